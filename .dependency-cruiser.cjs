@@ -1,0 +1,38 @@
+// A folder may import only the folders before it. docs/architecture.md says what each one does.
+const layers = ['numerics', 'algebra', 'tensor', 'atoms', 'lang', 'analysis', 'views', 'workers', 'app', 'companion', 'cli'];
+
+module.exports = {
+  forbidden: [
+    ...layers.slice(0, -1).map((layer, i) => ({
+      name: `${layer}-imports-only-lower-layers`,
+      severity: 'error',
+      from: { path: `^src/${layer}/` },
+      to: { path: `^src/(${layers.slice(i + 1).join('|')})/` },
+    })),
+    {
+      name: 'only-cli-and-companion-use-node',
+      severity: 'error',
+      from: { path: '^src/', pathNot: '^src/(cli|companion)/' },
+      to: { dependencyTypes: ['core'] },
+    },
+    {
+      name: 'node-side-needs-no-browser',
+      severity: 'error',
+      from: { path: '^src/(cli|companion)/' },
+      to: { path: '^src/(app|workers)/' },
+    },
+    {
+      name: 'only-the-app-uses-react-and-the-store',
+      severity: 'error',
+      from: { path: '^src/', pathNot: '^src/app/' },
+      to: { path: 'node_modules/(react|react-dom|zustand|monaco-editor)/' },
+    },
+    {
+      name: 'runtime-knows-no-front-end',
+      severity: 'error',
+      from: { path: '^src/lang/runtime/' },
+      to: { path: '^src/lang/(cpp|notation)/' },
+    },
+  ],
+  options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true, tsConfig: { fileName: 'tsconfig.json' } },
+};

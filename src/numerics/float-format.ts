@@ -81,7 +81,7 @@ export function floatCodec(format: FloatFormat): Codec {
       else if (rounding === 'away') magnitude = Math.floor(steps + 0.5) * step;
       else magnitude = Math.max(Math.ceil(steps) * step, smallest);
       if (magnitude > largest) magnitude = overflow;
-    } else if (Number.isNaN(value)) return notANumber;
+    } else if (Number.isNaN(value)) magnitude = notANumber;
     return signed && bits >>> 31 ? -magnitude : magnitude;
   }
 

@@ -1,0 +1,100 @@
+import { max, sum } from 'd3';
+import type { Picture } from '../analysis/pictures/picture.ts';
+import { frameMarks } from './axes.ts';
+import { cellMarks } from './cells.ts';
+import { type Colouring, colourings, gridFills } from './fills.ts';
+import { cellCount } from './holders.ts';
+import { cellLines, type Style } from './labels.ts';
+import { legend, type LegendEntry } from './legend.ts';
+import { characterWidth, type Colour, type Mark, textWidth } from './marks.ts';
+import { palettes } from './palette.ts';
+import { arrange, axisFont, headingDetails, panels, sceneSize, type Size } from './scene.ts';
+
+/** A whole picture on paper, with its title, legend and notes. */
+export interface Figure extends Size {
+  readonly marks: readonly Mark[];
+}
+
+export interface FigureOptions {
+  readonly colouring?: Colouring;
+}
+
+const palette = palettes.light;
+const margin = 14;
+const lineHeight = 17;
+const noteFont = 11;
+
+function labelledCell(picture: Picture, style: Style): number {
+  let longest = 0;
+  for (const grid of picture.grids) {
+    for (let cell = cellCount(grid) - 1; cell >= 0; cell--) {
+      for (const line of cellLines(grid, cell, style)) longest = Math.max(longest, line.length);
+    }
+  }
+  return Math.max(32, Math.ceil((longest + 0.6) * characterWidth * 10) + 2);
+}
+
+function wrap(text: string, characters: number): string[] {
+  const line = new RegExp(`\\S.{0,${characters - 1}}(?=\\s|$)|\\S{${characters}}`, 'gu');
+  return text.match(line) ?? [];
+}
+
+function signMarks({ sign }: LegendEntry, y: number): Mark[] {
+  if (sign === 'arrow') return [{ type: 'arrow', x: margin + 2, y: y - 5, width: 6, height: 10, fill: palette.ink }];
+  if (sign === 'empty') {
+    return [
+      { type: 'rect', x: margin, y: y - 6, width: 12, height: 12, fill: palette.empty },
+      { type: 'lines', segments: [margin + 3, y + 3, margin + 9, y - 3], stroke: palette.faint, width: 1 },
+    ];
+  }
+  return [{ type: 'text', x: margin, y, text: sign.text, size: noteFont, fill: palette.ink, anchor: 'start' }];
+}
+
+/** A picture of more than `labelLimit` cells gets small cells, and says so. */
+export function figure(picture: Picture, labelLimit: number, options: FigureOptions): Figure {
+  const choices = colourings(picture);
+  const style = {
+    palette,
+    colouring: choices.find((choice) => choice === options.colouring) ?? choices[0] ?? 'offset',
+  };
+  const labelled = sum(picture.grids, cellCount) <= labelLimit;
+  const scene = arrange(picture);
+  const longestSide = Math.max(
+    sum(scene.rows, (row) => row.cells),
+    sum(scene.columns, (column) => column.cells),
+  );
+  // TeX's largest length is about 21,800 pixels.
+  const cell = Math.min(labelled ? labelledCell(picture, style) : 10, 20_000 / longestSide);
+  const size = picture.grids.length > 0 ? sceneSize(scene, cell) : { width: 0, height: 0 };
+  const heading = max(picture.grids, (grid) => textWidth(`${grid.label}  ${headingDetails(grid)[0]}`, axisFont)) ?? 0;
+  const width = Math.ceil(Math.max(size.width, Math.min(heading + 100, 900), 480));
+
+  const marks: Mark[][] = [];
+  let y = margin;
+  const paragraph = (text: string, font: number, fill: Colour, indent = 0, bold = false): void => {
+    for (const line of wrap(text, Math.floor((width - 2 * margin - indent) / (font * characterWidth)))) {
+      const place = { x: margin + indent, y: y + lineHeight / 2 };
+      marks.push([{ type: 'text', ...place, text: line, size: font, fill, anchor: 'start', bold }]);
+      y += lineHeight;
+    }
+  };
+  paragraph(picture.title, 14, palette.ink, 0, true);
+  paragraph(picture.subtitle, noteFont, palette.muted);
+  paragraph(
+    picture.pages.map((page) => `${page.label} = ${page.index} of ${page.size}`).join(', '),
+    noteFont,
+    palette.muted,
+  );
+  for (const panel of panels(scene, { cell, x: 0, y }, { width, height: Infinity })) {
+    marks.push(cellMarks(panel, gridFills(panel.grid, style.colouring, palette), style), frameMarks(panel, palette));
+  }
+  y += size.height;
+  for (const entry of legend(picture, style.colouring)) {
+    marks.push(signMarks(entry, y + lineHeight / 2));
+    paragraph(entry.text, noteFont, palette.muted, 30);
+  }
+  if (cell < 32) paragraph('The picture is too large to label every cell.', noteFont, palette.muted);
+  for (const note of picture.notes) paragraph(note, noteFont, palette.muted);
+  const height = Math.ceil(y + margin);
+  return { width, height, marks: [{ type: 'rect', x: 0, y: 0, width, height, fill: palette.paper }, ...marks.flat()] };
+}

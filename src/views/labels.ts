@@ -1,0 +1,131 @@
+import type { Grid, Holders } from '../analysis/pictures/picture.ts';
+import type { Colouring } from './fills.ts';
+import { shownHolder, threadCount } from './holders.ts';
+import { characterWidth, type TextMark, textWidth } from './marks.ts';
+import type { Palette } from './palette.ts';
+import { cellBox, forEachVisibleCell, type Panel } from './scene.ts';
+
+export interface Style {
+  readonly palette: Palette;
+  readonly colouring: Colouring;
+  /** The selected thread. */
+  readonly thread?: number;
+}
+
+const smallestFont = 7.5;
+const largestFont = 13;
+const twoLineCell = 20;
+
+export function offsetText(grid: Grid, cell: number): string {
+  return grid.texts?.[cell] ?? (Number.isNaN(grid.offsets[cell]) ? '?' : String(grid.offsets[cell]));
+}
+
+/** A cell's label: one or two lines. `terse` drops the count of further threads. */
+export function cellLines(grid: Grid, cell: number, { colouring, thread }: Style, terse = false): string[] {
+  const { holders, banks, unswizzled } = grid;
+  if (holders && colouring !== 'offset' && colouring !== 'bank' && colouring !== 'swizzle') {
+    const holder = shownHolder(holders, cell, thread);
+    if (holder === undefined) return [];
+    const others = threadCount(holders, cell) - 1;
+    const repeats = holder + 1 < holders.start[cell + 1] && holders.thread[holder + 1] === holders.thread[holder];
+    return [
+      `T${holders.thread[holder]}${others === 0 ? '' : terse ? '+' : `+${others}`}`,
+      `V${holders.value[holder]}${repeats ? '+' : ''}`,
+    ];
+  }
+  const offset = offsetText(grid, cell);
+  if (offset === '?') return [offset];
+  if (colouring === 'bank' && banks) return [`B${banks[cell]}`, offset];
+  return unswizzled && unswizzled[cell] !== grid.offsets[cell] ? [offset, `(${unswizzled[cell]})`] : [offset];
+}
+
+function fontFor(cell: number, characters: number, lines: number): number {
+  const size = Math.min(largestFont, cell * (lines > 1 ? 0.38 : 0.62), (cell - 2) / (characters * characterWidth));
+  return Math.floor(size * 2) / 2;
+}
+
+/** Undefined if the labels do not fit. All cells in view share one size. */
+function perCellLabels(
+  panel: Panel,
+  fills: Uint32Array,
+  style: Style,
+  lines: number,
+  terse: boolean,
+): TextMark[] | undefined {
+  if (fontFor(panel.cell, 1, lines) < smallestFont) return undefined;
+  const labels: [number, string[]][] = [];
+  let longest = 1;
+  forEachVisibleCell(panel, (cell) => {
+    const texts = cellLines(panel.grid, cell, style, terse).slice(0, lines);
+    for (const text of texts) longest = Math.max(longest, text.length);
+    labels.push([cell, texts]);
+  });
+  const size = fontFor(panel.cell, longest + (panel.cell > 30 ? 0.6 : 0), lines);
+  if (size < smallestFont) return undefined;
+  const { palette } = style;
+  return labels.flatMap(([cell, texts]) => {
+    const { x, y } = cellBox(panel, cell);
+    return texts.map((text, line): TextMark => {
+      const ink = line === 0 ? palette.ink : palette.softInk;
+      return {
+        type: 'text',
+        x: x + panel.cell / 2,
+        y: y + panel.cell / 2 + (line - (texts.length - 1) / 2) * size * 1.1,
+        text,
+        size: line === 0 ? size : Math.max(smallestFont, size - 1.5),
+        fill: fills[cell] === palette.selected ? palette.selectedInk : ink,
+        anchor: 'middle',
+      };
+    });
+  });
+}
+
+/** Where cells are too small for their own labels: one for each rectangle of cells that a thread holds. */
+function blockLabels(panel: Panel, holders: Holders, { palette, thread }: Style): TextMark[] {
+  const { range, cell: side } = panel;
+  const columns = panel.grid.columns.count;
+  // Twice the thread, plus one if the cell is shared; -1 if it is empty or already in a block.
+  const owners = new Int32Array(columns * (range.bottom - range.top)).fill(-1);
+  const base = range.top * columns;
+  forEachVisibleCell(panel, (cell) => {
+    const holder = shownHolder(holders, cell, thread);
+    if (holder !== undefined) owners[cell - base] = holders.thread[holder] * 2 + Number(threadCount(holders, cell) > 1);
+  });
+  const name = (owner: number): string => `T${owner >> 1}${owner & 1 ? '+' : ''}`;
+  const longest = name(owners.reduce((a, b) => Math.max(a, b), 0));
+  const marks: TextMark[] = [];
+  forEachVisibleCell(panel, (cell) => {
+    const at = cell - base;
+    const owner = owners[at];
+    if (owner < 0) return;
+    let width = 1;
+    while ((cell % columns) + width < range.right && owners[at + width] === owner) width++;
+    let height = 0;
+    for (let from = at; from < owners.length; from += columns, height++) {
+      let same = 0;
+      while (same < width && owners[from + same] === owner) same++;
+      if (same < width) break;
+      owners.fill(-1, from, from + width);
+    }
+    const size = Math.min(10, Math.floor(height * side - 1), (width * side - 2) / textWidth(longest, 1));
+    if (size < smallestFont) return;
+    const { x, y } = cellBox(panel, cell);
+    const fill = owner >> 1 === thread ? palette.selectedInk : palette.ink;
+    const centre = { x: x + (width * side) / 2, y: y + (height * side) / 2 };
+    marks.push({ type: 'text', ...centre, text: name(owner), size, fill, anchor: 'middle' });
+  });
+  return marks;
+}
+
+/** The fullest labels that the zoom has room for. */
+export function labelMarks(panel: Panel, fills: Uint32Array, style: Style): TextMark[] {
+  const { holders } = panel.grid;
+  if (panel.cell >= twoLineCell) {
+    const full = perCellLabels(panel, fills, style, 2, false) ?? perCellLabels(panel, fills, style, 2, true);
+    if (full) return full;
+  }
+  if (holders && ['thread', 'warp', 'value'].includes(style.colouring)) {
+    return panel.cell >= 5 ? blockLabels(panel, holders, style) : [];
+  }
+  return perCellLabels(panel, fills, style, 1, true) ?? [];
+}

@@ -1,0 +1,71 @@
+import { hcl, range } from 'd3';
+import type { Colour } from './marks.ts';
+
+export type Theme = 'light' | 'dark';
+
+export interface Palette {
+  readonly paper: Colour;
+  readonly ink: Colour;
+  /** Second lines within cells. */
+  readonly softInk: Colour;
+  readonly muted: Colour;
+  readonly faint: Colour;
+  readonly rule: Colour;
+  readonly empty: Colour;
+  readonly neutral: Colour;
+  /** The selected thread's cells. It is far from every other fill in lightness, so it reads without colour. */
+  readonly selected: Colour;
+  readonly selectedInk: Colour;
+  readonly ring: Colour;
+  /** Eight hues in four shades: each lane of a warp, or each bank, has its own. */
+  readonly categories: readonly Colour[];
+  readonly ramp: readonly Colour[];
+}
+
+function colour(hue: number, chroma: number, lightness: number): Colour {
+  return parseInt(hcl(hue, chroma, lightness).formatHex().slice(1), 16);
+}
+
+// Neighbours in this list are far apart on the colour wheel.
+const hues = [255, 65, 165, 345, 100, 295, 205, 25];
+
+function categories(chroma: number, shades: readonly number[]): Colour[] {
+  return shades.flatMap((lightness) => hues.map((hue) => colour(hue, chroma, lightness)));
+}
+
+function ramp(chroma: number, from: number, to: number): Colour[] {
+  return range(64).map((i) => colour(95 + (i / 63) * 185, chroma + (i / 63) * 8, from + (i / 63) * (to - from)));
+}
+
+export const palettes: Readonly<Record<Theme, Palette>> = {
+  light: {
+    paper: 0xffffff,
+    ink: 0x1b2030,
+    softInk: 0x3f475a,
+    muted: 0x646c7e,
+    faint: 0xcdd2dc,
+    rule: 0x4a5266,
+    empty: 0xf6f7f9,
+    neutral: 0xe4e8f0,
+    selected: 0x27358f,
+    selectedInk: 0xffffff,
+    ring: 0xd9400b,
+    categories: categories(21, [86, 91, 82, 88.5]),
+    ramp: ramp(19, 96, 75),
+  },
+  dark: {
+    paper: 0x15171d,
+    ink: 0xeceef4,
+    softInk: 0xc6cbd8,
+    muted: 0x939bad,
+    faint: 0x3b404e,
+    rule: 0xa4acbe,
+    empty: 0x1b1e25,
+    neutral: 0x2e3340,
+    selected: 0xc5d0ff,
+    selectedInk: 0x11152b,
+    ring: 0xff9a52,
+    categories: categories(19, [33, 27, 38, 30]),
+    ramp: ramp(17, 42, 20),
+  },
+};

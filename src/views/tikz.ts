@@ -1,0 +1,87 @@
+import type { Picture } from '../analysis/pictures/picture.ts';
+import { figure, type FigureOptions } from './figure.ts';
+import { baselineDrop, cellRects, type Colour, hex, type Mark } from './marks.ts';
+
+// With more labels than this, pdflatex runs out of memory.
+const labelLimit = 64 * 64;
+const pointsPerPixel = 0.75;
+
+const symbols: Readonly<Record<string, string>> = {
+  '×': '$\\times$',
+  '→': '$\\rightarrow$',
+  '←': '$\\leftarrow$',
+  '·': '$\\cdot$',
+  '∘': '$\\circ$',
+  '…': '...',
+  '–': '-',
+  '—': '-',
+  '‘': "'",
+  '’': "'",
+};
+
+// The typewriter font has every ASCII character at its own code. Plain LaTeX stops at most other characters.
+function escape(text: string): string {
+  return text.replace(/[\\{}$&#^_%~`]|[^ -~]/gu, (character) =>
+    /[ -~]/.test(character) ? `\\symbol{${character.charCodeAt(0)}}` : (symbols[character] ?? '?'),
+  );
+}
+
+function number(value: number): number {
+  return Math.round(value * 100) / 100;
+}
+
+function point(x: number, y: number): string {
+  return `(${number(x)},${number(y)})`;
+}
+
+const anchors = { start: 'base west', middle: 'base', end: 'base east' };
+
+function commands(mark: Mark, name: (colour: Colour) => string): string[] {
+  switch (mark.type) {
+    case 'cells':
+      return cellRects(mark).flatMap((rect) => commands(rect, name));
+    case 'rect':
+      return [`\\fill[${name(mark.fill)}] ${point(mark.x, mark.y)} rectangle +${point(mark.width, mark.height)};`];
+    case 'arrow': {
+      const { x, y, width, height } = mark;
+      const corners = [point(x, y), point(x + width, y + height / 2), point(x, y + height)];
+      return [`\\fill[${name(mark.fill)}] ${corners.join(' -- ')} -- cycle;`];
+    }
+    case 'lines': {
+      const { segments: s } = mark;
+      const draw = `\\draw[${name(mark.stroke)},line width=${number(mark.width * pointsPerPixel)}pt]`;
+      return Array.from({ length: s.length / 4 }, (_, i) => {
+        return `${draw} ${point(s[4 * i], s[4 * i + 1])} -- ${point(s[4 * i + 2], s[4 * i + 3])};`;
+      });
+    }
+    case 'text': {
+      const size = number(mark.size * pointsPerPixel * 1.1);
+      const style = `${name(mark.fill)},anchor=${anchors[mark.anchor]},font=\\mono{${size}}`;
+      return [`\\node[${style}] at ${point(mark.x, mark.y + mark.size * baselineDrop)} {${escape(mark.text)}};`];
+    }
+  }
+}
+
+/** A whole LaTeX document. */
+export function pictureToTikz(picture: Picture, options: FigureOptions = {}): string {
+  const names = new Map<Colour, string>();
+  const name = (colour: Colour): string => {
+    const known = names.get(colour) ?? `c${names.size}`;
+    names.set(colour, known);
+    return known;
+  };
+  const body = figure(picture, labelLimit, options).marks.flatMap((mark) => commands(mark, name));
+  return [
+    '\\RequirePackage{fix-cm}',
+    '\\documentclass{standalone}',
+    '\\usepackage{tikz}',
+    '\\newcommand{\\mono}[1]{\\fontsize{#1}{#1}\\ttfamily}',
+    ...[...names].map(([colour, id]) => `\\definecolor{${id}}{HTML}{${hex(colour).slice(1).toUpperCase()}}`),
+    '\\begin{document}',
+    `\\begin{tikzpicture}[x=${pointsPerPixel}pt,y=-${pointsPerPixel}pt,inner sep=0pt,line cap=rect]`,
+    ...body,
+    '\\end{tikzpicture}',
+    '\\end{document}',
+    '',
+  ].join('\n');
+}

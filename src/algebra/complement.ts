@@ -1,0 +1,60 @@
+import { coalesce, filter } from './coalesce.ts';
+import { makeLayout } from './construction.ts';
+import { CuteError } from './error.ts';
+import { format } from './format.ts';
+import { type Int, and, describeDynamic, divide, equal, multiply, valueOf } from './int.ts';
+import { type IntTuple, asInt, firstDynamic, product } from './int-tuple.ts';
+import { type AnyLayout, Layout, type Tiler, isLayout, plainPart, requirePlain, shapeOf } from './layout.ts';
+import { cosize, rank, size } from './measure.ts';
+import { byMode, ceilDivShape, coalesceShape } from './shape.ts';
+import { compactStride } from './stride.ts';
+import { isTuple, leaves, wrap } from './tree.ts';
+
+/**
+ * The increasing layout R that fills the gaps of A: the pair (A, R) reaches every offset below the size of `target` once.
+ * Requires that A's modes, sorted by stride, do not overlap, and that its strides are static if it has several modes.
+ */
+export function complement(layout: AnyLayout, target?: Tiler): Layout {
+  const filtered = filter(plainPart(layout));
+  const bound = target === undefined ? cosize(layout instanceof Layout ? filtered : layout) : shapeOf(target);
+  if (filtered.stride === 0) return makeLayout(coalesceShape(bound));
+
+  const extents = leaves(filtered.shape).map(asInt);
+  const modes = leaves(filtered.stride).map((d, i) => ({ extent: extents[i], stride: asInt(d) }));
+  const runTime = modes.length > 1 ? firstDynamic(filtered.stride) : undefined;
+  if (runTime) {
+    throw new CuteError(
+      `the complement of ${format(layout)} needs its modes sorted by stride at compile time, and one stride is ${describeDynamic(runTime)}. Make the strides static, or tile mode by mode with a tuple`,
+    );
+  }
+  modes.sort((x, y) => valueOf(x.stride) - valueOf(y.stride));
+
+  const gaps: Int[] = [];
+  const starts: Int[] = [1];
+  modes.forEach(({ extent, stride }, i) => {
+    const gap = divide(stride, starts[i]);
+    if (gap === 0) {
+      const before = modes[i - 1];
+      throw new CuteError(
+        `${format(layout)} has no complement: its mode ${format(extent)}:${format(stride)} starts inside its mode ${format(before.extent)}:${format(before.stride)}, which spans ${Math.abs(valueOf(starts[i]))}. Use positive strides, each a multiple of the span below it`,
+      );
+    }
+    gaps.push(gap);
+    starts.push(multiply(stride, extent));
+  });
+  const span = starts[modes.length];
+  const rest = coalesceShape(ceilDivShape(bound, span));
+  return coalesce(new Layout([gaps, rest], [starts.slice(0, -1), compactStride(rest, 'left', span)]));
+}
+
+/** How many tiles it takes to cover `shape`. */
+export function ceilDiv(shape: IntTuple, tiler: Tiler): IntTuple {
+  if (isLayout(tiler)) return complement(requirePlain(tiler, 'the tiler'), shape).shape;
+  return isTuple(shape) && isTuple(tiler) ? byMode(shape, tiler, ceilDiv) : ceilDivShape(shape, shapeOf(tiler));
+}
+
+export function evenlyDivides(shape: IntTuple, tiler: Tiler): Int {
+  if (!isTuple(tiler)) return equal(product(shape), multiply(size(tiler), product(ceilDiv(shape, tiler))));
+  if (tiler.length > rank(shape)) return 0;
+  return tiler.map((mode, i) => evenlyDivides(wrap(shape)[i], mode)).reduce(and, 1);
+}

@@ -1,0 +1,139 @@
+import { coalesceUnbounded } from './coalesce.ts';
+import { CuteError } from './error.ts';
+import { format } from './format.ts';
+import { type Int, abs, describeDynamic, divide, divideUp, min, multiply, signum } from './int.ts';
+import { Basis, type IntTuple, type Leaf, _, asInt, scale } from './int-tuple.ts';
+import {
+  type AnyLayout,
+  ComposedLayout,
+  Layout,
+  type Mapping,
+  type Tiler,
+  compose,
+  innerOf,
+  requirePlain,
+} from './layout.ts';
+import { apply, coprofile } from './measure.ts';
+import { byModes } from './modes.ts';
+import { Swizzle, mergeSwizzles, swizzleFromMasks } from './swizzle.ts';
+import { isTuple, modeOf, wrap } from './tree.ts';
+
+/**
+ * The layout R with R(c) = A(B(c)), and B's coordinates. A tuple as B composes mode by mode.
+ * Requires that each stride of B, and then its extent, splits evenly over the extents of A. CuTe checks this only for
+ * static numbers, and only for each mode of B alone: `checkComposition` finds the rest.
+ */
+export function composition(a: Layout, b: Layout): Layout;
+export function composition(a: AnyLayout, b: Tiler | Swizzle): AnyLayout;
+export function composition(a: Swizzle, b: AnyLayout): AnyLayout;
+export function composition(a: Mapping, b: Tiler | Swizzle): Mapping;
+export function composition(a: Mapping, b: Tiler | Swizzle): Mapping {
+  if (a instanceof Layout) {
+    if (b instanceof Swizzle) return compose(pushSwizzle(a, b), 0, a);
+    if (!(b instanceof ComposedLayout)) return composePlain(a, b);
+    if (b.offset !== 0) {
+      throw new CuteError(
+        `the second layout has the offset ${format(b.offset)}, and only one with the offset _0 can be composed into`,
+      );
+    }
+    return composition(composition(a, b.outer), b.inner);
+  }
+  if (a instanceof ComposedLayout) return compose(a.outer, a.offset, composition(innerOf(a), b));
+  if (b instanceof Swizzle) return mergeSwizzles(a, b);
+  if (b instanceof Layout) return compose(a, 0, b);
+  throw new CuteError(`a swizzle composes with a plain layout or a swizzle, and ${format(b)} is neither`);
+}
+
+/** The swizzle S' with A(S(i)) = S'(A(i)), if A only moves bits. */
+function pushSwizzle(a: Layout, swizzle: Swizzle): Swizzle {
+  return swizzleFromMasks(staticBits(apply(a, swizzle.readMask)), staticBits(apply(a, swizzle.writeMask)));
+}
+
+export function staticBits(mask: IntTuple): number {
+  const bits = asInt(mask);
+  if (typeof bits === 'number') return bits;
+  throw new CuteError(
+    `a swizzle's bits must be known at compile time, and here they depend on ${describeDynamic(bits)}. Make the layout static`,
+  );
+}
+
+export function composePlain(a: Layout, b: Tiler): Layout {
+  if (b instanceof Layout) return composeModes(coalesceUnbounded(a, coprofile(b)), b.shape, b.stride, a);
+  if (isTuple(b)) return byModes(a, b, 'tiler', composePlain, 'drop');
+  if (b === _) return a;
+  if (b instanceof ComposedLayout) return requirePlain(composition(a, b), 'each mode of the result');
+  return composeModes(coalesceUnbounded(a, 0), b, 1, a);
+}
+
+function composeModes(flat: Layout, shape: IntTuple, stride: IntTuple, original: Layout): Layout {
+  if (isTuple(shape)) {
+    const strides = wrap(stride);
+    const resultShape: IntTuple[] = [];
+    const resultStride: IntTuple[] = [];
+    for (let i = 0; i < shape.length; i++) {
+      const mode = composeModes(flat, shape[i], strides[i], original);
+      resultShape.push(mode.shape);
+      resultStride.push(mode.stride);
+    }
+    return new Layout(resultShape, resultStride);
+  }
+  if (stride instanceof Basis) {
+    const axis = new Layout(modeOf(flat.shape, ...stride.path), modeOf(flat.stride, ...stride.path));
+    return composeModes(axis, shape, stride.scale, original);
+  }
+  if (stride === 0) return new Layout(shape, 0);
+  if (!isTuple(flat.shape)) return new Layout(shape, scale(asInt(stride), flat.stride));
+  return walk(flat.shape, wrap(flat.stride), asInt(shape), asInt(stride), original);
+}
+
+/** Takes `extent` steps of `step` through the modes of A: skips those that a step jumps over, and keeps the rest. */
+function walk(shapes: readonly IntTuple[], strides: readonly IntTuple[], extent: Int, step: Int, a: Layout): Layout {
+  const shape: Leaf[] = [];
+  const stride: Leaf[] = [];
+  const last = shapes.length - 1;
+  let restExtent = extent;
+  let restStep = step;
+  for (let i = 0; i < last; i++) {
+    const here = asInt(shapes[i]);
+    if (typeof here === 'number' && typeof restStep === 'number' && restStep >= here && restStep % here !== 0) {
+      throw refusal(
+        a,
+        extent,
+        step,
+        `shape ${here} does not divide into stride ${restStep}`,
+        restStep === step,
+        `Use a stride that is a multiple of ${here}, or one that divides it`,
+      );
+    }
+    const fits = divideUp(here, abs(restStep));
+    if (fits !== 1 && restExtent !== 1) {
+      const taken = min(fits, restExtent);
+      if (typeof taken === 'number' && typeof restExtent === 'number' && restExtent % taken !== 0) {
+        throw refusal(
+          a,
+          extent,
+          step,
+          `shape ${here} holds ${taken} of the steps, and ${taken} does not divide the extent ${restExtent}`,
+          restExtent === extent,
+          `Use an extent that is a multiple of ${taken}, or at most ${taken}`,
+        );
+      }
+      shape.push(taken);
+      stride.push(scale(restStep, strides[i]));
+      restExtent = divide(restExtent, taken);
+    }
+    restStep = multiply(divideUp(abs(restStep), here), signum(restStep));
+  }
+  if (shape.length === 0 || restExtent !== 1) {
+    shape.push(restExtent);
+    stride.push(scale(restStep, strides[last]));
+  }
+  return shape.length === 1 ? new Layout(shape[0], stride[0]) : new Layout(shape, stride);
+}
+
+function refusal(a: Layout, extent: Int, step: Int, fault: string, whole: boolean, wayOut: string): CuteError {
+  const rest = whole ? '' : ', which is what the earlier modes leave of it';
+  return new CuteError(
+    `the mode ${format(extent)}:${format(step)} does not fit ${format(a)}: ${fault}${rest}. ${wayOut}`,
+  );
+}

@@ -1,0 +1,51 @@
+import { coalesce } from './coalesce.ts';
+import { complement } from './complement.ts';
+import { composition } from './composition.ts';
+import { concatenate, makeLayout } from './construction.ts';
+import { _ } from './int-tuple.ts';
+import { type AnyLayout, Layout, type Tiler, isLayout, requirePlain, underSwizzle } from './layout.ts';
+import { rank } from './measure.ts';
+import { byModes } from './modes.ts';
+import { slice } from './slice.ts';
+import { isTuple, repeat, unzipByTree } from './tree.ts';
+
+/** Applies a divide or a product through a tiler: by mode for a tuple, not at all for `_`. */
+export function throughTiler(layout: Layout, tiler: Tiler, f: (layout: Layout, tile: Layout) => Layout): Layout {
+  if (isTuple(tiler)) return byModes(layout, tiler, 'tiler', (mode, entry) => throughTiler(mode, entry, f));
+  if (tiler === _) return layout;
+  return f(layout, isLayout(tiler) ? requirePlain(tiler, 'the tiler') : makeLayout(tiler));
+}
+
+/** How the (tile, rest) pairs of a divide or a product are arranged. */
+export type Grouping = 'logical' | 'zipped' | 'tiled' | 'flat';
+
+export function regroup(pairs: Layout, tiler: Tiler, grouping: Grouping): Layout {
+  if (grouping === 'logical') return pairs;
+  const zipped = new Layout(unzipByTree(pairs.shape, tiler), unzipByTree(pairs.stride, tiler));
+  if (grouping === 'zipped') return zipped;
+  return slice([grouping === 'flat' ? repeat(rank(zipped, 0), _) : _, repeat(rank(zipped, 1), _)], zipped);
+}
+
+function divideOnce(layout: Layout, tile: Layout): Layout {
+  return composition(layout, concatenate([tile, complement(tile, coalesce(layout).shape)]));
+}
+
+interface Divide {
+  (layout: Layout, tiler: Tiler): Layout;
+  (layout: AnyLayout, tiler: Tiler): AnyLayout;
+}
+
+function divider(grouping: Grouping): Divide {
+  const divide = (layout: AnyLayout, tiler: Tiler): AnyLayout =>
+    underSwizzle(layout, (plain) => regroup(throughTiler(plain, tiler, divideOnce), tiler, grouping));
+  return divide as Divide;
+}
+
+/** A composed with (B, the complement of B): mode 0 runs over one tile, and mode 1 over the tiles. */
+export const logicalDivide: Divide = divider('logical');
+/** ((TileM, TileN), (RestM, RestN, …)) */
+export const zippedDivide: Divide = divider('zipped');
+/** ((TileM, TileN), RestM, RestN, …) */
+export const tiledDivide: Divide = divider('tiled');
+/** (TileM, TileN, RestM, RestN, …) */
+export const flatDivide: Divide = divider('flat');

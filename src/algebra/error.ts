@@ -1,0 +1,14 @@
+/** CuTe would refuse this: a `static_assert`, or a crash at run time. The message gives the numbers and a way out. */
+export class CuteError extends Error {
+  override readonly name: string = 'CuteError';
+}
+
+/** Runs `body`, and puts `context` in front of a refusal's message, so that it names the user's own operands. */
+export function within<T>(context: () => string, body: () => T): T {
+  try {
+    return body();
+  } catch (error) {
+    if (error instanceof CuteError) error.message = `${context()}: ${error.message}`;
+    throw error;
+  }
+}

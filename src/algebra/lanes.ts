@@ -1,0 +1,41 @@
+/** A number that all threads share, or one for each thread of a block. NaN means unknown. */
+export type Lanes = number | Float64Array;
+
+export function laneOf(x: Lanes, lane: number): number {
+  return typeof x === 'number' ? x : (x[lane] ?? NaN);
+}
+
+export function mapLanes(x: Lanes, f: (a: number) => number): Lanes {
+  if (typeof x === 'number') return f(x);
+  const out = new Float64Array(x.length);
+  for (let i = 0; i < out.length; i++) out[i] = f(x[i]);
+  return out;
+}
+
+export function zipLanes(x: Lanes, y: Lanes, f: (a: number, b: number) => number): Lanes {
+  if (typeof x === 'number') return typeof y === 'number' ? f(x, y) : mapLanes(y, (b) => f(x, b));
+  const out = new Float64Array(x.length);
+  if (typeof y === 'number') for (let i = 0; i < out.length; i++) out[i] = f(x[i], y);
+  else for (let i = 0; i < out.length; i++) out[i] = f(x[i], y[i]);
+  return out;
+}
+
+export function addLanes(x: Lanes, y: Lanes): Lanes {
+  if (y === 0) return x;
+  return typeof x === 'number' && typeof y === 'number' ? x + y : zipLanes(x, y, (a, b) => a + b);
+}
+
+/** One number again, if every thread has the same. */
+export function collapse(x: Lanes): Lanes {
+  if (typeof x === 'number') return x;
+  for (let i = 1; i < x.length; i++) if (!Object.is(x[i], x[0])) return x;
+  return x[0];
+}
+
+export function hasUnknown(x: Lanes): boolean {
+  return typeof x === 'number' ? Number.isNaN(x) : x.includes(NaN);
+}
+
+export function laneIndices(count: number): Float64Array {
+  return Float64Array.from({ length: count }, (_, i) => i);
+}

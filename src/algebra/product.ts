@@ -1,0 +1,126 @@
+import { complement } from './complement.ts';
+import { composition, staticBits } from './composition.ts';
+import { concatenate, makeLayout, makeOrderedLayout } from './construction.ts';
+import { type Grouping, regroup, throughTiler } from './divide.ts';
+import { CuteError } from './error.ts';
+import { count, format } from './format.ts';
+import { add, describeDynamic, multiply } from './int.ts';
+import { type IntTuple, filterZeroModes, isStatic, productEach } from './int-tuple.ts';
+import {
+  type AnyLayout,
+  ComposedLayout,
+  Layout,
+  type Tiler,
+  UNIT,
+  compose,
+  innerOf,
+  plainPart,
+  requirePlain,
+  underSwizzle,
+} from './layout.ts';
+import { apply, cosize, rank, size } from './measure.ts';
+import { append, mode, take, zip } from './modes.ts';
+import { ceilDivShape } from './shape.ts';
+import { bitFilter } from './slice.ts';
+import { type Major, compactStride } from './stride.ts';
+import { Swizzle, swizzleFromMasks } from './swizzle.ts';
+
+function repeatOnce(block: Layout, tiler: Layout): Layout {
+  return concatenate([block, composition(complement(block, multiply(size(block), cosize(tiler))), tiler)]);
+}
+
+/** The swizzle of the tiler moves to the bits that its own land on. */
+function repeatSwizzled(block: Layout, tiler: ComposedLayout): AnyLayout {
+  const swizzle = tiler.outer;
+  if (!(swizzle instanceof Swizzle) || tiler.offset !== 0) {
+    throw new CuteError(`a composed tiler must be a swizzle with the offset _0, and ${format(tiler)} is not`);
+  }
+  const inner = requirePlain(innerOf(tiler), 'the layout under the swizzle');
+  const result = repeatOnce(block, inner);
+  const touched = composition(bitFilter(swizzle, 'touched'), inner);
+  const driven = staticBits(apply(touched, add(size(touched), -1)));
+  const moved = (mask: number): number => staticBits(apply(result, [0, apply(inner, driven & mask)]));
+  return compose(swizzleFromMasks(moved(swizzle.readMask), moved(swizzle.writeMask)), 0, result);
+}
+
+interface Product {
+  (block: Layout, tiler: Layout): Layout;
+  (block: AnyLayout, tiler: Tiler): AnyLayout;
+}
+
+function multiplier(grouping: Grouping): Product {
+  const product = (block: AnyLayout, tiler: Tiler): AnyLayout => {
+    if (!(tiler instanceof ComposedLayout)) {
+      return underSwizzle(block, (plain) => regroup(throughTiler(plain, tiler, repeatOnce), tiler, grouping));
+    }
+    if (block instanceof ComposedLayout) return compose(block.outer, block.offset, product(innerOf(block), tiler));
+    return underSwizzle(repeatSwizzled(block, tiler), (plain) => regroup(plain, tiler, grouping));
+  };
+  return product as Product;
+}
+
+/** (A, the complement of A composed with B): mode 0 is the block, and mode 1 lays copies of it out as B says. */
+export const logicalProduct: Product = multiplier('logical');
+/** ((M, N), (TileM, TileN, …)) */
+export const zippedProduct: Product = multiplier('zipped');
+/** ((M, N), TileM, TileN, …) */
+export const tiledProduct: Product = multiplier('tiled');
+/** (M, N, TileM, TileN, …) */
+export const flatProduct: Product = multiplier('flat');
+
+function interleave(block: Layout, tiler: Layout, first: 0 | 1): Layout {
+  const modes = Math.max(rank(block), rank(tiler));
+  const pair = repeatOnce(append(block, UNIT, modes), append(tiler, UNIT, modes));
+  return zip(concatenate([mode(pair, first), mode(pair, 1 - first)]));
+}
+
+/** Copies of the block side by side, mode by mode: ((BlockM, TileM), (BlockN, TileN)). */
+export function blockedProduct(block: Layout, tiler: Layout): Layout;
+export function blockedProduct(block: AnyLayout, tiler: Layout): AnyLayout;
+export function blockedProduct(block: AnyLayout, tiler: Layout): AnyLayout {
+  return underSwizzle(block, (plain) => interleave(plain, tiler, 0));
+}
+
+/** Copies of the block interleaved, mode by mode: ((TileM, BlockM), (TileN, BlockN)). */
+export function rakedProduct(block: Layout, tiler: Layout): Layout;
+export function rakedProduct(block: AnyLayout, tiler: Layout): AnyLayout;
+export function rakedProduct(block: AnyLayout, tiler: Layout): AnyLayout {
+  return underSwizzle(block, (plain) => interleave(plain, tiler, 1));
+}
+
+/** Repeats the block until it fills `shape`, along the modes in `order`. A static shape must be a multiple of the block. */
+export function tileToShape(block: Layout, shape: IntTuple, order?: IntTuple | Major): Layout;
+export function tileToShape(block: AnyLayout, shape: IntTuple, order?: IntTuple | Major): AnyLayout;
+export function tileToShape(block: AnyLayout, shape: IntTuple, order: IntTuple | Major = 'left'): AnyLayout {
+  if (rank(block) > rank(shape)) {
+    throw new CuteError(
+      `the block ${format(block.shape)} has ${count(rank(block), 'mode')}, but the target ${format(shape)} has only ${rank(shape)}. Give the target an extent for each`,
+    );
+  }
+  const padded = append(block, UNIT, rank(shape));
+  const [have, want] = [productEach(padded.shape), productEach(shape)];
+  if (isStatic(want)) {
+    have.forEach((extent, i) => {
+      if (typeof extent !== 'number') {
+        throw new CuteError(`a static target needs a static block, and its mode ${i} is ${describeDynamic(extent)}`);
+      }
+      const target = Number(want[i]);
+      if (target % extent !== 0) {
+        throw new CuteError(
+          `in mode ${i} the block's ${extent} does not divide the target's ${target}. Use a target of ${Math.ceil(target / extent) * extent}, or a smaller block`,
+        );
+      }
+    });
+  }
+  return blockedProduct(padded, makeOrderedLayout(ceilDivShape(want, have), order));
+}
+
+/** A compact layout for registers: mode 0 comes first, and the other modes follow in the order of their strides. */
+export function makeFragmentLike(like: AnyLayout): Layout {
+  const layout = plainPart(like);
+  if (rank(layout) === 1 || !isStatic(layout.shape)) return makeLayout(layout.shape);
+  const first = mode(layout, 0);
+  const rest = take(layout, 1, rank(layout));
+  const values = new Layout(first.shape, compactStride(filterZeroModes(first.stride, first.shape)));
+  return tiledProduct(values, makeOrderedLayout(rest.shape, rest.stride));
+}

@@ -1,0 +1,39 @@
+// Installs what is missing: the packages, and with --browser a Chromium for the browser tests.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { findBrowser } from './browser.js';
+
+const STAMP = 'node_modules/.lockfile-hash';
+
+function succeeds(command, ...args) {
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  return spawnSync(command, args, { stdio: 'inherit', env, shell: process.platform === 'win32' }).status === 0;
+}
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+function installPackages() {
+  const hash = createHash('sha256').update(readFileSync('package-lock.json')).digest('hex');
+  if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === hash) return;
+  if (!succeeds('npm', 'ci', '--include=dev')) fail('Could not install the packages: see the output of npm above.');
+  writeFileSync(STAMP, hash);
+}
+
+async function installBrowser() {
+  const { chromium } = await import('@playwright/test');
+  if (findBrowser() || existsSync(chromium.executablePath())) return;
+  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+    succeeds('apt-get', 'update');
+    if (succeeds('apt-get', 'install', '-y', 'chromium') && findBrowser()) return;
+  }
+  if (!succeeds('npx', 'playwright', 'install', 'chromium')) {
+    fail('Could not install a browser. Install Chromium or Chrome, or set CHROMIUM_PATH to one.');
+  }
+}
+
+installPackages();
+if (process.argv.includes('--browser')) await installBrowser();

@@ -1,4 +1,5 @@
-import { Layout, makeLayout } from '../../algebra/layout.ts';
+import { makeLayout } from '../../algebra/construction.ts';
+import { Layout } from '../../algebra/layout.ts';
 import { fixed, typeSpelling } from './definition.ts';
 import { type ElementCode, ELEMENTS, registersFor, valuesPerRegister } from './mma-element.ts';
 import { quadPair, quadPairAccumulator, quadPairOperand, warpFragment } from './mma-fragment.ts';

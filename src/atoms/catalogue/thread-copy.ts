@@ -1,5 +1,5 @@
 import { CuteError } from '../../algebra/error.ts';
-import { makeLayout } from '../../algebra/layout.ts';
+import { makeLayout } from '../../algebra/construction.ts';
 import { type ScalarType, unsignedOfBits } from '../../numerics/scalar-type.ts';
 import { fixed, overTypes, spelling, typeSpelling } from './definition.ts';
 import type { CopyOperation, Definition } from './operation.ts';

@@ -1,4 +1,4 @@
-import { makeLayout } from '../../algebra/layout.ts';
+import { makeLayout } from '../../algebra/construction.ts';
 import { INT, signedOfBits, UINT } from '../../numerics/scalar-type.ts';
 import { fixed, overTypes, typeSpelling } from './definition.ts';
 import type { Definition, MmaOperation } from './operation.ts';

@@ -1,4 +1,5 @@
-import { Layout, makeLayout } from '../../algebra/layout.ts';
+import { makeLayout } from '../../algebra/construction.ts';
+import { Layout } from '../../algebra/layout.ts';
 import { UINT, unsignedOfBits } from '../../numerics/scalar-type.ts';
 import { fixed } from './definition.ts';
 import type { CopyOperation, Definition, RegisterFile } from './operation.ts';

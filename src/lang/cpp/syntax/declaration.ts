@@ -1,0 +1,171 @@
+import type { BindingDecl, Expr, Initializer, Name, Statement, TemplateParam, VariableDecl } from './ast.ts';
+import type { Cursor } from './cursor.ts';
+import { isFunctionAt } from './declaration-start.ts';
+import { declarator, functionType, pointers } from './declarator.ts';
+import { assignment, callArguments } from './expression.ts';
+import { directInitializer, functionDeclaration, type FunctionHead } from './function.ts';
+import { plainName, startsName } from './name.ts';
+import { home, newScope, variable } from './scope.ts';
+import { alignment, specifiers, type Specifiers } from './specifiers.ts';
+import { templateParameters } from './template-parameters.ts';
+import { cover } from './token.ts';
+import { baseType } from './type.ts';
+import { aliasDeclaration } from './using.ts';
+
+type Headers = readonly (readonly TemplateParam[])[];
+
+function initializer(p: Cursor): Initializer | undefined {
+  if (p.accept('=')) return { style: 'equals', args: [assignment(p)] };
+  return p.is('(') || p.is('{') ? directInitializer(p) : undefined;
+}
+
+function bindings(p: Cursor, type: Expr, start: number): BindingDecl {
+  const names: BindingDecl['names'][number][] = [];
+  p.expect('[');
+  do names.push({ span: cover(p.token), name: p.identifier().text });
+  while (p.accept(','));
+  p.expect(']');
+  const [given] = p.is(':') ? [] : (initializer(p) ?? p.expected("'='")).args;
+  const init = given?.kind === 'braces' && !given.type && given.items.length === 1 ? given.items[0] : given;
+  for (const { name } of names) p.declare(name, variable);
+  return { kind: 'bindings', span: p.spanFrom(start), names, type, ...(init && { init }) };
+}
+
+function variableDeclaration(p: Cursor, head: FunctionHead, type: Expr): VariableDecl {
+  const { start, found, name, template } = head;
+  const aligned = alignment(p) ?? found.alignment;
+  if (home(p.scope).kind === 'class' && p.accept(':')) assignment(p);
+  const init = initializer(p);
+  // Declared only now, so that the `shape` in `auto shape = shape<0>(x)` is the library's.
+  if (!name.scope) p.declare(name.name, template ? { kind: 'variable', template: true } : variable);
+  return {
+    kind: 'variable',
+    span: p.spanFrom(start),
+    name: name.scope?.kind === 'name' ? `${name.scope.name}::${name.name}` : name.name,
+    nameSpan: name.span,
+    ...(template && { template }),
+    ...(name.args && { specializes: name.args }),
+    type,
+    specifiers: found.kept,
+    ...(aligned && { alignment: aligned }),
+    ...(init && { init }),
+  };
+}
+
+/** In `template <class T> void S<T>::f()`, the one header is the class's and `f` has none. */
+function ownHeader(headers: Headers, { scope }: Name): readonly TemplateParam[] | undefined {
+  return headers.length === 1 && scope?.kind === 'name' && scope.args ? undefined : headers.at(-1);
+}
+
+function specialMember(p: Cursor, found: Specifiers, start: number, headers: Headers): Statement {
+  if (!p.is('~') && !p.is('operator') && !startsName(p)) p.expected('a type');
+  const { node, ownerScope } = plainName(p);
+  const converts = node.name === 'conversion';
+  const typeStart = p.at;
+  const returns = converts ? pointers(p, baseType(p), typeStart) : undefined;
+  const name = converts || node.name === 'destructor' ? node : { ...node, name: 'constructor' };
+  return functionDeclaration(p, { start, found, name, ownerScope, returns, template: ownHeader(headers, node) });
+}
+
+function initDeclarator(p: Cursor, found: Specifiers, start: number, headers: Headers): Statement {
+  if (!found.type) return specialMember(p, found, start, headers);
+  const pointed = pointers(p, found.type, start);
+  if (p.is('[')) return bindings(p, pointed, start);
+  const launchBounds = p.accept('__launch_bounds__') ? callArguments(p) : found.launchBounds;
+  const { type, name, ownerScope } = declarator(p, pointed, start, 'required');
+  if (!name) return p.expected('a name');
+  if (found.typedef) {
+    const aliased = p.is('(') ? functionType(p, start) : type;
+    p.declare(name.name, { kind: 'type' });
+    return { kind: 'alias', span: p.spanFrom(start), name: name.name, nameSpan: name.span, type: aliased };
+  }
+  const template = ownHeader(headers, name);
+  const head = { start, found: { ...found, launchBounds }, name, ownerScope, returns: type, template };
+  const noVariable =
+    home(p.scope).kind === 'class' ||
+    (type.kind === 'fundamental' && type.name === 'void') ||
+    /^operator\W/.test(name.name) ||
+    headers.length > 0;
+  return p.is('(') && (noVariable || isFunctionAt(p))
+    ? functionDeclaration(p, head)
+    : variableDeclaration(p, head, type);
+}
+
+function together(p: Cursor, body: readonly Statement[], start: number): Statement {
+  return body.length === 1 ? body[0] : { kind: 'group', span: p.spanFrom(start), body };
+}
+
+/** Up to its `;`, which is left unread. For the header of a `for` or an `if`. */
+export function bareDeclaration(p: Cursor): Statement {
+  const start = p.at;
+  return together(p, declarators(p, specifiers(p, 'declaration'), start, []), start);
+}
+
+function declarators(p: Cursor, found: Specifiers, start: number, headers: Headers): Statement[] {
+  const body: Statement[] = found.defines ? [found.defines] : [];
+  if (p.is(';') && (found.defines || found.friend)) return body;
+  if (found.defines && (p.atEnd() || p.is('}') || (p.token.startsLine && p.peek().text !== ';'))) return body;
+  do {
+    const unnamedBitField = home(p.scope).kind === 'class' && p.accept(':');
+    if (unnamedBitField) assignment(p);
+    else body.push(initDeclarator(p, found, start, headers));
+  } while (!endsInBody(p, body) && p.accept(','));
+  return body;
+}
+
+function endsInBody(p: Cursor, body: readonly Statement[]): boolean {
+  const last = body.at(-1);
+  return last?.kind === 'function' && last.body !== undefined && p.peek(-1).text !== 'default';
+}
+
+function skipToSemicolon(p: Cursor, start: number): Statement {
+  while (!p.is(';') && !p.is('{') && !p.is('}') && !p.atEnd()) {
+    if (p.is('(') || p.peek().text === '{') p.moveTo(Math.max(p.at, p.partner[p.is('(') ? p.at : p.at + 1]));
+    p.take();
+  }
+  p.endStatement();
+  return together(p, [], start);
+}
+
+export function declaration(p: Cursor, start = p.at, headers: Headers = []): Statement {
+  const found = specifiers(p, 'declaration', headers.at(-1));
+  const deductionGuide = found.type && p.is('(') && p.afterGroup(p.at)?.text === '->';
+  if (deductionGuide) return skipToSemicolon(p, start);
+  const body = declarators(p, found, start, headers);
+  if (!endsInBody(p, body)) p.endStatement();
+  return together(p, found.friend && !endsInBody(p, body) ? [] : body, start);
+}
+
+function concept(p: Cursor, start: number, template: readonly TemplateParam[]): VariableDecl {
+  const type: Expr = { kind: 'fundamental', span: cover(p.take()), name: 'bool' };
+  const name = p.identifier();
+  p.expect('=');
+  const init: Initializer = { style: 'equals', args: [assignment(p)] };
+  const span = p.spanFrom(start);
+  p.endStatement();
+  p.declare(name.text, { kind: 'concept', template: true });
+  return {
+    kind: 'variable',
+    span,
+    name: name.text,
+    nameSpan: cover(name),
+    template,
+    type,
+    specifiers: ['constexpr'],
+    init,
+  };
+}
+
+/** At `template`, or at the `extern` before it. An explicit instantiation is dropped. */
+export function templateDeclaration(p: Cursor): Statement {
+  const start = p.at;
+  if (p.peek().text !== '<') return skipToSemicolon(p, start);
+  return p.within(newScope('template', p.scope), () => {
+    const headers: TemplateParam[][] = [];
+    while (p.accept('template')) headers.push(templateParameters(p));
+    const template = headers[headers.length - 1];
+    if (p.is('using')) return aliasDeclaration(p, start, template);
+    if (p.is('concept') && p.peek(2).text === '=') return concept(p, start, template);
+    return declaration(p, start, headers);
+  });
+}

@@ -1,0 +1,53 @@
+import { copyToken, words, type Token } from './token.ts';
+
+const bare = words(`
+  volatile __volatile__ __restrict__ __restrict __forceinline__ __forceinline __noinline__ __grid_constant__
+  __managed__ __extension__ register mutable virtual explicit thread_local`);
+
+const bracketed = words('__attribute__ __attribute __declspec __cluster_dims__ __maxnreg__ _Pragma __pragma explicit');
+
+/** One past the bracket that closes the one at `opening`, or -1. No decoration holds a `;`. */
+function groupEnd(tokens: readonly Token[], opening: number): number {
+  const longest = 500;
+  let depth = 0;
+  for (let at = opening; at < Math.min(tokens.length, opening + longest) && tokens[at].text !== ';'; at++) {
+    const { text } = tokens[at];
+    if (text === '(' || text === '[') depth++;
+    if ((text === ')' || text === ']') && --depth === 0) return at + 1;
+  }
+  return -1;
+}
+
+function decorationEnd(tokens: readonly Token[], at: number): number {
+  const { kind, text } = tokens[at];
+  if (text === '[') return tokens[at + 1].text === '[' ? groupEnd(tokens, at) : -1;
+  if (kind !== 'identifier') return -1;
+  if (tokens[at + 1].text === '(' && bracketed.has(text)) return groupEnd(tokens, at + 1);
+  return bare.has(text) ? at + 1 : -1;
+}
+
+/** Drops the words and attributes that mean nothing to the interpreter. An `aligned(n)` attribute becomes `alignas(n)`. */
+export function withoutDecorations(tokens: readonly Token[]): Token[] {
+  const output: Token[] = [];
+  let startsLine = false;
+
+  function keep(token: Token): void {
+    output.push(startsLine ? copyToken(token, { startsLine }) : token);
+    startsLine = false;
+  }
+
+  for (let at = 0; at < tokens.length;) {
+    const end = decorationEnd(tokens, at);
+    if (end < 0) {
+      keep(tokens[at++]);
+      continue;
+    }
+    startsLine ||= tokens[at].startsLine;
+    for (; at < end; at++) {
+      if (!/^(aligned|__aligned__|align)$/.test(tokens[at].text) || tokens[at + 1].text !== '(') continue;
+      keep(copyToken(tokens[at], { kind: 'keyword', text: 'alignas' }));
+      tokens.slice(at + 1, groupEnd(tokens, at + 1)).forEach(keep);
+    }
+  }
+  return output;
+}

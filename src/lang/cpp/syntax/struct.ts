@@ -1,0 +1,67 @@
+import type { Expr, Name, StructDecl, TemplateParam } from './ast.ts';
+import { bracedStatements } from './block.ts';
+import type { Cursor } from './cursor.ts';
+import { laterMembers } from './declared-names.ts';
+import { expandable } from './expression.ts';
+import { plainName, qualifiedName, startsName } from './name.ts';
+import { home, importScope, newScope, type Scope } from './scope.ts';
+import { alignment } from './specifiers.ts';
+import { cover, words } from './token.ts';
+
+export const accessWords = words('public protected private');
+
+function baseClause(p: Cursor, scope: Scope): Expr[] {
+  const bases: Expr[] = [];
+  function base(): Expr {
+    const { node, meaning } = qualifiedName(p, 'certain');
+    importScope(scope, meaning?.members);
+    return node;
+  }
+  do {
+    if (accessWords.has(p.token.text)) p.take();
+    bases.push(expandable(p, base));
+  } while (p.accept(','));
+  return bases;
+}
+
+/** At `struct`, `class` or `union`. Unless it `declares`, only a mention of the type is read. */
+export function structSpecifier(
+  p: Cursor,
+  declares: boolean,
+  template: readonly TemplateParam[] | undefined,
+): { readonly type: Expr; readonly defines?: StructDecl } {
+  const start = p.at;
+  const keyword = p.take();
+  const leadingAlignment = alignment(p);
+  const written = startsName(p) ? plainName(p).node : undefined;
+  p.accept('final');
+  const hasBody = declares && (p.is('{') || p.is(':'));
+  if (!hasBody && !written) p.expected("a name or '{'");
+  if (written && !hasBody && !(declares && p.is(';'))) return { type: written };
+
+  const name = written?.name ?? `(unnamed ${keyword.text} ${start})`;
+  const nameSpan = written?.span ?? cover(keyword);
+  const scope: Scope = { ...newScope('class', p.scope), className: name, later: new Map() };
+  // A name that specialisations share has no one set of members.
+  const specialized = written?.args !== undefined;
+  if (hasBody || !home(p.scope).names.has(name)) {
+    p.declare(name, { kind: 'type', template: template !== undefined, members: specialized ? undefined : scope });
+  }
+  const bases = p.accept(':') ? baseClause(p, scope) : [];
+  const members = hasBody ? p.within({ ...scope, later: laterMembers(p) }, () => bracedStatements(p)) : undefined;
+  const aligned = (hasBody && !p.token.startsLine ? alignment(p) : undefined) ?? leadingAlignment;
+  const type: Name = { kind: 'name', span: nameSpan, name };
+  const defines: StructDecl = {
+    kind: 'struct',
+    span: p.spanFrom(start),
+    ...((written || !p.is(';')) && { name }),
+    nameSpan,
+    ...(template && { template }),
+    ...(specialized && { specializes: written.args }),
+    union: keyword.text === 'union',
+    ...(aligned && { alignment: aligned }),
+    bases,
+    ...(members && { members }),
+  };
+  return { type, defines };
+}

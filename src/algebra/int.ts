@@ -184,3 +184,7 @@ export function choose(condition: Int, whenTrue: number, whenFalse: number): Int
   const data = mapLanes(condition.data, (c) => (Number.isNaN(c) ? NaN : c ? whenTrue : whenFalse));
   return new Dynamic(data, 0, condition.origin);
 }
+
+export function lcm(a: Int, b: Int): Int {
+  return multiply(divide(a, gcd(a, b)), b);
+}

@@ -4,12 +4,13 @@ import { composePlain, composition } from './composition.ts';
 import { logicalDivide } from './divide.ts';
 import { CuteError } from './error.ts';
 import { format } from './format.ts';
-import { gcd } from './int.ts';
-import { asInt, isStatic } from './int-tuple.ts';
+import { type Int, divide, gcd } from './int.ts';
+import { type IntTuple, asInt, isStatic } from './int-tuple.ts';
 import { rightInverse } from './inverse.ts';
 import { type AnyLayout, Layout, type Mapping, UNIT, innerOf, intOffset } from './layout.ts';
 import { size } from './measure.ts';
 import { mode } from './modes.ts';
+import { compactStride } from './stride.ts';
 import { Swizzle } from './swizzle.ts';
 import { leaves } from './tree.ts';
 
@@ -56,18 +57,19 @@ export function maxCommonLayout(a: AnyLayout, b: AnyLayout): Layout {
   return x.swizzle && 2 ** x.swizzle.base < Number(size(common)) ? composePlain(common, 2 ** x.swizzle.base) : common;
 }
 
+/** A number that is known to divide the offset. */
+export function offsetAlignment(offset: Int): number {
+  if (offset instanceof MixedBits) return 2 ** trailingZeros(offset.ones | offset.flags);
+  return typeof offset === 'number' ? offset : 1;
+}
+
 /** The largest N for which the static parts of the layout allow `upcast<N>`. */
 export function maxAlignment(layout: Mapping): number {
   if (layout instanceof Swizzle) return 2 ** layout.base;
   if (!(layout instanceof Layout)) {
     if (!(layout.outer instanceof Swizzle)) return 1;
-    const offset = intOffset(layout);
-    const known = offset instanceof MixedBits ? 2 ** trailingZeros(offset.ones | offset.flags) : offset;
-    return Number(
-      [maxAlignment(layout.outer), typeof known === 'number' ? known : 1, maxAlignment(layout.inner)].reduce((x, y) =>
-        Number(gcd(x, y)),
-      ),
-    );
+    const parts = [maxAlignment(layout.outer), offsetAlignment(intOffset(layout)), maxAlignment(layout.inner)];
+    return Number(parts.reduce<Int>(gcd, 0));
   }
   const flat = coalesce(layout);
   const known = new Layout(
@@ -76,4 +78,17 @@ export function maxAlignment(layout: Mapping): number {
   );
   const permuted = logicalDivide(known, rightInverse(known));
   return Math.abs(Number(leaves(mode(permuted, 1).stride).map(asInt).reduce(gcd, size(permuted, 0))));
+}
+
+/** The indices that `parts` workers take when they are spread over the modes of `shape`, from the left. */
+export function domainDistribute(shape: IntTuple, parts: number): Layout {
+  if (!isStatic(shape)) throw new CuteError(`the shape ${format(shape)} must be static to be distributed`);
+  const extents = leaves(shape).map(asInt);
+  let rest = parts;
+  const taken = extents.map((extent) => {
+    const share = gcd(extent, rest);
+    rest = Number(divide(rest, share));
+    return share;
+  });
+  return coalesce(new Layout(taken, compactStride(extents)));
 }

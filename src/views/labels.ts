@@ -1,7 +1,7 @@
 import type { Grid, Holders } from '../analysis/pictures/picture.ts';
 import type { Colouring } from './fills.ts';
 import { shownHolder, threadCount } from './holders.ts';
-import { characterWidth, type TextMark, textWidth } from './marks.ts';
+import { characterWidth, type Mark, type TextMark, textWidth } from './marks.ts';
 import type { Palette } from './palette.ts';
 import { cellBox, forEachVisibleCell, type Panel } from './scene.ts';
 
@@ -14,7 +14,7 @@ export interface Style {
 
 const smallestFont = 7.5;
 const largestFont = 13;
-const twoLineCell = 20;
+const twoLineCell = 23;
 
 export function offsetText(grid: Grid, cell: number): string {
   return grid.texts?.[cell] ?? (Number.isNaN(grid.offsets[cell]) ? '?' : String(grid.offsets[cell]));
@@ -81,7 +81,12 @@ function perCellLabels(
 }
 
 /** Where cells are too small for their own labels: one for each rectangle of cells that a thread holds. */
-function blockLabels(panel: Panel, holders: Holders, { palette, thread }: Style): TextMark[] {
+function blockLabels(
+  panel: Panel,
+  holders: Holders,
+  fills: Uint32Array,
+  { palette, thread, colouring }: Style,
+): Mark[] {
   const { range, cell: side } = panel;
   const columns = panel.grid.columns.count;
   // Twice the thread, plus one if the cell is shared; -1 if it is empty or already in a block.
@@ -93,7 +98,7 @@ function blockLabels(panel: Panel, holders: Holders, { palette, thread }: Style)
   });
   const name = (owner: number): string => `T${owner >> 1}${owner & 1 ? '+' : ''}`;
   const longest = name(owners.reduce((a, b) => Math.max(a, b), 0));
-  const marks: TextMark[] = [];
+  const marks: Mark[] = [];
   forEachVisibleCell(panel, (cell) => {
     const at = cell - base;
     const owner = owners[at];
@@ -107,25 +112,37 @@ function blockLabels(panel: Panel, holders: Holders, { palette, thread }: Style)
       if (same < width) break;
       owners.fill(-1, from, from + width);
     }
-    const size = Math.min(10, Math.floor(height * side - 1), (width * side - 2) / textWidth(longest, 1));
-    if (size < smallestFont) return;
-    const { x, y } = cellBox(panel, cell);
+    // A narrow block drops the T, and then the +.
+    const sizeFor = (characters: number): number =>
+      Math.floor(2 * Math.min(10, height * side - 0.5, (width * side - 1) / (characters * characterWidth))) / 2;
+    const cut = [0, 1, 2].find((n) => (n < 2 || longest.endsWith('+')) && sizeFor(longest.length - n) >= smallestFont);
+    if (cut === undefined) return;
+    const [text, size] = [[name(owner), name(owner).slice(1), String(owner >> 1)][cut], sizeFor(longest.length - cut)];
+    const corner = cellBox(panel, cell);
+    const [x, y] = [corner.x + (width * side) / 2, corner.y + (height * side) / 2];
+    if (width * height > 1 && colouring !== 'value') {
+      // Keeps the lines between cells from crossing the label.
+      const plate = {
+        width: Math.min(textWidth(text, size), width * side - 2),
+        height: Math.min(size, height * side - 2),
+      };
+      marks.push({ type: 'rect', x: x - plate.width / 2, y: y - plate.height / 2, ...plate, fill: fills[cell] });
+    }
     const fill = owner >> 1 === thread ? palette.selectedInk : palette.ink;
-    const centre = { x: x + (width * side) / 2, y: y + (height * side) / 2 };
-    marks.push({ type: 'text', ...centre, text: name(owner), size, fill, anchor: 'middle' });
+    marks.push({ type: 'text', x, y, text, size, fill, anchor: 'middle' });
   });
   return marks;
 }
 
 /** The fullest labels that the zoom has room for. */
-export function labelMarks(panel: Panel, fills: Uint32Array, style: Style): TextMark[] {
+export function labelMarks(panel: Panel, fills: Uint32Array, style: Style): Mark[] {
   const { holders } = panel.grid;
   if (panel.cell >= twoLineCell) {
     const full = perCellLabels(panel, fills, style, 2, false) ?? perCellLabels(panel, fills, style, 2, true);
     if (full) return full;
   }
   if (holders && ['thread', 'warp', 'value'].includes(style.colouring)) {
-    return panel.cell >= 5 ? blockLabels(panel, holders, style) : [];
+    return panel.cell >= 5 ? blockLabels(panel, holders, fills, style) : [];
   }
   return perCellLabels(panel, fills, style, 1, true) ?? [];
 }

@@ -19,8 +19,9 @@ export function legend(picture: Picture, colouring: Colouring): LegendEntry[] {
   const entries: LegendEntry[] = [];
   const label = (sample: string, text: string): unknown => entries.push({ sign: { text: sample }, text });
   if (colouring === 'thread' || colouring === 'warp' || colouring === 'value') {
-    label('T V', 'thread, and which of its values');
-    if (held((holders, cell) => threadCount(holders, cell) > 1)) label('T+n', 'n more threads hold it too');
+    label('T', 'thread');
+    label('V', 'its value');
+    if (held((holders, cell) => threadCount(holders, cell) > 1)) label('T+', 'more threads hold it too');
     if (held((holders, cell) => holders.start[cell + 1] - holders.start[cell] > threadCount(holders, cell))) {
       label('V+', 'the thread holds it more than once');
     }

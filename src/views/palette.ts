@@ -50,7 +50,7 @@ export const palettes: Readonly<Record<Theme, Palette>> = {
     selected: 0x27358f,
     selectedInk: 0xffffff,
     ring: 0xd9400b,
-    categories: categories(21, [86, 91, 82, 88.5]),
+    categories: categories(17, [87, 92, 84, 89.5]),
     ramp: ramp(19, 96, 75),
   },
   dark: {
@@ -65,7 +65,7 @@ export const palettes: Readonly<Record<Theme, Palette>> = {
     selected: 0xc5d0ff,
     selectedInk: 0x11152b,
     ring: 0xff9a52,
-    categories: categories(19, [33, 27, 38, 30]),
+    categories: categories(17, [35, 29, 39, 32]),
     ramp: ramp(17, 42, 20),
   },
 };

@@ -66,7 +66,7 @@ export function headingDetails({ rows, columns }: Grid): string[] {
   const part = (axis: Axis): string =>
     `${axis.label} = ${shapeText(axis.shape)}` +
     (axis.count < axis.size ? ` [${axis.start}..${axis.start + axis.count - 1}]` : '');
-  return [`${part(rows)} × ${part(columns)}`, `${rows.size}×${columns.size}`];
+  return [`${part(rows)}, ${part(columns)}`, `${rows.size}×${columns.size}`];
 }
 
 const mmaPlaces = [

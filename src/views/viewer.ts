@@ -1,0 +1,158 @@
+import { type D3ZoomEvent, pointer, select, sum, zoom, zoomIdentity } from 'd3';
+import type { Grid, Picture } from '../analysis/pictures/picture.ts';
+import { frameMarks } from './axes.ts';
+import { cellAt, confine, fittedCamera, openingCamera, type Point, revealingCamera, zoomedCamera } from './camera.ts';
+import { cellMarks } from './cells.ts';
+import type { Spot } from './element.ts';
+import { gridFills } from './fills.ts';
+import { highlightMarks, type Highlights, positionMarks } from './highlights.ts';
+import { cellCount } from './holders.ts';
+import type { Style } from './labels.ts';
+import type { Mark } from './marks.ts';
+import { arrange, type Camera, type Panel, panels, type Scene, sceneSize, type Size } from './scene.ts';
+import { canvasSurface, type Surface, svgSurface } from './surface.ts';
+
+export interface ViewerEvents {
+  hover(spot: Spot | undefined, at: Point): void;
+  pick(spot: Spot | undefined): void;
+}
+
+const mostSvgCells = 640;
+
+function outline(picture: Picture): string {
+  return picture.arrangement + picture.grids.map((grid) => `${grid.rows.count}×${grid.columns.count}`).join();
+}
+
+/** A picture that fills its host element, with pan, zoom and pointer events. */
+export class Viewer {
+  private picture?: Picture;
+  private style?: Style;
+  private scene?: Scene;
+  private surface?: Surface;
+  private highlights: Highlights = {};
+  private viewport: Size = { width: 0, height: 0 };
+  /** Until the user pans or zooms, a function chooses the camera, and it follows the viewport's size. */
+  private aim: Camera | typeof openingCamera = openingCamera;
+  private fills = new Map<Grid, Uint32Array>();
+  private base?: { panels: Panel[]; cells: Mark[]; frames: Mark[] };
+  private frame = 0;
+  private readonly observer: ResizeObserver;
+
+  constructor(
+    private readonly host: HTMLElement,
+    events: ViewerEvents,
+  ) {
+    this.observer = new ResizeObserver(() => {
+      this.viewport = { width: host.clientWidth, height: host.clientHeight };
+      this.base = undefined;
+      this.draw();
+    });
+    this.observer.observe(host);
+
+    // d3-zoom reads the gestures. Its own transform would scale the gutters too, so only its changes are used.
+    let last = zoomIdentity;
+    const gestures = zoom<HTMLElement, unknown>()
+      .clickDistance(4)
+      .on('zoom', ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
+        const factor = transform.k / last.k;
+        const at = pointer(sourceEvent?.touches?.[0] ?? sourceEvent, host);
+        if (Math.abs(factor - 1) > 1e-9) this.zoomBy(factor, at);
+        else this.panBy(transform.x - last.x, transform.y - last.y);
+        last = transform;
+        events.hover(this.spotAt(at), at);
+      })
+      .on('end', () => select(host).property('__zoom', (last = zoomIdentity)));
+    select(host)
+      .call(gestures)
+      .on('dblclick.zoom', null)
+      .on('pointermove.viewer', (event) => events.hover(this.spotAt(pointer(event, host)), pointer(event, host)))
+      .on('pointerleave.viewer', () => events.hover(undefined, [0, 0]))
+      .on('click.viewer', (event) => events.pick(this.spotAt(pointer(event, host))));
+  }
+
+  /** The camera stays where it is if the grids have the same sizes as before. */
+  show(picture: Picture, style: Style): void {
+    if (!this.surface || !this.picture || outline(picture) !== outline(this.picture)) {
+      this.aim = openingCamera;
+      this.surface = sum(picture.grids, cellCount) <= mostSvgCells ? svgSurface() : canvasSurface();
+      this.surface.node.setAttribute('aria-hidden', 'true');
+      this.host.replaceChildren(this.surface.node);
+    }
+    this.picture = picture;
+    this.style = style;
+    this.scene = arrange(picture);
+    this.fills = new Map(
+      picture.grids.map((grid) => [grid, gridFills(grid, style.colouring, style.palette, style.thread)]),
+    );
+    this.base = undefined;
+    this.draw();
+  }
+
+  highlight(highlights: Highlights): void {
+    this.highlights = highlights;
+    this.schedule();
+  }
+
+  fit(): void {
+    this.move(() => fittedCamera);
+  }
+
+  zoomBy(factor: number, at: Point = [this.viewport.width / 2, this.viewport.height / 2]): void {
+    this.move((scene, camera) => zoomedCamera(scene, this.viewport, camera, factor, at));
+  }
+
+  panBy(x: number, y: number): void {
+    this.move((_, camera) => ({ cell: camera.cell, x: camera.x + x, y: camera.y + y }));
+  }
+
+  reveal({ grid, cell }: Spot): void {
+    this.move((scene, camera) => {
+      const next = revealingCamera(scene, this.viewport, camera, grid, cell);
+      return next.x === camera.x && next.y === camera.y ? this.aim : next;
+    });
+  }
+
+  dispose(): void {
+    cancelAnimationFrame(this.frame);
+    this.observer.disconnect();
+    select(this.host).on('.zoom .viewer', null);
+    this.host.replaceChildren();
+  }
+
+  private camera(scene: Scene): Camera {
+    return typeof this.aim === 'function' ? this.aim(scene, this.viewport) : confine(scene, this.viewport, this.aim);
+  }
+
+  private spotAt(point: Point): Spot | undefined {
+    return this.scene && cellAt(this.scene, this.viewport, this.camera(this.scene), point);
+  }
+
+  private move(next: (scene: Scene, camera: Camera) => Viewer['aim']): void {
+    if (!this.scene || this.viewport.width === 0) return;
+    this.aim = next(this.scene, this.camera(this.scene));
+    this.base = undefined;
+    this.schedule();
+  }
+
+  private schedule(): void {
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = 0;
+      this.draw();
+    });
+  }
+
+  private draw(): void {
+    const { scene, style, surface, viewport } = this;
+    if (!scene || !style || !surface || viewport.width === 0) return;
+    const camera = this.camera(scene);
+    if (!this.base) {
+      const inView = panels(scene, camera, viewport);
+      const cells = inView.flatMap((panel) => cellMarks(panel, this.fills.get(panel.grid) ?? new Uint32Array(), style));
+      const frames = inView.flatMap((panel) => frameMarks(panel, style.palette));
+      frames.push(...positionMarks(camera, sceneSize(scene, camera.cell), viewport, style.palette));
+      this.base = { panels: inView, cells, frames };
+    }
+    const highlights = this.base.panels.flatMap((panel) => highlightMarks(panel, this.highlights, style.palette));
+    surface.draw([this.base.cells, highlights, this.base.frames], viewport);
+  }
+}

@@ -1,0 +1,126 @@
+import { CuteError } from '../algebra/error.ts';
+import { count, format } from '../algebra/format.ts';
+import { Dynamic, describeDynamic, gcd, valueOf } from '../algebra/int.ts';
+import { _, isStatic } from '../algebra/int-tuple.ts';
+import { Layout, plainPart } from '../algebra/layout.ts';
+import { dynamicParts, rank, size } from '../algebra/measure.ts';
+import { group, mode } from '../algebra/modes.ts';
+import { runTimeOne } from '../algebra/recast.ts';
+import { isTuple } from '../algebra/tree.ts';
+import { maxAlignment, maxCommonVector } from '../algebra/vector.ts';
+import { unsignedOfBits } from '../numerics/scalar-type.ts';
+import { sizeOf } from '../tensor/indexer.ts';
+import { Pointer, requirePointer } from '../tensor/iterator.ts';
+import { type Tensor, recastTensor, sliceTensor, view } from '../tensor/tensor.ts';
+import type { CopyAtom, Side } from './tiled-copy.ts';
+
+/** The instructions of one `copy`. Instruction i moves the elements from `i * values[side]` on, of each side. */
+export interface CopyPlan {
+  readonly src: Tensor;
+  readonly dst: Tensor;
+  readonly values: Readonly<Record<Side, number>>;
+  /** Absent for an assignment of each element, which may convert it. */
+  readonly atom?: CopyAtom;
+}
+
+const ONE_EACH = { src: 1, dst: 1 };
+
+export function planElementwise(src: Tensor, dst: Tensor): CopyPlan {
+  return { src, dst, values: ONE_EACH };
+}
+
+/** The elements that are contiguous in both; 0 if they differ in type, or are not in memory. */
+export function commonVector(a: Tensor, b: Tensor): number {
+  const [x, y] = [a.iterator, b.iterator];
+  const plain = x instanceof Pointer && y instanceof Pointer && x.type.name === y.type.name && x.type.bits >= 8;
+  return plain ? maxCommonVector(a.layout, b.layout) : 0;
+}
+
+/** In bits. A plain pointer puts no bound on it. */
+export function tensorAlignment({ iterator, layout }: Tensor): number {
+  const { swizzle, type } = requirePointer(iterator, 'this');
+  return valueOf(gcd(swizzle ? 8 * maxAlignment(swizzle) : 0, maxAlignment(layout) * type.bits));
+}
+
+/** The widest vectors that the static parts of the layouts allow, up to the alignment that the caller vouches for. */
+export function planVectorized(src: Tensor, dst: Tensor, assumedBits: number): CopyPlan {
+  const common = commonVector(src, dst);
+  if (common <= 1) return planElementwise(src, dst);
+  const { bits } = requirePointer(dst.iterator, 'the destination').type;
+  const width = [tensorAlignment(src), tensorAlignment(dst), assumedBits].reduce(
+    (a, b) => valueOf(gcd(a, b)),
+    common * bits,
+  );
+  const vector = width % 8 === 0 && width > bits ? unsignedOfBits(width) : undefined;
+  return vector ? planElementwise(recastTensor(src, vector), recastTensor(dst, vector)) : planElementwise(src, dst);
+}
+
+/** `copy(src, dst)` assumes 128-bit alignment only if both layouts are static. */
+export function planDefault(src: Tensor, dst: Tensor): CopyPlan {
+  const allStatic = dynamicParts(src.layout).length + dynamicParts(dst.layout).length === 0;
+  return planVectorized(src, dst, allStatic ? 128 : 8);
+}
+
+/** Follows CuTe down to one instruction, and refuses what it would. */
+export function planAtom(atom: CopyAtom, src: Tensor, dst: Tensor): CopyPlan {
+  let piece = { src, dst };
+  for (;;) {
+    piece = firstColumn(piece.src, piece.dst);
+    const fits = (side: Side): boolean => size(piece[side].layout) === size(atom[side], 1);
+    if (fits('src') || fits('dst')) break;
+    if (!isTuple(piece.src.layout.shape) || !isTuple(piece.dst.layout.shape)) {
+      throw new CuteError(
+        `${atom.op.name} moves ${count(valueOf(size(atom.src, 1)), 'value')} for each thread, but the first mode of the source is ${format(mode(src.layout, 0).shape)} and that of the destination ${format(mode(dst.layout, 0).shape)}. Partition both with this copy's partition_S and partition_D, or retile the fragment`,
+      );
+    }
+    piece = { src: view(piece.src, (l) => mode(l, 0)), dst: view(piece.dst, (l) => mode(l, 0)) };
+  }
+  const values = { src: sizeOf(piece.src), dst: sizeOf(piece.dst) };
+  if (atom.op.instruction === 'auto') return { src, dst, values };
+  checkRegisters(atom, 'src', piece.src);
+  checkRegisters(atom, 'dst', piece.dst);
+  return { src, dst, values, atom };
+}
+
+function firstColumn(src: Tensor, dst: Tensor): Record<Side, Tensor> {
+  const modes = rank(src.layout);
+  const shapes = (): string =>
+    `the source is ${format(src.layout.shape)} and the destination ${format(dst.layout.shape)}`;
+  if (modes !== rank(dst.layout)) {
+    throw new CuteError(
+      `${shapes()}: ${modes} modes against ${rank(dst.layout)}. Slice the extra mode away, as in t(_,_,_,k)`,
+    );
+  }
+  if (modes === 1) return { src, dst };
+  const [from, to] = [src, dst].map((tensor) => view(tensor, (layout) => group(layout, 1, modes)));
+  if (isStatic([src.layout.shape, dst.layout.shape]) && sizeOf(from, 1) !== sizeOf(to, 1)) {
+    throw new CuteError(
+      `${shapes()}: ${sizeOf(from, 1)} instructions against ${sizeOf(to, 1)}. Partition tiles of the same shape`,
+    );
+  }
+  const first = [_, new Dynamic(0)];
+  return { src: sliceTensor(from, first), dst: sliceTensor(to, first) };
+}
+
+function checkRegisters({ op }: CopyAtom, side: Side, piece: Tensor): void {
+  const { type, count: registers } = op.registers[side];
+  const name = side === 'src' ? 'source' : 'destination';
+  const pointer = requirePointer(piece.iterator, `the ${name}`);
+  let packed: unknown;
+  try {
+    packed = size(recastTensor(piece, type).layout);
+  } catch (error) {
+    if (!(error instanceof CuteError)) throw error;
+  }
+  if (packed !== registers) {
+    const one = runTimeOne(plainPart(piece.layout));
+    const wayOut = one
+      ? `Its stride is ${describeDynamic(one)}, which CuTe cannot see at compile time: write it as Int<1>{}`
+      : piece.layout instanceof Layout && sizeOf(piece) * pointer.type.bits === registers * type.bits
+        ? `They are not contiguous: lay the values along the ${name}'s mode of stride _1, or use a narrower copy`
+        : `Give the Copy_Atom the tensor's element type, and keep each vector within one run of any swizzle`;
+    throw new CuteError(
+      `${op.name} needs ${count(registers, `contiguous ${type.bits}-bit piece`)} of the ${name} for each thread, and it has ${pointer.type.name} values at ${format(piece.layout)}. ${wayOut}`,
+    );
+  }
+}

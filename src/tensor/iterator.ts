@@ -1,0 +1,148 @@
+import { CuteError } from '../algebra/error.ts';
+import { format } from '../algebra/format.ts';
+import { dataOf } from '../algebra/int.ts';
+import { type IntTuple, addOffsets, asInt } from '../algebra/int-tuple.ts';
+import { type Lanes, addLanes, laneOf, mapLanes } from '../algebra/lanes.ts';
+import { type Swizzle, swizzleFunction } from '../algebra/swizzle.ts';
+import { atLane } from '../algebra/term.ts';
+import type { ScalarType } from '../numerics/scalar-type.ts';
+import type { Buffer } from './buffer.ts';
+
+/** A scalar type, or any other type of the program. `bits` is NaN if the size is not known. */
+export interface ElementType {
+  readonly name: string;
+  readonly bits: number;
+}
+
+/** A named part of a buffer, such as one array of a shared-storage struct. In bits. */
+export interface Region {
+  readonly name: string;
+  readonly start: number;
+  readonly bits: number;
+}
+
+export interface PointerFields {
+  readonly buffer: Buffer;
+  /** In bits from the start of the buffer. */
+  readonly at: Lanes;
+  readonly type: ElementType;
+  /** From `make_gmem_ptr` and its kin. */
+  readonly tag?: 'gmem' | 'smem' | 'rmem';
+  /** Acts on the byte address, when the pointer is dereferenced. */
+  readonly swizzle?: Swizzle;
+  readonly region?: Region;
+  /** Set while this is an array of that many elements, before it decays. */
+  readonly extent?: number;
+}
+
+export class Pointer implements PointerFields {
+  readonly buffer: Buffer;
+  readonly at: Lanes;
+  readonly type: ElementType;
+  readonly tag: PointerFields['tag'];
+  readonly swizzle: Swizzle | undefined;
+  readonly region: Region | undefined;
+  readonly extent: number | undefined;
+
+  constructor(fields: PointerFields) {
+    this.buffer = fields.buffer;
+    this.at = fields.at;
+    this.type = fields.type;
+    this.tag = fields.tag;
+    this.swizzle = fields.swizzle;
+    this.region = fields.region;
+    this.extent = fields.extent;
+  }
+
+  /** A changed copy, which is no longer an array unless `changes` says so. */
+  with(changes: Partial<PointerFields>): Pointer {
+    const { buffer, at, type, tag, swizzle, region } = this;
+    return new Pointer({ buffer, at, type, tag, swizzle, region, extent: undefined, ...changes });
+  }
+
+  plus(elements: Lanes): Pointer {
+    return this.with({ at: this.bitsTo(elements) });
+  }
+
+  /** Where the element `elements` further on really is: the swizzle is applied. */
+  locate(elements: Lanes = 0): Lanes {
+    const at = this.bitsTo(elements);
+    if (!this.swizzle) return at;
+    const swizzle = swizzleFunction(this.swizzle);
+    return mapLanes(at, (bit) => swizzle(Math.floor(bit / 8)) * 8 + (bit % 8));
+  }
+
+  /** The plain pointer to that element. */
+  element(elements: Lanes = 0): Pointer {
+    return new Pointer({ buffer: this.buffer, at: this.locate(elements), type: this.type, region: this.region });
+  }
+
+  get name(): string {
+    return this.region?.name ?? this.buffer.name;
+  }
+
+  /** In elements from the start of what `name` names. */
+  offsetAt(lane: number): number {
+    return (laneOf(this.at, lane) - (this.region?.start ?? 0)) / this.type.bits;
+  }
+
+  private bitsTo(elements: Lanes): Lanes {
+    if (elements === 0) return this.at;
+    const { bits } = this.type;
+    return addLanes(this.at, typeof elements === 'number' ? elements * bits : mapLanes(elements, (n) => n * bits));
+  }
+}
+
+/** Its elements are its own positions: integers of `type`, or coordinates if it has none. */
+export class Counter {
+  constructor(
+    readonly origin: IntTuple,
+    readonly type?: ScalarType,
+  ) {}
+}
+
+/** Its elements are those of `inner`, passed through a function of the program. */
+export class Transformed {
+  constructor(
+    readonly inner: Iterator,
+    readonly fn: unknown,
+  ) {}
+}
+
+export type Iterator = Pointer | Counter | Transformed;
+
+export function isIterator(x: unknown): x is Iterator {
+  return x instanceof Pointer || x instanceof Counter || x instanceof Transformed;
+}
+
+export function advance(iterator: Iterator, offset: IntTuple): Iterator {
+  if (iterator instanceof Pointer) return iterator.plus(dataOf(asInt(offset)));
+  if (iterator instanceof Counter) return new Counter(addOffsets(iterator.origin, offset), iterator.type);
+  return new Transformed(advance(iterator.inner, offset), iterator.fn);
+}
+
+export function baseIterator(iterator: Iterator): Pointer | Counter {
+  return iterator instanceof Transformed ? baseIterator(iterator.inner) : iterator;
+}
+
+export function requirePointer(iterator: Iterator, role: string): Pointer {
+  if (iterator instanceof Pointer) return iterator;
+  throw new CuteError(`${role} must be a tensor over memory, and this one only computes its elements`);
+}
+
+/** As `cute::print` gives it, but with a placeholder for the address. */
+export function formatIterator(iterator: Iterator, lane: number): string {
+  if (iterator instanceof Transformed) return `trans_${formatIterator(iterator.inner, lane)}`;
+  if (iterator instanceof Counter) {
+    const origin = format(atLane(iterator.origin, lane));
+    return iterator.type ? `counting_iter(${origin})` : `ArithTuple${origin}`;
+  }
+  const { swizzle, tag, type } = iterator;
+  const kind = type.bits < 8 ? 'subptr' : 'ptr';
+  return `${swizzle ? `${swizzle.toString()}_` : ''}${tag ? `${tag}_` : ''}${kind}[${type.bits}b](${formatAddress(iterator, lane)})`;
+}
+
+export function formatAddress(pointer: Pointer, lane: number): string {
+  const byte = pointer.buffer.address + Math.floor(laneOf(pointer.at, lane) / 8);
+  return Number.isNaN(byte) ? '?' : `0x${byte.toString(16)}`;
+}

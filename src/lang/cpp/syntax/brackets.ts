@@ -3,7 +3,7 @@ import type { Token } from './token.ts';
 export interface Brackets {
   /** For each bracket, the position of its partner; -1 for one that has none, and for every other token. */
   readonly partner: Int32Array;
-  /** 1 where a `>` follows inside the same brackets and statement, so that a `<` here could open template arguments. */
+  /** How far the next `>` is inside the same brackets and statement, up to 255. At 0 there is none for a `<` to pair with. */
   readonly angleAhead: Uint8Array;
   /** For each token, the least indentation of its statement so far. */
   readonly margin: Int32Array;
@@ -87,8 +87,9 @@ export function findBrackets(tokens: readonly Token[]): Brackets {
   const angleAhead = new Uint8Array(tokens.length);
   for (let at = tokens.length - 2; at >= 0; at--) {
     const { text } = tokens[at];
+    const further = angleAhead[Math.max(at, partner[at]) + 1];
     if (text === '>') angleAhead[at] = 1;
-    else if (text !== ';' && !isClosing(text)) angleAhead[at] = angleAhead[Math.max(at, partner[at]) + 1];
+    else if (text !== ';' && !isClosing(text) && further > 0) angleAhead[at] = Math.min(further + 1, 255);
   }
   return { partner, angleAhead, margin };
 }

@@ -45,19 +45,22 @@ function header(p: Cursor): { readonly init?: Statement; readonly condition: Exp
   return init ? { init, condition } : { condition };
 }
 
+function ifHead(p: Cursor): { readonly start: number } & Pick<If, 'constexpr' | 'init' | 'condition'> {
+  const start = p.at;
+  p.expect('if');
+  return { start, constexpr: p.accept('constexpr'), ...header(p) };
+}
+
 /** A chain of `else if` is read in a loop: it is long, not deep. */
 export function ifStatement(p: Cursor): Statement {
   const links: { readonly start: number; readonly node: Omit<If, 'span'> }[] = [];
   let otherwise: Statement | undefined;
-  for (;;) {
-    const start = p.at;
-    p.expect('if');
-    const constexpr = p.accept('constexpr');
-    links.push({ start, node: { kind: 'if', constexpr, ...header(p), then: body(p) } });
+  for (let head: ReturnType<typeof ifHead> | undefined = ifHead(p); head;) {
+    const { start, ...rest } = head;
+    links.push({ start, node: { kind: 'if', ...rest, then: body(p) } });
     if (!p.accept('else')) break;
-    if (p.is('if') && p.partner[p.at + (p.peek().text === '(' ? 1 : 2)] > 0) continue;
-    otherwise = body(p);
-    break;
+    head = p.is('if') ? p.attempt(ifHead) : undefined;
+    if (!head) otherwise = body(p);
   }
   let chain = otherwise;
   for (const { start, node } of links.reverse()) {

@@ -3,7 +3,7 @@ import { opensInnerDeclarator, pointers, startsParameters } from './declarator.t
 import { declarationWords } from './keywords.ts';
 import { plainName, startsName } from './name.ts';
 import { home } from './scope.ts';
-import { atConstructor, namesSpecialMember } from './specifiers.ts';
+import { namesSpecialMember } from './specifiers.ts';
 import { words } from './token.ts';
 import { guessBaseType, mayStartType } from './type.ts';
 
@@ -30,7 +30,7 @@ function declaratorFollows(p: Cursor): boolean {
   const operatorAt = p.at;
   pointers(p, base.type, operatorAt);
   const direct = p.at === operatorAt;
-  if (p.is('operator') || opensInnerDeclarator(p)) return true;
+  if (p.is('operator') || opensInnerDeclarator(p) || (p.is(':') && home(p.scope).kind === 'class')) return true;
   if (!p.atIdentifier()) return first.kind === 'keyword' && base.type.kind === 'fundamental' && !p.is('{');
   if (direct && (!p.token.startsLine || p.token.indent > first.indent)) return true;
   if (first.kind === 'keyword' || home(p.scope).kind === 'class') return true;
@@ -52,6 +52,7 @@ function declaresPointer(p: Cursor, operatorAt: number): boolean {
 export function startsDeclaration(p: Cursor): boolean {
   const { text, kind } = p.token;
   if (kind === 'keyword' && (text === 'auto' || declarationWords.has(text))) return true;
-  if (home(p.scope).kind === 'class' && (text === '~' || text === 'operator' || atConstructor(p))) return true;
+  if (home(p.scope).kind === 'class' && (text === '~' || text === 'operator' || text === home(p.scope).className))
+    return true;
   return mayStartType(p) && p.lookahead(declaratorFollows);
 }

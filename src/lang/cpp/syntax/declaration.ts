@@ -14,8 +14,16 @@ import { aliasDeclaration } from './using.ts';
 
 type Headers = readonly (readonly TemplateParam[])[];
 
+/** A call that prints, on a line not indented under the `=`, is the next statement: it has no value to give. */
+function valueAfterEquals(p: Cursor): Expr {
+  p.take();
+  const flush = p.token.startsLine && p.token.indent <= p.margin[p.at - 1];
+  if (flush && /^print(f$|_|$)/.test(p.token.text) && p.peek().text === '(') p.expected('a value');
+  return assignment(p);
+}
+
 function initializer(p: Cursor): Initializer | undefined {
-  if (p.accept('=')) return { style: 'equals', args: [assignment(p)] };
+  if (p.is('=')) return { style: 'equals', args: [valueAfterEquals(p)] };
   return p.is('(') || p.is('{') ? directInitializer(p) : undefined;
 }
 
@@ -129,6 +137,11 @@ function skipToSemicolon(p: Cursor, start: number): Statement {
 
 export function declaration(p: Cursor, start = p.at, headers: Headers = []): Statement {
   const found = specifiers(p, 'declaration', headers.at(-1));
+  if (!found.type && p.is('template') && headers.length === 0) {
+    // nvcc lets `__device__` stand before the template header.
+    const node = p.nested('none', templateDeclaration);
+    return node.kind === 'function' ? { ...node, specifiers: [...found.kept, ...node.specifiers] } : node;
+  }
   const deductionGuide = found.type && p.is('(') && p.afterGroup(p.at)?.text === '->';
   if (deductionGuide) return skipToSemicolon(p, start);
   const body = declarators(p, found, start, headers);

@@ -8,7 +8,7 @@ const bracketed = words('__attribute__ __attribute __declspec __cluster_dims__ _
 
 /** One past the bracket that closes the one at `opening`, or -1. No decoration holds a `;`. */
 function groupEnd(tokens: readonly Token[], opening: number): number {
-  const longest = 500;
+  const longest = 200;
   let depth = 0;
   for (let at = opening; at < Math.min(tokens.length, opening + longest) && tokens[at].text !== ';'; at++) {
     const { text } = tokens[at];
@@ -20,7 +20,7 @@ function groupEnd(tokens: readonly Token[], opening: number): number {
 
 function decorationEnd(tokens: readonly Token[], at: number): number {
   const { kind, text } = tokens[at];
-  if (text === '[') return tokens[at + 1].text === '[' ? groupEnd(tokens, at) : -1;
+  if (text === '[') return tokens[at + 1].text === '[' && tokens[at + 3]?.text !== '[' ? groupEnd(tokens, at) : -1;
   if (kind !== 'identifier') return -1;
   if (tokens[at + 1].text === '(' && bracketed.has(text)) return groupEnd(tokens, at + 1);
   return bare.has(text) ? at + 1 : -1;

@@ -107,7 +107,7 @@ function stringToken(place: Token, value: string): Token {
 
 /** Leaves every token that it takes in `read`. A use that is never closed is left for the parser to report. */
 function readArguments(state: Expansion, macro: Macro, name: Token, next: Source, read: Token[]): Use | undefined {
-  const count = macro.params?.length ?? 0;
+  const count = macro.params?.size ?? 0;
   const args: Token[][] = [[]];
   let depth = 0;
   for (let token = next(); token; token = next()) {
@@ -142,8 +142,9 @@ function closingParenthesis(body: readonly Token[], opening: number): number {
 
 function substitute(state: Expansion, use: Use, body: readonly Token[]): Token[] {
   if (++state.depth > limits.nesting) throw new LimitError('nesting', cover(use.span));
-  const { params = [], variadic } = use.macro;
-  const rest = variadic ? params.length - 1 : -1;
+  const { params, variadic } = use.macro;
+  const rest = variadic && params ? params.size - 1 : -1;
+  const position = (token: Token | undefined): number => params?.get(token?.text ?? '') ?? -1;
   const raw = (index: number): readonly Token[] => use.args[index] ?? [];
   const expanded = (index: number): readonly Token[] => (use.expandedArgs[index] ??= expandList(state, raw(index)));
   const placed = (token: Token): Token => copyToken(token, { startsLine: false, indent: use.name.indent }, use.span);
@@ -157,10 +158,10 @@ function substitute(state: Expansion, use: Use, body: readonly Token[]): Token[]
       pasting = true;
       continue;
     }
-    const index = params.indexOf(token.text);
+    const index = position(token);
     let piece: readonly Token[];
-    if (token.text === '#' && params.includes(body[at + 1]?.text)) {
-      const text = spell(raw(params.indexOf(body[++at].text)));
+    if (token.text === '#' && position(body[at + 1]) >= 0) {
+      const text = spell(raw(position(body[++at])));
       charge(state, text.length, use.span);
       piece = [stringToken(placed(token), text)];
     } else if (token.text === '__VA_OPT__' && variadic) {

@@ -3,8 +3,8 @@ import { lex } from './lexer.ts';
 import { errorAt, isWord, quote, type Token } from './token.ts';
 
 export interface Macro {
-  /** Absent for an object-like macro. A variadic one's last parameter takes the remaining arguments. */
-  readonly params?: readonly string[];
+  /** Positions by name; absent for an object-like macro. A variadic one's last parameter takes the remaining arguments. */
+  readonly params?: ReadonlyMap<string, number>;
   readonly variadic: boolean;
   readonly body: readonly Token[];
 }
@@ -32,7 +32,9 @@ export function define(macros: Macros, line: readonly Token[], directive: Token)
     variadic = line[at]?.text === '...';
     if (variadic) at++;
   }
-  macros.set(name.text, { params, variadic, body: line.slice(at + 1) });
+  const positions = new Map(params.map((param, position) => [param, position]));
+  if (positions.size < params.length) return errorAt(name, `Two parameters of ${quote(name)} have the same name.`);
+  macros.set(name.text, { params: positions, variadic, body: line.slice(at + 1) });
   return undefined;
 }
 

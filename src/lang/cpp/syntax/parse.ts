@@ -33,8 +33,10 @@ function run(
     read(cursor);
   } catch (error) {
     if (error instanceof LimitError) return [...inOrder(problems), errorAt(error.span, error.message)];
-    if (!cursor || !(error instanceof Mismatch)) throw error;
-    problems.push(errorAt(cursor.tokens[error.at], error.message));
+    const place = cursor?.token ?? { file: options.file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+    if (error instanceof Mismatch) problems.push(errorAt(cursor?.tokens[error.at] ?? place, error.message));
+    // A small stack may give out before the nesting limit, and the caller's `include` may throw.
+    else problems.push(errorAt(place, `Reading stopped here: ${error instanceof Error ? error.message : error}`));
   }
   return inOrder(problems);
 }

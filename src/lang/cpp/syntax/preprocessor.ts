@@ -65,6 +65,8 @@ export function preprocess(
   function include(directive: Token, line: readonly Token[]): void {
     const path = headerPath(line) ?? headerPath(expandList(state, line));
     const span = cover(directive, line.at(-1));
+    // A macro that is left over comes from an unread header, and names another.
+    if (path === undefined && line[0]?.kind === 'identifier') return;
     if (path === undefined) return void problems.push(errorAt(span, '#include needs a "file" or a <file>.'));
     const found = libraryHeader.test(path) ? undefined : options.include?.(path, directive.file);
     if (!found || readOnce.has(found.file)) return;

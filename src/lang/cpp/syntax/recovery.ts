@@ -47,12 +47,12 @@ function extent(p: Cursor, start: number, failure: number, read: Reader): { end:
       const opening = at;
       at = partner[at];
       const next = tokens[at + 1];
-      const isBody = text === '{' && at >= failure && tokens[opening - 1]?.text === ')';
+      const isBody = text === '{' && at >= failure && [')', 'else'].includes(p.tokenAt(opening - 1).text);
       if (isBody && isWord(next) && next.text !== 'else') return { end: at + 1, unclosed };
     } else if (isOpening(text)) {
       unclosed = tokens[at];
       holdsSemicolons ||= text === '{' || (at > start && headers.has(tokens[at - 1].text));
-    } else if (text === ';' && !holdsSemicolons && tokens[at + 1].text !== 'else') {
+    } else if (text === ';' && !holdsSemicolons && (tokens[at + 1].text !== 'else' || tokens[start].text !== 'if')) {
       return { end: at + 1, unclosed };
     }
   }

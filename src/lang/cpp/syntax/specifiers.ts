@@ -61,7 +61,12 @@ function namedType(p: Cursor, found: Specifiers, context: Context, certain: bool
   const start = p.at;
   const { node, meaning } = qualifiedName(p, certain ? 'certain' : 'maybeType');
   const special = node.kind === 'name' && namesSpecialMember(node) && (p.is('(') || node.name === 'conversion');
-  if ((special && context !== 'type') || (!certain && meaning?.kind === 'variable')) {
+  const constructs = context === 'declaration' && node.kind === 'name' && node.name === home(p.scope).className;
+  if (
+    (constructs && p.is('(') && p.peek().text !== '*') ||
+    (special && context !== 'type') ||
+    (!certain && meaning?.kind === 'variable')
+  ) {
     p.moveTo(start);
     return false;
   }

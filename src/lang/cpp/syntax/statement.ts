@@ -6,7 +6,7 @@ import { startsDeclaration } from './declaration-start.ts';
 import { declaration, templateDeclaration } from './declaration.ts';
 import { assignment, expression } from './expression.ts';
 import { stringLiteral } from './primary.ts';
-import { newScope } from './scope.ts';
+import { home, newScope } from './scope.ts';
 import { warningAt } from './token.ts';
 import { atUnknownMacro, passUnknownMacro } from './unknown-macro.ts';
 import { namespace, usingDeclaration } from './using.ts';
@@ -149,7 +149,7 @@ function expressionStatement(p: Cursor): Statement {
 }
 
 export function statement(p: Cursor): Statement {
-  while (p.atIdentifier() && p.peek().text === ':' && p.peek(2).kind !== 'number') p.moveTo(p.at + 2);
+  while (p.atIdentifier() && p.peek().text === ':' && home(p.scope).kind !== 'class') p.moveTo(p.at + 2);
   passUnknownMacro(p);
   const start = p.at;
   if (p.is('{')) return block(p);

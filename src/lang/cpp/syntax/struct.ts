@@ -14,7 +14,8 @@ function baseClause(p: Cursor, scope: Scope): Expr[] {
   const bases: Expr[] = [];
   function base(): Expr {
     const { node, meaning } = qualifiedName(p, 'certain');
-    importScope(scope, meaning?.members);
+    // The members of a base that may depend on a template parameter hide nothing.
+    if (node.kind === 'name' && !node.args) importScope(scope, meaning?.members);
     return node;
   }
   do {
@@ -37,7 +38,7 @@ export function structSpecifier(
   p.accept('final');
   const hasBody = declares && (p.is('{') || p.is(':'));
   if (!hasBody && !written) p.expected("a name or '{'");
-  if (written && !hasBody && !(declares && p.is(';'))) return { type: written };
+  if (written && !hasBody && !(declares && p.is(';') && p.tokenAt(start - 1).text !== '=')) return { type: written };
 
   const name = written?.name ?? `(unnamed ${keyword.text} ${start})`;
   const nameSpan = written?.span ?? cover(keyword);
@@ -54,7 +55,7 @@ export function structSpecifier(
   const defines: StructDecl = {
     kind: 'struct',
     span: p.spanFrom(start),
-    ...((written || !p.is(';')) && { name }),
+    ...((written || !p.is(';') || p.tokenAt(start - 1).text === '=') && { name }),
     nameSpan,
     ...(template && { template }),
     ...(specialized && { specializes: written.args }),

@@ -11,6 +11,9 @@ export type Reading = 'expression' | 'maybeType' | 'certain';
 
 const prefixOperators = words('* & && + - ++ -- ! ~ [');
 
+/** A spaced `<` further than this from any `>` compares, or a long chain of comparisons would be read over and over. */
+const spacedReach = 32;
+
 function list(p: Cursor): Expr[] {
   const args: Expr[] = [];
   p.expect('<');
@@ -46,7 +49,6 @@ function fits(p: Cursor, args: readonly Expr[], reading: Reading, nameAt: number
   if (operatorAt(p.tokens, p.at - 1) !== '>') return text === '>' && p.angle !== 'none';
   if (text === '::' || args.length === 0) return true;
   const spaced = spacedLikeOperator(p, opening);
-  if (spaced && p.angle === 'template') return false;
   const operandFollows = kind !== 'punctuator' && kind !== 'end' && !p.token.startsLine;
   if (operandFollows && reading === 'expression') return false;
   if (!operandFollows && text !== '(' && !prefixOperators.has(text)) return true;
@@ -57,7 +59,7 @@ function fits(p: Cursor, args: readonly Expr[], reading: Reading, nameAt: number
   if (text !== '(') return false;
   const before = p.tokenAt(opening - 2).text;
   const startsStatement = nameAt === 0 || [';', '{', '}', ')', 'else'].includes(p.tokens[nameAt - 1].text);
-  return startsStatement || before === '::' || !holdsOneOperand(p, p.at);
+  return (startsStatement && p.afterGroup(p.at)?.text === ';') || before === '::' || !holdsOneOperand(p, p.at);
 }
 
 /** At a `<` after the name that begins at `nameAt`: its template arguments, or nothing if the `<` compares. */
@@ -71,10 +73,14 @@ export function argumentsAfterName(
   if (reading === 'certain') return templateArguments(p);
   if (meaning?.template) {
     // A fragment may use a `size` or a `rank` of its own without declaring it.
-    const doubtful = meaning.kind === 'function' && (spacedLikeOperator(p, opening) || !p.angleAhead[opening]);
+    const common = meaning.kind === 'function' && /^[a-z]/.test(p.peek(-1).text);
+    const doubtful = common && (spacedLikeOperator(p, opening) || !p.angleAhead[opening]);
     if (!doubtful) return templateArguments(p);
   }
   if (meaning?.kind === 'variable' || !p.angleAhead[opening]) return undefined;
+  // In `conditional_t<N < 4, A, B>` a tentative list would take the outer `>` for its own.
+  if (spacedLikeOperator(p, opening) && (p.angle === 'template' || p.angleAhead[opening] > spacedReach))
+    return undefined;
   return p.attempt(() => {
     const args = templateArguments(p);
     return fits(p, args, reading, nameAt, opening) ? args : undefined;

@@ -1,23 +1,33 @@
 import type { AliasDecl, Statement, TemplateParam } from './ast.ts';
 import { bracedStatements } from './block.ts';
 import type { Cursor } from './cursor.ts';
-import { functionType } from './declarator.ts';
+import { declarator, functionType } from './declarator.ts';
 import { plainName } from './name.ts';
 import { home, importScope, newScope } from './scope.ts';
+import { specifiers } from './specifiers.ts';
 import { cover } from './token.ts';
 import { typeId } from './type.ts';
 
-export function aliasDeclaration(p: Cursor, start: number, template?: readonly TemplateParam[]): AliasDecl {
+export function aliasDeclaration(p: Cursor, start: number, template?: readonly TemplateParam[]): Statement {
   p.expect('using');
   const name = p.identifier();
   p.expect('=');
   const typeStart = p.at;
-  const written = typeId(p);
+  const defining = !template && (p.is('struct') || p.is('union')) ? specifiers(p, 'declaration') : undefined;
+  const written = defining?.type ? declarator(p, defining.type, typeStart, 'none').type : typeId(p);
   const type = p.is('(') && !p.token.startsLine ? functionType(p, typeStart) : written;
   const span = p.spanFrom(start);
   p.endStatement();
   p.declare(name.text, { kind: 'type', template: template !== undefined });
-  return { kind: 'alias', span, name: name.text, nameSpan: cover(name), ...(template && { template }), type };
+  const alias: AliasDecl = {
+    kind: 'alias',
+    span,
+    name: name.text,
+    nameSpan: cover(name),
+    ...(template && { template }),
+    type,
+  };
+  return defining?.defines?.name ? { kind: 'group', span, body: [defining.defines, alias] } : alias;
 }
 
 export function usingDeclaration(p: Cursor): Statement {

@@ -43,6 +43,7 @@ const header = (template?: readonly TemplateParam[]): Part => template && `templ
 export function show(n: Expr | Statement): string {
   switch (n.kind) {
     case 'name':
+      if (n.name[0] === '(') return 'unnamed';
       return `${n.scope ? `${show(n.scope)}::` : n.global ? '::' : ''}${n.name}${angled(n.args)}`;
     case 'member':
       return form(n.arrow ? '->' : '.', n.object, n.name + angled(n.args));

@@ -1,0 +1,30 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import {
+  cutlassSource,
+  hasReference,
+  needsCutlassSource,
+  needsReference,
+  referenceDir,
+  referenceRows,
+} from '../../../support/reference.ts';
+import { read } from './tree.ts';
+
+function problemsUnder(folder: string, extension: string): string[] {
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith(extension));
+  expect(files).not.toEqual([]);
+  return files.flatMap((file) => read(readFileSync(join(folder, file), 'utf8')).problems.map((p) => `${file}:${p}`));
+}
+
+test.skipIf(!hasReference)(`the recorded programs parse${needsReference}`, () => {
+  expect(problemsUnder(join(referenceDir, 'programs'), '.cpp')).toEqual([]);
+});
+
+test.skipIf(!hasReference)(`the programs from users' reports parse${needsReference}`, () => {
+  expect(referenceRows('reports.jsonl').flatMap(({ cpp }) => read(cpp).problems)).toEqual([]);
+});
+
+test.skipIf(!cutlassSource)(`CuTe's tutorials parse${needsCutlassSource}`, () => {
+  expect(problemsUnder(join(cutlassSource ?? '', 'examples/cute/tutorial'), '.cu')).toEqual([]);
+});

@@ -96,6 +96,12 @@ export class Call {
     return this.read(i, holds, 'an integer, a layout, or a tuple of these');
   }
 
+  /** What a composition applies first. */
+  applied(i: number): Tiler | Swizzle {
+    const operand = this.args[i];
+    return operand instanceof Swizzle ? operand : this.tiler(i);
+  }
+
   shape(i: number): IntTuple {
     return shapeOf(this.tiler(i));
   }

@@ -1,3 +1,5 @@
+import { checkSafeDiv, checkShapeDiv } from '../../../algebra/checks/division.ts';
+import { checkIdx2crd } from '../../../algebra/checks/extent.ts';
 import { ceilDiv, evenlyDivides } from '../../../algebra/complement.ts';
 import { crd2crd, crd2idx, idx2crd } from '../../../algebra/coordinate.ts';
 import {
@@ -117,12 +119,14 @@ export const integerFunctions: readonly AlgebraFunction[] = [
     help: 'Divides b out of the shape a, from its first mode on. At each step one number must divide the other.',
     args: 2,
     run: (c) => shapeDiv(c.ints(0), c.ints(1)),
+    check: (c) => checkShapeDiv(c.ints(0), c.ints(1)),
   }),
   define({
     signature: 'safe_div(a, b)',
     help: 'A division that is meant to be exact. CuTe checks that only when both numbers are static.',
     args: 2,
     run: (c) => divideExactly(c.int(0), c.int(1)),
+    check: (c) => checkSafeDiv(c.int(0), c.int(1)),
   }),
   define({
     signature: 'elem_scale(a, b)',
@@ -172,6 +176,7 @@ export const integerFunctions: readonly AlgebraFunction[] = [
     help: 'The coordinate of an index, nested like the shape. With a stride it inverts an offset, which is right only for a compact layout.',
     args: [2, 3],
     run: (c) => idx2crd(c.ints(0), c.ints(1), c.count > 2 ? c.ints(2) : undefined),
+    check: (c) => (c.count < 3 ? [] : checkIdx2crd(c.ints(0), c.ints(1), c.ints(2))),
   }),
   define({
     signature: 'crd2crd(coord, from, to)',

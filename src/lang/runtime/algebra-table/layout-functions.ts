@@ -1,3 +1,4 @@
+import { checkCompact, checkCosize } from '../../../algebra/checks/extent.ts';
 import {
   concatenate,
   makeIdentityLayout,
@@ -56,18 +57,21 @@ export const layoutFunctions: readonly AlgebraFunction[] = [
     help: 'A compact layout in which the mode of the lowest order is the fastest.',
     args: 2,
     run: (c) => makeOrderedLayout(c.ints(0), c.order(1)),
+    check: (_call, result) => (result instanceof Layout ? checkCompact(result) : []),
   }),
   define({
     signature: 'make_layout_like(layout)',
     help: 'A compact layout of the same shape, with its strides in the same order. Static zero strides stay.',
     args: 1,
     run: (c) => makeLayoutLike(c.plain(0)),
+    check: (_call, result) => (result instanceof Layout ? checkCompact(result) : []),
   }),
   define({
     signature: 'make_fragment_like(layout)',
     help: 'A compact layout for registers: mode 0 is fastest, and the other modes keep the order of their strides.',
     args: 1,
     run: (c) => (c.isLayout(0) ? makeFragmentLike(c.layout(0)) : makeLayout(c.ints(0))),
+    check: (_call, result) => (result instanceof Layout ? checkCompact(result) : []),
   }),
   define({
     signature: 'make_identity_layout(shape)',
@@ -101,6 +105,7 @@ export const layoutFunctions: readonly AlgebraFunction[] = [
     args: 1,
     indices: ANY,
     run: (c) => cosize(c.layout(0), ...c.indices),
+    check: (c) => checkCosize(mode(c.layout(0), ...c.indices)),
   }),
   define({
     signature: 'at(layout, coord...)',

@@ -1,7 +1,11 @@
+import { adviseStatic } from '../../../algebra/checks/advice.ts';
+import { checkComposition } from '../../../algebra/checks/composition.ts';
+import { checkIdx2crd } from '../../../algebra/checks/extent.ts';
+import { checkDivide } from '../../../algebra/checks/tiling.ts';
 import { composition } from '../../../algebra/composition.ts';
 import { makeLayout } from '../../../algebra/construction.ts';
 import { crd2idx, idx2crd } from '../../../algebra/coordinate.ts';
-import { tiledDivide } from '../../../algebra/divide.ts';
+import { logicalDivide, tiledDivide } from '../../../algebra/divide.ts';
 import type { IntTuple } from '../../../algebra/int-tuple.ts';
 import { Layout, type Tiler } from '../../../algebra/layout.ts';
 import { flatCoord } from '../../../algebra/slice.ts';
@@ -15,6 +19,10 @@ function tilerOf(c: Call): Tiler {
   return c.count === 2 ? c.tiler(1) : c.each((i) => c.tiler(i), 1);
 }
 
+function operandOf(c: Call): Tiler | Swizzle {
+  return c.count === 2 ? c.applied(1) : tilerOf(c);
+}
+
 function compactOf(c: Call): Layout {
   return makeLayout(c.count === 2 ? c.ints(1) : c.each((i) => c.ints(i), 1));
 }
@@ -24,7 +32,13 @@ function coordinateOf(c: Call): IntTuple {
 }
 
 function locator(name: string, help: string, run: (c: Call) => IntTuple): AlgebraFunction {
-  return define({ signature: `.${name}(offset)`, help: `${help} The layout must be compact.`, args: 1, run });
+  return define({
+    signature: `.${name}(offset)`,
+    help: `${help} The layout must be compact.`,
+    args: 1,
+    run,
+    check: (c) => checkIdx2crd(c.int(1), c.plain(0).shape, c.plain(0).stride),
+  });
 }
 
 export const methods: readonly AlgebraFunction[] = [
@@ -52,22 +66,25 @@ export const methods: readonly AlgebraFunction[] = [
     signature: '.compose(tiler...)',
     help: 'The composition with a layout, or mode by mode with several.',
     args: [1, Infinity],
-    run: (c) => {
-      const [, other] = c.args;
-      return composition(c.layout(0), c.count === 2 && other instanceof Swizzle ? other : tilerOf(c));
-    },
+    run: (c) => composition(c.layout(0), operandOf(c)),
+    check: (c) => checkComposition(c.mapping(0), operandOf(c)),
+    advise: (c) => adviseStatic(c.mapping(0), operandOf(c), composition, checkComposition),
   }),
   define({
     signature: '.with_shape(shape...)',
     help: 'The same elements in the same order, under another shape.',
     args: [1, Infinity],
     run: (c) => composition(c.layout(0), compactOf(c)),
+    check: (c) => checkComposition(c.mapping(0), compactOf(c)),
+    advise: (c) => adviseStatic(c.mapping(0), compactOf(c), composition, checkComposition),
   }),
   define({
     signature: '.tile(tiler...)',
     help: 'The tiled_divide of the layout.',
     args: [1, Infinity],
     run: (c) => tiledDivide(c.layout(0), tilerOf(c)),
+    check: (c) => checkDivide(c.layout(0), tilerOf(c)),
+    advise: (c) => adviseStatic(c.layout(0), tilerOf(c), logicalDivide, checkDivide),
   }),
   locator('get_hier_coord', 'The coordinate of an offset, nested like the shape.', coordinateOf),
   locator('get_flat_coord', 'The coordinate of an offset, with one integer for each mode.', (c) =>

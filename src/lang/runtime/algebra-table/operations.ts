@@ -1,4 +1,10 @@
 import { downcastOffset, upcastOffset } from '../../../algebra/bits.ts';
+import { adviseCommonVector, adviseRightInverse, adviseStatic } from '../../../algebra/checks/advice.ts';
+import { checkComplement } from '../../../algebra/checks/complement.ts';
+import { checkComposition } from '../../../algebra/checks/composition.ts';
+import { checkUpcast } from '../../../algebra/checks/division.ts';
+import { checkLeftInverse, checkRightInverse } from '../../../algebra/checks/inverse.ts';
+import { checkDivide, checkProduct, checkTileToShape } from '../../../algebra/checks/tiling.ts';
 import { coalesce, filter, filterZeros } from '../../../algebra/coalesce.ts';
 import { complement } from '../../../algebra/complement.ts';
 import { composition } from '../../../algebra/composition.ts';
@@ -19,7 +25,6 @@ import {
 } from '../../../algebra/product.ts';
 import { downcast, upcast } from '../../../algebra/recast.ts';
 import { coalesceShape } from '../../../algebra/shape.ts';
-import { Swizzle } from '../../../algebra/swizzle.ts';
 import type { Term } from '../../../algebra/term.ts';
 import { maxAlignment, maxCommonLayout, maxCommonVector, offsetAlignment } from '../../../algebra/vector.ts';
 import type { Call } from './call.ts';
@@ -27,8 +32,7 @@ import { type AlgebraFunction, define } from './definition.ts';
 
 function composeArguments(c: Call): Term {
   if (c.count === 3) return compose(c.mapping(0), c.offset(1), c.mapping(2));
-  const [, second] = c.args;
-  return composition(c.mapping(0), second instanceof Swizzle ? second : c.tiler(1));
+  return composition(c.mapping(0), c.applied(1));
 }
 
 function inverter(f: (mapping: Mapping) => Mapping): (c: Call) => Term {
@@ -51,11 +55,25 @@ function recaster(
 }
 
 function divider(name: string, help: string, f: (layout: AnyLayout, tiler: Tiler) => AnyLayout): AlgebraFunction {
-  return define({ signature: `${name}(layout, tiler)`, help, args: 2, run: (c) => f(c.layout(0), c.tiler(1)) });
+  return define({
+    signature: `${name}(layout, tiler)`,
+    help,
+    args: 2,
+    run: (c) => f(c.layout(0), c.tiler(1)),
+    check: (c) => checkDivide(c.layout(0), c.tiler(1)),
+    advise: (c) => adviseStatic(c.layout(0), c.tiler(1), f, checkDivide),
+  });
 }
 
 function multiplier(name: string, help: string, f: (block: AnyLayout, tiler: Tiler) => AnyLayout): AlgebraFunction {
-  return define({ signature: `${name}(block, tiler)`, help, args: 2, run: (c) => f(c.layout(0), c.tiler(1)) });
+  return define({
+    signature: `${name}(block, tiler)`,
+    help,
+    args: 2,
+    run: (c) => f(c.layout(0), c.tiler(1)),
+    check: (c) => checkProduct(c.layout(0), c.tiler(1)),
+    advise: (c) => adviseStatic(c.layout(0), c.tiler(1), f, checkProduct),
+  });
 }
 
 export const operations: readonly AlgebraFunction[] = [
@@ -86,24 +104,30 @@ export const operations: readonly AlgebraFunction[] = [
     help: 'The layout that applies b and then a. A tuple as b composes mode by mode.',
     args: [2, 3],
     run: (c) => composeArguments(c),
+    check: (c) => (c.count > 2 ? [] : checkComposition(c.mapping(0), c.applied(1))),
+    advise: (c) => (c.count > 2 ? [] : adviseStatic(c.mapping(0), c.applied(1), composition, checkComposition)),
   }),
   define({
     signature: 'complement(layout, target?)',
     help: 'The layout that steps over the gaps of another, and repeats it until the two cover the target.',
     args: [1, 2],
     run: (c) => complement(c.layout(0), c.count > 1 ? c.tiler(1) : undefined),
+    check: (c) => checkComplement(c.layout(0), c.count > 1 ? c.tiler(1) : undefined),
   }),
   define({
     signature: 'right_inverse(layout)',
     help: 'Maps the offsets 0, 1, 2, … back to their indices, up to the first gap or run-time stride.',
     args: 1,
     run: inverter(rightInverse),
+    check: (c) => (c.isLayout(0) ? checkRightInverse(c.layout(0)) : []),
+    advise: (c) => (c.isLayout(0) ? adviseRightInverse(c.layout(0)) : []),
   }),
   define({
     signature: 'left_inverse(layout)',
     help: 'Maps every offset of a layout back to its index. The strides must be static.',
     args: 1,
     run: inverter(leftInverse),
+    check: (c) => (c.isLayout(0) ? checkLeftInverse(c.layout(0)) : []),
   }),
   define({
     signature: 'nullspace(layout)',
@@ -116,12 +140,14 @@ export const operations: readonly AlgebraFunction[] = [
     help: 'How many elements are provably contiguous in both layouts: the widest copy between them.',
     args: 2,
     run: (c) => maxCommonVector(c.layout(0), c.layout(1)),
+    advise: (c) => adviseCommonVector(c.layout(0), c.layout(1)),
   }),
   define({
     signature: 'max_common_layout(a, b)',
     help: 'The indices of the elements that are provably contiguous in both layouts.',
     args: 2,
     run: (c) => maxCommonLayout(c.layout(0), c.layout(1)),
+    advise: (c) => adviseCommonVector(c.layout(0), c.layout(1)),
   }),
   define({
     signature: 'max_alignment(layout)',
@@ -142,18 +168,23 @@ export const operations: readonly AlgebraFunction[] = [
     help: 'Sets whole copies of a block side by side, mode by mode.',
     args: 2,
     run: (c) => blockedProduct(c.layout(0), c.plain(1)),
+    check: (c) => checkProduct(c.layout(0), c.tiler(1)),
+    advise: (c) => adviseStatic(c.layout(0), c.tiler(1), logicalProduct, checkProduct),
   }),
   define({
     signature: 'raked_product(block, tiler)',
     help: 'Interleaves copies of a block element by element, mode by mode.',
     args: 2,
     run: (c) => rakedProduct(c.layout(0), c.plain(1)),
+    check: (c) => checkProduct(c.layout(0), c.tiler(1)),
+    advise: (c) => adviseStatic(c.layout(0), c.tiler(1), logicalProduct, checkProduct),
   }),
   define({
     signature: 'tile_to_shape(block, shape, order?)',
     help: 'Repeats a block until it fills a shape, along the modes in the given order.',
     args: [2, 3],
     run: (c) => tileToShape(c.layout(0), c.shape(1), c.order(2)),
+    check: (c) => checkTileToShape(c.layout(0), c.shape(1), c.order(2)),
   }),
   define({
     signature: 'upcast<N>(layout)',
@@ -161,6 +192,7 @@ export const operations: readonly AlgebraFunction[] = [
     args: [1, 2],
     indices: 1,
     run: recaster(upcast, upcastOffset),
+    check: (c) => (c.isLayout(0) ? checkUpcast(c.indices[0], c.layout(0)) : []),
   }),
   define({
     signature: 'downcast<N>(layout)',

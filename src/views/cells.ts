@@ -48,7 +48,7 @@ function holderMarks(panel: Panel, fills: Uint32Array, palette: Palette): Mark[]
       if (side >= 9) slashes.push(x + side * 0.38, y + side * 0.62, x + side * 0.62, y + side * 0.38);
     } else if (holders.rowAddress && startsRow(holders, cell)) {
       const { x, y } = cellBox(panel, cell);
-      const height = Math.min(12, Math.max(5, side * 0.36));
+      const height = Math.min(12, Math.max(6, side * 0.26));
       const fill = fills[cell] === palette.selected ? palette.selectedInk : palette.ink;
       marks.push({ type: 'arrow', x: x + 0.5, y: y + (side - height) / 2, width: height * 0.55, height, fill });
     }

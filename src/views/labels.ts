@@ -124,7 +124,7 @@ function blockLabels(
       // Keeps the lines between cells from crossing the label.
       const plate = {
         width: Math.min(textWidth(text, size), width * side - 2),
-        height: Math.min(size, height * side - 2),
+        height: Math.min(size * 2, height * side - 2),
       };
       marks.push({ type: 'rect', x: x - plate.width / 2, y: y - plate.height / 2, ...plate, fill: fills[cell] });
     }

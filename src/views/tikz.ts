@@ -2,8 +2,9 @@ import type { Picture } from '../analysis/pictures/picture.ts';
 import { figure, type FigureOptions } from './figure.ts';
 import { baselineDrop, cellRects, type Colour, hex, type Mark } from './marks.ts';
 
-// With more labels than this, pdflatex runs out of memory.
-const labelLimit = 64 * 64;
+// pdflatex runs out of memory at about 11,000 commands, and a labelled cell takes three.
+const commandLimit = 9000;
+const labelLimit = 2048;
 const pointsPerPixel = 0.75;
 
 const symbols: Readonly<Record<string, string>> = {
@@ -72,6 +73,7 @@ export function pictureToTikz(picture: Picture, options: FigureOptions = {}): st
   };
   const body = figure(picture, labelLimit, options).marks.flatMap((mark) => commands(mark, name));
   return [
+    ...(body.length > commandLimit ? ['% Compile with lualatex: this picture is too large for pdflatex.'] : []),
     '\\RequirePackage{fix-cm}',
     '\\documentclass{standalone}',
     '\\usepackage{tikz}',

@@ -5,5 +5,6 @@ export default defineConfig({
   base: './',
   plugins: [react()],
   worker: { format: 'es' },
-  build: { outDir: 'dist/app' },
+  // Monaco is one large chunk, which loads after the rest.
+  build: { outDir: 'dist/app', chunkSizeWarningLimit: 4000, reportCompressedSize: false },
 });

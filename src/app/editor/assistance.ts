@@ -1,0 +1,88 @@
+import type { Binding, HelpEntry } from '../../lang/runtime/report.ts';
+import { isUnnamed, namedAt } from '../state/choice.ts';
+import { useStore } from '../state/store.ts';
+import { monaco } from './monaco.ts';
+
+// Completion and hover help.
+
+const languages = ['cpp', 'notation'];
+const { CompletionItemKind } = monaco.languages;
+
+const completionKinds: Record<HelpEntry['kind'], monaco.languages.CompletionItemKind> = {
+  function: CompletionItemKind.Function,
+  method: CompletionItemKind.Method,
+  type: CompletionItemKind.Class,
+  atom: CompletionItemKind.Struct,
+  constant: CompletionItemKind.Constant,
+};
+
+/** Fenced by more backticks than it contains, so that the user's text is never read as Markdown. */
+function code(text: string, language = 'plaintext'): monaco.IMarkdownString {
+  const fence = '`'.repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return { value: `${fence}${language}\n${text}\n${fence}` };
+}
+
+function prose(text: string): monaco.IMarkdownString {
+  return { value: text.replace(/`[^`]*`|[\\*_<>[\]#|~]/g, (match) => (match.length > 1 ? match : `\\${match}`)) };
+}
+
+function valueHelp(binding: Binding, thread: number): monaco.IMarkdownString[] {
+  const { name, kind, text, layout, launch, line } = binding;
+  if (kind === 'unknown') return [code(`${name} is unknown: ${text}`)];
+  const where = `${kind.replace('_', ' ')}, line ${line}${launch === null ? '' : `, in thread ${thread}`}`;
+  return [code(`${name} = ${text}${layout?.includes('\n') ? `\n${layout.trimEnd()}` : ''}`), prose(where)];
+}
+
+export function registerAssistance(): monaco.IDisposable[] {
+  const hover = monaco.languages.registerHoverProvider(languages, {
+    provideHover(model, position) {
+      const word = model.getWordAtPosition(position);
+      if (!word) return undefined;
+      const { report, help, current } = useStore.getState();
+      const { lineNumber: line } = position;
+      const binding = report && namedAt(report, { line, word: word.word }, current);
+      const entries = help.filter((entry) => entry.name === word.word);
+      const isCalled = /^\s*[(<]/.test(model.getLineContent(line).slice(word.endColumn - 1));
+      const isValue = binding && (entries.length === 0 || (binding.line <= line && !isCalled));
+      const contents = isValue
+        ? valueHelp(binding, report.thread)
+        : entries.flatMap((entry) => [code(entry.signature, 'cpp'), prose(entry.text)]);
+      return { contents, range: new monaco.Range(line, word.startColumn, line, word.endColumn) };
+    },
+  });
+  const completion = monaco.languages.registerCompletionItemProvider(languages, {
+    triggerCharacters: ['.'],
+    provideCompletionItems(model, position) {
+      const { report, help } = useStore.getState();
+      const { startColumn, endColumn } = model.getWordUntilPosition(position);
+      const range = new monaco.Range(position.lineNumber, startColumn, position.lineNumber, endColumn);
+      const before = model.getLineContent(position.lineNumber).slice(0, startColumn - 1);
+      if (/\b\d+\.$/.test(before)) return { suggestions: [] };
+      const isMember = /(\.|->)$/.test(before);
+      const own = new Map(isMember ? [] : report?.bindings.filter((b) => !isUnnamed(b)).map((b) => [b.name, b.text]));
+      const names = [...own].map(([name, detail]) => {
+        return {
+          label: name,
+          insertText: name,
+          detail,
+          kind: CompletionItemKind.Variable,
+          sortText: `0${name}`,
+          range,
+        };
+      });
+      const library = help
+        .filter((entry) => (entry.kind === 'method') === isMember)
+        .map(({ name, kind, signature, text }) => ({
+          label: name,
+          insertText: name,
+          detail: signature,
+          documentation: prose(text),
+          kind: completionKinds[kind],
+          sortText: `1${name}`,
+          range,
+        }));
+      return { suggestions: [...names, ...library] };
+    },
+  });
+  return [hover, completion];
+}

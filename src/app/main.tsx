@@ -1,0 +1,21 @@
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { createClient } from '../workers/client.ts';
+import { connectToWorker } from '../workers/connection.ts';
+import { App } from './shell/App.tsx';
+import { startRunner } from './state/runner.ts';
+import { restoreSession } from './state/session.ts';
+import './styles/base.css';
+import './styles/shell.css';
+import './styles/workbench.css';
+import './styles/pictures.css';
+import './styles/lists.css';
+
+void restoreSession().then(() => {
+  startRunner(createClient(connectToWorker));
+  createRoot(document.getElementById('root') ?? document.body).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  );
+});

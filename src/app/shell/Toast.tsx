@@ -1,0 +1,34 @@
+import type { ReactElement } from 'react';
+import { Icon, IconButton } from '../controls/Icon.tsx';
+import { openWorkspace } from '../state/documents.ts';
+import { notify, useStore } from '../state/store.ts';
+
+export function Toast(): ReactElement {
+  const notice = useStore((state) => state.notice);
+  const undo = notice?.undo;
+  return (
+    <div aria-live="polite">
+      {notice && (
+        <div className="toast" role={notice.tone === 'error' ? 'alert' : undefined}>
+          <Icon name={notice.tone} />
+          <span>{notice.text}</span>
+          {notice.link && (
+            <input
+              type="text"
+              readOnly
+              aria-label="Share link"
+              value={notice.link}
+              onFocus={(event) => event.target.select()}
+            />
+          )}
+          {undo && (
+            <button type="button" onClick={() => (openWorkspace(undo, undo.name), notify(undefined))}>
+              Undo
+            </button>
+          )}
+          <IconButton icon="close" label="Dismiss" onClick={() => notify(undefined)} />
+        </div>
+      )}
+    </div>
+  );
+}

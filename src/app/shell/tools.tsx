@@ -1,0 +1,125 @@
+import { type ReactElement, useRef } from 'react';
+import { pictureToSvg } from '../../views/svg.ts';
+import { pictureToTikz } from '../../views/tikz.ts';
+import { Icon } from '../controls/Icon.tsx';
+import { Menu, MenuItem } from '../controls/Menu.tsx';
+import { openFile, openWorkspace } from '../state/documents.ts';
+import { exampleWorkspace, gallery } from '../state/gallery.ts';
+import { shareLink } from '../state/link.ts';
+import { messageOf, notify, type Pane, type State, useStore } from '../state/store.ts';
+
+// The top bar's right side.
+
+export function ExamplesMenu(): ReactElement {
+  const earlier = useStore((state) => state.earlier);
+  const chooser = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Menu label="Examples">
+        {gallery.map((example) => (
+          <MenuItem
+            key={example.file}
+            label={example.title}
+            detail={example.summary}
+            onClick={() => openWorkspace(exampleWorkspace(example), example.file)}
+          />
+        ))}
+        {earlier.length > 0 && <p>Your earlier texts</p>}
+        {earlier.map((old, i) => (
+          <MenuItem
+            key={i}
+            label={old.name}
+            detail={old.text.trim().split('\n', 1)[0].slice(0, 34)}
+            onClick={() => openWorkspace(old, old.name)}
+          />
+        ))}
+      </Menu>
+      <button type="button" className="quiet" onClick={() => chooser.current?.click()}>
+        Open…
+      </button>
+      <input
+        ref={chooser}
+        type="file"
+        hidden
+        onChange={({ target }) => {
+          if (target.files?.[0]) void openFile(target.files[0]);
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}
+
+const formats = [
+  { label: 'SVG', detail: 'For pages and slides', extension: 'svg', type: 'image/svg+xml', write: pictureToSvg },
+  { label: 'TikZ', detail: 'A LaTeX document', extension: 'tex', type: 'application/x-tex', write: pictureToTikz },
+];
+
+function exportedPane({ panes, current }: State): Pane | undefined {
+  const drawn = panes.filter((pane) => pane.picture?.grids.length);
+  return drawn.find((pane) => pane.binding === current) ?? drawn[0];
+}
+
+function download({ extension, type, write }: (typeof formats)[number]): void {
+  const { picture, binding, view } = exportedPane(useStore.getState()) ?? {};
+  if (!picture) return;
+  const href = URL.createObjectURL(new Blob([write(picture, { colouring: view?.colouring })], { type }));
+  const name = /^\w+$/.test(binding?.name ?? '') ? binding?.name : 'picture';
+  Object.assign(document.createElement('a'), { href, download: `${name}.${extension}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function ExportMenu(): ReactElement {
+  const disabled = useStore((state) => !exportedPane(state));
+  return (
+    <Menu label="Export" disabled={disabled}>
+      {formats.map((format) => (
+        <MenuItem key={format.label} label={format.label} detail={format.detail} onClick={() => download(format)} />
+      ))}
+    </Menu>
+  );
+}
+
+const themes = [
+  ['system', 'As the system'],
+  ['light', 'Light'],
+  ['dark', 'Dark'],
+] as const;
+
+export function ThemeMenu(): ReactElement {
+  const preferences = useStore((state) => state.preferences);
+  return (
+    <Menu label="Theme" face={<Icon name="theme" />}>
+      {themes.map(([theme, label]) => (
+        <MenuItem
+          key={theme}
+          label={label}
+          checked={preferences.theme === theme}
+          onClick={() => useStore.setState({ preferences: { ...preferences, theme } })}
+        />
+      ))}
+    </Menu>
+  );
+}
+
+async function share(): Promise<void> {
+  try {
+    const link = await shareLink(location.href, useStore.getState().workspace);
+    notify({ tone: 'info', text: 'Copy this link. It holds the text and the view.', link });
+    // The clipboard is missing on plain HTTP and may be refused anywhere; the link stays on the screen regardless.
+    await navigator.clipboard?.writeText(link).then(
+      () => notify({ tone: 'info', text: 'Link copied. It holds the text and the view.', link }),
+      () => undefined,
+    );
+  } catch (error) {
+    notify({ tone: 'error', text: messageOf(error) });
+  }
+}
+
+export function ShareButton(): ReactElement {
+  return (
+    <button type="button" onClick={() => void share()}>
+      Share
+    </button>
+  );
+}

@@ -1,0 +1,85 @@
+import { greatest } from 'd3';
+import type { Binding, Report } from '../../lang/runtime/report.ts';
+import type { ValueKey } from './workspace.ts';
+
+// Which binding is meant: by a stored key, by a place in the text, or when nothing has been chosen.
+
+export function callPath(binding: Binding): string {
+  return binding.callers.map((caller) => caller.name).join('>');
+}
+
+export function isUnnamed(binding: Binding): boolean {
+  return binding.role === 'expression' || binding.role === 'print';
+}
+
+function agrees(binding: Binding, key: ValueKey): boolean {
+  const { name, scope, launch } = binding;
+  return name === key.name && scope === key.scope && launch === key.launch && callPath(binding) === key.calls;
+}
+
+export function keyOf(report: Report, binding: Binding): ValueKey {
+  const { name, scope, launch } = binding;
+  const key = { name, scope, launch, calls: callPath(binding) };
+  const nth = report.bindings.slice(0, binding.id).filter((other) => agrees(other, key)).length;
+  return isUnnamed(binding) ? { ...key, nth, line: binding.line } : { ...key, nth };
+}
+
+export function resolve(report: Report, key: ValueKey): Binding | undefined {
+  const exact = report.bindings.filter((binding) => agrees(binding, key));
+  const likeness = (binding: Binding): number =>
+    4 * Number(binding.scope === key.scope) + 2 * Number(binding.launch === key.launch) + Number(binding.drawable);
+  return (
+    exact[key.nth ?? 0] ??
+    exact.at(-1) ??
+    greatest(
+      report.bindings.filter((binding) => binding.name === key.name),
+      likeness,
+    ) ??
+    report.bindings.find((binding) => isUnnamed(binding) && binding.line === key.line)
+  );
+}
+
+// CuTe's convention: tAsA is the partition "tA" of the tensor "sA".
+const partitionName = /^t[A-Z]\w*?[gsrcp][A-Z]|^thr_/;
+
+export function firstChoice(bindings: readonly Binding[]): Binding | undefined {
+  const drawable = bindings.filter((binding) => binding.drawable);
+  const partitions = drawable.filter((binding) => binding.kind === 'tensor' && partitionName.test(binding.name));
+  return (
+    drawable.find((binding) => binding.role === 'print') ??
+    partitions.find((binding) => binding.launch !== null) ??
+    partitions[0] ??
+    drawable.at(-1) ??
+    bindings.at(-1)
+  );
+}
+
+/** A declaration has a binding for each launch and call path. The higher this is, the nearer to `context`'s. */
+export function closeness(binding: Binding, context: Binding | undefined): number {
+  if (!context) return 0;
+  const shared = binding.callers.findIndex((caller, i) => caller.line !== context.callers[i]?.line);
+  return 100 * Number(binding.launch === context.launch) + (shared < 0 ? binding.callers.length : shared);
+}
+
+export interface Cursor {
+  readonly line: number;
+  readonly word?: string;
+}
+
+/** The nearest declaration of the word at or above the line; failing that, the nearest below. */
+export function namedAt(report: Report, { line, word }: Cursor, context?: Binding): Binding | undefined {
+  const named = report.bindings.filter((binding) => binding.name === word && !isUnnamed(binding));
+  const nearest = greatest(named, (binding) => (binding.line <= line ? binding.line : -binding.line));
+  return greatest(
+    named.filter((binding) => binding.line === nearest?.line),
+    (binding) => closeness(binding, context),
+  );
+}
+
+/** What the word under the cursor names, else what its line declares, if either has a picture. */
+export function drawableAt(report: Report, cursor: Cursor, context?: Binding): Binding | undefined {
+  const named = namedAt(report, cursor, context);
+  if (named?.drawable && named.line <= cursor.line) return named;
+  const onLine = report.bindings.filter((b) => b.drawable && b.line <= cursor.line && cursor.line <= b.endLine);
+  return greatest(onLine, (binding) => closeness(binding, context) - 1000 * (binding.endLine - binding.line));
+}

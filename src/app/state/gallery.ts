@@ -1,0 +1,43 @@
+import { newWorkspace, type Workspace } from './workspace.ts';
+
+export interface Example {
+  readonly file: string;
+  readonly title: string;
+  readonly summary: string;
+  /** The value that it opens on. */
+  readonly show: string;
+  readonly text: string;
+}
+
+const texts = import.meta.glob<string>('../../../examples/*', { query: '?raw', import: 'default', eager: true });
+
+const rows = [
+  ['first-layout.cute', 'A first layout', 'Shape, stride and nested modes', 'blocked'],
+  ['divides.cute', 'Divides', 'Cut a layout into tiles', 'by_mode'],
+  ['products.cute', 'Products', 'Repeat a tile, blocked or raked', 'blocked'],
+  ['swizzle.cute', 'A swizzle', 'How XOR moves the elements', 'small'],
+  ['thread-value.cu', 'Thread-value layout', 'Who holds which element', 'mine'],
+  ['mma-atom.cu', 'MMA atom', 'One tensor-core instruction', 'ampere'],
+  ['tiled-mma.cu', 'Tiled MMA', 'Several warps, and a permutation', 'four_warps'],
+  ['tiled-copy.cu', 'Tiled copy', 'Vector loads across a tile', 'tXsX'],
+  ['ldmatrix.cu', 'ldmatrix', 'Row addresses in, fragments out', 'load_a'],
+  ['fragment.cu', 'A fragment', 'A few lines, with the rest assumed', 'tAsA'],
+  ['kernel-alone.cu', 'A kernel alone', 'A transpose with no main', 'tRsT'],
+  ['pipelined-gemm.cu', 'Pipelined GEMM', 'cp.async, swizzles, ldmatrix, MMA', 'tGsA'],
+];
+
+export const gallery: readonly Example[] = rows.map(([file, title, summary, show]) => {
+  return { file, title, summary, show, text: texts[`../../../examples/${file}`] };
+});
+
+export const openingExample = gallery[gallery.length - 1];
+
+export function exampleWorkspace({ file, text, show }: Example): Workspace {
+  return { ...newWorkspace(file, text), shown: { value: { name: show } } };
+}
+
+/** Whether replacing this workspace would lose something that the user typed. */
+export function isEdited({ text, options }: Workspace): boolean {
+  const typed = Object.keys(options.lets ?? {}).length + (options.args?.length ?? 0) + (options.defines?.length ?? 0);
+  return typed > 0 || (text.trim() !== '' && !gallery.some((example) => example.text === text));
+}

@@ -1,0 +1,72 @@
+import { openWorkspace, remember } from './documents.ts';
+import { isEdited } from './gallery.ts';
+import { readLink, withoutLink } from './link.ts';
+import { load, save, type Shelf } from './storage.ts';
+import { messageOf, notify, useStore } from './store.ts';
+
+// Ties the store to the browser: its storage, its address and its colour scheme.
+
+const savePause = 300;
+const everyTab: Shelf = () => localStorage;
+/** Lets two tabs each keep their own text across a reload. */
+const thisTab: Shelf = () => sessionStorage;
+
+function keepSaved(): void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let warned = false;
+  let safe = true;
+  let lastShared = load(everyTab)?.workspace;
+  const flush = (): void => {
+    if (timer === undefined) return;
+    clearTimeout(timer);
+    timer = undefined;
+    // Another tab may have saved since: its text is about to be overwritten, so it joins the earlier ones.
+    const found = load(everyTab)?.workspace;
+    const { workspace, earlier: own, preferences } = useStore.getState();
+    const earlier = found && found.text !== lastShared?.text ? remember(own, found, workspace) : own;
+    useStore.setState({ earlier });
+    save(thisTab, { workspace, earlier, preferences });
+    safe = save(everyTab, { workspace, earlier, preferences });
+    if (safe) lastShared = workspace;
+    if (safe || warned || !isEdited(workspace)) return;
+    warned = true;
+    notify({
+      tone: 'error',
+      text: 'The browser’s storage is blocked or full, so your text is not being kept. Share gives a link that holds it.',
+    });
+  };
+  useStore.subscribe((now, before) => {
+    if (now.workspace !== before.workspace || now.preferences !== before.preferences)
+      timer ??= setTimeout(flush, savePause);
+  });
+  addEventListener('pagehide', flush);
+  document.addEventListener('visibilitychange', flush);
+  addEventListener('beforeunload', (event) => {
+    flush();
+    if (!safe && isEdited(useStore.getState().workspace)) event.preventDefault();
+  });
+}
+
+/** The link leaves the address once it is read; otherwise a reload would open it again over later edits. */
+async function followLink(): Promise<void> {
+  const fragment = location.hash;
+  try {
+    const workspace = await readLink(fragment);
+    if (!workspace) return;
+    openWorkspace(workspace, 'the link');
+    history.replaceState(null, '', location.pathname + location.search + withoutLink(fragment));
+  } catch (error) {
+    notify({ tone: 'error', text: messageOf(error) });
+  }
+}
+
+export async function restoreSession(): Promise<void> {
+  const dark = matchMedia('(prefers-color-scheme: dark)');
+  dark.addEventListener('change', () => useStore.setState({ systemIsDark: dark.matches }));
+  const [own, shared] = [load(thisTab), load(everyTab)];
+  useStore.setState({ ...(own ?? shared), systemIsDark: dark.matches });
+  if (own && shared) useStore.setState({ earlier: remember(own.earlier, shared.workspace, own.workspace) });
+  keepSaved();
+  addEventListener('hashchange', () => void followLink());
+  await followLink();
+}

@@ -1,0 +1,63 @@
+import * as v from 'valibot';
+import { newWorkspace, workspaceSchema } from './workspace.ts';
+
+export const storageKey = 'cutescope';
+
+const fraction = v.pipe(v.number(), v.minValue(0.1), v.maxValue(0.9));
+
+const preferencesSchema = v.object({
+  theme: v.picklist(['system', 'light', 'dark']),
+  /** The shares of the width and height that the editor takes. */
+  columns: fraction,
+  rows: fraction,
+});
+
+const recordSchema = v.object({
+  version: v.literal(1),
+  workspace: workspaceSchema,
+  /** Edited workspaces that something else replaced, newest first. */
+  earlier: v.array(workspaceSchema),
+  preferences: preferencesSchema,
+});
+
+export type Preferences = v.InferOutput<typeof preferencesSchema>;
+export type Saved = Omit<v.InferOutput<typeof recordSchema>, 'version'>;
+
+export const defaultPreferences: Preferences = { theme: 'system', columns: 0.5, rows: 0.76 };
+
+/** A function, because merely naming `localStorage` throws where it is blocked. */
+export type Shelf = () => Pick<Storage, 'getItem' | 'setItem'>;
+
+function unlessRefused<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+const salvageSchema = v.object({ workspace: v.object({ text: v.string() }) });
+
+/** Of a record that cannot be read, such as a newer version's, the text is rescued and a copy is kept. */
+export function load(shelf: Shelf): Saved | undefined {
+  const raw = unlessRefused(() => shelf().getItem(storageKey));
+  if (!raw) return undefined;
+  const data: unknown = unlessRefused(() => JSON.parse(raw));
+  const record = v.safeParse(recordSchema, data);
+  if (record.success) {
+    const { workspace, earlier, preferences } = record.output;
+    return { workspace, earlier, preferences };
+  }
+  unlessRefused(() => shelf().setItem(`${storageKey}.unread`, raw));
+  if (!v.is(salvageSchema, data)) return undefined;
+  return { workspace: newWorkspace('Recovered', data.workspace.text), earlier: [], preferences: defaultPreferences };
+}
+
+/** Where room is short, the oldest of the earlier texts go first. False if not even the current one fits. */
+export function save(shelf: Shelf, { workspace, earlier, preferences }: Saved): boolean {
+  for (let kept = earlier.length; kept >= 0; kept--) {
+    const record = JSON.stringify({ version: 1, workspace, earlier: earlier.slice(0, kept), preferences });
+    if (unlessRefused(() => (shelf().setItem(storageKey, record), true))) return true;
+  }
+  return false;
+}

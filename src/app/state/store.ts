@@ -1,0 +1,81 @@
+import { create } from 'zustand';
+import type { Picture } from '../../analysis/pictures/picture.ts';
+import type { Binding, HelpEntry, Report } from '../../lang/runtime/report.ts';
+import type { Spot, TensorElement } from '../../views/element.ts';
+import type { Cursor } from './choice.ts';
+import { exampleWorkspace, openingExample } from './gallery.ts';
+import { defaultPreferences, type Saved } from './storage.ts';
+import type { View, Workspace } from './workspace.ts';
+
+/** One picture on the screen: a pin, or the value that is shown. */
+export interface Pane {
+  /** An index into `Workspace.pins`; absent if it is not pinned. */
+  readonly pin?: number;
+  readonly view: View;
+  /** Absent if a pinned value has gone from the text. */
+  readonly binding?: Binding;
+  readonly picture?: Picture;
+  readonly failure?: string;
+}
+
+export interface Notice {
+  readonly tone: 'info' | 'error';
+  readonly text: string;
+  readonly link?: string;
+  readonly undo?: Workspace;
+}
+
+export interface Hover {
+  readonly spot: Spot;
+  readonly element: TensorElement;
+  readonly thread?: number;
+  readonly value?: number;
+}
+
+export interface State extends Saved {
+  readonly report?: Report;
+  /** The text that the report is about, which lags behind while the user types. */
+  readonly reportedText?: string;
+  readonly running: boolean;
+  readonly failure?: string;
+  /** The binding that `Workspace.shown` stands for, or the first choice. */
+  readonly current?: Binding;
+  readonly panes: readonly Pane[];
+  readonly help: readonly HelpEntry[];
+  readonly hover?: Hover;
+  /** Set while the picture follows the editor's cursor, which it does until a value is chosen elsewhere. */
+  readonly cursor?: Cursor;
+  /** A request to the editor. Each is a new object. */
+  readonly reveal?: { readonly line: number; readonly column?: number; readonly focus: boolean };
+  readonly notice?: Notice;
+  /** Whether the pictures fill the page. */
+  readonly enlarged?: boolean;
+  readonly systemIsDark: boolean;
+}
+
+export const useStore = create<State>()(() => ({
+  workspace: exampleWorkspace(openingExample),
+  earlier: [],
+  preferences: defaultPreferences,
+  running: true,
+  panes: [],
+  help: [],
+  systemIsDark: false,
+}));
+
+export function updateWorkspace(change: Partial<Workspace>): void {
+  useStore.setState(({ workspace }) => ({ workspace: { ...workspace, ...change } }));
+}
+
+export function themeOf({ preferences, systemIsDark }: State): 'light' | 'dark' {
+  if (preferences.theme !== 'system') return preferences.theme;
+  return systemIsDark ? 'dark' : 'light';
+}
+
+export function notify(notice: Notice | undefined): void {
+  useStore.setState({ notice });
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

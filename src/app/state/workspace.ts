@@ -1,0 +1,75 @@
+import * as v from 'valibot';
+import { allColourings } from '../../views/fills.ts';
+
+// Version 1 of what share links and the browser's storage hold: see docs/workbench.md.
+// Old links must keep working, so a field may be added, as optional, but never changed.
+
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+export const maxPins = 2;
+
+/** Names a binding in a way that outlasts edits, which its id does not. */
+const valueKeySchema = v.object({
+  name: v.string(),
+  scope: v.optional(v.string()),
+  launch: v.optional(v.nullable(count)),
+  /** The callers' names, outermost first, joined by `>`. */
+  calls: v.optional(v.string()),
+  /** Which of the bindings that agree in all of the above. */
+  nth: v.optional(count),
+  /** Only for a value with no name of its own, whose name is its text. */
+  line: v.optional(count),
+});
+
+const viewSchema = v.object({
+  value: valueKeySchema,
+  round: v.optional(count),
+  tab: v.optional(v.string()),
+  page: v.optional(v.array(count)),
+  origin: v.optional(v.tuple([count, count])),
+  colouring: v.optional(v.picklist(allColourings)),
+});
+
+const optionsSchema = v.object({
+  language: v.optional(v.picklist(['cpp', 'notation'])),
+  dialect: v.optional(v.picklist(['cpp', 'dsl'])),
+  arch: v.optional(v.string()),
+  entry: v.optional(v.string()),
+  lets: v.optional(v.record(v.string(), v.string())),
+  args: v.optional(v.array(v.string())),
+  defines: v.optional(v.array(v.string())),
+  block: v.optional(v.tuple([count, count, count])),
+});
+
+const selectionSchema = v.object({
+  thread: v.pipe(count, v.maxValue(65_535)),
+  value: v.optional(count),
+  /** Which of its picture's grids the element was picked in. */
+  grid: v.optional(count),
+  element: v.optional(v.object({ elements: v.string(), offset: v.nullable(v.number()), row: count, column: count })),
+});
+
+export const workspaceSchema = v.object({
+  name: v.string(),
+  text: v.string(),
+  options: optionsSchema,
+  /** Absent until the user chooses; a likely value is shown meanwhile. */
+  shown: v.optional(viewSchema),
+  pins: v.pipe(v.array(viewSchema), v.maxLength(maxPins)),
+  selection: selectionSchema,
+  dock: v.picklist(['output', 'problems', 'inputs']),
+});
+
+export type ValueKey = v.InferOutput<typeof valueKeySchema>;
+export type View = v.InferOutput<typeof viewSchema>;
+export type Options = v.InferOutput<typeof optionsSchema>;
+export type Selection = v.InferOutput<typeof selectionSchema>;
+export type Workspace = v.InferOutput<typeof workspaceSchema>;
+
+/** The most that a file or an unpacked link may hold. */
+export const maxBytes = 2 * 2 ** 20;
+export const maxBytesText = '2 MiB';
+
+export function newWorkspace(name: string, text: string): Workspace {
+  return { name, text, options: {}, pins: [], selection: { thread: 0 }, dock: 'inputs' };
+}

@@ -1,0 +1,101 @@
+import type { ReactElement } from 'react';
+import type { Binding, LaunchSummary, Report } from '../../lang/runtime/report.ts';
+import { warpSize } from '../../views/holders.ts';
+import { IndexField, Picker } from '../controls/fields.tsx';
+import { IconButton } from '../controls/Icon.tsx';
+import { firstChoice } from '../state/choice.ts';
+import { setOptions } from '../state/documents.ts';
+import { selectThread, threadCount } from '../state/selection.ts';
+import { show } from '../state/showing.ts';
+import { useStore } from '../state/store.ts';
+
+// Whose values are shown: the launch, the block and the thread.
+
+function LaunchPicker({ report, current }: { readonly report: Report; readonly current?: Binding }): ReactElement {
+  const bindingsOf = (launch: number | null): Binding[] =>
+    report.bindings.filter((binding) => binding.launch === launch);
+  const choices = [
+    ...report.launches.map(({ kernel, line }, i): [number | null, string] => {
+      const repeated = report.launches.some((other, j) => j !== i && other.kernel === kernel);
+      return [i, repeated ? `${kernel}, line ${line}` : kernel];
+    }),
+    [null, 'Host'] as const,
+  ].filter(([launch]) => report.bindings.some((binding) => binding.launch === launch));
+  const choose = (launch: number | null): void => {
+    const bindings = bindingsOf(launch);
+    const next = bindings.find((binding) => binding.name === current?.name) ?? firstChoice(bindings);
+    if (next) show(next);
+  };
+  return <Picker label="Launch" value={current?.launch ?? null} choices={choices} onChange={choose} />;
+}
+
+const unknownGridSize = 65_536;
+
+function BlockPicker({ launch: { grid, block } }: { readonly launch: LaunchSummary }): ReactElement | null {
+  const axes = [0, 1, 2].filter((axis) => !grid || grid[axis] > 1);
+  if (axes.length === 0) return null;
+  const set = (axis: number, index: number): void => {
+    const next: [number, number, number] = [...block];
+    next[axis] = index;
+    setOptions({ block: next });
+  };
+  return (
+    <span className="field" title={grid ? `The grid is ${grid.join(' × ')}` : 'The grid’s size is not known'}>
+      <span>Block</span>
+      {axes.map((axis) => (
+        <IndexField
+          key={axis}
+          label={`Block ${'xyz'[axis]}`}
+          value={block[axis]}
+          size={grid?.[axis] ?? unknownGridSize}
+          onChange={(index) => set(axis, index)}
+        />
+      ))}
+    </span>
+  );
+}
+
+function ThreadPicker({ threads }: { readonly threads: number }): ReactElement {
+  const thread = useStore((state) => state.workspace.selection.thread);
+  const place = `warp ${Math.floor(thread / warpSize)}, lane ${thread % warpSize}`;
+  return (
+    <span className="field thread-picker">
+      <span>Thread</span>
+      <IndexField label="Thread" value={thread} size={threads} onChange={(next) => selectThread(next)} />
+      <input
+        type="range"
+        aria-label="Thread slider"
+        aria-valuetext={`Thread ${thread}, ${place}`}
+        min={0}
+        max={threads - 1}
+        value={thread}
+        onChange={(event) => selectThread(event.target.valueAsNumber)}
+      />
+      <span className="thread-place">{place}</span>
+    </span>
+  );
+}
+
+export function ContextBar(): ReactElement {
+  const report = useStore((state) => state.report);
+  const current = useStore((state) => state.current);
+  const threads = useStore(threadCount);
+  const enlarged = useStore((state) => state.enlarged);
+  const launch = report?.launches[current?.launch ?? -1];
+  const hasLaunches = report?.bindings.some((binding) => binding.launch !== null);
+  return (
+    <div className="bar context-bar">
+      {report && hasLaunches && <LaunchPicker report={report} current={current} />}
+      {launch && <BlockPicker launch={launch} />}
+      {threads > 1 && <ThreadPicker threads={threads} />}
+      {!hasLaunches && threads <= 1 && (
+        <span className="hint">The picture follows the cursor. Pin a value to compare it with another.</span>
+      )}
+      <IconButton
+        icon={enlarged ? 'shrink' : 'expand'}
+        label={enlarged ? 'Show the editor again' : 'Enlarge the picture'}
+        onClick={() => useStore.setState({ enlarged: !enlarged })}
+      />
+    </div>
+  );
+}

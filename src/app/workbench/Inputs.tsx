@@ -1,0 +1,116 @@
+import type { ReactElement } from 'react';
+import type { Input, Report } from '../../lang/runtime/report.ts';
+import { Picker, TextField } from '../controls/fields.tsx';
+import { IconButton } from '../controls/Icon.tsx';
+import { setLet, setOptions } from '../state/documents.ts';
+import { goToLine } from '../state/showing.ts';
+import { useStore } from '../state/store.ts';
+import { joinWords, splitWords } from '../state/words.ts';
+import type { Options } from '../state/workspace.ts';
+
+const architectures = ['sm_70', 'sm_75', 'sm_80', 'sm_86', 'sm_89', 'sm_90', 'sm_100', 'sm_120'];
+
+function RunSettings({ report, options }: { readonly report?: Report; readonly options: Options }): ReactElement {
+  const { arch, entry, args = [], defines = [] } = options;
+  const entries = report?.entries ?? [];
+  const running = entries.find(({ id }) => id === report?.entry)?.name ?? 'top level';
+  const entryChoices: [string | undefined, string][] = [
+    [undefined, entry === undefined ? `${running} (assumed)` : 'Assume'],
+    ...entries.map(({ id, name, line }): [string, string] => [id, `${name}, line ${line}`]),
+  ];
+  if (entry !== undefined && !entries.some(({ id }) => id === entry)) entryChoices.push([entry, entry]);
+  const archChoices: [string | undefined, string][] = [
+    [undefined, arch === undefined && report ? `${report.arch} (assumed)` : 'Assume'],
+    ...[...new Set([...architectures, ...(arch ? [arch] : [])])].map((name): [string, string] => [name, name]),
+  ];
+  return (
+    <div className="run-settings">
+      {entryChoices.length > 1 && (
+        <Picker label="Entry" value={entry} choices={entryChoices} onChange={(next) => setOptions({ entry: next })} />
+      )}
+      <Picker label="Target" value={arch} choices={archChoices} onChange={(next) => setOptions({ arch: next })} />
+      {(report?.takesArgs || args.length > 0) && (
+        <span className="field">
+          <span>Arguments</span>
+          <TextField
+            label="Arguments of main"
+            placeholder="none"
+            value={joinWords(args)}
+            onChange={(line) => setOptions({ args: splitWords(line) })}
+          />
+        </span>
+      )}
+      <span className="field">
+        <span>Macros</span>
+        <TextField
+          label="Macros"
+          placeholder="NAME=VALUE"
+          value={joinWords(defines)}
+          onChange={(line) => setOptions({ defines: splitWords(line).map((word) => word.replace(/^-D/, '')) })}
+        />
+      </span>
+    </div>
+  );
+}
+
+function InputRow({ input, typed }: { readonly input: Input; readonly typed?: string }): ReactElement {
+  const { name, role, value, line } = input;
+  return (
+    <tr>
+      <th scope="row">
+        <code>{name}</code>
+      </th>
+      <td className="input-value">
+        <TextField
+          label={`Value of ${name}`}
+          value={typed ?? value}
+          placeholder="unknown"
+          onChange={(next) => setLet(name, next)}
+        />
+      </td>
+      <td>
+        {typed === undefined ? (
+          <span className="count warning">{value === '' ? 'needed' : 'assumed'}</span>
+        ) : (
+          <IconButton icon="close" label={`Reset ${name}`} onClick={() => setLet(name, '')} />
+        )}
+      </td>
+      <td className="input-role">{role}</td>
+      <td>
+        {line > 0 && (
+          <button type="button" className="link" onClick={() => goToLine(line)}>
+            line {line}
+          </button>
+        )}
+      </td>
+    </tr>
+  );
+}
+
+export function Inputs(): ReactElement {
+  const report = useStore((state) => state.report);
+  const options = useStore((state) => state.workspace.options);
+  const typed = new Map(Object.entries(options.lets ?? {}));
+  const asked = new Map(report?.inputs.map((input) => [input.name, input]));
+  const unused = [...typed].filter(([name]) => !asked.has(name));
+  const rows = [
+    ...asked.values(),
+    ...unused.map(([name, value]) => ({ name, value, role: 'not asked for by this text', assumed: false, line: 0 })),
+  ];
+  return (
+    <>
+      {report?.language !== 'notation' && <RunSettings report={report} options={options} />}
+      {rows.length > 0 ? (
+        <table className="inputs">
+          <tbody>
+            {rows.map((input) => (
+              <InputRow key={input.name} input={input} typed={typed.get(input.name)} />
+            ))}
+          </tbody>
+        </table>
+      ) : (
+        report && <p className="hint">The text defines everything that it uses.</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import type { ReactElement } from 'react';
+import { Icon } from '../controls/Icon.tsx';
+import { setOptions } from '../state/documents.ts';
+import { goToLine } from '../state/showing.ts';
+import { useStore } from '../state/store.ts';
+import { ContextBar } from './ContextBar.tsx';
+import { PaneView } from './PaneView.tsx';
+
+function Stopped(): ReactElement | null {
+  const report = useStore((state) => state.report);
+  if (!report?.stopped) return null;
+  const { line, reason } = report.stopped;
+  const others = report.entries.filter((entry) => entry.id !== report.entry);
+  const launchers = others.filter((entry) => entry.kind === 'launcher' || entry.kind === 'kernel');
+  const offered = (launchers.length > 0 ? launchers : others).toSorted(
+    (a, b) => Number(a.kind === 'kernel') - Number(b.kind === 'kernel'),
+  );
+  return (
+    <div className="stopped" role="status" aria-label="Stopped before a launch">
+      <Icon name="warning" />
+      <div>
+        <p>
+          <strong>No kernel was launched.</strong> The run stopped at{' '}
+          <button type="button" className="link" onClick={() => goToLine(line)}>
+            line {line}
+          </button>
+          : {reason}
+        </p>
+        {offered.length > 0 && (
+          <p className="entries">
+            Start from
+            {offered.map((entry) => (
+              <button
+                key={entry.id}
+                type="button"
+                title={`${entry.kind}, line ${entry.line}`}
+                onClick={() => setOptions({ entry: entry.id })}
+              >
+                <code>{entry.name}</code>
+                {offered.some((other) => other !== entry && other.name === entry.name) && (
+                  <small>line {entry.line}</small>
+                )}
+              </button>
+            ))}
+            {report.takesArgs && 'or give main other arguments under Inputs.'}
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Blank(): ReactElement {
+  const failure = useStore((state) => state.failure);
+  const running = useStore((state) => state.running);
+  const error = useStore((state) => state.report?.diagnostics.find((diagnostic) => diagnostic.severity === 'error'));
+  if (running) return <div className="blank" />;
+  if (failure !== undefined) {
+    return (
+      <div className="blank" role="alert">
+        <h3>This text could not be run</h3>
+        <p>{failure}</p>
+        <p>Your text is unchanged.</p>
+        <button type="button" onClick={() => setOptions({})}>
+          Run again
+        </button>
+      </div>
+    );
+  }
+  return (
+    <div className="blank">
+      <h3>No values yet</h3>
+      {error ? (
+        <p>
+          Line {error.line}: {error.message}
+        </p>
+      ) : (
+        <p>
+          Paste a CuTe file, a kernel or a few lines, or type a layout such as <code>(4,8):(1,4)</code>.
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Pictures(): ReactElement {
+  const panes = useStore((state) => state.panes);
+  const running = useStore((state) => state.running);
+  return (
+    <section className="pictures" aria-label="Pictures" aria-busy={running}>
+      <ContextBar />
+      <Stopped />
+      <div className="panes">
+        {panes.length > 0 ? panes.map((pane, i) => <PaneView key={i} pane={pane} />) : <Blank />}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,42 @@
+import type { ReactElement } from 'react';
+import type { Dialect, Language } from '../../lang/runtime/report.ts';
+import { Picker } from '../controls/fields.tsx';
+import { setOptions } from '../state/documents.ts';
+import { useStore } from '../state/store.ts';
+
+const languages: Record<Language, string> = { cpp: 'C++', notation: 'Notation' };
+const dialects: Record<Dialect, string> = { dsl: 'static', cpp: 'run-time' };
+
+/** The first choice leaves it to detection, and says what that found. */
+function choices<T extends string>(names: Record<T, string>, set?: T, found?: T): [T | undefined, string][] {
+  const automatic = found && !set ? `${names[found]} (detected)` : 'Detect';
+  return [[undefined, automatic], ...(Object.entries(names) as [T, string][])];
+}
+
+export function SourceBar(): ReactElement {
+  const name = useStore((state) => state.workspace.name);
+  const options = useStore((state) => state.workspace.options);
+  const language = useStore((state) => state.report?.language);
+  const dialect = useStore((state) => state.report?.dialect);
+  const running = useStore((state) => state.running);
+  return (
+    <div className="bar">
+      <h2 className="file-name">{name}</h2>
+      <span className="spacer">{running && <span className="running">Running…</span>}</span>
+      {language === 'notation' && (
+        <Picker
+          label="Bare integers"
+          value={options.dialect}
+          choices={choices(dialects, options.dialect, dialect)}
+          onChange={(next) => setOptions({ dialect: next })}
+        />
+      )}
+      <Picker
+        label="Language"
+        value={options.language}
+        choices={choices(languages, options.language, language)}
+        onChange={(next) => setOptions({ language: next })}
+      />
+    </div>
+  );
+}

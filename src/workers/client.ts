@@ -1,0 +1,102 @@
+import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
+import type { HelpEntry, Report, RunOptions } from '../lang/runtime/report.ts';
+import type { Connect, Connection, RemoteEngine } from './connection.ts';
+
+/** One text with its options. Its calls give null once a newer run has replaced it. */
+export interface Run {
+  report(thread: number): Promise<Report | null>;
+  picture(request: PictureRequest): Promise<Picture | null>;
+}
+
+export interface EngineClient {
+  start(text: string, options: RunOptions): Run;
+  help(): Promise<readonly HelpEntry[]>;
+}
+
+class WorkerLost extends Error {}
+
+// Silence is counted in ticks, not by the clock, so a laptop's sleep is not mistaken for a stuck worker.
+const tickMilliseconds = 500;
+const patienceTicks = 20;
+
+/** One worker's life: it ends when the worker crashes, or stops answering while a call waits. */
+class WatchedWorker {
+  lost = false;
+  private readonly connection: Connection;
+  private readonly waiting = new Set<(error: Error) => void>();
+  private silentTicks = 0;
+  private timer?: ReturnType<typeof setInterval>;
+
+  constructor(connect: Connect) {
+    this.connection = connect((reason) => this.end(`The engine crashed: ${reason}`));
+  }
+
+  call<T>(method: (engine: RemoteEngine) => Promise<T>): Promise<T> {
+    if (this.lost) return Promise.reject(new WorkerLost('The engine stopped.'));
+    return new Promise((resolve, reject) => {
+      this.waiting.add(reject);
+      this.timer ??= setInterval(() => this.tick(), tickMilliseconds);
+      method(this.connection.engine)
+        .then(resolve, reject)
+        .finally(() => {
+          this.silentTicks = 0;
+          this.waiting.delete(reject);
+          if (this.waiting.size === 0) this.stopWatching();
+        });
+    });
+  }
+
+  private tick(): void {
+    if (++this.silentTicks > patienceTicks) this.end('The engine stopped answering.');
+    else void this.connection.engine.ping().then(() => (this.silentTicks = 0));
+  }
+
+  private stopWatching(): void {
+    clearInterval(this.timer);
+    this.timer = undefined;
+  }
+
+  private end(message: string): void {
+    this.lost = true;
+    this.stopWatching();
+    this.connection.close();
+    for (const reject of this.waiting) reject(new WorkerLost(message));
+  }
+}
+
+/** A lost worker is replaced, and the newest run is repeated on it. A call that loses two workers fails. */
+export function createClient(connect: Connect): EngineClient {
+  let worker: WatchedWorker | undefined;
+  let newest = 0;
+
+  async function attempt<T>(task: (worker: WatchedWorker) => Promise<T>): Promise<T> {
+    const live = (): WatchedWorker => (worker && !worker.lost ? worker : (worker = new WatchedWorker(connect)));
+    try {
+      return await task(live());
+    } catch (error) {
+      if (error instanceof WorkerLost) return task(live());
+      throw error;
+    }
+  }
+
+  return {
+    start(text, options) {
+      const id = ++newest;
+      const runs = new WeakMap<WatchedWorker, Promise<boolean>>();
+      const ask = <T>(method: (engine: RemoteEngine) => Promise<T | null>): Promise<T | null> =>
+        attempt(async (current) => {
+          if (!runs.has(current) && id === newest)
+            runs.set(
+              current,
+              current.call((engine) => engine.run(id, text, options)),
+            );
+          return (await runs.get(current)) ? current.call(method) : null;
+        });
+      return {
+        report: (thread) => ask((engine) => engine.report(id, thread)),
+        picture: (request) => ask((engine) => engine.picture(id, request)),
+      };
+    },
+    help: () => attempt((current) => current.call((engine) => engine.help())),
+  };
+}

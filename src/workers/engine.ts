@@ -1,0 +1,44 @@
+import type { Inspection } from '../analysis/inspection.ts';
+import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
+import type { HelpEntry, Report, RunOptions } from '../lang/runtime/report.ts';
+
+/** What the worker offers. A call about a run that a newer one has replaced gives null. */
+export interface Engine {
+  /** False if a newer run cancelled this one. */
+  run(id: number, text: string, options: RunOptions): Promise<boolean>;
+  report(id: number, thread: number): Report | null;
+  picture(id: number, request: PictureRequest): Picture | null;
+  help(): readonly HelpEntry[];
+  ping(): void;
+}
+
+type Inspect = (text: string, options: RunOptions) => Generator<void, Inspection>;
+
+const sliceMilliseconds = 25;
+
+export function createEngine(inspect: Inspect, help: () => readonly HelpEntry[]): Engine {
+  let newest = 0;
+  let finished: { readonly id: number; readonly inspection: Inspection } | undefined;
+  return {
+    async run(id, text, options) {
+      newest = id;
+      const steps = inspect(text, options);
+      let pauseAt = performance.now() + sliceMilliseconds;
+      for (let step = steps.next(); newest === id; step = steps.next()) {
+        if (step.done) {
+          finished = { id, inspection: step.value };
+          return true;
+        }
+        if (performance.now() < pauseAt) continue;
+        // Messages, a newer run among them, arrive only between tasks.
+        await new Promise((resume) => setTimeout(resume));
+        pauseAt = performance.now() + sliceMilliseconds;
+      }
+      return false;
+    },
+    report: (id, thread) => (finished?.id === id ? finished.inspection.report(thread) : null),
+    picture: (id, request) => (finished?.id === id ? finished.inspection.picture(request) : null),
+    help,
+    ping: () => undefined,
+  };
+}

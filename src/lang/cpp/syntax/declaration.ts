@@ -79,7 +79,7 @@ function initDeclarator(p: Cursor, found: Specifiers, start: number, headers: He
   if (!found.type) return specialMember(p, found, start, headers);
   const pointed = pointers(p, found.type, start);
   if (p.is('[')) return bindings(p, pointed, start);
-  const launchBounds = p.accept('__launch_bounds__') ? callArguments(p) : found.launchBounds;
+  if (p.accept('__launch_bounds__')) found.launchBounds = callArguments(p);
   const { type, name, ownerScope } = declarator(p, pointed, start, 'required');
   if (!name) return p.expected('a name');
   if (found.typedef) {
@@ -88,7 +88,7 @@ function initDeclarator(p: Cursor, found: Specifiers, start: number, headers: He
     return { kind: 'alias', span: p.spanFrom(start), name: name.name, nameSpan: name.span, type: aliased };
   }
   const template = ownHeader(headers, name);
-  const head = { start, found: { ...found, launchBounds }, name, ownerScope, returns: type, template };
+  const head = { start, found, name, ownerScope, returns: type, template };
   const noVariable =
     home(p.scope).kind === 'class' ||
     (type.kind === 'fundamental' && type.name === 'void') ||

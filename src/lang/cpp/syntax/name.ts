@@ -96,10 +96,11 @@ export function qualifiedName(p: Cursor, reading: Reading): Named {
     const name = unqualifiedName(p);
     const meaning = owner ? memberOf(p, owner, name) : (global && findMember(p.root, name)) || meaningOf(p, name);
     const args = p.is('<') ? argumentsAfterName(p, marked ? 'certain' : reading, meaning, start) : undefined;
-    let node: Name = { kind: 'name', span: p.spanFrom(start), name };
-    if (owner) node = { ...node, scope: owner.node };
-    else if (global) node = { ...node, global };
-    owner = { node: args ? { ...node, args } : node, meaning, ownerScope: owner?.meaning?.members };
+    const node: { -readonly [Key in keyof Name]: Name[Key] } = { kind: 'name', span: p.spanFrom(start), name };
+    if (owner) node.scope = owner.node;
+    else if (global) node.global = true;
+    if (args) node.args = args;
+    owner = { node, meaning, ownerScope: owner?.meaning?.members };
     if (name === 'conversion' && p.peek(-1).text === 'operator') return owner;
   }
 }

@@ -1,4 +1,4 @@
-import { CuteError } from './error.ts';
+import { CuteError, within } from './error.ts';
 import { Dynamic, type Int, combine, dataOf, divideExactly, multiply } from './int.ts';
 import { type Lanes, mapLanes } from './lanes.ts';
 
@@ -79,12 +79,21 @@ export function isPowerOfTwo(n: number): boolean {
 }
 
 export function log2Exactly(n: number, what: string): number {
-  if (!isPowerOfTwo(n)) throw new CuteError(`${what} can only be scaled by a power of two, and ${n} is not one`);
+  if (!isPowerOfTwo(n)) {
+    throw new CuteError(
+      `${what} moves by whole bits, and the factor ${n} is not a power of two. Use a factor such as 2, 4 or 8`,
+    );
+  }
   return Math.log2(n);
 }
 
 export function upcastOffset(factor: number, offset: Int): Int {
-  if (!(offset instanceof MixedBits)) return divideExactly(offset, factor);
+  if (!(offset instanceof MixedBits)) {
+    return within(
+      () => `the offset must fall on a whole element`,
+      () => divideExactly(offset, factor),
+    );
+  }
   const count = log2Exactly(factor, 'the offset of a swizzled slice');
   if ((offset.ones | offset.flags) % factor !== 0) {
     throw new CuteError(

@@ -2,10 +2,10 @@ import { coalesce, filter } from './coalesce.ts';
 import { makeLayout } from './construction.ts';
 import { CuteError } from './error.ts';
 import { format } from './format.ts';
-import { type Int, and, describeDynamic, divide, equal, multiply, valueOf } from './int.ts';
+import { type Int, and, dataOf, describeDynamic, divide, equal, multiply, valueOf } from './int.ts';
 import { type IntTuple, asInt, firstDynamic, product } from './int-tuple.ts';
 import { type AnyLayout, Layout, type Tiler, isLayout, plainPart, requirePlain, shapeOf } from './layout.ts';
-import { cosize, rank, size } from './measure.ts';
+import { cosize, hasBasis, rank, size } from './measure.ts';
 import { byMode, ceilDivShape, coalesceShape } from './shape.ts';
 import { compactStride } from './stride.ts';
 import { isTuple, leaves, wrap } from './tree.ts';
@@ -19,12 +19,24 @@ export function complement(layout: AnyLayout, target?: Tiler): Layout {
   const bound = target === undefined ? cosize(layout instanceof Layout ? filtered : layout) : shapeOf(target);
   if (filtered.stride === 0) return makeLayout(coalesceShape(bound));
 
+  if (hasBasis(filtered)) {
+    throw new CuteError(
+      `${format(layout)} has basis strides, so it gives coordinates and has no gaps to fill. Use integer strides, or tile mode by mode with a tuple`,
+    );
+  }
+
   const extents = leaves(filtered.shape).map(asInt);
   const modes = leaves(filtered.stride).map((d, i) => ({ extent: extents[i], stride: asInt(d) }));
   const runTime = modes.length > 1 ? firstDynamic(filtered.stride) : undefined;
   if (runTime) {
     throw new CuteError(
       `the complement of ${format(layout)} needs its modes sorted by stride at compile time, and one stride is ${describeDynamic(runTime)}. Make the strides static, or tile mode by mode with a tuple`,
+    );
+  }
+  const empty = modes.find(({ extent, stride }) => dataOf(extent) === 0 || dataOf(stride) === 0);
+  if (empty) {
+    throw new CuteError(
+      `the complement of ${format(layout)} divides by the span of its mode ${format(empty.extent)}:${format(empty.stride)}, which is zero and crashes CuTe. Use no zero extent, and write a zero stride as the static _0`,
     );
   }
   modes.sort((x, y) => valueOf(x.stride) - valueOf(y.stride));
@@ -34,9 +46,12 @@ export function complement(layout: AnyLayout, target?: Tiler): Layout {
   modes.forEach(({ extent, stride }, i) => {
     const gap = divide(stride, starts[i]);
     if (gap === 0) {
-      const before = modes[i - 1];
+      const [name, before] = [`${format(extent)}:${format(stride)}`, modes[i - 1]];
+      const other = `${format(before.extent)}:${format(before.stride)}`;
       throw new CuteError(
-        `${format(layout)} has no complement: its mode ${format(extent)}:${format(stride)} starts inside its mode ${format(before.extent)}:${format(before.stride)}, which spans ${Math.abs(valueOf(starts[i]))}. Use positive strides, each a multiple of the span below it`,
+        valueOf(before.stride) < 0
+          ? `${format(layout)} has no complement: its mode ${other} runs backwards, so ${name} cannot be stacked on it. Use positive strides`
+          : `${format(layout)} has no complement: its mode ${name} starts inside its mode ${other}, which spans ${valueOf(starts[i])}. Make each stride a multiple of the span below it`,
       );
     }
     gaps.push(gap);

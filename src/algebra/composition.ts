@@ -1,5 +1,5 @@
 import { coalesceUnbounded } from './coalesce.ts';
-import { CuteError } from './error.ts';
+import { CuteError, within } from './error.ts';
 import { format } from './format.ts';
 import { type Int, abs, describeDynamic, divide, divideUp, min, multiply, signum } from './int.ts';
 import { Basis, type IntTuple, type Leaf, _, asInt, scale } from './int-tuple.ts';
@@ -13,7 +13,8 @@ import {
   innerOf,
   requirePlain,
 } from './layout.ts';
-import { apply, coprofile } from './measure.ts';
+import { apply, coprofile, hasBasis } from './measure.ts';
+import { extentRefusal, strideRefusal } from './misfit.ts';
 import { byModes } from './modes.ts';
 import { Swizzle, mergeSwizzles, swizzleFromMasks } from './swizzle.ts';
 import { isTuple, modeOf, wrap } from './tree.ts';
@@ -33,7 +34,7 @@ export function composition(a: Mapping, b: Tiler | Swizzle): Mapping {
     if (!(b instanceof ComposedLayout)) return composePlain(a, b);
     if (b.offset !== 0) {
       throw new CuteError(
-        `the second layout has the offset ${format(b.offset)}, and only one with the offset _0 can be composed into`,
+        `the second layout has the offset ${format(b.offset)}, and a composed layout can be applied first only if its offset is the static _0. Compose before slicing or shifting it`,
       );
     }
     return composition(composition(a, b.outer), b.inner);
@@ -41,12 +42,17 @@ export function composition(a: Mapping, b: Tiler | Swizzle): Mapping {
   if (a instanceof ComposedLayout) return compose(a.outer, a.offset, composition(innerOf(a), b));
   if (b instanceof Swizzle) return mergeSwizzles(a, b);
   if (b instanceof Layout) return compose(a, 0, b);
-  throw new CuteError(`a swizzle composes with a plain layout or a swizzle, and ${format(b)} is neither`);
+  throw new CuteError(
+    `a swizzle composes with a plain layout or a swizzle, and ${format(b)} is neither. Use make_layout on a shape, or get_nonswizzle_portion on a composed layout`,
+  );
 }
 
 /** The swizzle S' with A(S(i)) = S'(A(i)), if A only moves bits. */
 function pushSwizzle(a: Layout, swizzle: Swizzle): Swizzle {
-  return swizzleFromMasks(staticBits(apply(a, swizzle.readMask)), staticBits(apply(a, swizzle.writeMask)));
+  return within(
+    () => `moving ${format(swizzle)} to the other side of ${format(a)}`,
+    () => swizzleFromMasks(staticBits(apply(a, swizzle.readMask)), staticBits(apply(a, swizzle.writeMask))),
+  );
 }
 
 export function staticBits(mask: IntTuple): number {
@@ -58,11 +64,20 @@ export function staticBits(mask: IntTuple): number {
 }
 
 export function composePlain(a: Layout, b: Tiler): Layout {
-  if (b instanceof Layout) return composeModes(coalesceUnbounded(a, coprofile(b)), b.shape, b.stride, a);
+  if (b instanceof Layout) return composeModes(flattenFor(a, b), b.shape, b.stride, a);
   if (isTuple(b)) return byModes(a, b, 'tiler', composePlain, 'drop');
   if (b === _) return a;
   if (b instanceof ComposedLayout) return requirePlain(composition(a, b), 'each mode of the result');
   return composeModes(coalesceUnbounded(a, 0), b, 1, a);
+}
+
+/** A, coalesced as far as B allows: basis strides in B need the modes that they point at kept apart. */
+function flattenFor(a: Layout, b: Layout): Layout {
+  if (!hasBasis(b)) return coalesceUnbounded(a, 0);
+  return within(
+    () => `the basis strides of ${format(b)} make coordinates, which must fit ${format(a)}`,
+    () => coalesceUnbounded(a, coprofile(b)),
+  );
 }
 
 function composeModes(flat: Layout, shape: IntTuple, stride: IntTuple, original: Layout): Layout {
@@ -96,27 +111,13 @@ function walk(shapes: readonly IntTuple[], strides: readonly IntTuple[], extent:
   for (let i = 0; i < last; i++) {
     const here = asInt(shapes[i]);
     if (typeof here === 'number' && typeof restStep === 'number' && restStep >= here && restStep % here !== 0) {
-      throw refusal(
-        a,
-        extent,
-        step,
-        `shape ${here} does not divide into stride ${restStep}`,
-        restStep === step,
-        `Use a stride that is a multiple of ${here}, or one that divides it`,
-      );
+      throw strideRefusal({ a, shapes, extent, step }, i, restStep);
     }
     const fits = divideUp(here, abs(restStep));
     if (fits !== 1 && restExtent !== 1) {
       const taken = min(fits, restExtent);
       if (typeof taken === 'number' && typeof restExtent === 'number' && restExtent % taken !== 0) {
-        throw refusal(
-          a,
-          extent,
-          step,
-          `shape ${here} holds ${taken} of the steps, and ${taken} does not divide the extent ${restExtent}`,
-          restExtent === extent,
-          `Use an extent that is a multiple of ${taken}, or at most ${taken}`,
-        );
+        throw extentRefusal({ a, shapes, extent, step }, i, taken, restExtent);
       }
       shape.push(taken);
       stride.push(scale(restStep, strides[i]));
@@ -129,11 +130,4 @@ function walk(shapes: readonly IntTuple[], strides: readonly IntTuple[], extent:
     stride.push(scale(restStep, strides[last]));
   }
   return shape.length === 1 ? new Layout(shape[0], stride[0]) : new Layout(shape, stride);
-}
-
-function refusal(a: Layout, extent: Int, step: Int, fault: string, whole: boolean, wayOut: string): CuteError {
-  const rest = whole ? '' : ', which is what the earlier modes leave of it';
-  return new CuteError(
-    `the mode ${format(extent)}:${format(step)} does not fit ${format(a)}: ${fault}${rest}. ${wayOut}`,
-  );
 }

@@ -35,7 +35,8 @@ export function offsetOf(coord: IntTuple, shape: IntTuple, stride: IntTuple): In
     return total;
   }
   if (!isTuple(shape)) return scale(asInt(coord), stride);
-  if (shape.length === 0) throw new CuteError('an empty shape has no coordinates');
+  if (shape.length === 0)
+    throw new CuteError('the empty shape () has no mode for an index to run along. Use the coordinate ()');
   return splitOver(asInt(coord), shape, strideModes(stride, shape), 0);
 }
 

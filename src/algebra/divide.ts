@@ -2,17 +2,25 @@ import { coalesce } from './coalesce.ts';
 import { complement } from './complement.ts';
 import { composition } from './composition.ts';
 import { concatenate, makeLayout } from './construction.ts';
+import { within } from './error.ts';
+import { format } from './format.ts';
 import { _ } from './int-tuple.ts';
-import { type AnyLayout, Layout, type Tiler, isLayout, requirePlain, underSwizzle } from './layout.ts';
+import { type AnyLayout, ComposedLayout, Layout, type Tiler, isLayout, requirePlain, underSwizzle } from './layout.ts';
 import { rank } from './measure.ts';
 import { byModes } from './modes.ts';
 import { slice } from './slice.ts';
 import { isTuple, repeat, unzipByTree } from './tree.ts';
 
 /** Applies a divide or a product through a tiler: by mode for a tuple, not at all for `_`. */
-export function throughTiler(layout: Layout, tiler: Tiler, f: (layout: Layout, tile: Layout) => Layout): Layout {
-  if (isTuple(tiler)) return byModes(layout, tiler, 'tiler', (mode, entry) => throughTiler(mode, entry, f));
+export function throughTiler(
+  layout: Layout,
+  tiler: Tiler,
+  f: (layout: Layout, tile: Layout) => Layout,
+  onComposed?: (layout: Layout, tile: ComposedLayout) => Layout,
+): Layout {
+  if (isTuple(tiler)) return byModes(layout, tiler, 'tiler', (mode, entry) => throughTiler(mode, entry, f, onComposed));
   if (tiler === _) return layout;
+  if (tiler instanceof ComposedLayout && onComposed) return onComposed(layout, tiler);
   return f(layout, isLayout(tiler) ? requirePlain(tiler, 'the tiler') : makeLayout(tiler));
 }
 
@@ -27,7 +35,11 @@ export function regroup(pairs: Layout, tiler: Tiler, grouping: Grouping): Layout
 }
 
 function divideOnce(layout: Layout, tile: Layout): Layout {
-  return composition(layout, concatenate([tile, complement(tile, coalesce(layout).shape)]));
+  const rest = complement(tile, coalesce(layout).shape);
+  return within(
+    () => `dividing by ${format(tile)} walks through the layout with that tile and with its complement ${format(rest)}`,
+    () => composition(layout, concatenate([tile, rest])),
+  );
 }
 
 interface Divide {

@@ -49,7 +49,10 @@ export function asInt(x: IntTuple): Int {
   if (isInt(x)) return x;
   if (x === _) return 0;
   if (x instanceof Basis && x.path.length === 0) return x.scale;
-  const what = x instanceof Basis ? 'a basis stride, which gives coordinates' : 'a tuple';
+  const what =
+    x instanceof Basis
+      ? 'a basis stride, which gives coordinates. Use a layout with integer strides'
+      : 'a tuple. Pass one of its modes, or its size';
   throw new CuteError(`this needs a plain integer, and ${format(x)} is ${what}`);
 }
 
@@ -106,7 +109,9 @@ export function addOffsets(a: IntTuple, b: IntTuple): IntTuple {
   }
   if (!isTuple(x) && !isTuple(y)) return int.add(asInt(x), asInt(y));
   if (a === 0 || b === 0) return a === 0 ? b : a;
-  throw new CuteError(`cannot add ${format(a)} and ${format(b)}: only a static _0 can stand beside basis strides`);
+  throw new CuteError(
+    `cannot add ${format(a)} and ${format(b)}: only a static _0 can stand beside basis strides. Give every other stride an axis, as in _1@0`,
+  );
 }
 
 export function sum(t: IntTuple): IntTuple {

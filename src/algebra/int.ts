@@ -123,7 +123,7 @@ export function divideUp(a: Int, b: Int): Int {
 export function divideExactly(a: Int, b: Int): Int {
   checkDivisor(a, b);
   if (typeof a === 'number' && typeof b === 'number' && a % b !== 0) {
-    throw new CuteError(`${a} is not a multiple of ${b}`);
+    throw new CuteError(`${a} is not a multiple of ${b}, and this division must be exact. Use a multiple of ${b}`);
   }
   return combine(a, b, quotient);
 }

@@ -41,7 +41,13 @@ function invert(mapping: Mapping, plain: (layout: Layout) => Layout): Mapping {
   if (mapping instanceof Layout) return plain(mapping);
   const { outer, offset, inner } = mapping;
   if (outer instanceof Swizzle && offset === 0) return composition(invert(inner, plain), outer);
-  return compose(invert(inner, plain), negate(intOffset(mapping)), invert(outer, plain));
+  const shift = intOffset(mapping);
+  if (typeof shift !== 'number') {
+    throw new CuteError(
+      `CuTe inverts a composed layout only if its offset is static, and this one is ${describeDynamic(shift)}. Invert before slicing`,
+    );
+  }
+  return compose(invert(inner, plain), negate(shift), invert(outer, plain));
 }
 
 /** The largest R with A(R(i)) = i for every i below R's size. It stops at the first gap or run-time stride. */

@@ -105,7 +105,7 @@ export function plainPart(layout: AnyLayout): Layout {
 export function requirePlain(layout: AnyLayout, role: string): Layout {
   if (layout instanceof Layout) return layout;
   throw new CuteError(
-    `${role} must be a plain layout, and ${layout.toString()} is a composed one. Use get_nonswizzle_portion`,
+    `${role} must be a plain layout, and ${layout.toString()} is a composed one. Use get_nonswizzle_portion to drop its swizzle`,
   );
 }
 

@@ -2,7 +2,7 @@ import { complement } from './complement.ts';
 import { composition, staticBits } from './composition.ts';
 import { concatenate, makeLayout, makeOrderedLayout } from './construction.ts';
 import { type Grouping, regroup, throughTiler } from './divide.ts';
-import { CuteError } from './error.ts';
+import { CuteError, within } from './error.ts';
 import { count, format } from './format.ts';
 import { add, describeDynamic, multiply } from './int.ts';
 import { type IntTuple, filterZeroModes, isStatic, productEach } from './int-tuple.ts';
@@ -26,14 +26,20 @@ import { type Major, compactStride } from './stride.ts';
 import { Swizzle, swizzleFromMasks } from './swizzle.ts';
 
 function repeatOnce(block: Layout, tiler: Layout): Layout {
-  return concatenate([block, composition(complement(block, multiply(size(block), cosize(tiler))), tiler)]);
+  const free = complement(block, multiply(size(block), cosize(tiler)));
+  return within(
+    () => `the tiler ${format(tiler)} places copies of ${format(block)} in the slots of its complement ${format(free)}`,
+    () => concatenate([block, composition(free, tiler)]),
+  );
 }
 
 /** The swizzle of the tiler moves to the bits that its own land on. */
 function repeatSwizzled(block: Layout, tiler: ComposedLayout): AnyLayout {
   const swizzle = tiler.outer;
   if (!(swizzle instanceof Swizzle) || tiler.offset !== 0) {
-    throw new CuteError(`a composed tiler must be a swizzle with the offset _0, and ${format(tiler)} is not`);
+    throw new CuteError(
+      `a composed tiler must be a swizzle with the offset _0, and ${format(tiler)} is not. Apply it to the product of the plain layouts instead`,
+    );
   }
   const inner = requirePlain(innerOf(tiler), 'the layout under the swizzle');
   const result = repeatOnce(block, inner);
@@ -41,6 +47,10 @@ function repeatSwizzled(block: Layout, tiler: ComposedLayout): AnyLayout {
   const driven = staticBits(apply(touched, add(size(touched), -1)));
   const moved = (mask: number): number => staticBits(apply(result, [0, apply(inner, driven & mask)]));
   return compose(swizzleFromMasks(moved(swizzle.readMask), moved(swizzle.writeMask)), 0, result);
+}
+
+function repeatInMode(block: Layout, tiler: ComposedLayout): Layout {
+  return requirePlain(repeatSwizzled(block, tiler), 'each mode of the result');
 }
 
 interface Product {
@@ -51,10 +61,14 @@ interface Product {
 function multiplier(grouping: Grouping): Product {
   const product = (block: AnyLayout, tiler: Tiler): AnyLayout => {
     if (!(tiler instanceof ComposedLayout)) {
-      return underSwizzle(block, (plain) => regroup(throughTiler(plain, tiler, repeatOnce), tiler, grouping));
+      return underSwizzle(block, (plain) =>
+        regroup(throughTiler(plain, tiler, repeatOnce, repeatInMode), tiler, grouping),
+      );
     }
     if (block instanceof ComposedLayout) return compose(block.outer, block.offset, product(innerOf(block), tiler));
-    return underSwizzle(repeatSwizzled(block, tiler), (plain) => regroup(plain, tiler, grouping));
+    const context = (): string => `carrying the swizzle of the tiler ${format(tiler)} over to the product`;
+    const swizzled = within(context, () => repeatSwizzled(block, tiler));
+    return underSwizzle(swizzled, (plain) => regroup(plain, tiler, grouping));
   };
   return product as Product;
 }
@@ -71,7 +85,10 @@ export const flatProduct: Product = multiplier('flat');
 function interleave(block: Layout, tiler: Layout, first: 0 | 1): Layout {
   const modes = Math.max(rank(block), rank(tiler));
   const pair = repeatOnce(append(block, UNIT, modes), append(tiler, UNIT, modes));
-  return zip(concatenate([mode(pair, first), mode(pair, 1 - first)]));
+  return within(
+    () => `the block ${format(block)} and its copies ${format(mode(pair, 1))} are paired mode by mode`,
+    () => zip(concatenate([mode(pair, first), mode(pair, 1 - first)])),
+  );
 }
 
 /** Copies of the block side by side, mode by mode: ((BlockM, TileM), (BlockN, TileN)). */
@@ -102,7 +119,9 @@ export function tileToShape(block: AnyLayout, shape: IntTuple, order: IntTuple |
   if (isStatic(want)) {
     have.forEach((extent, i) => {
       if (typeof extent !== 'number') {
-        throw new CuteError(`a static target needs a static block, and its mode ${i} is ${describeDynamic(extent)}`);
+        throw new CuteError(
+          `a static target needs a static block, and its mode ${i} is ${describeDynamic(extent)}. Make that static, or the target run-time`,
+        );
       }
       const target = Number(want[i]);
       if (target % extent !== 0) {

@@ -1,9 +1,9 @@
 import { bitAnd, bitXor, isPowerOfTwo, mixedBits } from './bits.ts';
 import { composition } from './composition.ts';
 import { crd2crd, diceTree, idx2crd, sliceTree } from './coordinate.ts';
-import { CuteError } from './error.ts';
+import { CuteError, within } from './error.ts';
 import { format } from './format.ts';
-import { type Int, add, choose, multiply, not } from './int.ts';
+import { type Int, add, choose, describeDynamic, multiply, not } from './int.ts';
 import { type IntTuple, _, addOffsets, asInt, hasUnderscore } from './int-tuple.ts';
 import {
   type AnyLayout,
@@ -52,7 +52,17 @@ export function sliceAndOffset(coord: IntTuple, layout: AnyLayout): Slice {
   if (layout instanceof Layout) return { layout: slice(coord, layout), offset: apply(layout, coord) };
   const inner = innerOf(layout);
   if (layout.outer instanceof Swizzle && inner instanceof Layout && !(layout.offset instanceof PointerFlag)) {
-    return sliceSwizzled(coord, layout.outer, intOffset(layout), inner);
+    const swizzle = layout.outer;
+    const kept = slice(coord, inner);
+    if (!hasUnderscore(coord)) {
+      throw new CuteError(
+        `the coordinate ${format(coord)} has no _, and a slice of a swizzled layout must keep a mode. Call the layout itself to get one offset`,
+      );
+    }
+    return within(
+      () => `slicing ${format(layout)} sorts its modes into the bits that ${format(swizzle)} touches and the others`,
+      () => sliceSwizzled(coord, swizzle, intOffset(layout), inner, kept),
+    );
   }
   const part = sliceAndOffset(coord, inner);
   const offset =
@@ -89,8 +99,7 @@ export function bitFilter(swizzle: Swizzle, keep: 'touched' | 'untouched'): Layo
   );
 }
 
-function sliceSwizzled(coord: IntTuple, swizzle: Swizzle, origin: Int, inner: Layout): Slice {
-  const kept = slice(coord, inner);
+function sliceSwizzled(coord: IntTuple, swizzle: Swizzle, origin: Int, inner: Layout, kept: Layout): Slice {
   if (!someLeaf(coord, (c) => c !== _)) return { layout: compose(swizzle, origin, kept), offset: 0 };
 
   const fixed = dice(coord, inner);
@@ -132,7 +141,7 @@ function toMixedBits(layout: Layout, coord: IntTuple): Int {
       const flags = multiply(add(extent, -1), strides[i]);
       if (typeof span !== 'number' || typeof flags !== 'number' || (span !== 0 && !isPowerOfTwo(span))) {
         throw new CuteError(
-          `slicing under a swizzle needs each fixed mode to span a static power of two in the swizzled bits, and ${format(extent)}:${format(strides[i])} spans ${format(span)}. Use static power-of-two extents and strides`,
+          `each fixed mode must span a static power of two in those bits, and ${format(extent)}:${format(strides[i])} spans ${typeof span === 'number' ? span : describeDynamic(span)}. Use static power-of-two extents and strides`,
         );
       }
       return mixedBits(0, multiply(coords[i], strides[i]), flags);

@@ -67,7 +67,7 @@ export function swizzleFromMasks(read: number, write: number): Swizzle {
 export function mergeSwizzles(a: Swizzle, b: Swizzle): Swizzle {
   if (a.shift !== b.shift) {
     throw new CuteError(
-      `${a.toString()} and ${b.toString()} shift by ${a.shift} and ${b.shift}, and only equal shifts can merge`,
+      `${a.toString()} and ${b.toString()} shift by ${a.shift} and ${b.shift}, and only equal shifts can merge. Apply them one after the other instead`,
     );
   }
   return swizzleFromMasks(a.readMask ^ b.readMask, a.writeMask ^ b.writeMask);

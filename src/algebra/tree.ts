@@ -79,7 +79,7 @@ export function unflattenTree<T extends Printable, G extends Printable>(
   const wanted = leaves(profile).length;
   if (wanted !== flat.length) {
     throw new CuteError(
-      `the profile ${format(profile)} has ${count(wanted, 'slot')}, but ${format(flat)} has ${count(flat.length, 'mode')}`,
+      `the profile ${format(profile)} has ${count(wanted, 'slot')}, but ${format(flat)} has ${count(flat.length, 'mode')}. Flatten it first, and give the profile one slot for each mode`,
     );
   }
   let next = 0;
@@ -96,7 +96,7 @@ export function takeTree<T extends Printable>(t: Tree<T>, begin: number, end: nu
   const stop = end === -1 ? rankOf(t) : end;
   if (begin < 0 || begin > stop || stop > rankOf(t)) {
     throw new CuteError(
-      `the range <${begin},${end}> does not fit ${format(t)}: it needs 0 <= begin <= end <= ${rankOf(t)}`,
+      `the range <${begin},${end}> does not fit ${format(t)}, which has ${count(rankOf(t), 'mode')}. Use 0 <= begin <= end <= ${rankOf(t)}`,
     );
   }
   return wrap(t).slice(begin, stop);
@@ -152,7 +152,7 @@ export function unzipByTree<T extends Printable, G extends Printable>(t: Tree<T>
     );
   }
   if (!isTuple(t) || t.length < guide.length) {
-    throw new CuteError(`the tiler ${format(guide)} has more modes than ${format(t)}`);
+    throw new CuteError(`the tiler ${format(guide)} has more modes than ${format(t)}. Drop modes from the tiler`);
   }
   const split = guide.map((g, i) => unzipByTree<T, G>(t[i], g));
   return [split.map((pair) => pair[0]), [...split.map((pair) => pair[1]), ...t.slice(guide.length)]];

@@ -2,7 +2,7 @@ import { MixedBits, trailingZeros } from './bits.ts';
 import { coalesce } from './coalesce.ts';
 import { composePlain, composition } from './composition.ts';
 import { logicalDivide } from './divide.ts';
-import { CuteError } from './error.ts';
+import { CuteError, within } from './error.ts';
 import { format } from './format.ts';
 import { type Int, divide, gcd } from './int.ts';
 import { type IntTuple, asInt, isStatic } from './int-tuple.ts';
@@ -24,13 +24,16 @@ function split(layout: AnyLayout): Parts {
   const inner = innerOf(layout);
   if (layout.outer instanceof Swizzle && inner instanceof Layout) return { plain: inner, swizzle: layout.outer };
   throw new CuteError(
-    `only a plain or a swizzled layout can be searched for vectors, and ${format(layout)} is neither`,
+    `only a plain or a swizzled layout can be searched for vectors, and ${format(layout)} is neither. Use its layout_b()`,
   );
 }
 
 /** The first mode of A after the inverse of B, if it is a static run of stride 1. */
 function commonRun(a: Layout, b: Layout): Layout | undefined {
-  const first = mode(coalesce(composition(a, rightInverse(b))), 0);
+  const inverse = rightInverse(b);
+  const context = (): string =>
+    `the search reads the first layout through ${format(inverse)}, the inverse of ${format(b)}`;
+  const first = mode(coalesce(within(context, () => composition(a, inverse))), 0);
   return isStatic(first.shape) && first.stride === 1 ? first : undefined;
 }
 
@@ -82,7 +85,10 @@ export function maxAlignment(layout: Mapping): number {
 
 /** The indices that `parts` workers take when they are spread over the modes of `shape`, from the left. */
 export function domainDistribute(shape: IntTuple, parts: number): Layout {
-  if (!isStatic(shape)) throw new CuteError(`the shape ${format(shape)} must be static to be distributed`);
+  if (!isStatic(shape))
+    throw new CuteError(
+      `the shape ${format(shape)} has a run-time extent, and it is distributed at compile time. Make it static`,
+    );
   const extents = leaves(shape).map(asInt);
   let rest = parts;
   const taken = extents.map((extent) => {

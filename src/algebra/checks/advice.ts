@@ -22,12 +22,15 @@ function dynamicsIn(operands: Term): Dynamic[] {
 }
 
 const MOST_SUSPECTS = 16;
+const MOST_NAMED = 4;
 
 /** The run-time integers that spoil the result even when all others are static; failing that, all of them. */
 function blame<T extends Term>(operands: T, spoiled: (operands: T) => boolean): string {
   const suspects = dynamicsIn(operands).slice(0, MOST_SUSPECTS);
   const alone = suspects.filter((n) => spoiled(frozen(operands, n)));
-  return [...new Set((alone.length > 0 ? alone : suspects).map((n) => describeDynamic(n)))].join(' and ');
+  const names = [...new Set((alone.length > 0 ? alone : suspects).map((n) => describeDynamic(n)))];
+  const shown = names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED - 1), 'others'] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join();
 }
 
 export function adviseRightInverse(layout: AnyLayout): readonly string[] {
@@ -36,7 +39,8 @@ export function adviseRightInverse(layout: AnyLayout): readonly string[] {
     const reach = (of: Layout): number => sizeOf(rightInverse(of));
     const [have, could] = [reach(plain), reach(frozen(plain))];
     if (have >= could) return [];
-    const cause = blame(plain, (variant) => reach(variant) < could);
+    const one = runTimeOne(plain);
+    const cause = one && have === 1 ? describeDynamic(one) : blame(plain, (variant) => reach(variant) < could);
     return [
       `The right inverse covers only ${have} of the ${could} offsets that it could, because CuTe cannot follow the strides past ${cause}. Use static integers there.`,
     ];

@@ -1,6 +1,6 @@
 import { describeCollision } from './collision.ts';
-import { type Mode, coordinateIn, evaluator, flatModes, numberOf, place, unlessRefused } from './evaluator.ts';
-import { findPoint, positions, wallsOf } from './points.ts';
+import { type Mode, coordinateIn, evaluator, flatModes, numberOf, place, sizeOf, unlessRefused } from './evaluator.ts';
+import { BUDGET, findPoint, positions, wallsOf } from './points.ts';
 import { crd2idx, formatCoordinate, idx2crd } from '../coordinate.ts';
 import { format } from '../format.ts';
 import type { IntTuple } from '../int-tuple.ts';
@@ -41,11 +41,16 @@ export function checkCosize(layout: AnyLayout): readonly string[] {
         `The cosize is ${claimed}, but the largest offset is ${where(top)}: CuTe counts a negative stride as a positive one.`,
       ];
     }
-    const past = findPoint(modes, wallsOf(layout.outer), (index) => offsetAt(index) >= claimed);
-    if (past === undefined) return [];
-    return [
-      `The cosize is ${claimed}, but the layout reaches offset ${where(past)}: CuTe measures only the layout under ${format(layout.outer)}.`,
-    ];
+    const cause = `CuTe measures only the layout under ${format(layout.outer)}`;
+    let top = 0;
+    const past = findPoint(modes, wallsOf(layout.outer), (index) => {
+      if (offsetAt(index) > offsetAt(top)) top = index;
+      return offsetAt(index) >= claimed;
+    });
+    if (past !== undefined)
+      return [`The cosize is ${claimed}, but the layout reaches offset ${where(past)}: ${cause}.`];
+    const proven = sizeOf(layout) <= BUDGET && offsetAt(top) + 1 < claimed;
+    return proven ? [`The cosize is ${claimed}, but the largest offset is ${where(top)}: ${cause}.`] : [];
   });
 }
 

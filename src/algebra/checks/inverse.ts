@@ -1,3 +1,4 @@
+import { findCollision } from './collision.ts';
 import { evaluator, flatModes, sizeOf, unlessRefused } from './evaluator.ts';
 import { findPoint, wallsOf } from './points.ts';
 import { leftInverse, rightInverse } from '../inverse.ts';
@@ -23,12 +24,22 @@ export function checkLeftInverse(layout: AnyLayout): readonly string[] {
   return unlessRefused(() => {
     const inverse: Mapping = leftInverse(layout);
     const [forward, back] = [evaluator(layout), evaluator(inverse)];
-    const fails = (i: number): boolean => Math.abs(forward(back(forward(i))) - forward(i)) > 0;
-    const index = findPoint(flatModes(plainPart(layout)), wallsOf(inverse), fails);
+    const modes = flatModes(plainPart(layout));
+    // Where two indices share an offset there is no one right answer, and any index with that offset will do.
+    const end = findCollision(modes) ? Infinity : sizeOf(layout);
+    const fails = (i: number): boolean => {
+      const offset = forward(i);
+      const found = back(offset);
+      return found < 0 || found >= end || Math.abs(forward(found) - offset) > 0;
+    };
+    const index = findPoint(modes, wallsOf(inverse), fails);
     if (index === undefined) return [];
     const offset = forward(index);
+    const found = back(offset);
+    const there =
+      found < 0 || found >= end ? 'which is outside the layout' : `where the layout gives ${forward(found)}`;
     return [
-      `At index ${index} the layout gives ${offset}, but the left inverse sends ${offset} to index ${back(offset)}, where the layout gives ${forward(back(offset))}.`,
+      `At index ${index} the layout gives ${offset}, but the left inverse sends ${offset} to index ${found}, ${there}.`,
     ];
   });
 }

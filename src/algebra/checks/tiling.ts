@@ -1,7 +1,6 @@
 import { describeCollision, findCollision } from './collision.ts';
 import { findMismatch, throughModes } from './composition.ts';
 import { flatModes, numberOf, place, sizeOf, unlessRefused, valueAt } from './evaluator.ts';
-import { checkCompact } from './extent.ts';
 import { coalesce } from '../coalesce.ts';
 import { complement } from '../complement.ts';
 import { composition } from '../composition.ts';
@@ -80,6 +79,10 @@ export function checkTileToShape(
       ];
     });
     const tiler = makeOrderedLayout(ceilDivShape(wanted, unit), order);
-    return [...ragged, ...checkCompact(tiler), ...checkOneProduct(padded, tiler)];
+    const tie = describeCollision(tiler);
+    const stacked = tie
+      ? [`Copies of the block lie on top of each other: numbering them, ${tie}, because modes tie in the order.`]
+      : [];
+    return [...ragged, ...stacked, ...checkOneProduct(padded, tiler)];
   });
 }

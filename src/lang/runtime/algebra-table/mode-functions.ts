@@ -1,7 +1,7 @@
 import { concatenate } from '../../../algebra/construction.ts';
 import { diceTree, sliceTree } from '../../../algebra/coordinate.ts';
 import { regroup } from '../../../algebra/divide.ts';
-import { UNIT, isLayout, underSwizzle } from '../../../algebra/layout.ts';
+import { ComposedLayout, Layout, UNIT, isLayout, underSwizzle } from '../../../algebra/layout.ts';
 import {
   append,
   flatten,
@@ -47,9 +47,12 @@ function padder(side: 'append' | 'prepend', help: string): AlgebraFunction {
     indices: [0, 1],
     run: (c) => {
       const [modes] = c.indices;
-      if (!c.isLayout(0)) return padTree(c.tree(0), c.term(1), side, modes);
-      const filler = c.count > 1 ? c.plain(1) : UNIT;
-      return side === 'append' ? append(c.layout(0), filler, modes) : prepend(c.plain(0), filler, modes);
+      const [x] = c.args;
+      // CuTe's only overload for a composed layout is append<Rank>(x, mode). In the other calls it is a leaf.
+      if (x instanceof ComposedLayout && side === 'append' && modes !== undefined) return append(x, c.plain(1), modes);
+      if (!(x instanceof Layout && (c.count === 1 || c.args[1] instanceof Layout)))
+        return padTree(c.term(0), c.term(1), side, modes);
+      return (side === 'append' ? append : prepend)(x, c.count > 1 ? c.plain(1) : UNIT, modes);
     },
   });
 }
@@ -109,7 +112,8 @@ export const modeFunctions: readonly AlgebraFunction[] = [
     help: 'The listed modes, in the listed order.',
     args: 1,
     indices: ANY,
-    run: (c) => (c.isLayout(0) ? select(c.plain(0), c.indices) : c.indices.map((i) => modeOf(c.tree(0), i))),
+    run: (c) =>
+      c.args[0] instanceof Layout ? select(c.plain(0), c.indices) : c.indices.map((i) => part(c.term(0), [i])),
   }),
   define({
     signature: 'group<Begin, End>(x)',

@@ -13,7 +13,7 @@ import { flatDivide, logicalDivide, tiledDivide, zippedDivide } from '../../../a
 import { _, filterZeroModes, isInt } from '../../../algebra/int-tuple.ts';
 import { type Int, negate } from '../../../algebra/int.ts';
 import { leftInverse, nullspace, rightInverse } from '../../../algebra/inverse.ts';
-import { type AnyLayout, type Mapping, type Tiler, compose } from '../../../algebra/layout.ts';
+import { type AnyLayout, ComposedLayout, type Mapping, type Tiler, compose } from '../../../algebra/layout.ts';
 import {
   blockedProduct,
   flatProduct,
@@ -95,6 +95,8 @@ export const operations: readonly AlgebraFunction[] = [
     help: 'Gives extent 1 to each mode whose stride, or whose entry in the profile, is a static zero.',
     args: [1, 2],
     run: (c) => {
+      // CuTe takes a composed layout for a single stride that is not zero.
+      if (c.args[0] instanceof ComposedLayout && c.count === 1) return c.composed(0);
       if (c.isLayout(0)) return filterZeros(c.plain(0), c.count > 1 ? c.ints(1) : undefined);
       return filterZeroModes(c.ints(0), c.ints(c.count - 1));
     },

@@ -41,7 +41,7 @@ export function composition(a: Mapping, b: Tiler | Swizzle): Mapping {
   }
   if (a instanceof ComposedLayout) return compose(a.outer, a.offset, composition(innerOf(a), b));
   if (b instanceof Swizzle) return mergeSwizzles(a, b);
-  if (b instanceof Layout) return compose(a, 0, b);
+  if (b instanceof Layout) return a.bits === 0 ? b : compose(a, 0, b);
   throw new CuteError(
     `a swizzle composes with a plain layout or a swizzle, and ${format(b)} is neither. Use make_layout on a shape, or get_nonswizzle_portion on a composed layout`,
   );

@@ -4,10 +4,19 @@ import { type IntTuple, basisLike, filterZeroModes } from './int-tuple.ts';
 import { Layout } from './layout.ts';
 import { congruent } from './shape.ts';
 import { type Major, compactStride, orderedStride } from './stride.ts';
+import { someLeaf } from './tree.ts';
+
+function requireIntegers(t: IntTuple): void {
+  if (someLeaf(t, (leaf) => typeof leaf === 'number' && !Number.isSafeInteger(leaf))) {
+    throw new CuteError(`a layout is made of integers of at most 53 bits, and ${format(t)} holds another number`);
+  }
+}
 
 /** With no stride, or with `left` or `right`, the layout is compact. */
 export function makeLayout(shape: IntTuple, stride: IntTuple | Major = 'left'): Layout {
+  requireIntegers(shape);
   if (typeof stride === 'string') return new Layout(shape, compactStride(shape, stride));
+  requireIntegers(stride);
   if (!congruent(shape, stride)) {
     throw new CuteError(
       `the shape ${format(shape)} and the stride ${format(stride)} are nested differently. Give each extent one stride`,

@@ -55,7 +55,7 @@ export function crd2idx(coord: IntTuple, shape: IntTuple, stride?: IntTuple): In
   const extents = leaves(productLike(shape, coord)).map(asInt);
   return leaves(coord)
     .map(asInt)
-    .reduceRight((rest, c, i) => int.add(c, int.multiply(extents[i], rest)));
+    .reduceRight<Int>((rest, c, i) => int.add(c, int.multiply(extents[i], rest)), 0);
 }
 
 /** The coordinate of an index. With a stride: of an offset, which is right only if the layout is compact. */

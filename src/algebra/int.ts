@@ -78,7 +78,7 @@ const plus = (x: number, y: number): number => exact(x + y);
 const minus = (x: number, y: number): number => exact(x - y);
 const times = (x: number, y: number): number => exact(x * y);
 const remainder = (x: number, y: number): number => (x % y) + 0;
-const quotient = (x: number, y: number): number => (x - (x % y)) / y + 0;
+const quotient = (x: number, y: number): number => (y === 0 ? NaN : Math.trunc(x / y) + 0);
 const unlessUnknown = (x: number, y: number, holds: boolean): number => (Number.isNaN(x + y) ? NaN : Number(holds));
 
 function checkDivisor(a: Int, b: Int): void {
@@ -116,6 +116,7 @@ export function modulo(a: Int, b: Int): Int {
 }
 
 export function divideUp(a: Int, b: Int): Int {
+  if (typeof a === 'number' && typeof b === 'number' && b !== 0) return quotient(plus(a, b - 1), b);
   return divide(add(add(a, b), -1), b);
 }
 
@@ -133,15 +134,15 @@ export function negate(a: Int): Int {
 }
 
 export function abs(a: Int): Int {
-  return unary(a, Math.abs);
+  return typeof a === 'number' ? Math.abs(a) : unary(a, Math.abs);
 }
 
 export function signum(a: Int): Int {
-  return unary(a, Math.sign);
+  return typeof a === 'number' ? Math.sign(a) : unary(a, Math.sign);
 }
 
 export function min(a: Int, b: Int): Int {
-  return combine(a, b, Math.min);
+  return typeof a === 'number' && typeof b === 'number' ? Math.min(a, b) : combine(a, b, Math.min);
 }
 
 export function max(a: Int, b: Int): Int {

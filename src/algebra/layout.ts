@@ -2,7 +2,7 @@ import { CuteError } from './error.ts';
 import { format } from './format.ts';
 import { type IntTuple, type Leaf, asInt } from './int-tuple.ts';
 import type { Int } from './int.ts';
-import { Swizzle } from './swizzle.ts';
+import { RecastSwizzle, Swizzle } from './swizzle.ts';
 import { type Tree, isTuple, mapLeaves } from './tree.ts';
 
 /** A function from the coordinates of `shape` to offsets: their inner product with `stride`. */
@@ -70,7 +70,8 @@ export const UNIT = new Layout(1, 0);
 
 /** A swizzle of no bits, with no offset, drops out. */
 export function compose(outer: Mapping, offset: IntTuple | PointerFlag, inner: Mapping): AnyLayout {
-  if (outer instanceof Swizzle && outer.bits === 0 && offset === 0 && inner instanceof Layout) return inner;
+  const idle = outer instanceof Swizzle && outer.bits === 0 && !(outer instanceof RecastSwizzle);
+  if (idle && offset === 0 && inner instanceof Layout) return inner;
   return new ComposedLayout(outer, offset, inner);
 }
 

@@ -1,12 +1,13 @@
 import { mixedBits } from './bits.ts';
 import { makeLayout } from './construction.ts';
 import { CuteError } from './error.ts';
+import { format } from './format.ts';
 import { Dynamic } from './int.ts';
 import { Basis, type IntTuple, Underscore, _, isInt } from './int-tuple.ts';
-import { ComposedLayout, type Mapping, PointerFlag, isLayout } from './layout.ts';
+import { ComposedLayout, Layout, type Mapping, PointerFlag, isLayout } from './layout.ts';
 import { Swizzle } from './swizzle.ts';
 import type { Term } from './term.ts';
-import { type Tree, someLeaf } from './tree.ts';
+import { MAX_RANK, type Tree, someLeaf } from './tree.ts';
 
 /** How a bare integer is read: run-time in `cpp`, where `_4` is the static one, and static in `dsl`. */
 export type Dialect = 'cpp' | 'dsl';
@@ -175,6 +176,13 @@ export class NotationReader<X = never> {
     this.forced = dialect;
     const items: Tree<Term | X>[] = [];
     while (!this.match(closer)) {
+      if (items.length === MAX_RANK) {
+        throw new NotationError(
+          `a list has more than ${MAX_RANK} items, which is the limit`,
+          this.position,
+          this.position + 1,
+        );
+      }
       items.push(this.nested(() => this.sum()));
       if (this.match(closer)) break;
       if (!this.match(/,/y)) this.fail(`"," or "${close}"`);
@@ -239,4 +247,11 @@ function isMapping(x: unknown): x is Mapping {
 /** Reads a value as CuTe prints it. By default bare integers are run-time if the text has a static one such as `_4`. */
 export function parse(text: string, dialect: Dialect = detectDialect(text)): Term {
   return new NotationReader(text, dialect).readAll();
+}
+
+/** Like `parse`, for text that must be a plain `shape:stride` layout. */
+export function parseLayout(text: string, dialect?: Dialect): Layout {
+  const value = parse(text, dialect);
+  if (value instanceof Layout) return value;
+  throw new NotationError(`expected a plain layout such as (4,8):(1,4), but found ${format(value)}`, 0, text.length);
 }

@@ -124,7 +124,7 @@ export function tileToShape(block: AnyLayout, shape: IntTuple, order: IntTuple |
         );
       }
       const target = Number(want[i]);
-      if (target % extent !== 0) {
+      if (extent !== 0 && target % extent !== 0) {
         throw new CuteError(
           `in mode ${i} the block's ${extent} does not divide the target's ${target}. Use a target of ${Math.ceil(target / extent) * extent}, or a smaller block`,
         );

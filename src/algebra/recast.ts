@@ -6,7 +6,7 @@ import { Dynamic, describeDynamic, divideExactly, divideUp, gcd, multiply } from
 import { Basis, type IntTuple, asInt, scale } from './int-tuple.ts';
 import { type AnyLayout, Layout, type Mapping, PointerFlag, compose, intOffset } from './layout.ts';
 import { modesOf } from './modes.ts';
-import { Swizzle, downcastSwizzle, upcastSwizzle } from './swizzle.ts';
+import { RecastSwizzle, Swizzle, downcastSwizzle, upcastSwizzle } from './swizzle.ts';
 import { isTuple, leaves } from './tree.ts';
 
 function eachMode(layout: Layout, f: (extent: IntTuple, stride: IntTuple) => Layout): Layout {
@@ -15,8 +15,14 @@ function eachMode(layout: Layout, f: (extent: IntTuple, stride: IntTuple) => Lay
     : f(layout.shape, layout.stride);
 }
 
+function keep(outer: Mapping): Mapping {
+  return outer instanceof Swizzle ? new RecastSwizzle(outer.bits, outer.base, outer.shift) : outer;
+}
+
 function checkFactor(factor: number): void {
-  if (factor < 1) throw new CuteError(`the factor must be at least 1, and it is ${factor}`);
+  if (!Number.isInteger(factor) || factor < 1) {
+    throw new CuteError(`the factor must be an integer of at least 1, and it is ${factor}`);
+  }
 }
 
 /** The same memory in elements `factor` times as wide. Each static stride must divide the factor or be a multiple of it. */
@@ -30,7 +36,7 @@ export function upcast(factor: number, layout: Mapping): Mapping {
     const { outer, offset, inner } = layout;
     if (offset instanceof PointerFlag)
       return compose(outer, new PointerFlag(offset.bits * factor), upcast(factor, inner));
-    return compose(upcast(factor, outer), upcastOffset(factor, intOffset(layout)), upcast(factor, inner));
+    return compose(keep(upcast(factor, outer)), upcastOffset(factor, intOffset(layout)), upcast(factor, inner));
   }
   return eachMode(layout, (extent, stride) => {
     if (stride instanceof Basis && stride.scale instanceof Dynamic) {
@@ -63,7 +69,7 @@ export function downcast(factor: number, layout: Mapping): Mapping {
     const { outer, offset, inner } = layout;
     if (offset instanceof PointerFlag)
       return compose(outer, new PointerFlag(Math.trunc(offset.bits / factor)), downcast(factor, inner));
-    return compose(downcast(factor, outer), downcastOffset(factor, intOffset(layout)), downcast(factor, inner));
+    return compose(keep(downcast(factor, outer)), downcastOffset(factor, intOffset(layout)), downcast(factor, inner));
   }
   if (!leaves(layout.stride).includes(1)) {
     const one = runTimeOne(layout);

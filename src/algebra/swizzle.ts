@@ -13,6 +13,7 @@ export class Swizzle {
     this.base = base;
     this.shift = shift;
     const name = this.toString();
+    if (![bits, base, shift].every(Number.isInteger)) throw new CuteError(`in ${name}, B, M and S must be integers`);
     if (bits < 0 || base < 0) throw new CuteError(`in ${name}, B and M must not be negative`);
     if (Math.abs(shift) < bits) {
       throw new CuteError(
@@ -37,6 +38,12 @@ export class Swizzle {
     return `Sw<${this.bits},${this.base},${this.shift}>`;
   }
 }
+
+/**
+ * The swizzle of a recast layout. The recast makes the offset an unsigned zero, which CuTe's rule for dropping a
+ * swizzle of no bits does not match, so this one stays through later operations.
+ */
+export class RecastSwizzle extends Swizzle {}
 
 export function applySwizzle(swizzle: Swizzle, offset: Int): Int {
   return bitXor(offset, shiftRight(bitAnd(offset, swizzle.readMask), swizzle.shift));

@@ -17,7 +17,7 @@ export function complementFault(layout: Layout, rest: Layout, target: number): s
   if (collision) return `overlaps ${format(layout)}: in the pair of the two, ${collision}`;
   const reach = numberOf(cosize(pair));
   return reach < target
-    ? `falls short: together with ${format(layout)} it ends at offset ${reach - 1}, so the offsets ${reach} to ${target - 1} are never reached`
+    ? `falls short: together with ${format(layout)} it ends at offset ${reach - 1}, and the target goes on to ${target - 1}`
     : undefined;
 }
 

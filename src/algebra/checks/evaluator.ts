@@ -2,7 +2,7 @@ import { formatCoordinate, idx2crd } from '../coordinate.ts';
 import { CuteError } from '../error.ts';
 import { Basis, type IntTuple, type Leaf, asCoordinate, asInt } from '../int-tuple.ts';
 import { valueOf } from '../int.ts';
-import { Layout, type Mapping, type Tiler, offsetIn } from '../layout.ts';
+import { Layout, type Mapping, type Tiler, isLayout, offsetIn } from '../layout.ts';
 import { apply, size } from '../measure.ts';
 import { Swizzle, swizzleFunction } from '../swizzle.ts';
 import { isTuple, leaves } from '../tree.ts';
@@ -97,7 +97,14 @@ export function place(coord: IntTuple): string {
   return isTuple(coord) ? formatCoordinate(coord) : `index ${formatCoordinate(coord)}`;
 }
 
+/** A sum of basis strides leaves out the last modes if it does not move along them. */
+function completed(coord: IntTuple, shape: IntTuple): IntTuple {
+  const given = asCoordinate(coord);
+  if (!isTuple(given)) return given;
+  return isTuple(shape) ? shape.map((extent, i) => completed(given[i] ?? 0, extent)) : completed(given[0], shape);
+}
+
 /** An offset, or the coordinate that basis strides give, in plain numbers. */
 export function valueAt(mapping: Mapping, coord: IntTuple): string {
-  return formatCoordinate(asCoordinate(apply(mapping, coord)));
+  return formatCoordinate(asCoordinate(apply(mapping, isLayout(mapping) ? completed(coord, mapping.shape) : coord)));
 }

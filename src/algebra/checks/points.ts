@@ -6,6 +6,9 @@ import { leaves } from '../tree.ts';
 /** The most points that one search visits. */
 export const BUDGET = 4096;
 
+/** Corners double with each mode. */
+const CORNER_MODES = 8;
+
 /** The index at which each mode takes its first step, and then the size. */
 export function positions(modes: readonly Mode[]): number[] {
   const result = [1];
@@ -22,7 +25,7 @@ function edges({ extent, stride }: Mode, walls: readonly number[]): number[] {
 
 /**
  * The indices of a large layout at which a fault is likely: the edges of each mode, the point at which all modes
- * together come nearest to carrying over each wall, and pairs of edges. Their number depends on the rank alone.
+ * together come nearest to carrying over each wall, the corners, and pairs of edges. Their number depends on the rank alone.
  */
 function boundaryPoints(modes: readonly Mode[], walls: readonly number[]): number[] {
   const starts = positions(modes);
@@ -33,7 +36,11 @@ function boundaryPoints(modes: readonly Mode[], walls: readonly number[]): numbe
     return steps[i].reduce((best, step) => (below(step) > below(best) ? step : best), 0);
   };
   const carries = walls.map((wall) => modes.reduce((index, _mode, i) => index + nearest(wall, i) * starts[i], 0));
-  const points = [0, ...lines.flat(), ...carries, starts[modes.length] - 1];
+  const ends = modes.map(({ extent }, i) => (extent - 1) * starts[i]);
+  const corners = ends
+    .slice(0, CORNER_MODES)
+    .reduce((found, end) => found.flatMap((index) => [index, index + end]), [0]);
+  const points = [0, ...lines.flat(), ...carries, ...corners, starts[modes.length] - 1];
   for (let i = 0; i < lines.length && points.length < BUDGET; i++) {
     const earlier = lines.slice(0, i).flat();
     for (const x of lines[i]) for (const y of earlier) points.push(x + y);

@@ -242,6 +242,9 @@ export const modeFunctions: readonly AlgebraFunction[] = [
     signature: 'dice(coord, x)',
     help: 'Keeps the modes at which the coordinate has no _.',
     args: 2,
-    run: (c) => (c.isLayout(1) ? dice(c.ints(0), c.plain(1)) : diceTree(c.ints(0), c.term(1))),
+    run: (c) => {
+      const onLayout = isTuple(c.ints(0)) ? c.isLayout(1) : c.args[1] instanceof Layout;
+      return onLayout ? dice(c.ints(0), c.plain(1)) : diceTree(c.ints(0), c.term(1));
+    },
   }),
 ];

@@ -8,6 +8,7 @@ import {
   ComposedLayout,
   Layout,
   type Mapping,
+  type PlainTiler,
   type Tiler,
   compose,
   innerOf,
@@ -24,7 +25,7 @@ import { isTuple, modeOf, wrap } from './tree.ts';
  * Requires that each stride of B, and then its extent, splits evenly over the extents of A. CuTe checks this only for
  * static numbers, and only for each mode of B alone: `checkComposition` finds the rest.
  */
-export function composition(a: Layout, b: Layout): Layout;
+export function composition(a: Layout, b: PlainTiler): Layout;
 export function composition(a: AnyLayout, b: Tiler | Swizzle): AnyLayout;
 export function composition(a: Swizzle, b: AnyLayout): AnyLayout;
 export function composition(a: Mapping, b: Tiler | Swizzle): Mapping;

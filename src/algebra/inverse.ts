@@ -4,7 +4,7 @@ import { CuteError } from './error.ts';
 import { format } from './format.ts';
 import { type Int, describeDynamic, multiply, negate } from './int.ts';
 import { asInt, firstDynamic } from './int-tuple.ts';
-import { type AnyLayout, Layout, type Mapping, UNIT, compose, intOffset } from './layout.ts';
+import { type AnyLayout, Layout, type Mapping, PointerFlag, UNIT, compose, intOffset } from './layout.ts';
 import { compactStride } from './stride.ts';
 import { Swizzle } from './swizzle.ts';
 import { leaves, unwrap } from './tree.ts';
@@ -41,6 +41,11 @@ function invert(mapping: Mapping, plain: (layout: Layout) => Layout): Mapping {
   if (mapping instanceof Layout) return plain(mapping);
   const { outer, offset, inner } = mapping;
   if (outer instanceof Swizzle && offset === 0) return composition(invert(inner, plain), outer);
+  if (offset instanceof PointerFlag) {
+    throw new CuteError(
+      `${format(mapping)} swizzles byte addresses, so it has no inverse on offsets. Apply as_position_independent_swizzle_layout first`,
+    );
+  }
   const shift = intOffset(mapping);
   if (typeof shift !== 'number') {
     throw new CuteError(

@@ -61,6 +61,9 @@ export type Mapping = AnyLayout | Swizzle;
 /** A layout, an extent, a `_`, or a tuple of these that applies mode by mode. */
 export type Tiler = Tree<Leaf | AnyLayout>;
 
+/** A tiler that holds no composed layout, and so keeps a plain layout plain. */
+export type PlainTiler = Tree<Leaf | Layout>;
+
 export function isLayout(x: unknown): x is AnyLayout {
   return x instanceof Layout || x instanceof ComposedLayout;
 }

@@ -10,6 +10,7 @@ import {
   type AnyLayout,
   ComposedLayout,
   Layout,
+  type PlainTiler,
   type Tiler,
   UNIT,
   compose,
@@ -54,7 +55,7 @@ function repeatInMode(block: Layout, tiler: ComposedLayout): Layout {
 }
 
 interface Product {
-  (block: Layout, tiler: Layout): Layout;
+  (block: Layout, tiler: PlainTiler): Layout;
   (block: AnyLayout, tiler: Tiler): AnyLayout;
 }
 

@@ -1,7 +1,7 @@
 import { MixedBits } from './bits.ts';
 import { Dynamic, type Int } from './int.ts';
 import { Basis, type IntTuple, type Leaf, Underscore } from './int-tuple.ts';
-import { laneOf } from './lanes.ts';
+import { type Lanes, laneOf } from './lanes.ts';
 import { ComposedLayout, Layout, type Mapping, PointerFlag } from './layout.ts';
 import { Swizzle } from './swizzle.ts';
 import { type Tree, mapLeaves } from './tree.ts';
@@ -29,7 +29,7 @@ export function mapDynamic<T extends Term>(term: T, f: (n: Dynamic) => Int): T {
 }
 
 /** The same kind of run-time integer, with other values. */
-export function withData(n: Dynamic, data: Dynamic['data'], origin = n.origin): Dynamic {
+export function withData(n: Dynamic, data: Lanes, origin = n.origin): Dynamic {
   return n instanceof MixedBits ? new MixedBits(n.ones, data, n.flags, origin) : new Dynamic(data, n.width, origin);
 }
 

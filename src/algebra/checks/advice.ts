@@ -1,9 +1,11 @@
 import { sizeOf, unlessRefused } from './evaluator.ts';
 import { CuteError } from '../error.ts';
 import { count } from '../format.ts';
-import { Dynamic, describeDynamic } from '../int.ts';
+import type { Dynamic } from '../int.ts';
+import { describeDynamic } from '../int.ts';
 import { rightInverse } from '../inverse.ts';
-import { type AnyLayout, Layout, plainPart } from '../layout.ts';
+import type { Layout } from '../layout.ts';
+import { type AnyLayout, plainPart } from '../layout.ts';
 import { runTimeOne } from '../recast.ts';
 import { type Term, mapDynamic } from '../term.ts';
 import { maxCommonVector } from '../vector.ts';

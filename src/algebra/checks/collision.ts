@@ -1,7 +1,7 @@
 import { type Mode, coordinateIn, flatModes, place, valueAt } from './evaluator.ts';
 import { BUDGET, positions } from './points.ts';
 import { gcd } from '../int.ts';
-import { Layout } from '../layout.ts';
+import type { Layout } from '../layout.ts';
 
 interface Placed extends Mode {
   readonly position: number;

@@ -3,7 +3,8 @@ import { flatModes, numberOf, sizeOf, unlessRefused } from './evaluator.ts';
 import { complement } from '../complement.ts';
 import { concatenate } from '../construction.ts';
 import { format } from '../format.ts';
-import { type AnyLayout, Layout, type Tiler, plainPart } from '../layout.ts';
+import type { Layout } from '../layout.ts';
+import { type AnyLayout, type Tiler, plainPart } from '../layout.ts';
 import { cosize } from '../measure.ts';
 
 /** What is wrong with `rest` as the complement of `layout` up to `target`, as a clause. */

@@ -1,7 +1,15 @@
 import { type ReactElement, useEffect, useState } from 'react';
-import { openFile } from '../state/documents.ts';
+import { openFile, openWorkspace } from '../state/documents.ts';
+import { newWorkspace } from '../state/workspace.ts';
 
-/** Opens a file that is dropped anywhere on the page. */
+function openPaste({ target, clipboardData }: ClipboardEvent): void {
+  const text = clipboardData?.getData('text/plain');
+  const isInField = target instanceof Element && target.closest('.editor, input, textarea');
+  if (text?.trim() && !isInField && !document.activeElement?.closest('.editor'))
+    openWorkspace(newWorkspace('Pasted text', text), 'the paste');
+}
+
+/** Opens a file that is dropped anywhere on the page, or text that is pasted outside the editor and the fields. */
 export function DropZone(): ReactElement | null {
   const [active, setActive] = useState(false);
   useEffect(() => {
@@ -21,6 +29,7 @@ export function DropZone(): ReactElement | null {
       setActive(false);
       if (dataTransfer?.files[0]) void openFile(dataTransfer.files[0]);
     });
+    addEventListener('paste', openPaste, { signal: listening.signal });
     return () => listening.abort();
   }, []);
   return active ? <div className="drop-zone">Drop the file to open it</div> : null;

@@ -9,7 +9,12 @@ export function Toast(): ReactElement {
   return (
     <div aria-live="polite">
       {notice && (
-        <div className="toast" role={notice.tone === 'error' ? 'alert' : undefined}>
+        <div
+          key={notice.text}
+          className={`toast toast-${notice.tone}`}
+          onAnimationEnd={() => notify(undefined)}
+          role={notice.tone === 'error' ? 'alert' : undefined}
+        >
           <Icon name={notice.tone} />
           <span>{notice.text}</span>
           {notice.link && (

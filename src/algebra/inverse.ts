@@ -3,7 +3,7 @@ import { composition } from './composition.ts';
 import { CuteError } from './error.ts';
 import { format } from './format.ts';
 import { type Int, describeDynamic, multiply, negate } from './int.ts';
-import { asInt, firstDynamic } from './int-tuple.ts';
+import { asInt, firstDynamic, isStatic } from './int-tuple.ts';
 import { type AnyLayout, Layout, type Mapping, PointerFlag, UNIT, compose, intOffset } from './layout.ts';
 import { compactStride } from './stride.ts';
 import { Swizzle } from './swizzle.ts';
@@ -18,14 +18,13 @@ interface Mode {
 
 /** The modes with static strides, by stride. CuTe's exchange sort is not stable, and its order of ties shows in results. */
 function sortedModes(flat: Layout): Mode[] {
-  const strides = leaves(flat.stride).map(asInt);
+  const strides = leaves(flat.stride);
   const modes: Mode[] = [];
   let position: Int = 1;
   leaves(flat.shape)
     .map(asInt)
     .forEach((extent, i) => {
-      const stride = strides[i];
-      if (typeof stride === 'number') modes.push({ extent, stride, position });
+      if (isStatic(strides[i])) modes.push({ extent, stride: Number(asInt(strides[i])), position });
       position = multiply(position, extent);
     });
   for (let i = 0; i < modes.length; i++) {

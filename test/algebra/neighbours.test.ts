@@ -3,6 +3,7 @@ import { evaluate } from '../support/algebra.ts';
 
 // Each answer is what CuTe 4.3.5 prints for the expression.
 it.each([
+  ['right_inverse((4,_2):(1@0,2@1))', '_1:_0'],
   ['min((_6,4), _5)', '4'],
   ['max(_6, (_4,(_9,_2)))', '_9'],
   ['gcd(_12, (_18,_8))', '_2'],

@@ -1,4 +1,4 @@
-import { downcastOffset, upcastOffset } from '../../../algebra/bits.ts';
+import { MixedBits, downcastOffset, upcastOffset } from '../../../algebra/bits.ts';
 import { adviseCommonVector, adviseRightInverse, adviseStatic } from '../../../algebra/checks/advice.ts';
 import { checkComplement } from '../../../algebra/checks/complement.ts';
 import { checkComposition } from '../../../algebra/checks/composition.ts';
@@ -11,7 +11,7 @@ import { composition } from '../../../algebra/composition.ts';
 import { makeLayout } from '../../../algebra/construction.ts';
 import { flatDivide, logicalDivide, tiledDivide, zippedDivide } from '../../../algebra/divide.ts';
 import { _, filterZeroModes, isInt } from '../../../algebra/int-tuple.ts';
-import { type Int, negate } from '../../../algebra/int.ts';
+import { Dynamic, type Int, describeDynamic, negate } from '../../../algebra/int.ts';
 import { leftInverse, nullspace, rightInverse } from '../../../algebra/inverse.ts';
 import { type AnyLayout, ComposedLayout, type Mapping, type Tiler, compose } from '../../../algebra/layout.ts';
 import {
@@ -43,6 +43,15 @@ function inverter(f: (mapping: Mapping) => Mapping): (c: Call) => Term {
   };
 }
 
+/** CuTe finds no overload for an offset that is a plain `int`. The offsets that slicing gives are `MixedBits`. */
+function withKnownBits<T extends Mapping | Int>(c: Call, x: T): T {
+  const offset = x instanceof ComposedLayout ? x.offset : x;
+  if (offset instanceof Dynamic && !(offset instanceof MixedBits)) {
+    c.refuse(`the offset must be static or come from a slice, and it is ${describeDynamic(offset)}`);
+  }
+  return x;
+}
+
 function recaster(
   f: (factor: number, mapping: Mapping) => Mapping,
   onOffset: (factor: number, offset: Int) => Int,
@@ -50,7 +59,7 @@ function recaster(
   return (c) => {
     const [factor] = c.indices;
     if (c.count === 2) return f(factor, makeLayout(c.ints(0), c.ints(1)));
-    return isInt(c.args[0]) ? onOffset(factor, c.int(0)) : f(factor, c.mapping(0));
+    return isInt(c.args[0]) ? onOffset(factor, c.int(0)) : f(factor, withKnownBits(c, c.mapping(0)));
   };
 }
 
@@ -155,7 +164,8 @@ export const operations: readonly AlgebraFunction[] = [
     signature: 'max_alignment(layout)',
     help: 'The largest factor by which the static parts of a layout can be upcast.',
     args: 1,
-    run: (c) => (isInt(c.args[0]) ? offsetAlignment(c.int(0)) : maxAlignment(c.mapping(0))),
+    run: (c) =>
+      isInt(c.args[0]) ? offsetAlignment(withKnownBits(c, c.int(0))) : maxAlignment(withKnownBits(c, c.mapping(0))),
   }),
   divider('logical_divide', 'Splits a layout, or each mode that the tiler reaches, into (tile, rest).', logicalDivide),
   divider('zipped_divide', 'Splits a layout into tiles, as ((TileM, TileN), (RestM, RestN, …)).', zippedDivide),

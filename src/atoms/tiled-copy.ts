@@ -5,7 +5,7 @@ import { zippedDivide } from '../algebra/divide.ts';
 import { CuteError, within } from '../algebra/error.ts';
 import { count, format } from '../algebra/format.ts';
 import { type Int, describeDynamic, multiply, valueOf } from '../algebra/int.ts';
-import { _, productEach } from '../algebra/int-tuple.ts';
+import { type Leaf, _, productEach } from '../algebra/int-tuple.ts';
 import { leftInverse, rightInverse } from '../algebra/inverse.ts';
 import { type AnyLayout, Layout, type Tiler, plainPart, shapeOf } from '../algebra/layout.ts';
 import { dynamicParts, rank, size } from '../algebra/measure.ts';
@@ -180,5 +180,5 @@ export function retile(copy: TiledCopy, layout: AnyLayout): AnyLayout {
   const ordered = logicalProduct(makeLayout(values), rightInverse(groups));
   const tiles = zippedDivide(layout, [values, ...productEach(groups.shape)]);
   const regrouped = composition(tiles, [zippedDivide(ordered, makeLayout(size(copy.ref, 1))), _]);
-  return slice([_, padTree(0, _, 'append', rank(layout))], regrouped);
+  return slice([_, padTree<Leaf>(0, _, 'append', rank(layout))], regrouped);
 }

@@ -1,0 +1,73 @@
+import { type Lanes, laneOf, mapLanes } from '../../algebra/lanes.ts';
+import { Buffer, type Space } from '../../tensor/buffer.ts';
+import { type ElementType, Pointer } from '../../tensor/iterator.ts';
+
+export interface Allocation {
+  readonly space: Space;
+  readonly type: ElementType;
+  /** NaN if it is not known. */
+  readonly count: number;
+  readonly copies?: number;
+  readonly zeroed?: boolean;
+}
+
+// Every buffer starts on a 1024-byte boundary, which is what the widest swizzle of addresses asks for.
+const ALIGNMENT = 1024;
+/** The addresses that a buffer of unknown size is given, in bytes. */
+const UNBOUNDED = { shared: 2 ** 18, other: 2 ** 36 };
+
+const NULL_BUFFER = new Buffer({ space: 'host', bits: Infinity, copies: 1, held: false, zeroed: false, address: 0 });
+NULL_BUFFER.name = 'nullptr';
+NULL_BUFFER.reason = 'the pointer is null';
+
+export function nullPointer(type: ElementType): Pointer {
+  return new Pointer({ buffer: NULL_BUFFER, at: 0, type });
+}
+
+export function isNull(pointer: Pointer): boolean {
+  return pointer.buffer === NULL_BUFFER;
+}
+
+/** Hands out buffers with made-up addresses. Those of shared memory fit 32 bits, as in PTX. */
+export class Heap {
+  private shared: Buffer[] = [];
+  private readonly others: Buffer[] = [];
+  private nextShared = ALIGNMENT;
+  private nextOther = 0x7f00_0000_0000;
+
+  constructor(private readonly heldBits: number) {}
+
+  allocate({ space, type, count, copies = 1, zeroed = false }: Allocation): Pointer {
+    const size = type.bits * count;
+    const bits = size >= 0 ? Math.ceil(size / 8) * 8 : Infinity;
+    const isShared = space === 'shared';
+    const bytes = Math.min(bits / 8, isShared ? UNBOUNDED.shared : UNBOUNDED.other);
+    const address = isShared ? this.nextShared : this.nextOther;
+    const next = address + Math.ceil((bytes + 1) / ALIGNMENT) * ALIGNMENT;
+    if (isShared) this.nextShared = next;
+    else this.nextOther = next;
+    const held = bits <= this.heldBits && bits * copies <= Math.max(this.heldBits, 2 ** 25);
+    const buffer = new Buffer({ space, bits, copies, held, zeroed, address });
+    if (isShared) this.shared.push(buffer);
+    else if (space === 'global') this.others.push(buffer);
+    return new Pointer({ buffer, at: 0, type });
+  }
+
+  startBlock(): void {
+    this.shared = [];
+    this.nextShared = ALIGNMENT;
+  }
+
+  addressOf({ buffer, at }: Pointer): Lanes {
+    return mapLanes(at, (bit) => buffer.address + Math.floor(bit / 8));
+  }
+
+  /** The pointer that an integer stands for, if it lies in shared or global memory. `lane` picks the buffer. */
+  pointerAt(address: Lanes, lane: number, type: ElementType): Pointer | undefined {
+    const sample = laneOf(address, lane);
+    if (sample === 0 && typeof address === 'number') return nullPointer(type);
+    const buffer = (sample < 2 ** 32 ? this.shared : this.others).findLast((b) => b.address <= sample);
+    if (!buffer || (sample - buffer.address) * 8 > buffer.bits) return undefined;
+    return new Pointer({ buffer, at: mapLanes(address, (byte) => (byte - buffer.address) * 8), type });
+  }
+}

@@ -1,0 +1,205 @@
+import { CuteError } from '../../../algebra/error.ts';
+import { format } from '../../../algebra/format.ts';
+import { laneOf } from '../../../algebra/lanes.ts';
+import { rank } from '../../../algebra/measure.ts';
+import { type CopyPlan, planAtom, planDefault, planElementwise, planVectorized } from '../../../atoms/copy-plan.ts';
+import { CopyAtom, ThrCopy } from '../../../atoms/tiled-copy.ts';
+import { exchange } from '../../../atoms/warp-copy.ts';
+import { UINT } from '../../../numerics/scalar-type.ts';
+import { moveBits } from '../../../tensor/buffer.ts';
+import { type Indexer, locator, sizeOf } from '../../../tensor/indexer.ts';
+import { Pointer, requirePointer } from '../../../tensor/iterator.ts';
+import type { Mask } from '../../../tensor/mask.ts';
+import { mirrorOf, setMirror } from '../../../tensor/mirror.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
+import { truth } from '../conversion.ts';
+import type { Machine } from '../machine.ts';
+import { forget, load, store } from '../memory.ts';
+import { UnknownOperand, Unsupported, drain } from '../signals.ts';
+import type { AccessKind } from '../trace.ts';
+import { NOTHING, Stored, Unknown, type Value, intValue, isOperation } from '../value.ts';
+import { type Call, type Definition, fn } from './builtin.ts';
+import { nthElement } from './elements.ts';
+
+/** `inspect` follows an algorithm over at most this many elements of a thread. */
+const MOST_INSPECTED = 1 << 16;
+
+/** The number of elements that an algorithm is about to walk over. */
+export function walkable(m: Machine, tensor: Tensor): number {
+  const count = sizeOf(tensor);
+  if (Number.isNaN(count)) throw new UnknownOperand(`the size of ${format(tensor.layout.shape)} is not known`);
+  if (m.mode === 'inspect' && count > MOST_INSPECTED)
+    throw new Unsupported(`${count} elements are more than the ${MOST_INSPECTED} that are followed`);
+  m.spend(count);
+  return count;
+}
+
+/** Runs `body` for the threads at which the condition holds; under an unknown one, for all, with unknown effects. */
+export function when(m: Machine, condition: Value, body: () => void): void {
+  const holds = truth(m, condition);
+  const { mask, uncertainty } = m;
+  const narrowed = holds instanceof Unknown ? mask : mask.where(holds);
+  if (!narrowed) return;
+  m.mask = narrowed;
+  if (holds instanceof Unknown) m.uncertainty ??= holds.reason;
+  try {
+    body();
+  } finally {
+    m.mask = mask;
+    m.uncertainty = uncertainty;
+  }
+}
+
+function accessKinds({ atom, values }: CopyPlan, src: Pointer, dst: Pointer): readonly [AccessKind, AccessKind] {
+  const { instruction, matrices } = atom?.op ?? {};
+  const bytes = (count: number, { type }: Pointer): number => Math.max(1, (count * type.bits) / 8);
+  const [read, written] = [bytes(values.src, src), bytes(values.dst, dst)];
+  if (instruction === 'cp.async.ca' || instruction === 'cp.async.cg') {
+    const bypassesCache = instruction === 'cp.async.cg';
+    return [
+      { op: 'cp.async', bytes: read, bypassesCache },
+      { op: 'cp.async', bytes: written, bypassesCache },
+    ];
+  }
+  return [
+    instruction === 'ldmatrix' ? { op: 'ldmatrix', bytes: 16, matrices } : { op: 'ld', bytes: read },
+    instruction === 'stmatrix' ? { op: 'stmatrix', bytes: 16, matrices } : { op: 'st', bytes: written },
+  ];
+}
+
+/** One instruction of a copy between like types in memory, given the index of its first element on each side. */
+function bitMover(m: Machine, plan: CopyPlan, src: Pointer, dst: Pointer): (i: number) => void {
+  const [from, to] = [locator(plan.src), locator(plan.dst)];
+  const [reads, writes] = accessKinds(plan, src, dst);
+  const { atom, values } = plan;
+  const run = (locate: Indexer, first: number, count: number): ReturnType<Indexer>[] =>
+    Array.from({ length: count }, (_, v) => locate(first + v));
+  return (i) => {
+    const [source, target] = [from(i * values.src), to(i * values.dst)];
+    const { mask } = m;
+    m.access(reads, src, source, plan.src);
+    m.access(writes, dst, target, plan.dst);
+    if (!dst.buffer.held || m.unevaluated > 0) return;
+    m.journal.noteBuffer(dst.buffer);
+    if (src.buffer.isBlank) dst.buffer.reason = src.buffer.reason;
+    if (src.buffer.isBlank && dst.buffer.isBlank) return;
+    const wholeWarps = atom?.op.matrices === undefined || mask.count % 32 === 0;
+    if (m.uncertainty !== undefined || mask.find(target, Number.isNaN) >= 0 || !wholeWarps) {
+      forget(m, dst.buffer, m.uncertainty ?? `the copy on line ${m.span.line} could not be followed`);
+    } else if (atom?.op.matrices !== undefined) {
+      exchange(
+        atom,
+        { pointer: src, at: run(from, i * values.src, values.src) },
+        { pointer: dst, at: run(to, i * values.dst, values.dst) },
+        mask,
+      );
+    } else {
+      mask.forEach((lane) =>
+        moveBits(
+          { buffer: src.buffer, lane, at: laneOf(source, lane) },
+          { buffer: dst.buffer, lane, at: laneOf(target, lane) },
+          values.dst * dst.type.bits,
+        ),
+      );
+    }
+  };
+}
+
+function zeroFill(m: Machine, plan: CopyPlan, i: number, skipped: Mask | undefined): void {
+  const { buffer, type } = requirePointer(plan.dst.iterator, 'the destination');
+  if (skipped)
+    buffer.write(new Scalar(UINT, 0), plan.values.dst * type.bits, locator(plan.dst)(i * plan.values.dst), skipped);
+}
+
+/** `predicate` takes the index of an instruction's first element in the destination. */
+export function runCopy(m: Machine, plan: CopyPlan, predicate?: (index: number) => Value): void {
+  const { src, dst, values, atom } = plan;
+  const target = requirePointer(dst.iterator, 'the destination');
+  const source = src.iterator;
+  if (atom?.op.instruction === 'movmatrix' || atom?.op.instruction === 'shuffle')
+    throw new Unsupported(`${atom.op.name} is not run`);
+  const sameBits = source instanceof Pointer && (atom !== undefined || source.type.name === target.type.name);
+  const move = sameBits
+    ? bitMover(m, plan, source, target)
+    : (i: number) => store(m, nthElement(m, dst, i) as Stored, load(m, nthElement(m, src, i)));
+  const instructions = walkable(m, dst) / values.dst;
+  for (let i = 0; i < instructions; i++) {
+    if (!predicate) {
+      move(i);
+      continue;
+    }
+    const condition = predicate(i * values.dst);
+    when(m, condition, () => move(i));
+    const holds = truth(m, condition);
+    if (atom?.op.zeroFill && !(holds instanceof Unknown)) zeroFill(m, plan, i, m.mask.where(holds, false));
+  }
+}
+
+/** A fragment that is copied to or from a partition stands for it in pictures. */
+function relate(plan: CopyPlan, src: Tensor, dst: Tensor): void {
+  if (plan.atom?.op.matrices !== undefined) return;
+  for (const [fragment, other] of [
+    [dst, src],
+    [src, dst],
+  ]) {
+    if (fragment.owns && !mirrorOf(fragment) && (!other.owns || mirrorOf(other))) setMirror(fragment, () => other);
+  }
+}
+
+function planFor(c: Call, policy: Value | undefined, src: Tensor, dst: Tensor, predicated: boolean): CopyPlan {
+  if (policy === undefined) return predicated ? planElementwise(src, dst) : planDefault(src, dst);
+  if (policy instanceof ThrCopy) throw new CuteError("pass the TiledCopy itself, not a thread's slice of it");
+  const op =
+    isOperation(policy) && policy.kind === 'copy' && policy.instruction.startsWith('auto')
+      ? policy
+      : c.instance(0, 'a Copy_Atom or a TiledCopy', CopyAtom).op;
+  if (op.instruction === 'auto' && !predicated) return planVectorized(src, dst, op.maxVectorBits ?? 8);
+  return policy instanceof CopyAtom ? planAtom(policy, src, dst) : planElementwise(src, dst);
+}
+
+function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, predicate?: (index: number) => Value): Value {
+  const [src, dst] = [c.tensor(Math.max(0, c.args.length - 2)), c.tensor(Math.max(1, c.args.length - 1))];
+  const planned = plan(src, dst);
+  if (planned.values.src === planned.values.dst && Math.abs(sizeOf(src) - sizeOf(dst)) > 0) {
+    c.m.report(
+      'warning',
+      `the source ${format(src.layout.shape)} has ${sizeOf(src)} elements and the destination ${format(dst.layout.shape)} has ${sizeOf(dst)}. CuTe copies ${sizeOf(dst)}`,
+    );
+  }
+  relate(planned, src, dst);
+  runCopy(c.m, planned, predicate);
+  return NOTHING;
+}
+
+function copyIf(c: Call): Value {
+  const { m } = c;
+  const hasPolicy = c.args.length > 3;
+  const [test, dst] = [c.value(Number(hasPolicy)), c.tensor(hasPolicy ? 3 : 2)];
+  // A predicate that lacks the mode of values has one entry for each column.
+  const perColumn =
+    c.args[0] instanceof CopyAtom && (!(test instanceof Tensor) || rank(test.layout) < rank(dst.layout));
+  const predicate = (element: number): Value => {
+    const index = perColumn ? Math.floor(element / sizeOf(dst, 0)) : element;
+    return load(m, test instanceof Tensor ? nthElement(m, test, index) : drain(m.invoke(test, [intValue(index)])));
+  };
+  return copy(c, (from, to) => planFor(c, hasPolicy ? c.args[0] : undefined, from, to, true), predicate);
+}
+
+const last = (args: readonly Value[]): Value | undefined => args.at(-1);
+
+export const copyDefinitions: readonly Definition[] = [
+  fn(
+    'copy([atom], src, dst)',
+    'Copies element i of the source to element i of the destination, with the given instruction or the widest safe one.',
+    (c) => copy(c, (src, dst) => planFor(c, c.args.length > 2 ? c.args[0] : undefined, src, dst, false)),
+    last,
+  ),
+  fn('copy_if([atom], pred, src, dst)', 'Copies the elements whose predicate holds.', copyIf, last),
+  fn(
+    'copy_aligned(src, dst)',
+    'Copies with vectors of up to 128 bits, trusting that run-time strides are aligned.',
+    (c) => copy(c, (src, dst) => planVectorized(src, dst, 128)),
+    last,
+  ),
+];

@@ -1,0 +1,16 @@
+/** docs/languages.md states these for users. */
+export const LIMITS = {
+  /** Statements and calls, each counted once for all threads of a block. */
+  steps: { inspect: 3_000_000, execute: 200_000_000 },
+  /** The largest buffer whose contents are kept, in bytes. */
+  heldBytes: { inspect: 256 * 1024, execute: 256 * 1024 * 1024 },
+  outputCharacters: { inspect: 1_000_000, execute: 100_000_000 },
+  callDepth: 200,
+  threadsPerBlock: 1024,
+  bindings: 20_000,
+  /** How many values of one declaration in a loop are kept. */
+  rounds: 16,
+  /** How many instructions of one access are kept. */
+  instructions: 4096,
+  diagnostics: 500,
+} as const;

@@ -1,0 +1,201 @@
+import { CuteError } from '../../algebra/error.ts';
+import type { Lanes } from '../../algebra/lanes.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
+import { Mask } from '../../tensor/mask.ts';
+import type { Tensor } from '../../tensor/tensor.ts';
+import { Heap } from './heap.ts';
+import { Journal } from './journal.ts';
+import { LIMITS } from './limits.ts';
+import type { Diagnostic } from './report.ts';
+import { Halt, type Run, UnknownOperand, Unsupported } from './signals.ts';
+import type { Span } from './span.ts';
+import {
+  type AccessKind,
+  type BindingRecord,
+  CallPath,
+  ENTRY,
+  type Launch,
+  type Round,
+  type Sample,
+  Trace,
+} from './trace.ts';
+import { type Result, Unknown, type Value } from './value.ts';
+
+/** `execute` holds all data and runs everything. `inspect` runs one block, and only some rounds of a long loop. */
+export type Mode = 'inspect' | 'execute';
+
+const STEPS_PER_TICK = 2000;
+
+/** The state of a run that does not depend on the language: which threads are where, and what has been seen. */
+export class Machine {
+  readonly trace = new Trace();
+  readonly journal = new Journal();
+  readonly heap: Heap;
+  mask = Mask.all(1);
+  path = new CallPath('');
+  round: Round | undefined;
+  /** The user's own code that is running. Library code leaves it alone. */
+  span: Span;
+  steps = 0;
+  /** Set inside a branch on an unknown condition: why it is unknown. */
+  uncertainty: string | undefined;
+  /** Above 0 inside `decltype` and `sizeof`, where nothing is printed or recorded. */
+  unevaluated = 0;
+  /** Above 0 while a template is tried, where a refusal is thrown to the trial and not reported. */
+  trials = 0;
+  /** How many threads the first partition by thread was made for. It sizes a block that the paste does not. */
+  threadsWanted: number | undefined;
+  private nextTick = STEPS_PER_TICK;
+  private readonly reported = new Map<string, number>();
+  private readonly visits = new Map<Span, number>();
+
+  constructor(
+    readonly mode: Mode,
+    file: string,
+    /** Calls a function of the program. */
+    readonly invoke: (fn: Value, args: readonly Result[]) => Run<Result>,
+  ) {
+    this.heap = new Heap(LIMITS.heldBytes[mode] * 8);
+    this.span = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+  }
+
+  /** Undefined on the host. */
+  get launch(): Launch | undefined {
+    return this.path.launch;
+  }
+
+  /** Counts work. True when it is time to pause. */
+  spend(steps: number): boolean {
+    this.steps += steps;
+    if (this.steps < this.nextTick) return false;
+    this.nextTick = this.steps + STEPS_PER_TICK;
+    const limit = LIMITS.steps[this.mode];
+    if (this.steps > limit)
+      this.halt(`the run passed the limit of ${limit.toLocaleString('en')} steps here. Is this loop endless?`);
+    return true;
+  }
+
+  halt(message: string): never {
+    this.report('error', message);
+    throw new Halt(message);
+  }
+
+  /** Whether this place has come up only a few times, so that a check of it is still worth its cost. */
+  isFresh(): boolean {
+    const visits = this.visits.get(this.span) ?? 0;
+    this.visits.set(this.span, visits + 1);
+    return visits < LIMITS.rounds;
+  }
+
+  /** A finding inside a helper function is also shown at the call that the user made. */
+  report(severity: Diagnostic['severity'], message: string, span: Span = this.span): void {
+    if (!this.add(severity, message, span) || severity === 'info') return;
+    const call = this.path.chain().find(({ from, span: at }) => from.launch === this.launch && at !== ENTRY);
+    if (call && call.span.line !== span.line)
+      this.add(severity, `in this call, at line ${span.line}: ${message}`, call.span);
+  }
+
+  private add(severity: Diagnostic['severity'], message: string, span: Span): boolean {
+    const { diagnostics } = this.trace;
+    const place = `${severity} ${span.file}:${span.line}:${span.column}`;
+    const here = this.reported.get(place) ?? 0;
+    if (here >= 3 || this.reported.has(place + message) || diagnostics.length >= LIMITS.diagnostics) return false;
+    this.reported.set(place, here + 1).set(place + message, 1);
+    const { file, line, column, endLine, endColumn } = span;
+    diagnostics.push({ severity, file, line, column, endLine, endColumn, message });
+    return true;
+  }
+
+  /** Turns a refusal into a diagnostic and an unknown value, so that the run can go on. Other errors pass. */
+  recover(error: unknown, prefix = ''): Unknown {
+    if (error instanceof UnknownOperand) return new Unknown(error.message);
+    if (!(error instanceof Unsupported) && (!(error instanceof CuteError) || this.trials > 0)) throw error;
+    const message = prefix + error.message;
+    if (error instanceof Unsupported) return this.unknown(message);
+    this.report('error', message);
+    return new Unknown(`line ${this.span.line}: ${message}`);
+  }
+
+  /** Says that something cannot be followed. */
+  unknown(reason: string): Unknown {
+    if (this.trials === 0) this.report('info', `${reason}, so the result is unknown`);
+    return new Unknown(`${reason} (line ${this.span.line})`);
+  }
+
+  write(text: string): void {
+    if (this.unevaluated > 0) return;
+    if (this.uncertainty !== undefined)
+      return this.notePartialOutput(`whether this prints is unknown: ${this.uncertainty}`);
+    this.trace.output += text;
+    const limit = LIMITS.outputCharacters[this.mode];
+    if (this.trace.output.length > limit)
+      this.halt(`the output passed the limit of ${limit.toLocaleString('en')} characters`);
+  }
+
+  notePartialOutput(message: string): void {
+    if (this.unevaluated > 0) return;
+    this.trace.outputIsPartial = true;
+    this.report(this.mode === 'execute' ? 'warning' : 'info', message);
+  }
+
+  /** Remembers a named value. Gives its sample, if it was kept. */
+  bind(site: Omit<BindingRecord, 'path' | 'samples'>, value: Value): Sample | undefined {
+    const { path, trace } = this;
+    if (this.mode === 'execute' || this.trials > 0) return undefined;
+    const here = path.bindings.get(site.span) ?? [];
+    let record = here.find(({ name, scope }) => name === site.name && scope === site.scope);
+    if (!record) {
+      if (trace.bindings.length >= LIMITS.bindings) return undefined;
+      record = { ...site, path, samples: [] };
+      path.bindings.set(site.span, [...here, record]);
+      trace.bindings.push(record);
+    } else if (record.samples.length >= LIMITS.rounds || record.samples.at(-1)?.round === this.round) {
+      return undefined;
+    }
+    const sample = { value, mask: this.mask, round: this.round };
+    record.samples.push(sample);
+    return sample;
+  }
+
+  watches({ buffer }: Pointer): boolean {
+    return (
+      this.mode === 'inspect' &&
+      !!this.launch &&
+      this.unevaluated === 0 &&
+      (buffer.space === 'shared' || buffer.space === 'global')
+    );
+  }
+
+  /** Remembers one instruction's addresses. */
+  access(kind: AccessKind, pointer: Pointer, at: Lanes, tensor?: Tensor): void {
+    if (!this.watches(pointer)) return;
+    const { path, span, round, mask } = this;
+    const here = path.accesses.get(span) ?? [];
+    let access = here.find(
+      (a) =>
+        a.op === kind.op &&
+        a.bytes === kind.bytes &&
+        a.pointer.buffer === pointer.buffer &&
+        a.pointer.name === pointer.name,
+    );
+    if (!access) {
+      access = { ...kind, span, path, pointer, instructions: [] };
+      path.accesses.set(span, [...here, access]);
+      this.trace.accesses.push(access);
+    }
+    if (mask.find(at, Number.isNaN) >= 0) {
+      // After skipped rounds an address is unknown only because we took the shortcut.
+      if (!this.isAfterSkip() || access.instructions.length === 0)
+        access.unknown ??= 'the address depends on a value that is not known';
+    } else if (access.instructions.length < LIMITS.instructions) {
+      if (this.uncertainty !== undefined && !this.isAfterSkip())
+        access.unknown ??= `which threads take part is not known: ${this.uncertainty}`;
+      access.instructions.push({ at, mask, round, tensor });
+    }
+  }
+
+  private isAfterSkip(): boolean {
+    for (let round = this.round; round; round = round.outer) if (round.afterSkip) return true;
+    return false;
+  }
+}

@@ -1,0 +1,130 @@
+import type { Lanes } from '../../algebra/lanes.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
+import type { Mask } from '../../tensor/mask.ts';
+import type { Tensor } from '../../tensor/tensor.ts';
+import type { Binding, Diagnostic, LaunchSummary } from './report.ts';
+import type { Span } from './span.ts';
+import type { Value } from './value.ts';
+
+// What a run remembers. It holds the values themselves, for all threads; the Report and the pictures are read off it.
+
+export interface Launch extends LaunchSummary {
+  readonly index: number;
+}
+
+/** Stands for the call of the function that a run starts from. */
+export const ENTRY: Span = { file: '', line: 0, column: 0, endLine: 0, endColumn: 0 };
+
+/** A chain of calls. There is one object for each chain, so it serves as a key. */
+export class CallPath {
+  private readonly children = new Map<Span | Launch, Map<string, CallPath>>();
+  /** What has been recorded on this path, by the place in the source. */
+  readonly bindings = new Map<Span, BindingRecord[]>();
+  readonly accesses = new Map<Span, Access[]>();
+  readonly depth: number;
+
+  constructor(
+    readonly name: string,
+    readonly call?: { readonly from: CallPath; readonly span: Span },
+    readonly launch?: Launch,
+  ) {
+    this.depth = call ? call.from.depth + 1 : 0;
+  }
+
+  enter(name: string, span: Span, launch?: Launch): CallPath {
+    const byName = this.children.get(launch ?? span) ?? new Map<string, CallPath>();
+    const child = byName.get(name) ?? new CallPath(name, { from: this, span }, launch ?? this.launch);
+    this.children.set(launch ?? span, byName.set(name, child));
+    return child;
+  }
+
+  /** The calls that lead here, outermost first. */
+  chain(): { readonly name: string; readonly span: Span; readonly from: CallPath }[] {
+    return this.call ? [...this.call.from.chain(), { name: this.name, ...this.call }] : [];
+  }
+}
+
+/** One round of a loop, inside those of the loops around it. */
+export interface Round {
+  readonly outer: Round | undefined;
+  /** The counter's name and value, or `round` and its number. */
+  readonly name: string;
+  readonly value: number;
+  /** Set for the last round of a loop whose middle rounds were skipped. */
+  readonly afterSkip: boolean;
+}
+
+export function roundLabel(round: Round | undefined): string {
+  if (!round) return '';
+  const own = round.name === 'round' ? `round ${round.value}` : `${round.name} = ${round.value}`;
+  return round.outer ? `${roundLabel(round.outer)}, ${own}` : own;
+}
+
+export interface Sample {
+  value: Value;
+  readonly mask: Mask;
+  readonly round: Round | undefined;
+}
+
+export interface BindingRecord {
+  readonly name: string;
+  readonly role: Binding['role'];
+  readonly span: Span;
+  readonly endLine: number;
+  readonly path: CallPath;
+  readonly scope: string;
+  readonly samples: Sample[];
+}
+
+export type AccessOp = 'ld' | 'st' | 'ldmatrix' | 'stmatrix' | 'cp.async';
+
+/** One instruction, as all threads of the block run it. */
+export interface Instruction {
+  /** Each thread's address, in bits from the start of the buffer. */
+  readonly at: Lanes;
+  readonly mask: Mask;
+  readonly round: Round | undefined;
+  /** The tensor that a `copy` was given, if this is one of its instructions. */
+  readonly tensor?: Tensor;
+}
+
+export interface AccessKind {
+  readonly op: AccessOp;
+  /** For each thread. */
+  readonly bytes: number;
+  readonly matrices?: number;
+  /** Set for `cp.async.cg`. */
+  readonly bypassesCache?: boolean;
+}
+
+/** The instructions that one place in the source issues to one shared or global buffer. */
+export interface Access extends AccessKind {
+  readonly span: Span;
+  readonly path: CallPath;
+  /** The pointer of the first instruction: it gives the buffer, its name and the element type. */
+  readonly pointer: Pointer;
+  readonly instructions: Instruction[];
+  /** Why some addresses, or the threads that take part, are not known. */
+  unknown?: string;
+}
+
+/** A loop of which `inspect` ran only some rounds. */
+export interface Shortcut {
+  readonly span: Span;
+  readonly ran: number;
+  /** NaN if it is not known. */
+  readonly total: number;
+}
+
+export class Trace {
+  readonly bindings: BindingRecord[] = [];
+  readonly accesses: Access[] = [];
+  readonly diagnostics: Diagnostic[] = [];
+  readonly launches: Launch[] = [];
+  readonly shortcuts = new Map<Span, Shortcut>();
+  /** What `print_latex` and `print_svg` were given, and where in the output each drawing belongs. */
+  readonly drawings: { readonly value: Value; readonly style: 'tex' | 'svg'; readonly position: number }[] = [];
+  output = '';
+  /** Set if something unknown was printed, so that the output is not that of the real program. */
+  outputIsPartial = false;
+}

@@ -1,0 +1,158 @@
+import { format } from '../../algebra/format.ts';
+import { isTermLeaf, mapDynamic, withData } from '../../algebra/term.ts';
+import { CopyAtom, ThrCopy, TiledCopy } from '../../atoms/tiled-copy.ts';
+import { MmaAtom, ThrMma, TiledMma } from '../../atoms/tiled-mma.ts';
+import { CHAR, type ScalarType } from '../../numerics/scalar-type.ts';
+import { Counter, Pointer, Transformed } from '../../tensor/iterator.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+import { Address, Cell, Entity, type Result, Struct, Unknown, type Value, isOperation, isTupleValue } from './value.ts';
+
+/** Two types are the same if their names are. Sizes and alignments are in bits. */
+export abstract class CompoundType {
+  abstract get name(): string;
+  abstract get bits(): number;
+  abstract get alignment(): number;
+}
+
+export type Type = ScalarType | CompoundType | Unknown;
+
+export class PointerType extends CompoundType {
+  readonly bits = 64;
+  readonly alignment = 64;
+
+  constructor(readonly to: Type) {
+    super();
+  }
+
+  get name(): string {
+    return `${this.to.name}*`;
+  }
+}
+
+export class ArrayType extends CompoundType {
+  constructor(
+    readonly of: Type,
+    /** NaN if it is left out or unknown. */
+    readonly length: number,
+  ) {
+    super();
+  }
+
+  get name(): string {
+    return `${this.of.name}[${Number.isNaN(this.length) ? '' : this.length}]`;
+  }
+
+  get bits(): number {
+    return this.of.bits * this.length;
+  }
+
+  get alignment(): number {
+    return alignmentOf(this.of);
+  }
+}
+
+export interface Field {
+  readonly name: string;
+  readonly type: Type;
+  readonly at: number;
+}
+
+export abstract class RecordType extends CompoundType {
+  abstract get fields(): readonly Field[];
+}
+
+/** One of CuTe's types. Most are settled by any one of their values, so one stands for the type. */
+export class ValueType extends CompoundType {
+  readonly alignment = 8;
+  private spelling: string | undefined;
+
+  constructor(readonly example: Value) {
+    super();
+  }
+
+  get name(): string {
+    return (this.spelling ??= spell(this.example));
+  }
+
+  /** A type with no run-time part takes one byte. Others are not laid out here. */
+  get bits(): number {
+    return isStaticType(this) ? 8 : NaN;
+  }
+}
+
+export const VOID = new (class extends CompoundType {
+  readonly name = 'void';
+  readonly bits = 8;
+  readonly alignment = 8;
+})();
+
+export const C_STRING = new PointerType(CHAR);
+
+export function isScalarType(x: unknown): x is ScalarType {
+  return typeof x === 'object' && x !== null && 'kind' in x && x.kind === 'scalar';
+}
+
+/** An unknown may be a type or a value, so it is not counted here. */
+export function isType(x: Result): x is ScalarType | CompoundType {
+  return x instanceof CompoundType || isScalarType(x);
+}
+
+export function sameType(a: Type, b: Type): boolean {
+  return a === b || a.name === b.name;
+}
+
+export function alignmentOf(type: Type): number {
+  if (type instanceof CompoundType) return type.alignment;
+  return Math.min(128, Math.max(8, type.bits));
+}
+
+export function pointee(pointer: Pointer): Type {
+  return pointer.type as Type;
+}
+
+export function typeOf(value: Value): Type {
+  if (value instanceof Scalar || value instanceof Struct) return value.type;
+  if (value instanceof Unknown) return value.type ?? value;
+  if (typeof value === 'string') return C_STRING;
+  if (value instanceof Address) {
+    return new PointerType(value.target instanceof Cell ? typeOf(value.target.value) : VOID);
+  }
+  if (value instanceof Pointer && !value.tag && !value.swizzle) {
+    return value.extent === undefined ? new PointerType(pointee(value)) : new ArrayType(pointee(value), value.extent);
+  }
+  return new ValueType(value);
+}
+
+/** `cute::is_static`: whether the type has no run-time part. */
+export function isStaticType(type: Type): boolean {
+  if (type instanceof RecordType) return type.fields.length === 0;
+  if (!(type instanceof ValueType)) return false;
+  const { example } = type;
+  if (isTupleValue(example)) return example.every((item) => isStaticType(typeOf(item)));
+  const holdsData = [Tensor, Pointer, Counter, Transformed, ThrMma, ThrCopy].some((kind) => example instanceof kind);
+  return !holdsData && !type.name.includes('?');
+}
+
+/** As the value prints, with `?` for each run-time integer. */
+function spell(x: Value): string {
+  const of = (part: Value): string => typeOf(part).name;
+  if (isTupleValue(x)) return `(${x.map(of).join(',')})`;
+  if (isTermLeaf(x)) return format(mapDynamic(x, (n) => withData(n, NaN)));
+  if (x instanceof Tensor) return `Tensor<${x.owns ? 'array of ' : ''}${of(x.iterator)}, ${of(x.layout)}>`;
+  if (x instanceof Pointer) return `${x.swizzle ? `${x.swizzle.toString()}_` : ''}${x.tag ?? ''}_ptr<${x.type.name}>`;
+  if (x instanceof Counter) return x.type ? `counting_iterator<${x.type.name}>` : 'ArithmeticTupleIterator';
+  if (x instanceof Transformed) return `transform_iter<${of(x.inner)}>`;
+  if (isOperation(x))
+    return `${x.family}${x.args.length > 0 ? `<${x.args.map((a) => (typeof a === 'number' ? a : a.name)).join(', ')}>` : ''}`;
+  if (x instanceof TiledMma) {
+    return `${x instanceof ThrMma ? 'ThrMMA' : 'TiledMMA'}<${of(x.op)}, ${of(x.atomLayout)}, ${format(x.permutation)}>`;
+  }
+  if (x instanceof MmaAtom) return `MMA_Atom<${of(x.op)}>`;
+  if (x instanceof ThrCopy) return `ThrCopy<${of(x.copy)}>`;
+  if (x instanceof CopyAtom) {
+    const atom = `Copy_Atom<${of(x.op)}, ${x.type.name}>`;
+    return x instanceof TiledCopy ? `TiledCopy<${atom}, ${of(x.threadValues)}, ${format(x.tiler)}>` : atom;
+  }
+  return x instanceof Entity || isType(x) ? x.name : of(x);
+}

@@ -45,6 +45,8 @@ export class Machine {
   trials = 0;
   /** How many threads the first partition by thread was made for. It sizes a block that the paste does not. */
   threadsWanted: number | undefined;
+  /** Set for a fragment, whose prints have no `if (thread0())` around them: equal texts are printed once. */
+  printsOnce = false;
   private nextTick = STEPS_PER_TICK;
   private readonly reported = new Map<string, number>();
   private readonly visits = new Map<Span, number>();
@@ -77,7 +79,8 @@ export class Machine {
 
   halt(message: string): never {
     this.report('error', message);
-    throw new Halt(message);
+    this.trace.haltedBy = message;
+    throw new Halt(message, this.span.line);
   }
 
   /** Whether this place has come up only a few times, so that a check of it is still worth its cost. */

@@ -7,7 +7,14 @@ export class Unsupported extends Error {}
 export class UnknownOperand extends Error {}
 
 /** The program ends here: `exit`, a failed `assert`, or a limit. */
-export class Halt extends Error {}
+export class Halt extends Error {
+  constructor(
+    message: string,
+    readonly line: number,
+  ) {
+    super(message);
+  }
+}
 
 /** A template does not apply to these arguments. Overload resolution goes on to the next one. */
 export class SubstitutionFailure extends CuteError {}

@@ -76,7 +76,7 @@ export interface BindingRecord {
   readonly samples: Sample[];
 }
 
-export type AccessOp = 'ld' | 'st' | 'ldmatrix' | 'stmatrix' | 'cp.async';
+export type AccessOp = 'ld' | 'st' | 'atomic' | 'ldmatrix' | 'stmatrix' | 'cp.async';
 
 /** One instruction, as all threads of the block run it. */
 export interface Instruction {
@@ -125,6 +125,8 @@ export class Trace {
   /** What `print_latex` and `print_svg` were given, and where in the output each drawing belongs. */
   readonly drawings: { readonly value: Value; readonly style: 'tex' | 'svg'; readonly position: number }[] = [];
   output = '';
+  /** The error that ended the program while it ran, if one did. */
+  haltedBy: string | undefined;
   /** Set if something unknown was printed, so that the output is not that of the real program. */
   outputIsPartial = false;
 }

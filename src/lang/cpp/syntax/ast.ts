@@ -148,14 +148,7 @@ export interface Param {
 }
 
 export type Specifier =
-  | 'static'
-  | 'extern'
-  | 'constexpr'
-  | '__global__'
-  | '__device__'
-  | '__host__'
-  | '__shared__'
-  | '__constant__';
+  'static' | 'extern' | 'constexpr' | '__global__' | '__device__' | '__host__' | '__shared__' | '__constant__';
 
 /** `= x` has one argument. `= {…}` and `{…}` both have one, a `braces` node with no type. */
 export interface Initializer {

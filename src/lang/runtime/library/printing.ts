@@ -23,7 +23,9 @@ import { nthElement } from './elements.ts';
 
 /** Each running thread prints in turn. */
 export function emit(m: Machine, text: (lane: number) => string): Value {
-  m.mask.forEach((lane) => m.write(text(lane)));
+  const texts: string[] = [];
+  m.mask.forEach((lane) => texts.push(text(lane)));
+  m.write((m.printsOnce ? [...new Set(texts)] : texts).join(''));
   return NOTHING;
 }
 

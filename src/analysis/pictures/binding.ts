@@ -1,0 +1,99 @@
+import { CuteError } from '../../algebra/error.ts';
+import { isLayout } from '../../algebra/layout.ts';
+import { Swizzle } from '../../algebra/swizzle.ts';
+import { CopyAtom, ThrCopy } from '../../atoms/tiled-copy.ts';
+import { MmaAtom } from '../../atoms/tiled-mma.ts';
+import { shown, summarize } from '../../lang/runtime/summary.ts';
+import type { Sample, Trace } from '../../lang/runtime/trace.ts';
+import { Unknown, type Value, isOperation } from '../../lang/runtime/value.ts';
+import { Pointer } from '../../tensor/iterator.ts';
+import { Mask } from '../../tensor/mask.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+import { atomOf, copyTabs, mmaTabs } from './atom.ts';
+import type { Drawing, Tab } from './drawing.ts';
+import { drawOffsets, layoutTabs, swizzleTabs } from './layout.ts';
+import { drawPartition } from './partition.ts';
+import type { Picture, PictureRequest } from './picture.ts';
+import { sharingOf } from './sharing.ts';
+
+/** The variable that holds a tensor, or else the nearest one that it was cut from. */
+function nameOf(trace: Trace, tensor: Tensor): string {
+  for (let from: Tensor | undefined = tensor; from; from = from.step?.parent) {
+    const found = trace.bindings.find(({ samples }) => samples.some(({ value }) => value === from));
+    if (found) return from === tensor ? found.name : `part of ${found.name}`;
+  }
+  return (tensor.iterator instanceof Pointer && tensor.iterator.name) || 'the tile';
+}
+
+function tensorTabs(trace: Trace, tensor: Tensor, name: string, { mask }: Pick<Sample, 'mask'>): Tab[] {
+  const offsets: Tab = {
+    id: 'offsets',
+    label: 'Offsets',
+    draw: (request) => drawOffsets(tensor, name, request, mask.lanes),
+  };
+  const sharing = sharingOf(tensor, mask);
+  if (!sharing) return [offsets];
+  const tile = nameOf(trace, sharing.tile);
+  return [
+    { id: 'partition', label: `On ${tile}`, draw: (request) => drawPartition(sharing, tile, request) },
+    { ...offsets, label: "One thread's offsets" },
+  ];
+}
+
+function tabsOf(trace: Trace, value: Value, name: string, sample: Pick<Sample, 'mask'>): Tab[] {
+  if (value instanceof Tensor) return tensorTabs(trace, value, name, sample);
+  if (isLayout(value)) return layoutTabs(value, name, sample.mask.lanes);
+  if (value instanceof Swizzle) return swizzleTabs(value, name);
+  if (value instanceof MmaAtom) return mmaTabs(value, name);
+  if (value instanceof CopyAtom || value instanceof ThrCopy)
+    return copyTabs(value instanceof ThrCopy ? value.copy : value, name);
+  if (isOperation(value))
+    return value.kind === 'mma' ? mmaTabs(new MmaAtom(value), name) : copyTabs(atomOf(value), name);
+  throw new CuteError(
+    value instanceof Unknown ? `Unknown: ${value.reason}` : 'Only layouts, swizzles, tensors and atoms have pictures.',
+  );
+}
+
+export function pictureOfValue(
+  trace: Trace,
+  name: string,
+  sample: Pick<Sample, 'value' | 'mask'>,
+  request: PictureRequest,
+): Picture {
+  const value = shown(sample.value);
+  const { mask } = sample;
+  const summary = summarize(value, mask.on[request.thread ?? -1] ? (request.thread ?? 0) : mask.first);
+  let tabs: Tab[] = [];
+  let drawing: Drawing;
+  const chosen = (): Tab | undefined => tabs.find(({ id }) => id === request.tab) ?? tabs[0];
+  try {
+    tabs = tabsOf(trace, value, name, sample);
+    drawing = chosen()?.draw(request) ?? { grids: [] };
+  } catch (error) {
+    if (!(error instanceof CuteError)) throw error;
+    drawing = { grids: [], notes: [error.message] };
+  }
+  return {
+    title: name,
+    subtitle: summary.kind === 'unknown' ? '' : summary.kind === 'tensor' ? (summary.layout ?? '') : summary.text,
+    tabs: tabs.map(({ id, label }) => ({ id, label })),
+    tab: chosen()?.id ?? '',
+    arrangement: 'row',
+    pages: [],
+    threads: 0,
+    followsThread: false,
+    notes: [],
+    ...drawing,
+  };
+}
+
+export function pictureOfBinding(trace: Trace, request: PictureRequest): Picture {
+  const record = trace.bindings.at(request.binding);
+  const missing = { value: new Unknown('there is no such value in this run'), mask: Mask.all(1) };
+  return pictureOfValue(
+    trace,
+    record?.name ?? '',
+    record?.samples[request.round ?? 0] ?? record?.samples[0] ?? missing,
+    request,
+  );
+}

@@ -1,0 +1,42 @@
+import { inspectNow } from '../analysis/inspection.ts';
+import type { Report } from '../lang/runtime/report.ts';
+import { type Command, UsageError, parseCommandLine } from './command.ts';
+import { SOURCE_FLAGS, printDiagnostics, readSource } from './source.ts';
+
+function listing({ bindings, launches, inputs, thread }: Report): string {
+  const lines = inputs.map(({ name, value, assumed }) =>
+    value === '' ? `missing: ${name}` : `${assumed ? 'assumed' : 'given'}: ${name} = ${value}`,
+  );
+  const width = Math.min(24, Math.max(0, ...bindings.map(({ name }) => name.length)));
+  let heading: string | undefined;
+  for (const { name, line, kind, text, scope, launch } of bindings) {
+    const run = launch === null ? undefined : launches[launch];
+    const where = run
+      ? ` (block ${run.block.join(',')}, thread ${thread} of ${run.blockDim.reduce((a, b) => a * b)})`
+      : '';
+    if (heading !== scope + where) lines.push(...(lines.length > 0 ? [''] : []), `${scope || 'top level'}${where}`);
+    heading = scope + where;
+    lines.push(`${String(line).padStart(5)}  ${name.padEnd(width)}  ${kind === 'unknown' ? 'unknown: ' : ''}${text}`);
+  }
+  return lines.map((line) => `${line}\n`).join('');
+}
+
+export function checkThread({ launches, thread }: Report): void {
+  const most = Math.max(0, ...launches.map(({ blockDim }) => blockDim.reduce((a, b) => a * b)));
+  if (launches.length > 0 && thread >= most)
+    throw new UsageError(`--thread ${thread} is outside the block, whose threads are 0 to ${most - 1}`);
+}
+
+export const inspectCommand: Command = {
+  name: 'inspect',
+  usage: 'inspect FILE [--json] [OPTIONS]',
+  summary: 'Every named value, as one thread has it.',
+  run(args) {
+    const { values, words, rest } = parseCommandLine(args, { ...SOURCE_FLAGS, json: { type: 'boolean' } });
+    const { text, options, include, thread } = readSource(words, values, rest);
+    const report = inspectNow(text, options, include).report(thread);
+    checkThread(report);
+    process.stdout.write(values.json ? `${JSON.stringify(report, undefined, 2)}\n` : listing(report));
+    return printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !values.json));
+  },
+};

@@ -1,0 +1,114 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import type { Include } from '../lang/cpp/run.ts';
+import type { Diagnostic, Dim3, RunOptions } from '../lang/runtime/report.ts';
+import { EXIT, UsageError, oneOf, wholeNumber } from './command.ts';
+
+// What the commands that read a program have in common.
+
+export const SOURCE_FLAGS = {
+  thread: { type: 'string' },
+  block: { type: 'string' },
+  arch: { type: 'string' },
+  entry: { type: 'string' },
+  let: { type: 'string', multiple: true },
+  define: { type: 'string', multiple: true, short: 'D' },
+  include: { type: 'string', multiple: true, short: 'I' },
+  language: { type: 'string' },
+  dialect: { type: 'string' },
+} as const;
+
+export const SOURCE_HELP = `OPTIONS:
+  --thread N          the thread whose values are shown (default 0)
+  --block X,Y,Z       the block to run (default 0,0,0)
+  --arch sm_NN        the target GPU (default: from the atoms that the text names, else sm_80)
+  --entry NAME        the function to start from; NAME:LINE picks an overload
+  --let NAME=EXPR     a value for something that the text lacks
+  -DNAME[=VALUE]      a macro
+  -IDIR               a folder to look for included files in
+  --language cpp|notation, --dialect cpp|dsl
+  -- ARGS             the arguments of main
+`;
+
+type Flags = {
+  readonly [K in keyof typeof SOURCE_FLAGS]?: (typeof SOURCE_FLAGS)[K] extends { multiple: true } ? string[] : string;
+};
+
+export interface Source {
+  readonly text: string;
+  readonly options: RunOptions;
+  readonly include: Include;
+  readonly thread: number;
+}
+
+const MOST_BYTES = 16 * 1024 * 1024;
+
+/** UTF-8, or UTF-16 if it starts with a byte-order mark. */
+export function readText(path: string): string {
+  try {
+    if (path !== '-' && statSync(path).size > MOST_BYTES)
+      throw new Error(`it is past the limit of ${MOST_BYTES / 2 ** 20} MB`);
+    const bytes = readFileSync(path === '-' ? 0 : path);
+    const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.subarray(0, 2).toString('hex')] ?? 'utf-8';
+    return new TextDecoder(encoding).decode(bytes);
+  } catch (error) {
+    const cause = { ENOENT: 'there is no such file', EISDIR: 'it is a folder', EACCES: 'permission is denied' }[
+      String((error as NodeJS.ErrnoException).code)
+    ];
+    throw new UsageError(`cannot read ${path}: ${cause ?? (error as Error).message}`);
+  }
+}
+
+function parseBlock(text: string): Dim3 {
+  const parts = text.split(',').map((part) => wholeNumber(part.trim(), '--block', 2 ** 31 - 1));
+  if (parts.length > 3) throw new UsageError(`--block takes X,Y,Z, and got "${text}"`);
+  return [parts[0], parts[1] ?? 0, parts[2] ?? 0];
+}
+
+function parseLet(text: string): [string, string] {
+  const match = /^\s*([A-Za-z_][\w.:]*)\s*=\s*(\S.*)$/s.exec(text);
+  if (!match) throw new UsageError(`--let takes NAME=EXPR, and got "${text}"`);
+  return [match[1], match[2]];
+}
+
+export function sourceOf(file: string, text: string, flags: Flags, args: readonly string[]): Source {
+  if (flags.arch !== undefined && !/^sm_\d{2,3}[af]?$/.test(flags.arch))
+    throw new UsageError(`--arch takes a name such as sm_80, and got "${flags.arch}"`);
+  const include: Include = (path, from) => {
+    const candidates = isAbsolute(path)
+      ? [path]
+      : [dirname(from), ...(flags.include ?? [])].map((folder) => join(folder, path));
+    const found = candidates.find((candidate) => existsSync(candidate) && statSync(candidate).isFile());
+    return found === undefined ? undefined : { file: found, text: readText(found) };
+  };
+  const options: RunOptions = {
+    file,
+    args,
+    arch: flags.arch,
+    entry: flags.entry,
+    defines: flags.define,
+    lets: Object.fromEntries((flags.let ?? []).map(parseLet)),
+    block: flags.block === undefined ? undefined : parseBlock(flags.block),
+    language: oneOf(flags.language, '--language', ['cpp', 'notation']),
+    dialect: oneOf(flags.dialect, '--dialect', ['cpp', 'dsl']),
+  };
+  return { text, options, include, thread: wholeNumber(flags.thread ?? '0', '--thread', 1023) };
+}
+
+export function readSource(words: readonly string[], flags: Flags, args: readonly string[]): Source {
+  if (words.length !== 1)
+    throw new UsageError(
+      words.length === 0
+        ? 'a FILE is missing'
+        : `it takes one FILE, and got ${words.length}. Arguments for main go after --`,
+    );
+  const [path] = words;
+  return sourceOf(path === '-' ? '<stdin>' : path, readText(path), flags, args);
+}
+
+/** Prints them as a compiler does, and gives the exit status. */
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): number {
+  for (const { file, line, column, severity, message } of diagnostics)
+    process.stderr.write(`${file}:${line}:${column}: ${severity}: ${message}\n`);
+  return diagnostics.some(({ severity }) => severity === 'error') ? EXIT.finding : EXIT.fine;
+}

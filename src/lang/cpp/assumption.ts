@@ -1,0 +1,148 @@
+import { type Definition, fn } from '../runtime/library/builtin.ts';
+
+// What to assume for something that a paste lacks, going by the names that CuTe authors give things. The guesses fit
+// together: a 128×128×32 tile of half_t, K-major, and 128 threads. Each is C++ that the user sees and can change.
+
+export interface Clues {
+  readonly name: string;
+  /** The name of its type, if that is a template parameter or a CuTe class. */
+  readonly typeName?: string;
+  /** The element type, if the paste gives it. */
+  readonly element?: string;
+  /** The whole paste. */
+  readonly text: string;
+}
+
+type Rules = readonly (readonly [RegExp, string | ((clues: Clues) => string)])[];
+
+function firstMatch(rules: Rules, clues: Clues, subject: string): string | undefined {
+  const guess = rules.find(([pattern]) => pattern.test(subject))?.[1];
+  return typeof guess === 'function' ? guess(clues) : guess;
+}
+
+/** `kBlockM` becomes `k block m`, so that the rules need not care about spelling. */
+function words(name: string): string {
+  const last = name.split(/::|\./).at(-1) ?? name;
+  return last
+    .replace(/([a-z\d])([A-Z])|([A-Z])([A-Z][a-z])/g, '$1$3 $2$4')
+    .replaceAll('_', ' ')
+    .toLowerCase()
+    .trim();
+}
+
+const isPipelined = ({ text }: Clues): boolean => /\bs[AB]\(\s*_\s*,\s*_\s*,|size<3>\(\s*t\w+s[AB]\s*\)/.test(text);
+const operandTile = (clues: Clues): string =>
+  isPipelined(clues)
+    ? 'Layout<Shape<_128,_32,_3>, Stride<_32,_1,_4096>>{}'
+    : 'Layout<Shape<_128,_32>, Stride<_32,_1>>{}';
+const RESULT_TILE = 'Layout<Shape<_128,_128>, Stride<_128,_1>>{}';
+const MMA = 'make_tiled_mma(SM80_16x8x16_F32F16F16F32_TN{}, Layout<Shape<_2,_2>>{}, Tile<_32,_32,_16>{})';
+const COPY =
+  'make_tiled_copy(Copy_Atom<AutoVectorizingCopy, half_t>{}, Layout<Shape<_32,_4>, Stride<_4,_1>>{}, Layout<Shape<_1,_8>>{})';
+
+const globalTensor = (layout: string): string => `make_tensor(make_gmem_ptr(global_buffer<half_t>()), ${layout})`;
+const sharedTensor = (layout: string): string => `make_tensor(make_smem_ptr(shared_buffer<half_t>()), ${layout})`;
+
+/** A tensor that a kernel slices by block index has its tiles as modes already. */
+function wholeTensor({ name, text }: Clues): string {
+  const tiled = text
+    .split(`${name}(`)
+    .slice(1)
+    .some((rest) => /^\s*make_coord\(\s*_\s*,\s*_\s*\)\s*,/.test(rest));
+  const matrix = globalTensor('make_shape(512, 512), make_stride(512, _1{})');
+  return tiled ? `tiled_divide(${matrix}, Shape<_128,_64>{})` : matrix;
+}
+
+const OBJECTS: Rules = [
+  [/\bthr\b.*\bmma\b/, `${MMA}.get_slice(threadIdx.x)`],
+  [/\bthr\b.*\bcopy\b/, `${COPY}.get_slice(threadIdx.x)`],
+  [/\b(s2 ?r|ldsm|smem copy)\b.*\batom\b/, 'Copy_Atom<SM75_U32x4_LDSM_N, half_t>{}'],
+  [/\bmma (atom|op)\b/, 'MMA_Atom<SM80_16x8x16_F32F16F16F32_TN>{}'],
+  [/\bmma\b/, MMA],
+  [/\bcopy atom\b/, 'Copy_Atom<AutoVectorizingCopy, half_t>{}'],
+  [/\bcopy\b/, COPY],
+  [/\b(prob(lem)? (shape|size)|shape mnk)\b/, 'make_shape(512, 512, 512)'],
+  [/\b(tiler|(tile|block|cta) shape)\b/, 'Shape<_128,_128,_32>{}'],
+  [/\bc thread layout\b|^t c\b/, 'Layout<Shape<_16,_8>>{}'],
+  [/\b(thr|thread) layout\b|^t [ab]\b/, 'Layout<Shape<_32,_4>, Stride<_4,_1>>{}'],
+  [/\b(val|vec) layout\b/, 'Layout<Shape<_1,_8>>{}'],
+  [/\b(c smem layout|smem layout [co]|s c layout)\b/, RESULT_TILE],
+  [/\blayout\b/, operandTile],
+  [/\b([a-d] stride|stride [a-d])\b|^d [a-d]\b/, 'make_stride(512, _1{})'],
+  [/^s [co]\b/, sharedTensor(RESULT_TILE)],
+  [/^s [a-z]t?\b/, (clues) => sharedTensor(operandTile(clues))],
+  [/^g [cdo]\b/, globalTensor('Shape<_128,_128>{}, make_stride(512, _1{})')],
+  [/^g [a-z]\b/, globalTensor('make_shape(_128{}, _32{}, 16), make_stride(512, _1{}, _32{})')],
+  [/^m [a-z]\b|\btensor\b/, wholeTensor],
+  [/^(alpha|scale)\b/, '1.0f'],
+  [/^beta\b/, '0.0f'],
+];
+
+const INTEGERS: Rules = [
+  [/^(tid|tidx|tx|thr(ead)? (idx|id|index))$/, 'int(threadIdx.x)'],
+  [/^lane( id| idx)?$/, 'int(threadIdx.x % 32)'],
+  [/^warp( id| idx)?$/, 'int(threadIdx.x / 32)'],
+  [/\b(idx|id|index|offset|start)$|^(b[xyz]|bid[a-z]?|i[xy]?|j|[mn] block|k (tile|block))$/, '0'],
+  [/\b(stages?|pipe)\b|^b p$/, '3'],
+  [/\bwarps\b/, '4'],
+  [/\bthreads\b/, '128'],
+  [/\b(head ?dim|d)$/, '64'],
+  [/\b(batch|heads)\b/, '2'],
+  [/\bpad/, '0'],
+  [/\bvec|^t[mn]$/, '8'],
+  [/^(k )?(b|blk|block|tile|cta) ?k$/, '32'],
+  [/^(k )?(b|blk|block|tile|cta) ?[mn]$/, '128'],
+  [/\b(tile|block)\b/, '32'],
+  [/^[mnk]$|^ld ?[a-z]?$|\b(stride|pitch|rows|cols|width|height|size|len|seqlen|count|num)\b/, '512'],
+];
+
+const ELEMENT_TYPES: Rules = [
+  [/\b(acc|accum|accumulator|compute|alpha|beta)\b/, 'float'],
+  [/\b(index|idx|offset)\b/, 'int'],
+  [
+    /^(t ?[a-z]?|t ?(in|out)|(data|d|value|scalar|input|output) ?(type|t))$|\b(element|elem)\b/,
+    ({ text }) => (/\b(cute|Layout|Tensor|make_\w+)\b/.test(text) ? 'half_t' : 'float'),
+  ],
+];
+
+function isUsedAsPointer({ name, text }: Clues): 'smem' | 'gmem' | undefined {
+  const escaped = name.replace(/[^\w]/g, '\\$&');
+  const wrapped = new RegExp(`make_([sg]mem)_ptr(?:<\\w+>)?\\(\\s*${escaped}\\b`).exec(text)?.[1];
+  if (wrapped) return wrapped === 'smem' ? 'smem' : 'gmem';
+  if (!new RegExp(`make_tensor\\(\\s*${escaped}\\b|\\b${escaped}\\s*\\[|\\*\\s*>\\(\\s*${escaped}\\s*\\)`).test(text))
+    return undefined;
+  return /smem|shared|shm|^s_/i.test(name) ? 'smem' : 'gmem';
+}
+
+export function assumePointer(element: string, space: 'smem' | 'gmem' = 'gmem'): string {
+  return `${space === 'smem' ? 'shared' : 'global'}_buffer<${element}>()`;
+}
+
+export function assumeInteger(clues: Clues): string | undefined {
+  return firstMatch(INTEGERS, clues, words(clues.name));
+}
+
+export function assumeElementType(clues: Clues): string | undefined {
+  return firstMatch(ELEMENT_TYPES, clues, words(clues.name));
+}
+
+export function assumeObject(clues: Clues): string | undefined {
+  return firstMatch(OBJECTS, clues, `${words(clues.name)} ${words(clues.typeName ?? '')}`.trim());
+}
+
+/** For a name of which only the use is known. */
+export function assumeValue(clues: Clues): string | undefined {
+  const space = isUsedAsPointer(clues);
+  if (space) return assumePointer(assumeElementType({ ...clues, name: 'T' }) ?? 'float', space);
+  return assumeObject(clues) ?? assumeInteger(clues);
+}
+
+function unbounded(space: 'global' | 'shared'): Definition {
+  return fn(
+    `${space}_buffer<T>()`,
+    `A pointer to ${space} memory of unknown size and contents, for use as an input.`,
+    (c) => c.m.heap.allocate({ space, type: c.type(0), count: NaN }),
+  );
+}
+
+export const assumedFunctions: readonly Definition[] = [unbounded('global'), unbounded('shared')];

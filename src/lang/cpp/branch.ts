@@ -1,0 +1,169 @@
+import { WARP } from '../../atoms/warp-copy.ts';
+import { type Mask, union } from '../../tensor/mask.ts';
+import { truth } from '../runtime/conversion.ts';
+import { either } from '../runtime/merge.ts';
+import { load } from '../runtime/memory.ts';
+import { operate } from '../runtime/operators.ts';
+import type { Run } from '../runtime/signals.ts';
+import { type Cell, Unknown, type Value } from '../runtime/value.ts';
+import type { Context } from './context.ts';
+import { evaluateNow, evaluateValue } from './expression.ts';
+import { evaluateCondition } from './logic.ts';
+import { Scope } from './scope.ts';
+import { type Flow, execute, executeAll } from './statement.ts';
+import { interleave } from './strand.ts';
+import type { If, Statement, Switch } from './syntax/ast.ts';
+
+/**
+ * Runs each arm from the same state, as if its condition held. Afterwards a variable on which the arms disagree is
+ * unknown. With one arm, the other does nothing. `counts` says whether the run goes on from the end of an arm.
+ */
+export function* bothWays<T>(
+  cx: Context,
+  reason: string,
+  first: Run<T>,
+  second?: Run<T>,
+  counts = (_result: T): boolean => true,
+): Run<T[]> {
+  const { m } = cx;
+  const { uncertainty, mask } = m;
+  const results: T[] = [];
+  const outcomes: Map<Cell, Value>[] = second ? [] : [new Map()];
+  m.uncertainty ??= reason;
+  try {
+    for (const arm of second ? [first, second] : [first]) {
+      const mark = m.journal.begin();
+      const result = yield* arm;
+      const { cells } = m.journal.since(mark);
+      m.journal.end();
+      results.push(result);
+      if (counts(result)) outcomes.push(new Map([...cells.keys()].map((cell) => [cell, cell.value])));
+      for (const [cell, before] of cells) cell.value = before;
+      m.mask = mask;
+    }
+  } finally {
+    m.uncertainty = uncertainty;
+  }
+  for (const cell of new Set(outcomes.flatMap((outcome) => [...outcome.keys()]))) {
+    const merged = outcomes
+      .map((outcome) => outcome.get(cell) ?? cell.value)
+      .reduce((a, b) => either(a, b, `it depends on a condition that is not known: ${reason}`));
+    m.journal.noteCell(cell);
+    cell.value = merged;
+  }
+  return results;
+}
+
+const ENDS_PROGRAM = new Set(['exit', 'abort', '_Exit', '__trap', 'terminate']);
+
+/** Whether a statement ends by throwing or exiting, or by returning from `main` or with no value. Error handling does. */
+function givesUp(cx: Context, node: Statement | undefined): boolean {
+  if (node?.kind === 'block') return givesUp(cx, node.body.at(-1));
+  if (node?.kind === 'return') return !node.value || cx.owner === 'main';
+  const value = node?.kind === 'expression' ? node.value : undefined;
+  return (
+    value?.kind === 'throw' ||
+    (value?.kind === 'call' && value.callee.kind === 'name' && ENDS_PROGRAM.has(value.callee.name))
+  );
+}
+
+/** Threads that leave under an unknown condition are taken to stay, and what their leaving would change is put in doubt. */
+function* doubtfully(cx: Context, reason: string, arm: Flow): Flow {
+  const { frame, exits } = cx;
+  const { result } = frame;
+  cx.exits = {};
+  const goesOn = yield* arm;
+  const leavesLoop = cx.exits.broke ?? cx.exits.continued ?? cx.exits.doubt;
+  if (leavesLoop) exits.doubt = reason;
+  cx.exits = exits;
+  if (frame.result !== result && frame.result !== undefined) {
+    const value = load(cx.m, frame.result);
+    frame.doubt = { value: frame.doubt ? either(frame.doubt.value, value, reason) : value, reason };
+    frame.result = result;
+  }
+  return goesOn;
+}
+
+function* onUnknown(cx: Context, reason: string, arms: readonly (Statement | undefined)[], scope: Scope): Flow {
+  const live = arms.filter((arm) => !givesUp(cx, arm));
+  if (live.length < 2) return live[0] ? yield* execute(cx, live[0], scope) : live.length > 0;
+  const [first, second] = live.flatMap((arm) =>
+    arm ? [doubtfully(cx, reason, execute(cx, arm, new Scope(scope)))] : [],
+  );
+  const results = yield* bothWays(cx, reason, first, second, (goesOn) => goesOn);
+  if (!second || results.includes(true) || !cx.frame.doubt) return true;
+  cx.frame.result ??= cx.frame.doubt.value;
+  return false;
+}
+
+function splitsWholeWarps({ on }: Mask): boolean {
+  return on.every((bit, lane) => bit === on[lane - (lane % WARP)]);
+}
+
+/** Runs an arm for some threads, and gives those that reach its end. */
+function* forThreads(cx: Context, mask: Mask, arm: Statement | undefined, scope: Scope): Run<Mask | undefined> {
+  cx.m.mask = mask;
+  return !arm || (yield* execute(cx, arm, scope)) ? cx.m.mask : undefined;
+}
+
+/** Continues with these threads, if there are any. */
+export function resume(cx: Context, threads: Mask | undefined, before: Mask): boolean {
+  cx.m.mask = !threads || threads.count === before.count ? before : threads;
+  return threads !== undefined;
+}
+
+export function* executeIf(cx: Context, node: If, outer: Scope): Flow {
+  const { m } = cx;
+  const scope = node.init ? new Scope(outer) : outer;
+  if (node.init) yield* execute(cx, node.init, scope);
+  const holds = truth(m, yield* evaluateCondition(cx, node.condition, scope));
+  if (holds instanceof Unknown) return yield* onUnknown(cx, holds.reason, [node.then, node.otherwise], scope);
+  const before = m.mask;
+  const [yes, no] = [before.where(holds), before.where(holds, false)];
+  if (!yes || !no) {
+    const arm = yes ? node.then : node.otherwise;
+    return !arm || (yield* execute(cx, arm, scope));
+  }
+  const arms = [forThreads(cx, yes, node.then, scope), forThreads(cx, no, node.otherwise, scope)] as const;
+  const forks = m.mode === 'execute' && node.otherwise && splitsWholeWarps(yes);
+  const [a, b] = forks ? yield* interleave(cx, arms) : [yield* arms[0], yield* arms[1]];
+  return resume(cx, union(a, b), before);
+}
+
+export function* executeSwitch(cx: Context, node: Switch, outer: Scope): Flow {
+  const { m, exits } = cx;
+  const scope = new Scope(outer);
+  const subject = yield* evaluateValue(cx, node.subject, scope);
+  const before = m.mask;
+  let unmatched: Mask | undefined = before;
+  const entering: (Mask | undefined)[] = [];
+  for (const { value } of node.sections) {
+    const holds = value ? truth(m, operate(m, '==', subject, evaluateNow(cx, value, scope))) : 0;
+    if (holds instanceof Unknown) return yield* switchOnUnknown(cx, node, holds.reason, scope);
+    entering.push(unmatched?.where(holds));
+    unmatched = unmatched?.where(holds, false);
+  }
+  const fallback = node.sections.findIndex(({ value }) => !value);
+  if (fallback >= 0) [entering[fallback], unmatched] = [unmatched, undefined];
+  cx.exits = {};
+  let running: Mask | undefined;
+  for (const [i, { body }] of node.sections.entries()) {
+    running = union(running, entering[i]);
+    if (!running) continue;
+    m.mask = running;
+    running = (yield* executeAll(cx, body, scope)) ? m.mask : undefined;
+  }
+  const { broke, continued } = cx.exits;
+  cx.exits = Object.assign(exits, { continued: union(exits.continued, continued) });
+  return resume(cx, union(union(running, broke), unmatched), before);
+}
+
+function* switchOnUnknown(cx: Context, node: Switch, reason: string, scope: Scope): Flow {
+  const { exits } = cx;
+  for (const { body } of node.sections) {
+    cx.exits = {};
+    yield* bothWays(cx, reason, doubtfully(cx, reason, executeAll(cx, body, scope)));
+  }
+  cx.exits = exits;
+  return true;
+}

@@ -1,0 +1,194 @@
+import { CuteError } from '../../algebra/error.ts';
+import { Builtin, Call, recoverCall } from '../runtime/library/builtin.ts';
+import { callValue } from '../runtime/library/elements.ts';
+import { LIMITS } from '../runtime/limits.ts';
+import { either } from '../runtime/merge.ts';
+import { copyOf, forgetReachable, load } from '../runtime/memory.ts';
+import { type Run, drain } from '../runtime/signals.ts';
+import { isType } from '../runtime/type.ts';
+import { Cell, NOTHING, type Result, Stored, Unknown, type Value, isRef } from '../runtime/value.ts';
+import { construct, constructDeduced, initializeMembers } from './construction.ts';
+import type { Context, Frame } from './context.ts';
+import { evaluate, evaluateList } from './expression.ts';
+import { libraryName } from './library/names.ts';
+import { PRELUDE_FILE } from './library/prelude.ts';
+import { LibraryTemplate } from './library/types.ts';
+import { Method, methodOf, recordOf } from './member.ts';
+import { lookUp, withTemplateArgs } from './name.ts';
+import { type Match, findMatch, requireMatch } from './overload.ts';
+import { Overloads, Pack, Scope, Template } from './scope.ts';
+import { executeAll } from './statement.ts';
+import type * as ast from './syntax/ast.ts';
+import { argumentKey } from './template.ts';
+import { evaluateType, isDeduced } from './type-expression.ts';
+import { bindName, placeFor } from './variable.ts';
+import { isReference, mentionedNames } from './walk.ts';
+
+/** A lambda is a function whose scope is the one it was written in, with copies of what it captures by value. */
+export function makeClosure(cx: Context, { fn, captures, defaultCapture }: ast.Lambda, scope: Scope): Overloads {
+  const { m } = cx;
+  const captured = new Scope(scope);
+  const implicit =
+    defaultCapture === '=' ? [...mentionedNames(fn)].filter((name) => !captures.some((c) => c.name === name)) : [];
+  for (const { name, byReference, init } of [
+    ...captures,
+    ...implicit.map((name): ast.Capture => ({ name, byReference: false })),
+  ]) {
+    const found = init ? drain(evaluate(cx, init, scope)) : lookUp(cx, scope, name);
+    if (found === undefined || (!init && (!(found instanceof Cell) || cx.globals.names.get(name) === found))) continue;
+    captured.with(name, byReference ? found : new Cell(name, copyOf(m, load(m, found), true), m.mask.count));
+  }
+  return new Overloads('lambda', [{ decl: fn, scope: captured }]);
+}
+
+export function* evaluateCall(cx: Context, node: ast.Call, scope: Scope): Run<Result> {
+  const callee = yield* evaluate(cx, node.callee, scope, 'callee');
+  const args = yield* evaluateList(cx, node.args, scope);
+  cx.at(node.span);
+  cx.m.steps++;
+  // An unqualified call also finds the library's function of that name, as argument-dependent lookup would.
+  if (
+    callee instanceof Overloads &&
+    node.callee.kind === 'name' &&
+    !node.callee.scope &&
+    node.span.file !== PRELUDE_FILE
+  ) {
+    const library = libraryName(cx, '', callee.name);
+    if (library instanceof Builtin && !findMatch(cx, callee, args)) {
+      return yield* invoke(cx, withTemplateArgs(cx, library, callee.templateArgs), args);
+    }
+  }
+  return yield* invoke(cx, callee, args);
+}
+
+export function* invoke(cx: Context, callee: Result, args: readonly Result[]): Run<Result> {
+  const { m } = cx;
+  const operator = methodOf(callee, 'operator()');
+  const target = operator ?? load(m, callee);
+  if (target instanceof Builtin || target instanceof Method) {
+    const builtin = target instanceof Method ? target.builtin : target;
+    const call = new Call(m, target instanceof Method ? [target.self, ...args] : args, builtin.templateArgs);
+    try {
+      const { definition } = builtin;
+      return definition.run ? yield* definition.run(call) : (definition.call?.(call) ?? NOTHING);
+    } catch (error) {
+      return recoverCall(builtin, call, error);
+    }
+  }
+  if (target instanceof Overloads) return yield* callOverloads(cx, target, args);
+  if (isType(target)) return yield* construct(cx, target, args, 'parens');
+  if (target instanceof Template || target instanceof LibraryTemplate)
+    return yield* constructDeduced(cx, target, args, 'parens');
+  if (target instanceof Unknown) return callUnknown(cx, target, args);
+  return callValue(
+    m,
+    target,
+    args.map((arg) => load(m, arg)),
+  );
+}
+
+/** Code that we cannot see may write through any pointer or tensor that it is given. Numbers are taken to go by value. */
+function callUnknown(cx: Context, { reason }: Unknown, args: readonly Result[]): Unknown {
+  forgetReachable(
+    cx.m,
+    args.flatMap((arg) => (arg instanceof Stored && recordOf(arg) ? [] : [load(cx.m, arg)])),
+    reason,
+  );
+  return new Unknown(reason);
+}
+
+export function* callOverloads(cx: Context, set: Overloads, args: readonly Result[]): Run<Result> {
+  let match: Match;
+  try {
+    match = requireMatch(cx, set, args);
+  } catch (error) {
+    const isLibrary = set.candidates[0].decl.span.file === PRELUDE_FILE;
+    const reason = `this form of \`${set.name}\` is not modelled`;
+    return callUnknown(
+      cx,
+      isLibrary && error instanceof CuteError ? cx.m.unknown(reason) : cx.m.recover(error, `${set.name}: `),
+      args,
+    );
+  }
+  if (match.decl.specifiers.includes('__global__'))
+    throw new CuteError(`\`${set.name}\` is a kernel. Launch it with <<<grid, block>>>`);
+  return yield* callFunction(cx, match, args, set.self, set.name);
+}
+
+export function* callFunction(
+  cx: Context,
+  match: Match,
+  args: readonly Result[],
+  self: Result | undefined,
+  name: string,
+): Run<Result> {
+  const { m } = cx;
+  const { path, span } = m;
+  if (!match.decl.body) return callUnknown(cx, m.unknown(`\`${name}\` has no body here`), args);
+  if (path.depth >= LIMITS.callDepth) m.halt(`calls nest more than ${LIMITS.callDepth} deep here, which is the limit`);
+  if (match.decl.span.file !== PRELUDE_FILE) m.path = path.enter(name, span);
+  try {
+    return yield* runBody(cx, match, args, self, name);
+  } finally {
+    m.path = path;
+    m.span = span;
+  }
+}
+
+export function* runBody(
+  cx: Context,
+  { decl, scope: outer }: Match,
+  args: readonly Result[],
+  self: Result | undefined,
+  name: string,
+): Run<Result> {
+  const { m } = cx;
+  const scope = new Scope(outer);
+  scope.self = self;
+  const saved = { frame: cx.frame, exits: cx.exits, owner: cx.owner };
+  const { mask } = m;
+  try {
+    cx.owner = name;
+    yield* bindParams(cx, decl, args, scope);
+    const { returns } = decl;
+    const frame: Frame = {
+      returns: returns && !isDeduced(cx, returns, scope) ? evaluateType(cx, returns, scope) : undefined,
+      returnsReference: returns !== undefined && isReference(returns),
+      instance: () =>
+        decl.template
+          ? [...outer.names.values()].map((arg) => argumentKey(arg as Value)).join()
+          : (outer.record?.name ?? ''),
+    };
+    Object.assign(cx, { frame, exits: {} });
+    if (self !== undefined && decl.name === 'constructor') yield* initializeMembers(cx, decl, self, scope);
+    yield* executeAll(cx, decl.body?.body ?? [], scope);
+    saved.frame.exitLine = frame.exitLine ?? decl.span.endLine;
+    const result = frame.result ?? NOTHING;
+    return frame.doubt ? either(load(m, result), frame.doubt.value, frame.doubt.reason) : result;
+  } finally {
+    Object.assign(cx, saved);
+    m.mask = mask;
+  }
+}
+
+function* bindParams(cx: Context, { params }: ast.FunctionDecl, args: readonly Result[], scope: Scope): Run<void> {
+  for (const [i, param] of params.entries()) {
+    if (param.name === undefined) continue;
+    if (param.pack) {
+      scope.with(
+        param.name,
+        new Pack(
+          args
+            .slice(i)
+            .map((arg) =>
+              isRef(arg) && isReference(param.type) ? arg : new Cell('', load(cx.m, arg), cx.m.mask.count),
+            ),
+        ),
+      );
+      continue;
+    }
+    const given = args[i] ?? (param.fallback ? yield* evaluate(cx, param.fallback, scope) : NOTHING);
+    const place = yield* placeFor(cx, param.name, param.type, given, scope);
+    bindName(cx, scope, { name: param.name, span: param.span, endLine: param.span.endLine, role: 'parameter' }, place);
+  }
+}

@@ -1,0 +1,175 @@
+import { isLayout } from '../../../algebra/layout.ts';
+import { rank, size } from '../../../algebra/measure.ts';
+import { valueOf } from '../../../algebra/int.ts';
+import { Swizzle } from '../../../algebra/swizzle.ts';
+import type { Term } from '../../../algebra/term.ts';
+import type { CopyOperation, MmaOperation } from '../../../atoms/catalogue/operation.ts';
+import { CopyAtom, TiledCopy } from '../../../atoms/tiled-copy.ts';
+import { MmaAtom, TiledMma } from '../../../atoms/tiled-mma.ts';
+import { INT } from '../../../numerics/scalar-type.ts';
+import { Counter, Pointer } from '../../../tensor/iterator.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
+import { Builtin } from '../../runtime/library/builtin.ts';
+import { cuteFunctions } from '../../runtime/library/table.ts';
+import { SubstitutionFailure, Unsupported } from '../../runtime/signals.ts';
+import { describeKind } from '../../runtime/summary.ts';
+import { fromTerm } from '../../runtime/terms.ts';
+import { ArrayType, PointerType, type Type, ValueType, pointee, typeOf } from '../../runtime/type.ts';
+import { LAYOUT_LEFT, LAYOUT_RIGHT, type Value, intValue, isOperation } from '../../runtime/value.ts';
+import type { Context } from '../context.ts';
+import { Method } from '../member.ts';
+import { TypeTrait, typeOfTrait } from './traits.ts';
+import { LibraryTemplate, argument, exampleOf } from './types.ts';
+import { compactStride } from '../../../algebra/stride.ts';
+import { asIntTuple } from '../../runtime/library/builtin.ts';
+
+// The member types and constants of CuTe's classes.
+
+type Members = Readonly<Record<string, Value>>;
+type Named = (terms: Readonly<Record<string, Term>>) => Members;
+
+function mmaMembers(op: MmaOperation, types: Named): Members {
+  const { a, b, c, thrId, shape } = op;
+  const perOperand = (['d', 'a', 'b', 'c'] as const).flatMap((x): [string, Value][] => [
+    [`ValType${x.toUpperCase()}`, op.types[x]],
+    [`FrgType${x.toUpperCase()}`, op.types[x]],
+    [`${x.toUpperCase()}Registers`, new ArrayType(op.registers[x].type, op.registers[x].count)],
+  ]);
+  return {
+    ...Object.fromEntries(perOperand),
+    ...types({
+      Shape_MNK: shape,
+      ThrID: thrId,
+      ALayout: a,
+      BLayout: b,
+      CLayout: c,
+      LayoutA_TV: a,
+      LayoutB_TV: b,
+      LayoutC_TV: c,
+    }),
+    MMA_Op: typeOf(op),
+    Traits: typeOf(op),
+  };
+}
+
+function copyMembers(op: CopyOperation, types: Named): Members {
+  const { thrId, src, dst, ref, registers } = op;
+  return {
+    ...types({
+      ThrID: thrId,
+      SrcLayout: src,
+      DstLayout: dst,
+      RefLayout: ref,
+      BitLayoutSrc: src,
+      BitLayoutDst: dst,
+      BitLayoutRef: ref,
+    }),
+    SRegisters: new ArrayType(registers.src.type, registers.src.count),
+    DRegisters: new ArrayType(registers.dst.type, registers.dst.count),
+    Traits: typeOf(op),
+  };
+}
+
+function atomMembers(x: CopyAtom, types: Named): Members {
+  const { src, dst, ref } = x;
+  const own = {
+    ...copyMembers(x.op, types),
+    ...types({ ValLayoutSrc: src, ValLayoutDst: dst, ValLayoutRef: ref }),
+    ValType: x.type as Type,
+    NumValSrc: intValue(valueOf(size(src, 1)), true),
+    NumValDst: intValue(valueOf(size(dst, 1)), true),
+  };
+  if (!(x instanceof TiledCopy)) return own;
+  return {
+    ...own,
+    ...types({
+      AtomThrID: x.op.thrId,
+      AtomLayoutSrc: src,
+      AtomLayoutDst: dst,
+      AtomLayoutRef: ref,
+      AtomNumThr: size(ref, 0),
+      AtomNumVal: size(ref, 1),
+    }),
+    ...types({
+      Tiler_MN: x.tiler,
+      TiledLayout_TV: x.threadValues,
+      TiledNumThr: size(x.threadValues, 0),
+      TiledNumVal: size(x.threadValues, 1),
+    }),
+  };
+}
+
+function membersOf(cx: Context, type: ValueType): Members {
+  const x = type.example;
+  const types: Named = (terms) =>
+    Object.fromEntries(Object.entries(terms).map(([name, term]) => [name, typeOf(fromTerm(cx.m, term))]));
+  if (typeof x === 'number') return { value: intValue(x, true), type, value_type: INT };
+  if (x instanceof Swizzle) {
+    const numbers = { num_bits: x.bits, num_base: x.base, num_shft: x.shift, swizzle_code: x.readMask + x.writeMask };
+    return {
+      ...Object.fromEntries(Object.entries(numbers).map(([name, n]) => [name, intValue(n, true)])),
+      ...types({ yyy_msk: x.readMask, zzz_msk: x.writeMask, msk_sft: x.shift, bit_msk: 2 ** x.bits - 1 }),
+      apply: x,
+    };
+  }
+  if (isLayout(x)) return { rank: intValue(rank(x), true) };
+  if (x instanceof Pointer || x instanceof Counter) {
+    const element = x instanceof Pointer ? pointee(x) : (x.type ?? typeOf(fromTerm(cx.m, x.origin)));
+    return { value_type: element, element_type: element, reference: element, iterator: typeOf(x) };
+  }
+  if (x instanceof Tensor) {
+    const engine = new ValueType(x.iterator);
+    return {
+      ...membersOf(cx, engine),
+      engine_type: engine,
+      layout_type: typeOf(x.layout),
+      rank: intValue(rank(x.layout), true),
+    };
+  }
+  if (x instanceof TiledMma) {
+    const { op, threads } = x;
+    const own = types({
+      AtomShape_MNK: op.shape,
+      AtomThrID: op.thrId,
+      AtomLayoutA_TV: op.a,
+      AtomLayoutB_TV: op.b,
+      AtomLayoutC_TV: op.c,
+      ThrLayoutVMNK: threads,
+    });
+    return { ...mmaMembers(op, types), ...own, Atom: typeOf(new MmaAtom(op)) };
+  }
+  if (x instanceof MmaAtom) return mmaMembers(x.op, types);
+  if (x instanceof CopyAtom) return atomMembers(x, types);
+  if (isOperation(x)) return x.kind === 'mma' ? mmaMembers(x, types) : copyMembers(x, types);
+  if (x !== LAYOUT_LEFT && x !== LAYOUT_RIGHT) return {};
+  const make = (inner: Context, args: readonly Value[]): Value =>
+    typeOf(
+      fromTerm(
+        inner.m,
+        compactStride(asIntTuple(inner.m, exampleOf(inner, argument(args, 0))), x === LAYOUT_LEFT ? 'left' : 'right'),
+      ),
+    );
+  return { Apply: new LibraryTemplate('Apply<Shape>', '', { make }) };
+}
+
+export function valueMember(cx: Context, type: ValueType, name: string): Value | undefined {
+  if (type.example instanceof TypeTrait) return name === 'type' ? typeOfTrait(type.example.type) : undefined;
+  const members = membersOf(cx, type);
+  if (Object.hasOwn(members, name)) return members[name];
+  const method = cuteFunctions.get(`.${name}`);
+  return method && new Method(new Builtin(method.definition), type.example);
+}
+
+/** `T::name` or `x.name`, where T is not one of the program's structs. */
+export function libraryMember(cx: Context, type: Type, name: string): Value {
+  const found = type instanceof ValueType ? valueMember(cx, type, name) : undefined;
+  if (found !== undefined) return found;
+  const owner = describeKind(type instanceof ValueType ? type.example : type);
+  if (name === 'value' && !(type instanceof ValueType || type instanceof PointerType)) {
+    throw new SubstitutionFailure(
+      `this is a run-time ${type.name}, so it has no ::value at compile time. Make its inputs static`,
+    );
+  }
+  if (cx.m.trials > 0) throw new SubstitutionFailure(`${owner} has no member \`${name}\``);
+  throw new Unsupported(`\`${name}\` is not a known member of ${owner}`);
+}

@@ -1,0 +1,154 @@
+import { _ } from '../../../algebra/int-tuple.ts';
+import { PointerFlag } from '../../../algebra/layout.ts';
+import { findOperation, isOperationTemplate, operationNames } from '../../../atoms/catalogue/catalogue.ts';
+import { scalarType, unsignedOfBits } from '../../../numerics/scalar-type.ts';
+import { Builtin, constantOf } from '../../runtime/library/builtin.ts';
+import { cuteFunctions } from '../../runtime/library/table.ts';
+import { ValueType, isScalarType, isType } from '../../runtime/type.ts';
+import {
+  LAYOUT_LEFT,
+  LAYOUT_RIGHT,
+  type Result,
+  Unknown,
+  type Value,
+  intValue,
+  isOperation,
+} from '../../runtime/value.ts';
+import { assumedFunctions } from '../assumption.ts';
+import type { Context } from '../context.ts';
+import { Namespace } from '../scope.ts';
+import type { ParseOptions } from '../syntax/ast.ts';
+import { cudaFunctions, cudaName, isCudaType } from './cuda.ts';
+import { libcFunctions, libcValues } from './libc.ts';
+import { preludeDeclarations, preludeName } from './prelude.ts';
+import { streamFunctions, streamValues } from './stream.ts';
+import { libraryTraits } from './traits.ts';
+import { LibraryTemplate, libraryTypes } from './types.ts';
+
+// What a name means if the program does not declare it. A paste may have left `using namespace cute` behind, so
+// every library name is also found unqualified.
+
+export const LIBRARY_NAMESPACES: ReadonlySet<string> = new Set([
+  'cute',
+  'cutlass',
+  'std',
+  'thrust',
+  'cuda',
+  'lazy',
+  'platform',
+  'arch',
+  'SM90',
+]);
+
+/** The functions of CuTe that the other libraries have too, with the same meaning. */
+const SHARED_FUNCTIONS =
+  /^(min|max|gcd|lcm|get|make_tuple|tuple_cat|apply|ceil_div|round_up|raw_pointer_cast|printf|abs|isnan|isinf|(sqrt|exp2?|log(2|10)?|sin|cos|tanh?|pow|fabs|floor|ceil|trunc|round|fmod|fmin|fmax)f?)$/;
+
+function operationTemplate(name: string): LibraryTemplate {
+  return new LibraryTemplate(`${name}<…>`, '', {
+    make: (_cx, args) => {
+      const op = findOperation(
+        name,
+        args.map((arg) =>
+          isScalarType(arg) ? arg : isType(arg) ? (unsignedOfBits(arg.bits) ?? constantOf(arg)) : constantOf(arg),
+        ),
+      );
+      return op ? new ValueType(op) : new Unknown(`\`${name}\` is not known`);
+    },
+    split: (_cx, x) =>
+      isOperation(x) && x.family === name
+        ? x.args.map((arg) => (typeof arg === 'number' ? intValue(arg, true) : arg))
+        : undefined,
+  });
+}
+
+let table: ReadonlyMap<string, Value> | undefined;
+
+/** Built on first use, since these modules and the interpreter import each other. */
+export function fixedNames(): ReadonlyMap<string, Value> {
+  const [left, right, underscore] = [LAYOUT_LEFT, LAYOUT_RIGHT, _].map((example) => new ValueType(example));
+  return (table ??= new Map<string, Value>([
+    ...Object.entries({
+      _,
+      X: underscore,
+      Underscore: underscore,
+      LayoutLeft: left,
+      GenColMajor: left,
+      LayoutRight: right,
+      GenRowMajor: right,
+    }),
+    ...Object.entries({
+      true_type: new ValueType(1),
+      false_type: new ValueType(0),
+      smem_ptr_flag: new ValueType(new PointerFlag(1)),
+    }),
+    ...Object.entries({ ...libcValues, ...streamValues }),
+    ...[...libraryTypes, ...libraryTraits, ...operationNames().filter(isOperationTemplate).map(operationTemplate)].map(
+      (entry) => [entry.name, entry] as const,
+    ),
+    ...[...libcFunctions, ...streamFunctions, ...cudaFunctions, ...assumedFunctions].map(
+      (definition) => [definition.name, new Builtin(definition)] as const,
+    ),
+  ]));
+}
+
+const staticIntegers = new Map<string, ValueType>();
+
+/** `_8` and `_m8`. */
+function staticInteger(name: string): ValueType | undefined {
+  const match = name[0] === '_' ? /^_(m?)(\d{1,9})$/.exec(name) : null;
+  if (match && !staticIntegers.has(name))
+    staticIntegers.set(name, new ValueType(match[1] ? -match[2] : Number(match[2])));
+  return staticIntegers.get(name);
+}
+
+function builtIn(name: string): Value | undefined {
+  const found = fixedNames().get(name) ?? staticInteger(name) ?? scalarType(name);
+  if (found !== undefined) return found;
+  const op = findOperation(name);
+  return op && new ValueType(op);
+}
+
+/** `space` is the namespace that the name was qualified with, or empty. */
+export function libraryName(cx: Context, space: string, name: string): Result | undefined {
+  if (LIBRARY_NAMESPACES.has(name)) return new Namespace(name, undefined, name);
+  const inCute = space === '' || space === 'cute';
+  const qualified = inCute
+    ? undefined
+    : (cuteFunctions.get(`${space}::${name}`) ??
+      builtIn(`${space}::${name}`) ??
+      (space === 'thrust' ? builtIn(`std::${name}`) : undefined));
+  const ofCute = inCute || SHARED_FUNCTIONS.test(name) ? cuteFunctions.get(name) : undefined;
+  if (space === 'cutlass' && name === 'Coord') return undefined;
+  return qualified ?? ofCute ?? builtIn(name) ?? preludeName(cx, name) ?? cudaName(name);
+}
+
+/** What the parser needs to know to tell `a < b` from `a<b>`. */
+export const builtInSyntax: ParseOptions['library'] = {
+  isType(name) {
+    const found = builtIn(name);
+    return found !== undefined
+      ? isType(found) || (found instanceof LibraryTemplate && !name.endsWith('_v'))
+      : isCudaType(name);
+  },
+  isTemplate(name) {
+    const found = fixedNames().get(name) ?? cuteFunctions.get(name);
+    return (
+      found instanceof LibraryTemplate ||
+      (found instanceof Builtin && (found.definition.signature.includes('<') || TAKES_INDICES.test(name)))
+    );
+  },
+};
+
+const TAKES_INDICES =
+  /^(size|rank|depth|shape|stride|layout|cosize|coshape|get|append|prepend|make_tensor|make_fragment_like|make_[gsr]mem_ptr)$/;
+
+export const librarySyntax: ParseOptions['library'] = {
+  isType: (name) =>
+    builtInSyntax.isType(name) || ['struct', 'alias', 'enum'].includes(preludeDeclarations().get(name)?.[0].kind ?? ''),
+  isTemplate: (name) =>
+    builtInSyntax.isTemplate(name) ||
+    !!preludeDeclarations()
+      .get(name)
+      ?.some((decl) => 'template' in decl && decl.template),
+};

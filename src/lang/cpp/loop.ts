@@ -1,0 +1,263 @@
+import { addLanes, laneOf, zipLanes } from '../../algebra/lanes.ts';
+import { Pointer } from '../../tensor/iterator.ts';
+import { type Mask, union } from '../../tensor/mask.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { LONG } from '../../numerics/scalar-type.ts';
+import { CuteError } from '../../algebra/error.ts';
+import { truth } from '../runtime/conversion.ts';
+import { forget, load, store } from '../runtime/memory.ts';
+import { operate } from '../runtime/operators.ts';
+import type { Run } from '../runtime/signals.ts';
+import { describeKind } from '../runtime/summary.ts';
+import { Cell, type Result, Stored, Unknown } from '../runtime/value.ts';
+import { bothWays, resume } from './branch.ts';
+import { callOverloads } from './call.ts';
+import type { Context, Exits } from './context.ts';
+import { evaluate } from './expression.ts';
+import { evaluateCondition } from './logic.ts';
+import { type Outlook, couldChange, countingOf, outlookOf } from './loop-shape.ts';
+import { methodOf } from './member.ts';
+import { lookUp } from './name.ts';
+import { InitList, Scope } from './scope.ts';
+import { type Flow, execute } from './statement.ts';
+import type { Loop, RangeLoop, Statement } from './syntax/ast.ts';
+import { bindName, declareBindings, placeFor } from './variable.ts';
+import { isReference, perNode, walk } from './walk.ts';
+import { constantOf } from '../runtime/library/builtin.ts';
+
+/** `inspect` runs at least this many rounds of any loop. */
+const FIRST_ROUNDS = 3;
+
+/** What `inspect` spends on one loop, in steps and in rounds, before it skips to the end. */
+const BUDGETS = {
+  host: { steps: 150_000, rounds: 4096 },
+  unrolled: { steps: 30_000, rounds: 1024 },
+  runTime: { steps: 600, rounds: 64 },
+};
+
+/** One run of a loop statement. */
+class LoopRun {
+  readonly exits: Exits = {};
+  /** The threads that have left for good, by `break` or by the condition. */
+  done: Mask | undefined;
+  rounds = 0;
+  private readonly before;
+  private readonly mark: number;
+
+  constructor(
+    private readonly cx: Context,
+    private readonly node: Loop | RangeLoop,
+    private readonly scope: Scope,
+  ) {
+    const { m, exits, repeatedLaunches } = cx;
+    this.before = {
+      exits,
+      repeatedLaunches,
+      mask: m.mask,
+      round: m.round,
+      steps: m.steps,
+      printed: m.trace.output.length,
+    };
+    this.mark = m.journal.begin();
+    cx.exits = this.exits;
+  }
+
+  /** Runs the body once. False if no thread is left for another round. */
+  *round(scope: Scope, afterSkip = false): Flow {
+    const { cx, node, exits } = this;
+    const { m } = cx;
+    const name = node.kind === 'loop' && m.mode === 'inspect' ? countingOf(node)?.name : undefined;
+    const counter = name === undefined ? undefined : lookUp(cx, scope, name);
+    const value =
+      counter instanceof Cell && counter.value instanceof Scalar ? m.mask.uniform(counter.value.data) : undefined;
+    m.round = {
+      outer: this.before.round,
+      name: value === undefined ? 'round' : (name ?? ''),
+      value: value ?? this.rounds,
+      afterSkip,
+    };
+    this.rounds++;
+    const entered = m.mask;
+    const staying = union((yield* execute(cx, node.body, scope)) ? m.mask : undefined, exits.continued);
+    exits.continued = undefined;
+    if (exits.doubt !== undefined) this.forgetChanges(exits.doubt, counter);
+    return resume(cx, staying, entered);
+  }
+
+  get launchesRepeat(): boolean {
+    return this.cx.repeatedLaunches > this.before.repeatedLaunches;
+  }
+
+  isTooLong(left: number | undefined, isStatic: boolean): boolean {
+    const { m } = this.cx;
+    if (m.mode === 'execute' || (left !== undefined && left <= 1)) return false;
+    if (this.launchesRepeat) return true;
+    const budget = !m.launch ? BUDGETS.host : isStatic ? BUDGETS.unrolled : BUDGETS.runTime;
+    const total = this.rounds + (left ?? 0);
+    return (
+      this.rounds >= FIRST_ROUNDS &&
+      (total > budget.rounds || ((m.steps - this.before.steps) / this.rounds) * total > budget.steps)
+    );
+  }
+
+  /** Whatever the rounds so far have assigned, or the text says that others could, becomes unknown. */
+  forgetChanges(reason: string, except?: Result): void {
+    const { cx, node } = this;
+    const { cells, buffers } = cx.m.journal.since(this.mark);
+    for (const target of new Set([...cells.keys(), ...buffers, ...couldChange(cx, node, this.scope)])) {
+      if (target !== except) forget(cx.m, target, reason);
+    }
+  }
+
+  skip(left: number | undefined, counter?: Cell): void {
+    const { m } = this.cx;
+    const { span } = this.node;
+    m.span = span;
+    m.trace.shortcuts.set(span, { span, ran: this.rounds, total: this.rounds + (left ?? NaN) });
+    if (m.trace.output.length > this.before.printed)
+      m.notePartialOutput(
+        'only some rounds of this loop were run, so the output lacks the others. cutescope run prints it all',
+      );
+    this.forgetChanges(`it is assigned in the loop on line ${span.line}, of which only some rounds were run`, counter);
+  }
+
+  finish(): boolean {
+    const { cx, before, exits } = this;
+    if (exits.doubt !== undefined) this.forgetChanges(exits.doubt);
+    cx.m.journal.end();
+    cx.m.round = before.round;
+    cx.exits = before.exits;
+    return resume(cx, union(this.done, exits.broke), before.mask);
+  }
+}
+
+function mostOf(cx: Context, { left }: Outlook): number {
+  let most = 0;
+  cx.m.mask.forEach((lane) => (most = Math.max(most, laneOf(left, lane))));
+  return most;
+}
+
+/** Skips to the last round, runs it, and leaves the counter where the loop would. */
+function* skipToEnd(cx: Context, run: LoopRun, scope: Scope, outlook: Outlook): Run<void> {
+  const { m } = cx;
+  const { counter, step, left } = outlook;
+  const { mask } = m;
+  const start = counter.value instanceof Scalar ? counter.value.data : 0;
+  const moveTo = (short: number): void =>
+    store(
+      m,
+      counter,
+      new Scalar(
+        LONG,
+        addLanes(
+          start,
+          zipLanes(left, step, (rounds, by) => (rounds - short) * by || 0),
+        ),
+      ),
+    );
+  run.skip(mostOf(cx, outlook), counter);
+  moveTo(1);
+  if (!run.launchesRepeat) yield* run.round(scope, true);
+  m.mask = mask;
+  moveTo(0);
+}
+
+export function* executeLoop(cx: Context, node: Loop, outer: Scope): Flow {
+  const { m } = cx;
+  const scope = new Scope(outer);
+  if (node.init) yield* execute(cx, node.init, scope);
+  const run = new LoopRun(cx, node, scope);
+  const mayBreak = breaksOrReturns(node.body);
+  for (let nextLook = FIRST_ROUNDS; ;) {
+    const tests = node.condition && !(node.testsLast && run.rounds === 0);
+    const holds = tests ? truth(m, yield* evaluateCondition(cx, node.condition, scope)) : 1;
+    if (holds instanceof Unknown) {
+      if (run.rounds === 0) yield* bothWays(cx, holds.reason, run.round(scope));
+      run.forgetChanges(
+        `it is assigned in the loop on line ${node.span.line}, whose length is not known: ${holds.reason}`,
+      );
+      run.done = union(run.done, m.mask);
+      break;
+    }
+    run.done = union(run.done, m.mask.where(holds, false));
+    if (!resume(cx, m.mask.where(holds), m.mask)) break;
+    if (m.mode === 'inspect' && (run.rounds >= nextLook || run.launchesRepeat)) {
+      nextLook = run.rounds * 2;
+      const outlook = outlookOf(cx, node, scope);
+      if (run.isTooLong(outlook && !mayBreak ? mostOf(cx, outlook) : undefined, outlook?.isStatic ?? false)) {
+        run.done = union(run.done, m.mask);
+        if (outlook && !mayBreak) yield* skipToEnd(cx, run, scope, outlook);
+        else run.skip(undefined);
+        break;
+      }
+    }
+    if (!(yield* run.round(scope))) break;
+    if (node.step) yield* evaluate(cx, node.step, scope);
+  }
+  return run.finish();
+}
+
+const breaksOrReturns = perNode((body: Statement): boolean => {
+  let found = false;
+  walk(body, (node) => {
+    found ||= node.kind === 'break' || node.kind === 'return';
+    return node.kind !== 'lambda';
+  });
+  return found;
+});
+
+/** How many items a range has, and how to get each. */
+function* itemsOf(cx: Context, range: Result): Run<{ length: number; item: (i: number) => Result } | Unknown> {
+  const { m } = cx;
+  const [begin, end] = [methodOf(range, 'begin'), methodOf(range, 'end')];
+  const first = load(m, begin ? yield* callOverloads(cx, begin, []) : range);
+  if (first instanceof InitList) return { length: first.items.length, item: (i) => first.items[i] };
+  if (first instanceof Unknown) return first;
+  const length = end
+    ? operate(m, '-', load(m, yield* callOverloads(cx, end, [])), first)
+    : first instanceof Pointer
+      ? first.extent
+      : undefined;
+  if (length instanceof Unknown) return length;
+  if (!(first instanceof Pointer) || length === undefined) throw new CuteError(`${describeKind(first)} is not a range`);
+  return { length: constantOf(length), item: (i) => new Stored(first.element(i)) };
+}
+
+export function* executeRangeLoop(cx: Context, node: RangeLoop, outer: Scope): Flow {
+  const { m } = cx;
+  const { variable } = node;
+  const items = yield* itemsOf(cx, yield* evaluate(cx, node.range, outer));
+  const run = new LoopRun(cx, node, outer);
+  function* visit(item: Result): Flow {
+    const scope = new Scope(outer);
+    if (variable.kind === 'bindings') yield* declareBindings(cx, variable, item, scope);
+    else {
+      const site = {
+        name: variable.name,
+        span: variable.nameSpan,
+        endLine: variable.span.endLine,
+        role: 'variable',
+      } as const;
+      bindName(cx, scope, site, yield* placeFor(cx, variable.name, variable.type, item, scope));
+    }
+    return yield* run.round(scope);
+  }
+  let goesOn = true;
+  if (items instanceof Unknown) {
+    yield* bothWays(cx, items.reason, visit(items));
+    run.forgetChanges(items.reason);
+  } else {
+    for (let i = 0; i < items.length && goesOn; i++) {
+      if (run.isTooLong(items.length - i, true)) {
+        run.skip(items.length - i);
+        const next = items.item(i);
+        if (next instanceof Stored && isReference(variable.type))
+          forget(m, next.pointer.buffer, `only some rounds of the loop on line ${node.span.line} were run`);
+        break;
+      }
+      goesOn = yield* visit(items.item(i));
+    }
+  }
+  if (goesOn) run.done = m.mask;
+  return run.finish();
+}

@@ -1,0 +1,129 @@
+import { CuteError } from '../../algebra/error.ts';
+import { Builtin } from '../runtime/library/builtin.ts';
+import { load } from '../runtime/memory.ts';
+import { SubstitutionFailure } from '../runtime/signals.ts';
+import { describeKind } from '../runtime/summary.ts';
+import { isType } from '../runtime/type.ts';
+import { type Result, Unknown, type Value } from '../runtime/value.ts';
+import type { Context } from './context.ts';
+import { enumeratorsOf } from './declaration.ts';
+import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
+import { libraryMember } from './library/member-types.ts';
+import { libraryName } from './library/names.ts';
+import { LibraryTemplate } from './library/types.ts';
+import { fieldOf } from './member.ts';
+import { UserRecord } from './record.ts';
+import { type Declared, Deferred, Namespace, Overloads, type Scope, Template } from './scope.ts';
+import type { Name } from './syntax/ast.ts';
+import { instantiate } from './template.ts';
+
+/** Where a name stands, which says what to assume if the paste does not declare it. */
+export type Role = 'value' | 'callee' | 'type' | 'argument';
+
+export function resolved(found: Declared): Result {
+  return found instanceof Deferred ? found.resolve() : found;
+}
+
+function inScope(scope: Scope, name: string, depth = 0): Declared | undefined {
+  let found = scope.names.get(name);
+  for (let i = 0; found === undefined && i < scope.usings.length && depth < 8; i++)
+    found = inScope(scope.usings[i], name, depth + 1);
+  return found;
+}
+
+export function boundTo(found: Result, self: Result | undefined): Result {
+  return found instanceof Overloads && self !== undefined
+    ? new Overloads(found.name, found.candidates, found.templateArgs, self)
+    : found;
+}
+
+/** What the program itself declares under an unqualified name. */
+export function lookUp(cx: Context, start: Scope, name: string): Result | undefined {
+  let self: Result | undefined;
+  for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
+    self ??= scope.self;
+    const { record } = scope;
+    if (record && self !== undefined && record.hasField(name)) return fieldOf(cx, self, name);
+    const found = record ? record.member(name) : inScope(scope, name);
+    if (found !== undefined) return record ? boundTo(resolved(found), self) : resolved(found);
+  }
+  return cx.block?.variables.names.get(name) as Result | undefined;
+}
+
+export function selfOf(scope: Scope | undefined): Result | undefined {
+  return scope && (scope.self ?? selfOf(scope.parent));
+}
+
+function qualified(cx: Context, node: Name, given: Value, scope: Scope, role: Role): Result {
+  const { name } = node;
+  const owner = given instanceof Template ? load(cx.m, instantiate(cx, given, [])) : given;
+  if (owner instanceof Namespace) {
+    const own = owner.scope && inScope(owner.scope, name);
+    const found =
+      own === undefined
+        ? owner.library === undefined
+          ? undefined
+          : libraryName(cx, owner.library, name)
+        : resolved(own);
+    return found ?? cx.inputs.undeclared(`${owner.name}::${name}`, role, scope, owner.library !== undefined);
+  }
+  if (owner instanceof Unknown) return cx.inputs.member(owner, '::', name, role, scope);
+  if (owner instanceof UserRecord) {
+    const self = selfOf(scope);
+    if (self !== undefined && owner.hasField(name)) return fieldOf(cx, self, name);
+    const found = owner.member(name);
+    if (found !== undefined) return boundTo(resolved(found), self);
+    if (owner.gap) return owner.gap;
+    throw new SubstitutionFailure(`\`${owner.label}\` has no member \`${name}\``);
+  }
+  if (!isType(owner)) throw new CuteError(`:: needs a type or a namespace before it, and got ${describeKind(owner)}`);
+  return (enumeratorsOf(owner)?.names.get(name) as Result | undefined) ?? libraryMember(cx, owner, name);
+}
+
+export function withTemplateArgs(cx: Context, found: Result, args: readonly Value[]): Result {
+  if (found instanceof Template) return instantiate(cx, found, args);
+  if (found instanceof LibraryTemplate) return found.make(cx, args);
+  if (found instanceof Overloads) return new Overloads(found.name, found.candidates, args, found.self);
+  if (found instanceof Builtin) return new Builtin(found.definition, args);
+  if (found instanceof UserRecord && found.template) return instantiate(cx, found.template, args);
+  if (found instanceof Unknown) return new Unknown(found.reason);
+  throw new CuteError(`${describeKind(load(cx.m, found))} is not a template`);
+}
+
+function takesArgs(found: Result | undefined): boolean {
+  return (
+    found instanceof Template ||
+    found instanceof Overloads ||
+    found instanceof UserRecord ||
+    found instanceof LibraryTemplate ||
+    found instanceof Builtin
+  );
+}
+
+/** The name without its own template arguments. */
+export function findName(cx: Context, node: Name, scope: Scope, role: Role): Result {
+  if (node.scope) {
+    const owner = evaluateNow(cx, node.scope, scope, 'type');
+    cx.at(node.span);
+    return qualified(cx, node, owner, scope, role);
+  }
+  const own = lookUp(cx, node.global ? cx.globals : scope, node.name);
+  if (own !== undefined && (!node.args || takesArgs(own))) return own;
+  const found = libraryName(cx, '', node.name) ?? own;
+  if (found !== undefined) return found;
+  cx.at(node.span);
+  return cx.inputs.undeclared(node.name, role, scope, node.args !== undefined);
+}
+
+export function evaluateName(cx: Context, node: Name, scope: Scope, role: Role): Result {
+  try {
+    const found = findName(cx, node, scope, role);
+    if (!node.args) return found;
+    if (found instanceof Unknown) return new Unknown(found.reason);
+    const args = evaluateTemplateArgs(cx, node.args, scope);
+    cx.at(node.span);
+    return withTemplateArgs(cx, found, args);
+  } catch (error) {
+    return cx.m.recover(error, node.args ? `${node.name}: ` : '');
+  }
+}

@@ -1,0 +1,216 @@
+import { drain } from '../runtime/signals.ts';
+import { type Field, RecordType, type Type, ValueType, alignmentOf } from '../runtime/type.ts';
+import { type Result, Unknown, type Value } from '../runtime/value.ts';
+import type { Context } from './context.ts';
+import { declareFunction, onHost } from './declaration.ts';
+import { evaluateTemplateArgs } from './expression.ts';
+import { valueMember } from './library/member-types.ts';
+import { PRELUDE_FILE } from './library/prelude.ts';
+import { type Declared, Deferred, Overloads, Scope, type Template } from './scope.ts';
+import { execute } from './statement.ts';
+import type { Statement, StructDecl, VariableDecl } from './syntax/ast.ts';
+import { arrayLength, evaluateType } from './type-expression.ts';
+
+export interface DeclaredField extends Field {
+  readonly decl: VariableDecl;
+  readonly owner: UserRecord;
+}
+
+interface Placement {
+  readonly fields: DeclaredField[];
+  readonly bits: number;
+  readonly alignment: number;
+}
+
+const roundUp = (n: number, multiple: number): number => Math.ceil(n / multiple) * multiple;
+
+function flattened(members: readonly Statement[]): Statement[] {
+  return members.flatMap((member) => (member.kind === 'group' ? flattened(member.body) : [member]));
+}
+
+function isField(member: Statement): member is VariableDecl {
+  return (
+    member.kind === 'variable' && !member.specifiers.includes('static') && !member.specifiers.includes('constexpr')
+  );
+}
+
+function isAnonymous(member: Statement): member is StructDecl {
+  return member.kind === 'struct' && member.name === undefined;
+}
+
+/** A struct, class or union of the program, or one instance of a template of one. */
+export class UserRecord extends RecordType {
+  readonly scope: Scope;
+  readonly name: string;
+  bases: readonly Value[] = [];
+  private readonly fieldNames = new Set<string>();
+  private placed: Placement | undefined;
+
+  constructor(
+    private readonly cx: Context,
+    readonly decl: StructDecl,
+    outer: Scope,
+    readonly template?: Template,
+    readonly args: readonly Value[] = [],
+    key = '',
+  ) {
+    super();
+    this.scope = new Scope(outer);
+    this.scope.record = this;
+    const enclosing = enclosingRecord(outer);
+    this.name = `${enclosing ? `${enclosing.name}::` : ''}${decl.name ?? ''}${template ? `<${key}>` : ''}`;
+  }
+
+  /** The name, short enough for a message. */
+  get label(): string {
+    return this.name.length <= 80 ? this.name : `${this.name.slice(0, 79)}…`;
+  }
+
+  get isLibrary(): boolean {
+    return this.decl.span.file === PRELUDE_FILE;
+  }
+
+  get parents(): UserRecord[] {
+    return this.bases.filter((base) => base instanceof UserRecord);
+  }
+
+  /** Why a member that is not found may still exist. */
+  get gap(): Unknown | undefined {
+    if (!this.decl.members) return new Unknown(`\`${this.label}\` is declared, but not defined`);
+    if (this.isLibrary && this.cx.m.trials === 0)
+      return new Unknown(`this member of \`${this.label}\` is not modelled`);
+    return this.bases.find((base) => base instanceof Unknown) ?? this.parents.find((parent) => parent.gap)?.gap;
+  }
+
+  /** Members may name each other in any order, so each is worked out when it is first needed; then all are. */
+  define(): void {
+    const { cx, scope, decl } = this;
+    if (decl.name !== undefined) scope.with(decl.name, this);
+    this.bases = evaluateTemplateArgs(cx, decl.bases, scope.parent ?? scope);
+    const pending: (() => unknown)[] = [];
+    const visit = (member: Statement): void => {
+      if (isAnonymous(member)) return flattened(member.members ?? []).forEach(visit);
+      if (isField(member)) return void this.fieldNames.add(member.name);
+      if (member.kind === 'function') return declareFunction(cx, member, scope);
+      const run = once(() => {
+        for (const name of declaredBy(member)) scope.names.delete(name);
+        onHost(cx, this.label, () => drain(execute(cx, member, scope)));
+      });
+      pending.push(run);
+      for (const name of declaredBy(member)) scope.with(name, new Deferred(() => settled(scope, name, run)));
+    };
+    flattened(decl.members ?? []).forEach(visit);
+    for (const method of this.template?.outOfLine ?? []) declareFunction(cx, { ...method, owner: undefined }, scope);
+    for (const run of pending) run();
+  }
+
+  hasField(name: string): boolean {
+    return this.fieldNames.has(name) || this.parents.some((parent) => parent.hasField(name));
+  }
+
+  /** A member that is not a field. */
+  member(name: string): Declared | undefined {
+    const own = this.scope.names.get(name);
+    if (own !== undefined || name === 'constructor') return own;
+    for (const base of this.bases) {
+      const found =
+        base instanceof UserRecord
+          ? base.member(name)
+          : base instanceof ValueType
+            ? valueMember(this.cx, base, name)
+            : undefined;
+      if (found !== undefined) return found;
+    }
+    return undefined;
+  }
+
+  get constructors(): Overloads | undefined {
+    const found = this.member('constructor');
+    return found instanceof Overloads ? found : undefined;
+  }
+
+  derivesFrom(type: Type): boolean {
+    return this.name === type.name || this.parents.some((parent) => parent.derivesFrom(type));
+  }
+
+  get fields(): readonly DeclaredField[] {
+    return this.placement.fields;
+  }
+
+  get bits(): number {
+    return this.gap && !this.isLibrary ? NaN : this.placement.bits;
+  }
+
+  get alignment(): number {
+    return this.placement.alignment;
+  }
+
+  private get placement(): Placement {
+    if (!this.placed) {
+      // A struct that holds itself finds this, and so has no size.
+      this.placed = { fields: [], bits: NaN, alignment: 8 };
+      const inherited = this.parents.filter((parent) => parent.fields.length > 0).map((parent) => parent.placement);
+      this.placed = this.place(this.decl, inherited);
+    }
+    return this.placed;
+  }
+
+  private alignmentAsked({ alignment }: StructDecl | VariableDecl): number {
+    return alignment ? 8 * (arrayLength(this.cx, alignment, this.scope) || 1) : 8;
+  }
+
+  private place(decl: StructDecl, inherited: readonly Placement[]): Placement {
+    const own = flattened(decl.members ?? []).flatMap((member): Placement[] => {
+      if (isAnonymous(member)) return [this.place(member, [])];
+      if (!isField(member)) return [];
+      const type = evaluateType(this.cx, member.type, this.scope);
+      const alignment = Math.max(alignmentOf(type) || 8, this.alignmentAsked(member));
+      return [
+        {
+          fields: [{ name: member.name, type, at: 0, decl: member, owner: this }],
+          bits: roundUp(type.bits, 8),
+          alignment,
+        },
+      ];
+    });
+    const parts = [...inherited, ...own];
+    const alignment = Math.max(this.alignmentAsked(decl), ...parts.map((part) => part.alignment));
+    let end = 0;
+    const fields = parts.flatMap((part) => {
+      const start = decl.union ? 0 : roundUp(end, part.alignment);
+      end = Math.max(end, start + part.bits);
+      return part.fields.map((field) => ({ ...field, at: field.at + start }));
+    });
+    return { fields, bits: roundUp(Math.max(end, 8), alignment), alignment };
+  }
+}
+
+function enclosingRecord(scope: Scope | undefined): UserRecord | undefined {
+  return scope && (scope.record ?? enclosingRecord(scope.parent));
+}
+
+function declaredBy(member: Statement): string[] {
+  if (member.kind === 'enum')
+    return [
+      ...(member.name === undefined ? [] : [member.name]),
+      ...(member.scoped ? [] : member.members.map(({ name }) => name)),
+    ];
+  const isPlain =
+    (member.kind === 'variable' || member.kind === 'alias' || member.kind === 'struct') && !member.template;
+  return isPlain && member.name !== undefined ? [member.name] : [];
+}
+
+function once(f: () => unknown): () => void {
+  let started = false;
+  return () => {
+    if (started) return;
+    started = true;
+    f();
+  };
+}
+
+function settled(scope: Scope, name: string, run: () => void): Result {
+  run();
+  const found = scope.names.get(name);
+  return found === undefined || found instanceof Deferred ? new Unknown(`\`${name}\` could not be worked out`) : found;
+}

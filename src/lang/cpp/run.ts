@@ -1,0 +1,139 @@
+import { findOperation, isOperationTemplate } from '../../atoms/catalogue/catalogue.ts';
+import type { Mode } from '../runtime/machine.ts';
+import type { Outcome } from '../runtime/outcome.ts';
+import type { Dim3, RunOptions } from '../runtime/report.ts';
+import { Halt, type Run } from '../runtime/signals.ts';
+import { Context } from './context.ts';
+import { type EntryPoint, defaultEntry, entryPoints, isFragment, needsBlock, topLevel } from './entry.ts';
+import { librarySyntax } from './library/names.ts';
+import { instantiateUnused, runAssumedLaunch, runEntry } from './start.ts';
+import { executeAll } from './statement.ts';
+import type { ParseOptions } from './syntax/ast.ts';
+import { parse } from './syntax/parse.ts';
+
+export type Include = ParseOptions['include'];
+
+const DEFAULT_ARCH = 80;
+
+/** The newest architecture among the atoms that the text names. Every atom of SM50 to SM80 runs on the default. */
+function assumedArch(text: string): number {
+  const named = [...text.matchAll(/\bSM(\d{2,3})_\w+/g)].map(
+    ([name, arch]) => (isOperationTemplate(name) ? undefined : findOperation(name))?.arch ?? Number(arch),
+  );
+  return Math.max(DEFAULT_ARCH, ...new Set(named));
+}
+
+function macrosFor(arch: number, { defines = [] }: RunOptions): string[] {
+  const supported = [70, 75, 80, 89, 90, 100, 120].filter((level) => (level < 100 ? level <= arch : level === arch));
+  return [
+    '__CUDACC__ 1',
+    '__NVCC__ 1',
+    '__CUDACC_VER_MAJOR__ 13',
+    '__CUDACC_VER_MINOR__ 0',
+    `__CUDA_ARCH__ ${arch * 10}`,
+    ...supported.flatMap((level) => [
+      `CUTLASS_ARCH_MMA_SM${level}_SUPPORTED 1`,
+      `CUTLASS_ARCH_MMA_SM${level}_ENABLED 1`,
+    ]),
+    ...(arch >= 80 ? ['CUTE_ARCH_CP_ASYNC_SM80_ENABLED 1'] : []),
+    ...defines.map((define) => (define.includes('=') ? define.replace('=', ' ') : `${define} 1`)),
+  ];
+}
+
+function* runProgram(cx: Context, entry: EntryPoint | undefined): Run<void> {
+  const { body } = cx.unit;
+  const code = topLevel(body)
+    .map(({ statement }) => statement)
+    .filter(({ kind }) => kind !== 'function' && kind !== 'struct');
+  const inBlock = !entry && isFragment(body) && needsBlock(code);
+  cx.inputs.assuming = entry?.kind !== 'main';
+  cx.m.printsOnce = inBlock;
+  if (inBlock) yield* runAssumedLaunch(cx, 'fragment', undefined, cx.globals, () => executeAll(cx, body, cx.globals));
+  else yield* executeAll(cx, body, cx.globals);
+  if (entry) yield* runEntry(cx, entry);
+  else instantiateUnused(cx);
+}
+
+/** Gives why the program ended early, if it did. */
+function* guarded(cx: Context, entry: EntryPoint | undefined): Run<Halt | undefined> {
+  try {
+    yield* runProgram(cx, entry);
+  } catch (error) {
+    if (error instanceof Halt) return error;
+    if (!(error instanceof RangeError && /call stack/i.test(error.message)))
+      return new Halt(cx.m.recover(error).reason, cx.m.span.line);
+    cx.m.report('error', 'expressions or calls nest too deeply here to be followed');
+  }
+  return undefined;
+}
+
+function chooseEntry(cx: Context, entries: readonly EntryPoint[]): EntryPoint | undefined {
+  const wanted = cx.options.entry;
+  if (wanted === undefined) return defaultEntry(entries, cx.unit.body);
+  const named = entries.filter(({ name }) => name === wanted);
+  const found = entries.find(({ id }) => id === wanted) ?? named.find(({ kind }) => kind !== 'function') ?? named[0];
+  if (!found)
+    cx.m.report(
+      'error',
+      `there is no function \`${wanted}\` to start from. The choices are: ${entries.map(({ id }) => id).join(', ') || 'none'}`,
+    );
+  return found ?? defaultEntry(entries, cx.unit.body);
+}
+
+export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
+  const file = options.file ?? 'main.cu';
+  const arch = Number(/^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? assumedArch(text));
+  const unit = parse(text, { file, defines: macrosFor(arch, options), library: librarySyntax, include });
+  const entries = entryPoints(unit.body, file);
+  yield 'tick';
+
+  let blockHint: Dim3 | undefined;
+  for (;;) {
+    const cx = new Context(mode, file, unit, options, arch, blockHint);
+    const { m, inputs } = cx;
+    for (const { severity, message, span } of unit.problems) m.report(severity, message, span);
+    const entry = chooseEntry(cx, entries);
+    const halted = yield* guarded(cx, entry);
+
+    // An assumed block is made to fit the first thing that the code partitions among its threads.
+    const assumed = inputs.list.some(({ role, assumed }) => role === 'block size' && assumed)
+      ? m.trace.launches[0]?.blockDim
+      : undefined;
+    const wanted = m.threadsWanted;
+    if (
+      !blockHint &&
+      assumed?.[1] === 1 &&
+      wanted !== undefined &&
+      wanted !== assumed[0] &&
+      wanted > 1 &&
+      wanted <= 1024
+    ) {
+      blockHint = [wanted, 1, 1];
+      continue;
+    }
+    const others = entries.filter(({ kind }) => kind === 'launcher' || kind === 'kernel');
+    const line = halted?.line ?? cx.frame.exitLine ?? m.span.line;
+    const stopped =
+      entry && others.length > 0 && m.trace.launches.length === 0
+        ? { line, reason: halted?.message ?? `\`${entry.name}\` ends here, before any launch` }
+        : undefined;
+    if (stopped) {
+      const at = { file, line, column: 1, endLine: line, endColumn: 1 };
+      m.report(
+        halted === undefined ? 'warning' : 'info',
+        `no kernel was launched: ${stopped.reason}. Give main other arguments, or start from one of: ${others.map(({ id }) => id).join(', ')}`,
+        at,
+      );
+    }
+    return {
+      trace: m.trace,
+      language: 'cpp',
+      arch: `sm_${arch}`,
+      inputs: inputs.list,
+      entries: entries.map(({ id, name, line: at, kind }) => ({ id, name, line: at, kind })),
+      entry: entry?.id,
+      takesArgs: entry?.kind === 'main' && entry.decl.params.length > 0,
+      stopped,
+    };
+  }
+}

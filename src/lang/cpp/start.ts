@@ -1,0 +1,157 @@
+import { CHAR } from '../../numerics/scalar-type.ts';
+import { nullPointer } from '../runtime/heap.ts';
+import { allocateLocal, write } from '../runtime/memory.ts';
+import type { Run } from '../runtime/signals.ts';
+import { ENTRY } from '../runtime/trace.ts';
+import { C_STRING, type Type, typeOf } from '../runtime/type.ts';
+import { Unknown, type Value, intValue } from '../runtime/value.ts';
+import { assumeElementType, assumeInteger, assumeObject } from './assumption.ts';
+import { runBody } from './call.ts';
+import type { Context } from './context.ts';
+import { openNamespace } from './declaration.ts';
+import { Deduction } from './deduction.ts';
+import { type EntryPoint, needsBlock, topLevel } from './entry.ts';
+import { evaluateNow } from './expression.ts';
+import { asDim3, runLaunch } from './launch.ts';
+import { Pack, type Scope, Template } from './scope.ts';
+import type { FunctionDecl, Param, TemplateParam } from './syntax/ast.ts';
+import { asArgument, instantiate } from './template.ts';
+import { evaluateType, isDeduced } from './type-expression.ts';
+import { bareType, mentionedNames, plainName } from './walk.ts';
+
+// Starting a run at a function or a template that nothing in the text supplies with arguments.
+
+function assumeTemplateArgument(cx: Context, param: TemplateParam, scope: Scope): Value {
+  const { inputs } = cx;
+  const name = param.name ?? '';
+  cx.at(param.span);
+  if (param.pack) return new Pack([]);
+  if (param.name === undefined) return param.fallback ? evaluateNow(cx, param.fallback, scope, 'argument') : 0;
+  const fallback = param.fallback && cx.textOf(param.fallback.span);
+  if (!param.type) return inputs.type(name, 'template parameter', fallback ?? inputs.guessType(name), scope);
+  const isFlag = param.type.kind === 'fundamental' && param.type.name === 'bool';
+  const guess = fallback ?? (isFlag ? 'false' : (assumeInteger(inputs.clues(name)) ?? '32'));
+  return asArgument(cx, param, inputs.value(name, 'template parameter', guess, scope), scope);
+}
+
+/** Whether a parameter is better assumed as a value, from which its template arguments then follow. */
+function leadsDeduction(cx: Context, decl: FunctionDecl, param: Param): boolean {
+  const type = bareType(param.type);
+  if (type.kind === 'auto') return true;
+  const own = new Set(
+    decl.template?.filter((p) => !p.fallback && cx.inputs.given(p.name ?? '') === undefined).map((p) => p.name),
+  );
+  if (type.kind !== 'name' || type.scope) return false;
+  if (type.args) return [...mentionedNames(type)].some((name) => own.has(name));
+  const isElement = decl.params.some(
+    (other) => bareType(other.type).kind === 'pointer' && mentionedNames(other.type).has(type.name),
+  );
+  const clues = cx.inputs.clues(param.name ?? type.name, type.name);
+  return (
+    own.has(type.name) &&
+    !isElement &&
+    (assumeObject(clues) !== undefined || assumeElementType(cx.inputs.clues(type.name)) === undefined)
+  );
+}
+
+function assumeArguments(cx: Context, decl: FunctionDecl, outer: Scope): { scope: Scope; args: Value[] } {
+  const { inputs } = cx;
+  const deduction = new Deduction(cx, decl.template ?? [], outer);
+  const { scope } = deduction;
+  const led = decl.params.map((param) => {
+    if (param.pack || !leadsDeduction(cx, decl, param)) return undefined;
+    const type = bareType(param.type);
+    const typeName = type.kind === 'name' ? type.name : '';
+    const name = param.name ?? typeName;
+    const clues = inputs.clues(name, typeName);
+    const guess = assumeObject(clues) ?? assumeInteger(clues);
+    cx.at(param.span);
+    const value =
+      guess === undefined && inputs.given(name) === undefined
+        ? new Unknown(`\`${name}\` is not in this text`, undefined, name)
+        : inputs.value(name, 'parameter', guess, scope);
+    const known =
+      value instanceof Unknown && plainName(type)
+        ? new Unknown(`\`${typeName}\` is not in this text`, undefined, typeName)
+        : undefined;
+    if (known) scope.with(typeName, known);
+    else deduction.unify(param.type, typeOf(value));
+    return value;
+  });
+  for (const param of decl.template ?? []) {
+    if (!scope.names.has(param.name ?? '')) deduction.settle(param, assumeTemplateArgument(cx, param, scope));
+  }
+  const args = decl.params.flatMap((param, i): Value[] => {
+    if (param.pack) return [];
+    const name = param.name ?? `argument${i + 1}`;
+    cx.at(param.span);
+    if (led[i] !== undefined) return [led[i]];
+    if (param.fallback && inputs.given(name) === undefined) return [evaluateNow(cx, param.fallback, scope)];
+    const type: Type = isDeduced(cx, param.type, scope)
+      ? new Unknown('its type is deduced')
+      : evaluateType(cx, param.type, scope);
+    return [inputs.ofType(name, 'parameter', type, scope)];
+  });
+  return { scope, args };
+}
+
+function mainArguments(cx: Context): Value[] {
+  const words = ['a.out', ...(cx.options.args ?? [])];
+  const argv = allocateLocal(cx.m, C_STRING, words.length + 1);
+  argv.buffer.name = 'argv';
+  [...words, nullPointer(CHAR)].forEach((word, i) => write(cx.m, argv.element(i), word));
+  return [intValue(words.length), argv];
+}
+
+export function* runEntry(cx: Context, { decl, namespaces, kind, name }: EntryPoint): Run<void> {
+  const { m } = cx;
+  const home = namespaces.reduce((scope, space) => openNamespace(space, scope), cx.globals);
+  const { scope, args } = kind === 'main' ? { scope: home, args: mainArguments(cx) } : assumeArguments(cx, decl, home);
+  const body = (): Run<unknown> => runBody(cx, { decl, scope }, args, undefined, name);
+  const isDevice = decl.specifiers.includes('__device__') && !decl.specifiers.includes('__host__');
+  cx.at(decl.nameSpan);
+  if (kind === 'kernel' || (kind === 'function' && (isDevice || needsBlock([decl])))) {
+    yield* runAssumedLaunch(cx, name, decl, scope, body);
+  } else {
+    m.path = m.path.enter(name, ENTRY);
+    yield* body();
+  }
+}
+
+/** A grid that nothing gives is an input only if the code asks for its size. */
+export function* runAssumedLaunch(
+  cx: Context,
+  name: string,
+  kernel: FunctionDecl | undefined,
+  scope: Scope,
+  body: () => Run<unknown>,
+): Run<void> {
+  const { inputs } = cx;
+  const blockDim = inputs.blockDim(kernel, scope);
+  const asksGrid = mentionedNames(kernel ?? cx.unit).has('gridDim') || inputs.given('gridDim') !== undefined;
+  const grid = asksGrid
+    ? asDim3(cx, inputs.value('gridDim', 'grid size', blockDim[1] > 1 ? 'dim3(4, 4)' : '4', scope))
+    : null;
+  yield* runLaunch(cx, name, { grid, blockDim, sharedBytes: NaN }, body);
+}
+
+/** A paste of traits structs alone shows their members, for assumed arguments. */
+export function instantiateUnused(cx: Context): void {
+  for (const { statement, namespaces } of topLevel(cx.unit.body).reverse()) {
+    const home = namespaces.reduce((scope, space) => openNamespace(space, scope), cx.globals);
+    const template =
+      statement.kind === 'struct' && statement.span.file === cx.file ? home.names.get(statement.name ?? '') : undefined;
+    if (!(template instanceof Template) || template.instances.size > 0) continue;
+    const deduction = new Deduction(cx, template.decl.template ?? [], home);
+    const args = (template.decl.template ?? []).flatMap((param) => {
+      const value = assumeTemplateArgument(cx, param, deduction.scope);
+      deduction.settle(param, value);
+      return value instanceof Pack ? [] : [value];
+    });
+    try {
+      instantiate(cx, template, args);
+    } catch (error) {
+      cx.m.recover(error);
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import { union } from '../../tensor/mask.ts';
+import { select } from '../runtime/merge.ts';
+import { load } from '../runtime/memory.ts';
+import type { Run } from '../runtime/signals.ts';
+import { Cell, NOTHING, Unknown, isRef } from '../runtime/value.ts';
+import { executeAsm } from './asm.ts';
+import { executeIf, executeSwitch } from './branch.ts';
+import { initialize } from './construction.ts';
+import type { Context } from './context.ts';
+import {
+  checkAssertion,
+  declareAlias,
+  declareEnum,
+  declareFunction,
+  declareStruct,
+  declareTemplate,
+  openNamespace,
+} from './declaration.ts';
+import { evaluate } from './expression.ts';
+import { executeLoop, executeRangeLoop } from './loop.ts';
+import { evaluateName } from './name.ts';
+import { Namespace, Scope } from './scope.ts';
+import type { Statement } from './syntax/ast.ts';
+import { bindName, declareBindings, declareVariable } from './variable.ts';
+
+/**
+ * A statement gives true if some threads go on to the next one, and leaves them in the machine's mask.
+ * The others have left through `return`, `break` or `continue`.
+ */
+export type Flow = Run<boolean>;
+
+export function* executeAll(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
+  for (const statement of statements) if (!(yield* execute(cx, statement, scope))) return false;
+  return true;
+}
+
+export function* execute(cx: Context, node: Statement, scope: Scope): Flow {
+  const { m } = cx;
+  cx.at(node.span);
+  if (m.spend(1)) yield 'tick';
+  try {
+    switch (node.kind) {
+      case 'expression':
+        yield* evaluate(cx, node.value, scope);
+        return true;
+      case 'variable':
+        if (node.template) declareTemplate(node, scope);
+        else yield* declareVariable(cx, node, scope);
+        return true;
+      case 'bindings':
+        yield* declareBindings(cx, node, node.init ? yield* evaluate(cx, node.init, scope) : NOTHING, scope);
+        return true;
+      case 'block':
+        return yield* executeAll(cx, node.body, new Scope(scope));
+      case 'group':
+        return yield* executeAll(cx, node.body, scope);
+      case 'namespace':
+        return yield* executeAll(cx, node.body, openNamespace(node.name, scope));
+      case 'if':
+        return yield* executeIf(cx, node, scope);
+      case 'switch':
+        return yield* executeSwitch(cx, node, scope);
+      case 'loop':
+        return yield* executeLoop(cx, node, scope);
+      case 'rangeLoop':
+        return yield* executeRangeLoop(cx, node, scope);
+      case 'return':
+        return yield* executeReturn(cx, node, scope);
+      case 'break':
+        cx.exits.broke = union(cx.exits.broke, m.mask);
+        return false;
+      case 'continue':
+        cx.exits.continued = union(cx.exits.continued, m.mask);
+        return false;
+      case 'asm':
+        yield* executeAsm(cx, node, scope);
+        return true;
+      default:
+        declare(cx, node, scope);
+        return true;
+    }
+  } catch (error) {
+    m.recover(error);
+    return node.kind !== 'return';
+  }
+}
+
+function declare(cx: Context, node: Statement, scope: Scope): void {
+  if ((node.kind === 'struct' || node.kind === 'alias') && node.template) declareTemplate(node, scope);
+  else if (node.kind === 'struct') declareStruct(cx, node, scope);
+  else if (node.kind === 'alias') declareAlias(cx, node, scope);
+  else if (node.kind === 'function') declareFunction(cx, node, scope);
+  else if (node.kind === 'enum') declareEnum(cx, node, scope);
+  else if (node.kind === 'staticAssert') checkAssertion(cx, node, scope);
+  else if (node.kind === 'using') scope.with(node.name, evaluateName(cx, node.target, scope, 'callee'));
+  else if (node.kind === 'usingNamespace') {
+    const target = evaluateName(cx, node.target, scope, 'callee');
+    if (target instanceof Namespace && target.scope) scope.usings.push(target.scope);
+  } else if (node.kind === 'broken') {
+    for (const { name, span } of node.declares) {
+      const value = new Unknown(`its declaration on line ${span.line} could not be read`);
+      bindName(
+        cx,
+        scope,
+        { name, span, endLine: node.span.endLine, role: 'variable' },
+        new Cell(name, value, cx.m.mask.count),
+      );
+    }
+  }
+}
+
+function* executeReturn(cx: Context, node: Extract<Statement, { kind: 'return' }>, scope: Scope): Flow {
+  const { m, frame } = cx;
+  const given = node.value ? yield* evaluate(cx, node.value, scope) : NOTHING;
+  cx.at(node.value?.span ?? node.span);
+  frame.exitLine = node.span.line;
+  if (given === NOTHING) return false;
+  const earlier = frame.result;
+  frame.result ??= new Unknown(`the value returned on line ${node.span.line} could not be converted`);
+  const result = frame.returnsReference && isRef(given) ? given : yield* initialize(cx, frame.returns, given);
+  frame.result = earlier === undefined ? result : select(m.mask, load(m, result), load(m, earlier));
+  return false;
+}

@@ -1,0 +1,97 @@
+import { CuteError } from '../../algebra/error.ts';
+import { INT, ULONG, scalarType } from '../../numerics/scalar-type.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { asType, constantOf } from '../runtime/library/builtin.ts';
+import { load } from '../runtime/memory.ts';
+import { UnknownOperand, drain } from '../runtime/signals.ts';
+import { ArrayType, PointerType, type Type, VOID, alignmentOf, isType, pointee, typeOf } from '../runtime/type.ts';
+import { Cell, type Result, Stored, Unknown, type Value } from '../runtime/value.ts';
+import type { Context } from './context.ts';
+import { evaluate, evaluateNow } from './expression.ts';
+import { LibraryTemplate } from './library/types.ts';
+import { findName } from './name.ts';
+import { type Scope, Template } from './scope.ts';
+import type { Expr } from './syntax/ast.ts';
+import { instantiate } from './template.ts';
+
+/** The type of a result, without reading it. */
+export function typeOfResult(cx: Context, result: Result): Type {
+  if (result instanceof Stored) return pointee(result.pointer);
+  return result instanceof Cell && result.memory ? pointee(result.memory) : typeOf(load(cx.m, result));
+}
+
+function typeOfUnevaluated(cx: Context, node: Expr, scope: Scope): Type {
+  cx.m.unevaluated++;
+  try {
+    const result = drain(evaluate(cx, node, scope, 'argument'));
+    return isType(result) ? result : typeOfResult(cx, result);
+  } finally {
+    cx.m.unevaluated--;
+  }
+}
+
+export function evaluateType(cx: Context, node: Expr, scope: Scope): Type {
+  const value = evaluateNow(cx, node, scope, 'type');
+  if (value instanceof Unknown || isType(value)) return value;
+  cx.at(node.span);
+  try {
+    return asType(value instanceof Template ? load(cx.m, instantiate(cx, value, [])) : value);
+  } catch (error) {
+    return cx.m.recover(error);
+  }
+}
+
+/** Whether the type comes from the initialiser: `auto`, or a template with no arguments, as in `Tensor t = …`. */
+export function isDeduced(cx: Context, node: Expr, scope: Scope): boolean {
+  if (node.kind === 'const' || node.kind === 'reference' || node.kind === 'pointer')
+    return isDeduced(cx, node.of, scope);
+  if (node.kind !== 'name' || node.args) return node.kind === 'auto';
+  try {
+    const found = findName(cx, node, scope, 'type');
+    return found instanceof Template || found instanceof LibraryTemplate;
+  } catch (error) {
+    if (error instanceof CuteError) return false;
+    throw error;
+  }
+}
+
+export function arrayLength(cx: Context, node: Expr | undefined, scope: Scope): number {
+  if (!node) return NaN;
+  try {
+    return constantOf(evaluateNow(cx, node, scope));
+  } catch (error) {
+    if (error instanceof UnknownOperand) return NaN;
+    throw error;
+  }
+}
+
+/** `const` and `&` are no part of a type here: declarations read them off the syntax. */
+export function evaluateTypeNode(cx: Context, node: Expr, scope: Scope): Value {
+  switch (node.kind) {
+    case 'fundamental':
+      return node.name === 'void' ? VOID : (scalarType(node.name) ?? INT);
+    case 'decltype':
+      return typeOfUnevaluated(cx, node.operand, scope);
+    case 'const':
+    case 'reference':
+      return evaluateType(cx, node.of, scope);
+    case 'pointer':
+      return new PointerType(evaluateType(cx, node.of, scope));
+    case 'array':
+      return new ArrayType(evaluateType(cx, node.of, scope), arrayLength(cx, node.length, scope));
+    case 'functionType':
+      return VOID;
+    default:
+      return new Unknown('the type is deduced');
+  }
+}
+
+export function measureType(cx: Context, node: Extract<Expr, { kind: 'sizeof' | 'alignof' }>, scope: Scope): Value {
+  const type = typeOfUnevaluated(cx, node.operand, scope);
+  const bits = node.kind === 'sizeof' ? type.bits : alignmentOf(type);
+  if (bits >= 0) return new Scalar(ULONG, Math.ceil(bits / 8), true);
+  return new Unknown(
+    type instanceof Unknown ? type.reason : `the size of \`${cx.textOf(node.operand.span)}\` is not known`,
+    ULONG,
+  );
+}

@@ -1,0 +1,188 @@
+import { CuteError } from '../../algebra/error.ts';
+import { count } from '../../algebra/format.ts';
+import { Pointer, baseIterator } from '../../tensor/iterator.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+import { load, read, spill } from '../runtime/memory.ts';
+import { type Run, drain } from '../runtime/signals.ts';
+import { describeKind } from '../runtime/summary.ts';
+import type { BindingRecord } from '../runtime/trace.ts';
+import { ArrayType, type Type, isScalarType, pointee, sameType } from '../runtime/type.ts';
+import { Cell, Part, type Result, Stored, Struct, Unknown, type Value, isRef, isTupleValue } from '../runtime/value.ts';
+import { construct, constructDeduced, constructFrom, initialize } from './construction.ts';
+import type { Context } from './context.ts';
+import { evaluate, evaluateList, evaluateNow } from './expression.ts';
+import { PRELUDE_FILE } from './library/prelude.ts';
+import { LibraryTemplate } from './library/types.ts';
+import { fieldOf, recordOf } from './member.ts';
+import { UserRecord } from './record.ts';
+import { Deferred, InitList, type Scope, Template } from './scope.ts';
+import type { BindingDecl, Expr, VariableDecl } from './syntax/ast.ts';
+import { evaluateType, isDeduced, typeOfResult } from './type-expression.ts';
+import { bareType, isReference } from './walk.ts';
+
+type Site = Omit<BindingRecord, 'path' | 'samples' | 'scope'>;
+
+/** A buffer is called after the first variable that holds it. */
+export function nameBuffers(value: Value, name: string): void {
+  const target = value instanceof Tensor ? baseIterator(value.iterator) : value;
+  if (target instanceof Pointer) target.buffer.name ||= name;
+  if (!(target instanceof Struct)) return;
+  const isLibrary = target.type instanceof UserRecord && target.type.isLibrary;
+  for (const [field, cell] of target.fields) nameBuffers(cell.value, isLibrary ? name : `${name}.${field}`);
+}
+
+/** Declares a name, and remembers its value for the report. */
+export function bindName(cx: Context, scope: Scope, site: Site, place: Result): void {
+  const { m } = cx;
+  scope.with(site.name, place);
+  if (site.span.file === PRELUDE_FILE) return;
+  const memory = place instanceof Stored ? place.pointer : place instanceof Cell ? place.memory : undefined;
+  const value = !memory ? load(m, place) : pointee(memory) instanceof ArrayType ? read(m, memory) : memory;
+  nameBuffers(value, site.name);
+  const sample = m.bind({ ...site, scope: cx.owner }, value);
+  if (place instanceof Cell && value instanceof Unknown && value.reason === NEVER_ASSIGNED) {
+    place.onFirstAssignment = (first) => sample && (sample.value = first);
+  }
+}
+
+export const NEVER_ASSIGNED = 'it was never given a value';
+
+/** A variable's integer remembers its name, and stays a compile-time constant only if the variable is `const`. */
+function cellFor(cx: Context, name: string, given: Value, isConst: boolean): Cell {
+  const { m } = cx;
+  let value = given;
+  if (value instanceof Scalar) {
+    const origin = value.origin ?? `\`${name}\`, line ${m.span.line}`;
+    value = new Scalar(value.type, value.data, value.constant && isConst, value.wide, origin);
+  }
+  return new Cell(name, value, m.mask.count, isConst && !(value instanceof Pointer));
+}
+
+/** The place that a name of that declared type stands for, given its initialiser. */
+export function* placeFor(cx: Context, name: string, declared: Expr, given: Result, scope: Scope): Run<Result> {
+  const type = isDeduced(cx, declared, scope) ? undefined : evaluateType(cx, declared, scope);
+  if (isReference(declared) && !(given instanceof InitList)) {
+    const converts =
+      type &&
+      !(type instanceof Unknown) &&
+      (isScalarType(type)
+        ? !sameType(type, typeOfResult(cx, given))
+        : type instanceof UserRecord && !recordOf(given)?.derivesFrom(type));
+    if (!converts) return isRef(given) ? given : cellFor(cx, name, given, false);
+  }
+  try {
+    return cellFor(cx, name, yield* initialize(cx, type, given), declared.kind === 'const');
+  } catch (error) {
+    return cellFor(cx, name, cx.m.recover(error), false);
+  }
+}
+
+export function* initialValue(cx: Context, decl: VariableDecl, scope: Scope, zeroed = false): Run<Value> {
+  const { init } = decl;
+  if (!isDeduced(cx, decl.type, scope)) {
+    const type = evaluateType(cx, decl.type, scope);
+    return yield* zeroed && !init ? construct(cx, type, [], 'braces') : constructFrom(cx, type, init, scope);
+  }
+  const args = yield* evaluateList(cx, init?.args ?? [], scope);
+  const items = args[0] instanceof InitList ? args[0].items : args;
+  const named = evaluateNow(cx, bareType(decl.type), scope, 'type');
+  cx.at(init?.args[0]?.span ?? decl.span);
+  const isCopy =
+    items.length === 1 && (items === args || !(named instanceof Template || named instanceof LibraryTemplate));
+  if (isCopy && (init?.style === 'equals' || !(named instanceof Template)))
+    return yield* initialize(cx, undefined, items[0]);
+  if (named instanceof Template || named instanceof LibraryTemplate)
+    return yield* constructDeduced(cx, named, items, 'braces');
+  return load(cx.m, args[0] ?? new Unknown(NEVER_ASSIGNED));
+}
+
+/** Memory that outlives the call: one for each block, or one for the program. */
+function persistent(cx: Context, decl: VariableDecl, store: Context['statics'], make: () => Result): Result {
+  const instances = store.get(decl) ?? new Map<string, Result>();
+  const key = cx.frame.instance();
+  const found = instances.get(key) ?? make();
+  store.set(decl, instances.set(key, found));
+  return found;
+}
+
+function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 'global'): Result {
+  const isDynamic = space === 'shared' && decl.specifiers.includes('extern') && cx.block;
+  const pointer = isDynamic
+    ? isDynamic.dynamicShared()
+    : cx.m.heap.allocate({ space, type, count: 1, zeroed: space === 'global' && !decl.init });
+  pointer.buffer.name ||= decl.name;
+  return new Stored(pointer.with({ type }));
+}
+
+function* createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Result> {
+  const { name, specifiers, init } = decl;
+  if (specifiers.includes('__shared__')) {
+    return persistent(cx, decl, cx.block?.statics ?? cx.statics, () =>
+      inSpace(cx, decl, evaluateType(cx, decl.type, scope), 'shared'),
+    );
+  }
+  if (isReference(decl.type) && init)
+    return yield* placeFor(cx, name, decl.type, yield* evaluate(cx, init.args[0], scope), scope);
+  const isConst = specifiers.includes('constexpr') || decl.type.kind === 'const';
+  if (!isConst && !init && (specifiers.includes('__device__') || specifiers.includes('__constant__')))
+    return inSpace(cx, decl, evaluateType(cx, decl.type, scope), 'global');
+  const isStatic = specifiers.includes('static') && !isConst;
+  const earlier = isStatic ? cx.statics.get(decl)?.get(cx.frame.instance()) : undefined;
+  if (earlier !== undefined) return earlier;
+  const value = yield* initialValue(cx, decl, scope, isStatic || (scope === cx.globals && !cx.inputs.assuming));
+  cx.at(decl.nameSpan);
+  const cell = cellFor(cx, name, value, isConst);
+  if (value instanceof Struct && value.type instanceof UserRecord && value.type.decl.union) spill(cx.m, cell);
+  return isStatic ? persistent(cx, decl, cx.statics, () => cell) : cell;
+}
+
+export function* declareVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<void> {
+  const site: Site = { name: decl.name, span: decl.nameSpan, endLine: decl.span.endLine, role: 'variable' };
+  if (decl.specifiers.includes('__shared__') && !cx.block) {
+    scope.with(decl.name, new Deferred(() => drain(createVariable(cx, decl, scope))));
+    return;
+  }
+  let place: Result;
+  try {
+    place = yield* createVariable(cx, decl, scope);
+  } catch (error) {
+    place = new Cell(decl.name, cx.m.recover(error), cx.m.mask.count);
+  }
+  bindName(cx, scope, site, place);
+}
+
+function partsOf(cx: Context, whole: Result, wanted: number): readonly Result[] {
+  const record = recordOf(whole);
+  if (record && !(record.fields.length === 1 && record.isLibrary))
+    return record.fields.map(({ name }) => fieldOf(cx, whole, name));
+  const value = load(cx.m, record ? fieldOf(cx, whole, record.fields[0].name) : whole);
+  if (value instanceof Unknown) return Array<Value>(wanted).fill(new Unknown(value.reason));
+  if (isTupleValue(value)) return value.map((item, i) => (isRef(whole) ? new Part(whole, i) : item));
+  if (value instanceof Pointer && value.extent !== undefined)
+    return Array.from({ length: value.extent }, (_, i) => new Stored(value.element(i)));
+  throw new CuteError(`${describeKind(value)} cannot be taken apart`);
+}
+
+/** `auto [a, b] = given` */
+export function* declareBindings(cx: Context, decl: BindingDecl, given: Result, scope: Scope): Run<void> {
+  let parts: readonly Result[];
+  try {
+    cx.at(decl.span);
+    parts = partsOf(cx, given, decl.names.length);
+    if (parts.length !== decl.names.length)
+      throw new CuteError(
+        `the value has ${count(parts.length, 'part')}, and there are ${count(decl.names.length, 'name')}`,
+      );
+  } catch (error) {
+    parts = Array<Value>(decl.names.length).fill(cx.m.recover(error));
+  }
+  for (const [i, { name, span }] of decl.names.entries()) {
+    bindName(
+      cx,
+      scope,
+      { name, span, endLine: decl.span.endLine, role: 'variable' },
+      yield* placeFor(cx, name, decl.type, parts[i], scope),
+    );
+  }
+}

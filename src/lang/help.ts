@@ -1,0 +1,42 @@
+import './cpp/run.ts';
+import { findOperation, isOperationTemplate, operationNames } from '../atoms/catalogue/catalogue.ts';
+import { scalarType, scalarTypeNames } from '../numerics/scalar-type.ts';
+import { fixedNames } from './cpp/library/names.ts';
+import { LibraryTemplate } from './cpp/library/types.ts';
+import { Builtin } from './runtime/library/builtin.ts';
+import { cuteFunctions } from './runtime/library/table.ts';
+import type { HelpEntry } from './runtime/report.ts';
+
+/** The library's names, for completion and hover help. */
+export function helpEntries(): readonly HelpEntry[] {
+  const described = [...cuteFunctions.values(), ...fixedNames().values()].flatMap((entry): HelpEntry[] => {
+    if (entry instanceof LibraryTemplate)
+      return [{ name: entry.name, kind: 'type', signature: entry.signature, text: entry.help }];
+    if (!(entry instanceof Builtin)) return [];
+    const { name, signature, help } = entry.definition;
+    return [
+      { name: name.replace(/^\./, ''), kind: name.startsWith('.') ? 'method' : 'function', signature, text: help },
+    ];
+  });
+  const atoms = operationNames().map((name): HelpEntry => {
+    const op = isOperationTemplate(name) ? undefined : findOperation(name);
+    return {
+      name,
+      kind: 'atom',
+      signature: op ? op.ptx || name : `${name}<…>`,
+      text: op?.summary ?? 'An instruction, for the types that it is given.',
+    };
+  });
+  const types = scalarTypeNames()
+    .filter((name) => name.endsWith('_t'))
+    .map((name): HelpEntry => {
+      const type = scalarType(name);
+      return {
+        name,
+        kind: 'type',
+        signature: name,
+        text: `A ${type?.category === 'float' ? 'floating-point' : 'whole'} number of ${type?.bits} bits.`,
+      };
+    });
+  return [...described.filter(({ text }) => text !== ''), ...atoms, ...types];
+}

@@ -1,0 +1,68 @@
+import type { Binding, Dialect, Entry, Input, Language, Report } from './report.ts';
+import { summarize } from './summary.ts';
+import { type BindingRecord, type CallPath, ENTRY, type Trace, roundLabel } from './trace.ts';
+
+/** What a front end gives: the trace, and what it found out about the text. */
+export interface Outcome {
+  readonly trace: Trace;
+  readonly language: Language;
+  readonly dialect?: Dialect;
+  readonly arch: string;
+  readonly inputs: readonly Input[];
+  readonly entries: readonly Entry[];
+  readonly entry?: string;
+  readonly takesArgs: boolean;
+  readonly stopped?: Report['stopped'];
+}
+
+export function callersOf(path: CallPath): Binding['callers'] {
+  return path.chain().flatMap(({ name, span }) => (span === ENTRY ? [] : [{ name, file: span.file, line: span.line }]));
+}
+
+function bindingOf(
+  { name, role, span, endLine, path, scope, samples }: BindingRecord,
+  id: number,
+  thread: number,
+): Binding {
+  const { value, mask, round } = samples[0];
+  const lane = mask.lanes === 1 ? 0 : thread;
+  const absent = {
+    kind: 'unknown',
+    text: `thread ${thread} does not reach this line`,
+    drawable: summarize(value, mask.first).drawable,
+  } as const;
+  return {
+    id,
+    name,
+    file: span.file,
+    line: span.line,
+    column: span.column,
+    endLine,
+    role,
+    launch: path.launch?.index ?? null,
+    callers: callersOf(path),
+    scope,
+    ...(mask.on[lane] ? summarize(value, lane) : absent),
+    rounds: round ? samples.map((sample) => roundLabel(sample.round)) : [],
+  };
+}
+
+/** The run as one thread saw it. */
+export function reportOf({ trace, ...facts }: Outcome, thread: number): Report {
+  return {
+    version: 1,
+    ...facts,
+    thread,
+    bindings: trace.bindings.map((record, id) => bindingOf(record, id, thread)),
+    diagnostics: trace.diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column),
+    output: trace.output,
+    launches: trace.launches.map(({ kernel, file, line, grid, blockDim, block }) => ({
+      kernel,
+      file,
+      line,
+      grid,
+      blockDim,
+      block,
+    })),
+  };
+}

@@ -1,0 +1,36 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { inspectNow } from '../../src/analysis/inspection.ts';
+import { resolve } from '../../src/app/state/choice.ts';
+import { gallery } from '../../src/app/state/gallery.ts';
+import { pictureToSvg } from '../../src/views/svg.ts';
+
+/** Where the picture that an example opens on is too large to keep. */
+const smaller: Record<string, string> = {
+  'tiled-mma.cu': 'permuted',
+  'kernel-alone.cu': 'along_rows',
+  'pipelined-gemm.cu': 'SmemAtom',
+};
+
+test('the gallery lists every example', () => {
+  expect(gallery.map(({ file }) => file).sort()).toEqual(
+    readdirSync(new URL('../../examples', import.meta.url)).sort(),
+  );
+});
+
+test.each(gallery)('$file runs cleanly and draws', async ({ file, text, show }) => {
+  const inspection = inspectNow(text);
+  const report = inspection.report();
+  expect(report.diagnostics.filter(({ severity }) => severity !== 'info')).toEqual([]);
+  expect(report.stopped).toBeUndefined();
+  expect(report.bindings.filter(({ kind }) => kind === 'unknown')).toEqual([]);
+  const blank = report.bindings.filter(
+    ({ id, drawable }) => drawable && inspection.picture({ binding: id }).grids.length === 0,
+  );
+  expect(blank).toEqual([]);
+
+  const [opening, kept] = [show, smaller[file] ?? show].map((name) => resolve(report, { name }));
+  expect([opening?.drawable, kept?.drawable]).toEqual([true, true]);
+  const svg = pictureToSvg(inspection.picture({ binding: kept?.id ?? -1 }));
+  await expect(svg).toMatchFileSnapshot(`gallery/${file.replace(/\.\w+$/, '.svg')}`);
+});

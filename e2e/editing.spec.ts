@@ -72,7 +72,7 @@ test('an assumed input is marked, can be set, and can be reset', async ({ bench,
 test('an unknown value gives its reason', async ({ bench }) => {
   await bench.paste('#include <cute/tensor.hpp>\nint main() {\n  auto mystery = other::library_call();\n}');
   await bench.show('mystery');
-  await expect(bench.pane('mystery')).toContainText(/Unknown.*library_call/);
+  await expect(bench.pane('mystery')).toContainText(/Unknown.*other.*not declared/);
 });
 
 test('a run that stops before its launch offers entries, or takes arguments', async ({ bench, page }) => {

@@ -9,7 +9,7 @@ test('share and reload', async ({ bench, page, browser, baseURL }) => {
   await bench.pointAt('T3', 5);
   await bench.clickHere();
   await page.getByRole('tab', { name: 'Output' }).click();
-  await page.getByRole('button', { name: 'Share' }).click();
+  await page.getByRole('button', { name: 'Share', exact: true }).click();
   await expect(page.getByText('Link copied')).toBeVisible();
   const link = await page.evaluate(() => navigator.clipboard.readText());
   expect(link).not.toContain('secret');

@@ -70,7 +70,9 @@ export function* invoke(cx: Context, callee: Result, args: readonly Result[]): R
     const call = new Call(m, target instanceof Method ? [target.self, ...args] : args, builtin.templateArgs);
     try {
       const { definition } = builtin;
-      return definition.run ? yield* definition.run(call) : (definition.call?.(call) ?? NOTHING);
+      const result = definition.run ? yield* definition.run(call) : (definition.call?.(call) ?? NOTHING);
+      m.made(result, builtin.name, call.args);
+      return result;
     } catch (error) {
       return recoverCall(builtin, call, error);
     }

@@ -82,7 +82,11 @@ function qualified(cx: Context, node: Name, given: Value, scope: Scope, role: Ro
 
 export function withTemplateArgs(cx: Context, found: Result, args: readonly Value[]): Result {
   if (found instanceof Template) return instantiate(cx, found, args);
-  if (found instanceof LibraryTemplate) return found.make(cx, args);
+  if (found instanceof LibraryTemplate) {
+    const made = found.make(cx, args);
+    cx.m.made(made, found.name, args);
+    return made;
+  }
   if (found instanceof Overloads) return new Overloads(found.name, found.candidates, args, found.self);
   if (found instanceof Builtin) return new Builtin(found.definition, args);
   if (found instanceof UserRecord && found.template) return instantiate(cx, found.template, args);

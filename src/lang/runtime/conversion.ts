@@ -9,7 +9,18 @@ import type { Machine } from './machine.ts';
 import { allocateLocal, spill } from './memory.ts';
 import { describeKind } from './summary.ts';
 import { Tensor } from '../../tensor/tensor.ts';
-import { ArrayType, PointerType, type Type, VOID, ValueType, isScalarType, pointee, sameType, typeOf } from './type.ts';
+import {
+  ArrayType,
+  PointerType,
+  type Type,
+  VOID,
+  ValueType,
+  isScalarType,
+  isStaticType,
+  pointee,
+  sameType,
+  typeOf,
+} from './type.ts';
 import { Address, Entity, Unknown, type Value, boolValue, isTupleValue } from './value.ts';
 
 /** A static integer or `_` as the `int` that it converts to. */
@@ -110,6 +121,7 @@ function refilled(m: Machine, example: Value, fill: number, reason: string): Val
       true,
     );
   }
+  if (isStaticType(typeOf(example))) return example;
   return isTermLeaf(example)
     ? (mapDynamic<Term>(example, (n) => withData(n, fill, reason || undefined)) as Value)
     : example;

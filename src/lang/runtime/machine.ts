@@ -1,8 +1,10 @@
 import { CuteError } from '../../algebra/error.ts';
 import type { Lanes } from '../../algebra/lanes.ts';
+import { isLayout } from '../../algebra/layout.ts';
+import { Swizzle } from '../../algebra/swizzle.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
-import type { Tensor } from '../../tensor/tensor.ts';
+import { Tensor } from '../../tensor/tensor.ts';
 import { Heap } from './heap.ts';
 import { Journal } from './journal.ts';
 import { LIMITS } from './limits.ts';
@@ -19,6 +21,7 @@ import {
   type Sample,
   Trace,
 } from './trace.ts';
+import { ValueType } from './type.ts';
 import { type Result, Unknown, type Value } from './value.ts';
 
 /** `execute` holds all data and runs everything. `inspect` runs one block, and only some rounds of a long loop. */
@@ -158,6 +161,14 @@ export class Machine {
     const sample = { value, mask: this.mask, round: this.round };
     record.samples.push(sample);
     return sample;
+  }
+
+  /** Remembers what made a layout, a swizzle or a tensor. */
+  made(result: Result, name: string, operands: readonly Value[]): void {
+    const value = result instanceof ValueType ? result.example : result;
+    if (this.mode !== 'inspect' || !(isLayout(value) || value instanceof Swizzle || value instanceof Tensor)) return;
+    const { origins } = this.trace;
+    if (!origins.has(value) && origins.size < LIMITS.bindings) origins.set(value, { name, span: this.span, operands });
   }
 
   watches({ buffer }: Pointer): boolean {

@@ -116,7 +116,17 @@ export interface Shortcut {
   readonly total: number;
 }
 
+/** The operation that made a layout, a swizzle or a tensor, and what it was given. */
+export interface Origin {
+  readonly name: string;
+  readonly span: Span;
+  /** Its template arguments if it is a type, and otherwise its arguments. */
+  readonly operands: readonly Value[];
+}
+
 export class Trace {
+  /** Kept in `inspect` mode, for what the user's own code makes. A type is listed under the value that stands for it. */
+  readonly origins = new Map<Value, Origin>();
   readonly bindings: BindingRecord[] = [];
   readonly accesses: Access[] = [];
   readonly diagnostics: Diagnostic[] = [];

@@ -1,0 +1,39 @@
+import type { Span } from '../../lang/runtime/span.ts';
+import type { Cost } from '../access/summary.ts';
+
+export interface Edit {
+  readonly span: Span;
+  readonly text: string;
+}
+
+export interface Candidate {
+  readonly kind: 'swizzle' | 'padding' | 'xor';
+  /** Such as `Swizzle<3,3,3>` or `Pad each row by 8 elements`. */
+  readonly title: string;
+  /** What it does, including whether a swizzle acts on elements or on bytes. */
+  readonly description: string;
+  /** The new layout or index map, as text. */
+  readonly layout: string;
+  readonly extraBytes: number;
+  /** Whether every access of the group then costs its ideal. */
+  readonly perfect: boolean;
+  /** For each of the group's accesses, in order. */
+  readonly after: readonly Cost[];
+  /** Absent where no safe edit exists; `whyNoEdit` then says why. */
+  readonly edits?: readonly Edit[];
+  readonly whyNoEdit?: string;
+}
+
+/** The accesses that one source expression lays out, at least one of which has a conflict, and the ways to mend them. */
+export interface FixGroup {
+  readonly buffers: readonly string[];
+  /** The expression or declaration. */
+  readonly span: Span;
+  /** `AccessSummary.id`s. */
+  readonly accesses: readonly number[];
+  readonly before: readonly Cost[];
+  /** Best first. */
+  readonly candidates: readonly Candidate[];
+  /** Such as that no candidate is perfect, or why there is none. */
+  readonly notes: readonly string[];
+}

@@ -1,0 +1,32 @@
+import type { Space } from '../../lang/runtime/report.ts';
+
+/** An element of a picture: its grid's `elements`, and its offset there. */
+export interface JourneyRequest {
+  readonly elements: string;
+  readonly offset: number;
+}
+
+/** One move of the element, or its use by an MMA. */
+export interface Stop {
+  readonly file: string;
+  readonly line: number;
+  /** `cp.async`, `ldmatrix`, `ld`, `st`, `mma`, … */
+  readonly op: string;
+  /** A whole sentence, such as "Thread 37 copies it to sA, offset 328, bank 4." */
+  readonly text: string;
+  /** The threads that act, or that then hold it. */
+  readonly threads: readonly number[];
+  /** Where it is afterwards. `elements` and `offset` link it to the cells of pictures. */
+  readonly space: Space;
+  readonly buffer: string;
+  readonly elements?: string;
+  readonly offset?: number;
+  readonly bank?: number;
+  readonly register?: number;
+}
+
+/** The way of one element through a kernel, in order. The notes say why it ends early, if it does. */
+export interface Journey {
+  readonly stops: readonly Stop[];
+  readonly notes: readonly string[];
+}

@@ -33,7 +33,7 @@ function tensorTabs(trace: Trace, tensor: Tensor, name: string, { mask }: Pick<S
   };
   const sharing = sharingOf(tensor, mask);
   if (!sharing) return [offsets];
-  const tile = nameOf(trace, sharing.tile);
+  const tile = nameOf(trace, sharing.parent);
   return [
     { id: 'partition', label: `On ${tile}`, draw: (request) => drawPartition(sharing, tile, request) },
     { ...offsets, label: "One thread's offsets" },

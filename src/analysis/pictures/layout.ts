@@ -12,19 +12,22 @@ import type { Drawing, Tab } from './drawing.ts';
 import { cellPositions, gridOf, tensorAt } from './grid.ts';
 import type { PictureRequest } from './picture.ts';
 import { axesFor } from './positions.ts';
-import { variesByThread } from './sharing.ts';
+import { UNKNOWN_START, fromOwnStart, variesByThread } from './sharing.ts';
 import { threadValueGrid } from './thread-value.ts';
 import { windowOf } from './window.ts';
 
 /** Each coordinate with its offset. */
 export function drawOffsets(tensor: Tensor, label: string, request: PictureRequest, lanes: number): Drawing {
   const followsThread = variesByThread(tensor);
-  const own = tensorAt(tensor, followsThread && (request.thread ?? 0) < lanes ? (request.thread ?? 0) : 0);
+  const relative = fromOwnStart(tensor);
+  const own = tensorAt(relative ?? tensor, followsThread && (request.thread ?? 0) < lanes ? (request.thread ?? 0) : 0);
   const window = windowOf(own.layout.shape, request);
   const positions = cellPositions(own, window, axesFor(own));
   const notes = positions.includes(NaN)
     ? ['An offset or a stride is not known, so the offsets that depend on it are left out.']
-    : [];
+    : relative
+      ? [UNKNOWN_START]
+      : [];
   return { grids: [gridOf(label, own, window, positions, label)], pages: window.pages, followsThread, notes };
 }
 

@@ -7,7 +7,7 @@ import { HolderList } from './holders.ts';
 import type { Drawing } from './drawing.ts';
 import type { PictureRequest } from './picture.ts';
 import { axesFor, positionsOf, widthOf } from './positions.ts';
-import type { Sharing } from './sharing.ts';
+import { type Sharing, UNKNOWN_START } from './sharing.ts';
 import { windowOf } from './window.ts';
 
 /** How many (thread, value) pairs one picture looks at, and how many it keeps. */
@@ -16,7 +16,7 @@ const MOST_HOLDERS = 1 << 22;
 
 /** Every thread's share of a tile, drawn on the tile. A cell is held by the values that are at its own position. */
 export function drawPartition(
-  { tile: shared, share, threads, step, registers, isExtended }: Sharing,
+  { parent, tile: shared, share, threads, step, registers, isExtended }: Sharing,
   label: string,
   request: PictureRequest,
 ): Drawing {
@@ -67,6 +67,7 @@ export function drawPartition(
   }
 
   const notes: string[] = [];
+  if (shared !== parent) notes.push(UNKNOWN_START);
   if (isExtended) notes.push(`The code takes one thread's share. All ${threads.count} threads are drawn.`);
   if (step?.rowLength !== undefined)
     notes.push("Each thread supplies the address of a row. The row's values are in other threads' registers.");

@@ -1,15 +1,18 @@
 import { Dynamic } from '../../algebra/int.ts';
-import { laneIndices, laneOf } from '../../algebra/lanes.ts';
-import { dynamicParts } from '../../algebra/measure.ts';
+import { type Lanes, hasUnknown, laneIndices, laneOf } from '../../algebra/lanes.ts';
+import { UNIT, plainPart } from '../../algebra/layout.ts';
+import { coprofile, dynamicParts } from '../../algebra/measure.ts';
 import { mapDynamic } from '../../algebra/term.ts';
 import { locator, sizeOf } from '../../tensor/indexer.ts';
-import { Pointer, baseIterator } from '../../tensor/iterator.ts';
+import { Counter, Pointer, baseIterator } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
 import { mirrorOf } from '../../tensor/mirror.ts';
-import { type Step, type Tensor } from '../../tensor/tensor.ts';
+import { type Step, Tensor } from '../../tensor/tensor.ts';
 
 /** How the threads' copies of a tensor lie on a tile that they all share. */
 export interface Sharing {
+  readonly parent: Tensor;
+  /** The parent, or if its start is not known, the same layout counted from that start. */
   readonly tile: Tensor;
   /** With an offset, and perhaps strides, for each thread. */
   readonly share: Tensor;
@@ -21,11 +24,32 @@ export interface Sharing {
   readonly registers?: readonly { readonly value: number; readonly index: number; readonly register: number }[];
 }
 
-export function variesByThread({ iterator, layout }: Tensor): boolean {
+/** The run-time numbers that settle where a tensor's elements are. */
+function numbersOf({ iterator, layout }: Tensor): Lanes[] {
   const base = baseIterator(iterator);
-  const parts = dynamicParts(layout);
-  if (!(base instanceof Pointer)) mapDynamic(base.origin, (n) => (parts.push(n), n));
-  return (base instanceof Pointer && typeof base.at !== 'number') || parts.some(({ data }) => typeof data !== 'number');
+  const numbers = dynamicParts(layout).map(({ data }) => data);
+  if (base instanceof Pointer) numbers.push(base.at, base.type.bits);
+  else mapDynamic(base.origin, (n) => (numbers.push(n.data), n));
+  return numbers;
+}
+
+function laneCount(tensor: Tensor): number {
+  return Math.max(1, ...numbersOf(tensor).map((data) => (typeof data === 'number' ? 1 : data.length)));
+}
+
+export function variesByThread(tensor: Tensor): boolean {
+  return laneCount(tensor) > 1;
+}
+
+export const UNKNOWN_START = 'Where this starts in memory is not known, so offsets are counted from its own start.';
+
+/** A tensor whose start is not known, as one that counts from that start. Its layout still says where its elements are. */
+export function fromOwnStart(tensor: Tensor): Tensor | undefined {
+  const { iterator, layout } = tensor;
+  const isAdrift = numbersOf(new Tensor(iterator, UNIT)).some(hasUnknown);
+  return isAdrift && !(iterator instanceof Pointer && iterator.swizzle)
+    ? new Tensor(new Counter(coprofile(plainPart(layout))), layout)
+    : undefined;
 }
 
 /** The steps that made a tensor, first to last. */
@@ -35,38 +59,30 @@ function historyOf(tensor: Tensor): Step[] {
   return steps.reverse();
 }
 
-function laneCount(tensor: Tensor): number {
-  const base = baseIterator(tensor.iterator);
-  const parts = [...dynamicParts(tensor.layout).map(({ data }) => data), base instanceof Pointer ? base.at : 0];
-  if (!(base instanceof Pointer)) mapDynamic(base.origin, (n) => (parts.push(n.data), n));
-  return Math.max(...parts.map((data) => (typeof data === 'number' ? 1 : data.length)));
-}
-
 const MOST_THREADS = 1024;
 
 function partitionOf(tensor: Tensor, mask: Mask): Sharing | undefined {
-  const steps = historyOf(tensor);
+  const history = historyOf(tensor);
   const lanes = laneCount(tensor);
-  if (lanes > 1) {
-    const first = steps.findLastIndex(({ parent }) => !variesByThread(parent));
-    if (first < 0) return undefined;
-    const step = steps.slice(first).find(({ threads }) => threads !== undefined);
-    return {
-      tile: steps[first].parent,
-      share: tensor,
-      threads: mask.lanes === lanes ? mask : Mask.all(lanes),
-      step,
-      isExtended: false,
-    };
-  }
-  const first = steps.findIndex(({ threads }) => threads !== undefined);
-  const count = steps[first]?.threads ?? 0;
+  const isExtended = lanes === 1;
+  const first = isExtended
+    ? history.findIndex(({ threads }) => threads !== undefined)
+    : history.findLastIndex(({ parent }) => !variesByThread(parent));
+  if (first < 0) return undefined;
+  const steps = history.slice(first);
+  const count = isExtended ? (steps[0].threads ?? 0) : lanes;
   if (!(count >= 1 && count <= MOST_THREADS)) return undefined;
-  const everyThread = new Dynamic(laneIndices(count));
-  const share = steps
-    .slice(first)
-    .reduce((parent, { redo }, i) => redo(parent, i === 0 ? everyThread : undefined), steps[first].parent);
-  return { tile: steps[first].parent, share, threads: Mask.all(count), step: steps[first], isExtended: true };
+  const { parent } = steps[0];
+  const tile = fromOwnStart(parent) ?? parent;
+  const thread = isExtended ? new Dynamic(laneIndices(count)) : undefined;
+  return {
+    parent,
+    tile,
+    share: steps.reduce((from, { redo }, i) => redo(from, i === 0 ? thread : undefined), tile),
+    threads: !isExtended && mask.lanes === count ? mask : Mask.all(count),
+    step: steps.find(({ threads }) => threads !== undefined),
+    isExtended,
+  };
 }
 
 const MOST_REGISTER_VALUES = 1 << 16;

@@ -3,12 +3,25 @@ import { type Definition, fn } from '../runtime/library/builtin.ts';
 // What to assume for something that a paste lacks, going by the names that CuTe authors give things. The guesses fit
 // together: a 128×128×32 tile of half_t, K-major, and 128 threads. Each is C++ that the user sees and can change.
 
-export interface Clues {
+/** The choices that names say nothing about. */
+export interface Variant {
+  readonly element: string;
+  readonly tiler: string;
+}
+
+const [GEMM_TILE, MATRIX_TILE] = ['Shape<_128,_128,_32>{}', 'Shape<_128,_64>{}'];
+
+/** A run that fails under the first of these is tried under the others. */
+export const VARIANTS: readonly Variant[] = [
+  { element: 'half_t', tiler: GEMM_TILE },
+  { element: 'float', tiler: GEMM_TILE },
+  { element: 'half_t', tiler: MATRIX_TILE },
+];
+
+export interface Clues extends Variant {
   readonly name: string;
   /** The name of its type, if that is a template parameter or a CuTe class. */
   readonly typeName?: string;
-  /** The element type, if the paste gives it. */
-  readonly element?: string;
   /** The whole paste. */
   readonly text: string;
 }
@@ -24,7 +37,7 @@ function firstMatch(rules: Rules, clues: Clues, subject: string): string | undef
 function words(name: string): string {
   const last = name.split(/::|\./).at(-1) ?? name;
   return last
-    .replace(/([a-z\d])([A-Z])|([A-Z])([A-Z][a-z])/g, '$1$3 $2$4')
+    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ')
     .replaceAll('_', ' ')
     .toLowerCase()
     .trim();
@@ -40,18 +53,29 @@ const MMA = 'make_tiled_mma(SM80_16x8x16_F32F16F16F32_TN{}, Layout<Shape<_2,_2>>
 const COPY =
   'make_tiled_copy(Copy_Atom<AutoVectorizingCopy, half_t>{}, Layout<Shape<_32,_4>, Stride<_4,_1>>{}, Layout<Shape<_1,_8>>{})';
 
-const globalTensor = (layout: string): string => `make_tensor(make_gmem_ptr(global_buffer<half_t>()), ${layout})`;
-const sharedTensor = (layout: string): string => `make_tensor(make_smem_ptr(shared_buffer<half_t>()), ${layout})`;
+function tensor(space: 'gmem' | 'smem', layout: string): (clues: Clues) => string {
+  return ({ element }) => `make_tensor(make_${space}_ptr(${assumePointer(element, space)}), ${layout})`;
+}
 
 /** A tensor that a kernel slices by block index has its tiles as modes already. */
-function wholeTensor({ name, text }: Clues): string {
+function wholeTensor(clues: Clues): string {
+  const { name, text } = clues;
   const tiled = text
     .split(`${name}(`)
     .slice(1)
     .some((rest) => /^\s*make_coord\(\s*_\s*,\s*_\s*\)\s*,/.test(rest));
-  const matrix = globalTensor('make_shape(512, 512), make_stride(512, _1{})');
-  return tiled ? `tiled_divide(${matrix}, Shape<_128,_64>{})` : matrix;
+  const matrix = tensor('gmem', 'make_shape(512, 512), make_stride(512, _1{})')(clues);
+  return tiled ? `tiled_divide(${matrix}, ${MATRIX_TILE})` : matrix;
 }
+
+/** `mA` is a whole matrix, `gA` a block's tiles of it, and `sA` a tile in shared memory. */
+const TENSORS: Rules = [
+  [/^s [co]\b/, tensor('smem', RESULT_TILE)],
+  [/^s [a-z]t?\b/, (clues) => tensor('smem', operandTile(clues))(clues)],
+  [/^g [cdo]\b/, tensor('gmem', 'Shape<_128,_128>{}, make_stride(512, _1{})')],
+  [/^g [a-z]\b/, tensor('gmem', 'make_shape(_128{}, _32{}, 16), make_stride(512, _1{}, _32{})')],
+  [/^m [a-z]\b/, wholeTensor],
+];
 
 const OBJECTS: Rules = [
   [/\bthr\b.*\bmma\b/, `${MMA}.get_slice(threadIdx.x)`],
@@ -62,24 +86,23 @@ const OBJECTS: Rules = [
   [/\bcopy atom\b/, 'Copy_Atom<AutoVectorizingCopy, half_t>{}'],
   [/\bcopy\b/, COPY],
   [/\b(prob(lem)? (shape|size)|shape mnk)\b/, 'make_shape(512, 512, 512)'],
-  [/\b(tiler|(tile|block|cta) shape)\b/, 'Shape<_128,_128,_32>{}'],
+  [/\b(tiler|(tile|block|cta) shape)\b/, ({ tiler }) => tiler],
   [/\bc thread layout\b|^t c\b/, 'Layout<Shape<_16,_8>>{}'],
   [/\b(thr|thread) layout\b|^t [ab]\b/, 'Layout<Shape<_32,_4>, Stride<_4,_1>>{}'],
   [/\b(val|vec) layout\b/, 'Layout<Shape<_1,_8>>{}'],
   [/\b(c smem layout|smem layout [co]|s c layout)\b/, RESULT_TILE],
   [/\blayout\b/, operandTile],
+  [/^shape$/, 'make_shape(512, 512)'],
+  [/^stride$/, 'make_stride(512, _1{})'],
   [/\b([a-d] stride|stride [a-d])\b|^d [a-d]\b/, 'make_stride(512, _1{})'],
-  [/^s [co]\b/, sharedTensor(RESULT_TILE)],
-  [/^s [a-z]t?\b/, (clues) => sharedTensor(operandTile(clues))],
-  [/^g [cdo]\b/, globalTensor('Shape<_128,_128>{}, make_stride(512, _1{})')],
-  [/^g [a-z]\b/, globalTensor('make_shape(_128{}, _32{}, 16), make_stride(512, _1{}, _32{})')],
-  [/^m [a-z]\b|\btensor\b/, wholeTensor],
+  ...TENSORS,
+  [/\btensor\b/, wholeTensor],
   [/^(alpha|scale)\b/, '1.0f'],
   [/^beta\b/, '0.0f'],
 ];
 
 const INTEGERS: Rules = [
-  [/^(tid|tidx|tx|thr(ead)? (idx|id|index))$/, 'int(threadIdx.x)'],
+  [/^(tid|tidx|tx|thread|thr(ead)? (idx|id|index))$/, 'int(threadIdx.x)'],
   [/^lane( id| idx)?$/, 'int(threadIdx.x % 32)'],
   [/^warp( id| idx)?$/, 'int(threadIdx.x / 32)'],
   [/\b(idx|id|index|offset|start)$|^(b[xyz]|bid[a-z]?|i[xy]?|j|[mn] block|k (tile|block))$/, '0'],
@@ -87,13 +110,14 @@ const INTEGERS: Rules = [
   [/\bwarps\b/, '4'],
   [/\bthreads\b/, '128'],
   [/\b(head ?dim|d)$/, '64'],
-  [/\b(batch|heads)\b/, '2'],
+  [/\bstride\b/, '512'],
+  [/\b(batch|heads)\b|^[bh]$/, '2'],
   [/\bpad/, '0'],
   [/\bvec|^t[mn]$/, '8'],
   [/^(k )?(b|blk|block|tile|cta) ?k$/, '32'],
   [/^(k )?(b|blk|block|tile|cta) ?[mn]$/, '128'],
   [/\b(tile|block)\b/, '32'],
-  [/^[mnk]$|^ld ?[a-z]?$|\b(stride|pitch|rows|cols|width|height|size|len|seqlen|count|num)\b/, '512'],
+  [/^[mnk]$|^ld ?[a-z]?$|\b(pitch|rows|cols|width|height|size|len|seqlen|count|num)\b/, '512'],
 ];
 
 const ELEMENT_TYPES: Rules = [
@@ -101,7 +125,7 @@ const ELEMENT_TYPES: Rules = [
   [/\b(index|idx|offset)\b/, 'int'],
   [
     /^(t ?[a-z]?|t ?(in|out)|(data|d|value|scalar|input|output) ?(type|t))$|\b(element|elem)\b/,
-    ({ text }) => (/\b(cute|Layout|Tensor|make_\w+)\b/.test(text) ? 'half_t' : 'float'),
+    ({ text, element }) => (/\b(cute|Layout|Tensor|make_\w+)\b/.test(text) ? element : 'float'),
   ],
 ];
 
@@ -128,6 +152,10 @@ export function assumeElementType(clues: Clues): string | undefined {
 
 export function assumeObject(clues: Clues): string | undefined {
   return firstMatch(OBJECTS, clues, `${words(clues.name)} ${words(clues.typeName ?? '')}`.trim());
+}
+
+export function assumeTensor(clues: Clues): string | undefined {
+  return firstMatch(TENSORS, clues, words(clues.name));
 }
 
 /** For a name of which only the use is known. */

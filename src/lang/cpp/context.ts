@@ -1,7 +1,7 @@
 import type { Pointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import { Machine, type Mode } from '../runtime/machine.ts';
-import type { Dim3, RunOptions } from '../runtime/report.ts';
+import type { RunOptions } from '../runtime/report.ts';
 import type { Span } from '../runtime/span.ts';
 import type { Type } from '../runtime/type.ts';
 import type { Result, Value } from '../runtime/value.ts';
@@ -79,8 +79,6 @@ export class Context {
     readonly options: RunOptions,
     /** 80 for sm_80. */
     readonly arch: number,
-    /** The block size to assume, if an earlier try found out what the code was written for. */
-    readonly blockHint?: Dim3,
   ) {
     this.m = new Machine(mode, file, (fn, args) => invoke(this, fn, args));
     contexts.set(this.m, this);

@@ -7,10 +7,12 @@ import { PointerType, type Type, ValueType, isScalarType, isStaticType, isType, 
 import { Cell, type Result, Struct, Unknown, type Value } from '../runtime/value.ts';
 import {
   type Clues,
+  VARIANTS,
   assumeElementType,
   assumeInteger,
   assumeObject,
   assumePointer,
+  assumeTensor,
   assumeValue,
 } from './assumption.ts';
 import type { Context } from './context.ts';
@@ -34,6 +36,9 @@ const LATER_ATOM = /^(SM(9\d|1\d\d)_|GMMA|UMMA|TMEM|TMA)/;
 export class Inputs {
   /** Off for a whole program, in which a missing name comes from a header that we cannot read. */
   assuming = false;
+  variant = VARIANTS[0];
+  /** The threads that an earlier try found the code to be written for. */
+  threads: number | undefined;
   private readonly records = new Map<string, Input>();
   private readonly values = new Map<string, Value>();
 
@@ -49,7 +54,14 @@ export class Inputs {
   }
 
   clues(name: string, typeName?: string): Clues {
-    return { name, typeName, text: this.cx.unit.sources.get(this.cx.file) ?? '' };
+    return { ...this.variant, name, typeName, text: this.cx.unit.sources.get(this.cx.file) ?? '' };
+  }
+
+  /** Whether the user gave a value that nothing asked for. */
+  get unused(): string[] {
+    return Object.keys(this.cx.options.lets ?? {}).filter(
+      (name) => this.given(name) !== undefined && !this.values.has(name),
+    );
   }
 
   /** The user's value for the name, or else the guess. With neither it is unknown. */
@@ -151,7 +163,8 @@ export class Inputs {
   undeclared(name: string, role: Role, scope: Scope, isLibrary = false): Value {
     const { m } = this.cx;
     const last = name.split('::').at(-1) ?? name;
-    if (this.given(name) === undefined) {
+    const isSliced = role === 'callee' && this.assuming && assumeTensor(this.clues(name)) !== undefined;
+    if (this.given(name) === undefined && !isSliced) {
       if (LATER_ATOM.test(last))
         return m.unknown(`\`${last}\` is for Hopper or later, whose atoms are not in the catalogue`);
       if (role === 'callee' || isLibrary || (role === 'type' && !this.assuming))
@@ -189,7 +202,7 @@ export class Inputs {
     const text = kernel ? cx.textOf(kernel.span) : this.clues('').text;
     const flat = !/threadIdx\s*\.\s*y/.test(text);
     const [x, y] =
-      cx.blockHint ??
+      (this.threads === undefined ? undefined : [this.threads, 1]) ??
       (flat
         ? (bounded ?? [/\b(cute|Layout|Tensor|partition_\w+)\b/.test(text) ? 128 : 256, 1])
         : [32, bounded ? Math.ceil(bounded[0] / 32) : 8]);

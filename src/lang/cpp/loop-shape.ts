@@ -1,5 +1,6 @@
 import { type Lanes, zipLanes } from '../../algebra/lanes.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
+import type { Scalar } from '../../tensor/scalar.ts';
 import { asScalar } from '../runtime/conversion.ts';
 import { reachable } from '../runtime/merge.ts';
 import { Cell, type Result, Stored, Struct } from '../runtime/value.ts';
@@ -103,15 +104,28 @@ export interface Outlook {
   readonly isStatic: boolean;
 }
 
+/** The value of an expression, with no trace left. Undefined if it assigns a variable of the program. */
+function peek(cx: Context, expr: Expr, scope: Scope): Scalar | undefined {
+  const { m } = cx;
+  const mark = m.journal.begin();
+  m.unevaluated++;
+  try {
+    const value = evaluateNow(cx, expr, scope);
+    const { cells } = m.journal.since(mark);
+    for (const [cell, before] of cells) cell.value = before;
+    return cells.size === 0 ? asScalar(value) : undefined;
+  } finally {
+    m.unevaluated--;
+    m.journal.end();
+  }
+}
+
 export function outlookOf(cx: Context, loop: Loop, scope: Scope): Outlook | undefined {
   const counting = countingOf(loop);
   const counter = counting && lookUp(cx, scope, counting.name);
   if (!counting || !(counter instanceof Cell) || counter.memory) return undefined;
-  const [now, bound, by] = [
-    counter.value,
-    evaluateNow(cx, counting.bound, scope),
-    counting.by ? evaluateNow(cx, counting.by, scope) : 1,
-  ].map(asScalar);
+  const now = asScalar(counter.value);
+  const [bound, by] = [peek(cx, counting.bound, scope), counting.by ? peek(cx, counting.by, scope) : asScalar(1)];
   if (!now || !bound || !by || now.type.category === 'float') return undefined;
   const step = zipLanes(by.data, counting.sign, (x, sign) => x * sign);
   const inclusive = counting.op === '<=' || counting.op === '>=';

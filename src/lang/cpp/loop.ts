@@ -28,6 +28,9 @@ import { constantOf } from '../runtime/library/builtin.ts';
 /** `inspect` runs at least this many rounds of any loop. */
 const FIRST_ROUNDS = 3;
 
+/** A loop that can end early gets this many rounds to do so, before it is judged by its bound. */
+const ROUNDS_TO_BREAK = 256;
+
 /** What `inspect` spends on one loop, in steps and in rounds, before it skips to the end. */
 const BUDGETS = {
   host: { steps: 150_000, rounds: 4096 },
@@ -184,7 +187,8 @@ export function* executeLoop(cx: Context, node: Loop, outer: Scope): Flow {
     if (m.mode === 'inspect' && (run.rounds >= nextLook || run.launchesRepeat)) {
       nextLook = run.rounds * 2;
       const outlook = outlookOf(cx, node, scope);
-      if (run.isTooLong(outlook && !mayBreak ? mostOf(cx, outlook) : undefined, outlook?.isStatic ?? false)) {
+      const trustsBound = !mayBreak || run.rounds >= ROUNDS_TO_BREAK;
+      if (run.isTooLong(outlook && trustsBound ? mostOf(cx, outlook) : undefined, outlook?.isStatic ?? false)) {
         run.done = union(run.done, m.mask);
         if (outlook && !mayBreak) yield* skipToEnd(cx, run, scope, outlook);
         else run.skip(undefined);

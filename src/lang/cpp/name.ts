@@ -10,6 +10,7 @@ import { enumeratorsOf } from './declaration.ts';
 import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
 import { libraryMember } from './library/member-types.ts';
 import { libraryName } from './library/names.ts';
+import { PRELUDE_FILE } from './library/prelude.ts';
 import { LibraryTemplate } from './library/types.ts';
 import { fieldOf } from './member.ts';
 import { UserRecord } from './record.ts';
@@ -114,7 +115,15 @@ export function findName(cx: Context, node: Name, scope: Scope, role: Role): Res
   const own = lookUp(cx, node.global ? cx.globals : scope, node.name);
   if (own !== undefined && (!node.args || takesArgs(own))) return own;
   const found = libraryName(cx, '', node.name) ?? own;
-  if (found !== undefined) return found;
+  // In a fragment, `layout` or `C` used as a value is a variable from the lines before it, not the library's name.
+  const isMisread =
+    cx.inputs.assuming &&
+    role === 'value' &&
+    !node.args &&
+    found !== own &&
+    takesArgs(found) &&
+    node.span.file !== PRELUDE_FILE;
+  if (found !== undefined && !isMisread) return found;
   cx.at(node.span);
   return cx.inputs.undeclared(node.name, role, scope, node.args !== undefined);
 }

@@ -1,8 +1,11 @@
 import { findOperation, isOperationTemplate } from '../../atoms/catalogue/catalogue.ts';
+import { LIMITS } from '../runtime/limits.ts';
 import type { Mode } from '../runtime/machine.ts';
 import type { Outcome } from '../runtime/outcome.ts';
-import type { Dim3, RunOptions } from '../runtime/report.ts';
+import type { RunOptions } from '../runtime/report.ts';
 import { Halt, type Run } from '../runtime/signals.ts';
+import { CallPath } from '../runtime/trace.ts';
+import { VARIANTS, type Variant } from './assumption.ts';
 import { Context } from './context.ts';
 import { type EntryPoint, defaultEntry, entryPoints, isFragment, needsBlock, topLevel } from './entry.ts';
 import { librarySyntax } from './library/names.ts';
@@ -80,6 +83,52 @@ function chooseEntry(cx: Context, entries: readonly EntryPoint[]): EntryPoint | 
   return found ?? defaultEntry(entries, cx.unit.body);
 }
 
+interface Attempt {
+  readonly cx: Context;
+  readonly entry: EntryPoint | undefined;
+  readonly halted: Halt | undefined;
+}
+
+const errorCount = ({ cx }: Attempt): number =>
+  cx.m.trace.diagnostics.filter(({ severity }) => severity === 'error').length;
+
+/** An assumed block is made to fit the first thing that the code partitions among its threads. */
+function betterBlock({ m, inputs }: Context): number | undefined {
+  const isAssumed = inputs.list.some(({ role, assumed }) => role === 'block size' && assumed);
+  const [x, y] = m.trace.launches[0]?.blockDim ?? [];
+  const wanted = m.threadsWanted ?? 0;
+  return isAssumed && y === 1 && wanted !== x && wanted > 1 && wanted <= LIMITS.threadsPerBlock ? wanted : undefined;
+}
+
+function* attempt(
+  start: () => Context,
+  entries: readonly EntryPoint[],
+  variant: Variant,
+  threads?: number,
+): Run<Attempt> {
+  const cx = start();
+  Object.assign(cx.inputs, { variant, threads });
+  const entry = chooseEntry(cx, entries);
+  const halted = yield* guarded(cx, entry);
+  const better = threads === undefined ? betterBlock(cx) : undefined;
+  return better === undefined ? { cx, entry, halted } : yield* attempt(start, entries, variant, better);
+}
+
+/** Says where a program with kernels ended, if it launched none. */
+function reportStop({ cx, entry, halted }: Attempt, entries: readonly EntryPoint[]): Outcome['stopped'] {
+  const { m, file } = cx;
+  const others = entries.filter(({ kind }) => kind === 'launcher' || kind === 'kernel');
+  if (!entry || others.length === 0 || m.trace.launches.length > 0) return undefined;
+  const line = halted?.line ?? cx.frame.exitLine ?? m.span.line;
+  const reason = halted?.message ?? `\`${entry.name}\` ends here, before any launch`;
+  m.report(
+    halted ? 'info' : 'warning',
+    `no kernel was launched: ${reason}. Give it other arguments, or start from one of: ${others.map(({ id }) => id).join(', ')}`,
+    { file, line, column: 1, endLine: line, endColumn: 1 },
+  );
+  return { line, reason };
+}
+
 export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
   const file = options.file ?? 'main.cu';
   const arch = Number(/^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? assumedArch(text));
@@ -87,53 +136,32 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
   const entries = entryPoints(unit.body, file);
   yield 'tick';
 
-  let blockHint: Dim3 | undefined;
-  for (;;) {
-    const cx = new Context(mode, file, unit, options, arch, blockHint);
-    const { m, inputs } = cx;
-    for (const { severity, message, span } of unit.problems) m.report(severity, message, span);
-    const entry = chooseEntry(cx, entries);
-    const halted = yield* guarded(cx, entry);
-
-    // An assumed block is made to fit the first thing that the code partitions among its threads.
-    const assumed = inputs.list.some(({ role, assumed }) => role === 'block size' && assumed)
-      ? m.trace.launches[0]?.blockDim
-      : undefined;
-    const wanted = m.threadsWanted;
-    if (
-      !blockHint &&
-      assumed?.[1] === 1 &&
-      wanted !== undefined &&
-      wanted !== assumed[0] &&
-      wanted > 1 &&
-      wanted <= 1024
-    ) {
-      blockHint = [wanted, 1, 1];
-      continue;
-    }
-    const others = entries.filter(({ kind }) => kind === 'launcher' || kind === 'kernel');
-    const line = halted?.line ?? cx.frame.exitLine ?? m.span.line;
-    const stopped =
-      entry && others.length > 0 && m.trace.launches.length === 0
-        ? { line, reason: halted?.message ?? `\`${entry.name}\` ends here, before any launch` }
-        : undefined;
-    if (stopped) {
-      const at = { file, line, column: 1, endLine: line, endColumn: 1 };
-      m.report(
-        halted === undefined ? 'warning' : 'info',
-        `no kernel was launched: ${stopped.reason}. Give main other arguments, or start from one of: ${others.map(({ id }) => id).join(', ')}`,
-        at,
-      );
-    }
-    return {
-      trace: m.trace,
-      language: 'cpp',
-      arch: `sm_${arch}`,
-      inputs: inputs.list,
-      entries: entries.map(({ id, name, line: at, kind }) => ({ id, name, line: at, kind })),
-      entry: entry?.id,
-      takesArgs: entry?.kind === 'main' && entry.decl.params.length > 0,
-      stopped,
-    };
+  const start = (): Context => new Context(mode, file, unit, options, arch);
+  let best = yield* attempt(start, entries, VARIANTS[0]);
+  for (const variant of VARIANTS.slice(1)) {
+    const changed = Object.values(VARIANTS[0]).filter((choice) => !Object.values(variant).includes(choice));
+    const matters = best.cx.inputs.list.some(
+      ({ assumed, value }) => assumed && changed.some((choice) => value.includes(choice)),
+    );
+    const other = matters && errorCount(best) > 0 ? yield* attempt(start, entries, variant) : best;
+    if (errorCount(other) < errorCount(best)) best = other;
   }
+
+  const { cx, entry } = best;
+  const { m, inputs } = cx;
+  m.path = new CallPath('');
+  for (const { severity, message, span } of unit.problems) m.report(severity, message, span);
+  const top = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+  for (const name of inputs.unused)
+    m.report('info', `the value given for \`${name}\` is not used: the text does not lack it`, top);
+  return {
+    stopped: reportStop(best, entries),
+    trace: m.trace,
+    language: 'cpp',
+    arch: `sm_${arch}`,
+    inputs: inputs.list,
+    entries: entries.map(({ id, name, line, kind }) => ({ id, name, line, kind })),
+    entry: entry?.id,
+    takesArgs: entry?.kind === 'main' && entry.decl.params.length > 0,
+  };
 }

@@ -4,12 +4,14 @@ export type Node = Expr | Statement;
 
 /** Visits the nodes under `root`, itself included. The visitor returns false to leave a node's children out. */
 export function walk(root: unknown, visit: (node: Node) => boolean | void): void {
-  const pending = [root];
-  for (let next = pending.pop(); next !== undefined || pending.length > 0; next = pending.pop()) {
-    if (typeof next !== 'object' || next === null) continue;
+  const pending = typeof root === 'object' && root !== null ? [root] : [];
+  for (let next = pending.pop(); next; next = pending.pop()) {
     if ('kind' in next && visit(next as Node) === false) continue;
-    const children = Object.entries(next).filter(([key]) => key !== 'span' && key !== 'nameSpan');
-    for (let i = children.length - 1; i >= 0; i--) pending.push(children[i][1]);
+    const children: readonly unknown[] = Array.isArray(next) ? next : Object.values(next);
+    for (let i = children.length - 1; i >= 0; i--) {
+      const child = children[i];
+      if (typeof child === 'object' && child !== null && !('endColumn' in child)) pending.push(child);
+    }
   }
 }
 

@@ -101,6 +101,7 @@ function checkBounds(m: Machine, pointer: Pointer, verb: string): void {
 export function read(m: Machine, pointer: Pointer): Value {
   const type = pointee(pointer);
   const { buffer, at } = pointer;
+  if (type instanceof Unknown) return new Unknown(type.reason);
   if (type instanceof ArrayType) return pointer.with({ type: type.of, extent: type.length });
   if (type instanceof RecordType) {
     const fields = type.fields.map(

@@ -21,6 +21,7 @@ import type { AccessKind } from '../trace.ts';
 import { NOTHING, Stored, Unknown, type Value, intValue, isOperation } from '../value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { nthElement } from './elements.ts';
+import { requireKnownType } from './tensors.ts';
 
 /** `inspect` follows an algorithm over at most this many elements of a thread. */
 const MOST_INSPECTED = 1 << 16;
@@ -160,7 +161,7 @@ function planFor(c: Call, policy: Value | undefined, src: Tensor, dst: Tensor, p
 
 function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, predicate?: (index: number) => Value): Value {
   const [src, dst] = [c.tensor(Math.max(0, c.args.length - 2)), c.tensor(Math.max(1, c.args.length - 1))];
-  const planned = plan(src, dst);
+  const planned = plan(requireKnownType(src), requireKnownType(dst));
   if (planned.values.src === planned.values.dst && Math.abs(sizeOf(src) - sizeOf(dst)) > 0) {
     c.m.report(
       'warning',

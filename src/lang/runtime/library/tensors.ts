@@ -19,6 +19,7 @@ import {
   isIterator,
   requirePointer,
 } from '../../../tensor/iterator.ts';
+import type { Space } from '../../../tensor/buffer.ts';
 import { setMirror } from '../../../tensor/mirror.ts';
 import { innerPartition, localPartition, outerPartition } from '../../../tensor/partition.ts';
 import {
@@ -32,9 +33,10 @@ import {
 } from '../../../tensor/tensor.ts';
 import type { Machine } from '../machine.ts';
 import { allocateLocal, load } from '../memory.ts';
+import { UnknownOperand } from '../signals.ts';
 import { fromTerm } from '../terms.ts';
 import { type Type, pointee, typeOf } from '../type.ts';
-import { Address, LAYOUT_LEFT, LAYOUT_RIGHT } from '../value.ts';
+import { Address, LAYOUT_LEFT, LAYOUT_RIGHT, Unknown } from '../value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { nthElement } from './elements.ts';
 
@@ -76,13 +78,29 @@ function warnOfOverflow(m: Machine, layout: AnyLayout): void {
   }
 }
 
+const SPACES = { gmem: 'global', smem: 'shared', rmem: 'register' } as const;
+
+/** A tensor over an unknown pointer still has its layout. Only its address and its element type are unknown. */
+function pointerFrom(c: Call, space: Space): Pointer {
+  const given = c.value(0);
+  if (!(given instanceof Unknown)) return c.pointer(0);
+  return c.m.heap.allocate({ space, type: new Unknown(given.reason), count: NaN }).with({ at: NaN });
+}
+
+/** What depends on the width of a tensor's elements is unknown if their type is. */
+export function requireKnownType(tensor: Tensor): Tensor {
+  const type = tensor.iterator instanceof Pointer ? tensor.iterator.type : undefined;
+  if (type instanceof Unknown) throw new UnknownOperand(type.reason);
+  return tensor;
+}
+
 function tagged(tag: NonNullable<PointerFields['tag']>, space: string): Definition {
   return fn(
     `make_${tag}_ptr(pointer)`,
     `Marks a pointer as one into ${space}, so that algorithms can pick their instructions.`,
     (c) => {
       if (c.args[0] instanceof Counter) return c.args[0];
-      const pointer = c.pointer(0);
+      const pointer = pointerFrom(c, SPACES[tag]);
       const swizzle = c.args[1] instanceof Swizzle && c.args[1].bits > 0 ? c.args[1] : pointer.swizzle;
       return pointer.with({ tag, swizzle, type: c.templateArgs.length > 0 ? c.type(0) : pointer.type });
     },
@@ -91,6 +109,7 @@ function tagged(tag: NonNullable<PointerFields['tag']>, space: string): Definiti
 
 function like(c: Call, layoutLike: (layout: AnyLayout) => AnyLayout): Tensor {
   const model = c.value(0);
+  if (model instanceof Unknown) throw new UnknownOperand(model.reason);
   if (!(model instanceof Tensor)) return owningTensor(c.m, c.type(0), layoutLike(layoutFrom(c, 0)));
   const type = c.templateArgs.length > 0 ? c.type(0) : elementType(c.m, model);
   return setMirror(owningTensor(c.m, type, layoutLike(model.layout)), () => model);
@@ -117,7 +136,9 @@ export const tensorDefinitions: readonly Definition[] = [
     (c) => {
       if (c.templateArgs.length > 0 && !isIterator(c.args[0])) return owningTensor(c.m, c.type(0), layoutFrom(c, 0));
       const iterator =
-        c.args[0] instanceof Address ? c.pointer(0) : c.expect(0, 'a pointer or an iterator', isIterator);
+        c.args[0] instanceof Address || c.args[0] instanceof Unknown
+          ? pointerFrom(c, 'host')
+          : c.expect(0, 'a pointer or an iterator', isIterator);
       const layout = layoutFrom(c, 1);
       warnOfOverflow(c.m, layout);
       return makeTensor(iterator, layout);
@@ -170,7 +191,9 @@ export const tensorDefinitions: readonly Definition[] = [
     const [begin, end] = [c.index(0), c.index(1)];
     return view(c.tensor(0), (layout) => group(layout, begin, end));
   }),
-  fn('recast<T>(tensor)', 'The same memory as elements of another type.', (c) => recastTensor(c.tensor(0), c.type(0))),
+  fn('recast<T>(tensor)', 'The same memory as elements of another type.', (c) =>
+    recastTensor(requireKnownType(c.tensor(0)), c.type(0)),
+  ),
   fn(
     'as_position_independent_swizzle_tensor(tensor)',
     "Moves a swizzle of byte addresses from the tensor's pointer into its layout.",

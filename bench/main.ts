@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { composition } from '../src/algebra/composition.ts';
+import { Layout } from '../src/algebra/layout.ts';
+import { inspectNow } from '../src/analysis/inspection.ts';
+import { compileTime } from './baseline.ts';
+import { keptBytes, warmTimes } from './timing.ts';
+
+/** Two measurements of equal work differ by this much. */
+const NOISE = 1.05;
+
+function show(what: string, figure: string, target = '', met?: boolean): void {
+  const verdict = target === '' ? '' : `${target}: ${met === undefined ? 'not compared' : met ? 'met' : 'MISSED'}`;
+  console.log(`${what.padEnd(52)}${figure.padStart(18)}   ${verdict}`);
+  if (met === false) process.exitCode = 1;
+}
+
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}\n`);
+
+const baseline = compileTime();
+if (typeof baseline === 'string') console.log(`No g++ baseline: ${baseline}`);
+else show('g++, a ten-line CuTe program', `${baseline.toFixed(0)} ms`);
+
+function showAgainstCompiler(what: string, time: number, fraction: number): void {
+  const known = typeof baseline === 'number';
+  show(
+    what,
+    `${time.toFixed(1)} ms${known ? ` = 1/${Math.floor(baseline / time)}` : ''}`,
+    `at most 1/${fraction} of g++`,
+    known ? time <= baseline / fraction : undefined,
+  );
+}
+
+const CALLS = 20_000;
+const [a, b] = [new Layout([4, 8, 16], [128, 1, 8]), new Layout([8, 4, 4], [16, 1, 4])];
+let composed: unknown;
+const [batch] = warmTimes(
+  [
+    () => {
+      for (let i = 0; i < CALLS; i++) composed = composition(a, b);
+    },
+  ],
+  21,
+);
+const each = (1000 * batch) / CALLS;
+show(
+  'composition of two rank-3 layouts',
+  `${each.toFixed(2)} µs`,
+  'at most 2.5 µs',
+  composed !== undefined && each <= 2.5,
+);
+
+const gemm = readFileSync('examples/pipelined-gemm.cu', 'utf8');
+const [small, large] = ['512', '5120'].map((size) => () => {
+  const inspection = inspectNow(gemm, { args: [size, size, size] });
+  const { launches, diagnostics } = inspection.report();
+  if (launches.length === 0 || diagnostics.some(({ severity }) => severity === 'error'))
+    throw new Error('the GEMM did not run');
+  return inspection;
+});
+const [smallTime, largeTime] = warmTimes([small, large], 61);
+showAgainstCompiler(`inspect, a GEMM of ${gemm.trimEnd().split('\n').length} lines, 512³`, smallTime, 100);
+show(
+  'inspect, the same GEMM, 5120³',
+  `${largeTime.toFixed(1)} ms`,
+  'no more than 512³',
+  largeTime <= NOISE * smallTime,
+);
+const [smallBytes, largeBytes] = [small, large].map((task) => keptBytes(task));
+show('memory that the run keeps, 512³', `${(smallBytes / 1024).toFixed(0)} kB`);
+show(
+  'memory that the run keeps, 5120³',
+  `${(largeBytes / 1024).toFixed(0)} kB`,
+  'no more than 512³',
+  largeBytes <= NOISE * smallBytes,
+);

@@ -1,29 +1,52 @@
 import type { Include } from '../lang/cpp/run.ts';
 import { run } from '../lang/run.ts';
 import { type Outcome, reportOf } from '../lang/runtime/outcome.ts';
-import type { Report, RunOptions } from '../lang/runtime/report.ts';
+import type { RunOptions } from '../lang/runtime/report.ts';
 import { drain } from '../lang/runtime/signals.ts';
+import { analyseAccesses } from './access/analysis.ts';
+import { drawBanks } from './access/bank-drawing.ts';
+import type { BankPicture, BankRequest } from './access/bank-picture.ts';
+import { Excerpts } from './access/excerpts.ts';
+import type { AnalysedReport } from './access/summary.ts';
+import { followElement } from './journey/follow.ts';
+import type { Journey, JourneyRequest } from './journey/journey.ts';
 import { pictureOfBinding } from './pictures/binding.ts';
 import type { Picture, PictureRequest } from './pictures/picture.ts';
 
 /** One run of a text. It keeps the values, and gives summaries and pictures of them as they are asked for. */
 export interface Inspection {
   readonly outcome: Outcome;
-  report(thread?: number): Report;
+  report(thread?: number): AnalysedReport;
   picture(request: PictureRequest): Picture;
+  banks(request: BankRequest): BankPicture;
+  follow(request: JourneyRequest): Journey;
+}
+
+function once<T>(make: () => T): () => T {
+  let made: { readonly value: T } | undefined;
+  return () => (made ??= { value: make() }).value;
 }
 
 /** Yields every few milliseconds, so that the caller can drop the run. */
 export function* inspect(text: string, options: RunOptions = {}, include?: Include): Generator<void, Inspection> {
-  const running = run(text, options, 'inspect', include);
+  const excerpts = new Excerpts(text);
+  const running = run(text, options, 'inspect', include && ((path, from) => excerpts.keep(include(path, from))));
   let step = running.next();
   for (; !step.done; step = running.next()) if (step.value === 'tick') yield;
   const outcome = step.value;
-  return {
+  const analysis = once(() => analyseAccesses(outcome, excerpts));
+  const inspection: Inspection = {
     outcome,
-    report: (thread = 0) => reportOf(outcome, thread),
+    report(thread = 0) {
+      const [report, { accesses, diagnostics }] = [reportOf(outcome, thread), analysis()];
+      const all = [...report.diagnostics, ...diagnostics].sort((a, b) => a.line - b.line || a.column - b.column);
+      return { ...report, accesses, diagnostics: all };
+    },
     picture: (request) => pictureOfBinding(outcome.trace, request),
+    banks: (request) => drawBanks(outcome.trace, analysis().accesses, request),
+    follow: (request) => followElement(outcome.trace, excerpts, request),
   };
+  return inspection;
 }
 
 export function inspectNow(text: string, options?: RunOptions, include?: Include): Inspection {

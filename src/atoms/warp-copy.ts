@@ -36,3 +36,9 @@ export function exchange(atom: CopyAtom, src: Values, dst: Values, mask: Mask): 
     });
   });
 }
+
+/** Which lane has element (row, column) of an 8×8 matrix of 16-bit values after ldmatrix, and where in its register. */
+export function matrixPlace(row: number, column: number, transposed: boolean): { lane: number; bit: number } {
+  const [major, minor] = transposed ? [column, row] : [row, column];
+  return { lane: 4 * major + (minor >> 1), bit: 16 * (minor & 1) };
+}

@@ -1,4 +1,5 @@
 import { VERSION } from '../companion/version.ts';
+import { banksCommand } from './banks.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 import { evalCommand } from './eval.ts';
 import { inspectCommand } from './inspect.ts';
@@ -7,7 +8,14 @@ import { runProgramCommand } from './run.ts';
 import { serveCommand } from './serve.ts';
 import { SOURCE_HELP } from './source.ts';
 
-const COMMANDS: readonly Command[] = [serveCommand, evalCommand, runProgramCommand, inspectCommand, renderCommand];
+const COMMANDS: readonly Command[] = [
+  serveCommand,
+  evalCommand,
+  runProgramCommand,
+  inspectCommand,
+  banksCommand,
+  renderCommand,
+];
 
 function help(commands: readonly Command[]): string {
   const entries = commands.map(({ usage, summary }) => `  cutescope ${usage}\n      ${summary}\n`).join('');

@@ -9,12 +9,12 @@ export interface Cost {
 
 /** One place in the source, on one call path, that reads or writes one shared or global buffer. */
 export interface AccessSummary extends Span, Partial<Cost> {
-  /** Its index in `AnalysedReport.accesses`. */
+  /** Its index in `AnalysedReport.accesses`. Those of `Trace.accesses` come first, in the same order. */
   readonly id: number;
   readonly launch: number;
   /** Outermost first. */
   readonly callers: readonly Caller[];
-  /** `ld`, `st`, `ldmatrix`, `stmatrix`, `cp.async` or `atomic`. */
+  /** `ld`, `st`, `ldmatrix`, `stmatrix`, `cp.async` or `atomic`; `unknown` for code that was not followed. */
   readonly op: string;
   readonly space: Space;
   readonly buffer: string;
@@ -25,6 +25,8 @@ export interface AccessSummary extends Span, Partial<Cost> {
   readonly idealSectors?: number;
   /** Set if the compiler may merge a thread's neighbouring accesses: the cost of the worst merged instruction. */
   readonly merged?: Cost & { readonly bytes: number };
+  /** For shared memory: the sums over all warps and all instructions that were run. */
+  readonly total?: Cost;
   /** Why there is no verdict. The counts are then absent. */
   readonly unknown?: string;
   /** The block and the loop rounds that the verdict covers, as a phrase. */

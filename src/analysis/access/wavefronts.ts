@@ -81,13 +81,13 @@ export function warpCost(kind: AccessKind, bytes: ArrayLike<number>): Cost {
   return { wavefronts, ideal };
 }
 
-export function warpCount({ mask }: Instruction): number {
+export function warpCount({ mask }: Pick<Instruction, 'mask'>): number {
   return Math.ceil(mask.lanes / WARP);
 }
 
 /** One warp's byte addresses, from the start of the buffer. Pass `out` to reuse an array. */
 export function warpAddresses(
-  { at, mask }: Instruction,
+  { at, mask }: Pick<Instruction, 'at' | 'mask'>,
   warp: number,
   out: Float64Array = new Float64Array(WARP),
 ): Float64Array {

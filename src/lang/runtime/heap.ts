@@ -1,5 +1,5 @@
 import { type Lanes, laneOf, mapLanes } from '../../algebra/lanes.ts';
-import { Buffer, type Space } from '../../tensor/buffer.ts';
+import { Buffer, type BufferOptions, type Space } from '../../tensor/buffer.ts';
 import { type ElementType, Pointer } from '../../tensor/iterator.ts';
 
 export interface Allocation {
@@ -28,6 +28,23 @@ export function isNull(pointer: Pointer): boolean {
   return pointer.buffer === NULL_BUFFER;
 }
 
+type OnForget = (buffer: Buffer, reason: string) => void;
+
+/** Shared memory says when its contents are lost, since the accesses that lost them may be missing from the trace. */
+class SharedBuffer extends Buffer {
+  constructor(
+    options: BufferOptions,
+    private readonly onForget: OnForget,
+  ) {
+    super(options);
+  }
+
+  override forget(reason: string): void {
+    super.forget(reason);
+    this.onForget(this, reason);
+  }
+}
+
 /** Hands out buffers with made-up addresses. Those of shared memory fit 32 bits, as in PTX. */
 export class Heap {
   private shared: Buffer[] = [];
@@ -35,7 +52,10 @@ export class Heap {
   private nextShared = ALIGNMENT;
   private nextOther = 0x7f00_0000_0000;
 
-  constructor(private readonly heldBits: number) {}
+  constructor(
+    private readonly heldBits: number,
+    private readonly onForget: OnForget,
+  ) {}
 
   allocate({ space, type, count, copies = 1, zeroed = false }: Allocation): Pointer {
     const size = type.bits * count;
@@ -47,7 +67,8 @@ export class Heap {
     if (isShared) this.nextShared = next;
     else this.nextOther = next;
     const held = bits <= this.heldBits && bits * copies <= Math.max(this.heldBits, 2 ** 25);
-    const buffer = new Buffer({ space, bits, copies, held, zeroed, address });
+    const options = { space, bits, copies, held, zeroed, address };
+    const buffer = isShared ? new SharedBuffer(options, this.onForget) : new Buffer(options);
     if (isShared) this.shared.push(buffer);
     else if (space === 'global') this.others.push(buffer);
     return new Pointer({ buffer, at: 0, type });

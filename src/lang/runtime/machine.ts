@@ -2,6 +2,7 @@ import { CuteError } from '../../algebra/error.ts';
 import type { Lanes } from '../../algebra/lanes.ts';
 import { isLayout } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
+import type { Buffer } from '../../tensor/buffer.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
 import { Tensor } from '../../tensor/tensor.ts';
@@ -16,10 +17,13 @@ import {
   type BindingRecord,
   CallPath,
   ENTRY,
+  type Gap,
   type Launch,
+  type Move,
   type Round,
   type Sample,
   Trace,
+  isAfterSkip,
 } from './trace.ts';
 import { ValueType } from './type.ts';
 import { type Result, Unknown, type Value } from './value.ts';
@@ -28,6 +32,12 @@ import { type Result, Unknown, type Value } from './value.ts';
 export type Mode = 'inspect' | 'execute';
 
 const STEPS_PER_TICK = 2000;
+const MOST_MOVES = 50_000;
+
+export const UNKNOWN_ADDRESS = 'the address depends on a value that is not known';
+
+/** The library functions that threads wait in, by who waits for whom. */
+const WAITS = { block: /^__syncthreads|barrier/i, warp: /^__\w+_sync$|^__syncwarp$/ };
 
 /** The state of a run that does not depend on the language: which threads are where, and what has been seen. */
 export class Machine {
@@ -51,6 +61,10 @@ export class Machine {
   /** Set for a fragment, whose prints have no `if (thread0())` around them: equal texts are printed once. */
   printsOnce = false;
   private nextTick = STEPS_PER_TICK;
+  private time = 0;
+  private interval = 0;
+  /** The reasons of the unknown values that stand for code which was not followed. */
+  private readonly unfollowed = new Set<string>();
   private readonly reported = new Map<string, number>();
   private readonly visits = new Map<Span, number>();
 
@@ -60,7 +74,7 @@ export class Machine {
     /** Calls a function of the program. */
     readonly invoke: (fn: Value, args: readonly Result[]) => Run<Result>,
   ) {
-    this.heap = new Heap(LIMITS.heldBytes[mode] * 8);
+    this.heap = new Heap(LIMITS.heldBytes[mode] * 8, (buffer, reason) => this.lapse(buffer, reason));
     this.span = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
   }
 
@@ -119,13 +133,13 @@ export class Machine {
     const message = prefix + error.message;
     if (error instanceof Unsupported) return this.unknown(message);
     this.report('error', message);
-    return new Unknown(`line ${this.span.line}: ${message}`);
+    return this.notFollowed(`line ${this.span.line}: ${message}`);
   }
 
   /** Says that something cannot be followed. */
   unknown(reason: string): Unknown {
     if (this.trials === 0) this.report('info', `${reason}, so the result is unknown`);
-    return new Unknown(`${reason} (line ${this.span.line})`);
+    return this.notFollowed(`${reason} (line ${this.span.line})`);
   }
 
   write(text: string): void {
@@ -163,32 +177,34 @@ export class Machine {
     return sample;
   }
 
-  /** Remembers what made a layout, a swizzle or a tensor. */
+  /** Takes note of a finished library call: what made a layout, a swizzle or a tensor, or that threads waited. */
   made(result: Result, name: string, operands: readonly Value[]): void {
+    if (WAITS.block.test(name)) this.barrier('block');
+    else if (WAITS.warp.test(name)) this.barrier('warp');
     const value = result instanceof ValueType ? result.example : result;
     if (this.mode !== 'inspect' || !(isLayout(value) || value instanceof Swizzle || value instanceof Tensor)) return;
     const { origins } = this.trace;
     if (!origins.has(value) && origins.size < LIMITS.bindings) origins.set(value, { name, span: this.span, operands });
   }
 
+  private get records(): boolean {
+    return this.mode === 'inspect' && !!this.launch && this.unevaluated === 0;
+  }
+
   watches({ buffer }: Pointer): boolean {
-    return (
-      this.mode === 'inspect' &&
-      !!this.launch &&
-      this.unevaluated === 0 &&
-      (buffer.space === 'shared' || buffer.space === 'global')
-    );
+    return this.records && (buffer.space === 'shared' || buffer.space === 'global');
   }
 
   /** Remembers one instruction's addresses. */
   access(kind: AccessKind, pointer: Pointer, at: Lanes, tensor?: Tensor): void {
     if (!this.watches(pointer)) return;
-    const { path, span, round, mask } = this;
+    const { path, span, round, mask, interval } = this;
     const here = path.accesses.get(span) ?? [];
     let access = here.find(
       (a) =>
         a.op === kind.op &&
         a.bytes === kind.bytes &&
+        a.matrices === kind.matrices &&
         a.pointer.buffer === pointer.buffer &&
         a.pointer.name === pointer.name,
     );
@@ -197,19 +213,58 @@ export class Machine {
       path.accesses.set(span, [...here, access]);
       this.trace.accesses.push(access);
     }
-    if (mask.find(at, Number.isNaN) >= 0) {
-      // After skipped rounds an address is unknown only because we took the shortcut.
-      if (!this.isAfterSkip() || access.instructions.length === 0)
-        access.unknown ??= 'the address depends on a value that is not known';
-    } else if (access.instructions.length < LIMITS.instructions) {
-      if (this.uncertainty !== undefined && !this.isAfterSkip())
-        access.unknown ??= `which threads take part is not known: ${this.uncertainty}`;
-      access.instructions.push({ at, mask, round, tensor });
-    }
+    const time = ++this.time;
+    const uncertain = this.uncertainty !== undefined;
+    const isKnown = mask.find(at, Number.isNaN) < 0;
+    // After skipped rounds, something is unknown only because we took the shortcut.
+    if ((!isKnown || uncertain) && (!isAfterSkip(round) || access.instructions.length === 0))
+      access.unknown ??= isKnown ? `which threads take part is not known: ${this.uncertainty}` : UNKNOWN_ADDRESS;
+    if (isKnown && access.instructions.length < LIMITS.instructions)
+      access.instructions.push({ at, mask, round, tensor, region: pointer.region, time, interval, uncertain });
+    else access.lacksFrom ??= time;
   }
 
-  private isAfterSkip(): boolean {
-    for (let round = this.round; round; round = round.outer) if (round.afterSkip) return true;
-    return false;
+  /** Runs the instructions of a copy or an MMA, and remembers how to tell what they moved where. */
+  move(move: Pick<Move, 'op' | 'transposed' | 'homes' | 'transfers'>, run?: () => void): void {
+    const { path, span, round, time: start, trace } = this;
+    run?.();
+    if (!this.records || trace.moves.length >= MOST_MOVES) return;
+    const uncertain = this.uncertainty !== undefined;
+    trace.moves.push({ ...move, span, path, round, start, time: ++this.time, uncertain });
+  }
+
+  /** Says that this place uses memory in a way that cannot be followed. */
+  gap(reason: string, pointer?: Gap['pointer']): void {
+    const { span, path } = this;
+    const { gaps } = this.trace;
+    const isSame = (gap: Gap): boolean =>
+      gap.span === span && gap.path === path && gap.pointer?.buffer === pointer?.buffer;
+    if (this.records && gaps.length < LIMITS.diagnostics && !gaps.some(isSame))
+      gaps.push({ span, path, pointer, reason });
+  }
+
+  /** The arms of a branch run one after the other, so a block's barrier inside one says nothing of their order. */
+  barrier(scope: 'block' | 'warp'): void {
+    this.interval++;
+    if (scope === 'block' && this.mask.count < this.mask.lanes) this.loseOrder();
+  }
+
+  private loseOrder(): void {
+    if (this.launch) this.trace.unordered.add(this.launch);
+  }
+
+  /** Code that is not followed may hold a barrier, and may use any memory that it is given. */
+  private notFollowed(reason: string): Unknown {
+    if (this.trials === 0) this.loseOrder();
+    this.unfollowed.add(reason);
+    return new Unknown(reason);
+  }
+
+  private lapse(buffer: Buffer, reason: string): void {
+    if (!this.records) return;
+    this.trace.lapses.push({ buffer, time: ++this.time });
+    const isRecorded = this.path.accesses.get(this.span)?.some(({ pointer }) => pointer.buffer === buffer);
+    if (this.unfollowed.has(reason) && reason !== this.uncertainty && !isRecorded)
+      this.gap(reason, { buffer, name: buffer.name });
   }
 }

@@ -1,10 +1,11 @@
 import type { Lanes } from '../../algebra/lanes.ts';
-import type { Pointer } from '../../tensor/iterator.ts';
+import type { Buffer } from '../../tensor/buffer.ts';
+import type { Pointer, Region } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
 import type { Binding, Diagnostic, LaunchSummary } from './report.ts';
 import type { Span } from './span.ts';
-import type { Value } from './value.ts';
+import type { Cell, Value } from './value.ts';
 
 // What a run remembers. It holds the values themselves, for all threads; the Report and the pictures are read off it.
 
@@ -54,6 +55,10 @@ export interface Round {
   readonly afterSkip: boolean;
 }
 
+export function isAfterSkip(round: Round | undefined): boolean {
+  return round !== undefined && (round.afterSkip || isAfterSkip(round.outer));
+}
+
 export function roundLabel(round: Round | undefined): string {
   if (!round) return '';
   const own = round.name === 'round' ? `round ${round.value}` : `${round.name} = ${round.value}`;
@@ -86,6 +91,13 @@ export interface Instruction {
   readonly round: Round | undefined;
   /** The tensor that a `copy` was given, if this is one of its instructions. */
   readonly tensor?: Tensor;
+  readonly region?: Region;
+  /** Orders the instructions, moves and lapses of a run. */
+  readonly time: number;
+  /** Instructions with the same number have no barrier between them. */
+  readonly interval: number;
+  /** Set under an unknown condition, where `mask` holds the threads that may take part. */
+  readonly uncertain: boolean;
 }
 
 export interface AccessKind {
@@ -106,6 +118,57 @@ export interface Access extends AccessKind {
   readonly instructions: Instruction[];
   /** Why some addresses, or the threads that take part, are not known. */
   unknown?: string;
+  /** The time of the first instruction that `instructions` lacks, for its unknown address or for the limit. */
+  lacksFrom?: number;
+}
+
+/** A place where memory is used in a way that cannot be followed, so that there are not even addresses to record. */
+export interface Gap {
+  readonly span: Span;
+  readonly path: CallPath;
+  /** Absent if it is not even known which memory that is. */
+  readonly pointer?: Pick<Pointer, 'buffer' | 'name'>;
+  readonly reason: string;
+}
+
+/** From this time on, a shared buffer may hold what no recorded instruction wrote. */
+export interface Lapse {
+  readonly buffer: Buffer;
+  readonly time: number;
+}
+
+/** Where each thread has one operand of an instruction: in memory, or in a variable. */
+export interface Slot {
+  readonly home: Buffer | Cell;
+  readonly name: string;
+  readonly region?: Region;
+  readonly at: Lanes;
+  readonly bits: number;
+  /** For an operand of an MMA: what the bits from `bit` on are to it, such as `A(3,5)`. */
+  readonly role?: (thread: number, bit: number) => string;
+}
+
+/** One instruction of a move. ldmatrix and stmatrix have a row on one side and a register for each matrix on the other. */
+export interface Transfer {
+  readonly mask: Mask;
+  readonly from: readonly Slot[];
+  readonly to: readonly Slot[];
+}
+
+/** A copy or an MMA. Its transfers are worked out only if an element is followed. */
+export interface Move {
+  readonly op: 'copy' | 'cp.async' | 'ldmatrix' | 'stmatrix' | 'mma';
+  readonly transposed?: boolean;
+  /** The buffers and variables that it reads or writes. */
+  readonly homes: readonly Slot['home'][];
+  readonly transfers: () => readonly Transfer[];
+  readonly span: Span;
+  readonly path: CallPath;
+  readonly round: Round | undefined;
+  /** Its own instructions have the times after `start`, up to `time`. */
+  readonly start: number;
+  readonly time: number;
+  readonly uncertain: boolean;
 }
 
 /** A loop of which `inspect` ran only some rounds. */
@@ -129,6 +192,11 @@ export class Trace {
   readonly origins = new Map<Value, Origin>();
   readonly bindings: BindingRecord[] = [];
   readonly accesses: Access[] = [];
+  readonly gaps: Gap[] = [];
+  readonly lapses: Lapse[] = [];
+  readonly moves: Move[] = [];
+  /** The launches that may have barriers which `Instruction.interval` does not show, or shows out of order. */
+  readonly unordered = new Set<Launch>();
   readonly diagnostics: Diagnostic[] = [];
   readonly launches: Launch[] = [];
   readonly shortcuts = new Map<Span, Shortcut>();

@@ -1,0 +1,61 @@
+import { type Access, roundLabel } from '../../lang/runtime/trace.ts';
+import { phasesOf } from './bank-drawing.ts';
+import { type Finding, listOf } from './finding.ts';
+import type { Merged } from './merging.ts';
+import { costText } from './notes.ts';
+import { bufferName } from './tile.ts';
+import type { Verdict } from './verdict.ts';
+import { BANKS, BANK_BYTES, warpAddresses } from './wavefronts.ts';
+
+/** A global access is mentioned from twice its ideal number of sectors on, and warned of from eight times. */
+const SECTOR_RATIOS = { info: 2, warning: 8 };
+
+export function accessText({ op, bytes, matrices, pointer }: Access): string {
+  const name = bufferName(pointer);
+  if (matrices !== undefined) return `${op}.x${matrices} ${op === 'ldmatrix' ? 'from' : 'to'} ${name}`;
+  const verb = op === 'ld' ? 'load' : op === 'st' ? 'store' : op;
+  const reads = op === 'ld' || (op === 'cp.async' && pointer.buffer.space === 'global');
+  return `${bytes}-byte ${verb} ${reads ? 'from' : op === 'atomic' ? 'on' : 'to'} ${name}`;
+}
+
+function collision(access: Access, { instruction, warp }: Verdict): string {
+  const bytes = warpAddresses(access.instructions[instruction], warp);
+  const phase = phasesOf(access, bytes).reduce((a, b) => (b.wavefronts > a.wavefronts ? b : a));
+  const bank = phase.loads.indexOf(phase.wavefronts);
+  const span = Math.ceil(access.bytes / BANK_BYTES);
+  const words = [...bytes].map((byte) => Math.floor(byte / BANK_BYTES));
+  const lanes = [...words.keys()].filter(
+    (lane) =>
+      lane >= phase.firstLane &&
+      lane <= phase.lastLane &&
+      !Number.isNaN(words[lane]) &&
+      (words[lane] & (BANKS - span)) === bank &&
+      (access.op === 'cp.async' || words.indexOf(words[lane], phase.firstLane) === lane),
+  );
+  const round = roundLabel(access.instructions[instruction].round);
+  const banks = span > 1 ? `banks ${bank} to ${bank + span - 1}` : `bank ${bank}`;
+  return `Lanes ${listOf(lanes)} of warp ${warp} collide in ${banks}${round && ` (${round})`}`;
+}
+
+export function costFindings(access: Access, verdict: Verdict, merged: Merged | undefined): Finding[] {
+  const ifMerged = merged
+    ? `. If the compiler merges it into ${merged.bytes}-byte vectors: ${costText(merged, access)}`
+    : '';
+  const cost = `this ${accessText(access)} takes ${costText(verdict, access)}`;
+  if (access.pointer.buffer.space === 'shared') {
+    if (verdict.wavefronts <= verdict.ideal) return [];
+    return [
+      {
+        severity: 'warning',
+        place: access,
+        message: `bank conflict: ${cost}. ${collision(access, verdict)}${ifMerged}`,
+      },
+    ];
+  }
+  const ratio = ({ wavefronts, ideal }: Verdict): number => wavefronts / ideal;
+  // A few lanes that straddle a sector's edge are not worth a word.
+  if (Math.min(ratio(verdict), ratio(merged ?? verdict)) < SECTOR_RATIOS.info || verdict.wavefronts <= 2) return [];
+  const isFarOff = ratio(merged ?? verdict) >= SECTOR_RATIOS.warning && verdict.wavefronts > 16;
+  const message = `poor coalescing: ${cost} in warp ${verdict.warp}${ifMerged}`;
+  return [{ severity: isFarOff ? 'warning' : 'info', place: access, message }];
+}

@@ -1,0 +1,43 @@
+import { LIMITS } from '../../lang/runtime/limits.ts';
+import type { Diagnostic } from '../../lang/runtime/report.ts';
+import type { Span } from '../../lang/runtime/span.ts';
+import { type CallPath, ENTRY } from '../../lang/runtime/trace.ts';
+
+export interface Finding {
+  readonly severity: Diagnostic['severity'];
+  readonly place: { readonly span: Span; readonly path: CallPath };
+  readonly message: string;
+}
+
+/** A warning inside a helper function is also shown at the call that the kernel made. */
+export function diagnosticsOf(findings: readonly Finding[]): Diagnostic[] {
+  const unique = new Map<string, Diagnostic>();
+  const add = (
+    severity: Finding['severity'],
+    { file, line, column, endLine, endColumn }: Span,
+    message: string,
+  ): void =>
+    void unique.set(`${file}:${line}:${column} ${message}`, {
+      severity,
+      file,
+      line,
+      column,
+      endLine,
+      endColumn,
+      message,
+    });
+  for (const { severity, place, message } of findings) {
+    const { span, path } = place;
+    add(severity, span, message);
+    const call = path.chain().find(({ from, span: at }) => from.launch === path.launch && at !== ENTRY)?.span;
+    if (severity !== 'info' && call && (call.line !== span.line || call.file !== span.file))
+      add(severity, call, `in this call, at line ${span.line}: ${message}`);
+  }
+  return [...unique.values()].slice(0, LIMITS.diagnostics);
+}
+
+/** `0, 8, 16 and 24`, with the middle of a long list left out. */
+export function listOf(items: readonly (number | string)[]): string {
+  if (items.length > 6) return `${items.slice(0, 3).join(', ')}, … ${items.at(-1)}`;
+  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join();
+}

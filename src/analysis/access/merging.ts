@@ -1,0 +1,56 @@
+import type { Access, Instruction } from '../../lang/runtime/trace.ts';
+import type { Buffer } from '../../tensor/buffer.ts';
+import type { Pattern } from './pattern.ts';
+import type { Judge, Verdict } from './verdict.ts';
+
+const VECTOR_BYTES = [16, 8, 4, 2];
+
+export interface Merged extends Verdict {
+  readonly bytes: number;
+}
+
+/** By barrier interval and kind, the instructions of one pattern on one buffer, by their base address. */
+type Neighbours = Map<string, Map<number, Instruction>>;
+
+/**
+ * The compiler may turn a thread's loads, or its stores, into one vector if they fill an aligned run in every thread
+ * and no barrier parts them. Gives the cost of the widest such vector, for each access that has one.
+ */
+export function mergedCosts(judge: Judge, accesses: readonly Access[]): Map<Access, Merged> {
+  const narrow = accesses.filter(({ op, bytes, unknown }) => (op === 'ld' || op === 'st') && bytes < 16 && !unknown);
+  const groups = new Map<Buffer, Map<Pattern, Neighbours>>();
+  const neighboursOf = ({ op, bytes, pointer }: Access, instruction: Instruction): Map<number, Instruction> => {
+    const { pattern } = judge.patterns.of(instruction);
+    const byPattern = groups.get(pointer.buffer) ?? new Map<Pattern, Neighbours>();
+    const byKind: Neighbours = byPattern.get(pattern) ?? new Map();
+    const key = `${op} ${bytes} ${instruction.interval}`;
+    const found = byKind.get(key) ?? new Map<number, Instruction>();
+    if (found.size === 0) groups.set(pointer.buffer, byPattern.set(pattern, byKind.set(key, found)));
+    return found;
+  };
+  const candidates = narrow.map((access) =>
+    access.instructions.flatMap((instruction) => {
+      const { pattern, base } = judge.patterns.of(instruction);
+      if (pattern.alignment < 16 * access.bytes) return [];
+      return [{ pattern, base, neighbours: neighboursOf(access, instruction).set(base, instruction) }];
+    }),
+  );
+
+  const merged = new Map<Access, Merged>();
+  narrow.forEach((access, i) => {
+    for (const bytes of VECTOR_BYTES.filter((width) => width > access.bytes)) {
+      const vectors = new Set<Instruction>();
+      for (const { pattern, base, neighbours } of candidates[i]) {
+        const start = base - (base % (8 * bytes));
+        const first = neighbours.get(start);
+        if (!first || pattern.alignment < 8 * bytes || vectors.has(first)) continue;
+        let filled = access.bytes;
+        while (filled < bytes && neighbours.has(start + 8 * filled)) filled += access.bytes;
+        if (filled === bytes) vectors.add(first);
+      }
+      const verdict = judge.verdict({ op: access.op, bytes }, access.pointer.buffer.space, [...vectors]);
+      if (verdict) return void merged.set(access, { ...verdict, bytes });
+    }
+  });
+  return merged;
+}

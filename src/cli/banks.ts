@@ -1,0 +1,125 @@
+import { count } from '../algebra/format.ts';
+import { HARDWARE } from '../analysis/access/notes.ts';
+import type { AccessSummary, AnalysedReport } from '../analysis/access/summary.ts';
+import { WarpRowError, countWarpRow } from '../analysis/access/warp-row.ts';
+import { inspectNow } from '../analysis/inspection.ts';
+import { type Command, EXIT, UsageError, parseCommandLine } from './command.ts';
+import { checkThread } from './inspect.ts';
+import { SOURCE_FLAGS, type Source, printDiagnostics, readSource } from './source.ts';
+
+const isConflict = ({ wavefronts = 0, ideal = 0 }: AccessSummary): boolean => wavefronts > ideal;
+
+function aligned(rows: readonly (readonly string[])[]): string[] {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const isNumber = (column: number): boolean => rows.slice(1).every((row) => /^[\d?]+$/.test(row[column]));
+  return rows.map((row) =>
+    row
+      .map((cell, column) => (isNumber(column) ? cell.padStart(widths[column]) : cell.padEnd(widths[column])))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+function table(
+  accesses: readonly AccessSummary[],
+  unit: string,
+  kernel: string,
+  file: string,
+  notes: string[],
+): string[] {
+  if (accesses.length === 0) return [];
+  const mark = (note: string): string => `[${notes.includes(note) ? notes.indexOf(note) + 1 : notes.push(note)}]`;
+  const rows = accesses.map((access) => {
+    const { line, op, buffer, bytes, unknown, callers, covers } = access;
+    const [cost, ideal] = [access.wavefronts ?? access.sectors, access.ideal ?? access.idealSectors];
+    const call = callers.at(callers.findIndex(({ name }) => name === kernel) + 1);
+    const remarks = [
+      isConflict(access) ? 'CONFLICT' : unknown === undefined ? '' : `unknown: ${unknown}`,
+      call ? `(called from line ${call.line})` : '',
+      ...[...access.notes, ...(covers.includes('the first') ? [`Covers ${covers}.`] : [])].map(mark),
+    ];
+    const place = access.file === file ? line : `${access.file}:${line}`;
+    return [place, op, buffer, bytes || '?', cost ?? '?', ideal ?? '?', remarks.filter(Boolean).join(' ')].map(String);
+  });
+  return ['', ...aligned([['line', 'op', 'buffer', 'bytes', unit, 'ideal', ''], ...rows]).map((row) => `  ${row}`)];
+}
+
+function summary({ accesses, launches, stopped }: AnalysedReport): string {
+  if (stopped) return `No kernel was run. Line ${stopped.line}: ${stopped.reason}`;
+  if (launches.length === 0) return 'No kernel was run, so there is nothing to count.';
+  const shared = accesses.filter(({ space }) => space === 'shared');
+  if (shared.length === 0) return 'No shared-memory access was found.';
+  const unknown = shared.filter((access) => access.unknown !== undefined).length;
+  const all = `${shared.length} shared-memory ${shared.length === 1 ? 'access' : 'accesses'}`;
+  return `${all}: ${count(shared.filter(isConflict).length, 'conflict')}${unknown > 0 ? `, ${unknown} unknown` : ''}. ${HARDWARE}`;
+}
+
+function listing(report: AnalysedReport, file: string): string {
+  const notes: string[] = [];
+  const inputs = report.inputs.filter(({ assumed, value }) => assumed && value !== '');
+  const sections = report.launches.map(({ kernel, block, blockDim }, launch) => {
+    const own = (space: string): AccessSummary[] =>
+      report.accesses
+        .filter((access) => access.launch === launch && access.space === space)
+        .sort((a, b) => a.line - b.line);
+    return [
+      `${kernel}: block (${block.join()}), with (${blockDim.join()}) threads`,
+      ...table(own('shared'), 'wavefronts', kernel, file, notes),
+      ...table(own('global'), 'sectors', kernel, file, notes),
+    ];
+  });
+  return [
+    inputs.map(({ name, value }) => `assumed: ${name} = ${value}`),
+    ...sections,
+    notes.map((note, i) => `[${i + 1}] ${note}`),
+    [summary(report)],
+  ]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n');
+}
+
+/** One line out for each row in, so that a bad row does not shift the others. */
+function countWarps({ text, options }: Source): number {
+  let status: number = EXIT.fine;
+  const lines = text.split('\n').flatMap((row, i) => {
+    try {
+      return row.trim() === '' ? [] : [`${countWarpRow(row)}\n`];
+    } catch (error) {
+      if (!(error instanceof WarpRowError)) throw error;
+      process.stderr.write(`${options.file}:${i + 1}: error: ${error.message}\n`);
+      status = EXIT.finding;
+      return [`error: ${error.message}\n`];
+    }
+  });
+  process.stdout.write(lines.join(''));
+  return status;
+}
+
+const FLAGS = {
+  ...SOURCE_FLAGS,
+  json: { type: 'boolean' },
+  warps: { type: 'boolean' },
+} as const;
+
+export const banksCommand: Command = {
+  name: 'banks',
+  usage: 'banks FILE [--json] [--fix] [OPTIONS]  |  banks --warps FILE',
+  summary:
+    'The cost of every shared and global access; exit 1 on a bank conflict. --fix prints the mended source. --warps counts rows of addresses.',
+  run(args) {
+    const { values, words, rest } = parseCommandLine(args, FLAGS);
+    if (values.warps && Object.keys(values).length > 1)
+      throw new UsageError('--warps takes a FILE and no other option');
+    const source = readSource(words, values, rest);
+    if (values.warps) return countWarps(source);
+    const { text, options, include, thread } = source;
+    const report = inspectNow(text, options, include).report(thread);
+    checkThread(report);
+    process.stdout.write(
+      values.json ? `${JSON.stringify(report, undefined, 2)}\n` : listing(report, options.file ?? ''),
+    );
+    const status = printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !values.json));
+    return report.accesses.some(isConflict) ? EXIT.finding : status;
+  },
+};

@@ -1,6 +1,7 @@
 import { inspectNow } from '../analysis/inspection.ts';
 import type { Report } from '../lang/runtime/report.ts';
 import { type Command, UsageError, parseCommandLine } from './command.ts';
+import { reportJson } from './json.ts';
 import { SOURCE_FLAGS, printDiagnostics, readSource } from './source.ts';
 
 function listing({ bindings, launches, inputs, thread }: Report): string {
@@ -36,7 +37,7 @@ export const inspectCommand: Command = {
     const { text, options, include, thread } = readSource(words, values, rest);
     const report = inspectNow(text, options, include).report(thread);
     checkThread(report);
-    process.stdout.write(values.json ? `${JSON.stringify(report, undefined, 2)}\n` : listing(report));
+    process.stdout.write(values.json ? reportJson(report) : listing(report));
     return printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !values.json));
   },
 };

@@ -1,7 +1,7 @@
-import { Dynamic } from '../../algebra/int.ts';
+import { Dynamic, valueOf } from '../../algebra/int.ts';
 import { type Lanes, hasUnknown, laneIndices, laneOf } from '../../algebra/lanes.ts';
-import { UNIT, plainPart } from '../../algebra/layout.ts';
-import { coprofile, dynamicParts } from '../../algebra/measure.ts';
+import { Layout, UNIT, plainPart } from '../../algebra/layout.ts';
+import { coprofile, cosize, dynamicParts } from '../../algebra/measure.ts';
 import { mapDynamic } from '../../algebra/term.ts';
 import { locator, sizeOf } from '../../tensor/indexer.ts';
 import { Counter, Pointer, baseIterator } from '../../tensor/iterator.ts';
@@ -61,6 +61,23 @@ function historyOf(tensor: Tensor): Step[] {
 
 const MOST_THREADS = 1024;
 
+const ROW = 32;
+
+/** A view that each thread made from its own pointer has no parent, so it is drawn on the memory that it spans. */
+function onMemory(share: Tensor, threads: Mask): Sharing | undefined {
+  const { iterator, layout } = share;
+  if (!(iterator instanceof Pointer) || iterator.buffer.copies > 1 || threads.lanes !== laneCount(share))
+    return undefined;
+  const starts: number[] = [];
+  threads.forEach((lane) => starts.push(iterator.offsetAt(lane)));
+  const firstRow = Math.floor(Math.min(...starts) / ROW);
+  const rows = Math.ceil((Math.max(...starts) + valueOf(cosize(layout))) / ROW) - firstRow;
+  if (!(rows > 0)) return undefined;
+  const start = iterator.with({ at: iterator.region?.start ?? 0 }).plus(firstRow * ROW);
+  const tile = new Tensor(start, new Layout([rows, ROW], [ROW, 1]));
+  return { parent: tile, tile, share, threads, isExtended: false };
+}
+
 function partitionOf(tensor: Tensor, mask: Mask): Sharing | undefined {
   const history = historyOf(tensor);
   const lanes = laneCount(tensor);
@@ -68,17 +85,21 @@ function partitionOf(tensor: Tensor, mask: Mask): Sharing | undefined {
   const first = isExtended
     ? history.findIndex(({ threads }) => threads !== undefined)
     : history.findLastIndex(({ parent }) => !variesByThread(parent));
-  if (first < 0) return undefined;
+  if (first < 0) return isExtended ? undefined : onMemory(tensor, mask);
   const steps = history.slice(first);
   const count = isExtended ? (steps[0].threads ?? 0) : lanes;
   if (!(count >= 1 && count <= MOST_THREADS)) return undefined;
   const { parent } = steps[0];
   const tile = fromOwnStart(parent) ?? parent;
-  const thread = isExtended ? new Dynamic(laneIndices(count)) : undefined;
+  const replay = (thread?: Dynamic): Tensor =>
+    steps.reduce((from, { redo }, i) => redo(from, i === 0 ? thread : undefined), tile);
+  const asWritten = replay();
+  // An index that is not known may be anything but the thread's own, so it is not replaced.
+  const share = isExtended && !fromOwnStart(asWritten) ? replay(new Dynamic(laneIndices(count))) : asWritten;
   return {
     parent,
     tile,
-    share: steps.reduce((from, { redo }, i) => redo(from, i === 0 ? thread : undefined), tile),
+    share,
     threads: !isExtended && mask.lanes === count ? mask : Mask.all(count),
     step: steps.find(({ threads }) => threads !== undefined),
     isExtended,

@@ -206,7 +206,7 @@ export class Inputs {
       (flat
         ? (bounded ?? [/\b(cute|Layout|Tensor|partition_\w+)\b/.test(text) ? 128 : 256, 1])
         : [32, bounded ? Math.ceil(bounded[0] / 32) : 8]);
-    const alias = ['blockDim.x', 'threads'].find((name) => this.given(name) !== undefined) ?? 'blockDim';
+    const alias = this.given('blockDim.x') === undefined ? 'blockDim' : 'blockDim.x';
     return asDim3(cx, this.value(alias, 'block size', y === 1 ? String(x) : `dim3(${x}, ${y})`, scope)) ?? [x, y, 1];
   }
 }

@@ -1,7 +1,6 @@
 import type { Span } from './span.ts';
 
-// The plain-data summary of a run. It crosses the worker boundary, and `inspect --json` prints it, so a field that
-// is here stays here.
+// The plain-data summary of a run. It crosses the worker boundary, and `inspect --json` prints a part of it.
 
 export type Language = 'cpp' | 'notation';
 

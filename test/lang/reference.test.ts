@@ -1,0 +1,68 @@
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { inspectNow } from '../../src/analysis/inspection.ts';
+import { evaluateLine } from '../../src/lang/notation/run.ts';
+import { execute, messages } from '../support/program.ts';
+import {
+  cutlassSource,
+  hasReference,
+  needsCutlassSource,
+  needsReference,
+  referenceDir,
+  referenceRows,
+} from '../support/reference.ts';
+
+/** wgmma, tcgen05 and the SM120 forms are not in the catalogue. */
+const needsLaterAtoms = (text) => /\b(GMMA::|UMMA::|SM90_64x|SM90_TMA|SM1\d\d_)/.test(text);
+
+describe.skipIf(!hasReference)(`results of real CuTe${needsReference}`, () => {
+  test('eval gives every row of the algebra, and warns of every suspect one', () => {
+    const wrong = referenceRows('algebra.jsonl').filter(({ expr, out, suspect }) => {
+      const { text, diagnostics } = evaluateLine(expr, 'cpp', new Map());
+      const refused = messages(diagnostics, 'error').length > 0;
+      return out === undefined
+        ? !refused
+        : refused || text !== out || (suspect && messages(diagnostics, 'warning').length === 0);
+    });
+    expect(wrong).toEqual([]);
+  });
+
+  const folder = join(referenceDir, 'programs');
+  for (const name of hasReference ? readdirSync(folder).filter((file) => file.endsWith('.cpp')) : []) {
+    const [text, out] = [name, name.replace(/cpp$/, 'out')].map((file) => readFileSync(join(folder, file), 'utf8'));
+    test(name, () => {
+      const trace = execute(text);
+      expect(messages(trace.diagnostics, 'error')).toEqual([]);
+      if (needsLaterAtoms(text)) expect(trace.outputIsPartial).toBe(true);
+      else expect([trace.output, trace.diagnostics]).toEqual([out, []]);
+    });
+  }
+
+  for (const { source, cpp, out, error, warn } of referenceRows('reports.jsonl')) {
+    test.skipIf(needsLaterAtoms(cpp))(source, () => {
+      const { output, diagnostics } = execute(cpp);
+      expect(messages(diagnostics, 'error')).toHaveLength(error ? 1 : 0);
+      if (!error) expect(output).toBe(out);
+      // The warning proves the fault with the same numbers.
+      const numbers = (text) => text.split(/, and /)[0].match(/\d+/g);
+      if (warn) expect(numbers(messages(diagnostics, 'warning')[0])).toEqual(numbers(warn));
+    });
+  }
+});
+
+describe.skipIf(!hasReference || !cutlassSource)(`CUTLASS's tutorials${needsReference}${needsCutlassSource}`, () => {
+  const rows = referenceRows('kernels.jsonl').filter(({ file }) => !file.includes('hopper/'));
+  const runs = [...new Set(rows.map(({ file, thread }) => `${file}, thread ${thread}`))];
+  test.each(runs)('%s', (name) => {
+    const wanted = rows.filter(({ file, thread }) => name === `${file}, thread ${thread}`);
+    const [{ file, block, thread, args }] = wanted;
+    const options = { block, args: typeof args === 'string' ? args.split(' ') : args };
+    const report = inspectNow(readFileSync(join(cutlassSource, file), 'utf8'), options).report(thread);
+    expect(messages(report.diagnostics, 'error')).toEqual([]);
+    for (const { name, line, kind, layout, base, offset } of wanted) {
+      const found = report.bindings.find((binding) => binding.name === name && binding.line === line);
+      expect(found).toMatchObject({ kind, layout, ...(base ? { base, offset } : {}) });
+    }
+  });
+});

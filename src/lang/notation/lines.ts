@@ -19,7 +19,7 @@ function statementsOf(text: string): { first: number; rows: string[] }[] {
     const continues =
       last &&
       last.first + last.rows.length === i + 1 &&
-      /[,(:]$/.test(last.rows[last.rows.length - 1]) &&
+      /[,(]$/.test(last.rows[last.rows.length - 1]) &&
       /^\s+\S/.test(row);
     if (continues) last.rows.push(row);
     else if (row.trim() !== '') statements.push({ first: i + 1, rows: [row] });

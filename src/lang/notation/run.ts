@@ -34,6 +34,7 @@ import {
 } from '../runtime/value.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { type Line, linesOf } from './lines.ts';
+import { printedIterator } from './printed-iterator.ts';
 
 const MAX_CHARACTERS = 2_000_000;
 
@@ -95,8 +96,26 @@ class Notebook {
 
   evaluate(line: Line, dialect: Dialect): Value {
     const { m } = this;
+    try {
+      m.span = line.spanOf(0, line.expression.length);
+      const printed = printedIterator(m, line.expression);
+      if (!printed) return this.read(line, line.expression, dialect);
+      const layout = this.read(
+        line,
+        ' '.repeat(printed.length) + line.expression.slice(printed.length).replace(/:$/, ''),
+        'cpp',
+      );
+      return this.callBuiltin('make_tensor', [], [printed.iterator, layout]) ?? NOTHING;
+    } catch (error) {
+      if (error instanceof NotationError) m.span = line.spanOf(error.start, error.end);
+      return m.recover(error);
+    }
+  }
+
+  private read(line: Line, text: string, dialect: Dialect): Value {
+    const { m } = this;
     const values = (items: readonly Read[]): Value[] => items.map((item) => this.toValue(item));
-    const reader = new NotationReader<Value>(line.expression, dialect, {
+    const reader = new NotationReader<Value>(text, dialect, {
       name: (name, templateArgs, args, start, end) => {
         m.span = line.spanOf(start, end);
         const shadowed = this.names.has(name) && templateArgs.length === 0 && !(args && cuteFunctions.has(name));
@@ -118,13 +137,7 @@ class Notebook {
       },
       operate: (op, left, right) => this.toRead(operate(m, op as Operator, this.toValue(left), this.toValue(right))),
     });
-    try {
-      m.span = line.spanOf(0, line.expression.length);
-      return this.toValue(reader.readAll());
-    } catch (error) {
-      if (error instanceof NotationError) m.span = line.spanOf(error.start, error.end);
-      return m.recover(error);
-    }
+    return this.toValue(reader.readAll());
   }
 }
 

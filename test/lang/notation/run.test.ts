@@ -31,7 +31,16 @@ test('a broken line has its place, and the others still show', () => {
   expect(diagnostics).toMatchObject([{ severity: 'error', line: 2, column: 8 }]);
 });
 
-test('atoms and tensors can be named too', () => {
+test.each([
+  ['smem_ptr[16b](0x7f3a00000410) o (_8,4):(4,_1):', { layout: '(_8,4):(4,_1)', space: 'shared', offset: 0 }],
+  ['Sw<3,4,3>_smem_ptr[16b](0x400) o (_8,_64):(_64,_1)', { text: expect.stringContaining('Sw<3,4,3> on bytes') }],
+  ['ArithTuple(_0,4) o (_8,_4):(_1@0,_1@1)', { text: '(_8,_4):(_1@0,_1@1) over ArithTuple(_0,4)' }],
+  ['counting_iter(7) o (4,8):(1,4)', { text: '(4,8):(1,4) over counting_iter(7)' }],
+])('the printed tensor %s is read', (text, fields) => {
+  expect(inspectNow(text).report().bindings).toMatchObject([{ kind: 'tensor', ...fields }]);
+});
+
+test('atoms can be named too', () => {
   const [mma] = inspectNow('m = make_tiled_mma(SM80_16x8x8_F32F16F16F32_TN, (2,2):(1,2))').report().bindings;
   expect(mma).toMatchObject({ kind: 'tiled_mma', text: expect.stringContaining('128 threads') });
 });

@@ -1,8 +1,8 @@
-import './cpp/run.ts';
 import { findOperation, isOperationTemplate, operationNames } from '../atoms/catalogue/catalogue.ts';
 import { scalarType, scalarTypeNames } from '../numerics/scalar-type.ts';
+import { LibraryTemplate } from './cpp/library/library-template.ts';
 import { fixedNames } from './cpp/library/names.ts';
-import { LibraryTemplate } from './cpp/library/types.ts';
+import './cpp/run.ts';
 import { Builtin } from './runtime/library/builtin.ts';
 import { cuteFunctions } from './runtime/library/table.ts';
 import type { HelpEntry } from './runtime/report.ts';

@@ -1,11 +1,13 @@
 import { WARP } from '../../atoms/warp-copy.ts';
 import { type Mask, union } from '../../tensor/mask.ts';
 import { truth } from '../runtime/conversion.ts';
-import { either } from '../runtime/merge.ts';
 import { load } from '../runtime/memory.ts';
+import { either } from '../runtime/merge.ts';
 import { operate } from '../runtime/operators.ts';
 import type { Run } from '../runtime/signals.ts';
 import { type Cell, Unknown, type Value } from '../runtime/value.ts';
+import { requireConstant } from './constant.ts';
+import { builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
 import { evaluateNow, evaluateValue } from './expression.ts';
 import { evaluateCondition } from './logic.ts';
@@ -116,7 +118,9 @@ export function* executeIf(cx: Context, node: If, outer: Scope): Flow {
   const { m } = cx;
   const scope = node.init ? new Scope(outer) : outer;
   if (node.init) yield* execute(cx, node.init, scope);
-  const holds = truth(m, yield* evaluateCondition(cx, node.condition, scope));
+  const condition = yield* evaluateCondition(cx, node.condition, scope);
+  if (node.constexpr) requireConstant(cx, node.condition, condition, scope, 'if constexpr');
+  const holds = truth(m, condition);
   if (holds instanceof Unknown) return yield* onUnknown(cx, holds.reason, [node.then, node.otherwise], scope);
   const before = m.mask;
   const [yes, no] = [before.where(holds), before.where(holds, false)];
@@ -133,7 +137,7 @@ export function* executeIf(cx: Context, node: If, outer: Scope): Flow {
 export function* executeSwitch(cx: Context, node: Switch, outer: Scope): Flow {
   const { m, exits } = cx;
   const scope = new Scope(outer);
-  const subject = yield* evaluateValue(cx, node.subject, scope);
+  const subject = yield* builtInValue(cx, yield* evaluateValue(cx, node.subject, scope));
   const before = m.mask;
   let unmatched: Mask | undefined = before;
   const entering: (Mask | undefined)[] = [];

@@ -1,28 +1,32 @@
 import { CuteError } from '../../algebra/error.ts';
+import { Scalar } from '../../tensor/scalar.ts';
 import { Builtin, Call, recoverCall } from '../runtime/library/builtin.ts';
 import { callValue } from '../runtime/library/elements.ts';
+import { cuteFunctions } from '../runtime/library/table.ts';
 import { LIMITS } from '../runtime/limits.ts';
-import { either } from '../runtime/merge.ts';
 import { copyOf, forgetReachable, load } from '../runtime/memory.ts';
+import { either } from '../runtime/merge.ts';
 import { type Run, drain } from '../runtime/signals.ts';
 import { isType } from '../runtime/type.ts';
-import { Cell, NOTHING, type Result, Stored, Unknown, type Value, isRef } from '../runtime/value.ts';
-import { construct, constructDeduced, initializeMembers } from './construction.ts';
+import { Cell, NOTHING, type Result, Stored, Struct, Unknown, type Value, isRef } from '../runtime/value.ts';
+import { initializeMembers } from './aggregate.ts';
+import { asConstant } from './constant.ts';
+import { construct, constructDeduced } from './construction.ts';
 import type { Context, Frame } from './context.ts';
 import { evaluate, evaluateList } from './expression.ts';
-import { libraryName } from './library/names.ts';
+import { LibraryTemplate } from './library/library-template.ts';
+import { fixedNames } from './library/names.ts';
 import { PRELUDE_FILE } from './library/prelude.ts';
-import { LibraryTemplate } from './library/types.ts';
 import { Method, methodOf, recordOf } from './member.ts';
-import { lookUp, withTemplateArgs } from './name.ts';
+import { evaluateName, lookUp, withTemplateArgs } from './name.ts';
 import { type Match, findMatch, requireMatch } from './overload.ts';
 import { Overloads, Pack, Scope, Template } from './scope.ts';
-import { executeAll } from './statement.ts';
+import { executeBlock } from './statement.ts';
 import type * as ast from './syntax/ast.ts';
 import { argumentKey } from './template.ts';
 import { evaluateType, isDeduced } from './type-expression.ts';
 import { bindName, placeFor } from './variable.ts';
-import { isReference, mentionedNames } from './walk.ts';
+import { isReference, mentionedNames, plainName } from './walk.ts';
 
 /** A lambda is a function whose scope is the one it was written in, with copies of what it captures by value. */
 export function makeClosure(cx: Context, { fn, captures, defaultCapture }: ast.Lambda, scope: Scope): Overloads {
@@ -41,19 +45,35 @@ export function makeClosure(cx: Context, { fn, captures, defaultCapture }: ast.L
   return new Overloads('lambda', [{ decl: fn, scope: captured }]);
 }
 
+/** A function that is declared beside the struct of an argument, or as its friend. */
+function besideArguments(cx: Context, name: string, args: readonly Result[]): Overloads | undefined {
+  for (const arg of args) {
+    const record = recordOf(arg);
+    const found = record && !record.isLibrary ? lookUp(cx, record.scope, name) : undefined;
+    if (found instanceof Overloads && findMatch(cx, found, args)) return found;
+  }
+  return undefined;
+}
+
 export function* evaluateCall(cx: Context, node: ast.Call, scope: Scope): Run<Result> {
-  const callee = yield* evaluate(cx, node.callee, scope, 'callee');
+  const name = node.callee.kind === 'name' && !node.callee.scope ? node.callee.name : undefined;
+  // The arguments of an unqualified call help to find its function, so they come first.
+  const early = name === undefined ? yield* evaluate(cx, node.callee, scope, 'callee') : undefined;
   const args = yield* evaluateList(cx, node.args, scope);
+  const beside =
+    name !== undefined && args.some(recordOf) && lookUp(cx, scope, name) === undefined && plainName(node.callee);
+  const callee =
+    early ??
+    ((beside && besideArguments(cx, beside, args)) || evaluateName(cx, node.callee as ast.Name, scope, 'callee'));
   cx.at(node.span);
   cx.m.steps++;
-  // An unqualified call also finds the library's function of that name, as argument-dependent lookup would.
   if (
     callee instanceof Overloads &&
-    node.callee.kind === 'name' &&
-    !node.callee.scope &&
+    name !== undefined &&
+    callee.self === undefined &&
     node.span.file !== PRELUDE_FILE
   ) {
-    const library = libraryName(cx, '', callee.name);
+    const library = cuteFunctions.get(name) ?? fixedNames().get(name);
     if (library instanceof Builtin && !findMatch(cx, callee, args)) {
       return yield* invoke(cx, withTemplateArgs(cx, library, callee.templateArgs), args);
     }
@@ -64,10 +84,15 @@ export function* evaluateCall(cx: Context, node: ast.Call, scope: Scope): Run<Re
 export function* invoke(cx: Context, callee: Result, args: readonly Result[]): Run<Result> {
   const { m } = cx;
   const operator = methodOf(callee, 'operator()');
-  const target = operator ?? load(m, callee);
+  const target = operator ?? recordOf(callee)?.staticBase ?? load(m, callee);
   if (target instanceof Builtin || target instanceof Method) {
     const builtin = target instanceof Method ? target.builtin : target;
-    const call = new Call(m, target instanceof Method ? [target.self, ...args] : args, builtin.templateArgs);
+    const given = target instanceof Method ? [target.self, ...args] : args;
+    const call = new Call(
+      m,
+      given.map((arg) => recordOf(arg)?.staticBase ?? arg),
+      builtin.templateArgs,
+    );
     try {
       const { definition } = builtin;
       const result = definition.run ? yield* definition.run(call) : (definition.call?.(call) ?? NOTHING);
@@ -162,15 +187,25 @@ export function* runBody(
           : (outer.record?.name ?? ''),
     };
     Object.assign(cx, { frame, exits: {} });
-    if (self !== undefined && decl.name === 'constructor') yield* initializeMembers(cx, decl, self, scope);
-    yield* executeAll(cx, decl.body?.body ?? [], scope);
+    if (decl.name === 'constructor' && self instanceof Cell && self.value instanceof Struct)
+      yield* initializeMembers(cx, decl, self.value, scope);
+    yield* executeBlock(cx, decl.body?.body ?? [], scope);
     saved.frame.exitLine = frame.exitLine ?? decl.span.endLine;
     const result = frame.result ?? NOTHING;
-    return frame.doubt ? either(load(m, result), frame.doubt.value, frame.doubt.reason) : result;
+    if (frame.doubt) return either(load(m, result), frame.doubt.value, frame.doubt.reason);
+    return result instanceof Scalar && isConstantCall(decl, args) ? asConstant(result) : result;
   } finally {
     Object.assign(cx, saved);
     m.mask = mask;
   }
+}
+
+function isConstantCall({ specifiers }: ast.FunctionDecl, args: readonly Result[]): boolean {
+  const values = args.map((arg) => (arg instanceof Cell ? arg.value : arg));
+  return (
+    specifiers.includes('constexpr') &&
+    values.every((x) => typeof x === 'number' || (x instanceof Scalar && x.constant))
+  );
 }
 
 function* bindParams(cx: Context, { params }: ast.FunctionDecl, args: readonly Result[], scope: Scope): Run<void> {

@@ -3,7 +3,7 @@ import { count } from '../../algebra/format.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { convert, placeholder, zeroValue } from '../runtime/conversion.ts';
 import { asType } from '../runtime/library/builtin.ts';
-import { allocateLocal, copyOf, load, store, write } from '../runtime/memory.ts';
+import { allocateLocal, copyOf, load, write } from '../runtime/memory.ts';
 import type { Run } from '../runtime/signals.ts';
 import type { Span } from '../runtime/span.ts';
 import {
@@ -16,31 +16,35 @@ import {
   isStaticType,
   sameType,
 } from '../runtime/type.ts';
-import { Cell, NOTHING, type Result, Stored, Struct, Unknown, type Value, isRef } from '../runtime/value.ts';
+import { Cell, NOTHING, type Result, Stored, Unknown, type Value, isRef } from '../runtime/value.ts';
+import { constructRecord, deduceRecord, startsPlainly, takeItems } from './aggregate.ts';
 import { callOverloads, invoke } from './call.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateList, evaluateNow } from './expression.ts';
-import { LibraryTemplate, constructLibraryValue } from './library/types.ts';
-import { fieldOf, methodOf, recordOf } from './member.ts';
+import { LibraryTemplate } from './library/library-template.ts';
+import { Stream } from './library/stream.ts';
+import { constructLibraryValue } from './library/types.ts';
+import { methodOf, recordOf } from './member.ts';
 import { addressOf } from './operator.ts';
 import { UserRecord } from './record.ts';
 import { InitList, Overloads, type Scope, Template } from './scope.ts';
-import type { Braces, Expr, FunctionDecl, Initializer } from './syntax/ast.ts';
-import { constructRecord, deduceRecord } from './aggregate.ts';
-import { NEVER_ASSIGNED } from './variable.ts';
+import type { Braces, Expr, Initializer } from './syntax/ast.ts';
 import { arrayLength, evaluateType, typeOfResult } from './type-expression.ts';
+import { NEVER_ASSIGNED } from './variable.ts';
 
 /** `default` is a declaration with no initialiser, which leaves numbers unknown. */
 export type Style = 'parens' | 'braces' | 'default';
 
-/** A struct as the number or pointer that its conversion operator gives. Anything else is only read. */
-export function* builtInValue(cx: Context, result: Result): Run<Value> {
-  const conversion = methodOf(result, 'conversion');
-  if (!conversion) return load(cx.m, result);
-  return load(
-    cx.m,
-    yield* callOverloads(cx, new Overloads('conversion', conversion.candidates.slice(0, 1), [], result), []),
+/** A struct as the number or pointer that its conversion operator gives, or as the CuTe value that it derives from. */
+export function* builtInValue(cx: Context, result: Result, wanted?: Type): Run<Value> {
+  const record = recordOf(result);
+  const conversions = record && methodOf(result, 'conversion')?.candidates;
+  if (!conversions) return record?.staticBase ?? load(cx.m, result);
+  const exact = conversions.find(
+    ({ decl, scope }) =>
+      wanted && decl.returns && !decl.template && sameType(wanted, evaluateType(cx, decl.returns, scope)),
   );
+  return load(cx.m, yield* callOverloads(cx, new Overloads('conversion', [exact ?? conversions[0]], [], result), []));
 }
 
 /** The value of a new object of that type, made from `given` as by `T x = given`. With no type, a plain copy. */
@@ -51,7 +55,7 @@ export function* initialize(cx: Context, type: Type | undefined, given: Result):
   const record = recordOf(given);
   const target = type === undefined || type instanceof Unknown ? record : type;
   if (target instanceof UserRecord) return yield* construct(cx, target, [given], 'parens');
-  const value = type === undefined || type instanceof Unknown ? load(m, given) : yield* builtInValue(cx, given);
+  const value = type === undefined || type instanceof Unknown ? load(m, given) : yield* builtInValue(cx, given, type);
   if (value instanceof Unknown && type instanceof ValueType && isStaticType(type)) return type.example;
   const own = isRef(given) || value instanceof Pointer ? copyOf(m, value) : value;
   return type ? convert(m, own, type instanceof ArrayType ? new PointerType(type.of) : type) : own;
@@ -68,23 +72,13 @@ function* constructArray(cx: Context, type: ArrayType, items: readonly Result[],
       style,
     );
   }
-  // Inner braces may be left out, so a row takes as many plain items as it holds.
-  const row =
-    type.of instanceof ArrayType && items.length > 0 && !(first instanceof InitList) && typeof first !== 'string'
-      ? type.of.length
-      : 0;
-  const parts =
-    row > 0
-      ? Array.from(
-          { length: Math.ceil(items.length / row) },
-          (_, i) => new InitList(items.slice(i * row, (i + 1) * row)),
-        )
-      : items;
+  const [rest, parts]: Result[][] = [[...items], []];
+  while (rest.length > 0) parts.push(takeItems(type.of, rest));
   const length = Number.isNaN(type.length) && style !== 'default' ? parts.length : type.length;
   if (parts.length > length) throw new CuteError(`the array has ${count(length, 'element')}, and got ${parts.length}`);
   const array = allocateLocal(m, type.of, length, style !== 'default');
   for (const [i, part] of parts.entries()) write(m, array.element(i), yield* initialize(cx, type.of, part));
-  if (type.of instanceof UserRecord && type.of.fields.some((field) => field.decl.init) && array.buffer.held) {
+  if (!startsPlainly(type.of) && array.buffer.held && (style !== 'default' || !(type.of instanceof PointerType))) {
     for (let i = parts.length; i < length; i++) write(m, array.element(i), yield* construct(cx, type.of, [], style));
   }
   return array.with({ extent: length });
@@ -102,6 +96,8 @@ export function* construct(
   if (type instanceof ArrayType) return yield* constructArray(cx, type, args, style);
   if (type === VOID) return NOTHING;
   if (type instanceof Unknown) return args.length === 0 ? type : load(m, yield* invoke(cx, type, args));
+  if (type instanceof ValueType && type.example instanceof Stream && args.length === 0)
+    return new Stream(type.example.target);
   if (args.length === 0)
     return style === 'default' && !(type instanceof ValueType)
       ? placeholder(m, type, NEVER_ASSIGNED)
@@ -166,13 +162,12 @@ export function* evaluateNew(cx: Context, node: Extract<Expr, { kind: 'new' }>, 
   const { m } = cx;
   const type = evaluateType(cx, node.type, scope);
   const args = yield* evaluateList(cx, node.args ?? [], scope);
-  if (node.count)
-    return m.heap.allocate({
-      space: 'host',
-      type,
-      count: arrayLength(cx, node.count, scope),
-      zeroed: node.args !== undefined,
-    });
+  if (node.count) {
+    const length = arrayLength(cx, node.count, scope);
+    if (length > 0 && (args.length > 0 || !startsPlainly(type)))
+      return copyOf(m, yield* constructArray(cx, new ArrayType(type, length), args, node.args ? 'braces' : 'default'));
+    return m.heap.allocate({ space: 'host', type, count: length, zeroed: node.args !== undefined });
+  }
   return addressOf(
     cx,
     new Cell('a new object', yield* construct(cx, type, args, node.args ? 'parens' : 'default'), m.mask.count),
@@ -195,24 +190,4 @@ export function* constructFrom(cx: Context, type: Type, init: Initializer | unde
   const [only] = args;
   const copies = init.style === 'equals' && !(type instanceof ArrayType && !(only instanceof InitList));
   return yield* copies ? initialize(cx, type, only) : construct(cx, type, args, 'parens');
-}
-
-/** Runs a constructor's `: x(…), Base(…)`. */
-export function* initializeMembers(cx: Context, decl: FunctionDecl, self: Result, scope: Scope): Run<void> {
-  const record = recordOf(self);
-  for (const { target, init } of decl.memberInits ?? []) {
-    const field = record?.fields.find(({ name }) => name === target.name);
-    const value = yield* constructFrom(cx, field?.type ?? evaluateType(cx, target, scope), init, scope);
-    const parts = field
-      ? [[field.name, value] as const]
-      : value instanceof Struct
-        ? [...value.fields].map(([name, cell]) => [name, cell.value] as const)
-        : [];
-    for (const [name, part] of parts) {
-      const place = fieldOf(cx, self, name);
-      if (place instanceof Cell && !(place.value instanceof Pointer && place.value.extent !== undefined))
-        place.value = part;
-      else if (isRef(place)) store(cx.m, place, part);
-    }
-  }
 }

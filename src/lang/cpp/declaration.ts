@@ -3,11 +3,14 @@ import { Mask } from '../../tensor/mask.ts';
 import { convert, truth } from '../runtime/conversion.ts';
 import { operate } from '../runtime/operators.ts';
 import { printed } from '../runtime/printed.ts';
+import { drain } from '../runtime/signals.ts';
 import { isScalarType } from '../runtime/type.ts';
 import { Entity, Unknown, type Value, intValue } from '../runtime/value.ts';
+import { asConstant, requireConstant } from './constant.ts';
 import type { Context } from './context.ts';
 import { evaluateNow } from './expression.ts';
 import { LIBRARY_NAMESPACES } from './library/names.ts';
+import { evaluateCondition } from './logic.ts';
 import { findName } from './name.ts';
 import { UserRecord } from './record.ts';
 import { Namespace, Overloads, Scope, Template, type TemplateDecl } from './scope.ts';
@@ -31,7 +34,7 @@ export function onHost<T>(cx: Context, owner: string, body: () => T): T {
   });
   cx.owner = owner;
   try {
-    return body();
+    return m.journal.apart(body);
   } finally {
     Object.assign(m, { mask, round, span, trials, uncertainty, unevaluated });
     cx.owner = outer;
@@ -100,15 +103,15 @@ export function enumeratorsOf(type: object): Scope | undefined {
 export function declareEnum(cx: Context, decl: EnumDecl, scope: Scope): void {
   const given = decl.underlying && evaluateType(cx, decl.underlying, scope);
   const type = isScalarType(given) ? given : INT;
+  const enumType = { ...type, name: decl.scoped ? `enum ${decl.name ?? ''}` : type.name };
   const members = new Scope(scope);
   let next: Value = intValue(0, true);
   for (const { name, value } of decl.members) {
     const own: Value = convert(cx.m, value ? evaluateNow(cx, value, members) : next, type);
-    members.with(name, own);
-    if (!decl.scoped) scope.with(name, own);
+    members.with(name, asConstant(decl.scoped ? convert(cx.m, own, enumType) : own));
+    if (!decl.scoped) scope.with(name, asConstant(own));
     next = operate(cx.m, '+', own, intValue(1, true));
   }
-  const enumType = { ...type };
   enumerators.set(enumType, members);
   if (decl.name !== undefined) scope.with(decl.name, enumType);
 }
@@ -128,7 +131,10 @@ export function checkAssertion(
   scope: Scope,
 ): void {
   const { m } = cx;
-  if (truth(m, evaluateNow(cx, condition, scope)) !== 0) return;
+  const holds = drain(evaluateCondition(cx, condition, scope));
+  cx.at(span);
+  requireConstant(cx, condition, holds, scope, 'static_assert');
+  if (truth(m, holds) !== 0) return;
   const sides =
     condition.kind === 'binary' && /^[=!<>]=?$/.test(condition.op)
       ? [condition.left, condition.right].map((side) => evaluateNow(cx, side, scope))

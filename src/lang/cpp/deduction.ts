@@ -1,10 +1,11 @@
 import { ULONG } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
-import { ArrayType, C_STRING, PointerType, ValueType } from '../runtime/type.ts';
-import { Unknown, type Value } from '../runtime/value.ts';
+import { ArrayType, C_STRING, PointerType, ValueType, typeOf } from '../runtime/type.ts';
+import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
 import type { Context } from './context.ts';
 import { evaluateNow } from './expression.ts';
-import { LibraryTemplate } from './library/types.ts';
+import { LibraryTemplate } from './library/library-template.ts';
+import { libraryName } from './library/names.ts';
 import { findName } from './name.ts';
 import { UserRecord } from './record.ts';
 import { Pack, Scope, Template } from './scope.ts';
@@ -114,6 +115,11 @@ export class Deduction {
   private unifyInstance(pattern: Name, args: readonly Expr[], actual: Value): boolean {
     const records = actual instanceof UserRecord ? ancestry(actual) : [];
     if (this.open.has(pattern.name)) {
+      if (actual instanceof ValueType && isTupleValue(actual.example))
+        return (
+          this.bind(pattern.name, libraryName(this.cx, 'cute', 'tuple') as Value) &&
+          this.unifyAll(args, actual.example.map(typeOf))
+        );
       return (
         records[0]?.template !== undefined &&
         this.bind(pattern.name, records[0].template) &&

@@ -1,16 +1,19 @@
 import { CuteError } from '../../algebra/error.ts';
 import { CHAR, DOUBLE, FLOAT, INT, ULONG, scalarType } from '../../numerics/scalar-type.ts';
 import { Scalar, wideScalar } from '../../tensor/scalar.ts';
+import { calculate } from '../runtime/arithmetic.ts';
+import { truth } from '../runtime/conversion.ts';
 import { nullPointer } from '../runtime/heap.ts';
 import { load } from '../runtime/memory.ts';
 import { type Run, drain } from '../runtime/signals.ts';
 import { VOID } from '../runtime/type.ts';
-import { NOTHING, type Result, Unknown, type Value, boolValue } from '../runtime/value.ts';
+import { Cell, NOTHING, type Result, Unknown, type Value, boolValue } from '../runtime/value.ts';
 import { evaluateCall, makeClosure } from './call.ts';
+import { requireConstant } from './constant.ts';
 import { evaluateBraces, evaluateCast, evaluateNew } from './construction.ts';
 import type { Context } from './context.ts';
 import { evaluateLaunch } from './launch.ts';
-import { evaluateConditional, evaluateLogical } from './logic.ts';
+import { evaluateCondition, evaluateConditional, evaluateLogical } from './logic.ts';
 import { evaluateIndex, evaluateMember } from './member.ts';
 import { type Role, evaluateName, lookUp, selfOf } from './name.ts';
 import { addressOf, applyBinary, evaluateAssign, evaluateIncrement, evaluateUnary } from './operator.ts';
@@ -51,6 +54,11 @@ function immediate(cx: Context, node: Expr, scope: Scope, role: Role): Result | 
   }
 }
 
+function plainNumber(result: Result): Scalar | undefined {
+  const value = result instanceof Cell && !result.memory ? result.value : result;
+  return value instanceof Scalar ? value : undefined;
+}
+
 /** A refusal becomes a diagnostic at the innermost expression, and an unknown value. */
 export function* evaluate(cx: Context, node: Expr, scope: Scope, role: Role = 'value'): Run<Result> {
   const { m } = cx;
@@ -61,6 +69,9 @@ export function* evaluate(cx: Context, node: Expr, scope: Scope, role: Role = 'v
         const left = immediate(cx, node.left, scope, 'value') ?? (yield* evaluate(cx, node.left, scope));
         const right = immediate(cx, node.right, scope, 'value') ?? (yield* evaluate(cx, node.right, scope));
         cx.at(node.span);
+        const a = plainNumber(left);
+        const b = a && plainNumber(right);
+        if (a && b && node.op !== ',') return calculate(m, node.op, a, b);
         return yield* applyBinary(cx, node.op, left, right, scope);
       }
       case 'call':
@@ -162,7 +173,10 @@ export function* evaluateList(cx: Context, nodes: readonly Expr[], scope: Scope,
 }
 
 export function evaluateTemplateArgs(cx: Context, nodes: readonly Expr[], scope: Scope): Value[] {
-  return drain(evaluateList(cx, nodes, scope, 'argument')).map((arg) => load(cx.m, arg));
+  const args = drain(evaluateList(cx, nodes, scope, 'argument')).map((arg) => load(cx.m, arg));
+  if (args.length === nodes.length)
+    nodes.forEach((node, i) => requireConstant(cx, node, args[i], scope, 'a template argument'));
+  return args;
 }
 
 function* evaluateFold(cx: Context, { op, side, pattern, init }: Fold, scope: Scope): Run<Result> {
@@ -170,10 +184,10 @@ function* evaluateFold(cx: Context, { op, side, pattern, init }: Fold, scope: Sc
   if (init) terms.splice(side === 'left' ? 0 : terms.length, 0, [init, scope]);
   if (op === '&&' || op === '||') {
     for (const [term, inner] of terms) {
-      const holds = yield* applyBinary(cx, '!=', yield* evaluate(cx, term, inner), 0, scope);
-      const data = holds instanceof Scalar ? cx.m.mask.uniform(holds.data) : holds;
+      const data = truth(cx.m, yield* evaluateCondition(cx, term, inner));
+      if (data instanceof Unknown) return data;
       if (typeof data !== 'number')
-        return data ?? new Unknown('a fold over values that differ between threads is not followed');
+        return new Unknown('a fold over values that differ between threads is not followed');
       if (data === Number(op === '||')) return boolValue(op === '||', true);
     }
     return boolValue(op === '&&', true);

@@ -1,19 +1,23 @@
 import { mapLanes } from '../../algebra/lanes.ts';
-import { BOOL } from '../../numerics/scalar-type.ts';
+import { BOOL, INT } from '../../numerics/scalar-type.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import { Scalar, convertScalar } from '../../tensor/scalar.ts';
 import { commonType } from '../runtime/arithmetic.ts';
 import { asScalar, convert, truth } from '../runtime/conversion.ts';
-import { either, select } from '../runtime/merge.ts';
 import { load } from '../runtime/memory.ts';
+import { either, select } from '../runtime/merge.ts';
 import type { Run } from '../runtime/signals.ts';
-import { type Result, Unknown, type Value, boolValue } from '../runtime/value.ts';
+import { type Type, ValueType, isScalarType, sameType, typeOf } from '../runtime/type.ts';
+import { Cell, type Result, Unknown, type Value, boolValue, isRef } from '../runtime/value.ts';
 import { bothWays } from './branch.ts';
 import { builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
-import { evaluate, evaluateNow, evaluateValue } from './expression.ts';
+import { evaluate, evaluateValue } from './expression.ts';
 import type { Scope } from './scope.ts';
 import type { Expr } from './syntax/ast.ts';
+import { trial } from './template.ts';
+import { evaluateType, typeOfResult, typeOfUnevaluated } from './type-expression.ts';
+import { isPure } from './walk.ts';
 
 // The operators that run an operand for some threads only.
 
@@ -21,7 +25,7 @@ export function* evaluateCondition(cx: Context, node: Expr, scope: Scope): Run<V
   const result = yield* evaluate(cx, node, scope);
   cx.at(node.span);
   try {
-    const value = yield* builtInValue(cx, result);
+    const value = result instanceof Scalar ? result : yield* builtInValue(cx, result, BOOL);
     return typeof value === 'number' ? value : convert(cx.m, value, BOOL);
   } catch (error) {
     return cx.m.recover(error);
@@ -59,11 +63,20 @@ export function* evaluateLogical(cx: Context, node: Extract<Expr, { kind: 'binar
   return new Scalar(BOOL, mapLanes(asScalar(right)?.data ?? 0, BOOL.round), isConstant(left) && isConstant(right));
 }
 
-/** Both arms of `?:` have one type, so a static integer that meets another number becomes run-time. */
-function reconciled(value: Value, other: Value | undefined): Value {
-  const [a, b] = [asScalar(value), other === undefined ? undefined : asScalar(other)];
-  if (!a || value === other) return value;
-  return b && b.type !== a.type ? convertScalar(a, commonType(a.type, b.type)) : a;
+/** Both arms of `?:` have one type, so a static integer that meets any other number becomes run-time. */
+function reconciled(value: Value, other: Type | undefined): Value {
+  const own = asScalar(value) ?? (value instanceof Unknown ? value : undefined);
+  if (!own?.type || (other && sameType(other, typeOf(value)))) return value;
+  const type = other instanceof ValueType && typeof other.example === 'number' ? INT : other;
+  if (!isScalarType(type) || sameType(type, own.type)) return own;
+  const common = commonType(own.type, type);
+  return own instanceof Unknown ? new Unknown(own.reason, common) : convertScalar(own, common);
+}
+
+function typeOfSkipped(cx: Context, arm: Expr, scope: Scope): Type | undefined {
+  const named = arm.kind === 'cast' ? arm.type : arm.kind === 'call' && arm.callee.kind === 'fundamental' && arm.callee;
+  if (named) return trial(cx, () => evaluateType(cx, named, scope));
+  return isPure(arm) ? trial(cx, () => typeOfUnevaluated(cx, arm, scope)) : undefined;
 }
 
 export function* evaluateConditional(
@@ -77,18 +90,21 @@ export function* evaluateConditional(
   const arms = [evaluateValue(cx, node.then, scope), evaluateValue(cx, node.otherwise, scope)] as const;
   if (holds instanceof Unknown) {
     const [a, b = a] = yield* bothWays(cx, holds.reason, ...arms);
-    return either(reconciled(a, b), reconciled(b, a), holds.reason);
+    return either(reconciled(a, typeOf(b)), reconciled(b, typeOf(a)), holds.reason);
   }
   const [yes, no] = [m.mask.where(holds), m.mask.where(holds, false)];
   if (yes && no) {
     const [a, b] = [yield* under(cx, yes, arms[0]), yield* under(cx, no, arms[1])];
-    return select(yes, reconciled(a, b), reconciled(b, a));
+    return select(yes, reconciled(a, typeOf(b)), reconciled(b, typeOf(a)));
   }
   const [taken, other] = yes ? [node.then, node.otherwise] : [node.otherwise, node.then];
   const result = yield* evaluate(cx, taken, scope);
-  if (typeof result !== 'number' && !(result instanceof Scalar) && other.kind !== 'float') return result;
-  const harmless = other.kind === 'integer' || other.kind === 'float';
-  const value = reconciled(load(m, result), harmless ? evaluateNow(cx, other, scope) : undefined);
+  const type = typeOfResult(cx, result);
+  if (!isScalarType(type) && !(type instanceof ValueType && typeof type.example === 'number')) return result;
+  const otherType = typeOfSkipped(cx, other, scope);
+  const staysPlace = isRef(result) && isScalarType(type) && !(result instanceof Cell && result.constant);
+  if (staysPlace && (!otherType || sameType(type, otherType))) return result;
+  const value = reconciled(load(m, result), otherType);
   return value instanceof Scalar && !isConstant(condition)
     ? new Scalar(value.type, value.data, false, value.wide)
     : value;

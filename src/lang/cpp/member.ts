@@ -1,9 +1,9 @@
 import { CuteError } from '../../algebra/error.ts';
-import { CHAR, INT, ULONG } from '../../numerics/scalar-type.ts';
+import { CHAR, INT } from '../../numerics/scalar-type.ts';
 import { isIterator } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
-import { Builtin, asIntTuple, constantOf, fn } from '../runtime/library/builtin.ts';
+import { Builtin, asIntTuple, constantOf } from '../runtime/library/builtin.ts';
 import { dereference, elementAt } from '../runtime/library/elements.ts';
 import { cuteFunctions } from '../runtime/library/table.ts';
 import { fieldPointer, load, spill } from '../runtime/memory.ts';
@@ -12,15 +12,20 @@ import { describeKind } from '../runtime/summary.ts';
 import { ArrayType, pointee, typeOf } from '../runtime/type.ts';
 import { Address, Cell, Entity, type Result, Stored, Struct, Unknown, type Value } from '../runtime/value.ts';
 import { callOverloads } from './call.ts';
+import { builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateTemplateArgs, evaluateValue } from './expression.ts';
 import { libraryMember } from './library/member-types.ts';
+import { numberMember } from './library/number-members.ts';
 import { PRELUDE_FILE } from './library/prelude.ts';
+import { Stream, streamMethod } from './library/stream.ts';
+import { stringMethod } from './library/string.ts';
 import { type Role, boundTo, resolved, withTemplateArgs } from './name.ts';
 import { pointedTo } from './operator.ts';
 import { UserRecord } from './record.ts';
 import { Overloads, type Scope } from './scope.ts';
 import type { Expr, Member } from './syntax/ast.ts';
+import { isReference } from './walk.ts';
 
 /** A library method with its object. */
 export class Method extends Entity {
@@ -47,6 +52,13 @@ export function methodOf(object: Result, name: string): Overloads | undefined {
 
 /** `label` names an array inside a struct in memory, such as `smem.A`. */
 export function fieldOf(cx: Context, object: Result, name: string, label?: string): Result {
+  const place = placeOfField(cx, object, name, label);
+  const record = recordOf(object);
+  const refers = record?.hasReferences && record.fields.some((f) => f.name === name && isReference(f.decl.type));
+  return refers ? pointedTo(cx, load(cx.m, place)) : place;
+}
+
+function placeOfField(cx: Context, object: Result, name: string, label?: string): Result {
   const memory = object instanceof Stored ? object.pointer : object instanceof Cell ? object.memory : undefined;
   if (!memory) {
     const value = load(cx.m, object);
@@ -67,20 +79,14 @@ export function fieldOf(cx: Context, object: Result, name: string, label?: strin
   );
 }
 
-const STRING_METHODS: Readonly<Record<string, (text: string) => Value>> = {
-  c_str: (text) => text,
-  data: (text) => text,
-  size: (text) => new Scalar(ULONG, text.length),
-  length: (text) => new Scalar(ULONG, text.length),
-};
-
 export function* evaluateMember(cx: Context, node: Member, scope: Scope, role: Role): Run<Result> {
   const { m } = cx;
   const { name } = node;
   const given = yield* evaluate(cx, node.object, scope);
   const args = node.args && evaluateTemplateArgs(cx, node.args, scope);
   cx.at(node.span);
-  const object = node.arrow ? pointedTo(cx, load(m, given)) : given;
+  const arrow = node.arrow ? methodOf(given, 'operator->') : undefined;
+  const object = node.arrow ? pointedTo(cx, load(m, arrow ? yield* callOverloads(cx, arrow, []) : given)) : given;
   const record = recordOf(object);
   if (record?.hasField(name)) {
     const inMemory = !(object instanceof Cell) || object.memory;
@@ -99,10 +105,18 @@ export function* evaluateMember(cx: Context, node: Member, scope: Scope, role: R
   }
   const value = load(m, object);
   if (value instanceof Unknown) return cx.inputs.member(value, '.', name, role, scope);
-  if (typeof value === 'string' && Object.hasOwn(STRING_METHODS, name))
-    return new Builtin(fn(name, '', () => STRING_METHODS[name](value)));
+  const own = builtInMethod(value, name);
+  if (own) return new Method(own, object);
+  if (value instanceof Scalar) return libraryMember(cx, value.type, name);
   const method = cuteFunctions.get(`.${name}`);
   return method ? new Method(new Builtin(method.definition, args), value) : libraryMember(cx, typeOf(value), name);
+}
+
+/** The methods of strings, streams and CUTLASS's number types. */
+function builtInMethod(value: Value, name: string): Builtin | undefined {
+  if (typeof value === 'string') return stringMethod(name);
+  if (value instanceof Stream) return streamMethod(value, name);
+  return value instanceof Scalar ? numberMember(value.type, name) : undefined;
 }
 
 export function characterAt(text: string, index: number): Value {
@@ -118,7 +132,8 @@ export function* evaluateIndex(cx: Context, node: Extract<Expr, { kind: 'index' 
   if (method) return yield* callOverloads(cx, method, [given]);
   const loaded = load(m, object);
   const target = loaded instanceof Address ? spill(m, loaded.target) : loaded;
-  const index = given instanceof Unknown ? new Unknown(given.reason, given.type ?? INT) : given;
+  const index =
+    given instanceof Unknown ? new Unknown(given.reason, given.type ?? INT) : yield* builtInValue(cx, given);
   if (isIterator(target)) return dereference(m, target, asIntTuple(m, index));
   if (target instanceof Tensor) return elementAt(m, target, asIntTuple(m, index));
   if (typeof target === 'string') return characterAt(target, constantOf(index));

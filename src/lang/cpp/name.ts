@@ -1,21 +1,21 @@
 import { CuteError } from '../../algebra/error.ts';
 import { Builtin } from '../runtime/library/builtin.ts';
 import { load } from '../runtime/memory.ts';
-import { SubstitutionFailure } from '../runtime/signals.ts';
+import { SubstitutionFailure, Unsupported } from '../runtime/signals.ts';
 import { describeKind } from '../runtime/summary.ts';
-import { isType } from '../runtime/type.ts';
+import { isType, sameType } from '../runtime/type.ts';
 import { type Result, Unknown, type Value } from '../runtime/value.ts';
 import type { Context } from './context.ts';
 import { enumeratorsOf } from './declaration.ts';
 import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
+import { LibraryTemplate } from './library/library-template.ts';
 import { libraryMember } from './library/member-types.ts';
 import { libraryName } from './library/names.ts';
 import { PRELUDE_FILE } from './library/prelude.ts';
-import { LibraryTemplate } from './library/types.ts';
-import { fieldOf } from './member.ts';
+import { fieldOf, recordOf } from './member.ts';
 import { UserRecord } from './record.ts';
 import { type Declared, Deferred, Namespace, Overloads, type Scope, Template } from './scope.ts';
-import type { Name } from './syntax/ast.ts';
+import type { Expr, Name } from './syntax/ast.ts';
 import { instantiate } from './template.ts';
 
 /** Where a name stands, which says what to assume if the paste does not declare it. */
@@ -27,8 +27,13 @@ export function resolved(found: Declared): Result {
 
 function inScope(scope: Scope, name: string, depth = 0): Declared | undefined {
   let found = scope.names.get(name);
-  for (let i = 0; found === undefined && i < scope.usings.length && depth < 8; i++)
-    found = inScope(scope.usings[i], name, depth + 1);
+  for (let i = 0; i < scope.usings.length && depth < 8 && (found === undefined || found instanceof Overloads); i++) {
+    const more = inScope(scope.usings[i], name, depth + 1);
+    found =
+      found && more instanceof Overloads
+        ? new Overloads(name, [...found.candidates, ...more.candidates])
+        : (found ?? more);
+  }
   return found;
 }
 
@@ -36,6 +41,13 @@ export function boundTo(found: Result, self: Result | undefined): Result {
   return found instanceof Overloads && self !== undefined
     ? new Overloads(found.name, found.candidates, found.templateArgs, self)
     : found;
+}
+
+/** A virtual method is the one of the object's own struct. */
+function overriding(found: Result, self: Result | undefined): Result {
+  if (!(found instanceof Overloads) || self === undefined || !found.candidates[0].decl.specifiers.includes('virtual'))
+    return found;
+  return resolved(recordOf(self)?.member(found.name) ?? found);
 }
 
 /** What the program itself declares under an unqualified name. */
@@ -46,7 +58,7 @@ export function lookUp(cx: Context, start: Scope, name: string): Result | undefi
     const { record } = scope;
     if (record && self !== undefined && record.hasField(name)) return fieldOf(cx, self, name);
     const found = record ? record.member(name) : inScope(scope, name);
-    if (found !== undefined) return record ? boundTo(resolved(found), self) : resolved(found);
+    if (found !== undefined) return record ? boundTo(overriding(resolved(found), self), self) : resolved(found);
   }
   return cx.block?.variables.names.get(name) as Result | undefined;
 }
@@ -114,7 +126,10 @@ export function findName(cx: Context, node: Name, scope: Scope, role: Role): Res
   }
   const own = lookUp(cx, node.global ? cx.globals : scope, node.name);
   if (own !== undefined && (!node.args || takesArgs(own))) return own;
-  const found = libraryName(cx, '', node.name) ?? own;
+  // Calls and templates of the standard library are also found without `std::`, whatever the paste leaves out.
+  const mayBeStandard = node.args !== undefined || role === 'callee';
+  const found =
+    libraryName(cx, '', node.name) ?? own ?? (mayBeStandard ? libraryName(cx, 'std', node.name) : undefined);
   // In a fragment, `layout` or `C` used as a value is a variable from the lines before it, not the library's name.
   const isMisread =
     cx.inputs.assuming &&
@@ -128,6 +143,18 @@ export function findName(cx: Context, node: Name, scope: Scope, role: Role): Res
   return cx.inputs.undeclared(node.name, role, scope, node.args !== undefined);
 }
 
+function qualifiersOf(type: Expr): string {
+  return type.kind === 'const' || type.kind === 'reference'
+    ? type.kind + qualifiersOf(type.of)
+    : type.kind === 'pointer'
+      ? qualifiersOf(type.of)
+      : '';
+}
+
+function differInQualifiers([a, b]: readonly Expr[], [x, y]: readonly Value[]): boolean {
+  return b !== undefined && isType(x) && isType(y) && sameType(x, y) && qualifiersOf(a) !== qualifiersOf(b);
+}
+
 export function evaluateName(cx: Context, node: Name, scope: Scope, role: Role): Result {
   try {
     const found = findName(cx, node, scope, role);
@@ -135,6 +162,8 @@ export function evaluateName(cx: Context, node: Name, scope: Scope, role: Role):
     if (found instanceof Unknown) return new Unknown(found.reason);
     const args = evaluateTemplateArgs(cx, node.args, scope);
     cx.at(node.span);
+    if (found instanceof LibraryTemplate && /^is_same(_v)?$/.test(found.name) && differInQualifiers(node.args, args))
+      throw new Unsupported('const and & are not kept as part of a type');
     return withTemplateArgs(cx, found, args);
   } catch (error) {
     return cx.m.recover(error, node.args ? `${node.name}: ` : '');

@@ -1,9 +1,13 @@
 import { CuteError } from '../../algebra/error.ts';
+import { CHAR } from '../../numerics/scalar-type.ts';
 import { isIterator } from '../../tensor/iterator.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { asScalar, convert } from '../runtime/conversion.ts';
 import { dereference } from '../runtime/library/elements.ts';
 import { load, store } from '../runtime/memory.ts';
 import { operate, operateOnOne } from '../runtime/operators.ts';
-import type { Run } from '../runtime/signals.ts';
+import { printed } from '../runtime/printed.ts';
+import { type Run, Unsupported } from '../runtime/signals.ts';
 import { describeKind } from '../runtime/summary.ts';
 import {
   Address,
@@ -20,13 +24,14 @@ import {
 import { callOverloads } from './call.ts';
 import { assignRecord, builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
-import { evaluate } from './expression.ts';
+import { evaluate, evaluateNow } from './expression.ts';
 import { Stream, writeToStream } from './library/stream.ts';
 import { characterAt, methodOf, recordOf } from './member.ts';
 import { lookUp } from './name.ts';
 import { findMatch } from './overload.ts';
 import { InitList, Overloads, type Scope } from './scope.ts';
 import type { BinaryOp, Expr } from './syntax/ast.ts';
+import { isPure } from './walk.ts';
 
 type Of<K extends Expr['kind']> = Extract<Expr, { kind: K }>;
 
@@ -49,6 +54,8 @@ export function* applyBinary(cx: Context, op: BinaryOp, left: Result, right: Res
     const result = yield* overloaded(cx, op, [left, right], scope);
     if (result !== undefined) return result;
     [left, right] = [yield* builtInValue(cx, left), yield* builtInValue(cx, right)];
+    const opaque = [left, right].map(recordOf).find((record) => record?.gap);
+    if (opaque) throw new Unsupported(`${op} on \`${opaque.label}\` is not modelled`);
   }
   const [a, b] = [load(m, left), load(m, right)];
   return a instanceof Stream && op === '<<' ? writeToStream(cx, a, b) : operate(m, op, a, b);
@@ -89,6 +96,20 @@ function assignTo(cx: Context, target: Result, value: Value, node: Expr): void {
   store(cx.m, target, value);
 }
 
+/** A string is one value here, so `s[i] = c` assigns the whole of it. */
+function* assignCharacter(cx: Context, node: Of<'index'>, given: Result, scope: Scope): Run<Result> {
+  const { m } = cx;
+  const whole = yield* evaluate(cx, node.object, scope);
+  const [text, character] = [load(m, whole), convert(m, load(m, given), CHAR)];
+  const at = isPure(node) ? asScalar(evaluateNow(cx, node.index, scope))?.data : undefined;
+  const changed =
+    typeof text === 'string' && typeof at === 'number' && character instanceof Scalar
+      ? text.slice(0, at) + printed(character, m.mask.first) + text.slice(at + 1)
+      : m.unknown('this change to a string is not followed');
+  assignTo(cx, whole, changed, node.object);
+  return character;
+}
+
 export function* evaluateAssign(cx: Context, node: Of<'assign'>, scope: Scope): Run<Result> {
   const { m } = cx;
   const given = yield* evaluate(cx, node.value, scope);
@@ -96,6 +117,13 @@ export function* evaluateAssign(cx: Context, node: Of<'assign'>, scope: Scope): 
   const plain = recordOf(given) ? given : load(m, given);
   const target = yield* evaluate(cx, node.target, scope);
   cx.at(node.target.span);
+  if (!isRef(target) && node.target.kind === 'index' && target instanceof Scalar && target.type === CHAR)
+    return yield* assignCharacter(
+      cx,
+      node.target,
+      yield* node.op ? applyBinary(cx, node.op, target, plain, scope) : builtInValue(cx, plain),
+      scope,
+    );
   if (recordOf(target) || recordOf(plain) || plain instanceof InitList) {
     const own = yield* overloaded(cx, `${node.op ?? ''}=`, [target, plain], scope);
     if (own !== undefined) return own;

@@ -1,16 +1,28 @@
 import { CuteError } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
-import { ArrayType, PointerType, type Type, VOID, ValueType, isScalarType, sameType } from '../runtime/type.ts';
-import { Entity, type Result, Unknown, isTupleValue } from '../runtime/value.ts';
+import { DOUBLE, FLOAT } from '../../numerics/scalar-type.ts';
+import { promoted } from '../runtime/arithmetic.ts';
+import {
+  ArrayType,
+  C_STRING,
+  PointerType,
+  type Type,
+  VOID,
+  ValueType,
+  isScalarType,
+  sameType,
+  typeOf,
+} from '../runtime/type.ts';
+import { Cell, Entity, NOTHING, type Result, Unknown, isRef, isTupleValue } from '../runtime/value.ts';
 import type { Context } from './context.ts';
 import { Deduction, specificity } from './deduction.ts';
 import { evaluateTemplateArgs } from './expression.ts';
 import { UserRecord } from './record.ts';
-import { type Candidate, InitList, type Overloads, type Scope } from './scope.ts';
-import type { FunctionDecl } from './syntax/ast.ts';
+import { type Candidate, InitList, type Overloads, Pack, Scope } from './scope.ts';
+import type { Expr, FunctionDecl } from './syntax/ast.ts';
 import { argumentKey, trial } from './template.ts';
 import { evaluateType, isDeduced, typeOfResult } from './type-expression.ts';
-import { isReference, mentionedNames, perNode } from './walk.ts';
+import { bareType, isReference, mentionedNames, perNode } from './walk.ts';
 
 /** A function, and a scope that holds its template arguments. */
 export interface Match {
@@ -25,16 +37,24 @@ function distance(to: Type, from: Type): number {
   if (to instanceof Unknown || from instanceof Unknown) return 1;
   if (sameType(to, from)) return 0;
   const example = from instanceof ValueType ? from.example : undefined;
-  if (example instanceof InitList) return to instanceof ArrayType ? 1 : 2;
+  if (example instanceof InitList)
+    return to instanceof ArrayType ? 1 : isScalarType(to) && example.items.length > 1 ? NO_CONVERSION : 2;
+  if (from === C_STRING && to instanceof ValueType && typeof to.example === 'string') return 1;
   if (from instanceof UserRecord && from.derivesFrom(to)) return 2;
   if (to instanceof UserRecord) {
     const converts = to.constructors?.candidates.some(
-      ({ decl }) => decl.params.length > 0 && decl.params.slice(1).every((param) => param.fallback),
+      ({ decl }) =>
+        decl.params.length > 0 &&
+        decl.params.slice(1).every((param) => param.fallback) &&
+        bareType(decl.params[0].type).kind !== 'array',
     );
     return converts ? 8 : NO_CONVERSION;
   }
+  if (from instanceof UserRecord && from.staticBase !== undefined) return 2 + distance(to, typeOf(from.staticBase));
   if (from instanceof UserRecord) return from.member('conversion') === undefined ? NO_CONVERSION : 8;
   if (isScalarType(to)) {
+    if (isScalarType(from) && [to, from].some(({ name }) => name.startsWith('enum '))) return NO_CONVERSION;
+    if (isScalarType(from) && (to === promoted(from) || (to === DOUBLE && from === FLOAT))) return 1.5;
     if (isScalarType(from))
       return (from.category === 'float') !== (to.category === 'float')
         ? 4
@@ -113,6 +133,30 @@ const rankOf = perNode((decl: FunctionDecl): number =>
     : 1e6,
 );
 
+/** Settles a tie between `T&`, `T const&` and `T&&`. It is less than any conversion costs. */
+function bindingCost(type: Expr, arg: Result): number {
+  if (type.kind !== 'reference') return 0;
+  const isWritable = isRef(arg) && !(arg instanceof Cell && arg.constant);
+  const suits = type.rvalue ? !isRef(arg) : type.of.kind === 'const' ? isRef(arg) && !isWritable : isWritable;
+  return suits ? 0 : type.of.kind === 'const' ? 0.001 : 0.002;
+}
+
+const mayFail = perNode(
+  (returns: Expr): boolean =>
+    returns.kind === 'decltype' || [...mentionedNames(returns)].some((name) => name.startsWith('enable_if')),
+);
+
+/** A template whose return type cannot be formed does not take part. */
+function checkReturnType(cx: Context, { decl, scope }: Match, args: readonly Result[]): void {
+  if (!decl.returns || !decl.template || !mayFail(decl.returns)) return;
+  const withParams = new Scope(scope);
+  decl.params.forEach(
+    ({ name, pack }, i) =>
+      name !== undefined && withParams.with(name, pack ? new Pack(args.slice(i)) : (args[i] ?? NOTHING)),
+  );
+  evaluateType(cx, decl.returns, withParams);
+}
+
 /** The best of the functions that take these arguments, as the compiler would pick it. */
 export function findMatch(cx: Context, set: Overloads, args: readonly Result[]): Match | undefined {
   const types = args.map((arg) => typeOfResult(cx, arg));
@@ -122,18 +166,22 @@ export function findMatch(cx: Context, set: Overloads, args: readonly Result[]):
     const scored = trial(cx, () => {
       const match = deduce(cx, candidate, set, types);
       const { decl, scope } = match;
-      if (decl.returns && [...mentionedNames(decl.returns)].some((name) => name.startsWith('enable_if')))
-        evaluateType(cx, decl.returns, scope);
+      checkReturnType(cx, match, args);
       const costs = decl.params
         .slice(0, types.length)
         .map((param, i) =>
-          param.pack || isDeduced(cx, param.type, scope) ? 0 : distance(evaluateType(cx, param.type, scope), types[i]),
+          param.pack
+            ? 0
+            : bindingCost(param.type, args[i]) +
+              (isDeduced(cx, param.type, scope) ? 0 : distance(evaluateType(cx, param.type, scope), types[i])),
         );
       return { match, cost: costs.reduce((a, b) => a + b, decl.variadic ? 9 : 0) };
     });
     return scored && scored.cost < NO_CONVERSION ? [scored] : [];
   });
-  return viable.sort((a, b) => a.cost - b.cost || rankOf(b.match.decl) - rankOf(a.match.decl))[0]?.match;
+  return viable.sort(
+    (a, b) => Math.round(2 * (a.cost - b.cost)) || rankOf(b.match.decl) - rankOf(a.match.decl) || a.cost - b.cost,
+  )[0]?.match;
 }
 
 /** With one function there is nothing to choose, and its own complaint is the better message. */

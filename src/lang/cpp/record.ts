@@ -1,5 +1,16 @@
+import { integerCodec } from '../../numerics/codec.ts';
+import type { ScalarType } from '../../numerics/scalar-type.ts';
 import { drain } from '../runtime/signals.ts';
-import { type Field, RecordType, type Type, ValueType, alignmentOf } from '../runtime/type.ts';
+import {
+  type Field,
+  PointerType,
+  RecordType,
+  type Type,
+  ValueType,
+  alignmentOf,
+  isScalarType,
+  isStaticType,
+} from '../runtime/type.ts';
 import { type Result, Unknown, type Value } from '../runtime/value.ts';
 import type { Context } from './context.ts';
 import { declareFunction, onHost } from './declaration.ts';
@@ -10,6 +21,7 @@ import { type Declared, Deferred, Overloads, Scope, type Template } from './scop
 import { execute } from './statement.ts';
 import type { Statement, StructDecl, VariableDecl } from './syntax/ast.ts';
 import { arrayLength, evaluateType } from './type-expression.ts';
+import { isReference } from './walk.ts';
 
 export interface DeclaredField extends Field {
   readonly decl: VariableDecl;
@@ -20,9 +32,15 @@ interface Placement {
   readonly fields: DeclaredField[];
   readonly bits: number;
   readonly alignment: number;
+  /** A bit-field shares a word with those before it, if there is room. */
+  readonly packs?: boolean;
 }
 
 const roundUp = (n: number, multiple: number): number => Math.ceil(n / multiple) * multiple;
+
+function bitField(type: ScalarType, bits: number): ScalarType {
+  return { ...type, ...integerCodec(bits, type.signed), bits, name: `${type.name} : ${bits}` };
+}
 
 function flattened(members: readonly Statement[]): Statement[] {
   return members.flatMap((member) => (member.kind === 'group' ? flattened(member.body) : [member]));
@@ -43,6 +61,7 @@ export class UserRecord extends RecordType {
   readonly scope: Scope;
   readonly name: string;
   bases: readonly Value[] = [];
+  hasReferences = false;
   private readonly fieldNames = new Set<string>();
   private placed: Placement | undefined;
 
@@ -87,10 +106,14 @@ export class UserRecord extends RecordType {
     const { cx, scope, decl } = this;
     if (decl.name !== undefined) scope.with(decl.name, this);
     this.bases = evaluateTemplateArgs(cx, decl.bases, scope.parent ?? scope);
+    this.hasReferences = this.parents.some((parent) => parent.hasReferences);
     const pending: (() => unknown)[] = [];
     const visit = (member: Statement): void => {
       if (isAnonymous(member)) return flattened(member.members ?? []).forEach(visit);
-      if (isField(member)) return void this.fieldNames.add(member.name);
+      if (isField(member)) {
+        this.hasReferences ||= isReference(member.type);
+        return void this.fieldNames.add(member.name);
+      }
       if (member.kind === 'function') return declareFunction(cx, member, scope);
       const run = once(() => {
         for (const name of declaredBy(member)) scope.names.delete(name);
@@ -105,13 +128,14 @@ export class UserRecord extends RecordType {
   }
 
   hasField(name: string): boolean {
-    return this.fieldNames.has(name) || this.parents.some((parent) => parent.hasField(name));
+    return this.fieldNames.has(name) || this.bases.some((base) => base instanceof UserRecord && base.hasField(name));
   }
 
   /** A member that is not a field. */
   member(name: string): Declared | undefined {
     const own = this.scope.names.get(name);
     if (own !== undefined || name === 'constructor') return own;
+    if (this.bases.length === 0) return undefined;
     for (const base of this.bases) {
       const found =
         base instanceof UserRecord
@@ -122,6 +146,14 @@ export class UserRecord extends RecordType {
       if (found !== undefined) return found;
     }
     return undefined;
+  }
+
+  /** The value of a base such as `true_type` or `Layout<…>`, for which the struct then stands. */
+  get staticBase(): Value | undefined {
+    const base = this.bases.find((type) => type instanceof ValueType && isStaticType(type));
+    return base instanceof ValueType
+      ? base.example
+      : this.parents.find((parent) => parent.staticBase !== undefined)?.staticBase;
   }
 
   get constructors(): Overloads | undefined {
@@ -163,21 +195,20 @@ export class UserRecord extends RecordType {
     const own = flattened(decl.members ?? []).flatMap((member): Placement[] => {
       if (isAnonymous(member)) return [this.place(member, [])];
       if (!isField(member)) return [];
-      const type = evaluateType(this.cx, member.type, this.scope);
-      const alignment = Math.max(alignmentOf(type) || 8, this.alignmentAsked(member));
-      return [
-        {
-          fields: [{ name: member.name, type, at: 0, decl: member, owner: this }],
-          bits: roundUp(type.bits, 8),
-          alignment,
-        },
-      ];
+      const declared = evaluateType(this.cx, member.type, this.scope);
+      const whole = isReference(member.type) ? new PointerType(declared) : declared;
+      const width = arrayLength(this.cx, member.width, this.scope);
+      const type = isScalarType(whole) && width > 0 && width <= 32 ? bitField(whole, width) : whole;
+      const alignment = Math.max(alignmentOf(whole) || 8, this.alignmentAsked(member));
+      const fields = [{ name: member.name, type, at: 0, decl: member, owner: this }];
+      return [{ fields, bits: type === whole ? roundUp(type.bits, 8) : width, alignment, packs: type !== whole }];
     });
     const parts = [...inherited, ...own];
     const alignment = Math.max(this.alignmentAsked(decl), ...parts.map((part) => part.alignment));
     let end = 0;
     const fields = parts.flatMap((part) => {
-      const start = decl.union ? 0 : roundUp(end, part.alignment);
+      const fits = part.packs && (end % part.alignment) + part.bits <= part.alignment;
+      const start = decl.union ? 0 : fits ? end : roundUp(end, part.alignment);
       end = Math.max(end, start + part.bits);
       return part.fields.map((field) => ({ ...field, at: field.at + start }));
     });

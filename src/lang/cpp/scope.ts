@@ -17,6 +17,8 @@ export class Scope {
   record: UserRecord | undefined;
   /** Set on the scope of a method's call: `*this`. */
   self: Result | undefined;
+  /** The variables whose destructors run when the scope ends. */
+  mortals: Result[] | undefined;
 
   constructor(readonly parent?: Scope) {}
 

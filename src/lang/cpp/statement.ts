@@ -1,8 +1,9 @@
 import { union } from '../../tensor/mask.ts';
-import { select } from '../runtime/merge.ts';
 import { load } from '../runtime/memory.ts';
+import { select } from '../runtime/merge.ts';
 import type { Run } from '../runtime/signals.ts';
 import { Cell, NOTHING, Unknown, isRef } from '../runtime/value.ts';
+import { destroy } from './aggregate.ts';
 import { executeAsm } from './asm.ts';
 import { executeIf, executeSwitch } from './branch.ts';
 import { initialize } from './construction.ts';
@@ -18,6 +19,7 @@ import {
 } from './declaration.ts';
 import { evaluate } from './expression.ts';
 import { executeLoop, executeRangeLoop } from './loop.ts';
+import { recordOf } from './member.ts';
 import { evaluateName } from './name.ts';
 import { Namespace, Scope } from './scope.ts';
 import type { Statement } from './syntax/ast.ts';
@@ -32,6 +34,19 @@ export type Flow = Run<boolean>;
 export function* executeAll(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
   for (const statement of statements) if (!(yield* execute(cx, statement, scope))) return false;
   return true;
+}
+
+export function* executeBlock(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
+  let goesOn = true;
+  for (let i = 0; goesOn && i < statements.length; i++) goesOn = yield* execute(cx, statements[i], scope);
+  if (!scope.mortals) return goesOn;
+  // A variable that is returned lives on in the caller.
+  const returned = goesOn ? undefined : recordOf(cx.frame.result ?? NOTHING);
+  yield* destroy(
+    cx,
+    scope.mortals.filter((object) => recordOf(object) !== returned),
+  );
+  return goesOn;
 }
 
 export function* execute(cx: Context, node: Statement, scope: Scope): Flow {
@@ -51,7 +66,7 @@ export function* execute(cx: Context, node: Statement, scope: Scope): Flow {
         yield* declareBindings(cx, node, node.init ? yield* evaluate(cx, node.init, scope) : NOTHING, scope);
         return true;
       case 'block':
-        return yield* executeAll(cx, node.body, new Scope(scope));
+        return yield* executeBlock(cx, node.body, new Scope(scope));
       case 'group':
         return yield* executeAll(cx, node.body, scope);
       case 'namespace':

@@ -5,12 +5,13 @@ import { LIMITS } from '../runtime/limits.ts';
 import { printed } from '../runtime/printed.ts';
 import { UnknownOperand, drain } from '../runtime/signals.ts';
 import { isType } from '../runtime/type.ts';
-import { Scalar } from '../../tensor/scalar.ts';
-import { Entity, type Result, Unknown, type Value } from '../runtime/value.ts';
+import { Entity, type Result, Struct, Unknown, type Value } from '../runtime/value.ts';
+import { asConstant } from './constant.ts';
 import type { Context } from './context.ts';
 import { onHost } from './declaration.ts';
 import { Deduction, specificity } from './deduction.ts';
 import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
+import { recordOf } from './member.ts';
 import { resolved } from './name.ts';
 import { UserRecord } from './record.ts';
 import { Pack, Scope, type Template, type TemplateDecl } from './scope.ts';
@@ -27,8 +28,9 @@ export function argumentKey(arg: Value): string {
 /** A non-type argument takes the type of its parameter, and is a constant from then on. */
 export function asArgument(cx: Context, param: TemplateParam, given: Value, scope: Scope): Value {
   if (!param.type || isType(given)) return given;
+  if (given instanceof Struct) given = recordOf(given)?.staticBase ?? given;
   const value = isDeduced(cx, param.type, scope) ? given : convert(cx.m, given, evaluateType(cx, param.type, scope));
-  return value instanceof Scalar ? new Scalar(value.type, value.data, true, value.wide) : value;
+  return asConstant(value);
 }
 
 /** Binds the parameters in a new scope, and gives all arguments, defaults included. */
@@ -74,6 +76,8 @@ function specialize(
   const key = args.map(argumentKey).join(', ');
   const matches = template.specializations.flatMap((decl) => {
     const patterns = decl.specializes ?? [];
+    // Types are kept without const and &, so the plain form of the template stands for those too.
+    if (patterns.some(({ kind }) => kind === 'const' || kind === 'reference')) return [];
     const scope = trial(cx, () => {
       const deduction = new Deduction(cx, decl.template ?? [], template.scope);
       if (!deduction.unifyAll(patterns, args) || deduction.finish() !== undefined) return undefined;

@@ -1,5 +1,5 @@
 import { CuteError } from '../../algebra/error.ts';
-import { INT, ULONG, scalarType } from '../../numerics/scalar-type.ts';
+import { CHAR, INT, ULONG, scalarType } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { asType, constantOf } from '../runtime/library/builtin.ts';
 import { load } from '../runtime/memory.ts';
@@ -8,7 +8,7 @@ import { ArrayType, PointerType, type Type, VOID, alignmentOf, isType, pointee, 
 import { Cell, type Result, Stored, Unknown, type Value } from '../runtime/value.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateNow } from './expression.ts';
-import { LibraryTemplate } from './library/types.ts';
+import { LibraryTemplate } from './library/library-template.ts';
 import { findName } from './name.ts';
 import { type Scope, Template } from './scope.ts';
 import type { Expr } from './syntax/ast.ts';
@@ -20,13 +20,18 @@ export function typeOfResult(cx: Context, result: Result): Type {
   return result instanceof Cell && result.memory ? pointee(result.memory) : typeOf(load(cx.m, result));
 }
 
-function typeOfUnevaluated(cx: Context, node: Expr, scope: Scope): Type {
-  cx.m.unevaluated++;
+/** The operand is run, since that is how types are found here, and what it assigns is put back. */
+export function typeOfUnevaluated(cx: Context, node: Expr, scope: Scope): Type {
+  const { m } = cx;
+  const mark = m.journal.begin();
+  m.unevaluated++;
   try {
     const result = drain(evaluate(cx, node, scope, 'argument'));
     return isType(result) ? result : typeOfResult(cx, result);
   } finally {
-    cx.m.unevaluated--;
+    m.unevaluated--;
+    for (const [cell, before] of m.journal.since(mark).cells) cell.value = before;
+    m.journal.end();
   }
 }
 
@@ -87,7 +92,9 @@ export function evaluateTypeNode(cx: Context, node: Expr, scope: Scope): Value {
 }
 
 export function measureType(cx: Context, node: Extract<Expr, { kind: 'sizeof' | 'alignof' }>, scope: Scope): Value {
-  const type = typeOfUnevaluated(cx, node.operand, scope);
+  const { operand } = node;
+  const type =
+    operand.kind === 'string' ? new ArrayType(CHAR, operand.value.length + 1) : typeOfUnevaluated(cx, operand, scope);
   const bits = node.kind === 'sizeof' ? type.bits : alignmentOf(type);
   if (bits >= 0) return new Scalar(ULONG, Math.ceil(bits / 8), true);
   return new Unknown(

@@ -9,12 +9,15 @@ import { describeKind } from '../runtime/summary.ts';
 import type { BindingRecord } from '../runtime/trace.ts';
 import { ArrayType, type Type, isScalarType, pointee, sameType } from '../runtime/type.ts';
 import { Cell, Part, type Result, Stored, Struct, Unknown, type Value, isRef, isTupleValue } from '../runtime/value.ts';
+import { elementsOf } from './aggregate.ts';
+import { asConstant } from './constant.ts';
 import { construct, constructDeduced, constructFrom, initialize } from './construction.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateList, evaluateNow } from './expression.ts';
+import { LibraryTemplate } from './library/library-template.ts';
 import { PRELUDE_FILE } from './library/prelude.ts';
-import { LibraryTemplate } from './library/types.ts';
 import { fieldOf, recordOf } from './member.ts';
+import { lookUp } from './name.ts';
 import { UserRecord } from './record.ts';
 import { Deferred, InitList, type Scope, Template } from './scope.ts';
 import type { BindingDecl, Expr, VariableDecl } from './syntax/ast.ts';
@@ -98,9 +101,8 @@ export function* initialValue(cx: Context, decl: VariableDecl, scope: Scope, zer
 }
 
 /** Memory that outlives the call: one for each block, or one for the program. */
-function persistent(cx: Context, decl: VariableDecl, store: Context['statics'], make: () => Result): Result {
+function persistent(decl: VariableDecl, key: string, store: Context['statics'], make: () => Result): Result {
   const instances = store.get(decl) ?? new Map<string, Result>();
-  const key = cx.frame.instance();
   const found = instances.get(key) ?? make();
   store.set(decl, instances.set(key, found));
   return found;
@@ -118,7 +120,7 @@ function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 
 function* createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Result> {
   const { name, specifiers, init } = decl;
   if (specifiers.includes('__shared__')) {
-    return persistent(cx, decl, cx.block?.statics ?? cx.statics, () =>
+    return persistent(decl, cx.frame.instance(), cx.block?.statics ?? cx.statics, () =>
       inSpace(cx, decl, evaluateType(cx, decl.type, scope), 'shared'),
     );
   }
@@ -128,17 +130,26 @@ function* createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Res
   if (!isConst && !init && (specifiers.includes('__device__') || specifiers.includes('__constant__')))
     return inSpace(cx, decl, evaluateType(cx, decl.type, scope), 'global');
   const isStatic = specifiers.includes('static') && !isConst;
-  const earlier = isStatic ? cx.statics.get(decl)?.get(cx.frame.instance()) : undefined;
+  const instance = isStatic ? (scope.record?.name ?? cx.frame.instance()) : '';
+  const earlier = isStatic ? cx.statics.get(decl)?.get(instance) : undefined;
   if (earlier !== undefined) return earlier;
   const value = yield* initialValue(cx, decl, scope, isStatic || (scope === cx.globals && !cx.inputs.assuming));
   cx.at(decl.nameSpan);
-  const cell = cellFor(cx, name, value, isConst);
+  const cell = cellFor(cx, name, specifiers.includes('constexpr') ? asConstant(value) : value, isConst);
   if (value instanceof Struct && value.type instanceof UserRecord && value.type.decl.union) spill(cx.m, cell);
-  return isStatic ? persistent(cx, decl, cx.statics, () => cell) : cell;
+  return isStatic ? persistent(decl, instance, cx.statics, () => cell) : cell;
 }
 
 export function* declareVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<void> {
   const site: Site = { name: decl.name, span: decl.nameSpan, endLine: decl.span.endLine, role: 'variable' };
+  if (decl.name.includes('::')) {
+    // `int S::n = 1;` gives a static member its value.
+    const [owner, name] = decl.name.split('::');
+    const record = lookUp(cx, scope, owner);
+    if (record instanceof UserRecord && decl.init)
+      record.scope.with(name, yield* createVariable(cx, decl, record.scope));
+    return;
+  }
   if (decl.specifiers.includes('__shared__') && !cx.block) {
     scope.with(decl.name, new Deferred(() => drain(createVariable(cx, decl, scope))));
     return;
@@ -150,6 +161,8 @@ export function* declareVariable(cx: Context, decl: VariableDecl, scope: Scope):
     place = new Cell(decl.name, cx.m.recover(error), cx.m.mask.count);
   }
   bindName(cx, scope, site, place);
+  const isOwn = !isReference(decl.type) && !decl.specifiers.includes('static') && place instanceof Cell;
+  if (isOwn && recordOf(place)?.member('destructor')) (scope.mortals ??= []).push(place);
 }
 
 function partsOf(cx: Context, whole: Result, wanted: number): readonly Result[] {
@@ -159,8 +172,7 @@ function partsOf(cx: Context, whole: Result, wanted: number): readonly Result[] 
   const value = load(cx.m, record ? fieldOf(cx, whole, record.fields[0].name) : whole);
   if (value instanceof Unknown) return Array<Value>(wanted).fill(new Unknown(value.reason));
   if (isTupleValue(value)) return value.map((item, i) => (isRef(whole) ? new Part(whole, i) : item));
-  if (value instanceof Pointer && value.extent !== undefined)
-    return Array.from({ length: value.extent }, (_, i) => new Stored(value.element(i)));
+  if (value instanceof Pointer && value.extent !== undefined) return elementsOf(value);
   throw new CuteError(`${describeKind(value)} cannot be taken apart`);
 }
 

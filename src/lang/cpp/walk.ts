@@ -42,3 +42,10 @@ export function isReference(type: Expr): boolean {
 export function plainName(expr: Expr | undefined): string | undefined {
   return expr?.kind === 'name' && !expr.scope && !expr.args ? expr.name : undefined;
 }
+
+/** Whether an expression can be run for its type alone, at little cost and to no effect. */
+export const isPure = perNode((root: Expr): boolean => {
+  let pure = true;
+  walk(root, ({ kind }) => void (pure &&= !['call', 'assign', 'increment', 'new', 'launch', 'throw'].includes(kind)));
+  return pure;
+});

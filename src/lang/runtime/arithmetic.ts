@@ -80,6 +80,13 @@ function eachExact<T>(a: Scalar, b: Scalar, f: (x: bigint, y: bigint) => T): T[]
 }
 
 export function calculate(m: Machine, op: Operator, left: Scalar, right: Scalar): Scalar {
+  if (left.type === INT && right.type === INT && typeof left.data === 'number' && typeof right.data === 'number') {
+    // Loop counters and indices take this way, and are most of what a program computes.
+    const known = left.constant && right.constant;
+    if (isComparison(op)) return new Scalar(BOOL, COMPARE[op](left.data, right.data), known);
+    const result = ON_INTEGERS[op](left.data, right.data);
+    if (result === (result | 0) && right.data !== 0) return new Scalar(INT, result, known);
+  }
   const shifts = op === '<<' || op === '>>';
   const type = shifts ? promoted(left.type) : commonType(left.type, right.type);
   const a = convertScalar(left, type);
@@ -115,5 +122,6 @@ export function calculate(m: Machine, op: Operator, left: Scalar, right: Scalar)
 function warnOfOverflow(m: Machine, exact: Lanes): void {
   if (typeof exact === 'number' && exact === (exact | 0)) return;
   const lane = m.mask.find(exact, (x) => x !== (x | 0));
-  if (lane >= 0) m.report('warning', `the result ${laneOf(exact, lane)} overflows int. Make one operand int64_t`);
+  if (lane >= 0 && m.unevaluated === 0)
+    m.report('warning', `the result ${laneOf(exact, lane)} overflows int. Make one operand int64_t`);
 }

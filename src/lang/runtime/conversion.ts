@@ -4,11 +4,11 @@ import { type Term, isTermLeaf, mapDynamic, withData } from '../../algebra/term.
 import { BOOL, INT, type ScalarType, ULONG } from '../../numerics/scalar-type.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../tensor/scalar.ts';
+import { Tensor } from '../../tensor/tensor.ts';
 import { isNull, nullPointer } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { allocateLocal, spill } from './memory.ts';
 import { describeKind } from './summary.ts';
-import { Tensor } from '../../tensor/tensor.ts';
 import {
   ArrayType,
   PointerType,

@@ -9,7 +9,7 @@ export interface Changes {
 
 /** Notes what is assigned, so that a branch can be undone and skipped rounds can be forgotten. Marks may nest. */
 export class Journal {
-  private readonly entries: (readonly [Cell, Value] | Buffer)[] = [];
+  private entries: (readonly [Cell, Value] | Buffer)[] = [];
   private readonly bufferEpochs = new WeakMap<Buffer, number>();
   /** Each thing is noted once between two marks. */
   private epoch = 0;
@@ -23,6 +23,17 @@ export class Journal {
 
   end(): void {
     if (--this.open === 0) this.entries.length = 0;
+  }
+
+  /** Runs `body` with no marks open, so that nothing it assigns is undone later. */
+  apart<T>(body: () => T): T {
+    const { entries, open } = this;
+    Object.assign(this, { entries: [], open: 0 });
+    try {
+      return body();
+    } finally {
+      Object.assign(this, { entries, open });
+    }
   }
 
   noteCell(cell: Cell): void {

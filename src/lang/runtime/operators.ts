@@ -5,7 +5,7 @@ import { mapLanes, zipLanes } from '../../algebra/lanes.ts';
 import { ComposedLayout, Layout, offsetIn } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import { mapLeaves } from '../../algebra/tree.ts';
-import { BOOL, INT, LONG } from '../../numerics/scalar-type.ts';
+import { BOOL, CHAR, INT, LONG } from '../../numerics/scalar-type.ts';
 import { Pointer, advance, isIterator } from '../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../tensor/scalar.ts';
 import { COMPARE, ON_INTEGERS, type Operator, calculate, isComparison, promoted, resultType } from './arithmetic.ts';
@@ -40,6 +40,8 @@ export function operate(m: Machine, op: Operator, left: Value, right: Value): Va
     if (x && y) return calculate(m, op, x, y);
     return new Unknown(((x ? b : a) as Unknown).reason, resultType(op, typeA, typeB));
   }
+  const text = op === '+' ? addToText(a, b) : undefined;
+  if (text !== undefined) return text;
   if (op === '+' || op === '-') {
     const moved = movePointer(m, op, a, b) ?? (op === '+' ? movePointer(m, op, b, a) : undefined);
     if (moved !== undefined) return moved;
@@ -49,6 +51,15 @@ export function operate(m: Machine, op: Operator, left: Value, right: Value): Va
   const result = onPointers(m, op, a, b) ?? onTerms(m, op, a, b);
   if (result !== undefined) return result;
   throw new CuteError(`${op} does not apply to ${describeKind(a)} and ${describeKind(b)}`);
+}
+
+/** A character is appended, as to a `std::string`, and any other integer moves along the text, as for a pointer. */
+function addToText(a: Value, b: Value): string | undefined {
+  const [text, other] = typeof a === 'string' ? [a, asScalar(b)] : [b, asScalar(a)];
+  if (typeof text !== 'string' || typeof other?.data !== 'number') return undefined;
+  if (other.type !== CHAR) return text.slice(other.data);
+  const character = String.fromCharCode(other.data & 0xff);
+  return text === a ? text + character : character + text;
 }
 
 function movePointer(m: Machine, op: '+' | '-', start: Value, by: Value): Value | undefined {

@@ -1,5 +1,7 @@
 import { format } from '../../algebra/format.ts';
-import { isTermLeaf, mapDynamic, withData } from '../../algebra/term.ts';
+import { Dynamic } from '../../algebra/int.ts';
+import { ComposedLayout, Layout } from '../../algebra/layout.ts';
+import { type Term, isTermLeaf, mapDynamic, withData } from '../../algebra/term.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../atoms/tiled-mma.ts';
 import { CHAR, type ScalarType } from '../../numerics/scalar-type.ts';
@@ -64,7 +66,6 @@ export abstract class RecordType extends CompoundType {
 
 /** One of CuTe's types. Most are settled by any one of their values, so one stands for the type. */
 export class ValueType extends CompoundType {
-  readonly alignment = 8;
   private spelling: string | undefined;
 
   constructor(readonly example: Value) {
@@ -75,10 +76,50 @@ export class ValueType extends CompoundType {
     return (this.spelling ??= spell(this.example));
   }
 
-  /** A type with no run-time part takes one byte. Others are not laid out here. */
   get bits(): number {
-    return isStaticType(this) ? 8 : NaN;
+    return Math.max(8, footprint(this.example).bits);
   }
+
+  get alignment(): number {
+    return footprint(this.example).alignment;
+  }
+}
+
+interface Footprint {
+  readonly bits: number;
+  readonly alignment: number;
+}
+
+const EMPTY: Footprint = { bits: 0, alignment: 8 };
+
+/** CuTe stores a tuple as its first element and then a struct of the rest, and leaves out what is static. */
+function pairOf(rest: Footprint, first: Footprint): Footprint {
+  if (first.bits === 0 || rest.bits === 0) return first.bits === 0 ? rest : first;
+  const alignment = Math.max(first.alignment, rest.alignment);
+  const end = Math.ceil(first.bits / rest.alignment) * rest.alignment + rest.bits;
+  return { bits: Math.ceil(end / alignment) * alignment, alignment };
+}
+
+function footprint(x: Value | Term): Footprint {
+  const inOrder = (parts: readonly (Value | Term)[]): Footprint => parts.map(footprint).reduceRight(pairOf, EMPTY);
+  if (Array.isArray(x)) return inOrder(x);
+  if (x instanceof Dynamic) return x.width < 2 ? { bits: 32, alignment: 32 } : { bits: 64, alignment: 64 };
+  if (x instanceof Layout) return inOrder([x.shape, x.stride]);
+  if (x instanceof ComposedLayout) return inOrder([x.outer, x.offset, x.inner]);
+  if (x instanceof Counter) return footprint(x.origin);
+  if (x instanceof Pointer) return { bits: x.type.bits < 8 ? 128 : 64, alignment: 64 };
+  if (x instanceof Tensor) {
+    if (!x.owns || !(x.iterator instanceof Pointer)) return inOrder([x.layout, x.iterator]);
+    const alignment = x.iterator.type.bits < 8 ? 8 : 128;
+    return { bits: Math.ceil(x.iterator.buffer.bits / alignment) * alignment, alignment };
+  }
+  // The size of libstdc++'s std::string.
+  if (typeof x === 'string') return { bits: 256, alignment: 64 };
+  const type = typeOf(x as Value);
+  if (isStaticType(type)) return EMPTY;
+  return type instanceof ValueType
+    ? { bits: NaN, alignment: 8 }
+    : { bits: Math.ceil(type.bits / 8) * 8, alignment: alignmentOf(type) };
 }
 
 export const VOID = new (class extends CompoundType {
@@ -141,7 +182,10 @@ function spell(x: Value): string {
   if (isTermLeaf(x)) return format(mapDynamic(x, (n) => withData(n, NaN)));
   if (x instanceof Tensor) return `Tensor<${x.owns ? 'array of ' : ''}${of(x.iterator)}, ${of(x.layout)}>`;
   if (x instanceof Pointer) return `${x.swizzle ? `${x.swizzle.toString()}_` : ''}${x.tag ?? ''}_ptr<${x.type.name}>`;
-  if (x instanceof Counter) return x.type ? `counting_iterator<${x.type.name}>` : 'ArithmeticTupleIterator';
+  if (x instanceof Counter)
+    return x.type
+      ? `counting_iterator<${x.type.name}>`
+      : `ArithmeticTupleIterator<${format(mapDynamic(x.origin, (n) => withData(n, NaN)))}>`;
   if (x instanceof Transformed) return `transform_iter<${of(x.inner)}>`;
   if (isOperation(x))
     return `${x.family}${x.args.length > 0 ? `<${x.args.map((a) => (typeof a === 'number' ? a : a.name)).join(', ')}>` : ''}`;

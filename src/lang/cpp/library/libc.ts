@@ -3,7 +3,7 @@ import type { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
 import { convert, placeholder, truth } from '../../runtime/conversion.ts';
 import { nullPointer } from '../../runtime/heap.ts';
-import { type Call, type Definition, fn } from '../../runtime/library/builtin.ts';
+import { type Call, type Definition, constantOf, fn } from '../../runtime/library/builtin.ts';
 import { cString, emit, formatted, noted } from '../../runtime/library/printing.ts';
 import type { Machine } from '../../runtime/machine.ts';
 import { copyElements, forget, read, store, write } from '../../runtime/memory.ts';
@@ -13,7 +13,6 @@ import { Halt, Unsupported } from '../../runtime/signals.ts';
 import { VOID, ValueType, isScalarType } from '../../runtime/type.ts';
 import { Address, NOTHING, Stored, Unknown, type Value, intValue } from '../../runtime/value.ts';
 import { Stream } from './stream.ts';
-import { constantOf } from '../../runtime/library/builtin.ts';
 
 const text = (c: Call, i: number): string => cString(c.m, c.value(i)) ?? c.text(i);
 
@@ -159,7 +158,7 @@ export const libcFunctions: readonly Definition[] = [
     emit(c.m, (lane) => noted(c.m, c.value(0), printed(convert(c.m, c.args[0], CHAR), lane))),
   ),
   fn('fprintf(file, format, values…)', 'As in C.', (c) =>
-    c.args[0] instanceof Stream && c.args[0].isOutput ? emit(c.m, (lane) => formatted(c, 1, lane)) : NOTHING,
+    c.args[0] instanceof Stream && c.args[0].target === 'output' ? emit(c.m, (lane) => formatted(c, 1, lane)) : NOTHING,
   ),
   fn(
     'snprintf(buffer, size, format, values…)',

@@ -1,6 +1,7 @@
+import { valueOf } from '../../../algebra/int.ts';
 import { isLayout } from '../../../algebra/layout.ts';
 import { rank, size } from '../../../algebra/measure.ts';
-import { valueOf } from '../../../algebra/int.ts';
+import { compactStride } from '../../../algebra/stride.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import type { Term } from '../../../algebra/term.ts';
 import type { CopyOperation, MmaOperation } from '../../../atoms/catalogue/operation.ts';
@@ -9,19 +10,19 @@ import { MmaAtom, TiledMma } from '../../../atoms/tiled-mma.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import { Counter, Pointer } from '../../../tensor/iterator.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import { Builtin } from '../../runtime/library/builtin.ts';
+import { Builtin, asIntTuple } from '../../runtime/library/builtin.ts';
 import { cuteFunctions } from '../../runtime/library/table.ts';
 import { SubstitutionFailure, Unsupported } from '../../runtime/signals.ts';
 import { describeKind } from '../../runtime/summary.ts';
 import { fromTerm } from '../../runtime/terms.ts';
-import { ArrayType, PointerType, type Type, ValueType, pointee, typeOf } from '../../runtime/type.ts';
+import { ArrayType, PointerType, type Type, ValueType, isScalarType, pointee, typeOf } from '../../runtime/type.ts';
 import { LAYOUT_LEFT, LAYOUT_RIGHT, type Value, intValue, isOperation } from '../../runtime/value.ts';
 import type { Context } from '../context.ts';
 import { Method } from '../member.ts';
+import { LibraryTemplate, argument, exampleOf } from './library-template.ts';
+import { numberMember } from './number-members.ts';
+import { NO_POSITION } from './string.ts';
 import { TypeTrait, typeOfTrait } from './traits.ts';
-import { LibraryTemplate, argument, exampleOf } from './types.ts';
-import { compactStride } from '../../../algebra/stride.ts';
-import { asIntTuple } from '../../runtime/library/builtin.ts';
 
 // The member types and constants of CuTe's classes.
 
@@ -104,6 +105,7 @@ function membersOf(cx: Context, type: ValueType): Members {
   const types: Named = (terms) =>
     Object.fromEntries(Object.entries(terms).map(([name, term]) => [name, typeOf(fromTerm(cx.m, term))]));
   if (typeof x === 'number') return { value: intValue(x, true), type, value_type: INT };
+  if (typeof x === 'string') return { npos: NO_POSITION };
   if (x instanceof Swizzle) {
     const numbers = { num_bits: x.bits, num_base: x.base, num_shft: x.shift, swizzle_code: x.readMask + x.writeMask };
     return {
@@ -162,7 +164,8 @@ export function valueMember(cx: Context, type: ValueType, name: string): Value |
 
 /** `T::name` or `x.name`, where T is not one of the program's structs. */
 export function libraryMember(cx: Context, type: Type, name: string): Value {
-  const found = type instanceof ValueType ? valueMember(cx, type, name) : undefined;
+  const found =
+    type instanceof ValueType ? valueMember(cx, type, name) : isScalarType(type) ? numberMember(type, name) : undefined;
   if (found !== undefined) return found;
   const owner = describeKind(type instanceof ValueType ? type.example : type);
   if (name === 'value' && !(type instanceof ValueType || type instanceof PointerType)) {

@@ -20,10 +20,11 @@ import { Namespace } from '../scope.ts';
 import type { ParseOptions } from '../syntax/ast.ts';
 import { cudaFunctions, cudaName, isCudaType } from './cuda.ts';
 import { libcFunctions, libcValues } from './libc.ts';
+import { LibraryTemplate } from './library-template.ts';
 import { preludeDeclarations, preludeName } from './prelude.ts';
 import { streamFunctions, streamValues } from './stream.ts';
 import { libraryTraits } from './traits.ts';
-import { LibraryTemplate, libraryTypes } from './types.ts';
+import { libraryTypes } from './types.ts';
 
 // What a name means if the program does not declare it. A paste may have left `using namespace cute` behind, so
 // every library name is also found unqualified.

@@ -1,6 +1,7 @@
 import { CuteError } from '../../../algebra/error.ts';
+import type { Int } from '../../../algebra/int.ts';
 import { hasUnderscore } from '../../../algebra/int-tuple.ts';
-import { ComposedLayout, isLayout } from '../../../algebra/layout.ts';
+import { ComposedLayout, type Tiler, isLayout } from '../../../algebra/layout.ts';
 import { cosize, depth, rank, size } from '../../../algebra/measure.ts';
 import { BOOL, type ScalarType, signedOfBits, unsignedOfBits } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
@@ -23,9 +24,8 @@ import {
 import { Entity, type Value, intValue, isTupleValue } from '../../runtime/value.ts';
 import type { Context } from '../context.ts';
 import { UserRecord } from '../record.ts';
-import { LibraryTemplate, anyLayoutOf, argument, exampleOf } from './types.ts';
-import type { Tiler } from '../../../algebra/layout.ts';
-import type { Int } from '../../../algebra/int.ts';
+import { LibraryTemplate, argument, exampleOf } from './library-template.ts';
+import { anyLayoutOf } from './types.ts';
 
 /** A trait whose result is a type: `::type` gives it. A failed `enable_if` has none. */
 export class TypeTrait extends Entity {

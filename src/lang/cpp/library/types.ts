@@ -11,15 +11,14 @@ import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import { Counter, Pointer } from '../../../tensor/iterator.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import { convert, placeholder, zeroValue } from '../../runtime/conversion.ts';
+import { convert, zeroValue } from '../../runtime/conversion.ts';
 import { asIntTuple, asType, constantOf } from '../../runtime/library/builtin.ts';
-import { cuteFunctions } from '../../runtime/library/table.ts';
-import { UnknownOperand, Unsupported } from '../../runtime/signals.ts';
+import { load } from '../../runtime/memory.ts';
+import { Unsupported } from '../../runtime/signals.ts';
 import { describeKind } from '../../runtime/summary.ts';
 import { fromTerm, toTerm } from '../../runtime/terms.ts';
-import { ValueType, isScalarType, isType, pointee, typeOf } from '../../runtime/type.ts';
+import { ValueType, isScalarType, pointee, typeOf } from '../../runtime/type.ts';
 import {
-  Entity,
   LAYOUT_LEFT,
   LAYOUT_RIGHT,
   Unknown,
@@ -30,52 +29,9 @@ import {
 } from '../../runtime/value.ts';
 import type { Context } from '../context.ts';
 import { InitList } from '../scope.ts';
-import { load } from '../../runtime/memory.ts';
-
-interface TemplateRule {
-  make(cx: Context, args: readonly Value[]): Value;
-  /** The arguments that give the type of this value, if it is an instance at all. */
-  split?(cx: Context, example: Value): readonly Value[] | undefined;
-  readonly isVariadic?: boolean;
-  /** The function that makes a value when the arguments are left to be deduced. */
-  readonly maker?: string;
-}
-
-/** A template of CuTe or of the standard library. */
-export class LibraryTemplate extends Entity {
-  readonly make: TemplateRule['make'];
-  readonly split: TemplateRule['split'];
-  readonly isVariadic: boolean;
-  readonly maker: (() => Value) | undefined;
-
-  constructor(
-    readonly signature: string,
-    readonly help: string,
-    { make, split, isVariadic = false, maker }: TemplateRule,
-  ) {
-    super(signature.split('<')[0]);
-    this.make = make;
-    this.split = split;
-    this.isVariadic = isVariadic;
-    this.maker = maker === undefined ? undefined : () => cuteFunctions.get(maker) ?? new Unknown(maker);
-  }
-}
-
-export function argument(args: readonly Value[], i: number): Value {
-  if (i >= args.length)
-    throw new CuteError(`it needs at least ${i + 1} template argument${i === 0 ? '' : 's'}, and got ${args.length}`);
-  return args[i];
-}
-
-/** A value of the type that a template argument names. */
-export function exampleOf(cx: Context, arg: Value): Value {
-  if (arg instanceof Unknown) throw new UnknownOperand(arg.reason);
-  if (isType(arg))
-    return arg instanceof ValueType ? arg.example : placeholder(cx.m, arg, 'it stands for any value of its type');
-  const hint =
-    typeof arg === 'number' || isScalarType(typeOf(arg)) ? `. Write Int<${constantOf(arg)}>` : '. Use decltype';
-  throw new CuteError(`expected a type, but got ${describeKind(arg)}${hint}`);
-}
+import { LibraryTemplate, type TemplateRule, argument, exampleOf } from './library-template.ts';
+import { Stream } from './stream.ts';
+import { textFrom } from './string.ts';
 
 function exampleAs<T extends Value>(cx: Context, arg: Value, what: string, test: (value: Value) => value is T): T {
   const example = exampleOf(cx, arg);
@@ -328,6 +284,8 @@ export function constructLibraryValue(cx: Context, type: ValueType, args: readon
   const { m } = cx;
   const { example } = type;
   const [first] = args;
+  if (typeof example === 'string') return textFrom(m, args);
+  if (example instanceof Stream) throw new Unsupported('a stream that starts with text is not modelled');
   if (args.length === 1 && (first instanceof Unknown || typeOf(first).name === type.name)) return first;
   if (isTupleValue(example)) {
     const items = args.length === 1 && isTupleValue(first) && first.length === example.length ? first : args;
@@ -347,5 +305,5 @@ export function constructLibraryValue(cx: Context, type: ValueType, args: readon
     return new Counter(asIntTuple(m, convert(m, first, example.type)), example.type);
   if (example instanceof Pointer && first instanceof Pointer)
     return first.with({ tag: example.tag, type: pointee(example) });
-  return typeof example === 'string' ? first : example;
+  return example;
 }

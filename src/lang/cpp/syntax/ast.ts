@@ -148,7 +148,15 @@ export interface Param {
 }
 
 export type Specifier =
-  'static' | 'extern' | 'constexpr' | '__global__' | '__device__' | '__host__' | '__shared__' | '__constant__';
+  | 'virtual'
+  | 'static'
+  | 'extern'
+  | 'constexpr'
+  | '__global__'
+  | '__device__'
+  | '__host__'
+  | '__shared__'
+  | '__constant__';
 
 /** `= x` has one argument. `= {…}` and `{…}` both have one, a `braces` node with no type. */
 export interface Initializer {
@@ -171,6 +179,8 @@ export interface VariableDecl extends Node<'variable'>, Templated {
   readonly specifiers: readonly Specifier[];
   /** From `alignas`, `__align__` or `__attribute__((aligned))`. */
   readonly alignment?: Expr;
+  /** Of a bit-field. */
+  readonly width?: Expr;
   readonly init?: Initializer;
 }
 

@@ -42,7 +42,7 @@ function bindings(p: Cursor, type: Expr, start: number): BindingDecl {
 function variableDeclaration(p: Cursor, head: FunctionHead, type: Expr): VariableDecl {
   const { start, found, name, template } = head;
   const aligned = alignment(p) ?? found.alignment;
-  if (home(p.scope).kind === 'class' && p.accept(':')) assignment(p);
+  const width = home(p.scope).kind === 'class' && p.accept(':') ? assignment(p) : undefined;
   const init = initializer(p);
   // Declared only now, so that the `shape` in `auto shape = shape<0>(x)` is the library's.
   if (!name.scope) p.declare(name.name, template ? { kind: 'variable', template: true } : variable);
@@ -56,6 +56,7 @@ function variableDeclaration(p: Cursor, head: FunctionHead, type: Expr): Variabl
     type,
     specifiers: found.kept,
     ...(aligned && { alignment: aligned }),
+    ...(width && { width }),
     ...(init && { init }),
   };
 }

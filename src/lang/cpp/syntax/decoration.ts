@@ -2,7 +2,7 @@ import { copyToken, words, type Token } from './token.ts';
 
 const bare = words(`
   volatile __volatile__ __restrict__ __restrict __forceinline__ __forceinline __noinline__ __grid_constant__
-  __managed__ __extension__ register mutable virtual explicit thread_local`);
+  __managed__ __extension__ register mutable explicit thread_local`);
 
 const bracketed = words('__attribute__ __attribute __declspec __cluster_dims__ __maxnreg__ _Pragma __pragma explicit');
 

@@ -3,7 +3,9 @@ import { words } from './token.ts';
 export const fundamentalWords = words('void bool char short int long signed unsigned float double');
 
 /** Those that the tree keeps. */
-export const specifierWords = words('static extern constexpr __global__ __device__ __host__ __shared__ __constant__');
+export const specifierWords = words(
+  'virtual static extern constexpr __global__ __device__ __host__ __shared__ __constant__',
+);
 
 /** Words that can begin nothing but a declaration. */
 export const declarationWords = words(`

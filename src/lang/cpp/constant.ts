@@ -1,0 +1,50 @@
+import { CuteError } from '../../algebra/error.ts';
+import { isLayout } from '../../algebra/layout.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+import { printed } from '../runtime/printed.ts';
+import { isStaticType, typeOf } from '../runtime/type.ts';
+import { Cell, type Result, type Value, isTupleValue } from '../runtime/value.ts';
+import type { Context } from './context.ts';
+import { PRELUDE_FILE } from './library/prelude.ts';
+import { lookUp } from './name.ts';
+import { Overloads, type Scope } from './scope.ts';
+import type { Expr } from './syntax/ast.ts';
+import { perNode, walk } from './walk.ts';
+
+// Where C++ asks for a constant. The interpreter knows every value, so it must take care to refuse what a compiler would.
+
+export function asConstant(value: Value): Value {
+  return value instanceof Scalar && !value.constant
+    ? new Scalar(value.type, value.data, true, value.wide, value.origin)
+    : value;
+}
+
+/** The names whose values an expression reads: those under `decltype` and `sizeof` give only their types. */
+const namesRead = perNode((root: Expr): readonly string[] => {
+  const names: string[] = [];
+  walk(root, (node) => {
+    if (node.kind === 'name' && !node.scope && !node.args) names.push(node.name);
+    return !['decltype', 'sizeof', 'alignof', 'lambda'].includes(node.kind);
+  });
+  return names;
+});
+
+function isRunTimeVariable(found: Result | undefined): boolean {
+  if (!(found instanceof Cell) || found.constant) return false;
+  const { value } = found;
+  const held = value instanceof Tensor ? value.layout : value;
+  return held instanceof Scalar || ((isTupleValue(held) || isLayout(held)) && !isStaticType(typeOf(held)));
+}
+
+/** Refuses a number that comes from a variable which is not `const`. `use` says what needs the constant. */
+export function requireConstant(cx: Context, node: Expr, value: Value, scope: Scope, use: string): void {
+  if (!(value instanceof Scalar) || value.constant || node.span.file === PRELUDE_FILE || cx.inputs.assuming) return;
+  const found = namesRead(node).map((name) => [name, lookUp(cx, scope, name)] as const);
+  const name = found.find(([, place]) => isRunTimeVariable(place))?.[0];
+  // What a function of the program does with a tensor or a tuple may depend on its type alone.
+  if (name === undefined || found.some(([, place]) => place instanceof Overloads)) return;
+  throw new CuteError(
+    `${use} needs a compile-time constant, but \`${cx.textOf(node.span)}\` (here ${printed(value, cx.m.mask.first)}) depends on the run-time value of \`${name}\`. Declare it constexpr, or make it static with Int<N>`,
+  );
+}

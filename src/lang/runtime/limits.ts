@@ -1,7 +1,7 @@
 /** docs/languages.md states these for users. */
 export const LIMITS = {
   /** Statements and calls, each counted once for all threads of a block. */
-  steps: { inspect: 3_000_000, execute: 200_000_000 },
+  steps: { inspect: 1_000_000, execute: 20_000_000 },
   /** The largest buffer whose contents are kept, in bytes. */
   heldBytes: { inspect: 256 * 1024, execute: 256 * 1024 * 1024 },
   outputCharacters: { inspect: 1_000_000, execute: 100_000_000 },

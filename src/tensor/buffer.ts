@@ -18,6 +18,12 @@ export interface BufferOptions {
   readonly address: number;
 }
 
+/** Word `w` of copy `c` is at `w * copies + c`. A bit of `known` is 1 where that of `words` means something. */
+interface Storage {
+  readonly words: Uint32Array;
+  readonly known: Uint32Array;
+}
+
 /** What `readBits` gives for bits that are not known. */
 export const UNKNOWN_BITS = -1;
 
@@ -35,9 +41,8 @@ export class Buffer {
   reason: string;
   /** Values that have no bit pattern here, such as pointers, by their bit offset. */
   objects: Map<number, unknown> | undefined;
-  /** Word `w` of copy `c` is at `w * copies + c`. Both arrays are made on the first write. */
-  private words: Uint32Array | undefined;
-  private known: Uint32Array | undefined;
+  /** Made on the first write. */
+  private stored: Storage | undefined;
   private zeroed: boolean;
 
   constructor({ space, bits, copies, held, zeroed, address }: BufferOptions) {
@@ -51,11 +56,11 @@ export class Buffer {
   }
 
   get isBlank(): boolean {
-    return !this.words && !this.zeroed;
+    return !this.stored && !this.zeroed;
   }
 
   forget(reason: string): void {
-    this.words = this.known = this.objects = undefined;
+    this.stored = this.objects = undefined;
     this.zeroed = false;
     if (this.held) this.reason = reason;
   }
@@ -63,7 +68,8 @@ export class Buffer {
   /** At most 32 bits. */
   readBits(lane: number, at: number, count: number): number {
     if (!(at >= 0 && at + count <= this.bits)) return UNKNOWN_BITS;
-    if (!this.words || !this.known) return this.zeroed ? 0 : UNKNOWN_BITS;
+    const { stored } = this;
+    if (!stored) return this.zeroed ? 0 : UNKNOWN_BITS;
     const shift = at % 32;
     if (shift + count > 32) {
       const [low, high] = [
@@ -74,7 +80,7 @@ export class Buffer {
     }
     const index = ((at - shift) / 32) * this.copies + (this.copies === 1 ? 0 : lane);
     const field = (-1 >>> (32 - count)) << shift;
-    return (this.known[index] & field) === field ? (this.words[index] & field) >>> shift : UNKNOWN_BITS;
+    return (stored.known[index] & field) === field ? (stored.words[index] & field) >>> shift : UNKNOWN_BITS;
   }
 
   writeBits(lane: number, at: number, count: number, value: number): void {
@@ -85,8 +91,7 @@ export class Buffer {
       this.writeBits(lane, at + 32 - shift, shift + count - 32, value < 0 ? value : value >>> (32 - shift));
       return;
     }
-    const words = (this.words ??= new Uint32Array(Math.ceil(this.bits / 32) * this.copies));
-    const known = (this.known ??= new Uint32Array(words.length).fill(this.zeroed ? ~0 : 0));
+    const { words, known } = this.storage();
     const index = ((at - shift) / 32) * this.copies + (this.copies === 1 ? 0 : lane);
     const field = (-1 >>> (32 - count)) << shift;
     known[index] = value < 0 ? known[index] & ~field : known[index] | field;
@@ -101,6 +106,7 @@ export class Buffer {
       const bits = this.readBits(0, at, type.bits);
       return bits < 0 ? undefined : new Scalar(type, type.decode(bits));
     }
+    if (this.readBits(mask.first, laneOf(at, mask.first), Math.min(32, type.bits)) < 0) return undefined;
     const values = new Float64Array(uniform ? 1 : mask.lanes);
     const patterns = type.bits > 32 ? Array<bigint>(values.length).fill(0n) : undefined;
     for (let lane = 0; lane < values.length; lane++) {
@@ -120,9 +126,40 @@ export class Buffer {
     return new Scalar(type, uniform ? values[0] : (mask.uniform(values) ?? collapse(values)));
   }
 
+  /** The usual write to a local variable: every thread sets the same part of one word of its own copy. */
+  private writeAllCopies(value: Scalar | undefined, bits: number, at: number): void {
+    const { words, known } = this.storage();
+    const shift = at % 32;
+    const first = ((at - shift) / 32) * this.copies;
+    const field = (-1 >>> (32 - bits)) << shift;
+    const uniform = typeof value?.data === 'number' ? wordOf(value, 0, 0) : undefined;
+    for (let lane = 0, index = first; lane < this.copies; lane++, index++) {
+      known[index] = value ? known[index] | field : known[index] & ~field;
+      if (value) words[index] = (words[index] & ~field) | (((uniform ?? wordOf(value, lane, 0)) << shift) & field);
+    }
+  }
+
+  private storage(): Storage {
+    const length = Math.ceil(this.bits / 32) * this.copies;
+    return (this.stored ??= {
+      words: new Uint32Array(length),
+      known: new Uint32Array(length).fill(this.zeroed ? ~0 : 0),
+    });
+  }
+
   /** Writes `bits` unknown bits if there is no value. */
   write(value: Scalar | undefined, bits: number, at: Lanes, mask: Mask): void {
     if (!this.held || (!value && this.isBlank)) return;
+    if (
+      typeof at === 'number' &&
+      at >= 0 &&
+      at + bits <= this.bits &&
+      (at % 32) + bits <= 32 &&
+      mask.count === this.copies &&
+      mask.lanes === this.copies
+    ) {
+      return this.writeAllCopies(value, bits, at);
+    }
     for (let lane = mask.first; lane < mask.lanes; lane++) {
       if (!mask.on[lane]) continue;
       for (let done = 0; done < bits; done += 32) {

@@ -45,6 +45,11 @@ describe('a kernel alone', () => {
     expect(binding(result, 'shape').text).toBe('(7,_128)');
   });
 
+  test('an assert that fails on a guess does not end the run', () => {
+    const result = report('__global__ void k(int M) { assert(M == 7); auto l = make_layout(M); }');
+    expect([messages(result.diagnostics, 'warning').length, binding(result, 'l').layout]).toEqual([1, '512:_1']);
+  });
+
   test('an element type that makes the code fail gives way to one that does not', () => {
     const text = `template <class T> __global__ void k(T* p) {
       auto c = make_tiled_copy(Copy_Atom<UniversalCopy<uint128_t>, T>{}, Layout<Shape<_32,_4>>{}, Layout<Shape<_4,_1>>{}); }`;

@@ -32,6 +32,8 @@ const NOTATION = /^(\(|_-?\d+\s*:|-?\d+\s*:|Sw?<)[\s\d_(),:@<>o\w-]*$/;
 /** Atoms of these generations are real, but not in the catalogue. */
 const LATER_ATOM = /^(SM(9\d|1\d\d)_|GMMA|UMMA|TMEM|TMA)/;
 
+const LIBRARY_CONSTANT = /^(CU|CUDA|CUBLAS|CUBLASLT|CUDNN|CURAND|NCCL)_/;
+
 /** What a paste lacks: the values that the user gave for it, and those assumed in their absence. */
 export class Inputs {
   /** Off for a whole program, in which a missing name comes from a header that we cannot read. */
@@ -57,7 +59,12 @@ export class Inputs {
     return { ...this.variant, name, typeName, text: this.cx.unit.sources.get(this.cx.file) ?? '' };
   }
 
-  /** Whether the user gave a value that nothing asked for. */
+  /** Whether the run rests on a guess, so that a check of the program's own may fail through no fault of its own. */
+  get isGuessing(): boolean {
+    return this.list.some(({ assumed, value }) => assumed && value !== '');
+  }
+
+  /** The names that the user gave a value for, and that nothing asked for. */
   get unused(): string[] {
     return Object.keys(this.cx.options.lets ?? {}).filter(
       (name) => this.given(name) !== undefined && !this.values.has(name),
@@ -167,7 +174,7 @@ export class Inputs {
     if (this.given(name) === undefined && !isSliced) {
       if (LATER_ATOM.test(last))
         return m.unknown(`\`${last}\` is for Hopper or later, whose atoms are not in the catalogue`);
-      if (role === 'callee' || isLibrary || (role === 'type' && !this.assuming))
+      if (role === 'callee' || isLibrary || LIBRARY_CONSTANT.test(name) || (role === 'type' && !this.assuming))
         return m.unknown(`\`${name}\` is not declared in this text, nor a library name that is known here`);
       if (/^(thread|block|grid)(Idx|Dim)$/.test(name)) return m.unknown(`\`${name}\` has a value only inside a kernel`);
     }

@@ -89,6 +89,8 @@ function qualified(cx: Context, node: Name, given: Value, scope: Scope, role: Ro
     if (owner.gap) return owner.gap;
     throw new SubstitutionFailure(`\`${owner.label}\` has no member \`${name}\``);
   }
+  if (owner instanceof Builtin)
+    return cx.m.unknown(`\`${owner.name}::${name}\` is not a library name that is known here`);
   if (!isType(owner)) throw new CuteError(`:: needs a type or a namespace before it, and got ${describeKind(owner)}`);
   return (enumeratorsOf(owner)?.names.get(name) as Result | undefined) ?? libraryMember(cx, owner, name);
 }

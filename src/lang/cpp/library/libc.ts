@@ -12,6 +12,7 @@ import { printed } from '../../runtime/printed.ts';
 import { Halt, Unsupported } from '../../runtime/signals.ts';
 import { VOID, ValueType, isScalarType } from '../../runtime/type.ts';
 import { Address, NOTHING, Stored, Unknown, type Value, intValue } from '../../runtime/value.ts';
+import { contextOf } from '../context.ts';
 import { Stream } from './stream.ts';
 
 const text = (c: Call, i: number): string => cString(c.m, c.value(i)) ?? c.text(i);
@@ -149,6 +150,10 @@ export const libcFunctions: readonly Definition[] = [
     const holds = truth(c.m, c.value(0));
     const failing = holds instanceof Unknown ? undefined : c.m.mask.where(holds, false);
     if (!failing || c.m.uncertainty !== undefined || c.m.unevaluated > 0) return NOTHING;
+    if (contextOf(c.m).inputs.isGuessing) {
+      c.m.report('warning', 'this assert fails under the assumed inputs. Set them to what the code is written for');
+      return NOTHING;
+    }
     return c.m.halt(`the program stops here: this assert fails${c.m.launch ? ` in thread ${failing.first}` : ''}`);
   }),
   fn('exit(status)', 'Ends the program.', (c) => stop(c, 'the program exits here')),

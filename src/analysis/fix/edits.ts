@@ -1,0 +1,48 @@
+import type { Span } from '../../lang/runtime/span.ts';
+import type { Edit } from './fix.ts';
+
+/** Where each line starts. As in the lexer, a line ends in LF, CRLF or CR. */
+export function lineStarts(text: string): number[] {
+  return [0, ...[...text.matchAll(/\r\n?|\n/g)].map((found) => found.index + found[0].length)];
+}
+
+export function offsetsOf(starts: readonly number[], span: Span): readonly [from: number, to: number] {
+  return [starts[span.line - 1] + span.column - 1, starts[span.endLine - 1] + span.endColumn - 1];
+}
+
+export function insertBefore(span: Span, text: string): Edit {
+  return { span: { ...spanOf(span), endLine: span.line, endColumn: span.column }, text };
+}
+
+export function insertAfter(span: Span, text: string): Edit {
+  return { span: { ...spanOf(span), line: span.endLine, column: span.endColumn }, text };
+}
+
+export function replace(span: Span, text: string): Edit {
+  return { span: spanOf(span), text };
+}
+
+/** The span alone, of a token or anything else that has more fields. */
+export function spanOf({ file, line, column, endLine, endColumn }: Span): Span {
+  return { file, line, column, endLine, endColumn };
+}
+
+/** All spans refer to `text` as given. Insertions at one place keep their order, and the rest stays as typed. */
+export function applyEdits(text: string, edits: readonly Edit[]): string {
+  const starts = lineStarts(text);
+  const placed = edits
+    .map((edit) => ({ edit, range: offsetsOf(starts, edit.span) }))
+    .sort(({ range: a }, { range: b }) => a[0] - b[0] || a[1] - b[1]);
+  let result = '';
+  let done = 0;
+  for (const { edit, range } of placed) {
+    const [from, to] = range;
+    const place = `line ${edit.span.line}, column ${edit.span.column}`;
+    if (!(from >= 0 && from <= to && to <= text.length))
+      throw new RangeError(`the edit at ${place} is outside the text`);
+    if (from < done) throw new RangeError(`two edits overlap at ${place}`);
+    result += text.slice(done, from) + edit.text;
+    done = to;
+  }
+  return result + text.slice(done);
+}

@@ -1,0 +1,121 @@
+import type { Include } from '../../lang/cpp/run.ts';
+import type { RunOptions } from '../../lang/runtime/report.ts';
+import { type Inspection, inspectNow } from '../inspection.ts';
+import { arraySubjects, bareSubjects } from './array-subject.ts';
+import { type Rerun, type Scored, candidateOf } from './candidate.ts';
+import { tally, tilesOf } from './costs.ts';
+import { spanOf } from './edits.ts';
+import type { Candidate, FixGroup } from './fix.ts';
+import { layoutSubjects } from './layout-subject.ts';
+import { Names } from './names.ts';
+import { type Found, searchLayouts } from './search.ts';
+import { Source, contains } from './source.ts';
+import type { Program, Subject } from './subject.ts';
+import { findRoots } from './tensor-roots.ts';
+
+const KINDS: readonly Candidate['kind'][] = ['swizzle', 'padding', 'xor'];
+
+function excessOf({ members }: Subject): number {
+  return tally(members.map(({ access }) => access)).excess;
+}
+
+function subjectsOf(program: Program, shared: readonly number[]): Subject[] {
+  const others = (taken: readonly Subject[]): number[] =>
+    shared.filter((id) => !taken.some(({ members }) => members.some((member) => member.id === id)));
+  const tensors = layoutSubjects(program, findRoots(program));
+  const declared = [...tensors, ...arraySubjects(program, others(tensors))];
+  return [...declared, ...bareSubjects(program, others(declared))];
+}
+
+/** The layouts that would improve on the present one, for the subject or, if they do better apart, for its parts. */
+function searched(subject: Subject): { subject: Subject; found: readonly Found[]; least: number }[] {
+  const present = excessOf(subject);
+  if (present === 0) return [];
+  const found = searchLayouts(tilesOf(subject), subject.search).filter(({ excess }) => excess < present);
+  const least = found.find(({ remap }) => remap.kind === 'swizzle')?.excess ?? present;
+  const parts = least > 0 ? (subject.split?.() ?? []) : [];
+  const apart = parts.flatMap(searched);
+  const isBetter = parts.length > 0 && apart.reduce((sum, part) => sum + part.least, 0) < least;
+  return isBetter ? apart : [{ subject, found, least }];
+}
+
+/** Of each kind, the best layout, and the best that has an edit if that one has none. */
+function candidatesOf(
+  program: Program,
+  subject: Subject,
+  found: readonly Found[],
+  rerun: Rerun,
+  all: boolean,
+): Candidate[] {
+  const scored: Scored[] = [];
+  for (const layout of found) {
+    const alike = scored.filter(({ candidate }) => candidate.kind === layout.remap.kind);
+    const isSettled = !all && scored.some(({ candidate, excess }) => candidate.edits && excess <= layout.excess);
+    if (isSettled || alike.some(({ candidate }) => candidate.edits)) continue;
+    const next = candidateOf(program, subject, layout, rerun);
+    if (alike.length > 0 && !next.candidate.edits) continue;
+    if (alike.length > 0 && next.excess <= alike[0].excess) scored.splice(scored.indexOf(alike[0]), 1);
+    scored.push(next);
+  }
+  const rank = ({ candidate }: Scored): number => KINDS.indexOf(candidate.kind) + (candidate.edits ? 0 : KINDS.length);
+  return scored.sort((a, b) => a.excess - b.excess || rank(a) - rank(b)).map(({ candidate }) => candidate);
+}
+
+function notesOf({ source }: Program, subject: Subject, candidates: readonly Candidate[]): string[] {
+  const unknown = subject.members.find(({ access }) => access.unknown !== undefined);
+  const isGeneric = source.nodes.some(
+    (node) => 'template' in node && node.template && contains(node.span, subject.span),
+  );
+  return [
+    candidates.length === 0 &&
+      'No swizzle, padding or XOR map that keeps elements and vectors whole does better than this layout.',
+    candidates.length > 0 &&
+      !candidates[0].perfect &&
+      'No layout was found that frees all these accesses of conflicts. The best one comes first.',
+    subject.search.hardwareOnly &&
+      'This memory is swizzled by byte address, or goes to wgmma, tcgen05 or TMA, so only the modes of the hardware are offered.',
+    unknown &&
+      `The addresses on ${source.placeOf(unknown.access.span)} are not all known, so that access may still have conflicts.`,
+    isGeneric &&
+      candidates.some(({ edits }) => edits) &&
+      'This is in a template. The edits were checked for the instances that this run reaches.',
+  ].filter((note) => typeof note === 'string');
+}
+
+/** Each group as a function, since it takes a run for each edit. Unless `all` is set, it stops at the best edit. */
+export function pendingFixes(
+  { outcome }: Inspection,
+  text: string,
+  options: RunOptions,
+  include?: Include,
+): { readonly accesses: readonly number[]; readonly group: (all: boolean) => FixGroup }[] {
+  const { trace, inputs, arch, language } = outcome;
+  const shared = trace.accesses.flatMap(({ pointer }, id) => (pointer.buffer.space === 'shared' ? [id] : []));
+  if (language !== 'cpp' || tally(shared.map((id) => trace.accesses[id])).excess === 0) return [];
+  const source = new Source(text, options, Number(/\d+/.exec(arch)?.[0]), include);
+  const program = { source, names: new Names(source, trace), trace, inputs };
+  const rerun: Rerun = (edited) => inspectNow(edited, options, include).outcome.trace;
+  return subjectsOf(program, shared)
+    .flatMap(searched)
+    .sort((a, b) => a.subject.members[0].id - b.subject.members[0].id)
+    .map(({ subject, found }) => {
+      const accesses = subject.members.map(({ id }) => id);
+      const group = (all: boolean): FixGroup => {
+        const candidates = candidatesOf(program, subject, found, rerun, all);
+        return {
+          buffers: [...new Set(subject.members.map(({ access }) => access.pointer.name))],
+          span: spanOf(subject.span),
+          accesses,
+          before: tally(subject.members.map(({ access }) => access)).worst,
+          candidates,
+          notes: notesOf(program, subject, candidates),
+        };
+      };
+      return { accesses, group };
+    });
+}
+
+/** The conflicts of a run, by the expression that lays their memory out, with the layouts that would mend them. */
+export function findFixes(inspection: Inspection, text: string, options: RunOptions, include?: Include): FixGroup[] {
+  return pendingFixes(inspection, text, options, include).map(({ group }) => group(true));
+}

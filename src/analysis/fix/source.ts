@@ -1,0 +1,135 @@
+import { librarySyntax } from '../../lang/cpp/library/names.ts';
+import type { Include } from '../../lang/cpp/run.ts';
+import type { Statement } from '../../lang/cpp/syntax/ast.ts';
+import { lex } from '../../lang/cpp/syntax/lexer.ts';
+import { parse } from '../../lang/cpp/syntax/parse.ts';
+import type { Token } from '../../lang/cpp/syntax/token.ts';
+import type { Node } from '../../lang/cpp/walk.ts';
+import type { RunOptions } from '../../lang/runtime/report.ts';
+import type { Span } from '../../lang/runtime/span.ts';
+import { lineStarts, offsetsOf } from './edits.ts';
+
+export type NodeOf<K extends Node['kind']> = Node & { readonly kind: K };
+
+export function keyOf({ file, line, column, endLine, endColumn }: Span): string {
+  return `${line}:${column}-${endLine}:${endColumn} ${file}`;
+}
+
+export function startsBefore(a: Span, b: Span): boolean {
+  return a.line < b.line || (a.line === b.line && a.column < b.column);
+}
+
+export function contains(outer: Span, inner: Span): boolean {
+  const endsAfter =
+    inner.endLine > outer.endLine || (inner.endLine === outer.endLine && inner.endColumn > outer.endColumn);
+  return outer.file === inner.file && !startsBefore(inner, outer) && !endsAfter;
+}
+
+/** The macros of the run, so that the same branches of `#if` are read. */
+function macrosFor(arch: number, { defines = [] }: RunOptions): string[] {
+  const supported = [70, 75, 80, 89, 90, 100, 120].filter((level) => (level < 100 ? level <= arch : level === arch));
+  return [
+    '__CUDACC__ 1',
+    '__NVCC__ 1',
+    '__CUDACC_VER_MAJOR__ 13',
+    '__CUDACC_VER_MINOR__ 0',
+    `__CUDA_ARCH__ ${arch * 10}`,
+    ...supported.flatMap((level) => ['SUPPORTED', 'ENABLED'].map((word) => `CUTLASS_ARCH_MMA_SM${level}_${word} 1`)),
+    ...(arch >= 80 ? ['CUTE_ARCH_CP_ASYNC_SM80_ENABLED 1'] : []),
+    ...defines.map((define) => (define.includes('=') ? define.replace('=', ' ') : `${define} 1`)),
+  ];
+}
+
+/** The syntax of a text, with the ways up the tree and from a span to its node. Only the main file can be edited. */
+export class Source {
+  readonly file: string;
+  readonly body: readonly Statement[];
+  /** In source order, parents first. */
+  readonly nodes: Node[] = [];
+  /** Of the main file as typed: with the bodies of macros, and the branches that `#if` leaves out. */
+  readonly tokens: readonly Token[];
+  readonly newline: string;
+  private readonly parents = new Map<Node, Node>();
+  private readonly bySpan = new Map<string, Node[]>();
+  private readonly starts: readonly number[];
+
+  constructor(
+    readonly text: string,
+    options: RunOptions,
+    readonly arch: number,
+    include?: Include,
+  ) {
+    const file = (this.file = options.file ?? 'main.cu');
+    this.body = parse(text, { file, defines: macrosFor(arch, options), library: librarySyntax, include }).body;
+    this.tokens = lex(text, file, []);
+    this.newline = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+    this.starts = lineStarts(text);
+    const pending: [unknown, Node | undefined][] = [[this.body, undefined]];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const [value, parent] = next;
+      if (typeof value !== 'object' || value === null) continue;
+      const node = 'kind' in value ? (value as Node) : undefined;
+      if (node) this.add(node, parent);
+      for (const [key, child] of Object.entries(value).reverse())
+        if (key !== 'span' && key !== 'nameSpan') pending.push([child, node ?? parent]);
+    }
+  }
+
+  private add(node: Node, parent: Node | undefined): void {
+    this.nodes.push(node);
+    if (parent) this.parents.set(node, parent);
+    const key = keyOf(node.span);
+    const here = this.bySpan.get(key);
+    if (here) here.push(node);
+    else this.bySpan.set(key, [node]);
+  }
+
+  parentOf(node: Node): Node | undefined {
+    return this.parents.get(node);
+  }
+
+  /** Innermost first. */
+  ancestorsOf(node: Node): Node[] {
+    const found: Node[] = [];
+    for (let above = this.parentOf(node); above; above = this.parentOf(above)) found.push(above);
+    return found;
+  }
+
+  /** Outermost first. All nodes from the body of a macro have the span of its use. */
+  nodesAt(span: Span): readonly Node[] {
+    return this.bySpan.get(keyOf(span)) ?? [];
+  }
+
+  all<K extends Node['kind']>(kind: K): NodeOf<K>[] {
+    return this.nodes.filter((node): node is NodeOf<K> => node.kind === kind);
+  }
+
+  /** Empty for a span in another file. */
+  textOf(span: Span): string {
+    return span.file === this.file ? this.text.slice(...offsetsOf(this.starts, span)) : '';
+  }
+
+  lineText(line: number): string {
+    return this.text.slice(this.starts[line - 1], this.starts[line]);
+  }
+
+  /** `line 7`, or `line 7 of tile.h`. */
+  placeOf({ file, line }: Span): string {
+    return file === this.file ? `line ${line}` : `line ${line} of ${file}`;
+  }
+
+  /** The text of an expression, in parentheses unless it binds as tightly as a name. */
+  operand(node: Node): string {
+    const text = this.textOf(node.span);
+    return ['name', 'member', 'integer', 'call', 'index', 'sizeof'].includes(node.kind) ? text : `(${text})`;
+  }
+}
+
+/** The last name of what is called: `f` of `ns::f(x)` and of `t.f(x)`. */
+export function calleeName({ callee }: NodeOf<'call' | 'launch'>): string {
+  return callee.kind === 'name' || callee.kind === 'member' ? callee.name : '';
+}
+
+export function isZero(node: Node | undefined): boolean {
+  return node?.kind === 'integer' && node.value === 0n;
+}

@@ -1,0 +1,107 @@
+import { valueOf } from '../../algebra/int.ts';
+import { laneOf } from '../../algebra/lanes.ts';
+import { ComposedLayout, plainPart } from '../../algebra/layout.ts';
+import { cosize, hasBasis } from '../../algebra/measure.ts';
+import { Swizzle } from '../../algebra/swizzle.ts';
+import { mentionedNames } from '../../lang/cpp/walk.ts';
+import type { Access, Instruction, Origin } from '../../lang/runtime/trace.ts';
+import { Pointer } from '../../tensor/iterator.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+import type { Extent, Program } from './subject.ts';
+import { forEachUnit, reads, timelines, writes } from './timeline.ts';
+
+/** A tensor over shared memory as `make_tensor` made it. All others are derived from one of these. */
+export interface Root extends Extent {
+  readonly tensor: Tensor;
+  readonly pointer: Pointer;
+  readonly origin: Origin;
+}
+
+export interface Roots {
+  readonly all: readonly Root[];
+  /** Absent for an instruction that goes through a plain pointer. */
+  readonly of: ReadonlyMap<Instruction, Root>;
+}
+
+/** Past this many tensors over one buffer, as in a loop, the rest are taken to be like them. */
+const MOST_COMPARED = 256;
+
+function rootOf(tensor: Tensor, origin: Origin): Root | undefined {
+  const { iterator: pointer, layout } = tensor;
+  if (!(pointer instanceof Pointer) || pointer.buffer.space !== 'shared' || hasBasis(plainPart(layout)))
+    return undefined;
+  const outer = layout instanceof ComposedLayout && layout.outer instanceof Swizzle ? layout.outer : undefined;
+  const map = pointer.swizzle ?? outer;
+  const elements = valueOf(cosize(layout));
+  const swizzle = map && { map, onBytes: map !== outer };
+  return elements > 0
+    ? { tensor, pointer, origin, start: pointer.at, elementBits: pointer.type.bits, elements, swizzle }
+    : undefined;
+}
+
+export function endOf({ start, elements, elementBits }: Extent, thread = 0): number {
+  return laneOf(start, thread) + elements * elementBits;
+}
+
+function covers(root: Root, { pointer }: Access, { at, mask }: Instruction): boolean {
+  const bit = laneOf(at, mask.first);
+  return (
+    root.pointer.buffer === pointer.buffer && bit >= laneOf(root.start, mask.first) && bit < endOf(root, mask.first)
+  );
+}
+
+export function findRoots({ source, trace }: Program): Roots {
+  const byTensor = new Map<Tensor, Root>();
+  for (const [value, origin] of trace.origins) {
+    const root = value instanceof Tensor && origin.name === 'make_tensor' ? rootOf(value, origin) : undefined;
+    if (root) byTensor.set(root.tensor, root);
+  }
+  const all = [...byTensor.values()];
+  const above = (tensor: Tensor | undefined): Root | undefined =>
+    tensor && (byTensor.get(tensor) ?? above(tensor.step?.parent));
+  const of = new Map<Instruction, Root>();
+  for (const access of trace.accesses) {
+    if (access.pointer.buffer.space !== 'shared') continue;
+    // The trace names the tensor only for a copy. For the rest, look at the tensors that the source names there.
+    const nodes = source.nodesAt(access.span);
+    const mentioned = mentionedNames(nodes);
+    const named = trace.bindings
+      .filter(({ name, path }) => mentioned.has(name) && path.launch === access.path.launch)
+      .sort((a, b) => Number(b.path === access.path) - Number(a.path === access.path))
+      .flatMap(({ samples }) => samples.flatMap(({ value }) => (value instanceof Tensor && above(value)) || []));
+    const isRaw = named.length === 0 && !nodes.some(({ kind }) => kind === 'call');
+    const choices = isRaw ? [] : [...new Set([...named, ...all.slice(0, MOST_COMPARED)])];
+    for (const instruction of access.instructions) {
+      const root = above(instruction.tensor) ?? choices.find((choice) => covers(choice, access, instruction));
+      if (root) of.set(instruction, root);
+    }
+  }
+  return { all, of };
+}
+
+/** Pairs that hold the same data, and so must be laid out alike. Memory that is only used again does not count. */
+export function viewsOfOneTile({ trace }: Program, roots: Roots): (readonly [Root, Root])[] {
+  const pairs = new Map<Root, Set<Root>>();
+  const pair = (a: Root, b: Root): void => void pairs.set(a, (pairs.get(a) ?? new Set()).add(b));
+  for (const [buffer, { events, unit }] of timelines(trace.accesses)) {
+    const own = roots.all.filter(({ pointer }) => pointer.buffer === buffer).slice(0, MOST_COMPARED);
+    if (own.length < 2) continue;
+    const writers = new Map<number, Root | undefined>();
+    const readers = new Set<Root>();
+    const unexplained = new Set<Root>();
+    for (const event of events) {
+      const root = roots.of.get(event.instruction);
+      forEachUnit(event, unit, (index) => {
+        const writer = writers.get(index);
+        if (root && reads(event.access) && writer && writer !== root) pair(root, writer);
+        if (root && reads(event.access) && !writers.has(index)) unexplained.add(root);
+        if (writes(event.access)) writers.set(index, root);
+      });
+      if (root && reads(event.access)) readers.add(root);
+    }
+    // A tensor that the run did not see both written and read may share its data with any that it overlaps.
+    for (const a of own.filter((root) => unexplained.has(root) || !readers.has(root)))
+      for (const b of own) if (laneOf(a.start, 0) < endOf(b) && laneOf(b.start, 0) < endOf(a)) pair(a, b);
+  }
+  return [...pairs].flatMap(([a, others]) => [...others].map((b) => [a, b] as const));
+}

@@ -1,9 +1,11 @@
+import { zippedDivide } from '../algebra/divide.ts';
 import { CuteError } from '../algebra/error.ts';
 import { count, format } from '../algebra/format.ts';
 import { Dynamic, describeDynamic, gcd, valueOf } from '../algebra/int.ts';
 import { _, isStatic } from '../algebra/int-tuple.ts';
-import { Layout, plainPart } from '../algebra/layout.ts';
-import { dynamicParts, rank, size } from '../algebra/measure.ts';
+import { nullspace } from '../algebra/inverse.ts';
+import { type AnyLayout, Layout, plainPart } from '../algebra/layout.ts';
+import { cosize, dynamicParts, rank, size } from '../algebra/measure.ts';
 import { group, mode } from '../algebra/modes.ts';
 import { runTimeOne } from '../algebra/recast.ts';
 import { isTuple } from '../algebra/tree.ts';
@@ -21,6 +23,8 @@ export interface CopyPlan {
   readonly values: Readonly<Record<Side, number>>;
   /** Absent for an assignment of each element, which may convert it. */
   readonly atom?: CopyAtom;
+  /** Set if each element is copied by a cp.async of its own. */
+  readonly isAsync?: boolean;
 }
 
 const ONE_EACH = { src: 1, dst: 1 };
@@ -55,14 +59,65 @@ export function planVectorized(src: Tensor, dst: Tensor, assumedBits: number): C
   return vector ? planElementwise(recastTensor(src, vector), recastTensor(dst, vector)) : planElementwise(src, dst);
 }
 
+/** AutoCopyAsync uses cp.async only from global to shared memory, and only for the widths that it has. */
+export function planAsync(src: Tensor, dst: Tensor): CopyPlan {
+  const [from, to] = [src.iterator, dst.iterator];
+  const isAsync =
+    from instanceof Pointer &&
+    to instanceof Pointer &&
+    from.tag === 'gmem' &&
+    to.tag === 'smem' &&
+    from.type.bits === to.type.bits &&
+    [32, 64, 128].includes(to.type.bits);
+  return { ...planElementwise(src, dst), isAsync };
+}
+
+function requireOneSource(repeats: AnyLayout, src: Tensor, dst: Tensor): void {
+  if (cosize(repeats) === 1) return;
+  throw new CuteError(
+    `the destination ${format(dst.layout)} has a stride of _0 where the source ${format(src.layout)} has different elements, so they would overwrite each other`,
+  );
+}
+
+/** CuTe's AutoFilter: an element that a stride of _0 repeats in the destination is copied once. */
+function filtered(src: Tensor, dst: Tensor): readonly [Tensor, Tensor] {
+  const repeats = nullspace(dst.layout);
+  if (size(repeats) === 1 || !isStatic([src.layout.shape, dst.layout.shape]) || sizeOf(src) !== sizeOf(dst))
+    return [src, dst];
+  const [from, to] = [src, dst].map((tensor) => view(tensor, (layout) => zippedDivide(layout, repeats)));
+  requireOneSource(mode(from.layout, 0), src, dst);
+  return [sliceTensor(from, [0, _]), sliceTensor(to, [0, _])];
+}
+
+/** The same for an atom, which keeps its mode of values whole. */
+function filteredColumns(src: Tensor, dst: Tensor): readonly [Tensor, Tensor] {
+  const modes = rank(dst.layout);
+  if (modes === 1 || !isStatic([src.layout.shape, dst.layout.shape])) return [src, dst];
+  const repeats = nullspace(mode(group(dst.layout, 1, modes), 1));
+  if (size(repeats) === 1) return [src, dst];
+  const [from, to] = [src, dst].map((tensor) =>
+    view(tensor, (layout) => zippedDivide(group(layout, 1, modes), [mode(layout, 0).shape, repeats])),
+  );
+  requireOneSource(mode(from.layout, 0, 1), src, dst);
+  const once = [
+    [_, 0],
+    [0, _],
+  ];
+  return [sliceTensor(from, once), sliceTensor(to, once)];
+}
+
+export function planAligned(src: Tensor, dst: Tensor): CopyPlan {
+  return planVectorized(...filtered(src, dst), 128);
+}
+
 /** `copy(src, dst)` assumes 128-bit alignment only if both layouts are static. */
 export function planDefault(src: Tensor, dst: Tensor): CopyPlan {
   const allStatic = dynamicParts(src.layout).length + dynamicParts(dst.layout).length === 0;
-  return planVectorized(src, dst, allStatic ? 128 : 8);
+  return planVectorized(...filtered(src, dst), allStatic ? 128 : 8);
 }
 
 /** Follows CuTe down to one instruction, and refuses what it would. */
-export function planAtom(atom: CopyAtom, src: Tensor, dst: Tensor): CopyPlan {
+export function planAtom(atom: CopyAtom, src: Tensor, dst: Tensor, predicated: boolean): CopyPlan {
   let piece = { src, dst };
   for (;;) {
     piece = firstColumn(piece.src, piece.dst);
@@ -79,7 +134,8 @@ export function planAtom(atom: CopyAtom, src: Tensor, dst: Tensor): CopyPlan {
   if (atom.op.instruction === 'auto') return { src, dst, values };
   checkRegisters(atom, 'src', piece.src);
   checkRegisters(atom, 'dst', piece.dst);
-  return { src, dst, values, atom };
+  const [from, to] = predicated ? [src, dst] : filteredColumns(src, dst);
+  return { src: from, dst: to, values, atom };
 }
 
 function firstColumn(src: Tensor, dst: Tensor): Record<Side, Tensor> {

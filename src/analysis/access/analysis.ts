@@ -6,6 +6,7 @@ import type { Excerpts } from './excerpts.ts';
 import { type Finding, diagnosticsOf } from './finding.ts';
 import { type Merged, mergedCosts } from './merging.ts';
 import { caveatsOf, costText, coverageOf, mergedNote } from './notes.ts';
+import { ownershipFindings } from './ownership.ts';
 import type { AccessSummary } from './summary.ts';
 import { bufferName } from './tile.ts';
 import { Unknowns } from './unknowns.ts';
@@ -37,18 +38,24 @@ function countsOf(access: Access, verdict: Verdict, merged: Merged | undefined):
 function gapSummary(trace: Trace, gap: Gap, id: number): AccessSummary {
   return {
     ...placeOf(gap, id),
-    op: 'unknown',
-    space: gap.pointer?.buffer.space ?? 'shared',
+    op: gap.kind?.op ?? 'unknown',
+    space: gap.pointer?.buffer.space ?? gap.kind?.space ?? 'shared',
     buffer: gap.pointer ? bufferName(gap.pointer) : '?',
-    bytes: 0,
+    bytes: gap.kind?.bytes ?? 0,
     unknown: gap.reason,
     covers: coverageOf(trace, gap.span, gap.path),
-    notes: gap.pointer ? [] : ['It is not known whether this is shared memory.'],
+    notes: [
+      ...(gap.pointer || gap.kind ? [] : ['It is not known whether this is shared memory.']),
+      ...(/TMA|\btma|_tma|GMMA|wgmma|tcgen05|cp\.async\.bulk/.test(gap.reason)
+        ? ['TMA and wgmma were not measured.']
+        : []),
+    ],
   };
 }
 
 /** A verdict on every access of a run, and what is wrong with them. */
-export function analyseAccesses({ trace }: Outcome, excerpts: Excerpts): AccessAnalysis {
+export function analyseAccesses(outcome: Outcome, excerpts: Excerpts): AccessAnalysis {
+  const { trace } = outcome;
   const judge = new Judge();
   const merges = mergedCosts(judge, trace.accesses);
   const unknowns = new Unknowns(trace, excerpts);
@@ -78,5 +85,5 @@ export function analyseAccesses({ trace }: Outcome, excerpts: Excerpts): AccessA
   });
   const gaps = [...trace.gaps, ...unknowns.lostViews()];
   for (const gap of gaps) accesses.push(gapSummary(trace, gap, accesses.length));
-  return { accesses, diagnostics: diagnosticsOf(findings) };
+  return { accesses, diagnostics: diagnosticsOf([...findings, ...ownershipFindings(outcome, judge.patterns, gaps)]) };
 }

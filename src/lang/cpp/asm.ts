@@ -1,31 +1,90 @@
-import { forgetReachable, load, store } from '../runtime/memory.ts';
-import type { Run } from '../runtime/signals.ts';
+import { Pointer } from '../../tensor/iterator.ts';
+import { when } from '../runtime/library/copy.ts';
+import { forget, forgetReachable, load, store } from '../runtime/memory.ts';
+import { operateOnOne } from '../runtime/operators.ts';
+import { type Run, Unsupported } from '../runtime/signals.ts';
 import { isRef } from '../runtime/value.ts';
 import type { Context } from './context.ts';
 import { evaluateList } from './expression.ts';
+import { ARITHMETIC, calculate } from './ptx/arithmetic.ts';
+import { copyAsync, loadOrStore, moveMatrices } from './ptx/memory.ts';
+import { multiply } from './ptx/mma.ts';
+import { Registers } from './ptx/registers.ts';
+import { type PtxInstruction, parsePtx } from './ptx/syntax.ts';
 import type { Scope } from './scope.ts';
 import type { Asm } from './syntax/ast.ts';
+import { perNode } from './walk.ts';
 
-/** Inline PTX is not run: what it could write becomes unknown. */
+type Handler = (r: Registers, instruction: PtxInstruction) => void;
+
+const BLOCK_BARRIER = /^(bar|barrier)(\.cta)?\.sync/;
+
+const HANDLERS: readonly (readonly [RegExp, Handler])[] = [
+  [/^(cp\.async\.(commit_group|wait_group|wait_all)|fence|membar|prefetchu?|nanosleep|setmaxnreg)\b/, () => undefined],
+  [/^cp\.async\.c[ag]\./, copyAsync],
+  [/^(ld|st)matrix\./, moveMatrices],
+  [/^(ld|st)\./, loadOrStore],
+  [/^mma\.sync\./, multiply],
+  [ARITHMETIC, calculate],
+  [BLOCK_BARRIER, (r) => r.m.barrier('block')],
+  [/^bar\.warp\.sync$/, (r) => r.m.barrier('warp')],
+];
+
+const programOf = perNode((node: Asm) =>
+  parsePtx(node.text).map((instruction) => ({
+    instruction,
+    run: HANDLERS.find(([pattern]) => pattern.test(instruction.opcode))?.[1],
+  })),
+);
+
+/** The memory that a statement names in brackets, as far as it can be told without running it. */
+function addressesIn(r: Registers, node: Asm): Pointer[] {
+  return programOf(node)
+    .filter(
+      ({ instruction }) => !instruction.opcode.includes('mbarrier.') || instruction.opcode.startsWith('cp.async.bulk'),
+    )
+    .flatMap(({ instruction }) => instruction.operands.filter((operand) => /^\[%\d+(\+\d+)?\]$/.test(operand)))
+    .filter((operand) => Number(/\d+/.exec(operand)?.[0]) < node.outputs.length + node.inputs.length)
+    .map((operand) => r.address(operand))
+    .filter((address) => address instanceof Pointer);
+}
+
+/** Runs the PTX that moves data. If a statement holds any other instruction, what it could write becomes unknown. */
 export function* executeAsm(cx: Context, node: Asm, scope: Scope): Run<void> {
   const { m } = cx;
-  const outputs = yield* evaluateList(
+  const written = [...node.outputs, ...node.inputs];
+  const places = yield* evaluateList(
     cx,
-    node.outputs.map(({ value }) => value),
-    scope,
-  );
-  const inputs = yield* evaluateList(
-    cx,
-    node.inputs.map(({ value }) => value),
+    written.map(({ value }) => value),
     scope,
   );
   cx.at(node.span);
-  if (outputs.length + inputs.length === 0) return;
-  const unknown = m.unknown('inline PTX is not run');
-  forgetReachable(
+  const r = new Registers(
     m,
-    inputs.map((input) => load(m, input)),
-    unknown.reason,
+    written.map(({ constraint }, i) => ({ constraint, place: places[i] })),
   );
-  for (const output of outputs) if (isRef(output)) store(m, output, unknown);
+  const program = programOf(node);
+  try {
+    const foreign = program.find(({ run }) => !run)?.instruction.opcode;
+    if (foreign !== undefined && places.length === 0) return m.barrier('block');
+    if (foreign !== undefined) throw new Unsupported(`the PTX instruction \`${foreign}\` is not run`);
+    for (const { instruction, run } of program) {
+      const { guard, opcode } = instruction;
+      const holds = guard === undefined ? 1 : r.get(guard.replace('!', ''));
+      when(m, guard?.startsWith('!') ? operateOnOne(m, '!', holds) : holds, () => run?.(r, instruction));
+      if (BLOCK_BARRIER.test(opcode)) yield 'barrier';
+    }
+  } catch (error) {
+    const unknown = m.recover(error);
+    for (const pointer of addressesIn(r, node)) {
+      if (m.watches(pointer)) m.gap(unknown.reason, pointer);
+      if (m.unevaluated === 0) forget(m, pointer.buffer, unknown.reason);
+    }
+    forgetReachable(
+      m,
+      places.slice(node.outputs.length).map((input) => load(m, input)),
+      unknown.reason,
+    );
+    for (const output of places.slice(0, node.outputs.length)) if (isRef(output)) store(m, output, unknown);
+  }
 }

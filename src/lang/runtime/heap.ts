@@ -74,6 +74,11 @@ export class Heap {
     return new Pointer({ buffer, at: 0, type });
   }
 
+  /** With no space given, those of both. */
+  buffersIn(space: 'shared' | 'global' | undefined): Buffer[] {
+    return [...(space === 'global' ? [] : this.shared), ...(space === 'shared' ? [] : this.others)];
+  }
+
   startBlock(): void {
     this.shared = [];
     this.nextShared = ALIGNMENT;

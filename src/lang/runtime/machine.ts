@@ -234,28 +234,26 @@ export class Machine {
   }
 
   /** Says that this place uses memory in a way that cannot be followed. */
-  gap(reason: string, pointer?: Gap['pointer']): void {
+  gap(reason: string, pointer?: Gap['pointer'], kind?: Gap['kind']): void {
     const { span, path } = this;
+    if (isAfterSkip(this.round) && path.accesses.has(span)) return;
     const { gaps } = this.trace;
     const isSame = (gap: Gap): boolean =>
-      gap.span === span && gap.path === path && gap.pointer?.buffer === pointer?.buffer;
+      gap.span === span &&
+      gap.path === path &&
+      gap.pointer?.buffer === pointer?.buffer &&
+      gap.kind?.space === kind?.space;
     if (this.records && gaps.length < LIMITS.diagnostics && !gaps.some(isSame))
-      gaps.push({ span, path, pointer, reason });
+      gaps.push({ span, path, pointer, kind, reason });
   }
 
-  /** The arms of a branch run one after the other, so a block's barrier inside one says nothing of their order. */
   barrier(scope: 'block' | 'warp'): void {
     this.interval++;
-    if (scope === 'block' && this.mask.count < this.mask.lanes) this.loseOrder();
+    if (scope === 'block' && this.launch && this.mask.count < this.mask.lanes) this.trace.unordered.add(this.launch);
   }
 
-  private loseOrder(): void {
-    if (this.launch) this.trace.unordered.add(this.launch);
-  }
-
-  /** Code that is not followed may hold a barrier, and may use any memory that it is given. */
   private notFollowed(reason: string): Unknown {
-    if (this.trials === 0) this.loseOrder();
+    if (this.trials === 0 && this.launch) this.trace.partlyFollowed.add(this.launch);
     this.unfollowed.add(reason);
     return new Unknown(reason);
   }

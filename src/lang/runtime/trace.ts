@@ -107,6 +107,8 @@ export interface AccessKind {
   readonly matrices?: number;
   /** Set for `cp.async.cg`. */
   readonly bypassesCache?: boolean;
+  /** Set for the read of a `cp.async` that is given a source size, and so may take fewer than `bytes`. */
+  readonly mayStopShort?: boolean;
 }
 
 /** The instructions that one place in the source issues to one shared or global buffer. */
@@ -128,6 +130,8 @@ export interface Gap {
   readonly path: CallPath;
   /** Absent if it is not even known which memory that is. */
   readonly pointer?: Pick<Pointer, 'buffer' | 'name'>;
+  /** What the instruction itself says, where only its address is unknown. */
+  readonly kind?: AccessKind & { readonly space: 'shared' | 'global' };
   readonly reason: string;
 }
 
@@ -195,7 +199,9 @@ export class Trace {
   readonly gaps: Gap[] = [];
   readonly lapses: Lapse[] = [];
   readonly moves: Move[] = [];
-  /** The launches that may have barriers which `Instruction.interval` does not show, or shows out of order. */
+  /** The launches with code that was not followed, which may hold barriers and may write anywhere. */
+  readonly partlyFollowed = new Set<Launch>();
+  /** The launches with a block's barrier inside a branch. Its arms run in turn, so the intervals are out of order. */
   readonly unordered = new Set<Launch>();
   readonly diagnostics: Diagnostic[] = [];
   readonly launches: Launch[] = [];

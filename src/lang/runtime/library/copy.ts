@@ -1,8 +1,18 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { format } from '../../../algebra/format.ts';
-import { laneOf } from '../../../algebra/lanes.ts';
+import { dataOf } from '../../../algebra/int.ts';
+import { type Lanes, addLanes, laneOf } from '../../../algebra/lanes.ts';
 import { rank } from '../../../algebra/measure.ts';
-import { type CopyPlan, planAtom, planDefault, planElementwise, planVectorized } from '../../../atoms/copy-plan.ts';
+import { planCooperative } from '../../../atoms/cooperative-copy.ts';
+import {
+  type CopyPlan,
+  planAligned,
+  planAsync,
+  planAtom,
+  planDefault,
+  planElementwise,
+  planVectorized,
+} from '../../../atoms/copy-plan.ts';
 import { CopyAtom, ThrCopy } from '../../../atoms/tiled-copy.ts';
 import { exchange } from '../../../atoms/warp-copy.ts';
 import { UINT } from '../../../numerics/scalar-type.ts';
@@ -16,11 +26,15 @@ import { Tensor } from '../../../tensor/tensor.ts';
 import { truth } from '../conversion.ts';
 import type { Machine } from '../machine.ts';
 import { forget, load, store } from '../memory.ts';
+import { operate } from '../operators.ts';
 import { UnknownOperand, Unsupported, drain } from '../signals.ts';
 import type { AccessKind } from '../trace.ts';
+import { alignmentOf, pointee } from '../type.ts';
 import { NOTHING, Stored, Unknown, type Value, intValue, isOperation } from '../value.ts';
+import { asyncCopyDefinitions } from './async-copy.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { nthElement } from './elements.ts';
+import { copyMove, noteUnfollowed } from './moves.ts';
 import { requireKnownType } from './tensors.ts';
 
 /** `inspect` follows an algorithm over at most this many elements of a thread. */
@@ -52,12 +66,16 @@ export function when(m: Machine, condition: Value, body: () => void): void {
   }
 }
 
-function accessKinds({ atom, values }: CopyPlan, src: Pointer, dst: Pointer): readonly [AccessKind, AccessKind] {
+function accessKinds(
+  { atom, values, isAsync }: CopyPlan,
+  src: Pointer,
+  dst: Pointer,
+): readonly [AccessKind, AccessKind] {
   const { instruction, matrices } = atom?.op ?? {};
   const bytes = (count: number, { type }: Pointer): number => Math.max(1, (count * type.bits) / 8);
   const [read, written] = [bytes(values.src, src), bytes(values.dst, dst)];
-  if (instruction === 'cp.async.ca' || instruction === 'cp.async.cg') {
-    const bypassesCache = instruction === 'cp.async.cg';
+  if (isAsync || instruction === 'cp.async.ca' || instruction === 'cp.async.cg') {
+    const bypassesCache = isAsync ? written === 16 : instruction === 'cp.async.cg';
     return [
       { op: 'cp.async', bytes: read, bypassesCache },
       { op: 'cp.async', bytes: written, bypassesCache },
@@ -69,18 +87,31 @@ function accessKinds({ atom, values }: CopyPlan, src: Pointer, dst: Pointer): re
   ];
 }
 
+/** An assignment moves a struct in pieces as wide as its alignment, and nothing moves more than 16 bytes at once. */
+function recorder(m: Machine, plan: CopyPlan, kind: AccessKind, pointer: Pointer, tensor: Tensor): (at: Lanes) => void {
+  const whole = plan.atom || plan.isAsync || plan.values.dst > 1 ? 16 : Math.ceil(alignmentOf(pointee(pointer)) / 8);
+  const piece = { ...kind, bytes: Math.min(kind.bytes, whole || 16, 16) };
+  // A value of less than a byte is stored by reading its byte and writing it back.
+  const readsFirst = kind.op === 'st' && plan.values.dst * pointer.type.bits < 8;
+  return (at) => {
+    if (readsFirst) m.access({ ...piece, op: 'ld' }, pointer, at, tensor);
+    for (let done = 0; done < kind.bytes; done += piece.bytes) m.access(piece, pointer, addLanes(at, 8 * done), tensor);
+  };
+}
+
 /** One instruction of a copy between like types in memory, given the index of its first element on each side. */
-function bitMover(m: Machine, plan: CopyPlan, src: Pointer, dst: Pointer): (i: number) => void {
+function bitMover(m: Machine, plan: CopyPlan, src: Pointer, dst: Pointer, fillsZeros: boolean): (i: number) => void {
   const [from, to] = [locator(plan.src), locator(plan.dst)];
   const [reads, writes] = accessKinds(plan, src, dst);
+  const [noteRead, noteWrite] = [recorder(m, plan, reads, src, plan.src), recorder(m, plan, writes, dst, plan.dst)];
   const { atom, values } = plan;
   const run = (locate: Indexer, first: number, count: number): ReturnType<Indexer>[] =>
     Array.from({ length: count }, (_, v) => locate(first + v));
   return (i) => {
     const [source, target] = [from(i * values.src), to(i * values.dst)];
     const { mask } = m;
-    m.access(reads, src, source, plan.src);
-    m.access(writes, dst, target, plan.dst);
+    noteRead(source);
+    if (!fillsZeros) noteWrite(target);
     if (!dst.buffer.held || m.unevaluated > 0) return;
     m.journal.noteBuffer(dst.buffer);
     if (src.buffer.isBlank) dst.buffer.reason = src.buffer.reason;
@@ -107,10 +138,15 @@ function bitMover(m: Machine, plan: CopyPlan, src: Pointer, dst: Pointer): (i: n
   };
 }
 
-function zeroFill(m: Machine, plan: CopyPlan, i: number, skipped: Mask | undefined): void {
-  const { buffer, type } = requirePointer(plan.dst.iterator, 'the destination');
-  if (skipped)
-    buffer.write(new Scalar(UINT, 0), plan.values.dst * type.bits, locator(plan.dst)(i * plan.values.dst), skipped);
+/** A zero-filling cp.async writes for every thread, and reads only for those whose predicate holds. */
+function copyOrZero(m: Machine, plan: CopyPlan, i: number, condition: Value, issue: () => void): void {
+  const dst = requirePointer(plan.dst.iterator, 'the destination');
+  const at = locator(plan.dst)(i * plan.values.dst);
+  const holds = truth(m, condition);
+  m.access(accessKinds(plan, dst, dst)[1], dst, at, plan.dst);
+  when(m, condition, issue);
+  const skipped = holds instanceof Unknown ? undefined : m.mask.where(holds, false);
+  if (skipped) dst.buffer.write(new Scalar(UINT, 0), plan.values.dst * dst.type.bits, at, skipped);
 }
 
 /** `predicate` takes the index of an instruction's first element in the destination. */
@@ -120,21 +156,29 @@ export function runCopy(m: Machine, plan: CopyPlan, predicate?: (index: number) 
   const source = src.iterator;
   if (atom?.op.instruction === 'movmatrix' || atom?.op.instruction === 'shuffle')
     throw new Unsupported(`${atom.op.name} is not run`);
-  const sameBits = source instanceof Pointer && (atom !== undefined || source.type.name === target.type.name);
+  const fillsZeros = predicate !== undefined && atom?.op.zeroFill === true;
+  const sameBits =
+    source instanceof Pointer && (atom !== undefined || plan.isAsync || source.type.name === target.type.name);
   const move = sameBits
-    ? bitMover(m, plan, source, target)
+    ? bitMover(m, plan, source, target, fillsZeros)
     : (i: number) => store(m, nthElement(m, dst, i) as Stored, load(m, nthElement(m, src, i)));
   const instructions = walkable(m, dst) / values.dst;
-  for (let i = 0; i < instructions; i++) {
-    if (!predicate) {
-      move(i);
-      continue;
+  const masks = new Map<number, Mask>();
+  const issue = (i: number): void => {
+    masks.set(i, m.mask);
+    move(i);
+  };
+  m.move(copyMove(plan, masks), () => {
+    for (let i = 0; i < instructions; i++) {
+      if (!predicate) {
+        issue(i);
+        continue;
+      }
+      const condition = predicate(i * values.dst);
+      if (!fillsZeros) when(m, condition, () => issue(i));
+      else copyOrZero(m, plan, i, condition, () => issue(i));
     }
-    const condition = predicate(i * values.dst);
-    when(m, condition, () => move(i));
-    const holds = truth(m, condition);
-    if (atom?.op.zeroFill && !(holds instanceof Unknown)) zeroFill(m, plan, i, m.mask.where(holds, false));
-  }
+  });
 }
 
 /** A fragment that is copied to or from a partition stands for it in pictures. */
@@ -148,15 +192,18 @@ function relate(plan: CopyPlan, src: Tensor, dst: Tensor): void {
   }
 }
 
-function planFor(c: Call, policy: Value | undefined, src: Tensor, dst: Tensor, predicated: boolean): CopyPlan {
-  if (policy === undefined) return predicated ? planElementwise(src, dst) : planDefault(src, dst);
+/** `index` is that of the argument that says how to copy, if there is one. */
+function planFor(c: Call, index: number | undefined, src: Tensor, dst: Tensor, predicated: boolean): CopyPlan {
+  if (index === undefined) return predicated ? planElementwise(src, dst) : planDefault(src, dst);
+  const policy = c.value(index);
   if (policy instanceof ThrCopy) throw new CuteError("pass the TiledCopy itself, not a thread's slice of it");
   const op =
     isOperation(policy) && policy.kind === 'copy' && policy.instruction.startsWith('auto')
       ? policy
-      : c.instance(0, 'a Copy_Atom or a TiledCopy', CopyAtom).op;
+      : c.instance(index, 'a Copy_Atom or a TiledCopy', CopyAtom).op;
+  if (op.instruction === 'auto-async') return planAsync(src, dst);
   if (op.instruction === 'auto' && !predicated) return planVectorized(src, dst, op.maxVectorBits ?? 8);
-  return policy instanceof CopyAtom ? planAtom(policy, src, dst) : planElementwise(src, dst);
+  return policy instanceof CopyAtom ? planAtom(policy, src, dst, predicated) : planElementwise(src, dst);
 }
 
 function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, predicate?: (index: number) => Value): Value {
@@ -184,23 +231,69 @@ function copyIf(c: Call): Value {
     const index = perColumn ? Math.floor(element / sizeOf(dst, 0)) : element;
     return load(m, test instanceof Tensor ? nthElement(m, test, index) : drain(m.invoke(test, [intValue(index)])));
   };
-  return copy(c, (from, to) => planFor(c, hasPolicy ? c.args[0] : undefined, from, to, true), predicate);
+  return copy(c, (from, to) => planFor(c, hasPolicy ? 0 : undefined, from, to, true), predicate);
 }
 
+function cooperativeCopy(c: Call): Value {
+  const [thread, src, dst] = [c.int(0), c.tensor(1), c.tensor(2)];
+  const { bits } = requirePointer(src.iterator, 'the source').type;
+  const threads = c.index(0);
+  const outside = c.m.mask.find(dataOf(thread), (index) => index < 0 || index >= threads);
+  if (outside >= 0)
+    throw new CuteError(
+      `it is written for ${threads} threads, and thread ${outside} passes the index ${laneOf(dataOf(thread), outside)}`,
+    );
+  const { shares, usesPolicy } = planCooperative(
+    threads,
+    c.templateArgs.length > 1 ? c.index(1) : bits,
+    thread,
+    src,
+    dst,
+  );
+  for (const { from, to, below } of shares) {
+    const plan = usesPolicy && c.args.length > 3 ? planFor(c, 3, from, to, false) : planElementwise(from, to);
+    when(c.m, operate(c.m, '<', c.value(0), below), () => runCopy(c.m, plan));
+  }
+  return NOTHING;
+}
+
+/** A copy that is refused or not understood must not pass for one that costs nothing. */
+function accounted(
+  body: (c: Call) => Value,
+  operands: (args: readonly Value[]) => readonly Value[],
+): (c: Call) => Value {
+  return (c) => {
+    try {
+      return body(c);
+    } catch (error) {
+      noteUnfollowed(c.m, operands(c.args), error);
+      throw error;
+    }
+  };
+}
+
+const lastTwo = (args: readonly Value[]): readonly Value[] => args.slice(-2);
 const last = (args: readonly Value[]): Value | undefined => args.at(-1);
 
 export const copyDefinitions: readonly Definition[] = [
   fn(
     'copy([atom], src, dst)',
     'Copies element i of the source to element i of the destination, with the given instruction or the widest safe one.',
-    (c) => copy(c, (src, dst) => planFor(c, c.args.length > 2 ? c.args[0] : undefined, src, dst, false)),
+    accounted((c) => copy(c, (src, dst) => planFor(c, c.args.length > 2 ? 0 : undefined, src, dst, false)), lastTwo),
     last,
   ),
-  fn('copy_if([atom], pred, src, dst)', 'Copies the elements whose predicate holds.', copyIf, last),
+  fn('copy_if([atom], pred, src, dst)', 'Copies the elements whose predicate holds.', accounted(copyIf, lastTwo), last),
   fn(
     'copy_aligned(src, dst)',
     'Copies with vectors of up to 128 bits, trusting that run-time strides are aligned.',
-    (c) => copy(c, (src, dst) => planVectorized(src, dst, 128)),
+    accounted((c) => copy(c, planAligned), lastTwo),
     last,
   ),
+  fn(
+    'cooperative_copy<Threads, [MaxBits]>(thread, src, dst, [policy])',
+    'Copies a whole tile with that many threads, in vectors of up to MaxBits.',
+    accounted(cooperativeCopy, (args) => args.slice(1, 3)),
+    (args) => args[2],
+  ),
+  ...asyncCopyDefinitions,
 ];

@@ -23,6 +23,7 @@ import { NOTHING, type Stored, Unknown, type Value } from '../value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { runCopy, walkable } from './copy.ts';
 import { nthElement } from './elements.ts';
+import { mmaMove, noteUnfollowed } from './moves.ts';
 import { elementType, owningTensor } from './tensors.ts';
 
 /** For the ranks of A and C that `gemm` takes: how many modes A and B, and then C, lack in front of (V, rows, columns). */
@@ -96,6 +97,13 @@ function multiplier(m: Machine, op: MmaOperation | undefined): Multiply {
 
 function gemm(call: Call): Value {
   const { m } = call;
+  const unknown = call.args.find((arg) => arg instanceof Unknown);
+  if (unknown)
+    noteUnfollowed(
+      m,
+      call.args.filter((arg) => arg instanceof Tensor),
+      new UnknownOperand(unknown.reason),
+    );
   const op =
     call.args[0] instanceof Tensor ? undefined : call.instance(0, 'an MMA_Atom, a TiledMMA or a tensor', MmaAtom).op;
   const given = call.args.slice(op ? 1 : 0).map((_arg, i) => call.tensor(i + (op ? 1 : 0)));
@@ -119,6 +127,7 @@ function gemm(call: Call): Value {
   checkShapes(op, shaped);
   const [a, b, c, d] = shaped.map((tensor) => inRegisters(m, tensor));
   m.spend(50);
+  m.move(mmaMove(op, m.mask, [a, b, c, d]));
   const blank = [a, b]
     .map((tensor) => tensor.iterator)
     .find((iterator) => iterator instanceof Pointer && iterator.buffer.isBlank);

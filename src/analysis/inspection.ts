@@ -8,6 +8,8 @@ import { drawBanks } from './access/bank-drawing.ts';
 import type { BankPicture, BankRequest } from './access/bank-picture.ts';
 import { Excerpts } from './access/excerpts.ts';
 import type { AnalysedReport } from './access/summary.ts';
+import { findFixes } from './fix/find.ts';
+import type { FixGroup } from './fix/fix.ts';
 import { followElement } from './journey/follow.ts';
 import type { Journey, JourneyRequest } from './journey/journey.ts';
 import { pictureOfBinding } from './pictures/binding.ts';
@@ -20,6 +22,8 @@ export interface Inspection {
   picture(request: PictureRequest): Picture;
   banks(request: BankRequest): BankPicture;
   follow(request: JourneyRequest): Journey;
+  /** The first call searches, and runs the text again for each edit. */
+  fixes(): readonly FixGroup[];
 }
 
 function once<T>(make: () => T): () => T {
@@ -45,6 +49,7 @@ export function* inspect(text: string, options: RunOptions = {}, include?: Inclu
     picture: (request) => pictureOfBinding(outcome.trace, request),
     banks: (request) => drawBanks(outcome.trace, analysis().accesses, request),
     follow: (request) => followElement(outcome.trace, excerpts, request),
+    fixes: once(() => findFixes(inspection, text, options, include)),
   };
   return inspection;
 }

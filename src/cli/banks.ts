@@ -2,6 +2,7 @@ import { count } from '../algebra/format.ts';
 import { HARDWARE } from '../analysis/access/notes.ts';
 import type { AccessSummary, AnalysedReport } from '../analysis/access/summary.ts';
 import { WarpRowError, countWarpRow } from '../analysis/access/warp-row.ts';
+import { mendSource } from '../analysis/fix/mend.ts';
 import { inspectNow } from '../analysis/inspection.ts';
 import { type Command, EXIT, UsageError, parseCommandLine } from './command.ts';
 import { checkThread } from './inspect.ts';
@@ -96,9 +97,36 @@ function countWarps({ text, options }: Source): number {
   return status;
 }
 
+/** An edit keeps the accesses and their order, so the two lists match row by row. */
+function changes(before: AnalysedReport, after: AnalysedReport): string[] {
+  const rows = before.accesses.flatMap((old, i) => {
+    const now = after.accesses.at(i);
+    if (!now || !(isConflict(old) || isConflict(now))) return [];
+    return [[old.line, old.op, old.buffer, old.wavefronts ?? '?', now.wavefronts ?? '?', now.ideal ?? '?'].map(String)];
+  });
+  return rows.length === 0 ? [] : aligned([['line', 'op', 'buffer', 'before', 'after', 'ideal'], ...rows]);
+}
+
+function verdictOn({ accesses, diagnostics }: AnalysedReport): number {
+  return accesses.some(isConflict) || diagnostics.some(({ severity }) => severity === 'error')
+    ? EXIT.finding
+    : EXIT.fine;
+}
+
+function mend({ text, options, include, thread }: Source, before: AnalysedReport, asJson: boolean): number {
+  const mended = mendSource(text, options, include);
+  const after = mended.text === text ? before : inspectNow(mended.text, options, include).report(thread);
+  process.stdout.write(asJson ? `${JSON.stringify({ ...after, mended }, undefined, 2)}\n` : mended.text);
+  printDiagnostics(after.diagnostics.filter(({ severity }) => severity !== 'info'));
+  const outcome = `${mended.text === text ? 'Nothing was changed.' : 'Now'} ${summary(after)}`;
+  process.stderr.write([...mended.notes, ...changes(before, after), outcome].map((line) => `${line}\n`).join(''));
+  return verdictOn(after);
+}
+
 const FLAGS = {
   ...SOURCE_FLAGS,
   json: { type: 'boolean' },
+  fix: { type: 'boolean' },
   warps: { type: 'boolean' },
 } as const;
 
@@ -116,10 +144,11 @@ export const banksCommand: Command = {
     const { text, options, include, thread } = source;
     const report = inspectNow(text, options, include).report(thread);
     checkThread(report);
+    if (values.fix) return mend(source, report, values.json === true);
     process.stdout.write(
       values.json ? `${JSON.stringify(report, undefined, 2)}\n` : listing(report, options.file ?? ''),
     );
-    const status = printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !values.json));
-    return report.accesses.some(isConflict) ? EXIT.finding : status;
+    printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !values.json));
+    return verdictOn(report);
   },
 };

@@ -17,12 +17,15 @@ interface Split {
 }
 
 /** The split behind a copy's tensor, unless its sizes show that the running threads' shares fit the tile exactly. */
-function doubtfulSplit(trace: Trace, { tensor, mask }: Instruction): Split | undefined {
+function doubtfulSplit(trace: Trace, { tensor, at, mask }: Instruction): Split | undefined {
   let share = tensor;
   while (share?.step && share.step.threads === undefined) share = share.step.parent;
   const { parent, threads = NaN } = share?.step ?? {};
   if (!share || !parent || variesByThread(parent) || !variesByThread(share)) return undefined;
-  const fits = mask.count === threads && sizeOf(share) * threads === sizeOf(parent);
+  // Several threads may have the same share, as the warps of an MMA do.
+  const starts = new Set<number>();
+  mask.forEach((thread) => starts.add(laneOf(at, thread)));
+  const fits = mask.count >= threads && starts.size <= threads && sizeOf(share) * starts.size === sizeOf(parent);
   const isSmall = sizeOf(parent) <= MOST_TILE_ELEMENTS && sizeOf(share) * mask.lanes <= 4 * MOST_TILE_ELEMENTS;
   const tile = !fits && isSmall ? namedTile(trace, parent) : undefined;
   return tile && { tile, share };

@@ -1,4 +1,4 @@
-import type { Access, Instruction } from '../../lang/runtime/trace.ts';
+import { type Access, type Instruction, isAfterSkip } from '../../lang/runtime/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import type { Pattern } from './pattern.ts';
 import type { Judge, Verdict } from './verdict.ts';
@@ -14,7 +14,7 @@ type Neighbours = Map<string, Map<number, Instruction>>;
 
 /**
  * The compiler may turn a thread's loads, or its stores, into one vector if they fill an aligned run in every thread
- * and no barrier parts them. Gives the cost of the widest such vector, for each access that has one.
+ * and no barrier parts them. Gives the cost of the widest such vector, for each access whose instructions all have one.
  */
 export function mergedCosts(judge: Judge, accesses: readonly Access[]): Map<Access, Merged> {
   const narrow = accesses.filter(({ op, bytes, unknown }) => (op === 'ld' || op === 'st') && bytes < 16 && !unknown);
@@ -28,11 +28,12 @@ export function mergedCosts(judge: Judge, accesses: readonly Access[]): Map<Acce
     if (found.size === 0) groups.set(pointer.buffer, byPattern.set(pattern, byKind.set(key, found)));
     return found;
   };
-  const candidates = narrow.map((access) =>
-    access.instructions.flatMap((instruction) => {
+  const entries = narrow.map((access) =>
+    access.instructions.map((instruction) => {
       const { pattern, base } = judge.patterns.of(instruction);
-      if (pattern.alignment < 16 * access.bytes) return [];
-      return [{ pattern, base, neighbours: neighboursOf(access, instruction).set(base, instruction) }];
+      const neighbours = pattern.alignment >= 16 * access.bytes ? neighboursOf(access, instruction) : undefined;
+      neighbours?.set(base, instruction);
+      return { pattern, base, neighbours, instruction };
     }),
   );
 
@@ -40,15 +41,15 @@ export function mergedCosts(judge: Judge, accesses: readonly Access[]): Map<Acce
   narrow.forEach((access, i) => {
     for (const bytes of VECTOR_BYTES.filter((width) => width > access.bytes)) {
       const vectors = new Set<Instruction>();
-      for (const { pattern, base, neighbours } of candidates[i]) {
+      const allMerge = entries[i].every(({ pattern, base, neighbours, instruction }) => {
         const start = base - (base % (8 * bytes));
-        const first = neighbours.get(start);
-        if (!first || pattern.alignment < 8 * bytes || vectors.has(first)) continue;
-        let filled = access.bytes;
-        while (filled < bytes && neighbours.has(start + 8 * filled)) filled += access.bytes;
-        if (filled === bytes) vectors.add(first);
-      }
-      const verdict = judge.verdict({ op: access.op, bytes }, access.pointer.buffer.space, [...vectors]);
+        const first = pattern.alignment >= 8 * bytes ? neighbours?.get(start) : undefined;
+        let filled = first ? access.bytes : 0;
+        while (first && filled < bytes && neighbours?.has(start + 8 * filled)) filled += access.bytes;
+        if (first && filled === bytes) vectors.add(first);
+        return filled === bytes || isAfterSkip(instruction.round);
+      });
+      const verdict = allMerge && judge.verdict({ op: access.op, bytes }, access.pointer.buffer.space, [...vectors]);
       if (verdict) return void merged.set(access, { ...verdict, bytes });
     }
   });

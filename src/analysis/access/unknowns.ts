@@ -58,8 +58,11 @@ export class Unknowns {
       const { name, span, path, role, samples } = record;
       const { value } = samples[0];
       if (!path.launch || role !== 'variable' || !(value instanceof Unknown) || value.type) return [];
-      const isHere = (other: Pick<Gap, 'span' | 'path'>): boolean =>
-        other.path === path && other.span.line >= span.line && other.span.line <= record.endLine;
+      const isHere = (other: Gap | Access): boolean =>
+        other.pointer?.buffer.space !== 'global' &&
+        [{ from: other.path, span: other.span }, ...other.path.chain()].some(
+          ({ from, span: { line } }) => from === path && line >= span.line && line <= record.endLine,
+        );
       const pointer = namesIn(this.definitionOf(record).replace(/^[^=({]*/, ''))
         .map((used) => this.find(used, span.line, path))
         .map((used) => used && pointerOf(used.samples[0].value))

@@ -74,6 +74,7 @@ export function followElement(trace: Trace, excerpts: Excerpts, request: Journey
   }
   const stops: Stop[] = [];
   const notes = new Set<string>();
+  const used = new Set<Spot>();
   let live = [start.spot];
   let previous: Move | undefined;
   for (const move of timeline.moves.slice(start.first)) {
@@ -81,13 +82,14 @@ export function followElement(trace: Trace, excerpts: Excerpts, request: Journey
     const lost = trace.lapses.filter(({ time }) => time > since && time <= move.start).map(({ buffer }) => buffer);
     const skipped = previous && isAfterSkip(move.round) && !isAfterSkip(previous.round);
     const kept = live.filter(({ home }) => (isMemory(home) ? !lost.includes(home) : !skipped));
-    if (kept.length < live.length)
+    if (live.some((spot) => !kept.includes(spot) && !used.has(spot)))
       notes.add(
         `It is not followed past line ${previous?.span.line}: skipped rounds or unknown writes may replace it.`,
       );
     previous = move;
 
     const taken = kept.flatMap((from) => timeline.hops(move, from).map((hop) => ({ hop, from })));
+    for (const { from } of taken) used.add(from);
     stops.push(...stopsOf(move, taken));
     if (move.op !== 'mma' && taken.some(({ hop }) => !hop.spot))
       notes.add('A value that is loaded into an expression or a variable is not followed further.');

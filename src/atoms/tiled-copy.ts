@@ -1,19 +1,19 @@
 import { coalesce, filter } from '../algebra/coalesce.ts';
 import { composePlain, composition } from '../algebra/composition.ts';
-import { makeLayout } from '../algebra/construction.ts';
+import { concatenate, makeLayout } from '../algebra/construction.ts';
 import { zippedDivide } from '../algebra/divide.ts';
 import { CuteError, within } from '../algebra/error.ts';
 import { count, format } from '../algebra/format.ts';
 import { type Int, describeDynamic, multiply, valueOf } from '../algebra/int.ts';
-import { type Leaf, _, productEach } from '../algebra/int-tuple.ts';
+import { type Leaf, _, asInt, productEach } from '../algebra/int-tuple.ts';
 import { leftInverse, rightInverse } from '../algebra/inverse.ts';
-import { type AnyLayout, Layout, type Tiler, plainPart, shapeOf } from '../algebra/layout.ts';
+import { type AnyLayout, Layout, type Tiler, UNIT, plainPart, shapeOf } from '../algebra/layout.ts';
 import { dynamicParts, rank, size } from '../algebra/measure.ts';
-import { zip } from '../algebra/modes.ts';
+import { mode, zip } from '../algebra/modes.ts';
 import { logicalProduct, rakedProduct } from '../algebra/product.ts';
 import { recastLayout, upcast } from '../algebra/recast.ts';
 import { slice, sliceAndOffset } from '../algebra/slice.ts';
-import { padTree, repeat } from '../algebra/tree.ts';
+import { leaves, padTree, repeat } from '../algebra/tree.ts';
 import type { ElementType } from '../tensor/iterator.ts';
 import { type Tensor, derive, moved } from '../tensor/tensor.ts';
 import type { CopyOperation } from './catalogue/operation.ts';
@@ -119,13 +119,39 @@ export function makeAccumulatorAtomCopy(atom: CopyAtom, mma: TiledMma): TiledCop
   const all = threadValueLayout(mma, 'C');
   const [needed, given] = [valueOf(size(atom.src, 1)), valueOf(size(all, 1))];
   if (needed > given) throw new CuteError(tooFewValues(atom, needed, given));
-  const first = composition(all, makeLayout([size(all, 0), needed]));
-  const tile = tileShape(mma).slice(0, 2);
-  const tiler = [
-    [1, 0],
-    [0, 1],
-  ].map((axis) => filter(composition(new Layout(tile, axis), first)));
-  return new TiledCopy(atom, composition(leftInverse(composePlain(makeLayout(tile), tiler)), first), tiler, ['M', 'N']);
+  return copyOfElements(atom, composition(all, makeLayout([size(all, 0), needed])), tileShape(mma).slice(0, 2), [
+    'M',
+    'N',
+  ]);
+}
+
+/** `held` maps (thread, value) to an index into `shape`. The copy's tile is just the elements that it reaches. */
+function copyOfElements(atom: CopyAtom, held: Layout, shape: readonly Int[], axes?: TiledCopy['axes']): TiledCopy {
+  const tiler = shape.map((_extent, axis) =>
+    filter(
+      composition(
+        new Layout(
+          shape,
+          shape.map((_other, i) => Number(i === axis)),
+        ),
+        held,
+      ),
+    ),
+  );
+  return new TiledCopy(atom, composition(leftInverse(composePlain(makeLayout(shape), tiler)), held), tiler, axes);
+}
+
+/** `offsets` maps (thread, value) to offsets in memory that is laid out as `data`. */
+export function makeCotiledCopy(atom: CopyAtom, offsets: Layout, data: Layout): TiledCopy {
+  const held = composition(concatenate([leftInverse(data), UNIT]), offsets);
+  const [reached, wanted] = [composition(concatenate([data, UNIT]), mode(held, 1)), mode(offsets, 1)].map((values) =>
+    format(coalesce(values)),
+  );
+  if (reached !== wanted)
+    throw new CuteError(
+      `a thread's values lie at ${wanted}, but ${format(data)} has them at ${reached}. Choose values that the data layout holds`,
+    );
+  return copyOfElements(atom, held, leaves(productEach(data.shape)).map(asInt));
 }
 
 /** Turns (tile, rest) into (thread, value, rest), as one side of the instruction sees them. */

@@ -14,7 +14,7 @@ import { evaluate } from './expression.ts';
 import { methodOf, recordOf } from './member.ts';
 import { addressOf } from './operator.ts';
 import { findMatch } from './overload.ts';
-import { type DeclaredField, UserRecord } from './record.ts';
+import { type DeclaredField, UserRecord, isField } from './record.ts';
 import { InitList, Scope, type Template } from './scope.ts';
 import type { FunctionDecl } from './syntax/ast.ts';
 import { instantiate } from './template.ts';
@@ -205,8 +205,7 @@ export function deduceRecord(cx: Context, template: Template, args: readonly Res
   const constructor = members.find(
     (member) => member.kind === 'function' && member.name === 'constructor' && member.params.length === args.length,
   );
-  const patterns =
-    constructor?.kind === 'function' ? constructor.params : members.filter((member) => member.kind === 'variable');
+  const patterns = constructor?.kind === 'function' ? constructor.params : members.filter(isField);
   const deduction = new Deduction(cx, params, template.scope);
   const types = args.map((arg) => typeOfResult(cx, arg));
   const isArray = patterns.length === 1 && patterns[0].type.kind === 'array' && args.length > 0;

@@ -16,7 +16,7 @@ import type { Context, Frame } from './context.ts';
 import { evaluate, evaluateList } from './expression.ts';
 import { LibraryTemplate } from './library/library-template.ts';
 import { fixedNames } from './library/names.ts';
-import { PRELUDE_FILE } from './library/prelude.ts';
+import { PRELUDE_FILE, preludeName } from './library/prelude.ts';
 import { Method, methodOf, recordOf } from './member.ts';
 import { evaluateName, lookUp, withTemplateArgs } from './name.ts';
 import { type Match, findMatch, requireMatch } from './overload.ts';
@@ -88,6 +88,8 @@ export function* invoke(cx: Context, callee: Result, args: readonly Result[]): R
   if (target instanceof Builtin || target instanceof Method) {
     const builtin = target instanceof Method ? target.builtin : target;
     const given = target instanceof Method ? [target.self, ...args] : args;
+    const onArray = given.length > 0 && recordOf(given[0])?.isLibrary && preludeName(cx, `__array_${builtin.name}`);
+    if (onArray) return yield* invoke(cx, withTemplateArgs(cx, onArray, builtin.templateArgs), given);
     const call = new Call(
       m,
       given.map((arg) => recordOf(arg)?.staticBase ?? arg),

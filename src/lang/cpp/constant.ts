@@ -3,7 +3,7 @@ import { isLayout } from '../../algebra/layout.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { printed } from '../runtime/printed.ts';
-import { isStaticType, typeOf } from '../runtime/type.ts';
+import { isStaticType, sameType, typeOf } from '../runtime/type.ts';
 import { Cell, type Result, type Value, isTupleValue } from '../runtime/value.ts';
 import type { Context } from './context.ts';
 import { PRELUDE_FILE } from './library/prelude.ts';
@@ -46,5 +46,22 @@ export function requireConstant(cx: Context, node: Expr, value: Value, scope: Sc
   if (name === undefined || found.some(([, place]) => place instanceof Overloads)) return;
   throw new CuteError(
     `${use} needs a compile-time constant, but \`${cx.textOf(node.span)}\` (here ${printed(value, cx.m.mask.first)}) depends on the run-time value of \`${name}\`. Declare it constexpr, or make it static with Int<N>`,
+  );
+}
+
+/** The static parts of CuTe's values are their types, so no assignment can change them. */
+function staticPartsDiffer(held: Value, given: Value): boolean {
+  if (typeof held === 'number') return given instanceof Scalar || (typeof given === 'number' && given !== held);
+  if (isTupleValue(held) && isTupleValue(given))
+    return held.length !== given.length || held.some((item, i) => staticPartsDiffer(item, given[i]));
+  if (held instanceof Tensor && given instanceof Tensor) return staticPartsDiffer(held.layout, given.layout);
+  return isLayout(held) && isLayout(given) && !sameType(typeOf(held), typeOf(given));
+}
+
+/** An assumed input may be static where the real one is not, so a paste that has any is given the benefit of the doubt. */
+export function requireSameStaticParts(cx: Context, held: Value, given: Value): void {
+  if (cx.inputs.assuming || !staticPartsDiffer(held, given)) return;
+  throw new CuteError(
+    `a value of type ${typeOf(given).name} does not fit the type ${typeOf(held).name}: what is static is part of the type. Declare a new variable with auto`,
   );
 }

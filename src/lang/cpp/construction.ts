@@ -19,6 +19,7 @@ import {
 import { Cell, NOTHING, type Result, Stored, Unknown, type Value, isRef } from '../runtime/value.ts';
 import { constructRecord, deduceRecord, startsPlainly, takeItems } from './aggregate.ts';
 import { callOverloads, invoke } from './call.ts';
+import { requireSameStaticParts } from './constant.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateList, evaluateNow } from './expression.ts';
 import { LibraryTemplate } from './library/library-template.ts';
@@ -57,6 +58,7 @@ export function* initialize(cx: Context, type: Type | undefined, given: Result):
   if (target instanceof UserRecord) return yield* construct(cx, target, [given], 'parens');
   const value = type === undefined || type instanceof Unknown ? load(m, given) : yield* builtInValue(cx, given, type);
   if (value instanceof Unknown && type instanceof ValueType && isStaticType(type)) return type.example;
+  if (type instanceof ValueType) requireSameStaticParts(cx, type.example, value);
   const own = isRef(given) || value instanceof Pointer ? copyOf(m, value) : value;
   return type ? convert(m, own, type instanceof ArrayType ? new PointerType(type.of) : type) : own;
 }

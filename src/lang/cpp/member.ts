@@ -1,6 +1,6 @@
 import { CuteError } from '../../algebra/error.ts';
 import { CHAR, INT } from '../../numerics/scalar-type.ts';
-import { isIterator } from '../../tensor/iterator.ts';
+import { Pointer, isIterator } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { Builtin, asIntTuple, constantOf } from '../runtime/library/builtin.ts';
@@ -15,7 +15,8 @@ import { callOverloads } from './call.ts';
 import { builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateTemplateArgs, evaluateValue } from './expression.ts';
-import { libraryMember } from './library/member-types.ts';
+import { arrayMethod } from './library/intrinsics.ts';
+import { dataMember, libraryMember } from './library/member-types.ts';
 import { numberMember } from './library/number-members.ts';
 import { PRELUDE_FILE } from './library/prelude.ts';
 import { Stream, streamMethod } from './library/stream.ts';
@@ -108,13 +109,16 @@ export function* evaluateMember(cx: Context, node: Member, scope: Scope, role: R
   const own = builtInMethod(value, name);
   if (own) return new Method(own, object);
   if (value instanceof Scalar) return libraryMember(cx, value.type, name);
+  const datum = dataMember(m, value, name);
+  if (datum !== undefined) return datum;
   const method = cuteFunctions.get(`.${name}`);
   return method ? new Method(new Builtin(method.definition, args), value) : libraryMember(cx, typeOf(value), name);
 }
 
-/** The methods of strings, streams and CUTLASS's number types. */
+/** The methods of strings, arrays, streams and CUTLASS's number types. */
 function builtInMethod(value: Value, name: string): Builtin | undefined {
   if (typeof value === 'string') return stringMethod(name);
+  if (value instanceof Pointer) return arrayMethod(value, name);
   if (value instanceof Stream) return streamMethod(value, name);
   return value instanceof Scalar ? numberMember(value.type, name) : undefined;
 }

@@ -22,6 +22,7 @@ import {
   isRef,
 } from '../runtime/value.ts';
 import { callOverloads } from './call.ts';
+import { requireSameStaticParts } from './constant.ts';
 import { assignRecord, builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateNow } from './expression.ts';
@@ -93,6 +94,7 @@ function assignTo(cx: Context, target: Result, value: Value, node: Expr): void {
   if (!isRef(target) || (target instanceof Cell && target.constant)) {
     throw new CuteError(`\`${cx.textOf(node.span)}\` is not a variable, so it cannot be assigned`);
   }
+  if (target instanceof Cell && !(target.value instanceof Scalar)) requireSameStaticParts(cx, target.value, value);
   store(cx.m, target, value);
 }
 

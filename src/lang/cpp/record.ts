@@ -46,7 +46,7 @@ function flattened(members: readonly Statement[]): Statement[] {
   return members.flatMap((member) => (member.kind === 'group' ? flattened(member.body) : [member]));
 }
 
-function isField(member: Statement): member is VariableDecl {
+export function isField(member: Statement): member is VariableDecl {
   return (
     member.kind === 'variable' && !member.specifiers.includes('static') && !member.specifiers.includes('constexpr')
   );

@@ -106,7 +106,12 @@ export function instantiate(cx: Context, template: Template, given: readonly Val
     if (decl.kind === 'struct') {
       const record = new UserRecord(cx, decl, scope, template, primary.args, key);
       template.instances.set(key, record);
+      const { diagnostics } = cx.m.trace;
+      const [before, { span }] = [diagnostics.length, cx.m];
       record.define();
+      const failure = diagnostics.slice(before).find(({ severity }) => severity === 'error');
+      if (failure && failure.line !== span.line)
+        cx.m.report('error', `in \`${record.label}\`, at line ${failure.line}: ${failure.message}`, span);
       return record;
     }
     const value =

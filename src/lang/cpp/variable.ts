@@ -165,7 +165,7 @@ export function* declareVariable(cx: Context, decl: VariableDecl, scope: Scope):
   if (isOwn && recordOf(place)?.member('destructor')) (scope.mortals ??= []).push(place);
 }
 
-function partsOf(cx: Context, whole: Result, wanted: number): readonly Result[] {
+export function partsOf(cx: Context, whole: Result, wanted: number): readonly Result[] {
   const record = recordOf(whole);
   if (record && !(record.fields.length === 1 && record.isLibrary))
     return record.fields.map(({ name }) => fieldOf(cx, whole, name));

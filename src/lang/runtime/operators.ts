@@ -12,8 +12,10 @@ import { COMPARE, ON_INTEGERS, type Operator, calculate, isComparison, promoted,
 import { asScalar, convert, truth } from './conversion.ts';
 import type { Machine } from './machine.ts';
 import { spill } from './memory.ts';
+import { Unsupported } from './signals.ts';
 import { describeKind } from './summary.ts';
 import { fromTerm, toTerm } from './terms.ts';
+import { typeOf } from './type.ts';
 import { Address, Unknown, type Value, boolValue, intValue, isTupleValue } from './value.ts';
 
 /** Where CuTe's operators give a static zero although one operand is run-time. */
@@ -77,7 +79,8 @@ function onPointers(m: Machine, op: Operator, a: Value, b: Value): Value | undef
         ? boolValue(COMPARE[op](a < b ? -1 : Number(a > b), 0) === 1)
         : undefined;
   }
-  if (!(a instanceof Pointer || a instanceof Address || typeof a === 'string')) return undefined;
+  if (!(a instanceof Pointer || a instanceof Address || typeof a === 'string' || b instanceof Pointer))
+    return undefined;
   if (a instanceof Pointer && b instanceof Pointer && a.buffer === b.buffer && (op === '-' || isComparison(op))) {
     const distance = zipLanes(a.at, b.at, (x, y) => Math.trunc((x - y) / a.type.bits) + 0);
     const difference =
@@ -105,6 +108,11 @@ function equalValues(m: Machine, a: Value, b: Value): Int {
   }
   if (isTupleValue(a) && isTupleValue(b))
     return a.length === b.length ? a.map((x, i) => equalValues(m, x, b[i])).reduce(and, 1) : 0;
+  if (
+    [a, b].some((x) => typeof x === 'string' || (x instanceof Scalar && x.type.category === 'float')) &&
+    typeOf(a).name === typeOf(b).name
+  )
+    return toTerm(m, operate(m, '==', a, b)) as Int;
   return tuplesEqual(toTerm(m, a) as IntTuple, toTerm(m, b) as IntTuple);
 }
 
@@ -115,6 +123,14 @@ export function fromTruth(m: Machine, holds: Int): Value {
 
 function onTerms(m: Machine, op: Operator, a: Value, b: Value): Value | undefined {
   if (op === '==' || op === '!=') return fromTruth(m, op === '==' ? equalValues(m, a, b) : not(equalValues(m, a, b)));
+  if (isComparison(op) && isTupleValue(a) && isTupleValue(b)) {
+    // A std::tuple is ordered by its first element that differs.
+    const same = a.map((x, i) => truth(m, operate(m, '==', x, b[i] ?? x)));
+    const at = same.findIndex((holds) => holds !== 1);
+    if (at >= 0 && same[at] !== 0)
+      throw new Unsupported('the order of these tuples is not the same known one in all threads');
+    return at < 0 ? boolValue(op.endsWith('=')) : operate(m, op, a[at], b[at]);
+  }
   if (![a, b].some((x) => isTupleValue(x) || x instanceof Basis)) return undefined;
   const [x, y] = [toTerm(m, a) as IntTuple, toTerm(m, b) as IntTuple];
   if (op === '*') return fromTerm(m, x instanceof Basis ? scale(asInt(y), x) : scale(asInt(x), y));

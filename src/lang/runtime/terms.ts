@@ -7,9 +7,9 @@ import { isTuple } from '../../algebra/tree.ts';
 import { INT, LONG, type ScalarType, UINT, ULONG } from '../../numerics/scalar-type.ts';
 import { Scalar, convertScalar } from '../../tensor/scalar.ts';
 import type { Machine } from './machine.ts';
-import { UnknownOperand } from './signals.ts';
+import { UnknownOperand, Unsupported } from './signals.ts';
 import { describeKind } from './summary.ts';
-import { Unknown, type Value, isTupleValue } from './value.ts';
+import { Struct, Unknown, type Value, isTupleValue } from './value.ts';
 
 // The border with the algebra. There a run-time integer is exact and has no wrap-around; here it is a C++ integer.
 
@@ -30,6 +30,8 @@ export function toTerm(m: Machine, value: Value): Term {
     throw new UnknownOperand(value.reason);
   }
   if (isTermLeaf(value)) return value;
+  if (value instanceof Struct)
+    throw new Unsupported(`a \`${value.type.name}\` inside a layout or a tuple of integers is not modelled`);
   throw new CuteError(`expected an integer, a tuple or a layout, but got ${describeKind(value)}`);
 }
 

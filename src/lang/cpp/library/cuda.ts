@@ -1,9 +1,12 @@
-import { laneOf } from '../../../algebra/lanes.ts';
+import { collapse, laneOf } from '../../../algebra/lanes.ts';
 import { WARP } from '../../../atoms/warp-copy.ts';
-import { INT } from '../../../numerics/scalar-type.ts';
+import { INT, UINT } from '../../../numerics/scalar-type.ts';
 import type { Space } from '../../../tensor/buffer.ts';
+import { Mask } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { Builtin, type Call, type Definition, fn, pausing } from '../../runtime/library/builtin.ts';
+import { truth } from '../../runtime/conversion.ts';
+import { Builtin, Call, type Definition, fn, pausing } from '../../runtime/library/builtin.ts';
+import { extremeOf } from '../../runtime/library/math.ts';
 import { forget, forgetReachable, load, read, store } from '../../runtime/memory.ts';
 import { operate } from '../../runtime/operators.ts';
 import type { Run } from '../../runtime/signals.ts';
@@ -19,13 +22,11 @@ import {
   boolValue,
   intValue,
 } from '../../runtime/value.ts';
-import type { Context } from '../context.ts';
+import { type Context, contextOf } from '../context.ts';
 import { launchKernel } from '../launch.ts';
 import { pointedTo } from '../operator.ts';
 import { Overloads } from '../scope.ts';
 import { copyBytes, setBytes } from './libc.ts';
-import { contextOf } from '../context.ts';
-import { Mask } from '../../../tensor/mask.ts';
 
 const SUCCESS = intValue(0);
 
@@ -85,8 +86,22 @@ function shuffle(c: Call): Value {
   );
 }
 
+function ballot(c: Call): Value {
+  const holds = truth(c.m, c.value(1));
+  if (holds instanceof Unknown) return new Unknown(holds.reason, UINT);
+  const { on } = c.m.mask;
+  const warps = new Uint32Array(Math.ceil(on.length / WARP));
+  on.forEach((running, lane) => (warps[Math.floor(lane / WARP)] |= (running & laneOf(holds, lane)) << (lane % WARP)));
+  return operate(
+    c.m,
+    '&',
+    c.value(0),
+    new Scalar(UINT, collapse(Float64Array.from(on, (_, lane) => warps[Math.floor(lane / WARP)]))),
+  );
+}
+
 /** Threads take their turns in order. The value that each gets back would depend on that order, so it is unknown. */
-function atomicAdd(c: Call): Value {
+function atomic(c: Call, combine: (old: Value, given: Value) => Value): Value {
   const { m } = c;
   const { mask, mode } = m;
   const place = new Stored(c.pointer(0));
@@ -98,7 +113,7 @@ function atomicAdd(c: Call): Value {
   }
   mask.forEach((lane) => {
     m.mask = new Mask(mask.on.map((_, i) => Number(i === lane)));
-    store(m, place, operate(m, '+', load(m, place), c.value(1)));
+    store(m, place, combine(load(m, place), c.value(1)));
   });
   m.mask = mask;
   return order;
@@ -108,6 +123,8 @@ function* barrier(): Run<Result> {
   yield 'barrier';
   return NOTHING;
 }
+
+const ATOMIC_HELP = 'Updates memory, one thread at a time.';
 
 const NO_EFFECT = [
   '__syncwarp()',
@@ -133,7 +150,15 @@ export const cudaFunctions: readonly Definition[] = [
   ),
   fn('cudaGetErrorString(status)', 'The text of a status.', () => 'no error'),
   fn('__shfl_sync(mask, value, lane, [width])', "Reads another lane's value.", shuffle),
-  fn('atomicAdd(pointer, value)', 'Adds to memory, one thread at a time.', atomicAdd),
+  fn('__ballot_sync(mask, predicate)', 'One bit for each lane of the warp in which the predicate holds.', ballot),
+  ...Object.entries({ Add: '+', Sub: '-', And: '&', Or: '|', Xor: '^' } as const).map(([name, op]) =>
+    fn(`atomic${name}(pointer, value)`, ATOMIC_HELP, (c) => atomic(c, (old, given) => operate(c.m, op, old, given))),
+  ),
+  ...Object.entries({ Min: 'min', Max: 'max' } as const).map(([name, which]) =>
+    fn(`atomic${name}(pointer, value)`, ATOMIC_HELP, (c) =>
+      atomic(c, (...pair) => extremeOf(new Call(c.m, pair, []), which)),
+    ),
+  ),
   fn('__target_arch()', '', (c) => intValue(contextOf(c.m).arch)),
   fn('__device_fact(name)', '', (c) => deviceFact(contextOf(c.m), c.text(0))),
   fn('__on_device()', '', (c) => boolValue(c.m.launch !== undefined)),

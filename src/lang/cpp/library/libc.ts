@@ -1,35 +1,33 @@
-import { CHAR, DOUBLE, FLOAT, INT, LONG, type ScalarType, UINT, ULONG } from '../../../numerics/scalar-type.ts';
-import type { Pointer } from '../../../tensor/iterator.ts';
-import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
+import {
+  CHAR,
+  DOUBLE,
+  FLOAT,
+  INT,
+  LONG,
+  type ScalarType,
+  UINT,
+  ULONG,
+  scalarType,
+} from '../../../numerics/scalar-type.ts';
+import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
+import { promoted } from '../../runtime/arithmetic.ts';
 import { convert, placeholder, truth } from '../../runtime/conversion.ts';
 import { nullPointer } from '../../runtime/heap.ts';
 import { type Call, type Definition, constantOf, fn } from '../../runtime/library/builtin.ts';
 import { cString, emit, formatted, noted } from '../../runtime/library/printing.ts';
 import type { Machine } from '../../runtime/machine.ts';
-import { copyElements, forget, read, store, write } from '../../runtime/memory.ts';
-import { operate } from '../../runtime/operators.ts';
+import { copyElements, store, write } from '../../runtime/memory.ts';
 import { printed } from '../../runtime/printed.ts';
 import { Halt, Unsupported } from '../../runtime/signals.ts';
-import { VOID, ValueType, isScalarType } from '../../runtime/type.ts';
+import { PointerType, VOID, ValueType } from '../../runtime/type.ts';
 import { Address, NOTHING, Stored, Unknown, type Value, intValue } from '../../runtime/value.ts';
 import { contextOf } from '../context.ts';
+import { fillElements } from './intrinsics.ts';
+import { LibraryTemplate } from './library-template.ts';
+import { limit } from './numeric-limit.ts';
 import { Stream } from './stream.ts';
 
 const text = (c: Call, i: number): string => cString(c.m, c.value(i)) ?? c.text(i);
-
-export function fillElements(m: Machine, start: Pointer, count: number, value: Value): Value {
-  if (!start.buffer.held || !(count >= 0)) forget(m, start.buffer, 'it was filled over a length that is not known');
-  else for (let i = 0; i < Math.min(count, start.buffer.bits); i++) write(m, start.element(i), value);
-  return NOTHING;
-}
-
-/** As `memcpy` if the types agree; otherwise each element is converted. */
-function copyRange(m: Machine, to: Pointer, from: Pointer, count: number): Value {
-  if (to.type.name === from.type.name) copyElements(m, from, to, count * to.type.bits);
-  else if (!from.buffer.held || !to.buffer.held || !(count >= 0)) forget(m, to.buffer, from.buffer.reason);
-  else for (let i = 0; i < count; i++) write(m, to.element(i), read(m, from.element(i)));
-  return NOTHING;
-}
 
 export function copyBytes(c: Call): Value {
   copyElements(c.m, c.args[1] instanceof Unknown ? c.args[1] : c.pointer(1), c.pointer(0), 8 * c.number(2));
@@ -46,22 +44,6 @@ export function setBytes(c: Call): Value {
     wide ? new Scalar(UINT, (c.number(1) & 0xff) * 0x01010101) : c.value(1),
   );
   return intValue(0);
-}
-
-/** A vector keeps its buffer while that is large enough, and doubles it when it grows by a little. */
-function resize(c: Call): Value {
-  const [items, count, wanted] = [c.pointer(0), c.number(1), c.number(2)];
-  const { buffer, type } = items;
-  if (wanted * type.bits <= buffer.bits) return items;
-  const grown = c.m.heap.allocate({
-    space: buffer.space,
-    type,
-    count: Math.max(wanted, wanted === count + 1 ? 2 * count : 0),
-    zeroed: true,
-  });
-  grown.buffer.name = buffer.name;
-  if (count !== 0) copyElements(c.m, items, grown, count * type.bits);
-  return grown;
 }
 
 function scan(c: Call): Value {
@@ -116,18 +98,6 @@ function random({ m }: Call): Value {
   return intValue(nextRandom(state));
 }
 
-function limit(type: ScalarType, which: string): Value {
-  if (type.category !== 'float') {
-    const top = 1n << BigInt(type.bits - Number(type.signed));
-    return wideScalar(type, [which === 'max' ? top - 1n : type.signed ? -top : 0n], true);
-  }
-  const [smallest, largest] =
-    type === FLOAT ? [2 ** -126, 2 ** 128 - 2 ** 104] : type === DOUBLE ? [2 ** -1022, Number.MAX_VALUE] : [];
-  if (smallest === undefined || largest === undefined)
-    throw new Unsupported(`the limits of ${type.name} are not modelled`);
-  return new Scalar(type, which === 'min' ? smallest : which === 'max' ? largest : -largest, true);
-}
-
 function stop({ m }: Call, why: string): Value {
   if (m.uncertainty !== undefined || m.unevaluated > 0) return NOTHING;
   throw new Halt(why, m.span.line);
@@ -143,7 +113,35 @@ function parsed(name: string, type: ScalarType): Definition {
   );
 }
 
-const distance = (c: Call): number => constantOf(operate(c.m, '-', c.pointer(1), c.pointer(0)));
+const isOutput = (file: Value): boolean => file instanceof Stream && file.target === 'output';
+
+function writeText(c: Call, made: string, room = Infinity): Value {
+  if (room > 0)
+    [...made.slice(0, room - 1), '\0'].forEach((character, i) =>
+      write(c.m, c.pointer(0).element(i), character.charCodeAt(0)),
+    );
+  return intValue(made.length);
+}
+
+/** `INT32_MAX` and its kin. */
+function limitsOf(prefix: string, name: string): [string, Value][] {
+  const type = scalarType(name) ?? INT;
+  return ['max', 'min'].map((which) => [
+    `${prefix}_${which.toUpperCase()}`,
+    convertScalar(limit(type, which), promoted(type)),
+  ]);
+}
+
+const LIMITED = {
+  INT: 'int',
+  UINT: 'uint',
+  LONG: 'long',
+  ULONG: 'ulong',
+  LLONG: 'long long',
+  SIZE: 'size_t',
+  FLT: 'float',
+  DBL: 'double',
+};
 
 export const libcFunctions: readonly Definition[] = [
   fn('assert(condition)', 'Stops the program if the condition is false.', (c) => {
@@ -163,20 +161,27 @@ export const libcFunctions: readonly Definition[] = [
     emit(c.m, (lane) => noted(c.m, c.value(0), printed(convert(c.m, c.args[0], CHAR), lane))),
   ),
   fn('fprintf(file, format, values…)', 'As in C.', (c) =>
-    c.args[0] instanceof Stream && c.args[0].target === 'output' ? emit(c.m, (lane) => formatted(c, 1, lane)) : NOTHING,
+    isOutput(c.value(0)) ? emit(c.m, (lane) => formatted(c, 1, lane)) : NOTHING,
   ),
   fn(
     'snprintf(buffer, size, format, values…)',
     'As in C.',
-    (c) => {
-      const made = formatted(c, 2, c.m.mask.first);
-      [...made.slice(0, c.number(1) - 1), '\0'].forEach((character, i) =>
-        write(c.m, c.pointer(0).element(i), character.charCodeAt(0)),
-      );
-      return intValue(made.length);
-    },
+    (c) => writeText(c, formatted(c, 2, c.m.mask.first), c.number(1)),
     (args) => args[0],
   ),
+  fn(
+    'sprintf(buffer, format, values…)',
+    'As in C.',
+    (c) => writeText(c, formatted(c, 1, c.m.mask.first)),
+    (args) => args[0],
+  ),
+  fn(
+    'strcpy(buffer, text)',
+    'As in C.',
+    (c) => (writeText(c, text(c, 1)), c.value(0)),
+    (args) => args[0],
+  ),
+  fn('fputs(text, file)', 'As in C.', (c) => (isOutput(c.value(1)) ? emit(c.m, () => text(c, 0)) : NOTHING)),
   ...['fflush(file)', 'free(pointer)'].map((signature) => fn(signature, 'As in C.', () => NOTHING)),
   fn('sscanf(text, format, places…)', 'As in C.', scan, (args) => args.slice(2)),
   ...Object.entries({ atoi: INT, stoi: INT, atol: LONG, stol: LONG, atof: DOUBLE, stof: FLOAT, stod: DOUBLE }).map(
@@ -199,59 +204,27 @@ export const libcFunctions: readonly Definition[] = [
   fn('declval<T>()', 'Any value of the type, for use in decltype.', (c) =>
     placeholder(c.m, c.type(0), 'it stands for any value of its type'),
   ),
-  fn(
-    'std::fill(first, last, value)',
-    'As in C++.',
-    (c) => fillElements(c.m, c.pointer(0), distance(c), c.value(2)),
-    (args) => args[0],
-  ),
-  fn(
-    'std::fill_n(first, count, value)',
-    'As in C++.',
-    (c) => fillElements(c.m, c.pointer(0), c.number(1), c.value(2)),
-    (args) => args[0],
-  ),
-  fn(
-    'std::copy(first, last, to)',
-    'As in C++.',
-    (c) => copyRange(c.m, c.pointer(2), c.pointer(0), distance(c)),
-    (args) => args[2],
-  ),
-  fn('__allocate<T, OnDevice>(count)', '', (c) =>
-    c.m.heap.allocate({
-      space: c.index(1) ? 'global' : 'host',
-      type: c.templateArgs[0] instanceof Unknown ? c.templateArgs[0] : c.type(0),
-      count: c.number(0),
-      zeroed: true,
-    }),
-  ),
-  fn('__resize(items, count, wanted)', '', resize),
-  fn('__fill(items, count, value)', '', (c) => fillElements(c.m, c.pointer(0), c.number(1), c.value(2))),
-  fn(
-    '__copy(to, from, count)',
-    '',
-    (c) => copyRange(c.m, c.pointer(0), c.pointer(1), c.number(2)),
-    (args) => args[0],
-  ),
-  fn('__extent(array)', '', (c) => intValue(c.pointer(0).extent ?? 0)),
-  fn('__limit<T>(which)', '', (c) => {
-    const type = c.type(0);
-    return isScalarType(type) ? limit(type, c.text(0)) : new Unknown(`the limits of ${type.name} are not modelled`);
-  }),
 ];
 
 export const libcValues: Readonly<Record<string, Value>> = {
   NULL: nullPointer(VOID),
   nullptr_t: VOID,
   string: new ValueType(''),
+  'std::function': new LibraryTemplate('function<F>', '', { make: () => new PointerType(VOID) }),
   string_view: new ValueType(''),
   EXIT_SUCCESS: intValue(0, true),
   EXIT_FAILURE: intValue(1, true),
   RAND_MAX: limit(INT, 'max'),
-  INT_MAX: limit(INT, 'max'),
-  INT_MIN: limit(INT, 'min'),
-  UINT_MAX: limit(UINT, 'max'),
-  FLT_MAX: limit(FLOAT, 'max'),
+  ...Object.fromEntries([
+    ...Object.entries(LIMITED).flatMap(([prefix, name]) => limitsOf(prefix, name)),
+    ...['int', 'uint'].flatMap((kind) =>
+      [8, 16, 32, 64].flatMap((bits) => limitsOf(kind.toUpperCase() + bits, `${kind}${bits}_t`)),
+    ),
+  ]),
+  FLT_EPSILON: limit(FLOAT, 'epsilon'),
+  CHAR_BIT: intValue(8, true),
+  M_LN2: new Scalar(DOUBLE, Math.LN2, true),
+  M_SQRT1_2: new Scalar(DOUBLE, Math.SQRT1_2, true),
   INFINITY: new Scalar(FLOAT, Infinity, true),
   NAN: new Scalar(FLOAT, NaN, true),
   M_PI: new Scalar(DOUBLE, Math.PI, true),

@@ -1,17 +1,19 @@
 import { valueOf } from '../../../algebra/int.ts';
 import { isLayout } from '../../../algebra/layout.ts';
 import { rank, size } from '../../../algebra/measure.ts';
+import { flatCoord } from '../../../algebra/slice.ts';
 import { compactStride } from '../../../algebra/stride.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import type { Term } from '../../../algebra/term.ts';
 import type { CopyOperation, MmaOperation } from '../../../atoms/catalogue/operation.ts';
-import { CopyAtom, TiledCopy } from '../../../atoms/tiled-copy.ts';
-import { MmaAtom, TiledMma } from '../../../atoms/tiled-mma.ts';
+import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
+import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import { Counter, Pointer } from '../../../tensor/iterator.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import { Builtin, asIntTuple } from '../../runtime/library/builtin.ts';
 import { cuteFunctions } from '../../runtime/library/table.ts';
+import type { Machine } from '../../runtime/machine.ts';
 import { SubstitutionFailure, Unsupported } from '../../runtime/signals.ts';
 import { describeKind } from '../../runtime/summary.ts';
 import { fromTerm } from '../../runtime/terms.ts';
@@ -23,6 +25,7 @@ import { LibraryTemplate, argument, exampleOf } from './library-template.ts';
 import { numberMember } from './number-members.ts';
 import { NO_POSITION } from './string.ts';
 import { TypeTrait, typeOfTrait } from './traits.ts';
+import { engineOf } from './types.ts';
 
 // The member types and constants of CuTe's classes.
 
@@ -120,10 +123,9 @@ function membersOf(cx: Context, type: ValueType): Members {
     return { value_type: element, element_type: element, reference: element, iterator: typeOf(x) };
   }
   if (x instanceof Tensor) {
-    const engine = new ValueType(x.iterator);
     return {
-      ...membersOf(cx, engine),
-      engine_type: engine,
+      ...membersOf(cx, new ValueType(x.iterator)),
+      engine_type: engineOf(cx, x),
       layout_type: typeOf(x.layout),
       rank: intValue(rank(x.layout), true),
     };
@@ -175,4 +177,11 @@ export function libraryMember(cx: Context, type: Type, name: string): Value {
   }
   if (cx.m.trials > 0) throw new SubstitutionFailure(`${owner} has no member \`${name}\``);
   throw new Unsupported(`\`${name}\` is not a known member of ${owner}`);
+}
+
+/** The public data members of CuTe's classes. */
+export function dataMember(m: Machine, x: Value, name: string): Value | undefined {
+  if (x instanceof TiledMma && name === 'thr_layout_vmnk_') return x.threads;
+  if (x instanceof ThrMma && name === 'thr_vmnk_') return fromTerm(m, flatCoord(x.threads, x.thread));
+  return x instanceof ThrCopy && name === 'thr_idx_' ? fromTerm(m, x.thread) : undefined;
 }

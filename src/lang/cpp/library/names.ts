@@ -19,9 +19,10 @@ import type { Context } from '../context.ts';
 import { Namespace } from '../scope.ts';
 import type { ParseOptions } from '../syntax/ast.ts';
 import { cudaFunctions, cudaName, isCudaType } from './cuda.ts';
+import { intrinsics } from './intrinsics.ts';
 import { libcFunctions, libcValues } from './libc.ts';
 import { LibraryTemplate } from './library-template.ts';
-import { preludeDeclarations, preludeName } from './prelude.ts';
+import { preludeDeclarations, preludeName, standardName } from './prelude.ts';
 import { streamFunctions, streamValues } from './stream.ts';
 import { libraryTraits } from './traits.ts';
 import { libraryTypes } from './types.ts';
@@ -41,9 +42,11 @@ export const LIBRARY_NAMESPACES: ReadonlySet<string> = new Set([
   'SM90',
 ]);
 
+const STANDARD_SPACES: ReadonlySet<string> = new Set(['std', 'thrust', 'platform']);
+
 /** The functions of CuTe that the other libraries have too, with the same meaning. */
 const SHARED_FUNCTIONS =
-  /^(min|max|gcd|lcm|get|make_tuple|tuple_cat|apply|ceil_div|round_up|raw_pointer_cast|printf|abs|isnan|isinf|(sqrt|exp2?|log(2|10)?|sin|cos|tanh?|pow|fabs|floor|ceil|trunc|round|fmod|fmin|fmax)f?)$/;
+  /^(min|max|gcd|lcm|get|make_tuple|tuple_cat|apply|ceil_div|round_up|raw_pointer_cast|printf|abs|popcount|bit_width|has_single_bit|countr_zero|isfinite|isnan|isinf|(sqrt|exp2?|log(2|10)?|sin|cos|tanh?|pow|fabs|floor|ceil|trunc|round|fmod|fmin|fmax)f?)$/;
 
 function operationTemplate(name: string): LibraryTemplate {
   return new LibraryTemplate(`${name}<…>`, '', {
@@ -87,7 +90,7 @@ export function fixedNames(): ReadonlyMap<string, Value> {
     ...[...libraryTypes, ...libraryTraits, ...operationNames().filter(isOperationTemplate).map(operationTemplate)].map(
       (entry) => [entry.name, entry] as const,
     ),
-    ...[...libcFunctions, ...streamFunctions, ...cudaFunctions, ...assumedFunctions].map(
+    ...[...libcFunctions, ...intrinsics, ...streamFunctions, ...cudaFunctions, ...assumedFunctions].map(
       (definition) => [definition.name, new Builtin(definition)] as const,
     ),
   ]));
@@ -118,9 +121,10 @@ export function libraryName(cx: Context, space: string, name: string): Result | 
     ? undefined
     : (cuteFunctions.get(`${space}::${name}`) ??
       builtIn(`${space}::${name}`) ??
-      (space === 'thrust' ? builtIn(`std::${name}`) : undefined));
+      (STANDARD_SPACES.has(space) ? (builtIn(`std::${name}`) ?? standardName(cx, name)) : undefined));
   const ofCute = inCute || SHARED_FUNCTIONS.test(name) ? cuteFunctions.get(name) : undefined;
   if (space === 'cutlass' && name === 'Coord') return undefined;
+  if (space === 'cutlass' && (name === 'gemm' || name === 'detail')) return new Namespace(name, undefined, space);
   return qualified ?? ofCute ?? builtIn(name) ?? preludeName(cx, name) ?? cudaName(name);
 }
 

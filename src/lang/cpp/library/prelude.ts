@@ -3,31 +3,40 @@ import type { Result } from '../../runtime/value.ts';
 import type { Context } from '../context.ts';
 import { onHost } from '../declaration.ts';
 import type { UserRecord } from '../record.ts';
+import { Scope } from '../scope.ts';
 import { executeAll } from '../statement.ts';
-import type { Statement } from '../syntax/ast.ts';
+import type { ParseOptions, Statement } from '../syntax/ast.ts';
 import { parse } from '../syntax/parse.ts';
-import { builtInSyntax } from './names.ts';
-import { PRELUDE_TEXT } from './prelude-text.ts';
+import { CONTAINER_TEXT } from './container-text.ts';
+import { CUDA_TEXT } from './cuda-text.ts';
+import { CUTLASS_TEXT } from './cutlass-text.ts';
+import { builtInSyntax, librarySyntax } from './names.ts';
+import { STANDARD_TEXT } from './standard-text.ts';
 
 // The parts of CUDA, CUTLASS and the standard library that are plain structs and functions are written in C++, so that
 // layout, copying and deduction work for them as they do for the program's own.
 
 export const PRELUDE_FILE = '<library>';
 
-let declarations: Map<string, Statement[]> | undefined;
+type Declarations = ReadonlyMap<string, readonly Statement[]>;
 
-export function preludeDeclarations(): ReadonlyMap<string, readonly Statement[]> {
-  if (!declarations) {
-    const unit = parse(PRELUDE_TEXT, { file: PRELUDE_FILE, defines: [], library: builtInSyntax });
-    if (unit.problems.length > 0)
-      throw new Error(`the prelude does not parse: line ${unit.problems[0].span.line}: ${unit.problems[0].message}`);
-    declarations = new Map();
-    for (const statement of unit.body) {
-      const name = 'name' in statement ? statement.name : undefined;
-      if (name !== undefined) declarations.set(name, [...(declarations.get(name) ?? []), statement]);
-    }
+function declarationsOf(text: string, library: ParseOptions['library']): Declarations {
+  const { body, problems } = parse(text, { file: PRELUDE_FILE, defines: [], library });
+  if (problems.length > 0)
+    throw new Error(`the prelude does not parse: line ${problems[0].span.line}: ${problems[0].message}`);
+  const declarations = new Map<string, Statement[]>();
+  for (const statement of body) {
+    const name = 'name' in statement ? statement.name : undefined;
+    if (name !== undefined) declarations.set(name, [...(declarations.get(name) ?? []), statement]);
   }
   return declarations;
+}
+
+let common: Declarations | undefined;
+let standard: Declarations | undefined;
+
+export function preludeDeclarations(): Declarations {
+  return (common ??= declarationsOf(CUTLASS_TEXT + CONTAINER_TEXT + CUDA_TEXT, builtInSyntax));
 }
 
 /** Each name is declared when a run first uses it. */
@@ -36,6 +45,19 @@ export function preludeName(cx: Context, name: string): Result | undefined {
   const statements = names.has(name) ? undefined : preludeDeclarations().get(name);
   if (statements) onHost(cx, '', () => drain(executeAll(cx, statements, cx.prelude)));
   return names.get(name) as Result | undefined;
+}
+
+/** Each has a scope of its own, so that `std::size` does not hide CuTe's `size` from the rest of the prelude. */
+export function standardName(cx: Context, name: string): Result | undefined {
+  const { names } = cx.prelude;
+  const key = `std::${name}`;
+  const statements = names.has(key) ? undefined : (standard ??= declarationsOf(STANDARD_TEXT, librarySyntax)).get(name);
+  if (statements) {
+    const scope = new Scope(cx.prelude);
+    onHost(cx, '', () => drain(executeAll(cx, statements, scope)));
+    names.set(key, scope.names.get(name) as Result);
+  }
+  return names.get(key) as Result | undefined;
 }
 
 export function preludeRecord(cx: Context, name: string): UserRecord {

@@ -1,16 +1,18 @@
 import { CuteError } from '../../../algebra/error.ts';
 import type { Int } from '../../../algebra/int.ts';
-import { hasUnderscore } from '../../../algebra/int-tuple.ts';
+import { Basis, hasUnderscore } from '../../../algebra/int-tuple.ts';
 import { ComposedLayout, type Tiler, isLayout } from '../../../algebra/layout.ts';
 import { cosize, depth, rank, size } from '../../../algebra/measure.ts';
-import { BOOL, type ScalarType, signedOfBits, unsignedOfBits } from '../../../numerics/scalar-type.ts';
+import { BOOL, INT, type ScalarType, signedOfBits, unsignedOfBits } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
+import { commonType } from '../../runtime/arithmetic.ts';
 import { asIntTuple, asType, constantOf } from '../../runtime/library/builtin.ts';
 import { SubstitutionFailure, UnknownOperand } from '../../runtime/signals.ts';
 import { toTerm } from '../../runtime/terms.ts';
 import {
+  ArrayType,
   PointerType,
   type Type,
   VOID,
@@ -23,6 +25,7 @@ import {
 } from '../../runtime/type.ts';
 import { Entity, type Value, intValue, isTupleValue } from '../../runtime/value.ts';
 import type { Context } from '../context.ts';
+import { enumeratorsOf } from '../declaration.ts';
 import { UserRecord } from '../record.ts';
 import { LibraryTemplate, argument, exampleOf } from './library-template.ts';
 import { anyLayoutOf } from './types.ts';
@@ -49,6 +52,14 @@ function scalar(args: readonly Value[]): ScalarType | undefined {
   return isScalarType(first) ? first : undefined;
 }
 
+/** CUTLASS's and CUDA's number types are classes, and so are enums to these traits. */
+function isBuiltInNumber(args: readonly Value[]): boolean {
+  return !/_t$|^__|^enum /.test(scalar(args)?.name ?? '_t');
+}
+
+const isBuiltInInteger = (args: readonly Value[]): boolean =>
+  isBuiltInNumber(args) && scalar(args)?.category !== 'float';
+
 function tagOf(args: readonly Value[]): string | undefined {
   const value = example(args);
   const iterator = value instanceof Tensor ? value.iterator : value;
@@ -58,6 +69,13 @@ function tagOf(args: readonly Value[]): string | undefined {
 function shaped(args: readonly Value[], cx: Context): Tiler {
   const value = exampleOf(cx, argument(args, 0));
   return toTerm(cx.m, value instanceof Tensor ? value.layout : value) as Tiler;
+}
+
+function tupleSize(args: readonly Value[], cx: Context): number {
+  const [whole, items] = [type(args), example(args)];
+  if (whole instanceof UserRecord)
+    return whole.fields[0]?.type instanceof ArrayType ? whole.fields[0].type.length : whole.fields.length;
+  return items !== undefined && isTupleValue(items) ? items.length : rank(shaped(args, cx));
 }
 
 function known(n: Int, what: string): number {
@@ -77,11 +95,16 @@ const PREDICATES: Readonly<Record<string, Rule<boolean>>> = {
   is_any_of: (args) => args.slice(1).some((other) => sameType(type(args), asType(other))),
   is_base_of: (args) => args[1] instanceof UserRecord && args[1].derivesFrom(type(args)),
   is_void: (args) => type(args) === VOID,
+  is_array: (args) => type(args) instanceof ArrayType,
+  is_enum: (args) => enumeratorsOf(type(args)) !== undefined,
+  is_class: (args) => type(args) instanceof UserRecord || type(args) instanceof ValueType,
+  is_scaled_basis: (args) => example(args) instanceof Basis,
   is_pointer: (args) => type(args) instanceof PointerType,
-  is_integral: (args) => typeof example(args) === 'number' || (scalar(args)?.category ?? 'float') !== 'float',
-  is_std_integral: (args) => (scalar(args)?.category ?? 'float') !== 'float',
+  is_integral: (args) => typeof example(args) === 'number' || isBuiltInInteger(args),
+  is_std_integral: isBuiltInInteger,
+  'std::is_integral': isBuiltInInteger,
   is_floating_point: (args) => ['float', 'double'].includes(type(args).name),
-  is_arithmetic: (args) => scalar(args) !== undefined,
+  is_arithmetic: (args) => isBuiltInNumber(args),
   is_signed: (args) => scalar(args)?.signed ?? false,
   is_unsigned: (args) => scalar(args)?.signed === false,
   is_static: (args) => isStaticType(type(args)),
@@ -102,10 +125,13 @@ const PREDICATES: Readonly<Record<string, Rule<boolean>>> = {
 };
 
 const MEASURES: Readonly<Record<string, Rule<number>>> = {
-  sizeof_bits: (args) => known(type(args) === VOID ? 0 : type(args).bits, 'the size of the type'),
+  // CUTLASS's one-bit type is bool itself.
+  sizeof_bits: (args) =>
+    known(type(args) === VOID ? 0 : type(args) === BOOL ? 1 : type(args).bits, 'the size of the type'),
   sizeof_bytes: (args) => known(Math.ceil(type(args).bits / 8), 'the size of the type'),
   alignment_of: (args) => known(alignmentOf(type(args)) / 8, 'the alignment of the type'),
-  tuple_size: (args, cx) => rank(shaped(args, cx)),
+  tuple_size: tupleSize,
+  extent: (args) => (args[0] instanceof ArrayType ? args[0].length : 0),
 };
 
 /** These exist only with `_v`: the plain names are functions. */
@@ -123,6 +149,13 @@ const TRANSFORMS: Readonly<Record<string, Rule<Value | undefined>>> = {
   enable_if: (args) => (number(args) ? (args[1] ?? VOID) : undefined),
   void: () => VOID,
   remove_pointer: (args) => (args[0] instanceof PointerType ? args[0].to : args[0]),
+  remove_extent: (args) => (args[0] instanceof ArrayType ? args[0].of : args[0]),
+  add_pointer: (args) => new PointerType(type(args)),
+  underlying_type: (args) => integerOf(type(args).bits, scalar(args)?.signed ? signedOfBits : unsignedOfBits),
+  make_unsigned: (args) => integerOf(type(args).bits, unsignedOfBits),
+  make_signed: (args) => integerOf(type(args).bits, signedOfBits),
+  common_type: (args) =>
+    sameType(type(args), type(args, 1)) ? args[0] : commonType(scalar(args) ?? INT, scalar(args.slice(1)) ?? INT),
   tuple_element: (args, cx) => {
     const whole = exampleOf(cx, argument(args, 1));
     const item = isTupleValue(whole) ? whole[number(args)] : undefined;

@@ -9,15 +9,15 @@ import type { Operation } from '../../../atoms/catalogue/operation.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
-import { Counter, Pointer } from '../../../tensor/iterator.ts';
+import { Counter, Pointer, isIterator } from '../../../tensor/iterator.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import { convert, zeroValue } from '../../runtime/conversion.ts';
 import { asIntTuple, asType, constantOf } from '../../runtime/library/builtin.ts';
-import { load } from '../../runtime/memory.ts';
+import { allocateLocal, load } from '../../runtime/memory.ts';
 import { Unsupported } from '../../runtime/signals.ts';
 import { describeKind } from '../../runtime/summary.ts';
 import { fromTerm, toTerm } from '../../runtime/terms.ts';
-import { ValueType, isScalarType, pointee, typeOf } from '../../runtime/type.ts';
+import { type Type, ValueType, isScalarType, isStaticType, pointee, typeOf } from '../../runtime/type.ts';
 import {
   LAYOUT_LEFT,
   LAYOUT_RIGHT,
@@ -28,8 +28,11 @@ import {
   isTupleValue,
 } from '../../runtime/value.ts';
 import type { Context } from '../context.ts';
-import { InitList } from '../scope.ts';
+import { UserRecord } from '../record.ts';
+import { InitList, type Template } from '../scope.ts';
+import { instantiate } from '../template.ts';
 import { LibraryTemplate, type TemplateRule, argument, exampleOf } from './library-template.ts';
+import { preludeName } from './prelude.ts';
 import { Stream } from './stream.ts';
 import { textFrom } from './string.ts';
 
@@ -112,11 +115,28 @@ function counted(name: string): LibraryTemplate {
   );
 }
 
-function unnameable(signature: string, help: string, split: TemplateRule['split'], maker?: string): LibraryTemplate {
+function unnameable(signature: string, help: string, split: TemplateRule['split']): LibraryTemplate {
   const make = (): never => {
     throw new Unsupported('this type is only followed where its arguments are deduced');
   };
-  return new LibraryTemplate(signature, help, { make, split, maker });
+  return new LibraryTemplate(signature, help, { make, split });
+}
+
+export function engineOf(cx: Context, { iterator, owns }: Tensor): Value {
+  const args =
+    owns && iterator instanceof Pointer
+      ? [pointee(iterator), intValue(iterator.buffer.bits / iterator.type.bits, true)]
+      : [typeOf(iterator instanceof Pointer ? iterator.with({}) : iterator)];
+  return load(cx.m, instantiate(cx, preludeName(cx, args.length > 1 ? 'ArrayEngine' : 'ViewEngine') as Template, args));
+}
+
+function tensorOfType(cx: Context, args: readonly Value[]): Value {
+  const [engine, layout] = [asType(argument(args, 0)), anyLayoutOf(cx, argument(args, 1))];
+  if (!(engine instanceof UserRecord && engine.isLibrary))
+    throw new Unsupported(`the engine ${engine.name} is not modelled`);
+  const [first, length] = engine.args;
+  if (length === undefined) return new Tensor(exampleAs(cx, first, 'an iterator', isIterator), layout);
+  return new Tensor(allocateLocal(cx.m, first as Type, constantOf(length)), layout, undefined, true);
 }
 
 export const libraryTypes: readonly LibraryTemplate[] = [
@@ -200,15 +220,10 @@ export const libraryTypes: readonly LibraryTemplate[] = [
     },
     { maker: 'make_counting_iterator' },
   ),
-  unnameable(
-    'Tensor<Engine, Layout>',
-    'A layout over a pointer, or over an array of its own.',
-    (_cx, x) =>
-      x instanceof Tensor
-        ? [new ValueType(x.iterator instanceof Pointer ? x.iterator.with({}) : x.iterator), typeOf(x.layout)]
-        : undefined,
-    'make_tensor',
-  ),
+  valued('Tensor<Engine, Layout>', 'A layout over a pointer, or over an array of its own.', tensorOfType, {
+    split: (cx, x) => (x instanceof Tensor ? [engineOf(cx, x), typeOf(x.layout)] : undefined),
+    maker: 'make_tensor',
+  }),
   valued(
     'MMA_Traits<Op>',
     "An MMA instruction's shape, types and thread-value layouts.",
@@ -301,9 +316,13 @@ export function constructLibraryValue(cx: Context, type: ValueType, args: readon
     });
     return new Layout(shape, stride);
   }
+  if (example instanceof Tensor && isIterator(first) && isLayout(args[1])) return new Tensor(first, args[1]);
+  if (example instanceof ComposedLayout && args.length === 3)
+    return new ComposedLayout(first as Mapping, asIntTuple(m, args[1]), args[2] as Mapping);
   if (example instanceof Counter && example.type)
     return new Counter(asIntTuple(m, convert(m, first, example.type)), example.type);
   if (example instanceof Pointer && first instanceof Pointer)
     return first.with({ tag: example.tag, type: pointee(example) });
-  return example;
+  if (isStaticType(type)) return example;
+  throw new Unsupported(`this way to make ${type.name} is not modelled`);
 }

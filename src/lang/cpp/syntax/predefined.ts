@@ -1,4 +1,4 @@
-import { defineFromText, type Macro } from './macro.ts';
+import { type Macro, defineFromText } from './macro.ts';
 
 /** What the unread CUTLASS headers would define, as far as it shapes the code that uses them. */
 const definitions = [
@@ -37,6 +37,7 @@ const definitions = [
   'CUTLASS_CMATH_NAMESPACE std',
   'CUTLASS_ASSERT(...) assert(__VA_ARGS__)',
   'CUTLASS_UNUSED(...)',
+  'offsetof(type, field) __offset_of<type>(#field)',
   'CUTLASS_TRACE_HOST(...)',
 ];
 

@@ -1,9 +1,12 @@
 import { CuteError } from '../../../algebra/error.ts';
+import { count } from '../../../algebra/format.ts';
+import { Dynamic } from '../../../algebra/int.ts';
 import { isInt } from '../../../algebra/int-tuple.ts';
 import { type AnyLayout, isLayout } from '../../../algebra/layout.ts';
 import { recastLayout } from '../../../algebra/recast.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
-import type { Term } from '../../../algebra/term.ts';
+import { type Term, isTermLeaf } from '../../../algebra/term.ts';
+import { isTuple, someLeaf } from '../../../algebra/tree.ts';
 import { commonVector, tensorAlignment } from '../../../atoms/copy-plan.ts';
 import { TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { TiledMma } from '../../../atoms/tiled-mma.ts';
@@ -11,11 +14,21 @@ import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor, offsetTensor, view } from '../../../tensor/tensor.ts';
 import { type AlgebraFunction, type Operand, algebraFunctions } from '../algebra-table/table.ts';
 import { fromTruth } from '../operators.ts';
+import { Unsupported } from '../signals.ts';
 import { fromTerm, toTerm } from '../terms.ts';
-import { LAYOUT_LEFT, LAYOUT_RIGHT, Part, type Result, Unknown, type Value, isRef, isTupleValue } from '../value.ts';
-import { type Call, type Definition, fn } from './builtin.ts';
+import {
+  LAYOUT_LEFT,
+  LAYOUT_RIGHT,
+  Part,
+  type Result,
+  Struct,
+  Unknown,
+  type Value,
+  isRef,
+  isTupleValue,
+} from '../value.ts';
+import { Call, type Definition, fn } from './builtin.ts';
 import { extremeOf } from './math.ts';
-import { count } from '../../../algebra/format.ts';
 
 // The algebra's functions, extended to the other things that CuTe overloads them for.
 
@@ -35,6 +48,28 @@ const VIEWS = new Set(
 
 /** These only pack their arguments, which may be anything. */
 const PACKERS = new Set(['make_shape', 'make_stride', 'make_coord', 'make_step', 'make_tile']);
+
+/** These only move the elements of tuples about, whatever those are. */
+const REARRANGERS = new Set(
+  'front back take select group append prepend replace insert remove reverse repeat tuple_repeat repeat_like flatten flatten_to_tuple unflatten wrap unwrap tuple_cat zip slice dice rank depth get'.split(
+    ' ',
+  ),
+);
+
+/** The algebra knows only integers and layouts, so an integer stands in for each other element while it runs. */
+function rearranged(f: AlgebraFunction, c: Call): Value {
+  const held = new Map<Term, Value>();
+  const hide = (value: Value): Term => {
+    if (isTupleValue(value)) return value.map(hide);
+    if (isTermLeaf(value) || (value instanceof Unknown && !value.type)) return toTerm(c.m, value);
+    const isInteger = value instanceof Scalar && value.type.category !== 'float' && !value.wide;
+    const standIn = isInteger ? toTerm(c.m, value) : new Dynamic(NaN);
+    held.set(standIn, value);
+    return standIn;
+  };
+  const reveal = (term: Term): Value => (isTuple(term) ? term.map(reveal) : (held.get(term) ?? fromTerm(c.m, term)));
+  return reveal(checked(f, c, c.args.map(hide)));
+}
 
 function operand(c: Call, value: Value): Operand {
   return value === LAYOUT_LEFT ? 'left' : value === LAYOUT_RIGHT ? 'right' : toTerm(c.m, value);
@@ -92,13 +127,17 @@ function dispatch(f: AlgebraFunction, c: Call): Result {
   if (PACKERS.has(name) && !c.args.some((arg) => arg instanceof Unknown && !arg.type))
     c.args.forEach((arg) => toTerm(c.m, arg));
   if (PACKERS.has(name)) return c.args;
-  if (name === 'get' && isTupleValue(first) && !first.some(isLayout)) return element(c);
+  if (name === 'get' && isTupleValue(first) && (c.templateArgs.length === 1 || !someLeaf<unknown>(first, isLayout)))
+    return element(c);
+  if (first instanceof Struct && !PACKERS.has(name) && !/^(repeat|tuple_repeat|wrap)$/.test(name))
+    throw new Unsupported(`it is not followed on \`${first.type.name}\``);
+  if (REARRANGERS.has(name) && !(first instanceof Tensor)) return rearranged(f, c);
   if (
     (name === 'min' || name === 'max') &&
-    c.args.length === 2 &&
+    c.args.length >= 2 &&
     c.args.every((arg) => arg instanceof Scalar || arg instanceof Unknown)
   ) {
-    return extremeOf(c, name);
+    return (c.args as readonly Value[]).reduce((a, b) => extremeOf(new Call(c.m, [a, b], []), name));
   }
   if (name === 'size' && first instanceof TiledMma) return applyAlgebra(f, c, [first.threads]);
   if (name === 'size' && first instanceof TiledCopy) return fromTerm(c.m, f.call([first.threadValues], [0]));

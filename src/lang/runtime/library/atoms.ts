@@ -5,17 +5,17 @@ import { type AnyLayout, shapeOf } from '../../../algebra/layout.ts';
 import { size } from '../../../algebra/measure.ts';
 import { makeFragmentLike } from '../../../algebra/product.ts';
 import type { MmaOperation } from '../../../atoms/catalogue/operation.ts';
-import * as copies from '../../../atoms/tiled-copy.ts';
 import { CopyAtom, type Side, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
-import * as mmas from '../../../atoms/tiled-mma.ts';
+import * as copies from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, type Operand, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
+import * as mmas from '../../../atoms/tiled-mma.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import { Counter } from '../../../tensor/iterator.ts';
 import { setMirror } from '../../../tensor/mirror.ts';
 import { Tensor, view } from '../../../tensor/tensor.ts';
 import type { Machine } from '../machine.ts';
 import { fromTerm } from '../terms.ts';
-import { type Value, isOperation } from '../value.ts';
+import { type Value, isOperation, isTupleValue } from '../value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { owningTensor, sharedAmong } from './tensors.ts';
 
@@ -72,7 +72,9 @@ function forOperand(operand: Operand): Definition[] {
       (c) => fragment(c.m, thrMma(c).op, operand, partition(c)),
     ),
     fn(`.make_fragment_${operand}(partition)`, `Registers shaped like a partition of ${operand}.`, (c) =>
-      fragment(c.m, mmaOperation(c), operand, c.tensor(1)),
+      operand === 'C' && isTupleValue(c.value(1))
+        ? owningTensor(c.m, mmaOperation(c).types.c, makeLayout(c.intTuple(1)))
+        : fragment(c.m, mmaOperation(c), operand, c.tensor(1)),
     ),
     fn(`.thrfrg_${operand}(layout)`, `The layout of ${operand} as (threads, fragment).`, (c) =>
       onLayoutOrTensor(c, (layout) => mmas.threadFragments(tiledMma(c, 0), operand, layout)),
@@ -143,6 +145,11 @@ export const atomDefinitions: readonly Definition[] = [
     'make_tiled_copy_C_atom(atom, mma)',
     'The smallest tiled copy of accumulators: one instruction for each thread.',
     (c) => copies.makeAccumulatorAtomCopy(copyAtom(c, 0), tiledMma(c, 1)),
+  ),
+  fn(
+    'make_cotiled_copy(atom, layout_tv, data_layout)',
+    'A tiled copy from a map of (thread, value) to offsets, and the layout of the data that those offsets are in.',
+    (c) => copies.makeCotiledCopy(copyAtom(c, 0), c.layout(1), c.layout(2)),
   ),
   fn('.get_slice(thread)', "One thread's view of a tiled MMA or copy.", threadSlice),
   fn('.get_thread_slice(thread)', 'The same as get_slice.', threadSlice),

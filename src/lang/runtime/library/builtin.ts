@@ -1,20 +1,20 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { type Int } from '../../../algebra/int.ts';
+import type { Int } from '../../../algebra/int.ts';
 import { Basis, type IntTuple, Underscore, isInt } from '../../../algebra/int-tuple.ts';
 import { type AnyLayout, type Layout, type Tiler, isLayout, requirePlain } from '../../../algebra/layout.ts';
-import { someLeaf } from '../../../algebra/tree.ts';
 import type { Term } from '../../../algebra/term.ts';
+import { someLeaf } from '../../../algebra/tree.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import type { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import { asScalar } from '../conversion.ts';
 import type { Machine } from '../machine.ts';
 import { forgetReachable, load, spill } from '../memory.ts';
-import { type Run, UnknownOperand } from '../signals.ts';
+import { type Run, UnknownOperand, Unsupported } from '../signals.ts';
 import { describeKind } from '../summary.ts';
 import { toTerm } from '../terms.ts';
 import { type Type, ValueType, isType } from '../type.ts';
-import { Address, Entity, type Result, Unknown, type Value } from '../value.ts';
+import { Address, Entity, type Result, Struct, Unknown, type Value } from '../value.ts';
 
 /** The arguments of one call of a library function. Each getter refuses the wrong kind, and passes an unknown on. */
 export class Call {
@@ -39,6 +39,8 @@ export class Call {
     const value = this.value(i);
     if (test(value)) return value;
     if (value instanceof Unknown) throw new UnknownOperand(value.reason);
+    // A program may teach CuTe its own iterators, functions and atoms.
+    if (value instanceof Struct) throw new Unsupported(`it is not followed with \`${value.type.name}\` as ${what}`);
     throw new CuteError(`expected ${what}, but got ${describeKind(value)}`);
   }
 

@@ -4,6 +4,7 @@ import { BOOL, DOUBLE, FLOAT, INT, type ScalarType } from '../../../numerics/sca
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { commonType, promoted } from '../arithmetic.ts';
 import { asScalar } from '../conversion.ts';
+import { Unsupported } from '../signals.ts';
 import { Unknown, type Value } from '../value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 
@@ -15,13 +16,20 @@ function numeric(c: Call, typeOf: (operands: ScalarType) => ScalarType, f: (x: n
   if (unknown)
     return new Unknown(unknown.reason, types.length === operands.length ? typeOf(types.reduce(commonType)) : undefined);
   const [x, y = x] = [c.scalar(0), ...operands.slice(1).map(() => c.scalar(1))];
-  const common = operands.length > 1 ? commonType(x.type, y.type) : x.type;
+  const common = operands.length > 1 && x.type !== y.type ? commonType(x.type, y.type) : x.type;
   const type = typeOf(common);
   const [a, b] = [convertScalar(x, common), convertScalar(y, common)];
+  if ((a.wide || b.wide) && type.category !== 'float')
+    throw new Unsupported('it is not followed on integers past 2^53');
   return new Scalar(type, mapLanes(zipLanes(a.data, b.data, f), type.round), x.constant && y.constant);
 }
 
 export function extremeOf(c: Call, which: 'min' | 'max'): Value {
+  const [a, b] = c.args;
+  if (a instanceof Scalar && b instanceof Scalar && (a.wide || b.wide) && a.lanes + b.lanes === 2) {
+    const [x, y] = [a, b].map((n) => convertScalar(n, commonType(a.type, b.type)));
+    return x.exact(0) < y.exact(0) === (which === 'min') ? x : y;
+  }
   return numeric(c, (type) => type, which === 'min' ? (x, y) => (y < x ? y : x) : (x, y) => (x < y ? y : x));
 }
 
@@ -63,7 +71,11 @@ const INTEGRAL: readonly (readonly [string, string, ScalarType | undefined, (x: 
   ['countr_zero(x)', 'How many of the lowest bits are zero.', INT, trailingZeros],
   ['shiftl(x, n)', 'x shifted left, or right if n is negative.', undefined, (x, n) => Math.floor(x * 2 ** n)],
   ['shiftr(x, n)', 'x shifted right, or left if n is negative.', undefined, (x, n) => Math.floor(x / 2 ** n)],
-  ['__popc(x)', 'How many bits are set.', INT, popcount],
+  ['__builtin_popcount(x)', 'How many bits are set.', INT, (x) => popcount(x >>> 0)],
+  ['__builtin_ctz(x)', 'How many of the lowest bits are zero.', INT, (x) => trailingZeros(x >>> 0)],
+  ['__builtin_clz(x)', 'How many of the highest bits are zero.', INT, Math.clz32],
+  ['isfinite(x)', 'Whether x is a finite number.', BOOL, (x) => Number(Number.isFinite(x))],
+  ['__popc(x)', 'How many bits are set.', INT, (x) => popcount(x >>> 0)],
   ['__clz(x)', 'How many of the highest bits are zero.', INT, Math.clz32],
   ['__ffs(x)', 'The position of the lowest set bit, counted from 1.', INT, (x) => (x === 0 ? 0 : trailingZeros(x) + 1)],
   ['isnan(x)', 'Whether x is not a number.', BOOL, (x) => Number(Number.isNaN(x))],

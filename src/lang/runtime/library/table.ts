@@ -8,6 +8,7 @@ import { gemmDefinition } from './gemm.ts';
 import { mathDefinitions } from './math.ts';
 import { printingDefinitions } from './printing.ts';
 import { fragmentLike, tensorDefinitions } from './tensors.ts';
+import { tupleDefinitions } from './tuples.ts';
 
 function withTensorForm(definition: Definition): Definition {
   const { name, call } = definition;
@@ -28,6 +29,7 @@ export const cuteFunctions: ReadonlyMap<string, Builtin> = new Map(
     ...copyDefinitions,
     gemmDefinition,
     ...algorithmDefinitions,
+    ...tupleDefinitions,
     ...printingDefinitions,
   ].map((definition) => [definition.name, new Builtin(definition)]),
 );

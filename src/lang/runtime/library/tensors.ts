@@ -3,7 +3,7 @@ import { diceTree } from '../../../algebra/coordinate.ts';
 import { CuteError } from '../../../algebra/error.ts';
 import { format } from '../../../algebra/format.ts';
 import { Dynamic, type Int, describeDynamic, valueOf } from '../../../algebra/int.ts';
-import { type AnyLayout, compose, isLayout, plainPart } from '../../../algebra/layout.ts';
+import { type AnyLayout, compose, isLayout, plainPart, requirePlain } from '../../../algebra/layout.ts';
 import { cosize, dynamicParts, hasBasis, size } from '../../../algebra/measure.ts';
 import { group, mode } from '../../../algebra/modes.ts';
 import { makeFragmentLike } from '../../../algebra/product.ts';
@@ -11,6 +11,7 @@ import { recastLayout } from '../../../algebra/recast.ts';
 import { dice } from '../../../algebra/slice.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
+import type { Space } from '../../../tensor/buffer.ts';
 import {
   Counter,
   Pointer,
@@ -19,7 +20,6 @@ import {
   isIterator,
   requirePointer,
 } from '../../../tensor/iterator.ts';
-import type { Space } from '../../../tensor/buffer.ts';
 import { setMirror } from '../../../tensor/mirror.ts';
 import { innerPartition, localPartition, outerPartition } from '../../../tensor/partition.ts';
 import {
@@ -147,7 +147,7 @@ export const tensorDefinitions: readonly Definition[] = [
   fn(
     'make_tensor_like<T>(tensor)',
     'A compact array in registers, with the shape and the stride order of the tensor.',
-    (c) => like(c, (layout) => makeLayoutLike(plainPart(layout))),
+    (c) => like(c, (layout) => makeLayoutLike(requirePlain(layout, "the tensor's layout"))),
   ),
   fn(
     'make_identity_tensor(shape)',

@@ -27,99 +27,11 @@ const VECTORS = [
   vectorType('nv_bfloat162', ['nv_bfloat16', 2], 2),
 ];
 
-const FUNCTORS = Object.entries({ plus: '+', minus: '-', multiplies: '*', divides: '/' }).map(
-  ([name, op]) =>
-    `template <class T = void> struct ${name} { auto operator()(auto const& a, auto const& b) const { return a ${op} b; } };`,
-);
-
-function arrayType(head: string): string {
-  return `${head} {
-  using value_type = T; using element_type = T; using Element = T;
-  static constexpr int kElements = N;
-  T elements[N];
-  T* data() { return elements; }
-  T* begin() { return elements; }
-  T* end() { return elements + N; }
-  T& operator[](long i) { return elements[i]; }
-  T& at(long i) { return elements[i]; }
-  T& front() { return elements[0]; }
-  T& back() { return elements[N - 1]; }
-  static constexpr size_t size() { return N; }
-  void fill(T value) { __fill(elements + 0, N, value); }
-  void clear() { __fill(elements + 0, N, T(0)); }
-};`;
-}
-
-const ARRAYS = [
-  'template <class T, size_t N> struct array',
-  'template <class T, size_t N> struct array_subbyte',
-  'template <class T, int N, bool RegisterSized = true> struct Array',
-  'template <class T, size_t N> struct alignas(16) ArrayEngine',
-  'template <class T, size_t N, size_t A = 16> struct alignas(A) array_aligned',
-  'template <class T, int N, int A = 16> struct alignas(A) AlignedBuffer',
-  'template <class T, int N, int A = (sizeof_bits_v<T> * N + 7) / 8> struct alignas(A) AlignedArray',
-].map(arrayType);
-
-export const PRELUDE_TEXT = `
+export const CUDA_TEXT = `
 struct dim3 { unsigned x, y, z; dim3(unsigned x_ = 1, unsigned y_ = 1, unsigned z_ = 1) : x(x_), y(y_), z(z_) {} };
-${[...VECTORS, ...FUNCTORS, ...ARRAYS].join('\n')}
+${VECTORS.join('\n')}
 using __half2 = half2;
 using __nv_bfloat162 = nv_bfloat162;
-template <size_t A> struct alignas(A) aligned_struct {};
-template <class A, class B> struct pair { A first; B second; };
-template <class A, class B> auto make_pair(A a, B b) { return pair<A, B>{a, b}; }
-template <class T> using initializer_list = T[];
-
-template <class T, bool OnDevice> struct __vector {
-  using value_type = T;
-  T* items; size_t count;
-  __vector() { count = 0; items = __allocate<T, OnDevice>(0); }
-  __vector(size_t n) { count = n; items = __allocate<T, OnDevice>(n); }
-  __vector(size_t n, T value) { count = n; items = __allocate<T, OnDevice>(n); __fill(items, n, value); }
-  __vector(initializer_list<T> const& list) { count = __extent(list); items = __allocate<T, OnDevice>(count); __copy(items, list, count); }
-  template <class U, bool D> __vector(__vector<U, D> const& other) { count = other.count; items = __allocate<T, OnDevice>(count); __copy(items, other.items, count); }
-  template <class U, bool D> void operator=(__vector<U, D> const& other) { resize(other.count); __copy(items, other.items, count); }
-  void resize(size_t n) { items = __resize(items, count, n); count = n; }
-  void resize(size_t n, T value) { size_t old = count; resize(n); if (n > old) __fill(items + old, n - old, value); }
-  void assign(size_t n, T value) { resize(n); __fill(items, n, value); }
-  void reset(size_t n) { resize(n); }
-  void reserve(size_t n) {}
-  void clear() { count = 0; }
-  void push_back(T value) { resize(count + 1); items[count - 1] = value; }
-  void emplace_back(T value) { push_back(value); }
-  void pop_back() { count -= 1; }
-  void copy_from_host(T const* from) { __copy(items, from, count); }
-  void copy_to_host(T* to) { __copy(to, items, count); }
-  T* data() { return items; }
-  T* get() { return items; }
-  T* begin() { return items; }
-  T* end() { return items + count; }
-  T& operator[](long i) { return items[i]; }
-  T& at(long i) { return items[i]; }
-  T& front() { return items[0]; }
-  T& back() { return items[count - 1]; }
-  size_t size() const { return count; }
-  bool empty() const { return count == 0; }
-};
-template <class T> using vector = __vector<T, false>;
-template <class T> using host_vector = __vector<T, false>;
-template <class T> using device_vector = __vector<T, true>;
-template <class T> using universal_vector = __vector<T, true>;
-template <class T> using DeviceAllocation = __vector<T, true>;
-
-template <class T> struct numeric_limits {
-  static T max() { return __limit<T>("max"); }
-  static T min() { return __limit<T>("min"); }
-  static T lowest() { return __limit<T>("lowest"); }
-  static T infinity() { return T(INFINITY); }
-};
-template <class T> void swap(T& a, T& b) { T held = a; a = b; b = held; }
-template <class P, class T> void iota(P first, P last, T value) { for (long i = 0, n = last - first; i < n; ++i) first[i] = value + i; }
-template <class P, class T> T accumulate(P first, P last, T total) { for (long i = 0, n = last - first; i < n; ++i) total += first[i]; return total; }
-template <class P> P max_element(P first, P last) { P best = first; for (P p = first; p < last; ++p) if (*best < *p) best = p; return best; }
-template <class P> P min_element(P first, P last) { P best = first; for (P p = first; p < last; ++p) if (*p < *best) best = p; return best; }
-struct identity { auto operator()(auto const& x) const { return x; } };
-
 struct cudaDeviceProp {
   char const* name = "the assumed GPU";
   int major = __target_arch() / 10, minor = __target_arch() % 10;
@@ -181,10 +93,27 @@ float __half2float(half x) { return x; }
 nv_bfloat16 __float2bfloat16(float x) { return x; }
 float __bfloat162float(nv_bfloat16 x) { return x; }
 float fmaf(float a, float b, float c) { return double(a) * b + c; }
-float __expf(float x) { return expf(x); }
+${['exp', 'exp2', 'log', 'log2', 'log10', 'sin', 'cos'].map((f) => `float __${f}f(float x) { return ${f}f(x); }`).join('\n')}
+float __fmaf_rn(float a, float b, float c) { return fmaf(a, b, c); }
+float __fmul_rn(float a, float b) { return a * b; }
+float __fadd_rn(float a, float b) { return a + b; }
+float __fdividef(float a, float b) { return a / b; }
+float __frcp_rn(float x) { return 1.f / x; }
+unsigned __umulhi(unsigned a, unsigned b) { return (unsigned long)a * b >> 32; }
+half __hadd(half a, half b) { return a + b; }
+half __hmul(half a, half b) { return a * b; }
+half __hfma(half a, half b, half c) { return double(a) * double(b) + double(c); }
+half2 __floats2half2_rn(float x, float y) { return {x, y}; }
+half2 __float22half2_rn(float2 v) { return {v.x, v.y}; }
+float2 __half22float2(half2 v) { return {v.x, v.y}; }
+half2 __hadd2(half2 a, half2 b) { return {a.x + b.x, a.y + b.y}; }
+half2 __hmul2(half2 a, half2 b) { return {a.x * b.x, a.y * b.y}; }
+nv_bfloat16 __float2bfloat16_rn(float x) { return x; }
+int __all_sync(unsigned mask, int holds) { return __ballot_sync(mask, !holds) == 0; }
+int __any_sync(unsigned mask, int holds) { return __ballot_sync(mask, holds) != 0; }
+unsigned __activemask() { return __ballot_sync(~0u, true); }
 int __float_as_int(float x) { return *(int*)&x; }
 float __int_as_float(int x) { return *(float*)&x; }
 unsigned __float_as_uint(float x) { return *(unsigned*)&x; }
 float __uint_as_float(unsigned x) { return *(float*)&x; }
-auto bits_to_bytes(auto bits) { return (bits + Int<7>{}) / Int<8>{}; }
 `;

@@ -107,7 +107,10 @@ function bufferFindings(
 export function ownershipFindings({ trace, inputs }: Outcome, patterns: Patterns, gaps: readonly Gap[]): Finding[] {
   const findings = trace.launches.flatMap((launch) => {
     const own = trace.accesses.filter(({ path }) => path.launch === launch);
-    const seesAll = !trace.partlyFollowed.has(launch) && !gaps.some(({ path }) => path.launch === launch);
+    const seesAll =
+      !trace.partlyFollowed.has(launch) &&
+      !trace.partlyFollowed.has(undefined) &&
+      !gaps.some(({ path }) => path.launch === launch);
     return [...new Set(own.map(({ pointer }) => pointer.buffer))].flatMap((buffer) =>
       bufferFindings(
         trace,

@@ -21,10 +21,15 @@ export interface Pattern extends Addresses {
 
 function isShifted(a: Addresses, b: Addresses): boolean {
   const { on, first, lanes, count } = a.mask;
-  if (lanes !== b.mask.lanes || count !== b.mask.count) return false;
-  const shift = laneOf(a.at, first) - laneOf(b.at, first);
-  for (let lane = first; lane < lanes; lane++)
-    if (on[lane] && (!b.mask.on[lane] || laneOf(a.at, lane) - laneOf(b.at, lane) !== shift)) return false;
+  const [x, y] = [a.at, b.at];
+  if (
+    a.mask !== b.mask &&
+    (lanes !== b.mask.lanes || count !== b.mask.count || on.some((bit, i) => bit !== b.mask.on[i]))
+  )
+    return false;
+  if (typeof x === 'number' || typeof y === 'number') return typeof x === typeof y;
+  const shift = x[first] - y[first];
+  for (let lane = first; lane < lanes; lane++) if (x[lane] - y[lane] !== shift && on[lane]) return false;
   return true;
 }
 

@@ -12,10 +12,10 @@ function slotOf({ access: { pointer, bytes }, instruction: { at, region } }: Iss
 
 /** Whether code only names a place, as `a[i]`, `t(i, j)` and `*(float4*)&p[i]` do. */
 function isPlace(code: string): boolean {
-  if (code.startsWith('(') && !/^\(\s*\(?[\w\s:]+\*/.test(code)) return false;
-  let bare = code.replace(/_cast\s*<[^>]*>|->/g, '');
-  for (let before = ''; before !== bare;) [before, bare] = [bare, bare.replace(/\([^()[\]]*\)|\[[^()[\]]*\]/g, '')];
-  return /^[*&\s]*[\w.]*$/.test(bare) && !/^\*\s*\((?!\s*\(?[\w\s:]+\*).*\)\s*\S/.test(code);
+  let outline = code.replace(/_cast\s*<[^>]*>|->|\([\w\s:]+\*\s*\)/g, '');
+  for (let before = ''; before !== outline;)
+    [before, outline] = [outline, outline.replace(/\([^()[\]]*\)|\[[^()[\]]*\]/g, '.')];
+  return outline !== '.' && /^[*&\s]*[\w.]+$/.test(outline);
 }
 
 /** `to[…] = from[…]` hands the element on as it is. What any other expression does with it is not tracked. */

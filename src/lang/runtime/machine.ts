@@ -3,7 +3,7 @@ import type { Lanes } from '../../algebra/lanes.ts';
 import { isLayout } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
-import type { Pointer } from '../../tensor/iterator.ts';
+import { Pointer } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { Heap } from './heap.ts';
@@ -38,6 +38,8 @@ export const UNKNOWN_ADDRESS = 'the address depends on a value that is not known
 
 /** The library functions that threads wait in, by who waits for whom. */
 const WAITS = { block: /^__syncthreads|barrier/i, warp: /^__\w+_sync$|^__syncwarp$/ };
+
+const COPIES_BYTES = /^(std::)?mem(cpy|move|set)$/;
 
 /** The state of a run that does not depend on the language: which threads are where, and what has been seen. */
 export class Machine {
@@ -177,10 +179,9 @@ export class Machine {
     return sample;
   }
 
-  /** Takes note of a finished library call: what made a layout, a swizzle or a tensor, or that threads waited. */
+  /** Takes note of a finished library call, and remembers what made a layout, a swizzle or a tensor. */
   made(result: Result, name: string, operands: readonly Value[]): void {
-    if (WAITS.block.test(name)) this.barrier('block');
-    else if (WAITS.warp.test(name)) this.barrier('warp');
+    if (this.records) this.noteEffects(name, operands);
     const value = result instanceof ValueType ? result.example : result;
     if (this.mode !== 'inspect' || !(isLayout(value) || value instanceof Swizzle || value instanceof Tensor)) return;
     const { origins } = this.trace;
@@ -252,8 +253,18 @@ export class Machine {
     if (scope === 'block' && this.launch && this.mask.count < this.mask.lanes) this.trace.unordered.add(this.launch);
   }
 
+  private noteEffects(name: string, operands: readonly Value[]): void {
+    if (WAITS.block.test(name)) this.barrier('block');
+    else if (WAITS.warp.test(name)) this.barrier('warp');
+    else if (COPIES_BYTES.test(name)) {
+      for (const operand of operands)
+        if (operand instanceof Pointer && this.watches(operand))
+          this.gap(`the compiler picks the instructions of ${name}`, operand);
+    }
+  }
+
   private notFollowed(reason: string): Unknown {
-    if (this.trials === 0 && this.launch) this.trace.partlyFollowed.add(this.launch);
+    if (this.trials === 0 && (this.launch || this.path.depth === 0)) this.trace.partlyFollowed.add(this.launch);
     this.unfollowed.add(reason);
     return new Unknown(reason);
   }

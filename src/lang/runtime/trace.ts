@@ -199,8 +199,11 @@ export class Trace {
   readonly gaps: Gap[] = [];
   readonly lapses: Lapse[] = [];
   readonly moves: Move[] = [];
-  /** The launches with code that was not followed, which may hold barriers and may write anywhere. */
-  readonly partlyFollowed = new Set<Launch>();
+  /**
+   * The launches with code that was not followed, which may hold barriers and may write anywhere. Undefined stands for
+   * the top level of the text, whose names any launch may use.
+   */
+  readonly partlyFollowed = new Set<Launch | undefined>();
   /** The launches with a block's barrier inside a branch. Its arms run in turn, so the intervals are out of order. */
   readonly unordered = new Set<Launch>();
   readonly diagnostics: Diagnostic[] = [];

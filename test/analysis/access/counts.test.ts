@@ -230,6 +230,7 @@ const UNKNOWN: readonly (readonly [name: string, body: string, reason: RegExp])[
     /depends on `j`.*read from keys/,
   ],
   ['a condition on data', `${S} if (in[t] > 0) s[t] = 1;`, /which threads take part.*read from in/],
+  ['memcpy', `${S} float r[4]; memcpy(r, s + 4 * t, 16);`, /memcpy/],
   ['a function without a body', `${S} void fill(float*); fill(s);`, /`fill`/],
   ['a function that is not declared', `${S} mystery(s + t);`, /`mystery`/],
   [

@@ -15,6 +15,11 @@ copy(tiled, mine.partition_S(gA), mine.partition_D(sA));`;
 
 const ROWS: readonly Row[] = [
   [
+    'a barrier from a library that is not known',
+    { before: 'namespace g = groups;', body: `${S} s[t] = 1; g::block().sync(); s[t + 1] = 2;` },
+    [/`groups`/],
+  ],
+  [
     'a conflict',
     '__shared__ float s[512]; s[8 * t + 3] = 1;',
     [

@@ -1,0 +1,82 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, it, vi } from 'vitest';
+import { runCommand } from '../../src/cli/commands.ts';
+import { hasReference, needsReference, referenceRows } from '../support/reference.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'cutescope-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+async function banks(text: string, ...flags: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
+  const file = join(folder, 'k.cu');
+  writeFileSync(file, text);
+  const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write').mockReturnValue(true));
+  const status = await runCommand(['banks', file, ...flags]);
+  const [stdout, stderr] = spies.map((spy) => spy.mock.calls.map(([chunk]) => chunk).join(''));
+  vi.restoreAllMocks();
+  return { status, stdout, stderr };
+}
+
+const TRANSPOSE = `__global__ void transpose(const float* in, float* out) {
+  __shared__ float tile[32][32];
+  tile[threadIdx.y][threadIdx.x] = in[32 * threadIdx.y + threadIdx.x];
+  __syncthreads();
+  out[32 * threadIdx.y + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
+}
+int main() { float *a, *b; cudaMalloc(&a, 4096); cudaMalloc(&b, 4096); transpose<<<1, dim3(32, 32)>>>(a, b); }
+`;
+
+describe('cutescope banks', () => {
+  it('lists the accesses, and exits with 1 on a conflict', async () => {
+    const { status, stdout, stderr } = await banks(TRANSPOSE);
+    expect(stdout).toMatch(/^ +5 +ld +tile +4 +32 +1 +CONFLICT$/m);
+    expect(stdout).toMatch(/2 shared-memory accesses: 1 conflict\. .*H100/);
+    expect(stderr).toMatch(/k\.cu:5:\d+: warning: bank conflict/);
+    expect(status).toBe(1);
+  });
+
+  it('prints JSON', async () => {
+    const { version, accesses } = JSON.parse((await banks(TRANSPOSE, '--json')).stdout);
+    expect(version).toBe(1);
+    expect(accesses).toContainEqual(
+      expect.objectContaining({
+        line: 5,
+        launch: 0,
+        op: 'ld',
+        space: 'shared',
+        buffer: 'tile',
+        bytes: 4,
+        wavefronts: 32,
+        ideal: 1,
+      }),
+    );
+  });
+
+  it('mends the source, and leaves a clean one alone', async () => {
+    const mended = await banks(TRANSPOSE, '--fix');
+    expect(mended.stderr).toMatch(/^ +5 +ld +tile +32 +1 +1$/m);
+    expect(mended.status).toBe(0);
+    expect(await banks(mended.stdout)).toMatchObject({ status: 0, stderr: '' });
+    expect(await banks(mended.stdout, '--fix')).toMatchObject({ status: 0, stdout: mended.stdout });
+  });
+
+  it('gives a line for each row of addresses, even a bad one', async () => {
+    const row = JSON.stringify({ op: 'st', bytes: 4, addresses: Array.from({ length: 32 }, (_, lane) => 8 * lane) });
+    const { status, stdout, stderr } = await banks(`${row}\r\nnonsense\n\n${row}\n`, '--warps');
+    expect([status, stdout, stderr]).toEqual([
+      1,
+      expect.stringMatching(/^2\nerror: .*\n2\n$/),
+      expect.stringMatching(/k\.cu:2: error/),
+    ]);
+  });
+
+  it.runIf(hasReference)(`matches every row that was measured${needsReference}`, async () => {
+    const rows = referenceRows('banks-h100.jsonl');
+    const { stdout } = await banks(
+      rows.map((row) => JSON.stringify({ ...row, wavefronts: undefined })).join('\n'),
+      '--warps',
+    );
+    expect(stdout).toBe(rows.map(({ wavefronts }) => `${wavefronts}\n`).join(''));
+  });
+});

@@ -35,6 +35,18 @@ export class Workbench {
     await this.settled();
   }
 
+  line(text: string): Locator {
+    return this.editor.locator('.view-line', { hasText: text });
+  }
+
+  /** All of the editor's text, by way of the clipboard. */
+  async text(): Promise<string> {
+    await this.page.locator('.editor').click();
+    await this.page.keyboard.press('ControlOrMeta+a');
+    await this.page.keyboard.press('ControlOrMeta+c');
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
   value(name: string): Locator {
     return this.page.locator(`.value[data-name="${name}"]`).last();
   }

@@ -14,8 +14,9 @@ void transpose(T const* in, T* out, int M, int N) {
   Tensor gIn = local_tile(mIn, TileShape{}, corner);
   Tensor gOut = local_tile(mOut, TileShape{}, corner);
 
-  // Rows of 33 put the elements of a column in 32 different banks.
-  using Padded = Layout<TileShape, Stride<Int<33>, _1>>;
+  // One word of padding puts a column's elements in 32 different banks.
+  constexpr int pitch = 32 + (sizeof(T) < 4 ? 4 / sizeof(T) : 1);
+  using Padded = Layout<TileShape, Stride<Int<pitch>, _1>>;
   __shared__ T buffer[cosize_v<Padded>];
   Tensor sT = make_tensor(make_smem_ptr(buffer), Padded{});
 

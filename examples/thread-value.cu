@@ -10,7 +10,7 @@ using TV = Layout<Shape<Threads, Values>,
                   Stride<Stride<_2, _16>, Stride<_1, _8>>>;
 
 __global__ void clear_blocks() {
-  __shared__ float buffer[64];
+  __shared__ half_t buffer[64];
   Tensor tile = make_tensor(make_smem_ptr(buffer),
                             Layout<Shape<_8, _8>, Stride<_8, _1>>{});
 
@@ -19,7 +19,7 @@ __global__ void clear_blocks() {
 
   // Fixing the thread leaves that thread's values.
   Tensor mine = by_thread(threadIdx.x, _);
-  for (int v = 0; v < size(mine); ++v) mine(v) = 0.0f;
+  for (int v = 0; v < size(mine); ++v) mine(v) = half_t(0);
 }
 
 int main() { clear_blocks<<<1, 16>>>(); }

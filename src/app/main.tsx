@@ -10,6 +10,8 @@ import './styles/shell.css';
 import './styles/workbench.css';
 import './styles/pictures.css';
 import './styles/lists.css';
+import './styles/banks.css';
+import './styles/sandbox.css';
 
 void restoreSession().then(() => {
   startRunner(createClient(connectToWorker));

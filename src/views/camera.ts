@@ -1,4 +1,6 @@
+import { extent, range } from 'd3';
 import type { Grid } from '../analysis/pictures/picture.ts';
+import { cellCount } from './holders.ts';
 import { type Camera, panels, type Scene, sceneSize, type Size, trackStart } from './scene.ts';
 
 export type Point = readonly [number, number];
@@ -40,6 +42,24 @@ export function openingCamera(scene: Scene, viewport: Size): Camera {
   const across = largest(scene, (size) => size.width <= viewport.width || size.height <= viewport.height);
   const isStrip = scene.rows.length === 1 && fitted < 16 && across >= Math.max(9, fitted * 1.8);
   return confine(scene, viewport, { cell: isStrip ? Math.min(across, readableCell) : fitted, x: 0, y: 0 });
+}
+
+/** Close on the cells of the first grid that threads hold, unless that is too far for labels and the whole is clear. */
+export function heldCamera(scene: Scene, viewport: Size): Camera {
+  const { grid } = scene.slots[0];
+  const { holders, columns } = grid;
+  const held = range(cellCount(grid)).filter((cell) => holders && holders.start[cell] < holders.start[cell + 1]);
+  const [top = 0, bottom = 0] = extent(held, (cell) => Math.floor(cell / columns.count));
+  const [left = 0, right = 0] = extent(held, (cell) => cell % columns.count);
+  const across = (viewport.width - scene.columns[0].gutter - 8) / (right - left + 1);
+  const down = (viewport.height - scene.rows[0].gutter - 8) / (bottom - top + 1);
+  const close = Math.min(across, down, 20);
+  const fitted = fittedCell(scene, viewport);
+  if (fitted >= 5 && close < 12) return fittedCamera(scene, viewport);
+  const cell = Math.max(fitted, close >= 4 ? Math.floor(close) : close);
+  const start = { cell, x: 0, y: 0 };
+  const toLast = revealingCamera(scene, viewport, start, grid, bottom * columns.count + right);
+  return revealingCamera(scene, viewport, toLast, grid, top * columns.count + left);
 }
 
 /** Keeps the spot under `point` where it is. Gutters do not scale, so the spot is measured within its own grid. */

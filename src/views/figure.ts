@@ -39,6 +39,40 @@ function wrap(text: string, characters: number): string[] {
   return text.match(line) ?? [];
 }
 
+/** A figure that is filled from the top down. */
+export class Sheet {
+  /** Where the next thing goes. */
+  y = margin;
+  private readonly marks: (readonly Mark[])[] = [];
+
+  constructor(private readonly width: number) {}
+
+  add(marks: readonly Mark[], height: number): void {
+    this.marks.push(marks);
+    this.y += height;
+  }
+
+  title(text: string): void {
+    this.paragraph(text, 14, palette.ink, 0, true);
+  }
+
+  note(text: string, indent = 0): void {
+    this.paragraph(text, noteFont, palette.muted, indent, false);
+  }
+
+  finish(): Figure {
+    const size = { width: this.width, height: Math.ceil(this.y + margin) };
+    return { ...size, marks: [{ type: 'rect', x: 0, y: 0, ...size, fill: palette.paper }, ...this.marks.flat()] };
+  }
+
+  private paragraph(text: string, size: number, fill: Colour, indent: number, bold: boolean): void {
+    for (const line of wrap(text, Math.floor((this.width - 2 * margin - indent) / (size * characterWidth)))) {
+      const place = { x: margin + indent, y: this.y + lineHeight / 2 };
+      this.add([{ type: 'text', ...place, text: line, size, fill, anchor: 'start', bold }], lineHeight);
+    }
+  }
+}
+
 function signMarks({ sign }: LegendEntry, y: number): Mark[] {
   if (sign === 'arrow') return [{ type: 'arrow', x: margin + 2, y: y - 5, width: 6, height: 10, fill: palette.ink }];
   if (sign === 'empty') {
@@ -69,32 +103,20 @@ export function figure(picture: Picture, labelLimit: number, options: FigureOpti
   const heading = max(picture.grids, (grid) => textWidth(`${grid.label}  ${headingDetails(grid)[0]}`, axisFont)) ?? 0;
   const width = Math.ceil(Math.max(size.width, Math.min(heading + 100, 900), 480));
 
-  const marks: Mark[][] = [];
-  let y = margin;
-  const paragraph = (text: string, font: number, fill: Colour, indent = 0, bold = false): void => {
-    for (const line of wrap(text, Math.floor((width - 2 * margin - indent) / (font * characterWidth)))) {
-      const place = { x: margin + indent, y: y + lineHeight / 2 };
-      marks.push([{ type: 'text', ...place, text: line, size: font, fill, anchor: 'start', bold }]);
-      y += lineHeight;
-    }
-  };
-  paragraph(picture.title, 14, palette.ink, 0, true);
-  paragraph(picture.subtitle, noteFont, palette.muted);
-  paragraph(
-    picture.pages.map((page) => `${page.label} = ${page.index} of ${page.size}`).join(', '),
-    noteFont,
-    palette.muted,
-  );
-  for (const panel of panels(scene, { cell, x: 0, y }, { width, height: Infinity })) {
-    marks.push(cellMarks(panel, gridFills(panel.grid, style.colouring, palette), style), frameMarks(panel, palette));
-  }
-  y += size.height;
+  const sheet = new Sheet(width);
+  sheet.title(picture.title);
+  sheet.note(picture.subtitle);
+  sheet.note(picture.pages.map((page) => `${page.label} = ${page.index} of ${page.size}`).join(', '));
+  const grids = panels(scene, { cell, x: 0, y: sheet.y }, { width, height: Infinity }).flatMap((panel) => [
+    ...cellMarks(panel, gridFills(panel.grid, style.colouring, palette), style),
+    ...frameMarks(panel, palette),
+  ]);
+  sheet.add(grids, size.height);
   for (const entry of legend(picture, style.colouring)) {
-    marks.push(signMarks(entry, y + lineHeight / 2));
-    paragraph(entry.text, noteFont, palette.muted, 30);
+    sheet.add(signMarks(entry, sheet.y + lineHeight / 2), 0);
+    sheet.note(entry.text, 30);
   }
-  if (cell < 32) paragraph('The picture is too large to label every cell.', noteFont, palette.muted);
-  for (const note of picture.notes) paragraph(note, noteFont, palette.muted);
-  const height = Math.ceil(y + margin);
-  return { width, height, marks: [{ type: 'rect', x: 0, y: 0, width, height, fill: palette.paper }, ...marks.flat()] };
+  if (cell < 32) sheet.note('The picture is too large to label every cell.');
+  for (const note of picture.notes) sheet.note(note);
+  return sheet.finish();
 }

@@ -44,17 +44,20 @@ function rings(panel: Panel, element: TensorElement | undefined): number[] {
   });
 }
 
-export function highlightMarks(panel: Panel, highlights: Highlights, palette: Palette): Mark[] {
-  const { selected, hovered, hoveredThread } = highlights;
-  const outline = hoveredThread === undefined ? [] : threadOutline(panel, hoveredThread);
-  const ring = (segments: number[], width: number): Mark[] => [
+export function ringMarks(segments: number[], width: number, palette: Palette): Mark[] {
+  return [
     { type: 'lines', segments, stroke: palette.paper, width: width + 2 },
     { type: 'lines', segments, stroke: palette.ring, width },
   ];
+}
+
+export function highlightMarks(panel: Panel, highlights: Highlights, palette: Palette): Mark[] {
+  const { selected, hovered, hoveredThread } = highlights;
+  const outline = hoveredThread === undefined ? [] : threadOutline(panel, hoveredThread);
   return [
     { type: 'lines', segments: outline, stroke: palette.selected, width: panel.cell >= 8 ? 2 : 1 },
-    ...ring(rings(panel, selected), 3),
-    ...ring(rings(panel, hovered), 2),
+    ...ringMarks(rings(panel, selected), 3, palette),
+    ...ringMarks(rings(panel, hovered), 2, palette),
   ];
 }
 

@@ -17,6 +17,8 @@ export interface Palette {
   readonly selected: Colour;
   readonly selectedInk: Colour;
   readonly ring: Colour;
+  /** Banks in which lanes collide. */
+  readonly alarm: Colour;
   /** Eight hues in four shades: each lane of a warp, or each bank, has its own. */
   readonly categories: readonly Colour[];
   readonly ramp: readonly Colour[];
@@ -50,6 +52,7 @@ export const palettes: Readonly<Record<Theme, Palette>> = {
     selected: 0x27358f,
     selectedInk: 0xffffff,
     ring: 0xd9400b,
+    alarm: 0xb3223f,
     categories: categories(17, [87, 92, 84, 89.5]),
     ramp: ramp(19, 96, 75),
   },
@@ -65,6 +68,7 @@ export const palettes: Readonly<Record<Theme, Palette>> = {
     selected: 0xc5d0ff,
     selectedInk: 0x11152b,
     ring: 0xff9a52,
+    alarm: 0xff8597,
     categories: categories(17, [35, 29, 39, 32]),
     ramp: ramp(17, 42, 20),
   },

@@ -26,12 +26,13 @@ export interface Reading {
   readonly holders?: string;
 }
 
-function threadList(threads: readonly number[]): string {
+/** Ascending numbers, with runs shortened: `T0–T3, T8`. */
+export function numberList(numbers: readonly number[], prefix = ''): string {
   const parts: string[] = [];
-  for (let first = 0, last = 0; first < threads.length; first = ++last) {
-    while (threads[last + 1] === threads[last] + 1) last++;
-    if (last - first >= 2) parts.push(`T${threads[first]}–T${threads[last]}`);
-    else parts.push(...threads.slice(first, last + 1).map((thread) => `T${thread}`));
+  for (let first = 0, last = 0; first < numbers.length; first = ++last) {
+    while (numbers[last + 1] === numbers[last] + 1) last++;
+    if (last - first >= 2) parts.push(`${prefix}${numbers[first]}–${prefix}${numbers[last]}`);
+    else parts.push(...numbers.slice(first, last + 1).map((number) => `${prefix}${number}`));
   }
   return parts.join(', ');
 }
@@ -57,7 +58,11 @@ export function read(spot: Spot, thread?: number, value?: number): Reading {
     shownHolder(holders, cell, thread);
   if (i === undefined) return { ...place, threads: 0 };
   const byValue = groups(entries, (entry) => holders.value[entry]).map(
-    ([held, same]) => `${threadList(same.map((entry) => holders.thread[entry]))} as V${held}`,
+    ([held, same]) =>
+      `${numberList(
+        same.map((entry) => holders.thread[entry]),
+        'T',
+      )} as V${held}`,
   );
   return {
     ...place,

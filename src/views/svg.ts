@@ -1,5 +1,5 @@
 import type { Picture } from '../analysis/pictures/picture.ts';
-import { figure, type FigureOptions } from './figure.ts';
+import { type Figure, figure, type FigureOptions } from './figure.ts';
 import { baselineDrop, cellRects, fontFamily, hex, type Mark } from './marks.ts';
 
 export interface SvgNode {
@@ -66,12 +66,15 @@ function attributeText(attributes: SvgNode['attributes']): string {
 }
 
 export function pictureToSvg(picture: Picture, options: FigureOptions = {}): string {
-  const { width, height, marks } = figure(picture, labelLimit, options);
+  return figureToSvg(figure(picture, labelLimit, options), picture.title);
+}
+
+export function figureToSvg({ width, height, marks }: Figure, title: string): string {
   const root = { xmlns: 'http://www.w3.org/2000/svg', width, height, viewBox: `0 0 ${width} ${height}`, role: 'img' };
   const body = marks.flatMap(svgNodes).map(({ tag, attributes, text }) => {
     const open = `<${tag}${attributeText(attributes)}`;
     return text === undefined ? `${open}/>` : `${open}>${escape(text)}</${tag}>`;
   });
-  const head = [`<svg${attributeText({ ...root, ...svgRootAttributes })}>`, `<title>${escape(picture.title)}</title>`];
+  const head = [`<svg${attributeText({ ...root, ...svgRootAttributes })}>`, `<title>${escape(title)}</title>`];
   return [...head, ...body, '</svg>', ''].join('\n');
 }

@@ -1,5 +1,5 @@
 import type { Picture } from '../analysis/pictures/picture.ts';
-import { figure, type FigureOptions } from './figure.ts';
+import { type Figure, figure, type FigureOptions } from './figure.ts';
 import { baselineDrop, cellRects, type Colour, hex, type Mark } from './marks.ts';
 
 // pdflatex runs out of memory at about 11,000 commands, and a labelled cell takes three.
@@ -63,15 +63,19 @@ function commands(mark: Mark, name: (colour: Colour) => string): string[] {
   }
 }
 
-/** A whole LaTeX document. */
 export function pictureToTikz(picture: Picture, options: FigureOptions = {}): string {
+  return figureToTikz(figure(picture, labelLimit, options));
+}
+
+/** A whole LaTeX document. */
+export function figureToTikz({ marks }: Figure): string {
   const names = new Map<Colour, string>();
   const name = (colour: Colour): string => {
     const known = names.get(colour) ?? `c${names.size}`;
     names.set(colour, known);
     return known;
   };
-  const body = figure(picture, labelLimit, options).marks.flatMap((mark) => commands(mark, name));
+  const body = marks.flatMap((mark) => commands(mark, name));
   return [
     ...(body.length > commandLimit ? ['% Compile with lualatex: this picture is too large for pdflatex.'] : []),
     '\\RequirePackage{fix-cm}',

@@ -1,7 +1,16 @@
 import { type D3ZoomEvent, pointer, select, sum, zoom, zoomIdentity } from 'd3';
 import type { Grid, Picture } from '../analysis/pictures/picture.ts';
 import { frameMarks } from './axes.ts';
-import { cellAt, confine, fittedCamera, openingCamera, type Point, revealingCamera, zoomedCamera } from './camera.ts';
+import {
+  cellAt,
+  confine,
+  fittedCamera,
+  heldCamera,
+  openingCamera,
+  type Point,
+  revealingCamera,
+  zoomedCamera,
+} from './camera.ts';
 import { cellMarks } from './cells.ts';
 import type { Spot } from './element.ts';
 import { gridFills } from './fills.ts';
@@ -95,6 +104,12 @@ export class Viewer {
 
   fit(): void {
     this.move(() => fittedCamera);
+  }
+
+  frameHeld(): void {
+    this.aim = heldCamera;
+    this.base = undefined;
+    this.draw();
   }
 
   zoomBy(factor: number, at: Point = [this.viewport.width / 2, this.viewport.height / 2]): void {

@@ -1,11 +1,20 @@
+import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.ts';
+import type { AnalysedReport } from '../analysis/access/summary.ts';
+import type { FixGroup } from '../analysis/fix/fix.ts';
+import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
-import type { HelpEntry, Report, RunOptions } from '../lang/runtime/report.ts';
+import type { HelpEntry, RunOptions } from '../lang/runtime/report.ts';
 import type { Connect, Connection, RemoteEngine } from './connection.ts';
 
 /** One text with its options. Its calls give null once a newer run has replaced it. */
 export interface Run {
-  report(thread: number): Promise<Report | null>;
+  readonly text: string;
+  readonly options: RunOptions;
+  report(thread: number): Promise<AnalysedReport | null>;
   picture(request: PictureRequest): Promise<Picture | null>;
+  banks(request: BankRequest): Promise<BankPicture | null>;
+  fixes(): Promise<readonly FixGroup[] | null>;
+  follow(request: JourneyRequest): Promise<Journey | null>;
 }
 
 export interface EngineClient {
@@ -93,8 +102,13 @@ export function createClient(connect: Connect): EngineClient {
           return (await runs.get(current)) ? current.call(method) : null;
         });
       return {
+        text,
+        options,
         report: (thread) => ask((engine) => engine.report(id, thread)),
         picture: (request) => ask((engine) => engine.picture(id, request)),
+        banks: (request) => ask((engine) => engine.banks(id, request)),
+        fixes: () => ask((engine) => engine.fixes(id)),
+        follow: (request) => ask((engine) => engine.follow(id, request)),
       };
     },
     help: () => attempt((current) => current.call((engine) => engine.help())),

@@ -1,13 +1,20 @@
+import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.ts';
+import type { AnalysedReport } from '../analysis/access/summary.ts';
+import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Inspection } from '../analysis/inspection.ts';
+import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
-import type { HelpEntry, Report, RunOptions } from '../lang/runtime/report.ts';
+import type { HelpEntry, RunOptions } from '../lang/runtime/report.ts';
 
 /** What the worker offers. A call about a run that a newer one has replaced gives null. */
 export interface Engine {
   /** False if a newer run cancelled this one. */
   run(id: number, text: string, options: RunOptions): Promise<boolean>;
-  report(id: number, thread: number): Report | null;
+  report(id: number, thread: number): AnalysedReport | null;
   picture(id: number, request: PictureRequest): Picture | null;
+  banks(id: number, request: BankRequest): BankPicture | null;
+  fixes(id: number): readonly FixGroup[] | null;
+  follow(id: number, request: JourneyRequest): Journey | null;
   help(): readonly HelpEntry[];
   ping(): void;
 }
@@ -38,6 +45,9 @@ export function createEngine(inspect: Inspect, help: () => readonly HelpEntry[])
     },
     report: (id, thread) => (finished?.id === id ? finished.inspection.report(thread) : null),
     picture: (id, request) => (finished?.id === id ? finished.inspection.picture(request) : null),
+    banks: (id, request) => (finished?.id === id ? finished.inspection.banks(request) : null),
+    fixes: (id) => (finished?.id === id ? finished.inspection.fixes() : null),
+    follow: (id, request) => (finished?.id === id ? finished.inspection.follow(request) : null),
     help,
     ping: () => undefined,
   };

@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { assert, expect, test } from 'vitest';
 import { inspectNow } from '../../src/analysis/inspection.ts';
+import { resolveAccess } from '../../src/app/state/accesses.ts';
 import { resolve } from '../../src/app/state/choice.ts';
 import { gallery } from '../../src/app/state/gallery.ts';
-import { pictureToSvg } from '../../src/views/svg.ts';
+import { bankFigure } from '../../src/views/bank-figure.ts';
+import { figureToSvg, pictureToSvg } from '../../src/views/svg.ts';
 
 /** Where the picture that an example opens on is too large to keep. */
 const smaller: Record<string, string> = {
@@ -18,7 +20,7 @@ test('the gallery lists every example', () => {
   );
 });
 
-test.each(gallery)('$file runs cleanly and draws', async ({ file, text, show }) => {
+test.each(gallery.filter(({ conflict }) => !conflict))('$file runs cleanly and draws', async ({ file, text, show }) => {
   const inspection = inspectNow(text);
   const report = inspection.report();
   expect(report.diagnostics.filter(({ severity }) => severity !== 'info')).toEqual([]);
@@ -34,3 +36,18 @@ test.each(gallery)('$file runs cleanly and draws', async ({ file, text, show }) 
   const svg = pictureToSvg(inspection.picture({ binding: kept?.id ?? -1 }));
   await expect(svg).toMatchFileSnapshot(`gallery/${file.replace(/\.\w+$/, '.svg')}`);
 });
+
+test.each(gallery.filter(({ conflict }) => conflict))(
+  '$file opens on its conflict, its only fault',
+  async ({ file, text, conflict }) => {
+    const inspection = inspectNow(text);
+    const report = inspection.report();
+    const faults = report.diagnostics.filter(({ severity }) => severity !== 'info');
+    expect(faults.filter(({ message }) => !message.includes('bank conflict'))).toEqual([]);
+    const access = conflict && resolveAccess(report, conflict);
+    assert(access);
+    expect([access.wavefronts, access.line]).toEqual([32, faults[0].line]);
+    const svg = figureToSvg(bankFigure(access, inspection.banks({ access: access.id })), file);
+    await expect(svg).toMatchFileSnapshot(`gallery/${file.replace(/\.\w+$/, '.svg')}`);
+  },
+);

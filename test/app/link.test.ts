@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { defaultSetup } from '../../src/app/sandbox/setup.ts';
 import { readLink, shareLink, withoutLink } from '../../src/app/state/link.ts';
 import { storedWorkspace } from './stored/workspace.ts';
 
@@ -42,4 +43,17 @@ test('a text too long to open from a link gets none', async () => {
   await expect(shareLink('http://localhost/', { ...storedWorkspace, text: ' '.repeat(3e6) })).rejects.toThrow(
     'too long',
   );
+});
+
+test('a link holds an access, or the Banks page’s setup', async () => {
+  const key = { op: 'ld', buffer: 'tile', launch: 0, calls: 'k', nth: 1 };
+  for (const linked of [
+    { ...storedWorkspace, access: { key, warp: 2, instruction: 3, tab: 'fix' as const } },
+    { ...storedWorkspace, banks: defaultSetup },
+  ]) {
+    expect(await readLink(new URL(await shareLink('http://localhost/', linked)).hash)).toEqual(linked);
+  }
+  await expect(
+    readLink(packed(JSON.stringify({ ...storedWorkspace, banks: { ...defaultSetup, rows: 1e9 } }))),
+  ).rejects.toThrow('banks.rows');
 });

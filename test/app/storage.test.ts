@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { defaultSetup } from '../../src/app/sandbox/setup.ts';
 import { defaultPreferences, load, save, type Shelf } from '../../src/app/state/storage.ts';
 import { newWorkspace } from '../../src/app/state/workspace.ts';
 import { storedWorkspace } from './stored/workspace.ts';
@@ -45,4 +46,11 @@ test('blocked or full storage is reported, not thrown', () => {
     throw new DOMException('Blocked', 'SecurityError');
   };
   expect([load(blocked), save(blocked, saved), save(shelf(undefined, 10), saved)]).toEqual([undefined, false, false]);
+});
+
+test('the Banks page is kept, and a setup that cannot be read costs nothing else', () => {
+  const place = shelf();
+  save(place, { ...saved, page: 'banks', banks: defaultSetup });
+  expect(load(place)).toEqual({ ...saved, page: 'banks', banks: defaultSetup });
+  expect(load(shelf(JSON.stringify({ version: 1, ...saved, page: 'later', banks: { type: 'fp4' } })))).toEqual(saved);
 });

@@ -25,6 +25,9 @@ function workers() {
       run: (id, text, options) => ((deaf ||= text === 'hang'), answer(() => local.run(id, text, options))),
       report: (id, thread) => answer(() => local.report(id, thread)),
       picture: (id, request) => answer(() => local.picture(id, request)),
+      banks: (id, request) => answer(() => local.banks(id, request)),
+      fixes: (id) => answer(() => local.fixes(id)),
+      follow: (id, request) => answer(() => local.follow(id, request)),
       help: () => answer(local.help),
       ping: () => answer(local.ping),
     };

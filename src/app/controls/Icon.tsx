@@ -2,6 +2,10 @@ import type { ReactElement } from 'react';
 
 const paths = {
   down: 'M4.5 6.5 8 10l3.5-3.5',
+  left: 'M9.5 4.5 6 8l3.5 3.5',
+  right: 'M6.5 4.5 10 8l-3.5 3.5',
+  check: 'M3.5 8.5l3 3 6-7',
+  unknown: 'M5.8 6a2.2 2.2 0 1 1 3.3 1.9C8.4 8.4 8 8.8 8 9.8M8 12.2v.1',
   close: 'M4.5 4.5l7 7m0-7-7 7',
   plus: 'M8 3.5v9M3.5 8h9',
   minus: 'M3.5 8h9',

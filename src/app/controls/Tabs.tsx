@@ -30,3 +30,11 @@ export function Tabs<Id extends string>({ label, tabs, selected, onSelect }: Tab
     </div>
   );
 }
+
+export function tabLabel(label: string, count: number, suffix = '', tone = ''): ReactElement {
+  return (
+    <>
+      {label} {count > 0 && <span className={`count ${tone}`}>{`${count}${suffix}`}</span>}
+    </>
+  );
+}

@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from 'react';
+import { IconButton } from './Icon.tsx';
 
 interface PickerProps<T> {
   readonly label: string;
@@ -23,6 +24,25 @@ export function Picker<T>({ label, value, choices, onChange }: PickerProps<T>): 
         ))}
       </select>
     </label>
+  );
+}
+
+interface StepperProps {
+  readonly label: string;
+  readonly value: number;
+  readonly labels: readonly string[];
+  readonly onChange: (value: number) => void;
+}
+
+/** A picker of one of `labels`, with buttons for the one before and the one after. They go round at the ends. */
+export function Stepper({ label, value, labels, onChange }: StepperProps): ReactElement {
+  const move = (by: number): void => onChange((value + by + labels.length) % labels.length);
+  return (
+    <span className="stepper">
+      <Picker label={label} value={value} choices={labels.map((text, i) => [i, text])} onChange={onChange} />
+      <IconButton icon="left" label={`Previous ${label.toLowerCase()}`} onClick={() => move(-1)} />
+      <IconButton icon="right" label={`Next ${label.toLowerCase()}`} onClick={() => move(1)} />
+    </span>
   );
 }
 

@@ -2,7 +2,7 @@ import type { Report } from '../../lang/runtime/report.ts';
 import { read } from '../../views/reading.ts';
 import { selectedSpot } from '../state/selection.ts';
 import type { State } from '../state/store.ts';
-import { inlays } from './inlays.ts';
+import { accessInlays, codeLength, type Inlay, inlays } from './inlays.ts';
 import { monaco } from './monaco.ts';
 
 // What a run adds to the text: underlines, inlay values and marked lines.
@@ -39,8 +39,13 @@ export function decorations(state: State, model: monaco.editor.ITextModel): Deco
   const { report, current } = state;
   if (!report) return [];
   const exists = (line: number): boolean => line >= 1 && line <= model.getLineCount();
-  const after = (line: number, content: string, inlineClassName: string): Decoration => ({
-    range: new monaco.Range(line, 1, line, model.getLineMaxColumn(line)),
+  const after = (
+    line: number,
+    content: string,
+    inlineClassName: string,
+    end = model.getLineMaxColumn(line),
+  ): Decoration => ({
+    range: new monaco.Range(line, 1, line, end),
     options: {
       showIfCollapsed: true,
       after: {
@@ -51,6 +56,9 @@ export function decorations(state: State, model: monaco.editor.ITextModel): Deco
       },
     },
   });
+  // What is short and matters most goes before a trailing comment, which would push it out of view.
+  const afterCode = (line: number, content: string, name: string): Decoration =>
+    after(line, content, name, codeLength(model.getLineContent(line)) + 1);
   const wholeLines = (first: number, last: number, name: string): Decoration => ({
     range: new monaco.Range(first, 1, last, 1),
     options: { isWholeLine: true, className: `line-${name}`, linesDecorationsClassName: `gutter-${name}` },
@@ -59,10 +67,22 @@ export function decorations(state: State, model: monaco.editor.ITextModel): Deco
   if (current && exists(current.endLine)) {
     const selected = selectionText(state);
     found.push(wholeLines(current.line, current.endLine, 'current'));
-    if (selected) found.push(after(current.endLine, selected, 'inlay inlay-selection'));
+    if (selected) found.push(afterCode(current.endLine, selected, 'inlay inlay-selection'));
   }
+  const { access } = state.accessPane ?? {};
+  if (access && exists(access.endLine)) found.push(wholeLines(access.line, access.endLine, 'current'));
+  const stop = state.reveal?.marked && state.list === 'journey' ? state.reveal.line : 0;
+  if (exists(stop)) found.push(wholeLines(stop, stop, 'visited'));
   if (report.stopped && exists(report.stopped.line))
     found.push(wholeLines(report.stopped.line, report.stopped.line, 'stopped'));
-  const values = inlays(report, model.getLinesContent(), current);
-  return [...found, ...values.map(({ line, text, tone }) => after(line, text, `inlay inlay-${tone}`))];
+  const costs = accessInlays(report.accesses).filter(({ line }) => exists(line));
+  // That a loaded value is unknown would read as doubt about the count beside it.
+  const isBesideCost = ({ line, tone }: Inlay): boolean =>
+    tone === 'unknown' && costs.some((cost) => cost.line === line);
+  const values = inlays(report, model.getLinesContent(), current).filter((inlay) => !isBesideCost(inlay));
+  return [
+    ...found,
+    ...costs.map(({ line, text, tone }) => afterCode(line, text, `inlay inlay-${tone}`)),
+    ...values.map(({ line, text, tone }) => after(line, text, `inlay inlay-${tone}`)),
+  ];
 }

@@ -1,14 +1,20 @@
 import { greatest, groups } from 'd3';
+import type { AccessSummary } from '../../analysis/access/summary.ts';
 import type { Binding, Report } from '../../lang/runtime/report.ts';
+import { type Tone, toneOf, urgency, verdictText } from '../state/accesses.ts';
 import { closeness } from '../state/choice.ts';
 
 export interface Inlay {
   readonly line: number;
   readonly text: string;
-  readonly tone: 'plain' | 'current' | 'unknown';
+  readonly tone: 'plain' | 'current' | Tone;
 }
 
 const longest = 140;
+
+function shortened(text: string): string {
+  return text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
+}
 
 function bare(text: string): string {
   return text.replace(/[\s_]/g, '');
@@ -43,6 +49,32 @@ export function inlays(report: Report, lines: readonly string[], current?: Bindi
       .replace(/\s+/g, ' ');
     const isUnknown = bindings.every((binding) => binding.kind === 'unknown');
     const tone = bindings.some((binding) => binding.id === current?.id) ? 'current' : isUnknown ? 'unknown' : 'plain';
-    return [{ line, text: text.length > longest ? `${text.slice(0, longest - 1)}…` : text, tone }];
+    return [{ line, text: shortened(text), tone }];
   });
+}
+
+const signs: Record<Tone, string> = { conflict: '✕ ', wasteful: '△ ', unknown: '? ', clean: '✓ ' };
+
+/** For each line, its worst access to each memory space. */
+export function accessInlays(accesses: readonly AccessSummary[]): Inlay[] {
+  return groups(
+    accesses.toSorted((a, b) => urgency(b) - urgency(a)),
+    (access) => access.endLine,
+    (access) => access.space,
+  ).flatMap(([line, spaces]) =>
+    spaces.map(([, same]) => {
+      const access = same[0];
+      const tone = toneOf(access);
+      const name = same.some(({ buffer }) => buffer !== access.buffer) ? `${access.buffer}: ` : '';
+      const merged = access.merged ? ` (${access.merged.wavefronts} / ${access.merged.ideal} if merged)` : '';
+      return { line, text: shortened(signs[tone] + name + verdictText(access) + merged), tone };
+    }),
+  );
+}
+
+/** How much of a line stands before its `//` comment. A line with quotes in its code is taken whole. */
+export function codeLength(line: string): number {
+  const comment = line.indexOf('//');
+  const code = line.slice(0, comment).trimEnd();
+  return comment < 0 || /["']/.test(code) ? line.length : code.length;
 }

@@ -2,6 +2,7 @@ import { fontFamily } from '../../views/marks.ts';
 import { startAfresh } from '../state/documents.ts';
 import { followCursor } from '../state/showing.ts';
 import { type State, themeOf, updateWorkspace, useStore } from '../state/store.ts';
+import type { Options } from '../state/workspace.ts';
 import { decorations, markers } from './annotations.ts';
 import { registerAssistance } from './assistance.ts';
 import { monaco } from './monaco.ts';
@@ -39,6 +40,8 @@ export function mountEditor(host: HTMLElement): () => void {
   let isOwnChange = false;
   /** Set when a new text has come in whole: the editor then scrolls to the value that is shown first. */
   let awaitsFirstValue = true;
+  /** When other options, not an edit, get a stopped run going, the editor likewise goes to the first value. */
+  let optionsAtStop: Options | undefined;
   const model = monaco.editor.createModel(text, 'cpp');
   const editor = monaco.editor.create(host, { ...settings, model });
   const annotations = editor.createDecorationsCollection();
@@ -60,7 +63,7 @@ export function mountEditor(host: HTMLElement): () => void {
     const position = selection.getPosition();
     const line = position.lineNumber;
     if (reason === monaco.editor.CursorChangeReason.Explicit) {
-      followCursor({ line, word: model.getWordAtPosition(position)?.word });
+      followCursor({ line, column: position.column, word: model.getWordAtPosition(position)?.word });
     } else if (
       useStore.getState().cursor ||
       (line !== oldSelections?.[0].endLineNumber && model.getLanguageId() === 'notation')
@@ -83,19 +86,46 @@ export function mountEditor(host: HTMLElement): () => void {
     isOwnChange = false;
   }
 
+  /** Replaces only the stretch that differs, as one step of the editor's history, and shows where it is. */
+  function editText(next: string): void {
+    const [old, wanted] = [model.getValue(), next.replace(/\r?\n/g, model.getEOL())];
+    const most = Math.min(old.length, wanted.length);
+    let [head, tail] = [0, 0];
+    while (head < most && old[head] === wanted[head]) head++;
+    while (head + tail < most && old.at(-1 - tail) === wanted.at(-1 - tail)) tail++;
+    const range = monaco.Range.fromPositions(model.getPositionAt(head), model.getPositionAt(old.length - tail));
+    text = next;
+    isOwnChange = true;
+    model.pushStackElement();
+    model.pushEditOperations(
+      editor.getSelections(),
+      [{ range, text: wanted.slice(head, wanted.length - tail) }],
+      () => null,
+    );
+    model.pushStackElement();
+    editor.revealLineInCenterIfOutsideViewport(range.startLineNumber);
+    editor.focus();
+    isOwnChange = false;
+  }
+
   function sync(now: State, before?: State): void {
     const { workspace, report, reveal, current } = now;
     if (!before || themeOf(now) !== themeOf(before)) monaco.editor.setTheme(`cutescope-${themeOf(now)}`);
-    if (workspace.text !== text) replaceText(workspace.text);
+    if (workspace.text !== text) (workspace.text === now.edited ? editText : replaceText)(workspace.text);
+    if (before?.report?.stopped && report && !report.stopped && workspace.options !== optionsAtStop)
+      awaitsFirstValue = true;
+    if (report?.stopped && report !== before?.report) optionsAtStop = workspace.options;
     // Until the report catches up, the old annotations move with the edits.
     if (now.reportedText === text) {
       if (report !== before?.report) {
         if (report && model.getLanguageId() !== report.language) monaco.editor.setModelLanguage(model, report.language);
         monaco.editor.setModelMarkers(model, 'cutescope', markers(report));
       }
-      if (!now.running && (now.panes !== before?.panes || workspace.selection !== before.workspace.selection)) {
+      const hasMoved =
+        now.panes !== before?.panes || workspace.selection !== before.workspace.selection || reveal !== before.reveal;
+      if (!now.running && hasMoved) {
         annotations.set(decorations(now, model));
-        const line = report?.stopped?.line ?? current?.line;
+        const line = report?.stopped?.line ?? now.accessPane?.access.line ?? current?.line;
         if (awaitsFirstValue && line) {
           editor.revealLineInCenterIfOutsideViewport(line, monaco.editor.ScrollType.Immediate);
           editor.setScrollLeft(0);

@@ -1,16 +1,25 @@
-import { type ComponentType, type ReactElement, useLayoutEffect, useState } from 'react';
-import { themeOf, useStore } from '../state/store.ts';
+import { type ReactElement, useLayoutEffect } from 'react';
+import { BanksPage } from '../sandbox/BanksPage.tsx';
+import { type State, themeOf, updateWorkspace, useStore } from '../state/store.ts';
 import { Workbench } from '../workbench/Workbench.tsx';
 import { DropZone } from './DropZone.tsx';
 import { Toast } from './Toast.tsx';
 import { ExamplesMenu, ExportMenu, ShareButton, ThemeMenu } from './tools.tsx';
 
-const pages: readonly { readonly label: string; readonly Page: ComponentType }[] = [
-  { label: 'Workbench', Page: Workbench },
-];
+const pages = [
+  { id: 'workbench', label: 'Workbench' },
+  { id: 'banks', label: 'Banks' },
+] as const;
+
+/** The pages draw different runs, so the selected element means nothing on the other. */
+function turnTo(page: State['page']): void {
+  const { thread } = useStore.getState().workspace.selection;
+  updateWorkspace({ selection: { thread } });
+  useStore.setState({ page, hover: undefined });
+}
 
 export function App(): ReactElement {
-  const [page, setPage] = useState(pages[0]);
+  const page = useStore((state) => state.page ?? 'workbench');
   const theme = useStore(themeOf);
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
@@ -24,7 +33,12 @@ export function App(): ReactElement {
         </h1>
         <nav aria-label="Pages">
           {pages.map((each) => (
-            <button key={each.label} type="button" aria-current={each === page && 'page'} onClick={() => setPage(each)}>
+            <button
+              key={each.label}
+              type="button"
+              aria-current={each.id === page && 'page'}
+              onClick={() => each.id !== page && turnTo(each.id)}
+            >
               {each.label}
             </button>
           ))}
@@ -34,7 +48,8 @@ export function App(): ReactElement {
         <ThemeMenu />
         <ShareButton />
       </header>
-      <page.Page />
+      <Workbench hidden={page !== 'workbench'} />
+      {page === 'banks' && <BanksPage />}
       <Toast />
       <DropZone />
     </>

@@ -1,11 +1,15 @@
 import type { ReactElement } from 'react';
 import { Icon, IconButton } from '../controls/Icon.tsx';
 import { openWorkspace } from '../state/documents.ts';
+import { takeBack } from '../state/mending.ts';
 import { notify, useStore } from '../state/store.ts';
 
 export function Toast(): ReactElement {
   const notice = useStore((state) => state.notice);
   const undo = notice?.undo;
+  const edit = useStore((state) =>
+    state.notice?.edit?.after === state.workspace.text ? state.notice.edit : undefined,
+  );
   return (
     <div aria-live="polite">
       {notice && (
@@ -28,6 +32,11 @@ export function Toast(): ReactElement {
           )}
           {undo && (
             <button type="button" onClick={() => (openWorkspace(undo, undo.name), notify(undefined))}>
+              Undo
+            </button>
+          )}
+          {edit && (
+            <button type="button" onClick={() => takeBack(edit.before)}>
               Undo
             </button>
           )}

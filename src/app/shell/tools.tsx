@@ -1,12 +1,15 @@
 import { type ReactElement, useRef } from 'react';
-import { pictureToSvg } from '../../views/svg.ts';
-import { pictureToTikz } from '../../views/tikz.ts';
+import { bankFigure } from '../../views/bank-figure.ts';
+import { figureToSvg, pictureToSvg } from '../../views/svg.ts';
+import { figureToTikz, pictureToTikz } from '../../views/tikz.ts';
 import { Icon } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
+import { defaultSetup } from '../sandbox/setup.ts';
+import { setupWorkspace } from '../sandbox/source.ts';
 import { openFile, openWorkspace } from '../state/documents.ts';
 import { exampleWorkspace, gallery } from '../state/gallery.ts';
 import { shareLink } from '../state/link.ts';
-import { messageOf, notify, type Pane, type State, useStore } from '../state/store.ts';
+import { messageOf, notify, type State, useStore } from '../state/store.ts';
 
 // The top bar's right side.
 
@@ -51,26 +54,56 @@ export function ExamplesMenu(): ReactElement {
 }
 
 const formats = [
-  { label: 'SVG', detail: 'For pages and slides', extension: 'svg', type: 'image/svg+xml', write: pictureToSvg },
-  { label: 'TikZ', detail: 'A LaTeX document', extension: 'tex', type: 'application/x-tex', write: pictureToTikz },
+  {
+    label: 'SVG',
+    detail: 'For pages and slides',
+    extension: 'svg',
+    type: 'image/svg+xml',
+    write: pictureToSvg,
+    writeFigure: figureToSvg,
+  },
+  {
+    label: 'TikZ',
+    detail: 'A LaTeX document',
+    extension: 'tex',
+    type: 'application/x-tex',
+    write: pictureToTikz,
+    writeFigure: figureToTikz,
+  },
 ];
 
-function exportedPane({ panes, current }: State): Pane | undefined {
+type Format = (typeof formats)[number];
+
+/** The picture on the screen, if there is one that can be saved. */
+function exported({
+  panes,
+  current,
+  accessPane,
+  page,
+}: State): { name: string; text(format: Format): string } | undefined {
+  if (page === 'banks') return undefined;
+  const { access, picture: banks } = accessPane ?? {};
+  if (access && banks?.lanes.length)
+    return {
+      name: `banks_line_${access.line}`,
+      text: (format) => format.writeFigure(bankFigure(access, banks), `Banks of line ${access.line}`),
+    };
   const drawn = panes.filter((pane) => pane.picture?.grids.length);
-  return drawn.find((pane) => pane.binding === current) ?? drawn[0];
+  const { picture, binding, view } = drawn.find((pane) => pane.binding === current) ?? drawn[0] ?? {};
+  const name = binding && /^\w+$/.test(binding.name) ? binding.name : 'picture';
+  return picture && { name, text: (format) => format.write(picture, { colouring: view?.colouring }) };
 }
 
-function download({ extension, type, write }: (typeof formats)[number]): void {
-  const { picture, binding, view } = exportedPane(useStore.getState()) ?? {};
-  if (!picture) return;
-  const href = URL.createObjectURL(new Blob([write(picture, { colouring: view?.colouring })], { type }));
-  const name = /^\w+$/.test(binding?.name ?? '') ? binding?.name : 'picture';
-  Object.assign(document.createElement('a'), { href, download: `${name}.${extension}` }).click();
+function download(format: Format): void {
+  const file = exported(useStore.getState());
+  if (!file) return;
+  const href = URL.createObjectURL(new Blob([file.text(format)], { type: format.type }));
+  Object.assign(document.createElement('a'), { href, download: `${file.name}.${format.extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export function ExportMenu(): ReactElement {
-  const disabled = useStore((state) => !exportedPane(state));
+  const disabled = useStore((state) => !exported(state));
   return (
     <Menu label="Export" disabled={disabled}>
       {formats.map((format) => (
@@ -104,11 +137,13 @@ export function ThemeMenu(): ReactElement {
 
 async function share(): Promise<void> {
   try {
-    const link = await shareLink(location.href, useStore.getState().workspace);
-    notify({ tone: 'info', text: 'Copy this link. It holds the text and the view.', link });
+    const { page, workspace, banks = defaultSetup } = useStore.getState();
+    const link = await shareLink(location.href, page === 'banks' ? { ...setupWorkspace(banks), banks } : workspace);
+    const holds = page === 'banks' ? 'It holds this page’s settings.' : 'It holds the text and the view.';
+    notify({ tone: 'info', text: `Copy this link. ${holds}`, link });
     // The clipboard is missing on plain HTTP and may be refused anywhere; the link stays on the screen regardless.
     await navigator.clipboard?.writeText(link).then(
-      () => notify({ tone: 'info', text: 'Link copied. It holds the text and the view.', link }),
+      () => notify({ tone: 'info', text: `Link copied. ${holds}`, link }),
       () => undefined,
     );
   } catch (error) {

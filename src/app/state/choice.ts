@@ -4,8 +4,8 @@ import type { ValueKey } from './workspace.ts';
 
 // Which binding is meant: by a stored key, by a place in the text, or when nothing has been chosen.
 
-export function callPath(binding: Binding): string {
-  return binding.callers.map((caller) => caller.name).join('>');
+export function callPath({ callers }: Pick<Binding, 'callers'>): string {
+  return callers.map((caller) => caller.name).join('>');
 }
 
 export function isUnnamed(binding: Binding): boolean {
@@ -63,6 +63,7 @@ export function closeness(binding: Binding, context: Binding | undefined): numbe
 
 export interface Cursor {
   readonly line: number;
+  readonly column?: number;
   readonly word?: string;
 }
 

@@ -25,10 +25,15 @@ export function openWorkspace(next: Workspace, description: string): void {
     // New options make a new run, even of the same text.
     workspace: { ...next, options: { ...next.options } },
     earlier: remember(earlier, workspace, next),
+    page: 'workbench',
     report: undefined,
+    run: undefined,
     reportedText: undefined,
     current: undefined,
     panes: [],
+    accessPane: undefined,
+    list: next.access ? 'accesses' : 'values',
+    edited: undefined,
     cursor: undefined,
     hover: undefined,
     notice: replacesEdits
@@ -60,6 +65,8 @@ export function startAfresh(textBefore: string): void {
   useStore.setState({
     workspace: next,
     earlier: remember(earlier, { ...workspace, text: textBefore }, next),
+    list: 'values',
+    notice: undefined,
     cursor: undefined,
   });
 }

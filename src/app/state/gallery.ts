@@ -1,11 +1,12 @@
-import { newWorkspace, type Workspace } from './workspace.ts';
+import { type AccessKey, newWorkspace, type Workspace } from './workspace.ts';
 
 export interface Example {
   readonly file: string;
   readonly title: string;
   readonly summary: string;
-  /** The value that it opens on. */
+  /** The value that it opens on, unless it has a conflict to show first. */
   readonly show: string;
+  readonly conflict?: AccessKey;
   readonly text: string;
 }
 
@@ -23,17 +24,24 @@ const rows = [
   ['ldmatrix.cu', 'ldmatrix', 'Row addresses in, fragments out', 'load_a'],
   ['fragment.cu', 'A fragment', 'A few lines, with the rest assumed', 'tAsA'],
   ['kernel-alone.cu', 'A kernel alone', 'A transpose with no main', 'tRsT'],
+  ['transpose-conflict.cu', 'Conflict: a transpose', 'Plain CUDA, one column in one bank', 'tile'],
+  ['ldmatrix-conflict.cu', 'Conflict: ldmatrix', 'A CuTe tile that needs a swizzle', 'tLsA'],
   ['pipelined-gemm.cu', 'Pipelined GEMM', 'cp.async, swizzles, ldmatrix, MMA', 'tGsA'],
 ];
 
+const conflicts: Readonly<Record<string, AccessKey>> = {
+  'transpose-conflict.cu': { op: 'ld', buffer: 'tile', launch: 0, calls: 'transpose', nth: 0 },
+  'ldmatrix-conflict.cu': { op: 'ldmatrix', buffer: 'smem_a', launch: 0, calls: 'multiply', nth: 0 },
+};
+
 export const gallery: readonly Example[] = rows.map(([file, title, summary, show]) => {
-  return { file, title, summary, show, text: texts[`../../../examples/${file}`] };
+  return { file, title, summary, show, conflict: conflicts[file], text: texts[`../../../examples/${file}`] };
 });
 
 export const openingExample = gallery[gallery.length - 1];
 
-export function exampleWorkspace({ file, text, show }: Example): Workspace {
-  return { ...newWorkspace(file, text), shown: { value: { name: show } } };
+export function exampleWorkspace({ file, text, show, conflict }: Example): Workspace {
+  return { ...newWorkspace(file, text), shown: { value: { name: show } }, access: conflict && { key: conflict } };
 }
 
 /** Whether replacing this workspace would lose something that the user typed. */

@@ -1,7 +1,12 @@
 import * as v from 'valibot';
-import { maxBytes, maxBytesText, type Workspace, workspaceSchema } from './workspace.ts';
+import { setupSchema } from '../sandbox/setup.ts';
+import { maxBytes, maxBytesText, workspaceSchema } from './workspace.ts';
 
 const version = 1;
+
+/** A link with `banks` opens the Banks page. Its text is that page's source, for a reader that has no such page. */
+const linkedSchema = v.object({ ...workspaceSchema.entries, banks: v.optional(setupSchema) });
+export type Linked = v.InferOutput<typeof linkedSchema>;
 
 function toBase64Url(bytes: Uint8Array): string {
   const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
@@ -26,8 +31,8 @@ async function unpack(state: string): Promise<string | undefined> {
 }
 
 /** Built from the page's address alone: its query and its fragment, which may hold a token, are left out. */
-export async function shareLink(address: string, workspace: Workspace): Promise<string> {
-  const json = new Blob([JSON.stringify(workspace)]);
+export async function shareLink(address: string, linked: Linked): Promise<string> {
+  const json = new Blob([JSON.stringify(linked)]);
   if (json.size > maxBytes) throw new Error(`The text is too long for a link: the limit is ${maxBytesText}.`);
   const packed = await new Response(json.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
   const { origin, pathname } = new URL(address);
@@ -39,7 +44,7 @@ function fields(fragment: string): URLSearchParams {
 }
 
 /** Undefined if the fragment is no share link. Throws a message for the user if it is a bad one. */
-export async function readLink(fragment: string): Promise<Workspace | undefined> {
+export async function readLink(fragment: string): Promise<Linked | undefined> {
   const [linkVersion, state] = [fields(fragment).get('v'), fields(fragment).get('state')];
   if (linkVersion === null && state === null) return undefined;
   if (Number(linkVersion) > version) {
@@ -57,7 +62,7 @@ export async function readLink(fragment: string): Promise<Workspace | undefined>
     throw damaged;
   }
   if (data === undefined) throw new Error(`This link unpacks to more than ${maxBytesText}, which is the limit.`);
-  const parsed = v.safeParse(workspaceSchema, data);
+  const parsed = v.safeParse(linkedSchema, data);
   if (parsed.success) return parsed.output;
   throw new Error(`This link is damaged: its “${v.getDotPath(parsed.issues[0]) ?? 'state'}” is missing or not valid.`);
 }

@@ -1,19 +1,19 @@
+import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
-import type { Report } from '../../lang/runtime/report.ts';
 import type { EngineClient, Run } from '../../workers/client.ts';
 import { threadCount } from './selection.ts';
 import { followCursor, plannedPanes } from './showing.ts';
-import { messageOf, type Pane, updateWorkspace, useStore } from './store.ts';
+import { type AccessPane, messageOf, type Pane, updateWorkspace, useStore } from './store.ts';
 
 const typingPause = 120;
 
 interface Job {
   readonly run: Run;
-  readonly text: string;
-  report?: Report;
+  report?: AnalysedReport;
   thread?: number;
   /** The pictures on the screen, by request, so that changing one pane does not fetch the others again. */
   pictures: Map<string, { readonly picture: Picture; readonly thread: number }>;
+  banks?: { readonly request: string; readonly picture: AccessPane['picture'] };
   busy: boolean;
   stale: boolean;
 }
@@ -39,24 +39,40 @@ export function startRunner(client: EngineClient): () => void {
     }
   }
 
+  async function drawBanks(own: Job, access: AccessSummary): Promise<AccessPane> {
+    if (access.space !== 'shared') return { access };
+    const { instruction, warp } = useStore.getState().workspace.access ?? {};
+    const wanted = { access: access.id, instruction, warp };
+    const request = JSON.stringify(wanted);
+    try {
+      if (own.banks?.request !== request) own.banks = { request, picture: (await own.run.banks(wanted)) ?? undefined };
+      return { access, picture: own.banks.picture };
+    } catch (error) {
+      return { access, failure: messageOf(error) };
+    }
+  }
+
   async function update(own: Job): Promise<void> {
     const { thread } = useStore.getState().workspace.selection;
     const isFirst = own.report === undefined;
     const report = own.thread === thread ? own.report : await own.run.report(thread);
     if (!report || job !== own) return;
     Object.assign(own, { report, thread });
-    useStore.setState({ report, reportedText: own.text, failure: undefined });
+    useStore.setState({ report, run: own.run, reportedText: own.run.text, failure: undefined });
     const { cursor } = useStore.getState();
     if (isFirst && cursor) followCursor(cursor);
 
     const planned = plannedPanes(useStore.getState());
     const kept: Job['pictures'] = new Map();
     const panes = await Promise.all(planned.panes.map((pane) => draw(own, pane, thread, kept)));
+    const accessPane = planned.access && (await drawBanks(own, planned.access));
     if (job !== own) return;
     own.pictures = kept;
-    useStore.setState({ current: planned.current, panes, running: false });
+    useStore.setState({ current: planned.current, panes, accessPane, running: false });
     const threads = threadCount(useStore.getState());
-    if (threads > 0 && thread >= threads && !own.stale) updateWorkspace({ selection: { thread: thread % threads } });
+    const isInView = useStore.getState().page !== 'banks';
+    if (threads > 0 && thread >= threads && !own.stale && isInView)
+      updateWorkspace({ selection: { thread: thread % threads } });
   }
 
   /** Changes that arrive during an update are served together by the next, so a dragged slider builds no queue. */
@@ -70,8 +86,8 @@ export function startRunner(client: EngineClient): () => void {
         await update(own);
       }
     } catch (error) {
-      const blank = { report: undefined, current: undefined, panes: [], running: false };
-      if (job === own) useStore.setState({ ...blank, reportedText: own.text, failure: messageOf(error) });
+      const blank = { report: undefined, current: undefined, panes: [], accessPane: undefined, running: false };
+      if (job === own) useStore.setState({ ...blank, reportedText: own.run.text, failure: messageOf(error) });
     }
     own.busy = false;
   }
@@ -81,10 +97,10 @@ export function startRunner(client: EngineClient): () => void {
     clearTimeout(timer);
     timer = setTimeout(() => {
       const { text, options } = useStore.getState().workspace;
-      job = { run: client.start(text, options), text, pictures: new Map(), busy: false, stale: false };
+      job = { run: client.start(text, options), pictures: new Map(), busy: false, stale: false };
       void refresh(job);
     }, delay);
-    useStore.setState({ running: true, hover: undefined });
+    useStore.setState({ running: true, hover: undefined, followed: undefined });
   }
 
   start(0);
@@ -97,6 +113,7 @@ export function startRunner(client: EngineClient): () => void {
     else if (now.text !== before.text) start(typingPause);
     else if (
       now.shown !== before.shown ||
+      now.access !== before.access ||
       now.pins !== before.pins ||
       now.selection.thread !== before.selection.thread
     ) {

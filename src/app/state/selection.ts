@@ -1,31 +1,44 @@
+import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
+import { type BankSpot, wordBytes } from '../../views/bank-chart.ts';
+import { offsetIn, spotsOf } from '../../views/bank-reading.ts';
 import { cellIndex, elementAt, findElement, type Spot, threadCells } from '../../views/element.ts';
+import { warpSize } from '../../views/holders.ts';
 import { read } from '../../views/reading.ts';
-import { type State, updateWorkspace, useStore } from './store.ts';
+import { followable } from './following.ts';
+import { changeAccessView } from './showing.ts';
+import { type Hover, type State, updateWorkspace, useStore } from './store.ts';
 import type { Selection } from './workspace.ts';
 
 // The one selection of a thread, one of its values, and the element that this is.
 
-export function threadCount({ report, panes }: State): number {
-  const counts = panes.map(({ binding, picture }) => {
-    const [x, y, z] = report?.launches[binding?.launch ?? -1]?.blockDim ?? [0, 0, 0];
-    return Math.max(x * y * z, picture?.threads ?? 0);
-  });
-  return Math.max(0, ...counts);
+export function threadCount({ report, panes, accessPane }: State): number {
+  const launched = (launch: number | null | undefined): number => {
+    const [x, y, z] = report?.launches[launch ?? -1]?.blockDim ?? [0, 0, 0];
+    return x * y * z;
+  };
+  const counts = panes.map(({ binding, picture }) => Math.max(launched(binding?.launch), picture?.threads ?? 0));
+  return Math.max(launched(accessPane?.access.launch), ...counts);
 }
 
 export function selectedSpot(picture: Picture, { element, grid }: Selection): Spot | undefined {
   return element && findElement(picture, element, grid);
 }
 
+/** The journey is that of the workbench's newest picked element. */
+function picked(spot: Spot | undefined): void {
+  const { followed, page } = useStore.getState();
+  useStore.setState({ hover: undefined, followed: page === 'banks' ? followed : (followable(spot) ?? followed) });
+}
+
 function select(picture: Picture, spot: Spot, thread: number, value?: number): void {
   updateWorkspace({ selection: { thread, value, grid: picture.grids.indexOf(spot.grid), element: elementAt(spot) } });
-  useStore.setState({ hover: undefined });
+  picked(spot);
 }
 
 export function hover(spot: Spot | undefined): void {
   const { hover: before, workspace } = useStore.getState();
-  if (before?.spot.grid === spot?.grid && before?.spot.cell === spot?.cell) return;
+  if (spot ? before?.spot?.grid === spot.grid && before.spot.cell === spot.cell : !before) return;
   const holder = spot && read(spot, workspace.selection.thread).holder;
   useStore.setState({
     hover: spot && { spot, element: elementAt(spot), thread: holder?.thread, value: holder?.value },
@@ -51,7 +64,11 @@ export function pick(picture: Picture, spot: Spot | undefined): void {
 export function selectThread(wanted: number, within?: Picture): void {
   const state = useStore.getState();
   const { selection } = state.workspace;
-  const thread = Math.max(0, Math.min(threadCount(state) - 1, wanted));
+  const isOwn = state.page !== 'banks';
+  const thread = Math.max(0, Math.min((isOwn ? threadCount(state) : warpSize) - 1, wanted));
+  const banks = isOwn ? state.accessPane?.picture : undefined;
+  const warp = Math.floor(thread / warpSize);
+  if (banks && banks.warp !== warp) changeAccessView({ warp, instruction: banks.instruction });
   for (const picture of within ? [within] : state.panes.flatMap((pane) => pane.picture ?? []).reverse()) {
     const spot = selectedSpot(picture, selection);
     if (!spot) continue;
@@ -81,4 +98,46 @@ export function step(picture: Picture, across: number, down: number): void {
     const next = held[index < 0 ? 0 : index + Math.sign(down)];
     if (next) select(picture, { grid, cell: next.cell }, selection.thread, next.value);
   }
+}
+
+/** A word of a bank picture, as the element that `thread` touches there, or else that its first lane does. */
+function wordAsElement(picture: BankPicture, { word, lanes }: BankSpot, thread: number): Hover {
+  const lane = lanes.find((each) => each.thread === thread) ?? lanes[0];
+  const element = { elements: picture.elements, offset: offsetIn(picture, lane, word), row: 0, column: 0 };
+  const spot = findElement(picture.tile, element);
+  return { spot, element: spot ? elementAt(spot) : element, thread: lane.thread };
+}
+
+export function hoverWord(picture: BankPicture, spot: BankSpot | undefined): void {
+  const { hover: before, workspace } = useStore.getState();
+  const next = spot && wordAsElement(picture, spot, workspace.selection.thread);
+  if (before?.element.offset !== next?.element.offset || before?.thread !== next?.thread)
+    useStore.setState({ hover: next });
+}
+
+/** As with cells, picking the selected word again moves on to the next lane that touches it. */
+export function pickWord(picture: BankPicture, spot: BankSpot | undefined): void {
+  const { selection } = useStore.getState().workspace;
+  if (!spot) return updateWorkspace({ selection: { thread: selection.thread } });
+  const isAgain = spotsOf(picture, selection.element).some(({ word }) => word === spot.word);
+  const next = spot.lanes.find((lane) => lane.thread > selection.thread) ?? spot.lanes[0];
+  const { element, thread = 0, spot: cell } = wordAsElement(picture, spot, isAgain ? next.thread : selection.thread);
+  updateWorkspace({ selection: { thread, element } });
+  picked(cell);
+}
+
+/** Selects the next or the previous lane that takes part. */
+export function stepLane(picture: BankPicture, by: 1 | -1): void {
+  const { thread, element } = useStore.getState().workspace.selection;
+  const index = picture.lanes.findIndex((lane) => lane.thread === thread);
+  const lane = picture.lanes[index < 0 ? 0 : index + (element ? by : 0)];
+  if (lane) pickWord(picture, { word: Math.floor(lane.byte / wordBytes), lanes: [lane] });
+}
+
+/** Keeps the selection on its row and column, when a new layout has given that cell another offset. */
+export function keepCoordinate({ grids: [grid] }: Picture): void {
+  const { selection } = useStore.getState().workspace;
+  if (!selection.element) return;
+  const cell = grid && cellIndex(grid, selection.element.row, selection.element.column);
+  updateWorkspace({ selection: { ...selection, element: cell === undefined ? undefined : elementAt({ grid, cell }) } });
 }

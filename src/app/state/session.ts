@@ -22,11 +22,11 @@ function keepSaved(): void {
     timer = undefined;
     // Another tab may have saved since: its text is about to be overwritten, so it joins the earlier ones.
     const found = load(everyTab)?.workspace;
-    const { workspace, earlier: own, preferences } = useStore.getState();
+    const { workspace, earlier: own, preferences, page, banks } = useStore.getState();
     const earlier = found && found.text !== lastShared?.text ? remember(own, found, workspace) : own;
     useStore.setState({ earlier });
-    save(thisTab, { workspace, earlier, preferences });
-    safe = save(everyTab, { workspace, earlier, preferences });
+    save(thisTab, { workspace, earlier, preferences, page, banks });
+    safe = save(everyTab, { workspace, earlier, preferences, page, banks });
     if (safe) lastShared = workspace;
     if (safe || warned || !isEdited(workspace)) return;
     warned = true;
@@ -36,7 +36,7 @@ function keepSaved(): void {
     });
   };
   useStore.subscribe((now, before) => {
-    if (now.workspace !== before.workspace || now.preferences !== before.preferences)
+    if ((['workspace', 'preferences', 'page', 'banks'] as const).some((field) => now[field] !== before[field]))
       timer ??= setTimeout(flush, savePause);
   });
   addEventListener('pagehide', flush);
@@ -51,9 +51,10 @@ function keepSaved(): void {
 async function followLink(): Promise<void> {
   const fragment = location.hash;
   try {
-    const workspace = await readLink(fragment);
-    if (!workspace) return;
-    openWorkspace(workspace, 'the link');
+    const linked = await readLink(fragment);
+    if (!linked) return;
+    if (linked.banks) useStore.setState({ page: 'banks', banks: linked.banks });
+    else openWorkspace(linked, 'the link');
     history.replaceState(null, '', location.pathname + location.search + withoutLink(fragment));
   } catch (error) {
     notify({ tone: 'error', text: messageOf(error) });
@@ -66,6 +67,7 @@ export async function restoreSession(): Promise<void> {
   const [own, shared] = [load(thisTab), load(everyTab)];
   useStore.setState({ ...(own ?? shared), systemIsDark: dark.matches });
   if (own && shared) useStore.setState({ earlier: remember(own.earlier, shared.workspace, own.workspace) });
+  if (useStore.getState().workspace.access) useStore.setState({ list: 'accesses' });
   keepSaved();
   addEventListener('hashchange', () => void followLink());
   await followLink();

@@ -1,16 +1,29 @@
+import { greatest } from 'd3';
+import type { AccessSummary } from '../../analysis/access/summary.ts';
 import type { Binding } from '../../lang/runtime/report.ts';
+import { accessAt, accessKey, conflictCalledAt, resolveAccess, urgency } from './accesses.ts';
 import { type Cursor, drawableAt, firstChoice, keyOf, resolve } from './choice.ts';
 import { type Pane, type State, updateWorkspace, useStore } from './store.ts';
-import { maxPins, type View } from './workspace.ts';
+import { type AccessView, maxPins, type View } from './workspace.ts';
 
 // Which values are on the screen, and how.
 
-/** The pins, then the shown value unless it is one of them. No pictures yet. */
-export function plannedPanes({ report, workspace }: State): { current?: Binding; panes: Pane[] } {
+/** The chosen access, or else the pins, then the shown value unless it is one of them. No pictures yet. */
+export function plannedPanes({ report, workspace }: State): {
+  current?: Binding;
+  panes: Pane[];
+  access?: AccessSummary;
+} {
   if (!report) return { panes: [] };
+  const access = workspace.access && resolveAccess(report, workspace.access.key);
+  if (access) return { access, panes: [] };
   const panes: Pane[] = workspace.pins.map((view, pin) => ({ pin, view, binding: resolve(report, view.value) }));
   const chosen = workspace.shown && resolve(report, workspace.shown.value);
   const current = chosen ?? firstChoice(report.bindings);
+  // Plain CUDA has no layouts to draw.
+  const worst = greatest(report.accesses, urgency);
+  if (!chosen && !current?.drawable && panes.length === 0 && worst) return { access: worst, panes };
+  if (!chosen && !current?.drawable && report.stopped) return { panes };
   if (current && !panes.some((pane) => pane.binding === current)) {
     panes.push({
       view: chosen && workspace.shown ? workspace.shown : { value: keyOf(report, current) },
@@ -22,8 +35,29 @@ export function plannedPanes({ report, workspace }: State): { current?: Binding;
 
 function setShown(binding: Binding): void {
   const { report, workspace } = useStore.getState();
-  if (!report || (workspace.shown && resolve(report, workspace.shown.value)?.id === binding.id)) return;
-  updateWorkspace({ shown: { value: keyOf(report, binding) } });
+  if (!report) return;
+  const isSame = workspace.shown && resolve(report, workspace.shown.value)?.id === binding.id;
+  if (isSame && !workspace.access) return;
+  updateWorkspace({ access: undefined, shown: isSame ? workspace.shown : { value: keyOf(report, binding) } });
+  if (useStore.getState().list === 'accesses') useStore.setState({ list: 'values' });
+}
+
+function setAccess(access: AccessSummary): void {
+  const { report, workspace, list } = useStore.getState();
+  if (!report || (workspace.access && resolveAccess(report, workspace.access.key)?.id === access.id)) return;
+  updateWorkspace({ access: { key: accessKey(report, access) } });
+  if (list === 'values') useStore.setState({ list: 'accesses' });
+}
+
+export function showAccess(access: AccessSummary): void {
+  useStore.setState({ cursor: undefined, reveal: { line: access.line, focus: false } });
+  setAccess(access);
+}
+
+export function changeAccessView(change: Partial<AccessView>): void {
+  const { report, accessPane, workspace } = useStore.getState();
+  if (!report || !accessPane) return;
+  updateWorkspace({ access: { ...workspace.access, key: accessKey(report, accessPane.access), ...change } });
 }
 
 /** For a choice made outside the editor, which scrolls to the declaration. */
@@ -35,9 +69,15 @@ export function show(binding: Binding): void {
 /** While the report lags behind the text its lines cannot be trusted; the runner calls this again when it has caught up. */
 export function followCursor(cursor: Cursor): void {
   useStore.setState({ cursor });
-  const { report, reportedText, workspace, current } = useStore.getState();
-  const binding = report && reportedText === workspace.text ? drawableAt(report, cursor, current) : undefined;
-  if (binding) setShown(binding);
+  const { report, reportedText, workspace, current, accessPane } = useStore.getState();
+  if (!report || reportedText !== workspace.text) return;
+  const binding = drawableAt(report, cursor, current);
+  const access = accessAt(report, cursor, accessPane?.access);
+  const isOnDeclaration = binding?.line === cursor.line && binding.name === cursor.word;
+  const other = access ?? conflictCalledAt(report, cursor);
+  if (access?.space === 'shared' && !isOnDeclaration) setAccess(access);
+  else if (binding) setShown(binding);
+  else if (other) setAccess(other);
 }
 
 export function goToLine(line: number, column = 1): void {
@@ -57,9 +97,11 @@ export function unpin(pin: number): void {
 /** One pin too many replaces the oldest. */
 export function togglePin(binding: Binding): void {
   const state = useStore.getState();
-  const pane = plannedPanes(state).panes.find((candidate) => candidate.binding?.id === binding.id);
+  const pane = plannedPanes({ ...state, workspace: { ...state.workspace, access: undefined } }).panes.find(
+    (candidate) => candidate.binding?.id === binding.id,
+  );
   if (pane?.pin !== undefined) return unpin(pane.pin);
   if (!state.report) return;
   const view = { ...pane?.view, value: keyOf(state.report, binding) };
-  updateWorkspace({ pins: [...state.workspace.pins, view].slice(-maxPins) });
+  updateWorkspace({ access: undefined, pins: [...state.workspace.pins, view].slice(-maxPins) });
 }

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { setupSchema } from '../sandbox/setup.ts';
 import { newWorkspace, workspaceSchema } from './workspace.ts';
 
 export const storageKey = 'cutescope';
@@ -18,6 +19,9 @@ const recordSchema = v.object({
   /** Edited workspaces that something else replaced, newest first. */
   earlier: v.array(workspaceSchema),
   preferences: preferencesSchema,
+  /** Neither is worth the loss of the record, so one that cannot be read is dropped. */
+  page: v.fallback(v.optional(v.picklist(['workbench', 'banks'])), undefined),
+  banks: v.fallback(v.optional(setupSchema), undefined),
 });
 
 export type Preferences = v.InferOutput<typeof preferencesSchema>;
@@ -45,8 +49,8 @@ export function load(shelf: Shelf): Saved | undefined {
   const data: unknown = unlessRefused(() => JSON.parse(raw));
   const record = v.safeParse(recordSchema, data);
   if (record.success) {
-    const { workspace, earlier, preferences } = record.output;
-    return { workspace, earlier, preferences };
+    const { workspace, earlier, preferences, page, banks } = record.output;
+    return { workspace, earlier, preferences, page, banks };
   }
   unlessRefused(() => shelf().setItem(`${storageKey}.unread`, raw));
   if (!v.is(salvageSchema, data)) return undefined;
@@ -54,9 +58,9 @@ export function load(shelf: Shelf): Saved | undefined {
 }
 
 /** Where room is short, the oldest of the earlier texts go first. False if not even the current one fits. */
-export function save(shelf: Shelf, { workspace, earlier, preferences }: Saved): boolean {
+export function save(shelf: Shelf, { workspace, earlier, preferences, page, banks }: Saved): boolean {
   for (let kept = earlier.length; kept >= 0; kept--) {
-    const record = JSON.stringify({ version: 1, workspace, earlier: earlier.slice(0, kept), preferences });
+    const record = JSON.stringify({ version: 1, workspace, earlier: earlier.slice(0, kept), preferences, page, banks });
     if (unlessRefused(() => (shelf().setItem(storageKey, record), true))) return true;
   }
   return false;

@@ -1,8 +1,12 @@
 import { create } from 'zustand';
+import type { BankPicture } from '../../analysis/access/bank-picture.ts';
+import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
-import type { Binding, HelpEntry, Report } from '../../lang/runtime/report.ts';
+import type { Binding, HelpEntry } from '../../lang/runtime/report.ts';
 import type { Spot, TensorElement } from '../../views/element.ts';
+import type { Run } from '../../workers/client.ts';
 import type { Cursor } from './choice.ts';
+import type { Followed } from './following.ts';
 import { exampleWorkspace, openingExample } from './gallery.ts';
 import { defaultPreferences, type Saved } from './storage.ts';
 import type { View, Workspace } from './workspace.ts';
@@ -18,22 +22,34 @@ export interface Pane {
   readonly failure?: string;
 }
 
+/** The access on the screen. Only one to shared memory has a picture. */
+export interface AccessPane {
+  readonly access: AccessSummary;
+  readonly picture?: BankPicture;
+  readonly failure?: string;
+}
+
 export interface Notice {
   readonly tone: 'info' | 'error';
   readonly text: string;
   readonly link?: string;
   readonly undo?: Workspace;
+  /** An edit that the app made. It can be taken back while the text is still `after`. */
+  readonly edit?: { readonly before: string; readonly after: string };
 }
 
 export interface Hover {
-  readonly spot: Spot;
+  /** Absent for a word of memory that is in no drawn cell. */
+  readonly spot?: Spot;
   readonly element: TensorElement;
   readonly thread?: number;
   readonly value?: number;
 }
 
 export interface State extends Saved {
-  readonly report?: Report;
+  readonly report?: AnalysedReport;
+  /** The run that the report is about. */
+  readonly run?: Run;
   /** The text that the report is about, which lags behind while the user types. */
   readonly reportedText?: string;
   readonly running: boolean;
@@ -41,12 +57,22 @@ export interface State extends Saved {
   /** The binding that `Workspace.shown` stands for, or the first choice. */
   readonly current?: Binding;
   readonly panes: readonly Pane[];
+  readonly accessPane?: AccessPane;
+  readonly list: 'values' | 'accesses' | 'journey';
+  readonly followed?: Followed;
   readonly help: readonly HelpEntry[];
   readonly hover?: Hover;
   /** Set while the picture follows the editor's cursor, which it does until a value is chosen elsewhere. */
   readonly cursor?: Cursor;
   /** A request to the editor. Each is a new object. */
-  readonly reveal?: { readonly line: number; readonly column?: number; readonly focus: boolean };
+  readonly reveal?: {
+    readonly line: number;
+    readonly column?: number;
+    readonly focus: boolean;
+    readonly marked?: boolean;
+  };
+  /** A text that is an edit of the one before, not a new document: the editor keeps its place. */
+  readonly edited?: string;
   readonly notice?: Notice;
   /** Whether the pictures fill the page. */
   readonly enlarged?: boolean;
@@ -59,6 +85,7 @@ export const useStore = create<State>()(() => ({
   preferences: defaultPreferences,
   running: true,
   panes: [],
+  list: 'values',
   help: [],
   systemIsDark: false,
 }));

@@ -30,6 +30,17 @@ const viewSchema = v.object({
   colouring: v.optional(v.picklist(allColourings)),
 });
 
+/** Names an access in a way that outlasts edits: it is the `nth` of those that agree in the rest. */
+const accessKeySchema = v.object({ op: v.string(), buffer: v.string(), launch: count, calls: v.string(), nth: count });
+
+/** With no instruction and no warp, the worst is shown. */
+const accessViewSchema = v.object({
+  key: accessKeySchema,
+  instruction: v.optional(count),
+  warp: v.optional(count),
+  tab: v.optional(v.picklist(['banks', 'fix'])),
+});
+
 const optionsSchema = v.object({
   language: v.optional(v.picklist(['cpp', 'notation'])),
   dialect: v.optional(v.picklist(['cpp', 'dsl'])),
@@ -55,6 +66,8 @@ export const workspaceSchema = v.object({
   options: optionsSchema,
   /** Absent until the user chooses; a likely value is shown meanwhile. */
   shown: v.optional(viewSchema),
+  /** While it is set, this access is on the screen in place of the values. */
+  access: v.optional(accessViewSchema),
   pins: v.pipe(v.array(viewSchema), v.maxLength(maxPins)),
   selection: selectionSchema,
   dock: v.picklist(['output', 'problems', 'inputs']),
@@ -62,6 +75,9 @@ export const workspaceSchema = v.object({
 
 export type ValueKey = v.InferOutput<typeof valueKeySchema>;
 export type View = v.InferOutput<typeof viewSchema>;
+export type AccessKey = v.InferOutput<typeof accessKeySchema>;
+export type AccessView = v.InferOutput<typeof accessViewSchema>;
+export type Step = Pick<AccessView, 'instruction' | 'warp'>;
 export type Options = v.InferOutput<typeof optionsSchema>;
 export type Selection = v.InferOutput<typeof selectionSchema>;
 export type Workspace = v.InferOutput<typeof workspaceSchema>;

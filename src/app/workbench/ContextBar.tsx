@@ -11,7 +11,8 @@ import { useStore } from '../state/store.ts';
 
 // Whose values are shown: the launch, the block and the thread.
 
-function LaunchPicker({ report, current }: { readonly report: Report; readonly current?: Binding }): ReactElement {
+function LaunchPicker({ report, shown }: { readonly report: Report; readonly shown: number | null }): ReactElement {
+  const current = useStore((state) => state.current);
   const bindingsOf = (launch: number | null): Binding[] =>
     report.bindings.filter((binding) => binding.launch === launch);
   const choices = [
@@ -26,7 +27,7 @@ function LaunchPicker({ report, current }: { readonly report: Report; readonly c
     const next = bindings.find((binding) => binding.name === current?.name) ?? firstChoice(bindings);
     if (next) show(next);
   };
-  return <Picker label="Launch" value={current?.launch ?? null} choices={choices} onChange={choose} />;
+  return <Picker label="Launch" value={shown} choices={choices} onChange={choose} />;
 }
 
 const unknownGridSize = 65_536;
@@ -78,14 +79,14 @@ function ThreadPicker({ threads }: { readonly threads: number }): ReactElement {
 
 export function ContextBar(): ReactElement {
   const report = useStore((state) => state.report);
-  const current = useStore((state) => state.current);
+  const shown = useStore((state) => state.accessPane?.access.launch ?? state.current?.launch ?? null);
   const threads = useStore(threadCount);
   const enlarged = useStore((state) => state.enlarged);
-  const launch = report?.launches[current?.launch ?? -1];
+  const launch = report?.launches[shown ?? -1];
   const hasLaunches = report?.bindings.some((binding) => binding.launch !== null);
   return (
     <div className="bar context-bar">
-      {report && hasLaunches && <LaunchPicker report={report} current={current} />}
+      {report && hasLaunches && <LaunchPicker report={report} shown={shown} />}
       {launch && <BlockPicker launch={launch} />}
       {threads > 1 && <ThreadPicker threads={threads} />}
       {!hasLaunches && threads <= 1 && (

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Icon } from '../controls/Icon.tsx';
-import { Tabs } from '../controls/Tabs.tsx';
+import { tabLabel, Tabs } from '../controls/Tabs.tsx';
 import { goToLine } from '../state/showing.ts';
 import { updateWorkspace, useStore } from '../state/store.ts';
 import { Inputs } from './Inputs.tsx';
@@ -38,14 +38,6 @@ function Problems(): ReactElement {
 }
 
 const panels = { output: Output, problems: Problems, inputs: Inputs };
-
-function tabLabel(label: string, count: number, suffix = '', tone = ''): ReactElement {
-  return (
-    <>
-      {label} {count > 0 && <span className={`count ${tone}`}>{`${count}${suffix}`}</span>}
-    </>
-  );
-}
 
 export function Dock(): ReactElement {
   const dock = useStore((state) => state.workspace.dock);

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Picture } from '../../analysis/pictures/picture.ts';
-import { colourings } from '../../views/fills.ts';
+import { type Colouring, colourings } from '../../views/fills.ts';
 import { warpSize } from '../../views/holders.ts';
 import { palettes } from '../../views/palette.ts';
 import { read } from '../../views/reading.ts';
@@ -8,8 +8,7 @@ import { Viewer } from '../../views/viewer.ts';
 import { Picker } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { hover, pick, selectedSpot, step } from '../state/selection.ts';
-import { changeView } from '../state/showing.ts';
-import { type Pane, themeOf, useStore } from '../state/store.ts';
+import { themeOf, useStore } from '../state/store.ts';
 import { Legend } from './Legend.tsx';
 
 const zoomStep = 1.5;
@@ -34,7 +33,15 @@ function HolderTip({ picture, atTop }: { readonly picture: Picture; readonly atT
   );
 }
 
-export function Drawing({ pane, picture }: { readonly pane: Pane; readonly picture: Picture }): ReactElement {
+interface DrawingProps {
+  readonly picture: Picture;
+  readonly wanted?: Colouring;
+  readonly onColouring: (colouring: Colouring) => void;
+  /** For a picture beside another: it opens on the cells that threads hold, and has no legend. */
+  readonly inset?: boolean;
+}
+
+export function Drawing({ picture, wanted, onColouring, inset }: DrawingProps): ReactElement {
   const host = useRef<HTMLDivElement>(null);
   const viewer = useRef<Viewer>(undefined);
   const latest = useRef(picture);
@@ -44,7 +51,7 @@ export function Drawing({ pane, picture }: { readonly pane: Pane; readonly pictu
   const selected = useStore((state) => state.workspace.selection.element);
   const hovered = useStore((state) => state.hover);
   const choices = colourings(picture);
-  const colouring = choices.find((choice) => choice === pane.view.colouring) ?? choices[0];
+  const colouring = choices.find((choice) => choice === wanted) ?? choices[0];
 
   useLayoutEffect(() => {
     const element = host.current;
@@ -66,6 +73,9 @@ export function Drawing({ pane, picture }: { readonly pane: Pane; readonly pictu
     latest.current = picture;
     viewer.current?.show(picture, { palette: palettes[theme], colouring, thread });
   }, [picture, theme, colouring, thread]);
+  useLayoutEffect(() => {
+    if (inset) viewer.current?.frameHeld();
+  }, [picture, inset]);
   useEffect(() => {
     viewer.current?.highlight({ selected, hovered: hovered?.element, hoveredThread: hovered?.thread });
   }, [selected, hovered]);
@@ -104,14 +114,14 @@ export function Drawing({ pane, picture }: { readonly pane: Pane; readonly pictu
         <HolderTip picture={picture} atTop={tipAtTop} />
       </div>
       <div className="pane-footer">
-        <Legend picture={picture} colouring={colouring} thread={thread} />
+        {!inset && <Legend picture={picture} colouring={colouring} thread={thread} />}
         <div className="view-tools">
           {choices.length > 1 && (
             <Picker
               label="Colour"
               value={colouring}
               choices={choices.map((choice) => [choice, choice])}
-              onChange={(next) => changeView(pane, { colouring: next })}
+              onChange={onColouring}
             />
           )}
           <IconButton icon="minus" label="Zoom out" onClick={() => viewer.current?.zoomBy(1 / zoomStep)} />

@@ -140,7 +140,11 @@ export function PaneView({ pane }: { readonly pane: Pane }): ReactElement {
       </div>
       {picture && picture.grids.length > 0 ? (
         <>
-          <Drawing pane={pane} picture={picture} />
+          <Drawing
+            picture={picture}
+            wanted={view.colouring}
+            onColouring={(colouring) => changeView(pane, { colouring })}
+          />
           <Readout picture={picture} />
         </>
       ) : (

@@ -3,6 +3,7 @@ import { Icon } from '../controls/Icon.tsx';
 import { setOptions } from '../state/documents.ts';
 import { goToLine } from '../state/showing.ts';
 import { useStore } from '../state/store.ts';
+import { AccessPaneView } from './AccessPaneView.tsx';
 import { ContextBar } from './ContextBar.tsx';
 import { PaneView } from './PaneView.tsx';
 
@@ -54,7 +55,8 @@ function Blank(): ReactElement {
   const failure = useStore((state) => state.failure);
   const running = useStore((state) => state.running);
   const error = useStore((state) => state.report?.diagnostics.find((diagnostic) => diagnostic.severity === 'error'));
-  if (running) return <div className="blank" />;
+  const hasValues = useStore((state) => Boolean(state.report?.bindings.length));
+  if (running || hasValues) return <div className="blank" />;
   if (failure !== undefined) {
     return (
       <div className="blank" role="alert">
@@ -85,13 +87,19 @@ function Blank(): ReactElement {
 
 export function Pictures(): ReactElement {
   const panes = useStore((state) => state.panes);
+  // The Banks page needs the worker that a search for fixes would take.
+  const accessPane = useStore((state) => (state.page === 'banks' ? undefined : state.accessPane));
   const running = useStore((state) => state.running);
   return (
     <section className="pictures" aria-label="Pictures" aria-busy={running}>
       <ContextBar />
       <Stopped />
       <div className="panes">
-        {panes.length > 0 ? panes.map((pane, i) => <PaneView key={i} pane={pane} />) : <Blank />}
+        {accessPane && <AccessPaneView pane={accessPane} />}
+        {panes.map((pane, i) => (
+          <PaneView key={i} pane={pane} />
+        ))}
+        {!accessPane && panes.length === 0 && <Blank />}
       </div>
     </section>
   );

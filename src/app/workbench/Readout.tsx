@@ -2,19 +2,12 @@ import type { ReactElement } from 'react';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import { findElement } from '../../views/element.ts';
 import { read, type Reading } from '../../views/reading.ts';
+import { type Field, ReadoutBar } from '../controls/ReadoutBar.tsx';
 import { selectedSpot } from '../state/selection.ts';
 import { useStore } from '../state/store.ts';
+import { FollowButton } from './FollowButton.tsx';
 
-function fields({
-  coordinate,
-  nested,
-  offset,
-  unswizzled,
-  bank,
-  holder,
-  threads,
-  holders,
-}: Reading): [string, string | number | undefined][] {
+function fields({ coordinate, nested, offset, unswizzled, bank, holder, threads, holders }: Reading): Field[] {
   return [
     ['Coordinate', coordinate],
     ['Offset', offset],
@@ -35,31 +28,16 @@ function fields({
 export function Readout({ picture }: { readonly picture: Picture }): ReactElement {
   const hover = useStore((state) => state.hover);
   const selection = useStore((state) => state.workspace.selection);
-  const hovered = hover && (picture.grids.includes(hover.spot.grid) ? hover.spot : findElement(picture, hover.element));
+  const hovered =
+    hover && (hover.spot && picture.grids.includes(hover.spot.grid) ? hover.spot : findElement(picture, hover.element));
   const spot = hover ? hovered : selectedSpot(picture, selection);
   const { thread, value } = hover ?? selection;
   const idle =
     picture.threads > 0 ? 'Point at a cell to read it; click to select its thread.' : 'Point at a cell to read it.';
+  const hint = hover ? 'That element is not in this picture.' : `${idle} Scroll to zoom, drag to pan.`;
   return (
-    // Speech follows the keyboard, not every move of the pointer.
-    <div className="readout" role="status" aria-label="Readout" aria-live={hover ? 'off' : 'polite'}>
-      {spot ? (
-        <dl>
-          {fields(read(spot, thread, value)).map(
-            ([label, text]) =>
-              text !== undefined && (
-                <div key={label} data-field={label}>
-                  <dt>{label}</dt>
-                  <dd>{text}</dd>
-                </div>
-              ),
-          )}
-        </dl>
-      ) : (
-        <p className="hint">
-          {hover ? 'That element is not in this picture.' : `${idle} Scroll to zoom, drag to pan.`}
-        </p>
-      )}
-    </div>
+    <ReadoutBar fields={spot && fields(read(spot, thread, value))} hint={hint}>
+      <FollowButton spot={selectedSpot(picture, selection)} />
+    </ReadoutBar>
   );
 }

@@ -8,7 +8,10 @@ import { useStore } from '../state/store.ts';
 
 const maxRows = 1000;
 
-function groupTitle(report: Report, { launch, callers, scope }: Binding): string {
+export function groupTitle(
+  report: Report,
+  { launch, callers, scope }: Pick<Binding, 'launch' | 'callers' | 'scope'>,
+): string {
   const launched = launch === null ? undefined : report.launches[launch];
   const place = scope || callers.at(-1)?.name || (launched ? '' : 'Top level');
   if (!launched)
@@ -97,12 +100,8 @@ export function Values(): ReactElement {
   const tabStop = rows.find((binding) => binding.id === currentId) ?? rows[0];
   const isPinned = (id: number): boolean => panes.some((pane) => pane.pin !== undefined && pane.binding?.id === id);
   return (
-    <section className="values" aria-label="Values">
-      <div className="bar">
-        <h2>
-          Values <span className="count">{matches.length}</span>
-        </h2>
-        <span className="spacer" />
+    <>
+      <div className="list-tools">
         <label className="field">
           <input type="checkbox" checked={onlyDrawable} onChange={(event) => setOnlyDrawable(event.target.checked)} />
           <span>With pictures</span>
@@ -143,6 +142,6 @@ export function Values(): ReactElement {
         )}
         {matches.length === 0 && Boolean(report?.bindings.length) && <p className="hint">No value matches.</p>}
       </div>
-    </section>
+    </>
   );
 }

@@ -1,0 +1,97 @@
+import { pointer } from 'd3';
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactElement,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
+import type { BankPicture } from '../../analysis/access/bank-picture.ts';
+import { bankChart, type BankSpot, bankSpotAt } from '../../views/bank-chart.ts';
+import { bankAxisHeight, bankAxisMarks, bankHighlightMarks, bankMarks } from '../../views/bank-marks.ts';
+import type { Mark } from '../../views/marks.ts';
+import { palettes } from '../../views/palette.ts';
+import type { Size } from '../../views/scene.ts';
+import { svgSurface } from '../../views/surface.ts';
+import { costText } from '../state/accesses.ts';
+import { hoverWord, pickWord, stepLane } from '../state/selection.ts';
+import { themeOf, useStore } from '../state/store.ts';
+
+function Marks({ layers, width, height }: Size & { readonly layers: readonly (readonly Mark[])[] }): ReactElement {
+  const host = useRef<HTMLDivElement>(null);
+  const [surface] = useState(svgSurface);
+  useLayoutEffect(() => host.current?.replaceChildren(surface.node), [surface]);
+  useLayoutEffect(() => surface.draw(layers, { width, height }), [surface, layers, width, height]);
+  return <div className="marks" ref={host} aria-hidden="true" />;
+}
+
+const steps: Readonly<Record<string, 1 | -1>> = { ArrowLeft: -1, ArrowRight: 1 };
+
+interface ChartProps {
+  readonly picture: BankPicture;
+  /** For a picture of another run, whose offsets stand for other elements: it shares only the thread. */
+  readonly foreign?: boolean;
+}
+
+/** One instruction on the banks. It is as wide as its place, and scrolls if it is taller. */
+export function Chart({ picture: given, foreign }: ChartProps): ReactElement {
+  const host = useRef<HTMLDivElement>(null);
+  const [size, setSize] = useState<Size>();
+  const palette = palettes[useStore(themeOf)];
+  const { thread, element: selected } = useStore((state) => state.workspace.selection);
+  const hover = useStore((state) => state.hover);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) =>
+      setSize({ width: contentRect.width, height: contentRect.height - bankAxisHeight }),
+    );
+    if (host.current) observer.observe(host.current);
+    return () => observer.disconnect();
+  }, []);
+  const picture = useMemo(
+    () => (foreign ? { ...given, elements: `other ${given.elements}` } : given),
+    [given, foreign],
+  );
+  const chart = useMemo(() => size && bankChart(picture, size), [picture, size]);
+  const axis = useMemo(() => (chart ? [bankAxisMarks(chart, palette)] : []), [chart, palette]);
+  const base = useMemo(() => (chart ? bankMarks(chart, palette, thread) : []), [chart, palette, thread]);
+  const highlights = { selected, hovered: hover?.element, hoveredThread: hover?.thread };
+
+  const spotAt = (event: MouseEvent): BankSpot | undefined =>
+    chart && bankSpotAt(chart, pointer(event.nativeEvent, event.currentTarget));
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key in steps) stepLane(picture, steps[event.key]);
+    else if (event.key === 'Escape') pickWord(picture, undefined);
+    else return;
+    event.preventDefault();
+  };
+  return (
+    <div
+      className="bank-chart"
+      ref={host}
+      role="application"
+      tabIndex={0}
+      aria-label={`Banks of warp ${picture.warp}: ${costText(picture)}. Left and right arrows choose a lane.`}
+      onKeyDown={onKeyDown}
+    >
+      {chart && (
+        <>
+          <Marks layers={axis} width={chart.width} height={bankAxisHeight} />
+          <div
+            onPointerMove={(event) => hoverWord(picture, spotAt(event))}
+            onPointerLeave={() => hoverWord(picture, undefined)}
+            onClick={(event) => pickWord(picture, spotAt(event))}
+          >
+            <Marks
+              layers={[base, bankHighlightMarks(chart, highlights, palette)]}
+              width={chart.width}
+              height={chart.height}
+            />
+          </div>
+        </>
+      )}
+    </div>
+  );
+}

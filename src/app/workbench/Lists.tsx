@@ -1,0 +1,35 @@
+import type { ReactElement } from 'react';
+import { tabLabel, Tabs } from '../controls/Tabs.tsx';
+import { toneOf } from '../state/accesses.ts';
+import { useStore } from '../state/store.ts';
+import { Accesses } from './Accesses.tsx';
+import { JourneyList } from './JourneyList.tsx';
+import { Values } from './Values.tsx';
+
+const panels = { values: Values, accesses: Accesses, journey: JourneyList };
+
+export function Lists(): ReactElement {
+  const list = useStore((state) => state.list);
+  const { bindings = [], accesses = [] } = useStore((state) => state.report) ?? {};
+  const conflicts = accesses.filter((access) => toneOf(access) === 'conflict').length;
+  const tabs = [
+    { id: 'values', label: tabLabel('Values', bindings.length) },
+    {
+      id: 'accesses',
+      label:
+        conflicts > 0
+          ? tabLabel('Accesses', conflicts, conflicts > 1 ? ' conflicts' : ' conflict', 'error')
+          : tabLabel('Accesses', accesses.length),
+    },
+    { id: 'journey', label: 'Journey' },
+  ] as const;
+  const Panel = panels[list];
+  return (
+    <section className="values" aria-label="Values, accesses and journey">
+      <div className="bar">
+        <Tabs label="Lists" tabs={tabs} selected={list} onSelect={(next) => useStore.setState({ list: next })} />
+      </div>
+      <Panel />
+    </section>
+  );
+}

@@ -1,0 +1,24 @@
+import type { BankPicture } from '../analysis/access/bank-picture.ts';
+import type { AccessSummary } from '../analysis/access/summary.ts';
+import { bankChart } from './bank-chart.ts';
+import { bankAxisHeight, bankAxisMarks, bankMarks } from './bank-marks.ts';
+import { counted, explanation } from './bank-reading.ts';
+import { type Figure, Sheet } from './figure.ts';
+import { palettes } from './palette.ts';
+
+const width = 700;
+
+/** One instruction on the banks, on paper. */
+export function bankFigure({ op, buffer, line }: AccessSummary, picture: BankPicture): Figure {
+  const sheet = new Sheet(width);
+  sheet.title(`${op} ${buffer}, line ${line}: ${counted(picture.wavefronts, 'wavefront')}, ideal ${picture.ideal}`);
+  sheet.note(`Warp ${picture.warp}, ${picture.instructions[picture.instruction]}. ${explanation(picture, op)}`);
+  const chart = bankChart(picture, { width, height: 700 }, sheet.y + bankAxisHeight);
+  sheet.add(
+    [...bankAxisMarks(chart, palettes.light, sheet.y), ...bankMarks(chart, palettes.light)],
+    chart.height - sheet.y,
+  );
+  sheet.note('A row is 128 bytes. Cells show lanes, underlined where others share the word. Collisions are boxed.');
+  sheet.note(picture.notes.join(' '));
+  return sheet.finish();
+}

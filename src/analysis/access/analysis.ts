@@ -84,6 +84,14 @@ export function analyseAccesses(outcome: Outcome, excerpts: Excerpts): AccessAna
     return { ...row, unknown, covers, notes };
   });
   const gaps = [...trace.gaps, ...unknowns.lostViews()];
-  for (const gap of gaps) accesses.push(gapSummary(trace, gap, accesses.length));
+  for (const gap of gaps) {
+    accesses.push(gapSummary(trace, gap, accesses.length));
+    if (gap.kind?.space === 'shared')
+      findings.push({
+        severity: 'info',
+        place: gap,
+        message: `the cost of this ${gap.kind.op} is unknown: ${gap.reason}`,
+      });
+  }
   return { accesses, diagnostics: diagnosticsOf([...findings, ...ownershipFindings(outcome, judge.patterns, gaps)]) };
 }

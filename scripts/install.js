@@ -1,10 +1,7 @@
 // Installs what is missing: the packages, and with --browser a Chromium for the browser tests.
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { findBrowser } from './browser.js';
-
-const STAMP = 'node_modules/.lockfile-hash';
 
 function succeeds(command, ...args) {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
@@ -16,11 +13,16 @@ function fail(message) {
   process.exit(1);
 }
 
+function packagesIn(lockfile) {
+  return existsSync(lockfile) ? JSON.parse(readFileSync(lockfile, 'utf8')).packages : {};
+}
+
+// npm lists what it has installed in node_modules/.package-lock.json. Optional packages are for other platforms.
 function installPackages() {
-  const hash = createHash('sha256').update(readFileSync('package-lock.json')).digest('hex');
-  if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === hash) return;
+  const installed = packagesIn('node_modules/.package-lock.json');
+  const isMissing = ([path, { version, optional }]) => path !== '' && !optional && installed[path]?.version !== version;
+  if (!Object.entries(packagesIn('package-lock.json')).some(isMissing)) return;
   if (!succeeds('npm', 'ci', '--include=dev')) fail('Could not install the packages: see the output of npm above.');
-  writeFileSync(STAMP, hash);
 }
 
 async function installBrowser() {

@@ -6,6 +6,7 @@ import { mendSource } from '../analysis/fix/mend.ts';
 import { inspectNow } from '../analysis/inspection.ts';
 import { type Command, EXIT, UsageError, parseCommandLine } from './command.ts';
 import { checkThread } from './inspect.ts';
+import { reportJson } from './json.ts';
 import { SOURCE_FLAGS, type Source, printDiagnostics, readSource } from './source.ts';
 
 const isConflict = ({ wavefronts = 0, ideal = 0 }: AccessSummary): boolean => wavefronts > ideal;
@@ -116,7 +117,9 @@ function verdictOn({ accesses, diagnostics }: AnalysedReport): number {
 function mend({ text, options, include, thread }: Source, before: AnalysedReport, asJson: boolean): number {
   const mended = mendSource(text, options, include);
   const after = mended.text === text ? before : inspectNow(mended.text, options, include).report(thread);
-  process.stdout.write(asJson ? `${JSON.stringify({ ...after, mended }, undefined, 2)}\n` : mended.text);
+  process.stdout.write(
+    asJson ? reportJson(after, { mended: { text: mended.text, notes: mended.notes } }) : mended.text,
+  );
   printDiagnostics(after.diagnostics.filter(({ severity }) => severity !== 'info'));
   const outcome = `${mended.text === text ? 'Nothing was changed.' : 'Now'} ${summary(after)}`;
   process.stderr.write([...mended.notes, ...changes(before, after), outcome].map((line) => `${line}\n`).join(''));
@@ -145,9 +148,7 @@ export const banksCommand: Command = {
     const report = inspectNow(text, options, include).report(thread);
     checkThread(report);
     if (values.fix) return mend(source, report, values.json === true);
-    process.stdout.write(
-      values.json ? `${JSON.stringify(report, undefined, 2)}\n` : listing(report, options.file ?? ''),
-    );
+    process.stdout.write(values.json ? reportJson(report) : listing(report, options.file ?? ''));
     printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !values.json));
     return verdictOn(report);
   },

@@ -21,6 +21,8 @@ const ACCESS = [
   'file',
   'line',
   'column',
+  'endLine',
+  'endColumn',
   'launch',
   'callers',
   'op',
@@ -28,6 +30,7 @@ const ACCESS = [
   'buffer',
   'bytes',
   'wavefronts',
+  'total',
   'ideal',
   'sectors',
   'idealSectors',
@@ -42,7 +45,7 @@ function pick<T>(rows: readonly T[], fields: readonly (keyof T)[]): object[] {
   return rows.map((row) => Object.fromEntries(fields.map((field) => [field, row[field]])));
 }
 
-export function reportJson(report: AnalysedReport): string {
+export function reportJson(report: AnalysedReport, more: object = {}): string {
   const printed = {
     version: report.version,
     language: report.language,
@@ -57,6 +60,7 @@ export function reportJson(report: AnalysedReport): string {
     entry: report.entry,
     stopped: report.stopped,
     output: report.output,
+    ...more,
   };
   return `${JSON.stringify(printed, undefined, 2)}\n`;
 }

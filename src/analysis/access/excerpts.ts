@@ -24,11 +24,3 @@ export class Excerpts {
       .join('\n');
   }
 }
-
-export function encloses(outer: Span, inner: Span): boolean {
-  return (
-    outer.file === inner.file &&
-    (inner.line - outer.line || inner.column - outer.column) >= 0 &&
-    (outer.endLine - inner.endLine || outer.endColumn - inner.endColumn) >= 0
-  );
-}

@@ -2,7 +2,7 @@ import { count } from '../../algebra/format.ts';
 import { LIMITS } from '../../lang/runtime/limits.ts';
 import type { Span } from '../../lang/runtime/span.ts';
 import { type Access, type CallPath, type Trace, isAfterSkip } from '../../lang/runtime/trace.ts';
-import { encloses } from './excerpts.ts';
+import { encloses } from '../../lang/runtime/span.ts';
 import type { Merged } from './merging.ts';
 import type { Verdict } from './verdict.ts';
 import { warpAddresses } from './wavefronts.ts';

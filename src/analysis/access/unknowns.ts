@@ -5,7 +5,8 @@ import type { Access, BindingRecord, CallPath, Gap, Trace } from '../../lang/run
 import { Unknown, type Value } from '../../lang/runtime/value.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
-import { type Excerpts, encloses } from './excerpts.ts';
+import { encloses } from '../../lang/runtime/span.ts';
+import type { Excerpts } from './excerpts.ts';
 import { bufferName } from './tile.ts';
 
 // An unknown index leaves only NaN in an address, and an unknown pointer leaves no access at all. The names that the

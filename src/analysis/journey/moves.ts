@@ -34,11 +34,17 @@ function isPlainAssignment(excerpts: Excerpts, load: Issued, store: Issued): boo
     endLine: from.line,
     endColumn: from.column,
   });
+  const after = excerpts.of({ file: from.file, line: from.endLine, column: from.endColumn, endLine: from.endLine + 1 });
   const code = excerpts.of(from);
   const callee = /^(\w+)\s*\(/.exec(code)?.[1];
   const isVariable = (name: string): boolean =>
     [...load.access.path.bindings.values()].flat().some((record) => record.name === name);
-  return between.trim() === '=' && isPlace(code) && (callee === undefined || isVariable(callee));
+  return (
+    between.trim() === '=' &&
+    /^\s*([;,]|$)/.test(after) &&
+    isPlace(code) &&
+    (callee === undefined || isVariable(callee))
+  );
 }
 
 /** The recorded moves, and one for each load and store that is not part of any, in the order in which they ran. */

@@ -77,6 +77,7 @@ function placeOfField(cx: Context, object: Result, name: string, label?: string)
   const named = label !== undefined && isArray && typeof pointer.at === 'number';
   return new Stored(
     named ? pointer.with({ region: { name: label, start: pointer.at, bits: field.type.bits } }) : pointer,
+    cx.m.span,
   );
 }
 

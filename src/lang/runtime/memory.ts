@@ -11,6 +11,7 @@ import { isNull } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { forgotten, reachable, select } from './merge.ts';
 import { Unsupported } from './signals.ts';
+import { encloses } from './span.ts';
 import { ArrayType, RecordType, type Type, alignmentOf, isScalarType, pointee, typeOf } from './type.ts';
 import { Cell, Part, type Ref, type Result, Stored, Struct, Unknown, type Value, isTupleValue } from './value.ts';
 
@@ -22,7 +23,7 @@ export function allocateLocal(m: Machine, type: Type, count: number, zeroed = fa
 export function load(m: Machine, x: Result): Value {
   if (x instanceof Cell) return x.memory ? read(m, x.memory) : x.value;
   if (x instanceof Stored) {
-    note(m, 'ld', x.pointer);
+    note(m, 'ld', x);
     return read(m, x.pointer);
   }
   if (!(x instanceof Part)) return x;
@@ -37,7 +38,7 @@ export function store(m: Machine, target: Ref, value: Value): void {
     if (isTupleValue(whole))
       store(m, target.whole, whole.with(target.index, convert(m, value, typeOf(whole[target.index]))));
   } else if (target instanceof Stored) {
-    note(m, 'st', target.pointer);
+    note(m, 'st', target);
     write(m, target.pointer, value);
   } else if (target.memory) {
     write(m, target.memory, value);
@@ -69,13 +70,17 @@ function assign(m: Machine, cell: Cell, given: Value): void {
 }
 
 /** A struct moves in pieces as wide as its alignment, up to 16 bytes. */
-function note(m: Machine, op: 'ld' | 'st', pointer: Pointer): void {
+function note(m: Machine, op: 'ld' | 'st', { pointer, span: named }: Stored): void {
   const type = pointee(pointer);
   if (type instanceof ArrayType || !m.watches(pointer) || !(type.bits <= 4096)) return;
   const piece = Math.min(128, alignmentOf(type));
+  // An operand is read when the whole expression is worked out, but the access is the operand's own.
+  const { span } = m;
+  if (named && encloses(span, named)) m.span = named;
   for (let done = 0; done < type.bits; done += piece) {
     m.access({ op, bytes: piece / 8 }, pointer, pointer.with({ type: { name: '', bits: 1 } }).locate(done));
   }
+  m.span = span;
 }
 
 export function fieldPointer(pointer: Pointer, { at, type }: { readonly at: number; readonly type: Type }): Pointer {

@@ -6,3 +6,12 @@ export interface Span {
   readonly endLine: number;
   readonly endColumn: number;
 }
+
+export function encloses(outer: Span, inner: Span): boolean {
+  const startsInside = (inner.line - outer.line || inner.column - outer.column) >= 0;
+  return (
+    outer.file === inner.file &&
+    startsInside &&
+    (outer.endLine - inner.endLine || outer.endColumn - inner.endColumn) >= 0
+  );
+}

@@ -6,6 +6,7 @@ import { BOOL, INT, type ScalarType } from '../../numerics/scalar-type.ts';
 import type { Iterator, Pointer } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
+import type { Span } from './span.ts';
 import type { RecordType, Type } from './type.ts';
 
 /** A plain number is a static integer, as in the algebra; an array is a tuple; a string is a C string. Types are values too. */
@@ -69,7 +70,11 @@ export class Cell {
 
 /** An object in memory. */
 export class Stored {
-  constructor(readonly pointer: Pointer) {}
+  constructor(
+    readonly pointer: Pointer,
+    /** The expression that named it. */
+    readonly span?: Span,
+  ) {}
 }
 
 /** An element of a tuple that is held in a variable. */
@@ -115,4 +120,10 @@ export function intValue(n: number, constant = false): Scalar {
 
 export function boolValue(holds: boolean, constant = false): Scalar {
   return new Scalar(BOOL, Number(holds), constant);
+}
+
+/** The number that a result is or that its variable holds, for the fast paths. */
+export function plainNumber(result: Result): Scalar | undefined {
+  const value = result instanceof Cell && !result.memory ? result.value : result;
+  return value instanceof Scalar ? value : undefined;
 }

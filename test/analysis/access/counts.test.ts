@@ -7,6 +7,11 @@ const asKernel = (kernel: string | Kernel): Kernel => (typeof kernel === 'string
 const S = '__shared__ __align__(16) float s[2048];';
 
 const PLAIN: readonly Row[] = [
+  [
+    'two loads in one expression',
+    `${S} s[t] = 1; s[32 + t] = 1; __syncthreads(); out[t] = s[t] + s[2 * t];`,
+    ['st 4: 1/1', 'st 4: 1/1', 'ld 4: 1/1', 'ld 4: 2/1'],
+  ],
   ['a stride of two', `${S} s[2 * t] = 1;`, ['st 4: 2/1']],
   [
     'a transpose in a 2-D block',

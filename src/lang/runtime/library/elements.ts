@@ -17,7 +17,7 @@ import { type Result, Stored, Unknown, type Value, intValue } from '../value.ts'
 import { asIntTuple } from './builtin.ts';
 
 export function dereference(m: Machine, iterator: Iterator, offset: IntTuple = 0): Result {
-  if (iterator instanceof Pointer) return new Stored(iterator.element(dataOf(asInt(offset))));
+  if (iterator instanceof Pointer) return new Stored(iterator.element(dataOf(asInt(offset))), m.span);
   if (!(iterator instanceof Counter))
     return drain(m.invoke(iterator.fn as Value, [dereference(m, iterator.inner, offset)]));
   const position = fromTerm(m, asCoordinate(addOffsets(iterator.origin, offset)));

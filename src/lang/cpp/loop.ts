@@ -28,6 +28,9 @@ import { constantOf } from '../runtime/library/builtin.ts';
 /** `inspect` runs at least this many rounds of any loop. */
 const FIRST_ROUNDS = 3;
 
+/** Skipping rounds of a loop this short saves little, and would leave its stage counters unknown. */
+const FEW_ROUNDS = 8;
+
 /** A loop that can end early gets this many rounds to do so, before it is judged by its bound. */
 const ROUNDS_TO_BREAK = 256;
 
@@ -95,8 +98,9 @@ class LoopRun {
     const { m } = this.cx;
     if (m.mode === 'execute' || (left !== undefined && left <= 1)) return false;
     if (this.launchesRepeat) return true;
-    const budget = !m.launch ? BUDGETS.host : isStatic ? BUDGETS.unrolled : BUDGETS.runTime;
     const total = this.rounds + (left ?? 0);
+    const isShort = left !== undefined && total <= FEW_ROUNDS;
+    const budget = !m.launch ? BUDGETS.host : isStatic || isShort ? BUDGETS.unrolled : BUDGETS.runTime;
     return (
       this.rounds >= FIRST_ROUNDS &&
       (total > budget.rounds || ((m.steps - this.before.steps) / this.rounds) * total > budget.steps)

@@ -67,13 +67,10 @@ export function* evaluateCall(cx: Context, node: ast.Call, scope: Scope): Run<Re
     ((beside && besideArguments(cx, beside, args)) || evaluateName(cx, node.callee as ast.Name, scope, 'callee'));
   cx.at(node.span);
   cx.m.steps++;
-  if (
-    callee instanceof Overloads &&
-    name !== undefined &&
-    callee.self === undefined &&
-    node.span.file !== PRELUDE_FILE
-  ) {
-    const library = cuteFunctions.get(name) ?? fixedNames().get(name);
+  // The program's own overloads add to the library's function of that name, and do not hide it.
+  const joinsLibrary = node.callee.kind === 'name' && (name !== undefined || plainName(node.callee.scope) === 'cute');
+  if (callee instanceof Overloads && joinsLibrary && callee.self === undefined && node.span.file !== PRELUDE_FILE) {
+    const library = cuteFunctions.get(callee.name) ?? fixedNames().get(callee.name);
     if (library instanceof Builtin && !findMatch(cx, callee, args)) {
       return yield* invoke(cx, withTemplateArgs(cx, library, callee.templateArgs), args);
     }
@@ -188,7 +185,8 @@ export function* runBody(
           ? [...outer.names.values()].map((arg) => argumentKey(arg as Value)).join()
           : (outer.record?.name ?? ''),
     };
-    Object.assign(cx, { frame, exits: {} });
+    cx.frame = frame;
+    cx.exits = {};
     if (decl.name === 'constructor' && self instanceof Cell && self.value instanceof Struct)
       yield* initializeMembers(cx, decl, self.value, scope);
     yield* executeBlock(cx, decl.body?.body ?? [], scope);
@@ -197,7 +195,9 @@ export function* runBody(
     if (frame.doubt) return either(load(m, result), frame.doubt.value, frame.doubt.reason);
     return result instanceof Scalar && isConstantCall(decl, args) ? asConstant(result) : result;
   } finally {
-    Object.assign(cx, saved);
+    cx.frame = saved.frame;
+    cx.exits = saved.exits;
+    cx.owner = saved.owner;
     m.mask = mask;
   }
 }

@@ -1,6 +1,7 @@
 import { CuteError } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
 import { Pointer } from '../../tensor/iterator.ts';
+import { convertScalar } from '../../tensor/scalar.ts';
 import { convert, placeholder, zeroValue } from '../runtime/conversion.ts';
 import { asType } from '../runtime/library/builtin.ts';
 import { allocateLocal, copyOf, load, write } from '../runtime/memory.ts';
@@ -16,7 +17,7 @@ import {
   isStaticType,
   sameType,
 } from '../runtime/type.ts';
-import { Cell, NOTHING, type Result, Stored, Unknown, type Value, isRef } from '../runtime/value.ts';
+import { Cell, NOTHING, type Result, Stored, Unknown, type Value, isRef, plainNumber } from '../runtime/value.ts';
 import { constructRecord, deduceRecord, startsPlainly, takeItems } from './aggregate.ts';
 import { callOverloads, invoke } from './call.ts';
 import { requireSameStaticParts } from './constant.ts';
@@ -51,6 +52,8 @@ export function* builtInValue(cx: Context, result: Result, wanted?: Type): Run<V
 /** The value of a new object of that type, made from `given` as by `T x = given`. With no type, a plain copy. */
 export function* initialize(cx: Context, type: Type | undefined, given: Result): Run<Value> {
   const { m } = cx;
+  const number = plainNumber(given);
+  if (number && isScalarType(type)) return convertScalar(number, type);
   if (given instanceof InitList)
     return type ? yield* construct(cx, type, given.items, 'braces', given.designators) : given;
   const record = recordOf(given);

@@ -121,6 +121,8 @@ export function openNamespace(name: string | undefined, scope: Scope): Scope {
   const earlier = scope.names.get(name);
   if (earlier instanceof Namespace && earlier.scope) return earlier.scope;
   const inner = new Scope(scope);
+  // CuTe's names are found unqualified, and so are those that a program adds to them.
+  if (name === 'cute') scope.usings.push(inner);
   scope.with(name, new Namespace(name, inner, LIBRARY_NAMESPACES.has(name) ? name : undefined));
   return inner;
 }

@@ -17,7 +17,8 @@ import { mentionedNames, plainName, walk } from './walk.ts';
 /** How much of the patterns is spelled out. Of two templates that fit, the compiler takes the more specific. */
 export function specificity(patterns: readonly Expr[], params: readonly TemplateParam[]): number {
   const open = new Set(params.map((param) => param.name));
-  let score = params.some((param) => param.pack) ? -0.5 : 0;
+  // A pack is less specific than any list, and the more so the earlier it starts.
+  let score = params.some((param) => param.pack) ? -0.5 / Math.max(1, patterns.length) : 0;
   walk(patterns, (node) => {
     const isOpen = node.kind === 'name' && open.delete(node.name);
     if (!isOpen && !['const', 'reference', 'expand', 'auto'].includes(node.kind)) score++;

@@ -7,7 +7,8 @@ import { nullPointer } from '../runtime/heap.ts';
 import { load } from '../runtime/memory.ts';
 import { type Run, drain } from '../runtime/signals.ts';
 import { VOID } from '../runtime/type.ts';
-import { Cell, NOTHING, type Result, Unknown, type Value, boolValue } from '../runtime/value.ts';
+import { NOTHING, type Result, Unknown, type Value, boolValue, plainNumber } from '../runtime/value.ts';
+import { evaluateAssign, evaluateIncrement } from './assignment.ts';
 import { evaluateCall, makeClosure } from './call.ts';
 import { requireConstant } from './constant.ts';
 import { evaluateBraces, evaluateCast, evaluateNew } from './construction.ts';
@@ -16,7 +17,7 @@ import { evaluateLaunch } from './launch.ts';
 import { evaluateCondition, evaluateConditional, evaluateLogical } from './logic.ts';
 import { evaluateIndex, evaluateMember } from './member.ts';
 import { type Role, evaluateName, lookUp, selfOf } from './name.ts';
-import { addressOf, applyBinary, evaluateAssign, evaluateIncrement, evaluateUnary } from './operator.ts';
+import { addressOf, applyBinary, evaluateUnary } from './operator.ts';
 import { Pack, Scope } from './scope.ts';
 import type { Expr, Fold } from './syntax/ast.ts';
 import { evaluateTypeNode, measureType } from './type-expression.ts';
@@ -52,11 +53,6 @@ function immediate(cx: Context, node: Expr, scope: Scope, role: Role): Result | 
     default:
       return undefined;
   }
-}
-
-function plainNumber(result: Result): Scalar | undefined {
-  const value = result instanceof Cell && !result.memory ? result.value : result;
-  return value instanceof Scalar ? value : undefined;
 }
 
 /** A refusal becomes a diagnostic at the innermost expression, and an unknown value. */

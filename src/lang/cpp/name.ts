@@ -71,13 +71,9 @@ function qualified(cx: Context, node: Name, given: Value, scope: Scope, role: Ro
   const { name } = node;
   const owner = given instanceof Template ? load(cx.m, instantiate(cx, given, [])) : given;
   if (owner instanceof Namespace) {
+    // A namespace of the program is taken to say `using namespace cute`.
     const own = owner.scope && inScope(owner.scope, name);
-    const found =
-      own === undefined
-        ? owner.library === undefined
-          ? undefined
-          : libraryName(cx, owner.library, name)
-        : resolved(own);
+    const found = own === undefined ? libraryName(cx, owner.library ?? 'cute', name) : resolved(own);
     return found ?? cx.inputs.undeclared(`${owner.name}::${name}`, role, scope, owner.library !== undefined);
   }
   if (owner instanceof Unknown) return cx.inputs.member(owner, '::', name, role, scope);

@@ -135,7 +135,6 @@ export class UserRecord extends RecordType {
   member(name: string): Declared | undefined {
     const own = this.scope.names.get(name);
     if (own !== undefined || name === 'constructor') return own;
-    if (this.bases.length === 0) return undefined;
     for (const base of this.bases) {
       const found =
         base instanceof UserRecord

@@ -1,6 +1,5 @@
 import { union } from '../../tensor/mask.ts';
-import { load } from '../runtime/memory.ts';
-import { select } from '../runtime/merge.ts';
+import { selectResult } from '../runtime/merge.ts';
 import type { Run } from '../runtime/signals.ts';
 import { Cell, NOTHING, Unknown, isRef } from '../runtime/value.ts';
 import { destroy } from './aggregate.ts';
@@ -24,6 +23,7 @@ import { evaluateName } from './name.ts';
 import { Namespace, Scope } from './scope.ts';
 import type { Statement } from './syntax/ast.ts';
 import { bindName, declareBindings, declareVariable } from './variable.ts';
+import { isPure, perNode } from './walk.ts';
 
 /**
  * A statement gives true if some threads go on to the next one, and leaves them in the machine's mask.
@@ -36,7 +36,25 @@ export function* executeAll(cx: Context, statements: readonly Statement[], scope
   return true;
 }
 
-export function* executeBlock(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
+function endsInReturn(node: Statement | undefined): boolean {
+  return node?.kind === 'block' ? endsInReturn(node.body.at(-1)) : node?.kind === 'return';
+}
+
+/** What follows `if (…) { …; return; }` is its else. Written so, the two can run side by side and meet at barriers. */
+const withElseAfterReturn = perNode((statements: readonly Statement[]): readonly Statement[] => {
+  const at = statements.findIndex(
+    (node) => node.kind === 'if' && !node.otherwise && !node.init && endsInReturn(node.then) && !isPure(node.then),
+  );
+  const node = statements[at];
+  if (node?.kind !== 'if') return statements;
+  return [
+    ...statements.slice(0, at),
+    { ...node, otherwise: { kind: 'block', span: node.span, body: statements.slice(at + 1) } },
+  ];
+});
+
+export function* executeBlock(cx: Context, body: readonly Statement[], scope: Scope): Flow {
+  const statements = cx.block && cx.m.mode === 'execute' ? withElseAfterReturn(body) : body;
   let goesOn = true;
   for (let i = 0; goesOn && i < statements.length; i++) goesOn = yield* execute(cx, statements[i], scope);
   if (!scope.mortals) return goesOn;
@@ -133,6 +151,6 @@ function* executeReturn(cx: Context, node: Extract<Statement, { kind: 'return' }
   const earlier = frame.result;
   frame.result ??= new Unknown(`the value returned on line ${node.span.line} could not be converted`);
   const result = frame.returnsReference && isRef(given) ? given : yield* initialize(cx, frame.returns, given);
-  frame.result = earlier === undefined ? result : select(m.mask, load(m, result), load(m, earlier));
+  frame.result = earlier === undefined ? result : selectResult(m, m.mask, result, earlier);
   return false;
 }

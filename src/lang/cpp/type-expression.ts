@@ -9,6 +9,7 @@ import { Cell, type Result, Stored, Unknown, type Value } from '../runtime/value
 import type { Context } from './context.ts';
 import { evaluate, evaluateNow } from './expression.ts';
 import { LibraryTemplate } from './library/library-template.ts';
+import { PRELUDE_FILE } from './library/prelude.ts';
 import { findName } from './name.ts';
 import { type Scope, Template } from './scope.ts';
 import type { Expr } from './syntax/ast.ts';
@@ -36,7 +37,7 @@ export function typeOfUnevaluated(cx: Context, node: Expr, scope: Scope): Type {
 }
 
 export function evaluateType(cx: Context, node: Expr, scope: Scope): Type {
-  const value = evaluateNow(cx, node, scope, 'type');
+  const value = node.kind === 'fundamental' ? evaluateTypeNode(cx, node, scope) : evaluateNow(cx, node, scope, 'type');
   if (value instanceof Unknown || isType(value)) return value;
   cx.at(node.span);
   try {
@@ -53,7 +54,9 @@ export function isDeduced(cx: Context, node: Expr, scope: Scope): boolean {
   if (node.kind !== 'name' || node.args) return node.kind === 'auto';
   try {
     const found = findName(cx, node, scope, 'type');
-    return found instanceof Template || found instanceof LibraryTemplate;
+    if (!(found instanceof Template)) return found instanceof LibraryTemplate;
+    // `plus` is a template in the standard library and a plain struct in CuTe, and one declaration serves both.
+    return !(found.decl.span.file === PRELUDE_FILE && found.decl.template?.[0].fallback);
   } catch (error) {
     if (error instanceof CuteError) return false;
     throw error;

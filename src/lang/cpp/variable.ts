@@ -42,8 +42,9 @@ export function bindName(cx: Context, scope: Scope, site: Site, place: Result): 
   if (site.span.file === PRELUDE_FILE) return;
   const memory = place instanceof Stored ? place.pointer : place instanceof Cell ? place.memory : undefined;
   const value = !memory ? load(m, place) : pointee(memory) instanceof ArrayType ? read(m, memory) : memory;
-  nameBuffers(value, site.name);
-  const sample = m.bind({ ...site, scope: cx.owner }, value);
+  if (!(value instanceof Scalar)) nameBuffers(value, site.name);
+  const { name, span, endLine, role } = site;
+  const sample = m.mode === 'inspect' ? m.bind({ name, span, endLine, role, scope: cx.owner }, value) : undefined;
   if (place instanceof Cell && value instanceof Unknown && value.reason === NEVER_ASSIGNED) {
     place.onFirstAssignment = (first) => sample && (sample.value = first);
   }

@@ -44,7 +44,7 @@ export function plainName(expr: Expr | undefined): string | undefined {
 }
 
 /** Whether an expression can be run for its type alone, at little cost and to no effect. */
-export const isPure = perNode((root: Expr): boolean => {
+export const isPure = perNode((root: Node): boolean => {
   let pure = true;
   walk(root, ({ kind }) => void (pure &&= !['call', 'assign', 'increment', 'new', 'launch', 'throw'].includes(kind)));
   return pure;

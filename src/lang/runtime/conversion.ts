@@ -21,7 +21,7 @@ import {
   sameType,
   typeOf,
 } from './type.ts';
-import { Address, Entity, Unknown, type Value, boolValue, isTupleValue } from './value.ts';
+import { Address, Cell, Entity, Struct, Unknown, type Value, boolValue, isTupleValue } from './value.ts';
 
 /** A static integer or `_` as the `int` that it converts to. */
 export function asScalar(value: Value): Scalar | undefined {
@@ -49,7 +49,11 @@ function toPointer(m: Machine, value: Value, to: Type): Value {
   if (value instanceof Address) {
     const same =
       to === VOID || to instanceof PointerType || to instanceof Unknown || sameType(new PointerType(to), typeOf(value));
-    return same ? value : spill(m, value.target).with({ type: to });
+    // A pointer to a base keeps the whole object, whose virtual methods it calls.
+    const held = value.target instanceof Cell ? value.target.value : undefined;
+    return same || (held instanceof Struct && held.type.derivesFrom(to))
+      ? value
+      : spill(m, value.target).with({ type: to });
   }
   const address = asScalar(value);
   if (!address) return value;

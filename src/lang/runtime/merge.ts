@@ -1,14 +1,16 @@
 import type { Dynamic } from '../../algebra/int.ts';
 import { type Lanes, collapse, laneOf, zipLanes } from '../../algebra/lanes.ts';
 import { type Term, isTermLeaf, mapDynamic, withData } from '../../algebra/term.ts';
-import { Counter, type Iterator, Pointer, Transformed, baseIterator, isIterator } from '../../tensor/iterator.ts';
+import { INT } from '../../numerics/scalar-type.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
+import { Counter, type Iterator, Pointer, Transformed, baseIterator, isIterator } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import { Scalar, convertScalar, wideScalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
-import { INT } from '../../numerics/scalar-type.ts';
+import type { Machine } from './machine.ts';
+import { load } from './memory.ts';
 import { sameType, typeOf } from './type.ts';
-import { Address, Cell, Struct, Unknown, type Value, isTupleValue } from './value.ts';
+import { Address, Cell, type Result, Stored, Struct, Unknown, type Value, isTupleValue } from './value.ts';
 
 // Two values of one type differ only in their run-time numbers, so they can be combined number by number.
 
@@ -115,4 +117,12 @@ export function reachable(value: Value, seen = new Set<Buffer | Cell>()): Set<Bu
     reachable(target.target.value, seen.add(target.target));
   }
   return seen;
+}
+
+/** As `select`, but two places in one buffer stay a place, which can be assigned. */
+export function selectResult(m: Machine, mask: Mask, inside: Result, outside: Result): Result {
+  if (inside === outside) return inside;
+  const pointer =
+    inside instanceof Stored && outside instanceof Stored && select(mask, inside.pointer, outside.pointer);
+  return pointer instanceof Pointer ? new Stored(pointer) : select(mask, load(m, inside), load(m, outside));
 }

@@ -62,6 +62,7 @@ export interface Field {
 
 export abstract class RecordType extends CompoundType {
   abstract get fields(): readonly Field[];
+  abstract derivesFrom(type: Type): boolean;
 }
 
 /** One of CuTe's types. Most are settled by any one of their values, so one stands for the type. */

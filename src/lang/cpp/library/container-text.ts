@@ -52,6 +52,18 @@ template <class A, class B> struct pair {
 template <class A, class B> auto make_pair(A a, B b) { return pair<A, B>{a, b}; }
 template <class T> using initializer_list = T[];
 
+template <class T> struct __reversed {
+  T* after;
+  T& operator*() const { return after[-1]; }
+  T* operator->() const { return after - 1; }
+  T& operator[](long i) const { return after[-1 - i]; }
+  __reversed& operator++() { --after; return *this; }
+  __reversed operator+(long n) const { return {after - n}; }
+  long operator-(__reversed const& other) const { return other.after - after; }
+  bool operator==(__reversed const& other) const { return after == other.after; }
+  bool operator!=(__reversed const& other) const { return after != other.after; }
+};
+
 template <class T, bool OnDevice> struct __vector {
   using value_type = T; using iterator = T*; using const_iterator = T*; using size_type = size_t;
   T* items; size_t count;
@@ -84,6 +96,8 @@ template <class T, bool OnDevice> struct __vector {
   bool operator==(auto const& other) const { return count == other.count && std::equal(begin(), end(), other.begin()); }
   bool operator!=(auto const& other) const { return !(*this == other); }
   bool operator<(auto const& other) const { return std::lexicographical_compare(begin(), end(), other.begin(), other.end()); }
+  auto rbegin() { return __reversed<T>{end()}; }
+  auto rend() { return __reversed<T>{begin()}; }
   T* cbegin() { return items; }
   T* cend() { return items + count; }
   void reset(size_t n) { resize(n); }
@@ -138,6 +152,8 @@ template <class K, class T, bool IsMap, bool Ordered, class Less> struct __sorte
   auto& at(K const& k) { assert(contains(k)); return find(k)->second; }
   T* begin() { if constexpr (Ordered) return items.begin(); else return __unknown("the order of a hashed container is not modelled"); }
   T* end() { return items.end(); }
+  auto rbegin() { return items.rbegin(); }
+  auto rend() { return items.rend(); }
   size_t size() const { return items.size(); }
   bool empty() const { return items.empty(); }
   void clear() { items.clear(); }

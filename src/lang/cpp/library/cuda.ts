@@ -3,7 +3,7 @@ import { WARP } from '../../../atoms/warp-copy.ts';
 import { INT, UINT } from '../../../numerics/scalar-type.ts';
 import type { Space } from '../../../tensor/buffer.ts';
 import { Mask } from '../../../tensor/mask.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
+import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
 import { truth } from '../../runtime/conversion.ts';
 import { Builtin, Call, type Definition, fn, pausing } from '../../runtime/library/builtin.ts';
 import { extremeOf } from '../../runtime/library/math.ts';
@@ -79,10 +79,18 @@ function shuffle(c: Call): Value {
   const [value, from, width] = [c.scalar(1), c.scalar(2), c.args.length > 3 ? c.number(3) : WARP];
   const { data } = value;
   if (typeof data === 'number') return value;
-  if (value.wide) return new Unknown('a shuffle of 64-bit patterns is not followed', value.type);
+  const source = (lane: number): number => {
+    const wanted = lane - (lane % width) + (laneOf(from.data, lane) & (width - 1));
+    return wanted < data.length ? wanted : lane;
+  };
+  if (value.wide)
+    return wideScalar(
+      value.type,
+      Array.from(data, (_, lane) => value.exact(source(lane))),
+    );
   return new Scalar(
     value.type,
-    data.map((_, lane) => data[lane - (lane % width) + (laneOf(from.data, lane) & (width - 1))] ?? data[lane]),
+    data.map((_, lane) => data[source(lane)]),
   );
 }
 

@@ -5,20 +5,21 @@ import { flatCoord } from '../../../algebra/slice.ts';
 import { compactStride } from '../../../algebra/stride.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import type { Term } from '../../../algebra/term.ts';
-import type { CopyOperation, MmaOperation } from '../../../atoms/catalogue/operation.ts';
+import type { CopyOperation, MmaOperation, Operation } from '../../../atoms/catalogue/operation.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import { Counter, Pointer } from '../../../tensor/iterator.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import { Builtin, asIntTuple } from '../../runtime/library/builtin.ts';
+import { Builtin, asIntTuple, fn } from '../../runtime/library/builtin.ts';
 import { cuteFunctions } from '../../runtime/library/table.ts';
 import type { Machine } from '../../runtime/machine.ts';
+import { store } from '../../runtime/memory.ts';
 import { SubstitutionFailure, Unsupported } from '../../runtime/signals.ts';
 import { describeKind } from '../../runtime/summary.ts';
 import { fromTerm } from '../../runtime/terms.ts';
 import { ArrayType, PointerType, type Type, ValueType, isScalarType, pointee, typeOf } from '../../runtime/type.ts';
-import { LAYOUT_LEFT, LAYOUT_RIGHT, type Value, intValue, isOperation } from '../../runtime/value.ts';
+import { LAYOUT_LEFT, LAYOUT_RIGHT, NOTHING, type Value, intValue, isOperation, isRef } from '../../runtime/value.ts';
 import type { Context } from '../context.ts';
 import { Method } from '../member.ts';
 import { LibraryTemplate, argument, exampleOf } from './library-template.ts';
@@ -103,6 +104,19 @@ function atomMembers(x: CopyAtom, types: Named): Members {
   };
 }
 
+/** An instruction called on bare registers takes its results by reference, so those must not keep their old values. */
+function onRegisters(op: Operation): Builtin {
+  const name = op.kind === 'mma' ? 'fma' : 'copy';
+  return new Builtin(
+    fn(name, '', ({ m, refs }) => {
+      const unknown = m.unknown(`${op.name}::${name} is not followed on bare registers`);
+      const { src, dst } = op.kind === 'mma' ? { src: { count: 0 }, dst: op.registers.d } : op.registers;
+      for (const place of refs.slice(src.count, src.count + dst.count)) if (isRef(place)) store(m, place, unknown);
+      return NOTHING;
+    }),
+  );
+}
+
 function membersOf(cx: Context, type: ValueType): Members {
   const x = type.example;
   const types: Named = (terms) =>
@@ -144,7 +158,10 @@ function membersOf(cx: Context, type: ValueType): Members {
   }
   if (x instanceof MmaAtom) return mmaMembers(x.op, types);
   if (x instanceof CopyAtom) return atomMembers(x, types);
-  if (isOperation(x)) return x.kind === 'mma' ? mmaMembers(x, types) : copyMembers(x, types);
+  if (isOperation(x))
+    return x.kind === 'mma'
+      ? { ...mmaMembers(x, types), fma: onRegisters(x) }
+      : { ...copyMembers(x, types), copy: onRegisters(x) };
   if (x !== LAYOUT_LEFT && x !== LAYOUT_RIGHT) return {};
   const make = (inner: Context, args: readonly Value[]): Value =>
     typeOf(

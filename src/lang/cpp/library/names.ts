@@ -116,6 +116,7 @@ function builtIn(name: string): Value | undefined {
 /** `space` is the namespace that the name was qualified with, or empty. */
 export function libraryName(cx: Context, space: string, name: string): Result | undefined {
   if (LIBRARY_NAMESPACES.has(name)) return new Namespace(name, undefined, name);
+  if (name === '__func__' || name === '__FUNCTION__') return cx.owner;
   const inCute = space === '' || space === 'cute';
   const qualified = inCute
     ? undefined

@@ -12,15 +12,16 @@ function extreme(name: string, secondWins: string): string {
   else if constexpr (__is_number(a)) return cute::${name}(T(a), T(b));
   else return ${secondWins} ? b : a;
 }
-auto ${name}(auto list) { auto best = __part<0>(list); for (auto item : list) best = std::${name}(best, item); return best; }`;
+auto ${name}(auto a, auto b, auto before) { return ${secondWins.replace(/(.) < (.)/, 'before($1, $2)')} ? b : a; }
+template <class T = void> auto ${name}(auto list) { auto best = __part<0>(list); for (auto item : list) best = std::${name}(best, item); return best; }`;
 }
 
 // Insertion after equal elements keeps the sort stable.
 const SORT = `for (long i = 1, n = last - first; i < n; ++i) {
   auto item = first[i];
   auto at = std::partition_point(first, first + i, [&](auto const& other) { return !before(item, other); });
-  __move(at + 1, at, first + i - at);
-  __fill(at, 1, item);
+  if constexpr (is_pointer_v<decltype(at)>) { __move(at + 1, at, first + i - at); __fill(at, 1, item); }
+  else for (long j = i; j > at - first; --j) swap(first[j], first[j - 1]);
 }`;
 
 const RANGE = ['first', 'last'];
@@ -29,6 +30,7 @@ const RANGE = ['first', 'last'];
 export const STANDARD_TEXT = `
 ${extreme('min', 'b < a')}
 ${extreme('max', 'a < b')}
+long lround(auto x) { return round(x); }
 constexpr auto clamp(auto x, auto low, auto high) { return std::min(std::max(x, low), high); }
 template <size_t I> decltype(auto) get(auto&& whole) { return __part<I>(whole); }
 template <class Places> struct __tied {
@@ -76,7 +78,7 @@ auto unique(auto first, auto last) {
   return first + kept;
 }
 auto partition_point(auto first, auto last, auto f) {
-  for (long n = last - first; n > 0; n /= 2) if (f(first[n / 2])) first += n - n / 2;
+  for (long n = last - first; n > 0; n /= 2) if (f(first[n / 2])) first = first + (n - n / 2);
   return first;
 }
 ${comparing('void sort', RANGE, SORT)}

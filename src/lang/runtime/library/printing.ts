@@ -6,8 +6,10 @@ import { type AnyLayout, ComposedLayout, PointerFlag, compose } from '../../../a
 import { cosize, rank, size } from '../../../algebra/measure.ts';
 import { recastLayout } from '../../../algebra/recast.ts';
 import { atLane } from '../../../algebra/term.ts';
+import { INT } from '../../../numerics/scalar-type.ts';
 import { indexer, sizeOf } from '../../../tensor/indexer.ts';
 import { Pointer, formatAddress } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
 import type { Tensor } from '../../../tensor/tensor.ts';
 import { type Conversion, formatNumber, pad } from '../c-format.ts';
 import { asScalar, truth } from '../conversion.ts';
@@ -15,8 +17,7 @@ import type { Machine } from '../machine.ts';
 import { load, read } from '../memory.ts';
 import { prettyPrinted, printed } from '../printed.ts';
 import { describeKind } from '../summary.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
-import { NOTHING, Unknown, type Value } from '../value.ts';
+import { NOTHING, Unknown, type Value, intValue } from '../value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { walkable } from './copy.ts';
 import { nthElement } from './elements.ts';
@@ -38,9 +39,10 @@ export function noted(m: Machine, value: Value, text: string): string {
 }
 
 /** The characters of a string or of an array of char. */
-export function cString(m: Machine, value: Value): string | undefined {
+export function cString(m: Machine, value: Value, most = Infinity): string | undefined {
   if (!(value instanceof Pointer) || value.type.name !== 'char') return typeof value === 'string' ? value : undefined;
   for (let text = ''; ;) {
+    if (text.length >= most) return text;
     const next = read(m, value.element(text.length));
     if (!(next instanceof Scalar)) return undefined;
     if (next.data === 0) return text;
@@ -49,7 +51,9 @@ export function cString(m: Machine, value: Value): string | undefined {
 }
 
 function converted(m: Machine, spec: Conversion, value: Value, lane: number): string {
-  if (spec.letter === 's') return pad((cString(m, value) ?? noted(m, value, '?')).slice(0, spec.precision), spec);
+  if (spec.letter === 's')
+    return pad((cString(m, value, spec.precision) ?? noted(m, value, '?')).slice(0, spec.precision), spec);
+  if (/a/i.test(spec.letter)) return noted(m, new Unknown('the format %a is not modelled'), '?');
   if (spec.letter === 'p')
     return pad(value instanceof Pointer ? formatAddress(value, lane) : noted(m, value, '?'), spec);
   if (value instanceof Unknown) return pad(noted(m, value, '?'), spec);
@@ -79,7 +83,7 @@ export function formatted(c: Call, first: number, lane: number): string {
   const { m } = c;
   let next = first + 1;
   const amount = (text: string): number => (text === '*' ? laneOf(c.scalar(next++).data, lane) : Number(text));
-  const pattern = /%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|ll|[hlztjL]?)([diuxXocsfFeEgGp%])/g;
+  const pattern = /%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|ll|[hlztjL]?)([diuxXocsfFeEgGaAp%])/g;
   return (cString(m, c.value(first)) ?? c.text(first)).replace(
     pattern,
     (_all, flags: string, width: string, precision: string | undefined, length: string, letter: string) => {
@@ -161,7 +165,15 @@ export const printingDefinitions: readonly Definition[] = [
         : noted(c.m, c.value(0), cString(c.m, c.args[0]) ?? printed(c.args[0], lane)),
     ),
   ),
-  fn('printf(format, values…)', 'As in C.', (c) => emit(c.m, (lane) => formatted(c, 0, lane))),
+  fn('printf(format, values…)', 'As in C.', (c) => {
+    let length = 0;
+    emit(c.m, (lane) => {
+      const text = formatted(c, 0, lane);
+      length = text.length;
+      return text;
+    });
+    return c.m.launch ? new Unknown('what printf returns in a kernel is not modelled', INT) : intValue(length);
+  }),
   fn('pretty_print(value)', 'Prints a number in a column, as print_tensor does.', (c) =>
     emit(c.m, (lane) => noted(c.m, c.value(0), prettyPrinted(c.args[0], lane))),
   ),

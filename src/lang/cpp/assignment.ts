@@ -1,0 +1,135 @@
+import { CuteError } from '../../algebra/error.ts';
+import { CHAR } from '../../numerics/scalar-type.ts';
+import { Pointer, isIterator } from '../../tensor/iterator.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+import { calculate } from '../runtime/arithmetic.ts';
+import { asScalar, convert } from '../runtime/conversion.ts';
+import { load, store } from '../runtime/memory.ts';
+import { forgotten } from '../runtime/merge.ts';
+import { operate } from '../runtime/operators.ts';
+import { printed } from '../runtime/printed.ts';
+import type { Run } from '../runtime/signals.ts';
+import { describeKind } from '../runtime/summary.ts';
+import { Cell, type Ref, type Result, Unknown, type Value, intValue, isRef, plainNumber } from '../runtime/value.ts';
+import { requireSameStaticParts } from './constant.ts';
+import { assignRecord, builtInValue } from './construction.ts';
+import type { Context } from './context.ts';
+import { evaluate, evaluateNow } from './expression.ts';
+import { recordOf } from './member.ts';
+import { type Of, applyBinary, overloaded } from './operator.ts';
+import { InitList, Scope } from './scope.ts';
+import type { Expr } from './syntax/ast.ts';
+import { isPure } from './walk.ts';
+
+function assignTo(cx: Context, target: Result, value: Value, node: Expr): void {
+  if (target instanceof Unknown) return;
+  if (!isRef(target) || (target instanceof Cell && target.constant)) {
+    throw new CuteError(`\`${cx.textOf(node.span)}\` is not a variable, so it cannot be assigned`);
+  }
+  if (target instanceof Cell && !(target.value instanceof Scalar)) requireSameStaticParts(cx, target.value, value);
+  store(cx.m, target, value);
+}
+
+/** A string is one value here, so `s[i] = c` assigns the whole of it. */
+function* assignCharacter(cx: Context, node: Of<'index'>, given: Result, scope: Scope): Run<Result> {
+  const { m } = cx;
+  const whole = yield* evaluate(cx, node.object, scope);
+  const [text, character] = [load(m, whole), convert(m, load(m, given), CHAR)];
+  const at = isPure(node) ? asScalar(evaluateNow(cx, node.index, scope))?.data : undefined;
+  const changed =
+    typeof text === 'string' && typeof at === 'number' && character instanceof Scalar
+      ? text.slice(0, at) + printed(character, m.mask.first) + text.slice(at + 1)
+      : m.unknown('this change to a string is not followed');
+  assignTo(cx, whole, changed, node.object);
+  return character;
+}
+
+/** The `t` of `t.data()`. */
+function dataOwner(node: Expr): Expr | undefined {
+  const member = node.kind === 'call' && node.args.length === 0 ? node.callee : undefined;
+  return member?.kind === 'member' && member.name === 'data' && !member.arrow ? member.object : undefined;
+}
+
+/** `t.data() = t.data() + n` is how kernels step a view from one tile to the next. */
+function* moveTensor(cx: Context, node: Of<'assign'>, owner: Ref, given: Result, scope: Scope): Run<Result> {
+  const { m } = cx;
+  const tensor = load(m, owner);
+  cx.at(node.span);
+  if (tensor instanceof Unknown) return tensor;
+  if (!(tensor instanceof Tensor) || tensor.owns)
+    throw new CuteError(
+      `only a view can be moved, and this is ${describeKind(tensor)}. Make a new tensor over its data()`,
+    );
+  const { iterator, layout } = tensor;
+  const start = load(m, node.op ? yield* applyBinary(cx, node.op, iterator, given, scope) : given);
+  if (start instanceof Unknown) store(m, owner, forgotten(tensor, start.reason));
+  else if (!isIterator(start))
+    throw new CuteError(`a tensor's data() is a pointer or an iterator, and got ${describeKind(start)}`);
+  else {
+    const keepsTag = start instanceof Pointer && iterator instanceof Pointer;
+    store(m, owner, new Tensor(keepsTag ? start.with({ tag: iterator.tag }) : start, layout));
+  }
+  return start;
+}
+
+/** No program can spell this name. */
+const ASSIGNED = '(assigned)';
+
+export function* evaluateAssign(cx: Context, node: Of<'assign'>, scope: Scope): Run<Result> {
+  const { m } = cx;
+  const given = yield* evaluate(cx, node.value, scope);
+  cx.at(node.value.span);
+  const plain = recordOf(given) ? given : load(m, given);
+  const tensor = dataOwner(node.target);
+  const owner = tensor && (yield* evaluate(cx, tensor, scope));
+  if (owner !== undefined && isRef(owner) && !recordOf(owner)) return yield* moveTensor(cx, node, owner, plain, scope);
+  if (node.target.kind !== 'conditional') return yield* assignInto(cx, node, plain, scope);
+  // Each thread may choose another variable, so the assignment moves into the arms.
+  const { span } = node.value;
+  const assigned = (target: Expr): Expr => ({ ...node, target, value: { kind: 'name', span, name: ASSIGNED } });
+  const choice = { ...node.target, then: assigned(node.target.then), otherwise: assigned(node.target.otherwise) };
+  return yield* evaluate(cx, choice, new Scope(scope).with(ASSIGNED, plain));
+}
+
+function* assignInto(cx: Context, node: Of<'assign'>, plain: Result, scope: Scope): Run<Result> {
+  const { m } = cx;
+  const target = yield* evaluate(cx, node.target, scope);
+  cx.at(node.target.span);
+  const [a, b] = [plainNumber(target), plainNumber(plain)];
+  if (node.op && a && b) {
+    assignTo(cx, target, calculate(m, node.op, a, b), node.target);
+    return target;
+  }
+  if (!isRef(target) && node.target.kind === 'index' && target instanceof Scalar && target.type === CHAR)
+    return yield* assignCharacter(
+      cx,
+      node.target,
+      yield* node.op ? applyBinary(cx, node.op, target, plain, scope) : builtInValue(cx, plain),
+      scope,
+    );
+  if (recordOf(target) || recordOf(plain) || plain instanceof InitList) {
+    const own = yield* overloaded(cx, `${node.op ?? ''}=`, [target, plain], scope);
+    if (own !== undefined) return own;
+    if (!node.op) {
+      assignTo(cx, target, yield* assignRecord(cx, target, plain, node.value.span), node.target);
+      return target;
+    }
+  }
+  const value = node.op ? yield* applyBinary(cx, node.op, target, plain, scope) : plain;
+  cx.at(node.target.span);
+  assignTo(cx, target, load(m, value), node.target);
+  return target;
+}
+
+export function* evaluateIncrement(cx: Context, node: Of<'increment'>, scope: Scope): Run<Result> {
+  const target = yield* evaluate(cx, node.operand, scope);
+  cx.at(node.span);
+  const own =
+    recordOf(target) &&
+    (yield* overloaded(cx, node.op + node.op, node.prefix ? [target] : [target, intValue(0)], scope));
+  if (own !== undefined) return own;
+  const before = load(cx.m, target);
+  assignTo(cx, target, operate(cx.m, node.op, before, intValue(1)), node.operand);
+  return node.prefix ? target : before;
+}

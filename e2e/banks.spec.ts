@@ -47,6 +47,10 @@ test('conflict, picture, fix, clean, and undo', async ({ bench, page }) => {
 test('one swizzle mends both ldmatrix loads of a CuTe tile', async ({ bench, page }) => {
   await bench.example('Conflict: ldmatrix');
   await expect(count(page)).toContainText('8 + 8 + 8 + 8 = 32');
+  await chart(page).focus();
+  for (let i = 0; i < 32; i++) await page.keyboard.press('ArrowRight');
+  await expect.poll(() => bench.readout()).toMatchObject({ Lane: '31', Phase: '4', Coordinate: '(15,8)' });
+  await expect(chart(page).getByText('31', { exact: true })).toBeInViewport();
   await page.getByRole('tab', { name: 'Fix' }).click();
   await expect(page.getByRole('radio', { name: 'Swizzle<3,3,3>' })).toBeChecked();
   await page.getByRole('button', { name: 'Apply' }).click();

@@ -87,7 +87,8 @@ function memoryMarks({ left, cell, rowHeight }: BankChart, block: Block, palette
   return [
     ...rows,
     { type: 'lines', segments: rules, stroke: palette.paper, width: 1 },
-    { type: 'lines', segments: [...frame, ...dashes], stroke: palette.faint, width: 1 },
+    { type: 'lines', segments: frame, stroke: palette.faint, width: 1 },
+    { type: 'lines', segments: dashes, stroke: palette.muted, width: 0.6 },
   ];
 }
 
@@ -98,7 +99,7 @@ function stretchMarks(stretch: Stretch, palette: Palette, thread?: number): Mark
   const fill = selected ? palette.selected : palette.categories[shown.thread % palette.categories.length];
   const ink = selected ? palette.selectedInk : palette.ink;
   const label = String(shown.lane);
-  const size = fittingSize(label, stretch);
+  const size = fittingSize(label.padStart(2), stretch);
   const [middle, half, under] = [
     x + width / 2,
     textWidth(label, size) / 2,

@@ -56,7 +56,7 @@ export function heldCamera(scene: Scene, viewport: Size): Camera {
   const close = Math.min(across, down, 20);
   const fitted = fittedCell(scene, viewport);
   if (fitted >= 5 && close < 12) return fittedCamera(scene, viewport);
-  const cell = Math.max(fitted, close >= 4 ? Math.floor(close) : close);
+  const cell = Math.max(fitted, 3, Math.floor(close));
   const start = { cell, x: 0, y: 0 };
   const toLast = revealingCamera(scene, viewport, start, grid, bottom * columns.count + right);
   return revealingCamera(scene, viewport, toLast, grid, top * columns.count + left);

@@ -66,7 +66,13 @@ export function headingDetails({ rows, columns }: Grid): string[] {
   const part = (axis: Axis): string =>
     `${axis.label} = ${shapeText(axis.shape)}` +
     (axis.count < axis.size ? ` [${axis.start}..${axis.start + axis.count - 1}]` : '');
-  return [`${part(rows)}, ${part(columns)}`, `${rows.size}×${columns.size}`];
+  return [
+    [rows, columns]
+      .filter(({ label }) => label !== '')
+      .map(part)
+      .join(', '),
+    `${rows.size}×${columns.size}`,
+  ];
 }
 
 const mmaPlaces = [

@@ -22,9 +22,11 @@ test.each<[Partial<Setup>, string, number, number]>([
   [{ ...square, access: 'copy', lanes: 8 }, 'st', 4, 4],
   [{ ...square, access: 'copy', lanes: 2 }, 'st', 16, 4],
 ])('%j is a %s of %i wavefronts against %i', (change, op, wavefronts, ideal) => {
-  expect(inspectNow(sourceOf({ ...defaultSetup, ...change })).report().accesses).toMatchObject([
-    { op, wavefronts, ideal },
-  ]);
+  expect(
+    inspectNow(sourceOf({ ...defaultSetup, ...change }))
+      .report()
+      .accesses.at(-1),
+  ).toMatchObject({ op, wavefronts, ideal });
 });
 
 test.each<[Partial<Setup>, string]>([
@@ -62,7 +64,7 @@ test('every setup with no objection runs, with no fault but a conflict', () => {
       const faults = diagnostics.filter(
         ({ severity, message }) => severity !== 'info' && !message.includes('bank conflict'),
       );
-      expect([faults, accesses.map(({ wavefronts }) => typeof wavefronts)]).toEqual([[], ['number']]);
+      expect([faults, typeof accesses.at(-1)?.wavefronts]).toEqual([[], 'number']);
     },
   );
   fc.assert(runs, { seed: 1, numRuns: 100 });
@@ -70,7 +72,7 @@ test('every setup with no objection runs, with no fault but a conflict', () => {
 
 test('the bits of Swizzle<3,3,3> on halves lie one higher in the byte address', () => {
   const setup = { ...defaultSetup, bits: 3 };
-  const bits = addressBits(setup, inspectNow(sourceOf(setup)).banks({ access: 0 }), 0);
+  const bits = addressBits(setup, inspectNow(sourceOf(setup)).banks({ access: 1 }), 0);
   const where = (test: (bit: (typeof bits)[number]) => boolean): string =>
     bits
       .filter(test)
@@ -82,4 +84,9 @@ test('the bits of Swizzle<3,3,3> on halves lie one higher in the byte address', 
     where(({ role }) => role === 'bank'),
     where(({ varies }) => varies),
   ]).toEqual(['9,8,7', '6,5,4', '6,5,4,3,2', '9,8,7,6,5,4']);
+});
+
+test('the workbench can mend the page’s source', () => {
+  const [best] = inspectNow(sourceOf(defaultSetup)).fixes()[0].candidates;
+  expect([best.title, best.perfect, best.whyNoEdit]).toEqual(['Swizzle<3,3,3>', true, undefined]);
 });

@@ -71,10 +71,12 @@ export function BankView({
     return (
       <div className="blank">
         <h3>{access.unknown === undefined ? 'Nothing to draw' : 'Unknown'}</h3>
-        <p>{[...new Set(picture.notes)].join(' ') || access.unknown}</p>
+        <p>{access.unknown ?? picture.notes[0]}</p>
       </div>
     );
   }
+  // A flat array is what the rows of memory already show.
+  const hasTile = picture.tile.grids.some(({ rows }) => rows.size > 1);
   return (
     <>
       <p className="explanation" role="status" aria-label="Count">
@@ -91,7 +93,7 @@ export function BankView({
           <Chart picture={picture} />
           <ChartLegend picture={picture} />
         </div>
-        {picture.tile.grids.length > 0 && (
+        {hasTile && (
           <div className="tile-side" role="group" aria-label="Logical tile">
             <Drawing picture={picture.tile} wanted={colouring} onColouring={setColouring} inset />
           </div>

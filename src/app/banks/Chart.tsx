@@ -11,6 +11,7 @@ import {
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import { bankChart, type BankSpot, bankSpotAt } from '../../views/bank-chart.ts';
 import { bankAxisHeight, bankAxisMarks, bankHighlightMarks, bankMarks } from '../../views/bank-marks.ts';
+import { spotsOf } from '../../views/bank-reading.ts';
 import type { Mark } from '../../views/marks.ts';
 import { palettes } from '../../views/palette.ts';
 import type { Size } from '../../views/scene.ts';
@@ -56,6 +57,14 @@ export function Chart({ picture: given, foreign }: ChartProps): ReactElement {
   const chart = useMemo(() => size && bankChart(picture, size), [picture, size]);
   const axis = useMemo(() => (chart ? [bankAxisMarks(chart, palette)] : []), [chart, palette]);
   const base = useMemo(() => (chart ? bankMarks(chart, palette, thread) : []), [chart, palette, thread]);
+  useLayoutEffect(() => {
+    const lane = spotsOf(picture, selected).at(0)?.lanes[0];
+    const box = lane && chart?.blocks.flatMap((block) => block.stretches).find(({ lanes }) => lanes.includes(lane));
+    const element = host.current;
+    if (!box || !element) return;
+    const lowest = box.y + box.height + bankAxisHeight - element.clientHeight;
+    element.scrollTop = Math.min(box.y, Math.max(lowest, element.scrollTop));
+  }, [chart, picture, selected]);
   const highlights = { selected, hovered: hover?.element, hoveredThread: hover?.thread };
 
   const spotAt = (event: MouseEvent): BankSpot | undefined =>

@@ -26,7 +26,7 @@ function Side({ label, picture, busy, excuse }: SideProps): ReactElement {
         <Chart picture={picture} foreign={label === 'After'} />
       ) : (
         <div className="blank">
-          <p>{picture?.notes.join(' ') ?? excuse}</p>
+          <p>{picture?.notes[0] ?? excuse}</p>
         </div>
       )}
     </section>

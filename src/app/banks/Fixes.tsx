@@ -67,7 +67,7 @@ function Change({ text, candidate }: { readonly text: string; readonly candidate
       </pre>
       {!edits && (
         <p>
-          <strong>No safe edit.</strong> {whyNoEdit}
+          <strong>No safe edit:</strong> {whyNoEdit}
         </p>
       )}
     </div>
@@ -130,7 +130,7 @@ export function Fixes({ access, picture }: FixesProps): ReactElement {
                 </label>
               </th>
               <Costs columns={columns} costs={candidate.after} />
-              <td>{candidate.extraBytes}</td>
+              <td>{Number.isFinite(candidate.extraBytes) ? candidate.extraBytes : 'unknown'}</td>
             </tr>
           ))}
         </tbody>

@@ -42,7 +42,7 @@ export function WordReadout({ picture }: { readonly picture: BankPicture }): Rea
   return (
     <ReadoutBar
       fields={element?.elements === picture.elements ? fields(picture, element, thread) : undefined}
-      hint="Point at a lane or a cell to find it in the other picture; click to select its thread."
+      hint="Point at a lane or a cell to read it; click to select its thread."
     >
       <FollowButton spot={selectedSpot(picture.tile, selection)} />
     </ReadoutBar>

@@ -16,8 +16,9 @@ import { objection, setupWorkspace } from './source.ts';
 
 const options = {};
 
-function sharedAccess({ accesses }: AnalysedReport): AccessSummary | undefined {
-  return accesses.find(({ space }) => space === 'shared');
+/** Any access before it only fills the tile. */
+function chosenAccess({ accesses }: AnalysedReport): AccessSummary | undefined {
+  return accesses.findLast(({ space }) => space === 'shared');
 }
 
 export function BanksPage(): ReactElement {
@@ -26,7 +27,7 @@ export function BanksPage(): ReactElement {
   const refusal = objection(setup);
   const workspace = setupWorkspace(setup);
   const { text } = workspace;
-  const request = useMemo(() => (text ? { text, options, choose: sharedAccess, ...step } : undefined), [text, step]);
+  const request = useMemo(() => (text ? { text, options, choose: chosenAccess, ...step } : undefined), [text, step]);
   const { value, failure, pending } = useTrial(request);
   // The bits are labelled by the setup that the picture is of, which lags behind a moving slider.
   const [drawn, setDrawn] = useState(setup);

@@ -85,6 +85,23 @@ function integers(pair: Pair): string {
   return pair.map((n) => (Number.isInteger(Math.log2(n)) && n <= 512 ? `_${n}` : `Int<${n}>`)).join(', ');
 }
 
+function laneLayout(setup: Setup): string {
+  const { shape, alongRows } = laneGrid(setup);
+  return `Layout<Shape<${integers(shape)}>, Stride<${integers(alongRows ? [shape[1], 1] : [1, shape[0]])}>>`;
+}
+
+/** It goes through the layout, not the buffer, so that a fix of the layout stays safe. */
+function filling(setup: Setup): string[] {
+  return [
+    '// Something to read.',
+    `using Fillers = ${laneLayout({ ...setup, access: setup.order === 'row' ? 'rows' : 'columns' })};`,
+    'Tensor part = local_partition(tile, Fillers{}, threadIdx.x);',
+    'clear(part);',
+    '__syncthreads();',
+    '',
+  ];
+}
+
 function tiledCopy(setup: Setup): string[] {
   const { access, type, order, vector } = setup;
   if (access === 'ldmatrix') {
@@ -95,14 +112,14 @@ function tiledCopy(setup: Setup): string[] {
       `    make_tiled_mma(${mmaAtoms[type]}{}));`,
     ];
   }
-  const { shape, alongRows } = laneGrid(setup);
+  const { alongRows } = laneGrid(setup);
   const isScalar = access === 'rows' || access === 'columns';
   const unit = isScalar ? 'T' : `uint${vector * 8}_t`;
   return [
     `// Lanes run ${alongRows ? 'along a row' : 'down a column'}, ${isScalar ? 'one element' : `${vector} bytes`} each.`,
     'auto tiled = make_tiled_copy(',
     `    Copy_Atom<UniversalCopy<${unit}>, T>{},`,
-    `    Layout<Shape<${integers(shape)}>, Stride<${integers(alongRows ? [shape[1], 1] : [1, shape[0]])}>>{},`,
+    `    ${laneLayout(setup)}{},`,
     `    Layout<Shape<${integers(oriented(setup, vectorLength(setup), 1))}>>{});`,
   ];
 }
@@ -126,6 +143,7 @@ export function sourceOf(setup: Setup): string {
     `__shared__ __align__(128) T buffer[${fits ? 'cosize_v<SmemLayout>' : bufferLength(setup)}];`,
     'Tensor tile = make_tensor(make_smem_ptr(buffer), SmemLayout{});',
     '',
+    ...(stores ? [] : filling(setup)),
     ...tiledCopy(setup),
     'auto lane = tiled.get_slice(threadIdx.x);',
     `Tensor mine = lane.partition_${stores ? 'D' : 'S'}(tile);`,

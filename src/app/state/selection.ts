@@ -8,7 +8,7 @@ import { read } from '../../views/reading.ts';
 import { followable } from './following.ts';
 import { changeAccessView } from './showing.ts';
 import { type Hover, type State, updateWorkspace, useStore } from './store.ts';
-import type { Selection } from './workspace.ts';
+import type { Selection, Step } from './workspace.ts';
 
 // The one selection of a thread, one of its values, and the element that this is.
 
@@ -140,4 +140,15 @@ export function keepCoordinate({ grids: [grid] }: Picture): void {
   if (!selection.element) return;
   const cell = grid && cellIndex(grid, selection.element.row, selection.element.column);
   updateWorkspace({ selection: { ...selection, element: cell === undefined ? undefined : elementAt({ grid, cell }) } });
+}
+
+/** Goes to another instruction or warp of the shown access. The selected thread moves to the same lane of that warp. */
+export function stepAccess(step: Step): void {
+  const state = useStore.getState();
+  const { thread } = state.workspace.selection;
+  changeAccessView(step);
+  if (step.warp === undefined || step.warp === Math.floor(thread / warpSize)) return;
+  updateWorkspace({
+    selection: { thread: Math.min(threadCount(state) - 1, step.warp * warpSize + (thread % warpSize)) },
+  });
 }

@@ -85,8 +85,10 @@ export function goToLine(line: number, column = 1): void {
 }
 
 export function changeView({ pin, view }: Pane, change: Partial<View>): void {
-  const { pins } = useStore.getState().workspace;
-  const next = { ...view, ...change };
+  const { pins, shown } = useStore.getState().workspace;
+  // The pane lags behind the workspace until its picture arrives, and a change made meanwhile must not be lost.
+  const newest = pin === undefined ? shown : pins[pin];
+  const next = { ...(newest?.value === view.value ? newest : view), ...change };
   updateWorkspace(pin === undefined ? { shown: next } : { pins: pins.map((old, i) => (i === pin ? next : old)) });
 }
 

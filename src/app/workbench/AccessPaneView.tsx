@@ -8,6 +8,7 @@ import { Verdict } from '../banks/Verdict.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { toneOf, verdictText } from '../state/accesses.ts';
+import { stepAccess } from '../state/selection.ts';
 import { changeAccessView, goToLine } from '../state/showing.ts';
 import { type AccessPane, updateWorkspace, useStore } from '../state/store.ts';
 
@@ -83,7 +84,7 @@ export function AccessPaneView({ pane: { access, picture, failure } }: { readonl
             onSelect={(next) => changeAccessView({ tab: next })}
           />
         )}
-        {picture && <Steps picture={picture} step={view ?? {}} onStep={changeAccessView} />}
+        {picture && <Steps picture={picture} step={view ?? {}} onStep={stepAccess} />}
         {picture && conflicts && tab === 'banks' && (
           <button type="button" className="primary" onClick={() => changeAccessView({ tab: 'fix' })}>
             Find a fix

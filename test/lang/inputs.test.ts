@@ -100,6 +100,11 @@ int main(int argc, char** argv) {
     expect(entries.map(({ id, kind }) => `${id} ${kind}`)).toEqual(['k kernel', 'go launcher', 'main main']);
   });
 
+  test('a call of an overloaded function is placed at the call, and a pointer holds what it is first given', () => {
+    const result = report('void f(float x) {}\nvoid f(int* y) {}\nint main() { int* p; cudaMalloc(&p, 8); f(p); }');
+    expect([binding(result, 'y').callers[0].line, binding(result, 'p').text]).toEqual([3, 'p (int, global)']);
+  });
+
   test('passes arguments to main', () => {
     expect(binding(report(text, { args: ['12'] }), 'l').layout).toBe('12:_1');
   });

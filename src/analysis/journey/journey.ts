@@ -14,6 +14,8 @@ export interface Stop {
   readonly op: string;
   /** A whole sentence, such as "Thread 37 copies it to sA, offset 328, bank 4." */
   readonly text: string;
+  /** The loop round, as `BankPicture.instructions` names it; empty outside loops. */
+  readonly round: string;
   /** The threads that act, or that then hold it. */
   readonly threads: readonly number[];
   /** Where it is afterwards. `elements` and `offset` link it to the cells of pictures. */

@@ -67,7 +67,8 @@ export function stopOf(move: Move, hops: readonly Hop[], from: Spot): Stop {
         return `${plainOp === 'st' ? act('store') : act('copy', 'copies')} it to ${placeText(place)}`;
     }
   };
-  const context = [roundLabel(move.round), move.uncertain ? 'under a condition that is not known' : ''];
+  const round = roundLabel(move.round);
+  const context = [round, move.uncertain ? 'under a condition that is not known' : ''];
   const aside = context.filter((part) => part !== '').join('; ');
   const text = `${sentence()}${aside && ` (${aside})`}.`;
   return {
@@ -75,6 +76,7 @@ export function stopOf(move: Move, hops: readonly Hop[], from: Spot): Stop {
     line: move.span.line,
     op: move.op === 'copy' ? plainOp : move.op,
     text: text.startsWith('thread') ? `T${text.slice(1)}` : text,
+    round,
     threads: holders,
     ...place,
   };

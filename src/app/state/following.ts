@@ -70,9 +70,8 @@ async function locateInstruction(
     const worst = await run.banks({ access: access.id });
     if (worst?.elements !== element.elements) continue;
     for (const [instruction, label] of worst.instructions.entries()) {
-      // A stop names its round in brackets, and a label begins with it.
-      const round = label.replace(/(, )?instruction .*/, '');
-      if ((round && !stop.text.includes(`(${round})`)) || budget-- <= 0) continue;
+      const isInRound = stop.round === '' || `${label},`.startsWith(`${stop.round},`);
+      if (!isInRound || budget-- <= 0) continue;
       const picture = await run.banks({ access: access.id, instruction, warp });
       if (picture && spotsOf(picture, element).length > 0) return { key: accessKey(report, access), instruction, warp };
     }

@@ -187,8 +187,13 @@ export function findMatch(cx: Context, set: Overloads, args: readonly Result[]):
 /** With one function there is nothing to choose, and its own complaint is the better message. */
 export function requireMatch(cx: Context, set: Overloads, args: readonly Result[]): Match {
   const types = args.map((arg) => typeOfResult(cx, arg));
-  if (set.candidates.length === 1) return deduce(cx, set.candidates[0], set, types);
-  const match = findMatch(cx, set, args);
+  const { span } = cx.m;
+  let match: Match | undefined;
+  try {
+    match = set.candidates.length === 1 ? deduce(cx, set.candidates[0], set, types) : findMatch(cx, set, args);
+  } finally {
+    cx.m.span = span;
+  }
   if (match) return match;
   throw new CuteError(
     `none of its ${set.candidates.length} overloads takes (${types.map((type) => type.name).join(', ')})`,

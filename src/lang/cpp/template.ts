@@ -57,6 +57,7 @@ function bindArguments(cx: Context, template: Template, given: readonly Value[])
 
 /** Runs `body` as the compiler tries a template: a refusal only means that it does not apply. */
 export function trial<T>(cx: Context, body: () => T): T | undefined {
+  const { span } = cx.m;
   cx.m.trials++;
   try {
     return body();
@@ -65,6 +66,7 @@ export function trial<T>(cx: Context, body: () => T): T | undefined {
     throw error;
   } finally {
     cx.m.trials--;
+    cx.m.span = span;
   }
 }
 

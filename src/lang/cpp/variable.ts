@@ -6,6 +6,7 @@ import { Tensor } from '../../tensor/tensor.ts';
 import { load, read, spill } from '../runtime/memory.ts';
 import { type Run, drain } from '../runtime/signals.ts';
 import { describeKind } from '../runtime/summary.ts';
+import { isUnsetPointer } from '../runtime/heap.ts';
 import type { BindingRecord } from '../runtime/trace.ts';
 import { ArrayType, type Type, isScalarType, pointee, sameType } from '../runtime/type.ts';
 import { Cell, Part, type Result, Stored, Struct, Unknown, type Value, isRef, isTupleValue } from '../runtime/value.ts';
@@ -45,7 +46,9 @@ export function bindName(cx: Context, scope: Scope, site: Site, place: Result): 
   if (!(value instanceof Scalar)) nameBuffers(value, site.name);
   const { name, span, endLine, role } = site;
   const sample = m.mode === 'inspect' ? m.bind({ name, span, endLine, role, scope: cx.owner }, value) : undefined;
-  if (place instanceof Cell && value instanceof Unknown && value.reason === NEVER_ASSIGNED) {
+  const isUnset =
+    value instanceof Pointer ? isUnsetPointer(value) : value instanceof Unknown && value.reason === NEVER_ASSIGNED;
+  if (place instanceof Cell && isUnset) {
     place.onFirstAssignment = (first) => sample && (sample.value = first);
   }
 }

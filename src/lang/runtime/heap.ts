@@ -45,6 +45,11 @@ class SharedBuffer extends Buffer {
   }
 }
 
+/** A pointer variable that was declared with no value. */
+export function isUnsetPointer(pointer: Pointer): boolean {
+  return isNull(pointer) && Number.isNaN(pointer.at);
+}
+
 /** Hands out buffers with made-up addresses. Those of shared memory fit 32 bits, as in PTX. */
 export class Heap {
   private shared: Buffer[] = [];

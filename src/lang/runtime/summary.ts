@@ -14,6 +14,7 @@ import { Pointer, formatIterator, isIterator } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { formatFloat } from './c-format.ts';
+import { isUnsetPointer } from './heap.ts';
 import { printed } from './printed.ts';
 import type { ValueKind, ValueSummary } from './report.ts';
 import { ValueType, isType } from './type.ts';
@@ -99,6 +100,7 @@ function oneLine(value: Value, lane: number, depth = 0): string {
 
 function pointerText(pointer: Pointer, lane: number): string {
   const { buffer, type, extent, swizzle } = pointer;
+  if (isUnsetPointer(pointer)) return `${type.name}*, not set`;
   const offset = pointer.offsetAt(lane);
   const moved = offset === 0 ? '' : Number.isNaN(offset) ? ' + ?' : ` + ${offset}`;
   const what = extent === undefined ? type.name : `${type.name}[${Number.isNaN(extent) ? '' : extent}]`;

@@ -152,7 +152,7 @@ export const libcFunctions: readonly Definition[] = [
       c.m.report('warning', 'this assert fails under the assumed inputs. Set them to what the code is written for');
       return NOTHING;
     }
-    return c.m.halt(`the program stops here: this assert fails${c.m.launch ? ` in thread ${failing.first}` : ''}`);
+    return c.m.halt(`this assert fails${c.m.launch ? ` in thread ${failing.first}` : ''}, which ends the program`);
   }),
   fn('exit(status)', 'Ends the program.', (c) => stop(c, 'the program exits here')),
   fn('abort()', 'Ends the program.', (c) => stop(c, 'the program aborts here')),

@@ -10,7 +10,12 @@ import { type Source, calleeName } from './source.ts';
 import { type Program, refuse, requireWritten } from './subject.ts';
 
 /** A size grows by a fixed amount, or in proportion, which also holds for sizes that the run did not see. */
-export type Growth = { readonly plus: number } | { readonly times: number; readonly over: number };
+type Growth = { readonly plus: number } | Proportion;
+
+interface Proportion {
+  readonly times: number;
+  readonly over: number;
+}
 
 export function isShared({ variable }: Declaration): boolean {
   return variable?.specifiers.includes('__shared__') === true;
@@ -31,7 +36,7 @@ export function lengthsOf(type: Expr): (Expr | undefined)[] {
   return type.kind === 'array' ? [type.length, ...lengthsOf(type.of)] : [];
 }
 
-export function grown(source: Source, size: Expr, growth: Growth): Edit {
+function grown(source: Source, size: Expr, growth: Growth): Edit {
   const text = source.textOf(size.span);
   const loose = size.kind === 'binary' && ['*', '/', '+', '-'].includes(size.op) && !/^\w+(\(.*\))?$/.test(text);
   // A macro such as `#define N 1 << 5` needs parentheses, although it is one word.
@@ -41,6 +46,14 @@ export function grown(source: Source, size: Expr, growth: Growth): Edit {
   }
   const product = loose && size.op === '*' ? text : source.operand(size);
   return replace(size.span, `${product} * ${growth.times} / ${growth.over}`);
+}
+
+export function lengthened(source: Source, name: string, length: Expr, growth: Growth): Edit {
+  const what = `the declaration of \`${name}\``;
+  requireWritten(source, length.span, '', what);
+  const before = source.tokens.slice(0, source.tokenAt(length.span)).findLast(({ text }) => text !== '(');
+  if (before?.text !== '[') refuse(`${what} comes from a macro (${source.placeOf(length.span)})`);
+  return grown(source, length, growth);
 }
 
 /** Every launch of these kernels in the text, also those that did not run. */
@@ -66,31 +79,38 @@ function allowances({ source, names }: Program, launches: readonly Launch[]): Ex
   });
 }
 
-/** Enlarges a one-dimensional array, or the launches of an `extern` one. `plus` is in bytes. */
-export function enlarge(program: Program, storage: Declaration, launches: readonly Launch[], growth: Growth): Edit[] {
-  const { source, names } = program;
-  if (storage.variable?.specifiers.includes('extern'))
+/** Enlarges a one-dimensional array, or the launches of an `extern` one. */
+export function enlarge(
+  program: Program,
+  storage: Declaration,
+  launches: readonly Launch[],
+  growth: Proportion,
+): Edit[] {
+  const { source } = program;
+  if (isExtern(storage.variable))
     return [...launchSizes(program, launches), ...allowances(program, launches)].map((size) =>
       grown(source, size, growth),
     );
   const [length, ...inner] = lengthsOf(storage.type);
   if (!length || inner.length > 0) refuse(`the size of \`${storage.name}\` is not one length that could grow`);
-  requireWritten(source, storage.type.span, '[', `the declaration of \`${storage.name}\``);
-  if (!('plus' in growth)) return [grown(source, length, growth)];
-  const [value] = names.valuesOf(storage);
-  const elementBytes = value instanceof Pointer ? value.type.bits / 8 : 1;
-  return [grown(source, length, { plus: Math.ceil(growth.plus / elementBytes) })];
+  return [lengthened(source, storage.name, length, growth)];
 }
 
 export function isExtern(variable: VariableDecl | undefined): boolean {
   return variable?.specifiers.includes('extern') === true;
 }
 
-/** Refuses to write numbers that rest on `size` where it may have another value than in this run. */
-export function requireSettled({ source, names, trace, inputs }: Program, size: Node, what: string): void {
+export function requireNotAssumed({ names, inputs }: Program, size: Node, what: string): void {
   const ingredients = names.ingredientsOf(size);
   const input = inputs.find(({ name, assumed }) => assumed && ingredients.has(name));
   if (input) refuse(`${what} depends on \`${input.name}\`, which the text lacks and which is only assumed`);
+}
+
+/** Refuses to write numbers that rest on `size` where it may have another value than in this run. */
+export function requireSettled(program: Program, size: Node, what: string): void {
+  const { source, names, trace } = program;
+  requireNotAssumed(program, size, what);
+  const ingredients = names.ingredientsOf(size);
   for (const owner of source.ancestorsOf(size)) {
     if (owner.kind !== 'function' && owner.kind !== 'struct') continue;
     const parameter = owner.template?.find(({ name }) => name !== undefined && ingredients.has(name));

@@ -1,6 +1,6 @@
 import type { Expr } from '../../lang/cpp/syntax/ast.ts';
 import { type Node, walk } from '../../lang/cpp/walk.ts';
-import { grown, isExtern, isShared, lengthsOf, requireSettled } from './allocation.ts';
+import { lengthened, isExtern, isShared, lengthsOf, requireSettled } from './allocation.ts';
 import type { Use } from './array-use.ts';
 import { type NamedArray, isUnevaluated, receiverOf } from './array.ts';
 import type { Edit } from './fix.ts';
@@ -8,7 +8,7 @@ import { follow, whyUnseen } from './flow.ts';
 import { flatEdits, indexFunction, subscriptEdits } from './index-edits.ts';
 import { type Padding, type Remap, changedBits } from './remap.ts';
 import { contains, startsBefore } from './source.ts';
-import { type Member, type Program, refuse, requireWritten } from './subject.ts';
+import { type Member, type Program, refuse } from './subject.ts';
 
 /** Whether the run went through the statement that holds the use. */
 function hasRun(program: Program, use: Use): boolean {
@@ -87,10 +87,14 @@ function withFlatUses(program: Program, array: NamedArray, remap: Remap, other: 
   return [...(mapped.length > 0 ? fn.definition : []), ...mapped, ...rest];
 }
 
+function requireSettledLengths(program: Program, { holders }: NamedArray): void {
+  const { name, type } = holders[0].declaration;
+  for (const length of lengthsOf(type)) if (length) requireSettled(program, length, `the size of \`${name}\``);
+}
+
 export function xorEdits(program: Program, array: NamedArray, members: readonly Member[], remap: Remap): Edit[] {
   const { source } = program;
-  const { declaration } = array.holders[0];
-  requireSettled(program, declaration.type, `the size of \`${declaration.name}\``);
+  requireSettledLengths(program, array);
   requireFollowed(program, array, members, remap);
   refuseHidden(program, hiddenMentions(program, array)[0]);
   const changed = changedBits(remap);
@@ -110,8 +114,7 @@ function rowLengths({ source }: Program, { holders }: NamedArray, { pitch, pad }
     return types.flatMap((written) => {
       const length = lengthsOf(written)[axis];
       if (!length) return [];
-      requireWritten(source, written.span, '[', `the type of \`${name}\``);
-      return [grown(source, length, { plus: pad / strides[axis] })];
+      return [lengthened(source, name, length, { plus: pad / strides[axis] })];
     });
   });
 }
@@ -144,6 +147,6 @@ export function paddingEdits(
   const isField = declaration.scope?.kind === 'struct';
   const growsItself = strides.length > 1 && (isField || (isShared(declaration) && !isExtern(declaration.variable)));
   if (strides.length > 1 && array.uses.some((use) => isFlat(use, rankOf(array, use))))
-    requireSettled(program, declaration.type, `the size of \`${declaration.name}\``);
+    requireSettledLengths(program, array);
   return growsItself ? edits : [...edits, ...enlarge()];
 }

@@ -82,9 +82,9 @@ export function useOf(program: Program, name: Expr, declared: readonly number[],
   for (let parent = source.parentOf(node); parent; parent = source.parentOf(node)) {
     const [stride] = strides;
     if (parent.kind === 'index' && parent.object === node && strides.length > 0) {
-      const { index, span } = parent;
-      const hidden = !source.textOf(span).endsWith(']') || keyOf(index.span) === keyOf(span);
-      slots.push({ parts: [index], span: index.span, stride, hidden, flattened });
+      const inside = source.insideLastBrackets(parent.span);
+      const hidden = !inside || !contains(inside, parent.index.span);
+      slots.push({ parts: [parent.index], span: inside ?? parent.span, stride, hidden, flattened });
       [strides, width] = [strides.slice(1), stride];
     } else if (parent.kind === 'unary' && parent.op === '*' && strides.length > 0) {
       slots.push({ parts: [], span: parent.span, stride, hidden: true, flattened: true });

@@ -10,7 +10,7 @@ import { keyOf } from './source.ts';
 import type { Program, Subject } from './subject.ts';
 
 /** Runs an edited text as the original was run. */
-export type Rerun = (text: string) => Trace;
+export type Rerun = (text: string, edits: readonly Edit[]) => Trace;
 
 export interface Scored {
   readonly candidate: Candidate;
@@ -68,7 +68,7 @@ function attempt(program: Program, subject: Subject, edits: readonly Edit[], rer
     if (error instanceof RangeError) return error.message;
     throw error;
   }
-  const now = rerun(text);
+  const now = rerun(text, edits);
   const why = whyNotEquivalent(program, now);
   if (why) return why;
   const total = ({ accesses }: Trace): number =>

@@ -1,3 +1,4 @@
+import type { RunOptions } from '../../lang/runtime/report.ts';
 import type { Span } from '../../lang/runtime/span.ts';
 import type { Edit } from './fix.ts';
 
@@ -25,6 +26,16 @@ export function replace(span: Span, text: string): Edit {
 /** The span alone, of a token or anything else that has more fields. */
 export function spanOf({ file, line, column, endLine, endColumn }: Span): Span {
   return { file, line, column, endLine, endColumn };
+}
+
+/** The options for the edited text: an entry such as `gemm:327` follows its line. */
+export function optionsAfter(options: RunOptions, edits: readonly Edit[]): RunOptions {
+  const [, name, line] = /^(.*):(\d+)$/.exec(options.entry ?? '') ?? [];
+  if (line === undefined) return options;
+  const added = edits
+    .filter(({ span }) => span.endLine < Number(line) || (span.endLine === Number(line) && span.endColumn === 1))
+    .reduce((sum, { span, text }) => sum + lineStarts(text).length - 1 - (span.endLine - span.line), 0);
+  return { ...options, entry: `${name}:${Number(line) + added}` };
 }
 
 /** All spans refer to `text` as given. Insertions at one place keep their order, and the rest stays as typed. */

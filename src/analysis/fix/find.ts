@@ -1,10 +1,11 @@
 import type { Include } from '../../lang/cpp/run.ts';
 import type { RunOptions } from '../../lang/runtime/report.ts';
 import { type Inspection, inspectNow } from '../inspection.ts';
+import { isExtern, storageOf } from './allocation.ts';
 import { arraySubjects, bareSubjects } from './array-subject.ts';
 import { type Rerun, type Scored, candidateOf } from './candidate.ts';
 import { tally, tilesOf } from './costs.ts';
-import { spanOf } from './edits.ts';
+import { optionsAfter, spanOf } from './edits.ts';
 import type { Candidate, FixGroup } from './fix.ts';
 import { layoutSubjects } from './layout-subject.ts';
 import { Names } from './names.ts';
@@ -61,7 +62,8 @@ function candidatesOf(
   return scored.sort((a, b) => a.excess - b.excess || rank(a) - rank(b)).map(({ candidate }) => candidate);
 }
 
-function notesOf({ source }: Program, subject: Subject, candidates: readonly Candidate[]): string[] {
+function notesOf(program: Program, subject: Subject, candidates: readonly Candidate[]): string[] {
+  const { source } = program;
   const unknown = subject.members.find(({ access }) => access.unknown !== undefined);
   const isGeneric = source.nodes.some(
     (node) => 'template' in node && node.template && contains(node.span, subject.span),
@@ -76,6 +78,10 @@ function notesOf({ source }: Program, subject: Subject, candidates: readonly Can
       'This memory is swizzled by byte address, or goes to wgmma, tcgen05 or TMA, so only the modes of the hardware are offered.',
     unknown &&
       `The addresses on ${source.placeOf(unknown.access.span)} are not all known, so that access may still have conflicts.`,
+    subject.members.some(({ access }) => isExtern(storageOf(program, access.pointer.buffer)?.variable)) &&
+      subject.members.every(({ access }) => !access.pointer.region) &&
+      candidates.some(({ kind, edits }) => kind !== 'padding' && edits) &&
+      'This is dynamic shared memory. At other sizes than this one, a swizzle stays inside it if the size is a multiple of 128 bytes.',
     isGeneric &&
       candidates.some(({ edits }) => edits) &&
       'This is in a template. The edits were checked for the instances that this run reaches.',
@@ -94,7 +100,7 @@ export function pendingFixes(
   if (language !== 'cpp' || tally(shared.map((id) => trace.accesses[id])).excess === 0) return [];
   const source = new Source(text, options, Number(/\d+/.exec(arch)?.[0]), include);
   const program = { source, names: new Names(source, trace), trace, inputs };
-  const rerun: Rerun = (edited) => inspectNow(edited, options, include).outcome.trace;
+  const rerun: Rerun = (edited, edits) => inspectNow(edited, optionsAfter(options, edits), include).outcome.trace;
   return subjectsOf(program, shared)
     .flatMap(searched)
     .sort((a, b) => a.subject.members[0].id - b.subject.members[0].id)

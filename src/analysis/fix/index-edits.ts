@@ -38,7 +38,7 @@ export function indexFunction({ source }: Program, { holders, uses }: NamedArray
     return before.lastIndexOf('/*') > before.lastIndexOf('*/');
   };
   let { line } = top.span;
-  while (line - 1 > (previous?.span.endLine ?? 0) && (isInComment(line) || belongsToNext(source, line - 1))) line--;
+  while (line - 1 > (previous?.span.endLine ?? 0) && (isInComment(line - 1) || belongsToNext(source, line - 1))) line--;
   const sharesLine = previous?.span.endLine === top.span.line;
   const text = `__device__ constexpr int ${name}(int i) { return ${formula(remap, 'i')}; }`;
   const place = sharesLine ? top.span : { ...top.span, line, column: 1 };

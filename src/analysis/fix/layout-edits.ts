@@ -3,13 +3,12 @@ import { Layout } from '../../algebra/layout.ts';
 import type { Swizzle } from '../../algebra/swizzle.ts';
 import { isTuple, leaves, mapLeaves } from '../../algebra/tree.ts';
 import { type Node, bareType } from '../../lang/cpp/walk.ts';
-import type { Origin } from '../../lang/runtime/trace.ts';
-import { requireSettled } from './allocation.ts';
+import { requireNotAssumed, requireSettled } from './allocation.ts';
 import { insertAfter, insertBefore, replace } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { type Level, nodeOf, siteOf, swizzleOrigin, trailOf } from './layout-site.ts';
 import { type Padding, swizzleType } from './remap.ts';
-import { type Source, contains, startsBefore } from './source.ts';
+import { type Source, calleeName, contains, startsBefore } from './source.ts';
 import { type Program, refuse } from './subject.ts';
 import type { Root } from './tensor-roots.ts';
 
@@ -23,9 +22,17 @@ function prefixAt(source: Source, node: Node): string {
   return opened ? '' : 'cute::';
 }
 
-function setSwizzle(program: Program, origin: Origin, { bits, base, shift }: Swizzle): Edit[] {
-  const { source } = program;
-  const node = nodeOf(program, origin);
+/** CuTe drops a swizzle of no bits, so the run has no trace of one that is written around the layout. */
+function idleSwizzle(source: Source, layout: Node): Node | undefined {
+  const call = source.parentOf(layout);
+  const first = call?.kind === 'call' && calleeName(call) === 'composition' ? call.args[0] : undefined;
+  const type = first?.kind === 'braces' ? first.type : undefined;
+  return type?.kind === 'name' && type.name === 'Swizzle' && source.textOf(type.span).includes('Swizzle')
+    ? type
+    : undefined;
+}
+
+function setSwizzle(source: Source, node: Node, { bits, base, shift }: Swizzle): Edit[] {
   const text = source.textOf(node.span);
   const numbers = [bits, base, shift].join(/,\s/.test(text) ? ', ' : ',');
   return [replace(node.span, `${text.slice(0, text.indexOf('Swizzle'))}Swizzle<${numbers}>`)];
@@ -77,7 +84,9 @@ function wrapArgument(program: Program, root: Root, swizzle: Swizzle, inner: str
 export function swizzleEdits(program: Program, root: Root, level: Level, swizzle: Swizzle): Edit[] {
   const { source } = program;
   const site = siteOf(program, root, level);
-  if (site === swizzleOrigin(program, root)) return setSwizzle(program, site, swizzle);
+  for (const { origin } of trailOf(program, root))
+    for (const node of source.nodesAt(origin.span)) requireNotAssumed(program, node, 'the layout');
+  if (site === swizzleOrigin(program, root)) return setSwizzle(source, nodeOf(program, site), swizzle);
   if (root.swizzle?.onBytes) refuse('the swizzle of its pointer is not written out in this text');
   if (swizzle.bits === 0 && !root.swizzle) return [];
   const inner = root.swizzle && 'get_nonswizzle_portion';
@@ -87,6 +96,8 @@ export function swizzleEdits(program: Program, root: Root, level: Level, swizzle
   const isMade =
     (parent?.kind === 'braces' && parent.type === node) || (parent?.kind === 'call' && parent.callee === node);
   const value = isMade ? parent : node;
+  const idle = root.swizzle ? undefined : idleSwizzle(source, value);
+  if (idle) return setSwizzle(source, idle, swizzle);
   const isType = node.kind === 'name' && !isMade;
   return [...wrap(source, [value, value], swizzle, { isType, inner }), ...deducedAsAuto(program, value)];
 }

@@ -33,7 +33,7 @@ export function trailOf({ trace }: Program, root: Root): Link[] {
   return trail;
 }
 
-/** Where the root's `Swizzle<…>` is written, even one of no bits. */
+/** Where the root's `Swizzle<…>` is written. */
 export function swizzleOrigin(program: Program, root: Root): Origin | undefined {
   const operands = trailOf(program, root).flatMap(({ layout, origin }) => [
     ...origin.operands.map(plainValue),

@@ -2,7 +2,7 @@ import type { Include } from '../../lang/cpp/run.ts';
 import type { RunOptions } from '../../lang/runtime/report.ts';
 import { inspectNow } from '../inspection.ts';
 import { tally } from './costs.ts';
-import { applyEdits } from './edits.ts';
+import { applyEdits, optionsAfter } from './edits.ts';
 import { pendingFixes } from './find.ts';
 import type { Candidate } from './fix.ts';
 
@@ -17,12 +17,12 @@ export interface Mended {
 }
 
 /** Applies the best candidate that has an edit, for one group after the other, and runs the text again after each. */
-export function mendSource(original: string, options: RunOptions = {}, include?: Include): Mended {
+export function mendSource(original: string, given: RunOptions = {}, include?: Include): Mended {
   const applied: Candidate[] = [];
   const notes: string[] = [];
   // A checked edit keeps the accesses and their order, so their ids hold from one text to the next.
   const handled = new Set<number>();
-  let text = original;
+  let [text, options] = [original, given];
   let inspection = inspectNow(text, options, include);
   let pending = pendingFixes(inspection, text, options, include);
   for (;;) {
@@ -41,7 +41,7 @@ export function mendSource(original: string, options: RunOptions = {}, include?:
     notes.push(...group.notes.map(about));
     if (!chosen?.edits) continue;
     applied.push(chosen);
-    text = applyEdits(text, chosen.edits);
+    [text, options] = [applyEdits(text, chosen.edits), optionsAfter(options, chosen.edits)];
     inspection = inspectNow(text, options, include);
     pending = pendingFixes(inspection, text, options, include);
   }

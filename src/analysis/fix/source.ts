@@ -3,7 +3,7 @@ import type { Include } from '../../lang/cpp/run.ts';
 import type { Statement } from '../../lang/cpp/syntax/ast.ts';
 import { lex } from '../../lang/cpp/syntax/lexer.ts';
 import { parse } from '../../lang/cpp/syntax/parse.ts';
-import type { Token } from '../../lang/cpp/syntax/token.ts';
+import { type Token, cover } from '../../lang/cpp/syntax/token.ts';
 import type { Node } from '../../lang/cpp/walk.ts';
 import type { RunOptions } from '../../lang/runtime/report.ts';
 import type { Span } from '../../lang/runtime/span.ts';
@@ -107,6 +107,29 @@ export class Source {
   /** Empty for a span in another file. */
   textOf(span: Span): string {
     return span.file === this.file ? this.text.slice(...offsetsOf(this.starts, span)) : '';
+  }
+
+  /** The index of the first token that does not start before the span. */
+  tokenAt(span: Span): number {
+    let [low, high] = [0, this.tokens.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (startsBefore(this.tokens[middle], span)) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** What is typed between the brackets that end the span. A node's own span may begin inside the use of a macro. */
+  insideLastBrackets(span: Span): Span | undefined {
+    if (!this.textOf(span).endsWith(']')) return undefined;
+    const { tokens } = this;
+    const closing = this.tokenAt({ ...span, line: span.endLine, column: span.endColumn - 1 });
+    for (let at = closing, depth = 0; at >= 0; at--) {
+      depth += Number(tokens[at].text === ']') - Number(tokens[at].text === '[');
+      if (depth === 0) return cover(tokens[at + 1], tokens[closing - 1]);
+    }
+    return undefined;
   }
 
   lineText(line: number): string {

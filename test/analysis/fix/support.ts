@@ -1,0 +1,41 @@
+import { run } from '../../../src/lang/run.ts';
+import type { Include } from '../../../src/lang/cpp/run.ts';
+import type { RunOptions } from '../../../src/lang/runtime/report.ts';
+import { drain } from '../../../src/lang/runtime/signals.ts';
+
+/** What `cutescope run` prints. */
+export function printedBy(text: string, options: RunOptions = {}, include?: Include): string {
+  return drain(run(text, options, 'execute', include)).trace.output;
+}
+
+export interface Setting {
+  /** What stands above the kernel. */
+  readonly above?: string;
+  readonly launch?: string;
+}
+
+/** A whole program around the body of a kernel, which has `in`, `out` and `t`. It prints a checksum of `out`. */
+export function program(body: string, { above = '', launch = '1, 32' }: Setting = {}): string {
+  return `#include <cstdio>
+${above}
+__global__ void kernel(const float* in, float* out) {
+  int t = threadIdx.x;
+  ${body}
+}
+
+int main() {
+  static float in[1024], out[1024];
+  for (int i = 0; i < 1024; ++i) in[i] = i * 37 % 1021;
+  float *d_in, *d_out;
+  cudaMalloc(&d_in, sizeof(in));
+  cudaMalloc(&d_out, sizeof(out));
+  cudaMemcpy(d_in, in, sizeof(in), cudaMemcpyHostToDevice);
+  cudaMemset(d_out, 0, sizeof(out));
+  kernel<<<${launch}>>>(d_in, d_out);
+  cudaMemcpy(out, d_out, sizeof(out), cudaMemcpyDeviceToHost);
+  unsigned checksum = 0;
+  for (int i = 0; i < 1024; ++i) checksum = checksum * 31 + unsigned(out[i]);
+  printf("%u\\n", checksum);
+}
+`;
+}

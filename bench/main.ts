@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { composition } from '../src/algebra/composition.ts';
 import { Layout } from '../src/algebra/layout.ts';
+import { searchLayouts } from '../src/analysis/fix/search.ts';
 import { inspectNow } from '../src/analysis/inspection.ts';
 import { compileTime } from './baseline.ts';
+import { HALF_TILE } from './search-case.ts';
 import { keptBytes, warmTimes } from './timing.ts';
 
 /** Two measurements of equal work differ by this much. */
@@ -74,3 +76,7 @@ show(
   'no more than 512³',
   largeBytes <= NOISE * smallBytes,
 );
+
+const [searchTime] = warmTimes([() => searchLayouts([HALF_TILE])], 21);
+if (searchLayouts([HALF_TILE])[0].excess !== 0) throw new Error('the search found no perfect layout');
+showAgainstCompiler('fix search, a 128×64 half tile with two accesses', searchTime, 50);

@@ -67,7 +67,7 @@ export function makeTiledMma(
   return new TiledMma(op, append(atomLayout, UNIT, 3), wrap(padTree(tile, _, 'append', 3)));
 }
 
-export function atomLayoutOf(op: MmaOperation, operand: Operand): Layout {
+function atomLayoutOf(op: MmaOperation, operand: Operand): Layout {
   if (operand === 'A' && op.defect) throw new CuteError(op.defect.message);
   return operand === 'A' ? op.a : operand === 'B' ? op.b : op.c;
 }

@@ -1,21 +1,26 @@
 import { CuteError } from '../../algebra/error.ts';
+import type { IntTuple } from '../../algebra/int-tuple.ts';
+import { Layout } from '../../algebra/layout.ts';
+import { modeOf, replaceTree } from '../../algebra/tree.ts';
 import { CHAR } from '../../numerics/scalar-type.ts';
 import { Pointer, isIterator } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { calculate } from '../runtime/arithmetic.ts';
 import { asScalar, convert } from '../runtime/conversion.ts';
+import { asIntTuple, constantOf } from '../runtime/library/builtin.ts';
 import { load, store } from '../runtime/memory.ts';
 import { forgotten } from '../runtime/merge.ts';
 import { operate } from '../runtime/operators.ts';
 import { printed } from '../runtime/printed.ts';
-import type { Run } from '../runtime/signals.ts';
+import { type Run, drain } from '../runtime/signals.ts';
 import { describeKind } from '../runtime/summary.ts';
+import { typeOf } from '../runtime/type.ts';
 import { Cell, type Ref, type Result, Unknown, type Value, intValue, isRef, plainNumber } from '../runtime/value.ts';
 import { requireSameStaticParts } from './constant.ts';
 import { assignRecord, builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
-import { evaluate, evaluateNow } from './expression.ts';
+import { evaluate, evaluateNow, evaluateTemplateArgs } from './expression.ts';
 import { recordOf } from './member.ts';
 import { type Of, applyBinary, overloaded } from './operator.ts';
 import { InitList, Scope } from './scope.ts';
@@ -73,6 +78,43 @@ function* moveTensor(cx: Context, node: Of<'assign'>, owner: Ref, given: Result,
   return start;
 }
 
+interface LayoutPart {
+  readonly variable: Cell;
+  readonly side?: 'shape' | 'stride';
+  readonly path: readonly number[];
+}
+
+/** What `stride<1>(layout)` or `get<0>(layout.shape())` refers to. */
+function modeOfVariable(cx: Context, node: Expr, scope: Scope): LayoutPart | undefined {
+  if (node.kind !== 'call') {
+    const variable = isPure(node) ? drain(evaluate(cx, node, scope)) : undefined;
+    return variable instanceof Cell && variable.value instanceof Layout ? { variable, path: [] } : undefined;
+  }
+  const { callee, args } = node;
+  if (callee.kind !== 'name' && callee.kind !== 'member') return undefined;
+  const { name } = callee;
+  const whole = callee.kind === 'member' ? callee.object : args.at(0);
+  const outer = whole && modeOfVariable(cx, whole, scope);
+  if (!outer) return undefined;
+  const side = name === 'get' ? outer.side : !outer.side && (name === 'shape' || name === 'stride') ? name : undefined;
+  const indices = evaluateTemplateArgs(cx, callee.args ?? [], scope).map(constantOf);
+  return side && { variable: outer.variable, side, path: [...outer.path, ...indices] };
+}
+
+function assignMode(cx: Context, { variable, side, path }: LayoutPart, old: Value, given: Value): Value {
+  const { m } = cx;
+  requireSameStaticParts(cx, old, given);
+  const value = convert(m, given, typeOf(old));
+  const replaced = (tree: IntTuple, steps: readonly number[]): IntTuple =>
+    steps.length === 0
+      ? asIntTuple(m, value)
+      : replaceTree(tree, steps[0], replaced(modeOf(tree, steps[0]), steps.slice(1)));
+  const { shape, stride } = variable.value as Layout;
+  const changed = replaced(side === 'shape' ? shape : stride, path);
+  store(m, variable, side === 'shape' ? new Layout(changed, stride) : new Layout(shape, changed));
+  return value;
+}
+
 /** No program can spell this name. */
 const ASSIGNED = '(assigned)';
 
@@ -100,6 +142,11 @@ function* assignInto(cx: Context, node: Of<'assign'>, plain: Result, scope: Scop
   if (node.op && a && b) {
     assignTo(cx, target, calculate(m, node.op, a, b), node.target);
     return target;
+  }
+  const mode = isRef(target) ? undefined : modeOfVariable(cx, node.target, scope);
+  if (mode) {
+    const value = load(m, node.op ? yield* applyBinary(cx, node.op, target, plain, scope) : plain);
+    return assignMode(cx, mode, load(m, target), value);
   }
   if (!isRef(target) && node.target.kind === 'index' && target instanceof Scalar && target.type === CHAR)
     return yield* assignCharacter(

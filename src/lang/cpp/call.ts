@@ -55,52 +55,55 @@ function besideArguments(cx: Context, name: string, args: readonly Result[]): Ov
   return undefined;
 }
 
+/** The arguments of a call by name help to find its function. */
+function calleeFor(cx: Context, node: ast.Name, args: readonly Result[], scope: Scope): Result {
+  const { name } = node;
+  const isElsewhere = plainName(node) !== undefined && args.some(recordOf) && lookUp(cx, scope, name) === undefined;
+  const found = (isElsewhere && besideArguments(cx, name, args)) || evaluateName(cx, node, scope, 'callee');
+  if (!(found instanceof Overloads) || found.self !== undefined || node.span.file === PRELUDE_FILE) return found;
+  // The program's own overloads add to the library's function of that name, and do not hide it.
+  const library =
+    !node.scope || plainName(node.scope) === 'cute' ? (cuteFunctions.get(name) ?? fixedNames().get(name)) : undefined;
+  return library instanceof Builtin && !findMatch(cx, found, args)
+    ? withTemplateArgs(cx, library, found.templateArgs)
+    : found;
+}
+
 export function* evaluateCall(cx: Context, node: ast.Call, scope: Scope): Run<Result> {
-  const name = node.callee.kind === 'name' && !node.callee.scope ? node.callee.name : undefined;
-  // The arguments of an unqualified call help to find its function, so they come first.
-  const early = name === undefined ? yield* evaluate(cx, node.callee, scope, 'callee') : undefined;
+  const named = node.callee.kind === 'name' ? node.callee : undefined;
+  const computed = named ? NOTHING : yield* evaluate(cx, node.callee, scope, 'callee');
   const args = yield* evaluateList(cx, node.args, scope);
-  const beside =
-    name !== undefined && args.some(recordOf) && lookUp(cx, scope, name) === undefined && plainName(node.callee);
-  const callee =
-    early ??
-    ((beside && besideArguments(cx, beside, args)) || evaluateName(cx, node.callee as ast.Name, scope, 'callee'));
+  cx.at(node.span);
+  const callee = named ? calleeFor(cx, named, args, scope) : computed;
   cx.at(node.span);
   cx.m.steps++;
-  // The program's own overloads add to the library's function of that name, and do not hide it.
-  const joinsLibrary = node.callee.kind === 'name' && (name !== undefined || plainName(node.callee.scope) === 'cute');
-  if (callee instanceof Overloads && joinsLibrary && callee.self === undefined && node.span.file !== PRELUDE_FILE) {
-    const library = cuteFunctions.get(callee.name) ?? fixedNames().get(callee.name);
-    if (library instanceof Builtin && !findMatch(cx, callee, args)) {
-      return yield* invoke(cx, withTemplateArgs(cx, library, callee.templateArgs), args);
-    }
-  }
   return yield* invoke(cx, callee, args);
+}
+
+function* callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): Run<Result> {
+  const { m } = cx;
+  const { name, definition, templateArgs } = builtin;
+  const forArrays = args.length > 0 && recordOf(args[0])?.isLibrary && preludeName(cx, `__array_${name}`);
+  if (forArrays) return yield* invoke(cx, withTemplateArgs(cx, forArrays, templateArgs), args);
+  const call = new Call(
+    m,
+    args.map((arg) => recordOf(arg)?.staticBase ?? arg),
+    templateArgs,
+  );
+  try {
+    const result = definition.run ? yield* definition.run(call) : (definition.call?.(call) ?? NOTHING);
+    m.made(result, name, call.args);
+    return result;
+  } catch (error) {
+    return recoverCall(builtin, call, error);
+  }
 }
 
 export function* invoke(cx: Context, callee: Result, args: readonly Result[]): Run<Result> {
   const { m } = cx;
-  const operator = methodOf(callee, 'operator()');
-  const target = operator ?? recordOf(callee)?.staticBase ?? load(m, callee);
-  if (target instanceof Builtin || target instanceof Method) {
-    const builtin = target instanceof Method ? target.builtin : target;
-    const given = target instanceof Method ? [target.self, ...args] : args;
-    const onArray = given.length > 0 && recordOf(given[0])?.isLibrary && preludeName(cx, `__array_${builtin.name}`);
-    if (onArray) return yield* invoke(cx, withTemplateArgs(cx, onArray, builtin.templateArgs), given);
-    const call = new Call(
-      m,
-      given.map((arg) => recordOf(arg)?.staticBase ?? arg),
-      builtin.templateArgs,
-    );
-    try {
-      const { definition } = builtin;
-      const result = definition.run ? yield* definition.run(call) : (definition.call?.(call) ?? NOTHING);
-      m.made(result, builtin.name, call.args);
-      return result;
-    } catch (error) {
-      return recoverCall(builtin, call, error);
-    }
-  }
+  const target = methodOf(callee, 'operator()') ?? recordOf(callee)?.staticBase ?? load(m, callee);
+  if (target instanceof Builtin) return yield* callBuiltin(cx, target, args);
+  if (target instanceof Method) return yield* callBuiltin(cx, target.builtin, [target.self, ...args]);
   if (target instanceof Overloads) return yield* callOverloads(cx, target, args);
   if (isType(target)) return yield* construct(cx, target, args, 'parens');
   if (target instanceof Template || target instanceof LibraryTemplate)

@@ -42,6 +42,8 @@ export function onHost<T>(cx: Context, owner: string, body: () => T): T {
 }
 
 export function declareFunction(cx: Context, decl: FunctionDecl, scope: Scope): void {
+  // `operator=(…) = default` has an empty body, and asks for the assignment that every struct has anyway.
+  if (decl.name === 'operator=' && decl.body?.body.length === 0) return;
   const owner = decl.owner && findName(cx, decl.owner, scope, 'type');
   if (owner instanceof Template) return void owner.outOfLine.push(decl);
   const home =

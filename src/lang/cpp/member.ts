@@ -6,7 +6,7 @@ import { Tensor } from '../../tensor/tensor.ts';
 import { Builtin, asIntTuple, constantOf } from '../runtime/library/builtin.ts';
 import { dereference, elementAt } from '../runtime/library/elements.ts';
 import { cuteFunctions } from '../runtime/library/table.ts';
-import { fieldPointer, load, spill } from '../runtime/memory.ts';
+import { fieldPointer, forgetReachable, load, spill } from '../runtime/memory.ts';
 import { type Run, SubstitutionFailure } from '../runtime/signals.ts';
 import { describeKind } from '../runtime/summary.ts';
 import { ArrayType, pointee, typeOf } from '../runtime/type.ts';
@@ -22,7 +22,7 @@ import { PRELUDE_FILE } from './library/prelude.ts';
 import { Stream, streamMethod } from './library/stream.ts';
 import { stringMethod } from './library/string.ts';
 import { type Role, boundTo, resolved, withTemplateArgs } from './name.ts';
-import { pointedTo } from './operator.ts';
+import { addressOf, pointedTo } from './operator.ts';
 import { UserRecord } from './record.ts';
 import { Overloads, type Scope } from './scope.ts';
 import type { Expr, Member } from './syntax/ast.ts';
@@ -101,11 +101,17 @@ export function* evaluateMember(cx: Context, node: Member, scope: Scope, role: R
     return field instanceof Cell ? cx.inputs.filled(field, scope) : field;
   }
   if (record) {
+    if (record.isLibrary && role === 'callee' && m.trials === 0 && record.member(name) === undefined) {
+      const unknown = m.unknown(`the method \`${name}\` of \`${record.label}\` is not modelled`);
+      forgetReachable(m, [addressOf(cx, object)], unknown.reason);
+      return unknown;
+    }
     const found = record.member(name) ?? record.gap;
     if (found === undefined) throw new SubstitutionFailure(`\`${record.label}\` has no member \`${name}\``);
     return args ? withTemplateArgs(cx, boundTo(resolved(found), object), args) : boundTo(resolved(found), object);
   }
   const value = load(m, object);
+  if (value instanceof Unknown && value.type && m.trials > 0) return libraryMember(cx, value.type, name);
   if (value instanceof Unknown) return cx.inputs.member(value, '.', name, role, scope);
   const own = builtInMethod(value, name);
   if (own) return new Method(own, object);

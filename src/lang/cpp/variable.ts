@@ -3,10 +3,10 @@ import { count } from '../../algebra/format.ts';
 import { Pointer, baseIterator } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
-import { load, read, spill } from '../runtime/memory.ts';
+import { isUnsetPointer } from '../runtime/heap.ts';
+import { forgetReachable, load, read, spill } from '../runtime/memory.ts';
 import { type Run, drain } from '../runtime/signals.ts';
 import { describeKind } from '../runtime/summary.ts';
-import { isUnsetPointer } from '../runtime/heap.ts';
 import type { BindingRecord } from '../runtime/trace.ts';
 import { ArrayType, type Type, isScalarType, pointee, sameType } from '../runtime/type.ts';
 import { Cell, Part, type Result, Stored, Struct, Unknown, type Value, isRef, isTupleValue } from '../runtime/value.ts';
@@ -19,11 +19,12 @@ import { LibraryTemplate } from './library/library-template.ts';
 import { PRELUDE_FILE } from './library/prelude.ts';
 import { fieldOf, recordOf } from './member.ts';
 import { lookUp } from './name.ts';
+import { addressOf } from './operator.ts';
 import { UserRecord } from './record.ts';
 import { Deferred, InitList, type Scope, Template } from './scope.ts';
 import type { BindingDecl, Expr, VariableDecl } from './syntax/ast.ts';
 import { evaluateType, isDeduced, typeOfResult } from './type-expression.ts';
-import { bareType, isReference } from './walk.ts';
+import { bareType, isPure, isReference } from './walk.ts';
 
 type Site = Omit<BindingRecord, 'path' | 'samples' | 'scope'>;
 
@@ -121,6 +122,21 @@ function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 
   return new Stored(pointer.with({ type }));
 }
 
+/** A name cannot stand for another variable in each thread, so what might be written through it becomes unknown. */
+function* referent(cx: Context, type: Expr, init: Expr, scope: Scope): Run<Result> {
+  const given = yield* evaluate(cx, init, scope);
+  const isWritable = type.kind === 'reference' && !type.rvalue && type.of.kind !== 'const';
+  if (!isWritable || init.kind !== 'conditional' || !(given instanceof Scalar) || !isPure(init)) return given;
+  const { reason } = cx.m.unknown('a reference to another variable in each thread is not followed');
+  const arms = yield* evaluateList(cx, [init.then, init.otherwise], scope);
+  forgetReachable(
+    cx.m,
+    arms.map((arm) => addressOf(cx, arm)),
+    reason,
+  );
+  return given;
+}
+
 function* createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Result> {
   const { name, specifiers, init } = decl;
   if (specifiers.includes('__shared__')) {
@@ -129,7 +145,7 @@ function* createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Res
     );
   }
   if (isReference(decl.type) && init)
-    return yield* placeFor(cx, name, decl.type, yield* evaluate(cx, init.args[0], scope), scope);
+    return yield* placeFor(cx, name, decl.type, yield* referent(cx, decl.type, init.args[0], scope), scope);
   const isConst = specifiers.includes('constexpr') || decl.type.kind === 'const';
   if (!isConst && !init && (specifiers.includes('__device__') || specifiers.includes('__constant__')))
     return inSpace(cx, decl, evaluateType(cx, decl.type, scope), 'global');

@@ -11,7 +11,9 @@ import { allocateLocal, spill } from './memory.ts';
 import { describeKind } from './summary.ts';
 import {
   ArrayType,
+  type Field,
   PointerType,
+  RecordType,
   type Type,
   VOID,
   ValueType,
@@ -93,6 +95,11 @@ export function placeholder(m: Machine, type: Type, reason: string): Value {
   if (isScalarType(type)) return new Unknown(reason, type);
   if (type instanceof PointerType) return nullPointer(type.to).with({ at: NaN });
   if (type instanceof ArrayType) return allocateLocal(m, type.of, type.length).with({ extent: type.length });
+  if (type instanceof RecordType) {
+    const field = ({ name, type: own }: Field): Cell =>
+      new Cell(name, own === type ? new Unknown(reason) : placeholder(m, own, reason), m.mask.count);
+    return new Struct(type, new Map(type.fields.map((declared) => [declared.name, field(declared)])));
+  }
   return type instanceof ValueType
     ? refilled(m, type.example, NaN, reason)
     : type instanceof Unknown

@@ -1,9 +1,9 @@
 import { format } from '../../algebra/format.ts';
+import { valueOf } from '../../algebra/int.ts';
 import { Basis } from '../../algebra/int-tuple.ts';
 import { laneOf } from '../../algebra/lanes.ts';
 import { isLayout } from '../../algebra/layout.ts';
 import { size } from '../../algebra/measure.ts';
-import { valueOf } from '../../algebra/int.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import { isTermLeaf } from '../../algebra/term.ts';
 import { isAtom } from '../../atoms/printed.ts';
@@ -25,7 +25,7 @@ export function shown(value: Value): Value {
   return value instanceof ValueType ? value.example : value;
 }
 
-export function kindOf(value: Value): ValueKind {
+function kindOf(value: Value): ValueKind {
   if (value instanceof Unknown) return 'unknown';
   if (typeof value === 'number' || value instanceof Basis) return 'integer';
   if (value instanceof Scalar) return value.type.category === 'float' ? 'float' : 'integer';

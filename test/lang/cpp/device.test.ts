@@ -138,6 +138,7 @@ const BODIES: readonly (readonly [what: string, threads: number, body: string, o
     'auto v = make_tensor(make_gmem_ptr(out), _1{}); v.data() = v.data() + t; if (t) v.data() = v.data() + 1; v(0) = 7;',
     '7 0 7',
   ],
+  ['a reference to two variables', 2, 'int a = 1, b = 2; int& r = t ? a : b; r = 5; printf("%d", a);', '??'],
   ['unsigned thread arithmetic', 2, 'out[t] = (threadIdx.x - 1) / 2 > 5;', '1 0'],
   ['printf in lane order', 3, 'if (t != 1) printf("t%d ", t);', 't0 t2 0'],
   [

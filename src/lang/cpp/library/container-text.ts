@@ -102,6 +102,9 @@ template <class T, bool OnDevice> struct __vector {
   T* cend() { return items + count; }
   void reset(size_t n) { resize(n); }
   void reserve(size_t n) {}
+  void shrink_to_fit() {}
+  void swap(__vector& other) { std::swap(items, other.items); std::swap(count, other.count); }
+  size_t bytes() const { return (count * sizeof_bits_v<T> + 7) / 8; }
   void clear() { count = 0; }
   void push_back(T value) { grow(count + 1); __fill(items + count - 1, 1, value); }
   T& emplace_back(auto&&... parts) { push_back(T(parts...)); return back(); }

@@ -21,8 +21,6 @@ const BINARY = {
   greater_equal: 'a >= b',
   max_fn: 'cute::max(a, b)',
   min_fn: 'cute::min(a, b)',
-  maximum: 'cute::max(a, b)',
-  minimum: 'cute::min(a, b)',
 };
 const UNARY = { identity: 'a', negate: '-a', logical_not: '!a', bit_not: '~a', abs_fn: 'cute::abs(a)' };
 

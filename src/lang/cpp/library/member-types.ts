@@ -198,6 +198,7 @@ export function libraryMember(cx: Context, type: Type, name: string): Value {
 
 /** The public data members of CuTe's classes. */
 export function dataMember(m: Machine, x: Value, name: string): Value | undefined {
+  if (x instanceof Counter && name === (x.type ? 'n_' : 'coord_')) return fromTerm(m, x.origin);
   if (x instanceof TiledMma && name === 'thr_layout_vmnk_') return x.threads;
   if (x instanceof ThrMma && name === 'thr_vmnk_') return fromTerm(m, flatCoord(x.threads, x.thread));
   return x instanceof ThrCopy && name === 'thr_idx_' ? fromTerm(m, x.thread) : undefined;

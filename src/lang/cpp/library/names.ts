@@ -151,7 +151,9 @@ const TAKES_INDICES =
 
 export const librarySyntax: ParseOptions['library'] = {
   isType: (name) =>
-    builtInSyntax.isType(name) || ['struct', 'alias', 'enum'].includes(preludeDeclarations().get(name)?.[0].kind ?? ''),
+    builtInSyntax.isType(name) ||
+    // In a fragment, `smem_ptr` is far more often a variable than CuTe's template.
+    (!name.endsWith('_ptr') && ['struct', 'alias', 'enum'].includes(preludeDeclarations().get(name)?.[0].kind ?? '')),
   isTemplate: (name) =>
     builtInSyntax.isTemplate(name) ||
     !!preludeDeclarations()

@@ -33,6 +33,7 @@ ${extreme('max', 'a < b')}
 long lround(auto x) { return round(x); }
 constexpr auto clamp(auto x, auto low, auto high) { return std::min(std::max(x, low), high); }
 template <size_t I> decltype(auto) get(auto&& whole) { return __part<I>(whole); }
+decltype(auto) apply(auto f, auto const& whole) { return cute::apply(whole, f); }
 template <class Places> struct __tied {
   Places places;
   void operator=(auto const& whole) { for_each(tuple_seq<Places>{}, [&](auto i) { *cute::get<i>(places) = __part<i>(whole); }); }

@@ -21,6 +21,7 @@ import { type Type, ValueType, isScalarType, isStaticType, pointee, typeOf } fro
 import {
   LAYOUT_LEFT,
   LAYOUT_RIGHT,
+  Struct,
   Unknown,
   type Value,
   intValue,
@@ -36,9 +37,15 @@ import { preludeName } from './prelude.ts';
 import { Stream } from './stream.ts';
 import { textFrom } from './string.ts';
 
+/** A program may teach CuTe its own atoms and functions, so a struct of its own is no error. */
+function requireLibraryValue(example: Value, what: string): void {
+  if (example instanceof Struct) throw new Unsupported(`\`${example.type.name}\` as ${what} is not modelled`);
+}
+
 function exampleAs<T extends Value>(cx: Context, arg: Value, what: string, test: (value: Value) => value is T): T {
   const example = exampleOf(cx, arg);
   if (test(example)) return example;
+  requireLibraryValue(example, what);
   throw new CuteError(`expected ${what}, but got ${describeKind(example)}`);
 }
 
@@ -53,6 +60,7 @@ function operationOf<K extends Operation['kind']>(cx: Context, arg: Value, kind:
   const example = exampleOf(cx, arg);
   const op = example instanceof MmaAtom ? example.op : example;
   if (isOperation(op) && op.kind === kind) return op as Extract<Operation, { kind: K }>;
+  requireLibraryValue(example, 'an instruction');
   throw new CuteError(`expected ${kind === 'mma' ? 'an MMA' : 'a copy'} operation, but got ${describeKind(example)}`);
 }
 

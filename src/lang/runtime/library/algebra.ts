@@ -85,7 +85,7 @@ function checked(f: AlgebraFunction, c: Call, args: readonly Operand[]): Term {
   return result;
 }
 
-export function applyAlgebra(f: AlgebraFunction, c: Call, values: readonly Value[] = c.args): Value {
+function applyAlgebra(f: AlgebraFunction, c: Call, values: readonly Value[] = c.args): Value {
   const result = checked(
     f,
     c,

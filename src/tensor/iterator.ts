@@ -138,11 +138,15 @@ export function formatIterator(iterator: Iterator, lane: number): string {
     return iterator.type ? `counting_iter(${origin})` : `ArithTuple${origin}`;
   }
   const { swizzle, tag, type } = iterator;
-  const kind = type.bits < 8 ? 'subptr' : 'ptr';
-  return `${swizzle ? `${swizzle.toString()}_` : ''}${tag ? `${tag}_` : ''}${kind}[${type.bits}b](${formatAddress(iterator, lane)})`;
+  const address = formatAddress(iterator, lane);
+  const plain =
+    type.bits < 8
+      ? `subptr[${type.bits}b](${address}.${laneOf(iterator.at, lane) % 8})`
+      : `ptr[${type.bits}b](${address})`;
+  return `${swizzle ? `${swizzle.toString()}_` : ''}${tag ? `${tag}_` : ''}${plain}`;
 }
 
 export function formatAddress(pointer: Pointer, lane: number): string {
   const byte = pointer.buffer.address + Math.floor(laneOf(pointer.at, lane) / 8);
-  return Number.isNaN(byte) ? '?' : `0x${byte.toString(16)}`;
+  return Number.isNaN(byte) ? '?' : byte === 0 ? '(nil)' : `0x${byte.toString(16)}`;
 }

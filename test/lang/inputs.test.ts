@@ -63,6 +63,10 @@ describe('a fragment', () => {
     expect(binding(result, 't')).toMatchObject({ layout: '(_2,_3):(_3,_1)', base: 'C' });
   });
 
+  test('may assign to a variable that it lacks', () => {
+    expect(binding(report('A += 4;\nTensor t = make_tensor(make_gmem_ptr(A), make_shape(M));'), 't').offset).toBe(4);
+  });
+
   test('slices a tensor from the lines before it', () => {
     expect(binding(report('Tensor first = gA(_, _, 0);'), 'first').layout).toBe('(_128,_32):(512,_1)');
   });

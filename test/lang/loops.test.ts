@@ -70,6 +70,10 @@ test('a larger problem records no more than a smaller one', () => {
   expect(large.accesses[0].instructions).toHaveLength(small.accesses[0].instructions.length);
 });
 
+test('a range-for walks over a string', () => {
+  expect(execute('int main() { std::string s = "ab"; for (char c : s) printf("%d ", c); }').output).toBe('97 98 ');
+});
+
 test('execute runs every round', () => {
   const { output, diagnostics } = execute(
     'int main() { long s = 0; for (int i = 0; i < 50000; ++i) s += i; printf("%ld", s); }',

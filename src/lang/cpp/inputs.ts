@@ -42,6 +42,8 @@ export class Inputs {
   /** The threads that an earlier try found the code to be written for. */
   threads: number | undefined;
   private readonly records = new Map<string, Input>();
+  /** A fragment may assign to a variable from the lines before it. */
+  private readonly variables = new Map<string, Cell>();
   private readonly values = new Map<string, Value>();
 
   constructor(private readonly cx: Context) {}
@@ -167,7 +169,7 @@ export class Inputs {
   }
 
   /** `isLibrary` is set for a name that can only be a library's: one with template arguments, or in its namespace. */
-  undeclared(name: string, role: Role, scope: Scope, isLibrary = false): Value {
+  undeclared(name: string, role: Role, scope: Scope, isLibrary = false): Result {
     const { m } = this.cx;
     const last = name.split('::').at(-1) ?? name;
     const isSliced = role === 'callee' && this.assuming && assumeTensor(this.clues(name)) !== undefined;
@@ -181,7 +183,10 @@ export class Inputs {
     const value = this.byUse(name, role, 'undeclared name', scope);
     if (value instanceof Unknown && value.input === name && m.trials === 0)
       m.report(role === 'type' ? 'info' : 'warning', value.reason);
-    return value;
+    if (role !== 'value' || value instanceof Unknown) return value;
+    const variable = this.variables.get(name) ?? new Cell(name, value, m.mask.lanes);
+    this.variables.set(name, variable);
+    return variable;
   }
 
   private byUse(name: string, role: Role, label: string, scope: Scope): Value {

@@ -16,7 +16,7 @@ import type { Context, Exits } from './context.ts';
 import { evaluate } from './expression.ts';
 import { evaluateCondition } from './logic.ts';
 import { type Outlook, couldChange, countingOf, outlookOf } from './loop-shape.ts';
-import { methodOf } from './member.ts';
+import { characterAt, methodOf } from './member.ts';
 import { lookUp } from './name.ts';
 import { InitList, Scope } from './scope.ts';
 import { type Flow, execute } from './statement.ts';
@@ -220,6 +220,7 @@ function* itemsOf(cx: Context, range: Result): Run<{ length: number; item: (i: n
   const [begin, end] = [methodOf(range, 'begin'), methodOf(range, 'end')];
   const first = load(m, begin ? yield* callOverloads(cx, begin, []) : range);
   if (first instanceof InitList) return { length: first.items.length, item: (i) => first.items[i] };
+  if (typeof first === 'string') return { length: first.length, item: (i) => characterAt(first, i) };
   if (first instanceof Unknown) return first;
   const length = end
     ? operate(m, '-', load(m, yield* callOverloads(cx, end, [])), first)

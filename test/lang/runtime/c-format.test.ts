@@ -9,4 +9,5 @@ test.each([
   ['"%u %x %#x %llx", -1, 255, 255, -1ll', '4294967295 ff 0xff ffffffffffffffff'],
   ['"%5s|%-5s|%.2s|%c|%%", "ab", "ab", "abc", 65', '   ab|ab   |ab|A|%'],
   ['"%f %f", -0.0, -INFINITY', '-0.000000 -inf'],
+  ['"%p", nullptr', '(nil)'],
 ])('printf(%s)', (args, out) => expect(execute(`int main() { printf(${args}); }`).output).toBe(out));

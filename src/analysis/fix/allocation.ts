@@ -57,10 +57,15 @@ export function lengthened(source: Source, name: string, length: Expr, growth: G
 }
 
 /** Every launch of these kernels in the text, also those that did not run. */
-function launchSizes({ source }: Program, launches: readonly Launch[]): Expr[] {
+function launchSizes({ source, names }: Program, launches: readonly Launch[]): Expr[] {
+  // A kernel may also be launched through a variable, and is then known by the line.
   const nodes = source
     .all('launch')
-    .filter((node) => launches.some(({ kernel, line }) => kernel === calleeName(node) || line === node.span.line));
+    .filter((node) =>
+      launches.some(
+        ({ kernel, line }) => kernel === calleeName(node) || (line === node.span.line && names.of(node.callee)),
+      ),
+    );
   const missing = launches.find(({ line }) => !nodes.some(({ span }) => span.line === line));
   if (missing) refuse(`its size is set where ${missing.kernel} is launched, and the text has no <<<…>>> for that`);
   return nodes.map(({ span, config }) => {

@@ -92,14 +92,17 @@ function requireSettledLengths(program: Program, { holders }: NamedArray): void 
   for (const length of lengthsOf(type)) if (length) requireSettled(program, length, `the size of \`${name}\``);
 }
 
+/** The lowest set bit of `run` is the longest run of elements that stays together. */
+function requireWhole({ source }: Program, { uses }: NamedArray, run: number): void {
+  const wide = uses.find(({ isElement, width }) => isElement && !(width <= (run & -run)));
+  if (wide) refuse(`${source.placeOf(wide.node.span)} uses the array as a type that this may split`);
+}
+
 export function xorEdits(program: Program, array: NamedArray, members: readonly Member[], remap: Remap): Edit[] {
-  const { source } = program;
   requireSettledLengths(program, array);
   requireFollowed(program, array, members, remap);
   refuseHidden(program, hiddenMentions(program, array)[0]);
-  const changed = changedBits(remap);
-  const wide = array.uses.find(({ isElement, width }) => isElement && !(width <= (changed & -changed)));
-  if (wide) refuse(`${source.placeOf(wide.node.span)} reads the array as a type that this would split`);
+  requireWhole(program, array, changedBits(remap));
   return withFlatUses(program, array, remap, (use) => subscriptEdits(program, array, use, remap));
 }
 
@@ -130,6 +133,7 @@ export function paddingEdits(
   const { source } = program;
   const [{ declaration, strides }] = array.holders;
   requireFollowed(program, array, members, padding);
+  requireWhole(program, array, padding.pitch | padding.pad);
   const measured = array.holders
     .flatMap((holder) => holder.declaration.uses)
     .find((name) => {

@@ -1,6 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import type { Access } from '../../lang/runtime/trace.ts';
-import { enlarge, isExtern, lengthsOf, storageOf } from './allocation.ts';
+import { enlarge, lengthsOf, storageOf } from './allocation.ts';
 import { paddingEdits, xorEdits } from './array-edits.ts';
 import { type Use, useOf } from './array-use.ts';
 import { namedArray, pointersIn, receiverOf, subscriptBits } from './array.ts';
@@ -104,11 +104,8 @@ function subjectOf(program: Program, found: readonly { id: number; access: Acces
   const hardwareOnly = follow(source, names, pointers).hardware !== undefined;
 
   function makeRoom({ pitch, pad }: Padding): Edit[] {
-    const { buffer } = found[0].access.pointer;
     if (neighbours.some((other) => pointersIn(program, other).some(({ at }) => laneOf(at, 0) >= end)))
       refuse(`other arrays follow \`${root.name}\` in \`${storage.name}\`, and would have to move`);
-    if (isExtern(storage.variable) && !Number.isFinite(buffer.bits))
-      refuse(`\`${storage.name}\` would have to grow, and its size is set outside this text`);
     const launches = found.flatMap(({ access }) => access.path.launch ?? []);
     return enlarge(program, storage, launches, { times: pitch + pad, over: pitch });
   }
@@ -120,6 +117,8 @@ function subjectOf(program: Program, found: readonly { id: number; access: Acces
     );
     if (unknown && neighbours.length > 0)
       refuse(`it is not known which part of \`${storage.name}\` ${source.placeOf(unknown.span)} reaches`);
+    if (remap.kind === 'padding' && found.some(({ access }) => !Number.isFinite(access.pointer.buffer.bits)))
+      refuse('its shared memory would have to grow, and the size is set outside this text');
     if (strides.some(Number.isNaN)) refuse(`the lengths of \`${root.name}\` could not be worked out`);
     return remap.kind === 'padding'
       ? paddingEdits(program, array, members, remap, () => makeRoom(remap))

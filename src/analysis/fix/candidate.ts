@@ -97,7 +97,7 @@ export function candidateOf(program: Program, subject: Subject, found: Found, re
     ...wording(remap, subject, extraBytes),
     layout: subject.layoutUnder(remap),
     extraBytes,
-    perfect: excess === 0,
+    perfect: excess === 0 && subject.members.every(({ access }) => access.unknown === undefined),
     after: worst,
     ...(trial ? { edits: trial.edits } : { whyNoEdit }),
   };

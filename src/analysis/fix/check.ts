@@ -13,7 +13,7 @@ const MOST_SHARED_KIB: Readonly<Record<number, number>> = { 70: 96, 75: 64, 80: 
 function isMisplaced({ bytes, pointer }: Access, { at, region }: Instruction, thread: number): boolean {
   const { start, bits } = region ?? { start: 0, bits: pointer.buffer.bits };
   const bit = laneOf(at, thread);
-  return bit < start || bit + 8 * bytes > start + bits;
+  return bit < start || bit + 8 * bytes > Math.min(start + bits, pointer.buffer.bits);
 }
 
 /** Why the new access is not the old one at other addresses of shared memory. */
@@ -86,7 +86,7 @@ function keepsWriters({ events, unit }: Timeline, now: Trace): boolean {
   });
 }
 
-/** The bytes of each shared buffer of known size, by launch. */
+/** The shared buffers of known size, by launch. */
 function sharedBuffers(trace: Trace): Map<Launch | undefined, Set<Buffer>> {
   const found = new Map<Launch | undefined, Set<Buffer>>();
   const held = trace.bindings.map(({ path, samples: [{ value }] }) => ({

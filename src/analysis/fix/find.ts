@@ -40,7 +40,7 @@ function searched(subject: Subject): { subject: Subject; found: readonly Found[]
   return isBetter ? apart : [{ subject, found, least }];
 }
 
-/** Of each kind, the best layout, and the best that has an edit if that one has none. */
+/** The best layout of each kind. Lesser ones are tried only while none so far has an edit. */
 function candidatesOf(
   program: Program,
   subject: Subject,
@@ -51,8 +51,8 @@ function candidatesOf(
   const scored: Scored[] = [];
   for (const layout of found) {
     const alike = scored.filter(({ candidate }) => candidate.kind === layout.remap.kind);
-    const isSettled = !all && scored.some(({ candidate, excess }) => candidate.edits && excess <= layout.excess);
-    if (isSettled || alike.some(({ candidate }) => candidate.edits)) continue;
+    const isSettled = scored.some(({ candidate, excess }) => candidate.edits && excess <= layout.excess);
+    if (isSettled && (!all || alike.length > 0)) continue;
     const next = candidateOf(program, subject, layout, rerun);
     if (alike.length > 0 && !next.candidate.edits) continue;
     if (alike.length > 0 && next.excess <= alike[0].excess) scored.splice(scored.indexOf(alike[0]), 1);
@@ -71,8 +71,7 @@ function notesOf(program: Program, subject: Subject, candidates: readonly Candid
   return [
     candidates.length === 0 &&
       'No swizzle, padding or XOR map that keeps elements and vectors whole does better than this layout.',
-    candidates.length > 0 &&
-      !candidates[0].perfect &&
+    candidates.at(0)?.after.some(({ wavefronts, ideal }) => wavefronts > ideal) &&
       'No layout was found that frees all these accesses of conflicts. The best one comes first.',
     subject.search.hardwareOnly &&
       'This memory is swizzled by byte address, or goes to wgmma, tcgen05 or TMA, so only the modes of the hardware are offered.',

@@ -17,7 +17,7 @@ export interface Candidate {
   readonly extraBytes: number;
   /** Whether every access of the group then costs its ideal. */
   readonly perfect: boolean;
-  /** For each of the group's accesses, in order. */
+  /** For each of the group's accesses, in order. One with no known address has 0 for both counts. */
   readonly after: readonly Cost[];
   /** Absent where no safe edit exists; `whyNoEdit` then says why. */
   readonly edits?: readonly Edit[];

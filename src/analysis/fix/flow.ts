@@ -26,6 +26,8 @@ const ARITHMETIC: readonly string[] = ['+', '-', '*', '/', '&', '|', '^', '<<', 
 export function follow(source: Source, names: Names, seeds: readonly Node[]): Flow {
   const flow: Flow = {};
   const reached = new Set(seeds);
+  // A function that returns the address that it is given returns it only to the calls that gave it.
+  const [entered, returning] = [new Set<Node>(), new Set<Node>()];
   const reach = (node: Node): void => void reached.add(node);
   const hold = (declaration: Declaration | undefined): void => declaration?.uses.forEach(reach);
 
@@ -55,7 +57,12 @@ export function follow(source: Source, names: Names, seeds: readonly Node[]): Fl
   function pass(call: NodeOf<'call'>, argument: Node): void {
     const name = calleeName(call);
     if (TOUCHES_ONE_PLACE.test(name)) return;
-    if (names.targetsOf(call).length > 0) return names.parametersFor(call, argument).forEach(hold);
+    const targets = names.targetsOf(call);
+    if (targets.some((fn) => returning.has(fn))) reach(call);
+    if (targets.length > 0) {
+      entered.add(call);
+      return names.parametersFor(call, argument).forEach(hold);
+    }
     if (CONVERTS.test(name) || call.callee.kind === 'fundamental' || librarySyntax.isType(name)) return reach(call);
     const known = cuteFunctions.has(name) || cuteFunctions.has(`.${name}`) || fixedNames().has(name);
     const reason = unknownPart(call);
@@ -103,7 +110,10 @@ export function follow(source: Source, names: Names, seeds: readonly Node[]): Fl
       }
       case 'return': {
         const fn = source.ancestorsOf(parent).find((above) => above.kind === 'function');
-        return fn && names.callsOf(fn).forEach(reach);
+        const calls = fn ? names.callsOf(fn) : [];
+        const own = calls.filter((call) => entered.has(call));
+        if (fn) returning.add(fn);
+        return (own.length > 0 ? own : calls).forEach(reach);
       }
       case 'asm':
         if (parent.outputs.some(({ value }) => value === node)) return;

@@ -131,7 +131,7 @@ export function subscriptEdits(program: Program, array: NamedArray, use: Use, re
     const terms = xorTerms(remap)
       .filter(({ mask }) => (mask & fields[i]) !== 0)
       .map(({ shift, mask }) => termFrom(source, slots, { shift, mask: mask & fields[i] }, slot.stride));
-    const text = [operandOf(source, slot), ...terms].join(' ^ ');
+    const text = [...(slot.parts.every(isZero) ? [] : [operandOf(source, slot)]), ...terms].join(' ^ ');
     const parent = source.parentOf(slot.parts[0]);
     return terms.length === 0 ? [] : [replace(slot.span, parent?.kind === 'index' ? text : `(${text})`)];
   });

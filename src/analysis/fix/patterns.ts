@@ -1,6 +1,6 @@
 import { isPowerOfTwo } from '../../algebra/bits.ts';
 import type { AccessKind } from '../../lang/runtime/trace.ts';
-import { lanesUsed, warpCost } from '../access/wavefronts.ts';
+import { BANK_BYTES, lanesUsed, warpCost } from '../access/wavefronts.ts';
 import { type Remap, byteMap, offsetMap } from './remap.ts';
 
 export interface TileAccess {
@@ -69,6 +69,28 @@ export function foldedForXor(patterns: readonly Pattern[]): readonly Pattern[] {
   for (const pattern of patterns) {
     const first = pattern.bytes.find((byte) => !Number.isNaN(byte)) ?? 0;
     tally(found, { ...pattern, bytes: pattern.bytes.map((byte) => (Number.isNaN(byte) ? NaN : byte ^ first)) });
+  }
+  return [...found.values()];
+}
+
+/** Under padding, moving all lanes by whole rows, or along their rows, only turns the banks if it is by whole words. */
+export function foldedForRows(patterns: readonly Pattern[], pitch: number): readonly Pattern[] {
+  const found = new Map<number, Pattern>();
+  const moved = new Float64Array(32);
+  for (const pattern of patterns) {
+    const { kind, elementBytes, bytes } = pattern;
+    const rowBytes = pitch * elementBytes;
+    const rowsStep = rowBytes * Math.max(1, BANK_BYTES / Math.min(kind.bytes, elementBytes));
+    const columnsStep = Math.max(BANK_BYTES, kind.bytes);
+    let [lowest, leftmost] = [Infinity, Infinity];
+    for (const byte of bytes) {
+      if (Number.isNaN(byte)) continue;
+      lowest = Math.min(lowest, byte);
+      leftmost = Math.min(leftmost, byte % rowBytes);
+    }
+    const shift = lowest - (lowest % rowsStep) + leftmost - (leftmost % columnsStep);
+    for (let lane = 0; lane < 32; lane++) moved[lane] = bytes[lane] - shift;
+    tally(found, { ...pattern, bytes: moved });
   }
   return [...found.values()];
 }

@@ -1,7 +1,7 @@
 import { isPowerOfTwo } from '../../algebra/bits.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import { BANKS, BANK_BYTES } from '../access/wavefronts.ts';
-import { type Pattern, type Tile, excessUnder, foldedForXor, patternsOf } from './patterns.ts';
+import { type Pattern, type Tile, excessUnder, foldedForRows, foldedForXor, patternsOf } from './patterns.ts';
 import { type Remap, changedBits, staysWithin } from './remap.ts';
 import { solveXorMap } from './xor-map.ts';
 
@@ -105,9 +105,15 @@ export function searchLayouts(tiles: readonly Tile[], options: SearchOptions = {
   ).slice(0, KEPT.swizzles);
   if (options.hardwareOnly) return swizzles;
 
-  const patterns = byAccess.flat();
-  const paddings = (options.rows ?? rowsFor(tiles, patterns))
-    .flatMap((row) => paddingOf(row, vector, tiles, patterns))
+  const paddings = (options.rows ?? rowsFor(tiles, byAccess.flat()))
+    .flatMap((row) =>
+      paddingOf(
+        row,
+        vector,
+        tiles,
+        byAccess.flatMap((own) => foldedForRows(own, row.pitch)),
+      ),
+    )
     .sort((a, b) => a.excess - b.excess || a.extraBytes - b.extraBytes)
     .slice(0, KEPT.paddings);
 

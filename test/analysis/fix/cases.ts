@@ -127,6 +127,28 @@ export const ARRAY_CASES: readonly Case[] = [
     padding: '4224 * 33 / 32',
   },
   {
+    name: 'a struct in dynamic memory of a fixed size',
+    text: transpose('extern __shared__ char raw[]; Storage& s = *(Storage*)raw;', 's.a[R][C]', undefined, {
+      ...DYNAMIC,
+      above: 'struct Storage { float a[32][32]; };',
+    }),
+    swizzle: 's.a[t][i ^ (t & 31)]',
+    padding: /would leave s.a/,
+  },
+  {
+    name: 'a vector in code that this block does not run',
+    text: transpose(`${TILE} if (blockIdx.x == 1) *(float4*)&a[t][4] = float4{};`, 'a[R][C]'),
+    swizzle: '*(float4*)&a[t][4 ^ ((t << 2) & 28)]',
+    padding: 'a[32][36]',
+  },
+  {
+    name: 'a function that also returns the addresses of another array',
+    text: transpose(`${TILE} __shared__ float b[32]; same(b)[t] = 1;`, '*same(&a[R][C])', undefined, {
+      above: '__device__ float* same(float* p) { return p; }',
+    }),
+    swizzle: '*same(&a[t][i ^ (t & 31)])',
+  },
+  {
     name: 'a side effect in one subscript',
     text: transpose(`${FLAT} int n = t - 32;`, 'a[n += 32]', 'a[R * 32 + C]'),
     swizzle: 'a[a_index(n += 32)]',

@@ -66,6 +66,12 @@ describe('groups', () => {
     expect(group.notes.join()).toMatch(/No layout was found/);
   });
 
+  it('does not call a layout perfect while an address is unknown', () => {
+    const [group] = groupsOf(program('__shared__ float a[32][32]; a[t][0] = 1; a[t][clock() % 32] = 2;'));
+    expect(group.candidates[0]).toMatchObject({ perfect: false, after: [{ wavefronts: 1 }, { wavefronts: 0 }] });
+    expect(group.notes).toEqual([expect.stringMatching(/not all known/)]);
+  });
+
   it('parts the buffers of one layout that need different swizzles', () => {
     const body = `__shared__ float a[4096], b[4096];
       auto l = Layout<_4096>{};

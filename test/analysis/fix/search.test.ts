@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { warpCost } from '../../../src/analysis/access/wavefronts.ts';
 import type { Tile, TileAccess } from '../../../src/analysis/fix/patterns.ts';
-import { formula, offsetMap, swizzleType } from '../../../src/analysis/fix/remap.ts';
+import { byteMap, formula, offsetMap, swizzleType } from '../../../src/analysis/fix/remap.ts';
 import { type Found, type SearchOptions, searchLayouts } from '../../../src/analysis/fix/search.ts';
 import type { AccessOp } from '../../../src/lang/runtime/trace.ts';
 
@@ -60,6 +60,21 @@ describe('searchLayouts', () => {
   it('gives padding after an equal swizzle, with its cost', () => {
     const padding = searchLayouts([halves(128, 64)]).find(({ remap }) => remap.kind === 'padding');
     expect(padding).toEqual({ remap: { kind: 'padding', pitch: 64, pad: 8 }, excess: 0, extraBytes: 2048 });
+  });
+
+  it('counts elements narrower than a bank exactly', () => {
+    const walk = fc.tuple(fc.integer({ min: 1, max: 130 }), fc.integer({ min: 1, max: 70 }));
+    fc.assert(
+      fc.property(fc.constantFrom(1, 2), walk, (elementBytes, [stride, step]) => {
+        const made = access('ld', elementBytes, 12, (lane, i) => elementBytes * (lane * stride + i * step));
+        for (const { remap, excess } of searchLayouts([{ elementBytes, elements: 8192, accesses: [made] }])) {
+          const move = byteMap(offsetMap(remap), elementBytes);
+          const costs = [...made.warps].map((warp) => warpCost(made.kind, Array.from(warp, move)));
+          expect(costs.reduce((sum, { wavefronts, ideal }) => sum + wavefronts - ideal, 0)).toBe(excess);
+        }
+      }),
+      { seed: 2, numRuns: 40 },
+    );
   });
 
   it('only gives maps that are one to one, keep vectors whole, and cost what it says', () => {

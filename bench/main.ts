@@ -68,7 +68,7 @@ show(
   'no more than 512³',
   largeTime <= NOISE * smallTime,
 );
-const [smallBytes, largeBytes] = [small, large].map((task) => keptBytes(task));
+const [smallBytes, largeBytes] = keptBytes([small, large], 5);
 show('memory that the run keeps, 512³', `${(smallBytes / 1024).toFixed(0)} kB`);
 show(
   'memory that the run keeps, 5120³',

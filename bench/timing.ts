@@ -8,11 +8,16 @@ export function milliseconds(task: () => unknown): number {
   return performance.now() - start;
 }
 
-/** The median time of each task once it is warm. The tasks take turns, so that a busy machine slows them alike. */
-export function warmTimes(tasks: readonly (() => unknown)[], runs: number): number[] {
-  for (let i = 0; i < runs; i++) tasks.forEach((task) => task());
-  const rounds = Array.from({ length: runs }, () => tasks.map(milliseconds));
+/** The tasks take turns, so that a busy machine affects them alike. */
+function inTurns(tasks: readonly (() => unknown)[], runs: number, measure: (task: () => unknown) => number): number[] {
+  const rounds = Array.from({ length: runs }, () => tasks.map((task) => measure(task)));
   return tasks.map((_, i) => median(rounds.map((round) => round[i])));
+}
+
+/** The median time of each task once it is warm. */
+export function warmTimes(tasks: readonly (() => unknown)[], runs: number): number[] {
+  inTurns(tasks, runs, milliseconds);
+  return inTurns(tasks, runs, milliseconds);
 }
 
 function bytesInUse(): number {
@@ -23,9 +28,15 @@ function bytesInUse(): number {
   return heapUsed + arrayBuffers;
 }
 
-/** How many bytes the task's result keeps alive, as the mean over several results. */
-export function keptBytes(task: () => unknown, copies = 20): number {
+const COPIES = 10;
+
+function bytesOfResult(task: () => unknown): number {
   const before = bytesInUse();
-  const results = Array.from({ length: copies }, task);
+  const results = Array.from({ length: COPIES }, task);
   return (bytesInUse() - before) / results.length;
+}
+
+/** The median number of bytes that each task's result keeps alive. */
+export function keptBytes(tasks: readonly (() => unknown)[], runs: number): number[] {
+  return inTurns(tasks, runs, bytesOfResult);
 }

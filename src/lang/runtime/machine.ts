@@ -3,7 +3,7 @@ import type { Lanes } from '../../algebra/lanes.ts';
 import { isLayout } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
-import { Pointer } from '../../tensor/iterator.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { Heap } from './heap.ts';
@@ -35,11 +35,6 @@ const STEPS_PER_TICK = 2000;
 const MOST_MOVES = 50_000;
 
 export const UNKNOWN_ADDRESS = 'the address depends on a value that is not known';
-
-/** The library functions that threads wait in, by who waits for whom. */
-const WAITS = { block: /^__syncthreads|barrier/i, warp: /^__\w+_sync$|^__syncwarp$/ };
-
-const COPIES_BYTES = /^(std::)?mem(cpy|move|set)$/;
 
 /** The state of a run that does not depend on the language: which threads are where, and what has been seen. */
 export class Machine {
@@ -181,7 +176,6 @@ export class Machine {
 
   /** Takes note of a finished library call, and remembers what made a layout, a swizzle or a tensor. */
   made(result: Result, name: string, operands: readonly Value[]): void {
-    if (this.records) this.noteEffects(name, operands);
     const value = result instanceof ValueType ? result.example : result;
     if (this.mode !== 'inspect' || !(isLayout(value) || value instanceof Swizzle || value instanceof Tensor)) return;
     const { origins } = this.trace;
@@ -251,16 +245,6 @@ export class Machine {
   barrier(scope: 'block' | 'warp'): void {
     this.interval++;
     if (scope === 'block' && this.launch && this.mask.count < this.mask.lanes) this.trace.unordered.add(this.launch);
-  }
-
-  private noteEffects(name: string, operands: readonly Value[]): void {
-    if (WAITS.block.test(name)) this.barrier('block');
-    else if (WAITS.warp.test(name)) this.barrier('warp');
-    else if (COPIES_BYTES.test(name)) {
-      for (const operand of operands)
-        if (operand instanceof Pointer && this.watches(operand))
-          this.gap(`the compiler picks the instructions of ${name}`, operand);
-    }
   }
 
   private notFollowed(reason: string): Unknown {

@@ -127,24 +127,31 @@ function atomic(c: Call, combine: (old: Value, given: Value) => Value): Value {
   return order;
 }
 
-function* barrier(): Run<Result> {
+function inWarp(f: (c: Call) => Value): (c: Call) => Value {
+  return (c) => {
+    c.m.barrier('warp');
+    return f(c);
+  };
+}
+
+function* barrier({ m }: Call): Run<Result> {
+  m.barrier('block');
   yield 'barrier';
   return NOTHING;
 }
 
 const ATOMIC_HELP = 'Updates memory, one thread at a time.';
 
-const NO_EFFECT = [
-  '__syncwarp()',
-  '__threadfence()',
-  '__threadfence_block()',
-  'cp_async_fence()',
-  'cp_async_wait<N>()',
-];
+const NO_EFFECT = ['__threadfence()', '__threadfence_block()', 'cp_async_fence()', 'cp_async_wait<N>()'];
 const CHECKS = ['CUTE_CHECK_LAST()', 'CUTE_CHECK_ERROR(status)', 'CUTE_ERROR_EXIT(status)', 'device_init(device)'];
 
 export const cudaFunctions: readonly Definition[] = [
   pausing('__syncthreads()', 'Waits for all threads of the block.', barrier),
+  fn(
+    '__syncwarp()',
+    'Waits for the threads of the warp.',
+    inWarp(() => NOTHING),
+  ),
   ...NO_EFFECT.map((signature) => fn(signature, 'Orders memory operations. It changes no value.', () => NOTHING)),
   ...CHECKS.map((signature) => fn(signature, 'Checks that CUDA calls succeeded, as they do here.', () => NOTHING)),
   allocator('cudaMalloc', 'global'),
@@ -157,8 +164,12 @@ export const cudaFunctions: readonly Definition[] = [
     pausing(`${name}(kernel, grid, block, args, shared_bytes, stream)`, 'Launches a kernel.', launchByPointers),
   ),
   fn('cudaGetErrorString(status)', 'The text of a status.', () => 'no error'),
-  fn('__shfl_sync(mask, value, lane, [width])', "Reads another lane's value.", shuffle),
-  fn('__ballot_sync(mask, predicate)', 'One bit for each lane of the warp in which the predicate holds.', ballot),
+  fn('__shfl_sync(mask, value, lane, [width])', "Reads another lane's value.", inWarp(shuffle)),
+  fn(
+    '__ballot_sync(mask, predicate)',
+    'One bit for each lane of the warp in which the predicate holds.',
+    inWarp(ballot),
+  ),
   ...Object.entries({ Add: '+', Sub: '-', And: '&', Or: '|', Xor: '^' } as const).map(([name, op]) =>
     fn(`atomic${name}(pointer, value)`, ATOMIC_HELP, (c) => atomic(c, (old, given) => operate(c.m, op, old, given))),
   ),

@@ -9,6 +9,7 @@ import {
   ULONG,
   scalarType,
 } from '../../../numerics/scalar-type.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { promoted } from '../../runtime/arithmetic.ts';
 import { convert, placeholder, truth } from '../../runtime/conversion.ts';
@@ -29,12 +30,22 @@ import { Stream } from './stream.ts';
 
 const text = (c: Call, i: number): string => cString(c.m, c.value(i)) ?? c.text(i);
 
+/** In a kernel, the widths of these accesses are not written down, so they get no count. */
+function noteBytewise({ m, args }: Call): void {
+  for (const arg of args) {
+    if (arg instanceof Pointer && m.watches(arg))
+      m.gap('the compiler picks the instructions of memcpy and memset', arg);
+  }
+}
+
 export function copyBytes(c: Call): Value {
+  noteBytewise(c);
   copyElements(c.m, c.args[1] instanceof Unknown ? c.args[1] : c.pointer(1), c.pointer(0), 8 * c.number(2));
   return intValue(0);
 }
 
 export function setBytes(c: Call): Value {
+  noteBytewise(c);
   const bytes = c.number(2);
   const wide = bytes % 4 === 0 && !Number.isNaN(c.number(1));
   fillElements(

@@ -44,7 +44,7 @@ export interface Source {
 const MOST_BYTES = 16 * 1024 * 1024;
 
 /** UTF-8, or UTF-16 if it starts with a byte-order mark. */
-export function readText(path: string): string {
+function readText(path: string): string {
   try {
     if (path !== '-' && statSync(path).size > MOST_BYTES)
       throw new Error(`it is past the limit of ${MOST_BYTES / 2 ** 20} MB`);

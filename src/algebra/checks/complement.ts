@@ -8,7 +8,7 @@ import { type AnyLayout, type Tiler, plainPart } from '../layout.ts';
 import { cosize } from '../measure.ts';
 
 /** What is wrong with `rest` as the complement of `layout` up to `target`, as a clause. */
-export function complementFault(layout: Layout, rest: Layout, target: number): string | undefined {
+function complementFault(layout: Layout, rest: Layout, target: number): string | undefined {
   if (sizeOf(layout) < 1 || target < 1) return undefined;
   const empty = flatModes(rest).find(({ extent }) => extent < 1);
   if (empty)

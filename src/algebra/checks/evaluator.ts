@@ -54,7 +54,7 @@ export function flatModes(layout: Layout, axis: Axis = []): Mode[] {
   return leaves(layout.shape).map((extent, i) => ({ extent: numberOf(extent), stride: along(strides[i]) }));
 }
 
-export function modesEvaluator(modes: readonly Mode[]): Evaluator {
+function modesEvaluator(modes: readonly Mode[]): Evaluator {
   const bounded = modes.slice(0, -1).filter(({ extent }) => extent !== 1);
   const extents = Float64Array.from(bounded, ({ extent }) => extent);
   const strides = Float64Array.from(bounded, ({ stride }) => stride);

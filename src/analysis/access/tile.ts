@@ -46,7 +46,7 @@ function asTile(name: string, value: Value): Tile | undefined {
 }
 
 /** The index of the tile's element that holds this bit, or -1. */
-export function indexAt({ tensor, pointer }: Tile, bit: number): number {
+function indexAt({ tensor, pointer }: Tile, bit: number): number {
   const count = sizeOf(tensor);
   if (!(count <= MOST_TILE_ELEMENTS)) return -1;
   try {

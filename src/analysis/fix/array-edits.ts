@@ -1,5 +1,6 @@
 import type { Expr } from '../../lang/cpp/syntax/ast.ts';
 import { type Node, walk } from '../../lang/cpp/walk.ts';
+import { encloses } from '../../lang/runtime/span.ts';
 import { lengthened, isExtern, isShared, lengthsOf, requireSettled } from './allocation.ts';
 import type { Use } from './array-use.ts';
 import { type NamedArray, isUnevaluated, receiverOf } from './array.ts';
@@ -7,7 +8,7 @@ import type { Edit } from './fix.ts';
 import { follow, whyUnseen } from './flow.ts';
 import { flatEdits, indexFunction, subscriptEdits } from './index-edits.ts';
 import { type Padding, type Remap, changedBits } from './remap.ts';
-import { contains, startsBefore } from './source.ts';
+import { startsBefore } from './source.ts';
 import { type Member, type Program, refuse } from './subject.ts';
 
 /** Whether the run went through the statement that holds the use. */
@@ -22,7 +23,7 @@ function hasRun(program: Program, use: Use): boolean {
   const target =
     statement?.kind === 'expression' && statement.value.kind === 'assign' && names.of(statement.value.target);
   if (target && names.valuesOf(target).length > 0) return true;
-  return paths.some((item) => [item, ...item.path.chain()].some((place) => contains(span, place.span)));
+  return paths.some((item) => [item, ...item.path.chain()].some((place) => encloses(span, place.span)));
 }
 
 /** Refuses the addresses that are taken of the array, unless the check of the run covers what is done with them. */
@@ -59,7 +60,7 @@ function hiddenMentions({ source }: Program, { holders }: NamedArray): number[] 
   return holders.flatMap(({ declaration: { name, span, scope } }) =>
     source.tokens.flatMap((token, i) => {
       const isInScope =
-        !startsBefore(token, span) && (!scope || scope.kind === 'struct' || contains(scope.span, token));
+        !startsBefore(token, span) && (!scope || scope.kind === 'struct' || encloses(scope.span, token));
       return token.text === name && isInScope && !read.has(`${token.endLine}:${token.endColumn}`) ? [i] : [];
     }),
   );

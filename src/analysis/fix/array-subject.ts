@@ -53,7 +53,7 @@ function partsOf(program: Program, storage: Declaration, accesses: readonly Acce
           : [],
       );
       const [at] = places;
-      if (!part || places.size !== 1 || typeof at !== 'number' || carvers.includes(part)) continue;
+      if (!part || places.size !== 1 || typeof at !== 'number' || Number.isNaN(at) || carvers.includes(part)) continue;
       if (ranges.some(([low, high]) => low < at && at < high)) continue;
       const other = starts.get(at);
       if (!other || !isIndexed(other)) starts.set(at, part);

@@ -1,10 +1,10 @@
 import type { Expr } from '../../lang/cpp/syntax/ast.ts';
 import { cover } from '../../lang/cpp/syntax/token.ts';
 import { type Node, bareType } from '../../lang/cpp/walk.ts';
-import type { Span } from '../../lang/runtime/span.ts';
+import { type Span, encloses } from '../../lang/runtime/span.ts';
 import { scalarType } from '../../numerics/scalar-type.ts';
 import { lengthsOf } from './allocation.ts';
-import { contains, isZero, keyOf, startsBefore } from './source.ts';
+import { isZero, keyOf, startsBefore } from './source.ts';
 import type { Program } from './subject.ts';
 
 /** One index of a use: what stands in a pair of brackets, or what is added to a pointer. */
@@ -57,7 +57,7 @@ function sumSlot({ source }: Program, base: Node, slot: Pick<Slot, 'stride' | 'f
     above = source.parentOf(top);
   }
   const end = { ...base.span, line: base.span.endLine, column: base.span.endColumn };
-  const tokens = source.tokens.filter((token) => contains(top.span, token) && !startsBefore(token, end));
+  const tokens = source.tokens.filter((token) => encloses(top.span, token) && !startsBefore(token, end));
   const rest = tokens.slice(tokens.findIndex(({ text }) => text === '+') + 1);
   let depth = 0;
   const balanced = rest.every(({ text }) => (depth += Number(text === '(') - Number(text === ')')) >= 0);
@@ -83,7 +83,7 @@ export function useOf(program: Program, name: Expr, declared: readonly number[],
     const [stride] = strides;
     if (parent.kind === 'index' && parent.object === node && strides.length > 0) {
       const inside = source.insideLastBrackets(parent.span);
-      const hidden = !inside || !contains(inside, parent.index.span);
+      const hidden = !inside || !encloses(inside, parent.index.span);
       slots.push({ parts: [parent.index], span: inside ?? parent.span, stride, hidden, flattened });
       [strides, width] = [strides.slice(1), stride];
     } else if (parent.kind === 'unary' && parent.op === '*' && strides.length > 0) {

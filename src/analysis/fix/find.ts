@@ -1,6 +1,7 @@
 import type { Include } from '../../lang/cpp/run.ts';
 import type { RunOptions } from '../../lang/runtime/report.ts';
 import { type Inspection, inspectNow } from '../inspection.ts';
+import { encloses } from '../../lang/runtime/span.ts';
 import { isExtern, storageOf } from './allocation.ts';
 import { arraySubjects, bareSubjects } from './array-subject.ts';
 import { type Rerun, type Scored, candidateOf } from './candidate.ts';
@@ -10,7 +11,7 @@ import type { Candidate, FixGroup } from './fix.ts';
 import { layoutSubjects } from './layout-subject.ts';
 import { Names } from './names.ts';
 import { type Found, searchLayouts } from './search.ts';
-import { Source, contains } from './source.ts';
+import { Source } from './source.ts';
 import type { Program, Subject } from './subject.ts';
 import { findRoots } from './tensor-roots.ts';
 
@@ -66,7 +67,7 @@ function notesOf(program: Program, subject: Subject, candidates: readonly Candid
   const { source } = program;
   const unknown = subject.members.find(({ access }) => access.unknown !== undefined);
   const isGeneric = source.nodes.some(
-    (node) => 'template' in node && node.template && contains(node.span, subject.span),
+    (node) => 'template' in node && node.template && encloses(node.span, subject.span),
   );
   return [
     candidates.length === 0 &&

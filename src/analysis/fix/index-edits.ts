@@ -76,7 +76,7 @@ function requireRepeatable(program: Program, array: NamedArray, { slots, node }:
   });
 }
 
-export function requireTyped(source: Source, { name, node }: Use, slot: Slot): void {
+function requireTyped(source: Source, { name, node }: Use, slot: Slot): void {
   requireWritten(source, name.span, 'name' in name ? name.name : '', 'a use of the array');
   if (slot.hidden) refuse(`the index on ${source.placeOf(node.span)} comes from a macro, or is not written out`);
 }

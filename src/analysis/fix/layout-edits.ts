@@ -3,12 +3,13 @@ import { Layout } from '../../algebra/layout.ts';
 import type { Swizzle } from '../../algebra/swizzle.ts';
 import { isTuple, leaves, mapLeaves } from '../../algebra/tree.ts';
 import { type Node, bareType } from '../../lang/cpp/walk.ts';
+import { encloses } from '../../lang/runtime/span.ts';
 import { requireNotAssumed, requireSettled } from './allocation.ts';
 import { insertAfter, insertBefore, replace } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { type Level, nodeOf, siteOf, swizzleOrigin, trailOf } from './layout-site.ts';
 import { type Padding, swizzleType } from './remap.ts';
-import { type Source, calleeName, contains, startsBefore } from './source.ts';
+import { type Source, calleeName, startsBefore } from './source.ts';
 import { type Program, refuse } from './subject.ts';
 import type { Root } from './tensor-roots.ts';
 
@@ -73,7 +74,7 @@ function wrapArgument(program: Program, root: Root, swizzle: Swizzle, inner: str
   const [first, last] = [node.args?.[1], node.args?.at(-1)];
   if (!first || !last) refuse(`the layout on ${source.placeOf(node.span)} is not written out`);
   const owner = source.ancestorsOf(node).findLast((above) => above.kind === 'function');
-  const isGiven = owner?.template && trailOf(program, root).some(({ origin }) => !contains(owner.span, origin.span));
+  const isGiven = owner?.template && trailOf(program, root).some(({ origin }) => !encloses(owner.span, origin.span));
   if (isGiven && source.all('name').filter(({ name }) => name === owner.name).length > 1)
     refuse(`\`${owner.name}\` is a template that may also be given other layouts`);
   const isWhole = root.origin.operands.length === 2 && root.origin.operands[1] === root.tensor.layout;

@@ -3,6 +3,7 @@ import { plainPart } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import { leaves } from '../../algebra/tree.ts';
 import { Pointer } from '../../tensor/iterator.ts';
+import { encloses } from '../../lang/runtime/span.ts';
 import { enlarge, storageOf } from './allocation.ts';
 import type { Edit } from './fix.ts';
 import { follow, whyUnseen } from './flow.ts';
@@ -11,7 +12,7 @@ import { LEVELS, type Level, isInput, siteOf, trailOf } from './layout-site.ts';
 import type { Declaration } from './names.ts';
 import { type Padding, type Remap, formula } from './remap.ts';
 import type { Row } from './search.ts';
-import { contains, keyOf } from './source.ts';
+import { keyOf } from './source.ts';
 import { type Member, type Plan, type Program, type Subject, planOf, refuse } from './subject.ts';
 import { type Root, type Roots, endOf, viewsOfOneTile } from './tensor-roots.ts';
 
@@ -70,7 +71,7 @@ function whyUnchecked(program: Program, roots: readonly Root[]): string | undefi
       const parent = source.parentOf(use);
       const above = parent && source.parentOf(parent);
       if (parent?.kind !== 'index' || parent.object !== use || (above?.kind === 'unary' && above.op === '&')) continue;
-      const seen = trace.accesses.filter(({ span }) => contains(span, parent.span));
+      const seen = trace.accesses.filter(({ span }) => encloses(span, parent.span));
       if (seen.length === 0 || seen.some(({ unknown }) => unknown !== undefined))
         return `${source.placeOf(use.span)} indexes \`${name}\` without the layout, at addresses that this run does not show`;
     }

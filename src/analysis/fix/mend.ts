@@ -35,7 +35,7 @@ export function mendSource(original: string, given: RunOptions = {}, include?: I
     const chosen = group.candidates.find(({ edits }) => edits);
     if (best && best !== chosen)
       notes.push(
-        about(`${best.title} gives ${best.layout}. ${best.description} It is not applied, because ${best.whyNoEdit}.`),
+        about(`${best.title}: ${best.layout}. ${best.description} It is not applied, because ${best.whyNoEdit}.`),
       );
     if (chosen) notes.push(about(`Applied: ${chosen.title}. ${chosen.description}`));
     notes.push(...group.notes.map(about));

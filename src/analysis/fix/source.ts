@@ -1,8 +1,6 @@
-import { librarySyntax } from '../../lang/cpp/library/names.ts';
-import type { Include } from '../../lang/cpp/run.ts';
+import { DEFAULT_FILE, type Include, parseProgram } from '../../lang/cpp/run.ts';
 import type { Statement } from '../../lang/cpp/syntax/ast.ts';
 import { lex } from '../../lang/cpp/syntax/lexer.ts';
-import { parse } from '../../lang/cpp/syntax/parse.ts';
 import { type Token, cover } from '../../lang/cpp/syntax/token.ts';
 import type { Node } from '../../lang/cpp/walk.ts';
 import type { RunOptions } from '../../lang/runtime/report.ts';
@@ -17,27 +15,6 @@ export function keyOf({ file, line, column, endLine, endColumn }: Span): string 
 
 export function startsBefore(a: Span, b: Span): boolean {
   return a.line < b.line || (a.line === b.line && a.column < b.column);
-}
-
-export function contains(outer: Span, inner: Span): boolean {
-  const endsAfter =
-    inner.endLine > outer.endLine || (inner.endLine === outer.endLine && inner.endColumn > outer.endColumn);
-  return outer.file === inner.file && !startsBefore(inner, outer) && !endsAfter;
-}
-
-/** The macros of the run, so that the same branches of `#if` are read. */
-function macrosFor(arch: number, { defines = [] }: RunOptions): string[] {
-  const supported = [70, 75, 80, 89, 90, 100, 120].filter((level) => (level < 100 ? level <= arch : level === arch));
-  return [
-    '__CUDACC__ 1',
-    '__NVCC__ 1',
-    '__CUDACC_VER_MAJOR__ 13',
-    '__CUDACC_VER_MINOR__ 0',
-    `__CUDA_ARCH__ ${arch * 10}`,
-    ...supported.flatMap((level) => ['SUPPORTED', 'ENABLED'].map((word) => `CUTLASS_ARCH_MMA_SM${level}_${word} 1`)),
-    ...(arch >= 80 ? ['CUTE_ARCH_CP_ASYNC_SM80_ENABLED 1'] : []),
-    ...defines.map((define) => (define.includes('=') ? define.replace('=', ' ') : `${define} 1`)),
-  ];
 }
 
 /** The syntax of a text, with the ways up the tree and from a span to its node. Only the main file can be edited. */
@@ -59,8 +36,8 @@ export class Source {
     readonly arch: number,
     include?: Include,
   ) {
-    const file = (this.file = options.file ?? 'main.cu');
-    this.body = parse(text, { file, defines: macrosFor(arch, options), library: librarySyntax, include }).body;
+    const file = (this.file = options.file ?? DEFAULT_FILE);
+    this.body = parseProgram(text, options, arch, include).body;
     this.tokens = lex(text, file, []);
     this.newline = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
     this.starts = lineStarts(text);

@@ -60,7 +60,7 @@ function dim3(cx: Context, name: string, parts: readonly (Lanes | undefined)[], 
 }
 
 /** Runs `body` as one block of a launch, with all its threads in lockstep. */
-export function* inBlock<T>(cx: Context, launch: Launch, block: Dim3, sharedBytes: number, body: () => Run<T>): Run<T> {
+function* inBlock<T>(cx: Context, launch: Launch, block: Dim3, sharedBytes: number, body: () => Run<T>): Run<T> {
   const { m } = cx;
   const [x, y] = launch.blockDim;
   const lanes = laneIndices(volume(launch.blockDim));

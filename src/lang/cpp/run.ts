@@ -11,11 +11,12 @@ import { type EntryPoint, defaultEntry, entryPoints, isFragment, needsBlock, top
 import { librarySyntax } from './library/names.ts';
 import { instantiateUnused, runAssumedLaunch, runEntry } from './start.ts';
 import { executeAll } from './statement.ts';
-import type { ParseOptions } from './syntax/ast.ts';
+import type { ParseOptions, TranslationUnit } from './syntax/ast.ts';
 import { parse } from './syntax/parse.ts';
 
 export type Include = ParseOptions['include'];
 
+export const DEFAULT_FILE = 'main.cu';
 const DEFAULT_ARCH = 80;
 
 /** The newest architecture among the atoms that the text names. Every atom of SM50 to SM80 runs on the default. */
@@ -41,6 +42,11 @@ function macrosFor(arch: number, { defines = [] }: RunOptions): string[] {
     ...(arch >= 80 ? ['CUTE_ARCH_CP_ASYNC_SM80_ENABLED 1'] : []),
     ...defines.map((define) => (define.includes('=') ? define.replace('=', ' ') : `${define} 1`)),
   ];
+}
+
+export function parseProgram(text: string, options: RunOptions, arch: number, include?: Include): TranslationUnit {
+  const file = options.file ?? DEFAULT_FILE;
+  return parse(text, { file, defines: macrosFor(arch, options), library: librarySyntax, include });
 }
 
 function* runProgram(cx: Context, entry: EntryPoint | undefined): Run<void> {
@@ -73,8 +79,14 @@ function* guarded(cx: Context, entry: EntryPoint | undefined): Run<Halt | undefi
 function chooseEntry(cx: Context, entries: readonly EntryPoint[]): EntryPoint | undefined {
   const wanted = cx.options.entry;
   if (wanted === undefined) return defaultEntry(entries, cx.unit.body);
-  const named = entries.filter(({ name }) => name === wanted);
-  const found = entries.find(({ id }) => id === wanted) ?? named.find(({ kind }) => kind !== 'function') ?? named[0];
+  // An edit may have moved the overload since its line was noted, so the nearest one counts.
+  const [name, line] = wanted.split(':');
+  const distance = (entry: EntryPoint): number =>
+    line === undefined ? Number(entry.kind === 'function') : Math.abs(entry.line - Number(line));
+  const found = entries
+    .filter((entry) => entry.name === name)
+    .sort((a, b) => distance(a) - distance(b))
+    .at(0);
   if (!found)
     cx.m.report(
       'error',
@@ -130,9 +142,9 @@ function reportStop({ cx, entry, halted }: Attempt, entries: readonly EntryPoint
 }
 
 export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
-  const file = options.file ?? 'main.cu';
+  const file = options.file ?? DEFAULT_FILE;
   const arch = Number(/^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? assumedArch(text));
-  const unit = parse(text, { file, defines: macrosFor(arch, options), library: librarySyntax, include });
+  const unit = parseProgram(text, options, arch, include);
   const entries = entryPoints(unit.body, file);
   yield 'tick';
 

@@ -68,7 +68,7 @@ describe('mendSource', () => {
     const text = program('__shared__ float a[32][32]; a[t][0] = 1; library_call(a);');
     const mended = mendSource(text);
     expect(mended).toMatchObject({ text, applied: [], remaining: 1 });
-    expect(mended.notes[0]).toMatch(/Swizzle<5,0,5> gives .*acts on elements.*not applied, because line 5 hands/);
+    expect(mended.notes[0]).toMatch(/Swizzle<5,0,5>: element i .*acts on elements.*not applied, because line 5 hands/);
   });
 });
 

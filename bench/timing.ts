@@ -28,7 +28,7 @@ function bytesInUse(): number {
   return heapUsed + arrayBuffers;
 }
 
-const COPIES = 10;
+const COPIES = 30;
 
 function bytesOfResult(task: () => unknown): number {
   const before = bytesInUse();

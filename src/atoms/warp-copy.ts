@@ -1,11 +1,10 @@
 import { type Lanes, laneOf } from '../algebra/lanes.ts';
 import { moveBits } from '../tensor/buffer.ts';
+import { WARP } from '../tensor/hardware.ts';
 import { indexer } from '../tensor/indexer.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { CopyAtom } from './tiled-copy.ts';
-
-export const WARP = 32;
 
 /** Where each thread's values are on one side of an instruction. */
 export interface Values {

@@ -1,5 +1,6 @@
 import { groups, max, range, sum } from 'd3';
 import type { BankPicture, LaneAccess, Phase } from '../analysis/access/bank-picture.ts';
+import { BANKS, BANK_BYTES } from '../tensor/hardware.ts';
 import type { Point } from './camera.ts';
 import type { Box } from './marks.ts';
 import { bandWidth, type Size } from './scene.ts';
@@ -7,8 +8,6 @@ import { bandWidth, type Size } from './scene.ts';
 // Where everything stands in the picture of one instruction on the banks: a block for each phase, and in it the rows
 // of memory that the phase touches.
 
-export const bankCount = 32;
-export const wordBytes = 4;
 export const phaseHeading = 19;
 export const gapHeight = 5;
 export const loadHeight = 14;
@@ -50,15 +49,15 @@ export interface BankSpot {
 }
 
 export function wordsOf({ byte }: LaneAccess, bytes: number): number[] {
-  return range(Math.floor(byte / wordBytes), Math.ceil((byte + bytes) / wordBytes));
+  return range(Math.floor(byte / BANK_BYTES), Math.ceil((byte + bytes) / BANK_BYTES));
 }
 
 function rowOf(word: number): number {
-  return Math.floor(word / bankCount);
+  return Math.floor(word / BANKS);
 }
 
 export function bankOf(word: number): number {
-  return word - rowOf(word) * bankCount;
+  return word - rowOf(word) * BANKS;
 }
 
 /** Rows grow to fill the viewport, but never shrink below what can be read: the chart may be the taller. */
@@ -73,8 +72,8 @@ export function bankChart(picture: BankPicture, viewport: Size, top = 0): BankCh
   });
   const allRows = phases.flatMap(({ rows }) => rows);
   const gutter = Math.max(bandWidth(max(allRows, ({ row }) => row) ?? 0), viewport.width < 420 ? 30 : 36) + 3;
-  const cell = Math.max(6, Math.min(largestCell, Math.floor((viewport.width - gutter - margin) / bankCount)));
-  const spare = viewport.width - gutter - margin - cell * bankCount;
+  const cell = Math.max(6, Math.min(largestCell, Math.floor((viewport.width - gutter - margin) / BANKS)));
+  const spare = viewport.width - gutter - margin - cell * BANKS;
   const left = gutter + Math.max(0, Math.floor(spare / 2));
   const fixed =
     phases.length * (phaseHeading + loadHeight + blockGap) + sum(allRows, (row) => (row.afterGap ? gapHeight : 0));
@@ -91,7 +90,7 @@ export function bankChart(picture: BankPicture, viewport: Size, top = 0): BankCh
     });
     height = bottom + loadHeight + blockGap;
     // A misaligned vector can run over the end of a row.
-    const stretches = groups(lanes, (lane) => Math.floor(lane.byte / wordBytes)).flatMap(([, same]) =>
+    const stretches = groups(lanes, (lane) => Math.floor(lane.byte / BANK_BYTES)).flatMap(([, same]) =>
       groups(wordsOf(same[0], picture.bytes), rowOf).map(([row, words]) => ({
         word: words[0],
         words: words.length,
@@ -104,7 +103,7 @@ export function bankChart(picture: BankPicture, viewport: Size, top = 0): BankCh
     );
     return { index, phase, y, top: y + phaseHeading, bottom, rows, stretches };
   });
-  return { picture, width: left + cell * bankCount + margin, height, left, cell, rowHeight, blocks };
+  return { picture, width: left + cell * BANKS + margin, height, left, cell, rowHeight, blocks };
 }
 
 export function bankSpotAt({ blocks, cell }: BankChart, [x, y]: Point): BankSpot | undefined {

@@ -1,8 +1,9 @@
+import { count } from '../algebra/format.ts';
 import type { BankPicture } from '../analysis/access/bank-picture.ts';
 import type { AccessSummary } from '../analysis/access/summary.ts';
 import { bankChart } from './bank-chart.ts';
 import { bankAxisHeight, bankAxisMarks, bankMarks } from './bank-marks.ts';
-import { counted, explanation } from './bank-reading.ts';
+import { explanation } from './bank-reading.ts';
 import { type Figure, Sheet } from './figure.ts';
 import { palettes } from './palette.ts';
 
@@ -11,7 +12,7 @@ const width = 700;
 /** One instruction on the banks, on paper. */
 export function bankFigure({ op, buffer, line }: AccessSummary, picture: BankPicture): Figure {
   const sheet = new Sheet(width);
-  sheet.title(`${op} ${buffer}, line ${line}: ${counted(picture.wavefronts, 'wavefront')}, ideal ${picture.ideal}`);
+  sheet.title(`${op} ${buffer}, line ${line}: ${count(picture.wavefronts, 'wavefront')}, ideal ${picture.ideal}`);
   sheet.note(`Warp ${picture.warp}, ${picture.instructions[picture.instruction]}. ${explanation(picture, op)}`);
   const chart = bankChart(picture, { width, height: 700 }, sheet.y + bankAxisHeight);
   sheet.add(

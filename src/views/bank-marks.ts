@@ -1,14 +1,8 @@
 import { range } from 'd3';
-import {
-  type BankChart,
-  bankCount,
-  type Block,
-  gapHeight,
-  loadHeight,
-  phaseHeading,
-  type Stretch,
-} from './bank-chart.ts';
-import { counted, spotsOf } from './bank-reading.ts';
+import { count } from '../algebra/format.ts';
+import { BANKS } from '../tensor/hardware.ts';
+import { type BankChart, type Block, gapHeight, loadHeight, phaseHeading, type Stretch } from './bank-chart.ts';
+import { spotsOf } from './bank-reading.ts';
 import type { TensorElement } from './element.ts';
 import { type Highlights, ringMarks } from './highlights.ts';
 import { type Box, boxSegments, characterWidth, type Colour, type Mark, type TextMark, textWidth } from './marks.ts';
@@ -28,7 +22,7 @@ function fittingSize(content: string, { width, height }: Pick<Box, 'width' | 'he
 /** The banks' numbers. They are apart from the rest so that they can stay in view. */
 export function bankAxisMarks({ left, cell }: BankChart, palette: Palette, top = 0): Mark[] {
   const y = top + bankAxisHeight / 2;
-  const numbers = range(0, bankCount, cell >= 18 ? 1 : 4).map((bank) =>
+  const numbers = range(0, BANKS, cell >= 18 ? 1 : 4).map((bank) =>
     text(String(bank), left + (bank + 0.5) * cell, y, palette.muted),
   );
   return [text('bank', left - 3, y, palette.muted, { anchor: 'end' }), ...numbers];
@@ -37,8 +31,8 @@ export function bankAxisMarks({ left, cell }: BankChart, palette: Palette, top =
 /** Each run of neighbouring banks that collide equally: its first bank, and one past its last. */
 function collisions({ phase: { loads } }: Block): [number, number][] {
   const runs: [number, number][] = [];
-  for (let first = 0, end = 0; first < bankCount; first = end) {
-    while (end < bankCount && loads[end] === loads[first]) end++;
+  for (let first = 0, end = 0; first < BANKS; first = end) {
+    while (end < BANKS && loads[end] === loads[first]) end++;
     if (loads[first] > 1) runs.push([first, end]);
   }
   return runs;
@@ -52,21 +46,15 @@ function headingMarks({ left, cell }: BankChart, { index, phase, y }: Block, pal
   return [
     text(title, left, middle, palette.ink, { anchor: 'start', bold: true }),
     text(lanes, left + textWidth(`${title} `, axisFont) + 2, middle, palette.muted, { anchor: 'start' }),
-    text(
-      counted(phase.wavefronts, 'wavefront'),
-      left + bankCount * cell,
-      middle,
-      collides ? palette.alarm : palette.muted,
-      {
-        anchor: 'end',
-        bold: collides,
-      },
-    ),
+    text(count(phase.wavefronts, 'wavefront'), left + BANKS * cell, middle, collides ? palette.alarm : palette.muted, {
+      anchor: 'end',
+      bold: collides,
+    }),
   ];
 }
 
 function memoryMarks({ left, cell, rowHeight }: BankChart, block: Block, palette: Palette): Mark[] {
-  const width = bankCount * cell;
+  const width = BANKS * cell;
   const rows = block.rows.flatMap(({ row, y }): Mark[] => [
     { type: 'rect', x: left, y, width, height: rowHeight, fill: palette.empty },
     text(String(row), left - 5, y + rowHeight / 2, palette.muted, {
@@ -75,7 +63,7 @@ function memoryMarks({ left, cell, rowHeight }: BankChart, block: Block, palette
     }),
   ]);
   const rules = [
-    ...range(1, bankCount).flatMap((bank) => [left + bank * cell, block.top, left + bank * cell, block.bottom]),
+    ...range(1, BANKS).flatMap((bank) => [left + bank * cell, block.top, left + bank * cell, block.bottom]),
     ...block.rows.flatMap(({ y }) => [left, y, left + width, y]),
   ];
   const dashes = block.rows

@@ -1,17 +1,15 @@
+import { count } from '../algebra/format.ts';
 import type { BankPicture, LaneAccess } from '../analysis/access/bank-picture.ts';
-import { bankCount, bankOf, type BankSpot, wordBytes, wordsOf } from './bank-chart.ts';
+import { BANKS, BANK_BYTES } from '../tensor/hardware.ts';
+import { bankOf, type BankSpot, wordsOf } from './bank-chart.ts';
 import type { TensorElement } from './element.ts';
 import { numberList } from './reading.ts';
 
 // A bank picture in words, and the link between its words of memory and a tensor's elements.
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** The first element that `lane` touches in `word`. */
 export function offsetIn({ elementBits }: BankPicture, lane: LaneAccess, word: number): number {
-  return lane.offset + Math.floor((Math.max(0, word * wordBytes - lane.byte) * 8) / elementBits);
+  return lane.offset + Math.floor((Math.max(0, word * BANK_BYTES - lane.byte) * 8) / elementBits);
 }
 
 /** The words in which the instruction touches an element: one spot for each phase that does. */
@@ -22,7 +20,7 @@ export function spotsOf(picture: BankPicture, element: TensorElement | undefined
   const touching = picture.lanes.filter((lane) => byteOf(lane) >= 0 && byteOf(lane) < picture.bytes);
   return picture.phases.flatMap((_, phase) => {
     const lanes = touching.filter((lane) => lane.phase === phase);
-    return lanes.length > 0 ? [{ word: Math.floor((lanes[0].byte + byteOf(lanes[0])) / wordBytes), lanes }] : [];
+    return lanes.length > 0 ? [{ word: Math.floor((lanes[0].byte + byteOf(lanes[0])) / BANK_BYTES), lanes }] : [];
   });
 }
 
@@ -40,11 +38,9 @@ export function explanation(picture: BankPicture, op: string): string {
   const busy = phases.filter((phase) => phase.wavefronts > 0);
   if (busy.length === 0) return '';
   const width = busy[0].lastLane - busy[0].firstLane + 1;
-  const moves = op.endsWith('matrix')
-    ? 'Each lane names a row of 16 bytes'
-    : `Each lane moves ${counted(bytes, 'byte')}`;
-  const paired = width * bytes > bankCount * wordBytes ? ', doubled because the lanes read in pairs' : '';
-  const served = width === bankCount ? 'the warp is served in one phase' : `lanes are served ${width} to a phase`;
+  const moves = op.endsWith('matrix') ? 'Each lane names a row of 16 bytes' : `Each lane moves ${count(bytes, 'byte')}`;
+  const paired = width * bytes > BANKS * BANK_BYTES ? ', doubled because the lanes read in pairs' : '';
+  const served = width === BANKS ? 'the warp is served in one phase' : `lanes are served ${width} to a phase`;
   const unit = op === 'cp.async' ? 'lane' : 'word';
   const total = busy.length > 1 ? `${busy.map((phase) => phase.wavefronts).join(' + ')} = ${wavefronts}` : wavefronts;
   const rule = `${moves}; ${served}${paired}. A bank serves one ${unit} a wavefront, so the busiest bank sets a phase’s cost: ${total}.`;

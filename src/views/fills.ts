@@ -1,6 +1,7 @@
 import { extent } from 'd3';
 import type { Grid, Picture } from '../analysis/pictures/picture.ts';
-import { cellCount, shownHolder, warpSize } from './holders.ts';
+import { WARP } from '../tensor/hardware.ts';
+import { cellCount, shownHolder } from './holders.ts';
 import type { Colour } from './marks.ts';
 import type { Palette } from './palette.ts';
 
@@ -17,7 +18,7 @@ function suits(colouring: Colouring, grid: Grid): boolean {
 export function colourings(picture: Picture): Colouring[] {
   return allColourings.filter(
     (colouring) =>
-      picture.grids.some((grid) => suits(colouring, grid)) && (colouring !== 'warp' || picture.threads > warpSize),
+      picture.grids.some((grid) => suits(colouring, grid)) && (colouring !== 'warp' || picture.threads > WARP),
   );
 }
 
@@ -33,7 +34,7 @@ function cellColour(grid: Grid, colouring: Colouring, palette: Palette): (cell: 
   const category = (index: number): Colour => palette.categories[index % palette.categories.length];
   if (holders && (colouring === 'thread' || colouring === 'warp' || colouring === 'value')) {
     const source = colouring === 'value' ? holders.value : holders.thread;
-    const divisor = colouring === 'warp' ? warpSize : 1;
+    const divisor = colouring === 'warp' ? WARP : 1;
     return (cell) => category(Math.floor(source[shownHolder(holders, cell) ?? 0] / divisor));
   }
   const known = (colour: (cell: number) => Colour) => (cell: number) =>

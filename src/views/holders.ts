@@ -1,7 +1,5 @@
 import type { Grid, Holders } from '../analysis/pictures/picture.ts';
 
-export const warpSize = 32;
-
 /** The entry that a cell shows: `thread`'s if it has one, else the one that gives a row's address, else the first. */
 export function shownHolder(holders: Holders, cell: number, thread?: number): number | undefined {
   const first = holders.start[cell];

@@ -95,3 +95,8 @@ export function cellRects({ x, y, cell, columns, fills, range }: CellsMark): Rec
   }
   return rects;
 }
+
+/** Exports keep two decimal places. */
+export function round(length: number): number {
+  return Math.round(length * 100) / 100;
+}

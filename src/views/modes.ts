@@ -1,8 +1,5 @@
+import { leaves } from '../algebra/tree.ts';
 import type { Axis, Extents } from '../analysis/pictures/picture.ts';
-
-function leaves(shape: Extents): number[] {
-  return typeof shape === 'number' ? [shape] : shape.flatMap(leaves);
-}
 
 /** A sub-mode after the first: its coordinate goes up by one every `period` indices. */
 export interface Level {

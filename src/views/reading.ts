@@ -1,6 +1,7 @@
 import { groups, range } from 'd3';
+import { WARP } from '../tensor/hardware.ts';
 import { elementAt, type Spot } from './element.ts';
-import { shownHolder, threadCount, warpSize } from './holders.ts';
+import { shownHolder, threadCount } from './holders.ts';
 import { offsetText } from './labels.ts';
 import { nestedCoordinate } from './modes.ts';
 
@@ -68,8 +69,8 @@ export function read(spot: Spot, thread?: number, value?: number): Reading {
     ...place,
     holder: {
       thread: holders.thread[i],
-      warp: Math.floor(holders.thread[i] / warpSize),
-      lane: holders.thread[i] % warpSize,
+      warp: Math.floor(holders.thread[i] / WARP),
+      lane: holders.thread[i] % WARP,
       value: holders.value[i],
       register: holders.register?.[i],
       suppliesAddress: holders.rowAddress?.[i] === 1,

@@ -1,6 +1,6 @@
 import type { Picture } from '../analysis/pictures/picture.ts';
 import { type Figure, figure, type FigureOptions } from './figure.ts';
-import { baselineDrop, cellRects, fontFamily, hex, type Mark } from './marks.ts';
+import { baselineDrop, cellRects, fontFamily, hex, type Mark, round } from './marks.ts';
 
 export interface SvgNode {
   readonly tag: 'rect' | 'path' | 'text';
@@ -9,10 +9,6 @@ export interface SvgNode {
 }
 
 const labelLimit = 128 * 128;
-
-function round(length: number): number {
-  return Math.round(length * 100) / 100;
-}
 
 /** A mark as elements, for a file or for a live page. Text inherits its font, and `text-anchor: middle`. */
 export function svgNodes(mark: Mark): SvgNode[] {

@@ -1,6 +1,6 @@
 import type { Picture } from '../analysis/pictures/picture.ts';
 import { type Figure, figure, type FigureOptions } from './figure.ts';
-import { baselineDrop, cellRects, type Colour, hex, type Mark } from './marks.ts';
+import { baselineDrop, cellRects, type Colour, hex, type Mark, round } from './marks.ts';
 
 // pdflatex runs out of memory at about 11,000 commands, and a labelled cell takes three.
 const commandLimit = 9000;
@@ -27,12 +27,8 @@ function escape(text: string): string {
   );
 }
 
-function number(value: number): number {
-  return Math.round(value * 100) / 100;
-}
-
 function point(x: number, y: number): string {
-  return `(${number(x)},${number(y)})`;
+  return `(${round(x)},${round(y)})`;
 }
 
 const anchors = { start: 'base west', middle: 'base', end: 'base east' };
@@ -50,13 +46,13 @@ function commands(mark: Mark, name: (colour: Colour) => string): string[] {
     }
     case 'lines': {
       const { segments: s } = mark;
-      const draw = `\\draw[${name(mark.stroke)},line width=${number(mark.width * pointsPerPixel)}pt]`;
+      const draw = `\\draw[${name(mark.stroke)},line width=${round(mark.width * pointsPerPixel)}pt]`;
       return Array.from({ length: s.length / 4 }, (_, i) => {
         return `${draw} ${point(s[4 * i], s[4 * i + 1])} -- ${point(s[4 * i + 2], s[4 * i + 3])};`;
       });
     }
     case 'text': {
-      const size = number(mark.size * pointsPerPixel * 1.1);
+      const size = round(mark.size * pointsPerPixel * 1.1);
       const style = `${name(mark.fill)},anchor=${anchors[mark.anchor]},font=\\mono{${size}}`;
       return [`\\node[${style}] at ${point(mark.x, mark.y + mark.size * baselineDrop)} {${escape(mark.text)}};`];
     }

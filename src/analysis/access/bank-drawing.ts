@@ -1,7 +1,7 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { WARP } from '../../atoms/warp-copy.ts';
 import { type Access, type AccessKind, type Instruction, type Trace, roundLabel } from '../../lang/runtime/trace.ts';
-import { cellPositions, gridOf } from '../pictures/grid.ts';
+import { WARP, BANKS } from '../../tensor/hardware.ts';
+import { cellPositions, gridOf, elementsOf } from '../pictures/grid.ts';
 import { HolderList } from '../pictures/holders.ts';
 import type { Picture } from '../pictures/picture.ts';
 import { axesFor } from '../pictures/positions.ts';
@@ -11,7 +11,7 @@ import { HARDWARE } from './notes.ts';
 import type { AccessSummary } from './summary.ts';
 import { type Tile, coordinateOf, tileAt } from './tile.ts';
 import { Judge } from './verdict.ts';
-import { BANKS, lanesUsed, phaseCost, phaseLanes, warpAddresses, warpCost, warpCount } from './wavefronts.ts';
+import { lanesUsed, phaseCost, phaseLanes, warpAddresses, warpCost, warpCount } from './wavefronts.ts';
 
 export function phasesOf(kind: AccessKind, bytes: Float64Array): Phase[] {
   const step = phaseLanes(kind, bytes);
@@ -20,11 +20,6 @@ export function phasesOf(kind: AccessKind, bytes: Float64Array): Phase[] {
     const wavefronts = phaseCost(kind, bytes, firstLane, firstLane + step, loads);
     return { firstLane, lastLane: firstLane + step - 1, wavefronts, loads };
   });
-}
-
-/** The name that `Grid.elements` gives to the elements of this width from `start` on. */
-export function elementsOf(address: number, start: number, bits: number): string {
-  return `${address}+${start}/${bits}`;
 }
 
 const NO_TILE: Picture = {

@@ -1,7 +1,7 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { WARP } from '../../atoms/warp-copy.ts';
 import type { Outcome } from '../../lang/runtime/outcome.ts';
 import type { Access, Gap, Launch, Trace } from '../../lang/runtime/trace.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { coverageFindings } from './coverage.ts';
 import type { Finding } from './finding.ts';
 import type { Pattern, Patterns } from './pattern.ts';

@@ -1,6 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { WARP } from '../../atoms/warp-copy.ts';
 import { type Access, type Instruction, type Trace, roundLabel } from '../../lang/runtime/trace.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { accessText } from './cost-findings.ts';
 import type { Finding } from './finding.ts';
 import type { Patterns } from './pattern.ts';

@@ -1,6 +1,6 @@
-import { WARP } from '../../atoms/warp-copy.ts';
 import type { Space } from '../../lang/runtime/report.ts';
 import type { AccessKind, Instruction } from '../../lang/runtime/trace.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { type Pattern, Patterns } from './pattern.ts';
 import { SECTOR_BYTES, sectorCost } from './sectors.ts';
 import type { Cost } from './summary.ts';

@@ -1,5 +1,5 @@
-import { WARP } from '../../atoms/warp-copy.ts';
 import type { AccessKind, AccessOp } from '../../lang/runtime/trace.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { listOf } from './finding.ts';
 import { lanesUsed, warpCost } from './wavefronts.ts';
 

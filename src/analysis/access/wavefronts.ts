@@ -1,12 +1,9 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { WARP } from '../../atoms/warp-copy.ts';
 import type { AccessKind, Instruction } from '../../lang/runtime/trace.ts';
+import { WARP, BANKS, BANK_BYTES } from '../../tensor/hardware.ts';
 import type { Cost } from './summary.ts';
 
 // The rule was measured on an H100; docs/banks.md states it. `bytes` is always 32 addresses, NaN for an idle lane.
-
-export const BANKS = 32;
-export const BANK_BYTES = 4;
 
 /** An aligned access of 2^n bytes fills whole banks, so its lanes collide in all of them or in none. This is n. */
 function unitShift({ bytes }: AccessKind): number {

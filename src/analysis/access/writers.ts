@@ -1,6 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { WARP } from '../../atoms/warp-copy.ts';
 import { type Access, type Instruction, isAfterSkip } from '../../lang/runtime/trace.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import type { Patterns } from './pattern.ts';
 import { lanesUsed } from './wavefronts.ts';
 

@@ -1,7 +1,7 @@
 import { type AnyLayout, ComposedLayout, isLayout } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import type { Origin } from '../../lang/runtime/trace.ts';
-import { ValueType } from '../../lang/runtime/type.ts';
+import { asValue } from '../../lang/runtime/type.ts';
 import type { Value } from '../../lang/runtime/value.ts';
 import { type NodeOf, calleeName } from './source.ts';
 import { type Program, refuse, requireWritten } from './subject.ts';
@@ -17,10 +17,6 @@ export interface Link {
 const KEEPS_SWIZZLE =
   /^(tile_to_shape|composition|make_composed_layout|ComposedLayout|\.?compose|\.?with_shape|coalesce|flatten|group|select|take|layout|(logical|zipped|tiled|flat)_divide|(logical|blocked|raked|zipped|tiled)_product)$/;
 
-function plainValue(value: Value): Value {
-  return value instanceof ValueType ? value.example : value;
-}
-
 /** The expressions that made the root's layout, outermost first. */
 export function trailOf({ trace }: Program, root: Root): Link[] {
   const trail: Link[] = [];
@@ -28,7 +24,7 @@ export function trailOf({ trace }: Program, root: Root): Link[] {
     const origin = trace.origins.get(layout);
     if (!origin || trail.some((link) => link.origin === origin)) break;
     trail.push({ layout, origin });
-    layout = KEEPS_SWIZZLE.test(origin.name) ? origin.operands.map(plainValue).find(isLayout) : undefined;
+    layout = KEEPS_SWIZZLE.test(origin.name) ? origin.operands.map(asValue).find(isLayout) : undefined;
   }
   return trail;
 }
@@ -36,7 +32,7 @@ export function trailOf({ trace }: Program, root: Root): Link[] {
 /** Where the root's `Swizzle<…>` is written. */
 export function swizzleOrigin(program: Program, root: Root): Origin | undefined {
   const operands = trailOf(program, root).flatMap(({ layout, origin }) => [
-    ...origin.operands.map(plainValue),
+    ...origin.operands.map(asValue),
     ...(layout instanceof ComposedLayout ? [layout.outer] : []),
   ]);
   return [...operands, root.swizzle?.map]

@@ -1,6 +1,6 @@
 import { isPowerOfTwo } from '../../algebra/bits.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
-import { BANKS, BANK_BYTES } from '../access/wavefronts.ts';
+import { BANKS, BANK_BYTES } from '../../tensor/hardware.ts';
 import { type Pattern, type Tile, excessUnder, foldedForRows, foldedForXor, patternsOf } from './patterns.ts';
 import { type Remap, changedBits, staysWithin } from './remap.ts';
 import { solveXorMap } from './xor-map.ts';

@@ -1,7 +1,8 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { WARP, matrixPlace } from '../../atoms/warp-copy.ts';
+import { matrixPlace } from '../../atoms/warp-copy.ts';
 import type { Move, Slot, Transfer } from '../../lang/runtime/trace.ts';
 import { Buffer } from '../../tensor/buffer.ts';
+import { WARP } from '../../tensor/hardware.ts';
 
 /** Where one copy of an element is. */
 export interface Spot {

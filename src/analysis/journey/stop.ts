@@ -1,8 +1,7 @@
-import { WARP } from '../../atoms/warp-copy.ts';
 import { type Move, type Slot, roundLabel } from '../../lang/runtime/trace.ts';
-import { elementsOf } from '../access/bank-drawing.ts';
+import { bankOfBit, WARP } from '../../tensor/hardware.ts';
 import { listOf } from '../access/finding.ts';
-import { BANKS, BANK_BYTES } from '../access/wavefronts.ts';
+import { elementsOf } from '../pictures/grid.ts';
 import { type Hop, type Spot, isMemory } from './hop.ts';
 import type { Stop } from './journey.ts';
 
@@ -16,7 +15,7 @@ function placeOf({ name, region }: Slot, { home, at, bits }: Spot): Place {
     buffer: name || `${home.space} memory`,
     elements: elementsOf(home.address, start, bits),
     offset: Math.floor((at - start) / bits),
-    ...(home.space === 'shared' && { bank: Math.floor(at / 8 / BANK_BYTES) & (BANKS - 1) }),
+    ...(home.space === 'shared' && { bank: bankOfBit(at) }),
   };
 }
 

@@ -13,8 +13,8 @@ import {
   threadValueLayout,
   tileShape,
 } from '../../atoms/tiled-mma.ts';
-import { WARP } from '../../atoms/warp-copy.ts';
 import { UINT, scalarType } from '../../numerics/scalar-type.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { indexer } from '../../tensor/indexer.ts';
 import type { Drawing, Tab } from './drawing.ts';
 import type { PictureRequest } from './picture.ts';

@@ -3,8 +3,9 @@ import { isLayout } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import { CopyAtom, ThrCopy } from '../../atoms/tiled-copy.ts';
 import { MmaAtom } from '../../atoms/tiled-mma.ts';
-import { shown, summarize } from '../../lang/runtime/summary.ts';
+import { summarize } from '../../lang/runtime/summary.ts';
 import type { Sample, Trace } from '../../lang/runtime/trace.ts';
+import { asValue } from '../../lang/runtime/type.ts';
 import { Unknown, type Value, isOperation } from '../../lang/runtime/value.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
@@ -60,7 +61,7 @@ export function pictureOfValue(
   sample: Pick<Sample, 'value' | 'mask'>,
   request: PictureRequest,
 ): Picture {
-  const value = shown(sample.value);
+  const value = asValue(sample.value);
   const { mask } = sample;
   const summary = summarize(value, mask.on[request.thread ?? -1] ? (request.thread ?? 0) : mask.first);
   let tabs: Tab[] = [];

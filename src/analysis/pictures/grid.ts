@@ -2,6 +2,7 @@ import { laneOf } from '../../algebra/lanes.ts';
 import { ComposedLayout, Layout, intOffset, plainPart } from '../../algebra/layout.ts';
 import { dataOf } from '../../algebra/int.ts';
 import { atLane } from '../../algebra/term.ts';
+import { bankOfBit } from '../../tensor/hardware.ts';
 import { indexer } from '../../tensor/indexer.ts';
 import { Counter, Pointer, baseIterator } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
@@ -9,8 +10,10 @@ import type { Grid, Holders } from './picture.ts';
 import { type Axes, coordinateText, givesCoordinates, positionsOf, widthOf } from './positions.ts';
 import type { Window } from './window.ts';
 
-const BANKS = 32;
-const BANK_BITS = 32;
+/** The name that `Grid.elements` gives to the elements of this width from `start` on. */
+export function elementsOf(address: number, start: number, bits: number): string {
+  return `${address}+${start}/${bits}`;
+}
 
 /** One thread's copy of a tensor. */
 export function tensorAt({ iterator, layout }: Tensor, lane: number): Tensor {
@@ -64,9 +67,6 @@ export function gridOf(
   };
   if (!pointer) return { ...grid, elements };
   const { space, address } = pointer.buffer;
-  const banks =
-    space === 'shared' && !positions.includes(NaN)
-      ? Uint8Array.from(positions, (bit) => Math.floor(bit / BANK_BITS) & (BANKS - 1))
-      : undefined;
-  return { ...grid, elements: `${address}+${start}/${width}`, space, buffer: pointer.name || undefined, banks };
+  const banks = space === 'shared' && !positions.includes(NaN) ? Uint8Array.from(positions, bankOfBit) : undefined;
+  return { ...grid, elements: elementsOf(address, start, width), space, buffer: pointer.name || undefined, banks };
 }

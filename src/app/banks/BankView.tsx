@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { AccessSummary } from '../../analysis/access/summary.ts';
-import { wordBytes } from '../../views/bank-chart.ts';
+import { BANK_BYTES } from '../../tensor/hardware.ts';
 import { explanation } from '../../views/bank-reading.ts';
 import type { Colouring } from '../../views/fills.ts';
 import { costText, costTone } from '../state/accesses.ts';
@@ -28,7 +28,7 @@ export function Notes({
 }
 
 function ChartLegend({ picture }: { readonly picture: BankPicture }): ReactElement {
-  const words = picture.lanes.map(({ phase, byte }) => `${phase} ${Math.floor(byte / wordBytes)}`);
+  const words = picture.lanes.map(({ phase, byte }) => `${phase} ${Math.floor(byte / BANK_BYTES)}`);
   return (
     <ul className="legend" aria-label="Legend">
       <li>

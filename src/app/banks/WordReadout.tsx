@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
-import { bankCount, bankOf } from '../../views/bank-chart.ts';
+import { BANKS } from '../../tensor/hardware.ts';
+import { bankOf } from '../../views/bank-chart.ts';
 import { lanesOnBank, spotsOf } from '../../views/bank-reading.ts';
 import { findElement, type TensorElement } from '../../views/element.ts';
 import { read } from '../../views/reading.ts';
@@ -25,7 +26,7 @@ function fields(picture: BankPicture, element: TensorElement, thread?: number): 
   return [
     ...place,
     ['Byte', lane.byte + Math.floor((((element.offset ?? 0) - lane.offset) * picture.elementBits) / 8)],
-    ['Row', Math.floor(spot.word / bankCount)],
+    ['Row', Math.floor(spot.word / BANKS)],
     ['Bank', bank],
     ['Thread', lane.thread],
     ['Lane', lane.lane],

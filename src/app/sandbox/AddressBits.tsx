@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
-import { bankOf, wordBytes } from '../../views/bank-chart.ts';
+import { BANK_BYTES } from '../../tensor/hardware.ts';
+import { bankOf } from '../../views/bank-chart.ts';
 import { spotsOf } from '../../views/bank-reading.ts';
 import { findElement } from '../../views/element.ts';
 import { read } from '../../views/reading.ts';
@@ -70,7 +71,7 @@ export function AddressBits({
           {byte === undefined ? '?' : (byte >> index) & 1}
         </td>
       )),
-      byte === undefined ? undefined : `byte ${byte}, bank ${bankOf(Math.floor(byte / wordBytes))}`,
+      byte === undefined ? undefined : `byte ${byte}, bank ${bankOf(Math.floor(byte / BANK_BYTES))}`,
     );
   const name = `Element ${reading?.coordinate ?? ''}`;
   return (

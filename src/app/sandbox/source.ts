@@ -1,4 +1,4 @@
-import { warpSize } from '../../views/holders.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { newWorkspace, type Workspace } from '../state/workspace.ts';
 import { elementBytes, type Setup } from './setup.ts';
 
@@ -30,10 +30,10 @@ function vectorLength({ access, vector, type }: Setup): number {
 /** The warp's lanes as a grid, and which way they are numbered. Where a row or column is too short, they go on to the next. */
 function laneGrid(setup: Setup): { readonly shape: Pair; readonly alongRows: boolean } {
   const { access, order, rows, columns, lanes } = setup;
-  if (access === 'copy') return { shape: oriented(setup, lanes, warpSize / lanes), alongRows: order === 'row' };
+  if (access === 'copy') return { shape: oriented(setup, lanes, WARP / lanes), alongRows: order === 'row' };
   const alongRows = access === 'rows' || (access === 'vectors' && order === 'column');
-  const first = Math.min(warpSize, alongRows ? columns : rows);
-  return { shape: alongRows ? [warpSize / first, first] : [first, warpSize / first], alongRows };
+  const first = Math.min(WARP, alongRows ? columns : rows);
+  return { shape: alongRows ? [WARP / first, first] : [first, WARP / first], alongRows };
 }
 
 function footprint(setup: Setup): Pair {
@@ -161,7 +161,7 @@ export function sourceOf(setup: Setup): string {
     ...body.map((line) => line && `  ${line}`),
     '}',
     '',
-    `int main() { one_warp<<<1, ${warpSize}>>>(); }`,
+    `int main() { one_warp<<<1, ${WARP}>>>(); }`,
     '',
   ].join('\n');
 }

@@ -1,6 +1,6 @@
 import { greatest } from 'd3';
+import { count } from '../../algebra/format.ts';
 import type { AccessSummary, AnalysedReport, Cost } from '../../analysis/access/summary.ts';
-import { counted } from '../../views/bank-reading.ts';
 import { callPath, type Cursor } from './choice.ts';
 import type { AccessKey } from './workspace.ts';
 
@@ -19,12 +19,12 @@ export function toneOf({ wavefronts, ideal, sectors, idealSectors }: AccessSumma
 }
 
 export function costText({ wavefronts, ideal }: Cost): string {
-  return `${counted(wavefronts, 'wavefront')}, ideal ${ideal}`;
+  return `${count(wavefronts, 'wavefront')}, ideal ${ideal}`;
 }
 
 export function verdictText({ wavefronts, ideal, sectors, idealSectors, unknown }: AccessSummary): string {
   if (wavefronts !== undefined && ideal !== undefined) return costText({ wavefronts, ideal });
-  if (sectors !== undefined) return `${counted(sectors, 'sector')}, ideal ${idealSectors}`;
+  if (sectors !== undefined) return `${count(sectors, 'sector')}, ideal ${idealSectors}`;
   return `unknown: ${unknown}`;
 }
 

@@ -2,9 +2,9 @@ import type { AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Stop } from '../../analysis/journey/journey.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { Binding } from '../../lang/runtime/report.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { spotsOf } from '../../views/bank-reading.ts';
 import { elementAt, findElement, type Spot, type TensorElement } from '../../views/element.ts';
-import { warpSize } from '../../views/holders.ts';
 import { read } from '../../views/reading.ts';
 import type { Run } from '../../workers/client.ts';
 import { accessKey } from './accesses.ts';
@@ -65,7 +65,7 @@ async function locateInstruction(
   element: TensorElement,
 ): Promise<AccessView | undefined> {
   let budget = mostPictures;
-  const warp = Math.floor(thread / warpSize);
+  const warp = Math.floor(thread / WARP);
   for (const access of report.accesses.filter(({ line, space }) => line === stop.line && space === 'shared')) {
     const worst = await run.banks({ access: access.id });
     if (worst?.elements !== element.elements) continue;

@@ -1,9 +1,9 @@
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
-import { type BankSpot, wordBytes } from '../../views/bank-chart.ts';
+import { WARP, BANK_BYTES } from '../../tensor/hardware.ts';
+import { type BankSpot } from '../../views/bank-chart.ts';
 import { offsetIn, spotsOf } from '../../views/bank-reading.ts';
 import { cellIndex, elementAt, findElement, type Spot, threadCells } from '../../views/element.ts';
-import { warpSize } from '../../views/holders.ts';
 import { read } from '../../views/reading.ts';
 import { followable } from './following.ts';
 import { changeAccessView } from './showing.ts';
@@ -65,9 +65,9 @@ export function selectThread(wanted: number, within?: Picture): void {
   const state = useStore.getState();
   const { selection } = state.workspace;
   const isOwn = state.page !== 'banks';
-  const thread = Math.max(0, Math.min((isOwn ? threadCount(state) : warpSize) - 1, wanted));
+  const thread = Math.max(0, Math.min((isOwn ? threadCount(state) : WARP) - 1, wanted));
   const banks = isOwn ? state.accessPane?.picture : undefined;
-  const warp = Math.floor(thread / warpSize);
+  const warp = Math.floor(thread / WARP);
   if (banks && banks.warp !== warp) changeAccessView({ warp, instruction: banks.instruction });
   for (const picture of within ? [within] : state.panes.flatMap((pane) => pane.picture ?? []).reverse()) {
     const spot = selectedSpot(picture, selection);
@@ -131,7 +131,7 @@ export function stepLane(picture: BankPicture, by: 1 | -1): void {
   const { thread, element } = useStore.getState().workspace.selection;
   const index = picture.lanes.findIndex((lane) => lane.thread === thread);
   const lane = picture.lanes[index < 0 ? 0 : index + (element ? by : 0)];
-  if (lane) pickWord(picture, { word: Math.floor(lane.byte / wordBytes), lanes: [lane] });
+  if (lane) pickWord(picture, { word: Math.floor(lane.byte / BANK_BYTES), lanes: [lane] });
 }
 
 /** Keeps the selection on its row and column, when a new layout has given that cell another offset. */
@@ -147,8 +147,8 @@ export function stepAccess(step: Step): void {
   const state = useStore.getState();
   const { thread } = state.workspace.selection;
   changeAccessView(step);
-  if (step.warp === undefined || step.warp === Math.floor(thread / warpSize)) return;
+  if (step.warp === undefined || step.warp === Math.floor(thread / WARP)) return;
   updateWorkspace({
-    selection: { thread: Math.min(threadCount(state) - 1, step.warp * warpSize + (thread % warpSize)) },
+    selection: { thread: Math.min(threadCount(state) - 1, step.warp * WARP + (thread % WARP)) },
   });
 }

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
+import { count } from '../../algebra/format.ts';
 import type { AccessSummary } from '../../analysis/access/summary.ts';
-import { counted } from '../../views/bank-reading.ts';
 import { BankView, Notes } from '../banks/BankView.tsx';
 import { Fixes } from '../banks/Fixes.tsx';
 import { Steps } from '../banks/Steps.tsx';
@@ -59,7 +59,7 @@ export function AccessPaneView({ pane: { access, picture, failure } }: { readonl
   return (
     <article className="pane access-pane" aria-label={`Access ${title}`}>
       <header>
-        <h2 title={`${counted(access.bytes, 'byte')} a lane, in ${access.space} memory`}>{title}</h2>
+        <h2 title={`${count(access.bytes, 'byte')} a lane, in ${access.space} memory`}>{title}</h2>
         <button type="button" className="link" onClick={() => goToLine(access.line, access.column)}>
           line {access.line}
         </button>

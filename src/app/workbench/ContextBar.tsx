@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Binding, LaunchSummary, Report } from '../../lang/runtime/report.ts';
-import { warpSize } from '../../views/holders.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { IndexField, Picker } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { firstChoice } from '../state/choice.ts';
@@ -58,7 +58,7 @@ function BlockPicker({ launch: { grid, block } }: { readonly launch: LaunchSumma
 
 function ThreadPicker({ threads }: { readonly threads: number }): ReactElement {
   const thread = useStore((state) => state.workspace.selection.thread);
-  const place = `warp ${Math.floor(thread / warpSize)}, lane ${thread % warpSize}`;
+  const place = `warp ${Math.floor(thread / WARP)}, lane ${thread % WARP}`;
   return (
     <span className="field thread-picker">
       <span>Thread</span>

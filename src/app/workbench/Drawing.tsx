@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Picture } from '../../analysis/pictures/picture.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { type Colouring, colourings } from '../../views/fills.ts';
-import { warpSize } from '../../views/holders.ts';
 import { palettes } from '../../views/palette.ts';
 import { read } from '../../views/reading.ts';
 import { Viewer } from '../../views/viewer.ts';
@@ -87,7 +87,7 @@ export function Drawing({ picture, wanted, onColouring, inset }: DrawingProps): 
   const onKeyDown = (event: KeyboardEvent): void => {
     const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
     if (ctrlKey || metaKey || altKey) return;
-    if (key in arrows) step(picture, arrows[key][0] * (shiftKey ? warpSize : 1), arrows[key][1]);
+    if (key in arrows) step(picture, arrows[key][0] * (shiftKey ? WARP : 1), arrows[key][1]);
     else if (key === '+' || key === '=') viewer.current?.zoomBy(zoomStep);
     else if (key === '-') viewer.current?.zoomBy(1 / zoomStep);
     else if (key === '0') viewer.current?.fit();

@@ -1,10 +1,9 @@
 import { makeLayout } from '../../algebra/construction.ts';
 import { Layout } from '../../algebra/layout.ts';
 import { UINT, unsignedOfBits } from '../../numerics/scalar-type.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { fixed } from './definition.ts';
 import type { CopyOperation, Definition, RegisterFile } from './operation.ts';
-
-const WARP = 32;
 
 // These instructions move 8×8 matrices of 16-bit elements. Sizes are in bits.
 const ELEMENT = 16;

@@ -1,4 +1,4 @@
-import { WARP } from '../../atoms/warp-copy.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { type Mask, union } from '../../tensor/mask.ts';
 import { truth } from '../runtime/conversion.ts';
 import { load } from '../runtime/memory.ts';

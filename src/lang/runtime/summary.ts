@@ -17,13 +17,8 @@ import { formatFloat } from './c-format.ts';
 import { isUnsetPointer } from './heap.ts';
 import { printed } from './printed.ts';
 import type { ValueKind, ValueSummary } from './report.ts';
-import { ValueType, isType } from './type.ts';
+import { ValueType, isType, asValue } from './type.ts';
 import { Address, Cell, Entity, Struct, Unknown, type Value, isOperation, isTupleValue } from './value.ts';
-
-/** An alias of a CuTe type is shown as the value that it stands for. */
-export function shown(value: Value): Value {
-  return value instanceof ValueType ? value.example : value;
-}
 
 function kindOf(value: Value): ValueKind {
   if (value instanceof Unknown) return 'unknown';
@@ -109,7 +104,7 @@ function pointerText(pointer: Pointer, lane: number): string {
 }
 
 export function summarize(given: Value, lane: number): ValueSummary {
-  const value = shown(given);
+  const value = asValue(given);
   const kind = kindOf(value);
   const drawable =
     isLayout(value) || value instanceof Tensor || value instanceof Swizzle || isAtom(value) || isOperation(value);

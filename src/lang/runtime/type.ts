@@ -201,3 +201,8 @@ function spell(x: Value): string {
   }
   return x instanceof Entity || isType(x) ? x.name : of(x);
 }
+
+/** A CuTe type as the value that it stands for. Anything else stays as it is. */
+export function asValue(value: Value): Value {
+  return value instanceof ValueType ? value.example : value;
+}

@@ -1,7 +1,7 @@
 import { collapse, laneOf } from '../../../algebra/lanes.ts';
-import { WARP } from '../../../atoms/warp-copy.ts';
 import { INT, UINT } from '../../../numerics/scalar-type.ts';
 import type { Space } from '../../../tensor/buffer.ts';
+import { WARP } from '../../../tensor/hardware.ts';
 import { Mask } from '../../../tensor/mask.ts';
 import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
 import { truth } from '../../runtime/conversion.ts';

@@ -1,7 +1,8 @@
 import { laneOf, mapLanes } from '../../../algebra/lanes.ts';
-import { WARP, matrixPlace } from '../../../atoms/warp-copy.ts';
+import { matrixPlace } from '../../../atoms/warp-copy.ts';
 import { BOOL, type ScalarType, UINT } from '../../../numerics/scalar-type.ts';
 import { type Buffer, type Place, moveBits } from '../../../tensor/buffer.ts';
+import { WARP } from '../../../tensor/hardware.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
 import { Mask } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';

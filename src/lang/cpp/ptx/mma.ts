@@ -1,9 +1,9 @@
 import type { Lanes } from '../../../algebra/lanes.ts';
 import { findOperation, isOperationTemplate, operationNames } from '../../../atoms/catalogue/catalogue.ts';
 import type { MmaOperation } from '../../../atoms/catalogue/operation.ts';
-import { WARP } from '../../../atoms/warp-copy.ts';
 import { mmaInstruction } from '../../../atoms/warp-mma.ts';
 import { DOUBLE, UINT } from '../../../numerics/scalar-type.ts';
+import { WARP } from '../../../tensor/hardware.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { roleIn } from '../../runtime/library/moves.ts';
 import type { Slot } from '../../runtime/trace.ts';

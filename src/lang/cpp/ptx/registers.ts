@@ -1,5 +1,4 @@
 import { addLanes, laneIndices, mapLanes } from '../../../algebra/lanes.ts';
-import { WARP } from '../../../atoms/warp-copy.ts';
 import {
   CHAR,
   DOUBLE,
@@ -12,6 +11,7 @@ import {
   unsignedOfBits,
 } from '../../../numerics/scalar-type.ts';
 import { Buffer } from '../../../tensor/buffer.ts';
+import { WARP } from '../../../tensor/hardware.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { asScalar, convert } from '../../runtime/conversion.ts';

@@ -13,7 +13,7 @@ import { forgetReachable, load, spill } from '../memory.ts';
 import { type Run, UnknownOperand, Unsupported } from '../signals.ts';
 import { describeKind } from '../summary.ts';
 import { toTerm } from '../terms.ts';
-import { type Type, ValueType, isType } from '../type.ts';
+import { type Type, isType, asValue } from '../type.ts';
 import { Address, Entity, type Result, Struct, Unknown, type Value } from '../value.ts';
 
 /** The arguments of one call of a library function. Each getter refuses the wrong kind, and passes an unknown on. */
@@ -131,7 +131,7 @@ export function asType(value: Value): Type {
 /** The integer that a template argument or an array length stands for. */
 export function constantOf(value: Value): number {
   if (value instanceof Unknown) throw new UnknownOperand(value.reason);
-  const data = asScalar(value instanceof ValueType ? value.example : value)?.data;
+  const data = asScalar(asValue(value))?.data;
   if (typeof data === 'number') return data;
   throw new CuteError(
     `expected a compile-time integer, but got ${data ? 'one that differs between threads' : describeKind(value)}`,

@@ -4,7 +4,7 @@ import { laneOf } from '../../../algebra/lanes.ts';
 import { size } from '../../../algebra/measure.ts';
 import type { MmaOperation } from '../../../atoms/catalogue/operation.ts';
 import type { CopyPlan } from '../../../atoms/copy-plan.ts';
-import { WARP } from '../../../atoms/warp-copy.ts';
+import { WARP } from '../../../tensor/hardware.ts';
 import { indexer, locator, sizeOf } from '../../../tensor/indexer.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import type { Mask } from '../../../tensor/mask.ts';

@@ -1,5 +1,5 @@
 // A folder may import only the folders before it. docs/architecture.md says what each one does.
-const layers = ['numerics', 'algebra', 'tensor', 'atoms', 'lang', 'analysis', 'views', 'workers', 'app', 'companion', 'cli'];
+const layers = ['numerics', 'algebra', 'tensor', 'atoms', 'wasm-bridge', 'lang', 'analysis', 'gemm', 'views', 'workers', 'app', 'companion', 'cli'];
 
 module.exports = {
   forbidden: [
@@ -12,7 +12,7 @@ module.exports = {
     {
       name: 'only-cli-and-companion-use-node',
       severity: 'error',
-      from: { path: '^src/', pathNot: '^src/(cli|companion)/' },
+      from: { path: '^src/', pathNot: '^src/(cli|companion|wasm-bridge)/' },
       to: { dependencyTypes: ['core'] },
     },
     {
@@ -31,7 +31,7 @@ module.exports = {
       name: 'runtime-knows-no-front-end',
       severity: 'error',
       from: { path: '^src/lang/runtime/' },
-      to: { path: '^src/lang/(cpp|notation)/' },
+      to: { path: '^src/lang/(cpp|notation|python)/' },
     },
   ],
   options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true, tsConfig: { fileName: 'tsconfig.json' } },

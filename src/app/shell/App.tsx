@@ -1,15 +1,10 @@
-import { type ReactElement, useLayoutEffect } from 'react';
-import { BanksPage } from '../sandbox/BanksPage.tsx';
+import { type ReactElement, Suspense, useLayoutEffect } from 'react';
 import { type State, themeOf, updateWorkspace, useStore } from '../state/store.ts';
 import { Workbench } from '../workbench/Workbench.tsx';
 import { DropZone } from './DropZone.tsx';
+import { pageOf, pages } from './pages.ts';
 import { Toast } from './Toast.tsx';
 import { ExamplesMenu, ExportMenu, ShareButton, ThemeMenu } from './tools.tsx';
-
-const pages = [
-  { id: 'workbench', label: 'Workbench' },
-  { id: 'banks', label: 'Banks' },
-] as const;
 
 /** The pages draw different runs, so the selected element means nothing on the other. */
 function turnTo(page: State['page']): void {
@@ -19,7 +14,7 @@ function turnTo(page: State['page']): void {
 }
 
 export function App(): ReactElement {
-  const page = useStore((state) => state.page ?? 'workbench');
+  const { id: page, Content } = useStore((state) => pageOf(state.page));
   const theme = useStore(themeOf);
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
@@ -49,7 +44,7 @@ export function App(): ReactElement {
         <ShareButton />
       </header>
       <Workbench hidden={page !== 'workbench'} />
-      {page === 'banks' && <BanksPage />}
+      <Suspense>{Content && <Content />}</Suspense>
       <Toast />
       <DropZone />
     </>

@@ -20,7 +20,7 @@ const recordSchema = v.object({
   earlier: v.array(workspaceSchema),
   preferences: preferencesSchema,
   /** Neither is worth the loss of the record, so one that cannot be read is dropped. */
-  page: v.fallback(v.optional(v.picklist(['workbench', 'banks'])), undefined),
+  page: v.fallback(v.optional(v.string()), undefined),
   banks: v.fallback(v.optional(setupSchema), undefined),
 });
 

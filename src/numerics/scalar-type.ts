@@ -10,6 +10,8 @@ export interface ScalarType extends Codec {
   readonly bits: number;
   readonly category: 'bool' | 'integer' | 'float';
   readonly signed: boolean;
+  /** The fields of a float that is no wider than `float`. */
+  readonly format: FloatFormat | undefined;
 }
 
 const types = new Map<string, ScalarType>();
@@ -20,6 +22,7 @@ function scalar(
   category: ScalarType['category'],
   signed: boolean,
   codec: Codec,
+  format?: FloatFormat,
 ): ScalarType {
   return {
     kind: 'scalar',
@@ -27,6 +30,7 @@ function scalar(
     bits,
     category,
     signed,
+    format,
     round: codec.round,
     encode: codec.encode,
     decode: codec.decode,
@@ -47,7 +51,7 @@ function unsigned(bits: number, name: string, ...aliases: string[]): ScalarType 
 }
 
 function float(bits: number, format: FloatFormat, name: string, ...aliases: string[]): ScalarType {
-  return define(scalar(name, bits, 'float', format.signed, floatCodec(format)), ...aliases);
+  return define(scalar(name, bits, 'float', format.signed, floatCodec(format), format), ...aliases);
 }
 
 function ieee(exponentBits: number, mantissaBits: number): FloatFormat {
@@ -96,11 +100,11 @@ for (const bits of [2, 4, 6]) {
   unsigned(bits, `uint${bits}b_t`, `uint${bits}_t`);
 }
 
-export const FLOAT = define(scalar('float', 32, 'float', true, SINGLE_CODEC));
+export const FLOAT = define(scalar('float', 32, 'float', true, SINGLE_CODEC, ieee(8, 23)));
 export const DOUBLE = define(scalar('double', 64, 'float', true, wideCodec(64, Number)));
 export const HALF = float(16, ieee(5, 10), 'half_t');
-float(16, ieee(8, 7), 'bfloat16_t');
-float(32, { ...ieee(8, 10), rounding: 'away', padding: 13 }, 'tfloat32_t');
+export const BFLOAT = float(16, ieee(8, 7), 'bfloat16_t');
+export const TFLOAT = float(32, { ...ieee(8, 10), rounding: 'away', padding: 13 }, 'tfloat32_t');
 float(8, saturating(4, 3, 'nan'), 'float_e4m3_t');
 float(8, saturating(5, 2, 'ieee'), 'float_e5m2_t');
 float(6, saturating(2, 3, 'none'), 'float_e2m3_t');
@@ -108,6 +112,20 @@ float(6, saturating(3, 2, 'none'), 'float_e3m2_t');
 float(4, saturating(2, 1, 'none'), 'float_e2m1_t');
 float(8, { ...saturating(4, 3, 'nan'), signed: false }, 'float_ue4m3_t');
 float(8, { ...saturating(8, 0, 'nan'), signed: false, rounding: 'up' }, 'float_ue8m0_t');
+
+// These hold the same numbers. Their names tell TMA and tcgen05 that shared memory pads each value to a byte.
+float(4, saturating(2, 1, 'none'), 'float_e2m1_unpacksmem_t');
+for (const [name, format] of [
+  ['e2m3', saturating(2, 3, 'none')],
+  ['e3m2', saturating(3, 2, 'none')],
+] as const) {
+  float(6, format, `float_${name}_unpacksmem_t`);
+  float(8, format, `float_${name}_unpack8bits_t`);
+}
+
+// A type-erased float gets its format from an instruction descriptor at run time, so its value is its bit pattern.
+for (const bits of [4, 6, 8]) unsigned(bits, `type_erased_dynamic_float${bits}_t`);
+for (const bits of [4, 6]) unsigned(bits, `type_erased_dynamic_float${bits}_unpacksmem_t`);
 
 // CUDA's own types have the same formats as CUTLASS's, but are other types to the compiler.
 float(16, ieee(5, 10), '__half', 'half');
@@ -119,6 +137,13 @@ const names: readonly string[] = [...types.keys()];
 
 export function scalarType(name: string): ScalarType | undefined {
   return types.get(name);
+}
+
+/** For a name that the source spells out, where a miss is a bug. */
+export function knownType(name: string): ScalarType {
+  const type = types.get(name);
+  if (!type) throw new RangeError(`There is no element type ${name}.`);
+  return type;
 }
 
 /** Every name that `scalarType` takes, aliases included. */

@@ -76,7 +76,7 @@ describe('rounding and bit patterns', () => {
   const narrow = [...new Set(scalarTypeNames().map(type))].filter((t) => t.bits <= 16 && t.category !== 'bool');
 
   test.each(narrow)('every finite pattern of $name survives decode, round and encode', (t) => {
-    const usedBits = t.name === 'float_ue4m3_t' ? 7 : t.bits;
+    const usedBits = t.format ? t.format.exponentBits + t.format.mantissaBits + Number(t.signed) : t.bits;
     const patterns = Array.from({ length: 2 ** usedBits }, (_, bits) => bits);
     const finite = patterns.filter((bits) => Number.isFinite(t.decode(bits)));
     expect(finite.length).toBeGreaterThan(0.9 * patterns.length);

@@ -2,8 +2,8 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { inspectNow } from '../analysis/inspection.ts';
 import type { Binding } from '../lang/runtime/report.ts';
-import { pictureToSvg } from '../views/svg.ts';
-import { pictureToTikz } from '../views/tikz.ts';
+import { writers } from '../views/formats.ts';
+import { palettes, printPalette } from '../views/palette.ts';
 import { type Command, EXIT, UsageError, parseCommandLine, wholeNumber } from './command.ts';
 import { checkThread } from './inspect.ts';
 import { SOURCE_FLAGS, printDiagnostics, readSource, sourceOf } from './source.ts';
@@ -13,6 +13,7 @@ const FLAGS = {
   name: { type: 'string' },
   tab: { type: 'string' },
   page: { type: 'string' },
+  print: { type: 'boolean' },
   output: { type: 'string', short: 'o' },
 } as const;
 
@@ -32,12 +33,17 @@ function choose(bindings: readonly Binding[], name: string | undefined): Binding
 
 export const renderCommand: Command = {
   name: 'render',
-  usage: 'render FILE|EXPR [--name VALUE] [--tab ID] [--page I,J] -o OUT.svg|OUT.tex [OPTIONS]',
-  summary: "The app's picture of a value, as SVG or TikZ.",
+  usage: 'render FILE|EXPR [--name VALUE] [--tab ID] [--page I,J] [--print] -o OUT.svg|.tex|.csv [OPTIONS]',
+  summary: "The app's picture of a value, as SVG, TikZ or CSV. --print draws in greys.",
   run(args) {
     const { values, words, rest } = parseCommandLine(args, FLAGS);
-    const draw = { '.svg': pictureToSvg, '.tex': pictureToTikz }[extname(values.output ?? '').toLowerCase()];
-    if (values.output === undefined || !draw) throw new UsageError('-o needs a file name that ends in .svg or .tex');
+    const draw = new Map(Object.entries(writers)).get(
+      extname(values.output ?? '')
+        .toLowerCase()
+        .slice(1),
+    );
+    if (values.output === undefined || !draw)
+      throw new UsageError('-o needs a file name that ends in .svg, .tex or .csv');
     const isExpression = words.length === 1 && !existsSync(words[0]) && /[(:<]|^SM\d+_\w+$/.test(words[0]);
     const { text, options, include, thread } = isExpression
       ? sourceOf('<expression>', words[0], values, rest)
@@ -63,7 +69,10 @@ export const renderCommand: Command = {
         `--tab takes ${picture.tabs.map(({ id }) => id).join(' or ')} for this value, and got "${values.tab}"`,
       );
     try {
-      writeFileSync(values.output, draw(picture));
+      writeFileSync(
+        values.output,
+        draw({ title: picture.title, picture }, values.print ? printPalette : palettes.light),
+      );
     } catch (error) {
       throw new UsageError(`cannot write ${values.output}: ${(error as Error).message}`);
     }

@@ -7,7 +7,7 @@ import { cellCount } from './holders.ts';
 import { cellLines, type Style } from './labels.ts';
 import { legend, type LegendEntry } from './legend.ts';
 import { characterWidth, type Colour, type Mark, textWidth } from './marks.ts';
-import { palettes } from './palette.ts';
+import { type Palette, palettes } from './palette.ts';
 import { arrange, axisFont, headingDetails, panels, sceneSize, type Size } from './scene.ts';
 
 /** A whole picture on paper, with its title, legend and notes. */
@@ -17,9 +17,9 @@ export interface Figure extends Size {
 
 export interface FigureOptions {
   readonly colouring?: Colouring;
+  readonly palette?: Palette;
 }
 
-const palette = palettes.light;
 const margin = 14;
 const lineHeight = 17;
 const noteFont = 11;
@@ -45,7 +45,10 @@ export class Sheet {
   y = margin;
   private readonly marks: (readonly Mark[])[] = [];
 
-  constructor(private readonly width: number) {}
+  constructor(
+    private readonly width: number,
+    private readonly palette: Palette = palettes.light,
+  ) {}
 
   add(marks: readonly Mark[], height: number): void {
     this.marks.push(marks);
@@ -53,16 +56,16 @@ export class Sheet {
   }
 
   title(text: string): void {
-    this.paragraph(text, 14, palette.ink, 0, true);
+    this.paragraph(text, 14, this.palette.ink, 0, true);
   }
 
   note(text: string, indent = 0): void {
-    this.paragraph(text, noteFont, palette.muted, indent, false);
+    this.paragraph(text, noteFont, this.palette.muted, indent, false);
   }
 
   finish(): Figure {
     const size = { width: this.width, height: Math.ceil(this.y + margin) };
-    return { ...size, marks: [{ type: 'rect', x: 0, y: 0, ...size, fill: palette.paper }, ...this.marks.flat()] };
+    return { ...size, marks: [{ type: 'rect', x: 0, y: 0, ...size, fill: this.palette.paper }, ...this.marks.flat()] };
   }
 
   private paragraph(text: string, size: number, fill: Colour, indent: number, bold: boolean): void {
@@ -73,7 +76,7 @@ export class Sheet {
   }
 }
 
-function signMarks({ sign }: LegendEntry, y: number): Mark[] {
+function signMarks({ sign }: LegendEntry, y: number, palette: Palette): Mark[] {
   if (sign === 'arrow') return [{ type: 'arrow', x: margin + 2, y: y - 5, width: 6, height: 10, fill: palette.ink }];
   if (sign === 'empty') {
     return [
@@ -86,6 +89,7 @@ function signMarks({ sign }: LegendEntry, y: number): Mark[] {
 
 /** A picture of more than `labelLimit` cells gets small cells, and says so. */
 export function figure(picture: Picture, labelLimit: number, options: FigureOptions): Figure {
+  const { palette = palettes.light } = options;
   const choices = colourings(picture);
   const style = {
     palette,
@@ -103,7 +107,7 @@ export function figure(picture: Picture, labelLimit: number, options: FigureOpti
   const heading = max(picture.grids, (grid) => textWidth(`${grid.label}  ${headingDetails(grid)[0]}`, axisFont)) ?? 0;
   const width = Math.ceil(Math.max(size.width, Math.min(heading + 100, 900), 480));
 
-  const sheet = new Sheet(width);
+  const sheet = new Sheet(width, palette);
   sheet.title(picture.title);
   sheet.note(picture.subtitle);
   sheet.note(picture.pages.map((page) => `${page.label} = ${page.index} of ${page.size}`).join(', '));
@@ -113,7 +117,7 @@ export function figure(picture: Picture, labelLimit: number, options: FigureOpti
   ]);
   sheet.add(grids, size.height);
   for (const entry of legend(picture, style.colouring)) {
-    sheet.add(signMarks(entry, sheet.y + lineHeight / 2), 0);
+    sheet.add(signMarks(entry, sheet.y + lineHeight / 2, palette), 0);
     sheet.note(entry.text, 30);
   }
   if (cell < 32) sheet.note('The picture is too large to label every cell.');

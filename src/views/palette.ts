@@ -73,3 +73,23 @@ export const palettes: Readonly<Record<Theme, Palette>> = {
     ramp: ramp(17, 42, 20),
   },
 };
+
+const grey = (lightness: number): Colour => colour(0, 0, lightness);
+
+/** For black-and-white printers: little toner, and neighbouring categories differ in lightness. */
+export const printPalette: Palette = {
+  paper: 0xffffff,
+  ink: 0x000000,
+  softInk: 0x000000,
+  muted: 0x333333,
+  faint: 0x999999,
+  rule: 0x000000,
+  empty: 0xffffff,
+  neutral: 0xf0f0f0,
+  selected: 0x000000,
+  selectedInk: 0xffffff,
+  ring: 0x000000,
+  alarm: 0x000000,
+  categories: range(32).map((i) => grey([98, 84, 93, 79, 96, 82, 90, 76][i % 8])),
+  ramp: range(64).map((i) => grey(100 - (i / 63) * 26)),
+};

@@ -52,5 +52,5 @@ test('the Banks page is kept, and a setup that cannot be read costs nothing else
   const place = shelf();
   save(place, { ...saved, page: 'banks', banks: defaultSetup });
   expect(load(place)).toEqual({ ...saved, page: 'banks', banks: defaultSetup });
-  expect(load(shelf(JSON.stringify({ version: 1, ...saved, page: 'later', banks: { type: 'fp4' } })))).toEqual(saved);
+  expect(load(shelf(JSON.stringify({ version: 1, ...saved, page: 7, banks: { type: 'fp4' } })))).toEqual(saved);
 });

@@ -1,10 +1,12 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useMemo, useRef, useState } from 'react';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { AccessSummary } from '../../analysis/access/summary.ts';
 import { BANK_BYTES } from '../../tensor/hardware.ts';
+import { exportedBanks } from '../../views/bank-figure.ts';
 import { explanation } from '../../views/bank-reading.ts';
 import type { Colouring } from '../../views/fills.ts';
 import { costText, costTone } from '../state/accesses.ts';
+import { useExportable } from '../state/exportables.ts';
 import { Drawing } from '../workbench/Drawing.tsx';
 import { Chart } from './Chart.tsx';
 import { Verdict } from './Verdict.tsx';
@@ -67,6 +69,11 @@ export function BankView({
   readonly picture: BankPicture;
 }): ReactElement {
   const [colouring, setColouring] = useState<Colouring>();
+  const side = useRef<HTMLDivElement>(null);
+  useExportable(
+    side,
+    useMemo(() => exportedBanks(access, picture), [access, picture]),
+  );
   if (picture.lanes.length === 0) {
     return (
       <div className="blank">
@@ -89,7 +96,7 @@ export function BankView({
         )}
       </p>
       <div className="bank-view">
-        <div className="bank-side">
+        <div className="bank-side" ref={side}>
           <Chart picture={picture} />
           <ChartLegend picture={picture} />
         </div>

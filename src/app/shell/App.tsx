@@ -2,9 +2,10 @@ import { type ReactElement, Suspense, useLayoutEffect } from 'react';
 import { type State, themeOf, updateWorkspace, useStore } from '../state/store.ts';
 import { Workbench } from '../workbench/Workbench.tsx';
 import { DropZone } from './DropZone.tsx';
+import { ExportMenu } from './ExportMenu.tsx';
 import { pageOf, pages } from './pages.ts';
 import { Toast } from './Toast.tsx';
-import { ExamplesMenu, ExportMenu, ShareButton, ThemeMenu } from './tools.tsx';
+import { ExamplesMenu, ShareButton, ThemeMenu } from './tools.tsx';
 
 /** The pages draw different runs, so the selected element means nothing on the other. */
 function turnTo(page: State['page']): void {

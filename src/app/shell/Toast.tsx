@@ -35,6 +35,11 @@ export function Toast(): ReactElement {
               Undo
             </button>
           )}
+          {notice.revert && (
+            <button type="button" onClick={() => (notice.revert?.(), notify(undefined))}>
+              Undo
+            </button>
+          )}
           {edit && (
             <button type="button" onClick={() => takeBack(edit.before)}>
               Undo

@@ -1,15 +1,13 @@
 import { type ReactElement, useRef } from 'react';
-import { bankFigure } from '../../views/bank-figure.ts';
-import { figureToSvg, pictureToSvg } from '../../views/svg.ts';
-import { figureToTikz, pictureToTikz } from '../../views/tikz.ts';
 import { Icon } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
 import { defaultSetup } from '../sandbox/setup.ts';
 import { setupWorkspace } from '../sandbox/source.ts';
 import { openFile, openWorkspace } from '../state/documents.ts';
 import { exampleWorkspace, gallery } from '../state/gallery.ts';
-import { shareLink } from '../state/link.ts';
+import { type Linked, shareLink } from '../state/link.ts';
 import { messageOf, notify, type State, useStore } from '../state/store.ts';
+import { newWorkspace } from '../state/workspace.ts';
 
 // The top bar's right side.
 
@@ -53,66 +51,6 @@ export function ExamplesMenu(): ReactElement {
   );
 }
 
-const formats = [
-  {
-    label: 'SVG',
-    detail: 'For pages and slides',
-    extension: 'svg',
-    type: 'image/svg+xml',
-    write: pictureToSvg,
-    writeFigure: figureToSvg,
-  },
-  {
-    label: 'TikZ',
-    detail: 'A LaTeX document',
-    extension: 'tex',
-    type: 'application/x-tex',
-    write: pictureToTikz,
-    writeFigure: figureToTikz,
-  },
-];
-
-type Format = (typeof formats)[number];
-
-/** The picture on the screen, if there is one that can be saved. */
-function exported({
-  panes,
-  current,
-  accessPane,
-  page,
-}: State): { name: string; text(format: Format): string } | undefined {
-  if (page === 'banks') return undefined;
-  const { access, picture: banks } = accessPane ?? {};
-  if (access && banks?.lanes.length)
-    return {
-      name: `banks_line_${access.line}`,
-      text: (format) => format.writeFigure(bankFigure(access, banks), `Banks of line ${access.line}`),
-    };
-  const drawn = panes.filter((pane) => pane.picture?.grids.length);
-  const { picture, binding, view } = drawn.find((pane) => pane.binding === current) ?? drawn[0] ?? {};
-  const name = binding && /^\w+$/.test(binding.name) ? binding.name : 'picture';
-  return picture && { name, text: (format) => format.write(picture, { colouring: view?.colouring }) };
-}
-
-function download(format: Format): void {
-  const file = exported(useStore.getState());
-  if (!file) return;
-  const href = URL.createObjectURL(new Blob([file.text(format)], { type: format.type }));
-  Object.assign(document.createElement('a'), { href, download: `${file.name}.${format.extension}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-export function ExportMenu(): ReactElement {
-  const disabled = useStore((state) => !exported(state));
-  return (
-    <Menu label="Export" disabled={disabled}>
-      {formats.map((format) => (
-        <MenuItem key={format.label} label={format.label} detail={format.detail} onClick={() => download(format)} />
-      ))}
-    </Menu>
-  );
-}
-
 const themes = [
   ['system', 'As the system'],
   ['light', 'Light'],
@@ -135,11 +73,17 @@ export function ThemeMenu(): ReactElement {
   );
 }
 
+function linkedOf({ page = 'workbench', workspace, banks = defaultSetup, pageStates }: State): Linked {
+  if (page === 'workbench') return workspace;
+  if (page === 'banks') return { ...setupWorkspace(banks), banks };
+  return { ...newWorkspace(page, ''), page: { id: page, state: pageStates?.[page] } };
+}
+
 async function share(): Promise<void> {
   try {
-    const { page, workspace, banks = defaultSetup } = useStore.getState();
-    const link = await shareLink(location.href, page === 'banks' ? { ...setupWorkspace(banks), banks } : workspace);
-    const holds = page === 'banks' ? 'It holds this page’s settings.' : 'It holds the text and the view.';
+    const linked = linkedOf(useStore.getState());
+    const link = await shareLink(location.href, linked);
+    const holds = linked.banks || linked.page ? 'It holds this page’s settings.' : 'It holds the text and the view.';
     notify({ tone: 'info', text: `Copy this link. ${holds}`, link });
     // The clipboard is missing on plain HTTP and may be refused anywhere; the link stays on the screen regardless.
     await navigator.clipboard?.writeText(link).then(

@@ -4,8 +4,13 @@ import { maxBytes, maxBytesText, workspaceSchema } from './workspace.ts';
 
 const version = 1;
 
-/** A link with `banks` opens the Banks page. Its text is that page's source, for a reader that has no such page. */
-const linkedSchema = v.object({ ...workspaceSchema.entries, banks: v.optional(setupSchema) });
+const linkedSchema = v.object({
+  ...workspaceSchema.entries,
+  /** Opens the Banks page. The text is then that page's source, for a reader that has no such page. */
+  banks: v.optional(setupSchema),
+  /** Opens any later page. */
+  page: v.optional(v.object({ id: v.string(), state: v.optional(v.unknown()) })),
+});
 export type Linked = v.InferOutput<typeof linkedSchema>;
 
 function toBase64Url(bytes: Uint8Array): string {

@@ -1,6 +1,7 @@
 import { openWorkspace, remember } from './documents.ts';
 import { isEdited } from './gallery.ts';
 import { readLink, withoutLink } from './link.ts';
+import { openPage } from './page-state.ts';
 import { load, save, type Shelf } from './storage.ts';
 import { messageOf, notify, useStore } from './store.ts';
 
@@ -22,11 +23,11 @@ function keepSaved(): void {
     timer = undefined;
     // Another tab may have saved since: its text is about to be overwritten, so it joins the earlier ones.
     const found = load(everyTab)?.workspace;
-    const { workspace, earlier: own, preferences, page, banks } = useStore.getState();
+    const { workspace, earlier: own } = useStore.getState();
     const earlier = found && found.text !== lastShared?.text ? remember(own, found, workspace) : own;
     useStore.setState({ earlier });
-    save(thisTab, { workspace, earlier, preferences, page, banks });
-    safe = save(everyTab, { workspace, earlier, preferences, page, banks });
+    save(thisTab, useStore.getState());
+    safe = save(everyTab, useStore.getState());
     if (safe) lastShared = workspace;
     if (safe || warned || !isEdited(workspace)) return;
     warned = true;
@@ -36,7 +37,11 @@ function keepSaved(): void {
     });
   };
   useStore.subscribe((now, before) => {
-    if ((['workspace', 'preferences', 'page', 'banks'] as const).some((field) => now[field] !== before[field]))
+    if (
+      (['workspace', 'preferences', 'page', 'banks', 'pageStates'] as const).some(
+        (field) => now[field] !== before[field],
+      )
+    )
       timer ??= setTimeout(flush, savePause);
   });
   addEventListener('pagehide', flush);
@@ -54,6 +59,7 @@ async function followLink(): Promise<void> {
     const linked = await readLink(fragment);
     if (!linked) return;
     if (linked.banks) useStore.setState({ page: 'banks', banks: linked.banks });
+    else if (linked.page) openPage(linked.page.id, linked.page.state);
     else openWorkspace(linked, 'the link');
     history.replaceState(null, '', location.pathname + location.search + withoutLink(fragment));
   } catch (error) {

@@ -11,6 +11,8 @@ const preferencesSchema = v.object({
   /** The shares of the width and height that the editor takes. */
   columns: fraction,
   rows: fraction,
+  /** Whether exports are in greys. */
+  printPalette: v.optional(v.boolean()),
 });
 
 const recordSchema = v.object({
@@ -19,9 +21,11 @@ const recordSchema = v.object({
   /** Edited workspaces that something else replaced, newest first. */
   earlier: v.array(workspaceSchema),
   preferences: preferencesSchema,
-  /** Neither is worth the loss of the record, so one that cannot be read is dropped. */
+  /** None of these is worth the loss of the record, so one that cannot be read is dropped. */
   page: v.fallback(v.optional(v.string()), undefined),
   banks: v.fallback(v.optional(setupSchema), undefined),
+  /** By page. A page checks its own, since its schema loads with it. */
+  pageStates: v.fallback(v.optional(v.record(v.string(), v.unknown())), undefined),
 });
 
 export type Preferences = v.InferOutput<typeof preferencesSchema>;
@@ -40,6 +44,10 @@ function unlessRefused<T>(action: () => T): T | undefined {
   }
 }
 
+export function savedPart({ workspace, earlier, preferences, page, banks, pageStates }: Saved): Saved {
+  return { workspace, earlier, preferences, page, banks, pageStates };
+}
+
 const salvageSchema = v.object({ workspace: v.object({ text: v.string() }) });
 
 /** Of a record that cannot be read, such as a newer version's, the text is rescued and a copy is kept. */
@@ -48,19 +56,16 @@ export function load(shelf: Shelf): Saved | undefined {
   if (!raw) return undefined;
   const data: unknown = unlessRefused(() => JSON.parse(raw));
   const record = v.safeParse(recordSchema, data);
-  if (record.success) {
-    const { workspace, earlier, preferences, page, banks } = record.output;
-    return { workspace, earlier, preferences, page, banks };
-  }
+  if (record.success) return savedPart(record.output);
   unlessRefused(() => shelf().setItem(`${storageKey}.unread`, raw));
   if (!v.is(salvageSchema, data)) return undefined;
   return { workspace: newWorkspace('Recovered', data.workspace.text), earlier: [], preferences: defaultPreferences };
 }
 
 /** Where room is short, the oldest of the earlier texts go first. False if not even the current one fits. */
-export function save(shelf: Shelf, { workspace, earlier, preferences, page, banks }: Saved): boolean {
-  for (let kept = earlier.length; kept >= 0; kept--) {
-    const record = JSON.stringify({ version: 1, workspace, earlier: earlier.slice(0, kept), preferences, page, banks });
+export function save(shelf: Shelf, saved: Saved): boolean {
+  for (let kept = saved.earlier.length; kept >= 0; kept--) {
+    const record = JSON.stringify({ version: 1, ...savedPart(saved), earlier: saved.earlier.slice(0, kept) });
     if (unlessRefused(() => (shelf().setItem(storageKey, record), true))) return true;
   }
   return false;

@@ -34,6 +34,8 @@ export interface Notice {
   readonly text: string;
   readonly link?: string;
   readonly undo?: Workspace;
+  /** Takes back a change to a page's settings. */
+  readonly revert?: () => void;
   /** An edit that the app made. It can be taken back while the text is still `after`. */
   readonly edit?: { readonly before: string; readonly after: string };
 }

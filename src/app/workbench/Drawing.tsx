@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { type Colouring, colourings } from '../../views/fills.ts';
@@ -7,6 +7,7 @@ import { read } from '../../views/reading.ts';
 import { Viewer } from '../../views/viewer.ts';
 import { Picker } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
+import { useExportable } from '../state/exportables.ts';
 import { hover, pick, selectedSpot, step } from '../state/selection.ts';
 import { themeOf, useStore } from '../state/store.ts';
 import { Legend } from './Legend.tsx';
@@ -52,6 +53,10 @@ export function Drawing({ picture, wanted, onColouring, inset }: DrawingProps): 
   const hovered = useStore((state) => state.hover);
   const choices = colourings(picture);
   const colouring = choices.find((choice) => choice === wanted) ?? choices[0];
+  useExportable(
+    host,
+    useMemo(() => ({ title: picture.title, picture, colouring }), [picture, colouring]),
+  );
 
   useLayoutEffect(() => {
     const element = host.current;

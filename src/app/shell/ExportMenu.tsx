@@ -1,0 +1,55 @@
+import { type ReactElement, useState } from 'react';
+import { Menu, MenuItem } from '../controls/Menu.tsx';
+import { exportables } from '../state/exportables.ts';
+import { messageOf, notify, useStore } from '../state/store.ts';
+import type { Format } from './saving.ts';
+
+const formats: readonly (readonly [Format, label: string, detail: string])[] = [
+  ['svg', 'SVG', 'For pages and slides'],
+  ['png', 'PNG', 'At twice the size'],
+  ['tex', 'TikZ', 'A LaTeX document'],
+  ['csv', 'CSV', 'The numbers'],
+];
+
+function Choices(): ReactElement {
+  const [subjects] = useState(exportables);
+  const [chosen, choose] = useState(0);
+  const preferences = useStore((state) => state.preferences);
+  const { printPalette = false } = preferences;
+  if (subjects.length === 0) return <MenuItem label="There is no picture in view" onClick={() => undefined} />;
+  const save = (format: Format): void =>
+    void import('./saving.ts')
+      .then(({ saveAs }) => saveAs(format, subjects[chosen], printPalette))
+      .catch((error) => notify({ tone: 'error', text: `Cannot export the picture: ${messageOf(error)}` }));
+  return (
+    <>
+      {formats.map(([format, label, detail]) => (
+        <MenuItem key={format} label={label} detail={detail} onClick={() => save(format)} />
+      ))}
+      <div role="group" aria-label="Options" onClick={(event) => event.stopPropagation()}>
+        {subjects.length > 1 && <p>Picture</p>}
+        {subjects.length > 1 &&
+          subjects.map(({ title }, i) => (
+            <MenuItem key={i} label={title.slice(0, 40)} checked={i === chosen} onClick={() => choose(i)} />
+          ))}
+        <p>Palette</p>
+        {[false, true].map((forPrint) => (
+          <MenuItem
+            key={String(forPrint)}
+            label={forPrint ? 'Greys, for print' : 'Colour'}
+            checked={forPrint === printPalette}
+            onClick={() => useStore.setState({ preferences: { ...preferences, printPalette: forPrint } })}
+          />
+        ))}
+      </div>
+    </>
+  );
+}
+
+export function ExportMenu(): ReactElement {
+  return (
+    <Menu label="Export">
+      <Choices />
+    </Menu>
+  );
+}

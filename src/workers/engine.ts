@@ -4,6 +4,7 @@ import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Inspection } from '../analysis/inspection.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
+import { NotLoaded } from '../lang/runtime/on-demand.ts';
 import type { HelpEntry, RunOptions } from '../lang/runtime/report.ts';
 
 /** What the worker offers. A call about a run that a newer one has replaced gives null. */
@@ -26,20 +27,31 @@ const sliceMilliseconds = 25;
 export function createEngine(inspect: Inspect, help: () => readonly HelpEntry[]): Engine {
   let newest = 0;
   let finished: { readonly id: number; readonly inspection: Inspection } | undefined;
+  async function attempt(id: number, text: string, options: RunOptions): Promise<boolean> {
+    const steps = inspect(text, options);
+    let pauseAt = performance.now() + sliceMilliseconds;
+    for (let step = steps.next(); newest === id; step = steps.next()) {
+      if (step.done) {
+        finished = { id, inspection: step.value };
+        return true;
+      }
+      if (performance.now() < pauseAt) continue;
+      // Messages, a newer run among them, arrive only between tasks.
+      await new Promise((resume) => setTimeout(resume));
+      pauseAt = performance.now() + sliceMilliseconds;
+    }
+    return false;
+  }
   return {
     async run(id, text, options) {
       newest = id;
-      const steps = inspect(text, options);
-      let pauseAt = performance.now() + sliceMilliseconds;
-      for (let step = steps.next(); newest === id; step = steps.next()) {
-        if (step.done) {
-          finished = { id, inspection: step.value };
-          return true;
+      while (newest === id) {
+        try {
+          return await attempt(id, text, options);
+        } catch (error) {
+          if (!(error instanceof NotLoaded)) throw error;
+          await error.load();
         }
-        if (performance.now() < pauseAt) continue;
-        // Messages, a newer run among them, arrive only between tasks.
-        await new Promise((resume) => setTimeout(resume));
-        pauseAt = performance.now() + sliceMilliseconds;
       }
       return false;
     },

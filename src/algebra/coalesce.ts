@@ -1,7 +1,9 @@
+import { format } from './format.ts';
 import { type Int, multiply } from './int.ts';
-import { type IntTuple, type Leaf, asInt, filterZeroModes, scale, tuplesEqual } from './int-tuple.ts';
+import { type IntTuple, type Leaf, asInt, filterZeroModes, isStatic, scale, tuplesEqual } from './int-tuple.ts';
 import { type AnyLayout, Layout, UNIT, underSwizzle } from './layout.ts';
 import { byModes } from './modes.ts';
+import { because, isNewStep, isRecording, note, record, recordAs } from './tracer.ts';
 import { isTuple, leaves } from './tree.ts';
 
 // CuTe merges from the last mode to the first, and only what the types prove: the later extent and the two strides
@@ -17,8 +19,10 @@ function merge(layout: Layout, keepLast: boolean): Layout {
   const stride: Leaf[] = [];
   for (let i = last - 1; i >= 0; i--) {
     const s = asInt(shapes[i]);
+    const joins = s === 1 || extent === 1 || (typeof extent === 'number' && continues(s, strides[i], step));
+    if (isRecording()) noteMerge(new Layout(s, strides[i]), new Layout(extent, step), joins);
     if (s === 1) continue;
-    if (extent === 1 || (typeof extent === 'number' && continues(s, strides[i], step))) {
+    if (joins) {
       extent = multiply(s, extent);
     } else {
       shape.push(extent);
@@ -31,6 +35,20 @@ function merge(layout: Layout, keepLast: boolean): Layout {
   shape.push(extent);
   stride.push(step);
   return new Layout(shape.reverse(), stride.reverse());
+}
+
+function noteMerge(mode: Layout, next: Layout, joins: boolean): void {
+  const [own, other] = [format(mode), format(next)];
+  const end = scale(asInt(mode.shape), mode.stride);
+  if (mode.shape === 1 || next.shape === 1)
+    return note(`${mode.shape === 1 ? own : other} takes no step, and is dropped`);
+  const isStaticPair = [end, next.shape, next.stride].every(isStatic);
+  const verdict = joins
+    ? `${own} ends where ${other} starts, so they merge`
+    : isStaticPair
+      ? `${own} does not end where ${other} starts, so they stay apart`
+      : `${own} and ${other} stay apart: CuTe merges only on static numbers`;
+  note(verdict, '*', [mode.shape, mode.stride], end);
 }
 
 function continues(extent: Int, stride: Leaf, next: Leaf): boolean {
@@ -46,12 +64,18 @@ function byProfile(layout: Layout, profile: IntTuple, f: (mode: Layout) => Layou
 export function coalesce(layout: Layout, profile?: IntTuple): Layout;
 export function coalesce(layout: AnyLayout, profile?: IntTuple): AnyLayout;
 export function coalesce(layout: AnyLayout, profile: IntTuple = 1): AnyLayout {
+  if (isNewStep())
+    return record('coalesce', isTuple(profile) ? [layout, profile] : [layout], () => coalesce(layout, profile));
   return underSwizzle(layout, (plain) => byProfile(plain, profile, (mode) => merge(mode, false)));
 }
 
 /** Like `coalesce`, and the same function past the layout's size too. Its own size may differ. */
 export function coalesceUnbounded(layout: Layout, profile: IntTuple): Layout {
-  return isTuple(profile) ? byProfile(layout, profile, (mode) => merge(mode, true)) : merge(layout, true);
+  if (isTuple(profile)) return byProfile(layout, profile, (mode) => merge(mode, true));
+  // A last extent of 1 is the one case in which this differs from `coalesce`.
+  if (!isRecording() || !isTuple(layout.shape) || leaves(layout.shape).at(-1) === 1) return merge(layout, true);
+  because('First, A with as few modes as possible');
+  return recordAs('coalesce', [layout], () => merge(layout, true));
 }
 
 /** Gives extent 1 to each mode at which `profile`, by default the stride, is a static zero. */
@@ -63,5 +87,7 @@ export function filterZeros(layout: Layout, profile: IntTuple = layout.stride): 
 export function filter(layout: Layout, profile?: IntTuple): Layout;
 export function filter(layout: AnyLayout, profile?: IntTuple): AnyLayout;
 export function filter(layout: AnyLayout, profile: IntTuple = 1): AnyLayout {
+  if (isNewStep())
+    return record('filter', isTuple(profile) ? [layout, profile] : [layout], () => filter(layout, profile));
   return underSwizzle(layout, (plain) => byProfile(plain, profile, (mode) => merge(filterZeros(mode), false)));
 }

@@ -8,6 +8,7 @@ import { type AnyLayout, Layout, type Tiler, isLayout, plainPart, requirePlain, 
 import { cosize, hasBasis, rank, size } from './measure.ts';
 import { byMode, ceilDivShape, coalesceShape } from './shape.ts';
 import { compactStride } from './stride.ts';
+import { because, isNewStep, isRecording, note, record } from './tracer.ts';
 import { isTuple, leaves, wrap } from './tree.ts';
 
 /**
@@ -15,6 +16,8 @@ import { isTuple, leaves, wrap } from './tree.ts';
  * Requires that A's modes, sorted by stride, do not overlap, and that its strides are static if it has several modes.
  */
 export function complement(layout: AnyLayout, target?: Tiler): Layout {
+  if (isNewStep()) return record('complement', [layout, target], () => complement(layout, target));
+  because('The modes that move');
   const filtered = filter(plainPart(layout));
   const bound = target === undefined ? cosize(layout instanceof Layout ? filtered : layout) : shapeOf(target);
   if (filtered.stride === 0) return makeLayout(coalesceShape(bound));
@@ -45,6 +48,10 @@ export function complement(layout: AnyLayout, target?: Tiler): Layout {
   const starts: Int[] = [1];
   modes.forEach(({ extent, stride }, i) => {
     const gap = divide(stride, starts[i]);
+    if (isRecording()) {
+      const purpose = `How often the span so far fits below the mode ${format(extent)}:${format(stride)}`;
+      note(purpose, '/', [stride, starts[i]], gap);
+    }
     if (gap === 0) {
       const [name, before] = [`${format(extent)}:${format(stride)}`, modes[i - 1]];
       const other = `${format(before.extent)}:${format(before.stride)}`;
@@ -56,9 +63,13 @@ export function complement(layout: AnyLayout, target?: Tiler): Layout {
     }
     gaps.push(gap);
     starts.push(multiply(stride, extent));
+    if (isRecording()) note('The span with that mode', '*', [extent, stride], starts[i + 1]);
   });
   const span = starts[modes.length];
-  const rest = coalesceShape(ceilDivShape(bound, span));
+  const repeats = ceilDivShape(bound, span);
+  if (isRecording()) note('How often that span repeats to cover the target', 'ceil_div', [bound, span], repeats);
+  const rest = coalesceShape(repeats);
+  because('The gaps, then the repeats');
   return coalesce(new Layout([gaps, rest], [starts.slice(0, -1), compactStride(rest, 'left', span)]));
 }
 

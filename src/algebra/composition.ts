@@ -18,6 +18,7 @@ import { apply, coprofile, hasBasis } from './measure.ts';
 import { extentRefusal, strideRefusal } from './misfit.ts';
 import { byModes } from './modes.ts';
 import { Swizzle, mergeSwizzles, swizzleFromMasks } from './swizzle.ts';
+import { because, isNewStep, isRecording, note, record, recordAs } from './tracer.ts';
 import { isTuple, modeOf, wrap } from './tree.ts';
 
 /**
@@ -30,9 +31,10 @@ export function composition(a: AnyLayout, b: Tiler | Swizzle): AnyLayout;
 export function composition(a: Swizzle, b: AnyLayout): AnyLayout;
 export function composition(a: Mapping, b: Tiler | Swizzle): Mapping;
 export function composition(a: Mapping, b: Tiler | Swizzle): Mapping {
+  if (isNewStep()) return record('composition', [a, b], () => composition(a, b));
   if (a instanceof Layout) {
     if (b instanceof Swizzle) return compose(pushSwizzle(a, b), 0, a);
-    if (!(b instanceof ComposedLayout)) return composePlain(a, b);
+    if (!(b instanceof ComposedLayout)) return composeTiler(a, b);
     if (b.offset !== 0) {
       throw new CuteError(
         `the second layout has the offset ${format(b.offset)}, and a composed layout can be applied first only if its offset is the static _0. Compose before slicing or shifting it`,
@@ -40,7 +42,10 @@ export function composition(a: Mapping, b: Tiler | Swizzle): Mapping {
     }
     return composition(composition(a, b.outer), b.inner);
   }
-  if (a instanceof ComposedLayout) return compose(a.outer, a.offset, composition(innerOf(a), b));
+  if (a instanceof ComposedLayout) {
+    because('The swizzle is applied last, so it stays outside');
+    return compose(a.outer, a.offset, composition(innerOf(a), b));
+  }
   if (b instanceof Swizzle) return mergeSwizzles(a, b);
   if (b instanceof Layout) return a.bits === 0 ? b : compose(a, 0, b);
   throw new CuteError(
@@ -65,6 +70,11 @@ export function staticBits(mask: IntTuple): number {
 }
 
 export function composePlain(a: Layout, b: Tiler): Layout {
+  if (b !== _ && isNewStep()) return record('composition', [a, b], () => composePlain(a, b));
+  return composeTiler(a, b);
+}
+
+function composeTiler(a: Layout, b: Tiler): Layout {
   if (b instanceof Layout) return composeModes(flattenFor(a, b), b.shape, b.stride, a);
   if (isTuple(b)) return byModes(a, b, 'tiler', composePlain, 'drop');
   if (b === _) return a;
@@ -87,7 +97,9 @@ function composeModes(flat: Layout, shape: IntTuple, stride: IntTuple, original:
     const resultShape: IntTuple[] = [];
     const resultStride: IntTuple[] = [];
     for (let i = 0; i < shape.length; i++) {
-      const mode = composeModes(flat, shape[i], strides[i], original);
+      const mode = isRecording()
+        ? recordMode(flat, new Layout(shape[i], strides[i]), original, i)
+        : composeModes(flat, shape[i], strides[i], original);
       resultShape.push(mode.shape);
       resultStride.push(mode.stride);
     }
@@ -98,8 +110,15 @@ function composeModes(flat: Layout, shape: IntTuple, stride: IntTuple, original:
     return composeModes(axis, shape, stride.scale, original);
   }
   if (stride === 0) return new Layout(shape, 0);
-  if (!isTuple(flat.shape)) return new Layout(shape, scale(asInt(stride), flat.stride));
-  return walk(flat.shape, wrap(flat.stride), asInt(shape), asInt(stride), original);
+  if (isTuple(flat.shape)) return walk(flat.shape, wrap(flat.stride), asInt(shape), asInt(stride), original);
+  const scaled = scale(asInt(stride), flat.stride);
+  if (isRecording()) note('A has one mode, so the strides multiply', '*', [stride, flat.stride], scaled);
+  return new Layout(shape, scaled);
+}
+
+function recordMode(flat: Layout, mode: Layout, original: Layout, i: number): Layout {
+  because(`Mode ${i} of B goes through A by itself`);
+  return recordAs('composition', [original, mode], () => composeModes(flat, mode.shape, mode.stride, original));
 }
 
 /** Takes `extent` steps of `step` through the modes of A: skips those that a step jumps over, and keeps the rest. */
@@ -115,20 +134,37 @@ function walk(shapes: readonly IntTuple[], strides: readonly IntTuple[], extent:
       throw strideRefusal({ a, shapes, extent, step }, i, restStep);
     }
     const fits = divideUp(here, abs(restStep));
+    if (isRecording() && restExtent !== 1) {
+      const mode = `${format(here)}:${format(strides[i])}`;
+      note(`How many steps fit in A's mode ${mode}`, 'ceil_div', [here, abs(restStep)], fits);
+    }
     if (fits !== 1 && restExtent !== 1) {
       const taken = min(fits, restExtent);
+      if (isRecording()) note('The steps taken here are an extent of the result', 'min', [fits, restExtent], taken);
       if (typeof taken === 'number' && typeof restExtent === 'number' && restExtent % taken !== 0) {
         throw extentRefusal({ a, shapes, extent, step }, i, taken, restExtent);
       }
       shape.push(taken);
       stride.push(scale(restStep, strides[i]));
-      restExtent = divide(restExtent, taken);
+      const left = divide(restExtent, taken);
+      if (isRecording()) {
+        note('Its stride', '*', [restStep, strides[i]], stride.at(-1));
+        note('The extent that is still to be placed', '/', [restExtent, taken], left);
+      }
+      restExtent = left;
     }
-    restStep = multiply(divideUp(abs(restStep), here), signum(restStep));
+    const length = divideUp(abs(restStep), here);
+    if (isRecording() && restExtent !== 1)
+      note("The step, counted in A's next mode", 'ceil_div', [abs(restStep), here], length);
+    restStep = multiply(length, signum(restStep));
   }
   if (shape.length === 0 || restExtent !== 1) {
     shape.push(restExtent);
     stride.push(scale(restStep, strides[last]));
+    if (isRecording()) {
+      const purpose = `A's last mode has no end, so it takes the extent ${format(restExtent)}, at this stride`;
+      note(purpose, '*', [restStep, strides[last]], stride.at(-1));
+    }
   }
   return shape.length === 1 ? new Layout(shape[0], stride[0]) : new Layout(shape, stride);
 }

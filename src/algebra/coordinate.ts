@@ -9,11 +9,13 @@ import {
   asCoordinate,
   asInt,
   basisLike,
+  isInt,
   product,
   productLike,
   scale,
 } from './int-tuple.ts';
 import { compactStride } from './stride.ts';
+import { isRecording, note, unrecorded } from './tracer.ts';
 import { type Tree, isTuple, leaves, modesLike } from './tree.ts';
 
 const NAMES = ['the coordinate', 'the shape'] as const;
@@ -30,11 +32,15 @@ export function offsetOf(coord: IntTuple, shape: IntTuple, stride: IntTuple): In
     let total: IntTuple = 0;
     for (let i = 0; i < coord.length; i++) {
       const term = offsetOf(coord[i], shapes[i], strides[i]);
-      total = i === 0 ? term : addOffsets(total, term);
+      total = i === 0 ? term : added(total, term);
     }
     return total;
   }
-  if (!isTuple(shape)) return scale(asInt(coord), stride);
+  if (!isTuple(shape)) {
+    const term = scale(asInt(coord), stride);
+    if (isRecording() && coord !== _ && coord !== 0) note('Coordinate times stride', '*', [coord, stride], term);
+    return term;
+  }
   if (shape.length === 0)
     throw new CuteError('the empty shape () has no mode for an index to run along. Use the coordinate ()');
   return splitOver(asInt(coord), shape, strideModes(stride, shape), 0);
@@ -43,8 +49,18 @@ export function offsetOf(coord: IntTuple, shape: IntTuple, stride: IntTuple): In
 function splitOver(index: Int, shape: readonly IntTuple[], stride: readonly IntTuple[], i: number): IntTuple {
   if (i === shape.length - 1) return offsetOf(index, shape[i], stride[i]);
   const extent = product(shape[i]);
-  const here = offsetOf(int.modulo(index, extent), shape[i], stride[i]);
-  return addOffsets(here, splitOver(int.divide(index, extent), shape, stride, i + 1));
+  const [own, rest] = [int.modulo(index, extent), int.divide(index, extent)];
+  if (isRecording() && index !== 0) {
+    note(`The index in the mode ${format(shape[i])}`, '%', [index, extent], own);
+    note('What is left for the later modes', '/', [index, extent], rest);
+  }
+  return added(offsetOf(own, shape[i], stride[i]), splitOver(rest, shape, stride, i + 1));
+}
+
+function added(a: IntTuple, b: IntTuple): IntTuple {
+  const sum = addOffsets(a, b);
+  if (isRecording() && isInt(a) && isInt(b) && a !== 0 && b !== 0) note('The sum so far', '+', [a, b], sum);
+  return sum;
 }
 
 /** The index of a coordinate, or its offset if a stride is given. */
@@ -65,12 +81,20 @@ export function idx2crd(index: IntTuple, shape: IntTuple, stride?: IntTuple): In
     const strides = stride === undefined ? undefined : strideModes(stride, shapes);
     return index.map((mode, i) => idx2crd(mode, shapes[i], strides?.[i]));
   }
-  if (stride === undefined) return isTuple(shape) ? asCoordinate(offsetOf(index, shape, basisLike(shape))) : index;
+  if (stride === undefined)
+    return isTuple(shape) ? asCoordinate(unrecorded(() => offsetOf(index, shape, basisLike(shape)))) : index;
   if (isTuple(shape)) {
     const strides = strideModes(isTuple(stride) ? stride : compactStride(shape, 'left', stride), shape);
     return shape.map((mode, i) => idx2crd(index, mode, strides[i]));
   }
-  return shape === 1 ? 0 : int.modulo(int.divide(asInt(index), asInt(stride)), asInt(shape));
+  if (shape === 1) return 0;
+  const steps = int.divide(asInt(index), asInt(stride));
+  const own = int.modulo(steps, asInt(shape));
+  if (isRecording()) {
+    note(`Whole steps of the mode ${format(shape)}:${format(stride)}`, '/', [index, stride], steps);
+    note('Its coordinate', '%', [steps, shape], own);
+  }
+  return own;
 }
 
 export function crd2crd(coord: IntTuple, from: IntTuple, to: IntTuple): IntTuple {

@@ -7,6 +7,7 @@ import { asInt, firstDynamic, isStatic } from './int-tuple.ts';
 import { type AnyLayout, Layout, type Mapping, PointerFlag, UNIT, compose, intOffset } from './layout.ts';
 import { compactStride } from './stride.ts';
 import { Swizzle } from './swizzle.ts';
+import { isNewStep, isRecording, note, record } from './tracer.ts';
 import { leaves, unwrap } from './tree.ts';
 
 interface Mode {
@@ -35,6 +36,10 @@ function sortedModes(flat: Layout): Mode[] {
   return modes;
 }
 
+function nameOf({ extent, stride }: Mode): string {
+  return `The mode ${format(extent)}:${format(stride)}`;
+}
+
 function invert(mapping: Mapping, plain: (layout: Layout) => Layout): Mapping {
   if (mapping instanceof Swizzle) return mapping;
   if (mapping instanceof Layout) return plain(mapping);
@@ -59,15 +64,23 @@ export function rightInverse(layout: Layout): Layout;
 export function rightInverse(layout: AnyLayout): AnyLayout;
 export function rightInverse(layout: Mapping): Mapping;
 export function rightInverse(layout: Mapping): Mapping {
+  if (isNewStep()) return record('right_inverse', [layout], () => rightInverse(layout));
   return invert(layout, (plain) => {
     const shape: Int[] = [1];
     const stride: Int[] = [0];
     let reached: Int = 1;
     for (const mode of sortedModes(coalesce(plain))) {
-      if (mode.stride !== reached) continue;
+      if (mode.stride !== reached) {
+        if (isRecording()) note(`${nameOf(mode)} does not start at ${format(reached)}, so it is left out`);
+        continue;
+      }
       shape.push(mode.extent);
       stride.push(mode.position);
       reached = multiply(mode.extent, mode.stride);
+      if (isRecording()) {
+        const purpose = `${nameOf(mode)} gives the next offsets, one for every ${format(mode.position)} of the index. They end at`;
+        note(purpose, '*', [mode.extent, mode.stride], reached);
+      }
     }
     return coalesce(new Layout(shape, stride));
   });
@@ -78,6 +91,7 @@ export function leftInverse(layout: Layout): Layout;
 export function leftInverse(layout: AnyLayout): AnyLayout;
 export function leftInverse(layout: Mapping): Mapping;
 export function leftInverse(layout: Mapping): Mapping {
+  if (isNewStep()) return record('left_inverse', [layout], () => leftInverse(layout));
   return invert(layout, (plain) => {
     const flat = coalesce(plain);
     const runTime = firstDynamic(flat.stride);
@@ -99,6 +113,10 @@ export function leftInverse(layout: Mapping): Mapping {
       }
       shape.push(mode.stride / below);
       stride.push(mode.position);
+      if (isRecording()) {
+        const purpose = `${nameOf(mode)} steps once for every ${format(mode.position)} of the index. The offsets below it`;
+        note(purpose, '/', [mode.stride, below], shape.at(-1));
+      }
       below = mode.stride;
     }
     return coalesce(new Layout([...shape, modes[modes.length - 1].extent], stride));

@@ -4,6 +4,7 @@ import {
   Basis,
   type IntTuple,
   type Leaf,
+  _,
   addOffsets,
   asCoordinate,
   asInt,
@@ -22,6 +23,7 @@ import {
   shapeOf,
 } from './layout.ts';
 import { applySwizzle } from './swizzle.ts';
+import { isNewStep, record } from './tracer.ts';
 import { depthOf, leaves, mapLeaves, modeOf, rankOf, someLeaf } from './tree.ts';
 
 /** The number of coordinates, of the whole or of the mode at `path`. */
@@ -60,8 +62,13 @@ export function coprofile(layout: Layout): IntTuple {
   return hasBasis(layout) ? mapLeaves<Leaf, Leaf>(asCoordinate(sum(layout.stride)), () => 0) : 0;
 }
 
+function withZeros(coord: IntTuple): IntTuple {
+  return mapLeaves<Leaf, Leaf>(coord, (c) => (c === _ ? 0 : c));
+}
+
 /** What a layout or swizzle maps `coord` to. */
 export function apply(mapping: Mapping, coord: IntTuple): IntTuple {
+  if (isNewStep()) return record('()', [mapping, withZeros(coord)], () => apply(mapping, coord));
   if (mapping instanceof Layout) return offsetOf(coord, mapping.shape, mapping.stride);
   if (!(mapping instanceof ComposedLayout)) return applySwizzle(mapping, asInt(coord));
   return apply(mapping.outer, addOffsets(offsetIn(mapping), apply(mapping.inner, coord)));

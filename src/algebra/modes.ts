@@ -3,6 +3,7 @@ import { CuteError } from './error.ts';
 import { type Printable, count, format } from './format.ts';
 import type { IntTuple } from './int-tuple.ts';
 import { type AnyLayout, Layout, UNIT, underSwizzle } from './layout.ts';
+import { because, isRecording, recordAs } from './tracer.ts';
 import * as tree from './tree.ts';
 
 // Operations that rearrange modes, and do the same to shape and stride.
@@ -36,7 +37,10 @@ export function byModes<G extends Printable>(
       `the ${name} ${format(guide)} has ${count(guide.length, 'mode')}, but ${format(layout)} has only ${modes.length}. Drop modes from the ${name}, or append some to the layout`,
     );
   }
-  const done = guide.map((entry, i) => f(modes[i], entry));
+  const done = guide.map((entry, i) => {
+    if (isRecording()) because(`Mode ${i}`);
+    return f(modes[i], entry);
+  });
   return concatenate(rest === 'keep' ? done.concat(modes.slice(guide.length)) : done);
 }
 
@@ -85,5 +89,5 @@ export function replace(layout: Layout, index: number, by: Layout): Layout {
 }
 
 export function zip<L extends AnyLayout>(layout: L): Same<L> {
-  return rearrange(layout, tree.zipTree);
+  return recordAs('zip', [layout], () => rearrange(layout, tree.zipTree));
 }

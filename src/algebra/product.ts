@@ -25,9 +25,15 @@ import { ceilDivShape } from './shape.ts';
 import { bitFilter } from './slice.ts';
 import { type Major, compactStride } from './stride.ts';
 import { Swizzle, swizzleFromMasks } from './swizzle.ts';
+import { because, isNewStep, isRecording, note, record, recordAs } from './tracer.ts';
 
 function repeatOnce(block: Layout, tiler: Layout): Layout {
-  const free = complement(block, multiply(size(block), cosize(tiler)));
+  const [each, slots] = [size(block), cosize(tiler)];
+  const room = multiply(each, slots);
+  if (isRecording()) note("The room needed: the block's size times the tiler's cosize", '*', [each, slots], room);
+  because('Where a copy of the block can start');
+  const free = complement(block, room);
+  because('The tiler picks among those starts');
   return within(
     () => `the tiler ${format(tiler)} places copies of ${format(block)} in the slots of its complement ${format(free)}`,
     () => concatenate([block, composition(free, tiler)]),
@@ -61,9 +67,10 @@ interface Product {
 
 function multiplier(grouping: Grouping): Product {
   const product = (block: AnyLayout, tiler: Tiler): AnyLayout => {
+    if (isNewStep()) return record(`${grouping}_product`, [block, tiler], () => product(block, tiler));
     if (!(tiler instanceof ComposedLayout)) {
       return underSwizzle(block, (plain) =>
-        regroup(throughTiler(plain, tiler, repeatOnce, repeatInMode), tiler, grouping),
+        regroup(throughTiler('logical_product', plain, tiler, repeatOnce, repeatInMode), tiler, grouping),
       );
     }
     if (block instanceof ComposedLayout) return compose(block.outer, block.offset, product(innerOf(block), tiler));
@@ -85,7 +92,10 @@ export const flatProduct: Product = multiplier('flat');
 
 function interleave(block: Layout, tiler: Layout, first: 0 | 1): Layout {
   const modes = Math.max(rank(block), rank(tiler));
-  const pair = repeatOnce(append(block, UNIT, modes), append(tiler, UNIT, modes));
+  const [a, b] = [append(block, UNIT, modes), append(tiler, UNIT, modes)];
+  because('The block, and where its copies start');
+  const pair = recordAs('logical_product', [a, b], () => repeatOnce(a, b));
+  because(first === 0 ? 'Pair them mode by mode, the block first' : 'Pair them mode by mode, the copies first');
   return within(
     () => `the block ${format(block)} and its copies ${format(mode(pair, 1))} are paired mode by mode`,
     () => zip(concatenate([mode(pair, first), mode(pair, 1 - first)])),
@@ -96,14 +106,14 @@ function interleave(block: Layout, tiler: Layout, first: 0 | 1): Layout {
 export function blockedProduct(block: Layout, tiler: Layout): Layout;
 export function blockedProduct(block: AnyLayout, tiler: Layout): AnyLayout;
 export function blockedProduct(block: AnyLayout, tiler: Layout): AnyLayout {
-  return underSwizzle(block, (plain) => interleave(plain, tiler, 0));
+  return recordAs('blocked_product', [block, tiler], () => underSwizzle(block, (plain) => interleave(plain, tiler, 0)));
 }
 
 /** Copies of the block interleaved, mode by mode: ((TileM, BlockM), (TileN, BlockN)). */
 export function rakedProduct(block: Layout, tiler: Layout): Layout;
 export function rakedProduct(block: AnyLayout, tiler: Layout): AnyLayout;
 export function rakedProduct(block: AnyLayout, tiler: Layout): AnyLayout {
-  return underSwizzle(block, (plain) => interleave(plain, tiler, 1));
+  return recordAs('raked_product', [block, tiler], () => underSwizzle(block, (plain) => interleave(plain, tiler, 1)));
 }
 
 /** Repeats the block until it fills `shape`, along the modes in `order`. A static shape must be a multiple of the block. */
@@ -132,7 +142,9 @@ export function tileToShape(block: AnyLayout, shape: IntTuple, order: IntTuple |
       }
     });
   }
-  return blockedProduct(padded, makeOrderedLayout(ceilDivShape(want, have), order));
+  const copies = ceilDivShape(want, have);
+  note('How many copies each mode needs', 'ceil_div', [want, have], copies);
+  return blockedProduct(padded, makeOrderedLayout(copies, order));
 }
 
 /** A compact layout for registers: mode 0 comes first, and the other modes follow in the order of their strides. */

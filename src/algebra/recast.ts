@@ -7,6 +7,7 @@ import { Basis, type IntTuple, asInt, scale } from './int-tuple.ts';
 import { type AnyLayout, Layout, type Mapping, PointerFlag, compose, intOffset } from './layout.ts';
 import { modesOf } from './modes.ts';
 import { RecastSwizzle, Swizzle, downcastSwizzle, upcastSwizzle } from './swizzle.ts';
+import { isNewStep, record } from './tracer.ts';
 import { isTuple, leaves } from './tree.ts';
 
 function eachMode(layout: Layout, f: (extent: IntTuple, stride: IntTuple) => Layout): Layout {
@@ -30,6 +31,7 @@ export function upcast(factor: number, layout: Layout): Layout;
 export function upcast(factor: number, layout: AnyLayout): AnyLayout;
 export function upcast(factor: number, layout: Mapping): Mapping;
 export function upcast(factor: number, layout: Mapping): Mapping {
+  if (isNewStep()) return record(`upcast<${factor}>`, [layout], () => upcast(factor, layout));
   checkFactor(factor);
   if (layout instanceof Swizzle) return upcastSwizzle(factor, layout);
   if (!(layout instanceof Layout)) {
@@ -63,6 +65,7 @@ export function downcast(factor: number, layout: Layout): Layout;
 export function downcast(factor: number, layout: AnyLayout): AnyLayout;
 export function downcast(factor: number, layout: Mapping): Mapping;
 export function downcast(factor: number, layout: Mapping): Mapping {
+  if (isNewStep()) return record(`downcast<${factor}>`, [layout], () => downcast(factor, layout));
   checkFactor(factor);
   if (layout instanceof Swizzle) return downcastSwizzle(factor, layout);
   if (!(layout instanceof Layout)) {

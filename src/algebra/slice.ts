@@ -17,6 +17,7 @@ import {
 } from './layout.ts';
 import { apply, rank, size } from './measure.ts';
 import { Swizzle, applySwizzle, swizzleFunction } from './swizzle.ts';
+import { because, isNewStep, record, recordAs } from './tracer.ts';
 import { leaves, repeat, someLeaf } from './tree.ts';
 
 /** `layout(c)` for the kept coordinates, plus `offset`, is the original layout at the whole coordinate. */
@@ -29,6 +30,7 @@ export interface Slice<L extends AnyLayout = AnyLayout> {
 export function slice(coord: IntTuple, layout: Layout): Layout;
 export function slice(coord: IntTuple, layout: AnyLayout): AnyLayout;
 export function slice(coord: IntTuple, layout: AnyLayout): AnyLayout {
+  if (isNewStep()) return record('slice', [coord, layout], () => slice(coord, layout));
   if (layout instanceof Layout) return new Layout(sliceTree(coord, layout.shape), sliceTree(coord, layout.stride));
   return sliceAndOffset(coord, layout).layout;
 }
@@ -45,14 +47,26 @@ export function at(layout: AnyLayout, coord: IntTuple): IntTuple | AnyLayout {
 
 /** The coordinate, one integer for each mode, at which a compact layout gives `offset`. */
 export function flatCoord(layout: Layout, offset: Int): IntTuple {
-  return crd2crd(idx2crd(offset, layout.shape, layout.stride), layout.shape, repeat(rank(layout), 1));
+  return recordAs('.get_flat_coord', [layout, offset], () =>
+    crd2crd(idx2crd(offset, layout.shape, layout.stride), layout.shape, repeat(rank(layout), 1)),
+  );
 }
 
 export function sliceAndOffset(coord: IntTuple, layout: AnyLayout): Slice {
-  if (layout instanceof Layout) return { layout: slice(coord, layout), offset: apply(layout, coord) };
+  if (isNewStep()) {
+    const again = (): Slice => sliceAndOffset(coord, layout);
+    return record('slice_and_offset', [coord, layout], again, (part) => [part.layout, part.offset]);
+  }
+  if (layout instanceof Layout) {
+    because('The modes with a _ stay');
+    const kept = slice(coord, layout);
+    because('The other modes give the offset');
+    return { layout: kept, offset: apply(layout, coord) };
+  }
   const inner = innerOf(layout);
   if (layout.outer instanceof Swizzle && inner instanceof Layout && !(layout.offset instanceof PointerFlag)) {
     const swizzle = layout.outer;
+    because('The modes with a _ stay');
     const kept = slice(coord, inner);
     if (!hasUnderscore(coord)) {
       throw new CuteError(
@@ -105,15 +119,19 @@ function sliceSwizzled(coord: IntTuple, swizzle: Swizzle, origin: Int, inner: La
   const fixed = dice(coord, inner);
   const fixedCoord = diceTree(coord, coord);
   const touched = bitFilter(swizzle, 'touched');
+  because('What the fixed modes put in the bits that the swizzle touches');
   const inside = bitXor(origin, toMixedBits(composition(touched, fixed), fixedCoord));
+  because('What they put in the other bits');
   const outside = asInt(apply(composition(bitFilter(swizzle, 'untouched'), fixed), fixedCoord));
 
   // If the kept modes drive both a bit that is read and the bit that it changes, the swizzle has to stay.
+  because('Which of the touched bits the kept modes drive');
   const keptBits = composition(touched, kept);
   const driven = asInt(apply(keptBits, add(size(keptBits), -1)));
   if (typeof driven === 'number' && (driven & ~swizzleFunction(swizzle)(driven)) !== 0) {
     return { layout: compose(swizzle, inside, kept), offset: outside };
   }
+  because('They drive only one bit of each pair, so the swizzle becomes plain strides');
   return { layout: composition(asStrides(swizzle, inside), kept), offset: add(applySwizzle(swizzle, inside), outside) };
 }
 

@@ -1,5 +1,5 @@
-import type { Include } from '../lang/cpp/run.ts';
 import { run } from '../lang/run.ts';
+import { type Include, includeAmong } from '../lang/runtime/include.ts';
 import { type Outcome, reportOf } from '../lang/runtime/outcome.ts';
 import type { RunOptions } from '../lang/runtime/report.ts';
 import { drain } from '../lang/runtime/signals.ts';
@@ -34,7 +34,8 @@ function once<T>(make: () => T): () => T {
 /** Yields every few milliseconds, so that the caller can drop the run. */
 export function* inspect(text: string, options: RunOptions = {}, include?: Include): Generator<void, Inspection> {
   const excerpts = new Excerpts(text);
-  const running = run(text, options, 'inspect', include && ((path, from) => excerpts.keep(include(path, from))));
+  const find = include ?? includeAmong(options, text);
+  const running = run(text, options, 'inspect', find && ((path, from) => excerpts.keep(find(path, from))));
   let step = running.next();
   for (; !step.done; step = running.next()) if (step.value === 'tick') yield;
   const outcome = step.value;

@@ -22,7 +22,7 @@ export const SOURCE_HELP = `OPTIONS:
   --thread N          the thread whose values are shown (default 0)
   --block X,Y,Z       the block to run (default 0,0,0)
   --arch sm_NN        the target GPU (default: from the atoms that the text names, else sm_80)
-  --entry NAME        the function to start from; NAME:LINE picks an overload
+  --entry NAME        the function or type to start from, such as 'Traits<96,128>'; NAME:LINE picks an overload
   --let NAME=EXPR     a value for something that the text lacks
   -DNAME[=VALUE]      a macro
   -IDIR               a folder to look for included files in

@@ -1,5 +1,6 @@
-import { type Include, runCpp } from './cpp/run.ts';
+import { runCpp } from './cpp/run.ts';
 import { runNotation } from './notation/run.ts';
+import { type Include, includeAmong } from './runtime/include.ts';
 import type { Mode } from './runtime/machine.ts';
 import type { Outcome } from './runtime/outcome.ts';
 import type { Language, RunOptions } from './runtime/report.ts';
@@ -18,7 +19,12 @@ export function detectLanguage(text: string, file = ''): Language {
     : 'notation';
 }
 
-export function run(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
+export function run(
+  text: string,
+  options: RunOptions,
+  mode: Mode,
+  include: Include | undefined = includeAmong(options, text),
+): Run<Outcome> {
   const language = options.language ?? detectLanguage(text, options.file);
   return language === 'cpp' ? runCpp(text, options, mode, include) : runNotation(text, options, mode);
 }

@@ -2,7 +2,6 @@ import { count } from '../../algebra/format.ts';
 import type { Trace } from '../../lang/runtime/trace.ts';
 import { growthInBytes, whyNotEquivalent } from './check.ts';
 import { type Tally, predict, tally } from './costs.ts';
-import { applyEdits } from './edits.ts';
 import type { Candidate, Edit } from './fix.ts';
 import { type Remap, swizzleType } from './remap.ts';
 import type { Found } from './search.ts';
@@ -10,7 +9,7 @@ import { keyOf } from './source.ts';
 import type { Program, Subject } from './subject.ts';
 
 /** Runs an edited text as the original was run. */
-export type Rerun = (text: string, edits: readonly Edit[]) => Trace;
+export type Rerun = (edits: readonly Edit[]) => Trace;
 
 export interface Scored {
   readonly candidate: Candidate;
@@ -61,14 +60,13 @@ function attempt(program: Program, subject: Subject, edits: readonly Edit[], rer
   const { source, trace } = program;
   const foreign = edits.find(({ span }) => span.file !== source.file);
   if (foreign) return `it needs a change in another file (${source.placeOf(foreign.span)})`;
-  let text: string;
+  let now: Trace;
   try {
-    text = applyEdits(source.text, edits);
+    now = rerun(edits);
   } catch (error) {
     if (error instanceof RangeError) return error.message;
     throw error;
   }
-  const now = rerun(text, edits);
   const why = whyNotEquivalent(program, now);
   if (why) return why;
   const total = ({ accesses }: Trace): number =>

@@ -29,7 +29,7 @@ export function spanOf({ file, line, column, endLine, endColumn }: Span): Span {
 }
 
 /** The options for the edited text: an entry such as `gemm:327` follows its line. */
-export function optionsAfter(options: RunOptions, edits: readonly Edit[]): RunOptions {
+function optionsAfter(options: RunOptions, edits: readonly Edit[]): RunOptions {
   const [, name, line] = /^(.*):(\d+)$/.exec(options.entry ?? '') ?? [];
   if (line === undefined) return options;
   const added = edits
@@ -56,4 +56,17 @@ export function applyEdits(text: string, edits: readonly Edit[]): string {
     done = to;
   }
   return result + text.slice(done);
+}
+
+/** The program after edits of one file: its main text, or one of `options.files`. */
+export function afterEdits<Options extends RunOptions>(
+  text: string,
+  given: Options,
+  edits: readonly Edit[],
+): { readonly text: string; readonly options: Options } {
+  const options = { ...given, ...optionsAfter(given, edits) };
+  const { files = {} } = given;
+  const file = edits.at(0)?.span.file ?? '';
+  if (!Object.hasOwn(files, file)) return { text: applyEdits(text, edits), options };
+  return { text, options: { ...options, files: { ...files, [file]: applyEdits(files[file], edits) } } };
 }

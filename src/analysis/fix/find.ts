@@ -1,4 +1,5 @@
-import type { Include } from '../../lang/cpp/run.ts';
+import { DEFAULT_FILE, parseProgram } from '../../lang/cpp/run.ts';
+import { type Include, includeAmong } from '../../lang/runtime/include.ts';
 import type { RunOptions } from '../../lang/runtime/report.ts';
 import { type Inspection, inspectNow } from '../inspection.ts';
 import { encloses } from '../../lang/runtime/span.ts';
@@ -6,7 +7,7 @@ import { isExtern, storageOf } from './allocation.ts';
 import { arraySubjects, bareSubjects } from './array-subject.ts';
 import { type Rerun, type Scored, candidateOf } from './candidate.ts';
 import { tally, tilesOf } from './costs.ts';
-import { optionsAfter, spanOf } from './edits.ts';
+import { afterEdits, spanOf } from './edits.ts';
 import type { Candidate, FixGroup } from './fix.ts';
 import { layoutSubjects } from './layout-subject.ts';
 import { Names } from './names.ts';
@@ -98,13 +99,31 @@ export function pendingFixes(
   const { trace, inputs, arch, language } = outcome;
   const shared = trace.accesses.flatMap(({ pointer }, id) => (pointer.buffer.space === 'shared' ? [id] : []));
   if (language !== 'cpp' || tally(shared.map((id) => trace.accesses[id])).excess === 0) return [];
-  const source = new Source(text, options, Number(/\d+/.exec(arch)?.[0]), include);
-  const program = { source, names: new Names(source, trace), trace, inputs };
-  const rerun: Rerun = (edited, edits) => inspectNow(edited, optionsAfter(options, edits), include).outcome.trace;
-  return subjectsOf(program, shared)
-    .flatMap(searched)
+  const level = Number(/\d+/.exec(arch)?.[0]);
+  const { body } = parseProgram(text, options, level, include ?? includeAmong(options, text));
+  const editing = (file: string, contents: string): { program: Program; subject: Subject }[] => {
+    const source = new Source(body, file, contents, level);
+    const program = { source, names: new Names(source, trace), trace, inputs };
+    return subjectsOf(program, shared).map((subject) => ({ program, subject }));
+  };
+  const fromMain = editing(options.file ?? DEFAULT_FILE, text);
+  // A layout that is written in one of the other files is mended there.
+  const others = Object.entries(options.files ?? {}).filter(([file]) =>
+    fromMain.some(({ subject }) => subject.span.file === file),
+  );
+  const rerun: Rerun = (edits) => {
+    const edited = afterEdits(text, options, edits);
+    return inspectNow(edited.text, edited.options, include).outcome.trace;
+  };
+  return [
+    ...fromMain.filter(({ subject }) => !others.some(([file]) => file === subject.span.file)),
+    ...others.flatMap(([file, contents]) =>
+      editing(file, contents).filter(({ subject }) => subject.span.file === file),
+    ),
+  ]
+    .flatMap(({ program, subject }) => searched(subject).map((result) => ({ ...result, program })))
     .sort((a, b) => a.subject.members[0].id - b.subject.members[0].id)
-    .map(({ subject, found }) => {
+    .map(({ program, subject, found }) => {
       const accesses = subject.members.map(({ id }) => id);
       const group = (all: boolean): FixGroup => {
         const candidates = candidatesOf(program, subject, found, rerun, all);

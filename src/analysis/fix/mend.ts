@@ -2,7 +2,7 @@ import type { Include } from '../../lang/cpp/run.ts';
 import type { RunOptions } from '../../lang/runtime/report.ts';
 import { inspectNow } from '../inspection.ts';
 import { tally } from './costs.ts';
-import { applyEdits, optionsAfter } from './edits.ts';
+import { afterEdits } from './edits.ts';
 import { pendingFixes } from './find.ts';
 import type { Candidate } from './fix.ts';
 
@@ -41,7 +41,7 @@ export function mendSource(original: string, given: RunOptions = {}, include?: I
     notes.push(...group.notes.map(about));
     if (!chosen?.edits) continue;
     applied.push(chosen);
-    [text, options] = [applyEdits(text, chosen.edits), optionsAfter(options, chosen.edits)];
+    ({ text, options } = afterEdits(text, options, chosen.edits));
     inspection = inspectNow(text, options, include);
     pending = pendingFixes(inspection, text, options, include);
   }

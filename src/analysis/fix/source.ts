@@ -1,9 +1,7 @@
-import { DEFAULT_FILE, type Include, parseProgram } from '../../lang/cpp/run.ts';
 import type { Statement } from '../../lang/cpp/syntax/ast.ts';
 import { lex } from '../../lang/cpp/syntax/lexer.ts';
 import { type Token, cover } from '../../lang/cpp/syntax/token.ts';
 import type { Node } from '../../lang/cpp/walk.ts';
-import type { RunOptions } from '../../lang/runtime/report.ts';
 import type { Span } from '../../lang/runtime/span.ts';
 import { lineStarts, offsetsOf } from './edits.ts';
 
@@ -17,13 +15,11 @@ export function startsBefore(a: Span, b: Span): boolean {
   return a.line < b.line || (a.line === b.line && a.column < b.column);
 }
 
-/** The syntax of a text, with the ways up the tree and from a span to its node. Only the main file can be edited. */
+/** The syntax of a program, with the ways up the tree and from a span to its node. Only `file` can be edited. */
 export class Source {
-  readonly file: string;
-  readonly body: readonly Statement[];
   /** In source order, parents first. */
   readonly nodes: Node[] = [];
-  /** Of the main file as typed: with the bodies of macros, and the branches that `#if` leaves out. */
+  /** Of the file as typed: with the bodies of macros, and the branches that `#if` leaves out. */
   readonly tokens: readonly Token[];
   readonly newline: string;
   private readonly parents = new Map<Node, Node>();
@@ -31,13 +27,11 @@ export class Source {
   private readonly starts: readonly number[];
 
   constructor(
+    readonly body: readonly Statement[],
+    readonly file: string,
     readonly text: string,
-    options: RunOptions,
     readonly arch: number,
-    include?: Include,
   ) {
-    const file = (this.file = options.file ?? DEFAULT_FILE);
-    this.body = parseProgram(text, options, arch, include).body;
     this.tokens = lex(text, file, []);
     this.newline = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
     this.starts = lineStarts(text);

@@ -99,7 +99,10 @@ const OBJECTS: Rules = [
   [/\btensor\b/, wholeTensor],
   [/^(alpha|scale)\b/, '1.0f'],
   [/^beta\b/, '0.0f'],
+  [/^(r?p dropout|softcap|eps(ilon)?)$|\bscale$/, '1.0f'],
 ];
+
+const HEAD_DIMENSION = /\b(head ?dim|d)$/;
 
 const INTEGERS: Rules = [
   [/^(tid|tidx|tx|thread|thr(ead)? (idx|id|index))$/, 'int(threadIdx.x)'],
@@ -112,15 +115,20 @@ const INTEGERS: Rules = [
   [/iters?$/, '2'],
   [/^w[mn]$/, '64'],
   [/\bthreads\b/, '128'],
-  [/\b(head ?dim|d)$/, '64'],
+  [HEAD_DIMENSION, '64'],
+  [/^d (rounded|v)$/, '256'],
+  // Two heads of up to 256 values in a row, and 512 rows in a batch.
+  [/\bhead stride\b/, '256'],
+  [/\b(batch|split) stride\b/, '262144'],
+  [/\bratio\b|\bsplits\b/, '1'],
   [/\bstride\b/, '512'],
-  [/\b(batch|heads)\b|^[bh]$/, '2'],
+  [/\b(batch|heads)\b|^[bh]$|^h [qkv]+$/, '2'],
   [/\bpad/, '0'],
   [/\bvec|^t[mn]$/, '8'],
   [/^(k )?(b|blk|block|tile|cta) ?k$/, '32'],
   [/^(k )?(b|blk|block|tile|cta) ?[mn]$/, '128'],
   [/\b(tile|block)\b/, '32'],
-  [/^[mnk]$|^ld ?[a-z]?$|\b(pitch|rows|cols|width|height|size|len|seqlen|count|num)\b/, '512'],
+  [/^[mnk]$|^ld ?[a-z]?$|\b(pitch|rows|cols|width|height|size|len|seqlen|count|num|total)\b/, '512'],
 ];
 
 const ELEMENT_TYPES: Rules = [
@@ -139,6 +147,28 @@ function isUsedAsPointer({ name, text }: Clues): 'smem' | 'gmem' | undefined {
   if (!new RegExp(`make_tensor\\(\\s*${escaped}\\b|\\b${escaped}\\s*\\[|\\*\\s*>\\(\\s*${escaped}\\s*\\)`).test(text))
     return undefined;
   return /smem|shared|shm|^s_/i.test(name) ? 'smem' : 'gmem';
+}
+
+/** The text around each use of a field, whichever name its struct has there. */
+function isFieldUsed({ name, text }: Clues, pattern: (field: string) => string): boolean {
+  const field = /\.(\w+)$/.exec(name)?.[1];
+  return field !== undefined && new RegExp(pattern(`(?:\\.|->)${field}\\b`)).test(text);
+}
+
+const isTested = (clues: Clues): boolean =>
+  isFieldUsed(
+    clues,
+    (field) => `[(!&|=]\\s*\\w+${field}\\s*(\\?|&&|\\|\\|)|(if\\s*\\(|!|&&|\\|\\|)\\s*\\w+${field}\\s*[);]`,
+  );
+
+/** A pointer field that the code tests turns on a feature, whose data nobody has given. So the feature is off. */
+export function assumeAbsent(clues: Clues): string | undefined {
+  const isCompared = isFieldUsed(clues, (field) => `${field}\\s*[=!]=\\s*(nullptr|NULL)\\b`);
+  return isCompared || (isTested(clues) && isFieldUsed(clues, (field) => `${field}\\s*\\[`)) ? 'nullptr' : undefined;
+}
+
+export function isHeadDimension(name: string): boolean {
+  return HEAD_DIMENSION.test(words(name));
 }
 
 export function assumePointer(element: string, space: 'smem' | 'gmem' = 'gmem'): string {
@@ -163,9 +193,11 @@ export function assumeTensor(clues: Clues): string | undefined {
 
 /** For a name of which only the use is known. */
 export function assumeValue(clues: Clues): string | undefined {
+  const absent = assumeAbsent(clues);
+  if (absent) return absent;
   const space = isUsedAsPointer(clues);
   if (space) return assumePointer(assumeElementType({ ...clues, name: 'T' }) ?? 'float', space);
-  return assumeObject(clues) ?? assumeInteger(clues);
+  return assumeObject(clues) ?? (isTested(clues) ? 'false' : assumeInteger(clues));
 }
 
 function unbounded(space: 'global' | 'shared'): Definition {

@@ -1,13 +1,15 @@
 import type { Entry } from '../runtime/report.ts';
-import type { FunctionDecl, Statement } from './syntax/ast.ts';
+import type { AliasDecl, FunctionDecl, Statement, StructDecl } from './syntax/ast.ts';
 import { mentionedNames, walk } from './walk.ts';
 
-/** A function that a run can start from, and the namespaces that it is in. */
+/** A function or a type that a run can start from, and the namespaces that it is in. */
 export interface EntryPoint extends Entry {
-  readonly decl: FunctionDecl;
+  readonly decl: FunctionDecl | StructDecl | AliasDecl;
   readonly namespaces: readonly string[];
   /** Whether another function of the text names it. */
   readonly isCalled: boolean;
+  /** Whether it is offered. The helpers of an included file and plain types are not, but may be asked for by name. */
+  readonly isListed: boolean;
 }
 
 const LAUNCHERS = /^(cudaLaunch\w*Kernel\w*|launch_kernel_on_cluster)$/;
@@ -30,7 +32,7 @@ function launches(decl: FunctionDecl): boolean {
 }
 
 /** Overloads are told apart by their line: `gemm_tn:327`. */
-export function entryPoints(body: readonly Statement[], file: string): EntryPoint[] {
+function functionEntries(body: readonly Statement[], file: string): EntryPoint[] {
   const functions = topLevel(body).flatMap(({ statement: decl, namespaces }) =>
     decl.kind === 'function' && decl.body && !decl.owner && !decl.specializes ? [{ decl, namespaces }] : [],
   );
@@ -40,7 +42,7 @@ export function entryPoints(body: readonly Statement[], file: string): EntryPoin
     uses.set(decl.name, (uses.get(decl.name) ?? 0) + 1);
     for (const name of mentionedNames(decl)) if (name !== decl.name) named.add(name);
   }
-  return functions.flatMap(({ decl, namespaces }) => {
+  return functions.map(({ decl, namespaces }) => {
     const { name, nameSpan } = decl;
     const kind =
       name === 'main'
@@ -50,19 +52,35 @@ export function entryPoints(body: readonly Statement[], file: string): EntryPoin
           : launches(decl)
             ? 'launcher'
             : 'function';
-    if (kind === 'function' && nameSpan.file !== file) return [];
-    return [
-      {
-        id: uses.get(name) === 1 ? name : `${name}:${nameSpan.line}`,
-        name,
-        line: nameSpan.line,
-        kind,
-        decl,
-        namespaces,
-        isCalled: named.has(name),
-      },
-    ];
+    return {
+      id: uses.get(name) === 1 ? name : `${name}:${nameSpan.line}`,
+      name,
+      file: nameSpan.file,
+      line: nameSpan.line,
+      kind,
+      decl,
+      namespaces,
+      isCalled: named.has(name),
+      isListed: kind !== 'function' || nameSpan.file === file,
+    };
   });
+}
+
+function typeEntries(body: readonly Statement[], main: string): EntryPoint[] {
+  return topLevel(body).flatMap(({ statement: decl, namespaces }) => {
+    const isType = decl.kind === 'alias' || (decl.kind === 'struct' && decl.members && !decl.specializes);
+    if (!isType || decl.name === undefined) return [];
+    const {
+      name,
+      span: { file, line },
+    } = decl;
+    const isListed = decl.kind === 'struct' && !!decl.template && file === main;
+    return [{ id: name, name, file, line, kind: 'type', decl, namespaces, isCalled: false, isListed }];
+  });
+}
+
+export function entryPoints(body: readonly Statement[], file: string): EntryPoint[] {
+  return [...functionEntries(body, file), ...typeEntries(body, file)];
 }
 
 /** Whether the top level does something, as the lines from inside a function do. */
@@ -76,13 +94,23 @@ export function isFragment(body: readonly Statement[]): boolean {
   });
 }
 
-export function defaultEntry(entries: readonly EntryPoint[], body: readonly Statement[]): EntryPoint | undefined {
-  const ofKind = (kind: Entry['kind']): EntryPoint | undefined => entries.find((entry) => entry.kind === kind);
+export function defaultEntry(
+  entries: readonly EntryPoint[],
+  body: readonly Statement[],
+  file: string,
+): EntryPoint | undefined {
+  const ofKind = (kind: Entry['kind']): EntryPoint | undefined =>
+    entries.find((entry) => entry.kind === kind && entry.file === file) ?? entries.find((entry) => entry.kind === kind);
   const launchedAtTop = topLevel(body).some(
     ({ statement }) => statement.kind === 'expression' && statement.value.kind === 'launch',
   );
   const found = ofKind('main') ?? (launchedAtTop ? undefined : (ofKind('launcher') ?? ofKind('kernel')));
-  return found ?? (isFragment(body) ? undefined : entries.findLast((entry) => !entry.isCalled));
+  return (
+    found ??
+    (isFragment(body)
+      ? undefined
+      : entries.findLast(({ kind, isListed, isCalled }) => kind !== 'type' && isListed && !isCalled))
+  );
 }
 
 const DEVICE_NAMES =

@@ -1,5 +1,6 @@
 import { CuteError } from '../../algebra/error.ts';
 import { parse as parseNotation } from '../../algebra/notation.ts';
+import { Scalar } from '../../tensor/scalar.ts';
 import { convert, zeroValue } from '../runtime/conversion.ts';
 import type { Dim3, Input } from '../runtime/report.ts';
 import { fromTerm } from '../runtime/terms.ts';
@@ -8,12 +9,14 @@ import { Cell, type Result, Struct, Unknown, type Value } from '../runtime/value
 import {
   type Clues,
   VARIANTS,
+  assumeAbsent,
   assumeElementType,
   assumeInteger,
   assumeObject,
   assumePointer,
   assumeTensor,
   assumeValue,
+  isHeadDimension,
 } from './assumption.ts';
 import type { Context } from './context.ts';
 import { evaluateNow } from './expression.ts';
@@ -46,6 +49,8 @@ export class Inputs {
   private readonly variables = new Map<string, Cell>();
   private readonly values = new Map<string, Value>();
 
+  private text: string | undefined;
+
   constructor(private readonly cx: Context) {}
 
   get list(): Input[] {
@@ -58,7 +63,8 @@ export class Inputs {
   }
 
   clues(name: string, typeName?: string): Clues {
-    return { ...this.variant, name, typeName, text: this.cx.unit.sources.get(this.cx.file) ?? '' };
+    this.text ??= [...this.cx.unit.sources.values()].join('\n');
+    return { ...this.variant, name, typeName, text: this.text };
   }
 
   /** Whether the run rests on a guess, so that a check of the program's own may fail through no fault of its own. */
@@ -90,6 +96,7 @@ export class Inputs {
       role,
       value: text ?? '',
       assumed: this.given(name) === undefined,
+      file: m.span.file,
       line: m.span.line,
     });
     const value = text === undefined ? missing : this.evaluate(name, text, scope);
@@ -149,9 +156,9 @@ export class Inputs {
     const element = type instanceof PointerType && isScalarType(type.to) ? type.to.name : 'half_t';
     const guess =
       type instanceof PointerType
-        ? assumePointer(element)
+        ? (assumeAbsent(clues) ?? assumePointer(element))
         : isScalarType(type)
-          ? assumeNumber(clues, type.category)
+          ? (this.fromConstant(name, scope) ?? assumeNumber(clues, type.category))
           : assumeObject(clues);
     const value = this.value(name, role, guess, scope);
     try {
@@ -193,10 +200,22 @@ export class Inputs {
     const clues = this.clues(name);
     const guessing = (guess: string | undefined): string | undefined => (this.assuming ? guess : undefined);
     if (role === 'type') return this.type(name, label, guessing(this.guessType(name)), scope);
-    if (role !== 'argument') return this.value(name, label, guessing(assumeValue(clues)), scope);
+    if (role !== 'argument')
+      return this.value(name, label, guessing(this.fromConstant(name, scope) ?? assumeValue(clues)), scope);
     const asType = /(^|::)[A-Z][a-z]|^T[A-Z]?$/.test(name) ? this.guessType(name) : undefined;
     const value = this.request(name, label, guessing(asType ?? assumeInteger(clues) ?? this.guessType(name)), scope);
     return isType(value) || value instanceof Unknown || isScalarType(typeOf(value)) ? value : typeOf(value);
+  }
+
+  /** A field such as `params.d` is given the size that the kernel was compiled for, if that is in scope. */
+  private fromConstant(name: string, scope: Scope): string | undefined {
+    if (!name.includes('.') || !isHeadDimension(name)) return undefined;
+    for (let outer: Scope | undefined = scope; outer; outer = outer.parent) {
+      const found = [...outer.names].find(([own]) => own.length > 1 && isHeadDimension(own))?.[1];
+      const constant = found instanceof Cell ? found.value : found;
+      if (constant instanceof Scalar && constant.constant) return String(constant.data);
+    }
+    return undefined;
   }
 
   /** A member of something that the paste lacks is an input of its own. */

@@ -1,4 +1,5 @@
 import { findOperation, isOperationTemplate } from '../../atoms/catalogue/catalogue.ts';
+import type { Include } from '../runtime/include.ts';
 import { LIMITS } from '../runtime/limits.ts';
 import type { Mode } from '../runtime/machine.ts';
 import type { Outcome } from '../runtime/outcome.ts';
@@ -11,10 +12,11 @@ import { type EntryPoint, defaultEntry, entryPoints, isFragment, needsBlock, top
 import { librarySyntax } from './library/names.ts';
 import { instantiateUnused, runAssumedLaunch, runEntry } from './start.ts';
 import { executeAll } from './statement.ts';
-import type { ParseOptions, TranslationUnit } from './syntax/ast.ts';
+import type { TranslationUnit } from './syntax/ast.ts';
 import { parse } from './syntax/parse.ts';
+import { type ChosenEntry, wantedEntry } from './wanted-entry.ts';
 
-export type Include = ParseOptions['include'];
+export type { Include };
 
 export const DEFAULT_FILE = 'main.cu';
 const DEFAULT_ARCH = 80;
@@ -25,6 +27,10 @@ function assumedArch(text: string): number {
     ([name, arch]) => (isOperationTemplate(name) ? undefined : findOperation(name))?.arch ?? Number(arch),
   );
   return Math.max(DEFAULT_ARCH, ...new Set(named));
+}
+
+function definedArch({ defines = [] }: RunOptions): string | undefined {
+  return defines.map((define) => /^__CUDA_ARCH__=(\d{2,3})0$/.exec(define)?.[1]).findLast((arch) => arch !== undefined);
 }
 
 function macrosFor(arch: number, { defines = [] }: RunOptions): string[] {
@@ -49,7 +55,7 @@ export function parseProgram(text: string, options: RunOptions, arch: number, in
   return parse(text, { file, defines: macrosFor(arch, options), library: librarySyntax, include });
 }
 
-function* runProgram(cx: Context, entry: EntryPoint | undefined): Run<void> {
+function* runProgram(cx: Context, entry: ChosenEntry | undefined): Run<void> {
   const { body } = cx.unit;
   const code = topLevel(body)
     .map(({ statement }) => statement)
@@ -64,7 +70,7 @@ function* runProgram(cx: Context, entry: EntryPoint | undefined): Run<void> {
 }
 
 /** Gives why the program ended early, if it did. */
-function* guarded(cx: Context, entry: EntryPoint | undefined): Run<Halt | undefined> {
+function* guarded(cx: Context, entry: ChosenEntry | undefined): Run<Halt | undefined> {
   try {
     yield* runProgram(cx, entry);
   } catch (error) {
@@ -74,25 +80,6 @@ function* guarded(cx: Context, entry: EntryPoint | undefined): Run<Halt | undefi
     cx.m.report('error', 'expressions or calls nest too deeply here to be followed');
   }
   return undefined;
-}
-
-function chooseEntry(cx: Context, entries: readonly EntryPoint[]): EntryPoint | undefined {
-  const wanted = cx.options.entry;
-  if (wanted === undefined) return defaultEntry(entries, cx.unit.body);
-  // An edit may have moved the overload since its line was noted, so the nearest one counts.
-  const [name, line] = wanted.split(':');
-  const distance = (entry: EntryPoint): number =>
-    line === undefined ? Number(entry.kind === 'function') : Math.abs(entry.line - Number(line));
-  const found = entries
-    .filter((entry) => entry.name === name)
-    .sort((a, b) => distance(a) - distance(b))
-    .at(0);
-  if (!found)
-    cx.m.report(
-      'error',
-      `there is no function \`${wanted}\` to start from. The choices are: ${entries.map(({ id }) => id).join(', ') || 'none'}`,
-    );
-  return found ?? defaultEntry(entries, cx.unit.body);
 }
 
 interface Attempt {
@@ -120,7 +107,7 @@ function* attempt(
 ): Run<Attempt> {
   const cx = start();
   Object.assign(cx.inputs, { variant, threads });
-  const entry = chooseEntry(cx, entries);
+  const entry = wantedEntry(cx, entries) ?? defaultEntry(entries, cx.unit.body, cx.file);
   const halted = yield* guarded(cx, entry);
   const better = threads === undefined ? betterBlock(cx) : undefined;
   return better === undefined ? { cx, entry, halted } : yield* attempt(start, entries, variant, better);
@@ -128,9 +115,10 @@ function* attempt(
 
 /** Says where a program with kernels ended, if it launched none. */
 function reportStop({ cx, entry, halted }: Attempt, entries: readonly EntryPoint[]): Outcome['stopped'] {
-  const { m, file } = cx;
+  const { m } = cx;
   const others = entries.filter(({ kind }) => kind === 'launcher' || kind === 'kernel');
-  if (!entry || others.length === 0 || m.trace.launches.length > 0) return undefined;
+  if (!entry || entry.kind === 'type' || others.length === 0 || m.trace.launches.length > 0) return undefined;
+  const { file } = halted ? m.span : entry.decl.span;
   const line = halted?.line ?? cx.frame.exitLine ?? m.span.line;
   const reason = halted?.message ?? `\`${entry.name}\` ends here, before any launch`;
   m.report(
@@ -138,12 +126,14 @@ function reportStop({ cx, entry, halted }: Attempt, entries: readonly EntryPoint
     `no kernel was launched: ${reason}. Give it other arguments, or start from one of: ${others.map(({ id }) => id).join(', ')}`,
     { file, line, column: 1, endLine: line, endColumn: 1 },
   );
-  return { line, reason };
+  return { file, line, reason };
 }
 
 export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
   const file = options.file ?? DEFAULT_FILE;
-  const arch = Number(/^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? assumedArch(text));
+  const arch = Number(
+    /^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? definedArch(options) ?? assumedArch(text),
+  );
   const unit = parseProgram(text, options, arch, include);
   const entries = entryPoints(unit.body, file);
   yield 'tick';
@@ -172,8 +162,10 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
     language: 'cpp',
     arch: `sm_${arch}`,
     inputs: inputs.list,
-    entries: entries.map(({ id, name, line, kind }) => ({ id, name, line, kind })),
+    entries: entries
+      .filter((each) => each.isListed || each.id === entry?.id)
+      .map(({ id, name, file, line, kind, decl }) => ({ id, name, file, line, kind, isTemplate: !!decl.template })),
     entry: entry?.id,
-    takesArgs: entry?.kind === 'main' && entry.decl.params.length > 0,
+    takesArgs: entry?.kind === 'main' && entry.decl.kind === 'function' && entry.decl.params.length > 0,
   };
 }

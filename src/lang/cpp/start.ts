@@ -1,3 +1,5 @@
+import { CuteError } from '../../algebra/error.ts';
+import { count } from '../../algebra/format.ts';
 import { CHAR } from '../../numerics/scalar-type.ts';
 import { nullPointer } from '../runtime/heap.ts';
 import { allocateLocal, write } from '../runtime/memory.ts';
@@ -5,41 +7,51 @@ import type { Run } from '../runtime/signals.ts';
 import { ENTRY } from '../runtime/trace.ts';
 import { C_STRING, type Type, typeOf } from '../runtime/type.ts';
 import { Unknown, type Value, intValue } from '../runtime/value.ts';
+import { assumeTraits } from './assumed-traits.ts';
 import { assumeElementType, assumeInteger, assumeObject } from './assumption.ts';
 import { runBody } from './call.ts';
 import type { Context } from './context.ts';
 import { openNamespace } from './declaration.ts';
 import { Deduction } from './deduction.ts';
-import { type EntryPoint, needsBlock, topLevel } from './entry.ts';
-import { evaluateNow } from './expression.ts';
+import { needsBlock, topLevel } from './entry.ts';
+import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
 import { asDim3, runLaunch } from './launch.ts';
 import { Pack, type Scope, Template } from './scope.ts';
-import type { FunctionDecl, Param, TemplateParam } from './syntax/ast.ts';
+import type { FunctionDecl, Param, Statement, TemplateParam } from './syntax/ast.ts';
 import { asArgument, instantiate } from './template.ts';
 import { evaluateType, isDeduced } from './type-expression.ts';
 import { bareType, mentionedNames, plainName } from './walk.ts';
+import type { ChosenEntry } from './wanted-entry.ts';
 
 // Starting a run at a function or a template that nothing in the text supplies with arguments.
 
-function assumeTemplateArgument(cx: Context, param: TemplateParam, scope: Scope): Value {
+function assumeTemplateArgument(cx: Context, user: Statement, param: TemplateParam, scope: Scope): Value {
   const { inputs } = cx;
   const name = param.name ?? '';
   cx.at(param.span);
   if (param.pack) return new Pack([]);
   if (param.name === undefined) return param.fallback ? evaluateNow(cx, param.fallback, scope, 'argument') : 0;
   const fallback = param.fallback && cx.textOf(param.fallback.span);
-  if (!param.type) return inputs.type(name, 'template parameter', fallback ?? inputs.guessType(name), scope);
+  if (!param.type)
+    return inputs.type(
+      name,
+      'template parameter',
+      fallback ?? assumeTraits(cx, name, user) ?? inputs.guessType(name),
+      scope,
+    );
   const isFlag = param.type.kind === 'fundamental' && param.type.name === 'bool';
   const guess = fallback ?? (isFlag ? 'false' : (assumeInteger(inputs.clues(name)) ?? '32'));
   return asArgument(cx, param, inputs.value(name, 'template parameter', guess, scope), scope);
 }
 
 /** Whether a parameter is better assumed as a value, from which its template arguments then follow. */
-function leadsDeduction(cx: Context, decl: FunctionDecl, param: Param): boolean {
+function leadsDeduction(cx: Context, decl: FunctionDecl, param: Param, scope: Scope): boolean {
   const type = bareType(param.type);
   if (type.kind === 'auto') return true;
   const own = new Set(
-    decl.template?.filter((p) => !p.fallback && cx.inputs.given(p.name ?? '') === undefined).map((p) => p.name),
+    decl.template
+      ?.filter(({ name = '', fallback }) => !fallback && cx.inputs.given(name) === undefined && !scope.names.has(name))
+      .map((p) => p.name),
   );
   if (type.kind !== 'name' || type.scope) return false;
   if (type.args) return [...mentionedNames(type)].some((name) => own.has(name));
@@ -54,12 +66,21 @@ function leadsDeduction(cx: Context, decl: FunctionDecl, param: Param): boolean 
   );
 }
 
-function assumeArguments(cx: Context, decl: FunctionDecl, outer: Scope): { scope: Scope; args: Value[] } {
+/** The template's parameters, with those that the user wrote after the entry's name settled. */
+function supplied(cx: Context, { name, decl, args = [] }: ChosenEntry, home: Scope): Deduction {
+  const params = decl.template ?? [];
+  const deduction = new Deduction(cx, params, home);
+  cx.at(decl.span);
+  if (!deduction.supply(evaluateTemplateArgs(cx, args, home)))
+    throw new CuteError(`\`${name}\` takes ${count(params.length, 'template argument')}, and got ${args.length}`);
+  return deduction;
+}
+
+function assumeArguments(cx: Context, decl: FunctionDecl, deduction: Deduction): { scope: Scope; args: Value[] } {
   const { inputs } = cx;
-  const deduction = new Deduction(cx, decl.template ?? [], outer);
   const { scope } = deduction;
   const led = decl.params.map((param) => {
-    if (param.pack || !leadsDeduction(cx, decl, param)) return undefined;
+    if (param.pack || !leadsDeduction(cx, decl, param, scope)) return undefined;
     const type = bareType(param.type);
     const typeName = type.kind === 'name' ? type.name : '';
     const name = param.name ?? typeName;
@@ -68,7 +89,7 @@ function assumeArguments(cx: Context, decl: FunctionDecl, outer: Scope): { scope
     cx.at(param.span);
     const value =
       guess === undefined && inputs.given(name) === undefined
-        ? new Unknown(`\`${name}\` is not in this text`, undefined, name)
+        ? new Unknown(`\`${name}\` is not in this text; each field that is read from it is an input`, undefined, name)
         : inputs.value(name, 'parameter', guess, scope);
     const known =
       value instanceof Unknown && plainName(type)
@@ -79,7 +100,7 @@ function assumeArguments(cx: Context, decl: FunctionDecl, outer: Scope): { scope
     return value;
   });
   for (const param of decl.template ?? []) {
-    if (!scope.names.has(param.name ?? '')) deduction.settle(param, assumeTemplateArgument(cx, param, scope));
+    if (!scope.names.has(param.name ?? '')) deduction.settle(param, assumeTemplateArgument(cx, decl, param, scope));
   }
   const args = decl.params.flatMap((param, i): Value[] => {
     if (param.pack) return [];
@@ -103,10 +124,47 @@ function mainArguments(cx: Context): Value[] {
   return [intValue(words.length), argv];
 }
 
-export function* runEntry(cx: Context, { decl, namespaces, kind, name }: EntryPoint): Run<void> {
+function homeOf(cx: Context, namespaces: readonly string[]): Scope {
+  return namespaces.reduce((scope, space) => openNamespace(space, scope), cx.globals);
+}
+
+/** The arguments that `deduction` lacks are assumed. If `keepsDefaults` is set, a default needs no assuming. */
+function instantiateAssumed(cx: Context, template: Template, deduction: Deduction, keepsDefaults = false): void {
+  const { scope } = deduction;
+  const args = (template.decl.template ?? []).flatMap((param) => {
+    const { name = '', fallback } = param;
+    const isDefault = keepsDefaults && fallback && cx.inputs.given(name) === undefined;
+    const value =
+      (scope.names.get(name) as Value | undefined) ??
+      (isDefault
+        ? asArgument(cx, param, evaluateNow(cx, fallback, scope, 'argument'), scope)
+        : assumeTemplateArgument(cx, template.decl, param, scope));
+    deduction.settle(param, value);
+    return value instanceof Pack ? (value.items as Value[]) : [value];
+  });
+  try {
+    instantiate(cx, template, args);
+  } catch (error) {
+    cx.m.recover(error);
+  }
+}
+
+/** Making a class is what binds its members. One that is no template has been made already. */
+function enterType(cx: Context, entry: ChosenEntry, home: Scope): void {
+  const template = home.names.get(entry.name);
+  cx.at(entry.decl.span);
+  if (entry.nested) evaluateType(cx, entry.nested, home);
+  else if (template instanceof Template) instantiateAssumed(cx, template, supplied(cx, entry, home), !!entry.args);
+  else if (entry.args) throw new CuteError(`\`${entry.name}\` is not a template`);
+}
+
+export function* runEntry(cx: Context, entry: ChosenEntry): Run<void> {
   const { m } = cx;
-  const home = namespaces.reduce((scope, space) => openNamespace(space, scope), cx.globals);
-  const { scope, args } = kind === 'main' ? { scope: home, args: mainArguments(cx) } : assumeArguments(cx, decl, home);
+  const { decl, kind, name } = entry;
+  const home = homeOf(cx, entry.namespaces);
+  if (decl.kind !== 'function') return enterType(cx, entry, home);
+  const { scope, args } =
+    kind === 'main' ? { scope: home, args: mainArguments(cx) } : assumeArguments(cx, decl, supplied(cx, entry, home));
   const body = (): Run<unknown> => runBody(cx, { decl, scope }, args, undefined, name);
   const isDevice = decl.specifiers.includes('__device__') && !decl.specifiers.includes('__host__');
   cx.at(decl.nameSpan);
@@ -138,20 +196,10 @@ export function* runAssumedLaunch(
 /** A paste of traits structs alone shows their members, for assumed arguments. */
 export function instantiateUnused(cx: Context): void {
   for (const { statement, namespaces } of topLevel(cx.unit.body).reverse()) {
-    const home = namespaces.reduce((scope, space) => openNamespace(space, scope), cx.globals);
+    const home = homeOf(cx, namespaces);
     const template =
       statement.kind === 'struct' && statement.span.file === cx.file ? home.names.get(statement.name ?? '') : undefined;
-    if (!(template instanceof Template) || template.instances.size > 0) continue;
-    const deduction = new Deduction(cx, template.decl.template ?? [], home);
-    const args = (template.decl.template ?? []).flatMap((param) => {
-      const value = assumeTemplateArgument(cx, param, deduction.scope);
-      deduction.settle(param, value);
-      return value instanceof Pack ? [] : [value];
-    });
-    try {
-      instantiate(cx, template, args);
-    } catch (error) {
-      cx.m.recover(error);
-    }
+    if (template instanceof Template && template.instances.size === 0)
+      instantiateAssumed(cx, template, new Deduction(cx, template.decl.template ?? [], home));
   }
 }

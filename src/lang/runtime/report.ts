@@ -12,11 +12,13 @@ export type Dim3 = readonly [number, number, number];
 /** What a user can set besides the text. Whatever is left out is detected or assumed. */
 export interface RunOptions {
   readonly file?: string;
+  /** The other files of the program, by their paths, for includes and imports. */
+  readonly files?: Readonly<Record<string, string>>;
   readonly language?: Language;
   readonly dialect?: Dialect;
   /** `sm_80`, `sm_90`, … */
   readonly arch?: string;
-  /** An `Entry.id`, or a function's name. */
+  /** An `Entry.id`, or the name of a function or a type, perhaps with template arguments. */
   readonly entry?: string;
   /** Values for `Report.inputs`, by name, as C++ or as plain notation. */
   readonly lets?: Readonly<Record<string, string>>;
@@ -103,6 +105,7 @@ export interface Input {
   /** The text in force. Empty if nothing sensible could be assumed, which leaves the value unknown. */
   readonly value: string;
   readonly assumed: boolean;
+  readonly file?: string;
   readonly line: number;
 }
 
@@ -117,12 +120,14 @@ export interface LaunchSummary {
   readonly block: Dim3;
 }
 
-/** A function that a run can start from. */
+/** A function or a type that a run can start from. */
 export interface Entry {
   readonly id: string;
   readonly name: string;
+  readonly file?: string;
   readonly line: number;
-  readonly kind: 'main' | 'launcher' | 'kernel' | 'function';
+  readonly kind: 'main' | 'launcher' | 'kernel' | 'function' | 'type';
+  readonly isTemplate?: boolean;
 }
 
 export interface Report {
@@ -144,7 +149,7 @@ export interface Report {
   /** Whether that entry reads `RunOptions.args`. */
   readonly takesArgs: boolean;
   /** Set when the text has kernels but the run ended before any launch. */
-  readonly stopped?: { readonly line: number; readonly reason: string };
+  readonly stopped?: { readonly file?: string; readonly line: number; readonly reason: string };
 }
 
 /** A library name, for completion and hover help. */

@@ -1,3 +1,4 @@
+import type { Include } from '../../runtime/include.ts';
 import type { Span } from '../../runtime/span.ts';
 
 // Types are values to the interpreter, so a type is an expression here too. `Foo(x)` is a call and `Foo<A>` a name
@@ -309,7 +310,7 @@ export type Statement =
   | (Node<'broken'> & { readonly declares: readonly { readonly name: string; readonly span: Span }[] });
 
 export interface SyntaxProblem {
-  readonly severity: 'error' | 'warning';
+  readonly severity: 'error' | 'warning' | 'info';
   readonly span: Span;
   readonly message: string;
 }
@@ -328,5 +329,5 @@ export interface ParseOptions {
   /** Whether an unqualified name that the text does not declare is a library type or template. */
   readonly library: { isType(name: string): boolean; isTemplate(name: string): boolean };
   /** Finds an included file. An include that it does not find is passed over. */
-  readonly include?: (path: string, from: string) => { readonly file: string; readonly text: string } | undefined;
+  readonly include?: Include;
 }

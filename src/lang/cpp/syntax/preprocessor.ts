@@ -69,6 +69,10 @@ export function preprocess(
     if (path === undefined && line[0]?.kind === 'identifier') return;
     if (path === undefined) return void problems.push(errorAt(span, '#include needs a "file" or a <file>.'));
     const found = libraryHeader.test(path) ? undefined : options.include?.(path, directive.file);
+    if (!found && line[0]?.kind === 'string' && !libraryHeader.test(path)) {
+      const message = `"${path}" was not found, so what it declares is unknown. Drop it on the app, or give its folder with -I.`;
+      problems.push({ severity: 'info', span, message });
+    }
     if (!found || readOnce.has(found.file)) return;
     if (files.length > limits.includeDepth) throw new LimitError('includeDepth', span);
     charge(state, open(found.file, found.text).length, span);

@@ -13,6 +13,7 @@ import { mode, zip } from '../algebra/modes.ts';
 import { logicalProduct, rakedProduct } from '../algebra/product.ts';
 import { recastLayout, upcast } from '../algebra/recast.ts';
 import { slice, sliceAndOffset } from '../algebra/slice.ts';
+import { because } from '../algebra/tracer.ts';
 import { leaves, padTree, repeat } from '../algebra/tree.ts';
 import type { ElementType } from '../tensor/iterator.ts';
 import { type Tensor, derive, moved } from '../tensor/tensor.ts';
@@ -97,8 +98,12 @@ export function makeTiledCopy(atom: CopyAtom, threads: Layout, values: Layout = 
     throw new CuteError(
       `the thread and value layouts must be static, and have ${describeDynamic(runTime)}. Write it as Int<N>`,
     );
+  because('Who owns each element of the tile: (row, column) → thread + threads × value');
   const owners = rakedProduct(threads, values);
-  const threadValues = composition(rightInverse(owners), makeLayout([size(threads), size(values)]));
+  because('Turn that round');
+  const elements = rightInverse(owners);
+  because('Shape it as (thread, value)');
+  const threadValues = composition(elements, makeLayout([size(threads), size(values)]));
   return new TiledCopy(atom, threadValues, productEach(owners.shape));
 }
 
@@ -156,9 +161,19 @@ export function makeCotiledCopy(atom: CopyAtom, offsets: Layout, data: Layout): 
 
 /** Turns (tile, rest) into (thread, value, rest), as one side of the instruction sees them. */
 function splitTile(copy: TiledCopy, side: Side, tiles: AnyLayout): AnyLayout {
+  because('Group the threads and values into instructions');
   const instructions = zippedDivide(copy.threadValues, [size(copy.ref, 0), size(copy.ref, 1)]);
-  const onSide = composePlain(instructions, [composition(rightInverse(copy.ref), copy[side]), _]);
-  return slice([[_, _], _], composition(tiles, [coalesce(zip(onSide), [1, [1, 1]]), _]));
+  const reference = rightInverse(copy.ref);
+  because(`How the instruction's ${side === 'src' ? 'source' : 'destination'} side differs from its reference side`);
+  const difference = composition(reference, copy[side]);
+  because('Apply that to each instruction');
+  const onSide = composePlain(instructions, [difference, _]);
+  because('Regroup as (threads, values)');
+  const threadValues = coalesce(zip(onSide), [1, [1, 1]]);
+  because('Within each tile, turn (row, column) into (thread, value)');
+  const held = composition(tiles, [threadValues, _]);
+  because('Unpack the modes');
+  return slice([[_, _], _], held);
 }
 
 export function copyFragments(copy: TiledCopy, side: Side, layout: AnyLayout): AnyLayout {
@@ -167,6 +182,7 @@ export function copyFragments(copy: TiledCopy, side: Side, layout: AnyLayout): A
       `the copy's tile ${format(copy.tiler)} has ${count(rank(copy.tiler), 'mode')}, but the tensor ${format(layout.shape)} has only ${rank(layout)}. Give the thread and value layouts the tensor's rank`,
     );
   }
+  because("Cut into the copy's tiles");
   return within(
     () => `${format(layout.shape)} cannot be cut into the copy's tiles of ${format(copy.tiler)}`,
     () => splitTile(copy, side, zippedDivide(layout, copy.tiler)),
@@ -184,11 +200,11 @@ export function rowLength(atom: CopyAtom, side: Side): number | undefined {
 }
 
 export function partitionSide({ copy, thread: index }: ThrCopy, side: Side, parent: Tensor): Tensor {
-  const redo = (tensor: Tensor, thread = index): Tensor =>
-    moved(
-      tensor,
-      sliceAndOffset([thread, _, repeat(rank(tensor.layout), _)], copyFragments(copy, side, tensor.layout)),
-    );
+  const redo = (tensor: Tensor, thread = index): Tensor => {
+    const fragments = copyFragments(copy, side, tensor.layout);
+    because('Fix the thread, and keep its values');
+    return moved(tensor, sliceAndOffset([thread, _, repeat(rank(tensor.layout), _)], fragments));
+  };
   return derive({
     parent,
     redo,

@@ -13,6 +13,7 @@ import { append } from '../algebra/modes.ts';
 import { tiledProduct } from '../algebra/product.ts';
 import { flatCoord, slice, sliceAndOffset } from '../algebra/slice.ts';
 import { mapDynamic } from '../algebra/term.ts';
+import { because } from '../algebra/tracer.ts';
 import { padTree, repeat, wrap } from '../algebra/tree.ts';
 import { type Tensor, derive, moved } from '../tensor/tensor.ts';
 import type { MmaOperation } from './catalogue/operation.ts';
@@ -45,6 +46,7 @@ export class TiledMma extends MmaAtom {
     mapDynamic(permutation, () => {
       throw new CuteError(`the tile ${format(permutation)} has a run-time extent. Write each as Int<N>`);
     });
+    because("The threads: the atom's own, repeated as the atom layout says");
     this.threads = tiledProduct(op.thrId, atomLayout);
   }
 }
@@ -94,15 +96,20 @@ export function threadFragments(mma: TiledMma, operand: Operand, layout: AnyLayo
     `${format(layout.shape)} cannot be cut into the MMA's tiles of ${format(modes.map((m) => tileShape(mma)[m]))}`;
   const values = atomLayoutOf(mma.op, operand);
   return within(context, () => {
+    because("Cut into the tiled MMA's tiles, in the order of its permutation");
     const permuted = logicalDivide(
       layout,
       modes.map((m) => permutationOf(mma, m)),
     );
+    because('Cut into the tiles of one instruction');
     const atoms = zippedDivide(
       permuted,
       modes.map((m) => makeLayout(mma.op.shape[m])),
     );
-    return zippedDivide(composition(atoms, [values, _]), [_, modes.map((m) => makeLayout(size(mma.threads, m + 1)))]);
+    because("Within an instruction's tile, turn (row, column) into (thread, value)");
+    const held = composition(atoms, [values, _]);
+    because('Deal the instructions out to the groups of threads');
+    return zippedDivide(held, [_, modes.map((m) => makeLayout(size(mma.threads, m + 1)))]);
   });
 }
 
@@ -124,11 +131,13 @@ export function partitionOperand(mma: TiledMma, operand: Operand, parent: Tensor
   const [rows, columns] = OPERAND_MODES[operand];
   const redo = (tensor: Tensor, thread = index): Tensor => {
     const fragments = threadFragments(mma, operand, tensor.layout);
+    because('Where the thread stands: (in its atom, along M, N, K)');
     const place = wrap(flatCoord(mma.threads, thread));
     const coord = [
       [place[0], [place[rows + 1], place[columns + 1]]],
       [_, repeat(rank(fragments, 1, 1), _)],
     ];
+    because('Fix the thread, and keep its values');
     return moved(tensor, sliceAndOffset(coord, fragments));
   };
   return derive({ parent, redo, threads: valueOf(size(mma.threads)), axes: ['MNK'[rows], 'MNK'[columns]] });

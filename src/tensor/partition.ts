@@ -4,14 +4,17 @@ import { type IntTuple, _, productEach } from '../algebra/int-tuple.ts';
 import type { Layout, Tiler } from '../algebra/layout.ts';
 import { cosize, rank } from '../algebra/measure.ts';
 import { flatCoord, sliceAndOffset } from '../algebra/slice.ts';
+import { because } from '../algebra/tracer.ts';
 import { isTuple, padTree, repeat } from '../algebra/tree.ts';
 import { type Tensor, derive, moved } from './tensor.ts';
 
 /** Divides into (tile, rest), fixes the mode `fixed` at `coord`, and keeps the other. */
 function partition(tensor: Tensor, tiler: Tiler, coord: IntTuple, fixed: 0 | 1): Tensor {
+  because('Cut into (tile, rest)');
   const tiles = zippedDivide(tensor.layout, tiler);
   const chosen = isTuple(coord) ? padTree(coord, _, 'append', rank(tiles, fixed)) : coord;
   const kept = repeat(rank(tiles, 1 - fixed), _);
+  because(fixed === 0 ? 'Fix the place in the tile, and keep all tiles' : 'Fix the tile, and keep all of it');
   return moved(tensor, sliceAndOffset(fixed === 0 ? [chosen, kept] : [kept, chosen], tiles));
 }
 

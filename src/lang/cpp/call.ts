@@ -1,6 +1,6 @@
 import { CuteError } from '../../algebra/error.ts';
 import { Scalar } from '../../tensor/scalar.ts';
-import { Builtin, Call, recoverCall } from '../runtime/library/builtin.ts';
+import { Builtin, Call, runBuiltin } from '../runtime/library/builtin.ts';
 import { callValue } from '../runtime/library/elements.ts';
 import { cuteFunctions } from '../runtime/library/table.ts';
 import { LIMITS } from '../runtime/limits.ts';
@@ -82,7 +82,7 @@ export function* evaluateCall(cx: Context, node: ast.Call, scope: Scope): Run<Re
 
 function* callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): Run<Result> {
   const { m } = cx;
-  const { name, definition, templateArgs } = builtin;
+  const { name, templateArgs } = builtin;
   const forArrays = args.length > 0 && recordOf(args[0])?.isLibrary && preludeName(cx, `__array_${name}`);
   if (forArrays) return yield* invoke(cx, withTemplateArgs(cx, forArrays, templateArgs), args);
   const call = new Call(
@@ -90,13 +90,7 @@ function* callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): R
     args.map((arg) => recordOf(arg)?.staticBase ?? arg),
     templateArgs,
   );
-  try {
-    const result = definition.run ? yield* definition.run(call) : (definition.call?.(call) ?? NOTHING);
-    m.made(result, name, call.args);
-    return result;
-  } catch (error) {
-    return recoverCall(builtin, call, error);
-  }
+  return yield* runBuiltin(builtin, call);
 }
 
 export function* invoke(cx: Context, callee: Result, args: readonly Result[]): Run<Result> {

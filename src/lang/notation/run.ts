@@ -8,7 +8,7 @@ import { MmaAtom } from '../../atoms/tiled-mma.ts';
 import { scalarType } from '../../numerics/scalar-type.ts';
 import { Dynamic } from '../../algebra/int.ts';
 import type { Operator } from '../runtime/arithmetic.ts';
-import { Call, asType, constantOf, recoverCall } from '../runtime/library/builtin.ts';
+import { Call, asType, constantOf, runBuiltin } from '../runtime/library/builtin.ts';
 import { callValue } from '../runtime/library/elements.ts';
 import { cuteFunctions } from '../runtime/library/table.ts';
 import { Machine, type Mode } from '../runtime/machine.ts';
@@ -73,13 +73,7 @@ class Notebook {
   private callBuiltin(name: string, templateArgs: readonly Value[], args: readonly Value[]): Value | undefined {
     const builtin = cuteFunctions.get(name);
     if (!builtin) return undefined;
-    const call = new Call(this.m, args, templateArgs);
-    const { definition } = builtin;
-    try {
-      return load(this.m, definition.run ? drain(definition.run(call)) : (definition.call?.(call) ?? NOTHING));
-    } catch (error) {
-      return recoverCall(builtin, call, error);
-    }
+    return load(this.m, drain(runBuiltin(builtin, new Call(this.m, args, templateArgs))));
   }
 
   private named(name: string, templateArgs: readonly Value[]): Value | undefined {

@@ -10,11 +10,12 @@ import { Tensor } from '../../../tensor/tensor.ts';
 import { asScalar } from '../conversion.ts';
 import type { Machine } from '../machine.ts';
 import { forgetReachable, load, spill } from '../memory.ts';
+import { noteRecipe } from '../recipe.ts';
 import { type Run, UnknownOperand, Unsupported } from '../signals.ts';
 import { describeKind } from '../summary.ts';
 import { toTerm } from '../terms.ts';
 import { type Type, isType, asValue } from '../type.ts';
-import { Address, Entity, type Result, Struct, Unknown, type Value } from '../value.ts';
+import { Address, Entity, NOTHING, type Result, Struct, Unknown, type Value } from '../value.ts';
 
 /** The arguments of one call of a library function. Each getter refuses the wrong kind, and passes an unknown on. */
 export class Call {
@@ -174,9 +175,27 @@ export function pausing(signature: string, help: string, run: (call: Call) => Ru
 }
 
 /** Gives an unknown value, and a diagnostic, where the function refuses. */
-export function recoverCall({ definition }: Builtin, call: Call, error: unknown): Unknown {
+function recoverCall({ definition }: Builtin, call: Call, error: unknown): Unknown {
   const unknown = call.m.recover(error, `${definition.name.replace(/^\./, '')}: `);
   const written = definition.writes?.(call.args);
   if (written !== undefined) forgetReachable(call.m, [written], unknown.reason);
   return unknown;
+}
+
+/** Every front end calls the library through this. A refusal gives an unknown value and a diagnostic. */
+export function* runBuiltin(builtin: Builtin, call: Call): Run<Result> {
+  const { name, definition } = builtin;
+  const { m, args, templateArgs } = call;
+  let result: Result;
+  try {
+    result = definition.run ? yield* definition.run(call) : (definition.call?.(call) ?? NOTHING);
+    m.made(result, name, args);
+  } catch (error) {
+    result = recoverCall(builtin, call, error);
+  }
+  if (definition.call && !definition.writes) {
+    const again = (other: Machine): unknown => definition.call?.(new Call(other, args, templateArgs));
+    noteRecipe(m, result, { name, templateArgs, operands: args, again });
+  }
+  return result;
 }

@@ -10,10 +10,11 @@ import { Counter, type Iterator, Pointer } from '../../../tensor/iterator.ts';
 import { Tensor, sliceTensor } from '../../../tensor/tensor.ts';
 import { convert } from '../conversion.ts';
 import type { Machine } from '../machine.ts';
+import { noteRecipe } from '../recipe.ts';
 import { drain } from '../signals.ts';
 import { describeKind } from '../summary.ts';
 import { fromTerm } from '../terms.ts';
-import { type Result, Stored, Unknown, type Value, intValue } from '../value.ts';
+import { type Result, Stored, Unknown, type Value, intValue, isRef } from '../value.ts';
 import { asIntTuple } from './builtin.ts';
 
 export function dereference(m: Machine, iterator: Iterator, offset: IntTuple = 0): Result {
@@ -35,6 +36,15 @@ export function nthElement(m: Machine, tensor: Tensor, index: number): Result {
 
 /** `target(args…)`, for the values of CuTe that can be called. */
 export function callValue(m: Machine, target: Value, args: readonly Value[]): Result {
+  const result = applied(m, target, args);
+  if (!isRef(result) && m.mode === 'inspect') {
+    const again = (other: Machine): Result => applied(other, target, args);
+    noteRecipe(m, result, { name: '', templateArgs: [], operands: [target, ...args], again });
+  }
+  return result;
+}
+
+function applied(m: Machine, target: Value, args: readonly Value[]): Result {
   if (target instanceof Unknown) return new Unknown(target.reason);
   if (typeof target === 'number' && args.length === 0) return intValue(target, true);
   if (!(target instanceof Tensor || target instanceof Swizzle || isLayout(target))) {

@@ -1,5 +1,5 @@
 import { CuteError, within } from './error.ts';
-import { Dynamic, type Int, combine, dataOf, divideExactly, multiply } from './int.ts';
+import { Dynamic, type Int, combine, dataOf, divideExactly, divisorOf, multiply } from './int.ts';
 import { type Lanes, mapLanes } from './lanes.ts';
 
 /** A 32-bit integer of which the bits in `flags` are run-time and the others static. Slices of swizzles have these. */
@@ -14,6 +14,7 @@ export class MixedBits extends Dynamic {
       mapLanes(data, (x) => (Number.isNaN(x) ? NaN : ((x & flags) | ones) >>> 0)),
       1,
       origin,
+      2 ** trailingZeros(ones | flags),
     );
     this.ones = ones;
     this.flags = flags;
@@ -45,6 +46,8 @@ export const wideAnd = wide((x, y) => x & y);
 export const wideOr = wide((x, y) => x | y);
 export const wideXor = wide((x, y) => x ^ y);
 
+const alignment = (a: Int): number => 2 ** trailingZeros(divisorOf(a));
+
 function staticPart(a: Int): { ones: number; flags: number } | undefined {
   if (typeof a === 'number') return { ones: a, flags: 0 };
   return a instanceof MixedBits ? a : undefined;
@@ -52,14 +55,14 @@ function staticPart(a: Int): { ones: number; flags: number } | undefined {
 
 export function bitAnd(a: Int, b: Int): Int {
   if (a === 0 || b === 0) return 0;
-  const value = combine(a, b, wideAnd);
+  const value = combine(a, b, wideAnd, Math.max(alignment(a), alignment(b)));
   const [x, y] = [staticPart(a), staticPart(b)];
   if (!x || !y || typeof value === 'number') return value;
   return mixedBits(x.ones & y.ones, value, (x.ones | x.flags) & (y.ones | y.flags));
 }
 
 export function bitXor(a: Int, b: Int): Int {
-  const value = combine(a, b, wideXor);
+  const value = combine(a, b, wideXor, Math.min(alignment(a), alignment(b)));
   const [x, y] = [staticPart(a), staticPart(b)];
   if (!x || !y || typeof value === 'number') return value;
   const flags = x.flags | y.flags;
@@ -70,7 +73,7 @@ export function bitXor(a: Int, b: Int): Int {
 export function shiftRight(a: Int, count: number): Int {
   const shift = (x: number): number => Math.floor(x / 2 ** count);
   if (typeof a === 'number') return shift(a);
-  const value = new Dynamic(mapLanes(dataOf(a), shift), a.width, a.origin);
+  const value = new Dynamic(mapLanes(dataOf(a), shift), a.width, a.origin, Math.max(1, shift(alignment(a))));
   return a instanceof MixedBits ? mixedBits(shift(a.ones), value, shift(a.flags)) : value;
 }
 

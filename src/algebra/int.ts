@@ -15,9 +15,12 @@ export class Dynamic {
   readonly width: Width;
   /** @internal Where the number came from, for messages; for an unknown one, why it is unknown. */
   readonly origin: string | undefined;
+  /** @internal What the number is known to be a multiple of, whatever its value. The Python DSL's types carry this. */
+  readonly divisor: number;
 
   /** @internal */
-  constructor(data: Lanes, width: Width = 0, origin?: string) {
+  constructor(data: Lanes, width: Width = 0, origin?: string, divisor = 1) {
+    this.divisor = divisor;
     this.data = data;
     this.width = width;
     this.origin = origin;
@@ -54,17 +57,27 @@ export function describeDynamic(a: Dynamic): string {
   return `the run-time ${a.toString()}${a.origin === undefined ? '' : ` (${a.origin})`}`;
 }
 
-export function combine(a: Int, b: Int, f: (x: number, y: number) => number): Int {
+/** A static integer is its own divisor, so that of a static zero is 0. */
+export function divisorOf(a: Int): number {
+  return typeof a === 'number' ? Math.abs(a) : a.divisor;
+}
+
+export function commonDivisor(x: number, y: number): number {
+  while (x !== 0) [x, y] = [y % x, x];
+  return y;
+}
+
+export function combine(a: Int, b: Int, f: (x: number, y: number) => number, divisor = 1): Int {
   if (typeof a === 'number') {
-    return typeof b === 'number' ? f(a, b) : new Dynamic(zipLanes(a, b.data, f), b.width, b.origin);
+    return typeof b === 'number' ? f(a, b) : new Dynamic(zipLanes(a, b.data, f), b.width, b.origin, divisor);
   }
-  if (typeof b === 'number') return new Dynamic(zipLanes(a.data, b, f), a.width, a.origin);
+  if (typeof b === 'number') return new Dynamic(zipLanes(a.data, b, f), a.width, a.origin, divisor);
   const origin = Number.isNaN(b.data) ? b.origin : (a.origin ?? b.origin);
-  return new Dynamic(zipLanes(a.data, b.data, f), Math.max(a.width, b.width) as Width, origin);
+  return new Dynamic(zipLanes(a.data, b.data, f), Math.max(a.width, b.width) as Width, origin, divisor);
 }
 
 function unary(a: Int, f: (x: number) => number): Int {
-  return typeof a === 'number' ? f(a) : new Dynamic(mapLanes(a.data, f), a.width, a.origin);
+  return typeof a === 'number' ? f(a) : new Dynamic(mapLanes(a.data, f), a.width, a.origin, a.divisor);
 }
 
 // Adding 0 turns the -0 of floating point into 0.
@@ -81,6 +94,12 @@ const remainder = (x: number, y: number): number => (x % y) + 0;
 const quotient = (x: number, y: number): number => (y === 0 ? NaN : Math.trunc(x / y) + 0);
 const unlessUnknown = (x: number, y: number, holds: boolean): number => (Number.isNaN(x + y) ? NaN : Number(holds));
 
+const sharedDivisor = (a: Int, b: Int): number => commonDivisor(divisorOf(a), divisorOf(b));
+const productDivisor = (a: Int, b: Int): number =>
+  Number.isSafeInteger(divisorOf(a) * divisorOf(b)) ? divisorOf(a) * divisorOf(b) : divisorOf(a);
+const quotientDivisor = (a: Int, b: Int): number =>
+  typeof b === 'number' && divisorOf(a) % b === 0 ? divisorOf(a) / Math.abs(b) || 1 : 1;
+
 function checkDivisor(a: Int, b: Int): void {
   if (dataOf(b) !== 0) return;
   const zero = typeof b === 'number' ? 'zero' : describeDynamic(b);
@@ -90,34 +109,41 @@ function checkDivisor(a: Int, b: Int): void {
 }
 
 export function add(a: Int, b: Int): Int {
-  return typeof a === 'number' && typeof b === 'number' ? plus(a, b) : combine(a, b, plus);
+  return typeof a === 'number' && typeof b === 'number' ? plus(a, b) : combine(a, b, plus, sharedDivisor(a, b));
 }
 
 export function subtract(a: Int, b: Int): Int {
-  return combine(a, b, minus);
+  return combine(a, b, minus, sharedDivisor(a, b));
 }
 
 // A static zero stays static through *, / and %, and so does x % _1.
 export function multiply(a: Int, b: Int): Int {
   if (typeof a === 'number' && typeof b === 'number') return times(a, b);
-  return a === 0 || b === 0 ? 0 : combine(a, b, times);
+  return a === 0 || b === 0 ? 0 : combine(a, b, times, productDivisor(a, b));
 }
 
 export function divide(a: Int, b: Int): Int {
   if (a === 0 && b !== 0) return 0;
   checkDivisor(a, b);
-  return typeof a === 'number' && typeof b === 'number' ? quotient(a, b) : combine(a, b, quotient);
+  return typeof a === 'number' && typeof b === 'number'
+    ? quotient(a, b)
+    : combine(a, b, quotient, quotientDivisor(a, b));
 }
 
 export function modulo(a: Int, b: Int): Int {
   if ((a === 0 && b !== 0) || b === 1 || b === -1) return 0;
   checkDivisor(a, b);
-  return typeof a === 'number' && typeof b === 'number' ? remainder(a, b) : combine(a, b, remainder);
+  return typeof a === 'number' && typeof b === 'number'
+    ? remainder(a, b)
+    : combine(a, b, remainder, sharedDivisor(a, b));
 }
 
 export function divideUp(a: Int, b: Int): Int {
   if (typeof a === 'number' && typeof b === 'number' && b !== 0) return quotient(plus(a, b - 1), b);
-  return divide(add(add(a, b), -1), b);
+  const result = divide(add(add(a, b), -1), b);
+  return typeof result === 'number'
+    ? result
+    : new Dynamic(result.data, result.width, result.origin, quotientDivisor(a, b));
 }
 
 /** CuTe's `safe_div`: checked when both are static, and truncating otherwise. */
@@ -126,7 +152,7 @@ export function divideExactly(a: Int, b: Int): Int {
   if (typeof a === 'number' && typeof b === 'number' && a % b !== 0) {
     throw new CuteError(`${a} is not a multiple of ${b}, and this division must be exact. Use a multiple of ${b}`);
   }
-  return combine(a, b, quotient);
+  return combine(a, b, quotient, quotientDivisor(a, b));
 }
 
 export function negate(a: Int): Int {
@@ -150,11 +176,7 @@ export function max(a: Int, b: Int): Int {
 }
 
 export function gcd(a: Int, b: Int): Int {
-  return combine(a, b, (x, y) => {
-    if (Number.isNaN(x + y)) return NaN;
-    while (x !== 0) [x, y] = [y % x, x];
-    return y;
-  });
+  return combine(a, b, (x, y) => (Number.isNaN(x + y) ? NaN : commonDivisor(x, y)));
 }
 
 export function equal(a: Int, b: Int): Int {
@@ -183,7 +205,7 @@ export function choose(condition: Int, whenTrue: number, whenFalse: number): Int
   if (whenTrue === whenFalse) return whenTrue;
   if (typeof condition === 'number') return condition ? whenTrue : whenFalse;
   const data = mapLanes(condition.data, (c) => (Number.isNaN(c) ? NaN : c ? whenTrue : whenFalse));
-  return new Dynamic(data, 0, condition.origin);
+  return new Dynamic(data, 0, condition.origin, sharedDivisor(whenTrue, whenFalse));
 }
 
 export function lcm(a: Int, b: Int): Int {

@@ -30,7 +30,9 @@ export function mapDynamic<T extends Term>(term: T, f: (n: Dynamic) => Int): T {
 
 /** The same kind of run-time integer, with other values. */
 export function withData(n: Dynamic, data: Lanes, origin = n.origin): Dynamic {
-  return n instanceof MixedBits ? new MixedBits(n.ones, data, n.flags, origin) : new Dynamic(data, n.width, origin);
+  return n instanceof MixedBits
+    ? new MixedBits(n.ones, data, n.flags, origin)
+    : new Dynamic(data, n.width, origin, n.divisor);
 }
 
 /** The term as one thread has it. */

@@ -1,6 +1,6 @@
 import { CuteError } from '../algebra/error.ts';
 import { format } from '../algebra/format.ts';
-import { dataOf } from '../algebra/int.ts';
+import { commonDivisor, dataOf, divisorOf } from '../algebra/int.ts';
 import { type IntTuple, addOffsets, asInt } from '../algebra/int-tuple.ts';
 import { type Lanes, addLanes, laneOf, mapLanes } from '../algebra/lanes.ts';
 import { type Swizzle, swizzleFunction } from '../algebra/swizzle.ts';
@@ -33,6 +33,8 @@ export interface PointerFields {
   readonly region?: Region;
   /** Set while this is an array of that many elements, before it decays. */
   readonly extent?: number;
+  /** In bits: what the address is known to be a multiple of at compile time. Only the Python DSL's pointers say. */
+  readonly alignment?: number;
 }
 
 export class Pointer implements PointerFields {
@@ -43,6 +45,7 @@ export class Pointer implements PointerFields {
   readonly swizzle: Swizzle | undefined;
   readonly region: Region | undefined;
   readonly extent: number | undefined;
+  readonly alignment: number | undefined;
 
   constructor(fields: PointerFields) {
     this.buffer = fields.buffer;
@@ -52,12 +55,13 @@ export class Pointer implements PointerFields {
     this.swizzle = fields.swizzle;
     this.region = fields.region;
     this.extent = fields.extent;
+    this.alignment = fields.alignment;
   }
 
   /** A changed copy, which is no longer an array unless `changes` says so. */
   with(changes: Partial<PointerFields>): Pointer {
-    const { buffer, at, type, tag, swizzle, region } = this;
-    return new Pointer({ buffer, at, type, tag, swizzle, region, extent: undefined, ...changes });
+    const { buffer, at, type, tag, swizzle, region, alignment } = this;
+    return new Pointer({ buffer, at, type, tag, swizzle, region, alignment, extent: undefined, ...changes });
   }
 
   plus(elements: Lanes): Pointer {
@@ -116,7 +120,12 @@ export function isIterator(x: unknown): x is Iterator {
 }
 
 export function advance(iterator: Iterator, offset: IntTuple): Iterator {
-  if (iterator instanceof Pointer) return iterator.plus(dataOf(asInt(offset)));
+  if (iterator instanceof Pointer) {
+    const { alignment, type } = iterator;
+    const moved = iterator.plus(dataOf(asInt(offset)));
+    const kept = alignment && commonDivisor(alignment, divisorOf(asInt(offset)) * type.bits || 0);
+    return kept === alignment ? moved : moved.with({ alignment: kept });
+  }
   if (iterator instanceof Counter) return new Counter(addOffsets(iterator.origin, offset), iterator.type);
   return new Transformed(advance(iterator.inner, offset), iterator.fn);
 }

@@ -12,6 +12,8 @@ export class Scalar {
     readonly wide?: readonly bigint[],
     /** Where it came from, for messages. */
     readonly origin?: string,
+    /** Set for an integer that the algebra gave: what it is known to be a multiple of. */
+    readonly divisor?: number,
   ) {}
 
   exact(lane: number): bigint {
@@ -48,5 +50,12 @@ export function convertScalar(value: Scalar, type: ScalarType): Scalar {
       value.constant,
     );
   }
-  return new Scalar(type, mapLanes(value.data, type.round), value.constant, undefined, value.origin);
+  return new Scalar(
+    type,
+    mapLanes(value.data, type.round),
+    value.constant,
+    undefined,
+    value.origin,
+    type.category === 'integer' && type.bits >= 32 ? value.divisor : undefined,
+  );
 }

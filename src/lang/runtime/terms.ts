@@ -23,7 +23,7 @@ export function toTerm(m: Machine, value: Value): Term {
   if (isTupleValue(value)) return value.map((item) => toTerm(m, item));
   if (value instanceof Scalar && value.type.category !== 'float') {
     if (value.wide) throw new CuteError('this integer is past 2^53, the limit of exact arithmetic on layouts');
-    return new Dynamic(value.data, widthOf(value.type), value.origin ?? `line ${m.span.line}`);
+    return new Dynamic(value.data, widthOf(value.type), value.origin ?? `line ${m.span.line}`, value.divisor);
   }
   if (value instanceof Unknown) {
     if (value.type && value.type.category !== 'float') return new Dynamic(NaN, widthOf(value.type), value.reason);
@@ -41,7 +41,7 @@ export function fromTerm(m: Machine, term: Term): Value {
   const type = term instanceof MixedBits ? UINT : BY_WIDTH[term.width];
   const data = collapse(term.data);
   if (m.mask.find(data, Number.isNaN) >= 0) return new Unknown(term.origin ?? 'it depends on an unknown integer', type);
-  const exact = new Scalar(LONG, data, false, undefined, term.origin);
+  const exact = new Scalar(LONG, data, false, undefined, term.origin, term.divisor);
   const lane = type === INT ? m.mask.find(data, (x) => x !== (x | 0)) : -1;
   if (lane >= 0)
     m.report('warning', `the result ${exact.exact(lane)} overflows int. Make an extent or a stride int64_t`);

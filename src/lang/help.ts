@@ -1,4 +1,4 @@
-import { findOperation, isOperationTemplate, operationNames } from '../atoms/catalogue/catalogue.ts';
+import { allDefinitions, findOperation, unqualified } from '../atoms/catalogue/catalogue.ts';
 import { scalarType, scalarTypeNames } from '../numerics/scalar-type.ts';
 import { LibraryTemplate } from './cpp/library/library-template.ts';
 import { fixedNames } from './cpp/library/names.ts';
@@ -18,13 +18,13 @@ export function helpEntries(): readonly HelpEntry[] {
       { name: name.replace(/^\./, ''), kind: name.startsWith('.') ? 'method' : 'function', signature, text: help },
     ];
   });
-  const atoms = operationNames().map((name): HelpEntry => {
-    const op = isOperationTemplate(name) ? undefined : findOperation(name);
+  const atoms = allDefinitions().map(({ name, parameters }): HelpEntry => {
+    const op = parameters ? undefined : findOperation(name);
     return {
-      name,
+      name: unqualified(name),
       kind: 'atom',
-      signature: op ? op.ptx || name : `${name}<…>`,
-      text: op?.summary ?? 'An instruction, for the types that it is given.',
+      signature: op ? op.ptx || name : `${name}<${parameters?.map((parameter) => parameter.name).join(', ')}>`,
+      text: op?.summary ?? 'An instruction, for the arguments that it is given. The Atoms page draws it.',
     };
   });
   const types = scalarTypeNames()

@@ -1,24 +1,58 @@
 import { spelling } from './definition.ts';
+import { narrowMmas } from './narrow-mma.ts';
 import type { Definition, OpArgument, Operation } from './operation.ts';
 import { TENSOR_CORE_MMAS } from './tensor-core-mma.ts';
 import { THREAD_COPIES } from './thread-copy.ts';
 import { THREAD_MMAS } from './thread-mma.ts';
+import { tmemCopies } from './tmem-copy.ts';
+import { tmemMmas } from './tmem-mma.ts';
 import { WARP_COPIES } from './warp-copy.ts';
+import { warpgroupMmas } from './warpgroup-mma.ts';
 
-const definitions = new Map<string, Definition>();
-for (const definition of [...THREAD_MMAS, ...TENSOR_CORE_MMAS, ...THREAD_COPIES, ...WARP_COPIES]) {
-  definitions.set(definition.name, definition);
-  if (definition.alias) definitions.set(definition.alias, definition);
+/** No two atoms differ in their namespace alone, so it is left out of every look-up. */
+export function unqualified(name: string): string {
+  return name.slice(name.lastIndexOf(':') + 1);
 }
 
-const names: readonly string[] = [...definitions.keys()];
+/** Definitions that are made when a name that may be theirs is first looked up. */
+class Shelf {
+  private made: ReadonlyMap<string, Definition> | undefined;
+
+  constructor(
+    readonly pattern: RegExp,
+    private readonly make: () => Iterable<Definition>,
+  ) {}
+
+  get byName(): ReadonlyMap<string, Definition> {
+    return (this.made ??= new Map(
+      [...this.make()].flatMap((definition) =>
+        [definition.name, definition.alias ?? definition.name].map((name) => [unqualified(name), definition] as const),
+      ),
+    ));
+  }
+}
+
+const SHELVES: readonly Shelf[] = [
+  new Shelf(/^/, () => [...THREAD_MMAS, ...TENSOR_CORE_MMAS, ...THREAD_COPIES, ...WARP_COPIES]),
+  new Shelf(/_64x/, warpgroupMmas),
+  new Shelf(/^SM1/, () => [...tmemMmas(), ...narrowMmas(), ...tmemCopies()]),
+];
+
+export function findDefinition(name: string): Definition | undefined {
+  const key = unqualified(name);
+  for (const shelf of SHELVES) {
+    const found = shelf.pattern.test(key) ? shelf.byName.get(key) : undefined;
+    if (found) return found;
+  }
+  return undefined;
+}
 
 /** By the spelling that was asked for, and by the operation's own name, so that defaulted arguments give one object. */
 const built = new Map<string, Operation>();
 
-/** The operation of that name, without `cute::`. Throws a CuteError for arguments that the real one refuses. */
+/** The operation of that name. Throws a CuteError for arguments that the real one refuses. */
 export function findOperation(name: string, args: readonly OpArgument[] = []): Operation | undefined {
-  const definition = definitions.get(name);
+  const definition = findDefinition(name);
   if (!definition) return undefined;
   const asked = spelling(name, args);
   let operation = built.get(asked);
@@ -31,10 +65,14 @@ export function findOperation(name: string, args: readonly OpArgument[] = []): O
 }
 
 export function isOperationTemplate(name: string): boolean {
-  return definitions.get(name)?.isTemplate ?? false;
+  return findDefinition(name)?.parameters !== undefined;
 }
 
-/** Every name that `findOperation` takes. */
+export function allDefinitions(): readonly Definition[] {
+  return SHELVES.flatMap((shelf) => [...new Set(shelf.byName.values())]);
+}
+
+/** Every class and class template, by the name that CuTe's traits give it. */
 export function operationNames(): readonly string[] {
-  return names;
+  return allDefinitions().map(({ name }) => name);
 }

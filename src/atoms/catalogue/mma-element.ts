@@ -1,6 +1,7 @@
 import { wideCodec } from '../../numerics/codec.ts';
 import { DOUBLE, FLOAT, type ScalarType, scalarType, UINT } from '../../numerics/scalar-type.ts';
-import type { RegisterFile } from './operation.ts';
+import { typeSpelling } from './definition.ts';
+import type { MmaOperation, RegisterFile } from './operation.ts';
 
 /** An element type as an MMA's name, its PTX and its register declarations spell it. */
 export interface MmaElement {
@@ -9,10 +10,16 @@ export interface MmaElement {
   readonly register: ScalarType;
 }
 
-/** Several doubles in one element. It has the right size, and holds values on the real axis only. */
+export const IN_REGISTERS: MmaOperation['sources'] = { a: 'registers', b: 'registers', c: 'registers' };
+
+/** Several numbers in one element. It has the right size, and holds the value of the first only. */
+export function severalOf(name: string, part: ScalarType, parts: number): ScalarType {
+  const bits = parts * part.bits;
+  return { ...part, ...wideCodec(bits, part.round), name, bits };
+}
+
 function complex(name: string, doubles: number): MmaElement {
-  const bits = doubles * DOUBLE.bits;
-  const type: ScalarType = { ...DOUBLE, ...wideCodec(bits, DOUBLE.round), name, bits };
+  const type = severalOf(name, DOUBLE, doubles);
   return { type, ptx: 'f64', register: type };
 }
 
@@ -31,6 +38,9 @@ export const ELEMENTS = {
   GC64: complex('cute::SM80_8x8x4_GC64C64C64GC64_TN::GaussComplex', 3),
   E4M3: packed('float_e4m3_t', 'e4m3'),
   E5M2: packed('float_e5m2_t', 'e5m2'),
+  E3M2: packed('float_e3m2_t', 'e3m2'),
+  E2M3: packed('float_e2m3_t', 'e2m3'),
+  E2M1: packed('float_e2m1_t', 'e2m1'),
   S32: packed('int32_t', 's32'),
   S8: packed('int8_t', 's8'),
   U8: packed('uint8_t', 'u8'),
@@ -47,4 +57,23 @@ export function valuesPerRegister({ type, register }: MmaElement): number {
 
 export function registersFor(element: MmaElement, values: number): RegisterFile {
   return { type: element.register, count: values / valuesPerRegister(element) };
+}
+
+const sparseTypes = new Map<string, ScalarType>();
+
+/** `sparse_elem<S, T>`: one stored T stands for S logical elements, each of which counts for its share of the bits. */
+export function sparseElement(sparsity: number, stored: ScalarType): ScalarType {
+  const name = `sparse_elem<${sparsity}, ${typeSpelling(stored)}>`;
+  if (!sparseTypes.has(name)) sparseTypes.set(name, { ...stored, name, bits: stored.bits / sparsity });
+  return sparseTypes.get(name)!;
+}
+
+/**
+ * A sparse MMA's types for A and its metadata, where A's elements take `bits` each. Four bits of metadata choose half of
+ * a group: one of two 32-bit elements, two of four 8- or 16-bit ones, or two of four pairs of 4-bit ones.
+ */
+export function sparseTypesOf(a: ScalarType, bits: number): Record<'a' | 'e', ScalarType> {
+  const byte = ELEMENTS.U8.type;
+  const group = bits === 32 ? 2 : bits === 4 ? 8 : 4;
+  return { a: bits === 4 ? sparseElement(4, byte) : sparseElement(2, a), e: sparseElement(2 * group, byte) };
 }

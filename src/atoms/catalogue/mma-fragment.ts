@@ -21,6 +21,23 @@ export function warpFragment(rows: number, columns: number, run: number): Layout
   );
 }
 
+/** An operand of 64 rows over a warpgroup: each warp holds 16 rows, as it would for `mma.sync`. */
+export function warpgroupFragment(columns: number, run: number): Layout {
+  const [extent, stride] = run > 1 ? [[run], [64]] : [[], []];
+  // prettier-ignore
+  return new Layout(
+    [[4, 8, 4], [...extent, 2, columns / (4 * run)]],
+    [[64 * run, 1, 16], [...stride, 8, 256 * run]],
+  );
+}
+
+/** An operand in shared memory or TMEM, of which each of `owners` has the whole, or else its own share of the rows. */
+export function wholeTile(owners: number, rows: number, columns: number, shares = 1): Layout {
+  const own = rows / shares;
+  // prettier-ignore
+  return new Layout([owners, [own, columns]], [shares > 1 ? own : 0, [1, rows]]);
+}
+
 /** Volta's MMA runs on a quad pair: lanes 0 to 3 with lanes 16 to 19. */
 export function quadPair(): Layout {
   return new Layout([4, 2], [1, 16]);

@@ -1,7 +1,7 @@
 import { makeLayout } from '../../algebra/construction.ts';
 import { Layout } from '../../algebra/layout.ts';
 import { fixed, typeSpelling } from './definition.ts';
-import { type ElementCode, ELEMENTS, registersFor, valuesPerRegister } from './mma-element.ts';
+import { type ElementCode, ELEMENTS, IN_REGISTERS, registersFor, valuesPerRegister } from './mma-element.ts';
 import { quadPair, quadPairAccumulator, quadPairOperand, warpFragment } from './mma-fragment.ts';
 import type { Definition, Identity, MmaOperation } from './operation.ts';
 
@@ -124,6 +124,8 @@ function operation(identity: Identity, form: Form): MmaOperation {
     shape: [m, N, k],
     ...fragments(form),
     types: { d: sum.type, a: a.type, b: b.type, c: sum.type },
+    elements: { a: a.type, b: b.type },
+    sources: IN_REGISTERS,
     registers: {
       d: accumulator,
       a: registersFor(a, (m * k) / threads),

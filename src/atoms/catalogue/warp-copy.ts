@@ -1,4 +1,5 @@
 import { makeLayout } from '../../algebra/construction.ts';
+import { count } from '../../algebra/format.ts';
 import { Layout } from '../../algebra/layout.ts';
 import { UINT, unsignedOfBits } from '../../numerics/scalar-type.ts';
 import { WARP } from '../../tensor/hardware.ts';
@@ -11,8 +12,8 @@ const REGISTER = 32;
 const ROW = 8 * ELEMENT;
 const MATRIX = 8 * ROW;
 
-function words(count: number): RegisterFile {
-  return { type: UINT, count };
+function words(length: number): RegisterFile {
+  return { type: UINT, count: length };
 }
 
 /** Each lane holds the next `bits` bits. */
@@ -28,10 +29,10 @@ function rowAddresses(matrices: number): Layout {
 
 /** Register j holds two elements of matrix j: neighbours in a row, or in a column when transposed. */
 function matrixRegisters(matrices: number, transposed: boolean): Layout {
-  const [count, step] = matrices > 1 ? [[matrices], [MATRIX]] : [[], []];
+  const [extent, step] = matrices > 1 ? [[matrices], [MATRIX]] : [[], []];
   if (transposed) {
     // prettier-ignore
-    return new Layout([[4, 8], [ELEMENT, 2, ...count]], [[2 * ROW, ELEMENT], [1, ROW, ...step]]);
+    return new Layout([[4, 8], [ELEMENT, 2, ...extent]], [[2 * ROW, ELEMENT], [1, ROW, ...step]]);
   }
   return matrices > 1 ? new Layout([WARP, [REGISTER, matrices]], [REGISTER, [1, MATRIX]]) : inLaneOrder(REGISTER);
 }
@@ -65,10 +66,63 @@ function matrixCopy(instruction: 'ldmatrix' | 'stmatrix', matrices: number, tran
   });
 }
 
-/** A move between the lanes' registers, of `count` registers each. */
-function exchange(count: number): Pick<CopyOperation, 'kind' | 'thrId' | 'src' | 'ref' | 'registers'> {
-  const src = inLaneOrder(count * REGISTER);
-  return { kind: 'copy', thrId: makeLayout(WARP), src, ref: src, registers: { src: words(count), dst: words(count) } };
+/** A matrix of 8-bit elements, transposed: a lane holds two neighbouring rows of the columns l / 4 and l / 4 + 8. */
+function transposedBytes(matrices: number): Layout {
+  const [extent, step] = matrices > 1 ? [[matrices], [MATRIX]] : [[], []];
+  // prettier-ignore
+  return new Layout([[4, 8], [8, 2, 2, ...extent]], [[2 * ROW, 8], [1, ROW, ROW / 2, ...step]]);
+}
+
+/** Blackwell's forms for bytes. Each is a 16-bit form with other layouts, or with another format in shared memory. */
+function byteCopy(name: string, model: Definition, changes: () => Partial<CopyOperation>): Definition {
+  return fixed(`SM100_${name}`, (identity) => ({
+    ...(model.build([]) as CopyOperation),
+    ...identity,
+    arch: 100,
+    ...changes(),
+  }));
+}
+
+/** CuTe permutes the row addresses and the bytes of the result, so that the load undoes `stmatrix.m16n8.trans`. */
+function loadTransposedBytes(matrices: number): Definition {
+  return byteCopy(`U8x${4 * matrices}_LDSM_T`, matrixCopy('ldmatrix', matrices, true), () => ({
+    // prettier-ignore
+    src: new Layout([[2, 2, 4, 2], ROW], [[ROW, MATRIX, 2 * ROW, matrices > 2 ? 2 * MATRIX : 0], 1]),
+    dst: transposedBytes(matrices),
+    ref: transposedBytes(matrices),
+    ptx: `ldmatrix.sync.aligned.m16n16.x${matrices / 2}.trans.shared.b8`,
+    summary: `A warp loads ${count(matrices / 2, 'transposed 16×16 tile')} of bytes from shared memory; CuTe then reorders each lane's bytes.`,
+  }));
+}
+
+function storeTransposedBytes(matrices: number): Definition {
+  return byteCopy(`U8x${4 * matrices}_STSM_T`, matrixCopy('stmatrix', matrices, true), () => ({
+    src: transposedBytes(matrices),
+    ref: transposedBytes(matrices),
+    ptx: `stmatrix.sync.aligned.m16n8.x${matrices}.trans.shared.b8`,
+    summary: `A warp stores ${count(matrices, 'transposed 16×8 tile')} of bytes to shared memory.`,
+  }));
+}
+
+/** A row is sixteen packed elements and then padding, up to 16 bytes. */
+function loadUnpacking(bits: number, matrices: number): Definition {
+  return byteCopy(`SU${bits}_DU8x16_x${matrices}_LDSM_N`, matrixCopy('ldmatrix', matrices, false), () => ({
+    ptx: `ldmatrix.sync.aligned.m8n16.x${matrices}.shared.b8x16.b${bits}x16_p${ROW - 16 * bits}`,
+    summary: `A warp loads ${count(matrices, '8×16 tile')} of packed ${bits}-bit elements from shared memory, and widens each to a byte.`,
+    packedBits: bits,
+  }));
+}
+
+/** A move between the lanes' registers, of `length` registers each. */
+function exchange(length: number): Pick<CopyOperation, 'kind' | 'thrId' | 'src' | 'ref' | 'registers'> {
+  const src = inLaneOrder(length * REGISTER);
+  return {
+    kind: 'copy',
+    thrId: makeLayout(WARP),
+    src,
+    ref: src,
+    registers: { src: words(length), dst: words(length) },
+  };
 }
 
 const movmatrix = fixed('SM75_U32x1_MOVM_T', (identity) => ({
@@ -111,4 +165,7 @@ export const WARP_COPIES: readonly Definition[] = [
   ...(['ldmatrix', 'stmatrix'] as const).flatMap((instruction) =>
     [false, true].flatMap((transposed) => [1, 2, 4].map((matrices) => matrixCopy(instruction, matrices, transposed))),
   ),
+  ...[2, 4].map(loadTransposedBytes),
+  ...[4, 6].flatMap((bits) => [1, 2, 4].map((matrices) => loadUnpacking(bits, matrices))),
+  ...[1, 2, 4].map(storeTransposedBytes),
 ];

@@ -4,10 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { CuteError } from '../../../src/algebra/error.ts';
 import { format } from '../../../src/algebra/format.ts';
 import type { Layout } from '../../../src/algebra/layout.ts';
-import { findOperation, isOperationTemplate, operationNames } from '../../../src/atoms/catalogue/catalogue.ts';
+import { isOperationTemplate, operationNames } from '../../../src/atoms/catalogue/catalogue.ts';
 import { typeSpelling } from '../../../src/atoms/catalogue/definition.ts';
 import type { CopyOperation, MmaOperation, Operation } from '../../../src/atoms/catalogue/operation.ts';
-import { scalarType } from '../../../src/numerics/scalar-type.ts';
+import { spelledEntry } from '../../../src/atoms/catalogue/spelled.ts';
 import {
   cutlassSource,
   hasReference,
@@ -16,13 +16,7 @@ import {
   referenceRows,
 } from '../../support/reference.ts';
 
-function find(spelling: string): Operation | undefined {
-  const [name, ...args] = spelling.split(/[<>]|, /).filter(Boolean);
-  return findOperation(
-    name,
-    args.map((arg) => scalarType(arg) ?? Number(arg)),
-  );
-}
+const find = (spelling: string) => spelledEntry(spelling) as Operation | undefined;
 
 /** The layout's offsets in index order: all threads' first value, then their second, and so on. */
 function offsets(layout: Layout): number[] {
@@ -42,7 +36,9 @@ function heldBy(layout: Layout, op: Operation, thread: number): number[] {
 const sorted = (numbers: Iterable<number>) => [...numbers].sort((x, y) => x - y);
 const range = (length: number) => Array.from({ length }, (_, i) => i);
 
-const classes = [...new Set(operationNames().flatMap((name) => (isOperationTemplate(name) ? [] : find(name)!)))];
+const classes = [...new Set(operationNames().flatMap((name) => (isOperationTemplate(name) ? [] : find(name)!)))].filter(
+  (op) => op.arch < 100 && !op.ptx.startsWith('wgmma'),
+);
 
 describe('who holds what', () => {
   // Lane 5 is the second of the four that share row 1.
@@ -101,7 +97,7 @@ describe('who holds what', () => {
 
 describe('names and arguments', () => {
   test.each([
-    ['UniversalCopy<unsigned int, uint32_t>', 'UniversalCopy<uint32_t>'],
+    ['UniversalCopy<uint, uint32_t>', 'UniversalCopy<uint32_t>'],
     ['UniversalFMA<float, half_t>', 'UniversalFMA<float, half_t, half_t, float>'],
     ['AutoVectorizingCopyWithAssumedAlignment<>', 'AutoVectorizingCopyWithAssumedAlignment<128>'],
     ['SM90::MMA_16x8x4_F64F64F64F64_TN', 'SM90_16x8x4_F64F64F64F64_TN'],

@@ -5,7 +5,7 @@ import { flatCoord } from '../../../algebra/slice.ts';
 import { compactStride } from '../../../algebra/stride.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import type { Term } from '../../../algebra/term.ts';
-import type { CopyOperation, MmaOperation, Operation } from '../../../atoms/catalogue/operation.ts';
+import type { CopyOperation, MmaOperand, MmaOperation, Operation } from '../../../atoms/catalogue/operation.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
@@ -18,10 +18,29 @@ import { store } from '../../runtime/memory.ts';
 import { SubstitutionFailure, Unsupported } from '../../runtime/signals.ts';
 import { describeKind } from '../../runtime/summary.ts';
 import { fromTerm } from '../../runtime/terms.ts';
-import { ArrayType, PointerType, type Type, ValueType, isScalarType, pointee, typeOf } from '../../runtime/type.ts';
-import { LAYOUT_LEFT, LAYOUT_RIGHT, NOTHING, type Value, intValue, isOperation, isRef } from '../../runtime/value.ts';
+import {
+  ArrayType,
+  PointerType,
+  type Type,
+  VOID,
+  ValueType,
+  isScalarType,
+  pointee,
+  typeOf,
+} from '../../runtime/type.ts';
+import {
+  Entity,
+  LAYOUT_LEFT,
+  LAYOUT_RIGHT,
+  NOTHING,
+  type Value,
+  intValue,
+  isOperation,
+  isRef,
+} from '../../runtime/value.ts';
 import type { Context } from '../context.ts';
 import { Method } from '../member.ts';
+import { enumeratorOf } from './atom-names.ts';
 import { LibraryTemplate, argument, exampleOf } from './library-template.ts';
 import { numberMember } from './number-members.ts';
 import { NO_POSITION } from './string.ts';
@@ -33,15 +52,31 @@ import { engineOf } from './types.ts';
 type Members = Readonly<Record<string, Value>>;
 type Named = (terms: Readonly<Record<string, Term>>) => Members;
 
+/** An operand that is not in registers has a tag for its fragment type. */
+function fragmentType(op: MmaOperation, x: MmaOperand): Value {
+  const source = op.sources[x === 'd' ? 'c' : x];
+  if (source === 'registers') return op.types[x];
+  return new ValueType(new Entity(source === 'tmem' ? 'UMMA::tmem_frg' : `smem_desc<${op.majors?.[x as 'a' | 'b']}>`));
+}
+
 function mmaMembers(op: MmaOperation, types: Named): Members {
   const { a, b, c, thrId, shape } = op;
+  const { sparsity, scale } = op;
   const perOperand = (['d', 'a', 'b', 'c'] as const).flatMap((x): [string, Value][] => [
     [`ValType${x.toUpperCase()}`, op.types[x]],
-    [`FrgType${x.toUpperCase()}`, op.types[x]],
-    [`${x.toUpperCase()}Registers`, new ArrayType(op.registers[x].type, op.registers[x].count)],
+    [`FrgType${x.toUpperCase()}`, fragmentType(op, x)],
+  ]);
+  const registers = Object.entries(op.registers).map(([x, { type, count }]) => [
+    `${x.toUpperCase()}Registers`,
+    x === 'd' && op.sources.b !== 'registers' ? VOID : new ArrayType(type, count),
   ]);
   return {
-    ...Object.fromEntries(perOperand),
+    ...Object.fromEntries([...perOperand, ...registers]),
+    ...(sparsity && { ValTypeE: sparsity.type }),
+    ...(sparsity?.layout && types({ ELayout: sparsity.layout })),
+    ...(scale && { ValTypeSF: scale.type, SFVecSize: intValue(scale.vector, true) }),
+    ...(scale?.layouts && types({ SFALayout: scale.layouts.a, SFBLayout: scale.layouts.b })),
+    ...(op.ctaGroup && { K: intValue(shape[2], true) }),
     ...types({
       Shape_MNK: shape,
       ThrID: thrId,
@@ -69,6 +104,7 @@ function copyMembers(op: CopyOperation, types: Named): Members {
       BitLayoutDst: dst,
       BitLayoutRef: ref,
     }),
+    ...(op.valId && types({ ValID: op.valId })),
     SRegisters: new ArrayType(registers.src.type, registers.src.count),
     DRegisters: new ArrayType(registers.dst.type, registers.dst.count),
     Traits: typeOf(op),
@@ -184,7 +220,11 @@ export function valueMember(cx: Context, type: ValueType, name: string): Value |
 /** `T::name` or `x.name`, where T is not one of the program's structs. */
 export function libraryMember(cx: Context, type: Type, name: string): Value {
   const found =
-    type instanceof ValueType ? valueMember(cx, type, name) : isScalarType(type) ? numberMember(type, name) : undefined;
+    type instanceof ValueType
+      ? valueMember(cx, type, name)
+      : isScalarType(type)
+        ? (enumeratorOf(type, name) ?? numberMember(type, name))
+        : undefined;
   if (found !== undefined) return found;
   const owner = describeKind(type instanceof ValueType ? type.example : type);
   if (name === 'value' && !(type instanceof ValueType || type instanceof PointerType)) {

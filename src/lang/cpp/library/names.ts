@@ -1,23 +1,16 @@
 import { _ } from '../../../algebra/int-tuple.ts';
 import { PointerFlag } from '../../../algebra/layout.ts';
-import { findOperation, isOperationTemplate, operationNames } from '../../../atoms/catalogue/catalogue.ts';
-import { scalarType, unsignedOfBits } from '../../../numerics/scalar-type.ts';
-import { Builtin, constantOf } from '../../runtime/library/builtin.ts';
+import { scalarType } from '../../../numerics/scalar-type.ts';
+import { Builtin } from '../../runtime/library/builtin.ts';
 import { cuteFunctions } from '../../runtime/library/table.ts';
-import { ValueType, isScalarType, isType } from '../../runtime/type.ts';
-import {
-  LAYOUT_LEFT,
-  LAYOUT_RIGHT,
-  type Result,
-  Unknown,
-  type Value,
-  intValue,
-  isOperation,
-} from '../../runtime/value.ts';
+import { ValueType, isType } from '../../runtime/type.ts';
+import { LAYOUT_LEFT, LAYOUT_RIGHT, type Result, type Value } from '../../runtime/value.ts';
 import { assumedFunctions } from '../assumption.ts';
 import type { Context } from '../context.ts';
 import { Namespace } from '../scope.ts';
 import type { ParseOptions } from '../syntax/ast.ts';
+import { atomName, innerNamespace, smemAtomTypes } from './atom-names.ts';
+import { selectorDefinitions } from './atom-selectors.ts';
 import { cudaFunctions, cudaName, isCudaType } from './cuda.ts';
 import { intrinsics } from './intrinsics.ts';
 import { libcFunctions, libcValues } from './libc.ts';
@@ -39,7 +32,7 @@ export const LIBRARY_NAMESPACES: ReadonlySet<string> = new Set([
   'lazy',
   'platform',
   'arch',
-  'SM90',
+  ...['GMMA', 'UMMA', 'TMEM', 'SM90', 'SM100', 'SM103', 'SM120'],
 ]);
 
 const STANDARD_SPACES: ReadonlySet<string> = new Set(['std', 'thrust', 'platform']);
@@ -47,24 +40,6 @@ const STANDARD_SPACES: ReadonlySet<string> = new Set(['std', 'thrust', 'platform
 /** The functions of CuTe that the other libraries have too, with the same meaning. */
 const SHARED_FUNCTIONS =
   /^(min|max|gcd|lcm|get|make_tuple|tuple_cat|apply|ceil_div|round_up|raw_pointer_cast|printf|abs|popcount|bit_width|has_single_bit|countr_zero|isfinite|isnan|isinf|(sqrt|exp2?|log(2|10)?|sin|cos|tanh?|pow|fabs|floor|ceil|trunc|round|fmod|fmin|fmax)f?)$/;
-
-function operationTemplate(name: string): LibraryTemplate {
-  return new LibraryTemplate(`${name}<…>`, '', {
-    make: (_cx, args) => {
-      const op = findOperation(
-        name,
-        args.map((arg) =>
-          isScalarType(arg) ? arg : isType(arg) ? (unsignedOfBits(arg.bits) ?? constantOf(arg)) : constantOf(arg),
-        ),
-      );
-      return op ? new ValueType(op) : new Unknown(`\`${name}\` is not known`);
-    },
-    split: (_cx, x) =>
-      isOperation(x) && x.family === name
-        ? x.args.map((arg) => (typeof arg === 'number' ? intValue(arg, true) : arg))
-        : undefined,
-  });
-}
 
 let table: ReadonlyMap<string, Value> | undefined;
 
@@ -87,12 +62,16 @@ export function fixedNames(): ReadonlyMap<string, Value> {
       smem_ptr_flag: new ValueType(new PointerFlag(1)),
     }),
     ...Object.entries({ ...libcValues, ...streamValues }),
-    ...[...libraryTypes, ...libraryTraits, ...operationNames().filter(isOperationTemplate).map(operationTemplate)].map(
-      (entry) => [entry.name, entry] as const,
-    ),
-    ...[...libcFunctions, ...intrinsics, ...streamFunctions, ...cudaFunctions, ...assumedFunctions].map(
-      (definition) => [definition.name, new Builtin(definition)] as const,
-    ),
+    ...smemAtomTypes(),
+    ...[...libraryTypes, ...libraryTraits].map((entry) => [entry.name, entry] as const),
+    ...[
+      ...libcFunctions,
+      ...intrinsics,
+      ...streamFunctions,
+      ...cudaFunctions,
+      ...assumedFunctions,
+      ...selectorDefinitions(),
+    ].map((definition) => [definition.name, new Builtin(definition)] as const),
   ]));
 }
 
@@ -107,10 +86,7 @@ function staticInteger(name: string): ValueType | undefined {
 }
 
 function builtIn(name: string): Value | undefined {
-  const found = fixedNames().get(name) ?? staticInteger(name) ?? scalarType(name);
-  if (found !== undefined) return found;
-  const op = findOperation(name);
-  return op && new ValueType(op);
+  return fixedNames().get(name) ?? staticInteger(name) ?? scalarType(name) ?? atomName(name);
 }
 
 /** `space` is the namespace that the name was qualified with, or empty. */
@@ -125,8 +101,9 @@ export function libraryName(cx: Context, space: string, name: string): Result | 
       (STANDARD_SPACES.has(space) ? (builtIn(`std::${name}`) ?? standardName(cx, name)) : undefined));
   const ofCute = inCute || SHARED_FUNCTIONS.test(name) ? cuteFunctions.get(name) : undefined;
   if (space === 'cutlass' && name === 'Coord') return undefined;
-  if (space === 'cutlass' && (name === 'gemm' || name === 'detail')) return new Namespace(name, undefined, space);
-  return qualified ?? ofCute ?? builtIn(name) ?? preludeName(cx, name) ?? cudaName(name);
+  if (space === 'cutlass' && (name === 'gemm' || name === 'collective' || name === 'detail'))
+    return new Namespace(name, undefined, space);
+  return qualified ?? ofCute ?? builtIn(name) ?? preludeName(cx, name) ?? cudaName(name) ?? innerNamespace(space, name);
 }
 
 /** What the parser needs to know to tell `a < b` from `a<b>`. */
@@ -138,7 +115,7 @@ export const builtInSyntax: ParseOptions['library'] = {
       : isCudaType(name);
   },
   isTemplate(name) {
-    const found = fixedNames().get(name) ?? cuteFunctions.get(name);
+    const found = fixedNames().get(name) ?? cuteFunctions.get(name) ?? atomName(name);
     return (
       found instanceof LibraryTemplate ||
       (found instanceof Builtin && (found.definition.signature.includes('<') || TAKES_INDICES.test(name)))

@@ -44,6 +44,8 @@ export class Buffer {
   /** Made on the first write. */
   private stored: Storage | undefined;
   private zeroed: boolean;
+  /** Set while a snapshot shares `stored`, which the next write then copies. */
+  private isShared = false;
 
   constructor({ space, bits, copies, held, zeroed, address }: BufferOptions) {
     this.space = space;
@@ -63,6 +65,14 @@ export class Buffer {
     this.stored = this.objects = undefined;
     this.zeroed = false;
     if (this.held) this.reason = reason;
+  }
+
+  /** Gives the function that puts the present contents back. It costs nothing until the buffer is written. */
+  snapshot(): () => void {
+    const { stored, zeroed, reason } = this;
+    const objects = this.objects && new Map(this.objects);
+    this.isShared = true;
+    return () => Object.assign(this, { stored, zeroed, reason, isShared: true, objects: objects && new Map(objects) });
   }
 
   /** At most 32 bits. */
@@ -140,6 +150,9 @@ export class Buffer {
   }
 
   private storage(): Storage {
+    if (this.isShared && this.stored)
+      this.stored = { words: this.stored.words.slice(), known: this.stored.known.slice() };
+    this.isShared = false;
     const length = Math.ceil(this.bits / 32) * this.copies;
     return (this.stored ??= {
       words: new Uint32Array(length),

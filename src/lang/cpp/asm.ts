@@ -1,33 +1,28 @@
 import { Pointer } from '../../tensor/iterator.ts';
-import { when } from '../runtime/library/copy.ts';
+import { truth } from '../runtime/conversion.ts';
 import { forget, forgetReachable, load, store } from '../runtime/memory.ts';
-import { operateOnOne } from '../runtime/operators.ts';
 import { type Run, Unsupported } from '../runtime/signals.ts';
-import { isRef } from '../runtime/value.ts';
+import { Unknown, isRef } from '../runtime/value.ts';
 import type { Context } from './context.ts';
 import { evaluateList } from './expression.ts';
 import { ARITHMETIC, calculate } from './ptx/arithmetic.ts';
 import { copyAsync, loadOrStore, moveMatrices } from './ptx/memory.ts';
 import { multiply } from './ptx/mma.ts';
 import { Registers } from './ptx/registers.ts';
-import { type PtxInstruction, parsePtx } from './ptx/syntax.ts';
+import { type Handler, SYNCHRONISATION } from './ptx/synchronisation.ts';
+import { parsePtx } from './ptx/syntax.ts';
 import type { Scope } from './scope.ts';
 import type { Asm } from './syntax/ast.ts';
 import { perNode } from './walk.ts';
 
-type Handler = (r: Registers, instruction: PtxInstruction) => void;
-
-const BLOCK_BARRIER = /^(bar|barrier)(\.cta)?\.sync/;
-
 const HANDLERS: readonly (readonly [RegExp, Handler])[] = [
-  [/^(cp\.async\.(commit_group|wait_group|wait_all)|fence|membar|prefetchu?|nanosleep|setmaxnreg)\b/, () => undefined],
+  ...SYNCHRONISATION,
+  [/^(fence|membar|prefetchu?|nanosleep|setmaxnreg)\b/, () => undefined],
   [/^cp\.async\.c[ag]\./, copyAsync],
   [/^(ld|st)matrix\./, moveMatrices],
   [/^(ld|st)\./, loadOrStore],
   [/^mma\.sync\./, multiply],
   [ARITHMETIC, calculate],
-  [BLOCK_BARRIER, (r) => r.m.barrier('block')],
-  [/^bar\.warp\.sync$/, (r) => r.m.barrier('warp')],
 ];
 
 const programOf = perNode((node: Asm) =>
@@ -64,17 +59,24 @@ export function* executeAsm(cx: Context, node: Asm, scope: Scope): Run<void> {
     written.map(({ constraint }, i) => ({ constraint, place: places[i] })),
   );
   const program = programOf(node);
+  const { mask, uncertainty } = m;
   try {
     const foreign = program.find(({ run }) => !run)?.instruction.opcode;
     if (foreign !== undefined && places.length === 0) return m.barrier('block');
     if (foreign !== undefined) throw new Unsupported(`the PTX instruction \`${foreign}\` is not run`);
     for (const { instruction, run } of program) {
-      const { guard, opcode } = instruction;
-      const holds = guard === undefined ? 1 : r.get(guard.replace('!', ''));
-      when(m, guard?.startsWith('!') ? operateOnOne(m, '!', holds) : holds, () => run?.(r, instruction));
-      if (BLOCK_BARRIER.test(opcode)) yield 'barrier';
+      const { guard } = instruction;
+      const holds = guard === undefined ? 1 : truth(m, r.get(guard.replace('!', '')));
+      const threads = holds instanceof Unknown ? mask : mask.where(holds, !guard?.startsWith('!'));
+      if (!threads) continue;
+      m.mask = threads;
+      if (holds instanceof Unknown) m.uncertainty ??= holds.reason;
+      const waiting = run?.(r, instruction);
+      if (waiting) yield* waiting;
+      Object.assign(m, { mask, uncertainty });
     }
   } catch (error) {
+    Object.assign(m, { mask, uncertainty });
     const unknown = m.recover(error);
     for (const pointer of addressesIn(r, node)) {
       if (m.watches(pointer)) m.gap(unknown.reason, pointer);

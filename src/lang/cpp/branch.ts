@@ -1,10 +1,10 @@
-import { WARP } from '../../tensor/hardware.ts';
 import { type Mask, union } from '../../tensor/mask.ts';
 import { truth } from '../runtime/conversion.ts';
 import { load } from '../runtime/memory.ts';
 import { either } from '../runtime/merge.ts';
 import { operate } from '../runtime/operators.ts';
 import type { Run } from '../runtime/signals.ts';
+import { fork } from '../runtime/threads/strand.ts';
 import { type Cell, Unknown, type Value } from '../runtime/value.ts';
 import { requireConstant } from './constant.ts';
 import { builtInValue } from './construction.ts';
@@ -13,7 +13,6 @@ import { evaluateNow, evaluateValue } from './expression.ts';
 import { evaluateCondition } from './logic.ts';
 import { Scope } from './scope.ts';
 import { type Flow, execute, executeAll } from './statement.ts';
-import { interleave } from './strand.ts';
 import type { If, Statement, Switch } from './syntax/ast.ts';
 
 /**
@@ -98,10 +97,6 @@ function* onUnknown(cx: Context, reason: string, arms: readonly (Statement | und
   return false;
 }
 
-function splitsWholeWarps({ on }: Mask): boolean {
-  return on.every((bit, lane) => bit === on[lane - (lane % WARP)]);
-}
-
 /** Runs an arm for some threads, and gives those that reach its end. */
 function* forThreads(cx: Context, mask: Mask, arm: Statement | undefined, scope: Scope): Run<Mask | undefined> {
   cx.m.mask = mask;
@@ -129,8 +124,7 @@ export function* executeIf(cx: Context, node: If, outer: Scope): Flow {
     return !arm || (yield* execute(cx, arm, scope));
   }
   const arms = [forThreads(cx, yes, node.then, scope), forThreads(cx, no, node.otherwise, scope)] as const;
-  const forks = m.mode === 'execute' && node.otherwise && splitsWholeWarps(yes);
-  const [a, b] = forks ? yield* interleave(cx, arms) : [yield* arms[0], yield* arms[1]];
+  const [a, b] = node.otherwise ? yield* fork(m, arms) : [yield* arms[0], yield* arms[1]];
   return resume(cx, union(a, b), before);
 }
 

@@ -81,6 +81,10 @@ export class Context {
     readonly arch: number,
   ) {
     this.m = new Machine(mode, file, (fn, args) => invoke(this, fn, args));
+    this.m.ownPosition = () => {
+      const { frame, exits, owner, block } = this;
+      return () => Object.assign(this, { frame, exits, owner, block });
+    };
     contexts.set(this.m, this);
   }
 

@@ -15,7 +15,7 @@ import { openNamespace } from './declaration.ts';
 import { Deduction } from './deduction.ts';
 import { needsBlock, topLevel } from './entry.ts';
 import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
-import { asDim3, runLaunch } from './launch.ts';
+import { asDim3, runKernel } from './launch.ts';
 import { Pack, type Scope, Template } from './scope.ts';
 import type { FunctionDecl, Param, Statement, TemplateParam } from './syntax/ast.ts';
 import { asArgument, instantiate } from './template.ts';
@@ -190,7 +190,7 @@ export function* runAssumedLaunch(
   const grid = asksGrid
     ? asDim3(cx, inputs.value('gridDim', 'grid size', blockDim[1] > 1 ? 'dim3(4, 4)' : '4', scope))
     : null;
-  yield* runLaunch(cx, name, { grid, blockDim, sharedBytes: NaN }, body);
+  yield* runKernel(cx, { kernel: name, grid, blockDim, sharedBytes: NaN }, body);
 }
 
 /** A paste of traits structs alone shows their members, for assumed arguments. */

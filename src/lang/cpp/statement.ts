@@ -23,7 +23,6 @@ import { evaluateName } from './name.ts';
 import { Namespace, Scope } from './scope.ts';
 import type { Statement } from './syntax/ast.ts';
 import { bindName, declareBindings, declareVariable } from './variable.ts';
-import { isPure, perNode } from './walk.ts';
 
 /**
  * A statement gives true if some threads go on to the next one, and leaves them in the machine's mask.
@@ -36,25 +35,7 @@ export function* executeAll(cx: Context, statements: readonly Statement[], scope
   return true;
 }
 
-function endsInReturn(node: Statement | undefined): boolean {
-  return node?.kind === 'block' ? endsInReturn(node.body.at(-1)) : node?.kind === 'return';
-}
-
-/** What follows `if (…) { …; return; }` is its else. Written so, the two can run side by side and meet at barriers. */
-const withElseAfterReturn = perNode((statements: readonly Statement[]): readonly Statement[] => {
-  const at = statements.findIndex(
-    (node) => node.kind === 'if' && !node.otherwise && !node.init && endsInReturn(node.then) && !isPure(node.then),
-  );
-  const node = statements[at];
-  if (node?.kind !== 'if') return statements;
-  return [
-    ...statements.slice(0, at),
-    { ...node, otherwise: { kind: 'block', span: node.span, body: statements.slice(at + 1) } },
-  ];
-});
-
-export function* executeBlock(cx: Context, body: readonly Statement[], scope: Scope): Flow {
-  const statements = cx.block && cx.m.mode === 'execute' ? withElseAfterReturn(body) : body;
+export function* executeBlock(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
   let goesOn = true;
   for (let i = 0; goesOn && i < statements.length; i++) goesOn = yield* execute(cx, statements[i], scope);
   if (!scope.mortals) return goesOn;
@@ -147,6 +128,7 @@ function* executeReturn(cx: Context, node: Extract<Statement, { kind: 'return' }
   const given = node.value ? yield* evaluate(cx, node.value, scope) : NOTHING;
   cx.at(node.value?.span ?? node.span);
   frame.exitLine = node.span.line;
+  if (m.block && cx.owner === m.launch?.kernel && m.uncertainty === undefined) m.block.exit(m.mask);
   if (given === NOTHING) return false;
   const earlier = frame.result;
   frame.result ??= new Unknown(`the value returned on line ${node.span.line} could not be converted`);

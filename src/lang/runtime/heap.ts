@@ -50,11 +50,19 @@ export function isUnsetPointer(pointer: Pointer): boolean {
   return isNull(pointer) && Number.isNaN(pointer.at);
 }
 
+/** The shared buffers of one block. */
+export class SharedMemory {
+  readonly buffers: Buffer[] = [];
+  /** Those that another block of the cluster reached before this one declared them. */
+  readonly early: Buffer[] = [];
+  next = ALIGNMENT;
+}
+
 /** Hands out buffers with made-up addresses. Those of shared memory fit 32 bits, as in PTX. */
 export class Heap {
-  private shared: Buffer[] = [];
+  private readonly outsideKernels = new SharedMemory();
+  private shared = this.outsideKernels;
   private readonly others: Buffer[] = [];
-  private nextShared = ALIGNMENT;
   private nextOther = 0x7f00_0000_0000;
 
   constructor(
@@ -67,26 +75,37 @@ export class Heap {
     const bits = size >= 0 ? Math.ceil(size / 8) * 8 : Infinity;
     const isShared = space === 'shared';
     const bytes = Math.min(bits / 8, isShared ? UNBOUNDED.shared : UNBOUNDED.other);
-    const address = isShared ? this.nextShared : this.nextOther;
+    const address = isShared ? this.shared.next : this.nextOther;
     const next = address + Math.ceil((bytes + 1) / ALIGNMENT) * ALIGNMENT;
-    if (isShared) this.nextShared = next;
+    if (isShared) this.shared.next = next;
     else this.nextOther = next;
     const held = bits <= this.heldBits && bits * copies <= Math.max(this.heldBits, 2 ** 25);
     const options = { space, bits, copies, held, zeroed, address };
-    const buffer = isShared ? new SharedBuffer(options, this.onForget) : new Buffer(options);
-    if (isShared) this.shared.push(buffer);
+    const buffer = isShared
+      ? (this.shared.early.find((early) => early.address === address) ?? new SharedBuffer(options, this.onForget))
+      : new Buffer(options);
+    if (isShared) this.shared.buffers.push(buffer);
     else if (space === 'global') this.others.push(buffer);
     return new Pointer({ buffer, at: 0, type });
   }
 
   /** With no space given, those of both. */
   buffersIn(space: 'shared' | 'global' | undefined): Buffer[] {
-    return [...(space === 'global' ? [] : this.shared), ...(space === 'shared' ? [] : this.others)];
+    return [...(space === 'global' ? [] : this.shared.buffers), ...(space === 'shared' ? [] : this.others)];
   }
 
-  startBlock(): void {
-    this.shared = [];
-    this.nextShared = ALIGNMENT;
+  use(shared = this.outsideKernels): void {
+    this.shared = shared;
+  }
+
+  /** The buffer at the same address in another block. */
+  twin({ space, bits, copies, held, address, name }: Buffer, { buffers, early }: SharedMemory): Buffer {
+    const found = [...buffers, ...early].find((other) => other.address === address);
+    if (found) return found;
+    const twin = new SharedBuffer({ space, bits, copies, held, zeroed: false, address }, this.onForget);
+    twin.name = name;
+    early.push(twin);
+    return twin;
   }
 
   addressOf({ buffer, at }: Pointer): Lanes {
@@ -97,7 +116,7 @@ export class Heap {
   pointerAt(address: Lanes, lane: number, type: ElementType): Pointer | undefined {
     const sample = laneOf(address, lane);
     if (sample === 0 && typeof address === 'number') return nullPointer(type);
-    const buffer = (sample < 2 ** 32 ? this.shared : this.others).findLast((b) => b.address <= sample);
+    const buffer = (sample < 2 ** 32 ? this.shared.buffers : this.others).findLast((b) => b.address <= sample);
     if (!buffer || (sample - buffer.address) * 8 > buffer.bits) return undefined;
     return new Pointer({ buffer, at: mapLanes(address, (byte) => (byte - buffer.address) * 8), type });
   }

@@ -12,6 +12,7 @@ import { LIMITS } from './limits.ts';
 import type { Diagnostic } from './report.ts';
 import { Halt, type Run, UnknownOperand, Unsupported } from './signals.ts';
 import type { Span } from './span.ts';
+import type { ThreadBlock } from './threads/block.ts';
 import {
   type AccessKind,
   type BindingRecord,
@@ -44,6 +45,10 @@ export class Machine {
   mask = Mask.all(1);
   path = new CallPath('');
   round: Round | undefined;
+  /** Undefined on the host. */
+  block: ThreadBlock | undefined;
+  /** A front end saves here whatever else says where a strand stands, and gives the function that puts it back. */
+  ownPosition: () => () => void = () => () => undefined;
   /** The user's own code that is running. Library code leaves it alone. */
   span: Span;
   steps = 0;
@@ -78,6 +83,22 @@ export class Machine {
   /** Undefined on the host. */
   get launch(): Launch | undefined {
     return this.path.launch;
+  }
+
+  enter(block: ThreadBlock | undefined): void {
+    this.block = block;
+    this.heap.use(block?.shared);
+  }
+
+  /** Gives the function that comes back to where the running strand stands. */
+  position(): () => void {
+    const { mask, path, round, span, block, uncertainty } = this;
+    const restoreOwn = this.ownPosition();
+    return () => {
+      Object.assign(this, { mask, path, round, span, uncertainty });
+      this.enter(block);
+      restoreOwn();
+    };
   }
 
   /** Counts work. True when it is time to pause. */

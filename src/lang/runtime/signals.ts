@@ -1,4 +1,8 @@
 import { CuteError } from '../../algebra/error.ts';
+import type { Mask } from '../../tensor/mask.ts';
+import type { Span } from './span.ts';
+import type { ThreadBlock } from './threads/block.ts';
+import type { CallPath } from './trace.ts';
 
 /** The code may well be right, but we cannot follow it. What it would give becomes unknown, with this reason. */
 export class Unsupported extends Error {}
@@ -19,8 +23,25 @@ export class Halt extends Error {
 /** A template does not apply to these arguments. Overload resolution goes on to the next one. */
 export class SubstitutionFailure extends CuteError {}
 
-/** `tick` lets the caller cancel or show progress. `barrier` lets the other warps of the block catch up. */
-export type Pause = 'tick' | 'barrier';
+/** Threads that are held at one place. */
+export interface Waiter {
+  readonly block: ThreadBlock;
+  readonly mask: Mask;
+  readonly span: Span;
+  readonly path: CallPath;
+  readonly reason: string;
+}
+
+/** What a strand yields when it cannot go on. */
+export interface Wait {
+  ready(): boolean;
+  /** Whether it may be resumed before it is ready, as a `try_wait` may. */
+  readonly polls: boolean;
+  waiters(): Waiter[];
+}
+
+/** `tick` lets the caller cancel or show progress. A wait goes no further than its launch. */
+export type Pause = 'tick' | Wait;
 
 export type Run<T> = Generator<Pause, T, void>;
 

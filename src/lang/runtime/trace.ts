@@ -5,6 +5,7 @@ import type { Mask } from '../../tensor/mask.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
 import type { Binding, Diagnostic, LaunchSummary } from './report.ts';
 import type { Span } from './span.ts';
+import type { Fault } from './threads/fault.ts';
 import type { Cell, Value } from './value.ts';
 
 // What a run remembers. It holds the values themselves, for all threads; the Report and the pictures are read off it.
@@ -208,6 +209,8 @@ export class Trace {
   readonly unordered = new Set<Launch>();
   readonly diagnostics: Diagnostic[] = [];
   readonly launches: Launch[] = [];
+  /** Found in `execute` mode. Each is also a diagnostic. */
+  readonly faults: Fault[] = [];
   readonly shortcuts = new Map<Span, Shortcut>();
   /** What `print_latex` and `print_svg` were given, and where in the output each drawing belongs. */
   readonly drawings: { readonly value: Value; readonly style: 'tex' | 'svg'; readonly position: number }[] = [];

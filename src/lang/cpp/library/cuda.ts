@@ -10,6 +10,7 @@ import { extremeOf } from '../../runtime/library/math.ts';
 import { forget, forgetReachable, load, read, store } from '../../runtime/memory.ts';
 import { operate } from '../../runtime/operators.ts';
 import type { Run } from '../../runtime/signals.ts';
+import { syncWarp } from '../../runtime/threads/barrier.ts';
 import { VOID } from '../../runtime/type.ts';
 import {
   Address,
@@ -129,29 +130,17 @@ function atomic(c: Call, combine: (old: Value, given: Value) => Value): Value {
 
 function inWarp(f: (c: Call) => Value): (c: Call) => Value {
   return (c) => {
-    c.m.barrier('warp');
+    syncWarp(c.m);
     return f(c);
   };
 }
 
-function* barrier({ m }: Call): Run<Result> {
-  m.barrier('block');
-  yield 'barrier';
-  return NOTHING;
-}
-
 const ATOMIC_HELP = 'Updates memory, one thread at a time.';
 
-const NO_EFFECT = ['__threadfence()', '__threadfence_block()', 'cp_async_fence()', 'cp_async_wait<N>()'];
+const NO_EFFECT = ['__threadfence()', '__threadfence_block()'];
 const CHECKS = ['CUTE_CHECK_LAST()', 'CUTE_CHECK_ERROR(status)', 'CUTE_ERROR_EXIT(status)', 'device_init(device)'];
 
 export const cudaFunctions: readonly Definition[] = [
-  pausing('__syncthreads()', 'Waits for all threads of the block.', barrier),
-  fn(
-    '__syncwarp()',
-    'Waits for the threads of the warp.',
-    inWarp(() => NOTHING),
-  ),
   ...NO_EFFECT.map((signature) => fn(signature, 'Orders memory operations. It changes no value.', () => NOTHING)),
   ...CHECKS.map((signature) => fn(signature, 'Checks that CUDA calls succeeded, as they do here.', () => NOTHING)),
   allocator('cudaMalloc', 'global'),

@@ -86,7 +86,4 @@ export const asyncCopyDefinitions: readonly Definition[] = [
     pipelineCopy,
     (args) => args[0],
   ),
-  ...['__pipeline_commit()', '__pipeline_wait_prior(groups)'].map((signature) =>
-    fn(signature, 'Orders asynchronous copies. It changes no value.', () => NOTHING),
-  ),
 ];

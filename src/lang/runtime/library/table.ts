@@ -7,6 +7,7 @@ import { copyDefinitions } from './copy.ts';
 import { gemmDefinition } from './gemm.ts';
 import { mathDefinitions } from './math.ts';
 import { printingDefinitions } from './printing.ts';
+import { synchronisationDefinitions } from './synchronisation.ts';
 import { fragmentLike, tensorDefinitions } from './tensors.ts';
 import { tupleDefinitions } from './tuples.ts';
 
@@ -29,6 +30,7 @@ export const cuteFunctions: ReadonlyMap<string, Builtin> = new Map(
     ...copyDefinitions,
     gemmDefinition,
     ...algorithmDefinitions,
+    ...synchronisationDefinitions,
     ...tupleDefinitions,
     ...printingDefinitions,
   ].map((definition) => [definition.name, new Builtin(definition)]),

@@ -1,0 +1,146 @@
+import { WARP } from '../../../tensor/hardware.ts';
+import type { Pointer } from '../../../tensor/iterator.ts';
+import type { Mask } from '../../../tensor/mask.ts';
+import type { Machine } from '../machine.ts';
+import { type ThreadBlock, perOwner, runningBlock } from './block.ts';
+import { type Touch, checkAccess } from './guard.ts';
+import { arriveOnMBarrier, barrierAt } from './mbarrier.ts';
+import { type Flight, newFlight } from './shadow.ts';
+import { isScheduled } from './strand.ts';
+
+/** Each thread has one queue of each kind, which it cuts into groups by committing. */
+export type Queue = 'cp.async' | 'bulk' | 'wgmma' | 'tcgen05';
+
+const WARPS_PER_GROUP = 4;
+
+/**
+ * An instruction that goes on after its threads have moved on: a cp.async, a TMA copy, a wgmma. Make one, say what it
+ * `touches`, and end with `completeOn` or `enqueue`. Until it has landed, any conflicting access of that memory is a race.
+ */
+export class AsyncOperation {
+  readonly threads: Mask;
+  private readonly flight: Flight = newFlight();
+
+  constructor(
+    private readonly m: Machine,
+    /** For messages: `cp.async`, `TMA load`. */
+    private readonly name: string,
+    /** Moves the data of these threads. In `inspect` mode it runs at once. */
+    private readonly effect: (threads: Mask) => void = () => undefined,
+  ) {
+    this.threads = m.mask;
+  }
+
+  /** Checks an access for bounds and races. By default each running thread makes it, at its own `at`. */
+  touches(touch: Omit<Touch, 'op' | 'flight'>): this {
+    checkAccess(this.m, { ...touch, op: this.name, flight: this.flight });
+    return this;
+  }
+
+  /** `complete_tx`: those who wait for the barrier's phase may use the memory. */
+  completeOn(barrier: Pointer, bytes: number): void {
+    const { m, threads } = this;
+    if (!isScheduled(m)) return this.effect(threads);
+    const { order } = runningBlock(m).cluster;
+    const target = barrierAt(barrier, threads.first);
+    const agent = (target.agent ??= order.newAgent());
+    this.land(threads, agent);
+    order.release([agent], target.gathering);
+    target.update(0, -bytes);
+  }
+
+  /** It lands when its threads wait for its group. */
+  enqueue(queue: Queue): void {
+    const { m, threads } = this;
+    if (!isScheduled(m)) return this.effect(threads);
+    const state = queueOf(m, queue);
+    state.entries.push({ operation: this, threads, group: state.committed });
+  }
+
+  /** With no agent, it counts as an access that each of these threads makes now. */
+  land(threads: Mask, agent?: number): void {
+    this.effect(threads);
+    for (const land of this.flight.landings) land(threads, agent);
+  }
+}
+
+interface Entry {
+  readonly operation: AsyncOperation;
+  /** Those for which it has not landed. */
+  readonly threads: Mask;
+  /** How many groups each thread had committed before it. */
+  readonly group: Float64Array;
+}
+
+interface QueueState {
+  entries: Entry[];
+  committed: Float64Array;
+  /** By warp, for operations that an mbarrier tracks. */
+  readonly agents: (number | undefined)[];
+}
+
+const queues = perOwner<ThreadBlock, Map<Queue, QueueState>>(() => new Map());
+
+function queueOf(m: Machine, queue: Queue): QueueState {
+  const all = queues(runningBlock(m));
+  const state = all.get(queue) ?? { entries: [], committed: new Float64Array(m.mask.lanes), agents: [] };
+  all.set(queue, state);
+  return state;
+}
+
+function landWhere(state: QueueState, due: (entry: Entry, thread: number) => boolean, agent?: number): void {
+  state.entries = state.entries.flatMap((entry) => {
+    const flags = new Float64Array(entry.threads.lanes);
+    entry.threads.forEach((thread) => (flags[thread] = Number(due(entry, thread))));
+    const [now, later] = [entry.threads.where(flags), entry.threads.where(flags, false)];
+    if (now) entry.operation.land(now, agent);
+    return later ? [{ ...entry, threads: later }] : [];
+  });
+}
+
+/** `commit_group` */
+export function commitGroup(m: Machine, queue: Queue): void {
+  if (!isScheduled(m)) return;
+  const state = queueOf(m, queue);
+  const { on } = m.mask;
+  state.committed = state.committed.map((groups, thread) => groups + on[thread]);
+}
+
+/** `wait_group`: lands all but the newest `pending` committed groups of each running thread. */
+export function waitForGroups(m: Machine, queue: Queue, pending: number): void {
+  if (!isScheduled(m)) return;
+  const state = queueOf(m, queue);
+  const { on } = m.mask;
+  landWhere(state, ({ group }, thread) => on[thread] === 1 && group[thread] < state.committed[thread] - pending);
+  if (queue !== 'wgmma') return;
+  // A wgmma is one operation of four warps, so a thread that has waited for it may answer for all four.
+  const block = runningBlock(m);
+  const groupOf = (warp: number): number => Math.floor((warp - block.firstWarp) / WARPS_PER_GROUP);
+  const warps = block.warps(m.mask);
+  for (const group of new Set(warps.map(groupOf)))
+    block.cluster.order.meet(warps.filter((warp) => groupOf(warp) === group));
+}
+
+/**
+ * `cp.async.mbarrier.arrive` and `tcgen05.commit`: all that each running thread has queued lands, and it makes
+ * `arrivals` arrivals. Call it once for each barrier of a multicast.
+ */
+export function arriveWhenLanded(m: Machine, queue: Queue, barrier: Pointer, arrivals = 1): void {
+  if (!isScheduled(m)) return;
+  const state = queueOf(m, queue);
+  const { mask } = m;
+  const block = runningBlock(m);
+  const { order } = block.cluster;
+  for (const warp of block.warps(mask)) {
+    const first = (warp - block.firstWarp) * WARP;
+    const agent = (state.agents[warp] ??= order.newAgent());
+    landWhere(state, (_, thread) => mask.on[thread] === 1 && thread >= first && thread < first + WARP, agent);
+    order.release([agent], barrierAt(barrier, mask.on.indexOf(1, first)).gathering);
+  }
+  arriveOnMBarrier(m, barrier, { count: arrivals });
+}
+
+/** What is still queued when a block ends lands then. */
+export function landAll(block: ThreadBlock): void {
+  for (const state of queues(block).values()) landWhere(state, () => true);
+}

@@ -1,0 +1,160 @@
+import { type Lanes, laneOf } from '../../../algebra/lanes.ts';
+import type { Buffer } from '../../../tensor/buffer.ts';
+import { WARP } from '../../../tensor/hardware.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
+import type { Mask } from '../../../tensor/mask.ts';
+import type { Tensor } from '../../../tensor/tensor.ts';
+import type { Machine } from '../machine.ts';
+import type { Span } from '../span.ts';
+import type { Launch } from '../trace.ts';
+import { type Cluster, type ThreadBlock, perOwner } from './block.ts';
+import { cellName } from './cell-name.ts';
+import { type Fault, blockName, lineName, reportFault } from './fault.ts';
+import { type Conflict, type Flight, Shadow, Sources } from './shadow.ts';
+import { isScheduled } from './strand.ts';
+
+/** One instruction's access of one buffer. */
+export interface Touch {
+  readonly writes: boolean;
+  /** Gives the buffer, and the name and element type for messages. */
+  readonly pointer: Pointer;
+  /** Each thread's first bit. */
+  readonly at: Lanes;
+  readonly bits: number;
+  /** The running threads, unless given. */
+  readonly mask?: Mask;
+  /** Lets a message name the cell by its coordinates. */
+  readonly tensor?: Tensor;
+  /** What a thread writes, `offset` bits in. Two threads may write the same value to one place. */
+  readonly written?: (thread: number, offset: number, bits: number) => number;
+  /** The name of an asynchronous instruction, or `atomic`. */
+  readonly op?: string;
+  readonly flight?: Flight;
+}
+
+interface Watch {
+  readonly sources: Sources;
+  readonly shadows: Map<Buffer, Shadow>;
+  /** Reads of what nothing wrote. One that turns out to have come before its write is reported as that race. */
+  readonly early: Map<Span, Omit<Fault, 'launch'>>;
+}
+
+const watchOf = perOwner<Cluster, Watch>(() => ({ sources: new Sources(), shadows: new Map(), early: new Map() }));
+
+/** Each place, or pair of places, is reported once in a launch. */
+const reportedIn = perOwner<Launch, Map<Span, Set<Span | string>>>(() => new Map());
+
+function isNew({ launch, span }: Machine, what: Span | string): boolean {
+  const reported = launch && reportedIn(launch);
+  if (!reported || reported.get(span)?.has(what)) return false;
+  reported.set(span, (reported.get(span) ?? new Set<Span | string>()).add(what));
+  return true;
+}
+
+function checkBounds(
+  m: Machine,
+  block: ThreadBlock,
+  { pointer, at, bits, writes, tensor, mask = m.mask }: Touch,
+): void {
+  const end = pointer.buffer.bits - bits;
+  let thread = mask.first;
+  if (typeof at === 'number') thread = at < 0 || at > end ? thread : mask.lanes;
+  else while (thread < at.length && !(mask.on[thread] && (at[thread] < 0 || at[thread] > end))) thread++;
+  if (thread >= mask.lanes || !isNew(m, writes ? 'writes outside' : 'reads outside')) return;
+  let root = tensor;
+  while (root?.step) root = root.step.parent;
+  const { type, buffer } = root?.iterator instanceof Pointer ? root.iterator : pointer;
+  const [start, length] = [laneOf(at, thread), Math.floor(buffer.bits / type.bits)];
+  const index = start < 0 ? Math.floor(start / type.bits) : Math.max(length, Math.floor(start / type.bits));
+  const name = buffer.name || 'an array';
+  reportFault(m, {
+    kind: 'bounds',
+    severity: 'error',
+    cell: `${name}[${index}]`,
+    message: `out of bounds: thread ${thread} of ${blockName(block.index)} ${writes ? 'writes' : 'reads'} element ${index} of \`${name}\`, which has ${length}`,
+    parties: [{ block: block.index, thread, span: m.span }],
+  });
+}
+
+function writesTheSame({ written, pointer, at, bits }: Touch, mask: Mask, { thread, bit, earlier }: Conflict): boolean {
+  if (!written || !earlier?.wrote) return false;
+  const start = laneOf(at, thread);
+  const together = earlier.thread < thread && mask.on[earlier.thread] === 1 && laneOf(at, earlier.thread) === start;
+  for (let offset = bit - start; offset < bits; offset += 32) {
+    const count = Math.min(32, bits - offset);
+    const other = together ? written(earlier.thread, offset, count) : pointer.buffer.readBits(0, start + offset, count);
+    if (other !== written(thread, offset, count)) return false;
+  }
+  return together || !earlier.inFlight;
+}
+
+function reportRace(m: Machine, block: ThreadBlock, touch: Touch, { thread, bit, earlier }: Required<Conflict>): void {
+  const { source } = earlier;
+  const isLocal = source.block === block;
+  const inOneWarp =
+    isLocal &&
+    !earlier.inFlight &&
+    source.agent === undefined &&
+    Math.floor(thread / WARP) === Math.floor(earlier.thread / WARP);
+  if (!isNew(m, inOneWarp ? `in one warp ${source.span.line}:${source.span.column}` : source.span)) return;
+  const cell = cellName(touch.pointer, touch.tensor, bit, thread);
+  const by = (op = ''): string => (op === '' ? '' : ` by ${op}`);
+  const other = `thread ${earlier.thread}${isLocal ? '' : ` of ${blockName(source.block.index)}`}`;
+  const lack = earlier.inFlight
+    ? `before the wait for that ${source.op}`
+    : source.agent !== undefined
+      ? `without waiting on the mbarrier that tracks that ${source.op}`
+      : inOneWarp
+        ? 'with no __syncwarp between them. Threads of a warp need not run in step'
+        : 'with no barrier between them';
+  reportFault(m, {
+    kind: 'race',
+    severity: inOneWarp ? 'warning' : 'error',
+    cell,
+    message: `race on ${cell} in ${blockName(block.index)}: thread ${thread} ${touch.writes ? 'writes' : 'reads'} it${by(touch.op)} on line ${m.span.line}, and ${other} ${earlier.wrote ? 'writes' : 'reads'} it${by(source.op)} on ${lineName(source.span, m.span)}, ${lack}`,
+    parties: [
+      { block: block.index, thread, span: m.span },
+      { block: source.block.index, thread: earlier.thread, span: source.span },
+    ],
+  });
+}
+
+function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
+  const { pointer, at, bits, writes, flight, op = '', mask = m.mask } = touch;
+  const { sources, shadows, early } = watchOf(block.cluster);
+  const { buffer } = pointer;
+  const shadow =
+    shadows.get(buffer) ?? new Shadow(buffer.bits, Math.ceil(mask.lanes / WARP), block.cluster.order, sources);
+  shadows.set(buffer, shadow);
+  shadow.visit({ source: { span: m.span, op, block }, at, bits, mask, flight }, writes, (conflict) => {
+    const { thread, bit, earlier } = conflict;
+    if (earlier) {
+      if ((op === 'atomic' && earlier.source.op === op) || (writes && writesTheSame(touch, mask, conflict))) return;
+      if (!earlier.wrote) early.delete(earlier.source.span);
+      reportRace(m, block, touch, { thread, bit, earlier });
+    } else if (isNew(m, 'uninitialised')) {
+      const cell = cellName(pointer, touch.tensor, bit, thread);
+      early.set(m.span, {
+        kind: 'uninitialised',
+        severity: 'error',
+        cell,
+        message: `uninitialised read: thread ${thread} of ${blockName(block.index)} reads ${cell}, which nothing has written`,
+        parties: [{ block: block.index, thread, span: m.span }],
+      });
+    }
+  });
+}
+
+/** In `execute` mode, reports an access that is out of bounds, races with another, or reads what nothing wrote. */
+export function checkAccess(m: Machine, touch: Touch): void {
+  const { block } = m;
+  if (!block || !isScheduled(m)) return;
+  checkBounds(m, block, touch);
+  const { space, held } = touch.pointer.buffer;
+  // Code that was not followed may hold the missing barrier or write.
+  if (space === 'shared' && held && !m.trace.partlyFollowed.has(m.launch)) checkOrder(m, block, touch);
+}
+
+export function reportEarlyReads(m: Machine, cluster: Cluster): void {
+  for (const fault of watchOf(cluster).early.values()) reportFault(m, fault);
+}

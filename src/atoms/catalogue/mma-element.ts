@@ -51,6 +51,10 @@ export const ELEMENTS = {
 
 export type ElementCode = keyof typeof ELEMENTS;
 
+export function elementCode(type: ScalarType): ElementCode {
+  return (Object.keys(ELEMENTS) as ElementCode[]).find((code) => ELEMENTS[code].type === type)!;
+}
+
 export function valuesPerRegister({ type, register }: MmaElement): number {
   return register.bits / type.bits;
 }

@@ -18,6 +18,8 @@ export interface Identity {
   readonly family: string;
   /** With the defaults filled in. */
   readonly args: readonly OpArgument[];
+  /** Set if only the DSL has it. `name` and `family` are then the DSL's call. */
+  readonly dslOnly?: boolean;
 }
 
 interface Instruction extends Identity {

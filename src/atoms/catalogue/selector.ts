@@ -3,7 +3,7 @@ import type { ScalarType } from '../../numerics/scalar-type.ts';
 import { findOperation } from './catalogue.ts';
 import { anyOf, typeSpelling } from './definition.ts';
 import { majorValue } from './enumeration.ts';
-import { type ElementCode, ELEMENTS } from './mma-element.ts';
+import { ELEMENTS, elementCode } from './mma-element.ts';
 import type { Major, MmaOperation, OpArgument } from './operation.ts';
 import { type UmmaKind, ummaName } from './tmem-mma.ts';
 import { COMMON_WGMMA_N, WGMMA_TYPES, wgmmaDepth, wgmmaName, wgmmaTransposes, wgmmaWidths } from './warpgroup-mma.ts';
@@ -26,10 +26,6 @@ export interface WgmmaChoice {
   readonly extended?: boolean;
 }
 
-function codeOf(type: ScalarType): ElementCode {
-  return (Object.keys(ELEMENTS) as ElementCode[]).find((code) => ELEMENTS[code].type === type)!;
-}
-
 function noInstruction(instruction: string, { a, b, c }: MmaRequest): string {
   return `no ${instruction} multiplies ${typeSpelling(a)} by ${typeSpelling(b)} into ${typeSpelling(c)}`;
 }
@@ -40,7 +36,7 @@ export function selectWgmma(
   { aInRegisters, sparse = false, extended = false }: WgmmaChoice,
 ): MmaOperation {
   const { tile, majors, rest = [] } = request;
-  const [a, b, sum] = [request.a, request.b, request.c].map(codeOf);
+  const [a, b, sum] = [request.a, request.b, request.c].map(elementCode);
   if (!WGMMA_TYPES.some(({ inputs, sums }) => inputs.includes(a) && inputs.includes(b) && sums.includes(sum))) {
     const inputs = WGMMA_TYPES.flatMap((family) => family.inputs.map((code) => typeSpelling(ELEMENTS[code].type)));
     throw new CuteError(`${noInstruction('wgmma', request)}. Its inputs are ${anyOf(inputs)}`);

@@ -105,7 +105,7 @@ function misnested(a: Layout): Pick<MmaOperation, 'a' | 'defect'> {
   return { a: new Layout(a.shape, [threads, [values]]), defect: { message, a } };
 }
 
-function operation(identity: Identity, form: Form): MmaOperation {
+export function tensorCoreMma(identity: Identity, form: Form): MmaOperation {
   const { arch, arithmetic } = form;
   const [m, k] = form.tile;
   const [a, b, sum] = [ELEMENTS[form.a], ELEMENTS[form.b], ELEMENTS[form.sum]];
@@ -139,7 +139,7 @@ function operation(identity: Identity, form: Form): MmaOperation {
 function definition(form: Form): Definition {
   const { arch, tile, a, b, sum, majors, arithmetic } = form;
   const stem = `${tile[0]}x${N}x${tile[1]}_${sum}${a}${b}${sum}_${majors}${SUFFIXES[arithmetic].name}`;
-  const atom = fixed(`SM${arch}_${stem}`, (identity) => operation(identity, form));
+  const atom = fixed(`SM${arch}_${stem}`, (identity) => tensorCoreMma(identity, form));
   return arch === 90 ? { ...atom, alias: `SM90::MMA_${stem}` } : atom;
 }
 

@@ -4,7 +4,7 @@ import { type Arguments, multiples, template, typeSpelling, typesNamed } from '.
 import { UMMA_MAJOR, UMMA_SATURATE, UMMA_SCALE_IN, enumParameter, majorOf, majorValue } from './enumeration.ts';
 import { ELEMENTS, severalOf, sparseTypesOf } from './mma-element.ts';
 import { wholeTile } from './mma-fragment.ts';
-import type { Definition, Identity, Major, MmaOperation, Parameter, RegisterFile } from './operation.ts';
+import type { BlockScale, Definition, Identity, Major, MmaOperation, Parameter, RegisterFile } from './operation.ts';
 import { DESCRIPTOR } from './warpgroup-mma.ts';
 
 /** One `.kind` of `tcgen05.mma`. */
@@ -50,6 +50,20 @@ interface Form {
   readonly interleaved: boolean;
 }
 
+export interface UmmaChoice
+  extends Pick<Form, 'code' | 'ctas' | 'aInTmem'>, Partial<Pick<Form, 'sparse' | 'interleaved'>> {
+  readonly a: ScalarType;
+  readonly b: ScalarType;
+  readonly sum: ScalarType;
+  readonly m: number;
+  readonly n: number;
+  readonly majors: Readonly<Record<'a' | 'b', Major>>;
+  readonly negated?: MmaOperation['negated'];
+  readonly saturates?: boolean;
+  readonly shift?: number;
+  readonly scale?: BlockScale;
+}
+
 const ADDRESS: RegisterFile = { type: UINT, count: 1 };
 const COMPLEX_TF32 = severalOf('complex<tfloat32_t>', ELEMENTS.TF32.type, 2);
 const [UE8M0, UE4M3] = typesNamed('float_ue8m0_t float_ue4m3_t');
@@ -91,53 +105,64 @@ function checkInput({ kind }: Form, args: Arguments, name: string): ScalarType {
   return type;
 }
 
-function blockScale(form: Form, args: Arguments): { scale?: MmaOperation['scale']; ptx: string; caveat?: string } {
-  const { code, kind, sparse } = form;
-  if (!kind.vectors) return { ptx: kind.ptx };
-  const stretch = sparse ? 2 : 1;
-  const [type, vector] = [args.type('SF'), args.number('VS') ?? 32 * stretch];
+function scaleMisfit({ type, vector }: BlockScale, sparse = false): string | undefined {
+  if (vector !== (sparse ? 64 : 32) || type === UE8M0) return undefined;
+  return `blocks of ${vector} take ${UE8M0.name} scale factors, and ${type.name} needs VS = ${vector / 2}`;
+}
+
+function blockScale({ code, kind, ctas, sparse }: Form, args: Arguments): BlockScale | undefined {
+  if (!kind.vectors) return undefined;
   args.require('SF');
-  if (kind.bits > 4) return { scale: { type, vector }, ptx: `${kind.ptx}.block_scale` };
-  args.require('VS');
-  const block = vector / stretch;
-  const misfit =
-    block === 32 && type !== UE8M0
-      ? `blocks of ${vector} take ${UE8M0.name} scale factors, and ${type.name} needs VS = ${vector / 2}`
-      : undefined;
+  if (kind.bits === 4) args.require('VS');
+  const scale = { type: args.type('SF'), vector: args.number('VS') ?? (sparse ? 64 : 32) };
+  const misfit = scaleMisfit(scale, sparse);
   // CUTLASS checks this in every form but the dense one on two SMs.
-  if (misfit && !(code === 'MXF4' && form.ctas > 1)) args.refuse(misfit);
-  const ptx = block === 32 && code !== 'MXF4_ULTRA' ? 'mxf4' : kind.ptx;
-  return { scale: { type, vector }, ptx: `${ptx}.block_scale.block${block}`, caveat: misfit };
+  if (misfit && !(code === 'MXF4' && ctas > 1)) args.refuse(misfit);
+  return scale;
 }
 
-function caveatOf(
-  kind: Kind,
-  inputs: readonly ScalarType[],
-  sum: ScalarType,
-  majors: Record<'a' | 'b', Major>,
-): string | undefined {
-  if (inputs.includes(ELEMENTS.BF16.type) && sum !== FLOAT) return 'bfloat16_t inputs accumulate in float only';
-  if (kind.bits === 4 && (majors.a !== 'K' || majors.b !== 'K')) return 'the 4-bit kinds read K-major operands only';
-  return undefined;
+function caveatOf({ code, a, b, sum, majors, scale, sparse }: UmmaChoice): string | undefined {
+  if ([a, b].includes(ELEMENTS.BF16.type) && sum !== FLOAT) return 'bfloat16_t inputs accumulate in float only';
+  if (KINDS[code].bits === 4 && (majors.a !== 'K' || majors.b !== 'K'))
+    return 'the 4-bit kinds read K-major operands only';
+  return scale && scaleMisfit(scale, sparse);
 }
 
-function operation(identity: Identity, form: Form, args: Arguments): MmaOperation {
-  const { kind, ctas, aInTmem, sparse, interleaved } = form;
-  const [a, b] = ['A', 'B'].map((name) => (interleaved ? COMPLEX_TF32 : checkInput(form, args, name)));
-  if (!interleaved) args.require('C');
-  const sum = interleaved ? FLOAT : args.type('C');
-  const [m, n, k] = [args.number('M')!, args.number('N')!, kind.k * (sparse ? 2 : interleaved ? 0.5 : 1)];
+/** The arguments, checked as CUTLASS checks them. */
+function choiceOf(form: Form, args: Arguments): UmmaChoice {
+  const [a, b] = ['A', 'B'].map((name) => (form.interleaved ? COMPLEX_TF32 : checkInput(form, args, name)));
+  if (!form.interleaved) args.require('C');
+  const [m, n, shift] = [args.number('M')!, args.number('N')!, args.number('ScaleC')];
   checkShape(form, args, m, n);
-  const shift = args.number('ScaleC');
   if (shift !== undefined && !(shift >= 0 && shift <= 15)) args.refuse(`ScaleC must be 0 to 15, and is ${shift}`);
-  const { scale, ptx, caveat } = blockScale(form, args);
-  const sparseTypes = sparse ? sparseTypesOf(a, kind.bits) : undefined;
-  const majors = { a: majorOf(args.number('MajorA')), b: majorOf(args.number('MajorB')) };
   const isOn = (name: string): boolean => args.number(name) === 1;
+  return {
+    ...form,
+    a,
+    b,
+    sum: form.interleaved ? FLOAT : args.type('C'),
+    m,
+    n,
+    majors: { a: majorOf(args.number('MajorA')), b: majorOf(args.number('MajorB')) },
+    negated: { a: isOn('ScaleA'), b: isOn('ScaleB') },
+    saturates: isOn('Saturate') && form.code === 'S8',
+    shift,
+    scale: blockScale(form, args),
+  };
+}
+
+/** Checks nothing: the DSL allows some shapes that CuTe's C++ has no class for. */
+export function tmemMma(identity: Identity, choice: UmmaChoice): MmaOperation {
+  const { code, ctas, aInTmem, sparse, interleaved, a, b, sum, m, n, majors, shift, scale } = choice;
+  const kind = KINDS[code];
+  const k = kind.k * (sparse ? 2 : interleaved ? 0.5 : 1);
+  const block = scale && kind.bits === 4 ? scale.vector / (sparse ? 2 : 1) : undefined;
+  const ptx = `${block === 32 && code !== 'MXF4_ULTRA' ? 'mxf4' : kind.ptx}${scale ? '.block_scale' : ''}${block ? `.block${block}` : ''}`;
+  const sparseTypes = sparse ? sparseTypesOf(a, kind.bits) : undefined;
   return {
     kind: 'mma',
     ...identity,
-    arch: form.code === 'MXF4_ULTRA' ? 103 : 100,
+    arch: code === 'MXF4_ULTRA' ? 103 : 100,
     ptx: `tcgen05.mma${sparse ? '.sp' : ''}.cta_group::${ctas}.kind::${ptx}`,
     summary:
       `One thread has ${ctas > 1 ? 'a pair of SMs' : 'its SM'} multiply ${sparse ? 'sparse ' : ''}${m}×${k} ` +
@@ -161,14 +186,18 @@ function operation(identity: Identity, form: Form, args: Arguments): MmaOperatio
     },
     sources: { a: aInTmem ? 'tmem' : 'smem', b: 'smem', c: 'tmem' },
     majors,
-    negated: { a: isOn('ScaleA'), b: isOn('ScaleB') },
+    negated: choice.negated ?? { a: false, b: false },
     ctaGroup: ctas,
     accumulatorShift: shift,
     sparsity: sparseTypes && { type: sparseTypes.e },
     scale,
-    caveat: caveat ?? caveatOf(kind, [a, b], sum, majors),
-    arithmetic: interleaved ? 'complex' : isOn('Saturate') && form.code === 'S8' ? 'saturate' : 'multiply',
+    caveat: caveatOf(choice),
+    arithmetic: interleaved ? 'complex' : choice.saturates ? 'saturate' : 'multiply',
   };
+}
+
+export function ummaDepth(code: UmmaKind): number {
+  return KINDS[code].k;
 }
 
 function parametersOf(form: Form): Parameter[] {
@@ -210,7 +239,7 @@ export function* tmemMmas(): Generator<Definition> {
         );
         const form = { code, kind, ctas, aInTmem, sparse, scalesC, interleaved };
         yield template(ummaName(code, ctas, suffix), parametersOf(form), (identity, args) =>
-          operation(identity, form, args),
+          tmemMma(identity, choiceOf(form, args)),
         );
       }
 }

@@ -22,7 +22,7 @@ function inLaneOrder(bits: number): Layout {
 }
 
 /** Lane i gives the address of row i. The hardware ignores lanes past the last row; CuTe has them repeat the rows. */
-function rowAddresses(matrices: number): Layout {
+export function rowAddresses(matrices: number): Layout {
   const rows = 8 * matrices;
   return rows === WARP ? inLaneOrder(ROW) : new Layout([[rows, WARP / rows], ROW], [[ROW, 0], 1]);
 }

@@ -1,0 +1,8 @@
+import { DSL_COPIES } from './copies.ts';
+import { DSL_MMAS } from './mmas.ts';
+import type { DslOperation } from './signature.ts';
+
+/** The DSL's operation classes that settle an instruction by themselves, by their names after `cute.nvgpu.`. */
+export const DSL_OPERATIONS: ReadonlyMap<string, DslOperation> = new Map(
+  [...DSL_MMAS, ...DSL_COPIES].map((operation) => [operation.name, operation]),
+);

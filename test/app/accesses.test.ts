@@ -35,7 +35,7 @@ test.each([
 });
 
 test('a call leads to the conflict inside it', () => {
-  expect(conflictCalledAt(report, { line: 7 })).toMatchObject({ line: 1, wavefronts: 32 });
+  expect(conflictCalledAt(report, ({ line }) => line === 7)).toMatchObject({ line: 1, wavefronts: 32 });
 });
 
 test('a key finds its access after lines are added', () => {

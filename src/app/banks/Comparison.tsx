@@ -1,6 +1,6 @@
 import { type ReactElement, type UIEvent, useMemo } from 'react';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
-import { applyEdits } from '../../analysis/fix/edits.ts';
+import { afterEdits } from '../../analysis/fix/edits.ts';
 import type { Edit } from '../../analysis/fix/fix.ts';
 import { costText, costTone, resolveAccess } from '../state/accesses.ts';
 import { useStore } from '../state/store.ts';
@@ -54,8 +54,7 @@ export function Comparison({ before, text, edits }: ComparisonProps): ReactEleme
     (): TrialRequest | undefined =>
       edits &&
       key && {
-        text: applyEdits(text, edits),
-        options,
+        ...afterEdits(text, options, edits),
         instruction,
         warp,
         choose: (report) => resolveAccess(report, key),

@@ -4,6 +4,7 @@ import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { AccessSummary, Cost } from '../../analysis/access/summary.ts';
 import type { Candidate, FixGroup } from '../../analysis/fix/fix.ts';
 import { costTone } from '../state/accesses.ts';
+import { isOther, lineLabel, textOf } from '../state/files.ts';
 import { applyFix, hunks } from '../state/mending.ts';
 import { useStore } from '../state/store.ts';
 import { useFixes } from '../state/trial.ts';
@@ -23,8 +24,11 @@ function columnsOf(group: FixGroup, all: readonly AccessSummary[]): Column[] {
   const accesses = group.accesses.map((id) => all[id]);
   return groups(range(accesses.length), (i) => (accesses.length > mostColumns ? accesses[i].op : i)).map(
     ([, members]) => {
-      const { op, line } = accesses[members[0]];
-      return { label: members.length > 1 ? `${op}, worst of ${members.length}` : `${op}, line ${line}`, members };
+      const first = accesses[members[0]];
+      return {
+        label: members.length > 1 ? `${first.op}, worst of ${members.length}` : `${first.op}, ${lineLabel(first)}`,
+        members,
+      };
     },
   );
 }
@@ -46,15 +50,21 @@ function Costs({
   });
 }
 
-function Change({ text, candidate }: { readonly text: string; readonly candidate: Candidate }): ReactElement {
+function Change({ candidate }: { readonly candidate: Candidate }): ReactElement {
   const { description, edits, layout, whyNoEdit } = candidate;
+  const file = edits?.[0].span.file;
+  const text = useStore(({ run }) => (run ? textOf(run, file) : ''));
+  const isElsewhere = useStore(({ workspace }) => isOther(workspace, file));
   const changes = useMemo(() => edits && hunks(text, edits), [text, edits]);
   return (
     <div className="change">
       <div className="change-head">
-        <p>{description}</p>
+        <p>
+          {description}
+          {isElsewhere && ` The edit is in ${file}.`}
+        </p>
         {edits && (
-          <button type="button" className="primary" onClick={() => applyFix(text, candidate)}>
+          <button type="button" className="primary" onClick={() => applyFix(candidate)}>
             Apply
           </button>
         )}
@@ -136,7 +146,7 @@ export function Fixes({ access, picture }: FixesProps): ReactElement {
         </tbody>
       </table>
       {group.notes.length > 0 && <p className="hint">{group.notes.join(' ')}</p>}
-      <Change text={text} candidate={chosen} />
+      <Change candidate={chosen} />
       {picture && picture.lanes.length > 0 && <Comparison before={picture} text={text} edits={chosen.edits} />}
     </div>
   );

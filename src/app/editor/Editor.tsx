@@ -1,8 +1,9 @@
 import { type ReactElement, useEffect, useRef, useState } from 'react';
-import { messageOf, updateWorkspace, useStore } from '../state/store.ts';
+import { textOf, withText } from '../state/files.ts';
+import { messageOf, useStore } from '../state/store.ts';
 
 function PlainEditor({ reason }: { readonly reason: string }): ReactElement {
-  const text = useStore((state) => state.workspace.text);
+  const text = useStore(({ workspace }) => textOf(workspace, workspace.open));
   return (
     <div className="editor plain-editor">
       <p role="alert">The full editor did not load: {reason}</p>
@@ -10,7 +11,9 @@ function PlainEditor({ reason }: { readonly reason: string }): ReactElement {
         aria-label="Source code"
         spellCheck={false}
         value={text}
-        onChange={(event) => updateWorkspace({ text: event.target.value })}
+        onChange={({ target }) =>
+          useStore.setState(({ workspace }) => ({ workspace: withText(workspace, workspace.open, target.value) }))
+        }
       />
     </div>
   );

@@ -1,5 +1,6 @@
 import type { Report } from '../../lang/runtime/report.ts';
 import { read } from '../../views/reading.ts';
+import { isInEditor, reportHere } from '../state/files.ts';
 import { selectedSpot } from '../state/selection.ts';
 import type { State } from '../state/store.ts';
 import { accessInlays, codeLength, type Inlay, inlays } from './inlays.ts';
@@ -36,7 +37,8 @@ function selectionText({ panes, current, workspace: { selection } }: State): str
 }
 
 export function decorations(state: State, model: monaco.editor.ITextModel): Decoration[] {
-  const { report, current } = state;
+  const { workspace, current, reveal } = state;
+  const report = reportHere(state);
   if (!report) return [];
   const exists = (line: number): boolean => line >= 1 && line <= model.getLineCount();
   const after = (
@@ -64,14 +66,15 @@ export function decorations(state: State, model: monaco.editor.ITextModel): Deco
     options: { isWholeLine: true, className: `line-${name}`, linesDecorationsClassName: `gutter-${name}` },
   });
   const found: Decoration[] = [];
-  if (current && exists(current.endLine)) {
+  if (current && isInEditor(workspace, current) && exists(current.endLine)) {
     const selected = selectionText(state);
     found.push(wholeLines(current.line, current.endLine, 'current'));
     if (selected) found.push(afterCode(current.endLine, selected, 'inlay inlay-selection'));
   }
   const { access } = state.accessPane ?? {};
-  if (access && exists(access.endLine)) found.push(wholeLines(access.line, access.endLine, 'current'));
-  const stop = state.reveal?.marked && state.list === 'journey' ? state.reveal.line : 0;
+  if (access && isInEditor(workspace, access) && exists(access.endLine))
+    found.push(wholeLines(access.line, access.endLine, 'current'));
+  const stop = reveal?.marked && state.list === 'journey' && isInEditor(workspace, reveal) ? reveal.line : 0;
   if (exists(stop)) found.push(wholeLines(stop, stop, 'visited'));
   if (report.stopped && exists(report.stopped.line))
     found.push(wholeLines(report.stopped.line, report.stopped.line, 'stopped'));

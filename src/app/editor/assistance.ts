@@ -1,5 +1,6 @@
 import type { Binding, HelpEntry } from '../../lang/runtime/report.ts';
 import { isUnnamed, namedAt } from '../state/choice.ts';
+import { reportHere } from '../state/files.ts';
 import { useStore } from '../state/store.ts';
 import { monaco } from './monaco.ts';
 
@@ -38,7 +39,8 @@ export function registerAssistance(): monaco.IDisposable[] {
     provideHover(model, position) {
       const word = model.getWordAtPosition(position);
       if (!word) return undefined;
-      const { report, help, current } = useStore.getState();
+      const { help, current } = useStore.getState();
+      const report = reportHere(useStore.getState());
       const { lineNumber: line } = position;
       const binding = report && namedAt(report, { line, word: word.word }, current);
       const entries = help.filter((entry) => entry.name === word.word);

@@ -1,10 +1,12 @@
 import { fontFamily } from '../../views/marks.ts';
 import { startAfresh } from '../state/documents.ts';
+import { isInEditor, isOther, isUpToDate, openFileOf, reportHere, showFile, textOf, withText } from '../state/files.ts';
 import { followCursor } from '../state/showing.ts';
-import { type State, themeOf, updateWorkspace, useStore } from '../state/store.ts';
+import { type State, themeOf, useStore } from '../state/store.ts';
 import type { Options } from '../state/workspace.ts';
 import { decorations, markers } from './annotations.ts';
 import { registerAssistance } from './assistance.ts';
+import { Buffers } from './buffers.ts';
 import { monaco } from './monaco.ts';
 
 const settings: monaco.editor.IStandaloneEditorConstructionOptions = {
@@ -35,24 +37,27 @@ const wholePaste = 0.9;
 
 /** Puts the editor into `host` and ties it to the store. Returns a function that removes it. */
 export function mountEditor(host: HTMLElement): () => void {
-  let text = useStore.getState().workspace.text;
-  let textBefore = text;
+  const first = useStore.getState().workspace;
+  let textBefore = first.text;
   let isOwnChange = false;
   /** Set when a new text has come in whole: the editor then scrolls to the value that is shown first. */
   let awaitsFirstValue = true;
   /** When other options, not an edit, get a stopped run going, the editor likewise goes to the first value. */
   let optionsAtStop: Options | undefined;
-  const model = monaco.editor.createModel(text, 'cpp');
-  const editor = monaco.editor.create(host, { ...settings, model });
+  const editor = monaco.editor.create(host, { ...settings, model: null });
+  const buffers = new Buffers(editor, openFileOf(first), textOf(first, first.open));
   const annotations = editor.createDecorationsCollection();
 
-  model.onDidChangeContent(() => {
+  editor.onDidChangeModelContent(() => {
     if (isOwnChange) return;
-    [textBefore, text] = [text, model.getValue()];
+    const buffer = buffers.current;
+    [textBefore, buffer.text] = [buffer.text, buffer.model.getValue()];
     awaitsFirstValue = false;
-    updateWorkspace({ text });
+    useStore.setState(({ workspace }) => ({ workspace: withText(workspace, buffer.file, buffer.text) }));
   });
   editor.onDidPaste(({ range }) => {
+    const { model, file } = buffers.current;
+    if (file !== '') return;
     if (model.getValueLengthInRange(range) < model.getValueLength() * wholePaste) return;
     annotations.clear();
     awaitsFirstValue = true;
@@ -60,6 +65,7 @@ export function mountEditor(host: HTMLElement): () => void {
   });
   editor.onDidChangeCursorSelection(({ selection, oldSelections, reason }) => {
     if (isOwnChange || !selection.isEmpty()) return;
+    const { model } = buffers.current;
     const position = selection.getPosition();
     const line = position.lineNumber;
     if (reason === monaco.editor.CursorChangeReason.Explicit) {
@@ -73,8 +79,8 @@ export function mountEditor(host: HTMLElement): () => void {
     }
   });
 
-  function replaceText(next: string): void {
-    text = next;
+  function replaceText(text: string): void {
+    const { model } = Object.assign(buffers.current, { text });
     isOwnChange = awaitsFirstValue = true;
     annotations.clear();
     // An edit, not a new model, so that the editor's own undo goes back past it.
@@ -88,13 +94,13 @@ export function mountEditor(host: HTMLElement): () => void {
 
   /** Replaces only the stretch that differs, as one step of the editor's history, and shows where it is. */
   function editText(next: string): void {
+    const { model } = Object.assign(buffers.current, { text: next });
     const [old, wanted] = [model.getValue(), next.replace(/\r?\n/g, model.getEOL())];
     const most = Math.min(old.length, wanted.length);
     let [head, tail] = [0, 0];
     while (head < most && old[head] === wanted[head]) head++;
     while (head + tail < most && old.at(-1 - tail) === wanted.at(-1 - tail)) tail++;
     const range = monaco.Range.fromPositions(model.getPositionAt(head), model.getPositionAt(old.length - tail));
-    text = next;
     isOwnChange = true;
     model.pushStackElement();
     model.pushEditOperations(
@@ -108,32 +114,54 @@ export function mountEditor(host: HTMLElement): () => void {
     isOwnChange = false;
   }
 
+  function turnTo({ workspace }: State): void {
+    const file = openFileOf(workspace);
+    const exists = (other: string): boolean =>
+      other === '' || other === workspace.options.file || isOther(workspace, other);
+    isOwnChange = true;
+    awaitsFirstValue ||= workspace.open === undefined;
+    annotations.clear();
+    buffers.turnTo(file, textOf(workspace, file), exists);
+    isOwnChange = false;
+  }
+
+  /** Scrolls to where the run stopped or to what is shown, in another file only if the user has chosen none. */
+  function revealFirst({ workspace, report, accessPane, current }: State): void {
+    const place = report?.stopped ?? accessPane?.access ?? current;
+    if (place && workspace.open === undefined) showFile(place.file);
+    if (!place || !isInEditor(useStore.getState().workspace, place)) return;
+    editor.revealLineInCenterIfOutsideViewport(place.line, monaco.editor.ScrollType.Immediate);
+    editor.setScrollLeft(0);
+  }
+
   function sync(now: State, before?: State): void {
-    const { workspace, report, reveal, current } = now;
+    const { workspace, report, reveal } = now;
     if (!before || themeOf(now) !== themeOf(before)) monaco.editor.setTheme(`cutescope-${themeOf(now)}`);
-    if (workspace.text !== text) (workspace.text === now.edited ? editText : replaceText)(workspace.text);
+    const turns = openFileOf(workspace) !== buffers.current.file;
+    if (turns) turnTo(now);
+    const { model, file } = buffers.current;
+    const text = textOf(workspace, file);
+    if (text !== buffers.current.text) (text === now.edited ? editText : replaceText)(text);
     if (before?.report?.stopped && report && !report.stopped && workspace.options !== optionsAtStop)
       awaitsFirstValue = true;
     if (report?.stopped && report !== before?.report) optionsAtStop = workspace.options;
     // Until the report catches up, the old annotations move with the edits.
-    if (now.reportedText === text) {
-      if (report !== before?.report) {
+    if (isUpToDate(now) || now.failure !== undefined) {
+      if (report !== before?.report || turns) {
         if (report && model.getLanguageId() !== report.language) monaco.editor.setModelLanguage(model, report.language);
-        monaco.editor.setModelMarkers(model, 'cutescope', markers(report));
+        monaco.editor.setModelMarkers(model, 'cutescope', markers(reportHere(now)));
       }
       const hasMoved =
         now.panes !== before?.panes || workspace.selection !== before.workspace.selection || reveal !== before.reveal;
-      if (!now.running && hasMoved) {
+      if (!now.running && (hasMoved || turns)) {
         annotations.set(decorations(now, model));
-        const line = report?.stopped?.line ?? now.accessPane?.access.line ?? current?.line;
-        if (awaitsFirstValue && line) {
-          editor.revealLineInCenterIfOutsideViewport(line, monaco.editor.ScrollType.Immediate);
-          editor.setScrollLeft(0);
-        }
+        const isFirst = awaitsFirstValue;
         awaitsFirstValue = false;
+        if (isFirst) revealFirst(now);
       }
     }
     if (reveal && before && reveal !== before.reveal) {
+      showFile(reveal.file);
       editor.revealLineInCenterIfOutsideViewport(reveal.line);
       if (!reveal.focus) return;
       editor.setPosition({ lineNumber: reveal.line, column: reveal.column ?? 1 });
@@ -143,7 +171,7 @@ export function mountEditor(host: HTMLElement): () => void {
 
   sync(useStore.getState());
   const unsubscribe = useStore.subscribe((_, before) => sync(useStore.getState(), before));
-  const disposables = [...registerAssistance(), editor, model];
+  const disposables = [...registerAssistance(), editor, buffers];
   return () => {
     unsubscribe();
     for (const disposable of disposables) disposable.dispose();

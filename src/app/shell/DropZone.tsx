@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect, useState } from 'react';
-import { openFile, openWorkspace } from '../state/documents.ts';
+import { openWorkspace, withOpening } from '../state/documents.ts';
 import { newWorkspace } from '../state/workspace.ts';
 
 function openPaste({ target, clipboardData }: ClipboardEvent): void {
@@ -9,7 +9,7 @@ function openPaste({ target, clipboardData }: ClipboardEvent): void {
     openWorkspace(newWorkspace('Pasted text', text), 'the paste');
 }
 
-/** Opens a file that is dropped anywhere on the page, or text that is pasted outside the editor and the fields. */
+/** Opens files or a folder that are dropped anywhere on the page, or text that is pasted outside the editor and the fields. */
 export function DropZone(): ReactElement | null {
   const [active, setActive] = useState(false);
   useEffect(() => {
@@ -27,10 +27,14 @@ export function DropZone(): ReactElement | null {
     listen('dragleave', (event) => setActive(event.relatedTarget !== null));
     listen('drop', ({ dataTransfer }) => {
       setActive(false);
-      if (dataTransfer?.files[0]) void openFile(dataTransfer.files[0]);
+      // The browser gives these only while the event lasts.
+      const files = [...(dataTransfer?.files ?? [])];
+      const entries = [...(dataTransfer?.items ?? [])].flatMap((item) => item.webkitGetAsEntry() ?? []);
+      const hasFolder = entries.some((entry) => entry.isDirectory);
+      withOpening(({ openEntries, openFiles }) => (hasFolder ? openEntries(entries) : openFiles(files)));
     });
     addEventListener('paste', openPaste, { signal: listening.signal });
     return () => listening.abort();
   }, []);
-  return active ? <div className="drop-zone">Drop the file to open it</div> : null;
+  return active ? <div className="drop-zone">Drop files or a folder to open them</div> : null;
 }

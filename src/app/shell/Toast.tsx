@@ -1,14 +1,15 @@
 import type { ReactElement } from 'react';
 import { Icon, IconButton } from '../controls/Icon.tsx';
 import { openWorkspace } from '../state/documents.ts';
+import { textOf } from '../state/files.ts';
 import { takeBack } from '../state/mending.ts';
 import { notify, useStore } from '../state/store.ts';
 
 export function Toast(): ReactElement {
   const notice = useStore((state) => state.notice);
   const undo = notice?.undo;
-  const edit = useStore((state) =>
-    state.notice?.edit?.after === state.workspace.text ? state.notice.edit : undefined,
+  const edit = useStore(({ workspace }) =>
+    notice?.edit?.after === textOf(workspace, notice?.edit?.file) ? notice.edit : undefined,
   );
   return (
     <div aria-live="polite">
@@ -41,7 +42,7 @@ export function Toast(): ReactElement {
             </button>
           )}
           {edit && (
-            <button type="button" onClick={() => takeBack(edit.before)}>
+            <button type="button" onClick={() => takeBack(edit.file, edit.before)}>
               Undo
             </button>
           )}

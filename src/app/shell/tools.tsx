@@ -3,7 +3,7 @@ import { Icon } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
 import { defaultSetup } from '../sandbox/setup.ts';
 import { setupWorkspace } from '../sandbox/source.ts';
-import { openFile, openWorkspace } from '../state/documents.ts';
+import { openWorkspace, withOpening } from '../state/documents.ts';
 import { exampleWorkspace, gallery } from '../state/gallery.ts';
 import { type Linked, shareLink } from '../state/link.ts';
 import { messageOf, notify, type State, useStore } from '../state/store.ts';
@@ -41,9 +41,11 @@ export function ExamplesMenu(): ReactElement {
       <input
         ref={chooser}
         type="file"
+        multiple
         hidden
         onChange={({ target }) => {
-          if (target.files?.[0]) void openFile(target.files[0]);
+          const files = [...(target.files ?? [])];
+          withOpening(({ openFiles }) => openFiles(files));
           target.value = '';
         }}
       />

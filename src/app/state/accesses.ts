@@ -1,6 +1,7 @@
 import { greatest } from 'd3';
 import { count } from '../../algebra/format.ts';
 import type { AccessSummary, AnalysedReport, Cost } from '../../analysis/access/summary.ts';
+import type { Caller } from '../../lang/runtime/report.ts';
 import { callPath, type Cursor } from './choice.ts';
 import type { AccessKey } from './workspace.ts';
 
@@ -64,9 +65,12 @@ export function accessAt(
   );
 }
 
-/** The worst conflict inside a function that this line calls. */
-export function conflictCalledAt(report: AnalysedReport, { line }: Cursor): AccessSummary | undefined {
-  const called = report.accesses.filter((access) => access.callers.some((caller) => caller.line === line));
+/** The worst conflict inside a function that one of these calls leads to. */
+export function conflictCalledAt(
+  report: AnalysedReport,
+  isCall: (caller: Caller) => boolean,
+): AccessSummary | undefined {
+  const called = report.accesses.filter((access) => access.callers.some(isCall));
   return greatest(
     called.filter((access) => toneOf(access) === 'conflict'),
     urgency,

@@ -1,6 +1,6 @@
 import { isEdited } from './gallery.ts';
 import { messageOf, notify, updateWorkspace, useStore } from './store.ts';
-import { maxBytes, maxBytesText, newWorkspace, type Options, type Workspace } from './workspace.ts';
+import { newWorkspace, type Options, type Workspace } from './workspace.ts';
 
 // Changes to the text and its options.
 
@@ -42,15 +42,9 @@ export function openWorkspace(next: Workspace, description: string): void {
   });
 }
 
-export async function openFile(file: File): Promise<void> {
-  try {
-    if (file.size > maxBytes) throw new Error(`it is larger than ${maxBytesText}, which is the limit.`);
-    const text = await file.text();
-    if (text.includes('\0')) throw new Error('it is not a text file.');
-    openWorkspace(newWorkspace(file.name, text), file.name);
-  } catch (error) {
-    notify({ tone: 'error', text: `Cannot open ${file.name}: ${messageOf(error)}` });
-  }
+/** Runs an action that opens or rearranges files. The code for those loads on demand. */
+export function withOpening(action: (opening: typeof import('./opening.ts')) => unknown): void {
+  import('./opening.ts').then(action).catch((error) => notify({ tone: 'error', text: messageOf(error) }));
 }
 
 /** A paste that replaces the text is a new program: choices that named parts of the old one are dropped. */

@@ -9,6 +9,7 @@ import { read } from '../../views/reading.ts';
 import type { Run } from '../../workers/client.ts';
 import { accessKey } from './accesses.ts';
 import { keyOf } from './choice.ts';
+import { lineAt } from './files.ts';
 import { updateWorkspace, useStore } from './store.ts';
 import type { AccessView } from './workspace.ts';
 
@@ -66,7 +67,9 @@ async function locateInstruction(
 ): Promise<AccessView | undefined> {
   let budget = mostPictures;
   const warp = Math.floor(thread / WARP);
-  for (const access of report.accesses.filter(({ line, space }) => line === stop.line && space === 'shared')) {
+  for (const access of report.accesses.filter(
+    ({ file, line, space }) => file === stop.file && line === stop.line && space === 'shared',
+  )) {
     const worst = await run.banks({ access: access.id });
     if (worst?.elements !== element.elements) continue;
     for (const [instruction, label] of worst.instructions.entries()) {
@@ -97,11 +100,15 @@ export async function goToStop(
       ? workspace.selection.element
       : { elements, offset, row: 0, column: 0 };
   const selection = { thread, element };
-  useStore.setState({ cursor: undefined, hover: undefined, reveal: { line: stop.line, focus: false, marked: true } });
+  useStore.setState({
+    cursor: undefined,
+    hover: undefined,
+    reveal: { file: stop.file, line: stop.line, focus: false, marked: true },
+  });
   updateWorkspace({ selection });
   if (!report || !run || !element) return;
 
-  const words = new Set(workspace.text.split('\n')[stop.line - 1]?.match(/\w+/g));
+  const words = new Set(lineAt(workspace, stop).match(/\w+/g));
   const rank = (binding: Binding): number => 2 * Number(words.has(binding.name)) + Number(binding.id === current?.id);
   const tensors = report.bindings.filter((b) => b.drawable && b.space === stop.space && b.launch !== null);
   const found =

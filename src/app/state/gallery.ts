@@ -47,5 +47,9 @@ export function exampleWorkspace({ file, text, show, conflict }: Example): Works
 /** Whether replacing this workspace would lose something that the user typed. */
 export function isEdited({ text, options }: Workspace): boolean {
   const typed = Object.keys(options.lets ?? {}).length + (options.args?.length ?? 0) + (options.defines?.length ?? 0);
-  return typed > 0 || (text.trim() !== '' && !gallery.some((example) => example.text === text));
+  return (
+    typed > 0 ||
+    options.files !== undefined ||
+    (text.trim() !== '' && !gallery.some((example) => example.text === text))
+  );
 }

@@ -1,5 +1,6 @@
 import { applyEdits } from '../../analysis/fix/edits.ts';
 import type { Candidate, Edit } from '../../analysis/fix/fix.ts';
+import { isOther, isUpToDate, showFile, textOf, withText } from './files.ts';
 import { useStore } from './store.ts';
 
 /** Neighbouring lines that a fix changes. */
@@ -30,23 +31,29 @@ export function hunks(text: string, edits: readonly Edit[]): Hunk[] {
 }
 
 /** Does nothing if the text has changed since the fix was found, since its edits would then land in the wrong places. */
-export function applyFix(foundIn: string, { title, edits }: Candidate): void {
-  const { workspace } = useStore.getState();
-  if (!edits || workspace.text !== foundIn) return;
-  const text = applyEdits(foundIn, edits);
+export function applyFix({ title, edits }: Candidate): void {
+  const state = useStore.getState();
+  if (!edits || !isUpToDate(state)) return;
+  const { workspace } = state;
+  const { file } = edits[0].span;
+  const before = textOf(workspace, file);
+  const after = applyEdits(before, edits);
   const lines = [...new Set(edits.map(({ span }) => span.line))].sort((a, b) => a - b);
-  useStore.setState({
-    workspace: { ...workspace, text, access: workspace.access && { key: workspace.access.key } },
-    edited: text,
+  const where = `${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')}${isOther(workspace, file) ? ` of ${file}` : ''}`;
+  showFile(file);
+  useStore.setState(({ workspace: shown }) => ({
+    workspace: { ...withText(shown, file, after), access: shown.access && { key: shown.access.key } },
+    edited: after,
     cursor: undefined,
-    notice: {
-      tone: 'info',
-      text: `Edited ${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')}: ${title}.`,
-      edit: { before: foundIn, after: text },
-    },
-  });
+    notice: { tone: 'info', text: `Edited ${where}: ${title}.`, edit: { file, before, after } },
+  }));
 }
 
-export function takeBack(text: string): void {
-  useStore.setState(({ workspace }) => ({ workspace: { ...workspace, text }, edited: text, notice: undefined }));
+export function takeBack(file: string, text: string): void {
+  showFile(file);
+  useStore.setState(({ workspace }) => ({
+    workspace: withText(workspace, file, text),
+    edited: text,
+    notice: undefined,
+  }));
 }

@@ -109,7 +109,7 @@ export function startRunner(client: EngineClient): () => void {
     (error) => useStore.setState({ failure: messageOf(error) }),
   );
   const unsubscribe = useStore.subscribe(({ workspace: now }, { workspace: before }) => {
-    if (now.options !== before.options) start(0);
+    if (now.options !== before.options) start(now.options.files === before.options.files ? 0 : typingPause);
     else if (now.text !== before.text) start(typingPause);
     else if (
       now.shown !== before.shown ||

@@ -3,6 +3,7 @@ import type { AccessSummary } from '../../analysis/access/summary.ts';
 import type { Binding } from '../../lang/runtime/report.ts';
 import { accessAt, accessKey, conflictCalledAt, resolveAccess, urgency } from './accesses.ts';
 import { type Cursor, drawableAt, firstChoice, keyOf, resolve } from './choice.ts';
+import { isInEditor, isUpToDate, type Place, reportHere } from './files.ts';
 import { type Pane, type State, updateWorkspace, useStore } from './store.ts';
 import { type AccessView, maxPins, type View } from './workspace.ts';
 
@@ -50,7 +51,7 @@ function setAccess(access: AccessSummary): void {
 }
 
 export function showAccess(access: AccessSummary): void {
-  useStore.setState({ cursor: undefined, reveal: { line: access.line, focus: false } });
+  useStore.setState({ cursor: undefined, reveal: { file: access.file, line: access.line, focus: false } });
   setAccess(access);
 }
 
@@ -62,26 +63,29 @@ export function changeAccessView(change: Partial<AccessView>): void {
 
 /** For a choice made outside the editor, which scrolls to the declaration. */
 export function show(binding: Binding): void {
-  useStore.setState({ cursor: undefined, reveal: { line: binding.line, focus: false } });
+  useStore.setState({ cursor: undefined, reveal: { file: binding.file, line: binding.line, focus: false } });
   setShown(binding);
 }
 
 /** While the report lags behind the text its lines cannot be trusted; the runner calls this again when it has caught up. */
 export function followCursor(cursor: Cursor): void {
   useStore.setState({ cursor });
-  const { report, reportedText, workspace, current, accessPane } = useStore.getState();
-  if (!report || reportedText !== workspace.text) return;
-  const binding = drawableAt(report, cursor, current);
-  const access = accessAt(report, cursor, accessPane?.access);
+  const state = useStore.getState();
+  const { report, workspace, current, accessPane } = state;
+  const here = reportHere(state);
+  if (!report || !here || !isUpToDate(state)) return;
+  const binding = drawableAt(here, cursor, current);
+  const access = accessAt(here, cursor, accessPane?.access);
   const isOnDeclaration = binding?.line === cursor.line && binding.name === cursor.word;
-  const other = access ?? conflictCalledAt(report, cursor);
+  const other =
+    access ?? conflictCalledAt(report, (caller) => caller.line === cursor.line && isInEditor(workspace, caller));
   if (access?.space === 'shared' && !isOnDeclaration) setAccess(access);
   else if (binding) setShown(binding);
   else if (other) setAccess(other);
 }
 
-export function goToLine(line: number, column = 1): void {
-  useStore.setState({ enlarged: false, reveal: { line, column, focus: true } });
+export function goTo({ file, line, column = 1 }: Place): void {
+  useStore.setState({ enlarged: false, reveal: { file, line, column, focus: true } });
 }
 
 export function changeView({ pin, view }: Pane, change: Partial<View>): void {

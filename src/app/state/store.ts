@@ -36,8 +36,8 @@ export interface Notice {
   readonly undo?: Workspace;
   /** Takes back a change to a page's settings. */
   readonly revert?: () => void;
-  /** An edit that the app made. It can be taken back while the text is still `after`. */
-  readonly edit?: { readonly before: string; readonly after: string };
+  /** An edit that the app made. It can be taken back while the file's text is still `after`. */
+  readonly edit?: { readonly file: string; readonly before: string; readonly after: string };
 }
 
 export interface Hover {
@@ -68,6 +68,7 @@ export interface State extends Saved {
   readonly cursor?: Cursor;
   /** A request to the editor. Each is a new object. */
   readonly reveal?: {
+    readonly file?: string;
     readonly line: number;
     readonly column?: number;
     readonly focus: boolean;

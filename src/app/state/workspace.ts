@@ -42,6 +42,9 @@ const accessViewSchema = v.object({
 });
 
 const optionsSchema = v.object({
+  /** Both are set when there are several files: the path of `text`, and the other texts by theirs. */
+  file: v.optional(v.string()),
+  files: v.optional(v.record(v.string(), v.string())),
   language: v.optional(v.picklist(['cpp', 'notation'])),
   dialect: v.optional(v.picklist(['cpp', 'dsl'])),
   arch: v.optional(v.string()),
@@ -64,6 +67,9 @@ export const workspaceSchema = v.object({
   name: v.string(),
   text: v.string(),
   options: optionsSchema,
+  /** The files that have a tab, and the one in the editor. That is absent until one is chosen. */
+  tabs: v.optional(v.array(v.string())),
+  open: v.optional(v.string()),
   /** Absent until the user chooses; a likely value is shown meanwhile. */
   shown: v.optional(viewSchema),
   /** While it is set, this access is on the screen in place of the values. */

@@ -8,8 +8,9 @@ import { Verdict } from '../banks/Verdict.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { toneOf, verdictText } from '../state/accesses.ts';
+import { lineAt, lineLabel } from '../state/files.ts';
 import { stepAccess } from '../state/selection.ts';
-import { changeAccessView, goToLine } from '../state/showing.ts';
+import { changeAccessView, goTo } from '../state/showing.ts';
 import { type AccessPane, updateWorkspace, useStore } from '../state/store.ts';
 
 const sectorBytes = 32;
@@ -51,7 +52,7 @@ function Undrawn({ access, failure }: { readonly access: AccessSummary; readonly
 
 export function AccessPaneView({ pane: { access, picture, failure } }: { readonly pane: AccessPane }): ReactElement {
   const view = useStore((state) => state.workspace.access);
-  const source = useStore((state) => state.reportedText?.split('\n')[access.line - 1]?.trim());
+  const source = useStore(({ run }) => run && lineAt(run, access).trim());
   const hasPictures = useStore((state) => state.report?.bindings.some(({ drawable }) => drawable));
   const conflicts = toneOf(access) === 'conflict';
   const tab = conflicts ? (view?.tab ?? 'banks') : 'banks';
@@ -60,8 +61,8 @@ export function AccessPaneView({ pane: { access, picture, failure } }: { readonl
     <article className="pane access-pane" aria-label={`Access ${title}`}>
       <header>
         <h2 title={`${count(access.bytes, 'byte')} a lane, in ${access.space} memory`}>{title}</h2>
-        <button type="button" className="link" onClick={() => goToLine(access.line, access.column)}>
-          line {access.line}
+        <button type="button" className="link" onClick={() => goTo(access)}>
+          {lineLabel(access)}
         </button>
         <code title={source}>{source}</code>
         {hasPictures && (

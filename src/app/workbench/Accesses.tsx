@@ -3,6 +3,7 @@ import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { Verdict } from '../banks/Verdict.tsx';
 import { moveFocus } from '../controls/focus.ts';
 import { toneOf, verdictText } from '../state/accesses.ts';
+import { placeLabel } from '../state/files.ts';
 import { showAccess } from '../state/showing.ts';
 import { useStore } from '../state/store.ts';
 import { groupTitle } from './Values.tsx';
@@ -53,7 +54,7 @@ export function Accesses(): ReactElement {
                         {access.space}, {access.bytes} B
                       </span>{' '}
                       <Verdict tone={toneOf(access)} text={verdictText(access)} />{' '}
-                      <span className="value-line">{access.line}</span>
+                      <span className="value-line">{placeLabel(access)}</span>
                     </button>
                   </li>
                 ))}

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import { Icon } from '../controls/Icon.tsx';
 import { tabLabel, Tabs } from '../controls/Tabs.tsx';
-import { goToLine } from '../state/showing.ts';
+import { placeLabel } from '../state/files.ts';
+import { goTo } from '../state/showing.ts';
 import { updateWorkspace, useStore } from '../state/store.ts';
 import { Inputs } from './Inputs.tsx';
 
@@ -16,19 +17,22 @@ function Problems(): ReactElement {
   const diagnostics = useStore((state) => state.report?.diagnostics) ?? [];
   if (diagnostics.length === 0) return <p className="hint">No problems.</p>;
   const sorted = diagnostics.toSorted(
-    (a, b) => severityOrder.indexOf(a.severity) - severityOrder.indexOf(b.severity) || a.line - b.line,
+    (a, b) =>
+      severityOrder.indexOf(a.severity) - severityOrder.indexOf(b.severity) ||
+      a.file.localeCompare(b.file) ||
+      a.line - b.line,
   );
   return (
     <ul className="problems">
-      {sorted.map(({ severity, message, line, column }, i) => (
+      {sorted.map(({ severity, message, ...place }, i) => (
         <li key={i}>
-          <button type="button" onClick={() => goToLine(line, column)}>
+          <button type="button" onClick={() => goTo(place)}>
             <span role="img" aria-label={severity}>
               <Icon name={severity} />
             </span>
             <span className="message">{message}</span>
             <span className="value-line">
-              {line}:{column}
+              {placeLabel(place)}:{place.column}
             </span>
           </button>
         </li>

@@ -3,20 +3,29 @@ import type { Input, Report } from '../../lang/runtime/report.ts';
 import { Picker, TextField } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { setLet, setOptions } from '../state/documents.ts';
-import { goToLine } from '../state/showing.ts';
+import { lineLabel } from '../state/files.ts';
+import { goTo } from '../state/showing.ts';
 import { useStore } from '../state/store.ts';
 import { joinWords, splitWords } from '../state/words.ts';
 import type { Options } from '../state/workspace.ts';
 
 const architectures = ['sm_70', 'sm_75', 'sm_80', 'sm_86', 'sm_89', 'sm_90', 'sm_100', 'sm_120'];
 
+/** An entry's id may end in the line of an overload, which stays last: `gemm<float>:327`. */
+function withArguments(id: string, text: string): string {
+  return text.trim() === '' ? id : id.replace(/(:\d+)?$/, (line) => `<${text}>${line}`);
+}
+
 function RunSettings({ report, options }: { readonly report?: Report; readonly options: Options }): ReactElement {
-  const { arch, entry, args = [], defines = [] } = options;
+  const { arch, args = [], defines = [] } = options;
+  const entry = options.entry?.replace(/<.*>/s, '');
+  const given = /<(.*)>/s.exec(options.entry ?? '')?.[1] ?? '';
   const entries = report?.entries ?? [];
-  const running = entries.find(({ id }) => id === report?.entry)?.name ?? 'top level';
+  const chosen = entries.find(({ id }) => id === report?.entry);
+  const running = chosen?.name ?? 'top level';
   const entryChoices: [string | undefined, string][] = [
     [undefined, entry === undefined ? `${running} (assumed)` : 'Assume'],
-    ...entries.map(({ id, name, line }): [string, string] => [id, `${name}, line ${line}`]),
+    ...entries.map((each): [string, string] => [each.id, `${each.name}, ${lineLabel(each)}`]),
   ];
   if (entry !== undefined && !entries.some(({ id }) => id === entry)) entryChoices.push([entry, entry]);
   const archChoices: [string | undefined, string][] = [
@@ -27,6 +36,17 @@ function RunSettings({ report, options }: { readonly report?: Report; readonly o
     <div className="run-settings">
       {entryChoices.length > 1 && (
         <Picker label="Entry" value={entry} choices={entryChoices} onChange={(next) => setOptions({ entry: next })} />
+      )}
+      {(chosen?.isTemplate || given !== '') && (
+        <span className="field">
+          <span>with</span>
+          <TextField
+            label="Template arguments of the entry"
+            placeholder="template arguments"
+            value={given}
+            onChange={(text) => setOptions({ entry: withArguments(entry ?? chosen?.id ?? '', text) })}
+          />
+        </span>
       )}
       <Picker label="Target" value={arch} choices={archChoices} onChange={(next) => setOptions({ arch: next })} />
       {(report?.takesArgs || args.length > 0) && (
@@ -78,8 +98,8 @@ function InputRow({ input, typed }: { readonly input: Input; readonly typed?: st
       <td className="input-role">{role}</td>
       <td>
         {line > 0 && (
-          <button type="button" className="link" onClick={() => goToLine(line)}>
-            line {line}
+          <button type="button" className="link" onClick={() => goTo(input)}>
+            {lineLabel(input)}
           </button>
         )}
       </td>

@@ -2,6 +2,7 @@ import { type ReactElement, useMemo, useState } from 'react';
 import type { Stop } from '../../analysis/journey/journey.ts';
 import { moveFocus } from '../controls/focus.ts';
 import { useAnswer } from '../state/answer.ts';
+import { placeLabel } from '../state/files.ts';
 import { goToStop } from '../state/following.ts';
 import { useStore } from '../state/store.ts';
 
@@ -52,7 +53,7 @@ export function JourneyList(): ReactElement {
                 onClick={() => visit(stop)}
               >
                 <span className="stop-number">{i + 1}</span> <code className="value-name">{stop.op}</code>{' '}
-                <span>{stop.text}</span> <span className="value-line">{stop.line}</span>
+                <span>{stop.text}</span> <span className="value-line">{placeLabel(stop)}</span>
               </button>
             </li>
           ))}

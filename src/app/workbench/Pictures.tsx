@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import { Icon } from '../controls/Icon.tsx';
 import { setOptions } from '../state/documents.ts';
-import { goToLine } from '../state/showing.ts';
+import { lineLabel } from '../state/files.ts';
+import { goTo } from '../state/showing.ts';
 import { useStore } from '../state/store.ts';
 import { AccessPaneView } from './AccessPaneView.tsx';
 import { ContextBar } from './ContextBar.tsx';
@@ -10,7 +11,7 @@ import { PaneView } from './PaneView.tsx';
 function Stopped(): ReactElement | null {
   const report = useStore((state) => state.report);
   if (!report?.stopped) return null;
-  const { line, reason } = report.stopped;
+  const { reason, ...place } = report.stopped;
   const others = report.entries.filter((entry) => entry.id !== report.entry);
   const launchers = others.filter((entry) => entry.kind === 'launcher' || entry.kind === 'kernel');
   const offered = (launchers.length > 0 ? launchers : others).toSorted(
@@ -22,8 +23,8 @@ function Stopped(): ReactElement | null {
       <div>
         <p>
           <strong>No kernel was launched.</strong> The run stopped at{' '}
-          <button type="button" className="link" onClick={() => goToLine(line)}>
-            line {line}
+          <button type="button" className="link" onClick={() => goTo(place)}>
+            {lineLabel(place)}
           </button>
           : {reason}
         </p>
@@ -34,12 +35,12 @@ function Stopped(): ReactElement | null {
               <button
                 key={entry.id}
                 type="button"
-                title={`${entry.kind}, line ${entry.line}`}
+                title={`${entry.kind}, ${lineLabel(entry)}`}
                 onClick={() => setOptions({ entry: entry.id })}
               >
                 <code>{entry.name}</code>
                 {offered.some((other) => other !== entry && other.name === entry.name) && (
-                  <small>line {entry.line}</small>
+                  <small>{lineLabel(entry)}</small>
                 )}
               </button>
             ))}

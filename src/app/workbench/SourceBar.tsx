@@ -3,6 +3,7 @@ import type { Dialect, Language } from '../../lang/runtime/report.ts';
 import { Picker } from '../controls/fields.tsx';
 import { setOptions } from '../state/documents.ts';
 import { useStore } from '../state/store.ts';
+import { FilesMenu } from './FileTabs.tsx';
 
 const languages: Record<Language, string> = { cpp: 'C++', notation: 'Notation' };
 const dialects: Record<Dialect, string> = { dsl: 'static', cpp: 'run-time' };
@@ -22,6 +23,7 @@ export function SourceBar(): ReactElement {
   return (
     <div className="bar">
       <h2 className="file-name">{name}</h2>
+      {language !== 'notation' && <FilesMenu />}
       <span className="spacer">{running && <span className="running">Running…</span>}</span>
       {language === 'notation' && (
         <Picker

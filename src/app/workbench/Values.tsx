@@ -3,6 +3,7 @@ import { memo, type ReactElement, useEffect, useMemo, useRef, useState } from 'r
 import type { Binding, Report } from '../../lang/runtime/report.ts';
 import { moveFocus } from '../controls/focus.ts';
 import { IconButton } from '../controls/Icon.tsx';
+import { lineLabel, placeLabel } from '../state/files.ts';
 import { show, togglePin } from '../state/showing.ts';
 import { useStore } from '../state/store.ts';
 
@@ -14,11 +15,12 @@ export function groupTitle(
 ): string {
   const launched = launch === null ? undefined : report.launches[launch];
   const place = scope || callers.at(-1)?.name || (launched ? '' : 'Top level');
-  if (!launched)
-    return callers.length > 0 && callers.at(-1)?.line ? `${place}, from line ${callers.at(-1)?.line}` : place;
+  const call = callers.at(-1);
+  const from = call?.line ? `, from ${lineLabel(call)}` : '';
+  if (!launched) return place + from;
   const title = `${launched.kernel}, launch ${(launch ?? 0) + 1}`;
   if (place === launched.kernel || place === '') return title;
-  return `${title} › ${place}${callers.length > 0 ? `, from line ${callers.at(-1)?.line}` : ''}`;
+  return `${title} › ${place}${from}`;
 }
 
 interface RowProps {
@@ -26,7 +28,7 @@ interface RowProps {
   readonly name: string;
   readonly kind: Binding['kind'];
   readonly text: string;
-  readonly line: number;
+  readonly line: string;
   readonly drawable: boolean;
   readonly current: boolean;
   readonly pinned: boolean;
@@ -125,10 +127,11 @@ export function Values(): ReactElement {
             <div key={title} role="group" aria-label={title}>
               <h3>{title}</h3>
               <ul>
-                {bindings.map(({ id, name, kind, text, line, drawable }) => (
+                {bindings.map(({ id, name, kind, text, file, line, drawable }) => (
                   <Row
                     key={id}
-                    {...{ id, name, kind, text, line, drawable }}
+                    {...{ id, name, kind, text, drawable }}
+                    line={placeLabel({ file, line })}
                     current={id === currentId}
                     pinned={isPinned(id)}
                     tabStop={id === tabStop.id}

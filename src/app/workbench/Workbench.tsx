@@ -3,6 +3,7 @@ import { Splitter } from '../controls/Splitter.tsx';
 import { Editor } from '../editor/Editor.tsx';
 import { useStore } from '../state/store.ts';
 import { Dock } from './Dock.tsx';
+import { FileTabs } from './FileTabs.tsx';
 import { Lists } from './Lists.tsx';
 import { Pictures } from './Pictures.tsx';
 import { SourceBar } from './SourceBar.tsx';
@@ -16,6 +17,7 @@ export function Workbench({ hidden }: { readonly hidden: boolean }): ReactElemen
     <main className={enlarged ? 'workbench enlarged' : 'workbench'} style={shares} hidden={hidden}>
       <section className="source" aria-label="Source">
         <SourceBar />
+        <FileTabs />
         <Editor />
       </section>
       <Pictures />

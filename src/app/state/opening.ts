@@ -1,0 +1,125 @@
+import { count } from '../../algebra/format.ts';
+import { decodeText } from '../../lang/paste/encoding.ts';
+import { openWorkspace } from './documents.ts';
+import { type Files, filesNamedBy, filesOf, withFiles, workspaceOfFiles } from './folder.ts';
+import { messageOf, notify, useStore } from './store.ts';
+import { maxBytes, maxBytesText, newWorkspace, type Workspace } from './workspace.ts';
+
+// Opening, adding and removing files. This loads when it is first needed.
+
+interface Found {
+  readonly path: string;
+  readonly file: File;
+}
+
+const mostFiles = 2000;
+const mostEntries = 50_000;
+const mostBytes = 2 * maxBytes;
+const source = /\.(cu|cuh|cc?|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|py|cute)$/i;
+/** Hidden folders, packages, and CUTLASS itself, whose headers are never read. */
+const passedOver = /(^|\/)(\.[^/]+|node_modules|__pycache__|site-packages|include\/(cute|cutlass))\//;
+const advice = 'Choose the folder that has your kernel, or only the files that it needs.';
+
+async function walk(roots: readonly FileSystemEntry[]): Promise<Found[]> {
+  const found: Found[] = [];
+  const pending = [...roots];
+  for (const entry of pending) {
+    const path = entry.fullPath.slice(1);
+    if (pending.length > mostEntries)
+      throw new Error(`it has more than ${mostEntries} entries, which is the limit. ${advice}`);
+    if (entry.isFile && (source.test(path) || roots.includes(entry)))
+      found.push({ path, file: await new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle)) });
+    if (!entry.isDirectory || passedOver.test(`${path}/`)) continue;
+    const reader = (entry as FileSystemDirectoryEntry).createReader();
+    const next = (): Promise<FileSystemEntry[]> => new Promise((...settle) => reader.readEntries(...settle));
+    for (let batch = await next(); batch.length > 0; batch = await next()) pending.push(...batch);
+  }
+  return found;
+}
+
+/** One file is read whatever its name. Of several, only the source files are. Paths start inside the one folder. */
+async function read(found: readonly Found[]): Promise<{ folder?: string; files: Files }> {
+  const isAlone = found.length === 1 && !found[0].path.includes('/');
+  const kept = found.filter(({ path }) => isAlone || (source.test(path) && !passedOver.test(path)));
+  if (kept.length === 0) throw new Error('it has no C++, Python or .cute file.');
+  const large = kept.find(({ file }) => file.size > maxBytes);
+  if (large) throw new Error(`${isAlone ? 'it' : large.path} is larger than ${maxBytesText}, which is the limit.`);
+  if (kept.length > mostFiles || kept.reduce((sum, { file }) => sum + file.size, 0) > mostBytes)
+    throw new Error(`the limit is ${mostFiles} source files and ${mostBytes / 2 ** 20} MiB in all. ${advice}`);
+  const [top] = kept[0].path.split('/');
+  const folder = kept.every(({ path }) => path.startsWith(`${top}/`)) ? top : undefined;
+  const files = new Map<string, string>();
+  for (const { path, file } of kept.toSorted((a, b) => a.path.localeCompare(b.path))) {
+    try {
+      files.set(
+        path.slice(folder === undefined ? 0 : folder.length + 1),
+        decodeText(new Uint8Array(await file.arrayBuffer())),
+      );
+    } catch (error) {
+      throw new Error(`${isAlone ? '' : `${path}: `}${messageOf(error)}.`, { cause: error });
+    }
+  }
+  return { folder, files };
+}
+
+function change(next: Workspace, text: string): void {
+  const { workspace } = useStore.getState();
+  useStore.setState({ workspace: next, page: 'workbench', notice: { tone: 'info', text, undo: workspace } });
+}
+
+function add(files: Files): void {
+  const { workspace, report } = useStore.getState();
+  const own = filesOf({ ...workspace, options: { language: report?.language, ...workspace.options } });
+  const [main] = own.keys();
+  const replaced = [...files.keys()].filter((file) => own.has(file));
+  const also = replaced.length > 0 ? `, in place of your ${replaced.join(', ')}` : '';
+  change(withFiles(workspace, new Map([...own, ...files]), main), `Added ${count(files.size, 'file')}${also}.`);
+}
+
+/** Whether the open program names one of these files, and lacks it. */
+function isLacking(files: Files): boolean {
+  const own = filesOf(useStore.getState().workspace);
+  const paths = [...own.keys(), ...files.keys()];
+  return [...own].some(([file, text]) => filesNamedBy(file, text, paths).some((named) => !own.has(named)));
+}
+
+async function open(name: string, finding: Promise<readonly Found[]>, adds: boolean): Promise<void> {
+  try {
+    const { folder, files } = await read(await finding);
+    if (adds || isLacking(files)) add(files);
+    else openWorkspace(workspaceOfFiles(folder, files), name);
+  } catch (error) {
+    notify({ tone: 'error', text: `Cannot open ${name}: ${messageOf(error)}` });
+  }
+}
+
+function describe(names: readonly string[]): string {
+  return new Set(names).size === 1 ? names[0] : 'these files';
+}
+
+/** They replace the workspace, unless `adds` is set or it lacks one of them. */
+export async function openFiles(files: readonly File[], adds = false): Promise<void> {
+  const found = files.map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+  if (found.length > 0) await open(describe(found.map(({ path }) => path.split('/')[0])), Promise.resolve(found), adds);
+}
+
+export async function openEntries(entries: readonly FileSystemEntry[]): Promise<void> {
+  await open(describe(entries.map(({ name }) => name)), walk(entries), false);
+}
+
+/** Choices that named parts of the old main file are dropped. */
+export function makeMain(file: string): void {
+  const { workspace } = useStore.getState();
+  const { name, tabs = [], dock, options } = workspace;
+  const fresh = { ...newWorkspace(name, ''), dock, open: file, tabs: [...new Set([options.file ?? file, ...tabs])] };
+  const next = withFiles({ ...fresh, options: { ...options, entry: undefined } }, filesOf(workspace), file);
+  useStore.setState({ workspace: next, cursor: undefined });
+}
+
+export function removeFile(file: string): void {
+  const { workspace } = useStore.getState();
+  const files = filesOf(workspace);
+  const [main] = files.keys();
+  files.delete(file);
+  change({ ...withFiles(workspace, files, main), open: main }, `Removed ${file}.`);
+}

@@ -1,7 +1,10 @@
 import { VERSION } from '../companion/version.ts';
 import { banksCommand } from './banks.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
+import { compareCommand } from './compare.ts';
 import { evalCommand } from './eval.ts';
+import { explainCommand } from './explain.ts';
+import { inferCommand } from './infer.ts';
 import { inspectCommand } from './inspect.ts';
 import { renderCommand } from './render.ts';
 import { runProgramCommand } from './run.ts';
@@ -15,6 +18,9 @@ const COMMANDS: readonly Command[] = [
   inspectCommand,
   banksCommand,
   renderCommand,
+  explainCommand,
+  compareCommand,
+  inferCommand,
 ];
 
 function help(commands: readonly Command[]): string {

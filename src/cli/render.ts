@@ -1,12 +1,10 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
-import { inspectNow } from '../analysis/inspection.ts';
-import type { Binding } from '../lang/runtime/report.ts';
 import { writers } from '../views/formats.ts';
 import { palettes, printPalette } from '../views/palette.ts';
 import { type Command, EXIT, UsageError, parseCommandLine, wholeNumber } from './command.ts';
-import { checkThread } from './inspect.ts';
-import { SOURCE_FLAGS, printDiagnostics, readSource, sourceOf } from './source.ts';
+import { SOURCE_FLAGS } from './source.ts';
+import { chooseSubject, noSuchValue } from './subject.ts';
 
 const FLAGS = {
   ...SOURCE_FLAGS,
@@ -16,20 +14,6 @@ const FLAGS = {
   print: { type: 'boolean' },
   output: { type: 'string', short: 'o' },
 } as const;
-
-/** By name, a kernel's value comes before the host's. Otherwise: what the program prints, or else its last picture. */
-function choose(bindings: readonly Binding[], name: string | undefined): Binding | undefined {
-  const named = bindings.filter((binding) => binding.name === name);
-  if (name !== undefined)
-    return (
-      named.find(({ launch, drawable }) => drawable && launch !== null) ??
-      named.find(({ drawable }) => drawable) ??
-      named[0]
-    );
-  return (
-    bindings.find(({ role }) => role === 'print') ?? bindings.findLast(({ drawable }) => drawable) ?? bindings.at(-1)
-  );
-}
 
 export const renderCommand: Command = {
   name: 'render',
@@ -44,23 +28,12 @@ export const renderCommand: Command = {
     );
     if (values.output === undefined || !draw)
       throw new UsageError('-o needs a file name that ends in .svg, .tex or .csv');
-    const isExpression = words.length === 1 && !existsSync(words[0]) && /[(:<]|^SM\d+_\w+$/.test(words[0]);
-    const { text, options, include, thread } = isExpression
-      ? sourceOf('<expression>', words[0], values, rest)
-      : readSource(words, values, rest);
-    const inspection = inspectNow(text, options, include);
-    const report = inspection.report(thread);
-    checkThread(report);
-    const status = printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info'));
-    const binding = choose(report.bindings, values.name);
+    const { inspection, report, binding, status } = chooseSubject(words, values, rest, 'picture');
     const page = values.page?.split(',').map((index) => wholeNumber(index, '--page', 2 ** 31));
-    const picture = binding && inspection.picture({ binding: binding.id, tab: values.tab, page, thread });
+    const picture =
+      binding && inspection.picture({ binding: binding.id, tab: values.tab, page, thread: report.thread });
     if (!picture || picture.grids.length === 0) {
-      const choices =
-        [...new Set(report.bindings.filter(({ drawable }) => drawable).map(({ name }) => name))].join(', ') || 'none';
-      const cause =
-        picture?.notes.join(' ') ??
-        `There is no value${values.name === undefined ? '' : ` named ${values.name}`}. Those with pictures: ${choices}`;
+      const cause = picture?.notes.join(' ') ?? noSuchValue(report, values.name);
       process.stderr.write(`cutescope: nothing to draw. ${cause}\n`);
       return EXIT.finding;
     }

@@ -1,5 +1,6 @@
 import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
+import type { Derivation, DerivationRequest } from '../analysis/derivation/derivation.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
@@ -15,6 +16,7 @@ export interface Run {
   banks(request: BankRequest): Promise<BankPicture | null>;
   fixes(): Promise<readonly FixGroup[] | null>;
   follow(request: JourneyRequest): Promise<Journey | null>;
+  derive(request: DerivationRequest): Promise<Derivation | null>;
 }
 
 export interface EngineClient {
@@ -109,6 +111,7 @@ export function createClient(connect: Connect): EngineClient {
         banks: (request) => ask((engine) => engine.banks(id, request)),
         fixes: () => ask((engine) => engine.fixes(id)),
         follow: (request) => ask((engine) => engine.follow(id, request)),
+        derive: (request) => ask((engine) => engine.derive(id, request)),
       };
     },
     help: () => attempt((current) => current.call((engine) => engine.help())),

@@ -1,5 +1,6 @@
 import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
+import type { Derivation, DerivationRequest } from '../analysis/derivation/derivation.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Inspection } from '../analysis/inspection.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
@@ -16,6 +17,7 @@ export interface Engine {
   banks(id: number, request: BankRequest): BankPicture | null;
   fixes(id: number): readonly FixGroup[] | null;
   follow(id: number, request: JourneyRequest): Journey | null;
+  derive(id: number, request: DerivationRequest): Promise<Derivation | null>;
   help(): readonly HelpEntry[];
   ping(): void;
 }
@@ -60,6 +62,10 @@ export function createEngine(inspect: Inspect, help: () => readonly HelpEntry[])
     banks: (id, request) => (finished?.id === id ? finished.inspection.banks(request) : null),
     fixes: (id) => (finished?.id === id ? finished.inspection.fixes() : null),
     follow: (id, request) => (finished?.id === id ? finished.inspection.follow(request) : null),
+    async derive(id, request) {
+      const { derive } = await import('../analysis/derivation/derive.ts');
+      return finished?.id === id ? derive(finished.inspection.outcome, request) : null;
+    },
     help,
     ping: () => undefined,
   };

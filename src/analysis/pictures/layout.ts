@@ -1,9 +1,9 @@
 import { makeLayout } from '../../algebra/construction.ts';
 import { valueOf } from '../../algebra/int.ts';
 import { type IntTuple, asInt } from '../../algebra/int-tuple.ts';
-import { type AnyLayout, ComposedLayout, Layout, PointerFlag, compose, plainPart } from '../../algebra/layout.ts';
+import { type AnyLayout, ComposedLayout, Layout, plainPart } from '../../algebra/layout.ts';
 import { coprofile, cosize, hasBasis, rank, size } from '../../algebra/measure.ts';
-import { recastLayout } from '../../algebra/recast.ts';
+import { onOffsets } from '../../algebra/plain-numbers.ts';
 import type { Swizzle } from '../../algebra/swizzle.ts';
 import { leaves } from '../../algebra/tree.ts';
 import { Counter } from '../../tensor/iterator.ts';
@@ -50,8 +50,7 @@ function tileShapes(layout: Layout): IntTuple[] {
 const MOST_INVERTED = 1 << 16;
 
 export function layoutTabs(given: AnyLayout, label: string, lanes: number): Tab[] {
-  const onBytes = given instanceof ComposedLayout && given.offset instanceof PointerFlag;
-  const layout = onBytes ? compose(recastLayout(8, given.offset.bits, given.outer), 0, given.inner) : given;
+  const layout = onOffsets(given);
   const counted = (of: AnyLayout): Tensor => new Tensor(new Counter(of instanceof Layout ? coprofile(of) : 0), of);
   const tabs: Tab[] = [
     { id: 'offsets', label: 'Offsets', draw: (request) => drawOffsets(counted(layout), label, request, lanes) },

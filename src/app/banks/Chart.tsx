@@ -12,21 +12,12 @@ import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import { bankChart, type BankSpot, bankSpotAt } from '../../views/bank-chart.ts';
 import { bankAxisHeight, bankAxisMarks, bankHighlightMarks, bankMarks } from '../../views/bank-marks.ts';
 import { spotsOf } from '../../views/bank-reading.ts';
-import type { Mark } from '../../views/marks.ts';
 import { palettes } from '../../views/palette.ts';
 import type { Size } from '../../views/scene.ts';
-import { svgSurface } from '../../views/surface.ts';
+import { Marks } from '../controls/Marks.tsx';
 import { costText } from '../state/accesses.ts';
 import { hoverWord, pickWord, stepLane } from '../state/selection.ts';
 import { themeOf, useStore } from '../state/store.ts';
-
-function Marks({ layers, width, height }: Size & { readonly layers: readonly (readonly Mark[])[] }): ReactElement {
-  const host = useRef<HTMLDivElement>(null);
-  const [surface] = useState(svgSurface);
-  useLayoutEffect(() => host.current?.replaceChildren(surface.node), [surface]);
-  useLayoutEffect(() => surface.draw(layers, { width, height }), [surface, layers, width, height]);
-  return <div className="marks" ref={host} aria-hidden="true" />;
-}
 
 const steps: Readonly<Record<string, 1 | -1>> = { ArrowLeft: -1, ArrowRight: 1 };
 

@@ -9,6 +9,9 @@ import { type AccessView, maxPins, type View } from './workspace.ts';
 
 // Which values are on the screen, and how.
 
+/** The tab that shows a value's derivation. It stays when another value is chosen. */
+export const stepsTab = 'steps';
+
 /** The chosen access, or else the pins, then the shown value unless it is one of them. No pictures yet. */
 export function plannedPanes({ report, workspace }: State): {
   current?: Binding;
@@ -39,7 +42,8 @@ function setShown(binding: Binding): void {
   if (!report) return;
   const isSame = workspace.shown && resolve(report, workspace.shown.value)?.id === binding.id;
   if (isSame && !workspace.access) return;
-  updateWorkspace({ access: undefined, shown: isSame ? workspace.shown : { value: keyOf(report, binding) } });
+  const tab = workspace.shown?.tab === stepsTab ? stepsTab : undefined;
+  updateWorkspace({ access: undefined, shown: isSame ? workspace.shown : { value: keyOf(report, binding), tab } });
   if (useStore.getState().list === 'accesses') useStore.setState({ list: 'values' });
 }
 

@@ -1,14 +1,22 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, Suspense, lazy } from 'react';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { Binding } from '../../lang/runtime/report.ts';
 import { IndexField, Picker } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { keyOf } from '../state/choice.ts';
-import { changeView, togglePin, unpin } from '../state/showing.ts';
+import { changeView, stepsTab, togglePin, unpin } from '../state/showing.ts';
 import { type Pane, useStore } from '../state/store.ts';
 import { Drawing } from './Drawing.tsx';
 import { Readout } from './Readout.tsx';
+
+const StepsPane = lazy(async () => ({ default: (await import('../explain/StepsPane.tsx')).StepsPane }));
+
+function tabsOf({ binding, picture }: Pane): Picture['tabs'] {
+  const own = picture?.tabs.length ? picture.tabs : [{ id: '', label: 'Value' }];
+  const isOfCute = binding && (binding.drawable || ['integer', 'tuple', 'unknown'].includes(binding.kind));
+  return isOfCute ? [...own, { id: stepsTab, label: 'Steps' }] : own;
+}
 
 function callLabel({ callers }: Binding): string {
   return callers.map(({ name, line }) => `${name}:${line}`).join(' › ') || 'top level';
@@ -89,17 +97,29 @@ function PartPickers({
   );
 }
 
-function Undrawn({ pane: { binding, picture, failure } }: { readonly pane: Pane }): ReactElement {
-  const explain = (heading: string, lines: readonly string[]): ReactElement => (
+function Undrawn({ pane }: { readonly pane: Pane }): ReactElement {
+  const { binding, picture, failure } = pane;
+  const explain = (heading: string, lines: readonly string[], action?: ReactElement): ReactElement => (
     <div className="blank">
       <h3>{heading}</h3>
       {lines.map((line, i) => (
         <p key={i}>{line}</p>
       ))}
+      {action}
     </div>
   );
   if (!binding) return explain('Not in this run', ['The pinned value comes back when the text declares it again.']);
   if (failure !== undefined) return explain('The picture could not be made', [failure]);
+  if (binding.kind === 'unknown' && /^line \d+: /.test(binding.text)) {
+    const open = (): void => changeView(pane, { tab: stepsTab });
+    return explain(
+      'Unknown',
+      [binding.text],
+      <button type="button" onClick={open}>
+        Show the step that failed
+      </button>,
+    );
+  }
   if (binding.kind === 'unknown') return explain('Unknown', [binding.text]);
   if (picture) return explain('Nothing to draw', picture.notes);
   return (
@@ -113,6 +133,8 @@ function Undrawn({ pane: { binding, picture, failure } }: { readonly pane: Pane 
 export function PaneView({ pane }: { readonly pane: Pane }): ReactElement {
   const { pin, view, binding, picture } = pane;
   const name = binding?.name ?? view.value.name;
+  const tabs = tabsOf(pane);
+  const showsSteps = view.tab === stepsTab && tabs.some(({ id }) => id === stepsTab);
   const toggle = (): void => (pin === undefined ? binding && togglePin(binding) : unpin(pin));
   return (
     <article className="pane" aria-label={`Picture of ${name}`}>
@@ -127,18 +149,22 @@ export function PaneView({ pane }: { readonly pane: Pane }): ReactElement {
         />
       </header>
       <div className="pane-controls">
-        {picture && picture.tabs.length > 1 && (
+        {tabs.length > 1 && (
           <Tabs
             label="Kind of picture"
-            tabs={picture.tabs}
-            selected={picture.tab}
+            tabs={tabs}
+            selected={showsSteps ? stepsTab : (picture?.tab ?? '')}
             onSelect={(tab) => changeView(pane, { tab, page: undefined, origin: undefined })}
           />
         )}
         {binding && <InstancePickers pane={pane} binding={binding} />}
-        {picture && <PartPickers pane={pane} picture={picture} />}
+        {picture && !showsSteps && <PartPickers pane={pane} picture={picture} />}
       </div>
-      {picture && picture.grids.length > 0 ? (
+      {binding && showsSteps ? (
+        <Suspense>
+          <StepsPane binding={binding.id} round={view.round} />
+        </Suspense>
+      ) : picture && picture.grids.length > 0 ? (
         <>
           <Drawing
             picture={picture}

@@ -7,6 +7,7 @@ import { useStore } from '../state/store.ts';
 import { AccessPaneView } from './AccessPaneView.tsx';
 import { ContextBar } from './ContextBar.tsx';
 import { PaneView } from './PaneView.tsx';
+import { PinComparison } from './PinComparison.tsx';
 
 function Stopped(): ReactElement | null {
   const report = useStore((state) => state.report);
@@ -102,6 +103,7 @@ export function Pictures(): ReactElement {
         ))}
         {!accessPane && panes.length === 0 && <Blank />}
       </div>
+      <PinComparison />
     </section>
   );
 }

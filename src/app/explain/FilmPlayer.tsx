@@ -1,0 +1,93 @@
+import { type ReactElement, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import type { Film } from '../../analysis/films/film.ts';
+import { exportedFrame, frameFigure } from '../../views/film-figure.ts';
+import { palettes } from '../../views/palette.ts';
+import { IconButton } from '../controls/Icon.tsx';
+import { Marks } from '../controls/Marks.tsx';
+import { Tabs } from '../controls/Tabs.tsx';
+import { useExportable } from '../state/exportables.ts';
+import { themeOf, useStore } from '../state/store.ts';
+import './explain.css';
+
+/** Nothing plays by itself. Where less motion is asked for, frames follow slowly enough to be read one by one. */
+function framePause(): number {
+  return matchMedia('(prefers-reduced-motion: reduce)').matches ? 2500 : 700;
+}
+
+interface FilmPlayerProps {
+  /** At least one. */
+  readonly films: readonly Film[];
+  readonly title: string;
+}
+
+export function FilmPlayer({ films, title }: FilmPlayerProps): ReactElement {
+  const [wanted, setWanted] = useState<string>();
+  const [position, setPosition] = useState<{ title: string; film: string; index: number }>();
+  const [playing, setPlaying] = useState(false);
+  const [room, setRoom] = useState(0);
+  const stage = useRef<HTMLDivElement>(null);
+  const palette = palettes[useStore(themeOf)];
+  const film = films.find((each) => each.title === wanted) ?? films[0];
+  const last = film.frames - 1;
+  const index = position?.title === title && position.film === film.title ? Math.min(position.index, last) : film.start;
+  const frame = useMemo(() => film.frame(index), [film, index]);
+  const figure = useMemo(() => frameFigure(frame, palette, room), [frame, palette, room]);
+  const isPlaying = playing && index < last;
+  const goTo = (next: number, plays = false): void => {
+    setPosition({ title, film: film.title, index: Math.max(0, Math.min(last, next)) });
+    setPlaying(plays);
+  };
+
+  useExportable(
+    stage,
+    useMemo(() => exportedFrame(title, frame), [title, frame]),
+  );
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => setRoom(contentRect.width));
+    if (stage.current) observer.observe(stage.current);
+    return () => observer.disconnect();
+  }, []);
+  useEffect(() => {
+    if (!isPlaying) return undefined;
+    const timer = setTimeout(() => setPosition({ title, film: film.title, index: index + 1 }), framePause());
+    return () => clearTimeout(timer);
+  }, [isPlaying, index, title, film.title]);
+
+  return (
+    <div className="film">
+      <div className="film-controls">
+        <Tabs
+          label="Picture of the step"
+          tabs={films.map((each) => ({ id: each.title, label: each.title }))}
+          selected={film.title}
+          onSelect={(next) => (setWanted(next), setPlaying(false))}
+        />
+        {last > 0 && (
+          <span className="film-transport sliders">
+            <IconButton icon="left" label="Previous frame" onClick={() => goTo(index - 1)} />
+            <IconButton
+              icon={isPlaying ? 'pause' : 'play'}
+              label={isPlaying ? 'Pause' : 'Play'}
+              onClick={() => goTo(index === last ? 0 : index, !isPlaying)}
+            />
+            <IconButton icon="right" label="Next frame" onClick={() => goTo(index + 1)} />
+            <input
+              type="range"
+              aria-label="Frame"
+              min={0}
+              max={last}
+              value={index}
+              onChange={({ target }) => goTo(target.valueAsNumber)}
+            />
+          </span>
+        )}
+      </div>
+      <div className="film-stage" ref={stage} role="img" aria-label={`${film.title}: ${title}`} tabIndex={0}>
+        <Marks layers={[figure.marks]} width={figure.width} height={figure.height} />
+      </div>
+      <p className="film-caption" role="status" aria-label="Frame" aria-live={isPlaying ? 'off' : 'polite'}>
+        {frame.caption}
+      </p>
+    </div>
+  );
+}

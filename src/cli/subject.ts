@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { type Inspection, inspectNow } from '../analysis/inspection.ts';
+import type { Binding, Report } from '../lang/runtime/report.ts';
+import { checkThread } from './inspect.ts';
+import { printDiagnostics, readSource, sourceOf } from './source.ts';
+
+interface Subject {
+  readonly inspection: Inspection;
+  readonly report: Report;
+  readonly binding: Binding | undefined;
+  readonly status: number;
+}
+
+/** With no name: what the program prints, or else its last picture; or simply its last value. */
+type Fallback = 'picture' | 'last';
+
+/** By name, a kernel's value comes before the host's. */
+function choose(bindings: readonly Binding[], name: string | undefined, fallback: Fallback): Binding | undefined {
+  const named = bindings.filter((binding) => binding.name === name);
+  if (name !== undefined)
+    return (
+      named.find(({ launch, drawable }) => drawable && launch !== null) ??
+      named.find(({ drawable }) => drawable) ??
+      named[0]
+    );
+  const pictured = bindings.find(({ role }) => role === 'print') ?? bindings.findLast(({ drawable }) => drawable);
+  return (fallback === 'picture' && pictured) || bindings.at(-1);
+}
+
+/** The one value of a file or an expression that a command is about. The run's warnings and errors are printed. */
+export function chooseSubject(
+  words: readonly string[],
+  flags: Parameters<typeof readSource>[1] & { readonly name?: string },
+  rest: readonly string[],
+  fallback: Fallback,
+): Subject {
+  const isExpression = words.length === 1 && !existsSync(words[0]) && /[(:<]|^SM\d+_\w+$/.test(words[0]);
+  const { text, options, include, thread } = isExpression
+    ? sourceOf('<expression>', words[0], flags, rest)
+    : readSource(words, flags, rest);
+  const inspection = inspectNow(text, options, include);
+  const report = inspection.report(thread);
+  checkThread(report);
+  const status = printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info'));
+  return { inspection, report, binding: choose(report.bindings, flags.name, fallback), status };
+}
+
+export function noSuchValue({ bindings }: Report, name: string | undefined): string {
+  const choices = [...new Set(bindings.filter(({ drawable }) => drawable).map((binding) => binding.name))];
+  return `There is no value${name === undefined ? '' : ` named ${name}`}. Those with pictures: ${choices.join(', ') || 'none'}`;
+}

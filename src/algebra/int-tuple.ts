@@ -16,13 +16,21 @@ export class Basis {
 
   toString(): string {
     return (
-      format(this.scale) +
+      formatScale(this.scale) +
       this.path
         .map((i) => `@${i}`)
         .reverse()
         .join('')
     );
   }
+}
+
+/** TMA's coordinates count its own elements. If those are wider than the tensor's, a static step is a fraction. */
+function formatScale(factor: Int): string {
+  if (typeof factor !== 'number' || Number.isInteger(factor)) return format(factor);
+  let denominator = 2;
+  while (!Number.isInteger(factor * denominator) && denominator < 2 ** 10) denominator++;
+  return `${format(factor * denominator)}/${format(denominator)}`;
 }
 
 export class Underscore {
@@ -90,8 +98,12 @@ export function productLike(t: IntTuple, guide: IntTuple): IntTuple {
 
 /** `factor * stride`, for a plain or a basis stride. */
 export function scale(factor: Int, stride: IntTuple): Leaf {
-  if (stride instanceof Basis) return new Basis(int.multiply(factor, stride.scale), stride.path);
-  return int.multiply(factor, asInt(stride));
+  if (!(stride instanceof Basis)) return int.multiply(factor, asInt(stride));
+  const isCut = typeof factor !== 'number' && typeof stride.scale === 'number' && !Number.isInteger(stride.scale);
+  const scaled = isCut
+    ? int.combine(factor, stride.scale, (x, y) => Math.trunc(x * y))
+    : int.multiply(factor, stride.scale);
+  return new Basis(scaled, stride.path);
 }
 
 /** Spells a basis stride out: `_3@1` becomes `(_0,_3)`. */

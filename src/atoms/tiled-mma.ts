@@ -7,6 +7,7 @@ import { count, format } from '../algebra/format.ts';
 import { type Int, multiply, valueOf } from '../algebra/int.ts';
 import { type IntTuple, _ } from '../algebra/int-tuple.ts';
 import { rightInverse } from '../algebra/inverse.ts';
+import type { Lanes } from '../algebra/lanes.ts';
 import { type AnyLayout, Layout, type Tiler, UNIT, plainPart } from '../algebra/layout.ts';
 import { rank, size } from '../algebra/measure.ts';
 import { append } from '../algebra/modes.ts';
@@ -15,6 +16,7 @@ import { flatCoord, slice, sliceAndOffset } from '../algebra/slice.ts';
 import { mapDynamic } from '../algebra/term.ts';
 import { because } from '../algebra/tracer.ts';
 import { padTree, repeat, wrap } from '../algebra/tree.ts';
+import type { Pointer } from '../tensor/iterator.ts';
 import { type Tensor, derive, moved } from '../tensor/tensor.ts';
 import type { MmaOperation } from './catalogue/operation.ts';
 
@@ -23,8 +25,25 @@ export type Operand = 'A' | 'B' | 'C';
 /** Which of M, N and K each operand has as its rows and columns. */
 export const OPERAND_MODES: Readonly<Record<Operand, readonly [number, number]>> = { A: [0, 2], B: [1, 2], C: [0, 1] };
 
+/** The run-time arguments of a wgmma or tcgen05 instruction. */
+export interface MmaSettings {
+  /** `accumulate_`: 0 for a thread whose instruction overwrites C. NaN if it is not known, and 1 if it is absent. */
+  readonly accumulate?: Lanes;
+  /** Those of A and of B, in tensor memory. */
+  readonly scaleFactors?: readonly Pointer[];
+}
+
 export class MmaAtom {
-  constructor(readonly op: MmaOperation) {}
+  constructor(
+    readonly op: MmaOperation,
+    readonly settings: MmaSettings = {},
+  ) {}
+
+  /** A copy, of the same class, with these settings changed. */
+  with(changes: MmaSettings): this {
+    const copy = Object.create(Object.getPrototypeOf(this) as object) as this;
+    return Object.assign(copy, this, { settings: { ...this.settings, ...changes } });
+  }
 }
 
 /** Atoms laid over threads, and repeated over values until they cover a tile. */
@@ -36,8 +55,9 @@ export class TiledMma extends MmaAtom {
     op: MmaOperation,
     readonly atomLayout: Layout,
     readonly permutation: readonly Tiler[],
+    settings?: MmaSettings,
   ) {
-    super(op);
+    super(op, settings);
     if (rank(atomLayout) !== 3 || permutation.length !== 3) {
       throw new CuteError(
         `a TiledMMA needs three modes, for M, N and K, in both its atom layout ${format(atomLayout)} and its tile ${format(permutation)}`,
@@ -57,7 +77,7 @@ export class ThrMma extends TiledMma {
     mma: TiledMma,
     readonly thread: Int,
   ) {
-    super(mma.op, mma.atomLayout, mma.permutation);
+    super(mma.op, mma.atomLayout, mma.permutation, mma.settings);
   }
 }
 

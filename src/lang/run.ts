@@ -5,6 +5,7 @@ import type { Mode } from './runtime/machine.ts';
 import type { Outcome } from './runtime/outcome.ts';
 import type { Language, RunOptions } from './runtime/report.ts';
 import type { Run } from './runtime/signals.ts';
+import './preload.ts';
 
 const CPP_MARKS =
   /^[ \t]*#[ \t]*(include|define|pragma|ifn?def)\b|\b(auto|using|int|float|void|template|struct|constexpr|Tensor|__\w+__)[ \t]+[\w<*&[]|<<<|\b(Shape|Layout)</m;

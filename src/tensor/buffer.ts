@@ -3,7 +3,7 @@ import type { ScalarType } from '../numerics/scalar-type.ts';
 import type { Mask } from './mask.ts';
 import { Scalar, wideScalar } from './scalar.ts';
 
-export type Space = 'global' | 'shared' | 'register' | 'host';
+export type Space = 'global' | 'shared' | 'register' | 'host' | 'tmem';
 
 export interface BufferOptions {
   readonly space: Space;

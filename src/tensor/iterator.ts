@@ -7,6 +7,7 @@ import { type Swizzle, swizzleFunction } from '../algebra/swizzle.ts';
 import { atLane } from '../algebra/term.ts';
 import type { ScalarType } from '../numerics/scalar-type.ts';
 import type { Buffer } from './buffer.ts';
+import { formatTmemAddress, tmemPlace } from './tmem.ts';
 
 /** A scalar type, or any other type of the program. `bits` is NaN if the size is not known. */
 export interface ElementType {
@@ -21,13 +22,24 @@ export interface Region {
   readonly bits: number;
 }
 
+/** How wgmma or tcgen05 walks an operand in shared memory from its start. The strides count units of 16 bytes. */
+export interface MatrixDescriptor {
+  readonly family: 'GMMA' | 'UMMA';
+  readonly major: 'K' | 'MN';
+  readonly swizzle: Swizzle | undefined;
+  readonly leading: number;
+  readonly stride: number;
+  /** The elements of the tensor that it was made from. */
+  readonly of: ElementType;
+}
+
 export interface PointerFields {
   readonly buffer: Buffer;
   /** In bits from the start of the buffer. */
   readonly at: Lanes;
   readonly type: ElementType;
   /** From `make_gmem_ptr` and its kin. */
-  readonly tag?: 'gmem' | 'smem' | 'rmem';
+  readonly tag?: 'gmem' | 'smem' | 'rmem' | 'tmem';
   /** Acts on the byte address, when the pointer is dereferenced. */
   readonly swizzle?: Swizzle;
   readonly region?: Region;
@@ -35,6 +47,8 @@ export interface PointerFields {
   readonly extent?: number;
   /** In bits: what the address is known to be a multiple of at compile time. Only the Python DSL's pointers say. */
   readonly alignment?: number;
+  /** Set for CuTe's DescriptorIterator, whose elements are the descriptors of operands that start here. */
+  readonly descriptor?: MatrixDescriptor;
 }
 
 export class Pointer implements PointerFields {
@@ -46,6 +60,7 @@ export class Pointer implements PointerFields {
   readonly region: Region | undefined;
   readonly extent: number | undefined;
   readonly alignment: number | undefined;
+  readonly descriptor: MatrixDescriptor | undefined;
 
   constructor(fields: PointerFields) {
     this.buffer = fields.buffer;
@@ -56,12 +71,24 @@ export class Pointer implements PointerFields {
     this.region = fields.region;
     this.extent = fields.extent;
     this.alignment = fields.alignment;
+    this.descriptor = fields.descriptor;
   }
 
   /** A changed copy, which is no longer an array unless `changes` says so. */
   with(changes: Partial<PointerFields>): Pointer {
-    const { buffer, at, type, tag, swizzle, region, alignment } = this;
-    return new Pointer({ buffer, at, type, tag, swizzle, region, alignment, extent: undefined, ...changes });
+    const { buffer, at, type, tag, swizzle, region, alignment, descriptor } = this;
+    return new Pointer({
+      buffer,
+      at,
+      type,
+      tag,
+      swizzle,
+      region,
+      alignment,
+      descriptor,
+      extent: undefined,
+      ...changes,
+    });
   }
 
   plus(elements: Lanes): Pointer {
@@ -71,6 +98,7 @@ export class Pointer implements PointerFields {
   /** Where the element `elements` further on really is: the swizzle is applied. */
   locate(elements: Lanes = 0): Lanes {
     const at = this.bitsTo(elements);
+    if (this.tag === 'tmem') return mapLanes(at, tmemPlace);
     if (!this.swizzle) return at;
     const swizzle = swizzleFunction(this.swizzle);
     return mapLanes(at, (bit) => swizzle(Math.floor(bit / 8)) * 8 + (bit % 8));
@@ -146,7 +174,9 @@ export function formatIterator(iterator: Iterator, lane: number): string {
     const origin = format(atLane(iterator.origin, lane));
     return iterator.type ? `counting_iter(${origin})` : `ArithTuple${origin}`;
   }
-  const { swizzle, tag, type } = iterator;
+  const { swizzle, tag, type, descriptor } = iterator;
+  if (descriptor) return `${descriptor.family}::DescriptorIterator`;
+  if (tag === 'tmem') return `tmem_[${type.bits}b](${formatTmemAddress(laneOf(iterator.at, lane))})`;
   const address = formatAddress(iterator, lane);
   const plain =
     type.bits < 8

@@ -13,9 +13,6 @@ import {
   referenceRows,
 } from '../support/reference.ts';
 
-/** wgmma, tcgen05 and the SM120 forms are not in the catalogue. */
-const needsLaterAtoms = (text) => /\b(GMMA::|UMMA::|SM90_64x|SM90_TMA|SM1\d\d_)/.test(text);
-
 describe.skipIf(!hasReference)(`results of real CuTe${needsReference}`, () => {
   test('eval gives every row of the algebra, and warns of every suspect one', () => {
     const wrong = referenceRows('algebra.jsonl').filter(({ expr, out, suspect }) => {
@@ -33,14 +30,12 @@ describe.skipIf(!hasReference)(`results of real CuTe${needsReference}`, () => {
     const [text, out] = [name, name.replace(/cpp$/, 'out')].map((file) => readFileSync(join(folder, file), 'utf8'));
     test(name, () => {
       const trace = execute(text);
-      expect(messages(trace.diagnostics, 'error')).toEqual([]);
-      if (needsLaterAtoms(text)) expect(trace.outputIsPartial).toBe(true);
-      else expect([trace.output, trace.diagnostics]).toEqual([out, []]);
+      expect([trace.output, trace.diagnostics]).toEqual([out, []]);
     });
   }
 
   for (const { source, cpp, out, error, warn } of referenceRows('reports.jsonl')) {
-    test.skipIf(needsLaterAtoms(cpp))(source, () => {
+    test(source, () => {
       const { output, diagnostics } = execute(cpp);
       expect(messages(diagnostics, 'error')).toHaveLength(error ? 1 : 0);
       if (!error) expect(output).toBe(out);
@@ -52,7 +47,7 @@ describe.skipIf(!hasReference)(`results of real CuTe${needsReference}`, () => {
 });
 
 describe.skipIf(!hasReference || !cutlassSource)(`CUTLASS's tutorials${needsReference}${needsCutlassSource}`, () => {
-  const rows = referenceRows('kernels.jsonl').filter(({ file }) => !file.includes('hopper/'));
+  const rows = referenceRows('kernels.jsonl');
   const runs = [...new Set(rows.map(({ file, thread }) => `${file}, thread ${thread}`))];
   test.each(runs)('%s', (name) => {
     const wanted = rows.filter(({ file, thread }) => name === `${file}, thread ${thread}`);

@@ -5,14 +5,7 @@ import { Layout, shapeOf } from '../../algebra/layout.ts';
 import { cosize, size } from '../../algebra/measure.ts';
 import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
 import { CopyAtom, type Side, TiledCopy, rowLength, sideLayout } from '../../atoms/tiled-copy.ts';
-import {
-  type MmaAtom,
-  OPERAND_MODES,
-  type Operand,
-  TiledMma,
-  threadValueLayout,
-  tileShape,
-} from '../../atoms/tiled-mma.ts';
+import { MmaAtom, OPERAND_MODES, type Operand, TiledMma, threadValueLayout, tileShape } from '../../atoms/tiled-mma.ts';
 import { UINT, scalarType } from '../../numerics/scalar-type.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { indexer } from '../../tensor/indexer.ts';
@@ -56,7 +49,11 @@ function drawMma(mma: MmaAtom, key: string, request: PictureRequest): Drawing {
 }
 
 export function mmaTabs(mma: MmaAtom, key: string): Tab[] {
-  const atom: Tab = { id: 'atom', label: 'Atom', draw: (request) => drawMma({ op: mma.op }, `${key} atom`, request) };
+  const atom: Tab = {
+    id: 'atom',
+    label: 'Atom',
+    draw: (request) => drawMma(new MmaAtom(mma.op), `${key} atom`, request),
+  };
   return mma instanceof TiledMma
     ? [{ id: 'tiled', label: 'Tiled MMA', draw: (request) => drawMma(mma, key, request) }, atom]
     : [atom];

@@ -4,6 +4,7 @@ import type { Definition, OpArgument, Operation } from './operation.ts';
 import { TENSOR_CORE_MMAS } from './tensor-core-mma.ts';
 import { THREAD_COPIES } from './thread-copy.ts';
 import { THREAD_MMAS } from './thread-mma.ts';
+import { tmaCopies } from './tma-copy.ts';
 import { tmemCopies } from './tmem-copy.ts';
 import { tmemMmas } from './tmem-mma.ts';
 import { WARP_COPIES } from './warp-copy.ts';
@@ -34,6 +35,7 @@ class Shelf {
 
 const SHELVES: readonly Shelf[] = [
   new Shelf(/^/, () => [...THREAD_MMAS, ...TENSOR_CORE_MMAS, ...THREAD_COPIES, ...WARP_COPIES]),
+  new Shelf(/_TMA_|_BULK_/, tmaCopies),
   new Shelf(/_64x/, warpgroupMmas),
   new Shelf(/^SM1/, () => [...tmemMmas(), ...narrowMmas(), ...tmemCopies()]),
 ];

@@ -1,3 +1,4 @@
+import type { Lanes } from '../../algebra/lanes.ts';
 import type { Layout } from '../../algebra/layout.ts';
 import type { ScalarType } from '../../numerics/scalar-type.ts';
 
@@ -119,6 +120,8 @@ export interface CopyOperation extends Instruction {
   readonly packedBits?: number;
   /** Whether a false predicate writes zeros, where other copies leave the destination alone. */
   readonly zeroFill?: boolean;
+  /** Set by `.with()`: each thread's predicate, or NaN if it is not known. */
+  readonly predicate?: Lanes;
 }
 
 export type Operation = MmaOperation | CopyOperation;

@@ -2,12 +2,13 @@ import { CuteError } from '../../algebra/error.ts';
 import type { IntTuple } from '../../algebra/int-tuple.ts';
 import { Layout } from '../../algebra/layout.ts';
 import { modeOf, replaceTree } from '../../algebra/tree.ts';
+import { MmaAtom } from '../../atoms/tiled-mma.ts';
 import { CHAR } from '../../numerics/scalar-type.ts';
 import { Pointer, isIterator } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { calculate } from '../runtime/arithmetic.ts';
-import { asScalar, convert } from '../runtime/conversion.ts';
+import { asScalar, convert, truth } from '../runtime/conversion.ts';
 import { asIntTuple, constantOf } from '../runtime/library/builtin.ts';
 import { load, store } from '../runtime/memory.ts';
 import { forgotten } from '../runtime/merge.ts';
@@ -50,10 +51,22 @@ function* assignCharacter(cx: Context, node: Of<'index'>, given: Result, scope: 
   return character;
 }
 
-/** The `t` of `t.data()`. */
-function dataOwner(node: Expr): Expr | undefined {
+/** The `x` of `x.name()`. */
+function receiverOf(node: Expr, name: string): Expr | undefined {
   const member = node.kind === 'call' && node.args.length === 0 ? node.callee : undefined;
-  return member?.kind === 'member' && member.name === 'data' && !member.arrow ? member.object : undefined;
+  return member?.kind === 'member' && member.name === name && !member.arrow ? member.object : undefined;
+}
+
+/** `mma.accumulate_ = x` is the one way in which a program changes an atom. */
+function* setAccumulate(cx: Context, { target }: Of<'assign'>, given: Result, scope: Scope): Run<boolean> {
+  if (target.kind !== 'member' || target.name !== 'accumulate_' || target.arrow || !isPure(target)) return false;
+  const { m } = cx;
+  const owner = yield* evaluate(cx, target.object, scope);
+  const mma = recordOf(owner) ? undefined : load(m, owner);
+  if (!isRef(owner) || !(mma instanceof MmaAtom)) return false;
+  const holds = truth(m, load(m, given));
+  store(m, owner, mma.with({ accumulate: holds instanceof Unknown ? NaN : holds }));
+  return true;
 }
 
 /** `t.data() = t.data() + n` is how kernels step a view from one tile to the next. */
@@ -67,7 +80,10 @@ function* moveTensor(cx: Context, node: Of<'assign'>, owner: Ref, given: Result,
       `only a view can be moved, and this is ${describeKind(tensor)}. Make a new tensor over its data()`,
     );
   const { iterator, layout } = tensor;
-  const start = load(m, node.op ? yield* applyBinary(cx, node.op, iterator, given, scope) : given);
+  const old = node.op && receiverOf(node.target, 'get') ? yield* evaluate(cx, node.target, scope) : iterator;
+  const changed = load(m, node.op ? yield* applyBinary(cx, node.op, old, given, scope) : given);
+  const start =
+    iterator instanceof Pointer && iterator.tag === 'tmem' ? convert(m, changed, typeOf(iterator)) : changed;
   if (start instanceof Unknown) store(m, owner, forgotten(tensor, start.reason));
   else if (!isIterator(start))
     throw new CuteError(`a tensor's data() is a pointer or an iterator, and got ${describeKind(start)}`);
@@ -123,7 +139,10 @@ export function* evaluateAssign(cx: Context, node: Of<'assign'>, scope: Scope): 
   const given = yield* evaluate(cx, node.value, scope);
   cx.at(node.value.span);
   const plain = recordOf(given) ? given : load(m, given);
-  const tensor = dataOwner(node.target);
+  if (yield* setAccumulate(cx, node, plain, scope)) return plain;
+  // `t.data().get()` is the address of a tensor in tensor memory.
+  const address = receiverOf(node.target, 'get');
+  const tensor = receiverOf(address ?? node.target, 'data');
   const owner = tensor && (yield* evaluate(cx, tensor, scope));
   if (owner !== undefined && isRef(owner) && !recordOf(owner)) return yield* moveTensor(cx, node, owner, plain, scope);
   if (node.target.kind !== 'conditional') return yield* assignInto(cx, node, plain, scope);

@@ -1,4 +1,5 @@
 import { CuteError } from '../../algebra/error.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Builtin, Call, runBuiltin } from '../runtime/library/builtin.ts';
 import { callValue } from '../runtime/library/elements.ts';
@@ -80,6 +81,11 @@ export function* evaluateCall(cx: Context, node: ast.Call, scope: Scope): Run<Re
   return yield* invoke(cx, callee, args);
 }
 
+function barrierIn(arg: Result): Pointer | undefined {
+  const place = arg instanceof Stored ? arg.pointer : arg instanceof Cell ? arg.memory : undefined;
+  return place?.buffer.space === 'shared' && place.type.bits === 64 ? place : undefined;
+}
+
 function* callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): Run<Result> {
   const { m } = cx;
   const { name, templateArgs } = builtin;
@@ -87,7 +93,7 @@ function* callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): R
   if (forArrays) return yield* invoke(cx, withTemplateArgs(cx, forArrays, templateArgs), args);
   const call = new Call(
     m,
-    args.map((arg) => recordOf(arg)?.staticBase ?? arg),
+    args.map((arg) => (builtin.definition.takesBarrier && barrierIn(arg)) || (recordOf(arg)?.staticBase ?? arg)),
     templateArgs,
   );
   return yield* runBuiltin(builtin, call);

@@ -122,5 +122,6 @@ export function* evaluateLaunch(cx: Context, node: ast.Launch, scope: Scope): Ru
   const config = (yield* evaluateList(cx, node.config, scope)).map((part) => load(cx.m, part));
   const args = yield* evaluateList(cx, node.args, scope);
   cx.at(node.span);
-  return yield* launchKernel(cx, kernel, config, args);
+  // The library's own launchers give the cluster after the stream.
+  return yield* launchKernel(cx, kernel, config, args, (config.length > 4 && asDim3(cx, config[4])) || undefined);
 }

@@ -5,6 +5,7 @@ import { BOOL, INT, type ScalarType, ULONG } from '../../numerics/scalar-type.ts
 import { Pointer } from '../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
+import { tmemBit } from '../../tensor/tmem.ts';
 import { isNull, nullPointer } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { allocateLocal, spill } from './memory.ts';
@@ -64,10 +65,18 @@ function toPointer(m: Machine, value: Value, to: Type): Value {
   );
 }
 
+/** An integer converts to the pointer with that address. */
+function toTmemPointer(value: Value, like: Pointer): Value {
+  const address = value instanceof Unknown ? NaN : asScalar(value)?.data;
+  return address === undefined ? value : like.with({ at: mapLanes(address, tmemBit) });
+}
+
 /** The conversion that an assignment, an argument or a cast makes. Structs are the front end's matter. */
 export function convert(m: Machine, value: Value, type: Type): Value {
   if (isScalarType(type)) return toScalar(m, value, type);
   if (type instanceof PointerType) return toPointer(m, value, type.to);
+  if (type instanceof ValueType && type.example instanceof Pointer && type.example.tag === 'tmem')
+    return toTmemPointer(value, type.example);
   if (
     type instanceof ValueType &&
     isTupleValue(type.example) &&

@@ -1,6 +1,9 @@
 import type { Dynamic } from '../../algebra/int.ts';
 import { type Lanes, collapse, laneOf, zipLanes } from '../../algebra/lanes.ts';
 import { type Term, isTermLeaf, mapDynamic, withData } from '../../algebra/term.ts';
+import { CopyAtom } from '../../atoms/tiled-copy.ts';
+import { MmaAtom } from '../../atoms/tiled-mma.ts';
+import { tmaOf } from '../../atoms/tma/operation.ts';
 import { INT } from '../../numerics/scalar-type.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Counter, type Iterator, Pointer, Transformed, baseIterator, isIterator } from '../../tensor/iterator.ts';
@@ -55,6 +58,8 @@ function zip(a: Value, b: Value, rule: Rule): Value {
       ? new Tensor(iterator, zipTerms(a.layout, b.layout, rule), a.step, a.owns)
       : new Unknown(rule.reason);
   }
+  if (a instanceof MmaAtom && b instanceof MmaAtom && a.op.sources.b !== 'registers')
+    return a.with({ accumulate: collapse(rule.integers(a.settings.accumulate ?? 1, b.settings.accumulate ?? 1)) });
   if (a instanceof Struct && b instanceof Struct) {
     const fields = [...a.fields].map(([name, cell]) => {
       const other = b.fields.get(name) ?? cell;
@@ -109,7 +114,8 @@ export function forgotten(value: Value, reason: string): Value {
 
 /** The memory and the variables that code could write through a value. */
 export function reachable(value: Value, seen = new Set<Buffer | Cell>()): Set<Buffer | Cell> {
-  const target = value instanceof Tensor ? baseIterator(value.iterator) : value;
+  const mapped = value instanceof CopyAtom ? tmaOf(value)?.descriptor?.map.base : undefined;
+  const target = mapped ?? (value instanceof Tensor ? baseIterator(value.iterator) : value);
   if (target instanceof Pointer) seen.add(target.buffer);
   else if (isTupleValue(target)) for (const item of target) reachable(item, seen);
   else if (target instanceof Struct) for (const cell of target.fields.values()) reachable(cell.value, seen);

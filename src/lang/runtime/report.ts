@@ -47,7 +47,7 @@ export type ValueKind =
   | 'other'
   | 'unknown';
 
-export type Space = 'global' | 'shared' | 'register' | 'host';
+export type Space = 'global' | 'shared' | 'register' | 'host' | 'tmem';
 
 /** A value as one thread sees it. */
 export interface ValueSummary {

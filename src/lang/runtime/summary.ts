@@ -9,10 +9,12 @@ import { isTermLeaf } from '../../algebra/term.ts';
 import { isAtom } from '../../atoms/printed.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma, tileShape } from '../../atoms/tiled-mma.ts';
+import { tmaOf } from '../../atoms/tma/operation.ts';
 import { CHAR } from '../../numerics/scalar-type.ts';
 import { Pointer, formatIterator, isIterator } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
+import { formatTmemAddress } from '../../tensor/tmem.ts';
 import { formatFloat } from './c-format.ts';
 import { isUnsetPointer } from './heap.ts';
 import { printed } from './printed.ts';
@@ -80,6 +82,8 @@ function oneLine(value: Value, lane: number, depth = 0): string {
   if (value instanceof ThrMma) return `thread ${printed(value.thread as Value, lane)} of ${value.op.name}`;
   if (value instanceof TiledMma)
     return `${value.op.name}, ${valueOf(size(value.threads))} threads, tile ${format(tileShape(value))}`;
+  const map = value instanceof CopyAtom && tmaOf(value)?.descriptor;
+  if (map) return `${value.op.name}, ${map.text}`;
   if (value instanceof TiledCopy)
     return `${value.op.name}, ${valueOf(size(value.threadValues, 0))} threads, tile ${format(value.tiler)}`;
   if (value instanceof CopyAtom) return `${value.op.name} of ${value.type.name}`;
@@ -94,8 +98,13 @@ function oneLine(value: Value, lane: number, depth = 0): string {
 }
 
 function pointerText(pointer: Pointer, lane: number): string {
-  const { buffer, type, extent, swizzle } = pointer;
+  const { buffer, type, extent, swizzle, descriptor } = pointer;
   if (isUnsetPointer(pointer)) return `${type.name}*, not set`;
+  if (pointer.tag === 'tmem') return `tensor memory at ${formatTmemAddress(laneOf(pointer.at, lane))} (${type.name})`;
+  if (descriptor) {
+    const { of, major, swizzle: onBytes } = descriptor;
+    return `${major}-major descriptors of ${pointerText(pointer.with({ descriptor: undefined, type: of, swizzle: onBytes }), lane)}`;
+  }
   const offset = pointer.offsetAt(lane);
   const moved = offset === 0 ? '' : Number.isNaN(offset) ? ' + ?' : ` + ${offset}`;
   const what = extent === undefined ? type.name : `${type.name}[${Number.isNaN(extent) ? '' : extent}]`;
@@ -112,7 +121,7 @@ export function summarize(given: Value, lane: number): ValueSummary {
   const layout = isAtom(subject) || (isTermLeaf(subject) && drawable) ? printed(subject, lane) : undefined;
   const pointer = value instanceof Tensor ? value.iterator : value;
   const summary = { kind, text: oneLine(value, lane), layout, drawable };
-  if (!(pointer instanceof Pointer)) return summary;
+  if (!(pointer instanceof Pointer) || pointer.descriptor) return summary;
   const offset = pointer.offsetAt(lane);
   return {
     ...summary,

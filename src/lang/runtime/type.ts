@@ -4,6 +4,7 @@ import { ComposedLayout, Layout } from '../../algebra/layout.ts';
 import { type Term, isTermLeaf, mapDynamic, withData } from '../../algebra/term.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../atoms/tiled-mma.ts';
+import { tmaOf } from '../../atoms/tma/operation.ts';
 import { CHAR, type ScalarType } from '../../numerics/scalar-type.ts';
 import { Counter, Pointer, Transformed } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
@@ -160,7 +161,7 @@ export function typeOf(value: Value): Type {
   if (value instanceof Address) {
     return new PointerType(value.target instanceof Cell ? typeOf(value.target.value) : VOID);
   }
-  if (value instanceof Pointer && !value.tag && !value.swizzle) {
+  if (value instanceof Pointer && !value.tag && !value.swizzle && !value.descriptor) {
     return value.extent === undefined ? new PointerType(pointee(value)) : new ArrayType(pointee(value), value.extent);
   }
   return new ValueType(value);
@@ -173,7 +174,8 @@ export function isStaticType(type: Type): boolean {
   const { example } = type;
   if (isTupleValue(example)) return example.every((item) => isStaticType(typeOf(item)));
   const holdsData = [Tensor, Pointer, Counter, Transformed, ThrMma, ThrCopy].some((kind) => example instanceof kind);
-  return !holdsData && !type.name.includes('?');
+  const holdsMap = example instanceof CopyAtom && tmaOf(example)?.descriptor !== undefined;
+  return !holdsData && !holdsMap && !type.name.includes('?');
 }
 
 /** As the value prints, with `?` for each run-time integer. */
@@ -182,6 +184,7 @@ function spell(x: Value): string {
   if (isTupleValue(x)) return `(${x.map(of).join(',')})`;
   if (isTermLeaf(x)) return format(mapDynamic(x, (n) => withData(n, NaN)));
   if (x instanceof Tensor) return `Tensor<${x.owns ? 'array of ' : ''}${of(x.iterator)}, ${of(x.layout)}>`;
+  if (x instanceof Pointer && x.descriptor) return `${x.descriptor.family}::DescriptorIterator`;
   if (x instanceof Pointer) return `${x.swizzle ? `${x.swizzle.toString()}_` : ''}${x.tag ?? ''}_ptr<${x.type.name}>`;
   if (x instanceof Counter)
     return x.type

@@ -90,7 +90,8 @@ describe('who holds what', () => {
     const bits = range(offsets(op.ref).length).join();
     for (const side of ['src', 'dst'] as const) {
       expect(sorted(new Set(offsets(op[side]))).join()).toBe(bits);
-      expect(heldBy(op[side], op, 0).length).toBe(op.registers[side].count * op.registers[side].type.bits);
+      if (op.instruction !== 'tma')
+        expect(heldBy(op[side], op, 0).length).toBe(op.registers[side].count * op.registers[side].type.bits);
     }
   });
 });

@@ -44,15 +44,21 @@ int cudaGetDeviceProperties(cudaDeviceProp* props, int device) { *props = cudaDe
 int cudaGetDevice(int* device) { *device = 0; return 0; }
 int cudaGetDeviceCount(int* count) { *count = 1; return 0; }
 int cudaDeviceGetAttribute(int* value, char const* attribute, int device) { *value = __device_fact(attribute); return 0; }
-struct cudaLaunchConfig_t { dim3 gridDim, blockDim; size_t dynamicSmemBytes; int stream; void* attrs; unsigned numAttrs; };
+constexpr int cudaLaunchAttributeClusterDimension = 4, cudaLaunchAttributeProgrammaticStreamSerialization = 6;
+union cudaLaunchAttributeValue { uint3 clusterDim; int programmaticStreamSerializationAllowed; };
+struct cudaLaunchAttribute { int id; cudaLaunchAttributeValue val; };
+struct cudaLaunchConfig_t { dim3 gridDim, blockDim; size_t dynamicSmemBytes; int stream; cudaLaunchAttribute* attrs; unsigned numAttrs; };
 struct ClusterLaunchParams { dim3 grid_dims, block_dims, cluster_dims; int smem_size_in_bytes = 0; int cuda_stream = 0; };
 int cudaLaunchKernelEx(cudaLaunchConfig_t const* config, auto kernel, auto... args) {
-  kernel<<<config->gridDim, config->blockDim, config->dynamicSmemBytes>>>(args...);
+  uint3 cluster = {1, 1, 1};
+  for (unsigned i = 0; i < config->numAttrs; ++i)
+    if (config->attrs[i].id == cudaLaunchAttributeClusterDimension) cluster = config->attrs[i].val.clusterDim;
+  kernel<<<config->gridDim, config->blockDim, config->dynamicSmemBytes, 0, cluster>>>(args...);
   return 0;
 }
 enum class Status { kSuccess };
 Status launch_kernel_on_cluster(ClusterLaunchParams const& params, auto kernel, auto... args) {
-  kernel<<<params.grid_dims, params.block_dims, params.smem_size_in_bytes>>>(args...);
+  kernel<<<params.grid_dims, params.block_dims, params.smem_size_in_bytes, 0, params.cluster_dims>>>(args...);
   return Status::kSuccess;
 }
 

@@ -1,17 +1,18 @@
-import { valueOf } from '../../../algebra/int.ts';
+import { Dynamic, valueOf } from '../../../algebra/int.ts';
 import { isLayout } from '../../../algebra/layout.ts';
 import { rank, size } from '../../../algebra/measure.ts';
 import { flatCoord } from '../../../algebra/slice.ts';
 import { compactStride } from '../../../algebra/stride.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import type { Term } from '../../../algebra/term.ts';
-import type { CopyOperation, MmaOperand, MmaOperation, Operation } from '../../../atoms/catalogue/operation.ts';
+import type { CopyOperation, MmaOperation, Operation } from '../../../atoms/catalogue/operation.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
-import { INT } from '../../../numerics/scalar-type.ts';
+import { INT, ULONG } from '../../../numerics/scalar-type.ts';
 import { Counter, Pointer } from '../../../tensor/iterator.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import { Builtin, asIntTuple, fn } from '../../runtime/library/builtin.ts';
+import { fragmentTypeOf, hopper } from '../../runtime/library/hopper.ts';
 import { cuteFunctions } from '../../runtime/library/table.ts';
 import type { Machine } from '../../runtime/machine.ts';
 import { store } from '../../runtime/memory.ts';
@@ -28,16 +29,7 @@ import {
   pointee,
   typeOf,
 } from '../../runtime/type.ts';
-import {
-  Entity,
-  LAYOUT_LEFT,
-  LAYOUT_RIGHT,
-  NOTHING,
-  type Value,
-  intValue,
-  isOperation,
-  isRef,
-} from '../../runtime/value.ts';
+import { LAYOUT_LEFT, LAYOUT_RIGHT, NOTHING, type Value, intValue, isOperation, isRef } from '../../runtime/value.ts';
 import type { Context } from '../context.ts';
 import { Method } from '../member.ts';
 import { enumeratorOf } from './atom-names.ts';
@@ -52,19 +44,12 @@ import { engineOf } from './types.ts';
 type Members = Readonly<Record<string, Value>>;
 type Named = (terms: Readonly<Record<string, Term>>) => Members;
 
-/** An operand that is not in registers has a tag for its fragment type. */
-function fragmentType(op: MmaOperation, x: MmaOperand): Value {
-  const source = op.sources[x === 'd' ? 'c' : x];
-  if (source === 'registers') return op.types[x];
-  return new ValueType(new Entity(source === 'tmem' ? 'UMMA::tmem_frg' : `smem_desc<${op.majors?.[x as 'a' | 'b']}>`));
-}
-
 function mmaMembers(op: MmaOperation, types: Named): Members {
   const { a, b, c, thrId, shape } = op;
   const { sparsity, scale } = op;
   const perOperand = (['d', 'a', 'b', 'c'] as const).flatMap((x): [string, Value][] => [
     [`ValType${x.toUpperCase()}`, op.types[x]],
-    [`FrgType${x.toUpperCase()}`, fragmentType(op, x)],
+    [`FrgType${x.toUpperCase()}`, fragmentTypeOf(op, x === 'd' ? 'c' : x)],
   ]);
   const registers = Object.entries(op.registers).map(([x, { type, count }]) => [
     `${x.toUpperCase()}Registers`,
@@ -76,6 +61,11 @@ function mmaMembers(op: MmaOperation, types: Named): Members {
     ...(sparsity?.layout && types({ ELayout: sparsity.layout })),
     ...(scale && { ValTypeSF: scale.type, SFVecSize: intValue(scale.vector, true) }),
     ...(scale?.layouts && types({ SFALayout: scale.layouts.a, SFBLayout: scale.layouts.b })),
+    ...(scale &&
+      op.ctaGroup && {
+        FrgTypeSFA: hopper.get().scaleFactorType(op, scale.type, 'a'),
+        FrgTypeSFB: hopper.get().scaleFactorType(op, scale.type, 'b'),
+      }),
     ...(op.ctaGroup && { K: intValue(shape[2], true) }),
     ...types({
       Shape_MNK: shape,
@@ -169,7 +159,8 @@ function membersOf(cx: Context, type: ValueType): Members {
   }
   if (isLayout(x)) return { rank: intValue(rank(x), true) };
   if (x instanceof Pointer || x instanceof Counter) {
-    const element = x instanceof Pointer ? pointee(x) : (x.type ?? typeOf(fromTerm(cx.m, x.origin)));
+    const element =
+      x instanceof Pointer ? (x.descriptor ? ULONG : pointee(x)) : (x.type ?? typeOf(fromTerm(cx.m, x.origin)));
     return { value_type: element, element_type: element, reference: element, iterator: typeOf(x) };
   }
   if (x instanceof Tensor) {
@@ -239,6 +230,8 @@ export function libraryMember(cx: Context, type: Type, name: string): Value {
 /** The public data members of CuTe's classes. */
 export function dataMember(m: Machine, x: Value, name: string): Value | undefined {
   if (x instanceof Counter && name === (x.type ? 'n_' : 'coord_')) return fromTerm(m, x.origin);
+  if (x instanceof MmaAtom && name === 'accumulate_' && x.op.sources.b !== 'registers')
+    return fromTerm(m, new Dynamic(x.settings.accumulate ?? 1));
   if (x instanceof TiledMma && name === 'thr_layout_vmnk_') return x.threads;
   if (x instanceof ThrMma && name === 'thr_vmnk_') return fromTerm(m, flatCoord(x.threads, x.thread));
   return x instanceof ThrCopy && name === 'thr_idx_' ? fromTerm(m, x.thread) : undefined;

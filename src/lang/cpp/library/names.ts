@@ -12,6 +12,7 @@ import type { ParseOptions } from '../syntax/ast.ts';
 import { atomName, innerNamespace, smemAtomTypes } from './atom-names.ts';
 import { selectorDefinitions } from './atom-selectors.ts';
 import { cudaFunctions, cudaName, isCudaType } from './cuda.ts';
+import { hopperSyntax } from './hopper/names.ts';
 import { intrinsics } from './intrinsics.ts';
 import { libcFunctions, libcValues } from './libc.ts';
 import { LibraryTemplate } from './library-template.ts';
@@ -32,7 +33,7 @@ export const LIBRARY_NAMESPACES: ReadonlySet<string> = new Set([
   'lazy',
   'platform',
   'arch',
-  ...['GMMA', 'UMMA', 'TMEM', 'SM90', 'SM100', 'SM103', 'SM120'],
+  ...['GMMA', 'UMMA', 'TMEM', 'TMA', 'SM90', 'SM100', 'SM103', 'SM120'],
 ]);
 
 const STANDARD_SPACES: ReadonlySet<string> = new Set(['std', 'thrust', 'platform']);
@@ -129,10 +130,12 @@ const TAKES_INDICES =
 export const librarySyntax: ParseOptions['library'] = {
   isType: (name) =>
     builtInSyntax.isType(name) ||
+    hopperSyntax.isType(name) ||
     // In a fragment, `smem_ptr` is far more often a variable than CuTe's template.
     (!name.endsWith('_ptr') && ['struct', 'alias', 'enum'].includes(preludeDeclarations().get(name)?.[0].kind ?? '')),
   isTemplate: (name) =>
     builtInSyntax.isTemplate(name) ||
+    hopperSyntax.isTemplate(name) ||
     !!preludeDeclarations()
       .get(name)
       ?.some((decl) => 'template' in decl && decl.template),

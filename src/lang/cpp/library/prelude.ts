@@ -10,6 +10,7 @@ import { parse } from '../syntax/parse.ts';
 import { CONTAINER_TEXT } from './container-text.ts';
 import { CUDA_TEXT } from './cuda-text.ts';
 import { CUTLASS_TEXT } from './cutlass-text.ts';
+import { hopperText, isHopperName } from './hopper/names.ts';
 import { builtInSyntax, librarySyntax } from './names.ts';
 import { STANDARD_TEXT } from './standard-text.ts';
 
@@ -39,10 +40,18 @@ export function preludeDeclarations(): Declarations {
   return (common ??= declarationsOf(CUTLASS_TEXT + CONTAINER_TEXT + CUDA_TEXT, builtInSyntax));
 }
 
+let hopper: Declarations | undefined;
+
+export function hopperDeclarations(): Declarations {
+  return (hopper ??= declarationsOf(hopperText.get().HOPPER_TEXT, librarySyntax));
+}
+
 /** Each name is declared when a run first uses it. */
 export function preludeName(cx: Context, name: string): Result | undefined {
   const { names } = cx.prelude;
-  const statements = names.has(name) ? undefined : preludeDeclarations().get(name);
+  const statements = names.has(name)
+    ? undefined
+    : (isHopperName(name) ? hopperDeclarations() : preludeDeclarations()).get(name);
   if (statements) onHost(cx, '', () => drain(executeAll(cx, statements, cx.prelude)));
   return names.get(name) as Result | undefined;
 }

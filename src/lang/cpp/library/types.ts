@@ -6,8 +6,10 @@ import { ComposedLayout, Layout, type Mapping, PointerFlag, type Tiler, isLayout
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import { MAX_RANK, wrap } from '../../../algebra/tree.ts';
 import type { Operation } from '../../../atoms/catalogue/operation.ts';
+import { withBits } from '../../../atoms/catalogue/tma-copy.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
+import { isTmaOperation } from '../../../atoms/tma/operation.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import { Counter, Pointer, isIterator } from '../../../tensor/iterator.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
@@ -243,7 +245,10 @@ export const libraryTypes: readonly LibraryTemplate[] = [
   valued(
     'Copy_Traits<Op>',
     "A copy instruction's thread-bit layouts.",
-    (cx, args) => operationOf(cx, argument(args, 0), 'copy'),
+    (cx, args) => {
+      const op = operationOf(cx, argument(args, 0), 'copy');
+      return isTmaOperation(op) && args.length > 1 ? withBits(op, constantOf(args[1])) : op;
+    },
     {
       split: (_cx, x) => (isOperation(x) ? [typeOf(x)] : undefined),
     },
@@ -329,6 +334,8 @@ export function constructLibraryValue(cx: Context, type: ValueType, args: readon
     return new ComposedLayout(first as Mapping, asIntTuple(m, args[1]), args[2] as Mapping);
   if (example instanceof Counter && example.type)
     return new Counter(asIntTuple(m, convert(m, first, example.type)), example.type);
+  if (example instanceof Pointer && example.tag === 'tmem' && !(first instanceof Pointer))
+    return convert(m, first, type);
   if (example instanceof Pointer && first instanceof Pointer)
     return first.with({ tag: example.tag, type: pointee(example) });
   if (isStaticType(type)) return example;

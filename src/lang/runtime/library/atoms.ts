@@ -13,10 +13,12 @@ import { INT } from '../../../numerics/scalar-type.ts';
 import { Counter } from '../../../tensor/iterator.ts';
 import { setMirror } from '../../../tensor/mirror.ts';
 import { Tensor, view } from '../../../tensor/tensor.ts';
+import { FragmentType } from '../fragment-type.ts';
 import type { Machine } from '../machine.ts';
 import { fromTerm } from '../terms.ts';
 import { type Value, isOperation, isTupleValue } from '../value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
+import { fragmentTypeOf } from './hopper.ts';
 import { owningTensor, sharedAmong } from './tensors.ts';
 
 const tiledMma = (c: Call, i: number): TiledMma => c.instance(i, 'a TiledMMA', TiledMma);
@@ -36,14 +38,16 @@ function onLayoutOrTensor(c: Call, f: (layout: AnyLayout) => AnyLayout): Value {
 
 function fragment(m: Machine, op: MmaOperation, operand: Operand, partition: Tensor): Tensor {
   mmas.checkFragmentSource(op, operand, partition.layout);
+  const type = fragmentTypeOf(op, operand === 'A' ? 'a' : operand === 'B' ? 'b' : 'c');
+  if (type instanceof FragmentType) return type.make(m, partition);
   const layout = operand === 'C' ? makeLayout(partition.layout.shape) : makeFragmentLike(partition.layout);
-  const type = op.types[operand === 'A' ? 'a' : operand === 'B' ? 'b' : 'c'];
   return setMirror(owningTensor(m, type, layout), () => partition);
 }
 
 function accumulator(c: Call): Tensor {
   const [mma, shape] = [tiledMma(c, 0), shapeOf(c.tiler(1))];
-  const registers = owningTensor(c.m, mma.op.types.c, makeLayout(mmas.partitionShape(mma, 'C', shape)));
+  const registers = owningTensor(c.m, fragmentTypeOf(mma.op, 'c'), makeLayout(mmas.partitionShape(mma, 'C', shape)));
+  if (!registers.owns) return registers;
   const everyThread = (): Dynamic => new Dynamic(laneIndices(valueOf(size(mma.threads))));
   return setMirror(registers, () =>
     mmas.partitionOperand(mma, 'C', new Tensor(new Counter(0, INT), makeLayout(shape)), everyThread()),
@@ -59,6 +63,7 @@ function threadSlice(c: Call): Value {
 function forOperand(operand: Operand): Definition[] {
   const partition = (c: Call): Tensor => mmas.partitionOperand(thrMma(c), operand, c.tensor(1), thrMma(c).thread);
   const [rows, columns] = mmas.OPERAND_MODES[operand].map((mode) => 'MNK'[mode]);
+  const own = operand === 'A' ? 'a' : operand === 'B' ? 'b' : 'c';
   const shaped = `(MMA, MMA_${rows}, MMA_${columns}, …)`;
   return [
     fn(
@@ -72,8 +77,8 @@ function forOperand(operand: Operand): Definition[] {
       (c) => fragment(c.m, thrMma(c).op, operand, partition(c)),
     ),
     fn(`.make_fragment_${operand}(partition)`, `Registers shaped like a partition of ${operand}.`, (c) =>
-      operand === 'C' && isTupleValue(c.value(1))
-        ? owningTensor(c.m, mmaOperation(c).types.c, makeLayout(c.intTuple(1)))
+      isTupleValue(c.value(1))
+        ? owningTensor(c.m, fragmentTypeOf(mmaOperation(c), own), makeLayout(c.intTuple(1)))
         : fragment(c.m, mmaOperation(c), operand, c.tensor(1)),
     ),
     fn(`.thrfrg_${operand}(layout)`, `The layout of ${operand} as (threads, fragment).`, (c) =>

@@ -149,6 +149,8 @@ export interface Definition {
   readonly run?: (call: Call) => Run<Result>;
   /** Picks the argument that it writes through, whose contents become unknown if the call cannot be followed. */
   readonly writes?: (args: readonly Value[]) => Value | undefined;
+  /** Set if C++ passes it an mbarrier by reference. It gets a pointer, and the barrier is not read. */
+  readonly takesBarrier?: boolean;
 }
 
 /** A library function, with any template arguments that its name was given. */

@@ -16,8 +16,11 @@ import { describeKind } from '../summary.ts';
 import { fromTerm } from '../terms.ts';
 import { type Result, Stored, Unknown, type Value, intValue, isRef } from '../value.ts';
 import { asIntTuple } from './builtin.ts';
+import { hopper } from './hopper.ts';
 
 export function dereference(m: Machine, iterator: Iterator, offset: IntTuple = 0): Result {
+  if (iterator instanceof Pointer && (iterator.descriptor || iterator.tag === 'tmem'))
+    return hopper.get().opaqueElement(m, iterator.plus(dataOf(asInt(offset))));
   if (iterator instanceof Pointer) return new Stored(iterator.element(dataOf(asInt(offset))), m.span);
   if (!(iterator instanceof Counter))
     return drain(m.invoke(iterator.fn as Value, [dereference(m, iterator.inner, offset)]));

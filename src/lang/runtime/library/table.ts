@@ -5,6 +5,7 @@ import { atomDefinitions } from './atoms.ts';
 import { Builtin, type Definition } from './builtin.ts';
 import { copyDefinitions } from './copy.ts';
 import { gemmDefinition } from './gemm.ts';
+import { hopperDefinitions } from './hopper.ts';
 import { mathDefinitions } from './math.ts';
 import { printingDefinitions } from './printing.ts';
 import { synchronisationDefinitions } from './synchronisation.ts';
@@ -28,6 +29,7 @@ export const cuteFunctions: ReadonlyMap<string, Builtin> = new Map(
     ...tensorDefinitions,
     ...atomDefinitions,
     ...copyDefinitions,
+    ...hopperDefinitions,
     gemmDefinition,
     ...algorithmDefinitions,
     ...synchronisationDefinitions,

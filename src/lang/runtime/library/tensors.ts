@@ -3,6 +3,7 @@ import { diceTree } from '../../../algebra/coordinate.ts';
 import { CuteError } from '../../../algebra/error.ts';
 import { format } from '../../../algebra/format.ts';
 import { Dynamic, type Int, describeDynamic, valueOf } from '../../../algebra/int.ts';
+import { mapLanes } from '../../../algebra/lanes.ts';
 import { type AnyLayout, compose, isLayout, plainPart, requirePlain } from '../../../algebra/layout.ts';
 import { cosize, dynamicParts, hasBasis, size } from '../../../algebra/measure.ts';
 import { group, mode } from '../../../algebra/modes.ts';
@@ -31,12 +32,14 @@ import {
   recastTensor,
   view,
 } from '../../../tensor/tensor.ts';
+import { tmemAddress } from '../../../tensor/tmem.ts';
+import { FragmentType } from '../fragment-type.ts';
 import type { Machine } from '../machine.ts';
 import { allocateLocal, load } from '../memory.ts';
 import { UnknownOperand } from '../signals.ts';
 import { fromTerm } from '../terms.ts';
 import { type Type, pointee, typeOf } from '../type.ts';
-import { Address, LAYOUT_LEFT, LAYOUT_RIGHT, Unknown } from '../value.ts';
+import { Address, LAYOUT_LEFT, LAYOUT_RIGHT, Unknown, type Value } from '../value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { nthElement } from './elements.ts';
 
@@ -45,6 +48,7 @@ export function elementType(m: Machine, tensor: Tensor): Type {
 }
 
 export function owningTensor(m: Machine, type: Type, layout: AnyLayout): Tensor {
+  if (type instanceof FragmentType) return type.make(m, layout.shape);
   const [runTime] = dynamicParts(layout);
   if (runTime) {
     throw new CuteError(
@@ -94,7 +98,13 @@ export function requireKnownType(tensor: Tensor): Tensor {
   return tensor;
 }
 
-function tagged(tag: NonNullable<PointerFields['tag']>, space: string): Definition {
+/** A pointer into tensor memory holds a plain number. */
+function unwrapped(m: Machine, pointer: Pointer, changes: Partial<PointerFields>): Value {
+  if (pointer.tag !== 'tmem') return pointer.with(changes);
+  return fromTerm(m, new Dynamic(mapLanes(pointer.at, tmemAddress), 1, 'the address in tensor memory is not known'));
+}
+
+function tagged(tag: keyof typeof SPACES, space: string): Definition {
   return fn(
     `make_${tag}_ptr(pointer)`,
     `Marks a pointer as one into ${space}, so that algorithms can pick their instructions.`,
@@ -134,6 +144,8 @@ export const tensorDefinitions: readonly Definition[] = [
     'make_tensor(pointer, layout)',
     'A view of memory through a layout. With a type and no pointer, an array in registers.',
     (c) => {
+      if (c.templateArgs[0] instanceof FragmentType && c.args[0] instanceof Tensor)
+        return c.templateArgs[0].make(c.m, c.args[0]);
       if (c.templateArgs.length > 0 && !isIterator(c.args[0])) return owningTensor(c.m, c.type(0), layoutFrom(c, 0));
       const iterator =
         c.args[0] instanceof Address || c.args[0] instanceof Unknown
@@ -175,11 +187,11 @@ export const tensorDefinitions: readonly Definition[] = [
     c.pointer(0).with({ type: c.type(0) }),
   ),
   fn('raw_pointer_cast(pointer)', 'The plain pointer inside a tagged or swizzled one.', (c) =>
-    c.pointer(0).with({ tag: undefined, swizzle: undefined }),
+    unwrapped(c.m, c.pointer(0), { tag: undefined, swizzle: undefined }),
   ),
   fn('.get()', 'The pointer inside a tagged or swizzled one.', (c) => {
     const pointer = c.pointer(0);
-    return pointer.with(pointer.swizzle ? { swizzle: undefined } : { tag: undefined });
+    return unwrapped(c.m, pointer, pointer.swizzle ? { swizzle: undefined } : { tag: undefined });
   }),
   fn('.data()', "The tensor's pointer or iterator.", (c) => c.tensor(0).iterator),
   fn('.size()', 'The number of elements.', (c) => fromTerm(c.m, size(c.tensor(0).layout))),

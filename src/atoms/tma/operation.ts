@@ -1,0 +1,58 @@
+import type { IntTuple } from '../../algebra/int-tuple.ts';
+import type { Lanes } from '../../algebra/lanes.ts';
+import type { AnyLayout, Layout } from '../../algebra/layout.ts';
+import type { ElementType, Pointer } from '../../tensor/iterator.ts';
+import type { Tensor } from '../../tensor/tensor.ts';
+import type { CopyOperation } from '../catalogue/operation.ts';
+import type { TensorMap } from './tensor-map.ts';
+
+/** What one instruction of the Tensor Memory Accelerator does. */
+export interface TmaKind {
+  /** `either` is the bulk copy that takes its direction from its operands. */
+  readonly direction: 'load' | 'store' | 'reduce' | 'either';
+  /** A bulk copy moves a run of bytes, and has no tensor map. */
+  readonly isBulk: boolean;
+  readonly multicasts: boolean;
+  /** 2 for the loads of a pair of blocks, which report to the barrier of the even one. */
+  readonly blocks: 1 | 2;
+}
+
+/** What a TMA atom is made from. */
+export interface TmaSource {
+  readonly global: Tensor;
+  /** One stage of the block's tile in shared memory. */
+  readonly smem: AnyLayout;
+  /** An index into the block's tile → a coordinate of `global`. */
+  readonly tile: Layout;
+  /** The tensor map's element type, if it is not the tensor's. */
+  readonly internal?: ElementType;
+}
+
+export interface TmaDescriptor extends TmaSource {
+  readonly map: TensorMap;
+  /** The strides of the tensor of coordinates. */
+  readonly steps: IntTuple;
+  /** The map in one line. */
+  readonly text: string;
+}
+
+/** An instruction, with the run-time arguments that it has been given so far. */
+export interface TmaOperation extends CopyOperation {
+  readonly tma: TmaKind;
+  /** Absent for a bulk copy. */
+  readonly descriptor?: TmaDescriptor;
+  /** Set by `.with()`: the mbarrier that a load reports its bytes to. */
+  readonly barrier?: Pointer;
+  /** A bit for the rank of each block that gets the data. */
+  readonly receivers?: Lanes;
+  /** Why one of those arguments is not known. */
+  readonly doubt?: string;
+}
+
+export function isTmaOperation(op: CopyOperation): op is TmaOperation {
+  return op.instruction === 'tma';
+}
+
+export function tmaOf({ op }: { readonly op: CopyOperation }): TmaOperation | undefined {
+  return isTmaOperation(op) ? op : undefined;
+}

@@ -1,11 +1,12 @@
 import { type Mask, union } from '../../tensor/mask.ts';
+import { bothWays, resume } from '../runtime/branching.ts';
 import { truth } from '../runtime/conversion.ts';
 import { load } from '../runtime/memory.ts';
 import { either } from '../runtime/merge.ts';
 import { operate } from '../runtime/operators.ts';
 import type { Run } from '../runtime/signals.ts';
 import { fork } from '../runtime/threads/strand.ts';
-import { type Cell, Unknown, type Value } from '../runtime/value.ts';
+import { Unknown } from '../runtime/value.ts';
 import { requireConstant } from './constant.ts';
 import { builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
@@ -14,46 +15,6 @@ import { evaluateCondition } from './logic.ts';
 import { Scope } from './scope.ts';
 import { type Flow, execute, executeAll } from './statement.ts';
 import type { If, Statement, Switch } from './syntax/ast.ts';
-
-/**
- * Runs each arm from the same state, as if its condition held. Afterwards a variable on which the arms disagree is
- * unknown. With one arm, the other does nothing. `counts` says whether the run goes on from the end of an arm.
- */
-export function* bothWays<T>(
-  cx: Context,
-  reason: string,
-  first: Run<T>,
-  second?: Run<T>,
-  counts = (_result: T): boolean => true,
-): Run<T[]> {
-  const { m } = cx;
-  const { uncertainty, mask } = m;
-  const results: T[] = [];
-  const outcomes: Map<Cell, Value>[] = second ? [] : [new Map()];
-  m.uncertainty ??= reason;
-  try {
-    for (const arm of second ? [first, second] : [first]) {
-      const mark = m.journal.begin();
-      const result = yield* arm;
-      const { cells } = m.journal.since(mark);
-      m.journal.end();
-      results.push(result);
-      if (counts(result)) outcomes.push(new Map([...cells.keys()].map((cell) => [cell, cell.value])));
-      for (const [cell, before] of cells) cell.value = before;
-      m.mask = mask;
-    }
-  } finally {
-    m.uncertainty = uncertainty;
-  }
-  for (const cell of new Set(outcomes.flatMap((outcome) => [...outcome.keys()]))) {
-    const merged = outcomes
-      .map((outcome) => outcome.get(cell) ?? cell.value)
-      .reduce((a, b) => either(a, b, `it depends on a condition that is not known: ${reason}`));
-    m.journal.noteCell(cell);
-    cell.value = merged;
-  }
-  return results;
-}
 
 const ENDS_PROGRAM = new Set(['exit', 'abort', '_Exit', '__trap', 'terminate']);
 
@@ -91,7 +52,7 @@ function* onUnknown(cx: Context, reason: string, arms: readonly (Statement | und
   const [first, second] = live.flatMap((arm) =>
     arm ? [doubtfully(cx, reason, execute(cx, arm, new Scope(scope)))] : [],
   );
-  const results = yield* bothWays(cx, reason, first, second, (goesOn) => goesOn);
+  const results = yield* bothWays(cx.m, reason, first, second, (goesOn) => goesOn);
   if (!second || results.includes(true) || !cx.frame.doubt) return true;
   cx.frame.result ??= cx.frame.doubt.value;
   return false;
@@ -101,12 +62,6 @@ function* onUnknown(cx: Context, reason: string, arms: readonly (Statement | und
 function* forThreads(cx: Context, mask: Mask, arm: Statement | undefined, scope: Scope): Run<Mask | undefined> {
   cx.m.mask = mask;
   return !arm || (yield* execute(cx, arm, scope)) ? cx.m.mask : undefined;
-}
-
-/** Continues with these threads, if there are any. */
-export function resume(cx: Context, threads: Mask | undefined, before: Mask): boolean {
-  cx.m.mask = !threads || threads.count === before.count ? before : threads;
-  return threads !== undefined;
 }
 
 export function* executeIf(cx: Context, node: If, outer: Scope): Flow {
@@ -125,7 +80,7 @@ export function* executeIf(cx: Context, node: If, outer: Scope): Flow {
   }
   const arms = [forThreads(cx, yes, node.then, scope), forThreads(cx, no, node.otherwise, scope)] as const;
   const [a, b] = node.otherwise ? yield* fork(m, arms) : [yield* arms[0], yield* arms[1]];
-  return resume(cx, union(a, b), before);
+  return resume(cx.m, union(a, b), before);
 }
 
 export function* executeSwitch(cx: Context, node: Switch, outer: Scope): Flow {
@@ -153,14 +108,14 @@ export function* executeSwitch(cx: Context, node: Switch, outer: Scope): Flow {
   }
   const { broke, continued } = cx.exits;
   cx.exits = Object.assign(exits, { continued: union(exits.continued, continued) });
-  return resume(cx, union(union(running, broke), unmatched), before);
+  return resume(cx.m, union(union(running, broke), unmatched), before);
 }
 
 function* switchOnUnknown(cx: Context, node: Switch, reason: string, scope: Scope): Flow {
   const { exits } = cx;
   for (const { body } of node.sections) {
     cx.exits = {};
-    yield* bothWays(cx, reason, doubtfully(cx, reason, executeAll(cx, body, scope)));
+    yield* bothWays(cx.m, reason, doubtfully(cx, reason, executeAll(cx, body, scope)));
   }
   cx.exits = exits;
   return true;

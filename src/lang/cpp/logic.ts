@@ -9,7 +9,7 @@ import { either, select } from '../runtime/merge.ts';
 import type { Run } from '../runtime/signals.ts';
 import { type Type, ValueType, isScalarType, sameType, typeOf } from '../runtime/type.ts';
 import { Cell, type Result, Unknown, type Value, boolValue, isRef } from '../runtime/value.ts';
-import { bothWays } from './branch.ts';
+import { bothWays } from '../runtime/branching.ts';
 import { builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateValue } from './expression.ts';
@@ -51,7 +51,7 @@ export function* evaluateLogical(cx: Context, node: Extract<Expr, { kind: 'binar
   const left = yield* evaluateCondition(cx, node.left, scope);
   const holds = truth(m, left);
   if (holds instanceof Unknown) {
-    const [right] = yield* bothWays(cx, holds.reason, evaluateCondition(cx, node.right, scope));
+    const [right] = yield* bothWays(cx.m, holds.reason, evaluateCondition(cx, node.right, scope));
     return truth(m, right) === Number(settles) ? boolValue(settles) : holds;
   }
   const open = m.mask.where(holds, !settles);
@@ -89,7 +89,7 @@ export function* evaluateConditional(
   const holds = truth(m, condition);
   const arms = [evaluateValue(cx, node.then, scope), evaluateValue(cx, node.otherwise, scope)] as const;
   if (holds instanceof Unknown) {
-    const [a, b = a] = yield* bothWays(cx, holds.reason, ...arms);
+    const [a, b = a] = yield* bothWays(cx.m, holds.reason, ...arms);
     return either(reconciled(a, typeOf(b)), reconciled(b, typeOf(a)), holds.reason);
   }
   const [yes, no] = [m.mask.where(holds), m.mask.where(holds, false)];

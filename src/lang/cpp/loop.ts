@@ -4,13 +4,14 @@ import { type Mask, union } from '../../tensor/mask.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { LONG } from '../../numerics/scalar-type.ts';
 import { CuteError } from '../../algebra/error.ts';
+import { bothWays, resume } from '../runtime/branching.ts';
 import { truth } from '../runtime/conversion.ts';
+import { FIRST_ROUNDS, ROUNDS_TO_BREAK, isTooLong, noteSkip } from '../runtime/loop-budget.ts';
 import { forget, load, store } from '../runtime/memory.ts';
 import { operate } from '../runtime/operators.ts';
 import type { Run } from '../runtime/signals.ts';
 import { describeKind } from '../runtime/summary.ts';
 import { Cell, type Result, Stored, Unknown } from '../runtime/value.ts';
-import { bothWays, resume } from './branch.ts';
 import { callOverloads } from './call.ts';
 import type { Context, Exits } from './context.ts';
 import { evaluate } from './expression.ts';
@@ -24,22 +25,6 @@ import type { Loop, RangeLoop, Statement } from './syntax/ast.ts';
 import { bindName, declareBindings, placeFor } from './variable.ts';
 import { isReference, perNode, walk } from './walk.ts';
 import { constantOf } from '../runtime/library/builtin.ts';
-
-/** `inspect` runs at least this many rounds of any loop. */
-const FIRST_ROUNDS = 3;
-
-/** Skipping rounds of a loop this short saves little, and would leave its stage counters unknown. */
-const FEW_ROUNDS = 8;
-
-/** A loop that can end early gets this many rounds to do so, before it is judged by its bound. */
-const ROUNDS_TO_BREAK = 256;
-
-/** What `inspect` spends on one loop, in steps and in rounds, before it skips to the end. */
-const BUDGETS = {
-  host: { steps: 150_000, rounds: 4096 },
-  unrolled: { steps: 30_000, rounds: 1024 },
-  runTime: { steps: 600, rounds: 64 },
-};
 
 /** One run of a loop statement. */
 class LoopRun {
@@ -87,7 +72,7 @@ class LoopRun {
     const staying = union((yield* execute(cx, node.body, scope)) ? m.mask : undefined, exits.continued);
     exits.continued = undefined;
     if (exits.doubt !== undefined) this.forgetChanges(exits.doubt, counter);
-    return resume(cx, staying, entered);
+    return resume(cx.m, staying, entered);
   }
 
   get launchesRepeat(): boolean {
@@ -98,13 +83,7 @@ class LoopRun {
     const { m } = this.cx;
     if (m.mode === 'execute' || (left !== undefined && left <= 1)) return false;
     if (this.launchesRepeat) return true;
-    const total = this.rounds + (left ?? 0);
-    const isShort = left !== undefined && total <= FEW_ROUNDS;
-    const budget = !m.launch ? BUDGETS.host : isStatic || isShort ? BUDGETS.unrolled : BUDGETS.runTime;
-    return (
-      this.rounds >= FIRST_ROUNDS &&
-      (total > budget.rounds || ((m.steps - this.before.steps) / this.rounds) * total > budget.steps)
-    );
+    return isTooLong(m, this.rounds, m.steps - this.before.steps, left, isStatic);
   }
 
   /** Whatever the rounds so far have assigned, or the text says that others could, becomes unknown. */
@@ -117,15 +96,7 @@ class LoopRun {
   }
 
   skip(left: number | undefined, counter?: Cell): void {
-    const { m } = this.cx;
-    const { span } = this.node;
-    m.span = span;
-    m.trace.shortcuts.set(span, { span, ran: this.rounds, total: this.rounds + (left ?? NaN) });
-    if (m.trace.output.length > this.before.printed)
-      m.notePartialOutput(
-        'only some rounds of this loop were run, so the output lacks the others. cutescope run prints it all',
-      );
-    this.forgetChanges(`it is assigned in the loop on line ${span.line}, of which only some rounds were run`, counter);
+    this.forgetChanges(noteSkip(this.cx.m, this.node.span, this.rounds, left, this.before.printed), counter);
   }
 
   finish(): boolean {
@@ -134,7 +105,7 @@ class LoopRun {
     cx.m.journal.end();
     cx.m.round = before.round;
     cx.exits = before.exits;
-    return resume(cx, union(this.done, exits.broke), before.mask);
+    return resume(cx.m, union(this.done, exits.broke), before.mask);
   }
 }
 
@@ -179,7 +150,7 @@ export function* executeLoop(cx: Context, node: Loop, outer: Scope): Flow {
     const tests = node.condition && !(node.testsLast && run.rounds === 0);
     const holds = tests ? truth(m, yield* evaluateCondition(cx, node.condition, scope)) : 1;
     if (holds instanceof Unknown) {
-      if (run.rounds === 0) yield* bothWays(cx, holds.reason, run.round(scope));
+      if (run.rounds === 0) yield* bothWays(cx.m, holds.reason, run.round(scope));
       run.forgetChanges(
         `it is assigned in the loop on line ${node.span.line}, whose length is not known: ${holds.reason}`,
       );
@@ -187,7 +158,7 @@ export function* executeLoop(cx: Context, node: Loop, outer: Scope): Flow {
       break;
     }
     run.done = union(run.done, m.mask.where(holds, false));
-    if (!resume(cx, m.mask.where(holds), m.mask)) break;
+    if (!resume(cx.m, m.mask.where(holds), m.mask)) break;
     if (m.mode === 'inspect' && (run.rounds >= nextLook || run.launchesRepeat)) {
       nextLook = run.rounds * 2;
       const outlook = outlookOf(cx, node, scope);
@@ -253,7 +224,7 @@ export function* executeRangeLoop(cx: Context, node: RangeLoop, outer: Scope): F
   }
   let goesOn = true;
   if (items instanceof Unknown) {
-    yield* bothWays(cx, items.reason, visit(items));
+    yield* bothWays(cx.m, items.reason, visit(items));
     run.forgetChanges(items.reason);
   } else {
     for (let i = 0; i < items.length && goesOn; i++) {

@@ -1,0 +1,43 @@
+import type { Machine } from './machine.ts';
+import type { Span } from './span.ts';
+
+/** `inspect` runs at least this many rounds of any loop. */
+export const FIRST_ROUNDS = 3;
+
+/** Skipping rounds of a loop this short saves little, and would leave its stage counters unknown. */
+const FEW_ROUNDS = 8;
+
+/** A loop that can end early gets this many rounds to do so, before it is judged by its bound. */
+export const ROUNDS_TO_BREAK = 256;
+
+/** What `inspect` spends on one loop, in steps and in rounds, before it skips to the end. */
+const BUDGETS = {
+  host: { steps: 150_000, rounds: 4096 },
+  unrolled: { steps: 30_000, rounds: 1024 },
+  runTime: { steps: 600, rounds: 64 },
+};
+
+/** Whether a loop whose `rounds` have taken `steps` would pass its budget. `left` is absent if it is not known. */
+export function isTooLong(
+  m: Machine,
+  rounds: number,
+  steps: number,
+  left: number | undefined,
+  isStatic: boolean,
+): boolean {
+  const total = rounds + (left ?? 0);
+  const isShort = left !== undefined && total <= FEW_ROUNDS;
+  const budget = !m.launch ? BUDGETS.host : isStatic || isShort ? BUDGETS.unrolled : BUDGETS.runTime;
+  return rounds >= FIRST_ROUNDS && (total > budget.rounds || (steps / rounds) * total > budget.steps);
+}
+
+/** Records that rounds are left out, and gives the reason why what they assign is unknown. `printed` is the output's length before the loop. */
+export function noteSkip(m: Machine, span: Span, ran: number, left: number | undefined, printed: number): string {
+  m.span = span;
+  m.trace.shortcuts.set(span, { span, ran, total: ran + (left ?? NaN) });
+  if (m.trace.output.length > printed)
+    m.notePartialOutput(
+      'only some rounds of this loop were run, so the output lacks the others. cutescope run prints it all',
+    );
+  return `it is assigned in the loop on line ${span.line}, of which only some rounds were run`;
+}

@@ -2,6 +2,7 @@ import { VERSION } from '../companion/version.ts';
 import { banksCommand } from './banks.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 import { compareCommand } from './compare.ts';
+import { convertCommand } from './convert.ts';
 import { evalCommand } from './eval.ts';
 import { explainCommand } from './explain.ts';
 import { inferCommand } from './infer.ts';
@@ -18,6 +19,7 @@ const COMMANDS: readonly Command[] = [
   inspectCommand,
   banksCommand,
   renderCommand,
+  convertCommand,
   explainCommand,
   compareCommand,
   inferCommand,

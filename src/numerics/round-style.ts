@@ -109,6 +109,10 @@ function cast(to: ScalarType, side: Side): Narrowing {
   if (to === TFLOAT) return cut(13, 0x1000)(side);
   if (to === INT || (to === UINT && side === 'device')) return integer(to, Math.trunc)(side);
   const { round } = to;
+  if (to.category === 'integer' && to.bits < 32) {
+    const whole = cast(INT, side);
+    return (bits) => round(whole(bits));
+  }
   return (bits) => round(single(bits));
 }
 
@@ -127,11 +131,16 @@ export function honouredStyles(to: ScalarType): RoundStyle[] {
   return ROUND_STYLES.filter((style) => style === own || style in rules);
 }
 
+/** Whether `NumericConverter<to, from, style>` is `to.round`. */
+export function isPlainCast(to: ScalarType, from: ScalarType, style: RoundStyle): boolean {
+  if (from === FLOAT) return (to.category !== 'integer' || to.bits > 32) && !RULES.get(to)?.[style];
+  return !(from === HALF && to === INT8 && style === 'round_to_nearest');
+}
+
 /** `NumericConverter<to, from, style>`, on numbers. Make it once, outside a hot loop. */
 export function converter(to: ScalarType, from: ScalarType, style: RoundStyle, side: Side): (value: number) => number {
   if (to === from) return (value) => value;
-  const likeFloat = from === FLOAT || (from === HALF && to === INT8 && style === 'round_to_nearest');
-  if (!likeFloat) return to.round;
+  if (isPlainCast(to, from, style)) return to.round;
   const narrow = narrowing(to, style, side);
   return (value) => narrow(bitsOf(value));
 }

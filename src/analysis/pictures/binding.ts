@@ -3,6 +3,7 @@ import { isLayout } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import { CopyAtom, ThrCopy } from '../../atoms/tiled-copy.ts';
 import { MmaAtom } from '../../atoms/tiled-mma.ts';
+import { presentations } from '../../lang/runtime/presentation.ts';
 import { summarize } from '../../lang/runtime/summary.ts';
 import type { Sample, Trace } from '../../lang/runtime/trace.ts';
 import { asValue } from '../../lang/runtime/type.ts';
@@ -16,6 +17,7 @@ import { drawOffsets, layoutTabs, swizzleTabs } from './layout.ts';
 import { drawPartition } from './partition.ts';
 import type { Picture, PictureRequest } from './picture.ts';
 import { sharingOf } from './sharing.ts';
+import { walkTabs } from './walk.ts';
 
 /** The variable that holds a tensor, or else the nearest one that it was cut from. */
 function nameOf(trace: Trace, tensor: Tensor): string {
@@ -32,6 +34,8 @@ function tensorTabs(trace: Trace, tensor: Tensor, name: string, { mask }: Pick<S
     label: 'Offsets',
     draw: (request) => drawOffsets(tensor, name, request, mask.lanes),
   };
+  const walk = presentations.get(tensor)?.walk;
+  if (walk) return [...walkTabs(walk), offsets];
   const sharing = sharingOf(tensor, mask);
   if (!sharing) return [offsets];
   const tile = nameOf(trace, sharing.parent);
@@ -74,6 +78,7 @@ export function pictureOfValue(
     if (!(error instanceof CuteError)) throw error;
     drawing = { grids: [], notes: [error.message] };
   }
+  const note = presentations.get(value as object)?.note;
   return {
     title: name,
     subtitle: summary.kind === 'unknown' ? '' : summary.kind === 'tensor' ? (summary.layout ?? '') : summary.text,
@@ -83,8 +88,8 @@ export function pictureOfValue(
     pages: [],
     threads: 0,
     followsThread: false,
-    notes: [],
     ...drawing,
+    notes: [...(drawing.notes ?? []), ...(note === undefined ? [] : [note])],
   };
 }
 

@@ -1,6 +1,7 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { ComposedLayout, Layout, intOffset, plainPart } from '../../algebra/layout.ts';
+import { ComposedLayout, Layout, type Mapping, intOffset, plainPart } from '../../algebra/layout.ts';
 import { dataOf } from '../../algebra/int.ts';
+import { Swizzle } from '../../algebra/swizzle.ts';
 import { atLane } from '../../algebra/term.ts';
 import { bankOfBit } from '../../tensor/hardware.ts';
 import { indexer } from '../../tensor/indexer.ts';
@@ -33,10 +34,15 @@ export function cellPositions(tensor: Tensor, window: Window, axes: Axes): Float
   return positions;
 }
 
+/** Whether what lies under the swizzles gives offsets, and not indices into another layout. */
+export function isOnlySwizzled(layout: Mapping): boolean {
+  return layout instanceof ComposedLayout ? layout.outer instanceof Swizzle && isOnlySwizzled(layout.inner) : true;
+}
+
 /** The offsets that the cells would have with no swizzle, if there is one. */
 function unswizzledOffsets({ iterator, layout }: Tensor, window: Window): Float64Array | undefined {
   const pointer = iterator instanceof Pointer ? iterator : undefined;
-  if (!(layout instanceof ComposedLayout) && !pointer?.swizzle) return undefined;
+  if (!(layout instanceof ComposedLayout ? isOnlySwizzled(layout) : pointer?.swizzle)) return undefined;
   const offset = indexer(plainPart(layout));
   const origin = (pointer?.offsetAt(0) ?? 0) + (layout instanceof Layout ? 0 : laneOf(dataOf(intOffset(layout)), 0));
   return Float64Array.from({ length: window.cells }, (_, cell) => origin + laneOf(offset(window.indexOf(cell)), 0));

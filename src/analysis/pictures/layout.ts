@@ -9,7 +9,7 @@ import { leaves } from '../../algebra/tree.ts';
 import { Counter } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import type { Drawing, Tab } from './drawing.ts';
-import { cellPositions, gridOf, tensorAt } from './grid.ts';
+import { cellPositions, gridOf, isOnlySwizzled, tensorAt } from './grid.ts';
 import type { PictureRequest } from './picture.ts';
 import { axesFor } from './positions.ts';
 import { UNKNOWN_START, fromOwnStart, variesByThread } from './sharing.ts';
@@ -55,6 +55,7 @@ export function layoutTabs(given: AnyLayout, label: string, lanes: number): Tab[
   const tabs: Tab[] = [
     { id: 'offsets', label: 'Offsets', draw: (request) => drawOffsets(counted(layout), label, request, lanes) },
   ];
+  if (!isOnlySwizzled(layout)) return tabs;
   if (!(layout instanceof Layout)) {
     return [
       ...tabs,

@@ -75,7 +75,13 @@ export interface Picture {
   readonly arrangement: 'row' | 'mma';
   readonly grids: readonly Grid[];
   /** The modes after the first two: the grids show one index of each. */
-  readonly pages: readonly { readonly label: string; readonly size: number; readonly index: number }[];
+  readonly pages: readonly {
+    readonly label: string;
+    readonly size: number;
+    readonly index: number;
+    /** Set if the pages are a sequence with a name for each, such as an iterator's moves. */
+    readonly names?: readonly string[];
+  }[];
   /** How many threads the holders range over; 0 if no grid has holders. */
   readonly threads: number;
   readonly followsThread: boolean;

@@ -1,7 +1,7 @@
 import { type ReactElement, Suspense, lazy } from 'react';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { Binding } from '../../lang/runtime/report.ts';
-import { IndexField, Picker } from '../controls/fields.tsx';
+import { IndexField, Picker, Stepper } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { keyOf } from '../state/choice.ts';
@@ -63,15 +63,18 @@ function PartPickers({
     changeView(pane, { page: pages.map((page, i) => (i === mode ? index : page.index)) });
   return (
     <>
-      {pages.map(
-        ({ label, size, index }, mode) =>
+      {pages.map(({ label, size, index, names }, mode) =>
+        names ? (
+          <Stepper key={mode} label={label} value={index} labels={names} onChange={(next) => setPage(mode, next)} />
+        ) : (
           size > 1 && (
             <span className="field" key={mode}>
               <span>{label}</span>
               <IndexField label={label} value={index} size={size} onChange={(next) => setPage(mode, next)} />
               <span>of {size}</span>
             </span>
-          ),
+          )
+        ),
       )}
       {cut && (
         <span

@@ -17,7 +17,7 @@ import type { Context } from './context.ts';
 import { evaluate, evaluateTemplateArgs, evaluateValue } from './expression.ts';
 import { arrayMethod } from './library/intrinsics.ts';
 import { dataMember, libraryMember } from './library/member-types.ts';
-import { numberMember } from './library/number-members.ts';
+import { numberMember, storageField } from './library/number-members.ts';
 import { PRELUDE_FILE } from './library/prelude.ts';
 import { Stream, streamMethod } from './library/stream.ts';
 import { stringMethod } from './library/string.ts';
@@ -115,7 +115,8 @@ export function* evaluateMember(cx: Context, node: Member, scope: Scope, role: R
   if (value instanceof Unknown) return cx.inputs.member(value, '.', name, role, scope);
   const own = builtInMethod(value, name);
   if (own) return new Method(own, object);
-  if (value instanceof Scalar) return libraryMember(cx, value.type, name);
+  if (value instanceof Scalar)
+    return (name === 'storage' && storageField(m, object, value)) || libraryMember(cx, value.type, name);
   const datum = dataMember(m, value, name);
   if (datum !== undefined) return datum;
   const method = cuteFunctions.get(`.${name}`);

@@ -22,6 +22,7 @@ import { lookUp } from './name.ts';
 import { addressOf } from './operator.ts';
 import { UserRecord } from './record.ts';
 import { Deferred, InitList, type Scope, Template } from './scope.ts';
+import { shownAs } from './shown.ts';
 import type { BindingDecl, Expr, VariableDecl } from './syntax/ast.ts';
 import { evaluateType, isDeduced, typeOfResult } from './type-expression.ts';
 import { bareType, isPure, isReference } from './walk.ts';
@@ -47,6 +48,7 @@ export function bindName(cx: Context, scope: Scope, site: Site, place: Result): 
   if (!(value instanceof Scalar)) nameBuffers(value, site.name);
   const { name, span, endLine, role } = site;
   const sample = m.mode === 'inspect' ? m.bind({ name, span, endLine, role, scope: cx.owner }, value) : undefined;
+  if (sample && value instanceof Struct) sample.value = shownAs(cx, value);
   const isUnset =
     value instanceof Pointer ? isUnsetPointer(value) : value instanceof Unknown && value.reason === NEVER_ASSIGNED;
   if (place instanceof Cell && isUnset) {

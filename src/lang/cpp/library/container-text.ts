@@ -1,4 +1,5 @@
-function arrayType(head: string): string {
+/** `more` is further members. */
+export function arrayType(head: string, more = ''): string {
   return `${head} {
   using value_type = T; using element_type = T; using Element = T; using iterator = T*;
   static constexpr int kElements = N;
@@ -19,6 +20,7 @@ function arrayType(head: string): string {
   static constexpr size_t size() { return N; }
   void fill(T value) { __fill(elements + 0, N, value); }
   void clear() { __fill(elements + 0, N, T(0)); }
+  ${more}
 };`;
 }
 
@@ -30,7 +32,7 @@ const ARRAYS = [
   'template <class T, size_t N, size_t A = 16> struct alignas(A) array_aligned',
   'template <class T, int N, int A = 16> struct alignas(A) AlignedBuffer',
   'template <class T, int N, int A = (sizeof_bits_v<T> * N + 7) / 8> struct alignas(A) AlignedArray',
-].map(arrayType);
+].map((head) => arrayType(head));
 
 export const CONTAINER_TEXT = `
 ${ARRAYS.join('\n')}

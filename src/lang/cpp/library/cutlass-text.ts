@@ -34,8 +34,7 @@ ${Object.entries(UNARY)
   .join('\n')}
 
 template <class T> struct numeric_limits {
-  ${['max', 'min', 'lowest', 'epsilon'].map((name) => `static constexpr T ${name}() { return __limit<T>("${name}"); }`).join('\n')}
-  static constexpr T infinity() { return T(INFINITY); }
+  ${['max', 'min', 'lowest', 'epsilon', 'infinity'].map((name) => `static constexpr T ${name}() { return __limit<T>("${name}"); }`).join('\n')}
   static constexpr T quiet_NaN() { return T(NAN); }
 };
 template <class T> void swap(T& a, T& b) { T held = a; a = b; b = held; }

@@ -1,26 +1,68 @@
 import { mapLanes } from '../../../algebra/lanes.ts';
-import { type ScalarType, UINT, unsignedOfBits } from '../../../numerics/scalar-type.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
-import { Builtin, fn } from '../../runtime/library/builtin.ts';
-import type { Value } from '../../runtime/value.ts';
+import { BOOL, FLOAT, INT, type ScalarType, UINT, unsignedOfBits } from '../../../numerics/scalar-type.ts';
+import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
+import { Builtin, type Call, fn } from '../../runtime/library/builtin.ts';
+import type { Machine } from '../../runtime/machine.ts';
+import { spill, store } from '../../runtime/memory.ts';
+import { Cell, type Result, Stored, isRef } from '../../runtime/value.ts';
 
 // The members of CUTLASS's number types, such as half_t and int4b_t.
 
 const isClass = ({ name, bits }: ScalarType): boolean => name.endsWith('_t') && bits <= 32;
 
-function storageOf({ bits }: ScalarType): ScalarType {
-  return unsignedOfBits(Math.max(8, bits)) ?? UINT;
+const storageType = ({ bits }: ScalarType): ScalarType => unsignedOfBits(Math.max(8, bits)) ?? UINT;
+
+function storageOf({ type, data }: Scalar): Scalar {
+  return new Scalar(storageType(type), mapLanes(data, type.encode));
 }
 
-function reinterpreted(x: Scalar, type: ScalarType, f: (n: number) => number): Scalar {
-  return new Scalar(type, mapLanes(x.data, f));
+/** `x.storage`, which can be assigned if `x` fills whole bytes. */
+export function storageField(m: Machine, object: Result, x: Scalar): Result | undefined {
+  if (!isClass(x.type)) return undefined;
+  if (x.type.bits < 8 || !(object instanceof Cell || object instanceof Stored)) return storageOf(x);
+  return new Stored((object instanceof Stored ? object.pointer : spill(m, object)).with({ type: storageType(x.type) }));
 }
+
+type Methods = Readonly<Record<string, (x: Scalar, c: Call) => Result>>;
+
+function floatMethods(type: ScalarType): Methods {
+  if (!type.format) return {};
+  const { exponentBits, mantissaBits, padding = 0 } = type.format;
+  const low = mantissaBits + padding;
+  const field = (x: Scalar, from: number, width: number, bias = 0): Scalar =>
+    new Scalar(
+      INT,
+      mapLanes(x.data, (n) => ((type.encode(n) >>> from) % 2 ** width) - bias),
+    );
+  return {
+    signbit: (x) => convertScalar(field(x, low + exponentBits, 1), BOOL),
+    exponent_biased: (x) => field(x, low, exponentBits),
+    exponent: (x) => field(x, low, exponentBits, 2 ** (exponentBits - 1) - 1),
+    mantissa: (x) => field(x, 0, low),
+    convert: (x) => convertScalar(x, x.type === type ? FLOAT : type),
+    from_float: (x) => convertScalar(x, type),
+    to_float: (x) => convertScalar(x, FLOAT),
+  };
+}
+
+/** An element of a packed tensor is a proxy, which has these. */
+const PROXY_METHODS: Methods = {
+  get: (x) => x,
+  set(x, { m, refs: [element] }) {
+    if (isRef(element)) store(m, element, x);
+    return element;
+  },
+};
 
 export function numberMember(type: ScalarType, name: string): Builtin | undefined {
   if (!isClass(type)) return undefined;
-  const call = (f: (x: Scalar) => Value): Builtin => new Builtin(fn(name, '', (c) => f(c.scalar(c.args.length - 1))));
-  if (name === 'raw') return call((x) => reinterpreted(x, storageOf(type), type.encode));
-  if (name === 'bitcast') return call((x) => reinterpreted(x, type, type.decode));
-  // An element of a packed tensor is a proxy, and `get` gives its value.
-  return name === 'get' && type.bits < 8 ? call((x) => x) : undefined;
+  const methods: Methods = {
+    raw: storageOf,
+    bitcast: (x) => new Scalar(type, mapLanes(x.data, type.decode)),
+    ...floatMethods(type),
+    ...(type.bits < 8 && PROXY_METHODS),
+  };
+  return Object.hasOwn(methods, name)
+    ? new Builtin(fn(name, '', (c) => methods[name](c.scalar(c.args.length - 1), c)))
+    : undefined;
 }

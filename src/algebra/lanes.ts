@@ -22,7 +22,11 @@ export function zipLanes(x: Lanes, y: Lanes, f: (a: number, b: number) => number
 
 export function addLanes(x: Lanes, y: Lanes): Lanes {
   if (y === 0) return x;
-  return typeof x === 'number' && typeof y === 'number' ? x + y : zipLanes(x, y, (a, b) => a + b);
+  if (typeof x === 'number') return typeof y === 'number' ? x + y : addLanes(y, x);
+  const out = x.slice();
+  if (typeof y === 'number') for (let i = 0; i < out.length; i++) out[i] += y;
+  else for (let i = 0; i < out.length; i++) out[i] += y[i];
+  return out;
 }
 
 /** One number again, if every thread has the same. */

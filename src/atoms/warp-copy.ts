@@ -1,39 +1,73 @@
+import { valueOf } from '../algebra/int.ts';
 import { type Lanes, laneOf } from '../algebra/lanes.ts';
-import { moveBits } from '../tensor/buffer.ts';
+import type { Layout } from '../algebra/layout.ts';
+import { size } from '../algebra/measure.ts';
+import type { Buffer } from '../tensor/buffer.ts';
 import { WARP } from '../tensor/hardware.ts';
 import { indexer } from '../tensor/indexer.ts';
-import type { Pointer } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
-import type { CopyAtom } from './tiled-copy.ts';
+import type { CopyOperation } from './catalogue/operation.ts';
 
-/** Where each thread's values are on one side of an instruction. */
-export interface Values {
-  readonly pointer: Pointer;
+/** Where each thread's registers, or its row, are on one side of an instruction. */
+export interface Operand {
+  readonly buffer: Buffer;
   readonly at: readonly Lanes[];
 }
 
-/** Runs one ldmatrix or stmatrix: each value goes from the thread that has it in `atom.src` to the one in `atom.dst`. */
-export function exchange(atom: CopyAtom, src: Values, dst: Values, mask: Mask): void {
-  const [give, take] = [indexer(atom.src), indexer(atom.dst)];
+/** Runs of `unit` bits, as six numbers each: the lane, register and bit that give it, and those that take it. */
+interface Route {
+  readonly unit: number;
+  readonly runs: Int32Array;
+}
+
+const routes = new WeakMap<CopyOperation, Route>();
+
+/** For each bit of the instruction's tile that starts a run, the lane and the bit that hold it. */
+function holders(layout: Layout, unit: number): Map<number, readonly [number, number]> {
+  const offset = indexer(layout);
+  const found = new Map<number, readonly [number, number]>();
   // The lanes whose addresses an x1 or x2 form ignores repeat earlier ones in the layout, so the first one counts.
-  const giver = new Map<Lanes, readonly [number, number]>();
-  src.at.forEach((_, value) => {
-    for (let lane = WARP - 1; lane >= 0; lane--) giver.set(give(lane + WARP * value), [lane, value]);
+  for (let lane = WARP - 1; lane >= 0; lane--)
+    for (let bit = 0; bit < valueOf(size(layout, 1)); bit += unit)
+      found.set(laneOf(offset(lane + WARP * bit), 0), [lane, bit]);
+  return found;
+}
+
+function routeOf(op: CopyOperation): Route {
+  const found = routes.get(op);
+  if (found) return found;
+  const runsOn = (layout: Layout, bits: number): boolean => indexer(layout)(WARP * (bits - 1)) === bits - 1;
+  const widest = [32, 16].find((bits) => runsOn(op.src, bits) && runsOn(op.dst, bits)) ?? 8;
+  const isMove = op.instruction === 'movmatrix';
+  const unit = op.packedBits ? 8 : isMove ? 16 : widest;
+  const givers = holders(op.src, unit);
+  const [from, to] = [op.registers.src.type.bits, op.registers.dst.type.bits];
+  const runs = [...holders(op.dst, unit)].flatMap(([place, [lane, bit]]) => {
+    // The traits of movmatrix do not show its transposition.
+    const moved = isMove ? matrixPlace(lane >> 2, 2 * (lane & 3) + bit / 16, true) : undefined;
+    const [giver, given] = moved ? [moved.lane, moved.bit] : (givers.get(place) ?? [lane, bit]);
+    const stored = ((given % from) * (op.packedBits ?? 8)) / 8;
+    return [giver, Math.floor(given / from), stored, lane, Math.floor(bit / to), bit % to];
   });
-  const used = atom.op.instruction === 'stmatrix' ? 8 * (atom.op.matrices ?? 4) : WARP;
-  mask.forEach((thread) => {
-    const lane = thread % WARP;
-    if (lane >= used) return;
-    dst.at.forEach((at, value) => {
-      const [fromLane, fromValue] = giver.get(take(lane + WARP * value)) ?? [lane, value];
-      const from = thread - lane + fromLane;
-      moveBits(
-        { buffer: src.pointer.buffer, lane: from, at: laneOf(src.at[fromValue], from) },
-        { buffer: dst.pointer.buffer, lane: thread, at: laneOf(at, thread) },
-        dst.pointer.type.bits,
-      );
-    });
-  });
+  routes.set(op, { unit, runs: Int32Array.from(runs) });
+  return routeOf(op);
+}
+
+/** Runs one instruction of whole warps: each bit goes from the lane that has it in `op.src` to the one in `op.dst`. */
+export function exchange(op: CopyOperation, src: Operand, dst: Operand, mask: Mask): void {
+  const { unit, runs } = routeOf(op);
+  const moved = new Float64Array(runs.length / 6);
+  for (let first = 0; first < mask.lanes; first += WARP) {
+    if (!mask.on[first]) continue;
+    for (let i = 0, j = 0; i < moved.length; i++, j += 6) {
+      const lane = first + runs[j];
+      moved[i] = src.buffer.readBits(lane, laneOf(src.at[runs[j + 1]], lane) + runs[j + 2], op.packedBits ?? unit);
+    }
+    for (let i = 0, j = 3; i < moved.length; i++, j += 6) {
+      const lane = first + runs[j];
+      dst.buffer.writeBits(lane, laneOf(dst.at[runs[j + 1]], lane) + runs[j + 2], unit, moved[i]);
+    }
+  }
 }
 
 /** Which lane has element (row, column) of an 8×8 matrix of 16-bit values after ldmatrix, and where in its register. */

@@ -18,10 +18,39 @@ export interface BufferOptions {
   readonly address: number;
 }
 
-/** Word `w` of copy `c` is at `w * copies + c`. A bit of `known` is 1 where that of `words` means something. */
-interface Storage {
+/** Word `w` of copy `c` is at `w * copies + c`. */
+export interface Storage {
   readonly words: Uint32Array;
-  readonly known: Uint32Array;
+  /** For each word, a bit for each of its eight nibbles that means something. */
+  readonly known: Uint8Array;
+  /** By word, the bits that are known in the other nibbles. Only types of 1, 2 or 6 bits need it. */
+  partial?: Map<number, number>;
+}
+
+/** The `known` of a word that is wholly known. */
+export const WHOLE = 0xff;
+
+/** The flags in `known` of the nibbles that these bits of a word touch. */
+export function nibbles(shift: number, count: number): number {
+  return (2 << ((shift + count - 1) >> 2)) - (1 << (shift >> 2));
+}
+
+function knownBits({ known, partial }: Storage, index: number): number {
+  let bits = partial?.get(index) ?? 0;
+  for (let nibble = 0; nibble < 8; nibble++) if ((known[index] >> nibble) & 1) bits |= 15 << (4 * nibble);
+  return bits;
+}
+
+function setKnownBits(storage: Storage, index: number, bits: number): void {
+  let [flags, rest] = [0, bits];
+  for (let nibble = 0; nibble < 8; nibble++) {
+    if (((bits >>> (4 * nibble)) & 15) !== 15) continue;
+    flags |= 1 << nibble;
+    rest &= ~(15 << (4 * nibble));
+  }
+  storage.known[index] = flags;
+  if (rest !== 0) (storage.partial ??= new Map()).set(index, rest);
+  else if (storage.partial?.delete(index) && storage.partial.size === 0) storage.partial = undefined;
 }
 
 /** What `readBits` gives for bits that are not known. */
@@ -80,7 +109,7 @@ export class Buffer {
     if (!(at >= 0 && at + count <= this.bits)) return UNKNOWN_BITS;
     const { stored } = this;
     if (!stored) return this.zeroed ? 0 : UNKNOWN_BITS;
-    const shift = at % 32;
+    const shift = at & 31;
     if (shift + count > 32) {
       const [low, high] = [
         this.readBits(lane, at, 32 - shift),
@@ -88,24 +117,32 @@ export class Buffer {
       ];
       return low < 0 || high < 0 ? UNKNOWN_BITS : low + high * 2 ** (32 - shift);
     }
-    const index = ((at - shift) / 32) * this.copies + (this.copies === 1 ? 0 : lane);
+    const index = this.copies === 1 ? at >>> 5 : (at >>> 5) * this.copies + lane;
     const field = (-1 >>> (32 - count)) << shift;
-    return (stored.known[index] & field) === field ? (stored.words[index] & field) >>> shift : UNKNOWN_BITS;
+    const flags = nibbles(shift, count);
+    const isKnown =
+      (stored.known[index] & flags) === flags || (stored.partial && (knownBits(stored, index) & field) === field);
+    return isKnown ? (stored.words[index] & field) >>> shift : UNKNOWN_BITS;
   }
 
   writeBits(lane: number, at: number, count: number, value: number): void {
     if (!this.held || !(at >= 0 && at + count <= this.bits) || (value < 0 && this.isBlank)) return;
-    const shift = at % 32;
+    const shift = at & 31;
     if (shift + count > 32) {
       this.writeBits(lane, at, 32 - shift, value);
       this.writeBits(lane, at + 32 - shift, shift + count - 32, value < 0 ? value : value >>> (32 - shift));
       return;
     }
-    const { words, known } = this.storage();
-    const index = ((at - shift) / 32) * this.copies + (this.copies === 1 ? 0 : lane);
+    const storage = this.storage();
+    const { words, known } = storage;
+    const index = this.copies === 1 ? at >>> 5 : (at >>> 5) * this.copies + lane;
     const field = (-1 >>> (32 - count)) << shift;
-    known[index] = value < 0 ? known[index] & ~field : known[index] | field;
     words[index] = (words[index] & ~field) | ((value << shift) & field);
+    if (storage.partial || (shift | count) & 3) {
+      const before = knownBits(storage, index);
+      setKnownBits(storage, index, value < 0 ? before & ~field : before | field);
+    } else if (value < 0) known[index] &= ~nibbles(shift, count);
+    else known[index] |= nibbles(shift, count);
   }
 
   /** Undefined if any running thread would read an unknown bit. */
@@ -136,27 +173,34 @@ export class Buffer {
     return new Scalar(type, uniform ? values[0] : (mask.uniform(values) ?? collapse(values)));
   }
 
-  /** The usual write to a local variable: every thread sets the same part of one word of its own copy. */
+  /** The usual write to a local variable: every thread sets the same nibbles of one word of its own copy. */
   private writeAllCopies(value: Scalar | undefined, bits: number, at: number): void {
     const { words, known } = this.storage();
-    const shift = at % 32;
-    const first = ((at - shift) / 32) * this.copies;
-    const field = (-1 >>> (32 - bits)) << shift;
+    const shift = at & 31;
+    const first = (at >>> 5) * this.copies;
+    const [field, flags] = [(-1 >>> (32 - bits)) << shift, nibbles(shift, bits)];
     const uniform = typeof value?.data === 'number' ? wordOf(value, 0, 0) : undefined;
     for (let lane = 0, index = first; lane < this.copies; lane++, index++) {
-      known[index] = value ? known[index] | field : known[index] & ~field;
+      known[index] = value ? known[index] | flags : known[index] & ~flags;
       if (value) words[index] = (words[index] & ~field) | (((uniform ?? wordOf(value, lane, 0)) << shift) & field);
     }
   }
 
-  private storage(): Storage {
-    if (this.isShared && this.stored)
-      this.stored = { words: this.stored.words.slice(), known: this.stored.known.slice() };
+  /** For reading. Undefined if nothing is known. */
+  contents(): Storage | undefined {
+    return this.stored ?? (this.zeroed ? this.storage() : undefined);
+  }
+
+  /** For writing, if the buffer is held. */
+  storage(): Storage {
+    const { stored } = this;
+    if (stored && !this.isShared) return stored;
     this.isShared = false;
     const length = Math.ceil(this.bits / 32) * this.copies;
-    return (this.stored ??= {
-      words: new Uint32Array(length),
-      known: new Uint32Array(length).fill(this.zeroed ? ~0 : 0),
+    return (this.stored = {
+      words: stored?.words.slice() ?? new Uint32Array(length),
+      known: stored?.known.slice() ?? new Uint8Array(length).fill(this.zeroed ? WHOLE : 0),
+      partial: stored?.partial && new Map(stored.partial),
     });
   }
 
@@ -168,6 +212,8 @@ export class Buffer {
       at >= 0 &&
       at + bits <= this.bits &&
       (at % 32) + bits <= 32 &&
+      ((at | bits) & 3) === 0 &&
+      !this.stored?.partial &&
       mask.count === this.copies &&
       mask.lanes === this.copies
     ) {
@@ -187,7 +233,8 @@ export class Buffer {
   }
 }
 
-function wordOf(value: Scalar, lane: number, from: number): number {
+/** The 32 bits of a thread's value from bit `from` on. */
+export function wordOf(value: Scalar, lane: number, from: number): number {
   const { type } = value;
   if (type.bits <= 32) return type.encode(laneOf(value.data, lane));
   if (type.category !== 'float') return Number(BigInt.asUintN(32, value.exact(lane) >> BigInt(from)));
@@ -202,9 +249,45 @@ export interface Place {
   readonly at: number;
 }
 
+/** Long runs of whole words, as in a `memcpy`. Gives how many bits it moved. */
+function moveWords(from: Place, to: Place, count: number): number {
+  const [source, target] = [from.buffer, to.buffer];
+  const isPlain = source.copies === 1 && target.copies === 1 && target.held && ((from.at | to.at) & 31) === 0;
+  const fits = from.at >= 0 && to.at >= 0 && from.at + count <= source.bits && to.at + count <= target.bits;
+  const read = isPlain && fits && source.contents();
+  if (!read || read.partial || target.storage().partial) return 0;
+  const [first, length] = [from.at >>> 5, count >>> 5];
+  const { words, known } = target.storage();
+  words.set(read.words.subarray(first, first + length), to.at >>> 5);
+  known.set(read.known.subarray(first, first + length), to.at >>> 5);
+  return 32 * length;
+}
+
 export function moveBits(from: Place, to: Place, count: number): void {
-  for (let done = 0; done < count; done += 32) {
+  for (let done = count > 512 ? moveWords(from, to, count) : 0; done < count; done += 32) {
     const part = Math.min(32, count - done);
     to.buffer.writeBits(to.lane, to.at + done, part, from.buffer.readBits(from.lane, from.at + done, part));
+  }
+}
+
+/** Moves `count` bits for each running thread. */
+export function moveForEach(from: Buffer, source: Lanes, to: Buffer, target: Lanes, count: number, mask: Mask): void {
+  if (!to.held || (from.isBlank && to.isBlank)) return;
+  const written = to.storage();
+  const read = from.contents();
+  const inWords = read && !read.partial && !written.partial && (count & 31) === 0;
+  const [fromStep, toStep] = [from.copies, to.copies];
+  for (let lane = mask.first; lane < mask.lanes; lane++) {
+    if (!mask.on[lane]) continue;
+    const [a, b] = [laneOf(source, lane), laneOf(target, lane)];
+    if (inWords && ((a | b) & 31) === 0 && a >= 0 && b >= 0 && a + count <= from.bits && b + count <= to.bits) {
+      let i = (a >>> 5) * fromStep + (fromStep === 1 ? 0 : lane);
+      let j = (b >>> 5) * toStep + (toStep === 1 ? 0 : lane);
+      for (let done = 0; done < count; done += 32, i += fromStep, j += toStep) {
+        written.words[j] = read.words[i];
+        written.known[j] = read.known[i];
+      }
+    } else if (count <= 32) to.writeBits(lane, b, count, from.readBits(lane, a, count));
+    else moveBits({ buffer: from, lane, at: a }, { buffer: to, lane, at: b }, count);
   }
 }

@@ -47,7 +47,7 @@ export function bindName(cx: Context, scope: Scope, site: Site, place: Result): 
   const value = !memory ? load(m, place) : pointee(memory) instanceof ArrayType ? read(m, memory) : memory;
   if (!(value instanceof Scalar)) nameBuffers(value, site.name);
   const { name, span, endLine, role } = site;
-  const sample = m.mode === 'inspect' ? m.bind({ name, span, endLine, role, scope: cx.owner }, value) : undefined;
+  const sample = m.bind({ name, span, endLine, role, scope: cx.owner }, value);
   if (sample && value instanceof Struct) sample.value = shownAs(cx, value);
   const isUnset =
     value instanceof Pointer ? isUnsetPointer(value) : value instanceof Unknown && value.reason === NEVER_ASSIGNED;

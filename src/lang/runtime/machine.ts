@@ -13,6 +13,8 @@ import type { Diagnostic } from './report.ts';
 import { Halt, type Run, UnknownOperand, Unsupported } from './signals.ts';
 import type { Span } from './span.ts';
 import type { ThreadBlock } from './threads/block.ts';
+import { tensorNames } from './threads/cell-name.ts';
+import type { Probe } from './threads/observer.ts';
 import {
   type AccessKind,
   type BindingRecord,
@@ -52,6 +54,10 @@ export class Machine {
   /** The user's own code that is running. Library code leaves it alone. */
   span: Span;
   steps = 0;
+  /** The steps that `inspect` has saved, as far as it can tell: with `steps`, what `execute` would take. */
+  unspent = 0;
+  stepLimit: number;
+  probe: Probe | undefined;
   /** Set inside a branch on an unknown condition: why it is unknown. */
   uncertainty: string | undefined;
   /** Above 0 inside `decltype` and `sizeof`, where nothing is printed or recorded. */
@@ -77,6 +83,7 @@ export class Machine {
     readonly invoke: (fn: Value, args: readonly Result[]) => Run<Result>,
   ) {
     this.heap = new Heap(LIMITS.heldBytes[mode] * 8, (buffer, reason) => this.lapse(buffer, reason));
+    this.stepLimit = LIMITS.steps[mode];
     this.span = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
   }
 
@@ -106,7 +113,7 @@ export class Machine {
     this.steps += steps;
     if (this.steps < this.nextTick) return false;
     this.nextTick = this.steps + STEPS_PER_TICK;
-    const limit = LIMITS.steps[this.mode];
+    const limit = this.stepLimit;
     if (this.steps > limit)
       this.halt(`the run passed the limit of ${limit.toLocaleString('en')} steps here. Is this loop endless?`);
     return true;
@@ -179,6 +186,9 @@ export class Machine {
   /** Remembers a named value. Gives its sample, if it was kept. */
   bind(site: Omit<BindingRecord, 'path' | 'samples'>, value: Value): Sample | undefined {
     const { path, trace } = this;
+    if (this.mode === 'execute' && value instanceof Tensor && !tensorNames.has(value))
+      tensorNames.set(value, site.name);
+    if (this.unevaluated === 0) this.probe?.named?.(site.name, value);
     if (this.mode === 'execute' || this.trials > 0) return undefined;
     const here = path.bindings.get(site.span) ?? [];
     let record = here.find(({ name, scope }) => name === site.name && scope === site.scope);

@@ -1,7 +1,7 @@
 import { CuteError } from '../../algebra/error.ts';
 import { laneOf } from '../../algebra/lanes.ts';
 import { INT } from '../../numerics/scalar-type.ts';
-import { Buffer, moveBits } from '../../tensor/buffer.ts';
+import { Buffer, moveForEach, wordOf } from '../../tensor/buffer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { shareMirror } from '../../tensor/mirror.ts';
 import { Scalar } from '../../tensor/scalar.ts';
@@ -12,6 +12,8 @@ import type { Machine } from './machine.ts';
 import { forgotten, reachable, select } from './merge.ts';
 import { Unsupported } from './signals.ts';
 import { encloses } from './span.ts';
+import { checkAccess } from './threads/guard.ts';
+import { isScheduled } from './threads/strand.ts';
 import { ArrayType, RecordType, type Type, alignmentOf, isScalarType, pointee, typeOf } from './type.ts';
 import { Cell, Part, type Ref, type Result, Stored, Struct, Unknown, type Value, isTupleValue } from './value.ts';
 
@@ -24,7 +26,7 @@ export function load(m: Machine, x: Result): Value {
   if (x instanceof Cell) return x.memory ? read(m, x.memory) : x.value;
   if (x instanceof Stored) {
     note(m, 'ld', x);
-    return read(m, x.pointer);
+    return read(m, x.pointer, x);
   }
   if (!(x instanceof Part)) return x;
   const whole = load(m, x.whole);
@@ -39,7 +41,7 @@ export function store(m: Machine, target: Ref, value: Value): void {
       store(m, target.whole, whole.with(target.index, convert(m, value, typeOf(whole[target.index]))));
   } else if (target instanceof Stored) {
     note(m, 'st', target);
-    write(m, target.pointer, value);
+    write(m, target.pointer, value, target);
   } else if (target.memory) {
     write(m, target.memory, value);
   } else {
@@ -90,10 +92,26 @@ export function fieldPointer(pointer: Pointer, { at, type }: { readonly at: numb
     .with({ type });
 }
 
+/** The checks of `execute` mode, for a read or for the write of a value. */
+function guard(m: Machine, pointer: Pointer, named: Stored | undefined, value?: Value): void {
+  if (!isScheduled(m)) return;
+  const { span } = m;
+  if (named?.span && encloses(span, named.span)) m.span = named.span;
+  const written =
+    value instanceof Scalar
+      ? (thread: number, offset: number, bits: number): number =>
+          (wordOf(value, thread, offset & ~31) >>> (offset & 31)) % 2 ** bits
+      : undefined;
+  const { at, type } = pointer;
+  checkAccess(m, { pointer, at, bits: type.bits, writes: value !== undefined, written, tensor: named?.tensor });
+  m.span = span;
+}
+
 function checkBounds(m: Machine, pointer: Pointer, verb: string): void {
   const { buffer, at, type } = pointer;
   if (m.unevaluated > 0 || m.uncertainty !== undefined || m.watches(pointer)) return;
   if (isNull(pointer)) throw new CuteError(`this ${verb} through a null pointer`);
+  if (isScheduled(m)) return;
   const lane = m.mask.find(at, (bit) => bit < 0 || bit + type.bits > buffer.bits);
   if (lane < 0) return;
   const index = Math.floor(laneOf(at, lane) / type.bits);
@@ -103,7 +121,8 @@ function checkBounds(m: Machine, pointer: Pointer, verb: string): void {
   );
 }
 
-export function read(m: Machine, pointer: Pointer): Value {
+/** `named` is the expression that it comes from, for messages. */
+export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
   const type = pointee(pointer);
   const { buffer, at } = pointer;
   if (type instanceof Unknown) return new Unknown(type.reason);
@@ -113,11 +132,12 @@ export function read(m: Machine, pointer: Pointer): Value {
       (field) =>
         [
           field.name,
-          new Cell(field.name, copyOf(m, read(m, fieldPointer(pointer, field)), true), m.mask.count),
+          new Cell(field.name, copyOf(m, read(m, fieldPointer(pointer, field), named), true), m.mask.count),
         ] as const,
     );
     return new Struct(type, new Map(fields));
   }
+  guard(m, pointer, named);
   const place = m.mask.uniform(at);
   const found = isScalarType(type)
     ? buffer.read(type, at, m.mask)
@@ -130,14 +150,14 @@ export function read(m: Machine, pointer: Pointer): Value {
   return new Unknown(`read from ${pointer.name || 'memory'}: ${reason}`, isScalarType(type) ? type : undefined);
 }
 
-export function write(m: Machine, pointer: Pointer, given: Value): void {
+export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored): void {
   const type = pointee(pointer);
   const { buffer, at } = pointer;
   if (m.unevaluated > 0 && buffer.space !== 'host' && buffer.space !== 'register') return;
   if (type instanceof ArrayType) return copyElements(m, given, pointer, type.bits);
   if (type instanceof RecordType && given instanceof Struct) {
     for (const field of type.fields)
-      write(m, fieldPointer(pointer, field), given.fields.get(field.name)?.value ?? given);
+      write(m, fieldPointer(pointer, field), given.fields.get(field.name)?.value ?? given, named);
     return;
   }
   checkBounds(m, pointer, 'writes');
@@ -146,6 +166,7 @@ export function write(m: Machine, pointer: Pointer, given: Value): void {
   if (m.mask.find(at, Number.isNaN) >= 0)
     return buffer.forget(`line ${m.span.line} writes to it at an unknown address`);
   const value = m.uncertainty === undefined ? convert(m, given, type) : new Unknown(m.uncertainty);
+  guard(m, pointer, named, value);
   if (value instanceof Unknown) buffer.reason = value.reason.replace(/^(read from [^:]*: )+/, '');
   buffer.write(value instanceof Scalar ? value : undefined, type.bits, at, m.mask);
   if (isScalarType(type)) return;
@@ -170,16 +191,14 @@ export function copyElements(m: Machine, from: Value, to: Pointer, bits: number)
     return buffer.forget(
       from instanceof Unknown ? from.reason : `what line ${m.span.line} copies into it is not known`,
     );
+  if (isScheduled(m) && bits > 0 && bits < Infinity) {
+    checkAccess(m, { pointer: from, at: from.at, bits, writes: false });
+    checkAccess(m, { pointer: to, at: to.at, bits, writes: true });
+  }
   if (from.buffer.isBlank && !from.buffer.objects && (buffer.isBlank || bits >= buffer.bits))
     return buffer.forget(from.buffer.reason);
   const length = Math.min(bits, buffer.bits);
-  m.mask.forEach((lane) =>
-    moveBits(
-      { buffer: from.buffer, lane, at: laneOf(from.at, lane) },
-      { buffer, lane, at: laneOf(to.at, lane) },
-      length,
-    ),
-  );
+  moveForEach(from.buffer, from.at, buffer, to.at, length, m.mask);
   const [source, target] = [laneOf(from.at, m.mask.first), laneOf(to.at, m.mask.first)];
   for (const [at, object] of [...(from.buffer.objects ?? [])]) {
     if (at >= source && at < source + length) (buffer.objects ??= new Map()).set(at - source + target, object);

@@ -74,6 +74,8 @@ export class Stored {
     readonly pointer: Pointer,
     /** The expression that named it. */
     readonly span?: Span,
+    /** The tensor that it is an element of. */
+    readonly tensor?: Tensor,
   ) {}
 }
 

@@ -1,10 +1,11 @@
 import { DOUBLE, FLOAT, type ScalarType, signedOfBits, unsignedOfBits } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { convert } from '../../runtime/conversion.ts';
+import { convert, truth } from '../../runtime/conversion.ts';
+import { either, select } from '../../runtime/merge.ts';
 import { operate } from '../../runtime/operators.ts';
 import { Unsupported } from '../../runtime/signals.ts';
-import type { Value } from '../../runtime/value.ts';
+import { Unknown, type Value } from '../../runtime/value.ts';
 import type { Registers } from './registers.ts';
 import type { PtxInstruction } from './syntax.ts';
 
@@ -39,13 +40,13 @@ const OPERATORS = {
 const INTEGER = '[bus](?:16|32|64)';
 
 export const ARITHMETIC = new RegExp(
-  `^(?:(?:mov|add|sub|and|or|xor|setp\\.(?:eq|ne|lt|le|gt|ge)|cvt\\.${INTEGER}|cvta(?:\\.to)?\\.(?:shared(?:::cta)?|global))\\.${INTEGER})$`,
+  `^(?:(?:mov|selp|add|sub|and|or|xor|setp\\.(?:eq|ne|lt|le|gt|ge)|cvt\\.${INTEGER}|cvta(?:\\.to)?\\.(?:shared(?:::cta)?|global))\\.${INTEGER})$`,
 );
 
 export function calculate(r: Registers, { opcode, parts, operands: [target, ...sources] }: PtxInstruction): void {
   const { m } = r;
   const type = typeNamed(parts.at(-1));
-  const [a, b] = sources.map((name): Value => {
+  const [a, b, chosen] = sources.map((name): Value => {
     const value = r.get(name);
     // Shared and generic addresses are the same number here, so cvta changes nothing.
     if (value instanceof Pointer) return convert(m, convert(m, value, typeNamed('u64')), type);
@@ -53,6 +54,11 @@ export function calculate(r: Registers, { opcode, parts, operands: [target, ...s
       throw new Unsupported(`\`${opcode}\` on a float is not run`);
     return convert(m, value, type);
   });
+  if (parts[0] === 'selp') {
+    const holds = truth(m, chosen ?? 0);
+    const takers = holds instanceof Unknown ? undefined : m.mask.where(holds);
+    return r.set(target, holds instanceof Unknown ? either(a, b, holds.reason) : takers ? select(takers, a, b) : b);
+  }
   const operator = Object.entries(OPERATORS).find(([name]) => parts.includes(name))?.[1];
   if (sources.length !== (operator ? 2 : 1) || /[{|]/.test(target) || r.typeOf(target)?.category === 'float')
     throw new Unsupported(`this form of \`${opcode}\` is not run`);

@@ -4,13 +4,15 @@ import { BOOL, type ScalarType, UINT } from '../../../numerics/scalar-type.ts';
 import { type Buffer, type Place, moveBits } from '../../../tensor/buffer.ts';
 import { WARP } from '../../../tensor/hardware.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
-import { Mask } from '../../../tensor/mask.ts';
+import type { Mask } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { runAsyncCopy } from '../../runtime/library/async-copy.ts';
 import { slotAt } from '../../runtime/library/moves.ts';
+import { checkRows, rowGivers } from '../../runtime/library/transfer.ts';
 import type { Machine } from '../../runtime/machine.ts';
 import { forget } from '../../runtime/memory.ts';
 import { Unsupported } from '../../runtime/signals.ts';
+import { checkAccess } from '../../runtime/threads/guard.ts';
 import type { AccessKind, Move, Transfer } from '../../runtime/trace.ts';
 import { Unknown } from '../../runtime/value.ts';
 import { typeNamed } from './arithmetic.ts';
@@ -68,6 +70,10 @@ function exchange(
     m.access(kind, memory, memory.at);
     m.mask = mask;
   });
+  const end = { pointer: memory, at: memory.at };
+  const written = (thread: number, offset: number, bits: number): number => packed.readBits(thread, offset, bits);
+  if (kind.matrices) checkRows(m, end, kind.matrices, !reads);
+  else checkAccess(m, { ...end, bits: 8 * kind.bytes, writes: !reads, written });
   if (reads) {
     if (isWhole && !buffer.isBlank) route(memory, packed, moveBits);
     return r.unpack(names, type, packed, `read from ${memory.name || 'memory'}: ${buffer.reason}`);
@@ -109,7 +115,7 @@ export function moveMatrices(r: Registers, instruction: PtxInstruction): void {
       }
     });
   const op = parts[0] === 'ldmatrix' ? 'ldmatrix' : 'stmatrix';
-  const givers = new Mask(mask.on.map((on, thread) => (thread % WARP < 8 * matrices ? on : 0)));
+  const givers = rowGivers(mask, matrices);
   const isWhole = mask.lanes % WARP === 0 && mask.on.every((on, thread) => on === mask.on[thread - (thread % WARP)]);
   if (!isWhole) r.m.report('warning', `${op} needs all ${WARP} lanes of a warp, and only some of them run it`);
   const kind = { op, bytes: 16, matrices } as const;

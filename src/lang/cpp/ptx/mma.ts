@@ -1,10 +1,11 @@
-import type { Lanes } from '../../../algebra/lanes.ts';
+import { valueOf } from '../../../algebra/int.ts';
+import { size } from '../../../algebra/measure.ts';
 import { findOperation, isOperationTemplate, operationNames } from '../../../atoms/catalogue/catalogue.ts';
-import type { MmaOperation } from '../../../atoms/catalogue/operation.ts';
-import { mmaInstruction } from '../../../atoms/warp-mma.ts';
+import type { MmaOperand, MmaOperation } from '../../../atoms/catalogue/operation.ts';
+import { teamsOf } from '../../../atoms/warp-mma.ts';
 import { DOUBLE, UINT } from '../../../numerics/scalar-type.ts';
-import { WARP } from '../../../tensor/hardware.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
+import type { Buffer } from '../../../tensor/buffer.ts';
+import { type Registers as MmaRegisters, runMma } from '../../runtime/library/mma.ts';
 import { roleIn } from '../../runtime/library/moves.ts';
 import type { Slot } from '../../runtime/trace.ts';
 import { type Registers, scratch } from './registers.ts';
@@ -21,7 +22,8 @@ function operationFor(opcode: string): MmaOperation | undefined {
     found.set(
       opcode,
       candidates.find(
-        (op): op is MmaOperation => op?.kind === 'mma' && op.ptx === opcode && op.arithmetic !== 'complex',
+        (op): op is MmaOperation =>
+          op?.kind === 'mma' && op.ptx === opcode && op.arithmetic !== 'complex' && !op.scale && !op.sparsity,
       ),
     );
   }
@@ -51,18 +53,13 @@ export function multiply(r: Registers, { opcode, parts, operands }: PtxInstructi
   m.move({ op: 'mma', homes: [...from, ...to].map(({ home }) => home), transfers: () => [{ mask, from, to }] });
 
   const result = scratch(m, d.length * word.bits);
-  if (!op || (op.arithmetic !== 'multiply' && op.arithmetic !== 'saturate') || mask.count % WARP !== 0)
-    return r.unpack(d, word, result, `\`${opcode}\` is not run (line ${m.span.line})`);
-  const values: Lanes[][] = [];
-  for (const [operand, names] of inputs) {
-    const [packed, type] = [r.pack(names, word.bits), op.types[operand]];
-    const read = Array.from({ length: packed.bits / type.bits }, (_, i) => packed.read(type, i * type.bits, mask));
-    if (read.includes(undefined)) return r.unpack(d, word, result, packed.reason);
-    values.push(read.flatMap((value) => (value ? [value.data] : [])));
-  }
-  const type = op.types.d;
-  mmaInstruction(op, mask.lanes)(values[0], values[1], values[2]).forEach((data, i) =>
-    result.write(new Scalar(type, data), type.bits, i * type.bits, mask),
-  );
-  r.unpack(d, word, result, `\`${opcode}\` is given too few registers (line ${m.span.line})`);
+  if (!op || !teamsOf(op, mask)) return r.unpack(d, word, result, `\`${opcode}\` is not run (line ${m.span.line})`);
+  const registers = (buffer: Buffer, operand: MmaOperand): MmaRegisters => {
+    const count = valueOf(size(op[operand === 'd' ? 'c' : operand], 1));
+    return { buffer, places: Array.from({ length: count }, (_, i) => i * op.types[operand].bits) };
+  };
+  const [x, y, sum] = inputs.map(([operand, names]) => registers(r.pack(names, word.bits), operand));
+  const blank = [x, y, sum].find(({ buffer }) => buffer.isBlank);
+  if (!blank) runMma(m, op, { a: x, b: y, c: sum, d: registers(result, 'd'), tiles: [1, 1, 1] });
+  r.unpack(d, word, result, (blank?.buffer ?? result).reason);
 }

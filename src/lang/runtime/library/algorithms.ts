@@ -9,20 +9,21 @@ import type { Run } from '../signals.ts';
 import { NOTHING, type Result, Stored, Unknown, type Value, intValue, isTupleValue } from '../value.ts';
 import { type Call, type Definition, fn, pausing } from './builtin.ts';
 import { walkable, when } from './copy.ts';
+import { byKnownness, elementsOf } from './element-walk.ts';
 import { nthElement } from './elements.ts';
 import { elementType } from './tensors.ts';
 
 // The algorithms that walk over the elements of a tensor or a tuple.
 
-function assignElement(m: Machine, tensor: Tensor, index: number, value: Value): void {
-  const place = nthElement(m, tensor, index);
+function assignTo(m: Machine, place: Result, value: Value): void {
   if (!(place instanceof Stored))
     throw new CuteError('this tensor only computes its elements, so they cannot be assigned');
   store(m, place, value);
 }
 
 function fill(m: Machine, tensor: Tensor, value: Value): Value {
-  for (let i = 0, count = walkable(m, tensor); i < count; i++) assignElement(m, tensor, i, value);
+  const element = elementsOf(m, tensor);
+  for (let i = 0, count = walkable(m, tensor); i < count; i++) assignTo(m, element(i), value);
   return NOTHING;
 }
 
@@ -30,14 +31,13 @@ function axpby(c: Call): Value {
   const { m } = c;
   const [alpha, x, beta, y] = [c.value(0), c.tensor(1), c.value(2), c.tensor(3)];
   const readsY = truth(m, beta) !== 0;
+  const [xs, ys] = [elementsOf(m, x), elementsOf(m, y)];
   const update = (i: number): void => {
-    const scaled = operate(m, '*', alpha, load(m, nthElement(m, x, i)));
-    assignElement(
-      m,
-      y,
-      i,
-      readsY ? operate(m, '+', scaled, operate(m, '*', beta, load(m, nthElement(m, y, i)))) : scaled,
-    );
+    const [source, target] = [xs(i), ys(i)];
+    byKnownness(m, source, () => {
+      const scaled = operate(m, '*', alpha, load(m, source));
+      assignTo(m, target, readsY ? operate(m, '+', scaled, operate(m, '*', beta, load(m, target))) : scaled);
+    });
   };
   for (let i = 0, count = walkable(m, x); i < count; i++) {
     if (c.args.length > 4) when(m, load(m, nthElement(m, c.tensor(4), i)), () => update(i));
@@ -75,7 +75,7 @@ function* transform(c: Call): Run<Value> {
   const output = operands.at(-1);
   if (!(output instanceof Tensor)) return yield* mapped(c.m, f, operands, false);
   const results = yield* mapped(c.m, f, operands.length > 1 ? operands.slice(0, -1) : operands, false);
-  if (isTupleValue(results)) results.forEach((value, i) => assignElement(c.m, output, i, value));
+  if (isTupleValue(results)) results.forEach((value, i) => assignTo(c.m, nthElement(c.m, output, i), value));
   return NOTHING;
 }
 

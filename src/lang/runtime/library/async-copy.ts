@@ -1,7 +1,5 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { type Lanes, laneOf } from '../../../algebra/lanes.ts';
-import { UINT } from '../../../numerics/scalar-type.ts';
-import { moveBits } from '../../../tensor/buffer.ts';
+import type { Lanes } from '../../../algebra/lanes.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { Machine } from '../machine.ts';
@@ -11,6 +9,7 @@ import { UnknownOperand } from '../signals.ts';
 import { NOTHING, Unknown, type Value } from '../value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { slotAt } from './moves.ts';
+import { transferLater } from './transfer.ts';
 
 export interface AsyncCopy {
   readonly to: Pointer;
@@ -21,7 +20,6 @@ export interface AsyncCopy {
   readonly bypassesCache: boolean;
 }
 
-/** One cp.async, done at once. */
 export function runAsyncCopy(m: Machine, { to, from, bytes, read, bypassesCache }: AsyncCopy): void {
   if (bypassesCache ? bytes !== 16 : ![4, 8, 16].includes(bytes))
     throw new CuteError(`cp.async${bypassesCache ? '.cg copies 16' : ' copies 4, 8 or 16'} bytes, and not ${bytes}`);
@@ -49,16 +47,7 @@ export function runAsyncCopy(m: Machine, { to, from, bytes, read, bypassesCache 
     mask.find(to.at, Number.isNaN) >= 0
   )
     return forget(m, to.buffer, `what line ${m.span.line} copies into it is not known`);
-  m.journal.noteBuffer(to.buffer);
-  if (from.buffer.isBlank) to.buffer.reason = from.buffer.reason;
-  if (length !== bytes) to.buffer.write(new Scalar(UINT, 0), 8 * bytes, to.at, mask);
-  readers?.forEach((lane) =>
-    moveBits(
-      { buffer: from.buffer, lane, at: laneOf(from.at, lane) },
-      { buffer: to.buffer, lane, at: laneOf(to.at, lane) },
-      8 * Math.min(bytes, laneOf(length, lane)),
-    ),
-  );
+  transferLater(m, { pointer: from, at: from.at }, { pointer: to, at: to.at }, bytes, length);
 }
 
 function pipelineCopy(c: Call): Value {

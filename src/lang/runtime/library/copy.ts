@@ -1,8 +1,8 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { format } from '../../../algebra/format.ts';
 import { dataOf } from '../../../algebra/int.ts';
-import { type Lanes, addLanes, laneOf } from '../../../algebra/lanes.ts';
-import { rank } from '../../../algebra/measure.ts';
+import { type Lanes, addLanes, laneOf, mapLanes } from '../../../algebra/lanes.ts';
+import { rank, size } from '../../../algebra/measure.ts';
 import { planCooperative } from '../../../atoms/cooperative-copy.ts';
 import {
   type CopyPlan,
@@ -14,14 +14,11 @@ import {
   planVectorized,
 } from '../../../atoms/copy-plan.ts';
 import { CopyAtom, ThrCopy } from '../../../atoms/tiled-copy.ts';
-import { exchange } from '../../../atoms/warp-copy.ts';
-import { UINT } from '../../../numerics/scalar-type.ts';
-import { moveBits } from '../../../tensor/buffer.ts';
-import { type Indexer, locator, sizeOf } from '../../../tensor/indexer.ts';
+import { WARP } from '../../../tensor/hardware.ts';
+import { locator, sizeOf } from '../../../tensor/indexer.ts';
 import { Pointer, requirePointer } from '../../../tensor/iterator.ts';
 import type { Mask } from '../../../tensor/mask.ts';
 import { mirrorOf, setMirror } from '../../../tensor/mirror.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import { truth } from '../conversion.ts';
 import type { Machine } from '../machine.ts';
@@ -34,9 +31,11 @@ import type { Stored } from '../value.ts';
 import { NOTHING, Unknown, type Value, intValue, isOperation } from '../value.ts';
 import { asyncCopyDefinitions } from './async-copy.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
+import { byKnownness, elementsOf } from './element-walk.ts';
 import { nthElement } from './elements.ts';
 import { copyMove, noteUnfollowed } from './moves.ts';
 import { requireKnownType } from './tensors.ts';
+import { transfer, transferInWarp, transferLater } from './transfer.ts';
 
 /** `inspect` follows an algorithm over at most this many elements of a thread. */
 const MOST_INSPECTED = 1 << 16;
@@ -100,54 +99,42 @@ function recorder(m: Machine, plan: CopyPlan, kind: AccessKind, pointer: Pointer
   };
 }
 
-/** One instruction of a copy between like types in memory, given the index of its first element on each side. */
-function bitMover(m: Machine, plan: CopyPlan, src: Pointer, dst: Pointer, fillsZeros: boolean): (i: number) => void {
-  const [from, to] = [locator(plan.src), locator(plan.dst)];
+/**
+ * One instruction of a copy between like types in memory, given its number. With `lengths`, it is a cp.async that reads
+ * that many bytes for each thread, and writes zeros for the rest.
+ */
+function bitMover(m: Machine, plan: CopyPlan, src: Pointer, dst: Pointer): (i: number, lengths?: Lanes) => void {
+  const locate = { src: locator(plan.src), dst: locator(plan.dst) };
   const [reads, writes] = accessKinds(plan, src, dst);
   const [noteRead, noteWrite] = [recorder(m, plan, reads, src, plan.src), recorder(m, plan, writes, dst, plan.dst)];
   const { atom, values } = plan;
-  const run = (locate: Indexer, first: number, count: number): ReturnType<Indexer>[] =>
-    Array.from({ length: count }, (_, v) => locate(first + v));
-  return (i) => {
-    const [source, target] = [from(i * values.src), to(i * values.dst)];
+  const inWarp = atom && size(atom.op.thrId) === WARP ? atom.op : undefined;
+  return (i, lengths) => {
+    const from = { pointer: src, at: locate.src(i * values.src), tensor: plan.src };
+    const to = { pointer: dst, at: locate.dst(i * values.dst), tensor: plan.dst };
     const { mask } = m;
-    noteRead(source);
-    if (!fillsZeros) noteWrite(target);
+    m.mask = (lengths === undefined ? undefined : mask.where(lengths)) ?? mask;
+    if (lengths === undefined || mask.where(lengths)) noteRead(from.at);
+    m.mask = mask;
+    noteWrite(to.at);
     if (!dst.buffer.held || m.unevaluated > 0) return;
-    m.journal.noteBuffer(dst.buffer);
-    if (src.buffer.isBlank) dst.buffer.reason = src.buffer.reason;
-    if (src.buffer.isBlank && dst.buffer.isBlank) return;
-    const wholeWarps = atom?.op.matrices === undefined || mask.count % 32 === 0;
-    if (m.uncertainty !== undefined || mask.find(target, Number.isNaN) >= 0 || !wholeWarps) {
-      forget(m, dst.buffer, m.uncertainty ?? `the copy on line ${m.span.line} could not be followed`);
-    } else if (atom?.op.matrices !== undefined) {
-      exchange(
-        atom,
-        { pointer: src, at: run(from, i * values.src, values.src) },
-        { pointer: dst, at: run(to, i * values.dst, values.dst) },
-        mask,
-      );
-    } else {
-      mask.forEach((lane) =>
-        moveBits(
-          { buffer: src.buffer, lane, at: laneOf(source, lane) },
-          { buffer: dst.buffer, lane, at: laneOf(target, lane) },
-          values.dst * dst.type.bits,
-        ),
-      );
-    }
+    if (m.uncertainty !== undefined || mask.find(to.at, Number.isNaN) >= 0 || (inWarp && mask.count % WARP !== 0)) {
+      if (src.buffer.isBlank && dst.buffer.isBlank) dst.buffer.reason = src.buffer.reason;
+      else forget(m, dst.buffer, m.uncertainty ?? `the copy on line ${m.span.line} could not be followed`);
+    } else if (inWarp)
+      transferInWarp(m, inWarp, { src: from, dst: to }, (side, v) => locate[side](i * values[side] + v));
+    else if (writes.op === 'cp.async') transferLater(m, from, to, writes.bytes, lengths);
+    else transfer(m, from, to, values.dst * dst.type.bits);
   };
 }
 
-/** A zero-filling cp.async writes for every thread, and reads only for those whose predicate holds. */
-function copyOrZero(m: Machine, plan: CopyPlan, i: number, condition: Value, issue: () => void): void {
-  const dst = requirePointer(plan.dst.iterator, 'the destination');
-  const at = locator(plan.dst)(i * plan.values.dst);
-  const holds = truth(m, condition);
-  m.access(accessKinds(plan, dst, dst)[1], dst, at, plan.dst);
-  when(m, condition, issue);
-  const skipped = holds instanceof Unknown ? undefined : m.mask.where(holds, false);
-  if (skipped) dst.buffer.write(new Scalar(UINT, 0), plan.values.dst * dst.type.bits, at, skipped);
+/** Assigns each element, converting it. */
+function converter(m: Machine, { src, dst }: CopyPlan): (i: number) => void {
+  const [from, to] = [elementsOf(m, src), elementsOf(m, dst)];
+  return (i) => {
+    const source = from(i);
+    byKnownness(m, source, () => store(m, to(i) as Stored, load(m, source)));
+  };
 }
 
 /** `predicate` takes the index of an instruction's first element in the destination. */
@@ -155,14 +142,10 @@ export function runCopy(m: Machine, plan: CopyPlan, predicate?: (index: number) 
   const { src, dst, values, atom } = plan;
   const target = requirePointer(dst.iterator, 'the destination');
   const source = src.iterator;
-  if (atom?.op.instruction === 'movmatrix' || atom?.op.instruction === 'shuffle')
-    throw new Unsupported(`${atom.op.name} is not run`);
   const fillsZeros = predicate !== undefined && atom?.op.zeroFill === true;
   const sameBits =
     source instanceof Pointer && (atom !== undefined || plan.isAsync || source.type.name === target.type.name);
-  const move = sameBits
-    ? bitMover(m, plan, source, target, fillsZeros)
-    : (i: number) => store(m, nthElement(m, dst, i) as Stored, load(m, nthElement(m, src, i)));
+  const move: ReturnType<typeof bitMover> = sameBits ? bitMover(m, plan, source, target) : converter(m, plan);
   const instructions = walkable(m, dst) / values.dst;
   const masks = new Map<number, Mask>();
   const issue = (i: number): void => {
@@ -176,8 +159,16 @@ export function runCopy(m: Machine, plan: CopyPlan, predicate?: (index: number) 
         continue;
       }
       const condition = predicate(i * values.dst);
-      if (!fillsZeros) when(m, condition, () => issue(i));
-      else copyOrZero(m, plan, i, condition, () => issue(i));
+      const holds = fillsZeros ? truth(m, condition) : undefined;
+      if (holds === undefined || holds instanceof Unknown) when(m, condition, () => issue(i));
+      else {
+        const readers = m.mask.where(holds);
+        if (readers) masks.set(i, readers);
+        move(
+          i,
+          mapLanes(holds, (reads) => (reads * values.dst * target.type.bits) / 8),
+        );
+      }
     }
   });
 }

@@ -18,10 +18,10 @@ import { type Result, Stored, Unknown, type Value, intValue, isRef } from '../va
 import { asIntTuple } from './builtin.ts';
 import { hopper } from './hopper.ts';
 
-export function dereference(m: Machine, iterator: Iterator, offset: IntTuple = 0): Result {
+export function dereference(m: Machine, iterator: Iterator, offset: IntTuple = 0, of?: Tensor): Result {
   if (iterator instanceof Pointer && (iterator.descriptor || iterator.tag === 'tmem'))
     return hopper.get().opaqueElement(m, iterator.plus(dataOf(asInt(offset))));
-  if (iterator instanceof Pointer) return new Stored(iterator.element(dataOf(asInt(offset))), m.span);
+  if (iterator instanceof Pointer) return new Stored(iterator.element(dataOf(asInt(offset))), m.span, of);
   if (!(iterator instanceof Counter))
     return drain(m.invoke(iterator.fn as Value, [dereference(m, iterator.inner, offset)]));
   const position = fromTerm(m, asCoordinate(addOffsets(iterator.origin, offset)));
@@ -29,7 +29,7 @@ export function dereference(m: Machine, iterator: Iterator, offset: IntTuple = 0
 }
 
 export function elementAt(m: Machine, tensor: Tensor, coord: IntTuple): Result {
-  return dereference(m, tensor.iterator, apply(tensor.layout, coord));
+  return dereference(m, tensor.iterator, apply(tensor.layout, coord), tensor);
 }
 
 /** The element at a run-time index, as the loops inside CuTe reach it. */

@@ -2,7 +2,6 @@ import { CuteError } from '../../../algebra/error.ts';
 import { format } from '../../../algebra/format.ts';
 import { Dynamic, valueOf } from '../../../algebra/int.ts';
 import { _ } from '../../../algebra/int-tuple.ts';
-import type { Lanes } from '../../../algebra/lanes.ts';
 import { rank, size } from '../../../algebra/measure.ts';
 import { append, prepend } from '../../../algebra/modes.ts';
 import { makeFragmentLike } from '../../../algebra/product.ts';
@@ -10,21 +9,22 @@ import { UNIT } from '../../../algebra/layout.ts';
 import type { MmaOperation } from '../../../atoms/catalogue/operation.ts';
 import { planDefault } from '../../../atoms/copy-plan.ts';
 import { MmaAtom } from '../../../atoms/tiled-mma.ts';
-import { mmaInstruction } from '../../../atoms/warp-mma.ts';
-import { sizeOf } from '../../../tensor/indexer.ts';
-import { Pointer } from '../../../tensor/iterator.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
+import { FLOAT } from '../../../numerics/scalar-type.ts';
+import { locator, sizeOf } from '../../../tensor/indexer.ts';
+import { Pointer, requirePointer } from '../../../tensor/iterator.ts';
 import { Tensor, sliceTensor, view } from '../../../tensor/tensor.ts';
+import { convert } from '../conversion.ts';
 import type { Machine } from '../machine.ts';
 import { load, store } from '../memory.ts';
 import { operate } from '../operators.ts';
-import { UnknownOperand, Unsupported } from '../signals.ts';
-import { NOTHING, type Stored, Unknown, type Value } from '../value.ts';
-import { type Call, type Definition, fn } from './builtin.ts';
+import { UnknownOperand } from '../signals.ts';
+import { NOTHING, type Stored, Unknown, type Value, isOperation, isTupleValue } from '../value.ts';
+import { Call, type Definition, fn } from './builtin.ts';
 import { runCopy, walkable } from './copy.ts';
-import { nthElement } from './elements.ts';
+import { elementsOf } from './element-walk.ts';
+import { type FactorRegisters, type Registers, isPaddedFp4, runFusedMultiplyAdds, runMma, shiftFp4 } from './mma.ts';
 import { mmaMove, noteUnfollowed } from './moves.ts';
-import { elementType, owningTensor } from './tensors.ts';
+import { elementType, owningTensor, requireKnownType } from './tensors.ts';
 
 /** For the ranks of A and C that `gemm` takes: how many modes A and B, and then C, lack in front of (V, rows, columns). */
 const LEADING: Readonly<Record<string, readonly [number, number]>> = {
@@ -79,20 +79,73 @@ function inRegisters(m: Machine, tensor: Tensor): Tensor {
   return registers;
 }
 
-type Multiply = (a: readonly Value[], b: readonly Value[], c: readonly Value[]) => readonly Value[];
+function registersOf(tensor: Tensor): Registers {
+  const locate = locator(tensor);
+  const { buffer } = requirePointer(tensor.iterator, 'an operand');
+  return { buffer, places: Array.from({ length: sizeOf(tensor) }, (_, i) => locate(i)) };
+}
 
-function multiplier(m: Machine, op: MmaOperation | undefined): Multiply {
-  if (!op || op.family === 'UniversalFMA') return ([a], [b], [c]) => [operate(m, '+', operate(m, '*', a, b), c)];
-  if (op.arithmetic !== 'multiply' && op.arithmetic !== 'saturate')
-    throw new Unsupported(`the arithmetic of ${op.name} is not run`);
-  if (m.mask.count % 32 !== 0) throw new Unsupported(`${op.name} needs whole warps`);
-  const instruction = mmaInstruction(op, m.mask.lanes);
-  const numbers = (values: readonly Value[]): Lanes[] =>
-    values.map((value) => {
-      if (value instanceof Scalar) return value.data;
-      throw new UnknownOperand(value instanceof Unknown ? value.reason : 'an operand is not a number');
-    });
-  return (a, b, c) => instruction(numbers(a), numbers(b), numbers(c)).map((data) => new Scalar(op.types.d, data));
+/** `d = a * b + c` as the program's own types work it out. */
+function multiplyElements(m: Machine, [a, b, c, d]: readonly Tensor[]): void {
+  const [M, N, K] = [sizeOf(a, 1), sizeOf(b, 1), sizeOf(a, 2)];
+  const [x, y, sums, results] = [a, b, c, d].map((tensor) => elementsOf(m, tensor));
+  const [left, right] = [
+    Array.from({ length: M * K }, (_, i) => load(m, x(i))),
+    Array.from({ length: N * K }, (_, i) => load(m, y(i))),
+  ];
+  for (let i = 0; i < M * N; i++) {
+    let sum = load(m, sums(i));
+    for (let k = 0; k < K; k++) {
+      const product = operate(m, '*', left[(i % M) + M * k], right[Math.floor(i / M) + N * k]);
+      sum = convert(m, operate(m, '+', product, sum), elementType(m, d));
+    }
+    store(m, results(i) as Stored, sum);
+  }
+}
+
+function checkWidths(op: MmaOperation, operands: readonly Tensor[]): void {
+  (['a', 'b', 'c', 'd'] as const).forEach((side, i) => {
+    const { type } = requirePointer(requireKnownType(operands[i]).iterator, side.toUpperCase());
+    if (type.bits !== op.types[side].bits)
+      throw new CuteError(
+        `${op.name} takes ${op.types[side].name} for ${side.toUpperCase()}, and this fragment holds ${type.name}`,
+      );
+  });
+}
+
+/** `extras` has the scale factors and metadata of A, and of B. */
+function multiply(
+  m: Machine,
+  op: MmaOperation | undefined,
+  operands: readonly Tensor[],
+  extras: readonly Tensor[][],
+): void {
+  const [c, d] = operands.slice(2).map(registersOf);
+  // CuTe starts each k from C again, so where D is another tensor, only the last k counts.
+  const inPlace = c.buffer === d.buffer && c.places[0] === d.places[0];
+  const counted = (tensor: Tensor): Tensor =>
+    inPlace ? tensor : asRank3(sliceTensor(tensor, [_, _, new Dynamic(sizeOf(tensor, 2) - 1)]), 0);
+  const [a, b] = operands.slice(0, 2).map(counted);
+  const isScalar = !op || op.family === 'UniversalFMA';
+  const isFused = m.launch && operands.every(({ iterator }) => iterator instanceof Pointer && iterator.type === FLOAT);
+  if (isScalar && !isFused) return multiplyElements(m, [a, b, ...operands.slice(2)]);
+  const factor = (tensor: Tensor, more: readonly Tensor[]): FactorRegisters => {
+    const parts = more.map((part) => registersOf(counted(part)));
+    return { ...registersOf(tensor), scales: op?.scale && parts.shift(), metadata: parts.shift() };
+  };
+  const tiles = [sizeOf(a, 1), sizeOf(b, 1), sizeOf(a, 2)] as const;
+  const registers = { a: factor(a, extras[0]), b: factor(b, extras[1]), c, d, tiles };
+  if (isScalar) return runFusedMultiplyAdds(m, registers);
+  checkWidths(op, operands);
+  runMma(m, op, registers);
+}
+
+/** A zip tensor is a tuple here. Its first part is the operand itself. */
+function partsOf(call: Call, i: number): Tensor[] {
+  const value = call.value(i);
+  return isTupleValue(value) && value.length > 0
+    ? value.map((part) => new Call(call.m, [part], []).tensor(0))
+    : [call.tensor(i)];
 }
 
 function gemm(call: Call): Value {
@@ -106,7 +159,8 @@ function gemm(call: Call): Value {
     );
   const op =
     call.args[0] instanceof Tensor ? undefined : call.instance(0, 'an MMA_Atom, a TiledMMA or a tensor', MmaAtom).op;
-  const given = call.args.slice(op ? 1 : 0).map((_arg, i) => call.tensor(i + (op ? 1 : 0)));
+  const zipped = call.args.slice(op ? 1 : 0).map((_arg, i) => partsOf(call, i + (op ? 1 : 0)));
+  const given = zipped.map(([first]) => first);
   if (given.length !== 3 && given.length !== 4)
     throw new CuteError(`it takes A, B and C, or D, A, B and C, and got ${given.length} tensors`);
   const operands = [...given.slice(-3), given.length === 4 ? given[0] : given[2]];
@@ -131,25 +185,37 @@ function gemm(call: Call): Value {
   const blank = [a, b]
     .map((tensor) => tensor.iterator)
     .find((iterator) => iterator instanceof Pointer && iterator.buffer.isBlank);
-  if (blank instanceof Pointer) throw new UnknownOperand(blank.buffer.reason);
-
-  const multiply = multiplier(m, op);
-  const [M, N, K] = [sizeOf(a, 1), sizeOf(b, 1), sizeOf(a, 2)];
-  const places = (tensor: Tensor, column: number): Stored[] =>
-    Array.from(
-      { length: sizeOf(tensor, 0) },
-      (_item, v) => nthElement(m, tensor, v + sizeOf(tensor, 0) * column) as Stored,
-    );
-  const values = (tensor: Tensor, column: number): Value[] => places(tensor, column).map((place) => load(m, place));
-  for (let k = 0; k < K; k++) {
-    walkable(m, d);
-    for (let i = 0; i < M * N; i++) {
-      const results = multiply(values(a, (i % M) + M * k), values(b, Math.floor(i / M) + N * k), values(c, i));
-      places(d, i).forEach((place, v) => store(m, place, results[v]));
-    }
+  const work = sizeOf(a, 2) * sizeOf(d);
+  if (blank instanceof Pointer && m.mode === 'inspect') {
+    m.unspent += work;
+    throw new UnknownOperand(blank.buffer.reason);
   }
+  if (m.uncertainty !== undefined) throw new UnknownOperand(m.uncertainty);
+  for (let k = 0; k < sizeOf(a, 2); k++) walkable(m, d);
+  const extras = zipped.slice(-3, -1).map((parts) => parts.slice(1).map((part) => asRank3(part, leading[0])));
+  multiply(m, op, [a, b, c, d], extras);
   return NOTHING;
 }
+
+function fp4Shift(side: 'a' | 'b'): Definition {
+  return fn(
+    `fp4_shift_${side.toUpperCase()}(op, fragment)`,
+    'Moves FP4 values from the low bits of their bytes to where an SM120 MMA takes them.',
+    (c) => {
+      const [op, tensor] = [c.value(0), c.tensor(1)];
+      if (isOperation(op) && op.kind === 'mma' && op.arch === 120 && isPaddedFp4(op, side))
+        shiftFp4(c.m, registersOf(tensor));
+      return NOTHING;
+    },
+  );
+}
+
+export const mmaOperandDefinitions: readonly Definition[] = [
+  fn('make_zip_tensor(tensors…)', 'An MMA operand with its scale factors and its sparsity metadata.', (c) => c.args),
+  fn('unzip_tensor(zipped)', 'The tuple of its tensors.', (c) => c.value(0)),
+  fp4Shift('a'),
+  fp4Shift('b'),
+];
 
 export const gemmDefinition: Definition = fn(
   'gemm([mma], A, B, C)',

@@ -4,7 +4,7 @@ import { algorithmDefinitions } from './algorithms.ts';
 import { atomDefinitions } from './atoms.ts';
 import { Builtin, type Definition } from './builtin.ts';
 import { copyDefinitions } from './copy.ts';
-import { gemmDefinition } from './gemm.ts';
+import { gemmDefinition, mmaOperandDefinitions } from './gemm.ts';
 import { hopperDefinitions } from './hopper.ts';
 import { mathDefinitions } from './math.ts';
 import { printingDefinitions } from './printing.ts';
@@ -31,6 +31,7 @@ export const cuteFunctions: ReadonlyMap<string, Builtin> = new Map(
     ...copyDefinitions,
     ...hopperDefinitions,
     gemmDefinition,
+    ...mmaOperandDefinitions,
     ...algorithmDefinitions,
     ...synchronisationDefinitions,
     ...tupleDefinitions,

@@ -58,10 +58,16 @@ export class Viewer {
     });
     this.observer.observe(host);
 
+    // In a page that scrolls, the wheel and one finger belong to the page.
+    const isInFlow = (): boolean => host.closest('.in-flow') !== null;
     // d3-zoom reads the gestures. Its own transform would scale the gutters too, so only its changes are used.
     let last = zoomIdentity;
     const gestures = zoom<HTMLElement, unknown>()
       .clickDistance(4)
+      .filter((event: MouseEvent | TouchEvent) => {
+        if ('touches' in event) return !isInFlow() || event.touches.length > 1;
+        return event.type === 'wheel' ? event.ctrlKey || !isInFlow() : !event.ctrlKey && event.button === 0;
+      })
       .on('zoom', ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
         const factor = transform.k / last.k;
         const at = pointer(sourceEvent?.touches?.[0] ?? sourceEvent, host);

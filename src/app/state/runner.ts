@@ -3,7 +3,7 @@ import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { EngineClient, Run } from '../../workers/client.ts';
 import { threadCount } from './selection.ts';
 import { followCursor, plannedPanes } from './showing.ts';
-import { type AccessPane, messageOf, type Pane, updateWorkspace, useStore } from './store.ts';
+import { type AccessPane, isOnWorkbench, messageOf, type Pane, updateWorkspace, useStore } from './store.ts';
 
 const typingPause = 120;
 
@@ -70,7 +70,7 @@ export function startRunner(client: EngineClient): () => void {
     own.pictures = kept;
     useStore.setState({ current: planned.current, panes, accessPane, running: false });
     const threads = threadCount(useStore.getState());
-    const isInView = useStore.getState().page !== 'banks';
+    const isInView = isOnWorkbench(useStore.getState());
     if (threads > 0 && thread >= threads && !own.stale && isInView)
       updateWorkspace({ selection: { thread: thread % threads } });
   }

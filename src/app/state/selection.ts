@@ -7,7 +7,7 @@ import { cellIndex, elementAt, findElement, type Spot, threadCells } from '../..
 import { read } from '../../views/reading.ts';
 import { followable } from './following.ts';
 import { changeAccessView } from './showing.ts';
-import { type Hover, type State, updateWorkspace, useStore } from './store.ts';
+import { type Hover, isOnWorkbench, type State, updateWorkspace, useStore } from './store.ts';
 import type { Selection, Step } from './workspace.ts';
 
 // The one selection of a thread, one of its values, and the element that this is.
@@ -27,8 +27,8 @@ export function selectedSpot(picture: Picture, { element, grid }: Selection): Sp
 
 /** The journey is that of the workbench's newest picked element. */
 function picked(spot: Spot | undefined): void {
-  const { followed, page } = useStore.getState();
-  useStore.setState({ hover: undefined, followed: page === 'banks' ? followed : (followable(spot) ?? followed) });
+  const state = useStore.getState();
+  useStore.setState({ hover: undefined, followed: (isOnWorkbench(state) && followable(spot)) || state.followed });
 }
 
 function select(picture: Picture, spot: Spot, thread: number, value?: number): void {
@@ -64,8 +64,8 @@ export function pick(picture: Picture, spot: Spot | undefined): void {
 export function selectThread(wanted: number, within?: Picture): void {
   const state = useStore.getState();
   const { selection } = state.workspace;
-  const isOwn = state.page !== 'banks';
-  const thread = Math.max(0, Math.min((isOwn ? threadCount(state) : WARP) - 1, wanted));
+  const isOwn = isOnWorkbench(state);
+  const thread = Math.max(0, Math.min((isOwn ? threadCount(state) : within?.threads || WARP) - 1, wanted));
   const banks = isOwn ? state.accessPane?.picture : undefined;
   const warp = Math.floor(thread / WARP);
   if (banks && banks.warp !== warp) changeAccessView({ warp, instruction: banks.instruction });

@@ -97,6 +97,11 @@ export function updateWorkspace(change: Partial<Workspace>): void {
   useStore.setState(({ workspace }) => ({ workspace: { ...workspace, ...change } }));
 }
 
+/** Other pages draw runs of their own, and share only the selection with the workbench. */
+export function isOnWorkbench({ page = 'workbench' }: State): boolean {
+  return page === 'workbench';
+}
+
 export function themeOf({ preferences, systemIsDark }: State): 'light' | 'dark' {
   if (preferences.theme !== 'system') return preferences.theme;
   return systemIsDark ? 'dark' : 'light';

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import type { Spot } from '../../views/element.ts';
 import { followable } from '../state/following.ts';
-import { useStore } from '../state/store.ts';
+import { isOnWorkbench, useStore } from '../state/store.ts';
 
 export function FollowButton({ spot }: { readonly spot?: Spot }): ReactElement | null {
-  const isOffered = useStore((state) => state.page !== 'banks');
+  const isOffered = useStore(isOnWorkbench);
   const followed = followable(spot);
   if (!followed || !isOffered) return null;
   return (

@@ -3,7 +3,7 @@ import { Icon } from '../controls/Icon.tsx';
 import { setOptions } from '../state/documents.ts';
 import { lineLabel } from '../state/files.ts';
 import { goTo } from '../state/showing.ts';
-import { useStore } from '../state/store.ts';
+import { isOnWorkbench, useStore } from '../state/store.ts';
 import { AccessPaneView } from './AccessPaneView.tsx';
 import { ContextBar } from './ContextBar.tsx';
 import { PaneView } from './PaneView.tsx';
@@ -90,7 +90,7 @@ function Blank(): ReactElement {
 export function Pictures(): ReactElement {
   const panes = useStore((state) => state.panes);
   // The Banks page needs the worker that a search for fixes would take.
-  const accessPane = useStore((state) => (state.page === 'banks' ? undefined : state.accessPane));
+  const accessPane = useStore((state) => (isOnWorkbench(state) ? state.accessPane : undefined));
   const running = useStore((state) => state.running);
   return (
     <section className="pictures" aria-label="Pictures" aria-busy={running}>

@@ -25,7 +25,7 @@ function fields({ coordinate, nested, offset, unswizzled, bank, holder, threads,
 }
 
 /** The hovered element, else the selected one, as this picture has it. */
-export function Readout({ picture }: { readonly picture: Picture }): ReactElement {
+export function Readout({ picture, inFlow }: { readonly picture: Picture; readonly inFlow?: boolean }): ReactElement {
   const hover = useStore((state) => state.hover);
   const selection = useStore((state) => state.workspace.selection);
   const hovered =
@@ -34,7 +34,7 @@ export function Readout({ picture }: { readonly picture: Picture }): ReactElemen
   const { thread, value } = hover ?? selection;
   const idle =
     picture.threads > 0 ? 'Point at a cell to read it; click to select its thread.' : 'Point at a cell to read it.';
-  const hint = hover ? 'That element is not in this picture.' : `${idle} Scroll to zoom, drag to pan.`;
+  const hint = inFlow ? idle : hover ? 'That element is not in this picture.' : `${idle} Scroll to zoom, drag to pan.`;
   return (
     <ReadoutBar fields={spot && fields(read(spot, thread, value))} hint={hint}>
       <FollowButton spot={selectedSpot(picture, selection)} />

@@ -6,6 +6,7 @@ import { asScalar } from '../../runtime/conversion.ts';
 import { Builtin, type Call, type Definition, constantOf, fn } from '../../runtime/library/builtin.ts';
 import type { Machine } from '../../runtime/machine.ts';
 import { allocateLocal, copyElements, forget, read, write } from '../../runtime/memory.ts';
+import { holdingsOf } from '../../runtime/operands/holdings.ts';
 import { operate } from '../../runtime/operators.ts';
 import { Unsupported } from '../../runtime/signals.ts';
 import { RecordType, type Type, isScalarType, pointee } from '../../runtime/type.ts';
@@ -30,6 +31,7 @@ function copyRange(m: Machine, to: Pointer, from: Pointer, count: number): Value
   else if (from.buffer.isBlank || !from.buffer.held || !to.buffer.held || !(count >= 0))
     forget(m, to.buffer, from.buffer.reason);
   else for (let i = 0; i < count; i++) write(m, to.element(i), read(m, from.element(i)));
+  holdingsOf(m)?.copyRange(from, to, count);
   return NOTHING;
 }
 

@@ -23,6 +23,7 @@ import { Tensor } from '../../../tensor/tensor.ts';
 import { truth } from '../conversion.ts';
 import type { Machine } from '../machine.ts';
 import { forget, load, store } from '../memory.ts';
+import { holdingsOf } from '../operands/holdings.ts';
 import { operate } from '../operators.ts';
 import { UnknownOperand, Unsupported, drain } from '../signals.ts';
 import type { AccessKind } from '../trace.ts';
@@ -208,7 +209,10 @@ function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, predicate?:
     );
   }
   relate(planned, src, dst);
-  runCopy(c.m, planned, predicate);
+  const run = (): void => runCopy(c.m, planned, predicate);
+  const holdings = holdingsOf(c.m);
+  if (holdings) holdings.copy(src, dst, planned.atom?.op.matrices === undefined ? undefined : planned.atom, run);
+  else run();
   return NOTHING;
 }
 

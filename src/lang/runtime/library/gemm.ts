@@ -16,6 +16,7 @@ import { Tensor, sliceTensor, view } from '../../../tensor/tensor.ts';
 import { convert } from '../conversion.ts';
 import type { Machine } from '../machine.ts';
 import { load, store } from '../memory.ts';
+import { checkOperands } from '../operands/check.ts';
 import { operate } from '../operators.ts';
 import { UnknownOperand } from '../signals.ts';
 import { NOTHING, type Stored, Unknown, type Value, isOperation, isTupleValue } from '../value.ts';
@@ -180,6 +181,7 @@ function gemm(call: Call): Value {
   const shaped = operands.map((tensor, i) => asRank3(tensor, leading[i >> 1]));
   checkShapes(op, shaped);
   const [a, b, c, d] = shaped.map((tensor) => inRegisters(m, tensor));
+  if (call.args[0] instanceof MmaAtom) checkOperands(m, call.args[0], a, b, d);
   m.spend(50);
   m.move(mmaMove(op, m.mask, [a, b, c, d]));
   const blank = [a, b]

@@ -1,5 +1,5 @@
 // A folder may import only the folders before it. docs/architecture.md says what each one does.
-const layers = ['numerics', 'algebra', 'tensor', 'atoms', 'wasm-bridge', 'lang', 'analysis', 'gemm', 'views', 'workers', 'app', 'companion', 'cli'];
+const layers = ['numerics', 'algebra', 'tensor', 'atoms', 'wasm-bridge', 'lang', 'analysis', 'gemm', 'protocol', 'views', 'workers', 'app', 'companion', 'cli'];
 
 module.exports = {
   forbidden: [

@@ -3,25 +3,32 @@ import { fileURLToPath } from 'node:url';
 import open from 'open';
 import { startServer } from '../companion/server.ts';
 import { type Command, EXIT, UsageError, parseCommandLine, wholeNumber } from './command.ts';
+import { checkedCutlass, closeOnSignal } from './job.ts';
 
 const DEFAULT_PORT = 7878;
 
 export const serveCommand: Command = {
   name: 'serve',
-  usage: '[serve] [--port N] [--no-open]',
-  summary: 'The app, on this machine only.',
+  usage: '[serve] [--port N] [--no-open] [--cutlass DIR]',
+  summary: 'The app and its companion, on this machine only.',
   async run(args) {
-    const { values, words } = parseCommandLine(args, { port: { type: 'string' }, 'no-open': { type: 'boolean' } });
+    const { values, words } = parseCommandLine(args, {
+      port: { type: 'string' },
+      cutlass: { type: 'string' },
+      'no-open': { type: 'boolean' },
+    });
     if (words.length > 0) throw new UsageError(`serve takes no file, and got "${words[0]}"`);
     const root = fileURLToPath(new URL('../app/', import.meta.url));
     if (!existsSync(`${root}index.html`)) throw new UsageError('the app is not built. Run: npm run build');
     const port = values.port === undefined ? DEFAULT_PORT : wholeNumber(values.port, '--port', 65535);
-    const { url } = await startServer(root, port).catch((error: NodeJS.ErrnoException) => {
-      if (values.port === undefined) return startServer(root, 0);
+    const cutlass = checkedCutlass(values.cutlass);
+    const { url, close } = await startServer(root, port, cutlass).catch((error: NodeJS.ErrnoException) => {
+      if (values.port === undefined) return startServer(root, 0, cutlass);
       throw new UsageError(
         `cannot listen on port ${port}: ${error.code === 'EADDRINUSE' ? 'it is in use' : error.message}`,
       );
     });
+    closeOnSignal(close);
     process.stdout.write(`${url}\n`);
     if (!values['no-open'])
       await open(url).catch(() =>

@@ -1,19 +1,28 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
-import { type IncomingMessage, type Server, type ServerResponse, createServer } from 'node:http';
+import { type IncomingMessage, type Server, createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
-import { VERSION } from './version.ts';
+import { type Toolchain, findToolchain } from './machine/toolchain.ts';
+import { Queue } from './queue/queue.ts';
+import { Refusal, reply, route } from './routes.ts';
 
 const LOOPBACK = '127.0.0.1';
 
 /** Any port passes, since an SSH tunnel may change it. Another name is a page that has rebound its own to us. */
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
-function reply(response: ServerResponse, status: number, body: object): void {
-  response
-    .writeHead(status, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' })
-    .end(JSON.stringify(body));
+/** A click runs code, so no other page may show the app in a frame and steer the click. */
+const HEADERS = { 'X-Frame-Options': 'DENY', 'X-Content-Type-Options': 'nosniff', 'Referrer-Policy': 'no-referrer' };
+
+/** Milliseconds until the tools are looked for again, so that one installed meanwhile is found. */
+const TOOLS_FRESH = 20_000;
+
+export interface Companion {
+  readonly server: Server;
+  readonly url: string;
+  /** Ends when no process or folder of any job is left. */
+  close(): Promise<void>;
 }
 
 function hasToken({ headers }: IncomingMessage, token: string): boolean {
@@ -21,23 +30,45 @@ function hasToken({ headers }: IncomingMessage, token: string): boolean {
   return given.length === wanted.length && timingSafeEqual(given, wanted);
 }
 
+function toolFinder(cutlass: string | undefined): () => Promise<Toolchain> {
+  let found: Promise<Toolchain> | undefined;
+  return () =>
+    (found ??= findToolchain(cutlass).finally(() => setTimeout(() => (found = undefined), TOOLS_FRESH).unref()));
+}
+
 /** Serves the built app from `root`, and the routes under /api/v1/ to whoever has the token in the address. */
-export async function startServer(root: string, port: number): Promise<{ server: Server; url: string }> {
+export async function startServer(root: string, port: number, cutlass?: string): Promise<Companion> {
   const token = randomBytes(24).toString('hex');
   const serveFile = sirv(root, { etag: true });
-  const server = createServer((request, response) => {
+  const tools = toolFinder(cutlass);
+  const queue = new Queue(tools);
+  const server = createServer(async (request, response) => {
     const { host = '', origin } = request.headers;
     const [path] = (request.url ?? '').split('?');
-    if (!OWN_HOST.test(host)) reply(response, 403, { error: 'this server answers only under a loopback name' });
-    else if (!path.startsWith('/api/')) serveFile(request, response);
-    else if (origin !== undefined && origin !== `http://${host}`)
-      reply(response, 403, { error: 'requests from other pages are refused' });
-    else if (!hasToken(request, token))
-      reply(response, 401, { error: 'send the token from the printed address as "Authorization: Bearer"' });
-    else if (path === '/api/v1/status' && request.method === 'GET')
-      reply(response, 200, { name: 'cutescope', version: VERSION });
-    else reply(response, 404, { error: 'there is no such route' });
+    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+    try {
+      if (!OWN_HOST.test(host)) throw new Refusal(403, 'this server answers only under a loopback name');
+      if (!path.startsWith('/api/')) return serveFile(request, response);
+      if (origin !== undefined && origin !== `http://${host}`)
+        throw new Refusal(403, 'requests from other pages are refused');
+      if (!hasToken(request, token))
+        throw new Refusal(401, 'send the token from the printed address as "Authorization: Bearer"');
+      await route({ queue, tools }, path, request, response);
+    } catch (error) {
+      const { status, message } = error instanceof Refusal ? error : { status: 500, message: String(error) };
+      if (response.headersSent) response.destroy();
+      else reply(response, status, { error: message });
+      request.resume();
+    }
   });
   await once(server.listen(port, LOOPBACK), 'listening');
-  return { server, url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/#token=${token}` };
+  return {
+    server,
+    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/#token=${token}`,
+    async close() {
+      server.close();
+      await queue.close();
+      server.closeAllConnections();
+    },
+  };
 }

@@ -32,6 +32,11 @@ import { nameBuffers } from './variable.ts';
 
 const NOTATION = /^(\(|_-?\d+\s*:|-?\d+\s*:|Sw?<)[\s\d_(),:@<>o\w-]*$/;
 
+/** Whether an input is written as CuTe prints it, and not as C++. */
+export function isNotation(text: string): boolean {
+  return NOTATION.test(text.trim()) && /[:,]/.test(text);
+}
+
 /** Atoms of these generations are real, but not in the catalogue. */
 const LATER_ATOM = /^(SM(9\d|1\d\d)_|GMMA|UMMA|TMEM|TMA)/;
 
@@ -111,7 +116,7 @@ export class Inputs {
     const { trials, unevaluated } = m;
     Object.assign(m, { trials: 0, unevaluated: 0 });
     try {
-      if (NOTATION.test(text.trim()) && /[:,]/.test(text)) return fromTerm(m, parseNotation(text));
+      if (isNotation(text)) return fromTerm(m, parseNotation(text));
       const { expr, problems } = parseExpression(text, { file: PRELUDE_FILE, defines: [], library: librarySyntax });
       if (!expr || problems.length > 0) throw new CuteError(problems[0]?.message ?? 'it is empty');
       return evaluateNow(cx, expr, scope, 'argument');

@@ -8,7 +8,7 @@ import { predefined } from './predefined.ts';
 import { copyToken, cover, errorAt, isWord, spell, warningAt, words, type Token } from './token.ts';
 
 /** The interpreter has its own definitions of what these headers hold. */
-const libraryHeader = /^(?:cute\/|cutlass\/|thrust\/|cuda)/;
+export const isLibraryHeader = (path: string): boolean => /^(?:cute\/|cutlass\/|thrust\/|cuda)/.test(path);
 const passedOver = words('line ident');
 
 interface Conditional {
@@ -58,7 +58,7 @@ export function preprocess(
     const path = headerPath(operand);
     if (path === undefined) return false;
     // A bare name in angle brackets is a header of the standard library.
-    if (libraryHeader.test(path) || (operand[0].text === '<' && /^\w+$/.test(path))) return true;
+    if (isLibraryHeader(path) || (operand[0].text === '<' && /^\w+$/.test(path))) return true;
     return options.include?.(path, operand[0].file) !== undefined;
   }
 
@@ -68,8 +68,8 @@ export function preprocess(
     // A macro that is left over comes from an unread header, and names another.
     if (path === undefined && line[0]?.kind === 'identifier') return;
     if (path === undefined) return void problems.push(errorAt(span, '#include needs a "file" or a <file>.'));
-    const found = libraryHeader.test(path) ? undefined : options.include?.(path, directive.file);
-    if (!found && line[0]?.kind === 'string' && !libraryHeader.test(path)) {
+    const found = isLibraryHeader(path) ? undefined : options.include?.(path, directive.file);
+    if (!found && line[0]?.kind === 'string' && !isLibraryHeader(path)) {
       const message = `"${path}" was not found, so what it declares is unknown. Drop it on the app, or give its folder with -I.`;
       problems.push({ severity: 'info', span, message });
     }

@@ -1,0 +1,125 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type Headers, cudaHeadersAt, headersAt } from './headers.ts';
+import { ask, findProgram } from './programs.ts';
+
+export interface Tool {
+  readonly path: string;
+  readonly version: string;
+}
+
+export interface Gpu {
+  readonly name: string;
+  /** The compute capability, such as 90. */
+  readonly cc: number;
+  readonly driver: string;
+}
+
+/** What this machine has. */
+export interface Toolchain {
+  readonly gpu?: Gpu;
+  readonly nvcc?: Tool;
+  /** For host code. It comes with the folders of the CUDA runtime's headers, if they were found. */
+  readonly compiler?: Tool & { readonly include?: readonly string[] };
+  readonly ncu?: Tool;
+  readonly cuobjdump?: string;
+  readonly nvdisasm?: string;
+  readonly cutlass?: Headers;
+  readonly cublas?: string;
+  /** A Python that has the CuTe DSL, with the DSL's version. */
+  readonly dsl?: Tool;
+}
+
+export function cacheFolder(): string {
+  const { CUTESCOPE_CACHE, XDG_CACHE_HOME } = process.env;
+  return CUTESCOPE_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'cutescope');
+}
+
+/** Where `doctor --install` puts the headers. */
+export function headersFolder(): string {
+  return join(cacheFolder(), 'cutlass');
+}
+
+/** Where `npm test` puts them in a checkout of cutescope. */
+function checkoutHeaders(): string {
+  let folder = dirname(fileURLToPath(import.meta.url));
+  while (!existsSync(join(folder, 'package.json')) && dirname(folder) !== folder) folder = dirname(folder);
+  return join(folder, '.cache/cutlass');
+}
+
+function firstFound<T>(places: readonly (string | undefined)[], look: (place: string) => T | undefined): T | undefined {
+  return places.flatMap((place) => (place ? [look(place)] : [])).find((found) => found !== undefined);
+}
+
+/** The entries of a folder that match, the newest name first. */
+function matching(folder: string, pattern: RegExp): string[] {
+  try {
+    const names = readdirSync(folder).filter((name) => pattern.test(name));
+    return names.sort((a, b) => b.localeCompare(a, 'en', { numeric: true })).map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+async function tool(path: string | undefined, version: RegExp): Promise<Tool | undefined> {
+  const found = version.exec((await ask(path, ['--version'])) ?? '');
+  return path && found ? { path, version: found[1] } : undefined;
+}
+
+/** Programs use the first device that CUDA_VISIBLE_DEVICES names. */
+async function findGpu(): Promise<Gpu | undefined> {
+  const visible = process.env.CUDA_VISIBLE_DEVICES?.split(',')[0].trim() ?? '0';
+  const query = ['--query-gpu=index,uuid,compute_cap,driver_version,name', '--format=csv,noheader'];
+  const listed = await ask(findProgram(['nvidia-smi'], ['/usr/local/nvidia/bin', '/usr/lib/wsl/lib']), query);
+  const rows = (listed ?? '').split('\n').map((row) => row.split(',').map((field) => field.trim()));
+  const row = rows.find(([index, uuid]) => visible !== '' && (index === visible || uuid?.startsWith(visible)));
+  return row && { cc: Math.round(Number(row[2]) * 10), driver: row[3], name: row.slice(4).join(', ') };
+}
+
+// Asks the installed packages' records, since importing the DSL takes seconds.
+const PYTHON_QUERY = `
+import sysconfig, importlib.metadata as m
+print(sysconfig.get_path("purelib"))
+try: print(m.version("nvidia-cutlass-dsl"))
+except m.PackageNotFoundError: pass`;
+
+/** `given` is the value of `--cutlass`. */
+export async function findToolchain(given?: string): Promise<Toolchain> {
+  const { CUDA_HOME, CUDA_PATH, CONDA_PREFIX, CUTLASS_PATH, CXX, PYTHON, LD_LIBRARY_PATH = '' } = process.env;
+  const toolkits = [CUDA_HOME, CUDA_PATH, CONDA_PREFIX, '/usr/local/cuda', '/opt/cuda'].flatMap((root) => root || []);
+  const bins = toolkits.map((root) => join(root, 'bin'));
+  const [nvccPath, python] = [findProgram(['nvcc'], bins), findProgram([PYTHON, 'python3', 'python'])];
+  if (nvccPath) toolkits.unshift(dirname(dirname(realpathSync(nvccPath))));
+  const [gpu, nvcc, compiler, ncu, answers] = await Promise.all([
+    findGpu(),
+    tool(nvccPath, /\bV(\d[\d.]+)/),
+    tool(findProgram([CXX, 'g++', 'clang++', 'c++']), /(\d+\.\d+\.\d+)/),
+    tool(findProgram(['ncu'], [...bins, ...matching('/opt/nvidia/nsight-compute', /^\d/)]), /Version (\d[\d.]+)/),
+    ask(python, ['-c', PYTHON_QUERY]),
+  ]);
+  const [packages, dsl] = (answers ?? '').split(/\r?\n/);
+  const installed = [headersFolder(), checkoutHeaders()];
+  const cutlass = firstFound([given, CUTLASS_PATH, CONDA_PREFIX, ...installed], headersAt);
+  const libraries = [
+    ...toolkits.flatMap((root) => [join(root, 'lib64'), join(root, 'lib')]),
+    ...LD_LIBRARY_PATH.split(':'),
+    ...matching('/usr/lib', /-linux-gnu$/),
+    ...(packages ? matching(join(packages, 'nvidia'), /^cu(\d+|blas)$/).map((folder) => join(folder, 'lib')) : []),
+  ];
+  return {
+    gpu,
+    nvcc,
+    compiler: compiler && {
+      ...compiler,
+      include: firstFound([cutlass?.root, ...toolkits, ...installed], cudaHeadersAt),
+    },
+    ncu,
+    cuobjdump: findProgram(['cuobjdump'], bins),
+    nvdisasm: findProgram(['nvdisasm'], bins),
+    cutlass,
+    cublas: firstFound(libraries, (folder) => matching(folder, /^libcublas\.so\.\d+$/).at(0)),
+    dsl: python && dsl ? { path: python, version: dsl } : undefined,
+  };
+}

@@ -1,0 +1,126 @@
+import { lanesUsed, warpAddresses, warpCount } from '../../analysis/access/wavefronts.ts';
+import type { AccessSummary } from '../../analysis/access/summary.ts';
+import type { Inspection } from '../../analysis/inspection.ts';
+import type { Access } from '../../lang/runtime/trace.ts';
+import type { MeasuredLine, Wavefronts } from '../../protocol/replies.ts';
+import type { CountedInstruction, SourceLine } from './profile.ts';
+
+/** A counted instruction with the user's lines that it is inlined through, innermost first. */
+export interface PlacedInstruction extends CountedInstruction {
+  /** Mangled. */
+  readonly kernel: string;
+  readonly lines: readonly SourceLine[];
+}
+
+interface Row {
+  readonly kernel: string;
+  readonly file: string;
+  readonly line: number;
+  readonly op: string;
+  readonly accesses: AccessSummary[];
+  readonly counted: CountedInstruction[];
+}
+
+/** Blocks and rounds that differ from the ones that were run move a mean by a little. */
+const TOLERANCE = 0.02;
+
+function sum(parts: readonly Wavefronts[]): Wavefronts | undefined {
+  const total = (field: keyof Wavefronts): number => parts.reduce((all, part) => all + part[field], 0);
+  return total('instructions') > 0
+    ? { instructions: total('instructions'), wavefronts: total('wavefronts'), ideal: total('ideal') }
+    : undefined;
+}
+
+function warpInstructions(access: Access): number {
+  const isIssued = (instruction: Access['instructions'][number], warp: number): boolean =>
+    !warpAddresses(instruction, warp).subarray(0, lanesUsed(access)).every(Number.isNaN);
+  return access.instructions.reduce(
+    (count, instruction) =>
+      count + Array.from({ length: warpCount(instruction) }).filter((_, warp) => isIssued(instruction, warp)).length,
+    0,
+  );
+}
+
+const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= TOLERANCE * Math.max(a, b);
+
+function verdict(
+  { accesses }: Row,
+  predicted?: Wavefronts,
+  measured?: Wavefronts,
+): Pick<MeasuredLine, 'agreement' | 'note'> {
+  const unknown = accesses.find((access) => access.unknown)?.unknown;
+  if (!measured) return { agreement: 'unchecked', note: 'the compiler left no such instruction that ran on this line' };
+  if (unknown || !predicted)
+    return { agreement: 'unchecked', note: unknown ?? 'the part that cutescope ran has no such access on this line' };
+  if (isClose(predicted.wavefronts / predicted.instructions, measured.wavefronts / measured.instructions))
+    return { agreement: 'equal' };
+  const excess = measured.wavefronts / measured.ideal;
+  const merged = accesses.find(
+    (access) => access.merged && isClose(access.merged.wavefronts / access.merged.ideal, excess),
+  )?.merged;
+  if (merged)
+    return {
+      agreement: 'equal',
+      note: `as predicted for accesses that the compiler merges: ${merged.wavefronts} (ideal ${merged.ideal})`,
+    };
+  if (isClose(predicted.wavefronts / predicted.ideal, excess))
+    return {
+      agreement: 'equal',
+      note: 'the instructions differ in width or in idle warps, and the cost over the ideal is the same',
+    };
+  return {
+    agreement: 'different',
+    note: `the prediction covers ${accesses[0].covers}, and the count the whole launch`,
+  };
+}
+
+/** Each line's accesses of one kind, as predicted and as counted. */
+export function compareLines(inspection: Inspection, instructions: readonly PlacedInstruction[]): MeasuredLine[] {
+  const { accesses, launches } = inspection.report();
+  const rows = new Map<string, Row>();
+  const rowFor = (kernel: string, file: string, line: number, op: string): Row => {
+    const key = JSON.stringify([kernel, file, line, op]);
+    const row = rows.get(key) ?? { kernel, file, line, op, accesses: [], counted: [] };
+    rows.set(key, row);
+    return row;
+  };
+  for (const access of accesses)
+    if (access.space === 'shared' && access.op !== 'unknown')
+      rowFor(launches[access.launch]?.kernel ?? '', access.file, access.line, access.op).accesses.push(access);
+
+  for (const instruction of instructions) {
+    // A mangled name holds each of its parts after that part's length. A harness's kernel has a name of its own.
+    const isNamed = ({ kernel }: { kernel: string }): boolean =>
+      instruction.kernel === kernel || instruction.kernel.includes(`${kernel.length}${kernel}`);
+    const { kernel } = launches.find(isNamed) ?? (launches.length === 1 ? launches[0] : instruction);
+    // The compiler names the line of a statement's operator or call, which need not be its first.
+    const [predicted] = instruction.lines.flatMap(({ file, line }) =>
+      [...rows.values()]
+        .filter(
+          (row) =>
+            row.kernel === kernel &&
+            row.op === instruction.op &&
+            row.file === file &&
+            row.accesses.some((access) => access.line <= line && line <= access.endLine),
+        )
+        .sort((a, b) => b.line - a.line),
+    );
+    const [innermost] = instruction.lines;
+    if (innermost)
+      (predicted ?? rowFor(kernel, innermost.file, innermost.line, instruction.op)).counted.push(instruction);
+  }
+
+  const { trace } = inspection.outcome;
+  return [...rows.values()]
+    .map((row): MeasuredLine => {
+      const { kernel, file, line, op } = row;
+      const predicted = sum(
+        row.accesses.flatMap(({ id, total }) =>
+          total && trace.accesses[id] ? [{ ...total, instructions: warpInstructions(trace.accesses[id]) }] : [],
+        ),
+      );
+      const measured = sum(row.counted);
+      return { kernel, file, line, op, predicted, measured, ...verdict(row, predicted, measured) };
+    })
+    .sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
+}

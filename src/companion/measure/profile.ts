@@ -1,0 +1,85 @@
+import type { Wavefronts } from '../../protocol/replies.ts';
+
+export const METRICS = ['inst_executed', 'memory_l1_wavefronts_shared', 'memory_l1_wavefronts_shared_ideal'];
+
+/** A machine instruction on shared memory, and what Nsight Compute counted for it over a launch. */
+export interface CountedInstruction extends Wavefronts {
+  /** In bytes from the start of the kernel. */
+  readonly offset: number;
+  readonly op: string;
+}
+
+export interface ProfiledLaunch {
+  /** Mangled. */
+  readonly kernel: string;
+  readonly instructions: readonly CountedInstruction[];
+}
+
+/** LD, ST and ATOM take a generic address, and count wavefronts only if that is in shared memory. */
+const OPS: Readonly<Record<string, string>> = {
+  LDS: 'ld',
+  LD: 'ld',
+  STS: 'st',
+  ST: 'st',
+  LDSM: 'ldmatrix',
+  STSM: 'stmatrix',
+  LDGSTS: 'cp.async',
+  ATOMS: 'atomic',
+  ATOM: 'atomic',
+};
+
+/** Reads `ncu --page source --print-source sass --csv`, which quotes every field. */
+export function readProfile(csv: string): ProfiledLaunch[] {
+  const launches: { kernel: string; instructions: CountedInstruction[] }[] = [];
+  let columns: string[] = [];
+  let start: bigint | undefined;
+  for (const line of csv.split('\n')) {
+    const fields = [...line.matchAll(/"([^"]*)"/g)].map(([, field]) => field);
+    const number = (column: string): number => Number(fields[columns.indexOf(column)]?.replaceAll(',', '')) || 0;
+    if (fields[0] === 'Kernel Name') {
+      launches.push({ kernel: fields[1], instructions: [] });
+      start = undefined;
+    } else if (fields[0] === 'Address') columns = fields;
+    else if (/^0x[\da-f]+$/.test(fields[0] ?? '')) {
+      start ??= BigInt(fields[0]);
+      const op = OPS[/^\s*(?:@\S+\s+)?([A-Z]+)/.exec(fields[1])?.[1] ?? ''];
+      const wavefronts = number('L1 Wavefronts Shared');
+      if (op && wavefronts > 0)
+        launches.at(-1)?.instructions.push({
+          offset: Number(BigInt(fields[0]) - start),
+          op,
+          instructions: number('Instructions Executed'),
+          wavefronts,
+          ideal: number('L1 Wavefronts Shared Ideal'),
+        });
+    }
+  }
+  return launches;
+}
+
+export interface SourceLine {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** Reads `nvdisasm --print-line-info-inline`: for each kernel and offset, the lines that it is inlined through, innermost first. */
+export function readLineTable(listing: string): Map<string, Map<number, readonly SourceLine[]>> {
+  const kernels = new Map<string, Map<number, readonly SourceLine[]>>();
+  let offsets = new Map<number, readonly SourceLine[]>();
+  let chain: SourceLine[] = [];
+  let isChainUsed = false;
+  for (const text of listing.split('\n')) {
+    const kernel = /^\s*\.section\s+\.text\.([^,]+),/.exec(text)?.[1];
+    const [, file, line] = /^\s*\/\/## File "([^"]*)", line (\d+)/.exec(text) ?? [];
+    const offset = /^\s*\/\*([\da-f]+)\*\//.exec(text)?.[1];
+    if (kernel !== undefined) kernels.set(kernel, (offsets = new Map()));
+    else if (file !== undefined) {
+      chain = [...(isChainUsed ? [] : chain), { file, line: Number(line) }];
+      isChainUsed = false;
+    } else if (offset !== undefined) {
+      offsets.set(parseInt(offset, 16), chain);
+      isChainUsed = true;
+    }
+  }
+  return kernels;
+}

@@ -1,0 +1,46 @@
+import { setImmediate } from 'node:timers/promises';
+import { Excerpts } from '../../analysis/access/excerpts.ts';
+import { type Inspection, inspect } from '../../analysis/inspection.ts';
+import { DEFAULT_FILE, parseProgram } from '../../lang/cpp/run.ts';
+import type { Statement } from '../../lang/cpp/syntax/ast.ts';
+import { detectLanguage } from '../../lang/run.ts';
+import { type Include, includeAmong } from '../../lang/runtime/include.ts';
+import type { Language, RunOptions } from '../../lang/runtime/report.ts';
+import type { ProgramRequest } from '../../protocol/requests.ts';
+import type { JobContext } from '../queue/job.ts';
+import { SourceTree } from './tree.ts';
+
+/** A user's text, and cutescope's own run of it. */
+export interface Program {
+  readonly text: string;
+  readonly options: RunOptions;
+  readonly language: Language;
+  readonly thread: number;
+  readonly flags: readonly string[];
+  readonly tree: SourceTree;
+  readonly excerpts: Excerpts;
+  readonly inspection: Inspection;
+  /** Such as 80. */
+  readonly arch: number;
+  /** The syntax of C++; empty for another language. */
+  readonly body: readonly Statement[];
+}
+
+/** `onDisk` reads includes from this machine. Only the CLI passes it: a request has just the files that it brings. */
+export async function readProgram(job: JobContext, request: ProgramRequest, onDisk?: Include): Promise<Program> {
+  const { text, thread = 0, flags = [] } = request;
+  const language = request.options?.language ?? detectLanguage(text, request.options?.file);
+  const options = { ...request.options, language, file: request.options?.file ?? DEFAULT_FILE };
+  const excerpts = new Excerpts(text);
+  const find = onDisk ?? includeAmong(options, text);
+  const include: Include = (path, from) => excerpts.keep(find?.(path, from));
+
+  job.step('Reading the code');
+  const running = inspect(text, options, include);
+  let step = running.next();
+  for (; !step.done; step = running.next()) await setImmediate(undefined, { signal: job.signal });
+  const arch = Number(/\d+/.exec(step.value.outcome.arch)?.[0]);
+  const body = language === 'cpp' ? parseProgram(text, options, arch, include).body : [];
+  const tree = new SourceTree(options.file, text, include);
+  return { text, options, language, thread, flags, tree, excerpts, inspection: step.value, arch, body };
+}

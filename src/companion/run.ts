@@ -1,0 +1,31 @@
+import type { RunResult } from '../protocol/replies.ts';
+import { requireTools } from './machine/status.ts';
+import { compile, hasKernels, needsCuda } from './program/compile.ts';
+import { harnessOf } from './program/harness.ts';
+import type { Program } from './program/program.ts';
+import { type JobContext, JobError } from './queue/job.ts';
+import { runProcess } from './queue/process.ts';
+
+/** Into a pipe, C's stdout would come only in blocks. This needs no header, so it hides no missing include. */
+const LINE_BUFFERING = String.raw`
+#ifdef __linux__
+extern "C" struct _IO_FILE* cutescope_stdout __asm__("stdout");
+extern "C" void cutescope_line_buffer(struct _IO_FILE*) __asm__("setlinebuf");
+__attribute__((constructor(101))) static void cutescope_buffer_lines() { cutescope_line_buffer(cutescope_stdout); }
+#endif`;
+
+export async function runJob(job: JobContext, program: Program): Promise<RunResult> {
+  if (program.language === 'notation')
+    throw new JobError('Plain notation is no program. Verify prints its values with the real CuTe.');
+  const wanted = program.options.arch === undefined ? (job.tools.gpu?.cc ?? program.arch) : program.arch;
+  const arch = needsCuda(program) ? wanted : undefined;
+  const built = await compile(job, program, { harness: harnessOf(program), prelude: LINE_BUFFERING, arch });
+  if (hasKernels(program) && program.inspection.outcome.trace.launches.length > 0) {
+    if (!job.tools.gpu)
+      job.write('compiler', 'The program compiles. It launches a kernel, so it needs a GPU to run.\n');
+    requireTools(job.tools, 'gpu');
+  }
+  job.step('Running');
+  const { exitCode, signal } = await runProcess(job, built, program.options.args ?? [], { streams: true });
+  return { exitCode, signal };
+}

@@ -1,0 +1,84 @@
+import * as v from 'valibot';
+import { planSchema } from '../gemm/plan.ts';
+
+// The bodies of POST /api/v1/jobs/KIND. A field may be added, as optional, but never changed.
+
+export const JOB_LIMITS = {
+  bodyBytes: 8 * 2 ** 20,
+  outputBytes: 2 ** 20,
+  seconds: 300,
+  mostSeconds: 3600,
+  waiting: 16,
+  atoms: 512,
+} as const;
+
+/** No flag that names a file or a program, or that is handed on to another tool, is among these. */
+const ALLOWED_FLAG =
+  /^(-O[0-3]|-g|-G|-std=c\+\+(17|20)|--use_fast_math|--fmad=(true|false)|-maxrregcount=\d{2,3}|--resource-usage|-l(cuda|cublas|cublasLt))$/;
+
+export const ALLOWED_FLAGS_TEXT =
+  '-O0 to -O3, -g, -G, -std=c++17, -std=c++20, --use_fast_math, --fmad=true|false, -maxrregcount=N, --resource-usage, -lcuda, -lcublas and -lcublasLt';
+
+const whole = (least: number, most: number): v.GenericSchema<number> =>
+  v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
+
+const short = v.pipe(v.string(), v.maxLength(4096), v.excludes('\0', 'it holds a null character'));
+
+const few = <T>(item: v.GenericSchema<T>): v.GenericSchema<T[]> => v.pipe(v.array(item), v.maxLength(256));
+
+const seconds = v.optional(whole(1, JOB_LIMITS.mostSeconds));
+
+const blockIndex = whole(0, 2 ** 31 - 1);
+
+const programSchema = v.strictObject({
+  text: v.string(),
+  options: v.optional(
+    v.object({
+      file: v.optional(short),
+      files: v.optional(v.record(short, v.string())),
+      language: v.optional(v.picklist(['cpp', 'notation'])),
+      dialect: v.optional(v.picklist(['cpp', 'dsl'])),
+      arch: v.optional(v.pipe(v.string(), v.regex(/^sm_\d{2,3}[af]?$/, 'it must be a name such as sm_80'))),
+      entry: v.optional(short),
+      lets: v.optional(v.record(short, short)),
+      args: v.optional(few(short)),
+      defines: v.optional(
+        few(
+          v.pipe(short, v.regex(/^[A-Za-z_]\w*(\([\w, .]*\))?(=.*)?$/, 'it must be NAME or NAME=VALUE, on one line')),
+        ),
+      ),
+      block: v.optional(v.tuple([blockIndex, blockIndex, blockIndex])),
+    }),
+  ),
+  thread: v.optional(whole(0, 1023)),
+  flags: v.optional(few(v.pipe(v.string(), v.regex(ALLOWED_FLAG, `the allowed flags are ${ALLOWED_FLAGS_TEXT}`)))),
+  seconds,
+});
+
+export const REQUEST_SCHEMAS = {
+  run: programSchema,
+  verify: programSchema,
+  measure: programSchema,
+  probe: v.strictObject({
+    /** With none, every family that the GPU has is probed. */
+    atoms: v.optional(v.pipe(v.array(v.pipe(v.string(), v.maxLength(300))), v.maxLength(JOB_LIMITS.atoms))),
+    seconds,
+  }),
+  gemm: v.strictObject({ plan: planSchema, seconds }),
+};
+
+export type JobKind = keyof typeof REQUEST_SCHEMAS;
+export type Requests = { readonly [Kind in JobKind]: v.InferOutput<(typeof REQUEST_SCHEMAS)[Kind]> };
+export type ProgramRequest = Requests['run'];
+
+export function isJobKind(name: string): name is JobKind {
+  return Object.hasOwn(REQUEST_SCHEMAS, name);
+}
+
+/** The request, or what is wrong with it and where. */
+export function readRequest<Kind extends JobKind>(kind: Kind, body: unknown): Requests[Kind] | string {
+  const parsed = v.safeParse(REQUEST_SCHEMAS[kind], body, { abortEarly: true });
+  if (parsed.success) return parsed.output as Requests[Kind];
+  const [issue] = parsed.issues;
+  return `${v.getDotPath(issue) ?? 'the body'} is not valid: ${issue.message.slice(0, 300)}`;
+}

@@ -1,9 +1,12 @@
 // Node runs with every OnDemand part at hand. The browser's build leaves this file out: see "browser" in package.json.
 
+import { cutlassVocabulary } from './cpp/library/cutlass-names.ts';
+import * as vocabulary from './cpp/library/cutlass/vocabulary.ts';
 import { hopperText } from './cpp/library/hopper/names.ts';
 import * as hopperDeclarations from './cpp/library/hopper/text.ts';
 import * as hopperLibrary from './runtime/hopper/library.ts';
 import { hopper } from './runtime/library/hopper.ts';
 
+cutlassVocabulary.provide(vocabulary);
 hopper.provide(hopperLibrary);
 hopperText.provide(hopperDeclarations);

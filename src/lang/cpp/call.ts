@@ -15,6 +15,7 @@ import { asConstant } from './constant.ts';
 import { construct, constructDeduced } from './construction.ts';
 import type { Context, Frame } from './context.ts';
 import { evaluate, evaluateList } from './expression.ts';
+import { cutlassName } from './library/cutlass-names.ts';
 import { LibraryTemplate } from './library/library-template.ts';
 import { fixedNames } from './library/names.ts';
 import { PRELUDE_FILE, preludeName } from './library/prelude.ts';
@@ -50,7 +51,8 @@ export function makeClosure(cx: Context, { fn, captures, defaultCapture }: ast.L
 function besideArguments(cx: Context, name: string, args: readonly Result[]): Overloads | undefined {
   for (const arg of args) {
     const record = recordOf(arg);
-    const found = record && !record.isLibrary ? lookUp(cx, record.scope, name) : undefined;
+    const own = record && !record.isLibrary ? lookUp(cx, record.scope, name) : undefined;
+    const found = record?.isLibrary && record.decl.name === 'complex' ? cutlassName(cx, name) : own;
     if (found instanceof Overloads && findMatch(cx, found, args)) return found;
   }
   return undefined;

@@ -1,4 +1,5 @@
 import { CuteError } from '../../algebra/error.ts';
+import { Scalar } from '../../tensor/scalar.ts';
 import { Builtin } from '../runtime/library/builtin.ts';
 import { load } from '../runtime/memory.ts';
 import { SubstitutionFailure, Unsupported } from '../runtime/signals.ts';
@@ -8,6 +9,7 @@ import { type Result, Unknown, type Value } from '../runtime/value.ts';
 import type { Context } from './context.ts';
 import { enumeratorsOf } from './declaration.ts';
 import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
+import { cutlassName, cutlassNamespace } from './library/cutlass-names.ts';
 import { LibraryTemplate } from './library/library-template.ts';
 import { libraryMember } from './library/member-types.ts';
 import { libraryName } from './library/names.ts';
@@ -69,12 +71,18 @@ export function selfOf(scope: Scope | undefined): Result | undefined {
 
 function qualified(cx: Context, node: Name, given: Value, scope: Scope, role: Role): Result {
   const { name } = node;
-  const owner = given instanceof Template ? load(cx.m, instantiate(cx, given, [])) : given;
+  // `layout` and `gemm` are functions of CuTe, and namespaces of CUTLASS.
+  const named = (given instanceof Builtin && cutlassNamespace(given.name)) || given;
+  const owner = named instanceof Template ? load(cx.m, instantiate(cx, named, [])) : named;
   if (owner instanceof Namespace) {
     // A namespace of the program is taken to say `using namespace cute`.
     const own = owner.scope && inScope(owner.scope, name);
     const found = own === undefined ? libraryName(cx, owner.library ?? 'cute', name) : resolved(own);
-    return found ?? cx.inputs.undeclared(`${owner.name}::${name}`, role, scope, owner.library !== undefined);
+    return (
+      found ??
+      (owner.library === 'cute' ? cutlassName(cx, name) : undefined) ??
+      cx.inputs.undeclared(`${owner.name}::${name}`, role, scope, owner.library !== undefined)
+    );
   }
   if (owner instanceof Unknown) return cx.inputs.member(owner, '::', name, role, scope);
   if (owner instanceof UserRecord) {
@@ -115,6 +123,12 @@ function takesArgs(found: Result | undefined): boolean {
   );
 }
 
+/** CUTLASS has functions with common names, such as `real`, so they count only where they are called. */
+function inCutlass(cx: Context, { name, args }: Name, role: Role): Result | undefined {
+  const found = (role === 'type' && !args ? cutlassNamespace(name) : undefined) ?? cutlassName(cx, name);
+  return found instanceof Overloads && role !== 'callee' && !args ? undefined : found;
+}
+
 /** The name without its own template arguments. */
 export function findName(cx: Context, node: Name, scope: Scope, role: Role): Result {
   if (node.scope) {
@@ -127,7 +141,10 @@ export function findName(cx: Context, node: Name, scope: Scope, role: Role): Res
   // Calls and templates of the standard library are also found without `std::`, whatever the paste leaves out.
   const mayBeStandard = node.args !== undefined || role === 'callee';
   const found =
-    libraryName(cx, '', node.name) ?? own ?? (mayBeStandard ? libraryName(cx, 'std', node.name) : undefined);
+    libraryName(cx, '', node.name) ??
+    own ??
+    (mayBeStandard ? libraryName(cx, 'std', node.name) : undefined) ??
+    inCutlass(cx, node, role);
   // In a fragment, `layout` or `C` used as a value is a variable from the lines before it, not the library's name.
   const isMisread =
     cx.inputs.assuming &&
@@ -162,7 +179,9 @@ export function evaluateName(cx: Context, node: Name, scope: Scope, role: Role):
     cx.at(node.span);
     if (found instanceof LibraryTemplate && /^is_same(_v)?$/.test(found.name) && differInQualifiers(node.args, args))
       throw new Unsupported('const and & are not kept as part of a type');
-    return withTemplateArgs(cx, found, args);
+    // CuTe's Coord takes types, and CUTLASS's takes a rank.
+    const isRanked = found instanceof LibraryTemplate && found.name === 'Coord' && args[0] instanceof Scalar;
+    return withTemplateArgs(cx, (isRanked && cutlassName(cx, 'Coord')) || found, args);
   } catch (error) {
     return cx.m.recover(error, node.args ? `${node.name}: ` : '');
   }

@@ -27,11 +27,8 @@ export function arrayType(head: string, more = ''): string {
 const ARRAYS = [
   'template <class T, size_t N> struct array',
   'template <class T, size_t N> struct array_subbyte',
-  'template <class T, int N, bool RegisterSized = true> struct Array',
   'template <class T, size_t N> struct alignas(sizeof_bits_v<T> < 8 ? 1 : 16) ArrayEngine',
   'template <class T, size_t N, size_t A = 16> struct alignas(A) array_aligned',
-  'template <class T, int N, int A = 16> struct alignas(A) AlignedBuffer',
-  'template <class T, int N, int A = (sizeof_bits_v<T> * N + 7) / 8> struct alignas(A) AlignedArray',
 ].map((head) => arrayType(head));
 
 export const CONTAINER_TEXT = `

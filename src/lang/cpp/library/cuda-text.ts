@@ -56,10 +56,9 @@ int cudaLaunchKernelEx(cudaLaunchConfig_t const* config, auto kernel, auto... ar
   kernel<<<config->gridDim, config->blockDim, config->dynamicSmemBytes, 0, cluster>>>(args...);
   return 0;
 }
-enum class Status { kSuccess };
-Status launch_kernel_on_cluster(ClusterLaunchParams const& params, auto kernel, auto... args) {
+cutlass::Status launch_kernel_on_cluster(ClusterLaunchParams const& params, auto kernel, auto... args) {
   kernel<<<params.grid_dims, params.block_dims, params.smem_size_in_bytes, 0, params.cluster_dims>>>(args...);
-  return Status::kSuccess;
+  return cutlass::Status::kSuccess;
 }
 
 unsigned __thread_rank() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }

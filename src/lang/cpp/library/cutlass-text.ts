@@ -41,11 +41,6 @@ template <class T> void swap(T& a, T& b) { T held = a; a = b; b = held; }
 
 template <class R = int> constexpr R bits_to_bytes(auto bits) { return (R(bits) + 7) / 8; }
 template <class R = int> constexpr R bytes_to_bits(auto bytes) { return R(bytes) * 8; }
-constexpr int const_min(int a, int b) { return cute::min(a, b); }
-constexpr int const_max(int a, int b) { return cute::max(a, b); }
-template <int N> struct is_pow2 { static constexpr bool value = (N & (N - 1)) == 0; };
-template <int N> struct log2_down { static constexpr int value = log_2(N); };
-template <int N> struct log2_up { static constexpr int value = bit_width(N - 1); };
 template <class T> constexpr T bit_floor(T x) { return x == 0 ? 0 : T(1) << (bit_width(x) - 1); }
 template <class T> constexpr T bit_ceil(T x) { return x == 0 ? 1 : T(1) << bit_width(x - 1); }
 template <class T> constexpr int countl_zero(T x) { return 8 * sizeof(T) - bit_width(x); }
@@ -53,29 +48,6 @@ template <class T> constexpr T rotl(T x, int by) { int n = 8 * sizeof(T), s = (b
 template <class T> constexpr T rotr(T x, int by) { return rotl(x, -by); }
 template <class D, class M> struct DivModReturnType { D div_; M mod_; };
 constexpr auto divmod(auto a, auto b) { return DivModReturnType{a / b, a % b}; }
-struct FastDivmod {
-  int divisor;
-  FastDivmod(int by = 1) : divisor(by) {}
-  int div(int x) const { return x / divisor; }
-  int divide(int x) const { return x / divisor; }
-  int rem(int x) const { return x % divisor; }
-  int divmod(int& remainder, int x) const { remainder = x % divisor; return x / divisor; }
-  void operator()(int& quotient, int& remainder, int x) const { quotient = x / divisor; remainder = x % divisor; }
-  operator int() const { return divisor; }
-};
-template <int M = 1, int N = 1, int K = 1> struct GemmShape {
-  static constexpr int kM = M, kN = N, kK = K, kMN = M * N, kMK = M * K, kKN = N * K, kMNK = M * N * K, kCount = kMNK;
-};
-
-template <class To, class From> struct NumericConverter {
-  static To convert(From const& x) { return To(x); }
-  To operator()(From const& x) const { return To(x); }
-};
-template <class To, class From, int N> struct NumericArrayConverter {
-  using result_type = Array<To, N>; using source_type = Array<From, N>;
-  static result_type convert(source_type const& from) { result_type to; __copy(to.data(), from.data(), N); return to; }
-  result_type operator()(source_type const& from) const { return convert(from); }
-};
 
 template <class Tuple> using tuple_seq = make_seq<tuple_size_v<Tuple>>;
 template <class Tuple> using tuple_rseq = make_rseq<tuple_size_v<Tuple>>;

@@ -13,6 +13,7 @@ import { atomName, innerNamespace, smemAtomTypes } from './atom-names.ts';
 import { selectorDefinitions } from './atom-selectors.ts';
 import { cudaFunctions, cudaName, isCudaType } from './cuda.ts';
 import { hopperSyntax } from './hopper/names.ts';
+import { cutlassName, cutlassNamespace } from './cutlass-names.ts';
 import { intrinsics } from './intrinsics.ts';
 import { libcFunctions, libcValues } from './libc.ts';
 import { LibraryTemplate } from './library-template.ts';
@@ -101,10 +102,19 @@ export function libraryName(cx: Context, space: string, name: string): Result | 
       builtIn(`${space}::${name}`) ??
       (STANDARD_SPACES.has(space) ? (builtIn(`std::${name}`) ?? standardName(cx, name)) : undefined));
   const ofCute = inCute || SHARED_FUNCTIONS.test(name) ? cuteFunctions.get(name) : undefined;
-  if (space === 'cutlass' && name === 'Coord') return undefined;
-  if (space === 'cutlass' && (name === 'gemm' || name === 'collective' || name === 'detail'))
-    return new Namespace(name, undefined, space);
-  return qualified ?? ofCute ?? builtIn(name) ?? preludeName(cx, name) ?? cudaName(name) ?? innerNamespace(space, name);
+  const ofCutlass =
+    space === 'cutlass' && !qualified
+      ? (scalarType(name) ?? cutlassNamespace(name) ?? cutlassName(cx, name))
+      : undefined;
+  return (
+    qualified ??
+    ofCutlass ??
+    ofCute ??
+    builtIn(name) ??
+    preludeName(cx, name) ??
+    cudaName(name) ??
+    innerNamespace(space, name)
+  );
 }
 
 /** What the parser needs to know to tell `a < b` from `a<b>`. */

@@ -19,9 +19,9 @@ import { STANDARD_TEXT } from './standard-text.ts';
 
 export const PRELUDE_FILE = '<library>';
 
-type Declarations = ReadonlyMap<string, readonly Statement[]>;
+export type Declarations = ReadonlyMap<string, readonly Statement[]>;
 
-function declarationsOf(text: string, library: ParseOptions['library']): Declarations {
+export function declarationsOf(text: string, library: ParseOptions['library']): Declarations {
   const { body, problems } = parse(text, { file: PRELUDE_FILE, defines: [], library });
   if (problems.length > 0)
     throw new Error(`the prelude does not parse: line ${problems[0].span.line}: ${problems[0].message}`);

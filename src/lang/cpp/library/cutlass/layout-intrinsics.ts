@@ -1,0 +1,73 @@
+import { zipLanes } from '../../../../algebra/lanes.ts';
+import {
+  type Multiplicand,
+  equivalentLayout,
+  multiplicand,
+  offsetFunction,
+  tileOf,
+} from '../../../../atoms/multiplicand-layout.ts';
+import { LONG } from '../../../../numerics/scalar-type.ts';
+import { Scalar } from '../../../../tensor/scalar.ts';
+import { type Call, type Definition, fn } from '../../../runtime/library/builtin.ts';
+import { presentations } from '../../../runtime/presentation.ts';
+import { Unsupported } from '../../../runtime/signals.ts';
+import { type Value, intValue } from '../../../runtime/value.ts';
+
+const FEWEST_LINES = 8;
+
+/** An argument that must be known, and the same in all threads. */
+export function uniform(c: Call, i: number, what: string): number {
+  const value = c.m.mask.uniform(c.scalar(i).data);
+  if (value === undefined) throw new Unsupported(`${what} that differs between threads is not followed`);
+  return value;
+}
+
+/** The first four arguments are the family, its two template arguments and the stride. */
+function patternOf(c: Call): Multiplicand {
+  return multiplicand(c.text(0), c.number(1), c.number(2), uniform(c, 3, 'a stride'));
+}
+
+function offset(c: Call): Value {
+  const [contiguous, strided] = [c.scalar(4).data, c.scalar(5).data];
+  if ([contiguous, strided].some((index) => c.m.mask.find(index, (n) => n < 0) >= 0))
+    throw new Unsupported('a negative coordinate in a permuted layout is not followed');
+  const at = offsetFunction(patternOf(c));
+  return new Scalar(
+    LONG,
+    zipLanes(contiguous, strided, (i, j) => at(Math.abs(i), Math.abs(j))),
+  );
+}
+
+/** The extent that the stride does not give: whole tiles, as many as there is room for. */
+function lines(c: Call): Value {
+  const [stride, room] = [c.number(3), c.number(4)];
+  const period = tileOf(patternOf(c))[c.text(0).startsWith('VoltaTensorOpMultiplicandCross') ? 0 : 1];
+  const fitting = Math.floor(room / stride);
+  return intValue(room > 0 && stride > 0 ? fitting - (fitting % period) || fitting : Math.max(period, FEWEST_LINES));
+}
+
+/** The elements after a pointer in its array, for the thread that has fewest. 0 if that is not known. */
+function room(c: Call): Value {
+  const { at, buffer, region, type } = c.pointer(0);
+  let furthest = 0;
+  c.m.mask.forEach((lane) => (furthest = Math.max(furthest, typeof at === 'number' ? at : at[lane])));
+  const count = Math.floor(((region ? region.start + region.bits : buffer.bits) - furthest) / type.bits);
+  return new Scalar(LONG, Number.isFinite(count) ? Math.max(0, count) : 0);
+}
+
+function equivalent(c: Call): Value {
+  const extent = [uniform(c, 4, 'an extent'), uniform(c, 5, 'an extent')] as const;
+  if (!extent.every((length) => length > 0)) throw new Unsupported('it has no elements');
+  return equivalentLayout(patternOf(c), extent, c.number(6) === 1);
+}
+
+export const layoutIntrinsics: readonly Definition[] = [
+  fn('__offset(family, bits, width, stride, contiguous, strided)', '', offset),
+  fn('__lines(family, bits, width, stride, room)', '', lines),
+  fn('__equivalent(family, bits, width, stride, contiguous, strided, transposed)', '', equivalent),
+  fn('__room(pointer)', '', room),
+  fn('__captioned(value, note)', '', (c) => {
+    presentations.set(c.value(0) as object, { note: c.text(1) });
+    return c.value(0);
+  }),
+];

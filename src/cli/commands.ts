@@ -1,4 +1,5 @@
 import { VERSION } from '../companion/version.ts';
+import { atomCommand } from './atom.ts';
 import { banksCommand } from './banks.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 import { compareCommand } from './compare.ts';
@@ -18,6 +19,7 @@ const COMMANDS: readonly Command[] = [
   runProgramCommand,
   inspectCommand,
   banksCommand,
+  atomCommand,
   renderCommand,
   convertCommand,
   explainCommand,

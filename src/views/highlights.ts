@@ -1,3 +1,4 @@
+import type { Region } from '../analysis/atom-sheet/sheet.ts';
 import { cellsOf, type TensorElement } from './element.ts';
 import { holds } from './holders.ts';
 import { type Box, boxSegments, type Mark } from './marks.ts';
@@ -8,6 +9,8 @@ export interface Highlights {
   readonly selected?: TensorElement;
   readonly hovered?: TensorElement;
   readonly hoveredThread?: number;
+  /** Cells that go with the hovered or selected one. */
+  readonly linked?: readonly Region[];
 }
 
 /** The outline of all that a thread holds: an edge between two of its cells is left out. */
@@ -44,6 +47,17 @@ function rings(panel: Panel, element: TensorElement | undefined): number[] {
   });
 }
 
+function regionOutlines(panel: Panel, regions: readonly Region[]): number[] {
+  return regions.flatMap(({ elements, row, column, rows, columns }) => {
+    const { visible, cell, grid } = panel;
+    const [left, top] = [panel.x + column * cell, panel.y + row * cell];
+    const [x, y] = [Math.max(left, visible.x), Math.max(top, visible.y)];
+    const width = Math.min(left + columns * cell, visible.x + visible.width) - x;
+    const height = Math.min(top + rows * cell, visible.y + visible.height) - y;
+    return elements === grid.elements && width > 0 && height > 0 ? boxSegments({ x, y, width, height }) : [];
+  });
+}
+
 export function ringMarks(segments: number[], width: number, palette: Palette): Mark[] {
   return [
     { type: 'lines', segments, stroke: palette.paper, width: width + 2 },
@@ -52,10 +66,11 @@ export function ringMarks(segments: number[], width: number, palette: Palette): 
 }
 
 export function highlightMarks(panel: Panel, highlights: Highlights, palette: Palette): Mark[] {
-  const { selected, hovered, hoveredThread } = highlights;
+  const { selected, hovered, hoveredThread, linked } = highlights;
   const outline = hoveredThread === undefined ? [] : threadOutline(panel, hoveredThread);
   return [
     { type: 'lines', segments: outline, stroke: palette.selected, width: panel.cell >= 8 ? 2 : 1 },
+    ...(linked ? ringMarks(regionOutlines(panel, linked), 1.5, palette) : []),
     ...ringMarks(rings(panel, selected), 3, palette),
     ...ringMarks(rings(panel, hovered), 2, palette),
   ];

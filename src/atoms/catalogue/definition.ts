@@ -141,3 +141,18 @@ export function template(
     },
   };
 }
+
+export function unlessRefused<T>(build: () => T): T | undefined {
+  try {
+    return build();
+  } catch (error) {
+    if (error instanceof CuteError) return undefined;
+    throw error;
+  }
+}
+
+/** Every way to take one item from each list. The last varies fastest. */
+export function* combinations<T>([first, ...rest]: readonly (readonly T[])[]): Generator<T[]> {
+  if (!first) yield [];
+  else for (const item of first) for (const others of combinations(rest)) yield [item, ...others];
+}

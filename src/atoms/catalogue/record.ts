@@ -1,17 +1,19 @@
 import { format } from '../../algebra/format.ts';
 import { type AnyLayout, type Layout, compose } from '../../algebra/layout.ts';
 import { recastLayout } from '../../algebra/recast.ts';
+import { unqualified } from './catalogue.ts';
 import { typeSpelling } from './definition.ts';
 import type { MmaOperation } from './operation.ts';
-import { smemAtom } from './smem-atom.ts';
+import { SWIZZLE_BYTES } from './smem-atom.ts';
 import type { Entry, SmemEntry } from './spelled.ts';
 import { COMMON_WGMMA_N } from './warpgroup-mma.ts';
 
 /** An atom's traits, as CuTe prints them. */
 export type Traits = Readonly<Record<string, string | number | Readonly<Record<string, string>> | undefined>>;
 
-/** Where CUTLASS defines the traits. */
-export function headerOf(entry: Entry): string {
+/** Where CUTLASS defines the traits, if C++ has them. */
+export function headerOf(entry: Entry): string | undefined {
+  if (entry.kind !== 'smem' && entry.dslOnly) return undefined;
   if (entry.kind === 'smem')
     return `cute/atom/mma_traits_${entry.family.startsWith('UMMA') ? 'sm100' : 'sm90_gmma'}.hpp`;
   const level = entry.arch === 103 ? 100 : entry.arch;
@@ -26,8 +28,7 @@ export function headerOf(entry: Entry): string {
 }
 
 /** The same swizzle on element offsets: right only where the tile starts at a multiple of the swizzle's period. */
-export function positionIndependent({ major, mode, type }: SmemEntry): AnyLayout {
-  const { outer, inner } = smemAtom(major, mode, type.bits);
+export function positionIndependent({ layout: { outer, inner }, type }: SmemEntry): AnyLayout {
   return compose(recastLayout(8, type.bits, outer), 0, inner) as AnyLayout;
 }
 
@@ -55,9 +56,37 @@ function mmaTraits(op: MmaOperation): Traits {
 export function traitsOf(entry: Entry): Traits {
   if (entry.kind === 'mma') return mmaTraits(entry);
   if (entry.kind === 'smem') {
-    const layout = smemAtom(entry.major, entry.mode, entry.type.bits);
-    return { layout: format(layout), position_independent: format(positionIndependent(entry)) };
+    return { layout: format(entry.layout), position_independent: format(positionIndependent(entry)) };
   }
   const { thrId, src, dst, ref, valId } = entry;
   return { thr_id: format(thrId), src: format(src), dst: format(dst), ref: format(ref), val_id: printed(valId) };
+}
+
+export function summaryOf(entry: Entry): string {
+  if (entry.kind !== 'smem') return entry.summary;
+  const { mode, major, type } = entry;
+  const swizzle =
+    mode === 'INTER'
+      ? 'no swizzle'
+      : `a swizzle of ${mode === 'SW128_32B' ? 32 : 16}-byte units that acts on byte addresses`;
+  return `The smallest ${major}-major tile of ${typeSpelling(type)} that a descriptor can name: runs of ${SWIZZLE_BYTES[mode]} bytes, with ${swizzle}.`;
+}
+
+/** Each operand's registers in one thread, as CuTe declares them: `uint32_t[4]`. */
+export function registersOf(entry: Entry): Readonly<Record<string, string>> {
+  const files = entry.kind === 'smem' ? [] : Object.entries(entry.registers);
+  const inPlace = entry.kind === 'mma' && entry.sources.b !== 'registers';
+  return Object.fromEntries(
+    files
+      .filter(([operand, { count }]) => count > 0 && !(inPlace && operand === 'd'))
+      .map(([operand, { type, count }]) => [operand, `${unqualified(typeSpelling(type))}[${count}]`]),
+  );
+}
+
+/** What the user should know before relying on the atom. */
+export function warningOf(entry: Entry): string | undefined {
+  if (entry.kind !== 'mma') return undefined;
+  return entry.caveat
+    ? `CuTe accepts these arguments, but the hardware has no such instruction: ${entry.caveat}.`
+    : entry.defect?.message;
 }

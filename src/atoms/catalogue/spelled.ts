@@ -1,10 +1,11 @@
 import { CuteError } from '../../algebra/error.ts';
+import type { ComposedLayout } from '../../algebra/layout.ts';
 import { type ScalarType, scalarType } from '../../numerics/scalar-type.ts';
 import { findDefinition, findOperation, unqualified } from './catalogue.ts';
 import { typeSpelling, typesNamed } from './definition.ts';
 import { enumeratorValue, majorOf } from './enumeration.ts';
 import type { Major, OpArgument, Operation } from './operation.ts';
-import { SMEM_ATOMS, type SwizzleMode } from './smem-atom.ts';
+import { SMEM_ATOMS, type SwizzleMode, smemAtom } from './smem-atom.ts';
 
 /** A shared-memory layout atom for one element type. */
 export interface SmemEntry {
@@ -14,6 +15,7 @@ export interface SmemEntry {
   readonly major: Major;
   readonly mode: SwizzleMode;
   readonly type: ScalarType;
+  readonly layout: ComposedLayout;
 }
 
 /** Anything that the catalogue names. */
@@ -32,12 +34,29 @@ function smemEntry(family: string, args: readonly OpArgument[]): SmemEntry | und
   const written = unqualified(family);
   const name = typeof major === 'number' ? written.replace('Layout_', `Layout_${majorOf(major)}_`) : written;
   const atom = SMEM_ATOMS.find((candidate) => candidate.name === name);
+  if (!atom && isCatalogued(family))
+    throw new CuteError(`${family} takes a type and a major: write, for example, ${family}<half_t, GMMA::Major::K>.`);
   if (!atom) return undefined;
   if (typeof type !== 'object' || (name === written && args.length > 1))
     throw new CuteError(`${family} takes one element type: write, for example, ${family}<half_t>.`);
   const space = atom.spaces.find((candidate) => family.includes(`${candidate}::`)) ?? atom.spaces[0];
+  const layout = smemAtom(atom.major, atom.mode, type.bits);
   const own = `${space}::${name}`;
-  return { kind: 'smem', name: `${own}<${typeSpelling(type)}>`, family: own, major: atom.major, mode: atom.mode, type };
+  return {
+    kind: 'smem',
+    name: `${own}<${typeSpelling(type)}>`,
+    family: own,
+    major: atom.major,
+    mode: atom.mode,
+    type,
+    layout,
+  };
+}
+
+export function isCatalogued(family: string): boolean {
+  const name = unqualified(family);
+  const either = [name, name.replace('Layout_', 'Layout_K_')];
+  return findDefinition(name) !== undefined || SMEM_ATOMS.some((atom) => either.includes(atom.name));
 }
 
 export function findEntry(family: string, args: readonly OpArgument[]): Entry | undefined {
@@ -55,7 +74,7 @@ function argumentOf(text: string): OpArgument {
 /** A name with the template arguments that were written, if any. Undefined if the catalogue has no such name. */
 export function readSpelling(text: string): { family: string; args?: OpArgument[] } | undefined {
   const [, family, list] = /^([\w:]+)(?: ?<(.*)>)?(?:\{\}|\(\))?$/.exec(text.trim().replace(/\s+/g, ' ')) ?? [];
-  if (!family || !(findDefinition(family) ?? /^Layout_\w+_Atom$/.exec(unqualified(family)))) return undefined;
+  if (!family || !isCatalogued(family)) return undefined;
   return { family, args: list?.trim() === '' ? [] : list?.split(',').map((arg) => argumentOf(arg.trim())) };
 }
 

@@ -27,7 +27,7 @@ function sizeOf(type: ScalarType): number {
 const universalCopy = overTypes(
   'UniversalCopy',
   [0],
-  'uint128_t uint64_t uint32_t uint16_t uint8_t uint256_t',
+  'uint128_t uint64_t uint32_t uint16_t uint8_t uint256_t half_t float double',
   (identity, [from, to]) => {
     const narrow = [from, to].find((type) => type.bits < 8);
     if (narrow) {
@@ -99,7 +99,7 @@ function cpAsync(cache: 'ca' | 'cg', zeroFill: boolean): Definition {
   return overTypes(
     family,
     [0],
-    cache === 'ca' ? 'uint128_t uint64_t uint32_t' : 'uint128_t',
+    cache === 'ca' ? 'uint128_t uint64_t uint32_t float double' : 'uint128_t',
     (identity, [from, to]) => {
       const bytes = sizeOf(from);
       if (bytes !== sizeOf(to)) {

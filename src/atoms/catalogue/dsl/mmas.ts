@@ -1,7 +1,6 @@
-import { CuteError } from '../../../algebra/error.ts';
 import { FLOAT, INT, type ScalarType, knownType } from '../../../numerics/scalar-type.ts';
 import { findOperation } from '../catalogue.ts';
-import { anyOf, multiples } from '../definition.ts';
+import { anyOf, multiples, unlessRefused } from '../definition.ts';
 import { majorValue } from '../enumeration.ts';
 import { ELEMENTS, elementCode } from '../mma-element.ts';
 import { narrowName } from '../narrow-mma.ts';
@@ -115,15 +114,6 @@ function warpgroupMma(name: string, types: readonly DslParameter[]): DslOperatio
       { aInRegisters: call.get('a_src') === 'RMEM', extended: true },
     );
   });
-}
-
-function unlessRefused(find: () => Operation | undefined): Operation | undefined {
-  try {
-    return find();
-  } catch (error) {
-    if (error instanceof CuteError) return undefined;
-    throw error;
-  }
 }
 
 /** `vector` is set for the block-scaled kinds. */

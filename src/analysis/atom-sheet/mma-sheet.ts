@@ -8,6 +8,7 @@ import { cosize, size } from '../../algebra/measure.ts';
 import { typeSpelling } from '../../atoms/catalogue/definition.ts';
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
 import { type Operand, threadValueLayout } from '../../atoms/tiled-mma.ts';
+import { laneStride, tmemLayout } from '../../atoms/tmem/fragment.ts';
 import { indexer } from '../../tensor/indexer.ts';
 import { span } from './lookup.ts';
 import { type GridPlan, type Packing, type Part, type Sheet, gridFrom, regionOf, sheetOf } from './sheet.ts';
@@ -36,14 +37,22 @@ function lanesOf(threads: Layout): number[] {
   return Array.from({ length: valueOf(size(threads)) }, (_item, i) => laneOf(lane(i), 0));
 }
 
-function placeOf(op: MmaOperation, letter: Letter, rows: number): (index: number) => string {
-  const where = op.sources[letter] === 'tmem' ? 'TMEM' : 'shared memory';
-  const how =
-    where === 'TMEM'
-      ? 'The instruction is given its address'
-      : `A descriptor names it, ${op.majors?.[letter as 'a' | 'b']}-major`;
-  return (index) =>
-    `In the ${where} of ${op.ctaGroup === 2 ? `block ${Math.floor((2 * index) / rows)} of the pair` : 'the block'}. ${how}.`;
+/** Where element (i, j) of an operand that is not in registers lies, with its modes in CuTe's order. */
+function placeOf(op: MmaOperation, letter: Letter): (i: number, j: number) => string {
+  const blocks = op.ctaGroup ?? 1;
+  const rows = op.shape[letter === 'b' ? 1 : 0] / blocks;
+  const owner = (i: number): string => (blocks > 1 ? ` of block ${Math.floor(i / rows)} of the pair` : '');
+  if (op.sources[letter] === 'smem')
+    return (i) =>
+      `In the shared memory${owner(i) || ' of the block'}, ${op.majors?.[letter as 'a' | 'b']}-major. A descriptor names it.`;
+  if (letter !== 'c') return (i) => `In the TMEM${owner(i) || ' of the block'}.`;
+  const address = indexer(
+    tmemLayout({ valueBits: 32, slotBits: 32, blocks, packing: 'apart' }, [[rows, op.shape[1]], 1, 1]),
+  );
+  return (i, j) => {
+    const at = laneOf(address((i % rows) + rows * j), 0);
+    return `In the TMEM${owner(i) || ' of the block'}: lane ${Math.floor(at / laneStride(32))}, column ${at % laneStride(32)} of the accumulator.`;
+  };
 }
 
 /** One operand. `tile` maps its picture's (row, column) to CuTe's column-major index. */
@@ -65,8 +74,9 @@ function operandPart(
     label: `${name} (${type}${memory})`,
     valueBits: packing?.valueBits,
   });
-  const place = placeOf(op, letter, (isTurned ? grid.columns : grid.rows).size);
-  return { name, grid, packing, place: packing ? undefined : (row, column) => place(isTurned ? column : row) };
+  if (packing) return { name, grid, packing };
+  const place = placeOf(op, letter);
+  return { name, grid, place: (row, column) => (isTurned ? place(column, row) : place(row, column)) };
 }
 
 function notesOf(op: MmaOperation): string[] {

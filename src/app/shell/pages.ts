@@ -11,6 +11,11 @@ interface Page {
 export const pages: readonly Page[] = [
   { id: 'workbench', label: 'Workbench' },
   {
+    id: 'atoms',
+    label: 'Atoms',
+    Content: lazy(async () => ({ default: (await import('../atoms/AtomsPage.tsx')).AtomsPage })),
+  },
+  {
     id: 'banks',
     label: 'Banks',
     Content: lazy(async () => ({ default: (await import('../sandbox/BanksPage.tsx')).BanksPage })),

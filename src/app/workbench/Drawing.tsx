@@ -2,6 +2,7 @@ import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useM
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { type Colouring, colourings } from '../../views/fills.ts';
+import type { Highlights } from '../../views/highlights.ts';
 import { palettes } from '../../views/palette.ts';
 import { read } from '../../views/reading.ts';
 import { Viewer } from '../../views/viewer.ts';
@@ -40,9 +41,10 @@ interface DrawingProps {
   readonly onColouring: (colouring: Colouring) => void;
   /** For a picture beside another: it opens on the cells that threads hold, and has no legend. */
   readonly inset?: boolean;
+  readonly linked?: Highlights['linked'];
 }
 
-export function Drawing({ picture, wanted, onColouring, inset }: DrawingProps): ReactElement {
+export function Drawing({ picture, wanted, onColouring, inset, linked }: DrawingProps): ReactElement {
   const host = useRef<HTMLDivElement>(null);
   const viewer = useRef<Viewer>(undefined);
   const latest = useRef(picture);
@@ -82,8 +84,8 @@ export function Drawing({ picture, wanted, onColouring, inset }: DrawingProps): 
     if (inset) viewer.current?.frameHeld();
   }, [picture, inset]);
   useEffect(() => {
-    viewer.current?.highlight({ selected, hovered: hovered?.element, hoveredThread: hovered?.thread });
-  }, [selected, hovered]);
+    viewer.current?.highlight({ selected, hovered: hovered?.element, hoveredThread: hovered?.thread, linked });
+  }, [selected, hovered, linked]);
   useEffect(() => {
     const spot = selectedSpot(latest.current, useStore.getState().workspace.selection);
     if (spot) viewer.current?.reveal(spot);

@@ -1,0 +1,74 @@
+import { type ReactElement, type ReactNode, useLayoutEffect, useMemo } from 'react';
+import type { Sheet } from '../../analysis/atom-sheet/sheet.ts';
+import { Icon } from '../controls/Icon.tsx';
+import { updateWorkspace, useStore } from '../state/store.ts';
+import { Drawing } from '../workbench/Drawing.tsx';
+import { ElementLookup } from './ElementLookup.tsx';
+import { useFocus } from './focus.ts';
+import { settings } from './settings.ts';
+import { ThreadLookup } from './ThreadLookup.tsx';
+
+export function SheetDrawing({ sheet }: { readonly sheet: Sheet }): ReactElement {
+  const { colouring } = settings.use();
+  const { part, row = 0, column = 0 } = useFocus(sheet) ?? {};
+  const linked = useMemo(() => part?.linked?.(row, column), [part, row, column]);
+  return (
+    <Drawing
+      picture={sheet.picture}
+      linked={linked}
+      wanted={colouring}
+      onColouring={(next) => settings.set({ colouring: next })}
+    />
+  );
+}
+
+export function Blank({
+  title,
+  isProblem,
+  children,
+}: {
+  readonly title: string;
+  readonly isProblem?: boolean;
+  readonly children: ReactNode;
+}): ReactElement {
+  return (
+    <div className="blank" role={isProblem ? 'alert' : undefined}>
+      <Icon name={isProblem ? 'warning' : 'info'} />
+      <h3>{title}</h3>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+interface SheetViewProps {
+  readonly sheet: Sheet | undefined;
+  /** Stands in for a sheet that there is not. */
+  readonly blank: ReactNode;
+  readonly above?: ReactNode;
+  /** Before and after the lookups. */
+  readonly first?: ReactNode;
+  readonly last?: ReactNode;
+}
+
+/** A picture, with the lookups beside it. */
+export function SheetView({ sheet, blank, above, first, last }: SheetViewProps): ReactElement {
+  const threads = sheet?.picture.threads ?? 0;
+  useLayoutEffect(() => {
+    if (threads > 0 && useStore.getState().workspace.selection.thread >= threads)
+      updateWorkspace({ selection: { thread: 0 } });
+  }, [threads]);
+  return (
+    <div className="sheet">
+      <div className="pane">
+        {above}
+        {sheet ? <SheetDrawing sheet={sheet} /> : blank}
+      </div>
+      <div className="inspector scroll" role="group" aria-label="Lookups" tabIndex={0}>
+        {first}
+        {sheet && <ElementLookup sheet={sheet} />}
+        {sheet && <ThreadLookup sheet={sheet} />}
+        {last}
+      </div>
+    </div>
+  );
+}

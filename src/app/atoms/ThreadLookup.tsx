@@ -1,0 +1,116 @@
+import { type ReactElement, useMemo } from 'react';
+import { type Slot, cellsHeld, registersHeld, span } from '../../analysis/atom-sheet/lookup.ts';
+import type { Part, Sheet } from '../../analysis/atom-sheet/sheet.ts';
+import { WARP } from '../../tensor/hardware.ts';
+import { IndexField } from '../controls/fields.tsx';
+import { selectThread } from '../state/selection.ts';
+import { useStore } from '../state/store.ts';
+import { type Focus, selectCell, useFocus } from './focus.ts';
+
+/** More slots than this have no room for a label each. */
+const MOST_LABELS = 8;
+const ROW_BITS = 128;
+
+const slotText = ({ row, column, columns }: Slot): string => `${row},${span(column, columns)}`;
+
+interface PartProps {
+  readonly sheet: Sheet;
+  readonly part: Part;
+  readonly thread: number;
+  readonly focus: Focus | undefined;
+}
+
+function Registers({ sheet, part, thread, focus }: PartProps): ReactElement | null {
+  const registers = useMemo(() => registersHeld(part, thread), [part, thread]);
+  if (registers.length === 0) return null;
+  const [{ slots: sample }] = registers;
+  const isFocus = ({ row, column, columns }: Slot): boolean =>
+    focus?.part === part && focus.row === row && focus.column >= column && focus.column < column + columns;
+  const bits = sample[0].to - sample[0].from + 1;
+  return (
+    <div className="held" data-part={part.name}>
+      <h4>
+        {part.name}{' '}
+        <span className="hint">
+          {sample.length} × {bits} {bits === 1 ? 'bit' : 'bits'} in each register
+          {sample.length > 1 && ', low bits first'}
+        </span>
+      </h4>
+      <ul data-slots={Math.min(sample.length * (sample[0].columns > 1 ? 2 : 1), 4)}>
+        {registers.map(({ name, slots }) => (
+          <li key={name}>
+            <code>{name}</code>
+            <span className="register" data-dense={slots.length > 4}>
+              {slots.map((slot) => (
+                // The fields above and the picture's arrow keys reach the same cells.
+                <span
+                  key={slot.value}
+                  title={`${part.name}[${slot.row}][${span(slot.column, slot.columns)}]: value ${slot.value}, bits ${span(slot.from, bits)}`}
+                  data-focus={isFocus(slot)}
+                  onClick={() => isFocus(slot) || selectCell(sheet, { part, row: slot.row, column: slot.column })}
+                >
+                  {slots.length <= MOST_LABELS && (slots.length > 4 ? `${slot.row},${slot.column}` : slotText(slot))}
+                </span>
+              ))}
+            </span>
+            {slots.length > MOST_LABELS && <code>{`${slotText(slots[0])} … ${slotText(slots.at(-1)!)}`}</code>}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function Addresses({ sheet, part, thread }: PartProps): ReactElement {
+  const length = ROW_BITS / (sheet.parts.find(({ packing }) => packing)?.packing?.valueBits ?? 16);
+  const starts = cellsHeld(part, thread).filter(({ value }) => value % length === 0);
+  return (
+    <div className="held" data-part={part.name}>
+      <h4>
+        {part.name}{' '}
+        <span className="hint">
+          {starts.length > 0 ? 'gives the address of the 16 bytes at' : 'this lane’s address is not read'}
+        </span>
+      </h4>
+      <code>{starts.map(({ row, column }) => `[${row}][${column}]`).join(', ')}</code>
+    </div>
+  );
+}
+
+/** What one thread holds, register by register. */
+export function ThreadLookup({ sheet }: { readonly sheet: Sheet }): ReactElement | null {
+  const thread = useStore((state) => state.workspace.selection.thread);
+  const focus = useFocus(sheet);
+  const { picture, parts } = sheet;
+  const shown = parts.filter(({ packing, grid }) => packing ?? grid.holders?.rowAddress);
+  const takesPart = useMemo(
+    () => picture.grids.some(({ holders }) => holders?.thread.includes(thread)),
+    [picture, thread],
+  );
+  if (shown.length === 0) return null;
+  return (
+    <section aria-label="Thread">
+      <div className="lookup">
+        <label className="field">
+          <span>Thread</span>
+          <IndexField
+            label="Thread"
+            value={thread}
+            size={picture.threads}
+            onChange={(next) => selectThread(next, picture)}
+          />
+        </label>
+        {picture.threads > WARP && (
+          <span className="hint">
+            warp {Math.floor(thread / WARP)}, lane {thread % WARP}
+          </span>
+        )}
+      </div>
+      {!takesPart && <p className="hint">This thread takes no part.</p>}
+      {shown.map((part) => {
+        const Held = part.packing ? Registers : Addresses;
+        return takesPart && <Held key={part.name} sheet={sheet} part={part} thread={thread} focus={focus} />;
+      })}
+    </section>
+  );
+}

@@ -1,0 +1,107 @@
+import { CuteError } from '../../algebra/error.ts';
+import { atomSheet } from '../../analysis/atom-sheet/comparison.ts';
+import { metadataSheet, mmaSheet, scaleSheet } from '../../analysis/atom-sheet/mma-sheet.ts';
+import {
+  type Pairing,
+  type Verdict,
+  matrixCopies,
+  pairableOperands,
+  pairingSheet,
+  verdictOf,
+} from '../../analysis/atom-sheet/pairing.ts';
+import type { Sheet } from '../../analysis/atom-sheet/sheet.ts';
+import { type Source, cppSource, dslSource, hasCpp, pairingSource } from '../../analysis/atom-sheet/source.ts';
+import { ONE_ATOM, type Tiling, canTile } from '../../analysis/atom-sheet/tiling.ts';
+import { unlessRefused } from '../../atoms/catalogue/definition.ts';
+import { entryNamed } from '../../atoms/catalogue/family.ts';
+import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
+import type { Entry } from '../../atoms/catalogue/spelled.ts';
+import type { Settings, View } from './settings.ts';
+
+export interface Pairs {
+  readonly pairing: Pairing;
+  readonly forms: readonly { readonly op: CopyOperation; readonly verdict: Verdict }[];
+  readonly chosen: Pairs['forms'][number];
+}
+
+/** What the settings come to, for one atom. */
+export interface Shown {
+  readonly view: View;
+  readonly tiling: Tiling;
+  readonly sheet?: Sheet;
+  readonly pairs?: Pairs;
+  readonly pinned?: Entry;
+  /** Why the tiling cannot be drawn. */
+  readonly refusal?: string;
+  readonly cpp?: Source;
+  readonly python?: Source;
+}
+
+export function entryOf(name: string | undefined): Entry | undefined {
+  return name === undefined ? undefined : unlessRefused(() => entryNamed(name));
+}
+
+export function viewsOf(entry: Entry): { id: View; label: string }[] {
+  const op = entry.kind === 'mma' ? entry : undefined;
+  const operands = op ? pairableOperands(op) : [];
+  const views: [View, string | false | undefined][] = [
+    ['threads', entry.kind === 'smem' ? 'Offsets' : op?.ctaGroup ? 'Operands' : 'Threads'],
+    ['scales-a', op?.scale && 'Scales of A'],
+    ['scales-b', op?.scale && 'Scales of B'],
+    ['metadata', op?.sparsity && 'Sparse metadata'],
+    ['pair', operands.length > 0 && `Pair with ${operands.length > 1 ? 'ldmatrix' : 'stmatrix'}`],
+    ['compare', 'Compare'],
+  ];
+  return views.flatMap(([id, label]) => (label ? { id, label } : []));
+}
+
+function pairsOf(pairing: Pairing, wanted: string | undefined): Pairs {
+  const forms = matrixCopies(pairing.operand).map((op) => ({ op, verdict: verdictOf(pairing, op) }));
+  const [best] = forms.filter(({ verdict }) => verdict.fits).sort((x, y) => y.op.matrices! - x.op.matrices!);
+  return { pairing, forms, chosen: forms.find(({ op }) => op.name === wanted) ?? best ?? forms[0] };
+}
+
+function contentOf(
+  entry: Entry,
+  state: Omit<Settings, 'query' | 'shape' | 'atom'>,
+  view: View,
+  tiling: Tiling,
+): Partial<Shown> {
+  const sources = (entries: readonly Entry[]): Partial<Shown> => ({
+    cpp: entries.every(hasCpp) ? cppSource(entries, tiling) : undefined,
+    python: dslSource(entries, tiling),
+  });
+  if (view === 'compare') {
+    const pinned = entryOf(state.pinned);
+    return { pinned, sheet: atomSheet(entry), ...sources(pinned ? [entry, pinned] : [entry]) };
+  }
+  if (entry.kind !== 'mma') return { sheet: atomSheet(entry), ...sources([entry]) };
+  if (view === 'threads') return { sheet: mmaSheet(entry, tiling), ...sources([entry]) };
+  if (view !== 'pair')
+    return {
+      sheet: view === 'metadata' ? metadataSheet(entry) : scaleSheet(entry, view === 'scales-a' ? 'a' : 'b'),
+      ...sources([entry]),
+    };
+  const operands = pairableOperands(entry);
+  const operand = operands.includes(state.operand) ? state.operand : operands[0];
+  const pairs = pairsOf({ op: entry, tiling, operand, contiguous: state.contiguous }, state.copy);
+  const { op, verdict } = pairs.chosen;
+  return {
+    pairs,
+    sheet: verdict.copy && pairingSheet(pairs.pairing, verdict.copy),
+    cpp: hasCpp(entry) && hasCpp(op) ? pairingSource(pairs.pairing, op) : undefined,
+    python: dslSource([entry], tiling, [pairs.pairing, op]),
+  };
+}
+
+export function shownOf(entry: Entry, state: Parameters<typeof contentOf>[1]): Shown {
+  const view = viewsOf(entry).some(({ id }) => id === state.view) ? state.view : 'threads';
+  const isTiled = entry.kind === 'mma' && canTile(entry) && (view === 'threads' || view === 'pair');
+  const tiling = isTiled ? { atoms: state.atoms, repeats: state.repeats } : ONE_ATOM;
+  try {
+    return { view, tiling, ...contentOf(entry, state, view, tiling) };
+  } catch (error) {
+    if (!(error instanceof CuteError)) throw error;
+    return { view, tiling, refusal: error.message };
+  }
+}

@@ -3,8 +3,9 @@ import { createRoot } from 'react-dom/client';
 import { createClient } from '../workers/client.ts';
 import { connectToWorker } from '../workers/connection.ts';
 import { App } from './shell/App.tsx';
+import { Embed } from './shell/Embed.tsx';
 import { startRunner } from './state/runner.ts';
-import { restoreSession } from './state/session.ts';
+import { openEmbedded, restoreSession, wantsEmbed } from './state/session.ts';
 import './styles/base.css';
 import './styles/shell.css';
 import './styles/workbench.css';
@@ -12,12 +13,13 @@ import './styles/pictures.css';
 import './styles/lists.css';
 import './styles/banks.css';
 import './styles/sandbox.css';
+import './styles/embed.css';
 
-void restoreSession().then(() => {
+const isEmbedded = wantsEmbed();
+
+void (isEmbedded ? openEmbedded() : restoreSession()).then(() => {
   startRunner(createClient(connectToWorker));
   createRoot(document.getElementById('root') ?? document.body).render(
-    <StrictMode>
-      <App />
-    </StrictMode>,
+    <StrictMode>{isEmbedded ? <Embed /> : <App />}</StrictMode>,
   );
 });

@@ -1,6 +1,5 @@
 import { CuteError } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
-import type { AnyLayout } from '../../algebra/layout.ts';
 import { type Fit, fitLayout } from './fit.ts';
 import { type Entry, type Table, readTable } from './table.ts';
 
@@ -67,8 +66,4 @@ export function inferLayout(text: string, wanted?: Reading, rowsAre: Reading = '
   const name = (index: number): string =>
     `${height ? `(${index % height},${Math.floor(index / height)})` : `index ${index}`}, which is ${values[index]}`;
   return { ...fitLayout({ values, rows: height }, name), reading };
-}
-
-export function layoutOf(inference: Inference): AnyLayout | undefined {
-  return 'layout' in inference ? inference.layout : undefined;
 }

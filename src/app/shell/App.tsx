@@ -5,7 +5,7 @@ import { DropZone } from './DropZone.tsx';
 import { ExportMenu } from './ExportMenu.tsx';
 import { pageOf, pages } from './pages.ts';
 import { Toast } from './Toast.tsx';
-import { ExamplesMenu, ShareButton, ThemeMenu } from './tools.tsx';
+import { ExamplesMenu, ShareButton, ThemeMenu, WorkspacesButton } from './tools.tsx';
 
 /** The pages draw different runs, so the selected element means nothing on the other. */
 function turnTo(page: State['page']): void {
@@ -40,6 +40,7 @@ export function App(): ReactElement {
           ))}
         </nav>
         <ExamplesMenu />
+        <WorkspacesButton />
         <ExportMenu />
         <ThemeMenu />
         <ShareButton />

@@ -1,8 +1,9 @@
 import { type ReactElement, useState } from 'react';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
 import { exportables } from '../state/exportables.ts';
-import { messageOf, notify, useStore } from '../state/store.ts';
+import { isOnWorkbench, messageOf, notify, useStore } from '../state/store.ts';
 import type { Format } from './saving.ts';
+import { shareEmbedded } from './sharing.ts';
 
 const formats: readonly (readonly [Format, label: string, detail: string])[] = [
   ['svg', 'SVG', 'For pages and slides'],
@@ -14,6 +15,7 @@ const formats: readonly (readonly [Format, label: string, detail: string])[] = [
 function Choices(): ReactElement {
   const [subjects] = useState(exportables);
   const [chosen, choose] = useState(0);
+  const canEmbed = useStore(isOnWorkbench);
   const preferences = useStore((state) => state.preferences);
   const { printPalette = false } = preferences;
   if (subjects.length === 0) return <MenuItem label="There is no picture in view" onClick={() => undefined} />;
@@ -26,6 +28,10 @@ function Choices(): ReactElement {
       {formats.map(([format, label, detail]) => (
         <MenuItem key={format} label={label} detail={detail} onClick={() => save(format)} />
       ))}
+      {canEmbed && (
+        <MenuItem label="Embed link" detail="The live picture alone" onClick={() => void shareEmbedded(false)} />
+      )}
+      {canEmbed && <MenuItem label="Embed code" detail="An iframe of it" onClick={() => void shareEmbedded(true)} />}
       <div role="group" aria-label="Options" onClick={(event) => event.stopPropagation()}>
         {subjects.length > 1 && <p>Picture</p>}
         {subjects.length > 1 &&

@@ -1,13 +1,10 @@
-import { type ReactElement, useRef } from 'react';
+import { type ReactElement, Suspense, lazy, useRef, useState } from 'react';
 import { Icon } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
-import { defaultSetup } from '../sandbox/setup.ts';
-import { setupWorkspace } from '../sandbox/source.ts';
 import { openWorkspace, withOpening } from '../state/documents.ts';
 import { exampleWorkspace, gallery } from '../state/gallery.ts';
-import { type Linked, shareLink } from '../state/link.ts';
-import { messageOf, notify, type State, useStore } from '../state/store.ts';
-import { newWorkspace } from '../state/workspace.ts';
+import { useStore } from '../state/store.ts';
+import { share } from './sharing.ts';
 
 // The top bar's right side.
 
@@ -53,6 +50,22 @@ export function ExamplesMenu(): ReactElement {
   );
 }
 
+const WorkspacesDialog = lazy(async () => ({
+  default: (await import('../shelf/WorkspacesDialog.tsx')).WorkspacesDialog,
+}));
+
+export function WorkspacesButton(): ReactElement {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" className="quiet" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        Workspaces
+      </button>
+      <Suspense>{open && <WorkspacesDialog onClose={() => setOpen(false)} />}</Suspense>
+    </>
+  );
+}
+
 const themes = [
   ['system', 'As the system'],
   ['light', 'Light'],
@@ -73,28 +86,6 @@ export function ThemeMenu(): ReactElement {
       ))}
     </Menu>
   );
-}
-
-function linkedOf({ page = 'workbench', workspace, banks = defaultSetup, pageStates }: State): Linked {
-  if (page === 'workbench') return workspace;
-  if (page === 'banks') return { ...setupWorkspace(banks), banks };
-  return { ...newWorkspace(page, ''), page: { id: page, state: pageStates?.[page] } };
-}
-
-async function share(): Promise<void> {
-  try {
-    const linked = linkedOf(useStore.getState());
-    const link = await shareLink(location.href, linked);
-    const holds = linked.banks || linked.page ? 'It holds this page’s settings.' : 'It holds the text and the view.';
-    notify({ tone: 'info', text: `Copy this link. ${holds}`, link });
-    // The clipboard is missing on plain HTTP and may be refused anywhere; the link stays on the screen regardless.
-    await navigator.clipboard?.writeText(link).then(
-      () => notify({ tone: 'info', text: `Link copied. ${holds}`, link }),
-      () => undefined,
-    );
-  } catch (error) {
-    notify({ tone: 'error', text: messageOf(error) });
-  }
 }
 
 export function ShareButton(): ReactElement {

@@ -1,5 +1,6 @@
 import { count } from '../../algebra/format.ts';
 import { decodeText } from '../../lang/paste/encoding.ts';
+import { importWorkspaces } from '../shelf/importing.ts';
 import { openWorkspace } from './documents.ts';
 import { type Files, filesNamedBy, filesOf, withFiles, workspaceOfFiles } from './folder.ts';
 import { messageOf, notify, useStore } from './store.ts';
@@ -99,6 +100,7 @@ function describe(names: readonly string[]): string {
 
 /** They replace the workspace, unless `adds` is set or it lacks one of them. */
 export async function openFiles(files: readonly File[], adds = false): Promise<void> {
+  if (files.length === 1 && files[0].name.endsWith('.json')) return importWorkspaces(files[0]);
   const found = files.map((file) => ({ path: file.webkitRelativePath || file.name, file }));
   if (found.length > 0) await open(describe(found.map(({ path }) => path.split('/')[0])), Promise.resolve(found), adds);
 }

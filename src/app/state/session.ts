@@ -67,14 +67,36 @@ async function followLink(): Promise<void> {
   }
 }
 
-export async function restoreSession(): Promise<void> {
+function followColourScheme(): void {
   const dark = matchMedia('(prefers-color-scheme: dark)');
   dark.addEventListener('change', () => useStore.setState({ systemIsDark: dark.matches }));
+  useStore.setState({ systemIsDark: dark.matches });
+}
+
+export function wantsEmbed(): boolean {
+  return new URLSearchParams(location.hash.slice(1)).has('embed');
+}
+
+/** An embedded picture is its link and nothing else, so the link stays in the address. */
+export async function openEmbedded(): Promise<void> {
+  followColourScheme();
+  addEventListener('hashchange', () => location.reload());
+  try {
+    const linked = await readLink(location.hash);
+    if (!linked) throw new Error('This link holds no picture.');
+    useStore.setState({ workspace: linked });
+  } catch (error) {
+    notify({ tone: 'error', text: messageOf(error) });
+  }
+}
+
+export async function restoreSession(): Promise<void> {
+  followColourScheme();
   const [own, shared] = [load(thisTab), load(everyTab)];
-  useStore.setState({ ...(own ?? shared), systemIsDark: dark.matches });
+  useStore.setState({ ...(own ?? shared) });
   if (own && shared) useStore.setState({ earlier: remember(own.earlier, shared.workspace, own.workspace) });
   if (useStore.getState().workspace.access) useStore.setState({ list: 'accesses' });
   keepSaved();
-  addEventListener('hashchange', () => void followLink());
+  addEventListener('hashchange', () => (wantsEmbed() ? location.reload() : void followLink()));
   await followLink();
 }

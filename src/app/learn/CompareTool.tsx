@@ -1,0 +1,34 @@
+import type { ReactElement } from 'react';
+import { CodeBox } from './CodeBox.tsx';
+import { useSettled, useSight } from './looking.ts';
+import type { Wanted } from './sight.ts';
+import { Problems, SightView } from './SightView.tsx';
+import { learnState } from './state.ts';
+
+const wanted: Wanted = { view: 'compare', show: ['A', 'B'] };
+
+export function CompareTool(): ReactElement {
+  const { pair } = learnState.use();
+  const { value: sight, failure } = useSight(useSettled(pair), wanted);
+  return (
+    <>
+      <h2>Compare two layouts</h2>
+      <p>
+        Name them <code>A</code> and <code>B</code>. They may be layouts, tiled copies or tiled MMAs. In the workbench,
+        pin one value and choose another.
+      </p>
+      <div className="card">
+        <CodeBox label="The two values" text={pair} onChange={(text) => learnState.set({ pair: text })} />
+        {failure !== undefined && (
+          <p className="lesson-problem" role="alert">
+            {failure}
+          </p>
+        )}
+        {sight && <Problems sight={sight} view="compare" />}
+        {sight?.values.length === 2 && <SightView sight={sight} view="compare" />}
+        {sight && sight.values.length < 2 && <p className="lesson-problem">The text must name both A and B.</p>}
+        {sight && <SightView sight={sight} view="picture" />}
+      </div>
+    </>
+  );
+}

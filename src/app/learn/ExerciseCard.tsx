@@ -1,0 +1,109 @@
+import { lexer } from 'marked';
+import { type ReactElement, type SubmitEvent, useState } from 'react';
+import { Icon } from '../controls/Icon.tsx';
+import { messageOf } from '../state/store.ts';
+import { faultOf, wantedFor } from './judge.ts';
+import { type Exercise, HOLE, filledIn } from './lesson.ts';
+import { look } from './looking.ts';
+import { Prose } from './Prose.tsx';
+import type { Sight } from './sight.ts';
+import { SightView } from './SightView.tsx';
+import { keepTyped, progressState } from './state.ts';
+
+interface Outcome {
+  readonly text: string;
+  readonly fault?: string;
+  readonly sight?: Sight;
+}
+
+async function tried(exercise: Exercise, text: string): Promise<Outcome> {
+  try {
+    const [sight, right] = await Promise.all(
+      [text, exercise.solution].map((each) => look(filledIn(exercise, each), wantedFor(exercise))),
+    );
+    return { text, sight, fault: faultOf(exercise, text, sight, right) };
+  } catch (error) {
+    return { text, fault: messageOf(error) };
+  }
+}
+
+/** Help comes in steps: a counterexample with each wrong try, then the hint, then the solution. */
+export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; readonly id: string }): ReactElement {
+  const { solved, typed } = progressState.use();
+  const [outcome, setOutcome] = useState<Outcome>();
+  const [help, setHelp] = useState<'hint' | 'solution'>();
+  const text = typed[id] ?? exercise.start;
+  const [before, after] = exercise.code.split(HOLE);
+  const hasPicture = outcome?.sight?.banks ?? outcome?.sight?.values.at(0)?.picture;
+  const nextHelp = help === undefined && exercise.hint !== undefined ? 'hint' : 'solution';
+  const check = async (event: SubmitEvent): Promise<void> => {
+    event.preventDefault();
+    const next = await tried(exercise, text);
+    setOutcome(next);
+    if (next.fault === undefined) progressState.set({ solved: { ...progressState.get().solved, [id]: text } });
+  };
+  return (
+    <section className="card exercise" aria-label={`Exercise ${exercise.id}`}>
+      <header>
+        <strong>Exercise</strong>
+        {id in solved && (
+          <span className="solved">
+            <Icon name="check" /> Solved
+          </span>
+        )}
+      </header>
+      <div className="task">
+        <Prose tokens={exercise.task} />
+      </div>
+      <form onSubmit={(event) => void check(event)}>
+        <pre>
+          {before}
+          <input
+            type="text"
+            aria-label="Your answer"
+            spellCheck={false}
+            autoCapitalize="off"
+            autoComplete="off"
+            style={{ width: `${Math.max(12, text.length + 4)}ch` }}
+            value={text}
+            onChange={({ target }) => keepTyped(id, target.value)}
+          />
+          {after}
+        </pre>
+        <div className="card-bar">
+          <button type="submit" className="primary">
+            Check
+          </button>
+          <p
+            role="status"
+            aria-label="Verdict"
+            className={outcome?.text !== text ? 'stale' : outcome.fault ? 'wrong' : 'right'}
+          >
+            {outcome &&
+              (outcome.fault === undefined ? (
+                <strong>Right.</strong>
+              ) : (
+                <>
+                  <strong>Not yet.</strong> {outcome.fault}
+                </>
+              ))}
+          </p>
+          {help !== 'solution' && (
+            <button type="button" className="quiet" onClick={() => setHelp(nextHelp)}>
+              {nextHelp === 'hint' ? 'Hint' : 'Solution'}
+            </button>
+          )}
+        </div>
+      </form>
+      <div className="help" aria-live="polite">
+        {help && exercise.hint && <Prose tokens={lexer(exercise.hint)} />}
+        {help === 'solution' && (
+          <p>
+            One solution is <code>{exercise.solution}</code>.
+          </p>
+        )}
+      </div>
+      {outcome?.sight && hasPicture && <SightView sight={outcome.sight} view={wantedFor(exercise).view} />}
+    </section>
+  );
+}

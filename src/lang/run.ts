@@ -20,12 +20,13 @@ export function detectLanguage(text: string, file = ''): Language {
     : 'notation';
 }
 
-export function run(
+export function* run(
   text: string,
   options: RunOptions,
   mode: Mode,
   include: Include | undefined = includeAmong(options, text),
 ): Run<Outcome> {
   const language = options.language ?? detectLanguage(text, options.file);
-  return language === 'cpp' ? runCpp(text, options, mode, include) : runNotation(text, options, mode);
+  const outcome = yield* language === 'cpp' ? runCpp(text, options, mode, include) : runNotation(text, options, mode);
+  return outcome.trace.needsEveryLaunch ? yield* run(text, { ...options, everyLaunch: true }, mode, include) : outcome;
 }

@@ -56,20 +56,24 @@ function setKnownBits(storage: Storage, index: number, bits: number): void {
 /** What `readBits` gives for bits that are not known. */
 export const UNKNOWN_BITS = -1;
 
+const UNWRITTEN = 'nothing was written there';
+
 const scratch = new DataView(new ArrayBuffer(8));
 
 /** Memory, addressed by the bit so that 4-bit and 6-bit elements need no special case. Each bit is known or not. */
 export class Buffer {
   readonly space: Space;
-  readonly bits: number;
+  bits: number;
   readonly copies: number;
-  readonly held: boolean;
+  held: boolean;
   readonly address: number;
   name = '';
   /** Why the unknown parts are unknown. */
   reason: string;
   /** Values that have no bit pattern here, such as pointers, by their bit offset. */
   objects: Map<number, unknown> | undefined;
+  /** Goes up whenever the contents may change. */
+  revision = 0;
   /** Made on the first write. */
   private stored: Storage | undefined;
   private zeroed: boolean;
@@ -83,14 +87,20 @@ export class Buffer {
     this.held = held;
     this.address = address;
     this.zeroed = zeroed && held;
-    this.reason = held ? 'nothing was written there' : 'the contents of a large buffer are not tracked';
+    this.reason = held ? UNWRITTEN : 'the contents of a large buffer are not tracked';
   }
 
   get isBlank(): boolean {
     return !this.stored && !this.zeroed;
   }
 
+  /** Gives a size, and so contents, to a buffer whose size was not known. */
+  hold(bits: number): void {
+    Object.assign(this, { bits, held: true, reason: UNWRITTEN });
+  }
+
   forget(reason: string): void {
+    this.revision++;
     this.stored = this.objects = undefined;
     this.zeroed = false;
     if (this.held) this.reason = reason;
@@ -98,10 +108,11 @@ export class Buffer {
 
   /** Gives the function that puts the present contents back. It costs nothing until the buffer is written. */
   snapshot(): () => void {
-    const { stored, zeroed, reason } = this;
+    const { stored, zeroed, reason, revision } = this;
     const objects = this.objects && new Map(this.objects);
     this.isShared = true;
-    return () => Object.assign(this, { stored, zeroed, reason, isShared: true, objects: objects && new Map(objects) });
+    return () =>
+      Object.assign(this, { stored, zeroed, reason, revision, isShared: true, objects: objects && new Map(objects) });
   }
 
   /** At most 32 bits. */
@@ -188,13 +199,17 @@ export class Buffer {
 
   /** For reading. Undefined if nothing is known. */
   contents(): Storage | undefined {
-    return this.stored ?? (this.zeroed ? this.storage() : undefined);
+    return this.stored ?? (this.zeroed ? this.own() : undefined);
   }
 
   /** For writing, if the buffer is held. */
   storage(): Storage {
+    this.revision++;
+    return this.stored && !this.isShared ? this.stored : this.own();
+  }
+
+  private own(): Storage {
     const { stored } = this;
-    if (stored && !this.isShared) return stored;
     this.isShared = false;
     const length = Math.ceil(this.bits / 32) * this.copies;
     return (this.stored = {

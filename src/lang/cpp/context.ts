@@ -86,6 +86,7 @@ export class Context {
       return () => Object.assign(this, { frame, exits, owner, block });
     };
     contexts.set(this.m, this);
+    options.observer?.start(this.m);
   }
 
   /** Says where the run is. What library code does is put down to the line that called it. */

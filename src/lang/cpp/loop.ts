@@ -33,7 +33,7 @@ class LoopRun {
   done: Mask | undefined;
   rounds = 0;
   private readonly before;
-  private readonly mark: number;
+  private mark: number | undefined;
 
   constructor(
     private readonly cx: Context,
@@ -47,17 +47,26 @@ class LoopRun {
       mask: m.mask,
       round: m.round,
       steps: m.steps,
+      projected: m.projected,
       printed: m.trace.output.length,
     };
-    this.mark = m.journal.begin();
+    // In `execute` mode no round is skipped, and a journal of all of them would grow with the run.
+    if (m.mode === 'inspect' || leavesRound(node.body)) this.watch();
     cx.exits = this.exits;
+  }
+
+  /** Starts to note what is assigned. False if it had already. */
+  watch(): boolean {
+    if (this.mark !== undefined) return false;
+    this.mark = this.cx.m.journal.begin();
+    return true;
   }
 
   /** Runs the body once. False if no thread is left for another round. */
   *round(scope: Scope, afterSkip = false): Flow {
     const { cx, node, exits } = this;
     const { m } = cx;
-    const name = node.kind === 'loop' && m.mode === 'inspect' ? countingOf(node)?.name : undefined;
+    const name = node.kind === 'loop' && (m.mode === 'inspect' || m.probe?.ran) ? countingOf(node)?.name : undefined;
     const counter = name === undefined ? undefined : lookUp(cx, scope, name);
     const value =
       counter instanceof Cell && counter.value instanceof Scalar ? m.mask.uniform(counter.value.data) : undefined;
@@ -89,20 +98,22 @@ class LoopRun {
   /** Whatever the rounds so far have assigned, or the text says that others could, becomes unknown. */
   forgetChanges(reason: string, except?: Result): void {
     const { cx, node } = this;
-    const { cells, buffers } = cx.m.journal.since(this.mark);
+    const { cells, buffers } = cx.m.journal.since(this.mark ?? Infinity);
     for (const target of new Set([...cells.keys(), ...buffers, ...couldChange(cx, node, this.scope)])) {
       if (target !== except) forget(cx.m, target, reason);
     }
   }
 
   skip(left: number | undefined, counter?: Cell): void {
-    this.forgetChanges(noteSkip(this.cx.m, this.node.span, this.rounds, left, this.before.printed), counter);
+    const { m } = this.cx;
+    const projected = this.launchesRepeat ? m.projected : this.before.projected;
+    this.forgetChanges(noteSkip(m, this.node.span, this.rounds, left, this.before.printed, projected), counter);
   }
 
   finish(): boolean {
     const { cx, before, exits } = this;
     if (exits.doubt !== undefined) this.forgetChanges(exits.doubt);
-    cx.m.journal.end();
+    if (this.mark !== undefined) cx.m.journal.end();
     cx.m.round = before.round;
     cx.exits = before.exits;
     return resume(cx.m, union(this.done, exits.broke), before.mask);
@@ -150,7 +161,7 @@ export function* executeLoop(cx: Context, node: Loop, outer: Scope): Flow {
     const tests = node.condition && !(node.testsLast && run.rounds === 0);
     const holds = tests ? truth(m, yield* evaluateCondition(cx, node.condition, scope)) : 1;
     if (holds instanceof Unknown) {
-      if (run.rounds === 0) yield* bothWays(cx.m, holds.reason, run.round(scope));
+      if (run.watch() || run.rounds === 0) yield* bothWays(cx.m, holds.reason, run.round(scope));
       run.forgetChanges(
         `it is assigned in the loop on line ${node.span.line}, whose length is not known: ${holds.reason}`,
       );
@@ -176,14 +187,19 @@ export function* executeLoop(cx: Context, node: Loop, outer: Scope): Flow {
   return run.finish();
 }
 
-const breaksOrReturns = perNode((body: Statement): boolean => {
-  let found = false;
-  walk(body, (node) => {
-    found ||= node.kind === 'break' || node.kind === 'return';
-    return node.kind !== 'lambda';
+function contains(...kinds: readonly Statement['kind'][]): (body: Statement) => boolean {
+  return perNode((body: Statement): boolean => {
+    let found = false;
+    walk(body, (node) => {
+      found ||= kinds.some((kind) => kind === node.kind);
+      return node.kind !== 'lambda';
+    });
+    return found;
   });
-  return found;
-});
+}
+
+const breaksOrReturns = contains('break', 'return');
+const leavesRound = contains('break', 'continue');
 
 /** How many items a range has, and how to get each. */
 function* itemsOf(cx: Context, range: Result): Run<{ length: number; item: (i: number) => Result } | Unknown> {
@@ -224,6 +240,7 @@ export function* executeRangeLoop(cx: Context, node: RangeLoop, outer: Scope): F
   }
   let goesOn = true;
   if (items instanceof Unknown) {
+    run.watch();
     yield* bothWays(cx.m, items.reason, visit(items));
     run.forgetChanges(items.reason);
   } else {

@@ -88,8 +88,9 @@ interface Attempt {
   readonly halted: Halt | undefined;
 }
 
+/** A fault is found in code that runs, so it is no reason to try other assumptions. */
 const errorCount = ({ cx }: Attempt): number =>
-  cx.m.trace.diagnostics.filter(({ severity }) => severity === 'error').length;
+  cx.m.trace.faults.length > 0 ? 0 : cx.m.trace.diagnostics.filter(({ severity }) => severity === 'error').length;
 
 /** An assumed block is made to fit the first thing that the code partitions among its threads. */
 function betterBlock({ m, inputs }: Context): number | undefined {

@@ -169,7 +169,7 @@ export function* runEntry(cx: Context, entry: ChosenEntry): Run<void> {
   const isDevice = decl.specifiers.includes('__device__') && !decl.specifiers.includes('__host__');
   cx.at(decl.nameSpan);
   if (kind === 'kernel' || (kind === 'function' && (isDevice || needsBlock([decl])))) {
-    yield* runAssumedLaunch(cx, name, decl, scope, body);
+    yield* runAssumedLaunch(cx, name, decl, scope, body, args);
   } else {
     m.path = m.path.enter(name, ENTRY);
     yield* body();
@@ -183,6 +183,7 @@ export function* runAssumedLaunch(
   kernel: FunctionDecl | undefined,
   scope: Scope,
   body: () => Run<unknown>,
+  args?: readonly Value[],
 ): Run<void> {
   const { inputs } = cx;
   const blockDim = inputs.blockDim(kernel, scope);
@@ -190,7 +191,8 @@ export function* runAssumedLaunch(
   const grid = asksGrid
     ? asDim3(cx, inputs.value('gridDim', 'grid size', blockDim[1] > 1 ? 'dim3(4, 4)' : '4', scope))
     : null;
-  yield* runKernel(cx, { kernel: name, grid, blockDim, sharedBytes: NaN }, body);
+  const names = kernel?.params.map((param) => param.name ?? '');
+  yield* runKernel(cx, { kernel: name, args, names, grid, blockDim, sharedBytes: NaN }, body);
 }
 
 /** A paste of traits structs alone shows their members, for assumed arguments. */

@@ -17,6 +17,7 @@ import {
   openNamespace,
 } from './declaration.ts';
 import { evaluate } from './expression.ts';
+import { PRELUDE_FILE } from './library/prelude.ts';
 import { executeLoop, executeRangeLoop } from './loop.ts';
 import { recordOf } from './member.ts';
 import { evaluateName } from './name.ts';
@@ -56,14 +57,14 @@ export function* execute(cx: Context, node: Statement, scope: Scope): Flow {
     switch (node.kind) {
       case 'expression':
         yield* evaluate(cx, node.value, scope);
-        return true;
+        break;
       case 'variable':
         if (node.template) declareTemplate(node, scope);
         else yield* declareVariable(cx, node, scope);
-        return true;
+        break;
       case 'bindings':
         yield* declareBindings(cx, node, node.init ? yield* evaluate(cx, node.init, scope) : NOTHING, scope);
-        return true;
+        break;
       case 'block':
         return yield* executeBlock(cx, node.body, new Scope(scope));
       case 'group':
@@ -88,7 +89,7 @@ export function* execute(cx: Context, node: Statement, scope: Scope): Flow {
         return false;
       case 'asm':
         yield* executeAsm(cx, node, scope);
-        return true;
+        break;
       default:
         declare(cx, node, scope);
         return true;
@@ -97,6 +98,8 @@ export function* execute(cx: Context, node: Statement, scope: Scope): Flow {
     m.recover(error);
     return node.kind !== 'return';
   }
+  if (m.probe && node.span.file !== PRELUDE_FILE) m.probe.ran?.(node.span);
+  return true;
 }
 
 function declare(cx: Context, node: Statement, scope: Scope): void {

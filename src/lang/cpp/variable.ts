@@ -4,11 +4,11 @@ import { Pointer, baseIterator } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { isUnsetPointer } from '../runtime/heap.ts';
-import { forgetReachable, load, read, spill } from '../runtime/memory.ts';
+import { forgetReachable, load, read, spill, write } from '../runtime/memory.ts';
 import { type Run, drain } from '../runtime/signals.ts';
 import { describeKind } from '../runtime/summary.ts';
 import type { BindingRecord } from '../runtime/trace.ts';
-import { ArrayType, type Type, isScalarType, pointee, sameType } from '../runtime/type.ts';
+import { ArrayType, type Type, isScalarType, pointee, sameType, typeOf } from '../runtime/type.ts';
 import { Cell, Part, type Result, Stored, Struct, Unknown, type Value, isRef, isTupleValue } from '../runtime/value.ts';
 import { elementsOf } from './aggregate.ts';
 import { asConstant } from './constant.ts';
@@ -115,7 +115,7 @@ function persistent(decl: VariableDecl, key: string, store: Context['statics'], 
   return found;
 }
 
-function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 'global'): Result {
+function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 'global'): Stored {
   const isDynamic = space === 'shared' && decl.specifiers.includes('extern') && cx.block;
   const pointer = isDynamic
     ? isDynamic.dynamicShared()
@@ -149,8 +149,12 @@ function* createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Res
   if (isReference(decl.type) && init)
     return yield* placeFor(cx, name, decl.type, yield* referent(cx, decl.type, init.args[0], scope), scope);
   const isConst = specifiers.includes('constexpr') || decl.type.kind === 'const';
-  if (!isConst && !init && (specifiers.includes('__device__') || specifiers.includes('__constant__')))
-    return inSpace(cx, decl, evaluateType(cx, decl.type, scope), 'global');
+  if (!isConst && ['__device__', '__constant__'].some((space) => specifiers.some((given) => given === space))) {
+    const first = init && (yield* initialValue(cx, decl, scope));
+    const place = inSpace(cx, decl, first === undefined ? evaluateType(cx, decl.type, scope) : typeOf(first), 'global');
+    if (first !== undefined) write(cx.m, place.pointer, first);
+    return place;
+  }
   const isStatic = specifiers.includes('static') && !isConst;
   const instance = isStatic ? (scope.record?.name ?? cx.frame.instance()) : '';
   const earlier = isStatic ? cx.statics.get(decl)?.get(instance) : undefined;

@@ -31,8 +31,16 @@ export function isTooLong(
   return rounds >= FIRST_ROUNDS && (total > budget.rounds || (steps / rounds) * total > budget.steps);
 }
 
-/** Records that rounds are left out, and gives the reason why what they assign is unknown. `printed` is the output's length before the loop. */
-export function noteSkip(m: Machine, span: Span, ran: number, left: number | undefined, printed: number): string {
+/** Records that rounds are left out, and gives the reason why what they assign is unknown. `printed` and `projected` are the output's length and `m.projected` before the loop. */
+export function noteSkip(
+  m: Machine,
+  span: Span,
+  ran: number,
+  left: number | undefined,
+  printed: number,
+  projected = m.projected,
+): string {
+  if (ran > 0) m.unspent += ((m.projected - projected) / ran) * (left ?? 0);
   m.span = span;
   m.trace.shortcuts.set(span, { span, ran, total: ran + (left ?? NaN) });
   if (m.trace.output.length > printed)

@@ -6,6 +6,7 @@ import type { Buffer } from '../../tensor/buffer.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
 import { Tensor } from '../../tensor/tensor.ts';
+import { isAboutTime } from './clock.ts';
 import { Heap } from './heap.ts';
 import { Journal } from './journal.ts';
 import { LIMITS } from './limits.ts';
@@ -54,9 +55,11 @@ export class Machine {
   /** The user's own code that is running. Library code leaves it alone. */
   span: Span;
   steps = 0;
-  /** The steps that `inspect` has saved, as far as it can tell: with `steps`, what `execute` would take. */
+  /** The steps that `inspect` has saved, as far as it can tell. */
   unspent = 0;
   stepLimit: number;
+  /** Set once the program has read a clock. */
+  isTimed = false;
   probe: Probe | undefined;
   /** Set inside a branch on an unknown condition: why it is unknown. */
   uncertainty: string | undefined;
@@ -83,6 +86,7 @@ export class Machine {
     readonly invoke: (fn: Value, args: readonly Result[]) => Run<Result>,
   ) {
     this.heap = new Heap(LIMITS.heldBytes[mode] * 8, (buffer, reason) => this.lapse(buffer, reason));
+    this.trace.projectedSteps = () => this.projected;
     this.stepLimit = LIMITS.steps[mode];
     this.span = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
   }
@@ -90,6 +94,11 @@ export class Machine {
   /** Undefined on the host. */
   get launch(): Launch | undefined {
     return this.path.launch;
+  }
+
+  /** The steps that `execute` would have taken by now. */
+  get projected(): number {
+    return this.steps + this.unspent;
   }
 
   enter(block: ThreadBlock | undefined): void {
@@ -163,6 +172,7 @@ export class Machine {
 
   /** Says that something cannot be followed. */
   unknown(reason: string): Unknown {
+    this.isTimed ||= isAboutTime(reason);
     if (this.trials === 0) this.report('info', `${reason}, so the result is unknown`);
     return this.notFollowed(`${reason} (line ${this.span.line})`);
   }
@@ -179,7 +189,8 @@ export class Machine {
 
   notePartialOutput(message: string): void {
     if (this.unevaluated > 0) return;
-    this.trace.outputIsPartial = true;
+    // A time differs from run to run, so like an address it is no part of the exact output.
+    if (!isAboutTime(message)) this.trace.outputIsPartial = true;
     this.report(this.mode === 'execute' ? 'warning' : 'info', message);
   }
 

@@ -13,6 +13,7 @@ import { forgotten, reachable, select } from './merge.ts';
 import { Unsupported } from './signals.ts';
 import { encloses } from './span.ts';
 import { checkAccess } from './threads/guard.ts';
+import { requireEveryLaunch } from './threads/repetition.ts';
 import { isScheduled } from './threads/strand.ts';
 import { ArrayType, RecordType, type Type, alignmentOf, isScalarType, pointee, typeOf } from './type.ts';
 import { Cell, Part, type Ref, type Result, Stored, Struct, Unknown, type Value, isTupleValue } from './value.ts';
@@ -145,6 +146,7 @@ export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
       ? undefined
       : (buffer.objects?.get(place) as Value | undefined);
   if (found !== undefined) return found;
+  requireEveryLaunch(m, buffer);
   checkBounds(m, pointer, 'reads');
   const reason = m.mask.find(at, Number.isNaN) >= 0 ? 'its address is not known' : buffer.reason;
   return new Unknown(`read from ${pointer.name || 'memory'}: ${reason}`, isScalarType(type) ? type : undefined);

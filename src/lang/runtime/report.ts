@@ -1,4 +1,5 @@
 import type { Span } from './span.ts';
+import type { Observer } from './threads/observer.ts';
 
 // The plain-data summary of a run. It crosses the worker boundary, and `inspect --json` prints a part of it.
 
@@ -27,6 +28,10 @@ export interface RunOptions {
   /** `NAME` or `NAME=VALUE`, as after `-D`. */
   readonly defines?: readonly string[];
   readonly block?: Dim3;
+  /** For `execute`: a repeated launch is left out only if it would change nothing. */
+  readonly everyLaunch?: boolean;
+  /** For `execute`. It is no plain data, so it is set on the worker's side. */
+  readonly observer?: Observer;
 }
 
 export type ValueKind =

@@ -12,6 +12,9 @@ import type { Cell, Value } from './value.ts';
 
 export interface Launch extends LaunchSummary {
   readonly index: number;
+  /** The kernel's arguments, and their names. */
+  readonly args?: readonly Value[];
+  readonly names?: readonly string[];
 }
 
 /** Stands for the call of the function that a run starts from. */
@@ -215,6 +218,12 @@ export class Trace {
   /** What `print_latex` and `print_svg` were given, and where in the output each drawing belongs. */
   readonly drawings: { readonly value: Value; readonly style: 'tex' | 'svg'; readonly position: number }[] = [];
   output = '';
+  /** How many launches `execute` left out, as repeats of earlier ones. */
+  repeats = 0;
+  /** Set if it ended early, because the program used what one of those would have written. */
+  needsEveryLaunch = false;
+  /** The steps that `execute` would take, as far as `inspect` can tell. */
+  projectedSteps: () => number = () => 0;
   /** The error that ended the program while it ran, if one did. */
   haltedBy: string | undefined;
   /** Set if something unknown was printed, so that the output is not that of the real program. */

@@ -1,21 +1,15 @@
-import { collapse, laneOf } from '../../../algebra/lanes.ts';
-import { INT, UINT } from '../../../numerics/scalar-type.ts';
+import { INT } from '../../../numerics/scalar-type.ts';
 import type { Space } from '../../../tensor/buffer.ts';
-import { WARP } from '../../../tensor/hardware.ts';
-import { Mask } from '../../../tensor/mask.ts';
-import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
-import { truth } from '../../runtime/conversion.ts';
-import { Builtin, Call, type Definition, fn, pausing } from '../../runtime/library/builtin.ts';
-import { extremeOf } from '../../runtime/library/math.ts';
-import { forget, forgetReachable, load, read, store } from '../../runtime/memory.ts';
-import { operate } from '../../runtime/operators.ts';
+import { ELAPSED_TIME } from '../../runtime/clock.ts';
+import { Builtin, type Call, type Definition, fn, pausing } from '../../runtime/library/builtin.ts';
+import { forgetReachable, read, store } from '../../runtime/memory.ts';
 import type { Run } from '../../runtime/signals.ts';
-import { syncWarp } from '../../runtime/threads/barrier.ts';
 import { VOID } from '../../runtime/type.ts';
 import {
   Address,
   Cell,
   NOTHING,
+  type Ref,
   type Result,
   Stored,
   Unknown,
@@ -55,12 +49,18 @@ function deviceFact({ arch }: Context, name: string): Value {
   return found === undefined ? new Unknown(`${name} depends on the GPU`, INT) : intValue(found);
 }
 
+/** What the first argument points to. */
+function placeOf(c: Call): Ref {
+  const target = c.value(0);
+  return target instanceof Address ? target.target : new Stored(c.pointer(0));
+}
+
 function allocator(name: string, space: Space): Definition {
   return fn(`${name}(&pointer, bytes)`, 'Allocates memory.', (c) => {
     const target = c.value(0);
     const pointer = c.m.heap.allocate({ space, type: VOID, count: c.number(1) });
     if (target instanceof Address && target.target instanceof Cell) pointer.buffer.name = target.target.name;
-    store(c.m, target instanceof Address ? target.target : new Stored(c.pointer(0)), pointer);
+    store(c.m, placeOf(c), pointer);
     return SUCCESS;
   });
 }
@@ -74,68 +74,6 @@ function* launchByPointers(c: Call): Run<Result> {
   yield* launchKernel(cx, kernel, [c.value(1), c.value(2), c.args[4] ?? 0], args);
   return SUCCESS;
 }
-
-function shuffle(c: Call): Value {
-  if (c.value(1) instanceof Unknown) return c.args[1];
-  const [value, from, width] = [c.scalar(1), c.scalar(2), c.args.length > 3 ? c.number(3) : WARP];
-  const { data } = value;
-  if (typeof data === 'number') return value;
-  const source = (lane: number): number => {
-    const wanted = lane - (lane % width) + (laneOf(from.data, lane) & (width - 1));
-    return wanted < data.length ? wanted : lane;
-  };
-  if (value.wide)
-    return wideScalar(
-      value.type,
-      Array.from(data, (_, lane) => value.exact(source(lane))),
-    );
-  return new Scalar(
-    value.type,
-    data.map((_, lane) => data[source(lane)]),
-  );
-}
-
-function ballot(c: Call): Value {
-  const holds = truth(c.m, c.value(1));
-  if (holds instanceof Unknown) return new Unknown(holds.reason, UINT);
-  const { on } = c.m.mask;
-  const warps = new Uint32Array(Math.ceil(on.length / WARP));
-  on.forEach((running, lane) => (warps[Math.floor(lane / WARP)] |= (running & laneOf(holds, lane)) << (lane % WARP)));
-  return operate(
-    c.m,
-    '&',
-    c.value(0),
-    new Scalar(UINT, collapse(Float64Array.from(on, (_, lane) => warps[Math.floor(lane / WARP)]))),
-  );
-}
-
-/** Threads take their turns in order. The value that each gets back would depend on that order, so it is unknown. */
-function atomic(c: Call, combine: (old: Value, given: Value) => Value): Value {
-  const { m } = c;
-  const { mask, mode } = m;
-  const place = new Stored(c.pointer(0));
-  const order = new Unknown('it depends on the order in which threads reach an atomic');
-  if (mode === 'inspect') {
-    m.access({ op: 'atomic', bytes: place.pointer.type.bits / 8 }, place.pointer, place.pointer.at);
-    forget(m, place.pointer.buffer, order.reason);
-    return order;
-  }
-  mask.forEach((lane) => {
-    m.mask = new Mask(mask.on.map((_, i) => Number(i === lane)));
-    store(m, place, combine(load(m, place), c.value(1)));
-  });
-  m.mask = mask;
-  return order;
-}
-
-function inWarp(f: (c: Call) => Value): (c: Call) => Value {
-  return (c) => {
-    syncWarp(c.m);
-    return f(c);
-  };
-}
-
-const ATOMIC_HELP = 'Updates memory, one thread at a time.';
 
 const NO_EFFECT = ['__threadfence()', '__threadfence_block()'];
 const CHECKS = ['CUTE_CHECK_LAST()', 'CUTE_CHECK_ERROR(status)', 'CUTE_ERROR_EXIT(status)', 'device_init(device)'];
@@ -153,20 +91,15 @@ export const cudaFunctions: readonly Definition[] = [
     pausing(`${name}(kernel, grid, block, args, shared_bytes, stream)`, 'Launches a kernel.', launchByPointers),
   ),
   fn('cudaGetErrorString(status)', 'The text of a status.', () => 'no error'),
-  fn('__shfl_sync(mask, value, lane, [width])', "Reads another lane's value.", inWarp(shuffle)),
   fn(
-    '__ballot_sync(mask, predicate)',
-    'One bit for each lane of the warp in which the predicate holds.',
-    inWarp(ballot),
+    'cudaEventRecord(event, [stream])',
+    'Marks the start or the end of what is timed.',
+    (c) => ((c.m.isTimed = true), SUCCESS),
   ),
-  ...Object.entries({ Add: '+', Sub: '-', And: '&', Or: '|', Xor: '^' } as const).map(([name, op]) =>
-    fn(`atomic${name}(pointer, value)`, ATOMIC_HELP, (c) => atomic(c, (old, given) => operate(c.m, op, old, given))),
-  ),
-  ...Object.entries({ Min: 'min', Max: 'max' } as const).map(([name, which]) =>
-    fn(`atomic${name}(pointer, value)`, ATOMIC_HELP, (c) =>
-      atomic(c, (...pair) => extremeOf(new Call(c.m, pair, []), which)),
-    ),
-  ),
+  fn('cudaEventElapsedTime(&milliseconds, start, end)', 'Only a GPU can tell.', (c) => {
+    store(c.m, placeOf(c), new Unknown(ELAPSED_TIME));
+    return SUCCESS;
+  }),
   fn('__target_arch()', '', (c) => intValue(contextOf(c.m).arch)),
   fn('__device_fact(name)', '', (c) => deviceFact(contextOf(c.m), c.text(0))),
   fn('__on_device()', '', (c) => boolValue(c.m.launch !== undefined)),

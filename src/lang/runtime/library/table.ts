@@ -1,6 +1,7 @@
 import { Tensor } from '../../../tensor/tensor.ts';
 import { algebraDefinitions } from './algebra.ts';
 import { algorithmDefinitions } from './algorithms.ts';
+import { atomicDefinitions } from './atomic.ts';
 import { atomDefinitions } from './atoms.ts';
 import { Builtin, type Definition } from './builtin.ts';
 import { copyDefinitions } from './copy.ts';
@@ -11,6 +12,7 @@ import { printingDefinitions } from './printing.ts';
 import { synchronisationDefinitions } from './synchronisation.ts';
 import { fragmentLike, tensorDefinitions } from './tensors.ts';
 import { tupleDefinitions } from './tuples.ts';
+import { warpDefinitions } from './warp.ts';
 
 function withTensorForm(definition: Definition): Definition {
   const { name, call } = definition;
@@ -34,6 +36,8 @@ export const cuteFunctions: ReadonlyMap<string, Builtin> = new Map(
     ...mmaOperandDefinitions,
     ...algorithmDefinitions,
     ...synchronisationDefinitions,
+    ...warpDefinitions,
+    ...atomicDefinitions,
     ...tupleDefinitions,
     ...printingDefinitions,
   ].map((definition) => [definition.name, new Builtin(definition)]),

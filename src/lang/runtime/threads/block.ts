@@ -1,6 +1,7 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { type Lanes, collapse, laneIndices, mapLanes } from '../../../algebra/lanes.ts';
 import { CHAR } from '../../../numerics/scalar-type.ts';
+import type { Buffer } from '../../../tensor/buffer.ts';
 import { WARP } from '../../../tensor/hardware.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
 import { Mask } from '../../../tensor/mask.ts';
@@ -30,10 +31,15 @@ export class Grid {
   readonly threadIdx: readonly Lanes[];
   readonly threads: Mask;
   readonly clusterDim: Dim3;
+  /** The global and host memory that its blocks have used. */
+  readonly read = new Set<Buffer>();
+  readonly written = new Set<Buffer>();
 
   constructor(
     readonly geometry: Geometry,
     readonly heap: Heap,
+    /** The dynamic shared memory of a launch that does not say how much it has. */
+    readonly spareBytes = NaN,
   ) {
     const lanes = laneIndices(volume(geometry.blockDim));
     this.threadIdx = [0, 1, 2].map((i) => collapse(mapLanes(lanes, (t) => coordinatesIn(geometry.blockDim, t)[i])));
@@ -92,7 +98,8 @@ export class ThreadBlock {
   /** Every `extern __shared__` array is this one buffer. */
   dynamicShared(): Pointer {
     const { heap, geometry } = this.cluster.grid;
-    return (this.dynamic ??= heap.allocate({ space: 'shared', type: CHAR, count: geometry.sharedBytes }));
+    const count = Number.isNaN(geometry.sharedBytes) ? this.cluster.grid.spareBytes : geometry.sharedBytes;
+    return (this.dynamic ??= heap.allocate({ space: 'shared', type: CHAR, count }));
   }
 
   /** The warps of these threads, numbered through the cluster. */

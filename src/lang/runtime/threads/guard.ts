@@ -150,7 +150,11 @@ export function checkAccess(m: Machine, touch: Touch): void {
   const { block } = m;
   if (!block || !isScheduled(m)) return;
   checkBounds(m, block, touch);
-  const { space, held } = touch.pointer.buffer;
+  const { buffer } = touch.pointer;
+  const { space, held } = buffer;
+  if (space === 'register') return;
+  if (space === 'global' || space === 'host') block.cluster.grid[touch.writes ? 'written' : 'read'].add(buffer);
+  m.probe?.touched?.(touch);
   // Code that was not followed may hold the missing barrier or write.
   if (space === 'shared' && held && !m.trace.partlyFollowed.has(m.launch)) checkOrder(m, block, touch);
 }

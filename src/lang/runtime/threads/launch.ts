@@ -1,21 +1,18 @@
 import { CuteError } from '../../../algebra/error.ts';
-import type { Mask } from '../../../tensor/mask.ts';
 import { LIMITS } from '../limits.ts';
 import type { Machine } from '../machine.ts';
 import type { Dim3, RunOptions } from '../report.ts';
 import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
-import type { Value } from '../value.ts';
 import { Cluster, type Geometry, Grid, coordinatesIn, volume } from './block.ts';
+import { remembering, skipsRepeat } from './repetition.ts';
 import { type KernelBody, runCluster, runThreads } from './schedule.ts';
 
 const MOST_BLOCKS_PER_CLUSTER = 16;
+/** What one block can have on the largest GPUs. */
+const MOST_SHARED_BYTES = 227 * 1024;
 
-export interface LaunchRequest extends Geometry {
-  readonly kernel: string;
-  /** The kernel's arguments, and their names. */
-  readonly args?: readonly Value[];
-  readonly names?: readonly string[];
+export interface LaunchRequest extends Geometry, Pick<Launch, 'kernel' | 'args' | 'names'> {
   /** Equal for launches of the same code, geometry and arguments. */
   readonly key?: string;
 }
@@ -43,48 +40,74 @@ function shownBlock(m: Machine, wanted: Dim3, grid: Dim3 | null): Dim3 {
   return [x, y, z];
 }
 
-/** One block of each cluster. Of a grid of unknown size, only the chosen one. */
-function* clustersOf({ geometry, clusterDim }: Grid, chosen: Dim3): Generator<Dim3> {
-  if (!geometry.grid) return yield chosen;
-  const [x, y, z] = geometry.grid.map((extent, i) => extent / clusterDim[i]);
+/** One block of each cluster, or only the given one. */
+function* clustersOf({ geometry, clusterDim }: Grid, only: Dim3 | undefined): Generator<Dim3> {
+  if (only) return yield only;
+  const [x, y, z] = clusterDim.map((extent, i) => (geometry.grid?.[i] ?? extent) / extent);
   for (let i = 0; i < x * y * z; i++) {
     const [a, b, c] = coordinatesIn([x, y, z], i).map((index, axis) => index * clusterDim[axis]);
     yield [a, b, c];
   }
 }
 
-function* runGrid(m: Machine, grid: Grid, launch: Launch, body: KernelBody): Run<void> {
-  const [start, printed] = [m.position(), m.trace.output.length];
-  const before = m.heap.buffersIn('global').map((buffer) => buffer.snapshot());
-  for (let groups: Mask[] | undefined = [grid.threads]; groups;) {
-    const tried: Mask[] = groups;
-    for (const member of clustersOf(grid, launch.block)) {
-      if (m.spend(1)) yield 'tick';
-      groups = yield* runCluster(m, new Cluster(grid, member), tried, body);
+/** Gives the function that runs the blocks. It keeps the groups of threads that it has found must run apart. */
+function gridRunner(m: Machine, grid: Grid, body: KernelBody): (only?: Dim3) => Run<void> {
+  const start = m.position();
+  let groups = [grid.threads];
+  return function* run(only?: Dim3): Run<void> {
+    const printed = m.trace.output.length;
+    const before = m.heap.buffersIn('global').map((buffer) => buffer.snapshot());
+    for (const member of clustersOf(grid, only)) {
       start();
-      if (groups) break;
+      if (m.spend(1)) yield 'tick';
+      const finer = yield* runCluster(m, new Cluster(grid, member), groups, body);
+      if (!finer) continue;
+      groups = finer;
+      for (const restore of before) restore();
+      m.trace.output = m.trace.output.slice(0, printed);
+      return yield* run(only);
     }
-    if (!groups) return;
-    for (const restore of before) restore();
-    m.trace.output = m.trace.output.slice(0, printed);
-  }
+    start();
+  };
+}
+
+function* executeGrid(
+  m: Machine,
+  { observer }: RunOptions,
+  launch: Launch,
+  request: LaunchRequest,
+  body: KernelBody,
+): Run<void> {
+  const grid = new Grid(request, m.heap, MOST_SHARED_BYTES);
+  const runner = gridRunner(m, grid, body);
+  // Of a grid of unknown size, only the chosen block runs.
+  const run = (block = request.grid ? undefined : launch.block): Run<void> => runner(block);
+  yield* remembering(m, request, grid, observer?.launch({ m, launch, grid, run }) ?? run());
+}
+
+function* inspectBlock(m: Machine, { block }: Launch, request: LaunchRequest, body: KernelBody): Run<void> {
+  const grid = new Grid(request, m.heap);
+  const { blocks } = new Cluster(grid, block);
+  const before = m.projected;
+  yield* runThreads(m, blocks.find(({ index }) => index.join() === block.join()) ?? blocks[0], grid.threads, body);
+  m.unspent += (m.projected - before + 1) * (volume(request.grid ?? [1, 1, 1]) - 1);
 }
 
 /** Records a launch, and runs the chosen block of it; in `execute` mode, every block. */
 export function* runLaunch(m: Machine, options: RunOptions, request: LaunchRequest, body: KernelBody): Run<void> {
   checkGeometry(request);
-  const { kernel, blockDim } = request;
+  if (m.mode === 'execute' && skipsRepeat(m, request, options.everyLaunch ?? false)) return;
+  const { kernel, grid, blockDim, args, names } = request;
   const { file, line } = m.span;
-  const block = shownBlock(m, options.block ?? [0, 0, 0], request.grid);
-  const launch = { index: m.trace.launches.length, kernel, file, line, grid: request.grid, blockDim, block };
+  const block = shownBlock(m, options.block ?? [0, 0, 0], grid);
+  const launch = { index: m.trace.launches.length, kernel, file, line, grid, blockDim, block, args, names };
   m.trace.launches.push(launch);
-  const grid = new Grid(request, m.heap);
   const host = m.position();
   Object.assign(m, { path: m.path.enter(kernel, m.span, launch), round: undefined });
   try {
-    if (m.mode === 'execute') return yield* runGrid(m, grid, launch, body);
-    const { blocks } = new Cluster(grid, block);
-    yield* runThreads(m, blocks.find(({ index }) => index.join() === block.join()) ?? blocks[0], grid.threads, body);
+    yield* m.mode === 'execute'
+      ? executeGrid(m, options, launch, request, body)
+      : inspectBlock(m, launch, request, body);
   } finally {
     host();
   }

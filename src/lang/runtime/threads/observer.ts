@@ -4,8 +4,8 @@ import type { Run } from '../signals.ts';
 import type { Span } from '../span.ts';
 import type { Launch } from '../trace.ts';
 import type { Value } from '../value.ts';
+import type { Grid } from './block.ts';
 import type { Touch } from './guard.ts';
-import type { LaunchRequest } from './launch.ts';
 
 // How the tools of `execute` mode look into a run.
 
@@ -20,7 +20,7 @@ export interface Probe {
 export interface RunningLaunch {
   readonly m: Machine;
   readonly launch: Launch;
-  readonly request: LaunchRequest;
+  readonly grid: Grid;
   /** Runs every block, or only the cluster of the given one. It can be called again after the program has ended. */
   run(block?: Dim3): Run<void>;
 }

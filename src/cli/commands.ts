@@ -4,10 +4,14 @@ import { banksCommand } from './banks.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 import { compareCommand } from './compare.ts';
 import { convertCommand } from './convert.ts';
+import { doctorCommand } from './doctor.ts';
 import { evalCommand } from './eval.ts';
 import { explainCommand } from './explain.ts';
+import { gemmCommand } from './gemm.ts';
 import { inferCommand } from './infer.ts';
 import { inspectCommand } from './inspect.ts';
+import { measureCommand, nativeCommand, verifyCommand } from './native.ts';
+import { probeCommand } from './probe.ts';
 import { renderCommand } from './render.ts';
 import { runProgramCommand } from './run.ts';
 import { serveCommand } from './serve.ts';
@@ -25,6 +29,12 @@ const COMMANDS: readonly Command[] = [
   explainCommand,
   compareCommand,
   inferCommand,
+  doctorCommand,
+  nativeCommand,
+  verifyCommand,
+  probeCommand,
+  measureCommand,
+  gemmCommand,
 ];
 
 function help(commands: readonly Command[]): string {

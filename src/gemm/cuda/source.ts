@@ -1,3 +1,4 @@
+import { COMMON_WGMMA_N } from '../../atoms/catalogue/warpgroup-mma.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { PlanError, planLayouts } from '../layouts.ts';
 import { INPUTS, type Plan } from '../plan.ts';
@@ -127,6 +128,7 @@ void run_gemm(int M, int N, int K, Sum alpha, TA const* packed_a, TB const* pack
 function heading({ plan, layouts, usesTma }: Design): string {
   const how = { simt: 'by plain multiply-adds', mma: 'by mma.sync', wgmma: 'by wgmma' }[layouts.family];
   const [a, b] = INPUTS.map((input) => (plan[input].major === 'k' ? 'K' : input === 'a' ? 'M' : 'N'));
+  const isExtended = layouts.family === 'wgmma' && !COMMON_WGMMA_N.includes(layouts.mma.op.shape[1]);
   const needsBarriers = usesTma || layouts.family === 'wgmma';
   return code`
 // C = alpha * A * B^T + beta * C ${how}${usesTma && ' and TMA'}, for any M, N and K.
@@ -135,6 +137,7 @@ function heading({ plan, layouts, usesTma }: Design): string {
 #include <cstdio>
 #include <cstdlib>
 
+${isExtended && '#define CUTE_SM90_EXTENDED_MMA_SHAPES_ENABLED'}
 #include <cute/tensor.hpp>
 ${needsBarriers && '#include <cutlass/arch/barrier.h>'}
 ${usesTma && '#include <cutlass/device_kernel.h>'}

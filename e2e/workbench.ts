@@ -35,6 +35,10 @@ export class Workbench {
     await this.settled();
   }
 
+  async turnTo(name: string): Promise<void> {
+    await this.page.getByRole('navigation', { name: 'Pages' }).getByRole('button', { name }).click();
+  }
+
   line(text: string): Locator {
     return this.editor.locator('.view-line', { hasText: text });
   }

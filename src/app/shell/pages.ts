@@ -20,6 +20,11 @@ export const pages: readonly Page[] = [
     label: 'Banks',
     Content: lazy(async () => ({ default: (await import('../sandbox/BanksPage.tsx')).BanksPage })),
   },
+  {
+    id: 'learn',
+    label: 'Learn',
+    Content: lazy(async () => ({ default: (await import('../learn/LearnPage.tsx')).LearnPage })),
+  },
 ];
 
 export function pageOf(id: string | undefined): Page {

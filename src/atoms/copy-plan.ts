@@ -116,13 +116,13 @@ export function planDefault(src: Tensor, dst: Tensor): CopyPlan {
   return planVectorized(...filtered(src, dst), allStatic ? 128 : 8);
 }
 
-/** Follows CuTe down to one instruction, and refuses what it would. */
-export function planAtom(atom: CopyAtom, src: Tensor, dst: Tensor, predicated: boolean): CopyPlan {
+/** Follows CuTe down to the operands of one instruction, and refuses what it would. */
+export function firstInstruction(atom: CopyAtom, src: Tensor, dst: Tensor): Record<Side, Tensor> {
   let piece = { src, dst };
   for (;;) {
     piece = firstColumn(piece.src, piece.dst);
     const fits = (side: Side): boolean => size(piece[side].layout) === size(atom[side], 1);
-    if (fits('src') || fits('dst')) break;
+    if (fits('src') || fits('dst')) return piece;
     if (!isTuple(piece.src.layout.shape) || !isTuple(piece.dst.layout.shape)) {
       throw new CuteError(
         `${atom.op.name} moves ${count(valueOf(size(atom.src, 1)), 'value')} for each thread, but the first mode of the source is ${format(mode(src.layout, 0).shape)} and that of the destination ${format(mode(dst.layout, 0).shape)}. Partition both with this copy's partition_S and partition_D, or retile the fragment`,
@@ -130,6 +130,10 @@ export function planAtom(atom: CopyAtom, src: Tensor, dst: Tensor, predicated: b
     }
     piece = { src: view(piece.src, (l) => mode(l, 0)), dst: view(piece.dst, (l) => mode(l, 0)) };
   }
+}
+
+export function planAtom(atom: CopyAtom, src: Tensor, dst: Tensor, predicated: boolean): CopyPlan {
+  const piece = firstInstruction(atom, src, dst);
   const values = { src: sizeOf(piece.src), dst: sizeOf(piece.dst) };
   if (atom.op.instruction === 'auto') return { src, dst, values };
   checkRegisters(atom, 'src', piece.src);
@@ -158,7 +162,7 @@ function firstColumn(src: Tensor, dst: Tensor): Record<Side, Tensor> {
   return { src: sliceTensor(from, first), dst: sliceTensor(to, first) };
 }
 
-function checkRegisters({ op }: CopyAtom, side: Side, piece: Tensor): void {
+export function checkRegisters({ op }: CopyAtom, side: Side, piece: Tensor): void {
   const { type, count: registers } = op.registers[side];
   const name = side === 'src' ? 'source' : 'destination';
   const pointer = requirePointer(piece.iterator, `the ${name}`);

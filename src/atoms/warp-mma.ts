@@ -14,7 +14,7 @@ import { keptColumn, sparseGroup } from './sparse.ts';
 
 const tables = new WeakMap<Layout, Int32Array>();
 
-function tableOf(layout: Layout): Int32Array {
+export function tableOf(layout: Layout): Int32Array {
   let table = tables.get(layout);
   if (!table) {
     const offset = indexer(layout);
@@ -82,7 +82,7 @@ function matrixOf(op: MmaOperation, side: 'a' | 'b', team: Team, factor: Factor,
     part(op.scale.layouts[side], factor.scales, 1).forEach((scale, i) => (matrix[i] *= scale));
 }
 
-function finisher({ arithmetic, types }: MmaOperation): (sum: number) => number {
+export function finisher({ arithmetic, types }: MmaOperation): (sum: number) => number {
   const { round } = types.d;
   if (types.d.category === 'float') return round;
   if (arithmetic === 'saturate') return (sum) => Math.max(-(2 ** 31), Math.min(2 ** 31 - 1, sum));

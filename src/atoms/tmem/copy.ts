@@ -22,7 +22,8 @@ export function requireTmem({ iterator }: Tensor): Pointer {
   throw new CuteError('expected a tensor in tensor memory, such as make_fragment_C gives for a tcgen05 MMA');
 }
 
-function addressesOf(op: CopyOperation): Layout {
+/** A bit of one instruction → its address. */
+export function addressesOf(op: CopyOperation): Layout {
   if (op.valId) return op.valId;
   throw new CuteError(
     `${op.name} does not reach tensor memory. Use an SM100_TMEM_LOAD_…, SM100_TMEM_STORE_… or SM100_UTCCP_…`,

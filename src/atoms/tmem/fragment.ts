@@ -8,7 +8,8 @@ import { rank, size } from '../../algebra/measure.ts';
 import { tiledProduct } from '../../algebra/product.ts';
 import { compactStride } from '../../algebra/stride.ts';
 import { takeTree } from '../../algebra/tree.ts';
-import { LANE_BITS, LANE_STRIDE_BITS, TMEM_LANES } from '../../tensor/tmem.ts';
+import { COLUMN_BITS, LANE_BITS, LANE_STRIDE_BITS, TMEM_LANES } from '../../tensor/tmem.ts';
+import type { MmaOperation } from '../catalogue/operation.ts';
 
 // An instruction's tile is first laid out on a grid whose index is lane + 128 × slot, where a slot holds one value.
 
@@ -22,9 +23,24 @@ export interface TmemArrangement {
   readonly blocks: 1 | 2;
   /**
    * `interleaved` lets two tiles of 64 rows share columns, and `apart` does not. `duplicated` repeats a pair's 64 rows in
-   * the upper lanes. `stationary` is for the weight-stationary instructions.
+   * the upper lanes.
    */
-  readonly packing: 'interleaved' | 'apart' | 'duplicated' | 'stationary';
+  readonly packing: 'interleaved' | 'apart' | 'duplicated';
+}
+
+/** For an operand that a tcgen05 MMA has in tensor memory. With one SM, A and C must then be in the same lanes. */
+export function arrangementOf(
+  { types, sources, ctaGroup: blocks = 1 }: MmaOperation,
+  side: 'a' | 'b' | 'c',
+): TmemArrangement {
+  const valueBits = types[side].bits;
+  if (side !== 'c') return { valueBits, slotBits: valueBits, blocks, packing: blocks === 1 ? 'apart' : 'duplicated' };
+  return {
+    valueBits,
+    slotBits: COLUMN_BITS,
+    blocks,
+    packing: blocks === 1 && sources.a === 'tmem' ? 'apart' : 'interleaved',
+  };
 }
 
 /** The stride from one lane to the next, in values: CuTe's `TMEM::DP<T>`. */
@@ -55,7 +71,7 @@ export function tmemLayout({ valueBits, slotBits, blocks, packing }: TmemArrange
       `${format(shape)} takes ${bits / 8192} kB, and tensor memory has ${capacity / 8192}. Use a smaller tile, or fewer stages`,
     );
   }
-  const folds = blocks === 2 || packing === 'stationary';
+  const folds = blocks === 2;
   if (rows !== 128 && rows !== 64 && !(folds && rows === 32))
     throw new CuteError(
       `a block has ${folds ? '32, ' : ''}64 or 128 rows of a tile in tensor memory, and ${format(shape)} has ${rows}`,

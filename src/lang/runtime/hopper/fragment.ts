@@ -3,12 +3,11 @@ import type { IntTuple } from '../../../algebra/int-tuple.ts';
 import type { Layout } from '../../../algebra/layout.ts';
 import type { Major, MmaOperation } from '../../../atoms/catalogue/operation.ts';
 import { descriptorFragment, encodeDescriptor } from '../../../atoms/descriptor.ts';
-import { type TmemArrangement, scaleFactorLayout, tmemLayout } from '../../../atoms/tmem/fragment.ts';
+import { arrangementOf, scaleFactorLayout, tmemLayout } from '../../../atoms/tmem/fragment.ts';
 import { ULONG } from '../../../numerics/scalar-type.ts';
 import { type ElementType, type MatrixDescriptor, Pointer } from '../../../tensor/iterator.ts';
 import { wideScalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import { COLUMN_BITS } from '../../../tensor/tmem.ts';
 import { placeholder } from '../conversion.ts';
 import { FragmentType } from '../fragment-type.ts';
 import type { Machine } from '../machine.ts';
@@ -18,7 +17,7 @@ import { describedOn } from './host.ts';
 import { tmemStart } from './tensor-memory.ts';
 
 /** CuTe's `smem_desc`. `element` is what the MMA takes, if the type belongs to one. */
-export function descriptorType(family: MatrixDescriptor['family'], major: Major, element?: ElementType): FragmentType {
+function descriptorType(family: MatrixDescriptor['family'], major: Major, element?: ElementType): FragmentType {
   return new FragmentType(`${family}::smem_desc<${major}>`, (m, model) => {
     if (!(model instanceof Tensor))
       throw new CuteError('descriptors are made from a tensor in shared memory, not from a shape');
@@ -51,23 +50,14 @@ function inTmem(name: string, type: ElementType, layoutOf: (shape: IntTuple) => 
   );
 }
 
-/** CuTe's `tmem_frg`. */
-export function tmemType(type: ElementType, rest: Omit<TmemArrangement, 'valueBits'>): FragmentType {
-  const name = `UMMA::tmem_frg<${type.name}, ${rest.slotBits} bits, ${rest.blocks}, ${rest.packing}>`;
-  return inTmem(name, type, (shape) => tmemLayout({ ...rest, valueBits: type.bits }, shape));
-}
-
 /** `FrgTypeA` and its kin, for an operand that is not in registers. */
 export function fragmentType(op: MmaOperation, operand: 'a' | 'b' | 'c'): FragmentType {
   const type = op.types[operand];
-  const blocks = op.ctaGroup ?? 1;
   if (operand !== 'c' && op.sources[operand] === 'smem')
     return descriptorType(op.ctaGroup ? 'UMMA' : 'GMMA', op.majors?.[operand] ?? 'K', type);
-  if (operand !== 'c')
-    return tmemType(type, { slotBits: type.bits, blocks, packing: blocks === 1 ? 'apart' : 'duplicated' });
-  // A and C must be in the same lanes.
-  const packing = blocks === 1 && op.sources.a === 'tmem' ? 'apart' : 'interleaved';
-  return tmemType(type, { slotBits: COLUMN_BITS, blocks, packing });
+  const arrangement = arrangementOf(op, operand);
+  const name = `UMMA::tmem_frg<${type.name}, ${arrangement.slotBits} bits, ${arrangement.blocks}, ${arrangement.packing}>`;
+  return inTmem(name, type, (shape) => tmemLayout(arrangement, shape));
 }
 
 /** `FrgTypeSFA` and `FrgTypeSFB`, for a block-scaled tcgen05 MMA. */

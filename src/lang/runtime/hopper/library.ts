@@ -2,7 +2,9 @@
 
 export { withArguments } from './arguments.ts';
 export { clusterExtent, clusterRank, commitToBarrier } from './cluster.ts';
+export { runSpecialCopy } from './copy.ts';
 export { fragmentType, opaqueElement, scaleFactorType } from './fragment.ts';
+export { runDescriptorMma } from './mma.ts';
 export { sourceDescriptors, tmemCopy, tmemPointer, allocateColumns, freeColumns } from './tensor-memory.ts';
 export {
   blackwellOperandAtom,

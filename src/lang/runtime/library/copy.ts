@@ -14,11 +14,13 @@ import {
   planVectorized,
 } from '../../../atoms/copy-plan.ts';
 import { CopyAtom, ThrCopy } from '../../../atoms/tiled-copy.ts';
+import { BOOL } from '../../../numerics/scalar-type.ts';
 import { WARP } from '../../../tensor/hardware.ts';
 import { locator, sizeOf } from '../../../tensor/indexer.ts';
 import { Pointer, requirePointer } from '../../../tensor/iterator.ts';
 import type { Mask } from '../../../tensor/mask.ts';
 import { mirrorOf, setMirror } from '../../../tensor/mirror.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import { truth } from '../conversion.ts';
 import type { Machine } from '../machine.ts';
@@ -34,6 +36,7 @@ import { asyncCopyDefinitions } from './async-copy.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { byKnownness, elementsOf } from './element-walk.ts';
 import { nthElement } from './elements.ts';
+import { hopper } from './hopper.ts';
 import { copyMove, noteUnfollowed } from './moves.ts';
 import { requireKnownType } from './tensors.ts';
 import { transfer, transferInWarp, transferLater } from './transfer.ts';
@@ -199,7 +202,17 @@ function planFor(c: Call, index: number | undefined, src: Tensor, dst: Tensor, p
   return policy instanceof CopyAtom ? planAtom(policy, src, dst, predicated) : planElementwise(src, dst);
 }
 
-function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, predicate?: (index: number) => Value): Value {
+function predicateValue(m: Machine, holds: Lanes): Value {
+  return m.mask.find(holds, Number.isNaN) < 0 ? new Scalar(BOOL, holds) : new Unknown('its predicate is not known');
+}
+
+function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, test?: (index: number) => Value): Value {
+  const [policy] = c.args;
+  const op =
+    policy instanceof CopyAtom ? policy.op : isOperation(policy) && policy.kind === 'copy' ? policy : undefined;
+  if (op && /^(tma|tcgen05)/.test(op.instruction)) return hopper.get().runSpecialCopy(c, op, test);
+  const own = op?.predicate;
+  const predicate = test ?? (own === undefined ? undefined : (): Value => predicateValue(c.m, own));
   const [src, dst] = [c.tensor(Math.max(0, c.args.length - 2)), c.tensor(Math.max(1, c.args.length - 1))];
   const planned = plan(requireKnownType(src), requireKnownType(dst));
   if (planned.values.src === planned.values.dst && Math.abs(sizeOf(src) - sizeOf(dst)) > 0) {

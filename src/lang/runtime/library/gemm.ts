@@ -23,6 +23,7 @@ import { NOTHING, type Stored, Unknown, type Value, isOperation, isTupleValue } 
 import { Call, type Definition, fn } from './builtin.ts';
 import { runCopy, walkable } from './copy.ts';
 import { elementsOf } from './element-walk.ts';
+import { hopper } from './hopper.ts';
 import { type FactorRegisters, type Registers, isPaddedFp4, runFusedMultiplyAdds, runMma, shiftFp4 } from './mma.ts';
 import { mmaMove, noteUnfollowed } from './moves.ts';
 import { elementType, owningTensor, requireKnownType } from './tensors.ts';
@@ -60,6 +61,7 @@ function checkShapes(op: MmaOperation | undefined, [a, b, c, d]: readonly Tensor
     }
   }
   [a, b, c].forEach((tensor, i) => {
+    if (op && op.sources[(['a', 'b', 'c'] as const)[i]] !== 'registers') return;
     const wanted = op ? valueOf(size([op.a, op.b, op.c][i], 1)) : 1;
     if (sizeOf(tensor, 0) !== wanted) {
       throw new CuteError(
@@ -172,16 +174,22 @@ function gemm(call: Call): Value {
       `it has no form for A, B and C of ranks ${ranks.slice(0, 3).join(', ')}. The usual ones are (V,M,K), (V,N,K), (V,M,N), or one k-slice (V,M), (V,N), (V,M,N)`,
     );
   }
+  const shaped = operands.map((tensor, i) => asRank3(tensor, leading[i >> 1]));
+  const [mma] = call.args;
+  if (mma instanceof MmaAtom && mma.op.sources.b !== 'registers') {
+    checkShapes(op, shaped);
+    hopper.get().runDescriptorMma(m, mma, shaped);
+    return NOTHING;
+  }
   const tags = operands.map(tagOf);
   if (tags[0] !== tags[1] || tags[0] === 'gmem' || tags[2] !== 'registers') {
     throw new CuteError(
       `A, B and C are in ${tags.slice(0, 3).join(', ')}. C must be in registers, and A and B both in registers or both in smem`,
     );
   }
-  const shaped = operands.map((tensor, i) => asRank3(tensor, leading[i >> 1]));
   checkShapes(op, shaped);
   const [a, b, c, d] = shaped.map((tensor) => inRegisters(m, tensor));
-  if (call.args[0] instanceof MmaAtom) checkOperands(m, call.args[0], a, b, d);
+  if (mma instanceof MmaAtom) checkOperands(m, mma, a, b, d);
   m.spend(50);
   m.move(mmaMove(op, m.mask, [a, b, c, d]));
   const blank = [a, b]

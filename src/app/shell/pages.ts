@@ -21,6 +21,11 @@ export const pages: readonly Page[] = [
     Content: lazy(async () => ({ default: (await import('../sandbox/BanksPage.tsx')).BanksPage })),
   },
   {
+    id: 'numbers',
+    label: 'Numbers',
+    Content: lazy(async () => ({ default: (await import('../numbers/NumbersPage.tsx')).NumbersPage })),
+  },
+  {
     id: 'learn',
     label: 'Learn',
     Content: lazy(async () => ({ default: (await import('../learn/LearnPage.tsx')).LearnPage })),

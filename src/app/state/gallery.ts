@@ -22,6 +22,7 @@ const rows = [
   ['tiled-mma.cu', 'Tiled MMA', 'Several warps, and a permutation', 'four_warps'],
   ['tiled-copy.cu', 'Tiled copy', 'Vector loads across a tile', 'tXsX'],
   ['ldmatrix.cu', 'ldmatrix', 'Row addresses in, fragments out', 'load_a'],
+  ['volta-iterator.cu', 'Volta iterator', 'CUTLASS 2.x, one move at a time', 'iter'],
   ['fragment.cu', 'A fragment', 'A few lines, with the rest assumed', 'tAsA'],
   ['kernel-alone.cu', 'A kernel alone', 'A transpose with no main', 'tRsT'],
   ['transpose-conflict.cu', 'Conflict: a transpose', 'Plain CUDA, one column in one bank', 'tile'],

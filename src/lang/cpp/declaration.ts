@@ -10,6 +10,7 @@ import { asConstant, requireConstant } from './constant.ts';
 import type { Context } from './context.ts';
 import { evaluateNow } from './expression.ts';
 import { LIBRARY_NAMESPACES } from './library/names.ts';
+import { PRELUDE_FILE } from './library/prelude.ts';
 import { evaluateCondition } from './logic.ts';
 import { findName } from './name.ts';
 import { UserRecord } from './record.ts';
@@ -139,6 +140,7 @@ export function checkAssertion(
   cx.at(span);
   requireConstant(cx, condition, holds, scope, 'static_assert');
   if (truth(m, holds) !== 0) return;
+  if (span.file === PRELUDE_FILE) return m.report('error', `static assertion failed: ${message ?? 'in the library'}`);
   const sides =
     condition.kind === 'binary' && /^[=!<>]=?$/.test(condition.op)
       ? [condition.left, condition.right].map((side) => evaluateNow(cx, side, scope))

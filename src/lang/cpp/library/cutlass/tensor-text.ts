@@ -131,8 +131,8 @@ template <class T> struct ScalarIO {
   T value;
   ScalarIO() {}
   ScalarIO(T given) : value(given) {}
-  friend ostream& operator<<(ostream& out, ScalarIO const& x) { return out << TypeTraits<T>::to_print(x.value); }
 };
+template <class T> ostream& operator<<(ostream& out, ScalarIO<T> const& x) { return out << TypeTraits<T>::to_print(x.value); }
 template <class T, class L> ostream& TensorViewWrite(ostream& out, TensorView<T, L> const& view) {
   int width = __width(out), last = L::kRank - 1;
   view.__visit([&](auto const& where) {

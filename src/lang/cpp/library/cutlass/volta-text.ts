@@ -45,10 +45,10 @@ const MEMBERS = `
 
   void fetch(Fragment& frag, auto const& from) const {
     using Vector = AlignedArray<Element, 128 / sizeof_bits_v<Element>>;
-    for (int i = 0; i < Policy::LdsIterations::kCount; ++i) {
+    for_each(make_seq<Policy::LdsIterations::kCount>{}, [&](int i) {
       ((Vector*)frag.data())[i] = *(Vector const*)__address(from, i);
       if constexpr (isCrosswise) if (__exchanges(from)) swap(((uint2*)frag.data())[2 * i], ((uint2*)frag.data())[2 * i + 1]);
-    }
+    });
   }
   void fetch(Fragment& frag, TensorCoord const& tiles, Index bytes) const {
     fetch(frag, __moved(walk_, "peek", tiles.i0, tiles.i1, bytes, "load at {#, #} and # bytes", tiles.i0, tiles.i1, bytes));

@@ -1,0 +1,42 @@
+// CUTLASS 2.x on Volta: one warp walks down a tile of B in shared memory.
+// Pick `iter`, and step through its moves to see what each lane loads.
+#include <cutlass/array.h>
+#include <cutlass/numeric_types.h>
+#include <cutlass/gemm/warp/mma_tensor_op_tile_iterator_sm70.h>
+
+using cutlass::half_t;
+using cutlass::layout::PitchLinearShape;
+
+// Coordinates are (contiguous, strided), which for B is (n, k).
+using SmemLayout = cutlass::layout::VoltaTensorOpMultiplicandBCongruous<16>;
+using Iterator = cutlass::gemm::warp::MmaVoltaTensorOpMultiplicandTileIterator<
+    PitchLinearShape<32, 16>, cutlass::gemm::Operand::kB, half_t, SmemLayout,
+    PitchLinearShape<16, 4>, 1, 32>;
+
+__global__ void walk() {
+  __shared__ cutlass::AlignedBuffer<half_t, 64 * 16> smem;
+  cutlass::TensorRef<half_t, SmemLayout> tile(smem.data(), SmemLayout::packed({64, 16}));
+
+  // The permutation lets these stores and the loads below avoid bank conflicts.
+  using Vector = cutlass::AlignedArray<half_t, 8>;
+  Vector zeros;
+  zeros.clear();
+  for (int k = threadIdx.x / 8; k < 16; k += 4) {
+    int n = threadIdx.x % 8 * 8;
+    reinterpret_cast<Vector&>(tile.at({n, k})) = zeros;
+  }
+  __syncthreads();
+
+  Iterator iter(tile, threadIdx.x);
+  Iterator::Fragment frag;
+  for (int k = 0; k < 3; ++k) {
+    iter.load(frag);
+    ++iter;
+  }
+
+  // Back to the top, on the right half. Try --iter here: it moves forward.
+  iter.add_tile_offset({1, -3});
+  iter.load(frag);
+}
+
+int main() { walk<<<1, 32>>>(); }

@@ -1,5 +1,6 @@
 import { WARP } from '../tensor/hardware.ts';
 import { type ElementName, elementType } from './element.ts';
+import { isPowerOfTwo, powerWithin } from './offsets.ts';
 import { type Family, type Input, type OperandPlan, type Plan, ROW_MODE } from './plan.ts';
 
 /** The few choices from which the rest of a plan follows. */
@@ -19,13 +20,6 @@ export interface Outline extends Pick<
 const [LINE, VECTOR] = [128, 16];
 
 const bytesOf = (type: ElementName): number => elementType(type).bits / 8;
-
-/** The largest power of two that divides `extent` and is at most `most`. */
-function powerWithin(extent: number, most: number): number {
-  let power = 1;
-  while (power * 2 <= most && extent % (power * 2) === 0) power *= 2;
-  return power;
-}
 
 export function accumulatorOf(type: ElementName): ElementName {
   return type === 'f64' ? type : elementType(type).category === 'integer' ? 's32' : 'f32';
@@ -65,7 +59,7 @@ function smemOf({ family, type, spread }: Outline, major: OperandPlan['major'], 
   if (family === 'simt') {
     // Rows are contiguous whatever the major, so a K-major input is turned as it is stored.
     const turned = major === 'k' && spread !== 'none';
-    if (turned && spread === 'swizzle' && rows === powerWithin(rows, rows) && rows >= 32 && k % 4 === 0) {
+    if (turned && spread === 'swizzle' && isPowerOfTwo(rows) && rows >= 32 && k % 4 === 0) {
       const bits = Math.log2(powerWithin(k, 8));
       return `Sw<${bits},2,${Math.log2(rows) - 2}> o (${rows},${2 ** bits}):(1,${rows})`;
     }

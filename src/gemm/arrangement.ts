@@ -1,7 +1,12 @@
+import { valueOf } from '../algebra/int.ts';
+import { cosize } from '../algebra/measure.ts';
 import { WARP } from '../tensor/hardware.ts';
 import { type ElementName, elementType } from './element.ts';
-import { isPowerOfTwo, powerWithin } from './offsets.ts';
+import { readSmemAtom } from './layouts.ts';
+import { extentOf, isPowerOfTwo, powerWithin, swizzleOf } from './offsets.ts';
 import { type Family, type Input, type OperandPlan, type Plan, ROW_MODE } from './plan.ts';
+
+export type Spread = 'swizzle' | 'padding' | 'none';
 
 /** The few choices from which the rest of a plan follows. */
 export interface Outline extends Pick<
@@ -13,7 +18,7 @@ export interface Outline extends Pick<
   readonly type: ElementName;
   readonly majors: readonly [OperandPlan['major'], OperandPlan['major']];
   /** `padding` and `swizzle` both aim at no bank conflicts. wgmma cannot read a padded tile, and takes it as `none`. */
-  readonly spread: 'swizzle' | 'padding' | 'none';
+  readonly spread: Spread;
 }
 
 /** Bytes: one row of banks, and the widest access. */
@@ -101,6 +106,12 @@ function operandOf(outline: Outline, input: Input, threads: number): OperandPlan
     smem: smemOf(outline, major, extents),
     load: (family === 'mma' && matrices) || 'DefaultCopy',
   };
+}
+
+/** Throws a CuteError if the layout cannot be read. */
+export function spreadOf({ smem }: OperandPlan): Spread {
+  const atom = readSmemAtom(smem);
+  return swizzleOf(atom) ? 'swizzle' : valueOf(cosize(atom)) > extentOf(atom) ? 'padding' : 'none';
 }
 
 /** The usual copies, shared-memory layouts and MMA for an outline. `planLayouts` says if they fit its tile. */

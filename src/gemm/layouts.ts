@@ -15,6 +15,7 @@ import { CopyAtom, type TiledCopy, makeOperandCopy, makeTiledCopy } from '../ato
 import { type TiledMma, makeTiledMma, tileShape } from '../atoms/tiled-mma.ts';
 import { type ScalarType, unsignedOfBits } from '../numerics/scalar-type.ts';
 import { elementType } from './element.ts';
+import { allOffsets } from './offsets.ts';
 import { type Family, INPUTS, type Input, type Plan, ROW_MODE, familyOf } from './plan.ts';
 
 /** A plan that cannot work. `field` is the path of the part to change, such as `a.smem`. */
@@ -87,7 +88,7 @@ function parseShape(text: string): Layout['shape'] {
   throw new CuteError(`expected a layout such as (4,8):(1,4), but found ${format(shape)}`);
 }
 
-function readSmemAtom(text: string): AnyLayout {
+export function readSmemAtom(text: string): AnyLayout {
   const atom = text.includes(':') ? parse(text, 'dsl') : readLayout(text, [2]);
   const swizzled =
     atom instanceof ComposedLayout &&
@@ -121,6 +122,10 @@ function mmaArguments(plan: Plan): OpArgument[] {
 function mmaOperation(plan: Plan): MmaOperation {
   const op = findOperation(plan.mma.op, mmaArguments(plan));
   if (op?.kind !== 'mma') throw new CuteError(`"${plan.mma.op}" is not an MMA operation`);
+  if (op.sources.c !== 'registers' || op.sparsity || op.scale || !['multiply', 'saturate'].includes(op.arithmetic))
+    throw new CuteError(
+      `a plan takes dense MMAs of real numbers with their sums in registers, and ${op.family} is not one`,
+    );
   const given = { a: plan.a.type, b: plan.b.type, c: plan.mma.accumulator };
   for (const operand of ['a', 'b', 'c'] as const) {
     if (op.types[operand] === elementType(given[operand])) continue;
@@ -185,6 +190,11 @@ export function planLayouts(plan: Plan): PlanLayouts {
   const threads = valueOf(size(mma.threads));
   if (threads > MAX_THREADS)
     throw new PlanError('mma.atoms', `the MMA has ${threads} threads, and a block has at most ${MAX_THREADS}`);
+  if (new Set(allOffsets(mma.threads).filter((thread) => thread < threads)).size < threads)
+    throw new PlanError(
+      'mma.atoms',
+      `the atoms take the threads ${format(mma.threads)}, and not each of 0 to ${threads - 1} once`,
+    );
   if (size(mma.threads, 3) !== 1)
     throw new PlanError(
       'mma.atoms',

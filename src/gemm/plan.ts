@@ -4,7 +4,15 @@ import { ELEMENT_NAMES } from './element.ts';
 // A plan describes C = alpha * A * B^T + beta * C, where A is M×K, B is N×K and C is M×N, each stored without gaps.
 // It is part of links and stored records, so a new field must be optional.
 
-export const PLAN_LIMITS = { extent: 65536, tile: 512, stages: 16, cluster: 16, raster: 64, text: 400 } as const;
+export const PLAN_LIMITS = {
+  extent: 65536,
+  factor: 1e6,
+  tile: 512,
+  stages: 16,
+  cluster: 16,
+  raster: 64,
+  text: 400,
+} as const;
 
 export const COPY_OPS = [
   'UniversalCopy',
@@ -31,6 +39,8 @@ const whole = (least: number, most: number): v.GenericSchema<number> =>
 const triple = (most: number): v.GenericSchema<[number, number, number]> =>
   v.tuple([whole(1, most), whole(1, most), whole(1, most)]);
 
+const factor = v.pipe(v.number(), v.minValue(-PLAN_LIMITS.factor), v.maxValue(PLAN_LIMITS.factor));
+
 /** Typed text, so it may be wrong: `planLayouts` reads it. Generate code from the result, never from the text. */
 const text = v.pipe(v.string(), v.maxLength(PLAN_LIMITS.text));
 
@@ -49,8 +59,8 @@ const operandSchema = v.object({
 export const planSchema = v.object({
   /** M, N, K. */
   problem: triple(PLAN_LIMITS.extent),
-  alpha: v.pipe(v.number(), v.finite()),
-  beta: v.pipe(v.number(), v.finite()),
+  alpha: factor,
+  beta: factor,
   /** The compute capability that the plan is for, such as 80. */
   cc: whole(70, 121),
   tile: triple(PLAN_LIMITS.tile),
@@ -85,4 +95,13 @@ export function familyOf({ mma }: Pick<Plan, 'mma'>): Family {
 export function tileCounts({ problem, tile }: Plan): [number, number, number] {
   const [m, n, k] = problem.map((extent, i) => Math.ceil(extent / tile[i]));
   return [m, n, k];
+}
+
+/** The first row and column of C in the tile of the block with that number. */
+export function blockCorner(plan: Plan, block: number): [number, number] {
+  const [down, across] = tileCounts(plan);
+  const band = Math.min(plan.raster, down);
+  const [top, within] = [Math.floor(block / (band * across)) * band, block % (band * across)];
+  const height = Math.min(band, down - top);
+  return [(top + (within % height)) * plan.tile[0], Math.floor(within / height) * plan.tile[1]];
 }

@@ -73,12 +73,23 @@ function* samples([m, n, k]: Plan['problem']): Generator<readonly [number, numbe
   }
   const random = randomFractions(4);
   const within = (extent: number): number => Math.floor(random() * extent);
-  yield* [[0, 0], [m - 1, 0], [0, n - 1], [m - 1, n - 1]] as const;
-  for (let i = 4; i < Math.min(BUDGET / k / 4, 4096); i++) yield [i % 8 === 0 ? m - 1 : within(m), i % 8 === 1 ? n - 1 : within(n)];
+  yield* [
+    [0, 0],
+    [m - 1, 0],
+    [0, n - 1],
+    [m - 1, n - 1],
+  ] as const;
+  for (let i = 4; i < Math.min(BUDGET / k / 4, 4096); i++)
+    yield [i % 8 === 0 ? m - 1 : within(m), i % 8 === 1 ? n - 1 : within(n)];
 }
 
 /** `sums` says in which type the sums were kept, and after how many products each was rounded. */
-export function compare(plan: Plan, operands: Operands, result: ArrayLike<number>, sums: { type: ElementName; every: number }): Accuracy {
+export function compare(
+  plan: Plan,
+  operands: Operands,
+  result: ArrayLike<number>,
+  sums: { type: ElementName; every: number },
+): Accuracy {
   const { alpha, beta, problem } = plan;
   const [rows, columns, depth] = problem;
   const strides = (input: Input): number[] => (plan[input].major === 'k' ? [depth, 1] : [1, problem[ROW_MODE[input]]]);

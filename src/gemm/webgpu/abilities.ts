@@ -28,15 +28,19 @@ function matrixOf({ info, features }: GPUAdapter): Abilities['matrix'] {
 export function abilitiesOf(adapter: GPUAdapter): Abilities {
   const { info, features, limits } = adapter;
   const name = info.description || [info.vendor, info.architecture].filter(Boolean).join(' ') || 'this adapter';
-  const subgroupSize = features.has('subgroups') && info.subgroupMinSize === info.subgroupMaxSize ? info.subgroupMinSize : undefined;
+  const subgroupSize =
+    features.has('subgroups') && info.subgroupMinSize === info.subgroupMaxSize ? info.subgroupMinSize : undefined;
   return {
     name,
     software: info.isFallbackAdapter || /swiftshader|llvmpipe/i.test(`${name} ${info.device}`),
+    nvidia: info.vendor === 'nvidia',
     f16: features.has('shader-f16'),
     timestamps: features.has('timestamp-query'),
     subgroupSize,
     matrix: subgroupSize ? matrixOf(adapter) : undefined,
-    limits: Object.fromEntries(Object.keys(BASE_LIMITS).map((key) => [key, limits[key as LimitName]])) as Abilities['limits'],
+    limits: Object.fromEntries(
+      Object.keys(BASE_LIMITS).map((key) => [key, limits[key as LimitName]]),
+    ) as Abilities['limits'],
   };
 }
 
@@ -49,17 +53,29 @@ export function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
 /** Throws a PlanError that names the first limit that the run would pass. */
 export function requireWithinLimits(plan: Plan, shader: Shader, { limits, name }: Abilities): void {
   const [m, n, k] = plan.problem;
-  const bytes = { A: (m * k * elementType(plan.a.type).bits) / 8, B: (n * k * elementType(plan.b.type).bits) / 8, C: 4 * m * n };
+  const bytes = {
+    A: (m * k * elementType(plan.a.type).bits) / 8,
+    B: (n * k * elementType(plan.b.type).bits) / 8,
+    C: 4 * m * n,
+  };
   const needs: [LimitName, number, string, string][] = [
     ['maxComputeInvocationsPerWorkgroup', shader.threads, 'threads in a workgroup', 'tile'],
     ['maxComputeWorkgroupSizeX', shader.threads, 'threads in a workgroup', 'tile'],
     ['maxComputeWorkgroupStorageSize', shader.workgroupBytes, 'bytes of workgroup memory', 'tile'],
     ...Object.entries(bytes).flatMap(([operand, size]) =>
-      (['maxStorageBufferBindingSize', 'maxBufferSize'] as const).map((limit): (typeof needs)[number] => [limit, size, `bytes for ${operand}`, 'problem']),
+      (['maxStorageBufferBindingSize', 'maxBufferSize'] as const).map((limit): (typeof needs)[number] => [
+        limit,
+        size,
+        `bytes for ${operand}`,
+        'problem',
+      ]),
     ),
   ];
   for (const [limit, amount, what, field] of needs) {
     if (amount <= limits[limit]) continue;
-    throw new PlanError(field, `the ${shader.kind} shader needs ${amount} ${what}, and ${limit} is ${limits[limit]} on ${name}. Use a smaller ${field}`);
+    throw new PlanError(
+      field,
+      `the ${shader.kind} shader needs ${amount} ${what}, and ${limit} is ${limits[limit]} on ${name}. Use a smaller ${field}`,
+    );
   }
 }

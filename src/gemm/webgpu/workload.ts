@@ -15,6 +15,13 @@ export interface Control {
   readonly progress?: (fraction: number) => void;
 }
 
+/** Up to `runs` runs, as far as `budget` milliseconds allow, after `warmUp` milliseconds of the same. */
+export interface Timing {
+  readonly runs: number;
+  readonly budget: number;
+  readonly warmUp: number;
+}
+
 export interface Outcome {
   readonly c: Float32Array;
   readonly record?: Int32Array;
@@ -25,7 +32,10 @@ export interface Outcome {
 }
 
 export function compile(device: GPUDevice, { code }: Shader): Promise<GPUComputePipeline> {
-  return device.createComputePipelineAsync({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
+  return device.createComputePipelineAsync({
+    layout: 'auto',
+    compute: { module: device.createShaderModule({ code }) },
+  });
 }
 
 /** One problem's operands on a device. Plans that differ only in their tiling can share it. */
@@ -48,17 +58,29 @@ export class Workload {
     for (const buffer of Object.values(this.inputs)) buffer.destroy();
   }
 
-  /** Runs once for the result, and then up to `runs` times for the time alone, as far as `budget` milliseconds allow. */
-  async run(plan: Plan, shader: Shader, pipeline: GPUComputePipeline, options: Control & { watched: number; runs: number; budget: number }): Promise<Outcome> {
+  /** Runs once for the result, and then again for the time alone. */
+  async run(
+    plan: Plan,
+    shader: Shader,
+    pipeline: GPUComputePipeline,
+    options: Control & Timing & { readonly watched: number },
+  ): Promise<Outcome> {
     const { device } = this;
     const blocks = tileCounts(plan)[0] * tileCounts(plan)[1];
-    const most = Math.min(blocks, device.limits.maxComputeWorkgroupsPerDimension, Math.ceil(REGISTER_BYTES / (shader.registerBytes ?? 0)));
+    const most = Math.min(
+      blocks,
+      device.limits.maxComputeWorkgroupsPerDimension,
+      Math.ceil(REGISTER_BYTES / (shader.registerBytes ?? 0)),
+    );
     const own = {
       launch: device.createBuffer({ size: LAUNCH_PITCH, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST }),
       ...(shader.registerBytes ? { registers: this.storage(most * shader.registerBytes) } : {}),
       ...(shader.recordWords ? { record: this.storage(new Int32Array(shader.recordWords).fill(-1).buffer) } : {}),
     };
-    const entries = Object.entries({ ...this.inputs, ...own }).map(([name, buffer]) => ({ binding: BINDINGS[name as keyof typeof BINDINGS], resource: { buffer } }));
+    const entries = Object.entries({ ...this.inputs, ...own }).map(([name, buffer]) => ({
+      binding: BINDINGS[name as keyof typeof BINDINGS],
+      resource: { buffer },
+    }));
     const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
     const dispatch = (first: number, count: number, repeats: number): Promise<number[]> => {
       options.signal?.throwIfAborted();
@@ -71,16 +93,19 @@ export class Workload {
     };
     try {
       device.queue.writeBuffer(this.inputs.c, 0, this.firstC);
-      let total = 0;
-      for (let done = 0, count = 1; done < blocks; ) {
+      let [total, pace] = [0, Infinity];
+      for (let done = 0, count = 1; done < blocks;) {
         const [time] = await dispatch(done, count, 1);
-        [done, total] = [done + count, total + time];
+        [done, total, pace] = [done + count, total + time, Math.min(pace, time / count)];
         options.progress?.(done / blocks);
         count = Math.min(most, blocks - done, Math.ceil(count * Math.min(32, Math.max(1, SLICE_MS / time))));
       }
       const c = new Float32Array(await this.read(this.inputs.c));
       const record = own.record && new Int32Array(await this.read(own.record));
-      const runs = most === blocks ? Math.min(options.runs, Math.floor(options.budget / total)) : 0;
+      const runs = most === blocks ? Math.min(options.runs, Math.floor(options.budget / (pace * blocks))) : 0;
+      // An idle GPU lowers its clock, and takes a while under load to raise it again.
+      for (const start = performance.now(); runs > 1 && performance.now() - start < options.warmUp;)
+        await dispatch(0, blocks, runs);
       const times = runs > 0 ? await dispatch(0, blocks, runs) : [total];
       const clock = device.features.has('timestamp-query') ? 'timestamps' : 'wall';
       return { c, record, milliseconds: times.toSorted((x, y) => x - y)[times.length >> 1], runs: times.length, clock };
@@ -91,7 +116,10 @@ export class Workload {
 
   private storage(contents: ArrayBuffer | number): GPUBuffer {
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-    const buffer = this.device.createBuffer({ size: typeof contents === 'number' ? contents : contents.byteLength, usage });
+    const buffer = this.device.createBuffer({
+      size: typeof contents === 'number' ? contents : contents.byteLength,
+      usage,
+    });
     if (typeof contents !== 'number') this.device.queue.writeBuffer(buffer, 0, contents);
     return buffer;
   }
@@ -113,10 +141,16 @@ export class Workload {
   /** The milliseconds of each of `repeats` passes. With no timestamps, each gets an equal share of the wall time. */
   private async timed(repeats: number, encode: (pass: GPUComputePassEncoder) => void): Promise<number[]> {
     const { device } = this;
-    const querySet = device.features.has('timestamp-query') ? device.createQuerySet({ type: 'timestamp', count: 2 * repeats }) : undefined;
+    const querySet = device.features.has('timestamp-query')
+      ? device.createQuerySet({ type: 'timestamp', count: 2 * repeats })
+      : undefined;
     const encoder = device.createCommandEncoder();
     for (let i = 0; i < repeats; i++) {
-      const pass = encoder.beginComputePass(querySet ? { timestampWrites: { querySet, beginningOfPassWriteIndex: 2 * i, endOfPassWriteIndex: 2 * i + 1 } } : {});
+      const pass = encoder.beginComputePass(
+        querySet
+          ? { timestampWrites: { querySet, beginningOfPassWriteIndex: 2 * i, endOfPassWriteIndex: 2 * i + 1 } }
+          : {},
+      );
       encode(pass);
       pass.end();
     }
@@ -127,12 +161,17 @@ export class Workload {
       await device.queue.onSubmittedWorkDone();
       return Array<number>(repeats).fill((performance.now() - start) / repeats);
     }
-    const stamps = device.createBuffer({ size: 16 * repeats, usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC });
+    const stamps = device.createBuffer({
+      size: 16 * repeats,
+      usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC,
+    });
     encoder.resolveQuerySet(querySet, 0, 2 * repeats, stamps, 0);
     device.queue.submit([encoder.finish()]);
     const nanoseconds = new BigInt64Array(await this.read(stamps));
     stamps.destroy();
     querySet.destroy();
-    return Array.from({ length: repeats }, (_time, i) => Math.max(0, Number(nanoseconds[2 * i + 1] - nanoseconds[2 * i]) / 1e6));
+    return Array.from({ length: repeats }, (_time, i) =>
+      Math.max(0, Number(nanoseconds[2 * i + 1] - nanoseconds[2 * i]) / 1e6),
+    );
   }
 }

@@ -2,17 +2,17 @@ import { INPUTS, type Plan } from '../plan.ts';
 import { fetchOf, vectorType } from './fetch.ts';
 import { Indices } from './indices.ts';
 import { problemConstants, requireWebGpuTypes } from './problem.ts';
-import { TILE } from './product.ts';
 import { registerTiles } from './register-tiles.ts';
-import type { Shader } from './shader.ts';
+import type { Abilities, Shader } from './shader.ts';
 import { stageOf } from './stage.ts';
 import { subgroupMatrices } from './subgroup-matrices.ts';
-import { type Lines, block, guarded, loop, render, times } from './text.ts';
-import type { Tuning } from './tuning.ts';
+import { type Lines, block, loop, render, times } from './text.ts';
+import { entryBytes, tuningFor } from './tuning.ts';
 
 /** A shader with the plan's block tiles, and copies and arithmetic that suit WebGPU. */
-export function fastShader(plan: Plan, tuning: Tuning): Shader {
+export function fastShader(plan: Plan, abilities: Abilities): Shader {
   requireWebGpuTypes(plan);
+  const tuning = tuningFor(plan, abilities);
   const { depth, buffers, threads, half, matrix } = tuning;
   const indices = new Indices();
   const stages = { a: stageOf(plan, 'a', tuning), b: stageOf(plan, 'b', tuning) };
@@ -20,16 +20,15 @@ export function fastShader(plan: Plan, tuning: Tuning): Shader {
   const product = (matrix ? subgroupMatrices : registerTiles)(plan, stages, tuning, indices);
   const entries = { a: Math.max(buffers * stages.a.size, product.scratch ?? 0), b: buffers * stages.b.size };
   const arrays = INPUTS.map((input) => {
-    const { layout, width } = stages[input];
-    indices.note(TILE[input], layout, `(row, k) → element of one buffer of ${input.toUpperCase()}`);
-    return `var<workgroup> ${TILE[input]}: array<${width === 1 ? 'f32' : vectorType(tuning)}, ${entries[input]}>;`;
+    indices.note(`${input}_tile`, stages[input].layout, `(row, k) → element of one buffer of ${input.toUpperCase()}`);
+    return `var<workgroup> ${input}_tile: array<${vectorType(tuning)}, ${entries[input]}>;`;
   });
   const start = (input: 'a' | 'b', step: string): string => times(`${step} % 2u`, buffers > 1 ? stages[input].size : 0);
   const using = (step: string, body: Lines): Lines =>
     body && ['{', INPUTS.map((input) => `let ${input}_now = ${step === '0u' ? step : start(input, step)};`), body, '}'];
   const load = fetches.map((fetch) => fetch.load);
-  const store = (step: string): Lines => INPUTS.map((input, i) => fetches[i].store(TILE[input], step === '0u' ? step : start(input, step)));
-  const more = tuning.guard && 'step + 1u < STEPS';
+  const store = (step: string): Lines =>
+    INPUTS.map((input, i) => fetches[i].store(step === '0u' ? step : start(input, step)));
   const code = render([
     (half || matrix) && 'enable f16;',
     product.directives,
@@ -56,29 +55,29 @@ export function fastShader(plan: Plan, tuning: Tuning): Shader {
         'step',
         'STEPS',
         "// The next step's tiles travel while this one's are multiplied.",
-        `let coming = ${more ? 'step + 1u' : 'min(step + 1u, STEPS - 1u)'};`,
-        guarded([more], load),
+        'let coming = step + 1u;',
+        block('if (coming < STEPS)', load),
         using('step', product.body),
         buffers === 1 && 'workgroupBarrier();',
-        store('(step + 1u)'),
+        store('coming'),
         'workgroupBarrier();',
-        using('(step + 1u)', product.preload),
+        using('coming', product.preload),
         product.tail,
       ),
       '',
       product.epilogue,
     ),
   ]);
-  const entryBytes = (input: 'a' | 'b'): number => stages[input].width * (half || matrix ? 2 : 4);
   return {
     kind: 'fast',
     code,
     indices: indices.all,
     threads,
-    workgroupBytes: INPUTS.reduce((sum, input) => sum + Math.ceil((entries[input] * entryBytes(input)) / 16) * 16, 0),
+    workgroupBytes: (entries.a + entries.b) * entryBytes(tuning),
     notes: [
-      `${threads} threads step through K by ${depth}, with ${buffers > 1 ? 'two buffers' : 'one buffer'} in workgroup memory.`,
+      `${threads} threads step through K by ${depth}, with ${buffers > 1 ? 'two buffers' : 'one buffer'} in workgroup memory and the next step in registers.`,
       product.note,
+      ...(plan.mma.accumulator === 'f16' ? ['Sums are kept in f32, where the plan has f16.'] : []),
     ],
   };
 }

@@ -1,4 +1,3 @@
-import { composition } from '../../algebra/composition.ts';
 import { Layout } from '../../algebra/layout.ts';
 import { elementType } from '../element.ts';
 import { powerWithin } from '../offsets.ts';
@@ -15,8 +14,8 @@ export interface Fetch {
   readonly setup: Lines;
   /** Reads the tile of step `coming` into registers. */
   readonly load: Lines;
-  /** Writes the registers to the array `tile`, from entry `start`. */
-  store(tile: string, start: string): Lines;
+  /** Writes the registers to the input's array, from entry `start`. */
+  store(start: string): Lines;
 }
 
 /** The type of one vector of an input, in registers and in workgroup memory. */
@@ -31,13 +30,15 @@ function storedVector(plan: Plan, { input }: Stage, tuning: Tuning): { type: str
   if (tuning.matrix || tuning.half || type === 'f32' || type === 'tf32') return { type: vectorType(tuning) };
   const part = (i: number): string =>
     bits === 32 ? `raw[${i}]` : `extractBits(${bits === 8 ? 'raw' : `raw[${i >> 1}]`}, ${(i * bits) % 32}u, ${bits}u)`;
-  const value = `vec4f(${range(4).map((i) => `decode_${input}(${part(i)})`).join(', ')})`;
+  const value = `vec4f(${range(4)
+    .map((i) => `decode_${input}(${part(i)})`)
+    .join(', ')})`;
   return { type: { 8: 'u32', 16: 'vec2u' }[bits] ?? 'vec4u', value };
 }
 
 /** `fetch_a(row, k)`: the vector that starts there, with zeros past the edges. */
-function fetchFunction(plan: Plan, stage: Stage, tuning: Tuning, width: number, indices: Indices): Lines {
-  const { input } = stage;
+function fetchFunction(plan: Plan, stage: Stage, tuning: Tuning, indices: Indices): Lines {
+  const { input, width } = stage;
   const { major, type } = plan[input];
   const inside = `row < ${'MN'[ROW_MODE[input]]} && k < K`;
   const head = `fn fetch_${input}(row: u32, k: u32) -> ${vectorType(tuning)}`;
@@ -54,7 +55,9 @@ function fetchFunction(plan: Plan, stage: Stage, tuning: Tuning, width: number, 
       ),
     ];
   }
-  const values = range(width).map((i) => `read_${input}(${major === 'k' ? `row, ${plus('k', i)}` : `${plus('row', i)}, k`})`);
+  const values = range(width).map(
+    (i) => `read_${input}(${major === 'k' ? `row, ${plus('k', i)}` : `${plus('row', i)}, k`})`,
+  );
   const pairs = range(4).map((i) => `pack2x16float(vec2f(${values.slice(2 * i, 2 * i + 2).join(', ')}))`);
   return [
     binding(input, 'array<u32>'),
@@ -72,18 +75,24 @@ function fetchFunction(plan: Plan, stage: Stage, tuning: Tuning, width: number, 
 }
 
 export function fetchOf(plan: Plan, stage: Stage, tuning: Tuning, indices: Indices): Fetch {
-  const { input, rows } = stage;
+  const { input, rows, width } = stage;
   const { depth, threads } = tuning;
   const kMajor = plan[input].major === 'k';
-  const width = Math.max(stage.width, 4);
   const turned = kMajor && stage.along === 'rows';
   // A thread turns a 4×4 block in its registers, so that it still stores whole vectors.
-  const lines = turned && stage.width > 1 ? 4 : 1;
+  const lines = turned ? 4 : 1;
   const [along, across] = kMajor ? [depth / width, rows / lines] : [rows / width, depth];
-  const side = powerWithin(along, powerWithin(threads, threads / (tuning.matrix ? 1 : 4)));
+  const side = powerWithin(along, powerWithin(threads, threads));
   const down = threads / side;
-  const owners = new Layout([side, down], kMajor ? [width * rows, lines] : [width, rows]);
-  const [rowsOf, kOf] = kMajor ? [[0, lines], [width, 0]] : [[width, 0], [0, 1]];
+  const [rowsOf, kOf] = kMajor
+    ? [
+        [0, lines],
+        [width, 0],
+      ]
+    : [
+        [width, 0],
+        [0, 1],
+      ];
   const vectors = range(Math.ceil(across / down)).flatMap((pass) =>
     range(along / side).flatMap((i) =>
       range(lines).map((line) => {
@@ -94,7 +103,7 @@ export function fetchOf(plan: Plan, stage: Stage, tuning: Tuning, indices: Indic
     ),
   );
   // Threads past the tile's end store nothing, so they are left out of the layout.
-  const used = new Layout([side, Math.min(down, across)], owners.stride);
+  const used = new Layout([side, Math.min(down, across)], kMajor ? [width * rows, lines] : [width, rows]);
   const to = cursor(`${input}_to`, stage, used, 'thread', indices);
   const [extent, k] = [plan.problem[ROW_MODE[input]], plan.problem[2]];
   const stored = storedVector(plan, stage, tuning);
@@ -102,22 +111,40 @@ export function fetchOf(plan: Plan, stage: Stage, tuning: Tuning, indices: Indic
   const [rowStride, kStride] = kMajor ? [k / width, 1 / width] : [1 / width, extent / width];
   const origin = `origin.${input === 'a' ? 'x' : 'y'}`;
   const next = (i: number): string => `${input}_next${i}`;
-  const inGlobal = composition(new Layout([side, down], kMajor ? [1, lines * rowStride] : [1, kStride]), new Layout(threads, 1));
+  const inGlobal = new Layout([side, down], [1, kMajor ? lines * rowStride : kStride]);
   const eachUsed = (write: (vector: (typeof vectors)[number], i: number) => Lines): Lines =>
     [...new Set(vectors.map(({ spare }) => spare))].map((spare) =>
-      guarded([spare], vectors.map((vector, i) => vector.spare === spare && write(vector, i))),
+      guarded(
+        [spare],
+        vectors.map((vector, i) => vector.spare === spare && write(vector, i)),
+      ),
     );
   return {
-    declarations: [direct ? binding(input, `array<${stored.type}>`) : fetchFunction(plan, stage, tuning, width, indices), ''],
+    declarations: [direct ? binding(input, `array<${stored.type}>`) : fetchFunction(plan, stage, tuning, indices), ''],
     setup: [
       direct
         ? [
-            indices.value(`${input}_from`, inGlobal, 'thread', `thread → its first vector in the block's strip of ${input.toUpperCase()}`),
+            indices.value(
+              `${input}_from`,
+              inGlobal,
+              'thread',
+              `thread → its first vector in the block's strip of ${input.toUpperCase()}`,
+            ),
             `let ${input}_start = ${kMajor ? times(origin, rowStride) : `${origin} / ${width}u`} + ${input}_from;`,
           ]
         : [
-            indices.value(`${input}_row`, new Layout([side, down], rowsOf), 'thread', 'thread → the first row that it fetches'),
-            indices.value(`${input}_k`, new Layout([side, down], kOf), 'thread', 'thread → the first k that it fetches'),
+            indices.value(
+              `${input}_row`,
+              new Layout([side, down], rowsOf),
+              'thread',
+              'thread → the first row that it fetches',
+            ),
+            indices.value(
+              `${input}_k`,
+              new Layout([side, down], kOf),
+              'thread',
+              'thread → the first k that it fetches',
+            ),
           ],
       to.setup,
       vectors.map((_vector, i) => `var ${next(i)}: ${vectorType(tuning)};`),
@@ -127,10 +154,10 @@ export function fetchOf(plan: Plan, stage: Stage, tuning: Tuning, indices: Indic
         ? `${next(i)} = ${input}[${plus(`${input}_start`, times('coming', depth * kStride), row * rowStride + k * kStride)}];`
         : `${next(i)} = fetch_${input}(${plus(origin, `${input}_row`, row)}, ${plus(times('coming', depth), `${input}_k`, k)});`,
     ),
-    store: (tile, start) =>
+    store: (start) =>
       eachUsed(({ row, k, line }, i) => {
-        const put = (r: number, c: number, value: string): string => `${tile}[${plus(start, to.at(r, c))}] = ${value};`;
-        if (stage.width === 1) return range(4).map((j) => put(row, k + j, `${next(i)}.${'xyzw'[j]}`));
+        const put = (r: number, c: number, value: string): string =>
+          `${input}_tile[${plus(start, to.at(r, c))}] = ${value};`;
         if (!turned) return put(row, k, next(i));
         const column = range(4).map((j) => `${next(i - line + j)}.${'xyzw'[line]}`);
         return put(row - line, k + line, `${vectorType(tuning)}(${column.join(', ')})`);

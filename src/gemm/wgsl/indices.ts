@@ -46,7 +46,9 @@ export class Indices {
     const described = `(${parameters.join(', ')}) → ${meaning}`;
     this.note(name, layout, described);
     const [plain, swizzle] = [plainPart(layout), swizzleOf(layout)];
-    const sum = plus(...parameters.map((index, i) => offsetText(parameters.length > 1 ? mode(plain, i) : plain, index)));
+    const sum = plus(
+      ...parameters.map((index, i) => offsetText(parameters.length > 1 ? mode(plain, i) : plain, index)),
+    );
     return [
       `// ${described}`,
       block(

@@ -34,7 +34,8 @@ export function requireWebGpuTypes(plan: Plan): void {
   for (const input of INPUTS)
     if (!DECODINGS[plan[input].type]) throw new PlanError(`${input}.type`, `WebGPU has no ${plan[input].type}`);
   for (const [field, type] of Object.entries({ 'c.type': plan.c.type, 'mma.accumulator': plan.mma.accumulator }))
-    if (!ROUNDINGS[type]) throw new PlanError(field, `the shaders give ${Object.keys(ROUNDINGS).join(', ')}, and not ${type}`);
+    if (!ROUNDINGS[type])
+      throw new PlanError(field, `the shaders give ${Object.keys(ROUNDINGS).join(', ')}, and not ${type}`);
 }
 
 export function roundingFunction(name: string, type: ElementName): Lines {
@@ -48,7 +49,9 @@ export function decodeFunction(plan: Plan, input: Input): Lines {
 /** The bits of element `index` of an array of words, which `word` reads. */
 export function bitsText(type: ElementName, index: string, word: (at: string) => string): string {
   const { bits } = elementType(type);
-  return bits === 32 ? word(index) : `extractBits(${word(`${index} / ${32 / bits}u`)}, ${index} % ${32 / bits}u * ${bits}u, ${bits}u)`;
+  return bits === 32
+    ? word(index)
+    : `extractBits(${word(`${index} / ${32 / bits}u`)}, ${index} % ${32 / bits}u * ${bits}u, ${bits}u)`;
 }
 
 /** (row, column) → element of A, B or C. */
@@ -61,7 +64,12 @@ export function globalLayout(plan: Plan, operand: Input | 'c'): Layout {
 
 export function globalIndex(plan: Plan, operand: Input | 'c', indices: Indices): Lines {
   const parameters = { a: ['m', 'k'], b: ['n', 'k'], c: ['m', 'n'] }[operand];
-  return indices.define(`${operand}_global`, globalLayout(plan, operand), parameters, `element of ${operand.toUpperCase()}`);
+  return indices.define(
+    `${operand}_global`,
+    globalLayout(plan, operand),
+    parameters,
+    `element of ${operand.toUpperCase()}`,
+  );
 }
 
 export function binding(name: keyof typeof BINDINGS, type: string): string {

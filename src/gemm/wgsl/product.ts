@@ -1,6 +1,6 @@
 import type { Lines } from './text.ts';
 
-/** A fast shader's arithmetic. It reads `tiles`, where the step's A starts at entry `a_now` and its B at `b_now`. */
+/** A fast shader's arithmetic. The step's A starts at entry `a_now` of `a_tile`, and its B at `b_now` of `b_tile`. */
 export interface Product {
   readonly directives?: Lines;
   readonly declarations: Lines;
@@ -14,10 +14,7 @@ export interface Product {
   /** The step's last arithmetic, which needs workgroup memory no more. */
   readonly tail?: Lines;
   readonly epilogue: Lines;
-  /** Entries at the start of A's array that the epilogue uses. */
+  /** Entries at the start of `a_tile` that the epilogue uses. */
   readonly scratch?: number;
   readonly note: string;
 }
-
-/** The workgroup array that holds an input. */
-export const TILE = { a: 'a_tile', b: 'b_tile' } as const;

@@ -1,10 +1,9 @@
 import { Layout, plainPart } from '../../algebra/layout.ts';
 import { offsetFunction, powerWithin } from '../offsets.ts';
 import { INPUTS, type Input, type Plan, ROW_MODE } from '../plan.ts';
-import { vectorType } from './fetch.ts';
 import type { Indices } from './indices.ts';
 import { binding, putFunction, storesWhole } from './problem.ts';
-import { type Product, TILE } from './product.ts';
+import type { Product } from './product.ts';
 import { type Cursor, type Stage, cursor } from './stage.ts';
 import { type Lines, loop, plus, range, times } from './text.ts';
 import type { Tuning } from './tuning.ts';
@@ -16,12 +15,11 @@ interface Share {
   readonly pitch: number;
 }
 
-function sharesOf({ tile }: Plan, { own, lanes, zigzag }: Tuning): Record<Input, Share> {
+function sharesOf({ tile }: Plan, { own, lanes }: Tuning): Record<Input, Share> {
   const counts = [tile[0] / own[0], tile[1] / own[1]];
   const [down, across] = counts.map((count, i) => powerWithin(count, lanes[i]));
-  // Lanes go in 2×2 squares. NVIDIA serves a 16-byte load in half the wavefronts when lanes 1 apart, or lanes 2
-  // apart, ask for the same address, and this order gives A the first and B the second.
-  const [pairM, pairN] = [down, across].map((count) => (zigzag ? Math.min(2, count) : 1));
+  // Lanes go in 2×2 squares, so that neighbours ask for the same vector of A or of B, and it is broadcast.
+  const [pairM, pairN] = [down, across].map((count) => Math.min(2, count));
   const shape = [pairN, pairM, across / pairN, down / pairM, counts[1] / across, counts[0] / down];
   return {
     a: { first: new Layout(shape, [0, 4, 0, 4 * pairM, 0, down * own[0]]), runs: own[0] / 4, pitch: 4 * down },
@@ -34,40 +32,40 @@ export function registerTiles(plan: Plan, stages: Record<Input, Stage>, tuning: 
   const { own, depth, unroll } = tuning;
   const shares = sharesOf(plan, tuning);
   const rolled = unroll < depth;
-  const early = tuning.early && !rolled && depth % 8 === 0;
   // Sums are vectors along the mode that is contiguous in C.
   const [scalar, vector]: Input[] = plan.c.major === 'n' ? ['a', 'b'] : ['b', 'a'];
   const rowOf = (input: Input, i: number): number => (i >> 2) * shares[input].pitch + (i & 3);
   const cursors = {} as Record<Input, Cursor>;
   for (const input of INPUTS) {
     const { layout, rows, width } = stages[input];
-    const step = rolled && offsetStep(layout, rows * unroll) / width;
-    cursors[input] = cursor(`${input}_mine`, stages[input], shares[input].first, 'thread', indices, step ? times('part', step) : undefined);
+    const step = rolled && offsetFunction(plainPart(layout))(rows * unroll) / width;
+    cursors[input] = cursor(
+      `${input}_mine`,
+      stages[input],
+      shares[input].first,
+      'thread',
+      indices,
+      step ? times('part', step) : undefined,
+    );
   }
 
-  // A fragment serves one k, or four where K is contiguous. Two sets take turns, so that one loads while one is used.
-  const span = (input: Input): number => (stages[input].along === 'k' ? 4 : 1);
-  const fragments = (input: Input): number[] => range((own[ROW_MODE[input]] * span(input)) / 4);
-  const fragment = (input: Input, k: number, i: number): string => `${input}${early ? Math.floor(k / span(input)) % 2 : ''}_${i}`;
-  const read = (input: Input, row: number, k: number): string => {
-    const entry = (i: number): string => `${TILE[input]}[${plus(`${input}_now`, cursors[input].at(row + i, k))}]`;
-    if (stages[input].width === 1) return `vec4f(${range(4).map(entry).join(', ')})`;
-    return vectorType(tuning) === 'vec4f' ? entry(0) : `vec4f(${entry(0)})`;
-  };
+  // Two sets of fragments take turns, so that one loads while the other is used.
+  const fragment = (input: Input, k: number, run: number): string => `${input}${rolled ? '' : k % 2}_${run}`;
   const load = (k: number): Lines =>
-    INPUTS.filter((input) => k % span(input) === 0).map((input) =>
-      fragments(input).map((i) => `${fragment(input, k, i)} = ${read(input, rowOf(input, span(input) > 1 ? i : 4 * i), k)};`),
+    INPUTS.map((input) =>
+      range(shares[input].runs).map((run) => {
+        const entry = `${input}_tile[${plus(`${input}_now`, cursors[input].at(rowOf(input, 4 * run), k))}]`;
+        return `${fragment(input, k, run)} = ${tuning.half ? `vec4f(${entry})` : entry};`;
+      }),
     );
-  const value = (input: Input, i: number, k: number): string =>
-    span(input) > 1 ? `${fragment(input, k, i)}.${'xyzw'[k & 3]}` : `${fragment(input, k, i >> 2)}.${'xyzw'[i & 3]}`;
-  const run = (j: number, k: number): string =>
-    span(vector) > 1 ? `vec4f(${range(4).map((i) => value(vector, 4 * j + i, k)).join(', ')})` : fragment(vector, k, j);
-  const sums = range(4 * shares[scalar].runs).flatMap((i) => {
-    const runs = range(shares[vector].runs);
-    return (tuning.snake && i % 2 ? runs.reverse() : runs).map((j) => ({ i, j, name: `sum${i}_${j}` }));
-  });
+  const sums = range(4 * shares[scalar].runs).flatMap((i) =>
+    range(shares[vector].runs).map((j) => ({ i, j, name: `sum${i}_${j}` })),
+  );
   const multiply = (k: number): Lines =>
-    sums.map(({ i, j, name }) => `${name} = fma(vec4f(${value(scalar, i, k)}), ${run(j, k)}, ${name});`);
+    sums.map(
+      ({ i, j, name }) =>
+        `${name} = fma(vec4f(${fragment(scalar, k, i >> 2)}.${'xyzw'[i & 3]}), ${fragment(vector, k, j)}, ${name});`,
+    );
   const setups = INPUTS.map((input) => cursors[input].setup);
 
   const whole = storesWhole(plan);
@@ -92,17 +90,28 @@ export function registerTiles(plan: Plan, stages: Record<Input, Stage>, tuning: 
     setup: [
       !rolled && setups,
       INPUTS.map((input) =>
-        range(early ? 2 : 1).map((set) => fragments(input).map((i) => `var ${fragment(input, set * span(input), i)}: vec4f;`).join(' ')),
+        range(rolled ? 1 : 2).map((k) =>
+          range(shares[input].runs)
+            .map((run) => `var ${fragment(input, k, run)}: vec4f;`)
+            .join(' '),
+        ),
       ),
-      range(4 * shares[scalar].runs).map((i) => range(shares[vector].runs).map((j) => `var sum${i}_${j}: vec4f;`).join(' ')),
+      range(4 * shares[scalar].runs).map((i) =>
+        range(shares[vector].runs)
+          .map((j) => `var sum${i}_${j}: vec4f;`)
+          .join(' '),
+      ),
     ],
-    preload: early && load(0),
-    body: early
-      ? range(depth - 1).map((k) => [load(k + 1), multiply(k)])
-      : rolled
-        ? loop('part', depth / unroll, setups, range(unroll).map((k) => [load(k), multiply(k)]))
-        : range(depth).map((k) => [load(k), multiply(k)]),
-    tail: early && multiply(depth - 1),
+    preload: !rolled && load(0),
+    body: rolled
+      ? loop(
+          'part',
+          depth / unroll,
+          setups,
+          range(unroll).map((k) => [load(k), multiply(k)]),
+        )
+      : range(depth - 1).map((k) => [load(k + 1), multiply(k)]),
+    tail: !rolled && multiply(depth - 1),
     epilogue: [
       indices.value('my_row', shares.a.first, 'thread', "thread → its first row of the block's tile of C"),
       indices.value('my_column', shares.b.first, 'thread', "thread → its first column of the block's tile of C"),
@@ -113,8 +122,4 @@ export function registerTiles(plan: Plan, stages: Record<Input, Stage>, tuning: 
     ],
     note: `Each thread keeps ${own.join('×')} sums in registers.`,
   };
-}
-
-function offsetStep(layout: Stage['layout'], index: number): number {
-  return offsetFunction(plainPart(layout))(index);
 }

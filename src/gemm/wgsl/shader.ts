@@ -32,6 +32,8 @@ export interface Abilities {
   readonly name: string;
   /** Set for an adapter that runs on the CPU. */
   readonly software: boolean;
+  /** Set for NVIDIA's, which the tuning was measured on. */
+  readonly nvidia: boolean;
   readonly f16: boolean;
   readonly timestamps: boolean;
   /** Absent without subgroups, or if their size varies. */
@@ -57,6 +59,7 @@ export type LimitName = keyof typeof BASE_LIMITS;
 export const TYPICAL_ABILITIES: Abilities = {
   name: 'a typical adapter',
   software: false,
+  nvidia: false,
   f16: false,
   timestamps: false,
   limits: { ...BASE_LIMITS, maxComputeWorkgroupStorageSize: 32768 },

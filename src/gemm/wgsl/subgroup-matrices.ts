@@ -2,7 +2,7 @@ import { Layout } from '../../algebra/layout.ts';
 import { INPUTS, type Input, type Plan, ROW_MODE } from '../plan.ts';
 import type { Indices } from './indices.ts';
 import { binding, putFunction, storesWhole } from './problem.ts';
-import { type Product, TILE } from './product.ts';
+import type { Product } from './product.ts';
 import { type Stage, cursor } from './stage.ts';
 import { type Lines, block, loop, plus, range } from './text.ts';
 import type { Tuning } from './tuning.ts';
@@ -17,7 +17,7 @@ export function subgroupMatrices(plan: Plan, stages: Record<Input, Stage>, tunin
   const extents = { a: m, b: n };
   const cursors = INPUTS.map((input) => cursor(`${input}_mine`, stages[input], firsts[input], 'subgroup', indices));
   const slices = depth / k;
-  const early = tuning.early && slices % 2 === 0;
+  const early = slices % 2 === 0;
   const fragments = (input: Input): number[] => range(own[ROW_MODE[input]] / extents[input]);
   const fragment = (input: Input, slice: number, i: number): string => `${input}${early ? slice % 2 : ''}_${i}`;
   const load = (slice: number): Lines =>
@@ -28,12 +28,15 @@ export function subgroupMatrices(plan: Plan, stages: Record<Input, Stage>, tunin
       const order = (along === 'k') === (input === 'a') ? 'row_major' : 'col_major';
       return fragments(input).map((i) => {
         const at = plus(`${input}_now`, cursors[side].at(i * extents[input], slice * k));
-        return `${fragment(input, slice, i)} = subgroupMatrixLoad<${side ? 'Right' : 'Left'}, ${order}>(&${TILE[input]}, ${at}, ${stride}u);`;
+        return `${fragment(input, slice, i)} = subgroupMatrixLoad<${side ? 'Right' : 'Left'}, ${order}>(&${input}_tile, ${at}, ${stride}u);`;
       });
     });
   const sums = fragments('a').flatMap((i) => fragments('b').map((j) => ({ i, j, name: `sum${i}_${j}` })));
   const multiply = (slice: number): Lines =>
-    sums.map(({ i, j, name }) => `${name} = subgroupMatrixMultiplyAccumulate(${fragment('a', slice, i)}, ${fragment('b', slice, j)}, ${name});`);
+    sums.map(
+      ({ i, j, name }) =>
+        `${name} = subgroupMatrixMultiplyAccumulate(${fragment('a', slice, i)}, ${fragment('b', slice, j)}, ${name});`,
+    );
 
   const whole = storesWhole(plan) && plan.beta === 0;
   const [rowStride, columnStride] = plan.c.major === 'n' ? [plan.problem[1], 1] : [1, plan.problem[0]];
@@ -42,7 +45,7 @@ export function subgroupMatrices(plan: Plan, stages: Record<Input, Stage>, tunin
     whole
       ? `subgroupMatrixStore<${plan.c.major === 'n' ? 'row' : 'col'}_major>(&c, ${plus('at', i * m * rowStride + j * n * columnStride)}, subgroupMatrixScalarMultiply(${name}, ALPHA), ${rowStride * columnStride}u);`
       : [
-          `subgroupMatrixStore<row_major>(&${TILE.a}, subgroup * ${entries}u, ${name}, ${n / 4}u);`,
+          `subgroupMatrixStore<row_major>(&a_tile, subgroup * ${entries}u, ${name}, ${n / 4}u);`,
           `put_matrix(subgroup, lane, ${plus('m', i * m)}, ${plus('n', j * n)});`,
         ];
   return {
@@ -65,7 +68,7 @@ export function subgroupMatrices(plan: Plan, stages: Record<Input, Stage>, tunin
           'workgroupBarrier();',
           block(
             `for (var entry = lane; entry < ${entries}u; entry += ${threads / subgroups}u)`,
-            `let sums = bitcast<vec4f>(${TILE.a}[subgroup * ${entries}u + entry]);`,
+            `let sums = bitcast<vec4f>(a_tile[subgroup * ${entries}u + entry]);`,
             loop('i', 4, `put(m + entry / ${n / 4}u, n + entry % ${n / 4}u * 4u + i, sums[i]);`),
           ),
           'workgroupBarrier();',
@@ -78,9 +81,17 @@ export function subgroupMatrices(plan: Plan, stages: Record<Input, Stage>, tunin
       `let subgroup = id % ${subgroups}u;`,
       cursors.map(({ setup }) => setup),
       INPUTS.map((input, side) =>
-        range(early ? 2 : 1).map((set) => fragments(input).map((i) => `var ${fragment(input, set, i)}: ${side ? 'Right' : 'Left'};`).join(' ')),
+        range(early ? 2 : 1).map((set) =>
+          fragments(input)
+            .map((i) => `var ${fragment(input, set, i)}: ${side ? 'Right' : 'Left'};`)
+            .join(' '),
+        ),
       ),
-      fragments('a').map((i) => fragments('b').map((j) => `var sum${i}_${j}: Sum;`).join(' ')),
+      fragments('a').map((i) =>
+        fragments('b')
+          .map((j) => `var sum${i}_${j}: Sum;`)
+          .join(' '),
+      ),
     ],
     preload: early && load(0),
     body: range(early ? slices - 1 : slices).map((slice) => [load(early ? slice + 1 : slice), multiply(slice)]),

@@ -20,7 +20,10 @@ export function block(head: string, ...body: readonly Lines[]): Lines {
 }
 
 export function loop(counter: string, end: number | string, ...body: readonly Lines[]): Lines {
-  return block(`for (var ${counter} = 0u; ${counter} < ${typeof end === 'number' ? `${end}u` : end}; ${counter}++)`, body);
+  return block(
+    `for (var ${counter} = 0u; ${counter} < ${typeof end === 'number' ? `${end}u` : end}; ${counter}++)`,
+    body,
+  );
 }
 
 /** `body`, under those of the conditions that are not false. */

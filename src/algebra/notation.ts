@@ -2,7 +2,7 @@ import { mixedBits } from './bits.ts';
 import { makeLayout } from './construction.ts';
 import { CuteError } from './error.ts';
 import { format } from './format.ts';
-import { Dynamic } from './int.ts';
+import { Dynamic, type Int } from './int.ts';
 import { Basis, type IntTuple, Underscore, _, isInt } from './int-tuple.ts';
 import { ComposedLayout, Layout, type Mapping, PointerFlag, isLayout } from './layout.ts';
 import { Swizzle } from './swizzle.ts';
@@ -135,6 +135,9 @@ export class NotationReader<X = never> {
     if (this.match(/\(/y)) return this.list(')');
     const number = this.match(/(_?)(-?\d+)((?:@\d+)*)/y);
     if (number) return this.integer(number, start);
+    const unknown = this.match(/\?(?:\{(?:i\d+ ?)?(?:div=(\d+))?\})?((?:@\d+)*)/y);
+    if (unknown)
+      return this.scaled(new Dynamic(NaN, 0, 'it is given as ?', Number(unknown[1] ?? 1)), unknown[2], start);
     if (this.match(/(?:_|X|None)(?!\w)/y)) return _;
     const mixed = this.match(/M_(\d+)\|\((\d+)&(\d+)\)=\d+/y);
     if (mixed) return mixedBits(Number(mixed[1]), new Dynamic(Number(mixed[2])), Number(mixed[3]));
@@ -161,12 +164,15 @@ export class NotationReader<X = never> {
 
   private integer([, mark, digits, axes]: RegExpExecArray, start: number): Term {
     const value = Number(digits) + 0;
-    const path = axes.split('@').slice(1).map(Number).reverse();
     if (!Number.isSafeInteger(value))
       throw new NotationError(`${digits} is past 2^53, the limit of exact arithmetic`, start, this.position);
+    return this.scaled(mark || (this.forced ?? this.dialect) === 'dsl' ? value : new Dynamic(value), axes, start);
+  }
+
+  private scaled(scale: Int, axes: string, start: number): Term {
+    const path = axes.split('@').slice(1).map(Number).reverse();
     if (path.some((axis) => axis >= MAX_NESTING))
       throw new NotationError(`a basis axis must be below ${MAX_NESTING}`, start, this.position);
-    const scale = mark || (this.forced ?? this.dialect) === 'dsl' ? value : new Dynamic(value);
     return path.length > 0 ? new Basis(scale, path) : scale;
   }
 

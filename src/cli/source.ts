@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { Include } from '../lang/cpp/run.ts';
+import { decodeText } from '../lang/paste/encoding.ts';
 import type { Diagnostic, Dim3, RunOptions } from '../lang/runtime/report.ts';
 import { EXIT, UsageError, oneOf, wholeNumber } from './command.ts';
 
@@ -43,14 +44,11 @@ export interface Source {
 
 const MOST_BYTES = 16 * 1024 * 1024;
 
-/** UTF-8, or UTF-16 if it starts with a byte-order mark. */
 function readText(path: string): string {
   try {
     if (path !== '-' && statSync(path).size > MOST_BYTES)
       throw new Error(`it is past the limit of ${MOST_BYTES / 2 ** 20} MB`);
-    const bytes = readFileSync(path === '-' ? 0 : path);
-    const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.subarray(0, 2).toString('hex')] ?? 'utf-8';
-    return new TextDecoder(encoding).decode(bytes);
+    return decodeText(readFileSync(path === '-' ? 0 : path));
   } catch (error) {
     const cause = { ENOENT: 'there is no such file', EISDIR: 'it is a folder', EACCES: 'permission is denied' }[
       String((error as NodeJS.ErrnoException).code)

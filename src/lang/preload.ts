@@ -4,9 +4,12 @@ import { cutlassVocabulary } from './cpp/library/cutlass-names.ts';
 import * as vocabulary from './cpp/library/cutlass/vocabulary.ts';
 import { hopperText } from './cpp/library/hopper/names.ts';
 import * as hopperDeclarations from './cpp/library/hopper/text.ts';
+import * as logs from './notation/log/reader.ts';
+import { logReader } from './notation/log/signs.ts';
 import * as hopperLibrary from './runtime/hopper/library.ts';
 import { hopper } from './runtime/library/hopper.ts';
 
 cutlassVocabulary.provide(vocabulary);
 hopper.provide(hopperLibrary);
 hopperText.provide(hopperDeclarations);
+logReader.provide(logs);

@@ -1,5 +1,7 @@
-import { runCpp } from './cpp/run.ts';
-import { runNotation } from './notation/run.ts';
+import { DEFAULT_FILE, runCpp } from './cpp/run.ts';
+import { isLog } from './notation/log/signs.ts';
+import { DEFAULT_NOTATION_FILE, runNotation } from './notation/run.ts';
+import { type Paste, readPaste } from './paste/paste.ts';
 import { type Include, includeAmong } from './runtime/include.ts';
 import type { Mode } from './runtime/machine.ts';
 import type { Outcome } from './runtime/outcome.ts';
@@ -7,12 +9,15 @@ import type { Language, RunOptions } from './runtime/report.ts';
 import type { Run } from './runtime/signals.ts';
 import './preload.ts';
 
+const DEFAULT_FILES: Readonly<Record<Language, string>> = { cpp: DEFAULT_FILE, notation: DEFAULT_NOTATION_FILE };
+
 const CPP_MARKS =
   /^[ \t]*#[ \t]*(include|define|pragma|ifn?def)\b|\b(auto|using|int|float|void|template|struct|constexpr|Tensor|__\w+__)[ \t]+[\w<*&[]|<<<|\b(Shape|Layout)</m;
 
 /** Plain notation has no declarations, and no `;` after a call. */
 export function detectLanguage(text: string, file = ''): Language {
   if (/\.(cu|cuh|cc|cpp|cxx|h|hpp)$/.test(file)) return 'cpp';
+  if (isLog(text)) return 'notation';
   const code = text.replace(/\/\/.*|^[ \t]*#[ \t](?!include|define).*/gm, '');
   return !file.endsWith('.cute') &&
     (CPP_MARKS.test(code) || (/[;{][ \t\r]*$/m.test(code) && !/[\d)]\s*:\s*[(_\d]/.test(code.replace(/\?.*/g, ''))))
@@ -20,13 +25,21 @@ export function detectLanguage(text: string, file = ''): Language {
     : 'notation';
 }
 
+/** The text as the front ends read it. */
+export function pasteOf(text: string, { language, file }: RunOptions): Paste {
+  return readPaste(text, (code) => language ?? detectLanguage(code, file));
+}
+
 export function* run(
-  text: string,
+  given: string,
   options: RunOptions,
   mode: Mode,
-  include: Include | undefined = includeAmong(options, text),
+  include: Include | undefined = includeAmong(options, given),
 ): Run<Outcome> {
-  const language = options.language ?? detectLanguage(text, options.file);
+  const { text, language, notes } = pasteOf(given, options);
   const outcome = yield* language === 'cpp' ? runCpp(text, options, mode, include) : runNotation(text, options, mode);
-  return outcome.trace.needsEveryLaunch ? yield* run(text, { ...options, everyLaunch: true }, mode, include) : outcome;
+  const file = options.file ?? DEFAULT_FILES[language];
+  for (const { line, ...note } of notes)
+    outcome.trace.diagnostics.push({ ...note, file, line, column: 1, endLine: line, endColumn: 2 });
+  return outcome.trace.needsEveryLaunch ? yield* run(given, { ...options, everyLaunch: true }, mode, include) : outcome;
 }

@@ -1,4 +1,5 @@
 import { DEFAULT_FILE, parseProgram } from '../../lang/cpp/run.ts';
+import { pasteOf } from '../../lang/run.ts';
 import { type Include, includeAmong } from '../../lang/runtime/include.ts';
 import type { RunOptions } from '../../lang/runtime/report.ts';
 import { type Inspection, inspectNow } from '../inspection.ts';
@@ -100,13 +101,14 @@ export function pendingFixes(
   const shared = trace.accesses.flatMap(({ pointer }, id) => (pointer.buffer.space === 'shared' ? [id] : []));
   if (language !== 'cpp' || tally(shared.map((id) => trace.accesses[id])).excess === 0) return [];
   const level = Number(/\d+/.exec(arch)?.[0]);
-  const { body } = parseProgram(text, options, level, include ?? includeAmong(options, text));
+  const { text: code } = pasteOf(text, options);
+  const { body } = parseProgram(code, options, level, include ?? includeAmong(options, text));
   const editing = (file: string, contents: string): { program: Program; subject: Subject }[] => {
     const source = new Source(body, file, contents, level);
     const program = { source, names: new Names(source, trace), trace, inputs };
     return subjectsOf(program, shared).map((subject) => ({ program, subject }));
   };
-  const fromMain = editing(options.file ?? DEFAULT_FILE, text);
+  const fromMain = editing(options.file ?? DEFAULT_FILE, code);
   // A layout that is written in one of the other files is mended there.
   const others = Object.entries(options.files ?? {}).filter(([file]) =>
     fromMain.some(({ subject }) => subject.span.file === file),

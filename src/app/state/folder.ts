@@ -24,7 +24,11 @@ export function likelyMain(files: Files): string {
   const paths = [...files.keys()];
   const included = new Set([...files].flatMap(([file, text]) => filesNamedBy(file, text, paths)));
   const ranked = [...files].map(([file, text]) => {
-    const start = starts.findIndex((pattern) => pattern.test(text));
+    // A folder's build scripts have a `main` too.
+    const start =
+      !file.endsWith('.py') || /^(import|from) cutlass\b/m.test(text)
+        ? starts.findIndex((pattern) => pattern.test(text))
+        : -1;
     return { file, text, rank: 2 * (start < 0 ? starts.length : start) + Number(included.has(file)) };
   });
   return ranked.sort((a, b) => a.rank - b.rank || b.text.length - a.text.length)[0].file;

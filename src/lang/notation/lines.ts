@@ -1,4 +1,6 @@
+import type { Machine } from '../runtime/machine.ts';
 import type { Span } from '../runtime/span.ts';
+import type { Value } from '../runtime/value.ts';
 
 /** `name = expression`, or an expression alone. */
 export interface Line {
@@ -8,27 +10,32 @@ export interface Line {
   readonly expression: string;
   /** The place of a stretch of the expression. */
   spanOf(start: number, end: number): Span;
+  /** For a value of a log that notation cannot spell. */
+  readonly make?: (m: Machine) => Value;
 }
 
 /** A line goes on if it ends in a comma or an open parenthesis, and the next one is indented. */
-function statementsOf(text: string): { first: number; rows: string[] }[] {
+function statementsOf(text: string, firstLine: number): { first: number; rows: string[] }[] {
   const statements: { first: number; rows: string[] }[] = [];
   text.split(/\r\n?|\n/).forEach((raw, i) => {
-    const row = raw.replace(/(#|\/\/).*/, '').trimEnd();
+    const row = raw
+      .replace(/(#|\/\/).*/, '')
+      .replaceAll('`', ' ')
+      .trimEnd();
     const last = statements.at(-1);
     const continues =
       last &&
-      last.first + last.rows.length === i + 1 &&
+      last.first + last.rows.length === i + firstLine &&
       /[,(]$/.test(last.rows[last.rows.length - 1]) &&
       /^\s+\S/.test(row);
     if (continues) last.rows.push(row);
-    else if (row.trim() !== '') statements.push({ first: i + 1, rows: [row] });
+    else if (row.trim() !== '') statements.push({ first: i + firstLine, rows: [row] });
   });
   return statements;
 }
 
-export function linesOf(text: string, file: string): Line[] {
-  return statementsOf(text).map(({ first, rows }) => {
+export function linesOf(text: string, file: string, firstLine = 1): Line[] {
+  return statementsOf(text, firstLine).map(({ first, rows }) => {
     const whole = rows.join('\n').replace(/;$/, '');
     const head = /^(\s*)([A-Za-z]\w*)\s*=(?!=)/.exec(whole);
     const skipped = head?.[0].length ?? 0;

@@ -7,10 +7,12 @@ import { CopyAtom } from '../../atoms/tiled-copy.ts';
 import { MmaAtom } from '../../atoms/tiled-mma.ts';
 import { scalarType } from '../../numerics/scalar-type.ts';
 import { Dynamic } from '../../algebra/int.ts';
+import { plainCharacters } from '../paste/typography.ts';
 import type { Operator } from '../runtime/arithmetic.ts';
 import { Call, asType, constantOf, runBuiltin } from '../runtime/library/builtin.ts';
 import { callValue } from '../runtime/library/elements.ts';
 import { cuteFunctions } from '../runtime/library/table.ts';
+import { LIMITS } from '../runtime/limits.ts';
 import { Machine, type Mode } from '../runtime/machine.ts';
 import { load } from '../runtime/memory.ts';
 import { operate } from '../runtime/operators.ts';
@@ -34,9 +36,11 @@ import {
 } from '../runtime/value.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { type Line, linesOf } from './lines.ts';
+import { isCompilerMessage, isLog, logReader } from './log/signs.ts';
 import { printedIterator } from './printed-iterator.ts';
 
-const MAX_CHARACTERS = 2_000_000;
+export const DEFAULT_NOTATION_FILE = 'layouts.cute';
+const MAX_CHARACTERS = LIMITS.sourceCharacters;
 
 type Read = Tree<Term | Value>;
 
@@ -92,6 +96,7 @@ class Notebook {
     const { m } = this;
     try {
       m.span = line.spanOf(0, line.expression.length);
+      if (line.make) return line.make(m);
       const printed = printedIterator(m, line.expression);
       if (!printed) return this.read(line, line.expression, dialect);
       const layout = this.read(
@@ -141,14 +146,18 @@ function* noFunctions(): Run<Value> {
 }
 
 export function* runNotation(text: string, options: RunOptions, mode: Mode): Run<Outcome> {
-  const file = options.file ?? 'layouts.cute';
+  const file = options.file ?? DEFAULT_NOTATION_FILE;
   const m = new Machine(mode, file, noFunctions);
   const notebook = new Notebook(m);
-  const lines = linesOf(text, file);
+  const isKnown = (name: string): boolean => cuteFunctions.has(name);
+  const fits = text.length <= MAX_CHARACTERS;
+  const fromLog = fits && isLog(text, isKnown);
+  const lines = fromLog ? logReader.get().linesOfLog(text, file, isKnown) : linesOf(fits ? text : '', file);
+  if (fromLog)
+    m.report('info', 'this is read as the output of a program or a compiler. Lines without a value are passed over');
   const dialect = options.dialect ?? detectDialect(lines.map((line) => line.expression).join('\n'));
   try {
-    if (text.length > MAX_CHARACTERS)
-      m.halt(`the text is past the limit of ${MAX_CHARACTERS.toLocaleString('en')} characters`);
+    if (!fits) m.halt(`the text is past the limit of ${MAX_CHARACTERS.toLocaleString('en')} characters`);
     for (const line of lines) {
       if (m.spend(100)) yield 'tick';
       const value = notebook.evaluate(line, dialect);
@@ -182,7 +191,8 @@ export function evaluateLine(
   names: Map<string, Value>,
 ): { text: string; diagnostics: readonly Diagnostic[] } {
   const m = new Machine('execute', '', noFunctions);
-  const [line] = linesOf(text.replace(/[\r\n]+/g, ' '), '');
+  const plain = plainCharacters(text.replace(/[\r\n]+/g, ' '), false);
+  const [line] = isCompilerMessage(plain) ? logReader.get().linesOfLog(plain, '', () => false) : linesOf(plain, '');
   const value = line ? new Notebook(m, names).evaluate(line, dialect ?? detectDialect(line.expression)) : NOTHING;
   if (line?.name !== undefined) names.set(line.name, value);
   if (value instanceof Unknown && m.trace.diagnostics.every(({ severity }) => severity !== 'error'))

@@ -10,6 +10,7 @@ import { convert } from './conversion.ts';
 import { isNull } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { forgotten, reachable, select } from './merge.ts';
+import { holdingsOf } from './operands/holdings.ts';
 import { Unsupported } from './signals.ts';
 import { encloses } from './span.ts';
 import { checkAccess } from './threads/guard.ts';
@@ -27,6 +28,7 @@ export function load(m: Machine, x: Result): Value {
   if (x instanceof Cell) return x.memory ? read(m, x.memory) : x.value;
   if (x instanceof Stored) {
     note(m, 'ld', x);
+    holdingsOf(m)?.read(x.pointer);
     return read(m, x.pointer, x);
   }
   if (!(x instanceof Part)) return x;
@@ -42,6 +44,7 @@ export function store(m: Machine, target: Ref, value: Value): void {
       store(m, target.whole, whole.with(target.index, convert(m, value, typeOf(whole[target.index]))));
   } else if (target instanceof Stored) {
     note(m, 'st', target);
+    holdingsOf(m)?.stored(target.pointer, value);
     write(m, target.pointer, value, target);
   } else if (target.memory) {
     write(m, target.memory, value);
@@ -185,6 +188,7 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
 /** Copies `bits` bits for each running thread, as `memcpy` does. */
 export function copyElements(m: Machine, from: Value, to: Pointer, bits: number): void {
   const { buffer } = to;
+  holdingsOf(m)?.copyBits(from, to, bits);
   if (!buffer.held) return;
   m.journal.noteBuffer(buffer);
   const traceable =

@@ -5,6 +5,7 @@ import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
 import { asScalar, truth } from '../conversion.ts';
 import type { Machine } from '../machine.ts';
 import { load } from '../memory.ts';
+import { holdingsOf } from '../operands/holdings.ts';
 import { UnknownOperand, Unsupported } from '../signals.ts';
 import { syncWarp } from '../threads/barrier.ts';
 import { Cell, Struct, Unknown, type Value } from '../value.ts';
@@ -23,6 +24,7 @@ export const SHUFFLES = {
 
 export function shuffle(m: Machine, mode: keyof typeof SHUFFLES, given: Value, operand: Lanes, width: number): Value {
   syncWarp(m);
+  holdingsOf(m)?.shuffled();
   if (given instanceof Unknown) return given;
   if (given instanceof Struct) {
     const field = (cell: Cell): Cell =>

@@ -88,7 +88,9 @@ function tooFewValues({ op, type }: CopyAtom, needed: number, given: number): st
   const other =
     form === undefined
       ? 'use a plain copy'
-      : `use the x${form} form (${op.name.replace(/x\d/, `x${op.transposed ? form * 2 : form}`)})`;
+      : op.arch >= 100
+        ? 'use a form with fewer matrices'
+        : `use the x${form} form (${op.name.replace(/x\d/, `x${op.transposed ? form * 2 : form}`)})`;
   return `this ${op.instruction} ${verb} ${needed} values and the tile has ${given}: ${other}, or make the MMA's tile larger`;
 }
 

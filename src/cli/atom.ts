@@ -3,7 +3,8 @@ import { architecturesOf } from '../atoms/catalogue/architecture.ts';
 import { unqualified } from '../atoms/catalogue/catalogue.ts';
 import { dslSpelling } from '../atoms/catalogue/dsl/spelling.ts';
 import { entryNamed, families, firstInstance, listedInstances } from '../atoms/catalogue/family.ts';
-import { headerOf, registersOf, summaryOf, traitsOf, warningOf } from '../atoms/catalogue/record.ts';
+import { headerOf, registersOf, summaryOf, traitsOf } from '../atoms/catalogue/record.ts';
+import { warningOf } from '../atoms/catalogue/mma-element.ts';
 import { opcodeIn } from '../atoms/catalogue/ptx-match.ts';
 import { search } from '../atoms/catalogue/search.ts';
 import type { Entry } from '../atoms/catalogue/spelled.ts';
@@ -24,7 +25,7 @@ function recordOf(entry: Entry): object {
     registers: entry.kind === 'smem' ? undefined : registersOf(entry),
     dsl: dslSpelling(entry),
     summary: summaryOf(entry),
-    warning: warningOf(entry),
+    warning: entry.kind === 'mma' ? warningOf(entry) : undefined,
   };
 }
 

@@ -118,6 +118,13 @@ export class Viewer {
     this.draw();
   }
 
+  /** Unlike `fit`, it works before the viewport is measured. */
+  frameWhole(): void {
+    this.aim = fittedCamera;
+    this.base = undefined;
+    this.draw();
+  }
+
   zoomBy(factor: number, at: Point = [this.viewport.width / 2, this.viewport.height / 2]): void {
     this.move((scene, camera) => zoomedCamera(scene, this.viewport, camera, factor, at));
   }

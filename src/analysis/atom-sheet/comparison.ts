@@ -33,13 +33,13 @@ export function factsOf(entry: Entry): ReadonlyMap<string, string> {
 
 function compareParts(one: Part, other: Part): string {
   const sizes = [one, other].map(({ grid }) => `${grid.rows.size}×${grid.columns.size}`);
-  if (!one.grid.holders !== !other.grid.holders)
-    return `only the ${one.grid.holders ? 'first' : 'second'} has it in threads`;
+  const [mine, theirs] = [one, other].map(({ place, grid }) => !place && !!grid.holders);
+  if (mine !== theirs) return `only the ${mine ? 'first' : 'second'} has it in threads`;
   const [rows, columns] = (['rows', 'columns'] as const).map((axis) =>
     Math.min(one.grid[axis].size, other.grid[axis].size),
   );
   const scope = sizes[0] === sizes[1] ? '' : `${sizes.join(' against ')}; in the first ${rows}×${columns}, `;
-  if (!one.grid.holders && !one.grid.banks)
+  if (!mine && !one.grid.banks)
     return sizes[0] === sizes[1] ? 'the same tile, in memory' : `${sizes.join(' against ')}, in memory`;
   let reordered = false;
   for (let row = 0; row < rows; row++) {

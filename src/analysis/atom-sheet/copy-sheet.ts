@@ -7,16 +7,16 @@ import { findOperation } from '../../atoms/catalogue/catalogue.ts';
 import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
 import { positionIndependent } from '../../atoms/catalogue/record.ts';
 import type { SmemEntry } from '../../atoms/catalogue/spelled.ts';
-import { TMEM_LANE_BITS } from '../../atoms/catalogue/tmem-copy.ts';
 import { CopyAtom, type Side, rowLength } from '../../atoms/tiled-copy.ts';
 import { unsignedOfBits } from '../../numerics/scalar-type.ts';
 import { WARP, bankOfBit } from '../../tensor/hardware.ts';
 import { indexer } from '../../tensor/indexer.ts';
-import { type GridPlan, type Part, type Sheet, gridFrom, plainGrid, sheetOf } from './sheet.ts';
+import { LANE_STRIDE_BITS, TMEM_LANES } from '../../tensor/tmem.ts';
+import { coordinateGrid } from '../pictures/thread-value.ts';
+import { type GridPlan, type Part, type Sheet, gridFrom, sheetOf } from './sheet.ts';
 
 const WORD = 32;
 const ROW_BITS = 128;
-const TMEM_LANES = 128;
 
 /** An operation has no value type of its own. This is the width that it is drawn in. */
 export function elementBits({ ptx, instruction, src }: CopyOperation): number {
@@ -85,7 +85,7 @@ function tmemBlock(op: CopyOperation, valId: Layout): Sheet {
   const rowAt = new Map<number, number>();
   for (let i = 0; i < valueOf(size(op.dst)); i += valueOf(size(op.thrId))) {
     const bit = laneOf(address(laneOf(target(i), 0)), 0);
-    if (bit % TMEM_LANE_BITS === 0) rowAt.set(bit / TMEM_LANE_BITS, laneOf(source(i), 0));
+    if (bit % LANE_STRIDE_BITS === 0) rowAt.set(bit / LANE_STRIDE_BITS, laneOf(source(i), 0));
   }
   const starts = [...new Set(rowAt.values())].sort((a, b) => a - b);
   const columns = valueOf(size(valId, 1)) / WORD;
@@ -96,7 +96,7 @@ function tmemBlock(op: CopyOperation, valId: Layout): Sheet {
       word(Math.floor(cell / columns), cell % columns),
     );
     const texts = [...offsets].map((at) => (Number.isNaN(at) ? '' : `${Math.floor(at / columns)},${at % columns}`));
-    return { ...plainGrid(label, label, [rows, columns], axes), elements: `atom ${op.name}`, offsets, texts };
+    return { ...coordinateGrid(label, [rows, columns], axes, `atom ${op.name}`), offsets, texts };
   };
   const parts: Part[] = [
     {
@@ -133,7 +133,7 @@ export function copySheet(op: CopyOperation): Sheet | undefined {
 export function smemSheet(entry: SmemEntry): Sheet {
   const layout = positionIndependent(entry);
   const { bits } = entry.type;
-  const plain = plainGrid('Offsets in elements', 'smem', layout.shape, ['MN', 'K']);
+  const plain = coordinateGrid('Offsets in elements', layout.shape, ['MN', 'K'], `atom ${entry.name}`);
   const [rows, columns] = [plain.rows.size, plain.columns.size];
   const [offsets, unswizzled] = [layout, plainPart(layout)]
     .map(indexer)

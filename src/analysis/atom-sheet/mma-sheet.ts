@@ -6,10 +6,12 @@ import { laneOf } from '../../algebra/lanes.ts';
 import { Layout } from '../../algebra/layout.ts';
 import { cosize, size } from '../../algebra/measure.ts';
 import { typeSpelling } from '../../atoms/catalogue/definition.ts';
+import { valueBits } from '../../atoms/catalogue/mma-element.ts';
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
 import { type Operand, threadValueLayout } from '../../atoms/tiled-mma.ts';
 import { laneStride, tmemLayout } from '../../atoms/tmem/fragment.ts';
 import { indexer } from '../../tensor/indexer.ts';
+import { MEMORY_LABELS } from '../pictures/atom.ts';
 import { span } from './lookup.ts';
 import { type GridPlan, type Packing, type Part, type Sheet, gridFrom, regionOf, sheetOf } from './sheet.ts';
 import { ONE_ATOM, type Tiling, isOneAtom, tileExtents, tiledMmaOf } from './tiling.ts';
@@ -27,9 +29,8 @@ const ownLayout = (op: MmaOperation, letter: Letter): Layout => (letter === 'a' 
 
 function packingOf(op: MmaOperation, letter: Letter): Packing | undefined {
   if (op.sources[letter] !== 'registers') return undefined;
-  const { type, count } = op.registers[letter];
-  const valueBits = (count * type.bits) / valueOf(size(ownLayout(op, letter), 1));
-  return { prefix: letter, registerBits: type.bits, valueBits, group: letter === 'a' ? sparseGroup(op) : undefined };
+  const group = letter === 'a' ? sparseGroup(op) : undefined;
+  return { prefix: letter, registerBits: op.registers[letter].type.bits, valueBits: valueBits(op, letter), group };
 }
 
 function lanesOf(threads: Layout): number[] {
@@ -64,7 +65,7 @@ function operandPart(
   const name = letter.toUpperCase();
   const packing = packingOf(op, letter);
   const type = typeSpelling(letter === 'c' ? op.types.c : op.elements[letter]).replace(/.*::/, '');
-  const memory = { registers: '', smem: ', shared', tmem: ', TMEM' }[op.sources[letter]];
+  const memory = MEMORY_LABELS[op.sources[letter]];
   const isTurned = plan.axes[0] === 'K';
   const held = packing || op.ctaGroup === 2 ? plan.held : undefined;
   const grid = gridFrom({
@@ -188,7 +189,7 @@ function besideOperand(op: MmaOperation, letter: 'a' | 'b', companion: Companion
       role: (row, column) => describe(`${operand.name}[${row}][${span(column * run, run)}]`),
     },
   ];
-  return sheetOf(op.name, parts, threadCount(op, op.thrId), notes);
+  return { ...sheetOf(op.name, parts, threadCount(op, op.thrId), notes), opensWhole: true };
 }
 
 /** For a block-scaled MMA. B is drawn as N×K, so that each of its rows stands beside its factors. */

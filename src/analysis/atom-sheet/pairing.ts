@@ -160,7 +160,7 @@ export function verdictOf(pairing: Pairing, op: CopyOperation): Verdict {
     .slice(0, 4)
     .map(([row, column]) => `${operand}[${row}][${column}]`)
     .join(', ');
-  const start = `Lane ${broken.thread} gives the address of 16 contiguous bytes, which would have to be ${shown}${broken.cells.length > 4 ? ', …' : ''}`;
+  const start = `Lane ${broken.thread} gives the address of 16 contiguous bytes, which would have to be ${shown}${broken.cells.length > 4 ? ' and so on' : ''}`;
   if (brokenRow(copy, rows, 1 - contiguous))
     return {
       fits: false,

@@ -1,7 +1,7 @@
 import type { IntTuple } from '../../algebra/int-tuple.ts';
 import type { Layout } from '../../algebra/layout.ts';
 import type { Grid, Picture } from '../pictures/picture.ts';
-import { threadValueGrid } from '../pictures/thread-value.ts';
+import { coordinateGrid, threadValueGrid } from '../pictures/thread-value.ts';
 import { windowOf } from '../pictures/window.ts';
 
 // What the Atoms page shows of one atom: a picture, and what each of its grids means.
@@ -44,6 +44,8 @@ export interface Part {
 export interface Sheet {
   readonly picture: Picture;
   readonly parts: readonly Part[];
+  /** Whether it should open with all of it in view, even if the labels then do not fit. */
+  readonly opensWhole?: boolean;
   /** For an MMA: whether two threads work on the same outputs. */
   readonly cooperate?: (one: number, other: number) => boolean;
 }
@@ -82,23 +84,13 @@ export interface GridPlan {
   readonly name: string;
 }
 
-/** Its cells are labelled with their coordinates. */
-export function plainGrid(label: string, name: string, shape: IntTuple, axes: readonly string[]): Grid {
-  const { rows, columns, cells } = windowOf(shape, {}, axes);
-  const texts = Array.from(
-    { length: cells },
-    (_item, cell) => `${Math.floor(cell / columns.count)},${cell % columns.count}`,
-  );
-  return { label, rows, columns, texts, offsets: new Float64Array(cells).fill(NaN), elements: elementsOf(name, shape) };
-}
-
 function elementsOf(name: string, shape: IntTuple): string {
   const { rows, columns } = windowOf(shape, {});
   return `atom ${name} ${rows.size}×${columns.size}`;
 }
 
 export function gridFrom({ held, name, ...plan }: GridPlan): Grid {
-  if (!held) return plainGrid(plan.label, name, plan.tile.shape, plan.axes);
+  if (!held) return coordinateGrid(plan.label, plan.tile.shape, plan.axes, elementsOf(name, plan.tile.shape));
   return threadValueGrid({ ...plan, layout: held, elements: elementsOf(name, plan.tile.shape) }, { binding: 0 });
 }
 

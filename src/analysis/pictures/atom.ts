@@ -3,6 +3,7 @@ import { valueOf } from '../../algebra/int.ts';
 import { laneOf } from '../../algebra/lanes.ts';
 import { Layout, shapeOf } from '../../algebra/layout.ts';
 import { cosize, size } from '../../algebra/measure.ts';
+import { valueBits, warningOf } from '../../atoms/catalogue/mma-element.ts';
 import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
 import { CopyAtom, type Side, TiledCopy, rowLength, sideLayout } from '../../atoms/tiled-copy.ts';
 import { MmaAtom, OPERAND_MODES, type Operand, TiledMma, threadValueLayout, tileShape } from '../../atoms/tiled-mma.ts';
@@ -11,8 +12,10 @@ import { WARP } from '../../tensor/hardware.ts';
 import { indexer } from '../../tensor/indexer.ts';
 import type { Drawing, Tab } from './drawing.ts';
 import type { PictureRequest } from './picture.ts';
-import { threadValueGrid } from './thread-value.ts';
+import { coordinateGrid, threadValueGrid } from './thread-value.ts';
 import { windowOf } from './window.ts';
+
+export const MEMORY_LABELS = { registers: '', smem: ', shared', tmem: ', TMEM' } as const;
 
 function drawMma(mma: MmaAtom, key: string, request: PictureRequest): Drawing {
   const { op } = mma;
@@ -29,23 +32,32 @@ function drawMma(mma: MmaAtom, key: string, request: PictureRequest): Drawing {
         ? new Layout([extents[2], extents[1]], [extents[1], 1])
         : makeLayout([extents[rows], extents[columns]]);
     const axes = operand === 'B' ? ['K', 'N'] : ['MNK'[rows], 'MNK'[columns]];
+    const letter = operand.toLowerCase() as 'a' | 'b' | 'c';
+    const label = `${operand} (${type.name}${MEMORY_LABELS[op.sources[letter]]})`;
+    const inRegisters = op.sources[letter] === 'registers';
+    // Every thread of a warpgroup is given the same descriptor.
+    if (!inRegisters && !op.ctaGroup) return coordinateGrid(label, tile.shape, axes, `${key} ${operand}`);
     const layout = tiled ? threadValueLayout(tiled, operand) : own;
     const threadOf = tiled ? undefined : (index: number): number => laneOf(lane(index), 0);
     return threadValueGrid(
       {
-        label: `${operand} (${type.name})`,
+        label,
         layout,
         tile,
         axes,
         threadOf,
         elements: `${key} ${operand}`,
-        valueBits: type.bits,
+        valueBits: inRegisters ? valueBits(op, letter) : undefined,
       },
       { ...request, origin: undefined },
     );
   });
   const threads = valueOf(tiled ? size(tiled.threads) : cosize(op.thrId));
-  return { arrangement: 'mma', grids, threads, notes: op.defect ? [op.defect.message] : [] };
+  const notes = [
+    warningOf(op),
+    op.ctaGroup && 'Each T is a whole block: one of its threads issues the instruction.',
+  ].filter((note) => typeof note === 'string');
+  return { arrangement: 'mma', grids, threads, notes };
 }
 
 export function mmaTabs(mma: MmaAtom, key: string): Tab[] {

@@ -1,4 +1,5 @@
 import { valueOf } from '../../algebra/int.ts';
+import type { IntTuple } from '../../algebra/int-tuple.ts';
 import { laneOf } from '../../algebra/lanes.ts';
 import type { Layout } from '../../algebra/layout.ts';
 import { size } from '../../algebra/measure.ts';
@@ -51,4 +52,14 @@ export function threadValueGrid(
       holders.add(cell, thread, value, register, rowLength !== undefined && value % rowLength === 0);
   }
   return gridOf(label, tensor, window, positions, elements, holders.finish());
+}
+
+/** A tile that no thread holds, in a layout that is not known here. Its cells are labelled with their coordinates. */
+export function coordinateGrid(label: string, shape: IntTuple, axes: readonly string[], elements: string): Grid {
+  const { rows, columns, cells } = windowOf(shape, {}, axes);
+  const texts = Array.from(
+    { length: cells },
+    (_item, cell) => `${Math.floor(cell / columns.count)},${cell % columns.count}`,
+  );
+  return { label, rows, columns, texts, offsets: new Float64Array(cells).fill(NaN), elements };
 }

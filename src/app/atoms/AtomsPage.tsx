@@ -1,7 +1,8 @@
 import { type ReactElement, useMemo } from 'react';
 import type { Source } from '../../analysis/atom-sheet/source.ts';
 import { canTile } from '../../analysis/atom-sheet/tiling.ts';
-import { summaryOf, warningOf } from '../../atoms/catalogue/record.ts';
+import { warningOf } from '../../atoms/catalogue/mma-element.ts';
+import { summaryOf } from '../../atoms/catalogue/record.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';
 import { Icon, IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
@@ -73,7 +74,7 @@ function AtomView({ entry }: { readonly entry: Entry }): ReactElement {
     () => shownOf(entry, { view, atoms, repeats, operand, contiguous, copy, pinned }),
     [entry, view, atoms, repeats, operand, contiguous, copy, pinned],
   );
-  const warning = warningOf(entry);
+  const warning = entry.kind === 'mma' && warningOf(entry);
   const isPinned = pinned === entry.name;
   return (
     <section className="atom" aria-label="Atom">
@@ -104,7 +105,7 @@ function AtomView({ entry }: { readonly entry: Entry }): ReactElement {
       </div>
       <div className="atom-head">
         <p>{summaryOf(entry)}</p>
-        <Facts entry={entry} />
+        {shown.view !== 'compare' && <Facts entry={entry} />}
         <Arguments entry={entry} />
       </div>
       {warning && (

@@ -16,6 +16,7 @@ export function SheetDrawing({ sheet }: { readonly sheet: Sheet }): ReactElement
     <Drawing
       picture={sheet.picture}
       linked={linked}
+      opensWhole={sheet.opensWhole}
       wanted={colouring}
       onColouring={(next) => settings.set({ colouring: next })}
     />

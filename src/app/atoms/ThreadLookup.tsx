@@ -1,4 +1,5 @@
 import { type ReactElement, useMemo } from 'react';
+import { count } from '../../algebra/format.ts';
 import { type Slot, cellsHeld, registersHeld, span } from '../../analysis/atom-sheet/lookup.ts';
 import type { Part, Sheet } from '../../analysis/atom-sheet/sheet.ts';
 import { WARP } from '../../tensor/hardware.ts';
@@ -12,6 +13,13 @@ const MOST_LABELS = 8;
 const ROW_BITS = 128;
 
 const slotText = ({ row, column, columns }: Slot): string => `${row},${span(column, columns)}`;
+
+function packingText(slots: readonly Slot[]): string {
+  const [{ from, to, columns }] = slots;
+  const bits = count(to - from + 1, 'bit');
+  if (columns > 1) return `${columns / 2} of each ${columns} columns in ${bits}, low bits first`;
+  return slots.length > 1 ? `${slots.length} × ${bits} in a register, low bits first` : `${bits}, one to a register`;
+}
 
 interface PartProps {
   readonly sheet: Sheet;
@@ -30,11 +38,7 @@ function Registers({ sheet, part, thread, focus }: PartProps): ReactElement | nu
   return (
     <div className="held" data-part={part.name}>
       <h4>
-        {part.name}{' '}
-        <span className="hint">
-          {sample.length} × {bits} {bits === 1 ? 'bit' : 'bits'} in each register
-          {sample.length > 1 && ', low bits first'}
-        </span>
+        {part.name} <span className="hint">{packingText(sample)}</span>
       </h4>
       <ul data-slots={Math.min(sample.length * (sample[0].columns > 1 ? 2 : 1), 4)}>
         {registers.map(({ name, slots }) => (

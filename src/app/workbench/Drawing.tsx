@@ -41,10 +41,11 @@ interface DrawingProps {
   readonly onColouring: (colouring: Colouring) => void;
   /** For a picture beside another: it opens on the cells that threads hold, and has no legend. */
   readonly inset?: boolean;
+  readonly opensWhole?: boolean;
   readonly linked?: Highlights['linked'];
 }
 
-export function Drawing({ picture, wanted, onColouring, inset, linked }: DrawingProps): ReactElement {
+export function Drawing({ picture, wanted, onColouring, inset, opensWhole, linked }: DrawingProps): ReactElement {
   const host = useRef<HTMLDivElement>(null);
   const viewer = useRef<Viewer>(undefined);
   const latest = useRef(picture);
@@ -82,7 +83,8 @@ export function Drawing({ picture, wanted, onColouring, inset, linked }: Drawing
   }, [picture, theme, colouring, thread]);
   useLayoutEffect(() => {
     if (inset) viewer.current?.frameHeld();
-  }, [picture, inset]);
+    else if (opensWhole) viewer.current?.frameWhole();
+  }, [picture, inset, opensWhole]);
   useEffect(() => {
     viewer.current?.highlight({ selected, hovered: hovered?.element, hoveredThread: hovered?.thread, linked });
   }, [selected, hovered, linked]);

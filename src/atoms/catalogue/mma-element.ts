@@ -1,3 +1,5 @@
+import { valueOf } from '../../algebra/int.ts';
+import { size } from '../../algebra/measure.ts';
 import { wideCodec } from '../../numerics/codec.ts';
 import { DOUBLE, FLOAT, type ScalarType, scalarType, UINT } from '../../numerics/scalar-type.ts';
 import { typeSpelling } from './definition.ts';
@@ -80,4 +82,17 @@ export function sparseTypesOf(a: ScalarType, bits: number): Record<'a' | 'e', Sc
   const byte = ELEMENTS.U8.type;
   const group = bits === 32 ? 2 : bits === 4 ? 8 : 4;
   return { a: bits === 4 ? sparseElement(4, byte) : sparseElement(2, a), e: sparseElement(2 * group, byte) };
+}
+
+/** What one value of an operand in registers takes of them. In a sparse A, that is its share of what is stored. */
+export function valueBits({ registers, shape: [m, n, k], thrId }: MmaOperation, operand: 'a' | 'b' | 'c'): number {
+  const { type, count } = registers[operand];
+  return (count * type.bits * valueOf(size(thrId))) / { a: m * k, b: n * k, c: m * n }[operand];
+}
+
+/** What the user should know before relying on the atom. */
+export function warningOf({ caveat, defect }: MmaOperation): string | undefined {
+  return caveat
+    ? `CuTe accepts these arguments, but the hardware has no such instruction: ${caveat}.`
+    : defect?.message;
 }

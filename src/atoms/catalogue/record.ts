@@ -82,11 +82,3 @@ export function registersOf(entry: Entry): Readonly<Record<string, string>> {
       .map(([operand, { type, count }]) => [operand, `${unqualified(typeSpelling(type))}[${count}]`]),
   );
 }
-
-/** What the user should know before relying on the atom. */
-export function warningOf(entry: Entry): string | undefined {
-  if (entry.kind !== 'mma') return undefined;
-  return entry.caveat
-    ? `CuTe accepts these arguments, but the hardware has no such instruction: ${entry.caveat}.`
-    : entry.defect?.message;
-}

@@ -106,6 +106,12 @@ function hasWord(entry: Entry, word: string): boolean {
   if (generation)
     return generation.includes(entry.kind === 'smem' ? (entry.family.startsWith('UMMA') ? 100 : 90) : entry.arch);
   const text = `${entry.name} ${entry.kind === 'smem' ? '' : entry.ptx} ${tagsOf(entry)}`;
+  // `rs` and `ss` are parts of other words too.
+  if (/^[a-z]{1,2}$/.test(word))
+    return text
+      .toLowerCase()
+      .split(/[^a-z\d]/)
+      .some((part) => part.startsWith(word));
   return (
     text.toLowerCase().includes(word) ||
     (/op$|^warp|^cpasync/.test(word) && !!dslSpelling(entry)?.toLowerCase().includes(word))
@@ -148,11 +154,13 @@ function hitsOf(query: Query, exact: boolean): Hit[] {
     const match = opcode && entry.kind !== 'smem' && matchOpcode(opcode, entry.ptx);
     return !opcode || (exact ? match === 'exact' : !!match);
   };
+  // Members of a family differ in one number, so without one in the query the first speaks for all.
+  const namesNumber = !!opcode || query.shapes.length > 0 || query.words.some((word) => /\d/.test(word));
   return families().flatMap((family): Hit[] => {
     const sample = firstInstance(family.members[0]);
     if ((kind ?? sample.kind) !== sample.kind || !archs.every((arch) => runsOn(sample, arch))) return [];
     if (opcode && (sample.kind === 'smem' || !sample.ptx.startsWith(opcode.name))) return [];
-    for (const member of usualFirst(family))
+    for (const member of usualFirst(family).slice(0, namesNumber ? undefined : 1))
       for (const entry of candidates(member, query))
         if (isInstruction(entry) && fits(entry, query)) return [{ family, entry }];
     return [];

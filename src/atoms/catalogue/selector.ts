@@ -1,10 +1,12 @@
 import { CuteError } from '../../algebra/error.ts';
+import { valueOf } from '../../algebra/int.ts';
+import { size } from '../../algebra/measure.ts';
 import type { ScalarType } from '../../numerics/scalar-type.ts';
 import { findOperation } from './catalogue.ts';
 import { anyOf, typeSpelling } from './definition.ts';
 import { majorValue } from './enumeration.ts';
 import { ELEMENTS, elementCode } from './mma-element.ts';
-import type { Major, MmaOperation, OpArgument } from './operation.ts';
+import type { CopyOperation, Major, MmaOperation, OpArgument } from './operation.ts';
 import { type UmmaKind, ummaName } from './tmem-mma.ts';
 import { COMMON_WGMMA_N, WGMMA_TYPES, wgmmaDepth, wgmmaName, wgmmaTransposes, wgmmaWidths } from './warpgroup-mma.ts';
 
@@ -63,4 +65,52 @@ export function selectUmma(request: MmaRequest, ctas: number, aInTmem: boolean):
   if (a.bits > 8 && a !== b) throw new CuteError(`${noInstruction('tcgen05.mma', request)}: give A and B one type`);
   const args = [a, b, c, tile[0], tile[1], majorValue(majors.a), majorValue(majors.b), ...(kind === 'S8' ? [] : rest)];
   return findOperation(ummaName(kind, ctas, aInTmem ? 'TS' : 'SS'), args) as MmaOperation;
+}
+
+/** `TMEM::op_repeater`: the most repeats of a TMEM load or store that divide a lane's `bits`. */
+export function repeatTmemCopy(op: CopyOperation, bits: number): CopyOperation {
+  if (!op.valId || !/b1x(_16b)?$/.test(op.name))
+    throw new CuteError(`expected a 1x TMEM load or store, but got ${op.name}`);
+  const once = valueOf(size(op.valId, 0));
+  for (let repeats = 128; repeats >= 1; repeats /= 2) {
+    const found = bits % (once * repeats) === 0 ? findOperation(op.name.replace('b1x', `b${repeats}x`)) : undefined;
+    if (found) return found as CopyOperation;
+  }
+  throw new CuteError(`${op.name} takes ${once} bits of each lane, which does not divide ${bits}`);
+}
+
+export interface EpilogueTile {
+  /** What one warp has of the accumulator. */
+  readonly lanes: number;
+  readonly columns: number;
+  readonly accumulatorBits: number;
+  readonly outputBits: number;
+  readonly outputIsMMajor: boolean;
+}
+
+/** `sm100_get_tmem_load_op`: the load whose registers suit the widest store of the output to shared memory. */
+export function selectTmemLoad({
+  lanes,
+  columns,
+  accumulatorBits,
+  outputBits,
+  outputIsMMajor,
+}: EpilogueTile): CopyOperation {
+  // For 16 lanes and for 32: the shape for an N-major output, and that for an M-major one.
+  const shapes: Readonly<Record<string, string>> = {
+    '32 32': '16dp128b 16dp256b 32dp32b 32dp32b',
+    '32 16': '16dp256b 16dp256b 32dp32b 16dp256b',
+    '32 8': '16dp32b 16dp256b 32dp32b 32dp32b',
+    '32 6': '  32dp32b 32dp32b',
+    '32 4': '  32dp32b 32dp32b',
+    '16 16': '16dp128b 16dp128b 32dp32b 16dp128b',
+  };
+  const shape =
+    shapes[`${accumulatorBits} ${outputBits}`]?.split(' ')[2 * [16, 32].indexOf(lanes) + Number(outputIsMMajor)];
+  if (!shape)
+    throw new CuteError(
+      `CUTLASS has no TMEM load for ${lanes} lanes of ${accumulatorBits}-bit sums and a ${outputBits}-bit output`,
+    );
+  const once = findOperation(`SM100_TMEM_LOAD_${shape}1x${accumulatorBits === 16 ? '_16b' : ''}`) as CopyOperation;
+  return repeatTmemCopy(once, columns * accumulatorBits);
 }

@@ -3,14 +3,12 @@ import { count } from '../../algebra/format.ts';
 import { Layout } from '../../algebra/layout.ts';
 import { UINT } from '../../numerics/scalar-type.ts';
 import { WARP } from '../../tensor/hardware.ts';
+import { LANE_STRIDE_BITS } from '../../tensor/tmem.ts';
 import { fixed } from './definition.ts';
 import type { CopyOperation, Definition, Identity } from './operation.ts';
 import { DESCRIPTOR } from './warpgroup-mma.ts';
 
 // Sizes are in bits. CuTe calls TMEM's lanes data paths, or dp.
-
-/** A TMEM address has the lane in its upper 16 bits, and the 32-bit column in its lower. */
-export const TMEM_LANE_BITS = 2 ** 21;
 
 const WORD = 32;
 const MOST_REGISTERS = 128;
@@ -76,7 +74,7 @@ function registerCopy(
     src: loads ? tile : held,
     dst: loads ? held : tile,
     ref: tile,
-    valId: new Layout([packs ? [16, row / 16] : row, lanes], [packs ? [1, WORD] : 1, TMEM_LANE_BITS]),
+    valId: new Layout([packs ? [16, row / 16] : row, lanes], [packs ? [1, WORD] : 1, LANE_STRIDE_BITS]),
     registers: loads ? { src: ADDRESS, dst: words } : { src: words, dst: ADDRESS },
   };
 }
@@ -129,7 +127,10 @@ function blockCopy(
       src: perBlock(source ?? whole),
       dst,
       ref: dst,
-      valId: new Layout([lanes, bits, ...copies], [TMEM_LANE_BITS, 1, ...apart.map((step) => step * TMEM_LANE_BITS)]),
+      valId: new Layout(
+        [lanes, bits, ...copies],
+        [LANE_STRIDE_BITS, 1, ...apart.map((step) => step * LANE_STRIDE_BITS)],
+      ),
       registers: { src: DESCRIPTOR, dst: ADDRESS },
     };
   });

@@ -1,9 +1,10 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { findDefinition, findOperation } from '../../../atoms/catalogue/catalogue.ts';
 import { ENUMERATIONS, majorOf } from '../../../atoms/catalogue/enumeration.ts';
+import { sparseElement } from '../../../atoms/catalogue/mma-element.ts';
 import type { Definition, Parameter } from '../../../atoms/catalogue/operation.ts';
 import { SMEM_ATOMS, WIDEST_FIRST, smemAtom } from '../../../atoms/catalogue/smem-atom.ts';
-import { INT } from '../../../numerics/scalar-type.ts';
+import { INT, type ScalarType } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { asType, constantOf } from '../../runtime/library/builtin.ts';
 import { type Type, ValueType } from '../../runtime/type.ts';
@@ -63,7 +64,8 @@ export function enumeratorOf(type: Type, name: string): Value | undefined {
 const SMEM_HELP =
   'The smallest tile of shared memory that wgmma and tcgen05 read with this swizzle, which acts on byte addresses.';
 
-export function smemAtomTypes(): [string, Value][] {
+/** The shared-memory layout atoms, and the type of a sparse operand. */
+export function atomTypes(): [string, Value][] {
   const bitsOf = (args: readonly Value[]): number => asType(argument(args, 0)).bits;
   return [
     ...SMEM_ATOMS.flatMap(({ name, major, mode }): [string, Value][] => [
@@ -75,6 +77,12 @@ export function smemAtomTypes(): [string, Value][] {
       ],
       [`${name}_Bits`, new ValueType(smemAtom(major, mode, 1))],
     ]),
+    [
+      'sparse_elem',
+      new LibraryTemplate('sparse_elem<S, T>', 'One stored T that stands for S elements of a sparse operand.', {
+        make: (_cx, args) => sparseElement(constantOf(argument(args, 0)), asType(argument(args, 1)) as ScalarType),
+      }),
+    ],
     ...WIDEST_FIRST.map((mode): [string, Value] => [
       `Layout_${mode}_Atom`,
       new LibraryTemplate(`Layout_${mode}_Atom<T, Major>`, SMEM_HELP, {

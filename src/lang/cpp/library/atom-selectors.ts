@@ -2,11 +2,18 @@ import { CuteError } from '../../../algebra/error.ts';
 import { format } from '../../../algebra/format.ts';
 import type { IntTuple } from '../../../algebra/int-tuple.ts';
 import { rank, size } from '../../../algebra/measure.ts';
+import { leaves } from '../../../algebra/tree.ts';
 import { findOperation } from '../../../atoms/catalogue/catalogue.ts';
 import { majorOf } from '../../../atoms/catalogue/enumeration.ts';
 import { narrowName } from '../../../atoms/catalogue/narrow-mma.ts';
-import type { Major, OpArgument } from '../../../atoms/catalogue/operation.ts';
-import { type MmaRequest, selectUmma, selectWgmma } from '../../../atoms/catalogue/selector.ts';
+import type { CopyOperation, Major, OpArgument } from '../../../atoms/catalogue/operation.ts';
+import {
+  type MmaRequest,
+  repeatTmemCopy,
+  selectTmemLoad,
+  selectUmma,
+  selectWgmma,
+} from '../../../atoms/catalogue/selector.ts';
 import {
   type SwizzleMode,
   WIDEST_FIRST,
@@ -18,8 +25,9 @@ import { makeTiledMma } from '../../../atoms/tiled-mma.ts';
 import { type ScalarType, unsignedOfBits } from '../../../numerics/scalar-type.ts';
 import { type Call, type Definition, asIntTuple, constantOf, fn } from '../../runtime/library/builtin.ts';
 import { Unsupported } from '../../runtime/signals.ts';
+import { describeKind } from '../../runtime/summary.ts';
 import { asValue, isScalarType, isType } from '../../runtime/type.ts';
-import { LAYOUT_LEFT, LAYOUT_RIGHT, type Value } from '../../runtime/value.ts';
+import { LAYOUT_LEFT, LAYOUT_RIGHT, type Value, isOperation } from '../../runtime/value.ts';
 import { contextOf } from '../context.ts';
 
 // The functions with which CuTe and CUTLASS choose an instruction or a shared-memory layout for a tile.
@@ -117,6 +125,11 @@ function transposableModes(bytes: number, c: Call): readonly SwizzleMode[] {
   return bytes === 1 && isTransposedB ? ['SW128'] : WIDEST_FIRST;
 }
 
+function tmemCopy(value: Value): CopyOperation {
+  if (isOperation(value) && value.kind === 'copy' && value.valId) return value;
+  throw new CuteError(`expected a TMEM load or store, but got ${describeKind(value)}`);
+}
+
 export const selectorDefinitions = (): readonly Definition[] => [
   ...[false, true].flatMap((first) => [false, true].map((second) => wgmmaSelector(first, second))),
   ...[false, true].flatMap((first) => [false, true].map((second) => narrowSelector(first, second))),
@@ -133,6 +146,27 @@ export const selectorDefinitions = (): readonly Definition[] => [
   ),
   smemSelector('sm100_smem_selector', 'The UMMA layout atom with the widest swizzle that divides the tile.', (bytes) =>
     bytes === 4 ? ['SW128_32B'] : WIDEST_FIRST,
+  ),
+  fn('op_repeater<Op, Bits>()', 'The most repeats of a 1x TMEM load or store that divide the bits of a lane.', (c) =>
+    repeatTmemCopy(tmemCopy(asValue(c.type(0) as Value)), c.index(1)),
+  ),
+  fn('tmem_load_to_store(load)', 'The TMEM store with the same layouts as a load.', (c) => {
+    const { name } = tmemCopy(c.value(0));
+    const store = name.includes('_LOAD_') ? findOperation(name.replace('_LOAD_', '_STORE_')) : undefined;
+    if (store) return store;
+    throw new CuteError(`no TMEM store matches ${name}`);
+  }),
+  fn(
+    'sm100_get_tmem_load_op<StrideD, Accumulator, D, WarpShape, BlockScaled>()',
+    "The TMEM load that CUTLASS's epilogue takes for one warp's tile.",
+    (c) =>
+      selectTmemLoad({
+        outputIsMMajor: leaves(shapeArgument(c, 0))[0] === 1,
+        accumulatorBits: c.type(1).bits,
+        outputBits: c.type(2).bits,
+        lanes: staticSize(shapeArgument(c, 3), 0),
+        columns: staticSize(shapeArgument(c, 3), 1),
+      }),
   ),
   fn(
     'tile_to_mma_shape(atom, shape, [order])',

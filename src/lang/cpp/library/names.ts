@@ -9,7 +9,7 @@ import { assumedFunctions } from '../assumption.ts';
 import type { Context } from '../context.ts';
 import { Namespace } from '../scope.ts';
 import type { ParseOptions } from '../syntax/ast.ts';
-import { atomName, innerNamespace, smemAtomTypes } from './atom-names.ts';
+import { atomName, innerNamespace, atomTypes } from './atom-names.ts';
 import { selectorDefinitions } from './atom-selectors.ts';
 import { cudaFunctions, cudaName, isCudaType } from './cuda.ts';
 import { hopperSyntax } from './hopper/names.ts';
@@ -64,7 +64,7 @@ export function fixedNames(): ReadonlyMap<string, Value> {
       smem_ptr_flag: new ValueType(new PointerFlag(1)),
     }),
     ...Object.entries({ ...libcValues, ...streamValues }),
-    ...smemAtomTypes(),
+    ...atomTypes(),
     ...[...libraryTypes, ...libraryTraits].map((entry) => [entry.name, entry] as const),
     ...[
       ...libcFunctions,

@@ -1,6 +1,6 @@
 import type { RunResult } from '../protocol/replies.ts';
 import { requireTools } from './machine/status.ts';
-import { compile, hasKernels, needsCuda } from './program/compile.ts';
+import { compile, needsCuda } from './program/compile.ts';
 import { harnessOf } from './program/harness.ts';
 import type { Program } from './program/program.ts';
 import { type JobContext, JobError } from './queue/job.ts';
@@ -17,10 +17,11 @@ __attribute__((constructor(101))) static void cutescope_buffer_lines() { cutesco
 export async function runJob(job: JobContext, program: Program): Promise<RunResult> {
   if (program.language === 'notation')
     throw new JobError('Plain notation is no program. Verify prints its values with the real CuTe.');
-  const wanted = program.options.arch === undefined ? (job.tools.gpu?.cc ?? program.arch) : program.arch;
+  const { gpu } = job.tools;
+  const wanted = gpu && program.options.arch === undefined ? gpu.cc : program.arch;
   const arch = needsCuda(program) ? wanted : undefined;
   const built = await compile(job, program, { harness: harnessOf(program), prelude: LINE_BUFFERING, arch });
-  if (hasKernels(program) && program.inspection.outcome.trace.launches.length > 0) {
+  if (program.inspection.outcome.trace.launches.length > 0) {
     if (!job.tools.gpu)
       job.write('compiler', 'The program compiles. It launches a kernel, so it needs a GPU to run.\n');
     requireTools(job.tools, 'gpu');

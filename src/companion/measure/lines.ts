@@ -1,7 +1,7 @@
 import { lanesUsed, warpAddresses, warpCount } from '../../analysis/access/wavefronts.ts';
 import type { AccessSummary } from '../../analysis/access/summary.ts';
 import type { Inspection } from '../../analysis/inspection.ts';
-import type { Access } from '../../lang/runtime/trace.ts';
+import type { Access, Trace } from '../../lang/runtime/trace.ts';
 import type { MeasuredLine, Wavefronts } from '../../protocol/replies.ts';
 import type { CountedInstruction, SourceLine } from './profile.ts';
 
@@ -44,12 +44,20 @@ function warpInstructions(access: Access): number {
 const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= TOLERANCE * Math.max(a, b);
 
 function verdict(
+  trace: Trace,
   { accesses }: Row,
   predicted?: Wavefronts,
   measured?: Wavefronts,
 ): Pick<MeasuredLine, 'agreement' | 'note'> {
+  const isUncounted = accesses.some(({ id }) => trace.accesses[id]?.bypassesCache);
   const unknown = accesses.find((access) => access.unknown)?.unknown;
-  if (!measured) return { agreement: 'unchecked', note: 'the compiler left no such instruction that ran on this line' };
+  if (!measured)
+    return {
+      agreement: 'unchecked',
+      note: isUncounted
+        ? 'Nsight Compute counts no wavefronts for cp.async.cg'
+        : 'no such instruction ran on this line: the compiler may have removed or moved it',
+    };
   if (unknown || !predicted)
     return { agreement: 'unchecked', note: unknown ?? 'the part that cutescope ran has no such access on this line' };
   if (isClose(predicted.wavefronts / predicted.instructions, measured.wavefronts / measured.instructions))
@@ -120,7 +128,7 @@ export function compareLines(inspection: Inspection, instructions: readonly Plac
         ),
       );
       const measured = sum(row.counted);
-      return { kernel, file, line, op, predicted, measured, ...verdict(row, predicted, measured) };
+      return { kernel, file, line, op, predicted, measured, ...verdict(trace, row, predicted, measured) };
     })
     .sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
 }

@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { MeasureResult } from '../../protocol/replies.ts';
 import { requireTools } from '../machine/status.ts';
-import { compile, hasKernels } from '../program/compile.ts';
+import { archFor, compile, hasKernels } from '../program/compile.ts';
 import { harnessOf } from '../program/harness.ts';
 import type { Program } from '../program/program.ts';
 import { type JobContext, JobError } from '../queue/job.ts';
@@ -21,7 +21,7 @@ const ALLOW_COUNTERS = `This user may not read the GPU's performance counters (E
 /** Why Nsight Compute gave no report, from what it printed. */
 export function profilerFailure(output: string): string {
   if (output.includes('ERR_NVGPUCTRPERM')) return ALLOW_COUNTERS;
-  const complaints = [...output.matchAll(/^==(?:ERROR|WARNING)== (.*)$/gm)].map(([, text]) => text);
+  const complaints = [...output.matchAll(/^==(?:ERROR|WARNING)== (?!Note:)(.*)$/gm)].map(([, text]) => text);
   return `Nsight Compute measured nothing. ${complaints.join(' ')}`.trim();
 }
 
@@ -39,7 +39,11 @@ export async function measureJob(job: JobContext, program: Program): Promise<Mea
   if (program.language !== 'cpp' || !hasKernels(program))
     throw new JobError('There is no C++ kernel in this text to measure.');
   const { gpu, ncu } = requireTools(job.tools, 'gpu', 'nvcc', 'ncu');
-  const binary = await compile(job, program, { harness: harnessOf(program), arch: program.arch, flags: ['-lineinfo'] });
+  const binary = await compile(job, program, {
+    harness: harnessOf(program),
+    arch: archFor(job, program),
+    flags: ['-lineinfo'],
+  });
 
   job.step('Counting with Nsight Compute');
   // The clocks stay as they are, since no count depends on them. `:::1` is the first launch of each kernel.
@@ -55,7 +59,7 @@ export async function measureJob(job: JobContext, program: Program): Promise<Mea
   ];
   const collect = ['--metrics', METRICS.join(), '--export', REPORT, binary, ...(program.options.args ?? [])];
   const { stdout, stderr } = await runProcess(job, ncu.path, [...settings, ...collect]);
-  job.write('stdout', stdout.replace(/^==PROF==.*\n/gm, ''));
+  job.write('stdout', stdout.replace(/^==(PROF==|WARNING== Note:).*\n/gm, ''));
   job.write('stderr', stderr);
   if (!existsSync(join(job.folder, REPORT))) throw new JobError(profilerFailure(stdout + stderr));
 

@@ -1,6 +1,7 @@
 import type { Wavefronts } from '../../protocol/replies.ts';
 
 export const METRICS = ['inst_executed', 'memory_l1_wavefronts_shared', 'memory_l1_wavefronts_shared_ideal'];
+const [EXECUTED, WAVEFRONTS, IDEAL] = METRICS;
 
 /** A machine instruction on shared memory, and what Nsight Compute counted for it over a launch. */
 export interface CountedInstruction extends Wavefronts {
@@ -28,7 +29,7 @@ const OPS: Readonly<Record<string, string>> = {
   ATOM: 'atomic',
 };
 
-/** Reads `ncu --page source --print-source sass --csv`, which quotes every field. */
+/** Reads `ncu --page source --print-source sass --csv`, which quotes every field and may list a kernel twice. */
 export function readProfile(csv: string): ProfiledLaunch[] {
   const launches: { kernel: string; instructions: CountedInstruction[] }[] = [];
   let columns: string[] = [];
@@ -43,18 +44,18 @@ export function readProfile(csv: string): ProfiledLaunch[] {
     else if (/^0x[\da-f]+$/.test(fields[0] ?? '')) {
       start ??= BigInt(fields[0]);
       const op = OPS[/^\s*(?:@\S+\s+)?([A-Z]+)/.exec(fields[1])?.[1] ?? ''];
-      const wavefronts = number('L1 Wavefronts Shared');
+      const wavefronts = number(WAVEFRONTS);
       if (op && wavefronts > 0)
         launches.at(-1)?.instructions.push({
           offset: Number(BigInt(fields[0]) - start),
           op,
-          instructions: number('Instructions Executed'),
+          instructions: number(EXECUTED),
           wavefronts,
-          ideal: number('L1 Wavefronts Shared Ideal'),
+          ideal: number(IDEAL),
         });
     }
   }
-  return launches;
+  return [...new Map(launches.map((launch) => [launch.kernel, launch])).values()];
 }
 
 export interface SourceLine {

@@ -55,7 +55,7 @@ template <class Mma>
 __global__ void __launch_bounds__(128) probe_mma() {
   constexpr int kValues = Mma::kWordsD * 32 / Mma::kBitsD;
   __shared__ __align__(128) uint32_t tile_a[512], tile_b[2048];
-  uint32_t a[8], b[8], d[Mma::kWordsD], product[Mma::kWordsD];
+  uint32_t a[16], b[8], d[Mma::kWordsD], product[Mma::kWordsD];
   uint16_t spelled[kValues] = {};
 #pragma unroll 1
   for (int round = 0; round < 14; ++round) {

@@ -28,6 +28,9 @@ export interface Build {
 
 const HOST_FLAG = /^-(O\d|g$|std=|w$)/;
 
+/** The TMA code of some CUTLASS versions makes this one call to the driver, whose library a toolkit may have no stub for. */
+const DRIVER_CALL = process.platform === 'linux' ? ['-Xlinker=--defsym=cuDriverGetVersion=cudaDriverGetVersion'] : [];
+
 /** The oldest that current toolkits compile for. */
 const OLDEST_ARCH = 75;
 
@@ -49,7 +52,12 @@ function command(tools: Toolchain, { arch, flags = [] }: Recipe): { tool: Tool; 
     const own = flags.filter((flag) => HOST_FLAG.test(flag));
     return { tool: compiler, args: [...common, ...cuda, ...own, ...output, '-x', 'c++', ROOT_FILE] };
   }
-  const language = ['--expt-relaxed-constexpr', '--extended-lambda', target(arch ?? OLDEST_ARCH, tools)];
+  const language = [
+    '--expt-relaxed-constexpr',
+    '--extended-lambda',
+    ...DRIVER_CALL,
+    target(arch ?? OLDEST_ARCH, tools),
+  ];
   return { tool: requireTools(tools, 'nvcc').nvcc, args: [...common, ...language, ...output, ROOT_FILE, ...flags] };
 }
 

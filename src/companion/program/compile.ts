@@ -26,6 +26,11 @@ export function needsCuda(program: Program): boolean {
   return hasKernels(program) || program.tree.mentions(/\b(cuda[A-Z]\w+\s*\(|thrust\/device|threadIdx|cublas)/);
 }
 
+/** The GPU's own architecture, unless one is chosen or the text asks which it is: then the one that cutescope ran it for. */
+export function archFor({ tools }: JobContext, { options, tree, arch }: Program): number {
+  return options.arch !== undefined || tree.mentions(/__CUDA_ARCH__/) ? arch : (tools.gpu?.cc ?? arch);
+}
+
 /** Macros are written into the source: nvcc hands its command line to a shell. */
 export function recipeOf(program: Program, { harness, prelude, edits = [], arch, flags = [] }: Additions): Recipe {
   const { tree, options } = program;

@@ -128,7 +128,7 @@ ${usesCute && '#include <cute/tensor.hpp>'}
 ${usesCute && !tree.mentions(/#\s*include/) && '#include <iostream>\n#include <cutlass/numeric_types.h>\nusing namespace cute;'}
 namespace cutescope {
 constexpr size_t kGlobalBytes = ${inputs.bufferBytes};
-constexpr int kGlobalBuffers = ${Math.max(1, inputs.buffers.global)}, kSharedBuffers = ${Math.max(1, inputs.buffers.shared)};
+[[maybe_unused]] constexpr int kGlobalBuffers = ${Math.max(1, inputs.buffers.global)}, kSharedBuffers = ${Math.max(1, inputs.buffers.shared)};
 ${HARNESS_SUPPORT}
 }
 using cutescope::global_buffer, cutescope::shared_buffer, cutescope::as_declared;`;

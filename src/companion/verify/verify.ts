@@ -1,7 +1,7 @@
 import type { VerifyResult } from '../../protocol/replies.ts';
 import { requireTools } from '../machine/status.ts';
 import { type Build, ROOT_FILE, build } from '../program/build.ts';
-import { needsCuda, recipeOf, reportBuild, reportHarness } from '../program/compile.ts';
+import { archFor, needsCuda, recipeOf, reportBuild, reportHarness } from '../program/compile.ts';
 import { harnessOf } from '../program/harness.ts';
 import { readMessages } from '../program/messages.ts';
 import type { Program } from '../program/program.ts';
@@ -44,10 +44,16 @@ async function cppPrinter(job: JobContext, program: Program, claims: readonly Cl
     return { id: ids.get(key) ?? ids.set(key, ids.size).size - 1, isLocal: site.place === 'local' };
   };
   claims.forEach(siteOf);
-  const { thread, options, arch } = program;
+  const { thread, options } = program;
   const prelude = printingPrelude(thread, options.block ?? [0, 0, 0]) + (standsIn ? STAND_IN_PRELUDE : '');
   reportHarness(job, program, harness);
-  const recipe = recipeOf(program, { harness, prelude, edits, arch: venue === 'gpu' ? arch : undefined, flags: QUIET });
+  const recipe = recipeOf(program, {
+    harness,
+    prelude,
+    edits,
+    arch: venue === 'gpu' ? archFor(job, program) : undefined,
+    flags: QUIET,
+  });
   const where = {
     host: 'on the host',
     gpu: job.tools.gpu ? `thread ${thread} on ${job.tools.gpu.name}` : 'on the host',

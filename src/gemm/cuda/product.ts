@@ -71,7 +71,7 @@ export function productOf(design: Design): Product {
   const product = design.layouts.family === 'wgmma' ? warpgroupProduct() : registerProduct(design);
   const setup = code`
 Mma mma;
-auto my_mma = mma.get_slice(threadIdx.x);
+auto my_mma = mma.get_slice(int(threadIdx.x));
 Tensor tMgC = my_mma.partition_C(gC);
 Tensor tMrC = my_mma.make_fragment_C(tMgC);
 clear(tMrC);

@@ -134,6 +134,9 @@ function heading({ plan, layouts, usesTma }: Design): string {
 // C = alpha * A * B^T + beta * C ${how}${usesTma && ' and TMA'}, for any M, N and K.
 // A is M x K with ${a} contiguous, B is N x K with ${b} contiguous,
 // and C is M x N with ${plan.c.major.toUpperCase()} contiguous.
+//
+// nvcc -std=c++17 -O3 --expt-relaxed-constexpr -I$CUTLASS_PATH/include
+//      ${layouts.family === 'wgmma' ? '-gencode=arch=compute_90a,code=sm_90a' : '-arch=native'}${usesTma && ' -lcuda'} gemm.cu
 #include <cstdio>
 #include <cstdlib>
 

@@ -6,6 +6,7 @@ import { compareCommand } from './compare.ts';
 import { convertCommand } from './convert.ts';
 import { doctorCommand } from './doctor.ts';
 import { evalCommand } from './eval.ts';
+import { executeCommand } from './execute.ts';
 import { explainCommand } from './explain.ts';
 import { gemmCommand } from './gemm.ts';
 import { inferCommand } from './infer.ts';
@@ -21,6 +22,7 @@ const COMMANDS: readonly Command[] = [
   serveCommand,
   evalCommand,
   runProgramCommand,
+  executeCommand,
   inspectCommand,
   banksCommand,
   atomCommand,

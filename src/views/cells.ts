@@ -1,3 +1,4 @@
+import { wrongMarks } from './heat.ts';
 import { startsRow } from './holders.ts';
 import { labelMarks, type Style } from './labels.ts';
 import { boxSegments, type Mark } from './marks.ts';
@@ -41,7 +42,7 @@ function holderMarks(panel: Panel, fills: Uint32Array, palette: Palette): Mark[]
   const { cell: side } = panel;
   const marks: Mark[] = [];
   const slashes: number[] = [];
-  if (!holders || side < 5) return marks;
+  if (!holders || panel.grid.contents || side < 5) return marks;
   forEachVisibleCell(panel, (cell) => {
     if (holders.start[cell] === holders.start[cell + 1]) {
       const { x, y } = cellBox(panel, cell);
@@ -63,6 +64,7 @@ export function cellMarks(panel: Panel, fills: Uint32Array, style: Style): Mark[
     { type: 'cells', x, y, cell, columns: grid.columns.count, fills, range },
     ...ruleMarks(panel, style.palette),
     ...holderMarks(panel, fills, style.palette),
+    ...(grid.contents ? wrongMarks(panel, grid.contents, style.palette) : []),
     ...labelMarks(panel, fills, style),
   ];
 }

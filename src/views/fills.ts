@@ -1,6 +1,7 @@
 import { extent } from 'd3';
 import type { Grid, Picture } from '../analysis/pictures/picture.ts';
 import { WARP } from '../tensor/hardware.ts';
+import { heatFills } from './heat.ts';
 import { cellCount, shownHolder } from './holders.ts';
 import type { Colour } from './marks.ts';
 import type { Palette } from './palette.ts';
@@ -9,6 +10,7 @@ export const allColourings = ['thread', 'warp', 'value', 'swizzle', 'offset', 'b
 export type Colouring = (typeof allColourings)[number];
 
 function suits(colouring: Colouring, grid: Grid): boolean {
+  if (grid.contents) return colouring === 'offset';
   if (colouring === 'swizzle') return grid.unswizzled !== undefined;
   if (colouring === 'bank') return grid.banks !== undefined;
   return colouring === 'offset' || grid.holders !== undefined;
@@ -50,6 +52,7 @@ function cellColour(grid: Grid, colouring: Colouring, palette: Palette): (cell: 
 }
 
 export function gridFills(grid: Grid, colouring: Colouring, palette: Palette, thread?: number): Uint32Array {
+  if (grid.contents) return heatFills(grid.contents, palette);
   const colour = cellColour(grid, colouring, palette);
   const { holders } = grid;
   const fills = new Uint32Array(cellCount(grid));

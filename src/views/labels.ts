@@ -1,5 +1,6 @@
 import type { Grid, Holders } from '../analysis/pictures/picture.ts';
 import type { Colouring } from './fills.ts';
+import { contentText } from './heat.ts';
 import { shownHolder, threadCount } from './holders.ts';
 import { characterWidth, type Mark, type TextMark, textWidth } from './marks.ts';
 import type { Palette } from './palette.ts';
@@ -22,7 +23,8 @@ export function offsetText(grid: Grid, cell: number): string {
 
 /** A cell's label: one or two lines. `terse` drops the count of further threads. */
 export function cellLines(grid: Grid, cell: number, { colouring, thread }: Style, terse = false): string[] {
-  const { holders, banks, unswizzled } = grid;
+  const { holders, banks, unswizzled, contents } = grid;
+  if (contents) return [contentText(contents, cell, terse ? 2 : 3)];
   if (holders && colouring !== 'offset' && colouring !== 'bank' && colouring !== 'swizzle') {
     const holder = shownHolder(holders, cell, thread);
     if (holder === undefined) return [];
@@ -73,7 +75,7 @@ function perCellLabels(
         y: y + panel.cell / 2 + (line - (texts.length - 1) / 2) * size * 1.1,
         text,
         size: line === 0 ? size : Math.max(smallestFont, size - 1.5),
-        fill: fills[cell] === palette.selected ? palette.selectedInk : ink,
+        fill: fills[cell] === palette.selected || fills[cell] === palette.alarm ? palette.selectedInk : ink,
         anchor: 'middle',
       };
     });

@@ -1,4 +1,4 @@
-import type { Grid, Holders, Picture } from '../analysis/pictures/picture.ts';
+import { CELL, type Grid, type Holders, type Picture } from '../analysis/pictures/picture.ts';
 import type { Colouring } from './fills.ts';
 import { someCell, threadCount } from './holders.ts';
 
@@ -18,6 +18,13 @@ export function legend(picture: Picture, colouring: Colouring): LegendEntry[] {
   const some = (test: (grid: Grid) => unknown): boolean => picture.grids.some(test);
   const entries: LegendEntry[] = [];
   const label = (sample: string, text: string): unknown => entries.push({ sign: { text: sample }, text });
+  const contents = picture.grids.at(0)?.contents;
+  if (contents) {
+    if (contents.states.includes(CELL.wrong)) label('◤', 'wrong');
+    if (contents.values.some((value, cell) => Number.isNaN(value) && contents.states[cell] !== CELL.known))
+      label('?', 'never written, or not known');
+    return entries;
+  }
   if (colouring === 'thread' || colouring === 'warp' || colouring === 'value') {
     label('T', 'thread');
     label('V', 'its value');

@@ -22,6 +22,8 @@ export interface Palette {
   /** Eight hues in four shades: each lane of a warp, or each bank, has its own. */
   readonly categories: readonly Colour[];
   readonly ramp: readonly Colour[];
+  /** From the most negative value, through zero, to the most positive. */
+  readonly heat: readonly Colour[];
 }
 
 function colour(hue: number, chroma: number, lightness: number): Colour {
@@ -37,6 +39,12 @@ function categories(chroma: number, shades: readonly number[]): Colour[] {
 
 function ramp(chroma: number, from: number, to: number): Colour[] {
   return range(64).map((i) => colour(95 + (i / 63) * 185, chroma + (i / 63) * 8, from + (i / 63) * (to - from)));
+}
+
+function heat(chroma: number, zero: number, end: number): Colour[] {
+  return range(-32, 33).map((i) =>
+    colour(i < 0 ? 260 : 75, (chroma * Math.abs(i)) / 32, zero + ((end - zero) * Math.abs(i)) / 32),
+  );
 }
 
 export const palettes: Readonly<Record<Theme, Palette>> = {
@@ -55,6 +63,7 @@ export const palettes: Readonly<Record<Theme, Palette>> = {
     alarm: 0xb3223f,
     categories: categories(17, [87, 92, 84, 89.5]),
     ramp: ramp(19, 96, 75),
+    heat: heat(46, 97, 68),
   },
   dark: {
     paper: 0x15171d,
@@ -71,6 +80,7 @@ export const palettes: Readonly<Record<Theme, Palette>> = {
     alarm: 0xff8597,
     categories: categories(17, [35, 29, 39, 32]),
     ramp: ramp(17, 42, 20),
+    heat: heat(38, 14, 44),
   },
 };
 
@@ -92,4 +102,5 @@ export const printPalette: Palette = {
   alarm: 0x000000,
   categories: range(32).map((i) => grey([98, 84, 93, 79, 96, 82, 90, 76][i % 8])),
   ramp: range(64).map((i) => grey(100 - (i / 63) * 26)),
+  heat: heat(0, 100, 66),
 };

@@ -42,6 +42,17 @@ export interface Holders {
   readonly rowAddress?: Uint8Array;
 }
 
+/** `absent` is a cell that no thread holds, or that a comparison leaves out. */
+export const CELL = { known: 0, wrong: 1, unknown: 2, absent: 3 } as const;
+
+/** What memory holds in each cell of a grid. */
+export interface Contents {
+  /** NaN where it is not known. */
+  readonly values: Float64Array;
+  readonly states: Uint8Array;
+  readonly expected?: Float64Array;
+}
+
 /** Cell `(r, c)` has the index `(r - rows.start) * columns.count + (c - columns.start)` in every array. */
 export interface Grid {
   readonly label: string;
@@ -56,6 +67,8 @@ export interface Grid {
   /** For shared memory: the bank of each element's first byte. */
   readonly banks?: Uint8Array;
   readonly holders?: Holders;
+  /** Set by an execution. The grid is then a heat map of these. */
+  readonly contents?: Contents;
   /** Two cells, in any pictures of one run, are the same element if their grids' `elements` and their offsets are equal. */
   readonly elements: string;
   readonly space?: Space;

@@ -1,4 +1,4 @@
-import type { Binding, Dialect, Entry, Input, Language, Report } from './report.ts';
+import type { Binding, Dialect, Entry, Input, Language, LaunchSummary, Report } from './report.ts';
 import { summarize } from './summary.ts';
 import { type BindingRecord, type CallPath, ENTRY, type Trace, roundLabel } from './trace.ts';
 
@@ -47,6 +47,10 @@ function bindingOf(
   };
 }
 
+export function launchSummary({ kernel, file, line, grid, blockDim, block }: LaunchSummary): LaunchSummary {
+  return { kernel, file, line, grid, blockDim, block };
+}
+
 /** The run as one thread saw it. */
 export function reportOf({ trace, ...facts }: Outcome, thread: number): Report {
   return {
@@ -56,13 +60,6 @@ export function reportOf({ trace, ...facts }: Outcome, thread: number): Report {
     bindings: trace.bindings.map((record, id) => bindingOf(record, id, thread)),
     diagnostics: trace.diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column),
     output: trace.output,
-    launches: trace.launches.map(({ kernel, file, line, grid, blockDim, block }) => ({
-      kernel,
-      file,
-      line,
-      grid,
-      blockDim,
-      block,
-    })),
+    launches: trace.launches.map(launchSummary),
   };
 }

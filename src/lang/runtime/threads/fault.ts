@@ -1,8 +1,9 @@
 import { WARP } from '../../../tensor/hardware.ts';
 import type { Mask } from '../../../tensor/mask.ts';
 import type { Machine } from '../machine.ts';
-import type { Dim3 } from '../report.ts';
+import type { Diagnostic, Dim3 } from '../report.ts';
 import type { Span } from '../span.ts';
+import type { Trace } from '../trace.ts';
 
 /** One side of a fault. */
 export interface Party {
@@ -52,4 +53,9 @@ export function threadsName({ on }: Mask): string {
 /** `line 12`, with the file if it is not that of `from`. */
 export function lineName(span: Span, from: Span): string {
   return `line ${span.line}${span.file === from.file ? '' : ` of ${span.file}`}`;
+}
+
+/** Whether a diagnostic stands for a fault, at its own line or at a call that leads there. */
+export function isFault({ faults }: Trace, { message }: Diagnostic): boolean {
+  return faults.some((fault) => message.endsWith(fault.message));
 }

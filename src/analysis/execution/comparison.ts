@@ -1,0 +1,68 @@
+import type { ScalarType } from '../../numerics/scalar-type.ts';
+import { CELL } from '../pictures/picture.ts';
+import type { Matrix } from './matrix.ts';
+import type { Expectation } from './reference.ts';
+import type { Comparison, Mismatch } from './result.ts';
+
+const LISTED = 8;
+const SAMPLES = 256;
+const WORK_PER_TICK = 1 << 22;
+
+/** Whether the value is what rounding something within `slack` of `expected` to the type gives. */
+function agrees({ round, category }: ScalarType, value: number, expected: number, slack: number): boolean {
+  if (Number.isNaN(expected)) return Number.isNaN(value);
+  if (value === round(expected)) return true;
+  return category === 'float' && value >= round(expected - slack) && value <= round(expected + slack);
+}
+
+/** The share of a spread of cells that is right. */
+export function fitOf(output: Matrix, expectation: Expectation, counts: (index: number) => boolean): number {
+  let [tried, right] = [0, 0];
+  for (let i = 0; i < output.cells && tried < SAMPLES; i++) {
+    // Steps of the golden ratio spread evenly, and fall in with no stride.
+    const index = Math.floor(((i * 0.618033988749895) % 1) * output.cells);
+    if (!counts(index)) continue;
+    const value = output.at(index);
+    tried++;
+    if (value !== undefined && agrees(output.type, value, ...expectation.cell(index))) right++;
+  }
+  return right / Math.max(1, tried);
+}
+
+export interface Verdict {
+  readonly summary: Comparison;
+  readonly states: Uint8Array;
+  readonly expected: Float64Array;
+}
+
+/** `counts` says which cells to look at. */
+export function* compare(
+  name: string,
+  output: Matrix,
+  expectation: Expectation,
+  counts: (index: number) => boolean,
+): Generator<'tick', Verdict> {
+  const [states, expected] = [new Uint8Array(output.cells), new Float64Array(output.cells)];
+  const first: Mismatch[] = [];
+  const perTick = Math.ceil(WORK_PER_TICK / (expectation.cost + 20));
+  let [cells, wrong, unknown, largestError] = [0, 0, 0, 0];
+  for (let index = 0; index < output.cells; index++) {
+    if (index % perTick === 0) yield 'tick';
+    if (!counts(index)) {
+      states[index] = CELL.absent;
+      continue;
+    }
+    const [value, [wanted, slack]] = [output.at(index), expectation.cell(index)];
+    expected[index] = wanted;
+    cells++;
+    if (value !== undefined && agrees(output.type, value, wanted, slack)) {
+      if (Number.isFinite(value - wanted)) largestError = Math.max(largestError, Math.abs(value - wanted));
+      continue;
+    }
+    states[index] = CELL.wrong;
+    if (value === undefined) unknown++;
+    if (wrong++ < LISTED) first.push({ cell: output.coordinates(index), value, expected: wanted });
+  }
+  const { formula } = expectation;
+  return { summary: { output: name, formula, cells, wrong, unknown, largestError, first }, states, expected };
+}

@@ -1,0 +1,149 @@
+import { count } from '../../algebra/format.ts';
+import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
+import { MmaAtom } from '../../atoms/tiled-mma.ts';
+import { LIMITS } from '../../lang/runtime/limits.ts';
+import { type Outcome, launchSummary } from '../../lang/runtime/outcome.ts';
+import { isFault } from '../../lang/runtime/threads/fault.ts';
+import type { Launch, Trace } from '../../lang/runtime/trace.ts';
+import { asValue } from '../../lang/runtime/type.ts';
+import { BadInput } from './input.ts';
+import { type Judgement, judge } from './judgement.ts';
+import { buffersOf, operandsOf } from './operand.ts';
+import { Meter, reporting } from './progress.ts';
+import { Replayer } from './replay.ts';
+import type { ExecutionReport, OperandSummary, Progress, Refusal, Settings } from './result.ts';
+import { type Program, refusalOf, survey } from './size.ts';
+import { Subject } from './subject.ts';
+
+/** The rest of the progress bar is the comparison's. */
+const RUNNING_SHARE = 0.9;
+
+export interface Execution {
+  readonly outcome: Outcome;
+  readonly report: ExecutionReport;
+  /** Absent if no launch was reached. */
+  readonly replayer?: Replayer;
+}
+
+function defaultLaunch({ launches, moves }: Trace): Launch | undefined {
+  const multiplies = (launch: Launch): number =>
+    Number(moves.some(({ op, path }) => op === 'mma' && path.launch === launch));
+  const operands = (launch: Launch): number => buffersOf(launch).length;
+  return launches.toSorted((a, b) => multiplies(b) - multiplies(a) || operands(b) - operands(a)).at(0);
+}
+
+function instructionOf({ bindings }: Trace, launch: Launch): MmaOperation | undefined {
+  const values = bindings.filter(({ path }) => path.launch === launch).map(({ samples }) => asValue(samples[0].value));
+  return values.find((value) => value instanceof MmaAtom)?.op;
+}
+
+/** `inspect` and `execute` leave out different repeats, so a launch is known by its place and its number there. */
+function identityOf(launches: readonly Launch[], launch: Launch): string {
+  const place = ({ kernel, file, line }: Launch): string => `${kernel} ${file}:${line}`;
+  return `${place(launch)} ${launches.slice(0, launch.index).filter((other) => place(other) === place(launch)).length}`;
+}
+
+function checkNames(settings: Settings, names: readonly (readonly string[])[]): void {
+  const missing = Object.keys({ ...settings.inputs, ...settings.orders }).find((name) => !names.flat().includes(name));
+  if (missing !== undefined)
+    throw new BadInput(
+      `the launch has no operand \`${missing}\`. It has: ${names.map(([name]) => name).join(', ') || 'none'}`,
+    );
+}
+
+function summariesOf({ operands, running }: Subject): OperandSummary[] {
+  return operands.map(({ name, type, matrix, own, tensor, source, isWritten }) => ({
+    name,
+    type: type.name,
+    shape: matrix.shape,
+    order: matrix.order,
+    tensor,
+    ownOrder: tensor === undefined ? undefined : own.order,
+    isRead: running.grid.read.has(matrix.pointer.buffer),
+    isWritten,
+    source,
+  }));
+}
+
+function notesOf(
+  { repeats, haltedBy }: Trace,
+  subject: Subject | undefined,
+  judgement: Judgement | undefined,
+  settings: Settings,
+): string[] {
+  const launch = subject?.running.launch;
+  const notes = [
+    !subject && 'No kernel was launched.',
+    launch?.grid === null &&
+      `The size of the grid is not known, so only block (${launch.block.join(',')}) ran. Give gridDim as an input to run them all.`,
+    repeats > 0 && `${count(repeats, 'repeat')} of a launch ${repeats === 1 ? 'was' : 'were'} left out.`,
+    subject &&
+      haltedBy === undefined &&
+      !judgement &&
+      settings.reference !== 'none' &&
+      'No reference fits these operands. Give a file of the expected values to compare with.',
+    judgement?.isDoubtful &&
+      'The reference was guessed from the operands, and no cell agrees. The kernel may compute something else.',
+  ];
+  return notes.filter((note) => typeof note === 'string');
+}
+
+/**
+ * Runs a program with all its data, and compares one launch's output with a reference. Throws `BadInput` if a setting
+ * does not fit. With `strict`, so does a setting for an operand that is not there.
+ */
+export function* execute(
+  program: Program,
+  settings: Settings = {},
+  { stepLimit = LIMITS.steps.execute as number, strict = false } = {},
+): Generator<Progress, Execution | Refusal> {
+  const sizing = (): Progress => ({ done: 0, doing: 'Sizing the problem' });
+  const surveyed = yield* reporting(survey(program), sizing);
+  const refusal = yield* reporting(refusalOf(program, surveyed, stepLimit), sizing);
+  if (refusal) return refusal;
+  const { launches } = surveyed.trace;
+  const chosen = launches[settings.launch ?? -1] ?? defaultLaunch(surveyed.trace);
+  const operands = launches.length > 0 ? operandsOf(surveyed.trace, chosen) : [];
+  if (strict && (settings.launch ?? -1) >= launches.length)
+    throw new BadInput(`there are only ${launches.length} launches, counted from 0`);
+  if (strict)
+    checkNames(
+      settings,
+      operands.map(({ aliases }) => aliases),
+    );
+
+  const subjects = new WeakMap<Trace, Subject>();
+  const meter = new Meter(stepLimit, (running) => {
+    const { trace } = running.m;
+    if (launches.length === 0 || identityOf(trace.launches, running.launch) !== identityOf(launches, chosen))
+      return running.run();
+    const subject = new Subject(running, operands, settings);
+    subjects.set(trace, subject);
+    return subject.run();
+  });
+  const total = surveyed.trace.projectedSteps() / RUNNING_SHARE;
+  const outcome = yield* reporting(meter.run(program), () => meter.progress(total));
+
+  const { trace } = outcome;
+  const subject = subjects.get(trace);
+  const seen = {
+    faults: [...trace.faults],
+    diagnostics: trace.diagnostics.filter((found) => !isFault(trace, found)),
+    output: trace.output,
+  };
+  const hasEnded = subject && !trace.faults.some(({ kind }) => kind === 'deadlock');
+  const comparing = (): Progress => ({ done: RUNNING_SHARE, doing: 'Comparing with the reference' });
+  const judgement = hasEnded
+    ? yield* reporting(judge(subject, settings, instructionOf(surveyed.trace, chosen)), comparing)
+    : undefined;
+  subject?.goTo('after');
+  const report = {
+    ...seen,
+    launches: launches.map(launchSummary),
+    launch: subject && chosen.index,
+    operands: subject ? summariesOf(subject) : [],
+    comparison: judgement?.summary,
+    notes: notesOf(trace, subject, judgement, settings),
+  };
+  return { outcome, report, replayer: subject && new Replayer(subject, program, judgement) };
+}

@@ -1,0 +1,134 @@
+import { makeLayout } from '../../algebra/construction.ts';
+import { valueOf } from '../../algebra/int.ts';
+import { Layout } from '../../algebra/layout.ts';
+import { cosize, dynamicParts, hasBasis, rank, size } from '../../algebra/measure.ts';
+import { reachable } from '../../lang/runtime/merge.ts';
+import type { Launch, Trace } from '../../lang/runtime/trace.ts';
+import { isScalarType, pointee } from '../../lang/runtime/type.ts';
+import { Struct, type Value } from '../../lang/runtime/value.ts';
+import type { ScalarType } from '../../numerics/scalar-type.ts';
+import { Buffer } from '../../tensor/buffer.ts';
+import { Pointer } from '../../tensor/iterator.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+
+/** A buffer in global memory that a launch is given, as `inspect` saw it. */
+export interface Operand {
+  /** The parameter that holds it. */
+  readonly name: string;
+  /** Any name that the user may call it by. */
+  readonly aliases: readonly string[];
+  /** Its place among `buffersOf` the launch. */
+  readonly position: number;
+  readonly type: ScalarType;
+  /** In bits. */
+  readonly at: number;
+  readonly layout: Layout;
+  /** The tensor that gives the layout. Without one it is assumed. */
+  readonly tensor?: string;
+  readonly isOnlyWritten: boolean;
+}
+
+/** The arguments of a launch, with the members of its structs. */
+export function parametersOf({ args = [], names = [] }: Pick<Launch, 'args' | 'names'>): [string, Value][] {
+  const flatten = (name: string, value: Value): [string, Value][] =>
+    value instanceof Struct
+      ? [...value.fields].flatMap(([field, cell]) => flatten(`${name}.${field}`, cell.value))
+      : [[name, value]];
+  return args.flatMap((arg, i) => flatten(names[i] || `argument${i + 1}`, arg));
+}
+
+export function numberNamed(launch: Launch, pattern: RegExp): number | undefined {
+  const found = parametersOf(launch).find(([name]) => pattern.test(name.replace(/.*\./, '')))?.[1];
+  const data = found instanceof Scalar ? found.data : found;
+  return typeof data === 'number' ? data : undefined;
+}
+
+/** Each with the first parameter that reaches it. */
+export function buffersOf(launch: Launch): [Buffer, [string, Value]][] {
+  const found = new Map<Buffer, [string, Value]>();
+  for (const parameter of parametersOf(launch)) {
+    for (const target of reachable(parameter[1]))
+      if (target instanceof Buffer && target.space === 'global' && !found.has(target)) found.set(target, parameter);
+  }
+  return [...found];
+}
+
+interface View {
+  readonly name: string;
+  readonly pointer: Pointer;
+  readonly layout: Layout;
+}
+
+/** The first of the largest matrices that the host or this kernel lays over most of the buffer. */
+function viewOf({ bindings }: Trace, launch: Launch, buffer: Buffer): View | undefined {
+  const views = bindings.flatMap(({ name, path, samples: [{ value }] }) => {
+    if (!(value instanceof Tensor) || (path.launch && path.launch !== launch)) return [];
+    const { iterator: pointer, layout } = value;
+    if (!(pointer instanceof Pointer && pointer.buffer === buffer && layout instanceof Layout) || hasBasis(layout))
+      return [];
+    const numbers = [pointer.at, ...dynamicParts(layout).map(({ data }) => data)];
+    const isExact = numbers.every((n) => typeof n === 'number' && !Number.isNaN(n));
+    const covers = buffer.bits === Infinity || 4 * valueOf(cosize(layout)) * pointer.type.bits > buffer.bits;
+    return isExact && covers && [2, 3].includes(rank(layout)) && !value.step ? [{ name, pointer, layout }] : [];
+  });
+  return views.toSorted((a, b) => valueOf(size(b.layout)) - valueOf(size(a.layout)))[0];
+}
+
+/** What a buffer of unknown size and shape is given. */
+const ASSUMED_SIDE = 512;
+
+/** Row-major shapes for buffers of these lengths: those of a GEMM if they can be, and otherwise as square as may be. */
+function assumedShapes(launch: Launch, lengths: readonly number[]): number[][] {
+  const [a, b, c] = lengths;
+  const [M = Math.sqrt((a * c) / b), N = c / M, K = a / M] = [/^m$/i, /^n$/i, /^k$/i].map((name) =>
+    numberNamed(launch, name),
+  );
+  const gemm = [
+    [M, K],
+    [K, N],
+    [M, N],
+    [M, N],
+  ];
+  const fits = ([rows, columns]: readonly (number | undefined)[], length: number): boolean =>
+    Number.isInteger(rows) &&
+    Number.isInteger(columns) &&
+    (length === Infinity || Number(rows) * Number(columns) === length);
+  if ([3, 4].includes(lengths.length) && lengths.every((length, i) => fits(gemm[i], length))) return gemm;
+  const [rows, columns] = [/^(m|(num_?|n_?)?rows|height|ny)$/i, /^(n|(num_?|n_?)?col(umn)?s|width|nx)$/i].map((name) =>
+    numberNamed(launch, name),
+  );
+  return lengths.map((length) => {
+    if (fits([rows, columns], length)) return [Number(rows), Number(columns)];
+    if (length === Infinity) return [ASSUMED_SIDE, ASSUMED_SIDE];
+    let height = Math.floor(Math.sqrt(length));
+    while (length % height !== 0) height--;
+    return [height, length / height];
+  });
+}
+
+export function operandsOf(trace: Trace, launch: Launch): Operand[] {
+  const found = buffersOf(launch).flatMap(([buffer, [name, given]], position) => {
+    const view = viewOf(trace, launch, buffer);
+    const accesses = trace.accesses.filter(({ path, pointer }) => path.launch === launch && pointer.buffer === buffer);
+    const pointers = [view?.pointer, given instanceof Tensor ? given.iterator : given, accesses.at(0)?.pointer].filter(
+      (pointer) => pointer instanceof Pointer,
+    );
+    const type = pointers.map(pointee).find(isScalarType);
+    const at = pointers.at(0)?.at;
+    const start = typeof at === 'number' && (view || given instanceof Pointer) ? at : 0;
+    if (!type || type.bits > 64 || !(buffer.bits - start >= type.bits)) return [];
+    const isOnlyWritten = accesses.length > 0 && accesses.every(({ op }) => op === 'st');
+    return [{ buffer, view, own: { name, position, type, at: start, isOnlyWritten } }];
+  });
+  const shapes = assumedShapes(
+    launch,
+    found.map(({ buffer, own }) => Math.floor((buffer.bits - own.at) / own.type.bits)),
+  );
+  return found.map(({ buffer, view, own }, i) => ({
+    ...own,
+    aliases: [own.name, ...(view ? [view.name] : []), buffer.name],
+    layout: view?.layout ?? makeLayout(shapes[i], 'right'),
+    tensor: view?.name,
+  }));
+}

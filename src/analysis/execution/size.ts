@@ -1,0 +1,107 @@
+import type { Include } from '../../lang/runtime/include.ts';
+import { LIMITS } from '../../lang/runtime/limits.ts';
+import type { Outcome } from '../../lang/runtime/outcome.ts';
+import type { RunOptions } from '../../lang/runtime/report.ts';
+import type { Run } from '../../lang/runtime/signals.ts';
+import { run } from '../../lang/run.ts';
+import { buffersOf } from './operand.ts';
+import type { Refusal, Shrinking } from './result.ts';
+
+// Whether a problem is too large is told from an `inspect` run, whose cost does not grow with it.
+
+export interface Program {
+  readonly text: string;
+  readonly options: RunOptions;
+  readonly include?: Include;
+}
+
+/** A shrunken problem takes a few seconds. */
+const COMFORTABLE_STEPS = 1_500_000;
+const SIDES = [1024, 512, 256, 128, 64];
+
+export function survey({ text, options, include }: Program): Run<Outcome> {
+  return run(text, options, 'inspect', include);
+}
+
+function bytesOf({ trace }: Outcome): number {
+  const buffers = new Set(trace.launches.flatMap((launch) => buffersOf(launch).map(([buffer]) => buffer)));
+  return [...buffers].reduce((sum, { bits }) => sum + (bits < Infinity ? bits / 8 : 0), 0);
+}
+
+/** A number of a million or more is taken for an area, and a smaller one for a side. */
+const capped = (size: number, side: number): number => Math.min(size, size >= 1e6 ? side * side : side);
+
+const cap = (text: string, side: number): string =>
+  text.replace(/\b\d{3,}\b/g, (size) => String(capped(Number(size), side)));
+
+/** Such as `int m = 5120`, `#define N (1 << 24)`, `… : 512` or `m, n, k = 8192, 8192, 4096`. */
+const SIZE = /(?<=(?:[=:,(]|#\s*define\s+\w+)\s*)(?:1\s*<<\s*(\d+)|\d{3,})(?=[uUlL]*\s*(?:[,;)]|\/\/|#|$))/g;
+const SETS_SIZES =
+  /(?:^|[\s,(])(?:[mnkl]|mnkl?|\w*(?:size|len|length|count|rows|cols|columns|width|height|elements|shape)|n[xyz]|[mnk]_\w+)\b[\w\s,]*(?:=|\s\(?\d)/i;
+const IS_HARDWARE = /thread|block|tile|warp|smem|shared|stage|align/i;
+
+function shrunkenText(text: string, side: number): Shrinking {
+  const changed: number[] = [];
+  const lines = text.split('\n').map((line, i) => {
+    if (!SETS_SIZES.test(line) || IS_HARDWARE.test(line)) return line;
+    return line.replace(SIZE, (written, power?: string) => {
+      const size = power === undefined ? Number(written) : 2 ** Number(power);
+      if (capped(size, side) === size) return written;
+      if (!changed.includes(i + 1)) changed.push(i + 1);
+      return String(capped(size, side));
+    });
+  });
+  const where = `line${changed.length > 1 ? 's' : ''} ${changed.join(', ')}`;
+  return { description: `sizes of at most ${side} on ${where}`, text: lines.join('\n') };
+}
+
+/** The ways that might make the problem smaller, the least intrusive first. */
+function candidates({ text, options }: Program, { takesArgs }: Outcome, side: number): Shrinking[] {
+  const [given, givenLets] = [options.args ?? [], options.lets ?? {}];
+  const args = given.length > 0 ? given.map((arg) => cap(arg, side)) : Array<string>(3).fill(String(side));
+  const changed = Object.entries(givenLets).flatMap(([name, value]) =>
+    cap(value, side) === value || IS_HARDWARE.test(name) ? [] : [[name, cap(value, side)] as const],
+  );
+  const lets = { ...givenLets, ...Object.fromEntries(changed) };
+  const edited = shrunkenText(text, side);
+  return [
+    ...(takesArgs && args.join() !== given.join() ? [{ description: `the arguments ${args.join(' ')}`, args }] : []),
+    ...(changed.length > 0 ? [{ description: changed.map((pair) => pair.join(' = ')).join(', '), lets }] : []),
+    ...(edited.text === text ? [] : [edited]),
+  ];
+}
+
+export function shrunken({ text, options, include }: Program, shrinking: Shrinking): Program {
+  const { args = options.args, lets = options.lets } = shrinking;
+  return { text: shrinking.text ?? text, options: { ...options, args, lets }, include };
+}
+
+const errorsOf = ({ trace }: Outcome): number =>
+  trace.diagnostics.filter(({ severity }) => severity === 'error').length;
+
+/** The largest of the smaller problems that is quick, and still launches the same kernels with no new error. */
+function* findShrinking(program: Program, outcome: Outcome): Run<Shrinking | undefined> {
+  for (const side of SIDES) {
+    for (const shrinking of candidates(program, outcome, side)) {
+      const tried = yield* survey(shrunken(program, shrinking));
+      const isAlike =
+        tried.trace.launches.length >= outcome.trace.launches.length && errorsOf(tried) <= errorsOf(outcome);
+      if (isAlike && tried.trace.projectedSteps() <= COMFORTABLE_STEPS && bytesOf(tried) <= LIMITS.heldBytes.execute)
+        return shrinking;
+    }
+  }
+  return undefined;
+}
+
+const roughly = (steps: number): string => Number(steps.toPrecision(2)).toLocaleString('en');
+
+export function* refusalOf(program: Program, outcome: Outcome, stepLimit: number): Run<Refusal | undefined> {
+  const [steps, megabytes] = [outcome.trace.projectedSteps(), bytesOf(outcome) / 2 ** 20];
+  const mostMegabytes = LIMITS.heldBytes.execute / 2 ** 20;
+  if (steps <= stepLimit && megabytes <= mostMegabytes) return undefined;
+  const reason =
+    steps > stepLimit
+      ? `it would take about ${roughly(steps)} steps, and the limit is ${stepLimit.toLocaleString('en')}`
+      : `its tensors take ${Math.ceil(megabytes)} MB, and the limit is ${mostMegabytes} MB`;
+  return { reason, shrinking: yield* findShrinking(program, outcome) };
+}

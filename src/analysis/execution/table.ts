@@ -1,0 +1,101 @@
+import { frameworkType } from '../../numerics/data-type.ts';
+import { BOOL, type ScalarType } from '../../numerics/scalar-type.ts';
+import { BadInput } from './input.ts';
+import type { Table } from './result.ts';
+
+export const MOST_TABLE_BYTES = 128 * 2 ** 20;
+
+const MAGIC = '\x93NUMPY';
+const latin1 = (bytes: Uint8Array): string => Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+const KINDS: Readonly<Record<string, string>> = { f: 'float', i: 'int', u: 'uint' };
+
+function reader(view: DataView, type: ScalarType, little: boolean): (at: number) => number {
+  if (type.bits === 8) return (at) => type.decode(view.getUint8(at));
+  if (type.bits === 16) return (at) => type.decode(view.getUint16(at, little));
+  if (type.bits === 32) return (at) => type.decode(view.getUint32(at, little));
+  if (type.category === 'float') return (at) => view.getFloat64(at, little);
+  return (at) => Number(type.signed ? view.getBigInt64(at, little) : view.getBigUint64(at, little));
+}
+
+function parseNpy(file: string, bytes: Uint8Array): Table {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const start = bytes[6] === 1 ? 10 : 12;
+  const end = bytes.length < 12 ? Infinity : start + (start === 10 ? view.getUint16(8, true) : view.getUint32(8, true));
+  const header = end <= bytes.length ? latin1(bytes.subarray(start, Math.min(end, 4096))) : '';
+  const extents = /'shape':\s*\(([\d\s,]*)\)/.exec(header)?.[1];
+  if (extents === undefined) throw new BadInput(`${file} has no readable .npy header`);
+  const [, endian, kind, width] = /'descr':\s*'([<>|=])([a-zA-Z])(\d+)'/.exec(header) ?? [];
+  const type = kind === 'b' ? BOOL : frameworkType('numpy', `${KINDS[kind]}${8 * Number(width)}`);
+  if (!type || type.bits > 64) throw new BadInput(`${file} must hold plain integers or floats of up to 64 bits`);
+  const shape = (extents.match(/\d+/g) ?? []).map(Number);
+  const count = shape.reduce((a, b) => a * b, 1);
+  if (bytes.length - end < (count * type.bits) / 8)
+    throw new BadInput(`${file} is cut short: it has ${bytes.length - end} bytes for ${count} values`);
+  const read = reader(view, type, endian !== '>');
+  const isFortran = /'fortran_order':\s*True/.test(header);
+  const stored = (index: number): number =>
+    shape.reduceRight(
+      ([rest, at], extent) => [Math.floor(rest / extent), at * extent + (rest % extent)],
+      [index, 0],
+    )[1];
+  const values = new Float64Array(count).map((_, i) => read(end + ((isFortran ? stored(i) : i) * type.bits) / 8));
+  return { file, shape, values };
+}
+
+const SPECIAL: Readonly<Record<string, number>> = { nan: NaN, inf: Infinity, '+inf': Infinity, '-inf': -Infinity };
+
+function parseCsv(file: string, text: string): Table {
+  const values: number[] = [];
+  let [rows, columns, mayHaveHeader] = [0, 0, true];
+  for (const [i, line] of text.split(/\r\n?|\n/).entries()) {
+    if (/^\s*(#|$)/.test(line)) continue;
+    const cells = line
+      .trim()
+      .replace(/[,;]$/, '')
+      .split(/\s*[,;]\s*|\s+/)
+      .map((cell) => cell.replace(/^"(.*)"$/, '$1'));
+    const isBad = (cell: string): boolean =>
+      cell === '' || (Number.isNaN(Number(cell)) && !Object.hasOwn(SPECIAL, cell.toLowerCase()));
+    const isHeader = mayHaveHeader && cells.every(isBad);
+    mayHaveHeader = false;
+    if (isHeader) continue;
+    const bad = cells.findIndex(isBad);
+    if (bad >= 0)
+      throw new BadInput(`${file}, line ${i + 1}, column ${bad + 1}: "${cells[bad].slice(0, 20)}" is not a number`);
+    if (rows++ > 0 && cells.length !== columns)
+      throw new BadInput(`${file}, line ${i + 1}: it has ${cells.length} values, and the lines before have ${columns}`);
+    columns = cells.length;
+    for (const cell of cells) values.push(SPECIAL[cell.toLowerCase()] ?? Number(cell));
+  }
+  if (rows === 0) throw new BadInput(`${file} holds no numbers`);
+  return { file, shape: [rows, columns], values: Float64Array.from(values) };
+}
+
+/** A `.npy` file, or else rows of numbers with commas, semicolons or spaces between them. */
+export function parseTable(file: string, bytes: Uint8Array): Table {
+  if (bytes.length > MOST_TABLE_BYTES)
+    throw new BadInput(`${file} is past the limit of ${MOST_TABLE_BYTES / 2 ** 20} MB`);
+  if (latin1(bytes.subarray(0, MAGIC.length)) === MAGIC) return parseNpy(file, bytes);
+  if (/\.npy$/i.test(file)) throw new BadInput(`${file} is not a .npy file`);
+  return parseCsv(file, new TextDecoder().decode(bytes));
+}
+
+/** As float64, which holds every element type exactly. */
+export function npyOf({ shape, values }: Table): Uint8Array {
+  const fields = `{'descr': '<f8', 'fortran_order': False, 'shape': (${shape.join(', ')},), }`;
+  // The data starts at a multiple of 64 bytes.
+  const header = `${fields.padEnd(Math.ceil((fields.length + 11) / 64) * 64 - 11)}\n`;
+  const start = `${MAGIC}\x01\x00${String.fromCharCode(header.length & 255, header.length >> 8)}${header}`;
+  const bytes = new Uint8Array(start.length + values.byteLength);
+  bytes.set(Array.from(start, (character) => character.charCodeAt(0)));
+  new Float64Array(bytes.buffer, start.length).set(values);
+  return bytes;
+}
+
+export function csvOf({ shape, values }: Table): string {
+  const columns = values.length / shape[0];
+  return Array.from(
+    { length: shape[0] },
+    (_, row) => `${values.subarray(row * columns, (row + 1) * columns).join(',')}\n`,
+  ).join('');
+}

@@ -1,0 +1,31 @@
+import type { Comparison, Mismatch, OperandSummary, Writer } from './result.ts';
+
+// The sentences that the app and the CLI share.
+
+const many = (n: number): string => n.toLocaleString('en');
+const exact = (value: number): string => String(Number(value.toPrecision(7)));
+
+export function operandRole({ isRead, isWritten }: OperandSummary): string {
+  return isRead && isWritten ? 'read and written' : isWritten ? 'written' : isRead ? 'read' : 'not used';
+}
+
+export function verdictText({ cells, wrong, unknown, largestError }: Comparison): string {
+  if (wrong === 0)
+    return `all ${many(cells)} cells are right${largestError > 0 ? `, to within ${Number(largestError.toPrecision(2))}` : ''}`;
+  const which =
+    unknown === wrong
+      ? wrong === 1
+        ? 'it has'
+        : 'they have'
+      : `${many(unknown)} of them ${unknown === 1 ? 'has' : 'have'}`;
+  return `${many(wrong)} of ${many(cells)} cells ${wrong === 1 ? 'is' : 'are'} wrong${unknown > 0 ? `; ${which} no known value` : ''}`;
+}
+
+export function mismatchText(name: string, { cell, value, expected }: Mismatch): string {
+  return `${name}(${cell.join(',')}) is ${value === undefined ? 'unknown' : exact(value)}, and should be ${exact(expected)}`;
+}
+
+export function writerSentence(writer: Writer | undefined): string {
+  if (!writer) return 'no thread wrote it';
+  return `written by thread ${writer.thread} of block (${writer.block.join(',')})${writer.round ? ` in ${writer.round}` : ''}`;
+}

@@ -1,0 +1,89 @@
+import { count } from '../algebra/format.ts';
+import type { ExecutionReport, Values, Writer } from '../analysis/execution/result.ts';
+import { mismatchText, operandRole, verdictText, writerSentence } from '../analysis/execution/wording.ts';
+import { CELL, type Grid } from '../analysis/pictures/picture.ts';
+import { contentText } from '../views/heat.ts';
+
+// What `cutescope execute` prints.
+
+function aligned(rows: readonly (readonly string[])[], pad: 'padStart' | 'padEnd', gap: string): string[] {
+  const widths = rows[0]?.map((_, i) => rows.reduce((most, row) => Math.max(most, row[i].length), 0)) ?? [];
+  return rows.map((row) =>
+    row
+      .map((cell, i) => cell[pad](widths[i]))
+      .join(gap)
+      .trimEnd(),
+  );
+}
+
+const lines = (texts: readonly string[]): string => texts.map((text) => `${text}\n`).join('');
+
+export function reportText({ output, launches, launch, operands, comparison, faults, notes }: ExecutionReport): string {
+  const ran = launches[launch ?? -1];
+  const rows = operands.map((operand) => [
+    `  ${operand.name}`,
+    `${operand.shape.join('×')} ${operand.type}`,
+    `${operand.order ?? 'strided'}, ${operand.tensor === undefined ? 'assumed' : operand.order === operand.ownOrder ? `as ${operand.tensor}` : 'as given'}`,
+    operandRole(operand) +
+      (operand.source === undefined
+        ? ''
+        : `, ${operand.source === 'program' ? "the program's values" : operand.source}`),
+  ]);
+  return (
+    output.replace(/\n?$/, output === '' ? '' : '\n\n') +
+    lines([
+      ...(ran
+        ? [
+            `${ran.kernel}, line ${ran.line}: (${ran.grid?.join(',') ?? '?'}) blocks of (${ran.blockDim.join(',')}) threads`,
+          ]
+        : []),
+      ...aligned(rows, 'padEnd', '  '),
+      ...notes,
+      faults.length > 0 ? `${count(faults.length, 'fault')}.` : 'No faults.',
+      ...(comparison ? [`${comparison.formula}: ${verdictText(comparison)}`] : []),
+      ...(comparison?.first.map((mismatch) => `  ${mismatchText(comparison.output, mismatch)}`) ?? []),
+    ])
+  );
+}
+
+export function writerText(name: string, cell: readonly number[], writer: Writer | undefined): string {
+  const place =
+    writer &&
+    [writer.span, ...writer.callers.toReversed()].map(({ file, line }) => `${file}:${line}`).join(', called from ');
+  return `${name}(${cell.join(',')}): ${writerSentence(writer)}${place ? `, at ${place}` : ''}\n`;
+}
+
+function cellsOf<T>({ rows, columns }: Grid, f: (cell: number) => T): T[][] {
+  return Array.from({ length: rows.count }, (_, r) =>
+    Array.from({ length: columns.count }, (_cell, c) => f(r * columns.count + c)),
+  );
+}
+
+export function valuesText({ name, picture: { grids, pages, notes }, stop }: Values): string {
+  const [grid] = grids;
+  const contents = grid?.contents;
+  const heading = [
+    `\n${name} ${stop ? `after line ${stop.span.line}, visit ${stop.visit} of 0 to ${stop.visits.length - 1}` : 'after the launch'}`,
+    stop?.visits[stop.visit],
+    ...pages.map(({ label, index }) => `${label} = ${index}`),
+    grid &&
+      grid.offsets.length < grid.rows.size * grid.columns.size &&
+      `the first ${grid.rows.count}×${grid.columns.count}`,
+  ];
+  const cells =
+    contents &&
+    cellsOf(
+      grid,
+      (cell) => (contentText(contents, cell, 6) || '.') + (contents.states[cell] === CELL.wrong ? '!' : ''),
+    );
+  return lines([heading.filter(Boolean).join('; '), ...aligned(cells || [], 'padStart', ' '), ...notes]);
+}
+
+/** What is unknown, or held by no thread, is null. */
+export function valuesJson({ name, picture: { grids }, stop }: Values): object {
+  const [grid] = grids;
+  const contents = grid?.contents;
+  const values =
+    contents && cellsOf(grid, (cell) => (contents.states[cell] === CELL.absent ? null : contents.values[cell]));
+  return { name, line: stop?.span.line, visit: stop?.visit, visits: stop?.visits, values };
+}

@@ -16,7 +16,7 @@ test('type a value, flip its bits by keyboard, and find it again', async ({ benc
   expect(await violations(page)).toEqual([]);
 
   await value.fill('2051x');
-  await expect(page.getByRole('alert')).toContainText('Type a decimal');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('Type a decimal');
   await value.fill('1');
   await page.getByRole('toolbar', { name: 'Bits of float_e5m2_t' }).getByRole('button').first().focus();
   await page.keyboard.press('ArrowRight');
@@ -34,7 +34,7 @@ test('a block under one scale, and the names of types', async ({ bench: _bench, 
   await expect(page.getByRole('row', { name: 'lost' })).toContainText('0.5');
   expect(await violations(page)).toEqual([]);
   await page.getByRole('textbox', { name: 'Values' }).fill('20 <b>');
-  await expect(page.getByRole('alert')).toContainText('Value 2, “<b>”, is no number');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('Value 2, “<b>”, is no number');
 
   await page.getByRole('tab', { name: 'Type names' }).click();
   await expect(page.getByRole('row', { name: 'float_e4m3_t' })).toContainText('float8_e4m3fn');
@@ -45,6 +45,6 @@ test('step through the moves of a Volta iterator', async ({ bench, page }) => {
   const move = page.getByRole('combobox', { name: 'Move' });
   await expect(move.locator('option:checked')).toContainText('start');
   await page.getByRole('button', { name: 'Previous move' }).click();
-  await expect(move.locator('option:checked')).toContainText('add_tile_offset({1, -3})');
+  await expect(move.locator('option:checked')).toContainText('add_tile_offset({0, -2})');
   await expect(bench.pane('iter')).toContainText('Sw<2,3,3>');
 });

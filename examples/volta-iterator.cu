@@ -10,7 +10,7 @@ using cutlass::layout::PitchLinearShape;
 // Coordinates are (contiguous, strided), which for B is (n, k).
 using SmemLayout = cutlass::layout::VoltaTensorOpMultiplicandBCongruous<16>;
 using Iterator = cutlass::gemm::warp::MmaVoltaTensorOpMultiplicandTileIterator<
-    PitchLinearShape<32, 16>, cutlass::gemm::Operand::kB, half_t, SmemLayout,
+    PitchLinearShape<64, 16>, cutlass::gemm::Operand::kB, half_t, SmemLayout,
     PitchLinearShape<16, 4>, 1, 32>;
 
 __global__ void walk() {
@@ -34,8 +34,8 @@ __global__ void walk() {
     ++iter;
   }
 
-  // Back to the top, on the right half. Try --iter here: it moves forward.
-  iter.add_tile_offset({1, -3});
+  // Two steps back. Try --iter in its place: it moves forward, with a warning.
+  iter.add_tile_offset({0, -2});
   iter.load(frag);
 }
 

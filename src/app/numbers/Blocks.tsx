@@ -49,12 +49,12 @@ function Block({
   );
   return (
     <section aria-label={`Block ${index}`}>
-      <h3>
+      <h2>
         Block {index}: scale {short(scale)}
-      </h3>
+      </h2>
       <p className="hint">
         The largest magnitude, {short(largest)}, over {top} is {short(largest / top)}. As {format.scale.name} that is{' '}
-        {short(scale)}, the byte {hex(format.scale.encode(scale), 8)}.
+        {short(scale)}, the byte <code>{hex(format.scale.encode(scale), 8)}</code>.
       </p>
       <table className="number-table" aria-label={`Values of block ${index}`}>
         <thead>

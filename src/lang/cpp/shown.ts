@@ -1,14 +1,29 @@
+import { isLayout } from '../../algebra/layout.ts';
+import { valueOf } from '../../algebra/int.ts';
+import { size } from '../../algebra/measure.ts';
+import { Tensor } from '../../tensor/tensor.ts';
 import { load } from '../runtime/memory.ts';
 import { drain } from '../runtime/signals.ts';
-import { Struct, Unknown, type Value } from '../runtime/value.ts';
+import type { Sample } from '../runtime/trace.ts';
+import { type Struct, Unknown } from '../runtime/value.ts';
 import { callOverloads } from './call.ts';
 import type { Context } from './context.ts';
 import { methodOf, recordOf } from './member.ts';
 import { trial } from './template.ts';
 
-/** A library struct as the tensor, layout or tuple that it is drawn as, if it has a `__shown`. */
-export function shownAs(cx: Context, value: Value): Value {
-  const method = value instanceof Struct && recordOf(value)?.isLibrary ? methodOf(value, '__shown') : undefined;
-  const shown = method && trial(cx, () => load(cx.m, drain(callOverloads(cx, method, []))));
-  return shown === undefined || shown instanceof Unknown ? value : shown;
+/** The objects that were declared empty, and so have nothing to show yet. */
+const waiting = new WeakMap<Struct, Sample>();
+
+/** Lets a library struct with a `__shown` be reported as the tensor, layout or tuple that this gives. */
+export function show(cx: Context, object: Struct, sample: Sample | undefined = waiting.get(object)): void {
+  const method = sample && recordOf(object)?.isLibrary ? methodOf(object, '__shown') : undefined;
+  if (!sample || !method) return;
+  const shown = trial(cx, () => load(cx.m, drain(callOverloads(cx, method, []))));
+  const layout = shown instanceof Tensor ? shown.layout : shown;
+  if (shown === undefined || shown instanceof Unknown || (isLayout(layout) && valueOf(size(layout)) === 0)) {
+    waiting.set(object, sample);
+  } else {
+    waiting.delete(object);
+    sample.value = shown;
+  }
 }

@@ -22,7 +22,7 @@ import { lookUp } from './name.ts';
 import { addressOf } from './operator.ts';
 import { UserRecord } from './record.ts';
 import { Deferred, InitList, type Scope, Template } from './scope.ts';
-import { shownAs } from './shown.ts';
+import { show } from './shown.ts';
 import type { BindingDecl, Expr, VariableDecl } from './syntax/ast.ts';
 import { evaluateType, isDeduced, typeOfResult } from './type-expression.ts';
 import { bareType, isPure, isReference } from './walk.ts';
@@ -48,7 +48,7 @@ export function bindName(cx: Context, scope: Scope, site: Site, place: Result): 
   if (!(value instanceof Scalar)) nameBuffers(value, site.name);
   const { name, span, endLine, role } = site;
   const sample = m.bind({ name, span, endLine, role, scope: cx.owner }, value);
-  if (sample && value instanceof Struct) sample.value = shownAs(cx, value);
+  if (sample && value instanceof Struct) show(cx, value, sample);
   const isUnset =
     value instanceof Pointer ? isUnsetPointer(value) : value instanceof Unknown && value.reason === NEVER_ASSIGNED;
   if (place instanceof Cell && isUnset) {

@@ -16,6 +16,8 @@ describe('pictures', () => {
     ['auto x = make_TensorView(global, layout::RowMajor(9), {4, 5}).subview({2, 9}, {1, 1});', '(2,4):(9,_1)'],
     ['TensorView<float, layout::ColumnMajorInterleaved<4>> x(global, 32, {8, 8});', '(8,(_4,2)):(_4,(_1,32))'],
     ['TensorView<float, layout::TensorNHWC> x(global, {5, 20, 60}, {2, 3, 4, 5});', '(2,3,4,5):(60,20,5,1)'],
+    ['HostTensor<float, layout::RowMajor> x; x.reset({2, 3}); x.reset({4, 4});', '(2,3):(3,_1)'],
+    ['TensorView<float, layout::RowMajor> x; x = {global, 4, {2, 3}};', '(2,3):(4,_1)'],
     ['layout::RowMajorTensorOpMultiplicandCrosswise<16, 64> x(64);', 'Sw<3,3,3> o _0 o (_8,_64):(_64,_1)'],
   ])('%s is %s', (code, layout) => {
     const text = onDevice(code);

@@ -99,6 +99,11 @@ describe('the stepper', () => {
     expect(holdersAt(pictureOf(text, 'it', { page: [move] }).grids[0], k, n)).toEqual(['T9V0 r0', 'T13V0 r0']);
   });
 
+  test('begins where an empty iterator is assigned', () => {
+    const later = kernel('Iterator later;\nlater = ++it;\n++later;');
+    expect(pictureOf(later, 'later').pages[0].names).toEqual(['start, line 12', '++, line 13']);
+  });
+
   test('follows each warp', () => {
     const warps = kernel('if (threadIdx.x >= 32) it.add_tile_offset({2, 0});\n++it;', { threads: 64 });
     const [grid] = pictureOf(warps, 'it', { page: [2] }).grids;

@@ -34,7 +34,8 @@ ${Object.entries(UNARY)
   .join('\n')}
 
 template <class T> struct numeric_limits {
-  ${['max', 'min', 'lowest', 'epsilon', 'infinity'].map((name) => `static constexpr T ${name}() { return __limit<T>("${name}"); }`).join('\n')}
+  ${['max', 'min', 'lowest', 'epsilon', 'infinity', 'denorm_min'].map((name) => `static constexpr T ${name}() { return __limit<T>("${name}"); }`).join('\n')}
+  ${['digits', 'is_integer', 'is_signed', 'has_infinity'].map((name) => `static constexpr auto ${name} = __limit<T>("${name}");`).join('\n')}
   static constexpr T quiet_NaN() { return T(NAN); }
 };
 template <class T> void swap(T& a, T& b) { T held = a; a = b; b = held; }

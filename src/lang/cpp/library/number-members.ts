@@ -45,7 +45,7 @@ function floatMethods(type: ScalarType): Methods {
   };
 }
 
-/** An element of a packed tensor is a proxy, which has these. */
+/** An element of a packed tensor, or of an Array of a type under 32 bits, is a proxy, which has these. */
 const PROXY_METHODS: Methods = {
   get: (x) => x,
   set(x, { m, refs: [element] }) {
@@ -55,13 +55,8 @@ const PROXY_METHODS: Methods = {
 };
 
 export function numberMember(type: ScalarType, name: string): Builtin | undefined {
-  if (!isClass(type)) return undefined;
-  const methods: Methods = {
-    raw: storageOf,
-    bitcast: (x) => new Scalar(type, mapLanes(x.data, type.decode)),
-    ...floatMethods(type),
-    ...(type.bits < 8 && PROXY_METHODS),
-  };
+  const own: Methods = { raw: storageOf, bitcast: (x) => new Scalar(type, mapLanes(x.data, type.decode)) };
+  const methods = { ...(isClass(type) && { ...own, ...floatMethods(type) }), ...(type.bits < 32 && PROXY_METHODS) };
   return Object.hasOwn(methods, name)
     ? new Builtin(fn(name, '', (c) => methods[name](c.scalar(c.args.length - 1), c)))
     : undefined;

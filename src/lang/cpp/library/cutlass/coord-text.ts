@@ -38,23 +38,21 @@ const pairs = ['mn', 'mk', 'nk', 'nm', 'km', 'kn', 'mnk', 'knm'].map(
 /** The coordinates and static shapes of CUTLASS 2.x. Ranks 1 and 2 are plain fields, which cost far less than an array. */
 export const COORD_TEXT = `
 template <int Rank, class Index> struct __Indices {
-  Index items[Rank];
-  __Indices(Index all) { __fill(items + 0, Rank, all); }
+  Index items[Rank] = {};
   Index& index(int i) { return items[i]; }
 };
-template <class Index> struct __Indices<1, Index> { Index i0; __Indices(Index all) : i0(all) {} Index& index(int i) { return i0; } };
+template <class Index> struct __Indices<1, Index> { Index i0 = 0; Index& index(int i) { return i0; } };
 template <class Index> struct __Indices<2, Index> {
-  Index i0, i1;
-  __Indices(Index all) : i0(all), i1(all) {}
+  Index i0 = 0, i1 = 0;
   Index& index(int i) { if (i == 0) return i0; return i1; }
 };
-auto __index(auto const& x, int i) { if constexpr (__is_number(x)) return x; else return x[i]; }
+auto __index(auto const& x, int i) { if constexpr (__is_number(x)) return x; else if constexpr (__is_list(x)) return __listed(x, i); else return x[i]; }
 
 template <int Rank, class Index_ = int, class LongIndex_ = int64_t> struct Coord : __Indices<Rank, Index_> {
   static constexpr int kRank = Rank;
   using Index = Index_; using LongIndex = LongIndex_;
-  Coord() : __Indices(0) {}
-  Coord(auto const& given) : __Indices(0) { ${EACH} index(i) = __index(given, i); }
+  Coord() {}
+  Coord(auto const& given) { ${EACH} index(i) = __index(given, i); }
   Index& operator[](int i) { return index(i); }
   Index& at(int i) { return index(i); }
   template <int I> Index& at() { return index(I); }

@@ -11,7 +11,9 @@ import { Scalar } from '../../../../tensor/scalar.ts';
 import { type Call, type Definition, fn } from '../../../runtime/library/builtin.ts';
 import { presentations } from '../../../runtime/presentation.ts';
 import { Unsupported } from '../../../runtime/signals.ts';
-import { type Value, intValue } from '../../../runtime/value.ts';
+import { NOTHING, Struct, type Value, intValue } from '../../../runtime/value.ts';
+import { contextOf } from '../../context.ts';
+import { show } from '../../shown.ts';
 
 const FEWEST_LINES = 8;
 
@@ -65,6 +67,10 @@ export const layoutIntrinsics: readonly Definition[] = [
   fn('__offset(family, bits, width, stride, contiguous, strided)', '', offset),
   fn('__lines(family, bits, width, stride, room)', '', lines),
   fn('__equivalent(family, bits, width, stride, contiguous, strided, transposed)', '', equivalent),
+  fn('__show(object)', '', (c) => {
+    if (c.args[0] instanceof Struct) show(contextOf(c.m), c.args[0]);
+    return NOTHING;
+  }),
   fn('__room(pointer)', '', room),
   fn('__captioned(value, note)', '', (c) => {
     presentations.set(c.value(0) as object, { note: c.text(1) });

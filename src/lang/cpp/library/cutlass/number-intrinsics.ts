@@ -7,6 +7,7 @@ import { type Call, type Definition, fn } from '../../../runtime/library/builtin
 import { isScalarType } from '../../../runtime/type.ts';
 import { NOTHING, Unknown, type Value, boolValue } from '../../../runtime/value.ts';
 import { contextOf } from '../../context.ts';
+import { InitList } from '../../scope.ts';
 import { Stream } from '../stream.ts';
 
 function converted(c: Call): Value {
@@ -48,6 +49,8 @@ function binary(name: string, f: (x: number, y: number) => number): Definition {
 export const numberIntrinsics: readonly Definition[] = [
   fn('__converted<To, From, Round>(x)', '', converted),
   fn('__is_cast<To, From, Round>()', '', isCast),
+  fn('__is_list(x)', '', (c) => boolValue(c.args[0] instanceof InitList, true)),
+  fn('__listed(list, i)', '', (c) => c.instance(0, 'a list', InitList).items[c.number(1)] ?? 0),
   fn('__is_subnormal(x)', '', isSubnormal),
   fn('__integer<Bits, Signed>()', '', integer),
   binary('__hypot', Math.hypot),

@@ -73,7 +73,8 @@ template <class Element_, class Layout_> struct TensorRef {
   TensorRef const_ref() const { return {ptr_, layout_}; }
   TensorRef non_const_ref() const { return const_ref(); }
   void reset(Element* start = nullptr) { ptr_ = start; }
-  void reset(Element* start, Layout const& layout) { ptr_ = start; layout_ = layout; }
+  void reset(Element* start, Layout const& layout) { ptr_ = start; layout_ = layout; __show(*this); }
+  TensorRef& operator=(TensorRef const& other) { reset(other.ptr_, other.layout_); return *this; }
   bool good() const { return ptr_ != nullptr; }
   Element* data() const { return ptr_; }
   Element& data(LongIndex index) const { return ptr_[index]; }
@@ -103,7 +104,8 @@ template <class Element_, class Layout_> struct TensorView : TensorRef<Element_,
   TensorView(Element_* start, Layout_ const& layout, TensorCoord const& extent) : Base(start, layout), extent_(extent) {}
   TensorView(Base const& ref, TensorCoord const& extent) : Base(ref.ptr_, ref.layout_), extent_(extent) {}
   void reset(Element* start) { ptr_ = start; }
-  void reset(Element* start, Layout const& layout, TensorCoord const& extent) { ptr_ = start; layout_ = layout; extent_ = extent; }
+  void reset(Element* start, Layout const& layout, TensorCoord const& extent) { ptr_ = start; layout_ = layout; extent_ = extent; __show(*this); }
+  TensorView& operator=(TensorView const& other) { reset(other.ptr_, other.layout_, other.extent_); return *this; }
   void resize(TensorCoord const& extent) { extent_ = extent; }
   TensorCoord extent() const { return extent_; }
   Index extent(int i) const { return extent_[i]; }
@@ -157,11 +159,12 @@ template <class Element_, class Layout_> struct HostTensor {
   }
   void reset() { reset(TensorCoord()); }
   void reset(TensorCoord const& extent, bool on_device = true) { reset(extent, Layout::packed(extent), on_device); }
-  void reset(TensorCoord const& extent, Layout const& layout, bool on_device = true) { extent_ = extent; layout_ = layout; reserve(size(), on_device); }
+  void reset(TensorCoord const& extent, Layout const& layout, bool on_device = true) { extent_ = extent; layout_ = layout; reserve(size(), on_device); __show(*this); }
   void resize(TensorCoord const& extent, bool on_device = true) { resize(extent, Layout::packed(extent), on_device); }
   void resize(TensorCoord const& extent, Layout const& layout, bool on_device = true) {
     extent_ = extent; layout_ = layout;
     if (size() > host_.size()) reserve(size(), on_device);
+    __show(*this);
   }
   size_t size() const { return layout_.capacity(extent_); }
   LongIndex capacity() const { return host_.size(); }

@@ -35,6 +35,7 @@ const MEMBERS = `
       __warn("with a row-major layout, += and -= exchange the row and the column of the offset. Use add_tile_offset");
     shift(label, tiles, {sign * tiles.i0, sign * tiles.i1});
   }
+  ${move('operator=(Iterator const& other)', 'walk_ = other.walk_; walk_ = __moved(walk_, "elements", 0, 0, 0, "assigned"); __show(*this);')}
   ${move('add_pointer_offset(LongIndex elements)', 'walk_ = __moved(walk_, "elements", elements, 0, 0, "add_pointer_offset(#)", elements);')}
   ${move('add_tile_offset(TensorCoord const& tiles)', 'shift("add_tile_offset({#, #})", tiles, pitched(tiles));')}
   ${move('operator+=(TensorCoord const& tiles)', 'shift_by_operator("+= {#, #}", tiles, 1);')}

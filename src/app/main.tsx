@@ -2,6 +2,7 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { createClient } from '../workers/client.ts';
 import { connectToWorker } from '../workers/connection.ts';
+import { watchCompanion } from './companion/connection.ts';
 import { App } from './shell/App.tsx';
 import { Embed } from './shell/Embed.tsx';
 import { startRunner } from './state/runner.ts';
@@ -18,6 +19,7 @@ import './styles/embed.css';
 const isEmbedded = wantsEmbed();
 
 void (isEmbedded ? openEmbedded() : restoreSession()).then(() => {
+  if (!isEmbedded) watchCompanion();
   startRunner(createClient(connectToWorker));
   createRoot(document.getElementById('root') ?? document.body).render(
     <StrictMode>{isEmbedded ? <Embed /> : <App />}</StrictMode>,

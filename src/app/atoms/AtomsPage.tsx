@@ -4,6 +4,7 @@ import { canTile } from '../../analysis/atom-sheet/tiling.ts';
 import { warningOf } from '../../atoms/catalogue/mma-element.ts';
 import { summaryOf } from '../../atoms/catalogue/record.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';
+import { ProbeView } from '../companion/ProbeView.tsx';
 import { Icon, IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { openWorkspace } from '../state/documents.ts';
@@ -40,6 +41,7 @@ function Body({ entry, shown }: { readonly entry: Entry; readonly shown: Shown }
       </Blank>
     );
   }
+  if (view === 'probe' && entry.kind !== 'smem' && sheet) return <ProbeView op={entry} sheet={sheet} />;
   const blank = refusal ? (
     <Blank title="This tiling cannot be drawn" isProblem>
       {refusal}

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { allColourings } from '../../views/fills.ts';
 import { pageState } from '../state/page-state.ts';
 
-export const VIEWS = ['threads', 'scales-a', 'scales-b', 'metadata', 'pair', 'compare'] as const;
+export const VIEWS = ['threads', 'scales-a', 'scales-b', 'metadata', 'pair', 'compare', 'probe'] as const;
 export const COUNTS = [1, 2, 3, 4, 8];
 
 const triple = v.pipe(v.array(v.picklist(COUNTS)), v.length(3));

@@ -16,6 +16,7 @@ import { unlessRefused } from '../../atoms/catalogue/definition.ts';
 import { entryNamed } from '../../atoms/catalogue/family.ts';
 import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';
+import { whyNotProbed } from '../../protocol/probing.ts';
 import type { Settings, View } from './settings.ts';
 
 export interface Pairs {
@@ -51,6 +52,7 @@ export function viewsOf(entry: Entry): { id: View; label: string }[] {
     ['metadata', op?.sparsity && 'Sparse metadata'],
     ['pair', operands.length > 0 && `Pair with ${operands.length > 1 ? 'ldmatrix' : 'stmatrix'}`],
     ['compare', 'Compare'],
+    ['probe', entry.kind !== 'smem' && whyNotProbed(entry) === undefined && 'On the GPU'],
   ];
   return views.flatMap(([id, label]) => (label ? { id, label } : []));
 }
@@ -75,7 +77,7 @@ function contentOf(
     const pinned = entryOf(state.pinned);
     return { pinned, sheet: atomSheet(entry), ...sources(pinned ? [entry, pinned] : [entry]) };
   }
-  if (entry.kind !== 'mma') return { sheet: atomSheet(entry), ...sources([entry]) };
+  if (entry.kind !== 'mma' || view === 'probe') return { sheet: atomSheet(entry), ...sources([entry]) };
   if (view === 'threads') return { sheet: mmaSheet(entry, tiling), ...sources([entry]) };
   if (view !== 'pair')
     return {

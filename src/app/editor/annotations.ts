@@ -16,7 +16,7 @@ const severities = {
   info: monaco.MarkerSeverity.Info,
 };
 
-export function markers(report: Report | undefined): monaco.editor.IMarkerData[] {
+export function markers(report: Pick<Report, 'diagnostics'> | undefined): monaco.editor.IMarkerData[] {
   return (report?.diagnostics ?? []).map(({ severity, message, line, column, endLine, endColumn }) => ({
     severity: severities[severity],
     message,

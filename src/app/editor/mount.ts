@@ -145,6 +145,10 @@ export function mountEditor(host: HTMLElement): () => void {
     if (before?.report?.stopped && report && !report.stopped && workspace.options !== optionsAtStop)
       awaitsFirstValue = true;
     if (report?.stopped && report !== before?.report) optionsAtStop = workspace.options;
+    if (now.compiled !== before?.compiled || turns) {
+      const diagnostics = (now.compiled ?? []).filter((diagnostic) => isInEditor(workspace, diagnostic));
+      monaco.editor.setModelMarkers(model, 'compiler', markers({ diagnostics }));
+    }
     // Until the report catches up, the old annotations move with the edits.
     if (isUpToDate(now) || now.failure !== undefined) {
       if (report !== before?.report || turns) {

@@ -1,4 +1,5 @@
 import { type ReactElement, Suspense, useLayoutEffect } from 'react';
+import { CompanionButton } from '../companion/CompanionButton.tsx';
 import { type State, themeOf, updateWorkspace, useStore } from '../state/store.ts';
 import { Workbench } from '../workbench/Workbench.tsx';
 import { DropZone } from './DropZone.tsx';
@@ -39,6 +40,7 @@ export function App(): ReactElement {
             </button>
           ))}
         </nav>
+        <CompanionButton />
         <ExamplesMenu />
         <WorkspacesButton />
         <ExportMenu />

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
-import type { Binding, HelpEntry } from '../../lang/runtime/report.ts';
+import type { Binding, Diagnostic, HelpEntry } from '../../lang/runtime/report.ts';
 import type { Spot, TensorElement } from '../../views/element.ts';
 import type { Run } from '../../workers/client.ts';
 import type { Cursor } from './choice.ts';
@@ -76,6 +76,8 @@ export interface State extends Saved {
   };
   /** A text that is an edit of the one before, not a new document: the editor keeps its place. */
   readonly edited?: string;
+  /** What the real compiler and the real CuTe found in the text as it is now. */
+  readonly compiled?: readonly Diagnostic[];
   readonly notice?: Notice;
   /** Whether the pictures fill the page. */
   readonly enlarged?: boolean;

@@ -1,50 +1,31 @@
-import type { ReactElement } from 'react';
-import { Icon } from '../controls/Icon.tsx';
+import { type ReactElement, Suspense, lazy, useState } from 'react';
 import { tabLabel, Tabs } from '../controls/Tabs.tsx';
-import { placeLabel } from '../state/files.ts';
-import { goTo } from '../state/showing.ts';
 import { updateWorkspace, useStore } from '../state/store.ts';
 import { Inputs } from './Inputs.tsx';
+import { ProblemList, severityOrder } from './ProblemList.tsx';
 
 function Output(): ReactElement {
   const output = useStore((state) => state.report?.output);
   return output ? <pre className="output">{output}</pre> : <p className="hint">The code printed nothing.</p>;
 }
 
-const severityOrder = ['error', 'warning', 'info'];
-
 function Problems(): ReactElement {
   const diagnostics = useStore((state) => state.report?.diagnostics) ?? [];
   if (diagnostics.length === 0) return <p className="hint">No problems.</p>;
-  const sorted = diagnostics.toSorted(
-    (a, b) =>
-      severityOrder.indexOf(a.severity) - severityOrder.indexOf(b.severity) ||
-      a.file.localeCompare(b.file) ||
-      a.line - b.line,
-  );
-  return (
-    <ul className="problems">
-      {sorted.map(({ severity, message, ...place }, i) => (
-        <li key={i}>
-          <button type="button" onClick={() => goTo(place)}>
-            <span role="img" aria-label={severity}>
-              <Icon name={severity} />
-            </span>
-            <span className="message">{message}</span>
-            <span className="value-line">
-              {placeLabel(place)}:{place.column}
-            </span>
-          </button>
-        </li>
-      ))}
-    </ul>
-  );
+  return <ProblemList diagnostics={diagnostics} />;
 }
 
-const panels = { output: Output, problems: Problems, inputs: Inputs };
+const CompanionPanel = lazy(async () => ({
+  default: (await import('../companion/CompanionPanel.tsx')).CompanionPanel,
+}));
+
+const panels = { output: Output, problems: Problems, inputs: Inputs, companion: CompanionPanel };
 
 export function Dock(): ReactElement {
-  const dock = useStore((state) => state.workspace.dock);
+  const kept = useStore((state) => state.workspace.dock);
+  // This tab is no part of the workspace, so no link can open it.
+  const [showsCompanion, setShowsCompanion] = useState(false);
+  const dock = showsCompanion ? 'companion' : kept;
   const report = useStore((state) => state.report);
   const { output = '', diagnostics = [], inputs = [] } = report ?? {};
   const worst = severityOrder.find((severity) => diagnostics.some((diagnostic) => diagnostic.severity === severity));
@@ -52,15 +33,22 @@ export function Dock(): ReactElement {
     { id: 'output', label: tabLabel('Output', output ? output.trimEnd().split('\n').length : 0) },
     { id: 'problems', label: tabLabel('Problems', diagnostics.length, '', worst) },
     { id: 'inputs', label: tabLabel('Inputs', inputs.filter((input) => input.assumed).length, ' assumed', 'warning') },
+    { id: 'companion', label: 'Companion' },
   ] as const;
+  const select = (next: typeof dock): void => {
+    setShowsCompanion(next === 'companion');
+    if (next !== 'companion') updateWorkspace({ dock: next });
+  };
   const Panel = panels[dock];
   return (
     <section className="dock" aria-label="Output, problems and inputs">
       <div className="bar">
-        <Tabs label="Panels" tabs={tabs} selected={dock} onSelect={(next) => updateWorkspace({ dock: next })} />
+        <Tabs label="Panels" tabs={tabs} selected={dock} onSelect={select} />
       </div>
       <div className="scroll" role="tabpanel" aria-label={dock} tabIndex={0}>
-        <Panel />
+        <Suspense>
+          <Panel />
+        </Suspense>
       </div>
     </section>
   );

@@ -1,0 +1,43 @@
+import type { Diagnostic } from '../../lang/runtime/report.ts';
+import { type Job, printedValueText } from '../../protocol/replies.ts';
+import type { ProgramRequest } from '../../protocol/requests.ts';
+import { lineAt } from '../state/files.ts';
+import { useStore } from '../state/store.ts';
+import type { Workspace } from '../state/workspace.ts';
+import { createTask } from './task.ts';
+
+export type ProgramKind = 'run' | 'verify' | 'measure';
+
+export const task = createTask<ProgramKind>();
+
+export function requestOf({ text, options, selection }: Workspace): ProgramRequest {
+  return { text, options, thread: Math.min(selection.thread, 1023) };
+}
+
+export function isAbout(body: ProgramRequest | undefined, { text, options }: Workspace): boolean {
+  return body?.text === text && body.options === options;
+}
+
+/** The compiler's errors, and the values that the real CuTe has otherwise. */
+function findingsOf({ diagnostics, result }: Job<ProgramKind>, workspace: Workspace): Diagnostic[] {
+  const values = result && 'values' in result ? result.values : [];
+  const differences = values.flatMap(({ agreement, name, real, file, line }): Diagnostic[] => {
+    if (agreement !== 'different' || !real) return [];
+    const text = lineAt(workspace, { file, line });
+    const span = { file, line, column: text.search(/\S/) + 1, endLine: line, endColumn: text.length + 1 };
+    return [{ ...span, severity: 'warning', message: `The real CuTe has ${printedValueText(real)} for ${name}.` }];
+  });
+  return [...diagnostics, ...differences];
+}
+
+function underline(): void {
+  const [{ job, body }, { workspace, compiled }] = [task.use.getState(), useStore.getState()];
+  const findings = job && isAbout(body, workspace) ? findingsOf(job, workspace) : [];
+  if (findings.length > 0 || compiled) useStore.setState({ compiled: findings.length > 0 ? findings : undefined });
+}
+
+task.use.subscribe((now, before) => now.job !== before.job && underline());
+useStore.subscribe(
+  ({ workspace: now }, { workspace: before }) =>
+    (now.text !== before.text || now.options !== before.options) && underline(),
+);

@@ -2,6 +2,7 @@ import { type ReactElement, useEffect, useLayoutEffect, useMemo, useRef, useStat
 import type { Film } from '../../analysis/films/film.ts';
 import { exportedFrame, frameFigure } from '../../views/film-figure.ts';
 import { palettes } from '../../views/palette.ts';
+import type { Size } from '../../views/scene.ts';
 import { IconButton } from '../controls/Icon.tsx';
 import { Marks } from '../controls/Marks.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
@@ -12,6 +13,11 @@ import './explain.css';
 /** Nothing plays by itself. Where less motion is asked for, frames follow slowly enough to be read one by one. */
 function framePause(): number {
   return matchMedia('(prefers-reduced-motion: reduce)').matches ? 2500 : 700;
+}
+
+/** A small figure grows, and one that nearly fits shrinks. The rest scroll. */
+function zoomFor({ width, height }: Size, room: number): number {
+  return Math.max(0.85, Math.min(1.3, Math.floor((room / width) * 20) / 20, Math.max(1, 270 / height)));
 }
 
 interface FilmPlayerProps {
@@ -63,7 +69,7 @@ export function FilmPlayer({ films, title }: FilmPlayerProps): ReactElement {
           onSelect={(next) => (setWanted(next), setPlaying(false))}
         />
         {last > 0 && (
-          <span className="film-transport sliders">
+          <span className="film-transport thread-picker">
             <IconButton icon="left" label="Previous frame" onClick={() => goTo(index - 1)} />
             <IconButton
               icon={isPlaying ? 'pause' : 'play'}
@@ -83,7 +89,9 @@ export function FilmPlayer({ films, title }: FilmPlayerProps): ReactElement {
         )}
       </div>
       <div className="film-stage" ref={stage} role="img" aria-label={`${film.title}: ${title}`} tabIndex={0}>
-        <Marks layers={[figure.marks]} width={figure.width} height={figure.height} />
+        <div style={{ zoom: zoomFor(figure, room) }}>
+          <Marks layers={[figure.marks]} width={figure.width} height={figure.height} />
+        </div>
       </div>
       <p className="film-caption" role="status" aria-label="Frame" aria-live={isPlaying ? 'off' : 'polite'}>
         {frame.caption}

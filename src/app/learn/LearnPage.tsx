@@ -67,7 +67,7 @@ export function LearnPage(): ReactElement {
   );
   const [current, next] = [tool ?? lessons[index], lessons.at(index + 1)];
   const [scroller, chooser] = [useRef<HTMLDivElement>(null), useRef<HTMLInputElement>(null)];
-  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [scroller, current.id]);
+  useLayoutEffect(() => void scroller.current?.scrollTo(0, 0), [scroller, current.id]);
   const link = (id: string, content: ReactElement): ReactElement => (
     <li key={id}>
       <button type="button" aria-current={id === current.id} onClick={() => learnState.set({ topic: id })}>

@@ -58,7 +58,13 @@ export function LiveExample({ example, text, onChange }: LiveExampleProps): Reac
         </p>
       )}
       {sight && <Problems sight={sight} view={view} />}
-      {sight && <SightView sight={sight} view={view} onTab={(tab) => setChoice({ ...choice, tab })} />}
+      {sight && (
+        <SightView
+          sight={sight}
+          view={view}
+          onTab={example.tab === undefined ? undefined : (tab) => setChoice({ ...choice, tab })}
+        />
+      )}
     </figure>
   );
 }

@@ -96,6 +96,11 @@ test.each([
   ['sizeof_bits<nv_float4_t<float_e2m1_t>::DataType>::value', 4],
   ['imag(sqrt(complex<double>(-9, 0))) + 0.5', 3],
   ['real(complex<float>(make_cuFloatComplex(7, 1)))', 7],
+  ['Coord<2>({3, 4}).product() + numeric_limits<half_t>::digits', 22],
+  [
+    'NumericArrayConverter<complex<double>, complex<float>, 1, FloatRoundStyle::round_to_nearest, transform::thread::UnaryTransform::Conjugate>{}(make_Array(complex<float>(1, 2)))[0].imag()',
+    -2,
+  ],
   ['*++PredicateVector<4>::TrivialIterator()', 1],
 ])('%s is %i', (expression, value) => {
   const { output, diagnostics } = execute(`using namespace cutlass; int main() { printf("%d", int(${expression})); }`);
@@ -107,10 +112,36 @@ test.each([
   ['cos(complex<float>(1, 2));', 'warning', /really cosh/],
   ['divide_assert<10, 4>::value;', 'error', /division must be exact/],
   ['layout::TensorOpMultiplicandCrosswise<16, 128> wide(128);', 'error', /128-byte line/],
-  ['Semaphore lock(nullptr, 0);', 'info', /`Semaphore` is not/],
+  ['reference::host::TensorFillRandomUniform(0, 1);', 'info', /TensorFillRandomUniform` is not/],
 ] as const)('%s', (code, severity, message) => {
   const { diagnostics } = execute(`using namespace cutlass; int main() { ${code} }`);
   expect(messages(diagnostics, severity)).toEqual([expect.stringMatching(message)]);
+});
+
+test('options, device memory, and blocks that take turns at a semaphore', () => {
+  const text = `__global__ void append(int* data) {
+      cutlass::Semaphore turn(data, threadIdx.x);
+      turn.wait(blockIdx.x);
+      if (threadIdx.x == 40) data[1] = 10 * data[1] + blockIdx.x + 1;
+      turn.release(blockIdx.x + 1);
+    }
+    int main(int argc, char const** argv) {
+      cutlass::CommandLine line(argc, argv);
+      int blocks, threads = 64, result[2] = {};
+      float alpha; bool quiet; std::string name;
+      line.get_cmd_line_argument("blocks", blocks, 1);
+      line.get_cmd_line_argument("threads", threads);
+      line.get_cmd_line_argument("alpha", alpha, 1.f);
+      line.get_cmd_line_argument("quiet", quiet, false);
+      line.get_cmd_line_argument(size_t(0), name);
+      cutlass::device_memory::allocation<int> data(2);
+      cutlass::device_memory::copy_to_device(data.get(), result, 2);
+      append<<<blocks, threads>>>(data.get());
+      cutlass::device_memory::copy_to_host(result, data.get(), 2);
+      std::cout << result[1] << " " << alpha << " " << quiet << line.check_cmd_line_flag("help") << " " << name;
+    }`;
+  const { output, diagnostics } = execute(text, { args: ['--blocks=3', 'file', '--alpha=0.5', '--quiet'] });
+  expect([output, diagnostics]).toEqual(['123 0.5 10 file', []]);
 });
 
 test("a fragment's own names are not taken for CUTLASS's functions", () => {

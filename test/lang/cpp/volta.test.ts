@@ -157,6 +157,7 @@ describe('faults of the header', () => {
     ['it += {1, 0};', rowMajor, 'warning', /exchange the row and the column/],
     ['it.load(frag, {1, 0});', rowMajor, 'warning', /loads nothing/],
     ['Iterator wide({memory, 128}, threadIdx.x + 32);', {}, 'warning', /lane is 32/],
+    ['', { layout: 'RowMajor' }, 'error', undefined],
     ['', { layout: A }, 'error', /no Volta iterator/],
   ] as const)('%s with %j', (body, options, severity, message) => {
     const found = messages(inspectNow(kernel(body, options)).report().diagnostics, severity);

@@ -37,7 +37,8 @@ function floatMethods(type: ScalarType): Methods {
   return {
     signbit: (x) => convertScalar(field(x, low + exponentBits, 1), BOOL),
     exponent_biased: (x) => field(x, low, exponentBits),
-    exponent: (x) => field(x, low, exponentBits, 2 ** (exponentBits - 1) - 1),
+    // CUTLASS takes half_t's bias from e4m3's exponent too.
+    exponent: (x) => field(x, low, exponentBits, type.name === 'float_e4m3_t' ? 15 : 2 ** (exponentBits - 1) - 1),
     mantissa: (x) => field(x, 0, low),
     convert: (x) => convertScalar(x, x.type === type ? FLOAT : type),
     from_float: (x) => convertScalar(x, type),

@@ -93,6 +93,7 @@ template <class T, int N> struct multiply_add<Array<T, N>, Array<T, N>, Array<T,
   }
 };
 
+struct UnaryTransform { struct Identity {}; struct Conjugate {}; };
 enum class FloatRoundStyle { ${ROUND_STYLES.join(', ')} };
 template <class To, class From, FloatRoundStyle Round = FloatRoundStyle::round_to_nearest> struct NumericConverter {
   ${converterMembers('To', 'From')}
@@ -107,10 +108,11 @@ template <class To, class From> struct NumericConverterClamp {
     else return from < From(numeric_limits<To>::lowest()) ? numeric_limits<To>::lowest() : from > From(numeric_limits<To>::max()) ? numeric_limits<To>::max() : converted;
   }
 };
-template <class To, class From, int N, FloatRoundStyle Round = FloatRoundStyle::round_to_nearest> struct NumericArrayConverter {
+template <class To, class From, int N, FloatRoundStyle Round = FloatRoundStyle::round_to_nearest, class Transform = UnaryTransform::Identity> struct NumericArrayConverter {
   ${converterMembers('Array<To, N>', 'Array<From, N>')}
   static constexpr FloatRoundStyle round_style = Round;
   static result_type convert(source_type const& from) {
+    if constexpr (is_same_v<Transform, UnaryTransform::Conjugate>) return conjugate<result_type>{}(NumericArrayConverter<To, From, N, Round>::convert(from));
     // Arrays of small integers go through int. From there the host wraps, and a kernel's cvt.pack saturates.
     constexpr bool packs = N > 1 && (is_same_v<To, int8_t> || is_same_v<To, uint8_t>) || is_same_v<To, int4b_t> || is_same_v<To, uint4b_t>;
     constexpr bool isFloat = is_same_v<From, float>;

@@ -1,18 +1,3 @@
-const STATUSES = {
-  kSuccess: 'Success',
-  kErrorMisalignedOperand: 'Error Misaligned Operand',
-  kErrorInvalidDataType: 'Error Invalid Data Type',
-  kErrorInvalidLayout: 'Error Invalid Layout',
-  kErrorInvalidProblem: 'Error Invalid Problem',
-  kErrorNotSupported: 'Error Not Supported',
-  kErrorWorkspaceNull: 'Error Workspace Null',
-  kErrorInternal: 'Error Internal',
-  kErrorArchMismatch: 'Error Architecture Mismatch',
-  kErrorInsufficientDriver: 'Error Insufficient Driver',
-  kErrorMemoryAllocation: 'Error Memory Allocation failed',
-  kInvalid: 'Invalid status',
-};
-
 const constant = (params: string, name: string, value: string, more = ''): string =>
   `template <${params}> struct ${name} { static constexpr ${value}; ${more} };`;
 
@@ -36,15 +21,6 @@ const bitIterator = `struct Iterator {
 
 /** Integer helpers, traits and small classes. */
 export const HELPER_TEXT = `
-enum class Status { ${Object.keys(STATUSES).join(', ')} };
-auto cutlassGetStatusString(auto status) {
-  ${Object.values(STATUSES)
-    .map((text, i) => `if (int(status) == ${i}) return "${text}";`)
-    .join('\n')}
-  return "${STATUSES.kInvalid}";
-}
-int cuda_perror_impl(int error, auto... place) { return error; }
-
 constexpr int const_min(int a, int b) { return cute::min(a, b); }
 constexpr int const_max(int a, int b) { return cute::max(a, b); }
 ${constant('int N', 'is_pow2', 'bool value = (N & (N - 1)) == 0')}
@@ -148,25 +124,5 @@ template <int Count, int PerByte = 4, int Start = 0> struct PredicateVector {
     return !seen;
   }
   ${['', 'const_'].map((prefix) => `Iterator ${prefix}begin() { return {*this, 0}; } Iterator ${prefix}end() { return {*this, Count}; }`).join('\n')}
-};
-
-struct KernelLaunchConfiguration {
-  dim3 grid, block; size_t dynamic_smem;
-  KernelLaunchConfiguration(dim3 blocks = dim3(), dim3 threads = dim3(), size_t bytes = 0) : grid(blocks), block(threads), dynamic_smem(bytes) {}
-};
-template <class Operator> __global__ void Kernel(typename Operator::Params params) {
-  extern __shared__ int shared_storage[];
-  Operator op;
-  op(params, *(typename Operator::SharedStorage*)shared_storage);
-}
-struct Distribution {
-  enum Kind { Invalid, Uniform, Gaussian, Identity, Sequential, AllZeros, AllOnes };
-  struct Range { double min, max, pnan; }; struct Bell { double mean, stddev, pnz; }; struct Series { double start, delta; };
-  Range uniform; Bell gaussian; Series sequential; Kind kind = Invalid; int int_scale = 0;
-  Distribution& choose(Kind chosen, int scale) { kind = chosen; int_scale = scale; return *this; }
-  Distribution& set_uniform(double min, double max, int scale = 0, double pnan = 0) { uniform = {min, max, pnan}; return choose(Uniform, scale); }
-  Distribution& set_gaussian(double mean, double stddev, int scale = 0, double pnz = 1) { gaussian = {mean, stddev, pnz}; return choose(Gaussian, scale); }
-  Distribution& set_sequential(double start, double delta, int scale = 0) { sequential = {start, delta}; return choose(Sequential, scale); }
-  Distribution& set_identity() { return choose(Identity, int_scale); }
 };
 `;

@@ -87,4 +87,5 @@ template <class S, class L> constexpr auto __pitched() {
 template <class S, class L> using __Pitched = decltype(__pitched<S, L>());
 template <${PARAMS}> struct ${NAME} {${MEMBERS.replace(/\bIterator\b/g, NAME)}
 };
+${['RowMajor', 'ColumnMajor'].map((plain) => `template <class S, Operand Which, class E, class I, int D> struct ${NAME}<S, Which, E, ${plain}, I, D, 32> {};`).join('\n')}
 `;

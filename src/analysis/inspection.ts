@@ -12,6 +12,7 @@ import { findFixes } from './fix/find.ts';
 import type { FixGroup } from './fix/fix.ts';
 import { followElement } from './journey/follow.ts';
 import type { Journey, JourneyRequest } from './journey/journey.ts';
+import { checkLaunches } from './launch-checks.ts';
 import { pictureOfBinding } from './pictures/binding.ts';
 import type { Picture, PictureRequest } from './pictures/picture.ts';
 
@@ -44,7 +45,9 @@ export function* inspect(text: string, options: RunOptions = {}, include?: Inclu
     outcome,
     report(thread = 0) {
       const [report, { accesses, diagnostics }] = [reportOf(outcome, thread), analysis()];
-      const all = [...report.diagnostics, ...diagnostics].sort((a, b) => a.line - b.line || a.column - b.column);
+      const all = [...report.diagnostics, ...diagnostics, ...checkLaunches(outcome)].sort(
+        (a, b) => a.line - b.line || a.column - b.column,
+      );
       return { ...report, accesses, diagnostics: all };
     },
     picture: (request) => pictureOfBinding(outcome.trace, request),

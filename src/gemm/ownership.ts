@@ -1,12 +1,12 @@
 import { makeLayout } from '../algebra/construction.ts';
 import { Dynamic, dataOf } from '../algebra/int.ts';
 import { asInt } from '../algebra/int-tuple.ts';
-import { addLanes, laneOf } from '../algebra/lanes.ts';
+import { addLanes, laneIndices, laneOf } from '../algebra/lanes.ts';
 import { ThrCopy, partitionSide } from '../atoms/tiled-copy.ts';
 import { type Operand, partitionOperand } from '../atoms/tiled-mma.ts';
 import { indexer, sizeOf } from '../tensor/indexer.ts';
 import { Counter } from '../tensor/iterator.ts';
-import { Tensor } from '../tensor/tensor.ts';
+import { type Step, Tensor } from '../tensor/tensor.ts';
 import { type PlanLayouts, planLayouts } from './layouts.ts';
 import { allOffsets } from './offsets.ts';
 import { partitionsOf } from './partitions.ts';
@@ -25,20 +25,13 @@ export interface Ownership extends Omit<Section, 'start'> {
 /** The modes of M, N and K that an operand has. */
 export const MODES = { a: [0, 2], b: [1, 2], c: [0, 1] } as const;
 
-/** `thread + threads * value` → tile index, by the same partitions as the workbench's pictures. */
-export function predictHolders(
-  plan: Plan,
-  layouts: PlanLayouts,
-  operand: Section['operand'],
-  hop: Exclude<Hop, 'smem'>,
-): Int32Array {
-  const { threads, mma } = layouts;
-  const tile = new Tensor(new Counter(0), makeLayout(MODES[operand].map((mode) => plan.tile[mode])));
-  const all = new Dynamic(Float64Array.from({ length: threads }, (_value, thread) => thread));
-  const share =
-    hop === 'copy' && operand !== 'c'
-      ? partitionSide(new ThrCopy(layouts[operand].copy!.tiled, all), 'src', tile)
-      : partitionOperand(mma, operand.toUpperCase() as Operand, tile, all);
+/** What `partition` gives all threads at once, of a tile whose elements are their own column-major indices. */
+export function shareOfTile(partition: Step['redo'], extents: readonly number[], threads: number): Tensor {
+  return partition(new Tensor(new Counter(0), makeLayout(extents)), new Dynamic(laneIndices(threads)));
+}
+
+/** `thread + threads * value` → tile index. */
+export function holdersOf(share: Tensor, threads: number): Int32Array {
   const [start, offset] = [dataOf(asInt((share.iterator as Counter).origin)), indexer(share.layout)];
   const held = new Int32Array(threads * sizeOf(share));
   for (let value = 0; value < sizeOf(share); value++) {
@@ -46,6 +39,27 @@ export function predictHolders(
     for (let thread = 0; thread < threads; thread++) held[thread + threads * value] = laneOf(indices, thread);
   }
   return held;
+}
+
+/** By the same partitions as the workbench's pictures. */
+export function predictHolders(
+  plan: Plan,
+  layouts: PlanLayouts,
+  operand: Section['operand'],
+  hop: Exclude<Hop, 'smem'>,
+): Int32Array {
+  const partition: Step['redo'] = (tile, thread = 0) =>
+    hop === 'copy' && operand !== 'c'
+      ? partitionSide(new ThrCopy(layouts[operand].copy!.tiled, thread), 'src', tile)
+      : partitionOperand(layouts.mma, operand.toUpperCase() as Operand, tile, thread);
+  return holdersOf(
+    shareOfTile(
+      partition,
+      MODES[operand].map((mode) => plan.tile[mode]),
+      layouts.threads,
+    ),
+    layouts.threads,
+  );
 }
 
 function predict(plan: Plan, layouts: PlanLayouts, { operand, hop, values }: Section): Int32Array {

@@ -1,14 +1,11 @@
 import { laneOf } from '../../algebra/lanes.ts';
+import { DEFAULT_SHARED_BYTES, mostSharedBytes } from '../../atoms/capability.ts';
 import type { Access, Instruction, Launch, Trace } from '../../lang/runtime/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Pointer, baseIterator } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import type { Program } from './subject.ts';
 import { type Event, type Timeline, forEachThread, reads, timelines, writes } from './timeline.ts';
-
-/** What a block may have without asking, which is also the most that it may declare statically. */
-const DEFAULT_SHARED_BYTES = 48 * 1024;
-const MOST_SHARED_KIB: Readonly<Record<number, number>> = { 70: 96, 75: 64, 80: 163, 87: 163, 90: 227, 100: 227 };
 
 function isMisplaced({ bytes, pointer }: Access, { at, region }: Instruction, thread: number): boolean {
   const { start, bits } = region ?? { start: 0, bits: pointer.buffer.bits };
@@ -118,7 +115,7 @@ function whyTooLarge({ source, trace }: Program, now: Trace): string | undefined
   const asksForMore = source.text.includes('cudaFuncAttributeMaxDynamicSharedMemorySize');
   for (const [before, after] of sharedBytes(trace, now)) {
     const mayExceed = before > DEFAULT_SHARED_BYTES || asksForMore;
-    const limit = mayExceed ? (MOST_SHARED_KIB[source.arch] ?? 99) * 1024 : DEFAULT_SHARED_BYTES;
+    const limit = mayExceed ? (mostSharedBytes(source.arch) ?? DEFAULT_SHARED_BYTES) : DEFAULT_SHARED_BYTES;
     if (after > before && after > limit)
       return `the block would need ${after} bytes of shared memory, and may have ${limit}`;
   }

@@ -24,6 +24,7 @@ import {
   type Gap,
   type Launch,
   type Move,
+  type Routine,
   type Round,
   type Sample,
   Trace,
@@ -268,6 +269,17 @@ export class Machine {
     if (!this.records || trace.moves.length >= MOST_MOVES) return;
     const uncertain = this.uncertainty !== undefined;
     trace.moves.push({ ...move, span, path, round, start, time: ++this.time, uncertain });
+  }
+
+  routine(routine: Omit<Routine, 'span' | 'path'>): void {
+    const { path, span } = this;
+    const { routines } = this.trace;
+    if (
+      this.records &&
+      routines.length < LIMITS.diagnostics &&
+      !routines.some((r) => r.span === span && r.path === path)
+    )
+      routines.push({ ...routine, span, path });
   }
 
   /** Says that this place uses memory in a way that cannot be followed. */

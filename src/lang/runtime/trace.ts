@@ -1,9 +1,12 @@
 import type { Lanes } from '../../algebra/lanes.ts';
+import type { CopyPlan } from '../../atoms/copy-plan.ts';
+import type { CopyAtom } from '../../atoms/tiled-copy.ts';
+import type { MmaAtom } from '../../atoms/tiled-mma.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import type { Pointer, Region } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
-import type { Binding, Diagnostic, LaunchSummary } from './report.ts';
+import type { Binding, Diagnostic, Dim3, LaunchSummary } from './report.ts';
 import type { Span } from './span.ts';
 import type { Fault } from './threads/fault.ts';
 import type { Cell, Value } from './value.ts';
@@ -12,6 +15,12 @@ import type { Cell, Value } from './value.ts';
 
 export interface Launch extends LaunchSummary {
   readonly index: number;
+  readonly span: Span;
+  readonly cluster?: Dim3;
+  /** Dynamic shared memory; NaN if it is not known. */
+  readonly sharedBytes?: number;
+  /** Static shared memory, once `inspect` has run a block. */
+  declaredBytes?: number;
   /** The kernel's arguments, and their names. */
   readonly args?: readonly Value[];
   readonly names?: readonly string[];
@@ -179,6 +188,19 @@ export interface Move {
   readonly uncertain: boolean;
 }
 
+/** A call of `copy` or `gemm` in a kernel: what a tiling is read from. */
+export interface Routine {
+  readonly kind: 'copy' | 'gemm';
+  /** The source and the destination; or A, B and the sums. */
+  readonly operands: readonly Tensor[];
+  /** Absent where the call names none. */
+  readonly atom?: CopyAtom | MmaAtom;
+  /** For a copy by threads: how it was cut into instructions. */
+  readonly plan?: CopyPlan;
+  readonly span: Span;
+  readonly path: CallPath;
+}
+
 /** A loop of which `inspect` ran only some rounds. */
 export interface Shortcut {
   readonly span: Span;
@@ -203,6 +225,8 @@ export class Trace {
   readonly gaps: Gap[] = [];
   readonly lapses: Lapse[] = [];
   readonly moves: Move[] = [];
+  /** The first call at each place, on each path. */
+  readonly routines: Routine[] = [];
   /**
    * The launches with code that was not followed, which may hold barriers and may write anywhere. Undefined stands for
    * the top level of the text, whose names any launch may use.

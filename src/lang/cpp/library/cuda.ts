@@ -1,3 +1,4 @@
+import { mostSharedBytes } from '../../../atoms/capability.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import type { Space } from '../../../tensor/buffer.ts';
 import { ELAPSED_TIME } from '../../runtime/clock.ts';
@@ -26,24 +27,23 @@ import { copyBytes, setBytes } from './libc.ts';
 const SUCCESS = intValue(0);
 
 /** For one well-known GPU of each architecture: V100, T4, A100, RTX 3090, RTX 4090, H100 SXM, B200, RTX 5090. */
-const DEVICES: Readonly<Record<number, readonly [multiprocessors: number, sharedKiB: number]>> = {
-  70: [80, 96],
-  75: [40, 64],
-  80: [108, 163],
-  86: [82, 99],
-  89: [128, 99],
-  90: [132, 227],
-  100: [148, 227],
-  120: [170, 99],
+const MULTIPROCESSORS: Readonly<Record<number, number>> = {
+  70: 80,
+  75: 40,
+  80: 108,
+  86: 82,
+  89: 128,
+  90: 132,
+  100: 148,
+  120: 170,
 };
 
 function deviceFact({ arch }: Context, name: string): Value {
-  const device: (typeof DEVICES)[number] | undefined = DEVICES[arch];
   const facts: readonly (readonly [RegExp, number | undefined])[] = [
     [/CapabilityMajor/, Math.floor(arch / 10)],
     [/CapabilityMinor/, arch % 10],
-    [/multiProcessorCount/i, device?.[0]],
-    [/PerBlockOptin/, device && device[1] * 1024],
+    [/multiProcessorCount/i, MULTIPROCESSORS[arch]],
+    [/PerBlockOptin/, mostSharedBytes(arch)],
   ];
   const found = facts.find(([pattern]) => pattern.test(name))?.[1];
   return found === undefined ? new Unknown(`${name} depends on the GPU`, INT) : intValue(found);

@@ -210,7 +210,11 @@ function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, test?: (ind
   const [policy] = c.args;
   const op =
     policy instanceof CopyAtom ? policy.op : isOperation(policy) && policy.kind === 'copy' ? policy : undefined;
-  if (op && /^(tma|tcgen05)/.test(op.instruction)) return hopper.get().runSpecialCopy(c, op, test);
+  const atom = policy instanceof CopyAtom ? policy : undefined;
+  if (op && /^(tma|tcgen05)/.test(op.instruction)) {
+    c.m.routine({ kind: 'copy', operands: [2, 1].map((i) => c.tensor(c.args.length - i)), atom });
+    return hopper.get().runSpecialCopy(c, op, test);
+  }
   const own = op?.predicate;
   const predicate = test ?? (own === undefined ? undefined : (): Value => predicateValue(c.m, own));
   const [src, dst] = [c.tensor(Math.max(0, c.args.length - 2)), c.tensor(Math.max(1, c.args.length - 1))];
@@ -221,6 +225,7 @@ function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, test?: (ind
       `the source ${format(src.layout.shape)} has ${sizeOf(src)} elements and the destination ${format(dst.layout.shape)} has ${sizeOf(dst)}. CuTe copies ${sizeOf(dst)}`,
     );
   }
+  c.m.routine({ kind: 'copy', operands: [src, dst], atom, plan: planned });
   relate(planned, src, dst);
   const run = (): void => runCopy(c.m, planned, predicate);
   const holdings = holdingsOf(c.m);

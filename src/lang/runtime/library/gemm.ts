@@ -176,6 +176,7 @@ function gemm(call: Call): Value {
   }
   const shaped = operands.map((tensor, i) => asRank3(tensor, leading[i >> 1]));
   const [mma] = call.args;
+  m.routine({ kind: 'gemm', operands: operands.slice(0, 3), atom: mma instanceof MmaAtom ? mma : undefined });
   if (mma instanceof MmaAtom && mma.op.sources.b !== 'registers') {
     checkShapes(op, shaped);
     hopper.get().runDescriptorMma(m, mma, shaped);

@@ -102,6 +102,12 @@ export class ThreadBlock {
     return (this.dynamic ??= heap.allocate({ space: 'shared', type: CHAR, count }));
   }
 
+  /** Its shared memory of known size, without the dynamic part. */
+  get declaredBytes(): number {
+    const sized = this.shared.buffers.filter((buffer) => buffer !== this.dynamic?.buffer && buffer.bits < Infinity);
+    return sized.reduce((sum, { bits }) => sum + bits / 8, 0);
+  }
+
   /** The warps of these threads, numbered through the cluster. */
   warps(threads: Mask): number[] {
     return warpsOf(threads).map((warp) => this.firstWarp + warp);

@@ -85,11 +85,13 @@ function* executeGrid(
   yield* remembering(m, request, grid, observer?.launch({ m, launch, grid, run }) ?? run());
 }
 
-function* inspectBlock(m: Machine, { block }: Launch, request: LaunchRequest, body: KernelBody): Run<void> {
+function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body: KernelBody): Run<void> {
   const grid = new Grid(request, m.heap);
-  const { blocks } = new Cluster(grid, block);
+  const { blocks } = new Cluster(grid, launch.block);
+  const block = blocks.find(({ index }) => index.join() === launch.block.join()) ?? blocks[0];
   const before = m.projected;
-  yield* runThreads(m, blocks.find(({ index }) => index.join() === block.join()) ?? blocks[0], grid.threads, body);
+  yield* runThreads(m, block, grid.threads, body);
+  launch.declaredBytes = block.declaredBytes;
   m.unspent += (m.projected - before + 1) * (volume(request.grid ?? [1, 1, 1]) - 1);
 }
 
@@ -97,10 +99,24 @@ function* inspectBlock(m: Machine, { block }: Launch, request: LaunchRequest, bo
 export function* runLaunch(m: Machine, options: RunOptions, request: LaunchRequest, body: KernelBody): Run<void> {
   checkGeometry(request);
   if (m.mode === 'execute' && skipsRepeat(m, request, options.everyLaunch ?? false)) return;
-  const { kernel, grid, blockDim, args, names } = request;
-  const { file, line } = m.span;
+  const { kernel, grid, blockDim, args, names, cluster, sharedBytes } = request;
+  const { span } = m;
+  const { file, line } = span;
   const block = shownBlock(m, options.block ?? [0, 0, 0], grid);
-  const launch = { index: m.trace.launches.length, kernel, file, line, grid, blockDim, block, args, names };
+  const launch = {
+    index: m.trace.launches.length,
+    kernel,
+    file,
+    line,
+    grid,
+    blockDim,
+    block,
+    args,
+    names,
+    span,
+    cluster,
+    sharedBytes,
+  };
   m.trace.launches.push(launch);
   const host = m.position();
   Object.assign(m, { path: m.path.enter(kernel, m.span, launch), round: undefined });

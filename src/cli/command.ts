@@ -35,6 +35,19 @@ export function wholeNumber(text: string, flag: string, most: number): number {
   return Number(text);
 }
 
+export function positiveNumbers(text: string | undefined, flag: string, most: number): number[] | undefined {
+  const parts = text?.split(/[,x×]/).map((part) => part.trim());
+  if (parts?.some((part) => !/^\d+$/.test(part) || Number(part) < 1 || Number(part) > most))
+    throw new UsageError(`${flag} takes numbers from 1 to ${most}, with commas between, and got "${text}"`);
+  return parts?.map(Number);
+}
+
+export function triple(text: string | undefined, flag: string, most: number): [number, number, number] | undefined {
+  const parts = positiveNumbers(text, flag, most);
+  if (parts && parts.length !== 3) throw new UsageError(`${flag} takes three positive numbers, and got "${text}"`);
+  return parts && [parts[0], parts[1], parts[2]];
+}
+
 export function oneOf<const T extends string>(
   text: string | undefined,
   flag: string,

@@ -1,6 +1,7 @@
 import { VERSION } from '../companion/version.ts';
 import { atomCommand } from './atom.ts';
 import { banksCommand } from './banks.ts';
+import { checkCommand } from './check.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 import { compareCommand } from './compare.ts';
 import { convertCommand } from './convert.ts';
@@ -27,6 +28,7 @@ const COMMANDS: readonly Command[] = [
   banksCommand,
   atomCommand,
   renderCommand,
+  checkCommand,
   convertCommand,
   explainCommand,
   compareCommand,

@@ -6,7 +6,7 @@ import { PLAN_LIMITS, type Plan } from '../gemm/plan.ts';
 import { OUTLINES, presetPlan } from '../gemm/presets.ts';
 import type { GemmResult, Timing } from '../protocol/replies.ts';
 import { readRequest } from '../protocol/requests.ts';
-import { type Command, EXIT, UsageError, oneOf, parseCommandLine, wholeNumber } from './command.ts';
+import { type Command, EXIT, UsageError, oneOf, parseCommandLine, triple, wholeNumber } from './command.ts';
 import { JOB_FLAGS, JOB_USAGE, runJobCommand } from './job.ts';
 import { readSource } from './source.ts';
 
@@ -25,22 +25,15 @@ const PLAN_FLAGS = {
 
 type PlanFlags = { readonly [Flag in keyof typeof PLAN_FLAGS]?: string };
 
-function triple(text: string | undefined, flag: string): Plan['tile'] | undefined {
-  const parts = text?.split(',').map((part) => wholeNumber(part.trim(), flag, PLAN_LIMITS.extent));
-  if (parts && (parts.length !== 3 || parts.includes(0)))
-    throw new UsageError(`${flag} takes three positive numbers, and got "${text}"`);
-  return parts && [parts[0], parts[1], parts[2]];
-}
-
 function presetOf(flags: PlanFlags): Plan {
   const family = oneOf(flags.family, '--family', ['simt', 'mma', 'wgmma']) ?? 'mma';
   const usual = OUTLINES[family];
   const type = oneOf(flags.type, '--type', ELEMENT_NAMES) ?? usual.type;
   return presetPlan(family, {
     type,
-    problem: triple(flags.problem, '--problem') ?? [4096, 4096, 4096],
-    tile: triple(flags.tile, '--tile') ?? usual.tile,
-    cluster: triple(flags.cluster, '--cluster') ?? usual.cluster,
+    problem: triple(flags.problem, '--problem', PLAN_LIMITS.extent) ?? [4096, 4096, 4096],
+    tile: triple(flags.tile, '--tile', PLAN_LIMITS.extent) ?? usual.tile,
+    cluster: triple(flags.cluster, '--cluster', PLAN_LIMITS.extent) ?? usual.cluster,
     stages: wholeNumber(flags.stages ?? String(usual.stages), '--stages', PLAN_LIMITS.stages),
     c: { ...usual.c, type: oneOf(flags.output, '--output', ELEMENT_NAMES) ?? accumulatorOf(type) },
     alpha: Number(flags.alpha ?? usual.alpha),

@@ -89,7 +89,7 @@ export function checkSharedMemory(configuration: Configuration): Verdict {
   return {
     check: 'shared memory',
     valid,
-    found: `${perStage} bytes per stage, ${total} in ${count(total / perStage, 'stage')}`,
+    found: `${perStage} bytes per stage, ${total} in ${count(total / perStage, 'stage')}${own.perStage > perStage ? ` (each block's share of the tile; the whole takes ${own.perStage} and ${own.total})` : ''}`,
     limit: `${limit} bytes on SM${cc}, which holds ${count(mostStages, 'stage')}`,
     nearest: valid ? undefined : nearestFit(configuration),
     warning,

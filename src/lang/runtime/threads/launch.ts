@@ -1,4 +1,5 @@
 import { CuteError } from '../../../algebra/error.ts';
+import { MOST_CLUSTER } from '../../../atoms/capability.ts';
 import { LIMITS } from '../limits.ts';
 import type { Machine } from '../machine.ts';
 import type { Dim3, RunOptions } from '../report.ts';
@@ -8,7 +9,6 @@ import { Cluster, type Geometry, Grid, coordinatesIn, volume } from './block.ts'
 import { remembering, skipsRepeat } from './repetition.ts';
 import { type KernelBody, runCluster, runThreads } from './schedule.ts';
 
-const MOST_BLOCKS_PER_CLUSTER = 16;
 /** What one block can have on the largest GPUs. */
 const MOST_SHARED_BYTES = 227 * 1024;
 
@@ -23,9 +23,9 @@ function checkGeometry({ grid, blockDim, cluster }: Geometry): void {
       `a launch needs at least one block, of 1 to ${LIMITS.threadsPerBlock} threads, and this one has (${grid?.join(',') ?? '?'}) blocks of (${blockDim.join(',')})`,
     );
   }
-  if (cluster && (volume(cluster) > MOST_BLOCKS_PER_CLUSTER || cluster.some((n, i) => n < 1 || (grid?.[i] ?? n) % n))) {
+  if (cluster && (volume(cluster) > MOST_CLUSTER || cluster.some((n, i) => n < 1 || (grid?.[i] ?? n) % n))) {
     throw new CuteError(
-      `a cluster has 1 to ${MOST_BLOCKS_PER_CLUSTER} blocks and divides the grid, and this launch has clusters of (${cluster.join(',')}) in a grid of (${grid?.join(',') ?? '?'})`,
+      `a cluster has 1 to ${MOST_CLUSTER} blocks and divides the grid, and this launch has clusters of (${cluster.join(',')}) in a grid of (${grid?.join(',') ?? '?'})`,
     );
   }
 }

@@ -3,13 +3,14 @@ import type { AccessSummary } from '../../analysis/access/summary.ts';
 import type { Inspection } from '../../analysis/inspection.ts';
 import type { Access, Trace } from '../../lang/runtime/trace.ts';
 import type { MeasuredLine, Wavefronts } from '../../protocol/replies.ts';
-import type { CountedInstruction, SourceLine } from './profile.ts';
+import type { CountedInstruction } from './profile.ts';
 
-/** A counted instruction with the user's lines that it is inlined through, innermost first. */
+/** A counted instruction on the innermost of the user's lines that lead to it. */
 export interface PlacedInstruction extends CountedInstruction {
   /** Mangled. */
   readonly kernel: string;
-  readonly lines: readonly SourceLine[];
+  readonly file: string;
+  readonly line: number;
 }
 
 interface Row {
@@ -101,21 +102,13 @@ export function compareLines(inspection: Inspection, instructions: readonly Plac
     const isNamed = ({ kernel }: { kernel: string }): boolean =>
       instruction.kernel === kernel || instruction.kernel.includes(`${kernel.length}${kernel}`);
     const { kernel } = launches.find(isNamed) ?? (launches.length === 1 ? launches[0] : instruction);
+    const { file, line, op } = instruction;
     // The compiler names the line of a statement's operator or call, which need not be its first.
-    const [predicted] = instruction.lines.flatMap(({ file, line }) =>
-      [...rows.values()]
-        .filter(
-          (row) =>
-            row.kernel === kernel &&
-            row.op === instruction.op &&
-            row.file === file &&
-            row.accesses.some((access) => access.line <= line && line <= access.endLine),
-        )
-        .sort((a, b) => b.line - a.line),
-    );
-    const [innermost] = instruction.lines;
-    if (innermost)
-      (predicted ?? rowFor(kernel, innermost.file, innermost.line, instruction.op)).counted.push(instruction);
+    const spansLine = (access: AccessSummary): boolean => access.line <= line && line <= access.endLine;
+    const predicted = [...rows.values()]
+      .filter((row) => row.kernel === kernel && row.op === op && row.file === file && row.accesses.some(spansLine))
+      .sort((a, b) => b.line - a.line);
+    (predicted.at(0) ?? rowFor(kernel, file, line, op)).counted.push(instruction);
   }
 
   const { trace } = inspection.outcome;

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { MeasureResult } from '../../protocol/replies.ts';
 import { requireTools } from '../machine/status.ts';
@@ -8,8 +7,9 @@ import { harnessOf } from '../program/harness.ts';
 import type { Program } from '../program/program.ts';
 import { type JobContext, JobError } from '../queue/job.ts';
 import { outputOf, runProcess } from '../queue/process.ts';
-import { type PlacedInstruction, compareLines } from './lines.ts';
-import { METRICS, readLineTable, readProfile } from './profile.ts';
+import { compareLines } from './lines.ts';
+import { placeInstructions } from './placement.ts';
+import { METRICS, readProfile } from './profile.ts';
 
 const REPORT = 'profile.ncu-rep';
 
@@ -25,16 +25,6 @@ export function profilerFailure(output: string): string {
   return `Nsight Compute measured nothing. ${complaints.join(' ')}`.trim();
 }
 
-async function lineTable(job: JobContext, binary: string): Promise<ReturnType<typeof readLineTable>> {
-  const { cuobjdump = '', nvdisasm = '' } = job.tools;
-  await outputOf(job, cuobjdump, ['--extract-elf', 'all', binary]);
-  const listings = [];
-  for (const name of await readdir(job.folder))
-    if (name.endsWith('.cubin'))
-      listings.push(await outputOf(job, nvdisasm, ['--print-code', '--print-line-info-inline', `./${name}`]));
-  return readLineTable(listings.join('\n'));
-}
-
 export async function measureJob(job: JobContext, program: Program): Promise<MeasureResult> {
   if (program.language !== 'cpp' || !hasKernels(program))
     throw new JobError('There is no C++ kernel in this text to measure.');
@@ -42,6 +32,7 @@ export async function measureJob(job: JobContext, program: Program): Promise<Mea
   const binary = await compile(job, program, {
     harness: harnessOf(program),
     arch: archFor(job, program),
+    keepsPtx: true,
     flags: ['-lineinfo'],
   });
 
@@ -78,15 +69,6 @@ export async function measureJob(job: JobContext, program: Program): Promise<Mea
   const launches = readProfile(
     await outputOf(job, ncu.path, ['--import', REPORT, ...page, '--metrics', METRICS.join()]),
   );
-  const table = await lineTable(job, binary);
-  const placed = launches.flatMap(({ kernel, instructions }) =>
-    instructions.map((instruction): PlacedInstruction => {
-      const lines = (table.get(kernel)?.get(instruction.offset) ?? []).flatMap(({ file: path, line }) => {
-        const file = program.tree.userName(path);
-        return file === undefined ? [] : [{ file, line }];
-      });
-      return { ...instruction, kernel, lines };
-    }),
-  );
+  const placed = await placeInstructions(job, program, binary, launches);
   return { method: `Nsight Compute ${ncu.version} on ${gpu.name}`, lines: compareLines(program.inspection, placed) };
 }

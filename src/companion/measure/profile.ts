@@ -29,6 +29,11 @@ const OPS: Readonly<Record<string, string>> = {
   ATOM: 'atomic',
 };
 
+/** The kind of access that a line of machine code is, if it is one. */
+export function opOf(instruction: string): string | undefined {
+  return OPS[/^\s*(?:@\S+\s+)?([A-Z]+)/.exec(instruction)?.[1] ?? ''];
+}
+
 /** Reads `ncu --page source --print-source sass --csv`, which quotes every field and may list a kernel twice. */
 export function readProfile(csv: string): ProfiledLaunch[] {
   const launches: { kernel: string; instructions: CountedInstruction[] }[] = [];
@@ -43,7 +48,7 @@ export function readProfile(csv: string): ProfiledLaunch[] {
     } else if (fields[0] === 'Address') columns = fields;
     else if (/^0x[\da-f]+$/.test(fields[0] ?? '')) {
       start ??= BigInt(fields[0]);
-      const op = OPS[/^\s*(?:@\S+\s+)?([A-Z]+)/.exec(fields[1])?.[1] ?? ''];
+      const op = opOf(fields[1]);
       const wavefronts = number(WAVEFRONTS);
       if (op && wavefronts > 0)
         launches.at(-1)?.instructions.push({
@@ -56,31 +61,4 @@ export function readProfile(csv: string): ProfiledLaunch[] {
     }
   }
   return [...new Map(launches.map((launch) => [launch.kernel, launch])).values()];
-}
-
-export interface SourceLine {
-  readonly file: string;
-  readonly line: number;
-}
-
-/** Reads `nvdisasm --print-line-info-inline`: for each kernel and offset, the lines that it is inlined through, innermost first. */
-export function readLineTable(listing: string): Map<string, Map<number, readonly SourceLine[]>> {
-  const kernels = new Map<string, Map<number, readonly SourceLine[]>>();
-  let offsets = new Map<number, readonly SourceLine[]>();
-  let chain: SourceLine[] = [];
-  let isChainUsed = false;
-  for (const text of listing.split('\n')) {
-    const kernel = /^\s*\.section\s+\.text\.([^,]+),/.exec(text)?.[1];
-    const [, file, line] = /^\s*\/\/## File "([^"]*)", line (\d+)/.exec(text) ?? [];
-    const offset = /^\s*\/\*([\da-f]+)\*\//.exec(text)?.[1];
-    if (kernel !== undefined) kernels.set(kernel, (offsets = new Map()));
-    else if (file !== undefined) {
-      chain = [...(isChainUsed ? [] : chain), { file, line: Number(line) }];
-      isChainUsed = false;
-    } else if (offset !== undefined) {
-      offsets.set(parseInt(offset, 16), chain);
-      isChainUsed = true;
-    }
-  }
-  return kernels;
 }

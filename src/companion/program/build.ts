@@ -14,6 +14,8 @@ export interface Recipe {
   readonly files: ReadonlyMap<string, string>;
   /** The architecture that device code is written for, such as 80. Absent for host code. */
   readonly arch?: number;
+  /** Whether the program also holds the PTX that its machine code was made from. */
+  readonly keepsPtx?: boolean;
   /** From the allowed list, or our own. */
   readonly flags?: readonly string[];
 }
@@ -35,14 +37,14 @@ const DRIVER_CALL = process.platform === 'linux' ? ['-Xlinker=--defsym=cuDriverG
 const OLDEST_ARCH = 75;
 
 /** Code for an older architecture is compiled as such, into the GPU's machine code. `a` opens a chip's own instructions. */
-function target(arch: number, { gpu }: Toolchain): string {
+export function target(arch: number, { gpu }: Toolchain, code: 'machine' | 'ptx' = 'machine'): string {
   const real = Math.max(gpu?.cc ?? arch, gpu ? 0 : OLDEST_ARCH);
   const virtual = Math.min(Math.max(arch, OLDEST_ARCH), real);
   const suffix = virtual === real && real >= 90 ? 'a' : '';
-  return `-gencode=arch=compute_${virtual}${suffix},code=sm_${real}${suffix}`;
+  return `-gencode=arch=compute_${virtual}${suffix},code=${code === 'ptx' ? `compute_${virtual}` : `sm_${real}`}${suffix}`;
 }
 
-function command(tools: Toolchain, { arch, flags = [] }: Recipe): { tool: Tool; args: string[] } {
+function command(tools: Toolchain, { arch, keepsPtx, flags = [] }: Recipe): { tool: Tool; args: string[] } {
   const standard = flags.some((flag) => flag.startsWith('-std=')) ? [] : ['-std=c++17'];
   const common = [...standard, ...(tools.cutlass?.include ?? []).map((folder) => `-I${folder}`)];
   const output = ['-MD', '-MF', 'headers.d', '-o', 'program'];
@@ -58,6 +60,7 @@ function command(tools: Toolchain, { arch, flags = [] }: Recipe): { tool: Tool; 
     ...DRIVER_CALL,
     target(arch ?? OLDEST_ARCH, tools),
   ];
+  if (keepsPtx) language.push(target(arch ?? OLDEST_ARCH, tools, 'ptx'));
   return { tool: requireTools(tools, 'nvcc').nvcc, args: [...common, ...language, ...output, ROOT_FILE, ...flags] };
 }
 

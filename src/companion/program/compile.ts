@@ -32,7 +32,7 @@ export function archFor({ tools }: JobContext, { options, tree, arch }: Program)
 }
 
 /** Macros are written into the source: nvcc hands its command line to a shell. */
-export function recipeOf(program: Program, { harness, prelude, edits = [], arch, flags = [] }: Additions): Recipe {
+export function recipeOf(program: Program, { harness, prelude, edits = [], flags = [], ...rest }: Additions): Recipe {
   const { tree, options } = program;
   const defines = (options.defines ?? [])
     .filter((define) => !define.startsWith('__CUDA_ARCH__'))
@@ -40,7 +40,7 @@ export function recipeOf(program: Program, { harness, prelude, edits = [], arch,
   const text = `#include "${tree.diskName(tree.main)}"`;
   const root = [...defines, prelude, harness?.support, harness?.before, text, harness?.after, ''];
   const files = tree.written([...(harness?.edits ?? []), ...edits]).set(ROOT_FILE, root.join('\n'));
-  return { files, arch, flags: [...program.flags, ...flags] };
+  return { ...rest, files, flags: [...program.flags, ...flags] };
 }
 
 /** Passes on what the compiler said. Gives the program, or ends the job if there is none. */

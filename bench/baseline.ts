@@ -1,9 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { cudaHeadersAt, installHeaders } from '../src/companion/machine/headers.ts';
 import { median, milliseconds } from './timing.ts';
-
-const PACKAGES = ['cutlass=4.3.5', 'cuda-cudart-dev', 'cuda-cccl', 'cuda-crt'];
 
 const TEN_LINES = `#include <cute/tensor.hpp>
 using namespace cute;
@@ -24,26 +23,13 @@ function succeeds(command: string, args: readonly string[]): boolean {
 /** The milliseconds that g++ needs for a ten-line CuTe program, or why they could not be measured. */
 export function compileTime(): number | string {
   const prefix = resolve('.cache/cutlass');
-  if (
-    !existsSync(join(prefix, 'include/cute')) &&
-    !succeeds('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', ...PACKAGES])
-  ) {
-    return `the CUTLASS headers are missing. Install ${PACKAGES.join(' ')} from conda-forge into ${prefix}, or put micromamba on the PATH`;
-  }
-  const cuda = join(prefix, 'targets', readdirSync(join(prefix, 'targets'))[0], 'include');
+  const failure = installHeaders(prefix);
+  if (failure) return failure;
+  const includes = [join(prefix, 'include'), ...(cudaHeadersAt(prefix) ?? [])].map((include) => `-I${include}`);
   const folder = resolve('.cache/baseline');
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'ten.cpp'), TEN_LINES);
-  const args = [
-    '-std=c++17',
-    '-w',
-    `-I${prefix}/include`,
-    `-I${cuda}`,
-    `-I${cuda}/cccl`,
-    join(folder, 'ten.cpp'),
-    '-o',
-    join(folder, 'ten'),
-  ];
+  const args = ['-std=c++17', '-w', ...includes, join(folder, 'ten.cpp'), '-o', join(folder, 'ten')];
   if (!succeeds('g++', args)) return 'g++ is missing, or could not compile the program';
   return median([1, 2, 3].map(() => milliseconds(() => succeeds('g++', args))));
 }

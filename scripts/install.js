@@ -1,4 +1,4 @@
-// Installs what is missing: the packages, and with --browser a Chromium for the browser tests.
+// Installs what is missing: the packages, with --browser a Chromium, and with --compiler g++ and the CUTLASS headers.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { findBrowser } from './browser.js';
@@ -25,17 +25,32 @@ function installPackages() {
   if (!succeeds('npm', 'ci', '--include=dev')) fail('Could not install the packages: see the output of npm above.');
 }
 
+function installFromDebian(name) {
+  if (process.getuid?.() !== 0 || !existsSync('/etc/debian_version')) return false;
+  succeeds('apt-get', 'update');
+  return succeeds('apt-get', 'install', '-y', name);
+}
+
 async function installBrowser() {
   const { chromium } = await import('@playwright/test');
   if (findBrowser() || existsSync(chromium.executablePath())) return;
-  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    succeeds('apt-get', 'update');
-    if (succeeds('apt-get', 'install', '-y', 'chromium') && findBrowser()) return;
-  }
+  if (installFromDebian('chromium') && findBrowser()) return;
   if (!succeeds('npx', 'playwright', 'install', 'chromium')) {
     fail('Could not install a browser. Install Chromium or Chrome, or set CHROMIUM_PATH to one.');
   }
 }
 
+// With no way to get them, the tests that compile real CuTe say that they are skipped. An install that fails is an error.
+async function installCompiler() {
+  const { tsImport } = await import('tsx/esm/api');
+  const { findInstaller, installHeaders } = await tsImport('../src/companion/machine/headers.ts', import.meta.url);
+  const { findCompiler } = await tsImport('../src/companion/machine/programs.ts', import.meta.url);
+  if (!findCompiler()) installFromDebian('g++');
+  const failure = installHeaders('.cache/cutlass');
+  if (failure && findInstaller()) fail(failure);
+  if (failure) console.error(`The tests that compile real CuTe will be skipped: ${failure}.`);
+}
+
 installPackages();
 if (process.argv.includes('--browser')) await installBrowser();
+if (process.argv.includes('--compiler')) await installCompiler();

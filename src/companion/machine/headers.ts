@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { findProgram } from './programs.ts';
 
 /** CuTe's headers include the CUDA runtime's, so host code needs those too. */
-export const HEADER_PACKAGES = ['cutlass=4.3.5', 'cuda-cudart-dev', 'cuda-cccl', 'cuda-crt'];
+const HEADER_PACKAGES = ['cutlass=4.3.5', 'cuda-cudart-dev', 'cuda-cccl', 'cuda-crt'];
 
 export interface Headers {
   readonly version: string;
@@ -37,10 +37,14 @@ export function cudaHeadersAt(root: string): string[] | undefined {
   return found === undefined ? undefined : [found, join(found, 'cccl')].filter((folder) => existsSync(folder));
 }
 
+export function findInstaller(): string | undefined {
+  return findProgram(['micromamba', 'mamba', 'conda']);
+}
+
 /** Installs the headers from conda-forge, unless `prefix` has them. Gives why not, if it cannot. */
 export function installHeaders(prefix: string): string | undefined {
   if (headersAt(prefix) && cudaHeadersAt(prefix)) return undefined;
-  const installer = findProgram(['micromamba', 'mamba', 'conda']);
+  const installer = findInstaller();
   if (!installer) return 'the CUTLASS headers come from conda-forge, and micromamba is not on the PATH';
   const args = ['create', '-y', '-q', '-p', resolve(prefix), '--override-channels', '-c', 'conda-forge'];
   const { status } = spawnSync(installer, [...args, ...HEADER_PACKAGES], { stdio: ['ignore', 'ignore', 'inherit'] });

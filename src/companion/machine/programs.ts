@@ -23,6 +23,10 @@ export function findProgram(
     .find(isProgram);
 }
 
+export function findCompiler(): string | undefined {
+  return findProgram([process.env.CXX, 'g++', 'clang++', 'c++']);
+}
+
 /** What a tool prints about itself, or undefined if it fails. */
 export function ask(program: string | undefined, args: readonly string[]): Promise<string | undefined> {
   return new Promise((resolve) => {

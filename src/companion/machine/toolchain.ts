@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Headers, cudaHeadersAt, headersAt } from './headers.ts';
-import { ask, findProgram } from './programs.ts';
+import { ask, findCompiler, findProgram } from './programs.ts';
 
 export interface Tool {
   readonly path: string;
@@ -87,7 +87,7 @@ except m.PackageNotFoundError: pass`;
 
 /** `given` is the value of `--cutlass`. */
 export async function findToolchain(given?: string): Promise<Toolchain> {
-  const { CUDA_HOME, CUDA_PATH, CONDA_PREFIX, CUTLASS_PATH, CXX, PYTHON, LD_LIBRARY_PATH = '' } = process.env;
+  const { CUDA_HOME, CUDA_PATH, CONDA_PREFIX, CUTLASS_PATH, PYTHON, LD_LIBRARY_PATH = '' } = process.env;
   const toolkits = [CUDA_HOME, CUDA_PATH, CONDA_PREFIX, '/usr/local/cuda', '/opt/cuda'].flatMap((root) => root || []);
   const bins = toolkits.map((root) => join(root, 'bin'));
   const [nvccPath, python] = [findProgram(['nvcc'], bins), findProgram([PYTHON, 'python3', 'python'])];
@@ -95,7 +95,7 @@ export async function findToolchain(given?: string): Promise<Toolchain> {
   const [gpu, nvcc, compiler, ncu, answers] = await Promise.all([
     findGpu(),
     tool(nvccPath, /\bV(\d[\d.]+)/),
-    tool(findProgram([CXX, 'g++', 'clang++', 'c++']), /(\d+\.\d+\.\d+)/),
+    tool(findCompiler(), /(\d+\.\d+\.\d+)/),
     tool(findProgram(['ncu'], [...bins, ...matching('/opt/nvidia/nsight-compute', /^\d/)]), /Version (\d[\d.]+)/),
     ask(python, ['-c', PYTHON_QUERY]),
   ]);

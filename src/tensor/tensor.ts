@@ -40,7 +40,7 @@ export function makeTensor(iterator: Iterator, layout: AnyLayout): Tensor {
   if (!(iterator instanceof Pointer) || iterator.tag !== 'smem') {
     throw new CuteError('this layout swizzles shared-memory addresses. Wrap the pointer in make_smem_ptr');
   }
-  if (iterator.type.bits !== layout.offset.bits) {
+  if (Math.abs(iterator.type.bits - layout.offset.bits) > 0) {
     throw new CuteError(
       `the layout is for ${layout.offset.bits}-bit elements, but ${iterator.type.name} has ${iterator.type.bits} bits`,
     );

@@ -13,7 +13,7 @@ import { typeOf } from '../runtime/type.ts';
 import { Cell, NOTHING, type Result, Struct, Unknown, type Value, intValue, isTupleValue } from '../runtime/value.ts';
 import { runBody } from './call.ts';
 import type { Block, Context } from './context.ts';
-import { evaluate, evaluateList } from './expression.ts';
+import { evaluate, evaluateList, evaluateNow } from './expression.ts';
 import { preludeRecord } from './library/prelude.ts';
 import { type Match, requireMatch } from './overload.ts';
 import { InitList, Overloads, Scope } from './scope.ts';
@@ -68,6 +68,12 @@ export function runKernel(cx: Context, request: LaunchRequest, body: () => Run<u
   });
 }
 
+/** What `__cluster_dims__` says. */
+export function declaredCluster(cx: Context, kernel: ast.FunctionDecl | undefined, scope: Scope): Dim3 | undefined {
+  const extents = kernel?.clusterDims?.map((extent) => evaluateNow(cx, extent, scope));
+  return (extents && asDim3(cx, extents)) ?? undefined;
+}
+
 function fingerprint(value: Value): string {
   if (value instanceof Struct) return [...value.fields.values()].map((cell) => fingerprint(cell.value)).join();
   const { text, layout } = summarize(value, 0);
@@ -99,7 +105,7 @@ export function* launchKernel(
     grid: asDim3(cx, config[0]),
     blockDim: asDim3(cx, config[1] ?? 1) ?? cx.inputs.blockDim(match.decl, match.scope),
     sharedBytes,
-    cluster,
+    cluster: declaredCluster(cx, match.decl, match.scope) ?? cluster,
   };
   const templateArgs = match.decl.template
     ? [...match.scope.names.values()].map((arg) => argumentKey(arg as Value))

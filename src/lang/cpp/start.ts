@@ -15,7 +15,7 @@ import { openNamespace } from './declaration.ts';
 import { Deduction } from './deduction.ts';
 import { needsBlock, topLevel } from './entry.ts';
 import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
-import { asDim3, runKernel } from './launch.ts';
+import { asDim3, declaredCluster, runKernel } from './launch.ts';
 import { Pack, type Scope, Template } from './scope.ts';
 import type { FunctionDecl, Param, Statement, TemplateParam } from './syntax/ast.ts';
 import { asArgument, instantiate } from './template.ts';
@@ -192,7 +192,8 @@ export function* runAssumedLaunch(
     ? asDim3(cx, inputs.value('gridDim', 'grid size', blockDim[1] > 1 ? 'dim3(4, 4)' : '4', scope))
     : null;
   const names = kernel?.params.map((param) => param.name ?? '');
-  yield* runKernel(cx, { kernel: name, args, names, grid, blockDim, sharedBytes: NaN }, body);
+  const cluster = declaredCluster(cx, kernel, scope);
+  yield* runKernel(cx, { kernel: name, args, names, grid, blockDim, cluster, sharedBytes: NaN }, body);
 }
 
 /** A paste of traits structs alone shows their members, for assumed arguments. */

@@ -44,8 +44,9 @@ int cudaGetDeviceProperties(cudaDeviceProp* props, int device) { *props = cudaDe
 int cudaGetDevice(int* device) { *device = 0; return 0; }
 int cudaGetDeviceCount(int* count) { *count = 1; return 0; }
 int cudaDeviceGetAttribute(int* value, char const* attribute, int device) { *value = __device_fact(attribute); return 0; }
-constexpr int cudaLaunchAttributeClusterDimension = 4, cudaLaunchAttributeProgrammaticStreamSerialization = 6;
-union cudaLaunchAttributeValue { uint3 clusterDim; int programmaticStreamSerializationAllowed; };
+constexpr int cudaLaunchAttributeClusterDimension = 4;
+constexpr int cudaLaunchAttributeProgrammaticStreamSerialization = 6;
+struct cudaLaunchAttributeValue { uint3 clusterDim; int programmaticStreamSerializationAllowed; };
 struct cudaLaunchAttribute { int id; cudaLaunchAttributeValue val; };
 struct cudaLaunchConfig_t { dim3 gridDim, blockDim; size_t dynamicSmemBytes; int stream; cudaLaunchAttribute* attrs; unsigned numAttrs; };
 struct ClusterLaunchParams { dim3 grid_dims, block_dims, cluster_dims; int smem_size_in_bytes = 0; int cuda_stream = 0; };

@@ -206,6 +206,7 @@ export interface FunctionDecl extends Node<'function'>, Templated {
   readonly variadic: boolean;
   readonly specifiers: readonly Specifier[];
   readonly launchBounds?: readonly Expr[];
+  readonly clusterDims?: readonly Expr[];
   readonly memberInits?: readonly { readonly target: Name; readonly init: Initializer }[];
   /** Absent for a prototype and for `= delete`; empty for `= default`. */
   readonly body?: Block;

@@ -2,11 +2,11 @@ import type { BindingDecl, Expr, Initializer, Name, Statement, TemplateParam, Va
 import type { Cursor } from './cursor.ts';
 import { isFunctionAt } from './declaration-start.ts';
 import { declarator, functionType, pointers } from './declarator.ts';
-import { assignment, callArguments } from './expression.ts';
+import { assignment } from './expression.ts';
 import { directInitializer, functionDeclaration, type FunctionHead } from './function.ts';
 import { plainName, startsName } from './name.ts';
 import { home, newScope, variable } from './scope.ts';
-import { alignment, specifiers, type Specifiers } from './specifiers.ts';
+import { alignment, specifiers, type Specifiers, kernelAttribute } from './specifiers.ts';
 import { templateParameters } from './template-parameters.ts';
 import { cover } from './token.ts';
 import { baseType } from './type.ts';
@@ -80,7 +80,7 @@ function initDeclarator(p: Cursor, found: Specifiers, start: number, headers: He
   if (!found.type) return specialMember(p, found, start, headers);
   const pointed = pointers(p, found.type, start);
   if (p.is('[')) return bindings(p, pointed, start);
-  if (p.accept('__launch_bounds__')) found.launchBounds = callArguments(p);
+  while (kernelAttribute(p, found));
   const { type, name, ownerScope } = declarator(p, pointed, start, 'required');
   if (!name) return p.expected('a name');
   if (found.typedef) {

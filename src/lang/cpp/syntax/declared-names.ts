@@ -11,7 +11,7 @@ export interface DeclaredName {
 const typeIntroducers = words('using struct class union enum');
 const typeTails = words('> * & &&');
 const nameEnds = words('= ( { [ ; , :');
-const groupedSpecifiers = words('decltype alignas __align__ __launch_bounds__');
+const groupedSpecifiers = words('decltype alignas __align__ __launch_bounds__ __cluster_dims__');
 
 function endsType(token: Token): boolean {
   const { kind, text } = token;

@@ -4,7 +4,7 @@ const bare = words(`
   volatile __volatile__ __restrict__ __restrict __forceinline__ __forceinline __noinline__ __grid_constant__
   __managed__ __extension__ register mutable explicit thread_local`);
 
-const bracketed = words('__attribute__ __attribute __declspec __cluster_dims__ __maxnreg__ _Pragma __pragma explicit');
+const bracketed = words('__attribute__ __attribute __declspec __maxnreg__ _Pragma __pragma explicit');
 
 /** One past the bracket that closes the one at `opening`, or -1. No decoration holds a `;`. */
 function groupEnd(tokens: readonly Token[], opening: number): number {

@@ -122,6 +122,7 @@ export function functionDeclaration(p: Cursor, head: FunctionHead): FunctionDecl
       variadic,
       specifiers: found.friend ? [...found.kept, 'static'] : found.kept,
       ...(found.launchBounds && { launchBounds: found.launchBounds }),
+      ...(found.clusterDims && { clusterDims: found.clusterDims }),
       ...(memberInits && { memberInits }),
       ...(body && { body }),
     };

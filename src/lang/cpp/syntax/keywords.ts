@@ -10,7 +10,7 @@ export const specifierWords = words(
 /** Words that can begin nothing but a declaration. */
 export const declarationWords = words(`
   ${[...specifierWords].join(' ')} const inline consteval constinit typedef friend struct class union enum
-  alignas __align__ __launch_bounds__`);
+  alignas __align__ __launch_bounds__ __cluster_dims__`);
 
 export const typeWords = words(`
   ${[...fundamentalWords].join(' ')} auto const typename decltype struct class union enum`);

@@ -20,6 +20,7 @@ export interface Specifiers {
   friend?: boolean;
   alignment?: Expr;
   launchBounds?: readonly Expr[];
+  clusterDims?: readonly Expr[];
   /** The struct or enum that is declared on the way. */
   defines?: StructDecl | EnumDecl;
 }
@@ -87,10 +88,16 @@ function declarationWord(p: Cursor, found: Specifiers): boolean {
     if (!found.kept.includes(text as Specifier)) found.kept.push(text as Specifier);
   } else if (text === 'consteval') found.kept.push('constexpr');
   else if (text === 'typedef' || text === 'friend') found[text] = true;
-  else if (text !== 'inline' && text !== 'constinit' && text !== '__launch_bounds__') return false;
+  else if (text !== 'inline' && text !== 'constinit') return kernelAttribute(p, found);
   p.take();
-  if (text === '__launch_bounds__') found.launchBounds = callArguments(p);
   if (text === 'extern' && p.token.kind === 'string') p.take();
+  return true;
+}
+
+export function kernelAttribute(p: Cursor, found: Specifiers): boolean {
+  if (p.accept('__launch_bounds__')) found.launchBounds = callArguments(p);
+  else if (p.accept('__cluster_dims__')) found.clusterDims = callArguments(p);
+  else return false;
   return true;
 }
 

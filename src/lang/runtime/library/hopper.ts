@@ -2,7 +2,7 @@ import type { MmaOperation } from '../../../atoms/catalogue/operation.ts';
 import type * as library from '../hopper/library.ts';
 import { OnDemand } from '../on-demand.ts';
 import type { Type } from '../type.ts';
-import type { Value } from '../value.ts';
+import { NOTHING, type Value } from '../value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 
 export const hopper = new OnDemand<typeof library>(() => import('../hopper/library.ts'));
@@ -69,6 +69,11 @@ export const hopperDefinitions: readonly Definition[] = [
     ),
     takesBarrier: true,
   },
+  fn(
+    'prefetch([atom], tensor)',
+    'Asks for the tensor to be brought into the L2 cache, which changes no value.',
+    () => NOTHING,
+  ),
   later('make_tmem_ptr<T>([address])', 'A pointer into tensor memory.', (part) => part.tmemPointer),
   later(
     'make_tmem_copy(op, tensor)',

@@ -60,7 +60,7 @@ function* attend(m: Machine, meeting: Meeting, name: string): Run<void> {
 }
 
 /** The running threads by the barrier that they name. */
-function byId(mask: Mask, ids: Lanes): (readonly [number, Mask])[] {
+export function byId(mask: Mask, ids: Lanes): (readonly [number, Mask])[] {
   if (typeof ids === 'number') return [[ids, mask]];
   return [...new Set(ids.filter((_, thread) => mask.on[thread]))].map((id) => [
     id,

@@ -1,11 +1,12 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
-import { type Lanes, collapse, laneOf } from '../../../algebra/lanes.ts';
+import { type Lanes, addLanes, collapse, laneOf } from '../../../algebra/lanes.ts';
 import type { Buffer } from '../../../tensor/buffer.ts';
 import { WARP } from '../../../tensor/hardware.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
 import type { Machine } from '../machine.ts';
 import type { Run } from '../signals.ts';
+import { byId } from './barrier.ts';
 import { inBlockOfRank, perOwner, runningBlock } from './block.ts';
 import { type Clock, join } from './order.ts';
 import { isScheduled, waitUntil } from './strand.ts';
@@ -139,7 +140,13 @@ function* awaitPhase(m: Machine, pointer: Pointer, parity: Lanes, polls: boolean
 
 /** Holds the running threads until the phase of that parity has ended. */
 export function* waitOnMBarrier(m: Machine, pointer: Pointer, parity: Lanes): Run<void> {
-  yield* awaitPhase(m, pointer, parity, false);
+  const { mask } = m;
+  // Warpgroups that take turns wait on one line for different phases. Only those that are held count as waiting.
+  for (const [, threads] of byId(mask, isScheduled(m) ? addLanes(pointer.at, parity) : 0)) {
+    m.mask = threads;
+    yield* awaitPhase(m, pointer, parity, false);
+  }
+  m.mask = mask;
 }
 
 /** `try_wait` and `test_wait`: lets other strands run first, and gives 1 for each thread whose phase has then ended. */

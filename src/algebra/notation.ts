@@ -151,7 +151,7 @@ export class NotationReader<X = never> {
       );
     }
     const { extension } = this;
-    const name = extension && this.match(/(?:(?:cute|cutlass)(?:::|\.))?([A-Za-z_]\w*)/y)?.[1];
+    const name = extension && this.match(/(?:(?:cute|cutlass)(?:::|\.))?([A-Za-z_]\w*(?:::[A-Za-z_]\w*)*)/y)?.[1];
     if (!extension || name === undefined) return this.fail(extension ? 'a number, a name or "("' : 'a number or "("');
     const templateArgs = this.match(/</y) ? this.list('>', 'dsl') : [];
     this.match(/\{\}/y);

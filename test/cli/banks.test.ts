@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, describe, expect, it, vi } from 'vitest';
-import { runCommand } from '../../src/cli/commands.ts';
+import { afterAll, describe, expect, it } from 'vitest';
+import { captured } from '../support/command.ts';
 import { hasReference, needsReference, referenceRows } from '../support/reference.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'cutescope-'));
@@ -11,11 +11,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 async function banks(text: string, ...flags: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
   const file = join(folder, 'k.cu');
   writeFileSync(file, text);
-  const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write').mockReturnValue(true));
-  const status = await runCommand(['banks', file, ...flags]);
-  const [stdout, stderr] = spies.map((spy) => spy.mock.calls.map(([chunk]) => chunk).join(''));
-  vi.restoreAllMocks();
-  return { status, stdout, stderr };
+  return captured('banks', file, ...flags);
 }
 
 const TRANSPOSE = `__global__ void transpose(const float* in, float* out) {

@@ -166,7 +166,7 @@ export function verdictOf(pairing: Pairing, op: CopyOperation): Verdict {
       fits: false,
       copy,
       brief: 'rows are scattered',
-      reason: `${start}. Those are contiguous along neither mode.`,
+      reason: `${start}. Those are contiguous along neither mode. In a narrow tile CuTe compiles this all the same, and moves the wrong elements.`,
     };
   const other = names[1 - contiguous];
   return {

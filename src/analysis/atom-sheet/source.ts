@@ -55,18 +55,32 @@ function tiledMma(op: MmaOperation, tiling: Tiling, name: string): string[] {
   ];
 }
 
+/** A TMA atom needs tensors, so this makes some up. */
 function tmaAtom(op: CopyOperation, name: string): string[] {
   if (op.name.includes('BULK'))
     return [
       `auto ${name} = Copy_Atom<Copy_Traits<${op.name}${op.name.endsWith('AUTO') ? '' : ', Int<1024>'}>, half_t>{};`,
     ];
-  const pair = valueOf(size(op.thrId)) > 1;
+  const [global, shared, mma] = ['global', 'shared', 'mma'].map((part) => `${name}_${part}`);
+  const multicasts = op.name.includes('MULTICAST');
+  const lines = [
+    `half_t* ${name}_data;`,
+    `cudaMalloc(&${name}_data, 512 * 256 * sizeof(half_t));`,
+    `auto ${global} = make_tensor(make_gmem_ptr(${name}_data), make_shape(512, 256), LayoutRight{});`,
+  ];
+  if (valueOf(size(op.thrId)) === 1) {
+    return [
+      ...lines,
+      `auto ${shared} = tile_to_shape(GMMA::Layout_K_SW128_Atom<half_t>{}, Shape<_64, _64>{});`,
+      `auto ${name} = make_tma_copy(${op.name}{}, ${global}, ${shared}${multicasts ? ', _2{}' : ''});`,
+    ];
+  }
   return [
-    `auto ${name}_global = make_tensor(make_gmem_ptr(static_cast<half_t*>(nullptr)), make_shape(512, 256), LayoutRight{});`,
-    `auto ${name}_shared = tile_to_shape(GMMA::Layout_K_SW128_Atom<half_t>{}, Shape<_64, _64>{});`,
-    pair
-      ? `auto ${name} = Copy_Atom<Copy_Traits<${op.name}, Int<64 * 64 * 16>, void>, half_t>{};`
-      : `auto ${name} = make_tma_copy(${op.name}{}, ${name}_global, ${name}_shared${op.name.includes('MULTICAST') ? ', _2{}' : ''});`,
+    ...lines,
+    `auto ${mma} = make_tiled_mma(SM100_MMA_F16BF16_2x1SM_SS<half_t, half_t, float, 128, 64, UMMA::Major::K, UMMA::Major::K>{});`,
+    `auto ${shared} = UMMA::tile_to_mma_shape(UMMA::Layout_K_SW128_Atom<half_t>{}, partition_shape_A(${mma}, Shape<_128, _64>{}));`,
+    `auto ${name} = make_tma_atom_A_sm100(${op.name}{}, ${global}, ${shared}, Shape<_128, _64, _64>{}, ${mma},`,
+    `    Layout<Shape<_2, _1, ${multicasts ? '_2' : '_1'}, _1>>{});`,
   ];
 }
 
@@ -99,6 +113,7 @@ export function pairingSource(pairing: Pairing, copy: CopyOperation): Source {
   const { op, tiling, operand, contiguous } = pairing;
   const extents = OPERAND_MODES[operand].map((mode) => tileExtents(op, tiling)[mode]);
   const type = movedType(pairing, copy);
+  const words = (extents[0] * extents[1] * type.bits) / 32;
   const [tile, registers] = [`s${operand}`, `tCr${operand}`];
   const moves =
     operand === 'C'
@@ -115,8 +130,11 @@ export function pairingSource(pairing: Pairing, copy: CopyOperation): Source {
     ...tiledMma(op, tiling, 'mma'),
     `auto tiled_copy = make_tiled_copy_${operand}(Copy_Atom<${copy.name}, T>{}, mma);`,
     '',
-    `__shared__ __align__(128) uint8_t bytes[${(extents[0] * extents[1] * type.bits) / 8}];`,
-    `Tensor ${tile} = make_tensor(make_smem_ptr<T>(bytes), SmemLayout{});`,
+    `__shared__ __align__(128) uint32_t words[${words}];`,
+    ...(operand === 'C'
+      ? []
+      : [`for (int i = threadIdx.x; i < ${words}; i += blockDim.x) words[i] = 0;`, '__syncthreads();']),
+    `Tensor ${tile} = make_tensor(make_smem_ptr<T>(words), SmemLayout{});`,
     '',
     'auto lane = tiled_copy.get_slice(threadIdx.x);',
     ...moves,

@@ -37,9 +37,9 @@ function Registers({ sheet, part, thread, focus }: PartProps): ReactElement | nu
   const bits = sample[0].to - sample[0].from + 1;
   return (
     <div className="held" data-part={part.name}>
-      <h4>
+      <h3>
         {part.name} <span className="hint">{packingText(sample)}</span>
-      </h4>
+      </h3>
       <ul data-slots={Math.min(sample.length * (sample[0].columns > 1 ? 2 : 1), 4)}>
         {registers.map(({ name, slots }) => (
           <li key={name}>
@@ -70,12 +70,12 @@ function Addresses({ sheet, part, thread }: PartProps): ReactElement {
   const starts = cellsHeld(part, thread).filter(({ value }) => value % length === 0);
   return (
     <div className="held" data-part={part.name}>
-      <h4>
+      <h3>
         {part.name}{' '}
         <span className="hint">
           {starts.length > 0 ? 'gives the address of the 16 bytes at' : 'this lane’s address is not read'}
         </span>
-      </h4>
+      </h3>
       <code>{starts.map(({ row, column }) => `[${row}][${column}]`).join(', ')}</code>
     </div>
   );

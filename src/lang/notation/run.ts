@@ -2,7 +2,8 @@ import { NotationError, NotationReader, detectDialect } from '../../algebra/nota
 import { CuteError } from '../../algebra/error.ts';
 import type { Term } from '../../algebra/term.ts';
 import { type Tree, isTuple } from '../../algebra/tree.ts';
-import { findOperation, isOperationTemplate } from '../../atoms/catalogue/catalogue.ts';
+import { enumeratorValue } from '../../atoms/catalogue/enumeration.ts';
+import { findEntry, isCatalogued } from '../../atoms/catalogue/spelled.ts';
 import { CopyAtom } from '../../atoms/tiled-copy.ts';
 import { MmaAtom } from '../../atoms/tiled-mma.ts';
 import { scalarType } from '../../numerics/scalar-type.ts';
@@ -86,10 +87,13 @@ class Notebook {
     if (name === 'MMA_Atom' && isOperation(first) && first.kind === 'mma') return new MmaAtom(first);
     if (name === 'Copy_Atom' && isOperation(first) && first.kind === 'copy' && second !== undefined)
       return new CopyAtom(first, asType(second));
-    const opArgs = isOperationTemplate(name)
-      ? templateArgs.map((arg) => (isScalarType(arg) ? arg : constantOf(arg)))
-      : [];
-    return this.names.get(name) ?? CONSTANTS.get(name) ?? scalarType(name) ?? findOperation(name, opArgs);
+    const known = this.names.get(name) ?? CONSTANTS.get(name) ?? scalarType(name) ?? enumeratorValue(name);
+    if (known !== undefined || !isCatalogued(name)) return known;
+    const entry = findEntry(
+      name,
+      templateArgs.map((arg) => (isScalarType(arg) ? arg : constantOf(arg))),
+    );
+    return entry?.kind === 'smem' ? entry.layout : entry;
   }
 
   evaluate(line: Line, dialect: Dialect): Value {

@@ -15,6 +15,19 @@ test('lines may name values and use earlier ones', () => {
   ]);
 });
 
+test('atoms keep their namespaces and enumerators', () => {
+  const lines = [
+    'a = tile_shape(make_tiled_mma(SM90_64x24x16_F32F16F16_SS<GMMA::Major::K, GMMA::Major::MN>))',
+    'b = tile_shape(make_tiled_mma(SM90::GMMA::SPARSE::GMMA_64x8x16_F32TF32TF32_SS_TN<>))',
+    'c = GMMA::Layout_K_SW64_Atom<float>',
+  ];
+  expect(texts(lines.join('\n'))).toEqual([
+    'a → (_64,_24,_16)',
+    'b → (_64,_8,_16)',
+    'c → Sw<2,4,3> o smem_ptr[32b](unset) o (_8,_16):(_16,_1)',
+  ]);
+});
+
 test('a bare integer is run-time once the text has a static one, unless the user says otherwise', () => {
   const text = 'a = coalesce((_4,8):(_1,4))';
   expect([texts(text), inspectNow(text).report().dialect]).toEqual([['a → (_4,8):(_1,4)'], 'cpp']);

@@ -6,7 +6,7 @@ import { Namespace } from '../scope.ts';
 /** The `cutlass` namespace: arrays, converters, complex numbers, and the tensors and layouts of CUTLASS 2.x. */
 export const cutlassVocabulary = new OnDemand(() => import('./cutlass/vocabulary.ts'));
 
-const INNER_SPACES = /^(layout|gemm|warp|thread|transform|reference|host|device_memory|collective|detail)$/;
+const INNER_SPACES = /^(layout|gemm|warp|thread|transform|reference|host|device_memory|epilogue|collective|detail)$/;
 
 export function cutlassName(cx: Context, name: string): Result | undefined {
   return cutlassVocabulary.get().lookUp(cx, name);

@@ -51,10 +51,7 @@ const tfloatByAddition: Rule = () => (bits) => {
   return TFLOAT.decode(bitsOf(halfStep + single(bits)));
 };
 
-export function roundHalfEven(value: number): number {
-  const nearest = Math.round(value);
-  return nearest - value === 0.5 && nearest % 2 !== 0 ? nearest - 1 : nearest;
-}
+export const roundToEven = (x: number): number => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
 
 /** The least and the greatest finite value of a type. */
 export function rangeOf(type: ScalarType): readonly [number, number] {
@@ -79,7 +76,7 @@ function integer(type: ScalarType, whole: (value: number) => number): Rule {
 }
 
 const integerRules = (type: ScalarType): Partial<Record<RoundStyle, Rule>> => ({
-  round_to_nearest: integer(type, roundHalfEven),
+  round_to_nearest: integer(type, roundToEven),
   round_toward_zero: integer(type, Math.trunc),
 });
 

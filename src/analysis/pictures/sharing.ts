@@ -107,7 +107,7 @@ function partitionOf(tensor: Tensor, mask: Mask): Sharing | undefined {
 }
 
 const MOST_REGISTER_VALUES = 1 << 16;
-const REGISTER_BITS = 32;
+export const REGISTER_BITS = 32;
 
 /** Follows each value of a register tensor to the value of the partition that its fragment was made like. */
 function throughMirror(tensor: Tensor, mask: Mask, depth: number): Sharing | undefined {

@@ -2,8 +2,7 @@ import type { Presentation } from '../../lang/runtime/presentation.ts';
 import type { Tab } from './drawing.ts';
 import { drawPartition } from './partition.ts';
 import { widthOf } from './positions.ts';
-
-const REGISTER_BITS = 32;
+import { REGISTER_BITS } from './sharing.ts';
 
 /** What each thread of a tile iterator loads, with a page for each move. */
 export function walkTabs({ frames, tiles }: NonNullable<Presentation['walk']>): Tab[] {

@@ -1,5 +1,6 @@
 import { popcount, trailingZeros } from '../../../algebra/bits.ts';
 import { mapLanes, zipLanes } from '../../../algebra/lanes.ts';
+import { roundToEven } from '../../../numerics/round-style.ts';
 import { BOOL, DOUBLE, FLOAT, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { commonType, promoted } from '../arithmetic.ts';
@@ -32,8 +33,6 @@ export function extremeOf(c: Call, which: 'min' | 'max'): Value {
   }
   return numeric(c, (type) => type, which === 'min' ? (x, y) => (y < x ? y : x) : (x, y) => (x < y ? y : x));
 }
-
-const roundToEven = (x: number): number => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
 
 const REAL: Readonly<Record<string, (x: number, y: number) => number>> = {
   sqrt: Math.sqrt,

@@ -11,7 +11,7 @@ import {
 } from '../../../../atoms/volta-iterator.ts';
 import { LONG } from '../../../../numerics/scalar-type.ts';
 import { WARP } from '../../../../tensor/hardware.ts';
-import { Pointer } from '../../../../tensor/iterator.ts';
+import type { Pointer } from '../../../../tensor/iterator.ts';
 import { Mask } from '../../../../tensor/mask.ts';
 import { Scalar } from '../../../../tensor/scalar.ts';
 import { Tensor } from '../../../../tensor/tensor.ts';

@@ -23,7 +23,7 @@ export function reportText({ output, launches, launch, operands, comparison, fau
   const rows = operands.map((operand) => [
     `  ${operand.name}`,
     `${operand.shape.join('×')} ${operand.type}`,
-    `${operand.order ?? 'strided'}, ${operand.tensor === undefined ? 'assumed' : operand.order === operand.ownOrder ? `as ${operand.tensor}` : 'as given'}`,
+    `${operand.order ?? 'strided'}, ${operand.tensor === undefined ? 'assumed' : `${operand.order === operand.ownOrder ? 'as' : 'unlike'} ${operand.tensor}`}`,
     operandRole(operand) +
       (operand.source === undefined
         ? ''

@@ -52,7 +52,7 @@ function checkNames(settings: Settings, names: readonly (readonly string[])[]): 
 }
 
 function summariesOf({ operands, running }: Subject): OperandSummary[] {
-  return operands.map(({ name, type, matrix, own, tensor, source, isWritten }) => ({
+  return operands.map(({ name, type, matrix, own, tensor, source, isWritten, isOrderGiven }) => ({
     name,
     type: type.name,
     shape: matrix.shape,
@@ -60,6 +60,7 @@ function summariesOf({ operands, running }: Subject): OperandSummary[] {
     tensor,
     ownOrder: tensor === undefined ? undefined : own.order,
     isRead: running.grid.read.has(matrix.pointer.buffer),
+    isOrderGiven,
     isWritten,
     source,
   }));
@@ -76,6 +77,11 @@ function notesOf(
     !subject && 'No kernel was launched.',
     launch?.grid === null &&
       `The size of the grid is not known, so only block (${launch.block.join(',')}) ran. Give gridDim as an input to run them all.`,
+    ...(subject?.operands ?? []).map(
+      ({ looksSwapped, tensor }) =>
+        looksSwapped &&
+        `The strides of ${tensor} look swapped: its cells overlap, or leave the buffer. The reference takes them the other way round.`,
+    ),
     repeats > 0 && `${count(repeats, 'repeat')} of a launch ${repeats === 1 ? 'was' : 'were'} left out.`,
     subject &&
       haltedBy === undefined &&

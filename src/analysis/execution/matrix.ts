@@ -1,7 +1,7 @@
 import { makeLayout } from '../../algebra/construction.ts';
 import { laneOf } from '../../algebra/lanes.ts';
 import type { Layout } from '../../algebra/layout.ts';
-import { rank, size } from '../../algebra/measure.ts';
+import { depth, rank, size } from '../../algebra/measure.ts';
 import { mode } from '../../algebra/modes.ts';
 import { valueOf } from '../../algebra/int.ts';
 import type { ScalarType } from '../../numerics/scalar-type.ts';
@@ -42,6 +42,22 @@ export class Matrix {
     const [rows, columns, ...batches] = this.shape;
     const strides = [...(order === 'row-major' ? [columns, 1] : [1, rows]), ...batches.map(() => rows * columns)];
     return new Matrix(this.pointer, this.type, makeLayout([...this.shape], strides));
+  }
+
+  /** Whether two cells are one element, or one lies outside the buffer. */
+  private get isBroken(): boolean {
+    const [[, rowStride = 0], [, columnStride = 0]] = this.offsets;
+    const [rows, columns] = this.shape;
+    const overlaps = rowStride < columns * columnStride && columnStride < rows * rowStride;
+    return overlaps || this.bitOf(this.cells - 1) >= this.pointer.buffer.bits;
+  }
+
+  /** If its two strides make sense only the other way round, the matrix that has them so. */
+  unswapped(): Matrix | undefined {
+    if (depth(this.layout) > 1 || this.shape.includes(1) || !this.isBroken) return undefined;
+    const [first, second, ...rest] = this.offsets.map((offsets) => offsets[1]);
+    const swapped = new Matrix(this.pointer, this.type, makeLayout([...this.shape], [second, first, ...rest]));
+    return swapped.isBroken ? undefined : swapped;
   }
 
   /** Row-major, in another shape of as many cells. */

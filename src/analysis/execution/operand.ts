@@ -69,7 +69,9 @@ function viewOf({ bindings }: Trace, launch: Launch, buffer: Buffer): View | und
       return [];
     const numbers = [pointer.at, ...dynamicParts(layout).map(({ data }) => data)];
     const isExact = numbers.every((n) => typeof n === 'number' && !Number.isNaN(n));
-    const covers = buffer.bits === Infinity || 4 * valueOf(cosize(layout)) * pointer.type.bits > buffer.bits;
+    const covers =
+      buffer.bits === Infinity ||
+      4 * Math.max(valueOf(cosize(layout)), valueOf(size(layout))) * pointer.type.bits > buffer.bits;
     return isExact && covers && [2, 3].includes(rank(layout)) && !value.step ? [{ name, pointer, layout }] : [];
   });
   return views.toSorted((a, b) => valueOf(size(b.layout)) - valueOf(size(a.layout)))[0];

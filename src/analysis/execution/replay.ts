@@ -1,8 +1,8 @@
 import type { Dim3 } from '../../lang/runtime/report.ts';
 import type { Run } from '../../lang/runtime/signals.ts';
 import type { Span } from '../../lang/runtime/span.ts';
-import { threadsName } from '../../lang/runtime/threads/fault.ts';
-import { ENTRY, roundLabel } from '../../lang/runtime/trace.ts';
+import { partyOf, threadsName } from '../../lang/runtime/threads/fault.ts';
+import { roundLabel } from '../../lang/runtime/trace.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { gridOf } from '../pictures/grid.ts';
 import { CELL, type Picture } from '../pictures/picture.ts';
@@ -164,8 +164,7 @@ export class Replayer {
         touched({ writes, pointer, at, bits, mask = m.mask }) {
           const thread = writes && pointer.buffer === buffer ? threadAt(at, bits, mask, bit) : -1;
           if (thread < 0) return;
-          const calls = m.path.chain().filter(({ from, span }) => from.launch && span !== ENTRY);
-          found = { block, thread, span: m.span, round: roundLabel(m.round), callers: calls.map(({ span }) => span) };
+          found = { ...partyOf(block, thread, m), round: roundLabel(m.round) };
         },
       });
       if (found) break;

@@ -1,6 +1,6 @@
 import type { Diagnostic, Dim3, LaunchSummary } from '../../lang/runtime/report.ts';
 import type { Span } from '../../lang/runtime/span.ts';
-import type { Fault } from '../../lang/runtime/threads/fault.ts';
+import type { Fault, Party } from '../../lang/runtime/threads/fault.ts';
 import type { Picture, PictureRequest } from '../pictures/picture.ts';
 
 // What goes into an execution and comes out of it. It is plain data, and crosses the worker boundary.
@@ -43,6 +43,8 @@ export interface OperandSummary {
   readonly tensor?: string;
   /** The order of that tensor. */
   readonly ownOrder?: Order;
+  /** Whether a setting gave `order`. */
+  readonly isOrderGiven: boolean;
   readonly isRead: boolean;
   readonly isWritten: boolean;
   /** `program`, a pattern, or the name of a file. Absent if it held nothing. */
@@ -101,14 +103,9 @@ export interface Progress {
   readonly doing: string;
 }
 
-export interface Writer {
-  readonly block: Dim3;
-  readonly thread: number;
-  readonly span: Span;
+export interface Writer extends Party {
   /** Such as `k = 2`. */
   readonly round: string;
-  /** The calls that lead to `span`, outermost first. */
-  readonly callers: readonly Span[];
 }
 
 export interface ValuesRequest extends Omit<PictureRequest, 'binding' | 'round'> {

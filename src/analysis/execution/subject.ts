@@ -20,6 +20,8 @@ export interface Held extends Operand {
   matrix: Matrix;
   /** As the kernel's tensor has it. */
   readonly own: Matrix;
+  readonly looksSwapped: boolean;
+  readonly isOrderGiven: boolean;
   source?: string;
   isWritten: boolean;
 }
@@ -62,7 +64,18 @@ export class Subject {
       if (!buffer?.held) return [];
       const own = new Matrix(new Pointer({ buffer, at, type }), type, layout);
       const order = settingFor(settings.orders, operand);
-      return [{ ...operand, own, matrix: order ? own.inOrder(order) : own, isWritten: false }];
+      const unswapped = own.unswapped();
+      const matrix = order ? (unswapped ?? own).inOrder(order) : (unswapped ?? own);
+      return [
+        {
+          ...operand,
+          own,
+          matrix,
+          looksSwapped: unswapped !== undefined,
+          isOrderGiven: order !== undefined,
+          isWritten: false,
+        },
+      ];
     });
   }
 

@@ -16,6 +16,14 @@ const severities = {
   info: monaco.MarkerSeverity.Info,
 };
 
+/** A race is underlined at both of its accesses. */
+export function faultsHere({ faults = [], workspace }: State): Pick<Report, 'diagnostics'> {
+  const all = faults.flatMap(({ severity, message, parties }) =>
+    parties.map(({ span }) => ({ ...span, severity, message })),
+  );
+  return { diagnostics: all.filter((place) => isInEditor(workspace, place)) };
+}
+
 export function markers(report: Pick<Report, 'diagnostics'> | undefined): monaco.editor.IMarkerData[] {
   return (report?.diagnostics ?? []).map(({ severity, message, line, column, endLine, endColumn }) => ({
     severity: severities[severity],
@@ -66,15 +74,17 @@ export function decorations(state: State, model: monaco.editor.ITextModel): Deco
     options: { isWholeLine: true, className: `line-${name}`, linesDecorationsClassName: `gutter-${name}` },
   });
   const found: Decoration[] = [];
-  if (current && isInEditor(workspace, current) && exists(current.endLine)) {
+  const executes = workspace.execution?.open;
+  if (current && !executes && isInEditor(workspace, current) && exists(current.endLine)) {
     const selected = selectionText(state);
     found.push(wholeLines(current.line, current.endLine, 'current'));
     if (selected) found.push(afterCode(current.endLine, selected, 'inlay inlay-selection'));
   }
   const { access } = state.accessPane ?? {};
-  if (access && isInEditor(workspace, access) && exists(access.endLine))
+  if (access && !executes && isInEditor(workspace, access) && exists(access.endLine))
     found.push(wholeLines(access.line, access.endLine, 'current'));
-  const stop = reveal?.marked && state.list === 'journey' && isInEditor(workspace, reveal) ? reveal.line : 0;
+  const stop =
+    reveal?.marked && (executes || state.list === 'journey') && isInEditor(workspace, reveal) ? reveal.line : 0;
   if (exists(stop)) found.push(wholeLines(stop, stop, 'visited'));
   if (report.stopped && exists(report.stopped.line))
     found.push(wholeLines(report.stopped.line, report.stopped.line, 'stopped'));

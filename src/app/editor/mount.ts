@@ -4,7 +4,7 @@ import { isInEditor, isOther, isUpToDate, openFileOf, reportHere, showFile, text
 import { followCursor } from '../state/showing.ts';
 import { type State, themeOf, useStore } from '../state/store.ts';
 import type { Options } from '../state/workspace.ts';
-import { decorations, markers } from './annotations.ts';
+import { decorations, faultsHere, markers } from './annotations.ts';
 import { registerAssistance } from './assistance.ts';
 import { Buffers } from './buffers.ts';
 import { monaco } from './monaco.ts';
@@ -149,6 +149,8 @@ export function mountEditor(host: HTMLElement): () => void {
       const diagnostics = (now.compiled ?? []).filter((diagnostic) => isInEditor(workspace, diagnostic));
       monaco.editor.setModelMarkers(model, 'compiler', markers({ diagnostics }));
     }
+    if (now.faults !== before?.faults || turns)
+      monaco.editor.setModelMarkers(model, 'execution', markers(faultsHere(now)));
     // Until the report catches up, the old annotations move with the edits.
     if (isUpToDate(now) || now.failure !== undefined) {
       if (report !== before?.report || turns) {
@@ -156,7 +158,10 @@ export function mountEditor(host: HTMLElement): () => void {
         monaco.editor.setModelMarkers(model, 'cutescope', markers(reportHere(now)));
       }
       const hasMoved =
-        now.panes !== before?.panes || workspace.selection !== before.workspace.selection || reveal !== before.reveal;
+        now.panes !== before?.panes ||
+        workspace.selection !== before.workspace.selection ||
+        reveal !== before.reveal ||
+        workspace.execution !== before.workspace.execution;
       if (!now.running && (hasMoved || turns)) {
         annotations.set(decorations(now, model));
         const isFirst = awaitsFirstValue;

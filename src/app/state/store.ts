@@ -3,6 +3,7 @@ import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { Binding, Diagnostic, HelpEntry } from '../../lang/runtime/report.ts';
+import type { Fault } from '../../lang/runtime/threads/fault.ts';
 import type { Spot, TensorElement } from '../../views/element.ts';
 import type { Run } from '../../workers/client.ts';
 import type { Cursor } from './choice.ts';
@@ -61,6 +62,8 @@ export interface State extends Saved {
   readonly panes: readonly Pane[];
   readonly accessPane?: AccessPane;
   readonly list: 'values' | 'accesses' | 'journey';
+  /** What the execution on the screen has found. */
+  readonly faults?: readonly Fault[];
   readonly followed?: Followed;
   readonly help: readonly HelpEntry[];
   readonly hover?: Hover;

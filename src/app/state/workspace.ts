@@ -63,6 +63,21 @@ const selectionSchema = v.object({
   element: v.optional(v.object({ elements: v.string(), offset: v.nullable(v.number()), row: count, column: count })),
 });
 
+/** Inputs and references are the names of patterns, or of files. With a line, the values are taken there. */
+const executionSchema = v.object({
+  open: v.optional(v.boolean()),
+  launch: v.optional(count),
+  inputs: v.optional(v.record(v.string(), v.string())),
+  orders: v.optional(v.record(v.string(), v.picklist(['row-major', 'column-major']))),
+  seed: v.optional(count),
+  reference: v.optional(v.string()),
+  name: v.optional(v.string()),
+  file: v.optional(v.string()),
+  line: v.optional(count),
+  visit: v.optional(count),
+  block: v.optional(v.tuple([count, count, count])),
+});
+
 export const workspaceSchema = v.object({
   name: v.string(),
   text: v.string(),
@@ -74,6 +89,7 @@ export const workspaceSchema = v.object({
   shown: v.optional(viewSchema),
   /** While it is set, this access is on the screen in place of the values. */
   access: v.optional(accessViewSchema),
+  execution: v.optional(executionSchema),
   pins: v.pipe(v.array(viewSchema), v.maxLength(maxPins)),
   selection: selectionSchema,
   dock: v.picklist(['output', 'problems', 'inputs']),
@@ -84,6 +100,7 @@ export type View = v.InferOutput<typeof viewSchema>;
 export type AccessKey = v.InferOutput<typeof accessKeySchema>;
 export type AccessView = v.InferOutput<typeof accessViewSchema>;
 export type Step = Pick<AccessView, 'instruction' | 'warp'>;
+export type ExecutionView = v.InferOutput<typeof executionSchema>;
 export type Options = v.InferOutput<typeof optionsSchema>;
 export type Selection = v.InferOutput<typeof selectionSchema>;
 export type Workspace = v.InferOutput<typeof workspaceSchema>;

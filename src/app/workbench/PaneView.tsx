@@ -1,13 +1,14 @@
 import { type ReactElement, Suspense, lazy } from 'react';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { Binding } from '../../lang/runtime/report.ts';
-import { IndexField, Picker, Stepper } from '../controls/fields.tsx';
+import { Picker } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { keyOf } from '../state/choice.ts';
 import { changeView, stepsTab, togglePin, unpin } from '../state/showing.ts';
 import { type Pane, useStore } from '../state/store.ts';
 import { Drawing } from './Drawing.tsx';
+import { PartPickers } from './PartPickers.tsx';
 import { Readout } from './Readout.tsx';
 
 const StepsPane = lazy(async () => ({ default: (await import('../explain/StepsPane.tsx')).StepsPane }));
@@ -45,56 +46,6 @@ function InstancePickers({ pane, binding }: { readonly pane: Pane; readonly bind
           choices={binding.rounds.map((label, i) => [i, label])}
           onChange={(round) => changeView(pane, { round })}
         />
-      )}
-    </>
-  );
-}
-
-/** The modes after the first two, and the window onto a grid too large to draw whole. */
-function PartPickers({
-  pane,
-  picture: { pages, grids },
-}: {
-  readonly pane: Pane;
-  readonly picture: Picture;
-}): ReactElement {
-  const cut = grids.find(({ rows, columns }) => rows.count < rows.size || columns.count < columns.size);
-  const setPage = (mode: number, index: number): void =>
-    changeView(pane, { page: pages.map((page, i) => (i === mode ? index : page.index)) });
-  return (
-    <>
-      {pages.map(({ label, size, index, names }, mode) =>
-        names ? (
-          <Stepper key={mode} label={label} value={index} labels={names} onChange={(next) => setPage(mode, next)} />
-        ) : (
-          size > 1 && (
-            <span className="field" key={mode}>
-              <span>{label}</span>
-              <IndexField label={label} value={index} size={size} onChange={(next) => setPage(mode, next)} />
-              <span>of {size}</span>
-            </span>
-          )
-        ),
-      )}
-      {cut && (
-        <span
-          className="field"
-          title={`${cut.rows.count} × ${cut.columns.count} cells of ${cut.rows.size} × ${cut.columns.size} are drawn`}
-        >
-          <span>Window from</span>
-          <IndexField
-            label="First row"
-            value={cut.rows.start}
-            size={cut.rows.size}
-            onChange={(row) => changeView(pane, { origin: [row, cut.columns.start] })}
-          />
-          <IndexField
-            label="First column"
-            value={cut.columns.start}
-            size={cut.columns.size}
-            onChange={(column) => changeView(pane, { origin: [cut.rows.start, column] })}
-          />
-        </span>
       )}
     </>
   );
@@ -161,7 +112,7 @@ export function PaneView({ pane }: { readonly pane: Pane }): ReactElement {
           />
         )}
         {binding && <InstancePickers pane={pane} binding={binding} />}
-        {picture && !showsSteps && <PartPickers pane={pane} picture={picture} />}
+        {picture && !showsSteps && <PartPickers picture={picture} onChange={(change) => changeView(pane, change)} />}
       </div>
       {binding && showsSteps ? (
         <Suspense>

@@ -1,8 +1,9 @@
 import type { ReactElement } from 'react';
 import type { Dialect, Language } from '../../lang/runtime/report.ts';
+import { Icon } from '../controls/Icon.tsx';
 import { Picker } from '../controls/fields.tsx';
 import { setOptions } from '../state/documents.ts';
-import { useStore } from '../state/store.ts';
+import { updateWorkspace, useStore } from '../state/store.ts';
 import { FilesMenu } from './FileTabs.tsx';
 
 const languages: Record<Language, string> = { cpp: 'C++', notation: 'Notation' };
@@ -20,6 +21,8 @@ export function SourceBar(): ReactElement {
   const language = useStore((state) => state.report?.language);
   const dialect = useStore((state) => state.report?.dialect);
   const running = useStore((state) => state.running);
+  const execution = useStore((state) => state.workspace.execution);
+  const launches = useStore((state) => state.report?.launches.length ?? 0);
   return (
     <div className="bar">
       <h2 className="file-name">{name}</h2>
@@ -39,6 +42,16 @@ export function SourceBar(): ReactElement {
         choices={choices(languages, options.language, language)}
         onChange={(next) => setOptions({ language: next })}
       />
+      {(launches > 0 || execution?.open) && (
+        <button
+          type="button"
+          title={execution?.open ? 'Back to the layouts' : 'Run every block with real values, and check the result'}
+          onClick={() => updateWorkspace({ execution: { ...execution, open: !execution?.open } })}
+        >
+          <Icon name={execution?.open ? 'left' : 'play'} />
+          {execution?.open ? 'Layouts' : 'Execute'}
+        </button>
+      )}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import type { CSSProperties, ReactElement } from 'react';
+import { type CSSProperties, type ReactElement, Suspense, lazy } from 'react';
 import { Splitter } from '../controls/Splitter.tsx';
 import { Editor } from '../editor/Editor.tsx';
 import { useStore } from '../state/store.ts';
@@ -8,10 +8,13 @@ import { Lists } from './Lists.tsx';
 import { Pictures } from './Pictures.tsx';
 import { SourceBar } from './SourceBar.tsx';
 
+const ExecuteView = lazy(async () => ({ default: (await import('../execute/ExecuteView.tsx')).ExecuteView }));
+
 /** It is hidden, not removed, behind another page, so that the editor keeps its history. */
 export function Workbench({ hidden }: { readonly hidden: boolean }): ReactElement {
   const { columns, rows } = useStore((state) => state.preferences);
   const enlarged = useStore((state) => state.enlarged);
+  const executes = useStore((state) => state.workspace.execution?.open);
   const shares = { '--columns': `${columns * 100}%`, '--rows': `${rows * 100}%` } as CSSProperties;
   return (
     <main className={enlarged ? 'workbench enlarged' : 'workbench'} style={shares} hidden={hidden}>
@@ -20,8 +23,16 @@ export function Workbench({ hidden }: { readonly hidden: boolean }): ReactElemen
         <FileTabs />
         <Editor />
       </section>
-      <Pictures />
-      <Lists />
+      {executes ? (
+        <Suspense>
+          <ExecuteView />
+        </Suspense>
+      ) : (
+        <>
+          <Pictures />
+          <Lists />
+        </>
+      )}
       <Dock />
       <Splitter side="columns" />
       <Splitter side="rows" />

@@ -3,13 +3,26 @@ import type { Mask } from '../../../tensor/mask.ts';
 import type { Machine } from '../machine.ts';
 import type { Diagnostic, Dim3 } from '../report.ts';
 import type { Span } from '../span.ts';
-import type { Trace } from '../trace.ts';
+import { CallPath, type Trace } from '../trace.ts';
 
 /** One side of a fault. */
 export interface Party {
   readonly block: Dim3;
   readonly thread: number;
   readonly span: Span;
+  /** The calls within the kernel that lead there, outermost first. */
+  readonly callers: readonly Span[];
+}
+
+/** A place in the running kernel. */
+export interface Site {
+  readonly span: Span;
+  readonly path: CallPath;
+}
+
+export function partyOf(block: Dim3, thread: number, { span, path }: Site): Party {
+  const calls = path.chain().filter(({ from }) => from.launch !== undefined);
+  return { block, thread, span, callers: calls.map((call) => call.span) };
 }
 
 /** Something that a GPU would let pass in silence, or hang on. */
@@ -31,7 +44,11 @@ export function reportFault(m: Machine, fault: Omit<Fault, 'launch'>): void {
   const { faults } = m.trace;
   if (faults.length >= MOST_FAULTS) return;
   faults.push({ ...fault, launch: m.launch?.index ?? 0 });
+  const { path } = m;
+  // The message names the calls itself.
+  m.path = new CallPath('');
   m.report(fault.severity, fault.message, fault.parties[0].span);
+  m.path = path;
 }
 
 export const blockName = (index: Dim3): string => `block (${index.join(',')})`;
@@ -50,12 +67,13 @@ export function threadsName({ on }: Mask): string {
   return `${noun} ${parts.slice(0, 6).join(', ')}${parts.length > 6 ? ', …' : ''}`;
 }
 
-/** `line 12`, with the file if it is not that of `from`. */
-export function lineName(span: Span, from: Span): string {
-  return `line ${span.line}${span.file === from.file ? '' : ` of ${span.file}`}`;
+/** `line 12 (called from line 80)`. A file is named if it is not that of `first`. */
+export function lineName({ span, callers }: Party, first: Party): string {
+  const name = ({ file, line }: Span): string => `line ${line}${file === first.span.file ? '' : ` of ${file}`}`;
+  return callers.length > 0 ? `${name(span)} (called from ${name(callers[0])})` : name(span);
 }
 
-/** Whether a diagnostic stands for a fault, at its own line or at a call that leads there. */
+/** Whether a diagnostic stands for a fault. */
 export function isFault({ faults }: Trace, { message }: Diagnostic): boolean {
-  return faults.some((fault) => message.endsWith(fault.message));
+  return faults.some((fault) => message === fault.message);
 }

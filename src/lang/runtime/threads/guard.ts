@@ -9,7 +9,7 @@ import type { Span } from '../span.ts';
 import type { Launch } from '../trace.ts';
 import { type Cluster, type ThreadBlock, perOwner } from './block.ts';
 import { cellName } from './cell-name.ts';
-import { type Fault, blockName, lineName, reportFault } from './fault.ts';
+import { type Fault, blockName, lineName, partyOf, reportFault } from './fault.ts';
 import { type Conflict, type Flight, Shadow, Sources } from './shadow.ts';
 import { isScheduled } from './strand.ts';
 
@@ -35,21 +35,26 @@ export interface Touch {
 interface Watch {
   readonly sources: Sources;
   readonly shadows: Map<Buffer, Shadow>;
-  /** Reads of what nothing wrote. One that turns out to have come before its write is reported as that race. */
-  readonly early: Map<Span, Omit<Fault, 'launch'>>;
+  /**
+   * Reported when the cluster ends, unless a graver fault turns up at the same place: a read of what nothing wrote may
+   * have come before its write, and a race within a warp may be one between warps too.
+   */
+  readonly lesser: Map<string, Omit<Fault, 'launch'>>;
 }
 
-const watchOf = perOwner<Cluster, Watch>(() => ({ sources: new Sources(), shadows: new Map(), early: new Map() }));
+const watchOf = perOwner<Cluster, Watch>(() => ({ sources: new Sources(), shadows: new Map(), lesser: new Map() }));
 
 /** Each place, or pair of places, is reported once in a launch. */
 const reportedIn = perOwner<Launch, Map<Span, Set<Span | string>>>(() => new Map());
 
-function isNew({ launch, span }: Machine, what: Span | string): boolean {
+function isNew({ launch, span }: Machine, what: Span | string, notes = true): boolean {
   const reported = launch && reportedIn(launch);
   if (!reported || reported.get(span)?.has(what)) return false;
-  reported.set(span, (reported.get(span) ?? new Set<Span | string>()).add(what));
+  if (notes) reported.set(span, (reported.get(span) ?? new Set<Span | string>()).add(what));
   return true;
 }
+
+const placeOf = ({ file, line, column }: Span): string => `${file}:${line}:${column}`;
 
 function checkBounds(
   m: Machine,
@@ -72,7 +77,7 @@ function checkBounds(
     severity: 'error',
     cell: `${name}[${index}]`,
     message: `out of bounds: thread ${thread} of ${blockName(block.index)} ${writes ? 'writes' : 'reads'} element ${index} of \`${name}\`, which has ${length}`,
-    parties: [{ block: block.index, thread, span: m.span }],
+    parties: [partyOf(block.index, thread, m)],
   });
 }
 
@@ -96,50 +101,55 @@ function reportRace(m: Machine, block: ThreadBlock, touch: Touch, { thread, bit,
     !earlier.inFlight &&
     source.agent === undefined &&
     Math.floor(thread / WARP) === Math.floor(earlier.thread / WARP);
-  if (!isNew(m, inOneWarp ? `in one warp ${source.span.line}:${source.span.column}` : source.span)) return;
+  if (!isNew(m, source.span, !inOneWarp) || (inOneWarp && !isNew(m, placeOf(source.span)))) return;
   const cell = cellName(touch.pointer, touch.tensor, bit, thread);
   const by = (op = ''): string => (op === '' ? '' : ` by ${op}`);
   const other = `thread ${earlier.thread}${isLocal ? '' : ` of ${blockName(source.block.index)}`}`;
   const lack = earlier.inFlight
-    ? `before the wait for that ${source.op}`
+    ? `with no wait for that ${source.op} between them`
     : source.agent !== undefined
       ? `without waiting on the mbarrier that tracks that ${source.op}`
       : inOneWarp
         ? 'with no __syncwarp between them. Threads of a warp need not run in step'
         : 'with no barrier between them';
-  reportFault(m, {
+  const parties = [partyOf(block.index, thread, m), partyOf(source.block.index, earlier.thread, source)];
+  const [here, there] = parties.map((party) => lineName(party, parties[0]));
+  const fault: Omit<Fault, 'launch'> = {
     kind: 'race',
     severity: inOneWarp ? 'warning' : 'error',
     cell,
-    message: `race on ${cell} in ${blockName(block.index)}: thread ${thread} ${touch.writes ? 'writes' : 'reads'} it${by(touch.op)} on line ${m.span.line}, and ${other} ${earlier.wrote ? 'writes' : 'reads'} it${by(source.op)} on ${lineName(source.span, m.span)}, ${lack}`,
-    parties: [
-      { block: block.index, thread, span: m.span },
-      { block: source.block.index, thread: earlier.thread, span: source.span },
-    ],
-  });
+    message: `race on ${cell} in ${blockName(block.index)}: thread ${thread} ${touch.writes ? 'writes' : 'reads'} it${by(touch.op)} on ${here}, and ${other} ${earlier.wrote ? 'writes' : 'reads'} it${by(source.op)} on ${there}, ${lack}`,
+    parties,
+  };
+  const [{ lesser }, pair] = [watchOf(block.cluster), `${placeOf(m.span)} ${placeOf(source.span)}`];
+  if (inOneWarp) lesser.set(pair, fault);
+  else {
+    lesser.delete(pair);
+    reportFault(m, fault);
+  }
 }
 
 function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
   const { pointer, at, bits, writes, flight, op = '', mask = m.mask } = touch;
-  const { sources, shadows, early } = watchOf(block.cluster);
+  const { sources, shadows, lesser } = watchOf(block.cluster);
   const { buffer } = pointer;
   const shadow =
     shadows.get(buffer) ?? new Shadow(buffer.bits, Math.ceil(mask.lanes / WARP), block.cluster.order, sources);
   shadows.set(buffer, shadow);
-  shadow.visit({ source: { span: m.span, op, block }, at, bits, mask, flight }, writes, (conflict) => {
+  shadow.visit({ source: { span: m.span, path: m.path, op, block }, at, bits, mask, flight }, writes, (conflict) => {
     const { thread, bit, earlier } = conflict;
     if (earlier) {
       if ((op === 'atomic' && earlier.source.op === op) || (writes && writesTheSame(touch, mask, conflict))) return;
-      if (!earlier.wrote) early.delete(earlier.source.span);
+      if (!earlier.wrote) lesser.delete(placeOf(earlier.source.span));
       reportRace(m, block, touch, { thread, bit, earlier });
     } else if (isNew(m, 'uninitialised')) {
       const cell = cellName(pointer, touch.tensor, bit, thread);
-      early.set(m.span, {
+      lesser.set(placeOf(m.span), {
         kind: 'uninitialised',
         severity: 'error',
         cell,
         message: `uninitialised read: thread ${thread} of ${blockName(block.index)} reads ${cell}, which nothing has written`,
-        parties: [{ block: block.index, thread, span: m.span }],
+        parties: [partyOf(block.index, thread, m)],
       });
     }
   });
@@ -159,6 +169,6 @@ export function checkAccess(m: Machine, touch: Touch): void {
   if (space === 'shared' && held && !m.trace.partlyFollowed.has(m.launch)) checkOrder(m, block, touch);
 }
 
-export function reportEarlyReads(m: Machine, cluster: Cluster): void {
-  for (const fault of watchOf(cluster).early.values()) reportFault(m, fault);
+export function reportLesserFaults(m: Machine, cluster: Cluster): void {
+  for (const fault of watchOf(cluster).lesser.values()) reportFault(m, fault);
 }

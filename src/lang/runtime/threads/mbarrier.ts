@@ -123,7 +123,12 @@ function* awaitPhase(m: Machine, pointer: Pointer, parity: Lanes, polls: boolean
   const askers: number[] = [];
   if (isUniform) askers.push(mask.first);
   else mask.forEach((thread) => askers.push(thread));
-  const passes = (thread: number): boolean => barrierAt(pointer, thread).hasEnded(laneOf(parity, thread));
+  // A thread that is waiting when its phase ends goes on, even if the next phase ends before its turn comes.
+  const phases = new Map(askers.map((thread) => [thread, barrierAt(pointer, thread).phase]));
+  const passes = (thread: number): boolean => {
+    const barrier = barrierAt(pointer, thread);
+    return barrier.hasEnded(laneOf(parity, thread)) || barrier.phase !== phases.get(thread);
+  };
   const reason = (): string => {
     const thread = askers.find((asker) => !passes(asker)) ?? mask.first;
     const { name, phase, outstanding } = barrierAt(pointer, thread);

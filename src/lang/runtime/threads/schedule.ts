@@ -4,8 +4,8 @@ import type { Machine } from '../machine.ts';
 import { Halt, type Run, type Waiter } from '../signals.ts';
 import { landAll } from './async-operation.ts';
 import type { Cluster, ThreadBlock } from './block.ts';
-import { blockName, lineName, reportFault, threadsName } from './fault.ts';
-import { reportEarlyReads } from './guard.ts';
+import { blockName, lineName, partyOf, reportFault, threadsName } from './fault.ts';
+import { reportLesserFaults } from './guard.ts';
 import { fork } from './strand.ts';
 
 /** Strands that do nothing but poll for this many turns are as stuck as those that wait. */
@@ -42,13 +42,13 @@ function reportDeadlock(m: Machine, waiters: readonly Waiter[], hasClusters: boo
   Object.assign(m, { span: first.span, path: first.path });
   if (m.trace.partlyFollowed.has(m.launch))
     m.halt('all threads wait, perhaps for something in the code that could not be followed');
-  const waits = waiters.slice(0, 8).map(({ block, mask, span, reason }) => {
+  const parties = waiters.map((waiter) => partyOf(waiter.block.index, waiter.mask.first, waiter));
+  const waits = waiters.slice(0, 8).map(({ block, mask, reason }, i) => {
     const threads = threadsName(mask);
     const where = hasClusters ? ` of ${blockName(block.index)}` : '';
-    return `${threads}${where} ${/^\w+s /.test(threads) ? 'wait' : 'waits'} on ${lineName(span, first.span)} ${reason}`;
+    return `${threads}${where} ${/^\w+s /.test(threads) ? 'wait' : 'waits'} on ${lineName(parties[i], parties[0])} ${reason}`;
   });
   const message = `deadlock${hasClusters ? '' : ` in ${blockName(first.block.index)}`}: ${waits.join('; ')}`;
-  const parties = waiters.map(({ block, mask, span }) => ({ block: block.index, thread: mask.first, span }));
   reportFault(m, { kind: 'deadlock', severity: 'error', message, parties });
   m.trace.haltedBy = message;
   throw new Halt(message, first.span.line);
@@ -83,9 +83,10 @@ export function* runCluster(
       const finer = refined(groups, waiters, unit);
       if (finer.length > groups.length) return finer;
     }
+    reportLesserFaults(m, cluster);
     reportDeadlock(m, waiters, blocks.length > 1);
   }
   blocks.forEach(landAll);
-  reportEarlyReads(m, cluster);
+  reportLesserFaults(m, cluster);
   return undefined;
 }

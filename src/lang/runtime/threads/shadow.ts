@@ -2,6 +2,7 @@ import { type Lanes, laneOf } from '../../../algebra/lanes.ts';
 import type { Mask } from '../../../tensor/mask.ts';
 import type { Span } from '../span.ts';
 import type { ThreadBlock } from './block.ts';
+import type { Site } from './fault.ts';
 import type { Order } from './order.ts';
 
 // A stamp is two integers: an epoch, and `source << 10 | thread`. Epoch 0 means never.
@@ -24,8 +25,7 @@ export function newFlight(): Flight {
 }
 
 /** An instruction of the text, as one block runs it. */
-export interface Source {
-  readonly span: Span;
+export interface Source extends Site {
   readonly op: string;
   readonly block: ThreadBlock;
   /** Set once an mbarrier tracks it. Otherwise its agent is the thread's warp. */
@@ -39,8 +39,8 @@ export class Sources {
   idOf(source: Source): number {
     const ids = this.bySpan.get(source.span) ?? [];
     const found = ids.find((id) => {
-      const { op, block, agent } = this.list[id];
-      return op === source.op && block === source.block && agent === source.agent;
+      const { op, block, agent, path } = this.list[id];
+      return op === source.op && block === source.block && agent === source.agent && path === source.path;
     });
     if (found !== undefined) return found;
     this.bySpan.set(source.span, [...ids, this.list.length]);

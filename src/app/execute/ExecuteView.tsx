@@ -1,0 +1,135 @@
+import { type ReactElement, useEffect } from 'react';
+import { count } from '../../algebra/format.ts';
+import type { ExecutionReport, Refusal } from '../../analysis/execution/result.ts';
+import { verdictText } from '../../analysis/execution/wording.ts';
+import { Picker } from '../controls/fields.tsx';
+import { Icon, IconButton } from '../controls/Icon.tsx';
+import { setOptions } from '../state/documents.ts';
+import { useStore } from '../state/store.ts';
+import { Findings } from './Findings.tsx';
+import { HeatPane } from './HeatPane.tsx';
+import { runAgain, startSession, stop, useSession } from './session.ts';
+import { changeExecution } from './settings.ts';
+import './execute.css';
+
+function Verdict({ report: { comparison, faults, diagnostics } }: { readonly report: ExecutionReport }): ReactElement {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+  const isBad = (comparison?.wrong ?? 0) > 0 || errors > 0 || faults.some(({ severity }) => severity === 'error');
+  const problems =
+    faults.length > 0 ? count(faults.length, 'fault') : errors > 0 ? count(errors, 'error') : 'no faults';
+  const text = comparison ? `${verdictText(comparison)}; ${problems}` : problems;
+  return (
+    <span
+      className={`execute-verdict ${isBad ? 'bad' : 'good'}`}
+      title={comparison && `${comparison.formula}: ${text}`}
+    >
+      <Icon name={isBad ? 'error' : 'check'} />
+      <span>{text[0].toUpperCase() + text.slice(1)}</span>
+    </span>
+  );
+}
+
+function Bar(): ReactElement {
+  const { progress, report, isStopped } = useSession();
+  const enlarged = useStore((state) => state.enlarged);
+  const launches = report?.launches ?? [];
+  return (
+    <div className="bar execute-bar">
+      {launches.length > 1 && (
+        <Picker
+          label="Launch"
+          value={report?.launch}
+          choices={launches.map(({ kernel, line }, i) => [
+            i,
+            launches.some((other, j) => j !== i && other.kernel === kernel) ? `${kernel}, line ${line}` : kernel,
+          ])}
+          onChange={(launch) => changeExecution({ launch, name: undefined, line: undefined })}
+        />
+      )}
+      <span className="execute-status" role="status" aria-label="Execution" aria-live={progress ? 'off' : 'polite'}>
+        {progress ? (
+          <>
+            <progress aria-label="Progress" value={progress.done} />
+            <span className="hint">{progress.doing}</span>
+          </>
+        ) : isStopped ? (
+          <span className="hint">Stopped</span>
+        ) : (
+          report && <Verdict report={report} />
+        )}
+      </span>
+      {(progress ?? isStopped) && (
+        <button type="button" onClick={() => (progress ? stop() : runAgain())}>
+          {progress ? 'Stop' : 'Run again'}
+        </button>
+      )}
+      <IconButton
+        icon={enlarged ? 'shrink' : 'expand'}
+        label={enlarged ? 'Show the editor again' : 'Enlarge the picture'}
+        onClick={() => useStore.setState({ enlarged: !enlarged })}
+      />
+      <IconButton icon="close" label="Back to the layouts" onClick={() => changeExecution({ open: false })} />
+    </div>
+  );
+}
+
+function TooLarge({ refusal: { reason, shrinking } }: { readonly refusal: Refusal }): ReactElement {
+  const shrink = (): void => {
+    const { workspace } = useStore.getState();
+    const { args, lets, text, description } = shrinking ?? {};
+    if (text === undefined) return setOptions(args ? { args: [...args] } : { lets });
+    const edit = { file: workspace.options.file ?? '', before: workspace.text, after: text };
+    useStore.setState({
+      workspace: { ...workspace, text },
+      edited: text,
+      notice: { tone: 'info', text: `Set ${description}.`, edit },
+    });
+  };
+  return (
+    <div className="blank" role="alert">
+      <h3>This problem is too large to run here</h3>
+      <p>{reason[0].toUpperCase() + reason.slice(1)}.</p>
+      {shrinking ? (
+        <button type="button" className="primary" onClick={shrink}>
+          Shrink it to {shrinking.description}
+        </button>
+      ) : (
+        <p>Make its sizes smaller, in the text or under Inputs.</p>
+      )}
+    </div>
+  );
+}
+
+function Stage(): ReactElement {
+  const { progress, report, refusal, failure, isStopped } = useSession();
+  const message = (heading: string, text: string): ReactElement => (
+    <div className="blank">
+      <h3>{heading}</h3>
+      <p>{text}</p>
+    </div>
+  );
+  if (failure !== undefined) return message('It could not be run', failure);
+  if (refusal) return <TooLarge refusal={refusal} />;
+  if (report?.launch !== undefined) return <HeatPane report={report} />;
+  if (progress) return message('Running every block', 'Each thread moves real values, and every access is checked.');
+  return isStopped
+    ? message('Stopped', 'An edit starts it again.')
+    : message('No kernel was launched', 'What the program wrote is under Printed.');
+}
+
+/** Takes the place of the pictures and the lists. */
+export function ExecuteView(): ReactElement {
+  const isRunning = useSession((session) => session.progress !== undefined);
+  useEffect(startSession, []);
+  return (
+    <>
+      <section className="pictures" aria-label="Execution" aria-busy={isRunning}>
+        <Bar />
+        <div className="panes">
+          <Stage />
+        </div>
+      </section>
+      <Findings />
+    </>
+  );
+}

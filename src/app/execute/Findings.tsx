@@ -1,0 +1,126 @@
+import { type ReactElement, useState } from 'react';
+import type { ExecutionReport } from '../../analysis/execution/result.ts';
+import { mismatchText, verdictText } from '../../analysis/execution/wording.ts';
+import type { Fault } from '../../lang/runtime/threads/fault.ts';
+import { Icon } from '../controls/Icon.tsx';
+import { tabLabel, Tabs } from '../controls/Tabs.tsx';
+import { LineLink } from './LineLink.tsx';
+import { Operands } from './Operands.tsx';
+import { forgetOrders, runAgain, useSession } from './session.ts';
+import { changeExecution } from './settings.ts';
+
+function Sign({ name }: { readonly name: 'error' | 'warning' | 'info' | 'check' }): ReactElement {
+  return (
+    <span role="img" aria-label={name === 'check' ? 'right' : name}>
+      <Icon name={name} />
+    </span>
+  );
+}
+
+const mostParties = 4;
+
+function FaultRow({ fault: { kind, severity, message, parties } }: { readonly fault: Fault }): ReactElement {
+  return (
+    <li>
+      <Sign name={severity} />
+      <div>
+        <p>{message}</p>
+        <p className="execute-parties">
+          {parties.slice(0, mostParties).map(({ thread, span, callers }, i) => (
+            <span key={i}>
+              {kind === 'deadlock' ? 'From thread' : 'Thread'} {thread}: <LineLink span={span} callers={callers} />
+            </span>
+          ))}
+        </p>
+      </div>
+    </li>
+  );
+}
+
+function Result({
+  report: { comparison, faults, diagnostics, notes, operands },
+}: {
+  readonly report: ExecutionReport;
+}): ReactElement {
+  const turned = operands.filter(({ order, ownOrder, isOrderGiven }) => isOrderGiven && order !== ownOrder && ownOrder);
+  const follow = (): void => {
+    forgetOrders();
+    changeExecution({ orders: {} });
+    runAgain();
+  };
+  return (
+    <ul className="execute-findings">
+      {faults.map((fault, i) => (
+        <FaultRow key={i} fault={fault} />
+      ))}
+      {diagnostics.map((found, i) => (
+        <li key={i}>
+          <Sign name={found.severity} />
+          <p>
+            {found.message}, on <LineLink span={found} callers={[]} />
+          </p>
+        </li>
+      ))}
+      {comparison && (
+        <li>
+          <Sign name={comparison.wrong > 0 ? 'error' : 'check'} />
+          <p>
+            <code>{comparison.formula}</code>: {verdictText(comparison)}.
+            {comparison.first.length > 0 && ` The first: ${mismatchText(comparison.output, comparison.first[0])}.`}
+          </p>
+        </li>
+      )}
+      {faults.length === 0 && (
+        <li>
+          <Sign name="check" />
+          <p>No race, deadlock, uninitialised read of shared memory or access out of bounds was found.</p>
+        </li>
+      )}
+      {turned.map(({ name, tensor, order, ownOrder }) => (
+        <li key={name}>
+          <Sign name="warning" />
+          <p>
+            <code>{tensor}</code> is {ownOrder}, and the reference takes the data of <code>{name}</code> to be {order}.{' '}
+            <button type="button" className="link" onClick={follow}>
+              Follow the kernel
+            </button>
+          </p>
+        </li>
+      ))}
+      {notes.map((note) => (
+        <li key={note}>
+          <Sign name="info" />
+          <p>{note}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Output({ report: { output } }: { readonly report: ExecutionReport }): ReactElement {
+  return output ? <pre className="output">{output}</pre> : <p className="hint">The program printed nothing.</p>;
+}
+
+const panels = { result: Result, operands: Operands, printed: Output };
+
+export function Findings(): ReactElement {
+  const report = useSession((session) => session.report);
+  const [panel, setPanel] = useState<keyof typeof panels>('result');
+  const { faults = [], operands = [], output = '' } = report ?? {};
+  const tabs = [
+    { id: 'result', label: tabLabel('Findings', faults.length, faults.length > 1 ? ' faults' : ' fault', 'error') },
+    { id: 'operands', label: tabLabel('Data', operands.length) },
+    { id: 'printed', label: tabLabel('Printed', output ? output.trimEnd().split('\n').length : 0) },
+  ] as const;
+  const Panel = panels[panel];
+  return (
+    <section className="values" aria-label="Findings, data and what was printed">
+      <div className="bar">
+        <Tabs label="About the execution" tabs={tabs} selected={panel} onSelect={setPanel} />
+      </div>
+      <div className="scroll" role="tabpanel" aria-label={panel} tabIndex={0}>
+        {report && <Panel report={report} />}
+      </div>
+    </section>
+  );
+}

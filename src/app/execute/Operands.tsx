@@ -1,0 +1,118 @@
+import type { ReactElement } from 'react';
+import {
+  type ExecutionReport,
+  ORDERS,
+  type OperandSummary,
+  PATTERNS,
+  REFERENCES,
+} from '../../analysis/execution/result.ts';
+import { operandRole } from '../../analysis/execution/wording.ts';
+import { IndexField, Picker } from '../controls/fields.tsx';
+import { useStore } from '../state/store.ts';
+import { runAgain } from './session.ts';
+import { changeExecution, chooseTable, isLost, setFor } from './settings.ts';
+
+interface SourcePickerProps {
+  readonly label: string;
+  readonly value: string | undefined;
+  /** What having no value means. */
+  readonly fallback: string;
+  readonly choices: readonly string[];
+  readonly onChange: (value: string | undefined) => void;
+}
+
+const anotherFile = '';
+
+/** One of the choices, or a file. */
+function SourcePicker({ label, value, fallback, choices, onChange }: SourcePickerProps): ReactElement {
+  const file =
+    value === undefined || choices.includes(value)
+      ? []
+      : [[value, isLost(value) ? `${value} (drop it again)` : value] as const];
+  const takeFile = (name: string): void => {
+    onChange(name);
+    // The file may have changed under the same name.
+    runAgain();
+  };
+  return (
+    <Picker<string | undefined>
+      label={label}
+      value={value}
+      choices={[
+        [undefined, fallback],
+        ...choices.map((choice) => [choice, choice] as const),
+        ...file,
+        [anotherFile, '.npy or CSV file…'],
+      ]}
+      onChange={(next) => (next === anotherFile ? chooseTable(takeFile) : onChange(next))}
+    />
+  );
+}
+
+function Row({ operand }: { readonly operand: OperandSummary }): ReactElement {
+  const { name, shape, type, order, tensor, source, ownOrder } = operand;
+  const { inputs, orders } = useStore((state) => state.workspace.execution) ?? {};
+  const input = inputs?.[name];
+  const own = input === undefined && source !== 'program' ? (source ?? 'nothing') : "the program's";
+  const origin = tensor === undefined ? 'assumed' : `${order === ownOrder ? 'as' : 'unlike'} ${tensor}`;
+  return (
+    <tr>
+      <th scope="row">
+        <code>{name}</code>
+      </th>
+      <td className="input-role">
+        {shape.join('×')} {type}, {operandRole(operand)}
+      </td>
+      <td>
+        <Picker
+          label={`Order of ${name}`}
+          value={orders?.[name]}
+          choices={[
+            [undefined, orders?.[name] ? 'default' : `${order ?? 'strided'} (${origin})`],
+            ...ORDERS.map((each) => [each, each] as const),
+          ]}
+          onChange={(next) => setFor('orders', name, next)}
+        />
+      </td>
+      <td>
+        <SourcePicker
+          label={`Values of ${name}`}
+          value={input}
+          fallback={input === undefined ? `${own} (default)` : 'default'}
+          choices={PATTERNS}
+          onChange={(next) => setFor('inputs', name, next)}
+        />
+      </td>
+    </tr>
+  );
+}
+
+export function Operands({ report: { operands, comparison } }: { readonly report: ExecutionReport }): ReactElement {
+  const { seed = 1, reference } = useStore((state) => state.workspace.execution) ?? {};
+  if (operands.length === 0) return <p className="hint">This launch is given no global memory.</p>;
+  return (
+    <>
+      <table className="inputs execute-operands" aria-label="Operands">
+        <tbody>
+          {operands.map((operand) => (
+            <Row key={operand.name} operand={operand} />
+          ))}
+        </tbody>
+      </table>
+      <div className="run-settings execute-settings">
+        <SourcePicker
+          label="Reference"
+          value={reference}
+          fallback={reference === undefined && comparison ? comparison.formula : 'whichever fits'}
+          choices={[...REFERENCES, 'none']}
+          onChange={(next) => changeExecution({ reference: next })}
+        />
+        <span className="field">
+          <span>Seed</span>
+          <IndexField label="Seed" value={seed} size={10_000} onChange={(next) => changeExecution({ seed: next })} />
+        </span>
+        <span className="hint">A .npy or CSV file can be dropped anywhere.</span>
+      </div>
+    </>
+  );
+}

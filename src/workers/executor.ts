@@ -1,0 +1,56 @@
+import { type Execution, execute } from '../analysis/execution/execution.ts';
+import type {
+  ExecutionReport,
+  Progress,
+  Refusal,
+  Settings,
+  Values,
+  ValuesRequest,
+  Writer,
+} from '../analysis/execution/result.ts';
+import { NotLoaded } from '../lang/runtime/on-demand.ts';
+import type { RunOptions } from '../lang/runtime/report.ts';
+import { drain } from '../lang/runtime/signals.ts';
+
+/** What the worker for executions offers. It never pauses: the page stops a run by ending the worker. */
+export interface Executor {
+  execute(
+    text: string,
+    options: RunOptions,
+    settings: Settings,
+    onProgress: (progress: Progress) => void,
+  ): Promise<ExecutionReport | Refusal>;
+  /** These are about the last execution, and give null if it reached no launch. */
+  values(request: ValuesRequest): Values | null;
+  writer(name: string, cell: readonly number[]): { readonly found?: Writer } | null;
+}
+
+const progressMilliseconds = 80;
+
+export function createExecutor(): Executor {
+  let last: Execution | undefined;
+  const executor: Executor = {
+    async execute(text, options, settings, onProgress) {
+      last = undefined;
+      try {
+        const steps = execute({ text, options }, settings);
+        let step = steps.next();
+        for (let toldAt = 0; !step.done; step = steps.next()) {
+          if (performance.now() - toldAt < progressMilliseconds) continue;
+          toldAt = performance.now();
+          onProgress(step.value);
+        }
+        if ('reason' in step.value) return step.value;
+        last = step.value;
+        return last.report;
+      } catch (error) {
+        if (!(error instanceof NotLoaded)) throw error;
+        await error.load();
+        return executor.execute(text, options, settings, onProgress);
+      }
+    },
+    values: (request) => (last?.replayer ? drain(last.replayer.values(request)) : null),
+    writer: (name, cell) => (last?.replayer ? { found: drain(last.replayer.writer(name, cell)) } : null),
+  };
+  return executor;
+}

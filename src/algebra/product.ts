@@ -30,7 +30,8 @@ import { because, isNewStep, isRecording, note, record, recordAs } from './trace
 function repeatOnce(block: Layout, tiler: Layout): Layout {
   const [each, slots] = [size(block), cosize(tiler)];
   const room = multiply(each, slots);
-  if (isRecording()) note("The room needed: the block's size times the tiler's cosize", '*', [each, slots], room);
+  if (isRecording())
+    note("The room needed: the block's size, times the slots that the tiler spans", '*', [each, slots], room);
   because('Where a copy of the block can start');
   const free = complement(block, room);
   because('The tiler picks among those starts');

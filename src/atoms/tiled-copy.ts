@@ -13,7 +13,7 @@ import { mode, zip } from '../algebra/modes.ts';
 import { logicalProduct, rakedProduct } from '../algebra/product.ts';
 import { recastLayout, upcast } from '../algebra/recast.ts';
 import { slice, sliceAndOffset } from '../algebra/slice.ts';
-import { because } from '../algebra/tracer.ts';
+import { because, unrecorded } from '../algebra/tracer.ts';
 import { leaves, padTree, repeat } from '../algebra/tree.ts';
 import type { ElementType } from '../tensor/iterator.ts';
 import { type Tensor, derive, moved } from '../tensor/tensor.ts';
@@ -35,7 +35,7 @@ export class CopyAtom {
     const inValues = (bits: Layout): Layout => {
       const values = within(
         () => `${op.name} cannot move ${type.name} values`,
-        () => recastLayout(1, type.bits, bits),
+        () => unrecorded(() => recastLayout(1, type.bits, bits)),
       );
       if (size(values, 0) === size(op.thrId)) return values;
       throw new CuteError(

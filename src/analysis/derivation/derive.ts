@@ -138,12 +138,13 @@ function ancestry(trace: Trace, last: Recipe): Recipe[] {
 }
 
 function withoutUnderscores(step: DerivationStep): DerivationStep {
-  const { purpose, expression, result, operands, steps } = step;
+  const { purpose, expression, result, refusal, operands, steps } = step;
   return {
     ...step,
     purpose: purpose && bare(purpose),
     expression: bare(expression),
     result: result && bare(result),
+    refusal: refusal && bare(refusal),
     operands: operands?.map(bare),
     steps: steps.map(withoutUnderscores),
   };

@@ -12,7 +12,7 @@ export function CodeBox({ label, text, onChange }: CodeBoxProps): ReactElement {
     <textarea
       className="code-box"
       aria-label={label}
-      rows={Math.min(24, text.split('\n').length)}
+      rows={Math.min(60, text.split('\n').length)}
       wrap="off"
       spellCheck={false}
       autoCapitalize="off"

@@ -1,4 +1,4 @@
-import { max, sum } from 'd3';
+import { sum } from 'd3';
 import { type ReactElement, useMemo, useState } from 'react';
 import { bare } from '../../algebra/plain-numbers.ts';
 import type { Compared } from '../../analysis/comparison/verdicts.ts';
@@ -22,7 +22,7 @@ const roomForControls = 84;
 /** Enough for labelled cells, up to what a screen holds. */
 function heightOf(picture: Picture): number {
   const { rows } = arrange(picture);
-  const cell = (max(picture.grids, ({ holders }) => Number(Boolean(holders))) ?? 0) > 0 ? 34 : 30;
+  const cell = picture.grids.some(({ texts }) => texts) ? 56 : 34;
   return Math.min(560, sum(rows, (row) => row.gutter + row.cells * cell) + 20) + roomForControls;
 }
 
@@ -103,7 +103,7 @@ export function Problems({ sight, view }: Omit<SightViewProps, 'onTab'>): ReactE
     ({ severity, message }) =>
       severity !== 'info' &&
       !(sight.banks && message.startsWith('bank conflict')) &&
-      !(inSteps && message.endsWith(inSteps)),
+      !(inSteps && bare(message).endsWith(bare(inSteps))),
   );
   return (
     <div role="status" aria-label="Problems">

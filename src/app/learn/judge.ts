@@ -103,7 +103,8 @@ function isLiteral(text: string): boolean {
 export function faultOf(exercise: Exercise, text: string, own: Sight, right: Sight): Fault {
   if (text.trim() === '') return 'Write your answer in the gap.';
   const error = own.report.diagnostics.find(({ severity }) => severity === 'error');
-  if (error) return `${error.message[0].toUpperCase()}${error.message.slice(1)}.`;
+  if (error)
+    return `${error.message[0].toUpperCase()}${own.report.dialect === 'dsl' ? bare(error.message.slice(1)) : error.message.slice(1)}.`;
   if (exercise.byHand && !isLiteral(text)) return 'Write the value itself, and not a way to work it out.';
   const [[answer], [solution]] = [own.values, right.values];
   if (!solution) return 'The lesson\'s own solution gives no value named "answer".';

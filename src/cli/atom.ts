@@ -30,7 +30,7 @@ function recordOf(entry: Entry): object {
 }
 
 function page(entry: Entry): string {
-  const { name, kind: _kind, summary, ...fields } = recordOf(entry) as Record<string, string | object | undefined>;
+  const { name, summary, ...fields } = recordOf(entry) as Record<string, string | object | undefined>;
   const lines = Object.entries(fields).flatMap(([field, value]) => {
     if (value === undefined) return [];
     const parts = Array.isArray(value)

@@ -29,7 +29,7 @@ const schema = v.object({
 export type Settings = v.InferOutput<typeof schema>;
 export type View = Settings['view'];
 
-export const INITIAL: Settings = {
+const INITIAL: Settings = {
   query: '',
   shape: '',
   atom: 'SM80_16x8x16_F32F16F16F32_TN',

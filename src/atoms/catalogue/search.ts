@@ -61,7 +61,7 @@ const GENERATIONS: ReadonlyMap<string, readonly number[]> = new Map([
 ]);
 
 /** `16x8x16`, `64x*x16`, `128x256`, `m16n8k16` or `k32`. */
-export function shapeIn(word: string): Shape | undefined {
+function shapeIn(word: string): Shape | undefined {
   const parts =
     /^(\d+|\*)[x×](\d+|\*)(?:[x×](\d+|\*))?$/i.exec(word) ?? /^(?=.)(?:m(\d+))?(?:n(\d+))?(?:k(\d+))?$/i.exec(word);
   return parts?.slice(1).map((part) => (part === undefined || part === '*' ? undefined : Number(part)));
@@ -177,7 +177,7 @@ function spelledIn(text: string): Entry | undefined {
   return name === undefined ? undefined : entryNamed(name);
 }
 
-export const MOST_QUERY_CHARACTERS = 4000;
+const MOST_QUERY_CHARACTERS = 4000;
 
 /** The text may be words, a C++ or DSL spelling, or a PTX instruction. A whole spelling overrides the filters. */
 export function search(text: string, filters: Filters = {}): Found {

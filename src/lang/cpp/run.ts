@@ -26,7 +26,8 @@ function assumedArch(text: string): number {
   const named = [...text.matchAll(/\bSM(\d{2,3})_\w+/g)].map(
     ([name, arch]) => (isOperationTemplate(name) ? undefined : findOperation(name))?.arch ?? Number(arch),
   );
-  return Math.max(DEFAULT_ARCH, ...new Set(named));
+  const bySpace = /\bUMMA::/.test(text) ? 100 : /\bGMMA::/.test(text) ? 90 : DEFAULT_ARCH;
+  return Math.max(bySpace, ...new Set(named));
 }
 
 function definedArch({ defines = [] }: RunOptions): string | undefined {

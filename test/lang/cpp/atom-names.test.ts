@@ -50,3 +50,7 @@ test.each([
 ])('%s is refused', (expression, message) =>
   expect(messages(run(expression).diagnostics, 'error').join()).toMatch(message),
 );
+
+test('a selector’s namespace says which GPU to assume', () => {
+  expect(run('(GMMA::Layout_K_SW32_Atom<float>{}, __CUDA_ARCH__)').output).toBe('900');
+});

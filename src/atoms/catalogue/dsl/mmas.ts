@@ -4,7 +4,7 @@ import { anyOf, multiples, unlessRefused } from '../definition.ts';
 import { majorValue } from '../enumeration.ts';
 import { ELEMENTS, elementCode } from '../mma-element.ts';
 import { narrowName } from '../narrow-mma.ts';
-import type { BlockScale, Major, Operation } from '../operation.ts';
+import type { BlockScale, Major } from '../operation.ts';
 import { selectWgmma } from '../selector.ts';
 import { tensorCoreMma } from '../tensor-core-mma.ts';
 import { type UmmaKind, tmemMma, ummaDepth, ummaName } from '../tmem-mma.ts';

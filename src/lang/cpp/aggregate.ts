@@ -2,6 +2,7 @@ import { CuteError } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { asType } from '../runtime/library/builtin.ts';
+import { LIMITS } from '../runtime/limits.ts';
 import { copyOf, load } from '../runtime/memory.ts';
 import { type Run, Unsupported } from '../runtime/signals.ts';
 import { ArrayType, PointerType, type Type, ValueType, isScalarType, sameType } from '../runtime/type.ts';
@@ -91,6 +92,8 @@ function* fieldByField(
   style: Style,
   designators?: InitList['designators'],
 ): Run<Struct> {
+  if (record.parts > LIMITS.parts)
+    cx.m.halt(`\`${record.label}\` has more than ${LIMITS.parts} fields in all, which is the limit`);
   const fields = new Map<string, Cell>();
   const struct = new Struct(record, fields);
   const rest = designators?.some(Boolean) ? [] : [...items];

@@ -121,6 +121,7 @@ const INTEGERS: Rules = [
   [/\bhead stride\b/, '256'],
   [/\b(batch|split) stride\b/, '262144'],
   [/\bratio\b|\bsplits\b/, '1'],
+  [/\w dim$/, '32'],
   [/\bstride\b/, '512'],
   [/\b(batch|heads)\b|^[bh]$|^h [qkv]+$/, '2'],
   [/\bpad/, '0'],
@@ -197,7 +198,8 @@ export function assumeValue(clues: Clues): string | undefined {
   if (absent) return absent;
   const space = isUsedAsPointer(clues);
   if (space) return assumePointer(assumeElementType({ ...clues, name: 'T' }) ?? 'float', space);
-  return assumeObject(clues) ?? (isTested(clues) ? 'false' : assumeInteger(clues));
+  const isNumber = isFieldUsed(clues, (field) => `${field} ?[-+*/%<>]=? |[-+*/%<>]=? \\w+${field}(?! ?[.([])`);
+  return assumeObject(clues) ?? (isTested(clues) ? 'false' : (assumeInteger(clues) ?? (isNumber ? '1' : undefined)));
 }
 
 function unbounded(space: 'global' | 'shared'): Definition {

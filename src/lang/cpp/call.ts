@@ -157,6 +157,8 @@ export function* callFunction(
   const { path, span } = m;
   if (!match.decl.body) return callUnknown(cx, m.unknown(`\`${name}\` has no body here`), args);
   if (path.depth >= LIMITS.callDepth) m.halt(`calls nest more than ${LIMITS.callDepth} deep here, which is the limit`);
+  if (m.mode === 'inspect' && ++cx.counts.calls > LIMITS.calls)
+    m.halt(`the run passed the limit of ${LIMITS.calls.toLocaleString('en')} calls here. Does this recursion end?`);
   if (match.decl.span.file !== PRELUDE_FILE) m.path = path.enter(name, span);
   try {
     return yield* runBody(cx, match, args, self, name);

@@ -9,6 +9,7 @@ import { truth } from '../runtime/conversion.ts';
 import { FIRST_ROUNDS, ROUNDS_TO_BREAK, isTooLong, noteSkip } from '../runtime/loop-budget.ts';
 import { forget, load, store } from '../runtime/memory.ts';
 import { operate } from '../runtime/operators.ts';
+import { Pace } from '../runtime/pace.ts';
 import type { Run } from '../runtime/signals.ts';
 import { describeKind } from '../runtime/summary.ts';
 import { Cell, type Result, Stored, Unknown } from '../runtime/value.ts';
@@ -157,6 +158,12 @@ export function* executeLoop(cx: Context, node: Loop, outer: Scope): Flow {
   if (node.init) yield* execute(cx, node.init, scope);
   const run = new LoopRun(cx, node, scope);
   const mayBreak = breaksOrReturns(node.body);
+  const pace = m.mode === 'execute' ? new Pace(m, node.span, 'rounds') : undefined;
+  const roundsLeft = (): number | undefined => {
+    const outlook = outlookOf(cx, node, scope);
+    // A bound that a `break` may cut short says nothing of the cost, but the loop does end.
+    return outlook && (mayBreak ? 0 : mostOf(cx, outlook));
+  };
   for (let nextLook = FIRST_ROUNDS; ;) {
     const tests = node.condition && !(node.testsLast && run.rounds === 0);
     const holds = tests ? truth(m, yield* evaluateCondition(cx, node.condition, scope)) : 1;
@@ -181,6 +188,7 @@ export function* executeLoop(cx: Context, node: Loop, outer: Scope): Flow {
         break;
       }
     }
+    pace?.check(run.rounds, roundsLeft);
     if (!(yield* run.round(scope))) break;
     if (node.step) yield* evaluate(cx, node.step, scope);
   }

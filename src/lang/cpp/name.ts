@@ -1,5 +1,6 @@
 import { CuteError } from '../../algebra/error.ts';
 import { Scalar } from '../../tensor/scalar.ts';
+import { modest } from '../runtime/bulk.ts';
 import { Builtin } from '../runtime/library/builtin.ts';
 import { load } from '../runtime/memory.ts';
 import { SubstitutionFailure, Unsupported } from '../runtime/signals.ts';
@@ -102,7 +103,7 @@ function qualified(cx: Context, node: Name, given: Value, scope: Scope, role: Ro
 export function withTemplateArgs(cx: Context, found: Result, args: readonly Value[]): Result {
   if (found instanceof Template) return instantiate(cx, found, args);
   if (found instanceof LibraryTemplate) {
-    const made = found.make(cx, args);
+    const made = modest(found.make(cx, args), 'this type');
     cx.m.made(made, found.name, args);
     return made;
   }

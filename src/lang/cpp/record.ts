@@ -1,5 +1,6 @@
 import { integerCodec } from '../../numerics/codec.ts';
 import type { ScalarType } from '../../numerics/scalar-type.ts';
+import { LIMITS } from '../runtime/limits.ts';
 import { drain } from '../runtime/signals.ts';
 import {
   type Field,
@@ -62,6 +63,8 @@ export class UserRecord extends RecordType {
   readonly name: string;
   bases: readonly Value[] = [];
   hasReferences = false;
+  private ancestors = 0;
+  private partCount: number | undefined;
   private readonly fieldNames = new Set<string>();
   private placed: Placement | undefined;
 
@@ -106,6 +109,9 @@ export class UserRecord extends RecordType {
     const { cx, scope, decl } = this;
     if (decl.name !== undefined) scope.with(decl.name, this);
     this.bases = evaluateTemplateArgs(cx, decl.bases, scope.parent ?? scope);
+    this.ancestors = this.parents.reduce((sum, parent) => sum + 1 + parent.ancestors, 0);
+    if (this.ancestors > LIMITS.callDepth)
+      cx.m.halt(`\`${this.label}\` has more than ${LIMITS.callDepth} bases in all, which is the limit`);
     this.hasReferences = this.parents.some((parent) => parent.hasReferences);
     const pending: (() => unknown)[] = [];
     const visit = (member: Statement): void => {
@@ -166,6 +172,19 @@ export class UserRecord extends RecordType {
 
   get fields(): readonly DeclaredField[] {
     return this.placement.fields;
+  }
+
+  /** Its fields at all depths. An array is one. */
+  get parts(): number {
+    if (this.partCount === undefined) {
+      // A struct that holds itself finds this.
+      this.partCount = 0;
+      this.partCount = this.fields.reduce(
+        (sum, { type }) => sum + 1 + (type instanceof UserRecord ? type.parts : 0),
+        0,
+      );
+    }
+    return this.partCount;
   }
 
   get bits(): number {

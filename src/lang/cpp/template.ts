@@ -4,6 +4,7 @@ import { asScalar, convert } from '../runtime/conversion.ts';
 import { LIMITS } from '../runtime/limits.ts';
 import { printed } from '../runtime/printed.ts';
 import { UnknownOperand, drain } from '../runtime/signals.ts';
+import { lineIn } from '../runtime/span.ts';
 import { isType } from '../runtime/type.ts';
 import { Entity, type Result, Struct, Unknown, type Value } from '../runtime/value.ts';
 import { asConstant } from './constant.ts';
@@ -94,12 +95,16 @@ function specialize(
 export function instantiate(cx: Context, template: Template, given: readonly Value[]): Result {
   const primary = bindArguments(cx, template, given);
   const key = primary.args.map(argumentKey).join(', ');
+  if (key.length > LIMITS.typeCharacters)
+    throw new CuteError(`its arguments spell out to more than ${LIMITS.typeCharacters} characters, which is the limit`);
   const known = template.instances.get(key);
   if (known !== undefined) return resolved(known);
   const unknown = primary.args.find((arg) => arg instanceof Unknown);
   if (unknown && template.specializations.length > 0) return new Unknown(unknown.reason);
   if (cx.instantiations >= LIMITS.callDepth)
     cx.m.halt(`templates nest more than ${LIMITS.callDepth} deep here, which is the limit`);
+  if (++cx.counts.instances > LIMITS.templateInstances)
+    cx.m.halt(`templates have more than ${LIMITS.templateInstances} instances, which is the limit`);
 
   cx.instantiations++;
   cx.m.spend(5);
@@ -113,7 +118,7 @@ export function instantiate(cx: Context, template: Template, given: readonly Val
       record.define();
       const failure = diagnostics.slice(before).find(({ severity }) => severity === 'error');
       if (failure && failure.line !== span.line)
-        cx.m.report('error', `in \`${record.label}\`, at line ${failure.line}: ${failure.message}`, span);
+        cx.m.report('error', `in \`${record.label}\`, at ${lineIn(failure, span)}: ${failure.message}`, span);
       return record;
     }
     const value =

@@ -57,12 +57,16 @@ export function readPaste(original: string, detect: (text: string) => Language):
   const joined = (): string => lines.map((line, i) => line + (parts[2 * i + 1] ?? '')).join('');
   const apply = (change: Change, message?: string): void => {
     const changed = change(lines) ?? lines;
-    const first = changed.findIndex((line, i) => plainSpaces(line) !== plainSpaces(lines[i]));
+    const first = changed.findIndex((line, i) => line !== lines[i] && plainSpaces(line) !== plainSpaces(lines[i]));
     if (first >= 0 && message !== undefined) notes.push({ severity: 'info', line: first + 1, message });
     lines = changed;
   };
   if (original.startsWith('\ufeff')) lines = lines.with(0, withoutMargin(lines[0], 1));
-  for (const [unframe, what] of FRAMES) apply((all) => unframe(all.map(plainSpaces)), `${what} are passed over`);
+  const spaced =
+    plainSpaces(original) === original
+      ? (all: readonly string[]) => all
+      : (all: readonly string[]) => all.map(plainSpaces);
+  for (const [unframe, what] of FRAMES) apply((all) => unframe(spaced(all)), `${what} are passed over`);
   const language = detect(plainCharacters(joined(), false));
   apply(
     (all) => plainCharacters(all.join('\n'), language === 'cpp').split('\n'),

@@ -1,6 +1,7 @@
 import { type Lanes, laneOf, mapLanes } from '../../algebra/lanes.ts';
 import { Buffer, type BufferOptions, type Space } from '../../tensor/buffer.ts';
 import { type ElementType, Pointer } from '../../tensor/iterator.ts';
+import { LIMITS } from './limits.ts';
 
 export interface Allocation {
   readonly space: Space;
@@ -63,6 +64,7 @@ export class Heap {
   private readonly outsideKernels = new SharedMemory();
   private shared = this.outsideKernels;
   private readonly others: Buffer[] = [];
+  private heldGlobalBits = 0;
   private nextOther = 0x7f00_0000_0000;
 
   constructor(
@@ -79,7 +81,9 @@ export class Heap {
     const next = address + Math.ceil((bytes + 1) / ALIGNMENT) * ALIGNMENT;
     if (isShared) this.shared.next = next;
     else this.nextOther = next;
-    const held = bits <= this.heldBits && bits * copies <= Math.max(this.heldBits, 2 ** 25);
+    const hasRoom = space !== 'global' || this.heldGlobalBits + bits <= 8 * LIMITS.heldGlobalBytes;
+    const held = hasRoom && bits <= this.heldBits && bits * copies <= Math.max(this.heldBits, 2 ** 25);
+    if (held && space === 'global') this.heldGlobalBits += bits;
     const options = { space, bits, copies, held, zeroed, address };
     const buffer = isShared
       ? (this.shared.early.find((early) => early.address === address) ?? new SharedBuffer(options, this.onForget))

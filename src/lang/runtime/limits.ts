@@ -1,4 +1,4 @@
-/** docs/languages.md states these for users. */
+/** docs/limits.md states these for users. */
 export const LIMITS = {
   sourceCharacters: 2 * 1024 * 1024,
   /** Statements and calls, each counted once for all threads of a block. */
@@ -6,7 +6,20 @@ export const LIMITS = {
   /** The largest buffer whose contents are kept, in bytes. */
   heldBytes: { inspect: 256 * 1024, execute: 256 * 1024 * 1024 },
   outputCharacters: { inspect: 1_000_000, execute: 100_000_000 },
+  /** All of a run's buffers in global memory together. */
+  heldGlobalBytes: 320 * 1024 * 1024,
+  /** A loop whose rounds cannot be counted beforehand, where none is skipped. */
+  openRounds: 2_000_000,
+  openSeconds: 2.5,
+  /** In `inspect`, where each is remembered. */
+  calls: 100_000,
   callDepth: 200,
+  templateInstances: 10_000,
+  /** The arguments of one instance of a template, spelled out. */
+  typeCharacters: 50_000,
+  /** The modes of a tuple or a layout, and the fields of a struct, at all depths. */
+  parts: 16_384,
+  stringCharacters: 16 * 1024 * 1024,
   threadsPerBlock: 1024,
   bindings: 20_000,
   /** How many values of one declaration in a loop are kept. */

@@ -10,6 +10,7 @@ import { Pointer, advance, isIterator } from '../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../tensor/scalar.ts';
 import { COMPARE, ON_INTEGERS, type Operator, calculate, isComparison, promoted, resultType } from './arithmetic.ts';
 import { asScalar, convert, truth } from './conversion.ts';
+import { LIMITS } from './limits.ts';
 import type { Machine } from './machine.ts';
 import { spill } from './memory.ts';
 import { Unsupported } from './signals.ts';
@@ -73,6 +74,8 @@ function movePointer(m: Machine, op: '+' | '-', start: Value, by: Value): Value 
 
 function onPointers(m: Machine, op: Operator, a: Value, b: Value): Value | undefined {
   if (typeof a === 'string' && typeof b === 'string') {
+    if (op === '+' && a.length + b.length > LIMITS.stringCharacters)
+      m.halt(`this string passes the limit of ${LIMITS.stringCharacters.toLocaleString('en')} characters`);
     return op === '+'
       ? a + b
       : isComparison(op)

@@ -15,3 +15,8 @@ export function encloses(outer: Span, inner: Span): boolean {
     (outer.endLine - inner.endLine || outer.endColumn - inner.endColumn) >= 0
   );
 }
+
+/** `line 12`, or `line 12 of utils.h` for a message that stands in another file. */
+export function lineIn({ file, line }: Span, shownAt: Span): string {
+  return file === shownAt.file ? `line ${line}` : `line ${line} of ${file.replace(/.*[\\/]/, '')}`;
+}

@@ -1,12 +1,13 @@
+import { LIMITS } from '../../runtime/limits.ts';
 import type { Span } from '../../runtime/span.ts';
 
 export const limits = {
   /** Characters in one file. */
-  sourceSize: 2 * 1024 * 1024,
+  sourceSize: LIMITS.sourceCharacters,
   /** Brackets, blocks, template arguments, prefix operators and macro arguments inside one another. */
   nesting: 200,
-  /** Tokens that macros and includes produce, all together. */
-  expansion: 2_000_000,
+  /** Tokens of the text, with those that macros and includes produce. */
+  expansion: 1_000_000,
   includeDepth: 32,
   /** Problems listed for one text. */
   problems: 200,
@@ -17,7 +18,7 @@ export const limits = {
 const messages = {
   sourceSize: `This file is larger than the limit of ${limits.sourceSize / 1024 / 1024} MB.`,
   nesting: `The code here is nested deeper than the limit of ${limits.nesting} levels.`,
-  expansion: `Macros and includes expand to more than the limit of ${limits.expansion / 1e6} million tokens.`,
+  expansion: `The text, with its macros and includes, has more than the limit of ${limits.expansion / 1e6} million tokens.`,
   includeDepth: `Includes are nested deeper than the limit of ${limits.includeDepth}. Does a file include itself?`,
   steps: 'The code here is too tangled to read. Look for unclosed brackets or unfinished lines above.',
 };

@@ -151,6 +151,7 @@ export function preprocess(
   }
 
   const main = open(options.file, text);
+  charge(state, main.length, start);
   for (const definition of options.defines) {
     const problem = defineFromText(macros, definition);
     if (problem) problems.push(errorAt(start, `In the definition '${definition}': ${problem.message}`));

@@ -1,8 +1,7 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
-import { Layout, isLayout } from '../../../algebra/layout.ts';
 import { type Term, atLane } from '../../../algebra/term.ts';
-import { isTuple } from '../../../algebra/tree.ts';
+import { modest } from '../bulk.ts';
 import { Call, type Operand } from './call.ts';
 
 export interface AlgebraFunction {
@@ -45,16 +44,6 @@ function requireCount(call: Call, given: number, wanted: Count, noun: string): v
   call.refuse(`expected ${bound}${count(given < least ? least : most, noun)}, but got ${given}`);
 }
 
-/** Nested repeats grow exponentially. */
-const MAX_PARTS = 16384;
-
-function roomAfter(term: Term, room: number): number {
-  if (isLayout(term)) return term instanceof Layout ? roomAfter(term.shape, room) : roomAfter(term.inner, room);
-  let left = room - 1;
-  if (isTuple(term)) for (let i = 0; i < term.length && left >= 0; i++) left = roomAfter(term[i], left);
-  return left;
-}
-
 /** A review sees the first thread's values, and is silent where its own arithmetic is refused. */
 function reviewer(signature: string, review: Review): NonNullable<AlgebraFunction['check']> {
   return (args, indices, result) => {
@@ -81,11 +70,7 @@ export function define(definition: Definition): AlgebraFunction {
       const call = new Call(signature, args, indices);
       requireCount(call, args.length - receivers, definition.args, 'argument');
       requireCount(call, indices.length, definition.indices ?? 0, 'template argument');
-      const result = run(call);
-      if (roomAfter(result, MAX_PARTS) < 0) {
-        throw new CuteError(`the result of ${name} has more than ${MAX_PARTS} modes in all, which is the limit`);
-      }
-      return result;
+      return modest(run(call), `the result of ${name}`);
     },
     check: check && reviewer(signature, check),
     advise: advise && reviewer(signature, advise),

@@ -8,6 +8,7 @@ import { Pointer } from '../../../tensor/iterator.ts';
 import type { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import { asScalar } from '../conversion.ts';
+import { modest } from '../bulk.ts';
 import type { Machine } from '../machine.ts';
 import { forgetReachable, load, spill } from '../memory.ts';
 import { noteRecipe } from '../recipe.ts';
@@ -191,6 +192,7 @@ export function* runBuiltin(builtin: Builtin, call: Call): Run<Result> {
   let result: Result;
   try {
     result = definition.run ? yield* definition.run(call) : (definition.call?.(call) ?? NOTHING);
+    if (Array.isArray(result)) modest(result, 'the result');
     m.made(result, name, args);
   } catch (error) {
     result = recoverCall(builtin, call, error);

@@ -16,8 +16,8 @@ test.each([
   ['prefix operators', `${'!'.repeat(5000)}x`, /200 levels/],
   ['a deep #if', `#if ${'('.repeat(5000)}`, /200 levels/],
   ['macros in arguments', `#define F(x) x\n${nest('F(', 'x', ')', 300)}`, /200 levels/],
-  ['macros that double', `#define A0 ${'x '.repeat(500)}\n${doubling}A30`, /2 million tokens/],
-  ['pastes that double', `#define D(x) x##x\n#define E(x) D(x)\n${nest('E(', 'a', ')', 60)}`, /2 million tokens/],
+  ['macros that double', `#define A0 ${'x '.repeat(500)}\n${doubling}A30`, /1 million tokens/],
+  ['pastes that double', `#define D(x) x##x\n#define E(x) D(x)\n${nest('E(', 'a', ')', 60)}`, /1 million tokens/],
   ['a file that includes itself', '#include "a"\n#include "a"', /limit of 32/],
 ])('refuses %s', (_, text, message) => {
   expect(messages(text)).toEqual([expect.stringMatching(message)]);

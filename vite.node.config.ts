@@ -1,10 +1,11 @@
 import { chmodSync } from 'node:fs';
 import { defineConfig } from 'vite';
+import { wasmBesideChunks } from './scripts/wasm-plugin.js';
 
 // The CLI and the library, with their dependencies bundled in: the package installs nothing else.
 export default defineConfig({
   publicDir: false,
-  plugins: [{ name: 'executable-cli', writeBundle: () => chmodSync('dist/node/cli.js', 0o755) }],
+  plugins: [wasmBesideChunks(), { name: 'executable-cli', writeBundle: () => chmodSync('dist/node/cli.js', 0o755) }],
   ssr: { noExternal: true },
   build: {
     ssr: true,

@@ -2,6 +2,7 @@ import { VERSION } from '../companion/version.ts';
 import { atomCommand } from './atom.ts';
 import { banksCommand } from './banks.ts';
 import { checkCommand } from './check.ts';
+import { withParts } from '../lang/runtime/on-demand.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 import { compareCommand } from './compare.ts';
 import { convertCommand } from './convert.ts';
@@ -56,7 +57,7 @@ export async function runCommand(argv: readonly string[]): Promise<number> {
     if (first === 'help' || own.includes('--help') || own.includes('-h'))
       process.stdout.write(help(named ? [named] : COMMANDS));
     else if (first === '--version') process.stdout.write(`${VERSION}\n`);
-    else if (named) return await named.run(argv.slice(1));
+    else if (named) return await withParts(() => named.run(argv.slice(1)));
     else if (first.startsWith('--')) return await serveCommand.run(argv);
     else
       throw new UsageError(

@@ -27,7 +27,7 @@ export const SOURCE_HELP = `OPTIONS:
   --let NAME=EXPR     a value for something that the text lacks
   -DNAME[=VALUE]      a macro
   -IDIR               a folder to look for included files in
-  --language cpp|notation, --dialect cpp|dsl
+  --language cpp|python|notation, --dialect cpp|dsl
   -- ARGS             the arguments of main
 `;
 
@@ -44,11 +44,14 @@ export interface Source {
 
 const MOST_BYTES = 16 * 1024 * 1024;
 
+/** A command starts again once it has loaded what its text needs, and standard input can be read only once. */
+let standardInput: Buffer | undefined;
+
 function readText(path: string): string {
   try {
     if (path !== '-' && statSync(path).size > MOST_BYTES)
       throw new Error(`it is past the limit of ${MOST_BYTES / 2 ** 20} MB`);
-    return decodeText(readFileSync(path === '-' ? 0 : path));
+    return decodeText(path === '-' ? (standardInput ??= readFileSync(0)) : readFileSync(path));
   } catch (error) {
     const cause = { ENOENT: 'there is no such file', EISDIR: 'it is a folder', EACCES: 'permission is denied' }[
       String((error as NodeJS.ErrnoException).code)
@@ -87,7 +90,7 @@ export function sourceOf(file: string, text: string, flags: Flags, args: readonl
     defines: flags.define,
     lets: Object.fromEntries((flags.let ?? []).map(parseLet)),
     block: flags.block === undefined ? undefined : parseBlock(flags.block),
-    language: oneOf(flags.language, '--language', ['cpp', 'notation']),
+    language: oneOf(flags.language, '--language', ['cpp', 'python', 'notation']),
     dialect: oneOf(flags.dialect, '--dialect', ['cpp', 'dsl']),
   };
   return { text, options, include, thread: wholeNumber(flags.thread ?? '0', '--thread', 1023) };

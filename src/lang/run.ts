@@ -2,6 +2,8 @@ import { DEFAULT_FILE, runCpp } from './cpp/run.ts';
 import { isLog } from './notation/log/signs.ts';
 import { DEFAULT_NOTATION_FILE, runNotation } from './notation/run.ts';
 import { type Paste, readPaste } from './paste/paste.ts';
+import { DEFAULT_PYTHON_FILE, isPython } from './python/signs.ts';
+import { OnDemand } from './runtime/on-demand.ts';
 import { type Include, includeAmong } from './runtime/include.ts';
 import type { Mode } from './runtime/machine.ts';
 import type { Outcome } from './runtime/outcome.ts';
@@ -9,7 +11,14 @@ import type { Language, RunOptions } from './runtime/report.ts';
 import type { Run } from './runtime/signals.ts';
 import './preload.ts';
 
-const DEFAULT_FILES: Readonly<Record<Language, string>> = { cpp: DEFAULT_FILE, notation: DEFAULT_NOTATION_FILE };
+const DEFAULT_FILES: Readonly<Record<Language, string>> = {
+  cpp: DEFAULT_FILE,
+  python: DEFAULT_PYTHON_FILE,
+  notation: DEFAULT_NOTATION_FILE,
+};
+
+/** It needs WebAssembly, so even Node loads it only when a run asks: see `withParts`. */
+const python = new OnDemand(async () => (await import('./python/run.ts')).loadPython());
 
 const CPP_MARKS =
   /^[ \t]*#[ \t]*(include|define|pragma|ifn?def)\b|\b(auto|using|int|float|void|template|struct|constexpr|Tensor|__\w+__)[ \t]+[\w<*&[]|<<<|\b(Shape|Layout)</m;
@@ -17,7 +26,9 @@ const CPP_MARKS =
 /** Plain notation has no declarations, and no `;` after a call. */
 export function detectLanguage(text: string, file = ''): Language {
   if (/\.(cu|cuh|cc|cpp|cxx|h|hpp)$/.test(file)) return 'cpp';
+  if (/\.(py|ipynb)$/.test(file)) return 'python';
   if (isLog(text)) return 'notation';
+  if (!file.endsWith('.cute') && isPython(text)) return 'python';
   const code = text.replace(/\/\/.*|^[ \t]*#[ \t](?!include|define).*/gm, '');
   return !file.endsWith('.cute') &&
     (CPP_MARKS.test(code) || (/[;{][ \t\r]*$/m.test(code) && !/[\d)]\s*:\s*[(_\d]/.test(code.replace(/\?.*/g, ''))))
@@ -37,7 +48,12 @@ export function* run(
   include: Include | undefined = includeAmong(options, given),
 ): Run<Outcome> {
   const { text, language, notes } = pasteOf(given, options);
-  const outcome = yield* language === 'cpp' ? runCpp(text, options, mode, include) : runNotation(text, options, mode);
+  const outcome = yield* (language === 'python' ? python.get() : language === 'cpp' ? runCpp : runNotation)(
+    text,
+    options,
+    mode,
+    include,
+  );
   const file = options.file ?? DEFAULT_FILES[language];
   for (const { line, ...note } of notes)
     outcome.trace.diagnostics.push({ ...note, file, line, column: 1, endLine: line, endColumn: 2 });

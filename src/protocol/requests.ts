@@ -36,7 +36,7 @@ const programSchema = v.strictObject({
     v.object({
       file: v.optional(short),
       files: v.optional(v.record(short, v.string())),
-      language: v.optional(v.picklist(['cpp', 'notation'])),
+      language: v.optional(v.picklist(['cpp', 'python', 'notation'])),
       dialect: v.optional(v.picklist(['cpp', 'dsl'])),
       arch: v.optional(v.pipe(v.string(), v.regex(/^sm_\d{2,3}[af]?$/, 'it must be a name such as sm_80'))),
       entry: v.optional(short),

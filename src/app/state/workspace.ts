@@ -45,7 +45,7 @@ const optionsSchema = v.object({
   /** Both are set when there are several files: the path of `text`, and the other texts by theirs. */
   file: v.optional(v.string()),
   files: v.optional(v.record(v.string(), v.string())),
-  language: v.optional(v.picklist(['cpp', 'notation'])),
+  language: v.optional(v.picklist(['cpp', 'python', 'notation'])),
   dialect: v.optional(v.picklist(['cpp', 'dsl'])),
   arch: v.optional(v.string()),
   entry: v.optional(v.string()),

@@ -6,7 +6,7 @@ import { setOptions } from '../state/documents.ts';
 import { updateWorkspace, useStore } from '../state/store.ts';
 import { FilesMenu } from './FileTabs.tsx';
 
-const languages: Record<Language, string> = { cpp: 'C++', notation: 'Notation' };
+const languages: Record<Language, string> = { cpp: 'C++', python: 'Python', notation: 'Notation' };
 const dialects: Record<Dialect, string> = { dsl: 'static', cpp: 'run-time' };
 
 /** The first choice leaves it to detection, and says what that found. */

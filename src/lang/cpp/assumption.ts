@@ -34,7 +34,7 @@ function firstMatch(rules: Rules, clues: Clues, subject: string): string | undef
 }
 
 /** `kBlockM` becomes `k block m`, so that the rules need not care about spelling. */
-function words(name: string): string {
+export function words(name: string): string {
   const last = name.split(/::|\./).at(-1) ?? name;
   return last
     .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ')

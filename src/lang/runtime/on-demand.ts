@@ -20,3 +20,15 @@ export class OnDemand<T> {
     return this.part;
   }
 }
+
+/** Runs `body`, and runs it again after loading each part that it turns out to need. */
+export async function withParts<T>(body: () => T | Promise<T>): Promise<T> {
+  for (;;) {
+    try {
+      return await body();
+    } catch (error) {
+      if (!(error instanceof NotLoaded)) throw error;
+      await error.load();
+    }
+  }
+}

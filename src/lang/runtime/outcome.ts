@@ -13,6 +13,8 @@ export interface Outcome {
   readonly entry?: string;
   readonly takesArgs: boolean;
   readonly stopped?: Report['stopped'];
+  /** Set by a language that has values or a notation of its own. */
+  readonly summarize?: typeof summarize;
 }
 
 export function callersOf(path: CallPath): Binding['callers'] {
@@ -23,6 +25,7 @@ function bindingOf(
   { name, role, span, endLine, path, scope, samples }: BindingRecord,
   id: number,
   thread: number,
+  describe = summarize,
 ): Binding {
   const { value, mask, round } = samples[0];
   const lane = mask.lanes === 1 ? 0 : thread;
@@ -42,7 +45,7 @@ function bindingOf(
     launch: path.launch?.index ?? null,
     callers: callersOf(path),
     scope,
-    ...(mask.on[lane] ? summarize(value, lane) : absent),
+    ...(mask.on[lane] ? describe(value, lane) : absent),
     rounds: round ? samples.map((sample) => roundLabel(sample.round)) : [],
   };
 }
@@ -52,12 +55,12 @@ export function launchSummary({ kernel, file, line, grid, blockDim, block }: Lau
 }
 
 /** The run as one thread saw it. */
-export function reportOf({ trace, ...facts }: Outcome, thread: number): Report {
+export function reportOf({ trace, summarize: describe, ...facts }: Outcome, thread: number): Report {
   return {
     version: 1,
     ...facts,
     thread,
-    bindings: trace.bindings.map((record, id) => bindingOf(record, id, thread)),
+    bindings: trace.bindings.map((record, id) => bindingOf(record, id, thread, describe)),
     diagnostics: trace.diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column),
     output: trace.output,
     launches: trace.launches.map(launchSummary),

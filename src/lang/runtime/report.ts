@@ -3,7 +3,7 @@ import type { Observer } from './threads/observer.ts';
 
 // The plain-data summary of a run. It crosses the worker boundary, and `inspect --json` prints a part of it.
 
-export type Language = 'cpp' | 'notation';
+export type Language = 'cpp' | 'python' | 'notation';
 
 /** How plain notation reads a bare integer: run-time in `cpp`, static in `dsl`. */
 export type Dialect = 'cpp' | 'dsl';

@@ -1,0 +1,150 @@
+import { isLayout, Layout } from '../../algebra/layout.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+import type { Run } from '../runtime/signals.ts';
+import { fromTerm } from '../runtime/terms.ts';
+import { isScalarType } from '../runtime/type.ts';
+import { Unknown, type Value } from '../runtime/value.ts';
+import { call } from './call.ts';
+import { classOf } from './class.ts';
+import { tableOf } from './collection.ts';
+import type { Context } from './context.ts';
+import { fail } from './error.ts';
+import { evaluate } from './expression.ts';
+import { dslName } from './text.ts';
+import {
+  type Attributes,
+  Bound,
+  Class,
+  Closure,
+  Descriptor,
+  Instance,
+  Module,
+  Native,
+  Super,
+  standsFor,
+} from './value.ts';
+import { read, setIn } from './variable.ts';
+
+export function typeName(cx: Context, value: Value): string {
+  return value instanceof Scalar ? dslName(value.type) : classOf(cx, value).name.replace(/^_/, '');
+}
+
+/** A method such as `__add__`, which only the value's class can have. */
+export function special(cx: Context, value: Value, name: string): Value | undefined {
+  return classOf(cx, value).find(name);
+}
+
+export function* callSpecial(cx: Context, value: Value, name: string, args: readonly Value[]): Run<Value | undefined> {
+  const method = special(cx, value, name);
+  return method === undefined ? undefined : yield* call(cx, method, [value, ...args]);
+}
+
+export function attributesOf(value: Value): Attributes | undefined {
+  if (value instanceof Instance || value instanceof Class || value instanceof Closure) return value.attributes;
+  return value instanceof Module ? value.scope.names : undefined;
+}
+
+/** What is found on a class, as `self` or else the class itself gives it. */
+function* through(cx: Context, found: Value, type: Class, self?: Value): Run<Value> {
+  if (found instanceof Closure || found instanceof Native) return self === undefined ? found : new Bound(found, self);
+  if (!(found instanceof Descriptor)) return found;
+  if (found.name === 'property') return self === undefined ? found : yield* call(cx, found.getter, [self]);
+  return found.name === 'classmethod' ? new Bound(found.getter, type) : found.getter;
+}
+
+function* annotationsOf(cx: Context, type: Class): Run<Value> {
+  const pairs: [string, Value][] = [];
+  for (const [name, annotation] of type.annotations) pairs.push([name, yield* evaluate(cx, annotation, type.scope)]);
+  return tableOf('dict', pairs);
+}
+
+/** The attributes that take no call to find, which are most of those that a kernel reads. */
+export function plainAttribute(cx: Context, object: Value, name: string): Value | undefined {
+  if (object instanceof Instance) return read(cx, object.attributes.get(name));
+  if (object instanceof Module) return read(cx, object.scope.names.get(name));
+  if (object instanceof Tensor && name === 'layout') return object.layout;
+  if (name !== 'shape' && name !== 'stride') return undefined;
+  const layout = object instanceof Tensor ? object.layout : object;
+  if (name === 'shape' && isLayout(layout)) return fromTerm(cx.m, layout.shape);
+  return layout instanceof Layout ? fromTerm(cx.m, layout.stride) : undefined;
+}
+
+/** Undefined if there is none. */
+export function* findAttribute(cx: Context, object: Value, name: string): Run<Value | undefined> {
+  const plain = plainAttribute(cx, object, name);
+  if (plain !== undefined) return plain;
+  if (object instanceof Unknown && !object.type)
+    return object.input === undefined ? new Unknown(object.reason) : cx.inputs.member(object, name);
+  if (object instanceof Module) return yield* cx.modules.member(object, name);
+  if (object instanceof Super) {
+    const { self, after } = object;
+    const isClass = self instanceof Class && self.order.includes(after);
+    const type = isClass ? self : classOf(cx, self);
+    const found = type.find(name, after) ?? cx.modules.builtin('_Root').find(name);
+    return found === undefined ? undefined : yield* through(cx, found, type, isClass ? undefined : self);
+  }
+  if (object instanceof Bound)
+    return name === '__self__'
+      ? object.self
+      : name === '__func__'
+        ? object.method
+        : yield* findAttribute(cx, object.method, name);
+  if (object instanceof Class) {
+    if (name === '__annotations__') return yield* annotationsOf(cx, object);
+    const found = object.find(name) ?? cx.modules.builtin('_Root').find(name);
+    if (found !== undefined) return yield* through(cx, found, object);
+  }
+  const own = object instanceof Closure ? read(cx, object.attributes.get(name)) : undefined;
+  if (own !== undefined) return own;
+  const type = classOf(cx, object);
+  const found = type.find(name);
+  if (found !== undefined) return yield* through(cx, found, type, object);
+  const lacks = object instanceof Class ? object.lacks : type.lacks;
+  if (lacks !== undefined) return new Unknown(lacks);
+  const inner = standsFor(object);
+  const asked = name.startsWith('__') ? undefined : yield* callSpecial(cx, object, '__getattr__', [name]);
+  return (
+    asked ??
+    (typeof inner !== 'object' || Array.isArray(inner)
+      ? inner === object
+        ? undefined
+        : yield* findAttribute(cx, inner, name)
+      : undefined)
+  );
+}
+
+export function* getAttribute(cx: Context, object: Value, name: string): Run<Value> {
+  const found = yield* findAttribute(cx, object, name);
+  if (found !== undefined) return found;
+  const owner = object instanceof Class ? object : classOf(cx, object);
+  const isOwn =
+    object instanceof Module
+      ? !object.scope.frame.isLibrary
+      : !owner.scope.frame.isLibrary || owner.find('__complete__') !== undefined;
+  const named = object instanceof Module ? object.name : isScalarType(object) ? dslName(object) : owner.name;
+  return isOwn
+    ? fail('AttributeError', `\`${named}\` has no attribute \`${name}\``)
+    : cx.m.unknown(`\`${named}.${name}\` is not a library name that is known here`);
+}
+
+/** Without `__setattr__` or a property. */
+export function storeAttribute(cx: Context, object: Value, name: string, value: Value): void {
+  const attributes = attributesOf(object);
+  if (attributes) setIn(cx, attributes, name, value, object instanceof Instance ? object.threads : 0);
+  else if (!(object instanceof Unknown))
+    fail('AttributeError', `the attribute \`${name}\` of a \`${typeName(cx, object)}\` cannot be set`);
+}
+
+export function* setAttribute(cx: Context, object: Value, name: string, value: Value): Run<void> {
+  if (object instanceof Instance) {
+    if ((yield* callSpecial(cx, object, '__setattr__', [name, value])) !== undefined) return;
+    const property = object.type.find(name);
+    if (property instanceof Descriptor && property.name === 'property') {
+      if (property.setter === undefined)
+        fail('AttributeError', `the property \`${name}\` of \`${object.name}\` has no setter`);
+      return void (yield* call(cx, property.setter, [object, value]));
+    }
+  }
+  storeAttribute(cx, object, name, value);
+}

@@ -1,0 +1,308 @@
+import { BOOL } from '../../numerics/scalar-type.ts';
+import type { Mask } from '../../tensor/mask.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import type { Run } from '../runtime/signals.ts';
+import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
+import { assignTo } from './assignment.ts';
+import { getAttribute, plainAttribute } from './attribute.ts';
+import { eachArm, isRunTime } from './branch.ts';
+import { type Keywords, call, callFromUser } from './call.ts';
+import { entriesOf, known, tableOf } from './collection.ts';
+import type { Context } from './context.ts';
+import { fail } from './error.ts';
+import { formatted } from './format.ts';
+import { itemsOf, resumable, streamOf } from './iteration.ts';
+import { asNumeric, oneOf, selected } from './merge.ts';
+import { converted, promotedType } from './number.ts';
+import { binary, compare, holds, plainBinary, truthOf, unary } from './operator.ts';
+import { Scope } from './scope.ts';
+import { getItem } from './subscript.ts';
+import type { Definition, Expr, Field, Keyword, Of } from './syntax/ast.ts';
+import { represented, stringOf } from './text.ts';
+import { Closure, FALSE, List, NONE, Slice, Super, Table } from './value.ts';
+import { read } from './variable.ts';
+
+/** The value of an expression that takes no call, so that most operands need no generator. Undefined for any other. */
+function immediate(cx: Context, node: Expr, scope: Scope): Value | undefined {
+  if (node.kind === 'constant') return node.value;
+  if (node.kind === 'name') return read(cx, scope.find(node.name));
+  const object = node.kind === 'attribute' ? immediate(cx, node.object, scope) : undefined;
+  return object === undefined || node.kind !== 'attribute' ? undefined : plainAttribute(cx, object, node.name);
+}
+
+function* evaluateAll(cx: Context, nodes: readonly Expr[], scope: Scope): Run<Value[]> {
+  const values: Value[] = [];
+  for (const node of nodes) {
+    if (node.kind !== 'starred') values.push(immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope)));
+    else for (const item of yield* itemsOf(cx, yield* evaluate(cx, node.value, scope))) values.push(item);
+  }
+  return values;
+}
+
+function pairsOf(value: Value): (readonly [Value, Value])[] {
+  const table = known(value);
+  return table instanceof Table ? [...entriesOf(table).values()] : fail('TypeError', '** needs a dict');
+}
+
+export function* evaluateArguments(
+  cx: Context,
+  args: readonly Expr[],
+  named: readonly Keyword[],
+  scope: Scope,
+): Run<[Value[], Keywords | undefined]> {
+  const values = yield* evaluateAll(cx, args, scope);
+  if (named.length === 0) return [values, undefined];
+  const keywords = new Map<string, Value>();
+  for (const { name, value: node } of named) {
+    const value = immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope));
+    if (name !== undefined) keywords.set(name, value);
+    else for (const [key, item] of pairsOf(value)) keywords.set(key as string, item);
+  }
+  return [values, keywords];
+}
+
+export function* makeClosure(cx: Context, definition: Definition, scope: Scope): Run<Closure> {
+  const fallbacks: (Value | undefined)[] = [];
+  for (const { fallback } of definition.params)
+    fallbacks.push(fallback && (immediate(cx, fallback, scope) ?? (yield* evaluate(cx, fallback, scope))));
+  return new Closure(definition, scope, fallbacks);
+}
+
+/** `super()` takes its class and its object from the method that it is written in. */
+function implicitSuper({ frame }: Scope): Super {
+  const type = frame.closure?.scope.type;
+  return type && frame.self !== undefined
+    ? new Super(type, frame.self)
+    : fail('RuntimeError', 'super() works only in a method');
+}
+
+function* under(cx: Context, mask: Mask, run: Run<Value>): Run<Value> {
+  const before = cx.m.mask;
+  cx.m.mask = mask;
+  try {
+    return yield* run;
+  } finally {
+    cx.m.mask = before;
+  }
+}
+
+function* given(value: Value): Run<Value> {
+  yield* [];
+  return value;
+}
+
+/** The two arms of a run-time choice have one type. */
+function reconciled(cx: Context, arms: readonly Value[]): Value[] {
+  const [a, b] = arms.map((arm) => asNumeric(arm, false));
+  if (isTupleValue(a) && isTupleValue(b) && a.length === b.length) {
+    const pairs = a.map((item, i) => (item === b[i] ? [item, item] : reconciled(cx, [item, b[i]])));
+    return [0, 1].map((side) => pairs.map((pair) => pair[side]));
+  }
+  const [x, y] = [a, b].map((arm) => (arm instanceof Scalar || arm instanceof Unknown ? arm.type : undefined));
+  return x && y ? [a, b].map((arm) => converted(cx, arm, promotedType(x, y))) : [a, b];
+}
+
+/** Runs each arm for the threads that take it. */
+function* choose(cx: Context, condition: Value, arms: readonly [Run<Value>, Run<Value>], scope: Scope): Run<Value> {
+  const { m } = cx;
+  const lanes = yield* truthOf(cx, condition);
+  const isDynamic = isRunTime(condition, scope);
+  if (lanes instanceof Unknown || (isDynamic && cx.isDry)) {
+    if (scope.frame.isLibrary && !isDynamic) known(condition);
+    const reason = lanes instanceof Unknown ? lanes.reason : 'it is chosen at run time';
+    const results = yield* eachArm(cx, reason, arms);
+    const [a, b] = isDynamic ? reconciled(cx, results) : results;
+    return oneOf(m.mask, a, b, reason);
+  }
+  const [yes, no] = [m.mask.where(lanes), m.mask.where(lanes, false)];
+  if (yes && no) {
+    const [a, b] = reconciled(cx, [yield* under(cx, yes, arms[0]), yield* under(cx, no, arms[1])]);
+    return selected(yes, a, b);
+  }
+  const value = yield* arms[yes ? 0 : 1];
+  return isDynamic ? asNumeric(value, false) : value;
+}
+
+function* shortCircuit(cx: Context, op: string, left: Value, right: Run<Value>, scope: Scope): Run<Value> {
+  if (left instanceof Unknown && left.type === BOOL) {
+    const [other] = yield* eachArm(cx, left.reason, [right]);
+    return yield* binary(
+      cx,
+      op === 'and' ? '&' : '|',
+      left,
+      asNumeric(other) === other ? other : converted(cx, other, BOOL),
+    );
+  }
+  return yield* choose(cx, left, op === 'and' ? [right, given(left)] : [given(left), right], scope);
+}
+
+function* chain(cx: Context, node: Of<'comparison'>, i: number, left: Value, scope: Scope): Run<Value> {
+  const right = immediate(cx, node.operands[i + 1], scope) ?? (yield* evaluate(cx, node.operands[i + 1], scope));
+  cx.at(scope, node.span);
+  const result = yield* compare(cx, node.ops[i], left, right);
+  return i + 1 === node.ops.length || result === FALSE
+    ? result
+    : yield* shortCircuit(cx, 'and', result, chain(cx, node, i + 1, right, scope), scope);
+}
+
+function* comprehend(cx: Context, node: Of<'comprehension'>, outer: Scope): Run<Value> {
+  const scope = new Scope('function', outer.frame, outer, cx.threads);
+  const first = yield* evaluate(cx, node.clauses[0].value, outer);
+  const mailbox: { yielded?: Value } = {};
+  function* clause(i: number): Run<void> {
+    if (i === node.clauses.length) {
+      mailbox.yielded = yield* evaluate(cx, node.item, scope);
+      return yield 'tick';
+    }
+    const { target, value } = node.clauses[i];
+    const source = i === 0 ? first : yield* evaluate(cx, value, scope);
+    if (!target) return (yield* holds(cx, source)) ? yield* clause(i + 1) : undefined;
+    const stream = yield* streamOf(cx, source);
+    for (let item = yield* stream.next(); item !== undefined; item = yield* stream.next()) {
+      yield* assignTo(cx, target, item, scope);
+      if (i > 0 || node.clauses.length > 1) cx.m.spend(1);
+      yield* clause(i + 1);
+    }
+  }
+  const stream = resumable((box) => ((box.frame = mailbox), clause(0)));
+  if (node.makes === 'generator') return stream;
+  const items = yield* itemsOf(cx, stream);
+  if (node.makes === 'list') return new List(items);
+  return tableOf(
+    node.makes,
+    items.map((item) => (node.makes === 'dict' ? (item as [Value, Value]) : [item, NONE])),
+  );
+}
+
+function* interpolated(cx: Context, parts: readonly (string | Field)[], scope: Scope): Run<string> {
+  let text = '';
+  for (const part of parts) {
+    if (typeof part === 'string') {
+      text += part;
+      continue;
+    }
+    const value = yield* evaluate(cx, part.value, scope);
+    const shown =
+      part.conversion === undefined ? value : yield* (part.conversion === 's' ? stringOf : represented)(cx, value);
+    text += yield* formatted(cx, shown, yield* interpolated(cx, part.spec, scope));
+  }
+  return text;
+}
+
+function* handOver(cx: Context, node: Of<'yield'>, scope: Scope): Run<Value> {
+  const value = node.value ? yield* evaluate(cx, node.value, scope) : NONE;
+  const stream = yield* streamOf(cx, node.from ? value : [value]);
+  for (let item = yield* stream.next(); item !== undefined; item = yield* stream.next()) {
+    scope.frame.yielded = item;
+    yield 'tick';
+  }
+  return NONE;
+}
+
+export function* evaluate(cx: Context, node: Expr, scope: Scope): Run<Value> {
+  switch (node.kind) {
+    case 'constant':
+      return node.value;
+    case 'name':
+      return read(cx, scope.find(node.name)) ?? (cx.at(scope, node.span), cx.modules.undeclared(node.name, scope));
+    case 'attribute': {
+      const object = immediate(cx, node.object, scope) ?? (yield* evaluate(cx, node.object, scope));
+      cx.at(scope, node.span);
+      return yield* getAttribute(cx, object, node.name);
+    }
+    case 'subscript': {
+      const object = immediate(cx, node.object, scope) ?? (yield* evaluate(cx, node.object, scope));
+      const index = immediate(cx, node.index, scope) ?? (yield* evaluate(cx, node.index, scope));
+      cx.at(scope, node.span);
+      return yield* getItem(cx, object, index);
+    }
+    case 'call': {
+      if (node.callee.kind === 'name' && node.callee.name === 'super' && node.args.length === 0)
+        return implicitSuper(scope);
+      const callee = immediate(cx, node.callee, scope) ?? (yield* evaluateCallee(cx, node.callee, scope));
+      const [args, keywords] = yield* evaluateArguments(cx, node.args, node.keywords, scope);
+      if (scope.frame.isLibrary) return yield* call(cx, callee, args, keywords);
+      cx.m.span = node.span;
+      cx.m.steps++;
+      return yield* callFromUser(cx, callee, args, keywords);
+    }
+    case 'binary': {
+      const left = immediate(cx, node.left, scope) ?? (yield* evaluate(cx, node.left, scope));
+      const right = immediate(cx, node.right, scope) ?? (yield* evaluate(cx, node.right, scope));
+      cx.at(scope, node.span);
+      return plainBinary(cx, node.op, left, right) ?? (yield* binary(cx, node.op, left, right));
+    }
+    case 'unary':
+      return yield* unary(cx, node.op, yield* evaluate(cx, node.operand, scope));
+    case 'boolean':
+      return yield* shortCircuit(
+        cx,
+        node.op,
+        yield* evaluate(cx, node.left, scope),
+        evaluate(cx, node.right, scope),
+        scope,
+      );
+    case 'comparison':
+      return yield* chain(
+        cx,
+        node,
+        0,
+        immediate(cx, node.operands[0], scope) ?? (yield* evaluate(cx, node.operands[0], scope)),
+        scope,
+      );
+    case 'conditional':
+      return yield* choose(
+        cx,
+        yield* evaluate(cx, node.condition, scope),
+        [evaluate(cx, node.then, scope), evaluate(cx, node.otherwise, scope)],
+        scope,
+      );
+    case 'tuple':
+      return yield* evaluateAll(cx, node.items, scope);
+    case 'list':
+      return new List(yield* evaluateAll(cx, node.items, scope));
+    case 'set':
+      return tableOf(
+        'set',
+        (yield* evaluateAll(cx, node.items, scope)).map((item) => [item, NONE]),
+      );
+    case 'dict': {
+      const pairs: (readonly [Value, Value])[] = [];
+      for (const item of node.items) {
+        if (item.kind === 'starred') pairs.push(...pairsOf(yield* evaluate(cx, item.value, scope)));
+        else pairs.push((yield* evaluate(cx, item, scope)) as [Value, Value]);
+      }
+      return tableOf('dict', pairs);
+    }
+    case 'slice': {
+      const parts: Value[] = [];
+      for (let i = 0; i < 3; i++) parts.push(node.parts[i] ? yield* evaluate(cx, node.parts[i] as Expr, scope) : NONE);
+      return new Slice(parts);
+    }
+    case 'lambda':
+      return yield* makeClosure(cx, node.definition, scope);
+    case 'comprehension':
+      return yield* comprehend(cx, node, scope);
+    case 'formatted':
+      return yield* interpolated(cx, node.parts, scope);
+    case 'named': {
+      const value = yield* evaluate(cx, node.value, scope);
+      yield* assignTo(cx, node.target, value, scope, node.span.endLine);
+      return value;
+    }
+    case 'yield':
+      return yield* handOver(cx, node, scope);
+    case 'starred':
+      return fail('SyntaxError', 'a starred expression cannot stand here');
+    case 'unsupported':
+      cx.at(scope, node.span);
+      return cx.m.unknown(`${node.what} is not followed`);
+  }
+}
+
+/** A function that the paste lacks is unknown, where a missing value would become an input. */
+function* evaluateCallee(cx: Context, node: Expr, scope: Scope): Run<Value> {
+  if (node.kind !== 'name') return yield* evaluate(cx, node, scope);
+  cx.at(scope, node.span);
+  return cx.modules.undeclared(node.name, scope, true);
+}

@@ -1,0 +1,305 @@
+/** `torch`, as far as scripts use it to make the arguments of kernels and to check their results. */
+export const TORCH = String.raw`
+from contextlib import nullcontext as _nullcontext
+from cutlass.base_dsl.typing import Boolean as _Boolean, Float32 as _Float32, Int64 as _Int64
+from arrays import Array as _Array, DataType as dtype, are_close as _are_close, einsum, sizes as _sizes
+import arrays as _arrays
+import builtins as _python
+
+__version__, inf, nan = '2.8.0', _python.float('inf'), _python.float('nan')
+_TYPES, _NAMED = _arrays.data_types('torch')
+contiguous_format, preserve_format = 'contiguous', 'preserve'
+
+class device:
+    def __init__(self, type, index=None): self.type, self.index = ('cuda', type) if isinstance(type, _python.int) else (str(type).split(':')[0], index)
+    def __str__(self): return 'cpu' if self.type == 'cpu' else f'{self.type}:{self.index or 0}'
+    def __eq__(self, other): return isinstance(other, device) and self.type == other.type
+
+class Size:
+    def __init__(self, items): self.__value__ = tuple(items)
+    def numel(self): return _cute.product(self.__value__)
+    def __repr__(self): return f'torch.Size({list(self.__value__)})'
+
+def _is_cuda(place): return None if place is None else device(place).type == 'cuda'
+def _type(dtype, default=_Float32): return default if dtype is None else dtype._type
+
+class Tensor(_Array):
+    def _types(self): return _TYPES
+    is_cuda = property(lambda self: self._on_device)
+    device = property(lambda self: device('cuda' if self._on_device else 'cpu'))
+    mT = property(lambda self: self.transpose(-1, -2))
+    data = property(lambda self: self)
+    requires_grad = False
+    def size(self, dim=None): return Size(self.shape) if dim is None else self.shape[dim]
+    def stride(self, dim=None): return self._strides if dim is None else self._strides[dim]
+    def dim(self): return self.ndim
+    def dim_order(self): return tuple(self._order())
+    def numel(self): return _arrays.prod(self.shape)
+    def element_size(self): return self._type.bytes
+    def data_ptr(self): return _python.int(self._pointer.toint())
+    def is_contiguous(self): return self._is_packed()
+    def is_floating_point(self): return self._type.is_float
+    def contiguous(self, **how): return self._packed()
+    def clone(self, **how): return self._copy()
+    def detach(self): return self
+    def cuda(self, *args, **how): return self.to('cuda')
+    def cpu(self): return self.to('cpu')
+    def permute(self, *dims): return self._permuted(_sizes(dims))
+    def t(self): return self.T
+    def unsqueeze(self, dim): return self[(slice(None),) * (dim % (self.ndim + 1)) + (None,)]
+    def as_strided(self, size, stride, storage_offset=0): return self._view(size, stride, storage_offset)
+    def narrow(self, dim, start, length): return self[(slice(None),) * self._axis(dim) + (slice(start, start + length),)]
+    def expand_as(self, other): return self.expand(other.shape)
+    def view_as(self, other): return self.view(other.shape)
+    def type_as(self, other): return self.to(other.dtype)
+    def copy_(self, src, **how): return self._assign(src)
+    def fill_(self, value): return self._assign(value)
+    def zero_(self): return self._assign(0)
+    def random_(self, low=2, high=None, **how): return self._generate('integers', *((0, low) if high is None else (low, high)))
+    def uniform_(self, a=0, b=1, **how): return self._generate('uniform', a, b)
+    def normal_(self, mean=0, std=1, **how): return self._generate('normal', mean, std)
+    def amax(self, dim=None, keepdim=False): return self._reduce('maximum', dim, keepdim)
+    def amin(self, dim=None, keepdim=False): return self._reduce('minimum', dim, keepdim)
+    def max(self, dim=None, **how): return self.amax() if dim is None else _unknown('the indices of a maximum are not followed')
+    def min(self, dim=None, **how): return self.amin() if dim is None else _unknown('the indices of a minimum are not followed')
+    def relu(self): return self._apply('maximum', 0)
+    def clamp(self, min=-inf, max=inf): return self._apply('maximum', min, self._type)._apply('minimum', max, self._type)
+    def softmax(self, dim):
+        powers = (self - self.amax(dim, True)).exp()
+        return powers / powers.sum(dim, True)
+
+    def numpy(self):
+        import numpy
+        return numpy.ndarray(self._pointer, self.shape, self._strides)
+
+    def to(self, *args, dtype=None, device=None, **how):
+        for arg in args: dtype, device = (arg, device) if isinstance(arg, _arrays.DataType) else (arg.dtype, arg.device) if isinstance(arg, Tensor) else (dtype, arg)
+        type, on_device = _type(dtype, self._type), self._on_device if device is None else _is_cuda(device)
+        return self if type is self._type and on_device == self._on_device else self._copy(type, on_device)
+
+    def transpose(self, dim0, dim1):
+        axes = list(range(self.ndim))
+        axes[dim0], axes[dim1] = axes[dim1], axes[dim0]
+        return self._permuted(axes)
+
+    def expand(self, *shape):
+        shape = _sizes(shape)
+        shape = tuple([self.shape[i - len(shape)] if n == -1 else n for i, n in enumerate(shape)])
+        return self._view(shape, self._over(shape)[1])
+
+    def view(self, *shape, dtype=None):
+        if dtype is None and not isinstance(shape[0], _arrays.DataType):
+            made = self.reshape(*shape)
+            if self._strides_as(made.shape) is None: raise RuntimeError(f'the strides {self._strides} allow no view of the shape {made.shape}. Use reshape')
+            return made
+        old, new = self._type.bytes, (dtype or shape[0]).itemsize
+        pointer = _pointer_with(self._pointer, (dtype or shape[0])._type, None, None, None)
+        return Tensor(pointer, self.shape, self._strides) if old == new else Tensor(pointer, (*self.shape[:-1], self.shape[-1] * old // new), (*[by * old // new for by in self._strides[:-1]], 1))
+
+    def __dlpack__(self, **how):
+        # torch gives every axis of extent 1 a stride of 1.
+        return self._pointer, self.shape, tuple([1 if n < 2 else by for n, by in zip(self.shape, self._strides)])
+
+    def __repr__(self):
+        items = _arrays.shown_items(self)
+        if any(map(_is_unknown, items)): return f'tensor({_unknowable("")})'
+        sizes = [_python.abs(item) for item in items if item != 0 and _python.abs(item) < inf]
+        is_spread = sizes and (_python.max(sizes) > 1e8 or _python.max(sizes) / _python.min(sizes) > 1000)
+        is_whole = all(item % 1 == 0 for item in sizes)
+        def cell(x): return str(x) if not self._type.is_float or not _python.abs(x) < inf else f'{x:.4e}' if is_spread or not is_whole and _python.min(sizes) < 1e-4 else f'{x:.0f}.' if is_whole else f'{x:.4f}'
+        width = _python.max([len(cell(item)) for item in items], default=0)
+        notes = [", device='cuda:0'"] * self._on_device + [f', dtype={self.dtype}'] * (self._type not in (_Float32, _Int64, _Boolean))
+        return _arrays.shown(self, 'tensor(', ''.join(notes) + ')', lambda x: cell(x).rjust(width))
+
+for _name, _dsl in dict(float='float32', double='float64', half='float16', bfloat16='bfloat16', int='int32', long='int64', bool='bool').items():
+    setattr(Tensor, _name, lambda self, name=_dsl: self.to(_NAMED[name]))
+for _name in 'abs exp exp2 log log2 sqrt rsqrt sin cos tanh erf floor ceil'.split(): setattr(Tensor, _name, lambda self, op=_name: self._apply(op))
+for _name, _op in dict(add='add', sub='sub', mul='mul', div='truediv', pow='pow', maximum='maximum', minimum='minimum').items():
+    setattr(Tensor, _name, lambda self, other, op=_op: self._apply(op, other))
+    setattr(Tensor, _name + '_', lambda self, other, op=_op: self._assign(self._apply(op, other)))
+Tensor.matmul = Tensor.mm = Tensor.bmm = _Array.__matmul__
+
+def empty(*shape, size=None, dtype=None, device=None, **how): return Tensor._new(_sizes(shape or (size,)), _type(dtype), _is_cuda(device) or False)
+def zeros(*shape, size=None, dtype=None, device=None, **how): return Tensor._new(_sizes(shape or (size,)), _type(dtype), _is_cuda(device) or False, zeroed=True)
+def ones(*shape, **how): return empty(*shape, **how).fill_(1)
+def rand(*shape, **how): return empty(*shape, **how).uniform_()
+def randn(*shape, **how): return empty(*shape, **how).normal_()
+def full(size, fill_value, *, dtype=None, **how): return empty(size, dtype=dtype or _NAMED['float32' if isinstance(fill_value, _python.float) else 'int64'], **how).fill_(fill_value)
+def empty_strided(size, stride, **how): return empty(1 + _python.sum((n - 1) * by for n, by in zip(size, stride)), **how).as_strided(size, stride)
+def empty_like(input, *, dtype=None, device=None, **how): return input._like(_type(dtype, None), _is_cuda(device))
+def zeros_like(input, *, dtype=None, device=None, **how): return input._like(_type(dtype, None), _is_cuda(device), True)
+def ones_like(input, **how): return empty_like(input, **how).fill_(1)
+def full_like(input, fill_value, **how): return empty_like(input, **how).fill_(fill_value)
+def rand_like(input, **how): return empty_like(input, **how).uniform_()
+def randn_like(input, **how): return empty_like(input, **how).normal_()
+def tensor(data, *, dtype=None, device=None, **how): return Tensor._from(data, _type(dtype, None), _is_cuda(device) or False)
+def from_numpy(array): return Tensor(array._pointer, array.shape, array._strides)
+as_tensor, from_dlpack = tensor, from_numpy
+
+def randint(*args, low=0, high=None, size=None, dtype=None, **how):
+    args = list(args)
+    size = args.pop() if size is None else size
+    high = args.pop() if high is None else high
+    return empty(size, dtype=dtype or _NAMED['int64'], **how).random_(args[0] if args else low, high)
+
+def arange(start, end=None, step=1, *, dtype=None, **how):
+    start, end = (0, start) if end is None else (start, end)
+    dtype = dtype or _NAMED['int64' if all(isinstance(n, _python.int) for n in (start, end, step)) else 'float32']
+    return empty(_python.int(-((start - end) // step)), dtype=dtype, **how)._generate('steps', start, step)
+
+def eye(n, **how):
+    made = zeros(n, n, **how)
+    made.as_strided((n,), (n + 1,)).fill_(1)
+    return made
+
+def cat(tensors, dim=0):
+    first, at = tensors[0], 0
+    made = Tensor._new(tuple([_python.sum(x.shape[i] for x in tensors) if i == first._axis(dim) else n for i, n in enumerate(first.shape)]), first._type, first._on_device)
+    for x in tensors:
+        made.narrow(dim, at, x.shape[dim]).copy_(x)
+        at += x.shape[dim]
+    return made
+
+def stack(tensors, dim=0): return cat([x.unsqueeze(dim) for x in tensors], dim)
+def allclose(input, other, rtol=1e-5, atol=1e-8, **how): return _are_close(input, other, rtol, atol)
+def equal(input, other): return _are_close(input, other, 0, 0)
+def is_tensor(value): return isinstance(value, Tensor)
+def manual_seed(seed): pass
+def set_printoptions(**how): pass
+def no_grad(): return _nullcontext()
+
+def __getattr__(name):
+    if name in _NAMED: return _NAMED[name]
+    if hasattr(Tensor, name): return lambda input, *args, **named: getattr(input, name)(*args, **named)
+    return _unknown(f'torch.{name} is not followed')
+`;
+
+/** `torch.cuda`. There is one GPU, of the architecture that the run is for. */
+export const TORCH_CUDA = String.raw`
+from contextlib import nullcontext as _nullcontext
+from types import SimpleNamespace as _Namespace
+
+class Stream(_nullcontext):
+    cuda_stream = 0
+    def __init__(self, *args, **how): self.value = self
+    def synchronize(self, *args): pass
+    wait_stream = wait_event = synchronize
+
+class Event(Stream):
+    record = Stream.synchronize
+    def elapsed_time(self, end): return _unknowable('no time is measured here')
+
+current_stream = default_stream = stream = device = Stream
+def is_available(): return True
+def device_count(): return 1
+def current_device(): return 0
+def synchronize(*args): pass
+set_device = manual_seed = manual_seed_all = empty_cache = init = synchronize
+def get_device_capability(device=None): return divmod(_arch(), 10)
+def get_device_name(device=None): return f'sm_{_arch()}'
+
+def get_device_properties(device=None):
+    processors = {80: 108, 86: 84, 89: 128, 90: 132, 120: 170}.get(_arch(), 148)
+    return _Namespace(name=get_device_name(), major=_arch() // 10, minor=_arch() % 10, multi_processor_count=processors)
+`;
+
+/** `torch.testing` */
+export const TORCH_TESTING = String.raw`
+from arrays import require_close as _require_close
+
+def assert_close(actual, expected, *, rtol=None, atol=None, **how):
+    name = '' if _is_unknown(actual) else actual._type.__name__
+    usual = {'Float16': (1e-3, 1e-5), 'BFloat16': (1.6e-2, 1e-5), 'Float32': (1.3e-6, 1e-5), 'Float64': (1e-7, 1e-7)}.get(name, (0, 0))
+    _require_close(actual, expected, *(usual if rtol is None else (rtol, atol)))
+`;
+
+/** `numpy`, and with `_ON_DEVICE` set `cupy`. */
+export const NUMPY = String.raw`
+from types import SimpleNamespace as _Namespace
+from cutlass.base_dsl.typing import Float64 as _Float64, Int64 as _Int64
+from arrays import Array as _Array, are_close as _are_close, einsum, sizes as _sizes
+import arrays as _arrays
+
+pi, e, inf, nan, newaxis = 3.141592653589793, 2.718281828459045, float('inf'), float('nan'), None
+
+def dtype(given): return {float: _NAMED['float64'], int: _NAMED['int64'], bool: _NAMED['bool']}.get(given) or _NAMED.get(given, given)
+def _type(given, default=_Float64): return default if given is None else dtype(given)._type
+
+class ndarray(_Array):
+    def _types(self): return _TYPES
+    size = property(lambda self: _arrays.prod(self.shape))
+    itemsize = property(lambda self: self._type.bytes)
+    nbytes = property(lambda self: self.size * self.itemsize)
+    strides = property(lambda self: tuple([by * self.itemsize for by in self._strides]))
+    data = property(lambda self: _Namespace(ptr=int(self._pointer.toint())))
+    def astype(self, dtype, **how): return self._copy(_type(dtype))
+    def copy(self): return self._new(self.shape, self._type, self._on_device)._assign(self)
+    def get(self): return self._copy(on_device=False)
+    def fill(self, value): self._assign(value)
+    def transpose(self, *axes): return self._permuted(_sizes(axes)) if axes else self.T
+    def swapaxes(self, a, b): return self._permuted([{self._axis(a): b, self._axis(b): a}.get(i, i) for i in range(self.ndim)])
+    def max(self, axis=None, keepdims=False): return self._reduce('maximum', axis, keepdims)
+    def min(self, axis=None, keepdims=False): return self._reduce('minimum', axis, keepdims)
+    ravel, dot = _Array.flatten, _Array.__matmul__
+
+    def _text(self, open, close):
+        items = _arrays.shown_items(self)
+        if any(map(_is_unknown, items)): return f'{_unknowable("")}'
+        if not self._type.is_float: return _arrays.shown(self, open, close, lambda x: str(x).rjust(max(len(str(item)) for item in items)))
+        def parts(x): return f'{round(float(format(x, ".8g" if self._type.width < 64 else ".17g")), 8):.8f}'.rstrip('0').split('.') if abs(x) < inf else (str(x), '')
+        left, right = [max(len(parts(item)[i]) for item in items) for i in (0, 1)]
+        return _arrays.shown(self, open, close, lambda x: f'{parts(x)[0]:>{left}}.{parts(x)[1]:{right or ""}}')
+
+    def __str__(self): return self._text('', '') if self.ndim else str(self.item())
+    def __repr__(self): return self._text('array(', ')' if self._type in (_Float64, _Int64) else f', dtype={self.dtype})')
+
+def empty(shape, dtype=None, order='C', zeroed=False):
+    shape = _sizes((shape,))
+    return ndarray._new(shape, _type(dtype), _ON_DEVICE, range(len(shape))[::-1] if order == 'F' else None, zeroed)
+
+def zeros(shape, dtype=None, order='C'): return empty(shape, dtype, order, True)
+def ones(shape, dtype=None, order='C'): return empty(shape, dtype, order)._assign(1)
+def full(shape, fill_value, dtype=None, order='C'): return empty(shape, dtype or type(fill_value), order)._assign(fill_value)
+def empty_like(a, dtype=None): return a._like(_type(dtype, None))
+def zeros_like(a, dtype=None): return a._like(_type(dtype, None), zeroed=True)
+def ones_like(a, dtype=None): return empty_like(a, dtype)._assign(1)
+def array(data, dtype=None, **how): return ndarray._from(data, _type(dtype, None), _ON_DEVICE, _Float64)
+def asarray(data, dtype=None): return data if isinstance(data, ndarray) and dtype is None else array(data, dtype)
+def asnumpy(a): return a.get()
+def ascontiguousarray(a): return a._packed()
+def asfortranarray(a): return a.T._packed().T
+def prod(items): return _arrays.prod(items)
+def matmul(a, b): return a @ b
+def allclose(a, b, rtol=1e-5, atol=1e-8): return _are_close(a, b, rtol, atol)
+def array_equal(a, b): return _are_close(a, b, 0, 0)
+
+def arange(start, stop=None, step=1, dtype=None):
+    start, stop = (0, start) if stop is None else (start, stop)
+    return empty(int(-((start - stop) // step)), dtype or type(start + stop + step))._generate('steps', start, step)
+
+def _random(kind, a, b, shape, dtype=None): return empty(shape or (), dtype)._generate(kind, a, b)
+
+random = _Namespace(
+    seed=lambda seed=None: None,
+    rand=lambda *shape, dtype=None: _random('uniform', 0, 1, shape, dtype),
+    randn=lambda *shape, dtype=None: _random('normal', 0, 1, shape, dtype),
+    random=lambda size=None, dtype=None: _random('uniform', 0, 1, size, dtype),
+    uniform=lambda low=0, high=1, size=None, dtype=None: _random('uniform', low, high, size, dtype),
+    normal=lambda loc=0, scale=1, size=None, dtype=None: _random('normal', loc, scale, size, dtype),
+    standard_normal=lambda size=None, dtype=None: _random('normal', 0, 1, size, dtype),
+    randint=lambda low, high=None, size=None, dtype=int: _random('integers', *((0, low) if high is None else (low, high)), size, dtype),
+    default_rng=lambda seed=None: random,
+)
+random.integers = random.randint
+testing = _Namespace(
+    assert_allclose=lambda actual, desired, rtol=1e-7, atol=0, **how: _arrays.require_close(actual, desired, rtol, atol),
+    assert_array_equal=lambda actual, desired, **how: _arrays.require_close(actual, desired, 0, 0),
+)
+
+def __getattr__(name):
+    if name in _NAMED: return _NAMED[name]
+    if name in 'abs exp exp2 log log2 sqrt sin cos tanh floor ceil'.split(): return lambda a: a._apply(name) if isinstance(a, ndarray) else _real(name, a)
+    if name in ('maximum', 'minimum'): return lambda a, b: a._apply(name, b)
+    if hasattr(ndarray, name): return lambda a, *args, **named: getattr(asarray(a), name)(*args, **named)
+    return _unknown(f'{name} of NumPy or CuPy is not followed')
+`;

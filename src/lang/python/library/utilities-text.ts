@@ -1,0 +1,155 @@
+/** `cutlass.utils` */
+export const UTILITIES = String.raw`
+from enum import Enum as _Enum
+import cutlass.cute as _dsl
+
+class SmemAllocator:
+    """Hands out the block's shared memory, in order."""
+    @staticmethod
+    def capacity_in_bytes(compute_capability=None):
+        version = int((compute_capability or f'sm_{_arch()}')[3:].rstrip('af'))
+        if version < 80: raise ValueError(f'the DSL does not support sm_{version}')
+        return 1024 * (163 if version in (80, 87) else 227 if 90 <= version < 120 else 99)
+
+    def allocate(self, size_or_type, byte_alignment=1, **where):
+        """That many bytes, one number of a type, or a cute.struct."""
+        if isinstance(size_or_type, _dsl.struct): return size_or_type(_allocate_shared(size_or_type.__sizeof__(), max(byte_alignment, size_or_type.__alignof__())))
+        if isinstance(size_or_type, _dsl.NumericMeta): return self.allocate_array(size_or_type, byte_alignment=byte_alignment)
+        return _allocate_shared(size_or_type, byte_alignment)
+
+    def allocate_array(self, element_type, num_elems=1, *, byte_alignment=1, **where):
+        bits = 8 if element_type.width == 1 else element_type.width
+        return _dsl.recast_ptr(_allocate_shared((bits * num_elems + 7) // 8, max(byte_alignment, bits // 8)), dtype=element_type)
+
+    def allocate_tensor(self, element_type, layout, byte_alignment=1, swizzle=None, **where):
+        """A tensor in shared memory. A swizzle that is given apart from the layout acts on byte addresses."""
+        if isinstance(layout, _dsl.ComposedLayout) and swizzle is not None: raise TypeError('the layout has a swizzle already. Pass layout.outer and swizzle=layout.inner')
+        if not isinstance(layout, (_dsl.Layout, _dsl.ComposedLayout)): layout = _dsl.make_layout(layout)
+        if not _is_static(layout): raise ValueError(f'the layout {layout} must be static. Pass its sizes as cutlass.Constexpr')
+        pointer = self.allocate_array(element_type, _dsl.cosize(layout), byte_alignment=byte_alignment)
+        return _dsl.make_tensor(_dsl.recast_ptr(pointer, swizzle), layout)
+
+get_smem_capacity_in_bytes = SmemAllocator.capacity_in_bytes
+
+class LayoutEnum(_Enum):
+    ROW_MAJOR, COL_MAJOR = 'row_major', 'col_major'
+    def mma_major_mode(self): return _dsl.nvgpu.OperandMajorMode['K' if self.is_k_major_a() else 'MN']
+    def is_k_major_a(self): return self is LayoutEnum.ROW_MAJOR
+    def is_m_major_a(self): return self is LayoutEnum.COL_MAJOR
+    sm90_mma_major_mode = mma_major_mode
+    is_k_major_b = is_n_major_c = is_k_major_a
+    is_n_major_b = is_m_major_c = is_m_major_a
+
+    @staticmethod
+    def from_tensor(tensor):
+        """Which of a tensor's first two modes has the stride of 1."""
+        leading = _dsl.wrap(tensor.leading_dim)[0]
+        if leading not in (0, 1): raise ValueError(f'neither of the first two modes of {tensor.layout} has a static stride of 1')
+        return LayoutEnum.ROW_MAJOR if leading == 1 else LayoutEnum.COL_MAJOR
+
+def print_latex(x, **style):
+    """Opens the layout's picture."""
+    _draw(x)
+
+def print_latex_tv(layout_tv, tile_mn, **style):
+    """Opens the picture of which thread holds each element of the tile."""
+    _draw(_dsl.make_tiled_copy(_dsl.make_copy_atom(_dsl.nvgpu.CopyUniversalOp(), _dsl.Float32), layout_tv, _dsl.shape(tile_mn)))
+
+def is_fp8_dtype(dtype): return dtype in (_dsl.Float8E5M2, _dsl.Float8E4M3FN)
+
+def create_cute_tensor_for_fp8(storage_tensor, dtype, leading_dim, source_f32_tensor=None, assumed_align=16, mark_dynamic_layout=True):
+    made = _dsl.runtime.from_dlpack(storage_tensor, assumed_align)
+    made.element_type = dtype
+    if is_fp8_dtype(dtype): _dsl.testing.convert(_dsl.runtime.from_dlpack(source_f32_tensor), made)
+    return made.mark_layout_dynamic(leading_dim) if mark_dynamic_layout else made
+`;
+
+/** `cutlass.pipeline` */
+export const PIPELINE = String.raw`
+from dataclasses import dataclass as _dataclass
+import cutlass.cute.arch as _arch_
+
+@_dataclass(frozen=True)
+class NamedBarrier:
+    """One of the block's 16 barriers, for that many threads."""
+    barrier_id: int
+    num_threads: int
+    def arrive(self): _arch_.barrier_arrive(barrier_id=self.barrier_id, number_of_threads=self.num_threads)
+    def arrive_and_wait(self): _arch_.barrier(barrier_id=self.barrier_id, number_of_threads=self.num_threads)
+    def get_barrier(self): return self.barrier_id
+    arrive_unaligned = arrive
+    wait = wait_unaligned = sync = arrive_and_wait
+`;
+
+/** `cutlass.torch` */
+export const CUTLASS_TORCH = String.raw`
+from dataclasses import dataclass as _dataclass
+from enum import Enum as _Enum
+from cuda.bindings.driver import CUstream as _CUstream
+from cutlass.cute.runtime import from_dlpack
+from cutlass.testing import convert as _convert
+import cutlass as _cutlass
+import torch as _torch
+
+def dtype(ty):
+    """The torch type for one of the DSL's."""
+    found = _torch._TYPES.get(_cutlass.Float32 if ty is _cutlass.TFloat32 else ty)
+    if found is None: raise TypeError(f'torch has no type for {ty}')
+    return found
+
+def current_stream(): return _CUstream(0)
+default_stream = current_stream
+
+@_dataclass
+class ScalarInitConfig:
+    value: float = 0.0
+
+@_dataclass
+class RandomInitConfig:
+    min_val: int = -2
+    max_val: int = 2
+
+@_dataclass
+class GaussianInitConfig:
+    mean: float = 0.0
+    std: float = 1.0
+    scale: float = 1.0
+
+class TensorInitType(_Enum):
+    SKIP, SCALAR, RANDOM, GAUSSIAN = 'skip', 'scalar', 'random', 'gaussian'
+
+def create_and_permute_torch_tensor(shape, dtype, permute_order=None, init_type=TensorInitType.RANDOM, init_config=None, device=None):
+    made = _torch.empty(*shape, dtype=dtype, device=device)
+    config = init_config or {'SCALAR': ScalarInitConfig, 'GAUSSIAN': GaussianInitConfig}.get(init_type.name, RandomInitConfig)()
+    if init_type is TensorInitType.SCALAR: made.fill_(config.value)
+    elif init_type is TensorInitType.RANDOM: made.random_(config.min_val, config.max_val)
+    elif init_type is TensorInitType.GAUSSIAN: made.normal_(config.mean * config.scale, config.std * config.scale)
+    return made if permute_order is None else made.permute(permute_order)
+
+def _is_packed(ty): return ty.width <= 8 if ty.is_float else ty.width == 4
+
+def matrix(l, mode0, mode1, is_mode0_major, cutlass_dtype, init_type=TensorInitType.RANDOM, init_config=None, device=None):
+    """A (mode0, mode1, l) tensor."""
+    shape, order = ((l, mode1, mode0), (2, 1, 0)) if is_mode0_major else ((l, mode0, mode1), (1, 2, 0))
+    if init_config is None and init_type is TensorInitType.RANDOM and not cutlass_dtype.signed: init_config = RandomInitConfig(0, 4)
+    return create_and_permute_torch_tensor(shape, _torch.int8 if _is_packed(cutlass_dtype) else dtype(cutlass_dtype), order, init_type, init_config, device)
+
+def get_leading_dim(torch_tensor): return torch_tensor.stride().index(1) if 1 in torch_tensor.stride() else None
+
+def convert_cute_tensor(f32_torch_tensor, cute_tensor, dtype, is_dynamic_layout=True, enable_tvm_ffi=False):
+    if _is_packed(dtype): _convert(from_dlpack(f32_torch_tensor), cute_tensor)
+    return cute_tensor
+
+def cute_tensor_like(data_ref, cutlass_dtype, is_dynamic_layout, assumed_align=None, enable_tvm_ffi=False):
+    """A copy of the data on the GPU, as a CuTe tensor and as a torch one."""
+    held = _torch.empty_like(data_ref, dtype=_torch._TYPES.get(cutlass_dtype, _torch.uint8) if _is_packed(cutlass_dtype) else dtype(cutlass_dtype), device='cuda')
+    made = from_dlpack(held, assumed_align)
+    made.element_type = cutlass_dtype
+    _convert(from_dlpack(data_ref), made)
+    return made.mark_layout_dynamic(get_leading_dim(held)) if is_dynamic_layout else made, held
+
+def prepare_tensors_for_gemm(mnkl, a_dtype, b_dtype, c_dtype):
+    m, n, k, *batch = mnkl
+    made = [_torch.empty(*batch, *shape, dtype=dtype(ty), device='cuda').random_(-2, 2) for shape, ty in (((m, k), a_dtype), ((n, k), b_dtype), ((m, n), c_dtype))]
+    return tuple([tensor.permute(1, 2, 0) if batch else tensor for tensor in made])
+`;

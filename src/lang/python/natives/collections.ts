@@ -1,0 +1,57 @@
+import type { Run } from '../../runtime/signals.ts';
+import { Unknown, type Value } from '../../runtime/value.ts';
+import { callSpecial, typeName } from '../attribute.ts';
+import { changedEntries, changedItems, entriesOf, keyOf, requireRoom, tableOf } from '../collection.ts';
+import type { Context } from '../context.ts';
+import { fail } from '../error.ts';
+import { boundsOf, itemsOf, readyItems, streamOf } from '../iteration.ts';
+import { sliceBounds } from '../subscript.ts';
+import { List, NONE, Range, Slice, type Stream, Table, standsFor } from '../value.ts';
+import { natives } from './native.ts';
+
+function* lengthOf(cx: Context, value: Value): Run<Value> {
+  if (value instanceof Unknown) return new Unknown(value.reason);
+  if (value instanceof Table || value instanceof Range)
+    return value instanceof Table ? entriesOf(value).size : boundsOf(cx, value).length;
+  const length = readyItems(cx, value)?.length ?? (yield* callSpecial(cx, value, '__len__', []));
+  return (
+    length ??
+    (standsFor(value) === value
+      ? fail('TypeError', `a \`${typeName(cx, value)}\` has no length`)
+      : yield* lengthOf(cx, standsFor(value)))
+  );
+}
+
+export const collectionNatives = natives({
+  _len: lengthOf,
+  _tuple: itemsOf,
+  *_list(cx, items: Value) {
+    return new List([...(yield* itemsOf(cx, items))]);
+  },
+  _iter: streamOf,
+  *_next(_cx, stream: Stream, fallback?: Value) {
+    return (yield* stream.next()) ?? fallback ?? fail('StopIteration', 'the iterator has no more items');
+  },
+  _append(cx, list: List, item: Value) {
+    requireRoom(changedItems(cx, list).push(item));
+    return NONE;
+  },
+  _range(_cx, style: string, bounds: readonly Value[]) {
+    if (bounds.length < 1 || bounds.length > 3) fail('TypeError', `it takes 1 to 3 bounds, and got ${bounds.length}`);
+    if (bounds[2] === 0) fail('ValueError', 'the step cannot be zero');
+    const [start, stop, step = 1] = bounds.length === 1 ? [0, ...bounds] : bounds;
+    return new Range(start, stop, step, style);
+  },
+  _parts_of: (_cx, value: Range | Slice) =>
+    value instanceof Range ? [value.start, value.stop, value.step] : value.parts,
+  _slice: (_cx, ...parts: Value[]) => new Slice(parts),
+  _slice_bounds: sliceBounds,
+  *_set(cx, items: Value) {
+    return tableOf(
+      'set',
+      (yield* itemsOf(cx, items)).map((item) => [item, NONE]),
+    );
+  },
+  _add: (cx, set: Table, item: Value) => (changedEntries(cx, set).set(keyOf(item), [item, NONE]), NONE),
+  _entries: (_cx, table: Table) => new List([...entriesOf(table).values()]),
+});

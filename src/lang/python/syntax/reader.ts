@@ -1,0 +1,65 @@
+import type { SyntaxNode } from '../../../wasm-bridge/python-parser.ts';
+import type { Span } from '../../runtime/span.ts';
+
+/** A part of the text that is not Python. The statement around it is left out. */
+export class Unreadable extends Error {
+  constructor(
+    readonly node: SyntaxNode,
+    message = 'this cannot be read as Python',
+  ) {
+    super(message);
+  }
+}
+
+export function field(node: SyntaxNode, name: string): SyntaxNode | undefined {
+  return node.children.find((child) => child.field === name);
+}
+
+export function required(node: SyntaxNode, name: string): SyntaxNode {
+  const found = field(node, name);
+  if (!found) throw new Unreadable(node);
+  return found;
+}
+
+export function parts(node: SyntaxNode): SyntaxNode[] {
+  return node.children.filter((child) => child.named);
+}
+
+export function has(node: SyntaxNode, type: string): boolean {
+  return node.children.some((child) => child.type === type);
+}
+
+/** The text of one file, while its tree is turned into ours. */
+export class Reader {
+  readonly problems: { message: string; span: Span }[] = [];
+  /** Whether the function that is being read has a `yield`. */
+  yields = false;
+  private readonly starts = [0];
+
+  constructor(
+    readonly source: string,
+    readonly file: string,
+  ) {
+    for (let at = source.indexOf('\n'); at >= 0; at = source.indexOf('\n', at + 1)) this.starts.push(at + 1);
+  }
+
+  text({ start, end }: Pick<SyntaxNode, 'start' | 'end'>): string {
+    return this.source.slice(start, end);
+  }
+
+  span({ start, end }: Pick<SyntaxNode, 'start' | 'end'>): Span {
+    const { starts, file } = this;
+    const [line, endLine] = [this.lineAt(start), this.lineAt(end)];
+    return { file, line, column: start - starts[line - 1] + 1, endLine, endColumn: end - starts[endLine - 1] + 1 };
+  }
+
+  private lineAt(index: number): number {
+    let [low, high] = [1, this.starts.length];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.starts[middle - 1] <= index) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+}

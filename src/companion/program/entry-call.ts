@@ -85,5 +85,7 @@ export function entryCall({ decl, namespaces, name }: EntryPoint, inputs: InputC
   const written = /^[^<]+<.*>[\w:]*?(?=(:\d+)?$)/s.exec(program.options.entry?.trim() ?? '')?.[0];
   const callee = written ?? `::${[...namespaces, name].join('::')}${decl.template ? `<${given.join(', ')}>` : ''}`;
   const call = decl.kind === 'function' ? argumentsOf(decl, inputs, program, isComplete) : { locals: [], args: [] };
-  return { types, callee, isComplete, ...call };
+  // Parameters' types and the Inputs are written as seen from the entry's own namespace.
+  const opened = namespaces.map((_name, i) => `using namespace ::${namespaces.slice(0, i + 1).join('::')};`);
+  return { types: [...opened, ...types], callee, isComplete, ...call };
 }

@@ -82,9 +82,7 @@ export function compare(
     const ours = text === undefined ? undefined : { text, offset: binding.offset };
     const row = { name, file, line, scope, ours };
     const unchecked = (note: string, real?: PrintedValue): VerifiedValue[] =>
-      real || (ours && kind !== 'pointer' && kind !== 'integer')
-        ? [{ ...row, agreement: 'unchecked', real, note }]
-        : [];
+      real || (ours && kind !== 'pointer') ? [{ ...row, agreement: 'unchecked', real, note }] : [];
     const evidence = found[i];
     if (typeof evidence === 'string') return unchecked(evidence);
     const { key, printouts, isOrdered } = evidence;

@@ -1,0 +1,63 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { inspectNow } from '../../src/analysis/inspection.ts';
+import { readLineTable, withOwnLines } from '../../src/companion/measure/line-table.ts';
+import { compareLines } from '../../src/companion/measure/lines.ts';
+import { profilerFailure } from '../../src/companion/measure/measure.ts';
+import { readProfile } from '../../src/companion/measure/profile.ts';
+
+test("Nsight Compute's source page is read by offset", () => {
+  const page = `"Kernel Name","_Z1kv",
+"Address","Source","inst_executed","memory_l1_wavefronts_shared","memory_l1_wavefronts_shared_ideal"
+"0x7f8b857a0000","      LDC R1, c[0x0][0x28]","4","0","0"
+"0x7f8b857a0170","@!PT  LDS RZ, [RZ]","4","0","0"
+"0x7f8b857a0330","@P0   LDSM.16.M88.4 R24, [R28+0x60]","4","128","16"
+`;
+  expect(readProfile(page + page)).toEqual([
+    { kernel: '_Z1kv', instructions: [{ offset: 0x330, op: 'ldmatrix', instructions: 4, wavefronts: 128, ideal: 16 }] },
+  ]);
+});
+
+test('two calls of one atom get their own lines', () => {
+  const call = (line: number) =>
+    `\t.loc\t1 ${line} 3\n\t.loc\t2 9 1, function_name $L0, inlined_at 1 ${line} 3\n\t.loc\t3 134 5, function_name $L1, inlined_at 2 9 1\n`;
+  const ptx = `${call(56)}${call(57)}\t.file\t1 "main.cu"\n\t.file\t2 "util.hpp"\n\t.file\t3 "copy.hpp"\n`;
+  expect(withOwnLines(ptx, (path) => path === 'main.cu').match(/\.loc.*/g)).toEqual([
+    ...Array(3).fill('.loc\t1 56 3'),
+    ...Array(3).fill('.loc\t1 57 3'),
+  ]);
+  const listing =
+    '\t.section\t.text._Z1kv,"ax",@progbits\n\t//## File "main.cu", line 56\n  /*02f0*/  IADD R1 ;\n  /*0300*/  LDSM.16.M88.4 R4, [R28] ;';
+  expect(readLineTable(listing).get('_Z1kv').get(0x300)).toEqual({ path: 'main.cu', line: 56, op: 'ldmatrix' });
+});
+
+const transpose = inspectNow(readFileSync('examples/transpose-conflict.cu', 'utf8'), { file: 't.cu' });
+const { line } = transpose.report().accesses.find(({ op, space }) => op === 'ld' && space === 'shared');
+
+test.each([
+  ['as predicted', { wavefronts: 3200, ideal: 100 }, 'equal'],
+  ['as much over the ideal, in wider instructions', { wavefronts: 6400, ideal: 200 }, 'equal'],
+  ['with no conflict', { wavefronts: 100, ideal: 100 }, 'different'],
+  ['with half the conflict', { wavefronts: 1600, ideal: 100 }, 'different'],
+])('a load that is counted %s', (_name, counts, agreement) => {
+  const counted = {
+    kernel: '_Z9transposePKfPfi',
+    file: 't.cu',
+    line,
+    op: 'ld',
+    offset: 0,
+    instructions: 100,
+    ...counts,
+  };
+  expect(compareLines(transpose, [counted])).toMatchObject([
+    { op: 'st', agreement: 'unchecked' },
+    { op: 'ld', agreement, predicted: { instructions: 32, wavefronts: 1024, ideal: 32 } },
+  ]);
+});
+
+test('where counters are not allowed, it says how to allow them', () => {
+  expect(profilerFailure('==ERROR== ERR_NVGPUCTRPERM - The user does not have permission')).toContain(
+    'NVreg_RestrictProfilingToAdminUsers=0',
+  );
+  expect(profilerFailure('==WARNING== No kernels were profiled.')).toContain('No kernels were profiled.');
+});

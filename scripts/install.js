@@ -17,12 +17,14 @@ function packagesIn(lockfile) {
   return existsSync(lockfile) ? JSON.parse(readFileSync(lockfile, 'utf8')).packages : {};
 }
 
+// No package needs its install script, and ours would build everything once more than is needed.
 // npm lists what it has installed in node_modules/.package-lock.json. Optional packages are for other platforms.
 function installPackages() {
   const installed = packagesIn('node_modules/.package-lock.json');
   const isMissing = ([path, { version, optional }]) => path !== '' && !optional && installed[path]?.version !== version;
   if (!Object.entries(packagesIn('package-lock.json')).some(isMissing)) return;
-  if (!succeeds('npm', 'ci', '--include=dev')) fail('Could not install the packages: see the output of npm above.');
+  if (!succeeds('npm', 'ci', '--include=dev', '--ignore-scripts'))
+    fail('Could not install the packages: see the output of npm above.');
 }
 
 function installFromDebian(name) {

@@ -5,6 +5,7 @@ import { connectToWorker } from '../workers/connection.ts';
 import { watchCompanion } from './companion/connection.ts';
 import { App } from './shell/App.tsx';
 import { Embed } from './shell/Embed.tsx';
+import { keepForOffline } from './shell/offline.ts';
 import { startRunner } from './state/runner.ts';
 import { openEmbedded, restoreSession, wantsEmbed } from './state/session.ts';
 import './styles/base.css';
@@ -21,6 +22,7 @@ const isEmbedded = wantsEmbed();
 void (isEmbedded ? openEmbedded() : restoreSession()).then(() => {
   if (!isEmbedded) watchCompanion();
   startRunner(createClient(connectToWorker));
+  if (import.meta.env.PROD && !isEmbedded) void keepForOffline(import.meta.url.replace(/.*\//, ''));
   createRoot(document.getElementById('root') ?? document.body).render(
     <StrictMode>{isEmbedded ? <Embed /> : <App />}</StrictMode>,
   );

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { type IncomingMessage, type Server, createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
+import { CONTENT_POLICY } from '../protocol/policy.ts';
 import { type Toolchain, findToolchain } from './machine/toolchain.ts';
 import { Queue } from './queue/queue.ts';
 import { Refusal, reply, route } from './routes.ts';
@@ -13,7 +14,12 @@ const LOOPBACK = '127.0.0.1';
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
 /** A click runs code, so no other page may show the app in a frame and steer the click. */
-const HEADERS = { 'X-Frame-Options': 'DENY', 'X-Content-Type-Options': 'nosniff', 'Referrer-Policy': 'no-referrer' };
+const HEADERS = {
+  'X-Frame-Options': 'DENY',
+  'X-Content-Type-Options': 'nosniff',
+  'Referrer-Policy': 'no-referrer',
+  'Content-Security-Policy': CONTENT_POLICY,
+};
 
 /** Milliseconds until the tools are looked for again, so that one installed meanwhile is found. */
 const TOOLS_FRESH = 20_000;

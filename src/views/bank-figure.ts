@@ -7,12 +7,16 @@ import { bankAxisHeight, bankAxisMarks, bankMarks } from './bank-marks.ts';
 import { explanation } from './bank-reading.ts';
 import type { Exportable } from './exportable.ts';
 import { type Figure, Sheet } from './figure.ts';
-import type { Palette } from './palette.ts';
+import { palettes } from './palette.ts';
 
 const width = 700;
 
 /** One instruction on the banks, on paper. */
-function bankFigure({ op, buffer, line }: AccessSummary, picture: BankPicture, palette: Palette): Figure {
+export function bankFigure(
+  { op, buffer, line }: AccessSummary,
+  picture: BankPicture,
+  palette = palettes.light,
+): Figure {
   const sheet = new Sheet(width, palette);
   sheet.title(`${op} ${buffer}, line ${line}: ${count(picture.wavefronts, 'wavefront')}, ideal ${picture.ideal}`);
   sheet.note(`Warp ${picture.warp}, ${picture.instructions[picture.instruction]}. ${explanation(picture, op)}`);

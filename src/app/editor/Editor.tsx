@@ -1,5 +1,6 @@
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { textOf, withText } from '../state/files.ts';
+import { firstPicture } from '../state/first-picture.ts';
 import { messageOf, useStore } from '../state/store.ts';
 
 function PlainEditor({ reason }: { readonly reason: string }): ReactElement {
@@ -19,16 +20,26 @@ function PlainEditor({ reason }: { readonly reason: string }): ReactElement {
   );
 }
 
-/** Monaco is most of the app's size, so it loads after the first picture is on its way. */
+/** Stands in until the editor is there. */
+function Preview(): ReactElement {
+  const text = useStore(({ workspace }) => textOf(workspace, workspace.open));
+  return <pre className="editor-preview">{text?.slice(0, 10_000)}</pre>;
+}
+
+/** Monaco is most of the app's size, so it loads after the first picture. */
 export function Editor(): ReactElement {
   const host = useRef<HTMLDivElement>(null);
   const [failure, setFailure] = useState<string>();
+  const [isMounted, setMounted] = useState(false);
   useEffect(() => {
     let wanted = true;
     let unmount: (() => void) | undefined;
-    import('./mount.ts')
+    firstPicture
+      .then(() => import('./mount.ts'))
       .then(({ mountEditor }) => {
-        if (wanted && host.current) unmount = mountEditor(host.current);
+        if (!wanted || !host.current) return;
+        unmount = mountEditor(host.current);
+        setMounted(true);
       })
       .catch((error) => setFailure(messageOf(error)));
     return () => {
@@ -36,5 +47,11 @@ export function Editor(): ReactElement {
       unmount?.();
     };
   }, []);
-  return failure === undefined ? <div className="editor" ref={host} /> : <PlainEditor reason={failure} />;
+  if (failure !== undefined) return <PlainEditor reason={failure} />;
+  return (
+    <div className="editor-place">
+      <div className="editor" ref={host} />
+      {!isMounted && <Preview />}
+    </div>
+  );
 }

@@ -8,7 +8,7 @@ import { look } from './looking.ts';
 import { Prose } from './Prose.tsx';
 import type { Sight } from './sight.ts';
 import { SightView } from './SightView.tsx';
-import { keepTyped, progressState } from './state.ts';
+import { keepProgress, useProgress } from './progress.ts';
 
 interface Outcome {
   readonly text: string;
@@ -29,7 +29,7 @@ async function tried(exercise: Exercise, text: string): Promise<Outcome> {
 
 /** Help comes in steps: a counterexample with each wrong try, then the hint, then the solution. */
 export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; readonly id: string }): ReactElement {
-  const { solved, typed } = progressState.use();
+  const { solved, typed } = useProgress();
   const [outcome, setOutcome] = useState<Outcome>();
   const [help, setHelp] = useState<'hint' | 'solution'>();
   const text = typed[id] ?? exercise.start;
@@ -40,7 +40,7 @@ export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; re
     event.preventDefault();
     const next = await tried(exercise, text);
     setOutcome(next);
-    if (next.fault === undefined) progressState.set({ solved: { ...progressState.get().solved, [id]: text } });
+    if (next.fault === undefined) keepProgress('solved', id, text);
   };
   return (
     <section className="card exercise" aria-label={`Exercise ${exercise.id}`}>
@@ -66,7 +66,7 @@ export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; re
             autoComplete="off"
             style={{ width: `${Math.max(12, text.length + 4)}ch` }}
             value={text}
-            onChange={({ target }) => keepTyped(id, target.value)}
+            onChange={({ target }) => keepProgress('typed', id, target.value)}
           />
           {after}
         </pre>

@@ -7,7 +7,8 @@ import { InferTool } from './InferTool.tsx';
 import './learn.css';
 import { type Lesson, exercisesOf, readLesson } from './lesson.ts';
 import { LessonView } from './LessonView.tsx';
-import { learnState, progressState } from './state.ts';
+import { useProgress } from './progress.ts';
+import { learnState } from './state.ts';
 
 const tools = [
   { id: 'infer', title: 'Infer a layout', Tool: InferTool },
@@ -42,7 +43,7 @@ function lessonsWith(own: string): readonly Lesson[] {
 }
 
 function Progress({ lesson }: { readonly lesson: Lesson }): ReactElement | null {
-  const { solved } = progressState.use();
+  const { solved } = useProgress();
   const exercises = exercisesOf(lesson);
   const done = exercises.filter(({ id }) => `${lesson.id}/${id}` in solved).length;
   if (done === 0) return null;

@@ -3,10 +3,10 @@ import { ExerciseCard } from './ExerciseCard.tsx';
 import type { Lesson } from './lesson.ts';
 import { LiveExample } from './LiveExample.tsx';
 import { Prose } from './Prose.tsx';
-import { keepTyped, progressState } from './state.ts';
+import { keepProgress, useProgress } from './progress.ts';
 
 export function LessonView({ lesson: { id, title, parts } }: { readonly lesson: Lesson }): ReactElement {
-  const { typed } = progressState.use();
+  const { typed } = useProgress();
   const examples = parts.filter((part) => part.kind === 'live');
   return (
     <>
@@ -20,7 +20,7 @@ export function LessonView({ lesson: { id, title, parts } }: { readonly lesson: 
             key={i}
             example={part}
             text={typed[key] ?? part.code}
-            onChange={(text) => keepTyped(key, text)}
+            onChange={(text) => keepProgress('typed', key, text)}
           />
         );
       })}

@@ -1,8 +1,6 @@
 import * as v from 'valibot';
 import { pageState } from '../state/page-state.ts';
 
-const texts = v.record(v.string(), v.string());
-
 /** What a link to the page shares. */
 const learnSchema = v.object({
   /** A lesson's id, `own`, `infer` or `compare`. Empty for the first lesson. */
@@ -21,15 +19,3 @@ export const learnState = pageState<v.InferOutput<typeof learnSchema>>('learn', 
   reading: 'auto',
   pair: 'A = (4,(2,2)):(2,(1,8))\nB = blocked_product((2,2):(2,1), (2,2):(1,2))',
 });
-
-/** The learner's own, which no link carries or replaces. Keys are `lesson/exercise`, or `lesson/number of the example`. */
-export const progressState = pageState('progress', v.object({ solved: texts, typed: texts }), {
-  solved: {},
-  typed: {},
-});
-
-/** With no text, the lesson's own comes back. */
-export function keepTyped(key: string, text: string | undefined): void {
-  const others = Object.entries(progressState.get().typed).filter(([other]) => other !== key);
-  progressState.set({ typed: Object.fromEntries(text === undefined ? others : [...others, [key, text]]) });
-}

@@ -1,10 +1,11 @@
-import { type ReactElement, Suspense, useLayoutEffect } from 'react';
+import { type ReactElement, useLayoutEffect } from 'react';
 import { CompanionButton } from '../companion/CompanionButton.tsx';
 import { type State, themeOf, updateWorkspace, useStore } from '../state/store.ts';
 import { Workbench } from '../workbench/Workbench.tsx';
 import { DropZone } from './DropZone.tsx';
 import { ExportMenu } from './ExportMenu.tsx';
 import { pageOf, pages } from './pages.ts';
+import { Safeguard } from './Safeguard.tsx';
 import { Toast } from './Toast.tsx';
 import { ExamplesMenu, ShareButton, ThemeMenu, WorkspacesButton } from './tools.tsx';
 
@@ -47,8 +48,10 @@ export function App(): ReactElement {
         <ThemeMenu />
         <ShareButton />
       </header>
-      <Workbench hidden={page !== 'workbench'} />
-      <Suspense>{Content && <Content />}</Suspense>
+      <Safeguard>
+        <Workbench hidden={page !== 'workbench'} />
+      </Safeguard>
+      <Safeguard key={page}>{Content && <Content />}</Safeguard>
       <Toast />
       <DropZone />
     </>

@@ -32,7 +32,7 @@ export function ExamplesMenu(): ReactElement {
           />
         ))}
       </Menu>
-      <button type="button" className="quiet" onClick={() => chooser.current?.click()}>
+      <button type="button" className="quiet for-desktop" onClick={() => chooser.current?.click()}>
         Open…
       </button>
       <input

@@ -5,7 +5,12 @@ import { threadCount } from './selection.ts';
 import { followCursor, plannedPanes } from './showing.ts';
 import { type AccessPane, isOnWorkbench, messageOf, type Pane, updateWorkspace, useStore } from './store.ts';
 
-const typingPause = 120;
+/** Half-typed code is usually broken, so a new error waits this long to be shown. All else is shown at once. */
+const errorPause = 250;
+
+function errorsIn(report: AnalysedReport | undefined): number {
+  return report?.diagnostics.filter(({ severity }) => severity === 'error').length ?? Infinity;
+}
 
 interface Job {
   readonly run: Run;
@@ -21,7 +26,6 @@ interface Job {
 /** Keeps the store's report and pictures in step with its workspace. Returns a function that stops it. */
 export function startRunner(client: EngineClient): () => void {
   let job: Job | undefined;
-  let timer: ReturnType<typeof setTimeout> | undefined;
 
   async function draw(own: Job, pane: Pane, thread: number, kept: Job['pictures']): Promise<Pane> {
     if (!pane.binding?.drawable) return pane;
@@ -56,6 +60,8 @@ export function startRunner(client: EngineClient): () => void {
     const { thread } = useStore.getState().workspace.selection;
     const isFirst = own.report === undefined;
     const report = own.thread === thread ? own.report : await own.run.report(thread);
+    if (isFirst && report && errorsIn(report) > errorsIn(useStore.getState().report))
+      await new Promise((resume) => setTimeout(resume, errorPause));
     if (!report || job !== own) return;
     Object.assign(own, { report, thread });
     useStore.setState({ report, run: own.run, reportedText: own.run.text, failure: undefined });
@@ -92,25 +98,20 @@ export function startRunner(client: EngineClient): () => void {
     own.busy = false;
   }
 
-  function start(delay: number): void {
-    job = undefined;
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      const { text, options } = useStore.getState().workspace;
-      job = { run: client.start(text, options), pictures: new Map(), busy: false, stale: false };
-      void refresh(job);
-    }, delay);
+  function start(): void {
+    const { text, options } = useStore.getState().workspace;
+    job = { run: client.start(text, options), pictures: new Map(), busy: false, stale: false };
+    void refresh(job);
     useStore.setState({ running: true, hover: undefined, followed: undefined });
   }
 
-  start(0);
+  start();
   client.help().then(
     (help) => useStore.setState({ help }),
     (error) => useStore.setState({ failure: messageOf(error) }),
   );
   const unsubscribe = useStore.subscribe(({ workspace: now }, { workspace: before }) => {
-    if (now.options !== before.options) start(now.options.files === before.options.files ? 0 : typingPause);
-    else if (now.text !== before.text) start(typingPause);
+    if (now.options !== before.options || now.text !== before.text) start();
     else if (
       now.shown !== before.shown ||
       now.access !== before.access ||
@@ -122,7 +123,6 @@ export function startRunner(client: EngineClient): () => void {
   });
   return () => {
     job = undefined;
-    clearTimeout(timer);
     unsubscribe();
   };
 }

@@ -14,6 +14,7 @@ import { followElement } from './journey/follow.ts';
 import type { Journey, JourneyRequest } from './journey/journey.ts';
 import { checkLaunches } from './launch-checks.ts';
 import { pictureOfBinding } from './pictures/binding.ts';
+import { hopperPictures, hopperSubject } from './pictures/hopper/demand.ts';
 import type { Picture, PictureRequest } from './pictures/picture.ts';
 
 /** One run of a text. It keeps the values, and gives summaries and pictures of them as they are asked for. */
@@ -40,6 +41,9 @@ export function* inspect(text: string, options: RunOptions = {}, include?: Inclu
   let step = running.next();
   for (; !step.done; step = running.next()) if (step.value === 'tick') yield;
   const outcome = step.value;
+  // Only a run can wait for code to be fetched.
+  if (outcome.trace.bindings.some(({ samples }) => samples.some(({ value }) => hopperSubject(value))))
+    hopperPictures.get();
   const analysis = once(() => analyseAccesses(outcome, excerpts));
   const inspection: Inspection = {
     outcome,

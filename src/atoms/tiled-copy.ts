@@ -19,6 +19,7 @@ import type { ElementType } from '../tensor/iterator.ts';
 import { type Tensor, derive, moved } from '../tensor/tensor.ts';
 import type { CopyOperation } from './catalogue/operation.ts';
 import { OPERAND_MODES, type Operand, type TiledMma, threadValueLayout, tileShape } from './tiled-mma.ts';
+import { partitionedBy } from './tma/operation.ts';
 
 export type Side = 'src' | 'dst';
 
@@ -207,13 +208,8 @@ export function partitionSide({ copy, thread: index }: ThrCopy, side: Side, pare
     because('Fix the thread, and keep its values');
     return moved(tensor, sliceAndOffset([thread, _, repeat(rank(tensor.layout), _)], fragments));
   };
-  return derive({
-    parent,
-    redo,
-    threads: valueOf(size(copy.threadValues, 0)),
-    axes: copy.axes,
-    rowLength: rowLength(copy, side),
-  });
+  const threads = valueOf(size(copy.threadValues, 0));
+  return partitionedBy(copy, derive({ parent, redo, threads, axes: copy.axes, rowLength: rowLength(copy, side) }));
 }
 
 /** Regroups a fragment (value, rows, columns, …) so that its first mode is what one tile of the copy moves. */

@@ -6,11 +6,12 @@ import { cellCount, shownHolder } from './holders.ts';
 import type { Colour } from './marks.ts';
 import type { Palette } from './palette.ts';
 
-export const allColourings = ['thread', 'warp', 'value', 'swizzle', 'offset', 'bank'] as const;
+export const allColourings = ['part', 'thread', 'warp', 'value', 'swizzle', 'offset', 'bank'] as const;
 export type Colouring = (typeof allColourings)[number];
 
 function suits(colouring: Colouring, grid: Grid): boolean {
   if (grid.contents) return colouring === 'offset';
+  if (colouring === 'part') return grid.parts !== undefined;
   if (colouring === 'swizzle') return grid.unswizzled !== undefined;
   if (colouring === 'bank') return grid.banks !== undefined;
   return colouring === 'offset' || grid.holders !== undefined;
@@ -32,13 +33,15 @@ function swizzledBits({ offsets, unswizzled = offsets }: Grid): (cell: number) =
 }
 
 function cellColour(grid: Grid, colouring: Colouring, palette: Palette): (cell: number) => Colour {
-  const { holders, banks, offsets } = grid;
+  const { holders, banks, offsets, parts } = grid;
   const category = (index: number): Colour => palette.categories[index % palette.categories.length];
   if (holders && (colouring === 'thread' || colouring === 'warp' || colouring === 'value')) {
     const source = colouring === 'value' ? holders.value : holders.thread;
     const divisor = colouring === 'warp' ? WARP : 1;
     return (cell) => category(Math.floor(source[shownHolder(holders, cell) ?? 0] / divisor));
   }
+  if (parts && colouring === 'part')
+    return (cell) => (parts.index[cell] < 0 ? palette.empty : category(parts.index[cell]));
   const known = (colour: (cell: number) => Colour) => (cell: number) =>
     Number.isNaN(offsets[cell]) ? palette.neutral : colour(cell);
   if (colouring === 'bank') return banks ? known((cell) => category(banks[cell])) : () => palette.neutral;

@@ -1,8 +1,8 @@
-import type { Grid, Holders } from '../analysis/pictures/picture.ts';
+import type { Grid, Holders, Parts } from '../analysis/pictures/picture.ts';
 import type { Colouring } from './fills.ts';
 import { contentText } from './heat.ts';
 import { shownHolder, threadCount } from './holders.ts';
-import { characterWidth, type Mark, type TextMark, textWidth } from './marks.ts';
+import { characterWidth, type Colour, type Mark, type TextMark, textWidth } from './marks.ts';
 import type { Palette } from './palette.ts';
 import { cellBox, forEachVisibleCell, type Panel } from './scene.ts';
 
@@ -23,8 +23,10 @@ export function offsetText(grid: Grid, cell: number): string {
 
 /** A cell's label: one or two lines. `terse` drops the count of further threads. */
 export function cellLines(grid: Grid, cell: number, { colouring, thread }: Style, terse = false): string[] {
-  const { holders, banks, unswizzled, contents } = grid;
+  const { holders, banks, unswizzled, contents, parts } = grid;
   if (contents) return [contentText(contents, cell, terse ? 2 : 3)];
+  if (parts && colouring === 'part')
+    return parts.index[cell] < 0 ? [] : [parts.texts?.[cell] ?? offsetText(grid, cell)];
   if (holders && colouring !== 'offset' && colouring !== 'bank' && colouring !== 'swizzle') {
     const holder = shownHolder(holders, cell, thread);
     if (holder === undefined) return [];
@@ -82,6 +84,11 @@ function perCellLabels(
   });
 }
 
+/** Keeps the lines between cells from crossing a label with this centre. */
+function plate(x: number, y: number, width: number, height: number, fill: Colour): Mark {
+  return { type: 'rect', x: x - width / 2, y: y - height / 2, width, height, fill };
+}
+
 /** Where cells are too small for their own labels: one for each rectangle of cells that a thread holds. */
 function blockLabels(
   panel: Panel,
@@ -122,23 +129,40 @@ function blockLabels(
     const [text, size] = [[name(owner), name(owner).slice(1), String(owner >> 1)][cut], sizeFor(longest.length - cut)];
     const corner = cellBox(panel, cell);
     const [x, y] = [corner.x + (width * side) / 2, corner.y + (height * side) / 2];
-    if (width * height > 1 && colouring !== 'value') {
-      // Keeps the lines between cells from crossing the label.
-      const plate = {
-        width: Math.min(textWidth(text, size), width * side - 2),
-        height: Math.min(size * 2, height * side - 2),
-      };
-      marks.push({ type: 'rect', x: x - plate.width / 2, y: y - plate.height / 2, ...plate, fill: fills[cell] });
-    }
+    const room = Math.min(textWidth(text, size), width * side - 2);
+    if (width * height > 1 && colouring !== 'value')
+      marks.push(plate(x, y, room, Math.min(size * 2, height * side - 2), fills[cell]));
     const fill = owner >> 1 === thread ? palette.selectedInk : palette.ink;
     marks.push({ type: 'text', x, y, text, size, fill, anchor: 'middle' });
   });
   return marks;
 }
 
+/** The name of each part that is a rectangle with room for it. */
+function partLabels(panel: Panel, { index, names }: Parts, fills: Uint32Array, { palette }: Style): Mark[] {
+  const spans = new Map<number, { readonly first: number; last: number; cells: number }>();
+  forEachVisibleCell(panel, (cell) => {
+    const span = spans.get(index[cell]) ?? { first: cell, last: cell, cells: 0 };
+    if (index[cell] >= 0) spans.set(index[cell], Object.assign(span, { last: cell, cells: span.cells + 1 }));
+  });
+  return [...spans].flatMap(([part, { first, last, cells }]): Mark[] => {
+    const [from, to, text] = [cellBox(panel, first), cellBox(panel, last), names[part]];
+    const [width, height] = [to.x - from.x + panel.cell, to.y - from.y + panel.cell];
+    const size = Math.floor(Math.min(largestFont, height - 1, (width - 2) / (text.length * characterWidth)));
+    if (size < smallestFont || Math.round((width * height) / panel.cell ** 2) !== cells) return [];
+    const [x, y] = [from.x + width / 2, from.y + height / 2];
+    return [
+      plate(x, y, textWidth(text, size), Math.min(size * 2, height - 2), fills[first]),
+      { type: 'text', x, y, text, size, fill: palette.ink, anchor: 'middle' },
+    ];
+  });
+}
+
 /** The fullest labels that the zoom has room for. */
 export function labelMarks(panel: Panel, fills: Uint32Array, style: Style): Mark[] {
-  const { holders } = panel.grid;
+  const { holders, parts } = panel.grid;
+  if (parts && style.colouring === 'part')
+    return perCellLabels(panel, fills, style, 1, true) ?? partLabels(panel, parts, fills, style);
   if (panel.cell >= twoLineCell) {
     const full = perCellLabels(panel, fills, style, 2, false) ?? perCellLabels(panel, fills, style, 2, true);
     if (full) return full;

@@ -32,6 +32,9 @@ export function legend(picture: Picture, colouring: Colouring): LegendEntry[] {
     if (held((holders, cell) => holders.start[cell + 1] - holders.start[cell] > threadCount(holders, cell))) {
       label('V+', 'the thread holds it more than once');
     }
+  } else if (colouring === 'part') {
+    for (const { parts } of picture.grids)
+      label(parts?.texts?.some((text) => text.includes(',')) ? 'i,j' : 'n', parts?.meaning ?? 'offset, in elements');
   } else if (colouring === 'bank') {
     label('B', 'bank, above the offset');
   } else if (picture.grids.length > 0) {

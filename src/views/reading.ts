@@ -1,4 +1,5 @@
 import { groups, range } from 'd3';
+import type { Parts } from '../analysis/pictures/picture.ts';
 import { WARP } from '../tensor/hardware.ts';
 import { elementAt, type Spot } from './element.ts';
 import { shownHolder, threadCount } from './holders.ts';
@@ -13,6 +14,8 @@ export interface Reading {
   readonly offset: string;
   readonly unswizzled?: number;
   readonly bank?: number;
+  /** The box, descriptor or tile that the cell is in, and what the cell is to it. */
+  readonly part?: string;
   readonly holder?: {
     readonly thread: number;
     readonly warp: number;
@@ -38,10 +41,14 @@ export function numberList(numbers: readonly number[], prefix = ''): string {
   return parts.join(', ');
 }
 
+function partText({ index, names, texts, meaning }: Parts, cell: number): string | undefined {
+  return index[cell] < 0 ? undefined : `${names[index[cell]]}${texts ? `, ${meaning} ${texts[cell]}` : ''}`;
+}
+
 /** Of several holders, describes `thread` if it is one, as `value` if it holds the cell more than once. */
 export function read(spot: Spot, thread?: number, value?: number): Reading {
   const { grid, cell } = spot;
-  const { holders, rows, columns } = grid;
+  const { holders, parts, rows, columns } = grid;
   const { row, column, offset } = elementAt(spot);
   const coordinate = `(${row},${column})`;
   const nested = `(${nestedCoordinate(rows.shape, row)},${nestedCoordinate(columns.shape, column)})`;
@@ -51,6 +58,7 @@ export function read(spot: Spot, thread?: number, value?: number): Reading {
     offset: offsetText(grid, cell),
     unswizzled: offset === null ? undefined : grid.unswizzled?.[cell],
     bank: offset === null ? undefined : grid.banks?.[cell],
+    part: parts && partText(parts, cell),
   };
   if (!holders) return place;
   const entries = range(holders.start[cell], holders.start[cell + 1]);

@@ -13,11 +13,16 @@ import { Mask } from '../../tensor/mask.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { atomOf, copyTabs, mmaTabs } from './atom.ts';
 import type { Drawing, Tab } from './drawing.ts';
+import { hopperPictures, hopperSubject } from './hopper/demand.ts';
 import { drawOffsets, layoutTabs, swizzleTabs } from './layout.ts';
+import { asMatrix, hasWholeOperands, matrixLayout } from './matrix.ts';
 import { drawPartition } from './partition.ts';
 import type { Picture, PictureRequest } from './picture.ts';
+import './preload.ts';
 import { sharingOf } from './sharing.ts';
 import { walkTabs } from './walk.ts';
+
+const MATRIX = { id: 'matrix', label: 'As a matrix' };
 
 /** The variable that holds a tensor, or else the nearest one that it was cut from. */
 function nameOf(trace: Trace, tensor: Tensor): string {
@@ -37,17 +42,24 @@ function tensorTabs(trace: Trace, tensor: Tensor, name: string, { mask }: Pick<S
   const walk = presentations.get(tensor)?.walk;
   if (walk) return [...walkTabs(walk), offsets];
   const sharing = sharingOf(tensor, mask);
-  if (!sharing) return [offsets];
+  const matrix: Tab[] = hasWholeOperands(tensor.layout)
+    ? [{ ...MATRIX, draw: (request) => drawOffsets(asMatrix(tensor), name, request, mask.lanes) }]
+    : [];
+  if (!sharing) return [...matrix, offsets];
   const tile = nameOf(trace, sharing.parent);
   return [
     { id: 'partition', label: `On ${tile}`, draw: (request) => drawPartition(sharing, tile, request) },
+    ...matrix,
     { ...offsets, label: "One thread's offsets" },
   ];
 }
 
 function tabsOf(trace: Trace, value: Value, name: string, sample: Pick<Sample, 'mask'>): Tab[] {
   if (value instanceof Tensor) return tensorTabs(trace, value, name, sample);
-  if (isLayout(value)) return layoutTabs(value, name, sample.mask.lanes);
+  if (isLayout(value)) {
+    const matrix = hasWholeOperands(value) ? layoutTabs(matrixLayout(value), name, sample.mask.lanes).slice(0, 1) : [];
+    return [...matrix.map((tab) => ({ ...tab, ...MATRIX })), ...layoutTabs(value, name, sample.mask.lanes)];
+  }
   if (value instanceof Swizzle) return swizzleTabs(value, name);
   if (value instanceof MmaAtom) return mmaTabs(value, name);
   if (value instanceof CopyAtom || value instanceof ThrCopy)
@@ -64,6 +76,7 @@ export function pictureOfValue(
   name: string,
   sample: Pick<Sample, 'value' | 'mask'>,
   request: PictureRequest,
+  leading: readonly Tab[] = [],
 ): Picture {
   const value = asValue(sample.value);
   const { mask } = sample;
@@ -72,7 +85,7 @@ export function pictureOfValue(
   let drawing: Drawing;
   const chosen = (): Tab | undefined => tabs.find(({ id }) => id === request.tab) ?? tabs[0];
   try {
-    tabs = tabsOf(trace, value, name, sample);
+    tabs = [...leading, ...tabsOf(trace, value, name, sample)];
     drawing = chosen()?.draw(request) ?? { grids: [] };
   } catch (error) {
     if (!(error instanceof CuteError)) throw error;
@@ -96,10 +109,8 @@ export function pictureOfValue(
 export function pictureOfBinding(trace: Trace, request: PictureRequest): Picture {
   const record = trace.bindings.at(request.binding);
   const missing = { value: new Unknown('there is no such value in this run'), mask: Mask.all(1) };
-  return pictureOfValue(
-    trace,
-    record?.name ?? '',
-    record?.samples[request.round ?? 0] ?? record?.samples[0] ?? missing,
-    request,
-  );
+  const sample = record?.samples[request.round ?? 0] ?? record?.samples[0] ?? missing;
+  const subject = hopperSubject(asValue(sample.value));
+  const leading = subject && hopperPictures.get().hopperTabs(subject, sample.mask);
+  return pictureOfValue(trace, record?.name ?? '', sample, request, leading);
 }

@@ -5,6 +5,7 @@ import { sizeOf } from '../../tensor/indexer.ts';
 import { cellPositions, gridOf, tensorAt } from './grid.ts';
 import { HolderList } from './holders.ts';
 import type { Drawing } from './drawing.ts';
+import { asMatrix, hasWholeOperands } from './matrix.ts';
 import type { PictureRequest } from './picture.ts';
 import { axesFor, positionsOf, widthOf } from './positions.ts';
 import { type Sharing, UNKNOWN_START } from './sharing.ts';
@@ -20,7 +21,7 @@ export function drawPartition(
   label: string,
   request: PictureRequest,
 ): Drawing {
-  const tile = tensorAt(shared, 0);
+  const tile = tensorAt(hasWholeOperands(shared.layout) ? asMatrix(shared) : shared, 0);
   const axes = axesFor(tile);
   const window = windowOf(tile.layout.shape, request, step?.axes);
   const positions = cellPositions(tile, window, axes);

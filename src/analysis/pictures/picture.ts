@@ -53,6 +53,17 @@ export interface Contents {
   readonly expected?: Float64Array;
 }
 
+/** Pieces that no thread holds: the boxes of TMA, the descriptors of an MMA, or tiles in tensor memory. */
+export interface Parts {
+  /** Which piece each cell is in, or -1. */
+  readonly index: Int32Array;
+  readonly names: readonly string[];
+  /** Shown in place of the offsets. */
+  readonly texts?: readonly string[];
+  /** What those are, such as `global coordinate`. */
+  readonly meaning?: string;
+}
+
 /** Cell `(r, c)` has the index `(r - rows.start) * columns.count + (c - columns.start)` in every array. */
 export interface Grid {
   readonly label: string;
@@ -67,6 +78,7 @@ export interface Grid {
   /** For shared memory: the bank of each element's first byte. */
   readonly banks?: Uint8Array;
   readonly holders?: Holders;
+  readonly parts?: Parts;
   /** Set by an execution. The grid is then a heat map of these. */
   readonly contents?: Contents;
   /** Two cells, in any pictures of one run, are the same element if their grids' `elements` and their offsets are equal. */

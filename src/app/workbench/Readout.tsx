@@ -7,10 +7,11 @@ import { selectedSpot } from '../state/selection.ts';
 import { useStore } from '../state/store.ts';
 import { FollowButton } from './FollowButton.tsx';
 
-function fields({ coordinate, nested, offset, unswizzled, bank, holder, threads, holders }: Reading): Field[] {
+function fields({ coordinate, nested, offset, unswizzled, bank, part, holder, threads, holders }: Reading): Field[] {
   return [
     ['Coordinate', coordinate],
     ['Offset', offset],
+    ['In', part],
     ['Thread', threads === 0 ? 'none' : holder?.thread],
     ['Warp', holder?.warp],
     ['Lane', holder?.lane],

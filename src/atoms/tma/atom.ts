@@ -87,8 +87,6 @@ export function makeTmaCopy(op: TmaOperation, source: TmaSource, sharers: Layout
   return new TiledCopy(atom, concatenate([starts, values]), productEach(source.tile.shape));
 }
 
-const sources = new WeakMap<Tensor, CopyAtom>();
-
 /** The tensor whose elements are the coordinates that the instruction takes. */
 export function coordinateTensor(atom: CopyAtom, shape: IntTuple): Tensor {
   const { steps, global } = requireDescriptor(atom);
@@ -97,12 +95,5 @@ export function coordinateTensor(atom: CopyAtom, shape: IntTuple): Tensor {
       `the shape ${format(shape)} is not nested like ${format(global.layout.shape)}, of which the atom was made. Pass that tensor's shape`,
     );
   }
-  const tensor = makeCoordTensor(makeLayout(shape, steps));
-  sources.set(tensor, atom);
-  return tensor;
-}
-
-/** The atom whose tensor of coordinates this one was cut from. */
-export function atomBehind(tensor: Tensor): CopyAtom | undefined {
-  return sources.get(tensor) ?? (tensor.step && atomBehind(tensor.step.parent));
+  return makeCoordTensor(makeLayout(shape, steps));
 }

@@ -4,6 +4,7 @@ import type { AnyLayout, Layout } from '../../algebra/layout.ts';
 import type { ElementType, Pointer } from '../../tensor/iterator.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
 import type { CopyOperation } from '../catalogue/operation.ts';
+import type { CopyAtom } from '../tiled-copy.ts';
 import type { TensorMap } from './tensor-map.ts';
 
 /** What one instruction of the Tensor Memory Accelerator does. */
@@ -55,4 +56,17 @@ export function isTmaOperation(op: CopyOperation): op is TmaOperation {
 
 export function tmaOf({ op }: { readonly op: CopyOperation }): TmaOperation | undefined {
   return isTmaOperation(op) ? op : undefined;
+}
+
+const partitioners = new WeakMap<Tensor, CopyAtom>();
+
+/** Remembers, for its picture, that the first mode of a tensor is the boxes of this atom. */
+export function partitionedBy(atom: CopyAtom, tensor: Tensor): Tensor {
+  if (tmaOf(atom)?.descriptor) partitioners.set(tensor, atom);
+  return tensor;
+}
+
+/** The TMA atom that partitioned this tensor, or one that it was cut from. */
+export function atomBehind(tensor: Tensor): CopyAtom | undefined {
+  return partitioners.get(tensor) ?? (tensor.step && atomBehind(tensor.step.parent));
 }

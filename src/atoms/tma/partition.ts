@@ -17,6 +17,7 @@ import { padTree, replaceTree } from '../../algebra/tree.ts';
 import { indexer } from '../../tensor/indexer.ts';
 import { type Tensor, derive, moved } from '../../tensor/tensor.ts';
 import type { CopyAtom } from '../tiled-copy.ts';
+import { partitionedBy } from './operation.ts';
 
 /** The most blocks in a cluster, and so the bits of a multicast mask. */
 const MOST_BLOCKS = 16;
@@ -42,7 +43,7 @@ export function tmaPartition(
     return moved(tensor, domainOffset(padTree([[start, 0]], 0, 'append', modes), coalesce(regrouped, [[1, 1]])));
   };
   return tensors.map((parent) => {
-    if (size(parent.layout, 0) === total) return derive({ parent, redo });
+    if (size(parent.layout, 0) === total) return partitionedBy(atom, derive({ parent, redo }));
     throw new CuteError(
       `the first mode of ${format(shared.layout.shape)} has ${valueOf(total)} elements and that of ${format(parent.layout.shape)} has ${valueOf(size(parent.layout, 0))}. Each must be one whole, static tile: use group_modes<0,2>`,
     );

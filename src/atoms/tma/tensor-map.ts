@@ -10,6 +10,7 @@ import type { Swizzle } from '../../algebra/swizzle.ts';
 import { leaves, mapLeaves, modeOf, rankOf } from '../../algebra/tree.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import { MOST_BOX, isIdle } from './box.ts';
+import { sharedBits } from './transfer.ts';
 
 /** What the driver encodes as a CUtensorMap. Dimension 0 is the contiguous one. Numbers count elements of `base`. */
 export interface TensorMap {
@@ -129,10 +130,10 @@ export function assertedFaults({ base, extents, strides, box }: TensorMap): stri
 }
 
 /** What only a build with nvcc finds, when the map is encoded. */
-export function encodingFaults({ base, box, swizzle }: TensorMap): string[] {
+export function encodingFaults(map: TensorMap): string[] {
+  const { box, swizzle } = map;
   const span = swizzle && swizzleSpan(swizzle);
-  // The types that TMA unpacks take a byte each in shared memory.
-  const row = (box[0] * (base.type.name.includes('unpacksmem') ? 8 : base.type.bits)) / 8;
+  const row = (box[0] * sharedBits(map)) / 8;
   if (swizzle && span === undefined) {
     return [
       `TMA has no swizzle ${swizzle.toString()}, so nvcc refuses this. It reads the swizzle as one of byte addresses: use a GMMA::Layout_…_Atom`,

@@ -1,4 +1,12 @@
+import { CuteError } from '../../algebra/error.ts';
+import { Dynamic, dataOf } from '../../algebra/int.ts';
+import { addOffsets, asCoordinate, asInt } from '../../algebra/int-tuple.ts';
+import { laneOf } from '../../algebra/lanes.ts';
+import { apply } from '../../algebra/measure.ts';
 import { swizzleFunction } from '../../algebra/swizzle.ts';
+import { leaves } from '../../algebra/tree.ts';
+import { Counter } from '../../tensor/iterator.ts';
+import type { Tensor } from '../../tensor/tensor.ts';
 import type { TensorMap } from './tensor-map.ts';
 
 /** Shared memory is written in units of 16 bytes, which a swizzle moves whole. */
@@ -17,6 +25,17 @@ export interface BoxRow {
 
 export function boxSize({ box }: TensorMap): number {
   return box.reduce((a, b) => a * b, 1);
+}
+
+/** The map's coordinates at an element of a tensor of coordinates. */
+export function cornerAt({ iterator, layout }: Tensor, element: number, thread: number): number[] {
+  if (!(iterator instanceof Counter)) {
+    throw new CuteError(
+      "TMA takes the global side as coordinates. Partition the atom's get_tma_tensor(shape), and not the tensor",
+    );
+  }
+  const corner = asCoordinate(addOffsets(iterator.origin, apply(layout, new Dynamic(element))));
+  return leaves(corner).map((n) => laneOf(dataOf(asInt(n)), thread));
 }
 
 /** The rows of the box whose first element has the coordinates `corner`, in the order of shared memory. */

@@ -1,21 +1,26 @@
 import { coalesce } from '../../../algebra/coalesce.ts';
 import { CuteError } from '../../../algebra/error.ts';
 import { format } from '../../../algebra/format.ts';
-import { Dynamic, dataOf } from '../../../algebra/int.ts';
-import { addOffsets, asCoordinate, asInt } from '../../../algebra/int-tuple.ts';
 import { laneOf } from '../../../algebra/lanes.ts';
 import { ComposedLayout, plainPart } from '../../../algebra/layout.ts';
-import { apply } from '../../../algebra/measure.ts';
 import { recastLayout } from '../../../algebra/recast.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import { leaves } from '../../../algebra/tree.ts';
 import type { CopyPlan } from '../../../atoms/copy-plan.ts';
 import type { TmaOperation } from '../../../atoms/tma/operation.ts';
 import type { TensorMap } from '../../../atoms/tma/tensor-map.ts';
-import { type BoxRow, boxRows, boxSize, forEachRun, sharedBits, sharedLocator } from '../../../atoms/tma/transfer.ts';
+import {
+  type BoxRow,
+  boxRows,
+  boxSize,
+  cornerAt,
+  forEachRun,
+  sharedBits,
+  sharedLocator,
+} from '../../../atoms/tma/transfer.ts';
 import { type Buffer, moveBits } from '../../../tensor/buffer.ts';
 import { readNumber, writeNumber } from '../../../tensor/fragment.ts';
-import { Counter, Pointer, requirePointer } from '../../../tensor/iterator.ts';
+import { Pointer, requirePointer } from '../../../tensor/iterator.ts';
 import type { Tensor } from '../../../tensor/tensor.ts';
 import type { Machine } from '../machine.ts';
 import { forget } from '../memory.ts';
@@ -36,21 +41,11 @@ interface Box {
   readonly tensor: Tensor;
 }
 
-function cornerOf({ iterator, layout }: Tensor, element: number, thread: number): number[] {
-  if (!(iterator instanceof Counter)) {
-    throw new CuteError(
-      "TMA takes the global side as coordinates. Partition the atom's get_tma_tensor(shape), and not the tensor",
-    );
-  }
-  const corner = asCoordinate(addOffsets(iterator.origin, apply(layout, new Dynamic(element))));
-  return leaves(corner).map((n) => laneOf(dataOf(asInt(n)), thread));
-}
-
 function boxOf(op: TmaOperation, global: Tensor, tensor: Tensor, first: number, count: number, thread: number): Box {
   const shared = startOf(tensor, first, thread);
   const base = op.descriptor?.map.base ?? startOf(global, first, thread);
   const map = op.descriptor?.map ?? { base, extents: [count], strides: [1], box: [count], swizzle: undefined };
-  const corner = op.descriptor ? cornerOf(global, first, thread) : [0];
+  const corner = op.descriptor ? cornerAt(global, first, thread) : [0];
   const start = laneOf(base.at, thread);
   if ([shared.at, start, ...corner, ...map.extents, ...map.strides, ...map.box].some(Number.isNaN))
     throw new UnknownOperand('a coordinate or an address of this TMA copy is not known');
@@ -162,7 +157,7 @@ export function runTmaCopy(m: Machine, op: TmaOperation, { src, dst, values }: C
   if (loads && !op.barrier && op.doubt === undefined)
     throw new CuteError('a TMA load reports to an mbarrier. Write copy(atom.with(barrier), …)');
   if (i === 0) checkShared(m, op, tensor, count);
-  if (i === 0 && op.descriptor) cornerOf(global, 0, 0);
+  if (i === 0 && op.descriptor) cornerAt(global, 0, 0);
   const written = loads
     ? undefined
     : (op.descriptor?.map.base ?? requirePointer(global.iterator, 'the destination')).buffer;

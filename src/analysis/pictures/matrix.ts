@@ -1,6 +1,6 @@
 import { concatenate } from '../../algebra/construction.ts';
 import { valueOf } from '../../algebra/int.ts';
-import { type AnyLayout, ComposedLayout, Layout, UNIT, plainPart } from '../../algebra/layout.ts';
+import { type AnyLayout, ComposedLayout, Layout, UNIT, innerOf, plainPart } from '../../algebra/layout.ts';
 import { size } from '../../algebra/measure.ts';
 import { modesOf } from '../../algebra/modes.ts';
 import { Tensor } from '../../tensor/tensor.ts';
@@ -17,7 +17,8 @@ export function hasWholeOperands(layout: AnyLayout): boolean {
 
 /** Regroups such a layout as (rows, columns, …). */
 export function matrixLayout(layout: AnyLayout): AnyLayout {
-  if (!(layout instanceof Layout)) return new ComposedLayout(layout.outer, layout.offset, matrixLayout(layout.inner));
+  if (!(layout instanceof Layout))
+    return new ComposedLayout(layout.outer, layout.offset, matrixLayout(innerOf(layout)));
   const [first, down = UNIT, across = UNIT, ...rest] = modesOf(layout);
   const [rows, columns = UNIT] = modesOf(first);
   return concatenate([concatenate([rows, down]), concatenate([columns, across]), ...rest]);

@@ -11,6 +11,7 @@ import { figureToSvg, pictureToSvg } from '../../src/views/svg.ts';
 const smaller: Record<string, string> = {
   'tiled-mma.cu': 'permuted',
   'kernel-alone.cu': 'along_rows',
+  'attention.cu': 'load_v',
   'pipelined-gemm.cu': 'SmemAtom',
 };
 

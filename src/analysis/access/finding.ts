@@ -1,6 +1,6 @@
 import { LIMITS } from '../../lang/runtime/limits.ts';
 import type { Diagnostic } from '../../lang/runtime/report.ts';
-import type { Span } from '../../lang/runtime/span.ts';
+import { type Span, lineIn } from '../../lang/runtime/span.ts';
 import { type CallPath, ENTRY } from '../../lang/runtime/trace.ts';
 
 export interface Finding {
@@ -31,7 +31,7 @@ export function diagnosticsOf(findings: readonly Finding[]): Diagnostic[] {
     add(severity, span, message);
     const call = path.chain().find(({ from, span: at }) => from.launch === path.launch && at !== ENTRY)?.span;
     if (severity !== 'info' && call && (call.line !== span.line || call.file !== span.file))
-      add(severity, call, `in this call, at line ${span.line}: ${message}`);
+      add(severity, call, `in this call, at ${lineIn(span, call)}: ${message}`);
   }
   return [...unique.values()].slice(0, LIMITS.diagnostics);
 }

@@ -38,7 +38,9 @@ function isPlainAssignment(excerpts: Excerpts, load: Issued, store: Issued): boo
   const code = excerpts.of(from);
   const callee = /^(\w+)\s*\(/.exec(code)?.[1];
   const isVariable = (name: string): boolean =>
-    [...load.access.path.bindings.values()].flat().some((record) => record.name === name);
+    [...load.access.path.bindings.values()]
+      .flatMap((here) => [...here.values()])
+      .some((record) => record.name === name);
   return (
     between.trim() === '=' &&
     /^\s*([;,]|$)/.test(after) &&

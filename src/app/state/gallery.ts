@@ -27,6 +27,7 @@ const rows = [
   ['kernel-alone.cu', 'A kernel alone', 'A transpose with no main', 'tRsT'],
   ['transpose-conflict.cu', 'Conflict: a transpose', 'Plain CUDA, one column in one bank', 'tile'],
   ['ldmatrix-conflict.cu', 'Conflict: ldmatrix', 'A CuTe tile that needs a swizzle', 'tLsA'],
+  ['attention.cu', 'Attention', 'Accumulators reshaped into operand A', 'tSrS'],
   ['pipelined-gemm.cu', 'Pipelined GEMM', 'cp.async, swizzles, ldmatrix, MMA', 'tGsA'],
 ];
 

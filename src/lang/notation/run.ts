@@ -10,6 +10,7 @@ import { scalarType } from '../../numerics/scalar-type.ts';
 import { Dynamic } from '../../algebra/int.ts';
 import { plainCharacters } from '../paste/typography.ts';
 import type { Operator } from '../runtime/arithmetic.ts';
+import { modest } from '../runtime/bulk.ts';
 import { Call, asType, constantOf, runBuiltin } from '../runtime/library/builtin.ts';
 import { callValue } from '../runtime/library/elements.ts';
 import { cuteFunctions } from '../runtime/library/table.ts';
@@ -102,7 +103,7 @@ class Notebook {
       m.span = line.spanOf(0, line.expression.length);
       if (line.make) return line.make(m);
       const printed = printedIterator(m, line.expression);
-      if (!printed) return this.read(line, line.expression, dialect);
+      if (!printed) return modest(this.read(line, line.expression, dialect), 'this tuple');
       const layout = this.read(
         line,
         ' '.repeat(printed.length) + line.expression.slice(printed.length).replace(/:$/, ''),

@@ -12,7 +12,7 @@ import { Journal } from './journal.ts';
 import { LIMITS } from './limits.ts';
 import type { Diagnostic } from './report.ts';
 import { Halt, type Run, UnknownOperand, Unsupported } from './signals.ts';
-import type { Span } from './span.ts';
+import { type Span, lineIn } from './span.ts';
 import type { ThreadBlock } from './threads/block.ts';
 import { tensorNames } from './threads/cell-name.ts';
 import type { Probe } from './threads/observer.ts';
@@ -146,8 +146,8 @@ export class Machine {
   report(severity: Diagnostic['severity'], message: string, span: Span = this.span): void {
     if (!this.add(severity, message, span) || severity === 'info') return;
     const call = this.path.chain().find(({ from, span: at }) => from.launch === this.launch && at !== ENTRY);
-    if (call && call.span.line !== span.line)
-      this.add(severity, `in this call, at line ${span.line}: ${message}`, call.span);
+    if (call && (call.span.line !== span.line || call.span.file !== span.file))
+      this.add(severity, `in this call, at ${lineIn(span, call.span)}: ${message}`, call.span);
   }
 
   private add(severity: Diagnostic['severity'], message: string, span: Span): boolean {
@@ -202,12 +202,13 @@ export class Machine {
       tensorNames.set(value, site.name);
     if (this.unevaluated === 0) this.probe?.named?.(site.name, value);
     if (this.mode === 'execute' || this.trials > 0) return undefined;
-    const here = path.bindings.get(site.span) ?? [];
-    let record = here.find(({ name, scope }) => name === site.name && scope === site.scope);
+    const here = path.bindings.get(site.span) ?? new Map<string, BindingRecord>();
+    const key = `${site.name} ${site.scope}`;
+    let record = here.get(key);
     if (!record) {
       if (trace.bindings.length >= LIMITS.bindings) return undefined;
       record = { ...site, path, samples: [] };
-      path.bindings.set(site.span, [...here, record]);
+      path.bindings.set(site.span, here.set(key, record));
       trace.bindings.push(record);
     } else if (record.samples.length >= LIMITS.rounds || record.samples.at(-1)?.round === this.round) {
       return undefined;

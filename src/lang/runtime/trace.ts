@@ -33,7 +33,7 @@ export const ENTRY: Span = { file: '', line: 0, column: 0, endLine: 0, endColumn
 export class CallPath {
   private readonly children = new Map<Span | Launch, Map<string, CallPath>>();
   /** What has been recorded on this path, by the place in the source. */
-  readonly bindings = new Map<Span, BindingRecord[]>();
+  readonly bindings = new Map<Span, Map<string, BindingRecord>>();
   readonly accesses = new Map<Span, Access[]>();
   readonly depth: number;
 

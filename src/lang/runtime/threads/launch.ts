@@ -2,6 +2,7 @@ import { CuteError } from '../../../algebra/error.ts';
 import { MOST_CLUSTER } from '../../../atoms/capability.ts';
 import { LIMITS } from '../limits.ts';
 import type { Machine } from '../machine.ts';
+import { Pace } from '../pace.ts';
 import type { Dim3, RunOptions } from '../report.ts';
 import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
@@ -57,8 +58,12 @@ function gridRunner(m: Machine, grid: Grid, body: KernelBody): (only?: Dim3) => 
   return function* run(only?: Dim3): Run<void> {
     const printed = m.trace.output.length;
     const before = m.heap.buffersIn('global').map((buffer) => buffer.snapshot());
+    const pace = new Pace(m, m.span, 'blocks');
+    const total = volume(grid.geometry.grid ?? [1, 1, 1]) / volume(grid.clusterDim);
+    let done = 0;
     for (const member of clustersOf(grid, only)) {
       start();
+      pace.check(done++, () => total - done + 1);
       if (m.spend(1)) yield 'tick';
       const finer = yield* runCluster(m, new Cluster(grid, member), groups, body);
       if (!finer) continue;

@@ -26,6 +26,7 @@ import { PRELUDE_FILE } from './library/prelude.ts';
 import type { Role } from './name.ts';
 import { UserRecord } from './record.ts';
 import type { Scope } from './scope.ts';
+import { assumedObject } from './shown.ts';
 import type { FunctionDecl } from './syntax/ast.ts';
 import { parseExpression } from './syntax/parse.ts';
 import { nameBuffers } from './variable.ts';
@@ -149,6 +150,8 @@ export class Inputs {
     const { m } = this.cx;
     const clues = this.clues(name, type instanceof Unknown ? type.input : undefined);
     if (type instanceof UserRecord && this.given(name) === undefined) {
+      const assumed = assumedObject(this.cx, type, name);
+      if (assumed !== undefined) return assumed;
       const fields = type.fields.map(
         (field) =>
           [field.name, new Cell(field.name, new Lacking(`${name}.${field.name}`, field.type), m.mask.count)] as const,

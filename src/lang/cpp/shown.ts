@@ -5,11 +5,20 @@ import { Tensor } from '../../tensor/tensor.ts';
 import { load } from '../runtime/memory.ts';
 import { drain } from '../runtime/signals.ts';
 import type { Sample } from '../runtime/trace.ts';
-import { type Struct, Unknown } from '../runtime/value.ts';
+import { Struct, Unknown, type Value } from '../runtime/value.ts';
 import { callOverloads } from './call.ts';
 import type { Context } from './context.ts';
 import { methodOf, recordOf } from './member.ts';
+import type { UserRecord } from './record.ts';
+import { Overloads } from './scope.ts';
 import { trial } from './template.ts';
+
+/** The value of a library struct that a paste lacks, if its `__assumed` can make one from inputs. */
+export function assumedObject(cx: Context, type: UserRecord, name: string): Value | undefined {
+  const method = type.isLibrary ? type.member('__assumed') : undefined;
+  const made = method instanceof Overloads ? trial(cx, () => drain(callOverloads(cx, method, [name]))) : undefined;
+  return made instanceof Struct ? made : undefined;
+}
 
 /** The objects that were declared empty, and so have nothing to show yet. */
 const waiting = new WeakMap<Struct, Sample>();

@@ -18,6 +18,7 @@ describe('pictures', () => {
     ['TensorView<float, layout::TensorNHWC> x(global, {5, 20, 60}, {2, 3, 4, 5});', '(2,3,4,5):(60,20,5,1)'],
     ['HostTensor<float, layout::RowMajor> x; x.reset({2, 3}); x.reset({4, 4});', '(2,3):(3,_1)'],
     ['TensorView<float, layout::RowMajor> x; x = {global, 4, {2, 3}};', '(2,3):(4,_1)'],
+    ['TensorRef<float, layout::RowMajor> x(elsewhere(), 5);', '(8,5):(5,_1)'],
     ['layout::RowMajorTensorOpMultiplicandCrosswise<16, 64> x(64);', 'Sw<3,3,3> o _0 o (_8,_64):(_64,_1)'],
   ])('%s is %s', (code, layout) => {
     const text = onDevice(code);
@@ -142,6 +143,18 @@ test('options, device memory, and blocks that take turns at a semaphore', () => 
     }`;
   const { output, diagnostics } = execute(text, { args: ['--blocks=3', 'file', '--alpha=0.5', '--quiet'] });
   expect([output, diagnostics]).toEqual(['123 0.5 10 file', []]);
+});
+
+test("a lone kernel's tensors and extents become inputs", () => {
+  const text = `struct Params { cutlass::TensorView<half_t, cutlass::layout::ColumnMajor> out; };
+    __global__ void kernel(cutlass::TensorRef<float, cutlass::layout::RowMajor> in, Params params, cutlass::MatrixCoord extent) {
+      auto out = params.out;
+    }`;
+  const report = inspectNow(text, {
+    lets: { 'in.stride': '40', 'params.out.extent.row': '3', 'extent.column': '7' },
+  }).report();
+  expect(['in', 'out'].map((name) => binding(report, name).layout)).toEqual(['(8,40):(40,_1)', '(3,512):(_1,512)']);
+  expect([binding(report, 'extent').text, report.diagnostics]).toEqual(['(512,7)', []]);
 });
 
 test("a fragment's own names are not taken for CUTLASS's functions", () => {

@@ -104,6 +104,11 @@ describe('the stepper', () => {
     expect(pictureOf(later, 'later').pages[0].names).toEqual(['start, line 12', '++, line 13']);
   });
 
+  test('needs no address for the tile', () => {
+    const { grids, notes } = pictureOf(text.replace('{memory,', '{elsewhere(),'), 'it', { page: [1] });
+    expect([holdersAt(grids[0], 5, 8), notes]).toEqual([['T9V0 r0', 'T13V0 r0'], [expect.stringMatching(/address 0/)]]);
+  });
+
   test('follows each warp', () => {
     const warps = kernel('if (threadIdx.x >= 32) it.add_tile_offset({2, 0});\n++it;', { threads: 64 });
     const [grid] = pictureOf(warps, 'it', { page: [2] }).grids;

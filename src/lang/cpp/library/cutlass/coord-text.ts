@@ -19,6 +19,10 @@ function named(self: string, axes: readonly string[], more = ''): string {
   ${self}(${axes.map((_, i) => `int a${i}`).join(', ')}) { ${axes.map((_, i) => `${axes.length > 2 ? `at(${i})` : `i${i}`} = a${i};`).join(' ')} }
   ${axes.map((axis, i) => `int& ${axis}() { return ${axes.length > 2 ? `at(${i})` : `i${i}`}; }`).join('\n')}
   ${arithmetic(self)}
+  static ${self} __assumed(string name, int side = ${axes.length > 3 ? 8 : 512}) {
+    if (name.find("offset") != string::npos) side = 0;
+    return {${axes.map((axis) => `__input(name, "${axis}", side)`).join(', ')}};
+  }
   ${more}
 };`;
 }
@@ -74,6 +78,11 @@ template <int Rank, class Index_ = int, class LongIndex_ = int64_t> struct Coord
   bool operator!() const { return *this == Coord(); }
   explicit operator bool() const { return *this != Coord(); }
   ${arithmetic('Coord')}
+  static Coord __assumed(string name, int side = Rank > 3 ? 8 : 512) {
+    Coord result;
+    ${EACH} result[i] = __input(name, std::to_string(i), side);
+    return result;
+  }
   auto __shown() const { return cute::transform(make_seq<Rank>{}, [&](auto i) { return Index(at(i)); }); }
 };
 template <int R, class I, class L> ostream& operator<<(ostream& out, Coord<R, I, L> const& c) { for (int i = 0; i < R; ++i) out << (i ? ", " : "") << c[i]; return out; }

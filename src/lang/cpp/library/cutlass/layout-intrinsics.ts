@@ -11,7 +11,7 @@ import { Scalar } from '../../../../tensor/scalar.ts';
 import { type Call, type Definition, fn } from '../../../runtime/library/builtin.ts';
 import { presentations } from '../../../runtime/presentation.ts';
 import { Unsupported } from '../../../runtime/signals.ts';
-import { NOTHING, Struct, type Value, intValue } from '../../../runtime/value.ts';
+import { NOTHING, Struct, Unknown, type Value, intValue } from '../../../runtime/value.ts';
 import { contextOf } from '../../context.ts';
 import { show } from '../../shown.ts';
 
@@ -50,6 +50,7 @@ function lines(c: Call): Value {
 
 /** The elements after a pointer in its array, for the thread that has fewest. 0 if that is not known. */
 function room(c: Call): Value {
+  if (c.args[0] instanceof Unknown) return intValue(0);
   const { at, buffer, region, type } = c.pointer(0);
   let furthest = 0;
   c.m.mask.forEach((lane) => (furthest = Math.max(furthest, typeof at === 'number' ? at : at[lane])));
@@ -63,17 +64,30 @@ function equivalent(c: Call): Value {
   return equivalentLayout(patternOf(c), extent, c.number(6) === 1);
 }
 
+/** A part of a parameter that the paste gives no value for. The last argument is the guess, as a number or as C++. */
+function input(c: Call): Value {
+  const { inputs, globals } = contextOf(c.m);
+  const guess = typeof c.args[2] === 'string' ? c.text(2).replace('#', c.type(0).name) : String(c.number(2));
+  return inputs.value(`${c.text(0)}.${c.text(1)}`, 'field', guess, globals);
+}
+
+/** A function that says what it writes is not run again for a derivation, which these have no place in. */
+export const withoutSteps = (definition: Definition): Definition => ({ ...definition, writes: () => undefined });
+
 export const layoutIntrinsics: readonly Definition[] = [
   fn('__offset(family, bits, width, stride, contiguous, strided)', '', offset),
   fn('__lines(family, bits, width, stride, room)', '', lines),
-  fn('__equivalent(family, bits, width, stride, contiguous, strided, transposed)', '', equivalent),
+  withoutSteps(fn('__equivalent(family, bits, width, stride, contiguous, strided, transposed)', '', equivalent)),
+  fn('__input<T>(owner, part, guess)', '', input),
   fn('__show(object)', '', (c) => {
     if (c.args[0] instanceof Struct) show(contextOf(c.m), c.args[0]);
     return NOTHING;
   }),
   fn('__room(pointer)', '', room),
-  fn('__captioned(value, note)', '', (c) => {
-    presentations.set(c.value(0) as object, { note: c.text(1) });
-    return c.value(0);
-  }),
+  withoutSteps(
+    fn('__captioned(value, note)', '', (c) => {
+      presentations.set(c.value(0) as object, { note: c.text(1) });
+      return c.value(0);
+    }),
+  ),
 ];

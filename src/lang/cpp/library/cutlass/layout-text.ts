@@ -1,7 +1,8 @@
 // Beside CUTLASS's members, a layout has two for its picture: `__cute(extent)` is the same function as a CuTe layout,
 // and `__extent(room)` is the largest extent that fits in that many elements.
 
-function layout(head: string, coord: string, strides: string, members: string): string {
+/** `side` is the extent that is assumed in each mode where a paste gives none. */
+function layout(head: string, coord: string, strides: string, members: string, side = 'kRank > 2 ? 8 : 512'): string {
   const name = head.split(' ').at(-1);
   return `${head} {
   using Index = int; using LongIndex = int64_t; using TensorCoord = ${coord}; using Stride = ${strides};
@@ -11,6 +12,12 @@ function layout(head: string, coord: string, strides: string, members: string): 
   ${name}(auto const& given) : stride_(given) {}
   Stride& stride() { return stride_; }
   auto& stride(int i) { return stride_[i]; }
+  static constexpr int __side = ${side};
+  static ${name} __assumed(string name) {
+    Stride strides = packed(Coord<kRank>(__side)).stride_;
+    for (int i = 0; i < kStrideRank; ++i) strides[i] = __input(name, kStrideRank > 1 ? "stride" + std::to_string(i) : string("stride"), strides[i]);
+    return strides;
+  }
   auto __shown() const { return __captioned(__cute(__extent(0)), "A layout of CUTLASS 2.x holds no extent, so its first lines are drawn."); }
   ${members}
 };`;
@@ -115,7 +122,13 @@ function multiplicand(family: string, order: Order): string {
   LongIndex capacity(TensorCoord const& extent) const { return extent.${spans} * stride_.i0; }
   TensorCoord __extent(long room) const { return {${isTurned ? pair(lines, 'stride_.i0') : pair('stride_.i0', lines)}}; }
   auto __cute(TensorCoord const& extent, bool turned = __isTransposed) const { return __equivalent(${pattern}, extent.${along}, extent.${across}, turned); }`;
-  return layout(`template <int Bits${hasWidth ? ', int Width' : ''}> struct ${name}`, coord, 'Coord<1>', members);
+  return layout(
+    `template <int Bits${hasWidth ? ', int Width' : ''}> struct ${name}`,
+    coord,
+    'Coord<1>',
+    members,
+    family === 'TensorOpMultiplicandCrosswise' ? 'Width' : '128',
+  );
 }
 
 export const LAYOUT_TEXT = `
@@ -132,7 +145,8 @@ ${layout(
   'template <int Rank> struct IdentityTensorLayout',
   'Coord<Rank>',
   'Coord<Rank>',
-  `LongIndex operator()(TensorCoord const& at) const { return at.dot(stride_); }
+  `static IdentityTensorLayout packed(TensorCoord const& extent) { Stride strides(1); for (int i = Rank - 1; i > 0; --i) strides[i - 1] = strides[i] * extent[i]; return strides; }
+  LongIndex operator()(TensorCoord const& at) const { return at.dot(stride_); }
   LongIndex capacity(TensorCoord const& extent) const { int i = stride_.max_dim_index(); return stride_[i] * extent[i]; }
   TensorCoord __extent(long room) const {
     TensorCoord extent;

@@ -83,6 +83,10 @@ template <class Element_, class Layout_> struct TensorRef {
   TensorRef& add_pointer_offset(LongIndex by) { ptr_ += by; return *this; }
   TensorRef& add_coord_offset(TensorCoord const& by) { ptr_ += layout_(by); return *this; }
   ${shifts('TensorRef')}
+  static TensorRef __assumed(string name) {
+    bool isShared = name.find("smem") != string::npos || name.find("shared") != string::npos || Layout::__side != 512 && kRank == 2;
+    return {__input<Element>(name, "data", isShared ? "shared_buffer<#>()" : "global_buffer<#>()"), Layout::__assumed(name)};
+  }
   auto __shown() const {
     long room = __room(ptr_);
     return __captioned(make_tensor(ptr_, layout_.__cute(layout_.__extent(room))), room > 0
@@ -124,6 +128,7 @@ template <class Element_, class Layout_> struct TensorView : TensorRef<Element_,
     }
   }
   friend ostream& operator<<(ostream& out, TensorView const& view) { return TensorViewWrite(out, view); }
+  static TensorView __assumed(string name) { return {Base::__assumed(name), TensorCoord::__assumed(name + ".extent", Layout::__side)}; }
   auto __shown() const { return make_tensor(ptr_, layout_.__cute(extent_)); }
 };
 template <class Element, class L> auto make_TensorView(Element* start, L const& layout, typename L::TensorCoord const& extent) {

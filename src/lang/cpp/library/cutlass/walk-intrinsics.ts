@@ -17,14 +17,14 @@ import { WARP } from '../../../../tensor/hardware.ts';
 import { indexer, sizeOf } from '../../../../tensor/indexer.ts';
 import { Scalar } from '../../../../tensor/scalar.ts';
 import { Tensor } from '../../../../tensor/tensor.ts';
-import { type Call, type Definition, fn } from '../../../runtime/library/builtin.ts';
+import { type Call, type Definition, asType, fn } from '../../../runtime/library/builtin.ts';
 import type { Machine } from '../../../runtime/machine.ts';
 import { type Frame, presentations } from '../../../runtime/presentation.ts';
 import { UnknownOperand, Unsupported } from '../../../runtime/signals.ts';
-import { Struct, type Value, boolValue } from '../../../runtime/value.ts';
+import { Struct, Unknown, type Value, boolValue } from '../../../runtime/value.ts';
 import type { UserRecord } from '../../record.ts';
-import { uniform } from './layout-intrinsics.ts';
-import { type Walk, across, lanesOfWarp, loadOf, readWalk, shareOf, tileOf, writeWalk } from './walk.ts';
+import { uniform, withoutSteps } from './layout-intrinsics.ts';
+import { type Walk, across, drawnStart, lanesOfWarp, loadOf, readWalk, shareOf, tileOf, writeWalk } from './walk.ts';
 
 const MOST_FRAMES = 256;
 
@@ -60,7 +60,12 @@ function started(c: Call): Value {
   const stray = m.mask.find(lane, (id) => id < 0 || id >= WARP);
   if (stray >= 0) m.report('warning', `the lane is ${laneOf(lane, stray)}, and must be 0 to 31. Pass threadIdx.x % 32`);
   const ids = m.launch ? Array.from(m.mask.on, (_, i) => laneOf(lane, i)) : [laneOf(lane, 0), ...lanesOfWarp];
-  return writeWalk(m, type, { tile, start: c.pointer(0), positions: ids.map((id) => startOf(tile, id)) });
+  // What a lane loads is known even where the tile's place is not, so such a tile gets memory of its own.
+  const start =
+    c.args[0] instanceof Unknown
+      ? m.heap.allocate({ space: 'shared', type: asType(type.args[0]), count: NaN }).with({ at: NaN })
+      : c.pointer(0);
+  return writeWalk(m, type, { tile, start, positions: ids.map((id) => startOf(tile, id)) });
 }
 
 /** The arguments are the state, a key of `MOVES`, the move's numbers and its label, and then what each `#` there stands for. */
@@ -119,13 +124,15 @@ function watched(c: Call): Value {
   const frames = [{ label: `start, line ${m.span.line}`, notes: [], load: loadOf(m, walk) }];
   watchers.set(state, [...(watchers.get(state) ?? []), frames]);
   const line = walk.tile.stride * (walk.tile.isCrosswise ? 4 : 1);
-  const memory = new Tensor(walk.start, new Layout([Math.ceil(sizeOf(tensor) / line), line], [line, 1]));
+  const start = drawnStart(walk);
+  const memory = new Tensor(start, new Layout([Math.ceil(sizeOf(tensor) / line), line], [line, 1]));
   const axes = isMatrix ? (['row', 'column'] as const) : (['strided', 'contiguous'] as const);
   const tiles = [
-    { id: 'loads', label: 'Loads on the tile', tile: isMatrix ? tensor : lying, axes },
+    { id: 'loads', label: 'Loads on the tile', tile: new Tensor(start, (isMatrix ? tensor : lying).layout), axes },
     { id: 'memory', label: 'Loads in memory', tile: memory, axes: ['line', 'place'] as const },
   ];
-  presentations.set(tensor, { walk: { frames, tiles } });
+  const note = start === walk.start ? undefined : 'Where the tile starts is not known, so it is drawn from address 0.';
+  presentations.set(tensor, { note, walk: { frames, tiles } });
   return tensor;
 }
 
@@ -143,5 +150,5 @@ export const walkIntrinsics: readonly Definition[] = [
   fn('__moved(walk, kind, a, b, c, label, shown…)', '', moved),
   fn('__address(walk, access)', '', address),
   fn('__exchanges(walk)', '', exchanges),
-  fn('__watched(walk, tensor, lying, isMatrix)', '', watched),
+  withoutSteps(fn('__watched(walk, tensor, lying, isMatrix)', '', watched)),
 ];

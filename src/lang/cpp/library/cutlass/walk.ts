@@ -1,4 +1,4 @@
-import { type Lanes, collapse, laneOf } from '../../../../algebra/lanes.ts';
+import { type Lanes, collapse, hasUnknown, laneOf } from '../../../../algebra/lanes.ts';
 import { Layout } from '../../../../algebra/layout.ts';
 import { Dynamic } from '../../../../algebra/int.ts';
 import {
@@ -102,11 +102,13 @@ export function shareOf({ tile, start }: Walk, positions: readonly Position[]): 
   return new Tensor(start.plus(first), new Layout([half, 2, accesses.shape], [1, toSecondHalf, accesses.stride]));
 }
 
+export const drawnStart = ({ start }: Walk): Pointer => (hasUnknown(start.at) ? start.with({ at: 0 }) : start);
+
 export function loadOf(m: Machine, walk: Walk): Frame['load'] {
   const { tile, positions } = walk;
   const isExtended = positions.length > m.mask.lanes;
   return {
-    share: shareOf(walk, isExtended ? positions.slice(1) : positions),
+    share: shareOf({ ...walk, start: drawnStart(walk) }, isExtended ? positions.slice(1) : positions),
     values: (accessCount(tile) * ACCESS_BYTES) / tile.elementBytes,
     threads: isExtended ? Mask.all(WARP) : m.mask,
   };

@@ -70,5 +70,6 @@ export function planOf(make: () => readonly Edit[]): Plan {
 /** Refuses what is not typed in the main file. `word` must be part of the text, which it is not in a macro's use. */
 export function requireWritten(source: Source, span: Span, word: string, what: string): void {
   if (span.file !== source.file) refuse(`${what} is in another file (${source.placeOf(span)})`);
-  if (!source.textOf(span).includes(word)) refuse(`${what} comes from a macro (${source.placeOf(span)})`);
+  if (!source.textOf(span).includes(word))
+    refuse(`${what} comes from a macro or a library class (${source.placeOf(span)})`);
 }

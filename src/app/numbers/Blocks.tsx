@@ -5,6 +5,7 @@ import { errorText, numberText } from '../../numerics/number-text.ts';
 import { rangeOf } from '../../numerics/round-style.ts';
 import { FLOAT } from '../../numerics/scalar-type.ts';
 import { Picker } from '../controls/fields.tsx';
+import { Headings } from './Headings.tsx';
 import { Problem } from './Problem.tsx';
 import { type Settings, settings } from './settings.ts';
 import { valueList } from './value-list.ts';
@@ -57,17 +58,9 @@ function Block({
         {short(scale)}, the byte <code>{hex(format.scale.encode(scale), 8)}</code>.
       </p>
       <table className="number-table" aria-label={`Values of block ${index}`}>
-        <thead>
-          <tr>
-            {['Input', '÷ scale', 'Stored', 'Bits', '× scale', 'Error', 'Input as a bar, result as a tick'].map(
-              (heading) => (
-                <th key={heading} scope="col">
-                  {heading}
-                </th>
-              ),
-            )}
-          </tr>
-        </thead>
+        <Headings
+          columns={['Input', '÷ scale', 'Stored', 'Bits', '× scale', 'Error', 'Input as a bar, result as a tick']}
+        />
         <tbody>
           {items.map(({ input, stored, value }, i) => (
             <tr key={i}>

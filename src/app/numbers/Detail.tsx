@@ -5,6 +5,7 @@ import { errorText, numberText } from '../../numerics/number-text.ts';
 import { type Side, rangeOf } from '../../numerics/round-style.ts';
 import { FLOAT, type ScalarType } from '../../numerics/scalar-type.ts';
 import { Picker, TextField } from '../controls/fields.tsx';
+import { Headings } from './Headings.tsx';
 import { Neighbours } from './Neighbours.tsx';
 import { patternIn } from './pattern.ts';
 import { Problem } from './Problem.tsx';
@@ -55,15 +56,7 @@ function Styles({ format: { type }, state, input }: DetailProps): ReactElement {
         />
       </h3>
       <table className="number-table" aria-label="Round styles">
-        <thead>
-          <tr>
-            {['NumericConverter', 'Holds', 'Error'].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <Headings columns={['NumericConverter', 'Holds', 'Error']} />
         <tbody>
           {results.map(({ style, value, error }) => (
             <tr key={style}>

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { DATA_TYPES, type DataType, FRAMEWORKS } from '../../numerics/data-type.ts';
+import { Headings } from './Headings.tsx';
 
 const COLUMNS: readonly (readonly [heading: string, cell: (row: DataType) => string | number | undefined])[] = [
   ['Bits', ({ type }) => type.bits],
@@ -12,15 +13,7 @@ export function TypeNames(): ReactElement {
   return (
     <div className="scroll" tabIndex={0} role="group" aria-label="Type names">
       <table className="number-table number-names" aria-label="Each type's names">
-        <thead>
-          <tr>
-            {['C++', ...COLUMNS.map(([heading]) => heading)].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <Headings columns={['C++', ...COLUMNS.map(([heading]) => heading)]} />
         <tbody>
           {DATA_TYPES.map((row) => (
             <tr key={row.cpp}>

@@ -36,7 +36,7 @@ const dedented: Change = (lines) => {
 const ELISION = /^\s*(?:\.{3,}|…|\[(?:\.\.\.|…)\]|⋮)[;,]?\s*(?:(?:\/\/|#).*)?$/;
 
 /** In Python three dots are a statement, and in C++ they may end a list that began on the line before. */
-function withoutElisions(language: string): Change {
+function withoutElisions(language: Language): Change {
   const isElision = (line: string, next = ''): boolean =>
     ELISION.test(line) &&
     (language !== 'cpp' || !/^\s*[)>]/.test(next)) &&
@@ -73,7 +73,7 @@ export function readPaste(original: string, detect: (text: string) => Language):
     'typographic quotes, dashes and the like are read as their ASCII forms, from here on',
   );
   apply(withoutElisions(language), 'the dots are taken for code that is left out. What it would do is not known');
-  if ((language as string) === 'python') apply(dedented);
+  if (language === 'python') apply(dedented);
   const ligature = lines.findIndex((line) => /[\ufb00-\ufb04]/.test(line.replace(/(\/\/|#).*/, '')));
   if (ligature >= 0)
     notes.push({

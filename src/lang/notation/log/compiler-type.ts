@@ -33,7 +33,7 @@ const number = ({ name }: TypeName): string => /^-?\d+/.exec(name)?.[0] ?? name;
 function notation({ name, args }: TypeName): string {
   const parts = args.map(notation);
   const last = args.at(-1);
-  if (/^(tuple|Shape|Stride|ArithmeticTuple)$/.test(name)) return `(${parts.join()})`;
+  if (/^(tuple|Shape|Stride|ArithmeticTuple)$/.test(name) && last) return `(${parts.join()})`;
   if (/^(C|Int|constant|integral_constant)$/.test(name) && last) return `_${number(last)}`;
   if (/^_m?\d+$/.test(name)) return name.replace('m', '-');
   if (name === 'Layout') return parts.length === 2 ? parts.join(':') : `make_layout(${parts[0]})`;

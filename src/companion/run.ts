@@ -5,6 +5,7 @@ import { harnessOf } from './program/harness.ts';
 import type { Program } from './program/program.ts';
 import { type JobContext, JobError } from './queue/job.ts';
 import { runProcess } from './queue/process.ts';
+import { runScript } from './script.ts';
 
 /** Into a pipe, C's stdout would come only in blocks. This needs no header, so it hides no missing include. */
 const LINE_BUFFERING = String.raw`
@@ -15,6 +16,7 @@ __attribute__((constructor(101))) static void cutescope_buffer_lines() { cutesco
 #endif`;
 
 export async function runJob(job: JobContext, program: Program): Promise<RunResult> {
+  if (program.language === 'python') return runScript(job, program);
   if (program.language === 'notation')
     throw new JobError('Plain notation is no program. Verify prints its values with the real CuTe.');
   const { gpu } = job.tools;

@@ -11,7 +11,7 @@ import type { Language, RunOptions } from './runtime/report.ts';
 import type { Run } from './runtime/signals.ts';
 import './preload.ts';
 
-const DEFAULT_FILES: Readonly<Record<Language, string>> = {
+export const DEFAULT_FILES: Readonly<Record<Language, string>> = {
   cpp: DEFAULT_FILE,
   python: DEFAULT_PYTHON_FILE,
   notation: DEFAULT_NOTATION_FILE,

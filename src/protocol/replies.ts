@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../lang/runtime/report.ts';
+import type { Span } from '../lang/runtime/span.ts';
 import type { JobKind } from './requests.ts';
 
 // What the routes answer, and what `--json` prints. Fields may be added, and none may go.
@@ -151,6 +152,12 @@ export type JobEvent<Kind extends JobKind = JobKind> =
 
 export function isOver({ state }: Pick<Job, 'state'>): boolean {
   return state !== 'queued' && state !== 'running';
+}
+
+/** All of a line but its indentation. A tool's columns are no guide, since code may have been added to the line. */
+export function lineSpan(text: string, file: string, line: number): Span {
+  const own = text.split(/\r\n?|\n/, line)[line - 1] ?? '';
+  return { file, line, column: Math.max(0, own.search(/\S/)) + 1, endLine: line, endColumn: own.length + 1 };
 }
 
 /** Such as "12 equal, 1 different". */

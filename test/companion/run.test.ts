@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
 import { JOB_LIMITS } from '../../src/protocol/requests.ts';
 import { startCompanion } from '../support/companion.ts';
-import { hasCompiler, needsCompiler } from '../support/toolchain.ts';
+import { hasCompiler, needsCompiler, tools } from '../support/toolchain.ts';
 
 const { folder, call, submit, follow, finish } = await startCompanion();
 
@@ -122,3 +122,21 @@ describe.skipIf(!hasCompiler)(`run${needsCompiler}`, () => {
     expect(result).toEqual({ exitCode: null, signal: 'SIGABRT' });
   });
 });
+
+test.skipIf(!tools.python)(
+  `Python runs as a script, and its error lands on its line${tools.python ? '' : ' (skipped: there is no Python)'}`,
+  async () => {
+    const options = {
+      file: 'main.py',
+      files: { 'helper.py': 'def half(n):\n    return n // 0\n', '../outside.py': '' },
+      args: ['8'],
+    };
+    const job = await finish('run', {
+      text: 'import sys\nimport helper\nprint(sys.argv[1])\nhelper.half(8)\n',
+      options,
+    });
+    const diagnostics = [{ file: 'helper.py', line: 2, message: expect.stringContaining('ZeroDivisionError') }];
+    expect(job).toMatchObject({ stdout: '8\n', result: { exitCode: 1 }, diagnostics });
+    expect(existsSync(join(folder, 'jobs/outside.py'))).toBe(false);
+  },
+);

@@ -37,7 +37,7 @@ export function overlay(
         );
       if (index !== operand.expected[slot]) differing.push(regionOf(grid, ...placeOf(operand.expected[slot])));
     }
-    return { ...grid, label: `${grid.label}, on the GPU`, holders: holders.finish() };
+    return { ...grid, label: `${grid.label.split(' ')[0]} on the GPU`, holders: holders.finish() };
   });
   return { picture: { ...sheet.picture, grids }, differing };
 }

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../lang/runtime/report.ts';
-import { type Job, printedValueText } from '../../protocol/replies.ts';
+import { type Job, lineSpan, printedValueText } from '../../protocol/replies.ts';
 import type { ProgramRequest } from '../../protocol/requests.ts';
-import { lineAt } from '../state/files.ts';
+import { textOf } from '../state/files.ts';
 import { useStore } from '../state/store.ts';
 import type { Workspace } from '../state/workspace.ts';
 import { createTask } from './task.ts';
@@ -23,8 +23,7 @@ function findingsOf({ diagnostics, result }: Job<ProgramKind>, workspace: Worksp
   const values = result && 'values' in result ? result.values : [];
   const differences = values.flatMap(({ agreement, name, real, file, line }): Diagnostic[] => {
     if (agreement !== 'different' || !real) return [];
-    const text = lineAt(workspace, { file, line });
-    const span = { file, line, column: text.search(/\S/) + 1, endLine: line, endColumn: text.length + 1 };
+    const span = lineSpan(textOf(workspace, file), file, line);
     return [{ ...span, severity: 'warning', message: `The real CuTe has ${printedValueText(real)} for ${name}.` }];
   });
   return [...diagnostics, ...differences];

@@ -57,7 +57,7 @@ function missing(tools: Toolchain, ids: readonly ToolId[]): ToolStatus[] {
 function needs(tools: Toolchain): Record<JobKind, readonly ToolId[]> {
   const host: ToolId[] = [tools.nvcc ? 'nvcc' : 'compiler', 'cutlass'];
   return {
-    run: host,
+    run: tools.dsl ? [] : host,
     verify: host,
     measure: ['gpu', 'nvcc', 'ncu', 'cutlass'],
     probe: ['gpu', 'nvcc'],

@@ -28,6 +28,7 @@ export interface Toolchain {
   readonly nvdisasm?: string;
   readonly cutlass?: Headers;
   readonly cublas?: string;
+  readonly python?: string;
   /** A Python that has the CuTe DSL, with the DSL's version. */
   readonly dsl?: Tool;
 }
@@ -120,6 +121,7 @@ export async function findToolchain(given?: string): Promise<Toolchain> {
     nvdisasm: findProgram(['nvdisasm'], bins),
     cutlass,
     cublas: firstFound(libraries, (folder) => matching(folder, /^libcublas\.so\.\d+$/).at(0)),
+    python: answers === undefined ? undefined : python,
     dsl: python && dsl ? { path: python, version: dsl } : undefined,
   };
 }

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../../lang/runtime/report.ts';
+import { lineSpan } from '../../protocol/replies.ts';
 import type { SourceTree } from './tree.ts';
 
 interface Place {
@@ -42,7 +43,7 @@ export function readMessages(messages: string, tree: SourceTree, fallback: Place
   const diagnostics = found.map(({ severity, message, place = fallback }) => ({
     severity,
     message,
-    ...tree.lineSpan(place),
+    ...lineSpan(tree.textOf(place.file), place.file, place.line),
   }));
   return [...new Map(diagnostics.map((each) => [JSON.stringify(each), each])).values()].slice(0, MOST_DIAGNOSTICS);
 }

@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { Excerpts } from '../../analysis/access/excerpts.ts';
 import { type Inspection, inspect } from '../../analysis/inspection.ts';
-import { DEFAULT_FILE, parseProgram } from '../../lang/cpp/run.ts';
+import { parseProgram } from '../../lang/cpp/run.ts';
 import type { Statement } from '../../lang/cpp/syntax/ast.ts';
-import { detectLanguage } from '../../lang/run.ts';
+import { DEFAULT_FILES, pasteOf } from '../../lang/run.ts';
 import { type Include, includeAmong } from '../../lang/runtime/include.ts';
+import { withParts } from '../../lang/runtime/on-demand.ts';
 import type { Language, RunOptions } from '../../lang/runtime/report.ts';
 import type { ProgramRequest } from '../../protocol/requests.ts';
 import type { JobContext } from '../queue/job.ts';
@@ -15,6 +16,8 @@ export interface Program {
   readonly text: string;
   readonly options: RunOptions;
   readonly language: Language;
+  /** Whether its name is a path on this machine, with other files beside it. */
+  readonly isOnDisk: boolean;
   readonly thread: number;
   readonly flags: readonly string[];
   readonly tree: SourceTree;
@@ -28,19 +31,34 @@ export interface Program {
 
 /** `onDisk` reads includes from this machine. Only the CLI passes it: a request has just the files that it brings. */
 export async function readProgram(job: JobContext, request: ProgramRequest, onDisk?: Include): Promise<Program> {
-  const { text, thread = 0, flags = [] } = request;
-  const language = request.options?.language ?? detectLanguage(text, request.options?.file);
-  const options = { ...request.options, language, file: request.options?.file ?? DEFAULT_FILE };
+  const { thread = 0, flags = [] } = request;
+  const { text, language } = pasteOf(request.text, request.options ?? {});
+  const options = { ...request.options, language, file: request.options?.file ?? DEFAULT_FILES[language] };
   const excerpts = new Excerpts(text);
   const find = onDisk ?? includeAmong(options, text);
   const include: Include = (path, from) => excerpts.keep(find?.(path, from));
 
   job.step('Reading the code');
-  const running = inspect(text, options, include);
-  let step = running.next();
-  for (; !step.done; step = running.next()) await setImmediate(undefined, { signal: job.signal });
-  const arch = Number(/\d+/.exec(step.value.outcome.arch)?.[0]);
+  const inspection = await withParts(async () => {
+    const running = inspect(text, options, include);
+    let step = running.next();
+    for (; !step.done; step = running.next()) await setImmediate(undefined, { signal: job.signal });
+    return step.value;
+  });
+  const arch = Number(/\d+/.exec(inspection.outcome.arch)?.[0]);
   const body = language === 'cpp' ? parseProgram(text, options, arch, include).body : [];
   const tree = new SourceTree(options.file, text, include);
-  return { text, options, language, thread, flags, tree, excerpts, inspection: step.value, arch, body };
+  return {
+    text,
+    options,
+    language,
+    thread,
+    flags,
+    tree,
+    excerpts,
+    inspection,
+    arch,
+    body,
+    isOnDisk: onDisk !== undefined,
+  };
 }

@@ -2,7 +2,6 @@ import { applyEdits } from '../../analysis/fix/edits.ts';
 import type { Edit } from '../../analysis/fix/fix.ts';
 import { isLibraryHeader } from '../../lang/cpp/syntax/preprocessor.ts';
 import type { Include } from '../../lang/runtime/include.ts';
-import type { Span } from '../../lang/runtime/span.ts';
 
 const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)[<"]([^<>"\r\n]+)[>"]/gm;
 
@@ -63,12 +62,6 @@ export class SourceTree {
   /** Whether the code of any file matches, comments aside. */
   mentions(pattern: RegExp): boolean {
     return [...this.sources.values()].some(({ text }) => pattern.test(text.replace(/\/\/.*|\/\*[^]*?(\*\/|$)/g, '')));
-  }
-
-  /** All of a line but its indentation. Columns are no guide, since code may have been added to the line. */
-  lineSpan({ file, line }: Pick<Span, 'file' | 'line'>): Span {
-    const text = this.textOf(file).split(/\r\n?|\n/, line)[line - 1] ?? '';
-    return { file, line, column: Math.max(0, text.search(/\S/)) + 1, endLine: line, endColumn: text.length + 1 };
   }
 
   /** By name on disk. */

@@ -19,7 +19,7 @@ export interface Exit {
 }
 
 export interface ProcessOptions {
-  /** Sends the output to the job's followers as it comes. Otherwise it is kept, and returned. */
+  /** Also sends the output to the job's followers as it comes. */
   readonly streams?: boolean;
   /** The default is the job's folder. */
   readonly folder?: string;
@@ -67,7 +67,7 @@ export function runProcess(
   for (const stream of ['stdout', 'stderr'] as const)
     child[stream].setEncoding('utf8').on('data', (text: string) => {
       if (streams) job.write(stream, text);
-      else if (kept[stream].length < MOST_KEPT_CHARACTERS) kept[stream] += text;
+      if (kept[stream].length < MOST_KEPT_CHARACTERS) kept[stream] += text;
       else {
         failure ??= new JobError(
           `${basename(program)} printed more than ${MOST_KEPT_CHARACTERS / 2 ** 20} MB, and was stopped.`,

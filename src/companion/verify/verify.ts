@@ -5,7 +5,7 @@ import { archFor, needsCuda, recipeOf, reportBuild, reportHarness } from '../pro
 import { harnessOf } from '../program/harness.ts';
 import { readMessages } from '../program/messages.ts';
 import type { Program } from '../program/program.ts';
-import type { JobContext } from '../queue/job.ts';
+import { type JobContext, JobError } from '../queue/job.ts';
 import { endingOf, runProcess } from '../queue/process.ts';
 import { type Claim, type Evidence, claimsOf, compare } from './comparison.ts';
 import { notationProgram } from './notation.ts';
@@ -107,6 +107,8 @@ async function printerOf(job: JobContext, program: Program, claims: readonly Cla
 }
 
 export async function verifyJob(job: JobContext, program: Program): Promise<VerifyResult> {
+  if (program.language === 'python')
+    throw new JobError('Verify takes C++ and plain notation. Run gives what the real DSL prints.');
   const { cutlass } = requireTools(job.tools, 'cutlass');
   const claims = claimsOf(program);
   const { built, where, siteOf } = await printerOf(job, program, claims);

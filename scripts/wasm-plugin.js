@@ -5,6 +5,7 @@ import { basename, dirname, resolve } from 'node:path';
 export function wasmBesideChunks() {
   return {
     name: 'wasm-beside-chunks',
+    config: () => ({ build: { ssrEmitAssets: true } }),
     transform(code, id) {
       if (!id.includes('/src/wasm-bridge/')) return undefined;
       return code.replace(/\.\.\/\.\.\/node_modules\/[\w/-]+\.wasm/g, (path) => {

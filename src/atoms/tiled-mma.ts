@@ -160,7 +160,14 @@ export function partitionOperand(mma: TiledMma, operand: Operand, parent: Tensor
     because('Fix the thread, and keep its values');
     return moved(tensor, sliceAndOffset(coord, fragments));
   };
-  return derive({ parent, redo, threads: valueOf(size(mma.threads)), axes: ['MNK'[rows], 'MNK'[columns]] });
+  const amongBlocks = mma.op.ctaGroup !== undefined;
+  return derive({
+    parent,
+    redo,
+    threads: valueOf(size(mma.threads)),
+    amongBlocks,
+    axes: ['MNK'[rows], 'MNK'[columns]],
+  });
 }
 
 /** The shape of each thread's share of an operand of that shape. */

@@ -17,6 +17,8 @@ export interface Step {
   readonly redo: (parent: Tensor, thread?: Int) => Tensor;
   /** Set if the step gives one thread its share: how many threads there are to share among. */
   readonly threads?: number;
+  /** Set if those threads are blocks, as under a tcgen05 MMA. */
+  readonly amongBlocks?: boolean;
   /** The names of the parent's first two modes, such as M and K. */
   readonly axes?: readonly [string, string];
   /** Set if a thread only supplies the address of each run of this many values, as for ldmatrix. */

@@ -22,6 +22,8 @@ import './preload.ts';
 import { sharingOf } from './sharing.ts';
 import { walkTabs } from './walk.ts';
 
+/** These say nothing of what no thread holds. */
+const BY_THREAD = new Set(['partition', 'atom']);
 const MATRIX = { id: 'matrix', label: 'As a matrix' };
 
 /** The variable that holds a tensor, or else the nearest one that it was cut from. */
@@ -85,7 +87,10 @@ export function pictureOfValue(
   let drawing: Drawing;
   const chosen = (): Tab | undefined => tabs.find(({ id }) => id === request.tab) ?? tabs[0];
   try {
-    tabs = [...leading, ...tabsOf(trace, value, name, sample)];
+    tabs = [
+      ...leading,
+      ...tabsOf(trace, value, name, sample).filter(({ id }) => leading.length === 0 || !BY_THREAD.has(id)),
+    ];
     drawing = chosen()?.draw(request) ?? { grids: [] };
   } catch (error) {
     if (!(error instanceof CuteError)) throw error;

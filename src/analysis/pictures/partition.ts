@@ -69,7 +69,8 @@ export function drawPartition(
 
   const notes: string[] = [];
   if (shared !== parent) notes.push(UNKNOWN_START);
-  if (isExtended) notes.push(`The code takes one thread's share. All ${threads.count} threads are drawn.`);
+  if (step?.amongBlocks) notes.push('Each T is a whole block.');
+  else if (isExtended) notes.push(`The code takes one thread's share. All ${threads.count} threads are drawn.`);
   if (step?.rowLength !== undefined)
     notes.push("Each thread supplies the address of a row. The row's values are in other threads' registers.");
   const outside = window.cells === sizeOf(tile) && width === unit ? values * threads.count - holders.length : 0;

@@ -29,6 +29,10 @@ export interface Boxes {
 /** All 32 banks once. */
 const LINE_BITS = 1024;
 const UNIT_BITS = 128;
+/** Every swizzle repeats after eight rows of a box. */
+const SWIZZLED_ROWS = 16;
+const WITH_MARGIN = 1.25;
+const LONGEST_SIDE = 384;
 
 function partsOf({ map, boxes, byUnit }: Boxes): { names: string[]; of: (box: number, element: number) => number } {
   const perUnit = UNIT_BITS / sharedBits(map);
@@ -54,19 +58,29 @@ function identityOf({ buffer, region, name }: Pointer, bits: number): Pick<Grid,
 export function globalGrid(all: Boxes, request: PictureRequest): { grid: Grid; pages: Picture['pages'] } {
   const { map, boxes, order } = all;
   const corners = boxes.map(({ corner = [] }) => map.box.map((_, i) => corner[i] ?? 0));
-  const sizes = order.map((i) => corners.reduce((end, at) => Math.max(end, at[i] + map.box[i]), map.extents[i]));
+  const ends = order.map((i) => Math.max(...corners.map((at) => at[i])) + map.box[i]);
+  const sizes = order.map((i, mode) => Math.max(ends[mode], map.extents[i]));
   const first = order.map((i) => corners[0][i]);
-  const isFlat = order.length === 1;
-  const window = windowOf(
-    sizes,
-    { origin: request.origin ?? (isFlat ? [0, first[0]] : [first[0], first[1]]), page: request.page ?? first.slice(2) },
-    order.map((i) => (i === 0 ? 'dimension 0, contiguous' : `dimension ${i}`)),
+  const most = order.map((i, mode) =>
+    all.byUnit ? (i === 0 ? map.box[0] : SWIZZLED_ROWS) : Math.ceil(WITH_MARGIN * (ends[mode] - first[mode])),
   );
-  const { rows, columns, pages, cells } = window;
+  const isFlat = order.length === 1;
+  const whole = windowOf(
+    sizes,
+    { page: request.page ?? first.slice(2) },
+    order.map((i) => `dimension ${i}`),
+  );
+  const [rows, columns] = [whole.rows, whole.columns].map((axis, i) => {
+    const mode = isFlat ? i - 1 : i;
+    const count = Math.min(axis.size, most[mode] ?? 1, LONGEST_SIDE);
+    return { ...axis, count, start: Math.max(0, Math.min(request.origin?.[i] ?? first[mode] ?? 0, axis.size - count)) };
+  });
+  const [{ pages }, cells] = [whole, rows.count * columns.count];
   const [index, texts] = [new Int32Array(cells).fill(-1), new Array<string>(cells).fill('')];
   const parts = partsOf(all);
   const places = Array.from({ length: cells }, (_, cell) => {
-    const drawn = coordinateOf(window.indexOf(cell), sizes);
+    const [row, column] = [rows.start + Math.floor(cell / columns.count), columns.start + (cell % columns.count)];
+    const drawn = isFlat ? [column] : [row, column, ...pages.map((page) => page.index)];
     return map.box.map((_side, i) => drawn[order.indexOf(i)]);
   });
   const [low, high] = [places[0], places[cells - 1]];
@@ -106,7 +120,10 @@ export function sharedGrid(all: Boxes, request: PictureRequest, own?: Pointer): 
   const starts = boxes.map(({ start = 0 }) => start);
   const top = Math.floor(Math.min(...starts) / LINE_BITS);
   const lines = Math.ceil((Math.max(...starts) + total * bits) / LINE_BITS) - top;
-  const { rows, columns, cells } = windowOf([lines, LINE_BITS / bits], own ? request : {}, ['128 bytes', 'element']);
+  const { rows: every, columns } = windowOf([lines, LINE_BITS / bits], own ? request : {}, ['line', 'element']);
+  const most = all.byUnit && !own ? Math.ceil((SWIZZLED_ROWS * map.box[0] * bits) / LINE_BITS) : Infinity;
+  const rows = { ...every, count: Math.min(every.count, most) };
+  const cells = rows.count * columns.count;
   const [index, texts] = [new Int32Array(cells).fill(-1), new Array<string>(cells).fill('')];
   const firstBit = (top + rows.start) * LINE_BITS;
   const offsets = Float64Array.from(index, (_, cell) =>
@@ -126,7 +143,7 @@ export function sharedGrid(all: Boxes, request: PictureRequest, own?: Pointer): 
     }
   });
   return {
-    label: own?.name ? `${own.name}, in shared memory` : 'Shared memory',
+    label: 'Shared memory',
     rows,
     columns,
     offsets,

@@ -65,7 +65,7 @@ function outsideNote({ map, boxes }: Boxes): string[] {
 }
 
 const UNIT_NOTE =
-  'Each colour is 16 bytes of a row of the box. The swizzle reorders these within each line of shared memory.';
+  'Each colour is 16 bytes of a row of the box. The swizzle reorders these within each 128-byte line of shared memory.';
 
 /** One tab that colours by box, and with a swizzle, one that shows it. */
 function inBothColourings({ map }: TmaDescriptor, draw: (request: PictureRequest, byUnit: boolean) => Drawing): Tab[] {

@@ -5,6 +5,7 @@ import { Layout } from '../src/algebra/layout.ts';
 import { searchLayouts } from '../src/analysis/fix/search.ts';
 import { inspectNow } from '../src/analysis/inspection.ts';
 import { compileTime } from './baseline.ts';
+import { benchExecution } from './execution.ts';
 import { HALF_TILE } from './search-case.ts';
 import { keptBytes, warmTimes } from './timing.ts';
 
@@ -80,3 +81,5 @@ show(
 const [searchTime] = warmTimes([() => searchLayouts([HALF_TILE])], 21);
 if (searchLayouts([HALF_TILE])[0].excess !== 0) throw new Error('the search found no perfect layout');
 showAgainstCompiler('fix search, a 128×64 half tile with two accesses', searchTime, 50);
+
+benchExecution(show);

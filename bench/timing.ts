@@ -20,7 +20,7 @@ export function warmTimes(tasks: readonly (() => unknown)[], runs: number): numb
   return inTurns(tasks, runs, milliseconds);
 }
 
-function bytesInUse(): number {
+export function bytesInUse(): number {
   if (!gc) throw new Error('run node with --expose-gc');
   gc();
   gc();

@@ -29,6 +29,15 @@ export function addLanes(x: Lanes, y: Lanes): Lanes {
   return out;
 }
 
+/** `x + y * factor`, which is most of the work of finding addresses. */
+export function addScaled(x: Lanes, y: Lanes, factor: number): Lanes {
+  if (typeof y === 'number') return addLanes(x, y * factor);
+  const out = y.slice();
+  if (typeof x === 'number') for (let i = 0; i < out.length; i++) out[i] = x + out[i] * factor;
+  else for (let i = 0; i < out.length; i++) out[i] = x[i] + out[i] * factor;
+  return out;
+}
+
 /** One number again, if every thread has the same. */
 export function collapse(x: Lanes): Lanes {
   if (typeof x === 'number') return x;

@@ -53,9 +53,32 @@ function routeOf(op: CopyOperation): Route {
   return routeOf(op);
 }
 
+/** The usual ldmatrix, from aligned rows to registers, a word at a time. False if it is not that. */
+function loadWords(runs: Int32Array, src: Operand, dst: Operand, { lanes, on }: Mask): boolean {
+  const [rows] = src.at;
+  const read = src.buffer.contents();
+  const registers = dst.at.map((at) =>
+    typeof at === 'number' && at % 32 === 0 && at >= 0 && at < dst.buffer.bits ? (at / 32) * lanes : -1,
+  );
+  if (!read || read.partial || typeof rows === 'number' || registers.includes(-1)) return false;
+  const { words, known, partial } = dst.buffer.storage();
+  if (partial || src.buffer.copies !== 1 || dst.buffer.copies !== lanes) return false;
+  for (let first = 0; first < lanes; first += WARP) {
+    for (let j = 0; on[first] && j < runs.length; j += 6) {
+      const at = rows[first + runs[j]] + runs[j + 2];
+      if (!(at >= 0 && at < src.buffer.bits) || at & 31) return false;
+      const to = registers[runs[j + 4]] + first + runs[j + 3];
+      words[to] = read.words[at >>> 5];
+      known[to] = read.known[at >>> 5];
+    }
+  }
+  return true;
+}
+
 /** Runs one instruction of whole warps: each bit goes from the lane that has it in `op.src` to the one in `op.dst`. */
 export function exchange(op: CopyOperation, src: Operand, dst: Operand, mask: Mask): void {
   const { unit, runs } = routeOf(op);
+  if (unit === 32 && op.instruction === 'ldmatrix' && loadWords(runs, src, dst, mask)) return;
   const moved = new Float64Array(runs.length / 6);
   for (let first = 0; first < mask.lanes; first += WARP) {
     if (!mask.on[first]) continue;

@@ -128,11 +128,19 @@ export function multiplyFragments(
       let at = ((i / threads.length) | 0) * lanes + threads[i % threads.length];
       for (let n = 0; n < across; n++) {
         for (let m = 0; m < down; m++, at += count * lanes) {
-          let [total, x, y] = [c[at], (row + m * M) * width, (column + n * N) * width];
+          let total = c[at];
+          let x = (row + m * M) * width;
+          let y = (column + n * N) * width;
           for (let k = 0; k < along; k++) {
             const end = x + K;
             if (differs) for (; x < end; x++, y++) total += Math.abs(matrixA[x] - matrixB[y]);
-            else for (; x < end; x++, y++) total += matrixA[x] * matrixB[y];
+            for (; x + 3 < end; x += 4, y += 4) {
+              total +=
+                matrixA[x] * matrixB[y] +
+                matrixA[x + 1] * matrixB[y + 1] +
+                (matrixA[x + 2] * matrixB[y + 2] + matrixA[x + 3] * matrixB[y + 3]);
+            }
+            for (; x < end; x++, y++) total += matrixA[x] * matrixB[y];
             total = isFloat ? Math.fround(total) : finish(total);
           }
           c[at] = total;

@@ -7,8 +7,11 @@ import * as hopperDeclarations from './cpp/library/hopper/text.ts';
 import * as logs from './notation/log/reader.ts';
 import { logReader } from './notation/log/signs.ts';
 import * as hopperLibrary from './runtime/hopper/library.ts';
+import * as cooperative from './runtime/library/cooperative-gemm.ts';
+import { cooperation } from './runtime/library/gemm.ts';
 import { hopper } from './runtime/library/hopper.ts';
 
+cooperation.provide(cooperative);
 cutlassVocabulary.provide(vocabulary);
 hopper.provide(hopperLibrary);
 hopperText.provide(hopperDeclarations);

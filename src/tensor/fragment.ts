@@ -54,6 +54,22 @@ function isInRegister(buffer: Buffer, at: Lanes, bits: number, mask: Mask): at i
   );
 }
 
+function allWhole(known: Uint8Array, from: number, count: number): boolean {
+  let flags = WHOLE;
+  for (let i = from; i < from + count; i++) flags &= known[i];
+  return flags === WHOLE;
+}
+
+function lookUp(words: Uint32Array, from: number, shift: number, table: Float32Array, values: Float64Array): void {
+  const field = table.length - 1;
+  for (let i = 0; i < values.length; i++) values[i] = table[(words[from + i] >>> shift) & field];
+}
+
+/** How many threads run, if they are neighbours. */
+function stretchOf({ on, first, count }: Mask): number | undefined {
+  return on.lastIndexOf(1) === first + count - 1 ? count : undefined;
+}
+
 /** Reads the bits at each of `places` as a `type`, for the running threads. */
 export function readFragment(buffer: Buffer, type: ScalarType, places: readonly Lanes[], mask: Mask): Fragment {
   const { lanes, on, first } = mask;
@@ -61,21 +77,25 @@ export function readFragment(buffer: Buffer, type: ScalarType, places: readonly 
   const stored = buffer.contents();
   const table = type.bits <= TABLE_BITS ? tableOf(type) : undefined;
   const floats = stored && type === FLOAT ? new Float32Array(stored.words.buffer) : undefined;
+  const count = table || floats ? stretchOf(mask) : undefined;
   let hasUnknown = false;
-  for (let i = 0, out = 0; i < places.length; i++, out += lanes) {
+  for (let i = 0, out = first; i < places.length; i++, out += lanes) {
     const at = places[i];
-    const isPlain = stored && isInRegister(buffer, at, type.bits, mask);
-    const [word, shift] = isPlain ? [(at >>> 5) * lanes, at & 31] : [0, 0];
+    if (
+      stored &&
+      count &&
+      isInRegister(buffer, at, type.bits, mask) &&
+      allWhole(stored.known, (at >>> 5) * lanes + first, count)
+    ) {
+      const word = (at >>> 5) * lanes + first;
+      if (table) lookUp(stored.words, word, at & 31, table, values.subarray(out, out + count));
+      else if (floats) values.set(floats.subarray(word, word + count), out);
+      continue;
+    }
     for (let lane = first; lane < lanes; lane++) {
-      if (!on[lane]) continue;
-      const isWhole = isPlain && stored.known[word + lane] === WHOLE;
-      if (isWhole && floats) values[out + lane] = floats[word + lane];
-      else if (isWhole && table) values[out + lane] = table[(stored.words[word + lane] >>> shift) & (table.length - 1)];
-      else {
-        const value = readNumber(buffer, type, lane, laneOf(at, lane));
-        hasUnknown ||= value === undefined;
-        values[out + lane] = value ?? NaN;
-      }
+      const value = on[lane] ? readNumber(buffer, type, lane, laneOf(at, lane)) : 0;
+      hasUnknown ||= value === undefined;
+      values[out + lane - first] = value ?? NaN;
     }
   }
   return { values, hasUnknown };
@@ -92,17 +112,20 @@ export function writeFragment(
   if (!buffer.held) return;
   const { lanes, on, first } = mask;
   const { words, known, partial } = buffer.storage();
-  const floats = type === FLOAT && !hasUnknown && !partial ? new Float32Array(words.buffer) : undefined;
+  const count = type === FLOAT && !hasUnknown && !partial ? stretchOf(mask) : undefined;
+  const floats = new Float32Array(words.buffer);
   for (let i = 0, from = 0; i < places.length; i++, from += lanes) {
     const at = places[i];
-    const word = isInRegister(buffer, at, type.bits, mask) ? (at >>> 5) * lanes : -1;
+    if (count && isInRegister(buffer, at, type.bits, mask)) {
+      const word = (at >>> 5) * lanes + first;
+      floats.set(values.subarray(from + first, from + first + count), word);
+      known.fill(WHOLE, word, word + count);
+      continue;
+    }
     for (let lane = first; lane < lanes; lane++) {
       if (!on[lane]) continue;
       const value = values[from + lane];
-      if (floats && word >= 0) {
-        floats[word + lane] = value;
-        known[word + lane] = WHOLE;
-      } else if (!hasUnknown || !Number.isNaN(value)) writeNumber(buffer, type, lane, laneOf(at, lane), value);
+      if (!hasUnknown || !Number.isNaN(value)) writeNumber(buffer, type, lane, laneOf(at, lane), value);
       else buffer.writeBits(lane, laneOf(at, lane), Math.min(32, type.bits), UNKNOWN_BITS);
     }
   }

@@ -1,6 +1,6 @@
 import { Dynamic, dataOf, valueOf } from '../algebra/int.ts';
 import { asInt } from '../algebra/int-tuple.ts';
-import { type Lanes, addLanes, mapLanes } from '../algebra/lanes.ts';
+import { type Lanes, addLanes, addScaled, mapLanes } from '../algebra/lanes.ts';
 import { type AnyLayout, Layout, innerOf, intOffset } from '../algebra/layout.ts';
 import { apply, size } from '../algebra/measure.ts';
 import { Swizzle, swizzleFunction } from '../algebra/swizzle.ts';
@@ -28,8 +28,7 @@ export function indexer(layout: AnyLayout): Indexer {
     for (let i = 0, rest = index; i < extents.length && rest !== 0; i++) {
       const digit = i === extents.length - 1 ? rest : rest % extents[i];
       const stride = strides[i];
-      if (digit !== 0)
-        total = addLanes(total, typeof stride === 'number' ? digit * stride : mapLanes(stride, (d) => d * digit));
+      if (digit !== 0) total = addScaled(total, stride, digit);
       rest = (rest - digit) / extents[i];
     }
     return total;

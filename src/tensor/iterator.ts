@@ -2,7 +2,7 @@ import { CuteError } from '../algebra/error.ts';
 import { format } from '../algebra/format.ts';
 import { commonDivisor, dataOf, divisorOf } from '../algebra/int.ts';
 import { type IntTuple, addOffsets, asInt } from '../algebra/int-tuple.ts';
-import { type Lanes, addLanes, laneOf, mapLanes } from '../algebra/lanes.ts';
+import { type Lanes, addScaled, laneOf, mapLanes } from '../algebra/lanes.ts';
 import { type Swizzle, swizzleFunction } from '../algebra/swizzle.ts';
 import { atLane } from '../algebra/term.ts';
 import type { ScalarType } from '../numerics/scalar-type.ts';
@@ -121,7 +121,7 @@ export class Pointer implements PointerFields {
   private bitsTo(elements: Lanes): Lanes {
     if (elements === 0) return this.at;
     const { bits } = this.type;
-    return addLanes(this.at, typeof elements === 'number' ? elements * bits : mapLanes(elements, (n) => n * bits));
+    return addScaled(this.at, elements, bits);
   }
 }
 

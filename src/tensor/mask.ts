@@ -27,7 +27,9 @@ export class Mask {
   /** The running threads at which `condition` is true, or false if `wanted` is; undefined if there are none. */
   where(condition: Lanes, wanted = true): Mask | undefined {
     if (typeof condition === 'number') return (condition !== 0) === wanted ? this : undefined;
-    const narrowed = new Mask(this.on.map((on, i) => Number(on === 1 && (condition[i] !== 0) === wanted)));
+    const on = this.on.slice();
+    for (let i = 0; i < on.length; i++) if ((condition[i] !== 0) !== wanted) on[i] = 0;
+    const narrowed = new Mask(on);
     return narrowed.count === 0 ? undefined : narrowed.count === this.count ? this : narrowed;
   }
 

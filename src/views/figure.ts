@@ -78,6 +78,7 @@ export class Sheet {
 
 function signMarks({ sign }: LegendEntry, y: number, palette: Palette): Mark[] {
   if (sign === 'arrow') return [{ type: 'arrow', x: margin + 2, y: y - 5, width: 6, height: 10, fill: palette.ink }];
+  if (sign === 'wrong') return [{ type: 'rect', x: margin, y: y - 6, width: 12, height: 12, fill: palette.alarm }];
   if (sign === 'empty') {
     return [
       { type: 'rect', x: margin, y: y - 6, width: 12, height: 12, fill: palette.empty },

@@ -4,7 +4,7 @@ import { someCell, threadCount } from './holders.ts';
 
 export interface LegendEntry {
   /** A sample of a label, or the name of a drawn sign. */
-  readonly sign: { readonly text: string } | 'arrow' | 'empty';
+  readonly sign: { readonly text: string } | 'arrow' | 'empty' | 'wrong';
   readonly text: string;
 }
 
@@ -20,7 +20,7 @@ export function legend(picture: Picture, colouring: Colouring): LegendEntry[] {
   const label = (sample: string, text: string): unknown => entries.push({ sign: { text: sample }, text });
   const contents = picture.grids.at(0)?.contents;
   if (contents) {
-    if (contents.states.includes(CELL.wrong)) label('◤', 'wrong');
+    if (contents.states.includes(CELL.wrong)) entries.push({ sign: 'wrong', text: 'wrong' });
     if (contents.values.some((value, cell) => Number.isNaN(value) && contents.states[cell] !== CELL.known))
       label('?', 'never written, or not known');
     return entries;

@@ -12,6 +12,8 @@ const smaller: Record<string, string> = {
   'tiled-mma.cu': 'permuted',
   'kernel-alone.cu': 'along_rows',
   'attention.cu': 'load_v',
+  'predicated-gemm.cu': 'copiers',
+  'producer-consumer.cu': 'SmemAtom',
   'pipelined-gemm.cu': 'SmemAtom',
 };
 

@@ -15,6 +15,7 @@ import { type Held, type Subject, threadAt } from './subject.ts';
 
 // Questions about a finished launch, answered by running one block of it again.
 
+const MOST_CELLS = 1 << 19;
 const MOST_VISITS = 4096;
 
 function blank(title: string, note: string): Picture {
@@ -25,7 +26,10 @@ function blank(title: string, note: string): Picture {
 /** An operand as memory holds it now. */
 function pictureOfOperand({ name, matrix }: Held, request: ValuesRequest, judgement?: Judgement): Picture {
   const { layout, pointer, shape, type } = matrix;
-  const window = windowOf(layout.shape, request, ['row', 'column', 'batch']);
+  // It opens on the first wrong cell.
+  const [row = 0, column = 0, ...batch] = judgement?.summary.first.at(0)?.cell ?? [];
+  const { origin = [row - (row % 64), column - (column % 64)], page = batch } = request;
+  const window = windowOf(layout.shape, { origin, page }, ['rows', 'columns', 'batch'], MOST_CELLS);
   const { rows, columns, pages } = window;
   const indices = new Float64Array(window.cells).map((_, cell) =>
     matrix.indexOf([

@@ -6,7 +6,6 @@ import type { Axis, Extents, Picture, PictureRequest } from './picture.ts';
 
 /** A grid of at most this many cells is sent whole. */
 const MOST_CELLS = 1 << 17;
-const SIDE = 256;
 
 /** The cells of a shape that one picture shows: a part of its first two modes, at one index of each of the others. */
 export interface Window {
@@ -30,6 +29,7 @@ export function windowOf(
   shape: IntTuple,
   request: Pick<PictureRequest, 'page' | 'origin'>,
   names: readonly string[] = [],
+  most = MOST_CELLS,
 ): Window {
   const given = wrap(shape);
   const modes = given.length === 1 ? [1, given[0]] : given;
@@ -41,9 +41,9 @@ export function windowOf(
   }
   const label = (i: number): string => (given.length === 1 ? ['', names[0] ?? 'index'][i] : (names[i] ?? `mode ${i}`));
   const [height, width] = sizes;
-  const rowCount =
-    height * width <= MOST_CELLS ? height : Math.min(height, Math.max(SIDE, Math.floor(SIDE ** 2 / width)));
-  const counts = [rowCount, height * width <= MOST_CELLS ? width : Math.min(width, Math.floor(SIDE ** 2 / rowCount))];
+  const side = Math.sqrt(most / 2);
+  const rowCount = height * width <= most ? height : Math.min(height, Math.max(side, Math.floor(side ** 2 / width)));
+  const counts = [rowCount, height * width <= most ? width : Math.min(width, Math.floor(side ** 2 / rowCount))];
   const [rows, columns] = counts.map((count, i) => ({
     label: label(i),
     shape: extentsOf(modes[i]),

@@ -53,7 +53,7 @@ function Row({ operand }: { readonly operand: OperandSummary }): ReactElement {
   const { name, shape, type, order, tensor, source, ownOrder } = operand;
   const { inputs, orders } = useStore((state) => state.workspace.execution) ?? {};
   const input = inputs?.[name];
-  const own = input === undefined && source !== 'program' ? (source ?? 'nothing') : "the program's";
+  const own = input === undefined && source !== 'program' ? (source ?? 'nothing') : 'its own values';
   const origin = tensor === undefined ? 'assumed' : `${order === ownOrder ? 'as' : 'unlike'} ${tensor}`;
   return (
     <tr>
@@ -78,7 +78,7 @@ function Row({ operand }: { readonly operand: OperandSummary }): ReactElement {
         <SourcePicker
           label={`Values of ${name}`}
           value={input}
-          fallback={input === undefined ? `${own} (default)` : 'default'}
+          fallback={input === undefined ? own : 'default'}
           choices={PATTERNS}
           onChange={(next) => setFor('inputs', name, next)}
         />
@@ -93,6 +93,15 @@ export function Operands({ report: { operands, comparison } }: { readonly report
   return (
     <>
       <table className="inputs execute-operands" aria-label="Operands">
+        <thead>
+          <tr>
+            <th scope="col" colSpan={2}>
+              Operand
+            </th>
+            <th scope="col">The data lies</th>
+            <th scope="col">It starts with</th>
+          </tr>
+        </thead>
         <tbody>
           {operands.map((operand) => (
             <Row key={operand.name} operand={operand} />

@@ -28,6 +28,8 @@ const rows = [
   ['transpose-conflict.cu', 'Conflict: a transpose', 'Plain CUDA, one column in one bank', 'tile'],
   ['ldmatrix-conflict.cu', 'Conflict: ldmatrix', 'A CuTe tile that needs a swizzle', 'tLsA'],
   ['attention.cu', 'Attention', 'Accumulators reshaped into operand A', 'tSrS'],
+  ['predicated-gemm.cu', 'Predicated GEMM', 'Tiles that hang over the edges', 'tGsA'],
+  ['producer-consumer.cu', 'Producer and consumers', 'Specialised warps and mbarriers', 'tGsA'],
   ['pipelined-gemm.cu', 'Pipelined GEMM', 'cp.async, swizzles, ldmatrix, MMA', 'tGsA'],
 ];
 

@@ -79,18 +79,6 @@ int canonical_warp_idx() { return threadIdx.x / 32; }
 int canonical_warp_idx_sync() { return threadIdx.x / 32; }
 int canonical_warp_group_idx() { return threadIdx.x / 128; }
 template <class T> T __ldg(T const* p) { return *p; }
-template <class T> T __shfl_xor_sync(unsigned mask, T value, int bits, int width = 32) {
-  int lane = __thread_rank() % 32, from = lane ^ bits;
-  return __shfl_sync(mask, value, from / width > lane / width ? lane : from);
-}
-template <class T> T __shfl_down_sync(unsigned mask, T value, int by, int width = 32) {
-  int lane = __thread_rank() % 32;
-  return __shfl_sync(mask, value, lane % width + by < width ? lane + by : lane);
-}
-template <class T> T __shfl_up_sync(unsigned mask, T value, int by, int width = 32) {
-  int lane = __thread_rank() % 32;
-  return __shfl_sync(mask, value, lane % width >= by ? lane - by : lane);
-}
 size_t __cvta_generic_to_shared(void const* p) { return (size_t)p; }
 unsigned cast_smem_ptr_to_uint(void const* p) { return (unsigned)(size_t)p; }
 half __float2half(float x) { return x; }
@@ -115,8 +103,6 @@ float2 __half22float2(half2 v) { return {v.x, v.y}; }
 half2 __hadd2(half2 a, half2 b) { return {a.x + b.x, a.y + b.y}; }
 half2 __hmul2(half2 a, half2 b) { return {a.x * b.x, a.y * b.y}; }
 nv_bfloat16 __float2bfloat16_rn(float x) { return x; }
-int __all_sync(unsigned mask, int holds) { return __ballot_sync(mask, !holds) == 0; }
-int __any_sync(unsigned mask, int holds) { return __ballot_sync(mask, holds) != 0; }
 unsigned __activemask() { return __ballot_sync(~0u, true); }
 int __float_as_int(float x) { return *(int*)&x; }
 float __int_as_float(int x) { return *(float*)&x; }

@@ -19,6 +19,7 @@ import { fromTerm } from '../terms.ts';
 import { type Value, isOperation, isTupleValue } from '../value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { fragmentTypeOf } from './hopper.ts';
+import { remembered } from './memo.ts';
 import { owningTensor, sharedAmong } from './tensors.ts';
 
 const tiledMma = (c: Call, i: number): TiledMma => c.instance(i, 'a TiledMMA', TiledMma);
@@ -61,7 +62,10 @@ function threadSlice(c: Call): Value {
 }
 
 function forOperand(operand: Operand): Definition[] {
-  const partition = (c: Call): Tensor => mmas.partitionOperand(thrMma(c), operand, c.tensor(1), thrMma(c).thread);
+  const partition = (c: Call): Tensor =>
+    remembered(c.m, `.partition_${operand}`, c.args, () =>
+      mmas.partitionOperand(thrMma(c), operand, c.tensor(1), thrMma(c).thread),
+    ) as Tensor;
   const [rows, columns] = mmas.OPERAND_MODES[operand].map((mode) => 'MNK'[mode]);
   const own = operand === 'A' ? 'a' : operand === 'B' ? 'b' : 'c';
   const shaped = `(MMA, MMA_${rows}, MMA_${columns}, …)`;

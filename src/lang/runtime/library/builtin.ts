@@ -17,6 +17,7 @@ import { describeKind } from '../summary.ts';
 import { toTerm } from '../terms.ts';
 import { type Type, isType, asValue } from '../type.ts';
 import { Address, Entity, NOTHING, type Result, Struct, Unknown, type Value } from '../value.ts';
+import { remembered } from './memo.ts';
 
 /** The arguments of one call of a library function. Each getter refuses the wrong kind, and passes an unknown on. */
 export class Call {
@@ -191,7 +192,9 @@ export function* runBuiltin(builtin: Builtin, call: Call): Run<Result> {
   const { m, args, templateArgs } = call;
   let result: Result;
   try {
-    result = definition.run ? yield* definition.run(call) : (definition.call?.(call) ?? NOTHING);
+    result = definition.run
+      ? yield* definition.run(call)
+      : remembered(m, name, [...args, ...templateArgs], () => definition.call?.(call) ?? NOTHING);
     if (Array.isArray(result)) modest(result, 'the result');
     m.made(result, name, args);
   } catch (error) {

@@ -37,6 +37,7 @@ import { type Call, type Definition, fn } from './builtin.ts';
 import { byKnownness, elementsOf } from './element-walk.ts';
 import { nthElement } from './elements.ts';
 import { hopper } from './hopper.ts';
+import { keep, recalled } from './memo.ts';
 import { copyMove, noteUnfollowed } from './moves.ts';
 import { requireKnownType } from './tensors.ts';
 import { transfer, transferInWarp, transferLater } from './transfer.ts';
@@ -218,7 +219,10 @@ function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, test?: (ind
   const own = op?.predicate;
   const predicate = test ?? (own === undefined ? undefined : (): Value => predicateValue(c.m, own));
   const [src, dst] = [c.tensor(Math.max(0, c.args.length - 2)), c.tensor(Math.max(1, c.args.length - 1))];
-  const planned = plan(requireKnownType(src), requireKnownType(dst));
+  const again = test ? undefined : recalled<CopyPlan>(c.m, 'copy', c.args);
+  const planned = again?.(c.args) ?? plan(requireKnownType(src), requireKnownType(dst));
+  if (!again && !test && planned.src === src && planned.dst === dst)
+    keep(c.m, 'copy', c.args, (args) => ({ ...planned, src: args.at(-2), dst: args.at(-1) }));
   if (planned.values.src === planned.values.dst && Math.abs(sizeOf(src) - sizeOf(dst)) > 0) {
     c.m.report(
       'warning',

@@ -17,6 +17,7 @@ import { fromTerm } from '../terms.ts';
 import { type Result, Stored, Unknown, type Value, intValue, isRef } from '../value.ts';
 import { asIntTuple } from './builtin.ts';
 import { hopper } from './hopper.ts';
+import { remembered } from './memo.ts';
 
 export function dereference(m: Machine, iterator: Iterator, offset: IntTuple = 0, of?: Tensor): Result {
   if (iterator instanceof Pointer && (iterator.descriptor || iterator.tag === 'tmem'))
@@ -60,6 +61,9 @@ function applied(m: Machine, target: Value, args: readonly Value[]): Result {
       ? args[0]
       : args.map((arg) => (arg instanceof Unknown ? new Unknown(arg.reason, arg.type ?? INT) : arg));
   const coord = asIntTuple(m, known);
-  if (target instanceof Tensor) return hasUnderscore(coord) ? sliceTensor(target, coord) : elementAt(m, target, coord);
+  if (target instanceof Tensor)
+    return hasUnderscore(coord)
+      ? remembered(m, '()', [target, ...args], () => sliceTensor(target, coord))
+      : elementAt(m, target, coord);
   return fromTerm(m, target instanceof Swizzle ? apply(target, coord) : at(target, coord));
 }

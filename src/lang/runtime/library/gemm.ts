@@ -2,6 +2,7 @@ import { CuteError } from '../../../algebra/error.ts';
 import { format } from '../../../algebra/format.ts';
 import { Dynamic, valueOf } from '../../../algebra/int.ts';
 import { _ } from '../../../algebra/int-tuple.ts';
+import { addLanes, zipLanes } from '../../../algebra/lanes.ts';
 import { rank, size } from '../../../algebra/measure.ts';
 import { append, prepend } from '../../../algebra/modes.ts';
 import { makeFragmentLike } from '../../../algebra/product.ts';
@@ -16,14 +17,17 @@ import { Tensor, sliceTensor, view } from '../../../tensor/tensor.ts';
 import { convert } from '../conversion.ts';
 import type { Machine } from '../machine.ts';
 import { load, store } from '../memory.ts';
+import { OnDemand } from '../on-demand.ts';
 import { checkOperands } from '../operands/check.ts';
 import { operate } from '../operators.ts';
 import { UnknownOperand } from '../signals.ts';
 import { NOTHING, type Stored, Unknown, type Value, isOperation, isTupleValue } from '../value.ts';
 import { Call, type Definition, fn } from './builtin.ts';
+import type * as cooperative from './cooperative-gemm.ts';
 import { runCopy, walkable } from './copy.ts';
 import { elementsOf } from './element-walk.ts';
 import { hopper } from './hopper.ts';
+import { keep, recalled } from './memo.ts';
 import { type FactorRegisters, type Registers, isPaddedFp4, runFusedMultiplyAdds, runMma, shiftFp4 } from './mma.ts';
 import { mmaMove, noteUnfollowed } from './moves.ts';
 import { elementType, owningTensor, requireKnownType } from './tensors.ts';
@@ -116,13 +120,16 @@ function checkWidths(op: MmaOperation, operands: readonly Tensor[]): void {
   });
 }
 
+/** Does the product. If it `isPortable`, it takes any tensors that are laid out like those that it was made for. */
+type Multiplier = ((operands: readonly Tensor[]) => void) & { readonly isPortable?: boolean };
+
 /** `extras` has the scale factors and metadata of A, and of B. */
-function multiply(
+function multiplier(
   m: Machine,
   op: MmaOperation | undefined,
   operands: readonly Tensor[],
   extras: readonly Tensor[][],
-): void {
+): Multiplier {
   const [c, d] = operands.slice(2).map(registersOf);
   // CuTe starts each k from C again, so where D is another tensor, only the last k counts.
   const inPlace = c.buffer === d.buffer && c.places[0] === d.places[0];
@@ -131,16 +138,27 @@ function multiply(
   const [a, b] = operands.slice(0, 2).map(counted);
   const isScalar = !op || op.family === 'UniversalFMA';
   const isFused = m.launch && operands.every(({ iterator }) => iterator instanceof Pointer && iterator.type === FLOAT);
-  if (isScalar && !isFused) return multiplyElements(m, [a, b, ...operands.slice(2)]);
-  const factor = (tensor: Tensor, more: readonly Tensor[]): FactorRegisters => {
-    const parts = more.map((part) => registersOf(counted(part)));
+  if (isScalar && !isFused) return () => multiplyElements(m, [a, b, ...operands.slice(2)]);
+  if (!isScalar) checkWidths(op, operands);
+  const [left, right] = [a, b].map((tensor, side): FactorRegisters => {
+    const parts = extras[side].map((part) => registersOf(counted(part)));
     return { ...registersOf(tensor), scales: op?.scale && parts.shift(), metadata: parts.shift() };
-  };
+  });
   const tiles = [sizeOf(a, 1), sizeOf(b, 1), sizeOf(a, 2)] as const;
-  const registers = { a: factor(a, extras[0]), b: factor(b, extras[1]), c, d, tiles };
-  if (isScalar) return runFusedMultiplyAdds(m, registers);
-  checkWidths(op, operands);
-  runMma(m, op, registers);
+  const starts = operands.map(({ iterator }) => requirePointer(iterator, 'an operand').at);
+  const run = (given: readonly Tensor[]): void => {
+    const [x, y, sums, results] = [left, right, c, d].map((registers, i) => {
+      const { buffer, at } = requirePointer(given[i].iterator, 'an operand');
+      const shift = at === starts[i] ? 0 : zipLanes(at, starts[i], (now, before) => now - before);
+      return { ...registers, buffer, places: registers.places.map((place) => addLanes(place, shift)) };
+    });
+    const registers = { a: x, b: y, c: sums, d: results, tiles };
+    if (isScalar) runFusedMultiplyAdds(m, registers);
+    else runMma(m, op, registers);
+  };
+  return Object.assign(run, {
+    isPortable: operands.every(({ iterator }) => iterator instanceof Pointer && !iterator.swizzle),
+  });
 }
 
 /** A zip tensor is a tuple here. Its first part is the operand itself. */
@@ -153,6 +171,8 @@ function partsOf(call: Call, i: number): Tensor[] {
 
 function gemm(call: Call): Value {
   const { m } = call;
+  const again = recalled(m, 'gemm', call.args);
+  if (again) return again(call.args);
   const unknown = call.args.find((arg) => arg instanceof Unknown);
   if (unknown)
     noteUnfollowed(
@@ -204,7 +224,15 @@ function gemm(call: Call): Value {
   if (m.uncertainty !== undefined) throw new UnknownOperand(m.uncertainty);
   for (let k = 0; k < sizeOf(a, 2); k++) walkable(m, d);
   const extras = zipped.slice(-3, -1).map((parts) => parts.slice(1).map((part) => asRank3(part, leading[0])));
-  multiply(m, op, [a, b, c, d], extras);
+  const run = multiplier(m, op, [a, b, c, d], extras);
+  run([a, b, c, d]);
+  if (given.length === 3 && tags[0] === 'registers' && zipped.every(({ length }) => length === 1) && run.isPortable) {
+    keep(m, 'gemm', call.args, (args) => {
+      m.spend(50 + work);
+      run([-3, -2, -1, -1].map((i) => args.at(i) as Tensor));
+      return NOTHING;
+    });
+  }
   return NOTHING;
 }
 
@@ -221,7 +249,15 @@ function fp4Shift(side: 'a' | 'b'): Definition {
   );
 }
 
+export const cooperation = new OnDemand<typeof cooperative>(() => import('./cooperative-gemm.ts'));
+
 export const mmaOperandDefinitions: readonly Definition[] = [
+  fn(
+    'cooperative_gemm(thread, mma, [alpha], sA, sB, [beta], C, [functions…], [copies…])',
+    'C = alpha·A·Bᵀ + beta·C on whole tiles in shared memory, by the threads of the MMA. Without alpha and beta, C is a fragment.',
+    (c) => cooperation.get().cooperativeGemm(c),
+    (args) => args[args[2] instanceof Tensor ? 4 : 6],
+  ),
   fn('make_zip_tensor(tensors…)', 'An MMA operand with its scale factors and its sparsity metadata.', (c) => c.args),
   fn('unzip_tensor(zipped)', 'The tuple of its tensors.', (c) => c.value(0)),
   fp4Shift('a'),

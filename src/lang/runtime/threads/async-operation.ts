@@ -1,3 +1,4 @@
+import { type Lanes, addLanes, zipLanes } from '../../../algebra/lanes.ts';
 import { WARP } from '../../../tensor/hardware.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
 import type { Mask } from '../../../tensor/mask.ts';
@@ -67,14 +68,14 @@ export class AsyncOperation {
 interface Entry {
   readonly operation: AsyncOperation;
   /** Those for which it has not landed. */
-  readonly threads: Mask;
+  threads: Mask;
   /** How many groups each thread had committed before it. */
-  readonly group: Float64Array;
+  readonly group: Lanes;
 }
 
 interface QueueState {
   entries: Entry[];
-  committed: Float64Array;
+  committed: Lanes;
   /** By warp, for operations that an mbarrier tracks. */
   readonly agents: (number | undefined)[];
 }
@@ -83,35 +84,40 @@ const queues = perOwner<ThreadBlock, Map<Queue, QueueState>>(() => new Map());
 
 function queueOf(m: Machine, queue: Queue): QueueState {
   const all = queues(runningBlock(m));
-  const state = all.get(queue) ?? { entries: [], committed: new Float64Array(m.mask.lanes), agents: [] };
+  const state = all.get(queue) ?? { entries: [], committed: 0, agents: [] };
   all.set(queue, state);
   return state;
 }
 
-function landWhere(state: QueueState, due: (entry: Entry, thread: number) => boolean, agent?: number): void {
-  state.entries = state.entries.flatMap((entry) => {
-    const flags = new Float64Array(entry.threads.lanes);
-    entry.threads.forEach((thread) => (flags[thread] = Number(due(entry, thread))));
+/** `due` gives 1 for each thread for which the entry lands now. */
+function landWhere(state: QueueState, due: (entry: Entry) => Lanes, agent?: number): void {
+  state.entries = state.entries.filter((entry) => {
+    const flags = due(entry);
     const [now, later] = [entry.threads.where(flags), entry.threads.where(flags, false)];
     if (now) entry.operation.land(now, agent);
-    return later ? [{ ...entry, threads: later }] : [];
+    entry.threads = later ?? entry.threads;
+    return later !== undefined;
   });
+}
+
+/** 1 for each running thread. */
+function flagsOf({ on, count, lanes }: Mask): Lanes {
+  return count === lanes ? 1 : Float64Array.from(on);
 }
 
 /** `commit_group` */
 export function commitGroup(m: Machine, queue: Queue): void {
   if (!isScheduled(m)) return;
   const state = queueOf(m, queue);
-  const { on } = m.mask;
-  state.committed = state.committed.map((groups, thread) => groups + on[thread]);
+  state.committed = addLanes(state.committed, flagsOf(m.mask));
 }
 
 /** `wait_group`: lands all but the newest `pending` committed groups of each running thread. */
 export function waitForGroups(m: Machine, queue: Queue, pending: number): void {
   if (!isScheduled(m)) return;
   const state = queueOf(m, queue);
-  const { on } = m.mask;
-  landWhere(state, ({ group }, thread) => on[thread] === 1 && group[thread] < state.committed[thread] - pending);
+  const landed = zipLanes(state.committed, flagsOf(m.mask), (groups, runs) => (runs ? groups - pending : 0));
+  landWhere(state, ({ group }) => zipLanes(group, landed, (own, limit) => Number(own < limit)));
   if (queue !== 'wgmma') return;
   // A wgmma is one operation of four warps, so a thread that has waited for it may answer for all four.
   const block = runningBlock(m);
@@ -134,7 +140,10 @@ export function arriveWhenLanded(m: Machine, queue: Queue, barrier: Pointer, arr
   for (const warp of block.warps(mask)) {
     const first = (warp - block.firstWarp) * WARP;
     const agent = (state.agents[warp] ??= order.newAgent());
-    landWhere(state, (_, thread) => mask.on[thread] === 1 && thread >= first && thread < first + WARP, agent);
+    const own = Float64Array.from(mask.on)
+      .fill(0, 0, first)
+      .fill(0, first + WARP);
+    landWhere(state, () => own, agent);
     order.release([agent], barrierAt(barrier, mask.on.indexOf(1, first)).gathering);
   }
   arriveOnMBarrier(m, barrier, { count: arrivals });
@@ -142,5 +151,5 @@ export function arriveWhenLanded(m: Machine, queue: Queue, barrier: Pointer, arr
 
 /** What is still queued when a block ends lands then. */
 export function landAll(block: ThreadBlock): void {
-  for (const state of queues(block).values()) landWhere(state, () => true);
+  for (const state of queues(block).values()) landWhere(state, () => 1);
 }

@@ -1,0 +1,188 @@
+import { readFileSync } from 'node:fs';
+import { assert, describe, expect, test } from 'vitest';
+import { execute } from '../../../src/analysis/execution/execution.ts';
+import type { Values } from '../../../src/analysis/execution/result.ts';
+import { shrunken } from '../../../src/analysis/execution/size.ts';
+import { CELL } from '../../../src/analysis/pictures/picture.ts';
+import { drain } from '../../../src/lang/runtime/signals.ts';
+import { example, executed, lineOf } from '../../support/execution.ts';
+
+const SMALL = { args: ['64', '64', '128'] };
+const [PIPELINED, PREDICATED, SPECIALISED] = ['pipelined-gemm.cu', 'predicated-gemm.cu', 'producer-consumer.cu'];
+
+describe('the gallery', () => {
+  test.each([
+    [PIPELINED, ['256', '256', '128'], 'c = a·bᵀ', 65_536],
+    [PREDICATED, [], 'c = a·bᵀ', 9100],
+    [SPECIALISED, ['64', '128', '192'], 'c = a·bᵀ', 8192],
+    ['ldmatrix-conflict.cu', [], 'c = a·bᵀ', 1024],
+    ['kernel-alone.cu', [], 'out = in', 1024],
+  ])('%s is right', (file, args, formula, cells) => {
+    expect(executed(example(file), { args }).report).toMatchObject({
+      comparison: { formula, cells, wrong: 0 },
+      faults: [],
+      diagnostics: [],
+    });
+  });
+
+  test.each([
+    [PIPELINED, '__syncthreads();', 'sA(8,0,0)', [8, 32], ['copy(load_a, tLsA_now', 'copy(fetch, tGgA']],
+    [PIPELINED, 'cp_async_wait<P::kStages - 2>();', 'sA(0,0,0)', [0, 0], ['copy(load_a, tLsA_now', 'copy(fetch, tGgA']],
+    [PREDICATED, '__syncthreads();  // Nobody', 'sB(0,0)', [0, 48], ['clear(to)', 'gemm(mma']],
+    [SPECIALISED, 'wait_for(&full[stage], k / kStages);', 'sA(0,0,0)', [0, 128], ['copy(load_a', 'copy(fetch, tGgA']],
+  ])('%s without %s has a race', (file, dropped, cell, threads, lines) => {
+    const text = example(file, [dropped, '//']);
+    const parties = threads.map((thread, i) => ({ thread, span: { line: lineOf(text, lines[i]) } }));
+    expect(executed(text, SMALL).report.faults[0]).toMatchObject({ kind: 'race', cell, parties });
+  });
+
+  test('a dropped arrive is a deadlock, with the line of each strand', () => {
+    const text = example(SPECIALISED, ['arrive(&empty[stage]);', '']);
+    const parties = ['wait_for(&empty', 'wait_for(&full'].map((call) => ({ callers: [{ line: lineOf(text, call) }] }));
+    expect(executed(text, SMALL).report).toMatchObject({
+      faults: [{ kind: 'deadlock', parties }],
+      comparison: undefined,
+    });
+  });
+
+  test('a dropped predicate goes out of bounds', () => {
+    const { faults } = executed(example(PREDICATED, ['tGsA, M, K', 'tGsA, M + 1, K'])).report;
+    expect(faults).toMatchObject([{ kind: 'bounds', cell: 'a[4290]' }]);
+  });
+});
+
+const TUTORIAL = `${process.env.CUTLASS_SRC}/examples/cute/tutorial`;
+
+describe.skipIf(!process.env.CUTLASS_SRC)("CUTLASS's tutorial (needs CUTLASS_SRC)", () => {
+  test.each([
+    ['sgemm_1.cu', 'N T'],
+    ['sgemm_2.cu', 'N T'],
+    ['sgemm_sm80.cu', 'T N'],
+  ])('%s %s is right', { timeout: 60_000 }, (file, forms) => {
+    const { report, outcome } = executed(readFileSync(`${TUTORIAL}/${file}`, 'utf8'), {
+      args: `256 256 128 ${forms}`.split(' '),
+    });
+    expect([report.comparison?.cells, report.comparison?.wrong, report.faults, outcome.trace.launches.length]).toEqual([
+      65_536,
+      0,
+      [],
+      1,
+    ]);
+  });
+});
+
+describe('swapped strides', () => {
+  const swap = (extents: string, stride: string): readonly [string, string] => [
+    `(${extents}), make_stride(${stride}, _1{})`,
+    `(${extents}), make_stride(_1{}, ${stride})`,
+  ];
+  const text = example(PREDICATED, swap('M, N', 'N'));
+
+  test('that cannot be right are noticed', () => {
+    const { comparison, notes } = executed(example(PREDICATED, swap('M, K', 'K'))).report;
+    expect(comparison?.wrong).toBeGreaterThan(8000);
+    expect(notes).toEqual([expect.stringContaining('strides of mA look swapped')]);
+  });
+
+  test('of a square give the wrong cells in the given order, and each has its writer', () => {
+    const { report, replayer } = executed(
+      text,
+      { args: ['70', '70', '5'] },
+      { inputs: { a: 'random' }, orders: { c: 'row-major' } },
+    );
+    assert(replayer);
+    const { states = [] } = drain(replayer.values({})).picture.grids[0].contents ?? {};
+    expect([states[0], states[1], states[71], report.comparison?.wrong]).toEqual([
+      CELL.known,
+      CELL.wrong,
+      CELL.known,
+      70 * 69,
+    ]);
+    // What lands at (3,65) is the kernel's cell (65,3).
+    const writer = { block: [1, 0, 0], thread: 19, span: { line: lineOf(text, 'tMgC(i) =') } };
+    expect(drain(replayer.writer('c', [3, 65]))).toMatchObject(writer);
+  });
+});
+
+test('values at a line follow the loop', () => {
+  const text = example(PREDICATED);
+  const { replayer } = executed(text, { args: ['70', '40', '33'] }, { inputs: { a: 'counting', b: 'ones' } });
+  assert(replayer);
+  const look = (part: string, visit: number, name?: string): Values =>
+    drain(replayer.values({ name, at: { line: lineOf(text, part), visit, block: [1, 0, 0] } }));
+  const sums = [0, 1, 2].map((visit) => look('gemm(mma', visit));
+  expect(sums[1]).toMatchObject({ name: 'tMrC', stop: { visits: ['k = 0', 'k = 1', 'k = 2'] } });
+  // Row 64 of A starts at 64·33, and the accumulators are drawn on the tile of C.
+  const upTo = (k: number): number => k * 64 * 33 + (k * (k - 1)) / 2;
+  expect(sums.map(({ picture }) => picture.grids[0].contents?.values[0])).toEqual([16, 32, 33].map(upTo));
+  expect([...(look('gemm(mma', 2, 'sA').picture.grids[0].contents?.values.slice(0, 2) ?? [])]).toEqual([
+    64 * 33 + 32,
+    0,
+  ]);
+  expect(look('clear(tMrC)', 0, 'sA').picture.grids[0].contents?.states[0]).toBe(CELL.unknown);
+});
+
+const plain = (body: string): string => `
+__global__ void k(int M, int N, int K, float alpha, float const* A, float const* B, float beta, float* C) {
+  int m = blockIdx.x, n = threadIdx.x; float sum = 0;
+  ${body}
+}
+int main() {
+  int M = 6, N = 5, K = 7;
+  float *a, *b, *c; cudaMalloc(&a, 4 * M * K); cudaMalloc(&b, 4 * N * K); cudaMalloc(&c, 4 * M * N);
+  k<<<M, N>>>(M, N, K, 2.f, a, b, .5f, c);
+}`;
+
+describe('plain CUDA', () => {
+  const gemm = (b: string, bound = 'K'): string =>
+    plain(
+      `for (int i = 0; i < ${bound}; ++i) sum += A[m * K + i] * B[${b}]; C[m * N + n] = alpha * sum + beta * C[m * N + n];`,
+    );
+  test.each([
+    ['i * N + n', 'row-major'],
+    ['n * K + i', 'column-major'],
+  ])('with B[%s]', (index, order) => {
+    const { comparison, operands } = executed(gemm(index)).report;
+    expect([comparison?.formula, comparison?.wrong, operands[1].order]).toEqual(['C = 2·A·B + 0.5·C', 0, order]);
+  });
+
+  test('a sum that stops short is wrong', () => {
+    expect(executed(gemm('i * N + n', 'K - 1')).report.comparison?.wrong).toBe(30);
+  });
+
+  test('files give the inputs and the expected values', () => {
+    const table = (shape: number[], value: number): { file: string; shape: number[]; values: Float64Array } => ({
+      file: 'x.csv',
+      shape,
+      values: new Float64Array(shape[0] * shape[1]).fill(value),
+    });
+    const settings = { inputs: { A: table([6, 7], 3), B: 'ones', C: 'zeros' }, reference: table([6, 5], 42) } as const;
+    expect(executed(gemm('i * N + n'), {}, settings).report.comparison).toMatchObject({
+      formula: 'C = x.csv',
+      wrong: 0,
+    });
+    expect(() => executed(gemm('i * N + n'), {}, { inputs: { A: table([2, 2], 1) } })).toThrow(
+      'x.csv is 2×2, and `A` is 6×7',
+    );
+  });
+});
+
+test.each([
+  ['arguments', example(PIPELINED), ['8192', '8192', '8192'], /the arguments (\d+) \1 \1$/],
+  [
+    'numbers in the text',
+    plain('for (int i = 0; i < K; ++i) C[m] += 1;').replace('M = 6, N = 5, K = 7', 'M = 8192, N = 64, K = 8192'),
+    [],
+    /on line 7$/,
+  ],
+])('a large problem is refused, and shrunk by its %s', (_what, text, args, description) => {
+  const program = { text, options: { args } };
+  const refusal = drain(execute(program));
+  assert('reason' in refusal && refusal.shrinking);
+  expect(refusal.shrinking.description).toMatch(description);
+  // It gets past the sizing.
+  const steps = execute(shrunken(program, refusal.shrinking));
+  let step = steps.next();
+  while (!step.done && step.value.done === 0) step = steps.next();
+  expect(step.done).toBe(false);
+});

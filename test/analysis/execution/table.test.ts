@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { csvOf, npyOf, parseTable } from '../../../src/analysis/execution/table.ts';
+
+function npy(descr: string, shape: string, data: readonly number[], order = 'False'): Uint8Array {
+  const header = `{'descr': '${descr}', 'fortran_order': ${order}, 'shape': (${shape}), }\n`;
+  return Uint8Array.from([0x93, ...Buffer.from('NUMPY'), 1, 0, header.length, 0, ...Buffer.from(header), ...data]);
+}
+
+test.each([
+  ['a.npy', npy('<f2', '2,', [0, 0x3c, 0, 0xc0]), [2], [1, -2]],
+  ['a.npy', npy('>i2', '1, 2', [1, 0, 255, 255]), [1, 2], [256, -1]],
+  ['a.npy', npy('|u1', '2, 3', [1, 4, 2, 5, 3, 6], 'True'), [2, 3], [1, 2, 3, 4, 5, 6]],
+  ['a.npy', npy('<i8', '1,', [254, 255, 255, 255, 255, 255, 255, 255]), [1], [-2]],
+  ['a.csv', Buffer.from('\ufeffx,y\r\n1, 2.5\r\n\r\n"-3e1",inf\r\n'), [2, 2], [1, 2.5, -30, Infinity]],
+  ['a.txt', Buffer.from('# saved by numpy\n1 2\n3\t4\n'), [2, 2], [1, 2, 3, 4]],
+])('%s, case %#', (file, bytes, shape, values) => {
+  expect(parseTable(file, bytes)).toEqual({ file, shape, values: Float64Array.from(values) });
+});
+
+test.each([
+  ['a.npy', npy('<f4', '1000000000, 1000', [0]), 'cut short'],
+  ['a.npy', npy('<c8', '1,', []), 'plain integers or floats'],
+  ['a.npy', npy('<f4', '1,', []).subarray(0, 9), 'no readable .npy header'],
+  ['a.npy', Buffer.from('1,2'), 'not a .npy file'],
+  ['a.csv', Buffer.from('1,2\n3,x'), 'line 2, column 2: "x" is not a number'],
+  ['a.csv', Buffer.from('1,2\n3'), 'line 2: it has 1 values, and the lines before have 2'],
+  ['a.csv', Buffer.from(''), 'holds no numbers'],
+])('%s is refused, case %#', (file, bytes, message) => {
+  expect(() => parseTable(file, bytes)).toThrow(message);
+});
+
+test('what is saved reads back', () => {
+  const table = { file: 'a', shape: [2, 2], values: Float64Array.of(0.1, -2, 3e30, NaN) };
+  expect([npyOf(table), Buffer.from(csvOf(table))].map((bytes) => parseTable('a', bytes))).toEqual([table, table]);
+});

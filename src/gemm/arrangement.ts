@@ -4,7 +4,7 @@ import { WARP } from '../tensor/hardware.ts';
 import { type ElementName, elementType } from './element.ts';
 import { readSmemAtom } from './layouts.ts';
 import { extentOf, isPowerOfTwo, powerWithin, swizzleOf } from './offsets.ts';
-import { type Family, type Input, type OperandPlan, type Plan, ROW_MODE } from './plan.ts';
+import { type Family, type Input, type OperandPlan, type Plan, ROW_MODE, familyOf } from './plan.ts';
 
 export type Spread = 'swizzle' | 'padding' | 'none';
 
@@ -120,4 +120,9 @@ export function arrange(outline: Outline): Plan {
   const { mma, threads } = mmaOf(outline);
   const [a, b] = [operandOf(outline, 'a', threads), operandOf(outline, 'b', threads)];
   return { problem, alpha, beta, cc, tile, stages, cluster, raster, a, b, c, mma };
+}
+
+export function outlineOf(plan: Plan, spread: Spread): Outline {
+  const { a, b, mma, ...rest } = plan;
+  return { ...rest, family: familyOf({ mma }), type: a.type, majors: [a.major, b.major], spread };
 }

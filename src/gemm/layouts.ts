@@ -54,7 +54,8 @@ export interface PlanLayouts {
 }
 
 const MAX_THREADS = 1024;
-const MAX_OFFSET = 2 ** 20;
+/** Each is several times what a GPU has room for, and keeps the pictures and checks quick. */
+const [MAX_OFFSET, MAX_SUMS, MAX_FRAGMENTS] = [2 ** 19, 1024, 2 ** 21];
 
 /** Runs `body`, and blames `field` for a refusal. */
 export function inField<T>(field: string, body: () => T): T {
@@ -152,7 +153,9 @@ function operandLayouts(plan: Plan, input: Input, mma: TiledMma): OperandLayouts
   const smemAtom = inField(`${input}.smem`, () => readSmemAtom(operand.smem));
   const smem = inField(`${input}.smem`, () => {
     requireDivides('the layout', smemAtom, extents);
-    return tileToShape(smemAtom, [...extents, plan.stages]);
+    const stages = tileToShape(smemAtom, [...extents, plan.stages]);
+    requireSmall(stages);
+    return stages;
   });
   const readCopy = (): OperandLayouts['copy'] => {
     const [threads, values] = (['threads', 'values'] as const).map((part) =>
@@ -207,5 +210,17 @@ export function planLayouts(plan: Plan): PlanLayouts {
       throw new CuteError(`the atoms cover ${covered.join('×')}, which does not divide the MMA's ${tile.join('×')}`);
     requireDivides('the MMA', tile, plan.tile);
   });
+  const [m, n, k] = plan.tile;
+  if (m * n > MAX_SUMS * threads)
+    throw new PlanError(
+      'tile',
+      `each of the ${threads} threads would hold ${(m * n) / threads} sums, and the limit is ${MAX_SUMS}`,
+    );
+  const fragments = k * (m * valueOf(size(mma.threads, 2)) + n * valueOf(size(mma.threads, 1)));
+  if (fragments > MAX_FRAGMENTS)
+    throw new PlanError(
+      'tile',
+      `the threads would read ${fragments} values of each K tile, and the limit is ${MAX_FRAGMENTS}`,
+    );
   return { family: familyOf(plan), mma, threads, a: operandLayouts(plan, 'a', mma), b: operandLayouts(plan, 'b', mma) };
 }

@@ -105,3 +105,10 @@ export function blockCorner(plan: Plan, block: number): [number, number] {
   const height = Math.min(band, down - top);
   return [(top + (within % height)) * plan.tile[0], Math.floor(within / height) * plan.tile[1]];
 }
+
+/** The number of the block that has the tile in that row and column of tiles. */
+export function blockNumber(plan: Plan, row: number, column: number): number {
+  const [down, across] = tileCounts(plan);
+  const top = row - (row % plan.raster);
+  return top * across + column * Math.min(plan.raster, down - top) + (row - top);
+}

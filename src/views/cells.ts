@@ -1,3 +1,4 @@
+import { checkMarks } from './checks.ts';
 import { wrongMarks } from './heat.ts';
 import { startsRow } from './holders.ts';
 import { labelMarks, type Style } from './labels.ts';
@@ -65,6 +66,7 @@ export function cellMarks(panel: Panel, fills: Uint32Array, style: Style): Mark[
     ...ruleMarks(panel, style.palette),
     ...holderMarks(panel, fills, style.palette),
     ...(grid.contents ? wrongMarks(panel, grid.contents, style.palette) : []),
+    ...(grid.checks ? checkMarks(panel, grid.checks, style.palette) : []),
     ...labelMarks(panel, fills, style),
   ];
 }

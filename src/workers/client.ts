@@ -4,6 +4,7 @@ import type { Derivation, DerivationRequest } from '../analysis/derivation/deriv
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
+import type { Lifted } from '../gemm/lift/lift.ts';
 import type { HelpEntry, RunOptions } from '../lang/runtime/report.ts';
 import type { Connect, Connection, RemoteEngine } from './connection.ts';
 
@@ -17,6 +18,7 @@ export interface Run {
   fixes(): Promise<readonly FixGroup[] | null>;
   follow(request: JourneyRequest): Promise<Journey | null>;
   derive(request: DerivationRequest): Promise<Derivation | null>;
+  lift(launch: number | undefined): Promise<Lifted | null>;
 }
 
 export interface EngineClient {
@@ -112,6 +114,7 @@ export function createClient(connect: Connect): EngineClient {
         fixes: () => ask((engine) => engine.fixes(id)),
         follow: (request) => ask((engine) => engine.follow(id, request)),
         derive: (request) => ask((engine) => engine.derive(id, request)),
+        lift: (launch) => ask((engine) => engine.lift(id, launch)),
       };
     },
     help: () => attempt((current) => current.call((engine) => engine.help())),

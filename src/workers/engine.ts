@@ -5,6 +5,7 @@ import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Inspection } from '../analysis/inspection.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
+import type { Lifted } from '../gemm/lift/lift.ts';
 import { NotLoaded } from '../lang/runtime/on-demand.ts';
 import type { HelpEntry, RunOptions } from '../lang/runtime/report.ts';
 
@@ -18,6 +19,7 @@ export interface Engine {
   fixes(id: number): readonly FixGroup[] | null;
   follow(id: number, request: JourneyRequest): Journey | null;
   derive(id: number, request: DerivationRequest): Promise<Derivation | null>;
+  lift(id: number, launch: number | undefined): Promise<Lifted | null>;
   help(): readonly HelpEntry[];
   ping(): void;
 }
@@ -65,6 +67,10 @@ export function createEngine(inspect: Inspect, help: () => readonly HelpEntry[])
     async derive(id, request) {
       const { derive } = await import('../analysis/derivation/derive.ts');
       return finished?.id === id ? derive(finished.inspection.outcome, request) : null;
+    },
+    async lift(id, launch) {
+      const { liftPlan } = await import('../gemm/lift/lift.ts');
+      return finished?.id === id ? liftPlan(finished.inspection.outcome, launch) : null;
     },
     help,
     ping: () => undefined,

@@ -45,6 +45,9 @@ export interface Holders {
 /** `absent` is a cell that no thread holds, or that a comparison leaves out. */
 export const CELL = { known: 0, wrong: 1, unknown: 2, absent: 3 } as const;
 
+/** Whether a run touched a cell as the picture says. 0 is for a cell that neither touches. */
+export const CHECK = { agrees: 1, differs: 2 } as const;
+
 /** What memory holds in each cell of a grid. */
 export interface Contents {
   /** NaN where it is not known. */
@@ -81,6 +84,10 @@ export interface Grid {
   readonly parts?: Parts;
   /** Set by an execution. The grid is then a heat map of these. */
   readonly contents?: Contents;
+  /** A `CHECK` for each cell, laid over the picture. */
+  readonly checks?: Uint8Array;
+  /** What the offsets are, if they are not offsets of elements. */
+  readonly meaning?: string;
   /** Two cells, in any pictures of one run, are the same element if their grids' `elements` and their offsets are equal. */
   readonly elements: string;
   readonly space?: Space;

@@ -21,6 +21,11 @@ export const pages: readonly Page[] = [
     Content: lazy(async () => ({ default: (await import('../sandbox/BanksPage.tsx')).BanksPage })),
   },
   {
+    id: 'gemm',
+    label: 'GEMM',
+    Content: lazy(async () => ({ default: (await import('../gemm/GemmPage.tsx')).GemmPage })),
+  },
+  {
     id: 'numbers',
     label: 'Numbers',
     Content: lazy(async () => ({ default: (await import('../numbers/NumbersPage.tsx')).NumbersPage })),

@@ -7,7 +7,7 @@ import { firstChoice } from '../state/choice.ts';
 import { setOptions } from '../state/documents.ts';
 import { selectThread, threadCount } from '../state/selection.ts';
 import { show } from '../state/showing.ts';
-import { useStore } from '../state/store.ts';
+import { messageOf, notify, useStore } from '../state/store.ts';
 
 // Whose values are shown: the launch, the block and the thread.
 
@@ -77,6 +77,20 @@ function ThreadPicker({ threads }: { readonly threads: number }): ReactElement {
   );
 }
 
+function TilingButton({ launch }: { readonly launch?: number }): ReactElement {
+  const run = useStore((state) => state.run);
+  const lift = (): void => {
+    import('../gemm/lifting.ts')
+      .then(({ runTiling }) => run && runTiling(run, launch))
+      .catch((error) => notify({ tone: 'error', text: messageOf(error) }));
+  };
+  return (
+    <button type="button" title="Make a GEMM plan of this kernel, and run it on WebGPU" onClick={lift}>
+      Run this tiling
+    </button>
+  );
+}
+
 export function ContextBar(): ReactElement {
   const report = useStore((state) => state.report);
   const shown = useStore((state) => state.accessPane?.access.launch ?? state.current?.launch ?? null);
@@ -92,6 +106,7 @@ export function ContextBar(): ReactElement {
       {!hasLaunches && threads <= 1 && (
         <span className="hint">The picture follows the cursor. Pin a value to compare it with another.</span>
       )}
+      {hasLaunches && <TilingButton launch={shown ?? undefined} />}
       <IconButton
         icon={enlarged ? 'shrink' : 'expand'}
         label={enlarged ? 'Show the editor again' : 'Enlarge the picture'}

@@ -3,9 +3,9 @@ import { planLayouts } from '../layouts.ts';
 import { type Ownership, compareOwnership } from '../ownership.ts';
 import type { Plan } from '../plan.ts';
 import { type Accuracy, compare } from '../reference.ts';
-import { faithfulShader, fittedPlan } from '../wgsl/faithful.ts';
-import { fastShader } from '../wgsl/fast.ts';
-import type { Abilities, Shader, ShaderKind } from '../wgsl/shader.ts';
+import { fittedPlan } from '../wgsl/faithful.ts';
+import { shaderFor } from '../wgsl/generate.ts';
+import type { Abilities, ShaderKind } from '../wgsl/shader.ts';
 import { abilitiesOf, requestDevice, requireWithinLimits } from './abilities.ts';
 import { type Control, type Outcome, type Timing, Workload, compile } from './workload.ts';
 
@@ -38,10 +38,6 @@ interface Session {
 }
 
 const TIMING: Timing = { runs: 20, budget: 300, warmUp: 300 };
-
-export function shaderFor(plan: Plan, kind: ShaderKind, abilities: Abilities): Shader {
-  return (kind === 'fast' ? fastShader : faithfulShader)(plan, abilities);
-}
 
 /** Runs plans on one adapter, one at a time. It asks for a new device when the last one is lost. */
 export class Runner {

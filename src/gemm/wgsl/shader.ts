@@ -1,4 +1,5 @@
-export type ShaderKind = 'faithful' | 'fast';
+export const SHADER_KINDS = ['faithful', 'fast'] as const;
+export type ShaderKind = (typeof SHADER_KINDS)[number];
 
 /** A name in a shader whose value is a layout's. */
 export interface ShaderIndex {

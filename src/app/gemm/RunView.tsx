@@ -1,0 +1,96 @@
+import { type ReactElement, useMemo, useState } from 'react';
+import type { PlanLayouts } from '../../gemm/layouts.ts';
+import { type Plan, tileCounts } from '../../gemm/plan.ts';
+import { type Abilities, SHADER_KINDS, type ShaderKind } from '../../gemm/wgsl/shader.ts';
+import type { Bar } from '../../views/speed-chart.ts';
+import { IndexField } from '../controls/fields.tsx';
+import { type Finished, runPlan, useGpu } from './gpu.ts';
+import { Outcome, Progress, kindNames } from './Outcome.tsx';
+import { OwnershipView } from './OwnershipView.tsx';
+import { SpeedChart } from './SpeedChart.tsx';
+import { NoWebGpu } from './Trouble.tsx';
+
+function adapterText({ name, software, f16, subgroupSize, matrix }: Abilities): string {
+  const features = [
+    f16 && 'shader-f16',
+    subgroupSize && `subgroups of ${subgroupSize}`,
+    matrix && 'subgroup matrices',
+  ].filter(Boolean);
+  return `On ${name}${software ? ', which runs on the CPU' : ''}${features.length > 0 ? `, with ${features.join(', ')}` : ''}.`;
+}
+
+interface RunViewProps {
+  readonly plan: Plan;
+  readonly layouts: PlanLayouts;
+  readonly hasSource: boolean;
+}
+
+export function RunView({ plan, layouts, hasSource }: RunViewProps): ReactElement {
+  const { abilities, runs, busy } = useGpu();
+  const [block, setBlock] = useState(0);
+  const blocks = tileCounts(plan)[0] * tileCounts(plan)[1];
+  const watched = Math.min(block, blocks - 1);
+  const current = useMemo(
+    () =>
+      SHADER_KINDS.flatMap((kind): (Finished & { kind: ShaderKind })[] =>
+        runs[kind] && JSON.stringify(runs[kind].plan) === JSON.stringify(plan) ? [{ kind, ...runs[kind] }] : [],
+      ),
+    [runs, plan],
+  );
+  const bars = useMemo(
+    () =>
+      current.flatMap(({ kind, answer }): Bar[] =>
+        'result' in answer && answer.result.accuracy.wrong === 0
+          ? [{ label: `WebGPU, ${kind}`, tflops: answer.result.tflops }]
+          : [],
+      ),
+    [current],
+  );
+  const faithful = current.find(({ kind }) => kind === 'faithful');
+  const ownership = faithful && 'result' in faithful.answer ? faithful.answer.result.ownership : undefined;
+  if (abilities === null) return <NoWebGpu plan={plan} hasSource={hasSource} />;
+  return (
+    <>
+      <div className="pane-controls plan-actions">
+        <button
+          type="button"
+          className="primary"
+          disabled={!abilities}
+          onClick={() => void runPlan(plan, SHADER_KINDS, watched)}
+        >
+          Run both
+        </button>
+        {SHADER_KINDS.map((kind) => (
+          <button key={kind} type="button" disabled={!abilities} onClick={() => void runPlan(plan, [kind], watched)}>
+            {kindNames[kind]} only
+          </button>
+        ))}
+        <span className="field">
+          <span>Record block</span>
+          <IndexField label="Record block" value={watched} size={blocks} onChange={setBlock} />
+        </span>
+        <Progress />
+        {abilities && !busy && <span className="hint">{adapterText(abilities)}</span>}
+      </div>
+      <ul className="plan-checks" aria-label="Results" aria-live="polite">
+        {current.map(({ kind, answer }) => (
+          <Outcome key={kind} kind={kind} answer={answer} />
+        ))}
+      </ul>
+      {bars.length > 1 && <SpeedChart title="Speed" bars={bars} />}
+      {faithful && ownership && (
+        <OwnershipView plan={plan} layouts={layouts} ownership={ownership} block={faithful.watched} />
+      )}
+      {current.length === 0 && (
+        <div className="blank">
+          <h3>Run this plan on WebGPU</h3>
+          <p>
+            The faithful shader has the plan’s own partitions and swizzles, and records which thread touches which
+            element. The fast one keeps the block tiles, and is tuned for speed. Both are compared with a reference on
+            the CPU.
+          </p>
+        </div>
+      )}
+    </>
+  );
+}

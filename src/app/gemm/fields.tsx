@@ -1,0 +1,133 @@
+import { type ReactElement, useState } from 'react';
+import { PLAN_LIMITS } from '../../gemm/plan.ts';
+import type { Problem } from '../../gemm/problems.ts';
+import { Icon } from '../controls/Icon.tsx';
+
+interface NumberFieldProps {
+  readonly label: string;
+  /** Shown before the field, if it is not the label. */
+  readonly caption?: string;
+  readonly value: number;
+  readonly least?: number;
+  readonly most: number;
+  readonly fractional?: boolean;
+  readonly onChange: (value: number) => void;
+}
+
+/** What is typed stays as typed until the focus leaves. A number out of range changes nothing, and says so. */
+export function NumberField({
+  label,
+  caption = label,
+  value,
+  least = 1,
+  most,
+  fractional,
+  onChange,
+}: NumberFieldProps): ReactElement {
+  const [draft, setDraft] = useState<string>();
+  const fits = (text: string): boolean =>
+    text !== '' && Number(text) >= least && Number(text) <= most && (fractional || Number.isInteger(Number(text)));
+  const invalid = draft !== undefined && !fits(draft);
+  return (
+    <label className="field">
+      {caption && <span>{caption}</span>}
+      <input
+        type="number"
+        aria-label={label}
+        aria-invalid={invalid}
+        min={least}
+        max={most}
+        step={fractional ? 'any' : 1}
+        style={{ width: `calc(${Math.min(5, String(most).length)}ch + 28px)` }}
+        value={draft ?? value}
+        onBlur={() => setDraft(undefined)}
+        onChange={({ target }) => {
+          setDraft(target.value);
+          if (fits(target.value)) onChange(Number(target.value));
+        }}
+      />
+      {invalid && draft !== '' && <span role="alert">{`${least} to ${most}`}</span>}
+    </label>
+  );
+}
+
+interface TripleProps {
+  readonly label: string;
+  readonly value: readonly [number, number, number];
+  readonly most: number;
+  readonly onChange: (value: [number, number, number]) => void;
+}
+
+export function TripleField({ label, value, most, onChange }: TripleProps): ReactElement {
+  const set = (i: number, extent: number): void => onChange(value.with(i, extent) as [number, number, number]);
+  return (
+    <>
+      {[...'MNK'].map((mode, i) => (
+        <NumberField
+          key={mode}
+          label={`${label} ${mode}`}
+          caption={mode}
+          value={value[i]}
+          most={most}
+          onChange={(extent) => set(i, extent)}
+        />
+      ))}
+    </>
+  );
+}
+
+interface LayoutFieldProps {
+  readonly label: string;
+  readonly caption: string;
+  readonly value: string;
+  readonly invalid: boolean;
+  readonly wide?: boolean;
+  readonly onChange: (value: string) => void;
+}
+
+export function LayoutField({ label, caption, value, invalid, wide, onChange }: LayoutFieldProps): ReactElement {
+  return (
+    <label className={`field plan-layout${wide ? ' wide' : ''}`}>
+      <span>{caption}</span>
+      <input
+        type="text"
+        aria-label={label}
+        aria-invalid={invalid}
+        spellCheck={false}
+        autoComplete="off"
+        maxLength={PLAN_LIMITS.text}
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+      />
+    </label>
+  );
+}
+
+/** The problems whose field starts with one of `fields`. */
+export function FieldProblems({
+  problems,
+  fields,
+}: {
+  readonly problems: readonly Problem[];
+  readonly fields: readonly string[];
+}): ReactElement {
+  return (
+    <>
+      {problems
+        .filter(({ field }) => fields.includes(field.split('.')[0]))
+        .map(({ field, message }) => (
+          <p key={field} className="plan-problem">
+            <Icon name="error" />
+            <span>{message}</span>
+          </p>
+        ))}
+    </>
+  );
+}
+
+export function named<T extends string | number>(
+  values: readonly T[],
+  text: (value: T) => string = String,
+): [T, string][] {
+  return values.map((value) => [value, text(value)]);
+}

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { createGpuEngine } from './gpu.ts';
+
+expose(createGpuEngine(navigator.gpu));

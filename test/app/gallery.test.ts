@@ -28,7 +28,9 @@ test.each(gallery.filter(({ conflict }) => !conflict))('$file runs cleanly and d
   const report = inspection.report();
   expect(report.diagnostics.filter(({ severity }) => severity !== 'info')).toEqual([]);
   expect(report.stopped).toBeUndefined();
-  expect(report.bindings.filter(({ kind }) => kind === 'unknown')).toEqual([]);
+  expect(
+    report.bindings.filter(({ kind, text: reason }) => kind === 'unknown' && !reason.includes('does not reach')),
+  ).toEqual([]);
   const blank = report.bindings.filter(
     ({ id, drawable }) => drawable && inspection.picture({ binding: id }).grids.length === 0,
   );

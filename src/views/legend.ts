@@ -1,4 +1,4 @@
-import { CELL, type Grid, type Holders, type Picture } from '../analysis/pictures/picture.ts';
+import { CELL, CHECK, type Grid, type Holders, type Picture } from '../analysis/pictures/picture.ts';
 import type { Colouring } from './fills.ts';
 import { someCell, threadCount } from './holders.ts';
 
@@ -38,9 +38,11 @@ export function legend(picture: Picture, colouring: Colouring): LegendEntry[] {
   } else if (colouring === 'bank') {
     label('B', 'bank, above the offset');
   } else if (picture.grids.length > 0) {
-    label('n', some((grid) => grid.texts) ? 'coordinate' : 'offset, in elements');
+    label('n', some((grid) => grid.texts) ? 'coordinate' : (picture.grids[0].meaning ?? 'offset, in elements'));
     if (some((grid) => grid.unswizzled)) label('(n)', 'offset before the swizzle');
   }
+  if (some((grid) => grid.checks?.includes(CHECK.agrees))) label('✓', 'recorded as predicted');
+  if (some((grid) => grid.checks?.includes(CHECK.differs))) label('╳', 'recorded otherwise');
   if (some((grid) => grid.holders?.rowAddress?.includes(1))) {
     entries.push({ sign: 'arrow', text: 'this thread supplies the address of the row that starts here' });
   }

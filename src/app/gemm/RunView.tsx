@@ -2,7 +2,9 @@ import { type ReactElement, useMemo, useState } from 'react';
 import type { PlanLayouts } from '../../gemm/layouts.ts';
 import { type Plan, tileCounts } from '../../gemm/plan.ts';
 import { type Abilities, SHADER_KINDS, type ShaderKind } from '../../gemm/wgsl/shader.ts';
+import type { GemmResult } from '../../protocol/replies.ts';
 import type { Bar } from '../../views/speed-chart.ts';
+import { NativeGemm, useNativeResult } from '../companion/NativeGemm.tsx';
 import { IndexField } from '../controls/fields.tsx';
 import { type Finished, runPlan, useGpu } from './gpu.ts';
 import { Outcome, Progress, kindNames } from './Outcome.tsx';
@@ -17,6 +19,18 @@ function adapterText({ name, software, f16, subgroupSize, matrix }: Abilities): 
     matrix && 'subgroup matrices',
   ].filter(Boolean);
   return `On ${name}${software ? ', which runs on the CPU' : ''}${features.length > 0 ? `, with ${features.join(', ')}` : ''}.`;
+}
+
+/** Only a right result gets a bar. */
+function shaderBars({ answer }: Finished): Bar[] {
+  const result = 'result' in answer ? answer.result : undefined;
+  return result?.accuracy.wrong === 0 ? [{ label: `WebGPU, ${result.kind}`, tflops: result.tflops }] : [];
+}
+
+function nativeBars(native: GemmResult | undefined): Bar[] {
+  if (!native?.correct) return [];
+  const bars = [{ label: 'CuTe kernel', tflops: native.kernel.tflops }];
+  return native.cublas ? [...bars, { label: 'cuBLAS', tflops: native.cublas.tflops }] : bars;
 }
 
 interface RunViewProps {
@@ -37,18 +51,24 @@ export function RunView({ plan, layouts, hasSource }: RunViewProps): ReactElemen
       ),
     [runs, plan],
   );
-  const bars = useMemo(
-    () =>
-      current.flatMap(({ kind, answer }): Bar[] =>
-        'result' in answer && answer.result.accuracy.wrong === 0
-          ? [{ label: `WebGPU, ${kind}`, tflops: answer.result.tflops }]
-          : [],
-      ),
-    [current],
-  );
+  const native = useNativeResult(plan);
+  const bars = useMemo(() => [...current.flatMap(shaderBars), ...nativeBars(native)], [current, native]);
   const faithful = current.find(({ kind }) => kind === 'faithful');
   const ownership = faithful && 'result' in faithful.answer ? faithful.answer.result.ownership : undefined;
-  if (abilities === null) return <NoWebGpu plan={plan} hasSource={hasSource} />;
+  const onCuda = (
+    <>
+      <NativeGemm plan={plan} disabled={!hasSource} />
+      {bars.length > 1 && <SpeedChart title="Speed" bars={bars} />}
+    </>
+  );
+  if (abilities === null) {
+    return (
+      <>
+        {onCuda}
+        <NoWebGpu plan={plan} hasSource={hasSource} />
+      </>
+    );
+  }
   return (
     <>
       <div className="pane-controls plan-actions">
@@ -77,7 +97,7 @@ export function RunView({ plan, layouts, hasSource }: RunViewProps): ReactElemen
           <Outcome key={kind} kind={kind} answer={answer} />
         ))}
       </ul>
-      {bars.length > 1 && <SpeedChart title="Speed" bars={bars} />}
+      {onCuda}
       {faithful && ownership && (
         <OwnershipView plan={plan} layouts={layouts} ownership={ownership} block={faithful.watched} />
       )}

@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findBrowser } from './scripts/browser.js';
+import { BROWSER_FLAGS, findBrowser } from './scripts/browser.js';
 
 const port = Number(process.env.CUTESCOPE_TEST_PORT ?? 4179);
 const baseURL = `http://127.0.0.1:${port}`;
@@ -19,13 +19,7 @@ export default defineConfig({
     permissions: ['clipboard-read', 'clipboard-write'],
     launchOptions: {
       executablePath: findBrowser(),
-      args: [
-        '--disable-background-networking',
-        '--disable-component-update',
-        '--disable-sync',
-        '--disable-quic',
-        '--no-first-run',
-      ],
+      args: BROWSER_FLAGS,
     },
   },
   webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort`, url: baseURL },

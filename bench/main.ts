@@ -6,6 +6,7 @@ import { searchLayouts } from '../src/analysis/fix/search.ts';
 import { inspectNow } from '../src/analysis/inspection.ts';
 import { compileTime } from './baseline.ts';
 import { benchExecution } from './execution.ts';
+import { measureBrowser } from './browser.ts';
 import { HALF_TILE } from './search-case.ts';
 import { keptBytes, warmTimes } from './timing.ts';
 
@@ -83,3 +84,23 @@ if (searchLayouts([HALF_TILE])[0].excess !== 0) throw new Error('the search foun
 showAgainstCompiler('fix search, a 128×64 half tile with two accesses', searchTime, 50);
 
 benchExecution(show);
+
+const EDITS = 1000;
+const { firstPictureBytes, keyToPicture, lines, frames, heaps } = await measureBrowser(EDITS);
+show(
+  'JavaScript before the first picture, gzip',
+  `${(firstPictureBytes / 1000).toFixed(0)} kB`,
+  'at most 300 kB',
+  firstPictureBytes <= 300_000,
+);
+showAgainstCompiler(`key press to new picture, a GEMM file of ${lines} lines`, keyToPicture, 50);
+['hover', 'pan', 'zoom'].forEach((gesture, i) =>
+  show(
+    `script in a frame of ${gesture}, 256×256 cells`,
+    `${frames[i].toFixed(1)} ms`,
+    'at most 16 ms',
+    frames[i] <= 16,
+  ),
+);
+const megabytes = heaps.map((bytes) => (bytes / 1e6).toFixed(1));
+show(`heap before and after ${EDITS} edits`, `${megabytes.join(', ')} MB`, 'no growth', heaps[1] <= NOISE * heaps[0]);

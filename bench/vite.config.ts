@@ -6,6 +6,6 @@ export default defineConfig({
   publicDir: false,
   logLevel: 'warn',
   plugins: [wasmBesideChunks()],
-  ssr: { noExternal: true },
+  ssr: { noExternal: true, external: ['@playwright/test'] },
   build: { ssr: 'bench/main.ts', target: 'node20', outDir: 'dist/bench' },
 });

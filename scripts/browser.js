@@ -13,3 +13,12 @@ export function findBrowser() {
   const onPath = COMMANDS.flatMap((command) => folders.map((folder) => join(folder, command)));
   return [process.env.CHROMIUM_PATH, ...onPath, ...APPLICATIONS].find((path) => path && existsSync(path));
 }
+
+/** These keep Chromium from calling home. */
+export const BROWSER_FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--no-first-run',
+];

@@ -4,18 +4,17 @@ import { type Outcome, reportOf } from '../lang/runtime/outcome.ts';
 import type { RunOptions } from '../lang/runtime/report.ts';
 import { drain } from '../lang/runtime/signals.ts';
 import { analyseAccesses } from './access/analysis.ts';
-import { drawBanks } from './access/bank-drawing.ts';
 import type { BankPicture, BankRequest } from './access/bank-picture.ts';
 import { Excerpts } from './access/excerpts.ts';
 import type { AnalysedReport } from './access/summary.ts';
-import { findFixes } from './fix/find.ts';
+import { bankDrawing, fixSearch, journeys } from './demand.ts';
 import type { FixGroup } from './fix/fix.ts';
-import { followElement } from './journey/follow.ts';
 import type { Journey, JourneyRequest } from './journey/journey.ts';
 import { checkLaunches } from './launch-checks.ts';
 import { pictureOfBinding } from './pictures/binding.ts';
 import { hopperPictures, hopperSubject } from './pictures/hopper/demand.ts';
 import type { Picture, PictureRequest } from './pictures/picture.ts';
+import './preload.ts';
 
 /** One run of a text. It keeps the values, and gives summaries and pictures of them as they are asked for. */
 export interface Inspection {
@@ -55,9 +54,9 @@ export function* inspect(text: string, options: RunOptions = {}, include?: Inclu
       return { ...report, accesses, diagnostics: all };
     },
     picture: (request) => pictureOfBinding(outcome.trace, request),
-    banks: (request) => drawBanks(outcome.trace, analysis().accesses, request),
-    follow: (request) => followElement(outcome.trace, excerpts, request),
-    fixes: once(() => findFixes(inspection, text, options, include)),
+    banks: (request) => bankDrawing.get().drawBanks(outcome.trace, analysis().accesses, request),
+    follow: (request) => journeys.get().followElement(outcome.trace, excerpts, request),
+    fixes: once(() => fixSearch.get().findFixes(inspection, text, options, include)),
   };
   return inspection;
 }

@@ -1,9 +1,11 @@
 // Node runs with every OnDemand part at hand. The browser's build leaves this file out: see "browser" in package.json.
 
+import * as assembly from './cpp/asm.ts';
 import { cutlassVocabulary } from './cpp/library/cutlass-names.ts';
 import * as vocabulary from './cpp/library/cutlass/vocabulary.ts';
 import { hopperText } from './cpp/library/hopper/names.ts';
 import * as hopperDeclarations from './cpp/library/hopper/text.ts';
+import { inlineAssembly } from './cpp/ptx/demand.ts';
 import * as logs from './notation/log/reader.ts';
 import { logReader } from './notation/log/signs.ts';
 import * as hopperLibrary from './runtime/hopper/library.ts';
@@ -12,6 +14,7 @@ import { cooperation } from './runtime/library/gemm.ts';
 import { hopper } from './runtime/library/hopper.ts';
 
 cooperation.provide(cooperative);
+inlineAssembly.provide(assembly);
 cutlassVocabulary.provide(vocabulary);
 hopper.provide(hopperLibrary);
 hopperText.provide(hopperDeclarations);

@@ -1,4 +1,4 @@
-import { type D3ZoomEvent, pointer, select, sum, zoom, zoomIdentity } from 'd3';
+import { pointer, select, sum } from 'd3';
 import type { Grid, Picture } from '../analysis/pictures/picture.ts';
 import { frameMarks } from './axes.ts';
 import {
@@ -45,6 +45,7 @@ export class Viewer {
   private fills = new Map<Grid, Uint32Array>();
   private base?: { panels: Panel[]; cells: Mark[]; frames: Mark[] };
   private frame = 0;
+  private readonly gestures: ReturnType<typeof setTimeout>;
   private readonly observer: ResizeObserver;
 
   constructor(
@@ -58,28 +59,14 @@ export class Viewer {
     });
     this.observer.observe(host);
 
-    // In a page that scrolls, the wheel and one finger belong to the page.
-    const isInFlow = (): boolean => host.closest('.in-flow') !== null;
-    // d3-zoom reads the gestures. Its own transform would scale the gutters too, so only its changes are used.
-    let last = zoomIdentity;
-    const gestures = zoom<HTMLElement, unknown>()
-      .clickDistance(4)
-      .filter((event: MouseEvent | TouchEvent) => {
-        if ('touches' in event) return !isInFlow() || event.touches.length > 1;
-        return event.type === 'wheel' ? event.ctrlKey || !isInFlow() : !event.ctrlKey && event.button === 0;
-      })
-      .on('zoom', ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
-        const factor = transform.k / last.k;
-        const at = pointer(sourceEvent?.touches?.[0] ?? sourceEvent, host);
-        if (Math.abs(factor - 1) > 1e-9) this.zoomBy(factor, at);
-        else this.panBy(transform.x - last.x, transform.y - last.y);
-        last = transform;
-        events.hover(this.spotAt(at), at);
-      })
-      .on('end', () => select(host).property('__zoom', (last = zoomIdentity)));
+    // Panning and zooming load after the picture is drawn. Its buttons and keys work without them.
+    this.gestures = setTimeout(() => {
+      import('./gestures.ts').then(
+        ({ readGestures }) => this.picture && readGestures(host, this, (at) => events.hover(this.spotAt(at), at)),
+        () => undefined,
+      );
+    }, 50);
     select(host)
-      .call(gestures)
-      .on('dblclick.zoom', null)
       .on('pointermove.viewer', (event) => events.hover(this.spotAt(pointer(event, host)), pointer(event, host)))
       .on('pointerleave.viewer', () => events.hover(undefined, [0, 0]))
       .on('click.viewer', (event) => events.pick(this.spotAt(pointer(event, host))));
@@ -142,6 +129,8 @@ export class Viewer {
 
   dispose(): void {
     cancelAnimationFrame(this.frame);
+    clearTimeout(this.gestures);
+    this.picture = undefined;
     this.observer.disconnect();
     select(this.host).on('.zoom .viewer', null);
     this.host.replaceChildren();

@@ -6,7 +6,7 @@ import type { Inspection } from '../analysis/inspection.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
 import type { Lifted } from '../gemm/lift/lift.ts';
-import { NotLoaded } from '../lang/runtime/on-demand.ts';
+import { withParts } from '../lang/runtime/on-demand.ts';
 import type { HelpEntry, RunOptions } from '../lang/runtime/report.ts';
 
 /** What the worker offers. A call about a run that a newer one has replaced gives null. */
@@ -15,9 +15,9 @@ export interface Engine {
   run(id: number, text: string, options: RunOptions): Promise<boolean>;
   report(id: number, thread: number): AnalysedReport | null;
   picture(id: number, request: PictureRequest): Picture | null;
-  banks(id: number, request: BankRequest): BankPicture | null;
-  fixes(id: number): readonly FixGroup[] | null;
-  follow(id: number, request: JourneyRequest): Journey | null;
+  banks(id: number, request: BankRequest): Promise<BankPicture | null>;
+  fixes(id: number): Promise<readonly FixGroup[] | null>;
+  follow(id: number, request: JourneyRequest): Promise<Journey | null>;
   derive(id: number, request: DerivationRequest): Promise<Derivation | null>;
   lift(id: number, launch: number | undefined): Promise<Lifted | null>;
   help(): readonly HelpEntry[];
@@ -47,23 +47,15 @@ export function createEngine(inspect: Inspect, help: () => readonly HelpEntry[])
     return false;
   }
   return {
-    async run(id, text, options) {
+    run(id, text, options) {
       newest = id;
-      while (newest === id) {
-        try {
-          return await attempt(id, text, options);
-        } catch (error) {
-          if (!(error instanceof NotLoaded)) throw error;
-          await error.load();
-        }
-      }
-      return false;
+      return withParts(() => newest === id && attempt(id, text, options));
     },
     report: (id, thread) => (finished?.id === id ? finished.inspection.report(thread) : null),
     picture: (id, request) => (finished?.id === id ? finished.inspection.picture(request) : null),
-    banks: (id, request) => (finished?.id === id ? finished.inspection.banks(request) : null),
-    fixes: (id) => (finished?.id === id ? finished.inspection.fixes() : null),
-    follow: (id, request) => (finished?.id === id ? finished.inspection.follow(request) : null),
+    banks: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.banks(request) : null)),
+    fixes: (id) => withParts(() => (finished?.id === id ? finished.inspection.fixes() : null)),
+    follow: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.follow(request) : null)),
     async derive(id, request) {
       const { derive } = await import('../analysis/derivation/derive.ts');
       return finished?.id === id ? derive(finished.inspection.outcome, request) : null;

@@ -18,7 +18,6 @@ import { drawOffsets, layoutTabs, swizzleTabs } from './layout.ts';
 import { asMatrix, hasWholeOperands, matrixLayout } from './matrix.ts';
 import { drawPartition } from './partition.ts';
 import type { Picture, PictureRequest } from './picture.ts';
-import './preload.ts';
 import { sharingOf } from './sharing.ts';
 import { walkTabs } from './walk.ts';
 

@@ -1,13 +1,13 @@
-import { type ReactElement, useLayoutEffect } from 'react';
-import { CompanionButton } from '../companion/CompanionButton.tsx';
+import { type ReactElement, lazy, useLayoutEffect } from 'react';
+import { firstPicture } from '../state/first-picture.ts';
 import { type State, themeOf, updateWorkspace, useStore } from '../state/store.ts';
 import { Workbench } from '../workbench/Workbench.tsx';
 import { DropZone } from './DropZone.tsx';
-import { ExportMenu } from './ExportMenu.tsx';
 import { pageOf, pages } from './pages.ts';
 import { Safeguard } from './Safeguard.tsx';
 import { Toast } from './Toast.tsx';
-import { ExamplesMenu, ShareButton, ThemeMenu, WorkspacesButton } from './tools.tsx';
+
+const Tools = lazy(async () => ({ default: (await firstPicture.then(() => import('./tools.tsx'))).Tools }));
 
 /** The pages draw different runs, so the selected element means nothing on the other. */
 function turnTo(page: State['page']): void {
@@ -41,12 +41,9 @@ export function App(): ReactElement {
             </button>
           ))}
         </nav>
-        <CompanionButton />
-        <ExamplesMenu />
-        <WorkspacesButton />
-        <ExportMenu />
-        <ThemeMenu />
-        <ShareButton />
+        <Safeguard>
+          <Tools />
+        </Safeguard>
       </header>
       <Safeguard>
         <Workbench hidden={page !== 'workbench'} />

@@ -1,9 +1,17 @@
 import type { ReactElement } from 'react';
 import { Icon, IconButton } from '../controls/Icon.tsx';
 import { openWorkspace } from '../state/documents.ts';
-import { textOf } from '../state/files.ts';
-import { takeBack } from '../state/mending.ts';
+import { showFile, textOf, withText } from '../state/files.ts';
 import { notify, useStore } from '../state/store.ts';
+
+function takeBack(file: string, text: string): void {
+  showFile(file);
+  useStore.setState(({ workspace }) => ({
+    workspace: withText(workspace, file, text),
+    edited: text,
+    notice: undefined,
+  }));
+}
 
 export function Toast(): ReactElement {
   const notice = useStore((state) => state.notice);

@@ -1,15 +1,18 @@
 import { type ReactElement, Suspense, lazy, useRef, useState } from 'react';
+import { CompanionButton } from '../companion/CompanionButton.tsx';
 import { Icon } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
 import { openWorkspace, withOpening } from '../state/documents.ts';
 import { exampleWorkspace, gallery } from '../state/gallery.ts';
+import { isEdited } from '../state/pristine.ts';
 import { useStore } from '../state/store.ts';
+import { ExportMenu } from './ExportMenu.tsx';
 import { share } from './sharing.ts';
 
 // The top bar's right side.
 
-export function ExamplesMenu(): ReactElement {
-  const earlier = useStore((state) => state.earlier);
+function ExamplesMenu(): ReactElement {
+  const earlier = useStore((state) => state.earlier).filter(isEdited);
   const chooser = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -54,7 +57,7 @@ const WorkspacesDialog = lazy(async () => ({
   default: (await import('../shelf/WorkspacesDialog.tsx')).WorkspacesDialog,
 }));
 
-export function WorkspacesButton(): ReactElement {
+function WorkspacesButton(): ReactElement {
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -72,7 +75,7 @@ const themes = [
   ['dark', 'Dark'],
 ] as const;
 
-export function ThemeMenu(): ReactElement {
+function ThemeMenu(): ReactElement {
   const preferences = useStore((state) => state.preferences);
   return (
     <Menu label="Theme" face={<Icon name="theme" />}>
@@ -88,10 +91,23 @@ export function ThemeMenu(): ReactElement {
   );
 }
 
-export function ShareButton(): ReactElement {
+function ShareButton(): ReactElement {
   return (
     <button type="button" onClick={() => void share()}>
       Share
     </button>
+  );
+}
+
+export function Tools(): ReactElement {
+  return (
+    <>
+      <CompanionButton />
+      <ExamplesMenu />
+      <WorkspacesButton />
+      <ExportMenu />
+      <ThemeMenu />
+      <ShareButton />
+    </>
   );
 }

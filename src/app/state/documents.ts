@@ -1,4 +1,4 @@
-import { isEdited } from './gallery.ts';
+import { isEdited } from './pristine.ts';
 import { messageOf, notify, updateWorkspace, useStore } from './store.ts';
 import { newWorkspace, type Options, type Workspace } from './workspace.ts';
 

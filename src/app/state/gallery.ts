@@ -1,3 +1,4 @@
+import { exampleTexts } from './pristine.ts';
 import { type AccessKey, newWorkspace, type Workspace } from './workspace.ts';
 
 export interface Example {
@@ -42,18 +43,8 @@ export const gallery: readonly Example[] = rows.map(([file, title, summary, show
   return { file, title, summary, show, conflict: conflicts[file], text: texts[`../../../examples/${file}`] };
 });
 
-export const openingExample = gallery[gallery.length - 1];
+for (const { text } of gallery) exampleTexts.add(text);
 
 export function exampleWorkspace({ file, text, show, conflict }: Example): Workspace {
   return { ...newWorkspace(file, text), shown: { value: { name: show } }, access: conflict && { key: conflict } };
-}
-
-/** Whether replacing this workspace would lose something that the user typed. */
-export function isEdited({ text, options }: Workspace): boolean {
-  const typed = Object.keys(options.lets ?? {}).length + (options.args?.length ?? 0) + (options.defines?.length ?? 0);
-  return (
-    typed > 0 ||
-    options.files !== undefined ||
-    (text.trim() !== '' && !gallery.some((example) => example.text === text))
-  );
 }

@@ -48,12 +48,3 @@ export function applyFix({ title, edits }: Candidate): void {
     notice: { tone: 'info', text: `Edited ${where}: ${title}.`, edit: { file, before, after } },
   }));
 }
-
-export function takeBack(file: string, text: string): void {
-  showFile(file);
-  useStore.setState(({ workspace }) => ({
-    workspace: withText(workspace, file, text),
-    edited: text,
-    notice: undefined,
-  }));
-}

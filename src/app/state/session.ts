@@ -1,5 +1,5 @@
 import { openWorkspace, remember } from './documents.ts';
-import { isEdited } from './gallery.ts';
+import { isEdited } from './pristine.ts';
 import { readLink, withoutLink } from './link.ts';
 import { openPage } from './page-state.ts';
 import { load, save, type Shelf } from './storage.ts';

@@ -8,7 +8,7 @@ import type { Spot, TensorElement } from '../../views/element.ts';
 import type { Run } from '../../workers/client.ts';
 import type { Cursor } from './choice.ts';
 import type { Followed } from './following.ts';
-import { exampleWorkspace, openingExample } from './gallery.ts';
+import { openingWorkspace } from './pristine.ts';
 import { defaultPreferences, type Saved } from './storage.ts';
 import type { View, Workspace } from './workspace.ts';
 
@@ -88,7 +88,7 @@ export interface State extends Saved {
 }
 
 export const useStore = create<State>()(() => ({
-  workspace: exampleWorkspace(openingExample),
+  workspace: openingWorkspace,
   earlier: [],
   preferences: defaultPreferences,
   running: true,

@@ -1,10 +1,11 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, Suspense, lazy } from 'react';
 import { tabLabel, Tabs } from '../controls/Tabs.tsx';
 import { toneOf } from '../state/accesses.ts';
 import { useStore } from '../state/store.ts';
 import { Accesses } from './Accesses.tsx';
-import { JourneyList } from './JourneyList.tsx';
 import { Values } from './Values.tsx';
+
+const JourneyList = lazy(async () => ({ default: (await import('./JourneyList.tsx')).JourneyList }));
 
 const panels = { values: Values, accesses: Accesses, journey: JourneyList };
 
@@ -29,7 +30,9 @@ export function Lists(): ReactElement {
       <div className="bar">
         <Tabs label="Lists" tabs={tabs} selected={list} onSelect={(next) => useStore.setState({ list: next })} />
       </div>
-      <Panel />
+      <Suspense>
+        <Panel />
+      </Suspense>
     </section>
   );
 }

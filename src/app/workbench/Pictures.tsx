@@ -1,13 +1,14 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, Suspense, lazy } from 'react';
 import { Icon } from '../controls/Icon.tsx';
 import { setOptions } from '../state/documents.ts';
 import { lineLabel } from '../state/files.ts';
 import { goTo } from '../state/showing.ts';
 import { isOnWorkbench, useStore } from '../state/store.ts';
-import { AccessPaneView } from './AccessPaneView.tsx';
 import { ContextBar } from './ContextBar.tsx';
 import { PaneView } from './PaneView.tsx';
 import { PinComparison } from './PinComparison.tsx';
+
+const AccessPaneView = lazy(async () => ({ default: (await import('./AccessPaneView.tsx')).AccessPaneView }));
 
 function Stopped(): ReactElement | null {
   const report = useStore((state) => state.report);
@@ -97,7 +98,7 @@ export function Pictures(): ReactElement {
       <ContextBar />
       <Stopped />
       <div className="panes">
-        {accessPane && <AccessPaneView pane={accessPane} />}
+        <Suspense>{accessPane && <AccessPaneView pane={accessPane} />}</Suspense>
         {panes.map((pane, i) => (
           <PaneView key={i} pane={pane} />
         ))}

@@ -3,10 +3,10 @@ import { selectResult } from '../runtime/merge.ts';
 import type { Run } from '../runtime/signals.ts';
 import { Cell, NOTHING, Unknown, isRef } from '../runtime/value.ts';
 import { destroy } from './aggregate.ts';
-import { executeAsm } from './asm.ts';
 import { executeIf, executeSwitch } from './branch.ts';
 import { initialize } from './construction.ts';
 import type { Context } from './context.ts';
+import { inlineAssembly } from './ptx/demand.ts';
 import {
   checkAssertion,
   declareAlias,
@@ -88,7 +88,7 @@ export function* execute(cx: Context, node: Statement, scope: Scope): Flow {
         cx.exits.continued = union(cx.exits.continued, m.mask);
         return false;
       case 'asm':
-        yield* executeAsm(cx, node, scope);
+        yield* inlineAssembly.get().executeAsm(cx, node, scope);
         break;
       default:
         declare(cx, node, scope);

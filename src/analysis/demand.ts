@@ -1,0 +1,7 @@
+import { OnDemand } from '../lang/runtime/on-demand.ts';
+
+// The analyses that the first picture does without.
+
+export const bankDrawing = new OnDemand(() => import('./access/bank-drawing.ts'));
+export const fixSearch = new OnDemand(() => import('./fix/find.ts'));
+export const journeys = new OnDemand(() => import('./journey/follow.ts'));

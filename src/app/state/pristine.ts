@@ -1,0 +1,16 @@
+import text from '../../../examples/pipelined-gemm.cu?raw';
+import { type Workspace, newWorkspace } from './workspace.ts';
+
+export const openingWorkspace: Workspace = {
+  ...newWorkspace('pipelined-gemm.cu', text),
+  shown: { value: { name: 'tGsA' } },
+};
+
+/** The gallery adds its texts when it loads. Until then they count as the user's, which loses nothing. */
+export const exampleTexts = new Set([text]);
+
+/** Whether replacing this workspace would lose something that the user typed. */
+export function isEdited({ text: own, options }: Workspace): boolean {
+  const typed = Object.keys(options.lets ?? {}).length + (options.args?.length ?? 0) + (options.defines?.length ?? 0);
+  return typed > 0 || options.files !== undefined || (own.trim() !== '' && !exampleTexts.has(own));
+}

@@ -13,7 +13,8 @@ const APP = 'dist/app';
 const PICTURES = '.pictures[aria-busy="false"] .drawing > *';
 
 export interface BrowserFigures {
-  readonly firstPictureBytes: number;
+  /** On a first visit, and with a C++ kernel in the editor. */
+  readonly firstPictureBytes: readonly [number, number];
   readonly keyToPicture: number;
   readonly lines: number;
   /** The slowest frame but for one in twenty, for hover, pan and zoom. */
@@ -22,7 +23,8 @@ export interface BrowserFigures {
   readonly heaps: readonly [number, number];
 }
 
-async function opened(browser: Browser, address: string, text?: string, shown?: string): Promise<Page> {
+/** With no text, a first visit. */
+async function newPage(browser: Browser, text?: string, shown?: string): Promise<Page> {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers: 'block' });
   const workspace = {
     name: 'bench.cu',
@@ -36,7 +38,11 @@ async function opened(browser: Browser, address: string, text?: string, shown?: 
   const record = { version: 1, workspace, earlier: [], preferences: { theme: 'light', columns: 0.5, rows: 0.76 } };
   if (text !== undefined)
     await context.addInitScript((json) => localStorage.setItem('cutescope', json), JSON.stringify(record));
-  const page = await context.newPage();
+  return context.newPage();
+}
+
+async function opened(browser: Browser, address: string, text: string, shown: string): Promise<Page> {
+  const page = await newPage(browser, text, shown);
   await page.goto(address);
   await page.waitForSelector(PICTURES);
   await page.waitForSelector('.view-lines');
@@ -45,11 +51,11 @@ async function opened(browser: Browser, address: string, text?: string, shown?: 
 
 /** Every script that was asked for, by the page or the worker, before the first picture stood in the page. */
 async function firstPictureBytes(
-  browser: Browser,
+  page: Page,
   address: string,
-  requests: readonly { path: string; time: number }[],
+  requests: { path: string; time: number }[],
 ): Promise<number> {
-  const page = await (await browser.newContext({ serviceWorkers: 'block' })).newPage();
+  requests.length = 0;
   await page.addInitScript((selector) => {
     const note = (): unknown =>
       document.querySelector(selector) && (document.body.dataset.drawn ??= String(Date.now()));
@@ -176,7 +182,10 @@ export async function measureBrowser(count: number): Promise<BrowserFigures> {
   const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   const browser = await chromium.launch({ executablePath: findBrowser(), args: BROWSER_FLAGS });
   try {
-    const bytes = await firstPictureBytes(browser, address, requests);
+    const bytes = [
+      await firstPictureBytes(await newPage(browser), address, requests),
+      await firstPictureBytes(await newPage(browser, gemm, 'tGsA'), address, requests),
+    ] as const;
     const drawn = await opened(browser, address, PARTITION, 'tCgC');
     const frames = await frameTimes(drawn);
     await drawn.context().close();

@@ -89,10 +89,11 @@ const EDITS = 1000;
 const { firstPictureBytes, keyToPicture, lines, frames, heaps } = await measureBrowser(EDITS);
 show(
   'JavaScript before the first picture, gzip',
-  `${(firstPictureBytes / 1000).toFixed(0)} kB`,
+  `${(firstPictureBytes[0] / 1000).toFixed(0)} kB`,
   'at most 300 kB',
-  firstPictureBytes <= 300_000,
+  firstPictureBytes[0] <= 300_000,
 );
+show('the same with a C++ kernel in the editor', `${(firstPictureBytes[1] / 1000).toFixed(0)} kB`);
 showAgainstCompiler(`key press to new picture, a GEMM file of ${lines} lines`, keyToPicture, 50);
 ['hover', 'pan', 'zoom'].forEach((gesture, i) =>
   show(

@@ -7,7 +7,7 @@ test('it opens on a working example', async ({ bench, page }) => {
   await expect(page.getByRole('tabpanel').getByRole('img', { name: 'error' })).toHaveCount(0);
   await page.getByRole('searchbox').fill('tiled mma');
   await expect(bench.value('mma')).toBeVisible();
-  await expect(bench.value('sA')).toHaveCount(0);
+  await expect(bench.value('swizzled')).toHaveCount(0);
 });
 
 test('notation follows the cursor, and says how it reads bare integers', async ({ bench, page }) => {

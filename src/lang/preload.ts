@@ -1,5 +1,8 @@
 // Node runs with every OnDemand part at hand. The browser's build leaves this file out: see "browser" in package.json.
 
+// First, since its modules import each other, and start in the right order only from here.
+import * as cpp from './cpp/run.ts';
+import { cppFrontEnd } from './cpp/demand.ts';
 import * as assembly from './cpp/asm.ts';
 import { cutlassVocabulary } from './cpp/library/cutlass-names.ts';
 import * as vocabulary from './cpp/library/cutlass/vocabulary.ts';
@@ -14,6 +17,7 @@ import { cooperation } from './runtime/library/gemm.ts';
 import { hopper } from './runtime/library/hopper.ts';
 
 cooperation.provide(cooperative);
+cppFrontEnd.provide(cpp);
 inlineAssembly.provide(assembly);
 cutlassVocabulary.provide(vocabulary);
 hopper.provide(hopperLibrary);

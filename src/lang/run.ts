@@ -1,4 +1,4 @@
-import { DEFAULT_FILE, runCpp } from './cpp/run.ts';
+import { DEFAULT_FILE, cppFrontEnd } from './cpp/demand.ts';
 import { isLog } from './notation/log/signs.ts';
 import { DEFAULT_NOTATION_FILE, runNotation } from './notation/run.ts';
 import { type Paste, readPaste } from './paste/paste.ts';
@@ -48,12 +48,9 @@ export function* run(
   include: Include | undefined = includeAmong(options, given),
 ): Run<Outcome> {
   const { text, language, notes } = pasteOf(given, options);
-  const outcome = yield* (language === 'python' ? python.get() : language === 'cpp' ? runCpp : runNotation)(
-    text,
-    options,
-    mode,
-    include,
-  );
+  const outcome = yield* (
+    language === 'python' ? python.get() : language === 'cpp' ? cppFrontEnd.get().runCpp : runNotation
+  )(text, options, mode, include);
   const file = options.file ?? DEFAULT_FILES[language];
   for (const { line, ...note } of notes)
     outcome.trace.diagnostics.push({ ...note, file, line, column: 1, endLine: line, endColumn: 2 });

@@ -20,7 +20,7 @@ export interface Engine {
   follow(id: number, request: JourneyRequest): Promise<Journey | null>;
   derive(id: number, request: DerivationRequest): Promise<Derivation | null>;
   lift(id: number, launch: number | undefined): Promise<Lifted | null>;
-  help(): readonly HelpEntry[];
+  help(): Promise<readonly HelpEntry[]>;
   ping(): void;
 }
 
@@ -28,7 +28,7 @@ type Inspect = (text: string, options: RunOptions) => Generator<void, Inspection
 
 const sliceMilliseconds = 25;
 
-export function createEngine(inspect: Inspect, help: () => readonly HelpEntry[]): Engine {
+export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
   let newest = 0;
   let finished: { readonly id: number; readonly inspection: Inspection } | undefined;
   async function attempt(id: number, text: string, options: RunOptions): Promise<boolean> {

@@ -1,6 +1,5 @@
 import { expose } from 'comlink';
 import { inspect } from '../analysis/inspection.ts';
-import { helpEntries } from '../lang/help.ts';
 import { createEngine } from './engine.ts';
 
-expose(createEngine(inspect, helpEntries));
+expose(createEngine(inspect, async () => (await import('../lang/help.ts')).helpEntries()));

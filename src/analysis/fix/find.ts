@@ -1,4 +1,5 @@
-import { DEFAULT_FILE, parseProgram } from '../../lang/cpp/run.ts';
+import { DEFAULT_FILE } from '../../lang/cpp/demand.ts';
+import { parseProgram } from '../../lang/cpp/run.ts';
 import { pasteOf } from '../../lang/run.ts';
 import { type Include, includeAmong } from '../../lang/runtime/include.ts';
 import type { RunOptions } from '../../lang/runtime/report.ts';

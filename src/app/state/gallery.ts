@@ -14,6 +14,7 @@ export interface Example {
 const texts = import.meta.glob<string>('../../../examples/*', { query: '?raw', import: 'default', eager: true });
 
 const rows = [
+  ['welcome.cute', 'Welcome', 'What the app opens on', 'mma'],
   ['first-layout.cute', 'A first layout', 'Shape, stride and nested modes', 'blocked'],
   ['divides.cute', 'Divides', 'Cut a layout into tiles', 'by_mode'],
   ['products.cute', 'Products', 'Repeat a tile, blocked or raked', 'blocked'],

@@ -1,9 +1,9 @@
-import text from '../../../examples/pipelined-gemm.cu?raw';
+import text from '../../../examples/welcome.cute?raw';
 import { type Workspace, newWorkspace } from './workspace.ts';
 
 export const openingWorkspace: Workspace = {
-  ...newWorkspace('pipelined-gemm.cu', text),
-  shown: { value: { name: 'tGsA' } },
+  ...newWorkspace('welcome.cute', text),
+  shown: { value: { name: 'mma' } },
 };
 
 /** The gallery adds its texts when it loads. Until then they count as the user's, which loses nothing. */

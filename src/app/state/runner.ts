@@ -1,6 +1,7 @@
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { EngineClient, Run } from '../../workers/client.ts';
+import { firstPicture } from './first-picture.ts';
 import { threadCount } from './selection.ts';
 import { followCursor, plannedPanes } from './showing.ts';
 import { type AccessPane, isOnWorkbench, messageOf, type Pane, updateWorkspace, useStore } from './store.ts';
@@ -106,10 +107,13 @@ export function startRunner(client: EngineClient): () => void {
   }
 
   start();
-  client.help().then(
-    (help) => useStore.setState({ help }),
-    (error) => useStore.setState({ failure: messageOf(error) }),
-  );
+  // This also fetches the C++ front end, ahead of the first paste.
+  firstPicture
+    .then(() => client.help())
+    .then(
+      (help) => useStore.setState({ help }),
+      (error) => useStore.setState({ failure: messageOf(error) }),
+    );
   const unsubscribe = useStore.subscribe(({ workspace: now }, { workspace: before }) => {
     if (now.options !== before.options || now.text !== before.text) start();
     else if (

@@ -7,6 +7,7 @@ import type { RunOptions } from '../runtime/report.ts';
 import { Halt, type Run } from '../runtime/signals.ts';
 import { CallPath } from '../runtime/trace.ts';
 import { VARIANTS, type Variant } from './assumption.ts';
+import { DEFAULT_FILE } from './demand.ts';
 import { Context } from './context.ts';
 import { type EntryPoint, defaultEntry, entryPoints, isFragment, needsBlock, topLevel } from './entry.ts';
 import { librarySyntax } from './library/names.ts';
@@ -18,7 +19,6 @@ import { type ChosenEntry, wantedEntry } from './wanted-entry.ts';
 
 export type { Include };
 
-export const DEFAULT_FILE = 'main.cu';
 const DEFAULT_ARCH = 80;
 
 /** The newest architecture among the atoms that the text names. Every atom of SM50 to SM80 runs on the default. */

@@ -27,6 +27,7 @@ __global__ void stage(T const* in, int n) {
   column_of(gA, 1);
   column_of(gA, threadIdx.x);
   auto mma = make_tiled_mma(SM80_16x8x8_F32F16F16F32_TN{});
+  Tensor place = local_tile(make_identity_tensor(shape(gA)), Shape<_8, _8>{}, make_coord(blockIdx.x, 1));
   __syncthreads();
 
   // Only a real compiler defines this macro.

@@ -35,6 +35,7 @@ describe.skipIf(!hasCompiler)(`verify${needsCompiler}`, { timeout: 280_000 }, ()
       'equal j 13',
       'equal column (64):(_1) at 835',
       'equal mma TiledMMA',
+      'equal place ArithTuple(16,8) o (_8,_8):(_1@0,_1@1)',
       'unchecked kPitch ',
       'different padded (_8,_8):(_9,_1)',
       'different moved _8:_1 at 12',

@@ -33,6 +33,8 @@ __global__ void random_kernel(T* data, int64_t count, uint64_t seed) {
   if (i >= count) return;
   if constexpr (std::is_integral_v<T>) data[i] = T(int(bits % 8) - (std::is_signed_v<T> ? 4 : 0));
   else data[i] = T(bits / float(1 << 23) - 1);
+  // tfloat32_t leaves its 13 unused bits as they fall. The MMA ignores them, and cuBLAS would round by them.
+  if constexpr (std::is_same_v<T, tfloat32_t>) data[i] = T::bitcast(data[i].raw() >> 13 << 13);
 }
 
 template <class T>

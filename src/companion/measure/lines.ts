@@ -1,7 +1,7 @@
 import { lanesUsed, warpAddresses, warpCount } from '../../analysis/access/wavefronts.ts';
 import type { AccessSummary } from '../../analysis/access/summary.ts';
 import type { Inspection } from '../../analysis/inspection.ts';
-import type { Access, Trace } from '../../lang/runtime/trace.ts';
+import type { Access } from '../../lang/runtime/trace.ts';
 import type { MeasuredLine, Wavefronts } from '../../protocol/replies.ts';
 import type { CountedInstruction } from './profile.ts';
 
@@ -45,19 +45,15 @@ function warpInstructions(access: Access): number {
 const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= TOLERANCE * Math.max(a, b);
 
 function verdict(
-  trace: Trace,
   { accesses }: Row,
   predicted?: Wavefronts,
   measured?: Wavefronts,
 ): Pick<MeasuredLine, 'agreement' | 'note'> {
-  const isUncounted = accesses.some(({ id }) => trace.accesses[id]?.bypassesCache);
   const unknown = accesses.find((access) => access.unknown)?.unknown;
   if (!measured)
     return {
       agreement: 'unchecked',
-      note: isUncounted
-        ? 'Nsight Compute counts no wavefronts for cp.async.cg'
-        : 'no such instruction ran on this line: the compiler may have removed or moved it',
+      note: 'no such instruction ran on this line: the compiler may have removed or moved it',
     };
   if (unknown || !predicted)
     return { agreement: 'unchecked', note: unknown ?? 'the part that cutescope ran has no such access on this line' };
@@ -75,11 +71,12 @@ function verdict(
   if (isClose(predicted.wavefronts / predicted.ideal, excess))
     return {
       agreement: 'equal',
-      note: 'the instructions differ in width or in idle warps, and the cost over the ideal is the same',
+      note: 'the cost over the ideal is the same; the instructions are of another width, or some ran switched off',
     };
+  const [{ covers, notes }] = accesses;
   return {
     agreement: 'different',
-    note: `the prediction covers ${accesses[0].covers}, and the count the whole launch`,
+    note: [`The prediction covers ${covers}, and the count the whole launch.`, ...notes].join(' '),
   };
 }
 
@@ -121,7 +118,7 @@ export function compareLines(inspection: Inspection, instructions: readonly Plac
         ),
       );
       const measured = sum(row.counted);
-      return { kernel, file, line, op, predicted, measured, ...verdict(trace, row, predicted, measured) };
+      return { kernel, file, line, op, predicted, measured, ...verdict(row, predicted, measured) };
     })
     .sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
 }

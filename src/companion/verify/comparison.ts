@@ -5,7 +5,7 @@ import { type BindingRecord, isAfterSkip } from '../../lang/runtime/trace.ts';
 import { asValue } from '../../lang/runtime/type.ts';
 import type { PrintedValue, VerifiedValue } from '../../protocol/replies.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
-import { Pointer } from '../../tensor/iterator.ts';
+import { Counter, Pointer } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import type { Program } from '../program/program.ts';
@@ -29,7 +29,11 @@ function claimOf(binding: Binding, { samples: [sample] }: BindingRecord, thread:
   const value = asValue(sample.value);
   const isNumber = binding.kind === 'integer' || binding.kind === 'tuple';
   const own = value instanceof Scalar ? value.exact(lane).toString() : printed(value, lane);
-  const text = binding.layout ?? (binding.kind === 'pointer' ? '' : isNumber && !own.includes('?') ? own : undefined);
+  // A tensor of coordinates has no address. Its first coordinate is printed with its layout.
+  const isCoordinates = value instanceof Tensor && value.iterator instanceof Counter && !value.iterator.type;
+  const text =
+    (isCoordinates ? own : binding.layout) ??
+    (binding.kind === 'pointer' ? '' : isNumber && !own.includes('?') ? own : undefined);
   const pointer = value instanceof Tensor ? value.iterator : value;
   const hasAddress = pointer instanceof Pointer && binding.offset !== undefined && pointer.type.bits >= 8;
   const memory = hasAddress
@@ -84,7 +88,7 @@ export function compare(
     const unchecked = (note: string, real?: PrintedValue): VerifiedValue[] =>
       real || (ours && kind !== 'pointer') ? [{ ...row, agreement: 'unchecked', real, note }] : [];
     const evidence = found[i];
-    if (typeof evidence === 'string') return unchecked(evidence);
+    if (typeof evidence === 'string') return kind === 'integer' ? [] : unchecked(evidence);
     const { key, printouts, isOrdered } = evidence;
     const from = isOrdered ? (cursors.get(key) ?? 0) : 0;
     const next = printouts.at(from);
@@ -92,7 +96,9 @@ export function compare(
       return unchecked(
         printouts.length >= MOST_RECORDS
           ? `only the first ${MOST_RECORDS} values of a declaration are printed`
-          : whyUnprinted,
+          : isOrdered
+            ? whyUnprinted
+            : 'members are printed on the host, and only device code uses this class',
       );
     if (!ours || ours.text.includes('?')) {
       const isWorthShowing = sharers.get(key) === 1 && /[(:_]/.test(next.text);
@@ -110,9 +116,8 @@ export function compare(
     if (at < 0) {
       if (!mustBeNext && printouts.length >= MOST_RECORDS)
         return unchecked(`it is not among the first ${MOST_RECORDS} values of its declaration`);
-      return next.text === '' && text !== ''
-        ? unchecked('CuTe does not print this type')
-        : [{ ...row, agreement: 'different', real: realValue(claim, next) }];
+      if (next.text === '' && text !== '') return kind === 'integer' ? [] : unchecked('CuTe does not print this type');
+      return [{ ...row, agreement: 'different', real: realValue(claim, next) }];
     }
     cursors.set(key, at + 1);
     const { address } = printouts[at];

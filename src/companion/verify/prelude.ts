@@ -79,7 +79,11 @@ namespace cutescope {
 template <class T, class = void> struct Prints : std::false_type {};
 template <class T> struct Prints<T, std::void_t<decltype(cute::print(std::declval<T const&>()))>> : std::true_type {};
 template <class T, class = void> struct Points : std::false_type {};
-template <class T> struct Points<T, std::void_t<decltype(&*std::declval<T const&>())>> : std::true_type {};
+template <class T>
+struct Points<T, std::enable_if_t<std::is_lvalue_reference_v<decltype(*std::declval<T const&>())> &&
+                                  std::is_pointer_v<decltype(cute::raw_pointer_cast(std::declval<T const&>()))>>> : std::true_type {};
+template <class T> struct Counts : std::false_type {};
+template <class T> struct Counts<cute::ArithmeticTupleIterator<T>> : std::true_type {};
 
 template <class T>
 CUTESCOPE_ANY unsigned long long address_in(T const& pointer) {
@@ -114,8 +118,10 @@ CUTESCOPE_ANY __attribute__((noinline)) void print_record(T const& value) {
   }
   printf("\x1e%d %d %llu %d\x1f", Site, in_kernel, address, int(owns));
   if constexpr (IsPlace || std::is_array_v<T> || std::is_pointer_v<T>) {
-  } else if constexpr (cute::is_tensor<T>::value) cute::print(value.layout());
-  else if constexpr (std::is_unsigned_v<T>) printf("%llu", (unsigned long long)value);
+  } else if constexpr (cute::is_tensor<T>::value) {
+    if constexpr (Counts<cute::remove_cvref_t<decltype(value.data())>>::value) cute::print(value);
+    else cute::print(value.layout());
+  } else if constexpr (std::is_unsigned_v<T>) printf("%llu", (unsigned long long)value);
   else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) printf("%lld", (long long)value);
   else if constexpr (Prints<T>::value) cute::print(value);
   printf("\x1d\n");

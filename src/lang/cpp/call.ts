@@ -4,7 +4,6 @@ import { Scalar } from '../../tensor/scalar.ts';
 import { Builtin, Call, runBuiltin } from '../runtime/library/builtin.ts';
 import { callValue } from '../runtime/library/elements.ts';
 import { cuteFunctions } from '../runtime/library/table.ts';
-import { LIMITS } from '../runtime/limits.ts';
 import { copyOf, forgetReachable, load } from '../runtime/memory.ts';
 import { either } from '../runtime/merge.ts';
 import { type Run, drain } from '../runtime/signals.ts';
@@ -156,10 +155,7 @@ export function* callFunction(
   const { m } = cx;
   const { path, span } = m;
   if (!match.decl.body) return callUnknown(cx, m.unknown(`\`${name}\` has no body here`), args);
-  if (path.depth >= LIMITS.callDepth) m.halt(`calls nest more than ${LIMITS.callDepth} deep here, which is the limit`);
-  if (m.mode === 'inspect' && ++cx.counts.calls > LIMITS.calls)
-    m.halt(`the run passed the limit of ${LIMITS.calls.toLocaleString('en')} calls here. Does this recursion end?`);
-  if (match.decl.span.file !== PRELUDE_FILE) m.path = path.enter(name, span);
+  m.descend(match.decl.span.file === PRELUDE_FILE ? undefined : name);
   try {
     return yield* runBody(cx, match, args, self, name);
   } finally {

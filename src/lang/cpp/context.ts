@@ -65,8 +65,8 @@ export class Context {
   repeatedLaunches = 0;
   /** How many templates are being instantiated, one inside the other. */
   instantiations = 0;
-  /** So far in the run. */
-  readonly counts = { instances: 0, calls: 0 };
+  /** How many have been instantiated in all. */
+  instances = 0;
   /** The function or struct whose declarations are running. */
   owner = '';
   frame: Frame = { returnsReference: false, instance: () => '' };

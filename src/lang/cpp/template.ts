@@ -103,7 +103,7 @@ export function instantiate(cx: Context, template: Template, given: readonly Val
   if (unknown && template.specializations.length > 0) return new Unknown(unknown.reason);
   if (cx.instantiations >= LIMITS.callDepth)
     cx.m.halt(`templates nest more than ${LIMITS.callDepth} deep here, which is the limit`);
-  if (++cx.counts.instances > LIMITS.templateInstances)
+  if (++cx.instances > LIMITS.templateInstances)
     cx.m.halt(`templates have more than ${LIMITS.templateInstances} instances, which is the limit`);
 
   cx.instantiations++;

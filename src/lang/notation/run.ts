@@ -163,8 +163,11 @@ export function* runNotation(text: string, options: RunOptions, mode: Mode): Run
   const dialect = options.dialect ?? detectDialect(lines.map((line) => line.expression).join('\n'));
   try {
     if (!fits) m.halt(`the text is past the limit of ${MAX_CHARACTERS.toLocaleString('en')} characters`);
-    for (const line of lines) {
-      if (m.spend(100)) yield 'tick';
+    for (const [i, line] of lines.entries()) {
+      m.span = line.nameSpan;
+      if (i === LIMITS.notationLines)
+        m.halt(`the text has more than ${LIMITS.notationLines.toLocaleString('en')} values, which is the limit`);
+      if (m.spend(50)) yield 'tick';
       const value = notebook.evaluate(line, dialect);
       if (line.name !== undefined) notebook.names.set(line.name, value);
       const span: Span = line.nameSpan;

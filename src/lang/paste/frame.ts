@@ -28,13 +28,11 @@ const NOT_CODE = /^(ba|z)?sh$|^(shell|console|te?xt|plaintext|output|log|cmake|m
 /** Keeps the fenced blocks. Commands and output are kept only if there is nothing else. */
 const markdown: Unframe = (lines) => {
   if (!lines.some((line) => FENCE.test(line))) return undefined;
+  // A row of tildes is how a compiler underlines, unless a language follows it or it is the first line.
+  const hasTildes = FENCE.test(lines[0]) || lines.some((line) => /^~~~\s*\w/.test(line));
   const fences = outsideDocumentation(lines).flatMap((line, at) => {
     const tag = FENCE.exec(line)?.[1];
-    // A row of tildes is how a compiler underlines, unless a language follows it or it is the first line.
-    return tag === undefined ||
-      (tag === '' && line.includes('~') && !lines.some((each) => /^~~~\s*\w/.test(each)) && !FENCE.test(lines[0]))
-      ? []
-      : [{ at, tag }];
+    return tag === undefined || (line.includes('~') && !hasTildes) ? [] : [{ at, tag }];
   });
   if (fences.length === 0) return undefined;
   // The selection may have begun inside the first block.

@@ -29,7 +29,7 @@ function plain(code: string): string {
   );
 }
 
-const STRINGS = String.raw`"""[^]*?(?:"""|$)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
+const STRINGS = String.raw`"""[^]*?(?:"""|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n]){0,400}'`;
 const KEPT = {
   cpp: new RegExp(String.raw`(//.*|/\*[^]*?(?:\*/|$)|${STRINGS})`),
   other: new RegExp(String.raw`(#.*|'''[^]*?(?:'''|$)|${STRINGS})`),

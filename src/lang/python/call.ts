@@ -1,7 +1,6 @@
 import { CuteError } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
 import { Tensor } from '../../tensor/tensor.ts';
-import { LIMITS } from '../runtime/limits.ts';
 import { noteUnfollowed } from '../runtime/library/moves.ts';
 import { forgetReachable } from '../runtime/memory.ts';
 import { type Run, UnknownOperand, Unsupported } from '../runtime/signals.ts';
@@ -90,8 +89,7 @@ export function* callBound(cx: Context, closure: Closure, values: readonly Value
   const { m } = cx;
   if (closure.definition.isGenerator) return resumable((box) => runBody(cx, closure, values, box));
   const { path, span } = m;
-  if (path.depth >= LIMITS.callDepth) m.halt(`calls nest more than ${LIMITS.callDepth} deep here, which is the limit`);
-  if (!closure.scope.frame.isLibrary) m.path = path.enter(closure.name, span);
+  m.descend(closure.scope.frame.isLibrary ? undefined : closure.name);
   try {
     return yield* runBody(cx, closure, values);
   } finally {

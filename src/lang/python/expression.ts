@@ -1,13 +1,14 @@
 import { BOOL } from '../../numerics/scalar-type.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import { Scalar } from '../../tensor/scalar.ts';
+import { modest } from '../runtime/bulk.ts';
 import type { Run } from '../runtime/signals.ts';
 import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
 import { assignTo } from './assignment.ts';
 import { getAttribute, plainAttribute } from './attribute.ts';
 import { eachArm, isRunTime } from './branch.ts';
 import { type Keywords, call, callFromUser } from './call.ts';
-import { entriesOf, known, tableOf } from './collection.ts';
+import { entriesOf, known, requireRoom, tableOf } from './collection.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { formatted } from './format.ts';
@@ -185,6 +186,7 @@ function* interpolated(cx: Context, parts: readonly (string | Field)[], scope: S
     const shown =
       part.conversion === undefined ? value : yield* (part.conversion === 's' ? stringOf : represented)(cx, value);
     text += yield* formatted(cx, shown, yield* interpolated(cx, part.spec, scope));
+    requireRoom(text.length);
   }
   return text;
 }
@@ -258,7 +260,7 @@ export function* evaluate(cx: Context, node: Expr, scope: Scope): Run<Value> {
         scope,
       );
     case 'tuple':
-      return yield* evaluateAll(cx, node.items, scope);
+      return modest(yield* evaluateAll(cx, node.items, scope), 'this tuple');
     case 'list':
       return new List(yield* evaluateAll(cx, node.items, scope));
     case 'set':

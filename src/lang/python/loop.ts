@@ -5,6 +5,7 @@ import { Scalar } from '../../tensor/scalar.ts';
 import { resume } from '../runtime/branching.ts';
 import { FIRST_ROUNDS, ROUNDS_TO_BREAK, isTooLong, noteSkip } from '../runtime/loop-budget.ts';
 import { forget } from '../runtime/memory.ts';
+import { Pace } from '../runtime/pace.ts';
 import type { Run } from '../runtime/signals.ts';
 import { Unknown, type Value } from '../runtime/value.ts';
 import { assignTo } from './assignment.ts';
@@ -35,6 +36,7 @@ class LoopRun {
   private readonly exits: Exits = {};
   private readonly before;
   private mark: number | undefined;
+  private pace: Pace | undefined;
 
   constructor(
     private readonly cx: Context,
@@ -96,12 +98,14 @@ class LoopRun {
   /** A loop that the DSL unrolls is never cut short, since what it leaves in Python's variables is part of the code. */
   isTooLong(left: number | undefined, isStatic: boolean): boolean {
     const { cx, rounds } = this;
-    if (
-      cx.m.mode === 'execute' ||
-      (left ?? 2) <= 1 ||
-      (!this.isDynamic && (cx.phase !== 'host' || this.scope.frame.isLibrary))
-    )
+    const { isLibrary } = this.scope.frame;
+    if (cx.m.mode === 'execute' || (!this.isDynamic && (cx.phase !== 'host' || isLibrary))) {
+      this.pace ??= new Pace(cx.m, isLibrary ? cx.m.span : this.node.span, 'rounds');
+      const isOpen = this.node.kind === 'while' && !isLibrary;
+      this.pace.check(rounds, () => (isOpen ? undefined : effectsOf(this.node).mayLeave ? 0 : (left ?? 0)));
       return false;
+    }
+    if ((left ?? 2) <= 1) return false;
     const trusted = !effectsOf(this.node).mayLeave || rounds >= ROUNDS_TO_BREAK ? left : undefined;
     return (
       this.launchesRepeat ||

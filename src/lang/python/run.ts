@@ -78,7 +78,7 @@ function* runProgram(
   if (chosen) scope.declare('__name__', 'module');
   inputs.source = { text, scope };
   inputs.assuming = !text.includes('__main__');
-  if (!entries.some(({ isJit }) => isJit) && !/^\s*(def|class) /m.test(text) && NEEDS_BLOCK.test(text)) {
+  if (!entries.some(({ isJit }) => isJit) && !/^[ \t\f]*(def|class) /m.test(text) && NEEDS_BLOCK.test(text)) {
     // Lines from the middle of a kernel.
     const body = (): Run<unknown> =>
       executeAll(

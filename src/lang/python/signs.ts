@@ -6,7 +6,7 @@ const CPP_DIRECTIVE = /^[ \t\f]*#include\b/m;
 
 /** Plain notation also takes `cute.size(x)`, but none of these. */
 const BEYOND_NOTATION =
-  /[(,]\s*\w+=|\w\[|\bprintf?\(|\bcutlass\.\w|^\s*\w+, *\w[\w, ]*=|\bcute\.(arch|nvgpu|make_swizzle|make_rmem\w+|slice_|\w+_tv)\b/m;
+  /[(,]\s*\w+=|\w\[|\bprintf?\(|\bcutlass\.\w|^[ \t\f]*\w+, *\w[\w, ]*=|\bcute\.(arch|nvgpu|make_swizzle|make_rmem\w+|slice_|\w+_tv)\b/m;
 
 export function isPython(text: string): boolean {
   const code = text.slice(0, 200_000).replace(/\/\*[^]*?(\*\/|$)|^[ \t\f]*\/\/.*/g, '');

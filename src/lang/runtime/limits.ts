@@ -1,6 +1,7 @@
 /** docs/limits.md states these for users. */
 export const LIMITS = {
   sourceCharacters: 2 * 1024 * 1024,
+  notationLines: 10_000,
   /** Statements and calls, each counted once for all threads of a block. */
   steps: { inspect: 1_000_000, execute: 20_000_000 },
   /** The largest buffer whose contents are kept, in bytes. */

@@ -73,6 +73,7 @@ export class Machine {
   /** Set for a fragment, whose prints have no `if (thread0())` around them: equal texts are printed once. */
   printsOnce = false;
   private nextTick = STEPS_PER_TICK;
+  private calls = 0;
   private time = 0;
   private interval = 0;
   /** The reasons of the unknown values that stand for code which was not followed. */
@@ -127,6 +128,18 @@ export class Machine {
     if (this.steps > limit)
       this.halt(`the run passed the limit of ${limit.toLocaleString('en')} steps here. Is this loop endless?`);
     return true;
+  }
+
+  /** Goes into a call, which the caller leaves by setting `path` back. A function of the library has no name, and no path. */
+  descend(name: string | undefined): void {
+    if (this.path.depth >= LIMITS.callDepth)
+      this.halt(`calls nest more than ${LIMITS.callDepth} deep here, which is the limit`);
+    if (name === undefined) return;
+    if (this.mode === 'inspect' && ++this.calls > LIMITS.calls)
+      this.halt(
+        `the run passed the limit of ${LIMITS.calls.toLocaleString('en')} calls here. Does this recursion end?`,
+      );
+    this.path = this.path.enter(name, this.span);
   }
 
   halt(message: string): never {

@@ -36,14 +36,13 @@ export class Pace {
     // The first rounds may cost more than the rest, so only a large excess counts.
     if (needed > 2 * m.stepLimit)
       stop(
-        `these ${figure(done + (coming ?? 0))} ${unit} would pass the limit of ${figure(m.stepLimit)} steps. Run a smaller size, or use inspect`,
+        `these ${figure(done + (coming ?? 0))} ${unit} would pass the limit of ${figure(m.stepLimit)} steps. Make it smaller`,
       );
-    if (
-      coming === undefined &&
-      (done >= LIMITS.openRounds || (done >= FEWEST_TIMED_ROUNDS && seconds > LIMITS.openSeconds))
-    )
+    const room = Math.max(1, Math.round(m.stepLimit / LIMITS.steps.execute));
+    const [mostRounds, mostSeconds] = [room * LIMITS.openRounds, room * LIMITS.openSeconds];
+    if (coming === undefined && (done >= mostRounds || (done >= FEWEST_TIMED_ROUNDS && seconds > mostSeconds)))
       stop(
-        `this loop has no count, and passed the limit for such a loop: ${figure(LIMITS.openRounds)} rounds, or ${LIMITS.openSeconds} seconds. Is this loop endless?`,
+        `this loop has no count, and passed the limit for such a loop: ${figure(mostRounds)} rounds, or ${mostSeconds} seconds. Is this loop endless?`,
       );
   }
 }

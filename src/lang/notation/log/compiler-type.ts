@@ -9,6 +9,7 @@ interface TypeName {
 }
 
 const MOST_NESTING = 100;
+const MOST_IN_A_LINE = 1000;
 const HEAD = /\s*(?:(?:const|struct|class)\s+)*(?:\([\w: ]{1,30}\))?(?:(?:\w+::)*(-?\w+(?: \w+){0,3}))\s*/y;
 
 function readType(line: string, start: number, depth = 0): TypeName | undefined {
@@ -50,7 +51,7 @@ const START = /(?:\b(\w+) ?= ?(?:const )?)?(?:cute::)?\b((?:Composed)?Layout<)|\
 export function compilerTypes(line: string): Found[] {
   const found: Found[] = [];
   const starts = new RegExp(START);
-  for (let match = starts.exec(line); match; match = starts.exec(line)) {
+  for (let match = starts.exec(line), tries = 0; match && tries++ < MOST_IN_A_LINE; match = starts.exec(line)) {
     const [whole, label, head, prefix] = match;
     const start = match.index + whole.length - (head?.length ?? 0);
     const type = readType(line, start);

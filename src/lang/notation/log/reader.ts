@@ -1,4 +1,5 @@
 import { CuteError } from '../../../algebra/error.ts';
+import { LIMITS } from '../../runtime/limits.ts';
 import type { Machine } from '../../runtime/machine.ts';
 import type { Span } from '../../runtime/span.ts';
 import type { Value } from '../../runtime/value.ts';
@@ -37,6 +38,7 @@ function atomAt(rows: readonly string[], first: number, file: string): { line: L
     ![...LAST_FIELDS].some((name) => fields.has(name))
   ) {
     const field = fieldIn(rows[++last]);
+    if (!field && fields.size === 0) break;
     if (field) fields.set(...field);
   }
   const atom = fields.size > 0 ? printedAtom(fields) : undefined;
@@ -63,7 +65,7 @@ export function linesOfLog(text: string, file: string, isKnown: (name: string) =
     seen.add(key);
     names.add(line.name);
   };
-  for (let i = 0; i < rows.length; i++) {
+  for (let i = 0; i < rows.length && lines.length <= LIMITS.notationLines; i++) {
     const row = rows[i];
     const callee = CALL.exec(row)?.[1];
     const atom = fromCompiler ? undefined : atomAt(rows, i, file);

@@ -1,3 +1,4 @@
+import { headersAt } from '../companion/machine/headers.ts';
 import { endingOf } from '../companion/queue/process.ts';
 import { type Agreement, type Results, printedValueText, tally, wavefrontsText } from '../protocol/replies.ts';
 import { type Command, parseCommandLine } from './command.ts';
@@ -21,7 +22,8 @@ function programCommand<Kind extends ProgramKind>(
       const flags = { ...SOURCE_FLAGS, ...JOB_FLAGS, flag: { type: 'string', multiple: true } } as const;
       const { values, words, rest } = parseCommandLine(args, flags);
       const { text, options, include, thread } = readSource(words, values, rest);
-      return runJobCommand(kind, { text, options, thread, flags: values.flag }, values, show, include);
+      const cutlass = values.cutlass ?? values.include?.find(headersAt);
+      return runJobCommand(kind, { text, options, thread, flags: values.flag }, { ...values, cutlass }, show, include);
     },
   };
 }

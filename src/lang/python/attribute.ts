@@ -1,4 +1,5 @@
 import { isLayout, Layout } from '../../algebra/layout.ts';
+import { Pointer } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import type { Run } from '../runtime/signals.ts';
@@ -64,6 +65,9 @@ export function plainAttribute(cx: Context, object: Value, name: string): Value 
   if (object instanceof Instance) return read(cx, object.attributes.get(name));
   if (object instanceof Module) return read(cx, object.scope.names.get(name));
   if (object instanceof Tensor && name === 'layout') return object.layout;
+  const pointer = object instanceof Tensor ? object.iterator : object;
+  if (pointer instanceof Pointer && (name === 'dtype' || name === 'element_type')) return pointer.type as Value;
+  if (pointer instanceof Pointer && name === 'iterator' && pointer !== object) return pointer;
   if (name !== 'shape' && name !== 'stride') return undefined;
   const layout = object instanceof Tensor ? object.layout : object;
   if (name === 'shape' && isLayout(layout)) return fromTerm(cx.m, layout.shape);

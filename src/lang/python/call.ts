@@ -32,6 +32,10 @@ export function bindArguments(
   if (!keywords?.size && args.length === params.length && params.every(({ kind }) => kind === 'either')) return args;
   const refuse = (fault: string): never =>
     fail('TypeError', scope.frame.isLibrary ? fault : `${definition.name}(): ${fault}`);
+  if (!keywords?.size && args.length < params.length) {
+    const isPlain = params.every(({ kind }, i) => (i < args.length ? kind === 'either' : fallbacks[i] !== undefined));
+    if (isPlain) return params.map((_param, i) => args[i] ?? fallbacks[i]);
+  }
   const left = new Map(keywords);
   // Every function of the DSL takes these two, which say where in its IR to build.
   if (scope.frame.isLibrary) for (const name of ['loc', 'ip']) left.delete(name);
@@ -120,16 +124,20 @@ export function operandsOf(values: readonly Value[]): Value[] {
   });
 }
 
-export function* call(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Run<Value> {
+export function call(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Run<Value> {
   if (callee instanceof Closure) {
     const values = bindArguments(callee, args, keywords);
-    return yield* callee.decoration ? callDecorated(cx, callee, values) : callBound(cx, callee, values);
+    return callee.decoration ? callDecorated(cx, callee, values) : callBound(cx, callee, values);
   }
-  if (callee instanceof Bound) return yield* call(cx, callee.method, [callee.self, ...args], keywords);
+  if (callee instanceof Bound) return call(cx, callee.method, [callee.self, ...args], keywords);
   if (callee instanceof Native) {
     if (keywords?.size) fail('TypeError', 'it takes no keyword arguments');
-    return yield* callNative(cx, callee, args);
+    return callNative(cx, callee, args);
   }
+  return callObject(cx, callee, args, keywords);
+}
+
+function* callObject(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Run<Value> {
   if (isScalarType(callee))
     return args.length === 1 ? converted(cx, args[0], callee) : fail('TypeError', 'a numeric type takes one value');
   if (callee instanceof Class && callee.meta?.find('__call__') === undefined)

@@ -11,7 +11,7 @@ import { Entity, Unknown, type Value, isTupleValue } from '../runtime/value.ts';
 import { type Keywords, call } from './call.ts';
 import type { Context } from './context.ts';
 import { Raised, fail } from './error.ts';
-import { evaluateArguments } from './expression.ts';
+import { evaluateAll, evaluateKeywords } from './expression.ts';
 import { Scope } from './scope.ts';
 import { executeAll } from './statement.ts';
 import type { Of } from './syntax/ast.ts';
@@ -94,7 +94,8 @@ export function* makeClass(
 }
 
 export function* defineClass(cx: Context, node: Of<'class'>, scope: Scope): Run<Class> {
-  const [bases, keywords] = yield* evaluateArguments(cx, node.bases, node.keywords, scope);
+  const bases = yield* evaluateAll(cx, node.bases, scope);
+  const keywords = yield* evaluateKeywords(cx, node.keywords, scope);
   const { file, isLibrary } = scope.frame;
   const body = new Scope('class', { name: node.name, file, isLibrary, isJit: false, exits: {} }, scope, 0);
   body.annotations = new Map();

@@ -5,13 +5,14 @@ import { modest } from '../runtime/bulk.ts';
 import type { Run } from '../runtime/signals.ts';
 import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
 import { assignTo } from './assignment.ts';
-import { getAttribute, plainAttribute } from './attribute.ts';
+import { getAttribute } from './attribute.ts';
 import { eachArm, isRunTime } from './branch.ts';
 import { type Keywords, call, callFromUser } from './call.ts';
 import { entriesOf, known, requireRoom, tableOf } from './collection.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { formatted } from './format.ts';
+import { immediate, immediates } from './immediate.ts';
 import { itemsOf, resumable, streamOf } from './iteration.ts';
 import { asNumeric, oneOf, selected } from './merge.ts';
 import { converted, promotedType } from './number.ts';
@@ -20,18 +21,10 @@ import { Scope } from './scope.ts';
 import { getItem } from './subscript.ts';
 import type { Definition, Expr, Field, Keyword, Of } from './syntax/ast.ts';
 import { represented, stringOf } from './text.ts';
-import { Closure, FALSE, List, NONE, Slice, Super, Table } from './value.ts';
+import { Closure, FALSE, List, NONE, Slice, Super, TRUE, Table, flag, isFlag } from './value.ts';
 import { read } from './variable.ts';
 
-/** The value of an expression that takes no call, so that most operands need no generator. Undefined for any other. */
-function immediate(cx: Context, node: Expr, scope: Scope): Value | undefined {
-  if (node.kind === 'constant') return node.value;
-  if (node.kind === 'name') return read(cx, scope.find(node.name));
-  const object = node.kind === 'attribute' ? immediate(cx, node.object, scope) : undefined;
-  return object === undefined || node.kind !== 'attribute' ? undefined : plainAttribute(cx, object, node.name);
-}
-
-function* evaluateAll(cx: Context, nodes: readonly Expr[], scope: Scope): Run<Value[]> {
+export function* evaluateAll(cx: Context, nodes: readonly Expr[], scope: Scope): Run<Value[]> {
   const values: Value[] = [];
   for (const node of nodes) {
     if (node.kind !== 'starred') values.push(immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope)));
@@ -45,21 +38,14 @@ function pairsOf(value: Value): (readonly [Value, Value])[] {
   return table instanceof Table ? [...entriesOf(table).values()] : fail('TypeError', '** needs a dict');
 }
 
-export function* evaluateArguments(
-  cx: Context,
-  args: readonly Expr[],
-  named: readonly Keyword[],
-  scope: Scope,
-): Run<[Value[], Keywords | undefined]> {
-  const values = yield* evaluateAll(cx, args, scope);
-  if (named.length === 0) return [values, undefined];
+export function* evaluateKeywords(cx: Context, named: readonly Keyword[], scope: Scope): Run<Keywords> {
   const keywords = new Map<string, Value>();
   for (const { name, value: node } of named) {
     const value = immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope));
     if (name !== undefined) keywords.set(name, value);
     else for (const [key, item] of pairsOf(value)) keywords.set(key as string, item);
   }
-  return [values, keywords];
+  return keywords;
 }
 
 export function* makeClosure(cx: Context, definition: Definition, scope: Scope): Run<Closure> {
@@ -150,10 +136,13 @@ function* comprehend(cx: Context, node: Of<'comprehension'>, outer: Scope): Run<
   const scope = new Scope('function', outer.frame, outer, cx.threads);
   const first = yield* evaluate(cx, node.clauses[0].value, outer);
   const mailbox: { yielded?: Value } = {};
+  const items: Value[] = [];
   function* clause(i: number): Run<void> {
     if (i === node.clauses.length) {
-      mailbox.yielded = yield* evaluate(cx, node.item, scope);
-      return yield 'tick';
+      const item = immediate(cx, node.item, scope) ?? (yield* evaluate(cx, node.item, scope));
+      if (node.makes === 'generator') mailbox.yielded = item;
+      else items.push(item);
+      return node.makes === 'generator' || cx.m.spend(1) ? yield 'tick' : undefined;
     }
     const { target, value } = node.clauses[i];
     const source = i === 0 ? first : yield* evaluate(cx, value, scope);
@@ -165,9 +154,8 @@ function* comprehend(cx: Context, node: Of<'comprehension'>, outer: Scope): Run<
       yield* clause(i + 1);
     }
   }
-  const stream = resumable((box) => ((box.frame = mailbox), clause(0)));
-  if (node.makes === 'generator') return stream;
-  const items = yield* itemsOf(cx, stream);
+  if (node.makes === 'generator') return resumable((box) => ((box.frame = mailbox), clause(0)));
+  yield* clause(0);
   if (node.makes === 'list') return new List(items);
   return tableOf(
     node.makes,
@@ -201,105 +189,112 @@ function* handOver(cx: Context, node: Of<'yield'>, scope: Scope): Run<Value> {
   return NONE;
 }
 
-export function* evaluate(cx: Context, node: Expr, scope: Scope): Run<Value> {
-  switch (node.kind) {
-    case 'constant':
-      return node.value;
-    case 'name':
-      return read(cx, scope.find(node.name)) ?? (cx.at(scope, node.span), cx.modules.undeclared(node.name, scope));
-    case 'attribute': {
-      const object = immediate(cx, node.object, scope) ?? (yield* evaluate(cx, node.object, scope));
-      cx.at(scope, node.span);
-      return yield* getAttribute(cx, object, node.name);
-    }
-    case 'subscript': {
-      const object = immediate(cx, node.object, scope) ?? (yield* evaluate(cx, node.object, scope));
-      const index = immediate(cx, node.index, scope) ?? (yield* evaluate(cx, node.index, scope));
-      cx.at(scope, node.span);
-      return yield* getItem(cx, object, index);
-    }
-    case 'call': {
-      if (node.callee.kind === 'name' && node.callee.name === 'super' && node.args.length === 0)
-        return implicitSuper(scope);
-      const callee = immediate(cx, node.callee, scope) ?? (yield* evaluateCallee(cx, node.callee, scope));
-      const [args, keywords] = yield* evaluateArguments(cx, node.args, node.keywords, scope);
-      if (scope.frame.isLibrary) return yield* call(cx, callee, args, keywords);
-      cx.m.span = node.span;
-      cx.m.steps++;
-      return yield* callFromUser(cx, callee, args, keywords);
-    }
-    case 'binary': {
-      const left = immediate(cx, node.left, scope) ?? (yield* evaluate(cx, node.left, scope));
-      const right = immediate(cx, node.right, scope) ?? (yield* evaluate(cx, node.right, scope));
-      cx.at(scope, node.span);
-      return plainBinary(cx, node.op, left, right) ?? (yield* binary(cx, node.op, left, right));
-    }
-    case 'unary':
-      return yield* unary(cx, node.op, yield* evaluate(cx, node.operand, scope));
-    case 'boolean':
-      return yield* shortCircuit(
-        cx,
-        node.op,
-        yield* evaluate(cx, node.left, scope),
-        evaluate(cx, node.right, scope),
-        scope,
-      );
-    case 'comparison':
-      return yield* chain(
-        cx,
-        node,
-        0,
-        immediate(cx, node.operands[0], scope) ?? (yield* evaluate(cx, node.operands[0], scope)),
-        scope,
-      );
-    case 'conditional':
-      return yield* choose(
-        cx,
-        yield* evaluate(cx, node.condition, scope),
-        [evaluate(cx, node.then, scope), evaluate(cx, node.otherwise, scope)],
-        scope,
-      );
-    case 'tuple':
-      return modest(yield* evaluateAll(cx, node.items, scope), 'this tuple');
-    case 'list':
-      return new List(yield* evaluateAll(cx, node.items, scope));
-    case 'set':
-      return tableOf(
-        'set',
-        (yield* evaluateAll(cx, node.items, scope)).map((item) => [item, NONE]),
-      );
-    case 'dict': {
-      const pairs: (readonly [Value, Value])[] = [];
-      for (const item of node.items) {
-        if (item.kind === 'starred') pairs.push(...pairsOf(yield* evaluate(cx, item.value, scope)));
-        else pairs.push((yield* evaluate(cx, item, scope)) as [Value, Value]);
-      }
-      return tableOf('dict', pairs);
-    }
-    case 'slice': {
-      const parts: Value[] = [];
-      for (let i = 0; i < 3; i++) parts.push(node.parts[i] ? yield* evaluate(cx, node.parts[i] as Expr, scope) : NONE);
-      return new Slice(parts);
-    }
-    case 'lambda':
-      return yield* makeClosure(cx, node.definition, scope);
-    case 'comprehension':
-      return yield* comprehend(cx, node, scope);
-    case 'formatted':
-      return yield* interpolated(cx, node.parts, scope);
-    case 'named': {
-      const value = yield* evaluate(cx, node.value, scope);
-      yield* assignTo(cx, node.target, value, scope, node.span.endLine);
-      return value;
-    }
-    case 'yield':
-      return yield* handOver(cx, node, scope);
-    case 'starred':
-      return fail('SyntaxError', 'a starred expression cannot stand here');
-    case 'unsupported':
-      cx.at(scope, node.span);
-      return cx.m.unknown(`${node.what} is not followed`);
+function* evaluateCall(cx: Context, node: Of<'call'>, scope: Scope): Run<Value> {
+  if (node.callee.kind === 'name' && node.callee.name === 'super' && node.args.length === 0)
+    return implicitSuper(scope);
+  const callee = immediate(cx, node.callee, scope) ?? (yield* evaluateCallee(cx, node.callee, scope));
+  const args = immediates(cx, node.args, scope) ?? (yield* evaluateAll(cx, node.args, scope));
+  const keywords = node.keywords.length > 0 ? yield* evaluateKeywords(cx, node.keywords, scope) : undefined;
+  if (scope.frame.isLibrary) return yield* call(cx, callee, args, keywords);
+  cx.m.span = node.span;
+  cx.m.steps++;
+  return yield* callFromUser(cx, callee, args, keywords);
+}
+
+function* tableFrom(cx: Context, node: Of<'dict'>, scope: Scope): Run<Value> {
+  const pairs: (readonly [Value, Value])[] = [];
+  for (const item of node.items) {
+    if (item.kind === 'starred') pairs.push(...pairsOf(yield* evaluate(cx, item.value, scope)));
+    else pairs.push((yield* evaluate(cx, item, scope)) as [Value, Value]);
   }
+  return tableOf('dict', pairs);
+}
+
+// Starting a generator costs in proportion to its size, so each kind of expression has a small one of its own.
+const EVALUATORS: { readonly [K in Expr['kind']]: (cx: Context, node: Of<K>, scope: Scope) => Run<Value> } = {
+  constant: (_cx, node) => given(node.value),
+  *name(cx, node, scope) {
+    yield* [];
+    return read(cx, scope.find(node.name)) ?? (cx.at(scope, node.span), cx.modules.undeclared(node.name, scope));
+  },
+  *attribute(cx, node, scope) {
+    const object = immediate(cx, node.object, scope) ?? (yield* evaluate(cx, node.object, scope));
+    cx.at(scope, node.span);
+    return yield* getAttribute(cx, object, node.name);
+  },
+  *subscript(cx, node, scope) {
+    const object = immediate(cx, node.object, scope) ?? (yield* evaluate(cx, node.object, scope));
+    const index = immediate(cx, node.index, scope) ?? (yield* evaluate(cx, node.index, scope));
+    cx.at(scope, node.span);
+    return yield* getItem(cx, object, index);
+  },
+  call: evaluateCall,
+  *binary(cx, node, scope) {
+    const left = immediate(cx, node.left, scope) ?? (yield* evaluate(cx, node.left, scope));
+    const right = immediate(cx, node.right, scope) ?? (yield* evaluate(cx, node.right, scope));
+    cx.at(scope, node.span);
+    return plainBinary(cx, node.op, left, right) ?? (yield* binary(cx, node.op, left, right));
+  },
+  *unary(cx, node, scope) {
+    const operand = yield* evaluate(cx, node.operand, scope);
+    return node.op === 'not' && isFlag(operand) ? flag(operand === FALSE) : yield* unary(cx, node.op, operand);
+  },
+  *boolean(cx, node, scope) {
+    const left = immediate(cx, node.left, scope) ?? (yield* evaluate(cx, node.left, scope));
+    if (!isFlag(left)) return yield* shortCircuit(cx, node.op, left, evaluate(cx, node.right, scope), scope);
+    if ((left === TRUE) === (node.op === 'or')) return left;
+    return immediate(cx, node.right, scope) ?? (yield* evaluate(cx, node.right, scope));
+  },
+  *comparison(cx, node, scope) {
+    const first = immediate(cx, node.operands[0], scope) ?? (yield* evaluate(cx, node.operands[0], scope));
+    return yield* chain(cx, node, 0, first, scope);
+  },
+  *conditional(cx, { condition, then, otherwise }, scope) {
+    const value = immediate(cx, condition, scope) ?? (yield* evaluate(cx, condition, scope));
+    if (!isFlag(value))
+      return yield* choose(cx, value, [evaluate(cx, then, scope), evaluate(cx, otherwise, scope)], scope);
+    const arm = value === TRUE ? then : otherwise;
+    return immediate(cx, arm, scope) ?? (yield* evaluate(cx, arm, scope));
+  },
+  *tuple(cx, node, scope) {
+    return modest(yield* evaluateAll(cx, node.items, scope), 'this tuple');
+  },
+  *list(cx, node, scope) {
+    return new List(yield* evaluateAll(cx, node.items, scope));
+  },
+  *set(cx, node, scope) {
+    const items = yield* evaluateAll(cx, node.items, scope);
+    return tableOf(
+      'set',
+      items.map((item) => [item, NONE]),
+    );
+  },
+  dict: tableFrom,
+  *slice(cx, node, scope) {
+    const parts: Value[] = [];
+    for (let i = 0; i < 3; i++) parts.push(node.parts[i] ? yield* evaluate(cx, node.parts[i] as Expr, scope) : NONE);
+    return new Slice(parts);
+  },
+  lambda: (cx, node, scope) => makeClosure(cx, node.definition, scope),
+  comprehension: comprehend,
+  formatted: (cx, node, scope) => interpolated(cx, node.parts, scope),
+  *named(cx, node, scope) {
+    const value = yield* evaluate(cx, node.value, scope);
+    yield* assignTo(cx, node.target, value, scope, node.span.endLine);
+    return value;
+  },
+  yield: handOver,
+  starred: () => fail('SyntaxError', 'a starred expression cannot stand here'),
+  *unsupported(cx, node, scope) {
+    yield* [];
+    cx.at(scope, node.span);
+    return cx.m.unknown(`${node.what} is not followed`);
+  },
+};
+
+/** Nothing is evaluated until the result is run. */
+export function evaluate(cx: Context, node: Expr, scope: Scope): Run<Value> {
+  return EVALUATORS[node.kind](cx, node as never, scope);
 }
 
 /** A function that the paste lacks is unknown, where a missing value would become an input. */

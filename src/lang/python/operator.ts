@@ -29,6 +29,7 @@ import {
   Table,
   Vector,
   flag,
+  isFlag,
   plainNumberOf,
   standsFor,
 } from './value.ts';
@@ -99,7 +100,8 @@ function* onSequences(cx: Context, op: string, a: Value, b: Value): Run<Value | 
   const [x, y] = [sequenceOf(a), sequenceOf(b)];
   const like = (model: Value, items: readonly Value[]): Value => (model instanceof List ? new List(items) : items);
   if (op === '*') {
-    const [repeated, times] = typeof b === 'number' ? [a, b] : [b, a];
+    const [repeated, factor] = typeof b === 'number' || isFlag(b) ? [a, b] : [b, a];
+    const times = isFlag(factor) ? Number(factor === TRUE) : factor;
     const items = typeof repeated === 'string' ? repeated : (x ?? y);
     if (typeof times !== 'number' || items === undefined) return undefined;
     requireRoom(Math.max(1, items.length) * times);
@@ -153,6 +155,7 @@ export function plainBinary(cx: Context, op: string, a: Value, b: Value): Value 
 export function* binary(cx: Context, op: string, a: Value, b: Value, inPlace = false): Run<Value> {
   const plain = plainBinary(cx, op, a, b);
   if (plain !== undefined) return plain;
+  if (op === '==' && typeof a !== 'object' && typeof b !== 'object') return flag(a === b);
   const [name, reflected = `r${name}`] = METHODS[op];
   const tries = [...(inPlace ? [[a, `i${name}`, b] as const] : []), [a, name, b] as const, [b, reflected, a] as const];
   for (const [self, method, other] of tries) {

@@ -11,6 +11,7 @@ import { classOfError, defineClass, instantiate } from './class.ts';
 import type { Context } from './context.ts';
 import { Raised, fail } from './error.ts';
 import { evaluate, makeClosure } from './expression.ts';
+import { immediate } from './immediate.ts';
 import { executeLoop } from './loop.ts';
 import { selected } from './merge.ts';
 import { truthOf } from './operator.ts';
@@ -18,7 +19,7 @@ import type { Scope } from './scope.ts';
 import { namesIn } from './syntax/assigned.ts';
 import type { Of, Statement } from './syntax/ast.ts';
 import { stringOf } from './text.ts';
-import { Class, Instance, NONE, standsFor } from './value.ts';
+import { Class, Instance, NONE, TRUE, isFlag, standsFor } from './value.ts';
 import { remember, setName } from './variable.ts';
 
 /**
@@ -27,13 +28,32 @@ import { remember, setName } from './variable.ts';
  */
 export type Flow = Run<boolean>;
 
-export function* executeAll(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
+export function executeAll(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
+  return (scope.frame.isLibrary ? inLibrary : inUserCode)(cx, statements, scope);
+}
+
+/** Most of the library's statements are checks that pass, definitions and plain assignments, which need no generator. */
+function* inLibrary(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
+  for (const node of statements) {
+    if (node.kind === 'expression' && node.value.kind === 'constant') continue;
+    if (node.kind === 'return' && node.value) {
+      giveBack(cx, scope, immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope)));
+      return false;
+    }
+    const condition = node.kind === 'if' ? immediate(cx, node.condition, scope) : undefined;
+    if (node.kind === 'if' && isFlag(condition)) {
+      const arm = condition === TRUE ? node.body : node.otherwise;
+      if (arm.length > 0 && !(yield* inLibrary(cx, arm, scope))) return false;
+    } else if (node.kind === 'def' && node.decorators.length === 0) {
+      setName(cx, scope, node.definition.name, yield* makeClosure(cx, node.definition, scope));
+    } else if (!(yield* execute(cx, node, scope))) return false;
+  }
+  return true;
+}
+
+function* inUserCode(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
   const { m } = cx;
   for (const node of statements) {
-    if (scope.frame.isLibrary) {
-      if (!(yield* execute(cx, node, scope))) return false;
-      continue;
-    }
     m.span = node.span;
     if (m.spend(1)) yield 'tick';
     const { mask } = m;
@@ -187,7 +207,7 @@ function* execute(cx: Context, node: Statement, scope: Scope): Flow {
       const [first] = node.targets;
       if (node.annotation && first.kind === 'name') scope.annotations?.set(first.name, node.annotation);
       if (!node.value) return true;
-      const value = yield* evaluate(cx, node.value, scope);
+      const value = immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope));
       for (const target of node.targets) yield* assignTo(cx, target, value, scope, node.span.endLine);
       return true;
     }

@@ -117,6 +117,8 @@ export class Closure extends Entity {
   }
 }
 
+export const isFlag = (value: Value | undefined): boolean => value === TRUE || value === FALSE;
+
 export type NativeBody = (cx: Context, ...args: Value[]) => Value | Run<Value>;
 
 /** A function in TypeScript. It takes no keyword arguments. */
@@ -124,6 +126,8 @@ export class Native extends Entity {
   constructor(
     name: string,
     readonly body: NativeBody,
+    /** Set if it is no generator and changes nothing, so that it may be called twice. */
+    readonly isQuery = false,
   ) {
     super(name);
   }

@@ -28,6 +28,7 @@ def nested_shape(data): return (len(data), *(nested_shape(data[0]) if len(data) 
 def flat_items(data): return [item for part in data for item in flat_items(part)] if isinstance(data, (tuple, list, range)) else [data.item() if isinstance(data, Array) else data]
 
 def broadcast(a, b):
+    if a is b or not a or not b: return a or b
     a, b = (1,) * (len(b) - len(a)) + a, (1,) * (len(a) - len(b)) + b
     if any(x != y and 1 not in (x, y) for x, y in zip(a, b)): raise ValueError(f'the shapes {a} and {b} cannot be broadcast')
     return tuple([y if x == 1 else x for x, y in zip(a, b)])

@@ -89,8 +89,8 @@ class str:
     def index(self, part):
         if part not in self: raise ValueError('substring not found')
         return _find(self, part)
-    def startswith(self, start): return any(self[:len(s)] == s for s in _several(start))
-    def endswith(self, end): return any(s == '' or self[-len(s):] == s for s in _several(end))
+    def startswith(self, start): return _find(self, start) == 0 if isinstance(start, str) else any(map(self.startswith, start))
+    def endswith(self, end): return end == '' or self[-len(end):] == end if isinstance(end, str) else any(map(self.endswith, end))
     def removeprefix(self, start): return self[len(start):] if self.startswith(start) else self
     def removesuffix(self, end): return self[:len(self) - len(end)] if self.endswith(end) else self
     def capitalize(self): return self[:1].upper() + self[1:].lower()
@@ -276,15 +276,8 @@ def enumerate(items, start=0):
         yield start, item
         start += 1
 
-def zip(*lists, strict=False):
-    streams = [iter(items) for items in lists]
-    while streams:
-        row = tuple([next(stream, _Root) for stream in streams])
-        for item in row:
-            if not _is_unknown(item) and item is _Root: return
-        yield row
-
-def map(f, *lists): return (f(*row) for row in zip(*lists))
+def zip(*lists, strict=False): return _zip(lists)
+def map(f, *lists): return _map(f, _zip(lists))
 def filter(f, items): return (item for item in items if (item if f is None else f(item)))
 def reversed(items): return iter(tuple(items)[::-1])
 
@@ -311,6 +304,8 @@ def _extreme(name, before, values, key, default):
     if not items:
         if default is _Root: raise ValueError('the sequence is empty')
         return default
+    order = None if key is not None else _order_of_integers(items, 1 if name == 'min' else -1)
+    if order is not None: return items[order[0]]
     best = items[0]
     for item in items[1:]:
         if key is not None: best = item if before(key(item), key(best)) else best
@@ -329,7 +324,10 @@ def sorted(items, *, key=None, reverse=False):
             a, b = left[0][0], right[0][0]
             done.append((right if (a < b if reverse else b < a) else left).pop(0))
         return done + left + right
-    return [item for _, item in merged([(item if key is None else key(item), item) for item in items])]
+    items = tuple(items)
+    keys = items if key is None else tuple(map(key, items))
+    order = _order_of_integers(keys, -1 if reverse else 1)
+    return [item for _, item in merged(list(zip(keys, items)))] if order is None else [items[i] for i in order]
 
 def abs(x):
     if _is_numeric(x): return _numeric('abs', x)

@@ -41,7 +41,7 @@ def assume(src, divby=None):
 
 def make_layout(shape, *, stride=None):
     if isinstance(shape, (tuple, list)) and shape and isinstance(shape[0], Layout): return _cute.make_layout(*shape)
-    _require_extents(_plain(shape))
+    if not _is_positive(shape): _require_extents(_plain(shape))
     return _cute.make_layout(shape) if stride is None else _cute.make_layout(shape, stride)
 
 def make_ordered_layout(shape, order): return _cute.make_ordered_layout(shape, order)

@@ -80,6 +80,8 @@ def const_expr(value):
     if _is_run_time(value) and not _is_unknown(value): raise TypeError('the value is known only at run time. Drop const_expr, or pass it as a cutlass.Constexpr')
     return _constant_of(value)
 
+def dynamic_expr(value): return value
+
 def range_constexpr(*bounds):
     """A loop that is unrolled when compiling, so that its counter is a Python int."""
     for bound in bounds:

@@ -18,13 +18,15 @@ EnumType = EnumMeta
 class Enum(metaclass=EnumMeta):
     __singleton__ = __complete__ = True
     def __init_subclass__(cls):
-        cls.__members__, last = {}, 0
+        cls.__members__, last, values = {}, 0, []
         for name, value in vars(cls).items():
             if name[0] == '_' or _is_method(value): continue
             if isinstance(value, auto): value = cls._after(name, last)
-            same = [member for member in cls.__members__.values() if member._value_ == value]
-            member = same[0] if same else _new_instance(cls)
-            if not same: member._name_, member._value_ = name, value
+            if value in values: member = cls.__members__.values()[values.index(value)]
+            else:
+                member = _new_instance(cls)
+                member._name_, member._value_ = name, value
+            values.append(value)
             if issubclass(cls, (int, str)): member.__value__ = value
             cls.__members__[name], last = member, value
             setattr(cls, name, member)

@@ -97,7 +97,7 @@ def all_(x):
     return _fold('AND', Boolean(True), tuple(_values(x) != 0))
 
 def _require_same_width(src, dst):
-    if isinstance(src.iterator, Pointer) and isinstance(dst.iterator, Pointer) and src.dtype.bytes != dst.dtype.bytes:
+    if isinstance(src.iterator, Pointer) and isinstance(dst.iterator, Pointer) and src.dtype is not dst.dtype and src.dtype.bytes != dst.dtype.bytes:
         raise TypeError(f'the source is {src.dtype} and the destination {dst.dtype}. A copy converts nothing: write dst.store(src.load().to(cutlass.{dst.dtype}))')
 
 def basic_copy(src, dst):

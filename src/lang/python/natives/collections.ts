@@ -1,12 +1,13 @@
 import type { Run } from '../../runtime/signals.ts';
 import { Unknown, type Value } from '../../runtime/value.ts';
 import { callSpecial, typeName } from '../attribute.ts';
+import { call } from '../call.ts';
 import { changedEntries, changedItems, entriesOf, keyOf, requireRoom, tableOf } from '../collection.ts';
 import type { Context } from '../context.ts';
 import { fail } from '../error.ts';
 import { boundsOf, itemsOf, readyItems, streamOf } from '../iteration.ts';
 import { sliceBounds } from '../subscript.ts';
-import { List, NONE, Range, Slice, type Stream, Table, standsFor } from '../value.ts';
+import { List, NONE, Range, Slice, Stream, Table, standsFor } from '../value.ts';
 import { natives } from './native.ts';
 
 function* lengthOf(cx: Context, value: Value): Run<Value> {
@@ -31,6 +32,30 @@ export const collectionNatives = natives({
   _iter: streamOf,
   *_next(_cx, stream: Stream, fallback?: Value) {
     return (yield* stream.next()) ?? fallback ?? fail('StopIteration', 'the iterator has no more items');
+  },
+  *_zip(cx, lists: readonly Value[]) {
+    const streams: Stream[] = [];
+    for (const list of lists) streams.push(yield* streamOf(cx, list));
+    return new Stream(function* () {
+      const row: Value[] = [];
+      for (const stream of streams) {
+        const item = yield* stream.next();
+        if (item === undefined) return undefined;
+        row.push(item);
+      }
+      return row.length > 0 ? row : undefined;
+    });
+  },
+  _map(cx, f: Value, rows: Stream) {
+    return new Stream(function* () {
+      const row = yield* rows.next();
+      return row === undefined ? undefined : yield* call(cx, f, row as Value[]);
+    });
+  },
+  /** The positions of the keys in order, or `None` unless they are all integers. */
+  _order_of_integers(_cx, keys: readonly Value[], sign: number) {
+    if (!keys.every((key) => typeof key === 'number')) return NONE;
+    return keys.map((_key, i) => i).sort((i, j) => sign * (keys[i] - keys[j]));
   },
   _append(cx, list: List, item: Value) {
     requireRoom(changedItems(cx, list).push(item));

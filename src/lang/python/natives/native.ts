@@ -10,8 +10,9 @@ import { Native, type NativeBody, type Table, standsFor } from '../value.ts';
 /** Only the library's Python calls a native, so each may declare the kinds of value that it is given. */
 type Body = (cx: Context, ...args: never[]) => Value | Run<Value>;
 
+/** One whose name starts with `_is` is a query. */
 export function natives(bodies: Readonly<Record<string, Body>>): Native[] {
-  return Object.entries(bodies).map(([name, body]) => new Native(name, body as NativeBody));
+  return Object.entries(bodies).map(([name, body]) => new Native(name, body as NativeBody, /^_is/.test(name)));
 }
 
 /** For an argument that comes straight from the user. */

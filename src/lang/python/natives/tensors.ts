@@ -57,6 +57,11 @@ function maxAlignment(layout: AnyLayout): number {
   return bounds.reduce(commonDivisor, run);
 }
 
+function isPositive(value: Value): boolean {
+  if (isTupleValue(value)) return value.every(isPositive);
+  return value instanceof Scalar ? value.type.category === 'integer' : typeof value === 'number' && value > 0;
+}
+
 function isStatic(value: Value): boolean {
   if (isTupleValue(value)) return value.every(isStatic);
   if (value instanceof Basis) return typeof value.scale === 'number';
@@ -100,6 +105,7 @@ function where(cx: Context, condition: Value, a: Value, b: Value): Value {
 
 export const tensorNatives = natives({
   _is_static: (_cx, value: Value) => flag(isStatic(toRuntime(value))),
+  _is_positive: (_cx, value: Value) => flag(isPositive(value)),
   _max_alignment: (_cx, layout: AnyLayout) => maxAlignment(layout),
   _swizzle: (cx, ...parts: Value[]) => new Swizzle(indexOf(cx, parts[0]), indexOf(cx, parts[1]), indexOf(cx, parts[2])),
   _swizzle_parts: (_cx, { bits, base, shift }: Swizzle) => [bits, base, shift],

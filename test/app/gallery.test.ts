@@ -15,6 +15,7 @@ const smaller: Record<string, string> = {
   'predicated-gemm.cu': 'copiers',
   'producer-consumer.cu': 'SmemAtom',
   'pipelined-gemm.cu': 'SmemAtom',
+  'hopper-gemm.cu': 'SmemAtom',
 };
 
 test('the gallery lists every example', () => {

@@ -16,6 +16,8 @@ export interface Flow {
 }
 
 const HARDWARE = /wgmma|tcgen05|\.bulk|_bulk|(?<![a-z])(tma|gmma|umma)(?![a-z])|\bSM(9\d|1\d\d)_/i;
+/** TMA is followed, but its copies are not among the accesses that an edit is checked on. */
+const TMA = /(?<![a-z])tma(?![a-z])/i;
 const TOUCHES_ONE_PLACE = /^(atomic[A-Z]\w*|__pipeline_memcpy_async)$/;
 const CONVERTS = /^(__cvta_generic_to_shared|cast_smem_ptr_to_uint)$/;
 const GIVES_NO_ADDRESS = /^(size|cosize|rank|depth|shape|stride|layout|print\w*|copy\w*|gemm)$|fragment|_like$/;
@@ -67,7 +69,8 @@ export function follow(source: Source, names: Names, seeds: readonly Node[]): Fl
     const known = cuteFunctions.has(name) || cuteFunctions.has(`.${name}`) || fixedNames().has(name);
     const reason = unknownPart(call);
     const mentioned = [name, ...mentionedNames(call)].join(' ');
-    if (!known || reason !== undefined || /^mem(cpy|set|move)/.test(name)) lose(call, `${mentioned} ${reason ?? ''}`);
+    const isUnseen = !known || reason !== undefined || /^mem(cpy|set|move)/.test(name);
+    if (isUnseen || TMA.test(mentioned)) lose(call, `${mentioned} ${reason ?? ''}`);
     else if (!GIVES_NO_ADDRESS.test(name)) reach(call);
   }
 

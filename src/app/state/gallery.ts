@@ -33,6 +33,7 @@ const rows = [
   ['predicated-gemm.cu', 'Predicated GEMM', 'Tiles that hang over the edges', 'tGsA'],
   ['producer-consumer.cu', 'Producer and consumers', 'Specialised warps and mbarriers', 'tGsA'],
   ['pipelined-gemm.cu', 'Pipelined GEMM', 'cp.async, swizzles, ldmatrix, MMA', 'tGsA'],
+  ['hopper-gemm.cu', 'Hopper GEMM', 'TMA boxes, descriptors and wgmma', 'tTgA'],
 ];
 
 const conflicts: Readonly<Record<string, AccessKey>> = {

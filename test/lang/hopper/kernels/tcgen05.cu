@@ -36,7 +36,7 @@ __global__ void multiply(int* results) {
   for (int i = threadIdx.x; i < size(sB); i += 128) sB(i) = B(float(value_b(get<0>(cB(i)), get<1>(cB(i)))));
   auto fA = [&] {
     if constexpr (is_same_v<AtomA, void>) {
-      Tensor tA = block.make_fragment_A(cA);
+      Tensor tA = block.make_fragment_A(shape(cA));
       tA.data() = address + 64;
       auto store = make_tmem_copy(SM100_TMEM_STORE_32dp32b8x{}, tA);
       Tensor places = store.get_slice(threadIdx.x).partition_S(cA);

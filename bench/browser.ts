@@ -97,7 +97,7 @@ async function retype(page: Page, digit: string): Promise<number> {
 /** Selects the last character of the first line, which must be the digit of a macro that changes the shown value. */
 async function editable(browser: Browser, address: string, text: string, shown: string): Promise<Page> {
   const page = await opened(browser, address, text, shown);
-  await page.locator('.view-line').first().click();
+  await page.locator('.editor').getByRole('textbox').focus();
   for (const key of ['ControlOrMeta+Home', 'End', 'Shift+ArrowLeft']) await page.keyboard.press(key);
   return page;
 }
@@ -116,15 +116,16 @@ async function heapOf(page: Page): Promise<number> {
   const target = targetInfos.findLast(({ url }) => url.includes('engine.worker'));
   if (!target) throw new Error('the engine has no worker');
   const { sessionId } = await session.send('Target.attachToTarget', { targetId: target.targetId, flatten: false });
-  const ask = async (method: string): Promise<{ usedSize: number }> => {
-    const answer = new Promise<string>((resolve) =>
-      session.once('Target.receivedMessageFromTarget', ({ message }) => resolve(message)),
-    );
-    await session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id: 1, method }) });
-    return JSON.parse(await answer).result;
-  };
-  await ask('HeapProfiler.collectGarbage');
-  const total = usedSize + (await ask('Runtime.getHeapUsage')).usedSize;
+  const ask = (id: number, method: string): Promise<{ usedSize: number }> =>
+    new Promise((resolve) => {
+      session.on('Target.receivedMessageFromTarget', ({ message }) => {
+        const answer = JSON.parse(message);
+        if (answer.id === id) resolve(answer.result);
+      });
+      void session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id, method }) });
+    });
+  await ask(1, 'HeapProfiler.collectGarbage');
+  const total = usedSize + (await ask(2, 'Runtime.getHeapUsage')).usedSize;
   await session.detach();
   return total;
 }
@@ -190,7 +191,7 @@ export async function measureBrowser(count: number): Promise<BrowserFigures> {
     const frames = await frameTimes(drawn);
     await drawn.context().close();
     const page = await editable(browser, address, gemm, 'tGsA');
-    await edits(page, 100);
+    await edits(page, count / 10);
     const before = await heapOf(page);
     const times = await edits(page, count);
     const heaps = [before, await heapOf(page)] as const;

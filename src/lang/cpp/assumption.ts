@@ -83,6 +83,7 @@ const OBJECTS: Rules = [
   [/\b(s2 ?r|ldsm|smem copy)\b.*\batom\b/, 'Copy_Atom<SM75_U32x4_LDSM_N, half_t>{}'],
   [/\bmma (atom|op)\b/, 'MMA_Atom<SM80_16x8x16_F32F16F16F32_TN>{}'],
   [/\bmma\b/, MMA],
+  [/\bcopy op(eration)?\b/, 'UniversalCopy<uint128_t>{}'],
   [/\bcopy atom\b/, 'Copy_Atom<AutoVectorizingCopy, half_t>{}'],
   [/\bcopy\b/, COPY],
   [/\b(prob(lem)? (shape|size)|shape mnk)\b/, 'make_shape(512, 512, 512)'],
@@ -135,6 +136,7 @@ const INTEGERS: Rules = [
 const ELEMENT_TYPES: Rules = [
   [/\b(acc|accum|accumulator|compute|alpha|beta)\b/, 'float'],
   [/\b(index|idx|offset)\b/, 'int'],
+  [/^(vec(tor)?|access) ?(type|t)\b/, 'uint128_t'],
   [
     /^(t ?[a-z]?|t ?(in|out)|(data|d|value|scalar|input|output) ?(type|t))$|\b(element|elem)\b/,
     ({ text, element }) => (/\b(cute|Layout|Tensor|make_\w+)\b/.test(text) ? element : 'float'),

@@ -1,11 +1,12 @@
 import { CuteError } from '../../algebra/error.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { modest } from '../runtime/bulk.ts';
+import { truth } from '../runtime/conversion.ts';
 import { Builtin } from '../runtime/library/builtin.ts';
 import { load } from '../runtime/memory.ts';
 import { SubstitutionFailure, Unsupported } from '../runtime/signals.ts';
 import { describeKind } from '../runtime/summary.ts';
-import { isType, sameType } from '../runtime/type.ts';
+import { asValue, isType, sameType } from '../runtime/type.ts';
 import { type Result, Unknown, type Value } from '../runtime/value.ts';
 import type { Context } from './context.ts';
 import { enumeratorsOf } from './declaration.ts';
@@ -171,12 +172,20 @@ function differInQualifiers([a, b]: readonly Expr[], [x, y]: readonly Value[]): 
   return b !== undefined && isType(x) && isType(y) && sameType(x, y) && qualifiersOf(a) !== qualifiersOf(b);
 }
 
+/** Naming a class does not instantiate it in C++, so the arm that `conditional` leaves out need not make sense. */
+function chosenOnly(cx: Context, found: Result, args: readonly Expr[], scope: Scope): readonly Expr[] {
+  const isChoice = found instanceof LibraryTemplate && /^conditional(_t)?$/.test(found.name) && args.length === 3;
+  if (!isChoice || args.some(({ kind }) => kind === 'expand')) return args;
+  const holds = truth(cx.m, asValue(evaluateNow(cx, args[0], scope, 'argument')));
+  return typeof holds === 'number' ? [args[0], args[holds ? 1 : 2], args[holds ? 1 : 2]] : args;
+}
+
 export function evaluateName(cx: Context, node: Name, scope: Scope, role: Role): Result {
   try {
     const found = findName(cx, node, scope, role);
     if (!node.args) return found;
     if (found instanceof Unknown) return new Unknown(found.reason);
-    const args = evaluateTemplateArgs(cx, node.args, scope);
+    const args = evaluateTemplateArgs(cx, chosenOnly(cx, found, node.args, scope), scope);
     cx.at(node.span);
     if (found instanceof LibraryTemplate && /^is_same(_v)?$/.test(found.name) && differInQualifiers(node.args, args))
       throw new Unsupported('const and & are not kept as part of a type');

@@ -188,7 +188,16 @@ export class UserRecord extends RecordType {
   }
 
   get bits(): number {
-    return this.gap && !this.isLibrary ? NaN : this.placement.bits;
+    return this.hasAllFields ? this.placement.bits : NaN;
+  }
+
+  /** A library struct may lack methods, but never fields. */
+  private get hasAllFields(): boolean {
+    if (this.isLibrary) return true;
+    return (
+      !!this.decl.members &&
+      this.bases.every((base) => (base instanceof UserRecord ? base.hasAllFields : !(base instanceof Unknown)))
+    );
   }
 
   get alignment(): number {
@@ -199,7 +208,10 @@ export class UserRecord extends RecordType {
     if (!this.placed) {
       // A struct that holds itself finds this, and so has no size.
       this.placed = { fields: [], bits: NaN, alignment: 8 };
-      const inherited = this.parents.filter((parent) => parent.fields.length > 0).map((parent) => parent.placement);
+      // An empty base takes no room, but its alignment counts.
+      const inherited = this.parents.map(({ placement }) =>
+        placement.fields.length > 0 ? placement : { ...placement, bits: 0 },
+      );
       this.placed = this.place(this.decl, inherited);
     }
     return this.placed;

@@ -20,6 +20,11 @@ const SHORTS = 'for (int i = t; i < 256; i += 32) ((short*)s)[i] = i; __syncthre
 describe('inline PTX', () => {
   it.each([
     [
+      'mul.wide',
+      `unsigned long long p; asm("mul.wide.u32 %0, %1, %2;" : "=l"(p) : "r"(0xffffffffu), "r"(t + 3)); if (t == 0) printf("%llx", p);`,
+      '2fffffffd',
+    ],
+    [
       'ldmatrix',
       `${SHORTS} asm("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0,%1}, [%2];" : "=r"(x), "=r"(y) : "r"(S + 16 * t)); if (t == 6) printf("%d %d %d", x & 0xffff, x >> 16, y >> 16);`,
       '12 13 77',

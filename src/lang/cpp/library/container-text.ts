@@ -39,7 +39,7 @@ void __array_fill(auto& a, auto value) { a.fill(value); }
 void __array_clear(auto& a) { a.clear(); }
 auto __array_size(auto const& a) { return a.size(); }
 auto __array_reverse(auto a) { std::reverse(a.begin(), a.end()); return a; }
-template <size_t A> struct alignas(A) aligned_struct {};
+template <size_t A, class Child = void> struct alignas(A) aligned_struct {};
 template <class A, class B> struct pair {
   using first_type = A; using second_type = B;
   A first; B second;

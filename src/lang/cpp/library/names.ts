@@ -103,7 +103,7 @@ export function libraryName(cx: Context, space: string, name: string): Result | 
       (STANDARD_SPACES.has(space) ? (builtIn(`std::${name}`) ?? standardName(cx, name)) : undefined));
   const ofCute = inCute || SHARED_FUNCTIONS.test(name) ? cuteFunctions.get(name) : undefined;
   const ofCutlass =
-    space === 'cutlass' && !qualified
+    (space === 'cutlass' || (space === 'arch' && /^Sm\d+$/.test(name))) && !qualified
       ? (scalarType(name) ?? cutlassNamespace(name) ?? cutlassName(cx, name))
       : undefined;
   return (

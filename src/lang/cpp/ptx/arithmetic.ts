@@ -26,6 +26,7 @@ export function typeNamed(suffix = ''): ScalarType {
 const OPERATORS = {
   add: '+',
   sub: '-',
+  mul: '*',
   and: '&',
   or: '|',
   xor: '^',
@@ -40,19 +41,20 @@ const OPERATORS = {
 const INTEGER = '[bus](?:16|32|64)';
 
 export const ARITHMETIC = new RegExp(
-  `^(?:(?:mov|selp|add|sub|and|or|xor|setp\\.(?:eq|ne|lt|le|gt|ge)|cvt\\.${INTEGER}|cvta(?:\\.to)?\\.(?:shared(?:::cta)?|global))\\.${INTEGER})$`,
+  `^(?:(?:mov|selp|add|sub|mul\\.(?:lo|wide)|and|or|xor|setp\\.(?:eq|ne|lt|le|gt|ge)|cvt\\.${INTEGER}|cvta(?:\\.to)?\\.(?:shared(?:::cta)?|global))\\.${INTEGER})$`,
 );
 
 export function calculate(r: Registers, { opcode, parts, operands: [target, ...sources] }: PtxInstruction): void {
   const { m } = r;
-  const type = typeNamed(parts.at(-1));
+  const given = typeNamed(parts.at(-1));
+  const type = parts.includes('wide') ? typeNamed(`${given.signed ? 's' : 'u'}${2 * given.bits}`) : given;
   const [a, b, chosen] = sources.map((name): Value => {
     const value = r.get(name);
     // Shared and generic addresses are the same number here, so cvta changes nothing.
     if (value instanceof Pointer) return convert(m, convert(m, value, typeNamed('u64')), type);
     if (value instanceof Scalar && value.type.category === 'float')
       throw new Unsupported(`\`${opcode}\` on a float is not run`);
-    return convert(m, value, type);
+    return convert(m, convert(m, value, given), type);
   });
   if (parts[0] === 'selp') {
     const holds = truth(m, chosen ?? 0);

@@ -11,6 +11,7 @@ import { type Declarations, declarationsOf } from '../prelude.ts';
 import { ARRAY_TEXT } from './array-text.ts';
 import { COMPLEX_TEXT } from './complex-text.ts';
 import { COORD_TEXT } from './coord-text.ts';
+import { DEVICE_TEXT } from './device-text.ts';
 import { HELPER_TEXT } from './helper-text.ts';
 import { LAUNCH_TEXT } from './launch-text.ts';
 import { layoutIntrinsics } from './layout-intrinsics.ts';
@@ -22,7 +23,17 @@ import { walkIntrinsics } from './walk-intrinsics.ts';
 
 // CUTLASS's names have a scope of their own, in which `Coord`, `gcd` and `plus` hide CuTe's.
 
-const TEXTS = [COMPLEX_TEXT, ARRAY_TEXT, HELPER_TEXT, COORD_TEXT, LAYOUT_TEXT, TENSOR_TEXT, VOLTA_TEXT, LAUNCH_TEXT];
+const TEXTS = [
+  COMPLEX_TEXT,
+  ARRAY_TEXT,
+  HELPER_TEXT,
+  COORD_TEXT,
+  LAYOUT_TEXT,
+  TENSOR_TEXT,
+  VOLTA_TEXT,
+  LAUNCH_TEXT,
+  DEVICE_TEXT,
+];
 
 let declarations: Declarations | undefined;
 const scopes = new WeakMap<Context, Scope>();

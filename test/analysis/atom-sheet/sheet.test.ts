@@ -4,12 +4,13 @@ import { feedsOf, holdingsOf, registersHeld } from '../../../src/analysis/atom-s
 import { metadataSheet, mmaSheet, scaleSheet } from '../../../src/analysis/atom-sheet/mma-sheet.ts';
 import { type Pairing, matrixCopies, verdictOf } from '../../../src/analysis/atom-sheet/pairing.ts';
 import type { Sheet } from '../../../src/analysis/atom-sheet/sheet.ts';
-import { cppSource, hasCpp, pairingSource } from '../../../src/analysis/atom-sheet/source.ts';
+import { cppSource, dslSource, hasCpp, pairingSource } from '../../../src/analysis/atom-sheet/source.ts';
 import { ONE_ATOM } from '../../../src/analysis/atom-sheet/tiling.ts';
 import { entryNamed, families, firstInstance } from '../../../src/atoms/catalogue/family.ts';
 import type { CopyOperation, MmaOperation } from '../../../src/atoms/catalogue/operation.ts';
 import { inspectNow } from '../../../src/analysis/inspection.ts';
 import { messages } from '../../support/program.ts';
+import { inspected } from '../../support/python.ts';
 
 const mma = (name: string) => entryNamed(name) as MmaOperation;
 const sheet = (name: string) => atomSheet(entryNamed(name)!)!;
@@ -142,4 +143,20 @@ test('every family has a sheet, and C++ that runs', () => {
     expect(messages(diagnostics, 'error'), entry.name).toEqual([]);
     expect(bindings.find(({ name }) => name === shown[0])?.kind ?? 'unknown', entry.name).not.toBe('unknown');
   }
+});
+
+test('a tiled MMA and its ldmatrix run as Python', () => {
+  const pairing: Pairing = {
+    op: mma(HALF),
+    tiling: { atoms: [2, 1, 1], repeats: [1, 2, 1] },
+    operand: 'B',
+    contiguous: 1,
+  };
+  const { text } = dslSource([pairing.op], pairing.tiling, [
+    pairing,
+    entryNamed('SM75_U32x4_LDSM_N') as CopyOperation,
+  ])!;
+  const { diagnostics, bindings } = inspected(text);
+  expect(diagnostics).toEqual([]);
+  expect(bindings.find(({ name }) => name === 'tiled_copy')?.kind).toBe('tiled_copy');
 });

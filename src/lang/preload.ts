@@ -15,7 +15,10 @@ import * as hopperLibrary from './runtime/hopper/library.ts';
 import * as cooperative from './runtime/library/cooperative-gemm.ts';
 import { cooperation } from './runtime/library/gemm.ts';
 import { hopper } from './runtime/library/hopper.ts';
+import { executing } from './runtime/threads/demand.ts';
+import * as scheduler from './runtime/threads/executing.ts';
 
+executing.provide(scheduler);
 cooperation.provide(cooperative);
 cppFrontEnd.provide(cpp);
 inlineAssembly.provide(assembly);

@@ -83,13 +83,13 @@ function notesOf(
         `The strides of ${tensor} look swapped: its cells overlap, or leave the buffer. The reference takes them the other way round.`,
     ),
     repeats > 0 && `${count(repeats, 'repeat')} of a launch ${repeats === 1 ? 'was' : 'were'} left out.`,
-    subject &&
+    (subject?.operands.length ?? 0) > 0 &&
       haltedBy === undefined &&
       !judgement &&
       settings.reference !== 'none' &&
       'No reference fits these operands. Give a file of the expected values to compare with.',
     judgement?.isDoubtful &&
-      'The reference was guessed from the operands, and no cell agrees. The kernel may compute something else.',
+      'The reference was guessed from the operands, and most cells disagree. The kernel may compute something else.',
   ];
   return notes.filter((note) => typeof note === 'string');
 }

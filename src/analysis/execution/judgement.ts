@@ -14,6 +14,8 @@ import { type Held, type Subject, settingFor } from './subject.ts';
 interface Reading {
   readonly matrices: ReadonlyMap<Held, Matrix>;
   readonly expectation: Expectation;
+  /** For a copy: the values of its source. */
+  readonly source?: Float64Array;
 }
 
 function inputOf({ name }: Held, matrix: Matrix): Input {
@@ -40,6 +42,7 @@ function* products(
   const [first, second, third] = others;
   if (!second || others.length > 3) return;
   const [alpha = 1, beta = 0] = [/^alpha$/i, /^beta$/i].map((name) => numberNamed(launch, name));
+  if (third && beta === 0) return;
   const addend = beta === 0 ? undefined : (third ?? output);
   for (const [a, b] of [
     [first, second],
@@ -78,16 +81,18 @@ function* copies(output: Held, [source, ...rest]: readonly Held[], wanted: Setti
   const formula = `${output.name} = ${source.name}`;
   const isAssumed = output.tensor === undefined;
   if (wanted !== 'transpose' && (isAssumed || sameShape(input.shape, output.matrix.shape)))
-    yield { matrices: new Map(), expectation: copyOf(formula, input) };
+    yield { matrices: new Map(), expectation: copyOf(formula, input), source: input.values };
   const turned = transposed(input);
   const matrix = isAssumed ? output.matrix.inShape(turned.shape) : output.matrix;
   if (wanted !== 'copy' && sameShape(turned.shape, matrix.shape))
-    yield { matrices: new Map([[output, matrix]]), expectation: copyOf(`${formula}ᵀ`, turned) };
+    yield { matrices: new Map([[output, matrix]]), expectation: copyOf(`${formula}ᵀ`, turned), source: input.values };
 }
 
 function* readings(subject: Subject, output: Held, settings: Settings, op?: MmaOperation): Generator<Reading> {
   const { reference } = settings;
-  const others = subject.operands.filter(({ isWritten }) => !isWritten).filter((operand) => operand !== output);
+  const inputs = subject.operands.filter((operand) => !operand.isWritten && operand !== output);
+  const isRead = ({ matrix }: Held): boolean => subject.running.grid.read.has(matrix.pointer.buffer);
+  const others = inputs.length > 2 ? inputs.filter(isRead) : inputs;
   if (typeof reference === 'object') {
     checkFits(reference, output.matrix, output.name, output.tensor === undefined);
     // A file comes from another order of summation, so the last bits may differ.
@@ -102,7 +107,7 @@ function* readings(subject: Subject, output: Held, settings: Settings, op?: MmaO
 
 export interface Judgement extends Verdict {
   readonly output: Held;
-  /** Set if the reference was chosen by the operands alone, and hardly a cell agrees with it. */
+  /** Set if the reference was chosen by the operands alone, and most cells disagree with it. */
   readonly isDoubtful: boolean;
 }
 
@@ -124,6 +129,21 @@ function* writtenCells(subject: Subject, { matrix }: Held): Run<(index: number) 
   return (index) => written[Math.floor(matrix.bitOf(index) / type.bits)] === 1;
 }
 
+/** Whether a kernel that mostly disagrees with a reference may still be an attempt at it. */
+function couldBeMeant({ running, operands }: Subject, output: Held, { source }: Reading): boolean {
+  const [a, b] = operands.map(({ matrix }) => matrix.shape);
+  if (!source)
+    return (
+      numberNamed(running.launch, /^k$/i) !== undefined ||
+      !sameShape(a, b) ||
+      /gemm|matmul|mm$/i.test(running.launch.kernel)
+    );
+  // A copy only moves values about.
+  const given = new Set(source);
+  const written = output.matrix.values().filter((value) => !Number.isNaN(value));
+  return 2 * written.filter((value) => given.has(value)).length >= written.length;
+}
+
 /** Undefined if no reference fits. */
 export function* judge(subject: Subject, settings: Settings, op?: MmaOperation): Run<Judgement | undefined> {
   const { operands } = subject;
@@ -142,8 +162,9 @@ export function* judge(subject: Subject, settings: Settings, op?: MmaOperation):
     yield 'tick';
   }
   subject.goTo('after');
-  if (!best) return undefined;
+  const isGuess = settings.reference === undefined && op === undefined && best !== undefined && best.fit < 0.5;
+  if (!best || (isGuess && !couldBeMeant(subject, output, best.reading))) return undefined;
   for (const [operand, matrix] of best.reading.matrices) operand.matrix = matrix;
   const verdict = yield* compare(output.name, output.matrix, best.reading.expectation, counts);
-  return { ...verdict, output, isDoubtful: settings.reference === undefined && op === undefined && best.fit === 0 };
+  return { ...verdict, output, isDoubtful: isGuess };
 }

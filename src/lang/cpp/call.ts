@@ -9,6 +9,7 @@ import { either } from '../runtime/merge.ts';
 import { type Run, drain } from '../runtime/signals.ts';
 import { isType } from '../runtime/type.ts';
 import { Cell, NOTHING, type Result, Stored, Struct, Unknown, type Value, isRef } from '../runtime/value.ts';
+import { accessed } from './accessor.ts';
 import { initializeMembers } from './aggregate.ts';
 import { asConstant } from './constant.ts';
 import { construct, constructDeduced } from './construction.ts';
@@ -128,6 +129,8 @@ function callUnknown(cx: Context, { reason }: Unknown, args: readonly Result[]):
 }
 
 export function* callOverloads(cx: Context, set: Overloads, args: readonly Result[]): Run<Result> {
+  const direct = cx.m.mode === 'execute' ? accessed(cx.m, set, args) : undefined;
+  if (direct !== undefined) return direct;
   let match: Match;
   try {
     match = requireMatch(cx, set, args);

@@ -14,7 +14,6 @@ import type { Diagnostic } from './report.ts';
 import { Halt, type Run, UnknownOperand, Unsupported } from './signals.ts';
 import { type Span, lineIn } from './span.ts';
 import type { ThreadBlock } from './threads/block.ts';
-import { tensorNames } from './threads/cell-name.ts';
 import type { Probe } from './threads/observer.ts';
 import {
   type AccessKind,
@@ -62,6 +61,8 @@ export class Machine {
   /** Set once the program has read a clock. */
   isTimed = false;
   probe: Probe | undefined;
+  /** In `execute` mode, for messages: the first name that the program gave each tensor. */
+  readonly tensorNames = new WeakMap<Tensor, string>();
   /** Set inside a branch on an unknown condition: why it is unknown. */
   uncertainty: string | undefined;
   /** Above 0 inside `decltype` and `sizeof`, where nothing is printed or recorded. */
@@ -211,8 +212,8 @@ export class Machine {
   /** Remembers a named value. Gives its sample, if it was kept. */
   bind(site: Omit<BindingRecord, 'path' | 'samples'>, value: Value): Sample | undefined {
     const { path, trace } = this;
-    if (this.mode === 'execute' && value instanceof Tensor && !tensorNames.has(value))
-      tensorNames.set(value, site.name);
+    if (this.mode === 'execute' && value instanceof Tensor && !this.tensorNames.has(value))
+      this.tensorNames.set(value, site.name);
     if (this.unevaluated === 0) this.probe?.named?.(site.name, value);
     if (this.mode === 'execute' || this.trials > 0) return undefined;
     const here = path.bindings.get(site.span) ?? new Map<string, BindingRecord>();

@@ -13,6 +13,7 @@ import { forget } from '../memory.ts';
 import { checkOperands } from '../operands/check.ts';
 import { UnknownOperand, Unsupported } from '../signals.ts';
 import { AsyncOperation } from '../threads/async-operation.ts';
+import { syncWarpgroup } from '../threads/barrier.ts';
 import { inBlockOfRank, runningBlock } from '../threads/block.ts';
 import { isScheduled } from '../threads/strand.ts';
 import { UnitReads, eachThread, elected, maskOf, startOf } from './issue.ts';
@@ -126,6 +127,7 @@ function runWarpgroup(m: Machine, mma: MmaAtom, { a, b, c }: Operands, first: nu
 }
 
 function runWgmma(m: Machine, mma: MmaAtom, operands: Operands): void {
+  syncWarpgroup(m);
   const operation = new AsyncOperation(m, 'wgmma');
   for (let first = 0; first < m.mask.lanes; first += WARPGROUP)
     if (m.mask.on[first]) runWarpgroup(m, mma, operands, first, operation);

@@ -4,15 +4,13 @@ import type { Pointer } from '../../../tensor/iterator.ts';
 import type { Mask } from '../../../tensor/mask.ts';
 import type { Machine } from '../machine.ts';
 import { type ThreadBlock, perOwner, runningBlock } from './block.ts';
-import { type Touch, checkAccess } from './guard.ts';
+import { syncWarpgroup } from './barrier.ts';
+import { type Flight, type Touch, checkAccess, newFlight } from './guard.ts';
 import { arriveOnMBarrier, barrierAt } from './mbarrier.ts';
-import { type Flight, newFlight } from './shadow.ts';
 import { isScheduled } from './strand.ts';
 
 /** Each thread has one queue of each kind, which it cuts into groups by committing. */
 export type Queue = 'cp.async' | 'bulk' | 'wgmma' | 'tcgen05';
-
-const WARPS_PER_GROUP = 4;
 
 /**
  * An instruction that goes on after its threads have moved on: a cp.async, a TMA copy, a wgmma. Make one, say what it
@@ -118,13 +116,7 @@ export function waitForGroups(m: Machine, queue: Queue, pending: number): void {
   const state = queueOf(m, queue);
   const landed = zipLanes(state.committed, flagsOf(m.mask), (groups, runs) => (runs ? groups - pending : 0));
   landWhere(state, ({ group }) => zipLanes(group, landed, (own, limit) => Number(own < limit)));
-  if (queue !== 'wgmma') return;
-  // A wgmma is one operation of four warps, so a thread that has waited for it may answer for all four.
-  const block = runningBlock(m);
-  const groupOf = (warp: number): number => Math.floor((warp - block.firstWarp) / WARPS_PER_GROUP);
-  const warps = block.warps(m.mask);
-  for (const group of new Set(warps.map(groupOf)))
-    block.cluster.order.meet(warps.filter((warp) => groupOf(warp) === group));
+  if (queue === 'wgmma') syncWarpgroup(m);
 }
 
 /**

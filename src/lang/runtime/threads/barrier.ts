@@ -9,6 +9,7 @@ import { type Clock, warpsOf } from './order.ts';
 import { isScheduled, waitUntil } from './strand.ts';
 
 const NAMED_BARRIERS = 16;
+const WARPS_PER_GROUP = 4;
 
 /** One use of a barrier, from the first arrival to the last. */
 class Meeting {
@@ -104,6 +105,15 @@ export function* syncThreads(m: Machine, id: Lanes = 0, count?: number): Run<voi
 export function syncWarp(m: Machine): void {
   m.barrier('warp');
   if (m.block && isScheduled(m)) m.block.cluster.order.meetWithin(m.block.warps(m.mask));
+}
+
+/** A wgmma is one operation of four warps. They meet where they start it, and where they wait for it. */
+export function syncWarpgroup(m: Machine): void {
+  if (!m.block || !isScheduled(m)) return;
+  const { firstWarp, cluster } = m.block;
+  const groupOf = (warp: number): number => Math.floor((warp - firstWarp) / WARPS_PER_GROUP);
+  const warps = m.block.warps(m.mask);
+  for (const group of new Set(warps.map(groupOf))) cluster.order.meet(warps.filter((warp) => groupOf(warp) === group));
 }
 
 /** The meeting that is filling, and the one that each warp last arrived at. */

@@ -4,11 +4,9 @@ import { rank, size } from '../../../algebra/measure.ts';
 import { locator, sizeOf } from '../../../tensor/indexer.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import type { Tensor } from '../../../tensor/tensor.ts';
+import type { Machine } from '../machine.ts';
 
 const MOST_SEARCHED = 1 << 18;
-
-/** The names that the program gave its tensors. */
-export const tensorNames = new WeakMap<Tensor, string>();
 
 /** The coordinate, one number for each mode, of the element that holds a bit. */
 function coordinateOf(tensor: Tensor, bit: number, thread: number): number[] | undefined {
@@ -31,7 +29,13 @@ function coordinateOf(tensor: Tensor, bit: number, thread: number): number[] | u
 }
 
 /** `sA(3,5)`, on the first named tensor that `tensor` was made from; or else `tile[37]`. */
-export function cellName(pointer: Pointer, tensor: Tensor | undefined, bit: number, thread: number): string {
+export function cellName(
+  { tensorNames }: Machine,
+  pointer: Pointer,
+  tensor: Tensor | undefined,
+  bit: number,
+  thread: number,
+): string {
   const lineage: Tensor[] = [];
   for (let next = tensor; next; next = next.step?.parent) lineage.unshift(next);
   const root = lineage.find((ancestor) => tensorNames.has(ancestor));

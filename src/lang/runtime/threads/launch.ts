@@ -1,17 +1,13 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { MOST_CLUSTER } from '../../../atoms/capability.ts';
+import type { Mask } from '../../../tensor/mask.ts';
 import { LIMITS } from '../limits.ts';
 import type { Machine } from '../machine.ts';
-import { Pace } from '../pace.ts';
 import type { Dim3, RunOptions } from '../report.ts';
 import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
-import { Cluster, type Geometry, Grid, coordinatesIn, volume } from './block.ts';
-import { remembering, skipsRepeat } from './repetition.ts';
-import { type KernelBody, runCluster, runThreads } from './schedule.ts';
-
-/** What one block can have on the largest GPUs. */
-const MOST_SHARED_BYTES = 227 * 1024;
+import { Cluster, type Geometry, Grid, type ThreadBlock, volume } from './block.ts';
+import { executing } from './demand.ts';
 
 export interface LaunchRequest extends Geometry, Pick<Launch, 'kernel' | 'args' | 'names'> {
   /** Equal for launches of the same code, geometry and arguments. */
@@ -41,53 +37,14 @@ function shownBlock(m: Machine, wanted: Dim3, grid: Dim3 | null): Dim3 {
   return [x, y, z];
 }
 
-/** One block of each cluster, or only the given one. */
-function* clustersOf({ geometry, clusterDim }: Grid, only: Dim3 | undefined): Generator<Dim3> {
-  if (only) return yield only;
-  const [x, y, z] = clusterDim.map((extent, i) => (geometry.grid?.[i] ?? extent) / extent);
-  for (let i = 0; i < x * y * z; i++) {
-    const [a, b, c] = coordinatesIn([x, y, z], i).map((index, axis) => index * clusterDim[axis]);
-    yield [a, b, c];
-  }
-}
+/** Runs a kernel for the threads of `m.mask`, in `m.block`. It may be called for several groups of one block. */
+export type KernelBody = (block: ThreadBlock) => Run<unknown>;
 
-/** Gives the function that runs the blocks. It keeps the groups of threads that it has found must run apart. */
-function gridRunner(m: Machine, grid: Grid, body: KernelBody): (only?: Dim3) => Run<void> {
-  const start = m.position();
-  let groups = [grid.threads];
-  return function* run(only?: Dim3): Run<void> {
-    const printed = m.trace.output.length;
-    const before = m.heap.buffersIn('global').map((buffer) => buffer.snapshot());
-    const pace = new Pace(m, m.span, 'blocks');
-    const total = volume(grid.geometry.grid ?? [1, 1, 1]) / volume(grid.clusterDim);
-    let done = 0;
-    for (const member of clustersOf(grid, only)) {
-      start();
-      pace.check(done++, () => total - done + 1);
-      if (m.spend(1)) yield 'tick';
-      const finer = yield* runCluster(m, new Cluster(grid, member), groups, body);
-      if (!finer) continue;
-      groups = finer;
-      for (const restore of before) restore();
-      m.trace.output = m.trace.output.slice(0, printed);
-      return yield* run(only);
-    }
-    start();
-  };
-}
-
-function* executeGrid(
-  m: Machine,
-  { observer }: RunOptions,
-  launch: Launch,
-  request: LaunchRequest,
-  body: KernelBody,
-): Run<void> {
-  const grid = new Grid(request, m.heap, MOST_SHARED_BYTES);
-  const runner = gridRunner(m, grid, body);
-  // Of a grid of unknown size, only the chosen block runs.
-  const run = (block = request.grid ? undefined : launch.block): Run<void> => runner(block);
-  yield* remembering(m, request, grid, observer?.launch({ m, launch, grid, run }) ?? run());
+export function* runThreads(m: Machine, block: ThreadBlock, threads: Mask, body: KernelBody): Run<void> {
+  m.mask = threads;
+  m.enter(block);
+  yield* body(block);
+  block.exit(threads);
 }
 
 function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body: KernelBody): Run<void> {
@@ -103,7 +60,7 @@ function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body:
 /** Records a launch, and runs the chosen block of it; in `execute` mode, every block. */
 export function* runLaunch(m: Machine, options: RunOptions, request: LaunchRequest, body: KernelBody): Run<void> {
   checkGeometry(request);
-  if (m.mode === 'execute' && skipsRepeat(m, request, options.everyLaunch ?? false)) return;
+  if (m.mode === 'execute' && executing.get().skipsRepeat(m, request, options.everyLaunch ?? false)) return;
   const { kernel, grid, blockDim, args, names, cluster, sharedBytes } = request;
   const { span } = m;
   const { file, line } = span;
@@ -127,7 +84,7 @@ export function* runLaunch(m: Machine, options: RunOptions, request: LaunchReque
   Object.assign(m, { path: m.path.enter(kernel, m.span, launch), round: undefined });
   try {
     yield* m.mode === 'execute'
-      ? executeGrid(m, options, launch, request, body)
+      ? executing.get().executeGrid(m, options, launch, request, body)
       : inspectBlock(m, launch, request, body);
   } finally {
     host();

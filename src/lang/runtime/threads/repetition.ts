@@ -1,15 +1,14 @@
 import { Buffer } from '../../../tensor/buffer.ts';
 import type { Machine } from '../machine.ts';
 import { reachable } from '../merge.ts';
-import { Halt, type Run } from '../signals.ts';
+import type { Run } from '../signals.ts';
 import { type Grid, perOwner } from './block.ts';
+import { SKIPPED, requireEveryLaunch } from './guard.ts';
 import type { LaunchRequest } from './launch.ts';
 
 // A launch is left out if it equals an earlier one and would only write what is there. In a program that reads a clock,
 // so is one that feeds on its own output, which then is unknown. Should the program look at that, it is run again with
 // every such launch.
-
-const SKIPPED = 'a repeated launch that writes it was run only once';
 
 interface Past {
   /** The memory that it used, with the revision that it left. */
@@ -20,13 +19,6 @@ interface Past {
 }
 
 const pasts = perOwner<Machine, Map<string, Past>>(() => new Map());
-
-/** Call before the contents of a buffer are used. */
-export function requireEveryLaunch(m: Machine, buffer: Buffer): void {
-  if (buffer.reason !== SKIPPED || m.unevaluated > 0) return;
-  m.trace.needsEveryLaunch = true;
-  throw new Halt(SKIPPED, m.span.line);
-}
 
 /** Whether the launch can be left out. With `exactly`, only if that loses nothing. */
 export function skipsRepeat(m: Machine, { key }: LaunchRequest, exactly: boolean): boolean {

@@ -3,23 +3,14 @@ import { Mask } from '../../../tensor/mask.ts';
 import type { Machine } from '../machine.ts';
 import { Halt, type Run, type Waiter } from '../signals.ts';
 import { landAll } from './async-operation.ts';
-import type { Cluster, ThreadBlock } from './block.ts';
+import type { Cluster } from './block.ts';
 import { blockName, lineName, partyOf, reportFault, threadsName } from './fault.ts';
-import { reportLesserFaults } from './guard.ts';
+import { reportLesserFaults } from './checks.ts';
+import { type KernelBody, runThreads } from './launch.ts';
 import { fork } from './strand.ts';
 
 /** Strands that do nothing but poll for this many turns are as stuck as those that wait. */
 const MOST_POLLS = 64;
-
-/** Runs a kernel for the threads of `m.mask`, in `m.block`. It may be called for several groups of one block. */
-export type KernelBody = (block: ThreadBlock) => Run<unknown>;
-
-export function* runThreads(m: Machine, block: ThreadBlock, threads: Mask, body: KernelBody): Run<void> {
-  m.mask = threads;
-  m.enter(block);
-  yield* body(block);
-  block.exit(threads);
-}
 
 /** Splits the groups further, so that `unit`s of threads that wait in different ways are apart. */
 function refined(groups: readonly Mask[], waiters: readonly Waiter[], unit: number): Mask[] {

@@ -3,26 +3,12 @@ import type { Mask } from '../../../tensor/mask.ts';
 import type { Span } from '../span.ts';
 import type { ThreadBlock } from './block.ts';
 import type { Site } from './fault.ts';
+import { type Flight, IN_FLIGHT } from './guard.ts';
 import type { Order } from './order.ts';
 
 // A stamp is two integers: an epoch, and `source << 10 | thread`. Epoch 0 means never.
 const THREAD_BITS = 10;
 const THREAD_MASK = (1 << THREAD_BITS) - 1;
-/** The epochs from here on stand for operations that have not landed, so no clock reaches them. */
-const IN_FLIGHT = 1 << 29;
-
-/** What the accesses of one asynchronous operation have in common. */
-export interface Flight {
-  readonly epoch: number;
-  readonly landings: ((threads: Mask, agent?: number) => void)[];
-}
-
-let flights = 0;
-
-export function newFlight(): Flight {
-  flights = (flights + 1) % IN_FLIGHT;
-  return { epoch: IN_FLIGHT + flights, landings: [] };
-}
 
 /** An instruction of the text, as one block runs it. */
 export interface Source extends Site {

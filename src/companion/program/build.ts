@@ -52,7 +52,7 @@ function command(tools: Toolchain, { arch, keepsPtx, flags = [] }: Recipe): { to
     const { compiler } = requireTools(tools, 'compiler');
     const cuda = (compiler.include ?? []).flatMap((folder) => ['-idirafter', folder]);
     const own = flags.filter((flag) => HOST_FLAG.test(flag));
-    return { tool: compiler, args: [...common, ...cuda, ...own, ...output, '-x', 'c++', ROOT_FILE] };
+    return { tool: compiler, args: [...common, ...cuda, '-Wno-psabi', ...own, ...output, '-x', 'c++', ROOT_FILE] };
   }
   const language = [
     '--expt-relaxed-constexpr',

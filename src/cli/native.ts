@@ -72,8 +72,12 @@ export const measureCommand = programCommand(
   'measure',
   "Nsight Compute's wavefronts for each line, beside the prediction.",
   ({ lines, method }) =>
-    agreementTable(lines, `wavefronts for one instruction; ${method}`, ({ file, line, op, predicted, measured }) => {
-      const [ours, theirs] = [predicted, measured].map((counts) => (counts ? wavefrontsText(counts) : 'none'));
-      return `${file}:${line}  ${op}  predicted ${ours}, measured ${theirs}`;
-    }),
+    agreementTable(
+      lines,
+      `wavefronts for one instruction; ${method}`,
+      ({ kernel, file, line, op, predicted, measured }) => {
+        const [ours, theirs] = [predicted, measured].map((counts) => (counts ? wavefrontsText(counts) : 'none'));
+        return `${file}:${line}  ${op}  predicted ${ours}, measured ${theirs}${lines.some((other) => other.kernel !== kernel) ? `  (${kernel})` : ''}`;
+      },
+    ),
 );

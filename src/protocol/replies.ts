@@ -62,6 +62,7 @@ export interface Wavefronts {
 }
 
 export interface MeasuredLine {
+  /** For people: its name and where it is launched. */
   readonly kernel: string;
   readonly file: string;
   readonly line: number;

@@ -4,6 +4,7 @@ import { inspectNow } from '../../src/analysis/inspection.ts';
 import { readLineTable, withOwnLines } from '../../src/companion/measure/line-table.ts';
 import { compareLines } from '../../src/companion/measure/lines.ts';
 import { profilerFailure } from '../../src/companion/measure/measure.ts';
+import { pairLaunches } from '../../src/companion/measure/pairing.ts';
 import { readProfile } from '../../src/companion/measure/profile.ts';
 
 test("Nsight Compute's source page is read by offset", () => {
@@ -49,10 +50,23 @@ test.each([
     instructions: 100,
     ...counts,
   };
-  expect(compareLines(transpose, [counted])).toMatchObject([
+  expect(compareLines(transpose, [counted.kernel], [counted])).toMatchObject([
     { op: 'st', agreement: 'unchecked' },
     { op: 'ld', agreement, predicted: { instructions: 32, wavefronts: 1024, ideal: 32 } },
   ]);
+});
+
+test.each([
+  ['two instances of a template', [5, 6], ['_Z1kILb0EEvv', '_Z1kILb1EEvv'], [0, 1]],
+  ['two instances, each launched twice', [5, 5, 6, 6], ['_Z1kILb0EEvv', '_Z1kILb1EEvv'], [0, 2]],
+  ['one kernel launched twice', [5, 6], ['_Z1kv', '_Z4fillv'], [0, undefined]],
+  ['instances that cannot be told apart', [5, 5, 5], ['_Z1kILb0EEvv', '_Z1kILb1EEvv'], [undefined, undefined]],
+])('launches are paired for %s', (_name, lines, counted, expected) => {
+  const pairs = pairLaunches(
+    lines.map((line) => ({ kernel: 'k', file: '', line })),
+    counted,
+  );
+  expect(counted.map((name) => pairs.get(name))).toEqual(expected);
 });
 
 test('where counters are not allowed, it says how to allow them', () => {

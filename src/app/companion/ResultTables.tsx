@@ -97,7 +97,12 @@ export function MeasuredTable({ lines }: { readonly lines: readonly MeasuredLine
             </td>
             <LineCell place={place} />
             <th scope="row">
-              <code title={place.kernel}>{op}</code>
+              <code>{op}</code>
+              {lines.some(({ kernel }) => kernel !== place.kernel) && (
+                <span className="hint job-kernel" title={place.kernel}>
+                  {place.kernel}
+                </span>
+              )}
             </th>
             <td>{predicted ? wavefrontsText(predicted) : '–'}</td>
             <td>

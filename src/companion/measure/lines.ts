@@ -3,6 +3,7 @@ import type { AccessSummary } from '../../analysis/access/summary.ts';
 import type { Inspection } from '../../analysis/inspection.ts';
 import type { Access } from '../../lang/runtime/trace.ts';
 import type { MeasuredLine, Wavefronts } from '../../protocol/replies.ts';
+import { pairLaunches } from './pairing.ts';
 import type { CountedInstruction } from './profile.ts';
 
 /** A counted instruction on the innermost of the user's lines that lead to it. */
@@ -80,9 +81,14 @@ function verdict(
   };
 }
 
-/** Each line's accesses of one kind, as predicted and as counted. */
-export function compareLines(inspection: Inspection, instructions: readonly PlacedInstruction[]): MeasuredLine[] {
+/** Each line's accesses of one kind in one kernel, as predicted and as counted. `kernels` are all that were counted, in order. */
+export function compareLines(
+  inspection: Inspection,
+  kernels: readonly string[],
+  instructions: readonly PlacedInstruction[],
+): MeasuredLine[] {
   const { accesses, launches } = inspection.report();
+  const pairs = pairLaunches(launches, kernels);
   const rows = new Map<string, Row>();
   const rowFor = (kernel: string, file: string, line: number, op: string): Row => {
     const key = JSON.stringify([kernel, file, line, op]);
@@ -90,16 +96,13 @@ export function compareLines(inspection: Inspection, instructions: readonly Plac
     rows.set(key, row);
     return row;
   };
-  for (const access of accesses)
-    if (access.space === 'shared' && access.op !== 'unknown')
-      rowFor(launches[access.launch]?.kernel ?? '', access.file, access.line, access.op).accesses.push(access);
+  for (const [kernel, launch] of pairs)
+    for (const access of accesses)
+      if (access.launch === launch && access.space === 'shared' && access.op !== 'unknown')
+        rowFor(kernel, access.file, access.line, access.op).accesses.push(access);
 
   for (const instruction of instructions) {
-    // A mangled name holds each of its parts after that part's length. A harness's kernel has a name of its own.
-    const isNamed = ({ kernel }: { kernel: string }): boolean =>
-      instruction.kernel === kernel || instruction.kernel.includes(`${kernel.length}${kernel}`);
-    const { kernel } = launches.find(isNamed) ?? (launches.length === 1 ? launches[0] : instruction);
-    const { file, line, op } = instruction;
+    const { kernel, file, line, op } = instruction;
     // The compiler names the line of a statement's operator or call, which need not be its first.
     const spansLine = (access: AccessSummary): boolean => access.line <= line && line <= access.endLine;
     const predicted = [...rows.values()]
@@ -108,8 +111,16 @@ export function compareLines(inspection: Inspection, instructions: readonly Plac
     (predicted.at(0) ?? rowFor(kernel, file, line, op)).counted.push(instruction);
   }
 
+  const nameOf = (kernel: string): string => {
+    const launch = launches[pairs.get(kernel) ?? -1];
+    return launch ? `${launch.kernel}, launched at line ${launch.line}` : kernel;
+  };
   const { trace } = inspection.outcome;
   return [...rows.values()]
+    .sort(
+      (a, b) =>
+        kernels.indexOf(a.kernel) - kernels.indexOf(b.kernel) || a.file.localeCompare(b.file) || a.line - b.line,
+    )
     .map((row): MeasuredLine => {
       const { kernel, file, line, op } = row;
       const predicted = sum(
@@ -118,7 +129,6 @@ export function compareLines(inspection: Inspection, instructions: readonly Plac
         ),
       );
       const measured = sum(row.counted);
-      return { kernel, file, line, op, predicted, measured, ...verdict(row, predicted, measured) };
-    })
-    .sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
+      return { kernel: nameOf(kernel), file, line, op, predicted, measured, ...verdict(row, predicted, measured) };
+    });
 }

@@ -70,5 +70,12 @@ export async function measureJob(job: JobContext, program: Program): Promise<Mea
     await outputOf(job, ncu.path, ['--import', REPORT, ...page, '--metrics', METRICS.join()]),
   );
   const placed = await placeInstructions(job, program, binary, launches);
-  return { method: `Nsight Compute ${ncu.version} on ${gpu.name}`, lines: compareLines(program.inspection, placed) };
+  return {
+    method: `Nsight Compute ${ncu.version} on ${gpu.name}`,
+    lines: compareLines(
+      program.inspection,
+      launches.map(({ kernel }) => kernel),
+      placed,
+    ),
+  };
 }

@@ -8,15 +8,20 @@ __device__ char* device_pool;
 #else
 #define CUTESCOPE_BOTH
 #endif
+#ifndef CUTESCOPE_BUFFER
+#define CUTESCOPE_BUFFER(number, start)
+#endif
 inline char* host_pool;
 
 template <class T>
 CUTESCOPE_BOTH T* global_buffer(int number) {
 #ifdef __CUDA_ARCH__
-  return reinterpret_cast<T*>(device_pool + number * kGlobalBytes);
+  char* start = device_pool + number * kGlobalBytes;
 #else
-  return reinterpret_cast<T*>(host_pool + number * kGlobalBytes);
+  char* start = host_pool + number * kGlobalBytes;
 #endif
+  CUTESCOPE_BUFFER(2 * number, start);
+  return reinterpret_cast<T*>(start);
 }
 
 // The buffers share the block's dynamic shared memory in equal parts.
@@ -26,11 +31,13 @@ CUTESCOPE_BOTH T* shared_buffer(int number) {
   extern __shared__ __align__(1024) char cutescope_shared[];
   unsigned bytes;
   asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
-  return reinterpret_cast<T*>(cutescope_shared + number * (bytes / kSharedBuffers / 1024 * 1024));
+  char* start = cutescope_shared + number * (bytes / kSharedBuffers / 1024 * 1024);
 #else
   alignas(1024) static char shared[kSharedBuffers][1 << 18];
-  return reinterpret_cast<T*>(shared[number]);
+  char* start = shared[number];
 #endif
+  CUTESCOPE_BUFFER(2 * number + 1, start);
+  return reinterpret_cast<T*>(start);
 }
 
 // Becomes whatever type the parameter or the field has.

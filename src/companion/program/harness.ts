@@ -17,6 +17,8 @@ export interface Harness {
   readonly before: string;
   readonly after: string;
   readonly edits: readonly Edit[];
+  /** The inputs that have buffers, by the number that `CUTESCOPE_BUFFER` is given. */
+  readonly buffers: ReadonlyMap<number, string>;
   /** The statements at the top level that have become the body of a function. */
   readonly wrapped: readonly Statement[];
 }
@@ -152,5 +154,5 @@ ${outside.join('\n')}`;
   const edits = wrapped
     .slice(0, 1)
     .map(({ span }) => insertBefore(span, `${[head, ...inside].join(' ')} `.replace(/\s+/g, ' ')));
-  return { support, before, after, edits, wrapped };
+  return { support, before, after, edits, wrapped, buffers: inputs.bufferNames };
 }

@@ -17,6 +17,8 @@ const [LEAST_BUFFER, MOST_BUFFER] = [16 * MIB, 1024 * MIB];
 /** The Inputs of a run as C++. Each buffer among them gets a number, which says where in its pool it is. */
 export class InputCode {
   readonly buffers = { global: 0, shared: 0 };
+  /** The name of each input that has a buffer, by a number that is twice the buffer's, and odd for shared memory. */
+  readonly bufferNames = new Map<number, string>();
   private readonly texts = new Map<string, string>();
   private readonly ownTypes = new Set<string>();
   readonly list: readonly Input[];
@@ -27,19 +29,20 @@ export class InputCode {
       body,
       (node) => void ((node.kind === 'alias' || node.kind === 'struct') && this.ownTypes.add(node.name ?? '')),
     );
-    for (const { name, value } of this.list) this.texts.set(name, this.spelled(value));
+    for (const { name, value } of this.list) this.texts.set(name, this.spelled(name, value));
   }
 
-  private spelled(value: string): string {
+  private spelled(name: string, value: string): string {
     try {
       if (isNotation(value)) return cppValue(parse(value));
     } catch (error) {
       if (!(error instanceof CuteError)) throw error;
     }
-    return value.replace(
-      BUFFER,
-      (_call, space: 'global' | 'shared', type: string) => `${space}_buffer<${type}>(${this.buffers[space]++})`,
-    );
+    return value.replace(BUFFER, (_call, space: 'global' | 'shared', type: string) => {
+      const number = this.buffers[space]++;
+      this.bufferNames.set(2 * number + Number(space === 'shared'), name);
+      return `${space}_buffer<${type}>(${number})`;
+    });
   }
 
   /** Room for a matrix of 8-byte elements whose sides are the two largest numbers among the inputs. */

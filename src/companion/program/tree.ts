@@ -3,7 +3,7 @@ import type { Edit } from '../../analysis/fix/fix.ts';
 import { isLibraryHeader } from '../../lang/cpp/syntax/preprocessor.ts';
 import type { Include } from '../../lang/runtime/include.ts';
 
-const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)([<"])([^<>"\r\n]+)[>"]/gm;
+const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)[<"]([^<>"\r\n]+)[>"]/gm;
 
 const MOST_FILES = 2000;
 
@@ -21,15 +21,14 @@ export class SourceTree {
   ) {
     this.add(main, text);
     for (const [file, source] of this.sources)
-      for (const [, , opening, path] of source.text.matchAll(INCLUDE)) {
-        const found = this.resolve(opening, path, file);
+      for (const [, , path] of source.text.matchAll(INCLUDE)) {
+        const found = this.resolve(path, file);
         if (found && !this.sources.has(found.file) && this.sources.size < MOST_FILES) this.add(found.file, found.text);
       }
   }
 
-  private resolve(opening: string, path: string, from: string): ReturnType<Include> {
-    // cutescope reads no header whose name starts with `cuda`, though one in quotes may well be the user's own.
-    return isLibraryHeader(path) && (opening === '<' || path.includes('/')) ? undefined : this.include?.(path, from);
+  private resolve(path: string, from: string): ReturnType<Include> {
+    return isLibraryHeader(path) ? undefined : this.include?.(path, from);
   }
 
   private add(file: string, text: string): void {
@@ -70,13 +69,10 @@ export class SourceTree {
     return new Map(
       [...this.sources].map(([file, { disk, text }]) => {
         const own = edits.filter(({ span }) => span.file === file);
-        const edited = applyEdits(text, own).replace(
-          INCLUDE,
-          (directive, head: string, opening: string, path: string) => {
-            const name = this.diskName(this.resolve(opening, path, file)?.file ?? '\0');
-            return name === undefined ? directive : `${head}"${name}"`;
-          },
-        );
+        const edited = applyEdits(text, own).replace(INCLUDE, (directive, head: string, path: string) => {
+          const name = this.diskName(this.resolve(path, file)?.file ?? '\0');
+          return name === undefined ? directive : `${head}"${name}"`;
+        });
         return [disk, `${edited}\n`];
       }),
     );

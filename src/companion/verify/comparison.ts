@@ -60,11 +60,12 @@ export type Evidence =
 
 /**
  * Each declaration prints its values in order, and the claims for it must be among them in the same order.
- * The first value seen in a buffer tells where that buffer really starts, and the later ones are measured from there.
+ * An input's buffer has a known start. Of any other, the first value seen tells it, and the later ones are measured from there.
  */
 export function compare(
   claims: readonly Claim[],
   evidenceFor: (claim: Claim) => Evidence,
+  inputStarts: ReadonlyMap<string, bigint | undefined>,
   whyUnprinted: string,
 ): VerifiedValue[] {
   const starts = new Map<Buffer, bigint>();
@@ -75,7 +76,7 @@ export function compare(
     if (typeof evidence !== 'string') sharers.set(evidence.key, (sharers.get(evidence.key) ?? 0) + 1);
 
   function realValue({ memory, binding }: Claim, { text, address, owns }: Printout): PrintedValue {
-    const start = memory && !owns ? starts.get(memory.buffer) : undefined;
+    const start = memory && !owns ? (starts.get(memory.buffer) ?? inputStarts.get(memory.buffer.name)) : undefined;
     if (!memory || start === undefined || address === undefined) return { text };
     return { text, offset: (binding.offset ?? 0) + (Number(address - start) - memory.byte) / memory.elementBytes };
   }

@@ -3,6 +3,9 @@ import type { Dim3 } from '../../lang/runtime/report.ts';
 /** The most values that one site prints for one type. */
 export const MOST_RECORDS = 256;
 
+/** The starts of a harness's buffers print as the sites from this one on. */
+export const FIRST_BUFFER_SITE = 1_000_000;
+
 export interface Printout {
   readonly site: number;
   readonly inKernel: boolean;
@@ -67,6 +70,7 @@ CUTESCOPE_ANY int cutescope_printf(char const* format, Args... args) {
 }
 namespace std { using ::cutescope_printf; }
 #define printf cutescope_printf
+#define CUTESCOPE_BUFFER(number, start) printf("\x1e%d 0 %llu 0\x1f\x1d\n", ${FIRST_BUFFER_SITE} + number, (unsigned long long)start)
 
 #include <cute/config.hpp>
 #ifndef __CUDACC__

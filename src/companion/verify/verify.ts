@@ -2,14 +2,14 @@ import type { VerifyResult } from '../../protocol/replies.ts';
 import { requireTools } from '../machine/status.ts';
 import { type Build, ROOT_FILE, build } from '../program/build.ts';
 import { archFor, needsCuda, recipeOf, reportBuild, reportHarness } from '../program/compile.ts';
-import { harnessOf } from '../program/harness.ts';
+import { type Harness, harnessOf } from '../program/harness.ts';
 import { readMessages } from '../program/messages.ts';
 import type { Program } from '../program/program.ts';
 import { type JobContext, JobError } from '../queue/job.ts';
 import { endingOf, runProcess } from '../queue/process.ts';
 import { type Claim, type Evidence, claimsOf, compare } from './comparison.ts';
 import { notationProgram } from './notation.ts';
-import { type Printout, printingPrelude, readPrintouts, showing } from './prelude.ts';
+import { FIRST_BUFFER_SITE, type Printout, printingPrelude, readPrintouts, showing } from './prelude.ts';
 import { findSites, siteKey } from './sites.ts';
 import { STAND_IN_PRELUDE, standInEdits, standInLauncher } from './stand-in.ts';
 
@@ -17,6 +17,7 @@ import { STAND_IN_PRELUDE, standInEdits, standInLauncher } from './stand-in.ts';
 interface Printer {
   readonly built: Build;
   readonly where: string;
+  readonly buffers?: Harness['buffers'];
   /** The number under which a claim's declaration prints, or why it does not. */
   siteOf(claim: Claim): { readonly id: number; readonly isLocal: boolean } | string;
 }
@@ -60,7 +61,7 @@ async function cppPrinter(job: JobContext, program: Program, claims: readonly Cl
     'stand-in': `on the host, with each kernel called as plain C++ for thread ${thread} alone`,
     'no kernels': 'on the host, with no kernels',
   }[venue];
-  return { built: await build(job, recipe), where, siteOf };
+  return { built: await build(job, recipe), where, siteOf, buffers: harness?.buffers };
 }
 
 /** A line that does not compile is left out, so that the others are still checked. */
@@ -111,7 +112,7 @@ export async function verifyJob(job: JobContext, program: Program): Promise<Veri
     throw new JobError('Verify takes C++ and plain notation. Run gives what the real DSL prints.');
   const { cutlass } = requireTools(job.tools, 'cutlass');
   const claims = claimsOf(program);
-  const { built, where, siteOf } = await printerOf(job, program, claims);
+  const { built, where, siteOf, buffers = [] } = await printerOf(job, program, claims);
   const binary = reportBuild(job, program, built);
   job.step('Running');
   const exit = await runProcess(job, binary, program.options.args ?? []);
@@ -129,10 +130,13 @@ export async function verifyJob(job: JobContext, program: Program): Promise<Veri
     const key = `${site.id} ${site.isLocal && claim.binding.launch !== null}`;
     return { key, printouts: printouts.get(key) ?? [], isOrdered: site.isLocal };
   };
+  const starts = new Map(
+    [...buffers].map(([number, name]) => [name, printouts.get(`${FIRST_BUFFER_SITE + number} false`)?.[0].address]),
+  );
   const whyUnprinted =
     exit.exitCode === 0 ? 'the real program did not print it' : `the program ended with ${endingOf(exit)} before it`;
   return {
     method: `${built.compiler} and CUTLASS ${cutlass.version}, ${where}`,
-    values: compare(claims, evidenceFor, whyUnprinted),
+    values: compare(claims, evidenceFor, starts, whyUnprinted),
   };
 }

@@ -8,7 +8,11 @@ import { predefined } from './predefined.ts';
 import { copyToken, cover, errorAt, isWord, spell, warningAt, words, type Token } from './token.ts';
 
 /** The interpreter has its own definitions of what these headers hold. */
-export const isLibraryHeader = (path: string): boolean => /^(?:cute\/|cutlass\/|thrust\/|cuda)/.test(path);
+const libraryHeader =
+  /^(?:(?:cute|cutlass|thrust|cuda)\/|cuda(?:Typedefs|_(?:runtime|device_runtime|fp\d|bf16|pipeline|awbarrier|occupancy|profiler)\w*)?\.h)/;
+
+/** A header such as `cuda_utils.h` is the user's own. */
+export const isLibraryHeader = (path: string): boolean => libraryHeader.test(path);
 const passedOver = words('line ident');
 
 interface Conditional {

@@ -1,12 +1,15 @@
 /** Atoms, tiled copies and tiled MMAs. Each object holds the DSL operation, and stands for the runtime value in `__value__`. */
 export const ATOMS = String.raw`
-from cutlass.cute.typing import Pointer, Tensor
+from cutlass.cute.typing import Boolean, Pointer, Tensor
 from cutlass.cute.core import append, make_layout, make_layout_tv, pretty_str, rank, size
+from cutlass.cute.arch import elect_one as _elect_one
 from cutlass.cute.tensor import _require_same_width, autovec_copy
 
 class Op:
     """An instruction. A subclass says how to make its atom, and what its fields and the keywords of a call do."""
-    _fields = ()
+    _fields, _elects = (), False
+    def _first_settings(self): return ()
+    def _multiply(self, atom, d, a, b, c): _device.gemm(atom, d, a, b, c)
     def _atom(self, dtype=None, **options): return _make_atom(self.__value__, dtype)
     def _with_field(self, atom, field, value): return atom
     def _for_call(self, atom, **options): return atom
@@ -19,13 +22,13 @@ def _section(title, width, **lines): return title + ''.join(f'\n  {name.replace(
 class Atom:
     def __init__(self, op, value, model=None):
         self.op, self.__value__ = op, value
-        self._settings, self._options = (model._settings, model._options) if model else ((), {})
+        self._settings, self._options = (model._settings, model._options) if model else (op._first_settings(), {})
 
     def set(self, modifier, value):
         """Sets a field of the instruction, such as Field.ACCUMULATE."""
         name = getattr(modifier, 'name', modifier)
         if name not in self.op._fields: raise ValueError(f'{type(self.op).__name__} has no field {name} to set' + (f'. It has {", ".join(self.op._fields)}' if self.op._fields else ''))
-        self._settings = (*[pair for pair in self._settings if pair[0] != name], (name, value))
+        self._settings = tuple((dict(self._settings) | {name: Boolean(value) if isinstance(value, bool) else value}).items())
 
     def get(self, field): return dict(self._settings)[field.name]
 
@@ -144,6 +147,8 @@ def copy(atom, src, dst, *, pred=None, unroll_factor=None, **options):
         _require_same_width(src, dst)
         if pred is None and atom._options.get('vectorizes') and _is_static((src.shape, dst.shape)) and rank(src) == rank(dst): return autovec_copy(src, dst)
     if _is_dry(): _device.copy(src, dst)
+    elif atom.op._elects and pred is None:
+        with _elect_one(): _device.copy(atom._prepared(**options), src, dst)
     elif pred is None: _device.copy(atom._prepared(**options), src, dst)
     else: _device.copy_if(atom._prepared(**options), _for_each_element(pred, dst), src, dst)
 
@@ -159,7 +164,7 @@ copy_atom_call = copy
 def gemm(atom, d, a, b, c, **options):
     """d = a·bᵀ + c. For a block-scaled MMA, a and b are each [values, scale factors]."""
     if not isinstance(atom, MmaAtom): raise TypeError('its first argument is an MMA atom or a tiled MMA. It takes (atom, d, a, b, c)')
-    _device.gemm(atom if _is_dry() else atom._prepared(**options), d, _operand(a), _operand(b), c)
+    atom.op._multiply(atom if _is_dry() else atom._prepared(**options), d, _operand(a), _operand(b), c)
 
 mma_atom_call = gemm
 

@@ -3,6 +3,15 @@ import { ARRAYS } from './array-text.ts';
 import { ATOMS } from './atom-text.ts';
 import { BUILTIN_FUNCTIONS, BUILTIN_TYPES } from './builtins-text.ts';
 import { NUMPY, TORCH, TORCH_CUDA, TORCH_TESTING } from './framework-text.ts';
+import { BARRIERS } from './hopper/barrier-text.ts';
+import { EPILOGUES } from './hopper/epilogue-text.ts';
+import { BLACKWELL_HELPERS, HOPPER_HELPERS } from './hopper/helper-text.ts';
+import { DESCRIPTOR_MMA, TCGEN05, WARPGROUP } from './hopper/mma-text.ts';
+import { PIPELINE } from './hopper/pipeline-text.ts';
+import { SCALE_FACTOR_LAYOUTS, WARP_SCALE_FACTORS } from './hopper/scale-factor-text.ts';
+import { TILE_SCHEDULERS } from './hopper/scheduler-text.ts';
+import { BLACKWELL_ARCH, TMEM_ALLOCATOR } from './hopper/tensor-memory-text.ts';
+import { TENSOR_MAPS, TMA } from './hopper/tma-text.ts';
 import { LAYOUTS } from './layout-text.ts';
 import { CONTROL, CUTE_MATH, CUTLASS, NUMERIC_TYPES } from './numeric-text.ts';
 import { CP_ASYNC, NVGPU, OPERATIONS, WARP } from './nvgpu-text.ts';
@@ -11,7 +20,7 @@ import * as standard from './standard-text.ts';
 import * as system from './system-text.ts';
 import { STRUCT, TENSORS } from './tensor-text.ts';
 import { CUTE_TYPES } from './typing-text.ts';
-import { CUTLASS_TORCH, PIPELINE, UTILITIES } from './utilities-text.ts';
+import { CUTLASS_TORCH, UTILITIES } from './utilities-text.ts';
 
 /** A module that is another under a second name. */
 const sameAs = (name: string): string =>
@@ -67,26 +76,53 @@ export const LIBRARY: ReadonlyMap<string, string> = new Map(
     'cutlass.cutlass_dsl': CONTROL,
     'cutlass.cute': CUTE,
     'cutlass.cute.algorithm': sameAs('cutlass.cute'),
-    'cutlass.cute.arch': ARCH,
+    'cutlass.cute.arch': ARCH + BLACKWELL_ARCH,
     'cutlass.cute.atom': ATOMS,
     'cutlass.cute.core': LAYOUTS,
     'cutlass.cute.math': CUTE_MATH,
     'cutlass.cute.nvgpu': NVGPU,
     'cutlass.cute.nvgpu.common': sameAs('cutlass.cute.nvgpu'),
-    'cutlass.cute.nvgpu.cpasync': CP_ASYNC,
+    'cutlass.cute.nvgpu.cpasync': CP_ASYNC + TMA,
+    'cutlass.cute.nvgpu.cpasync.copy': sameAs('cutlass.cute.nvgpu.cpasync'),
+    'cutlass.cute.nvgpu.cpasync.helpers': sameAs('cutlass.cute.nvgpu.cpasync'),
+    'cutlass.cute.nvgpu.descriptors': DESCRIPTOR_MMA,
     'cutlass.cute.nvgpu.operations': OPERATIONS,
+    'cutlass.cute.nvgpu.tcgen05': TCGEN05,
+    'cutlass.cute.nvgpu.tcgen05.copy': sameAs('cutlass.cute.nvgpu.tcgen05'),
+    'cutlass.cute.nvgpu.tcgen05.helpers': sameAs('cutlass.cute.nvgpu.tcgen05'),
+    'cutlass.cute.nvgpu.tcgen05.mma': sameAs('cutlass.cute.nvgpu.tcgen05'),
     'cutlass.cute.nvgpu.warp': WARP,
     'cutlass.cute.nvgpu.warp.copy': sameAs('cutlass.cute.nvgpu.warp'),
     'cutlass.cute.nvgpu.warp.mma': sameAs('cutlass.cute.nvgpu.warp'),
+    'cutlass.cute.nvgpu.warpgroup': WARPGROUP,
+    'cutlass.cute.nvgpu.warpgroup.mma': sameAs('cutlass.cute.nvgpu.warpgroup'),
     'cutlass.cute.runtime': RUNTIME,
     'cutlass.cute.structs': STRUCT,
     'cutlass.cute.tensor': TENSORS,
     'cutlass.cute.testing': sameAs('cutlass.testing'),
     'cutlass.cute.typing': CUTE_TYPES,
     'cutlass.pipeline': PIPELINE,
+    'cutlass.pipeline.helpers': BARRIERS,
+    'cutlass.pipeline.sm90': sameAs('cutlass.pipeline'),
+    'cutlass.pipeline.sm100': sameAs('cutlass.pipeline'),
     'cutlass.testing': TESTING,
     'cutlass.torch': CUTLASS_TORCH,
     'cutlass.utils': UTILITIES,
+    'cutlass.utils.blackwell_helpers': BLACKWELL_HELPERS,
+    'cutlass.utils.block': TENSOR_MAPS,
+    'cutlass.utils.blockscaled_layout': SCALE_FACTOR_LAYOUTS,
+    'cutlass.utils.dynamic_persistent_tile_scheduler': sameAs('cutlass.utils.static_persistent_tile_scheduler'),
+    'cutlass.utils.gemm': '',
+    'cutlass.utils.gemm.sm100': EPILOGUES,
+    'cutlass.utils.grouped_gemm_persistent_tile_scheduler': sameAs('cutlass.utils.static_persistent_tile_scheduler'),
+    'cutlass.utils.hardware_info': sameAs('cutlass.utils.static_persistent_tile_scheduler'),
+    'cutlass.utils.hopper_helpers': HOPPER_HELPERS,
+    'cutlass.utils.sm90': sameAs('cutlass.utils.hopper_helpers'),
+    'cutlass.utils.sm100': sameAs('cutlass.utils.blackwell_helpers'),
+    'cutlass.utils.static_persistent_tile_scheduler': TILE_SCHEDULERS,
+    'cutlass.utils.tensormap_manager': sameAs('cutlass.utils.block'),
+    'cutlass.utils.tmem_allocator': TMEM_ALLOCATOR,
+    'cutlass.utils.warp_scale_factors': WARP_SCALE_FACTORS,
     'cutlass.utils.layout': sameAs('cutlass.utils'),
     'cutlass.utils.smem_allocator': sameAs('cutlass.utils'),
     'cutlass.utils.tensor_helpers': sameAs('cutlass.utils'),

@@ -53,6 +53,7 @@ CacheEvictionPriority = _enum('CacheEvictionPriority', 'EVICT_NORMAL EVICT_FIRST
 LoadCacheMode = _enum('LoadCacheMode', 'ALWAYS GLOBAL STREAMING LAST_USE NONE')
 StoreCacheMode = _enum('StoreCacheMode', 'WRITE_BACK GLOBAL STREAMING WRITE_THROUGH NONE')
 SharedSpace = _enum('SharedSpace', 'CTA CLUSTER')
+CtaGroup = _make_class('CtaGroup', (_Enum,), dict(ONE=1, TWO=2), True)
 MmaUniversalOp = _operation_classes('')['MmaUniversalOp']
 
 class CopyUniversalOp(_CopyOp):
@@ -67,6 +68,10 @@ class CopyG2ROp(CopyUniversalOp): pass
 class CopyR2GOp(CopyUniversalOp): pass
 class CopyS2ROp(CopyUniversalOp): pass
 class CopyR2SOp(CopyUniversalOp): pass
+
+def __getattr__(name):
+    import cutlass.cute.nvgpu.cpasync as cpasync
+    return getattr(cpasync, name) if name.startswith('make_tiled_tma_atom_') else _unknown(f'cute.nvgpu.{name} is not followed')
 `;
 
 /** `cute.nvgpu.warp` */

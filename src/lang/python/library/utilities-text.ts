@@ -31,6 +31,16 @@ class SmemAllocator:
 
 get_smem_capacity_in_bytes = SmemAllocator.capacity_in_bytes
 
+class SmemPartition(_Enum):
+    RESERVED, USER = 0, 1
+
+def __getattr__(name):
+    # The package passes on names from its modules, which are read only when they are needed.
+    import cutlass.utils as package
+    for mark, module in (('Scheduler Work Group search Hardware', 'static_persistent_tile_scheduler'), ('Tmem tmem_cols tmem_alloc', 'tmem_allocator'), ('TensorMap block_copy', 'block'), ('sm90_ compute_tile', 'sm90'), ('_sf _SF Chunk', 'blockscaled_layout'), ('tma_atom _mma _layout _op compute_ permutation', 'sm100')):
+        if any(part in name for part in mark.split()): return getattr(getattr(package, module), name.removeprefix('sm90_'))
+    return _unknown(f'cutlass.utils.{name} is not followed')
+
 class LayoutEnum(_Enum):
     ROW_MAJOR, COL_MAJOR = 'row_major', 'col_major'
     def mma_major_mode(self): return _dsl.nvgpu.OperandMajorMode['K' if self.is_k_major_a() else 'MN']
@@ -62,23 +72,6 @@ def create_cute_tensor_for_fp8(storage_tensor, dtype, leading_dim, source_f32_te
     made.element_type = dtype
     if is_fp8_dtype(dtype): _dsl.testing.convert(_dsl.runtime.from_dlpack(source_f32_tensor), made)
     return made.mark_layout_dynamic(leading_dim) if mark_dynamic_layout else made
-`;
-
-/** `cutlass.pipeline` */
-export const PIPELINE = String.raw`
-from dataclasses import dataclass as _dataclass
-import cutlass.cute.arch as _arch_
-
-@_dataclass(frozen=True)
-class NamedBarrier:
-    """One of the block's 16 barriers, for that many threads."""
-    barrier_id: int
-    num_threads: int
-    def arrive(self): _arch_.barrier_arrive(barrier_id=self.barrier_id, number_of_threads=self.num_threads)
-    def arrive_and_wait(self): _arch_.barrier(barrier_id=self.barrier_id, number_of_threads=self.num_threads)
-    def get_barrier(self): return self.barrier_id
-    arrive_unaligned = arrive
-    wait = wait_unaligned = sync = arrive_and_wait
 `;
 
 /** `cutlass.torch` */

@@ -3,6 +3,7 @@ import { atomNatives } from './atoms.ts';
 import { bridgeNatives } from './bridge.ts';
 import { collectionNatives } from './collections.ts';
 import { compilerNatives } from './compiler.ts';
+import { hopperNatives } from './hopper.ts';
 import { hostNatives } from './host.ts';
 import { numberNatives } from './numbers.ts';
 import { objectNatives } from './objects.ts';
@@ -17,6 +18,7 @@ export function allNatives(): readonly Native[] {
     bridgeNatives,
     collectionNatives,
     compilerNatives,
+    hopperNatives,
     hostNatives,
     numberNatives,
     objectNatives,

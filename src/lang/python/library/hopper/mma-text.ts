@@ -1,0 +1,139 @@
+/** What wgmma and tcgen05 have in common: operands in swizzled shared memory, and a field that says whether to accumulate. */
+export const DESCRIPTOR_MMA = String.raw`
+from cutlass.base_dsl.typing import AddressSpace, Boolean, NumericMeta
+from cutlass.cute.atom import MmaOp
+from cutlass.cute.nvgpu import OperandMajorMode
+import cutlass.cute as cute
+
+KINDS = 'MN_INTER MN_SW32 MN_SW64 MN_SW128 K_INTER K_SW32 K_SW64 K_SW128'
+
+class DescriptorMmaOp(MmaOp):
+    _fields = ('ACCUMULATE',)
+    a_major_mode = b_major_mode = OperandMajorMode.K
+    def _first_settings(self): return (('ACCUMULATE', Boolean(False)),)
+    def _with_field(self, atom, field, value): return _with_accumulate(atom, value)
+
+def make_smem_layout_atom(kind, element_type):
+    """The smallest tile of shared memory that the MMA can read. Its swizzle is meant for byte addresses."""
+    if not isinstance(element_type, NumericMeta): raise TypeError(f'element_type must be a numeric type, and is {element_type}')
+    if type(kind).__name__ != 'SmemLayoutAtomKind': raise TypeError(f'kind must be a SmemLayoutAtomKind, and is {kind}')
+    swizzle, tile = _smem_atom(*kind.name.split('_', 1), element_type.width)
+    # C++ gives the atom of 32-byte units 4 rows, and the DSL 8 like all the others.
+    if kind.name == 'MN_SW128_32B': tile = cute.make_layout((tile.shape[0], 8))
+    return cute.make_composed_layout(swizzle, 0, tile)
+
+def widest_kind(is_k_major, dtype, extent):
+    """The name of the widest atom whose rows divide the contiguous extent."""
+    if cute.size(extent) % 8: raise ValueError(f"the tile's contiguous extent is {cute.size(extent)}, and must be a multiple of 8")
+    return ('K_' if is_k_major else 'MN_') + _widest_swizzle(cute.size(extent), dtype.width)
+
+def staged(atom, shape, is_k_major):
+    """Repeats an atom over (rows, K, stages), first across its contiguous mode."""
+    return cute.tile_to_shape(atom, shape, (0, 1, 2) if is_k_major else (1, 0, 2))
+
+def store_atom(dtype, is_m_major, matrices):
+    op = cute.nvgpu.warp.StMatrix8x8x16bOp(is_m_major, matrices) if dtype.width == 16 else cute.nvgpu.CopyUniversalOp()
+    return cute.make_copy_atom(op, dtype)
+`;
+
+/** `cute.nvgpu.warpgroup` */
+export const WARPGROUP = String.raw`
+from cutlass.cute.nvgpu import OperandMajorMode, _enum
+from cutlass.cute.nvgpu.descriptors import KINDS as _KINDS, DescriptorMmaOp as MmaOp, make_smem_layout_atom
+from cutlass.cute.nvgpu.operations import operation_classes as _operation_classes
+
+OperandSource = _enum('OperandSource', 'RMEM SMEM')
+Field = _enum('Field', 'ACCUMULATE')
+SmemLayoutAtomKind = _enum('SmemLayoutAtomKind', _KINDS)
+for _name, _class in _operation_classes('warpgroup.', MmaOp).items(): _define(_name, _class)
+
+def fence():
+    """Orders the warpgroup's registers before its next MMAs. It changes no value."""
+def commit_group(): _device.__commit_group('wgmma')
+def wait_group(group): _device.__wait_group('wgmma', group)
+`;
+
+/** `cute.nvgpu.tcgen05` */
+export const TCGEN05 = String.raw`
+from enum import Enum as _Enum
+from cutlass.cute.nvgpu import CtaGroup, OperandMajorMode, _enum
+from cutlass.cute.nvgpu.descriptors import KINDS as _KINDS, DescriptorMmaOp as _DescriptorMmaOp, make_smem_layout_atom
+from cutlass.cute.nvgpu.operations import operation_classes as _operation_classes
+from cutlass.cute.atom import _made
+import cutlass.cute as _dsl
+
+OperandSource = _enum('OperandSource', 'TMEM SMEM')
+Field = _enum('Field', 'NEGATE_A NEGATE_B ACCUMULATE SFA SFB DISABLE_OUTPUT_LANE')
+SmemLayoutAtomKind = _enum('SmemLayoutAtomKind', _KINDS + ' MN_SW128_32B')
+Pack, Unpack = _enum('Pack', 'NONE PACK_16b_IN_32b'), _enum('Unpack', 'NONE UNPACK_32b_IN_16b')
+TmemLoadRedOp = _enum('TmemLoadRedOp', 'MAX MAXABS MIN MINABS')
+
+class Repetition(_Enum):
+    x1, x2, x4, x8, x16, x32, x64, x128 = 1, 2, 4, 8, 16, 32, 64, 128
+
+class MmaOp(_DescriptorMmaOp):
+    _is_scaled = property(lambda self: hasattr(self, 'sf_vec_size'))
+    _fields = property(lambda self: ('ACCUMULATE', 'NEGATE_A', 'NEGATE_B') + (('SFA', 'SFB') if self._is_scaled else ('DISABLE_OUTPUT_LANE',)))
+    sf_dtype = _dsl.Float8E8M0FNU
+
+    def _first_settings(self):
+        nowhere = _dsl.make_ptr(self.sf_dtype, 0, _dsl.AddressSpace.tmem)
+        return super()._first_settings() + (('SFA', nowhere), ('SFB', nowhere)) * self._is_scaled
+
+    def _with_field(self, atom, field, value):
+        if field == 'ACCUMULATE': return _with_accumulate(atom, value)
+        if field in ('SFA', 'SFB'): return _with_scale_factors(atom, int(field == 'SFB'), value)
+        return _negated(atom, field[-1].lower(), value) if field.startswith('NEGATE') else _unknown(f'Field.{field} is not followed')
+
+    def _multiply(self, atom, d, a, b, c):
+        if _is_dry() or not isinstance(a, (list, tuple)): return _device.gemm(atom, d, a, b, c)
+        # Each instruction has its own scale factors, which are no operands of the C++ gemm.
+        def part(tensor, *coord): return tensor[(None, *coord)] if _dsl.rank(tensor) == 3 else tensor
+        tiles = [_dsl.size(tensor, mode=[i]) if _dsl.rank(tensor) == 3 else 1 for tensor, i in ((a[0], 2), (a[0], 1), (b[0], 1))]
+        for k, m, n in [(k, m, n) for k in range(tiles[0]) for m in range(tiles[1]) for n in range(tiles[2])]:
+            scaled = _with_scale_factors(_with_scale_factors(atom, 0, part(a[1], m, k).iterator), 1, part(b[1], n, k).iterator)
+            _device.gemm(scaled, part(d, m, n), part(a[0], m, k), part(b[0], n, k), part(c, m, n))
+
+class _TmemOp(_dsl.CopyOp):
+    _elects = property(lambda self: type(self).__name__.startswith('Cp'))
+
+for _name, _class in _operation_classes('tcgen05.', MmaOp, _TmemOp).items(): _define(_name, _class)
+
+def __getattr__(name): return _unknown(f'tcgen05.{name} is not followed')
+
+def tile_to_mma_shape(atom, mma_tile_shape, order=None):
+    """Repeats an atom over ((MMA_MN, MMA_K), MN, K, …), and gives the result that shape."""
+    modes = _dsl.rank(mma_tile_shape) - 1
+    if order is not None and _dsl.rank(order) != modes: raise ValueError(f'the order needs {modes} entries, and is {order}')
+    if not _is_static((atom, mma_tile_shape)): raise ValueError('the atom and the shape must be static')
+    plain = _tile_to_mma_shape(_dsl.get_nonswizzle_portion(atom), mma_tile_shape, order or tuple(range(modes)))
+    plain = _dsl.coalesce(plain, target_profile=mma_tile_shape)
+    return _dsl.make_composed_layout(atom.inner, atom.offset, plain) if isinstance(atom, _dsl.ComposedLayout) else plain
+
+def commit(mbar_ptr, mask=None, cta_group=CtaGroup.ONE):
+    """Arrives on the barrier, in each block of the mask, once this thread's MMAs are done."""
+    _device.__tcgen05_commit(mbar_ptr, *([] if mask is None else [mask]))
+
+def is_tmem_load(atom): return isinstance(atom.op, _TmemOp) and hasattr(atom.op, 'pack')
+def is_tmem_store(atom): return isinstance(atom.op, _TmemOp) and hasattr(atom.op, 'unpack')
+
+def get_tmem_copy_properties(atom):
+    """The lanes, bits, repeats and packing of a load or store."""
+    if not (is_tmem_load(atom) or is_tmem_store(atom)): raise ValueError('it takes a load from tensor memory or a store to it')
+    lanes, bits = type(atom.op).__name__[2:].split('b')[0].split('x')
+    return int(lanes), int(bits), atom.op.repeat.value, atom.op.pack if is_tmem_load(atom) else atom.op.unpack
+
+def find_tmem_tensor_col_offset(tmem_tensor):
+    """How many columns of tensor memory the tensor spans."""
+    return _dsl.cosize(_dsl.recast_layout(32, tmem_tensor.element_type.width, tmem_tensor.layout)) & 0xFFFF
+
+def make_tmem_copy(atom, tmem_tensor):
+    """The tiled copy in which four warps load or store a tensor in tensor memory, each in its own 32 lanes."""
+    return _made(_dsl.TiledCopy, atom, _cute.make_tmem_copy(atom, tmem_tensor))
+
+def make_s2t_copy(atom, tmem_tensor):
+    """The tiled copy from shared memory to a tensor in tensor memory."""
+    return _made(_dsl.TiledCopy, atom, _cute.make_utccp_copy(atom, _dsl.filter_zeros(tmem_tensor)))
+
+def get_s2t_smem_desc_tensor(atom, smem_tensor): return _cute.get_utccp_smem_desc_tensor[atom.op](smem_tensor)
+`;

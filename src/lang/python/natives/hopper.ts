@@ -1,0 +1,58 @@
+import type { IntTuple } from '../../../algebra/int-tuple.ts';
+import { type AnyLayout, ComposedLayout, PointerFlag, plainPart } from '../../../algebra/layout.ts';
+import { Swizzle } from '../../../algebra/swizzle.ts';
+import type { Major } from '../../../atoms/catalogue/operation.ts';
+import { selectTmemLoad } from '../../../atoms/catalogue/selector.ts';
+import { type SwizzleMode, selectSwizzle, smemAtom, tileToMmaShape } from '../../../atoms/catalogue/smem-atom.ts';
+import { withBits } from '../../../atoms/catalogue/tma-copy.ts';
+import { MmaAtom } from '../../../atoms/tiled-mma.ts';
+import type { TmaOperation } from '../../../atoms/tma/operation.ts';
+import { scaleFactorLayout } from '../../../atoms/tmem/fragment.ts';
+import { type ScalarType, scalarType } from '../../../numerics/scalar-type.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { toTerm } from '../../runtime/terms.ts';
+import type { Value } from '../../runtime/value.ts';
+import { known } from '../collection.ts';
+import type { Context } from '../context.ts';
+import { fail } from '../error.ts';
+import { indexOf } from '../iteration.ts';
+import { TRUE } from '../value.ts';
+import { toRuntime } from './bridge.ts';
+import { natives } from './native.ts';
+
+const intTuple = (cx: Context, value: Value): IntTuple => toTerm(cx.m, toRuntime(known(value))) as IntTuple;
+
+export const hopperNatives = natives({
+  _widest_swizzle: (cx, extent: Value, bits: number) => selectSwizzle(indexOf(cx, extent), bits),
+  /** Its swizzle, and its plain layout. */
+  _smem_atom(_cx, major: Major, mode: SwizzleMode, bits: number) {
+    const atom = smemAtom(major, mode, bits);
+    return [atom.outer, plainPart(atom)];
+  },
+  _tile_to_mma_shape: (cx, atom: AnyLayout, shape: Value, order: Value) =>
+    tileToMmaShape(atom, intTuple(cx, shape), intTuple(cx, order)),
+  /** TMA takes the swizzle of a DSL layout to act on bytes, which C++ says with a flag in place of the offset. */
+  _swizzling_bytes: (_cx, layout: Value, bits: number) =>
+    layout instanceof ComposedLayout && layout.outer instanceof Swizzle
+      ? new ComposedLayout(layout.outer, new PointerFlag(bits), plainPart(layout))
+      : layout,
+  _with_bits: (_cx, op: TmaOperation, bits: number) => withBits(op, bits),
+  _with_accumulate: (_cx, atom: MmaAtom, holds: Value) =>
+    atom.with({ accumulate: holds instanceof Scalar ? holds.data : NaN }),
+  _negated: (cx, { op, settings }: MmaAtom, side: string, holds: Value) =>
+    new MmaAtom({ ...op, negated: { a: false, b: false, ...op.negated, [side]: indexOf(cx, holds) !== 0 } }, settings),
+  /** (thread, value) → index, for the scale factors of A, which is side 0, or of B. */
+  _scale_factor_values: (_cx, { op }: MmaAtom, side: number) =>
+    op.scale?.layouts?.[side === 0 ? 'a' : 'b'] ?? fail('TypeError', `${op.name} has no scale factors in registers`),
+  /** The type that TMA pads to a byte for each element in shared memory. */
+  _unpacked_type: (_cx, { name }: ScalarType) =>
+    scalarType(name.replace(/_t$/, '_unpacksmem_t')) ?? fail('TypeError', `TMA cannot widen ${name} to bytes`),
+  _index: (cx, value: Value) => indexOf(cx, value),
+  /** The lanes, the bits and the repeats of the load that CUTLASS's epilogue takes for one warp's tile. */
+  _select_tmem_load(_cx, [lanes, columns]: number[], accumulatorBits: number, outputBits: number, isMMajor: Value) {
+    const { name } = selectTmemLoad({ lanes, columns, accumulatorBits, outputBits, outputIsMMajor: isMMajor === TRUE });
+    return (/(\d+)dp(\d+)b(\d+)x/.exec(name) ?? []).slice(1).map(Number);
+  },
+  _scale_factor_layout: (cx, shape: Value, inHalves: Value) =>
+    scaleFactorLayout(8, intTuple(cx, shape), inHalves === TRUE),
+});

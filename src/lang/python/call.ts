@@ -124,9 +124,17 @@ export function operandsOf(values: readonly Value[]): Value[] {
   });
 }
 
+/** A jit function takes these beside its own parameters. They say how to compile it. */
+const JIT_OPTIONS = /^(no_cache|pipeline|no_jit_engine|compile_only|gpu_module_attrs)$/;
+
+function withoutOptions({ definition }: Closure, keywords?: Keywords): Keywords | undefined {
+  const isOwn = (key: string): boolean => !JIT_OPTIONS.test(key) || definition.params.some(({ name }) => name === key);
+  return keywords?.size ? new Map([...keywords].filter(([key]) => isOwn(key))) : keywords;
+}
+
 export function call(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Run<Value> {
   if (callee instanceof Closure) {
-    const values = bindArguments(callee, args, keywords);
+    const values = bindArguments(callee, args, callee.decoration ? withoutOptions(callee, keywords) : keywords);
     return callee.decoration ? callDecorated(cx, callee, values) : callBound(cx, callee, values);
   }
   if (callee instanceof Bound) return call(cx, callee.method, [callee.self, ...args], keywords);

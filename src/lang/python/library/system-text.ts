@@ -174,6 +174,7 @@ class CUresult:
     CUDA_SUCCESS = 0
 
 def cuInit(flags): return (0,)
+def cuDeviceGetCount(): return 0, 1
 def cuStreamCreate(flags): return 0, CUstream(1)
 def cuStreamSynchronize(stream): return (0,)
 def cuCtxSynchronize(): return (0,)

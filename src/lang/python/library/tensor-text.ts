@@ -46,7 +46,12 @@ def recast_tensor(src, dtype, swizzle_=None):
     return _cute.recast[dtype](src)
 
 def domain_offset(coord, tensor): return _cute.domain_offset(coord, tensor)
-def local_tile(input, tiler, coord, proj=None): return _cute.local_tile(input, tiler, coord) if proj is None else _cute.local_tile(input, tiler, coord, proj)
+def local_tile(input, tiler, coord, proj=None):
+    if proj is None: return _cute.local_tile(input, tiler, coord)
+    # The coordinate may go on past the modes that the projection has.
+    if isinstance(coord, tuple) and len(coord) > len(proj): return _cute.local_tile(input, _cute.dice(proj, tiler), _cute.dice(proj, coord[:len(proj)]) + coord[len(proj):])
+    return _cute.local_tile(input, tiler, coord, proj)
+
 def local_partition(target, tiler, index, proj=1): return _cute.local_partition(target, tiler, index, proj) if isinstance(proj, tuple) else _cute.local_partition(target, tiler, index)
 
 def _held(values):

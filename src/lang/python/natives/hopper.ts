@@ -1,6 +1,8 @@
+import { Dynamic } from '../../../algebra/int.ts';
 import type { IntTuple } from '../../../algebra/int-tuple.ts';
-import { type AnyLayout, ComposedLayout, PointerFlag, plainPart } from '../../../algebra/layout.ts';
+import { type AnyLayout, ComposedLayout, Layout, PointerFlag, plainPart } from '../../../algebra/layout.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
+import { leaves, mapLeaves } from '../../../algebra/tree.ts';
 import type { Major } from '../../../atoms/catalogue/operation.ts';
 import { selectTmemLoad } from '../../../atoms/catalogue/selector.ts';
 import { type SwizzleMode, selectSwizzle, smemAtom, tileToMmaShape } from '../../../atoms/catalogue/smem-atom.ts';
@@ -10,6 +12,7 @@ import type { TmaOperation } from '../../../atoms/tma/operation.ts';
 import { scaleFactorLayout } from '../../../atoms/tmem/fragment.ts';
 import { type ScalarType, scalarType } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor, view } from '../../../tensor/tensor.ts';
 import { toTerm } from '../../runtime/terms.ts';
 import type { Value } from '../../runtime/value.ts';
 import { known } from '../collection.ts';
@@ -18,9 +21,21 @@ import { fail } from '../error.ts';
 import { indexOf } from '../iteration.ts';
 import { TRUE } from '../value.ts';
 import { toRuntime } from './bridge.ts';
-import { natives } from './native.ts';
+import { expect, natives } from './native.ts';
 
 const intTuple = (cx: Context, value: Value): IntTuple => toTerm(cx.m, toRuntime(known(value))) as IntTuple;
+
+/** torch gives a mode of extent 1 a stride of 1. C++ refuses to make a tensor map of that, and the DSL never looks. */
+function withoutIdleStrides(tensor: Tensor): Tensor {
+  const { shape, stride } = plainPart(tensor.layout);
+  const [extents, strides] = [leaves(shape), leaves(stride)];
+  const isUnit = (n: unknown): boolean => (n instanceof Dynamic ? n.data : n) === 1;
+  const leads = strides.findIndex((by, i) => by === 1 && !isUnit(extents[i]));
+  const isIdle = (i: number): boolean => leads >= 0 && isUnit(extents[i]) && strides[i] !== 0;
+  let i = 0;
+  const kept = mapLeaves(stride, (by) => (isIdle(i++) ? new Dynamic(0) : by));
+  return extents.some((_extent, mode) => isIdle(mode)) ? view(tensor, () => new Layout(shape, kept)) : tensor;
+}
 
 export const hopperNatives = natives({
   _widest_swizzle: (cx, extent: Value, bits: number) => selectSwizzle(indexOf(cx, extent), bits),
@@ -36,6 +51,7 @@ export const hopperNatives = natives({
     layout instanceof ComposedLayout && layout.outer instanceof Swizzle
       ? new ComposedLayout(layout.outer, new PointerFlag(bits), plainPart(layout))
       : layout,
+  _without_idle_strides: (_cx, tensor: Value) => withoutIdleStrides(expect(tensor, Tensor, 'a tensor')),
   _with_bits: (_cx, op: TmaOperation, bits: number) => withBits(op, bits),
   _with_accumulate: (_cx, atom: MmaAtom, holds: Value) =>
     atom.with({ accumulate: holds instanceof Scalar ? holds.data : NaN }),
@@ -49,7 +65,8 @@ export const hopperNatives = natives({
     scalarType(name.replace(/_t$/, '_unpacksmem_t')) ?? fail('TypeError', `TMA cannot widen ${name} to bytes`),
   _index: (cx, value: Value) => indexOf(cx, value),
   /** The lanes, the bits and the repeats of the load that CUTLASS's epilogue takes for one warp's tile. */
-  _select_tmem_load(_cx, [lanes, columns]: number[], accumulatorBits: number, outputBits: number, isMMajor: Value) {
+  _select_tmem_load(cx, tile: Value[], accumulatorBits: number, outputBits: number, isMMajor: Value) {
+    const [lanes, columns] = tile.map((extent) => indexOf(cx, extent));
     const { name } = selectTmemLoad({ lanes, columns, accumulatorBits, outputBits, outputIsMMajor: isMMajor === TRUE });
     return (/(\d+)dp(\d+)b(\d+)x/.exec(name) ?? []).slice(1).map(Number);
   },

@@ -80,7 +80,7 @@ def _described(make, op, tensor, staged, modes, internal_type, *rest):
         if not isinstance(internal_type, _NumericMeta): raise TypeError(f'internal_type must be a numeric type, and is {internal_type}')
         if internal_type.width == 8 and tensor.element_type.width < 8: tensor = _cute.make_tensor(_pointer_with(tensor.iterator, _unpacked_type(tensor.element_type), None, None, None), tensor.layout)
         else: make = make[internal_type]
-    value = make(_find_operation(op._name), tensor, _swizzling_bytes(stage, tensor.element_type.width), *rest)
+    value = make(_find_operation(op._name), _without_idle_strides(tensor), _swizzling_bytes(stage, tensor.element_type.width), *rest)
     return value if _is_unknown(value) else TmaInfo(_CopyAtom(op, value), _cute.get_tma_tensor(value, tensor.layout.shape), staged)
 
 def make_tiled_tma_atom(op, gmem_tensor, smem_layout_, cta_tiler, num_multicast=1, *, internal_type=None):

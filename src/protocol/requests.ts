@@ -16,7 +16,7 @@ export const JOB_LIMITS = {
 const ALLOWED_FLAG =
   /^(-O[0-3]|-g|-G|-std=c\+\+(17|20)|--use_fast_math|--fmad=(true|false)|-maxrregcount=\d{2,3}|--resource-usage|-l(cuda|cublas|cublasLt))$/;
 
-export const ALLOWED_FLAGS_TEXT =
+const ALLOWED_FLAGS_TEXT =
   '-O0 to -O3, -g, -G, -std=c++17, -std=c++20, --use_fast_math, --fmad=true|false, -maxrregcount=N, --resource-usage, -lcuda, -lcublas and -lcublasLt';
 
 const whole = (least: number, most: number): v.GenericSchema<number> =>
@@ -55,7 +55,7 @@ const programSchema = v.strictObject({
   seconds,
 });
 
-export const REQUEST_SCHEMAS = {
+const REQUEST_SCHEMAS = {
   run: programSchema,
   verify: programSchema,
   measure: programSchema,

@@ -43,7 +43,7 @@ function toleranceOf({ a, c, mma, problem }: Plan): number {
   );
 }
 
-export function trialSource(plan: Plan): string {
+function trialSource(plan: Plan): string {
   const { accumulator } = plan.mma;
   const compute =
     accumulator === 'f64' || accumulator === 's32' ? accumulator : plan.a.type === 'tf32' ? 'tf32' : 'f32';

@@ -18,7 +18,7 @@ const ONES: Readonly<Record<string, bigint>> = {
 /** wgmma takes 32 bytes of each row. */
 const ROW_WORDS = 8;
 
-export const isWgmma = ({ ptx }: Operation): boolean => ptx.startsWith('wgmma');
+const isWgmma = ({ ptx }: Operation): boolean => ptx.startsWith('wgmma');
 
 export const threadsOf = (op: Operation): number => (isWgmma(op) ? 4 * WARP : WARP);
 

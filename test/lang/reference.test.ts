@@ -61,3 +61,19 @@ describe.skipIf(!hasReference || !cutlassSource)(`CUTLASS's tutorials${needsRefe
     }
   });
 });
+
+describe.skipIf(!cutlassSource)(`every tutorial${needsCutlassSource}`, () => {
+  const folder = join(cutlassSource ?? '', 'examples/cute/tutorial');
+  const files = cutlassSource ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  for (const file of files.filter((name) => name.endsWith('.cu'))) {
+    test(`${file} launches, and binds all that its kernel has`, () => {
+      const path = join(folder, file);
+      const args = file === 'sgemm_sm80.cu' ? ['5120', '5120', '4096', 'T', 'N'] : [];
+      const { launches, diagnostics, bindings } = inspectNow(readFileSync(path, 'utf8'), { file: path, args }).report();
+      expect(messages(diagnostics, 'error')).toEqual([]);
+      const own = bindings.filter(({ scope }) => scope === launches[0].kernel);
+      expect(own.some(({ kind }) => kind === 'tensor')).toBe(true);
+      expect(own.filter(({ kind }) => kind === 'unknown')).toEqual([]);
+    });
+  }
+});

@@ -85,7 +85,7 @@ function bufferFindings(
 ): Finding[] {
   const { buffer } = accesses[0].pointer;
   const writers = new Writers(patterns, accesses, seesAll && !trace.unordered.has(launch));
-  const trusted = seesAll && writers.isComplete ? writers : undefined;
+  const trusted = seesAll && writers.isComplete && !trace.inBulk.has(buffer) ? writers : undefined;
   const findings = [
     ...accesses.flatMap((access) => placementFindings(trace, patterns, access)),
     ...accesses.flatMap((access) => coverageFindings(trace, access, trusted)),

@@ -62,6 +62,8 @@ function stopsOf(move: Move, taken: readonly { readonly hop: Hop; readonly from:
   return [...groups.values()].map(({ hops, from }) => stopOf(move, hops, from));
 }
 
+const IN_BULK = 'An element is not followed through TMA, wgmma or tcgen05.';
+
 const isSame = (a: Spot, b: Spot): boolean => a.home === b.home && a.thread === b.thread && a.at === b.at;
 
 export function followElement(trace: Trace, excerpts: Excerpts, request: JourneyRequest): Journey {
@@ -70,7 +72,8 @@ export function followElement(trace: Trace, excerpts: Excerpts, request: Journey
   if (!start) {
     const where = trace.shortcuts.size > 0 ? 'the block and the loop rounds that were run' : 'the block that was run';
     const isUnsure = trace.gaps.length > 0 || trace.accesses.some(({ unknown }) => unknown !== undefined);
-    return { stops: [], notes: [`No ${isUnsure ? 'known ' : ''}access touches this element in ${where}.`] };
+    const note = `No ${isUnsure || trace.inBulk.size > 0 ? 'known ' : ''}access touches this element in ${where}.`;
+    return { stops: [], notes: trace.inBulk.size > 0 ? [note, IN_BULK] : [note] };
   }
   const stops: Stop[] = [];
   const notes = new Set<string>();
@@ -103,6 +106,7 @@ export function followElement(trace: Trace, excerpts: Excerpts, request: Journey
       break;
     }
   }
-  if (stops.length === 0) notes.add('A thread stores a computed value there, and nothing that was run reads it.');
+  if (live.some(({ home }) => isMemory(home) && trace.inBulk.has(home))) notes.add(IN_BULK);
+  else if (stops.length === 0) notes.add('A thread stores a computed value there, and nothing that was run reads it.');
   return { stops: stops.slice(0, MOST_STOPS), notes: [...notes] };
 }

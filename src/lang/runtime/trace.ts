@@ -225,6 +225,8 @@ export class Trace {
   readonly gaps: Gap[] = [];
   readonly lapses: Lapse[] = [];
   readonly moves: Move[] = [];
+  /** The buffers that TMA, wgmma or tcgen05 read or write, which leave neither accesses nor moves. */
+  readonly inBulk = new Set<Buffer>();
   /** The first call at each place, on each path. */
   readonly routines: Routine[] = [];
   /**

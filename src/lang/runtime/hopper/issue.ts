@@ -1,5 +1,5 @@
 import { laneOf } from '../../../algebra/lanes.ts';
-import { type Buffer, UNKNOWN_BITS } from '../../../tensor/buffer.ts';
+import { UNKNOWN_BITS } from '../../../tensor/buffer.ts';
 import { WARP } from '../../../tensor/hardware.ts';
 import { indexer } from '../../../tensor/indexer.ts';
 import { type Pointer, requirePointer } from '../../../tensor/iterator.ts';
@@ -42,11 +42,6 @@ export function eachThread(m: Machine, body: (thread: number) => void, threads?:
   }
 }
 
-/** Keeps a later read from passing for one of memory that nothing wrote. */
-export function noteUntracedWrite({ trace: { lapses } }: Machine, buffer: Buffer): void {
-  if (!lapses.some((lapse) => lapse.buffer === buffer && lapse.time === 0)) lapses.unshift({ buffer, time: 0 });
-}
-
 /**
  * `inspect` runs one block, and its warps one after the other, so it cannot tell what TMA leaves in an array. The rest of
  * the buffer is kept, since it may hold an address in tensor memory.
@@ -54,7 +49,6 @@ export function noteUntracedWrite({ trace: { lapses } }: Machine, buffer: Buffer
 export function blot(m: Machine, { buffer, region }: Pointer, reason: string): void {
   m.journal.noteBuffer(buffer);
   buffer.reason = reason;
-  noteUntracedWrite(m, buffer);
   const [start, end] = region ? [region.start, region.start + region.bits] : [0, buffer.bits];
   if (!buffer.isBlank)
     for (let at = start; at < end; at += 32) buffer.writeBits(0, at, Math.min(32, end - at), UNKNOWN_BITS);

@@ -224,6 +224,8 @@ export function runDescriptorMma(m: Machine, mma: MmaAtom, [a, b, , c]: readonly
     throw new CuteError(`${op.name} needs its scale factors. Write gemm(mma.with(accumulate, SFA, SFB), …)`);
   if (m.launch && !op.ctaGroup) requireWarpgroups(m, op);
   const work = (sizeOf(a, 1) * sizeOf(b, 1) * sizeOf(a, 2) * op.shape[0] * op.shape[1]) / WARPGROUP;
+  for (const { iterator } of [a, b])
+    if (iterator instanceof Pointer && iterator.descriptor) m.trace.inBulk.add(iterator.buffer);
   if (!op.ctaGroup) checkOperands(m, mma, a, b, c);
   if (!isScheduled(m)) {
     m.unspent += work;

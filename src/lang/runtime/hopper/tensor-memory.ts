@@ -16,7 +16,6 @@ import type { ThreadBlock } from '../threads/block.ts';
 import { asValue, typeOf } from '../type.ts';
 import { NOTHING, Unknown, type Value, isOperation } from '../value.ts';
 import { describedOn } from './host.ts';
-import { noteUntracedWrite } from './issue.ts';
 
 /** Columns are handed out in all 128 lanes at once, in powers of two from this many. */
 const LEAST_COLUMNS = 32;
@@ -95,7 +94,7 @@ export function allocateColumns(c: Call): Value {
   }
   if (first !== undefined) allocations.set(first, columns);
   const address = first === undefined ? new Unknown('no columns are free', UINT) : new Scalar(UINT, first);
-  noteUntracedWrite(m, c.pointer(1).buffer);
+  m.trace.inBulk.add(c.pointer(1).buffer);
   write(m, c.pointer(1).with({ type: UINT }), address);
   return NOTHING;
 }

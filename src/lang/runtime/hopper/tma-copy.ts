@@ -158,16 +158,15 @@ export function runTmaCopy(m: Machine, op: TmaOperation, { src, dst, values }: C
     throw new CuteError('a TMA load reports to an mbarrier. Write copy(atom.with(barrier), …)');
   if (i === 0) checkShared(m, op, tensor, count);
   if (i === 0 && op.descriptor) cornerAt(global, 0, 0);
-  const written = loads
-    ? undefined
-    : (op.descriptor?.map.base ?? requirePointer(global.iterator, 'the destination')).buffer;
+  const { buffer: far } = op.descriptor?.map.base ?? requirePointer(global.iterator, 'the global side');
   const shared = requirePointer(tensor.iterator, '');
+  m.trace.inBulk.add(shared.buffer).add(far);
   if (isScheduled(m) && op.doubt === undefined)
     return eachThread(m, (thread) => issue(m, op, boxOf(op, global, tensor, i * count, count, thread)));
   const reason =
     op.doubt ?? m.uncertainty ?? `what TMA copies on line ${m.span.line} is followed only when the kernel is executed`;
   if (m.unevaluated > 0 || i > 0) return;
-  if (written) forget(m, written, reason);
-  else blot(m, shared, reason);
+  if (loads) blot(m, shared, reason);
+  else forget(m, far, reason);
   if (op.doubt !== undefined && m.mode === 'execute') m.unknown(op.doubt);
 }

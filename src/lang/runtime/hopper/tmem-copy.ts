@@ -144,5 +144,6 @@ function copyIn(m: Machine, op: CopyOperation, { src, dst, values }: CopyPlan, i
 
 export function runTmemCopy(m: Machine, op: CopyOperation, plan: CopyPlan, i: number): void {
   if (op.instruction !== 'tcgen05.cp') return loadOrStore(m, op, plan, i);
+  m.trace.inBulk.add(requirePointer(plan.src.iterator, 'the source').buffer);
   if (isScheduled(m)) eachThread(m, (thread) => copyIn(m, op, plan, i, thread));
 }

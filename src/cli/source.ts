@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { Include } from '../lang/cpp/run.ts';
 import { decodeText } from '../lang/paste/encoding.ts';
+import { codeCells, isNotebook } from '../lang/paste/notebook.ts';
 import type { Diagnostic, Dim3, RunOptions } from '../lang/runtime/report.ts';
 import { EXIT, UsageError, oneOf, wholeNumber } from './command.ts';
 
@@ -51,7 +52,8 @@ function readText(path: string): string {
   try {
     if (path !== '-' && statSync(path).size > MOST_BYTES)
       throw new Error(`it is past the limit of ${MOST_BYTES / 2 ** 20} MB`);
-    return decodeText(path === '-' ? (standardInput ??= readFileSync(0)) : readFileSync(path));
+    const text = decodeText(path === '-' ? (standardInput ??= readFileSync(0)) : readFileSync(path));
+    return isNotebook(path) ? codeCells(text) : text;
   } catch (error) {
     const cause = { ENOENT: 'there is no such file', EISDIR: 'it is a folder', EACCES: 'permission is denied' }[
       String((error as NodeJS.ErrnoException).code)

@@ -4,6 +4,7 @@ import type { Derivation, DerivationRequest } from '../analysis/derivation/deriv
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
+import type { Transcript, TranscriptRequest } from '../analysis/transcript/transcript.ts';
 import type { Lifted } from '../gemm/lift/lift.ts';
 import type { HelpEntry, RunOptions } from '../lang/runtime/report.ts';
 import type { Connect, Connection, RemoteEngine } from './connection.ts';
@@ -18,6 +19,7 @@ export interface Run {
   fixes(): Promise<readonly FixGroup[] | null>;
   follow(request: JourneyRequest): Promise<Journey | null>;
   derive(request: DerivationRequest): Promise<Derivation | null>;
+  transcribe(request: TranscriptRequest): Promise<Transcript | null>;
   lift(launch: number | undefined): Promise<Lifted | null>;
 }
 
@@ -114,6 +116,7 @@ export function createClient(connect: Connect): EngineClient {
         fixes: () => ask((engine) => engine.fixes(id)),
         follow: (request) => ask((engine) => engine.follow(id, request)),
         derive: (request) => ask((engine) => engine.derive(id, request)),
+        transcribe: (request) => ask((engine) => engine.transcribe(id, request)),
         lift: (launch) => ask((engine) => engine.lift(id, launch)),
       };
     },

@@ -5,6 +5,7 @@ import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Inspection } from '../analysis/inspection.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
+import type { Transcript, TranscriptRequest } from '../analysis/transcript/transcript.ts';
 import type { Lifted } from '../gemm/lift/lift.ts';
 import { withParts } from '../lang/runtime/on-demand.ts';
 import type { HelpEntry, RunOptions } from '../lang/runtime/report.ts';
@@ -19,6 +20,7 @@ export interface Engine {
   fixes(id: number): Promise<readonly FixGroup[] | null>;
   follow(id: number, request: JourneyRequest): Promise<Journey | null>;
   derive(id: number, request: DerivationRequest): Promise<Derivation | null>;
+  transcribe(id: number, request: TranscriptRequest): Promise<Transcript | null>;
   lift(id: number, launch: number | undefined): Promise<Lifted | null>;
   help(): Promise<readonly HelpEntry[]>;
   ping(): void;
@@ -59,6 +61,10 @@ export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
     async derive(id, request) {
       const { derive } = await import('../analysis/derivation/derive.ts');
       return finished?.id === id ? derive(finished.inspection.outcome, request) : null;
+    },
+    async transcribe(id, request) {
+      const { transcribe } = await import('../analysis/transcript/transcript.ts');
+      return finished?.id === id ? transcribe(finished.inspection.outcome.trace, request) : null;
     },
     async lift(id, launch) {
       const { liftPlan } = await import('../gemm/lift/lift.ts');

@@ -6,6 +6,7 @@ import { resolve } from '../../src/app/state/choice.ts';
 import { gallery } from '../../src/app/state/gallery.ts';
 import { bankFigure } from '../../src/views/bank-figure.ts';
 import { figureToSvg, pictureToSvg } from '../../src/views/svg.ts';
+import '../support/python.ts';
 
 /** Where the picture that an example opens on is too large to keep. */
 const smaller: Record<string, string> = {
@@ -15,6 +16,7 @@ const smaller: Record<string, string> = {
   'predicated-gemm.cu': 'copiers',
   'producer-consumer.cu': 'SmemAtom',
   'pipelined-gemm.cu': 'SmemAtom',
+  'pipelined-gemm.py': 'smem_atom',
   'hopper-gemm.cu': 'SmemAtom',
 };
 
@@ -40,7 +42,7 @@ test.each(gallery.filter(({ conflict }) => !conflict))('$file runs cleanly and d
   const [opening, kept] = [show, smaller[file] ?? show].map((name) => resolve(report, { name }));
   expect([opening?.drawable, kept?.drawable]).toEqual([true, true]);
   const svg = pictureToSvg(inspection.picture({ binding: kept?.id ?? -1 }));
-  await expect(svg).toMatchFileSnapshot(`gallery/${file.replace(/\.\w+$/, '.svg')}`);
+  await expect(svg).toMatchFileSnapshot(`gallery/${file.replace(/\.(cu|cute)$/, '')}.svg`);
 });
 
 test.each(gallery.filter(({ conflict }) => conflict))(
@@ -54,6 +56,6 @@ test.each(gallery.filter(({ conflict }) => conflict))(
     assert(access);
     expect([access.wavefronts, access.line]).toEqual([32, faults[0].line]);
     const svg = figureToSvg(bankFigure(access, inspection.banks({ access: access.id })), file);
-    await expect(svg).toMatchFileSnapshot(`gallery/${file.replace(/\.\w+$/, '.svg')}`);
+    await expect(svg).toMatchFileSnapshot(`gallery/${file.replace(/\.(cu|cute)$/, '')}.svg`);
   },
 );

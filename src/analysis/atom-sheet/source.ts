@@ -8,6 +8,8 @@ import type { Entry } from '../../atoms/catalogue/spelled.ts';
 import { OPERAND_MODES } from '../../atoms/tiled-mma.ts';
 import { dataTypeOf } from '../../numerics/data-type.ts';
 import { unsignedOfBits } from '../../numerics/scalar-type.ts';
+import { staticType } from '../transcript/cpp.ts';
+import { widthArgument } from '../transcript/python.ts';
 import { elementBits } from './copy-sheet.ts';
 import { type Pairing, modeNames, movedType } from './pairing.ts';
 import { ONE_ATOM, type Tiling, isOneAtom, tileExtents, tiledMmaOf } from './tiling.ts';
@@ -21,8 +23,7 @@ export interface Source {
   readonly shown: readonly string[];
 }
 
-const statics = (numbers: readonly number[]): string =>
-  numbers.map((n) => (Number.isInteger(Math.log2(n)) && n <= 512 ? `_${n}` : `Int<${n}>`)).join(', ');
+const statics = (numbers: readonly number[]): string => numbers.map(staticType).join(', ');
 const indented = (lines: readonly string[], by = '  '): string[] => lines.map((line) => line && by + line);
 
 export function hasCpp(entry: Entry): boolean {
@@ -161,9 +162,7 @@ function dslValue(entry: Entry, spelled: string, tiling: Tiling): string {
       : `, (${tiling.atoms.join(', ')}), permutation_mnk=(${tileExtents(entry, tiling).join(', ')})`;
     return `cute.make_tiled_mma(${spelled}${tiled})`;
   }
-  const width = /Universal|G2SOp/.test(spelled)
-    ? `, num_bits_per_copy=${entry.maxVectorBits ?? valueOf(size(entry.src))}`
-    : '';
+  const width = widthArgument(entry, spelled);
   return `cute.make_copy_atom(${spelled}, cutlass.${dataTypeOf(unsignedOfBits(Math.min(elementBits(entry), entry.maxVectorBits ?? 32))!)?.dsl}${width})`;
 }
 

@@ -6,7 +6,7 @@ import { monaco } from './monaco.ts';
 
 // Completion and hover help.
 
-const languages = ['cpp', 'notation'];
+const languages = ['cpp', 'python', 'notation'];
 const { CompletionItemKind } = monaco.languages;
 
 const completionKinds: Record<HelpEntry['kind'], monaco.languages.CompletionItemKind> = {
@@ -34,12 +34,20 @@ function valueHelp(binding: Binding, thread: number): monaco.IMarkdownString[] {
   return [code(`${name} = ${text}${layout?.includes('\n') ? `\n${layout.trimEnd()}` : ''}`), prose(where)];
 }
 
+/** The library's names that may stand after `before`, the line up to a word. */
+async function namesAfter(model: monaco.editor.ITextModel, before: string): Promise<readonly HelpEntry[]> {
+  const { help } = useStore.getState();
+  if (model.getLanguageId() !== 'python') return help;
+  return (await import('../../lang/python/library/names.ts')).namesAfter(before, model.getValue(), help);
+}
+
 export function registerAssistance(): monaco.IDisposable[] {
   const hover = monaco.languages.registerHoverProvider(languages, {
-    provideHover(model, position) {
+    async provideHover(model, position) {
       const word = model.getWordAtPosition(position);
       if (!word) return undefined;
-      const { help, current } = useStore.getState();
+      const help = await namesAfter(model, model.getLineContent(position.lineNumber).slice(0, word.startColumn - 1));
+      const { current } = useStore.getState();
       const report = reportHere(useStore.getState());
       const { lineNumber: line } = position;
       const binding = report && namedAt(report, { line, word: word.word }, current);
@@ -48,14 +56,17 @@ export function registerAssistance(): monaco.IDisposable[] {
       const isValue = binding && (entries.length === 0 || (binding.line <= line && !isCalled));
       const contents = isValue
         ? valueHelp(binding, report.thread)
-        : entries.flatMap((entry) => [code(entry.signature, 'cpp'), prose(entry.text)]);
+        : entries.flatMap((entry) => [
+            code(entry.signature, model.getLanguageId() === 'python' ? 'python' : 'cpp'),
+            prose(entry.text),
+          ]);
       return { contents, range: new monaco.Range(line, word.startColumn, line, word.endColumn) };
     },
   });
   const completion = monaco.languages.registerCompletionItemProvider(languages, {
     triggerCharacters: ['.'],
-    provideCompletionItems(model, position) {
-      const { report, help } = useStore.getState();
+    async provideCompletionItems(model, position) {
+      const { report } = useStore.getState();
       const { startColumn, endColumn } = model.getWordUntilPosition(position);
       const range = new monaco.Range(position.lineNumber, startColumn, position.lineNumber, endColumn);
       const before = model.getLineContent(position.lineNumber).slice(0, startColumn - 1);
@@ -72,8 +83,8 @@ export function registerAssistance(): monaco.IDisposable[] {
           range,
         };
       });
-      const library = help
-        .filter((entry) => (entry.kind === 'method') === isMember)
+      const library = (await namesAfter(model, before))
+        .filter((entry) => model.getLanguageId() === 'python' || (entry.kind === 'method') === isMember)
         .map(({ name, kind, signature, text }) => ({
           label: name,
           insertText: name,

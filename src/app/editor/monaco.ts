@@ -14,6 +14,7 @@ import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
 import 'monaco-editor/features/toggleTabFocusMode/register';
 import 'monaco-editor/features/wordOperations/register';
 import 'monaco-editor/languages/definitions/cpp/register';
+import 'monaco-editor/languages/definitions/python/register';
 import { hex } from '../../views/marks.ts';
 import { palettes, type Theme } from '../../views/palette.ts';
 

@@ -2,6 +2,7 @@ import { type ReactElement, useState } from 'react';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
 import { exportables } from '../state/exportables.ts';
 import { isOnWorkbench, messageOf, notify, useStore } from '../state/store.ts';
+import { codeLanguages, copyAsCode } from './copying.ts';
 import type { Format } from './saving.ts';
 import { shareEmbedded } from './sharing.ts';
 
@@ -16,9 +17,12 @@ function Choices(): ReactElement {
   const [subjects] = useState(exportables);
   const [chosen, choose] = useState(0);
   const canEmbed = useStore(isOnWorkbench);
+  const panes = useStore((state) => state.panes);
   const preferences = useStore((state) => state.preferences);
   const { printPalette = false } = preferences;
   if (subjects.length === 0) return <MenuItem label="There is no picture in view" onClick={() => undefined} />;
+  const { title } = subjects[chosen];
+  const pane = canEmbed ? panes.find(({ picture }) => picture?.title === title) : undefined;
   const save = (format: Format): void =>
     void import('./saving.ts')
       .then(({ saveAs }) => saveAs(format, subjects[chosen], printPalette))
@@ -28,6 +32,15 @@ function Choices(): ReactElement {
       {formats.map(([format, label, detail]) => (
         <MenuItem key={format} label={label} detail={detail} onClick={() => save(format)} />
       ))}
+      {pane &&
+        (['cpp', 'python'] as const).map((language) => (
+          <MenuItem
+            key={language}
+            label={`Copy as ${codeLanguages[language]}`}
+            detail="Code that makes it"
+            onClick={() => void copyAsCode(pane, language)}
+          />
+        ))}
       {canEmbed && (
         <MenuItem label="Embed link" detail="The live picture alone" onClick={() => void shareEmbedded(false)} />
       )}

@@ -3,6 +3,7 @@ import { setupWorkspace } from '../sandbox/source.ts';
 import { type Linked, shareLink } from '../state/link.ts';
 import { type State, messageOf, notify, useStore } from '../state/store.ts';
 import { newWorkspace } from '../state/workspace.ts';
+import { offerText } from './copying.ts';
 
 function linkedOf({ page = 'workbench', workspace, banks = defaultSetup, pageStates }: State): Linked {
   if (page === 'workbench') return workspace;
@@ -17,13 +18,7 @@ async function offer(
   wrap = (link: string): string => link,
 ): Promise<void> {
   try {
-    const link = wrap(await shareLink(location.href, linked));
-    notify({ tone: 'info', text: `Copy this ${noun.toLowerCase()}. ${remark}`, link });
-    // The clipboard is missing on plain HTTP and may be refused anywhere; the link stays on the screen regardless.
-    await navigator.clipboard?.writeText(link).then(
-      () => notify({ tone: 'info', text: `${noun} copied. ${remark}`, link }),
-      () => undefined,
-    );
+    await offerText(wrap(await shareLink(location.href, linked)), noun, remark);
   } catch (error) {
     notify({ tone: 'error', text: messageOf(error) });
   }

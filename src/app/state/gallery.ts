@@ -29,16 +29,19 @@ const rows = [
   ['kernel-alone.cu', 'A kernel alone', 'A transpose with no main', 'tRsT'],
   ['transpose-conflict.cu', 'Conflict: a transpose', 'Plain CUDA, one column in one bank', 'tile'],
   ['ldmatrix-conflict.cu', 'Conflict: ldmatrix', 'A CuTe tile that needs a swizzle', 'tLsA'],
+  ['ldmatrix-conflict.py', 'Conflict: ldmatrix, in Python', 'The same tile in the CuTe DSL', 'tLsA'],
   ['attention.cu', 'Attention', 'Accumulators reshaped into operand A', 'tSrS'],
   ['predicated-gemm.cu', 'Predicated GEMM', 'Tiles that hang over the edges', 'tGsA'],
   ['producer-consumer.cu', 'Producer and consumers', 'Specialised warps and mbarriers', 'tGsA'],
   ['pipelined-gemm.cu', 'Pipelined GEMM', 'cp.async, swizzles, ldmatrix, MMA', 'tGsA'],
+  ['pipelined-gemm.py', 'Pipelined GEMM, in Python', 'The same kernel in the CuTe DSL', 'tGsA'],
   ['hopper-gemm.cu', 'Hopper GEMM', 'TMA boxes, descriptors and wgmma', 'tTgA'],
 ];
 
 const conflicts: Readonly<Record<string, AccessKey>> = {
   'transpose-conflict.cu': { op: 'ld', buffer: 'tile', launch: 0, calls: 'transpose', nth: 0 },
   'ldmatrix-conflict.cu': { op: 'ldmatrix', buffer: 'smem_a', launch: 0, calls: 'multiply', nth: 0 },
+  'ldmatrix-conflict.py': { op: 'ldmatrix', buffer: 'sA', launch: 0, calls: 'launch>multiply', nth: 0 },
 };
 
 export const gallery: readonly Example[] = rows.map(([file, title, summary, show]) => {

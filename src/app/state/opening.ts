@@ -1,5 +1,6 @@
 import { count } from '../../algebra/format.ts';
 import { decodeText } from '../../lang/paste/encoding.ts';
+import { codeCells, isNotebook } from '../../lang/paste/notebook.ts';
 import { importWorkspaces } from '../shelf/importing.ts';
 import { openWorkspace } from './documents.ts';
 import { type Files, filesNamedBy, filesOf, withFiles, workspaceOfFiles } from './folder.ts';
@@ -16,6 +17,8 @@ interface Found {
 const mostFiles = 2000;
 const mostEntries = 50_000;
 const mostBytes = 2 * maxBytes;
+/** Most of a notebook is its outputs, which are dropped. */
+const mostNotebookBytes = 16 * 2 ** 20;
 const source = /\.(cu|cuh|cc?|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|py|cute)$/i;
 /** Hidden folders, packages, and CUTLASS itself, whose headers are never read. */
 const passedOver = /(^|\/)(\.[^/]+|node_modules|__pycache__|site-packages|include\/(cute|cutlass))\//;
@@ -43,19 +46,22 @@ async function read(found: readonly Found[]): Promise<{ folder?: string; files: 
   const isAlone = found.length === 1 && !found[0].path.includes('/');
   const kept = found.filter(({ path }) => isAlone || (source.test(path) && !passedOver.test(path)));
   if (kept.length === 0) throw new Error('it has no C++, Python or .cute file.');
-  const large = kept.find(({ file }) => file.size > maxBytes);
-  if (large) throw new Error(`${isAlone ? 'it' : large.path} is larger than ${maxBytesText}, which is the limit.`);
-  if (kept.length > mostFiles || kept.reduce((sum, { file }) => sum + file.size, 0) > mostBytes)
+  const large = kept.find(({ path, file }) => file.size > (isNotebook(path) ? mostNotebookBytes : maxBytes));
+  if (large)
+    throw new Error(
+      `${isAlone ? 'it' : large.path} is larger than ${isNotebook(large.path) ? `${mostNotebookBytes / 2 ** 20} MiB` : maxBytesText}, which is the limit.`,
+    );
+  if (kept.length > mostFiles || (!isAlone && kept.reduce((sum, { file }) => sum + file.size, 0) > mostBytes))
     throw new Error(`the limit is ${mostFiles} source files and ${mostBytes / 2 ** 20} MiB in all. ${advice}`);
   const [top] = kept[0].path.split('/');
   const folder = kept.every(({ path }) => path.startsWith(`${top}/`)) ? top : undefined;
   const files = new Map<string, string>();
   for (const { path, file } of kept.toSorted((a, b) => a.path.localeCompare(b.path))) {
     try {
-      files.set(
-        path.slice(folder === undefined ? 0 : folder.length + 1),
-        decodeText(new Uint8Array(await file.arrayBuffer())),
-      );
+      const decoded = decodeText(new Uint8Array(await file.arrayBuffer()));
+      const text = isNotebook(path) ? codeCells(decoded) : decoded;
+      if (text.length > maxBytes) throw new Error(`its code is longer than ${maxBytesText}, which is the limit`);
+      files.set(path.slice(folder === undefined ? 0 : folder.length + 1).replace(/\.ipynb$/i, '.py'), text);
     } catch (error) {
       throw new Error(`${isAlone ? '' : `${path}: `}${messageOf(error)}.`, { cause: error });
     }

@@ -7,6 +7,7 @@ import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { readyItems } from './iteration.ts';
 import { LIBRARY } from './library/modules.ts';
+import { USUAL_IMPORTS, USUAL_NAMES } from './library/usual-imports.ts';
 import { cuteFunction } from './natives/bridge.ts';
 import { allNatives } from './natives/table.ts';
 import { Scope } from './scope.ts';
@@ -14,33 +15,6 @@ import { executeAll } from './statement.ts';
 import type { Of, Program } from './syntax/ast.ts';
 import { Class, Module, NONE, Native, Variable } from './value.ts';
 import { read, setName } from './variable.ts';
-
-/** What a paste that lacks its imports most likely means. */
-const USUAL_IMPORTS: Readonly<Record<string, string>> = {
-  cutlass: 'cutlass',
-  cute: 'cutlass.cute',
-  utils: 'cutlass.utils',
-  pipeline: 'cutlass.pipeline',
-  testing: 'cutlass.testing',
-  cutlass_torch: 'cutlass.torch',
-  warp: 'cutlass.cute.nvgpu.warp',
-  cpasync: 'cutlass.cute.nvgpu.cpasync',
-  warpgroup: 'cutlass.cute.nvgpu.warpgroup',
-  tcgen05: 'cutlass.cute.nvgpu.tcgen05',
-  sm90_utils: 'cutlass.utils.hopper_helpers',
-  sm100_utils: 'cutlass.utils.blackwell_helpers',
-  torch: 'torch',
-  np: 'numpy',
-  cp: 'cupy',
-  math: 'math',
-  cuda: 'cuda.bindings.driver',
-};
-const USUAL_NAMES: readonly (readonly [RegExp, string])[] = [
-  [/^((Int|Uint|[BT]?Float)\d\w*|Boolean|Constexpr|const_expr|range_constexpr)$/, 'cutlass'],
-  [/^from_dlpack$/, 'cutlass.cute.runtime'],
-  [/^(Optional|Tuple|Type|Union|List|Callable|Any)$/, 'typing'],
-  [/^dataclass$/, 'dataclasses'],
-];
 
 const PYTHON_BUILTINS =
   /^(open|input|eval|exec|compile|globals|locals|dir|bytes|bytearray|complex|memoryview|breakpoint|help)$/;

@@ -5,6 +5,7 @@ import { derive } from '../../../src/analysis/derivation/derive.ts';
 import { filmsOf } from '../../../src/analysis/films/choice.ts';
 import { inspectNow } from '../../../src/analysis/inspection.ts';
 import { evaluateLine } from '../../../src/lang/notation/run.ts';
+import '../../support/python.ts';
 import { hasReference, needsReference, referenceRows } from '../../support/reference.ts';
 
 const examples = new URL('../../../examples/', import.meta.url);

@@ -25,12 +25,14 @@ export interface Recipe {
 }
 
 interface Book {
-  readonly byValue: WeakMap<object, Recipe>;
+  readonly byValue: Map<object, Recipe>;
   /** An unknown value is copied as it flows, and keeps only its reason. */
   readonly byReason: Map<string, Recipe>;
   /** Integers have no identity, so they are found by their line. */
   readonly byLine: Map<CallPath, Map<number, Recipe[]>>;
 }
+
+const MOST_RECIPES = 100_000;
 
 const books = new WeakMap<Trace, Book>();
 
@@ -46,9 +48,10 @@ export function noteRecipe(
   if (m.mode !== 'inspect' || isRef(result)) return;
   const isInteger = typeof result === 'number' || result instanceof Scalar;
   if (!isOfCute(result) && !((isInteger || result instanceof Unknown) && call.operands.some(isOfCute))) return;
-  const book = books.get(m.trace) ?? { byValue: new WeakMap(), byReason: new Map(), byLine: new Map() };
-  books.set(m.trace, book);
-  const recipe = { ...call, result, span: m.span, mask: m.mask, round: m.round };
+  const book = books.get(m.trace) ?? { byValue: new Map(), byReason: new Map(), byLine: new Map() };
+  if (book.byValue.size === 0) books.set(m.trace, book);
+  const { name, templateArgs, operands, again } = call;
+  const recipe = { name, templateArgs, operands, again, result, span: m.span, mask: m.mask, round: m.round };
   if (isInteger) {
     const lines = book.byLine.get(m.path) ?? new Map<number, Recipe[]>();
     const here = lines.get(m.span.line) ?? [];
@@ -56,7 +59,7 @@ export function noteRecipe(
     if (here.length < LIMITS.rounds) here.push(recipe);
   } else if (result instanceof Unknown) {
     if (!book.byReason.has(result.reason)) book.byReason.set(result.reason, recipe);
-  } else if (typeof result === 'object' && !book.byValue.has(result)) {
+  } else if (typeof result === 'object' && !book.byValue.has(result) && book.byValue.size < MOST_RECIPES) {
     book.byValue.set(result, recipe);
   }
 }

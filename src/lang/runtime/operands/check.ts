@@ -45,24 +45,30 @@ function isFresh({ path, span }: Machine): boolean {
 function tilesOf(op: MmaOperation, operand: 'a' | 'b', all: readonly Held[], first: number): Tile[] | undefined {
   const [threads, values] = [0, 1].map((i) => valueOf(size(op[operand], i)));
   const [index, rows] = [indexer(op[operand]), op.shape[operand === 'a' ? 0 : 1]];
-  const roles = Array.from({ length: threads * values }, (_, i) => laneOf(index(i), 0));
+  const roles = Array.from({ length: threads * values }, (_, i): Pair => {
+    const role = laneOf(index(i), 0);
+    return [role % rows, Math.floor(role / rows)];
+  });
   const tiles: Slot[][] = [];
   for (let start = 0; start < all.length; start += values) {
-    const tile: Slot[] = [];
-    for (let i = 0; i < threads * values; i++) {
-      const [lane, value] = [Math.floor(i / values), i % values];
+    const tile = new Array<Slot>(threads * values);
+    for (let value = 0; value < values; value++) {
       const held = all[start + value];
       const placement = held.matrix.placement();
-      const position = placement ? laneOf(placement.position(held.index), first + lane) : NaN;
-      if (!placement || Number.isNaN(position) || held.matrix.name !== all[start].matrix.name) return undefined;
-      const role = roles[lane + threads * value];
-      tile.push({
-        thread: first + lane,
-        value,
-        role: [role % rows, Math.floor(role / rows)],
-        element: [position % placement.rows, Math.floor(position / placement.rows)],
-        held,
-      });
+      if (!placement || held.matrix.name !== all[start].matrix.name) return undefined;
+      const positions = placement.position(held.index);
+      for (let lane = 0; lane < threads; lane++) {
+        const position = laneOf(positions, first + lane);
+        if (Number.isNaN(position)) return undefined;
+        const element = [position % placement.rows, Math.floor(position / placement.rows)] as const;
+        tile[lane * values + value] = {
+          thread: first + lane,
+          value,
+          role: roles[lane + threads * value],
+          element,
+          held,
+        };
+      }
     }
     tiles.push(tile);
   }
@@ -87,8 +93,8 @@ const source = ({ element, held }: Slot): string => `(${element.join()}) of ${he
 
 /** Which axis of the matrix the operand has for k, or what is wrong with it. */
 function orientation(name: string, tiles: readonly Tile[]): number | string {
-  const [straight, turned] = [1, 0].map((kAxis) => tiles.map((tile) => clash(tile, kAxis)).find(Boolean));
-  if (!straight || !turned) return straight ? 0 : 1;
+  const straight = tiles.map((tile) => clash(tile, 1)).find(Boolean);
+  if (!straight || !tiles.some((tile) => clash(tile, 0))) return straight ? 0 : 1;
   const { first, second, axis } = straight;
   return `it takes ${holder(first)} and ${holder(second)} of ${name} for ${name}(${first.role.join()}) and ${name}(${second.role.join()}), which share a ${axis === 0 ? 'row' : 'column'}, but they hold (${first.element.join()}) and ${source(second)}`;
 }

@@ -1,0 +1,93 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, type Locator, type Page } from '@playwright/test';
+import { test } from './workbench.ts';
+
+/** Transposes an 8×8 matrix through shared memory, four rows in each round. */
+const transpose = `#include <cute/tensor.hpp>
+using namespace cute;
+
+__global__ void turn(float const* in, float* out) {
+  Tensor mIn = make_tensor(make_gmem_ptr(in), Shape<_8, _8>{}, Stride<_8, _1>{});
+  Tensor mOut = make_tensor(make_gmem_ptr(out), Shape<_8, _8>{}, Stride<_8, _1>{});
+  __shared__ float tile[8][8];
+  int row = threadIdx.x / 8, column = threadIdx.x % 8;
+  for (int half = 0; half < 2; ++half) {
+    if (row / 4 == half) tile[row][column] = mIn(row, column);
+  }
+  __syncthreads();
+  mOut(row, column) = tile[column][row];
+}
+
+int main() {
+  int repeats = 1;
+  float *in, *out;
+  cudaMallocManaged(&in, 256);
+  cudaMallocManaged(&out, 256);
+  for (int i = 0; i < 64 * repeats; ++i) in[i % 64] = 100 + i % 64;
+  turn<<<1, 64>>>(in, out);
+}
+`;
+
+const status = (page: Page): Locator => page.getByRole('status', { name: 'Execution' });
+const start = (page: Page): Promise<void> => page.getByRole('button', { name: 'Execute' }).click();
+
+test('a right kernel, its values at a line, and its inputs', async ({ bench, page }) => {
+  await bench.paste(transpose);
+  await start(page);
+  await expect(status(page)).toHaveText('All 64 cells are right; no faults');
+  await bench.pointAt('108');
+  expect(await bench.readout()).toMatchObject({ Coordinate: '(0,1)', Value: '108', Verdict: 'right' });
+  expect((await new AxeBuilder({ page }).include('.pictures').include('.values').analyze()).violations).toEqual([]);
+
+  await page.getByRole('tab', { name: 'At a line' }).click();
+  await bench.line('row / 4 == half').click({ position: { x: 20, y: 8 } });
+  await expect(page.getByRole('article', { name: 'Values of tile' })).toBeVisible();
+  await expect(bench.drawing.getByText('?', { exact: true })).toHaveCount(32);
+  await page.getByRole('button', { name: 'Next round' }).click();
+  await expect(bench.drawing.getByText('?', { exact: true })).toHaveCount(0);
+
+  await page.getByRole('tab', { name: 'Data' }).click();
+  await page.getByRole('combobox', { name: 'Values of in' }).selectOption({ label: 'identity' });
+  await expect(bench.drawing.getByText('163', { exact: true })).toHaveCount(0);
+  expect((await new AxeBuilder({ page }).include('.pictures').include('.values').analyze()).violations).toEqual([]);
+
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([Array(8).fill('501,502,503,504,505,506,507,508').join('\n')], 'numbers.csv'));
+    return transfer;
+  });
+  await page.dispatchEvent('body', 'drop', { dataTransfer });
+  await expect(bench.drawing.getByText('508', { exact: true })).toHaveCount(8);
+
+  await page.reload();
+  await expect(page.getByRole('tab', { name: 'At a line' })).toHaveAttribute('aria-selected', 'true');
+});
+
+test('a wrong cell names its writer, and a race its two lines', async ({ bench, page }) => {
+  await bench.paste(transpose.replace('__syncthreads();', '').replace('tile[column][row]', 'tile[column][row % 7]'));
+  await start(page);
+  await expect(status(page)).toHaveText('8 of 64 cells are wrong; 1 fault');
+  await expect(page.getByRole('tabpanel', { name: 'result' })).toContainText(
+    'race on tile[32] in block (0,0,0): thread 4 reads it on line 13, and thread 32 writes it on line 10',
+  );
+  await bench.pointAt('116', 1);
+  await bench.clickHere();
+  await expect(page.getByText('Written by thread 58 of block (0,0,0), on line 13.')).toBeVisible();
+  expect(await bench.readout()).toMatchObject({ Coordinate: '(7,2)', Expected: '123', Verdict: 'wrong' });
+});
+
+test('a long run can be stopped, and one that is too large can be shrunk', async ({ bench, page }) => {
+  await bench.paste(transpose.replace('repeats = 1', 'repeats = 100000'));
+  await start(page);
+  await expect(page.getByRole('progressbar')).toBeVisible();
+  await expect(status(page)).toContainText('Host, line 21');
+  await page.getByRole('button', { name: 'Stop' }).click();
+  await expect(status(page)).toHaveText('Stopped');
+
+  await page.getByRole('button', { name: 'Layouts', exact: true }).click();
+  await bench.paste(transpose.replace('repeats = 1', 'size = 90000000').replace('64 * repeats', 'size'));
+  await start(page);
+  await page.getByRole('button', { name: /^Shrink it to sizes of at most \d+ on line 17$/ }).click();
+  await expect(bench.line('int size')).not.toContainText('90000000');
+  await expect(status(page)).toContainText(/Host, line 21|All 64 cells are right/);
+});

@@ -12,3 +12,13 @@ export function within<T>(context: () => string, body: () => T): T {
     throw error;
   }
 }
+
+/** Undefined if CuTe refuses. */
+export function unlessRefused<T>(body: () => T): T | undefined {
+  try {
+    return body();
+  } catch (error) {
+    if (error instanceof CuteError) return undefined;
+    throw error;
+  }
+}

@@ -1,5 +1,5 @@
 import { zippedDivide } from '../algebra/divide.ts';
-import { CuteError } from '../algebra/error.ts';
+import { CuteError, unlessRefused } from '../algebra/error.ts';
 import { count, format } from '../algebra/format.ts';
 import { Dynamic, describeDynamic, gcd, valueOf } from '../algebra/int.ts';
 import { _, isStatic } from '../algebra/int-tuple.ts';
@@ -166,12 +166,7 @@ export function checkRegisters({ op }: CopyAtom, side: Side, piece: Tensor): voi
   const { type, count: registers } = op.registers[side];
   const name = side === 'src' ? 'source' : 'destination';
   const pointer = requirePointer(piece.iterator, `the ${name}`);
-  let packed: unknown;
-  try {
-    packed = size(recastTensor(piece, type).layout);
-  } catch (error) {
-    if (!(error instanceof CuteError)) throw error;
-  }
+  const packed = unlessRefused(() => size(recastTensor(piece, type).layout));
   if (packed !== registers) {
     const one = runTimeOne(plainPart(piece.layout));
     const wayOut = one

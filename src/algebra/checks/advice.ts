@@ -1,4 +1,4 @@
-import { sizeOf, unlessRefused } from './evaluator.ts';
+import { sizeOf, warningsOf } from './evaluator.ts';
 import { CuteError } from '../error.ts';
 import { count } from '../format.ts';
 import type { Dynamic } from '../int.ts';
@@ -36,7 +36,7 @@ function blame<T extends Term>(operands: T, spoiled: (operands: T) => boolean): 
 }
 
 export function adviseRightInverse(layout: AnyLayout): readonly string[] {
-  return unlessRefused(() => {
+  return warningsOf(() => {
     const plain = plainPart(layout);
     const reach = (of: Layout): number => sizeOf(rightInverse(of));
     const [have, could] = [reach(plain), reach(frozen(plain))];
@@ -51,7 +51,7 @@ export function adviseRightInverse(layout: AnyLayout): readonly string[] {
 
 /** A run-time extent or leading dimension is usual. A run-time stride of 1 is nearly always a slip. */
 export function adviseCommonVector(a: AnyLayout, b: AnyLayout): readonly string[] {
-  return unlessRefused(() => {
+  return warningsOf(() => {
     const one = runTimeOne(plainPart(a)) ?? runTimeOne(plainPart(b));
     if (!one) return [];
     const [have, could] = [maxCommonVector(a, b), maxCommonVector(frozen(a), frozen(b))];

@@ -1,5 +1,5 @@
 import { describeCollision } from './collision.ts';
-import { flatModes, numberOf, sizeOf, unlessRefused } from './evaluator.ts';
+import { flatModes, numberOf, sizeOf, warningsOf } from './evaluator.ts';
 import { complement } from '../complement.ts';
 import { concatenate } from '../construction.ts';
 import { format } from '../format.ts';
@@ -24,7 +24,7 @@ function complementFault(layout: Layout, rest: Layout, target: number): string |
 
 /** Warnings, if `complement(layout, target)` is empty, overlaps the layout, or ends before the target does. */
 export function checkComplement(layout: AnyLayout, target?: Tiler): readonly string[] {
-  return unlessRefused(() => {
+  return warningsOf(() => {
     const rest = complement(layout, target);
     const fault = complementFault(plainPart(layout), rest, sizeOf(target ?? cosize(layout)));
     return fault ? [`The complement ${format(rest)} ${fault}.`] : [];

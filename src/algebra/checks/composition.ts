@@ -8,7 +8,7 @@ import {
   numberOf,
   place,
   sizeOf,
-  unlessRefused,
+  warningsOf,
   valueAt,
 } from './evaluator.ts';
 import { findPoint, wallsOf } from './points.ts';
@@ -98,7 +98,7 @@ export function throughModes(
 ): readonly string[] {
   if (isTuple(tiler)) return tiler.flatMap((entry, i) => throughModes(layout, entry, check, [...path, i]));
   if (tiler === _) return [];
-  const warnings = unlessRefused(() => check(mode(layout, ...path), isLayout(tiler) ? tiler : asInt(tiler)));
+  const warnings = warningsOf(() => check(mode(layout, ...path), isLayout(tiler) ? tiler : asInt(tiler)));
   return warnings.map((text) =>
     path.length === 0 ? text : `In mode ${path.join(',')}: ${text[0].toLowerCase()}${text.slice(1)}`,
   );
@@ -117,7 +117,6 @@ function checkPair(a: AnyLayout, b: AnyLayout): string[] {
 /** Warnings, if `composition(a, b)` does not have the size of `b`, or is not `a(b(c))` at some coordinate. */
 export function checkComposition(a: Mapping, b: Tiler | Swizzle): readonly string[] {
   if (a instanceof Swizzle) return [];
-  if (b instanceof Swizzle)
-    return unlessRefused(() => checkPair(a, new ComposedLayout(b, 0, new Layout(sizeOf(a), 1))));
+  if (b instanceof Swizzle) return warningsOf(() => checkPair(a, new ComposedLayout(b, 0, new Layout(sizeOf(a), 1))));
   return throughModes(a, b, (part, tile) => checkPair(part, isLayout(tile) ? tile : new Layout(tile, 1)));
 }

@@ -1,4 +1,4 @@
-import { numberOf, unlessRefused } from './evaluator.ts';
+import { numberOf, warningsOf } from './evaluator.ts';
 import { Basis, type IntTuple, asInt, product } from '../int-tuple.ts';
 import { Dynamic, type Int, describeDynamic, divideUp, valueOf } from '../int.ts';
 import { type AnyLayout, Layout, offsetIn, plainPart } from '../layout.ts';
@@ -12,7 +12,7 @@ function named(n: Int): string {
 
 /** Warnings, if `safe_div(a, b)` drops a remainder. */
 export function checkSafeDiv(a: Int, b: Int): readonly string[] {
-  return unlessRefused(() => {
+  return warningsOf(() => {
     const [x, y] = [numberOf(a), numberOf(b)];
     if (!(x % y)) return [];
     return [`Dividing ${named(a)} by ${named(b)} gives ${Math.trunc(x / y)} and drops a remainder of ${x % y}.`];
@@ -21,7 +21,7 @@ export function checkSafeDiv(a: Int, b: Int): readonly string[] {
 
 /** Warnings, if `shapeDiv(a, b)` meets two numbers of which neither divides the other. */
 export function checkShapeDiv(a: IntTuple, b: IntTuple): readonly string[] {
-  return unlessRefused(() => {
+  return warningsOf(() => {
     if (isTuple(a) && isTuple(b)) return a.flatMap((part, i) => checkShapeDiv(part, modeOf(b, i)));
     let rest = product(b);
     for (const extent of leaves(a).map((leaf) => asInt(leaf))) {

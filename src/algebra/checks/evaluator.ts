@@ -1,5 +1,5 @@
 import { formatCoordinate, idx2crd } from '../coordinate.ts';
-import { CuteError } from '../error.ts';
+import { CuteError, unlessRefused } from '../error.ts';
 import { Basis, type IntTuple, type Leaf, asCoordinate, asInt } from '../int-tuple.ts';
 import { valueOf } from '../int.ts';
 import { Layout, type Mapping, type Tiler, isLayout, offsetIn } from '../layout.ts';
@@ -30,13 +30,8 @@ export function sizeOf(x: Tiler): number {
 }
 
 /** A check has nothing to say about an unknown number, or about an operation that is refused. */
-export function unlessRefused(check: () => readonly string[]): readonly string[] {
-  try {
-    return check();
-  } catch (error) {
-    if (error instanceof CuteError) return [];
-    throw error;
-  }
+export function warningsOf(check: () => readonly string[]): readonly string[] {
+  return unlessRefused(check) ?? [];
 }
 
 export function axesOf(layout: Layout): Axis[] {

@@ -1,5 +1,5 @@
 import { describeCollision } from './collision.ts';
-import { type Mode, coordinateIn, evaluator, flatModes, numberOf, place, sizeOf, unlessRefused } from './evaluator.ts';
+import { type Mode, coordinateIn, evaluator, flatModes, numberOf, place, sizeOf, warningsOf } from './evaluator.ts';
 import { BUDGET, findPoint, positions, wallsOf } from './points.ts';
 import { crd2idx, formatCoordinate, idx2crd } from '../coordinate.ts';
 import { format } from '../format.ts';
@@ -11,7 +11,7 @@ import { isTuple, modeOf } from '../tree.ts';
 
 /** Warnings, if a layout that is meant to be compact gives two coordinates the same offset. */
 export function checkCompact(layout: Layout): readonly string[] {
-  return unlessRefused(() => {
+  return warningsOf(() => {
     const collision = describeCollision(layout);
     if (!collision) return [];
     return [
@@ -28,7 +28,7 @@ function highestIndex(modes: readonly Mode[]): number {
 
 /** Warnings, if `cosize(layout)` is not the largest offset plus one. */
 export function checkCosize(layout: AnyLayout): readonly string[] {
-  return unlessRefused(() => {
+  return warningsOf(() => {
     const claimed = numberOf(cosize(layout));
     const modes = flatModes(plainPart(layout));
     if (modes.some(({ extent }) => extent < 1)) return [];
@@ -56,7 +56,7 @@ export function checkCosize(layout: AnyLayout): readonly string[] {
 
 /** Warnings, if the layout does not map `idx2crd(offset, shape, stride)` back to `offset`. */
 export function checkIdx2crd(offset: IntTuple, shape: IntTuple, stride: IntTuple): readonly string[] {
-  return unlessRefused(() => {
+  return warningsOf(() => {
     if (isTuple(offset)) return offset.flatMap((part, i) => checkIdx2crd(part, modeOf(shape, i), modeOf(stride, i)));
     const coord = idx2crd(offset, shape, stride);
     const back = numberOf(crd2idx(coord, shape, isTuple(stride) ? stride : compactStride(shape, 'left', stride)));

@@ -1,12 +1,12 @@
 import { findCollision } from './collision.ts';
-import { evaluator, flatModes, sizeOf, unlessRefused } from './evaluator.ts';
+import { evaluator, flatModes, sizeOf, warningsOf } from './evaluator.ts';
 import { findPoint, wallsOf } from './points.ts';
 import { leftInverse, rightInverse } from '../inverse.ts';
 import { type AnyLayout, type Mapping, plainPart } from '../layout.ts';
 
 /** Warnings, if the layout does not undo its right inverse. */
 export function checkRightInverse(layout: AnyLayout): readonly string[] {
-  return unlessRefused(() => {
+  return warningsOf(() => {
     const inverse: Mapping = rightInverse(layout);
     const [forward, back] = [evaluator(layout), evaluator(inverse)];
     const plain = rightInverse(plainPart(layout));
@@ -21,7 +21,7 @@ export function checkRightInverse(layout: AnyLayout): readonly string[] {
 
 /** Warnings, if the left inverse sends an offset of the layout to an index that has another offset. */
 export function checkLeftInverse(layout: AnyLayout): readonly string[] {
-  return unlessRefused(() => {
+  return warningsOf(() => {
     const inverse: Mapping = leftInverse(layout);
     const [forward, back] = [evaluator(layout), evaluator(inverse)];
     const modes = flatModes(plainPart(layout));

@@ -1,6 +1,6 @@
 import { describeCollision, findCollision } from './collision.ts';
 import { findMismatch, throughModes } from './composition.ts';
-import { flatModes, numberOf, place, sizeOf, unlessRefused, valueAt } from './evaluator.ts';
+import { flatModes, numberOf, place, sizeOf, warningsOf, valueAt } from './evaluator.ts';
 import { coalesce } from '../coalesce.ts';
 import { complement } from '../complement.ts';
 import { composition } from '../composition.ts';
@@ -69,7 +69,7 @@ export function checkTileToShape(
   shape: IntTuple,
   order: IntTuple | Major = 'left',
 ): readonly string[] {
-  return unlessRefused(() => {
+  return warningsOf(() => {
     const padded = append(plainPart(block), UNIT, rank(shape));
     const [unit, wanted] = [productEach(padded.shape), productEach(shape)];
     const ragged = wanted.flatMap((extent, i) => {

@@ -1,4 +1,4 @@
-import { CuteError } from '../../algebra/error.ts';
+import { unlessRefused } from '../../algebra/error.ts';
 import { type AnyLayout, isLayout } from '../../algebra/layout.ts';
 import { parse } from '../../algebra/notation.ts';
 import type { ValueSummary } from '../../lang/runtime/report.ts';
@@ -21,13 +21,8 @@ export interface Verdict {
 /** Of a layout or a tensor whose numbers are all known. */
 export function layoutIn({ kind, layout }: ValueSummary): AnyLayout | undefined {
   if ((kind !== 'layout' && kind !== 'tensor') || layout === undefined) return undefined;
-  try {
-    const term = parse(layout, 'dsl');
-    return isLayout(term) ? term : undefined;
-  } catch (error) {
-    if (error instanceof CuteError) return undefined;
-    throw error;
-  }
+  const term = unlessRefused(() => parse(layout, 'dsl'));
+  return isLayout(term) ? term : undefined;
 }
 
 /** Whether two grids are one tile, perhaps turned, as B is in the picture of an MMA. */

@@ -1,7 +1,7 @@
 import { sizeOf } from '../../algebra/checks/evaluator.ts';
 import { composition } from '../../algebra/composition.ts';
 import { makeLayout } from '../../algebra/construction.ts';
-import { CuteError } from '../../algebra/error.ts';
+import { unlessRefused } from '../../algebra/error.ts';
 import type { IntTuple } from '../../algebra/int-tuple.ts';
 import { ComposedLayout, Layout, type Tiler, isLayout, plainPart } from '../../algebra/layout.ts';
 import { parse } from '../../algebra/notation.ts';
@@ -14,15 +14,6 @@ import { compositionFilm, inverseFilm, layoutFilm } from './chain.ts';
 import type { Film } from './film.ts';
 import { coalesceFilm, swizzleFilm } from './modes.ts';
 import { complementFilm, divideFilm, productFilm } from './pieces.ts';
-
-function unlessRefused<T>(make: () => T | undefined): T | undefined {
-  try {
-    return make();
-  } catch (error) {
-    if (error instanceof CuteError) return undefined;
-    throw error;
-  }
-}
 
 /** Of a tensor, its layout. Undefined for what is no term, or has an unknown number. */
 function termOf(text: string | undefined): Term | undefined {

@@ -1,4 +1,4 @@
-import { CuteError } from '../../algebra/error.ts';
+import { CuteError, unlessRefused } from '../../algebra/error.ts';
 import { atomSheet } from '../../analysis/atom-sheet/comparison.ts';
 import { metadataSheet, mmaSheet, scaleSheet } from '../../analysis/atom-sheet/mma-sheet.ts';
 import {
@@ -12,7 +12,6 @@ import {
 import type { Sheet } from '../../analysis/atom-sheet/sheet.ts';
 import { type Source, cppSource, dslSource, hasCpp, pairingSource } from '../../analysis/atom-sheet/source.ts';
 import { ONE_ATOM, type Tiling, canTile } from '../../analysis/atom-sheet/tiling.ts';
-import { unlessRefused } from '../../atoms/catalogue/definition.ts';
 import { entryNamed } from '../../atoms/catalogue/family.ts';
 import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';

@@ -1,5 +1,5 @@
 import { describeCollision } from '../../algebra/checks/collision.ts';
-import { CuteError } from '../../algebra/error.ts';
+import { unlessRefused } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
 import { productEach } from '../../algebra/int-tuple.ts';
 import { type AnyLayout, plainPart } from '../../algebra/layout.ts';
@@ -90,13 +90,7 @@ function bankFault({ report, values: [answer] }: Sight): Fault {
 }
 
 function isLiteral(text: string): boolean {
-  try {
-    parse(text);
-    return true;
-  } catch (error) {
-    if (error instanceof CuteError) return false;
-    throw error;
-  }
+  return unlessRefused(() => parse(text)) !== undefined;
 }
 
 /** What is wrong with a try, if anything. `own` is the run with the try, and `right` that with the solution. */

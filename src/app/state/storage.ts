@@ -36,7 +36,7 @@ export const defaultPreferences: Preferences = { theme: 'system', columns: 0.5, 
 /** A function, because merely naming `localStorage` throws where it is blocked. */
 export type Shelf = () => Pick<Storage, 'getItem' | 'setItem'>;
 
-function unlessRefused<T>(action: () => T): T | undefined {
+function attempt<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch {
@@ -52,12 +52,12 @@ const salvageSchema = v.object({ workspace: v.object({ text: v.string() }) });
 
 /** Of a record that cannot be read, such as a newer version's, the text is rescued and a copy is kept. */
 export function load(shelf: Shelf): Saved | undefined {
-  const raw = unlessRefused(() => shelf().getItem(storageKey));
+  const raw = attempt(() => shelf().getItem(storageKey));
   if (!raw) return undefined;
-  const data: unknown = unlessRefused(() => JSON.parse(raw));
+  const data: unknown = attempt(() => JSON.parse(raw));
   const record = v.safeParse(recordSchema, data);
   if (record.success) return savedPart(record.output);
-  unlessRefused(() => shelf().setItem(`${storageKey}.unread`, raw));
+  attempt(() => shelf().setItem(`${storageKey}.unread`, raw));
   if (!v.is(salvageSchema, data)) return undefined;
   return { workspace: newWorkspace('Recovered', data.workspace.text), earlier: [], preferences: defaultPreferences };
 }
@@ -66,7 +66,7 @@ export function load(shelf: Shelf): Saved | undefined {
 export function save(shelf: Shelf, saved: Saved): boolean {
   for (let kept = saved.earlier.length; kept >= 0; kept--) {
     const record = JSON.stringify({ version: 1, ...savedPart(saved), earlier: saved.earlier.slice(0, kept) });
-    if (unlessRefused(() => (shelf().setItem(storageKey, record), true))) return true;
+    if (attempt(() => (shelf().setItem(storageKey, record), true))) return true;
   }
   return false;
 }

@@ -142,15 +142,6 @@ export function template(
   };
 }
 
-export function unlessRefused<T>(build: () => T): T | undefined {
-  try {
-    return build();
-  } catch (error) {
-    if (error instanceof CuteError) return undefined;
-    throw error;
-  }
-}
-
 /** Every way to take one item from each list. The last varies fastest. */
 export function* combinations<T>([first, ...rest]: readonly (readonly T[])[]): Generator<T[]> {
   if (!first) yield [];

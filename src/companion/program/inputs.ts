@@ -1,4 +1,4 @@
-import { CuteError } from '../../algebra/error.ts';
+import { unlessRefused } from '../../algebra/error.ts';
 import { parse } from '../../algebra/notation.ts';
 import { librarySyntax } from '../../lang/cpp/library/names.ts';
 import { isNotation } from '../../lang/cpp/inputs.ts';
@@ -33,11 +33,8 @@ export class InputCode {
   }
 
   private spelled(name: string, value: string): string {
-    try {
-      if (isNotation(value)) return cppValue(parse(value));
-    } catch (error) {
-      if (!(error instanceof CuteError)) throw error;
-    }
+    const notation = unlessRefused(() => (isNotation(value) ? cppValue(parse(value)) : undefined));
+    if (notation !== undefined) return notation;
     return value.replace(BUFFER, (_call, space: 'global' | 'shared', type: string) => {
       const number = this.buffers[space]++;
       this.bufferNames.set(2 * number + Number(space === 'shared'), name);

@@ -1,6 +1,7 @@
+import { unlessRefused } from '../../../algebra/error.ts';
 import { FLOAT, INT, type ScalarType, knownType } from '../../../numerics/scalar-type.ts';
 import { findOperation } from '../catalogue.ts';
-import { anyOf, multiples, unlessRefused } from '../definition.ts';
+import { anyOf, multiples } from '../definition.ts';
 import { majorValue } from '../enumeration.ts';
 import { ELEMENTS, elementCode } from '../mma-element.ts';
 import { narrowName } from '../narrow-mma.ts';

@@ -1,6 +1,6 @@
-import { CuteError } from '../../../algebra/error.ts';
+import { CuteError, unlessRefused } from '../../../algebra/error.ts';
 import { dataTypeOf, dslType } from '../../../numerics/data-type.ts';
-import { combinations, unlessRefused } from '../definition.ts';
+import { combinations } from '../definition.ts';
 import { ELEMENTS } from '../mma-element.ts';
 import type { CopyOperation, MmaOperation, Operation } from '../operation.ts';
 import type { Entry } from '../spelled.ts';

@@ -1,7 +1,7 @@
 import { complement } from '../../../algebra/complement.ts';
 import { composition } from '../../../algebra/composition.ts';
 import { concatenate } from '../../../algebra/construction.ts';
-import { CuteError } from '../../../algebra/error.ts';
+import { unlessRefused } from '../../../algebra/error.ts';
 import { type Printable, format } from '../../../algebra/format.ts';
 import { valueOf } from '../../../algebra/int.ts';
 import { leftInverse } from '../../../algebra/inverse.ts';
@@ -49,15 +49,6 @@ function agrees(fields: Fields, wanted: Readonly<Record<string, Printable>>): bo
   return Object.entries(wanted).every(
     ([name, value]) => !fields.has(name) || bare(fields.get(name)) === bare(format(value)),
   );
-}
-
-function unlessRefused<T>(make: () => T): T | undefined {
-  try {
-    return make();
-  } catch (error) {
-    if (error instanceof CuteError) return undefined;
-    throw error;
-  }
 }
 
 /** Those whose names fit. A template's arguments are tried as zeros, which is K-major for wgmma. */

@@ -1,5 +1,5 @@
 import { makeLayout } from '../../../algebra/construction.ts';
-import { CuteError } from '../../../algebra/error.ts';
+import { unlessRefused } from '../../../algebra/error.ts';
 import { Dynamic, dataOf, valueOf } from '../../../algebra/int.ts';
 import { asInt } from '../../../algebra/int-tuple.ts';
 import { type Lanes, addLanes, laneIndices, laneOf, mapLanes } from '../../../algebra/lanes.ts';
@@ -32,16 +32,8 @@ export interface Matrix {
 
 function lazily(name: string, place: () => Placement | undefined): Matrix {
   let known: { readonly placement?: Placement } | undefined;
-  const attempt = (): Placement | undefined => {
-    try {
-      return place();
-    } catch (error) {
-      // Some steps, such as a recast, have no meaning for coordinates.
-      if (error instanceof CuteError) return undefined;
-      throw error;
-    }
-  };
-  return { name, placement: () => (known ??= { placement: attempt() }).placement };
+  // Some steps, such as a recast, have no meaning for coordinates.
+  return { name, placement: () => (known ??= { placement: unlessRefused(place) }).placement };
 }
 
 function positionsOf({ iterator, layout }: Tensor): Indexer {

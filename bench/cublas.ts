@@ -31,6 +31,11 @@ export interface Product {
 
 /** The milliseconds that cuBLAS takes for each product, through PyTorch; or why they are not known. */
 export function cublasTimes(products: readonly Product[]): number[] | string {
-  const { status, stdout, stderr, error } = spawnSync('python3', ['-c', SCRIPT], { input: JSON.stringify(products), encoding: 'utf8' });
-  return status === 0 ? (JSON.parse(stdout) as number[]) : (error?.message ?? stderr.trim().split('\n').at(-1) ?? 'python3 failed');
+  const { status, stdout, stderr, error } = spawnSync('python3', ['-c', SCRIPT], {
+    input: JSON.stringify(products),
+    encoding: 'utf8',
+  });
+  return status === 0
+    ? (JSON.parse(stdout) as number[])
+    : (error?.message ?? stderr.trim().split('\n').at(-1) ?? 'python3 failed');
 }

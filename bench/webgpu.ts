@@ -38,14 +38,18 @@ if (typeof baseline === 'string') console.log(`No cuBLAS baseline: ${baseline}`)
 let failed = false;
 for (const [i, { type, majors, problem }] of PRODUCTS.entries()) {
   const cublas = typeof baseline === 'string' ? NaN : (2 * problem[0] * problem[1] * problem[2]) / baseline[i] / 1e9;
-  console.log(`\n${type}, ${problem.join('×')}, A ${majors[0]}-major and B ${majors[1]}-major. cuBLAS: ${cublas.toFixed(1)} TFLOP/s`);
+  console.log(
+    `\n${type}, ${problem.join('×')}, A ${majors[0]}-major and B ${majors[1]}-major. cuBLAS: ${cublas.toFixed(1)} TFLOP/s`,
+  );
   let best = 0;
   for (const tile of TILES[type]) {
     const plan = presetPlan(type === 'f32' ? 'simt' : 'mma', { problem, majors, tile, spread: 'padding' });
     const { tflops, milliseconds, accuracy } = await runner.run(plan, 'fast', { timing });
     const verdict = accuracy.wrong > 0 ? 'WRONG' : `largest error ${accuracy.maxError.toExponential(1)}`;
     const share = `${Math.round((100 * tflops) / cublas)}%`;
-    console.log(`  ${tile.join('×').padEnd(12)}${milliseconds.toFixed(3).padStart(9)} ms${tflops.toFixed(1).padStart(8)} TFLOP/s${share.padStart(6)}  ${verdict}`);
+    console.log(
+      `  ${tile.join('×').padEnd(12)}${milliseconds.toFixed(3).padStart(9)} ms${tflops.toFixed(1).padStart(8)} TFLOP/s${share.padStart(6)}  ${verdict}`,
+    );
     failed ||= accuracy.wrong > 0;
     best = Math.max(best, tflops);
   }

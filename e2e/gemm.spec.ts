@@ -1,5 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { type Locator, type Page, expect } from '@playwright/test';
+import { field } from './gemm.ts';
 import { test } from './workbench.ts';
 
 // The GEMM page in a browser with no WebGPU adapter. webgpu.spec.ts has the runs.
@@ -23,17 +24,17 @@ test('a plan is edited, checked, drawn at each level and kept', async ({ bench, 
   }
   expect((await new AxeBuilder({ page }).include('.gemm').analyze()).violations).toEqual([]);
 
-  await page.getByLabel('Stages').fill('11');
+  await field(page, 'Stages').fill('11');
   await expect(page.getByRole('list', { name: 'Checks' })).toContainText('Nearest valid: 10 stages');
-  await page.getByLabel('Stages').fill('3');
-  await page.getByLabel('Shared memory').selectOption('Plain');
+  await field(page, 'Stages').fill('3');
+  await field(page, 'Shared memory').selectOption('Plain');
   await expect(figure(page, 'Bank conflicts')).toContainText('16 wavefronts, ideal 4');
 
-  await page.getByLabel('A shared layout').fill('(8,32):(32,');
+  await field(page, 'A shared layout').fill('(8,32):(32,');
   await expect(page.getByRole('alert')).toContainText('the text ends');
   await page.waitForFunction(() => JSON.stringify(localStorage).includes('(8,32):(32,\\'));
   await page.reload();
-  await expect(page.getByLabel('A shared layout')).toHaveValue('(8,32):(32,');
+  await expect(field(page, 'A shared layout')).toHaveValue('(8,32):(32,');
   await page.getByRole('button', { name: 'Arrange anew' }).click();
   await page.getByRole('button', { name: 'Open as CuTe source' }).click();
   await expect(bench.value('tMrC')).toBeVisible();
@@ -44,7 +45,7 @@ test('each index of a shader leads to its layout', async ({ bench, page }) => {
   await tab(page, 'Shader');
   await page.getByRole('group', { name: 'WGSL' }).getByText('a_global', { exact: true }).first().click();
   await expect(page.locator('.shader .plan-caption code')).toHaveText('(_512,_512):(_512,_1)');
-  await page.getByLabel('Index').selectOption('c_atom');
+  await field(page, 'Index').selectOption('c_atom');
   expect((await new AxeBuilder({ page }).include('.gemm').analyze()).violations).toEqual([]);
   await page.getByRole('button', { name: 'Open in the workbench' }).click();
   await expect(bench.pane('c_atom')).toBeVisible();
@@ -52,7 +53,7 @@ test('each index of a shader leads to its layout', async ({ bench, page }) => {
 
 test('with no WebGPU the page says so, and executes on the CPU', async ({ bench, page }) => {
   await bench.turnTo('GEMM');
-  for (const mode of 'MNK') await page.getByLabel(`Tile ${mode}`).fill('32');
+  for (const mode of 'MNK') await field(page, `Tile ${mode}`).fill('32');
   await tab(page, 'Run');
   await expect(page.getByRole('alert')).toContainText('This browser has no WebGPU');
   await page.getByRole('button', { name: 'Execute on the CPU' }).click();
@@ -60,7 +61,7 @@ test('with no WebGPU the page says so, and executes on the CPU', async ({ bench,
 });
 
 test('a kernel that is no GEMM says what stands in the way', async ({ bench, page }) => {
-  await bench.example('Transpose');
+  await bench.example('Conflict: a transpose');
   await page.getByRole('button', { name: 'Run this tiling' }).click();
   await expect(page.getByText(/Line \d+: `transpose` makes no call of gemm/)).toBeVisible();
 });

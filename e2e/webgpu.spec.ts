@@ -4,11 +4,16 @@ import config from '../playwright.config.ts';
 import type { Plan } from '../src/gemm/plan.ts';
 import { presetPlan } from '../src/gemm/presets.ts';
 import { BROKEN, PLANS } from '../test/gemm/plans.ts';
+import { field } from './gemm.ts';
 import { type Workbench, test } from './workbench.ts';
 
 const launchOptions = config.use?.launchOptions;
 // SwiftShader takes seconds to compile the zeroing of workgroup memory, which the shaders do not rely on.
-const flags = ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader', '--enable-dawn-features=disable_workgroup_init'];
+const flags = [
+  '--enable-unsafe-webgpu',
+  '--use-webgpu-adapter=swiftshader',
+  '--enable-dawn-features=disable_workgroup_init',
+];
 test.use({ launchOptions: { ...launchOptions, args: [...(launchOptions?.args ?? []), ...flags] } });
 
 const PATIENT = { timeout: 60_000 };
@@ -25,14 +30,17 @@ async function openRuns(bench: Workbench): Promise<void> {
 }
 
 async function enter(page: Page, plan: Plan): Promise<void> {
-  await page.getByLabel('The plan as JSON').fill(JSON.stringify(plan));
+  await field(page, 'The plan as JSON').fill(JSON.stringify(plan));
   await expect(page.getByRole('region', { name: 'GEMM' })).toHaveAttribute('aria-busy', 'false');
 }
 
 async function expectRight(page: Page): Promise<void> {
   await expect(outcome(page, 'faithful')).toContainText('Matches the reference', PATIENT);
   await expect(ownership(page)).toContainText(/All [1-9]\d* records .* are as predicted/);
-  await expect(outcome(page, 'fast')).toContainText(/Matches the reference.*(FLOP\/s|too short).*timestamp queries/, PATIENT);
+  await expect(outcome(page, 'fast')).toContainText(
+    /Matches the reference.*(FLOP\/s|too short).*timestamp queries/,
+    PATIENT,
+  );
 }
 
 test('both shaders match the reference, and the record matches the prediction', async ({ bench, page }) => {
@@ -43,7 +51,7 @@ test('both shaders match the reference, and the record matches the prediction', 
       await enter(page, plan);
       await expect(outcome(page, 'fast')).toHaveCount(0);
       // The last block has the ragged edges.
-      await page.getByLabel('Record block').fill('99');
+      await field(page, 'Record block').fill('99');
       await press(page, 'Run both');
       await expectRight(page);
     });
@@ -63,14 +71,14 @@ test('a broken layout gives a wrong result and a wrong record', async ({ bench, 
 });
 
 test('the tiling of a kernel from the gallery runs', async ({ bench, page }) => {
-  await bench.example('GEMM');
+  await bench.example('Pipelined GEMM');
   await page.getByRole('tab', { name: 'Inputs' }).click();
-  await page.getByLabel('Arguments').fill('128 64 96');
+  await page.getByRole('textbox', { name: 'Arguments of main' }).fill('128 64 96');
   await expect(bench.value('M')).toContainText('128');
   await press(page, 'Run this tiling');
   await expect(page.getByText('The tiling of gemm_kernel.')).toBeVisible();
-  await expect(page.getByLabel('A shared layout')).toHaveValue('Sw<2,3,3> o (8,32):(32,1)');
-  await expect(page.getByLabel('Problem K')).toHaveValue('96');
+  await expect(field(page, 'A shared layout')).toHaveValue('Sw<2,3,3> o (8,32):(32,1)');
+  await expect(field(page, 'Problem K')).toHaveValue('96');
   await expectRight(page);
 });
 
@@ -78,7 +86,9 @@ test('a plan past a limit names it, and a lost device is replaced', async ({ ben
   await openRuns(bench);
   await enter(page, presetPlan('wgmma', { tile: [128, 256, 64] }));
   await press(page, 'Faithful only');
-  await expect(outcome(page, 'faithful')).toContainText('49152 bytes of workgroup memory, and maxComputeWorkgroupStorageSize is 32768');
+  await expect(outcome(page, 'faithful')).toContainText(
+    '49152 bytes of workgroup memory, and maxComputeWorkgroupStorageSize is 32768',
+  );
 
   const worker = page.workers().find((each) => each.url().includes('gpu.worker'))!;
   await worker.evaluate(() => {
@@ -106,7 +116,7 @@ test('a sweep can be stopped, and its best plan is one click away', async ({ ben
   await press(page, 'Start the sweep');
   await expect(page.getByText('3 of 3 plans run')).toBeVisible(PATIENT);
   await expect(page.getByRole('img', { name: /Sweep.*32×32×8, padding: [\d.]+ .FLOP/ })).toBeVisible();
-  await page.getByLabel('Tile M').fill('128');
+  await field(page, 'Tile M').fill('128');
   await press(page, /Use the best/);
-  await expect(page.getByLabel('Tile M')).toHaveValue('32');
+  await expect(field(page, 'Tile M')).toHaveValue('32');
 });

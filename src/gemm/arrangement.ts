@@ -88,7 +88,8 @@ function operandOf(outline: Outline, input: Input, threads: number): OperandPlan
   const bytes = bytesOf(type);
   const turned = family === 'simt' && major === 'k';
   const vector = turned ? 1 : powerWithin(along, Math.min(VECTOR / bytes, (along * across) / threads));
-  const side = powerWithin(along / vector, threads);
+  // Eight k in each of four rows make a warp's store fall in all 32 banks.
+  const side = powerWithin(along / vector, turned ? Math.min(8, threads) : threads);
   const size = vector * bytes;
   const threadOp =
     cc < 80 || size < 4 ? 'UniversalCopy' : size < VECTOR ? 'SM80_CP_ASYNC_CACHEALWAYS' : 'SM80_CP_ASYNC_CACHEGLOBAL';

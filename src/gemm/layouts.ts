@@ -15,7 +15,7 @@ import { CopyAtom, type TiledCopy, makeOperandCopy, makeTiledCopy } from '../ato
 import { type TiledMma, makeTiledMma, tileShape } from '../atoms/tiled-mma.ts';
 import { type ScalarType, unsignedOfBits } from '../numerics/scalar-type.ts';
 import { elementType } from './element.ts';
-import { allOffsets } from './offsets.ts';
+import { allOffsets, extentOf } from './offsets.ts';
 import { type Family, INPUTS, type Input, type Plan, ROW_MODE, familyOf } from './plan.ts';
 
 /** A plan that cannot work. `field` is the path of the part to change, such as `a.smem`. */
@@ -127,6 +127,12 @@ function mmaOperation(plan: Plan): MmaOperation {
     throw new CuteError(
       `a plan takes dense MMAs of real numbers with their sums in registers, and ${op.family} is not one`,
     );
+  for (const input of INPUTS) {
+    if (op.majors?.[input] === 'K' && plan[input].major !== 'k')
+      throw new CuteError(
+        `${op.family} needs ${input.toUpperCase()} contiguous along K. Only its 16-bit forms can transpose`,
+      );
+  }
   const given = { a: plan.a.type, b: plan.b.type, c: plan.mma.accumulator };
   for (const operand of ['a', 'b', 'c'] as const) {
     if (op.types[operand] === elementType(given[operand])) continue;
@@ -168,7 +174,7 @@ function operandLayouts(plan: Plan, input: Input, mma: TiledMma): OperandLayouts
     const tiled = inField(`${input}.copy.values`, () => makeTiledCopy(atom, threads, values));
     return inField(`${input}.copy.threads`, () => {
       if (size(threads) !== size(mma.threads))
-        throw new CuteError(`the copy has ${format(size(threads))} threads, and the MMA ${format(size(mma.threads))}`);
+        throw new CuteError(`the copy has ${extentOf(threads)} threads, and the MMA ${extentOf(mma.threads)}`);
       requireDivides('the copy', tiled.tiler, extents);
       return { threads, values, tiled };
     });

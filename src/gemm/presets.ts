@@ -14,7 +14,7 @@ const common = {
 
 /** A good start for each kind of MMA. */
 export const OUTLINES: Readonly<Record<Family, Outline>> = {
-  simt: { ...common, family: 'simt', type: 'f32', cc: 80, tile: [128, 128, 8], stages: 2, majors: ['k', 'mn'] },
+  simt: { ...common, family: 'simt', type: 'f32', cc: 80, tile: [128, 128, 16], stages: 2, majors: ['k', 'mn'] },
   mma: { ...common, family: 'mma', type: 'f16', cc: 80, tile: [128, 128, 32], stages: 3 },
   wgmma: { ...common, family: 'wgmma', type: 'f16', cc: 90, tile: [128, 128, 64], stages: 4 },
 };

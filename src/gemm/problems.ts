@@ -1,5 +1,6 @@
 import { format } from '../algebra/format.ts';
 import type { AnyLayout } from '../algebra/layout.ts';
+import { listOf } from '../analysis/access/finding.ts';
 import { checkConfiguration } from '../analysis/configuration/checks.ts';
 import type { Configuration, Verdict } from '../analysis/configuration/configuration.ts';
 import { CAPABILITIES } from '../atoms/capability.ts';
@@ -29,14 +30,14 @@ const TMA_ARCH = 90;
 /** In bits: what TMA needs of each stride. */
 const TMA_ALIGNMENT = 128;
 
-/** The first instruction whose `width` values do not lie `step` apart from a multiple of `width` steps. */
+/** Words for the first instruction whose `width` values do not lie `step` apart from a multiple of `width` steps. */
 function brokenVector(partition: AnyLayout, width: number, step = 1): string | undefined {
   const [threads, offsets] = [extentOf(partition, 0), allOffsets(partition)];
   for (let first = 0; width > 1 && first < offsets.length; first += threads * width) {
     for (let thread = 0; thread < threads; thread++) {
       const run = Array.from({ length: width }, (_offset, i) => offsets[first + thread + threads * i]);
       if (Math.floor(run[0] / step) % width !== 0 || run.some((offset, i) => offset !== run[0] + i * step))
-        return `thread ${thread} has the ${width} at ${run.slice(0, 3).join(', ')}${width > 3 ? ', …' : ''}`;
+        return `thread ${thread} lie at ${listOf(run)}`;
     }
   }
   return undefined;
@@ -72,9 +73,10 @@ function layoutProblems(plan: Plan, layouts: PlanLayouts, partitions: Partitions
       `each copy moves ${copy.width} elements at once, so a thread's values must follow each other along ${mode}, which is contiguous in global memory`,
     'copy.bits':
       stored &&
-      `each copy writes one aligned run of shared memory, and ${stored}. Copy fewer bits, or make ${mode} contiguous there`,
+      `the ${copy.width} elements of a copy must be one aligned run of shared memory, and those of ${stored}. Copy fewer bits, or make ${mode} contiguous there`,
     load:
-      matrix && `ldmatrix reads aligned rows of 16 bytes, and ${matrix}. Use the other of _N and _T, or another layout`,
+      matrix &&
+      `ldmatrix reads aligned rows of 16 bytes, and the elements of ${matrix}. Change whether it transposes, or the layout`,
   };
   return Object.entries(found).flatMap(([field, message]) =>
     message ? [{ field: `${input}.${field}`, message }] : [],
@@ -106,7 +108,7 @@ function architectureProblems({ cc }: Plan, layouts: PlanLayouts): Problem[] {
     }));
 }
 
-export function configurationOf(plan: Plan, layouts: PlanLayouts): Configuration {
+function configurationOf(plan: Plan, layouts: PlanLayouts): Configuration {
   const operands = INPUTS.map((input) => {
     const { type, copy } = layouts[input];
     const mode = plan[input].major === 'k' ? 2 : ROW_MODE[input];

@@ -7,10 +7,10 @@ import { type Panel, cellBox, forEachVisibleCell } from './scene.ts';
 export function checkMarks(panel: Panel, checks: Uint8Array, palette: Palette): Mark[] {
   const [ticks, crosses]: number[][] = [[], []];
   const side = panel.cell;
-  const tick = Math.min(7, side / 3);
+  const tick = Math.min(6, side / 3);
   forEachVisibleCell(panel, (cell) => {
     const { x, y } = cellBox(panel, cell);
-    const [right, top] = [x + side - 1.5, y + 1.5];
+    const [right, top] = [x + side - 2, y + side - 2.5 - tick];
     const foot = [right - 0.65 * tick, top + tick];
     if (checks[cell] === CHECK.differs) crosses.push(x, y, x + side, y + side, x + side, y, x, y + side);
     else if (checks[cell] === CHECK.agrees && side >= 8)

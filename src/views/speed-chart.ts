@@ -58,7 +58,7 @@ export function speedChart(bars: readonly Bar[], width: number, palette: Palette
         y: y(i)!,
         width: end - left,
         height: y.bandwidth(),
-        fill: bar.stressed ? palette.selected : palette.ramp.at(-1)!,
+        fill: bar.stressed ? palette.selected : palette.faint,
       },
       text(after(bar), end + gap / 2, middle, 'start', palette.softInk, bar.stressed),
     ];
@@ -73,6 +73,6 @@ export function speedChart(bars: readonly Bar[], width: number, palette: Palette
   return {
     width,
     height,
-    marks: [rules, ...axis, text(unit.name, left - 2 * gap, axisHeight / 2, 'end', palette.muted), ...marks],
+    marks: [rules, ...axis, text(unit.name, left - 3 * gap, axisHeight / 2, 'end', palette.muted), ...marks],
   };
 }

@@ -36,3 +36,11 @@ export const PLANS: Readonly<Record<string, Plan>> = {
 export const BROKEN: Plan = plan('mma', { problem: [32, 32, 32], tile: [32, 32, 32] }, ({ a }) => ({
   a: { ...a, smem: '(32,32):(1,32)' },
 }));
+
+/** The plan with the field at that path, such as `a.copy.bits`, set. */
+export function edited(original: Plan, path: string, value: unknown): Plan {
+  const copy = structuredClone(original);
+  const keys = path.split('.');
+  keys.slice(0, -1).reduce((part, key) => part[key], copy)[keys.at(-1)] = value;
+  return copy;
+}

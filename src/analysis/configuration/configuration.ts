@@ -46,5 +46,5 @@ export interface Verdict {
 
 /** Two blocks of a Blackwell cluster share each MMA. */
 export function isPaired({ kernelSchedule = AUTO }: Configuration): boolean {
-  return /2sm/i.test(kernelSchedule);
+  return /(?<!\d)2Sm/.test(kernelSchedule);
 }

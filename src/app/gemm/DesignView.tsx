@@ -36,7 +36,7 @@ function Checks({ verdicts }: { readonly verdicts: readonly Verdict[] }): ReactE
             </span>
             <strong>{check}</strong>
             <span>
-              {found} <span className="hint">Limit: {limit}.</span>{' '}
+              {found}. <span className="hint">Limit: {limit}.</span>{' '}
               {nearest && <strong>Nearest valid: {nearest}.</strong>} {warning}
             </span>
           </li>

@@ -55,6 +55,7 @@ export function OperandForm({ plan, input, problems }: OperandFormProps): ReactE
             onChange={(load) => set({ load })}
           />
         )}
+        <span className="plan-break" />
         {byThreads &&
           (['threads', 'values'] as const).map((part) => (
             <LayoutField

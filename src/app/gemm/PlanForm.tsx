@@ -48,6 +48,10 @@ function ProblemFields({
           most={PLAN_LIMITS.extent}
           onChange={(problem) => changePlan({ problem })}
         />
+        <FieldProblems problems={problems} fields={['problem']} />
+      </div>
+      <h3>Factors</h3>
+      <div>
         {(['alpha', 'beta'] as const).map((name) => (
           <NumberField
             key={name}
@@ -59,7 +63,7 @@ function ProblemFields({
             onChange={(value) => changePlan({ [name]: value })}
           />
         ))}
-        <FieldProblems problems={problems} fields={['problem', 'alpha', 'beta']} />
+        <FieldProblems problems={problems} fields={['alpha', 'beta']} />
       </div>
       <h3>Types</h3>
       <div>

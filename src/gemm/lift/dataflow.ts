@@ -77,18 +77,20 @@ export function routeOf(copies: readonly Routine[], product: Routine, name: 'A' 
       `${name} is not a partition of a shared tile, so it is not known which thread reads what`,
       load ?? product,
     );
-  const store = copies.find(({ operands }) => liesIn(operands[1], share.parent));
-  if (!store)
+  const stores = copies.filter(({ operands }) => liesIn(operands[1], share.parent));
+  if (stores.length === 0)
     throw new Obstacle(
       `no call of copy fills the shared tile of ${name}, and a plan cannot hold indexing written by hand`,
       load ?? product,
     );
-  const direct = isTma(store) || spaceOf(store.operands[0]) === 'global';
-  const fetch = direct ? store : copyInto(copies, store.operands[0]);
-  if (!fetch || !(direct || spaceOf(fetch.operands[0]) === 'global'))
-    throw new Obstacle(
-      `what this copy puts in the shared tile of ${name} does not come from global memory by a copy`,
-      store,
-    );
-  return { share, load, store, fetch };
+  // Other copies may clear the tile, or pass C through the same memory.
+  const readsGlobal = (copy: Routine): boolean => isTma(copy) || spaceOf(copy.operands[0]) === 'global';
+  for (const store of stores) {
+    const fetch = [store, copyInto(copies, store.operands[0])].find((copy) => copy && readsGlobal(copy));
+    if (fetch) return { share, load, store, fetch };
+  }
+  throw new Obstacle(
+    `what this copy puts in the shared tile of ${name} does not come from global memory by a copy`,
+    stores[0],
+  );
 }

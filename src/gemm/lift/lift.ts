@@ -16,7 +16,7 @@ import { holdersOf, predictHolders, shareOfTile } from '../ownership.ts';
 import { partitionsOf } from '../partitions.ts';
 import { INPUTS, PLAN_LIMITS, type Plan, planSchema } from '../plan.ts';
 import { Obstacle, type Route, pointerOf, routeOf, spaceOf } from './dataflow.ts';
-import { type LiftedOperand, globalShape, layoutText, liftOperand, planText } from './operand.ts';
+import { type LiftedOperand, contiguousMode, layoutText, liftOperand, planText } from './operand.ts';
 
 export type Lifted =
   | {
@@ -138,7 +138,7 @@ function liftLaunch({ trace, arch }: Outcome, launch: Launch): Lifted {
   const c = assume<Plan['c']>(
     output && {
       type: elementName(pointerOf(output)!.type) ?? mma.accumulator,
-      major: globalShape(output).contiguous === 0 ? 'm' : 'n',
+      major: contiguousMode(output) === 0 ? 'm' : 'n',
     },
     { type: mma.accumulator, major: 'n' },
     `A row-major C of ${mma.accumulator}`,

@@ -14,9 +14,9 @@ import { fitLayout } from '../../analysis/inference/fit.ts';
 import { ancestry } from '../../analysis/launch-checks.ts';
 import type { Routine } from '../../lang/runtime/trace.ts';
 import { sizeOf } from '../../tensor/indexer.ts';
-import type { Step, Tensor } from '../../tensor/tensor.ts';
+import { type Step, Tensor } from '../../tensor/tensor.ts';
 import { elementName } from '../element.ts';
-import { allOffsets, swizzleOf } from '../offsets.ts';
+import { allOffsets, extentOf, swizzleOf } from '../offsets.ts';
 import { holdersOf, shareOfTile } from '../ownership.ts';
 import { COPY_BITS, COPY_OPS, LOAD_OPS, type OperandPlan } from '../plan.ts';
 import { Obstacle, type Route, isTma, pointerOf, shareOf } from './dataflow.ts';
@@ -73,14 +73,24 @@ function strideOf(layout: Layout): number {
   return stride instanceof Basis ? (stride.path[0] === 0 ? 1 : -stride.path[0]) : valueOf(asInt(stride));
 }
 
-/** Which of a global tile's two modes is contiguous, and the extents that those modes have in the whole matrix. */
-export function globalShape(tile: Tensor): { contiguous: number; whole: number[] } {
-  const strides = modesOf(plainPart(tile.layout)).slice(0, 2).map(strideOf);
-  const matrix = modesOf(plainPart(ancestry(tile).at(-1)!.layout));
-  const whole = strides.map((stride) =>
-    valueOf(asInt(leaves(matrix.find((mode) => Object.is(strideOf(mode), stride))?.shape ?? NaN)[0])),
-  );
-  return { contiguous: strides.indexOf(1), whole };
+function stridesOf(tile: Tensor): number[] {
+  return modesOf(plainPart(tile.layout)).slice(0, 2).map(strideOf);
+}
+
+/** Which of a global tile's first two modes has a stride of 1; -1 for neither. */
+export function contiguousMode(tile: Tensor): number {
+  return stridesOf(tile).indexOf(1);
+}
+
+/** The extents of the tile's two modes in the matrix: the kernel's argument, or else what the tile was cut from. */
+function wholeExtents(tile: Tensor, { path }: Routine): number[] {
+  const buffer = pointerOf(tile)?.buffer;
+  const given = path.launch?.args?.find((arg) => buffer && arg instanceof Tensor && pointerOf(arg)?.buffer === buffer);
+  const modes = modesOf(plainPart(((given as Tensor | undefined) ?? ancestry(tile).at(-1)!).layout));
+  return stridesOf(tile).map((stride) => {
+    const found = modes.find((mode) => strideOf(mode) === stride);
+    return found ? extentOf(found) : NaN;
+  });
 }
 
 /** `make_tiled_copy`'s two layouts, from what each thread holds. */
@@ -133,7 +143,7 @@ export function liftOperand({ share, load, store, fetch }: Route, name: 'A' | 'B
       `this copy does not read a ${extents.join('×')} tile of ${name}, which is what the MMA takes`,
       fetch,
     );
-  const { contiguous, whole } = globalShape(global);
+  const [contiguous, whole] = [contiguousMode(global), wholeExtents(global, fetch)];
   if (contiguous < 0) throw new Obstacle(`neither mode of ${name} has a stride of 1 in global memory`, fetch);
   const loadOp =
     load?.atom?.op.kind === 'copy' && load.atom.op.matrices !== undefined ? load.atom.op.family : 'DefaultCopy';

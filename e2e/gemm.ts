@@ -1,0 +1,6 @@
+import type { Locator, Page } from '@playwright/test';
+
+/** A control of the GEMM page. The workbench stays mounted behind it, with labels of its own. */
+export function field(page: Page, label: string): Locator {
+  return page.locator('.gemm').getByLabel(label, { exact: true });
+}

@@ -1,7 +1,7 @@
 import { coalesce } from '../algebra/coalesce.ts';
 import { composition } from '../algebra/composition.ts';
+import { concatenate } from '../algebra/construction.ts';
 import { CuteError } from '../algebra/error.ts';
-import type { IntTuple } from '../algebra/int-tuple.ts';
 import { laneOf } from '../algebra/lanes.ts';
 import { type AnyLayout, ComposedLayout, Layout } from '../algebra/layout.ts';
 import { Swizzle, swizzleFromMasks } from '../algebra/swizzle.ts';
@@ -100,11 +100,6 @@ function layoutOf(mode: Mode): Layout {
   );
 }
 
-function joined(modes: readonly Layout[]): Layout {
-  const each = (part: 'shape' | 'stride'): IntTuple => modes.map((mode) => mode[part]);
-  return new Layout(each('shape'), each('stride'));
-}
-
 function swizzled(swizzles: readonly Swizzle[], layout: AnyLayout): AnyLayout {
   return swizzles.reduceRight((inner, swizzle) => new ComposedLayout(swizzle, 0, inner), layout);
 }
@@ -116,7 +111,7 @@ const placed = ({ line, lineStride }: Multiplicand, index: number): number =>
 export function offsetFunction(pattern: Multiplicand): (contiguous: number, strided: number) => number {
   const [width, height] = tileOf(pattern);
   const [across, down] = pattern.steps;
-  const inBlock = indexer(swizzled(pattern.swizzles, joined(pattern.tile.map(layoutOf))));
+  const inBlock = indexer(swizzled(pattern.swizzles, concatenate(pattern.tile.map(layoutOf))));
   return (contiguous, strided) =>
     placed(pattern, laneOf(inBlock((contiguous % width) + width * (strided % height)), 0)) +
     Math.floor(contiguous / width) * across +
@@ -152,11 +147,11 @@ export function equivalentLayout(pattern: Multiplicand, extent: Pitch, transpose
   const spacing = new Layout([line, block / line, ...repeats], [1, lineStride, ...steps]);
   const over = (inner: Layout): AnyLayout =>
     isDirect ? swizzled(swizzles, inner) : new ComposedLayout(spacing, 0, swizzled(swizzles, inner));
-  const ordered = (pair: readonly Layout[]): Layout => joined(transposed ? pair.toReversed() : pair);
+  const ordered = (pair: readonly Layout[]): Layout => concatenate(transposed ? pair.toReversed() : pair);
 
   if (extent.every((length, i) => length % tile[i] === 0 || tile[i] % length === 0))
     return over(ordered(modes.map((mode, i) => composition(mode, new Layout(extent[i], 1)))));
   // An extent that ends inside a tile cannot be cut out of the modes, so it indexes the whole tiles.
   const window = [new Layout(extent[0], 1), new Layout(extent[1], repeats[0] * tile[0])];
-  return new ComposedLayout(over(joined(modes)), 0, ordered(window));
+  return new ComposedLayout(over(concatenate(modes)), 0, ordered(window));
 }

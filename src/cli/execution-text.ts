@@ -1,6 +1,6 @@
 import { count } from '../algebra/format.ts';
 import type { ExecutionReport, Values, Writer } from '../analysis/execution/result.ts';
-import { mismatchText, operandRole, verdictText, writerSentence } from '../analysis/execution/wording.ts';
+import { mismatchText, operandRole, orderOrigin, verdictText, writerSentence } from '../analysis/execution/wording.ts';
 import { CELL, type Grid } from '../analysis/pictures/picture.ts';
 import { contentText } from '../views/heat.ts';
 
@@ -23,7 +23,7 @@ export function reportText({ output, launches, launch, operands, comparison, fau
   const rows = operands.map((operand) => [
     `  ${operand.name}`,
     `${operand.shape.join('×')} ${operand.type}`,
-    `${operand.order ?? 'strided'}, ${operand.tensor === undefined ? 'assumed' : `${operand.order === operand.ownOrder ? 'as' : 'unlike'} ${operand.tensor}`}`,
+    `${operand.order ?? 'strided'}, ${orderOrigin(operand)}`,
     operandRole(operand) +
       (operand.source === undefined
         ? ''

@@ -25,6 +25,12 @@ interface JobFlags {
   readonly json?: boolean;
 }
 
+/** The text of a job's result, and whether all is well. */
+export interface Shown {
+  readonly text: string;
+  readonly isFine: boolean;
+}
+
 export function checkedCutlass(path: string | undefined): string | undefined {
   if (path === undefined || headersAt(path)) return path;
   throw new UsageError(`--cutlass takes a folder that has include/cute/tensor.hpp, and got "${path}"`);
@@ -36,12 +42,12 @@ export function closeOnSignal(close: () => Promise<void>): void {
     process.on(signal, () => void close().then(() => process.exit(128 + constants.signals[signal])));
 }
 
-/** Runs a job as the companion would. `show` gives the text of its result, and whether all is well. */
+/** Runs a job as the companion would.  */
 export async function runJobCommand<Kind extends JobKind>(
   kind: Kind,
   body: object,
   flags: JobFlags,
-  show: (result: Results[Kind]) => { readonly text: string; readonly isFine: boolean },
+  show: (result: Results[Kind]) => Shown,
   include?: Include,
 ): Promise<number> {
   const seconds =

@@ -1,12 +1,10 @@
 import { headersAt } from '../companion/machine/headers.ts';
 import { endingOf } from '../companion/queue/process.ts';
 import { type Agreement, type Results, printedValueText, tally, wavefrontsText } from '../protocol/replies.ts';
+import type { ProgramKind } from '../protocol/requests.ts';
 import { type Command, parseCommandLine } from './command.ts';
-import { JOB_FLAGS, JOB_USAGE, runJobCommand } from './job.ts';
+import { JOB_FLAGS, JOB_USAGE, type Shown, runJobCommand } from './job.ts';
 import { SOURCE_FLAGS, readSource } from './source.ts';
-
-type ProgramKind = 'run' | 'verify' | 'measure';
-type Shown = { readonly text: string; readonly isFine: boolean };
 
 function programCommand<Kind extends ProgramKind>(
   name: string,

@@ -82,3 +82,6 @@ export function readRequest<Kind extends JobKind>(kind: Kind, body: unknown): Re
   const [issue] = parsed.issues;
   return `${v.getDotPath(issue) ?? 'the body'} is not valid: ${issue.message.slice(0, 300)}`;
 }
+
+/** The jobs that take the user's own program. */
+export type ProgramKind = 'run' | 'verify' | 'measure';

@@ -80,7 +80,7 @@ export function registersHeld(part: Part, thread: number): Register[] {
   return [...registers].map(([name, slots]) => ({ name, slots }));
 }
 
-export function span(first: number, count: number): string {
+export function rangeText(first: number, count: number): string {
   return count > 1 ? `${first}–${first + count - 1}` : `${first}`;
 }
 
@@ -93,7 +93,7 @@ export function threadText(thread: number, threads: number): string {
 export function bitsText({ register, from, to }: Bits, { registerBits }: Packing): string {
   return to - from + 1 === registerBits
     ? register
-    : `${register}, ${to > from ? 'bits' : 'bit'} ${span(from, to - from + 1)}`;
+    : `${register}, ${to > from ? 'bits' : 'bit'} ${rangeText(from, to - from + 1)}`;
 }
 
 /** The products with k from `first` on, whose inputs each come from one register. An input that is absent is in memory. */

@@ -8,11 +8,12 @@ import { cosize, size } from '../../algebra/measure.ts';
 import { typeSpelling } from '../../atoms/catalogue/definition.ts';
 import { valueBits } from '../../atoms/catalogue/mma-element.ts';
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
+import { sparseGroup } from '../../atoms/sparse.ts';
 import { type Operand, threadValueLayout } from '../../atoms/tiled-mma.ts';
 import { laneStride, tmemLayout } from '../../atoms/tmem/fragment.ts';
 import { indexer } from '../../tensor/indexer.ts';
 import { MEMORY_LABELS } from '../pictures/atom.ts';
-import { span } from './lookup.ts';
+import { rangeText } from './lookup.ts';
 import { type GridPlan, type Packing, type Part, type Sheet, gridFrom, regionOf, sheetOf } from './sheet.ts';
 import { ONE_ATOM, type Tiling, isOneAtom, tileExtents, tiledMmaOf } from './tiling.ts';
 
@@ -20,16 +21,11 @@ type Letter = 'a' | 'b' | 'c';
 
 const METADATA_BITS = 4;
 
-/** How many elements of a sparse A share one field of the metadata. */
-function sparseGroup({ sparsity }: MmaOperation): number | undefined {
-  return sparsity && METADATA_BITS / sparsity.type.bits;
-}
-
 const ownLayout = (op: MmaOperation, letter: Letter): Layout => (letter === 'a' ? (op.defect?.a ?? op.a) : op[letter]);
 
 function packingOf(op: MmaOperation, letter: Letter): Packing | undefined {
   if (op.sources[letter] !== 'registers') return undefined;
-  const group = letter === 'a' ? sparseGroup(op) : undefined;
+  const group = letter === 'a' && op.sparsity ? sparseGroup(op) : undefined;
   return { prefix: letter, registerBits: op.registers[letter].type.bits, valueBits: valueBits(op, letter), group };
 }
 
@@ -81,7 +77,7 @@ function operandPart(
 }
 
 function notesOf(op: MmaOperation): string[] {
-  const group = sparseGroup(op);
+  const group = op.sparsity && sparseGroup(op);
   const narrow = op.arch === 120 && op.types.b.bits === 8 ? [op.elements.a, op.elements.b].map(({ bits }) => bits) : [];
   return [
     ...(op.ctaGroup === 2
@@ -186,7 +182,7 @@ function besideOperand(op: MmaOperation, letter: 'a' | 'b', companion: Companion
       packing: held && packing,
       place: held ? undefined : () => 'In TMEM. The instruction is given its address.',
       linked: (row, column) => [regionOf(operand.grid, row, column * run, 1, run)],
-      role: (row, column) => describe(`${operand.name}[${row}][${span(column * run, run)}]`),
+      role: (row, column) => describe(`${operand.name}[${row}][${rangeText(column * run, run)}]`),
     },
   ];
   return { ...sheetOf(op.name, parts, threadCount(op, op.thrId), notes), opensWhole: true };
@@ -224,7 +220,7 @@ const METADATA_MEANINGS: Readonly<Record<number, string>> = {
 
 /** For a sparse MMA. */
 export function metadataSheet(op: MmaOperation): Sheet {
-  const run = sparseGroup(op)!;
+  const run = sparseGroup(op);
   const { layout } = op.sparsity!;
   const isRepeated = layout && valueOf(size(layout)) > op.shape[0] * op.shape[2];
   return besideOperand(

@@ -9,6 +9,11 @@ export function operandRole({ isRead, isWritten }: OperandSummary): string {
   return isRead && isWritten ? 'read and written' : isWritten ? 'written' : isRead ? 'read' : 'not used';
 }
 
+/** Where an operand's order comes from. */
+export function orderOrigin({ tensor, order, ownOrder }: OperandSummary): string {
+  return tensor === undefined ? 'assumed' : `${order === ownOrder ? 'as' : 'unlike'} ${tensor}`;
+}
+
 export function verdictText({ cells, wrong, unknown, largestError }: Comparison): string {
   if (wrong === 0)
     return `all ${many(cells)} cells are right${largestError > 0 ? `, to within ${Number(largestError.toPrecision(2))}` : ''}`;

@@ -5,7 +5,7 @@ import { type AnyLayout, ComposedLayout, type Mapping, offsetIn, plainPart } fro
 import { apply } from '../../algebra/measure.ts';
 import { type Output, bare, outputOf } from '../../algebra/plain-numbers.ts';
 import { leaves } from '../../algebra/tree.ts';
-import { type Block, type Film, type FilmCell, type Frame, pageAround, pageNote, span } from './film.ts';
+import { type Block, type Film, type FilmCell, type Frame, pageAround, pageNote, indicesFrom } from './film.ts';
 
 // Films that follow one index through a chain of functions.
 
@@ -22,7 +22,7 @@ function placesOf(reached: readonly Output[]): { places: Output[]; note: string 
   const numbers = reached.filter((output) => typeof output === 'number');
   if (numbers.length < reached.length) return { places: [...new Set(reached)], note: '' };
   const [low, high] = [Math.min(0, ...numbers), Math.max(...numbers)];
-  if (high - low < WIDEST) return { places: span(low, high - low + 1), note: '' };
+  if (high - low < WIDEST) return { places: indicesFrom(low, high - low + 1), note: '' };
   const places = [...new Set(numbers)].sort((a, b) => a - b);
   return { places, note: places.length > high - places[0] ? '' : ', gaps left out' };
 }
@@ -66,7 +66,7 @@ function runsOf(layout: AnyLayout): (index: number) => number {
 export function layoutFilm(layout: AnyLayout, start: IntTuple = 0): Film {
   const [plain, size] = [plainPart(layout), sizeOf(layout)];
   const [extents, strides] = [leaves(plain.shape), leaves(plain.stride)];
-  const moving = span(0, extents.length).filter((leaf) => extents[leaf] !== 1);
+  const moving = indicesFrom(0, extents.length).filter((leaf) => extents[leaf] !== 1);
   const digits = (index: number): number[] => leaves(idx2crd(index, plain.shape)).map(Number);
   const stages: Stage[] = [{ label: 'offset', of: (index) => outputOf(plain, index) }];
   if (layout instanceof ComposedLayout) {

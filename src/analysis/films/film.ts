@@ -37,14 +37,14 @@ export interface Film {
   frame(index: number): Frame;
 }
 
-export function span(start: number, count: number): number[] {
+export function indicesFrom(start: number, count: number): number[] {
   return Array.from({ length: count }, (_, i) => start + i);
 }
 
 /** The page of at most `most` indices below `size` that holds `index`. */
 export function pageAround(index: number, size: number, most: number): number[] {
   const start = index - (index % most);
-  return span(start, Math.min(most, size - start));
+  return indicesFrom(start, Math.min(most, size - start));
 }
 
 /** Such as " (16 to 31 of 128)", if the page is not all. */

@@ -3,7 +3,7 @@ import { Layout } from '../../algebra/layout.ts';
 import { bare } from '../../algebra/plain-numbers.ts';
 import { type Swizzle, swizzleFunction } from '../../algebra/swizzle.ts';
 import { leaves } from '../../algebra/tree.ts';
-import { type Film, type FilmCell, span } from './film.ts';
+import { type Film, type FilmCell, indicesFrom } from './film.ts';
 
 // Films about the structure of a value: the modes that merge, and the bits that a swizzle changes.
 
@@ -58,7 +58,7 @@ export function coalesceFilm(layout: Layout, result: Layout, dropsZeros: boolean
 export function swizzleFilm(swizzle: Swizzle): Film {
   const { bits, base, shift, readMask, writeMask } = swizzle;
   const width = base + Math.abs(shift) + bits;
-  const places = span(0, width).reverse();
+  const places = indicesFrom(0, width).reverse();
   const bitOf = (x: number, place: number): number => Math.floor(x / 2 ** place) % 2;
   const frames = 2 ** (width - base);
   return {

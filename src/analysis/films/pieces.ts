@@ -11,7 +11,7 @@ import { mode } from '../../algebra/modes.ts';
 import { bare, outputOf } from '../../algebra/plain-numbers.ts';
 import { zippedProduct } from '../../algebra/product.ts';
 import { isTuple, wrap } from '../../algebra/tree.ts';
-import { type Block, type Film, type FilmCell, pageAround, pageNote, span } from './film.ts';
+import { type Block, type Film, type FilmCell, pageAround, pageNote, indicesFrom } from './film.ts';
 
 // Films in which a frame is one piece: a tile of a divide, or a copy in a product or a complement.
 
@@ -47,7 +47,7 @@ function pieceFinder(pairs: Layout): (place: number) => number | undefined {
     return (place) => (place < size ? Math.floor(numberAt(inverse, place) / each) : undefined);
   if (size > MOST_SEARCHED) throw new CuteError(`its ${size} elements are too many to sort into pieces`);
   const pieces = new Map(
-    span(0, size)
+    indicesFrom(0, size)
       .reverse()
       .map((index) => [numberAt(pairs, index), Math.floor(index / each)]),
   );
@@ -139,7 +139,9 @@ export function complementFilm(layout: AnyLayout, complement: Layout): Film {
           ? { text: String(offset), state: 'empty' }
           : toned(offset, owner, copy);
       };
-      const rows = span(0, Math.ceil(offsets.length / LINE)).map((row) => offsets.slice(row * LINE, (row + 1) * LINE));
+      const rows = indicesFrom(0, Math.ceil(offsets.length / LINE)).map((row) =>
+        offsets.slice(row * LINE, (row + 1) * LINE),
+      );
       return {
         blocks: [
           {

@@ -15,7 +15,7 @@ export interface Table {
   readonly ruled: boolean;
 }
 
-export const MOST_ENTRIES = 1 << 20;
+const MOST_ENTRIES = 1 << 20;
 
 const RULE = /^\s*\+[-+]+\s*$/;
 const TOKEN = /T\s*(\d+)(?:[\s:/]*V\s*(\d+))?(?![\w.])|_?([-+]?\d+(?:\.0*)?)(?![\w.])|[^\s,;|()[\]{}"]+/gi;

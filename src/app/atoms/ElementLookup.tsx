@@ -1,5 +1,12 @@
 import type { ReactElement } from 'react';
-import { type Holding, bitsText, feedsOf, holdingsOf, span, threadText } from '../../analysis/atom-sheet/lookup.ts';
+import {
+  type Holding,
+  bitsText,
+  feedsOf,
+  holdingsOf,
+  rangeText,
+  threadText,
+} from '../../analysis/atom-sheet/lookup.ts';
 import type { Part, Sheet } from '../../analysis/atom-sheet/sheet.ts';
 import { numberList } from '../../views/reading.ts';
 import { IndexField, Picker } from '../controls/fields.tsx';
@@ -41,7 +48,7 @@ function Feeds({ sheet, focus }: { readonly sheet: Sheet; readonly focus: Focus 
       <tbody>
         {feedsOf(sheet, row, column).map((feed) => (
           <tr key={feed.first}>
-            <th scope="row">{span(feed.first, feed.count)}</th>
+            <th scope="row">{rangeText(feed.first, feed.count)}</th>
             <td>{supplier(a, feed.a)}</td>
             <td>{supplier(b, feed.b)}</td>
           </tr>

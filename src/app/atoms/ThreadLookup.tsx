@@ -1,6 +1,6 @@
 import { type ReactElement, useMemo } from 'react';
 import { count } from '../../algebra/format.ts';
-import { type Slot, cellsHeld, registersHeld, span } from '../../analysis/atom-sheet/lookup.ts';
+import { type Slot, cellsHeld, registersHeld, rangeText } from '../../analysis/atom-sheet/lookup.ts';
 import type { Part, Sheet } from '../../analysis/atom-sheet/sheet.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { IndexField } from '../controls/fields.tsx';
@@ -12,7 +12,7 @@ import { type Focus, selectCell, useFocus } from './focus.ts';
 const MOST_LABELS = 8;
 const ROW_BITS = 128;
 
-const slotText = ({ row, column, columns }: Slot): string => `${row},${span(column, columns)}`;
+const slotText = ({ row, column, columns }: Slot): string => `${row},${rangeText(column, columns)}`;
 
 function packingText(slots: readonly Slot[]): string {
   const [{ from, to, columns }] = slots;
@@ -49,7 +49,7 @@ function Registers({ sheet, part, thread, focus }: PartProps): ReactElement | nu
                 // The fields above and the picture's arrow keys reach the same cells.
                 <span
                   key={slot.value}
-                  title={`${part.name}[${slot.row}][${span(slot.column, slot.columns)}]: value ${slot.value}, bits ${span(slot.from, bits)}`}
+                  title={`${part.name}[${slot.row}][${rangeText(slot.column, slot.columns)}]: value ${slot.value}, bits ${rangeText(slot.from, bits)}`}
                   data-focus={isFocus(slot)}
                   onClick={() => isFocus(slot) || selectCell(sheet, { part, row: slot.row, column: slot.column })}
                 >

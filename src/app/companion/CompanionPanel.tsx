@@ -1,12 +1,13 @@
 import type { ReactElement } from 'react';
 import { type Results, tally } from '../../protocol/replies.ts';
+import type { ProgramKind } from '../../protocol/requests.ts';
 import { useStore } from '../state/store.ts';
 import type { Options } from '../state/workspace.ts';
 import { ProblemList } from '../workbench/ProblemList.tsx';
 import { useConnection } from './connection.ts';
 import { CompilerMessages, Failure, Folded, JobButton, Lack, Mark, Progress, worstOf } from './JobParts.tsx';
 import { MeasuredTable, VerifiedTable } from './ResultTables.tsx';
-import { type ProgramKind, isAbout, requestOf, task } from './workbench-task.ts';
+import { isAbout, requestOf, task } from './workbench-task.ts';
 
 const JOBS: readonly (readonly [ProgramKind, string, string])[] = [
   ['run', 'Run', 'compiles the code and runs it.'],

@@ -1,12 +1,10 @@
 import type { Diagnostic } from '../../lang/runtime/report.ts';
 import { type Job, lineSpan, printedValueText } from '../../protocol/replies.ts';
-import type { ProgramRequest } from '../../protocol/requests.ts';
+import type { ProgramKind, ProgramRequest } from '../../protocol/requests.ts';
 import { textOf } from '../state/files.ts';
 import { useStore } from '../state/store.ts';
 import type { Workspace } from '../state/workspace.ts';
 import { createTask } from './task.ts';
-
-export type ProgramKind = 'run' | 'verify' | 'measure';
 
 export const task = createTask<ProgramKind>();
 

@@ -1,4 +1,5 @@
 import { type ReactElement, useMemo } from 'react';
+import { capitalised } from '../../algebra/format.ts';
 import type { Values } from '../../analysis/execution/result.ts';
 import { writerSentence } from '../../analysis/execution/wording.ts';
 import { CELL, type Picture } from '../../analysis/pictures/picture.ts';
@@ -37,7 +38,7 @@ function WriterOf({ name, cell }: { readonly name: string; readonly cell: string
   return (
     <p className="execute-writer">
       <span>
-        {sentence[0].toUpperCase() + sentence.slice(1)}
+        {capitalised(sentence)}
         {writer && (
           <>
             , on <LineLink span={writer.span} callers={writer.callers} />

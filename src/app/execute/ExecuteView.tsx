@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect } from 'react';
-import { count } from '../../algebra/format.ts';
+import { capitalised, count } from '../../algebra/format.ts';
 import type { ExecutionReport, Refusal } from '../../analysis/execution/result.ts';
 import { verdictText } from '../../analysis/execution/wording.ts';
 import { Picker } from '../controls/fields.tsx';
@@ -24,7 +24,7 @@ function Verdict({ report: { comparison, faults, diagnostics } }: { readonly rep
       title={comparison && `${comparison.formula}: ${text}`}
     >
       <Icon name={isBad ? 'error' : 'check'} />
-      <span>{text[0].toUpperCase() + text.slice(1)}</span>
+      <span>{capitalised(text)}</span>
     </span>
   );
 }
@@ -88,7 +88,7 @@ function TooLarge({ refusal: { reason, shrinking } }: { readonly refusal: Refusa
   return (
     <div className="blank" role="alert">
       <h3>This problem is too large to run here</h3>
-      <p>{reason[0].toUpperCase() + reason.slice(1)}.</p>
+      <p>{capitalised(reason)}.</p>
       {shrinking ? (
         <button type="button" className="primary" onClick={shrink}>
           Shrink it to {shrinking.description}

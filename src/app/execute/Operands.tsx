@@ -6,7 +6,7 @@ import {
   PATTERNS,
   REFERENCES,
 } from '../../analysis/execution/result.ts';
-import { operandRole } from '../../analysis/execution/wording.ts';
+import { operandRole, orderOrigin } from '../../analysis/execution/wording.ts';
 import { IndexField, Picker } from '../controls/fields.tsx';
 import { useStore } from '../state/store.ts';
 import { runAgain } from './session.ts';
@@ -50,11 +50,10 @@ function SourcePicker({ label, value, fallback, choices, onChange }: SourcePicke
 }
 
 function Row({ operand }: { readonly operand: OperandSummary }): ReactElement {
-  const { name, shape, type, order, tensor, source, ownOrder } = operand;
+  const { name, shape, type, order, source } = operand;
   const { inputs, orders } = useStore((state) => state.workspace.execution) ?? {};
   const input = inputs?.[name];
   const own = input === undefined && source !== 'program' ? (source ?? 'nothing') : 'its own values';
-  const origin = tensor === undefined ? 'assumed' : `${order === ownOrder ? 'as' : 'unlike'} ${tensor}`;
   return (
     <tr>
       <th scope="row">
@@ -68,7 +67,7 @@ function Row({ operand }: { readonly operand: OperandSummary }): ReactElement {
           label={`Order of ${name}`}
           value={orders?.[name]}
           choices={[
-            [undefined, orders?.[name] ? 'default' : `${order ?? 'strided'} (${origin})`],
+            [undefined, orders?.[name] ? 'default' : `${order ?? 'strided'} (${orderOrigin(operand)})`],
             ...ORDERS.map((each) => [each, each] as const),
           ]}
           onChange={(next) => setFor('orders', name, next)}

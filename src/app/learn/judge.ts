@@ -1,6 +1,6 @@
 import { describeCollision } from '../../algebra/checks/collision.ts';
 import { unlessRefused } from '../../algebra/error.ts';
-import { count } from '../../algebra/format.ts';
+import { capitalised, count } from '../../algebra/format.ts';
 import { productEach } from '../../algebra/int-tuple.ts';
 import { type AnyLayout, plainPart } from '../../algebra/layout.ts';
 import { parse } from '../../algebra/notation.ts';
@@ -97,8 +97,7 @@ function isLiteral(text: string): boolean {
 export function faultOf(exercise: Exercise, text: string, own: Sight, right: Sight): Fault {
   if (text.trim() === '') return 'Write your answer in the gap.';
   const error = own.report.diagnostics.find(({ severity }) => severity === 'error');
-  if (error)
-    return `${error.message[0].toUpperCase()}${own.report.dialect === 'dsl' ? bare(error.message.slice(1)) : error.message.slice(1)}.`;
+  if (error) return `${capitalised(own.report.dialect === 'dsl' ? bare(error.message) : error.message)}.`;
   if (exercise.byHand && !isLiteral(text)) return 'Write the value itself, and not a way to work it out.';
   const [[answer], [solution]] = [own.values, right.values];
   if (!solution) return 'The lesson\'s own solution gives no value named "answer".';

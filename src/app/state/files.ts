@@ -18,7 +18,7 @@ export function isOther({ options }: Texts, file: string | undefined): file is s
 }
 
 /** The workspace's name for the file that a report names. */
-export function ownName(texts: Texts, file: string | undefined): string {
+function ownName(texts: Texts, file: string | undefined): string {
   return isOther(texts, file) ? file : (texts.options.file ?? '');
 }
 

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { setupSchema } from '../sandbox/setup.ts';
 import { newWorkspace, workspaceSchema } from './workspace.ts';
 
-export const storageKey = 'cutescope';
+const storageKey = 'cutescope';
 
 const fraction = v.pipe(v.number(), v.minValue(0.1), v.maxValue(0.9));
 
@@ -44,7 +44,7 @@ function attempt<T>(action: () => T): T | undefined {
   }
 }
 
-export function savedPart({ workspace, earlier, preferences, page, banks, pageStates }: Saved): Saved {
+function savedPart({ workspace, earlier, preferences, page, banks, pageStates }: Saved): Saved {
   return { workspace, earlier, preferences, page, banks, pageStates };
 }
 

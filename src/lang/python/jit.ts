@@ -82,6 +82,7 @@ function* staticParameters(cx: Context, closure: Closure, values: readonly Value
 
 /** An argument as the compiled code gets it. `model` is the one that the code was compiled for. */
 function* adapted(cx: Context, value: Value, annotation: Value | undefined, model: Value): Run<Value> {
+  if (annotation instanceof Class && annotation.name === 'Shape' && annotation.scope.frame.isLibrary) return value;
   if (isScalarType(annotation) && (plainNumberOf(value) !== undefined || asNumeric(value, false) !== value))
     return asNumeric(converted(cx, value, annotation), false);
   if (isTupleValue(value) || value instanceof List) {

@@ -8,13 +8,16 @@ from cutlass.cute.tensor import _require_same_width, autovec_copy
 class Op:
     """An instruction. A subclass says how to make its atom, and what its fields and the keywords of a call do."""
     _fields, _elects = (), False
+    def _operands(self, atom, src, dst): return src, dst
     def _first_settings(self): return ()
     def _multiply(self, atom, d, a, b, c): _device.gemm(atom, d, a, b, c)
     def _atom(self, dtype=None, **options): return _make_atom(self.__value__, dtype)
     def _with_field(self, atom, field, value): return atom
     def _for_call(self, atom, **options): return atom
 
-class MmaOp(Op): pass
+class MmaOp(Op):
+    def _readable(self, operand): return operand
+
 class CopyOp(Op): pass
 
 def _section(title, width, **lines): return title + ''.join(f'\n  {name.replace("_", " ") + ":":{width}}{pretty_str(value)}' for name, value in lines.items())
@@ -44,8 +47,8 @@ class Atom:
 
 class MmaAtom(Atom):
     thr_id, shape_mnk, tv_layout_A, tv_layout_B, tv_layout_C = [property(lambda self, i=i: _mma_parts(self.__value__)[i]) for i in range(5)]
-    def make_fragment_A(self, input): return _in_registers(_cute.make_fragment_A(self, input))
-    def make_fragment_B(self, input): return _in_registers(_cute.make_fragment_B(self, input))
+    def make_fragment_A(self, input): return _in_registers(_cute.make_fragment_A(self, self.op._readable(input)))
+    def make_fragment_B(self, input): return _in_registers(_cute.make_fragment_B(self, self.op._readable(input)))
     def make_fragment_C(self, input): return _in_registers(_cute.make_fragment_C(self, input))
     def __str__(self, width=13): return _section('MMA Atom', width, ThrID=self.thr_id, Shape_MNK=self.shape_mnk, TV_Layout_A=self.tv_layout_A, TV_Layout_B=self.tv_layout_B, TV_Layout_C=self.tv_layout_C)
 
@@ -143,13 +146,13 @@ def copy(atom, src, dst, *, pred=None, unroll_factor=None, **options):
     """Copies with the atom's instruction. pred has one entry for each instruction."""
     if not isinstance(atom, CopyAtom): raise TypeError('its first argument is a copy atom or a tiled copy. For a copy with no atom, use cute.autovec_copy')
     src, dst = _operand(src), _operand(dst)
-    if isinstance(src, Tensor) and isinstance(dst, Tensor):
+    if isinstance(src, Tensor) and isinstance(dst, Tensor) and not atom.op._elects:
         _require_same_width(src, dst)
         if pred is None and atom._options.get('vectorizes') and _is_static((src.shape, dst.shape)) and rank(src) == rank(dst): return autovec_copy(src, dst)
     if _is_dry(): _device.copy(src, dst)
     elif atom.op._elects and pred is None:
         with _elect_one(): _device.copy(atom._prepared(**options), src, dst)
-    elif pred is None: _device.copy(atom._prepared(**options), src, dst)
+    elif pred is None: _device.copy(atom._prepared(**options), *atom.op._operands(atom, src, dst))
     else: _device.copy_if(atom._prepared(**options), _for_each_element(pred, dst), src, dst)
 
 def _for_each_element(pred, dst):

@@ -1,13 +1,14 @@
 /** `torch`, as far as scripts use it to make the arguments of kernels and to check their results. */
 export const TORCH = String.raw`
 from contextlib import nullcontext as _nullcontext
-from cutlass.base_dsl.typing import Boolean as _Boolean, Float32 as _Float32, Int64 as _Int64
+from cutlass.base_dsl.typing import Boolean as _Boolean, Float4E2M1FN as _Float4, Float32 as _Float32, Int64 as _Int64
 from arrays import Array as _Array, DataType as dtype, are_close as _are_close, einsum, sizes as _sizes
 import arrays as _arrays
 import builtins as _python
 
 __version__, inf, nan = '2.8.0', _python.float('inf'), _python.float('nan')
 _TYPES, _NAMED = _arrays.data_types('torch')
+_NAMED['float4_e2m1fn_x2'] = _TYPES[_pair_of_nibbles()] = dtype('torch', 'float4_e2m1fn_x2', _pair_of_nibbles())
 contiguous_format, preserve_format = 'contiguous', 'preserve'
 
 class device:
@@ -98,7 +99,12 @@ class Tensor(_Array):
 
     def __dlpack__(self, **how):
         # torch gives every axis of extent 1 a stride of 1.
-        return self._pointer, self.shape, tuple([1 if n < 2 else by for n, by in zip(self.shape, self._strides)])
+        strides = tuple([1 if n < 2 else by for n, by in zip(self.shape, self._strides)])
+        if self._type is not _pair_of_nibbles(): return self._pointer, self.shape, strides
+        # The DSL counts the two 4-bit numbers of each byte, along the contiguous axis.
+        packed = _python.max(range(self.ndim), key=lambda i: (strides[i] == 1, self.shape[i]))
+        shape, strides = zip(*[(2 * n, by) if i == packed else (n, 2 * by) for i, (n, by) in enumerate(zip(self.shape, strides))])
+        return _pointer_with(self._pointer, _Float4, None, None, None), shape, strides
 
     def __repr__(self):
         items = _arrays.shown_items(self)

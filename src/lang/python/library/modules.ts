@@ -3,6 +3,7 @@ import { ARRAYS } from './array-text.ts';
 import { ATOMS } from './atom-text.ts';
 import { BUILTIN_FUNCTIONS, BUILTIN_TYPES } from './builtins-text.ts';
 import { NUMPY, TORCH, TORCH_CUDA, TORCH_TESTING } from './framework-text.ts';
+import { ARCHITECTURES } from './hopper/architecture-text.ts';
 import { BARRIERS } from './hopper/barrier-text.ts';
 import { EPILOGUES } from './hopper/epilogue-text.ts';
 import { BLACKWELL_HELPERS, HOPPER_HELPERS } from './hopper/helper-text.ts';
@@ -71,12 +72,14 @@ export const LIBRARY: ReadonlyMap<string, string> = new Map(
 
     cutlass: CUTLASS,
     'cutlass.base_dsl': '',
+    'cutlass.base_dsl.arch': ARCHITECTURES,
     'cutlass.base_dsl.typing': NUMERIC_TYPES,
     'cutlass.cuda': system.SILENT,
     'cutlass.cutlass_dsl': CONTROL,
     'cutlass.cute': CUTE,
     'cutlass.cute.algorithm': sameAs('cutlass.cute'),
     'cutlass.cute.arch': ARCH + BLACKWELL_ARCH,
+    'cutlass.cute.arch.smem': sameAs('cutlass.cute.arch'),
     'cutlass.cute.atom': ATOMS,
     'cutlass.cute.core': LAYOUTS,
     'cutlass.cute.math': CUTE_MATH,

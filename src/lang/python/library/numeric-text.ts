@@ -57,7 +57,9 @@ export const CUTLASS = String.raw`
 from cutlass.base_dsl.typing import *
 from cutlass.cutlass_dsl import *
 
-__version__ = '4.7.0'
+from types import SimpleNamespace as _Namespace
+
+__version__, CUDA_VERSION = '4.7.0', _Namespace(major=13, minor=1)
 `;
 
 /** `cutlass.cutlass_dsl`: what is decided when compiling, and what at run time. */
@@ -124,6 +126,14 @@ def extract_mlir_values(value): return [value]
 def new_from_mlir_values(value, values): return values[0] if values else value
 def register_jit_arg_adapter(*args, **options): return lambda f: f
 def target_version(exact_version=None, min_version=None, max_version=None): return exact_version is None and max_version is None
+
+class BaseDSL:
+    _get_dsl = classmethod(lambda cls: cls())
+    def get_arch_enum(self):
+        from cutlass.base_dsl.arch import Arch
+        return Arch[f'sm_{_arch()}{"a" * (_arch() >= 90)}']
+
+CuTeDSL = BaseDSL
 
 class DSLRuntimeError(RuntimeError): pass
 

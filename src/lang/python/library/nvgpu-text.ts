@@ -31,7 +31,7 @@ def operation_classes(prefix, mma_base=MmaOp, copy_base=CopyOp):
     """By name, the classes whose names start with the prefix, such as 'warp.'."""
     def made(name):
         own = name[len(prefix):]
-        return own, _make_class(own, (_Listed, mma_base if own.startswith('Mma') else copy_base), {'_name': name, '_parameters': _operation_parameters(name)}, True)
+        return own, _make_class(own, (_Listed, mma_base if 'Mma' in own else copy_base), {'_name': name, '_parameters': _operation_parameters(name)}, True)
     return dict([made(name) for name in _operation_names() if name.startswith(prefix) and '.' not in name[len(prefix):]])
 `;
 
@@ -62,6 +62,11 @@ class CopyUniversalOp(_CopyOp):
     def _atom(self, dtype, num_bits_per_copy=0, **hints):
         bits = num_bits_per_copy or (8 if dtype.width == 1 else dtype.width)
         return _make_atom(_find_operation('UniversalCopy', _unsigned_of_bits(bits)), dtype)
+    def _operands(self, atom, src, dst):
+        # C++ wants a mode of one instruction's values, and the DSL cuts it from any first mode.
+        values, held = _cute.size[1](atom.layout_src_tv), _cute.size[0](src)
+        if not isinstance(held, int) or held == values or held % values: return src, dst
+        return _cute.logical_divide(src, (values,)), _cute.logical_divide(dst, (values,))
     def __str__(self): return 'universal Copy Operation'
 
 class CopyG2ROp(CopyUniversalOp): pass
@@ -77,6 +82,7 @@ def __getattr__(name):
 /** `cute.nvgpu.warp` */
 export const WARP = String.raw`
 from enum import Enum as _Enum
+from cutlass.base_dsl.typing import Float4E2M1FN as _Float4, Float8E4M3FN as _E4M3, Float8E5M2 as _E5M2
 from cutlass.cute.atom import MmaOp as _MmaOp
 from cutlass.cute.nvgpu.operations import operation_classes as _operation_classes
 
@@ -87,6 +93,7 @@ class WarpMmaOp(_MmaOp):
     _fields = property(lambda self: ('SFA', 'SFB') if hasattr(self, 'sf_vec_size') else ())
     def _with_field(self, atom, field, value): return _with_scale_factors(atom, 0 if field == 'SFA' else 1, value)
 
+MXF8F6F4_SUPPORTED_PAIRS = frozenset(pair[::order] for pair in ((_Float4, _E4M3), (_Float4, _E5M2)) for order in (1, -1))
 _CLASSES = _operation_classes('warp.', WarpMmaOp)
 for _name, _class in _CLASSES.items(): _define(_name, _class)
 

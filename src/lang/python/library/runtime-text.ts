@@ -167,6 +167,7 @@ def nullptr(dtype, mem_space=AddressSpace.generic, assumed_align=None): return m
 
 /** `cutlass.testing` and `cute.testing`. A benchmark calls its function at most once, and its time is unknown. */
 export const TESTING = String.raw`
+from itertools import product as _product
 from types import SimpleNamespace as _Namespace
 from cutlass.cutlass_dsl import jit as _jit
 
@@ -186,9 +187,14 @@ def get_workspace_count(one_workspace_bytes, warmup_iterations, iterations): ret
 def _first(params_dict): return {name: choices[0] for name, choices in (params_dict or {}).items()}
 
 def tune(func, params_dict=None, kernel_arguments=JitArguments(), **how):
-    """Gives the first choice of each parameter, since no time is measured."""
-    func(*kernel_arguments.args, **kernel_arguments.kwargs, **_first(params_dict))()
-    return _first(params_dict)
+    """Gives the first choice of parameters that the function accepts, since no time is measured."""
+    for values in _product(*(params_dict or {}).values()):
+        choice = dict(zip(params_dict or {}, values))
+        try: run = func(*kernel_arguments.args, **kernel_arguments.kwargs, **choice)
+        except (ValueError, TypeError, CantImplementError): continue
+        run()
+        return choice
+    raise ValueError('the function accepts none of the choices')
 
 def autotune_jit(params_dict=None, **how):
     def tuned(f):

@@ -2,7 +2,9 @@
 export const CUTE_TYPES = String.raw`
 from cutlass.base_dsl.typing import *
 from enum import Enum as _Enum
-from typing import Any as Shape
+
+class Shape:
+    """As the annotation of a parameter, it keeps the Python ints in the argument static."""
 
 Stride = Coord = Tile = Tiler = IntTuple = XTuple = Shape
 Int = (int, Integer)

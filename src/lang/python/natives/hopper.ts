@@ -10,7 +10,7 @@ import { withBits } from '../../../atoms/catalogue/tma-copy.ts';
 import { MmaAtom } from '../../../atoms/tiled-mma.ts';
 import type { TmaOperation } from '../../../atoms/tma/operation.ts';
 import { scaleFactorLayout } from '../../../atoms/tmem/fragment.ts';
-import { type ScalarType, scalarType } from '../../../numerics/scalar-type.ts';
+import { type ScalarType, knownType, scalarType } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor, view } from '../../../tensor/tensor.ts';
 import { toTerm } from '../../runtime/terms.ts';
@@ -63,6 +63,8 @@ export const hopperNatives = natives({
   /** The type that TMA pads to a byte for each element in shared memory. */
   _unpacked_type: (_cx, { name }: ScalarType) =>
     scalarType(name.replace(/_t$/, '_unpacksmem_t')) ?? fail('TypeError', `TMA cannot widen ${name} to bytes`),
+  /** Holds torch's float4_e2m1fn_x2, a byte whose value is its bits. */
+  _pair_of_nibbles: () => knownType('type_erased_dynamic_float8_t'),
   _index: (cx, value: Value) => indexOf(cx, value),
   /** The lanes, the bits and the repeats of the load that CUTLASS's epilogue takes for one warp's tile. */
   _select_tmem_load(cx, tile: Value[], accumulatorBits: number, outputBits: number, isMMajor: Value) {

@@ -86,7 +86,7 @@ def sm103_make_blockscaled_trivial_tiled_mma(sf_dtype, sf_vec_size, cta_group, m
 def _load_op(shares):
     def cluster_shape_to_tma_atom(cluster_shape_mnk, atom_thr_id):
         """The TMA load for an operand: a multicast if several blocks want the same part of it."""
-        blocks, down, across = _dsl.size(atom_thr_id), *[_dsl.size(cluster_shape_mnk, mode=[i]) for i in (0, 1)]
+        blocks, down, across = _dsl.size(atom_thr_id), _dsl.size(cluster_shape_mnk, mode=[0]), _dsl.size(cluster_shape_mnk, mode=[1])
         if not _is_static((blocks, down, across)): raise ValueError('the shape of the cluster must be static')
         if down % blocks: raise ValueError(f"the MMA takes {blocks} blocks, which does not divide the cluster's {down} along M")
         return (_cpasync.CopyBulkTensorTileG2SMulticastOp if shares(blocks, down, across) else _cpasync.CopyBulkTensorTileG2SOp)(CtaGroup(blocks))

@@ -11,6 +11,9 @@ class DescriptorMmaOp(MmaOp):
     _fields = ('ACCUMULATE',)
     a_major_mode = b_major_mode = OperandMajorMode.K
     def _first_settings(self): return (('ACCUMULATE', Boolean(False)),)
+    def _readable(self, operand):
+        is_float = self.a_dtype is cute.TFloat32 and isinstance(operand, cute.Tensor) and operand.element_type is cute.Float32
+        return cute.recast_tensor(operand, cute.TFloat32) if is_float else operand
     def _with_field(self, atom, field, value): return _with_accumulate(atom, value)
 
 def make_smem_layout_atom(kind, element_type):

@@ -160,7 +160,7 @@ class PipelineTmaMultiConsumersAsync(_FilledByTma):
         views = map(empty.recast_to_new_op_type, (PipelineOp.TCGen05Mma, PipelineOp.AsyncThread))
         return PipelineTmaMultiConsumersAsync(full, empty, stages, None, cluster.sharers_mask(0), cluster.is_leader(), *views, cluster.group, *(() if every_lane else cluster.signal(tidx, 0)))
 
-    def make_participants(self): return *super().make_participants(), None
+    def make_participants(self): return (*super().make_participants(), None)
     def consumer_release(self, state, op_type=PipelineOp.TCGen05Mma):
         if op_type is PipelineOp.TCGen05Mma: self.sync_object_empty_umma.arrive(state.index, self.consumer_mask)
         else: _arrive_if(self.is_signaling_thread, self.sync_object_empty_async, state, self.consumer_dst_rank_async)

@@ -18,7 +18,7 @@ def _staged(stage, stages): return _dsl.append(stage, _dsl.make_layout(stages, s
 
 def tile_atom_to_shape_SF(Shape, sf_vec_size):
     """The scale factors of an (MN, K, L) operand in global memory."""
-    return _chunks(Shape, sf_vec_size)
+    return _chunks((*_dsl.round_up(_dsl.product_each(Shape[:2]), (128, 4 * sf_vec_size)), *Shape[2:]), sf_vec_size)
 
 def make_smem_layout_sf(tile_shape, sf_vec_size, num_stages): return _staged(_chunks(tile_shape, sf_vec_size), num_stages)
 

@@ -27,6 +27,10 @@ def issue_clc_query(mbar_ptr, clc_response_ptr, multicast=True):
     for rank in range(blocks) if multicast else [None]: mbarrier_expect_tx(mbar_ptr, -16, rank)
 
 def clc_response(result_addr): return Int32(0), Int32(0), Int32(0), Int32(0)
+
+def __getattr__(name):
+    import cutlass.base_dsl.arch as architectures
+    return architectures.Arch if name == 'Arch' else _unknown(f'cute.arch.{name} is not followed')
 `;
 
 /** `cutlass.utils.tmem_allocator` */

@@ -7,6 +7,7 @@ import { inspectNow } from '../src/analysis/inspection.ts';
 import { compileTime } from './baseline.ts';
 import { benchExecution } from './execution.ts';
 import { measureBrowser } from './browser.ts';
+import { benchScaling } from './scaling.ts';
 import { HALF_TILE } from './search-case.ts';
 import { keptBytes, warmTimes } from './timing.ts';
 
@@ -84,6 +85,7 @@ if (searchLayouts([HALF_TILE])[0].excess !== 0) throw new Error('the search foun
 showAgainstCompiler('fix search, a 128×64 half tile with two accesses', searchTime, 50);
 
 benchExecution(show);
+await benchScaling(show);
 
 const EDITS = 1000;
 const { firstPictureBytes, keyToPicture, lines, frames, heaps } = await measureBrowser(EDITS);

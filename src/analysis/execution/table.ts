@@ -1,3 +1,6 @@
+import { dsvFormat } from 'd3';
+import { decodeText } from '../../lang/paste/encoding.ts';
+import { plainCharacters } from '../../lang/paste/typography.ts';
 import { frameworkType } from '../../numerics/data-type.ts';
 import { BOOL, type ScalarType } from '../../numerics/scalar-type.ts';
 import { BadInput } from './input.ts';
@@ -44,24 +47,34 @@ function parseNpy(file: string, bytes: Uint8Array): Table {
 
 const SPECIAL: Readonly<Record<string, number>> = { nan: NaN, inf: Infinity, '+inf': Infinity, '-inf': -Infinity };
 
+/** A comment, a Markdown fence, or a row of empty cells. A spreadsheet's `#N/A` and `#DIV/0!` are cells. */
+const NO_ROW = /^\s*(#(?![A-Z][A-Z/\d]+[!?]?\s*([,;]|$))|```|[\s,;]*$)/;
+
+/** A row has one separator, so `1,5;2,5` is not read as four numbers. */
+function cellsOf(line: string): string[] {
+  const row = plainCharacters(line, true).trim().replace(/[,;]$/, '');
+  const separator = row.includes(';') ? ';' : row.includes(',') && !/[^,\s]\t/.test(row) ? ',' : undefined;
+  const cells = separator === undefined ? row.split(/\s+/) : dsvFormat(separator).parseRows(row)[0];
+  return cells.map((cell) => cell.trim().replace(/^"(.*)"$/, '$1'));
+}
+
 function parseCsv(file: string, text: string): Table {
   const values: number[] = [];
-  let [rows, columns, mayHaveHeader] = [0, 0, true];
+  let [rows, columns] = [0, 0];
   for (const [i, line] of text.split(/\r\n?|\n/).entries()) {
-    if (/^\s*(#|$)/.test(line)) continue;
-    const cells = line
-      .trim()
-      .replace(/[,;]$/, '')
-      .split(/\s*[,;]\s*|\s+/)
-      .map((cell) => cell.replace(/^"(.*)"$/, '$1'));
+    if (NO_ROW.test(line)) continue;
+    const cells = cellsOf(line);
     const isBad = (cell: string): boolean =>
       cell === '' || (Number.isNaN(Number(cell)) && !Object.hasOwn(SPECIAL, cell.toLowerCase()));
-    const isHeader = mayHaveHeader && cells.every(isBad);
-    mayHaveHeader = false;
-    if (isHeader) continue;
+    // Titles and headers come before the first row.
+    if (rows === 0 && cells.every((cell) => isBad(cell) && !/^[-+(]?\d/.test(cell))) continue;
     const bad = cells.findIndex(isBad);
-    if (bad >= 0)
-      throw new BadInput(`${file}, line ${i + 1}, column ${bad + 1}: "${cells[bad].slice(0, 20)}" is not a number`);
+    if (bad >= 0) {
+      const wayOut = /\d,\d/.test(cells[bad]) ? '. Write a decimal point, and no mark between thousands' : '';
+      throw new BadInput(
+        `${file}, line ${i + 1}, column ${bad + 1}: "${cells[bad].slice(0, 20)}" is not a number${wayOut}`,
+      );
+    }
     if (rows++ > 0 && cells.length !== columns)
       throw new BadInput(`${file}, line ${i + 1}: it has ${cells.length} values, and the lines before have ${columns}`);
     columns = cells.length;
@@ -71,13 +84,21 @@ function parseCsv(file: string, text: string): Table {
   return { file, shape: [rows, columns], values: Float64Array.from(values) };
 }
 
+function textIn(file: string, bytes: Uint8Array): string {
+  try {
+    return decodeText(bytes);
+  } catch (error) {
+    throw new BadInput(`${file} cannot be read: ${(error as Error).message}`);
+  }
+}
+
 /** A `.npy` file, or else rows of numbers with commas, semicolons or spaces between them. */
 export function parseTable(file: string, bytes: Uint8Array): Table {
   if (bytes.length > MOST_TABLE_BYTES)
     throw new BadInput(`${file} is past the limit of ${MOST_TABLE_BYTES / 2 ** 20} MB`);
   if (latin1(bytes.subarray(0, MAGIC.length)) === MAGIC) return parseNpy(file, bytes);
   if (/\.npy$/i.test(file)) throw new BadInput(`${file} is not a .npy file`);
-  return parseCsv(file, new TextDecoder().decode(bytes));
+  return parseCsv(file, textIn(file, bytes));
 }
 
 /** As float64, which holds every element type exactly. */

@@ -47,6 +47,15 @@ const markdown: Unframe = (lines) => {
   return kept;
 };
 
+const COLOUR = new RegExp(`(?:${String.fromCharCode(27)}\\[[\\d;]*[mK])+`, 'g');
+
+const colours: Unframe = (lines) =>
+  lines.some((line) => line.search(COLOUR) >= 0)
+    ? lines.map((line) =>
+        line.replace(COLOUR, (code, at) => (at === 0 ? withoutMargin(code, code.length) : blank(code))),
+      )
+    : undefined;
+
 const quotation: Unframe = (lines) =>
   lines.some(isFilled) && lines.every((line) => !isFilled(line) || /^>( |$)/.test(line))
     ? lines.map((line) => withoutMargin(line, 2))
@@ -111,6 +120,7 @@ const prompts: Unframe = (lines) => {
 
 /** Outermost first, each with what to tell the user. */
 export const FRAMES: readonly (readonly [Unframe, string])[] = [
+  [colours, "a terminal's colour codes"],
   [quotation, 'the marks of a quotation'],
   [markdown, 'Markdown fences and the text outside them'],
   [numberColumn, 'line numbers'],

@@ -33,3 +33,20 @@ test('what is saved reads back', () => {
   const table = { file: 'a', shape: [2, 2], values: Float64Array.of(0.1, -2, 3e30, NaN) };
   expect([npyOf(table), Buffer.from(csvOf(table))].map((bytes) => parseTable('a', bytes))).toEqual([table, table]);
 });
+
+const read = (text: string, encoding: BufferEncoding = 'utf8'): number[] => [
+  ...parseTable('x.csv', Buffer.from(text, encoding)).values,
+];
+
+test.each([
+  ['a title, a header and empty rows', 'My data,\n,\n"a, first",b\n1,-2.5\n,\n3,4\n'],
+  ['a fence, and a minus sign', '```csv\n1;−2.5\n3;4\n```'],
+])('a table may have %s', (_what, text) => expect(read(text)).toEqual([1, -2.5, 3, 4]));
+
+test('a table may be UTF-16', () => expect(read('\ufeff1\t2', 'utf16le')).toEqual([1, 2]));
+
+test.each([
+  ['1,5;2,5\n3,5;4,5', /line 1, column 1: "1,5" .* decimal point/],
+  ['1,"1,234.5"', /column 2: "1,234.5" .* thousands/],
+  ['1,2\n#N/A,3', /line 2, column 1: "#N\/A"/],
+])('%j is not guessed at', (text, message) => expect(() => read(text)).toThrow(message));

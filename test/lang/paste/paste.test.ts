@@ -52,6 +52,7 @@ const FORMS: [string, (text: string) => string, number?][] = [
     2,
   ],
   ['a closing fence alone', (text) => `${text}\n\`\`\``],
+  ['colour codes', eachLine((line) => `\u001b[1;32m${line}\u001b[0m`)],
   ['a quotation', eachLine((line) => `> ${line}`)],
   ['cat -n', eachLine((line, n) => `${String(n).padStart(6)}\t${line}`)],
   ['unpadded numbers', eachLine((line, n) => `${n} ${line}`)],

@@ -16,8 +16,6 @@ const LAST_FIELDS: ReadonlySet<string> = new Set(['LayoutC_TV', 'ValueType']);
 const CALL = /^\s*(?:[A-Za-z]\w*\s*=\s*)?([A-Za-z]\w*)(?:<[^<>]*>)?[.(]/;
 /** `size(a) = 8` and `a.layout() (_8):(_1)` are printed, though they start as a call does. */
 const LABELLED = /\)\s*=|\)\s*:\s|\)\s+[(\w]|[^)\s]\s*$/;
-/** Colours, which a terminal does not show. */
-const ESCAPES = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*[mK]`, 'g');
 
 function lineOf(name: string | undefined, expression: string, span: Span, make?: (m: Machine) => Value): Line {
   return { name, nameSpan: span, expression, spanOf: () => span, make };
@@ -54,7 +52,7 @@ function atomAt(rows: readonly string[], first: number, file: string): { line: L
 
 /** `isKnown` tells CuTe's functions: a call of one, or of a value of the log, was typed by the user and is run. */
 export function linesOfLog(text: string, file: string, isKnown: (name: string) => boolean): Line[] {
-  const rows = text.replace(ESCAPES, (escape) => ' '.repeat(escape.length)).split(/\r\n?|\n/);
+  const rows = text.split(/\r\n?|\n/);
   const fromCompiler = isCompilerMessage(text);
   const lines: Line[] = [];
   const [seen, names] = [new Set<string>(), new Set<string | undefined>()];

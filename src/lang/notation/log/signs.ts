@@ -11,7 +11,7 @@ const LAYOUT = /\):\([-_\d(?]|_\d+:_-?\d/;
 const CODE =
   /^[ \t\f]*(?:#[ \t]*(?:include|define)\b|import \w|from [\w.]+ import |def \w+\(|@cute\.|__global__|template ?<|(?:auto|using|Tensor) \w+ =)/m;
 const PROSE =
-  /^\s*(?:[$%] |\W?\[|[-+=]{5}|(?:Tiled|Thr)(?:MMA|Copy)\s*$|(?:MMA|Copy)_Atom\s*$|[A-Za-z][^=()]{0,200}(?:: |:\(|:$)|[A-Za-z]\w*[ \t]+(?!o\s)(?:\w|\([-_\d(,) ]+:))/;
+  /^\s*(?:[$%] |\[|[-+=]{5}|(?:Tiled|Thr)(?:MMA|Copy)\s*$|(?:MMA|Copy)_Atom\s*$|[A-Za-z][^=()]{0,200}(?:: |:\(|:$)|[A-Za-z]\w*[ \t]+(?!o\s)(?:\w|\([-_\d(,) ]+:))/;
 
 /** Notation names such a type in no other way, and C++ that spells one out declares something with it. */
 export function isCompilerMessage(text: string): boolean {

@@ -51,6 +51,8 @@ export function walkable(m: Machine, tensor: Tensor): number {
   if (Number.isNaN(count)) throw new UnknownOperand(`the size of ${format(tensor.layout.shape)} is not known`);
   if (m.mode === 'inspect' && count > MOST_INSPECTED)
     throw new Unsupported(`${count} elements are more than the ${MOST_INSPECTED} that are followed`);
+  if (count > m.stepLimit)
+    m.halt(`${count.toLocaleString('en')} elements would pass the limit of ${m.stepLimit.toLocaleString('en')} steps`);
   m.spend(count);
   return count;
 }

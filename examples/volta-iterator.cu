@@ -1,5 +1,6 @@
 // CUTLASS 2.x on Volta: one warp walks down a tile of B in shared memory.
 // Pick `iter`, and step through its moves to see what each lane loads.
+#include <cutlass/aligned_buffer.h>
 #include <cutlass/array.h>
 #include <cutlass/numeric_types.h>
 #include <cutlass/gemm/warp/mma_tensor_op_tile_iterator_sm70.h>

@@ -57,6 +57,26 @@ test.each([
 });
 
 test.each([
+  ['mixed up', [1, 3], [32, 34], ['equal', 'equal']],
+  ['swapped', [2, 2], [2, 64], ['different', 'different']],
+])('two lines whose instructions are %s', (_name, counts, wavefronts, agreements) => {
+  const text =
+    '__global__ void k(float* p) {\n__shared__ float s[1024];\np[threadIdx.x] = s[32 * threadIdx.x];\np[32 + threadIdx.x] = s[threadIdx.x];\n}';
+  const inspection = inspectNow(text, { file: 'k.cu', lets: { blockDim: '32' } });
+  const counted = counts.map((instructions, i) => ({
+    kernel: '_Z1kPf',
+    file: 'k.cu',
+    line: 3 + i,
+    op: 'ld',
+    offset: 0,
+    instructions,
+    ideal: instructions,
+    wavefronts: wavefronts[i],
+  }));
+  expect(compareLines(inspection, ['_Z1kPf'], counted).map(({ agreement }) => agreement)).toEqual(agreements);
+});
+
+test.each([
   ['two instances of a template', [5, 6], ['_Z1kILb0EEvv', '_Z1kILb1EEvv'], [0, 1]],
   ['two instances, each launched twice', [5, 5, 6, 6], ['_Z1kILb0EEvv', '_Z1kILb1EEvv'], [0, 2]],
   ['one kernel launched twice', [5, 6], ['_Z1kv', '_Z4fillv'], [0, undefined]],

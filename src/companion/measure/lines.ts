@@ -81,6 +81,26 @@ function verdict(
   };
 }
 
+/**
+ * In an unrolled loop the compiler may give one line's instructions to another that calls the same atom. That shows as
+ * lines whose counted instructions are not in the predicted proportions, and those are judged together.
+ */
+function pooledVerdict(own: MeasuredLine, all: readonly MeasuredLine[]): Partial<MeasuredLine> {
+  if (own.agreement !== 'different') return {};
+  const pool = all.filter(({ kernel, op, predicted }) => kernel === own.kernel && op === own.op && predicted);
+  const shares = pool.map(({ predicted, measured }) => (measured?.instructions ?? 0) / (predicted?.instructions ?? 1));
+  const [predicted, measured] = (['predicted', 'measured'] as const).map((side) =>
+    sum(pool.flatMap((line) => line[side] ?? [])),
+  );
+  if (!predicted || !measured || shares.every((share) => isClose(share, shares[0]))) return {};
+  if (!isClose(predicted.wavefronts / predicted.instructions, measured.wavefronts / measured.instructions)) return {};
+  const numbers = pool.map(({ line }) => line).join(', ');
+  return {
+    agreement: 'equal',
+    note: `the compiler mixes up the instructions of lines ${numbers}, which together cost what is predicted`,
+  };
+}
+
 /** Each line's accesses of one kind in one kernel, as predicted and as counted. `kernels` are all that were counted, in order. */
 export function compareLines(
   inspection: Inspection,
@@ -116,11 +136,9 @@ export function compareLines(
     return launch ? `${launch.kernel}, launched at line ${launch.line}` : kernel;
   };
   const { trace } = inspection.outcome;
-  return [...rows.values()]
-    .sort(
-      (a, b) =>
-        kernels.indexOf(a.kernel) - kernels.indexOf(b.kernel) || a.file.localeCompare(b.file) || a.line - b.line,
-    )
+  const place = (row: Row): number => kernels.indexOf(row.kernel);
+  const lines = [...rows.values()]
+    .sort((a, b) => place(a) - place(b) || a.file.localeCompare(b.file) || a.line - b.line)
     .map((row): MeasuredLine => {
       const { kernel, file, line, op } = row;
       const predicted = sum(
@@ -129,6 +147,7 @@ export function compareLines(
         ),
       );
       const measured = sum(row.counted);
-      return { kernel: nameOf(kernel), file, line, op, predicted, measured, ...verdict(row, predicted, measured) };
+      return { kernel, file, line, op, predicted, measured, ...verdict(row, predicted, measured) };
     });
+  return lines.map((line) => ({ ...line, ...pooledVerdict(line, lines), kernel: nameOf(line.kernel) }));
 }

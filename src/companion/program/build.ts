@@ -51,8 +51,13 @@ function command(tools: Toolchain, { arch, keepsPtx, flags = [] }: Recipe): { to
   if (arch === undefined && (tools.compiler?.include || !tools.nvcc)) {
     const { compiler } = requireTools(tools, 'compiler');
     const cuda = (compiler.include ?? []).flatMap((folder) => ['-idirafter', folder]);
+    // Some of CUTLASS's headers declare `using Array = Array<…>`, which nvcc takes, and g++ only with -fpermissive.
+    const lenient = flags.includes('-w') ? ['-fpermissive'] : [];
     const own = flags.filter((flag) => HOST_FLAG.test(flag));
-    return { tool: compiler, args: [...common, ...cuda, '-Wno-psabi', ...own, ...output, '-x', 'c++', ROOT_FILE] };
+    return {
+      tool: compiler,
+      args: [...common, ...cuda, '-Wno-psabi', ...lenient, ...own, ...output, '-x', 'c++', ROOT_FILE],
+    };
   }
   const language = [
     '--expt-relaxed-constexpr',

@@ -44,7 +44,10 @@ CUTESCOPE_BOTH T* shared_buffer(int number) {
 template <class From>
 struct AsDeclared {
   From value;
-  template <class To> CUTESCOPE_BOTH operator To() const { return (To)value; }
+  template <class To> CUTESCOPE_BOTH operator To() const {
+    if constexpr (std::is_pointer_v<To> && std::is_integral_v<From>) return (To)size_t(value);
+    else return (To)value;
+  }
 };
 template <class From>
 CUTESCOPE_BOTH AsDeclared<From> as_declared(From value) { return {value}; }

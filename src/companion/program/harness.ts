@@ -126,6 +126,7 @@ export function harnessOf(program: Program, launcher = onGpu): Harness | undefin
   const support = code`
 #include <cstdio>
 #include <cstdlib>
+#include <type_traits>
 ${usesCute && '#include <cute/tensor.hpp>'}
 ${usesCute && !tree.mentions(/#\s*include/) && '#include <iostream>\n#include <cutlass/numeric_types.h>\nusing namespace cute;'}
 namespace cutescope {

@@ -125,7 +125,7 @@ const INTEGERS: Rules = [
   [/\w dim$/, '32'],
   [/\bstride\b/, '512'],
   [/\b(batch|heads)\b|^[bh]$|^h [qkv]+$/, '2'],
-  [/\bpad/, '0'],
+  [/\bpad|\bstream$/, '0'],
   [/\bvec|^t[mn]$/, '8'],
   [/^(k )?(b|blk|block|tile|cta) ?k$/, '32'],
   [/^(k )?(b|blk|block|tile|cta) ?[mn]$/, '128'],

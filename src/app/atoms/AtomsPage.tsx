@@ -1,22 +1,22 @@
 import { type ReactElement, useMemo } from 'react';
 import type { Source } from '../../analysis/atom-sheet/source.ts';
-import { canTile } from '../../analysis/atom-sheet/tiling.ts';
 import { warningOf } from '../../atoms/catalogue/mma-element.ts';
 import { summaryOf } from '../../atoms/catalogue/record.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';
 import { ProbeView } from '../companion/ProbeView.tsx';
+import { Blank } from '../controls/Blank.tsx';
 import { Icon, IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { openWorkspace } from '../state/documents.ts';
 import { newWorkspace } from '../state/workspace.ts';
-import '../styles/atoms.css';
+import './atoms.css';
 import { Arguments } from './Arguments.tsx';
 import { Catalogue } from './Catalogue.tsx';
 import { Comparison } from './Comparison.tsx';
 import { Facts, Traits } from './Facts.tsx';
 import { PairingForms, PairingVerdict } from './Pairing.tsx';
 import { settings } from './settings.ts';
-import { Blank, SheetView } from './SheetView.tsx';
+import { SheetView } from './SheetView.tsx';
 import { type Shown, entryOf, shownOf, viewsOf } from './shown.ts';
 import { TilingControls } from './TilingControls.tsx';
 
@@ -26,11 +26,11 @@ function open({ file, text, shown }: Source): void {
 }
 
 function Body({ entry, shown }: { readonly entry: Entry; readonly shown: Shown }): ReactElement {
-  const { view, sheet, pairs, pinned, refusal, tiling } = shown;
+  const { view, sheet, pairs, pinned, refusal, isTiled, tiling } = shown;
   if (view === 'compare') {
     if (pinned && pinned.name !== entry.name) return <Comparison entries={[entry, pinned]} />;
     return (
-      <Blank title={pinned ? 'Now choose another atom' : 'Pin an atom to compare others with'}>
+      <Blank title={pinned ? 'Now choose another atom' : 'Pin an atom to compare others with'} icon="info">
         {pinned ? (
           'Pick one in the catalogue, or change an argument above. It is drawn beside this one.'
         ) : (
@@ -43,24 +43,25 @@ function Body({ entry, shown }: { readonly entry: Entry; readonly shown: Shown }
   }
   if (view === 'probe' && entry.kind !== 'smem' && sheet) return <ProbeView op={entry} sheet={sheet} />;
   const blank = refusal ? (
-    <Blank title="This tiling cannot be drawn" isProblem>
+    <Blank title="This tiling cannot be drawn" icon="warning">
       {refusal}
     </Blank>
   ) : pairs ? (
-    <Blank title="There is no copy to draw">Choose another form, or change the tiling.</Blank>
+    <Blank title="There is no copy to draw" icon="info">
+      Choose another form, or change the tiling.
+    </Blank>
   ) : (
-    <Blank title="It has no fixed picture">
+    <Blank title="It has no fixed picture" icon="info">
       What it moves comes from the tensors that it is given. Open it as code to see it on a tile.
     </Blank>
   );
-  const isTiled = entry.kind === 'mma' && canTile(entry) && (view === 'threads' || view === 'pair');
   return (
     <SheetView
       sheet={sheet}
       blank={blank}
       above={
         <>
-          {isTiled && <TilingControls op={entry} tiling={tiling} />}
+          {isTiled && entry.kind === 'mma' && <TilingControls op={entry} tiling={tiling} />}
           {pairs && <PairingVerdict pairs={pairs} />}
         </>
       }
@@ -138,7 +139,7 @@ export function AtomsPage(): ReactElement {
       {entry ? (
         <AtomView entry={entry} />
       ) : (
-        <Blank title="There is no such atom" isProblem>
+        <Blank title="There is no such atom" icon="warning">
           The catalogue has no {atom.slice(0, 200)}. Choose one from the list.
         </Blank>
       )}

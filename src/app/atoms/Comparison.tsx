@@ -2,10 +2,11 @@ import { type ReactElement, useMemo } from 'react';
 import { atomSheet, compareSheets, factsOf } from '../../analysis/atom-sheet/comparison.ts';
 import type { Sheet } from '../../analysis/atom-sheet/sheet.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';
+import { Blank } from '../controls/Blank.tsx';
 import { whereabouts } from './ElementLookup.tsx';
 import { factLabel } from './Facts.tsx';
 import { useFocus } from './focus.ts';
-import { Blank, SheetDrawing } from './SheetView.tsx';
+import { SheetDrawing } from './SheetView.tsx';
 
 function Side({ sheet }: { readonly sheet: Sheet }): ReactElement {
   const focus = useFocus(sheet);
@@ -42,7 +43,9 @@ export function Comparison({ entries }: { readonly entries: readonly [Entry, Ent
             {sheet ? (
               <Side sheet={sheet} />
             ) : (
-              <Blank title="No picture">Its size comes from the tensors that it is given.</Blank>
+              <Blank title="No picture" icon="info">
+                Its size comes from the tensors that it is given.
+              </Blank>
             )}
           </article>
         ))}

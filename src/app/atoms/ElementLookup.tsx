@@ -9,7 +9,7 @@ import {
 } from '../../analysis/atom-sheet/lookup.ts';
 import type { Part, Sheet } from '../../analysis/atom-sheet/sheet.ts';
 import { numberList } from '../../views/reading.ts';
-import { IndexField, Picker } from '../controls/fields.tsx';
+import { IndexPicker, Picker } from '../controls/fields.tsx';
 import { useStore } from '../state/store.ts';
 import { type Focus, selectCell, useFocus } from './focus.ts';
 
@@ -74,24 +74,20 @@ export function ElementLookup({ sheet }: { readonly sheet: Sheet }): ReactElemen
           choices={sheet.parts.map((each) => [each, each.name])}
           onChange={(next) => move({ part: next })}
         />
-        <label className="field">
-          <span>{rows.label}</span>
-          <IndexField
-            label={`Row (${rows.label})`}
-            value={row}
-            size={rows.size}
-            onChange={(next) => move({ row: next })}
-          />
-        </label>
-        <label className="field">
-          <span>{columns.label}</span>
-          <IndexField
-            label={`Column (${columns.label})`}
-            value={column}
-            size={columns.size}
-            onChange={(next) => move({ column: next })}
-          />
-        </label>
+        <IndexPicker
+          caption={rows.label}
+          label={`Row (${rows.label})`}
+          value={row}
+          size={rows.size}
+          onChange={(next) => move({ row: next })}
+        />
+        <IndexPicker
+          caption={columns.label}
+          label={`Column (${columns.label})`}
+          value={column}
+          size={columns.size}
+          onChange={(next) => move({ column: next })}
+        />
       </div>
       <p className="answer" role="status" aria-label="Where the element is" aria-live={isHovering ? 'off' : 'polite'}>
         <code>

@@ -1,7 +1,6 @@
-import { type ReactElement, type ReactNode, useLayoutEffect, useMemo } from 'react';
+import { type ReactElement, type ReactNode, useMemo } from 'react';
 import type { Sheet } from '../../analysis/atom-sheet/sheet.ts';
-import { Icon } from '../controls/Icon.tsx';
-import { updateWorkspace, useStore } from '../state/store.ts';
+import { useThreadRange } from '../state/thread-range.ts';
 import { Drawing } from '../workbench/Drawing.tsx';
 import { ElementLookup } from './ElementLookup.tsx';
 import { useFocus } from './focus.ts';
@@ -23,24 +22,6 @@ export function SheetDrawing({ sheet }: { readonly sheet: Sheet }): ReactElement
   );
 }
 
-export function Blank({
-  title,
-  isProblem,
-  children,
-}: {
-  readonly title: string;
-  readonly isProblem?: boolean;
-  readonly children: ReactNode;
-}): ReactElement {
-  return (
-    <div className="blank" role={isProblem ? 'alert' : undefined}>
-      <Icon name={isProblem ? 'warning' : 'info'} />
-      <h3>{title}</h3>
-      <p>{children}</p>
-    </div>
-  );
-}
-
 interface SheetViewProps {
   readonly sheet: Sheet | undefined;
   /** Stands in for a sheet that there is not. */
@@ -53,11 +34,7 @@ interface SheetViewProps {
 
 /** A picture, with the lookups beside it. */
 export function SheetView({ sheet, blank, above, first, last }: SheetViewProps): ReactElement {
-  const threads = sheet?.picture.threads ?? 0;
-  useLayoutEffect(() => {
-    if (threads > 0 && useStore.getState().workspace.selection.thread >= threads)
-      updateWorkspace({ selection: { thread: 0 } });
-  }, [threads]);
+  useThreadRange(sheet?.picture.threads ?? 0);
   return (
     <div className="sheet">
       <div className="pane">

@@ -3,7 +3,7 @@ import { count } from '../../algebra/format.ts';
 import { type Slot, cellsHeld, registersHeld, rangeText } from '../../analysis/atom-sheet/lookup.ts';
 import type { Part, Sheet } from '../../analysis/atom-sheet/sheet.ts';
 import { WARP } from '../../tensor/hardware.ts';
-import { IndexField } from '../controls/fields.tsx';
+import { IndexPicker } from '../controls/fields.tsx';
 import { selectThread } from '../state/selection.ts';
 import { useStore } from '../state/store.ts';
 import { type Focus, selectCell, useFocus } from './focus.ts';
@@ -95,15 +95,12 @@ export function ThreadLookup({ sheet }: { readonly sheet: Sheet }): ReactElement
   return (
     <section aria-label="Thread">
       <div className="lookup">
-        <label className="field">
-          <span>Thread</span>
-          <IndexField
-            label="Thread"
-            value={thread}
-            size={picture.threads}
-            onChange={(next) => selectThread(next, picture)}
-          />
-        </label>
+        <IndexPicker
+          label="Thread"
+          value={thread}
+          size={picture.threads}
+          onChange={(next) => selectThread(next, picture)}
+        />
         {picture.threads > WARP && (
           <span className="hint">
             warp {Math.floor(thread / WARP)}, lane {thread % WARP}

@@ -27,6 +27,8 @@ export interface Pairs {
 /** What the settings come to, for one atom. */
 export interface Shown {
   readonly view: View;
+  /** Whether the view has the controls for a tiling. */
+  readonly isTiled: boolean;
   readonly tiling: Tiling;
   readonly sheet?: Sheet;
   readonly pairs?: Pairs;
@@ -100,9 +102,9 @@ export function shownOf(entry: Entry, state: Parameters<typeof contentOf>[1]): S
   const isTiled = entry.kind === 'mma' && canTile(entry) && (view === 'threads' || view === 'pair');
   const tiling = isTiled ? { atoms: state.atoms, repeats: state.repeats } : ONE_ATOM;
   try {
-    return { view, tiling, ...contentOf(entry, state, view, tiling) };
+    return { view, isTiled, tiling, ...contentOf(entry, state, view, tiling) };
   } catch (error) {
     if (!(error instanceof CuteError)) throw error;
-    return { view, tiling, refusal: error.message };
+    return { view, isTiled, tiling, refusal: error.message };
   }
 }

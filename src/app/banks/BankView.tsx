@@ -5,6 +5,7 @@ import { BANK_BYTES } from '../../tensor/hardware.ts';
 import { exportedBanks } from '../../views/bank-figure.ts';
 import { explanation } from '../../views/bank-reading.ts';
 import type { Colouring } from '../../views/fills.ts';
+import { Blank } from '../controls/Blank.tsx';
 import { costText, costTone } from '../state/accesses.ts';
 import { useExportable } from '../state/exportables.ts';
 import { Drawing } from '../workbench/Drawing.tsx';
@@ -76,10 +77,9 @@ export function BankView({
   );
   if (picture.lanes.length === 0) {
     return (
-      <div className="blank">
-        <h3>{access.unknown === undefined ? 'Nothing to draw' : 'Unknown'}</h3>
-        <p>{access.unknown ?? picture.notes[0]}</p>
-      </div>
+      <Blank title={access.unknown === undefined ? 'Nothing to draw' : 'Unknown'}>
+        {access.unknown ?? picture.notes[0]}
+      </Blank>
     );
   }
   // A flat array is what the rows of memory already show.

@@ -1,20 +1,12 @@
 import { pointer } from 'd3';
-import {
-  type KeyboardEvent,
-  type MouseEvent,
-  type ReactElement,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from 'react';
+import { type KeyboardEvent, type MouseEvent, type ReactElement, useLayoutEffect, useMemo, useRef } from 'react';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import { bankChart, type BankSpot, bankSpotAt } from '../../views/bank-chart.ts';
 import { bankAxisHeight, bankAxisMarks, bankHighlightMarks, bankMarks } from '../../views/bank-marks.ts';
 import { spotsOf } from '../../views/bank-reading.ts';
 import { palettes } from '../../views/palette.ts';
-import type { Size } from '../../views/scene.ts';
 import { Marks } from '../controls/Marks.tsx';
+import { useSize } from '../controls/size.ts';
 import { costText } from '../state/accesses.ts';
 import { hoverWord, pickWord, stepLane } from '../state/selection.ts';
 import { themeOf, useStore } from '../state/store.ts';
@@ -30,17 +22,11 @@ interface ChartProps {
 /** One instruction on the banks. It is as wide as its place, and scrolls if it is taller. */
 export function Chart({ picture: given, foreign }: ChartProps): ReactElement {
   const host = useRef<HTMLDivElement>(null);
-  const [size, setSize] = useState<Size>();
+  const box = useSize(host);
+  const size = useMemo(() => box && { width: box.width, height: box.height - bankAxisHeight }, [box]);
   const palette = palettes[useStore(themeOf)];
   const { thread, element: selected } = useStore((state) => state.workspace.selection);
   const hover = useStore((state) => state.hover);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) =>
-      setSize({ width: contentRect.width, height: contentRect.height - bankAxisHeight }),
-    );
-    if (host.current) observer.observe(host.current);
-    return () => observer.disconnect();
-  }, []);
   const picture = useMemo(
     () => (foreign ? { ...given, elements: `other ${given.elements}` } : given),
     [given, foreign],

@@ -1,7 +1,8 @@
-import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { type ReactElement, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import type { Status } from '../../protocol/replies.ts';
-import { Icon, IconButton } from '../controls/Icon.tsx';
+import { Dialog } from '../controls/Dialog.tsx';
+import { Icon } from '../controls/Icon.tsx';
 import './companion.css';
 import { connect, useConnection } from './connection.ts';
 
@@ -71,17 +72,12 @@ function Instructions({ why }: { readonly why: string }): ReactElement {
 export function CompanionDialog({ onClose }: { readonly onClose: () => void }): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const { state, status } = useConnection();
-  useEffect(() => dialog.current?.showModal(), []);
   return createPortal(
-    <dialog className="companion-dialog" ref={dialog} aria-label="Companion" onClose={onClose}>
-      <header>
-        <h2>Companion</h2>
-        <IconButton icon="close" label="Close" onClick={() => dialog.current?.close()} />
-      </header>
+    <Dialog title="Companion" className="companion-dialog" ref={dialog} onClose={onClose}>
       {state !== 'connected' && <Instructions why={EXPLANATIONS[state]} />}
       {status && <p>Connected to cutescope {status.version}. It runs code only when you click one of its buttons.</p>}
       {status && <Tools status={status} />}
-    </dialog>,
+    </Dialog>,
     document.body,
   );
 }

@@ -6,6 +6,7 @@ import {
   printedValueText,
   wavefrontsText,
 } from '../../protocol/replies.ts';
+import { Headings } from '../controls/Headings.tsx';
 import { type Place, placeLabel } from '../state/files.ts';
 import { goTo } from '../state/showing.ts';
 import { Mark } from './JobParts.tsx';
@@ -27,20 +28,6 @@ function LineCell({ place }: { readonly place: Place }): ReactElement {
   );
 }
 
-function Head({ columns }: { readonly columns: readonly string[] }): ReactElement {
-  return (
-    <thead>
-      <tr>
-        {columns.map((column) => (
-          <th key={column} scope="col">
-            {column}
-          </th>
-        ))}
-      </tr>
-    </thead>
-  );
-}
-
 /** An atom's traits take many lines, which matter only where they differ. */
 function Value({ value, isWhole }: { readonly value: PrintedValue; readonly isWhole: boolean }): ReactElement {
   const text = printedValueText(value);
@@ -51,7 +38,7 @@ export function VerifiedTable({ values }: { readonly values: readonly VerifiedVa
   const sorted = values.toSorted((a, b) => Number(b.agreement === 'different') - Number(a.agreement === 'different'));
   return (
     <table className="job-table" aria-label="Verified values">
-      <Head columns={['Verdict', 'Line', 'Name', 'The real CuTe']} />
+      <Headings columns={['Verdict', 'Line', 'Name', 'The real CuTe']} />
       <tbody>
         {sorted.slice(0, MOST_ROWS).map(({ agreement, name, ours, real, note, ...place }, i) => (
           <tr key={i}>
@@ -88,7 +75,7 @@ export function VerifiedTable({ values }: { readonly values: readonly VerifiedVa
 export function MeasuredTable({ lines }: { readonly lines: readonly MeasuredLine[] }): ReactElement {
   return (
     <table className="job-table" aria-label="Wavefronts for one instruction">
-      <Head columns={['Verdict', 'Line', 'Access', 'Predicted', 'Measured wavefronts']} />
+      <Headings columns={['Verdict', 'Line', 'Access', 'Predicted', 'Measured wavefronts']} />
       <tbody>
         {lines.map(({ agreement, op, predicted, measured, note, ...place }, i) => (
           <tr key={i}>

@@ -2,10 +2,12 @@ import { type ReactElement, useEffect } from 'react';
 import { capitalised, count } from '../../algebra/format.ts';
 import type { ExecutionReport, Refusal } from '../../analysis/execution/result.ts';
 import { verdictText } from '../../analysis/execution/wording.ts';
+import { Blank } from '../controls/Blank.tsx';
 import { Picker } from '../controls/fields.tsx';
 import { Icon, IconButton } from '../controls/Icon.tsx';
 import { setOptions } from '../state/documents.ts';
 import { useStore } from '../state/store.ts';
+import { EnlargeButton } from '../workbench/EnlargeButton.tsx';
 import { Findings } from './Findings.tsx';
 import { HeatPane } from './HeatPane.tsx';
 import { runAgain, startSession, stop, useSession } from './session.ts';
@@ -31,7 +33,6 @@ function Verdict({ report: { comparison, faults, diagnostics } }: { readonly rep
 
 function Bar(): ReactElement {
   const { progress, report, isStopped } = useSession();
-  const enlarged = useStore((state) => state.enlarged);
   const launches = report?.launches ?? [];
   return (
     <div className="bar execute-bar">
@@ -63,11 +64,7 @@ function Bar(): ReactElement {
           {progress ? 'Stop' : 'Run again'}
         </button>
       )}
-      <IconButton
-        icon={enlarged ? 'shrink' : 'expand'}
-        label={enlarged ? 'Show the editor again' : 'Enlarge the picture'}
-        onClick={() => useStore.setState({ enlarged: !enlarged })}
-      />
+      <EnlargeButton />
       <IconButton icon="close" label="Back to the layouts" onClick={() => changeExecution({ open: false })} />
     </div>
   );
@@ -102,12 +99,7 @@ function TooLarge({ refusal: { reason, shrinking } }: { readonly refusal: Refusa
 
 function Stage(): ReactElement {
   const { progress, report, refusal, failure, isStopped } = useSession();
-  const message = (heading: string, text: string): ReactElement => (
-    <div className="blank">
-      <h3>{heading}</h3>
-      <p>{text}</p>
-    </div>
-  );
+  const message = (heading: string, text: string): ReactElement => <Blank title={heading}>{text}</Blank>;
   if (failure !== undefined) return message('It could not be run', failure);
   if (refusal) return <TooLarge refusal={refusal} />;
   if (report?.launch !== undefined) return <HeatPane report={report} />;

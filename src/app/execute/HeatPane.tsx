@@ -5,7 +5,7 @@ import type { Dim3, LaunchSummary } from '../../lang/runtime/report.ts';
 import { heatColour, heatRange, valueText } from '../../views/heat.ts';
 import { hex } from '../../views/marks.ts';
 import { palettes } from '../../views/palette.ts';
-import { IndexField, Picker, Stepper } from '../controls/fields.tsx';
+import { IndexField, IndexPicker, Picker, Stepper } from '../controls/fields.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { useAnswer } from '../state/answer.ts';
 import { isOther, openFileOf } from '../state/files.ts';
@@ -179,10 +179,7 @@ export function HeatPane({ report }: { readonly report: ExecutionReport }): Reac
           />
         )}
         {drawn?.followsThread && (
-          <span className="field">
-            <span>Thread</span>
-            <IndexField label="Thread" value={thread} size={x * y * z} onChange={(next) => selectThread(next)} />
-          </span>
+          <IndexPicker label="Thread" value={thread} size={x * y * z} onChange={(next) => selectThread(next)} />
         )}
         {drawn && <PartPickers picture={drawn} onChange={(change) => setPart({ ...part, ...change })} />}
       </div>

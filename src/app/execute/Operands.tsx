@@ -7,7 +7,7 @@ import {
   REFERENCES,
 } from '../../analysis/execution/result.ts';
 import { operandRole, orderOrigin } from '../../analysis/execution/wording.ts';
-import { IndexField, Picker } from '../controls/fields.tsx';
+import { IndexPicker, Picker } from '../controls/fields.tsx';
 import { useStore } from '../state/store.ts';
 import { runAgain } from './session.ts';
 import { changeExecution, chooseTable, isLost, setFor } from './settings.ts';
@@ -115,10 +115,7 @@ export function Operands({ report: { operands, comparison } }: { readonly report
           choices={[...REFERENCES, 'none']}
           onChange={(next) => changeExecution({ reference: next })}
         />
-        <span className="field">
-          <span>Seed</span>
-          <IndexField label="Seed" value={seed} size={10_000} onChange={(next) => changeExecution({ seed: next })} />
-        </span>
+        <IndexPicker label="Seed" value={seed} size={10_000} onChange={(next) => changeExecution({ seed: next })} />
         <span className="hint">A .npy or CSV file can be dropped anywhere.</span>
       </div>
     </>

@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
 import type { Film } from '../../analysis/films/film.ts';
 import { exportedFrame, frameFigure } from '../../views/film-figure.ts';
 import { palettes } from '../../views/palette.ts';
@@ -6,6 +6,7 @@ import type { Size } from '../../views/scene.ts';
 import { IconButton } from '../controls/Icon.tsx';
 import { Marks } from '../controls/Marks.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
+import { useSize } from '../controls/size.ts';
 import { useExportable } from '../state/exportables.ts';
 import { themeOf, useStore } from '../state/store.ts';
 import './explain.css';
@@ -30,8 +31,8 @@ export function FilmPlayer({ films, title }: FilmPlayerProps): ReactElement {
   const [wanted, setWanted] = useState<string>();
   const [position, setPosition] = useState<{ title: string; film: string; index: number }>();
   const [playing, setPlaying] = useState(false);
-  const [room, setRoom] = useState(0);
   const stage = useRef<HTMLDivElement>(null);
+  const room = useSize(stage)?.width ?? 0;
   const palette = palettes[useStore(themeOf)];
   const film = films.find((each) => each.title === wanted) ?? films[0];
   const last = film.frames - 1;
@@ -48,11 +49,6 @@ export function FilmPlayer({ films, title }: FilmPlayerProps): ReactElement {
     stage,
     useMemo(() => exportedFrame(title, frame), [title, frame]),
   );
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) => setRoom(contentRect.width));
-    if (stage.current) observer.observe(stage.current);
-    return () => observer.disconnect();
-  }, []);
   useEffect(() => {
     if (!isPlaying) return undefined;
     const timer = setTimeout(() => setPosition({ title, film: film.title, index: index + 1 }), framePause());

@@ -74,14 +74,12 @@ export function StepTree({ calls, state: { chosen, open }, onChange }: StepTreeP
     const at = rows.findIndex(({ key }) => key === chosen);
     const target = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: rows.length - 1 }[event.key];
     const isParent = rows[at].step.steps.length > 0;
+    const showsChildren = isParent && open.has(chosen);
     if (target !== undefined) choose(rows[target]?.key ?? chosen);
-    else if (event.key === 'ArrowRight')
-      choose(isParent && open.has(chosen) ? `${chosen}.0` : chosen, isParent && !open.has(chosen) ? true : undefined);
-    else if (event.key === 'ArrowLeft')
-      choose(
-        isParent && open.has(chosen) ? chosen : chosen.replace(/\.\d+$/, ''),
-        isParent && open.has(chosen) ? false : undefined,
-      );
+    else if (event.key === 'ArrowRight' && showsChildren) choose(`${chosen}.0`);
+    else if (event.key === 'ArrowRight') choose(chosen, isParent);
+    else if (event.key === 'ArrowLeft' && showsChildren) choose(chosen, false);
+    else if (event.key === 'ArrowLeft') choose(chosen.replace(/\.\d+$/, ''));
     else if (event.key === 'Enter' || event.key === ' ') choose(chosen, !open.has(chosen));
     else return;
     event.preventDefault();

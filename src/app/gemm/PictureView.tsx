@@ -1,7 +1,7 @@
-import { type ReactElement, type ReactNode, useLayoutEffect, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { Colouring } from '../../views/fills.ts';
-import { updateWorkspace, useStore } from '../state/store.ts';
+import { useThreadRange } from '../state/thread-range.ts';
 import { Drawing } from '../workbench/Drawing.tsx';
 import { Readout } from '../workbench/Readout.tsx';
 
@@ -15,11 +15,7 @@ interface PictureViewProps {
 
 export function PictureView({ picture, colouring, opensWhole, children }: PictureViewProps): ReactElement {
   const [picked, setPicked] = useState<Colouring>();
-  const { threads } = picture;
-  useLayoutEffect(() => {
-    if (threads > 0 && useStore.getState().workspace.selection.thread >= threads)
-      updateWorkspace({ selection: { thread: 0 } });
-  }, [threads]);
+  useThreadRange(picture.threads);
   return (
     <div className="plan-picture">
       {children}

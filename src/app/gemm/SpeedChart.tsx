@@ -1,7 +1,8 @@
-import { type ReactElement, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { type ReactElement, useMemo, useRef } from 'react';
 import { type Palette, palettes } from '../../views/palette.ts';
 import { type Bar, rateText, speedChart } from '../../views/speed-chart.ts';
 import { Marks } from '../controls/Marks.tsx';
+import { useSize } from '../controls/size.ts';
 import { useExportable } from '../state/exportables.ts';
 import { themeOf, useStore } from '../state/store.ts';
 
@@ -10,13 +11,8 @@ const exportWidth = 720;
 /** `bars` should keep its identity until it changes. */
 export function SpeedChart({ title, bars }: { readonly title: string; readonly bars: readonly Bar[] }): ReactElement {
   const host = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(exportWidth);
+  const width = useSize(host)?.width ?? exportWidth;
   const theme = useStore(themeOf);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) => setWidth(contentRect.width));
-    if (host.current) observer.observe(host.current);
-    return () => observer.disconnect();
-  }, []);
   const subject = useMemo(
     () => ({
       title,

@@ -4,8 +4,8 @@ import { BLOCK_FORMATS, type BlockFormat, type ScaledBlock, scaledBlocks } from 
 import { errorText, numberText } from '../../numerics/number-text.ts';
 import { rangeOf } from '../../numerics/round-style.ts';
 import { FLOAT } from '../../numerics/scalar-type.ts';
+import { Headings } from '../controls/Headings.tsx';
 import { Picker } from '../controls/fields.tsx';
-import { Headings } from './Headings.tsx';
 import { Problem } from './Problem.tsx';
 import { type Settings, settings } from './settings.ts';
 import { valueList } from './value-list.ts';

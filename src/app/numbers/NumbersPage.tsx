@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Tabs } from '../controls/Tabs.tsx';
-import '../styles/numbers.css';
+import './numbers.css';
 import { Blocks } from './Blocks.tsx';
 import { OneValue } from './OneValue.tsx';
 import { settings } from './settings.ts';

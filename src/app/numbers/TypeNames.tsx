@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { DATA_TYPES, type DataType, FRAMEWORKS } from '../../numerics/data-type.ts';
-import { Headings } from './Headings.tsx';
+import { Headings } from '../controls/Headings.tsx';
 
 const COLUMNS: readonly (readonly [heading: string, cell: (row: DataType) => string | number | undefined])[] = [
   ['Bits', ({ type }) => type.bits],

@@ -2,7 +2,7 @@ import { type ReactElement, useLayoutEffect, useMemo, useState } from 'react';
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import { BankView } from '../banks/BankView.tsx';
 import { Steps } from '../banks/Steps.tsx';
-import { Icon } from '../controls/Icon.tsx';
+import { Blank } from '../controls/Blank.tsx';
 import { accessKey } from '../state/accesses.ts';
 import { openWorkspace } from '../state/documents.ts';
 import { keepCoordinate } from '../state/selection.ts';
@@ -74,11 +74,9 @@ export function BanksPage(): ReactElement {
           {picture && <Steps picture={picture} step={step} onStep={setStep} />}
         </div>
         {trouble !== undefined && (
-          <div className="blank" role="alert">
-            <Icon name="warning" />
-            <h3>This combination does not work</h3>
-            <p>{trouble}</p>
-          </div>
+          <Blank title="This combination does not work" icon="warning">
+            {trouble}
+          </Blank>
         )}
         {access && picture && (
           <>

@@ -1,5 +1,5 @@
-import { type ReactElement, type SubmitEvent, useEffect, useRef, useState } from 'react';
-import { IconButton } from '../controls/Icon.tsx';
+import { type ReactElement, type SubmitEvent, useRef, useState } from 'react';
+import { Dialog } from '../controls/Dialog.tsx';
 import { download, fileStem } from '../shell/download.ts';
 import { openWorkspace } from '../state/documents.ts';
 import { messageOf, updateWorkspace, useStore } from '../state/store.ts';
@@ -33,7 +33,6 @@ export function WorkspacesDialog({ onClose }: { readonly onClose: () => void }):
   const [dialog, chooser] = [useRef<HTMLDialogElement>(null), useRef<HTMLInputElement>(null)];
   const [{ entries, failure, removed }, setListing] = useState(listing);
   const [name, setName] = useState(() => useStore.getState().workspace.name);
-  useEffect(() => dialog.current?.showModal(), [dialog]);
   const close = (): void => dialog.current?.close();
   const current = (): Named => ({
     saved: new Date().toISOString(),
@@ -64,11 +63,7 @@ export function WorkspacesDialog({ onClose }: { readonly onClose: () => void }):
   };
 
   return (
-    <dialog className="shelf" ref={dialog} aria-label="Workspaces" onClose={onClose}>
-      <header>
-        <h2>Workspaces</h2>
-        <IconButton icon="close" label="Close" onClick={close} />
-      </header>
+    <Dialog title="Workspaces" className="shelf" ref={dialog} onClose={onClose}>
       <form onSubmit={save}>
         <input
           type="text"
@@ -146,6 +141,6 @@ export function WorkspacesDialog({ onClose }: { readonly onClose: () => void }):
           onChange={({ target }) => target.files?.[0] && void importWorkspaces(target.files[0]).then(close)}
         />
       </footer>
-    </dialog>
+    </Dialog>
   );
 }

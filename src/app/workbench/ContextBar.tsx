@@ -2,12 +2,12 @@ import type { ReactElement } from 'react';
 import type { Binding, LaunchSummary, Report } from '../../lang/runtime/report.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { IndexField, Picker } from '../controls/fields.tsx';
-import { IconButton } from '../controls/Icon.tsx';
 import { firstChoice } from '../state/choice.ts';
 import { setOptions } from '../state/documents.ts';
 import { selectThread, threadCount } from '../state/selection.ts';
 import { show } from '../state/showing.ts';
 import { messageOf, notify, useStore } from '../state/store.ts';
+import { EnlargeButton } from './EnlargeButton.tsx';
 
 // Whose values are shown: the launch, the block and the thread.
 
@@ -95,7 +95,6 @@ export function ContextBar(): ReactElement {
   const report = useStore((state) => state.report);
   const shown = useStore((state) => state.accessPane?.access.launch ?? state.current?.launch ?? null);
   const threads = useStore(threadCount);
-  const enlarged = useStore((state) => state.enlarged);
   const launch = report?.launches[shown ?? -1];
   const hasLaunches = report?.bindings.some((binding) => binding.launch !== null);
   return (
@@ -107,11 +106,7 @@ export function ContextBar(): ReactElement {
         <span className="hint">The picture follows the cursor. Pin a value to compare it with another.</span>
       )}
       {hasLaunches && <TilingButton launch={shown ?? undefined} />}
-      <IconButton
-        icon={enlarged ? 'shrink' : 'expand'}
-        label={enlarged ? 'Show the editor again' : 'Enlarge the picture'}
-        onClick={() => useStore.setState({ enlarged: !enlarged })}
-      />
+      <EnlargeButton />
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { makeLayout } from '../algebra/construction.ts';
 import { format } from '../algebra/format.ts';
 import { type AnyLayout, Layout, plainPart } from '../algebra/layout.ts';
 import { mmaTabs } from '../analysis/pictures/atom.ts';
-import type { Drawing } from '../analysis/pictures/drawing.ts';
+import { asPicture } from '../analysis/pictures/drawing.ts';
 import { HolderList } from '../analysis/pictures/holders.ts';
 import { CHECK, type Grid, type Picture } from '../analysis/pictures/picture.ts';
 import { windowOf } from '../analysis/pictures/window.ts';
@@ -70,21 +70,6 @@ function tileGrid(plan: Plan, layouts: PlanLayouts, { operand, turned, held, sho
     banks,
     unswizzled: swizzleOf(smem) && placed(plainPart(smem)),
     elements: `plan shared ${operand}`,
-  };
-}
-
-export function asPicture(title: string, subtitle: string, drawing: Drawing): Picture {
-  return {
-    title,
-    subtitle,
-    tabs: [],
-    tab: '',
-    arrangement: 'row',
-    pages: [],
-    threads: 0,
-    followsThread: false,
-    notes: [],
-    ...drawing,
   };
 }
 

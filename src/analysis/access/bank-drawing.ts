@@ -1,6 +1,7 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import { type Access, type AccessKind, type Instruction, type Trace, roundLabel } from '../../lang/runtime/trace.ts';
 import { WARP, BANKS } from '../../tensor/hardware.ts';
+import { asPicture } from '../pictures/drawing.ts';
 import { cellPositions, gridOf, elementsOf } from '../pictures/grid.ts';
 import { HolderList } from '../pictures/holders.ts';
 import type { Picture } from '../pictures/picture.ts';
@@ -22,18 +23,7 @@ export function phasesOf(kind: AccessKind, bytes: Float64Array): Phase[] {
   });
 }
 
-const NO_TILE: Picture = {
-  title: '',
-  subtitle: '',
-  tabs: [],
-  tab: '',
-  arrangement: 'row',
-  grids: [],
-  pages: [],
-  threads: 0,
-  followsThread: false,
-  notes: ['No tensor or array of known shape holds these addresses.'],
-};
+const NO_TILE = asPicture('', '', { grids: [], notes: ['No tensor or array of known shape holds these addresses.'] });
 
 /** The page of the tile that holds the element `index`, with one warp's threads on the cells that they touch. */
 function drawTile(

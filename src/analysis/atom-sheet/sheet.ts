@@ -1,5 +1,6 @@
 import type { IntTuple } from '../../algebra/int-tuple.ts';
 import type { Layout } from '../../algebra/layout.ts';
+import { asPicture } from '../pictures/drawing.ts';
 import type { Grid, Picture } from '../pictures/picture.ts';
 import { coordinateGrid, threadValueGrid } from '../pictures/thread-value.ts';
 import { windowOf } from '../pictures/window.ts';
@@ -53,21 +54,7 @@ export interface Sheet {
 export function sheetOf(title: string, parts: readonly Part[], threads: number, notes: readonly string[] = []): Sheet {
   const arrangement = parts.length === 3 ? 'mma' : 'row';
   const grids = parts.map(({ grid }) => grid);
-  return {
-    parts,
-    picture: {
-      title,
-      subtitle: '',
-      tabs: [],
-      tab: '',
-      arrangement,
-      grids,
-      pages: [],
-      threads,
-      followsThread: false,
-      notes,
-    },
-  };
+  return { parts, picture: asPicture(title, '', { arrangement, grids, threads, notes }) };
 }
 
 export interface GridPlan {

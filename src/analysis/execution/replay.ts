@@ -4,6 +4,7 @@ import type { Span } from '../../lang/runtime/span.ts';
 import { partyOf, threadsName } from '../../lang/runtime/threads/fault.ts';
 import { roundLabel } from '../../lang/runtime/trace.ts';
 import { Tensor } from '../../tensor/tensor.ts';
+import { asPicture } from '../pictures/drawing.ts';
 import { gridOf } from '../pictures/grid.ts';
 import { CELL, type Picture } from '../pictures/picture.ts';
 import { windowOf } from '../pictures/window.ts';
@@ -19,8 +20,7 @@ const MOST_CELLS = 1 << 19;
 const MOST_VISITS = 4096;
 
 function blank(title: string, note: string): Picture {
-  const empty = { subtitle: '', tabs: [], tab: '', grids: [], pages: [], threads: 0, followsThread: false };
-  return { ...empty, title, arrangement: 'row', notes: [note] };
+  return asPicture(title, '', { grids: [], notes: [note] });
 }
 
 /** An operand as memory holds it now. */
@@ -53,13 +53,7 @@ function pictureOfOperand({ name, matrix }: Held, request: ValuesRequest, judgem
     indices.map((index) => matrix.bitOf(index)),
     name,
   );
-  return {
-    ...blank(name, ''),
-    notes: [],
-    subtitle: `${shape.join('×')} ${type.name}`,
-    pages,
-    grids: [{ ...grid, contents }],
-  };
+  return asPicture(name, `${shape.join('×')} ${type.name}`, { pages, grids: [{ ...grid, contents }] });
 }
 
 /** The innermost statement on that line, or else the next one that runs, or else the last. */

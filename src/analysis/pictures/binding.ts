@@ -12,7 +12,7 @@ import { Pointer } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { atomOf, copyTabs, mmaTabs } from './atom.ts';
-import type { Drawing, Tab } from './drawing.ts';
+import { type Drawing, type Tab, asPicture } from './drawing.ts';
 import { hopperPictures, hopperSubject } from './hopper/demand.ts';
 import { drawOffsets, layoutTabs, swizzleTabs } from './layout.ts';
 import { asMatrix, hasWholeOperands, matrixLayout } from './matrix.ts';
@@ -96,16 +96,11 @@ export function pictureOfValue(
     drawing = { grids: [], notes: [error.message] };
   }
   const note = presentations.get(value as object)?.note;
+  const subtitle = summary.kind === 'unknown' ? '' : summary.kind === 'tensor' ? (summary.layout ?? '') : summary.text;
   return {
-    title: name,
-    subtitle: summary.kind === 'unknown' ? '' : summary.kind === 'tensor' ? (summary.layout ?? '') : summary.text,
+    ...asPicture(name, subtitle, drawing),
     tabs: tabs.map(({ id, label }) => ({ id, label })),
     tab: chosen()?.id ?? '',
-    arrangement: 'row',
-    pages: [],
-    threads: 0,
-    followsThread: false,
-    ...drawing,
     notes: [...(drawing.notes ?? []), ...(note === undefined ? [] : [note])],
   };
 }

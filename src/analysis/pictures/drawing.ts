@@ -10,3 +10,19 @@ export interface Tab {
   readonly label: string;
   draw(request: PictureRequest): Drawing;
 }
+
+/** A drawing by itself, with no tabs. */
+export function asPicture(title: string, subtitle: string, drawing: Drawing): Picture {
+  return {
+    title,
+    subtitle,
+    tabs: [],
+    tab: '',
+    arrangement: 'row',
+    pages: [],
+    threads: 0,
+    followsThread: false,
+    notes: [],
+    ...drawing,
+  };
+}

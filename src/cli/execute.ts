@@ -4,7 +4,7 @@ import { type Execution, execute } from '../analysis/execution/execution.ts';
 import { BadInput, shapeInFile } from '../analysis/execution/input.ts';
 import { ORDERS, PATTERNS, REFERENCES, type Settings, type Table, type Values } from '../analysis/execution/result.ts';
 import { shrunken } from '../analysis/execution/size.ts';
-import { MOST_TABLE_BYTES, csvOf, npyOf, parseTable } from '../analysis/execution/table.ts';
+import { checkTableSize, csvOf, npyOf, parseTable } from '../analysis/execution/table.ts';
 import { drain } from '../lang/runtime/signals.ts';
 import { writers } from '../views/formats.ts';
 import { palettes } from '../views/palette.ts';
@@ -59,8 +59,7 @@ function choiceOrFile<T extends string>(text: string, flag: string, choices: rea
   const found = statSync(text, { throwIfNoEntry: false });
   if (!found?.isFile())
     throw new UsageError(`${flag} takes ${choices.join(', ')} or a file, and there is no file "${text}"`);
-  if (found.size > MOST_TABLE_BYTES)
-    throw new BadInput(`${text} is past the limit of ${MOST_TABLE_BYTES / 2 ** 20} MB`);
+  checkTableSize(text, found.size);
   return parseTable(text, readFileSync(text));
 }
 

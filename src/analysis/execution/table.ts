@@ -6,7 +6,7 @@ import { BOOL, type ScalarType } from '../../numerics/scalar-type.ts';
 import { BadInput } from './input.ts';
 import type { Table } from './result.ts';
 
-export const MOST_TABLE_BYTES = 128 * 2 ** 20;
+const MOST_TABLE_BYTES = 128 * 2 ** 20;
 
 const MAGIC = '\x93NUMPY';
 const latin1 = (bytes: Uint8Array): string => Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
@@ -92,10 +92,14 @@ function textIn(file: string, bytes: Uint8Array): string {
   }
 }
 
+/** For a caller that knows a file's size before it reads it. */
+export function checkTableSize(file: string, bytes: number): void {
+  if (bytes > MOST_TABLE_BYTES) throw new BadInput(`${file} is past the limit of ${MOST_TABLE_BYTES / 2 ** 20} MB`);
+}
+
 /** A `.npy` file, or else rows of numbers with commas, semicolons or spaces between them. */
 export function parseTable(file: string, bytes: Uint8Array): Table {
-  if (bytes.length > MOST_TABLE_BYTES)
-    throw new BadInput(`${file} is past the limit of ${MOST_TABLE_BYTES / 2 ** 20} MB`);
+  checkTableSize(file, bytes.length);
   if (latin1(bytes.subarray(0, MAGIC.length)) === MAGIC) return parseNpy(file, bytes);
   if (/\.npy$/i.test(file)) throw new BadInput(`${file} is not a .npy file`);
   return parseCsv(file, textIn(file, bytes));

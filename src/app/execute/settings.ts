@@ -1,6 +1,5 @@
-import { BadInput } from '../../analysis/execution/input.ts';
 import { PATTERNS, REFERENCES, type Settings, type Table } from '../../analysis/execution/result.ts';
-import { MOST_TABLE_BYTES, parseTable } from '../../analysis/execution/table.ts';
+import { checkTableSize, parseTable } from '../../analysis/execution/table.ts';
 import { messageOf, notify, updateWorkspace, useStore } from '../state/store.ts';
 import type { ExecutionView } from '../state/workspace.ts';
 
@@ -46,8 +45,7 @@ export function settingsOf({ launch, inputs = {}, orders, seed, reference }: Exe
 /** Undefined, with a notice, if it cannot be read. */
 export async function readTable(file: File): Promise<Table | undefined> {
   try {
-    if (file.size > MOST_TABLE_BYTES)
-      throw new BadInput(`${file.name} is past the limit of ${MOST_TABLE_BYTES / 2 ** 20} MB`);
+    checkTableSize(file.name, file.size);
     const table = parseTable(file.name, new Uint8Array(await file.arrayBuffer()));
     tables.set(file.name, table);
     return table;

@@ -1,15 +1,11 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Locator, type Page } from '@playwright/test';
+import { expectAccessible } from './axe.ts';
 import { test } from './workbench.ts';
 
 const searchBox = (page: Page): Locator => page.getByRole('searchbox', { name: 'Search the atoms' });
 const title = (page: Page): Locator =>
   page.getByRole('region', { name: 'Atom', exact: true }).getByRole('heading', { level: 2 });
 const answer = (page: Page): Locator => page.getByRole('status', { name: 'Where the element is' });
-
-async function expectAccessible(page: Page): Promise<void> {
-  expect((await new AxeBuilder({ page }).include('.atoms').analyze()).violations).toEqual([]);
-}
 
 test.beforeEach(({ bench }) => bench.page.getByRole('button', { name: 'Atoms', exact: true }).click());
 
@@ -29,7 +25,7 @@ test('find an atom by its PTX, and look up an element, a thread and an output', 
   await expect(page.getByRole('table', { name: 'The inputs of C[2][3]' }).getByRole('row').last()).toHaveText(
     '14–15T11 a2T15 b1',
   );
-  await expectAccessible(page);
+  await expectAccessible(page, '.atoms');
   await page.reload();
   await expect(title(page)).toHaveText('SM80_16x8x16_F32BF16BF16F32_TN');
   await expect(searchBox(page)).toHaveValue(/^asm/);
@@ -47,7 +43,7 @@ test('tile it, pair it with ldmatrix, and open that in the workbench', async ({ 
   );
   await page.getByLabel('Repeats along N').selectOption('2');
   await expect(verdict).toContainText('SM75_U32x4_LDSM_N fits.');
-  await expectAccessible(page);
+  await expectAccessible(page, '.atoms');
 
   await page.getByRole('button', { name: 'C++' }).click();
   await expect(bench.pane('tiled_copy')).toBeVisible();
@@ -71,7 +67,7 @@ test('filter, read scale factors and metadata, and compare two atoms', async ({ 
   await page.getByRole('combobox', { name: 'VS' }).selectOption({ label: '64' });
   await expect(title(page)).toContainText('float_ue8m0_t, 64>');
   await expect(page.getByRole('group', { name: 'Differences' })).toContainText('A: the same threads and values.');
-  await expectAccessible(page);
+  await expectAccessible(page, '.atoms');
 
   await searchBox(page).fill(
     'SM100_MMA_TF32_SS<tfloat32_t, tfloat32_t, float, 128, 20, UMMA::Major::K, UMMA::Major::K>',

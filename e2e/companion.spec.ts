@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { type Page, expect, test } from '@playwright/test';
 import { hasCompiler, needsCompiler } from '../test/support/toolchain.ts';
+import { expectAccessible } from './axe.ts';
 import { Workbench, kernel } from './workbench.ts';
 
 // These start the built command, as a user does, and use the page that it serves.
@@ -46,7 +46,7 @@ test('with no companion the app says how to start one, and asks for none', async
   await expect(button(page, 'Run')).toBeDisabled();
   await button(page, 'No companion').click();
   await expect(page.getByRole('dialog')).toContainText('ssh -t -L');
-  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
+  await expectAccessible(page, 'dialog');
   expect(asked).toEqual([]);
 });
 
@@ -71,7 +71,7 @@ test.describe(`with the real compiler${needsCompiler}`, () => {
     await button(page, 'Verify').click();
     await expect(outcome(page)).toHaveText('3 equal', COMPILING);
     await expect(page.getByRole('row', { name: 'tAsA' })).toContainText('(_2,_4):(_32,_2) at 9');
-    expect((await new AxeBuilder({ page }).include('.dock').analyze()).violations).toEqual([]);
+    await expectAccessible(page, '.dock');
   });
 
   test('Run streams its output, can be cancelled, and puts errors on their lines', async ({ page }) => {

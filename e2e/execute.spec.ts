@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Locator, type Page } from '@playwright/test';
+import { expectAccessible } from './axe.ts';
 import { test } from './workbench.ts';
 
 /** Transposes an 8×8 matrix through shared memory, four rows in each round. */
@@ -37,7 +37,7 @@ test('a right kernel, its values at a line, and its inputs', async ({ bench, pag
   await expect(status(page)).toHaveText('All 64 cells are right; no faults');
   await bench.pointAt('108');
   expect(await bench.readout()).toMatchObject({ Coordinate: '(0,1)', Value: '108', Verdict: 'right' });
-  expect((await new AxeBuilder({ page }).include('.pictures').include('.values').analyze()).violations).toEqual([]);
+  await expectAccessible(page, '.pictures', '.values');
 
   await page.getByRole('tab', { name: 'At a line' }).click();
   await bench.line('row / 4 == half').click({ position: { x: 20, y: 8 } });
@@ -49,7 +49,7 @@ test('a right kernel, its values at a line, and its inputs', async ({ bench, pag
   await page.getByRole('tab', { name: 'Data' }).click();
   await page.getByRole('combobox', { name: 'Values of in' }).selectOption({ label: 'identity' });
   await expect(bench.drawing.getByText('163', { exact: true })).toHaveCount(0);
-  expect((await new AxeBuilder({ page }).include('.pictures').include('.values').analyze()).violations).toEqual([]);
+  await expectAccessible(page, '.pictures', '.values');
 
   const dataTransfer = await page.evaluateHandle(() => {
     const transfer = new DataTransfer();

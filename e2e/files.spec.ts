@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
+import { expectAccessible } from './axe.ts';
 import { test } from './workbench.ts';
 
 const program = {
@@ -22,7 +22,7 @@ test('several files get tabs, and an edit or a fix goes to the right one', async
   await choose(page, 'sizes.h', 'tile.cuh', 'main.cu');
   await expect(page.getByRole('tab', { name: 'tile.cuh' })).toHaveAttribute('aria-selected', 'true');
   await expect(bench.line('tile[threadIdx.x]')).toContainText('32 wavefronts');
-  expect((await new AxeBuilder({ page }).include('.source .bar').analyze()).violations).toEqual([]);
+  await expectAccessible(page, '.source .bar');
 
   await page.getByRole('button', { name: 'Find a fix' }).click();
   await page.getByRole('tab', { name: 'main.cu' }).click();

@@ -1,9 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
-import { expect, type Page } from '@playwright/test';
+import { expect } from '@playwright/test';
+import { expectAccessible } from './axe.ts';
 import { test } from './workbench.ts';
-
-const violations = async (page: Page): Promise<unknown[]> =>
-  (await new AxeBuilder({ page }).include('.numbers').analyze()).violations;
 
 test('type a value, flip its bits by keyboard, and find it again', async ({ bench: _bench, page }) => {
   await page.getByRole('button', { name: 'Numbers' }).click();
@@ -13,7 +10,7 @@ test('type a value, flip its bits by keyboard, and find it again', async ({ benc
   await expect(formula).toContainText('0x6802 is 2052');
   await expect(page.getByRole('row', { name: 'round_toward_zero' })).toContainText('2050');
   await expect(page.getByRole('figure', { name: 'Register' })).toContainText('0x3c006802');
-  expect(await violations(page)).toEqual([]);
+  await expectAccessible(page, '.numbers');
 
   await value.fill('2051x');
   await expect(page.getByRole('main').getByRole('alert')).toContainText('Type a decimal');
@@ -32,7 +29,7 @@ test('a block under one scale, and the names of types', async ({ bench: _bench, 
   await page.getByRole('textbox', { name: 'Values' }).fill('20, -3, 0.5');
   await expect(page.getByRole('heading', { name: 'Block 0' })).toContainText('scale 3.25');
   await expect(page.getByRole('row', { name: 'lost' })).toContainText('0.5');
-  expect(await violations(page)).toEqual([]);
+  await expectAccessible(page, '.numbers');
   await page.getByRole('textbox', { name: 'Values' }).fill('20 <b>');
   await expect(page.getByRole('main').getByRole('alert')).toContainText('Value 2, “<b>”, is no number');
 

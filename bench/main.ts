@@ -7,6 +7,7 @@ import { inspectNow } from '../src/analysis/inspection.ts';
 import { compileTime } from './baseline.ts';
 import { benchExecution } from './execution.ts';
 import { measureBrowser } from './browser.ts';
+import { benchPython } from './python.ts';
 import { benchScaling } from './scaling.ts';
 import { HALF_TILE } from './search-case.ts';
 import { keptBytes, warmTimes } from './timing.ts';
@@ -84,6 +85,7 @@ const [searchTime] = warmTimes([() => searchLayouts([HALF_TILE])], 21);
 if (searchLayouts([HALF_TILE])[0].excess !== 0) throw new Error('the search found no perfect layout');
 showAgainstCompiler('fix search, a 128×64 half tile with two accesses', searchTime, 50);
 
+await benchPython(showAgainstCompiler);
 benchExecution(show);
 await benchScaling(show);
 

@@ -1,4 +1,5 @@
-import { expect, test } from './workbench.ts';
+import { expect } from '@playwright/test';
+import { test } from './workbench.ts';
 
 const program = `import cutlass
 import cutlass.cute as cute
@@ -16,7 +17,8 @@ test('a Python paste is detected, drawn, explained and copied as C++', async ({ 
   await bench.show('tile');
   await expect(bench.value('tile')).toContainText('(4,?):(8,1)');
 
-  await bench.line('make_layout').getByText('make_layout').hover();
+  const word = bench.line('make_layout').getByText('make_layout');
+  await word.hover({ position: { x: ((await word.boundingBox())?.width ?? 0) - 20, y: 8 } });
   await expect(page.locator('.monaco-hover').first()).toContainText('make_layout(shape, *, stride=None)');
 
   await page.getByRole('button', { name: 'Export' }).click();

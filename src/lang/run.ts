@@ -2,8 +2,8 @@ import { DEFAULT_FILE, cppFrontEnd } from './cpp/demand.ts';
 import { isLog } from './notation/log/signs.ts';
 import { DEFAULT_NOTATION_FILE, runNotation } from './notation/run.ts';
 import { type Paste, readPaste } from './paste/paste.ts';
+import { pythonFrontEnd } from './python/demand.ts';
 import { DEFAULT_PYTHON_FILE, isPython } from './python/signs.ts';
-import { OnDemand } from './runtime/on-demand.ts';
 import { type Include, includeAmong } from './runtime/include.ts';
 import type { Mode } from './runtime/machine.ts';
 import type { Outcome } from './runtime/outcome.ts';
@@ -16,9 +16,6 @@ export const DEFAULT_FILES: Readonly<Record<Language, string>> = {
   python: DEFAULT_PYTHON_FILE,
   notation: DEFAULT_NOTATION_FILE,
 };
-
-/** It needs WebAssembly, so even Node loads it only when a run asks: see `withParts`. */
-const python = new OnDemand(async () => (await import('./python/run.ts')).loadPython());
 
 const CPP_MARKS =
   /^[ \t]*#[ \t]*(include|define|pragma|ifn?def)\b|\b(auto|using|int|float|void|template|struct|constexpr|Tensor|__\w+__)[ \t]+[\w<*&[]|<<<|\b(Shape|Layout)</m;
@@ -49,7 +46,7 @@ export function* run(
 ): Run<Outcome> {
   const { text, language, notes } = pasteOf(given, options);
   const outcome = yield* (
-    language === 'python' ? python.get() : language === 'cpp' ? cppFrontEnd.get().runCpp : runNotation
+    language === 'python' ? pythonFrontEnd.get().runPython : language === 'cpp' ? cppFrontEnd.get().runCpp : runNotation
   )(text, options, mode, include);
   const file = options.file ?? DEFAULT_FILES[language];
   for (const { line, ...note } of notes)

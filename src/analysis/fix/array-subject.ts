@@ -163,7 +163,7 @@ export function arraySubjects(program: Program, ids: readonly number[]): Subject
 }
 
 /** For memory whose declaration is not in the text, such as that behind a parameter of a pasted function. */
-export function bareSubjects({ trace }: Program, ids: readonly number[]): Subject[] {
+export function bareSubjects({ trace, python }: Program, ids: readonly number[]): Subject[] {
   const buffers = new Set(ids.map((id) => trace.accesses[id].pointer.buffer));
   return [...buffers].map((buffer) => {
     const own = ids
@@ -177,7 +177,11 @@ export function bareSubjects({ trace }: Program, ids: readonly number[]): Subjec
       members: own.map((member) => ({ ...member, extentOf: () => extent })),
       search: {},
       layoutUnder: (remap) => `element i of ${buffer.name} goes to ${formula(remap, 'i')}`,
-      plans: () => [`the declaration of \`${buffer.name}\` is not in this text`],
+      plans: () => [
+        python
+          ? 'it is reached through a pointer, with no layout to change'
+          : `the declaration of \`${buffer.name}\` is not in this text`,
+      ],
     };
   });
 }

@@ -111,8 +111,9 @@ export function growthInBytes(old: Trace, now: Trace): number {
   return Math.max(0, ...sharedBytes(old, now).map(([before, after]) => after - before));
 }
 
-function whyTooLarge({ source, trace }: Program, now: Trace): string | undefined {
-  const asksForMore = source.text.includes('cudaFuncAttributeMaxDynamicSharedMemorySize');
+function whyTooLarge({ source, trace, python }: Program, now: Trace): string | undefined {
+  // The DSL's shared memory is all dynamic, and its launch asks for as much as it needs.
+  const asksForMore = python !== undefined || source.text.includes('cudaFuncAttributeMaxDynamicSharedMemorySize');
   for (const [before, after] of sharedBytes(trace, now)) {
     const mayExceed = before > DEFAULT_SHARED_BYTES || asksForMore;
     const limit = mayExceed ? (mostSharedBytes(source.arch) ?? DEFAULT_SHARED_BYTES) : DEFAULT_SHARED_BYTES;
@@ -120,6 +121,7 @@ function whyTooLarge({ source, trace }: Program, now: Trace): string | undefined
       return `the block would need ${after} bytes of shared memory, and may have ${limit}`;
   }
   const isStatic = (buffer: Buffer): boolean =>
+    !python &&
     !source.all('variable').some(({ name, specifiers }) => name === buffer.name && specifiers.includes('extern'));
   const largest = (run: Trace): number =>
     Math.max(0, ...[...sharedBuffers(run).values()].map((buffers) => bytesOf([...buffers].filter(isStatic))));
@@ -157,7 +159,7 @@ export function whyNotEquivalent(program: Program, now: Trace): string | undefin
     return 'with it the code makes more accesses than before';
   // Memory may be used again for something else, under another layout. That is safe only across a barrier of the
   // whole block, and the trace does not tell those from a warp's.
-  const mayReuse = !source.tokens.some(({ text }) => text === '__syncwarp');
+  const mayReuse = !source.tokens.some(({ text }) => text === '__syncwarp' || text === 'sync_warp');
   for (const timeline of timelines(trace.accesses).values()) {
     const mismatch = firstMismatch(timeline, now, false);
     if (mismatch && !(mayReuse && keepsWriters(timeline, now) && !firstMismatch(timeline, now, true)))

@@ -1,6 +1,5 @@
-import { DEFAULT_FILE } from '../../lang/cpp/demand.ts';
 import { parseProgram } from '../../lang/cpp/run.ts';
-import { pasteOf } from '../../lang/run.ts';
+import { DEFAULT_FILES, pasteOf } from '../../lang/run.ts';
 import { type Include, includeAmong } from '../../lang/runtime/include.ts';
 import type { RunOptions } from '../../lang/runtime/report.ts';
 import { type Inspection, inspectNow } from '../inspection.ts';
@@ -13,6 +12,7 @@ import { afterEdits, spanOf } from './edits.ts';
 import type { Candidate, FixGroup } from './fix.ts';
 import { layoutSubjects } from './layout-subject.ts';
 import { Names } from './names.ts';
+import { PythonEditor } from './python-edits.ts';
 import { type Found, searchLayouts } from './search.ts';
 import { Source } from './source.ts';
 import type { Program, Subject } from './subject.ts';
@@ -28,6 +28,7 @@ function subjectsOf(program: Program, shared: readonly number[]): Subject[] {
   const others = (taken: readonly Subject[]): number[] =>
     shared.filter((id) => !taken.some(({ members }) => members.some((member) => member.id === id)));
   const tensors = layoutSubjects(program, findRoots(program));
+  if (program.python) return [...tensors, ...bareSubjects(program, others(tensors))];
   const declared = [...tensors, ...arraySubjects(program, others(tensors))];
   return [...declared, ...bareSubjects(program, others(declared))];
 }
@@ -100,16 +101,18 @@ export function pendingFixes(
 ): { readonly accesses: readonly number[]; readonly group: (all: boolean) => FixGroup }[] {
   const { trace, inputs, arch, language } = outcome;
   const shared = trace.accesses.flatMap(({ pointer }, id) => (pointer.buffer.space === 'shared' ? [id] : []));
-  if (language !== 'cpp' || tally(shared.map((id) => trace.accesses[id])).excess === 0) return [];
+  if (language === 'notation' || tally(shared.map((id) => trace.accesses[id])).excess === 0) return [];
   const level = Number(/\d+/.exec(arch)?.[0]);
   const { text: code } = pasteOf(text, options);
-  const { body } = parseProgram(code, options, level, include ?? includeAmong(options, text));
+  const isPython = language === 'python';
+  const body = isPython ? [] : parseProgram(code, options, level, include ?? includeAmong(options, text)).body;
   const editing = (file: string, contents: string): { program: Program; subject: Subject }[] => {
     const source = new Source(body, file, contents, level);
-    const program = { source, names: new Names(source, trace), trace, inputs };
+    const python = isPython ? new PythonEditor(contents, file) : undefined;
+    const program = { source, names: new Names(source, trace), trace, inputs, python };
     return subjectsOf(program, shared).map((subject) => ({ program, subject }));
   };
-  const fromMain = editing(options.file ?? DEFAULT_FILE, code);
+  const fromMain = editing(options.file ?? DEFAULT_FILES[language], code);
   // A layout that is written in one of the other files is mended there.
   const others = Object.entries(options.files ?? {}).filter(([file]) =>
     fromMain.some(({ subject }) => subject.span.file === file),

@@ -17,6 +17,7 @@ import { type Member, type Plan, type Program, type Subject, planOf, refuse } fr
 import { type Root, type Roots, endOf, viewsOfOneTile } from './tensor-roots.ts';
 
 const NO_SWIZZLE = new Swizzle(0, 0, 0);
+const CPP_EDITOR = { swizzleEdits, strideEdits };
 
 interface Scene {
   readonly program: Program;
@@ -89,11 +90,13 @@ function rowsOf(program: Program, root: Root): Row[] {
 
 /** First in the hope that the allocation follows from `cosize`, and then with a larger one. */
 function paddingPlans(program: Program, roots: readonly Root[], members: readonly Member[], remap: Padding): Plan[] {
+  const editor = program.python ?? CPP_EDITOR;
   const strides = (): Edit[] =>
     roots.flatMap((root) => [
-      ...(root.swizzle ? swizzleEdits(program, root, 'atom', NO_SWIZZLE) : []),
-      ...strideEdits(program, root, remap),
+      ...(root.swizzle ? editor.swizzleEdits(program, root, 'atom', NO_SWIZZLE) : []),
+      ...editor.strideEdits(program, root, remap),
     ]);
+  if (program.python) return [planOf(strides)];
   const storages = (): Edit[] =>
     roots.flatMap((root) => {
       const { buffer } = root.pointer;
@@ -116,7 +119,7 @@ function layoutText({ tensor, elementBits }: Root, remap: Remap, onBytes: boolea
 
 function subjectOf(scene: Scene, all: readonly Root[], level: Level): Subject[] {
   const { program } = scene;
-  const { source, names } = program;
+  const { source, names, python } = program;
   const members = membersOf(scene, all);
   if (members.length === 0) return [];
   // A tensor made in a loop has a root for each round. One of each is enough to edit.
@@ -128,17 +131,20 @@ function subjectOf(scene: Scene, all: readonly Root[], level: Level): Subject[] 
     ...rawPointers(program, roots).flatMap(({ uses }) => uses),
   ];
   const flow = follow(source, names, seeds);
-  const hardwareOnly = flow.hardware !== undefined || roots.some(({ swizzle }) => swizzle?.onBytes);
+  const hardwareOnly =
+    flow.hardware !== undefined || python?.isForHardware || roots.some(({ swizzle }) => swizzle?.onBytes);
   const levels = LEVELS.slice(LEVELS.indexOf(level));
 
   function plans(remap: Remap): Plan[] {
-    const blocked = roots.some((root) => isInput(program, root))
+    const blocked = roots.some((root) => !python && isInput(program, root))
       ? 'the layout is an input that this text lacks, so change it where it is defined'
-      : (whyUnseen(source, flow) ?? whyUnchecked(program, roots));
+      : (whyUnseen(source, flow) ?? whyUnchecked(program, roots) ?? python?.whyUnchecked(program, roots));
     if (blocked) return [blocked];
     if (remap.kind === 'xor') return ['CuTe has no layout for an XOR map that is not one Swizzle'];
     if (remap.kind === 'padding') return paddingPlans(program, roots, members, remap);
-    return levels.map((at) => planOf(() => roots.flatMap((root) => swizzleEdits(program, root, at, remap.swizzle))));
+    return levels.map((at) =>
+      planOf(() => roots.flatMap((root) => (python ?? CPP_EDITOR).swizzleEdits(program, root, at, remap.swizzle))),
+    );
   }
 
   const split = (): Subject[] => {
@@ -150,7 +156,10 @@ function subjectOf(scene: Scene, all: readonly Root[], level: Level): Subject[] 
       span: siteOf(program, roots[0], level).span,
       members,
       search: { hardwareOnly, rows: rowsOf(program, roots[0]) },
-      layoutUnder: (remap) => layoutText(roots[0], remap, hardwareOnly),
+      layoutUnder(remap) {
+        const text = layoutText(roots[0], remap, hardwareOnly && !python);
+        return python ? text.replace(/_(?=-?\d)/g, '').replace('Sw<', 'S<') : text;
+      },
       plans,
       split,
     },

@@ -5,6 +5,7 @@ import type { Span } from '../../lang/runtime/span.ts';
 import type { Access, Instruction, Trace } from '../../lang/runtime/trace.ts';
 import type { Edit } from './fix.ts';
 import type { Names } from './names.ts';
+import type { PythonEditor } from './python-edits.ts';
 import type { Remap } from './remap.ts';
 import type { SearchOptions } from './search.ts';
 import type { Source } from './source.ts';
@@ -16,6 +17,8 @@ export interface Program {
   readonly trace: Trace;
   /** What the text lacks, assumed or given. */
   readonly inputs: readonly Input[];
+  /** Set for the Python DSL, whose `source` has the text and no syntax. */
+  readonly python?: PythonEditor;
 }
 
 /** The memory that a tensor or an array lays out. */

@@ -50,11 +50,12 @@ function covers(root: Root, { pointer }: Access, { at, mask }: Instruction): boo
   );
 }
 
-export function findRoots({ source, trace }: Program): Roots {
+export function findRoots({ source, trace, python }: Program): Roots {
   const byTensor = new Map<Tensor, Root>();
   for (const [value, origin] of trace.origins) {
     const root = value instanceof Tensor && origin.name === 'make_tensor' ? rootOf(value, origin) : undefined;
-    if (root) byTensor.set(root.tensor, root);
+    // The DSL's `pointer[i]` goes through a tensor of one element.
+    if (root && !(python && root.elements === 1)) byTensor.set(root.tensor, root);
   }
   const all = [...byTensor.values()];
   const above = (tensor: Tensor | undefined): Root | undefined =>
@@ -64,12 +65,12 @@ export function findRoots({ source, trace }: Program): Roots {
     if (access.pointer.buffer.space !== 'shared') continue;
     // The trace names the tensor only for a copy. For the rest, look at the tensors that the source names there.
     const nodes = source.nodesAt(access.span);
-    const mentioned = mentionedNames(nodes);
+    const mentioned = python ? new Set(source.textOf(access.span).match(/\w+/g)) : mentionedNames(nodes);
     const named = trace.bindings
       .filter(({ name, path }) => mentioned.has(name) && path.launch === access.path.launch)
       .sort((a, b) => Number(b.path === access.path) - Number(a.path === access.path))
       .flatMap(({ samples }) => samples.flatMap(({ value }) => (value instanceof Tensor && above(value)) || []));
-    const isRaw = named.length === 0 && !nodes.some(({ kind }) => kind === 'call');
+    const isRaw = !python && named.length === 0 && !nodes.some(({ kind }) => kind === 'call');
     const choices = isRaw ? [] : [...new Set([...named, ...all.slice(0, MOST_COMPARED)])];
     for (const instruction of access.instructions) {
       const root = above(instruction.tensor) ?? choices.find((choice) => covers(choice, access, instruction));

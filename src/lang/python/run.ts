@@ -1,5 +1,4 @@
 import { CuteError } from '../../algebra/error.ts';
-import { type ParsePython, loadPythonParser } from '../../wasm-bridge/python-parser.ts';
 import type { Include } from '../runtime/include.ts';
 import { LIMITS } from '../runtime/limits.ts';
 import type { Mode } from '../runtime/machine.ts';
@@ -9,6 +8,7 @@ import { Halt, type Run } from '../runtime/signals.ts';
 import { CallPath } from '../runtime/trace.ts';
 import { VARIANTS, type Variant } from './assumption.ts';
 import { Context } from './context.ts';
+import { pythonParser } from './demand.ts';
 import { type EntryPoint, NEEDS_BLOCK, defaultEntry, entryPoints, runEntry, runInAssumedBlock } from './entry.ts';
 import { DEFAULT_PYTHON_FILE } from './signs.ts';
 import { Raised } from './error.ts';
@@ -17,7 +17,6 @@ import { Scope } from './scope.ts';
 import { executeAll } from './statement.ts';
 import { inPythonTerms, summarizePython } from './summary.ts';
 import type { Program } from './syntax/ast.ts';
-import { parse } from './syntax/parse.ts';
 import { UNKNOWN_MARK } from './text.ts';
 import { isTupleValue } from '../runtime/value.ts';
 import { NONE } from './value.ts';
@@ -147,20 +146,15 @@ function reportStop({ cx, halted }: Attempt, entries: readonly EntryPoint[]): Ou
   return { line, reason };
 }
 
-function* runPython(
-  parser: ParsePython,
-  text: string,
-  options: RunOptions,
-  mode: Mode,
-  include?: Include,
-): Run<Outcome> {
+export function* runPython(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
   const file = options.file ?? DEFAULT_PYTHON_FILE;
   const arch = Number(/^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? assumedArch(text));
-  const program = parse(parser, text, file);
+  const parse = pythonParser.get();
+  const program = parse(text, file);
   const entries = entryPoints(program, text);
   yield 'tick';
   function* attempt(variant: Variant, threads?: number): Run<Attempt> {
-    const cx = new Context(mode, file, options, arch, (source, name) => parse(parser, source, name), include);
+    const cx = new Context(mode, file, options, arch, parse, include);
     const made: Attempt = { cx };
     cx.inputs.variant = variant;
     made.halted = yield* guarded(cx, runProgram(made, program, text, entries, threads));
@@ -215,11 +209,4 @@ function* runPython(
     takesArgs: cx.readsArgs,
     summarize: summarizePython,
   };
-}
-
-export type RunPython = (text: string, options: RunOptions, mode: Mode, include?: Include) => Run<Outcome>;
-
-export async function loadPython(): Promise<RunPython> {
-  const parser = await loadPythonParser();
-  return (...args) => runPython(parser, ...args);
 }

@@ -4,7 +4,7 @@ import { example, executed } from '../../support/execution.ts';
 import '../../support/python.ts';
 
 const TENSORS = 'gA gB gC sA sB tGgA tGsA tGgB tGsB tMrA tMrB tMgC tMrC tLsA tLrA tLsB tLrB'.split(' ');
-const args = ['64', '64', '96'];
+const args = ['128', '64', '96'];
 
 describe.each([
   ['pipelined-gemm', 'm'],
@@ -17,7 +17,7 @@ describe.each([
   test('has the same layouts', () => {
     const [cpp, python] = reports.map(({ bindings }) =>
       TENSORS.flatMap(
-        (tensor) => bindings.find((binding) => binding.name === tensor && binding.launch === 0)?.layout ?? [],
+        (tensor) => bindings.find((binding) => binding.name === tensor && binding.launch !== null)?.layout ?? [],
       ),
     );
     expect(cpp.length).toBeGreaterThanOrEqual(12);

@@ -107,7 +107,11 @@ export const tensorNatives = natives({
   _is_static: (_cx, value: Value) => flag(isStatic(toRuntime(value))),
   _is_positive: (_cx, value: Value) => flag(isPositive(value)),
   _max_alignment: (_cx, layout: AnyLayout) => maxAlignment(layout),
-  _swizzle: (cx, ...parts: Value[]) => new Swizzle(indexOf(cx, parts[0]), indexOf(cx, parts[1]), indexOf(cx, parts[2])),
+  _swizzle(cx, ...parts: Value[]) {
+    const swizzle = new Swizzle(indexOf(cx, parts[0]), indexOf(cx, parts[1]), indexOf(cx, parts[2]));
+    cx.m.made(swizzle, 'Swizzle', parts);
+    return swizzle;
+  },
   _swizzle_parts: (_cx, { bits, base, shift }: Swizzle) => [bits, base, shift],
   _basis: (cx, scale: Value, path: readonly number[]) => new Basis(asInt(toTerm(cx.m, scale) as IntTuple), path),
   _basis_parts: (cx, { scale, path }: Basis) => [fromTerm(cx.m, scale), path],

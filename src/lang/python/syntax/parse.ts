@@ -1,8 +1,9 @@
-import type { ParsePython } from '../../../wasm-bridge/python-parser.ts';
+import { type ParsePython, loadPythonParser } from '../../../wasm-bridge/python-parser.ts';
 import { LIMITS } from '../../runtime/limits.ts';
 import type { Program } from './ast.ts';
+import { logicalLines } from './lines.ts';
 import { Reader } from './reader.ts';
-import { readBlock } from './statement.ts';
+import { flawIn, readBlock } from './statement.ts';
 
 const MOST_CHARACTERS = LIMITS.sourceCharacters;
 const MOST_DEPTH = 400;
@@ -18,14 +19,47 @@ function masked(source: string): string {
   );
 }
 
-export function parse(parser: ParsePython, text: string, file: string): Program {
+/** The first line of a block cannot be read without the rest. */
+const OPENS_BLOCK = /^(@|#|(async|def|class|if|elif|else|for|while|with|try|except|finally)\b)|:\s*(#.*)?$/;
+const MOST_LINES = 5000;
+
+/** The grammar lets a half-typed statement swallow those after it, so each that fails alone is hidden from it. */
+function withoutFaultyLines(parser: ParsePython, source: string, file: string): Program | undefined {
+  const reader = new Reader(source, file);
+  let text = masked(source);
+  for (const { start, end, unclosed } of logicalLines(source).slice(0, MOST_LINES)) {
+    const own = text.slice(start, end);
+    const tree = OPENS_BLOCK.test(own) ? undefined : parser(own, MOST_DEPTH);
+    const flaw = tree && flawIn(tree);
+    if (!flaw) continue;
+    const [message, from, to] =
+      unclosed === undefined
+        ? ['this cannot be read as Python', start + Math.min(flaw.start, own.length - 1), start + flaw.end]
+        : [`this "${source[unclosed]}" is never closed`, unclosed, unclosed + 1];
+    reader.problems.push({ message, span: reader.span({ start: from, end: to }) });
+    reader.hidden.set(start, end);
+    text = `${text.slice(0, start)}0${own.slice(1).replace(/[^\n]/g, ' ')}${text.slice(end)}`;
+  }
+  const tree = reader.hidden.size > 0 ? parser(text, MOST_DEPTH) : undefined;
+  return tree && { body: readBlock(reader, tree), problems: reader.problems };
+}
+
+function parse(parser: ParsePython, text: string, file: string): Program {
   const source = text.replace(/\r\n?/g, '\n').replace(/^\uFEFF/, ' ');
   const tree = source.length > MOST_CHARACTERS ? undefined : parser(masked(source), MOST_DEPTH);
   const reader = new Reader(source, file);
-  if (tree) return { body: readBlock(reader, tree), problems: reader.problems };
+  if (tree) {
+    const program = { body: readBlock(reader, tree), problems: reader.problems };
+    return (program.problems.length > 0 && withoutFaultyLines(parser, source, file)) || program;
+  }
   const message =
     source.length > MOST_CHARACTERS
       ? `the text is past the limit of ${MOST_CHARACTERS.toLocaleString('en')} characters`
       : `expressions or blocks nest more than ${MOST_DEPTH} deep in this text, which is the limit`;
   return { body: [], problems: [{ message, span: reader.span({ start: 0, end: 0 }) }] };
+}
+
+export async function loadParser(): Promise<(text: string, file: string) => Program> {
+  const parser = await loadPythonParser();
+  return (text, file) => parse(parser, text, file);
 }

@@ -34,6 +34,8 @@ export class Reader {
   readonly problems: { message: string; span: Span }[] = [];
   /** Whether the function that is being read has a `yield`. */
   yields = false;
+  /** Where the statements start that could not be read alone, and are hidden from the grammar. Each has its end. */
+  readonly hidden = new Map<number, number>();
   private readonly starts = [0];
 
   constructor(

@@ -5,7 +5,7 @@ import { readPattern } from './pattern.ts';
 import { type Reader, Unreadable, field, has, parts, required } from './reader.ts';
 
 /** The first flaw in a statement's own text. The statements in its blocks answer for themselves. */
-function flawIn(node: SyntaxNode): SyntaxNode | undefined {
+export function flawIn(node: SyntaxNode): SyntaxNode | undefined {
   if (node.type === 'ERROR' || node.missing) return node;
   if (node.type === 'block') return undefined;
   for (const child of node.children) {
@@ -25,6 +25,9 @@ const isStatement = ({ type }: SyntaxNode): boolean => /_(statement|definition)$
 
 export function readBlock(r: Reader, block: SyntaxNode | undefined): Statement[] {
   return (!block ? [] : block.type === 'ERROR' ? [block] : parts(block)).flatMap((node): Statement[] => {
+    const end = r.hidden.get(node.start);
+    if (end !== undefined)
+      return [{ kind: 'broken', span: r.span({ ...node, end }), targets: seemsToAssign(r, { ...node, end }) }];
     const flaw = flawIn(node);
     try {
       if (!flaw) return readStatement(r, node);

@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { mendSource } from '../../../src/analysis/fix/mend.ts';
+import { inspectNow } from '../../../src/analysis/inspection.ts';
+import { applyEdits } from '../../../src/analysis/fix/edits.ts';
+import { example } from '../../support/execution.ts';
+import { inKernel } from '../../support/python.ts';
+
+const ALLOCATE = 'cutlass.utils.SmemAllocator().allocate_tensor';
+const transpose = (making, more = '') =>
+  inKernel(`${making}\ns[tidx, 0] = 1.0\ncute.arch.sync_threads()\nx = s[0, tidx]\n${more}`);
+const swizzled = (layout) => `cute.make_composed_layout(cute.make_swizzle(5, 0, 5), 0, ${layout})`;
+const ROWS = 'cute.make_layout((32, 32), stride=(32, 1))';
+
+test.each([
+  [`s = ${ALLOCATE}(cutlass.Float32, ${ROWS})`, 'swizzle', swizzled(ROWS)],
+  [`s = ${ALLOCATE}(cutlass.Float32, ${ROWS})`, 'padding', 'stride=(33, 1)'],
+  [`n = 32\ns = ${ALLOCATE}(cutlass.Float32, cute.make_layout((n, n), stride=(n, 1)))`, 'padding', 'stride=(n + 1, 1)'],
+  [
+    `s = ${ALLOCATE}(cutlass.Float32, layout=cute.make_layout((32, 32)))\ny = s[0, tidx]`,
+    'padding',
+    '(32, 32), stride=(1, 33))',
+  ],
+  [`s = ${ALLOCATE}(cutlass.Float32, (32, 32))`, 'swizzle', swizzled('cute.make_layout((32, 32))')],
+  [`s = ${ALLOCATE}(cutlass.Float32, ${swizzled(ROWS).replace('5, 0, 5', '1, 0, 5')})`, 'swizzle', swizzled(ROWS)],
+])('%s takes a %s', (making, kind, written) => {
+  const text = transpose(making);
+  const [group] = inspectNow(text).fixes();
+  const candidate = group.candidates.find((each) => each.kind === kind);
+  expect(candidate).toMatchObject({ perfect: true, edits: expect.anything() });
+  expect(applyEdits(text, candidate.edits)).toContain(written);
+});
+
+test.each([
+  [transpose(`s = ${ALLOCATE}(cutlass.Float32, ${ROWS})`, 'elsewhere = s.iterator'), '`s.iterator` without the layout'],
+  [
+    inKernel(
+      'p = cutlass.utils.SmemAllocator().allocate_array(cutlass.Float32, 1024)\np[32 * tidx] = 1.0\np[tidx] = 1.0',
+    ),
+    'through a pointer',
+  ],
+])('no edit is offered for %s', (text, why) => {
+  const [{ candidates }] = inspectNow(text).fixes();
+  expect(candidates[0].edits).toBeUndefined();
+  expect(candidates[0].whyNoEdit).toContain(why);
+});
+
+test.each([
+  [example('ldmatrix-conflict.py'), 'cute.make_swizzle(3, 3, 3), 0, cute.make_layout((32, 64)'],
+  [example('pipelined-gemm.py', ['make_swizzle(2, 3, 3)', 'make_swizzle(0, 3, 3)']), 'make_swizzle(2, 3, 3)'],
+])('a gallery kernel is mended with %#', (text, written) => {
+  const mended = mendSource(text, { args: ['64', '64', '64'] });
+  expect(mended.remaining).toBe(0);
+  expect(mended.text).toContain(written);
+});

@@ -1,0 +1,112 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { detectLanguage } from '../../../src/lang/run.ts';
+import { IMPORTS, inspected, output } from '../../support/python.ts';
+import { cutlassSource, needsCutlassSource } from '../../support/reference.ts';
+
+const PROBE = `${IMPORTS}import cupy as cp\n@cute.jit\ndef probe(t): print(t.element_type, t.layout)\n`;
+
+test.each([
+  ['from_dlpack(torch.zeros(2, 3, 4, dtype=torch.bfloat16).permute(2, 0, 1))', 'BFloat16 (4,2,3):(1,12,4)'],
+  ['from_dlpack(torch.randn(4, 6, device="cuda").half().transpose(0, 1)[::2])', 'Float16 (3,4):(2,6)'],
+  ['from_dlpack(np.ones((2, 3), dtype=np.int8, order="F"))', 'Int8 (2,3):(1,2)'],
+  ['from_dlpack(cp.arange(12, dtype=cp.float32).reshape(3, -1).T)', 'Float32 (4,3):(1,4)'],
+  ['from_dlpack(torch.empty(8, 4)).mark_layout_dynamic()', 'Float32 (?,?):(?,1)'],
+  [
+    'from_dlpack(torch.empty(8, 4, 16)).mark_compact_shape_dynamic(1, divisibility=2)',
+    'Float32 (8,?{div=2},16):(?{div=32},16,1)',
+  ],
+  ['torch.empty(8, 4, dtype=torch.int32)', 'Int32 (?,?):(?,1)'],
+  ['cute.runtime.make_fake_compact_tensor(cutlass.Float16, (4, 8), stride_order=(1, 0))', 'Float16 (4,8):(8,1)'],
+])('%s', (tensor, seen) =>
+  expect(
+    output(`${PROBE}cute.compile(probe, ${tensor})`)
+      .replaceAll(/i64 ?|\{i64\}/g, '')
+      .replaceAll('{}', ''),
+  ).toBe(`${seen}\n`),
+);
+
+test.each([
+  [[], '(8, 4) float16 False'],
+  [['--mn', '2,3', '--dtype=Float32', '--fast'], '(2, 3) Float32 True'],
+])('argparse reads %s', (args, printed) => {
+  const text = `import argparse
+parser = argparse.ArgumentParser()
+parser.add_argument('--mn', type=lambda s: tuple(int(x) for x in s.split(',')), default=(8, 4))
+parser.add_argument('--dtype', default='float16')
+parser.add_argument('--fast', action='store_true')
+given = parser.parse_args()
+print(given.mn, given.dtype, given.fast)`;
+  expect(output(text, { args })).toBe(`${printed}\n`);
+});
+
+test.each([
+  ['from tiles import TILE\nprint(TILE)', { 'tiles.py': 'TILE = (4, 8)' }],
+  [
+    'import lib.tiles as t\nprint(t.TILE)',
+    { 'lib/tiles.py': 'from .sizes import M\nTILE = (M, 8)', 'lib/sizes.py': 'M = 4' },
+  ],
+  ['from lib import *\nprint(TILE)', { 'lib/__init__.py': 'TILE = (4, 8)\nif __name__ == "__main__": print("no")' }],
+])('%s finds its file', (text, files) => expect(output(text, { file: 'main.py', files })).toBe('(4, 8)\n'));
+
+test.each([
+  ['import cutlass.cute as cute', 'python'],
+  ['tidx, _, _ = cute.arch.thread_idx()', 'python'],
+  ['def f(x):\n    return x', 'python'],
+  ['auto tile = cute::make_layout(make_shape(4, 8));', 'cpp'],
+  ['tile = (4,8):(1,4)', 'notation'],
+])('%s is %s', (text, language) => expect(detectLanguage(text)).toBe(language));
+
+describe('a paste that is not a whole program', () => {
+  test.each([
+    ['tile = cute.zipped_divide(cute.make_layout((8, 8)), (2, 4))', 'tile', '((2,4),(4,2)):((1,8),(2,32))'],
+    [
+      '@cute.kernel\ndef k(gA: cute.Tensor):\n    tidx, _, _ = cute.arch.thread_idx()\n    row = gA[tidx, None]',
+      'row',
+      ':',
+    ],
+    [
+      '    tidx, _, _ = cute.arch.thread_idx()\n    mine = cute.local_partition(sA, cute.make_layout((16, 8)), tidx)',
+      'mine',
+      ':',
+    ],
+    ['a = cute.make_layout((4,\nb = 1 +\nc = cute.make_layout(8)', 'c', '8:1'],
+  ])('%s', (text, name, shown) => {
+    const binding = inspected(text).bindings.findLast((each) => each.name === name);
+    expect(binding.kind).not.toBe('unknown');
+    expect(binding.text).toContain(shown);
+  });
+
+  test.each([
+    ['x = (1, 2\ny = 3', 1, 'never closed'],
+    ['x = 1\ny = x +* 2', 2, 'cannot be read'],
+    ['def f(): return f()\nf()', 1, 'limit'],
+    ['x = [0] * 10 ** 12', 1, 'limit'],
+    ['t = cute.make_layout((4, 8), (1, 4))', 1, 'Give these by name: stride'],
+  ])('%s has an error', (text, line, cause) => {
+    const { diagnostics, stopped } = inspected(text);
+    const found = stopped
+      ? { line: stopped.line, message: stopped.reason }
+      : diagnostics.find(({ severity }) => severity === 'error');
+    expect(found).toMatchObject({ line, message: expect.stringContaining(cause) });
+  });
+});
+
+test
+  .skipIf(!cutlassSource)
+  .each([
+    'elementwise/elementwise_add.py',
+    'dense_gemm/sgemm.py',
+    'dense_gemm/tensorop_gemm.py',
+    'attention/flash_attention_v2.py',
+  ])(`%s launches, and binds its tensors${needsCutlassSource}`, (file) => {
+  const { launches, diagnostics, bindings } = inspected(
+    readFileSync(`${cutlassSource}/examples/python/CuTeDSL/cute/ampere/kernel/${file}`, 'utf8'),
+  );
+  const inKernel = bindings.filter(({ launch }) => launch !== null);
+  expect(launches.length).toBeGreaterThan(0);
+  expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
+  expect(inKernel.filter(({ kind }) => kind === 'tensor').length).toBeGreaterThan(10);
+  // Attention names some of its data, of which `inspect` keeps none.
+  expect(inKernel.filter(({ kind, scope }) => kind === 'unknown' && !/softmax|reduce|lambda/.test(scope))).toEqual([]);
+});

@@ -3,6 +3,7 @@ import type { Plan } from '../gemm/plan.ts';
 import { type Candidate, sweepCandidates } from '../gemm/sweep.ts';
 import { type RunResult, Runner } from '../gemm/webgpu/runner.ts';
 import type { Abilities, ShaderKind } from '../gemm/wgsl/shader.ts';
+import { capitalised } from '../views/sentence.ts';
 
 export type RunAnswer = { readonly result: RunResult } | { readonly failure: string } | { readonly stopped: true };
 
@@ -36,7 +37,7 @@ export function createGpuEngine(gpu: GPU | undefined): GpuEngine {
         } catch (error) {
           if (signal.aborted) return { stopped: true };
           const message = error instanceof Error ? error.message : String(error);
-          return { failure: error instanceof CuteError ? `${message[0].toUpperCase()}${message.slice(1)}.` : message };
+          return { failure: error instanceof CuteError ? `${capitalised(message)}.` : message };
         }
       })) as Promise<RunAnswer>;
     },

@@ -9,7 +9,8 @@ import {
 } from '../../analysis/atom-sheet/lookup.ts';
 import type { Part, Sheet } from '../../analysis/atom-sheet/sheet.ts';
 import { numberList } from '../../views/reading.ts';
-import { IndexPicker, Picker } from '../controls/fields.tsx';
+import { IndexPicker } from '../controls/IndexPicker.tsx';
+import { Picker } from '../controls/fields.tsx';
 import { useStore } from '../state/store.ts';
 import { type Focus, selectCell, useFocus } from './focus.ts';
 

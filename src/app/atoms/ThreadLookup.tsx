@@ -3,7 +3,7 @@ import { count } from '../../algebra/format.ts';
 import { type Slot, cellsHeld, registersHeld, rangeText } from '../../analysis/atom-sheet/lookup.ts';
 import type { Part, Sheet } from '../../analysis/atom-sheet/sheet.ts';
 import { WARP } from '../../tensor/hardware.ts';
-import { IndexPicker } from '../controls/fields.tsx';
+import { IndexPicker } from '../controls/IndexPicker.tsx';
 import { selectThread } from '../state/selection.ts';
 import { useStore } from '../state/store.ts';
 import { type Focus, selectCell, useFocus } from './focus.ts';

@@ -76,16 +76,6 @@ export function IndexField({ label, value, size, step = 1, onChange }: IndexFiel
   );
 }
 
-/** An index field behind its caption, which is its label unless given. */
-export function IndexPicker({ caption, ...field }: IndexFieldProps & { readonly caption?: string }): ReactElement {
-  return (
-    <label className="field">
-      <span>{caption ?? field.label}</span>
-      <IndexField {...field} />
-    </label>
-  );
-}
-
 interface TextFieldProps {
   readonly label: string;
   readonly value: string;

@@ -1,11 +1,11 @@
 import { type ReactElement, useMemo } from 'react';
-import { capitalised } from '../../algebra/format.ts';
 import type { Values } from '../../analysis/execution/result.ts';
 import { writerSentence } from '../../analysis/execution/wording.ts';
 import { CELL, type Picture } from '../../analysis/pictures/picture.ts';
 import { elementAt } from '../../views/element.ts';
 import { contentText, valueText } from '../../views/heat.ts';
 import { read } from '../../views/reading.ts';
+import { capitalised } from '../../views/sentence.ts';
 import { type Field, ReadoutBar } from '../controls/ReadoutBar.tsx';
 import { useAnswer } from '../state/answer.ts';
 import { selectedSpot } from '../state/selection.ts';

@@ -1,7 +1,8 @@
 import { type ReactElement, useEffect } from 'react';
-import { capitalised, count } from '../../algebra/format.ts';
+import { count } from '../../algebra/format.ts';
 import type { ExecutionReport, Refusal } from '../../analysis/execution/result.ts';
 import { verdictText } from '../../analysis/execution/wording.ts';
+import { capitalised } from '../../views/sentence.ts';
 import { Blank } from '../controls/Blank.tsx';
 import { Picker } from '../controls/fields.tsx';
 import { Icon, IconButton } from '../controls/Icon.tsx';

@@ -7,7 +7,8 @@ import {
   REFERENCES,
 } from '../../analysis/execution/result.ts';
 import { operandRole, orderOrigin } from '../../analysis/execution/wording.ts';
-import { IndexPicker, Picker } from '../controls/fields.tsx';
+import { IndexPicker } from '../controls/IndexPicker.tsx';
+import { Picker } from '../controls/fields.tsx';
 import { useStore } from '../state/store.ts';
 import { runAgain } from './session.ts';
 import { changeExecution, chooseTable, isLost, setFor } from './settings.ts';

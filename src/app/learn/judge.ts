@@ -1,6 +1,6 @@
 import { describeCollision } from '../../algebra/checks/collision.ts';
 import { unlessRefused } from '../../algebra/error.ts';
-import { capitalised, count } from '../../algebra/format.ts';
+import { count } from '../../algebra/format.ts';
 import { productEach } from '../../algebra/int-tuple.ts';
 import { type AnyLayout, plainPart } from '../../algebra/layout.ts';
 import { parse } from '../../algebra/notation.ts';
@@ -10,6 +10,7 @@ import { compareFunctions } from '../../analysis/comparison/functions.ts';
 import { type Holding, holdingsOfGrid, movementBetween } from '../../analysis/comparison/movement.ts';
 import { type Compared, layoutIn } from '../../analysis/comparison/verdicts.ts';
 import type { Grid } from '../../analysis/pictures/picture.ts';
+import { capitalised } from '../../views/sentence.ts';
 import type { Exercise } from './lesson.ts';
 import type { Sight, Wanted } from './sight.ts';
 

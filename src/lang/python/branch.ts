@@ -95,7 +95,14 @@ function* onUnknown(cx: Context, reason: string, node: Of<'if'>, scope: Scope, i
   const inner = (): Scope => (isDynamic ? regionIn(cx, scope) : scope);
   const live = [node.body, node.otherwise].filter((arm) => !givesUp(arm));
   if (live.length < 2) return live.length > 0 && (yield* executeAll(cx, live[0], inner()));
-  const arms = live.map((arm) => doubtfully(cx, reason, scope, executeAll(cx, arm, inner())));
+  const { tracedBytes } = cx;
+  const arms = live.map(function* (arm): Flow {
+    const taken = cx.tracedBytes;
+    if (cx.armsShareMemory) cx.tracedBytes = tracedBytes;
+    const goesOn = yield* doubtfully(cx, reason, scope, executeAll(cx, arm, inner()));
+    cx.tracedBytes = Math.max(cx.tracedBytes, taken);
+    return goesOn;
+  });
   const { frame } = scope;
   if ((yield* eachArm(cx, reason, arms, (goesOn) => goesOn)).includes(true) || !frame.doubt) return true;
   frame.result ??= frame.doubt.value;

@@ -45,6 +45,8 @@ export class Context {
   /** The bytes of shared memory that tracing found each kernel to allocate, and those of the one being traced. */
   readonly sharedBytes = new Map<Definition, number>();
   tracedBytes = 0;
+  /** `smem_merge_branch_allocs` of the latest launch: the arms of a branch allocate the same shared memory. */
+  armsShareMemory = false;
   /** The first refusal of the trace that is under way. */
   refusal: { readonly error: CuteError; readonly span: Span } | undefined;
   readsArgs = false;

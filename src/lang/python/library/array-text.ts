@@ -126,9 +126,20 @@ class Array:
             left, step = left // n, step * n
         return strides
 
+    def _gathered(self, parts, at):
+        picks = parts[at] if isinstance(parts[at], Array) else self._from(parts[at], None, False)
+        if picks.ndim > 1 or picks._type is Boolean or picks.shape[0] > 64 or not all(isinstance(part, slice) for part in parts[:at] + parts[at + 1:]):
+            return _unknown('of indexing by lists and tensors, only a short one among slices is followed')
+        source, before = self[(*parts[:at], slice(None), *parts[at + 1:])], (slice(None),) * at
+        made = self._new((*source.shape[:at], *picks.shape, *source.shape[at + 1:]), self._type, self._on_device)
+        for i, pick in enumerate(picks.tolist()): made[(*before, i)] = pick if _is_unknown(pick) else source[(*before, pick)]
+        return made
+
     def __getitem__(self, index):
         parts = list(index) if isinstance(index, tuple) else [index]
-        if any(isinstance(part, (list, Array)) and getattr(part, 'shape', 1) != () for part in parts): return _unknown('indexing with a list or a tensor is not followed')
+        parts = [slice(*[bound.item() if isinstance(bound, Array) else bound for bound in (part.start, part.stop, part.step)]) if isinstance(part, slice) else part for part in parts]
+        lists = [i for i, part in enumerate(parts) if isinstance(part, (list, Array)) and getattr(part, 'shape', 1) != ()]
+        if lists: return self._gathered(parts, lists[0])
         named = len([part for part in parts if part is not None and part is not ...])
         if named > self.ndim: raise IndexError(f'there are {named} indices for the {self.ndim} axes of {self.shape}')
         at = parts.index(...) if ... in parts else len(parts)

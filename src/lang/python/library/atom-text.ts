@@ -153,7 +153,7 @@ def copy(atom, src, dst, *, pred=None, unroll_factor=None, **options):
     elif atom.op._elects and pred is None:
         with _elect_one(): _device.copy(atom._prepared(**options), src, dst)
     elif pred is None: _device.copy(atom._prepared(**options), *atom.op._operands(atom, src, dst))
-    else: _device.copy_if(atom._prepared(**options), _for_each_element(pred, dst), src, dst)
+    else: _device.copy_if(atom._prepared(**options), _for_each_element(pred, dst), *atom.op._operands(atom, src, dst))
 
 def _for_each_element(pred, dst):
     layout = pred.layout

@@ -40,9 +40,9 @@ class _function:
         return lambda value, mode=(): self(value, mode=modes + list(mode))
 
 class _launcher:
-    def launch(self, config=None, *, grid=(1, 1, 1), block=(1, 1, 1), cluster=None, smem=None, **settings):
+    def launch(self, config=None, *, grid=(1, 1, 1), block=(1, 1, 1), cluster=None, smem=None, smem_merge_branch_allocs=False, **settings):
         if config is not None: grid, block, cluster, smem = config.grid, config.block, config.cluster, config.smem
-        _launch(self, grid, block, cluster, smem)
+        _launch(self, grid, block, cluster, smem, smem_merge_branch_allocs)
     __call__ = launch
 
 class _module: pass

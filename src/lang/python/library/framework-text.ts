@@ -1,5 +1,6 @@
 /** `torch`, as far as scripts use it to make the arguments of kernels and to check their results. */
 export const TORCH = String.raw`
+from collections import namedtuple as _namedtuple
 from contextlib import nullcontext as _nullcontext
 from cutlass.base_dsl.typing import Boolean as _Boolean, Float4E2M1FN as _Float4, Float32 as _Float32, Int64 as _Int64
 from arrays import Array as _Array, DataType as dtype, are_close as _are_close, einsum, sizes as _sizes
@@ -20,6 +21,8 @@ class Size:
     def __init__(self, items): self.__value__ = tuple(items)
     def numel(self): return _cute.product(self.__value__)
     def __repr__(self): return f'torch.Size({list(self.__value__)})'
+
+_Extremes = _namedtuple('Extremes', 'values indices')
 
 def _is_cuda(place): return None if place is None else device(place).type == 'cuda'
 def _type(dtype, default=_Float32): return default if dtype is None else dtype._type
@@ -61,8 +64,14 @@ class Tensor(_Array):
     def normal_(self, mean=0, std=1, **how): return self._generate('normal', mean, std)
     def amax(self, dim=None, keepdim=False): return self._reduce('maximum', dim, keepdim)
     def amin(self, dim=None, keepdim=False): return self._reduce('minimum', dim, keepdim)
-    def max(self, dim=None, **how): return self.amax() if dim is None else _unknown('the indices of a maximum are not followed')
-    def min(self, dim=None, **how): return self.amin() if dim is None else _unknown('the indices of a minimum are not followed')
+    def max(self, dim=None, keepdim=False): return self.amax() if dim is None else _Extremes(self.amax(dim, keepdim), _unknown('the indices of a maximum are not followed'))
+    def min(self, dim=None, keepdim=False): return self.amin() if dim is None else _Extremes(self.amin(dim, keepdim), _unknown('the indices of a minimum are not followed'))
+    def __and__(self, other): return self._apply('and', other, self._type)
+    def __or__(self, other): return self._apply('or', other, self._type)
+    def cumsum(self, dim):
+        made = self._copy(None if self._type.is_float else _Int64)
+        for i in range(1, self.shape[dim]): made.narrow(dim, i, 1).add_(made.narrow(dim, i - 1, 1))
+        return made
     def relu(self): return self._apply('maximum', 0)
     def clamp(self, min=-inf, max=inf): return self._apply('maximum', min, self._type)._apply('minimum', max, self._type)
     def softmax(self, dim):
@@ -166,6 +175,19 @@ def cat(tensors, dim=0):
         at += x.shape[dim]
     return made
 
+def where(condition, input, other):
+    model = input if isinstance(input, Tensor) else other
+    type = model._type if isinstance(model, Tensor) else tensor([input, other])._type
+    return tensor(input)._apply('kept', condition, type) + tensor(other)._apply('kept', condition == 0, type)
+
+def multinomial(input, num_samples, replacement=False, **how):
+    if not replacement or input.ndim != 1: return _unknown('torch.multinomial is followed only for one row, with replacement')
+    return (rand(num_samples, 1) * input.sum() >= input.cumsum(0)[:-1]).sum(1)
+
+def bincount(input, minlength=0):
+    most = input.max().item()
+    return (input[:, None] == arange(minlength if _is_unknown(most) else _python.max(minlength, most + 1))).sum(0)
+
 def stack(tensors, dim=0): return cat([x.unsqueeze(dim) for x in tensors], dim)
 def allclose(input, other, rtol=1e-5, atol=1e-8, **how): return _are_close(input, other, rtol, atol)
 def equal(input, other): return _are_close(input, other, 0, 0)
@@ -207,6 +229,16 @@ def get_device_name(device=None): return f'sm_{_arch()}'
 def get_device_properties(device=None):
     processors = {80: 108, 86: 84, 89: 128, 90: 132, 120: 170}.get(_arch(), 148)
     return _Namespace(name=get_device_name(), major=_arch() // 10, minor=_arch() % 10, multi_processor_count=processors)
+`;
+
+/** `torch.nn.functional` */
+export const TORCH_FUNCTIONAL = String.raw`
+def relu(input): return input.relu()
+def sigmoid(input): return 1 / (1 + (-input).exp())
+def silu(input): return input * sigmoid(input)
+def softplus(input): return input.relu() + (1 + (-input.abs()).exp()).log()
+def softmax(input, dim): return input.softmax(dim)
+def __getattr__(name): return _unknown(f'torch.nn.functional.{name} is not followed')
 `;
 
 /** `torch.testing` */

@@ -2,11 +2,12 @@ import { ARCH } from './arch-text.ts';
 import { ARRAYS } from './array-text.ts';
 import { ATOMS } from './atom-text.ts';
 import { BUILTIN_FUNCTIONS, BUILTIN_TYPES } from './builtins-text.ts';
-import { NUMPY, TORCH, TORCH_CUDA, TORCH_TESTING } from './framework-text.ts';
+import { NUMPY, TORCH, TORCH_CUDA, TORCH_FUNCTIONAL, TORCH_TESTING } from './framework-text.ts';
 import { ARCHITECTURES } from './hopper/architecture-text.ts';
 import { BARRIERS } from './hopper/barrier-text.ts';
 import { EPILOGUES } from './hopper/epilogue-text.ts';
 import { BLACKWELL_HELPERS, HOPPER_HELPERS } from './hopper/helper-text.ts';
+import { MIXED_INPUT } from './hopper/mixed-input-text.ts';
 import { DESCRIPTOR_MMA, TCGEN05, WARPGROUP } from './hopper/mma-text.ts';
 import { PIPELINE } from './hopper/pipeline-text.ts';
 import { SCALE_FACTOR_LAYOUTS, WARP_SCALE_FACTORS } from './hopper/scale-factor-text.ts';
@@ -16,6 +17,7 @@ import { TENSOR_MAPS, TMA } from './hopper/tma-text.ts';
 import { LAYOUTS } from './layout-text.ts';
 import { CONTROL, CUTE_MATH, CUTLASS, NUMERIC_TYPES } from './numeric-text.ts';
 import { CP_ASYNC, NVGPU, OPERATIONS, WARP } from './nvgpu-text.ts';
+import { RANDOM } from './random-text.ts';
 import { CUTE, RUNTIME, TESTING } from './runtime-text.ts';
 import * as standard from './standard-text.ts';
 import * as system from './system-text.ts';
@@ -26,6 +28,12 @@ import { CUTLASS_TORCH, UTILITIES } from './utilities-text.ts';
 /** A module that is another under a second name. */
 const sameAs = (name: string): string =>
   `from ${name} import *\nimport ${name} as _model\ndef __getattr__(name): return getattr(_model, name)`;
+
+const NOT_FOLLOWED = `def __getattr__(name): return _unknown(f'{name} builds MLIR by hand, which is not followed')`;
+
+/** The end of a module, which gives the names of its package too. */
+const passesOn = (name: string): string =>
+  `def __getattr__(name):\n    import ${name} as package\n    return getattr(package, name)`;
 
 /**
  * The library's modules, as Python. Each is parsed once, when a program first imports it or names it as an attribute of its
@@ -50,6 +58,7 @@ export const LIBRARY: ReadonlyMap<string, string> = new Map(
     operator: standard.OPERATOR,
     os: system.OS,
     'os.path': system.OS_PATH,
+    random: RANDOM,
     sys: system.SYS,
     time: system.TIME,
     types: system.TYPES,
@@ -68,9 +77,14 @@ export const LIBRARY: ReadonlyMap<string, string> = new Map(
     torch: TORCH,
     'torch.backends': system.SILENT,
     'torch.cuda': TORCH_CUDA,
+    'torch.nn': '',
+    'torch.nn.functional': TORCH_FUNCTIONAL,
     'torch.testing': TORCH_TESTING,
 
     cutlass: CUTLASS,
+    'cutlass._mlir': NOT_FOLLOWED,
+    'cutlass._mlir.dialects': NOT_FOLLOWED,
+    'cutlass._mlir.dialects.math': sameAs('cutlass.cute.math'),
     'cutlass.base_dsl': '',
     'cutlass.base_dsl.arch': ARCHITECTURES,
     'cutlass.base_dsl.typing': NUMERIC_TYPES,
@@ -81,7 +95,7 @@ export const LIBRARY: ReadonlyMap<string, string> = new Map(
     'cutlass.cute.arch': ARCH + BLACKWELL_ARCH,
     'cutlass.cute.arch.smem': sameAs('cutlass.cute.arch'),
     'cutlass.cute.atom': ATOMS,
-    'cutlass.cute.core': LAYOUTS,
+    'cutlass.cute.core': LAYOUTS + passesOn('cutlass.cute'),
     'cutlass.cute.math': CUTE_MATH,
     'cutlass.cute.nvgpu': NVGPU,
     'cutlass.cute.nvgpu.common': sameAs('cutlass.cute.nvgpu'),
@@ -120,6 +134,7 @@ export const LIBRARY: ReadonlyMap<string, string> = new Map(
     'cutlass.utils.grouped_gemm_persistent_tile_scheduler': sameAs('cutlass.utils.static_persistent_tile_scheduler'),
     'cutlass.utils.hardware_info': sameAs('cutlass.utils.static_persistent_tile_scheduler'),
     'cutlass.utils.hopper_helpers': HOPPER_HELPERS,
+    'cutlass.utils.mixed_input_helpers': MIXED_INPUT,
     'cutlass.utils.sm90': sameAs('cutlass.utils.hopper_helpers'),
     'cutlass.utils.sm100': sameAs('cutlass.utils.blackwell_helpers'),
     'cutlass.utils.static_persistent_tile_scheduler': TILE_SCHEDULERS,

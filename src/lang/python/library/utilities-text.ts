@@ -37,7 +37,7 @@ class SmemPartition(_Enum):
 def __getattr__(name):
     # The package passes on names from its modules, which are read only when they are needed.
     import cutlass.utils as package
-    for mark, module in (('Scheduler Work Group search Hardware', 'static_persistent_tile_scheduler'), ('Tmem tmem_cols tmem_alloc', 'tmem_allocator'), ('TensorMap block_copy', 'block'), ('sm90_ compute_tile', 'sm90'), ('_sf _SF Chunk', 'blockscaled_layout'), ('tma_atom _mma _layout _op compute_ permutation', 'sm100')):
+    for mark, module in (('TransformMode', 'mixed_input_helpers'), ('Scheduler Work Group search Hardware', 'static_persistent_tile_scheduler'), ('Tmem tmem_cols tmem_alloc', 'tmem_allocator'), ('TensorMap block_copy', 'block'), ('sm90_ compute_tile', 'sm90'), ('_sf _SF Chunk', 'blockscaled_layout'), ('tma_atom _mma _layout _op compute_ permutation', 'sm100')):
         if any(part in name for part in mark.split()): return getattr(getattr(package, module), name.removeprefix('sm90_'))
     return _unknown(f'cutlass.utils.{name} is not followed')
 

@@ -10,7 +10,7 @@ import { fail } from '../error.ts';
 import { indexOf } from '../iteration.ts';
 import { type Compilation, type KernelCall, argumentsFor, compile, runCompiled } from '../jit.ts';
 import { allocateShared, asDim3, launch } from '../launch.ts';
-import { Closure, Descriptor, type Instance, NONE, type Table, flag } from '../value.ts';
+import { Closure, Descriptor, type Instance, NONE, TRUE, type Table, flag } from '../value.ts';
 import { keywordsOf, natives } from './native.ts';
 
 function decorated(value: Value, decoration: 'jit' | 'kernel'): Value {
@@ -54,7 +54,8 @@ export const compilerNatives = natives({
     return runCompiled(cx, compilation, argumentsFor(compilation, args, keywordsOf(keywords)));
   },
   _has_run: (_cx, { hasRun }: Compilation) => flag(hasRun),
-  *_launch(cx, kernel: KernelCall, grid: Value, block: Value, cluster: Value, shared: Value) {
+  *_launch(cx, kernel: KernelCall, grid: Value, block: Value, cluster: Value, shared: Value, overlaps: Value) {
+    cx.armsShareMemory = overlaps === TRUE;
     const blockDim =
       asDim3(block) ??
       (cx.isDry ? [1, 1, 1] : (asDim3(cx.inputs.request('block', 'block size', '128')) ?? [128, 1, 1]));

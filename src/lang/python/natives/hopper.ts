@@ -1,16 +1,22 @@
+import { concatenate } from '../../../algebra/construction.ts';
 import { Dynamic } from '../../../algebra/int.ts';
 import type { IntTuple } from '../../../algebra/int-tuple.ts';
-import { type AnyLayout, ComposedLayout, Layout, PointerFlag, plainPart } from '../../../algebra/layout.ts';
+import { type AnyLayout, ComposedLayout, Layout, PointerFlag, UNIT, plainPart } from '../../../algebra/layout.ts';
+import { replace } from '../../../algebra/modes.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import { leaves, mapLeaves } from '../../../algebra/tree.ts';
 import type { Major } from '../../../atoms/catalogue/operation.ts';
 import { selectTmemLoad } from '../../../atoms/catalogue/selector.ts';
 import { type SwizzleMode, selectSwizzle, smemAtom, tileToMmaShape } from '../../../atoms/catalogue/smem-atom.ts';
 import { withBits } from '../../../atoms/catalogue/tma-copy.ts';
+import { makeDescriptor } from '../../../atoms/descriptor.ts';
+import type { CopyAtom } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom } from '../../../atoms/tiled-mma.ts';
 import type { TmaOperation } from '../../../atoms/tma/operation.ts';
+import { instructionOffsets, requireTmem } from '../../../atoms/tmem/copy.ts';
 import { scaleFactorLayout } from '../../../atoms/tmem/fragment.ts';
 import { type ScalarType, knownType, scalarType } from '../../../numerics/scalar-type.ts';
+import { WARP } from '../../../tensor/hardware.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor, view } from '../../../tensor/tensor.ts';
 import { toTerm } from '../../runtime/terms.ts';
@@ -52,6 +58,18 @@ export const hopperNatives = natives({
       ? new ComposedLayout(layout.outer, new PointerFlag(bits), plainPart(layout))
       : layout,
   _without_idle_strides: (_cx, tensor: Value) => withoutIdleStrides(expect(tensor, Tensor, 'a tensor')),
+  _descriptor_of: (_cx, operand: Value, major: Major) =>
+    makeDescriptor(expect(operand, Tensor, 'a tensor'), 'UMMA', major),
+  /** A thread's values in tensor memory, as the whole instruction of its warp. */
+  _for_whole_warp(_cx, given: Value, { op }: CopyAtom) {
+    const tensor = expect(given, Tensor, 'a tensor');
+    const start = requireTmem(tensor);
+    const { at } = start;
+    const layout = plainPart(tensor.layout);
+    const offsets = concatenate([instructionOffsets(op, start.type.bits), UNIT]);
+    const ofWarp = typeof at === 'number' ? at : at.map((_own, lane) => at[lane - (lane % WARP)]);
+    return new Tensor(start.with({ at: ofWarp }), replace(layout, 0, offsets));
+  },
   _with_bits: (_cx, op: TmaOperation, bits: number) => withBits(op, bits),
   _with_accumulate: (_cx, atom: MmaAtom, holds: Value) =>
     atom.with({ accumulate: holds instanceof Scalar ? holds.data : NaN }),

@@ -15,6 +15,14 @@ class DescriptorMmaOp(MmaOp):
         is_float = self.a_dtype is cute.TFloat32 and isinstance(operand, cute.Tensor) and operand.element_type is cute.Float32
         return cute.recast_tensor(operand, cute.TFloat32) if is_float else operand
     def _with_field(self, atom, field, value): return _with_accumulate(atom, value)
+    def _multiply_step(self, atom, d, a, b, c, k): _device.gemm(atom, d, a[None, None, k], b[None, None, k], c)
+
+    def _multiply(self, atom, d, a, b, c):
+        values = a[0] if isinstance(a, (list, tuple)) else a
+        if _is_dry() or values is a and (cute.rank(a) < 3 or cute.size(a, mode=[2]) == 1): return _device.gemm(atom, d, a, b, c)
+        # Unlike C++, the DSL lets only the first step along K overwrite the accumulator.
+        for k in range(cute.size(values, mode=[2])) if cute.rank(values) == 3 else [None]:
+            self._multiply_step(_with_accumulate(atom, Boolean(True)) if k else atom, d, a, b, c, k)
 
 def make_smem_layout_atom(kind, element_type):
     """The smallest tile of shared memory that the MMA can read. Its swizzle is meant for byte addresses."""
@@ -88,17 +96,21 @@ class MmaOp(_DescriptorMmaOp):
         if field in ('SFA', 'SFB'): return _with_scale_factors(atom, int(field == 'SFB'), value)
         return _negated(atom, field[-1].lower(), value) if field.startswith('NEGATE') else _unknown(f'Field.{field} is not followed')
 
-    def _multiply(self, atom, d, a, b, c):
-        if _is_dry() or not isinstance(a, (list, tuple)): return _device.gemm(atom, d, a, b, c)
+    def _multiply_step(self, atom, d, a, b, c, k):
+        if not isinstance(a, (list, tuple)): return super()._multiply_step(atom, d, a, b, c, k)
         # Each instruction has its own scale factors, which are no operands of the C++ gemm.
-        def part(tensor, *coord): return tensor[(None, *coord)] if _dsl.rank(tensor) == 3 else tensor
-        tiles = [_dsl.size(tensor, mode=[i]) if _dsl.rank(tensor) == 3 else 1 for tensor, i in ((a[0], 2), (a[0], 1), (b[0], 1))]
-        for k, m, n in [(k, m, n) for k in range(tiles[0]) for m in range(tiles[1]) for n in range(tiles[2])]:
+        def part(tensor, *coord): return tensor if k is None else tensor[(None, *coord)]
+        down, across = (1, 1) if k is None else (_dsl.size(d, mode=[1]), _dsl.size(d, mode=[2]))
+        for n, m in [divmod(i, down) for i in range(down * across)]:
             scaled = _with_scale_factors(_with_scale_factors(atom, 0, part(a[1], m, k).iterator), 1, part(b[1], n, k).iterator)
             _device.gemm(scaled, part(d, m, n), part(a[0], m, k), part(b[0], n, k), part(c, m, n))
 
 class _TmemOp(_dsl.CopyOp):
     _elects = property(lambda self: type(self).__name__.startswith('Cp'))
+    def _operands(self, atom, src, dst):
+        # The instruction takes only the warp's address, so the DSL also accepts tensor memory partitioned like the registers.
+        def whole(tensor): return _for_whole_warp(tensor, atom._tiled) if _dsl.size(tensor, mode=[0]) == _dsl.size(dst if tensor is src else src, mode=[0]) else tensor
+        return (whole(src), dst) if hasattr(self, 'pack') else (src, whole(dst))
 
 for _name, _class in _operation_classes('tcgen05.', MmaOp, _TmemOp).items(): _define(_name, _class)
 
@@ -137,6 +149,10 @@ def make_tmem_copy(atom, tmem_tensor):
 def make_s2t_copy(atom, tmem_tensor):
     """The tiled copy from shared memory to a tensor in tensor memory."""
     return _made(_dsl.TiledCopy, atom, _cute.make_utccp_copy(atom, _dsl.filter_zeros(tmem_tensor)))
+
+def make_umma_smem_desc(src, layout, major, next_src=None):
+    """The descriptor of one instruction's operand. next_src serves only the MMAs of SM103, whose arithmetic is not run."""
+    return _descriptor_of(_dsl.make_tensor(src, layout[0] if _dsl.rank(layout) == 1 else layout), major.upper())
 
 def get_s2t_smem_desc_tensor(atom, smem_tensor): return _cute.get_utccp_smem_desc_tensor[atom.op](smem_tensor)
 `;

@@ -83,7 +83,7 @@ export function Drawing({ picture, wanted, onColouring, inset, opensWhole, linke
   }, [picture, theme, colouring, thread]);
   useLayoutEffect(() => {
     if (inset) viewer.current?.frameHeld();
-    else if (opensWhole) viewer.current?.frameWhole();
+    else if (opensWhole ?? picture.grids.some(({ parts }) => parts)) viewer.current?.frameWhole();
   }, [picture, inset, opensWhole]);
   useEffect(() => {
     viewer.current?.highlight({ selected, hovered: hovered?.element, hoveredThread: hovered?.thread, linked });

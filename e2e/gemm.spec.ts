@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { type Locator, type Page, expect } from '@playwright/test';
+import { expectAccessible } from './axe.ts';
 import { field } from './gemm.ts';
 import { test } from './workbench.ts';
 
@@ -22,7 +22,7 @@ test('a plan is edited, checked, drawn at each level and kept', async ({ bench, 
     await tab(page, level);
     expect(await bench.drawing.getAttribute('aria-label')).toContain(size);
   }
-  expect((await new AxeBuilder({ page }).include('.gemm').analyze()).violations).toEqual([]);
+  await expectAccessible(page, '.gemm');
 
   await field(page, 'Stages').fill('11');
   await expect(page.getByRole('list', { name: 'Checks' })).toContainText('Nearest valid: 10 stages');
@@ -46,7 +46,7 @@ test('each index of a shader leads to its layout', async ({ bench, page }) => {
   await page.getByRole('group', { name: 'WGSL' }).getByText('a_global', { exact: true }).first().click();
   await expect(page.locator('.shader .plan-caption code')).toHaveText('(_512,_512):(_512,_1)');
   await field(page, 'Index').selectOption('c_atom');
-  expect((await new AxeBuilder({ page }).include('.gemm').analyze()).violations).toEqual([]);
+  await expectAccessible(page, '.gemm');
   await page.getByRole('button', { name: 'Open in the workbench' }).click();
   await expect(bench.pane('c_atom')).toBeVisible();
 });

@@ -1,9 +1,9 @@
-import AxeBuilder from '@axe-core/playwright';
 import { type Locator, type Page, expect } from '@playwright/test';
 import config from '../playwright.config.ts';
 import type { Plan } from '../src/gemm/plan.ts';
 import { presetPlan } from '../src/gemm/presets.ts';
 import { BROKEN, PLANS } from '../test/gemm/plans.ts';
+import { expectAccessible } from './axe.ts';
 import { field } from './gemm.ts';
 import { type Workbench, test } from './workbench.ts';
 
@@ -56,7 +56,7 @@ test('both shaders match the reference, and the record matches the prediction', 
       await expectRight(page);
     });
   }
-  expect((await new AxeBuilder({ page }).include('.gemm').analyze()).violations).toEqual([]);
+  await expectAccessible(page, '.gemm');
 });
 
 test('a broken layout gives a wrong result and a wrong record', async ({ bench, page }) => {

@@ -5,7 +5,7 @@ import { LEVELS, type Level, levelPicture } from '../../gemm/pictures.ts';
 import type { Plan } from '../../gemm/plan.ts';
 import type { Review } from '../../gemm/problems.ts';
 import type { Colouring } from '../../views/fills.ts';
-import { IndexField } from '../controls/fields.tsx';
+import { IndexPicker } from '../controls/IndexPicker.tsx';
 import { Icon } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { selectThread } from '../state/selection.ts';
@@ -70,15 +70,12 @@ export function DesignView({
         />
         <span className="spacer" />
         {picture.threads > 1 && (
-          <span className="field">
-            <span>Thread</span>
-            <IndexField
-              label="Thread"
-              value={selected}
-              size={picture.threads}
-              onChange={(next) => selectThread(next, picture)}
-            />
-          </span>
+          <IndexPicker
+            label="Thread"
+            value={selected}
+            size={picture.threads}
+            onChange={(next) => selectThread(next, picture)}
+          />
         )}
       </div>
       <PictureView

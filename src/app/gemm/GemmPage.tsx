@@ -1,5 +1,6 @@
 import { type ReactElement, useDeferredValue, useEffect, useMemo } from 'react';
 import { reviewPlan } from '../../gemm/problems.ts';
+import { Blank } from '../controls/Blank.tsx';
 import { Tabs, tabLabel } from '../controls/Tabs.tsx';
 import { DesignView } from './DesignView.tsx';
 import { findAdapter } from './gpu.ts';
@@ -10,7 +11,6 @@ import { settings } from './settings.ts';
 import { ShaderView } from './ShaderView.tsx';
 import { openSource } from './source.ts';
 import { SweepView } from './SweepView.tsx';
-import { Trouble } from './Trouble.tsx';
 import './gemm.css';
 
 export function GemmPage(): ReactElement {
@@ -48,7 +48,11 @@ export function GemmPage(): ReactElement {
           <span className="spacer" />
           <code className="hint">C = alpha · A · Bᵀ + beta · C</code>
         </div>
-        {!layouts && <Trouble title="The parts of this plan do not fit together">{problems[0].message}</Trouble>}
+        {!layouts && (
+          <Blank icon="warning" title="The parts of this plan do not fit together">
+            {problems[0].message}
+          </Blank>
+        )}
         {layouts && tab === 'design' && <DesignView plan={plan} layouts={layouts} review={review} />}
         {layouts && tab === 'shader' && <ShaderView plan={plan} />}
         {layouts && tab === 'run' && <RunView plan={plan} layouts={layouts} hasSource={source !== undefined} />}

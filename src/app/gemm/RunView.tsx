@@ -5,12 +5,13 @@ import { type Abilities, SHADER_KINDS, type ShaderKind } from '../../gemm/wgsl/s
 import type { GemmResult } from '../../protocol/replies.ts';
 import type { Bar } from '../../views/speed-chart.ts';
 import { NativeGemm, useNativeResult } from '../companion/NativeGemm.tsx';
-import { IndexField } from '../controls/fields.tsx';
+import { Blank } from '../controls/Blank.tsx';
+import { IndexPicker } from '../controls/IndexPicker.tsx';
 import { type Finished, runPlan, useGpu } from './gpu.ts';
 import { Outcome, Progress, kindNames } from './Outcome.tsx';
 import { OwnershipView } from './OwnershipView.tsx';
 import { SpeedChart } from './SpeedChart.tsx';
-import { NoWebGpu } from './Trouble.tsx';
+import { NoWebGpu } from './NoWebGpu.tsx';
 
 function adapterText({ name, software, f16, subgroupSize, matrix }: Abilities): string {
   const features = [
@@ -85,10 +86,7 @@ export function RunView({ plan, layouts, hasSource }: RunViewProps): ReactElemen
             {kindNames[kind]} only
           </button>
         ))}
-        <span className="field">
-          <span>Record block</span>
-          <IndexField label="Record block" value={watched} size={blocks} onChange={setBlock} />
-        </span>
+        <IndexPicker label="Record block" value={watched} size={blocks} onChange={setBlock} />
         <Progress />
         {abilities && !busy && <span className="hint">{adapterText(abilities)}</span>}
       </div>
@@ -102,14 +100,11 @@ export function RunView({ plan, layouts, hasSource }: RunViewProps): ReactElemen
         <OwnershipView plan={plan} layouts={layouts} ownership={ownership} block={faithful.watched} />
       )}
       {current.length === 0 && (
-        <div className="blank">
-          <h3>Run this plan on WebGPU</h3>
-          <p>
-            The faithful shader has the plan’s own partitions and swizzles, and records which thread touches which
-            element. The fast one keeps the block tiles, and is tuned for speed. Both are compared with a reference on
-            the CPU.
-          </p>
-        </div>
+        <Blank title="Run this plan on WebGPU">
+          The faithful shader has the plan’s own partitions and swizzles, and records which thread touches which
+          element. The fast one keeps the block tiles, and is tuned for speed. Both are compared with a reference on the
+          CPU.
+        </Blank>
       )}
     </>
   );

@@ -7,6 +7,7 @@ import { layoutTabs } from '../../analysis/pictures/layout.ts';
 import type { Plan } from '../../gemm/plan.ts';
 import { shaderFor } from '../../gemm/wgsl/generate.ts';
 import { SHADER_KINDS, type Shader, type ShaderIndex, TYPICAL_ABILITIES } from '../../gemm/wgsl/shader.ts';
+import { Blank } from '../controls/Blank.tsx';
 import { Picker } from '../controls/fields.tsx';
 import { messageOf, notify } from '../state/store.ts';
 import { named } from './fields.tsx';
@@ -15,7 +16,6 @@ import { kindNames } from './Outcome.tsx';
 import { PictureView } from './PictureView.tsx';
 import { settings } from './settings.ts';
 import { openLayout } from './source.ts';
-import { Trouble } from './Trouble.tsx';
 
 interface CodeProps {
   readonly shader: Shader;
@@ -89,7 +89,9 @@ export function ShaderView({ plan }: { readonly plan: Plan }): ReactElement {
     return (
       <>
         <div className="pane-controls plan-actions">{picker}</div>
-        <Trouble title="This plan has no such shader">{shader}</Trouble>
+        <Blank icon="warning" title="This plan has no such shader">
+          {shader}
+        </Blank>
       </>
     );
   }

@@ -3,11 +3,12 @@ import { type ReactElement, useMemo } from 'react';
 import type { Plan } from '../../gemm/plan.ts';
 import type { Bar } from '../../views/speed-chart.ts';
 import type { RunAnswer } from '../../workers/gpu.ts';
+import { Blank } from '../controls/Blank.tsx';
 import { type Sweep, runSweep, useGpu } from './gpu.ts';
 import { Progress } from './Outcome.tsx';
 import { replacePlan } from './settings.ts';
 import { SpeedChart } from './SpeedChart.tsx';
-import { NoWebGpu } from './Trouble.tsx';
+import { NoWebGpu } from './NoWebGpu.tsx';
 
 /** Only a right result has a speed. */
 function speedOf(answer: RunAnswer | undefined): number | undefined {
@@ -68,14 +69,11 @@ export function SweepView({ plan, hasSource }: { readonly plan: Plan; readonly h
           <SpeedChart title="Sweep of the fast shader" bars={bars} />
         </div>
       ) : (
-        <div className="blank">
-          <h3>{sweep && !busy ? 'No plan of the sweep can run here' : 'Find the fastest tiling'}</h3>
-          <p>
-            {sweep && !busy
-              ? 'Each has a problem, or passes a limit of the adapter. Run this plan to see which.'
-              : 'The sweep runs the fast shader on this problem under other tiles, each with swizzled, padded and plain shared memory, and checks every result.'}
-          </p>
-        </div>
+        <Blank title={sweep && !busy ? 'No plan of the sweep can run here' : 'Find the fastest tiling'}>
+          {sweep && !busy
+            ? 'Each has a problem, or passes a limit of the adapter. Run this plan to see which.'
+            : 'The sweep runs the fast shader on this problem under other tiles, each with swizzled, padded and plain shared memory, and checks every result.'}
+        </Blank>
       )}
     </>
   );

@@ -1,27 +1,8 @@
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import type { Plan } from '../../gemm/plan.ts';
-import { Icon } from '../controls/Icon.tsx';
+import { Blank } from '../controls/Blank.tsx';
 import { findAdapter } from './gpu.ts';
 import { executeOnCpu } from './source.ts';
-
-export function Trouble({
-  title,
-  action,
-  children,
-}: {
-  readonly title: string;
-  readonly action?: ReactNode;
-  readonly children: ReactNode;
-}): ReactElement {
-  return (
-    <div className="blank" role="alert">
-      <Icon name="warning" />
-      <h3>{title}</h3>
-      <p>{children}</p>
-      {action}
-    </div>
-  );
-}
 
 export function NoWebGpu({ plan, hasSource }: { readonly plan: Plan; readonly hasSource: boolean }): ReactElement {
   const actions = (
@@ -35,9 +16,9 @@ export function NoWebGpu({ plan, hasSource }: { readonly plan: Plan; readonly ha
     </div>
   );
   return (
-    <Trouble title="This browser has no WebGPU" action={actions}>
+    <Blank icon="warning" title="This browser has no WebGPU" action={actions}>
       It offers no adapter here. The workbench can execute the plan’s CUDA source on the CPU, for up to two tiles each
       way, and compare the result with a reference.
-    </Trouble>
+    </Blank>
   );
 }

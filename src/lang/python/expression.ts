@@ -13,7 +13,7 @@ import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { formatted } from './format.ts';
 import { immediate, immediates } from './immediate.ts';
-import { itemsOf, resumable, streamOf } from './iteration.ts';
+import { finished, itemsOf, resumable, streamOf } from './iteration.ts';
 import { asNumeric, oneOf, selected } from './merge.ts';
 import { converted, promotedType } from './number.ts';
 import { binary, compare, holds, plainBinary, truthOf, unary } from './operator.ts';
@@ -73,11 +73,6 @@ function* under(cx: Context, mask: Mask, run: Run<Value>): Run<Value> {
   }
 }
 
-function* given(value: Value): Run<Value> {
-  yield* [];
-  return value;
-}
-
 /** The two arms of a run-time choice have one type. */
 function reconciled(cx: Context, arms: readonly Value[]): Value[] {
   const [a, b] = arms.map((arm) => asNumeric(arm, false));
@@ -120,7 +115,7 @@ function* shortCircuit(cx: Context, op: string, left: Value, right: Run<Value>, 
       asNumeric(other) === other ? other : converted(cx, other, BOOL),
     );
   }
-  return yield* choose(cx, left, op === 'and' ? [right, given(left)] : [given(left), right], scope);
+  return yield* choose(cx, left, op === 'and' ? [right, finished(left)] : [finished(left), right], scope);
 }
 
 function* chain(cx: Context, node: Of<'comparison'>, i: number, left: Value, scope: Scope): Run<Value> {
@@ -212,7 +207,7 @@ function* tableFrom(cx: Context, node: Of<'dict'>, scope: Scope): Run<Value> {
 
 // Starting a generator costs in proportion to its size, so each kind of expression has a small one of its own.
 const EVALUATORS: { readonly [K in Expr['kind']]: (cx: Context, node: Of<K>, scope: Scope) => Run<Value> } = {
-  constant: (_cx, node) => given(node.value),
+  constant: (_cx, node) => finished(node.value),
   *name(cx, node, scope) {
     yield* [];
     return read(cx, scope.find(node.name)) ?? (cx.at(scope, node.span), cx.modules.undeclared(node.name, scope));

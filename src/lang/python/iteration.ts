@@ -46,7 +46,8 @@ export function readyItems(cx: Context, value: Value): readonly Value[] | undefi
   return Array.from({ length }, (_, i) => start + i * step);
 }
 
-function* now<T>(value: T): Run<T> {
+/** A run that takes no step. */
+export function* finished<T>(value: T): Run<T> {
   yield* [];
   return value;
 }
@@ -54,13 +55,13 @@ function* now<T>(value: T): Run<T> {
 export function* streamOf(cx: Context, value: Value): Run<Stream> {
   if (value instanceof Stream) return value;
   let i = 0;
-  if (value instanceof List) return new Stream(() => now(listItems(value)[i++]));
+  if (value instanceof List) return new Stream(() => finished(listItems(value)[i++]));
   if (value instanceof Range) {
     const { start, step, length } = boundsOf(cx, value);
-    return new Stream(() => now(i < length ? start + step * i++ : undefined));
+    return new Stream(() => finished(i < length ? start + step * i++ : undefined));
   }
   const items = readyItems(cx, value);
-  if (items) return new Stream(() => now(items[i++]));
+  if (items) return new Stream(() => finished(items[i++]));
   const source = (yield* callSpecial(cx, value, '__iter__', [])) ?? standsFor(value);
   const next = special(cx, source, '__next__');
   const advance =

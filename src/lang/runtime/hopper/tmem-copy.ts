@@ -19,7 +19,7 @@ import type { Machine } from '../machine.ts';
 import { forget } from '../memory.ts';
 import { UnknownOperand, Unsupported } from '../signals.ts';
 import { AsyncOperation } from '../threads/async-operation.ts';
-import { inBlockOfRank, runningBlock } from '../threads/block.ts';
+import { inBlockOfRank, perOwner, runningBlock } from '../threads/block.ts';
 import { isScheduled } from '../threads/strand.ts';
 import { UnitReads, eachThread, elected, startOf } from './issue.ts';
 import { tensorMemory } from './tensor-memory.ts';
@@ -52,20 +52,14 @@ export function checkTmemOperands(atom: CopyAtom, piece: Readonly<Record<Side, T
   checkRegisters(atom, opposite(side), piece[opposite(side)]);
 }
 
-const routes = new WeakMap<CopyOperation, Float64Array>();
-
 /** For each half of a register, and within that each thread of the warp, its distance in bits from the address. */
-function routeOf(op: CopyOperation): Float64Array {
+const routeOf = perOwner((op: CopyOperation): Float64Array => {
   const held = op[opposite(tmemSide(op))];
-  const route =
-    routes.get(op) ??
-    ((bit, address): Float64Array =>
-      Float64Array.from({ length: valueOf(size(held)) / HALF_COLUMN }, (_, i) =>
-        laneOf(address(laneOf(bit((i % WARP) + WARP * HALF_COLUMN * Math.floor(i / WARP)), 0)), 0),
-      ))(indexer(held), indexer(addressesOf(op)));
-  routes.set(op, route);
-  return route;
-}
+  const [bit, address] = [indexer(held), indexer(addressesOf(op))];
+  return Float64Array.from({ length: valueOf(size(held)) / HALF_COLUMN }, (_, i) =>
+    laneOf(address(laneOf(bit((i % WARP) + WARP * HALF_COLUMN * Math.floor(i / WARP)), 0)), 0),
+  );
+});
 
 function checkQuarter(address: number, thread: number): void {
   const [warp, lane] = [Math.floor(thread / WARP), Math.floor(address / LANE_STRIDE_BITS)];

@@ -1,4 +1,5 @@
 import { isEdited } from './pristine.ts';
+import type * as opening from './opening.ts';
 import { messageOf, notify, updateWorkspace, useStore } from './store.ts';
 import { newWorkspace, type Options, type Workspace } from './workspace.ts';
 
@@ -43,7 +44,7 @@ export function openWorkspace(next: Workspace, description: string): void {
 }
 
 /** Runs an action that opens or rearranges files. The code for those loads on demand. */
-export function withOpening(action: (opening: typeof import('./opening.ts')) => unknown): void {
+export function withOpening(action: (part: typeof opening) => unknown): void {
   import('./opening.ts').then(action).catch((error) => notify({ tone: 'error', text: messageOf(error) }));
 }
 

@@ -15,7 +15,7 @@ export function withoutMargin(line: string, width: number): string {
 const isFilled = (line: string): boolean => /\S/.test(line);
 
 /** A docstring or a comment may show a frame as part of clean code. This has the lines without those. */
-function outsideDocumentation(lines: readonly string[]): string[] {
+export function outsideDocumentation(lines: readonly string[]): string[] {
   return lines
     .join('\n')
     .replace(/"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|(?<!\S)\/\*[^]*?(?:\*\/|$)/g, (text) => text.replace(/.+/g, ''))

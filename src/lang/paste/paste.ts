@@ -1,6 +1,6 @@
 import { LIMITS } from '../runtime/limits.ts';
 import type { Language } from '../runtime/report.ts';
-import { FRAMES, blank, withoutMargin } from './frame.ts';
+import { FRAMES, blank, outsideDocumentation, withoutMargin } from './frame.ts';
 import { plainCharacters, plainSpaces } from './typography.ts';
 
 /** What was read otherwise than it is written. */
@@ -43,7 +43,10 @@ function withoutElisions(language: Language): Change {
     (language !== 'python' || !/^\s*\.\.\.(?!\.)/.test(line));
   const filler = (line: string): string =>
     language === 'python' ? line.replace(/\S.*/, (dots) => '0'.padEnd(dots.length)) : blank(line);
-  return (lines) => lines.map((line, i) => (isElision(line, lines[i + 1]) ? filler(line) : line));
+  return (lines) => {
+    const code = lines.some((line) => ELISION.test(line)) ? outsideDocumentation(lines) : [];
+    return lines.map((line, i) => (code[i] && isElision(line, lines[i + 1]) ? filler(line) : line));
+  };
 }
 
 /** `detect` is given the text without its frames. */

@@ -6,6 +6,7 @@ import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { asNumeric } from './merge.ts';
 import { numericArithmetic, resultTypeOf } from './number.ts';
+import { derivedFrom } from './provenance.ts';
 import { Vector } from './value.ts';
 
 type Shape = Tree<number>;
@@ -61,5 +62,5 @@ export function elementwise(cx: Context, op: string, left: Value, right: Value):
     if (last === undefined || item !== x[i - 1] || y[i] !== y[i - 1]) last = numericArithmetic(cx, op, item, y[i]);
     return last ?? fail('TypeError', `${op} does not apply to the elements of this TensorSSA`);
   });
-  return new Vector(items, shape, resultTypeOf(op, a.type, b.type));
+  return new Vector(derivedFrom(items, x, y), shape, resultTypeOf(op, a.type, b.type));
 }

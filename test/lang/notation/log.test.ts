@@ -19,6 +19,8 @@ test.each([
   ['a layout alone among other lines', 'Running test 1\n(4,8):(1,4)\nPASSED', ['(_4,_8):(_1,_4)']],
   ['two on a line', 'got (_2,3):(_1,_2) but wanted (6):(_1)', ['got (_2,3):(_1,_2)', 'wanted (6):(_1)']],
   ['every thread printing the same', '[0] tile is _8:_1\n[1] tile is _8:_1', ['tile _8:_1']],
+  ['rows of numbers', '(_4):(_1) starts at 8\n0 1 2 3', ['(_4):(_1)']],
+  ['a call and its result', 'mma.get_layout() = (_4):(_1)', ['get_layout (_4):(_1)']],
   ['colours', '\u001b[32mok\u001b[0m tile (_8):(_1)', ['tile (_8):(_1)']],
   [
     'tensors, with their tables',
@@ -77,6 +79,7 @@ test('a type that is cut short says so', () => {
 test.each([
   ['a = (4,8):(1,4)\ncoalesce a', 'notation'],
   ['a = (4,8):(1,4)\nb = nothing', 'notation'],
+  ['cute::tuple<int, int> a;\nint main() { puts("error: ") + ; }', 'cpp'],
   ['// error: it is (4,8):(1,4)\nusing L = cute::Layout<cute::tuple<cute::C<8>>>;\nauto a = L{} + ;', 'cpp'],
 ])('a mistake is not passed over as a line of a log: %s', (text, language) => {
   const report = inspectNow(text).report();

@@ -15,6 +15,7 @@ import { converted, numericArithmetic, promotedType } from '../number.ts';
 import { truthOf } from '../operator.ts';
 import { dslName, irName } from '../text.ts';
 import { Huge, Instance, Real, Vector, flag, plainNumberOf, standsFor, wholeNumber } from '../value.ts';
+import { derivedFrom } from '../provenance.ts';
 import { asVector, broadcast, broadcastShape } from '../vector.ts';
 import { natives, text } from './native.ts';
 
@@ -81,7 +82,11 @@ function apply(cx: Context, name: string, first: Value, second: Value = first): 
     const shape = broadcastShape(a.shape as number, b.shape as number);
     const [x, y] = [broadcast(a, shape).items, broadcast(b, shape).items];
     return new Vector(
-      x.map((item, i) => apply(cx, name, item, y[i])),
+      derivedFrom(
+        x.map((item, i) => apply(cx, name, item, y[i])),
+        x,
+        y,
+      ),
       shape,
       promotedType(a.type, b.type),
     );

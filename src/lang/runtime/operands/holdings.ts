@@ -88,11 +88,17 @@ class Holdings {
       from instanceof Pointer && (!atom || (atom.type.bits === to.type.bits && atom.op.instruction === 'ldmatrix'));
     const matrix =
       isPlain && !inRegisters(from as unknown) ? tileMatrix(from.name, src, atom, this.m.mask.lanes) : undefined;
-    // A copy that converts stores each element, which would make the rest of the fragment doubtful.
-    const before = this.fragments.get(to.buffer);
+    this.write(dst, moved ? (i) => moved[i] : matrix && ((index) => ({ matrix, index })), run);
+  }
+
+  /** Runs what writes a whole tensor. Its stores of single elements do not make the rest of the fragment doubtful. */
+  write(dst: Tensor, heldAt: ((index: number) => Held | undefined) | undefined, run: () => void): void {
+    const { iterator } = dst;
+    if (!inRegisters(iterator)) return run();
+    const before = this.fragments.get(iterator.buffer);
     run();
-    if (before) this.fragments.set(to.buffer, before);
-    this.fill(dst, moved ? (i) => moved[i] : matrix && ((index) => ({ matrix, index })));
+    if (before) this.fragments.set(iterator.buffer, before);
+    this.fill(dst, heldAt);
   }
 
   /** For a run of elements, which may be converted. */

@@ -9,8 +9,11 @@ type Show = (what: string, figure: string, target?: string, met?: boolean) => vo
 
 const SMALL: Size = [256, 256, 128];
 const TEN_TIMES: Size = [640, 512, 256];
-/** Mostly memory. */
-const WIDE: Size = [1024, 1024, 32];
+/** Many blocks, and one block with a long loop. */
+const LARGE: readonly Size[] = [
+  [1024, 1024, 32],
+  [64, 64, 16_384],
+];
 
 const gemm = readFileSync('examples/pipelined-gemm.cu', 'utf8');
 
@@ -34,16 +37,24 @@ function multiply(a: Float32Array, b: Float32Array, M: number, N: number, K: num
   return c;
 }
 
-const TICKS_PER_SAMPLE = 4;
+function mostInUse(size: Size): number {
+  const steps = program(size);
+  let most = 0;
+  while (!steps.next().done) most = Math.max(most, bytesInUse());
+  return most;
+}
+
+/** V8 drops code that has not run for several collections, which must not happen during a measurement. */
+const SETTLING_COLLECTIONS = 8;
 
 /** The most that is alive at any of the run's pauses. */
 function peakBytes(size: Size): number {
-  const before = bytesInUse();
-  const steps = program(size);
-  let peak = 0;
-  for (let tick = 0; !steps.next().done; tick++)
-    if (tick % TICKS_PER_SAMPLE === 0) peak = Math.max(peak, bytesInUse() - before);
-  return peak;
+  let floor = Infinity;
+  for (let i = 0; i < SETTLING_COLLECTIONS; i++) {
+    drain(program([64, 64, 32]));
+    floor = Math.min(floor, bytesInUse());
+  }
+  return mostInUse(size) - floor;
 }
 
 const tensorBytes = ([M, N, K]: Size): number => 2 * (M + N) * K + 4 * M * N;
@@ -71,10 +82,10 @@ export function benchExecution(show: Show): void {
     'at most 12×',
     tenTimes <= 12 * once,
   );
-  for (const size of [SMALL, WIDE]) {
+  for (const size of LARGE) {
     const [peak, tensors] = [peakBytes(size), tensorBytes(size)];
     show(
-      `memory at its peak, for tensors of ${megabytes(tensors)}`,
+      `peak memory, ${size.join('×')}: tensors of ${megabytes(tensors)}`,
       megabytes(peak),
       `at most twice that and ${megabytes(SPARE_BYTES)}`,
       peak <= 2 * tensors + SPARE_BYTES,

@@ -31,7 +31,7 @@ export interface Storage {
 export const WHOLE = 0xff;
 
 /** The flags in `known` of the nibbles that these bits of a word touch. */
-export function nibbles(shift: number, count: number): number {
+function nibbles(shift: number, count: number): number {
   return (2 << ((shift + count - 1) >> 2)) - (1 << (shift >> 2));
 }
 

@@ -1,7 +1,9 @@
 import { type Lanes, mapLanes } from '../../../algebra/lanes.ts';
 import { BOOL, ULONG } from '../../../numerics/scalar-type.ts';
+import { WARP } from '../../../tensor/hardware.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
+import { type ShuffleMode, shuffle } from '../../runtime/library/warp.ts';
 import { type Run, UnknownOperand, Unsupported } from '../../runtime/signals.ts';
 import { arriveWhenLanded, commitGroup, waitForGroups } from '../../runtime/threads/async-operation.ts';
 import {
@@ -70,12 +72,20 @@ const waitForCopies: Handler = (r, { parts, operands: [pending] }) => {
   waitForGroups(r.m, parts.includes('bulk') ? 'bulk' : 'cp.async', pending ? uniform(r, pending) : 0);
 };
 
+/** Bits 8 to 12 of the third operand mask off the lanes' segment. */
+const shuffleLanes: Handler = (r, { parts, opcode, operands: [target, value, lane, control] }) => {
+  if (target.includes('|')) throw new Unsupported(`the predicate of \`${opcode}\` is not modelled`);
+  const width = WARP - ((uniform(r, control) >> 8) & (WARP - 1));
+  r.set(target, shuffle(r.m, parts[2] as ShuffleMode, r.get(value), lanes(r, lane), width));
+};
+
 export const SYNCHRONISATION: readonly (readonly [RegExp, Handler])[] = [
   [/^(bar|barrier)(\.cta)?\.sync/, sync],
   [
     /^(bar|barrier)(\.cta)?\.arrive/,
     scheduled((r, { operands: [id, count] }) => arriveAtBarrier(r.m, lanes(r, id), uniform(r, count))),
   ],
+  [/^shfl\.sync\.(idx|up|down|bfly)\./, shuffleLanes],
   [/^bar\.warp\.sync$/, (r) => syncWarp(r.m)],
   [/^barrier\.cluster\.arrive/, (r) => arriveAtCluster(r.m)],
   [/^barrier\.cluster\.wait/, (r) => waitForCluster(r.m)],

@@ -14,7 +14,7 @@ import { type Call, type Definition, fn } from './builtin.ts';
 // Shuffles, votes and reductions: the instructions by which the lanes of a warp read each other's registers.
 
 /** The lane that a lane reads, given its operand. A segment has `width` lanes. One that would look outside reads itself. */
-export const SHUFFLES = {
+const SHUFFLES = {
   idx: (lane, wanted, width) => lane - (lane % width) + (wanted & (width - 1)),
   up: (lane, by, width) => (lane % width >= by ? lane - by : lane),
   down: (lane, by, width) => ((lane % width) + by < width ? lane + by : lane),
@@ -22,7 +22,9 @@ export const SHUFFLES = {
   bfly: (lane, bits, width) => (Math.floor((lane ^ bits) / width) > Math.floor(lane / width) ? lane : lane ^ bits),
 } satisfies Record<string, (lane: number, operand: number, width: number) => number>;
 
-export function shuffle(m: Machine, mode: keyof typeof SHUFFLES, given: Value, operand: Lanes, width: number): Value {
+export type ShuffleMode = keyof typeof SHUFFLES;
+
+export function shuffle(m: Machine, mode: ShuffleMode, given: Value, operand: Lanes, width: number): Value {
   syncWarp(m);
   holdingsOf(m)?.shuffled();
   if (given instanceof Unknown) return given;

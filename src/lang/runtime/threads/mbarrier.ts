@@ -17,7 +17,7 @@ import { isScheduled, waitUntil } from './strand.ts';
 const MOST_ARRIVALS = 2 ** 20 - 1;
 
 /** A phase ends when no arrival and no byte is outstanding. */
-export class MBarrier {
+class MBarrier {
   /** How many phases have ended. */
   phase = 0;
   pending: number;

@@ -31,6 +31,8 @@ const RIGHT: readonly (readonly [what: string, body: string, printed: string, th
     's[t] = t; __syncthreads(); for (int n = 32; n; n /= 2) { if (t < n) s[t] += s[t + n]; if (n > 32) __syncthreads(); else __syncwarp(); } __syncthreads(); out[t] = s[0];',
     '2016 2016',
   ],
+  ['a shuffle in PTX', 'int x; asm("shfl.sync.bfly.b32 %0, %1, 3, 31, -1;" : "=r"(x) : "r"(t)); out[t] = x;', '3 60'],
+  ['a reduction over a warp', 'out[t] = __reduce_add_sync(~0u, t);', '496 1520'],
   ['the same value from all threads', 's[0] = 7; __syncthreads(); out[t] = s[0];', '7 7'],
   ['neighbouring bytes of one word', '((char*)s)[t] = t; __syncthreads(); out[t] = ((char*)s)[63 - t];', '63 0'],
   ['atomics', 'if (!t) s[0] = 0; __syncthreads(); out[t] = atomicAdd(s, 2);', '0 126'],

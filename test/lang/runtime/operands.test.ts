@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { inspectNow } from '../../../src/analysis/inspection.ts';
 import { messages } from '../../support/program.ts';
+import { inKernel } from '../../support/python.ts';
 
 const HALF = 'SM80_16x8x16_F32F16F16F32_TN';
 
@@ -108,4 +109,20 @@ test("the change that the gallery's attention kernel suggests is warned of", () 
   expect(warnings(text.replace('()), _2{})', '()), Layout<_2, _4>{})'))).toEqual([
     expect.stringMatching(/out of step/),
   ]);
+});
+
+const inPython = (stride: string): string =>
+  inKernel(`mma = cute.make_tiled_mma(cute.nvgpu.warp.MmaF16BF16Op(cutlass.Float16, cutlass.Float32, (16, 8, 16)))
+A = cute.make_rmem_tensor((8, 1, 1), cutlass.Float16)
+B = cute.make_rmem_tensor((4, 2, 1), cutlass.Float16)
+S = cute.make_rmem_tensor((4, 1, 2), cutlass.Float32)
+cute.gemm(mma, S, A, B, S)
+S.store(cute.math.exp2(S.load() * 2.0))
+P = cute.make_fragment_like(S, cutlass.Float16)
+P.store(S.load().to(cutlass.Float16))
+cute.gemm(mma, S, cute.make_tensor(P.iterator, cute.make_layout(((2, 2, 2), 1, 1), stride=(${stride}, 0, 0))), B, S)`);
+
+test('in Python, the elements are followed through a TensorSSA', () => {
+  expect(warnings(inPython('(1, 2, 4)'))).toEqual([]);
+  expect(warnings(inPython('(1, 4, 2)'))).toEqual([expect.stringMatching(/share a column/)]);
 });

@@ -16,11 +16,13 @@ import { sizeOf } from '../../../tensor/indexer.ts';
 import { fromTerm, toTerm } from '../../runtime/terms.ts';
 import { Stored, Unknown, type Value, isTupleValue } from '../../runtime/value.ts';
 import { known, requireRoom } from '../collection.ts';
+import { holdingsOf } from '../../runtime/operands/holdings.ts';
 import type { Context } from '../context.ts';
 import { fail } from '../error.ts';
 import { indexOf } from '../iteration.ts';
 import { oneOf, selected } from '../merge.ts';
 import { converted } from '../number.ts';
+import { derivedFrom, heldBy, holding } from '../provenance.ts';
 import { loadElement, requireStorable, storeElement } from '../subscript.ts';
 import { alignmentOf, spaceName } from '../text.ts';
 import { NONE, Vector, flag, standsFor } from '../value.ts';
@@ -78,7 +80,7 @@ function load(cx: Context, tensor: Tensor): Vector {
   const items = isBlank
     ? Array<Value>(length).fill(new Unknown(buffer.reason, type as ScalarType))
     : Array.from({ length }, (_, i) => loadElement(cx, nthElement(m, tensor, i)));
-  return new Vector(items, fromTerm(m, tensor.layout.shape), type as ScalarType);
+  return new Vector(holding(items, holdingsOf(m)?.of(tensor)), fromTerm(m, tensor.layout.shape), type as ScalarType);
 }
 
 function store(cx: Context, tensor: Tensor, { items, type }: Vector): Value {
@@ -89,10 +91,15 @@ function store(cx: Context, tensor: Tensor, { items, type }: Vector): Value {
   requireStorable(type, tensor);
   const isIdle =
     cx.isDry || (buffer.isBlank && buffer.space === 'register' && items.every((item) => item instanceof Unknown));
-  if (isIdle) storeElement(cx, new Stored(pointer.element()), items[0]);
-  else
-    for (let i = 0, length = walkable(cx.m, tensor); i < length; i++)
-      storeElement(cx, nthElement(cx.m, tensor, i), items[i]);
+  const run = (): void => {
+    if (isIdle) storeElement(cx, new Stored(pointer.element()), items[0]);
+    else
+      for (let i = 0, length = walkable(cx.m, tensor); i < length; i++)
+        storeElement(cx, nthElement(cx.m, tensor, i), items[i]);
+  };
+  const [holdings, held] = [holdingsOf(cx.m), heldBy(items)];
+  if (holdings) holdings.write(tensor, held && ((i) => held[i]), run);
+  else run();
   return NONE;
 }
 
@@ -192,7 +199,10 @@ export const tensorNatives = natives({
   _vector(cx, items: readonly Value[], shape: Value, type: ScalarType) {
     let last: Value = 0;
     return new Vector(
-      items.map((item, i) => (i > 0 && item === items[i - 1] ? last : (last = converted(cx, item, type)))),
+      derivedFrom(
+        items.map((item, i) => (i > 0 && item === items[i - 1] ? last : (last = converted(cx, item, type)))),
+        items,
+      ),
       shape,
       type,
     );

@@ -10,6 +10,7 @@ class Op:
     _fields, _elects = (), False
     def _operands(self, atom, src, dst): return src, dst
     def _first_settings(self): return ()
+    def _operands(self, atom, a, b): return _operand(a), _operand(b)
     def _multiply(self, atom, d, a, b, c): _device.gemm(atom, d, a, b, c)
     def _atom(self, dtype=None, **options): return _make_atom(self.__value__, dtype)
     def _with_field(self, atom, field, value): return atom
@@ -167,7 +168,7 @@ copy_atom_call = copy
 def gemm(atom, d, a, b, c, **options):
     """d = a·bᵀ + c. For a block-scaled MMA, a and b are each [values, scale factors]."""
     if not isinstance(atom, MmaAtom): raise TypeError('its first argument is an MMA atom or a tiled MMA. It takes (atom, d, a, b, c)')
-    atom.op._multiply(atom if _is_dry() else atom._prepared(**options), d, _operand(a), _operand(b), c)
+    atom.op._multiply(atom if _is_dry() else atom._prepared(**options), d, *atom.op._operands(atom, a, b), c)
 
 mma_atom_call = gemm
 

@@ -31,7 +31,7 @@ test('a plan is edited, checked, drawn at each level and kept', async ({ bench, 
   await expect(figure(page, 'Bank conflicts')).toContainText('16 wavefronts, ideal 4');
 
   await field(page, 'A shared layout').fill('(8,32):(32,');
-  await expect(page.getByRole('alert')).toContainText('the text ends');
+  await expect(page.locator('.gemm').getByRole('alert')).toContainText('the text ends');
   await page.waitForFunction(() => JSON.stringify(localStorage).includes('(8,32):(32,\\'));
   await page.reload();
   await expect(field(page, 'A shared layout')).toHaveValue('(8,32):(32,');
@@ -55,9 +55,9 @@ test('with no WebGPU the page says so, and executes on the CPU', async ({ bench,
   await bench.turnTo('GEMM');
   for (const mode of 'MNK') await field(page, `Tile ${mode}`).fill('32');
   await tab(page, 'Run');
-  await expect(page.getByRole('alert')).toContainText('This browser has no WebGPU');
+  await expect(page.locator('.gemm').getByRole('alert')).toContainText('This browser has no WebGPU');
   await page.getByRole('button', { name: 'Execute on the CPU' }).click();
-  await expect(page.getByText(/match|agree/i).first()).toBeVisible();
+  await expect(page.getByRole('status', { name: 'Execution' })).toContainText('All 4,096 cells are right');
 });
 
 test('a kernel that is no GEMM says what stands in the way', async ({ bench, page }) => {

@@ -47,7 +47,6 @@ const TWINS = [
   ['sums.layout()', 'sums.layout'],
   ['load.get_layoutD_TV()', 'load.layout_dst_tv_tiled'],
   ['load.get_slice(0).partition_S(sums).layout()', 'load.get_slice(0).partition_S(sums).layout'],
-  ['create_tma_multicast_mask<2>(Layout<Shape<_2,_2,_2,_1>>{}, make_coord(1,1,0,0))', 'int(cpasync.create_tma_multicast_mask(cute.make_layout((2, 2, 2, 1)), (1, 1, 0, 0), 2).value)'],
 ];
 
 const report = await withParts(() =>

@@ -1,15 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { LIBRARY } from '../../../../src/lang/python/library/modules.ts';
-import { parse } from '../../../../src/lang/python/syntax/parse.ts';
+import { loadParser } from '../../../../src/lang/python/syntax/parse.ts';
 import { withParts } from '../../../../src/lang/runtime/on-demand.ts';
-import { loadPythonParser } from '../../../../src/wasm-bridge/python-parser.ts';
 import { IMPORTS, indented, output } from '../../../support/python.ts';
 import { cutlassSource, needsCutlassSource } from '../../../support/reference.ts';
 
 test('every module of the library can be read', async () => {
-  const parser = await loadPythonParser();
-  expect([...LIBRARY].flatMap(([name, text]) => parse(parser, text, name).problems)).toEqual([]);
+  const parse = await loadParser();
+  expect([...LIBRARY].flatMap(([name, text]) => parse(text, name).problems)).toEqual([]);
 });
 
 const NAMES = `

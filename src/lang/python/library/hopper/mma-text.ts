@@ -110,7 +110,7 @@ class _TmemOp(_dsl.CopyOp):
     def _operands(self, atom, src, dst):
         # The instruction takes only the warp's address, so the DSL also accepts tensor memory partitioned like the registers.
         def whole(tensor): return _for_whole_warp(tensor, atom._tiled) if _dsl.size(tensor, mode=[0]) == _dsl.size(dst if tensor is src else src, mode=[0]) else tensor
-        return (whole(src), dst) if hasattr(self, 'pack') else (src, whole(dst))
+        return (src, dst) if self._elects else (whole(src), dst) if hasattr(self, 'pack') else (src, whole(dst))
 
 for _name, _class in _operation_classes('tcgen05.', MmaOp, _TmemOp).items(): _define(_name, _class)
 

@@ -9,6 +9,7 @@ import { ONE_ATOM } from '../../../src/analysis/atom-sheet/tiling.ts';
 import { entryNamed, families, firstInstance } from '../../../src/atoms/catalogue/family.ts';
 import type { CopyOperation, MmaOperation } from '../../../src/atoms/catalogue/operation.ts';
 import { inspectNow } from '../../../src/analysis/inspection.ts';
+import { withParts } from '../../../src/lang/runtime/on-demand.ts';
 import { messages } from '../../support/program.ts';
 import { inspected } from '../../support/python.ts';
 
@@ -142,6 +143,16 @@ test('every family has a sheet, and C++ that runs', () => {
     const { diagnostics, bindings } = inspectNow(text, {}).report();
     expect(messages(diagnostics, 'error'), entry.name).toEqual([]);
     expect(bindings.find(({ name }) => name === shown[0])?.kind ?? 'unknown', entry.name).not.toBe('unknown');
+  }
+});
+
+test('the Python of each family runs', { timeout: 60_000 }, async () => {
+  const sources = families().flatMap(({ members }) => dslSource([firstInstance(members[0])]) ?? []);
+  expect(sources.filter(({ text }) => /warpgroup|tcgen05/.test(text)).length).toBeGreaterThan(10);
+  for (const { text, shown } of sources) {
+    const { diagnostics, bindings } = await withParts(() => inspected(text));
+    expect(diagnostics, text).toEqual([]);
+    expect(bindings.find(({ name }) => name === shown[0])?.kind ?? 'unknown', text).not.toBe('unknown');
   }
 });
 

@@ -128,6 +128,7 @@ def cast(type, value): return value
 def overload(f): return f
 def TypeVar(*args, **named): return Any
 def NewType(name, type): return lambda value: value
+def deprecated(message, **how): return overload
 def get_args(alias): return alias
 final = override = runtime_checkable = overload
 

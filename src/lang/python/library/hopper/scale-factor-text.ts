@@ -82,7 +82,10 @@ class _Side:
         modes, warps = (self.side, 2), tiled_mma.thr_layout_vmnk
         tiles = _dsl.logical_divide(tensor, tuple([tiled_mma.permutation_mnk[i] for i in modes]))
         atoms = _dsl.zipped_divide(tiles, tuple([_dsl.make_layout(tiled_mma.shape_mnk[i]) for i in modes]))
-        held = _dsl.composition(atoms, (_scale_factor_values(tiled_mma.__value__, self.side), None))
+        values = _scale_factor_values(tiled_mma.__value__, self.side)
+        # Where an instruction has one factor for a row, the DSL keeps a mode for it and C++ does not.
+        if tiled_mma.shape_mnk[2] == 32: values = _dsl.make_layout((values[0], _dsl.append_ones(values[1], 2)))
+        held = _dsl.composition(atoms, (values, None))
         return _dsl.zipped_divide(held, (None, tuple([_dsl.make_layout(_dsl.size(warps, mode=[1 + i])) for i in modes])))
 
     def registers(self, tensor, thr_mma, tidx):

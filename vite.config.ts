@@ -26,7 +26,8 @@ const staticSite: Plugin = {
 export default defineConfig({
   base: './',
   plugins: [react(), staticSite],
-  worker: { format: 'es' },
+  // The Python parser's loader has an `eval` for a feature that its grammar does not use. The policy would refuse it.
+  worker: { format: 'es', rolldownOptions: { checks: { eval: false } } },
   // Monaco is one large chunk, which loads after the rest.
   build: { outDir: 'dist/app', chunkSizeWarningLimit: 4000, reportCompressedSize: false },
 });

@@ -11,6 +11,10 @@ export default defineConfig({
     ssr: true,
     target: 'node20',
     outDir: 'dist/node',
-    rollupOptions: { input: { cli: 'src/cli/main.ts', index: 'src/algebra/index.ts' } },
+    rolldownOptions: {
+      input: { cli: 'src/cli/main.ts', index: 'src/algebra/index.ts' },
+      // What the browser loads on demand is preloaded here on purpose, and the one `eval` is the Python parser's.
+      checks: { ineffectiveDynamicImport: false, eval: false },
+    },
   },
 });

@@ -13,7 +13,7 @@ import { allNatives } from './natives/table.ts';
 import { Scope } from './scope.ts';
 import { executeAll } from './statement.ts';
 import type { Of, Program } from './syntax/ast.ts';
-import { Class, Module, NONE, Native, Variable } from './value.ts';
+import { type Class, Module, NONE, Native, Variable } from './value.ts';
 import { read, setName } from './variable.ts';
 
 const PYTHON_BUILTINS =

@@ -1,7 +1,7 @@
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { Run } from '../../runtime/signals.ts';
 import { isScalarType } from '../../runtime/type.ts';
-import { Entity, Unknown, type Value, isTupleValue } from '../../runtime/value.ts';
+import { type Entity, Unknown, type Value, isTupleValue } from '../../runtime/value.ts';
 import { attributesOf, findAttribute, getAttribute, setAttribute, special, storeAttribute } from '../attribute.ts';
 import { NUMERIC, classOf, makeClass } from '../class.ts';
 import { entriesOf, identityOf, keyOf, known, tableOf } from '../collection.ts';

@@ -60,15 +60,17 @@ function RunSettings({ report, options }: { readonly report?: Report; readonly o
           />
         </span>
       )}
-      <span className="field">
-        <span>Macros</span>
-        <TextField
-          label="Macros"
-          placeholder="NAME=VALUE"
-          value={joinWords(defines)}
-          onChange={(line) => setOptions({ defines: splitWords(line).map((word) => word.replace(/^-D/, '')) })}
-        />
-      </span>
+      {report?.language !== 'python' && (
+        <span className="field">
+          <span>Macros</span>
+          <TextField
+            label="Macros"
+            placeholder="NAME=VALUE"
+            value={joinWords(defines)}
+            onChange={(line) => setOptions({ defines: splitWords(line).map((word) => word.replace(/^-D/, '')) })}
+          />
+        </span>
+      )}
     </div>
   );
 }

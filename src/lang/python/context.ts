@@ -1,4 +1,5 @@
 import { CuteError } from '../../algebra/error.ts';
+import type { Buffer } from '../../tensor/buffer.ts';
 import type { Include } from '../runtime/include.ts';
 import { Machine, type Mode } from '../runtime/machine.ts';
 import { load } from '../runtime/memory.ts';
@@ -50,6 +51,8 @@ export class Context {
   /** The first refusal of the trace that is under way. */
   refusal: { readonly error: CuteError; readonly span: Span } | undefined;
   readsArgs = false;
+  /** The host buffers whose address was taken. The heap finds only a device's by address. */
+  readonly addressed = new Set<Buffer>();
 
   constructor(
     mode: Mode,

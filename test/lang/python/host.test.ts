@@ -26,6 +26,14 @@ test.each([
   ).toBe(`${seen}\n`),
 );
 
+test.each(['cpu', 'cuda'])('an address in %s memory leads back to its tensor', (device) => {
+  const text = `${IMPORTS}@cute.jit
+def f(p): cute.printf(cute.make_tensor(p, 3)[1])
+a = torch.arange(4, dtype=torch.int32, device="${device}")
+f(cute.runtime.make_ptr(cutlass.Int32, a.data_ptr() + 4))`;
+  expect(output(text)).toBe('2\n');
+});
+
 test.each([
   [[], '(8, 4) float16 False'],
   [['--mn', '2,3', '--dtype=Float32', '--fast'], '(2, 3) Float32 True'],

@@ -7,7 +7,7 @@ import { leaves } from '../../../algebra/tree.ts';
 import { BOOL, type ScalarType } from '../../../numerics/scalar-type.ts';
 import { Counter, Pointer, type PointerFields } from '../../../tensor/iterator.ts';
 import { setMirror } from '../../../tensor/mirror.ts';
-import { mapLanes } from '../../../algebra/lanes.ts';
+import { laneOf, mapLanes } from '../../../algebra/lanes.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor, view } from '../../../tensor/tensor.ts';
 import { walkable } from '../../runtime/library/copy.ts';
@@ -156,7 +156,9 @@ export const tensorNatives = natives({
       : pointer;
   },
   _address_of(cx, given: Value, type: ScalarType) {
-    const address = cx.m.heap.addressOf(pointerOf(given));
+    const pointer = pointerOf(given);
+    if (pointer.buffer.space === 'host') cx.addressed.add(pointer.buffer);
+    const address = cx.m.heap.addressOf(pointer);
     return cx.m.mask.find(address, Number.isNaN) >= 0
       ? new Unknown('the address is not known', type)
       : converted(cx, new Scalar(type, address), type);
@@ -166,6 +168,9 @@ export const tensorNatives = natives({
     const { heap, mask } = cx.m;
     const address = toRuntime(given);
     const data = address instanceof Scalar ? address.data : typeof address === 'number' ? address : NaN;
+    const start = laneOf(data, mask.first);
+    const buffer = [...cx.addressed].find(({ address: own, bits }) => start >= own && start < own + bits / 8);
+    if (buffer) return new Pointer({ buffer, at: mapLanes(data, (byte) => 8 * (byte - buffer.address)), type });
     const found = data === 0 || mask.find(data, Number.isNaN) >= 0 ? undefined : heap.pointerAt(data, mask.first, type);
     return (
       found ??

@@ -152,7 +152,7 @@ def copy(atom, src, dst, *, pred=None, unroll_factor=None, **options):
         if pred is None and atom._options.get('vectorizes') and _is_static((src.shape, dst.shape)) and rank(src) == rank(dst): return autovec_copy(src, dst)
     if _is_dry(): _device.copy(src, dst)
     elif atom.op._elects and pred is None:
-        with _elect_one(): _device.copy(atom._prepared(**options), src, dst)
+        with _elect_one(): _device.copy(atom._prepared(**options), *atom.op._operands(atom, src, dst))
     elif pred is None: _device.copy(atom._prepared(**options), *atom.op._operands(atom, src, dst))
     else: _device.copy_if(atom._prepared(**options), _for_each_element(pred, dst), *atom.op._operands(atom, src, dst))
 

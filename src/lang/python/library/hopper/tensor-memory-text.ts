@@ -19,6 +19,7 @@ def dealloc_tmem(tmem_ptr, num_columns, is_two_cta=None, *, arch='sm_100'):
 
 def retrieve_tmem_ptr(element_type, alignment, ptr_to_buffer_holding_addr):
     address = 0 if _is_dry() else load(ptr_to_buffer_holding_addr, Uint32)
+    if _is_unknown(address): return _make_ptr(element_type, 0, AddressSpace.tmem) + Int32(address)
     return _make_ptr(element_type, address, AddressSpace.tmem, assumed_align=alignment)
 
 def issue_clc_query(mbar_ptr, clc_response_ptr, multicast=True):

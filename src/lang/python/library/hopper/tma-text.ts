@@ -39,9 +39,8 @@ class CopyBulkS2GOp(_Bulk):
 
 class TmaCopyOp(_Bulk):
     def _operands(self, atom, src, dst):
-        # The source says how many instructions there are, so a destination may repeat its box with a stride of 0.
-        sizes = _core.size(src), _core.size(dst)
-        return src, _core.filter_zeros(dst) if _is_static(sizes) and sizes[0] < sizes[1] else dst
+        # The DSL loads a box once, however often strides of 0 repeat it.
+        return (_core.filter_zeros(src), _core.filter_zeros(dst)) if self._barrier else (src, dst)
     def _atom(self, dtype, **hints): raise TypeError(f'{type(self).__name__} needs a tensor map. Make its atom with cpasync.make_tiled_tma_atom')
 
 @_dataclass

@@ -14,6 +14,7 @@ export const PLANS: Readonly<Record<string, Plan>> = {
   'f32 FMA, padded and ragged, with alpha and beta': plan('simt', { problem: [67, 45, 29], tile: [32, 32, 8], majors: ['k', 'k'], spread: 'padding', alpha: -1.5, beta: 0.25, raster: 2 }),
   'f32 FMA, column-major, one stage': plan('simt', { problem: [68, 40, 20], tile: [64, 32, 8], stages: 1, majors: ['mn', 'mn'], c: { type: 'f32', major: 'm' }, beta: 1 }),
   'a problem of one element': plan('simt', { problem: [1, 1, 1], tile: [32, 32, 8] }),
+  'few threads, each gathering many vectors': plan('simt', { problem: [5, 7, 3], tile: [32, 8, 16], majors: ['k', 'k'], spread: 'none', beta: -1, c: { type: 'f16', major: 'n' } }),
   'f16 mma.sync with ldmatrix': plan('mma', { problem: [64, 64, 128], tile: [32, 32, 32] }),
   'f16 mma.sync with transposing ldmatrix, ragged': plan('mma', { problem: [70, 33, 50], tile: [32, 32, 32], majors: ['mn', 'mn'], beta: 2 }),
   'f16 sums and ldmatrix.x2': plan('mma', { problem: [40, 40, 40], tile: [32, 32, 32], c: { type: 'f16', major: 'm' } }, ({ b }) => ({

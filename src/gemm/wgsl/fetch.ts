@@ -5,7 +5,7 @@ import { type Plan, ROW_MODE } from '../plan.ts';
 import type { Indices } from './indices.ts';
 import { binding, bitsText, decodeFunction, globalIndex } from './problem.ts';
 import { type Stage, cursor } from './stage.ts';
-import { type Lines, block, guarded, plus, range, times } from './text.ts';
+import { type Lines, block, guarded, loop, plus, range, times } from './text.ts';
 import type { Tuning } from './tuning.ts';
 
 /** A fast shader's copy of one input: global memory → registers → workgroup memory, a vector at a time. */
@@ -55,9 +55,9 @@ function fetchFunction(plan: Plan, stage: Stage, tuning: Tuning, indices: Indice
       ),
     ];
   }
-  const values = range(width).map(
-    (i) => `read_${input}(${major === 'k' ? `row, ${plus('k', i)}` : `${plus('row', i)}, k`})`,
-  );
+  const read = (i: number | string): string =>
+    `read_${input}(${major === 'k' ? `row, ${plus('k', i)}` : `${plus('row', i)}, k`})`;
+  const values = range(width).map(read);
   const pairs = range(4).map((i) => `pack2x16float(vec2f(${values.slice(2 * i, 2 * i + 2).join(', ')}))`);
   return [
     binding(input, 'array<u32>'),
@@ -70,7 +70,12 @@ function fetchFunction(plan: Plan, stage: Stage, tuning: Tuning, indices: Indice
     ),
     '',
     `// Vectors of ${input.toUpperCase()} are not aligned, so they are gathered.`,
-    block(head, `return ${vectorType(tuning)}(${tuning.matrix ? pairs.join(', ') : `vec4f(${values.join(', ')})`});`),
+    block(
+      head,
+      tuning.compact && !tuning.matrix
+        ? ['var values: vec4f;', loop('i', width, `values[i] = ${read('i')};`), `return ${vectorType(tuning)}(values);`]
+        : `return ${vectorType(tuning)}(${tuning.matrix ? pairs.join(', ') : `vec4f(${values.join(', ')})`});`,
+    ),
   ];
 }
 

@@ -29,7 +29,8 @@ function sharesOf({ tile }: Plan, { own, lanes }: Tuning): Record<Input, Share> 
 
 /** Each thread keeps a tile of C in registers, and adds an outer product to it for each k. */
 export function registerTiles(plan: Plan, stages: Record<Input, Stage>, tuning: Tuning, indices: Indices): Product {
-  const { own, depth, unroll } = tuning;
+  const { own, depth } = tuning;
+  const unroll = tuning.compact ? 4 : depth;
   const shares = sharesOf(plan, tuning);
   const rolled = unroll < depth;
   // Sums are vectors along the mode that is contiguous in C.

@@ -15,8 +15,8 @@ export interface Tuning {
   readonly lanes: Pair;
   /** How far one step goes along K: the plan's K tile, or an equal part of it. */
   readonly depth: number;
-  /** How many k the code spells out. */
-  readonly unroll: number;
+  /** Prefers loops to spelled-out code, over which a compiler for the CPU can take minutes. */
+  readonly compact: boolean;
   readonly buffers: 1 | 2;
   /** Whether register tiles are fed from f16 in workgroup memory. */
   readonly half: boolean;
@@ -87,8 +87,7 @@ export function tuningFor(plan: Plan, abilities: Abilities): Tuning {
     ...split,
     lanes: split.own[0] > split.own[1] ? [across, lanes / across] : [lanes / across, across],
     depth,
-    // A compiler for the CPU takes seconds over a whole step.
-    unroll: abilities.software ? 4 : depth,
+    compact: abilities.software,
     // On an H100 a second buffer loses more than the barrier that it saves.
     buffers: plan.stages > 1 && !abilities.nvidia && fits(depth, 2) ? 2 : 1,
     half,

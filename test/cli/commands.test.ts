@@ -155,7 +155,7 @@ test.each([
   [['inspect', 'k.cu', '--let', 'M'], 'NAME=EXPR'],
   [['inspect', 'k.cu', '--arch', 'hopper'], 'sm_80'],
   [['eval', '--dialect', 'rust', '1'], 'cpp or dsl'],
-  [['render', '4:1', '-o', 'a.png'], '.svg or .tex'],
+  [['render', '4:1', '-o', 'a.png'], '.svg, .tex or .csv'],
   [['serve', '--port', '70000'], '--port'],
 ])('%j is a wrong call', (args, cause) => {
   const { status, stdout, stderr } = cutescope(args);

@@ -1,6 +1,11 @@
-import type { Binding, Dialect, Entry, Input, Language, LaunchSummary, Report } from './report.ts';
+import { collapse } from '../../algebra/lanes.ts';
+import { isLayout } from '../../algebra/layout.ts';
+import { dynamicParts } from '../../algebra/measure.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+import type { Binding, Dialect, Entry, Input, Language, LaunchSummary, Report, ValueSummary } from './report.ts';
 import { summarize } from './summary.ts';
 import { type BindingRecord, type CallPath, ENTRY, type Trace, roundLabel } from './trace.ts';
+import type { Value } from './value.ts';
 
 /** What a front end gives: the trace, and what it found out about the text. */
 export interface Outcome {
@@ -21,6 +26,15 @@ export function callersOf(path: CallPath): Binding['callers'] {
   return path.chain().flatMap(({ name, span }) => (span === ENTRY ? [] : [{ name, file: span.file, line: span.line }]));
 }
 
+/** For a thread that does not reach the line. A layout that the others all share is still known; their offsets are their own. */
+function elsewhere({ kind, text, layout, drawable }: ValueSummary, value: Value, thread: number, other: number): ValueSummary {
+  const absence = `thread ${thread} does not reach this line`;
+  const own = value instanceof Tensor ? value.layout : value;
+  const isShared = !isLayout(own) || dynamicParts(own).every(({ data }) => typeof collapse(data) === 'number');
+  if (layout === undefined || !isShared) return { kind: 'unknown', text: absence, drawable };
+  return { kind, layout, drawable, text: `${absence}. In thread ${other}: ${text}` };
+}
+
 function bindingOf(
   { name, role, span, endLine, path, scope, samples }: BindingRecord,
   id: number,
@@ -29,11 +43,6 @@ function bindingOf(
 ): Binding {
   const { value, mask, round } = samples[0];
   const lane = mask.lanes === 1 ? 0 : thread;
-  const absent = {
-    kind: 'unknown',
-    text: `thread ${thread} does not reach this line`,
-    drawable: summarize(value, mask.first).drawable,
-  } as const;
   return {
     id,
     name,
@@ -45,7 +54,7 @@ function bindingOf(
     launch: path.launch?.index ?? null,
     callers: callersOf(path),
     scope,
-    ...(mask.on[lane] ? describe(value, lane) : absent),
+    ...(mask.on[lane] ? describe(value, lane) : elsewhere(describe(value, mask.first), value, thread, mask.first)),
     rounds: round ? samples.map((sample) => roundLabel(sample.round)) : [],
   };
 }

@@ -18,6 +18,7 @@ describe.skipIf(!hasCompiler)(`verify${needsCompiler}`, { timeout: 280_000 }, ()
   test('the values of a kernel, for one thread of one block', async () => {
     const text = readFileSync(new URL('verified-kernel.cu', import.meta.url), 'utf8');
     expect(await verified({ text, thread: 13, options: { block: [2, 0, 0], lets: { n: '64', T: 'float' } } })).toEqual([
+      'equal in at 0',
       'equal n 64',
       'equal kColumns 16',
       'equal Smem Sw<2,0,3> o _0 o (_8,_16):(_1,_8)',

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
+import { afterAll, beforeAll, vi } from 'vitest';
 import { startServer } from '../../src/companion/server.ts';
 import type { JobEvent } from '../../src/protocol/replies.ts';
 
@@ -10,10 +10,11 @@ export async function startCompanion() {
   const folder = mkdtempSync(join(tmpdir(), 'cutescope-test-'));
   for (const name of ['app', 'jobs']) mkdirSync(join(folder, name));
   writeFileSync(join(folder, 'app/index.html'), 'the app');
-  Object.assign(process.env, { CUTESCOPE_CACHE: join(folder, 'cache'), TMPDIR: join(folder, 'jobs') });
+  beforeAll(() => void vi.stubEnv('CUTESCOPE_CACHE', join(folder, 'cache')).stubEnv('TMPDIR', join(folder, 'jobs')));
   const companion = await startServer(join(folder, 'app'), 0);
   afterAll(async () => {
     await companion.close();
+    vi.unstubAllEnvs();
     rmSync(folder, { recursive: true });
   });
   const { origin, port, hash } = new URL(companion.url);

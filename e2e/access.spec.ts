@@ -8,7 +8,7 @@ async function faults(page: Page, place: string): Promise<string[]> {
   const isTooWide = await page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
   return [
     ...violations.flatMap(({ id, nodes }) =>
-      nodes.slice(0, 3).map(({ html, any }) => `${place}: ${id}: ${html.slice(0, 120)} ${any[0]?.message ?? ''}`),
+      nodes.slice(0, 12).map(({ html, any }) => `${place}: ${id}: ${html.slice(0, 120)} ${any[0]?.message ?? ''}`),
     ),
     ...(isTooWide ? [`${place}: wider than the window`] : []),
   ];

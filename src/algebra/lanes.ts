@@ -50,5 +50,7 @@ export function hasUnknown(x: Lanes): boolean {
 }
 
 export function laneIndices(count: number): Float64Array {
-  return Float64Array.from({ length: count }, (_, i) => i);
+  const indices = new Float64Array(count);
+  for (let i = 0; i < count; i++) indices[i] = i;
+  return indices;
 }

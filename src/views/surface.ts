@@ -1,5 +1,5 @@
 import { select } from 'd3';
-import { baselineDrop, type CellsMark, fontFamily, hex, type Mark } from './marks.ts';
+import { baselineDrop, type CellsMark, fontFamily, hex, type Mark, type TextMark } from './marks.ts';
 import type { Size } from './scene.ts';
 import { type SvgNode, svgNodes, svgRootAttributes } from './svg.ts';
 
@@ -55,11 +55,25 @@ function bitmap({ fills, columns }: CellsMark): HTMLCanvasElement {
 
 const textAligns = { start: 'left', middle: 'center', end: 'right' } as const;
 
+/** Neighbouring texts do not overlap, so they can go by size: a cell's two lines would change the font at every mark. */
+function byFont(marks: readonly Mark[]): Mark[] {
+  const ordered: Mark[] = [];
+  for (let start = 0, end = 0; start < marks.length; start = end) {
+    while (marks[end]?.type === 'text') end++;
+    const texts = (marks.slice(start, end) as TextMark[]).sort((a, b) => a.size - b.size);
+    for (const mark of end > start ? texts : [marks[end++]]) ordered.push(mark);
+  }
+  return ordered;
+}
+
 function paint(context: CanvasRenderingContext2D, marks: readonly Mark[], ratio: number): void {
-  // Setting the font is slow even when it does not change.
+  // Setting the font or the colour is slow even when it does not change.
   let font = '';
-  for (const mark of marks) {
-    if (mark.type !== 'cells') context.fillStyle = hex(mark.type === 'lines' ? mark.stroke : mark.fill);
+  let colour = NaN;
+  let anchor: TextMark['anchor'] | undefined;
+  for (const mark of byFont(marks)) {
+    const own = mark.type === 'cells' ? colour : mark.type === 'lines' ? mark.stroke : mark.fill;
+    if (mark.type !== 'cells' && own !== colour) context.fillStyle = hex((colour = own));
     if (mark.type === 'cells') {
       const { left, top, right, bottom } = mark.range;
       const [columns, rows, { x, y, cell }] = [right - left, bottom - top, mark];
@@ -87,7 +101,7 @@ function paint(context: CanvasRenderingContext2D, marks: readonly Mark[], ratio:
     } else {
       const wanted = `${mark.bold ? 600 : 400} ${mark.size}px ${fontFamily}`;
       if (wanted !== font) context.font = font = wanted;
-      context.textAlign = textAligns[mark.anchor];
+      if (mark.anchor !== anchor) context.textAlign = textAligns[(anchor = mark.anchor)];
       context.fillText(mark.text, mark.x, mark.y + mark.size * baselineDrop);
     }
   }

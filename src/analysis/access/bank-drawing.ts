@@ -1,27 +1,18 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { type Access, type AccessKind, type Instruction, type Trace, roundLabel } from '../../lang/runtime/trace.ts';
-import { WARP, BANKS } from '../../tensor/hardware.ts';
+import { type Access, type Instruction, type Trace, roundLabel } from '../../lang/runtime/trace.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { asPicture } from '../pictures/drawing.ts';
 import { cellPositions, gridOf, elementsOf } from '../pictures/grid.ts';
 import { HolderList } from '../pictures/holders.ts';
 import type { Picture } from '../pictures/picture.ts';
 import { axesFor } from '../pictures/positions.ts';
 import { windowOf } from '../pictures/window.ts';
-import type { BankPicture, BankRequest, LaneAccess, Phase } from './bank-picture.ts';
+import type { BankPicture, BankRequest, LaneAccess } from './bank-picture.ts';
 import { HARDWARE } from './notes.ts';
 import type { AccessSummary } from './summary.ts';
 import { type Tile, coordinateOf, tileAt } from './tile.ts';
 import { Judge } from './verdict.ts';
-import { lanesUsed, phaseCost, phaseLanes, warpAddresses, warpCost, warpCount } from './wavefronts.ts';
-
-export function phasesOf(kind: AccessKind, bytes: Float64Array): Phase[] {
-  const step = phaseLanes(kind, bytes);
-  return Array.from({ length: lanesUsed(kind) / step }, (_, phase) => {
-    const [firstLane, loads] = [phase * step, Array<number>(BANKS).fill(0)];
-    const wavefronts = phaseCost(kind, bytes, firstLane, firstLane + step, loads);
-    return { firstLane, lastLane: firstLane + step - 1, wavefronts, loads };
-  });
-}
+import { lanesUsed, phaseLanes, phasesOf, warpAddresses, warpCost, warpCount } from './wavefronts.ts';
 
 const NO_TILE = asPicture('', '', { grids: [], notes: ['No tensor or array of known shape holds these addresses.'] });
 

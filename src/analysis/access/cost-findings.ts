@@ -1,12 +1,11 @@
 import { type Access, roundLabel } from '../../lang/runtime/trace.ts';
 import { BANKS, BANK_BYTES } from '../../tensor/hardware.ts';
-import { phasesOf } from './bank-drawing.ts';
 import { type Finding, listOf } from './finding.ts';
 import type { Merged } from './merging.ts';
 import { costText } from './notes.ts';
 import { bufferName } from './tile.ts';
 import type { Verdict } from './verdict.ts';
-import { warpAddresses } from './wavefronts.ts';
+import { phasesOf, warpAddresses } from './wavefronts.ts';
 
 /** A global access is mentioned from twice its ideal number of sectors on, and warned of from eight times. */
 const SECTOR_RATIOS = { info: 2, warning: 8 };

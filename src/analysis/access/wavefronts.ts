@@ -1,6 +1,7 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import type { AccessKind, Instruction } from '../../lang/runtime/trace.ts';
 import { WARP, BANKS, BANK_BYTES } from '../../tensor/hardware.ts';
+import type { Phase } from './bank-picture.ts';
 import type { Cost } from './summary.ts';
 
 // The rule was measured on an H100; docs/banks.md states it. `bytes` is always 32 addresses, NaN for an idle lane.
@@ -91,4 +92,13 @@ export function warpAddresses(
   for (let lane = 0, thread = warp * WARP; lane < WARP; lane++, thread++)
     out[lane] = thread < mask.on.length && mask.on[thread] ? Math.floor(laneOf(at, thread) / 8) : NaN;
   return out;
+}
+
+export function phasesOf(kind: AccessKind, bytes: Float64Array): Phase[] {
+  const step = phaseLanes(kind, bytes);
+  return Array.from({ length: lanesUsed(kind) / step }, (_, phase) => {
+    const [firstLane, loads] = [phase * step, Array<number>(BANKS).fill(0)];
+    const wavefronts = phaseCost(kind, bytes, firstLane, firstLane + step, loads);
+    return { firstLane, lastLane: firstLane + step - 1, wavefronts, loads };
+  });
 }

@@ -45,7 +45,7 @@ function unswizzledOffsets({ iterator, layout }: Tensor, window: Window): Float6
   if (!(layout instanceof ComposedLayout ? isOnlySwizzled(layout) : pointer?.swizzle)) return undefined;
   const offset = indexer(plainPart(layout));
   const origin = (pointer?.offsetAt(0) ?? 0) + (layout instanceof Layout ? 0 : laneOf(dataOf(intOffset(layout)), 0));
-  return Float64Array.from({ length: window.cells }, (_, cell) => origin + laneOf(offset(window.indexOf(cell)), 0));
+  return new Float64Array(window.cells).map((_, cell) => origin + laneOf(offset(window.indexOf(cell)), 0));
 }
 
 /** The grid of a tensor that is the same for all threads. `elements` names what a tensor with no memory counts over. */
@@ -73,6 +73,6 @@ export function gridOf(
   };
   if (!pointer) return { ...grid, elements };
   const { space, address } = pointer.buffer;
-  const banks = space === 'shared' && !positions.includes(NaN) ? Uint8Array.from(positions, bankOfBit) : undefined;
+  const banks = space === 'shared' && !positions.includes(NaN) ? new Uint8Array(positions.map(bankOfBit)) : undefined;
   return { ...grid, elements: elementsOf(address, start, width), space, buffer: pointer.name || undefined, banks };
 }

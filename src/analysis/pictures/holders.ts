@@ -35,7 +35,7 @@ export class HolderList {
       if (start[cell + 1] - start[cell] > 1)
         order.subarray(start[cell], start[cell + 1]).sort((a, b) => threads[a] - threads[b] || values[a] - values[b]);
     }
-    const column = (source: readonly number[]): Int32Array => Int32Array.from(order, (entry) => source[entry]);
+    const column = (source: readonly number[]): Int32Array => new Int32Array(order).map((entry) => source[entry]);
     return {
       start,
       thread: column(threads),

@@ -73,7 +73,7 @@ for (const theme of ['light', 'dark'] satisfies Theme[]) {
       'editor.lineHighlightBackground': line,
       'editor.lineHighlightBorder': line,
       'editor.selectionBackground': selection,
-      'editorLineNumber.foreground': `${hex(muted)}aa`,
+      'editorLineNumber.foreground': hex(muted),
       'editorLineNumber.activeForeground': hex(ink),
       'editorWidget.background': line,
       'scrollbar.shadow': '#00000000',

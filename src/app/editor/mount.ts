@@ -134,6 +134,16 @@ export function mountEditor(host: HTMLElement): () => void {
     editor.setScrollLeft(0);
   }
 
+  /** Monaco lays out every line that has an inlay again, which should not hold up the picture of an edit. */
+  function afterPicture(): void {
+    requestAnimationFrame(() =>
+      setTimeout(() => {
+        const state = useStore.getState();
+        if (!state.running && editor.getModel()) annotations.set(decorations(state, buffers.current.model));
+      }),
+    );
+  }
+
   function sync(now: State, before?: State): void {
     const { workspace, report, reveal } = now;
     if (!before || themeOf(now) !== themeOf(before)) monaco.editor.setTheme(`cutescope-${themeOf(now)}`);
@@ -163,7 +173,8 @@ export function mountEditor(host: HTMLElement): () => void {
         reveal !== before.reveal ||
         workspace.execution !== before.workspace.execution;
       if (!now.running && (hasMoved || turns)) {
-        annotations.set(decorations(now, model));
+        if (before?.running && !awaitsFirstValue) afterPicture();
+        else annotations.set(decorations(now, model));
         const isFirst = awaitsFirstValue;
         awaitsFirstValue = false;
         if (isFirst) revealFirst(now);

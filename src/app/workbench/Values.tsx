@@ -1,5 +1,5 @@
 import { groups } from 'd3';
-import { memo, type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
+import { memo, type ReactElement, useDeferredValue, useEffect, useMemo, useRef, useState } from 'react';
 import type { Binding, Report } from '../../lang/runtime/report.ts';
 import { moveFocus } from '../controls/focus.ts';
 import { IconButton } from '../controls/Icon.tsx';
@@ -81,7 +81,8 @@ const Row = memo(function Row({
 });
 
 export function Values(): ReactElement {
-  const report = useStore((state) => state.report);
+  // The picture is drawn first.
+  const report = useDeferredValue(useStore((state) => state.report));
   const currentId = useStore((state) => state.current?.id);
   const panes = useStore((state) => state.panes);
   const [filter, setFilter] = useState('');
@@ -94,9 +95,10 @@ export function Values(): ReactElement {
       return (drawable || !onlyDrawable) && words.every((word) => haystack.includes(word));
     });
   }, [report, filter, onlyDrawable]);
+  const count = matches.length;
   useEffect(() => {
     list.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ block: 'nearest' });
-  }, [currentId, filter, onlyDrawable]);
+  }, [currentId, filter, onlyDrawable, count]);
 
   const rows = matches.filter((binding, i) => i < maxRows || binding.id === currentId);
   const tabStop = rows.find((binding) => binding.id === currentId) ?? rows[0];

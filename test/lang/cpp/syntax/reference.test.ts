@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
   cutlassSource,
@@ -14,7 +14,14 @@ import { read } from './tree.ts';
 function problemsUnder(folder: string, extension: string): string[] {
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith(extension));
   expect(files).not.toEqual([]);
-  return files.flatMap((file) => read(readFileSync(join(folder, file), 'utf8')).problems.map((p) => `${file}:${p}`));
+  const include = (path: string, from: string) => {
+    const file = join(dirname(from), path);
+    return existsSync(file) ? { file, text: readFileSync(file, 'utf8') } : undefined;
+  };
+  return files.flatMap((name) => {
+    const file = join(folder, name);
+    return read(readFileSync(file, 'utf8'), { file, include }).problems.map((problem) => `${name}:${problem}`);
+  });
 }
 
 test.skipIf(!hasReference)(`the recorded programs parse${needsReference}`, () => {

@@ -1,5 +1,8 @@
 // The fixed part of a probe's program. It includes nothing of CuTe, and knows no layout: only registers and addresses.
 
+/** Stands for D's slot in a triple about metadata, with the sparsity selector added. */
+export const METADATA_MARK = 0x8000;
+
 /** Each probe writes triples of 16-bit numbers to the file named by its number. */
 export const PROBE_DRIVER = String.raw`
 #include <cstdint>
@@ -7,7 +10,7 @@ export const PROBE_DRIVER = String.raw`
 #include <string>
 #include <vector>
 
-constexpr unsigned kMostTriples = 1 << 20;
+constexpr unsigned kMostTriples = 1 << 21;
 __device__ unsigned triple_count;
 __device__ uint16_t triples[kMostTriples][3];
 
@@ -26,9 +29,9 @@ __device__ uint32_t word_of(int word, uint64_t one, Test is_one) {
   return bits;
 }
 
-// No swizzle. Core matrices of 128 bytes are 128 bytes apart along K, and 256 along M or N.
-__device__ uint64_t descriptor(void const* tile) {
-  return (__cvta_generic_to_shared(tile) & 0x3ffff) >> 4 | uint64_t(128 >> 4) << 16 | uint64_t(256 >> 4) << 32;
+// No swizzle. Core matrices of 128 bytes are 128 bytes apart along K, and a row of them is followed by the next.
+__device__ uint64_t descriptor(void const* tile, int cores_along_k) {
+  return (__cvta_generic_to_shared(tile) & 0x3ffff) >> 4 | uint64_t(128 >> 4) << 16 | uint64_t(128 * cores_along_k >> 4) << 32;
 }
 
 __device__ uint64_t pair_of(uint32_t const* words) { return words[0] | uint64_t(words[1]) << 32; }
@@ -49,38 +52,90 @@ struct Operand {
   static constexpr uint64_t kOne = One;
 };
 
+// A sparse A's slots count the elements that are not stored too. Of each group, a nibble of 0b0100 puts the stored
+// elements in the first half, and 0b1110 in the second. This gives the stored element that can stand in the block's slot,
+// and the metadata that puts it there, but for the nibbles that is_turned names.
+template <class Mma>
+__device__ int stored_slot() {
+  constexpr int kHalf = (Mma::kGroup + 1) / 2;
+  return blockIdx.x / Mma::kGroup * kHalf + blockIdx.x % kHalf;
+}
+
+template <class Mma, class Test>
+__device__ uint32_t metadata(Test is_turned) {
+  bool is_second = blockIdx.x % Mma::kGroup >= Mma::kGroup / 2;
+  return 0x44444444 ^ word_of<4>(threadIdx.x, 0b0100 ^ 0b1110, [=](int nibble) { return is_second != is_turned(nibble); });
+}
+
+template <class Mma, class TestA, class TestB>
+__device__ void multiply(uint32_t* d, TestA in_a, TestB in_b, uint32_t e, int selector) {
+  __shared__ __align__(128) uint32_t tile_a[512], tile_b[4096];
+  uint32_t a[16], b[8];
+  __syncthreads();
+  fill<typename Mma::A>(a, tile_a, in_a);
+  fill<typename Mma::B>(b, tile_b, in_b);
+#if __CUDA_ARCH__ >= 900
+  asm volatile("fence.proxy.async;" ::: "memory");
+#endif
+  __syncthreads();
+  Mma::run(d, a, b, descriptor(tile_a, 2), descriptor(tile_b, Mma::kGroup > 1 ? 4 : 2), e, selector);
+}
+
+// The sign is left out, since an instruction that negates an operand gives -0.
+template <class Mma>
+__device__ bool is_set(uint32_t const* d, int v) {
+  return (Mma::kBitsD == 16 ? d[v / 2] >> v % 2 * 16 & 0x7fff : d[(v + 1) * Mma::kBitsD / 32 - 1] << 1) != 0;
+}
+
+// With one slot of A set and one of B that it meets, the product goes when the nibble that places A's is turned. Round j
+// turns a nibble if bit j of its number plus one is set. The triples are (A, nibble, a mark plus the selector).
+template <class Mma>
+__device__ void probe_metadata(int slot_b) {
+  uint32_t d[Mma::kWordsD];
+#pragma unroll 1
+  for (int selector = 0; selector < Mma::kSelectors; ++selector) {
+    int spelled = 0;
+#pragma unroll 1
+    for (int round = 0; round < 11; ++round) {
+      uint32_t e = metadata<Mma>([=](int nibble) { return bool((nibble + 1) >> round & 1); });
+      multiply<Mma>(d, [](int slot) { return slot == stored_slot<Mma>(); }, [=](int slot) { return slot == slot_b; }, e, selector);
+      bool stays = false;
+      for (int v = 0; v < Mma::kWordsD * 32 / Mma::kBitsD; ++v) stays |= is_set<Mma>(d, v);
+      if (!__syncthreads_or(stays)) spelled |= 1 << round;
+    }
+    if (spelled && threadIdx.x == 0) record(blockIdx.x, spelled - 1, ${METADATA_MARK} + selector);
+  }
+}
+
 // A block sets one slot of A. In round j a slot of B is set if bit j of its number plus one is, so over the rounds each
 // slot of D spells out which slot of B it multiplies by that slot of A. The triples are (A, B, D).
 template <class Mma>
 __global__ void __launch_bounds__(128) probe_mma() {
   constexpr int kValues = Mma::kWordsD * 32 / Mma::kBitsD;
-  __shared__ __align__(128) uint32_t tile_a[512], tile_b[2048];
-  uint32_t a[16], b[8], d[Mma::kWordsD], product[Mma::kWordsD];
+  __shared__ int last_b;
+  if (threadIdx.x == 0) last_b = -1;
+  uint32_t d[Mma::kWordsD], product[Mma::kWordsD], e = metadata<Mma>([](int) { return false; });
   uint16_t spelled[kValues] = {};
 #pragma unroll 1
-  for (int round = 0; round < 14; ++round) {
+  for (int round = 0; round < 15; ++round) {
     // XOR gives a + b - 2ab, so the terms in a alone and in b alone are measured too, and taken off.
 #pragma unroll 1
     for (int term = 0; term < Mma::kTerms; ++term) {
-      __syncthreads();
-      fill<typename Mma::A>(a, tile_a, [=](int slot) { return term != 1 && slot == blockIdx.x; });
-      fill<typename Mma::B>(b, tile_b, [=](int slot) { return term != 2 && ((slot + 1) >> round & 1); });
-#if __CUDA_ARCH__ >= 900
-      asm volatile("fence.proxy.async;" ::: "memory");
-#endif
-      __syncthreads();
-      Mma::run(d, a, b, descriptor(tile_a), descriptor(tile_b));
+      multiply<Mma>(d, [=](int slot) { return term != 1 && slot == stored_slot<Mma>(); },
+                    [=](int slot) { return term != 2 && ((slot + 1) >> round & 1); }, e, 0);
       for (int i = 0; i < Mma::kWordsD; ++i) product[i] = term == 0 ? d[i] : product[i] - d[i];
     }
 #pragma unroll 1
-    for (int v = 0; v < kValues; ++v) {
-      // The sign is left out, since an instruction that negates an operand gives -0.
-      uint32_t bits = Mma::kBitsD == 16 ? product[v / 2] >> v % 2 * 16 & 0x7fff : product[(v + 1) * Mma::kBitsD / 32 - 1] << 1;
-      if (bits != 0) spelled[v] |= 1 << round;
-    }
+    for (int v = 0; v < kValues; ++v) if (is_set<Mma>(product, v)) spelled[v] |= 1 << round;
   }
 #pragma unroll 1
-  for (int v = 0; v < kValues; ++v) if (spelled[v]) record(blockIdx.x, spelled[v] - 1, threadIdx.x * kValues + v);
+  for (int v = 0; v < kValues; ++v) {
+    if (!spelled[v]) continue;
+    record(blockIdx.x, spelled[v] - 1, threadIdx.x * kValues + v);
+    atomicMax(&last_b, spelled[v] - 1);
+  }
+  __syncthreads();
+  if constexpr (Mma::kSelectors > 0) probe_metadata<Mma>(last_b);
 }
 
 // Each lane gives the address of a row of its own, and the rows are not in the order of the lanes.

@@ -2,6 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { allDefinitions, findDefinition, findOperation } from '../../atoms/catalogue/catalogue.ts';
+import { ELEMENTS } from '../../atoms/catalogue/mma-element.ts';
+import { narrowName } from '../../atoms/catalogue/narrow-mma.ts';
 import type { Definition, OpArgument, Operation } from '../../atoms/catalogue/operation.ts';
 import { readSpelling } from '../../atoms/catalogue/spelled.ts';
 import { whyNotProbed } from '../../protocol/probing.ts';
@@ -21,7 +23,7 @@ function usualArguments({ parameters = [] }: Definition): OpArgument[] {
 }
 
 /** A template that is named with no arguments gets its usual ones. */
-function namedOperation(name: string): Operation {
+export function namedOperation(name: string): Operation {
   const read = readSpelling(name);
   const definition = read && findDefinition(read.family);
   const op = definition && findOperation(definition.name, read.args ?? usualArguments(definition));
@@ -29,19 +31,29 @@ function namedOperation(name: string): Operation {
   throw new JobError(`"${name}" is not an MMA or copy operation. \`cutescope atom\` lists them.`);
 }
 
-/** Every mma.sync, ldmatrix and stmatrix. Of wgmma: each type at two widths, and f16 at every width and with every major. */
+/** The argument lists that are tried. Of wgmma: each type at two widths, and f16 at every width and with every major. */
+function samplesOf(definition: Definition): OpArgument[][] {
+  const { name, parameters } = definition;
+  const pairs = <T>(first: T[], second: T[]): T[][] => first.flatMap((a) => second.map((b) => [a, b]));
+  const wgmma = /^SM90(?:::GMMA::SPARSE::GMMA)?_64x(\d+)x\d+_(\w+)$/.exec(name);
+  if (wgmma) {
+    const [, n, form] = wgmma;
+    const isSampled = n === '8' || n === '64';
+    if (isSampled && form.startsWith('F32F16F16')) return pairs(form.endsWith('SS') ? [0, 1] : [0], [0, 1]);
+    return isSampled || form === 'F32F16F16_SS' ? [usualArguments(definition)] : [];
+  }
+  if (name === narrowName({ bits: 8, sparse: true, scaled: false })) {
+    const fp8 = [ELEMENTS.E4M3.type, ELEMENTS.E5M2.type];
+    return pairs(fp8, fp8).map((inputs) => [...inputs, ELEMENTS.F32.type]);
+  }
+  return /^SM\d+_/.test(name) && !parameters ? [[]] : [];
+}
+
+/** Every mma.sync, ldmatrix and stmatrix, and a sample of wgmma. */
 export function everyFamily(cc: number): Operation[] {
-  const ops = allDefinitions().flatMap((definition) => {
-    const { name } = definition;
-    if (/^SM90_64x(8|64)x16_F32F16F16_[SR]S$/.test(name))
-      return (name.endsWith('SS') ? [0, 1] : [0]).flatMap((a) =>
-        [0, 1].flatMap((b) => findOperation(name, [a, b]) ?? []),
-      );
-    const isSampled = /^SM90_64x((8|64)x|\d+x16_F32F16F16_SS)/.test(name);
-    return isSampled || (/^SM\d+_/.test(name) && !definition.parameters && !name.includes('_64x'))
-      ? (findOperation(name, usualArguments(definition)) ?? [])
-      : [];
-  });
+  const ops = allDefinitions().flatMap((definition) =>
+    samplesOf(definition).flatMap((args) => findOperation(definition.name, args) ?? []),
+  );
   return ops.filter((op) => whyNotProbed(op, cc) === undefined);
 }
 
@@ -55,8 +67,13 @@ async function probeTogether(job: JobContext, ops: readonly Operation[], arch: n
   const { program, messages } = await build(job, { files, arch, flags: ['-w'] }, () => undefined);
   const exit = program === undefined ? undefined : await runProcess(job, program, [], { folder: dirname(program) });
   if (program !== undefined && exit?.exitCode === 0) {
-    const outputs = await Promise.all(ops.map((_op, i) => readFile(join(dirname(program), String(i)))));
-    return ops.map((op, i) => recover(op, new Uint16Array(Uint8Array.from(outputs[i]).buffer)));
+    // One at a time, so that the server answers in between: a wide atom has up to a million products.
+    const atoms: ProbedAtom[] = [];
+    for (const [i, op] of ops.entries()) {
+      const output = await readFile(join(dirname(program), String(i)));
+      atoms.push(recover(op, new Uint16Array(new Uint8Array(output).buffer)));
+    }
+    return atoms;
   }
   if (ops.length === 1) {
     const said = (exit ? exit.stderr : messages).trim().split('\n')[0];

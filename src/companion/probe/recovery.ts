@@ -2,9 +2,12 @@ import { evaluator, sizeOf } from '../../algebra/checks/evaluator.ts';
 import { count } from '../../algebra/format.ts';
 import type { Layout } from '../../algebra/layout.ts';
 import type { CopyOperation, MmaOperation, Operation } from '../../atoms/catalogue/operation.ts';
+import { sparseGroup } from '../../atoms/sparse.ts';
+import { probedPtx } from '../../protocol/probing.ts';
 import type { ProbedAtom, ProbedOperand } from '../../protocol/replies.ts';
 import { WARP } from '../../tensor/hardware.ts';
-import { threadsOf, valuesOf } from './source.ts';
+import { METADATA_MARK } from './driver-text.ts';
+import { selectorsOf, threadsOf, valuesOf } from './source.ts';
 
 type Triple = readonly [number, number, number];
 type Recovered = { readonly operands: ProbedOperand[]; readonly fault?: string };
@@ -13,18 +16,22 @@ const range = (length: number): number[] => Array.from({ length }, (_, i) => i);
 
 /** Sets of numbers that are joined one pair at a time. */
 class Classes {
-  private readonly parents = new Map<number, number>();
+  private readonly parents: Int32Array;
+
+  constructor(members: number) {
+    this.parents = new Int32Array(members).map((_parent, member) => member);
+  }
 
   of(member: number): number {
     let root = member;
-    for (let up = this.parents.get(root); up !== undefined; up = this.parents.get(root)) root = up;
-    if (root !== member) this.parents.set(member, root);
+    while (this.parents[root] < root) root = this.parents[root];
+    this.parents[member] = root;
     return root;
   }
 
   join(a: number, b: number): void {
     const [first, second] = [this.of(a), this.of(b)];
-    if (first !== second) this.parents.set(Math.max(first, second), Math.min(first, second));
+    this.parents[Math.max(first, second)] = Math.min(first, second);
   }
 }
 
@@ -37,11 +44,36 @@ function catalogued(layout: Layout, threads: number, values: number, step = 1): 
 /** The element that PTX puts in each slot of a tile, for the descriptor that the probe writes. */
 function inSharedMemory(op: MmaOperation, operand: 'a' | 'b', rows: number): number[] {
   const perLine = 128 / op.elements[operand].bits;
+  const group = operand === 'a' && op.sparsity ? sparseGroup(op) : 1;
+  const kept = Math.ceil(group / 2);
+  const cores = operand === 'b' && op.sparsity ? 4 : 2;
   return range(valuesOf(op, operand)).map((slot) => {
-    const [inLine, line, core] = [slot % perLine, Math.floor(slot / perLine) % 8, Math.floor(slot / perLine / 8)];
-    const [row, k] = op.majors?.[operand] === 'MN' ? [inLine, line] : [line, inLine];
-    return 8 * (core >> 1) + row + rows * (perLine * (core & 1) + k);
+    const stored = Math.floor(slot / group) * kept + (slot % kept);
+    const [inLine, line, core] = [stored % perLine, Math.floor(stored / perLine) % 8, Math.floor(stored / perLine / 8)];
+    const [row, inCore] = op.majors?.[operand] === 'MN' ? [inLine, line] : [line, inLine];
+    const column = perLine * (core % cores) + inCore;
+    const k = Math.floor(column / kept) * group + (column % kept) + (slot % group < kept ? 0 : kept);
+    return 8 * Math.floor(core / cores) + row + rows * k;
   });
+}
+
+/** Each triple says which nibble places a slot of A. `inA` has the element that was found in each such slot. */
+function recoverMetadata(op: MmaOperation, inA: readonly number[], triples: readonly Triple[]): Recovered {
+  if (!op.sparsity?.layout) return { operands: [] };
+  const NIBBLES = 8;
+  const [[rows, , depth], group, selectors] = [op.shape, sparseGroup(op), selectorsOf(op)];
+  const cell = (index: number): number => (index % rows) + rows * Math.floor(index / rows / group);
+  const expected = catalogued(op.sparsity.layout, threadsOf(op), NIBBLES, group).map(cell);
+  const placed = expected.map((): number[] => []);
+  for (const [slot, nibble] of triples) placed[nibble]?.push(cell(inA[slot]));
+  const found = placed.map((cells) => (cells.length === group && new Set(cells).size === 1 ? cells[0] : -1));
+  const selectorOf = (nibble: number): number => Math.floor(nibble / NIBBLES / 2) % selectors;
+  return {
+    operands: [{ name: 'E', rows, columns: depth / group, values: NIBBLES, expected, found }],
+    fault: triples.every(([, nibble, mark]) => mark === METADATA_MARK + selectorOf(nibble))
+      ? undefined
+      : 'the sparsity selector does not choose between lanes 0 and 1 of each four and lanes 2 and 3',
+  };
 }
 
 /** Volta's instruction is four separate products, so the atom is the lanes that have to do with lane 0. */
@@ -49,7 +81,7 @@ function firstProduct(op: MmaOperation, triples: readonly Triple[]): { lanes: nu
   if (threadsOf(op) > WARP) return { lanes: range(threadsOf(op)), triples };
   const values = (['a', 'b', 'd'] as const).map((operand) => valuesOf(op, operand));
   const lanesIn = (triple: Triple): number[] => triple.map((slot, i) => Math.floor(slot / values[i]));
-  const together = new Classes();
+  const together = new Classes(WARP);
   for (const [a, b, d] of triples.map(lanesIn)) for (const lane of [a, b]) together.join(lane, d);
   const lanes = range(WARP).filter((lane) => together.of(lane) === 0);
   const renumbered = (slot: number, i: number): number =>
@@ -65,7 +97,10 @@ function firstProduct(op: MmaOperation, triples: readonly Triple[]): { lanes: nu
  * from the catalogue's entry for one of its elements. All the other elements then follow from the hardware.
  */
 function recoverMma(op: MmaOperation, all: readonly Triple[]): Recovered {
-  const { lanes, triples } = firstProduct(op, all);
+  const { lanes, triples } = firstProduct(
+    op,
+    all.filter(([, , d]) => d < METADATA_MARK),
+  );
   const threads = sizeOf(op.thrId);
   const wanted = range(threads).map(evaluator(op.thrId));
   if (String(lanes) !== String(wanted))
@@ -90,7 +125,7 @@ function recoverMma(op: MmaOperation, all: readonly Triple[]): Recovered {
       : catalogued(op[operand === 'd' ? 'c' : operand], threads, values);
     return { name: 'ABC'[i], first: i * SLOTS, modes, rows, columns, values, isShared, expected };
   });
-  const [m, n, k] = range(3).map(() => new Classes());
+  const [m, n, k] = range(3).map(() => new Classes(3 * SLOTS));
   for (const [a, b, d] of triples) {
     m.join(a, 2 * SLOTS + d);
     n.join(SLOTS + b, 2 * SLOTS + d);
@@ -108,21 +143,29 @@ function recoverMma(op: MmaOperation, all: readonly Triple[]): Recovered {
       }
 
   const recovered = parts.map(({ first, modes, isShared, ...operand }, i) => {
-    const seen = new Set(triples.map((triple) => triple[i]));
+    const seen = new Uint8Array(SLOTS);
+    for (const triple of triples) seen[triple[i]] = 1;
     const found = operand.expected.map((_index, slot) => {
       const [row, column] = modes.map((mode) => numbers[mode].get(classes[mode].of(first + slot)) ?? 0);
-      return seen.has(slot) ? row + operand.rows * column : -1;
+      return seen[slot] ? row + operand.rows * column : -1;
     });
     return { isShared, operand: { ...operand, found } };
   });
   const products = op.shape[0] * op.shape[1] * op.shape[2];
   const misread = recovered.find(({ isShared, operand }) => isShared && mismatches(operand) > 0);
+  const metadata = recoverMetadata(
+    op,
+    recovered[0].operand.found,
+    all.filter(([, , d]) => d >= METADATA_MARK),
+  );
   return {
-    operands: recovered.flatMap(({ isShared, operand }) => (isShared ? [] : [operand])),
+    operands: [...recovered.flatMap(({ isShared, operand }) => (isShared ? [] : [operand])), ...metadata.operands],
     fault:
       triples.length !== products
         ? `the instruction formed ${triples.length} products, and its shape has ${products}`
-        : misread && `the instruction did not read ${misread.operand.name} from shared memory as its descriptor says`,
+        : misread
+          ? `the instruction did not read ${misread.operand.name} from shared memory as its descriptor says`
+          : metadata.fault,
   };
 }
 
@@ -164,5 +207,7 @@ export function recover(op: Operation, numbers: ArrayLike<number>): ProbedAtom {
     mismatches(operand) > 0 ? [`${count(mismatches(operand), 'element')} of ${operand.name}`] : [],
   );
   const note = fault ?? (wrong.length > 0 ? `the GPU differs in ${wrong.join(' and ')}` : undefined);
-  return { name: op.name, ptx: op.ptx, agreement: note ? 'different' : 'equal', operands, note };
+  const ptx = probedPtx(op);
+  const respelled = ptx === op.ptx ? undefined : `it was run with no .kind, as ${ptx}`;
+  return { name: op.name, ptx, agreement: note ? 'different' : 'equal', operands, note: note ?? respelled };
 }

@@ -1,5 +1,7 @@
 import type { CopyOperation, MmaOperation, Operation } from '../../atoms/catalogue/operation.ts';
+import { sparseGroup } from '../../atoms/sparse.ts';
 import { code } from '../../gemm/cuda/section.ts';
+import { probedPtx } from '../../protocol/probing.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { PROBE_DRIVER } from './driver-text.ts';
 
@@ -15,7 +17,7 @@ const ONES: Readonly<Record<string, bigint>> = {
   e5m2: 0x3cn,
 };
 
-/** wgmma takes 32 bytes of each row. */
+/** wgmma takes 32 bytes of each row, and the sparse one twice that of B's. */
 const ROW_WORDS = 8;
 
 const isWgmma = ({ ptx }: Operation): boolean => ptx.startsWith('wgmma');
@@ -23,14 +25,22 @@ const isWgmma = ({ ptx }: Operation): boolean => ptx.startsWith('wgmma');
 export const threadsOf = (op: Operation): number => (isWgmma(op) ? 4 * WARP : WARP);
 
 function wordsOf(op: MmaOperation, operand: 'a' | 'b' | 'd'): number {
-  if (operand !== 'd' && op.sources[operand] === 'smem') return op.shape[operand === 'a' ? 0 : 1] * ROW_WORDS;
+  if (operand !== 'd' && op.sources[operand] === 'smem')
+    return ROW_WORDS * (operand === 'a' ? op.shape[0] : op.shape[1] * (op.sparsity ? 2 : 1));
   const { type, count } = op.registers[operand];
   return (type.bits * count) / 32;
 }
 
-/** The elements in one thread's registers, or in the whole tile in shared memory. */
+/** The elements in one thread's registers, or in the whole tile in shared memory. Those that a sparse A leaves out count. */
 export function valuesOf(op: MmaOperation, operand: 'a' | 'b' | 'd'): number {
-  return (32 * wordsOf(op, operand)) / (operand === 'd' ? op.types.d : op.elements[operand]).bits;
+  const stored = (32 * wordsOf(op, operand)) / (operand === 'd' ? op.types.d : op.elements[operand]).bits;
+  return operand === 'a' && op.sparsity ? 2 * stored : stored;
+}
+
+/** With 8-bit elements every lane's metadata is read. With wider ones, the selector picks one of two halves of the lanes. */
+export function selectorsOf(op: MmaOperation): number {
+  if (!op.sparsity) return 0;
+  return op.elements.a.bits > 8 ? 2 : 1;
 }
 
 function operandType(op: MmaOperation, operand: 'a' | 'b'): string {
@@ -56,22 +66,28 @@ function mmaProbe(op: MmaOperation, name: string): string {
     op.types.d.category === 'float' ? [op.negated?.a, op.negated?.b].map((negated) => (negated ? -1 : 1)) : [];
   const inShared = (['a', 'b'] as const).filter((operand) => op.sources[operand] === 'smem');
   const turns = op.elements.a.bits === 16 ? inShared.map((operand) => Number(op.majors?.[operand] === 'MN')) : [];
-  const instructions = isWgmma(op)
-    ? [
-        '{ .reg .pred adds; setp.eq.b32 adds, 0, 0; wgmma.fence.sync.aligned;',
-        `${op.ptx} ${[d, a, b, 'adds', ...signs, ...turns].join(', ')};`,
-        'wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0; }',
-      ]
-    : [`${op.ptx} ${[d, a, b, d].join(', ')};`];
+  const e = op.sparsity && take('"r"(e)');
+  const sparse = (selector: number): (string | number)[] => (e ? [e, selector] : []);
+  const instructions = (selector: number): string[] =>
+    isWgmma(op)
+      ? [
+          '{ .reg .pred adds; setp.eq.b32 adds, 0, 0; wgmma.fence.sync.aligned;',
+          `${op.ptx} ${[d, a, b, ...sparse(selector), 'adds', ...signs, ...turns].join(', ')};`,
+          'wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0; }',
+        ]
+      : [`${probedPtx(op)} ${[d, a, b, d, ...sparse(selector)].join(', ')};`];
+  const statement = (selector: number): string =>
+    `asm volatile("${instructions(selector).join(' ')}" : ${constraints.slice(0, outputs).join(', ')} : ${constraints.slice(outputs).join(', ')} : "memory");`;
   return code`
 struct ${name} {
   using A = ${operandType(op, 'a')};
   using B = ${operandType(op, 'b')};
   static constexpr int kBitsD = ${op.types.d.bits}, kWordsD = ${wordsOf(op, 'd')}, kTerms = ${op.arithmetic === 'xor-popcount' ? 3 : 1};
-  static __device__ void run(uint32_t* d, uint32_t const* a, uint32_t const* b, uint64_t tile_a, uint64_t tile_b) {
+  static constexpr int kGroup = ${op.sparsity ? sparseGroup(op) : 1}, kSelectors = ${selectorsOf(op)};
+  static __device__ void run(uint32_t* d, uint32_t const* a, uint32_t const* b, uint64_t tile_a, uint64_t tile_b, uint32_t e, int selector) {
     ${isWide ? 'uint64_t wide[kWordsD / 2] = {};' : 'for (int i = 0; i < kWordsD; ++i) d[i] = 0;'}
-    asm volatile("${instructions.join(' ')}"
-                 : ${constraints.slice(0, outputs).join(', ')} : ${constraints.slice(outputs).join(', ')} : "memory");
+    ${selectorsOf(op) > 1 && `if (selector == 1) ${statement(1)} else`}
+    ${statement(0)}
     ${isWide && 'for (int i = 0; i < kWordsD; ++i) d[i] = wide[i / 2] >> i % 2 * 32;'}
   }
 };`;

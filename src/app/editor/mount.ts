@@ -20,6 +20,7 @@ const settings: monaco.editor.IStandaloneEditorConstructionOptions = {
   lineNumbersMinChars: 4,
   lineDecorationsWidth: 14,
   folding: false,
+  renderFinalNewline: 'on',
   guides: { indentation: false },
   overviewRulerBorder: false,
   hideCursorInOverviewRuler: true,

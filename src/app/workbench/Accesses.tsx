@@ -2,6 +2,7 @@ import { groups } from 'd3';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { Verdict } from '../banks/Verdict.tsx';
 import { moveFocus } from '../controls/focus.ts';
+import { scrollToCurrent } from '../controls/scrolling.ts';
 import { toneOf, verdictText } from '../state/accesses.ts';
 import { placeLabel } from '../state/files.ts';
 import { showAccess } from '../state/showing.ts';
@@ -14,7 +15,7 @@ export function Accesses(): ReactElement {
   const [onlyFindings, setOnlyFindings] = useState(false);
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    list.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ block: 'nearest' });
+    scrollToCurrent(list.current);
   }, [shownId]);
   const rows = (report?.accesses ?? []).filter((access) => !onlyFindings || toneOf(access) !== 'clean');
   const tabStop = rows.find(({ id }) => id === shownId) ?? rows[0];

@@ -2,6 +2,7 @@ import { groups } from 'd3';
 import { memo, type ReactElement, useDeferredValue, useEffect, useMemo, useRef, useState } from 'react';
 import type { Binding, Report } from '../../lang/runtime/report.ts';
 import { moveFocus } from '../controls/focus.ts';
+import { scrollToCurrent } from '../controls/scrolling.ts';
 import { IconButton } from '../controls/Icon.tsx';
 import { lineLabel, placeLabel } from '../state/files.ts';
 import { show, togglePin } from '../state/showing.ts';
@@ -97,7 +98,7 @@ export function Values(): ReactElement {
   }, [report, filter, onlyDrawable]);
   const count = matches.length;
   useEffect(() => {
-    list.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ block: 'nearest' });
+    scrollToCurrent(list.current);
   }, [currentId, filter, onlyDrawable, count]);
 
   const rows = matches.filter((binding, i) => i < maxRows || binding.id === currentId);

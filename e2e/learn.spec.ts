@@ -97,3 +97,20 @@ test('a named workspace is kept, exported, and opens from its file', async ({ be
   await page.getByRole('button', { name: 'Workspaces' }).click();
   await expect(dialog.getByRole('listitem')).toHaveText([/Stage one/]);
 });
+
+test('the picture of an operation exports as PNG and as CSV', async ({ bench, page }) => {
+  await bench.paste('R = composition((4,4):(4,1), 8:2)');
+  await page.getByRole('tab', { name: 'Steps' }).click();
+  await expect(page.getByRole('status', { name: 'Frame' })).toBeVisible();
+  const exported = async (format: string): Promise<Buffer> => {
+    await page.getByRole('button', { name: 'Export' }).click();
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('menuitem', { name: format }).click(),
+    ]);
+    return readFileSync(await download.path());
+  };
+  const png = await exported('PNG');
+  expect([png.toString('latin1', 1, 4), png.readUInt32BE(16)]).toEqual(['PNG', 960]);
+  expect(String(await exported('CSV'))).toContain('\nB = 8:2 gives an index into A,0,14,14\n');
+});

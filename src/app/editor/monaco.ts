@@ -40,7 +40,7 @@ monaco.languages.setMonarchTokensProvider('notation', {
 
 const syntax = {
   light: {
-    comment: '6b7385',
+    comment: '616979',
     keyword: '3a4bb8',
     number: '9a4d0a',
     string: '20744a',

@@ -53,7 +53,7 @@ function pairs(given: readonly string[] = [], flag: string): [string, string][] 
   });
 }
 
-function choiceOrFile<T extends string>(text: string, flag: string, choices: readonly T[]): T | Table {
+function choiceOrFile<const T extends string>(text: string, flag: string, choices: readonly T[]): T | Table {
   const choice = choices.find((own) => own === text);
   if (choice) return choice;
   const found = statSync(text, { throwIfNoEntry: false });
@@ -73,7 +73,8 @@ function settingsOf({ launch, input, order, seed, reference }: Flags): Settings 
       pairs(order, '--order').map(([name, text]) => [name, oneOf(text, '--order', ORDERS) ?? ORDERS[0]]),
     ),
     seed: wholeNumber(seed ?? '1', '--seed', MOST),
-    reference: reference === undefined ? undefined : choiceOrFile(reference, '--reference', [...REFERENCES, 'none']),
+    reference:
+      reference === undefined ? undefined : choiceOrFile(reference, '--reference', [...REFERENCES, 'none'] as const),
   };
 }
 

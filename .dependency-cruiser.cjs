@@ -1,5 +1,20 @@
 // A folder may import only the folders before it. docs/architecture.md says what each one does.
-const layers = ['numerics', 'algebra', 'tensor', 'atoms', 'wasm-bridge', 'lang', 'analysis', 'gemm', 'protocol', 'views', 'workers', 'app', 'companion', 'cli'];
+const layers = [
+  'numerics',
+  'algebra',
+  'tensor',
+  'atoms',
+  'wasm-bridge',
+  'lang',
+  'analysis',
+  'gemm',
+  'protocol',
+  'views',
+  'workers',
+  'app',
+  'companion',
+  'cli',
+];
 
 module.exports = {
   forbidden: [
@@ -34,5 +49,9 @@ module.exports = {
       to: { path: '^src/lang/(cpp|notation|python)/' },
     },
   ],
-  options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true, tsConfig: { fileName: 'tsconfig.json' } },
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+  },
 };

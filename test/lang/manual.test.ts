@@ -29,19 +29,45 @@ function table(title: string, entries: readonly HelpEntry[]): string {
 /** Each name stands under the shortest module that offers it. */
 function pythonModules(): string {
   const listed = new Set<string>();
-  const modules = [...LIBRARY.keys()].filter((module) => /^cutlass\b/.test(module) && !/\._|nvgpu\.(descriptors|operations)/.test(module) && !/^from \S+ import \*\nimport \S+ as _model/.test(LIBRARY.get(module)!));
+  const modules = [...LIBRARY.keys()].filter(
+    (module) =>
+      /^cutlass\b/.test(module) &&
+      !/\._|nvgpu\.(descriptors|operations)/.test(module) &&
+      !/^from \S+ import \*\nimport \S+ as _model/.test(LIBRARY.get(module)!),
+  );
   const rows = modules
     .toSorted((a, b) => a.length - b.length)
     .flatMap((module) => {
-      const own = namesOf(module).filter(({ kind, signature }) => kind !== 'method' && kind !== 'constant' && (kind === 'atom' || !listed.has(signature)) && !listed.has(`${module.replace(/\.\w+$/, '')} ${signature}`));
+      const own = namesOf(module).filter(
+        ({ kind, signature }) =>
+          kind !== 'method' &&
+          kind !== 'constant' &&
+          (kind === 'atom' || !listed.has(signature)) &&
+          !listed.has(`${module.replace(/\.\w+$/, '')} ${signature}`),
+      );
       for (const { signature } of own) listed.add(signature).add(`${module} ${signature}`);
-      return own.length === 0 ? [] : [`| \`${module}\` | ${own.map(({ name }) => `\`${name}\``).sort().join(', ')} |`];
+      return own.length === 0
+        ? []
+        : [
+            `| \`${module}\` | ${own
+              .map(({ name }) => `\`${name}\``)
+              .sort()
+              .join(', ')} |`,
+          ];
     });
   return `\n| Module | Functions and classes |\n| --- | --- |\n${rows.sort().join('\n')}\n`;
 }
 
 test("the manual's list of functions is the runtime's own", async () => {
   const of = (kind: HelpEntry['kind']) => helpEntries().filter((entry) => entry.kind === kind);
-  const page = [HEAD, '\n## C++ and plain notation\n', table('Functions', of('function')), table('Methods', of('method')), table('Types', of('type')), '\n## Python\n', pythonModules()];
+  const page = [
+    HEAD,
+    '\n## C++ and plain notation\n',
+    table('Functions', of('function')),
+    table('Methods', of('method')),
+    table('Types', of('type')),
+    '\n## Python\n',
+    pythonModules(),
+  ];
   await expect(page.join('')).toMatchFileSnapshot('../../docs/functions.md');
 });

@@ -27,7 +27,12 @@ export function callersOf(path: CallPath): Binding['callers'] {
 }
 
 /** For a thread that does not reach the line. A layout that the others all share is still known; their offsets are their own. */
-function elsewhere({ kind, text, layout, drawable }: ValueSummary, value: Value, thread: number, other: number): ValueSummary {
+function elsewhere(
+  { kind, text, layout, drawable }: ValueSummary,
+  value: Value,
+  thread: number,
+  other: number,
+): ValueSummary {
   const absence = `thread ${thread} does not reach this line`;
   const own = value instanceof Tensor ? value.layout : value;
   const isShared = !isLayout(own) || dynamicParts(own).every(({ data }) => typeof collapse(data) === 'number');

@@ -46,6 +46,26 @@ test.each([
   ['an endless loop in Python', `${PYTHON}while True: pass`, /Is this loop endless/],
   ['a long loop', 'int main() { for (long i = 0; i < 1l << 40; ++i) {} }', /1,099,511,627,776 rounds/],
   ['a long loop in Python', `${PYTHON}for i in range(2 ** 40): pass`, /1,099,511,627,776 rounds/],
+  [
+    'short loops inside each other',
+    `int main() { int n = 0; ${[...'abcde'].map((i) => `for (int ${i} = 0; ${i} < 200; ++${i})`).join(' ')} ++n; }`,
+    /these 200 rounds/,
+  ],
+  [
+    'a recursion that branches',
+    'int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }\nint main() { f(60); }',
+    /`f` passed the limit for a recursion/,
+  ],
+  [
+    'the same in Python',
+    `${PYTHON}def f(n): return n if n < 2 else f(n - 1) + f(n - 2)\nf(60)`,
+    /`f` passed the limit for a recursion/,
+  ],
+  [
+    'an endless loop of long rounds',
+    'int main() { char* p; cudaMalloc(&p, 1 << 26); while (true) cudaMemset(p, 1, 1 << 26); }',
+    /Is this loop endless/,
+  ],
   ['a large grid', '__global__ void k() {}\nint main() { k<<<1 << 30, 1>>>(); }', /1,073,741,824 blocks/],
   [
     'a large tensor',
@@ -54,6 +74,12 @@ test.each([
   ],
 ])('run refuses %s', { timeout: 60_000 }, (_what, text, limit) => {
   expect(messages(execute(text).diagnostics, 'error').join()).toMatch(limit);
+});
+
+test('a long fill sets its own elements and no others', () => {
+  const text = `int main() { std::vector<short> v(1000, 7); std::fill(v.begin() + 3, v.begin() + 900, 5); memset(&v[950], 0, 98);
+    int sum = 0; for (short x : v) sum += x; printf("%d %d %d %d %d", v[2], v[3], v[899], v[900], sum); }`;
+  expect(execute(text).output).toBe(`7 5 5 7 ${54 * 7 + 897 * 5}`);
 });
 
 test('a layout of 2^40 elements is drawn a window at a time', () => {

@@ -2,7 +2,7 @@ import { valueOf } from '../algebra/int.ts';
 import { type Lanes, laneOf } from '../algebra/lanes.ts';
 import type { Layout } from '../algebra/layout.ts';
 import { size } from '../algebra/measure.ts';
-import type { Buffer } from '../tensor/buffer.ts';
+import { type Buffer, WHOLE } from '../tensor/buffer.ts';
 import { WARP } from '../tensor/hardware.ts';
 import { indexer } from '../tensor/indexer.ts';
 import type { Mask } from '../tensor/mask.ts';
@@ -53,8 +53,8 @@ function routeOf(op: CopyOperation): Route {
   return routeOf(op);
 }
 
-/** The usual ldmatrix, from aligned rows to registers, a word at a time. False if it is not that. */
-function loadWords(runs: Int32Array, src: Operand, dst: Operand, { lanes, on }: Mask): boolean {
+/** The usual ldmatrix, from aligned rows to registers, a word or half of one at a time. False if it is not that. */
+function loadWords({ unit, runs }: Route, src: Operand, dst: Operand, { lanes, on }: Mask): boolean {
   const [rows] = src.at;
   const read = src.buffer.contents();
   const registers = dst.at.map((at) =>
@@ -63,13 +63,17 @@ function loadWords(runs: Int32Array, src: Operand, dst: Operand, { lanes, on }: 
   if (!read || read.partial || typeof rows === 'number' || registers.includes(-1)) return false;
   const { words, known, partial } = dst.buffer.storage();
   if (partial || src.buffer.copies !== 1 || dst.buffer.copies !== lanes) return false;
+  const [field, flags] = unit === 32 ? [-1, WHOLE] : [0xffff, 0xf];
   for (let first = 0; first < lanes; first += WARP) {
     for (let j = 0; on[first] && j < runs.length; j += 6) {
       const at = rows[first + runs[j]] + runs[j + 2];
-      if (!(at >= 0 && at < src.buffer.bits) || at & 31) return false;
+      if (!(at >= 0 && at < src.buffer.bits) || at & (unit - 1)) return false;
       const to = registers[runs[j + 4]] + first + runs[j + 3];
-      words[to] = read.words[at >>> 5];
-      known[to] = read.known[at >>> 5];
+      const from = at & 31;
+      const shift = runs[j + 5];
+      words[to] = (words[to] & ~(field << shift)) | (((read.words[at >>> 5] >>> from) & field) << shift);
+      known[to] =
+        (known[to] & ~(flags << (shift >> 2))) | (((read.known[at >>> 5] >> (from >> 2)) & flags) << (shift >> 2));
     }
   }
   return true;
@@ -77,8 +81,9 @@ function loadWords(runs: Int32Array, src: Operand, dst: Operand, { lanes, on }: 
 
 /** Runs one instruction of whole warps: each bit goes from the lane that has it in `op.src` to the one in `op.dst`. */
 export function exchange(op: CopyOperation, src: Operand, dst: Operand, mask: Mask): void {
-  const { unit, runs } = routeOf(op);
-  if (unit === 32 && op.instruction === 'ldmatrix' && loadWords(runs, src, dst, mask)) return;
+  const route = routeOf(op);
+  const { unit, runs } = route;
+  if (unit >= 16 && op.instruction === 'ldmatrix' && loadWords(route, src, dst, mask)) return;
   const moved = new Float64Array(runs.length / 6);
   for (let first = 0; first < mask.lanes; first += WARP) {
     if (!mask.on[first]) continue;

@@ -71,11 +71,11 @@ export class Buffer {
   /** Why the unknown parts are unknown. */
   reason: string;
   /** Values that have no bit pattern here, such as pointers, by their bit offset. */
-  objects: Map<number, unknown> | undefined;
+  objects: Map<number, unknown> | undefined = undefined;
   /** Goes up whenever the contents may change. */
   revision = 0;
   /** Made on the first write. */
-  private stored: Storage | undefined;
+  private stored: Storage | undefined = undefined;
   private zeroed: boolean;
   /** Set while a snapshot shares `stored`, which the next write then copies. */
   private isShared = false;

@@ -1,71 +1,59 @@
-import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
+import { Language, Parser, type Tree } from 'web-tree-sitter';
+import { type Revision, editBetween, reuseOf } from './revision.ts';
+import { type Reuse, type SyntaxNode, copier } from './syntax-node.ts';
 
-/** A node of tree-sitter's concrete tree, as plain data. `start` and `end` index the text. */
-export interface SyntaxNode {
-  readonly type: string;
-  /** False for keywords and punctuation. */
-  readonly named: boolean;
-  readonly field: string | null;
-  readonly start: number;
-  readonly end: number;
-  readonly children: readonly SyntaxNode[];
-  /** Set for a token that the text lacks, and that the parser supplied in order to go on. */
-  readonly missing: boolean;
-}
-
-/** Undefined if the tree is deeper than `mostDepth`. */
-export type ParsePython = (text: string, mostDepth: number) => SyntaxNode | undefined;
+/**
+ * Undefined if the tree is deeper than the parser's limit. With a `file`, whatever the last text of that name shares with
+ * this one is not parsed again. The tree is the same either way.
+ */
+export type ParsePython = (text: string, file?: string) => SyntaxNode | undefined;
 
 // The builds replace these paths: Vite with the app's assets, and scripts/wasm-plugin.js with files beside the CLI.
 const RUNTIME = new URL('../../node_modules/web-tree-sitter/web-tree-sitter.wasm', import.meta.url);
 const GRAMMAR = new URL('../../node_modules/tree-sitter-python/tree-sitter-python.wasm', import.meta.url);
 
-const LEAF: readonly SyntaxNode[] = [];
+const MOST_FILES = 16;
 
-/** Each call into WebAssembly costs more than the node that it gives, so the tree is copied out in one walk. */
-function copier(language: Language): (cursor: TreeCursor, room: number) => SyntaxNode | undefined {
-  const kinds = new Map<number, { type: string; named: boolean; isLeaf: boolean }>();
-  return function copy(cursor, room): SyntaxNode | undefined {
-    const id = cursor.nodeTypeId;
-    let kind = kinds.get(id);
-    if (!kind) {
-      const [type, named] = [cursor.nodeType, cursor.nodeIsNamed];
-      kinds.set(
-        id,
-        (kind = { type, named, isLeaf: type === 'identifier' || /^(\W+|integer|float|comment)$/.test(type) }),
-      );
-    }
-    const { type, named, isLeaf } = kind;
-    const field = named ? language.fields[cursor.currentFieldId] : null;
-    const start = cursor.startIndex;
-    if (isLeaf || !cursor.gotoFirstChild()) {
-      const end = cursor.endIndex;
-      return { type, named, field, start, end, children: LEAF, missing: start === end && cursor.nodeIsMissing };
-    }
-    const children: SyntaxNode[] = [];
-    do {
-      const child = room > 0 ? copy(cursor, room - 1) : undefined;
-      if (!child) return undefined;
-      if (child.type !== 'comment' && child.type !== 'line_continuation') children.push(child);
-    } while (cursor.gotoNextSibling());
-    cursor.gotoParent();
-    return { type, named, field, start, end: cursor.endIndex, children, missing: false };
-  };
-}
-
-export async function loadPythonParser(): Promise<ParsePython> {
+export async function loadPythonParser(mostDepth: number): Promise<ParsePython> {
   await Parser.init({ locateFile: () => RUNTIME.href });
   const language = await Language.load(GRAMMAR);
   const parser = new Parser().setLanguage(language);
   const copy = copier(language);
-  return (text, mostDepth) => {
+  /** The least recently changed comes first. */
+  const revisions = new Map<string, Revision>();
+
+  function forget(file: string): void {
+    revisions.get(file)?.tree.delete();
+    revisions.delete(file);
+  }
+
+  /** Copies the tree out, and then keeps or frees it. */
+  function settle(tree: Tree, text: string, file?: string, reuse?: Reuse): SyntaxNode | undefined {
+    const cursor = tree.walk();
+    const root = copy(cursor, mostDepth, reuse);
+    cursor.delete();
+    if (!root || file === undefined || tree.rootNode.hasError) return (tree.delete(), root);
+    forget(file);
+    revisions.set(file, { text, tree, root });
+    if (revisions.size > MOST_FILES) forget([...revisions.keys()][0]);
+    return root;
+  }
+
+  function reparsed(last: Revision, text: string, file: string): SyntaxNode | undefined {
+    const [edit, edited] = [editBetween(last.text, text), last.tree.copy()];
+    edited.edit(edit);
+    const tree = parser.parse(text, edited);
+    edited.delete();
+    // How the parser recovers from an error depends on the older tree, and the messages must not.
+    if (!tree || tree.rootNode.hasError) return void tree?.delete();
+    return settle(tree, text, file, reuseOf(last, text, edit, mostDepth));
+  }
+
+  return (text, file) => {
+    const last = file === undefined ? undefined : revisions.get(file);
+    const known = last && file !== undefined && (last.text === text ? last.root : reparsed(last, text, file));
+    if (known) return known;
     const tree = parser.parse(text);
-    const cursor = tree?.walk();
-    try {
-      return cursor && copy(cursor, mostDepth);
-    } finally {
-      cursor?.delete();
-      tree?.delete();
-    }
+    return tree ? settle(tree, text, file) : undefined;
   };
 }

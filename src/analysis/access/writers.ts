@@ -7,6 +7,9 @@ import { lanesUsed } from './wavefronts.ts';
 /** How many addresses of one buffer are looked at. Past it, the checks say nothing more about that buffer. */
 export const MOST_ADDRESSES = 1 << 19;
 
+const PAGE = 16;
+const EMPTY_PAGE: readonly number[] = Array.from({ length: PAGE }, () => -1);
+
 export interface Write {
   readonly access: Access;
   readonly instruction: Instruction;
@@ -33,8 +36,8 @@ export class Writers {
   private readonly writes: readonly Write[];
   /** The bits of a part: every write covers whole parts. */
   private readonly grain: number;
-  /** For each part, its last writer: 1024 × the index of the write, plus the thread. */
-  private readonly last = new Map<number, number>();
+  /** For each part, its last writer: 1024 × the index of the write, plus the thread. By page, with -1 for none. */
+  private readonly pages = new Map<number, number[]>();
 
   constructor(patterns: Patterns, accesses: readonly Access[], isOrdered: boolean) {
     this.writes = accesses
@@ -55,7 +58,9 @@ export class Writers {
   }
 
   covers(bit: number): boolean {
-    return this.last.has(Math.floor(bit / this.grain));
+    const part = Math.floor(bit / this.grain);
+    const page = Math.floor(part / PAGE);
+    return (this.pages.get(page)?.[part - PAGE * page] ?? -1) >= 0;
   }
 
   get firstTime(): number {
@@ -71,11 +76,14 @@ export class Writers {
       if (!mask.on[thread] || thread % WARP >= used) continue;
       const start = Math.floor(laneOf(at, thread) / this.grain);
       for (let part = start; part < start + parts; part++) {
-        const before = this.last.get(part);
-        this.last.set(part, 1024 * index + thread);
-        if (before === undefined || before % 1024 === thread || this.clashes.has(access)) continue;
+        const number = Math.floor(part / PAGE);
+        let page = this.pages.get(number);
+        if (!page) this.pages.set(number, (page = EMPTY_PAGE.slice()));
+        const before = page[part - PAGE * number];
+        page[part - PAGE * number] = 1024 * index + thread;
+        if (before < 0 || before % 1024 === thread) continue;
         const first = this.writes[Math.floor(before / 1024)];
-        if (areUnordered(first, second, isOrdered))
+        if (areUnordered(first, second, isOrdered) && !this.clashes.has(access))
           this.clashes.set(access, { first, second, threads: [before % 1024, thread], bit: part * this.grain });
       }
     }

@@ -42,7 +42,7 @@ export class PythonEditor {
   constructor(text: string, file: string) {
     this.isForHardware = TAKES_WHOLE_TILES.test(text.replace(/#.*/g, ''));
     this.cute = /^\s*import (cutlass\.cute)(?: as (\w+))?\s*$/m.exec(text)?.findLast(Boolean) ?? 'cute';
-    this.visit(pythonParser.get()(text, file).body, false);
+    this.visit(pythonParser.get()(text, file, true).body, false);
   }
 
   private visit(value: unknown, staysTensor: boolean): void {

@@ -71,7 +71,7 @@ export class Context {
   owner = '';
   frame: Frame = { returnsReference: false, instance: () => '' };
   exits: Exits = {};
-  block: Block | undefined;
+  block: Block | undefined = undefined;
   private readonly lines = new Map<string, string[]>();
 
   constructor(

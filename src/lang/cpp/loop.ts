@@ -31,10 +31,10 @@ import { constantOf } from '../runtime/library/builtin.ts';
 class LoopRun {
   readonly exits: Exits = {};
   /** The threads that have left for good, by `break` or by the condition. */
-  done: Mask | undefined;
+  done: Mask | undefined = undefined;
   rounds = 0;
   private readonly before;
-  private mark: number | undefined;
+  private mark: number | undefined = undefined;
 
   constructor(
     private readonly cx: Context,
@@ -152,14 +152,29 @@ function* skipToEnd(cx: Context, run: LoopRun, scope: Scope, outlook: Outlook): 
   moveTo(0);
 }
 
-export function* executeLoop(cx: Context, node: Loop, outer: Scope): Flow {
+function* paced(pace: Pace, flow: Flow): Flow {
+  try {
+    return yield* flow;
+  } finally {
+    pace.close();
+  }
+}
+
+export function executeLoop(cx: Context, node: Loop, outer: Scope): Flow {
+  const pace = cx.m.mode === 'execute' ? new Pace(cx.m, node.span, 'rounds') : undefined;
+  const flow = runLoop(cx, node, outer, pace);
+  return pace ? paced(pace, flow) : flow;
+}
+
+function* runLoop(cx: Context, node: Loop, outer: Scope, pace: Pace | undefined): Flow {
   const { m } = cx;
   const scope = new Scope(outer);
   if (node.init) yield* execute(cx, node.init, scope);
   const run = new LoopRun(cx, node, scope);
   const mayBreak = breaksOrReturns(node.body);
-  const pace = m.mode === 'execute' ? new Pace(m, node.span, 'rounds') : undefined;
   const roundsLeft = (): number | undefined => {
+    const { kind } = node.condition ?? {};
+    if (!mayBreak && !node.testsLast && (kind === undefined || kind === 'bool' || kind === 'integer')) return Infinity;
     const outlook = outlookOf(cx, node, scope);
     // A bound that a `break` may cut short says nothing of the cost, but the loop does end.
     return outlook && (mayBreak ? 0 : mostOf(cx, outlook));

@@ -14,11 +14,11 @@ export class Scope {
   /** From `using namespace`. */
   readonly usings: Scope[] = [];
   /** Set on the scope that holds a struct's members. */
-  record: UserRecord | undefined;
+  record: UserRecord | undefined = undefined;
   /** Set on the scope of a method's call: `*this`. */
-  self: Result | undefined;
+  self: Result | undefined = undefined;
   /** The variables whose destructors run when the scope ends. */
-  mortals: Result[] | undefined;
+  mortals: Result[] | undefined = undefined;
 
   constructor(readonly parent?: Scope) {}
 

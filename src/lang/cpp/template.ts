@@ -107,7 +107,7 @@ export function instantiate(cx: Context, template: Template, given: readonly Val
     cx.m.halt(`templates have more than ${LIMITS.templateInstances} instances, which is the limit`);
 
   cx.instantiations++;
-  cx.m.spend(5);
+  cx.m.charge(5);
   try {
     const { decl, scope } = specialize(cx, template, primary.args) ?? { decl: template.decl, scope: primary.scope };
     if (decl.kind === 'struct') {

@@ -1,10 +1,11 @@
 import { count } from '../../algebra/format.ts';
 import type { Run } from '../runtime/signals.ts';
-import { Unknown, type Value } from '../runtime/value.ts';
+import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
 import { attributesOf, getAttribute, setAttribute } from './attribute.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { evaluate } from './expression.ts';
+import { immediate } from './immediate.ts';
 import { itemsOf } from './iteration.ts';
 import { binary } from './operator.ts';
 import type { Scope } from './scope.ts';
@@ -23,25 +24,44 @@ function* unpacked(cx: Context, targets: readonly Expr[], value: Value): Run<rea
   return star < 0 ? items : items.toSpliced(star, spare + 1, new List(items.slice(star, star + spare + 1)));
 }
 
-/** With `endLine`, the line on which the statement ends, the names are listed in the report. */
-export function* assignTo(cx: Context, target: Expr, value: Value, scope: Scope, endLine?: number): Run<void> {
+/** The usual assignments, to a name or from a tuple to as many names. False, with nothing done, for any other. */
+export function assignNames(cx: Context, target: Expr, value: Value, scope: Scope, endLine?: number): boolean {
   if (target.kind === 'name') {
     setName(cx, scope, target.name, value);
     if (endLine !== undefined) remember(cx, scope, target.name, target.span, value, 'variable', endLine);
-  } else if (target.kind === 'tuple' || target.kind === 'list') {
-    const items = yield* unpacked(cx, target.items, value);
+    return true;
+  }
+  return (
+    target.kind === 'tuple' &&
+    isTupleValue(value) &&
+    value.length === target.items.length &&
+    target.items.every(({ kind }) => kind === 'name') &&
+    target.items.every((part, i) => assignNames(cx, part, value[i], scope, endLine))
+  );
+}
+
+/** With `endLine`, the line on which the statement ends, the names are listed in the report. */
+export function* assignTo(cx: Context, target: Expr, value: Value, scope: Scope, endLine?: number): Run<void> {
+  if (assignNames(cx, target, value, scope, endLine)) return;
+  if (target.kind === 'tuple' || target.kind === 'list') {
+    const isEven =
+      isTupleValue(value) &&
+      value.length === target.items.length &&
+      target.items.every(({ kind }) => kind !== 'starred');
+    const items = isEven ? value : yield* unpacked(cx, target.items, value);
     for (const [i, part] of target.items.entries()) yield* assignTo(cx, part, items[i], scope, endLine);
   } else if (target.kind === 'starred') {
     yield* assignTo(cx, target.value, value, scope, endLine);
   } else if (target.kind === 'attribute') {
     const { object, name, span } = target;
-    const owner = yield* evaluate(cx, object, scope);
+    const owner = immediate(cx, object, scope) ?? (yield* evaluate(cx, object, scope));
     cx.at(scope, span);
     yield* setAttribute(cx, owner, name, value);
     if (endLine !== undefined && object.kind === 'name')
       remember(cx, scope, `${object.name}.${name}`, span, value, 'variable', endLine);
   } else if (target.kind === 'subscript') {
-    const [object, index] = [yield* evaluate(cx, target.object, scope), yield* evaluate(cx, target.index, scope)];
+    const object = immediate(cx, target.object, scope) ?? (yield* evaluate(cx, target.object, scope));
+    const index = immediate(cx, target.index, scope) ?? (yield* evaluate(cx, target.index, scope));
     cx.at(scope, target.span);
     yield* setItem(cx, object, index, value);
   } else {

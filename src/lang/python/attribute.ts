@@ -5,13 +5,14 @@ import { Tensor } from '../../tensor/tensor.ts';
 import type { Run } from '../runtime/signals.ts';
 import { fromTerm } from '../runtime/terms.ts';
 import { isScalarType } from '../runtime/type.ts';
-import { Unknown, type Value } from '../runtime/value.ts';
+import { Entity, Unknown, type Value } from '../runtime/value.ts';
 import { call } from './call.ts';
 import { classOf } from './class.ts';
 import { tableOf } from './collection.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { evaluate } from './expression.ts';
+import { immediateCall, mayBeImmediate } from './immediate-call.ts';
 import { dslName } from './text.ts';
 import {
   type Attributes,
@@ -20,9 +21,12 @@ import {
   Closure,
   Descriptor,
   Instance,
+  List,
   Module,
   Native,
   Super,
+  Table,
+  Vector,
   standsFor,
 } from './value.ts';
 import { read, setIn } from './variable.ts';
@@ -46,12 +50,18 @@ export function attributesOf(value: Value): Attributes | undefined {
   return value instanceof Module ? value.scope.names : undefined;
 }
 
-/** What is found on a class, as `self` or else the class itself gives it. */
-function* through(cx: Context, found: Value, type: Class, self?: Value): Run<Value> {
+/** What is found on a class, as `self` or else the class itself gives it. Undefined if that takes a call of its getter. */
+function plainlyThrough(cx: Context, found: Value, type: Class, self?: Value): Value | undefined {
   if (found instanceof Closure || found instanceof Native) return self === undefined ? found : new Bound(found, self);
   if (!(found instanceof Descriptor)) return found;
-  if (found.name === 'property') return self === undefined ? found : yield* call(cx, found.getter, [self]);
-  return found.name === 'classmethod' ? new Bound(found.getter, type) : found.getter;
+  const { name, getter } = found;
+  if (name !== 'property') return name === 'classmethod' ? new Bound(getter, type) : getter;
+  if (self === undefined) return found;
+  return mayBeImmediate(getter) ? immediateCall(cx, getter, [self]) : undefined;
+}
+
+function* through(cx: Context, found: Value, type: Class, self?: Value): Run<Value> {
+  return plainlyThrough(cx, found, type, self) ?? (yield* call(cx, (found as Descriptor).getter, [self as Value]));
 }
 
 function* annotationsOf(cx: Context, type: Class): Run<Value> {
@@ -60,8 +70,8 @@ function* annotationsOf(cx: Context, type: Class): Run<Value> {
   return tableOf('dict', pairs);
 }
 
-/** The attributes that take no call to find, which are most of those that a kernel reads. */
-export function plainAttribute(cx: Context, object: Value, name: string): Value | undefined {
+/** The attributes that are no class's. */
+function ownAttribute(cx: Context, object: Value, name: string): Value | undefined {
   if (object instanceof Instance) return read(cx, object.attributes.get(name));
   if (object instanceof Module) return read(cx, object.scope.names.get(name));
   if (object instanceof Tensor && name === 'layout') return object.layout;
@@ -74,9 +84,32 @@ export function plainAttribute(cx: Context, object: Value, name: string): Value 
   return layout instanceof Layout ? fromTerm(cx.m, layout.stride) : undefined;
 }
 
+/** Whether it has only its own attributes and those of its class. */
+function isOrdinary(object: Value): boolean {
+  if (!(object instanceof Entity)) return !(object instanceof Unknown);
+  return object instanceof Instance || object instanceof List || object instanceof Table || object instanceof Vector;
+}
+
+/** The attributes that take no run to find, which are most of those that a kernel reads. */
+export function plainAttribute(cx: Context, object: Value, name: string): Value | undefined {
+  const own = ownAttribute(cx, object, name);
+  if (own !== undefined || !isOrdinary(object)) return own;
+  const type = classOf(cx, object);
+  const found = type.find(name);
+  return found === undefined ? undefined : plainlyThrough(cx, found, type, object);
+}
+
+/** True only if it takes no run to tell. */
+export function plainlyLacks(cx: Context, object: Value, name: string): boolean {
+  if (!isOrdinary(object) || ownAttribute(cx, object, name) !== undefined) return false;
+  const [type, inner] = [classOf(cx, object), standsFor(object)];
+  const passesOn = inner !== object && (typeof inner !== 'object' || Array.isArray(inner));
+  return !passesOn && type.lacks === undefined && (type.find(name) ?? type.find('__getattr__')) === undefined;
+}
+
 /** Undefined if there is none. */
 export function* findAttribute(cx: Context, object: Value, name: string): Run<Value | undefined> {
-  const plain = plainAttribute(cx, object, name);
+  const plain = ownAttribute(cx, object, name);
   if (plain !== undefined) return plain;
   if (object instanceof Unknown && !object.type)
     return object.input === undefined ? new Unknown(object.reason) : cx.inputs.member(object, name);
@@ -142,7 +175,8 @@ export function storeAttribute(cx: Context, object: Value, name: string, value: 
 
 export function* setAttribute(cx: Context, object: Value, name: string, value: Value): Run<void> {
   if (object instanceof Instance) {
-    if ((yield* callSpecial(cx, object, '__setattr__', [name, value])) !== undefined) return;
+    const setter = object.type.find('__setattr__');
+    if (setter !== undefined) return void (yield* call(cx, setter, [object, name, value]));
     const property = object.type.find(name);
     if (property instanceof Descriptor && property.name === 'property') {
       if (property.setter === undefined)

@@ -7,6 +7,7 @@ import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
 import { known } from './collection.ts';
 import type { Context } from './context.ts';
 import { evaluate } from './expression.ts';
+import { immediate } from './immediate.ts';
 import { asNumeric, oneOf } from './merge.ts';
 import { truthOf } from './operator.ts';
 import { Scope } from './scope.ts';
@@ -50,15 +51,17 @@ export function regionIn(cx: Context, scope: Scope): Scope {
   return scope.frame.isJit ? new Scope('region', scope.frame, scope, cx.threads) : scope;
 }
 
+/** The library's own code cannot be followed both ways on something that it knows nothing about. */
+export function libraryCondition(value: Value, scope: Scope): Value {
+  return isRunTime(value, scope) ? value : known(value);
+}
+
 export function* evaluateCondition(cx: Context, node: Expr, scope: Scope): Run<Value> {
-  if (scope.frame.isLibrary) {
-    // The library's own code cannot be followed both ways on something that it knows nothing about.
-    const value = yield* evaluate(cx, node, scope);
-    return isRunTime(value, scope) ? value : known(value);
-  }
   try {
-    return yield* evaluate(cx, node, scope);
+    const value = immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope));
+    return scope.frame.isLibrary ? libraryCondition(value, scope) : value;
   } catch (error) {
+    if (scope.frame.isLibrary) throw error;
     return cx.recover(error);
   }
 }
@@ -137,8 +140,7 @@ function* onRunTime(cx: Context, node: Of<'if'>, condition: Value, scope: Scope)
   return resume(m, union(a, b), before);
 }
 
-export function* executeIf(cx: Context, node: Of<'if'>, scope: Scope): Flow {
-  const condition = yield* evaluateCondition(cx, node.condition, scope);
+export function* branchOn(cx: Context, node: Of<'if'>, condition: Value, scope: Scope): Flow {
   if (!isRunTime(condition, scope)) {
     const lanes = yield* truthOf(cx, condition);
     if (lanes instanceof Unknown) return yield* onUnknown(cx, lanes.reason, node, scope, false);

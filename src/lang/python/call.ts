@@ -1,5 +1,6 @@
 import { CuteError } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
+import type { Mask } from '../../tensor/mask.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { noteUnfollowed } from '../runtime/library/moves.ts';
 import { forgetReachable } from '../runtime/memory.ts';
@@ -11,16 +12,41 @@ import { instantiate } from './class.ts';
 import { tableOf } from './collection.ts';
 import type { Context } from './context.ts';
 import { Raised, fail } from './error.ts';
-import { resumable } from './iteration.ts';
+import { finished, resumable } from './iteration.ts';
 import { callDecorated } from './jit.ts';
 import { oneOf } from './merge.ts';
 import { converted } from './number.ts';
-import { type Frame, Scope } from './scope.ts';
+import { Frame, Scope } from './scope.ts';
 import { executeAll } from './statement.ts';
-import { Bound, Class, Closure, Descriptor, List, NONE, Native, standsFor } from './value.ts';
+import type { Parameter } from './syntax/ast.ts';
+import { Bound, Class, Closure, Descriptor, List, NONE, Native, Table, standsFor } from './value.ts';
 import { remember } from './variable.ts';
 
 export type Keywords = ReadonlyMap<string, Value>;
+
+/** Undefined if there are too many arguments or too few. */
+function bindPositional(
+  params: readonly Parameter[],
+  fallbacks: Closure['fallbacks'],
+  args: readonly Value[],
+): Value[] | undefined {
+  const values: Value[] = [];
+  let used = 0;
+  for (let i = 0; i < params.length; i++) {
+    const { kind } = params[i];
+    const value =
+      kind === 'rest'
+        ? args.slice(used, (used = args.length))
+        : kind === 'keywords'
+          ? new Table('dict')
+          : kind !== 'keyword' && used < args.length
+            ? args[used++]
+            : fallbacks[i];
+    if (value === undefined) return undefined;
+    values.push(value);
+  }
+  return used < args.length ? undefined : values;
+}
 
 /** The value of each parameter. */
 export function bindArguments(
@@ -29,13 +55,10 @@ export function bindArguments(
   keywords?: Keywords,
 ): readonly Value[] {
   const { params } = definition;
-  if (!keywords?.size && args.length === params.length && params.every(({ kind }) => kind === 'either')) return args;
+  const plain = keywords?.size ? undefined : bindPositional(params, fallbacks, args);
+  if (plain) return plain;
   const refuse = (fault: string): never =>
     fail('TypeError', scope.frame.isLibrary ? fault : `${definition.name}(): ${fault}`);
-  if (!keywords?.size && args.length < params.length) {
-    const isPlain = params.every(({ kind }, i) => (i < args.length ? kind === 'either' : fallbacks[i] !== undefined));
-    if (isPlain) return params.map((_param, i) => args[i] ?? fallbacks[i]);
-  }
   const left = new Map(keywords);
   // Every function of the DSL takes these two, which say where in its IR to build.
   if (scope.frame.isLibrary) for (const name of ['loc', 'ip']) left.delete(name);
@@ -61,6 +84,25 @@ export function bindArguments(
   );
 }
 
+/** That of a new call, with its parameters bound. */
+export function scopeFor(cx: Context, closure: Closure, values: readonly Value[]): Scope {
+  const { definition, scope: outer } = closure;
+  const { file, isLibrary } = outer.frame;
+  const isJit = closure.decoration !== undefined || outer.frame.isJit;
+  const frame = new Frame(definition.name, file, isLibrary, isJit, closure, values[0]);
+  const scope = new Scope('function', frame, outer, cx.threads);
+  for (let i = 0; i < values.length; i++) {
+    const { name, span } = definition.params[i];
+    scope.declare(name, values[i]);
+    if (!isLibrary) remember(cx, scope, name, span, values[i], 'parameter');
+  }
+  return scope;
+}
+
+function resultIn({ result = NONE, doubt }: Frame, mask: Mask): Value {
+  return doubt ? oneOf(mask, result, doubt.value, doubt.reason) : result;
+}
+
 /** Runs a function's body where the machine stands. */
 export function* runBody(
   cx: Context,
@@ -69,51 +111,69 @@ export function* runBody(
   box?: { frame?: Pick<Frame, 'yielded'> },
 ): Run<Value> {
   const { m } = cx;
-  const { definition, scope: outer } = closure;
-  const { file, isLibrary } = outer.frame;
-  const isJit = closure.decoration !== undefined || outer.frame.isJit;
-  const frame: Frame = { name: definition.name, file, isLibrary, isJit, closure, self: values[0], exits: {} };
-  if (box) box.frame = frame;
-  const scope = new Scope('function', frame, outer, cx.threads);
-  definition.params.forEach(({ name, span }, i) => {
-    scope.declare(name, values[i]);
-    if (!isLibrary) remember(cx, scope, name, span, values[i], 'parameter');
-  });
   const { mask } = m;
+  const scope = scopeFor(cx, closure, values);
+  if (box) box.frame = scope.frame;
   try {
-    yield* executeAll(cx, definition.body, scope);
+    yield* executeAll(cx, closure.definition.body, scope);
   } finally {
     if (!box) m.mask = mask;
   }
-  const result = frame.result ?? NONE;
-  return frame.doubt ? oneOf(mask, result, frame.doubt.value, frame.doubt.reason) : result;
+  return resultIn(scope.frame, mask);
 }
 
 export function* callBound(cx: Context, closure: Closure, values: readonly Value[]): Run<Value> {
   const { m } = cx;
   if (closure.definition.isGenerator) return resumable((box) => runBody(cx, closure, values, box));
-  const { path, span } = m;
+  const { path, span, mask } = m;
   m.descend(closure.scope.frame.isLibrary ? undefined : closure.name);
   try {
-    return yield* runBody(cx, closure, values);
+    const scope = scopeFor(cx, closure, values);
+    yield* executeAll(cx, closure.definition.body, scope);
+    return resultIn(scope.frame, mask);
   } finally {
     m.path = path;
     m.span = span;
+    m.mask = mask;
   }
 }
 
-function* callNative(cx: Context, { name, body }: Native, args: readonly Value[]): Run<Value> {
+const GENERATOR: object = Object.getPrototypeOf(finished.prototype);
+
+export function isRun(result: Value | Run<Value>): result is Run<Value> {
+  return typeof result === 'object' && Object.prototype.isPrototypeOf.call(GENERATOR, result);
+}
+
+/** Natives trust the library's Python to call them well, and that may pass on whatever the user gave it. */
+function misuse(error: unknown, { name }: Native, args: readonly Value[]): unknown {
+  if (!(error instanceof TypeError)) return error;
+  const unknown = args.find((arg) => arg instanceof Unknown);
+  return unknown
+    ? new UnknownOperand(unknown.reason)
+    : new Unsupported(`\`${name}\` is not followed with these arguments`);
+}
+
+function* finishNative(run: Run<Value>, native: Native, args: readonly Value[]): Run<Value> {
   try {
-    const result = body(cx, ...args);
-    return typeof result === 'object' && Symbol.toStringTag in result ? yield* result as Run<Value> : (result as Value);
+    return yield* run;
   } catch (error) {
-    // Natives trust the library's Python to call them well, and that may pass on whatever the user gave it.
-    if (!(error instanceof TypeError)) throw error;
-    const unknown = args.find((arg) => arg instanceof Unknown);
-    throw unknown
-      ? new UnknownOperand(unknown.reason)
-      : new Unsupported(`\`${name}\` is not followed with these arguments`);
+    throw misuse(error, native, args);
   }
+}
+
+/** Its result, or the run that will give it. */
+export function startNative(cx: Context, native: Native, args: readonly Value[]): Value | Run<Value> {
+  try {
+    const result = native.body(cx, ...args);
+    return isRun(result) ? finishNative(result, native, args) : result;
+  } catch (error) {
+    throw misuse(error, native, args);
+  }
+}
+
+function* callNative(cx: Context, native: Native, args: readonly Value[]): Run<Value> {
+  const result = startNative(cx, native, args);
+  return isRun(result) ? yield* result : result;
 }
 
 /** The values inside the arguments of a call, as the runtime has them. */
@@ -142,14 +202,13 @@ export function call(cx: Context, callee: Value, args: readonly Value[], keyword
     if (keywords?.size) fail('TypeError', 'it takes no keyword arguments');
     return callNative(cx, callee, args);
   }
-  return callObject(cx, callee, args, keywords);
+  const isMade = callee instanceof Class && callee.meta?.find('__call__') === undefined;
+  return isMade ? instantiate(cx, callee, args, keywords) : callObject(cx, callee, args, keywords);
 }
 
 function* callObject(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Run<Value> {
   if (isScalarType(callee))
     return args.length === 1 ? converted(cx, args[0], callee) : fail('TypeError', 'a numeric type takes one value');
-  if (callee instanceof Class && callee.meta?.find('__call__') === undefined)
-    return yield* instantiate(cx, callee, args, keywords);
   if (callee instanceof Unknown) {
     // Code that we cannot see may write through any tensor that it is given.
     forgetReachable(cx.m, operandsOf([...args, ...(keywords?.values() ?? [])]), callee.reason);
@@ -165,37 +224,47 @@ function* callObject(cx: Context, callee: Value, args: readonly Value[], keyword
 const MOVES_DATA = /copy|gemm|atom_call|^(load|store|fill)$/;
 const MAKES = /make_|_slice$|partition/;
 
-/** A call in the user's code. What goes wrong inside the library is put down to it. */
+/** What went wrong inside the library is put down to the user's call. */
+export function recoverCall(
+  cx: Context,
+  error: unknown,
+  callee: Value,
+  args: readonly Value[],
+  keywords?: Keywords,
+): Unknown {
+  const target = callee instanceof Bound ? callee.method : callee;
+  const isLibrary =
+    target instanceof Native ||
+    ((target instanceof Closure || target instanceof Class) && target.scope.frame.isLibrary);
+  if (
+    isLibrary &&
+    error instanceof CuteError &&
+    !(error instanceof Raised && error.raisedAt) &&
+    cx.handlers.length === 0
+  )
+    error.message = `${target.name}: ${error.message}`;
+  const unknown = cx.recover(error);
+  if (isLibrary && MOVES_DATA.test(target.name) && !MAKES.test(target.name)) {
+    const operands = operandsOf([
+      ...(callee instanceof Bound ? [callee.self] : []),
+      ...args,
+      ...(keywords?.values() ?? []),
+    ]);
+    noteUnfollowed(cx.m, operands, error);
+    const tensors = operands.filter((operand) => operand instanceof Tensor);
+    forgetReachable(
+      cx.m,
+      /copy/.test(target.name) && tensors.length > 1 ? tensors.slice(1, 2) : tensors.slice(0, 1),
+      unknown.reason,
+    );
+  }
+  return unknown;
+}
+
 export function* callFromUser(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Run<Value> {
   try {
     return yield* call(cx, callee, args, keywords);
   } catch (error) {
-    const target = callee instanceof Bound ? callee.method : callee;
-    const isLibrary =
-      target instanceof Native ||
-      ((target instanceof Closure || target instanceof Class) && target.scope.frame.isLibrary);
-    if (
-      isLibrary &&
-      error instanceof CuteError &&
-      !(error instanceof Raised && error.raisedAt) &&
-      cx.handlers.length === 0
-    )
-      error.message = `${target.name}: ${error.message}`;
-    const unknown = cx.recover(error);
-    if (isLibrary && MOVES_DATA.test(target.name) && !MAKES.test(target.name)) {
-      const operands = operandsOf([
-        ...(callee instanceof Bound ? [callee.self] : []),
-        ...args,
-        ...(keywords?.values() ?? []),
-      ]);
-      noteUnfollowed(cx.m, operands, error);
-      const tensors = operands.filter((operand) => operand instanceof Tensor);
-      forgetReachable(
-        cx.m,
-        /copy/.test(target.name) && tensors.length > 1 ? tensors.slice(1, 2) : tensors.slice(0, 1),
-        unknown.reason,
-      );
-    }
-    return unknown;
+    return recoverCall(cx, error, callee, args, keywords);
   }
 }

@@ -12,7 +12,7 @@ import { type Keywords, call } from './call.ts';
 import type { Context } from './context.ts';
 import { Raised, fail } from './error.ts';
 import { evaluateAll, evaluateKeywords } from './expression.ts';
-import { Scope } from './scope.ts';
+import { Frame, Scope } from './scope.ts';
 import { executeAll } from './statement.ts';
 import type { Of } from './syntax/ast.ts';
 import { Bound, Class, Closure, Descriptor, FALSE, Instance, Module, NONE, Native, TRUE, Vector } from './value.ts';
@@ -28,7 +28,6 @@ const CUTE_CLASSES = [
   [Swizzle, 'Swizzle'],
   [Pointer, 'Pointer'],
   [Basis, 'ScaledBasis'],
-  [Vector, 'TensorSSA'],
 ] as const;
 
 function builtinName(value: Value): string {
@@ -46,10 +45,12 @@ export function classOf(cx: Context, value: Value): Class {
   if (value instanceof Instance) return value.type;
   if (value instanceof Class && value.meta) return value.meta;
   const { modules } = cx;
+  if (typeof value !== 'object' || isTupleValue(value) || value instanceof Entity)
+    return value instanceof Vector ? modules.libraryClass(TYPING, 'TensorSSA') : modules.builtin(builtinName(value));
   const number = value instanceof Scalar || value instanceof Unknown ? value.type : undefined;
   if (number) return modules.libraryClass(NUMERIC, number.category === 'float' ? 'Float' : 'Integer');
   if (isScalarType(value)) return modules.libraryClass(NUMERIC, 'NumericMeta');
-  const own = typeof value === 'object' ? CUTE_CLASSES.find(([kind]) => value instanceof kind) : undefined;
+  const own = CUTE_CLASSES.find(([kind]) => value instanceof kind);
   return own ? modules.libraryClass(TYPING, own[1]) : modules.builtin(builtinName(value));
 }
 
@@ -97,7 +98,7 @@ export function* defineClass(cx: Context, node: Of<'class'>, scope: Scope): Run<
   const bases = yield* evaluateAll(cx, node.bases, scope);
   const keywords = yield* evaluateKeywords(cx, node.keywords, scope);
   const { file, isLibrary } = scope.frame;
-  const body = new Scope('class', { name: node.name, file, isLibrary, isJit: false, exits: {} }, scope, 0);
+  const body = new Scope('class', new Frame(node.name, file, isLibrary), scope, 0);
   body.annotations = new Map();
   yield* executeAll(cx, node.body, body);
   cx.at(scope, node.span);

@@ -26,6 +26,18 @@ export function listItems(list: List): readonly Value[] {
   return known(list.contents.value) as readonly Value[];
 }
 
+/** Of a tuple, or of a list whose contents are known. */
+export function plainItems(value: Value): readonly Value[] | undefined {
+  const items = value instanceof List ? value.contents.value : value;
+  return isTupleValue(items) ? items : undefined;
+}
+
+/** Of a dictionary whose contents are known. */
+export function plainEntries(value: Value): Entries['map'] | undefined {
+  const entries = value instanceof Table && value.kind === 'dict' ? value.contents.value : undefined;
+  return entries instanceof Entries ? entries.map : undefined;
+}
+
 export function changedItems(cx: Context, list: List): Value[] {
   if (note(cx, list.contents)) list.contents.value = [...listItems(list)];
   return listItems(list) as Value[];
@@ -51,7 +63,7 @@ export function identityOf(value: object): number {
 /** Equal for equal keys of a dictionary. */
 export function keyOf(given: Value): string {
   const value = known(standsFor(given));
-  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'string') return `${value.length}"${value}`;
   if (typeof value === 'number' || value instanceof Huge)
     return String(typeof value === 'number' ? value : value.value);
   if (plainNumberOf(value) !== undefined) return String(plainNumberOf(value));

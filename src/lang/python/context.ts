@@ -14,7 +14,8 @@ import { Inputs } from './inputs.ts';
 import type { Compilation } from './jit.ts';
 import { Modules } from './module.ts';
 import type { Scope } from './scope.ts';
-import type { Definition, Program } from './syntax/ast.ts';
+import type { Definition } from './syntax/ast.ts';
+import type { Parse } from './syntax/parse.ts';
 import type { Class, Variable } from './value.ts';
 
 /**
@@ -36,7 +37,7 @@ export class Context {
   readonly modules = new Modules(this);
   readonly inputs = new Inputs(this);
   phase: Phase = 'host';
-  undo: UndoLog | undefined;
+  undo: UndoLog | undefined = undefined;
   /** What the `try` statements that are running would catch. */
   handlers: Class[] = [];
   readonly compilations: Compilation[] = [];
@@ -49,7 +50,7 @@ export class Context {
   /** `smem_merge_branch_allocs` of the latest launch: the arms of a branch allocate the same shared memory. */
   armsShareMemory = false;
   /** The first refusal of the trace that is under way. */
-  refusal: { readonly error: CuteError; readonly span: Span } | undefined;
+  refusal: { readonly error: CuteError; readonly span: Span } | undefined = undefined;
   readsArgs = false;
   /** The host buffers whose address was taken. The heap finds only a device's by address. */
   readonly addressed = new Set<Buffer>();
@@ -60,7 +61,7 @@ export class Context {
     readonly options: RunOptions,
     /** 80 for sm_80. */
     readonly arch: number,
-    readonly parse: (text: string, file: string) => Program,
+    readonly parse: Parse,
     readonly include: Include | undefined,
   ) {
     this.m = new Machine(mode, file, (fn, args) =>

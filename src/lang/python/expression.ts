@@ -4,31 +4,35 @@ import { Scalar } from '../../tensor/scalar.ts';
 import { modest } from '../runtime/bulk.ts';
 import type { Run } from '../runtime/signals.ts';
 import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
-import { assignTo } from './assignment.ts';
+import { assignNames, assignTo } from './assignment.ts';
 import { getAttribute } from './attribute.ts';
 import { eachArm, isRunTime } from './branch.ts';
-import { type Keywords, call, callFromUser } from './call.ts';
-import { entriesOf, known, requireRoom, tableOf } from './collection.ts';
+import { type Keywords, call, isRun, recoverCall, startNative } from './call.ts';
+import { entriesOf, known, plainItems, requireRoom, tableOf } from './collection.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { formatted } from './format.ts';
-import { immediate, immediates } from './immediate.ts';
+import { immediate } from './immediate.ts';
+import { immediateCall, mayBeImmediate } from './immediate-call.ts';
 import { finished, itemsOf, resumable, streamOf } from './iteration.ts';
 import { asNumeric, oneOf, selected } from './merge.ts';
 import { converted, promotedType } from './number.ts';
-import { binary, compare, holds, plainBinary, truthOf, unary } from './operator.ts';
-import { Scope } from './scope.ts';
+import { binary, compare, holds, plainBinary, plainTruth, truthOf, unary } from './operator.ts';
+import { type Frame, Scope } from './scope.ts';
 import { getItem } from './subscript.ts';
 import type { Definition, Expr, Field, Keyword, Of } from './syntax/ast.ts';
 import { represented, stringOf } from './text.ts';
-import { Closure, FALSE, List, NONE, Slice, Super, TRUE, Table, flag, isFlag } from './value.ts';
+import { Closure, FALSE, List, NONE, Native, Slice, Super, Table, flag, isFlag } from './value.ts';
 import { read } from './variable.ts';
 
 export function* evaluateAll(cx: Context, nodes: readonly Expr[], scope: Scope): Run<Value[]> {
   const values: Value[] = [];
   for (const node of nodes) {
     if (node.kind !== 'starred') values.push(immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope)));
-    else for (const item of yield* itemsOf(cx, yield* evaluate(cx, node.value, scope))) values.push(item);
+    else {
+      const whole = immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope));
+      for (const item of plainItems(whole) ?? (yield* itemsOf(cx, whole))) values.push(item);
+    }
   }
   return values;
 }
@@ -129,8 +133,8 @@ function* chain(cx: Context, node: Of<'comparison'>, i: number, left: Value, sco
 
 function* comprehend(cx: Context, node: Of<'comprehension'>, outer: Scope): Run<Value> {
   const scope = new Scope('function', outer.frame, outer, cx.threads);
-  const first = yield* evaluate(cx, node.clauses[0].value, outer);
-  const mailbox: { yielded?: Value } = {};
+  const first = immediate(cx, node.clauses[0].value, outer) ?? (yield* evaluate(cx, node.clauses[0].value, outer));
+  const mailbox: Pick<Frame, 'yielded'> = { yielded: undefined };
   const items: Value[] = [];
   function* clause(i: number): Run<void> {
     if (i === node.clauses.length) {
@@ -140,12 +144,12 @@ function* comprehend(cx: Context, node: Of<'comprehension'>, outer: Scope): Run<
       return node.makes === 'generator' || cx.m.spend(1) ? yield 'tick' : undefined;
     }
     const { target, value } = node.clauses[i];
-    const source = i === 0 ? first : yield* evaluate(cx, value, scope);
-    if (!target) return (yield* holds(cx, source)) ? yield* clause(i + 1) : undefined;
+    const source = i === 0 ? first : (immediate(cx, value, scope) ?? (yield* evaluate(cx, value, scope)));
+    if (!target) return (plainTruth(source) ?? (yield* holds(cx, source))) ? yield* clause(i + 1) : undefined;
     const stream = yield* streamOf(cx, source);
     for (let item = yield* stream.next(); item !== undefined; item = yield* stream.next()) {
-      yield* assignTo(cx, target, item, scope);
-      if (i > 0 || node.clauses.length > 1) cx.m.spend(1);
+      if (!assignNames(cx, target, item, scope)) yield* assignTo(cx, target, item, scope);
+      if (i > 0 || node.clauses.length > 1) cx.m.charge(1);
       yield* clause(i + 1);
     }
   }
@@ -165,7 +169,7 @@ function* interpolated(cx: Context, parts: readonly (string | Field)[], scope: S
       text += part;
       continue;
     }
-    const value = yield* evaluate(cx, part.value, scope);
+    const value = immediate(cx, part.value, scope) ?? (yield* evaluate(cx, part.value, scope));
     const shown =
       part.conversion === undefined ? value : yield* (part.conversion === 's' ? stringOf : represented)(cx, value);
     text += yield* formatted(cx, shown, yield* interpolated(cx, part.spec, scope));
@@ -184,16 +188,35 @@ function* handOver(cx: Context, node: Of<'yield'>, scope: Scope): Run<Value> {
   return NONE;
 }
 
+/** The result of a call, or the run that will give it. */
+function start(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Value | Run<Value> {
+  if (keywords?.size) return call(cx, callee, args, keywords);
+  if (callee instanceof Native) return startNative(cx, callee, args);
+  return (mayBeImmediate(callee) ? immediateCall(cx, callee, args) : undefined) ?? call(cx, callee, args);
+}
+
 function* evaluateCall(cx: Context, node: Of<'call'>, scope: Scope): Run<Value> {
   if (node.callee.kind === 'name' && node.callee.name === 'super' && node.args.length === 0)
     return implicitSuper(scope);
   const callee = immediate(cx, node.callee, scope) ?? (yield* evaluateCallee(cx, node.callee, scope));
-  const args = immediates(cx, node.args, scope) ?? (yield* evaluateAll(cx, node.args, scope));
+  const args: Value[] = [];
+  for (let i = 0; i < node.args.length; i++) {
+    const arg = node.args[i];
+    if (arg.kind !== 'starred') args.push(immediate(cx, arg, scope) ?? (yield* evaluate(cx, arg, scope)));
+    else for (const item of yield* evaluateAll(cx, [arg], scope)) args.push(item);
+  }
   const keywords = node.keywords.length > 0 ? yield* evaluateKeywords(cx, node.keywords, scope) : undefined;
-  if (scope.frame.isLibrary) return yield* call(cx, callee, args, keywords);
-  cx.m.span = node.span;
-  cx.m.steps++;
-  return yield* callFromUser(cx, callee, args, keywords);
+  if (!scope.frame.isLibrary) {
+    cx.m.span = node.span;
+    cx.m.steps++;
+  }
+  try {
+    const result = start(cx, callee, args, keywords);
+    return isRun(result) ? yield* result : result;
+  } catch (error) {
+    if (scope.frame.isLibrary) throw error;
+    return recoverCall(cx, error, callee, args, keywords);
+  }
 }
 
 function* tableFrom(cx: Context, node: Of<'dict'>, scope: Scope): Run<Value> {
@@ -231,13 +254,14 @@ const EVALUATORS: { readonly [K in Expr['kind']]: (cx: Context, node: Of<K>, sco
     return plainBinary(cx, node.op, left, right) ?? (yield* binary(cx, node.op, left, right));
   },
   *unary(cx, node, scope) {
-    const operand = yield* evaluate(cx, node.operand, scope);
+    const operand = immediate(cx, node.operand, scope) ?? (yield* evaluate(cx, node.operand, scope));
     return node.op === 'not' && isFlag(operand) ? flag(operand === FALSE) : yield* unary(cx, node.op, operand);
   },
   *boolean(cx, node, scope) {
     const left = immediate(cx, node.left, scope) ?? (yield* evaluate(cx, node.left, scope));
-    if (!isFlag(left)) return yield* shortCircuit(cx, node.op, left, evaluate(cx, node.right, scope), scope);
-    if ((left === TRUE) === (node.op === 'or')) return left;
+    const isTrue = plainTruth(left);
+    if (isTrue === undefined) return yield* shortCircuit(cx, node.op, left, evaluate(cx, node.right, scope), scope);
+    if (isTrue === (node.op === 'or')) return left;
     return immediate(cx, node.right, scope) ?? (yield* evaluate(cx, node.right, scope));
   },
   *comparison(cx, node, scope) {
@@ -246,9 +270,10 @@ const EVALUATORS: { readonly [K in Expr['kind']]: (cx: Context, node: Of<K>, sco
   },
   *conditional(cx, { condition, then, otherwise }, scope) {
     const value = immediate(cx, condition, scope) ?? (yield* evaluate(cx, condition, scope));
-    if (!isFlag(value))
+    const isTrue = plainTruth(value);
+    if (isTrue === undefined)
       return yield* choose(cx, value, [evaluate(cx, then, scope), evaluate(cx, otherwise, scope)], scope);
-    const arm = value === TRUE ? then : otherwise;
+    const arm = isTrue ? then : otherwise;
     return immediate(cx, arm, scope) ?? (yield* evaluate(cx, arm, scope));
   },
   *tuple(cx, node, scope) {
@@ -267,7 +292,10 @@ const EVALUATORS: { readonly [K in Expr['kind']]: (cx: Context, node: Of<K>, sco
   dict: tableFrom,
   *slice(cx, node, scope) {
     const parts: Value[] = [];
-    for (let i = 0; i < 3; i++) parts.push(node.parts[i] ? yield* evaluate(cx, node.parts[i] as Expr, scope) : NONE);
+    for (let i = 0; i < 3; i++) {
+      const part = node.parts[i];
+      parts.push(part ? (immediate(cx, part, scope) ?? (yield* evaluate(cx, part, scope))) : NONE);
+    }
     return new Slice(parts);
   },
   lambda: (cx, node, scope) => makeClosure(cx, node.definition, scope),

@@ -7,7 +7,7 @@ import { Unknown, type Value } from '../runtime/value.ts';
 import { VARIANTS, assumption } from './assumption.ts';
 import type { Context } from './context.ts';
 import { evaluate } from './expression.ts';
-import { Scope } from './scope.ts';
+import { Frame, Scope } from './scope.ts';
 import { standsFor } from './value.ts';
 import { nameMemory } from './variable.ts';
 
@@ -85,7 +85,7 @@ export class Inputs {
       const { body, problems } = cx.parse(text, cx.file);
       if (body.length !== 1 || body[0].kind !== 'expression')
         throw new CuteError(problems[0]?.message ?? 'it must be one expression');
-      const frame = { name: '', file: cx.file, isLibrary: true, isJit: false, exits: {} };
+      const frame = new Frame('', cx.file, true);
       return drain(evaluate(cx, body[0].value, new Scope('function', frame, this.source?.scope, Infinity)));
     } catch (error) {
       if (error instanceof CuteError) error.message = `the input \`${name}\`: ${error.message}`;

@@ -8,7 +8,7 @@ import { forget } from '../runtime/memory.ts';
 import { Pace } from '../runtime/pace.ts';
 import type { Run } from '../runtime/signals.ts';
 import { Unknown, type Value } from '../runtime/value.ts';
-import { assignTo } from './assignment.ts';
+import { assignNames, assignTo } from './assignment.ts';
 import { carry, doubtfully, eachArm, evaluateCondition, isRunTime, regionIn } from './branch.ts';
 import { known } from './collection.ts';
 import type { Context } from './context.ts';
@@ -29,14 +29,14 @@ import { assign } from './variable.ts';
 /** One run of a loop statement. */
 class LoopRun {
   /** The threads that have left by the loop's own test. */
-  done: Mask | undefined;
+  done: Mask | undefined = undefined;
   rounds = 0;
   /** Whether it is a loop of the compiled code. */
   isDynamic = false;
   private readonly exits: Exits = {};
   private readonly before;
-  private mark: number | undefined;
-  private pace: Pace | undefined;
+  private mark: number | undefined = undefined;
+  private pace: Pace | undefined = undefined;
 
   constructor(
     private readonly cx: Context,
@@ -81,7 +81,8 @@ class LoopRun {
     if (node.kind === 'for' && item !== undefined) {
       // The counter of a compiled loop is its own, whatever had the name before.
       if (scope !== this.scope && node.target.kind === 'name') scope.declare(node.target.name);
-      yield* assignTo(cx, node.target, item, scope, node.items.span.endLine);
+      const { endLine } = node.items.span;
+      if (!assignNames(cx, node.target, item, scope, endLine)) yield* assignTo(cx, node.target, item, scope, endLine);
     }
     const staying = union((yield* executeAll(cx, node.body, scope)) ? m.mask : undefined, exits.continued);
     exits.continued = undefined;
@@ -91,8 +92,21 @@ class LoopRun {
     return goesOn;
   }
 
+  private get isInGenerator(): boolean {
+    return this.scope.frame.closure?.definition.isGenerator ?? false;
+  }
+
   get launchesRepeat(): boolean {
     return this.cx.repeatedLaunches > this.before.repeatedLaunches;
+  }
+
+  /** For the pace. A bound that a `break` may cut short says nothing of the cost, but the loop does end. */
+  private roundsLeft(bound: number | undefined): number | undefined {
+    const { node, scope } = this;
+    const { mayLeave } = effectsOf(node);
+    if (node.kind === 'for' || scope.frame.isLibrary) return mayLeave ? 0 : (bound ?? 0);
+    const isEndless = node.condition.kind === 'constant' && !mayLeave && !this.isInGenerator;
+    return isEndless && this.cx.handlers.length === 0 ? Infinity : undefined;
   }
 
   /** A loop that the DSL unrolls is never cut short, since what it leaves in Python's variables is part of the code. */
@@ -100,9 +114,8 @@ class LoopRun {
     const { cx, rounds } = this;
     const { isLibrary } = this.scope.frame;
     if (cx.m.mode === 'execute' || (!this.isDynamic && (cx.phase !== 'host' || isLibrary))) {
-      this.pace ??= new Pace(cx.m, isLibrary ? cx.m.span : this.node.span, 'rounds');
-      const isOpen = this.node.kind === 'while' && !isLibrary;
-      this.pace.check(rounds, () => (isOpen ? undefined : effectsOf(this.node).mayLeave ? 0 : (left ?? 0)));
+      this.pace ??= new Pace(cx.m, isLibrary ? cx.m.span : this.node.span, 'rounds', !this.isInGenerator);
+      this.pace.check(rounds, () => this.roundsLeft(left));
       return false;
     }
     if ((left ?? 2) <= 1) return false;
@@ -176,6 +189,7 @@ class LoopRun {
   }
 
   close(): void {
+    this.pace?.close();
     if (this.mark !== undefined) this.cx.m.journal.end();
     this.cx.m.round = this.before.round;
     this.scope.frame.exits = this.before.exits;

@@ -10,7 +10,7 @@ import { LIBRARY } from './library/modules.ts';
 import { USUAL_IMPORTS, USUAL_NAMES } from './library/usual-imports.ts';
 import { cuteFunction } from './natives/bridge.ts';
 import { allNatives } from './natives/table.ts';
-import { Scope } from './scope.ts';
+import { Frame, Scope } from './scope.ts';
 import { executeAll } from './statement.ts';
 import type { Of, Program } from './syntax/ast.ts';
 import { type Class, Module, NONE, Native, Variable } from './value.ts';
@@ -22,7 +22,7 @@ const PYTHON_BUILTINS =
 const libraryPrograms = new Map<string, Program>();
 
 const scopeOf = (name: string, file: string, isLibrary: boolean, parent?: Scope): Scope =>
-  new Scope('module', { name, file, isLibrary, isJit: false, exits: {} }, parent, Infinity);
+  new Scope('module', new Frame(name, file, isLibrary), parent, Infinity);
 
 /** The names that only the library's own code sees. `_cute` and `_device` reach the runtime's table of functions. */
 let shared: Scope | undefined;
@@ -43,7 +43,7 @@ export class Modules {
   private readonly builtins = scopeOf('builtins', 'builtins', true, nativeScope());
   private readonly visible = scopeOf('builtins', 'builtins', true);
   /** The modules behind a `from … import *`, where they are not known. */
-  private lacksNames: string | undefined;
+  private lacksNames: string | undefined = undefined;
 
   constructor(private readonly cx: Context) {}
 
@@ -132,7 +132,7 @@ export class Modules {
       if (file === undefined || text === undefined) continue;
       const known = this.loaded.get(`file ${file}`);
       if (known) return known;
-      const program = cx.parse(text, file);
+      const program = cx.parse(text, file, true);
       this.problems.push(...program.problems);
       return this.load(`file ${file}`, new Module(name, this.userScope(name.slice(dots), file)), program);
     }

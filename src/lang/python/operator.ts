@@ -8,9 +8,11 @@ import { COMPARE, isComparison } from '../runtime/arithmetic.ts';
 import { truth } from '../runtime/conversion.ts';
 import { operate, operateOnOne } from '../runtime/operators.ts';
 import { type Run, UnknownOperand } from '../runtime/signals.ts';
+import { isScalarType } from '../runtime/type.ts';
 import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
-import { callSpecial, typeName } from './attribute.ts';
-import { entriesOf, keyOf, listItems, requireRoom } from './collection.ts';
+import { callSpecial, special, typeName } from './attribute.ts';
+import { call } from './call.ts';
+import { entriesOf, keyOf, listItems, plainEntries, plainItems, requireRoom } from './collection.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { itemsOf } from './iteration.ts';
@@ -58,12 +60,28 @@ const METHODS: Readonly<Record<string, readonly [string, string?]>> = {
   '>=': ['ge', 'le'],
 };
 
+/** The methods that are asked in turn: the one that works in place, the left operand's, and the right one's. */
+const SPECIALS = new Map(
+  Object.entries(METHODS).map(([op, [name, reflected = `r${name}`]]) => [
+    op,
+    [`i${name}`, name, reflected].map((method) => `__${method}__`),
+  ]),
+);
+
+/** Undefined unless it takes no call to find, and is the same for all threads at compile time. */
+export function plainTruth(value: Value | undefined): boolean | undefined {
+  if (value === TRUE || value === FALSE || value === NONE) return value === TRUE;
+  if (typeof value !== 'object') return value === undefined ? undefined : value !== 0 && value !== '';
+  const length = plainItems(value)?.length ?? plainEntries(value)?.size;
+  return length === undefined ? isScalarType(value) || undefined : length > 0;
+}
+
 /** Each thread's truth value, as 1 or 0. */
 export function* truthOf(cx: Context, value: Value): Run<Lanes | Unknown> {
-  if (value === TRUE || value === FALSE || value === NONE) return Number(value === TRUE);
+  const plain = plainTruth(value);
+  if (plain !== undefined) return Number(plain);
   if (value instanceof Scalar) return truth(cx.m, value);
   if (value instanceof Unknown) return value;
-  if (typeof value === 'string' || isTupleValue(value)) return Number(value.length > 0);
   const number = plainNumberOf(value);
   if (number !== undefined) return Number(number !== 0);
   if (value instanceof Vector)
@@ -156,11 +174,12 @@ export function* binary(cx: Context, op: string, a: Value, b: Value, inPlace = f
   const plain = plainBinary(cx, op, a, b);
   if (plain !== undefined) return plain;
   if (op === '==' && typeof a !== 'object' && typeof b !== 'object') return flag(a === b);
-  const [name, reflected = `r${name}`] = METHODS[op];
-  const tries = [...(inPlace ? [[a, `i${name}`, b] as const] : []), [a, name, b] as const, [b, reflected, a] as const];
-  for (const [self, method, other] of tries) {
+  const methods = SPECIALS.get(op) ?? [];
+  for (let i = inPlace ? 0 : 1; i < methods.length; i++) {
+    const [self, other] = i < 2 ? [a, b] : [b, a];
     if (other instanceof Unknown && !other.type) return new Unknown(other.reason);
-    const result = yield* callSpecial(cx, self, `__${method}__`, [other]);
+    const method = special(cx, self, methods[i]);
+    const result = method === undefined ? undefined : yield* call(cx, method, [self, other]);
     if (result !== undefined && result !== NOT_IMPLEMENTED) return result;
   }
   if (op === '!=') return yield* unary(cx, 'not', yield* binary(cx, '==', a, b));

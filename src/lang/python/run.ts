@@ -13,7 +13,7 @@ import { type EntryPoint, NEEDS_BLOCK, defaultEntry, entryPoints, runEntry, runI
 import { DEFAULT_PYTHON_FILE } from './signs.ts';
 import { Raised } from './error.ts';
 import { runCompiled } from './jit.ts';
-import { Scope } from './scope.ts';
+import { Frame, Scope } from './scope.ts';
 import { executeAll } from './statement.ts';
 import { inPythonTerms, summarizePython } from './summary.ts';
 import type { Program } from './syntax/ast.ts';
@@ -83,7 +83,7 @@ function* runProgram(
       executeAll(
         cx,
         program.body,
-        new Scope('function', { ...scope.frame, isJit: true, exits: {} }, scope, cx.threads),
+        new Scope('function', new Frame(scope.frame.name, file, false, true), scope, cx.threads),
       );
     m.printsOnce = true;
     return yield* runInAssumedBlock(cx, 'fragment', text, threads, body);
@@ -150,7 +150,7 @@ export function* runPython(text: string, options: RunOptions, mode: Mode, includ
   const file = options.file ?? DEFAULT_PYTHON_FILE;
   const arch = Number(/^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? assumedArch(text));
   const parse = pythonParser.get();
-  const program = parse(text, file);
+  const program = parse(text, file, true);
   const entries = entryPoints(program, text);
   yield 'tick';
   function* attempt(variant: Variant, threads?: number): Run<Attempt> {

@@ -12,24 +12,27 @@ export interface Exits {
 }
 
 /** One run of a function, a class body or a module. */
-export interface Frame {
-  /** What `Binding.scope` says. */
-  readonly name: string;
-  readonly file: string;
-  /** Library code leaves no trace of its own: what it does is put down to the user's line that called it. */
-  readonly isLibrary: boolean;
-  /** Whether the DSL rewrites its `if`, `for` and `while` into branches and loops of the compiled code. */
-  readonly isJit: boolean;
-  readonly closure?: Closure;
-  readonly self?: Value;
-  exits: Exits;
-  result?: Value;
+export class Frame {
+  exits: Exits = {};
+  result: Value | undefined = undefined;
   /** What it may have returned earlier, under a condition that was not known. */
-  doubt?: { readonly value: Value; readonly reason: string };
+  doubt: { readonly value: Value; readonly reason: string } | undefined = undefined;
   /** What a `yield` has just handed over. */
-  yielded?: Value;
+  yielded: Value | undefined = undefined;
   /** The exception that an `except` block is handling. */
-  handling?: Error;
+  handling: Error | undefined = undefined;
+
+  constructor(
+    /** What `Binding.scope` says. */
+    readonly name: string,
+    readonly file: string,
+    /** Library code leaves no trace of its own: what it does is put down to the user's line that called it. */
+    readonly isLibrary: boolean,
+    /** Whether the DSL rewrites its `if`, `for` and `while` into branches and loops of the compiled code. */
+    readonly isJit = false,
+    readonly closure?: Closure,
+    readonly self?: Value,
+  ) {}
 }
 
 /** A `region` is the body of a run-time branch or loop. As in the DSL, a name that is first assigned there ends with it. */
@@ -38,10 +41,10 @@ export type ScopeKind = 'module' | 'function' | 'class' | 'region';
 export class Scope {
   readonly names: Attributes = new Map();
   /** Where the names of `global` and `nonlocal` live. */
-  private outer: Map<string, Scope> | undefined;
+  private outer: Map<string, Scope> | undefined = undefined;
   /** Of a class body. */
-  annotations: Map<string, Expr> | undefined;
-  type: Class | undefined;
+  annotations: Map<string, Expr> | undefined = undefined;
+  type: Class | undefined = undefined;
 
   constructor(
     readonly kind: ScopeKind,

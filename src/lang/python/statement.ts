@@ -3,23 +3,23 @@ import { union } from '../../tensor/mask.ts';
 import type { Run } from '../runtime/signals.ts';
 import { summarize } from '../runtime/summary.ts';
 import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
-import { assignTo, remove, update } from './assignment.ts';
+import { assignNames, assignTo, remove, update } from './assignment.ts';
 import { callSpecial, typeName } from './attribute.ts';
-import { evaluateCondition, executeIf, isRunTime } from './branch.ts';
+import { branchOn, evaluateCondition, isRunTime, libraryCondition } from './branch.ts';
 import { call, callFromUser } from './call.ts';
 import { classOfError, defineClass, instantiate } from './class.ts';
 import type { Context } from './context.ts';
 import { Raised, fail } from './error.ts';
 import { evaluate, makeClosure } from './expression.ts';
-import { immediate } from './immediate.ts';
+import { immediate, plainClosure } from './immediate.ts';
 import { executeLoop } from './loop.ts';
 import { selected } from './merge.ts';
-import { truthOf } from './operator.ts';
+import { plainTruth, truthOf } from './operator.ts';
 import type { Scope } from './scope.ts';
 import { namesIn } from './syntax/assigned.ts';
 import type { Of, Statement } from './syntax/ast.ts';
 import { stringOf } from './text.ts';
-import { Class, Instance, NONE, TRUE, isFlag, standsFor } from './value.ts';
+import { Class, Instance, NONE, standsFor } from './value.ts';
 import { remember, setName } from './variable.ts';
 
 /**
@@ -35,17 +35,27 @@ export function executeAll(cx: Context, statements: readonly Statement[], scope:
 /** Most of the library's statements are checks that pass, definitions and plain assignments, which need no generator. */
 function* inLibrary(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
   for (const node of statements) {
-    if (node.kind === 'expression' && node.value.kind === 'constant') continue;
     if (node.kind === 'return' && node.value) {
       giveBack(cx, scope, immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope)));
       return false;
     }
-    const condition = node.kind === 'if' ? immediate(cx, node.condition, scope) : undefined;
-    if (node.kind === 'if' && isFlag(condition)) {
-      const arm = condition === TRUE ? node.body : node.otherwise;
-      if (arm.length > 0 && !(yield* inLibrary(cx, arm, scope))) return false;
+    if (node.kind === 'if') {
+      const condition = immediate(cx, node.condition, scope) ?? (yield* evaluate(cx, node.condition, scope));
+      const holds = plainTruth(condition);
+      const arm = holds ? node.body : node.otherwise;
+      if (holds === undefined) {
+        if (!(yield* branchOn(cx, node, libraryCondition(condition, scope), scope))) return false;
+      } else if (arm.length > 0 && !(yield* inLibrary(cx, arm, scope))) return false;
+    } else if (node.kind === 'assign' && node.value && !node.annotation) {
+      const value = immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope));
+      for (const target of node.targets)
+        if (!assignNames(cx, target, value, scope)) yield* assignTo(cx, target, value, scope);
+    } else if (node.kind === 'expression') {
+      if (immediate(cx, node.value, scope) === undefined) yield* evaluate(cx, node.value, scope);
     } else if (node.kind === 'def' && node.decorators.length === 0) {
-      setName(cx, scope, node.definition.name, yield* makeClosure(cx, node.definition, scope));
+      const { definition } = node;
+      const closure = plainClosure(cx, definition, scope) ?? (yield* makeClosure(cx, definition, scope));
+      setName(cx, scope, definition.name, closure);
     } else if (!(yield* execute(cx, node, scope))) return false;
   }
   return true;
@@ -208,14 +218,16 @@ function* execute(cx: Context, node: Statement, scope: Scope): Flow {
       if (node.annotation && first.kind === 'name') scope.annotations?.set(first.name, node.annotation);
       if (!node.value) return true;
       const value = immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope));
-      for (const target of node.targets) yield* assignTo(cx, target, value, scope, node.span.endLine);
+      const { endLine } = node.span;
+      for (const target of node.targets)
+        if (!assignNames(cx, target, value, scope, endLine)) yield* assignTo(cx, target, value, scope, endLine);
       return true;
     }
     case 'update':
       yield* update(cx, node, scope);
       return true;
     case 'if':
-      return yield* executeIf(cx, node, scope);
+      return yield* branchOn(cx, node, yield* evaluateCondition(cx, node.condition, scope), scope);
     case 'for':
     case 'while':
       return yield* executeLoop(cx, node, scope);

@@ -104,7 +104,9 @@ export class Stream extends Entity {
 }
 
 export class Closure extends Entity {
-  readonly attributes: Attributes = new Map();
+  /** How many times in a row `immediateCall` has given it up. */
+  misses = 0;
+  private own: Attributes | undefined = undefined;
 
   constructor(
     readonly definition: Definition,
@@ -114,6 +116,10 @@ export class Closure extends Entity {
     readonly decoration?: 'jit' | 'kernel',
   ) {
     super(definition.name);
+  }
+
+  get attributes(): Attributes {
+    return (this.own ??= new Map());
   }
 }
 
@@ -126,7 +132,7 @@ export class Native extends Entity {
   constructor(
     name: string,
     readonly body: NativeBody,
-    /** Set if it is no generator and changes nothing, so that it may be called twice. */
+    /** Set if it changes nothing, but for what a run that it gives would do, so that it may be called twice. */
     readonly isQuery = false,
   ) {
     super(name);

@@ -10,6 +10,7 @@ import { isAboutTime } from './clock.ts';
 import { Heap } from './heap.ts';
 import { Journal } from './journal.ts';
 import { LIMITS } from './limits.ts';
+import { type Pace, Recursion } from './pace.ts';
 import type { Diagnostic } from './report.ts';
 import { Halt, type Run, UnknownOperand, Unsupported } from './signals.ts';
 import { type Span, lineIn } from './span.ts';
@@ -47,9 +48,9 @@ export class Machine {
   readonly heap: Heap;
   mask = Mask.all(1);
   path = new CallPath('');
-  round: Round | undefined;
+  round: Round | undefined = undefined;
   /** Undefined on the host. */
-  block: ThreadBlock | undefined;
+  block: ThreadBlock | undefined = undefined;
   /** A front end saves here whatever else says where a strand stands, and gives the function that puts it back. */
   ownPosition: () => () => void = () => () => undefined;
   /** The user's own code that is running. Library code leaves it alone. */
@@ -58,19 +59,23 @@ export class Machine {
   /** The steps that `inspect` has saved, as far as it can tell. */
   unspent = 0;
   stepLimit: number;
+  readonly started = performance.now();
+  /** The innermost loop or grid that skips no round, and the step at which it is next judged with those around it. */
+  pace: Pace | undefined = undefined;
+  nextLook = 0;
   /** Set once the program has read a clock. */
   isTimed = false;
-  probe: Probe | undefined;
+  probe: Probe | undefined = undefined;
   /** In `execute` mode, for messages: the first name that the program gave each tensor. */
   readonly tensorNames = new WeakMap<Tensor, string>();
   /** Set inside a branch on an unknown condition: why it is unknown. */
-  uncertainty: string | undefined;
+  uncertainty: string | undefined = undefined;
   /** Above 0 inside `decltype` and `sizeof`, where nothing is printed or recorded. */
   unevaluated = 0;
   /** Above 0 while a template is tried, where a refusal is thrown to the trial and not reported. */
   trials = 0;
   /** How many threads the first partition by thread was made for. It sizes a block that the paste does not. */
-  threadsWanted: number | undefined;
+  threadsWanted: number | undefined = undefined;
   /** Set for a fragment, whose prints have no `if (thread0())` around them: equal texts are printed once. */
   printsOnce = false;
   private nextTick = STEPS_PER_TICK;
@@ -111,10 +116,10 @@ export class Machine {
 
   /** Gives the function that comes back to where the running strand stands. */
   position(): () => void {
-    const { mask, path, round, span, block, uncertainty } = this;
+    const { mask, path, round, span, block, uncertainty, pace } = this;
     const restoreOwn = this.ownPosition();
     return () => {
-      Object.assign(this, { mask, path, round, span, uncertainty });
+      Object.assign(this, { mask, path, round, span, uncertainty, pace });
       this.enter(block);
       restoreOwn();
     };
@@ -122,13 +127,17 @@ export class Machine {
 
   /** Counts work. True when it is time to pause. */
   spend(steps: number): boolean {
-    this.steps += steps;
+    this.charge(steps);
     if (this.steps < this.nextTick) return false;
     this.nextTick = this.steps + STEPS_PER_TICK;
-    const limit = this.stepLimit;
-    if (this.steps > limit)
-      this.halt(`the run passed the limit of ${limit.toLocaleString('en')} steps here. Is this loop endless?`);
     return true;
+  }
+
+  /** Counts work where the run cannot pause. It will at the next statement. */
+  charge(steps: number): void {
+    this.steps += steps;
+    if (this.steps > this.stepLimit)
+      this.halt(`the run passed the limit of ${this.stepLimit.toLocaleString('en')} steps here. Is this loop endless?`);
   }
 
   /** Goes into a call, which the caller leaves by setting `path` back. A function of the library has no name, and no path. */
@@ -140,7 +149,12 @@ export class Machine {
       this.halt(
         `the run passed the limit of ${LIMITS.calls.toLocaleString('en')} calls here. Does this recursion end?`,
       );
-    this.path = this.path.enter(name, this.span);
+    const { path, span } = this;
+    const outermost = this.mode === 'execute' ? path.outermostCallOf(name) : undefined;
+    // A path for each call of a recursion would fill the memory, and on the host nothing is recorded by path.
+    this.path = outermost && !this.launch ? new CallPath(name, { from: path, span }) : path.enter(name, span);
+    if (outermost) (outermost.recursion ??= new Recursion()).count(this, name);
+    else this.path.recursion = undefined;
   }
 
   halt(message: string): never {

@@ -184,6 +184,9 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
     );
 }
 
+/** Copying this many takes about as long as a statement. */
+const BITS_PER_STEP = 4096;
+
 /** Copies `bits` bits for each running thread, as `memcpy` does. */
 export function copyElements(m: Machine, from: Value, to: Pointer, bits: number): void {
   const { buffer } = to;
@@ -203,6 +206,7 @@ export function copyElements(m: Machine, from: Value, to: Pointer, bits: number)
   if (from.buffer.isBlank && !from.buffer.objects && (buffer.isBlank || bits >= buffer.bits))
     return buffer.forget(from.buffer.reason);
   const length = Math.min(bits, buffer.bits);
+  if (m.mode === 'execute') m.charge(Math.floor(length / BITS_PER_STEP));
   moveForEach(from.buffer, from.at, buffer, to.at, length, m.mask);
   const [source, target] = [laneOf(from.at, m.mask.first), laneOf(to.at, m.mask.first)];
   for (const [at, object] of [...(from.buffer.objects ?? [])]) {

@@ -7,6 +7,7 @@ import type { Pointer, Region } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
 import type { Binding, Diagnostic, Dim3, LaunchSummary } from './report.ts';
+import type { Recursion } from './pace.ts';
 import type { Span } from './span.ts';
 import type { Fault } from './threads/fault.ts';
 import type { Cell, Value } from './value.ts';
@@ -36,6 +37,8 @@ export class CallPath {
   readonly bindings = new Map<Span, Map<string, BindingRecord>>();
   readonly accesses = new Map<Span, Access[]>();
   readonly depth: number;
+  /** In `execute` mode, once the call that is running here has called its own function again. */
+  recursion: Recursion | undefined = undefined;
 
   constructor(
     readonly name: string,
@@ -50,6 +53,13 @@ export class CallPath {
     const child = byName.get(name) ?? new CallPath(name, { from: this, span }, launch ?? this.launch);
     this.children.set(launch ?? span, byName.set(name, child));
     return child;
+  }
+
+  /** Among those that lead here, within the same launch. */
+  outermostCallOf(name: string): CallPath | undefined {
+    const from = this.call?.from;
+    const earlier = from && from.launch === this.launch ? from.outermostCallOf(name) : undefined;
+    return earlier ?? (this.name === name ? this : undefined);
   }
 
   /** The calls that lead here, outermost first. */

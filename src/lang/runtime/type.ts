@@ -68,7 +68,7 @@ export abstract class RecordType extends CompoundType {
 
 /** One of CuTe's types. Most are settled by any one of their values, so one stands for the type. */
 export class ValueType extends CompoundType {
-  private spelling: string | undefined;
+  private spelling: string | undefined = undefined;
 
   constructor(readonly example: Value) {
     super();

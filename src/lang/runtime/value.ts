@@ -54,10 +54,10 @@ export const LAYOUT_RIGHT = new Entity('LayoutRight');
 /** A variable. */
 export class Cell {
   /** Set once the program has looked at the variable's bytes; from then on it lives there. */
-  memory: Pointer | undefined;
+  memory: Pointer | undefined = undefined;
   /** For the journal. */
   epoch = -1;
-  onFirstAssignment: ((value: Value) => void) | undefined;
+  onFirstAssignment: ((value: Value) => void) | undefined = undefined;
 
   constructor(
     readonly name: string,

@@ -20,8 +20,16 @@ import { limit } from './numeric-limit.ts';
 // What the prelude needs and cannot write in C++, or not fast enough.
 
 export function fillElements(m: Machine, start: Pointer, count: number, value: Value): Value {
-  if (!start.buffer.held || !(count >= 0)) forget(m, start.buffer, 'it was filled over a length that is not known');
-  else for (let i = 0; i < Math.min(count, start.buffer.bits); i++) write(m, start.element(i), value);
+  const { buffer, at, type } = start;
+  if (!buffer.held || !(count >= 0))
+    return (forget(m, buffer, 'it was filled over a length that is not known'), NOTHING);
+  const fits = typeof at === 'number' && at >= 0 && at + count * type.bits <= buffer.bits;
+  // On the host, a long run of numbers is copied from its own beginning. 32 elements of any type are whole words.
+  const doubles = fits && !m.launch && m.uncertainty === undefined && value instanceof Scalar && !buffer.objects;
+  const written = Math.min(count, doubles ? 32 : buffer.bits);
+  for (let i = 0; i < written; i++) write(m, start.element(i), value);
+  for (let done = written; doubles && done < count; done *= 2)
+    copyElements(m, start, start.element(done), Math.min(done, count - done) * type.bits);
   return NOTHING;
 }
 

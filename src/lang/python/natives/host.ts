@@ -102,7 +102,7 @@ function isFollowed(cx: Context, shape: readonly number[], [{ buffer }]: View, l
     m.uncertainty ??
     (points > MOST_POINTS[m.mode] ? 'the contents of a large tensor are not tracked' : undefined);
   if (reason !== undefined) forget(m, buffer, reason);
-  else m.spend(Math.ceil(points / 64));
+  else m.charge(Math.ceil(points / 64));
   return reason === undefined;
 }
 

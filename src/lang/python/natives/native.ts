@@ -10,9 +10,14 @@ import { Native, type NativeBody, type Table, standsFor } from '../value.ts';
 /** Only the library's Python calls a native, so each may declare the kinds of value that it is given. */
 type Body = (cx: Context, ...args: never[]) => Value | Run<Value>;
 
-/** One whose name starts with `_is` is a query. */
-export function natives(bodies: Readonly<Record<string, Body>>): Native[] {
-  return Object.entries(bodies).map(([name, body]) => new Native(name, body as NativeBody, /^_is/.test(name)));
+/** The queries are those that are listed, and those whose names start with `_is` or end with `_parts`. */
+export function natives<Name extends string>(
+  bodies: Readonly<Record<Name, Body>>,
+  queries: readonly NoInfer<Name>[] = [],
+): Native[] {
+  return Object.entries<Body>(bodies).map(
+    ([name, body]) => new Native(name, body as NativeBody, /^_is|_parts$/.test(name) || queries.includes(name as Name)),
+  );
 }
 
 /** For an argument that comes straight from the user. */

@@ -2,12 +2,20 @@ import { Scalar } from '../../../tensor/scalar.ts';
 import type { Run } from '../../runtime/signals.ts';
 import { isScalarType } from '../../runtime/type.ts';
 import { type Entity, Unknown, type Value, isTupleValue } from '../../runtime/value.ts';
-import { attributesOf, findAttribute, getAttribute, setAttribute, special, storeAttribute } from '../attribute.ts';
+import {
+  attributesOf,
+  findAttribute,
+  getAttribute,
+  plainlyLacks,
+  setAttribute,
+  special,
+  storeAttribute,
+} from '../attribute.ts';
 import { NUMERIC, classOf, makeClass } from '../class.ts';
 import { entriesOf, identityOf, keyOf, known, tableOf } from '../collection.ts';
 import type { Context } from '../context.ts';
 import { Raised, fail } from '../error.ts';
-import { Scope } from '../scope.ts';
+import { Frame, Scope } from '../scope.ts';
 import {
   Bound,
   Class,
@@ -59,84 +67,90 @@ function* optionalAttribute(cx: Context, object: Value, name: Value): Run<Value 
   }
 }
 
-export const objectNatives = natives({
-  _type_of: typeOf,
-  _isinstance: (cx, value: Value, base: Value) =>
-    value instanceof Unknown && !value.type ? value : flag(isInstance(cx, value, base)),
-  _issubclass: (cx, type: Value, base: Value) => (type instanceof Unknown ? type : flag(derives(cx, type, base))),
-  _callable: (cx, value: Value) =>
-    flag(
-      [Closure, Native, Bound, Class].some((kind) => value instanceof kind) ||
-        isScalarType(value) ||
-        special(cx, known(value), '__call__') !== undefined,
+function* attributeOr(cx: Context, object: Value, name: Value, fallback: Value): Run<Value> {
+  return (yield* optionalAttribute(cx, object, name)) ?? fallback;
+}
+
+function* hasAttribute(cx: Context, object: Value, name: Value): Run<Value> {
+  return flag((yield* optionalAttribute(cx, object, name)) !== undefined);
+}
+
+export const objectNatives = natives(
+  {
+    _type_of: typeOf,
+    _isinstance: (cx, value: Value, base: Value) =>
+      value instanceof Unknown && !value.type ? value : flag(isInstance(cx, value, base)),
+    _issubclass: (cx, type: Value, base: Value) => (type instanceof Unknown ? type : flag(derives(cx, type, base))),
+    _callable: (cx, value: Value) =>
+      flag(
+        [Closure, Native, Bound, Class].some((kind) => value instanceof kind) ||
+          isScalarType(value) ||
+          special(cx, known(value), '__call__') !== undefined,
+      ),
+    _getattr(cx, object: Value, name: Value, fallback?: Value) {
+      if (fallback === undefined) return getAttribute(cx, object, text(name));
+      return plainlyLacks(cx, object, text(name)) ? fallback : attributeOr(cx, object, name, fallback);
+    },
+    _hasattr(cx, object: Value, name: Value) {
+      if (object instanceof Unknown) return object;
+      return plainlyLacks(cx, object, text(name)) ? FALSE : hasAttribute(cx, object, name);
+    },
+    *_setattr(cx, object: Value, name: Value, value: Value) {
+      yield* setAttribute(cx, object, text(name), value);
+      return NONE;
+    },
+    _store_attribute: (cx, object: Value, name: Value, value: Value = UNBOUND) => (
+      storeAttribute(cx, object, text(name), value),
+      NONE
     ),
-  *_getattr(cx, object: Value, name: Value, fallback?: Value) {
-    return fallback === undefined
-      ? yield* getAttribute(cx, object, text(name))
-      : ((yield* optionalAttribute(cx, object, name)) ?? fallback);
+    _vars: (cx, object: Value) =>
+      tableOf(
+        'dict',
+        [...(attributesOf(object) ?? [])].flatMap(([name, variable]) => {
+          const value = name === '__value__' ? undefined : read(cx, variable);
+          return value === undefined ? [] : [[name, value] as const];
+        }),
+      ),
+    _new_instance: (cx, type: Class) => new Instance(type, cx.threads),
+    _name_of: (_cx, { name }: Entity) => name,
+    _order_of: (_cx, { order }: Class) => order,
+    _annotated_names: (_cx, { annotations }: Class) =>
+      [...annotations].flatMap(([name, node]) =>
+        JSON.stringify(node, ['object', 'name']).includes('"ClassVar"') ? [] : name,
+      ),
+    _is_python: (_cx, value: Value) => flag(!(value instanceof Native)),
+    _is_method: (_cx, value: Value) => flag(value instanceof Closure || value instanceof Descriptor),
+    _is_instance: (_cx, value: Value) => flag(value instanceof Instance),
+    _missing_argument: (cx, name: string) => cx.inputs.request(name, 'program argument'),
+    _make_class(cx, name: Value, bases: readonly Value[], members: Table, isLibrary: Value = FALSE) {
+      const body = new Scope('class', new Frame(text(name), cx.file, isLibrary === TRUE), cx.inputs.source?.scope, 0);
+      for (const [key, value] of entriesOf(members).values()) body.declare(text(key), value);
+      return makeClass(cx, text(name), bases, body);
+    },
+    _descriptor: (_cx, kind: string, getter: Value, setter: Value = NONE) =>
+      new Descriptor(kind, getter, setter === NONE ? undefined : setter),
+    _getter_of: (_cx, { getter }: Descriptor) => getter,
+    _super: (_cx, after: Class, self: Value) => new Super(after, self),
+    _id: (_cx, value: Value) =>
+      typeof value === 'object' ? identityOf(value) : typeof value === 'number' ? value : value.length,
+    _hash: (_cx, value: Value) =>
+      typeof value === 'number' ? value : [...keyOf(value)].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) | 0, 0),
+    _not_implemented: () => NOT_IMPLEMENTED,
+    /** Says that something is not followed. */
+    _unknown: (cx, reason: Value) => cx.m.unknown(text(reason)),
+    /** A value that no run could know, and that needs no remark. */
+    _unknowable: (_cx, reason: Value, type?: Value) => new Unknown(text(reason), isScalarType(type) ? type : undefined),
+    _is_unknown: (_cx, value: Value) => flag(value instanceof Unknown),
+    _warn: (cx, message: Value) => (cx.isDry || cx.m.report('warning', text(message)), NONE),
+    /** Ends the program, as the user's own `raise` would. */
+    _end_with(cx, exception: Instance, message: string) {
+      throw Object.assign(new Raised(exception.name, message, exception), { raisedAt: cx.m.span });
+    },
+    _no_attribute: (_cx, message: string) => fail('AttributeError', message),
+    _program_arguments(cx) {
+      cx.readsArgs = true;
+      return [cx.file, ...(cx.options.args ?? [])];
+    },
   },
-  *_hasattr(cx, object: Value, name: Value) {
-    return object instanceof Unknown ? object : flag((yield* optionalAttribute(cx, object, name)) !== undefined);
-  },
-  *_setattr(cx, object: Value, name: Value, value: Value) {
-    yield* setAttribute(cx, object, text(name), value);
-    return NONE;
-  },
-  _store_attribute: (cx, object: Value, name: Value, value: Value = UNBOUND) => (
-    storeAttribute(cx, object, text(name), value),
-    NONE
-  ),
-  _vars: (cx, object: Value) =>
-    tableOf(
-      'dict',
-      [...(attributesOf(object) ?? [])].flatMap(([name, variable]) => {
-        const value = name === '__value__' ? undefined : read(cx, variable);
-        return value === undefined ? [] : [[name, value] as const];
-      }),
-    ),
-  _new_instance: (cx, type: Class) => new Instance(type, cx.threads),
-  _name_of: (_cx, { name }: Entity) => name,
-  _order_of: (_cx, { order }: Class) => order,
-  _annotated_names: (_cx, { annotations }: Class) =>
-    [...annotations].flatMap(([name, node]) =>
-      JSON.stringify(node, ['object', 'name']).includes('"ClassVar"') ? [] : name,
-    ),
-  _is_python: (_cx, value: Value) => flag(!(value instanceof Native)),
-  _is_method: (_cx, value: Value) => flag(value instanceof Closure || value instanceof Descriptor),
-  _is_instance: (_cx, value: Value) => flag(value instanceof Instance),
-  _missing_argument: (cx, name: string) => cx.inputs.request(name, 'program argument'),
-  _make_class(cx, name: Value, bases: readonly Value[], members: Table, isLibrary: Value = FALSE) {
-    const body = new Scope(
-      'class',
-      { name: text(name), file: cx.file, isLibrary: isLibrary === TRUE, isJit: false, exits: {} },
-      cx.inputs.source?.scope,
-      0,
-    );
-    for (const [key, value] of entriesOf(members).values()) body.declare(text(key), value);
-    return makeClass(cx, text(name), bases, body);
-  },
-  _descriptor: (_cx, kind: string, getter: Value, setter: Value = NONE) =>
-    new Descriptor(kind, getter, setter === NONE ? undefined : setter),
-  _getter_of: (_cx, { getter }: Descriptor) => getter,
-  _super: (_cx, after: Class, self: Value) => new Super(after, self),
-  _id: (_cx, value: Value) =>
-    typeof value === 'object' ? identityOf(value) : typeof value === 'number' ? value : value.length,
-  _hash: (_cx, value: Value) =>
-    typeof value === 'number' ? value : [...keyOf(value)].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) | 0, 0),
-  _not_implemented: () => NOT_IMPLEMENTED,
-  /** Says that something is not followed. */
-  _unknown: (cx, reason: Value) => cx.m.unknown(text(reason)),
-  /** A value that no run could know, and that needs no remark. */
-  _unknowable: (_cx, reason: Value, type?: Value) => new Unknown(text(reason), isScalarType(type) ? type : undefined),
-  _is_unknown: (_cx, value: Value) => flag(value instanceof Unknown),
-  _warn: (cx, message: Value) => (cx.isDry || cx.m.report('warning', text(message)), NONE),
-  /** Ends the program, as the user's own `raise` would. */
-  _end_with(cx, exception: Instance, message: string) {
-    throw Object.assign(new Raised(exception.name, message, exception), { raisedAt: cx.m.span });
-  },
-  _no_attribute: (_cx, message: string) => fail('AttributeError', message),
-  _program_arguments(cx) {
-    cx.readsArgs = true;
-    return [cx.file, ...(cx.options.args ?? [])];
-  },
-});
+  ['_type_of', '_getattr', '_hasattr', '_name_of', '_descriptor', '_callable'],
+);

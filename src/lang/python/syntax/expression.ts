@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../../wasm-bridge/python-parser.ts';
+import type { SyntaxNode } from '../../../wasm-bridge/syntax-node.ts';
 import type { Value } from '../../runtime/value.ts';
 import { ELLIPSIS, FALSE, NONE, TRUE } from '../value.ts';
 import type { Clause, Expr, Keyword, Of, Parameter } from './ast.ts';
@@ -24,7 +24,7 @@ export function readArguments(r: Reader, list: SyntaxNode | undefined): { args: 
   const [args, keywords]: [Expr[], Keyword[]] = [[], []];
   for (const node of !list ? [] : list.type === 'argument_list' ? parts(list) : [list]) {
     if (node.type === 'keyword_argument')
-      keywords.push({ name: r.text(required(node, 'name')), value: readExpression(r, required(node, 'value')) });
+      keywords.push({ name: r.name(required(node, 'name')), value: readExpression(r, required(node, 'value')) });
     else if (node.type === 'dictionary_splat') keywords.push({ value: readExpression(r, parts(node)[0]) });
     else args.push(readExpression(r, node));
   }
@@ -65,7 +65,7 @@ export function readParameters(r: Reader, list: SyntaxNode | undefined): Paramet
         head.type === 'list_splat_pattern' ? 'rest' : head.type === 'dictionary_splat_pattern' ? 'keywords' : plain;
       const name = parts(head)[0] ?? head;
       const [annotation, fallback] = ['type', 'value'].map((part) => readOptional(r, field(node, part)));
-      params.push({ name: r.text(name), span: r.span(name), kind, annotation, fallback });
+      params.push({ name: r.name(name), span: r.span(name), kind, annotation, fallback });
       if (kind === 'rest') plain = 'keyword';
     }
   }
@@ -89,7 +89,7 @@ export function readExpression(r: Reader, node: SyntaxNode): Expr {
   const all = (): Expr[] => parts(node).map((part) => readExpression(r, part));
   switch (type) {
     case 'identifier':
-      return { kind: 'name', span, name: r.text(node) };
+      return { kind: 'name', span, name: r.name(node) };
     case 'integer':
     case 'float':
       return readNumber(r, node);
@@ -98,7 +98,7 @@ export function readExpression(r: Reader, node: SyntaxNode): Expr {
       return readString(r, node, readExpression);
     case 'attribute':
     case 'member_type':
-      return underStar(child(0), (object) => ({ kind: 'attribute', span, object, name: r.text(children[2]) }));
+      return underStar(child(0), (object) => ({ kind: 'attribute', span, object, name: r.name(children[2]) }));
     case 'subscript':
       return underStar(child(0), (object) => ({
         kind: 'subscript',

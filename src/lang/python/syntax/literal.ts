@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../../wasm-bridge/python-parser.ts';
+import type { SyntaxNode } from '../../../wasm-bridge/syntax-node.ts';
 import { Real, wholeNumber } from '../value.ts';
 import type { Expr, Field } from './ast.ts';
 import { type Reader, Unreadable, field, has, required } from './reader.ts';

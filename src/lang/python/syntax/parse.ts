@@ -23,14 +23,19 @@ function masked(source: string): string {
 const OPENS_BLOCK = /^(@|#|(async|def|class|if|elif|else|for|while|with|try|except|finally)\b)|:\s*(#.*)?$/;
 const MOST_LINES = 5000;
 
+/** Those of the last text with an error. While a statement is being typed, the others need no second look. */
+let soundLines: ReadonlySet<string> = new Set();
+
 /** The grammar lets a half-typed statement swallow those after it, so each that fails alone is hidden from it. */
-function withoutFaultyLines(parser: ParsePython, source: string, file: string): Program | undefined {
+function withoutFaultyLines(parser: ParsePython, source: string, file: string, key?: string): Program | undefined {
   const reader = new Reader(source, file);
+  const sound = new Set<string>();
   let text = masked(source);
   for (const { start, end, unclosed } of logicalLines(source).slice(0, MOST_LINES)) {
     const own = text.slice(start, end);
-    const tree = OPENS_BLOCK.test(own) ? undefined : parser(own, MOST_DEPTH);
+    const tree = OPENS_BLOCK.test(own) || soundLines.has(own) ? undefined : parser(own);
     const flaw = tree && flawIn(tree);
+    if (!flaw) sound.add(own);
     if (!flaw) continue;
     const [message, from, to] =
       unclosed === undefined
@@ -40,17 +45,18 @@ function withoutFaultyLines(parser: ParsePython, source: string, file: string): 
     reader.hidden.set(start, end);
     text = `${text.slice(0, start)}0${own.slice(1).replace(/[^\n]/g, ' ')}${text.slice(end)}`;
   }
-  const tree = reader.hidden.size > 0 ? parser(text, MOST_DEPTH) : undefined;
+  soundLines = sound;
+  const tree = reader.hidden.size > 0 ? parser(text, key) : undefined;
   return tree && { body: readBlock(reader, tree), problems: reader.problems };
 }
 
-function parse(parser: ParsePython, text: string, file: string): Program {
+function parse(parser: ParsePython, text: string, file: string, key?: string): Program {
   const source = text.replace(/\r\n?/g, '\n').replace(/^\uFEFF/, ' ');
-  const tree = source.length > MOST_CHARACTERS ? undefined : parser(masked(source), MOST_DEPTH);
+  const tree = source.length > MOST_CHARACTERS ? undefined : parser(masked(source), key);
   const reader = new Reader(source, file);
   if (tree) {
     const program = { body: readBlock(reader, tree), problems: reader.problems };
-    return (program.problems.length > 0 && withoutFaultyLines(parser, source, file)) || program;
+    return (program.problems.length > 0 && withoutFaultyLines(parser, source, file, key)) || program;
   }
   const message =
     source.length > MOST_CHARACTERS
@@ -59,7 +65,10 @@ function parse(parser: ParsePython, text: string, file: string): Program {
   return { body: [], problems: [{ message, span: reader.span({ start: 0, end: 0 }) }] };
 }
 
-export async function loadParser(): Promise<(text: string, file: string) => Program> {
-  const parser = await loadPythonParser();
-  return (text, file) => parse(parser, text, file);
+/** A text that `mayChange` is remembered, so that its next version costs less. */
+export type Parse = (text: string, file: string, mayChange?: boolean) => Program;
+
+export async function loadParser(): Promise<Parse> {
+  const parser = await loadPythonParser(MOST_DEPTH);
+  return (text, file, mayChange) => parse(parser, text, file, mayChange ? file : undefined);
 }

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../../wasm-bridge/python-parser.ts';
+import type { SyntaxNode } from '../../../wasm-bridge/syntax-node.ts';
 import type { Value } from '../../runtime/value.ts';
 import { TRUE } from '../value.ts';
 import type { Expr } from './ast.ts';

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../../wasm-bridge/python-parser.ts';
+import { type SyntaxNode, interned } from '../../../wasm-bridge/syntax-node.ts';
 import type { Span } from '../../runtime/span.ts';
 
 /** A part of the text that is not Python. The statement around it is left out. */
@@ -37,6 +37,7 @@ export class Reader {
   /** Where the statements start that could not be read alone, and are hidden from the grammar. Each has its end. */
   readonly hidden = new Map<number, number>();
   private readonly starts = [0];
+  private readonly names = new Map<string, string>();
 
   constructor(
     readonly source: string,
@@ -47,6 +48,14 @@ export class Reader {
 
   text({ start, end }: Pick<SyntaxNode, 'start' | 'end'>): string {
     return this.source.slice(start, end);
+  }
+
+  /** The text of an identifier, in the form that is quickest to look up. */
+  name(node: SyntaxNode): string {
+    const text = this.text(node);
+    let name = this.names.get(text);
+    if (name === undefined) this.names.set(text, (name = interned(text)));
+    return name;
   }
 
   span({ start, end }: Pick<SyntaxNode, 'start' | 'end'>): Span {

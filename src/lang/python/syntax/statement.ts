@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../../wasm-bridge/python-parser.ts';
+import { type SyntaxNode, interned, isStatement } from '../../../wasm-bridge/syntax-node.ts';
 import type { Expr, Handler, Imported, Statement } from './ast.ts';
 import { readArguments, readExpression, readOptional, readParameters } from './expression.ts';
 import { readPattern } from './pattern.ts';
@@ -21,8 +21,6 @@ function seemsToAssign(r: Reader, node: SyntaxNode): Expr[] {
   return names.map((name) => ({ kind: 'name', span: r.span(node), name }));
 }
 
-const isStatement = ({ type }: SyntaxNode): boolean => /_(statement|definition)$/.test(type);
-
 export function readBlock(r: Reader, block: SyntaxNode | undefined): Statement[] {
   return (!block ? [] : block.type === 'ERROR' ? [block] : parts(block)).flatMap((node): Statement[] => {
     const end = r.hidden.get(node.start);
@@ -31,7 +29,7 @@ export function readBlock(r: Reader, block: SyntaxNode | undefined): Statement[]
     const flaw = flawIn(node);
     try {
       if (!flaw) return readStatement(r, node);
-      const stray = flaw.children.find((child) => !isStatement(child)) ?? flaw;
+      const stray = flaw.children.find((child) => !isStatement(child.type)) ?? flaw;
       throw new Unreadable(
         stray,
         flaw.missing ? `${flaw.named ? 'something' : `"${flaw.type}"`} is missing here` : undefined,
@@ -62,7 +60,7 @@ function readSimple(r: Reader, node: SyntaxNode): Statement {
   let inner = node.children[0];
   if (inner.type === 'augmented_assignment') {
     const [target, value] = [0, 2].map((i) => readExpression(r, inner.children[i]));
-    return { kind: 'update', span, target, op: inner.children[1].type.slice(0, -1), value };
+    return { kind: 'update', span, target, op: interned(inner.children[1].type.slice(0, -1)), value };
   }
   if (inner.type !== 'assignment')
     return {
@@ -80,7 +78,7 @@ function readSimple(r: Reader, node: SyntaxNode): Statement {
 }
 
 function readDefinition(r: Reader, node: SyntaxNode, decorators: readonly Expr[]): Statement {
-  const [name, span] = [r.text(required(node, 'name')), r.span(required(node, 'name'))];
+  const [name, span] = [r.name(required(node, 'name')), r.span(required(node, 'name'))];
   if (node.type === 'class_definition') {
     const { args: bases, keywords } = readArguments(r, field(node, 'superclasses'));
     return { kind: 'class', span, name, bases, keywords, body: blockOf(r, node), decorators };
@@ -104,8 +102,8 @@ function readHandler(r: Reader, node: SyntaxNode): Handler {
 }
 
 function readImported(r: Reader, node: SyntaxNode): Imported {
-  if (node.type !== 'aliased_import') return { name: r.text(node) };
-  return { name: r.text(required(node, 'name')), alias: r.text(required(node, 'alias')) };
+  if (node.type !== 'aliased_import') return { name: r.name(node) };
+  return { name: r.name(required(node, 'name')), alias: r.name(required(node, 'alias')) };
 }
 
 function readMatch(r: Reader, node: SyntaxNode): Statement[] {
@@ -127,12 +125,14 @@ function readMatch(r: Reader, node: SyntaxNode): Statement[] {
   ];
 }
 
+const KINDS: Record<string, string> = {};
+
 function readStatement(r: Reader, node: SyntaxNode): Statement[] {
   const span = r.span(node);
   const expression = (name: string, of = node): Expr => readExpression(r, required(of, name));
   const clauses = (type: string): SyntaxNode[] => node.children.filter((child) => child.type === type);
   const otherwise = (): Statement[] => blockOf(r, clauses('else_clause')[0]);
-  const kind = node.type.replace(/_statement$/, '');
+  const kind = (KINDS[node.type] ??= interned(node.type.replace(/_statement$/, '')));
   switch (kind) {
     case 'expression':
       return [readSimple(r, node)];

@@ -59,7 +59,7 @@ export function runSpecialCopy(c: Call, op: CopyOperation, predicate?: (index: n
   const own = plan.atom?.op ?? op;
   const instructions = sizeOf(plan.dst) / plan.values.dst;
   if (Number.isNaN(instructions)) throw new UnknownOperand(`the size of ${format(dst.layout.shape)} is not known`);
-  m.spend(instructions);
+  m.charge(instructions);
   const count = isScheduled(m) || isTmaOperation(own) ? instructions : Math.min(instructions, MOST_CHECKED);
   for (let i = 0; i < count; i++) {
     const issue = (): void => (isTmaOperation(own) ? runTmaCopy(m, own, plan, i) : runTmemCopy(m, own, plan, i));

@@ -237,7 +237,7 @@ export function runDescriptorMma(m: Machine, mma: MmaAtom, [a, b, , c]: readonly
   const isNarrowInTmem = op.sources.a === 'tmem' && op.elements.a.bits < 8;
   if (op.sparsity || op.arithmetic === 'complex' || op.arch === 103 || isNarrowInTmem)
     throw new Unsupported(`the arithmetic of ${op.name} is not run`);
-  m.spend(work);
+  m.charge(work);
   if (op.ctaGroup) eachThread(m, (thread) => issueTcgen05(m, mma, operands, thread), elected(m.mask));
   else runWgmma(m, mma, operands);
 }

@@ -124,7 +124,7 @@ function start(m: Machine, op: TmaOperation, box: Box, shared: Pointer): AsyncOp
   for (const { global, first, end } of rows)
     if (end > first)
       operation.touches({ writes: !loads, pointer: map.base, at: global + first * bits, bits: (end - first) * bits });
-  m.spend(rows.length);
+  m.charge(rows.length);
   return operation.touches({
     writes: loads,
     pointer: shared,

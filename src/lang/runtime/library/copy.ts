@@ -53,7 +53,7 @@ export function walkable(m: Machine, tensor: Tensor): number {
     throw new Unsupported(`${count} elements are more than the ${MOST_INSPECTED} that are followed`);
   if (count > m.stepLimit)
     m.halt(`${count.toLocaleString('en')} elements would pass the limit of ${m.stepLimit.toLocaleString('en')} steps`);
-  m.spend(count);
+  m.charge(count);
   return count;
 }
 

@@ -211,7 +211,7 @@ function gemm(call: Call): Value {
   checkShapes(op, shaped);
   const [a, b, c, d] = shaped.map((tensor) => inRegisters(m, tensor));
   if (mma instanceof MmaAtom) checkOperands(m, mma, a, b, d);
-  m.spend(50);
+  m.charge(50);
   m.move(mmaMove(op, m.mask, [a, b, c, d]));
   const blank = [a, b]
     .map((tensor) => tensor.iterator)
@@ -228,7 +228,7 @@ function gemm(call: Call): Value {
   run([a, b, c, d]);
   if (given.length === 3 && tags[0] === 'registers' && zipped.every(({ length }) => length === 1) && run.isPortable) {
     keep(m, 'gemm', call.args, (args) => {
-      m.spend(50 + work);
+      m.charge(50 + work);
       run([-3, -2, -1, -1].map((i) => args.at(i) as Tensor));
       return NOTHING;
     });

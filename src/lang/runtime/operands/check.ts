@@ -1,36 +1,21 @@
 import { valueOf } from '../../../algebra/int.ts';
-import { laneOf } from '../../../algebra/lanes.ts';
 import { size } from '../../../algebra/measure.ts';
 import type { MmaOperation } from '../../../atoms/catalogue/operation.ts';
 import { type MmaAtom, TiledMma } from '../../../atoms/tiled-mma.ts';
 import { WARP } from '../../../tensor/hardware.ts';
-import { indexer, sizeOf } from '../../../tensor/indexer.ts';
+import { sizeOf } from '../../../tensor/indexer.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import type { Tensor } from '../../../tensor/tensor.ts';
 import type { Machine } from '../machine.ts';
 import type { Span } from '../span.ts';
 import type { CallPath } from '../trace.ts';
-import { type Held, holdingsOf } from './holdings.ts';
+import { holdingsOf } from './holdings.ts';
 import { accumulatorMatrix } from './matrix.ts';
+import { type Tiles, elementOf, holderOf, roleOf, sourceOf, tilesOf } from './tiles.ts';
 
 // An MMA multiplies matrices only if the values that it takes for one row of an operand come from one row, those that
 // it takes for one k come from one column, and the columns of A and of B go in step. Rows may come in any order, and
 // so may K, if it does in both operands.
-
-type Pair = readonly [number, number];
-
-interface Slot {
-  readonly thread: number;
-  readonly value: number;
-  /** (row, k) in the instruction's tile. */
-  readonly role: Pair;
-  /** (row, column) in the matrix that it came from. */
-  readonly element: Pair;
-  readonly held: Held;
-}
-
-/** The slots of one instruction of one warp. */
-type Tile = readonly Slot[];
 
 const MOST_VISITS = 4;
 const visits = new WeakMap<CallPath, Map<Span, number>>();
@@ -41,80 +26,53 @@ function isFresh({ path, span }: Machine): boolean {
   return (here.get(span) ?? 0) <= MOST_VISITS;
 }
 
-/** The operand's tiles, rows first and then k. Undefined if the source of any value is not known. */
-function tilesOf(op: MmaOperation, operand: 'a' | 'b', all: readonly Held[], first: number): Tile[] | undefined {
-  const [threads, values] = [0, 1].map((i) => valueOf(size(op[operand], i)));
-  const [index, rows] = [indexer(op[operand]), op.shape[operand === 'a' ? 0 : 1]];
-  const roles = Array.from({ length: threads * values }, (_, i): Pair => {
-    const role = laneOf(index(i), 0);
-    return [role % rows, Math.floor(role / rows)];
+/** Two slots that share a row or a k in an instruction, but not in the matrix. `kAxis` is the matrix's axis for k. */
+function clash({ role, element }: Tiles, kAxis: number): { first: number; second: number; axis: number } | undefined {
+  const { length } = role[0];
+  const leaders = role.map((places) => {
+    const firsts: number[] = [];
+    return places.map((place, slot) => (firsts[place] ??= slot));
   });
-  const tiles: Slot[][] = [];
-  for (let start = 0; start < all.length; start += values) {
-    const tile = new Array<Slot>(threads * values);
-    for (let value = 0; value < values; value++) {
-      const held = all[start + value];
-      const placement = held.matrix.placement();
-      if (!placement || held.matrix.name !== all[start].matrix.name) return undefined;
-      const positions = placement.position(held.index);
-      for (let lane = 0; lane < threads; lane++) {
-        const position = laneOf(positions, first + lane);
-        if (Number.isNaN(position)) return undefined;
-        const element = [position % placement.rows, Math.floor(position / placement.rows)] as const;
-        tile[lane * values + value] = {
-          thread: first + lane,
-          value,
-          role: roles[lane + threads * value],
-          element,
-          held,
-        };
+  const own = [element[1 - kAxis], element[kAxis]];
+  for (let start = 0; start < own[0].length; start += length) {
+    for (let slot = 0; slot < length; slot++) {
+      for (let axis = 0; axis < 2; axis++) {
+        const first = start + leaders[axis][slot];
+        if (own[axis][first] !== own[axis][start + slot]) return { first, second: start + slot, axis };
       }
-    }
-    tiles.push(tile);
-  }
-  return tiles;
-}
-
-/** Two slots that share a row or a k in the instruction, but not in the matrix. `kAxis` is the matrix's axis for k. */
-function clash(tile: Tile, kAxis: number): { first: Slot; second: Slot; axis: number } | undefined {
-  const firsts: Slot[][] = [[], []];
-  for (const second of tile) {
-    for (const axis of [0, 1]) {
-      const first = (firsts[axis][second.role[axis]] ??= second);
-      const own = axis === 1 ? kAxis : 1 - kAxis;
-      if (first.element[own] !== second.element[own]) return { first, second, axis };
     }
   }
   return undefined;
 }
 
-const holder = ({ thread, value }: Slot): string => `T${thread} V${value}`;
-const source = ({ element, held }: Slot): string => `(${element.join()}) of ${held.matrix.name}`;
-
 /** Which axis of the matrix the operand has for k, or what is wrong with it. */
-function orientation(name: string, tiles: readonly Tile[]): number | string {
-  const straight = tiles.map((tile) => clash(tile, 1)).find(Boolean);
-  if (!straight || !tiles.some((tile) => clash(tile, 0))) return straight ? 0 : 1;
+function orientation(name: string, tiles: Tiles): number | string {
+  const straight = clash(tiles, 1);
+  if (!straight || !clash(tiles, 0)) return straight ? 0 : 1;
   const { first, second, axis } = straight;
-  return `it takes ${holder(first)} and ${holder(second)} of ${name} for ${name}(${first.role.join()}) and ${name}(${second.role.join()}), which share a ${axis === 0 ? 'row' : 'column'}, but they hold (${first.element.join()}) and ${source(second)}`;
+  return `it takes ${holderOf(tiles, first)} and ${holderOf(tiles, second)} of ${name} for ${name}${roleOf(tiles, first)} and ${name}${roleOf(tiles, second)}, which share a ${axis === 0 ? 'row' : 'column'}, but they hold ${elementOf(tiles, first)} and ${sourceOf(tiles, second)}`;
 }
 
 /** A product of two elements whose columns lie further apart, or nearer, than those of the first product. */
-function outOfStep(a: readonly Tile[], b: readonly Tile[], depth: number, [aAxis, bAxis]: Pair): string | undefined {
-  const byK = (tile: Tile): Slot[] => tile.reduce<Slot[]>((found, slot) => ((found[slot.role[1]] ??= slot), found), []);
-  const [as, bs] = [a.map(byK), b.map(byK)];
-  const [rows, columns] = [as.length / depth, bs.length / depth];
-  const pairs = Array.from({ length: depth }, (_, k) => [
-    ...as.slice(k * rows, (k + 1) * rows).map((tile) => [tile, bs[k * columns]]),
-    ...bs.slice(k * columns, (k + 1) * columns).map((tile) => [as[k * rows], tile]),
-  ]).flatMap((step) => step.flatMap(([left, right]) => left.map((slot, k) => [slot, right[k]])));
-  const lead = ([left, right]: readonly Slot[]): number => left.element[aAxis] - right.element[bAxis];
-  const odd = pairs.find((pair) => lead(pair) !== lead(pairs[0]));
-  const product = ([left, right]: readonly Slot[]): string => `${source(left)} by ${source(right)}`;
-  return (
-    odd &&
-    `it multiplies ${product(pairs[0])}, but ${product(odd)} (${holder(odd[0])} of A), so A and B are out of step along K`
+function outOfStep(a: Tiles, b: Tiles, depth: number, aAxis: number, bAxis: number): string | undefined {
+  const [aSlots, bSlots] = [a, b].map(({ role }) =>
+    role[1].reduce<number[]>((firsts, k, slot) => ((firsts[k] ??= slot), firsts), []),
   );
+  const [rows, columns] = [a, b].map(({ held, values }) => held.length / values / depth);
+  const lead = (left: number, right: number): number => a.element[aAxis][left] - b.element[bAxis][right];
+  const product = (left: number, right: number): string => `${sourceOf(a, left)} by ${sourceOf(b, right)}`;
+  const usual = lead(aSlots[0], bSlots[0]);
+  for (let step = 0; step < depth; step++) {
+    // Each instruction of A with the first of B, and then the first of A with each of B.
+    for (let i = 0; i < rows + columns; i++) {
+      const aStart = (step * rows + (i < rows ? i : 0)) * a.role[0].length;
+      const bStart = (step * columns + (i < rows ? 0 : i - rows)) * b.role[0].length;
+      const k = aSlots.findIndex((slot, j) => lead(aStart + slot, bStart + bSlots[j]) !== usual);
+      if (k >= 0)
+        return `it multiplies ${product(aSlots[0], bSlots[0])}, but ${product(aStart + aSlots[k], bStart + bSlots[k])} (${holderOf(a, aStart + aSlots[k])} of A), so A and B are out of step along K`;
+    }
+  }
+  return undefined;
 }
 
 function misfit(m: Machine, op: MmaOperation, a: Tensor, b: Tensor): string | undefined {
@@ -130,7 +88,7 @@ function misfit(m: Machine, op: MmaOperation, a: Tensor, b: Tensor): string | un
     const [[as, bs], [aAxis, bAxis]] = [tiles, axes];
     const found =
       as && bs && typeof aAxis === 'number' && typeof bAxis === 'number' && !isPermuted
-        ? outOfStep(as, bs, sizeOf(a, 2), [aAxis, bAxis])
+        ? outOfStep(as, bs, sizeOf(a, 2), aAxis, bAxis)
         : axes.find((axis) => typeof axis === 'string');
     if (found) return found;
   }

@@ -54,20 +54,36 @@ export function accumulatorMatrix(name: string, mma: TiledMma, fragment: Tensor,
   });
 }
 
+/** For each lane and value of an atom's destination, lanes first: the same index of the source that gives it. */
+const giverTables = new WeakMap<CopyAtom, readonly number[]>();
+
+function giversOf(atom: CopyAtom): readonly number[] {
+  const { src, dst } = atom;
+  const known = giverTables.get(atom);
+  if (known) return known;
+  const [give, take] = [indexer(src), indexer(dst)];
+  const byPlace = new Map<Lanes, number>();
+  for (let i = valueOf(size(src)) - 1; i >= 0; i--) byPlace.set(give(i), i);
+  const givers = Array.from({ length: valueOf(size(dst)) }, (_, i) => byPlace.get(take(i)) ?? -1);
+  giverTables.set(atom, givers);
+  return givers;
+}
+
 /** After ldmatrix, a thread holds values whose rows other threads named. */
 function received(atom: CopyAtom, given: Indexer, lanes: number): Indexer {
-  const [give, take] = [indexer(atom.src), indexer(atom.dst)];
+  const givers = giversOf(atom);
   const [sent, got] = [atom.src, atom.dst].map((side) => valueOf(size(side, 1)));
-  const givers = new Map<Lanes, number>();
-  for (let i = WARP * sent - 1; i >= 0; i--) givers.set(give(i), i);
+  const gather = (index: number): Lanes => {
+    const positions = new Float64Array(lanes);
+    for (let lane = 0; lane < WARP; lane++) {
+      const giver = givers[lane + WARP * (index % got)];
+      const row = giver < 0 ? NaN : given(Math.floor(index / got) * sent + Math.floor(giver / WARP));
+      for (let first = 0; first < lanes; first += WARP) positions[first + lane] = laneOf(row, first + (giver % WARP));
+    }
+    return positions;
+  };
   const known: Lanes[] = [];
-  return (index) =>
-    (known[index] ??= mapLanes(laneIndices(lanes), (thread) => {
-      const lane = thread % WARP;
-      const giver = givers.get(take(lane + WARP * (index % got))) ?? NaN;
-      const value = Math.floor(index / got) * sent + Math.floor(giver / WARP);
-      return Number.isNaN(giver) ? NaN : laneOf(given(value), thread - lane + (giver % WARP));
-    }));
+  return (index) => (known[index] ??= gather(index));
 }
 
 /** What a copy from `source` brings, if that is a share of a tile which the code has called an MMA's operand. */

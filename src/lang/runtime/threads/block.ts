@@ -71,10 +71,10 @@ export class Cluster {
 export class ThreadBlock {
   readonly shared = new SharedMemory();
   /** The threads that have not left the kernel. */
-  live: Mask | undefined;
+  live: Mask | undefined = undefined;
   /** Its first warp, among those of the cluster. */
   readonly firstWarp: number;
-  private dynamic: Pointer | undefined;
+  private dynamic: Pointer | undefined = undefined;
 
   constructor(
     readonly cluster: Cluster,

@@ -37,11 +37,12 @@ function gridRunner(m: Machine, grid: Grid, body: KernelBody): (only?: Dim3) => 
     let done = 0;
     for (const member of clustersOf(grid, only)) {
       start();
-      pace.check(done++, () => total - done + 1);
+      pace.check(done++, () => (only ? 1 : total - done + 1));
       if (m.spend(1)) yield 'tick';
       const finer = yield* runCluster(m, new Cluster(grid, member), groups, body);
       if (!finer) continue;
       groups = finer;
+      pace.close();
       for (const restore of before) restore();
       m.trace.output = m.trace.output.slice(0, printed);
       return yield* run(only);

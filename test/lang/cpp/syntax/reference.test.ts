@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { includeFromDisk } from '../../../support/disk.ts';
 import {
   cutlassSource,
   hasReference,
@@ -14,13 +15,11 @@ import { read } from './tree.ts';
 function problemsUnder(folder: string, extension: string): string[] {
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith(extension));
   expect(files).not.toEqual([]);
-  const include = (path: string, from: string) => {
-    const file = join(dirname(from), path);
-    return existsSync(file) ? { file, text: readFileSync(file, 'utf8') } : undefined;
-  };
   return files.flatMap((name) => {
     const file = join(folder, name);
-    return read(readFileSync(file, 'utf8'), { file, include }).problems.map((problem) => `${name}:${problem}`);
+    return read(readFileSync(file, 'utf8'), { file, include: includeFromDisk }).problems.map(
+      (problem) => `${name}:${problem}`,
+    );
   });
 }
 

@@ -1,17 +1,13 @@
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { inspectNow } from '../../../../src/analysis/inspection.ts';
 import { withParts } from '../../../../src/lang/runtime/on-demand.ts';
+import { includeFromDisk } from '../../../support/disk.ts';
 import { messages } from '../../../support/program.ts';
 import { cutlassSource, needsCutlassSource } from '../../../support/reference.ts';
 
 const folder = `${cutlassSource}/examples/python/CuTeDSL/cute`;
-
-function include(path: string, from: string) {
-  const file = join(dirname(from), path);
-  return existsSync(file) ? { file, text: readFileSync(file, 'utf8') } : undefined;
-}
 
 /** What `inspect` leaves unknown in any kernel: another warp's lines, the data, and what skipped rounds assign. */
 const BY_DESIGN =
@@ -21,7 +17,7 @@ const BY_DESIGN =
 async function shortcomings(name: string): Promise<string[]> {
   const file = join(folder, name);
   const { bindings, diagnostics } = await withParts(() =>
-    inspectNow(readFileSync(file, 'utf8'), { file }, include).report(),
+    inspectNow(readFileSync(file, 'utf8'), { file }, includeFromDisk).report(),
   );
   const inKernel = bindings.filter(({ launch }) => launch !== null);
   return [

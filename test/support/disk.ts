@@ -1,0 +1,9 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Include } from '../../src/lang/runtime/include.ts';
+
+/** Looks only beside the file that asks. */
+export const includeFromDisk: Include = (path, from) => {
+  const file = join(dirname(from), path);
+  return existsSync(file) ? { file, text: readFileSync(file, 'utf8') } : undefined;
+};

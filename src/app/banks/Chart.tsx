@@ -6,6 +6,7 @@ import { bankAxisHeight, bankAxisMarks, bankHighlightMarks, bankMarks } from '..
 import { spotsOf } from '../../views/bank-reading.ts';
 import { palettes } from '../../views/palette.ts';
 import { Marks } from '../controls/Marks.tsx';
+import { scrollToShow } from '../controls/scrolling.ts';
 import { useSize } from '../controls/size.ts';
 import { costText } from '../state/accesses.ts';
 import { hoverWord, pickWord, stepLane } from '../state/selection.ts';
@@ -37,10 +38,7 @@ export function Chart({ picture: given, foreign }: ChartProps): ReactElement {
   useLayoutEffect(() => {
     const lane = spotsOf(picture, selected).at(0)?.lanes[0];
     const box = lane && chart?.blocks.flatMap((block) => block.stretches).find(({ lanes }) => lanes.includes(lane));
-    const element = host.current;
-    if (!box || !element) return;
-    const lowest = box.y + box.height + bankAxisHeight - element.clientHeight;
-    element.scrollTop = Math.min(box.y, Math.max(lowest, element.scrollTop));
+    if (box && host.current) scrollToShow(host.current, box.y, box.height + bankAxisHeight);
   }, [chart, picture, selected]);
   const highlights = { selected, hovered: hover?.element, hoveredThread: hover?.thread };
 

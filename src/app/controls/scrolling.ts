@@ -1,7 +1,14 @@
-/** Scrolls the list alone. `scrollIntoView` would also move the page, which on a phone takes the picture out of view. */
+/**
+ * Scrolls as little as shows `height` pixels of the list's contents from `top`, or their start if they do not fit.
+ * `scrollIntoView` would also move the page, which on a phone takes the picture out of view.
+ */
+export function scrollToShow(list: HTMLElement, top: number, height: number): void {
+  list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + height - list.clientHeight));
+}
+
 export function scrollToCurrent(list: HTMLElement | null): void {
   const row = list?.querySelector('[aria-current="true"]');
   if (!list || !row) return;
-  const [outer, inner] = [list.getBoundingClientRect(), row.getBoundingClientRect()];
-  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.top - list.clientHeight));
+  const { top, height } = row.getBoundingClientRect();
+  scrollToShow(list, top - list.getBoundingClientRect().top + list.scrollTop, height);
 }

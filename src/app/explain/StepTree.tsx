@@ -1,6 +1,10 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import type { DerivationStep } from '../../analysis/derivation/derivation.ts';
 import { Icon } from '../controls/Icon.tsx';
+import { scrollToShow } from '../controls/scrolling.ts';
+
+/** Pixels kept in view below the chosen step, so that what follows it shows. */
+const LOOK_AHEAD = 60;
 
 /** A step is named by its indices from the top, joined by dots. */
 export interface TreeState {
@@ -65,9 +69,7 @@ export function StepTree({ calls, state: { chosen, open }, onChange }: StepTreeP
     const [list, row] = [tree.current, tree.current?.querySelector<HTMLElement>('[aria-selected="true"]')];
     if (!list || !row) return;
     if (list.contains(document.activeElement)) row.focus({ preventScroll: true });
-    // scrollIntoView would move the page around the tree too.
-    const lowest = row.offsetTop + Math.min(row.offsetHeight + 60, list.clientHeight) - list.clientHeight;
-    list.scrollTop = Math.min(row.offsetTop, Math.max(lowest, list.scrollTop));
+    scrollToShow(list, row.offsetTop, row.offsetHeight + LOOK_AHEAD);
   }, [chosen]);
 
   const onKeyDown = (event: KeyboardEvent): void => {

@@ -36,6 +36,11 @@ export function recorded({ sections }: Faithful, operand: Section['operand'], ho
   return `record[${plus(start, hop === 'smem' ? value : `thread + ${threads}u * ${value}`)}]`;
 }
 
+/** The fragment's `value` takes the tag of the element `at` in shared memory. */
+function tagPassedOn(context: Faithful, input: Input): string {
+  return `if (noted) { ${recorded(context, input, 'mma', 'value')} = ${recorded(context, input, 'smem', 'at')}; }`;
+}
+
 /** `a_write(at, bits)` and `a_read(at)`. */
 function sharedMemory({ plan, layouts }: Faithful, input: Input): Lines {
   const { bits } = layouts[input].type;
@@ -144,10 +149,7 @@ function holder(input: Input, lane: string): string {
 function load(context: Faithful, input: Input, slot: (thread: string, value: string) => string): Lines {
   const { layouts, partitions, indices } = context;
   const size = fragmentSize(context, input);
-  const keep = [
-    `${slot('thread', 'value')} = ${input}_read(at);`,
-    `if (noted) { ${recorded(context, input, 'mma', 'value')} = ${recorded(context, input, 'smem', 'at')}; }`,
-  ];
+  const keep = [`${slot('thread', 'value')} = ${input}_read(at);`, tagPassedOn(context, input)];
   const head = `fn ${input}_load(stage: u32, noted: bool)`;
   const [atom, matrices] = [layouts[input].load, partitions[input].load];
   if (!atom || !matrices)
@@ -226,8 +228,7 @@ export function faithfulInput(context: Faithful, input: Input): Lines {
         ? `return ${slot('mma_thread(place - lane + holder)', 'value')};`
         : [
             `let at = ${input}_fragment(${holder(input, 'holder')}, stage * ${size}u + value);`,
-            op.sources[input] === 'registers' &&
-              `if (noted) { ${recorded(context, input, 'mma', 'value')} = ${recorded(context, input, 'smem', 'at')}; }`,
+            op.sources[input] === 'registers' && tagPassedOn(context, input),
             `return ${input}_read(at);`,
           ],
     ),

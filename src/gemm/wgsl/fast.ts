@@ -1,4 +1,4 @@
-import { INPUTS, type Plan } from '../plan.ts';
+import { INPUTS, type Input, type Plan } from '../plan.ts';
 import { fetchOf, vectorType } from './fetch.ts';
 import { Indices } from './indices.ts';
 import { problemConstants, requireWebGpuTypes } from './problem.ts';
@@ -23,12 +23,12 @@ export function fastShader(plan: Plan, abilities: Abilities): Shader {
     indices.note(`${input}_tile`, stages[input].layout, `(row, k) → element of one buffer of ${input.toUpperCase()}`);
     return `var<workgroup> ${input}_tile: array<${vectorType(tuning)}, ${entries[input]}>;`;
   });
-  const start = (input: 'a' | 'b', step: string): string => times(`${step} % 2u`, buffers > 1 ? stages[input].size : 0);
+  const start = (input: Input, step: string): string =>
+    times(`${step} % 2u`, buffers > 1 && step !== '0u' ? stages[input].size : 0);
   const using = (step: string, body: Lines): Lines =>
-    body && ['{', INPUTS.map((input) => `let ${input}_now = ${step === '0u' ? step : start(input, step)};`), body, '}'];
+    body && ['{', INPUTS.map((input) => `let ${input}_now = ${start(input, step)};`), body, '}'];
   const load = fetches.map((fetch) => fetch.load);
-  const store = (step: string): Lines =>
-    INPUTS.map((input, i) => fetches[i].store(step === '0u' ? step : start(input, step)));
+  const store = (step: string): Lines => INPUTS.map((input, i) => fetches[i].store(start(input, step)));
   const code = render([
     (half || matrix) && 'enable f16;',
     product.directives,

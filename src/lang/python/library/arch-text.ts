@@ -1,7 +1,7 @@
 /** `cute.arch`: special registers, barriers, shuffles, atomics and single instructions. */
 export const ARCH = String.raw`
 from cutlass.base_dsl.typing import AddressSpace, Boolean, Float32, Int32, Int64, Uint32, Uint64
-from cutlass.cute.tensor import make_ptr as _make_ptr, make_tensor as _make_tensor, recast_ptr as _recast_ptr
+from cutlass.cute.tensor import make_ptr as _make_ptr, recast_ptr as _recast_ptr
 import cutlass.cute.math as _math
 
 WARP_SIZE, WARPS_PER_WARPGROUP, THREADS_PER_WARPGROUP, FULL_MASK = 32, 4, 128, 0xFFFFFFFF

@@ -117,7 +117,8 @@ class Array:
         # Neighbouring axes that step evenly are one run, and the new shape has to cut the same runs.
         runs = []
         for n, by in zip(self.shape[::-1], self._strides[::-1]):
-            if n != 1: runs[len(runs) - (runs != [] and prod(runs[-1]) == by):] = [(runs[-1][0] * n, runs[-1][1]) if runs and prod(runs[-1]) == by else (n, by)]
+            if runs and prod(runs[-1]) == by: runs[-1] = runs[-1][0] * n, runs[-1][1]
+            elif n != 1: runs.append((n, by))
         strides, left, step = [], 1, 1
         for n in shape[::-1]:
             if left == 1 and n != 1 and runs: left, step = runs.pop(0)
@@ -229,12 +230,14 @@ def require_close(a, b, rtol, atol):
     if _is_unknown(verdict): _note_partial('this check was not made, since one side is not known')
     elif not verdict: _end_with(AssertionError(), f'the tensors differ by up to {abs(a._copy(Float64) - b)._reduce("maximum", None, False).item():g}, with atol={atol} and rtol={rtol}')
 
+def _shown_rows(array, n):
+    """Of a long axis, the first and last three, with None between them."""
+    return [0, 1, 2, None, n - 3, n - 2, n - 1] if n > 6 and prod(array.shape) > 1000 else range(n)
+
 def shown(array, open, close, cell):
-    """Nested rows, of which a long axis shows the first and last three."""
     def text(x, indent):
         if x.ndim == 0: return cell(x.item())
-        n = x.shape[0]
-        rows = ['...' if i is None else text(Array.__getitem__(x, i), indent + 1) for i in ([0, 1, 2, None, n - 3, n - 2, n - 1] if n > 6 and prod(array.shape) > 1000 else range(n))]
+        rows = ['...' if i is None else text(Array.__getitem__(x, i), indent + 1) for i in _shown_rows(array, len(x))]
         comma = ',' if open else ''
         return '[' + (comma + (' ' if x.ndim == 1 else '\n' * (x.ndim - 1) + ' ' * (indent + 1))).join(rows) + ']'
     return open + text(array, len(open)) + close
@@ -243,7 +246,6 @@ def shown_items(array):
     """The elements that shown() shows."""
     def items(x):
         if x.ndim == 0: return [x.item()]
-        n = x.shape[0]
-        return [item for i in ([0, 1, 2, n - 3, n - 2, n - 1] if n > 6 and prod(array.shape) > 1000 else range(n)) for item in items(Array.__getitem__(x, i))]
+        return [item for i in _shown_rows(array, len(x)) if i is not None for item in items(Array.__getitem__(x, i))]
     return items(array)
 `;

@@ -1,25 +1,26 @@
 /** Atoms, tiled copies and tiled MMAs. Each object holds the DSL operation, and stands for the runtime value in `__value__`. */
 export const ATOMS = String.raw`
-from cutlass.cute.typing import Boolean, Pointer, Tensor
-from cutlass.cute.core import append, make_layout, make_layout_tv, pretty_str, rank, size
+from cutlass.cute.typing import Boolean, Tensor
+from cutlass.cute.core import append, make_layout, pretty_str, rank, size
 from cutlass.cute.arch import elect_one as _elect_one
 from cutlass.cute.tensor import _require_same_width, autovec_copy
 
 class Op:
     """An instruction. A subclass says how to make its atom, and what its fields and the keywords of a call do."""
-    _fields, _elects = (), False
-    def _operands(self, atom, src, dst): return src, dst
+    _fields = ()
     def _first_settings(self): return ()
-    def _operands(self, atom, a, b): return _operand(a), _operand(b)
-    def _multiply(self, atom, d, a, b, c): _device.gemm(atom, d, a, b, c)
     def _atom(self, dtype=None, **options): return _make_atom(self.__value__, dtype)
     def _with_field(self, atom, field, value): return atom
     def _for_call(self, atom, **options): return atom
 
 class MmaOp(Op):
     def _readable(self, operand): return operand
+    def _operands(self, atom, a, b): return _operand(a), _operand(b)
+    def _multiply(self, atom, d, a, b, c): _device.gemm(atom, d, a, b, c)
 
-class CopyOp(Op): pass
+class CopyOp(Op):
+    _elects = _vectorizes = False
+    def _operands(self, atom, src, dst): return src, dst
 
 def _section(title, width, **lines): return title + ''.join(f'\n  {name.replace("_", " ") + ":":{width}}{pretty_str(value)}' for name, value in lines.items())
 
@@ -122,7 +123,7 @@ def make_copy_atom(op, copy_internal_type=None, **options):
     if copy_internal_type is None: raise TypeError('it needs the type of the values as its second argument, which is called copy_internal_type')
     if not isinstance(op, CopyOp): raise TypeError(f'it takes a copy operation such as cute.nvgpu.CopyUniversalOp(), and got {op}')
     made = CopyAtom(op, op._atom(copy_internal_type, **options))
-    if getattr(op, '_vectorizes', False) and not options.get('num_bits_per_copy'): made._options = {'vectorizes': True}
+    if op._vectorizes and not options.get('num_bits_per_copy'): made._options = {'vectorizes': True}
     return made
 
 def make_tiled_copy(atom, layout_tv, tiler_mn):

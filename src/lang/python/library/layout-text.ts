@@ -1,6 +1,6 @@
 /** `cute`'s functions on tuples and layouts. Each binds the DSL's spelling to one of the runtime's. */
 export const LAYOUTS = String.raw`
-from cutlass.base_dsl.typing import Boolean, Int16, Int32, Int64, Integer, NumericMeta
+from cutlass.base_dsl.typing import Boolean, Int16, Int32, Integer
 from cutlass.cute.typing import ComposedLayout, Layout, ScaledBasis, Swizzle, Tensor, TensorSSA, _under
 
 def _modes(mode): return () if mode is None else tuple(mode) if isinstance(mode, (tuple, list)) else (mode,)

@@ -57,7 +57,6 @@ def __getattr__(name):
 export const RUNTIME = String.raw`
 from cutlass.base_dsl.typing import AddressSpace, Float32, Int32, Int64, TFloat32
 from cutlass.cute.typing import Tensor
-from cutlass.cute.core import leading_dim as _leading_dim, pretty_str as _pretty_str
 import cutlass.cute.tensor as _tensor
 
 class _Tensor(Tensor):

@@ -128,14 +128,13 @@ def autovec_copy(src, dst, *, l1c_evict_priority=None):
 export const STRUCT = String.raw`
 from cutlass.base_dsl.typing import NumericMeta
 from cutlass.cute.typing import ComposedLayout, Pointer
+from cutlass.cute.core import round_up
 from cutlass.cute.tensor import make_tensor, recast_ptr
-
-def _rounded_up(n, unit): return (n + unit - 1) // unit * unit
 
 class _MemRange:
     def __init__(self, dtype, size):
         if not isinstance(dtype, NumericMeta): raise TypeError(f'a MemRange holds a numeric type, and not {dtype}')
-        self.dtype, self.size, self.elem_width = dtype, size, max(dtype.width, 8) if dtype.width == 1 else dtype.width
+        self.dtype, self.size, self.elem_width = dtype, size, 8 if dtype.width == 1 else dtype.width
         self.size_in_bytes = size * self.elem_width // 8
 
 class _Align:
@@ -176,11 +175,11 @@ class struct:
             elif isinstance(member, _MemRange): size, natural = member.size_in_bytes, member.elem_width // 8
             elif isinstance(member, NumericMeta): size = natural = member.bytes
             else: raise TypeError(f'the field {name} must be a numeric type, a MemRange or a struct')
-            offset = 0 if self._overlaps else _rounded_up(end, max(wanted, natural))
+            offset = 0 if self._overlaps else round_up(end, max(wanted, natural))
             end, self._alignment = max(end, offset + size), max(self._alignment, wanted, natural)
             self._fields.append((name, member, offset, size))
         self._offsets = {name: offset for name, _, offset, _ in self._fields}
-        self._size = _rounded_up(end, self._alignment)
+        self._size = round_up(end, self._alignment)
 
     def size_in_bytes(self): return self._size
     def __sizeof__(self): return self._size

@@ -4,6 +4,7 @@ from dataclasses import dataclass as _dataclass
 from types import SimpleNamespace as _Namespace
 from cutlass.cutlass_dsl import Int32 as _Int32, jit as _jit
 from cutlass.cute.nvgpu import OperandMajorMode as _Major, _enum, cpasync as _cpasync, tcgen05 as _tcgen05
+from cutlass.cute.nvgpu.descriptors import repeated as _repeated
 from cutlass.utils.gemm import sm100 as _epilogues
 import cutlass.cute as _dsl
 import cutlass.utils.blackwell_helpers as _helpers
@@ -30,8 +31,6 @@ def _scales(extents, granules, major):
     """(M, K) → the scale that each granule shares."""
     down, along = map(_dsl.ceil_div, extents, granules)
     return _dsl.make_layout(tuple(zip(granules, (down, along))), stride=((0, 1), (0, down)) if major is _Major.MN else ((0, along), (0, 1)))
-
-def _repeated(layout, times): return _dsl.append(layout, _dsl.make_layout(times, stride=_dsl.cosize(layout)))
 
 def get_gmem_layout_scale(scale_shape_mkl, scale_granularity_m, scale_granularity_k, scale_major_mode):
     return _repeated(_scales(scale_shape_mkl[:2], (scale_granularity_m, scale_granularity_k), scale_major_mode), scale_shape_mkl[2])

@@ -1,6 +1,6 @@
 /** What wgmma and tcgen05 have in common: operands in swizzled shared memory, and a field that says whether to accumulate. */
 export const DESCRIPTOR_MMA = String.raw`
-from cutlass.base_dsl.typing import AddressSpace, Boolean, NumericMeta
+from cutlass.base_dsl.typing import Boolean, NumericMeta
 from cutlass.cute.atom import MmaOp
 from cutlass.cute.nvgpu import OperandMajorMode
 import cutlass.cute as cute
@@ -41,6 +41,10 @@ def widest_kind(is_k_major, dtype, extent):
 def staged(atom, shape, is_k_major):
     """Repeats an atom over (rows, K, stages), first across its contiguous mode."""
     return cute.tile_to_shape(atom, shape, (0, 1, 2) if is_k_major else (1, 0, 2))
+
+def repeated(layout, times):
+    """Copies of the layout, one after the other, along a new last mode."""
+    return cute.append(layout, cute.make_layout(times, stride=cute.cosize(layout)))
 
 def store_atom(dtype, is_m_major, matrices):
     op = cute.nvgpu.warp.StMatrix8x8x16bOp(is_m_major, matrices) if dtype.width == 16 else cute.nvgpu.CopyUniversalOp()

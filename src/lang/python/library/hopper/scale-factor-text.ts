@@ -1,6 +1,7 @@
 /** `cutlass.utils.blockscaled_layout`. Scale factors lie in chunks of 512 bytes: 128 rows with 4 factors each. */
 export const SCALE_FACTOR_LAYOUTS = String.raw`
 from cutlass.cute.nvgpu import OperandMajorMode
+from cutlass.cute.nvgpu.descriptors import repeated as _repeated
 import cutlass.cute as _dsl
 
 class BlockScaledBasicChunk:
@@ -14,18 +15,17 @@ class Sm103BlockScaledBasicChunk(BlockScaledBasicChunk):
     _rows = (8, 4, 4), (16, 128, 4)
 
 def _chunks(shape, vector): return _dsl.tile_to_shape(BlockScaledBasicChunk(vector).layout, shape, (2, 1, 3)[:len(shape)])
-def _staged(stage, stages): return _dsl.append(stage, _dsl.make_layout(stages, stride=_dsl.cosize(stage)))
 
 def tile_atom_to_shape_SF(Shape, sf_vec_size):
     """The scale factors of an (MN, K, L) operand in global memory."""
     return _chunks((*_dsl.round_up(_dsl.product_each(Shape[:2]), (128, 4 * sf_vec_size)), *Shape[2:]), sf_vec_size)
 
-def make_smem_layout_sf(tile_shape, sf_vec_size, num_stages): return _staged(_chunks(tile_shape, sf_vec_size), num_stages)
+def make_smem_layout_sf(tile_shape, sf_vec_size, num_stages): return _repeated(_chunks(tile_shape, sf_vec_size), num_stages)
 
 def _by_instruction(mma, tiler, side, rows, vector, stages):
     tile = rows, tiler[2]
     one = _dsl.shape_div(tile, tuple([tiler[i] // mma.shape_mnk[i] for i in (side, 2)]))
-    return _staged(_dsl.logical_divide(_dsl.tiled_divide(_chunks(tile, vector), one), ((128, vector),)), stages)
+    return _repeated(_dsl.logical_divide(_dsl.tiled_divide(_chunks(tile, vector), one), ((128, vector),)), stages)
 
 def make_smem_layout_sfa(tiled_mma, mma_tiler_mnk, sf_vec_size, num_stages):
     """A's scale factors in shared memory, as (one instruction, M, K, stages)."""
@@ -46,7 +46,7 @@ def _for_warps(side):
         down, along, each = tile_shape_mnk[side] // 128, tile_shape_mnk[2] // (4 * sf_vec_size), tiled_mma.shape_mnk[2] // sf_vec_size
         rows = _dsl.make_layout(((32, 4), down), stride=((16, 4), 512))
         depth = _dsl.make_layout(((sf_vec_size, each), 4 // each, along), stride=((0, 1), each, 512 * down))
-        return _staged(_dsl.make_layout((rows, depth)), num_stages)
+        return _repeated(_dsl.make_layout((rows, depth)), num_stages)
     return sm120_make_smem_layout
 
 sm120_make_smem_layout_sfa, sm120_make_smem_layout_sfb = _for_warps(0), _for_warps(1)

@@ -16,6 +16,12 @@ test.each([
     'from_dlpack(torch.empty(8, 4, 16)).mark_compact_shape_dynamic(1, divisibility=2)',
     'Float32 (8,?{div=2},16):(?{div=32},16,1)',
   ],
+  ['from_dlpack(np.array([[1, 2, 3], [4, 5, 6]], order="F"))', 'Int64 (2,3):(1,2)'],
+  ['from_dlpack(np.ones((2, 3)).astype(np.float32, order="F"))', 'Float32 (2,3):(1,2)'],
+  ['from_dlpack(np.arange(3) / 2)', 'Float64 (3):(1)'],
+  ['from_dlpack(torch.empty(2, 3).T.clone(memory_format=torch.contiguous_format))', 'Float32 (3,2):(2,1)'],
+  ['from_dlpack(torch.zeros_like(torch.empty(2, 3).T, memory_format=torch.contiguous_format))', 'Float32 (3,2):(2,1)'],
+  ['from_dlpack(torch.zeros_like(torch.empty(2, 3).T))', 'Float32 (3,2):(1,3)'],
   ['torch.empty(8, 4, dtype=torch.int32)', 'Int32 (?,?):(?,1)'],
   ['cute.runtime.make_fake_compact_tensor(cutlass.Float16, (4, 8), stride_order=(1, 0))', 'Float16 (4,8):(8,1)'],
 ])('%s', (tensor, seen) =>
@@ -25,6 +31,22 @@ test.each([
       .replaceAll('{}', ''),
   ).toBe(`${seen}\n`),
 );
+
+test.each([
+  ['torch.arange(3).div(2).tolist()', '[0.0, 0.5, 1.0]'],
+  ['((torch.arange(3) > 0) * 5).tolist()', '[0, 5, 5]'],
+  ['(torch.ones(2).half() * 0.5).dtype, torch.full((2,), True).dtype', 'torch.float16 torch.bool'],
+  ['np.arange(3) + [0.5, 0.5, 0.5]', '[0.5 1.5 2.5]'],
+  ['2 ** np.arange(3), 5 - np.arange(3), 3 / np.arange(1, 3)', '[1 2 4] [5 4 3] [3.  1.5]'],
+  ['np.maximum(0, np.array([-1, 2]))', '[0 2]'],
+  ['np.array(3).flatten(), np.arange(3, 1).shape', '[3] (0,)'],
+  ['(lambda a: (a.flatten().fill(9), a)[1])(np.arange(2))', '[0 1]'],
+  ['torch.allclose(torch.tensor([-torch.inf, 2]), torch.tensor([-torch.inf, 2]))', 'True'],
+  ['torch.allclose(torch.tensor([1.0]), torch.tensor([torch.inf]))', 'False'],
+  ['torch.allclose(torch.tensor([torch.nan]), torch.tensor([torch.nan]))', 'False'],
+  ['np.allclose(np.zeros(2), 0), np.array_equal(np.arange(2), [0, 1])', 'True True'],
+  ['torch.equal(torch.ones(2), torch.ones(2, 2)), np.array_equal(np.ones(2), np.ones(3))', 'False False'],
+])('%s is %s', (values, printed) => expect(output(`${IMPORTS}print(${values})`)).toBe(`${printed}\n`));
 
 test.each(['cpu', 'cuda'])('an address in %s memory leads back to its tensor', (device) => {
   const text = `${IMPORTS}@cute.jit

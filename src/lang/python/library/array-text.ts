@@ -33,7 +33,12 @@ def broadcast(a, b):
     if any(x != y and 1 not in (x, y) for x, y in zip(a, b)): raise ValueError(f'the shapes {a} and {b} cannot be broadcast')
     return tuple([y if x == 1 else x for x, y in zip(a, b)])
 
+def _category(type): return 2 if type.is_float else int(type is not Boolean)
+
 class Array:
+    # What a Python float becomes, and a quotient of integers.
+    _usual_float = Float32
+
     def __init__(self, pointer, shape, strides):
         self._pointer, self.shape, self._strides, self.ndim = pointer, tuple(shape), tuple(strides), len(shape)
         if shape and 0 not in shape: self.__value__ = _cute.make_tensor(pointer, _cute.make_layout(self.shape, self._strides))
@@ -44,13 +49,15 @@ class Array:
         return cls(_allocate(on_device, type, prod(shape), zeroed), shape, packed(shape, order))
 
     @classmethod
-    def _from(cls, data, type, on_device, real=Float32):
+    def _type_for(cls, data):
+        known = [item for item in flat_items(data) if not _is_unknown(item)]
+        return cls._usual_float if any(isinstance(item, float) for item in known) else Boolean if known and all(isinstance(item, bool) for item in known) else Int64
+
+    @classmethod
+    def _from(cls, data, type, on_device):
         if isinstance(data, Array): return cls(data._pointer, data.shape, data._strides)._copy(type, on_device)
-        items = flat_items(data)
-        known = [item for item in items if not _is_unknown(item)]
-        type = type or (real if any(isinstance(item, float) for item in known) else Boolean if known and all(isinstance(item, bool) for item in known) else Int64)
-        made = cls._new(nested_shape(data), type, on_device)
-        for i, item in enumerate(items): _host_generate((), (made._pointer + i, ()), 'steps', item, 0)
+        made = cls._new(nested_shape(data), type or cls._type_for(data), on_device)
+        for i, item in enumerate(flat_items(data)): _host_generate((), (made._pointer + i, ()), 'steps', item, 0)
         return made
 
     _type = property(lambda self: self._pointer.dtype)
@@ -81,21 +88,23 @@ class Array:
             _host_apply(self.shape, 'copy', '', (self._pointer, self._strides), given, given)
         return self
 
-    def _like(self, type=None, on_device=None, zeroed=False):
-        return self._new(self.shape, type or self._type, self._on_device if on_device is None else on_device, self._order(), zeroed)
-    def _copy(self, type=None, on_device=None): return self._like(type, on_device)._assign(self)
-    def _packed(self): return self if self._is_packed() else self._new(self.shape, self._type, self._on_device)._assign(self)
+    def _like(self, type=None, on_device=None, zeroed=False, order='K'):
+        # The order is NumPy's letter: C for row-major, F for column-major, and K to keep this array's.
+        axes = None if order == 'C' else range(self.ndim)[::-1] if order == 'F' else self._order()
+        return self._new(self.shape, type or self._type, self._on_device if on_device is None else on_device, axes, zeroed)
+    def _copy(self, type=None, on_device=None, order='K'): return self._like(type, on_device, order=order)._assign(self)
+    def _packed(self): return self if self._is_packed() else self._copy(order='C')
 
-    def _apply(self, op, other=None, type=None):
+    def _apply(self, op, other=None, type=None, reflected=False):
         if other is None: other = self
-        elif not isinstance(other, Array):
-            type = type or (Float32 if isinstance(other, float) and not self._type.is_float else self._type)
-            other = self._from(other, Float64, False)
-        widest = max(self._type, other._type, key=lambda each: (each.is_float, each.width))
-        type = type or (Float32 if not widest.is_float and op not in ('add', 'sub', 'mul', 'floordiv', 'mod', 'abs', 'pow', 'maximum', 'minimum') else widest)
+        if isinstance(other, Array): widest = max(self._type, other._type, key=lambda each: (each.is_float, each.width))
+        # A Python number widens the result only from Booleans to integers, and from either to floats.
+        else: widest, other = max(self._type, self._type_for(other), key=_category), self._from(other, Float64, False)
+        type = type or (self._usual_float if not widest.is_float and op not in ('add', 'sub', 'mul', 'floordiv', 'mod', 'abs', 'pow', 'maximum', 'minimum') else widest)
         shape = broadcast(self.shape, other.shape)
         made = self._like(type) if shape == self.shape else self._new(shape, type, self._on_device)
-        _host_apply(shape, op, '', made._over(shape), self._over(shape), other._over(shape))
+        left, right = (other, self) if reflected else (self, other)
+        _host_apply(shape, op, '', made._over(shape), left._over(shape), right._over(shape))
         return made
 
     def _reduce(self, fold, axes, keep):
@@ -165,7 +174,7 @@ class Array:
 
     def item(self): return _host_item(self._pointer)
     def tolist(self): return [Array.__getitem__(self, i).tolist() for i in range(self.shape[0])] if self.shape else self.item()
-    def flatten(self, start_dim=0, end_dim=-1): return self.reshape(*self.shape[:start_dim], -1, *self.shape[self._axis(end_dim) + 1:])
+    def flatten(self, start_dim=0, end_dim=-1): return self.reshape(*self.shape[:start_dim], -1, *self.shape[end_dim:][1:])
     def squeeze(self, dim=None): return self[tuple([0 if n == 1 and (dim is None or self._axis(dim) == i) else slice(None) for i, n in enumerate(self.shape)])]
     def sum(self, dim=None, keepdim=False, axis=None, keepdims=False): return self._reduce('add', axis if dim is None else dim, keepdim or keepdims)
     def mean(self, *args, **how):
@@ -181,8 +190,6 @@ class Array:
     def __format__(self, spec): return format(self.item(), spec) if self.ndim == 0 else str(self)
     def __neg__(self): return self * -1
     def __abs__(self): return self._apply('abs')
-    def __rsub__(self, other): return -self + other
-    def __rtruediv__(self, other): return self._apply('rcp') * other
     def __matmul__(self, other):
         batch = broadcast(self.shape[:-2], other.shape[:-2])
         left, right, letters = 'mk'[-self.ndim:], 'kn'[:other.ndim], 'abcdefgh'[:len(batch)]
@@ -202,10 +209,10 @@ class Array:
         return (lambda *args, **named: self) if name[-1] == '_' else result
 
 for _op in 'add sub mul truediv floordiv mod pow'.split():
-    setattr(Array, f'__{_op}__', lambda self, other, op=_op: self._apply(op, other, Float32 if op == 'truediv' and not self._type.is_float else None))
+    setattr(Array, f'__{_op}__', lambda self, other, op=_op: self._apply(op, other))
+    setattr(Array, f'__r{_op}__', lambda self, other, op=_op: self._apply(op, other, reflected=True))
     setattr(Array, f'__i{_op}__', lambda self, other, op=_op: self._assign(self._apply(op, other)))
 for _op in 'eq ne lt le gt ge'.split(): setattr(Array, f'__{_op}__', lambda self, other, op=_op: NotImplemented if other is None or other is ... else self._apply(op, other, Boolean))
-Array.__radd__, Array.__rmul__ = Array.__add__, Array.__mul__
 
 def einsum(equation, *operands):
     inputs, _, output = equation.replace(' ', '').partition('->')
@@ -220,15 +227,23 @@ def einsum(equation, *operands):
     _host_apply(tuple(extents.values()), 'mul' if len(operands) == 2 else 'copy', 'add', views[0], views[1], views[-1])
     return made
 
-def are_close(a, b, rtol, atol):
+def _doubles(x): return x._copy(Float64) if isinstance(x, Array) else Array._from(x, Float64, False)
+
+def _distance(a, b):
+    """Equal infinities are no distance apart, although their difference is NaN."""
+    return abs(a - b)._apply('kept', a != b)
+
+def are_close(a, b, rtol, atol, broadcasts=True):
     if _is_unknown(a) or _is_unknown(b): return _unknowable('an operand is not known')
-    a, b = [x._copy(Float64) for x in (a, b)]
-    return Array.item(Array.all(abs(a - b) <= abs(b) * rtol + atol))
+    a, b = _doubles(a), _doubles(b)
+    if not broadcasts and a.shape != b.shape: return False
+    # An infinite tolerance would let any number pass for an infinity.
+    return Array.item(Array.all(_distance(a, b) <= abs(b)._apply('minimum', 1e300) * rtol + atol))
 
 def require_close(a, b, rtol, atol):
     verdict = are_close(a, b, rtol, atol)
     if _is_unknown(verdict): _note_partial('this check was not made, since one side is not known')
-    elif not verdict: _end_with(AssertionError(), f'the tensors differ by up to {abs(a._copy(Float64) - b)._reduce("maximum", None, False).item():g}, with atol={atol} and rtol={rtol}')
+    elif not verdict: _end_with(AssertionError(), f'the tensors differ by up to {_distance(_doubles(a), _doubles(b))._reduce("maximum", None, False).item():g}, with atol={atol} and rtol={rtol}')
 
 def _shown_rows(array, n):
     """Of a long axis, the first and last three, with None between them."""

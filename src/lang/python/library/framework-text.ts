@@ -25,6 +25,7 @@ class Size:
 _Extremes = _namedtuple('Extremes', 'values indices')
 
 def _is_cuda(place): return None if place is None else device(place).type == 'cuda'
+def _order(memory_format): return 'C' if memory_format == contiguous_format else 'K'
 def _type(dtype, default=_Float32): return default if dtype is None else dtype._type
 
 class Tensor(_Array):
@@ -44,7 +45,7 @@ class Tensor(_Array):
     def is_contiguous(self): return self._is_packed()
     def is_floating_point(self): return self._type.is_float
     def contiguous(self, **how): return self._packed()
-    def clone(self, **how): return self._copy()
+    def clone(self, memory_format=None, **how): return self._copy(order=_order(memory_format))
     def detach(self): return self
     def cuda(self, *args, **how): return self.to('cuda')
     def cpu(self): return self.to('cpu')
@@ -139,10 +140,10 @@ def zeros(*shape, size=None, dtype=None, device=None, **how): return Tensor._new
 def ones(*shape, **how): return empty(*shape, **how).fill_(1)
 def rand(*shape, **how): return empty(*shape, **how).uniform_()
 def randn(*shape, **how): return empty(*shape, **how).normal_()
-def full(size, fill_value, *, dtype=None, **how): return empty(size, dtype=dtype or _NAMED['float32' if isinstance(fill_value, _python.float) else 'int64'], **how).fill_(fill_value)
+def full(size, fill_value, *, dtype=None, **how): return empty(size, dtype=dtype or _TYPES[Tensor._type_for(fill_value)], **how).fill_(fill_value)
 def empty_strided(size, stride, **how): return empty(1 + _python.sum((n - 1) * by for n, by in zip(size, stride)), **how).as_strided(size, stride)
-def empty_like(input, *, dtype=None, device=None, **how): return input._like(_type(dtype, None), _is_cuda(device))
-def zeros_like(input, *, dtype=None, device=None, **how): return input._like(_type(dtype, None), _is_cuda(device), True)
+def empty_like(input, *, dtype=None, device=None, memory_format=None, **how): return input._like(_type(dtype, None), _is_cuda(device), False, _order(memory_format))
+def zeros_like(input, *, dtype=None, device=None, memory_format=None, **how): return input._like(_type(dtype, None), _is_cuda(device), True, _order(memory_format))
 def ones_like(input, **how): return empty_like(input, **how).fill_(1)
 def full_like(input, fill_value, **how): return empty_like(input, **how).fill_(fill_value)
 def rand_like(input, **how): return empty_like(input, **how).uniform_()
@@ -190,7 +191,7 @@ def bincount(input, minlength=0):
 
 def stack(tensors, dim=0): return cat([x.unsqueeze(dim) for x in tensors], dim)
 def allclose(input, other, rtol=1e-5, atol=1e-8, **how): return _are_close(input, other, rtol, atol)
-def equal(input, other): return _are_close(input, other, 0, 0)
+def equal(input, other): return _are_close(input, other, 0, 0, broadcasts=False)
 def is_tensor(value): return isinstance(value, Tensor)
 def manual_seed(seed): pass
 def set_printoptions(**how): pass
@@ -264,14 +265,16 @@ def dtype(given): return {float: _NAMED['float64'], int: _NAMED['int64'], bool: 
 def _type(given, default=_Float64): return default if given is None else dtype(given)._type
 
 class ndarray(_Array):
+    _usual_float = _Float64
     def _types(self): return _TYPES
     size = property(lambda self: _arrays.prod(self.shape))
     itemsize = property(lambda self: self._type.bytes)
     nbytes = property(lambda self: self.size * self.itemsize)
     strides = property(lambda self: tuple([by * self.itemsize for by in self._strides]))
     data = property(lambda self: _Namespace(ptr=int(self._pointer.toint())))
-    def astype(self, dtype, **how): return self._copy(_type(dtype))
-    def copy(self): return self._new(self.shape, self._type, self._on_device)._assign(self)
+    def astype(self, dtype, order='K', **how): return self._copy(_type(dtype), order=order)
+    def copy(self, order='C'): return self._copy(order=order)
+    def flatten(self): return self.copy().ravel()
     def get(self): return self._copy(on_device=False)
     def fill(self, value): self._assign(value)
     def transpose(self, *axes): return self._permuted(_sizes(axes)) if axes else self.T
@@ -301,7 +304,9 @@ def full(shape, fill_value, dtype=None, order='C'): return empty(shape, dtype or
 def empty_like(a, dtype=None): return a._like(_type(dtype, None))
 def zeros_like(a, dtype=None): return a._like(_type(dtype, None), zeroed=True)
 def ones_like(a, dtype=None): return empty_like(a, dtype)._assign(1)
-def array(data, dtype=None, **how): return ndarray._from(data, _type(dtype, None), _ON_DEVICE, _Float64)
+def array(data, dtype=None, order='K', **how):
+    made = ndarray._from(data, _type(dtype, None), _ON_DEVICE)
+    return made if order in ('K', None) else made.copy(order)
 def asarray(data, dtype=None): return data if isinstance(data, ndarray) and dtype is None else array(data, dtype)
 def asnumpy(a): return a.get()
 def ascontiguousarray(a): return a._packed()
@@ -309,11 +314,11 @@ def asfortranarray(a): return a.T._packed().T
 def prod(items): return _arrays.prod(items)
 def matmul(a, b): return a @ b
 def allclose(a, b, rtol=1e-5, atol=1e-8): return _are_close(a, b, rtol, atol)
-def array_equal(a, b): return _are_close(a, b, 0, 0)
+def array_equal(a, b): return _are_close(a, b, 0, 0, broadcasts=False)
 
 def arange(start, stop=None, step=1, dtype=None):
     start, stop = (0, start) if stop is None else (start, stop)
-    return empty(int(-((start - stop) // step)), dtype or type(start + stop + step))._generate('steps', start, step)
+    return empty(max(0, int(-((start - stop) // step))), dtype or type(start + stop + step))._generate('steps', start, step)
 
 def _random(kind, a, b, shape, dtype=None): return empty(shape or (), dtype)._generate(kind, a, b)
 
@@ -337,7 +342,7 @@ testing = _Namespace(
 def __getattr__(name):
     if name in _NAMED: return _NAMED[name]
     if name in 'abs exp exp2 log log2 sqrt sin cos tanh floor ceil'.split(): return lambda a: a._apply(name) if isinstance(a, ndarray) else _real(name, a)
-    if name in ('maximum', 'minimum'): return lambda a, b: a._apply(name, b)
+    if name in ('maximum', 'minimum'): return lambda a, b: a._apply(name, b) if isinstance(a, ndarray) else asarray(b)._apply(name, a)
     if hasattr(ndarray, name): return lambda a, *args, **named: getattr(asarray(a), name)(*args, **named)
     return _unknown(f'{name} of NumPy or CuPy is not followed')
 `;

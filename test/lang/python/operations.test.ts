@@ -42,6 +42,29 @@ describe('operations', () => {
   ])('%s', (lines, printed) => expect(output(SETUP + inJit(lines))).toBe(`${printed}\n`));
 
   test.each([
+    ['clz(Int32(1))', 31],
+    ['clz(Uint64(1))', 63],
+    ['clz(Int64(1 << 40))', 23],
+    ['bfind(Uint32(1 << 31))', 31],
+    ['bfind(Int32(-8))', 2],
+    ['bfind(Uint64(1 << 40))', 40],
+    ['log2_of_pow2_int(Int32(64))', 6],
+    ['bfe(Uint32(0xABCD), 4, 8)', 0xbc],
+    ['bfe(Uint32(0xABCD), Int32(4), Int32(0))', 0],
+    ['bfe(Uint32(0xF0000000), 28, 8)', 15],
+    ['bfe(Uint32(0xF0000000), 32, 8)', 0],
+    ['bfe(Int32(0xE0), 4, 4)', -2],
+    ['bfe(Uint64(5 << 40), 40, 4)', 5],
+  ])('%s is %i', (call, result) =>
+    expect(output(`from cutlass import *\n${inJit(`cute.printf("{}", cute.arch.${call})`)}`)).toBe(`${result}\n`),
+  );
+
+  test('a 64-bit mul_hi is unknown', () =>
+    expect(output(inJit('cute.printf("{}", cute.arch.mul_hi(cutlass.Uint64(1 << 40), cutlass.Uint64(4)))'))).toContain(
+      'is not followed',
+    ));
+
+  test.each([
     ['warp.MMA_F32F32F32_M16N8K8_TN()', 'Write MmaF16BF16Op('],
     ['cute.make_copy_atom(cute.nvgpu.CopyUniversalOp(), element_type=cute.Float32)', 'copy_internal_type'],
     ['cute.make_identity_tensor((4, 4)) < (4, 4)', 'cute.elem_less'],

@@ -127,10 +127,26 @@ def _pairwise(f): return lambda src_a, src_b, src_c=None, **how: tuple([f(*[Floa
 add_packed_f32x2, sub_packed_f32x2, mul_packed_f32x2, fma_packed_f32x2 = map(_pairwise, (_math.add, _math.sub, _math.mul, _math.fma))
 def exp_packed_f32x2(a): return exp(a[0]), exp(a[1])
 def popc(value): return type(_as_numeric(value))(_cute.popcount(Uint32(value)) + (_cute.popcount(Uint32(Uint64(value) >> 32)) if _as_numeric(value).width > 32 else 0))
-def clz(value): return Int32(_cute.__clz(Uint32(value)))
-def bfind(value): return 31 - clz(value)
-def log2_of_pow2_int(a): return bfind(a)
-def bfe(value, start, length): return (Uint32(value) >> start) & ((1 << length) - 1)
+def log2_of_pow2_int(a): return 31 - clz(a)
 def mul_wide(a, b): return (Int64 if _as_numeric(a).signed else Uint64)(a) * b
-def mul_hi(a, b): return type(_as_numeric(a))(mul_wide(a, b) >> 32)
+def mul_hi(a, b): return type(_as_numeric(a))(mul_wide(a, b) >> 32) if _as_numeric(a).width <= 32 else _unknown('mul_hi of 64 bits is not followed')
+
+def clz(value):
+    low = Int32(_cute.__clz(Uint32(value)))
+    if _as_numeric(value).width <= 32: return low
+    high = clz(Uint32(value >> 32))
+    return high + (high >> 5) * low
+
+def bfind(value):
+    """The place of the highest bit that is set or, in a negative number, clear."""
+    value = _as_numeric(value)
+    top = max(value.width, 32) - 1
+    return top - clz(value ^ value >> value.width - 1 if value.signed else value)
+
+def bfe(value, start, length):
+    """That many bits from start upwards. Those of a signed type are extended by the highest of them."""
+    value = _as_numeric(value)
+    above = max(value.width - Int32(start) - length, 0)
+    field = value << min(above, value.width - 1) >> min(above + start, value.width - 1)
+    return type(value)(field * all((length != 0, value.signed or start < value.width)))
 `;

@@ -75,11 +75,10 @@ class str:
     def rstrip(self, chars=None): return _strip(self, chars, 'r')
     def split(self, sep=None, maxsplit=-1):
         parts = _split(self, sep)
-        return parts if not 0 <= maxsplit < len(parts) - 1 else parts[:maxsplit] + [(sep or ' ').join(parts[maxsplit:])]
-    def rsplit(self, sep=None, maxsplit=-1):
-        parts = _split(self, sep)
-        keep = len(parts) - maxsplit
-        return parts if not 0 <= maxsplit < len(parts) - 1 else [(sep or ' ').join(parts[:keep])] + parts[keep:]
+        if not 0 <= maxsplit < len(parts): return parts
+        rest = ''.join(_cut(r'(\s+)', self.lstrip())[2 * maxsplit:]) if sep is None else sep.join(parts[maxsplit:])
+        return parts[:maxsplit] + [rest]
+    def rsplit(self, sep=None, maxsplit=-1): return [part[::-1] for part in self[::-1].split(sep and sep[::-1], maxsplit)][::-1]
     def splitlines(self): return _split(self.removesuffix('\n'), '\n') if self else []
     def partition(self, sep):
         at = _find(self, sep)
@@ -98,7 +97,7 @@ class str:
     def ljust(self, width, fill=' '): return format(self, f'{fill}<{width}')
     def rjust(self, width, fill=' '): return format(self, f'{fill}>{width}')
     def center(self, width, fill=' '): return self.rjust((width + len(self) + width % 2) // 2, fill).ljust(width, fill)
-    def zfill(self, width): return self.rjust(width, '0')
+    def zfill(self, width): return self[0] + self[1:].rjust(max(width - 1, 0), '0') if self.startswith(('+', '-')) else self.rjust(width, '0')
     def isdigit(self): return _matches(r'\d+', self)
     def isalpha(self): return _matches(r'\p{L}+', self)
     def isalnum(self): return _matches(r'[\p{L}\d]+', self)
@@ -126,6 +125,7 @@ class str:
             value = '%' if letter == '%' else next(values)
             if letter in 'sr%': value, letter = repr(value) if letter == 'r' else str(value), 's'
             elif letter in 'diu': value, letter = int(value), 'd'
+            if '-' in flags or letter == 's': flags = flags.replace('0', '')
             side = '<' if '-' in flags else '' if '0' in flags else '>'
             text += format(value, side + ''.join(c for c in '+ #0' if c in flags) + width + (precision or '') + letter) + after
         return text

@@ -101,6 +101,7 @@ def dataclass(cls=None, /, **options):
         given = getattr(cls, name, MISSING)
         table[name] = given if not _is_unknown(given) and isinstance(given, Field) else Field(default=given)
         table[name].name = name
+        if table[name] is given and given.default is not MISSING: setattr(cls, name, given.default)
     cls.__dataclass_fields__ = table
     for option, name, method in (('init', '__init__', _initialise), ('repr', '__repr__', _represent), ('eq', '__eq__', _equal)):
         if options.get(option, True) and name not in own: setattr(cls, name, method)
@@ -136,6 +137,7 @@ class NamedTuple(tuple):
     def __init_subclass__(cls):
         if '_fields' not in vars(cls) and _annotated_names(cls): cls._fields = _annotated_names(cls)
     def __new__(cls, /, *args, **named):
+        if len(args) > len(cls._fields): raise TypeError(f'{cls.__name__} takes {len(cls._fields)} arguments, and got {len(args)}')
         made = _new_instance(cls)
         named.update(zip(cls._fields, args))
         for name in cls._fields:
@@ -158,7 +160,7 @@ OrderedDict = dict
 
 def namedtuple(name, fields, defaults=()):
     names = tuple(fields.replace(',', ' ').split() if isinstance(fields, str) else fields)
-    return type(name, (_NamedTuple,), {'_fields': names, **dict(zip(names[::-1], defaults[::-1]))})
+    return type(name, (_NamedTuple,), {'_fields': names, **dict(zip(names[::-1], tuple(defaults or ())[::-1]))})
 
 class defaultdict:
     def __init__(self, make): self.make, self.__value__ = make, {}
@@ -268,7 +270,7 @@ def isqrt(n): return int(sqrt(n))
 def isnan(x): return x != x
 def isinf(x): return abs(x) == inf
 def isfinite(x): return abs(x) < inf
-def isclose(a, b, *, rel_tol=1e-9, abs_tol=0.0): return abs(a - b) <= max(rel_tol * max(abs(a), abs(b)), abs_tol)
+def isclose(a, b, *, rel_tol=1e-9, abs_tol=0.0): return a == b or abs(a - b) <= max(rel_tol * max(abs(a), abs(b)), abs_tol) and isfinite(a - b)
 def gcd(*values): return abs(_cute.gcd(0, *values))
 def lcm(*values): return abs(_cute.lcm(1, *values))
 def factorial(n): return prod(range(1, n + 1))

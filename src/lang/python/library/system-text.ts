@@ -31,11 +31,12 @@ class ArgumentParser:
         if option.choices is not None and value not in option.choices: self.error(f'argument {option.names[0]}: {word} is not one of {list(option.choices)}')
         return value
 
-    def _take(self, option, words, old):
+    def _take(self, option, words, old, is_attached=False):
         fixed = {'store_true': True, 'store_false': False, 'store_const': option.const}
         if option.action in fixed: return fixed[option.action]
         if option.action == 'count': return (old or 0) + 1
         most, values = option.nargs if isinstance(option.nargs, int) else len(words) if option.nargs in ('*', '+') else 1, []
+        if is_attached: values.append(self._read(option, words.pop(0)))
         while words and len(values) < most and not _matches(r'--?[A-Za-z].*', words[0]): values.append(self._read(option, words.pop(0)))
         if not values and option.nargs not in ('*', '?'): self.error(f'argument {option.names[0]} needs a value')
         value = values if option.nargs not in (None, '?') else values[0] if values else option.const
@@ -44,14 +45,15 @@ class ArgumentParser:
     def parse_known_args(self, args=None):
         words = list(_program_arguments()[1:] if args is None else args)
         flags = {name: option for option in self._options for name in option.names if name[0] == '-'}
+        negated = {'--no-' + name[2:]: option for name, option in flags.items() if option.action is BooleanOptionalAction}
         positional = [option for option in self._options if option.names[0][0] != '-']
         values, spare = {}, []
         while words:
             name, equals, attached = words[0].partition('=')
-            option = flags.get(name) or flags.get('--' + name.removeprefix('--no-'))
+            option = flags.get(name) or negated.get(name)
             if option is not None:
                 words[:1] = [attached] if equals else []
-                values[option.dest] = name in flags if option.action is BooleanOptionalAction else self._take(option, words, values.get(option.dest))
+                values[option.dest] = name in flags if option.action is BooleanOptionalAction else self._take(option, words, values.get(option.dest, option.default), equals != '')
             elif positional and name[:2] != '--':
                 option = positional.pop(0)
                 values[option.dest] = self._take(option, words, None)
@@ -60,6 +62,7 @@ class ArgumentParser:
             if option.dest in values: continue
             default = self._defaults.get(option.dest, option.default)
             if option.required or (option in positional and option.nargs not in ('*', '?')): default = _missing_argument(option.dest)
+            elif default is None and option in positional and option.nargs == '*': default = []
             values[option.dest] = option.type(default) if not _is_unknown(default) and isinstance(default, str) else default
         return Namespace(**self._defaults | values), spare
 
@@ -114,11 +117,14 @@ def makedirs(*args, **settings): pass
 
 /** `os.path` */
 export const OS_PATH = String.raw`
-def join(*parts): return '/'.join(parts)
 def dirname(path): return path[:max(0, path.rfind('/'))]
 def basename(path): return path[path.rfind('/') + 1:]
 def abspath(path): return path
 realpath = normpath = abspath
+
+def join(path, *parts):
+    for part in parts: path = part if path == '' or part[:1] == '/' else path.removesuffix('/') + '/' + part
+    return path
 `;
 
 /** `time` */

@@ -96,3 +96,11 @@ def describe(value):
         case _: return "other"
 
 print([describe(v) for v in (1, (2, 2), (2, 3), Major.K)], copy.deepcopy(config) == config)
+
+@dataclass
+class Tuning:
+    stages: int = field(default=3)
+
+print(Tuning.stages, Tuning(), namedtuple("Pair", "a b", defaults=None)(1, 2))
+try: namedtuple("Pair", "a b")(1, 2, 3)
+except TypeError: print("too many")

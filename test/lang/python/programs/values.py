@@ -1,4 +1,4 @@
-import argparse, math
+import argparse, math, os
 
 print(7 // 2, -7 // 2, -7 % 3, 7 / 2, 2 ** 10, 2 ** -1, 1 << 62, 2 ** 64 - 1, (2 ** 64 - 1) & 0xFF, ~5, 0b101 ^ 0o7, 1_000, True + True)
 print(0.1 + 0.2, 1e-5, 1e16, 3.0, -0.0, float("inf"), round(2.5), round(2.675, 2), int(-2.9), abs(-3), 5 % -3, 7.5 // 2)
@@ -23,3 +23,16 @@ parser.add_argument("--sizes", nargs="+", type=int)
 for words in ([], ["--mnk=4,5,6", "--skip-check", "--sizes", "1", "2", "--major", "m"]):
     args = parser.parse_args(words)
     print(args.mnk, args.major, args.skip_check, args.sizes)
+
+parser = argparse.ArgumentParser()
+parser.add_argument("files", nargs="*")
+parser.add_argument("--fast", action="store_true")
+parser.add_argument("--check", action=argparse.BooleanOptionalAction, default=True)
+parser.add_argument("--flag", action="append", default=["-g"])
+args, spare = parser.parse_known_args(["--no-fast", "--no-check", "--flag=-O3"])
+print(args.files, args.fast, args.check, args.flag, spare)
+
+print("a  b   c".split(None, 1), " a  b   c ".rsplit(None, 1), "a b ".split(None, 1), "a ".split(None, 1), "a<>b<>c".rsplit("<>", 1), "a,b".split(",", 1))
+print("%-05d|%05s|%05d" % (3, "a", -3), "-5".zfill(4), "5".zfill(3), "".zfill(1))
+print(math.isclose(math.inf, math.inf), math.isclose(math.inf, 1.0), math.isclose(1.0, 1 + 1e-12))
+print(os.path.join("", "a"), os.path.join("a/", "b", "c"), os.path.join("a", "/b"))

@@ -40,14 +40,14 @@ export function modeOf<T extends Printable>(t: Tree<T>, ...path: readonly number
 }
 
 export function leaves<T>(t: Tree<T>, into: T[] = []): T[] {
-  if (isTuple(t)) for (const mode of t) leaves(mode, into);
+  if (isTuple(t)) for (let i = 0; i < t.length; i++) leaves(t[i], into);
   else into.push(t);
   return into;
 }
 
 export function someLeaf<T>(t: Tree<T>, test: (leaf: T) => boolean): boolean {
   if (!isTuple(t)) return test(t);
-  for (const mode of t) if (someLeaf(mode, test)) return true;
+  for (let i = 0; i < t.length; i++) if (someLeaf(t[i], test)) return true;
   return false;
 }
 

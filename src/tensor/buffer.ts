@@ -94,6 +94,12 @@ export class Buffer {
     return !this.stored && !this.zeroed;
   }
 
+  /** Like `isBlank`, but it looks at the contents too. */
+  knowsNothing(): boolean {
+    const { stored } = this;
+    return stored ? !stored.partial && !stored.known.some((flags) => flags !== 0) : !this.zeroed;
+  }
+
   /** Gives a size, and so contents, to a buffer whose size was not known. */
   hold(bits: number): void {
     Object.assign(this, { bits, held: true, reason: UNWRITTEN });

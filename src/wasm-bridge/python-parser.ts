@@ -1,12 +1,12 @@
 import { Language, Parser, type Tree } from 'web-tree-sitter';
 import { type Revision, editBetween, reuseOf } from './revision.ts';
-import { type Reuse, type SyntaxNode, copier } from './syntax-node.ts';
+import { type Reuse, type SyntaxTree, copier } from './syntax-node.ts';
 
 /**
  * Undefined if the tree is deeper than the parser's limit. With a `file`, whatever the last text of that name shares with
  * this one is not parsed again. The tree is the same either way.
  */
-export type ParsePython = (text: string, file?: string) => SyntaxNode | undefined;
+export type ParsePython = (text: string, file?: string) => SyntaxTree | undefined;
 
 // The builds replace these paths: Vite with the app's assets, and scripts/wasm-plugin.js with files beside the CLI.
 const RUNTIME = new URL('../../node_modules/web-tree-sitter/web-tree-sitter.wasm', import.meta.url);
@@ -28,18 +28,19 @@ export async function loadPythonParser(mostDepth: number): Promise<ParsePython> 
   }
 
   /** Copies the tree out, and then keeps or frees it. */
-  function settle(tree: Tree, text: string, file?: string, reuse?: Reuse): SyntaxNode | undefined {
+  function settle(tree: Tree, text: string, file?: string, reuse?: Reuse): SyntaxTree | undefined {
     const cursor = tree.walk();
-    const root = copy(cursor, mostDepth, reuse);
+    const top = copy(cursor, mostDepth, reuse);
     cursor.delete();
-    if (!root || file === undefined || tree.rootNode.hasError) return (tree.delete(), root);
+    const root = top && { ...top, hasError: tree.rootNode.hasError };
+    if (!root || file === undefined || root.hasError) return (tree.delete(), root);
     forget(file);
     revisions.set(file, { text, tree, root });
     if (revisions.size > MOST_FILES) forget([...revisions.keys()][0]);
     return root;
   }
 
-  function reparsed(last: Revision, text: string, file: string): SyntaxNode | undefined {
+  function reparsed(last: Revision, text: string, file: string): SyntaxTree | undefined {
     const [edit, edited] = [editBetween(last.text, text), last.tree.copy()];
     edited.edit(edit);
     const tree = parser.parse(text, edited);

@@ -1,11 +1,11 @@
 import { Edit, type Point, type Tree } from 'web-tree-sitter';
-import { type Reuse, type SyntaxNode, shifted } from './syntax-node.ts';
+import { type Reuse, type SyntaxNode, type SyntaxTree, shifted } from './syntax-node.ts';
 
 /** A text with no syntax error, kept so that the next version of it is parsed only where it differs. */
 export interface Revision {
   readonly text: string;
   readonly tree: Tree;
-  readonly root: SyntaxNode;
+  readonly root: SyntaxTree;
 }
 
 function pointAt(text: string, index: number): Point {

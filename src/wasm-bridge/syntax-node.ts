@@ -13,6 +13,11 @@ export interface SyntaxNode {
   readonly missing: boolean;
 }
 
+export interface SyntaxTree extends SyntaxNode {
+  /** Whether any node is an `ERROR` or is missing. */
+  readonly hasError: boolean;
+}
+
 /** Gives a copy that is at hand of the statement at the cursor, which starts at `start` with `room` levels left. */
 export type Reuse = (cursor: TreeCursor, start: number, room: number) => SyntaxNode | undefined;
 

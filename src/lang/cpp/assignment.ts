@@ -21,7 +21,7 @@ import { Cell, type Ref, type Result, Unknown, type Value, intValue, isRef, plai
 import { requireSameStaticParts } from './constant.ts';
 import { assignRecord, builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
-import { evaluate, evaluateNow, evaluateTemplateArgs } from './expression.ts';
+import { evaluate, evaluateNow, evaluateTemplateArgs, immediate } from './expression.ts';
 import { recordOf } from './member.ts';
 import { type Of, applyBinary, overloaded } from './operator.ts';
 import { InitList, Scope } from './scope.ts';
@@ -136,10 +136,10 @@ const ASSIGNED = '(assigned)';
 
 export function* evaluateAssign(cx: Context, node: Of<'assign'>, scope: Scope): Run<Result> {
   const { m } = cx;
-  const given = yield* evaluate(cx, node.value, scope);
+  const given = immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope));
   cx.at(node.value.span);
   const plain = recordOf(given) ? given : load(m, given);
-  if (yield* setAccumulate(cx, node, plain, scope)) return plain;
+  if (node.target.kind === 'member' && (yield* setAccumulate(cx, node, plain, scope))) return plain;
   // `t.data().get()` is the address of a tensor in tensor memory.
   const address = receiverOf(node.target, 'get');
   const tensor = receiverOf(address ?? node.target, 'data');
@@ -155,7 +155,7 @@ export function* evaluateAssign(cx: Context, node: Of<'assign'>, scope: Scope): 
 
 function* assignInto(cx: Context, node: Of<'assign'>, plain: Result, scope: Scope): Run<Result> {
   const { m } = cx;
-  const target = yield* evaluate(cx, node.target, scope);
+  const target = immediate(cx, node.target, scope) ?? (yield* evaluate(cx, node.target, scope));
   cx.at(node.target.span);
   const [a, b] = [plainNumber(target), plainNumber(plain)];
   if (node.op && a && b) {
@@ -189,7 +189,7 @@ function* assignInto(cx: Context, node: Of<'assign'>, plain: Result, scope: Scop
 }
 
 export function* evaluateIncrement(cx: Context, node: Of<'increment'>, scope: Scope): Run<Result> {
-  const target = yield* evaluate(cx, node.operand, scope);
+  const target = immediate(cx, node.operand, scope) ?? (yield* evaluate(cx, node.operand, scope));
   cx.at(node.span);
   const own =
     recordOf(target) &&

@@ -17,7 +17,7 @@ import { evaluateLaunch } from './launch.ts';
 import { evaluateCondition, evaluateConditional, evaluateLogical } from './logic.ts';
 import { evaluateIndex, evaluateMember } from './member.ts';
 import { type Role, evaluateName, lookUp, selfOf } from './name.ts';
-import { addressOf, applyBinary, evaluateUnary } from './operator.ts';
+import { type Of, addressOf, applyBinary, evaluateUnary } from './operator.ts';
 import { Pack, Scope } from './scope.ts';
 import type { Expr, Fold } from './syntax/ast.ts';
 import { evaluateTypeNode, measureType } from './type-expression.ts';
@@ -32,8 +32,34 @@ const literal = perNode((node: Extract<Expr, { kind: 'integer' | 'float' }>): Va
   return new Scalar(type, type.round(node.value), true);
 });
 
+function numberOf(cx: Context, node: Expr, scope: Scope): Scalar | undefined {
+  const isPlain = node.kind === 'name' && !node.scope && !node.args && !node.global;
+  const found = isPlain
+    ? lookUp(cx, scope, node.name)
+    : node.kind === 'integer'
+      ? literal(node)
+      : node.kind === 'binary'
+        ? arithmetic(cx, node, scope)
+        : undefined;
+  return found === undefined ? undefined : plainNumber(found);
+}
+
+/** Of literals and of variables that hold numbers, which is most indexing. */
+function arithmetic(cx: Context, { op, left, right, span }: Of<'binary'>, scope: Scope): Result | undefined {
+  if (op === '&&' || op === '||' || op === ',') return undefined;
+  const a = numberOf(cx, left, scope);
+  const b = a && numberOf(cx, right, scope);
+  if (!a || !b) return undefined;
+  cx.at(span);
+  try {
+    return calculate(cx.m, op, a, b);
+  } catch (error) {
+    return cx.m.recover(error);
+  }
+}
+
 /** The expressions that cannot pause. They are most of a program, and need no generator. */
-function immediate(cx: Context, node: Expr, scope: Scope, role: Role): Result | undefined {
+export function immediate(cx: Context, node: Expr, scope: Scope, role: Role = 'value'): Result | undefined {
   switch (node.kind) {
     case 'name':
       return evaluateName(cx, node, scope, role);
@@ -50,6 +76,8 @@ function immediate(cx: Context, node: Expr, scope: Scope, role: Role): Result | 
       return nullPointer(VOID);
     case 'lambda':
       return makeClosure(cx, node, scope);
+    case 'binary':
+      return arithmetic(cx, node, scope);
     default:
       return undefined;
   }
@@ -62,8 +90,8 @@ export function* evaluate(cx: Context, node: Expr, scope: Scope, role: Role = 'v
     switch (node.kind) {
       case 'binary': {
         if (node.op === '&&' || node.op === '||') return yield* evaluateLogical(cx, node, scope);
-        const left = immediate(cx, node.left, scope, 'value') ?? (yield* evaluate(cx, node.left, scope));
-        const right = immediate(cx, node.right, scope, 'value') ?? (yield* evaluate(cx, node.right, scope));
+        const left = immediate(cx, node.left, scope) ?? (yield* evaluate(cx, node.left, scope));
+        const right = immediate(cx, node.right, scope) ?? (yield* evaluate(cx, node.right, scope));
         cx.at(node.span);
         const a = plainNumber(left);
         const b = a && plainNumber(right);
@@ -123,7 +151,7 @@ export function* evaluate(cx: Context, node: Expr, scope: Scope, role: Role = 'v
 
 /** Reads the result, at the expression's own place in the source. */
 export function* evaluateValue(cx: Context, node: Expr, scope: Scope): Run<Value> {
-  const result = immediate(cx, node, scope, 'value') ?? (yield* evaluate(cx, node, scope));
+  const result = immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope));
   cx.at(node.span);
   return load(cx.m, result);
 }

@@ -12,7 +12,7 @@ import { Cell, type Result, Unknown, type Value, boolValue, isRef } from '../run
 import { bothWays } from '../runtime/branching.ts';
 import { builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
-import { evaluate, evaluateValue } from './expression.ts';
+import { evaluate, evaluateValue, immediate } from './expression.ts';
 import type { Scope } from './scope.ts';
 import type { Expr } from './syntax/ast.ts';
 import { trial } from './template.ts';
@@ -22,7 +22,7 @@ import { isPure } from './walk.ts';
 // The operators that run an operand for some threads only.
 
 export function* evaluateCondition(cx: Context, node: Expr, scope: Scope): Run<Value> {
-  const result = yield* evaluate(cx, node, scope);
+  const result = immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope));
   cx.at(node.span);
   try {
     const value = result instanceof Scalar ? result : yield* builtInValue(cx, result, BOOL);

@@ -14,7 +14,7 @@ import { Address, Cell, Entity, type Result, Stored, Struct, Unknown, type Value
 import { callOverloads } from './call.ts';
 import { builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
-import { evaluate, evaluateTemplateArgs, evaluateValue } from './expression.ts';
+import { evaluate, evaluateTemplateArgs, evaluateValue, immediate } from './expression.ts';
 import { arrayMethod } from './library/intrinsics.ts';
 import { dataMember, libraryMember } from './library/member-types.ts';
 import { numberMember, storageField } from './library/number-members.ts';
@@ -137,7 +137,7 @@ export function characterAt(text: string, index: number): Value {
 
 export function* evaluateIndex(cx: Context, node: Extract<Expr, { kind: 'index' }>, scope: Scope): Run<Result> {
   const { m } = cx;
-  const object = yield* evaluate(cx, node.object, scope);
+  const object = immediate(cx, node.object, scope) ?? (yield* evaluate(cx, node.object, scope));
   const given = yield* evaluateValue(cx, node.index, scope);
   cx.at(node.span);
   const method = methodOf(object, 'operator[]');
@@ -145,7 +145,11 @@ export function* evaluateIndex(cx: Context, node: Extract<Expr, { kind: 'index' 
   const loaded = load(m, object);
   const target = loaded instanceof Address ? spill(m, loaded.target) : loaded;
   const index =
-    given instanceof Unknown ? new Unknown(given.reason, given.type ?? INT) : yield* builtInValue(cx, given);
+    given instanceof Unknown
+      ? new Unknown(given.reason, given.type ?? INT)
+      : given instanceof Scalar
+        ? given
+        : yield* builtInValue(cx, given);
   if (isIterator(target)) return dereference(m, target, asIntTuple(m, index));
   if (target instanceof Tensor) return elementAt(m, target, asIntTuple(m, index));
   if (typeof target === 'string') return characterAt(target, constantOf(index));

@@ -59,7 +59,8 @@ export function readPaste(original: string, detect: (text: string) => Language):
   const notes: Note[] = [];
   const joined = (): string => lines.map((line, i) => line + (parts[2 * i + 1] ?? '')).join('');
   const apply = (change: Change, message?: string): void => {
-    const changed = change(lines) ?? lines;
+    const changed = change(lines);
+    if (!changed) return;
     const first = changed.findIndex((line, i) => line !== lines[i] && plainSpaces(line) !== plainSpaces(lines[i]));
     if (first >= 0 && message !== undefined) notes.push({ severity: 'info', line: first + 1, message });
     lines = changed;

@@ -1,7 +1,7 @@
 import { count } from '../../algebra/format.ts';
 import type { Run } from '../runtime/signals.ts';
 import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
-import { attributesOf, getAttribute, setAttribute } from './attribute.ts';
+import { attributesOf, getAttribute, isPlainField, setAttribute, storeAttribute } from './attribute.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { evaluate } from './expression.ts';
@@ -49,14 +49,15 @@ export function* assignTo(cx: Context, target: Expr, value: Value, scope: Scope,
       value.length === target.items.length &&
       target.items.every(({ kind }) => kind !== 'starred');
     const items = isEven ? value : yield* unpacked(cx, target.items, value);
-    for (const [i, part] of target.items.entries()) yield* assignTo(cx, part, items[i], scope, endLine);
+    for (let i = 0; i < items.length; i++) yield* assignTo(cx, target.items[i], items[i], scope, endLine);
   } else if (target.kind === 'starred') {
     yield* assignTo(cx, target.value, value, scope, endLine);
   } else if (target.kind === 'attribute') {
     const { object, name, span } = target;
     const owner = immediate(cx, object, scope) ?? (yield* evaluate(cx, object, scope));
     cx.at(scope, span);
-    yield* setAttribute(cx, owner, name, value);
+    if (isPlainField(owner, name)) storeAttribute(cx, owner, name, value);
+    else yield* setAttribute(cx, owner, name, value);
     if (endLine !== undefined && object.kind === 'name')
       remember(cx, scope, `${object.name}.${name}`, span, value, 'variable', endLine);
   } else if (target.kind === 'subscript') {

@@ -13,9 +13,9 @@ import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { evaluate } from './expression.ts';
 import { immediateCall, mayBeImmediate } from './immediate-call.ts';
+import type { Names } from './names.ts';
 import { dslName } from './text.ts';
 import {
-  type Attributes,
   Bound,
   Class,
   Closure,
@@ -45,7 +45,7 @@ export function* callSpecial(cx: Context, value: Value, name: string, args: read
   return method === undefined ? undefined : yield* call(cx, method, [value, ...args]);
 }
 
-export function attributesOf(value: Value): Attributes | undefined {
+export function attributesOf(value: Value): Names | undefined {
   if (value instanceof Instance || value instanceof Class || value instanceof Closure) return value.attributes;
   return value instanceof Module ? value.scope.names : undefined;
 }
@@ -171,6 +171,12 @@ export function storeAttribute(cx: Context, object: Value, name: string, value: 
   if (attributes) setIn(cx, attributes, name, value, object instanceof Instance ? object.threads : 0);
   else if (!(object instanceof Unknown))
     fail('AttributeError', `the attribute \`${name}\` of a \`${typeName(cx, object)}\` cannot be set`);
+}
+
+/** Whether assigning it takes no call. */
+export function isPlainField(object: Value, name: string): boolean {
+  if (!(object instanceof Instance)) return true;
+  return object.type.find('__setattr__') === undefined && !(object.type.find(name) instanceof Descriptor);
 }
 
 export function* setAttribute(cx: Context, object: Value, name: string, value: Value): Run<void> {

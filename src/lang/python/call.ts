@@ -30,7 +30,7 @@ function bindPositional(
   fallbacks: Closure['fallbacks'],
   args: readonly Value[],
 ): Value[] | undefined {
-  const values: Value[] = [];
+  const values = new Array<Value>(params.length);
   let used = 0;
   for (let i = 0; i < params.length; i++) {
     const { kind } = params[i];
@@ -43,20 +43,19 @@ function bindPositional(
             ? args[used++]
             : fallbacks[i];
     if (value === undefined) return undefined;
-    values.push(value);
+    values[i] = value;
   }
   return used < args.length ? undefined : values;
 }
 
 /** The value of each parameter. */
-export function bindArguments(
-  { definition, fallbacks, scope }: Closure,
-  args: readonly Value[],
-  keywords?: Keywords,
-): readonly Value[] {
+export function bindArguments(closure: Closure, args: readonly Value[], keywords?: Keywords): readonly Value[] {
+  const plain = keywords?.size ? undefined : bindPositional(closure.definition.params, closure.fallbacks, args);
+  return plain ?? bindByName(closure, args, keywords);
+}
+
+function bindByName({ definition, fallbacks, scope }: Closure, args: readonly Value[], keywords?: Keywords): Value[] {
   const { params } = definition;
-  const plain = keywords?.size ? undefined : bindPositional(params, fallbacks, args);
-  if (plain) return plain;
   const refuse = (fault: string): never =>
     fail('TypeError', scope.frame.isLibrary ? fault : `${definition.name}(): ${fault}`);
   const left = new Map(keywords);

@@ -71,7 +71,7 @@ export function keyOf(given: Value): string {
   if (value instanceof List || (value instanceof Table && value.kind === 'dict'))
     fail('TypeError', `unhashable type: '${value.name}'`);
   if (value instanceof Instance && value.type.find('__frozen__') !== undefined)
-    return `${identityOf(value.type)}${keyOf([...value.attributes.values()].map((field) => field.value))}`;
+    return `${identityOf(value.type)}${keyOf(value.attributes.values().map((field) => field.value))}`;
   return isTermLeaf(value) || (value instanceof Scalar && value.constant) ? printed(value, 0) : `#${identityOf(value)}`;
 }
 

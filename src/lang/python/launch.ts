@@ -37,8 +37,8 @@ function copied(value: Value, threads: number, seen: Map<Value, Value>): Value {
   } else if (value instanceof Instance && !isSingleton(value) && !seen.has(value)) {
     const copy = new Instance(value.type, threads);
     seen.set(value, copy);
-    for (const [name, field] of value.attributes)
-      copy.attributes.set(name, new Variable(name, copied(field.value, threads, seen), threads));
+    for (const field of value.attributes.values())
+      copy.attributes.add(new Variable(field.name, copied(field.value, threads, seen), threads));
   }
   return seen.get(value) ?? value;
 }
@@ -48,7 +48,7 @@ function fingerprint(given: Value, depth = 0): unknown {
   if (value instanceof Closure) return identityOf(value.definition);
   if (isTupleValue(value)) return value.map((item) => fingerprint(item, depth));
   if (value instanceof Instance && depth < 3 && !isSingleton(value))
-    return [...value.attributes.values()].map((field) => fingerprint(field.value, depth + 1));
+    return value.attributes.values().map((field) => fingerprint(field.value, depth + 1));
   const { text, layout } = summarizePython(value, 0);
   return [text, layout];
 }

@@ -86,9 +86,9 @@ function zip(x: Value, y: Value, rule: Rule, depth = 0): Value {
   }
   if (a instanceof Instance && b instanceof Instance && a.type === b.type && !isSingleton(a)) {
     const merged = new Instance(a.type, Math.max(a.threads, b.threads));
-    for (const [name, { value }] of a.attributes) {
+    for (const { name, value } of a.attributes.values()) {
       const other = b.attributes.get(name)?.value ?? UNBOUND;
-      merged.attributes.set(name, new Variable(name, zip(value, other, rule, depth + 1), merged.threads));
+      merged.attributes.add(new Variable(name, zip(value, other, rule, depth + 1), merged.threads));
     }
     return merged;
   }

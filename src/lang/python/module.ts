@@ -51,8 +51,8 @@ export class Modules {
   userScope(name: string, file: string): Scope {
     if (this.visible.names.size === 0) {
       this.library('builtins');
-      for (const [key, variable] of this.builtins.names)
-        if (!key.startsWith('_')) this.visible.names.set(key, variable);
+      for (const variable of this.builtins.names.values())
+        if (!variable.name.startsWith('_')) this.visible.names.add(variable);
     }
     const scope = scopeOf(name === '__main__' ? '' : name, file, false, this.visible);
     scope.declare('__name__', name);
@@ -168,7 +168,7 @@ export class Modules {
           : frame.file.endsWith('__init__.py')
             ? this.userModule(`.${name}`, frame.file)
             : undefined;
-    if (found) names.set(name, new Variable(name, found, Infinity));
+    if (found) names.add(new Variable(name, found, Infinity));
     if (found || isBridge) return found;
     if (!parent)
       return new Unknown(`the module \`${module.name}\` is not among the files, nor a library that is known here`);
@@ -213,7 +213,7 @@ export class Modules {
     if (!source.parent) this.lacksNames = name;
     const listed = read(this.cx, source.names.get('__all__'));
     const wanted = listed === undefined ? undefined : readyItems(this.cx, listed);
-    for (const [key, { value }] of source.names)
+    for (const { name: key, value } of source.names.values())
       if (wanted ? wanted.includes(key) : !key.startsWith('_')) scope.declare(key, value);
   }
 

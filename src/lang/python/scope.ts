@@ -1,7 +1,8 @@
 import type { Mask } from '../../tensor/mask.ts';
 import type { Value } from '../runtime/value.ts';
+import { Names } from './names.ts';
 import type { Expr } from './syntax/ast.ts';
-import { type Attributes, type Class, type Closure, UNBOUND, Variable } from './value.ts';
+import { type Class, type Closure, UNBOUND, Variable } from './value.ts';
 
 /** The threads that have left the loop that is running, or its round. */
 export interface Exits {
@@ -39,7 +40,7 @@ export class Frame {
 export type ScopeKind = 'module' | 'function' | 'class' | 'region';
 
 export class Scope {
-  readonly names: Attributes = new Map();
+  readonly names = new Names();
   /** Where the names of `global` and `nonlocal` live. */
   private outer: Map<string, Scope> | undefined = undefined;
   /** Of a class body. */
@@ -59,7 +60,7 @@ export class Scope {
   }
 
   declare(name: string, value: Value = UNBOUND): void {
-    this.names.set(name, new Variable(name, value, this.threads));
+    this.names.add(new Variable(name, value, this.threads));
   }
 
   /** `global name`, or `nonlocal name`. */

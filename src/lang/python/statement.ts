@@ -34,7 +34,8 @@ export function executeAll(cx: Context, statements: readonly Statement[], scope:
 
 /** Most of the library's statements are checks that pass, definitions and plain assignments, which need no generator. */
 function* inLibrary(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
-  for (const node of statements) {
+  for (let i = 0; i < statements.length; i++) {
+    const node = statements[i];
     if (node.kind === 'return' && node.value) {
       giveBack(cx, scope, immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope)));
       return false;
@@ -48,8 +49,8 @@ function* inLibrary(cx: Context, statements: readonly Statement[], scope: Scope)
       } else if (arm.length > 0 && !(yield* inLibrary(cx, arm, scope))) return false;
     } else if (node.kind === 'assign' && node.value && !node.annotation) {
       const value = immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope));
-      for (const target of node.targets)
-        if (!assignNames(cx, target, value, scope)) yield* assignTo(cx, target, value, scope);
+      for (let j = 0; j < node.targets.length; j++)
+        if (!assignNames(cx, node.targets[j], value, scope)) yield* assignTo(cx, node.targets[j], value, scope);
     } else if (node.kind === 'expression') {
       if (immediate(cx, node.value, scope) === undefined) yield* evaluate(cx, node.value, scope);
     } else if (node.kind === 'def' && node.decorators.length === 0) {

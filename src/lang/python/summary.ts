@@ -14,6 +14,7 @@ const LONGEST = 240;
 
 /** Respells what the runtime says in C++'s terms: `(_4,_8)`, `Sw<3,3,3>`, `half_t`, `Int<N>`. */
 export function inPythonTerms(text: string): string {
+  if (!/[_<]|\.layout/.test(text)) return text;
   return text
     .replace(/(?<![\w`])_(-?\d+)\b/g, '$1')
     .replace(/\bSw</g, 'S<')
@@ -22,6 +23,14 @@ export function inPythonTerms(text: string): string {
     .replace('as in t(_,_,_,k)', 'as in t[None, None, None, k]')
     .replace('.layout()', '.layout')
     .replace('Copy_Atom', 'copy atom');
+}
+
+/** Of a tensor: " over sA (Float32, shared)". */
+function placeOf({ text }: ValueSummary): string {
+  return (/ over .*/.exec(text)?.[0] ?? '').replace(
+    /\((float|int),/,
+    (_all, name: string) => `(${dslName(scalarType(name) ?? { name, bits: 0 })},`,
+  );
 }
 
 function textOf(value: Value, lane: number, depth: number): string {
@@ -41,14 +50,10 @@ function textOf(value: Value, lane: number, depth: number): string {
   }
   if (value instanceof Instance) {
     const fields =
-      depth > 0 ? ['…'] : [...value.attributes].map(([name, field]) => `${name}=${textOf(field.value, lane, 1)}`);
+      depth > 0 ? ['…'] : value.attributes.values().map((field) => `${field.name}=${textOf(field.value, lane, 1)}`);
     return `${value.name}(${fields.join(', ')})`;
   }
-  if (value instanceof Tensor)
-    return `${termText(value.layout, lane)}${/ over .*/.exec(summarize(value, lane).text)?.[0] ?? ''}`.replace(
-      /\((float|int),/,
-      (_all, name: string) => `(${dslName(scalarType(name) ?? { name, bits: 0 })},`,
-    );
+  if (value instanceof Tensor) return termText(value.layout, lane) + placeOf(summarize(value, lane));
   if (isScalarType(value)) return dslName(value);
   const isPlain =
     typeof value !== 'object' ||
@@ -64,9 +69,10 @@ export function summarizePython(value: Value, lane: number): ValueSummary {
   const summary = summarize(value, lane);
   if (value instanceof Unknown) return { ...summary, text: inPythonTerms(summary.text) };
   const layout = value instanceof Tensor ? value.layout : value;
-  const typed = isLayout(layout) && termText(layout) !== termText(layout, lane) ? `${termText(layout)} = ` : '';
-  const text =
-    typed + (typeof value === 'string' ? plainText(value, lane, true) : inPythonTerms(textOf(value, lane, 0)));
+  const [type, own] = isLayout(layout) ? [termText(layout), termText(layout, lane)] : ['', ''];
+  const shown = value instanceof Tensor ? own + placeOf(summary) : own || textOf(value, lane, 0);
+  const typed = type === own ? '' : `${type} = `;
+  const text = typed + (typeof value === 'string' ? plainText(value, lane, true) : inPythonTerms(shown));
   const kind =
     value instanceof Real
       ? 'float'

@@ -3,6 +3,7 @@ import type { ScalarType } from '../../numerics/scalar-type.ts';
 import type { Run } from '../runtime/signals.ts';
 import { Cell, Entity, type Value } from '../runtime/value.ts';
 import type { Context } from './context.ts';
+import { Names } from './names.ts';
 import type { Scope } from './scope.ts';
 import type { Definition, Expr } from './syntax/ast.ts';
 
@@ -46,8 +47,6 @@ export const now = (): number => serial;
 export class Variable extends Cell {
   readonly born = ++serial;
 }
-
-export type Attributes = Map<string, Variable>;
 
 export class List extends Entity {
   readonly contents: Variable;
@@ -106,7 +105,7 @@ export class Stream extends Entity {
 export class Closure extends Entity {
   /** How many times in a row `immediateCall` has given it up. */
   misses = 0;
-  private own: Attributes | undefined = undefined;
+  private own: Names | undefined = undefined;
 
   constructor(
     readonly definition: Definition,
@@ -118,8 +117,8 @@ export class Closure extends Entity {
     super(definition.name);
   }
 
-  get attributes(): Attributes {
-    return (this.own ??= new Map());
+  get attributes(): Names {
+    return (this.own ??= new Names());
   }
 }
 
@@ -161,7 +160,7 @@ export class Descriptor extends Entity {
 }
 
 export class Class extends Entity {
-  readonly attributes: Attributes;
+  readonly attributes: Names;
   /** Itself, and then its bases in the order in which they are searched. */
   readonly order: readonly Class[];
 
@@ -192,7 +191,7 @@ export class Class extends Entity {
 
 /** One with a `__value__` attribute stands for that value: in the runtime's functions, in pictures, and under operators. */
 export class Instance extends Entity {
-  readonly attributes: Attributes = new Map();
+  readonly attributes = new Names();
 
   constructor(
     readonly type: Class,

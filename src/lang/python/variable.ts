@@ -7,20 +7,9 @@ import type { BindingRecord } from '../runtime/trace.ts';
 import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
 import type { Context } from './context.ts';
 import { Split, isSingleton, overlap, seenBy, selected } from './merge.ts';
+import type { Names } from './names.ts';
 import type { Scope } from './scope.ts';
-import {
-  type Attributes,
-  Bound,
-  Class,
-  Closure,
-  Instance,
-  List,
-  Module,
-  Native,
-  UNBOUND,
-  Variable,
-  standsFor,
-} from './value.ts';
+import { Bound, Class, Closure, Instance, List, Module, Native, UNBOUND, Variable, standsFor } from './value.ts';
 
 const MOST_SPLITS = 8;
 
@@ -51,10 +40,8 @@ export function assign(cx: Context, variable: Variable, value: Value): void {
   variable.value = areNumbers ? selected(mask, value, old) : new Split(mask, value, old);
 }
 
-export function setIn(cx: Context, attributes: Attributes, name: string, value: Value, threads: number): void {
-  let variable = attributes.get(name);
-  if (!variable) attributes.set(name, (variable = new Variable(name, UNBOUND, threads)));
-  assign(cx, variable, value);
+export function setIn(cx: Context, attributes: Names, name: string, value: Value, threads: number): void {
+  assign(cx, attributes.get(name) ?? attributes.add(new Variable(name, UNBOUND, threads)), value);
 }
 
 export function setName(cx: Context, scope: Scope, name: string, value: Value): void {
@@ -79,9 +66,9 @@ function snapshot(cx: Context, given: Value, depth = 0): Value {
     return isTupleValue(value.contents.value) ? new List(items(value.contents.value)) : value.contents.value;
   if (!(value instanceof Instance) || isSingleton(value)) return value;
   const copy = new Instance(value.type, 0);
-  for (const [name, variable] of value.attributes) {
+  for (const variable of value.attributes.values()) {
     const field = copy.attributes.size < 9 ? read(cx, variable) : undefined;
-    if (field !== undefined) copy.attributes.set(name, new Variable(name, field, 0));
+    if (field !== undefined) copy.attributes.add(new Variable(variable.name, field, 0));
   }
   return copy;
 }

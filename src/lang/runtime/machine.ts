@@ -235,7 +235,8 @@ export class Machine {
     let record = here.get(key);
     if (!record) {
       if (trace.bindings.length >= LIMITS.bindings) return undefined;
-      record = { ...site, path, samples: [] };
+      const { name, span, endLine, role, scope } = site;
+      record = { name, span, endLine, role, scope, path, samples: [] };
       path.bindings.set(site.span, here.set(key, record));
       trace.bindings.push(record);
     } else if (record.samples.length >= LIMITS.rounds || record.samples.at(-1)?.round === this.round) {

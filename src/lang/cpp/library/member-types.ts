@@ -200,9 +200,19 @@ function membersOf(cx: Context, type: ValueType): Members {
   return { Apply: new LibraryTemplate('Apply<Shape>', '', { make }) };
 }
 
+const byOperation = new WeakMap<Operation, Members>();
+
+/** They are many, hold nothing of the run, and are asked for in every round of a loop over `Op::fma`. */
+function operationMembers(cx: Context, op: Operation, type: ValueType): Members {
+  const members = byOperation.get(op) ?? membersOf(cx, type);
+  byOperation.set(op, members);
+  return members;
+}
+
 export function valueMember(cx: Context, type: ValueType, name: string): Value | undefined {
   if (type.example instanceof TypeTrait) return name === 'type' ? typeOfTrait(type.example.type) : undefined;
-  const members = membersOf(cx, type);
+  const { example } = type;
+  const members = isOperation(example) ? operationMembers(cx, example, type) : membersOf(cx, type);
   if (Object.hasOwn(members, name)) return members[name];
   const method = cuteFunctions.get(`.${name}`);
   return method && new Method(new Builtin(method.definition), type.example);

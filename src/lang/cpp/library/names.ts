@@ -47,8 +47,9 @@ let table: ReadonlyMap<string, Value> | undefined;
 
 /** Built on first use, since these modules and the interpreter import each other. */
 export function fixedNames(): ReadonlyMap<string, Value> {
+  if (table) return table;
   const [left, right, underscore] = [LAYOUT_LEFT, LAYOUT_RIGHT, _].map((example) => new ValueType(example));
-  return (table ??= new Map<string, Value>([
+  return (table = new Map<string, Value>([
     ...Object.entries({
       _,
       X: underscore,

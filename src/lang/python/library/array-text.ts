@@ -8,7 +8,7 @@ def sizes(given): return tuple([int(n) for n in (given[0] if len(given) == 1 and
 def packed(shape, order=None):
     """The strides of a compact array. The order lists the axes from the slowest to the fastest."""
     strides, step = [0] * len(shape), 1
-    for axis in (order or range(len(shape)))[::-1]: strides[axis], step = step, step * max(shape[axis], 1)
+    for axis in (order or range(len(shape)))[::-1]: strides[axis], step = step, step * (shape[axis] or 1)
     return tuple(strides)
 
 class DataType:
@@ -28,9 +28,9 @@ def nested_shape(data): return (len(data), *(nested_shape(data[0]) if len(data) 
 def flat_items(data): return [item for part in data for item in flat_items(part)] if isinstance(data, (tuple, list, range)) else [data.item() if isinstance(data, Array) else data]
 
 def broadcast(a, b):
-    if a is b or not a or not b: return a or b
+    if a == b or not a or not b: return a or b
     a, b = (1,) * (len(b) - len(a)) + a, (1,) * (len(a) - len(b)) + b
-    if any(x != y and 1 not in (x, y) for x, y in zip(a, b)): raise ValueError(f'the shapes {a} and {b} cannot be broadcast')
+    if [x for x, y in zip(a, b) if x != y and 1 not in (x, y)]: raise ValueError(f'the shapes {a} and {b} cannot be broadcast')
     return tuple([y if x == 1 else x for x, y in zip(a, b)])
 
 def _category(type): return 2 if type.is_float else int(type is not Boolean)
@@ -45,7 +45,7 @@ class Array:
 
     @classmethod
     def _new(cls, shape, type, on_device, order=None, zeroed=False):
-        if min(shape, default=0) < 0: raise ValueError(f'the shape {shape} has a negative extent')
+        if [n for n in shape if n < 0]: raise ValueError(f'the shape {shape} has a negative extent')
         return cls(_allocate(on_device, type, prod(shape), zeroed), shape, packed(shape, order))
 
     @classmethod

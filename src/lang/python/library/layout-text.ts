@@ -158,7 +158,7 @@ def is_weakly_congruent(a, b): return bool(_cute.weakly_congruent(getattr(a, 'sh
 def elem_less(lhs, rhs): return Boolean(_cute.elem_less(lhs, rhs))
 def shape_div(lhs, rhs): return _cute.shape_div(lhs, rhs)
 def ceil_div(input, tiler): return _cute.ceil_div(input, tiler)
-def round_up(a, b): return tuple(map(round_up, a, append(b, 1, len(a)))) if isinstance(a, tuple) else (a + b - 1) // b * b
+def round_up(a, b): return tuple(map(round_up, a, append(b, 1, len(a)))) if not _is_unknown(a) and isinstance(a, tuple) else (a + b - 1) // b * b
 
 def crd2idx(coord, layout):
     if isinstance(layout, ComposedLayout): return _as_coordinate(_cute.at(layout, transform_leaf(lambda c: 0 if c is None else c, coord)))

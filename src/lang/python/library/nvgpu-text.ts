@@ -32,7 +32,7 @@ def operation_classes(prefix, mma_base=MmaOp, copy_base=CopyOp):
     def made(name):
         own = name[len(prefix):]
         return own, _make_class(own, (_Listed, mma_base if 'Mma' in own else copy_base), {'_name': name, '_parameters': _operation_parameters(name)}, True)
-    return dict([made(name) for name in _operation_names() if name.startswith(prefix) and '.' not in name[len(prefix):]])
+    return dict([made(name) for name in _operation_names(prefix)])
 `;
 
 /** `cute.nvgpu` */

@@ -18,17 +18,19 @@ EnumType = EnumMeta
 class Enum(metaclass=EnumMeta):
     __singleton__ = __complete__ = True
     def __init_subclass__(cls):
-        cls.__members__, last, values = {}, 0, []
-        for name, value in vars(cls).items():
-            if name[0] == '_' or _is_method(value): continue
+        cls.__members__ = members = {}
+        last, values, is_mixed = 0, (), issubclass(cls, (int, str))
+        for name, value in _entries(vars(cls)):
+            if _find(name, '_') == 0 or _is_method(value): continue
             if isinstance(value, auto): value = cls._after(name, last)
-            if value in values: member = cls.__members__.values()[values.index(value)]
+            if value in values: member = members.values()[values.index(value)]
             else:
                 member = _new_instance(cls)
-                member._name_, member._value_ = name, value
-            values.append(value)
-            if issubclass(cls, (int, str)): member.__value__ = value
-            cls.__members__[name], last = member, value
+                member._name_ = name
+                member._value_ = value
+            if is_mixed: member.__value__ = value
+            last, values = value, values + (value,)
+            members[name] = member
             setattr(cls, name, member)
     @staticmethod
     def _after(name, last): return last + 1

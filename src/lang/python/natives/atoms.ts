@@ -34,7 +34,9 @@ function fromArgument(arg: DslArgument): Value {
 export const atomNatives = natives(
   {
     /** The names of the DSL's operation classes, after `cute.nvgpu.`. */
-    _operation_names: () => [...DSL_OPERATIONS.keys()],
+    /** Those that stand directly in a module, such as `warp.`. */
+    _operation_names: (_cx, prefix: string) =>
+      [...DSL_OPERATIONS.keys()].filter((name) => name.startsWith(prefix) && !name.includes('.', prefix.length)),
     /** For each parameter its name, the enum that it takes or `None`, and then its default if it has one. */
     _operation_parameters: (_cx, name: string) =>
       (DSL_OPERATIONS.get(name)?.parameters ?? []).map(({ name: own, enumeration, fallback }) => [

@@ -6,6 +6,7 @@ import {
   attributesOf,
   findAttribute,
   getAttribute,
+  isPlainField,
   plainlyLacks,
   setAttribute,
   special,
@@ -75,6 +76,11 @@ function* hasAttribute(cx: Context, object: Value, name: Value): Run<Value> {
   return flag((yield* optionalAttribute(cx, object, name)) !== undefined);
 }
 
+function* assigned(cx: Context, object: Value, name: string, value: Value): Run<Value> {
+  yield* setAttribute(cx, object, name, value);
+  return NONE;
+}
+
 export const objectNatives = natives(
   {
     _type_of: typeOf,
@@ -95,8 +101,9 @@ export const objectNatives = natives(
       if (object instanceof Unknown) return object;
       return plainlyLacks(cx, object, text(name)) ? FALSE : hasAttribute(cx, object, name);
     },
-    *_setattr(cx, object: Value, name: Value, value: Value) {
-      yield* setAttribute(cx, object, text(name), value);
+    _setattr(cx, object: Value, name: Value, value: Value) {
+      if (!isPlainField(object, text(name))) return assigned(cx, object, text(name), value);
+      storeAttribute(cx, object, text(name), value);
       return NONE;
     },
     _store_attribute: (cx, object: Value, name: Value, value: Value = UNBOUND) => (
@@ -106,7 +113,8 @@ export const objectNatives = natives(
     _vars: (cx, object: Value) =>
       tableOf(
         'dict',
-        [...(attributesOf(object) ?? [])].flatMap(([name, variable]) => {
+        (attributesOf(object)?.values() ?? []).flatMap((variable) => {
+          const { name } = variable;
           const value = name === '__value__' ? undefined : read(cx, variable);
           return value === undefined ? [] : [[name, value] as const];
         }),

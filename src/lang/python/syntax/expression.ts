@@ -83,13 +83,15 @@ function readClause(r: Reader, node: SyntaxNode): Clause {
 }
 
 export function readExpression(r: Reader, node: SyntaxNode): Expr {
+  return node.type === 'identifier' ? { kind: 'name', span: r.span(node), name: r.name(node) } : readCompound(r, node);
+}
+
+function readCompound(r: Reader, node: SyntaxNode): Expr {
   const { type, children } = node;
   const span = r.span(node);
   const child = (i: number): Expr => readExpression(r, children[i]);
   const all = (): Expr[] => parts(node).map((part) => readExpression(r, part));
   switch (type) {
-    case 'identifier':
-      return { kind: 'name', span, name: r.name(node) };
     case 'integer':
     case 'float':
       return readNumber(r, node);

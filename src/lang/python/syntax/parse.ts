@@ -55,6 +55,7 @@ function parse(parser: ParsePython, text: string, file: string, key?: string): P
   const tree = source.length > MOST_CHARACTERS ? undefined : parser(masked(source), key);
   const reader = new Reader(source, file);
   if (tree) {
+    reader.mayHaveFlaws = tree.hasError;
     const program = { body: readBlock(reader, tree), problems: reader.problems };
     return (program.problems.length > 0 && withoutFaultyLines(parser, source, file, key)) || program;
   }

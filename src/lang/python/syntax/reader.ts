@@ -32,6 +32,8 @@ export function has(node: SyntaxNode, type: string): boolean {
 /** The text of one file, while its tree is turned into ours. */
 export class Reader {
   readonly problems: { message: string; span: Span }[] = [];
+  /** False once the grammar has accepted the whole text. */
+  mayHaveFlaws = true;
   /** Whether the function that is being read has a `yield`. */
   yields = false;
   /** Where the statements start that could not be read alone, and are hidden from the grammar. Each has its end. */
@@ -60,12 +62,14 @@ export class Reader {
 
   span({ start, end }: Pick<SyntaxNode, 'start' | 'end'>): Span {
     const { starts, file } = this;
-    const [line, endLine] = [this.lineAt(start), this.lineAt(end)];
+    const line = this.lineAt(start);
+    const endLine = end >= start && end < starts[line] ? line : this.lineAt(end);
     return { file, line, column: start - starts[line - 1] + 1, endLine, endColumn: end - starts[endLine - 1] + 1 };
   }
 
   private lineAt(index: number): number {
-    let [low, high] = [1, this.starts.length];
+    let low = 1;
+    let high = this.starts.length;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if (this.starts[middle - 1] <= index) low = middle;

@@ -26,7 +26,7 @@ export function readBlock(r: Reader, block: SyntaxNode | undefined): Statement[]
     const end = r.hidden.get(node.start);
     if (end !== undefined)
       return [{ kind: 'broken', span: r.span({ ...node, end }), targets: seemsToAssign(r, { ...node, end }) }];
-    const flaw = flawIn(node);
+    const flaw = r.mayHaveFlaws ? flawIn(node) : undefined;
     try {
       if (!flaw) return readStatement(r, node);
       const stray = flaw.children.find((child) => !isStatement(child.type)) ?? flaw;

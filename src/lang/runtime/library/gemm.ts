@@ -215,9 +215,9 @@ function gemm(call: Call): Value {
   m.move(mmaMove(op, m.mask, [a, b, c, d]));
   const blank = [a, b]
     .map((tensor) => tensor.iterator)
-    .find((iterator) => iterator instanceof Pointer && iterator.buffer.isBlank);
+    .find((iterator) => m.mode === 'inspect' && iterator instanceof Pointer && iterator.buffer.knowsNothing());
   const work = sizeOf(a, 2) * sizeOf(d);
-  if (blank instanceof Pointer && m.mode === 'inspect') {
+  if (blank instanceof Pointer) {
     m.unspent += work;
     throw new UnknownOperand(blank.buffer.reason);
   }

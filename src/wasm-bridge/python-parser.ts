@@ -12,7 +12,8 @@ export type ParsePython = (text: string, file?: string) => SyntaxTree | undefine
 const RUNTIME = new URL('../../node_modules/web-tree-sitter/web-tree-sitter.wasm', import.meta.url);
 const GRAMMAR = new URL('../../node_modules/tree-sitter-python/tree-sitter-python.wasm', import.meta.url);
 
-const MOST_FILES = 16;
+/** How many files are remembered. */
+export const MOST_FILES = 16;
 
 export async function loadPythonParser(mostDepth: number): Promise<ParsePython> {
   await Parser.init({ locateFile: () => RUNTIME.href });

@@ -235,8 +235,11 @@ def _distance(a, b):
 
 def are_close(a, b, rtol, atol, broadcasts=True):
     if _is_unknown(a) or _is_unknown(b): return _unknowable('an operand is not known')
-    a, b = _doubles(a), _doubles(b)
+    a, b = [x if isinstance(x, Array) else _doubles(x) for x in (a, b)]
     if not broadcasts and a.shape != b.shape: return False
+    blank = [x for x in (a, b) if _is_blank(x._pointer)]
+    if 0 not in broadcast(a.shape, b.shape) and blank: return Array.item(blank[0])
+    a, b = _doubles(a), _doubles(b)
     # An infinite tolerance would let any number pass for an infinity.
     return Array.item(Array.all(_distance(a, b) <= abs(b)._apply('minimum', 1e300) * rtol + atol))
 

@@ -164,6 +164,7 @@ export const hostNatives = natives({
     fill(cx, shape, out, (offset) => results[offset]);
     return NONE;
   },
+  _is_blank: (_cx, { buffer }: Pointer) => flag(buffer.isBlank),
   _host_item(_cx, pointer: Pointer) {
     const [value] = contents([], [pointer, []]) ?? [];
     const { category } = pointer.type as ScalarType;

@@ -1,8 +1,8 @@
-import { type ParsePython, loadPythonParser } from '../../../wasm-bridge/python-parser.ts';
+import { MOST_FILES, type ParsePython, loadPythonParser } from '../../../wasm-bridge/python-parser.ts';
 import { LIMITS } from '../../runtime/limits.ts';
 import type { Program } from './ast.ts';
 import { logicalLines } from './lines.ts';
-import { Reader } from './reader.ts';
+import { type Functions, Reader } from './reader.ts';
 import { flawIn, readBlock } from './statement.ts';
 
 const MOST_CHARACTERS = LIMITS.sourceCharacters;
@@ -50,13 +50,21 @@ function withoutFaultyLines(parser: ParsePython, source: string, file: string, k
   return tree && { body: readBlock(reader, tree), problems: reader.problems };
 }
 
+const lastRead = new Map<string, Functions>();
+
+function keep(file: string, functions: Functions): void {
+  lastRead.delete(file);
+  if (lastRead.set(file, functions).size > MOST_FILES) lastRead.delete([...lastRead.keys()][0]);
+}
+
 function parse(parser: ParsePython, text: string, file: string, key?: string): Program {
   const source = text.replace(/\r\n?/g, '\n').replace(/^\uFEFF/, ' ');
   const tree = source.length > MOST_CHARACTERS ? undefined : parser(masked(source), key);
-  const reader = new Reader(source, file);
+  const reader = new Reader(source, file, tree && key !== undefined ? lastRead.get(key) : undefined);
   if (tree) {
     reader.mayHaveFlaws = tree.hasError;
     const program = { body: readBlock(reader, tree), problems: reader.problems };
+    if (key !== undefined && !tree.hasError) keep(key, reader.functions);
     return (program.problems.length > 0 && withoutFaultyLines(parser, source, file, key)) || program;
   }
   const message =

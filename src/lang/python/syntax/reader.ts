@@ -1,5 +1,6 @@
 import { type SyntaxNode, interned } from '../../../wasm-bridge/syntax-node.ts';
 import type { Span } from '../../runtime/span.ts';
+import type { Statement } from './ast.ts';
 
 /** A part of the text that is not Python. The statement around it is left out. */
 export class Unreadable extends Error {
@@ -29,6 +30,9 @@ export function has(node: SyntaxNode, type: string): boolean {
   return node.children.some((child) => child.type === type);
 }
 
+/** The functions of a file, by where each starts. One that has the same text at the same place needs no second reading. */
+export type Functions = Map<string, { readonly text: string; readonly statements: Statement[] }>;
+
 /** The text of one file, while its tree is turned into ours. */
 export class Reader {
   readonly problems: { message: string; span: Span }[] = [];
@@ -38,12 +42,15 @@ export class Reader {
   yields = false;
   /** Where the statements start that could not be read alone, and are hidden from the grammar. Each has its end. */
   readonly hidden = new Map<number, number>();
+  readonly functions: Functions = new Map();
   private readonly starts = [0];
   private readonly names = new Map<string, string>();
 
   constructor(
     readonly source: string,
     readonly file: string,
+    /** Those of the file's last version. */
+    readonly earlier?: Functions,
   ) {
     for (let at = source.indexOf('\n'); at >= 0; at = source.indexOf('\n', at + 1)) this.starts.push(at + 1);
   }

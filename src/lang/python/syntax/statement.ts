@@ -21,6 +21,18 @@ function seemsToAssign(r: Reader, node: SyntaxNode): Expr[] {
   return names.map((name) => ({ kind: 'name', span: r.span(node), name }));
 }
 
+const isFunction = (node: SyntaxNode): boolean =>
+  (node.type === 'decorated_definition' ? field(node, 'definition') : node)?.type === 'function_definition';
+
+function readFunction(r: Reader, node: SyntaxNode): Statement[] {
+  const [{ line, column }, text, problems] = [r.span(node), r.text(node), r.problems.length];
+  const place = `${line}:${column}`;
+  const known = r.earlier?.get(place);
+  const statements = known?.text === text ? known.statements : readStatement(r, node);
+  if (r.problems.length === problems) r.functions.set(place, { text, statements });
+  return statements;
+}
+
 export function readBlock(r: Reader, block: SyntaxNode | undefined): Statement[] {
   return (!block ? [] : block.type === 'ERROR' ? [block] : parts(block)).flatMap((node): Statement[] => {
     const end = r.hidden.get(node.start);
@@ -28,7 +40,7 @@ export function readBlock(r: Reader, block: SyntaxNode | undefined): Statement[]
       return [{ kind: 'broken', span: r.span({ ...node, end }), targets: seemsToAssign(r, { ...node, end }) }];
     const flaw = r.mayHaveFlaws ? flawIn(node) : undefined;
     try {
-      if (!flaw) return readStatement(r, node);
+      if (!flaw) return isFunction(node) && !r.mayHaveFlaws ? readFunction(r, node) : readStatement(r, node);
       const stray = flaw.children.find((child) => !isStatement(child.type)) ?? flaw;
       throw new Unreadable(
         stray,

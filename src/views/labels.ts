@@ -2,7 +2,7 @@ import type { Grid, Holders, Parts } from '../analysis/pictures/picture.ts';
 import type { Colouring } from './fills.ts';
 import { contentText } from './heat.ts';
 import { shownHolder, threadCount } from './holders.ts';
-import { characterWidth, type Colour, type Mark, type TextMark, textWidth } from './marks.ts';
+import { characterWidth, type Colour, type Mark, type RectMark, type TextMark, textWidth } from './marks.ts';
 import type { Palette } from './palette.ts';
 import { cellBox, forEachVisibleCell, type Panel } from './scene.ts';
 
@@ -85,7 +85,7 @@ function perCellLabels(
 }
 
 /** Keeps the lines between cells from crossing a label with this centre. */
-function plate(x: number, y: number, width: number, height: number, fill: Colour): Mark {
+function plate(x: number, y: number, width: number, height: number, fill: Colour): RectMark {
   return { type: 'rect', x: x - width / 2, y: y - height / 2, width, height, fill };
 }
 
@@ -107,7 +107,7 @@ function blockLabels(
   });
   const name = (owner: number): string => `T${owner >> 1}${owner & 1 ? '+' : ''}`;
   const longest = name(owners.reduce((a, b) => Math.max(a, b), 0));
-  const marks: Mark[] = [];
+  const [plates, texts]: [RectMark[], Mark[]] = [[], []];
   forEachVisibleCell(panel, (cell) => {
     const at = cell - base;
     const owner = owners[at];
@@ -131,11 +131,12 @@ function blockLabels(
     const [x, y] = [corner.x + (width * side) / 2, corner.y + (height * side) / 2];
     const room = Math.min(textWidth(text, size), width * side - 2);
     if (width * height > 1 && colouring !== 'value')
-      marks.push(plate(x, y, room, Math.min(size * 2, height * side - 2), fills[cell]));
+      plates.push(plate(x, y, room, Math.min(size * 2, height * side - 2), fills[cell]));
     const fill = owner >> 1 === thread ? palette.selectedInk : palette.ink;
-    marks.push({ type: 'text', x, y, text, size, fill, anchor: 'middle' });
+    texts.push({ type: 'text', x, y, text, size, fill, anchor: 'middle' });
   });
-  return marks;
+  // A canvas pays for each change of colour.
+  return [...plates.sort((a, b) => a.fill - b.fill), ...texts];
 }
 
 /** The name of each part that is a rectangle with room for it. */

@@ -64,6 +64,10 @@ export function startRunner(client: EngineClient): () => void {
     if (isFirst && report && errorsIn(report) > errorsIn(useStore.getState().report))
       await new Promise((resume) => setTimeout(resume, errorPause));
     if (!report || job !== own) return;
+    // With the likely pictures at hand, they and the new values reach the screen in one frame.
+    const likely = isFirst ? plannedPanes({ ...useStore.getState(), report }).panes : [];
+    await Promise.all(likely.map((pane) => draw(own, pane, thread, own.pictures)));
+    if (job !== own) return;
     Object.assign(own, { report, thread });
     useStore.setState({ report, run: own.run, reportedText: own.run.text, failure: undefined });
     const { cursor } = useStore.getState();

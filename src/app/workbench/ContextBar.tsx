@@ -105,8 +105,10 @@ export function ContextBar(): ReactElement {
       {!hasLaunches && threads <= 1 && (
         <span className="hint">The picture follows the cursor. Pin a value to compare it with another.</span>
       )}
-      {hasLaunches && <TilingButton launch={shown ?? undefined} />}
-      <EnlargeButton />
+      <span className="context-actions">
+        {hasLaunches && <TilingButton launch={shown ?? undefined} />}
+        <EnlargeButton />
+      </span>
     </div>
   );
 }

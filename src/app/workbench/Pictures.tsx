@@ -4,6 +4,7 @@ import { setOptions } from '../state/documents.ts';
 import { lineLabel } from '../state/files.ts';
 import { goTo } from '../state/showing.ts';
 import { isOnWorkbench, useStore } from '../state/store.ts';
+import { useIsWaiting } from '../state/waiting.ts';
 import { ContextBar } from './ContextBar.tsx';
 import { PaneView } from './PaneView.tsx';
 import { PinComparison } from './PinComparison.tsx';
@@ -93,11 +94,12 @@ export function Pictures(): ReactElement {
   // The Banks page needs the worker that a search for fixes would take.
   const accessPane = useStore((state) => (isOnWorkbench(state) ? state.accessPane : undefined));
   const running = useStore((state) => state.running);
+  const isWaiting = useIsWaiting();
   return (
     <section className="pictures" aria-label="Pictures" aria-busy={running}>
       <ContextBar />
       <Stopped />
-      <div className="panes">
+      <div className={isWaiting ? 'panes outdated' : 'panes'}>
         <Suspense>{accessPane && <AccessPaneView pane={accessPane} />}</Suspense>
         {panes.map((pane, i) => (
           <PaneView key={i} pane={pane} />

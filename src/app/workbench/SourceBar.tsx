@@ -4,6 +4,7 @@ import { Icon } from '../controls/Icon.tsx';
 import { Picker } from '../controls/fields.tsx';
 import { setOptions } from '../state/documents.ts';
 import { updateWorkspace, useStore } from '../state/store.ts';
+import { useIsWaiting } from '../state/waiting.ts';
 import { FilesMenu } from './FileTabs.tsx';
 
 const languages: Record<Language, string> = { cpp: 'C++', python: 'Python', notation: 'Notation' };
@@ -20,14 +21,14 @@ export function SourceBar(): ReactElement {
   const options = useStore((state) => state.workspace.options);
   const language = useStore((state) => state.report?.language);
   const dialect = useStore((state) => state.report?.dialect);
-  const running = useStore((state) => state.running);
+  const isWaiting = useIsWaiting();
   const execution = useStore((state) => state.workspace.execution);
   const launches = useStore((state) => state.report?.launches.length ?? 0);
   return (
     <div className="bar">
       <h2 className="file-name">{name}</h2>
       {language !== 'notation' && <FilesMenu />}
-      <span className="spacer">{running && <span className="running">Running…</span>}</span>
+      <span className="spacer">{isWaiting && <span className="running">Running…</span>}</span>
       {language === 'notation' && (
         <Picker
           label="Bare integers"

@@ -97,7 +97,9 @@ export class Buffer {
   /** Like `isBlank`, but it looks at the contents too. */
   knowsNothing(): boolean {
     const { stored } = this;
-    return stored ? !stored.partial && !stored.known.some((flags) => flags !== 0) : !this.zeroed;
+    if (!stored) return !this.zeroed;
+    for (let i = 0; i < stored.known.length; i++) if (stored.known[i] !== 0) return false;
+    return !stored.partial;
   }
 
   /** Gives a size, and so contents, to a buffer whose size was not known. */
@@ -300,7 +302,8 @@ export function moveForEach(from: Buffer, source: Lanes, to: Buffer, target: Lan
   const [fromStep, toStep] = [from.copies, to.copies];
   for (let lane = mask.first; lane < mask.lanes; lane++) {
     if (!mask.on[lane]) continue;
-    const [a, b] = [laneOf(source, lane), laneOf(target, lane)];
+    const a = laneOf(source, lane);
+    const b = laneOf(target, lane);
     if (inWords && ((a | b) & 31) === 0 && a >= 0 && b >= 0 && a + count <= from.bits && b + count <= to.bits) {
       let i = (a >>> 5) * fromStep + (fromStep === 1 ? 0 : lane);
       let j = (b >>> 5) * toStep + (toStep === 1 ? 0 : lane);

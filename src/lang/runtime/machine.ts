@@ -298,7 +298,8 @@ export class Machine {
     run?.();
     if (!this.records || trace.moves.length >= MOST_MOVES) return;
     const uncertain = this.uncertainty !== undefined;
-    trace.moves.push({ ...move, span, path, round, start, time: ++this.time, uncertain });
+    const { op, transposed, homes, transfers } = move;
+    trace.moves.push({ op, transposed, homes, transfers, span, path, round, start, time: ++this.time, uncertain });
   }
 
   routine(routine: Omit<Routine, 'span' | 'path'>): void {

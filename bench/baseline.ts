@@ -20,8 +20,8 @@ function succeeds(command: string, args: readonly string[]): boolean {
   return spawnSync(command, args, { stdio: ['ignore', 'ignore', 'inherit'] }).status === 0;
 }
 
-/** The milliseconds that g++ needs for a ten-line CuTe program, or why they could not be measured. */
-export function compileTime(): number | string {
+/** Gives the function that compiles a ten-line CuTe program, or why there is none. */
+function prepare(): (() => unknown) | string {
   const prefix = resolve('.cache/cutlass');
   const failure = installHeaders(prefix);
   if (failure) return failure;
@@ -31,5 +31,27 @@ export function compileTime(): number | string {
   writeFileSync(join(folder, 'ten.cpp'), TEN_LINES);
   const args = ['-std=c++17', '-w', ...includes, join(folder, 'ten.cpp'), '-o', join(folder, 'ten')];
   if (!succeeds('g++', args)) return 'g++ is missing, or could not compile the program';
-  return median([1, 2, 3].map(() => milliseconds(() => succeeds('g++', args))));
+  return () => succeeds('g++', args);
+}
+
+let prepared: ReturnType<typeof prepare> | undefined;
+
+export const compiler = (): ReturnType<typeof prepare> => (prepared ??= prepare());
+
+/** In milliseconds. */
+export interface Timed {
+  readonly time: number;
+  /** Absent if there is no compiler. */
+  readonly compiler?: number;
+}
+
+/** The medians of a measurement and of g++. They take turns, since the speed of a shared machine drifts. */
+export async function besideCompiler(measure: () => number | Promise<number>, rounds = 3): Promise<Timed> {
+  const [times, compiles]: number[][] = [[], []];
+  const compile = compiler();
+  for (let i = 0; i < rounds; i++) {
+    times.push(await measure());
+    if (typeof compile !== 'string') compiles.push(milliseconds(compile));
+  }
+  return { time: median(times), compiler: median(compiles) };
 }

@@ -7,20 +7,26 @@ import { gzipSync } from 'node:zlib';
 import { type Browser, type Page, chromium } from '@playwright/test';
 import sirv from 'sirv';
 import { BROWSER_FLAGS, findBrowser } from '../scripts/browser.js';
+import { type Timed, besideCompiler } from './baseline.ts';
+import { NOISE, show, showAgainstCompiler } from './figures.ts';
+import { type HeapSize, heapOf } from './heap.ts';
 import { median } from './timing.ts';
 
 const APP = 'dist/app';
+const EDITS = 1000;
+const ROUNDS = 5;
 const PICTURES = '.pictures[aria-busy="false"] .drawing > *';
 
-export interface BrowserFigures {
+interface BrowserFigures {
   /** On a first visit, and with a C++ kernel in the editor. */
   readonly firstPictureBytes: readonly [number, number];
-  readonly keyToPicture: number;
+  /** With one GEMM launched, and with two. */
+  readonly keyToPicture: readonly [Timed, Timed];
   readonly lines: number;
   /** The slowest frame but for one in twenty, for hover, pan and zoom. */
   readonly frames: readonly number[];
-  /** Of the page and the worker together: after the warm-up, and after the edits. */
-  readonly heaps: readonly [number, number];
+  /** After the warm-up, and after the edits. */
+  readonly heaps: readonly [HeapSize, HeapSize];
 }
 
 /** With no text, a first visit. */
@@ -108,28 +114,6 @@ async function edits(page: Page, count: number): Promise<number[]> {
   return times;
 }
 
-async function heapOf(page: Page): Promise<number> {
-  const session = await page.context().newCDPSession(page);
-  await session.send('HeapProfiler.collectGarbage');
-  const { usedSize } = await session.send('Runtime.getHeapUsage');
-  const { targetInfos } = await session.send('Target.getTargets');
-  const target = targetInfos.findLast(({ url }) => url.includes('engine.worker'));
-  if (!target) throw new Error('the engine has no worker');
-  const { sessionId } = await session.send('Target.attachToTarget', { targetId: target.targetId, flatten: false });
-  const ask = (id: number, method: string): Promise<{ usedSize: number }> =>
-    new Promise((resolve) => {
-      session.on('Target.receivedMessageFromTarget', ({ message }) => {
-        const answer = JSON.parse(message);
-        if (answer.id === id) resolve(answer.result);
-      });
-      void session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id, method }) });
-    });
-  await ask(1, 'HeapProfiler.collectGarbage');
-  const total = usedSize + (await ask(2, 'Runtime.getHeapUsage')).usedSize;
-  await session.detach();
-  return total;
-}
-
 const PARTITION = `__global__ void kernel(half_t* c) {
   auto mma = make_tiled_mma(SM80_16x8x16_F32F16F16F32_TN{}, Layout<Shape<_4, _2>>{});
   Tensor gC = make_tensor(make_gmem_ptr(c), Layout<Shape<_256, _256>>{});
@@ -163,17 +147,17 @@ async function frameTimes(page: Page): Promise<number[]> {
   return [hover, await slowest(sweep), zoom];
 }
 
-/** Two of the gallery's GEMMs in one program, which launches both. The first takes its stage count from line 1. */
-function longGemm(): string {
+/** Two of the gallery's GEMMs in one program, which starts those named. The first takes its stage count from line 1. */
+function longGemm(started: readonly string[]): string {
   const [first, second] = ['pipelined', 'predicated'].map((name) => {
     const text = readFileSync(`examples/${name}-gemm.cu`, 'utf8').replace(/^#include.*\n/gm, '');
     return `namespace ${name} {\n${text.replace(/(Plan<\d+, \d+), \d>/, '$1, STAGES>').replace(/int main\(.*\)/, 'int start(int argc, char** argv)')}}`;
   });
-  return `#define STAGES 3\n${first}\n${second}\nint main(int n, char** a) { return pipelined::start(n, a) + predicated::start(n, a); }`;
+  return `#define STAGES 3\n${first}\n${second}\nint main(int n, char** a) { return ${started.map((name) => `${name}::start(n, a)`).join(' + ')}; }`;
 }
 
-export async function measureBrowser(count: number): Promise<BrowserFigures> {
-  const gemm = longGemm();
+async function measureBrowser(count: number): Promise<BrowserFigures> {
+  const [gemm, both] = [longGemm(['pipelined']), longGemm(['pipelined', 'predicated'])];
   const [serve, requests] = [sirv(APP), [] as { path: string; time: number }[]];
   const server = createServer((request, response) => {
     requests.push({ path: request.url ?? '', time: Date.now() });
@@ -190,14 +174,45 @@ export async function measureBrowser(count: number): Promise<BrowserFigures> {
     const drawn = await opened(browser, address, PARTITION, 'tCgC');
     const frames = await frameTimes(drawn);
     await drawn.context().close();
+    const timed = (page: Page, edited: number): Promise<Timed> =>
+      besideCompiler(async () => median(await edits(page, edited / ROUNDS)), ROUNDS);
     const page = await editable(browser, address, gemm, 'tGsA');
     await edits(page, count / 10);
     const before = await heapOf(page);
-    const times = await edits(page, count);
+    const withOne = await timed(page, count);
     const heaps = [before, await heapOf(page)] as const;
-    return { firstPictureBytes: bytes, keyToPicture: median(times), lines: gemm.split('\n').length, frames, heaps };
+    await page.context().close();
+    const busier = await editable(browser, address, both, 'tGsA');
+    await edits(busier, count / 10);
+    const keyToPicture = [withOne, await timed(busier, count / 5)] as const;
+    return { firstPictureBytes: bytes, keyToPicture, lines: gemm.split('\n').length, frames, heaps };
   } finally {
     await browser.close();
     server.close();
   }
+}
+
+export async function benchBrowser(): Promise<void> {
+  const { firstPictureBytes, keyToPicture, lines, frames, heaps } = await measureBrowser(EDITS);
+  show(
+    'JavaScript before the first picture, gzip',
+    `${(firstPictureBytes[0] / 1000).toFixed(0)} kB`,
+    'at most 300 kB',
+    firstPictureBytes[0] <= 300_000,
+  );
+  show('the same with a C++ kernel in the editor', `${(firstPictureBytes[1] / 1000).toFixed(0)} kB`);
+  showAgainstCompiler(`key press to new picture, a GEMM file of ${lines} lines`, keyToPicture[0], 50);
+  showAgainstCompiler('the same with a second GEMM launched', keyToPicture[1]);
+  ['hover', 'pan', 'zoom'].forEach((gesture, i) =>
+    show(
+      `script in a frame of ${gesture}, 256×256 cells`,
+      `${frames[i].toFixed(1)} ms`,
+      'at most 16 ms',
+      frames[i] <= 16,
+    ),
+  );
+  const megabytes = (part: keyof HeapSize): string =>
+    `${heaps.map((heap) => (heap[part] / 1e6).toFixed(1)).join(', ')} MB`;
+  show(`heap before and after ${EDITS} edits`, megabytes('data'), 'no growth', heaps[1].data <= NOISE * heaps[0].data);
+  show('compiled code beside it', megabytes('code'));
 }

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { inspectNow } from '../src/analysis/inspection.ts';
 import { withParts } from '../src/lang/runtime/on-demand.ts';
+import { type Timed, besideCompiler } from './baseline.ts';
+import { showAgainstCompiler } from './figures.ts';
 import { warmTimes } from './timing.ts';
 
 const LINES = 1000;
@@ -17,21 +19,33 @@ function longProgram(): string {
   return text + gemm;
 }
 
-/** Each run parses its text afresh. With a CUTLASS checkout, its own GEMM is measured too. */
-export async function benchPython(show: (what: string, time: number, fraction: number) => void): Promise<void> {
+/** The engine takes about this many runs to compile the interpreter. */
+const WARM_UP = 120;
+
+/**
+ * No two runs have the same text. Where a comment in its middle changes, the file is parsed only around that, as after a key
+ * press. Where both its ends change and its lines move, it is parsed in full, as after a paste. With a CUTLASS checkout, its own GEMM is measured too.
+ */
+export async function benchPython(): Promise<void> {
   const checkout = process.env.CUTLASS_SRC;
   const theirs = `${checkout}/examples/python/CuTeDSL/cute/ampere/kernel/dense_gemm/tensorop_gemm.py`;
-  const programs = [
-    ['a DSL file', longProgram()],
-    ...(checkout ? [['tensorop_gemm.py', readFileSync(theirs, 'utf8')]] : []),
-  ];
+  const own = longProgram();
+  const programs = [['a DSL file', own], ...(checkout ? [['tensorop_gemm.py', readFileSync(theirs, 'utf8')]] : [])];
   for (const [name, text] of programs) {
-    const inspect = (): void => {
-      const { launches, diagnostics } = inspectNow(text, { language: 'python' }).report();
+    const middle = text.indexOf('\n', text.length / 2);
+    let runs = 0;
+    const inspect = (edited: string): void => {
+      const { launches, diagnostics } = inspectNow(edited, { language: 'python' }).report();
       if (launches.length === 0 || diagnostics.some(({ severity }) => severity === 'error'))
         throw new Error(`${name} did not run`);
     };
-    await withParts(inspect);
-    show(`inspect, ${name} of ${lengthOf(text)} lines`, warmTimes([inspect], 31)[0], 50);
+    const again = (): void => inspect(`${text.slice(0, middle)}  # ${runs++}${text.slice(middle)}`);
+    const afresh = (): void => inspect(`${'\n'.repeat(runs % 2)}#\n${text}# ${runs++}`);
+    await withParts(again);
+    for (let i = 0; i < WARM_UP; i++) again();
+    const timed = (task: () => void): Promise<Timed> => besideCompiler(() => warmTimes([task], 11)[0], 5);
+    const target = text === own ? 50 : undefined;
+    showAgainstCompiler(`inspect, ${name} of ${lengthOf(text)} lines, after an edit`, await timed(again), target);
+    showAgainstCompiler('the same, parsed in full', await timed(afresh));
   }
 }

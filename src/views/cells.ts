@@ -59,7 +59,7 @@ function holderMarks(panel: Panel, fills: Uint32Array, palette: Palette): Mark[]
 }
 
 /** The visible cells of a grid: fills, rules and labels. */
-export function cellMarks(panel: Panel, fills: Uint32Array, style: Style): Mark[] {
+export function cellMarks(panel: Panel, fills: Uint32Array, style: Style, isLabelled = true): Mark[] {
   const { x, y, cell, range, grid } = panel;
   return [
     { type: 'cells', x, y, cell, columns: grid.columns.count, fills, range },
@@ -67,6 +67,6 @@ export function cellMarks(panel: Panel, fills: Uint32Array, style: Style): Mark[
     ...holderMarks(panel, fills, style.palette),
     ...(grid.contents ? wrongMarks(panel, grid.contents, style.palette) : []),
     ...(grid.checks ? checkMarks(panel, grid.checks, style.palette) : []),
-    ...labelMarks(panel, fills, style),
+    ...(isLabelled ? labelMarks(panel, fills, style) : []),
   ];
 }

@@ -27,6 +27,9 @@ export interface ViewerEvents {
 }
 
 const mostSvgCells = 640;
+/** The labels of more cells than this take most of a frame, and are too small to read while they grow. */
+const mostLabelledInZoom = 2000;
+const zoomRest = 120;
 
 function outline(picture: Picture): string {
   return picture.arrangement + picture.grids.map((grid) => `${grid.rows.count}×${grid.columns.count}`).join();
@@ -45,6 +48,8 @@ export class Viewer {
   private fills = new Map<Grid, Uint32Array>();
   private base?: { panels: Panel[]; cells: Mark[]; frames: Mark[] };
   private frame = 0;
+  /** Set until the zoom has been at rest for a moment. */
+  private zooming?: ReturnType<typeof setTimeout>;
   private readonly gestures: ReturnType<typeof setTimeout>;
   private readonly observer: ResizeObserver;
 
@@ -113,6 +118,11 @@ export class Viewer {
   }
 
   zoomBy(factor: number, at: Point = [this.viewport.width / 2, this.viewport.height / 2]): void {
+    clearTimeout(this.zooming);
+    this.zooming = setTimeout(() => {
+      this.zooming = this.base = undefined;
+      this.schedule();
+    }, zoomRest);
     this.move((scene, camera) => zoomedCamera(scene, this.viewport, camera, factor, at));
   }
 
@@ -130,6 +140,7 @@ export class Viewer {
   dispose(): void {
     cancelAnimationFrame(this.frame);
     clearTimeout(this.gestures);
+    clearTimeout(this.zooming);
     this.picture = undefined;
     this.observer.disconnect();
     select(this.host).on('.zoom .viewer', null);
@@ -164,7 +175,11 @@ export class Viewer {
     const camera = this.camera(scene);
     if (!this.base) {
       const inView = panels(scene, camera, viewport);
-      const cells = inView.flatMap((panel) => cellMarks(panel, this.fills.get(panel.grid) ?? new Uint32Array(), style));
+      const count = sum(inView, ({ range }) => (range.right - range.left) * (range.bottom - range.top));
+      const isLabelled = this.zooming === undefined || count <= mostLabelledInZoom;
+      const cells = inView.flatMap((panel) =>
+        cellMarks(panel, this.fills.get(panel.grid) ?? new Uint32Array(), style, isLabelled),
+      );
       const frames = inView.flatMap((panel) => frameMarks(panel, style.palette));
       frames.push(...positionMarks(camera, sceneSize(scene, camera.cell), viewport, style.palette));
       this.base = { panels: inView, cells, frames };

@@ -4,11 +4,21 @@ import type { Span } from './span.ts';
 import type { ThreadBlock } from './threads/block.ts';
 import type { CallPath } from './trace.ts';
 
+/** Thrown often, and always caught. Recording a stack would be most of its cost. */
+class Signal extends Error {
+  constructor(message: string) {
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    super(message);
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
 /** The code may well be right, but we cannot follow it. What it would give becomes unknown, with this reason. */
-export class Unsupported extends Error {}
+export class Unsupported extends Signal {}
 
 /** An operand is unknown, so the result is too, for the same reason. Nothing new is reported. */
-export class UnknownOperand extends Error {}
+export class UnknownOperand extends Signal {}
 
 /** The program ends here: `exit`, a failed `assert`, or a limit. */
 export class Halt extends Error {

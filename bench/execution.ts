@@ -2,11 +2,10 @@ import { readFileSync } from 'node:fs';
 import { execute } from '../src/analysis/execution/execution.ts';
 import { run } from '../src/lang/run.ts';
 import { drain } from '../src/lang/runtime/signals.ts';
+import { show } from './figures.ts';
 import { bytesInUse, warmTimes } from './timing.ts';
 
 type Size = readonly [M: number, N: number, K: number];
-type Show = (what: string, figure: string, target?: string, met?: boolean) => void;
-
 const SMALL: Size = [256, 256, 128];
 const TEN_TIMES: Size = [640, 512, 256];
 /** Many blocks, and one block with a long loop. */
@@ -61,7 +60,7 @@ const tensorBytes = ([M, N, K]: Size): number => 2 * (M + N) * K + 4 * M * N;
 const megabytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MB`;
 const SPARE_BYTES = 2 * 2 ** 20;
 
-export function benchExecution(show: Show): void {
+export function benchExecution(): void {
   const checked = drain(execute({ text: gemm, options: { args: SMALL.map(String) } }));
   if ('reason' in checked || checked.report.comparison?.wrong !== 0) throw new Error('the GEMM gave the wrong matrix');
   const [plain, small] = warmTimes([tripleLoop(SMALL), () => drain(program(SMALL))], 15);

@@ -3,7 +3,6 @@ import { cpus } from 'node:os';
 import { compiler } from './baseline.ts';
 import { benchBrowser } from './browser.ts';
 import { benchExecution } from './execution.ts';
-import { show } from './figures.ts';
 import { benchInspection } from './inspection.ts';
 import { benchPython } from './python.ts';
 import { benchScaling } from './scaling.ts';
@@ -11,8 +10,8 @@ import { benchScaling } from './scaling.ts';
 const PARTS: Readonly<Record<string, () => unknown>> = {
   inspection: benchInspection,
   python: benchPython,
-  execution: () => benchExecution(show),
-  scaling: () => benchScaling(show),
+  execution: benchExecution,
+  scaling: benchScaling,
   browser: benchBrowser,
 };
 

@@ -1,5 +1,6 @@
 import { inspectNow } from '../src/analysis/inspection.ts';
 import { withParts } from '../src/lang/runtime/on-demand.ts';
+import { show } from './figures.ts';
 import { warmTimes } from './timing.ts';
 
 const SMALL = 200;
@@ -22,9 +23,7 @@ const TEXTS: Readonly<Record<string, (count: number) => string>> = {
     `import cutlass.cute as cute\n@cute.jit\ndef f():\n${lines(n, (i) => `  a${i} = cute.make_layout((8, ${i + 1}))`)}\nf()`,
 };
 
-export async function benchScaling(
-  show: (what: string, figure: string, target: string, met: boolean) => void,
-): Promise<void> {
+export async function benchScaling(): Promise<void> {
   for (const [what, make] of Object.entries(TEXTS)) {
     const tasks = [SMALL, 10 * SMALL].map(make).map((text) => () => {
       const { diagnostics } = inspectNow(text).report();

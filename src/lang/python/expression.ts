@@ -2,7 +2,7 @@ import { BOOL } from '../../numerics/scalar-type.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { modest } from '../runtime/bulk.ts';
-import type { Run } from '../runtime/signals.ts';
+import { type Run, UnknownOperand, Unsupported } from '../runtime/signals.ts';
 import { Unknown, type Value, isTupleValue } from '../runtime/value.ts';
 import { assignNames, assignTo } from './assignment.ts';
 import { getAttribute } from './attribute.ts';
@@ -37,6 +37,20 @@ export function* evaluateAll(cx: Context, nodes: readonly Expr[], scope: Scope):
   return values;
 }
 
+function* orUnknown(cx: Context, run: Run<Value>): Run<Value> {
+  try {
+    return yield* run;
+  } catch (error) {
+    if (error instanceof UnknownOperand || error instanceof Unsupported) return cx.recover(error);
+    throw error;
+  }
+}
+
+/** One that cannot be followed must not cancel the user's call, which may print or write. */
+function evaluateArgument(cx: Context, node: Expr, scope: Scope): Run<Value> {
+  return scope.frame.isLibrary ? evaluate(cx, node, scope) : orUnknown(cx, evaluate(cx, node, scope));
+}
+
 function pairsOf(value: Value): (readonly [Value, Value])[] {
   const table = known(value);
   return table instanceof Table ? [...entriesOf(table).values()] : fail('TypeError', '** needs a dict');
@@ -45,7 +59,7 @@ function pairsOf(value: Value): (readonly [Value, Value])[] {
 export function* evaluateKeywords(cx: Context, named: readonly Keyword[], scope: Scope): Run<Keywords> {
   const keywords = new Map<string, Value>();
   for (const { name, value: node } of named) {
-    const value = immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope));
+    const value = immediate(cx, node, scope) ?? (yield* evaluateArgument(cx, node, scope));
     if (name !== undefined) keywords.set(name, value);
     else for (const [key, item] of pairsOf(value)) keywords.set(key as string, item);
   }
@@ -202,7 +216,7 @@ function* evaluateCall(cx: Context, node: Of<'call'>, scope: Scope): Run<Value> 
   const args: Value[] = [];
   for (let i = 0; i < node.args.length; i++) {
     const arg = node.args[i];
-    if (arg.kind !== 'starred') args.push(immediate(cx, arg, scope) ?? (yield* evaluate(cx, arg, scope)));
+    if (arg.kind !== 'starred') args.push(immediate(cx, arg, scope) ?? (yield* evaluateArgument(cx, arg, scope)));
     else for (const item of yield* evaluateAll(cx, [arg], scope)) args.push(item);
   }
   const keywords = node.keywords.length > 0 ? yield* evaluateKeywords(cx, node.keywords, scope) : undefined;

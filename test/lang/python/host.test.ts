@@ -140,3 +140,20 @@ test
   // Attention names some of its data, of which `inspect` keeps none.
   expect(inKernel.filter(({ kind, scope }) => kind === 'unknown' && !/softmax|reduce|lambda/.test(scope))).toEqual([]);
 });
+
+test('an argument that cannot be followed is unknown, and the call is still made', () => {
+  expect(output('import torch, time\nprint("sum", torch.ones(2) + [time.time(), 1])')).toBe(
+    'sum ?\nwarning: this prints ? for what is unknown\n',
+  );
+});
+
+test('target_version compares with the CUDA version that cutlass names', () => {
+  const asked = [
+    'min_version="12.9"',
+    'min_version="99.0"',
+    'max_version="12.9"',
+    'exact_version=cutlass.CUDA_VERSION',
+  ];
+  const text = `import cutlass\nprint(${asked.map((bound) => `cutlass.target_version(${bound})`).join(', ')})`;
+  expect(output(text)).toBe('True False False True\n');
+});

@@ -118,13 +118,17 @@ class str:
         return text
     def __mod__(self, given):
         values = iter(_several(given))
-        parts = _cut(r'%([-+ #0]*)(\d*)(\.\d+)?([a-zA-Z%])', self)
+        parts = _cut(r'%(\(\w*\))?([-+ #0]*)(\d*)(\.\d+)?([a-zA-Z%])', self)
         text = parts[0]
-        for i in range(1, len(parts), 5):
-            flags, width, precision, letter, after = parts[i:i + 5]
-            value = '%' if letter == '%' else next(values)
+        for i in range(1, len(parts), 6):
+            key, flags, width, precision, letter, after = parts[i:i + 6]
+            value = '%' if letter == '%' else given[key[1:-1]] if key else next(values)
             if letter in 'sr%': value, letter = repr(value) if letter == 'r' else str(value), 's'
             elif letter in 'diu': value, letter = int(value), 'd'
+            if precision and letter in 'dxXo':
+                sign = '-' if value < 0 else '+' if '+' in flags else ' ' if ' ' in flags else ''
+                digits = format(abs(value), letter).zfill(max(int(precision[1:]), int(width or 0) - len(sign) if '0' in flags and '-' not in flags else 0))
+                value, flags, precision, letter = sign + ('0' + letter if '#' in flags and letter != 'd' else '') + digits, '-' if '-' in flags else '', None, 's'
             if '-' in flags or letter == 's': flags = flags.replace('0', '')
             side = '<' if '-' in flags else '' if '0' in flags else '>'
             text += format(value, side + ''.join(c for c in '+ #0' if c in flags) + width + (precision or '') + letter) + after
@@ -276,7 +280,12 @@ def enumerate(items, start=0):
         yield start, item
         start += 1
 
-def zip(*lists, strict=False): return _zip(lists)
+def zip(*lists, strict=False):
+    if not strict: return _zip(lists)
+    lists = tuple(map(tuple, lists))
+    if len(set(map(len, lists))) > 1: raise ValueError(f'the arguments have different lengths: {", ".join(str(len(each)) for each in lists)}')
+    return _zip(lists)
+
 def map(f, *lists): return _map(f, _zip(lists))
 def filter(f, items): return (item for item in items if (item if f is None else f(item)))
 def reversed(items): return iter(tuple(items)[::-1])

@@ -125,7 +125,11 @@ is_dynamic_expression = _is_run_time
 def extract_mlir_values(value): return [value]
 def new_from_mlir_values(value, values): return values[0] if values else value
 def register_jit_arg_adapter(*args, **options): return lambda f: f
-def target_version(exact_version=None, min_version=None, max_version=None): return exact_version is None and max_version is None
+def target_version(exact_version=None, min_version=None, max_version=None):
+    import cutlass
+    def pair(version): return tuple(map(int, version.split('.')[:2])) if isinstance(version, str) else (version.major, version.minor)
+    own = pair(cutlass.CUDA_VERSION)
+    return pair(exact_version or min_version or '0.0') <= own <= pair(exact_version or max_version or cutlass.CUDA_VERSION)
 
 class BaseDSL:
     _get_dsl = classmethod(lambda cls: cls())

@@ -71,8 +71,13 @@ field = Field
 
 def fields(value): return tuple(value.__dataclass_fields__.values())
 def is_dataclass(value): return hasattr(value, '__dataclass_fields__')
-def asdict(value): return {f.name: getattr(value, f.name) for f in fields(value)}
-def astuple(value): return tuple(asdict(value).values())
+def _plain_copy(value, convert):
+    if _is_unknown(value): return value
+    if is_dataclass(value) and not isinstance(value, type): return convert(value)
+    if type(value) in (list, tuple): return type(value)([_plain_copy(item, convert) for item in value])
+    return {key: _plain_copy(item, convert) for key, item in value.items()} if isinstance(value, dict) else value
+def asdict(value): return {f.name: _plain_copy(getattr(value, f.name), asdict) for f in fields(value)}
+def astuple(value): return tuple([_plain_copy(getattr(value, f.name), astuple) for f in fields(value)])
 def replace(value, /, **changes): return type(value)(**{f.name: getattr(value, f.name) for f in fields(value) if f.init} | changes)
 
 def _initialise(self, /, *args, **named):
@@ -194,8 +199,22 @@ def cache(f):
     return cached
 
 def lru_cache(maxsize=128, typed=False): return cache(maxsize) if callable(maxsize) else cache
-def total_ordering(cls): return cls
-cached_property = property
+def total_ordering(cls):
+    own = vars(cls)
+    if '__lt__' in own: less = lambda a, b: a < b
+    elif '__le__' in own: less = lambda a, b: a <= b and a != b
+    elif '__gt__' in own: less = lambda a, b: not a > b and a != b
+    else: less = lambda a, b: not a >= b
+    for name, holds in dict(__lt__=less, __le__=lambda a, b: less(a, b) or a == b, __gt__=lambda a, b: not less(a, b) and a != b, __ge__=lambda a, b: not less(a, b)).items():
+        if name not in own: setattr(cls, name, holds)
+    return cls
+
+def cached_property(f):
+    def store(self, value): _store_attribute(self, f.__name__, value)
+    def first(self):
+        store(self, f(self))
+        return getattr(self, f.__name__)
+    return property(first, store)
 
 def wraps(model):
     def named(f):

@@ -32,7 +32,11 @@ test.each([
   ],
   ['strings in C++', 'int main() { std::string s = "ab"; while (true) s += s; }', /16,777,216 characters/],
   ['strings in Python', `${PYTHON}a = "x"\nfor i in range(60): a = f"{a}{a}"`, /4,194,304/],
-  ['calls', 'int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }\nint main() { f(60); }', /100,000 calls/],
+  [
+    'calls',
+    'int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }\nint main() { f(60); }',
+    /100,000 calls|limit for a recursion/,
+  ],
   ['lines of notation', '1\n'.repeat(10_001), /10,000 values/],
   ['characters', ' '.repeat(3e6), /2,097,152 characters/],
 ])('inspect refuses too many %s', { timeout: 60_000 }, (_what, text, limit) => {
@@ -66,6 +70,7 @@ test.each([
     'int main() { char* p; cudaMalloc(&p, 1 << 26); while (true) cudaMemset(p, 1, 1 << 26); }',
     /Is this loop endless/,
   ],
+  ['an endless iterator', `${PYTHON}import itertools\nsum(itertools.count())`, /Is this loop endless/],
   ['a large grid', '__global__ void k() {}\nint main() { k<<<1 << 30, 1>>>(); }', /1,073,741,824 blocks/],
   [
     'a large tensor',

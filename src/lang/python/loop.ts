@@ -104,7 +104,8 @@ class LoopRun {
   private roundsLeft(bound: number | undefined): number | undefined {
     const { node, scope } = this;
     const { mayLeave } = effectsOf(node);
-    if (node.kind === 'for' || scope.frame.isLibrary) return mayLeave ? 0 : (bound ?? 0);
+    if (node.kind === 'for') return mayLeave ? 0 : (bound ?? 0);
+    if (scope.frame.isLibrary) return node.condition.kind === 'constant' && this.isInGenerator ? undefined : 0;
     const isEndless = node.condition.kind === 'constant' && !mayLeave && !this.isInGenerator;
     return isEndless && this.cx.handlers.length === 0 ? Infinity : undefined;
   }

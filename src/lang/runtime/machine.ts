@@ -150,9 +150,12 @@ export class Machine {
         `the run passed the limit of ${LIMITS.calls.toLocaleString('en')} calls here. Does this recursion end?`,
       );
     const { path, span } = this;
-    const outermost = this.mode === 'execute' ? path.outermostCallOf(name) : undefined;
-    // A path for each call of a recursion would fill the memory, and on the host nothing is recorded by path.
-    this.path = outermost && !this.launch ? new CallPath(name, { from: path, span }) : path.enter(name, span);
+    const outermost = path.outermostCallOf(name);
+    // A path for each call of a recursion would fill the memory, and `execute` records nothing by path on the host.
+    this.path =
+      outermost && this.mode === 'execute' && !this.launch
+        ? new CallPath(name, { from: path, span })
+        : path.enter(name, span);
     if (outermost) (outermost.recursion ??= new Recursion()).count(this, name);
     else this.path.recursion = undefined;
   }

@@ -22,8 +22,18 @@ export interface Outcome {
   readonly summarize?: typeof summarize;
 }
 
+/** Paths share the entries of their common part, which matters in a deep recursion. */
+const knownCallers = new WeakMap<CallPath, Binding['callers']>();
+
 export function callersOf(path: CallPath): Binding['callers'] {
-  return path.chain().flatMap(({ name, span }) => (span === ENTRY ? [] : [{ name, file: span.file, line: span.line }]));
+  const { name, call } = path;
+  if (!call) return [];
+  let callers = knownCallers.get(path);
+  if (callers) return callers;
+  const { from, span } = call;
+  callers = span === ENTRY ? callersOf(from) : [...callersOf(from), { name, file: span.file, line: span.line }];
+  knownCallers.set(path, callers);
+  return callers;
 }
 
 /** For a thread that does not reach the line. A layout that the others all share is still known; their offsets are their own. */

@@ -37,7 +37,7 @@ export class CallPath {
   readonly bindings = new Map<Span, Map<string, BindingRecord>>();
   readonly accesses = new Map<Span, Access[]>();
   readonly depth: number;
-  /** In `execute` mode, once the call that is running here has called its own function again. */
+  /** Set once the call that is running here has called its own function again. */
   recursion: Recursion | undefined = undefined;
 
   constructor(
@@ -64,7 +64,10 @@ export class CallPath {
 
   /** The calls that lead here, outermost first. */
   chain(): { readonly name: string; readonly span: Span; readonly from: CallPath }[] {
-    return this.call ? [...this.call.from.chain(), { name: this.name, ...this.call }] : [];
+    const calls = [];
+    for (let { name, call }: CallPath = this; call; { name, call } = call.from)
+      calls.push({ name, span: call.span, from: call.from });
+    return calls.reverse();
   }
 }
 

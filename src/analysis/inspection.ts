@@ -53,7 +53,10 @@ export function* inspect(text: string, options: RunOptions = {}, include?: Inclu
       );
       return { ...report, accesses, diagnostics: all };
     },
-    picture: (request) => pictureOfBinding(outcome.trace, request),
+    picture(request) {
+      const picture = pictureOfBinding(outcome.trace, request);
+      return outcome.respell ? { ...picture, subtitle: outcome.respell(picture.subtitle) } : picture;
+    },
     banks: (request) => bankDrawing.get().drawBanks(outcome.trace, analysis().accesses, request),
     follow: (request) => journeys.get().followElement(outcome.trace, excerpts, request),
     fixes: once(() => fixSearch.get().findFixes(inspection, text, options, include)),

@@ -208,5 +208,6 @@ export function* runPython(text: string, options: RunOptions, mode: Mode, includ
     entry: entry?.id ?? main.id,
     takesArgs: cx.readsArgs,
     summarize: summarizePython,
+    respell: inPythonTerms,
   };
 }

@@ -20,6 +20,8 @@ export interface Outcome {
   readonly stopped?: Report['stopped'];
   /** Set by a language that has values or a notation of its own. */
   readonly summarize?: typeof summarize;
+  /** Turns what is written in C++'s notation into the language's own. */
+  readonly respell?: (text: string) => string;
 }
 
 /** Paths share the entries of their common part, which matters in a deep recursion. */
@@ -79,7 +81,7 @@ export function launchSummary({ kernel, file, line, grid, blockDim, block }: Lau
 }
 
 /** The run as one thread saw it. */
-export function reportOf({ trace, summarize: describe, ...facts }: Outcome, thread: number): Report {
+export function reportOf({ trace, summarize: describe, respell: _respell, ...facts }: Outcome, thread: number): Report {
   return {
     version: 1,
     ...facts,

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { inspectNow } from '../../../src/analysis/inspection.ts';
 import { detectLanguage } from '../../../src/lang/run.ts';
 import { IMPORTS, inspected, output } from '../../support/python.ts';
 import { cutlassSource, needsCutlassSource } from '../../support/reference.ts';
@@ -156,4 +157,9 @@ test('target_version compares with the CUDA version that cutlass names', () => {
   ];
   const text = `import cutlass\nprint(${asked.map((bound) => `cutlass.target_version(${bound})`).join(', ')})`;
   expect(output(text)).toBe('True False False True\n');
+});
+
+test("a picture's heading is in the DSL's notation", () => {
+  const inspection = inspectNow('import cutlass.cute as cute\na = cute.make_layout((4, 8))');
+  expect(inspection.picture({ binding: 0 }).subtitle).toBe('(4,8):(1,4)');
 });

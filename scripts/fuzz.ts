@@ -8,7 +8,11 @@ import { TARGETS, damaged, survive } from '../test/support/fuzz.ts';
 
 const [BATCH, PATIENCE_MS, FOLDER] = [20, 5000, '.cache/fuzz'];
 const [seconds = '300', firstSeed = String(Date.now() % 1e9), only = ''] = process.argv.slice(2);
-const targets = TARGETS.filter(({ name }) => name.includes(only));
+const targets = TARGETS.filter(({ name }) => name.toLowerCase().includes(only.toLowerCase()));
+if (targets.length === 0) {
+  console.error(`No reader is called ${only}. They are: ${TARGETS.map(({ name }) => name).join(', ')}`);
+  process.exit(2);
+}
 const failures = new Set<string>();
 const end = Date.now() + 1000 * Number(seconds);
 

@@ -18,15 +18,18 @@ const marginAfter = (rounds: number): number => (rounds >= STRIDE ? 2 : rounds >
 const figure = (n: number): string => Math.round(n).toLocaleString('en');
 const secondsSince = (time: number): number => (performance.now() - time) / 1000;
 
+/** By how much `--max-steps` has raised the limits. */
+const roomOf = (m: Machine): number => Math.max(1, Math.round(m.stepLimit / LIMITS.steps.execute));
+
 /** The limit on work that has no count, in words, if that many rounds or calls since `started` have passed it. */
 function passedLimit(m: Machine, done: number, started: number, unit: string): string | undefined {
-  const room = Math.max(1, Math.round(m.stepLimit / LIMITS.steps.execute));
+  const room = roomOf(m);
   const [most, seconds] = [room * LIMITS.openRounds, room * LIMITS.openSeconds];
   const isPast = done >= most || (done >= FEWEST_TIMED_ROUNDS && secondsSince(started) > seconds);
   return isPast ? `${figure(most)} ${unit}, or ${seconds} seconds` : undefined;
 }
 
-/** The rounds to come, the next one included. Undefined if the loop has no count, and Infinity if nothing can end it. */
+/** The rounds to come, the next one included. Undefined if the loop has no count, and Infinity if its text has no way out. */
 type Left = () => number | undefined;
 
 /** One run of a loop or a grid. It must be closed. */
@@ -60,11 +63,17 @@ export class Pace {
     if (done > 0 && done % STRIDE === 0) this.judge();
     if (m.steps < m.nextLook) return;
     m.nextLook = m.steps + STEPS_PER_LOOK;
+    this.startClocks();
     if (secondsSince(m.started) > SLOW_SECONDS) this.judgeNest(0, 0);
   }
 
   close(): void {
     if (this.nests) this.m.pace = this.outer;
+  }
+
+  private startClocks(): void {
+    this.started ??= performance.now();
+    this.outer?.startClocks();
   }
 
   private judge(): void {
@@ -84,7 +93,11 @@ export class Pace {
   private judgeNest(inner: number, innerRounds: number): void {
     const { m, done, spent } = this;
     const coming = this.left() ?? 0;
-    if (coming === Infinity && done > 1) this.stop('nothing in this loop can end it. Is this loop endless?');
+    const seconds = roomOf(m) * LIMITS.openSeconds;
+    if (coming === Infinity && secondsSince(this.started ?? Infinity) > seconds && done > 1)
+      this.stop(
+        `this loop has no condition, break or return, and has lasted ${seconds} seconds. Is this loop endless?`,
+      );
     const rest = coming < Infinity ? (done > 0 ? spent / done : inner) * coming : 0;
     if (rest > marginAfter(done) * m.stepLimit && (done > 0 || innerRounds > 0)) this.refuse(coming);
     this.outer?.judgeNest(spent + Math.max(rest, inner), done || innerRounds);

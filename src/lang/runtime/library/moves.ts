@@ -34,7 +34,10 @@ function slotsOf(tensor: Tensor, first: number, values: number, parts: number): 
 }
 
 function homesOf(...tensors: Tensor[]): Move['homes'] {
-  return tensors.map(({ iterator }) => iterator).filter((iterator) => iterator instanceof Pointer).map(({ buffer }) => buffer);
+  return tensors
+    .map(({ iterator }) => iterator)
+    .filter((iterator) => iterator instanceof Pointer)
+    .map(({ buffer }) => buffer);
 }
 
 /** `masks` will hold the threads of each instruction that ran. */

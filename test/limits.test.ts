@@ -34,6 +34,12 @@ test.each([
   ['strings in Python', `${PYTHON}a = "x"\nfor i in range(60): a = f"{a}{a}"`, /4,194,304/],
   [
     'calls',
+    `int f0() { return 1; }\n${doubling((i, j) => `int f${j}() { return f${i}() + f${i}(); }`)}\nint main() { f60(); }`,
+    /100,000 calls/,
+  ],
+  // A slow machine reaches the time limit of a recursion first.
+  [
+    'calls of a recursion',
     'int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }\nint main() { f(60); }',
     /100,000 calls|limit for a recursion/,
   ],

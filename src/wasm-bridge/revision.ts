@@ -1,4 +1,5 @@
 import { Edit, type Point, type Tree } from 'web-tree-sitter';
+import { sharedEnds } from './shared-ends.ts';
 import { type Reuse, type SyntaxNode, type SyntaxTree, shifted } from './syntax-node.ts';
 
 /** A text with no syntax error, kept so that the next version of it is parsed only where it differs. */
@@ -19,14 +20,7 @@ function pointAt(text: string, index: number): Point {
 
 /** The one stretch that holds all differences between the texts. */
 export function editBetween(before: string, after: string): Edit {
-  const most = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < most && before.charCodeAt(head) === after.charCodeAt(head)) head++;
-  while (
-    tail < most - head &&
-    before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)
-  )
-    tail++;
+  const { head, tail } = sharedEnds(before, after);
   const [oldEndIndex, newEndIndex] = [before.length - tail, after.length - tail];
   return new Edit({
     startIndex: head,

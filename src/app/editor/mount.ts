@@ -1,4 +1,5 @@
 import { fontFamily } from '../../views/marks.ts';
+import { sharedEnds } from '../../wasm-bridge/shared-ends.ts';
 import { startAfresh } from '../state/documents.ts';
 import { isInEditor, isOther, isUpToDate, openFileOf, reportHere, showFile, textOf, withText } from '../state/files.ts';
 import { followCursor } from '../state/showing.ts';
@@ -97,10 +98,7 @@ export function mountEditor(host: HTMLElement): () => void {
   function editText(next: string): void {
     const { model } = Object.assign(buffers.current, { text: next });
     const [old, wanted] = [model.getValue(), next.replace(/\r?\n/g, model.getEOL())];
-    const most = Math.min(old.length, wanted.length);
-    let [head, tail] = [0, 0];
-    while (head < most && old[head] === wanted[head]) head++;
-    while (head + tail < most && old.at(-1 - tail) === wanted.at(-1 - tail)) tail++;
+    const { head, tail } = sharedEnds(old, wanted);
     const range = monaco.Range.fromPositions(model.getPositionAt(head), model.getPositionAt(old.length - tail));
     isOwnChange = true;
     model.pushStackElement();

@@ -33,8 +33,7 @@ function fromArgument(arg: DslArgument): Value {
 
 export const atomNatives = natives(
   {
-    /** The names of the DSL's operation classes, after `cute.nvgpu.`. */
-    /** Those that stand directly in a module, such as `warp.`. */
+    /** The names, after `cute.nvgpu.`, of the operation classes that stand directly in a module such as `warp.`. */
     _operation_names: (_cx, prefix: string) =>
       [...DSL_OPERATIONS.keys()].filter((name) => name.startsWith(prefix) && !name.includes('.', prefix.length)),
     /** For each parameter its name, the enum that it takes or `None`, and then its default if it has one. */

@@ -35,8 +35,10 @@ function withoutFaultyLines(parser: ParsePython, source: string, file: string, k
     const own = text.slice(start, end);
     const tree = OPENS_BLOCK.test(own) || soundLines.has(own) ? undefined : parser(own);
     const flaw = tree && flawIn(tree);
-    if (!flaw) sound.add(own);
-    if (!flaw) continue;
+    if (!flaw) {
+      sound.add(own);
+      continue;
+    }
     const [message, from, to] =
       unclosed === undefined
         ? ['this cannot be read as Python', start + Math.min(flaw.start, own.length - 1), start + flaw.end]

@@ -97,7 +97,8 @@ function accessKinds(
 /** An assignment moves a struct in pieces as wide as its alignment, and nothing moves more than 16 bytes at once. */
 function recorder(m: Machine, plan: CopyPlan, kind: AccessKind, pointer: Pointer, tensor: Tensor): (at: Lanes) => void {
   const whole = plan.atom || plan.isAsync || plan.values.dst > 1 ? 16 : Math.ceil(alignmentOf(pointee(pointer)) / 8);
-  const piece = kind.bytes <= Math.min(whole || 16, 16) ? kind : { ...kind, bytes: Math.min(whole || 16, 16) };
+  const bytes = Math.min(kind.bytes, whole || 16, 16);
+  const piece = bytes === kind.bytes ? kind : { ...kind, bytes };
   // A value of less than a byte is stored by reading its byte and writing it back.
   const readsFirst = kind.op === 'st' && plan.values.dst * pointer.type.bits < 8;
   return (at) => {

@@ -14,6 +14,7 @@ import { WARP } from '../../../tensor/hardware.ts';
 import { type Indexer, indexer, sizeOf } from '../../../tensor/indexer.ts';
 import { Counter } from '../../../tensor/iterator.ts';
 import { type Step, Tensor } from '../../../tensor/tensor.ts';
+import { perOwner } from '../threads/block.ts';
 
 /** Where a fragment's values lie in the matrix that they came from. */
 export interface Placement {
@@ -55,19 +56,12 @@ export function accumulatorMatrix(name: string, mma: TiledMma, fragment: Tensor,
 }
 
 /** For each lane and value of an atom's destination, lanes first: the same index of the source that gives it. */
-const giverTables = new WeakMap<CopyAtom, readonly number[]>();
-
-function giversOf(atom: CopyAtom): readonly number[] {
-  const { src, dst } = atom;
-  const known = giverTables.get(atom);
-  if (known) return known;
+const giversOf = perOwner(({ src, dst }: CopyAtom): readonly number[] => {
   const [give, take] = [indexer(src), indexer(dst)];
   const byPlace = new Map<Lanes, number>();
   for (let i = valueOf(size(src)) - 1; i >= 0; i--) byPlace.set(give(i), i);
-  const givers = Array.from({ length: valueOf(size(dst)) }, (_, i) => byPlace.get(take(i)) ?? -1);
-  giverTables.set(atom, givers);
-  return givers;
-}
+  return Array.from({ length: valueOf(size(dst)) }, (_, i) => byPlace.get(take(i)) ?? -1);
+});
 
 /** After ldmatrix, a thread holds values whose rows other threads named. */
 function received(atom: CopyAtom, given: Indexer, lanes: number): Indexer {

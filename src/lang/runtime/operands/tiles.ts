@@ -1,8 +1,10 @@
 import { valueOf } from '../../../algebra/int.ts';
 import { laneOf } from '../../../algebra/lanes.ts';
+import type { Layout } from '../../../algebra/layout.ts';
 import { size } from '../../../algebra/measure.ts';
 import type { MmaOperation } from '../../../atoms/catalogue/operation.ts';
 import { indexer } from '../../../tensor/indexer.ts';
+import { perOwner } from '../threads/block.ts';
 import type { Held } from './holdings.ts';
 
 /** A number for each slot, along each of two axes. */
@@ -23,21 +25,16 @@ export interface Tiles {
   readonly element: Axes;
 }
 
-const roles = { a: new WeakMap<MmaOperation, Axes>(), b: new WeakMap<MmaOperation, Axes>() };
-
-function rolesOf(op: MmaOperation, operand: 'a' | 'b'): Axes {
-  const known = roles[operand].get(op);
-  if (known) return known;
-  const [layout, rows] = [op[operand], op.shape[operand === 'a' ? 0 : 1]];
+function rolesIn(layout: Layout, rows: number): Axes {
   const [threads, values] = [0, 1].map((i) => valueOf(size(layout, i)));
   const index = indexer(layout);
   const places = Int32Array.from({ length: threads * values }, (_, slot) =>
     laneOf(index(Math.floor(slot / values) + threads * (slot % values)), 0),
   );
-  const role = [places.map((place) => place % rows), places.map((place) => place / rows)] as const;
-  roles[operand].set(op, role);
-  return role;
+  return [places.map((place) => place % rows), places.map((place) => place / rows)];
 }
+
+const rolesOf = perOwner(({ a, b, shape }: MmaOperation) => ({ a: rolesIn(a, shape[0]), b: rolesIn(b, shape[1]) }));
 
 /** Undefined if the source of any value is not known. */
 export function tilesOf(
@@ -46,7 +43,7 @@ export function tilesOf(
   held: readonly Held[],
   firstThread: number,
 ): Tiles | undefined {
-  const role = rolesOf(op, operand);
+  const role = rolesOf(op)[operand];
   const values = valueOf(size(op[operand], 1));
   const threads = role[0].length / values;
   const [rows, columns] = [new Int32Array(held.length * threads), new Int32Array(held.length * threads)];

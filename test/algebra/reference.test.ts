@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { CuteError } from '../../src/algebra/error.ts';
 import { evaluate } from '../support/algebra.ts';
-import { hasReference, needsReference, referenceRows } from '../support/reference.ts';
+import { referenceRows } from '../support/reference.ts';
 
 interface Row {
   op: string;
@@ -22,7 +22,7 @@ function answer(expr: string): string | undefined {
   }
 }
 
-describe.skipIf(!hasReference)(`algebra.jsonl${needsReference}`, () => {
+describe('algebra.jsonl', () => {
   it('gives every answer and every refusal', () => {
     expect(rows.length).toBeGreaterThan(0);
     expect(rows.map((row) => [row.expr, answer(row.expr)])).toEqual(rows.map((row) => [row.expr, row.out]));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { captured } from '../support/command.ts';
-import { hasReference, needsReference, referenceRows } from '../support/reference.ts';
+import { referenceRows } from '../support/reference.ts';
 
 async function records(...names: string[]): Promise<Record<string, unknown>[]> {
   const { status, stdout, stderr } = await captured('atom', '--json', ...names);
@@ -11,7 +11,7 @@ async function records(...names: string[]): Promise<Record<string, unknown>[]> {
     .map((line) => JSON.parse(line));
 }
 
-test.skipIf(!hasReference)(`every recorded atom is listed, and is given by its name${needsReference}`, async () => {
+test('every recorded atom is listed, and is given by its name', async () => {
   const rows = ['mma', 'copy', 'smem'].flatMap((kind) => referenceRows(`${kind}-atoms.jsonl`));
   const listed = new Map((await records()).map((record) => [record.name, record]));
   const named = await records(...rows.map(({ name }) => name));

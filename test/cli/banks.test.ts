@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { captured } from '../support/command.ts';
-import { hasReference, needsReference, referenceRows } from '../support/reference.ts';
+import { referenceRows } from '../support/reference.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'cutescope-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -67,7 +67,7 @@ describe('cutescope banks', () => {
     ]);
   });
 
-  it.runIf(hasReference)(`matches every row that was measured${needsReference}`, async () => {
+  it('matches every row that was measured', async () => {
     const rows = referenceRows('banks-h100.jsonl');
     const { stdout } = await banks(
       rows.map((row) => JSON.stringify({ ...row, wavefronts: undefined })).join('\n'),

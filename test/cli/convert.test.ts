@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { hasReference, needsReference, referenceRows } from '../support/reference.ts';
+import { referenceRows } from '../support/reference.ts';
 
 // These run the built command, which `npm test` makes first.
 function convert(args: string, input = '') {
@@ -37,7 +37,7 @@ test.each([
   expect(convert(args)).toMatchObject({ status, stderr: expect.stringMatching(message) });
 });
 
-test.skipIf(!hasReference)(`standard input gives CUTLASS's rows${needsReference}`, () => {
+test(`standard input gives CUTLASS's rows`, () => {
   const rows = referenceRows('numerics.jsonl').filter(
     ({ to, round }) => to === 'tfloat32_t' && round === 'round_toward_zero',
   );

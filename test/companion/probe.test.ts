@@ -4,7 +4,7 @@ import { Layout } from '../../src/algebra/layout.ts';
 import { atomSheet } from '../../src/analysis/atom-sheet/comparison.ts';
 import { overlay } from '../../src/app/companion/overlay.ts';
 import { findOperation } from '../../src/atoms/catalogue/catalogue.ts';
-import { METADATA_MARK } from '../../src/companion/probe/driver-text.ts';
+import { METADATA_MARK } from '../../src/companion/probe/recovery.ts';
 import { everyFamily, namedOperation } from '../../src/companion/probe/probe.ts';
 import { recover } from '../../src/companion/probe/recovery.ts';
 import { whyNotProbed } from '../../src/protocol/probing.ts';

@@ -33,7 +33,7 @@ function pythonModules(): string {
     (module) =>
       /^cutlass\b/.test(module) &&
       !/\._|nvgpu\.(descriptors|operations)/.test(module) &&
-      !/^from \S+ import \*\nimport \S+ as _model/.test(LIBRARY.get(module)!),
+      !/^from \S+ import \*\nimport \S+ as _model|^from _silent/.test(LIBRARY.get(module)!),
   );
   const rows = modules
     .toSorted((a, b) => a.length - b.length)

@@ -6,14 +6,12 @@ import { evaluateLine } from '../../src/lang/notation/run.ts';
 import { execute, messages } from '../support/program.ts';
 import {
   cutlassSource,
-  hasReference,
   needsCutlassSource,
-  needsReference,
   referenceDir,
   referenceRows,
 } from '../support/reference.ts';
 
-describe.skipIf(!hasReference)(`results of real CuTe${needsReference}`, () => {
+describe('results of real CuTe', () => {
   test('eval gives every row of the algebra, and warns of every suspect one', () => {
     const wrong = referenceRows('algebra.jsonl').filter(({ expr, out, suspect }) => {
       const { text, diagnostics } = evaluateLine(expr, 'cpp', new Map());
@@ -26,7 +24,7 @@ describe.skipIf(!hasReference)(`results of real CuTe${needsReference}`, () => {
   });
 
   const folder = join(referenceDir, 'programs');
-  for (const name of hasReference ? readdirSync(folder).filter((file) => file.endsWith('.cpp')) : []) {
+  for (const name of readdirSync(folder).filter((file) => file.endsWith('.cpp'))) {
     const [text, out] = [name, name.replace(/cpp$/, 'out')].map((file) => readFileSync(join(folder, file), 'utf8'));
     test(name, () => {
       const trace = execute(text);
@@ -46,7 +44,7 @@ describe.skipIf(!hasReference)(`results of real CuTe${needsReference}`, () => {
   }
 });
 
-describe.skipIf(!hasReference || !cutlassSource)(`CUTLASS's tutorials${needsReference}${needsCutlassSource}`, () => {
+describe.skipIf(!cutlassSource)(`CUTLASS's tutorials${needsCutlassSource}`, () => {
   const rows = referenceRows('kernels.jsonl');
   const runs = [...new Set(rows.map(({ file, thread }) => `${file}, thread ${thread}`))];
   test.each(runs)('%s', (name) => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { type RoundStyle, converter, honouredStyles, narrowing } from '../../src/numerics/round-style.ts';
 import { FLOAT, HALF, knownType } from '../../src/numerics/scalar-type.ts';
-import { hasReference, needsReference, referenceRows } from '../support/reference.ts';
+import { referenceRows } from '../support/reference.ts';
 
 test.each([
   ['half_t', 'toward_zero', 0x477fffff, 65504, 65504],
@@ -33,7 +33,7 @@ test('a style counts only from float, and from half to int8', () => {
   expect(honouredStyles(knownType('float_e4m3_t'))).toEqual(['round_to_nearest']);
 });
 
-test.skipIf(!hasReference)(`every conversion is CUTLASS's${needsReference}`, () => {
+test(`every conversion is CUTLASS's`, () => {
   const rows = referenceRows('numerics.jsonl');
   const wrong = rows.filter(
     ({ to, round, f32, back }) =>

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { FLOAT, scalarType, scalarTypeNames, signedOfBits, unsignedOfBits } from '../../src/numerics/scalar-type.ts';
-import { hasReference, needsReference, referenceRows } from '../support/reference.ts';
+import { referenceRows } from '../support/reference.ts';
 
 const type = (name: string) => scalarType(name)!;
 
@@ -83,7 +83,7 @@ describe('rounding and bit patterns', () => {
     expect(finite.filter((bits) => t.encode(t.round(t.decode(bits))) !== bits)).toEqual([]);
   });
 
-  test.skipIf(!hasReference)(`floats round as CUTLASS's constructors do${needsReference}`, () => {
+  test(`floats round as CUTLASS's constructors do`, () => {
     const rows = referenceRows('numerics.jsonl').filter(
       (row) => row.round === (row.to === 'tfloat32_t' ? 'round_half_ulp_truncate' : 'round_to_nearest'),
     );

@@ -9,7 +9,7 @@ import { requireTools } from '../machine/status.ts';
 import { ROOT_FILE, build } from '../program/build.ts';
 import { type JobContext, JobError } from '../queue/job.ts';
 import { outputOf } from '../queue/process.ts';
-import { GEMM_TRIAL } from './trial-text.ts';
+import GEMM_TRIAL from './trial.cuh?raw';
 
 /** `cudaDataType`, for the types that `cublasGemmEx` takes. */
 const DATA_TYPES: Partial<Record<ElementName, number>> = { f32: 0, tf32: 0, f64: 1, f16: 2, s8: 3, s32: 10, bf16: 14 };

@@ -6,8 +6,10 @@ import { sparseGroup } from '../../atoms/sparse.ts';
 import { probedPtx } from '../../protocol/probing.ts';
 import type { ProbedAtom, ProbedOperand } from '../../protocol/replies.ts';
 import { WARP } from '../../tensor/hardware.ts';
-import { METADATA_MARK } from './driver-text.ts';
 import { selectorsOf, threadsOf, valuesOf } from './source.ts';
+
+/** Stands for D's slot in a triple about metadata, with the sparsity selector added. */
+export const METADATA_MARK = 0x8000;
 
 type Triple = readonly [number, number, number];
 type Recovered = { readonly operands: ProbedOperand[]; readonly fault?: string };

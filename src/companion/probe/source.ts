@@ -3,7 +3,8 @@ import { sparseGroup } from '../../atoms/sparse.ts';
 import { code } from '../../gemm/cuda/section.ts';
 import { probedPtx } from '../../protocol/probing.ts';
 import { WARP } from '../../tensor/hardware.ts';
-import { PROBE_DRIVER } from './driver-text.ts';
+import PROBE_DRIVER from './driver.cuh?raw';
+import { METADATA_MARK } from './recovery.ts';
 
 // Of the catalogue, a probe's program uses only the PTX, the element types and the numbers of registers.
 
@@ -115,5 +116,5 @@ export function probeSource(ops: readonly Operation[]): string {
     const blocks = op.kind === 'copy' ? 1 : valuesOf(op, 'a') * (op.sources.a === 'smem' ? 1 : threadsOf(op));
     return `  if (!probe(${i}, probe_${op.kind}<Probe${i}>, ${blocks}, ${threadsOf(op)})) return 1;`;
   });
-  return [PROBE_DRIVER, ...probes, `int main() {\n${calls.join('\n')}\n}\n`].join('\n\n');
+  return [`constexpr int kMetadataMark = ${METADATA_MARK};`, PROBE_DRIVER, ...probes, `int main() {\n${calls.join('\n')}\n}\n`].join('\n\n');
 }

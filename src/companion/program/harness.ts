@@ -5,7 +5,7 @@ import { type EntryPoint, entryPoints } from '../../lang/cpp/entry.ts';
 import type { Statement } from '../../lang/cpp/syntax/ast.ts';
 import type { LaunchSummary } from '../../lang/runtime/report.ts';
 import { type EntryCall, entryCall } from './entry-call.ts';
-import { HARNESS_SUPPORT } from './harness-text.ts';
+import HARNESS_SUPPORT from './harness-support.hpp?raw';
 import { InputCode } from './inputs.ts';
 import type { Program } from './program.ts';
 

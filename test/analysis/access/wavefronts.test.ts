@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { warpCost } from '../../../src/analysis/access/wavefronts.ts';
 import type { AccessKind } from '../../../src/lang/runtime/trace.ts';
-import { hasReference, needsReference, referenceRows } from '../../support/reference.ts';
+import { referenceRows } from '../../support/reference.ts';
 
 type Row = readonly [string, AccessKind, (lane: number) => number, wavefronts: number, ideal: number];
 
@@ -36,7 +36,7 @@ describe('warpCost', () => {
     expect(warpCost(kind, bytes)).toEqual({ wavefronts, ideal });
   });
 
-  it.runIf(hasReference)(`equals the counter of an H100 on every measured row${needsReference}`, () => {
+  it('equals the counter of an H100 on every measured row', () => {
     const rows = referenceRows('banks-h100.jsonl');
     const addresses = (row: { addresses: (number | null)[] }): number[] => row.addresses.map((byte) => byte ?? NaN);
     expect(rows.length).toBeGreaterThan(0);

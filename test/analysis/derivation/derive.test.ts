@@ -6,7 +6,7 @@ import { filmsOf } from '../../../src/analysis/films/choice.ts';
 import { inspectNow } from '../../../src/analysis/inspection.ts';
 import { evaluateLine } from '../../../src/lang/notation/run.ts';
 import '../../support/python.ts';
-import { hasReference, needsReference, referenceRows } from '../../support/reference.ts';
+import { referenceRows } from '../../support/reference.ts';
 
 const examples = new URL('../../../examples/', import.meta.url);
 
@@ -49,7 +49,7 @@ describe('each step evaluates to what it shows', () => {
     }
   });
 
-  test.skipIf(!hasReference)(`for the recorded expressions${needsReference}`, () => {
+  test('for the recorded expressions', () => {
     const wrong = referenceRows('algebra.jsonl').flatMap(({ expr }) => {
       const derivation = derive(inspectNow(expr, { language: 'notation', dialect: 'cpp' }).outcome, { binding: 0 });
       for (const film of derivation.calls.flatMap(filmsOf)) film.frame(film.frames - 1);

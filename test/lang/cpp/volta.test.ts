@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { inspectNow } from '../../../src/analysis/inspection.ts';
 import { execute, holdersAt, messages, pictureOf } from '../../support/program.ts';
-import { hasReference, needsReference, referenceRows } from '../../support/reference.ts';
+import { referenceRows } from '../../support/reference.ts';
 
 const B = 'VoltaTensorOpMultiplicandBCongruous<16>';
 const A = 'VoltaTensorOpMultiplicandCongruous<16>';
@@ -28,7 +28,7 @@ __global__ void walk() {
 int main() { walk<<<1, ${threads}>>>(); }`;
 }
 
-describe.skipIf(!hasReference)(`CUTLASS's own results${needsReference}`, () => {
+describe(`CUTLASS's own results`, () => {
   const rows = referenceRows('volta.jsonl');
 
   test.each(rows.filter((row) => row.layout))(

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { inJit, output } from '../../support/python.ts';
-import { hasReference, needsReference, referenceRows } from '../../support/reference.ts';
+import { referenceRows } from '../../support/reference.ts';
 
 const CALLS = {
   print: (expr) => `print(${expr})`,
@@ -11,9 +11,12 @@ const CALLS = {
   print_tensor_header: (expr) => `print(${expr})`,
 };
 
-describe.skipIf(!hasReference)(`what the DSL printed${needsReference}`, () => {
+// These outputs come from the DSL's own notebooks and docstrings, so the project keeps no copy.
+const recorded = process.env.DSL_OUTPUTS;
+
+describe.skipIf(!recorded)(`what the DSL printed${recorded ? '' : ' (skipped: $DSL_OUTPUTS is not set)'}`, () => {
   test('every row matches', () => {
-    const rows = referenceRows('dsl.jsonl');
+    const rows = referenceRows(recorded);
     const plain = (text, via) =>
       (via === 'docstring' ? text.replaceAll(' ', '') : text.replace(/0x\w{16}/, '0x')).trimEnd();
     const wrong = rows

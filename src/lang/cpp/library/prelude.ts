@@ -7,12 +7,9 @@ import { Scope } from '../scope.ts';
 import { executeAll } from '../statement.ts';
 import type { ParseOptions, Statement } from '../syntax/ast.ts';
 import { parse } from '../syntax/parse.ts';
-import { CONTAINER_TEXT } from './container-text.ts';
-import { CUDA_TEXT } from './cuda-text.ts';
-import { CUTLASS_TEXT } from './cutlass-text.ts';
-import { hopperText, isHopperName } from './hopper/names.ts';
+import { headerText } from './headers.ts';
+import { isHopperName } from './hopper/names.ts';
 import { builtInSyntax, librarySyntax } from './names.ts';
-import { STANDARD_TEXT } from './standard-text.ts';
 
 // The parts of CUDA, CUTLASS and the standard library that are plain structs and functions are written in C++, so that
 // layout, copying and deduction work for them as they do for the program's own.
@@ -37,13 +34,13 @@ let common: Declarations | undefined;
 let standard: Declarations | undefined;
 
 export function preludeDeclarations(): Declarations {
-  return (common ??= declarationsOf(CUTLASS_TEXT + CONTAINER_TEXT + CUDA_TEXT, builtInSyntax));
+  return (common ??= declarationsOf(headerText('common'), builtInSyntax));
 }
 
 let hopper: Declarations | undefined;
 
 export function hopperDeclarations(): Declarations {
-  return (hopper ??= declarationsOf(hopperText.get().HOPPER_TEXT, librarySyntax));
+  return (hopper ??= declarationsOf(headerText('pipelines'), librarySyntax));
 }
 
 /** Each name is declared when a run first uses it. */
@@ -60,7 +57,7 @@ export function preludeName(cx: Context, name: string): Result | undefined {
 export function standardName(cx: Context, name: string): Result | undefined {
   const { names } = cx.prelude;
   const key = `std::${name}`;
-  const statements = names.has(key) ? undefined : (standard ??= declarationsOf(STANDARD_TEXT, librarySyntax)).get(name);
+  const statements = names.has(key) ? undefined : (standard ??= declarationsOf(headerText('standard'), librarySyntax)).get(name);
   if (statements) {
     const scope = new Scope(cx.prelude);
     onHost(cx, '', () => drain(executeAll(cx, statements, scope)));

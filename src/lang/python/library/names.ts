@@ -8,11 +8,12 @@ import { USUAL_IMPORTS } from './usual-imports.ts';
 
 /** A function or class of a module, or a method or property of a class. `text` is its docstring, or empty. */
 const DEFINITION =
-  /^( {4})?(?:def|class) ([A-Za-z]\w*)(\(.*?\))?:(?:\n +"""([^]*?)""")?|^ {4}([a-z][\w, =]*) = \[?property/gm;
+  /^( {4})?(?:def|class) ([A-Za-z]\w*)(\((?:.*?|\n[^]*?\n(?: {4})?)\))?:(?:\n +"""([^]*?)""")?|^ {4}([a-z][\w, =]*) = \[?\s*property/gm;
 
 function defined(text: string): HelpEntry[] {
   return [...text.matchAll(DEFINITION)].flatMap(
-    ([all, indent, name, parameters = '', help = '', properties]): HelpEntry[] => {
+    ([all, indent, name, written = '', help = '', properties]): HelpEntry[] => {
+      const parameters = written.replace(/,?\s+\)$/, ')').replace(/^\(\s+/, '(').replace(/\s+/g, ' ');
       if (properties !== undefined)
         return properties.split(/[, =]+/).map((own) => ({ name: own, kind: 'method', signature: own, text: '' }));
       const isClass = all.trimStart().startsWith('class');
@@ -42,8 +43,8 @@ function numericTypes(): HelpEntry[] {
 export function namesOf(module: string, seen: readonly string[] = []): HelpEntry[] {
   const text = LIBRARY.get(module);
   if (text === undefined || seen.includes(module)) return [];
-  const taken = [...text.matchAll(/^from ([\w.]+) import (.*)/gm)].flatMap(([, from, list]) => {
-    const wanted = list.split(', ');
+  const taken = [...text.matchAll(/^from ([\w.]+) import (\([^)]*|.*)/gm)].flatMap(([, from, list]) => {
+    const wanted = list.split(/[(,]\s*/);
     return namesOf(from, [...seen, module]).filter(
       ({ name }) => list === '*' || (!seen.length && wanted.includes(name)),
     );

@@ -4,9 +4,7 @@ import { expect, test } from 'vitest';
 import { includeFromDisk } from '../../../support/disk.ts';
 import {
   cutlassSource,
-  hasReference,
   needsCutlassSource,
-  needsReference,
   referenceDir,
   referenceRows,
 } from '../../../support/reference.ts';
@@ -23,11 +21,11 @@ function problemsUnder(folder: string, extension: string): string[] {
   });
 }
 
-test.skipIf(!hasReference)(`the recorded programs parse${needsReference}`, () => {
+test('the recorded programs parse', () => {
   expect(problemsUnder(join(referenceDir, 'programs'), '.cpp')).toEqual([]);
 });
 
-test.skipIf(!hasReference)(`the programs from users' reports parse${needsReference}`, () => {
+test(`the programs from users' reports parse`, () => {
   expect(referenceRows('reports.jsonl').flatMap(({ cpp }) => read(cpp).problems)).toEqual([]);
 });
 

@@ -6,34 +6,14 @@ import { onHost } from '../../declaration.ts';
 import { resolved } from '../../name.ts';
 import { Deferred, Scope } from '../../scope.ts';
 import { executeAll } from '../../statement.ts';
+import { headerText } from '../headers.ts';
 import { librarySyntax } from '../names.ts';
 import { type Declarations, declarationsOf } from '../prelude.ts';
-import { ARRAY_TEXT } from './array-text.ts';
-import { COMPLEX_TEXT } from './complex-text.ts';
-import { COORD_TEXT } from './coord-text.ts';
-import { DEVICE_TEXT } from './device-text.ts';
-import { HELPER_TEXT } from './helper-text.ts';
-import { LAUNCH_TEXT } from './launch-text.ts';
 import { layoutIntrinsics } from './layout-intrinsics.ts';
-import { LAYOUT_TEXT } from './layout-text.ts';
 import { numberIntrinsics } from './number-intrinsics.ts';
-import { TENSOR_TEXT } from './tensor-text.ts';
-import { VOLTA_TEXT } from './volta-text.ts';
 import { walkIntrinsics } from './walk-intrinsics.ts';
 
 // CUTLASS's names have a scope of their own, in which `Coord`, `gcd` and `plus` hide CuTe's.
-
-const TEXTS = [
-  COMPLEX_TEXT,
-  ARRAY_TEXT,
-  HELPER_TEXT,
-  COORD_TEXT,
-  LAYOUT_TEXT,
-  TENSOR_TEXT,
-  VOLTA_TEXT,
-  LAUNCH_TEXT,
-  DEVICE_TEXT,
-];
 
 let declarations: Declarations | undefined;
 const scopes = new WeakMap<Context, Scope>();
@@ -41,7 +21,7 @@ const scopes = new WeakMap<Context, Scope>();
 /** Each name is declared when the run first uses it. */
 function open(cx: Context): Scope {
   const scope = new Scope(cx.prelude);
-  for (const [name, statements] of (declarations ??= declarationsOf(TEXTS.join(''), librarySyntax))) {
+  for (const [name, statements] of (declarations ??= declarationsOf(headerText('cutlass'), librarySyntax))) {
     const declare = (): Result => {
       if (scope.names.get(name) instanceof Deferred) {
         scope.names.delete(name);

@@ -1,9 +1,6 @@
-import { OnDemand } from '../../../runtime/on-demand.ts';
-import type * as text from './text.ts';
 
-// The parser must know these names before their declarations are fetched. A test holds the patterns to the text.
+// The parser must know these names before their declarations are parsed. A test holds the patterns to the text.
 
-export const hopperText = new OnDemand<typeof text>(() => import('./text.ts'));
 
 const TYPE_TEMPLATES =
   /^(Pipeline(State|(Tma|Umma)?Ring|TmaStore|(Transaction|Tma|TmaUmma|Umma|UmmaConsumer)?Async)|OrderedSequenceBarrier|DP|tmem_ptr)$/;

@@ -1,0 +1,84 @@
+template <class Element_, class Layout_> struct TensorRef {
+  using Element = Element_;
+  using Layout = Layout_;
+  using Reference = Element;
+  using ConstReference = Element;
+  using Index = typename Layout::Index;
+  using LongIndex = typename Layout::LongIndex;
+  using TensorCoord = typename Layout::TensorCoord;
+  using Stride = typename Layout::Stride;
+  static constexpr int kRank = Layout::kRank;
+  Layout& layout() { return layout_; }
+  decltype(auto) stride() { return layout_.stride(); }
+  decltype(auto) stride(int i) { return layout_.stride()[i]; }
+  LongIndex offset(TensorCoord const& at) const { return layout_(at); }
+  using ConstTensorRef = TensorRef;
+  using NonConstTensorRef = TensorRef;
+  Element* ptr_;
+  Layout layout_;
+  TensorRef() : ptr_(nullptr) {}
+  TensorRef(Element_* start, Layout_ const& layout) : ptr_(start), layout_(layout) {}
+  TensorRef const_ref() const { return {ptr_, layout_}; }
+  TensorRef non_const_ref() const { return const_ref(); }
+  void reset(Element* start = nullptr) { ptr_ = start; }
+  void reset(Element* start, Layout const& layout) {
+    ptr_ = start;
+    layout_ = layout;
+    __show(*this);
+  }
+  TensorRef& operator=(TensorRef const& other) {
+    reset(other.ptr_, other.layout_);
+    return *this;
+  }
+  bool good() const { return ptr_ != nullptr; }
+  Element* data() const { return ptr_; }
+  Element& data(LongIndex index) const { return ptr_[index]; }
+  Element& at(TensorCoord const& where) const { return ptr_[layout_(where)]; }
+  Element& operator[](TensorCoord const& where) const { return ptr_[layout_(where)]; }
+  TensorRef& add_pointer_offset(LongIndex by) {
+    ptr_ += by;
+    return *this;
+  }
+  TensorRef& add_coord_offset(TensorCoord const& by) {
+    ptr_ += layout_(by);
+    return *this;
+  }
+  TensorRef& operator+=(TensorCoord const& by) {
+    ptr_ = ptr_ + layout_(by);
+    return *this;
+  }
+  TensorRef operator+(TensorCoord const& by) const {
+    TensorRef result = *this;
+    return result += by;
+  }
+  TensorRef& operator-=(TensorCoord const& by) {
+    ptr_ = ptr_ - layout_(by);
+    return *this;
+  }
+  TensorRef operator-(TensorCoord const& by) const {
+    TensorRef result = *this;
+    return result -= by;
+  }
+  static TensorRef __assumed(string name) {
+    bool isShared =
+        name.find("smem") != string::npos || name.find("shared") != string::npos || Layout::__side != 512 && kRank == 2;
+    return {__input<Element>(name, "data", isShared ? "shared_buffer<#>()" : "global_buffer<#>()"),
+            Layout::__assumed(name)};
+  }
+  auto __shown() const {
+    long room = __room(ptr_);
+    return __captioned(
+        make_tensor(ptr_, layout_.__cute(layout_.__extent(room))),
+        room > 0
+            ? "A TensorRef holds no extent. It is drawn as wide as its stride, and as far as its memory goes."
+            : "A TensorRef holds no extent, and the size of its memory is not known, so its first lines are drawn.");
+  }
+};
+template <class Element, class L> auto make_TensorRef(Element* start, L const& layout) {
+  return TensorRef<Element, L>(start, layout);
+}
+bool TensorRef_aligned(auto const& ref, int alignment) {
+  bool all = size_t(ref.data()) % alignment == 0;
+  for (int i = 0; i < ref.layout().kStrideRank; ++i) all = all && ref.stride(i) % alignment == 0;
+  return all;
+}

@@ -1,0 +1,10 @@
+class ABCMeta(type):
+    pass
+
+
+class ABC:
+    pass
+
+
+def abstractmethod(f):
+    return f

@@ -1,0 +1,714 @@
+# Python's own classes. Those whose names start with `_` stand for kinds of value that have no built-in name.
+class object:
+    pass
+
+
+class _Root:
+    def __new__(cls, *args, **kwargs):
+        return _new_instance(cls)
+
+    def __init__(self, *args, **kwargs):
+        pass
+
+    def __init_subclass__(cls, **kwargs):
+        pass
+
+    __setattr__ = _store_attribute
+
+
+class property:
+    def __new__(cls, fget=None, fset=None, fdel=None, doc=None):
+        return _descriptor('property', fget, fset)
+
+    def setter(self, fset):
+        return _descriptor('property', _getter_of(self), fset)
+
+
+class staticmethod:
+    def __new__(cls, f):
+        return _descriptor('staticmethod', f)
+
+
+class classmethod:
+    def __new__(cls, f):
+        return _descriptor('classmethod', f)
+
+
+object.__class__ = property(_type_of)
+object.__dict__ = property(_vars)
+
+
+class type:
+    def __new__(cls, value, *rest):
+        return _make_class(value, *rest) if rest else _type_of(value)
+
+    __name__ = __qualname__ = property(_name_of)
+    __mro__ = property(_order_of)
+    __module__ = '__main__'
+    __doc__ = None
+
+
+class _function:
+    __name__ = __qualname__ = property(_name_of)
+    __module__ = '__main__'
+    __doc__ = None
+
+    def set_name_prefix(self, name):
+        pass
+
+    def __getitem__(self, index):
+        if not _is_python(self):
+            return _with_template_arguments(self, index)
+        modes = list(index) if isinstance(index, (tuple, list)) else [index]
+        return lambda value, mode=(): self(value, mode=modes + list(mode))
+
+
+class _launcher:
+    def launch(
+        self,
+        config=None,
+        *,
+        grid=(1, 1, 1),
+        block=(1, 1, 1),
+        cluster=None,
+        smem=None,
+        smem_merge_branch_allocs=False,
+        **settings,
+    ):
+        if config is not None:
+            grid, block, cluster, smem = config.grid, config.block, config.cluster, config.smem
+        _launch(self, grid, block, cluster, smem, smem_merge_branch_allocs)
+
+    __call__ = launch
+
+
+class _module:
+    pass
+
+
+class _NoneType:
+    pass
+
+
+class _generator:
+    def __iter__(self):
+        return self
+
+    __next__ = _next
+
+
+class int:
+    def __new__(cls, value=0, base=10):
+        return _int(value, base)
+
+    def bit_length(self):
+        return len(format(abs(self), 'b')) if self else 0
+
+    def bit_count(self):
+        return format(self, 'b').count('1')
+
+
+class bool(int):
+    def __new__(cls, value=False):
+        return _bool(value)
+
+
+class float:
+    def __new__(cls, value=0.0):
+        return _float(value)
+
+    def is_integer(self):
+        return self % 1 == 0
+
+
+class str:
+    def __new__(cls, value=''):
+        return _str(value)
+
+    join = _join
+    find = _find
+    rfind = _rfind
+    lower = casefold = _lower
+    upper = _upper
+
+    def strip(self, chars=None):
+        return _strip(self, chars, 'lr')
+
+    def lstrip(self, chars=None):
+        return _strip(self, chars, 'l')
+
+    def rstrip(self, chars=None):
+        return _strip(self, chars, 'r')
+
+    def split(self, sep=None, maxsplit=-1):
+        parts = _split(self, sep)
+        if not 0 <= maxsplit < len(parts):
+            return parts
+        rest = ''.join(_cut(r'(\s+)', self.lstrip())[2 * maxsplit :]) if sep is None else sep.join(parts[maxsplit:])
+        return parts[:maxsplit] + [rest]
+
+    def rsplit(self, sep=None, maxsplit=-1):
+        return [part[::-1] for part in self[::-1].split(sep and sep[::-1], maxsplit)][::-1]
+
+    def splitlines(self):
+        return _split(self.removesuffix('\n'), '\n') if self else []
+
+    def partition(self, sep):
+        at = _find(self, sep)
+        return (self, '', '') if at < 0 else (self[:at], sep, self[at + len(sep) :])
+
+    def replace(self, old, new, count=-1):
+        return new.join(self.split(old, count))
+
+    def count(self, part):
+        return len(_split(self, part)) - 1
+
+    def index(self, part):
+        if part not in self:
+            raise ValueError('substring not found')
+        return _find(self, part)
+
+    def startswith(self, start):
+        return _find(self, start) == 0 if isinstance(start, str) else any(map(self.startswith, start))
+
+    def endswith(self, end):
+        return end == '' or self[-len(end) :] == end if isinstance(end, str) else any(map(self.endswith, end))
+
+    def removeprefix(self, start):
+        return self[len(start) :] if self.startswith(start) else self
+
+    def removesuffix(self, end):
+        return self[: len(self) - len(end)] if self.endswith(end) else self
+
+    def capitalize(self):
+        return self[:1].upper() + self[1:].lower()
+
+    def title(self):
+        return ''.join(part.capitalize() for part in _cut('([A-Za-z]+)', self))
+
+    def ljust(self, width, fill=' '):
+        return format(self, f'{fill}<{width}')
+
+    def rjust(self, width, fill=' '):
+        return format(self, f'{fill}>{width}')
+
+    def center(self, width, fill=' '):
+        return self.rjust((width + len(self) + width % 2) // 2, fill).ljust(width, fill)
+
+    def zfill(self, width):
+        return (
+            self[0] + self[1:].rjust(max(width - 1, 0), '0') if self.startswith(('+', '-')) else self.rjust(width, '0')
+        )
+
+    def isdigit(self):
+        return _matches(r'\d+', self)
+
+    def isalpha(self):
+        return _matches(r'\p{L}+', self)
+
+    def isalnum(self):
+        return _matches(r'[\p{L}\d]+', self)
+
+    def isspace(self):
+        return _matches(r'\s+', self)
+
+    def format(self, *args, **named):
+        text, position = '', 0
+        for i, part in enumerate(_cut(r'(\{\{|\}\}|\{[^{}]*\})', self)):
+            if i % 2 == 0 or part in ('{{', '}}'):
+                text += part if i % 2 == 0 else part[0]
+                continue
+            name, _, spec = part[1:-1].partition(':')
+            name, _, conversion = name.partition('!')
+            name, *members = name.split('.')
+            if name == '':
+                name, position = str(position), position + 1
+            value = args[int(name)] if name.isdigit() else named[name]
+            for member in members:
+                value = getattr(value, member)
+            text += format(repr(value) if conversion == 'r' else str(value) if conversion else value, spec)
+        return text
+
+    def __mod__(self, given):
+        values = iter(_several(given))
+        parts = _cut(r'%(\(\w*\))?([-+ #0]*)(\d*)(\.\d+)?([a-zA-Z%])', self)
+        text = parts[0]
+        for i in range(1, len(parts), 6):
+            key, flags, width, precision, letter, after = parts[i : i + 6]
+            value = '%' if letter == '%' else given[key[1:-1]] if key else next(values)
+            if letter in 'sr%':
+                value, letter = repr(value) if letter == 'r' else str(value), 's'
+            elif letter in 'diu':
+                value, letter = int(value), 'd'
+            if precision and letter in 'dxXo':
+                sign = '-' if value < 0 else '+' if '+' in flags else ' ' if ' ' in flags else ''
+                digits = format(abs(value), letter).zfill(
+                    max(int(precision[1:]), int(width or 0) - len(sign) if '0' in flags and '-' not in flags else 0)
+                )
+                value, flags, precision, letter = (
+                    sign + ('0' + letter if '#' in flags and letter != 'd' else '') + digits,
+                    '-' if '-' in flags else '',
+                    None,
+                    's',
+                )
+            if '-' in flags or letter == 's':
+                flags = flags.replace('0', '')
+            side = '<' if '-' in flags else '' if '0' in flags else '>'
+            text += (
+                format(value, side + ''.join(c for c in '+ #0' if c in flags) + width + (precision or '') + letter)
+                + after
+            )
+        return text
+
+
+def _several(value):
+    return value if isinstance(value, tuple) else (value,)
+
+
+class tuple:
+    def __new__(cls, items=()):
+        return _tuple(items)
+
+    def count(self, value):
+        return len([item for item in self if item == value])
+
+    def index(self, value):
+        for i, item in enumerate(self):
+            if item == value:
+                return i
+        raise ValueError(f'{value!r} is not in the sequence')
+
+
+class list:
+    def __new__(cls, items=()):
+        return _list(items)
+
+    __len__ = _len
+    append = _append
+    count = tuple.count
+    index = tuple.index
+
+    def extend(self, items):
+        self[len(self) :] = items
+
+    def insert(self, at, item):
+        self[at:at] = [item]
+
+    def remove(self, item):
+        del self[self.index(item)]
+
+    def clear(self):
+        self[:] = []
+
+    def copy(self):
+        return self[:]
+
+    def reverse(self):
+        self[:] = self[::-1]
+
+    def sort(self, **how):
+        self[:] = sorted(self, **how)
+
+    def pop(self, at=-1):
+        item = self[at]
+        del self[at]
+        return item
+
+    def __iadd__(self, items):
+        self.extend(items)
+        return self
+
+
+class dict:
+    def __new__(cls, pairs=(), **named):
+        made = {}
+        made.update(pairs, **named)
+        return made
+
+    @staticmethod
+    def fromkeys(keys, value=None):
+        return {key: value for key in keys}
+
+    __len__ = _len
+    items = _entries
+    keys = _list
+
+    def values(self):
+        return [value for _, value in _entries(self)]
+
+    def get(self, key, default=None):
+        return self[key] if key in self else default
+
+    def copy(self):
+        return {**self}
+
+    def clear(self):
+        for key in list(self):
+            del self[key]
+
+    def update(self, pairs=(), **named):
+        for key, value in [*(pairs.items() if isinstance(pairs, dict) else pairs), *named.items()]:
+            self[key] = value
+
+    def setdefault(self, key, default=None):
+        if key not in self:
+            self[key] = default
+        return self[key]
+
+    def pop(self, key, *default):
+        if default and key not in self:
+            return default[0]
+        value = self[key]
+        del self[key]
+        return value
+
+    def __or__(self, other):
+        return {**self, **other}
+
+    def __eq__(self, other):
+        return (
+            isinstance(other, dict)
+            and len(self) == len(other)
+            and all(key in other and other[key] == value for key, value in self.items())
+        )
+
+
+class set:
+    def __new__(cls, items=()):
+        return _set(items)
+
+    __len__ = _len
+    add = _add
+    copy = _set
+
+    def remove(self, item):
+        del self[item]
+
+    def discard(self, item):
+        if item in self:
+            del self[item]
+
+    def update(self, items):
+        for item in items:
+            _add(self, item)
+
+    def union(self, other):
+        return {*self, *other}
+
+    def intersection(self, other):
+        return {item for item in self if item in other}
+
+    def difference(self, other):
+        return {item for item in self if item not in other}
+
+    def issubset(self, other):
+        return all(item in other for item in self)
+
+    def __eq__(self, other):
+        return isinstance(other, set) and len(self) == len(other) and self <= other
+
+    __or__, __and__, __sub__, __le__ = union, intersection, difference, issubset
+
+
+frozenset = set
+
+
+class range:
+    def __new__(cls, *bounds, **hints):
+        return _range('python', bounds)
+
+    __len__ = _len
+    start, stop, step = [property(lambda self, i=i: _parts_of(self)[i]) for i in (0, 1, 2)]
+
+
+class slice:
+    def __new__(cls, *parts):
+        return _slice(*((None, parts[0], None) if len(parts) == 1 else (*parts, None)[:3]))
+
+    indices = _slice_bounds
+    start, stop, step = range.start, range.stop, range.step
+
+
+class BaseException:
+    def __new__(cls, *args, **named):
+        error = _new_instance(cls)
+        error.args = args
+        return error
+
+    def __init__(self, *args):
+        self.args = args
+
+    def __str__(self):
+        return '' if not self.args else str(self.args[0] if len(self.args) == 1 else self.args)
+
+    def __repr__(self):
+        return f'{type(self).__name__}({", ".join(map(repr, self.args))})'
+
+
+class SystemExit(BaseException):
+    pass
+
+
+class KeyboardInterrupt(BaseException):
+    pass
+
+
+class Exception(BaseException):
+    pass
+
+
+class ArithmeticError(Exception):
+    pass
+
+
+class ZeroDivisionError(ArithmeticError):
+    pass
+
+
+class OverflowError(ArithmeticError):
+    pass
+
+
+class LookupError(Exception):
+    pass
+
+
+class IndexError(LookupError):
+    pass
+
+
+class KeyError(LookupError):
+    pass
+
+
+class RuntimeError(Exception):
+    pass
+
+
+class NotImplementedError(RuntimeError):
+    pass
+
+
+class ImportError(Exception):
+    pass
+
+
+class ModuleNotFoundError(ImportError):
+    pass
+
+
+class OSError(Exception):
+    pass
+
+
+class FileNotFoundError(OSError):
+    pass
+
+
+class AssertionError(Exception):
+    pass
+
+
+class AttributeError(Exception):
+    pass
+
+
+class MemoryError(Exception):
+    pass
+
+
+class NameError(Exception):
+    pass
+
+
+class StopIteration(Exception):
+    pass
+
+
+class SyntaxError(Exception):
+    pass
+
+
+class TypeError(Exception):
+    pass
+
+
+class ValueError(Exception):
+    pass
+
+
+class Warning(Exception):
+    pass
+
+
+class UserWarning(Warning):
+    pass
+
+
+class DeprecationWarning(Warning):
+    pass
+
+
+class RuntimeWarning(Warning):
+    pass
+
+
+len, isinstance, issubclass, callable, iter, next, id, hash, repr, ord, chr = (
+    _len,
+    _isinstance,
+    _issubclass,
+    _callable,
+    _iter,
+    _next,
+    _id,
+    _hash,
+    _repr,
+    _ord,
+    _chr,
+)
+getattr, hasattr, setattr, delattr, vars, super = _getattr, _hasattr, _setattr, _store_attribute, _vars, _super
+NotImplemented, Ellipsis = _not_implemented(), ...
+
+
+def print(*values, sep=' ', end='\n', file=None, flush=False):
+    if _phase() != 'running' and (file is None or file.name == '<stdout>'):
+        _write(sep.join([_str(value) for value in values]) + end)
+
+
+def format(value, spec=''):
+    return _format(value, spec)
+
+
+def bin(n):
+    return _format(n, '#b')
+
+
+def oct(n):
+    return _format(n, '#o')
+
+
+def hex(n):
+    return _format(n, '#x')
+
+
+def exit(*code):
+    _end_with(SystemExit(*code), _str(*code or ['']))
+
+
+def enumerate(items, start=0):
+    for item in items:
+        yield start, item
+        start += 1
+
+
+def zip(*lists, strict=False):
+    if not strict:
+        return _zip(lists)
+    lists = tuple(map(tuple, lists))
+    if len(set(map(len, lists))) > 1:
+        raise ValueError(f'the arguments have different lengths: {", ".join(str(len(each)) for each in lists)}')
+    return _zip(lists)
+
+
+def map(f, *lists):
+    return _map(f, _zip(lists))
+
+
+def filter(f, items):
+    return (item for item in items if (item if f is None else f(item)))
+
+
+def reversed(items):
+    return iter(tuple(items)[::-1])
+
+
+def sum(items, start=0):
+    for item in items:
+        start = start + item
+    return start
+
+
+def any(items):
+    found = False
+    for item in items:
+        if _is_run_time(item):
+            found = bool(item) | found
+        elif item:
+            return True
+    return found
+
+
+def all(items):
+    holds = True
+    for item in items:
+        if _is_run_time(item):
+            holds = bool(item) & holds
+        elif not item:
+            return False
+    return holds
+
+
+def _extreme(name, before, values, key, default):
+    items = tuple(values[0]) if len(values) == 1 else values
+    if not items:
+        if default is _Root:
+            raise ValueError('the sequence is empty')
+        return default
+    order = None if key is not None else _order_of_integers(items, 1 if name == 'min' else -1)
+    if order is not None:
+        return items[order[0]]
+    best = items[0]
+    for item in items[1:]:
+        if key is not None:
+            best = item if before(key(item), key(best)) else best
+        elif _is_numeric(best) or _is_numeric(item):
+            best = _numeric(name, best, item)
+        elif before(item, best):
+            best = item
+    return best
+
+
+def min(*values, key=None, default=_Root):
+    return _extreme('min', lambda a, b: a < b, values, key, default)
+
+
+def max(*values, key=None, default=_Root):
+    return _extreme('max', lambda a, b: a > b, values, key, default)
+
+
+def sorted(items, *, key=None, reverse=False):
+    def merged(pairs):
+        if len(pairs) < 2:
+            return pairs
+        left, right, done = merged(pairs[: len(pairs) // 2]), merged(pairs[len(pairs) // 2 :]), []
+        while left and right:
+            a, b = left[0][0], right[0][0]
+            done.append((right if (a < b if reverse else b < a) else left).pop(0))
+        return done + left + right
+
+    items = tuple(items)
+    keys = items if key is None else tuple(map(key, items))
+    order = _order_of_integers(keys, -1 if reverse else 1)
+    return [item for _, item in merged(list(zip(keys, items)))] if order is None else [items[i] for i in order]
+
+
+def abs(x):
+    if _is_numeric(x):
+        return _numeric('abs', x)
+    return x.__abs__() if hasattr(x, '__abs__') else -x if x < 0 else x + 0
+
+
+def divmod(a, b):
+    return b.__rdivmod__(a) if hasattr(b, '__rdivmod__') else (a // b, a % b)
+
+
+def pow(a, b, mod=None):
+    return a**b if mod is None else a**b % mod
+
+
+def round(x, ndigits=None):
+    if ndigits is None:
+        return int(_real('roundeven', x))
+    if ndigits < 0:
+        return type(x)(round(x / 10**-ndigits) * 10**-ndigits)
+    return x if isinstance(x, int) else float(format(x, f'.{ndigits}f'))

@@ -1,0 +1,1 @@
+from cutlass._mlir import __getattr__

@@ -1,0 +1,6 @@
+from cutlass.utils.block import *
+import cutlass.utils.block as _model
+
+
+def __getattr__(name):
+    return getattr(_model, name)

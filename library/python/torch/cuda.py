@@ -1,0 +1,57 @@
+# There is one GPU, of the architecture that the run is for.
+from contextlib import nullcontext as _nullcontext
+from types import SimpleNamespace as _Namespace
+
+
+class Stream(_nullcontext):
+    cuda_stream = 0
+
+    def __init__(self, *args, **how):
+        self.value = self
+
+    def synchronize(self, *args):
+        pass
+
+    wait_stream = wait_event = synchronize
+
+
+class Event(Stream):
+    record = Stream.synchronize
+
+    def elapsed_time(self, end):
+        return _unknowable('no time is measured here')
+
+
+current_stream = default_stream = stream = device = Stream
+
+
+def is_available():
+    return True
+
+
+def device_count():
+    return 1
+
+
+def current_device():
+    return 0
+
+
+def synchronize(*args):
+    pass
+
+
+set_device = manual_seed = manual_seed_all = empty_cache = init = synchronize
+
+
+def get_device_capability(device=None):
+    return divmod(_arch(), 10)
+
+
+def get_device_name(device=None):
+    return f'sm_{_arch()}'
+
+
+def get_device_properties(device=None):
+    processors = {80: 108, 86: 84, 89: 128, 90: 132, 120: 170}.get(_arch(), 148)
+    return _Namespace(name=get_device_name(), major=_arch() // 10, minor=_arch() % 10, multi_processor_count=processors)

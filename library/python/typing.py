@@ -1,0 +1,89 @@
+# Whatever only annotates is one class, which any subscript gives back.
+TYPE_CHECKING = False
+
+
+class Any:
+    pass
+
+
+class Generic:
+    pass
+
+
+class Protocol:
+    pass
+
+
+Tuple, List, Dict, Set, Type = tuple, list, dict, set, type
+
+
+class _Alias:
+    def __init__(self, types):
+        self.types = types
+
+    def __getitem__(self, types):
+        return types if isinstance(types, tuple) else (types, *self.types)
+
+    def __or__(self, other):
+        return Any
+
+
+Union, Optional, Literal = _Alias(()), _Alias((None,)), _Alias(())
+
+
+def cast(type, value):
+    return value
+
+
+def overload(f):
+    return f
+
+
+def TypeVar(*args, **named):
+    return Any
+
+
+def NewType(name, type):
+    return lambda value: value
+
+
+def deprecated(message, **how):
+    return overload
+
+
+def get_args(alias):
+    return alias
+
+
+final = override = runtime_checkable = overload
+
+
+class NamedTuple(tuple):
+    def __init_subclass__(cls):
+        if '_fields' not in vars(cls) and _annotated_names(cls):
+            cls._fields = _annotated_names(cls)
+
+    def __new__(cls, /, *args, **named):
+        if len(args) > len(cls._fields):
+            raise TypeError(f'{cls.__name__} takes {len(cls._fields)} arguments, and got {len(args)}')
+        made = _new_instance(cls)
+        named.update(zip(cls._fields, args))
+        for name in cls._fields:
+            if name not in named and not hasattr(cls, name):
+                raise TypeError(f'{cls.__name__} needs its argument {name}')
+            setattr(made, name, named[name] if name in named else getattr(cls, name))
+        made.__value__ = tuple([getattr(made, name) for name in cls._fields])
+        return made
+
+    def _asdict(self):
+        return dict(zip(self._fields, self))
+
+    def _replace(self, /, **changes):
+        return type(self)(**self._asdict() | changes)
+
+    def __repr__(self):
+        return f'{type(self).__name__}({", ".join(f"{k}={v!r}" for k, v in self._asdict().items())})'
+
+
+def __getattr__(name):
+    return Any

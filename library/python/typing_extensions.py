@@ -1,0 +1,6 @@
+from typing import *
+import typing as _model
+
+
+def __getattr__(name):
+    return getattr(_model, name)

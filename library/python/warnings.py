@@ -1,0 +1,1 @@
+from _silent import __getattr__

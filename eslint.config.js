@@ -30,7 +30,7 @@ export default ts.config(
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
   {
-    files: ['src/{numerics,algebra,tensor,atoms,lang,analysis}/**'],
+    files: ['src/{numerics,algebra,tensor,atoms,machine,cute,languages,entries,analysis,service}/**'],
     rules: { 'no-restricted-globals': ['error', 'window', 'document', 'navigator', 'localStorage', 'process'] },
   },
 );

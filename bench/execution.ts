@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { execute } from '../src/analysis/execution/execution.ts';
-import { run } from '../src/lang/run.ts';
-import { drain } from '../src/lang/runtime/signals.ts';
+import { run } from '../src/entries/run.ts';
+import { drain } from '../src/machine/signals.ts';
 import { show } from './figures.ts';
 import { bytesInUse, warmTimes } from './timing.ts';
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { composition } from '../src/algebra/composition.ts';
 import { Layout } from '../src/algebra/layout.ts';
 import { searchLayouts } from '../src/analysis/fix/search.ts';
-import { inspectNow } from '../src/analysis/inspection.ts';
+import { inspectNow } from '../src/service/inspection.ts';
 import { besideCompiler } from './baseline.ts';
 import { NOISE, show, showAgainstCompiler } from './figures.ts';
 import { HALF_TILE } from './search-case.ts';

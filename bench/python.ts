@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { inspectNow } from '../src/analysis/inspection.ts';
-import { withParts } from '../src/lang/runtime/on-demand.ts';
+import { inspectNow } from '../src/service/inspection.ts';
+import { withParts } from '../src/machine/on-demand.ts';
 import { type Timed, besideCompiler } from './baseline.ts';
 import { showAgainstCompiler } from './figures.ts';
 import { warmTimes } from './timing.ts';

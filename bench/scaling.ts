@@ -1,5 +1,5 @@
-import { inspectNow } from '../src/analysis/inspection.ts';
-import { withParts } from '../src/lang/runtime/on-demand.ts';
+import { inspectNow } from '../src/service/inspection.ts';
+import { withParts } from '../src/machine/on-demand.ts';
 import { show } from './figures.ts';
 import { warmTimes } from './timing.ts';
 

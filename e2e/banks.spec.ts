@@ -44,7 +44,7 @@ test('conflict, picture, fix, clean, and undo', async ({ bench, page }) => {
   expect(await bench.text()).toBe(transpose);
 });
 
-test('one swizzle mends both ldmatrix loads of a CuTe tile', async ({ bench, page }) => {
+test('one swizzle fixes both ldmatrix loads of a CuTe tile', async ({ bench, page }) => {
   await bench.example('Conflict: ldmatrix');
   await expect(count(page)).toContainText('8 + 8 + 8 + 8 = 32');
   await chart(page).focus();
@@ -90,7 +90,7 @@ test('follow one element from global memory to the MMA', async ({ bench, page })
   await expect(page.getByRole('spinbutton', { name: 'Thread' })).toHaveValue(String(holder));
 });
 
-test('the Banks page: a swizzle mends the conflict, is kept and shared, and opens as source', async ({
+test('the Banks page: a swizzle fixes the conflict, is kept and shared, and opens as source', async ({
   bench,
   page,
   browser,

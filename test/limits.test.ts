@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inspectNow } from '../src/analysis/inspection.ts';
+import { inspectNow } from '../src/service/inspection.ts';
 import { execute, messages } from './support/program.ts';
 import './support/python.ts';
 

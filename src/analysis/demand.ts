@@ -1,4 +1,4 @@
-import { OnDemand } from '../lang/runtime/on-demand.ts';
+import { OnDemand } from '../machine/on-demand.ts';
 
 // The analyses that the first picture does without.
 

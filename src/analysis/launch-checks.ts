@@ -1,9 +1,9 @@
 import { valueOf } from '../algebra/int.ts';
 import { cosize, rank } from '../algebra/measure.ts';
 import { DEFAULT_SHARED_BYTES, FIRST_CLUSTERS, FIRST_MULTISTAGE, mostSharedBytes } from '../atoms/capability.ts';
-import type { Outcome } from '../lang/runtime/outcome.ts';
-import type { Diagnostic } from '../lang/runtime/report.ts';
-import type { Launch, Trace } from '../lang/runtime/trace.ts';
+import type { Outcome } from '../machine/outcome.ts';
+import type { Diagnostic } from '../machine/report.ts';
+import type { Launch, Trace } from '../machine/trace.ts';
 import { sizeOf } from '../tensor/indexer.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import type { Tensor } from '../tensor/tensor.ts';

@@ -2,8 +2,8 @@ import { count } from '../algebra/format.ts';
 import { HARDWARE } from '../analysis/access/notes.ts';
 import type { AccessSummary, AnalysedReport } from '../analysis/access/summary.ts';
 import { WarpRowError, countWarpRow } from '../analysis/access/warp-row.ts';
-import { mendSource } from '../analysis/fix/mend.ts';
-import { inspectNow } from '../analysis/inspection.ts';
+import { fixSource } from '../analysis/fix/apply.ts';
+import { inspectNow } from '../service/inspection.ts';
 import { type Command, EXIT, UsageError, parseCommandLine } from './command.ts';
 import { checkThread } from './inspect.ts';
 import { reportJson } from './json.ts';
@@ -114,15 +114,13 @@ function verdictOn({ accesses, diagnostics }: AnalysedReport): number {
     : EXIT.fine;
 }
 
-function mend({ text, options, include, thread }: Source, before: AnalysedReport, asJson: boolean): number {
-  const mended = mendSource(text, options, include);
-  const after = mended.text === text ? before : inspectNow(mended.text, options, include).report(thread);
-  process.stdout.write(
-    asJson ? reportJson(after, { mended: { text: mended.text, notes: mended.notes } }) : mended.text,
-  );
+function fix({ text, options, include, thread }: Source, before: AnalysedReport, asJson: boolean): number {
+  const fixed = fixSource(text, options, include);
+  const after = fixed.text === text ? before : inspectNow(fixed.text, options, include).report(thread);
+  process.stdout.write(asJson ? reportJson(after, { fixed: { text: fixed.text, notes: fixed.notes } }) : fixed.text);
   printDiagnostics(after.diagnostics.filter(({ severity }) => severity !== 'info'));
-  const outcome = `${mended.text === text ? 'Nothing was changed.' : 'Now'} ${summary(after)}`;
-  process.stderr.write([...mended.notes, ...changes(before, after), outcome].map((line) => `${line}\n`).join(''));
+  const outcome = `${fixed.text === text ? 'Nothing was changed.' : 'Now'} ${summary(after)}`;
+  process.stderr.write([...fixed.notes, ...changes(before, after), outcome].map((line) => `${line}\n`).join(''));
   return verdictOn(after);
 }
 
@@ -137,7 +135,7 @@ export const banksCommand: Command = {
   name: 'banks',
   usage: 'banks FILE [--json] [--fix] [OPTIONS]  |  banks --warps FILE',
   summary:
-    'The cost of every shared and global access; exit 1 on a bank conflict. --fix prints the mended source. --warps counts rows of addresses.',
+    'The cost of every shared and global access; exit 1 on a bank conflict. --fix prints the fixed source. --warps counts rows of addresses.',
   run(args) {
     const { values, words, rest } = parseCommandLine(args, FLAGS);
     if (values.warps && Object.keys(values).length > 1)
@@ -147,7 +145,7 @@ export const banksCommand: Command = {
     const { text, options, include, thread } = source;
     const report = inspectNow(text, options, include).report(thread);
     checkThread(report);
-    if (values.fix) return mend(source, report, values.json === true);
+    if (values.fix) return fix(source, report, values.json === true);
     process.stdout.write(values.json ? reportJson(report) : listing(report, options.file ?? ''));
     printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !values.json));
     return verdictOn(report);

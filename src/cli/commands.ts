@@ -2,7 +2,7 @@ import { VERSION } from '../companion/version.ts';
 import { atomCommand } from './atom.ts';
 import { banksCommand } from './banks.ts';
 import { checkCommand } from './check.ts';
-import { withParts } from '../lang/runtime/on-demand.ts';
+import { withParts } from '../machine/on-demand.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 import { compareCommand } from './compare.ts';
 import { convertCommand } from './convert.ts';

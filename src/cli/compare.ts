@@ -1,9 +1,9 @@
 import { CuteError } from '../algebra/error.ts';
 import { type AnyLayout, isLayout } from '../algebra/layout.ts';
 import { parse } from '../algebra/notation.ts';
-import { compareFunctions, describeFunctions } from '../analysis/comparison/functions.ts';
-import { describeMovement, holdingsOfLayout, movementBetween } from '../analysis/comparison/movement.ts';
-import { evaluateLine } from '../lang/notation/run.ts';
+import { compareFunctions, describeFunctions } from '../analysis/explain/comparison/functions.ts';
+import { describeMovement, holdingsOfLayout, movementBetween } from '../analysis/explain/comparison/movement.ts';
+import { evaluateLine } from '../languages/notation/run.ts';
 import { type Command, EXIT, UsageError, parseCommandLine } from './command.ts';
 
 const NAMES = ['A', 'B'];

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { evaluateLine } from '../lang/notation/run.ts';
+import { evaluateLine } from '../languages/notation/run.ts';
 import { type Command, EXIT, oneOf, parseCommandLine } from './command.ts';
 
 export const evalCommand: Command = {

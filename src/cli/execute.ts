@@ -5,7 +5,7 @@ import { BadInput, shapeInFile } from '../analysis/execution/input.ts';
 import { ORDERS, PATTERNS, REFERENCES, type Settings, type Table, type Values } from '../analysis/execution/result.ts';
 import { shrunken } from '../analysis/execution/size.ts';
 import { checkTableSize, csvOf, npyOf, parseTable } from '../analysis/execution/table.ts';
-import { drain } from '../lang/runtime/signals.ts';
+import { drain } from '../machine/signals.ts';
 import { writers } from '../views/formats.ts';
 import { palettes } from '../views/palette.ts';
 import { type Command, EXIT, UsageError, oneOf, parseCommandLine, wholeNumber } from './command.ts';

@@ -1,5 +1,5 @@
-import type { DerivationStep } from '../analysis/derivation/derivation.ts';
-import { derive } from '../analysis/derivation/derive.ts';
+import type { DerivationStep } from '../analysis/explain/derivation/derivation.ts';
+import { derive } from '../analysis/explain/derivation/derive.ts';
 import { type Command, EXIT, parseCommandLine, wholeNumber } from './command.ts';
 import { SOURCE_FLAGS } from './source.ts';
 import { chooseSubject, noSuchValue } from './subject.ts';

@@ -1,5 +1,5 @@
 import { CuteError } from '../algebra/error.ts';
-import { inferLayout } from '../analysis/inference/infer.ts';
+import { inferLayout } from '../analysis/explain/inference/infer.ts';
 import { type Command, EXIT, oneOf, parseCommandLine } from './command.ts';
 import { readSource } from './source.ts';
 

@@ -1,5 +1,5 @@
-import { inspectNow } from '../analysis/inspection.ts';
-import type { Report } from '../lang/runtime/report.ts';
+import { inspectNow } from '../service/inspection.ts';
+import type { Report } from '../machine/report.ts';
 import { type Command, UsageError, parseCommandLine } from './command.ts';
 import { reportJson } from './json.ts';
 import { SOURCE_FLAGS, printDiagnostics, readSource } from './source.ts';

@@ -3,7 +3,7 @@ import { submit } from '../companion/jobs.ts';
 import { headersAt } from '../companion/machine/headers.ts';
 import { findToolchain } from '../companion/machine/toolchain.ts';
 import { Queue } from '../companion/queue/queue.ts';
-import type { Include } from '../lang/runtime/include.ts';
+import type { Include } from '../machine/include.ts';
 import { type Job, type Results, isOver } from '../protocol/replies.ts';
 import { JOB_LIMITS, type JobKind, readRequest } from '../protocol/requests.ts';
 import { EXIT, UsageError, wholeNumber } from './command.ts';

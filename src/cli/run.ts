@@ -1,10 +1,10 @@
 import { runSized } from '../analysis/execution/progress.ts';
 import type { Progress, Refusal } from '../analysis/execution/result.ts';
 import { pictureOfValue } from '../analysis/pictures/binding.ts';
-import { LIMITS } from '../lang/runtime/limits.ts';
-import type { Outcome } from '../lang/runtime/outcome.ts';
-import { isFault } from '../lang/runtime/threads/fault.ts';
-import type { Trace } from '../lang/runtime/trace.ts';
+import { LIMITS } from '../machine/limits.ts';
+import type { Outcome } from '../machine/outcome.ts';
+import { isFault } from '../machine/fault.ts';
+import type { Trace } from '../machine/trace.ts';
 import { Mask } from '../tensor/mask.ts';
 import { pictureToSvg } from '../views/svg.ts';
 import { pictureToTikz } from '../views/tikz.ts';

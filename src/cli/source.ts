@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import type { Include } from '../lang/cpp/run.ts';
-import { decodeText } from '../lang/paste/encoding.ts';
-import { codeCells, isNotebook } from '../lang/paste/notebook.ts';
-import type { Diagnostic, Dim3, RunOptions } from '../lang/runtime/report.ts';
+import type { Include } from '../entries/cpp/run.ts';
+import { decodeText } from '../languages/paste/encoding.ts';
+import { codeCells, isNotebook } from '../languages/paste/notebook.ts';
+import type { Diagnostic, Dim3, RunOptions } from '../machine/report.ts';
 import { EXIT, UsageError, oneOf, wholeNumber } from './command.ts';
 
 // What the commands that read a program have in common.

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { type Inspection, inspectNow } from '../analysis/inspection.ts';
-import type { Binding, Report } from '../lang/runtime/report.ts';
+import { type Inspection, inspectNow } from '../service/inspection.ts';
+import type { Binding, Report } from '../machine/report.ts';
 import { checkThread } from './inspect.ts';
 import { printDiagnostics, readSource, sourceOf } from './source.ts';
 

@@ -1,4 +1,4 @@
-import type { Include } from '../lang/runtime/include.ts';
+import type { Include } from '../machine/include.ts';
 import type { Results } from '../protocol/replies.ts';
 import type { JobKind, Requests } from '../protocol/requests.ts';
 import { gemmJob } from './gemm/gemm.ts';

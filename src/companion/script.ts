@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import type { Diagnostic } from '../lang/runtime/report.ts';
+import type { Diagnostic } from '../machine/report.ts';
 import { type RunResult, lineSpan } from '../protocol/replies.ts';
 import { requireTools } from './machine/status.ts';
 import type { Program } from './program/program.ts';

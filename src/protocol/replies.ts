@@ -1,5 +1,5 @@
-import type { Diagnostic } from '../lang/runtime/report.ts';
-import type { Span } from '../lang/runtime/span.ts';
+import type { Diagnostic } from '../machine/report.ts';
+import type { Span } from '../machine/span.ts';
 import type { JobKind } from './requests.ts';
 
 // What the routes answer, and what `--json` prints. Fields may be added, and none may go.

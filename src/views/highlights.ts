@@ -1,4 +1,4 @@
-import type { Region } from '../analysis/atom-sheet/sheet.ts';
+import type { Region } from '../analysis/atoms/sheet.ts';
 import { cellsOf, type TensorElement } from './element.ts';
 import { holds } from './holders.ts';
 import { type Box, boxSegments, type Mark } from './marks.ts';

@@ -1,12 +1,12 @@
 import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
-import type { Derivation, DerivationRequest } from '../analysis/derivation/derivation.ts';
+import type { Derivation, DerivationRequest } from '../analysis/explain/derivation/derivation.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
-import type { Transcript, TranscriptRequest } from '../analysis/transcript/transcript.ts';
+import type { Transcript, TranscriptRequest } from '../analysis/explain/transcript/transcript.ts';
 import type { Lifted } from '../gemm/lift/lift.ts';
-import type { HelpEntry, RunOptions } from '../lang/runtime/report.ts';
+import type { HelpEntry, RunOptions } from '../machine/report.ts';
 import type { Connect, Connection, RemoteEngine } from './connection.ts';
 
 /** One text with its options. Its calls give null once a newer run has replaced it. */

@@ -1,14 +1,14 @@
 import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
-import type { Derivation, DerivationRequest } from '../analysis/derivation/derivation.ts';
+import type { Derivation, DerivationRequest } from '../analysis/explain/derivation/derivation.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
-import type { Inspection } from '../analysis/inspection.ts';
+import type { Inspection } from '../service/inspection.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
-import type { Transcript, TranscriptRequest } from '../analysis/transcript/transcript.ts';
+import type { Transcript, TranscriptRequest } from '../analysis/explain/transcript/transcript.ts';
 import type { Lifted } from '../gemm/lift/lift.ts';
-import { withParts } from '../lang/runtime/on-demand.ts';
-import type { HelpEntry, RunOptions } from '../lang/runtime/report.ts';
+import { withParts } from '../machine/on-demand.ts';
+import type { HelpEntry, RunOptions } from '../machine/report.ts';
 
 /** What the worker offers. A call about a run that a newer one has replaced gives null. */
 export interface Engine {
@@ -59,11 +59,11 @@ export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
     fixes: (id) => withParts(() => (finished?.id === id ? finished.inspection.fixes() : null)),
     follow: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.follow(request) : null)),
     async derive(id, request) {
-      const { derive } = await import('../analysis/derivation/derive.ts');
+      const { derive } = await import('../analysis/explain/derivation/derive.ts');
       return finished?.id === id ? derive(finished.inspection.outcome, request) : null;
     },
     async transcribe(id, request) {
-      const { transcribe } = await import('../analysis/transcript/transcript.ts');
+      const { transcribe } = await import('../analysis/explain/transcript/transcript.ts');
       return finished?.id === id ? transcribe(finished.inspection.outcome.trace, request) : null;
     },
     async lift(id, launch) {

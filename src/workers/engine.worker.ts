@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { inspect } from '../analysis/inspection.ts';
+import { inspect } from '../service/inspection.ts';
 import { createEngine } from './engine.ts';
 
-expose(createEngine(inspect, async () => (await import('../lang/help.ts')).helpEntries()));
+expose(createEngine(inspect, async () => (await import('../service/help.ts')).helpEntries()));

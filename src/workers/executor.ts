@@ -8,9 +8,9 @@ import type {
   ValuesRequest,
   Writer,
 } from '../analysis/execution/result.ts';
-import { NotLoaded } from '../lang/runtime/on-demand.ts';
-import type { RunOptions } from '../lang/runtime/report.ts';
-import { drain } from '../lang/runtime/signals.ts';
+import { NotLoaded } from '../machine/on-demand.ts';
+import type { RunOptions } from '../machine/report.ts';
+import { drain } from '../machine/signals.ts';
 
 /** What the worker for executions offers. It never pauses: the page stops a run by ending the worker. */
 export interface Executor {

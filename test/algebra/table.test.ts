@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { CuteError, format, parse } from '../../src/algebra/index.ts';
-import { type Operand, algebraFunctions } from '../../src/lang/runtime/algebra-table/table.ts';
+import { type Operand, algebraFunctions } from '../../src/cute/algebra-table/table.ts';
 import { SEEDED } from './arbitraries.ts';
 
 const ODD_VALUES = [

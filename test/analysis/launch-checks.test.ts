@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inspectNow } from '../../src/analysis/inspection.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
 import { cudaSource } from '../../src/gemm/cuda/source.ts';
 import { presetPlan } from '../../src/gemm/presets.ts';
 

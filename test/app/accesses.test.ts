@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { inspectNow } from '../../src/analysis/inspection.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
 import { accessInlays } from '../../src/app/editor/inlays.ts';
 import { accessAt, accessKey, conflictCalledAt, resolveAccess } from '../../src/app/state/accesses.ts';
-import { hunks } from '../../src/app/state/mending.ts';
+import { hunks } from '../../src/app/state/fixing.ts';
 
 const text = `__device__ float column(float* p) { return p[threadIdx.x * 32]; }
 __global__ void k(float* g, int* index) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inspectNow } from '../../src/analysis/inspection.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
 import { inlays } from '../../src/app/editor/inlays.ts';
 import { drawableAt, firstChoice, keyOf, resolve } from '../../src/app/state/choice.ts';
 

@@ -6,14 +6,14 @@ import {
   loadCollection,
   readCollection,
   withAdded,
-} from '../../src/app/shelf/collection.ts';
+} from '../../src/app/workspaces/collection.ts';
 import { newWorkspace } from '../../src/app/state/workspace.ts';
 import { storedWorkspace } from './stored/workspace.ts';
 
 const saved = '2026-12-25T15:00:00.000Z';
 const named = (name: string, text: string) => ({ saved, workspace: newWorkspace(name, text) });
 
-function shelf(record?: string) {
+function storage(record?: string) {
   const items = new Map(record === undefined ? [] : [[collectionKey, record]]);
   return () => ({
     getItem: (key: string) => items.get(key) ?? null,
@@ -27,7 +27,7 @@ test('an exported file of version 1 opens whole', () => {
 });
 
 test('adding replaces nothing, and passes over an exact copy', () => {
-  const place = shelf();
+  const place = storage();
   changeCollection(place, (now) => withAdded(now, [named('a', '1'), named('a', '2'), named('a', '1')]));
   expect(loadCollection(place)).toEqual([named('a (2)', '2'), named('a', '1')]);
 });
@@ -38,7 +38,7 @@ test.each([
   ['{"format":"cutesc', 'it is cut off'],
   ['{"name":"x"}', 'not a file of cutescope workspaces'],
 ])('%s is refused, and never overwritten', (record, cause) => {
-  const place = shelf(record);
+  const place = storage(record);
   expect(() => changeCollection(place, () => [])).toThrow(cause);
   expect(place().getItem(collectionKey)).toBe(record);
 });

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { assert, expect, test } from 'vitest';
-import { inspectNow } from '../../src/analysis/inspection.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
 import { resolveAccess } from '../../src/app/state/accesses.ts';
 import { resolve } from '../../src/app/state/choice.ts';
 import { gallery } from '../../src/app/state/gallery.ts';

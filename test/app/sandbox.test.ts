@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inspectNow } from '../../src/analysis/inspection.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
 import { addressBits } from '../../src/app/sandbox/bits.ts';
 import { defaultSetup, extents, laneCounts, limits, type Setup, vectorSizes } from '../../src/app/sandbox/setup.ts';
 import { objection, sourceOf } from '../../src/app/sandbox/source.ts';
@@ -86,7 +86,7 @@ test('the bits of Swizzle<3,3,3> on halves lie one higher in the byte address', 
   ]).toEqual(['9,8,7', '6,5,4', '6,5,4,3,2', '9,8,7,6,5,4']);
 });
 
-test('the workbench can mend the page’s source', () => {
+test('the workbench can fix the page’s source', () => {
   const [best] = inspectNow(sourceOf(defaultSetup)).fixes()[0].candidates;
   expect([best.title, best.perfect, best.whyNoEdit]).toEqual(['Swizzle<3,3,3>', true, undefined]);
 });

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { defaultSetup } from '../../src/app/sandbox/setup.ts';
-import { defaultPreferences, load, save, type Shelf } from '../../src/app/state/storage.ts';
+import { defaultPreferences, load, save, type StorageArea } from '../../src/app/state/storage.ts';
 import { newWorkspace } from '../../src/app/state/workspace.ts';
 import { storedWorkspace } from './stored/workspace.ts';
 
-function shelf(record?: string, room = Infinity): Shelf {
+function storage(record?: string, room = Infinity): StorageArea {
   const items = new Map(record === undefined ? [] : [['cutescope', record]]);
   const setItem = (key: string, value: string): void => {
     if (value.length > room) throw new DOMException('Full', 'QuotaExceededError');
@@ -17,7 +17,7 @@ function shelf(record?: string, room = Infinity): Shelf {
 const saved = { workspace: storedWorkspace, earlier: [], preferences: defaultPreferences };
 
 test('a stored version 1 record loads', () => {
-  expect(load(shelf(readFileSync(new URL('stored/storage-v1.json', import.meta.url), 'utf8')))).toEqual({
+  expect(load(storage(readFileSync(new URL('stored/storage-v1.json', import.meta.url), 'utf8')))).toEqual({
     workspace: storedWorkspace,
     earlier: [newWorkspace('Pasted text', '8:2')],
     preferences: { theme: 'dark', columns: 0.4, rows: 0.7 },
@@ -30,27 +30,27 @@ test.each([
   ['{"version":1,"works', undefined],
   ['null', undefined],
 ])('the unreadable record %s is set aside', (record, text) => {
-  const place = shelf(record);
+  const place = storage(record);
   expect([load(place)?.workspace.text, place().getItem('cutescope.unread')]).toEqual([text, record]);
 });
 
 test('where room is short, the current text is kept before the oldest', () => {
-  const place = shelf(undefined, 2000);
+  const place = storage(undefined, 2000);
   const earlier = [newWorkspace('recent', '4:1'), newWorkspace('old', 'x'.repeat(2000))];
   expect(save(place, { ...saved, earlier })).toBe(true);
   expect(load(place)).toEqual({ ...saved, earlier: [earlier[0]] });
 });
 
 test('blocked or full storage is reported, not thrown', () => {
-  const blocked: Shelf = () => {
+  const blocked: StorageArea = () => {
     throw new DOMException('Blocked', 'SecurityError');
   };
-  expect([load(blocked), save(blocked, saved), save(shelf(undefined, 10), saved)]).toEqual([undefined, false, false]);
+  expect([load(blocked), save(blocked, saved), save(storage(undefined, 10), saved)]).toEqual([undefined, false, false]);
 });
 
 test('the Banks page is kept, and a setup that cannot be read costs nothing else', () => {
-  const place = shelf();
+  const place = storage();
   save(place, { ...saved, page: 'banks', banks: defaultSetup });
   expect(load(place)).toEqual({ ...saved, page: 'banks', banks: defaultSetup });
-  expect(load(shelf(JSON.stringify({ version: 1, ...saved, page: 7, banks: { type: 'fp4' } })))).toEqual(saved);
+  expect(load(storage(JSON.stringify({ version: 1, ...saved, page: 7, banks: { type: 'fp4' } })))).toEqual(saved);
 });

@@ -49,12 +49,12 @@ describe('cutescope banks', () => {
     );
   });
 
-  it('mends the source, and leaves a clean one alone', async () => {
-    const mended = await banks(TRANSPOSE, '--fix');
-    expect(mended.stderr).toMatch(/^ +5 +ld +tile +32 +1 +1$/m);
-    expect(mended.status).toBe(0);
-    expect(await banks(mended.stdout)).toMatchObject({ status: 0, stderr: '' });
-    expect(await banks(mended.stdout, '--fix')).toMatchObject({ status: 0, stdout: mended.stdout });
+  it('fixes the source, and leaves a clean one alone', async () => {
+    const fixed = await banks(TRANSPOSE, '--fix');
+    expect(fixed.stderr).toMatch(/^ +5 +ld +tile +32 +1 +1$/m);
+    expect(fixed.status).toBe(0);
+    expect(await banks(fixed.stdout)).toMatchObject({ status: 0, stderr: '' });
+    expect(await banks(fixed.stdout, '--fix')).toMatchObject({ status: 0, stdout: fixed.stdout });
   });
 
   it('gives a line for each row of addresses, even a bad one', async () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { inspectNow } from '../../src/analysis/inspection.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
 import { readLineTable, withOwnLines } from '../../src/companion/measure/line-table.ts';
 import { compareLines } from '../../src/companion/measure/lines.ts';
 import { profilerFailure } from '../../src/companion/measure/measure.ts';

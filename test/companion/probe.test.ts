@@ -1,7 +1,7 @@
 import { inflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { Layout } from '../../src/algebra/layout.ts';
-import { atomSheet } from '../../src/analysis/atom-sheet/comparison.ts';
+import { atomSheet } from '../../src/analysis/atoms/comparison.ts';
 import { overlay } from '../../src/app/companion/overlay.ts';
 import { findOperation } from '../../src/atoms/catalogue/catalogue.ts';
 import { METADATA_MARK } from '../../src/companion/probe/recovery.ts';

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { inspectNow } from '../../src/analysis/inspection.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
 import { cudaKernel, cudaSource } from '../../src/gemm/cuda/source.ts';
 import { presetPlan } from '../../src/gemm/presets.ts';
-import { run } from '../../src/lang/run.ts';
-import { drain } from '../../src/lang/runtime/signals.ts';
+import { run } from '../../src/entries/run.ts';
+import { drain } from '../../src/machine/signals.ts';
 
 const CASES = [
   ['simt', { tile: [32, 32, 8] }],

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { inspectNow } from '../../src/analysis/inspection.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
 import { cudaSource } from '../../src/gemm/cuda/source.ts';
 import { planLayouts } from '../../src/gemm/layouts.ts';
 import { liftPlan } from '../../src/gemm/lift/lift.ts';

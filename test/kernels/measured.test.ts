@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { warpAddresses, warpCount } from '../../src/analysis/access/wavefronts.ts';
-import { type Inspection, inspectNow } from '../../src/analysis/inspection.ts';
+import { type Inspection, inspectNow } from '../../src/service/inspection.ts';
 import { printedBy } from '../analysis/fix/support.ts';
 import measured from './measured.json' with { type: 'json' };
 import { OPTIONS, kernelNames, variantsOf } from './variants.ts';
@@ -32,7 +32,7 @@ describe.each(Object.entries(measured.kernels))('%s on an H100', (name, row) => 
   it('takes the wavefronts and prints the checksum that we work out, before and after each fix', () => {
     const variants = variantsOf(name);
     const overhead = baselines[row.baseline] - (OWN_WAVEFRONTS[row.baseline] ?? 0) + (UNEXPLAINED[name] ?? 0);
-    for (const variant of ['original', 'mended', 'padded'] as const) {
+    for (const variant of ['original', 'fixed', 'padded'] as const) {
       const { counter, output, sass } = row[variant];
       const inspection = inspectNow(variants[variant], OPTIONS);
       const shared = inspection.report().accesses.filter(({ space }) => space === 'shared');
@@ -47,7 +47,7 @@ describe.each(Object.entries(measured.kernels))('%s on an H100', (name, row) => 
       expect(printedBy(variants[variant], OPTIONS), variant).toBe(`${output}\n`);
       expect(output, variant).toBe(row.original.output);
       if (variant === 'original') expect(total).toBeGreaterThan(ideal);
-      if (variant === 'mended') expect(total).toBe(ideal);
+      if (variant === 'fixed') expect(total).toBe(ideal);
     }
   }, 60_000);
 });

@@ -1,4 +1,4 @@
-// Writes the sources that measure.sh builds: npx tsx test/kernels/write-variants.ts FOLDER
+// Writes the sources that measure.sh builds: npm run script test/kernels/write-variants.ts FOLDER
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { kernelNames, variantsOf } from './variants.ts';

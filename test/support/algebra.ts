@@ -3,7 +3,7 @@ import { format } from '../../src/algebra/format.ts';
 import { type Dialect, type Extension, NotationReader } from '../../src/algebra/notation.ts';
 import type { Major } from '../../src/algebra/stride.ts';
 import type { Term } from '../../src/algebra/term.ts';
-import { type Operand, algebraFunctions } from '../../src/lang/runtime/algebra-table/table.ts';
+import { type Operand, algebraFunctions } from '../../src/cute/algebra-table/table.ts';
 
 const functions = new Map(algebraFunctions.map((f) => [f.name, f]));
 const majors = new Map<string, Major>([

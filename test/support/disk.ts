@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Include } from '../../src/lang/runtime/include.ts';
+import type { Include } from '../../src/machine/include.ts';
 
 /** Looks only beside the file that asks. */
 export const includeFromDisk: Include = (path, from) => {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { type Execution, execute } from '../../src/analysis/execution/execution.ts';
 import type { Settings } from '../../src/analysis/execution/result.ts';
-import type { RunOptions } from '../../src/lang/runtime/report.ts';
-import { drain } from '../../src/lang/runtime/signals.ts';
+import type { RunOptions } from '../../src/machine/report.ts';
+import { drain } from '../../src/machine/signals.ts';
 
 export function executed(text: string, options: RunOptions = {}, settings: Settings = {}): Execution {
   const result = drain(execute({ text, options: { file: 'k.cu', ...options } }, settings));

@@ -5,10 +5,10 @@ import { parse } from '../../src/algebra/notation.ts';
 import { WarpRowError, countWarpRow } from '../../src/analysis/access/warp-row.ts';
 import { BadInput } from '../../src/analysis/execution/input.ts';
 import { npyOf, parseTable } from '../../src/analysis/execution/table.ts';
-import { inferLayout } from '../../src/analysis/inference/infer.ts';
-import { inspectNow } from '../../src/analysis/inspection.ts';
-import { pasteOf } from '../../src/lang/run.ts';
-import type { RunOptions } from '../../src/lang/runtime/report.ts';
+import { inferLayout } from '../../src/analysis/explain/inference/infer.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
+import { pasteOf } from '../../src/entries/run.ts';
+import type { RunOptions } from '../../src/machine/report.ts';
 import './python.ts';
 
 /** A reader, and texts that it reads. Damaged ones may make it throw a `refusal`, and nothing else. */
@@ -81,7 +81,7 @@ export const TARGETS: readonly Target[] = [
   { name: 'inline PTX', seeds: textsIn('test/kernels', '.cu').filter((text) => text.includes('asm')), read: inspect },
   {
     name: 'Python',
-    seeds: textsIn('test/lang/python/programs', '.py'),
+    seeds: textsIn('test/languages/python/programs', '.py'),
     read: (text) => inspect(text, { language: 'python' }),
   },
   { name: 'logs and messages', seeds: [LOG, MESSAGE], read: inspect },

@@ -1,6 +1,6 @@
-import { inspectNow } from '../../src/analysis/inspection.ts';
-import { run } from '../../src/lang/run.ts';
-import { drain } from '../../src/lang/runtime/signals.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
+import { run } from '../../src/entries/run.ts';
+import { drain } from '../../src/machine/signals.ts';
 
 export function execute(text, options = {}) {
   return drain(run(text, options, 'execute')).trace;

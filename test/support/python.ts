@@ -1,5 +1,5 @@
-import { inspectNow } from '../../src/analysis/inspection.ts';
-import { withParts } from '../../src/lang/runtime/on-demand.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
+import { withParts } from '../../src/machine/on-demand.ts';
 import { execute } from './program.ts';
 
 await withParts(() => execute('', { language: 'python' }));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { BankPicture } from '../../src/analysis/access/bank-picture.ts';
-import { inspectNow } from '../../src/analysis/inspection.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
 import { bankChart, bankSpotAt } from '../../src/views/bank-chart.ts';
 import { explanation, offsetIn, spotsOf } from '../../src/views/bank-reading.ts';
 

@@ -4,11 +4,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseLayout } from '../../src/algebra/index.ts';
-import { layoutFilm } from '../../src/analysis/films/chain.ts';
-import { inspectNow } from '../../src/analysis/inspection.ts';
+import { layoutAnimation } from '../../src/analysis/explain/animations/chain.ts';
+import { inspectNow } from '../../src/service/inspection.ts';
 import { exportedBanks } from '../../src/views/bank-figure.ts';
 import type { Exportable } from '../../src/views/exportable.ts';
-import { exportedFrame } from '../../src/views/film-figure.ts';
+import { exportedFrame } from '../../src/views/animation-figure.ts';
 import { writers } from '../../src/views/formats.ts';
 import { palettes, printPalette } from '../../src/views/palette.ts';
 
@@ -50,7 +50,7 @@ const hasLatex = spawnSync('kpsewhich', ['standalone.cls', 'tikz.sty']).status =
 test.skipIf(!hasLatex).each([
   ['a swizzled layout under a hostile name', () => pictured('Sw<2,0,2> o (4,4):(4,1)', '\\end{document} $_^#%&~ {é')],
   ['an MMA', () => pictured('SM80_16x8x8_F32F16F16F32_TN{}')],
-  ['a frame of an operation', () => exportedFrame('A', layoutFilm(parseLayout('(4,3):(3,1)')).frame(5))],
+  ['a frame of an operation', () => exportedFrame('A', layoutAnimation(parseLayout('(4,3):(3,1)')).frame(5))],
   ['banks', banks],
 ])(`the TikZ of %s compiles${hasLatex ? '' : ' (skipped: pdflatex with TikZ is not installed)'}`, (_name, subject) => {
   const folder = mkdtempSync(join(tmpdir(), 'cutescope-tikz-'));

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { inspect } from '../../src/analysis/inspection.ts';
+import { inspect } from '../../src/service/inspection.ts';
 import { createClient } from '../../src/workers/client.ts';
 import type { Connect, RemoteEngine } from '../../src/workers/connection.ts';
 import { createEngine } from '../../src/workers/engine.ts';

@@ -62,7 +62,7 @@ export function adviseCommonVector(a: AnyLayout, b: AnyLayout): readonly string[
   });
 }
 
-/** For an operation that `check` finds wrong: whether static integers would have mended it, or have been refused. */
+/** For an operation that `check` finds wrong: whether static integers would have fixed it, or have been refused. */
 export function adviseStatic<A extends Term, B extends Term>(
   a: A,
   b: B,

@@ -1,6 +1,6 @@
-import { callersOf, type Outcome } from '../../lang/runtime/outcome.ts';
-import type { Diagnostic } from '../../lang/runtime/report.ts';
-import type { Access, Gap, Trace } from '../../lang/runtime/trace.ts';
+import { callersOf, type Outcome } from '../../machine/outcome.ts';
+import type { Diagnostic } from '../../machine/report.ts';
+import type { Access, Gap, Trace } from '../../machine/trace.ts';
 import { accessText, costFindings } from './cost-findings.ts';
 import type { Excerpts } from './excerpts.ts';
 import { type Finding, diagnosticsOf } from './finding.ts';

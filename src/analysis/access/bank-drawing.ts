@@ -1,5 +1,5 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { type Access, type Instruction, type Trace, roundLabel } from '../../lang/runtime/trace.ts';
+import { type Access, type Instruction, type Trace, roundLabel } from '../../machine/trace.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { asPicture } from '../pictures/drawing.ts';
 import { cellPositions, gridOf, elementsOf } from '../pictures/grid.ts';

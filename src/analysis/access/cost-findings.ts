@@ -1,4 +1,4 @@
-import { type Access, roundLabel } from '../../lang/runtime/trace.ts';
+import { type Access, roundLabel } from '../../machine/trace.ts';
 import { BANKS, BANK_BYTES } from '../../tensor/hardware.ts';
 import { type Finding, listOf } from './finding.ts';
 import type { Merged } from './merging.ts';

@@ -1,6 +1,6 @@
 import { format } from '../../algebra/format.ts';
 import { laneOf } from '../../algebra/lanes.ts';
-import type { Access, Instruction, Trace } from '../../lang/runtime/trace.ts';
+import type { Access, Instruction, Trace } from '../../machine/trace.ts';
 import { locator, sizeOf } from '../../tensor/indexer.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
 import { variesByThread } from '../pictures/sharing.ts';

@@ -1,4 +1,4 @@
-import type { Span } from '../../lang/runtime/span.ts';
+import type { Span } from '../../machine/span.ts';
 
 /** The text that a run read, by span. */
 export class Excerpts {

@@ -1,7 +1,7 @@
-import { LIMITS } from '../../lang/runtime/limits.ts';
-import type { Diagnostic } from '../../lang/runtime/report.ts';
-import { type Span, lineIn } from '../../lang/runtime/span.ts';
-import { type CallPath, ENTRY } from '../../lang/runtime/trace.ts';
+import { LIMITS } from '../../machine/limits.ts';
+import type { Diagnostic } from '../../machine/report.ts';
+import { type Span, lineIn } from '../../machine/span.ts';
+import { type CallPath, ENTRY } from '../../machine/trace.ts';
 
 export interface Finding {
   readonly severity: Diagnostic['severity'];

@@ -1,4 +1,4 @@
-import { type Access, type Instruction, isAfterSkip } from '../../lang/runtime/trace.ts';
+import { type Access, type Instruction, isAfterSkip } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import type { Pattern } from './pattern.ts';
 import type { Judge, Verdict } from './verdict.ts';

@@ -1,8 +1,8 @@
 import { count } from '../../algebra/format.ts';
-import { LIMITS } from '../../lang/runtime/limits.ts';
-import type { Span } from '../../lang/runtime/span.ts';
-import { type Access, type CallPath, type Trace, isAfterSkip } from '../../lang/runtime/trace.ts';
-import { encloses } from '../../lang/runtime/span.ts';
+import { LIMITS } from '../../machine/limits.ts';
+import type { Span } from '../../machine/span.ts';
+import { type Access, type CallPath, type Trace, isAfterSkip } from '../../machine/trace.ts';
+import { encloses } from '../../machine/span.ts';
 import type { Merged } from './merging.ts';
 import type { Verdict } from './verdict.ts';
 import { warpAddresses } from './wavefronts.ts';

@@ -1,6 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import type { Outcome } from '../../lang/runtime/outcome.ts';
-import type { Access, Gap, Launch, Trace } from '../../lang/runtime/trace.ts';
+import type { Outcome } from '../../machine/outcome.ts';
+import type { Access, Gap, Launch, Trace } from '../../machine/trace.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { coverageFindings } from './coverage.ts';
 import type { Finding } from './finding.ts';
@@ -93,7 +93,7 @@ function bufferFindings(
   ];
   if (buffer.space !== 'shared' || !trusted) return findings;
   const until = Math.min(
-    trace.lapses.find((lapse) => lapse.buffer === buffer)?.time ?? Infinity,
+    trace.untrackedWrites.find((untrackedWrite) => untrackedWrite.buffer === buffer)?.time ?? Infinity,
     ...accesses.filter(isWrite).map(({ lacksFrom = Infinity }) => lacksFrom),
   );
   // Warps that wait for others may run first here, before any of the writes that the trace lacks.

@@ -1,5 +1,5 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import type { Instruction } from '../../lang/runtime/trace.ts';
+import type { Instruction } from '../../machine/trace.ts';
 
 type Addresses = Pick<Instruction, 'at' | 'mask'>;
 

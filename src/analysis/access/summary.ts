@@ -1,5 +1,5 @@
-import type { Caller, Report, Space } from '../../lang/runtime/report.ts';
-import type { Span } from '../../lang/runtime/span.ts';
+import type { Caller, Report, Space } from '../../machine/report.ts';
+import type { Span } from '../../machine/span.ts';
 
 /** The cost of one warp-wide instruction on shared memory. It is a conflict if `wavefronts` is above `ideal`. */
 export interface Cost {

@@ -1,11 +1,11 @@
 import { hasUnknown } from '../../algebra/lanes.ts';
 import { dynamicParts } from '../../algebra/measure.ts';
-import { UNKNOWN_ADDRESS } from '../../lang/runtime/machine.ts';
-import type { Access, BindingRecord, CallPath, Gap, Trace } from '../../lang/runtime/trace.ts';
-import { Unknown, type Value } from '../../lang/runtime/value.ts';
+import { UNKNOWN_ADDRESS } from '../../machine/machine.ts';
+import type { Access, BindingRecord, CallPath, Gap, Trace } from '../../machine/trace.ts';
+import { Unknown, type Value } from '../../machine/value.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
-import { encloses } from '../../lang/runtime/span.ts';
+import { encloses } from '../../machine/span.ts';
 import type { Excerpts } from './excerpts.ts';
 import { bufferName } from './tile.ts';
 

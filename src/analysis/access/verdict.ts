@@ -1,5 +1,5 @@
-import type { Space } from '../../lang/runtime/report.ts';
-import type { AccessKind, Instruction } from '../../lang/runtime/trace.ts';
+import type { Space } from '../../machine/report.ts';
+import type { AccessKind, Instruction } from '../../machine/trace.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { type Pattern, Patterns } from './pattern.ts';
 import { SECTOR_BYTES, sectorCost } from './sectors.ts';

@@ -1,4 +1,4 @@
-import type { AccessKind, AccessOp } from '../../lang/runtime/trace.ts';
+import type { AccessKind, AccessOp } from '../../machine/trace.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { listOf } from './finding.ts';
 import { lanesUsed, warpCost } from './wavefronts.ts';

@@ -1,5 +1,5 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import type { AccessKind, Instruction } from '../../lang/runtime/trace.ts';
+import type { AccessKind, Instruction } from '../../machine/trace.ts';
 import { WARP, BANKS, BANK_BYTES } from '../../tensor/hardware.ts';
 import type { Phase } from './bank-picture.ts';
 import type { Cost } from './summary.ts';

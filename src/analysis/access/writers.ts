@@ -1,5 +1,5 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { type Access, type Instruction, isAfterSkip } from '../../lang/runtime/trace.ts';
+import { type Access, type Instruction, isAfterSkip } from '../../machine/trace.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import type { Patterns } from './pattern.ts';
 import { lanesUsed } from './wavefronts.ts';

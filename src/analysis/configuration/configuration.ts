@@ -1,4 +1,4 @@
-import type { Dim3 } from '../../lang/runtime/report.ts';
+import type { Dim3 } from '../../machine/report.ts';
 
 export const TILE_SCHEDULERS = ['Default', 'Persistent', 'StreamK'] as const;
 

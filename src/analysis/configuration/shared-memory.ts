@@ -1,6 +1,6 @@
 import { count } from '../../algebra/format.ts';
 import { FIRST_MULTISTAGE, mostSharedBytes } from '../../atoms/capability.ts';
-import type { Dim3 } from '../../lang/runtime/report.ts';
+import type { Dim3 } from '../../machine/report.ts';
 import { type Configuration, type Verdict, isPaired } from './configuration.ts';
 
 /** What CUTLASS allows for each stage's barriers. */

@@ -1,11 +1,11 @@
 import { count } from '../../algebra/format.ts';
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
 import { MmaAtom } from '../../atoms/tiled-mma.ts';
-import { LIMITS } from '../../lang/runtime/limits.ts';
-import { type Outcome, launchSummary } from '../../lang/runtime/outcome.ts';
-import { isFault } from '../../lang/runtime/threads/fault.ts';
-import type { Launch, Trace } from '../../lang/runtime/trace.ts';
-import { asValue } from '../../lang/runtime/type.ts';
+import { LIMITS } from '../../machine/limits.ts';
+import { type Outcome, launchSummary } from '../../machine/outcome.ts';
+import { isFault } from '../../machine/fault.ts';
+import type { Launch, Trace } from '../../machine/trace.ts';
+import { asValue } from '../../machine/type.ts';
 import { BadInput } from './input.ts';
 import { type Judgement, judge } from './judgement.ts';
 import { buffersOf, operandsOf } from './operand.ts';

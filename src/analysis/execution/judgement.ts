@@ -1,5 +1,5 @@
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
-import type { Run } from '../../lang/runtime/signals.ts';
+import type { Run } from '../../machine/signals.ts';
 import { type Verdict, compare, fitOf } from './comparison.ts';
 import { checkFits } from './input.ts';
 import type { Matrix } from './matrix.ts';

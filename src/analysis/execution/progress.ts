@@ -1,8 +1,8 @@
-import { run } from '../../lang/run.ts';
-import type { Machine } from '../../lang/runtime/machine.ts';
-import type { Outcome } from '../../lang/runtime/outcome.ts';
-import { type Run, drain } from '../../lang/runtime/signals.ts';
-import type { Observer } from '../../lang/runtime/threads/observer.ts';
+import { run } from '../../entries/run.ts';
+import type { Machine } from '../../machine/machine.ts';
+import type { Outcome } from '../../machine/outcome.ts';
+import { type Run, drain } from '../../machine/signals.ts';
+import type { Observer } from '../../machine/observer.ts';
 import type { Progress, Refusal } from './result.ts';
 import { type Program, refusalOf, survey } from './size.ts';
 

@@ -1,8 +1,8 @@
-import type { Dim3 } from '../../lang/runtime/report.ts';
-import type { Run } from '../../lang/runtime/signals.ts';
-import type { Span } from '../../lang/runtime/span.ts';
-import { partyOf, threadsName } from '../../lang/runtime/threads/fault.ts';
-import { roundLabel } from '../../lang/runtime/trace.ts';
+import type { Dim3 } from '../../machine/report.ts';
+import type { Run } from '../../machine/signals.ts';
+import type { Span } from '../../machine/span.ts';
+import { partyOf, threadsName } from '../../machine/fault.ts';
+import { roundLabel } from '../../machine/trace.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { asPicture } from '../pictures/drawing.ts';
 import { gridOf } from '../pictures/grid.ts';

@@ -1,6 +1,6 @@
-import type { Diagnostic, Dim3, LaunchSummary } from '../../lang/runtime/report.ts';
-import type { Span } from '../../lang/runtime/span.ts';
-import type { Fault, Party } from '../../lang/runtime/threads/fault.ts';
+import type { Diagnostic, Dim3, LaunchSummary } from '../../machine/report.ts';
+import type { Span } from '../../machine/span.ts';
+import type { Fault, Party } from '../../machine/fault.ts';
 import type { Picture, PictureRequest } from '../pictures/picture.ts';
 
 // What goes into an execution and comes out of it. It is plain data, and crosses the worker boundary.

@@ -1,8 +1,8 @@
 import { makeLayout } from '../../algebra/construction.ts';
 import { laneOf } from '../../algebra/lanes.ts';
-import { type Sample, Trace } from '../../lang/runtime/trace.ts';
-import { ArrayType, type Type, isScalarType, pointee } from '../../lang/runtime/type.ts';
-import { Struct, type Value } from '../../lang/runtime/value.ts';
+import { type Sample, Trace } from '../../machine/trace.ts';
+import { ArrayType, type Type, isScalarType, pointee } from '../../machine/type.ts';
+import { Struct, type Value } from '../../machine/value.ts';
 import { readNumber } from '../../tensor/fragment.ts';
 import { type Indexer, locator } from '../../tensor/indexer.ts';
 import { Pointer } from '../../tensor/iterator.ts';

@@ -1,9 +1,9 @@
-import type { Include } from '../../lang/runtime/include.ts';
-import { LIMITS } from '../../lang/runtime/limits.ts';
-import type { Outcome } from '../../lang/runtime/outcome.ts';
-import type { RunOptions } from '../../lang/runtime/report.ts';
-import type { Run } from '../../lang/runtime/signals.ts';
-import { run } from '../../lang/run.ts';
+import type { Include } from '../../machine/include.ts';
+import { LIMITS } from '../../machine/limits.ts';
+import type { Outcome } from '../../machine/outcome.ts';
+import type { RunOptions } from '../../machine/report.ts';
+import type { Run } from '../../machine/signals.ts';
+import { run } from '../../entries/run.ts';
 import { buffersOf } from './operand.ts';
 import type { Refusal, Shrinking } from './result.ts';
 

@@ -1,11 +1,11 @@
 import { valueOf } from '../../algebra/int.ts';
 import { type Lanes, laneOf } from '../../algebra/lanes.ts';
 import { cosize } from '../../algebra/measure.ts';
-import type { Dim3 } from '../../lang/runtime/report.ts';
-import { Halt, type Run } from '../../lang/runtime/signals.ts';
-import type { ThreadBlock } from '../../lang/runtime/threads/block.ts';
-import type { Touch } from '../../lang/runtime/threads/guard.ts';
-import type { Probe, RunningLaunch } from '../../lang/runtime/threads/observer.ts';
+import type { Dim3 } from '../../machine/report.ts';
+import { Halt, type Run } from '../../machine/signals.ts';
+import type { ThreadBlock } from '../../machine/block.ts';
+import type { Touch } from '../../machine/guard.ts';
+import type { Probe, RunningLaunch } from '../../machine/observer.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';

@@ -1,6 +1,6 @@
 import { dsvFormat } from 'd3';
-import { decodeText } from '../../lang/paste/encoding.ts';
-import { plainCharacters } from '../../lang/paste/typography.ts';
+import { decodeText } from '../../languages/paste/encoding.ts';
+import { plainCharacters } from '../../languages/paste/typography.ts';
 import { frameworkType } from '../../numerics/data-type.ts';
 import { BOOL, type ScalarType } from '../../numerics/scalar-type.ts';
 import { BadInput } from './input.ts';

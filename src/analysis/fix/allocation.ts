@@ -1,6 +1,6 @@
-import type { Expr, VariableDecl } from '../../lang/cpp/syntax/ast.ts';
-import type { Node } from '../../lang/cpp/walk.ts';
-import type { Launch } from '../../lang/runtime/trace.ts';
+import type { Expr, VariableDecl } from '../../languages/cpp/syntax/ast.ts';
+import type { Node } from '../../languages/cpp/syntax/walk.ts';
+import type { Launch } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { replace } from './edits.ts';

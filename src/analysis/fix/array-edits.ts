@@ -1,6 +1,6 @@
-import type { Expr } from '../../lang/cpp/syntax/ast.ts';
-import { type Node, walk } from '../../lang/cpp/walk.ts';
-import { encloses } from '../../lang/runtime/span.ts';
+import type { Expr } from '../../languages/cpp/syntax/ast.ts';
+import { type Node, walk } from '../../languages/cpp/syntax/walk.ts';
+import { encloses } from '../../machine/span.ts';
 import { lengthened, isExtern, isShared, lengthsOf, requireSettled } from './allocation.ts';
 import type { Use } from './array-use.ts';
 import { type NamedArray, isUnevaluated, receiverOf } from './array.ts';

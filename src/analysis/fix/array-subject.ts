@@ -1,5 +1,5 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import type { Access } from '../../lang/runtime/trace.ts';
+import type { Access } from '../../machine/trace.ts';
 import { enlarge, lengthsOf, storageOf } from './allocation.ts';
 import { paddingEdits, xorEdits } from './array-edits.ts';
 import { type Use, useOf } from './array-use.ts';

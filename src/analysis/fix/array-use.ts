@@ -1,7 +1,7 @@
-import type { Expr } from '../../lang/cpp/syntax/ast.ts';
-import { cover } from '../../lang/cpp/syntax/token.ts';
-import { type Node, bareType } from '../../lang/cpp/walk.ts';
-import { type Span, encloses } from '../../lang/runtime/span.ts';
+import type { Expr } from '../../languages/cpp/syntax/ast.ts';
+import { cover } from '../../languages/cpp/syntax/token.ts';
+import { type Node, bareType } from '../../languages/cpp/syntax/walk.ts';
+import { type Span, encloses } from '../../machine/span.ts';
 import { scalarType } from '../../numerics/scalar-type.ts';
 import { lengthsOf } from './allocation.ts';
 import { isZero, keyOf, startsBefore } from './source.ts';

@@ -1,7 +1,7 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import type { Expr } from '../../lang/cpp/syntax/ast.ts';
-import { type Node, bareType } from '../../lang/cpp/walk.ts';
-import { ArrayType } from '../../lang/runtime/type.ts';
+import type { Expr } from '../../languages/cpp/syntax/ast.ts';
+import { type Node, bareType } from '../../languages/cpp/syntax/walk.ts';
+import { ArrayType } from '../../machine/type.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { lengthsOf } from './allocation.ts';

@@ -1,5 +1,5 @@
 import { count } from '../../algebra/format.ts';
-import type { Trace } from '../../lang/runtime/trace.ts';
+import type { Trace } from '../../machine/trace.ts';
 import { growthInBytes, whyNotEquivalent } from './check.ts';
 import { type Tally, predict, tally } from './costs.ts';
 import type { Candidate, Edit } from './fix.ts';

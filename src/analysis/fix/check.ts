@@ -1,6 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import { DEFAULT_SHARED_BYTES, mostSharedBytes } from '../../atoms/capability.ts';
-import type { Access, Instruction, Launch, Trace } from '../../lang/runtime/trace.ts';
+import type { Access, Instruction, Launch, Trace } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Pointer, baseIterator } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';

@@ -1,6 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import { swizzleFunction } from '../../algebra/swizzle.ts';
-import type { Access, Instruction } from '../../lang/runtime/trace.ts';
+import type { Access, Instruction } from '../../machine/trace.ts';
 import type { Cost } from '../access/summary.ts';
 import { warpAddresses, warpCost, warpCount } from '../access/wavefronts.ts';
 import type { Tile, TileAccess } from './patterns.ts';

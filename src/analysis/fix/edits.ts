@@ -1,5 +1,5 @@
-import type { RunOptions } from '../../lang/runtime/report.ts';
-import type { Span } from '../../lang/runtime/span.ts';
+import type { RunOptions } from '../../machine/report.ts';
+import type { Span } from '../../machine/span.ts';
 import type { Edit } from './fix.ts';
 
 /** Where each line starts. As in the lexer, a line ends in LF, CRLF or CR. */

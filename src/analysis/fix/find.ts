@@ -1,9 +1,9 @@
-import { parseProgram } from '../../lang/cpp/run.ts';
-import { DEFAULT_FILES, pasteOf } from '../../lang/run.ts';
-import { type Include, includeAmong } from '../../lang/runtime/include.ts';
-import type { RunOptions } from '../../lang/runtime/report.ts';
-import { type Inspection, inspectNow } from '../inspection.ts';
-import { encloses } from '../../lang/runtime/span.ts';
+import { parseProgram } from '../../entries/cpp/run.ts';
+import { DEFAULT_FILES, pasteOf } from '../../entries/run.ts';
+import { type Include, includeAmong } from '../../machine/include.ts';
+import type { RunOptions } from '../../machine/report.ts';
+import { type Inspection, inspectNow } from '../../service/inspection.ts';
+import { encloses } from '../../machine/span.ts';
 import { isExtern, storageOf } from './allocation.ts';
 import { arraySubjects, bareSubjects } from './array-subject.ts';
 import { type Rerun, type Scored, candidateOf } from './candidate.ts';
@@ -113,7 +113,7 @@ export function pendingFixes(
     return subjectsOf(program, shared).map((subject) => ({ program, subject }));
   };
   const fromMain = editing(options.file ?? DEFAULT_FILES[language], code);
-  // A layout that is written in one of the other files is mended there.
+  // A layout that is written in one of the other files is fixed there.
   const others = Object.entries(options.files ?? {}).filter(([file]) =>
     fromMain.some(({ subject }) => subject.span.file === file),
   );
@@ -146,7 +146,7 @@ export function pendingFixes(
     });
 }
 
-/** The conflicts of a run, by the expression that lays their memory out, with the layouts that would mend them. */
+/** The conflicts of a run, by the expression that lays their memory out, with the layouts that would fix them. */
 export function findFixes(inspection: Inspection, text: string, options: RunOptions, include?: Include): FixGroup[] {
   return pendingFixes(inspection, text, options, include).map(({ group }) => group(true));
 }

@@ -1,4 +1,4 @@
-import type { Span } from '../../lang/runtime/span.ts';
+import type { Span } from '../../machine/span.ts';
 import type { Cost } from '../access/summary.ts';
 
 export interface Edit {
@@ -24,7 +24,7 @@ export interface Candidate {
   readonly whyNoEdit?: string;
 }
 
-/** The accesses that one source expression lays out, at least one of which has a conflict, and the ways to mend them. */
+/** The accesses that one source expression lays out, at least one of which has a conflict, and the ways to fix them. */
 export interface FixGroup {
   readonly buffers: readonly string[];
   /** The expression or declaration. */

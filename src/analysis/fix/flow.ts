@@ -1,7 +1,7 @@
-import { fixedNames, librarySyntax } from '../../lang/cpp/library/names.ts';
-import { type Node, mentionedNames } from '../../lang/cpp/walk.ts';
-import { cuteFunctions } from '../../lang/runtime/library/table.ts';
-import { Unknown } from '../../lang/runtime/value.ts';
+import { fixedNames, librarySyntax } from '../../languages/cpp/builtins/names.ts';
+import { type Node, mentionedNames } from '../../languages/cpp/syntax/walk.ts';
+import { cuteFunctions } from '../../cute/table.ts';
+import { Unknown } from '../../machine/value.ts';
 import type { Declaration, Names } from './names.ts';
 import { type NodeOf, type Source, calleeName, isZero } from './source.ts';
 

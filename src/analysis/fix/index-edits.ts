@@ -1,5 +1,5 @@
 import { isPowerOfTwo } from '../../algebra/bits.ts';
-import { type Node, walk } from '../../lang/cpp/walk.ts';
+import { type Node, walk } from '../../languages/cpp/syntax/walk.ts';
 import type { Slot, Use } from './array-use.ts';
 import type { NamedArray } from './array.ts';
 import { insertAfter, insertBefore, replace } from './edits.ts';

@@ -1,8 +1,8 @@
 import { type AnyLayout, ComposedLayout, isLayout } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
-import type { Origin } from '../../lang/runtime/trace.ts';
-import { asValue } from '../../lang/runtime/type.ts';
-import type { Value } from '../../lang/runtime/value.ts';
+import type { Origin } from '../../machine/trace.ts';
+import { asValue } from '../../machine/type.ts';
+import type { Value } from '../../machine/value.ts';
 import { type NodeOf, calleeName } from './source.ts';
 import { type Program, refuse, requireWritten } from './subject.ts';
 import type { Root } from './tensor-roots.ts';

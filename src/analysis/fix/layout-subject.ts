@@ -3,7 +3,7 @@ import { plainPart } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import { leaves } from '../../algebra/tree.ts';
 import { Pointer } from '../../tensor/iterator.ts';
-import { encloses } from '../../lang/runtime/span.ts';
+import { encloses } from '../../machine/span.ts';
 import { enlarge, storageOf } from './allocation.ts';
 import type { Edit } from './fix.ts';
 import { follow, whyUnseen } from './flow.ts';

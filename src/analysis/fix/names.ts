@@ -1,8 +1,8 @@
-import type { Expr, FunctionDecl, VariableDecl } from '../../lang/cpp/syntax/ast.ts';
-import { type Node, mentionedNames } from '../../lang/cpp/walk.ts';
-import type { Span } from '../../lang/runtime/span.ts';
-import type { Trace } from '../../lang/runtime/trace.ts';
-import type { Value } from '../../lang/runtime/value.ts';
+import type { Expr, FunctionDecl, VariableDecl } from '../../languages/cpp/syntax/ast.ts';
+import { type Node, mentionedNames } from '../../languages/cpp/syntax/walk.ts';
+import type { Span } from '../../machine/span.ts';
+import type { Trace } from '../../machine/trace.ts';
+import type { Value } from '../../machine/value.ts';
 import { type NodeOf, type Source, calleeName, keyOf, startsBefore } from './source.ts';
 
 /** A variable, a field or a parameter. */

@@ -1,5 +1,5 @@
 import { isPowerOfTwo } from '../../algebra/bits.ts';
-import type { AccessKind } from '../../lang/runtime/trace.ts';
+import type { AccessKind } from '../../machine/trace.ts';
 import { BANK_BYTES } from '../../tensor/hardware.ts';
 import { lanesUsed, warpCost } from '../access/wavefronts.ts';
 import { type Remap, byteMap, offsetMap } from './remap.ts';

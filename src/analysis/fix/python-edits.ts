@@ -1,10 +1,10 @@
 import { Layout } from '../../algebra/layout.ts';
 import type { Swizzle } from '../../algebra/swizzle.ts';
 import { leaves } from '../../algebra/tree.ts';
-import { pythonParser } from '../../lang/python/demand.ts';
-import type { Expr, Of } from '../../lang/python/syntax/ast.ts';
-import type { Span } from '../../lang/runtime/span.ts';
-import type { Origin } from '../../lang/runtime/trace.ts';
+import { pythonParser } from '../../entries/python/demand.ts';
+import type { Expr, Of } from '../../languages/python/syntax/ast.ts';
+import type { Span } from '../../machine/span.ts';
+import type { Origin } from '../../machine/trace.ts';
 import { Pointer, baseIterator } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { insertAfter, insertBefore, replace } from './edits.ts';

@@ -1,8 +1,8 @@
-import type { Statement } from '../../lang/cpp/syntax/ast.ts';
-import { lex } from '../../lang/cpp/syntax/lexer.ts';
-import { type Token, cover } from '../../lang/cpp/syntax/token.ts';
-import type { Node } from '../../lang/cpp/walk.ts';
-import type { Span } from '../../lang/runtime/span.ts';
+import type { Statement } from '../../languages/cpp/syntax/ast.ts';
+import { lex } from '../../languages/cpp/syntax/lexer.ts';
+import { type Token, cover } from '../../languages/cpp/syntax/token.ts';
+import type { Node } from '../../languages/cpp/syntax/walk.ts';
+import type { Span } from '../../machine/span.ts';
 import { lineStarts, offsetsOf } from './edits.ts';
 
 export type NodeOf<K extends Node['kind']> = Node & { readonly kind: K };

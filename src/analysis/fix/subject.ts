@@ -1,8 +1,8 @@
 import type { Lanes } from '../../algebra/lanes.ts';
 import type { Swizzle } from '../../algebra/swizzle.ts';
-import type { Input } from '../../lang/runtime/report.ts';
-import type { Span } from '../../lang/runtime/span.ts';
-import type { Access, Instruction, Trace } from '../../lang/runtime/trace.ts';
+import type { Input } from '../../machine/report.ts';
+import type { Span } from '../../machine/span.ts';
+import type { Access, Instruction, Trace } from '../../machine/trace.ts';
 import type { Edit } from './fix.ts';
 import type { Names } from './names.ts';
 import type { PythonEditor } from './python-edits.ts';

@@ -1,5 +1,5 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import type { Access, Instruction } from '../../lang/runtime/trace.ts';
+import type { Access, Instruction } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { lanesUsed } from '../access/wavefronts.ts';
 

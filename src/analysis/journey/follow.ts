@@ -1,4 +1,4 @@
-import { type Move, type Trace, type Transfer, isAfterSkip } from '../../lang/runtime/trace.ts';
+import { type Move, type Trace, type Transfer, isAfterSkip } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import type { Excerpts } from '../access/excerpts.ts';
 import { type Hop, type Spot, hopsOf, isMemory } from './hop.ts';
@@ -82,7 +82,9 @@ export function followElement(trace: Trace, excerpts: Excerpts, request: Journey
   let previous: Move | undefined;
   for (const move of timeline.moves.slice(start.first)) {
     const since = previous?.time ?? move.time;
-    const lost = trace.lapses.filter(({ time }) => time > since && time <= move.start).map(({ buffer }) => buffer);
+    const lost = trace.untrackedWrites
+      .filter(({ time }) => time > since && time <= move.start)
+      .map(({ buffer }) => buffer);
     const skipped = previous && isAfterSkip(move.round) && !isAfterSkip(previous.round);
     const kept = live.filter(({ home }) => (isMemory(home) ? !lost.includes(home) : !skipped));
     if (live.some((spot) => !kept.includes(spot) && !used.has(spot)))

@@ -1,6 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import { matrixPlace } from '../../atoms/warp-copy.ts';
-import type { Move, Slot, Transfer } from '../../lang/runtime/trace.ts';
+import type { Move, Slot, Transfer } from '../../machine/trace.ts';
 import { Buffer } from '../../tensor/buffer.ts';
 import { WARP } from '../../tensor/hardware.ts';
 

@@ -1,4 +1,4 @@
-import type { Space } from '../../lang/runtime/report.ts';
+import type { Space } from '../../machine/report.ts';
 
 /** An element of a picture: its grid's `elements`, and its offset there. */
 export interface JourneyRequest {

@@ -1,4 +1,4 @@
-import type { Access, Instruction, Move, Slot, Trace } from '../../lang/runtime/trace.ts';
+import type { Access, Instruction, Move, Slot, Trace } from '../../machine/trace.ts';
 import type { Excerpts } from '../access/excerpts.ts';
 
 interface Issued {

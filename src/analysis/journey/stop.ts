@@ -1,4 +1,4 @@
-import { type Move, type Slot, roundLabel } from '../../lang/runtime/trace.ts';
+import { type Move, type Slot, roundLabel } from '../../machine/trace.ts';
 import { bankOfBit, WARP } from '../../tensor/hardware.ts';
 import { listOf } from '../access/finding.ts';
 import { elementsOf } from '../pictures/grid.ts';

@@ -1,4 +1,4 @@
-import type { Space } from '../../lang/runtime/report.ts';
+import type { Space } from '../../machine/report.ts';
 
 // What a view needs to draw one value: plain data, made when the value is shown.
 

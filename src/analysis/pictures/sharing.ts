@@ -6,7 +6,7 @@ import { mapDynamic } from '../../algebra/term.ts';
 import { locator, sizeOf } from '../../tensor/indexer.ts';
 import { Counter, Pointer, baseIterator } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
-import { mirrorOf } from '../../tensor/mirror.ts';
+import { fragmentOriginOf } from '../../tensor/fragment-origin.ts';
 import { type Step, Tensor } from '../../tensor/tensor.ts';
 
 /** How the threads' copies of a tensor lie on a tile that they all share. */
@@ -110,19 +110,24 @@ const MOST_REGISTER_VALUES = 1 << 16;
 export const REGISTER_BITS = 32;
 
 /** Follows each value of a register tensor to the value of the partition that its fragment was made like. */
-function throughMirror(tensor: Tensor, mask: Mask, depth: number): Sharing | undefined {
-  const mirror = mirrorOf(tensor);
-  if (!mirror || !(tensor.iterator instanceof Pointer) || !(mirror.view.iterator instanceof Pointer) || depth > 16)
+function throughFragmentOrigin(tensor: Tensor, mask: Mask, depth: number): Sharing | undefined {
+  const fragmentOrigin = fragmentOriginOf(tensor);
+  if (
+    !fragmentOrigin ||
+    !(tensor.iterator instanceof Pointer) ||
+    !(fragmentOrigin.view.iterator instanceof Pointer) ||
+    depth > 16
+  )
     return undefined;
   if (variesByThread(tensor) || !(sizeOf(tensor) <= MOST_REGISTER_VALUES)) return undefined;
-  const model = sharingOf(mirror.like(), mask, depth + 1);
+  const model = sharingOf(fragmentOrigin.like(), mask, depth + 1);
   if (!model) return undefined;
 
-  const [own, mirrored] = [locator(tensor), locator(mirror.view)];
-  const [width, unit] = [tensor.iterator.type.bits, mirror.view.iterator.type.bits];
+  const [own, mirrored] = [locator(tensor), locator(fragmentOrigin.view)];
+  const [width, unit] = [tensor.iterator.type.bits, fragmentOrigin.view.iterator.type.bits];
   const standsFor = new Map<number, number[]>();
   const indices =
-    model.registers ?? Array.from({ length: sizeOf(mirror.view) }, (_, value) => ({ value, index: value }));
+    model.registers ?? Array.from({ length: sizeOf(fragmentOrigin.view) }, (_, value) => ({ value, index: value }));
   for (const { value, index } of indices) {
     const at = laneOf(mirrored(value), 0);
     standsFor.set(at, [...(standsFor.get(at) ?? []), index]);
@@ -142,5 +147,5 @@ function throughMirror(tensor: Tensor, mask: Mask, depth: number): Sharing | und
 }
 
 export function sharingOf(tensor: Tensor, mask: Mask, depth = 0): Sharing | undefined {
-  return throughMirror(tensor, mask, depth) ?? partitionOf(tensor, mask);
+  return throughFragmentOrigin(tensor, mask, depth) ?? partitionOf(tensor, mask);
 }

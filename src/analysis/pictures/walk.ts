@@ -1,4 +1,4 @@
-import type { Presentation } from '../../lang/runtime/presentation.ts';
+import type { Presentation } from '../../machine/presentation.ts';
 import type { Tab } from './drawing.ts';
 import { drawPartition } from './partition.ts';
 import { widthOf } from './positions.ts';

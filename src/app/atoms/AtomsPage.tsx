@@ -1,5 +1,5 @@
 import { type ReactElement, useMemo } from 'react';
-import type { Source } from '../../analysis/atom-sheet/source.ts';
+import type { Source } from '../../analysis/atoms/source.ts';
 import { warningOf } from '../../atoms/catalogue/mma-element.ts';
 import { summaryOf } from '../../atoms/catalogue/record.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';

@@ -1,6 +1,6 @@
 import { type ReactElement, useMemo } from 'react';
-import { atomSheet, compareSheets, factsOf } from '../../analysis/atom-sheet/comparison.ts';
-import type { Sheet } from '../../analysis/atom-sheet/sheet.ts';
+import { atomSheet, compareSheets, factsOf } from '../../analysis/atoms/comparison.ts';
+import type { Sheet } from '../../analysis/atoms/sheet.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';
 import { Blank } from '../controls/Blank.tsx';
 import { whereabouts } from './ElementLookup.tsx';

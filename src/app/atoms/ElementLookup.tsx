@@ -1,13 +1,6 @@
 import type { ReactElement } from 'react';
-import {
-  type Holding,
-  bitsText,
-  feedsOf,
-  holdingsOf,
-  rangeText,
-  threadText,
-} from '../../analysis/atom-sheet/lookup.ts';
-import type { Part, Sheet } from '../../analysis/atom-sheet/sheet.ts';
+import { type Holding, bitsText, feedsOf, holdingsOf, rangeText, threadText } from '../../analysis/atoms/lookup.ts';
+import type { Part, Sheet } from '../../analysis/atoms/sheet.ts';
 import { numberList } from '../../views/reading.ts';
 import { IndexPicker } from '../controls/IndexPicker.tsx';
 import { Picker } from '../controls/fields.tsx';

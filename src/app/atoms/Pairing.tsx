@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { modeNames, pairableOperands } from '../../analysis/atom-sheet/pairing.ts';
+import { modeNames, pairableOperands } from '../../analysis/atoms/pairing.ts';
 import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
 import { Picker } from '../controls/fields.tsx';
 import { moveFocus } from '../controls/focus.ts';

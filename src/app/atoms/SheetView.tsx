@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useMemo } from 'react';
-import type { Sheet } from '../../analysis/atom-sheet/sheet.ts';
+import type { Sheet } from '../../analysis/atoms/sheet.ts';
 import { useThreadRange } from '../state/thread-range.ts';
 import { Drawing } from '../workbench/Drawing.tsx';
 import { ElementLookup } from './ElementLookup.tsx';

@@ -1,7 +1,7 @@
 import { type ReactElement, useMemo } from 'react';
 import { count } from '../../algebra/format.ts';
-import { type Slot, cellsHeld, registersHeld, rangeText } from '../../analysis/atom-sheet/lookup.ts';
-import type { Part, Sheet } from '../../analysis/atom-sheet/sheet.ts';
+import { type Slot, cellsHeld, registersHeld, rangeText } from '../../analysis/atoms/lookup.ts';
+import type { Part, Sheet } from '../../analysis/atoms/sheet.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { IndexPicker } from '../controls/IndexPicker.tsx';
 import { selectThread } from '../state/selection.ts';

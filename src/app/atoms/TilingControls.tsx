@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { valueOf } from '../../algebra/int.ts';
 import { size } from '../../algebra/measure.ts';
-import { type Tiling, tileExtents } from '../../analysis/atom-sheet/tiling.ts';
+import { type Tiling, tileExtents } from '../../analysis/atoms/tiling.ts';
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
 import { COUNTS, settings } from './settings.ts';
 

@@ -1,4 +1,4 @@
-import type { Part, Sheet } from '../../analysis/atom-sheet/sheet.ts';
+import type { Part, Sheet } from '../../analysis/atoms/sheet.ts';
 import { type Spot, elementAt, findElement } from '../../views/element.ts';
 import { pick, selectedSpot } from '../state/selection.ts';
 import { useStore } from '../state/store.ts';

@@ -1,6 +1,6 @@
 import { CuteError, unlessRefused } from '../../algebra/error.ts';
-import { atomSheet } from '../../analysis/atom-sheet/comparison.ts';
-import { metadataSheet, mmaSheet, scaleSheet } from '../../analysis/atom-sheet/mma-sheet.ts';
+import { atomSheet } from '../../analysis/atoms/comparison.ts';
+import { metadataSheet, mmaSheet, scaleSheet } from '../../analysis/atoms/mma-sheet.ts';
 import {
   type Pairing,
   type Verdict,
@@ -8,10 +8,10 @@ import {
   pairableOperands,
   pairingSheet,
   verdictOf,
-} from '../../analysis/atom-sheet/pairing.ts';
-import type { Sheet } from '../../analysis/atom-sheet/sheet.ts';
-import { type Source, cppSource, dslSource, hasCpp, pairingSource } from '../../analysis/atom-sheet/source.ts';
-import { ONE_ATOM, type Tiling, canTile } from '../../analysis/atom-sheet/tiling.ts';
+} from '../../analysis/atoms/pairing.ts';
+import type { Sheet } from '../../analysis/atoms/sheet.ts';
+import { type Source, cppSource, dslSource, hasCpp, pairingSource } from '../../analysis/atoms/source.ts';
+import { ONE_ATOM, type Tiling, canTile } from '../../analysis/atoms/tiling.ts';
 import { entryNamed } from '../../atoms/catalogue/family.ts';
 import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';

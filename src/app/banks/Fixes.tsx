@@ -5,7 +5,7 @@ import type { AccessSummary, Cost } from '../../analysis/access/summary.ts';
 import type { Candidate, FixGroup } from '../../analysis/fix/fix.ts';
 import { costTone } from '../state/accesses.ts';
 import { isOther, lineLabel, textOf } from '../state/files.ts';
-import { applyFix, hunks } from '../state/mending.ts';
+import { applyFix, hunks } from '../state/fixing.ts';
 import { useStore } from '../state/store.ts';
 import { useFixes } from '../state/trial.ts';
 import { Comparison } from './Comparison.tsx';
@@ -89,7 +89,7 @@ interface FixesProps {
   readonly picture?: BankPicture;
 }
 
-/** The ways to mend the layout that this access goes through, best first. */
+/** The ways to fix the layout that this access goes through, best first. */
 export function Fixes({ access, picture }: FixesProps): ReactElement {
   const text = useStore((state) => state.reportedText) ?? '';
   const accesses = useStore((state) => state.report?.accesses) ?? [];

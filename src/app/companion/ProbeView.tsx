@@ -1,5 +1,5 @@
 import { type ReactElement, useMemo, useState } from 'react';
-import type { Sheet } from '../../analysis/atom-sheet/sheet.ts';
+import type { Sheet } from '../../analysis/atoms/sheet.ts';
 import type { Operation } from '../../atoms/catalogue/operation.ts';
 import { whyNotProbed } from '../../protocol/probing.ts';
 import { settings } from '../atoms/settings.ts';

@@ -1,5 +1,5 @@
 import { evaluator } from '../../algebra/checks/evaluator.ts';
-import { type Region, type Sheet, regionOf } from '../../analysis/atom-sheet/sheet.ts';
+import { type Region, type Sheet, regionOf } from '../../analysis/atoms/sheet.ts';
 import { HolderList } from '../../analysis/pictures/holders.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { Operation } from '../../atoms/catalogue/operation.ts';

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../../lang/runtime/report.ts';
+import type { Diagnostic } from '../../machine/report.ts';
 import { type Job, lineSpan, printedValueText } from '../../protocol/replies.ts';
 import type { ProgramKind, ProgramRequest } from '../../protocol/requests.ts';
 import { textOf } from '../state/files.ts';

@@ -1,4 +1,4 @@
-import type { Report } from '../../lang/runtime/report.ts';
+import type { Report } from '../../machine/report.ts';
 import { read } from '../../views/reading.ts';
 import { isInEditor, reportHere } from '../state/files.ts';
 import { selectedSpot } from '../state/selection.ts';

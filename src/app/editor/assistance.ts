@@ -1,4 +1,4 @@
-import type { Binding, HelpEntry } from '../../lang/runtime/report.ts';
+import type { Binding, HelpEntry } from '../../machine/report.ts';
 import { isUnnamed, namedAt } from '../state/choice.ts';
 import { reportHere } from '../state/files.ts';
 import { useStore } from '../state/store.ts';
@@ -38,7 +38,7 @@ function valueHelp(binding: Binding, thread: number): monaco.IMarkdownString[] {
 async function namesAfter(model: monaco.editor.ITextModel, before: string): Promise<readonly HelpEntry[]> {
   const { help } = useStore.getState();
   if (model.getLanguageId() !== 'python') return help;
-  return (await import('../../lang/python/library/names.ts')).namesAfter(before, model.getValue(), help);
+  return (await import('../../languages/python/builtins/names.ts')).namesAfter(before, model.getValue(), help);
 }
 
 export function registerAssistance(): monaco.IDisposable[] {

@@ -1,6 +1,6 @@
 import { greatest, groups } from 'd3';
 import type { AccessSummary } from '../../analysis/access/summary.ts';
-import type { Binding, Report } from '../../lang/runtime/report.ts';
+import type { Binding, Report } from '../../machine/report.ts';
 import { type Tone, toneOf, urgency, verdictText } from '../state/accesses.ts';
 import { closeness } from '../state/choice.ts';
 

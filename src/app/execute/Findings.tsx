@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { ExecutionReport } from '../../analysis/execution/result.ts';
 import { mismatchText, verdictText } from '../../analysis/execution/wording.ts';
-import type { Fault } from '../../lang/runtime/threads/fault.ts';
+import type { Fault } from '../../machine/fault.ts';
 import { Icon } from '../controls/Icon.tsx';
 import { tabLabel, Tabs } from '../controls/Tabs.tsx';
 import { LineLink } from './LineLink.tsx';

@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useMemo, useState } from 'react';
 import type { ExecutionReport, Values, ValuesRequest } from '../../analysis/execution/result.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
-import type { Dim3, LaunchSummary } from '../../lang/runtime/report.ts';
+import type { Dim3, LaunchSummary } from '../../machine/report.ts';
 import { heatColour, heatRange, valueText } from '../../views/heat.ts';
 import { hex } from '../../views/marks.ts';
 import { palettes } from '../../views/palette.ts';

@@ -1,5 +1,5 @@
 import { Fragment, type ReactElement } from 'react';
-import type { Span } from '../../lang/runtime/span.ts';
+import type { Span } from '../../machine/span.ts';
 import { lineLabel } from '../state/files.ts';
 import { goTo } from '../state/showing.ts';
 

@@ -1,7 +1,7 @@
 import { type ReactElement, useMemo, useState } from 'react';
-import { type Derivation, type DerivationStep, openingPath } from '../../analysis/derivation/derivation.ts';
-import { filmsOf } from '../../analysis/films/choice.ts';
-import { FilmPlayer } from './FilmPlayer.tsx';
+import { type Derivation, type DerivationStep, openingPath } from '../../analysis/explain/derivation/derivation.ts';
+import { animationsOf } from '../../analysis/explain/animations/choice.ts';
+import { AnimationPlayer } from './AnimationPlayer.tsx';
 import { StepTree, type TreeState } from './StepTree.tsx';
 
 function opening(derivation: Derivation): TreeState {
@@ -25,8 +25,8 @@ export function DerivationView({ derivation }: { readonly derivation: Derivation
   const { chosen } = state;
   const pictured = useMemo(() => {
     for (const step of stepsTo(calls, chosen.split('.')).reverse()) {
-      const films = filmsOf(step);
-      if (films.length > 0) return { films, title: step.expression || (step.result ?? '') };
+      const animations = animationsOf(step);
+      if (animations.length > 0) return { animations, title: step.expression || (step.result ?? '') };
     }
     return undefined;
   }, [calls, chosen]);
@@ -34,7 +34,7 @@ export function DerivationView({ derivation }: { readonly derivation: Derivation
     <div className="derivation">
       {calls.length > 0 && <StepTree calls={calls} state={state} onChange={(next) => setOwn({ ...next, shape })} />}
       {notes.length > 0 && <p className="derivation-notes">{notes.join(' ')}</p>}
-      {pictured && <FilmPlayer {...pictured} />}
+      {pictured && <AnimationPlayer {...pictured} />}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
-import type { DerivationStep } from '../../analysis/derivation/derivation.ts';
+import type { DerivationStep } from '../../analysis/explain/derivation/derivation.ts';
 import { Icon } from '../controls/Icon.tsx';
 import { scrollToShow } from '../controls/scrolling.ts';
 

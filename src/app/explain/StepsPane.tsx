@@ -1,5 +1,5 @@
 import { type ReactElement, useMemo } from 'react';
-import type { DerivationRequest } from '../../analysis/derivation/derivation.ts';
+import type { DerivationRequest } from '../../analysis/explain/derivation/derivation.ts';
 import { useAnswer } from '../state/answer.ts';
 import { useStore } from '../state/store.ts';
 import { DerivationView } from './DerivationView.tsx';

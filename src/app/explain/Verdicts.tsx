@@ -1,6 +1,6 @@
 import { type ReactElement, useMemo } from 'react';
 import { CuteError } from '../../algebra/error.ts';
-import { type Compared, type Verdict, compareValues } from '../../analysis/comparison/verdicts.ts';
+import { type Compared, type Verdict, compareValues } from '../../analysis/explain/comparison/verdicts.ts';
 import './explain.css';
 
 function verdictsOn([a, b]: readonly Compared[]): Verdict[] {

@@ -13,7 +13,7 @@ function readPlan(text: string): Plan | string {
   }
 }
 
-/** The plan as the JSON that `cutescope gemm` reads. Text that is no plan stays until it is mended or dropped. */
+/** The plan as the JSON that `cutescope gemm` reads. Text that is no plan stays until it is fixed or dropped. */
 export function PlanText({ plan }: { readonly plan: Plan }): ReactElement {
   const [draft, setDraft] = useState<string>();
   const read = draft === undefined ? plan : readPlan(draft);

@@ -1,15 +1,15 @@
 import type { ReactElement } from 'react';
 import { CodeBox } from './CodeBox.tsx';
-import { useSettled, useSight } from './looking.ts';
-import type { Wanted } from './sight.ts';
-import { Problems, SightView } from './SightView.tsx';
+import { useSettled, usePreview } from './looking.ts';
+import type { Wanted } from './preview.ts';
+import { Problems, PreviewView } from './PreviewView.tsx';
 import { learnState } from './state.ts';
 
 const wanted: Wanted = { view: 'compare', show: ['A', 'B'] };
 
 export function CompareTool(): ReactElement {
   const { pair } = learnState.use();
-  const { value: sight, failure } = useSight(useSettled(pair), wanted);
+  const { value: preview, failure } = usePreview(useSettled(pair), wanted);
   return (
     <>
       <h2>Compare two layouts</h2>
@@ -24,10 +24,10 @@ export function CompareTool(): ReactElement {
             {failure}
           </p>
         )}
-        {sight && <Problems sight={sight} view="compare" />}
-        {sight?.values.length === 2 && <SightView sight={sight} view="compare" />}
-        {sight && sight.values.length < 2 && <p className="lesson-problem">The text must name both A and B.</p>}
-        {sight && <SightView sight={sight} view="picture" />}
+        {preview && <Problems preview={preview} view="compare" />}
+        {preview?.values.length === 2 && <PreviewView preview={preview} view="compare" />}
+        {preview && preview.values.length < 2 && <p className="lesson-problem">The text must name both A and B.</p>}
+        {preview && <PreviewView preview={preview} view="picture" />}
       </div>
     </>
   );

@@ -6,22 +6,22 @@ import { faultOf, wantedFor } from './judge.ts';
 import { type Exercise, HOLE, filledIn } from './lesson.ts';
 import { look } from './looking.ts';
 import { Prose } from './Prose.tsx';
-import type { Sight } from './sight.ts';
-import { SightView } from './SightView.tsx';
+import type { Preview } from './preview.ts';
+import { PreviewView } from './PreviewView.tsx';
 import { keepProgress, useProgress } from './progress.ts';
 
 interface Outcome {
   readonly text: string;
   readonly fault?: string;
-  readonly sight?: Sight;
+  readonly preview?: Preview;
 }
 
 async function tried(exercise: Exercise, text: string): Promise<Outcome> {
   try {
-    const [sight, right] = await Promise.all(
+    const [preview, right] = await Promise.all(
       [text, exercise.solution].map((each) => look(filledIn(exercise, each), wantedFor(exercise))),
     );
-    return { text, sight, fault: faultOf(exercise, text, sight, right) };
+    return { text, preview, fault: faultOf(exercise, text, preview, right) };
   } catch (error) {
     return { text, fault: messageOf(error) };
   }
@@ -34,7 +34,7 @@ export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; re
   const [help, setHelp] = useState<'hint' | 'solution'>();
   const text = typed[id] ?? exercise.start;
   const [before, after] = exercise.code.split(HOLE);
-  const hasPicture = outcome?.sight?.banks ?? outcome?.sight?.values.at(0)?.picture;
+  const hasPicture = outcome?.preview?.banks ?? outcome?.preview?.values.at(0)?.picture;
   const nextHelp = help === undefined && exercise.hint !== undefined ? 'hint' : 'solution';
   const check = async (event: SubmitEvent): Promise<void> => {
     event.preventDefault();
@@ -103,7 +103,7 @@ export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; re
           </p>
         )}
       </div>
-      {outcome?.sight && hasPicture && <SightView sight={outcome.sight} view={wantedFor(exercise).view} />}
+      {outcome?.preview && hasPicture && <PreviewView preview={outcome.preview} view={wantedFor(exercise).view} />}
     </section>
   );
 }

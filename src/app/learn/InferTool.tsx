@@ -2,7 +2,7 @@ import { type ReactElement, useMemo } from 'react';
 import { CuteError } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
 import { bare } from '../../algebra/plain-numbers.ts';
-import { type Reading, inferLayout } from '../../analysis/inference/infer.ts';
+import { type Reading, inferLayout } from '../../analysis/explain/inference/infer.ts';
 import { Picker } from '../controls/fields.tsx';
 import { openWorkspace } from '../state/documents.ts';
 import { newWorkspace } from '../state/workspace.ts';

@@ -5,8 +5,8 @@ import { stepsTab } from '../state/showing.ts';
 import { newWorkspace } from '../state/workspace.ts';
 import { CodeBox } from './CodeBox.tsx';
 import type { Example } from './lesson.ts';
-import { useSettled, useSight } from './looking.ts';
-import { Problems, SightView } from './SightView.tsx';
+import { useSettled, usePreview } from './looking.ts';
+import { Problems, PreviewView } from './PreviewView.tsx';
 
 interface LiveExampleProps {
   readonly example: Example;
@@ -22,9 +22,9 @@ export function LiveExample({ example, text, onChange }: LiveExampleProps): Reac
     () => ({ view, show: choice.name === undefined ? example.show : [choice.name], tab: choice.tab }),
     [view, example.show, choice],
   );
-  const { value: sight, failure, pending } = useSight(useSettled(text), wanted);
-  const names = [...new Set(sight?.report.bindings.filter(({ drawable }) => drawable).map(({ name }) => name))];
-  const shown = sight?.values.at(0)?.name;
+  const { value: preview, failure, pending } = usePreview(useSettled(text), wanted);
+  const names = [...new Set(preview?.report.bindings.filter(({ drawable }) => drawable).map(({ name }) => name))];
+  const shown = preview?.values.at(0)?.name;
   const open = (): void => {
     const tab = view === 'steps' || view === 'operation' ? stepsTab : choice.tab;
     const onValue = view === 'banks' || shown === undefined ? undefined : { value: { name: shown }, tab };
@@ -57,10 +57,10 @@ export function LiveExample({ example, text, onChange }: LiveExampleProps): Reac
           {failure}
         </p>
       )}
-      {sight && <Problems sight={sight} view={view} />}
-      {sight && (
-        <SightView
-          sight={sight}
+      {preview && <Problems preview={preview} view={view} />}
+      {preview && (
+        <PreviewView
+          preview={preview}
           view={view}
           onTab={example.tab === undefined ? undefined : (tab) => setChoice({ ...choice, tab })}
         />

@@ -6,13 +6,13 @@ import { type AnyLayout, plainPart } from '../../algebra/layout.ts';
 import { parse } from '../../algebra/notation.ts';
 import { bare } from '../../algebra/plain-numbers.ts';
 import { leaves } from '../../algebra/tree.ts';
-import { compareFunctions } from '../../analysis/comparison/functions.ts';
-import { type Holding, holdingsOfGrid, movementBetween } from '../../analysis/comparison/movement.ts';
-import { type Compared, layoutIn } from '../../analysis/comparison/verdicts.ts';
+import { compareFunctions } from '../../analysis/explain/comparison/functions.ts';
+import { type Holding, holdingsOfGrid, movementBetween } from '../../analysis/explain/comparison/movement.ts';
+import { type Compared, layoutIn } from '../../analysis/explain/comparison/verdicts.ts';
 import type { Grid } from '../../analysis/pictures/picture.ts';
 import { capitalised } from '../../views/sentence.ts';
 import type { Exercise } from './lesson.ts';
-import type { Sight, Wanted } from './sight.ts';
+import type { Preview, Wanted } from './preview.ts';
 
 // A try is judged by what it means. Each check gives a counterexample, or nothing if there is none.
 
@@ -78,7 +78,7 @@ function valueFault(own: Compared, right: Compared, exercise: Exercise): Fault {
   return bare(own.summary.text) === bare(right.summary.text) ? undefined : `It is not ${bare(own.summary.text)}.`;
 }
 
-function bankFault({ report, values: [answer] }: Sight): Fault {
+function bankFault({ report, values: [answer] }: Preview): Fault {
   const layout = layoutIn(answer.summary);
   const collision = layout && describeCollision(plainPart(layout));
   if (collision) return `Two elements share one place: ${collision}.`;
@@ -95,7 +95,7 @@ function isLiteral(text: string): boolean {
 }
 
 /** What is wrong with a try, if anything. `own` is the run with the try, and `right` that with the solution. */
-export function faultOf(exercise: Exercise, text: string, own: Sight, right: Sight): Fault {
+export function faultOf(exercise: Exercise, text: string, own: Preview, right: Preview): Fault {
   if (text.trim() === '') return 'Write your answer in the gap.';
   const error = own.report.diagnostics.find(({ severity }) => severity === 'error');
   if (error) return `${capitalised(own.report.dialect === 'dsl' ? bare(error.message) : error.message)}.`;

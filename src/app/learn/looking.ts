@@ -2,7 +2,7 @@ import { useEffect, useMemo, useState } from 'react';
 import { createClient } from '../../workers/client.ts';
 import { connectToWorker } from '../../workers/connection.ts';
 import { type Answer, useAnswer } from '../state/answer.ts';
-import { type Sight, type Wanted, sightOf } from './sight.ts';
+import { type Preview, type Wanted, previewOf } from './preview.ts';
 
 // The examples of a page share one worker. It holds one run at a time, so they take turns.
 
@@ -11,22 +11,22 @@ let turn: Promise<unknown> = Promise.resolve();
 let looks = 0;
 
 /** One selection is shared by all pictures, so those of different runs must not name their elements alike. */
-function keptApart(sight: Sight): Sight {
+function keptApart(preview: Preview): Preview {
   const prefix = `look ${looks++} `;
-  const values = sight.values.map(({ picture, ...value }) => ({
+  const values = preview.values.map(({ picture, ...value }) => ({
     ...value,
     picture: picture && {
       ...picture,
       grids: picture.grids.map((grid) => ({ ...grid, elements: prefix + grid.elements })),
     },
   }));
-  return { ...sight, values };
+  return { ...preview, values };
 }
 
-export function look(text: string, wanted: Wanted): Promise<Sight> {
-  const sight = turn.then(() => sightOf(client.start(text, {}), wanted)).then(keptApart);
-  turn = sight.catch(() => undefined);
-  return sight;
+export function look(text: string, wanted: Wanted): Promise<Preview> {
+  const preview = turn.then(() => previewOf(client.start(text, {}), wanted)).then(keptApart);
+  turn = preview.catch(() => undefined);
+  return preview;
 }
 
 const typingPause = 200;
@@ -42,6 +42,6 @@ export function useSettled<T>(value: T): T {
 }
 
 /** `wanted` must keep its identity until it changes. */
-export function useSight(text: string | undefined, wanted: Wanted): Answer<Sight> {
+export function usePreview(text: string | undefined, wanted: Wanted): Answer<Preview> {
   return useAnswer(useMemo(() => (text === undefined ? undefined : () => look(text, wanted)), [text, wanted]));
 }

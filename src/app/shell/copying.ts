@@ -1,4 +1,4 @@
-import type { TranscriptRequest } from '../../analysis/transcript/transcript.ts';
+import type { TranscriptRequest } from '../../analysis/explain/transcript/transcript.ts';
 import { type Pane, messageOf, notify, useStore } from '../state/store.ts';
 
 export const codeLanguages: Readonly<Record<TranscriptRequest['language'], string>> = { cpp: 'C++', python: 'Python' };

@@ -54,7 +54,7 @@ function ExamplesMenu(): ReactElement {
 }
 
 const WorkspacesDialog = lazy(async () => ({
-  default: (await import('../shelf/WorkspacesDialog.tsx')).WorkspacesDialog,
+  default: (await import('../workspaces/WorkspacesDialog.tsx')).WorkspacesDialog,
 }));
 
 function WorkspacesButton(): ReactElement {

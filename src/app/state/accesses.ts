@@ -1,7 +1,7 @@
 import { greatest } from 'd3';
 import { count } from '../../algebra/format.ts';
 import type { AccessSummary, AnalysedReport, Cost } from '../../analysis/access/summary.ts';
-import type { Caller } from '../../lang/runtime/report.ts';
+import type { Caller } from '../../machine/report.ts';
 import { callPath, type Cursor } from './choice.ts';
 import type { AccessKey } from './workspace.ts';
 

@@ -1,5 +1,5 @@
 import { greatest } from 'd3';
-import type { Binding, Report } from '../../lang/runtime/report.ts';
+import type { Binding, Report } from '../../machine/report.ts';
 import type { ValueKey } from './workspace.ts';
 
 // Which binding is meant: by a stored key, by a place in the text, or when nothing has been chosen.

@@ -1,4 +1,4 @@
-import { resolvePath } from '../../lang/runtime/include.ts';
+import { resolvePath } from '../../machine/include.ts';
 import { newWorkspace, type Workspace } from './workspace.ts';
 
 // How several files become a workspace.

@@ -1,7 +1,7 @@
 import type { AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Stop } from '../../analysis/journey/journey.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
-import type { Binding } from '../../lang/runtime/report.ts';
+import type { Binding } from '../../machine/report.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { spotsOf } from '../../views/bank-reading.ts';
 import { elementAt, findElement, type Spot, type TensorElement } from '../../views/element.ts';

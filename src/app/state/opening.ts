@@ -1,7 +1,7 @@
 import { count } from '../../algebra/format.ts';
-import { decodeText } from '../../lang/paste/encoding.ts';
-import { codeCells, isNotebook } from '../../lang/paste/notebook.ts';
-import { importWorkspaces } from '../shelf/importing.ts';
+import { decodeText } from '../../languages/paste/encoding.ts';
+import { codeCells, isNotebook } from '../../languages/paste/notebook.ts';
+import { importWorkspaces } from '../workspaces/importing.ts';
 import { openWorkspace } from './documents.ts';
 import { type Files, filesNamedBy, filesOf, withFiles, workspaceOfFiles } from './folder.ts';
 import { messageOf, notify, useStore } from './store.ts';

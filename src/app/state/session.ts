@@ -2,15 +2,15 @@ import { openWorkspace, remember } from './documents.ts';
 import { isEdited } from './pristine.ts';
 import { readLink, withoutLink } from './link.ts';
 import { openPage } from './page-state.ts';
-import { load, save, type Shelf } from './storage.ts';
+import { load, save, type StorageArea } from './storage.ts';
 import { messageOf, notify, useStore } from './store.ts';
 
 // Ties the store to the browser: its storage, its address and its colour scheme.
 
 const savePause = 300;
-const everyTab: Shelf = () => localStorage;
+const everyTab: StorageArea = () => localStorage;
 /** Lets two tabs each keep their own text across a reload. */
-const thisTab: Shelf = () => sessionStorage;
+const thisTab: StorageArea = () => sessionStorage;
 
 function keepSaved(): void {
   let timer: ReturnType<typeof setTimeout> | undefined;

@@ -1,6 +1,6 @@
 import { greatest } from 'd3';
 import type { AccessSummary } from '../../analysis/access/summary.ts';
-import type { Binding } from '../../lang/runtime/report.ts';
+import type { Binding } from '../../machine/report.ts';
 import { accessAt, accessKey, conflictCalledAt, resolveAccess, urgency } from './accesses.ts';
 import { type Cursor, drawableAt, firstChoice, keyOf, resolve } from './choice.ts';
 import { isInEditor, isUpToDate, type Place, reportHere } from './files.ts';

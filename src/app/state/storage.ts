@@ -34,7 +34,7 @@ export type Saved = Omit<v.InferOutput<typeof recordSchema>, 'version'>;
 export const defaultPreferences: Preferences = { theme: 'system', columns: 0.5, rows: 0.76 };
 
 /** A function, because merely naming `localStorage` throws where it is blocked. */
-export type Shelf = () => Pick<Storage, 'getItem' | 'setItem'>;
+export type StorageArea = () => Pick<Storage, 'getItem' | 'setItem'>;
 
 function attempt<T>(action: () => T): T | undefined {
   try {
@@ -51,22 +51,22 @@ function savedPart({ workspace, earlier, preferences, page, banks, pageStates }:
 const salvageSchema = v.object({ workspace: v.object({ text: v.string() }) });
 
 /** Of a record that cannot be read, such as a newer version's, the text is rescued and a copy is kept. */
-export function load(shelf: Shelf): Saved | undefined {
-  const raw = attempt(() => shelf().getItem(storageKey));
+export function load(storage: StorageArea): Saved | undefined {
+  const raw = attempt(() => storage().getItem(storageKey));
   if (!raw) return undefined;
   const data: unknown = attempt(() => JSON.parse(raw));
   const record = v.safeParse(recordSchema, data);
   if (record.success) return savedPart(record.output);
-  attempt(() => shelf().setItem(`${storageKey}.unread`, raw));
+  attempt(() => storage().setItem(`${storageKey}.unread`, raw));
   if (!v.is(salvageSchema, data)) return undefined;
   return { workspace: newWorkspace('Recovered', data.workspace.text), earlier: [], preferences: defaultPreferences };
 }
 
 /** Where room is short, the oldest of the earlier texts go first. False if not even the current one fits. */
-export function save(shelf: Shelf, saved: Saved): boolean {
+export function save(storage: StorageArea, saved: Saved): boolean {
   for (let kept = saved.earlier.length; kept >= 0; kept--) {
     const record = JSON.stringify({ version: 1, ...savedPart(saved), earlier: saved.earlier.slice(0, kept) });
-    if (attempt(() => (shelf().setItem(storageKey, record), true))) return true;
+    if (attempt(() => (storage().setItem(storageKey, record), true))) return true;
   }
   return false;
 }

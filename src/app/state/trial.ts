@@ -2,14 +2,14 @@ import { useMemo } from 'react';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { FixGroup } from '../../analysis/fix/fix.ts';
-import type { RunOptions } from '../../lang/runtime/report.ts';
+import type { RunOptions } from '../../machine/report.ts';
 import { createClient, type Run } from '../../workers/client.ts';
 import { connectToWorker } from '../../workers/connection.ts';
 import { type Answer, useAnswer } from './answer.ts';
 import { useStore } from './store.ts';
 import type { Step } from './workspace.ts';
 
-// The search for fixes, and runs of a text other than the editor's: a mended one, or the Banks page's. They have a
+// The search for fixes, and runs of a text other than the editor's: a fixed one, or the Banks page's. They have a
 // worker of their own, which starts when it is first needed, so they neither cancel nor delay the main run.
 
 const client = createClient(connectToWorker);

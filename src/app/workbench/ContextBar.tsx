@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Binding, LaunchSummary, Report } from '../../lang/runtime/report.ts';
+import type { Binding, LaunchSummary, Report } from '../../machine/report.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { IndexField, Picker } from '../controls/fields.tsx';
 import { firstChoice } from '../state/choice.ts';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Input, Report } from '../../lang/runtime/report.ts';
+import type { Input, Report } from '../../machine/report.ts';
 import { Picker, TextField } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { setLet, setOptions } from '../state/documents.ts';

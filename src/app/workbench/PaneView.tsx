@@ -1,6 +1,6 @@
 import { type ReactElement, Suspense, lazy } from 'react';
 import type { Picture } from '../../analysis/pictures/picture.ts';
-import type { Binding } from '../../lang/runtime/report.ts';
+import type { Binding } from '../../machine/report.ts';
 import { Picker } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Diagnostic } from '../../lang/runtime/report.ts';
+import type { Diagnostic } from '../../machine/report.ts';
 import { Icon } from '../controls/Icon.tsx';
 import { placeLabel } from '../state/files.ts';
 import { goTo } from '../state/showing.ts';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Dialect, Language } from '../../lang/runtime/report.ts';
+import type { Dialect, Language } from '../../machine/report.ts';
 import { Icon } from '../controls/Icon.tsx';
 import { Picker } from '../controls/fields.tsx';
 import { setOptions } from '../state/documents.ts';

@@ -1,6 +1,6 @@
 import { groups } from 'd3';
 import { memo, type ReactElement, useDeferredValue, useEffect, useMemo, useRef, useState } from 'react';
-import type { Binding, Report } from '../../lang/runtime/report.ts';
+import type { Binding, Report } from '../../machine/report.ts';
 import { moveFocus } from '../controls/focus.ts';
 import { scrollToCurrent } from '../controls/scrolling.ts';
 import { IconButton } from '../controls/Icon.tsx';

@@ -16,7 +16,7 @@ export function unqualified(name: string): string {
 }
 
 /** Definitions that are made when a name that may be theirs is first looked up. */
-class Shelf {
+class StorageArea {
   private made: ReadonlyMap<string, Definition> | undefined;
 
   constructor(
@@ -33,17 +33,17 @@ class Shelf {
   }
 }
 
-const SHELVES: readonly Shelf[] = [
-  new Shelf(/^/, () => [...THREAD_MMAS, ...TENSOR_CORE_MMAS, ...THREAD_COPIES, ...WARP_COPIES]),
-  new Shelf(/_TMA_|_BULK_/, tmaCopies),
-  new Shelf(/_64x/, warpgroupMmas),
-  new Shelf(/^SM1/, () => [...tmemMmas(), ...narrowMmas(), ...tmemCopies()]),
+const SHELVES: readonly StorageArea[] = [
+  new StorageArea(/^/, () => [...THREAD_MMAS, ...TENSOR_CORE_MMAS, ...THREAD_COPIES, ...WARP_COPIES]),
+  new StorageArea(/_TMA_|_BULK_/, tmaCopies),
+  new StorageArea(/_64x/, warpgroupMmas),
+  new StorageArea(/^SM1/, () => [...tmemMmas(), ...narrowMmas(), ...tmemCopies()]),
 ];
 
 export function findDefinition(name: string): Definition | undefined {
   const key = unqualified(name);
-  for (const shelf of SHELVES) {
-    const found = shelf.pattern.test(key) ? shelf.byName.get(key) : undefined;
+  for (const storage of SHELVES) {
+    const found = storage.pattern.test(key) ? storage.byName.get(key) : undefined;
     if (found) return found;
   }
   return undefined;
@@ -71,7 +71,7 @@ export function isOperationTemplate(name: string): boolean {
 }
 
 export function allDefinitions(): readonly Definition[] {
-  return SHELVES.flatMap((shelf) => [...new Set(shelf.byName.values())]);
+  return SHELVES.flatMap((storage) => [...new Set(storage.byName.values())]);
 }
 
 /** Every class and class template, by the name that CuTe's traits give it. */

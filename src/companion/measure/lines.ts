@@ -1,7 +1,7 @@
 import { lanesUsed, warpAddresses, warpCount } from '../../analysis/access/wavefronts.ts';
 import type { AccessSummary } from '../../analysis/access/summary.ts';
-import type { Inspection } from '../../analysis/inspection.ts';
-import type { Access } from '../../lang/runtime/trace.ts';
+import type { Inspection } from '../../service/inspection.ts';
+import type { Access } from '../../machine/trace.ts';
 import type { MeasuredLine, Wavefronts } from '../../protocol/replies.ts';
 import { pairLaunches } from './pairing.ts';
 import type { CountedInstruction } from './profile.ts';

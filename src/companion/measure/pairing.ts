@@ -1,4 +1,4 @@
-import type { LaunchSummary } from '../../lang/runtime/report.ts';
+import type { LaunchSummary } from '../../machine/report.ts';
 
 /**
  * For each kernel that was counted, by its mangled name, the launch of cutescope's run that stands for its first, if one does.

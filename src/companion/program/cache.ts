@@ -12,7 +12,7 @@ interface Record {
   readonly headers: readonly (readonly [path: string, stamp: string])[];
 }
 
-const shelf = (): string => join(cacheFolder(), 'builds');
+const buildsFolder = (): string => join(cacheFolder(), 'builds');
 
 export function buildKey(parts: unknown): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
@@ -27,7 +27,7 @@ function stampOf(path: string): Promise<string> {
 
 /** Copies the program to `target`, and gives what the compiler said. Undefined if there is no such build that still holds. */
 export async function restoreBuild(key: string, target: string): Promise<string | undefined> {
-  const folder = join(shelf(), key);
+  const folder = join(buildsFolder(), key);
   try {
     const { messages, headers } = JSON.parse(await readFile(join(folder, 'record.json'), 'utf8')) as Record;
     const stamps = await Promise.all(headers.map(([path]) => stampOf(path)));
@@ -41,7 +41,7 @@ export async function restoreBuild(key: string, target: string): Promise<string 
 }
 
 async function dropOldest(): Promise<void> {
-  const folders = (await readdir(shelf())).map((name) => join(shelf(), name));
+  const folders = (await readdir(buildsFolder())).map((name) => join(buildsFolder(), name));
   if (folders.length <= KEPT_BUILDS) return;
   const dated = await Promise.all(folders.map(async (folder) => ({ folder, used: (await stat(folder)).mtimeMs })));
   for (const { folder } of dated.sort((a, b) => b.used - a.used).slice(KEPT_BUILDS))
@@ -57,13 +57,13 @@ export async function keepBuild(
 ): Promise<void> {
   let draft: string | undefined;
   try {
-    await mkdir(shelf(), { recursive: true, mode: 0o700 });
-    draft = await mkdtemp(join(shelf(), 'draft-'));
+    await mkdir(buildsFolder(), { recursive: true, mode: 0o700 });
+    draft = await mkdtemp(join(buildsFolder(), 'draft-'));
     const headers = await Promise.all(paths.map(async (path) => [path, await stampOf(path)] as const));
     await copyFile(program, join(draft, 'program'));
     await writeFile(join(draft, 'record.json'), JSON.stringify({ messages, headers } satisfies Record));
-    await rm(join(shelf(), key), { recursive: true, force: true });
-    await rename(draft, join(shelf(), key));
+    await rm(join(buildsFolder(), key), { recursive: true, force: true });
+    await rename(draft, join(buildsFolder(), key));
     await dropOldest();
   } catch {
     if (draft) await rm(draft, { recursive: true, force: true });

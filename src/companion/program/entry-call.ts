@@ -1,6 +1,6 @@
-import type { EntryPoint } from '../../lang/cpp/entry.ts';
-import type { FunctionDecl, Param, TemplateParam } from '../../lang/cpp/syntax/ast.ts';
-import { bareType, plainName } from '../../lang/cpp/walk.ts';
+import type { EntryPoint } from '../../entries/cpp/entry.ts';
+import type { FunctionDecl, Param, TemplateParam } from '../../languages/cpp/syntax/ast.ts';
+import { bareType, plainName } from '../../languages/cpp/syntax/walk.ts';
 import type { InputCode } from './inputs.ts';
 import type { Program } from './program.ts';
 

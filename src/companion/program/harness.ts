@@ -1,9 +1,9 @@
 import { insertBefore } from '../../analysis/fix/edits.ts';
 import type { Edit } from '../../analysis/fix/fix.ts';
 import { code } from '../../gemm/cuda/section.ts';
-import { type EntryPoint, entryPoints } from '../../lang/cpp/entry.ts';
-import type { Statement } from '../../lang/cpp/syntax/ast.ts';
-import type { LaunchSummary } from '../../lang/runtime/report.ts';
+import { type EntryPoint, entryPoints } from '../../entries/cpp/entry.ts';
+import type { Statement } from '../../languages/cpp/syntax/ast.ts';
+import type { LaunchSummary } from '../../machine/report.ts';
 import { type EntryCall, entryCall } from './entry-call.ts';
 import HARNESS_SUPPORT from './harness-support.hpp?raw';
 import { InputCode } from './inputs.ts';

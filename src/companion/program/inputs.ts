@@ -1,11 +1,11 @@
 import { unlessRefused } from '../../algebra/error.ts';
 import { parse } from '../../algebra/notation.ts';
-import { librarySyntax } from '../../lang/cpp/library/names.ts';
-import { isNotation } from '../../lang/cpp/inputs.ts';
-import { cppValue } from '../../lang/cpp/spelling.ts';
-import { parseExpression } from '../../lang/cpp/syntax/parse.ts';
-import { bareType, walk } from '../../lang/cpp/walk.ts';
-import type { Input } from '../../lang/runtime/report.ts';
+import { librarySyntax } from '../../languages/cpp/builtins/names.ts';
+import { isNotation } from '../../languages/cpp/compile/inputs.ts';
+import { cppValue } from '../../languages/cpp/syntax/spelling.ts';
+import { parseExpression } from '../../languages/cpp/syntax/parse.ts';
+import { bareType, walk } from '../../languages/cpp/syntax/walk.ts';
+import type { Input } from '../../machine/report.ts';
 import { JobError } from '../queue/job.ts';
 import type { Program } from './program.ts';
 

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../../lang/runtime/report.ts';
+import type { Diagnostic } from '../../machine/report.ts';
 import { lineSpan } from '../../protocol/replies.ts';
 import type { SourceTree } from './tree.ts';
 

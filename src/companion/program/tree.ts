@@ -1,7 +1,7 @@
 import { applyEdits } from '../../analysis/fix/edits.ts';
 import type { Edit } from '../../analysis/fix/fix.ts';
-import { isLibraryHeader } from '../../lang/cpp/syntax/preprocessor.ts';
-import type { Include } from '../../lang/runtime/include.ts';
+import { isLibraryHeader } from '../../languages/cpp/syntax/preprocessor.ts';
+import type { Include } from '../../machine/include.ts';
 
 const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)[<"]([^<>"\r\n]+)[>"]/gm;
 

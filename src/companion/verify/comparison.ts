@@ -1,8 +1,8 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { printed } from '../../lang/runtime/printed.ts';
-import type { Binding } from '../../lang/runtime/report.ts';
-import { type BindingRecord, isAfterSkip } from '../../lang/runtime/trace.ts';
-import { asValue } from '../../lang/runtime/type.ts';
+import { printed } from '../../machine/printed.ts';
+import type { Binding } from '../../machine/report.ts';
+import { type BindingRecord, isAfterSkip } from '../../machine/trace.ts';
+import { asValue } from '../../machine/type.ts';
 import type { PrintedValue, VerifiedValue } from '../../protocol/replies.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Counter, Pointer } from '../../tensor/iterator.ts';

@@ -2,8 +2,8 @@ import { CuteError } from '../../algebra/error.ts';
 import { type Dialect, NotationReader } from '../../algebra/notation.ts';
 import type { Term } from '../../algebra/term.ts';
 import { type Tree, isTuple } from '../../algebra/tree.ts';
-import { cppValue } from '../../lang/cpp/spelling.ts';
-import { type Line, linesOf } from '../../lang/notation/lines.ts';
+import { cppValue } from '../../languages/cpp/syntax/spelling.ts';
+import { type Line, linesOf } from '../../languages/notation/lines.ts';
 
 /** C++ for a part of a line. `type` is set if it can also be a template argument. */
 class Code {

@@ -1,4 +1,4 @@
-import type { Dim3 } from '../../lang/runtime/report.ts';
+import type { Dim3 } from '../../machine/report.ts';
 
 /** The most values that one site prints for one type. */
 export const MOST_RECORDS = 256;

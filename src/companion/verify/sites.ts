@@ -1,8 +1,8 @@
 import { insertAfter, insertBefore } from '../../analysis/fix/edits.ts';
 import type { Edit } from '../../analysis/fix/fix.ts';
-import type { Block, Statement } from '../../lang/cpp/syntax/ast.ts';
-import { walk } from '../../lang/cpp/walk.ts';
-import type { Span } from '../../lang/runtime/span.ts';
+import type { Block, Statement } from '../../languages/cpp/syntax/ast.ts';
+import { walk } from '../../languages/cpp/syntax/walk.ts';
+import type { Span } from '../../machine/span.ts';
 import type { Program } from '../program/program.ts';
 
 /** A declaration after which code can be added that prints its value. */

@@ -1,7 +1,7 @@
 import { insertBefore, replace } from '../../analysis/fix/edits.ts';
 import type { Edit } from '../../analysis/fix/fix.ts';
-import { walk } from '../../lang/cpp/walk.ts';
-import { type Span, encloses } from '../../lang/runtime/span.ts';
+import { walk } from '../../languages/cpp/syntax/walk.ts';
+import { type Span, encloses } from '../../machine/span.ts';
 import type { Launcher } from '../program/harness.ts';
 import type { Program } from '../program/program.ts';
 

@@ -1,7 +1,7 @@
 import { format } from '../../algebra/format.ts';
 import { type AnyLayout, ComposedLayout, plainPart } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
-import { cppType, cppValue } from '../../lang/cpp/spelling.ts';
+import { cppType, cppValue } from '../../languages/cpp/syntax/spelling.ts';
 import { elementSpelling } from '../element.ts';
 import { PlanError } from '../layouts.ts';
 import { type Design, type Names, code, forInputs } from './section.ts';

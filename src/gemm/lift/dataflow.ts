@@ -1,10 +1,10 @@
 import { CuteError } from '../../algebra/error.ts';
 import { rank } from '../../algebra/measure.ts';
 import { ancestry } from '../../analysis/launch-checks.ts';
-import type { Routine } from '../../lang/runtime/trace.ts';
+import type { Routine } from '../../machine/trace.ts';
 import type { Space } from '../../tensor/buffer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
-import { mirrorOf } from '../../tensor/mirror.ts';
+import { fragmentOriginOf } from '../../tensor/fragment-origin.ts';
 import type { Step, Tensor } from '../../tensor/tensor.ts';
 import { laneOf } from '../../algebra/lanes.ts';
 import { indexer, sizeOf } from '../../tensor/indexer.ts';
@@ -63,7 +63,7 @@ function copyInto(copies: readonly Routine[], registers: Tensor): Routine | unde
 export function routeOf(copies: readonly Routine[], product: Routine, name: 'A' | 'B'): Route {
   const operand = product.operands[name === 'A' ? 0 : 1];
   const load = spaceOf(operand) === 'shared' ? undefined : copyInto(copies, operand);
-  const source = spaceOf(operand) === 'shared' ? operand : (load?.operands[0] ?? mirrorOf(operand)?.like());
+  const source = spaceOf(operand) === 'shared' ? operand : (load?.operands[0] ?? fragmentOriginOf(operand)?.like());
   if (!source || spaceOf(source) !== 'shared') {
     const from =
       source && spaceOf(source) === 'global'

@@ -4,10 +4,10 @@ import { rank } from '../../algebra/measure.ts';
 import { bare } from '../../algebra/plain-numbers.ts';
 import { ancestry } from '../../analysis/launch-checks.ts';
 import { TiledMma } from '../../atoms/tiled-mma.ts';
-import type { Outcome } from '../../lang/runtime/outcome.ts';
-import type { Launch, Routine, Trace } from '../../lang/runtime/trace.ts';
+import type { Outcome } from '../../machine/outcome.ts';
+import type { Launch, Routine, Trace } from '../../machine/trace.ts';
 import { sizeOf } from '../../tensor/indexer.ts';
-import { mirrorOf } from '../../tensor/mirror.ts';
+import { fragmentOriginOf } from '../../tensor/fragment-origin.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { elementName } from '../element.ts';
@@ -65,7 +65,7 @@ function tileOfC(trace: Trace, product: Routine, tile: Plan['tile'], inputs: rea
     path.launch === product.path.launch ? [samples[0].value] : [],
   );
   const read = inputs.map((input) => pointerOf(input)?.buffer);
-  return [mirrorOf(product.operands[2])?.like(), ...values]
+  return [fragmentOriginOf(product.operands[2])?.like(), ...values]
     .flatMap((value) => (value instanceof Tensor ? ancestry(value) : []))
     .find(
       (tensor) =>

@@ -93,16 +93,16 @@ export class Workload {
     };
     try {
       device.queue.writeBuffer(this.inputs.c, 0, this.firstC);
-      let [total, pace] = [0, Infinity];
+      let [total, loopBudget] = [0, Infinity];
       for (let done = 0, count = 1; done < blocks;) {
         const [time] = await dispatch(done, count, 1);
-        [done, total, pace] = [done + count, total + time, Math.min(pace, time / count)];
+        [done, total, loopBudget] = [done + count, total + time, Math.min(loopBudget, time / count)];
         options.progress?.(done / blocks);
         count = Math.min(most, blocks - done, Math.ceil(count * Math.min(32, Math.max(1, SLICE_MS / time))));
       }
       const c = new Float32Array(await this.read(this.inputs.c));
       const record = own.record && new Int32Array(await this.read(own.record));
-      const runs = most === blocks ? Math.min(options.runs, Math.floor(options.budget / (pace * blocks))) : 0;
+      const runs = most === blocks ? Math.min(options.runs, Math.floor(options.budget / (loopBudget * blocks))) : 0;
       // An idle GPU lowers its clock, and takes a while under load to raise it again.
       for (const start = performance.now(); runs > 1 && performance.now() - start < options.warmUp;)
         await dispatch(0, blocks, runs);

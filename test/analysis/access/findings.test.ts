@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { inspectNow } from '../../../src/analysis/inspection.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
 import { cutlassSource, needsCutlassSource } from '../../support/reference.ts';
 import { type Kernel, inspectKernel } from './kernel.ts';
 

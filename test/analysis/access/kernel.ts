@@ -1,4 +1,4 @@
-import { type Inspection, inspectNow } from '../../../src/analysis/inspection.ts';
+import { type Inspection, inspectNow } from '../../../src/service/inspection.ts';
 
 export interface Kernel {
   readonly body: string;

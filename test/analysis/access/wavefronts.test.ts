@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { warpCost } from '../../../src/analysis/access/wavefronts.ts';
-import type { AccessKind } from '../../../src/lang/runtime/trace.ts';
+import type { AccessKind } from '../../../src/machine/trace.ts';
 import { referenceRows } from '../../support/reference.ts';
 
 type Row = readonly [string, AccessKind, (lane: number) => number, wavefronts: number, ideal: number];

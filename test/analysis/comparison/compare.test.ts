@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ComposedLayout, coalesce } from '../../../src/algebra/index.ts';
-import { compareFunctions } from '../../../src/analysis/comparison/functions.ts';
-import { compareValues } from '../../../src/analysis/comparison/verdicts.ts';
-import { inspectNow } from '../../../src/analysis/inspection.ts';
+import { compareFunctions } from '../../../src/analysis/explain/comparison/functions.ts';
+import { compareValues } from '../../../src/analysis/explain/comparison/verdicts.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
 import { SEEDED, anyLayout, anySwizzle, offsets } from '../../algebra/arbitraries.ts';
 
 const layouts = fc.oneof(

@@ -1,10 +1,10 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { type DerivationStep, openingPath } from '../../../src/analysis/derivation/derivation.ts';
-import { derive } from '../../../src/analysis/derivation/derive.ts';
-import { filmsOf } from '../../../src/analysis/films/choice.ts';
-import { inspectNow } from '../../../src/analysis/inspection.ts';
-import { evaluateLine } from '../../../src/lang/notation/run.ts';
+import { type DerivationStep, openingPath } from '../../../src/analysis/explain/derivation/derivation.ts';
+import { derive } from '../../../src/analysis/explain/derivation/derive.ts';
+import { animationsOf } from '../../../src/analysis/explain/animations/choice.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
+import { evaluateLine } from '../../../src/languages/notation/run.ts';
 import '../../support/python.ts';
 import { referenceRows } from '../../support/reference.ts';
 
@@ -52,7 +52,7 @@ describe('each step evaluates to what it shows', () => {
   test('for the recorded expressions', () => {
     const wrong = referenceRows('algebra.jsonl').flatMap(({ expr }) => {
       const derivation = derive(inspectNow(expr, { language: 'notation', dialect: 'cpp' }).outcome, { binding: 0 });
-      for (const film of derivation.calls.flatMap(filmsOf)) film.frame(film.frames - 1);
+      for (const animation of derivation.calls.flatMap(animationsOf)) animation.frame(animation.frames - 1);
       return untrue(derivation);
     });
     expect(wrong).toEqual([]);

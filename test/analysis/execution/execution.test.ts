@@ -4,7 +4,7 @@ import { execute } from '../../../src/analysis/execution/execution.ts';
 import type { Values } from '../../../src/analysis/execution/result.ts';
 import { shrunken } from '../../../src/analysis/execution/size.ts';
 import { CELL } from '../../../src/analysis/pictures/picture.ts';
-import { drain } from '../../../src/lang/runtime/signals.ts';
+import { drain } from '../../../src/machine/signals.ts';
 import { example, executed, lineOf } from '../../support/execution.ts';
 
 const SMALL = { args: ['64', '64', '128'] };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inspectNow } from '../../../src/analysis/inspection.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
 
 test('a pointer to an unknown place in the array leaves the cost of padding known', () => {
   const text = `__global__ void k(int* where) {

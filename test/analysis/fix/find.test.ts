@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { applyEdits } from '../../../src/analysis/fix/edits.ts';
 import { findFixes } from '../../../src/analysis/fix/find.ts';
 import type { FixGroup } from '../../../src/analysis/fix/fix.ts';
-import { inspectNow } from '../../../src/analysis/inspection.ts';
-import type { Include } from '../../../src/lang/cpp/run.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
+import type { Include } from '../../../src/entries/cpp/run.ts';
 import { ARRAY_CASES, type Case, LAYOUT_CASES } from './cases.ts';
 import { printedBy, program } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { mendSource } from '../../../src/analysis/fix/mend.ts';
-import { inspectNow } from '../../../src/analysis/inspection.ts';
+import { fixSource } from '../../../src/analysis/fix/apply.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
 import { applyEdits } from '../../../src/analysis/fix/edits.ts';
 import { example } from '../../support/execution.ts';
 import { inKernel } from '../../support/python.ts';
@@ -47,8 +47,8 @@ test.each([
 test.each([
   [example('ldmatrix-conflict.py'), 'cute.make_swizzle(3, 3, 3), 0, cute.make_layout((32, 64)'],
   [example('pipelined-gemm.py', ['make_swizzle(2, 3, 3)', 'make_swizzle(0, 3, 3)']), 'make_swizzle(2, 3, 3)'],
-])('a gallery kernel is mended with %#', (text, written) => {
-  const mended = mendSource(text, { args: ['64', '64', '64'] });
-  expect(mended.remaining).toBe(0);
-  expect(mended.text).toContain(written);
+])('a gallery kernel is fixed with %#', (text, written) => {
+  const fixed = fixSource(text, { args: ['64', '64', '64'] });
+  expect(fixed.remaining).toBe(0);
+  expect(fixed.text).toContain(written);
 });

@@ -4,7 +4,7 @@ import { warpCost } from '../../../src/analysis/access/wavefronts.ts';
 import type { Tile, TileAccess } from '../../../src/analysis/fix/patterns.ts';
 import { byteMap, formula, offsetMap, swizzleType } from '../../../src/analysis/fix/remap.ts';
 import { type Found, type SearchOptions, searchLayouts } from '../../../src/analysis/fix/search.ts';
-import type { AccessOp } from '../../../src/lang/runtime/trace.ts';
+import type { AccessOp } from '../../../src/machine/trace.ts';
 
 /** `byte` gives the address of a lane in each of `count` instructions. */
 function access(op: AccessOp, bytes: number, count: number, byte: (lane: number, i: number) => number): TileAccess {

@@ -1,7 +1,7 @@
-import { run } from '../../../src/lang/run.ts';
-import type { Include } from '../../../src/lang/cpp/run.ts';
-import type { RunOptions } from '../../../src/lang/runtime/report.ts';
-import { drain } from '../../../src/lang/runtime/signals.ts';
+import { run } from '../../../src/entries/run.ts';
+import type { Include } from '../../../src/entries/cpp/run.ts';
+import type { RunOptions } from '../../../src/machine/report.ts';
+import { drain } from '../../../src/machine/signals.ts';
 
 /** What `cutescope run` prints. */
 export function printedBy(text: string, options: RunOptions = {}, include?: Include): string {

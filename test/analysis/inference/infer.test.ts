@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ComposedLayout, Swizzle, makeLayout, parseLayout } from '../../../src/algebra/index.ts';
 import { bare } from '../../../src/algebra/plain-numbers.ts';
-import { type Reading, inferLayout } from '../../../src/analysis/inference/infer.ts';
-import { inspectNow } from '../../../src/analysis/inspection.ts';
+import { type Reading, inferLayout } from '../../../src/analysis/explain/inference/infer.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
 import { SEEDED, anyLayout, anySwizzle, count, indices, offset, offsets } from '../../algebra/arbitraries.ts';
 
 function inferred(text: string, reading?: Reading) {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { inspectNow } from '../../../src/analysis/inspection.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
 import { holdersAt, pictureOf } from '../../support/program.ts';
 
 const kernel = (threads, body) => `__global__ void k(half_t* p, int* q) {\n${body}\n}

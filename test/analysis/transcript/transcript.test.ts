@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { inspectNow } from '../../../src/analysis/inspection.ts';
-import { transcribe } from '../../../src/analysis/transcript/transcript.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
+import { transcribe } from '../../../src/analysis/explain/transcript/transcript.ts';
 import { inJit } from '../../support/python.ts';
 
 const programs = {

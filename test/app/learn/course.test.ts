@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { derive } from '../../../src/analysis/derivation/derive.ts';
-import { filmsOf } from '../../../src/analysis/films/choice.ts';
-import { inspectNow } from '../../../src/analysis/inspection.ts';
+import { derive } from '../../../src/analysis/explain/derivation/derive.ts';
+import { animationsOf } from '../../../src/analysis/explain/animations/choice.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
 import { course } from '../../../src/app/learn/course.ts';
 import { faultOf, wantedFor } from '../../../src/app/learn/judge.ts';
 import { type Exercise, exercisesOf, filledIn, readLesson } from '../../../src/app/learn/lesson.ts';
-import { type Wanted, sightOf } from '../../../src/app/learn/sight.ts';
+import { type Wanted, previewOf } from '../../../src/app/learn/preview.ts';
 
 function look(text: string, wanted: Wanted) {
   const inspection = inspectNow(text);
-  return sightOf(
+  return previewOf(
     {
       report: async (thread) => inspection.report(thread),
       picture: async (request) => inspection.picture(request),
@@ -41,7 +41,7 @@ describe.each(course)('the lesson $id', (lesson) => {
     if (example.view === 'banks') expect(banks?.picture.lanes).toHaveLength(32);
     else if (derivation)
       expect(
-        example.refused || filmsOf(derivation.calls.at(-1)!).length + derivation.calls.at(-1)!.steps.length > 0,
+        example.refused || animationsOf(derivation.calls.at(-1)!).length + derivation.calls.at(-1)!.steps.length > 0,
       ).toBe(true);
     else expect(values[0].picture?.grids.length).toBeGreaterThan(0);
     if (example.tab) expect(values[0].picture?.tab).toBe(example.tab);

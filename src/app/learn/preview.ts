@@ -1,0 +1,51 @@
+import { greatest } from 'd3';
+import type { BankPicture } from '../../analysis/access/bank-picture.ts';
+import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
+import type { Compared } from '../../analysis/explain/comparison/verdicts.ts';
+import type { Derivation } from '../../analysis/explain/derivation/derivation.ts';
+import type { Binding } from '../../machine/report.ts';
+import type { Run } from '../../workers/client.ts';
+import { urgency } from '../state/accesses.ts';
+import type { Example } from './lesson.ts';
+
+/** All that a lesson shows of one run. */
+export interface Preview {
+  readonly report: AnalysedReport;
+  /** The values that were asked for, as far as the run has them. */
+  readonly values: readonly Compared[];
+  readonly derivation?: Derivation;
+  readonly banks?: { readonly access: AccessSummary; readonly picture: BankPicture };
+}
+
+export type Wanted = Pick<Example, 'view' | 'show' | 'tab'>;
+
+function chosen(bindings: readonly Binding[], names: readonly string[]): Binding[] {
+  if (names.length === 0) return bindings.slice(-1);
+  return names.flatMap((name) => bindings.findLast((binding) => binding.name === name) ?? []);
+}
+
+export async function previewOf(
+  run: Pick<Run, 'report' | 'picture' | 'banks' | 'derive'>,
+  { view, show, tab }: Wanted,
+): Promise<Preview> {
+  const report = await run.report(0);
+  if (!report) throw new Error('The run was cancelled.');
+  const bindings = chosen(report.bindings, show);
+  const values = await Promise.all(
+    bindings.map(async (summary) => {
+      const picture = summary.drawable ? await run.picture({ binding: summary.id, tab }) : null;
+      return { name: summary.name, summary, picture: picture ?? undefined };
+    }),
+  );
+  const needsSteps = (view === 'steps' || view === 'operation') && bindings.length > 0;
+  const derivation = needsSteps ? await run.derive({ binding: bindings[0].id }) : null;
+  const access =
+    view === 'banks'
+      ? greatest(
+          report.accesses.filter(({ space }) => space === 'shared'),
+          urgency,
+        )
+      : undefined;
+  const picture = access && (await run.banks({ access: access.id }));
+  return { report, values, derivation: derivation ?? undefined, banks: picture ? { access, picture } : undefined };
+}

@@ -1,0 +1,208 @@
+import { CuteError } from '../../algebra/error.ts';
+import { count } from '../../algebra/format.ts';
+import { CHAR } from '../../numerics/scalar-type.ts';
+import { nullPointer } from '../../machine/heap.ts';
+import { allocateLocal, write } from '../../machine/memory.ts';
+import type { Run } from '../../machine/signals.ts';
+import { ENTRY } from '../../machine/trace.ts';
+import { C_STRING, type Type, typeOf } from '../../machine/type.ts';
+import { Unknown, type Value, intValue } from '../../machine/value.ts';
+import { assumeTraits } from './assumed-traits.ts';
+import { assumeElementType, assumeInteger, assumeObject } from '../../languages/cpp/compile/assumption.ts';
+import { runBody } from '../../languages/cpp/compile/call.ts';
+import type { Context } from '../../languages/cpp/compile/context.ts';
+import { openNamespace } from '../../languages/cpp/types/declaration.ts';
+import { Deduction } from '../../languages/cpp/types/deduction.ts';
+import { needsBlock, topLevel } from './entry.ts';
+import { evaluateNow, evaluateTemplateArgs } from '../../languages/cpp/compile/expression.ts';
+import { asDim3, declaredCluster, runKernel } from '../../languages/cpp/compile/launch.ts';
+import { Pack, type Scope, Template } from '../../languages/cpp/types/scope.ts';
+import type { FunctionDecl, Param, Statement, TemplateParam } from '../../languages/cpp/syntax/ast.ts';
+import { asArgument, instantiate } from '../../languages/cpp/types/template.ts';
+import { evaluateType, isDeduced } from '../../languages/cpp/types/type-expression.ts';
+import { bareType, mentionedNames, plainName } from '../../languages/cpp/syntax/walk.ts';
+import type { ChosenEntry } from './wanted-entry.ts';
+
+// Starting a run at a function or a template that nothing in the text supplies with arguments.
+
+function assumeTemplateArgument(cx: Context, user: Statement, param: TemplateParam, scope: Scope): Value {
+  const { inputs } = cx;
+  const name = param.name ?? '';
+  cx.at(param.span);
+  if (param.pack) return new Pack([]);
+  if (param.name === undefined) return param.fallback ? evaluateNow(cx, param.fallback, scope, 'argument') : 0;
+  const fallback = param.fallback && cx.textOf(param.fallback.span);
+  if (!param.type)
+    return inputs.type(
+      name,
+      'template parameter',
+      fallback ?? assumeTraits(cx, name, user) ?? inputs.guessType(name),
+      scope,
+    );
+  const isFlag = param.type.kind === 'fundamental' && param.type.name === 'bool';
+  const guess = fallback ?? (isFlag ? 'false' : (assumeInteger(inputs.clues(name)) ?? '32'));
+  return asArgument(cx, param, inputs.value(name, 'template parameter', guess, scope), scope);
+}
+
+/** Whether a parameter is better assumed as a value, from which its template arguments then follow. */
+function leadsDeduction(cx: Context, decl: FunctionDecl, param: Param, scope: Scope): boolean {
+  const type = bareType(param.type);
+  if (type.kind === 'auto') return true;
+  const own = new Set(
+    decl.template
+      ?.filter(({ name = '', fallback }) => !fallback && cx.inputs.given(name) === undefined && !scope.names.has(name))
+      .map((p) => p.name),
+  );
+  if (type.kind !== 'name' || type.scope) return false;
+  if (type.args) return [...mentionedNames(type)].some((name) => own.has(name));
+  const isElement = decl.params.some(
+    (other) => bareType(other.type).kind === 'pointer' && mentionedNames(other.type).has(type.name),
+  );
+  const clues = cx.inputs.clues(param.name ?? type.name, type.name);
+  return (
+    own.has(type.name) &&
+    !isElement &&
+    (assumeObject(clues) !== undefined || assumeElementType(cx.inputs.clues(type.name)) === undefined)
+  );
+}
+
+/** The template's parameters, with those that the user wrote after the entry's name settled. */
+function supplied(cx: Context, { name, decl, args = [] }: ChosenEntry, home: Scope): Deduction {
+  const params = decl.template ?? [];
+  const deduction = new Deduction(cx, params, home);
+  cx.at(decl.span);
+  if (!deduction.supply(evaluateTemplateArgs(cx, args, home)))
+    throw new CuteError(`\`${name}\` takes ${count(params.length, 'template argument')}, and got ${args.length}`);
+  return deduction;
+}
+
+function assumeArguments(cx: Context, decl: FunctionDecl, deduction: Deduction): { scope: Scope; args: Value[] } {
+  const { inputs } = cx;
+  const { scope } = deduction;
+  const led = decl.params.map((param) => {
+    if (param.pack || !leadsDeduction(cx, decl, param, scope)) return undefined;
+    const type = bareType(param.type);
+    const typeName = type.kind === 'name' ? type.name : '';
+    const name = param.name ?? typeName;
+    const clues = inputs.clues(name, typeName);
+    const guess = assumeObject(clues) ?? assumeInteger(clues);
+    cx.at(param.span);
+    const value =
+      guess === undefined && inputs.given(name) === undefined
+        ? new Unknown(`\`${name}\` is not in this text; each field that is read from it is an input`, undefined, name)
+        : inputs.value(name, 'parameter', guess, scope);
+    const known =
+      value instanceof Unknown && plainName(type)
+        ? new Unknown(`\`${typeName}\` is not in this text`, undefined, typeName)
+        : undefined;
+    if (known) scope.with(typeName, known);
+    else deduction.unify(param.type, typeOf(value));
+    return value;
+  });
+  for (const param of decl.template ?? []) {
+    if (!scope.names.has(param.name ?? '')) deduction.settle(param, assumeTemplateArgument(cx, decl, param, scope));
+  }
+  const args = decl.params.flatMap((param, i): Value[] => {
+    if (param.pack) return [];
+    const name = param.name ?? `argument${i + 1}`;
+    cx.at(param.span);
+    if (led[i] !== undefined) return [led[i]];
+    if (param.fallback && inputs.given(name) === undefined) return [evaluateNow(cx, param.fallback, scope)];
+    const type: Type = isDeduced(cx, param.type, scope)
+      ? new Unknown('its type is deduced')
+      : evaluateType(cx, param.type, scope);
+    return [inputs.ofType(name, 'parameter', type, scope)];
+  });
+  return { scope, args };
+}
+
+function mainArguments(cx: Context): Value[] {
+  const words = ['a.out', ...(cx.options.args ?? [])];
+  const argv = allocateLocal(cx.m, C_STRING, words.length + 1);
+  argv.buffer.name = 'argv';
+  [...words, nullPointer(CHAR)].forEach((word, i) => write(cx.m, argv.element(i), word));
+  return [intValue(words.length), argv];
+}
+
+function homeOf(cx: Context, namespaces: readonly string[]): Scope {
+  return namespaces.reduce((scope, space) => openNamespace(space, scope), cx.globals);
+}
+
+/** The arguments that `deduction` lacks are assumed. If `keepsDefaults` is set, a default needs no assuming. */
+function instantiateAssumed(cx: Context, template: Template, deduction: Deduction, keepsDefaults = false): void {
+  const { scope } = deduction;
+  const args = (template.decl.template ?? []).flatMap((param) => {
+    const { name = '', fallback } = param;
+    const isDefault = keepsDefaults && fallback && cx.inputs.given(name) === undefined;
+    const value =
+      (scope.names.get(name) as Value | undefined) ??
+      (isDefault
+        ? asArgument(cx, param, evaluateNow(cx, fallback, scope, 'argument'), scope)
+        : assumeTemplateArgument(cx, template.decl, param, scope));
+    deduction.settle(param, value);
+    return value instanceof Pack ? (value.items as Value[]) : [value];
+  });
+  try {
+    instantiate(cx, template, args);
+  } catch (error) {
+    cx.m.recover(error);
+  }
+}
+
+/** Making a class is what binds its members. One that is no template has been made already. */
+function enterType(cx: Context, entry: ChosenEntry, home: Scope): void {
+  const template = home.names.get(entry.name);
+  cx.at(entry.decl.span);
+  if (entry.nested) evaluateType(cx, entry.nested, home);
+  else if (template instanceof Template) instantiateAssumed(cx, template, supplied(cx, entry, home), !!entry.args);
+  else if (entry.args) throw new CuteError(`\`${entry.name}\` is not a template`);
+}
+
+export function* runEntry(cx: Context, entry: ChosenEntry): Run<void> {
+  const { m } = cx;
+  const { decl, kind, name } = entry;
+  const home = homeOf(cx, entry.namespaces);
+  if (decl.kind !== 'function') return enterType(cx, entry, home);
+  const { scope, args } =
+    kind === 'main' ? { scope: home, args: mainArguments(cx) } : assumeArguments(cx, decl, supplied(cx, entry, home));
+  const body = (): Run<unknown> => runBody(cx, { decl, scope }, args, undefined, name);
+  const isDevice = decl.specifiers.includes('__device__') && !decl.specifiers.includes('__host__');
+  cx.at(decl.nameSpan);
+  if (kind === 'kernel' || (kind === 'function' && (isDevice || needsBlock([decl])))) {
+    yield* runAssumedLaunch(cx, name, decl, scope, body, args);
+  } else {
+    m.path = m.path.enter(name, ENTRY);
+    yield* body();
+  }
+}
+
+/** A grid that nothing gives is an input only if the code asks for its size. */
+export function* runAssumedLaunch(
+  cx: Context,
+  name: string,
+  kernel: FunctionDecl | undefined,
+  scope: Scope,
+  body: () => Run<unknown>,
+  args?: readonly Value[],
+): Run<void> {
+  const { inputs } = cx;
+  const blockDim = inputs.blockDim(kernel, scope);
+  const asksGrid = mentionedNames(kernel ?? cx.unit).has('gridDim') || inputs.given('gridDim') !== undefined;
+  const grid = asksGrid
+    ? asDim3(cx, inputs.value('gridDim', 'grid size', blockDim[1] > 1 ? 'dim3(4, 4)' : '4', scope))
+    : null;
+  const names = kernel?.params.map((param) => param.name ?? '');
+  const cluster = declaredCluster(cx, kernel, scope);
+  yield* runKernel(cx, { kernel: name, args, names, grid, blockDim, cluster, sharedBytes: NaN }, body);
+}
+
+/** A paste of traits structs alone shows their members, for assumed arguments. */
+export function instantiateUnused(cx: Context): void {
+  for (const { statement, namespaces } of topLevel(cx.unit.body).reverse()) {
+    const home = homeOf(cx, namespaces);
+    const template =
+      statement.kind === 'struct' && statement.span.file === cx.file ? home.names.get(statement.name ?? '') : undefined;
+    if (template instanceof Template && template.instances.size === 0)
+      instantiateAssumed(cx, template, new Deduction(cx, template.decl.template ?? [], home));
+  }
+}

@@ -1,5 +1,0 @@
-import { OnDemand } from '../runtime/on-demand.ts';
-
-export const DEFAULT_FILE = 'main.cu';
-
-export const cppFrontEnd = new OnDemand(() => import('./run.ts'));

@@ -1,3 +1,0 @@
-import { OnDemand } from '../../runtime/on-demand.ts';
-
-export const inlineAssembly = new OnDemand(() => import('../asm.ts'));

@@ -1,0 +1,243 @@
+import {
+  CHAR,
+  DOUBLE,
+  FLOAT,
+  INT,
+  LONG,
+  type ScalarType,
+  UINT,
+  ULONG,
+  scalarType,
+} from '../../../numerics/scalar-type.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
+import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
+import { promoted } from '../../../machine/arithmetic.ts';
+import { convert, placeholder, truth } from '../../../machine/conversion.ts';
+import { nullPointer } from '../../../machine/heap.ts';
+import { type Call, type Definition, constantOf, fn } from '../../../cute/builtin.ts';
+import { cString, emit, formatted, noted } from '../../../cute/printing.ts';
+import type { Machine } from '../../../machine/machine.ts';
+import { copyElements, store, write } from '../../../machine/memory.ts';
+import { printed } from '../../../machine/printed.ts';
+import { Halt, Unsupported } from '../../../machine/signals.ts';
+import { PointerType, VOID, ValueType } from '../../../machine/type.ts';
+import { Address, NOTHING, Stored, Unknown, type Value, intValue } from '../../../machine/value.ts';
+import { contextOf } from '../compile/context.ts';
+import { fillElements } from './intrinsics.ts';
+import { LibraryTemplate } from './library-template.ts';
+import { limit } from './numeric-limit.ts';
+import { Stream } from './stream.ts';
+
+const text = (c: Call, i: number): string => cString(c.m, c.value(i)) ?? c.text(i);
+
+/** In a kernel, the widths of these accesses are not written down, so they get no count. */
+function noteBytewise({ m, args }: Call): void {
+  for (const arg of args) {
+    if (arg instanceof Pointer && m.watches(arg))
+      m.gap('the compiler picks the instructions of memcpy and memset', arg);
+  }
+}
+
+export function copyBytes(c: Call): Value {
+  noteBytewise(c);
+  copyElements(c.m, c.args[1] instanceof Unknown ? c.args[1] : c.pointer(1), c.pointer(0), 8 * c.number(2));
+  return intValue(0);
+}
+
+export function setBytes(c: Call): Value {
+  noteBytewise(c);
+  const bytes = c.number(2);
+  const wide = bytes % 4 === 0 && !Number.isNaN(c.number(1));
+  fillElements(
+    c.m,
+    c.pointer(0).with({ type: wide ? UINT : CHAR }),
+    wide ? bytes / 4 : bytes,
+    wide ? new Scalar(UINT, (c.number(1) & 0xff) * 0x01010101) : c.value(1),
+  );
+  return intValue(0);
+}
+
+function scan(c: Call): Value {
+  let rest = text(c, 0);
+  let assigned = 0;
+  for (const [, literal, letter] of text(c, 1).matchAll(/([^%]*)%[lhz]*([diufgcs])/g)) {
+    const found = (
+      letter === 'c'
+        ? /^[^]/
+        : letter === 's'
+          ? /^\s*\S+/
+          : 'fg'.includes(letter)
+            ? /^\s*[-+]?[\d.]+(e[-+]?\d+)?/i
+            : /^\s*[-+]?\d+/
+    ).exec(rest.slice(literal.trim().length));
+    if (!found || !rest.startsWith(literal.trim())) break;
+    if (letter === 's') throw new Unsupported('%s is not read');
+    const target = c.value(2 + assigned++);
+    store(
+      c.m,
+      target instanceof Address ? target.target : new Stored(c.pointer(1 + assigned)),
+      new Scalar(DOUBLE, letter === 'c' ? found[0].charCodeAt(0) : Number(found[0])),
+    );
+    rest = rest.slice(literal.trim().length + found[0].length);
+  }
+  return intValue(assigned);
+}
+
+const generators = new WeakMap<Machine, number[]>();
+
+/** glibc's `rand`: a lagged sum, seeded by a Lehmer generator. */
+function seeded(seed: number): number[] {
+  const state = [seed || 1];
+  for (let i = 1; i < 31; i++) state.push((state[i - 1] * 16807) % 2147483647);
+  state.push(...state.slice(0, 3));
+  for (let i = 0; i < 310; i++) nextRandom(state);
+  return state;
+}
+
+function nextRandom(state: number[]): number {
+  const next = (state[3] + state[31]) >>> 0;
+  state.shift();
+  state.push(next);
+  return next >>> 1;
+}
+
+function random({ m }: Call): Value {
+  if (m.trace.shortcuts.size > 0 || m.uncertainty !== undefined)
+    return new Unknown('it is a random number, drawn after others that were skipped', INT);
+  const state = generators.get(m) ?? seeded(1);
+  generators.set(m, state);
+  return intValue(nextRandom(state));
+}
+
+function stop({ m }: Call, why: string): Value {
+  if (m.uncertainty !== undefined || m.unevaluated > 0) return NOTHING;
+  throw new Halt(why, m.span.line);
+}
+
+function parsed(name: string, type: ScalarType): Definition {
+  return fn(`${name}(text)`, 'As in C.', (c) =>
+    convert(
+      c.m,
+      new Scalar(DOUBLE, (type.category === 'float' ? parseFloat(text(c, 0)) : parseInt(text(c, 0), 10)) || 0),
+      type,
+    ),
+  );
+}
+
+const isOutput = (file: Value): boolean => file instanceof Stream && file.target === 'output';
+
+function writeText(c: Call, made: string, room = Infinity): Value {
+  if (room > 0)
+    [...made.slice(0, room - 1), '\0'].forEach((character, i) =>
+      write(c.m, c.pointer(0).element(i), character.charCodeAt(0)),
+    );
+  return intValue(made.length);
+}
+
+/** `INT32_MAX` and its kin. */
+function limitsOf(prefix: string, name: string): [string, Value][] {
+  const type = scalarType(name) ?? INT;
+  return ['max', 'min'].map((which) => [
+    `${prefix}_${which.toUpperCase()}`,
+    convertScalar(limit(type, which), promoted(type)),
+  ]);
+}
+
+const LIMITED = {
+  INT: 'int',
+  UINT: 'uint',
+  LONG: 'long',
+  ULONG: 'ulong',
+  LLONG: 'long long',
+  SIZE: 'size_t',
+  FLT: 'float',
+  DBL: 'double',
+};
+
+export const libcFunctions: readonly Definition[] = [
+  fn('assert(condition)', 'Stops the program if the condition is false.', (c) => {
+    const holds = truth(c.m, c.value(0));
+    const failing = holds instanceof Unknown ? undefined : c.m.mask.where(holds, false);
+    if (!failing || c.m.uncertainty !== undefined || c.m.unevaluated > 0) return NOTHING;
+    if (contextOf(c.m).inputs.isGuessing) {
+      c.m.report('warning', 'this assert fails under the assumed inputs. Set them to what the code is written for');
+      return NOTHING;
+    }
+    return c.m.halt(`this assert fails${c.m.launch ? ` in thread ${failing.first}` : ''}, which ends the program`);
+  }),
+  fn('exit(status)', 'Ends the program.', (c) => stop(c, 'the program exits here')),
+  fn('abort()', 'Ends the program.', (c) => stop(c, 'the program aborts here')),
+  fn('puts(text)', 'As in C.', (c) => emit(c.m, () => `${text(c, 0)}\n`)),
+  fn('putchar(c)', 'As in C.', (c) =>
+    emit(c.m, (lane) => noted(c.m, c.value(0), printed(convert(c.m, c.args[0], CHAR), lane))),
+  ),
+  fn('fprintf(file, format, values…)', 'As in C.', (c) =>
+    isOutput(c.value(0)) ? emit(c.m, (lane) => formatted(c, 1, lane)) : NOTHING,
+  ),
+  fn(
+    'snprintf(buffer, size, format, values…)',
+    'As in C.',
+    (c) => writeText(c, formatted(c, 2, c.m.mask.first), c.number(1)),
+    (args) => args[0],
+  ),
+  fn(
+    'sprintf(buffer, format, values…)',
+    'As in C.',
+    (c) => writeText(c, formatted(c, 1, c.m.mask.first)),
+    (args) => args[0],
+  ),
+  fn(
+    'strcpy(buffer, text)',
+    'As in C.',
+    (c) => (writeText(c, text(c, 1)), c.value(0)),
+    (args) => args[0],
+  ),
+  fn('fputs(text, file)', 'As in C.', (c) => (isOutput(c.value(1)) ? emit(c.m, () => text(c, 0)) : NOTHING)),
+  ...['fflush(file)', 'free(pointer)'].map((signature) => fn(signature, 'As in C.', () => NOTHING)),
+  fn('sscanf(text, format, places…)', 'As in C.', scan, (args) => args.slice(2)),
+  ...Object.entries({ atoi: INT, stoi: INT, atol: LONG, stol: LONG, atof: DOUBLE, stof: FLOAT, stod: DOUBLE }).map(
+    ([name, type]) => parsed(name, type),
+  ),
+  fn('strcmp(a, b)', 'As in C.', (c) => intValue(text(c, 0) < text(c, 1) ? -1 : Number(text(c, 0) > text(c, 1)))),
+  fn('strlen(text)', 'As in C.', (c) => new Scalar(ULONG, text(c, 0).length)),
+  fn('to_string(number)', 'As in C++.', (c) => printed(c.scalar(0), c.m.mask.first)),
+  fn('malloc(bytes)', 'As in C.', (c) => c.m.heap.allocate({ space: 'host', type: VOID, count: c.number(0) })),
+  fn('calloc(count, bytes)', 'As in C.', (c) =>
+    c.m.heap.allocate({ space: 'host', type: VOID, count: c.number(0) * c.number(1), zeroed: true }),
+  ),
+  fn('memcpy(to, from, bytes)', 'As in C.', copyBytes),
+  fn('memset(to, byte, bytes)', 'As in C.', setBytes),
+  fn('rand()', 'As in the GNU C library.', random),
+  fn('srand(seed)', 'As in the GNU C library.', (c) => (generators.set(c.m, seeded(constantOf(c.value(0)))), NOTHING)),
+  ...['move(x)', 'forward<T>(x)', 'as_const(x)'].map((signature) =>
+    fn(signature, 'As in C++.', (c) => c.refs[0] ?? c.value(0)),
+  ),
+  fn('declval<T>()', 'Any value of the type, for use in decltype.', (c) =>
+    placeholder(c.m, c.type(0), 'it stands for any value of its type'),
+  ),
+];
+
+export const libcValues: Readonly<Record<string, Value>> = {
+  NULL: nullPointer(VOID),
+  nullptr_t: VOID,
+  string: new ValueType(''),
+  'std::function': new LibraryTemplate('function<F>', '', { make: () => new PointerType(VOID) }),
+  string_view: new ValueType(''),
+  EXIT_SUCCESS: intValue(0, true),
+  EXIT_FAILURE: intValue(1, true),
+  RAND_MAX: limit(INT, 'max'),
+  ...Object.fromEntries([
+    ...Object.entries(LIMITED).flatMap(([prefix, name]) => limitsOf(prefix, name)),
+    ...['int', 'uint'].flatMap((kind) =>
+      [8, 16, 32, 64].flatMap((bits) => limitsOf(kind.toUpperCase() + bits, `${kind}${bits}_t`)),
+    ),
+  ]),
+  FLT_EPSILON: limit(FLOAT, 'epsilon'),
+  CHAR_BIT: intValue(8, true),
+  M_LN2: new Scalar(DOUBLE, Math.LN2, true),
+  M_SQRT1_2: new Scalar(DOUBLE, Math.SQRT1_2, true),
+  INFINITY: new Scalar(FLOAT, Infinity, true),
+  NAN: new Scalar(FLOAT, NaN, true),
+  M_PI: new Scalar(DOUBLE, Math.PI, true),
+  M_LOG2E: new Scalar(DOUBLE, Math.LOG2E, true),
+};

@@ -1,0 +1,54 @@
+import { CuteError } from '../../../algebra/error.ts';
+import { placeholder } from '../../../machine/conversion.ts';
+import { constantOf } from '../../../cute/builtin.ts';
+import { cuteFunctions } from '../../../cute/table.ts';
+import { UnknownOperand } from '../../../machine/signals.ts';
+import { describeKind } from '../../../machine/summary.ts';
+import { ValueType, isScalarType, isType, typeOf } from '../../../machine/type.ts';
+import { Entity, Unknown, type Value } from '../../../machine/value.ts';
+import type { Context } from '../compile/context.ts';
+
+export interface TemplateRule {
+  make(cx: Context, args: readonly Value[]): Value;
+  /** The arguments that give the type of this value, if it is an instance at all. */
+  split?(cx: Context, example: Value): readonly Value[] | undefined;
+  readonly isVariadic?: boolean;
+  /** The function that makes a value when the arguments are left to be deduced. */
+  readonly maker?: string;
+}
+
+/** A template of CuTe or of the standard library. */
+export class LibraryTemplate extends Entity {
+  readonly make: TemplateRule['make'];
+  readonly split: TemplateRule['split'];
+  readonly isVariadic: boolean;
+  readonly maker: (() => Value) | undefined;
+
+  constructor(
+    readonly signature: string,
+    readonly help: string,
+    { make, split, isVariadic = false, maker }: TemplateRule,
+  ) {
+    super(signature.split('<')[0]);
+    this.make = make;
+    this.split = split;
+    this.isVariadic = isVariadic;
+    this.maker = maker === undefined ? undefined : () => cuteFunctions.get(maker) ?? new Unknown(maker);
+  }
+}
+
+export function argument(args: readonly Value[], i: number): Value {
+  if (i >= args.length)
+    throw new CuteError(`it needs at least ${i + 1} template argument${i === 0 ? '' : 's'}, and got ${args.length}`);
+  return args[i];
+}
+
+/** A value of the type that a template argument names. */
+export function exampleOf(cx: Context, arg: Value): Value {
+  if (arg instanceof Unknown) throw new UnknownOperand(arg.reason);
+  if (isType(arg))
+    return arg instanceof ValueType ? arg.example : placeholder(cx.m, arg, 'it stands for any value of its type');
+  const hint =
+    typeof arg === 'number' || isScalarType(typeOf(arg)) ? `. Write Int<${constantOf(arg)}>` : '. Use decltype';
+  throw new CuteError(`expected a type, but got ${describeKind(arg)}${hint}`);
+}

@@ -1,0 +1,3 @@
+import { OnDemand } from '../../../machine/on-demand.ts';
+
+export const inlineAssembly = new OnDemand(() => import('./asm.ts'));

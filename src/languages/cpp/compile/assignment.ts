@@ -1,0 +1,210 @@
+import { CuteError } from '../../../algebra/error.ts';
+import type { IntTuple } from '../../../algebra/int-tuple.ts';
+import { Layout } from '../../../algebra/layout.ts';
+import { modeOf, replaceTree } from '../../../algebra/tree.ts';
+import { MmaAtom } from '../../../atoms/tiled-mma.ts';
+import { CHAR } from '../../../numerics/scalar-type.ts';
+import { Pointer, isIterator } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
+import { calculate } from '../../../machine/arithmetic.ts';
+import { asScalar, convert, truth } from '../../../machine/conversion.ts';
+import { asIntTuple, constantOf } from '../../../cute/builtin.ts';
+import { load, store } from '../../../machine/memory.ts';
+import { forgotten } from '../../../machine/merge.ts';
+import { operate } from '../../../machine/operators.ts';
+import { printed } from '../../../machine/printed.ts';
+import { type Run, drain } from '../../../machine/signals.ts';
+import { describeKind } from '../../../machine/summary.ts';
+import { typeOf } from '../../../machine/type.ts';
+import {
+  Cell,
+  type Ref,
+  type Result,
+  Unknown,
+  type Value,
+  intValue,
+  isRef,
+  plainNumber,
+} from '../../../machine/value.ts';
+import { requireSameStaticParts } from '../types/constant.ts';
+import { assignRecord, builtInValue } from '../types/construction.ts';
+import type { Context } from './context.ts';
+import { evaluate, evaluateNow, evaluateTemplateArgs, immediate } from './expression.ts';
+import { recordOf } from './member.ts';
+import { type Of, applyBinary, overloaded } from './operator.ts';
+import { InitList, Scope } from '../types/scope.ts';
+import type { Expr } from '../syntax/ast.ts';
+import { isPure } from '../syntax/walk.ts';
+
+function assignTo(cx: Context, target: Result, value: Value, node: Expr): void {
+  if (target instanceof Unknown) return;
+  if (!isRef(target) || (target instanceof Cell && target.constant)) {
+    throw new CuteError(`\`${cx.textOf(node.span)}\` is not a variable, so it cannot be assigned`);
+  }
+  if (target instanceof Cell && !(target.value instanceof Scalar)) requireSameStaticParts(cx, target.value, value);
+  store(cx.m, target, value);
+}
+
+/** A string is one value here, so `s[i] = c` assigns the whole of it. */
+function* assignCharacter(cx: Context, node: Of<'index'>, given: Result, scope: Scope): Run<Result> {
+  const { m } = cx;
+  const whole = yield* evaluate(cx, node.object, scope);
+  const [text, character] = [load(m, whole), convert(m, load(m, given), CHAR)];
+  const at = isPure(node) ? asScalar(evaluateNow(cx, node.index, scope))?.data : undefined;
+  const changed =
+    typeof text === 'string' && typeof at === 'number' && character instanceof Scalar
+      ? text.slice(0, at) + printed(character, m.mask.first) + text.slice(at + 1)
+      : m.unknown('this change to a string is not followed');
+  assignTo(cx, whole, changed, node.object);
+  return character;
+}
+
+/** The `x` of `x.name()`. */
+function receiverOf(node: Expr, name: string): Expr | undefined {
+  const member = node.kind === 'call' && node.args.length === 0 ? node.callee : undefined;
+  return member?.kind === 'member' && member.name === name && !member.arrow ? member.object : undefined;
+}
+
+/** `mma.accumulate_ = x` is the one way in which a program changes an atom. */
+function* setAccumulate(cx: Context, { target }: Of<'assign'>, given: Result, scope: Scope): Run<boolean> {
+  if (target.kind !== 'member' || target.name !== 'accumulate_' || target.arrow || !isPure(target)) return false;
+  const { m } = cx;
+  const owner = yield* evaluate(cx, target.object, scope);
+  const mma = recordOf(owner) ? undefined : load(m, owner);
+  if (!isRef(owner) || !(mma instanceof MmaAtom)) return false;
+  const holds = truth(m, load(m, given));
+  store(m, owner, mma.with({ accumulate: holds instanceof Unknown ? NaN : holds }));
+  return true;
+}
+
+/** `t.data() = t.data() + n` is how kernels step a view from one tile to the next. */
+function* moveTensor(cx: Context, node: Of<'assign'>, owner: Ref, given: Result, scope: Scope): Run<Result> {
+  const { m } = cx;
+  const tensor = load(m, owner);
+  cx.at(node.span);
+  if (tensor instanceof Unknown) return tensor;
+  if (!(tensor instanceof Tensor) || tensor.owns)
+    throw new CuteError(
+      `only a view can be moved, and this is ${describeKind(tensor)}. Make a new tensor over its data()`,
+    );
+  const { iterator, layout } = tensor;
+  const old = node.op && receiverOf(node.target, 'get') ? yield* evaluate(cx, node.target, scope) : iterator;
+  const changed = load(m, node.op ? yield* applyBinary(cx, node.op, old, given, scope) : given);
+  const start =
+    iterator instanceof Pointer && iterator.tag === 'tmem' ? convert(m, changed, typeOf(iterator)) : changed;
+  if (start instanceof Unknown) store(m, owner, forgotten(tensor, start.reason));
+  else if (!isIterator(start))
+    throw new CuteError(`a tensor's data() is a pointer or an iterator, and got ${describeKind(start)}`);
+  else {
+    const keepsTag = start instanceof Pointer && iterator instanceof Pointer;
+    store(m, owner, new Tensor(keepsTag ? start.with({ tag: iterator.tag }) : start, layout));
+  }
+  return start;
+}
+
+interface LayoutPart {
+  readonly variable: Cell;
+  readonly side?: 'shape' | 'stride';
+  readonly path: readonly number[];
+}
+
+/** What `stride<1>(layout)` or `get<0>(layout.shape())` refers to. */
+function modeOfVariable(cx: Context, node: Expr, scope: Scope): LayoutPart | undefined {
+  if (node.kind !== 'call') {
+    const variable = isPure(node) ? drain(evaluate(cx, node, scope)) : undefined;
+    return variable instanceof Cell && variable.value instanceof Layout ? { variable, path: [] } : undefined;
+  }
+  const { callee, args } = node;
+  if (callee.kind !== 'name' && callee.kind !== 'member') return undefined;
+  const { name } = callee;
+  const whole = callee.kind === 'member' ? callee.object : args.at(0);
+  const outer = whole && modeOfVariable(cx, whole, scope);
+  if (!outer) return undefined;
+  const side = name === 'get' ? outer.side : !outer.side && (name === 'shape' || name === 'stride') ? name : undefined;
+  const indices = evaluateTemplateArgs(cx, callee.args ?? [], scope).map(constantOf);
+  return side && { variable: outer.variable, side, path: [...outer.path, ...indices] };
+}
+
+function assignMode(cx: Context, { variable, side, path }: LayoutPart, old: Value, given: Value): Value {
+  const { m } = cx;
+  requireSameStaticParts(cx, old, given);
+  const value = convert(m, given, typeOf(old));
+  const replaced = (tree: IntTuple, steps: readonly number[]): IntTuple =>
+    steps.length === 0
+      ? asIntTuple(m, value)
+      : replaceTree(tree, steps[0], replaced(modeOf(tree, steps[0]), steps.slice(1)));
+  const { shape, stride } = variable.value as Layout;
+  const changed = replaced(side === 'shape' ? shape : stride, path);
+  store(m, variable, side === 'shape' ? new Layout(changed, stride) : new Layout(shape, changed));
+  return value;
+}
+
+/** No program can spell this name. */
+const ASSIGNED = '(assigned)';
+
+export function* evaluateAssign(cx: Context, node: Of<'assign'>, scope: Scope): Run<Result> {
+  const { m } = cx;
+  const given = immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope));
+  cx.at(node.value.span);
+  const plain = recordOf(given) ? given : load(m, given);
+  if (node.target.kind === 'member' && (yield* setAccumulate(cx, node, plain, scope))) return plain;
+  // `t.data().get()` is the address of a tensor in tensor memory.
+  const address = receiverOf(node.target, 'get');
+  const tensor = receiverOf(address ?? node.target, 'data');
+  const owner = tensor && (yield* evaluate(cx, tensor, scope));
+  if (owner !== undefined && isRef(owner) && !recordOf(owner)) return yield* moveTensor(cx, node, owner, plain, scope);
+  if (node.target.kind !== 'conditional') return yield* assignInto(cx, node, plain, scope);
+  // Each thread may choose another variable, so the assignment moves into the arms.
+  const { span } = node.value;
+  const assigned = (target: Expr): Expr => ({ ...node, target, value: { kind: 'name', span, name: ASSIGNED } });
+  const choice = { ...node.target, then: assigned(node.target.then), otherwise: assigned(node.target.otherwise) };
+  return yield* evaluate(cx, choice, new Scope(scope).with(ASSIGNED, plain));
+}
+
+function* assignInto(cx: Context, node: Of<'assign'>, plain: Result, scope: Scope): Run<Result> {
+  const { m } = cx;
+  const target = immediate(cx, node.target, scope) ?? (yield* evaluate(cx, node.target, scope));
+  cx.at(node.target.span);
+  const [a, b] = [plainNumber(target), plainNumber(plain)];
+  if (node.op && a && b) {
+    assignTo(cx, target, calculate(m, node.op, a, b), node.target);
+    return target;
+  }
+  const mode = isRef(target) ? undefined : modeOfVariable(cx, node.target, scope);
+  if (mode) {
+    const value = load(m, node.op ? yield* applyBinary(cx, node.op, target, plain, scope) : plain);
+    return assignMode(cx, mode, load(m, target), value);
+  }
+  if (!isRef(target) && node.target.kind === 'index' && target instanceof Scalar && target.type === CHAR)
+    return yield* assignCharacter(
+      cx,
+      node.target,
+      yield* node.op ? applyBinary(cx, node.op, target, plain, scope) : builtInValue(cx, plain),
+      scope,
+    );
+  if (recordOf(target) || recordOf(plain) || plain instanceof InitList) {
+    const own = yield* overloaded(cx, `${node.op ?? ''}=`, [target, plain], scope);
+    if (own !== undefined) return own;
+    if (!node.op) {
+      assignTo(cx, target, yield* assignRecord(cx, target, plain, node.value.span), node.target);
+      return target;
+    }
+  }
+  const value = node.op ? yield* applyBinary(cx, node.op, target, plain, scope) : plain;
+  cx.at(node.target.span);
+  assignTo(cx, target, load(m, value), node.target);
+  return target;
+}
+
+export function* evaluateIncrement(cx: Context, node: Of<'increment'>, scope: Scope): Run<Result> {
+  const target = immediate(cx, node.operand, scope) ?? (yield* evaluate(cx, node.operand, scope));
+  cx.at(node.span);
+  const own =
+    recordOf(target) &&
+    (yield* overloaded(cx, node.op + node.op, node.prefix ? [target] : [target, intValue(0)], scope));
+  if (own !== undefined) return own;
+  const before = load(cx.m, target);
+  assignTo(cx, target, operate(cx.m, node.op, before, intValue(1)), node.operand);
+  return node.prefix ? target : before;
+}

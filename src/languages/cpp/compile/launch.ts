@@ -1,0 +1,142 @@
+import { within } from '../../../algebra/error.ts';
+import type { Lanes } from '../../../algebra/lanes.ts';
+import { UINT } from '../../../numerics/scalar-type.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { asScalar } from '../../../machine/conversion.ts';
+import { forgetReachable, load } from '../../../machine/memory.ts';
+import type { Dim3 } from '../../../machine/report.ts';
+import type { Run } from '../../../machine/signals.ts';
+import { summarize } from '../../../machine/summary.ts';
+import { type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
+import { type LaunchRequest, runLaunch } from '../../../machine/threads/launch.ts';
+import { typeOf } from '../../../machine/type.ts';
+import {
+  Cell,
+  NOTHING,
+  type Result,
+  Struct,
+  Unknown,
+  type Value,
+  intValue,
+  isTupleValue,
+} from '../../../machine/value.ts';
+import { runBody } from './call.ts';
+import type { Block, Context } from './context.ts';
+import { evaluate, evaluateList, evaluateNow } from './expression.ts';
+import { preludeRecord } from '../builtins/prelude.ts';
+import { type Match, requireMatch } from '../types/overload.ts';
+import { InitList, Overloads, Scope } from '../types/scope.ts';
+import type * as ast from '../syntax/ast.ts';
+import { argumentKey } from '../types/template.ts';
+
+/** A dim3, a number or a list of numbers; null if any part is unknown. */
+export function asDim3(cx: Context, value: Value): Dim3 | null {
+  const parts =
+    value instanceof Struct
+      ? [...value.fields.values()]
+      : value instanceof InitList
+        ? value.items
+        : isTupleValue(value)
+          ? value
+          : [value];
+  const [x, y = 1, z = 1] = parts.map((part) => asScalar(load(cx.m, part))?.data ?? NaN);
+  return typeof x === 'number' && typeof y === 'number' && typeof z === 'number' && !Number.isNaN(x + y + z)
+    ? [x, y, z]
+    : null;
+}
+
+function dim3(cx: Context, name: string, parts: readonly (Lanes | undefined)[], constant = false): Cell {
+  const fields = parts.map((data, i) => {
+    const label = `${name}.${'xyz'[i]}`;
+    const value =
+      data === undefined
+        ? new Unknown('the size of the grid is not known', UINT)
+        : new Scalar(UINT, data, constant, undefined, `\`${label}\``);
+    return ['xyz'[i], new Cell(label, value, 1, true)] as const;
+  });
+  return new Cell(name, new Struct(preludeRecord(cx, 'dim3'), new Map(fields)), 1, true);
+}
+
+/** The built-in variables of a block, and its `__shared__` ones. */
+function blockFor(cx: Context, block: ThreadBlock): Block {
+  const { grid, blockDim } = block.geometry;
+  const variables = new Scope()
+    .with('threadIdx', dim3(cx, 'threadIdx', block.threadIdx))
+    .with('blockIdx', dim3(cx, 'blockIdx', block.index))
+    .with('blockDim', dim3(cx, 'blockDim', blockDim, true))
+    .with('gridDim', dim3(cx, 'gridDim', grid ?? [undefined, undefined, undefined]))
+    .with('warpSize', intValue(32, true));
+  return { variables, statics: new Map(), dynamicShared: () => block.dynamicShared() };
+}
+
+export function runKernel(cx: Context, request: LaunchRequest, body: () => Run<unknown>): Run<void> {
+  const blockOf = perOwner((block: ThreadBlock) => blockFor(cx, block));
+  return runLaunch(cx.m, cx.options, request, (block) => {
+    cx.block = blockOf(block);
+    return body();
+  });
+}
+
+/** What `__cluster_dims__` says. */
+export function declaredCluster(cx: Context, kernel: ast.FunctionDecl | undefined, scope: Scope): Dim3 | undefined {
+  const extents = kernel?.clusterDims?.map((extent) => evaluateNow(cx, extent, scope));
+  return (extents && asDim3(cx, extents)) ?? undefined;
+}
+
+function fingerprint(value: Value): string {
+  if (value instanceof Struct) return [...value.fields.values()].map((cell) => fingerprint(cell.value)).join();
+  const { text, layout } = summarize(value, 0);
+  return `${typeOf(value).name} ${text} ${layout ?? ''}`;
+}
+
+/** `config` holds the grid, the block, and perhaps the bytes of dynamic shared memory. */
+export function* launchKernel(
+  cx: Context,
+  kernel: Value,
+  config: readonly Value[],
+  given: readonly Result[],
+  cluster?: Dim3,
+): Run<Value> {
+  const { m } = cx;
+  const args = given.map((arg) => load(m, arg));
+  if (!(kernel instanceof Overloads)) {
+    const { reason } =
+      kernel instanceof Unknown ? kernel : m.unknown('what is launched here is not a kernel of this text');
+    forgetReachable(m, args, reason);
+    return NOTHING;
+  }
+  const match: Match = within(
+    () => kernel.name,
+    () => requireMatch(cx, kernel, args),
+  );
+  const sharedBytes = config.length > 2 ? (asDim3(cx, config[2])?.[0] ?? NaN) : 0;
+  const geometry = {
+    grid: asDim3(cx, config[0]),
+    blockDim: asDim3(cx, config[1] ?? 1) ?? cx.inputs.blockDim(match.decl, match.scope),
+    sharedBytes,
+    cluster: declaredCluster(cx, match.decl, match.scope) ?? cluster,
+  };
+  const templateArgs = match.decl.template
+    ? [...match.scope.names.values()].map((arg) => argumentKey(arg as Value))
+    : [];
+  const key = JSON.stringify([match.decl.span, geometry, templateArgs, args.map(fingerprint)]);
+  const names = match.decl.params.map(({ name }) => name ?? '');
+  if (m.mode === 'inspect' && cx.launched.has(key)) cx.repeatedLaunches++;
+  else
+    yield* runKernel(cx, { ...geometry, kernel: kernel.name, args, names, key }, () =>
+      runBody(cx, match, args, undefined, kernel.name),
+    );
+  if (m.mode === 'inspect') cx.launched.add(key);
+  const ranAll = geometry.grid !== null && (m.mode === 'execute' || volume(geometry.grid) === 1);
+  if (!ranAll) forgetReachable(m, args, `only one block of \`${kernel.name}\` was run`);
+  return NOTHING;
+}
+
+export function* evaluateLaunch(cx: Context, node: ast.Launch, scope: Scope): Run<Value> {
+  const kernel = load(cx.m, yield* evaluate(cx, node.callee, scope, 'callee'));
+  const config = (yield* evaluateList(cx, node.config, scope)).map((part) => load(cx.m, part));
+  const args = yield* evaluateList(cx, node.args, scope);
+  cx.at(node.span);
+  // The library's own launchers give the cluster after the stream.
+  return yield* launchKernel(cx, kernel, config, args, (config.length > 4 && asDim3(cx, config[4])) || undefined);
+}

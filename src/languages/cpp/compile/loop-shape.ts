@@ -1,0 +1,183 @@
+import { type Lanes, zipLanes } from '../../../algebra/lanes.ts';
+import type { Buffer } from '../../../tensor/buffer.ts';
+import type { Scalar } from '../../../tensor/scalar.ts';
+import { asScalar } from '../../../machine/conversion.ts';
+import { reachable } from '../../../machine/merge.ts';
+import { Cell, type Result, Stored, Struct } from '../../../machine/value.ts';
+import type { Context } from './context.ts';
+import { evaluateNow } from './expression.ts';
+import { lookUp } from './name.ts';
+import { Overloads, type Scope } from '../types/scope.ts';
+import type { Expr, Loop } from '../syntax/ast.ts';
+import { isReference, perNode, plainName, walk } from '../syntax/walk.ts';
+
+// What can be told about a loop without running it: how many rounds it has left, and what they could assign.
+
+/** `for (…; name < bound; name += by)`, where the body leaves the counter alone. */
+interface Counting {
+  readonly name: string;
+  readonly op: string;
+  readonly bound: Expr;
+  readonly by?: Expr;
+  readonly sign: 1 | -1;
+}
+
+interface Targets {
+  /** Names, with the members after them, that are assigned or have their address taken. */
+  readonly assigned: readonly (readonly string[])[];
+  /** Names whose elements are assigned, or that are passed to a call. */
+  readonly through: ReadonlySet<string>;
+  readonly calls: readonly { readonly name: string; readonly args: readonly Expr[] }[];
+}
+
+function memberPath(expr: Expr): string[] | undefined {
+  if (expr.kind !== 'member' || expr.arrow) return expr.kind === 'name' ? [expr.name] : undefined;
+  const path = memberPath(expr.object);
+  return path && [...path, expr.name];
+}
+
+/** The variable whose elements an expression reaches. */
+function rootName(expr: Expr): string | undefined {
+  if (expr.kind === 'member' || expr.kind === 'index') return rootName(expr.object);
+  if (expr.kind === 'unary' || expr.kind === 'cast') return rootName(expr.operand);
+  return expr.kind === 'call' ? rootName(expr.callee) : expr.kind === 'binary' ? rootName(expr.left) : plainName(expr);
+}
+
+const targetsOf = perNode((root: object): Targets => {
+  const targets = { assigned: [] as string[][], through: new Set<string>(), calls: [] as Targets['calls'][number][] };
+  const write = (target: Expr): void => {
+    const path = memberPath(target);
+    if (path) targets.assigned.push(path);
+    else targets.through.add(rootName(target) ?? '');
+  };
+  walk(root, (node) => {
+    if (node.kind === 'assign') write(node.target);
+    else if (node.kind === 'increment' || (node.kind === 'unary' && node.op === '&' && memberPath(node.operand)))
+      write(node.operand);
+    else if (node.kind === 'asm') node.outputs.forEach(({ value }) => write(value));
+    else if (node.kind === 'call' && node.callee.kind === 'name')
+      targets.calls.push({ name: node.callee.name, args: node.args });
+  });
+  return targets;
+});
+
+export const countingOf = perNode(({ condition, step, body }: Loop): Counting | undefined => {
+  if (condition?.kind !== 'binary' || !['<', '<=', '>', '>=', '!='].includes(condition.op)) return undefined;
+  const name = plainName(condition.left);
+  const steps: Expr[] = [];
+  for (let rest = step; rest; rest = rest.kind === 'binary' && rest.op === ',' ? rest.left : undefined) {
+    steps.push(rest.kind === 'binary' && rest.op === ',' ? rest.right : rest);
+  }
+  const own = steps.find(
+    (s) => plainName(s.kind === 'increment' ? s.operand : s.kind === 'assign' ? s.target : undefined) === name,
+  );
+  if (
+    name === undefined ||
+    !own ||
+    (own.kind !== 'increment' && own.kind !== 'assign') ||
+    (own.op !== '+' && own.op !== '-')
+  )
+    return undefined;
+  const changed = new Set(targetsOf(body).assigned.map(([root]) => root));
+  let steady = !changed.has(name) && targetsOf(condition).assigned.length === 0;
+  walk(
+    [condition.right, own.kind === 'assign' ? own.value : undefined],
+    (node) => void (steady &&= node.kind !== 'name' || (!changed.has(node.name) && node.name !== name)),
+  );
+  return steady
+    ? {
+        name,
+        op: condition.op,
+        bound: condition.right,
+        by: own.kind === 'assign' ? own.value : undefined,
+        sign: own.op === '+' ? 1 : -1,
+      }
+    : undefined;
+});
+
+export interface Outlook {
+  readonly counter: Cell;
+  readonly step: Lanes;
+  /** The rounds that each thread has left, this one included. */
+  readonly left: Lanes;
+  /** Whether the bound is known at compile time. */
+  readonly isStatic: boolean;
+}
+
+/** The value of an expression, with no trace left. Undefined if it assigns a variable of the program. */
+function peek(cx: Context, expr: Expr, scope: Scope): Scalar | undefined {
+  const { m } = cx;
+  const mark = m.undoLog.begin();
+  m.unevaluated++;
+  try {
+    const value = evaluateNow(cx, expr, scope);
+    const { cells } = m.undoLog.since(mark);
+    for (const [cell, before] of cells) cell.value = before;
+    return cells.size === 0 ? asScalar(value) : undefined;
+  } finally {
+    m.unevaluated--;
+    m.undoLog.end();
+  }
+}
+
+export function outlookOf(cx: Context, loop: Loop, scope: Scope): Outlook | undefined {
+  const counting = countingOf(loop);
+  const counter = counting && lookUp(cx, scope, counting.name);
+  if (!counting || !(counter instanceof Cell) || counter.memory) return undefined;
+  const now = asScalar(counter.value);
+  const [bound, by] = [peek(cx, counting.bound, scope), counting.by ? peek(cx, counting.by, scope) : asScalar(1)];
+  if (!now || !bound || !by || now.type.category === 'float') return undefined;
+  const step = zipLanes(by.data, counting.sign, (x, sign) => x * sign);
+  const inclusive = counting.op === '<=' || counting.op === '>=';
+  const span = zipLanes(bound.data, now.data, (end, start) => end - start);
+  const left = zipLanes(span, step, (distance, stride) =>
+    inclusive ? Math.floor(distance / stride) + 1 : Math.ceil(distance / stride),
+  );
+  return cx.m.mask.find(left, (rounds) => !(rounds > 0 && rounds < Infinity)) < 0
+    ? { counter, step, left, isStatic: bound.constant }
+    : undefined;
+}
+
+/** The variables and buffers that the code could change, going by its text and that of the functions that it calls. */
+export function couldChange(
+  cx: Context,
+  code: object,
+  scope: Scope,
+  found = new Set<Cell | Buffer>(),
+  seen = new Set<object>(),
+): Set<Cell | Buffer> {
+  if (seen.has(code)) return found;
+  seen.add(code);
+  const contents = (target: Result | undefined): void => {
+    if (target instanceof Stored) found.add(target.pointer.buffer);
+    else if (target instanceof Cell) reachable(target.memory ?? target.value, found);
+  };
+  const assign = ([root, ...members]: readonly string[]): void => {
+    let target = lookUp(cx, scope, root);
+    for (const name of members)
+      if (target instanceof Cell && target.value instanceof Struct) target = target.value.fields.get(name) ?? target;
+    if (target instanceof Cell) found.add(target);
+    else contents(target);
+  };
+  const { assigned, through, calls } = targetsOf(code);
+  assigned.forEach(assign);
+  for (const name of through) contents(lookUp(cx, scope, name));
+  for (const { name, args } of calls) {
+    const callee = lookUp(cx, scope, name);
+    const set = callee instanceof Cell ? callee.value : callee;
+    if (callee instanceof Cell && !(set instanceof Overloads)) continue;
+    if (set instanceof Overloads) {
+      for (const { decl, scope: home } of set.candidates) {
+        couldChange(cx, decl, home, found, seen);
+        decl.params.forEach(({ type }, i) => {
+          const path = args[i] && memberPath(args[i]);
+          if (path && isReference(type) && !(type.kind === 'reference' && type.of.kind === 'const')) assign(path);
+        });
+      }
+    }
+    if (!READ_ONLY.test(name)) for (const arg of args) contents(lookUp(cx, scope, rootName(arg) ?? ''));
+  }
+  return found;
+}
+
+const READ_ONLY = /^(size|shape|stride|rank|get|print\w*|make_\w+|local_\w+|elem_less|min|max)$/;

@@ -1,0 +1,158 @@
+import { CuteError } from '../../../algebra/error.ts';
+import { CHAR, INT } from '../../../numerics/scalar-type.ts';
+import { Pointer, isIterator } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
+import { Builtin, asIntTuple, constantOf } from '../../../cute/builtin.ts';
+import { dereference, elementAt } from '../../../cute/elements.ts';
+import { cuteFunctions } from '../../../cute/table.ts';
+import { fieldPointer, forgetReachable, load, spill } from '../../../machine/memory.ts';
+import { type Run, SubstitutionFailure } from '../../../machine/signals.ts';
+import { describeKind } from '../../../machine/summary.ts';
+import { ArrayType, pointee, typeOf } from '../../../machine/type.ts';
+import { Address, Cell, Entity, type Result, Stored, Struct, Unknown, type Value } from '../../../machine/value.ts';
+import { callOverloads } from './call.ts';
+import { builtInValue } from '../types/construction.ts';
+import type { Context } from './context.ts';
+import { evaluate, evaluateTemplateArgs, evaluateValue, immediate } from './expression.ts';
+import { arrayMethod } from '../builtins/intrinsics.ts';
+import { dataMember, libraryMember } from '../builtins/member-types.ts';
+import { numberMember, storageField } from '../builtins/number-members.ts';
+import { PRELUDE_FILE } from '../builtins/prelude.ts';
+import { Stream, streamMethod } from '../builtins/stream.ts';
+import { stringMethod } from '../builtins/string.ts';
+import { type Role, boundTo, resolved, withTemplateArgs } from './name.ts';
+import { addressOf, pointedTo } from './operator.ts';
+import { UserRecord } from '../types/record.ts';
+import { Overloads, type Scope } from '../types/scope.ts';
+import type { Expr, Member } from '../syntax/ast.ts';
+import { isReference } from '../syntax/walk.ts';
+
+/** A library method with its object. */
+export class Method extends Entity {
+  constructor(
+    readonly builtin: Builtin,
+    readonly self: Result,
+  ) {
+    super(builtin.name);
+  }
+}
+
+/** The struct type of a result, found without reading it. */
+export function recordOf(result: Result): UserRecord | undefined {
+  const held = result instanceof Cell ? (result.memory ? new Stored(result.memory) : result.value) : result;
+  const type = held instanceof Stored ? pointee(held.pointer) : held instanceof Struct ? held.type : undefined;
+  return type instanceof UserRecord ? type : undefined;
+}
+
+export function methodOf(object: Result, name: string): Overloads | undefined {
+  const found = recordOf(object)?.member(name);
+  const method = found === undefined ? undefined : boundTo(resolved(found), object);
+  return method instanceof Overloads ? method : undefined;
+}
+
+/** `label` names an array inside a struct in memory, such as `smem.A`. */
+export function fieldOf(cx: Context, object: Result, name: string, label?: string): Result {
+  const place = placeOfField(cx, object, name, label);
+  const record = recordOf(object);
+  const refers = record?.hasReferences && record.fields.some((f) => f.name === name && isReference(f.decl.type));
+  return refers ? pointedTo(cx, load(cx.m, place)) : place;
+}
+
+function placeOfField(cx: Context, object: Result, name: string, label?: string): Result {
+  const memory = object instanceof Stored ? object.pointer : object instanceof Cell ? object.memory : undefined;
+  if (!memory) {
+    const value = load(cx.m, object);
+    return (
+      (value instanceof Struct && value.fields.get(name)) ||
+      (value instanceof Unknown ? value : new Unknown(`there is no field \`${name}\` here`))
+    );
+  }
+  const field = recordOf(object)?.fields.find((candidate) => candidate.name === name);
+  if (!field) return new Unknown(`there is no field \`${name}\` here`);
+  const pointer = fieldPointer(memory, field);
+  const isArray =
+    field.type instanceof ArrayType ||
+    (field.type instanceof UserRecord && field.type.isLibrary && field.type.fields[0]?.type instanceof ArrayType);
+  const named = label !== undefined && isArray && typeof pointer.at === 'number';
+  return new Stored(
+    named ? pointer.with({ region: { name: label, start: pointer.at, bits: field.type.bits } }) : pointer,
+    cx.m.span,
+  );
+}
+
+export function* evaluateMember(cx: Context, node: Member, scope: Scope, role: Role): Run<Result> {
+  const { m } = cx;
+  const { name } = node;
+  const given = yield* evaluate(cx, node.object, scope);
+  const args = node.args && evaluateTemplateArgs(cx, node.args, scope);
+  cx.at(node.span);
+  const arrow = node.arrow ? methodOf(given, 'operator->') : undefined;
+  const object = node.arrow ? pointedTo(cx, load(m, arrow ? yield* callOverloads(cx, arrow, []) : given)) : given;
+  const record = recordOf(object);
+  if (record?.hasField(name)) {
+    const inMemory = !(object instanceof Cell) || object.memory;
+    const field = fieldOf(
+      cx,
+      object,
+      name,
+      inMemory && node.span.file !== PRELUDE_FILE ? cx.textOf(node.span) : undefined,
+    );
+    return field instanceof Cell ? cx.inputs.filled(field, scope) : field;
+  }
+  if (record) {
+    if (record.isLibrary && role === 'callee' && m.trials === 0 && record.member(name) === undefined) {
+      const unknown = m.unknown(`the method \`${name}\` of \`${record.label}\` is not modelled`);
+      forgetReachable(m, [addressOf(cx, object)], unknown.reason);
+      return unknown;
+    }
+    const found = record.member(name) ?? record.gap;
+    if (found === undefined) throw new SubstitutionFailure(`\`${record.label}\` has no member \`${name}\``);
+    return args ? withTemplateArgs(cx, boundTo(resolved(found), object), args) : boundTo(resolved(found), object);
+  }
+  const value = load(m, object);
+  if (value instanceof Unknown && value.type && m.trials > 0) return libraryMember(cx, value.type, name);
+  if (value instanceof Unknown) return cx.inputs.member(value, '.', name, role, scope);
+  const own = builtInMethod(value, name);
+  if (own) return new Method(own, object);
+  if (value instanceof Scalar)
+    return (name === 'storage' && storageField(m, object, value)) || libraryMember(cx, value.type, name);
+  const datum = dataMember(m, value, name);
+  if (datum !== undefined) return datum;
+  const method = cuteFunctions.get(`.${name}`);
+  return method ? new Method(new Builtin(method.definition, args), value) : libraryMember(cx, typeOf(value), name);
+}
+
+/** The methods of strings, arrays, streams and CUTLASS's number types. */
+function builtInMethod(value: Value, name: string): Builtin | undefined {
+  if (typeof value === 'string') return stringMethod(name);
+  if (value instanceof Pointer) return arrayMethod(value, name);
+  if (value instanceof Stream) return streamMethod(value, name);
+  return value instanceof Scalar ? numberMember(value.type, name) : undefined;
+}
+
+export function characterAt(text: string, index: number): Value {
+  return new Scalar(CHAR, CHAR.round(text.charCodeAt(index) || 0));
+}
+
+export function* evaluateIndex(cx: Context, node: Extract<Expr, { kind: 'index' }>, scope: Scope): Run<Result> {
+  const { m } = cx;
+  const object = immediate(cx, node.object, scope) ?? (yield* evaluate(cx, node.object, scope));
+  const given = yield* evaluateValue(cx, node.index, scope);
+  cx.at(node.span);
+  const method = methodOf(object, 'operator[]');
+  if (method) return yield* callOverloads(cx, method, [given]);
+  const loaded = load(m, object);
+  const target = loaded instanceof Address ? spill(m, loaded.target) : loaded;
+  const index =
+    given instanceof Unknown
+      ? new Unknown(given.reason, given.type ?? INT)
+      : given instanceof Scalar
+        ? given
+        : yield* builtInValue(cx, given);
+  if (isIterator(target)) return dereference(m, target, asIntTuple(m, index));
+  if (target instanceof Tensor) return elementAt(m, target, asIntTuple(m, index));
+  if (typeof target === 'string') return characterAt(target, constantOf(index));
+  if (target instanceof Unknown) return new Unknown(target.reason);
+  throw new CuteError(`${describeKind(target)} cannot be indexed with []`);
+}

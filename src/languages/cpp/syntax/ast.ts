@@ -1,0 +1,334 @@
+import type { Include } from '../../../machine/include.ts';
+import type { Span } from '../../../machine/span.ts';
+
+// Types are values to the interpreter, so a type is an expression here too. `Foo(x)` is a call and `Foo<A>` a name
+// whether Foo and A turn out to be types, functions or constants. Parentheses leave no node.
+
+interface Node<Kind extends string> {
+  readonly kind: Kind;
+  readonly span: Span;
+}
+
+/** `name`, `name<args>`, `scope::name<args>`. An operator function is named like `operator()` or `operator+`. */
+export interface Name extends Node<'name'> {
+  /** What stands before the last `::`: a name or a decltype. `::x` has no scope, and `global` set. */
+  readonly scope?: Expr;
+  readonly global?: boolean;
+  readonly name: string;
+  readonly args?: readonly Expr[];
+}
+
+export interface Member extends Node<'member'> {
+  readonly object: Expr;
+  readonly name: string;
+  readonly args?: readonly Expr[];
+  readonly arrow: boolean;
+}
+
+export interface Call extends Node<'call'> {
+  readonly callee: Expr;
+  readonly args: readonly Expr[];
+}
+
+/** `callee<<<config>>>(args)` */
+export interface Launch extends Node<'launch'> {
+  readonly callee: Expr;
+  readonly config: readonly Expr[];
+  readonly args: readonly Expr[];
+}
+
+/** `T{a, b}`, or a bare `{a, b}`. `designators[i]` is the `x` of `.x = a`. */
+export interface Braces extends Node<'braces'> {
+  readonly type?: Expr;
+  readonly items: readonly Expr[];
+  readonly designators?: readonly (string | undefined)[];
+}
+
+export interface Capture {
+  readonly name: string;
+  readonly byReference: boolean;
+  readonly init?: Expr;
+}
+
+export interface Lambda extends Node<'lambda'> {
+  readonly defaultCapture?: '&' | '=';
+  readonly captures: readonly Capture[];
+  readonly fn: FunctionDecl;
+}
+
+/** `(pack op ...)` is a right fold, `(... op pack)` a left one; either may have an `init`. */
+export interface Fold extends Node<'fold'> {
+  readonly op: BinaryOp;
+  readonly side: 'left' | 'right';
+  readonly pattern: Expr;
+  readonly init?: Expr;
+}
+
+export type ArithmeticOp = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>';
+export type BinaryOp = ArithmeticOp | '==' | '!=' | '<' | '>' | '<=' | '>=' | '&&' | '||' | ',';
+
+/** The one spelling of each built-in type: `long long int` is `long long`, and `unsigned` is `unsigned int`. */
+export type Fundamental =
+  | 'void'
+  | 'bool'
+  | 'char'
+  | 'signed char'
+  | 'unsigned char'
+  | 'short'
+  | 'unsigned short'
+  | 'int'
+  | 'unsigned int'
+  | 'long'
+  | 'unsigned long'
+  | 'long long'
+  | 'unsigned long long'
+  | 'float'
+  | 'double';
+
+export type Expr =
+  | Name
+  | Member
+  | Call
+  | Launch
+  | Braces
+  | Lambda
+  | Fold
+  /** `type` follows from the value, base and suffix, as in C++ on LP64. `userSuffix` is the `_c` of `4_c`. */
+  | (Node<'integer'> & { readonly value: bigint; readonly type: Fundamental; readonly userSuffix?: string })
+  | (Node<'float'> & { readonly value: number; readonly type: 'float' | 'double'; readonly userSuffix?: string })
+  | (Node<'char'> & { readonly value: number })
+  /** Escapes are resolved and adjacent literals joined. */
+  | (Node<'string'> & { readonly value: string })
+  | (Node<'bool'> & { readonly value: boolean })
+  | Node<'nullptr'>
+  | Node<'this'>
+  | (Node<'index'> & { readonly object: Expr; readonly index: Expr })
+  | (Node<'unary'> & { readonly op: '+' | '-' | '!' | '~' | '*' | '&'; readonly operand: Expr })
+  | (Node<'increment'> & { readonly op: '+' | '-'; readonly prefix: boolean; readonly operand: Expr })
+  | (Node<'binary'> & { readonly op: BinaryOp; readonly left: Expr; readonly right: Expr })
+  /** `op` is the `+` of `+=`, and absent for `=`. */
+  | (Node<'assign'> & { readonly op?: ArithmeticOp; readonly target: Expr; readonly value: Expr })
+  | (Node<'conditional'> & { readonly condition: Expr; readonly then: Expr; readonly otherwise: Expr })
+  /** `(T)x` and the named casts. */
+  | (Node<'cast'> & { readonly type: Expr; readonly operand: Expr })
+  | (Node<'sizeof' | 'alignof'> & { readonly operand: Expr })
+  | (Node<'packSize'> & { readonly name: string })
+  /** `pattern...`, in a list of arguments, template arguments, initialisers or bases. */
+  | (Node<'expand'> & { readonly pattern: Expr })
+  /** `new T(args)`, `new T{args}` or `new T[count]`. */
+  | (Node<'new'> & { readonly type: Expr; readonly count?: Expr; readonly args?: readonly Expr[] })
+  | (Node<'delete' | 'throw'> & { readonly operand?: Expr })
+  | (Node<'fundamental'> & { readonly name: Fundamental })
+  /** `auto`, and `decltype(auto)` with `exact` set. */
+  | (Node<'auto'> & { readonly exact?: boolean })
+  | (Node<'decltype'> & { readonly operand: Expr })
+  /** `volatile` and `__restrict__` leave no node. */
+  | (Node<'const'> & { readonly of: Expr })
+  | (Node<'pointer'> & { readonly of: Expr })
+  | (Node<'reference'> & { readonly of: Expr; readonly rvalue: boolean })
+  /** `T a[2][3]` is an array of 2 arrays of 3. */
+  | (Node<'array'> & { readonly of: Expr; readonly length?: Expr })
+  | Node<'functionType'>;
+
+export interface TemplateParam {
+  readonly span: Span;
+  readonly name?: string;
+  /** The type of a non-type parameter; absent for `class T` and `template <…> class T`. */
+  readonly type?: Expr;
+  readonly pack: boolean;
+  readonly fallback?: Expr;
+}
+
+export interface Param {
+  /** Of the name, if there is one. */
+  readonly span: Span;
+  readonly name?: string;
+  readonly type: Expr;
+  readonly pack: boolean;
+  readonly fallback?: Expr;
+}
+
+export type Specifier =
+  | 'virtual'
+  | 'static'
+  | 'extern'
+  | 'constexpr'
+  | '__global__'
+  | '__device__'
+  | '__host__'
+  | '__shared__'
+  | '__constant__';
+
+/** `= x` has one argument. `= {…}` and `{…}` both have one, a `braces` node with no type. */
+export interface Initializer {
+  readonly style: 'equals' | 'parens';
+  readonly args: readonly Expr[];
+}
+
+interface Templated {
+  /** Empty for `template <>`. */
+  readonly template?: readonly TemplateParam[];
+  /** The arguments after the name, in a full or partial specialisation. */
+  readonly specializes?: readonly Expr[];
+}
+
+/** One declarator: `int a, *b;` gives two of these, in a `group`. */
+export interface VariableDecl extends Node<'variable'>, Templated {
+  readonly name: string;
+  readonly nameSpan: Span;
+  readonly type: Expr;
+  readonly specifiers: readonly Specifier[];
+  /** From `alignas`, `__align__` or `__attribute__((aligned))`. */
+  readonly alignment?: Expr;
+  /** Of a bit-field. */
+  readonly width?: Expr;
+  readonly init?: Initializer;
+}
+
+/** `auto [a, b] = init;` */
+export interface BindingDecl extends Node<'bindings'> {
+  readonly names: readonly { readonly name: string; readonly span: Span }[];
+  readonly type: Expr;
+  /** Absent in a range-for. */
+  readonly init?: Expr;
+}
+
+export interface FunctionDecl extends Node<'function'>, Templated {
+  /** `constructor`, `destructor` and `conversion` (`operator T`, with T in `returns`) are named so. */
+  readonly name: string;
+  readonly nameSpan: Span;
+  /** The `S` of an out-of-line `S::f`. */
+  readonly owner?: Name;
+  /** The trailing return type, where there is one. Absent for constructors, and for lambdas that give none. */
+  readonly returns?: Expr;
+  readonly params: readonly Param[];
+  /** Ends in a C-style `...`. */
+  readonly variadic: boolean;
+  readonly specifiers: readonly Specifier[];
+  readonly launchBounds?: readonly Expr[];
+  readonly clusterDims?: readonly Expr[];
+  readonly memberInits?: readonly { readonly target: Name; readonly init: Initializer }[];
+  /** Absent for a prototype and for `= delete`; empty for `= default`. */
+  readonly body?: Block;
+}
+
+export interface StructDecl extends Node<'struct'>, Templated {
+  /** Absent only for an anonymous struct or union whose members join the enclosing one; other unnamed ones get a made-up name. */
+  readonly name?: string;
+  readonly nameSpan: Span;
+  readonly union: boolean;
+  readonly alignment?: Expr;
+  readonly bases: readonly Expr[];
+  /** Absent for a forward declaration. */
+  readonly members?: readonly Statement[];
+}
+
+export interface EnumDecl extends Node<'enum'> {
+  readonly name?: string;
+  readonly scoped: boolean;
+  readonly underlying?: Expr;
+  readonly members: readonly { readonly name: string; readonly span: Span; readonly value?: Expr }[];
+}
+
+/** `using name = type;` and `typedef type name;` */
+export interface AliasDecl extends Node<'alias'>, Templated {
+  readonly name: string;
+  readonly nameSpan: Span;
+  readonly type: Expr;
+}
+
+export interface Block extends Node<'block'> {
+  readonly body: readonly Statement[];
+}
+
+/** `if (init; condition)`. A declaring condition, `if (int x = f())`, is an `init` and then the name `x`. */
+export interface If extends Node<'if'> {
+  readonly constexpr: boolean;
+  readonly init?: Statement;
+  readonly condition: Expr;
+  readonly then: Statement;
+  readonly otherwise?: Statement;
+}
+
+/** `for`, `while`, and `do … while` with `testsLast` set. */
+export interface Loop extends Node<'loop'> {
+  readonly init?: Statement;
+  readonly condition?: Expr;
+  readonly step?: Expr;
+  readonly body: Statement;
+  readonly testsLast: boolean;
+}
+
+export interface RangeLoop extends Node<'rangeLoop'> {
+  readonly variable: VariableDecl | BindingDecl;
+  readonly range: Expr;
+  readonly body: Statement;
+}
+
+/** A section's `value` is absent for `default`. Control falls from each section into the next. */
+export interface Switch extends Node<'switch'> {
+  readonly subject: Expr;
+  readonly sections: readonly { readonly value?: Expr; readonly body: readonly Statement[] }[];
+}
+
+export interface AsmOperand {
+  readonly constraint: string;
+  readonly value: Expr;
+}
+
+export interface Asm extends Node<'asm'> {
+  readonly text: string;
+  readonly outputs: readonly AsmOperand[];
+  readonly inputs: readonly AsmOperand[];
+}
+
+/** Any statement may stand at the top of a file or namespace, since a paste may be a fragment of a function. */
+export type Statement =
+  | VariableDecl
+  | BindingDecl
+  | FunctionDecl
+  | StructDecl
+  | EnumDecl
+  | AliasDecl
+  | Block
+  | If
+  | Loop
+  | RangeLoop
+  | Switch
+  | Asm
+  /** Statements that share the enclosing scope: several declarators, `struct S {…} s;`, `extern "C" {…}`; none for `;`. */
+  | (Node<'group'> & { readonly body: readonly Statement[] })
+  /** `name` is absent for an anonymous or inline namespace; `namespace a::b` is two nested ones. */
+  | (Node<'namespace'> & { readonly name?: string; readonly body: readonly Statement[] })
+  | (Node<'usingNamespace'> & { readonly target: Name })
+  /** `using a::b;`, and `namespace name = target;` */
+  | (Node<'using'> & { readonly name: string; readonly target: Name })
+  | (Node<'staticAssert'> & { readonly condition: Expr; readonly message?: string })
+  | (Node<'expression'> & { readonly value: Expr })
+  | (Node<'return'> & { readonly value?: Expr })
+  | Node<'break' | 'continue'>
+  /** Text that could not be read, or that we do not run (`goto`). `declares` lists the names it seems to declare. */
+  | (Node<'broken'> & { readonly declares: readonly { readonly name: string; readonly span: Span }[] });
+
+export interface SyntaxProblem {
+  readonly severity: 'error' | 'warning' | 'info';
+  readonly span: Span;
+  readonly message: string;
+}
+
+export interface TranslationUnit {
+  readonly body: readonly Statement[];
+  readonly problems: readonly SyntaxProblem[];
+  /** The text of the main file and of each included one, by the name that spans use. */
+  readonly sources: ReadonlyMap<string, string>;
+}
+
+export interface ParseOptions {
+  readonly file: string;
+  /** Macro definitions, each as it would follow `#define `. */
+  readonly defines: readonly string[];
+  /** Whether an unqualified name that the text does not declare is a library type or template. */
+  readonly library: { isType(name: string): boolean; isTemplate(name: string): boolean };
+  /** Finds an included file. An include that it does not find is passed over. */
+  readonly include?: Include;
+}

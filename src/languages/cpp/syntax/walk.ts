@@ -1,0 +1,51 @@
+import type { Expr, Statement } from './ast.ts';
+
+export type Node = Expr | Statement;
+
+/** Visits the nodes under `root`, itself included. The visitor returns false to leave a node's children out. */
+export function walk(root: unknown, visit: (node: Node) => boolean | void): void {
+  const pending = typeof root === 'object' && root !== null ? [root] : [];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if ('kind' in next && visit(next as Node) === false) continue;
+    const children: readonly unknown[] = Array.isArray(next) ? next : Object.values(next);
+    for (let i = children.length - 1; i >= 0; i--) {
+      const child = children[i];
+      if (typeof child === 'object' && child !== null && !('endColumn' in child)) pending.push(child);
+    }
+  }
+}
+
+/** Remembers a function of a node, which never changes. */
+export function perNode<N extends object, T>(compute: (node: N) => T): (node: N) => T {
+  const cache = new WeakMap<N, T>();
+  return (node) => {
+    if (!cache.has(node)) cache.set(node, compute(node));
+    return cache.get(node) as T;
+  };
+}
+
+export const mentionedNames = perNode((root: object): ReadonlySet<string> => {
+  const names = new Set<string>();
+  walk(root, (node) => void (node.kind === 'name' && names.add(node.name)));
+  return names;
+});
+
+/** A declared type without its `const` and `&`. */
+export function bareType(type: Expr): Expr {
+  return type.kind === 'const' || type.kind === 'reference' ? bareType(type.of) : type;
+}
+
+export function isReference(type: Expr): boolean {
+  return type.kind === 'reference' || (type.kind === 'auto' && type.exact === true);
+}
+
+export function plainName(expr: Expr | undefined): string | undefined {
+  return expr?.kind === 'name' && !expr.scope && !expr.args ? expr.name : undefined;
+}
+
+/** Whether an expression can be run for its type alone, at little cost and to no effect. */
+export const isPure = perNode((root: Node): boolean => {
+  let pure = true;
+  walk(root, ({ kind }) => void (pure &&= !['call', 'assign', 'increment', 'new', 'launch', 'throw'].includes(kind)));
+  return pure;
+});

@@ -1,0 +1,103 @@
+import { laneIndices } from '../../../algebra/lanes.ts';
+import { INT } from '../../../numerics/scalar-type.ts';
+import { WARP } from '../../../tensor/hardware.ts';
+import type { Mask } from '../../../tensor/mask.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { coordinatesIn } from '../../../machine/block.ts';
+import { Unknown, type Value } from '../../../machine/value.ts';
+import type { Context } from '../compile/context.ts';
+import { fail } from '../compile/error.ts';
+import { indexOf } from '../compile/iteration.ts';
+import { type Compilation, type KernelCall, argumentsFor, compile, runCompiled } from '../compile/jit.ts';
+import { allocateShared, asDim3, launch } from '../compile/launch.ts';
+import { Closure, Descriptor, type Instance, NONE, TRUE, type Dict, flag } from '../compile/value.ts';
+import { keywordsOf, natives } from './native.ts';
+
+function decorated(value: Value, decoration: 'jit' | 'kernel'): Value {
+  if (value instanceof Descriptor) return new Descriptor(value.name, decorated(value.getter, decoration), value.setter);
+  return value instanceof Closure ? new Closure(value.definition, value.scope, value.fallbacks, decoration) : value;
+}
+
+/** x, y and z of one of a thread's special registers. */
+function register(cx: Context, name: string): Value {
+  const { block } = cx.m;
+  if (!block)
+    return [0, 1, 2].map(() =>
+      cx.isDry
+        ? new Scalar(INT, name.endsWith('Dim') ? 1 : 0)
+        : new Unknown('it has a value only inside a kernel', INT),
+    );
+  const { grid, blockDim, cluster = [1, 1, 1] } = block.geometry;
+  const parts = {
+    threadIdx: block.threadIdx,
+    blockIdx: block.index,
+    blockDim,
+    gridDim: grid,
+    clusterDim: cluster,
+    inCluster: coordinatesIn(cluster, block.rank),
+  }[name];
+  return [0, 1, 2].map((i) =>
+    parts
+      ? new Scalar(INT, parts[i], false, undefined, `\`${name}.${'xyz'[i]}\``)
+      : new Unknown('the size of the grid is not known', INT),
+  );
+}
+
+const beforeElection = new WeakMap<Instance, Mask>();
+
+export const compilerNatives = natives(
+  {
+    _decorate: (_cx, value: Value, decoration: 'jit' | 'kernel') => decorated(value, decoration),
+    _compile: (cx, callee: Value, args: readonly Value[], keywords: Dict) =>
+      callee instanceof Unknown ? callee : compile(cx, callee, args, keywordsOf(keywords)),
+    _run_compiled(cx, compilation: Compilation, args: readonly Value[], keywords: Dict) {
+      if (cx.phase !== 'host') fail('TypeError', 'a compiled function cannot be called inside a jit function');
+      return runCompiled(cx, compilation, argumentsFor(compilation, args, keywordsOf(keywords)));
+    },
+    _has_run: (_cx, { hasRun }: Compilation) => flag(hasRun),
+    *_launch(cx, kernel: KernelCall, grid: Value, block: Value, cluster: Value, shared: Value, overlaps: Value) {
+      cx.armsShareMemory = overlaps === TRUE;
+      const blockDim =
+        asDim3(block) ??
+        (cx.isDry ? [1, 1, 1] : (asDim3(cx.inputs.request('block', 'block size', '128')) ?? [128, 1, 1]));
+      const geometry = {
+        grid: asDim3(grid),
+        blockDim,
+        cluster: cluster === NONE ? undefined : (asDim3(cluster) ?? undefined),
+      };
+      yield* launch(cx, kernel, geometry, shared === NONE ? undefined : asDim3(shared)?.[0]);
+      return NONE;
+    },
+    _phase: (cx) => cx.phase,
+    /** Whether this is compiled code, or a paste with no jit function, which stands for lines from inside one. */
+    _is_compiled: (cx) =>
+      flag(cx.phase !== 'host' || !/@[\w.]*(jit|kernel)\b|__main__/.test(cx.inputs.source?.text ?? '')),
+    _is_dry: (cx) => flag(cx.isDry),
+    _is_inspecting: (cx) => flag(cx.m.mode === 'inspect'),
+    _arch: (cx) => cx.arch,
+    _register: register,
+    /** The thread's index in its block, x fastest. */
+    _thread_rank: ({ m }) => new Scalar(INT, m.mask.lanes === 1 ? 0 : laneIndices(m.mask.lanes)),
+    _allocate_shared: (cx, bytes: Value, alignment: Value) =>
+      allocateShared(cx, indexOf(cx, bytes), Math.max(1, indexOf(cx, alignment))),
+    _rest_of_shared: (cx, alignment: number) => allocateShared(cx, 0, alignment).with({ region: undefined }),
+    _shared_bytes: ({ m }) =>
+      m.block ? new Scalar(INT, m.block.geometry.sharedBytes) : new Unknown('it is known at run time', INT),
+    _assumed_size: (cx, name: string, guess: number) => cx.inputs.request(name, 'symbolic size', String(guess)),
+    /** `with elect_one():` runs its body for the first running thread of each warp. */
+    _elect({ m }, manager: Instance) {
+      const { mask } = m;
+      beforeElection.set(manager, mask);
+      m.mask =
+        mask.where(
+          Float64Array.from(mask.on, (_on, lane) => Number(mask.on.indexOf(1, lane - (lane % WARP)) === lane)),
+        ) ?? mask;
+      return NONE;
+    },
+    _end_election({ m }, manager: Instance) {
+      m.mask = beforeElection.get(manager) ?? m.mask;
+      return NONE;
+    },
+  },
+  ['_phase', '_arch'],
+);

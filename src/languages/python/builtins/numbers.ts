@@ -1,0 +1,225 @@
+import { type Lanes, laneOf, mapLanes, zipLanes } from '../../../algebra/lanes.ts';
+import { DATA_TYPES, FRAMEWORKS } from '../../../numerics/data-type.ts';
+import { BOOL, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { allocateLocal, read, write } from '../../../machine/memory.ts';
+import type { Run } from '../../../machine/signals.ts';
+import { isScalarType } from '../../../machine/type.ts';
+import { Unknown, type Value } from '../../../machine/value.ts';
+import { callSpecial, typeName } from '../compile/attribute.ts';
+import { known } from '../compile/collection.ts';
+import type { Context } from '../compile/context.ts';
+import { fail } from '../compile/error.ts';
+import { indexOf } from '../compile/iteration.ts';
+import { asNumeric } from '../compile/merge.ts';
+import { converted, numericArithmetic, promotedType } from '../compile/number.ts';
+import { truthOf } from '../compile/operator.ts';
+import { dslName, irName } from '../compile/text.ts';
+import { BigInteger, Instance, Real, Vector, flag, plainNumberOf, standsFor, wholeNumber } from '../compile/value.ts';
+import { derivedFrom } from '../compile/provenance.ts';
+import { asVector, broadcast, broadcastShape } from '../compile/vector.ts';
+import { natives, text } from './native.ts';
+
+/** Abramowitz and Stegun's series 7.1.6, whose terms are all positive. */
+function erf(x: number): number {
+  if (!(Math.abs(x) < 6)) return Math.sign(x);
+  let [term, sum] = [x, x];
+  for (let n = 1; Math.abs(term) > 1e-17 * Math.abs(sum); n++) sum += term *= (2 * x * x) / (2 * n + 1);
+  return (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x) * sum;
+}
+
+export const REAL_FUNCTIONS: Readonly<Record<string, (x: number, y: number) => number>> = {
+  ...Object.fromEntries(
+    (
+      [
+        'sqrt',
+        'cbrt',
+        'exp',
+        'expm1',
+        'log',
+        'log1p',
+        'log2',
+        'log10',
+        'sin',
+        'cos',
+        'tan',
+        'asin',
+        'acos',
+        'atan',
+        'atan2',
+        'sinh',
+        'cosh',
+        'tanh',
+        'asinh',
+        'acosh',
+        'atanh',
+        'pow',
+        'floor',
+        'ceil',
+        'trunc',
+        'abs',
+      ] as const
+    ).map((name) => [name, Math[name]]),
+  ),
+  exp2: (x) => 2 ** x,
+  rsqrt: (x) => 1 / Math.sqrt(x),
+  rcp: (x) => 1 / x,
+  erf,
+  erfc: (x) => 1 - erf(x),
+  fmod: (x, y) => x % y,
+  copysign: (x, y) => (y < 0 || Object.is(y, -0) ? -Math.abs(x) : Math.abs(x)),
+  round: (x) => Math.sign(x) * Math.round(Math.abs(x)),
+  roundeven: (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)),
+  min: (x, y) => (Number.isNaN(x) || y < x ? y : x),
+  max: (x, y) => (Number.isNaN(x) || y > x ? y : x),
+  minimum: Math.min,
+  maximum: Math.max,
+};
+
+/** A function of the DSL's numbers, element by element over a `TensorSSA`. */
+function apply(cx: Context, name: string, first: Value, second: Value = first): Value {
+  if (first instanceof Vector || second instanceof Vector) {
+    const [a, b] = [first, second].map((operand) => asVector(known(operand)) ?? fail('TypeError', 'it takes numbers'));
+    const shape = broadcastShape(a.shape as number, b.shape as number);
+    const [x, y] = [broadcast(a, shape).items, broadcast(b, shape).items];
+    return new Vector(
+      derivedFrom(
+        x.map((item, i) => apply(cx, name, item, y[i])),
+        x,
+        y,
+      ),
+      shape,
+      promotedType(a.type, b.type),
+    );
+  }
+  const [p, q] = [first, second].map((operand) => asNumeric(standsFor(operand)));
+  if (!(p instanceof Scalar || p instanceof Unknown) || !(q instanceof Scalar || q instanceof Unknown))
+    fail(
+      'TypeError',
+      `it takes numbers or a TensorSSA, and got a \`${typeName(cx, first)}\`. Call .load() on a tensor first`,
+    );
+  const type = p.type && q.type && promotedType(p.type, q.type);
+  if (p instanceof Unknown || q instanceof Unknown || !type)
+    return p instanceof Unknown && p.type === type
+      ? p
+      : new Unknown((p instanceof Unknown ? p : (q as Unknown)).reason, type);
+  const [a, b] = [p, q].map((operand) => (converted(cx, operand, type) as Scalar).data);
+  return new Scalar(type, mapLanes(zipLanes(a, b, REAL_FUNCTIONS[name]), type.round), p.constant && q.constant);
+}
+
+function realOf(cx: Context, given: Value): number {
+  const value = known(standsFor(given));
+  const number = value instanceof Scalar ? cx.m.mask.uniform(value.data) : plainNumberOf(value);
+  return number ?? fail('TypeError', `it takes a number, and got a \`${typeName(cx, value)}\``);
+}
+
+/** The same bits as a number of another type. */
+export function bitcast(cx: Context, items: readonly Value[], from: ScalarType, to: ScalarType): Value[] {
+  const { m } = cx;
+  const length = Math.floor((items.length * from.bits) / to.bits);
+  const unknown = items.find((item) => item instanceof Unknown);
+  if (unknown) return Array<Value>(length).fill(new Unknown(unknown.reason, to));
+  const memory = allocateLocal(m, from, items.length);
+  const { uncertainty } = m;
+  m.uncertainty = undefined;
+  items.forEach((item, i) => write(m, memory.element(i), item));
+  m.uncertainty = uncertainty;
+  return Array.from({ length }, (_, i) => read(m, memory.with({ type: to }).element(i)));
+}
+
+function* integerOf(cx: Context, given: Value, base: Value = 10): Run<Value> {
+  const value =
+    (given instanceof Instance
+      ? ((yield* callSpecial(cx, given, '__int__', [])) ?? (yield* callSpecial(cx, given, '__index__', [])))
+      : undefined) ?? standsFor(given);
+  if (value instanceof Unknown || value instanceof BigInteger) return value;
+  if (value instanceof Scalar && (!value.constant || value.wide) && cx.phase !== 'host')
+    return value.type.category === 'integer' ? value : converted(cx, value, INT);
+  if (typeof value !== 'string')
+    return Number.isFinite(realOf(cx, value))
+      ? wholeNumber(BigInt(Math.trunc(realOf(cx, value))))
+      : fail('ValueError', 'an infinity or a NaN is no integer');
+  const [, sign, mark = '', digits = ''] = /^\s*([-+]?)(0[box](?=.))?([\da-z_]{1,1000})\s*$/i.exec(value) ?? [];
+  const radix = indexOf(cx, base) || ({ '0b': 2, '0o': 8, '0x': 16 }[mark.toLowerCase()] ?? 10);
+  const values = [...((radix === 10 ? mark : '') + digits).replaceAll('_', '')].map((digit) => parseInt(digit, radix));
+  if (values.length === 0 || values.some(Number.isNaN))
+    fail('ValueError', `invalid literal for int() with base ${radix}: '${value}'`);
+  return wholeNumber(
+    values.reduce((total, digit) => total * BigInt(radix) + BigInt(digit), 0n) * (sign === '-' ? -1n : 1n),
+  );
+}
+
+export const numberNatives = natives(
+  {
+    _int: (cx, given: Value, base?: Value) => (typeof given === 'number' ? given : integerOf(cx, given, base)),
+    *_float(cx, given: Value) {
+      const value = (given instanceof Instance ? yield* callSpecial(cx, given, '__float__', []) : undefined) ?? given;
+      if (typeof value !== 'string') return value instanceof Unknown ? value : new Real(realOf(cx, value));
+      const spelled = value.trim().replace(/inf(inity)?$/i, 'Infinity');
+      return /^[-+]?nan$/i.test(spelled) || !Number.isNaN(Number(spelled || NaN))
+        ? new Real(Number(spelled))
+        : fail('ValueError', `could not convert string to float: '${value}'`);
+    },
+    *_bool(cx, value: Value) {
+      const lanes: Lanes | Unknown = yield* truthOf(cx, value);
+      if (lanes instanceof Unknown) return lanes.type ? new Unknown(lanes.reason, BOOL) : lanes;
+      return value instanceof Scalar && !value.constant && cx.phase !== 'host'
+        ? new Scalar(BOOL, lanes)
+        : flag(laneOf(lanes, cx.m.mask.first) !== 0);
+    },
+    _real: (cx, name: string, x: Value, y: Value = x) => new Real(REAL_FUNCTIONS[name](realOf(cx, x), realOf(cx, y))),
+    _numeric: apply,
+    _as_numeric: (_cx, value: Value) => asNumeric(standsFor(value)),
+    _is_numeric: (_cx, value: Value) =>
+      flag(value instanceof Scalar || value instanceof Vector || value instanceof Unknown),
+    _fold(cx, name: string, start: Value, items: readonly Value[]) {
+      const op = { ADD: '+', MUL: '*', OR: '|', AND: '&' }[name];
+      return items.reduce(
+        (total, item) =>
+          op
+            ? (numericArithmetic(cx, op, total, item) ?? total)
+            : apply(cx, name === 'MAX' ? 'maximum' : 'minimum', total, item),
+        start,
+      );
+    },
+    _is_run_time: (_cx, value: Value) =>
+      flag(value instanceof Unknown ? value.type !== undefined : value instanceof Scalar && !value.constant),
+    /** The Python number that a constant such as `Int32(3)` holds. */
+    _constant_of(_cx, value: Scalar) {
+      if (!(value instanceof Scalar) || !value.constant) return value;
+      return value.type === BOOL
+        ? flag(value.data !== 0)
+        : value.type.category === 'float'
+          ? new Real(laneOf(value.data, 0))
+          : wholeNumber(value.exact(0));
+    },
+    /** A run-time integer of that type, known to be a multiple of `divisor`. */
+    _assumed(cx, given: Value, type: ScalarType, divisor: Value) {
+      const value = converted(cx, given, type);
+      return value instanceof Scalar
+        ? new Scalar(type, value.data, false, value.wide, value.origin, indexOf(cx, divisor))
+        : value;
+    },
+    _divisor_of: (_cx, value: Value) =>
+      value instanceof Scalar ? (value.divisor ?? 1) : typeof value === 'number' ? value : 1,
+    _bitcast: (cx, value: Scalar | Unknown, type: ScalarType) => bitcast(cx, [value], value.type ?? type, type)[0],
+    _numeric_types: () => DATA_TYPES.flatMap(({ dsl, type }) => (dsl === undefined ? [] : [[dsl, type]])),
+    _framework_types: (_cx, given: Value) =>
+      DATA_TYPES.flatMap(({ frameworks, type }) =>
+        FRAMEWORKS.flatMap((name) =>
+          name === text(given) && frameworks[name].length > 0 ? [[frameworks[name], type]] : [],
+        ),
+      ),
+    _describe_type: (_cx, type: Value) =>
+      isScalarType(type)
+        ? [
+            dslName(type),
+            type === BOOL ? 1 : type.bits,
+            flag(type.category === 'float'),
+            flag(type.signed || type === BOOL),
+            irName(type),
+          ]
+        : fail('TypeError', 'expected a numeric type'),
+  },
+  ['_int', '_as_numeric', '_describe_type'],
+);

@@ -1,0 +1,153 @@
+import { type Mask, union } from '../../../tensor/mask.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { bothWays, resume } from '../../../machine/branching.ts';
+import type { Run } from '../../../machine/signals.ts';
+import { fork } from '../../../machine/strand.ts';
+import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { known } from './collection.ts';
+import type { Context } from './context.ts';
+import { evaluate } from './expression.ts';
+import { immediate } from './immediate.ts';
+import { asNumeric, oneOf } from './merge.ts';
+import { truthOf } from './operator.ts';
+import { Scope } from './scope.ts';
+import { type Flow, executeAll } from './statement.ts';
+import { effectsOf } from '../syntax/assigned.ts';
+import type { Expr, Of, Statement } from '../syntax/ast.ts';
+import { assign, read } from './variable.ts';
+
+/** Whether a condition is decided by the compiled code. Outside a jit function, `Int32(3) > 2` is decided at once. */
+export function isRunTime(condition: Value, { frame }: Scope): boolean {
+  if (condition instanceof Unknown) return condition.type !== undefined;
+  return condition instanceof Scalar && (frame.isJit || !condition.constant);
+}
+
+export function eachArm<T>(
+  cx: Context,
+  reason: string,
+  arms: readonly Run<T>[],
+  counts?: (result: T) => boolean,
+): Run<T[]> {
+  const { m } = cx;
+  return bothWays(m, reason, arms[0], arms[1], counts, (a, b, why) => oneOf(m.mask, a, b, why));
+}
+
+function carried(value: Value): Value {
+  if (!isTupleValue(value)) return asNumeric(value, false);
+  const items = value.map(carried);
+  return items.every((item, i) => item === value[i]) ? value : items;
+}
+
+/** A Python number that a run-time branch or loop assigns becomes one of the DSL's, whichever way the run goes. */
+export function carry(cx: Context, node: Statement, scope: Scope): void {
+  for (const name of effectsOf(node).names) {
+    const variable = scope.holder(name)?.names.get(name);
+    const value = read(cx, variable);
+    if (variable && value !== undefined && carried(value) !== value) assign(cx, variable, carried(value));
+  }
+}
+
+export function regionIn(cx: Context, scope: Scope): Scope {
+  return scope.frame.isJit ? new Scope('region', scope.frame, scope, cx.threads) : scope;
+}
+
+/** The library's own code cannot be followed both ways on something that it knows nothing about. */
+export function libraryCondition(value: Value, scope: Scope): Value {
+  return isRunTime(value, scope) ? value : known(value);
+}
+
+export function* evaluateCondition(cx: Context, node: Expr, scope: Scope): Run<Value> {
+  try {
+    const value = immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope));
+    return scope.frame.isLibrary ? libraryCondition(value, scope) : value;
+  } catch (error) {
+    if (scope.frame.isLibrary) throw error;
+    return cx.recover(error);
+  }
+}
+
+/** Whether an arm ends by raising or exiting, or by returning no value. Error handling does. */
+function givesUp(arm: readonly Statement[]): boolean {
+  const last = arm.at(-1);
+  if (last?.kind === 'return') return !last.value;
+  const callee = last?.kind === 'expression' && last.value.kind === 'call' ? last.value.callee : undefined;
+  return (
+    last?.kind === 'raise' ||
+    ((callee?.kind === 'name' || callee?.kind === 'attribute') && /^(exit|quit|error)$/.test(callee.name))
+  );
+}
+
+/** Threads that leave under an unknown condition are taken to stay, and what their leaving would change is put in doubt. */
+export function* doubtfully(cx: Context, reason: string, { frame }: Scope, arm: Flow): Flow {
+  const { exits, result } = frame;
+  frame.exits = {};
+  const goesOn = yield* arm;
+  if (frame.exits.broke ?? frame.exits.continued ?? frame.exits.doubt) exits.doubt = reason;
+  frame.exits = exits;
+  if (frame.result !== result && frame.result !== undefined) {
+    frame.doubt = {
+      value: frame.doubt ? oneOf(cx.m.mask, frame.doubt.value, frame.result, reason) : frame.result,
+      reason,
+    };
+    frame.result = result;
+  }
+  return goesOn;
+}
+
+function* onUnknown(cx: Context, reason: string, node: Of<'if'>, scope: Scope, isDynamic: boolean): Flow {
+  const inner = (): Scope => (isDynamic ? regionIn(cx, scope) : scope);
+  const live = [node.body, node.otherwise].filter((arm) => !givesUp(arm));
+  if (live.length < 2) return live.length > 0 && (yield* executeAll(cx, live[0], inner()));
+  const { tracedBytes } = cx;
+  const arms = live.map(function* (arm): Flow {
+    const taken = cx.tracedBytes;
+    if (cx.armsShareMemory) cx.tracedBytes = tracedBytes;
+    const goesOn = yield* doubtfully(cx, reason, scope, executeAll(cx, arm, inner()));
+    cx.tracedBytes = Math.max(cx.tracedBytes, taken);
+    return goesOn;
+  });
+  const { frame } = scope;
+  if ((yield* eachArm(cx, reason, arms, (goesOn) => goesOn)).includes(true) || !frame.doubt) return true;
+  frame.result ??= frame.doubt.value;
+  return false;
+}
+
+/** Runs an arm for some threads, and gives those that reach its end. */
+function* forThreads(cx: Context, mask: Mask, arm: readonly Statement[], scope: Scope): Run<Mask | undefined> {
+  cx.m.mask = mask;
+  return (yield* executeAll(cx, arm, regionIn(cx, scope))) ? cx.m.mask : undefined;
+}
+
+function* onRunTime(cx: Context, node: Of<'if'>, condition: Value, scope: Scope): Flow {
+  const { m } = cx;
+  const lanes = yield* truthOf(cx, condition);
+  if (lanes instanceof Unknown || cx.isDry)
+    return yield* onUnknown(
+      cx,
+      lanes instanceof Unknown ? lanes.reason : 'it is decided at run time',
+      node,
+      scope,
+      true,
+    );
+  const before = m.mask;
+  const [yes, no] = [before.where(lanes), before.where(lanes, false)];
+  if (!yes || !no) return yield* executeAll(cx, yes ? node.body : node.otherwise, regionIn(cx, scope));
+  const first = forThreads(cx, yes, node.body, scope);
+  const [a, b] =
+    node.otherwise.length === 0
+      ? [yield* first, no]
+      : yield* fork(m, [first, forThreads(cx, no, node.otherwise, scope)]);
+  return resume(m, union(a, b), before);
+}
+
+export function* branchOn(cx: Context, node: Of<'if'>, condition: Value, scope: Scope): Flow {
+  if (!isRunTime(condition, scope)) {
+    const lanes = yield* truthOf(cx, condition);
+    if (lanes instanceof Unknown) return yield* onUnknown(cx, lanes.reason, node, scope, false);
+    if (typeof lanes === 'number') return yield* executeAll(cx, lanes ? node.body : node.otherwise, scope);
+  }
+  if (scope.frame.isJit) carry(cx, node, scope);
+  const goesOn = yield* onRunTime(cx, node, condition, scope);
+  if (scope.frame.isJit) carry(cx, node, scope);
+  return goesOn;
+}

@@ -1,0 +1,115 @@
+import { CuteError } from '../../../algebra/error.ts';
+import type { Buffer } from '../../../tensor/buffer.ts';
+import type { Include } from '../../../machine/include.ts';
+import { Machine, type Mode } from '../../../machine/machine.ts';
+import { load } from '../../../machine/memory.ts';
+import type { RunOptions } from '../../../machine/report.ts';
+import { Halt, Unsupported } from '../../../machine/signals.ts';
+import type { Span } from '../../../machine/span.ts';
+import { Unknown, type Value } from '../../../machine/value.ts';
+import { call } from './call.ts';
+import { classOfError } from './class.ts';
+import { Raised } from './error.ts';
+import { Inputs } from './inputs.ts';
+import type { Compilation } from './jit.ts';
+import { Modules } from './module.ts';
+import type { Scope } from './scope.ts';
+import type { Definition } from '../syntax/ast.ts';
+import type { Parse } from '../syntax/parse.ts';
+import type { Class, Variable } from './value.ts';
+
+/**
+ * The DSL traces a jit function and then runs what it compiled, and so do we. While it is `traced`, `print` prints, both
+ * arms of each run-time branch are taken, each run-time loop has one round, and no data moves. While it is `running`,
+ * `cute.printf` prints. A loop's body is `probed` in the same way as it is traced, to find what its rounds could assign.
+ */
+export type Phase = 'host' | 'traced' | 'running' | 'probed';
+
+/** The values that variables older than `since` had before they were first assigned. */
+export interface UndoLog {
+  readonly since: number;
+  readonly before: Map<Variable, Value>;
+}
+
+/** Everything that the interpreter's functions share. */
+export class Context {
+  readonly m: Machine;
+  readonly modules = new Modules(this);
+  readonly inputs = new Inputs(this);
+  phase: Phase = 'host';
+  undo: UndoLog | undefined = undefined;
+  /** What the `try` statements that are running would catch. */
+  handlers: Class[] = [];
+  readonly compilations: Compilation[] = [];
+  /** The launches that have run, by kernel and arguments. */
+  readonly launched = new Set<string>();
+  repeatedLaunches = 0;
+  /** The bytes of shared memory that tracing found each kernel to allocate, and those of the one being traced. */
+  readonly sharedBytes = new Map<Definition, number>();
+  tracedBytes = 0;
+  /** `smem_merge_branch_allocs` of the latest launch: the arms of a branch allocate the same shared memory. */
+  armsShareMemory = false;
+  /** The first refusal of the trace that is under way. */
+  refusal: { readonly error: CuteError; readonly span: Span } | undefined = undefined;
+  readsArgs = false;
+  /** The host buffers whose address was taken. The heap finds only a device's by address. */
+  readonly addressed = new Set<Buffer>();
+
+  constructor(
+    mode: Mode,
+    readonly file: string,
+    readonly options: RunOptions,
+    /** 80 for sm_80. */
+    readonly arch: number,
+    readonly parse: Parse,
+    readonly include: Include | undefined,
+  ) {
+    this.m = new Machine(mode, file, (fn, args) =>
+      call(
+        this,
+        fn,
+        args.map((arg) => load(this.m, arg)),
+      ),
+    );
+    options.observer?.start(this.m);
+  }
+
+  /** Whether values only stand for their types, so that nothing may be stored, printed or reported. */
+  get isDry(): boolean {
+    return this.phase === 'traced' || this.phase === 'probed';
+  }
+
+  /** The `threads` of a variable that is made now. One of the host belongs to every thread of a later launch. */
+  get threads(): number {
+    return this.m.launch ? this.m.mask.count : Infinity;
+  }
+
+  at(scope: Scope, span: Span): void {
+    if (!scope.frame.isLibrary) this.m.span = span;
+  }
+
+  /** Turns a refusal into a diagnostic and an unknown value, unless the program handles it or ends by it. */
+  recover(error: unknown): Unknown {
+    if (error instanceof CuteError) {
+      const isCaught =
+        this.handlers.length > 0 && classOfError(this, error).order.some((type) => this.handlers.includes(type));
+      if (isCaught || (error instanceof Raised && error.raisedAt && this.phase !== 'probed')) throw error;
+      if (this.isDry) {
+        if (this.phase === 'traced') this.refusal ??= { error, span: this.m.span };
+        return new Unknown(error.message);
+      }
+    }
+    const unknown = this.m.recover(error);
+    if (!(error instanceof Unsupported)) this.endAtError();
+    return unknown;
+  }
+
+  /** Python stops at its first error, and what it has printed by then stays. `inspect` goes on. */
+  endAtError(): void {
+    const { trace, mode, span } = this.m;
+    const last = trace.diagnostics.at(-1);
+    if (mode !== 'execute' || last?.severity !== 'error') return;
+    trace.haltedBy = last.message.replace(/^in this call, at line \d+: /, '');
+    throw new Halt(trace.haltedBy, span.line);
+  }
+}

@@ -1,0 +1,95 @@
+import { CuteError } from '../../../algebra/error.ts';
+import { parse as parseNotation } from '../../../algebra/notation.ts';
+import type { Input } from '../../../machine/report.ts';
+import { drain } from '../../../machine/signals.ts';
+import { fromTerm } from '../../../machine/terms.ts';
+import { Unknown, type Value } from '../../../machine/value.ts';
+import { VARIANTS, assumption } from './assumption.ts';
+import type { Context } from './context.ts';
+import { evaluate } from './expression.ts';
+import { Frame, Scope } from './scope.ts';
+import { standsFor } from './value.ts';
+import { nameMemory } from './variable.ts';
+
+const NOTATION = /^(S<[^>]*> o (\d+ o )?)?[\s\d_(),@-]+:[\s\d_(),@-]+$/;
+
+/** What a paste lacks: the values that the user gave for it, and those assumed in their absence. */
+export class Inputs {
+  /** Off for a whole program, in which a missing name is an error. */
+  assuming = false;
+  variant = VARIANTS[0];
+  /** The paste, and the scope of its top level, whose names an input may use. */
+  source: { readonly text: string; readonly scope: Scope } | undefined;
+  private readonly records = new Map<string, Input>();
+  /** What a trace makes holds no data, so it is kept apart. */
+  private readonly values = { dry: new Map<string, Value>(), real: new Map<string, Value>() };
+
+  constructor(private readonly cx: Context) {}
+
+  get list(): Input[] {
+    return [...this.records.values()];
+  }
+
+  given(name: string): string | undefined {
+    const { lets = {} } = this.cx.options;
+    return Object.hasOwn(lets, name) && lets[name].trim() !== '' ? lets[name].trim() : undefined;
+  }
+
+  /** Whether the run rests on a guess, so that a check of the program's own may fail through no fault of its own. */
+  get isGuessing(): boolean {
+    return this.list.some(({ assumed, value }) => assumed && value !== '');
+  }
+
+  guess(name: string, annotation = ''): string | undefined {
+    return assumption({ ...this.variant, name, text: this.source?.text ?? '' }, annotation);
+  }
+
+  /** The user's value for the name, or else the guess. With neither it is unknown, and its members are inputs. */
+  request(name: string, role: string, guess = this.guess(name)): Value {
+    const { m, isDry } = this.cx;
+    const values = this.values[isDry ? 'dry' : 'real'];
+    const known = values.get(name);
+    if (known !== undefined) return known;
+    const text = this.given(name) ?? guess;
+    const missing = new Unknown(
+      `\`${name}\` is not in this text. Give it a value under Inputs, or with --let`,
+      undefined,
+      name,
+    );
+    values.set(name, missing);
+    if (!this.records.has(name))
+      this.records.set(name, {
+        name,
+        role,
+        value: text ?? '',
+        assumed: this.given(name) === undefined,
+        line: m.span.line,
+      });
+    if (text === undefined && role === 'undeclared name' && name !== 'self' && !isDry)
+      m.report('warning', missing.reason);
+    const value = text === undefined ? missing : this.evaluate(name, text);
+    nameMemory(standsFor(value), name);
+    values.set(name, value);
+    return value;
+  }
+
+  member({ input }: Unknown, name: string): Value {
+    if (this.records.get(input ?? '')?.value === '') this.records.delete(input ?? '');
+    return this.request(`${input}.${name}`, 'member');
+  }
+
+  private evaluate(name: string, text: string): Value {
+    const { cx } = this;
+    try {
+      if (NOTATION.test(text)) return fromTerm(cx.m, parseNotation(text, 'dsl'));
+      const { body, problems } = cx.parse(text, cx.file);
+      if (body.length !== 1 || body[0].kind !== 'expression')
+        throw new CuteError(problems[0]?.message ?? 'it must be one expression');
+      const frame = new Frame('', cx.file, true);
+      return drain(evaluate(cx, body[0].value, new Scope('function', frame, this.source?.scope, Infinity)));
+    } catch (error) {
+      if (error instanceof CuteError) error.message = `the input \`${name}\`: ${error.message}`;
+      return cx.recover(error);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+import { count } from '../../../algebra/format.ts';
+import { hasUnderscore } from '../../../algebra/int-tuple.ts';
+import { BOOL } from '../../../numerics/scalar-type.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
+import { asIntTuple } from '../../../cute/builtin.ts';
+import { callValue } from '../../../cute/elements.ts';
+import { load, store } from '../../../machine/memory.ts';
+import type { Run } from '../../../machine/signals.ts';
+import { isScalarType } from '../../../machine/type.ts';
+import { type Result, Stored, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { callSpecial, special, typeName } from './attribute.ts';
+import { call } from './call.ts';
+import { changedEntries, changedItems, entriesOf, keyOf, listItems } from './collection.ts';
+import type { Context } from './context.ts';
+import { fail } from './error.ts';
+import { indexOf, itemsOf, readyItems } from './iteration.ts';
+import { asNumeric } from './merge.ts';
+import { converted } from './number.ts';
+import { dslName, plainText } from './text.ts';
+import { Class, Descriptor, List, NONE, Range, Slice, Dict, standsFor } from './value.ts';
+
+/** The start, stop and step of a slice within that many items. */
+export function sliceBounds(cx: Context, { parts }: Slice, length: number): [number, number, number] {
+  const [start, stop, step = 1] = parts.map((part) => (part === NONE ? undefined : indexOf(cx, part)));
+  if (step === 0) fail('ValueError', 'the step of a slice cannot be zero');
+  const [low, high] = step > 0 ? [0, length] : [-1, length - 1];
+  const clamped = (i: number): number => Math.max(low, Math.min(high, i < 0 ? i + length : i));
+  return [
+    start === undefined ? (step > 0 ? low : high) : clamped(start),
+    stop === undefined ? (step > 0 ? high : low) : clamped(stop),
+    step,
+  ];
+}
+
+function positions(cx: Context, slice: Slice, length: number): number[] {
+  const [start, stop, step] = sliceBounds(cx, slice, length);
+  return Array.from({ length: Math.ceil((stop - start) / step) }, (_, i) => start + i * step);
+}
+
+function position(cx: Context, whole: Value, index: Value, length: number): number {
+  const i = indexOf(cx, index);
+  if (i >= length || i < -length)
+    fail('IndexError', `there is no item ${i} in a ${typeName(cx, whole)} of ${count(length, 'item')}`);
+  return i < 0 ? i + length : i;
+}
+
+/** Reads a place in memory. While tracing there is only its type. */
+export function loadElement(cx: Context, place: Result): Value {
+  const type = place instanceof Stored ? place.pointer.type : undefined;
+  return cx.isDry && isScalarType(type) ? new Unknown('it is read at run time', type) : load(cx.m, place);
+}
+
+export function storeElement(cx: Context, place: Result, given: Value): void {
+  if (!(place instanceof Stored))
+    fail('TypeError', 'this tensor only computes its elements, so they cannot be assigned');
+  const { type, buffer } = place.pointer;
+  if (cx.isDry) cx.m.undoLog.noteBuffer(buffer);
+  else store(cx.m, place, isScalarType(type) ? converted(cx, given, type) : given);
+}
+
+/** The DSL widens a value that is stored, and makes no other conversion. */
+export function requireStorable(from: Value | undefined, tensor: Tensor): void {
+  const to = tensor.iterator instanceof Pointer ? tensor.iterator.type : undefined;
+  if (!isScalarType(from) || !isScalarType(to) || from === to) return;
+  const widens =
+    (from.category === 'float') === (to.category === 'float') &&
+    (from === BOOL || (to !== BOOL && to.bits >= from.bits));
+  if (!widens && from.bits !== to.bits)
+    fail(
+      'ValueError',
+      `a ${dslName(from)} cannot be stored in a tensor of ${dslName(to)}. Convert it with .to(cutlass.${dslName(to)})`,
+    );
+}
+
+const coordinate = (index: Value): Value => (isTupleValue(index) ? index.map(coordinate) : standsFor(index));
+
+function placeIn(cx: Context, tensor: Tensor, index: Value): Result {
+  if (index instanceof Slice || (isTupleValue(index) && index.some((part) => part instanceof Slice)))
+    fail('TypeError', 'a CuTe tensor is sliced with None, and not with a colon: write t[None, 0]');
+  return callValue(cx.m, tensor, isTupleValue(index) && index.length > 1 ? index.map(coordinate) : [coordinate(index)]);
+}
+
+export function* getItem(cx: Context, object: Value, index: Value): Run<Value> {
+  if (object instanceof Tensor) return loadElement(cx, placeIn(cx, object, index));
+  if (object instanceof Unknown) return new Unknown(object.reason);
+  const isSequence =
+    isTupleValue(object) || object instanceof List || typeof object === 'string' || object instanceof Range;
+  const items = isSequence ? readyItems(cx, object) : undefined;
+  if (items) {
+    if (!(index instanceof Slice)) return items[position(cx, object, index, items.length)];
+    const part = positions(cx, index, items.length).map((i) => items[i]);
+    return typeof object === 'string' ? (part as string[]).join('') : object instanceof List ? new List(part) : part;
+  }
+  if (object instanceof Dict && object.kind === 'dict')
+    return entriesOf(object).get(keyOf(index))?.[1] ?? fail('KeyError', `there is no key ${plainText(index, 0, true)}`);
+  const result = yield* callSpecial(cx, object, '__getitem__', [index]);
+  if (result !== undefined) return result;
+  if (object instanceof Class) {
+    // `list[int]` and its kin only annotate.
+    const own = object.find('__class_getitem__');
+    return own === undefined ? object : yield* call(cx, own instanceof Descriptor ? own.getter : own, [object, index]);
+  }
+  return standsFor(object) === object
+    ? fail('TypeError', `a \`${typeName(cx, object)}\` has no items`)
+    : yield* getItem(cx, standsFor(object), index);
+}
+
+export function* setItem(cx: Context, object: Value, index: Value, value: Value): Run<void> {
+  if (object instanceof Tensor && !hasUnderscore(asIntTuple(cx.m, coordinate(index)))) {
+    const number = asNumeric(value);
+    requireStorable(number instanceof Scalar || number instanceof Unknown ? number.type : undefined, object);
+    storeElement(cx, placeIn(cx, object, index), number);
+  } else if (object instanceof List && index instanceof Slice) {
+    const [items, [start, stop, step]] = [yield* itemsOf(cx, value), sliceBounds(cx, index, listItems(object).length)];
+    const changed = changedItems(cx, object);
+    if (step === 1) changed.splice(start, stop - start, ...items);
+    else
+      positions(cx, index, changed.length).forEach(
+        (at, i) => (changed[at] = items[i] ?? fail('ValueError', 'there are too few items for this slice')),
+      );
+  } else if (object instanceof List) {
+    changedItems(cx, object)[position(cx, object, index, listItems(object).length)] = value;
+  } else if (object instanceof Dict && object.kind === 'dict') {
+    changedEntries(cx, object).set(keyOf(index), [index, value]);
+  } else if (object instanceof Unknown) {
+    if (cx.m.launch) cx.m.gap(object.reason);
+  } else {
+    const method =
+      special(cx, object, '__setitem__') ??
+      fail('TypeError', `the items of a \`${typeName(cx, object)}\` cannot be assigned`);
+    yield* call(cx, method, [object, index, value]);
+  }
+}
+
+export function* deleteItem(cx: Context, object: Value, index: Value): Run<void> {
+  if (object instanceof List) {
+    const { length } = listItems(object);
+    const doomed = index instanceof Slice ? positions(cx, index, length) : [position(cx, object, index, length)];
+    for (const at of doomed.sort((a, b) => b - a)) changedItems(cx, object).splice(at, 1);
+  } else if (object instanceof Dict) {
+    if (!changedEntries(cx, object).delete(keyOf(index)))
+      fail('KeyError', `there is no key ${plainText(index, 0, true)}`);
+  } else {
+    yield* callSpecial(cx, object, '__delitem__', [index]);
+  }
+}

@@ -1,0 +1,148 @@
+import { CuteError } from '../algebra/error.ts';
+import { type Lanes, mapLanes } from '../algebra/lanes.ts';
+import { type Term, isTermLeaf, mapDynamic, withData } from '../algebra/term.ts';
+import { BOOL, INT, type ScalarType, ULONG } from '../numerics/scalar-type.ts';
+import { Pointer } from '../tensor/iterator.ts';
+import { Scalar, convertScalar } from '../tensor/scalar.ts';
+import { Tensor } from '../tensor/tensor.ts';
+import { tmemBit } from '../tensor/tmem.ts';
+import { isNull, nullPointer } from './heap.ts';
+import type { Machine } from './machine.ts';
+import { allocateLocal, spill } from './memory.ts';
+import { describeKind } from './summary.ts';
+import {
+  ArrayType,
+  type Field,
+  PointerType,
+  RecordType,
+  type Type,
+  VOID,
+  ValueType,
+  isScalarType,
+  isStaticType,
+  pointee,
+  sameType,
+  typeOf,
+} from './type.ts';
+import { Address, Cell, Entity, Struct, Unknown, type Value, boolValue, isTupleValue } from './value.ts';
+
+/** A static integer or `_` as the `int` that it converts to. */
+export function asScalar(value: Value): Scalar | undefined {
+  if (typeof value === 'number') return new Scalar(INT, value, true);
+  return value instanceof Scalar ? value : undefined;
+}
+
+function toScalar(m: Machine, value: Value, type: ScalarType): Value {
+  const scalar = asScalar(value);
+  if (scalar) return convertScalar(scalar, type);
+  if (value instanceof Unknown) return value.type === type ? value : new Unknown(value.reason, type);
+  if (value instanceof Pointer && type.category !== 'float') {
+    if (type === BOOL) return boolValue(!isNull(value));
+    const address = m.heap.addressOf(value);
+    if (m.mask.find(address, Number.isNaN) >= 0) return new Unknown('the address is not known', type);
+    return convertScalar(new Scalar(ULONG, address), type);
+  }
+  if (type === BOOL && (typeof value === 'string' || value instanceof Address || value instanceof Entity))
+    return boolValue(true);
+  throw new CuteError(`${describeKind(value)} cannot be converted to ${type.name}`);
+}
+
+function toPointer(m: Machine, value: Value, to: Type): Value {
+  if (value instanceof Pointer) return value.with({ type: to, tag: undefined });
+  if (value instanceof Address) {
+    const same =
+      to === VOID || to instanceof PointerType || to instanceof Unknown || sameType(new PointerType(to), typeOf(value));
+    // A pointer to a base keeps the whole object, whose virtual methods it calls.
+    const held = value.target instanceof Cell ? value.target.value : undefined;
+    return same || (held instanceof Struct && held.type.derivesFrom(to))
+      ? value
+      : spill(m, value.target).with({ type: to });
+  }
+  const address = asScalar(value);
+  if (!address) return value;
+  return (
+    m.heap.pointerAt(address.data, m.mask.first, to) ?? new Unknown('the integer is not the address of a known buffer')
+  );
+}
+
+/** An integer converts to the pointer with that address. */
+function toTmemPointer(value: Value, like: Pointer): Value {
+  const address = value instanceof Unknown ? NaN : asScalar(value)?.data;
+  return address === undefined ? value : like.with({ at: mapLanes(address, tmemBit) });
+}
+
+/** The conversion that an assignment, an argument or a cast makes. Structs are the front end's matter. */
+export function convert(m: Machine, value: Value, type: Type): Value {
+  if (isScalarType(type)) return toScalar(m, value, type);
+  if (type instanceof PointerType) return toPointer(m, value, type.to);
+  if (type instanceof ValueType && type.example instanceof Pointer && type.example.tag === 'tmem')
+    return toTmemPointer(value, type.example);
+  if (
+    type instanceof ValueType &&
+    isTupleValue(type.example) &&
+    isTupleValue(value) &&
+    value.length === type.example.length
+  ) {
+    const { example } = type;
+    return value.map((item, i) => convert(m, item, typeOf(example[i])));
+  }
+  return value;
+}
+
+/** Each thread's truth value, as 1 or 0. */
+export function truth(m: Machine, value: Value): Lanes | Unknown {
+  if (typeof value === 'number') return Number(value !== 0);
+  const test = value instanceof Scalar ? value : toScalar(m, value, BOOL);
+  if (!(test instanceof Scalar)) return test as Unknown;
+  return m.mask.uniform(test.data) === undefined
+    ? mapLanes(test.data, BOOL.round)
+    : BOOL.round(m.mask.uniform(test.data) ?? 0);
+}
+
+/** A value that only shows its type: `declval`, or a variable that was not initialised. */
+export function placeholder(m: Machine, type: Type, reason: string): Value {
+  if (isScalarType(type)) return new Unknown(reason, type);
+  if (type instanceof PointerType) return nullPointer(type.to).with({ at: NaN });
+  if (type instanceof ArrayType) return allocateLocal(m, type.of, type.length).with({ extent: type.length });
+  if (type instanceof RecordType) {
+    const field = ({ name, type: own }: Field): Cell =>
+      new Cell(name, own === type ? new Unknown(reason) : placeholder(m, own, reason), m.mask.count);
+    return new Struct(type, new Map(type.fields.map((declared) => [declared.name, field(declared)])));
+  }
+  return type instanceof ValueType
+    ? refilled(m, type.example, NaN, reason)
+    : type instanceof Unknown
+      ? type
+      : new Unknown(reason);
+}
+
+/** `T{}`, for all types but structs. */
+export function zeroValue(m: Machine, type: Type): Value {
+  if (m.unevaluated > 0 && type instanceof ValueType)
+    return placeholder(m, type, 'it stands for any value of its type');
+  if (isScalarType(type)) return new Scalar(type, 0, true);
+  if (type instanceof PointerType) return nullPointer(type.to);
+  if (type instanceof ArrayType) return allocateLocal(m, type.of, type.length, true).with({ extent: type.length });
+  return type instanceof ValueType
+    ? refilled(m, type.example, 0, '')
+    : placeholder(m, type, `\`${type.name}\` has no value`);
+}
+
+/** The example of a type, with `fill` for each run-time number. */
+function refilled(m: Machine, example: Value, fill: number, reason: string): Value {
+  if (isTupleValue(example))
+    return example.map((item) => (fill === 0 ? zeroValue(m, typeOf(item)) : placeholder(m, typeOf(item), reason)));
+  if (example instanceof Tensor && example.owns && example.iterator instanceof Pointer) {
+    const { buffer, type } = example.iterator;
+    return new Tensor(
+      allocateLocal(m, pointee(example.iterator), buffer.bits / type.bits),
+      example.layout,
+      undefined,
+      true,
+    );
+  }
+  if (isStaticType(typeOf(example))) return example;
+  return isTermLeaf(example)
+    ? (mapDynamic<Term>(example, (n) => withData(n, fill, reason || undefined)) as Value)
+    : example;
+}

@@ -1,0 +1,127 @@
+import { type Lanes, laneOf, mapLanes } from '../algebra/lanes.ts';
+import { Buffer, type BufferOptions, type Space } from '../tensor/buffer.ts';
+import { type ElementType, Pointer } from '../tensor/iterator.ts';
+import { LIMITS } from './limits.ts';
+
+export interface Allocation {
+  readonly space: Space;
+  readonly type: ElementType;
+  /** NaN if it is not known. */
+  readonly count: number;
+  readonly copies?: number;
+  readonly zeroed?: boolean;
+}
+
+// Every buffer starts on a 1024-byte boundary, which is what the widest swizzle of addresses asks for.
+const ALIGNMENT = 1024;
+/** The addresses that a buffer of unknown size is given, in bytes. */
+const UNBOUNDED = { shared: 2 ** 18, other: 2 ** 36 };
+
+const NULL_BUFFER = new Buffer({ space: 'host', bits: Infinity, copies: 1, held: false, zeroed: false, address: 0 });
+NULL_BUFFER.name = 'nullptr';
+NULL_BUFFER.reason = 'the pointer is null';
+
+export function nullPointer(type: ElementType): Pointer {
+  return new Pointer({ buffer: NULL_BUFFER, at: 0, type });
+}
+
+export function isNull(pointer: Pointer): boolean {
+  return pointer.buffer === NULL_BUFFER;
+}
+
+type OnForget = (buffer: Buffer, reason: string) => void;
+
+/** Shared memory says when its contents are lost, since the accesses that lost them may be missing from the trace. */
+class SharedBuffer extends Buffer {
+  constructor(
+    options: BufferOptions,
+    private readonly onForget: OnForget,
+  ) {
+    super(options);
+  }
+
+  override forget(reason: string): void {
+    super.forget(reason);
+    this.onForget(this, reason);
+  }
+}
+
+/** A pointer variable that was declared with no value. */
+export function isUnsetPointer(pointer: Pointer): boolean {
+  return isNull(pointer) && Number.isNaN(pointer.at);
+}
+
+/** The shared buffers of one block. */
+export class SharedMemory {
+  readonly buffers: Buffer[] = [];
+  /** Those that another block of the cluster reached before this one declared them. */
+  readonly early: Buffer[] = [];
+  next = ALIGNMENT;
+}
+
+/** Hands out buffers with made-up addresses. Those of shared memory fit 32 bits, as in PTX. */
+export class Heap {
+  private readonly outsideKernels = new SharedMemory();
+  private shared = this.outsideKernels;
+  private readonly others: Buffer[] = [];
+  private heldGlobalBits = 0;
+  private nextOther = 0x7f00_0000_0000;
+
+  constructor(
+    private readonly heldBits: number,
+    private readonly onForget: OnForget,
+  ) {}
+
+  allocate({ space, type, count, copies = 1, zeroed = false }: Allocation): Pointer {
+    const size = type.bits * count;
+    const bits = size >= 0 ? Math.ceil(size / 8) * 8 : Infinity;
+    const isShared = space === 'shared';
+    const bytes = Math.min(bits / 8, isShared ? UNBOUNDED.shared : UNBOUNDED.other);
+    const address = isShared ? this.shared.next : this.nextOther;
+    const next = address + Math.ceil((bytes + 1) / ALIGNMENT) * ALIGNMENT;
+    if (isShared) this.shared.next = next;
+    else this.nextOther = next;
+    const hasRoom = space !== 'global' || this.heldGlobalBits + bits <= 8 * LIMITS.heldGlobalBytes;
+    const held = hasRoom && bits <= this.heldBits && bits * copies <= Math.max(this.heldBits, 2 ** 25);
+    if (held && space === 'global') this.heldGlobalBits += bits;
+    const options = { space, bits, copies, held, zeroed, address };
+    const buffer = isShared
+      ? (this.shared.early.find((early) => early.address === address) ?? new SharedBuffer(options, this.onForget))
+      : new Buffer(options);
+    if (isShared) this.shared.buffers.push(buffer);
+    else if (space === 'global') this.others.push(buffer);
+    return new Pointer({ buffer, at: 0, type });
+  }
+
+  /** With no space given, those of both. */
+  buffersIn(space: 'shared' | 'global' | undefined): Buffer[] {
+    return [...(space === 'global' ? [] : this.shared.buffers), ...(space === 'shared' ? [] : this.others)];
+  }
+
+  use(shared = this.outsideKernels): void {
+    this.shared = shared;
+  }
+
+  /** The buffer at the same address in another block. */
+  twin({ space, bits, copies, held, address, name }: Buffer, { buffers, early }: SharedMemory): Buffer {
+    const found = [...buffers, ...early].find((other) => other.address === address);
+    if (found) return found;
+    const twin = new SharedBuffer({ space, bits, copies, held, zeroed: false, address }, this.onForget);
+    twin.name = name;
+    early.push(twin);
+    return twin;
+  }
+
+  addressOf({ buffer, at }: Pointer): Lanes {
+    return mapLanes(at, (bit) => buffer.address + Math.floor(bit / 8));
+  }
+
+  /** The pointer that an integer stands for, if it lies in shared or global memory. `lane` picks the buffer. */
+  pointerAt(address: Lanes, lane: number, type: ElementType): Pointer | undefined {
+    const sample = laneOf(address, lane);
+    if (sample === 0 && typeof address === 'number') return nullPointer(type);
+    const buffer = (sample < 2 ** 32 ? this.shared.buffers : this.others).findLast((b) => b.address <= sample);
+    if (!buffer || (sample - buffer.address) * 8 > buffer.bits) return undefined;
+    return new Pointer({ buffer, at: mapLanes(address, (byte) => (byte - buffer.address) * 8), type });
+  }
+}

@@ -1,0 +1,272 @@
+import { CuteError } from '../algebra/error.ts';
+import { laneOf } from '../algebra/lanes.ts';
+import { INT } from '../numerics/scalar-type.ts';
+import { Buffer, moveForEach, wordOf } from '../tensor/buffer.ts';
+import { Pointer } from '../tensor/iterator.ts';
+import { shareFragmentOrigin } from '../tensor/fragment-origin.ts';
+import { Scalar } from '../tensor/scalar.ts';
+import { Tensor } from '../tensor/tensor.ts';
+import { convert } from './conversion.ts';
+import { isNull } from './heap.ts';
+import type { Machine } from './machine.ts';
+import { forgotten, reachable, select } from './merge.ts';
+import { holdingsOf } from './holdings.ts';
+import { Unsupported } from './signals.ts';
+import { encloses } from './span.ts';
+import { checkAccess, requireEveryLaunch } from './guard.ts';
+import { isScheduled } from './strand.ts';
+import { ArrayType, RecordType, type Type, alignmentOf, isScalarType, pointee, typeOf } from './type.ts';
+import { Cell, Part, type Ref, type Result, Stored, Struct, Unknown, type Value, isTupleValue } from './value.ts';
+
+/** An array for a local variable: each thread has its own. */
+export function allocateLocal(m: Machine, type: Type, count: number, zeroed = false): Pointer {
+  return m.heap.allocate({ space: m.launch ? 'register' : 'host', type, count, copies: m.mask.lanes, zeroed });
+}
+
+export function load(m: Machine, x: Result): Value {
+  if (x instanceof Cell) return x.memory ? read(m, x.memory) : x.value;
+  if (x instanceof Stored) {
+    note(m, 'ld', x);
+    holdingsOf(m)?.read(x.pointer);
+    return read(m, x.pointer, x);
+  }
+  if (!(x instanceof Part)) return x;
+  const whole = load(m, x.whole);
+  return isTupleValue(whole) ? whole[x.index] : whole;
+}
+
+/** Converts to the type of the place, and changes it for the running threads only. */
+export function store(m: Machine, target: Ref, value: Value): void {
+  if (target instanceof Part) {
+    const whole = load(m, target.whole);
+    if (isTupleValue(whole))
+      store(m, target.whole, whole.with(target.index, convert(m, value, typeOf(whole[target.index]))));
+  } else if (target instanceof Stored) {
+    note(m, 'st', target);
+    holdingsOf(m)?.stored(target.pointer, value);
+    write(m, target.pointer, value, target);
+  } else if (target.memory) {
+    write(m, target.memory, value);
+  } else {
+    assign(m, target, value);
+  }
+}
+
+function assign(m: Machine, cell: Cell, given: Value): void {
+  const old = cell.value;
+  if (old instanceof Struct && given instanceof Struct) {
+    for (const [name, field] of old.fields) assign(m, field, given.fields.get(name)?.value ?? field.value);
+    return;
+  }
+  if (old instanceof Pointer && old.extent !== undefined)
+    return copyElements(m, given, old, old.extent * old.type.bits);
+  if (old instanceof Tensor && old.owns && old.iterator instanceof Pointer) {
+    return copyElements(m, given instanceof Tensor ? given.iterator : given, old.iterator, old.iterator.buffer.bits);
+  }
+  let value = convert(m, given, typeOf(old));
+  if (value instanceof Scalar && value.constant)
+    value = new Scalar(value.type, value.data, false, value.wide, value.origin);
+  m.undoLog.noteCell(cell);
+  // Threads that have not assigned a fresh variable may not read it, so it need not be unknown on their account.
+  const fresh = cell.onFirstAssignment;
+  cell.onFirstAssignment = undefined;
+  cell.value = m.mask.count >= cell.threads || fresh ? value : select(m.mask, value, old);
+  fresh?.(value);
+}
+
+/** A struct moves in pieces as wide as its alignment, up to 16 bytes. */
+function note(m: Machine, op: 'ld' | 'st', { pointer, span: named }: Stored): void {
+  const type = pointee(pointer);
+  if (type instanceof ArrayType || !m.watches(pointer) || !(type.bits <= 4096)) return;
+  const piece = Math.min(128, alignmentOf(type));
+  // An operand is read when the whole expression is worked out, but the access is the operand's own.
+  const { span } = m;
+  if (named && encloses(span, named)) m.span = named;
+  for (let done = 0; done < type.bits; done += piece) {
+    m.access({ op, bytes: piece / 8 }, pointer, pointer.with({ type: { name: '', bits: 1 } }).locate(done));
+  }
+  m.span = span;
+}
+
+export function fieldPointer(pointer: Pointer, { at, type }: { readonly at: number; readonly type: Type }): Pointer {
+  return pointer
+    .with({ type: { name: '', bits: 1 } })
+    .plus(at)
+    .with({ type });
+}
+
+/** The checks of `execute` mode, for a read or for the write of a value. */
+function guard(m: Machine, pointer: Pointer, named: Stored | undefined, value?: Value): void {
+  if (!isScheduled(m)) return;
+  const { span } = m;
+  if (named?.span && encloses(span, named.span)) m.span = named.span;
+  const written =
+    value instanceof Scalar
+      ? (thread: number, offset: number, bits: number): number =>
+          (wordOf(value, thread, offset & ~31) >>> (offset & 31)) % 2 ** bits
+      : undefined;
+  const { at, type } = pointer;
+  checkAccess(m, { pointer, at, bits: type.bits, writes: value !== undefined, written, tensor: named?.tensor });
+  m.span = span;
+}
+
+function checkBounds(m: Machine, pointer: Pointer, verb: string): void {
+  const { buffer, at, type } = pointer;
+  if (m.unevaluated > 0 || m.uncertainty !== undefined || m.watches(pointer)) return;
+  if (isNull(pointer)) throw new CuteError(`this ${verb} through a null pointer`);
+  if (isScheduled(m)) return;
+  const lane = m.mask.find(at, (bit) => bit < 0 || bit + type.bits > buffer.bits);
+  if (lane < 0) return;
+  const index = Math.floor(laneOf(at, lane) / type.bits);
+  m.report(
+    'warning',
+    `this ${verb} element ${index} of ${buffer.name || 'an array'}, which has ${Math.floor(buffer.bits / type.bits)}`,
+  );
+}
+
+/** `named` is the expression that it comes from, for messages. */
+export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
+  const type = pointee(pointer);
+  const { buffer, at } = pointer;
+  if (type instanceof Unknown) return new Unknown(type.reason);
+  if (type instanceof ArrayType) return pointer.with({ type: type.of, extent: type.length });
+  if (type instanceof RecordType) {
+    const fields = type.fields.map(
+      (field) =>
+        [
+          field.name,
+          new Cell(field.name, copyOf(m, read(m, fieldPointer(pointer, field), named), true), m.mask.count),
+        ] as const,
+    );
+    return new Struct(type, new Map(fields));
+  }
+  guard(m, pointer, named);
+  const place = m.mask.uniform(at);
+  const found = isScalarType(type)
+    ? buffer.read(type, at, m.mask)
+    : place === undefined
+      ? undefined
+      : (buffer.objects?.get(place) as Value | undefined);
+  if (found !== undefined) return found;
+  requireEveryLaunch(m, buffer);
+  checkBounds(m, pointer, 'reads');
+  const reason = m.mask.find(at, Number.isNaN) >= 0 ? 'its address is not known' : buffer.reason;
+  return new Unknown(`read from ${pointer.name || 'memory'}: ${reason}`, isScalarType(type) ? type : undefined);
+}
+
+export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored): void {
+  const type = pointee(pointer);
+  const { buffer, at } = pointer;
+  if (m.unevaluated > 0 && buffer.space !== 'host' && buffer.space !== 'register') return;
+  if (type instanceof ArrayType) return copyElements(m, given, pointer, type.bits);
+  if (type instanceof RecordType && given instanceof Struct) {
+    for (const field of type.fields)
+      write(m, fieldPointer(pointer, field), given.fields.get(field.name)?.value ?? given, named);
+    return;
+  }
+  checkBounds(m, pointer, 'writes');
+  if (!buffer.held) return;
+  m.undoLog.noteBuffer(buffer);
+  if (m.mask.find(at, Number.isNaN) >= 0)
+    return buffer.forget(`line ${m.span.line} writes to it at an unknown address`);
+  const value = m.uncertainty === undefined ? convert(m, given, type) : new Unknown(m.uncertainty);
+  guard(m, pointer, named, value);
+  if (value instanceof Unknown) buffer.reason = value.reason.replace(/^(read from [^:]*: )+/, '');
+  buffer.write(value instanceof Scalar ? value : undefined, type.bits, at, m.mask);
+  if (isScalarType(type)) return;
+  const place = m.mask.uniform(at);
+  const old = place === undefined ? undefined : (buffer.objects?.get(place) as Value | undefined);
+  if (place === undefined) buffer.objects = undefined;
+  else
+    (buffer.objects ??= new Map()).set(
+      place,
+      old === undefined || m.mask.count >= buffer.copies ? value : select(m.mask, value, old),
+    );
+}
+
+/** Copying this many takes about as long as a statement. */
+const BITS_PER_STEP = 4096;
+
+/** Copies `bits` bits for each running thread, as `memcpy` does. */
+export function copyElements(m: Machine, from: Value, to: Pointer, bits: number): void {
+  const { buffer } = to;
+  holdingsOf(m)?.copyBits(from, to, bits);
+  if (!buffer.held) return;
+  m.undoLog.noteBuffer(buffer);
+  const traceable =
+    from instanceof Pointer && m.uncertainty === undefined && m.mask.find(to.at, Number.isNaN) < 0 && bits >= 0;
+  if (!traceable)
+    return buffer.forget(
+      from instanceof Unknown ? from.reason : `what line ${m.span.line} copies into it is not known`,
+    );
+  if (isScheduled(m) && bits > 0 && bits < Infinity) {
+    checkAccess(m, { pointer: from, at: from.at, bits, writes: false });
+    checkAccess(m, { pointer: to, at: to.at, bits, writes: true });
+  }
+  if (from.buffer.isBlank && !from.buffer.objects && (buffer.isBlank || bits >= buffer.bits))
+    return buffer.forget(from.buffer.reason);
+  const length = Math.min(bits, buffer.bits);
+  if (m.mode === 'execute') m.charge(Math.floor(length / BITS_PER_STEP));
+  moveForEach(from.buffer, from.at, buffer, to.at, length, m.mask);
+  const [source, target] = [laneOf(from.at, m.mask.first), laneOf(to.at, m.mask.first)];
+  for (const [at, object] of [...(from.buffer.objects ?? [])]) {
+    if (at >= source && at < source + length) (buffer.objects ??= new Map()).set(at - source + target, object);
+  }
+}
+
+function copyArray(m: Machine, pointer: Pointer, count: number): Pointer {
+  const copy = allocateLocal(m, pointee(pointer), count);
+  copyElements(m, pointer, copy, copy.buffer.bits);
+  shareFragmentOrigin(pointer.buffer, copy.buffer);
+  return copy.with({ extent: pointer.extent });
+}
+
+/** The value as a new variable gets it. An array decays to a pointer, unless it is a field. */
+export function copyOf(m: Machine, value: Value, isField = false): Value {
+  if (value instanceof Pointer && value.extent !== undefined)
+    return isField ? copyArray(m, value, value.extent) : value.with({});
+  if (value instanceof Tensor && value.owns && value.iterator instanceof Pointer) {
+    const { iterator } = value;
+    return new Tensor(copyArray(m, iterator, iterator.buffer.bits / iterator.type.bits), value.layout, undefined, true);
+  }
+  if (!(value instanceof Struct)) return value;
+  const fields = [...value.fields].map(
+    ([name, cell]) => [name, new Cell(name, copyOf(m, load(m, cell), true), m.mask.count)] as const,
+  );
+  return new Struct(value.type, new Map(fields));
+}
+
+/** Gives a variable bytes, for a program that reads them as another type. */
+export function spill(m: Machine, cell: Cell | Part): Pointer {
+  if (cell instanceof Part) throw new Unsupported('the bytes of a tuple are not modelled');
+  if (cell.memory) return cell.memory;
+  const { value } = cell;
+  const type = typeof value === 'number' ? INT : typeOf(value);
+  const only = value instanceof Struct && value.fields.size === 1 ? [...value.fields.values()][0].value : undefined;
+  if (only instanceof Pointer && only.extent !== undefined) return (cell.memory = only.with({ type }));
+  if (!(type.bits > 0)) throw new Unsupported(`the bytes of \`${cell.name}\` are not modelled`);
+  const memory = allocateLocal(m, type, 1);
+  memory.buffer.name = cell.name;
+  write(m, memory, value);
+  return (cell.memory = memory);
+}
+
+/** Makes unknown what a variable or a buffer holds. */
+export function forget(m: Machine, target: Cell | Buffer, reason: string): void {
+  if (target instanceof Buffer) {
+    m.undoLog.noteBuffer(target);
+    target.forget(reason);
+  } else if (target.memory) {
+    forget(m, target.memory.buffer, reason);
+  } else if (target.value instanceof Struct) {
+    for (const field of target.value.fields.values()) forget(m, field, reason);
+  } else if (!target.constant) {
+    m.undoLog.noteCell(target);
+    target.value = forgotten(target.value, reason);
+  }
+}
+
+/** Makes unknown whatever code that we do not see could have written through these values. */
+export function forgetReachable(m: Machine, values: readonly Value[], reason: string): void {
+  if (m.unevaluated === 0) for (const target of reachable(values)) forget(m, target, reason);
+}

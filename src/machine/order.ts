@@ -1,0 +1,65 @@
+import { WARP } from '../tensor/hardware.ts';
+import type { Mask } from '../tensor/mask.ts';
+
+/** For each agent, the last epoch whose accesses are known to be over. */
+export type Clock = number[];
+
+export function join(into: Clock, from: Clock): Clock {
+  for (let agent = 0; agent < from.length; agent++) into[agent] = Math.max(into[agent] ?? 0, from[agent]);
+  return into;
+}
+
+/** The warps that have a running thread. */
+export function warpsOf({ on, first }: Mask): number[] {
+  const warps: number[] = [];
+  for (let thread = first; thread >= 0; thread = on.indexOf(1, thread - (thread % WARP) + WARP))
+    warps.push(Math.floor(thread / WARP));
+  return warps;
+}
+
+/**
+ * What happens before what in a cluster, as vector clocks. An agent is a warp, or a stream of asynchronous operations.
+ * A thread that signals does so for its whole warp, and one that waits likewise.
+ */
+export class Order {
+  /** Goes up at each signal. An access is stamped with it. */
+  epoch = 1;
+  /** By warp, through the blocks of the cluster. */
+  readonly clocks: Clock[];
+  private agents: number;
+
+  constructor(warps: number) {
+    this.agents = warps;
+    this.clocks = Array.from({ length: warps }, () => Array<number>(warps).fill(0));
+  }
+
+  newAgent(): number {
+    for (const clock of this.clocks) clock.push(0);
+    return this.agents++;
+  }
+
+  /** Adds to `clock` all that these agents have done or seen. */
+  release(agents: readonly number[], clock: Clock): Clock {
+    while (clock.length < this.agents) clock.push(0);
+    for (const agent of agents) {
+      if (agent < this.clocks.length) join(clock, this.clocks[agent]);
+      clock[agent] = this.epoch;
+    }
+    this.epoch++;
+    return clock;
+  }
+
+  acquire(warps: readonly number[], clock: Clock): void {
+    for (const warp of warps) join(this.clocks[warp], clock);
+  }
+
+  meet(warps: readonly number[]): void {
+    this.acquire(warps, this.release(warps, []));
+  }
+
+  /** The threads of each warp meet each other, and no others. */
+  meetWithin(warps: readonly number[]): void {
+    for (const warp of warps) this.clocks[warp][warp] = this.epoch;
+    this.epoch++;
+  }
+}

@@ -1,0 +1,142 @@
+import { CuteError } from '../../algebra/error.ts';
+import type { Lanes } from '../../algebra/lanes.ts';
+import { WARP } from '../../tensor/hardware.ts';
+import { type Mask, union } from '../../tensor/mask.ts';
+import type { Machine } from '../machine.ts';
+import type { Run } from '../signals.ts';
+import { type Cluster, type ThreadBlock, perOwner, runningBlock } from '../block.ts';
+import { type Clock, warpsOf } from '../order.ts';
+import { isScheduled, waitUntil } from '../strand.ts';
+
+const NAMED_BARRIERS = 16;
+const WARPS_PER_GROUP = 4;
+
+/** One use of a barrier, from the first arrival to the last. */
+class Meeting {
+  readonly arrived = new Map<ThreadBlock, Mask | undefined>();
+  readonly clock: Clock = [];
+  private over = false;
+
+  /** With no count, it takes every thread of the blocks that has not exited. */
+  constructor(
+    private readonly blocks: readonly ThreadBlock[],
+    private readonly count?: number,
+  ) {}
+
+  arrive(block: ThreadBlock, threads: Mask): void {
+    this.arrived.set(block, union(this.arrived.get(block), threads));
+    block.cluster.order.release(block.warps(threads), this.clock);
+  }
+
+  /** The live threads of a block that have not come. */
+  private absent(block: ThreadBlock): Mask | undefined {
+    const arrived = this.arrived.get(block);
+    if (!arrived) return block.live;
+    return arrived.count === arrived.lanes ? undefined : block.live?.where(Float64Array.from(arrived.on), false);
+  }
+
+  /** A counted barrier counts whole warps. */
+  get missing(): number {
+    if (this.count === undefined) return this.blocks.reduce((sum, block) => sum + (this.absent(block)?.count ?? 0), 0);
+    const [block] = this.blocks;
+    const [arrived, absent] = [this.arrived.get(block), this.absent(block)].map((mask) => (mask ? warpsOf(mask) : []));
+    return this.count - WARP * arrived.filter((warp) => !absent.includes(warp)).length;
+  }
+
+  isOver(): boolean {
+    return (this.over ||= this.missing <= 0);
+  }
+}
+
+const namedMeetings = perOwner<ThreadBlock, (Meeting | undefined)[]>(() => []);
+
+function* attend(m: Machine, meeting: Meeting, name: string): Run<void> {
+  const block = runningBlock(m);
+  yield* waitUntil(
+    m,
+    () => meeting.isOver(),
+    () => `at ${name}, for ${meeting.missing} more threads`,
+  );
+  block.cluster.order.acquire(block.warps(m.mask), meeting.clock);
+}
+
+/** The running threads by the barrier that they name. */
+export function byId(mask: Mask, ids: Lanes): (readonly [number, Mask])[] {
+  if (typeof ids === 'number') return [[ids, mask]];
+  return [...new Set(ids.filter((_, thread) => mask.on[thread]))].map((id) => [
+    id,
+    mask.where(ids.map((other) => Number(other === id))) ?? mask,
+  ]);
+}
+
+function arriveAtEach(m: Machine, ids: Lanes, count: number | undefined): (readonly [number, Mask, Meeting])[] {
+  const block = runningBlock(m);
+  const meetings = namedMeetings(block);
+  if (count !== undefined && !(count > 0 && count % WARP === 0))
+    throw new CuteError(`a barrier counts whole warps, so its thread count must be a multiple of 32, and not ${count}`);
+  return byId(m.mask, ids).map(([id, threads]) => {
+    if (!(id >= 0 && id < NAMED_BARRIERS)) throw new CuteError(`a block has barriers 0 to 15, and not ${id}`);
+    const current = meetings[id];
+    const meeting = (meetings[id] = current && !current.isOver() ? current : new Meeting([block], count));
+    meeting.arrive(block, threads);
+    return [id, threads, meeting];
+  });
+}
+
+/** `bar.arrive`: counts towards a named barrier, without waiting. */
+export function arriveAtBarrier(m: Machine, id: Lanes, count: number): void {
+  m.barrier('warp');
+  if (isScheduled(m)) arriveAtEach(m, id, count);
+}
+
+/** `bar.sync`. With no arguments it is `__syncthreads`. */
+export function* syncThreads(m: Machine, id: Lanes = 0, count?: number): Run<void> {
+  m.barrier('block');
+  if (!isScheduled(m)) return;
+  const { mask } = m;
+  for (const [own, threads, meeting] of arriveAtEach(m, id, count)) {
+    m.mask = threads;
+    yield* attend(m, meeting, count === undefined ? "the block's barrier" : `barrier ${own}`);
+  }
+  m.mask = mask;
+}
+
+/** `__syncwarp`, and any instruction that a warp runs as one. */
+export function syncWarp(m: Machine): void {
+  m.barrier('warp');
+  if (m.block && isScheduled(m)) m.block.cluster.order.meetWithin(m.block.warps(m.mask));
+}
+
+/** A wgmma is one operation of four warps. They meet where they start it, and where they wait for it. */
+export function syncWarpgroup(m: Machine): void {
+  if (!m.block || !isScheduled(m)) return;
+  const { firstWarp, cluster } = m.block;
+  const groupOf = (warp: number): number => Math.floor((warp - firstWarp) / WARPS_PER_GROUP);
+  const warps = m.block.warps(m.mask);
+  for (const group of new Set(warps.map(groupOf))) cluster.order.meet(warps.filter((warp) => groupOf(warp) === group));
+}
+
+/** The meeting that is filling, and the one that each warp last arrived at. */
+const clusterMeetings = perOwner<Cluster, { current?: Meeting; readonly last: (Meeting | undefined)[] }>(() => ({
+  last: [],
+}));
+
+/** `barrier.cluster.arrive` */
+export function arriveAtCluster(m: Machine): void {
+  if (!isScheduled(m)) return;
+  const block = runningBlock(m);
+  const meetings = clusterMeetings(block.cluster);
+  if (!meetings.current || meetings.current.isOver()) meetings.current = new Meeting(block.cluster.blocks);
+  meetings.current.arrive(block, m.mask);
+  for (const warp of block.warps(m.mask)) meetings.last[warp] = meetings.current;
+}
+
+/** `barrier.cluster.wait` */
+export function* waitForCluster(m: Machine): Run<void> {
+  m.barrier('block');
+  if (!isScheduled(m)) return;
+  const block = runningBlock(m);
+  const meeting = clusterMeetings(block.cluster).last[block.warps(m.mask)[0]];
+  if (!meeting) throw new CuteError("this waits at the cluster's barrier without having arrived at it");
+  yield* attend(m, meeting, "the cluster's barrier");
+}

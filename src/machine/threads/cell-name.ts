@@ -1,0 +1,46 @@
+import { valueOf } from '../../algebra/int.ts';
+import { laneOf } from '../../algebra/lanes.ts';
+import { rank, size } from '../../algebra/measure.ts';
+import { locator, sizeOf } from '../../tensor/indexer.ts';
+import { Pointer } from '../../tensor/iterator.ts';
+import type { Tensor } from '../../tensor/tensor.ts';
+import type { Machine } from '../machine.ts';
+
+const MOST_SEARCHED = 1 << 18;
+
+/** The coordinate, one number for each mode, of the element that holds a bit. */
+function coordinateOf(tensor: Tensor, bit: number, thread: number): number[] | undefined {
+  const { iterator, layout } = tensor;
+  const elements = sizeOf(tensor);
+  if (!(iterator instanceof Pointer) || !(elements <= MOST_SEARCHED)) return undefined;
+  const locate = locator(tensor);
+  for (let index = 0; index < elements; index++) {
+    const start = laneOf(locate(index), thread);
+    if (!(bit >= start && bit < start + iterator.type.bits)) continue;
+    let rest = index;
+    return Array.from({ length: rank(layout) }, (_, mode) => {
+      const extent = valueOf(size(layout, mode));
+      const digit = rest % extent;
+      rest = Math.floor(rest / extent);
+      return digit;
+    });
+  }
+  return undefined;
+}
+
+/** `sA(3,5)`, on the first named tensor that `tensor` was made from; or else `tile[37]`. */
+export function cellName(
+  { tensorNames }: Machine,
+  pointer: Pointer,
+  tensor: Tensor | undefined,
+  bit: number,
+  thread: number,
+): string {
+  const lineage: Tensor[] = [];
+  for (let next = tensor; next; next = next.step?.parent) lineage.unshift(next);
+  const root = lineage.find((ancestor) => tensorNames.has(ancestor));
+  const coordinate = root && coordinateOf(root, bit, thread);
+  if (root && coordinate) return `${tensorNames.get(root)}(${coordinate.join(',')})`;
+  const { type, region, name } = lineage[0]?.iterator instanceof Pointer ? lineage[0].iterator : pointer;
+  return `${name || 'memory'}[${Math.floor((bit - (region?.start ?? 0)) / type.bits)}]`;
+}

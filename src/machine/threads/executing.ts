@@ -1,0 +1,65 @@
+import type { Machine } from '../machine.ts';
+import { LoopBudget } from '../loop-budget.ts';
+import type { Dim3, RunOptions } from '../report.ts';
+import type { Run } from '../signals.ts';
+import type { Launch } from '../trace.ts';
+import { Cluster, Grid, coordinatesIn, volume } from '../block.ts';
+import type { KernelBody, LaunchRequest } from './launch.ts';
+import { remembering } from './repetition.ts';
+import { runCluster } from './schedule.ts';
+
+export { checkTouch } from './checks.ts';
+export { skipsRepeat } from './repetition.ts';
+
+/** What one block can have on the largest GPUs. */
+const MOST_SHARED_BYTES = 227 * 1024;
+
+/** One block of each cluster, or only the given one. */
+function* clustersOf({ geometry, clusterDim }: Grid, only: Dim3 | undefined): Generator<Dim3> {
+  if (only) return yield only;
+  const [x, y, z] = clusterDim.map((extent, i) => (geometry.grid?.[i] ?? extent) / extent);
+  for (let i = 0; i < x * y * z; i++) {
+    const [a, b, c] = coordinatesIn([x, y, z], i).map((index, axis) => index * clusterDim[axis]);
+    yield [a, b, c];
+  }
+}
+
+/** Gives the function that runs the blocks. It keeps the groups of threads that it has found must run apart. */
+function gridRunner(m: Machine, grid: Grid, body: KernelBody): (only?: Dim3) => Run<void> {
+  const start = m.position();
+  let groups = [grid.threads];
+  return function* run(only?: Dim3): Run<void> {
+    const printed = m.trace.output.length;
+    const before = m.heap.buffersIn('global').map((buffer) => buffer.snapshot());
+    const loopBudget = new LoopBudget(m, m.span, 'blocks');
+    const total = volume(grid.geometry.grid ?? [1, 1, 1]) / volume(grid.clusterDim);
+    let done = 0;
+    for (const member of clustersOf(grid, only)) {
+      start();
+      loopBudget.check(done++, () => (only ? 1 : total - done + 1));
+      if (m.spend(1)) yield 'tick';
+      const finer = yield* runCluster(m, new Cluster(grid, member), groups, body);
+      if (!finer) continue;
+      groups = finer;
+      loopBudget.close();
+      for (const restore of before) restore();
+      m.trace.output = m.trace.output.slice(0, printed);
+      return yield* run(only);
+    }
+    start();
+  };
+}
+
+export function* executeGrid(
+  m: Machine,
+  { observer }: RunOptions,
+  launch: Launch,
+  request: LaunchRequest,
+  body: KernelBody,
+): Run<void> {
+  const grid = new Grid(request, m.heap, MOST_SHARED_BYTES);
+  const runner = gridRunner(m, grid, body);
+  // Of a grid of unknown size, only the chosen block runs.
+  const run = (block = request.grid ? undefined : launch.block): Run<void> => runner(block);
+  yield* remembering(m, request, grid, observer?.launch({ m, launch, grid, run }) ?? run());
+}

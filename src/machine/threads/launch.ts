@@ -1,0 +1,92 @@
+import { CuteError } from '../../algebra/error.ts';
+import { MOST_CLUSTER } from '../../atoms/capability.ts';
+import type { Mask } from '../../tensor/mask.ts';
+import { LIMITS } from '../limits.ts';
+import type { Machine } from '../machine.ts';
+import type { Dim3, RunOptions } from '../report.ts';
+import type { Run } from '../signals.ts';
+import type { Launch } from '../trace.ts';
+import { Cluster, type Geometry, Grid, type ThreadBlock, volume } from '../block.ts';
+import { executing } from './demand.ts';
+
+export interface LaunchRequest extends Geometry, Pick<Launch, 'kernel' | 'args' | 'names'> {
+  /** Equal for launches of the same code, geometry and arguments. */
+  readonly key?: string;
+}
+
+function checkGeometry({ grid, blockDim, cluster }: Geometry): void {
+  if (volume(blockDim) > LIMITS.threadsPerBlock || Math.min(...blockDim, ...(grid ?? [])) < 1) {
+    throw new CuteError(
+      `a launch needs at least one block, of 1 to ${LIMITS.threadsPerBlock} threads, and this one has (${grid?.join(',') ?? '?'}) blocks of (${blockDim.join(',')})`,
+    );
+  }
+  if (cluster && (volume(cluster) > MOST_CLUSTER || cluster.some((n, i) => n < 1 || (grid?.[i] ?? n) % n))) {
+    throw new CuteError(
+      `a cluster has 1 to ${MOST_CLUSTER} blocks and divides the grid, and this launch has clusters of (${cluster.join(',')}) in a grid of (${grid?.join(',') ?? '?'})`,
+    );
+  }
+}
+
+function shownBlock(m: Machine, wanted: Dim3, grid: Dim3 | null): Dim3 {
+  const [x, y, z] = wanted.map((index, i) => Math.min(index, (grid?.[i] ?? Infinity) - 1));
+  if ([x, y, z].join() !== wanted.join())
+    m.report(
+      'warning',
+      `block (${wanted.join(',')}) is outside this grid of (${grid?.join(',')}), so block (${x},${y},${z}) is shown`,
+    );
+  return [x, y, z];
+}
+
+/** Runs a kernel for the threads of `m.mask`, in `m.block`. It may be called for several groups of one block. */
+export type KernelBody = (block: ThreadBlock) => Run<unknown>;
+
+export function* runThreads(m: Machine, block: ThreadBlock, threads: Mask, body: KernelBody): Run<void> {
+  m.mask = threads;
+  m.enter(block);
+  yield* body(block);
+  block.exit(threads);
+}
+
+function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body: KernelBody): Run<void> {
+  const grid = new Grid(request, m.heap);
+  const { blocks } = new Cluster(grid, launch.block);
+  const block = blocks.find(({ index }) => index.join() === launch.block.join()) ?? blocks[0];
+  const before = m.projected;
+  yield* runThreads(m, block, grid.threads, body);
+  launch.declaredBytes = block.declaredBytes;
+  m.unspent += (m.projected - before + 1) * (volume(request.grid ?? [1, 1, 1]) - 1);
+}
+
+/** Records a launch, and runs the chosen block of it; in `execute` mode, every block. */
+export function* runLaunch(m: Machine, options: RunOptions, request: LaunchRequest, body: KernelBody): Run<void> {
+  checkGeometry(request);
+  if (m.mode === 'execute' && executing.get().skipsRepeat(m, request, options.everyLaunch ?? false)) return;
+  const { kernel, grid, blockDim, args, names, cluster, sharedBytes } = request;
+  const { span } = m;
+  const { file, line } = span;
+  const block = shownBlock(m, options.block ?? [0, 0, 0], grid);
+  const launch = {
+    index: m.trace.launches.length,
+    kernel,
+    file,
+    line,
+    grid,
+    blockDim,
+    block,
+    args,
+    names,
+    span,
+    cluster,
+    sharedBytes,
+  };
+  m.trace.launches.push(launch);
+  const host = m.position();
+  Object.assign(m, { path: m.path.enter(kernel, m.span, launch), round: undefined });
+  try {
+    yield* m.mode === 'execute'
+      ? executing.get().executeGrid(m, options, launch, request, body)
+      : inspectBlock(m, launch, request, body);
+  } finally {
+    host();
+  }
+}

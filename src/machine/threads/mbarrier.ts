@@ -1,0 +1,160 @@
+import { CuteError } from '../../algebra/error.ts';
+import { count } from '../../algebra/format.ts';
+import { type Lanes, addLanes, collapse, laneOf } from '../../algebra/lanes.ts';
+import type { Buffer } from '../../tensor/buffer.ts';
+import { WARP } from '../../tensor/hardware.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
+import type { Machine } from '../machine.ts';
+import type { Run } from '../signals.ts';
+import { byId } from './barrier.ts';
+import { inBlockOfRank, perOwner, runningBlock } from '../block.ts';
+import { type Clock, join } from '../order.ts';
+import { isScheduled, waitUntil } from '../strand.ts';
+
+// Each function acts once for each running thread, on the barrier that its own pointer names. In `inspect` mode they
+// do nothing, and no wait blocks.
+
+const MOST_ARRIVALS = 2 ** 20 - 1;
+
+/** A phase ends when no arrival and no byte is outstanding. */
+class MBarrier {
+  /** How many phases have ended. */
+  phase = 0;
+  pending: number;
+  bytes = 0;
+  /** What the phase in progress has been told, and what the ended ones were. */
+  readonly gathering: Clock = [];
+  readonly released: Clock = [];
+  /** Stands for the operations that complete on it. */
+  agent: number | undefined;
+
+  constructor(
+    public expected: number,
+    readonly name: string,
+  ) {
+    this.pending = expected;
+  }
+
+  update(arrivals: number, bytes: number): void {
+    if (arrivals > this.pending)
+      throw new CuteError(
+        `${this.name} gets more than the ${count(this.expected, 'arrival')} that it was initialised for in one phase`,
+      );
+    this.pending -= arrivals;
+    this.bytes += bytes;
+    if (this.pending > 0 || this.bytes !== 0) return;
+    join(this.released, this.gathering);
+    this.phase++;
+    this.pending = this.expected;
+  }
+
+  /** The phase before the first counts as ended, with parity 1. */
+  hasEnded(parity: number): boolean {
+    return (this.phase & 1) !== (parity & 1);
+  }
+
+  get outstanding(): string {
+    const arrivals = this.pending > 0 ? [`${this.pending} of its ${count(this.expected, 'arrival')}`] : [];
+    if (this.bytes < 0) return `which got ${count(-this.bytes, 'byte')} more than it expects`;
+    return `which lacks ${[...arrivals, ...(this.bytes > 0 ? [count(this.bytes, 'byte')] : [])].join(' and ')}`;
+  }
+}
+
+const barriersIn = perOwner<Buffer, Map<number, MBarrier>>(() => new Map());
+
+function nameOf({ name, region, at }: Pointer, thread: number): string {
+  return `the mbarrier \`${name || 'shared'}[${(laneOf(at, thread) - (region?.start ?? 0)) / 64}]\``;
+}
+
+export function barrierAt(pointer: Pointer, thread: number): MBarrier {
+  const found = barriersIn(pointer.buffer).get(laneOf(pointer.at, thread));
+  if (found) return found;
+  throw new CuteError(`thread ${thread} uses ${nameOf(pointer, thread)} before it is initialised`);
+}
+
+/** `mbarrier.init` */
+export function initMBarrier(m: Machine, pointer: Pointer, arrivals: Lanes): void {
+  if (!isScheduled(m)) return;
+  if (pointer.buffer.space !== 'shared') throw new CuteError('an mbarrier must be in shared memory');
+  m.mask.forEach((thread) => {
+    const expected = laneOf(arrivals, thread);
+    if (!(expected >= 1 && expected <= MOST_ARRIVALS))
+      throw new CuteError(`an mbarrier counts 1 to ${MOST_ARRIVALS} arrivals, and not ${expected}`);
+    barriersIn(pointer.buffer).set(laneOf(pointer.at, thread), new MBarrier(expected, nameOf(pointer, thread)));
+  });
+}
+
+export interface Arrival {
+  /** How many arrivals each thread makes: 1 unless given. 0 for a bare `expect_tx` or `complete_tx`. */
+  readonly count?: Lanes;
+  /** Bytes to expect before arriving. Negative for `complete_tx`. */
+  readonly bytes?: Lanes;
+  /** The block of the cluster whose barrier is meant, if it is not that of the pointer. */
+  readonly rank?: Lanes;
+  /** `arrive_drop`: later phases expect that many fewer. */
+  readonly drops?: boolean;
+}
+
+/** Gives each thread the number of the phase that it arrived in. Its parity is what to wait for. */
+export function arriveOnMBarrier(m: Machine, pointer: Pointer, arrival: Arrival = {}): Lanes {
+  if (!isScheduled(m)) return 0;
+  const { count = 1, bytes = 0, rank, drops } = arrival;
+  const { firstWarp, cluster } = runningBlock(m);
+  const phases = new Float64Array(m.mask.lanes);
+  let last: readonly [MBarrier, number] | undefined;
+  m.mask.forEach((thread) => {
+    const barrier = barrierAt(rank === undefined ? pointer : inBlockOfRank(m, pointer, laneOf(rank, thread)), thread);
+    const warp = firstWarp + Math.floor(thread / WARP);
+    if (last?.[0] !== barrier || last[1] !== warp) cluster.order.release([warp], barrier.gathering);
+    last = [barrier, warp];
+    phases[thread] = barrier.phase;
+    if (drops) barrier.expected -= laneOf(count, thread);
+    barrier.update(laneOf(count, thread), laneOf(bytes, thread));
+  });
+  return m.mask.uniform(phases) ?? phases;
+}
+
+function* awaitPhase(m: Machine, pointer: Pointer, parity: Lanes, polls: boolean): Run<Lanes> {
+  m.barrier('warp');
+  if (!isScheduled(m)) return 1;
+  const { mask } = m;
+  const { firstWarp, cluster } = runningBlock(m);
+  const isUniform = mask.uniform(pointer.at) !== undefined && mask.uniform(parity) !== undefined;
+  const askers: number[] = [];
+  if (isUniform) askers.push(mask.first);
+  else mask.forEach((thread) => askers.push(thread));
+  // A thread that is waiting when its phase ends goes on, even if the next phase ends before its turn comes.
+  const phases = new Map(askers.map((thread) => [thread, barrierAt(pointer, thread).phase]));
+  const passes = (thread: number): boolean => {
+    const barrier = barrierAt(pointer, thread);
+    return barrier.hasEnded(laneOf(parity, thread)) || barrier.phase !== phases.get(thread);
+  };
+  const reason = (): string => {
+    const thread = askers.find((asker) => !passes(asker)) ?? mask.first;
+    const { name, phase, outstanding } = barrierAt(pointer, thread);
+    return `for phase ${phase} of ${name}, ${outstanding}`;
+  };
+  yield* waitUntil(m, () => askers.every(passes), reason, polls);
+  const passed = askers.filter(passes);
+  for (const thread of passed) {
+    const warps = isUniform ? runningBlock(m).warps(mask) : [firstWarp + Math.floor(thread / WARP)];
+    cluster.order.acquire(warps, barrierAt(pointer, thread).released);
+  }
+  return isUniform ? passed.length : collapse(Float64Array.from(mask.on, (_, t) => Number(passed.includes(t))));
+}
+
+/** Holds the running threads until the phase of that parity has ended. */
+export function* waitOnMBarrier(m: Machine, pointer: Pointer, parity: Lanes): Run<void> {
+  const { mask } = m;
+  // Warpgroups that take turns wait on one line for different phases. Only those that are held count as waiting.
+  for (const [, threads] of byId(mask, isScheduled(m) ? addLanes(pointer.at, parity) : 0)) {
+    m.mask = threads;
+    yield* awaitPhase(m, pointer, parity, false);
+  }
+  m.mask = mask;
+}
+
+/** `try_wait` and `test_wait`: lets other strands run first, and gives 1 for each thread whose phase has then ended. */
+export function tryWaitOnMBarrier(m: Machine, pointer: Pointer, parity: Lanes): Run<Lanes> {
+  return awaitPhase(m, pointer, parity, true);
+}

@@ -1,0 +1,83 @@
+import { WARP } from '../../tensor/hardware.ts';
+import { Mask } from '../../tensor/mask.ts';
+import type { Machine } from '../machine.ts';
+import { Halt, type Run, type Waiter } from '../signals.ts';
+import { landAll } from './async-operation.ts';
+import type { Cluster } from '../block.ts';
+import { blockName, lineName, partyOf, reportFault, threadsName } from '../fault.ts';
+import { reportLesserFaults } from './checks.ts';
+import { type KernelBody, runThreads } from './launch.ts';
+import { fork } from '../strand.ts';
+
+/** Strands that do nothing but poll for this many turns are as stuck as those that wait. */
+const MOST_POLLS = 64;
+
+/** Splits the groups further, so that `unit`s of threads that wait in different ways are apart. */
+function refined(groups: readonly Mask[], waiters: readonly Waiter[], unit: number): Mask[] {
+  return groups.flatMap(({ on }) => {
+    const parts = new Map<string, Uint8Array>();
+    on.forEach((running, thread) => {
+      if (!running) return;
+      const first = thread - (thread % unit);
+      const key = waiters.map(({ mask }) => mask.on.subarray(first, first + unit).includes(1)).join();
+      const part = parts.get(key) ?? new Uint8Array(on.length);
+      part[thread] = 1;
+      parts.set(key, part);
+    });
+    return [...parts.values()].map((part) => new Mask(part));
+  });
+}
+
+function reportDeadlock(m: Machine, waiters: readonly Waiter[], hasClusters: boolean): never {
+  const [first] = waiters;
+  Object.assign(m, { span: first.span, path: first.path });
+  if (m.trace.partlyFollowed.has(m.launch))
+    m.halt('all threads wait, perhaps for something in the code that could not be followed');
+  const parties = waiters.map((waiter) => partyOf(waiter.block.index, waiter.mask.first, waiter));
+  const waits = waiters.slice(0, 8).map(({ block, mask, reason }, i) => {
+    const threads = threadsName(mask);
+    const where = hasClusters ? ` of ${blockName(block.index)}` : '';
+    return `${threads}${where} ${/^\w+s /.test(threads) ? 'wait' : 'waits'} on ${lineName(parties[i], parties[0])} ${reason}`;
+  });
+  const message = `deadlock${hasClusters ? '' : ` in ${blockName(first.block.index)}`}: ${waits.join('; ')}`;
+  reportFault(m, { kind: 'deadlock', severity: 'error', message, parties });
+  m.trace.haltedBy = message;
+  throw new Halt(message, first.span.line);
+}
+
+/**
+ * Runs the blocks of a cluster together, each as these groups of threads. Lockstep holds threads at the end of a branch
+ * until its other arm is done, which a GPU does not. If all else waits for those, it stops and gives finer groups, with
+ * which the launch has to start again.
+ */
+export function* runCluster(
+  m: Machine,
+  cluster: Cluster,
+  groups: readonly Mask[],
+  body: KernelBody,
+): Run<Mask[] | undefined> {
+  const { blocks, order } = cluster;
+  const strands = blocks.flatMap((block) => groups.map((threads) => runThreads(m, block, threads, body)));
+  const all = strands.length > 1 ? fork(m, strands) : strands[0];
+  let [polls, epoch] = [0, order.epoch];
+  for (const pause of all) {
+    if (pause === 'tick') {
+      yield pause;
+      continue;
+    }
+    [polls, epoch] = [epoch === order.epoch ? polls + 1 : 0, order.epoch];
+    if (pause.ready() || (pause.polls && polls < MOST_POLLS)) continue;
+    const waiters = pause.waiters();
+    const waiting = waiters.reduce((sum, { mask }) => sum + mask.count, 0);
+    const areHeld = waiting < blocks.reduce((sum, { live }) => sum + (live?.count ?? 0), 0);
+    for (const unit of areHeld ? [WARP, 1] : []) {
+      const finer = refined(groups, waiters, unit);
+      if (finer.length > groups.length) return finer;
+    }
+    reportLesserFaults(m, cluster);
+    reportDeadlock(m, waiters, blocks.length > 1);
+  }
+  blocks.forEach(landAll);
+  reportLesserFaults(m, cluster);
+  return undefined;
+}

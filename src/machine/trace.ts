@@ -1,0 +1,270 @@
+import type { Lanes } from '../algebra/lanes.ts';
+import type { CopyPlan } from '../atoms/copy-plan.ts';
+import type { CopyAtom } from '../atoms/tiled-copy.ts';
+import type { MmaAtom } from '../atoms/tiled-mma.ts';
+import type { Buffer } from '../tensor/buffer.ts';
+import type { Pointer, Region } from '../tensor/iterator.ts';
+import type { Mask } from '../tensor/mask.ts';
+import type { Tensor } from '../tensor/tensor.ts';
+import type { Binding, Diagnostic, Dim3, LaunchSummary } from './report.ts';
+import type { Recursion } from './loop-budget.ts';
+import type { Span } from './span.ts';
+import type { Fault } from './fault.ts';
+import type { Cell, Value } from './value.ts';
+
+// What a run remembers. It holds the values themselves, for all threads; the Report and the pictures are read off it.
+
+export interface Launch extends LaunchSummary {
+  readonly index: number;
+  readonly span: Span;
+  readonly cluster?: Dim3;
+  /** Dynamic shared memory; NaN if it is not known. */
+  readonly sharedBytes?: number;
+  /** Static shared memory, once `inspect` has run a block. */
+  declaredBytes?: number;
+  /** The kernel's arguments, and their names. */
+  readonly args?: readonly Value[];
+  readonly names?: readonly string[];
+}
+
+/** Stands for the call of the function that a run starts from. */
+export const ENTRY: Span = { file: '', line: 0, column: 0, endLine: 0, endColumn: 0 };
+
+/** A chain of calls. There is one object for each chain, so it serves as a key. */
+export class CallPath {
+  private readonly children = new Map<Span | Launch, Map<string, CallPath>>();
+  /** What has been recorded on this path, by the place in the source. */
+  readonly bindings = new Map<Span, Map<string, BindingRecord>>();
+  readonly accesses = new Map<Span, Access[]>();
+  readonly depth: number;
+  /** Set once the call that is running here has called its own function again. */
+  recursion: Recursion | undefined = undefined;
+
+  constructor(
+    readonly name: string,
+    readonly call?: { readonly from: CallPath; readonly span: Span },
+    readonly launch?: Launch,
+  ) {
+    this.depth = call ? call.from.depth + 1 : 0;
+  }
+
+  enter(name: string, span: Span, launch?: Launch): CallPath {
+    const byName = this.children.get(launch ?? span) ?? new Map<string, CallPath>();
+    const child = byName.get(name) ?? new CallPath(name, { from: this, span }, launch ?? this.launch);
+    this.children.set(launch ?? span, byName.set(name, child));
+    return child;
+  }
+
+  /** Among those that lead here, within the same launch. */
+  outermostCallOf(name: string): CallPath | undefined {
+    const from = this.call?.from;
+    const earlier = from && from.launch === this.launch ? from.outermostCallOf(name) : undefined;
+    return earlier ?? (this.name === name ? this : undefined);
+  }
+
+  /** The calls that lead here, outermost first. */
+  chain(): { readonly name: string; readonly span: Span; readonly from: CallPath }[] {
+    const calls = [];
+    for (let { name, call }: CallPath = this; call; { name, call } = call.from)
+      calls.push({ name, span: call.span, from: call.from });
+    return calls.reverse();
+  }
+}
+
+/** One round of a loop, inside those of the loops around it. */
+export interface Round {
+  readonly outer: Round | undefined;
+  /** The counter's name and value, or `round` and its number. */
+  readonly name: string;
+  readonly value: number;
+  /** Set for the last round of a loop whose middle rounds were skipped. */
+  readonly afterSkip: boolean;
+}
+
+export function isAfterSkip(round: Round | undefined): boolean {
+  return round !== undefined && (round.afterSkip || isAfterSkip(round.outer));
+}
+
+export function roundLabel(round: Round | undefined): string {
+  if (!round) return '';
+  const own = round.name === 'round' ? `round ${round.value}` : `${round.name} = ${round.value}`;
+  return round.outer ? `${roundLabel(round.outer)}, ${own}` : own;
+}
+
+export interface Sample {
+  value: Value;
+  readonly mask: Mask;
+  readonly round: Round | undefined;
+}
+
+export interface BindingRecord {
+  readonly name: string;
+  readonly role: Binding['role'];
+  readonly span: Span;
+  readonly endLine: number;
+  readonly path: CallPath;
+  readonly scope: string;
+  readonly samples: Sample[];
+}
+
+export type AccessOp = 'ld' | 'st' | 'atomic' | 'ldmatrix' | 'stmatrix' | 'cp.async';
+
+/** One instruction, as all threads of the block run it. */
+export interface Instruction {
+  /** Each thread's address, in bits from the start of the buffer. */
+  readonly at: Lanes;
+  readonly mask: Mask;
+  readonly round: Round | undefined;
+  /** The tensor that a `copy` was given, if this is one of its instructions. */
+  readonly tensor?: Tensor;
+  readonly region?: Region;
+  /** Orders the instructions, moves and untrackedWrites of a run. */
+  readonly time: number;
+  /** Instructions with the same number have no barrier between them. */
+  readonly interval: number;
+  /** Set under an unknown condition, where `mask` holds the threads that may take part. */
+  readonly uncertain: boolean;
+}
+
+export interface AccessKind {
+  readonly op: AccessOp;
+  /** For each thread. */
+  readonly bytes: number;
+  readonly matrices?: number;
+  /** Set for `cp.async.cg`. */
+  readonly bypassesCache?: boolean;
+  /** Set for the read of a `cp.async` that is given a source size, and so may take fewer than `bytes`. */
+  readonly mayStopShort?: boolean;
+}
+
+/** The instructions that one place in the source issues to one shared or global buffer. */
+export interface Access extends AccessKind {
+  readonly span: Span;
+  readonly path: CallPath;
+  /** The pointer of the first instruction: it gives the buffer, its name and the element type. */
+  readonly pointer: Pointer;
+  readonly instructions: Instruction[];
+  /** Why some addresses, or the threads that take part, are not known. */
+  unknown?: string;
+  /** The time of the first instruction that `instructions` lacks, for its unknown address or for the limit. */
+  lacksFrom?: number;
+}
+
+/** A place where memory is used in a way that cannot be followed, so that there are not even addresses to record. */
+export interface Gap {
+  readonly span: Span;
+  readonly path: CallPath;
+  /** Absent if it is not even known which memory that is. */
+  readonly pointer?: Pick<Pointer, 'buffer' | 'name'>;
+  /** What the instruction itself says, where only its address is unknown. */
+  readonly kind?: AccessKind & { readonly space: 'shared' | 'global' };
+  readonly reason: string;
+}
+
+/** From this time on, a shared buffer may hold what no recorded instruction wrote. */
+export interface UntrackedWrite {
+  readonly buffer: Buffer;
+  readonly time: number;
+}
+
+/** Where each thread has one operand of an instruction: in memory, or in a variable. */
+export interface Slot {
+  readonly home: Buffer | Cell;
+  readonly name: string;
+  readonly region?: Region;
+  readonly at: Lanes;
+  readonly bits: number;
+  /** For an operand of an MMA: what the bits from `bit` on are to it, such as `A(3,5)`. */
+  readonly role?: (thread: number, bit: number) => string;
+}
+
+/** One instruction of a move. ldmatrix and stmatrix have a row on one side and a register for each matrix on the other. */
+export interface Transfer {
+  readonly mask: Mask;
+  readonly from: readonly Slot[];
+  readonly to: readonly Slot[];
+}
+
+/** A copy or an MMA. Its transfers are worked out only if an element is followed. */
+export interface Move {
+  readonly op: 'copy' | 'cp.async' | 'ldmatrix' | 'stmatrix' | 'mma';
+  readonly transposed?: boolean;
+  /** The buffers and variables that it reads or writes. */
+  readonly homes: readonly Slot['home'][];
+  readonly transfers: () => readonly Transfer[];
+  readonly span: Span;
+  readonly path: CallPath;
+  readonly round: Round | undefined;
+  /** Its own instructions have the times after `start`, up to `time`. */
+  readonly start: number;
+  readonly time: number;
+  readonly uncertain: boolean;
+}
+
+/** A call of `copy` or `gemm` in a kernel: what a tiling is read from. */
+export interface Routine {
+  readonly kind: 'copy' | 'gemm';
+  /** The source and the destination; or A, B and the sums. */
+  readonly operands: readonly Tensor[];
+  /** Absent where the call names none. */
+  readonly atom?: CopyAtom | MmaAtom;
+  /** For a copy by threads: how it was cut into instructions. */
+  readonly plan?: CopyPlan;
+  readonly span: Span;
+  readonly path: CallPath;
+}
+
+/** A loop of which `inspect` ran only some rounds. */
+export interface Shortcut {
+  readonly span: Span;
+  readonly ran: number;
+  /** NaN if it is not known. */
+  readonly total: number;
+}
+
+/** The operation that made a layout, a swizzle or a tensor, and what it was given. */
+export interface Origin {
+  readonly name: string;
+  readonly span: Span;
+  /** Its template arguments if it is a type, and otherwise its arguments. */
+  readonly operands: readonly Value[];
+}
+
+export class Trace {
+  /** Kept in `inspect` mode, for what the user's own code makes. A type is listed under the value that stands for it. */
+  readonly origins = new Map<Value, Origin>();
+  readonly bindings: BindingRecord[] = [];
+  readonly accesses: Access[] = [];
+  readonly gaps: Gap[] = [];
+  readonly untrackedWrites: UntrackedWrite[] = [];
+  readonly moves: Move[] = [];
+  /** The buffers that TMA, wgmma or tcgen05 read or write, which leave neither accesses nor moves. */
+  readonly inBulk = new Set<Buffer>();
+  /** The first call at each place, on each path. */
+  readonly routines: Routine[] = [];
+  /**
+   * The launches with code that was not followed, which may hold barriers and may write anywhere. Undefined stands for
+   * the top level of the text, whose names any launch may use.
+   */
+  readonly partlyFollowed = new Set<Launch | undefined>();
+  /** The launches with a block's barrier inside a branch. Its arms run in turn, so the intervals are out of order. */
+  readonly unordered = new Set<Launch>();
+  readonly diagnostics: Diagnostic[] = [];
+  readonly launches: Launch[] = [];
+  /** Found in `execute` mode. Each is also a diagnostic. */
+  readonly faults: Fault[] = [];
+  readonly shortcuts = new Map<Span, Shortcut>();
+  /** What `print_latex` and `print_svg` were given, and where in the output each drawing belongs. */
+  readonly drawings: { readonly value: Value; readonly style: 'tex' | 'svg'; readonly position: number }[] = [];
+  output = '';
+  /** How many launches `execute` left out, as repeats of earlier ones. */
+  repeats = 0;
+  /** Set if it ended early, because the program used what one of those would have written. */
+  needsEveryLaunch = false;
+  /** The steps that `execute` would take, as far as `inspect` can tell. */
+  projectedSteps: () => number = () => 0;
+  /** The error that ended the program while it ran, if one did. */
+  haltedBy: string | undefined;
+  /** Set if something unknown was printed, so that the output is not that of the real program. */
+  outputIsPartial = false;
+}

@@ -1,0 +1,60 @@
+import { Buffer } from '../tensor/buffer.ts';
+import type { Cell, Value } from './value.ts';
+
+export interface Changes {
+  /** Each assigned variable, with the value it had before. */
+  readonly cells: ReadonlyMap<Cell, Value>;
+  readonly buffers: ReadonlySet<Buffer>;
+}
+
+/** Notes what is assigned, so that a branch can be undone and skipped rounds can be forgotten. Marks may nest. */
+export class UndoLog {
+  private entries: (readonly [Cell, Value] | Buffer)[] = [];
+  private readonly bufferEpochs = new WeakMap<Buffer, number>();
+  /** Each thing is noted once between two marks. */
+  private epoch = 0;
+  private open = 0;
+
+  begin(): number {
+    this.open++;
+    this.epoch++;
+    return this.entries.length;
+  }
+
+  end(): void {
+    if (--this.open === 0) this.entries.length = 0;
+  }
+
+  /** Runs `body` with no marks open, so that nothing it assigns is undone later. */
+  apart<T>(body: () => T): T {
+    const { entries, open } = this;
+    Object.assign(this, { entries: [], open: 0 });
+    try {
+      return body();
+    } finally {
+      Object.assign(this, { entries, open });
+    }
+  }
+
+  noteCell(cell: Cell): void {
+    if (this.open === 0 || cell.epoch === this.epoch) return;
+    cell.epoch = this.epoch;
+    this.entries.push([cell, cell.value]);
+  }
+
+  noteBuffer(buffer: Buffer): void {
+    if (this.open === 0 || this.bufferEpochs.get(buffer) === this.epoch) return;
+    this.bufferEpochs.set(buffer, this.epoch);
+    this.entries.push(buffer);
+  }
+
+  since(mark: number): Changes {
+    const cells = new Map<Cell, Value>();
+    const buffers = new Set<Buffer>();
+    for (const entry of this.entries.slice(mark)) {
+      if (entry instanceof Buffer) buffers.add(entry);
+      else if (!cells.has(entry[0])) cells.set(...entry);
+    }
+    return { cells, buffers };
+  }
+}

@@ -1,0 +1,69 @@
+import { run } from '../entries/run.ts';
+import { type Include, includeAmong } from '../machine/include.ts';
+import { type Outcome, reportOf } from '../machine/outcome.ts';
+import type { RunOptions } from '../machine/report.ts';
+import { drain } from '../machine/signals.ts';
+import { analyseAccesses } from '../analysis/access/analysis.ts';
+import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.ts';
+import { Excerpts } from '../analysis/access/excerpts.ts';
+import type { AnalysedReport } from '../analysis/access/summary.ts';
+import { bankDrawing, fixSearch, journeys } from '../analysis/demand.ts';
+import type { FixGroup } from '../analysis/fix/fix.ts';
+import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
+import { checkLaunches } from '../analysis/launch-checks.ts';
+import { pictureOfBinding } from '../analysis/pictures/binding.ts';
+import { hopperPictures, hopperSubject } from '../analysis/pictures/async-demand.ts';
+import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
+import './preload.ts';
+
+/** One run of a text. It keeps the values, and gives summaries and pictures of them as they are asked for. */
+export interface Inspection {
+  readonly outcome: Outcome;
+  report(thread?: number): AnalysedReport;
+  picture(request: PictureRequest): Picture;
+  banks(request: BankRequest): BankPicture;
+  follow(request: JourneyRequest): Journey;
+  /** The first call searches, and runs the text again for each edit. */
+  fixes(): readonly FixGroup[];
+}
+
+function once<T>(make: () => T): () => T {
+  let made: { readonly value: T } | undefined;
+  return () => (made ??= { value: make() }).value;
+}
+
+/** Yields every few milliseconds, so that the caller can drop the run. */
+export function* inspect(text: string, options: RunOptions = {}, include?: Include): Generator<void, Inspection> {
+  const excerpts = new Excerpts(text);
+  const find = include ?? includeAmong(options, text);
+  const running = run(text, options, 'inspect', find && ((path, from) => excerpts.keep(find(path, from))));
+  let step = running.next();
+  for (; !step.done; step = running.next()) if (step.value === 'tick') yield;
+  const outcome = step.value;
+  // Only a run can wait for code to be fetched.
+  if (outcome.trace.bindings.some(({ samples }) => samples.some(({ value }) => hopperSubject(value))))
+    hopperPictures.get();
+  const analysis = once(() => analyseAccesses(outcome, excerpts));
+  const inspection: Inspection = {
+    outcome,
+    report(thread = 0) {
+      const [report, { accesses, diagnostics }] = [reportOf(outcome, thread), analysis()];
+      const all = [...report.diagnostics, ...diagnostics, ...checkLaunches(outcome)].sort(
+        (a, b) => a.line - b.line || a.column - b.column,
+      );
+      return { ...report, accesses, diagnostics: all };
+    },
+    picture(request) {
+      const picture = pictureOfBinding(outcome.trace, request);
+      return outcome.respell ? { ...picture, subtitle: outcome.respell(picture.subtitle) } : picture;
+    },
+    banks: (request) => bankDrawing.get().drawBanks(outcome.trace, analysis().accesses, request),
+    follow: (request) => journeys.get().followElement(outcome.trace, excerpts, request),
+    fixes: once(() => fixSearch.get().findFixes(inspection, text, options, include)),
+  };
+  return inspection;
+}
+
+export function inspectNow(text: string, options?: RunOptions, include?: Include): Inspection {
+  return drain(inspect(text, options, include));
+}

@@ -1,0 +1,13 @@
+// As lang/preload.ts: the browser's build leaves this file out.
+
+import * as banks from '../analysis/access/bank-drawing.ts';
+import { bankDrawing, fixSearch, journeys } from '../analysis/demand.ts';
+import * as fixes from '../analysis/fix/find.ts';
+import * as following from '../analysis/journey/follow.ts';
+import { hopperPictures } from '../analysis/pictures/async-demand.ts';
+import * as tabs from '../analysis/pictures/async-tabs.ts';
+
+bankDrawing.provide(banks);
+fixSearch.provide(fixes);
+hopperPictures.provide(tabs);
+journeys.provide(following);

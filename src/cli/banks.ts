@@ -2,25 +2,15 @@ import { count } from '../algebra/format.ts';
 import { HARDWARE } from '../analysis/access/notes.ts';
 import type { AccessSummary, AnalysedReport } from '../analysis/access/summary.ts';
 import { WarpRowError, countWarpRow } from '../analysis/access/warp-row.ts';
-import { fixSource } from '../analysis/fix/apply.ts';
 import { inspectNow } from '../service/inspection.ts';
+import { aligned } from './columns.ts';
 import { type Command, EXIT, UsageError, parseCommandLine } from './command.ts';
+import { FIX_FLAGS, FIX_USAGE, runFixFlags } from './fix.ts';
 import { checkThread } from './inspect.ts';
 import { reportJson } from './json.ts';
 import { SOURCE_FLAGS, type Source, printDiagnostics, readSource } from './source.ts';
 
 const isConflict = ({ wavefronts = 0, ideal = 0 }: AccessSummary): boolean => wavefronts > ideal;
-
-function aligned(rows: readonly (readonly string[])[]): string[] {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const isNumber = (column: number): boolean => rows.slice(1).every((row) => /^[\d?]+$/.test(row[column]));
-  return rows.map((row) =>
-    row
-      .map((cell, column) => (isNumber(column) ? cell.padStart(widths[column]) : cell.padEnd(widths[column])))
-      .join('  ')
-      .trimEnd(),
-  );
-}
 
 function table(
   accesses: readonly AccessSummary[],
@@ -98,42 +88,22 @@ function countWarps({ text, options }: Source): number {
   return status;
 }
 
-/** An edit keeps the accesses and their order, so the two lists match row by row. */
-function changes(before: AnalysedReport, after: AnalysedReport): string[] {
-  const rows = before.accesses.flatMap((old, i) => {
-    const now = after.accesses.at(i);
-    if (!now || !(isConflict(old) || isConflict(now))) return [];
-    return [[old.line, old.op, old.buffer, old.wavefronts ?? '?', now.wavefronts ?? '?', now.ideal ?? '?'].map(String)];
-  });
-  return rows.length === 0 ? [] : aligned([['line', 'op', 'buffer', 'before', 'after', 'ideal'], ...rows]);
-}
-
 function verdictOn({ accesses, diagnostics }: AnalysedReport): number {
   return accesses.some(isConflict) || diagnostics.some(({ severity }) => severity === 'error')
     ? EXIT.finding
     : EXIT.fine;
 }
 
-function fix({ text, options, include, thread }: Source, before: AnalysedReport, asJson: boolean): number {
-  const fixed = fixSource(text, options, include);
-  const after = fixed.text === text ? before : inspectNow(fixed.text, options, include).report(thread);
-  process.stdout.write(asJson ? reportJson(after, { fixed: { text: fixed.text, notes: fixed.notes } }) : fixed.text);
-  printDiagnostics(after.diagnostics.filter(({ severity }) => severity !== 'info'));
-  const outcome = `${fixed.text === text ? 'Nothing was changed.' : 'Now'} ${summary(after)}`;
-  process.stderr.write([...fixed.notes, ...changes(before, after), outcome].map((line) => `${line}\n`).join(''));
-  return verdictOn(after);
-}
-
 const FLAGS = {
   ...SOURCE_FLAGS,
   json: { type: 'boolean' },
-  fix: { type: 'boolean' },
+  ...FIX_FLAGS,
   warps: { type: 'boolean' },
 } as const;
 
 export const banksCommand: Command = {
   name: 'banks',
-  usage: 'banks FILE [--json] [--fix] [OPTIONS]  |  banks --warps FILE',
+  usage: `banks FILE [--json] ${FIX_USAGE} [OPTIONS]  |  banks --warps FILE`,
   summary:
     'The cost of every shared and global access; exit 1 on a bank conflict. --fix prints the fixed source. --warps counts rows of addresses.',
   run(args) {
@@ -142,10 +112,11 @@ export const banksCommand: Command = {
       throw new UsageError('--warps takes a FILE and no other option');
     const source = readSource(words, values, rest);
     if (values.warps) return countWarps(source);
+    const status = runFixFlags(source, values, { summary, status: verdictOn });
+    if (status !== undefined) return status;
     const { text, options, include, thread } = source;
     const report = inspectNow(text, options, include).report(thread);
     checkThread(report);
-    if (values.fix) return fix(source, report, values.json === true);
     process.stdout.write(values.json ? reportJson(report) : listing(report, options.file ?? ''));
     printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !values.json));
     return verdictOn(report);

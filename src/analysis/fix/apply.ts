@@ -1,6 +1,7 @@
-import type { Include } from '../../entries/cpp/run.ts';
+import { run } from '../../entries/run.ts';
+import type { Include } from '../../machine/include.ts';
 import type { RunOptions } from '../../machine/report.ts';
-import { inspectNow } from '../../service/inspection.ts';
+import { drain } from '../../machine/signals.ts';
 import { tally } from './costs.ts';
 import { afterEdits } from './edits.ts';
 import { pendingFixes } from './find.ts';
@@ -23,7 +24,7 @@ export function fixSource(original: string, given: RunOptions = {}, include?: In
   // A checked edit keeps the accesses and their order, so their ids hold from one text to the next.
   const handled = new Set<number>();
   let [text, options] = [original, given];
-  let inspection = inspectNow(text, options, include);
+  let inspection = { outcome: drain(run(text, options, 'inspect', include)) };
   let pending = pendingFixes(inspection, text, options, include);
   for (;;) {
     const next = pending.find(({ accesses }) => accesses.some((id) => !handled.has(id)));
@@ -42,7 +43,7 @@ export function fixSource(original: string, given: RunOptions = {}, include?: In
     if (!chosen?.edits) continue;
     applied.push(chosen);
     ({ text, options } = afterEdits(text, options, chosen.edits));
-    inspection = inspectNow(text, options, include);
+    inspection = { outcome: drain(run(text, options, 'inspect', include)) };
     pending = pendingFixes(inspection, text, options, include);
   }
   const shared = inspection.outcome.trace.accesses.filter(({ pointer }) => pointer.buffer.space === 'shared');

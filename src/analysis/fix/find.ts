@@ -1,8 +1,9 @@
 import { parseProgram } from '../../entries/cpp/run.ts';
-import { DEFAULT_FILES, pasteOf } from '../../entries/run.ts';
+import { DEFAULT_FILES, pasteOf, run } from '../../entries/run.ts';
 import { type Include, includeAmong } from '../../machine/include.ts';
+import type { Outcome } from '../../machine/outcome.ts';
 import type { RunOptions } from '../../machine/report.ts';
-import { type Inspection, inspectNow } from '../../service/inspection.ts';
+import { drain } from '../../machine/signals.ts';
 import { encloses } from '../../machine/span.ts';
 import { isExtern, storageOf } from './allocation.ts';
 import { arraySubjects, bareSubjects } from './array-subject.ts';
@@ -94,7 +95,7 @@ function notesOf(program: Program, subject: Subject, candidates: readonly Candid
 
 /** Each group as a function, since it takes a run for each edit. Unless `all` is set, it stops at the best edit. */
 export function pendingFixes(
-  { outcome }: Inspection,
+  { outcome }: { readonly outcome: Outcome },
   text: string,
   options: RunOptions,
   include?: Include,
@@ -119,7 +120,7 @@ export function pendingFixes(
   );
   const rerun: Rerun = (edits) => {
     const edited = afterEdits(text, options, edits);
-    return inspectNow(edited.text, edited.options, include).outcome.trace;
+    return drain(run(edited.text, edited.options, 'inspect', include)).trace;
   };
   return [
     ...fromMain.filter(({ subject }) => !others.some(([file]) => file === subject.span.file)),
@@ -147,6 +148,11 @@ export function pendingFixes(
 }
 
 /** The conflicts of a run, by the expression that lays their memory out, with the layouts that would fix them. */
-export function findFixes(inspection: Inspection, text: string, options: RunOptions, include?: Include): FixGroup[] {
+export function findFixes(
+  inspection: { readonly outcome: Outcome },
+  text: string,
+  options: RunOptions,
+  include?: Include,
+): FixGroup[] {
   return pendingFixes(inspection, text, options, include).map(({ group }) => group(true));
 }

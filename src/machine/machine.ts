@@ -5,6 +5,7 @@ import { Swizzle } from '../algebra/swizzle.ts';
 import type { Buffer } from '../tensor/buffer.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import { Mask } from '../tensor/mask.ts';
+import { Cause } from '../tensor/cause.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { isAboutTime } from './clock.ts';
 import { Heap } from './heap.ts';
@@ -194,7 +195,7 @@ export class Machine {
 
   /** Turns a refusal into a diagnostic and an unknown value, so that the run can go on. Other errors pass. */
   recover(error: unknown, prefix = ''): Unknown {
-    if (error instanceof UnknownOperand) return new Unknown(error.message);
+    if (error instanceof UnknownOperand) return new Unknown(error.cause);
     if (!(error instanceof Unsupported) && (!(error instanceof CuteError) || this.trials > 0)) throw error;
     const message = prefix + error.message;
     if (error instanceof Unsupported) return this.unknown(message);
@@ -338,7 +339,7 @@ export class Machine {
   private notFollowed(reason: string): Unknown {
     if (this.trials === 0 && (this.launch || this.path.depth === 0)) this.trace.partlyFollowed.add(this.launch);
     this.unfollowed.add(reason);
-    return new Unknown(reason);
+    return new Unknown(new Cause('unfollowed', reason));
   }
 
   private untrackedWrite(buffer: Buffer, reason: string): void {

@@ -2,7 +2,18 @@ import { collapse } from '../algebra/lanes.ts';
 import { isLayout } from '../algebra/layout.ts';
 import { dynamicParts } from '../algebra/measure.ts';
 import { Tensor } from '../tensor/tensor.ts';
-import type { Binding, Dialect, Entry, Input, Language, LaunchSummary, Report, ValueSummary } from './report.ts';
+import type {
+  Binding,
+  Declined,
+  Dialect,
+  Entry,
+  Input,
+  Kernel,
+  Language,
+  LaunchSummary,
+  Report,
+  ValueSummary,
+} from './report.ts';
 import { summarize } from './summary.ts';
 import { type BindingRecord, type CallPath, ENTRY, type Trace, roundLabel } from './trace.ts';
 import type { Value } from './value.ts';
@@ -18,6 +29,9 @@ export interface Outcome {
   readonly entry?: string;
   readonly takesArgs: boolean;
   readonly stopped?: Report['stopped'];
+  /** Absent where the language has none. */
+  readonly kernels?: readonly Kernel[];
+  readonly declined?: Declined;
   /** Set by a language that has values or a notation of its own. */
   readonly summarize?: typeof summarize;
   /** Turns what is written in C++'s notation into the language's own. */

@@ -125,6 +125,24 @@ export interface LaunchSummary {
   readonly block: Dim3;
 }
 
+/** A kernel that the file defines or instantiates. */
+export interface Kernel {
+  readonly name: string;
+  readonly file: string;
+  readonly line: number;
+  /** Indices into `Report.launches`. */
+  readonly launches: readonly number[];
+  /** Why it was not run, or why some of its instances were not, and how to supply what is missing. */
+  readonly reason?: string;
+}
+
+/** Why a text is not analysed at all, as for HIP or Triton. */
+export interface Declined {
+  readonly file: string;
+  readonly line: number;
+  readonly reason: string;
+}
+
 /** A function or a type that a run can start from. */
 export interface Entry {
   readonly id: string;

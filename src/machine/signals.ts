@@ -1,4 +1,5 @@
 import { CuteError } from '../algebra/error.ts';
+import { type Cause, type Reason, causeOf } from '../tensor/cause.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { Span } from './span.ts';
 import type { ThreadBlock } from './block.ts';
@@ -18,7 +19,15 @@ class Signal extends Error {
 export class Unsupported extends Signal {}
 
 /** An operand is unknown, so the result is too, for the same reason. Nothing new is reported. */
-export class UnknownOperand extends Signal {}
+export class UnknownOperand extends Signal {
+  override readonly cause: Cause;
+
+  constructor(reason: Reason) {
+    const cause = causeOf(reason);
+    super(cause.text);
+    this.cause = cause;
+  }
+}
 
 /** The program ends here: `exit`, a failed `assert`, or a limit. */
 export class Halt extends Error {

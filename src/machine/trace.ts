@@ -6,7 +6,7 @@ import type { Buffer } from '../tensor/buffer.ts';
 import type { Pointer, Region } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { Tensor } from '../tensor/tensor.ts';
-import type { Binding, Diagnostic, Dim3, LaunchSummary } from './report.ts';
+import type { Binding, Diagnostic, Dim3, Input, LaunchSummary } from './report.ts';
 import type { Recursion } from './loop-budget.ts';
 import type { Span } from './span.ts';
 import type { Fault } from './fault.ts';
@@ -25,6 +25,10 @@ export interface Launch extends LaunchSummary {
   /** The kernel's arguments, and their names. */
   readonly args?: readonly Value[];
   readonly names?: readonly string[];
+  /** The instance, such as `sgemm<128, 8>`, where `kernel` is a template. */
+  readonly instance?: string;
+  /** The guessed inputs that its counts may rest on: template arguments, element types, strides and the block's shape. */
+  guesses?: readonly Input[];
 }
 
 /** Stands for the call of the function that a run starts from. */

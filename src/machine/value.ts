@@ -3,6 +3,7 @@ import type { Mapping, PointerFlag } from '../algebra/layout.ts';
 import type { Operation } from '../atoms/catalogue/operation.ts';
 import type { Atom } from '../atoms/printed.ts';
 import { BOOL, INT, type ScalarType } from '../numerics/scalar-type.ts';
+import { type Cause, type Reason, causeOf } from '../tensor/cause.ts';
 import type { Iterator, Pointer } from '../tensor/iterator.ts';
 import { Scalar } from '../tensor/scalar.ts';
 import type { Tensor } from '../tensor/tensor.ts';
@@ -32,14 +33,21 @@ export type Value =
 export class Unknown {
   readonly name = '?';
   readonly bits = NaN;
+  readonly cause: Cause;
 
   constructor(
-    readonly reason: string,
+    reason: Reason,
     /** Set if the value is known to be a number. */
     readonly type?: ScalarType,
     /** Set if the paste lacks it: its members are then inputs, named `<input>.x` or `<input>::x`. */
     readonly input?: string,
-  ) {}
+  ) {
+    this.cause = causeOf(reason);
+  }
+
+  get reason(): string {
+    return this.cause.text;
+  }
 }
 
 /** A thing that has only a name as far as the runtime can tell: a function, a template, a tag. */

@@ -9,7 +9,7 @@ import type { Launch } from '../trace.ts';
 import { Cluster, type Geometry, Grid, type ThreadBlock, volume } from '../block.ts';
 import { executing } from './demand.ts';
 
-export interface LaunchRequest extends Geometry, Pick<Launch, 'kernel' | 'args' | 'names'> {
+export interface LaunchRequest extends Geometry, Pick<Launch, 'kernel' | 'instance' | 'args' | 'names'> {
   /** Equal for launches of the same code, geometry and arguments. */
   readonly key?: string;
 }
@@ -61,13 +61,14 @@ function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body:
 export function* runLaunch(m: Machine, options: RunOptions, request: LaunchRequest, body: KernelBody): Run<void> {
   checkGeometry(request);
   if (m.mode === 'execute' && executing.get().skipsRepeat(m, request, options.everyLaunch ?? false)) return;
-  const { kernel, grid, blockDim, args, names, cluster, sharedBytes } = request;
+  const { kernel, instance, grid, blockDim, args, names, cluster, sharedBytes } = request;
   const { span } = m;
   const { file, line } = span;
   const block = shownBlock(m, options.block ?? [0, 0, 0], grid);
   const launch = {
     index: m.trace.launches.length,
     kernel,
+    instance,
     file,
     line,
     grid,

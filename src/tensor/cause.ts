@@ -1,0 +1,29 @@
+/**
+ * - `unfollowed`: code that could not be followed made the value.
+ * - `data`: it is read from a buffer whose contents only a real run has.
+ * - `rounds`: skipped rounds of a loop assign it.
+ * - `block`: it is the index of a block that stands for every block.
+ * - `time`: it comes from a clock.
+ * - `other`: anything else.
+ */
+export type CauseKind = 'unfollowed' | 'data' | 'rounds' | 'block' | 'time' | 'other';
+
+/** Why a value is unknown. The kind decides what follows from that; the text is for people only. */
+export class Cause {
+  constructor(
+    readonly kind: CauseKind,
+    readonly text: string,
+  ) {}
+
+  /** The same cause, in other words. */
+  reworded(text: string): Cause {
+    return new Cause(this.kind, text);
+  }
+}
+
+/** A bare text is a cause of the kind `other`. */
+export type Reason = Cause | string;
+
+export function causeOf(reason: Reason): Cause {
+  return reason instanceof Cause ? reason : new Cause('other', reason);
+}

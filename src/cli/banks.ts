@@ -30,8 +30,11 @@ function table(
       call ? `(called from line ${call.line})` : '',
       ...[...access.notes, ...(covers.includes('the first') ? [`Covers ${covers}.`] : [])].map(mark),
     ];
+    const none = unknown === undefined ? '-' : '?';
     const place = access.file === file ? line : `${access.file}:${line}`;
-    return [place, op, buffer, bytes || '?', cost ?? '?', ideal ?? '?', remarks.filter(Boolean).join(' ')].map(String);
+    return [place, op, buffer, bytes || none, cost ?? none, ideal ?? none, remarks.filter(Boolean).join(' ')].map(
+      String,
+    );
   });
   return ['', ...aligned([['line', 'op', 'buffer', 'bytes', unit, 'ideal', ''], ...rows]).map((row) => `  ${row}`)];
 }

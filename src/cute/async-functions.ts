@@ -1,20 +1,19 @@
-import type { MmaOperation } from '../atoms/catalogue/operation.ts';
-import type * as library from './async-atoms.ts';
-import { OnDemand } from '../machine/on-demand.ts';
-import type { Type } from '../machine/type.ts';
-import { NOTHING, type Value } from '../machine/value.ts';
-import { type Call, type Definition, fn } from './builtin.ts';
-
-export const hopper = new OnDemand<typeof library>(() => import('./async-atoms.ts'));
-
-/** `FrgTypeA` and its kin. */
-export function fragmentTypeOf(op: MmaOperation, operand: 'a' | 'b' | 'c'): Type {
-  return op.sources[operand] === 'registers' ? op.types[operand] : hopper.get().fragmentType(op, operand);
-}
-
-function later(signature: string, help: string, call: (part: typeof library) => (c: Call) => Value): Definition {
-  return fn(signature, help, (c) => call(hopper.get())(c));
-}
+import { NOTHING } from '../machine/value.ts';
+import { withArguments } from './atom-arguments.ts';
+import { type Definition, fn } from './builtin.ts';
+import { clusterExtent, clusterRank, commitToBarrier } from './cluster.ts';
+import { allocateColumns, freeColumns, sourceDescriptors, tmemCopy, tmemPointer } from './tensor-memory.ts';
+import {
+  blackwellOperandAtom,
+  blackwellOperandCopy,
+  hopperOperandCopy,
+  mapAddress,
+  partitionForTma,
+  receiverMask,
+  tmaAtomFor,
+  tmaCopyFor,
+  tmaTensor,
+} from './tma-atoms.ts';
 
 function forOperand(operand: 'A' | 'B' | 'C'): Definition[] {
   const start = (name: string): string => `make_tma_${name}<[Internal]>(op, global, smem_layout, tiler_mnk`;
@@ -22,50 +21,50 @@ function forOperand(operand: 'A' | 'B' | 'C'): Definition[] {
   const help = `A tiled TMA copy of a block's tile of ${operand}.`;
   return [
     fn(`${start(`copy_${operand}_sm90`)}${isShared ? ', cluster_shape' : ''})`, help, (c) =>
-      hopper.get().hopperOperandCopy(c, operand),
+      hopperOperandCopy(c, operand),
     ),
-    fn(`${start(`copy_${operand}_sm100`)}, mma)`, help, (c) => hopper.get().blackwellOperandCopy(c, operand)),
+    fn(`${start(`copy_${operand}_sm100`)}, mma)`, help, (c) => blackwellOperandCopy(c, operand)),
     ...(isShared
       ? [
           fn(
             `${start(`atom_${operand}_sm100`)}, mma, cluster_vmnk)`,
             `A TMA atom for a block's part of ${operand}.`,
-            (c) => hopper.get().blackwellOperandAtom(c, operand),
+            (c) => blackwellOperandAtom(c, operand),
           ),
         ]
       : []),
   ];
 }
 
-export const hopperDefinitions: readonly Definition[] = [
-  later(
+export const asyncDefinitions: readonly Definition[] = [
+  fn(
     'make_tma_atom<[Internal]>(op, global, smem_layout, tiler, [blocks])',
     'A TMA atom with the largest box that the two layouts allow. A multicast is shared among that many blocks.',
-    (part) => part.tmaAtomFor,
+    tmaAtomFor,
   ),
-  later(
+  fn(
     'make_tma_copy<[Internal]>(op, global, smem_layout, [tiler], [blocks])',
     'A tiled TMA copy, whose slices are the blocks that share a multicast.',
-    (part) => part.tmaCopyFor,
+    tmaCopyFor,
   ),
   ...(['A', 'B', 'C'] as const).flatMap(forOperand),
-  later('.get_tma_tensor(shape)', "The global tensor as TMA's coordinates.", (part) => part.tmaTensor),
-  later('.get_tma_descriptor()', "The address of the atom's tensor map.", (part) => part.mapAddress),
-  later(
+  fn('.get_tma_tensor(shape)', "The global tensor as TMA's coordinates.", tmaTensor),
+  fn('.get_tma_descriptor()', "The address of the atom's tensor map.", mapAddress),
+  fn(
     'tma_partition(atom, [block, block_layout], shared, global…)',
     'Regroups the first modes as (box, boxes). Gives the global tensors, and then the shared one.',
-    (part) => part.partitionForTma,
+    partitionForTma,
   ),
-  later(
+  fn(
     'create_tma_multicast_mask<Modes…>(cluster_layout, coord)',
     'A bit for each block that differs from this one only in those modes.',
-    (part) => part.receiverMask,
+    receiverMask,
   ),
   {
-    ...later(
+    ...fn(
       '.with(arguments…)',
       "The atom with its instruction's other arguments: TMA's barrier and mask, an MMA's scale factors, or a predicate.",
-      (part) => part.withArguments,
+      withArguments,
     ),
     takesBarrier: true,
   },
@@ -74,25 +73,21 @@ export const hopperDefinitions: readonly Definition[] = [
     'Asks for the tensor to be brought into the L2 cache, which changes no value.',
     () => NOTHING,
   ),
-  later('make_tmem_ptr<T>([address])', 'A pointer into tensor memory.', (part) => part.tmemPointer),
-  later(
+  fn('make_tmem_ptr<T>([address])', 'A pointer into tensor memory.', tmemPointer),
+  fn(
     'make_tmem_copy(op, tensor)',
     'The tiled copy in which four warps load or store a tensor in tensor memory, each in its own 32 lanes.',
-    (part) => part.tmemCopy,
+    tmemCopy,
   ),
-  later(
-    'make_utccp_copy(op, tensor)',
-    'The tiled copy from shared memory to a tensor in tensor memory.',
-    (part) => part.tmemCopy,
-  ),
-  later(
+  fn('make_utccp_copy(op, tensor)', 'The tiled copy from shared memory to a tensor in tensor memory.', tmemCopy),
+  fn(
     'get_utccp_smem_desc_tensor<Op>(partition)',
     'The source of a copy to tensor memory, as descriptors.',
-    (part) => part.sourceDescriptors,
+    sourceDescriptors,
   ),
-  later('__cluster_rank()', '', (part) => part.clusterRank),
-  later('__cluster_extent(axis)', '', (part) => part.clusterExtent),
-  later('__tcgen05_commit(barrier, [mask])', '', (part) => part.commitToBarrier),
-  later('__tmem_allocate(columns, address_out)', '', (part) => part.allocateColumns),
-  later('__tmem_free(address, columns)', '', (part) => part.freeColumns),
+  fn('__cluster_rank()', '', clusterRank),
+  fn('__cluster_extent(axis)', '', clusterExtent),
+  fn('__tcgen05_commit(barrier, [mask])', '', commitToBarrier),
+  fn('__tmem_allocate(columns, address_out)', '', allocateColumns),
+  fn('__tmem_free(address, columns)', '', freeColumns),
 ];

@@ -18,7 +18,7 @@ import type { Machine } from '../machine/machine.ts';
 import { fromTerm } from '../machine/terms.ts';
 import { type Value, isOperation, isTupleValue } from '../machine/value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
-import { fragmentTypeOf } from './async-functions.ts';
+import { fragmentTypeOf } from './operand-fragments.ts';
 import { remembered } from './memo.ts';
 import { owningTensor, sharedAmong } from './tensors.ts';
 

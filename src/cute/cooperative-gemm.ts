@@ -13,7 +13,7 @@ import { load, store } from '../machine/memory.ts';
 import { operate } from '../machine/operators.ts';
 import { drain } from '../machine/signals.ts';
 import { NOTHING, type Stored, type Value, isOperation } from '../machine/value.ts';
-import { Call } from './builtin.ts';
+import { Call, type Definition, fn } from './builtin.ts';
 import { when } from './copy.ts';
 import { elementsOf } from './element-walk.ts';
 import { cuteFunctions } from './table.ts';
@@ -115,7 +115,7 @@ class Cooperation {
   }
 }
 
-export function cooperativeGemm(c: Call): Value {
+function cooperativeGemm(c: Call): Value {
   const mma = c.instance(1, 'a TiledMMA', TiledMma);
   const inRegisters = c.args[2] instanceof Tensor;
   const [a, b, output] = (inRegisters ? [2, 3, 4] : [3, 4, 6]).map((i) => c.tensor(i));
@@ -137,3 +137,10 @@ export function cooperativeGemm(c: Call): Value {
   if (!inRegisters) team.finish(c.value(2), sums, c.value(5), output);
   return NOTHING;
 }
+
+export const cooperativeGemmDefinition: Definition = fn(
+  'cooperative_gemm(thread, mma, [alpha], sA, sB, [beta], C, [functions…], [copies…])',
+  'C = alpha·A·Bᵀ + beta·C on whole tiles in shared memory, by the threads of the MMA. Without alpha and beta, C is a fragment.',
+  cooperativeGemm,
+  (args) => args[args[2] instanceof Tensor ? 4 : 6],
+);

@@ -36,7 +36,7 @@ import { asyncCopyDefinitions } from './async-copy.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { byKnownness, elementsOf } from './element-walk.ts';
 import { nthElement } from './elements.ts';
-import { hopper } from './async-functions.ts';
+import { runSpecialCopy } from './async-atom-copy.ts';
 import { keep, recalled } from './memo.ts';
 import { copyMove, noteUnfollowed } from './moves.ts';
 import { requireKnownType } from './tensors.ts';
@@ -218,7 +218,7 @@ function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, test?: (ind
   const atom = policy instanceof CopyAtom ? policy : undefined;
   if (op && /^(tma|tcgen05)/.test(op.instruction)) {
     c.m.routine({ kind: 'copy', operands: [2, 1].map((i) => c.tensor(c.args.length - i)), atom });
-    return hopper.get().runSpecialCopy(c, op, test);
+    return runSpecialCopy(c, op, test);
   }
   const own = op?.predicate;
   const predicate = test ?? (own === undefined ? undefined : (): Value => predicateValue(c.m, own));

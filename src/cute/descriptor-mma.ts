@@ -16,7 +16,7 @@ import { AsyncOperation } from '../machine/threads/async-operation.ts';
 import { syncWarpgroup } from '../machine/threads/barrier.ts';
 import { inBlockOfRank, runningBlock } from '../machine/block.ts';
 import { isScheduled } from '../machine/strand.ts';
-import { UnitReads, eachThread, elected, maskOf, startOf } from '../machine/instructions/issue.ts';
+import { UnitReads, eachThread, elected, maskOf, noteAsyncAccess, startOf } from '../machine/instructions/issue.ts';
 import { Reader, multiplyInto, sharedPlaces, tmemPlaces } from '../machine/instructions/descriptor-matrix.ts';
 import { tensorMemory } from './tensor-memory.ts';
 
@@ -225,7 +225,8 @@ export function runDescriptorMma(m: Machine, mma: MmaAtom, [a, b, , c]: readonly
   if (m.launch && !op.ctaGroup) requireWarpgroups(m, op);
   const work = (sizeOf(a, 1) * sizeOf(b, 1) * sizeOf(a, 2) * op.shape[0] * op.shape[1]) / WARPGROUP;
   for (const { iterator } of [a, b])
-    if (iterator instanceof Pointer && iterator.descriptor) m.trace.inBulk.add(iterator.buffer);
+    if (iterator instanceof Pointer && iterator.descriptor)
+      noteAsyncAccess(m, op.ctaGroup ? 'tcgen05' : 'wgmma', iterator);
   if (!op.ctaGroup) checkOperands(m, mma, a, b, c);
   if (!isScheduled(m)) {
     m.unspent += work;

@@ -16,12 +16,12 @@ import { describeKind } from '../machine/summary.ts';
 import { fromTerm } from '../machine/terms.ts';
 import { type Result, Stored, Unknown, type Value, intValue, isRef } from '../machine/value.ts';
 import { asIntTuple } from './builtin.ts';
-import { hopper } from './async-functions.ts';
+import { opaqueElement } from './operand-fragments.ts';
 import { remembered } from './memo.ts';
 
 export function dereference(m: Machine, iterator: Iterator, offset: IntTuple = 0, of?: Tensor): Result {
   if (iterator instanceof Pointer && (iterator.descriptor || iterator.tag === 'tmem'))
-    return hopper.get().opaqueElement(m, iterator.plus(dataOf(asInt(offset))));
+    return opaqueElement(m, iterator.plus(dataOf(asInt(offset))));
   if (iterator instanceof Pointer) return new Stored(iterator.element(dataOf(asInt(offset))), m.span, of);
   if (!(iterator instanceof Counter))
     return drain(m.invoke(iterator.fn as Value, [dereference(m, iterator.inner, offset)]));

@@ -17,16 +17,14 @@ import { Tensor, sliceTensor, view } from '../tensor/tensor.ts';
 import { convert } from '../machine/conversion.ts';
 import type { Machine } from '../machine/machine.ts';
 import { load, store } from '../machine/memory.ts';
-import { OnDemand } from '../machine/on-demand.ts';
 import { checkOperands } from './operand-check.ts';
 import { operate } from '../machine/operators.ts';
 import { UnknownOperand } from '../machine/signals.ts';
 import { NOTHING, type Stored, Unknown, type Value, isOperation, isTupleValue } from '../machine/value.ts';
 import { Call, type Definition, fn } from './builtin.ts';
-import type * as cooperative from './cooperative-gemm.ts';
 import { runCopy, walkable } from './copy.ts';
 import { elementsOf } from './element-walk.ts';
-import { hopper } from './async-functions.ts';
+import { runDescriptorMma } from './descriptor-mma.ts';
 import { keep, recalled } from './memo.ts';
 import {
   type FactorRegisters,
@@ -206,7 +204,7 @@ function gemm(call: Call): Value {
   m.routine({ kind: 'gemm', operands: operands.slice(0, 3), atom: mma instanceof MmaAtom ? mma : undefined });
   if (mma instanceof MmaAtom && mma.op.sources.b !== 'registers') {
     checkShapes(op, shaped);
-    hopper.get().runDescriptorMma(m, mma, shaped);
+    runDescriptorMma(m, mma, shaped);
     return NOTHING;
   }
   const tags = operands.map(tagOf);
@@ -256,15 +254,7 @@ function fp4Shift(side: 'a' | 'b'): Definition {
   );
 }
 
-export const cooperation = new OnDemand<typeof cooperative>(() => import('./cooperative-gemm.ts'));
-
 export const mmaOperandDefinitions: readonly Definition[] = [
-  fn(
-    'cooperative_gemm(thread, mma, [alpha], sA, sB, [beta], C, [functions…], [copies…])',
-    'C = alpha·A·Bᵀ + beta·C on whole tiles in shared memory, by the threads of the MMA. Without alpha and beta, C is a fragment.',
-    (c) => cooperation.get().cooperativeGemm(c),
-    (args) => args[args[2] instanceof Tensor ? 4 : 6],
-  ),
   fn('make_zip_tensor(tensors…)', 'An MMA operand with its scale factors and its sparsity metadata.', (c) => c.args),
   fn('unzip_tensor(zipped)', 'The tuple of its tensors.', (c) => c.value(0)),
   fp4Shift('a'),

@@ -11,7 +11,7 @@ import { Tensor } from '../tensor/tensor.ts';
 import { placeholder } from '../machine/conversion.ts';
 import { FragmentType } from './fragment-type.ts';
 import type { Machine } from '../machine/machine.ts';
-import { pointee } from '../machine/type.ts';
+import { type Type, pointee } from '../machine/type.ts';
 import { Unknown, type Value } from '../machine/value.ts';
 import { describedOn } from './host-descriptors.ts';
 import { tmemStart } from './tensor-memory.ts';
@@ -50,9 +50,10 @@ function inTmem(name: string, type: ElementType, layoutOf: (shape: IntTuple) => 
   );
 }
 
-/** `FrgTypeA` and its kin, for an operand that is not in registers. */
-export function fragmentType(op: MmaOperation, operand: 'a' | 'b' | 'c'): FragmentType {
+/** `FrgTypeA` and its kin. */
+export function fragmentTypeOf(op: MmaOperation, operand: 'a' | 'b' | 'c'): Type {
   const type = op.types[operand];
+  if (op.sources[operand] === 'registers') return type;
   if (operand !== 'c' && op.sources[operand] === 'smem')
     return descriptorType(op.ctaGroup ? 'UMMA' : 'GMMA', op.majors?.[operand] ?? 'K', type);
   const arrangement = arrangementOf(op, operand);

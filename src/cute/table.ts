@@ -5,8 +5,9 @@ import { atomicDefinitions } from './atomic.ts';
 import { atomDefinitions } from './atoms.ts';
 import { Builtin, type Definition } from './builtin.ts';
 import { copyDefinitions } from './copy.ts';
+import { cooperativeGemmDefinition } from './cooperative-gemm.ts';
 import { gemmDefinition, mmaOperandDefinitions } from './gemm.ts';
-import { hopperDefinitions } from './async-functions.ts';
+import { asyncDefinitions } from './async-functions.ts';
 import { mathDefinitions } from './math.ts';
 import { printingDefinitions } from './printing.ts';
 import { synchronisationDefinitions } from './synchronisation.ts';
@@ -31,8 +32,9 @@ export const cuteFunctions: ReadonlyMap<string, Builtin> = new Map(
     ...tensorDefinitions,
     ...atomDefinitions,
     ...copyDefinitions,
-    ...hopperDefinitions,
+    ...asyncDefinitions,
     gemmDefinition,
+    cooperativeGemmDefinition,
     ...mmaOperandDefinitions,
     ...algorithmDefinitions,
     ...synchronisationDefinitions,

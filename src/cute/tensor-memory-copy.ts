@@ -21,7 +21,7 @@ import { UnknownOperand, Unsupported } from '../machine/signals.ts';
 import { AsyncOperation } from '../machine/threads/async-operation.ts';
 import { inBlockOfRank, perOwner, runningBlock } from '../machine/block.ts';
 import { isScheduled } from '../machine/strand.ts';
-import { UnitReads, eachThread, elected, startOf } from '../machine/instructions/issue.ts';
+import { UnitReads, eachThread, elected, noteAsyncAccess, startOf } from '../machine/instructions/issue.ts';
 import { tensorMemory } from './tensor-memory.ts';
 
 /** The narrowest piece that a load or store keeps together. */
@@ -138,6 +138,6 @@ function copyIn(m: Machine, op: CopyOperation, { src, dst, values }: CopyPlan, i
 
 export function runTmemCopy(m: Machine, op: CopyOperation, plan: CopyPlan, i: number): void {
   if (op.instruction !== 'tcgen05.cp') return loadOrStore(m, op, plan, i);
-  m.trace.inBulk.add(requirePointer(plan.src.iterator, 'the source').buffer);
+  noteAsyncAccess(m, 'tcgen05', requirePointer(plan.src.iterator, 'the source'));
   if (isScheduled(m)) eachThread(m, (thread) => copyIn(m, op, plan, i, thread));
 }

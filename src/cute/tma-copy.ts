@@ -30,7 +30,7 @@ import { inBlockOfRank, runningBlock } from '../machine/block.ts';
 import { isScheduled } from '../machine/strand.ts';
 import { isScalarType } from '../machine/type.ts';
 import { ranksIn } from './cluster.ts';
-import { blot, eachThread, startOf } from '../machine/instructions/issue.ts';
+import { blot, eachThread, noteAsyncAccess, startOf } from '../machine/instructions/issue.ts';
 
 /** One thread's instruction. A bulk copy is a box of one row, in a map of its own. */
 interface Box {
@@ -158,15 +158,15 @@ export function runTmaCopy(m: Machine, op: TmaOperation, { src, dst, values }: C
     throw new CuteError('a TMA load reports to an mbarrier. Write copy(atom.with(barrier), …)');
   if (i === 0) checkShared(m, op, tensor, count);
   if (i === 0 && op.descriptor) cornerAt(global, 0, 0);
-  const { buffer: far } = op.descriptor?.map.base ?? requirePointer(global.iterator, 'the global side');
+  const far = op.descriptor?.map.base ?? requirePointer(global.iterator, 'the global side');
   const shared = requirePointer(tensor.iterator, '');
-  m.trace.inBulk.add(shared.buffer).add(far);
+  for (const pointer of [shared, far]) noteAsyncAccess(m, 'tma', pointer);
   if (isScheduled(m) && op.doubt === undefined)
     return eachThread(m, (thread) => issue(m, op, boxOf(op, global, tensor, i * count, count, thread)));
   const reason =
     op.doubt ?? m.uncertainty ?? `what TMA copies on line ${m.span.line} is followed only when the kernel is executed`;
   if (m.unevaluated > 0 || i > 0) return;
   if (loads) blot(m, shared, reason);
-  else forget(m, far, reason);
+  else forget(m, far.buffer, reason);
   if (op.doubt !== undefined && m.mode === 'execute') m.unknown(op.doubt);
 }

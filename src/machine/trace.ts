@@ -154,6 +154,14 @@ export interface Access extends AccessKind {
   lacksFrom?: number;
 }
 
+/** One place in the source at which TMA, wgmma or tcgen05 uses one buffer. No lane gives an address, so nothing is counted. */
+export interface AsyncAccess {
+  readonly op: 'tma' | 'wgmma' | 'tcgen05';
+  readonly span: Span;
+  readonly path: CallPath;
+  readonly pointer: Pointer;
+}
+
 /** A place where memory is used in a way that cannot be followed, so that there are not even addresses to record. */
 export interface Gap {
   readonly span: Span;
@@ -239,10 +247,11 @@ export class Trace {
   readonly origins = new Map<Value, Origin>();
   readonly bindings: BindingRecord[] = [];
   readonly accesses: Access[] = [];
+  readonly asyncAccesses: AsyncAccess[] = [];
   readonly gaps: Gap[] = [];
   readonly untrackedWrites: UntrackedWrite[] = [];
   readonly moves: Move[] = [];
-  /** The buffers that TMA, wgmma or tcgen05 read or write, which leave neither accesses nor moves. */
+  /** The buffers that TMA, wgmma or tcgen05 read or write, which leave neither addresses nor moves. */
   readonly inBulk = new Set<Buffer>();
   /** The first call at each place, on each path. */
   readonly routines: Routine[] = [];

@@ -1,6 +1,6 @@
 import { callersOf, type Outcome } from '../../machine/outcome.ts';
 import type { Diagnostic } from '../../machine/report.ts';
-import type { Access, Gap, Trace } from '../../machine/trace.ts';
+import type { Access, AsyncAccess, Gap, Trace } from '../../machine/trace.ts';
 import { accessText, costFindings } from './cost-findings.ts';
 import type { Excerpts } from './excerpts.ts';
 import { type Finding, diagnosticsOf } from './finding.ts';
@@ -19,7 +19,7 @@ export interface AccessAnalysis {
 
 type Place = Pick<AccessSummary, 'id' | 'file' | 'line' | 'column' | 'endLine' | 'endColumn' | 'launch' | 'callers'>;
 
-function placeOf({ span, path }: Access | Gap, id: number): Place {
+function placeOf({ span, path }: Access | AsyncAccess | Gap, id: number): Place {
   const { file, line, column, endLine, endColumn } = span;
   return { id, file, line, column, endLine, endColumn, launch: path.launch?.index ?? 0, callers: callersOf(path) };
 }
@@ -50,6 +50,19 @@ function gapSummary(trace: Trace, gap: Gap, id: number): AccessSummary {
         ? ['TMA and wgmma were not measured.']
         : []),
     ],
+  };
+}
+
+function asyncSummary(trace: Trace, access: AsyncAccess, id: number): AccessSummary {
+  const { op, pointer, span, path } = access;
+  return {
+    ...placeOf(access, id),
+    op,
+    space: pointer.buffer.space,
+    buffer: bufferName(pointer),
+    bytes: 0,
+    covers: coverageOf(trace, span, path),
+    notes: ['TMA, wgmma and tcgen05 move whole tiles without an address from each lane, so they have no count.'],
   };
 }
 
@@ -93,5 +106,6 @@ export function analyseAccesses(outcome: Outcome, excerpts: Excerpts): AccessAna
         message: `the cost of this ${gap.kind.op} is unknown: ${gap.reason}`,
       });
   }
+  for (const access of trace.asyncAccesses) accesses.push(asyncSummary(trace, access, accesses.length));
   return { accesses, diagnostics: diagnosticsOf([...findings, ...ownershipFindings(outcome, judge.patterns, gaps)]) };
 }

@@ -13,9 +13,9 @@ export function costTone({ wavefronts, ideal }: Cost): Tone {
   return wavefronts > ideal ? 'conflict' : 'clean';
 }
 
-export function toneOf({ wavefronts, ideal, sectors, idealSectors }: AccessSummary): Tone {
+export function toneOf({ wavefronts, ideal, sectors, idealSectors, unknown }: AccessSummary): Tone {
   if (wavefronts !== undefined && ideal !== undefined) return costTone({ wavefronts, ideal });
-  if (sectors === undefined || idealSectors === undefined) return 'unknown';
+  if (sectors === undefined || idealSectors === undefined) return unknown === undefined ? 'clean' : 'unknown';
   return sectors > idealSectors ? 'wasteful' : 'clean';
 }
 
@@ -26,7 +26,7 @@ export function costText({ wavefronts, ideal }: Cost): string {
 export function verdictText({ wavefronts, ideal, sectors, idealSectors, unknown }: AccessSummary): string {
   if (wavefronts !== undefined && ideal !== undefined) return costText({ wavefronts, ideal });
   if (sectors !== undefined) return `${count(sectors, 'sector')}, ideal ${idealSectors}`;
-  return `unknown: ${unknown}`;
+  return unknown === undefined ? 'no count' : `unknown: ${unknown}`;
 }
 
 const toneRanks: Record<Tone, number> = { conflict: 3, unknown: 2, wasteful: 1, clean: 0 };

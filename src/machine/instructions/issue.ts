@@ -7,8 +7,19 @@ import { Mask } from '../../tensor/mask.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
 import type { Machine } from '../machine.ts';
 import type { AsyncOperation } from '../threads/async-operation.ts';
+import type { AsyncAccess } from '../trace.ts';
 
 // What the instructions that one thread issues for its block have in common.
+
+/** Leaves a row in the trace for a buffer that the instruction reads or writes. */
+export function noteAsyncAccess(m: Machine, op: AsyncAccess['op'], pointer: Pointer): void {
+  const { span, path, trace } = m;
+  const { buffer, name } = pointer;
+  trace.inBulk.add(buffer);
+  const isSame = (row: AsyncAccess): boolean =>
+    row.span === span && row.path === path && row.pointer.buffer === buffer && row.pointer.name === name;
+  if (m.watches(pointer) && !trace.asyncAccesses.some(isSame)) trace.asyncAccesses.push({ op, span, path, pointer });
+}
 
 /** Where an element of a tensor is for one thread, before any swizzle of its pointer. */
 export function startOf({ iterator, layout }: Tensor, element: number, thread: number): Pointer {

@@ -12,7 +12,7 @@ import { INT, ULONG } from '../../../numerics/scalar-type.ts';
 import { Counter, Pointer } from '../../../tensor/iterator.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import { Builtin, asIntTuple, fn } from '../../../cute/builtin.ts';
-import { fragmentTypeOf, hopper } from '../../../cute/async-functions.ts';
+import { fragmentTypeOf, scaleFactorType } from '../../../cute/operand-fragments.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { store } from '../../../machine/memory.ts';
@@ -71,8 +71,8 @@ function mmaMembers(op: MmaOperation, types: Named): Members {
     ...(scale?.layouts && types({ SFALayout: scale.layouts.a, SFBLayout: scale.layouts.b })),
     ...(scale &&
       op.ctaGroup && {
-        FrgTypeSFA: hopper.get().scaleFactorType(op, scale.type, 'a'),
-        FrgTypeSFB: hopper.get().scaleFactorType(op, scale.type, 'b'),
+        FrgTypeSFA: scaleFactorType(op, scale.type, 'a'),
+        FrgTypeSFB: scaleFactorType(op, scale.type, 'b'),
       }),
     ...(op.ctaGroup && { K: intValue(shape[2], true) }),
     ...types({

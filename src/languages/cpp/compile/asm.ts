@@ -17,7 +17,10 @@ import { perNode } from '../syntax/walk.ts';
 
 const HANDLERS: readonly (readonly [RegExp, Handler])[] = [
   ...SYNCHRONISATION,
-  [/^(fence|membar|prefetchu?|nanosleep|setmaxnreg)\b/, () => undefined],
+  [
+    /^(fence|membar|prefetchu?|nanosleep|setmaxnreg|griddepcontrol|wgmma\.(fence|commit_group|wait_group)|tcgen05\.(fence|wait))\b/,
+    () => undefined,
+  ],
   [/^cp\.async\.c[ag]\./, copyAsync],
   [/^(ld|st)matrix\./, moveMatrices],
   [/^(ld|st)\./, loadOrStore],
@@ -62,7 +65,6 @@ export function* executeAsm(cx: Context, node: Asm, scope: Scope): Run<void> {
   const { mask, uncertainty } = m;
   try {
     const foreign = program.find(({ run }) => !run)?.instruction.opcode;
-    if (foreign !== undefined && places.length === 0) return m.barrier('block');
     if (foreign !== undefined) throw new Unsupported(`the PTX instruction \`${foreign}\` is not run`);
     for (const { instruction, run } of program) {
       const { guard } = instruction;

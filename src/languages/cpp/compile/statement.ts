@@ -6,7 +6,7 @@ import { destroy } from '../types/aggregate.ts';
 import { executeIf, executeSwitch } from './branch.ts';
 import { initialize } from '../types/construction.ts';
 import type { Context } from './context.ts';
-import { inlineAssembly } from './asm-demand.ts';
+import { executeAsm } from './asm.ts';
 import {
   checkAssertion,
   declareAlias,
@@ -88,7 +88,7 @@ export function* execute(cx: Context, node: Statement, scope: Scope): Flow {
         cx.exits.continued = union(cx.exits.continued, m.mask);
         return false;
       case 'asm':
-        yield* inlineAssembly.get().executeAsm(cx, node, scope);
+        yield* executeAsm(cx, node, scope);
         break;
       default:
         declare(cx, node, scope);

@@ -80,6 +80,7 @@ function eachExact<T>(a: Scalar, b: Scalar, f: (x: bigint, y: bigint) => T): T[]
 }
 
 export function calculate(m: Machine, op: Operator, left: Scalar, right: Scalar): Scalar {
+  m.onOperation?.(op, left, right);
   if (left.type === INT && right.type === INT && typeof left.data === 'number' && typeof right.data === 'number') {
     // Loop counters and indices take this way, and are most of what a program computes.
     const known = left.constant && right.constant;

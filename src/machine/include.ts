@@ -1,7 +1,16 @@
 import type { RunOptions } from './report.ts';
 
+export interface SourceFile {
+  readonly file: string;
+  readonly text: string;
+}
+
 /** Finds the file that `from` names by `path`. `file` is the name that spans in it will carry. */
-export type Include = (path: string, from: string) => { readonly file: string; readonly text: string } | undefined;
+export interface Include {
+  (path: string, from: string): SourceFile | undefined;
+  /** The project's other sources, the nearest first. They may hold the calls that reach the main file's kernels. */
+  readonly neighbours?: () => Iterable<SourceFile>;
+}
 
 /** `a/b/../c` is `a/c`. A `..` that would leave the top folder is dropped. */
 function normalised(path: string): string {
@@ -40,8 +49,12 @@ export function includeAmong({ file, files }: RunOptions, main: string): Include
   const texts = new Map(Object.entries(files));
   if (file !== undefined) texts.set(file, main);
   const paths = [...texts.keys()];
-  return (path, from) => {
+  const read = (path: string): SourceFile => ({ file: path, text: texts.get(path) ?? '' });
+  const include: Include = (path, from) => {
     const found = resolvePath(paths, path, from);
-    return found === undefined ? undefined : { file: found, text: texts.get(found) ?? '' };
+    return found === undefined ? undefined : read(found);
   };
+  const nearness = (path: string): number => sharedFolders(path, file ?? '');
+  const others = paths.filter((path) => path !== file).sort((a, b) => nearness(b) - nearness(a));
+  return Object.assign(include, { neighbours: () => others.map(read) });
 }

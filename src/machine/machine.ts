@@ -6,7 +6,9 @@ import type { Buffer } from '../tensor/buffer.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import { Mask } from '../tensor/mask.ts';
 import { Cause } from '../tensor/cause.ts';
+import type { Scalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
+import type { Operator } from './arithmetic.ts';
 import { isAboutTime } from './clock.ts';
 import { Heap } from './heap.ts';
 import { UndoLog } from './undo-log.ts';
@@ -67,6 +69,8 @@ export class Machine {
   /** Set once the program has read a clock. */
   isTimed = false;
   probe: Probe | undefined = undefined;
+  /** Set while inputs are sought that the program accepts, which is done by watching what it compares them with. */
+  onOperation: ((op: Operator, left: Scalar, right: Scalar) => void) | undefined = undefined;
   /** In `execute` mode, for messages: the first name that the program gave each tensor. */
   readonly tensorNames = new WeakMap<Tensor, string>();
   /** Set inside a branch on an unknown condition: why it is unknown. */
@@ -108,6 +112,14 @@ export class Machine {
   /** The steps that `execute` would have taken by now. */
   get projected(): number {
     return this.steps + this.unspent;
+  }
+
+  /** Goes back to the top level, with fresh limits, to start from another function. */
+  restart(): void {
+    Object.assign(this, { mask: Mask.all(1), path: new CallPath(''), round: undefined, uncertainty: undefined });
+    this.enter(undefined);
+    this.stepLimit = this.steps + LIMITS.steps[this.mode];
+    this.calls = 0;
   }
 
   enter(block: ThreadBlock | undefined): void {

@@ -21,6 +21,10 @@ export interface RunOptions {
   readonly arch?: string;
   /** An `Entry.id`, or the name of a function or a type, perhaps with template arguments. */
   readonly entry?: string;
+  /** With no `entry`, every kernel is run. If this names one of `Report.kernels`, the others are only listed. */
+  readonly kernel?: string;
+  /** Runs only what `execute` would: the first function that a run can start from, once. */
+  readonly firstEntryOnly?: boolean;
   /** Values for `Report.inputs`, by name, as C++ or as plain notation. */
   readonly lets?: Readonly<Record<string, string>>;
   /** The arguments of `main`, after the program's name. */

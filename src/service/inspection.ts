@@ -36,7 +36,8 @@ function once<T>(make: () => T): () => T {
 export function* inspect(text: string, options: RunOptions = {}, include?: Include): Generator<void, Inspection> {
   const excerpts = new Excerpts(text);
   const find = include ?? includeAmong(options, text);
-  const running = run(text, options, 'inspect', find && ((path, from) => excerpts.keep(find(path, from))));
+  const keeping: Include = (path, from) => excerpts.keep(find?.(path, from));
+  const running = run(text, options, 'inspect', find && Object.assign(keeping, { neighbours: find.neighbours }));
   let step = running.next();
   for (; !step.done; step = running.next()) if (step.value === 'tick') yield;
   const outcome = step.value;

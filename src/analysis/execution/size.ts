@@ -20,7 +20,7 @@ const COMFORTABLE_STEPS = 1_500_000;
 const SIDES = [1024, 512, 256, 128, 64];
 
 export function survey({ text, options, include }: Program): Run<Outcome> {
-  return run(text, options, 'inspect', include);
+  return run(text, { ...options, firstEntryOnly: true }, 'inspect', include);
 }
 
 function bytesOf({ trace }: Outcome): number {

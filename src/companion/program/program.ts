@@ -40,7 +40,7 @@ export async function readProgram(job: JobContext, request: ProgramRequest, onDi
 
   job.step('Reading the code');
   const inspection = await withParts(async () => {
-    const running = inspect(text, options, include);
+    const running = inspect(text, { ...options, firstEntryOnly: true }, include);
     let step = running.next();
     for (; !step.done; step = running.next()) await setImmediate(undefined, { signal: job.signal });
     return step.value;

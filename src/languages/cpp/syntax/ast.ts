@@ -303,6 +303,8 @@ export type Statement =
   | (Node<'usingNamespace'> & { readonly target: Name })
   /** `using a::b;`, and `namespace name = target;` */
   | (Node<'using'> & { readonly name: string; readonly target: Name })
+  /** `template void f<int>(int*);` */
+  | (Node<'instantiation'> & { readonly of: FunctionDecl })
   | (Node<'staticAssert'> & { readonly condition: Expr; readonly message?: string })
   | (Node<'expression'> & { readonly value: Expr })
   | (Node<'return'> & { readonly value?: Expr })

@@ -170,10 +170,18 @@ function concept(p: Cursor, start: number, template: readonly TemplateParam[]): 
   };
 }
 
-/** At `template`, or at the `extern` before it. An explicit instantiation is dropped. */
+/** Only that of a function is kept, since a run can start from it. */
+function explicitInstantiation(p: Cursor, start: number): Statement {
+  if (p.is('extern') || ['struct', 'class'].includes(p.peek().text)) return skipToSemicolon(p, start);
+  p.take();
+  const of = p.within(newScope('block', p.scope), () => declaration(p, start, [[]]));
+  return of.kind === 'function' ? { kind: 'instantiation', span: of.span, of } : together(p, [], start);
+}
+
+/** At `template`, or at the `extern` before it. */
 export function templateDeclaration(p: Cursor): Statement {
   const start = p.at;
-  if (p.peek().text !== '<') return skipToSemicolon(p, start);
+  if (p.peek().text !== '<') return explicitInstantiation(p, start);
   return p.within(newScope('template', p.scope), () => {
     const headers: TemplateParam[][] = [];
     while (p.accept('template')) headers.push(templateParameters(p));

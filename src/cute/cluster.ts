@@ -4,6 +4,7 @@ import { Scalar } from '../tensor/scalar.ts';
 import type { Call } from './builtin.ts';
 import { arriveWhenLanded } from '../machine/threads/async-operation.ts';
 import { inBlockOfRank } from '../machine/block.ts';
+import { blockIndex } from '../machine/block-index.ts';
 import { isScheduled } from '../machine/strand.ts';
 import { NOTHING, type Value } from '../machine/value.ts';
 
@@ -13,7 +14,7 @@ export function ranksIn(mask: number): number[] {
 }
 
 export function clusterRank({ m }: Call): Value {
-  return new Scalar(UINT, m.block?.rank ?? 0);
+  return blockIndex(m, UINT, m.block?.rank ?? 0, m.block?.cluster.blocks.length ?? 1);
 }
 
 export function clusterExtent(c: Call): Value {

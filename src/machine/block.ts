@@ -66,6 +66,10 @@ export class Cluster {
     });
     this.order = new Order(this.blocks.length * Math.ceil(threads.lanes / WARP));
   }
+
+  blockAt(index: Dim3): ThreadBlock {
+    return this.blocks.find((block) => block.index.join() === index.join()) ?? this.blocks[0];
+  }
 }
 
 export class ThreadBlock {

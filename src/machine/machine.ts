@@ -1,13 +1,11 @@
 import { CuteError } from '../algebra/error.ts';
 import type { Lanes } from '../algebra/lanes.ts';
-import { isLayout } from '../algebra/layout.ts';
-import { Swizzle } from '../algebra/swizzle.ts';
 import type { Buffer } from '../tensor/buffer.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import { Mask } from '../tensor/mask.ts';
-import { Cause } from '../tensor/cause.ts';
+import { Cause, type Reason, causeOf } from '../tensor/cause.ts';
 import type { Scalar } from '../tensor/scalar.ts';
-import { Tensor } from '../tensor/tensor.ts';
+import type { Tensor } from '../tensor/tensor.ts';
 import type { Operator } from './arithmetic.ts';
 import { isAboutTime } from './clock.ts';
 import { Heap } from './heap.ts';
@@ -16,37 +14,37 @@ import { LIMITS } from './limits.ts';
 import { type LoopBudget, Recursion } from './loop-budget.ts';
 import type { Diagnostic } from './report.ts';
 import { Halt, type Run, UnknownOperand, Unsupported } from './signals.ts';
-import { type Span, lineIn } from './span.ts';
+import type { Span } from './span.ts';
+import { Diagnostics } from './diagnostics.ts';
+import { Recorder } from './recorder.ts';
 import type { ThreadBlock } from './block.ts';
 import type { Probe } from './observer.ts';
 import {
   type AccessKind,
   type BindingRecord,
   CallPath,
-  ENTRY,
   type Gap,
   type Launch,
   type Move,
   type Routine,
   type Round,
   type Sample,
-  Trace,
-  isAfterSkip,
+  type Trace,
+  type RerunRequest,
 } from './trace.ts';
-import { ValueType } from './type.ts';
 import { type Result, Unknown, type Value } from './value.ts';
 
 /** `execute` holds all data and runs everything. `inspect` runs one block, and only some rounds of a long loop. */
 export type Mode = 'inspect' | 'execute';
 
 const STEPS_PER_TICK = 2000;
-const MOST_MOVES = 50_000;
-
-export const UNKNOWN_ADDRESS = 'the address depends on a value that is not known';
 
 /** The state of a run that does not depend on the language: which threads are where, and what has been seen. */
 export class Machine {
-  readonly trace = new Trace();
+  recorder = new Recorder(this);
+  diagnostics = new Diagnostics(this.recorder.trace.diagnostics);
+  /** Set while a block runs again to see what the first run of its launch left out. */
+  rerun: RerunRequest | undefined = undefined;
   readonly undoLog = new UndoLog();
   readonly heap: Heap;
   mask = Mask.all(1);
@@ -84,12 +82,9 @@ export class Machine {
   /** Set for a fragment, whose prints have no `if (thread0())` around them: equal texts are printed once. */
   printsOnce = false;
   private nextTick = STEPS_PER_TICK;
-  private calls = 0;
-  private time = 0;
-  private interval = 0;
+  calls = 0;
   /** The reasons of the unknown values that stand for code which was not followed. */
   private readonly unfollowed = new Set<string>();
-  private readonly reported = new Map<string, number>();
   private readonly visits = new Map<Span, number>();
 
   constructor(
@@ -102,6 +97,10 @@ export class Machine {
     this.trace.projectedSteps = () => this.projected;
     this.stepLimit = LIMITS.steps[mode];
     this.span = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+  }
+
+  get trace(): Trace {
+    return this.recorder.trace;
   }
 
   /** Undefined on the host. */
@@ -186,23 +185,8 @@ export class Machine {
     return visits < LIMITS.rounds;
   }
 
-  /** A finding inside a helper function is also shown at the call that the user made. */
   report(severity: Diagnostic['severity'], message: string, span: Span = this.span): void {
-    if (!this.add(severity, message, span) || severity === 'info') return;
-    const call = this.path.chain().find(({ from, span: at }) => from.launch === this.launch && at !== ENTRY);
-    if (call && (call.span.line !== span.line || call.span.file !== span.file))
-      this.add(severity, `in this call, at ${lineIn(span, call.span)}: ${message}`, call.span);
-  }
-
-  private add(severity: Diagnostic['severity'], message: string, span: Span): boolean {
-    const { diagnostics } = this.trace;
-    const place = `${severity} ${span.file}:${span.line}:${span.column}`;
-    const here = this.reported.get(place) ?? 0;
-    if (here >= 3 || this.reported.has(place + message) || diagnostics.length >= LIMITS.diagnostics) return false;
-    this.reported.set(place, here + 1).set(place + message, 1);
-    const { file, line, column, endLine, endColumn } = span;
-    diagnostics.push({ severity, file, line, column, endLine, endColumn, message });
-    return true;
+    this.diagnostics.report(severity, message, span, this.path);
   }
 
   /** Turns a refusal into a diagnostic and an unknown value, so that the run can go on. Other errors pass. */
@@ -239,126 +223,47 @@ export class Machine {
     this.report(this.mode === 'execute' ? 'warning' : 'info', message);
   }
 
-  /** Remembers a named value. Gives its sample, if it was kept. */
   bind(site: Omit<BindingRecord, 'path' | 'samples'>, value: Value): Sample | undefined {
-    const { path, trace } = this;
-    if (this.mode === 'execute' && value instanceof Tensor && !this.tensorNames.has(value))
-      this.tensorNames.set(value, site.name);
-    if (this.unevaluated === 0) this.probe?.named?.(site.name, value);
-    if (this.mode === 'execute' || this.trials > 0) return undefined;
-    const here = path.bindings.get(site.span) ?? new Map<string, BindingRecord>();
-    const key = `${site.name} ${site.scope}`;
-    let record = here.get(key);
-    if (!record) {
-      if (trace.bindings.length >= LIMITS.bindings) return undefined;
-      const { name, span, endLine, role, scope } = site;
-      record = { name, span, endLine, role, scope, path, samples: [] };
-      path.bindings.set(site.span, here.set(key, record));
-      trace.bindings.push(record);
-    } else if (record.samples.length >= LIMITS.rounds || record.samples.at(-1)?.round === this.round) {
-      return undefined;
-    }
-    const sample = { value, mask: this.mask, round: this.round };
-    record.samples.push(sample);
-    return sample;
+    return this.recorder.bind(site, value);
   }
 
-  /** Takes note of a finished library call, and remembers what made a layout, a swizzle or a tensor. */
   made(result: Result, name: string, operands: readonly Value[]): void {
-    const value = result instanceof ValueType ? result.example : result;
-    if (this.mode !== 'inspect' || !(isLayout(value) || value instanceof Swizzle || value instanceof Tensor)) return;
-    const { origins } = this.trace;
-    if (!origins.has(value) && origins.size < LIMITS.bindings) origins.set(value, { name, span: this.span, operands });
+    this.recorder.made(result, name, operands);
   }
 
-  private get records(): boolean {
-    return this.mode === 'inspect' && !!this.launch && this.unevaluated === 0;
+  watches(pointer: Pointer): boolean {
+    return this.recorder.watches(pointer);
   }
 
-  watches({ buffer }: Pointer): boolean {
-    return this.records && (buffer.space === 'shared' || buffer.space === 'global');
-  }
-
-  /** Remembers one instruction's addresses. */
   access(kind: AccessKind, pointer: Pointer, at: Lanes, tensor?: Tensor): void {
-    if (!this.watches(pointer)) return;
-    const { path, span, round, mask, interval } = this;
-    const here = path.accesses.get(span) ?? [];
-    let access = here.find(
-      (a) =>
-        a.op === kind.op &&
-        a.bytes === kind.bytes &&
-        a.matrices === kind.matrices &&
-        a.pointer.buffer === pointer.buffer &&
-        a.pointer.name === pointer.name,
-    );
-    if (!access) {
-      access = { ...kind, span, path, pointer, instructions: [] };
-      path.accesses.set(span, [...here, access]);
-      this.trace.accesses.push(access);
-    }
-    const time = ++this.time;
-    const uncertain = this.uncertainty !== undefined;
-    const isKnown = mask.find(at, Number.isNaN) < 0;
-    // After skipped rounds, something is unknown only because we took the shortcut.
-    if ((!isKnown || uncertain) && (!isAfterSkip(round) || access.instructions.length === 0))
-      access.unknown ??= isKnown ? `which threads take part is not known: ${this.uncertainty}` : UNKNOWN_ADDRESS;
-    if (isKnown && access.instructions.length < LIMITS.instructions)
-      access.instructions.push({ at, mask, round, tensor, region: pointer.region, time, interval, uncertain });
-    else access.lacksFrom ??= time;
+    this.recorder.access(kind, pointer, at, tensor);
   }
 
-  /** Runs the instructions of a copy or an MMA, and remembers how to tell what they moved where. */
   move(move: Pick<Move, 'op' | 'transposed' | 'homes' | 'transfers'>, run?: () => void): void {
-    const { path, span, round, time: start, trace } = this;
-    run?.();
-    if (!this.records || trace.moves.length >= MOST_MOVES) return;
-    const uncertain = this.uncertainty !== undefined;
-    const { op, transposed, homes, transfers } = move;
-    trace.moves.push({ op, transposed, homes, transfers, span, path, round, start, time: ++this.time, uncertain });
+    this.recorder.move(move, run);
   }
 
   routine(routine: Omit<Routine, 'span' | 'path'>): void {
-    const { path, span } = this;
-    const { routines } = this.trace;
-    if (
-      this.records &&
-      routines.length < LIMITS.diagnostics &&
-      !routines.some((r) => r.span === span && r.path === path)
-    )
-      routines.push({ ...routine, span, path });
+    this.recorder.routine(routine);
   }
 
-  /** Says that this place uses memory in a way that cannot be followed. */
-  gap(reason: string, pointer?: Gap['pointer'], kind?: Gap['kind']): void {
-    const { span, path } = this;
-    if (isAfterSkip(this.round) && path.accesses.has(span)) return;
-    const { gaps } = this.trace;
-    const isSame = (gap: Gap): boolean =>
-      gap.span === span &&
-      gap.path === path &&
-      gap.pointer?.buffer === pointer?.buffer &&
-      gap.kind?.space === kind?.space;
-    if (this.records && gaps.length < LIMITS.diagnostics && !gaps.some(isSame))
-      gaps.push({ span, path, pointer, kind, reason });
+  gap(reason: Reason, pointer?: Gap['pointer'], kind?: Gap['kind']): void {
+    this.recorder.gap(causeOf(reason), pointer, kind);
   }
 
   barrier(scope: 'block' | 'warp'): void {
-    this.interval++;
-    if (scope === 'block' && this.launch && this.mask.count < this.mask.lanes) this.trace.unordered.add(this.launch);
+    this.recorder.barrier(scope);
   }
 
   private notFollowed(reason: string): Unknown {
-    if (this.trials === 0 && (this.launch || this.path.depth === 0)) this.trace.partlyFollowed.add(this.launch);
+    const cause = new Cause('unfollowed', reason);
+    this.recorder.notFollowed(cause);
     this.unfollowed.add(reason);
-    return new Unknown(new Cause('unfollowed', reason));
+    return new Unknown(cause);
   }
 
-  private untrackedWrite(buffer: Buffer, reason: string): void {
-    if (!this.records) return;
-    this.trace.untrackedWrites.push({ buffer, time: ++this.time });
-    const isRecorded = this.path.accesses.get(this.span)?.some(({ pointer }) => pointer.buffer === buffer);
-    if (this.unfollowed.has(reason) && reason !== this.uncertainty && !isRecorded)
-      this.gap(reason, { buffer, name: buffer.name });
+  private untrackedWrite(buffer: Buffer, reason: Reason): void {
+    const isUnfollowed = typeof reason === 'string' && this.unfollowed.has(reason) && reason !== this.uncertainty;
+    this.recorder.untrackedWrite(buffer, isUnfollowed ? new Cause('unfollowed', reason) : causeOf(reason));
   }
 }

@@ -3,11 +3,13 @@ import type { CopyPlan } from '../atoms/copy-plan.ts';
 import type { CopyAtom } from '../atoms/tiled-copy.ts';
 import type { MmaAtom } from '../atoms/tiled-mma.ts';
 import type { Buffer } from '../tensor/buffer.ts';
+import type { Cause } from '../tensor/cause.ts';
 import type { Pointer, Region } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { Tensor } from '../tensor/tensor.ts';
 import type { Binding, Diagnostic, Dim3, Input, LaunchSummary } from './report.ts';
 import type { Recursion } from './loop-budget.ts';
+import type { Run } from './signals.ts';
 import type { Span } from './span.ts';
 import type { Fault } from './fault.ts';
 import type { Cell, Value } from './value.ts';
@@ -29,6 +31,27 @@ export interface Launch extends LaunchSummary {
   readonly instance?: string;
   /** The guessed inputs that its counts may rest on: template arguments, element types, strides and the block's shape. */
   guesses?: readonly Input[];
+  /** Set in `inspect` mode: the call of the kernel, the steps that its block took, and how to run another. */
+  inspected?: { readonly path: CallPath; readonly steps: number; rerun(request: RerunRequest): Run<Rerun> };
+}
+
+export interface RerunRequest {
+  readonly block: Dim3;
+  /** Makes the block's index unknown, so that what stays known holds for every block. */
+  readonly anyBlock: boolean;
+  /** Likewise for the counter in the round that follows skipped ones. */
+  readonly anyRound: boolean;
+  /** The loops of which no round is to be skipped. */
+  readonly wholeLoops: ReadonlySet<Span>;
+  /** It ends early after this many. */
+  readonly steps: number;
+}
+
+export interface Rerun {
+  readonly trace: Trace;
+  readonly steps: number;
+  /** False if it ended early. */
+  readonly isWhole: boolean;
 }
 
 /** Stands for the call of the function that a run starts from. */
@@ -64,6 +87,11 @@ export class CallPath {
     const from = this.call?.from;
     const earlier = from && from.launch === this.launch ? from.outermostCallOf(name) : undefined;
     return earlier ?? (this.name === name ? this : undefined);
+  }
+
+  /** The call by which the kernel, or on the host the first function, comes here. */
+  get outermostCall(): Span | undefined {
+    return this.chain().find(({ from, span }) => from.launch === this.launch && span !== ENTRY)?.span;
   }
 
   /** The calls that lead here, outermost first. */
@@ -148,8 +176,10 @@ export interface Access extends AccessKind {
   /** The pointer of the first instruction: it gives the buffer, its name and the element type. */
   readonly pointer: Pointer;
   readonly instructions: Instruction[];
-  /** Why some addresses, or the threads that take part, are not known. */
-  unknown?: string;
+  /** Why some addresses are not known. */
+  unknown?: Cause;
+  /** Why it is not known which threads take part in some instructions. Their counts are then upper bounds. */
+  condition?: Cause;
   /** The time of the first instruction that `instructions` lacks, for its unknown address or for the limit. */
   lacksFrom?: number;
 }
@@ -170,8 +200,11 @@ export interface Gap {
   readonly pointer?: Pick<Pointer, 'buffer' | 'name'>;
   /** What the instruction itself says, where only its address is unknown. */
   readonly kind?: AccessKind & { readonly space: 'shared' | 'global' };
-  readonly reason: string;
+  readonly cause: Cause;
 }
+
+/** Code of a kernel that was not followed. It may have shared memory of its own. */
+export type Unfollowed = Pick<Gap, 'span' | 'path' | 'cause'>;
 
 /** From this time on, a shared buffer may hold what no recorded instruction wrote. */
 export interface UntrackedWrite {
@@ -249,6 +282,7 @@ export class Trace {
   readonly accesses: Access[] = [];
   readonly asyncAccesses: AsyncAccess[] = [];
   readonly gaps: Gap[] = [];
+  readonly unfollowed: Unfollowed[] = [];
   readonly untrackedWrites: UntrackedWrite[] = [];
   readonly moves: Move[] = [];
   /** The buffers that TMA, wgmma or tcgen05 read or write, which leave neither addresses nor moves. */

@@ -42,11 +42,11 @@ function gapSummary(trace: Trace, gap: Gap, id: number): AccessSummary {
     space: gap.pointer?.buffer.space ?? gap.kind?.space ?? 'shared',
     buffer: gap.pointer ? bufferName(gap.pointer) : '?',
     bytes: gap.kind?.bytes ?? 0,
-    unknown: gap.reason,
+    unknown: gap.cause.text,
     covers: coverageOf(trace, gap.span, gap.path),
     notes: [
       ...(gap.pointer || gap.kind ? [] : ['It is not known whether this is shared memory.']),
-      ...(/TMA|\btma|_tma|GMMA|wgmma|tcgen05|cp\.async\.bulk/.test(gap.reason)
+      ...(/TMA|\btma|_tma|GMMA|wgmma|tcgen05|cp\.async\.bulk/.test(gap.cause.text)
         ? ['TMA and wgmma were not measured.']
         : []),
     ],
@@ -81,11 +81,14 @@ export function analyseAccesses(outcome: Outcome, excerpts: Excerpts): AccessAna
     const notes = [...caveatsOf(access, verdict), ...(merged ? [mergedNote(merged, access)] : [])];
     const covers = coverageOf(trace, span, path, access);
     const row = { ...placeOf(access, id), op, space, buffer: bufferName(pointer), bytes };
-    if (verdict && access.unknown === undefined) {
+    if (verdict && !access.unknown && !access.condition) {
       findings.push(...costFindings(access, verdict, merged));
       return { ...row, ...countsOf(access, verdict, merged), covers, notes };
     }
-    const unknown = unknowns.reasonFor(access);
+    const unknown =
+      access.condition && !access.unknown
+        ? `which threads take part is not known: ${access.condition.text}`
+        : unknowns.causeFor(access).text;
     if (verdict && access.lacksFrom === undefined)
       notes.push(`If every thread that may take part does, it takes ${costText(verdict, access)}.`);
     if (space === 'shared')
@@ -103,7 +106,7 @@ export function analyseAccesses(outcome: Outcome, excerpts: Excerpts): AccessAna
       findings.push({
         severity: 'info',
         place: gap,
-        message: `the cost of this ${gap.kind.op} is unknown: ${gap.reason}`,
+        message: `the cost of this ${gap.kind.op} is unknown: ${gap.cause.text}`,
       });
   }
   for (const access of trace.asyncAccesses) accesses.push(asyncSummary(trace, access, accesses.length));

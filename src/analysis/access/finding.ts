@@ -1,7 +1,7 @@
 import { LIMITS } from '../../machine/limits.ts';
 import type { Diagnostic } from '../../machine/report.ts';
 import { type Span, lineIn } from '../../machine/span.ts';
-import { type CallPath, ENTRY } from '../../machine/trace.ts';
+import type { CallPath } from '../../machine/trace.ts';
 
 export interface Finding {
   readonly severity: Diagnostic['severity'];
@@ -29,7 +29,7 @@ export function diagnosticsOf(findings: readonly Finding[]): Diagnostic[] {
   for (const { severity, place, message } of findings) {
     const { span, path } = place;
     add(severity, span, message);
-    const call = path.chain().find(({ from, span: at }) => from.launch === path.launch && at !== ENTRY)?.span;
+    const call = path.outermostCall;
     if (severity !== 'info' && call && (call.line !== span.line || call.file !== span.file))
       add(severity, call, `in this call, at ${lineIn(span, call)}: ${message}`);
   }

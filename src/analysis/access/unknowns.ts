@@ -1,8 +1,9 @@
 import { hasUnknown } from '../../algebra/lanes.ts';
 import { dynamicParts } from '../../algebra/measure.ts';
-import { UNKNOWN_ADDRESS } from '../../machine/machine.ts';
+import { UNKNOWN_ADDRESS } from '../../machine/recorder.ts';
 import type { Access, BindingRecord, CallPath, Gap, Trace } from '../../machine/trace.ts';
 import { Unknown, type Value } from '../../machine/value.ts';
+import { Cause } from '../../tensor/cause.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { encloses } from '../../machine/span.ts';
@@ -38,7 +39,7 @@ export class Unknowns {
     private readonly excerpts: Excerpts,
   ) {}
 
-  reasonFor(access: Access): string {
+  causeFor(access: Access): Cause {
     const { span, path, unknown = UNKNOWN_ADDRESS } = access;
     if (unknown !== UNKNOWN_ADDRESS) return unknown;
     const code = this.excerpts.of(span);
@@ -49,8 +50,10 @@ export class Unknowns {
         (other) =>
           other !== access && other.op === 'ld' && encloses(span, other.span) && indices.includes(other.pointer.name),
       );
-    const cause = read ? `what is read from ${bufferName(read.pointer)}` : this.causeIn(code, span.line, path, 0);
-    return cause === undefined ? unknown : `the address depends on ${cause}`;
+    const cause = read
+      ? new Cause('data', `what is read from ${bufferName(read.pointer)}`)
+      : this.causeIn(code, span.line, path, 0);
+    return cause === undefined ? unknown : cause.reworded(`the address depends on ${cause.text}`);
   }
 
   /** The variables that are made from shared memory and are wholly unknown, so that no access through them is seen. */
@@ -69,7 +72,14 @@ export class Unknowns {
         .map((used) => used && pointerOf(used.samples[0].value))
         .find((used) => used?.buffer.space === 'shared');
       if (!pointer || this.trace.gaps.some(isHere) || this.trace.accesses.some(isHere)) return [];
-      return [{ span, path, pointer, reason: `accesses through \`${name}\` are not seen: ${value.reason}` }];
+      return [
+        {
+          span,
+          path,
+          pointer,
+          cause: value.cause.reworded(`accesses through \`${name}\` are not seen: ${value.reason}`),
+        },
+      ];
     });
   }
 
@@ -89,13 +99,13 @@ export class Unknowns {
     return found ?? (path.call && this.find(name, line, path.call.from));
   }
 
-  private causeIn(code: string, line: number, path: CallPath, steps: number): string | undefined {
+  private causeIn(code: string, line: number, path: CallPath, steps: number): Cause | undefined {
     const indices = namesIn(subscriptsIn(code));
     for (const name of namesIn(code)) {
       const record = this.find(name, line, path);
       for (const { value } of record?.samples ?? []) {
         if (value instanceof Unknown && indices.includes(name))
-          return `\`${name}\`, which is not known: ${value.reason}`;
+          return value.cause.reworded(`\`${name}\`, which is not known: ${value.reason}`);
         const isLost =
           hasUnknown(pointerOf(value)?.at ?? 0) ||
           (value instanceof Tensor && dynamicParts(value.layout).some(({ data }) => hasUnknown(data)));
@@ -103,7 +113,7 @@ export class Unknowns {
         const from = record.role === 'parameter' ? record.path.call : undefined;
         const definition = this.definitionOf(record).replace(name, '');
         const cause = this.causeIn(definition, (from ?? record).span.line, from?.from ?? record.path, steps + 1);
-        return cause ?? `\`${name}\`, which points to a place that is not known`;
+        return cause ?? new Cause('other', `\`${name}\`, which points to a place that is not known`);
       }
     }
     return undefined;

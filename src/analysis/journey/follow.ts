@@ -71,7 +71,7 @@ export function followElement(trace: Trace, excerpts: Excerpts, request: Journey
   const start = startOf(timeline, request);
   if (!start) {
     const where = trace.shortcuts.size > 0 ? 'the block and the loop rounds that were run' : 'the block that was run';
-    const isUnsure = trace.gaps.length > 0 || trace.accesses.some(({ unknown }) => unknown !== undefined);
+    const isUnsure = trace.gaps.length > 0 || trace.accesses.some(({ unknown, condition }) => unknown ?? condition);
     const note = `No ${isUnsure || trace.inBulk.size > 0 ? 'known ' : ''}access touches this element in ${where}.`;
     return { stops: [], notes: trace.inBulk.size > 0 ? [note, IN_BULK] : [note] };
   }

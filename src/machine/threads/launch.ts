@@ -8,6 +8,7 @@ import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
 import { Cluster, type Geometry, Grid, type ThreadBlock, volume } from '../block.ts';
 import { executing } from './demand.ts';
+import { rerunner } from './rerun.ts';
 
 export interface LaunchRequest extends Geometry, Pick<Launch, 'kernel' | 'instance' | 'args' | 'names'> {
   /** Equal for launches of the same code, geometry and arguments. */
@@ -49,10 +50,11 @@ export function* runThreads(m: Machine, block: ThreadBlock, threads: Mask, body:
 
 function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body: KernelBody): Run<void> {
   const grid = new Grid(request, m.heap);
-  const { blocks } = new Cluster(grid, launch.block);
-  const block = blocks.find(({ index }) => index.join() === launch.block.join()) ?? blocks[0];
-  const before = m.projected;
+  const block = new Cluster(grid, launch.block).blockAt(launch.block);
+  const { projected: before, steps, path } = m;
+  const rerun = rerunner(m, launch, grid, body);
   yield* runThreads(m, block, grid.threads, body);
+  launch.inspected = { path, steps: m.steps - steps, rerun };
   launch.declaredBytes = block.declaredBytes;
   m.unspent += (m.projected - before + 1) * (volume(request.grid ?? [1, 1, 1]) - 1);
 }

@@ -2,6 +2,7 @@ import { within } from '../../../algebra/error.ts';
 import type { Lanes } from '../../../algebra/lanes.ts';
 import { UINT } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
+import { blockIndex } from '../../../machine/block-index.ts';
 import { asScalar } from '../../../machine/conversion.ts';
 import { forgetReachable, load } from '../../../machine/memory.ts';
 import type { Dim3 } from '../../../machine/report.ts';
@@ -45,13 +46,20 @@ export function asDim3(cx: Context, value: Value): Dim3 | null {
     : null;
 }
 
-function dim3(cx: Context, name: string, parts: readonly (Lanes | undefined)[], constant = false): Cell {
+function dim3(
+  cx: Context,
+  name: string,
+  parts: readonly (Lanes | Scalar | Unknown | undefined)[],
+  constant = false,
+): Cell {
   const fields = parts.map((data, i) => {
     const label = `${name}.${'xyz'[i]}`;
     const value =
       data === undefined
         ? new Unknown('the size of the grid is not known', UINT)
-        : new Scalar(UINT, data, constant, undefined, `\`${label}\``);
+        : data instanceof Scalar || data instanceof Unknown
+          ? data
+          : new Scalar(UINT, data, constant, undefined, `\`${label}\``);
     return ['xyz'[i], new Cell(label, value, 1, true)] as const;
   });
   return new Cell(name, new Struct(preludeRecord(cx, 'dim3'), new Map(fields)), 1, true);
@@ -60,9 +68,10 @@ function dim3(cx: Context, name: string, parts: readonly (Lanes | undefined)[], 
 /** The built-in variables of a block, and its `__shared__` ones. */
 function blockFor(cx: Context, block: ThreadBlock): Block {
   const { grid, blockDim } = block.geometry;
+  const index = block.index.map((at, i) => blockIndex(cx.m, UINT, at, grid?.[i], `\`blockIdx.${'xyz'[i]}\``));
   const variables = new Scope()
     .with('threadIdx', dim3(cx, 'threadIdx', block.threadIdx))
-    .with('blockIdx', dim3(cx, 'blockIdx', block.index))
+    .with('blockIdx', dim3(cx, 'blockIdx', index))
     .with('blockDim', dim3(cx, 'blockDim', blockDim, true))
     .with('gridDim', dim3(cx, 'gridDim', grid ?? [undefined, undefined, undefined]))
     .with('warpSize', intValue(32, true));

@@ -1,0 +1,23 @@
+import type { ScalarType } from '../numerics/scalar-type.ts';
+import { Cause } from '../tensor/cause.ts';
+import { Scalar } from '../tensor/scalar.ts';
+import type { Machine } from './machine.ts';
+import { Unknown } from './value.ts';
+
+const ANY_BLOCK = new Cause('block', 'it differs from block to block');
+
+/**
+ * An index that tells a block from the others: its place along one axis of the grid or the cluster, or its rank.
+ * `extent` is how many there are, if that is known.
+ */
+export function blockIndex(
+  m: Machine,
+  type: ScalarType,
+  index: number,
+  extent: number | undefined,
+  label?: string,
+): Scalar | Unknown {
+  return m.rerun?.anyBlock && extent !== 1
+    ? new Unknown(ANY_BLOCK, type)
+    : new Scalar(type, index, false, undefined, label);
+}

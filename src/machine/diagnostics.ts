@@ -1,0 +1,32 @@
+import { LIMITS } from './limits.ts';
+import type { Diagnostic } from './report.ts';
+import { type Span, lineIn } from './span.ts';
+import type { CallPath } from './trace.ts';
+
+const MOST_AT_ONE_PLACE = 3;
+
+/** Adds messages to a list, each once, and only a few for any one place. */
+export class Diagnostics {
+  private readonly reported = new Map<string, number>();
+
+  constructor(private readonly list: Diagnostic[]) {}
+
+  /** A finding inside a helper function is also shown at the call that the user made. */
+  report(severity: Diagnostic['severity'], message: string, span: Span, path: CallPath): void {
+    if (!this.add(severity, message, span) || severity === 'info') return;
+    const call = path.outermostCall;
+    if (call && (call.line !== span.line || call.file !== span.file))
+      this.add(severity, `in this call, at ${lineIn(span, call)}: ${message}`, call);
+  }
+
+  private add(severity: Diagnostic['severity'], message: string, span: Span): boolean {
+    const { list, reported } = this;
+    const place = `${severity} ${span.file}:${span.line}:${span.column}`;
+    const here = reported.get(place) ?? 0;
+    if (here >= MOST_AT_ONE_PLACE || reported.has(place + message) || list.length >= LIMITS.diagnostics) return false;
+    reported.set(place, here + 1).set(place + message, 1);
+    const { file, line, column, endLine, endColumn } = span;
+    list.push({ severity, file, line, column, endLine, endColumn, message });
+    return true;
+  }
+}

@@ -1,0 +1,172 @@
+import type { Lanes } from '../algebra/lanes.ts';
+import { isLayout } from '../algebra/layout.ts';
+import { Swizzle } from '../algebra/swizzle.ts';
+import type { Buffer } from '../tensor/buffer.ts';
+import { Cause, causeOf } from '../tensor/cause.ts';
+import type { Pointer } from '../tensor/iterator.ts';
+import { Tensor } from '../tensor/tensor.ts';
+import { LIMITS } from './limits.ts';
+import type { Machine } from './machine.ts';
+import {
+  type AccessKind,
+  type BindingRecord,
+  type Gap,
+  type Move,
+  type Routine,
+  type Sample,
+  Trace,
+  isAfterSkip,
+} from './trace.ts';
+import { ValueType } from './type.ts';
+import type { Result, Value } from './value.ts';
+
+const MOST_MOVES = 50_000;
+
+export const UNKNOWN_ADDRESS = new Cause('other', 'the address depends on a value that is not known');
+
+/** Writes down what the machine does, at the place where it stands. */
+export class Recorder {
+  readonly trace = new Trace();
+  private time = 0;
+  private interval = 0;
+
+  constructor(private readonly m: Machine) {}
+
+  /** Remembers a named value. Gives its sample, if it was kept. */
+  bind(site: Omit<BindingRecord, 'path' | 'samples'>, value: Value): Sample | undefined {
+    const { m, trace } = this;
+    const { path } = m;
+    if (m.mode === 'execute' && value instanceof Tensor && !m.tensorNames.has(value))
+      m.tensorNames.set(value, site.name);
+    if (m.unevaluated === 0) m.probe?.named?.(site.name, value);
+    if (m.mode === 'execute' || m.trials > 0 || m.rerun) return undefined;
+    const here = path.bindings.get(site.span) ?? new Map<string, BindingRecord>();
+    const key = `${site.name} ${site.scope}`;
+    let record = here.get(key);
+    if (!record) {
+      if (trace.bindings.length >= LIMITS.bindings) return undefined;
+      const { name, span, endLine, role, scope } = site;
+      record = { name, span, endLine, role, scope, path, samples: [] };
+      path.bindings.set(site.span, here.set(key, record));
+      trace.bindings.push(record);
+    } else if (record.samples.length >= LIMITS.rounds || record.samples.at(-1)?.round === m.round) {
+      return undefined;
+    }
+    const sample = { value, mask: m.mask, round: m.round };
+    record.samples.push(sample);
+    return sample;
+  }
+
+  /** Takes note of a finished library call, and remembers what made a layout, a swizzle or a tensor. */
+  made(result: Result, name: string, operands: readonly Value[]): void {
+    const { mode, span, rerun } = this.m;
+    const value = result instanceof ValueType ? result.example : result;
+    if (mode !== 'inspect' || rerun || !(isLayout(value) || value instanceof Swizzle || value instanceof Tensor))
+      return;
+    const { origins } = this.trace;
+    if (!origins.has(value) && origins.size < LIMITS.bindings) origins.set(value, { name, span, operands });
+  }
+
+  private get records(): boolean {
+    const { m } = this;
+    return m.mode === 'inspect' && !!m.launch && m.unevaluated === 0;
+  }
+
+  watches({ buffer }: Pointer): boolean {
+    return this.records && (buffer.space === 'shared' || buffer.space === 'global');
+  }
+
+  /** Remembers one instruction's addresses. */
+  access(kind: AccessKind, pointer: Pointer, at: Lanes, tensor?: Tensor): void {
+    const { path, span, round, mask, uncertainty, rerun } = this.m;
+    if (!this.watches(pointer)) return;
+    const here = path.accesses.get(span) ?? [];
+    let access = here.find(
+      (a) =>
+        a.op === kind.op &&
+        a.bytes === kind.bytes &&
+        a.matrices === kind.matrices &&
+        a.pointer.buffer === pointer.buffer &&
+        a.pointer.name === pointer.name,
+    );
+    if (!access) {
+      access = { ...kind, span, path, pointer, instructions: [] };
+      path.accesses.set(span, [...here, access]);
+      this.trace.accesses.push(access);
+    }
+    const { interval } = this;
+    const time = ++this.time;
+    const uncertain = uncertainty !== undefined;
+    const isKnown = mask.find(at, Number.isNaN) < 0;
+    // After skipped rounds, something is unknown only because we took the shortcut. A rerun is there to find that out.
+    if (!isAfterSkip(round) || access.instructions.length === 0 || rerun?.anyRound) {
+      if (!isKnown) access.unknown ??= UNKNOWN_ADDRESS;
+      else if (uncertain) access.condition ??= causeOf(uncertainty);
+    }
+    if (isKnown && access.instructions.length < LIMITS.instructions)
+      access.instructions.push({ at, mask, round, tensor, region: pointer.region, time, interval, uncertain });
+    else access.lacksFrom ??= time;
+  }
+
+  /** Runs the instructions of a copy or an MMA, and remembers how to tell what they moved where. */
+  move(move: Pick<Move, 'op' | 'transposed' | 'homes' | 'transfers'>, run?: () => void): void {
+    const { m, time: start, trace } = this;
+    const { path, span, round } = m;
+    run?.();
+    if (!this.records || m.rerun || trace.moves.length >= MOST_MOVES) return;
+    const uncertain = m.uncertainty !== undefined;
+    const { op, transposed, homes, transfers } = move;
+    trace.moves.push({ op, transposed, homes, transfers, span, path, round, start, time: ++this.time, uncertain });
+  }
+
+  routine(routine: Omit<Routine, 'span' | 'path'>): void {
+    const { path, span } = this.m;
+    const { routines } = this.trace;
+    if (
+      this.records &&
+      routines.length < LIMITS.diagnostics &&
+      !routines.some((r) => r.span === span && r.path === path)
+    )
+      routines.push({ ...routine, span, path });
+  }
+
+  /** Says that this place uses memory in a way that cannot be followed. */
+  gap(cause: Cause, pointer?: Gap['pointer'], kind?: Gap['kind']): void {
+    const { span, path, round, rerun } = this.m;
+    if (isAfterSkip(round) && path.accesses.has(span) && !rerun?.anyRound) return;
+    const { gaps } = this.trace;
+    const isSame = (gap: Gap): boolean =>
+      gap.span === span &&
+      gap.path === path &&
+      gap.pointer?.buffer === pointer?.buffer &&
+      gap.kind?.space === kind?.space;
+    if (this.records && gaps.length < LIMITS.diagnostics && !gaps.some(isSame))
+      gaps.push({ span, path, pointer, kind, cause });
+  }
+
+  barrier(scope: 'block' | 'warp'): void {
+    const { launch, mask } = this.m;
+    this.interval++;
+    if (scope === 'block' && launch && mask.count < mask.lanes) this.trace.unordered.add(launch);
+  }
+
+  /** Says that the code at this place was not followed. */
+  notFollowed(cause: Cause): void {
+    const { path, span, launch, trials } = this.m;
+    const { partlyFollowed, unfollowed } = this.trace;
+    if (trials > 0) return;
+    if (launch || path.depth === 0) partlyFollowed.add(launch);
+    if (this.records && !unfollowed.some((other) => other.span === span && other.path.launch === launch))
+      unfollowed.push({ span, path, cause });
+  }
+
+  /** Says that a shared buffer has lost its contents. Code that was not followed may then have accessed it. */
+  untrackedWrite(buffer: Buffer, cause: Cause): void {
+    if (!this.records) return;
+    const { path, span, uncertainty } = this.m;
+    this.trace.untrackedWrites.push({ buffer, time: ++this.time });
+    const isRecorded = path.accesses.get(span)?.some(({ pointer }) => pointer.buffer === buffer);
+    if (cause.kind === 'unfollowed' && cause !== causeOf(uncertainty ?? '') && !isRecorded)
+      this.gap(cause, { buffer, name: buffer.name });
+  }
+}

@@ -1,0 +1,47 @@
+import { Cluster, type Grid } from '../block.ts';
+import { Diagnostics } from '../diagnostics.ts';
+import type { Machine } from '../machine.ts';
+import { Recorder } from '../recorder.ts';
+import { Halt, type Run } from '../signals.ts';
+import { CallPath, type Launch, type Rerun, type RerunRequest } from '../trace.ts';
+import type { KernelBody } from './launch.ts';
+
+const globalContents = (m: Machine): (() => void)[] => m.heap.buffersIn('global').map((buffer) => buffer.snapshot());
+
+/**
+ * Call where a launch starts. Gives the function that runs a block of it again, at any later time, on the memory that
+ * the launch started with. Such a run has a trace of its own, and leaves the program as it was.
+ */
+export function rerunner(
+  m: Machine,
+  launch: Launch,
+  grid: Grid,
+  body: KernelBody,
+): (request: RerunRequest) => Run<Rerun> {
+  const atLaunch = m.position();
+  const started = globalContents(m);
+  return function* (request) {
+    const { recorder, diagnostics, steps, stepLimit, unspent, calls, rerun } = m;
+    const [back, present, mark] = [m.position(), globalContents(m), m.undoLog.begin()];
+    atLaunch();
+    for (const restore of started) restore();
+    const own = new Recorder(m);
+    const path = new CallPath(launch.kernel, m.path.call, launch);
+    Object.assign(m, { recorder: own, diagnostics: new Diagnostics(own.trace.diagnostics), rerun: request, path });
+    Object.assign(m, { stepLimit: steps + request.steps, calls: 0, uncertainty: undefined, mask: grid.threads });
+    m.enter(new Cluster(grid, request.block).blockAt(request.block));
+    try {
+      if (m.block) yield* body(m.block);
+      return { trace: own.trace, steps: m.steps - steps, isWhole: true };
+    } catch (error) {
+      if (!(error instanceof Halt)) m.recover(error);
+      return { trace: own.trace, steps: m.steps - steps, isWhole: false };
+    } finally {
+      for (const [cell, before] of m.undoLog.since(mark).cells) cell.value = before;
+      m.undoLog.end();
+      for (const restore of present) restore();
+      Object.assign(m, { recorder, diagnostics, steps, stepLimit, unspent, calls, rerun });
+      back();
+    }
+  };
+}

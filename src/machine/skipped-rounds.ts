@@ -1,3 +1,4 @@
+import { Cause } from '../tensor/cause.ts';
 import type { Machine } from './machine.ts';
 import type { Span } from './span.ts';
 
@@ -39,7 +40,7 @@ export function noteSkip(
   left: number | undefined,
   printed: number,
   projected = m.projected,
-): string {
+): Cause {
   if (ran > 0) m.unspent += ((m.projected - projected) / ran) * (left ?? 0);
   m.span = span;
   m.trace.shortcuts.set(span, { span, ran, total: ran + (left ?? NaN) });
@@ -47,5 +48,5 @@ export function noteSkip(
     m.notePartialOutput(
       'only some rounds of this loop were run, so the output lacks the others. cutescope run prints it all',
     );
-  return `it is assigned in the loop on line ${span.line}, of which only some rounds were run`;
+  return new Cause('rounds', `it is assigned in the loop on line ${span.line}, of which only some rounds were run`);
 }

@@ -3,39 +3,31 @@ import type { IntTuple } from '../../../algebra/int-tuple.ts';
 import { Layout } from '../../../algebra/layout.ts';
 import { modeOf, replaceTree } from '../../../algebra/tree.ts';
 import { MmaAtom } from '../../../atoms/tiled-mma.ts';
-import { CHAR } from '../../../numerics/scalar-type.ts';
-import { Pointer, isIterator } from '../../../tensor/iterator.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
-import { calculate } from '../../../machine/arithmetic.ts';
-import { asScalar, convert, truth } from '../../../machine/conversion.ts';
 import { asIntTuple, constantOf } from '../../../cute/builtin.ts';
+import { asScalar, convert, truth } from '../../../machine/conversion.ts';
 import { load, store } from '../../../machine/memory.ts';
 import { forgotten } from '../../../machine/merge.ts';
 import { operate } from '../../../machine/operators.ts';
 import { printed } from '../../../machine/printed.ts';
 import { type Run, drain } from '../../../machine/signals.ts';
+import { type Step, finish, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import { typeOf } from '../../../machine/type.ts';
-import {
-  Cell,
-  type Ref,
-  type Result,
-  Unknown,
-  type Value,
-  intValue,
-  isRef,
-  plainNumber,
-} from '../../../machine/value.ts';
-import { requireSameStaticParts } from '../types/constant.ts';
-import { assignRecord, builtInValue } from '../types/construction.ts';
-import type { Context } from './context.ts';
-import { evaluate, evaluateNow, evaluateTemplateArgs, immediate } from './expression.ts';
-import { recordOf } from './member.ts';
-import { type Of, applyBinary, overloaded } from './operator.ts';
-import { InitList, Scope } from '../types/scope.ts';
+import { Cell, type Ref, type Result, Unknown, type Value, intValue, isRef } from '../../../machine/value.ts';
+import { CHAR } from '../../../numerics/scalar-type.ts';
+import { Pointer, isIterator } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
 import type { Expr } from '../syntax/ast.ts';
 import { isPure } from '../syntax/walk.ts';
+import { requireSameStaticParts } from '../types/constant.ts';
+import { assignRecord, builtInValue } from '../types/construction.ts';
+import { InitList, Scope } from '../types/scope.ts';
+import { type Code, binary, unary } from './code.ts';
+import type { Context } from './context.ts';
+import { compile, evaluate, evaluateNow, evaluateTemplateArgs } from './expression.ts';
+import { recordOf } from './member.ts';
+import { type Of, applyBinary, overloaded } from './operator.ts';
 
 function assignTo(cx: Context, target: Result, value: Value, node: Expr): void {
   if (target instanceof Unknown) return;
@@ -143,34 +135,59 @@ function assignMode(cx: Context, { variable, side, path }: LayoutPart, old: Valu
 /** No program can spell this name. */
 const ASSIGNED = '(assigned)';
 
-export function* evaluateAssign(cx: Context, node: Of<'assign'>, scope: Scope): Run<Result> {
-  const { m } = cx;
-  const given = immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope));
-  cx.at(node.value.span);
-  const plain = recordOf(given) ? given : load(m, given);
-  if (node.target.kind === 'member' && (yield* setAccumulate(cx, node, plain, scope))) return plain;
+/** The targets that are no place of their own: an atom's switch, a tensor's pointer, and a choice between two. */
+function hasSpecialTarget({ target }: Of<'assign'>): boolean {
+  return (
+    target.kind === 'conditional' ||
+    (target.kind === 'member' && target.name === 'accumulate_') ||
+    receiverOf(receiverOf(target, 'get') ?? target, 'data') !== undefined
+  );
+}
+
+function* assignSpecial(cx: Context, node: Of<'assign'>, given: Result, scope: Scope): Run<Result> {
+  if (yield* setAccumulate(cx, node, given, scope)) return given;
   // `t.data().get()` is the address of a tensor in tensor memory.
-  const address = receiverOf(node.target, 'get');
-  const tensor = receiverOf(address ?? node.target, 'data');
+  const tensor = receiverOf(receiverOf(node.target, 'get') ?? node.target, 'data');
   const owner = tensor && (yield* evaluate(cx, tensor, scope));
-  if (owner !== undefined && isRef(owner) && !recordOf(owner)) return yield* moveTensor(cx, node, owner, plain, scope);
-  if (node.target.kind !== 'conditional') return yield* assignInto(cx, node, plain, scope);
+  if (owner !== undefined && isRef(owner) && !recordOf(owner)) return yield* moveTensor(cx, node, owner, given, scope);
+  if (node.target.kind !== 'conditional')
+    return yield* finish(assignInto(cx, node, yield* evaluate(cx, node.target, scope), given, scope));
   // Each thread may choose another variable, so the assignment moves into the arms.
   const { span } = node.value;
   const assigned = (target: Expr): Expr => ({ ...node, target, value: { kind: 'name', span, name: ASSIGNED } });
   const choice = { ...node.target, then: assigned(node.target.then), otherwise: assigned(node.target.otherwise) };
-  return yield* evaluate(cx, choice, new Scope(scope).with(ASSIGNED, plain));
+  return yield* evaluate(cx, choice, new Scope(scope).with(ASSIGNED, given));
 }
 
-function* assignInto(cx: Context, node: Of<'assign'>, plain: Result, scope: Scope): Run<Result> {
+/** The right side is read before the left is worked out. A struct stays in its place, for its `operator=`. */
+function compileSource(node: Expr): Code {
+  const code = compile(node);
+  if (node.kind === 'binary' || node.kind === 'integer' || node.kind === 'float') return code;
+  return unary(code, (cx, _scope, given) => {
+    cx.at(node.span);
+    return recordOf(given) ? given : load(cx.m, given);
+  });
+}
+
+export function compileAssign(node: Of<'assign'>): Code {
+  const source = compileSource(node.value);
+  return hasSpecialTarget(node)
+    ? unary(source, (cx, scope, given) => start(assignSpecial(cx, node, given, scope)))
+    : binary(source, compile(node.target), (cx, scope, given, target) => assignInto(cx, node, target, given, scope));
+}
+
+function assignInto(cx: Context, node: Of<'assign'>, target: Result, given: Result, scope: Scope): Step<Result> {
   const { m } = cx;
-  const target = immediate(cx, node.target, scope) ?? (yield* evaluate(cx, node.target, scope));
   cx.at(node.target.span);
-  const [a, b] = [plainNumber(target), plainNumber(plain)];
-  if (node.op && a && b) {
-    assignTo(cx, target, calculate(m, node.op, a, b), node.target);
-    return target;
-  }
+  if (!(given instanceof Scalar) || !isRef(target) || recordOf(target))
+    return start(assignObject(cx, node, target, given, scope));
+  assignTo(cx, target, node.op ? operate(m, node.op, load(m, target), given) : given, node.target);
+  return target;
+}
+
+/** An assignment to or from something other than a number. */
+function* assignObject(cx: Context, node: Of<'assign'>, target: Result, plain: Result, scope: Scope): Run<Result> {
+  const { m } = cx;
   const mode = isRef(target) ? undefined : modeOfVariable(cx, node.target, scope);
   if (mode) {
     const value = load(m, node.op ? yield* applyBinary(cx, node.op, target, plain, scope) : plain);
@@ -197,14 +214,19 @@ function* assignInto(cx: Context, node: Of<'assign'>, plain: Result, scope: Scop
   return target;
 }
 
-export function* evaluateIncrement(cx: Context, node: Of<'increment'>, scope: Scope): Run<Result> {
-  const target = immediate(cx, node.operand, scope) ?? (yield* evaluate(cx, node.operand, scope));
-  cx.at(node.span);
-  const own =
-    recordOf(target) &&
-    (yield* overloaded(cx, node.op + node.op, node.prefix ? [target] : [target, intValue(0)], scope));
-  if (own !== undefined) return own;
-  const before = load(cx.m, target);
-  assignTo(cx, target, operate(cx.m, node.op, before, intValue(1)), node.operand);
-  return node.prefix ? target : before;
+const ONE = intValue(1);
+
+export function compileIncrement({ op, operand, prefix, span }: Of<'increment'>): Code {
+  const onBuiltIn = (cx: Context, target: Result): Result => {
+    const before = load(cx.m, target);
+    assignTo(cx, target, operate(cx.m, op, before, ONE), operand);
+    return prefix ? target : before;
+  };
+  function* onRecord(cx: Context, scope: Scope, target: Result): Run<Result> {
+    return (yield* overloaded(cx, op + op, prefix ? [target] : [target, intValue(0)], scope)) ?? onBuiltIn(cx, target);
+  }
+  return unary(compile(operand), (cx, scope, target) => {
+    cx.at(span);
+    return recordOf(target) ? start(onRecord(cx, scope, target)) : onBuiltIn(cx, target);
+  });
 }

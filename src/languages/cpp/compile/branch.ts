@@ -1,20 +1,22 @@
-import { type Mask, union } from '../../../tensor/mask.ts';
-import { bothWays, resume } from '../../../machine/branching.ts';
+import type { Lanes } from '../../../algebra/lanes.ts';
+import { type Exits, bothWays, branchOnUnknown, diverge, doubtfully, resume } from '../../../machine/branch.ts';
 import { truth } from '../../../machine/conversion.ts';
-import { load } from '../../../machine/memory.ts';
-import { either } from '../../../machine/merge.ts';
 import { operate } from '../../../machine/operators.ts';
 import type { Run } from '../../../machine/signals.ts';
-import { fork } from '../../../machine/strand.ts';
-import { Unknown } from '../../../machine/value.ts';
+import { Paused, type Step, after, finish, start } from '../../../machine/step.ts';
+import { Unknown, type Value } from '../../../machine/value.ts';
+import { type Mask, union } from '../../../tensor/mask.ts';
+import type { If, Statement, Switch } from '../syntax/ast.ts';
 import { requireConstant } from '../types/constant.ts';
 import { builtInValue } from '../types/construction.ts';
+import type { Scope } from '../types/scope.ts';
+import { compileSequence, inScope, sequence } from './block.ts';
+import type { Code } from './code.ts';
 import type { Context } from './context.ts';
-import { evaluateNow, evaluateValue } from './expression.ts';
-import { evaluateCondition } from './logic.ts';
-import { Scope } from '../types/scope.ts';
-import { type Flow, execute, executeAll } from './statement.ts';
-import type { If, Statement, Switch } from '../syntax/ast.ts';
+import { evaluate, evaluateNow } from './expression.ts';
+import { compileCondition } from './logic.ts';
+import { slotsOf } from './slots.ts';
+import { compileStatement } from './statement.ts';
 
 const ENDS_PROGRAM = new Set(['exit', 'abort', '_Exit', '__trap', 'terminate']);
 
@@ -29,94 +31,92 @@ function givesUp(cx: Context, node: Statement | undefined): boolean {
   );
 }
 
-/** Threads that leave under an unknown condition are taken to stay, and what their leaving would change is put in doubt. */
-function* doubtfully(cx: Context, reason: string, arm: Flow): Flow {
-  const { frame, exits } = cx;
-  const { result } = frame;
-  cx.exits = {};
-  const goesOn = yield* arm;
-  const leavesLoop = cx.exits.broke ?? cx.exits.continued ?? cx.exits.doubt;
-  if (leavesLoop) exits.doubt = reason;
-  cx.exits = exits;
-  if (frame.result !== result && frame.result !== undefined) {
-    const value = load(cx.m, frame.result);
-    frame.doubt = { value: frame.doubt ? either(frame.doubt.value, value, reason) : value, reason };
-    frame.result = result;
+/** Runs `init` in a scope of its own, and then the rest. */
+export function withInit(init: Statement | undefined, rest: Code<boolean>): Code<boolean> {
+  if (!init) return rest;
+  const slots = slotsOf([init]);
+  return inScope(slots, sequence([compileStatement(init), rest]));
+}
+
+export function compileIf(node: If): Code<boolean> {
+  const condition = compileCondition(node.condition);
+  const then = compileStatement(node.then);
+  const otherwise = node.otherwise && compileStatement(node.otherwise);
+
+  function* onLanes(cx: Context, scope: Scope, holds: Lanes | Unknown): Run<boolean> {
+    const first = (): Step<boolean> => then(cx, scope);
+    const second = otherwise && ((): Step<boolean> => otherwise(cx, scope));
+    if (!(holds instanceof Unknown)) return yield* diverge(cx.m, holds, first, second);
+    return yield* branchOnUnknown(cx.m, cx.frame, holds.cause, [
+      { run: first, givesUp: givesUp(cx, node.then) },
+      second && { run: second, givesUp: givesUp(cx, node.otherwise) },
+    ]);
   }
-  return goesOn;
+  const branch = (cx: Context, scope: Scope, value: Value): Step<boolean> => {
+    if (node.constexpr) requireConstant(cx, node.condition, value, scope, 'if constexpr');
+    const holds = truth(cx.m, value);
+    if (typeof holds !== 'number') return start(onLanes(cx, scope, holds));
+    return holds ? then(cx, scope) : !otherwise || otherwise(cx, scope);
+  };
+  const branchLater = (cx: Context, scope: Scope, step: Paused<Value>): Step<boolean> =>
+    after(step, (value) => branch(cx, scope, value));
+
+  return withInit(node.init, (cx, scope) => {
+    const step = condition(cx, scope);
+    return step instanceof Paused ? branchLater(cx, scope, step) : branch(cx, scope, step);
+  });
 }
 
-function* onUnknown(cx: Context, reason: string, arms: readonly (Statement | undefined)[], scope: Scope): Flow {
-  const live = arms.filter((arm) => !givesUp(cx, arm));
-  if (live.length < 2) return live[0] ? yield* execute(cx, live[0], scope) : live.length > 0;
-  const [first, second] = live.flatMap((arm) =>
-    arm ? [doubtfully(cx, reason, execute(cx, arm, new Scope(scope)))] : [],
-  );
-  const results = yield* bothWays(cx.m, reason, first, second, (goesOn) => goesOn);
-  if (!second || results.includes(true) || !cx.frame.doubt) return true;
-  cx.frame.result ??= cx.frame.doubt.value;
-  return false;
-}
-
-/** Runs an arm for some threads, and gives those that reach its end. */
-function* forThreads(cx: Context, mask: Mask, arm: Statement | undefined, scope: Scope): Run<Mask | undefined> {
-  cx.m.mask = mask;
-  return !arm || (yield* execute(cx, arm, scope)) ? cx.m.mask : undefined;
-}
-
-export function* executeIf(cx: Context, node: If, outer: Scope): Flow {
-  const { m } = cx;
-  const scope = node.init ? new Scope(outer) : outer;
-  if (node.init) yield* execute(cx, node.init, scope);
-  const condition = yield* evaluateCondition(cx, node.condition, scope);
-  if (node.constexpr) requireConstant(cx, node.condition, condition, scope, 'if constexpr');
-  const holds = truth(m, condition);
-  if (holds instanceof Unknown) return yield* onUnknown(cx, holds.reason, [node.then, node.otherwise], scope);
-  const before = m.mask;
-  const [yes, no] = [before.where(holds), before.where(holds, false)];
-  if (!yes || !no) {
-    const arm = yes ? node.then : node.otherwise;
-    return !arm || (yield* execute(cx, arm, scope));
-  }
-  const arms = [forThreads(cx, yes, node.then, scope), forThreads(cx, no, node.otherwise, scope)] as const;
-  const [a, b] = node.otherwise ? yield* fork(m, arms) : [yield* arms[0], yield* arms[1]];
-  return resume(cx.m, union(a, b), before);
-}
-
-export function* executeSwitch(cx: Context, node: Switch, outer: Scope): Flow {
-  const { m, exits } = cx;
-  const scope = new Scope(outer);
-  const subject = yield* builtInValue(cx, yield* evaluateValue(cx, node.subject, scope));
-  const before = m.mask;
-  let unmatched: Mask | undefined = before;
-  const entering: (Mask | undefined)[] = [];
-  for (const { value } of node.sections) {
-    const holds = value ? truth(m, operate(m, '==', subject, evaluateNow(cx, value, scope))) : 0;
-    if (holds instanceof Unknown) return yield* switchOnUnknown(cx, node, holds.reason, scope);
-    entering.push(unmatched?.where(holds));
-    unmatched = unmatched?.where(holds, false);
-  }
+export function compileSwitch(node: Switch): Code<boolean> {
+  const sections = node.sections.map(({ body }) => compileSequence(body));
   const fallback = node.sections.findIndex(({ value }) => !value);
-  if (fallback >= 0) [entering[fallback], unmatched] = [unmatched, undefined];
-  cx.exits = {};
-  let running: Mask | undefined;
-  for (const [i, { body }] of node.sections.entries()) {
-    running = union(running, entering[i]);
-    if (!running) continue;
-    m.mask = running;
-    running = (yield* executeAll(cx, body, scope)) ? m.mask : undefined;
-  }
-  const { broke, continued } = cx.exits;
-  cx.exits = Object.assign(exits, { continued: union(exits.continued, continued) });
-  return resume(cx.m, union(union(running, broke), unmatched), before);
-}
 
-function* switchOnUnknown(cx: Context, node: Switch, reason: string, scope: Scope): Flow {
-  const { exits } = cx;
-  for (const { body } of node.sections) {
-    cx.exits = {};
-    yield* bothWays(cx.m, reason, doubtfully(cx, reason, executeAll(cx, body, scope)));
+  /** `entering` has the threads that start at each section. Gives those that come out. */
+  function* runSections(cx: Context, scope: Scope, entering: readonly (Mask | undefined)[]): Run<Mask | undefined> {
+    const { m, frame } = cx;
+    const { exits } = frame;
+    const own: Exits = (frame.exits = {});
+    let running: Mask | undefined;
+    for (const [i, section] of sections.entries()) {
+      running = union(running, entering[i]);
+      if (!running) continue;
+      m.mask = running;
+      running = (yield* finish(section(cx, scope))) ? m.mask : undefined;
+    }
+    exits.continued = union(exits.continued, own.continued);
+    exits.doubt ??= own.doubt;
+    frame.exits = exits;
+    return union(running, own.broke);
   }
-  cx.exits = exits;
-  return true;
+
+  /** Any section may be the first, and each falls into the next. */
+  function* onUnknown(cx: Context, scope: Scope, condition: Unknown): Run<boolean> {
+    const { m, frame } = cx;
+    for (const first of sections.keys()) {
+      const entering = sections.map((_, i) => (i === first ? m.mask : undefined));
+      const arm = (): Step<boolean> => after(start(runSections(cx, scope, entering)), (out) => out !== undefined);
+      yield* bothWays(m, condition.cause, doubtfully(m, frame, condition.cause, arm));
+    }
+    return true;
+  }
+
+  function* run(cx: Context, scope: Scope): Run<boolean> {
+    const { m } = cx;
+    const given = yield* evaluate(cx, node.subject, scope);
+    cx.at(node.subject.span);
+    const subject = yield* builtInValue(cx, given);
+    const before = m.mask;
+    let unmatched: Mask | undefined = before;
+    const entering: (Mask | undefined)[] = [];
+    for (const { value } of node.sections) {
+      const holds = value ? truth(m, operate(m, '==', subject, evaluateNow(cx, value, scope))) : 0;
+      if (holds instanceof Unknown) return yield* onUnknown(cx, scope, holds);
+      entering.push(unmatched?.where(holds));
+      unmatched = unmatched?.where(holds, false);
+    }
+    if (fallback >= 0) [entering[fallback], unmatched] = [unmatched, undefined];
+    return resume(m, union(yield* runSections(cx, scope, entering), unmatched), before);
+  }
+
+  return inScope(slotsOf(node.sections.flatMap(({ body }) => body)), (cx, scope) => start(run(cx, scope)));
 }

@@ -1,34 +1,29 @@
 import { CuteError } from '../../../algebra/error.ts';
-import type { Pointer } from '../../../tensor/iterator.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
 import { Builtin, Call, runBuiltin } from '../../../cute/builtin.ts';
 import { callValue } from '../../../cute/elements.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { copyOf, forgetReachable, load } from '../../../machine/memory.ts';
-import { either } from '../../../machine/merge.ts';
 import { type Run, drain } from '../../../machine/signals.ts';
+import { type Step, ensuring, later, start } from '../../../machine/step.ts';
 import { isType } from '../../../machine/type.ts';
-import { Cell, NOTHING, type Result, Stored, Struct, Unknown, type Value, isRef } from '../../../machine/value.ts';
-import { accessed } from './accessor.ts';
-import { initializeMembers } from '../types/aggregate.ts';
-import { asConstant } from '../types/constant.ts';
-import { construct, constructDeduced } from '../types/construction.ts';
-import type { Context, Frame } from './context.ts';
-import { evaluate, evaluateList } from './expression.ts';
+import { Cell, type Result, Stored, Unknown } from '../../../machine/value.ts';
+import type { Pointer } from '../../../tensor/iterator.ts';
 import { cutlassName } from '../builtins/cutlass-names.ts';
 import { LibraryTemplate } from '../builtins/library-template.ts';
 import { fixedNames } from '../builtins/names.ts';
 import { PRELUDE_FILE, preludeName } from '../builtins/prelude.ts';
+import { mentionedNames, plainName } from '../syntax/walk.ts';
+import { construct, constructDeduced } from '../types/construction.ts';
+import { type Match, findMatch, requireMatch } from '../types/overload.ts';
+import { Overloads, Scope, Template } from '../types/scope.ts';
+import { accessed } from './accessor.ts';
+import { type Code, binary, unary } from './code.ts';
+import type { Context } from './context.ts';
+import { compile, compileList, evaluate } from './expression.ts';
+import { enterFunction } from './function.ts';
 import { Method, methodOf, recordOf } from './member.ts';
 import { evaluateName, lookUp, withTemplateArgs } from './name.ts';
-import { type Match, findMatch, requireMatch } from '../types/overload.ts';
-import { Overloads, Pack, Scope, Template } from '../types/scope.ts';
-import { executeBlock } from './statement.ts';
 import type * as ast from '../syntax/ast.ts';
-import { argumentKey } from '../types/template.ts';
-import { evaluateType, isDeduced } from '../types/type-expression.ts';
-import { bindName, placeFor } from './variable.ts';
-import { isReference, mentionedNames, plainName } from '../syntax/walk.ts';
 
 /** A lambda is a function whose scope is the one it was written in, with copies of what it captures by value. */
 export function makeClosure(cx: Context, { fn, captures, defaultCapture }: ast.Lambda, scope: Scope): Overloads {
@@ -72,15 +67,20 @@ function calleeFor(cx: Context, node: ast.Name, args: readonly Result[], scope: 
     : found;
 }
 
-export function* evaluateCall(cx: Context, node: ast.Call, scope: Scope): Run<Result> {
-  const named = node.callee.kind === 'name' ? node.callee : undefined;
-  const computed = named ? NOTHING : yield* evaluate(cx, node.callee, scope, 'callee');
-  const args = yield* evaluateList(cx, node.args, scope);
-  cx.at(node.span);
-  const callee = named ? calleeFor(cx, named, args, scope) : computed;
-  cx.at(node.span);
-  cx.m.steps++;
-  return yield* invoke(cx, callee, args);
+export function compileCall({ callee, args, span }: ast.Call): Code {
+  const calling = (cx: Context, target: Result, given: readonly Result[]): Step<Result> => {
+    cx.at(span);
+    cx.m.steps++;
+    return call(cx, target, given);
+  };
+  if (callee.kind !== 'name')
+    return binary(compile(callee, 'callee'), compileList(args), (cx, _scope, target, given) =>
+      calling(cx, target, given),
+    );
+  return unary(compileList(args), (cx, scope, given) => {
+    cx.at(span);
+    return calling(cx, calleeFor(cx, callee, given, scope), given);
+  });
 }
 
 function barrierIn(arg: Result): Pointer | undefined {
@@ -88,28 +88,32 @@ function barrierIn(arg: Result): Pointer | undefined {
   return place?.buffer.space === 'shared' && place.type.bits === 64 ? place : undefined;
 }
 
-function* callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): Run<Result> {
+function callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): Step<Result> {
   const { m } = cx;
   const { name, templateArgs } = builtin;
   const forArrays = args.length > 0 && recordOf(args[0])?.isLibrary && preludeName(cx, `__array_${name}`);
-  if (forArrays) return yield* invoke(cx, withTemplateArgs(cx, forArrays, templateArgs), args);
-  const call = new Call(
+  if (forArrays) return call(cx, withTemplateArgs(cx, forArrays, templateArgs), args);
+  const given = new Call(
     m,
     args.map((arg) => (builtin.definition.takesBarrier && barrierIn(arg)) || (recordOf(arg)?.staticBase ?? arg)),
     templateArgs,
   );
-  return yield* runBuiltin(builtin, call);
+  return start(runBuiltin(builtin, given));
 }
 
-export function* invoke(cx: Context, callee: Result, args: readonly Result[]): Run<Result> {
+export function invoke(cx: Context, callee: Result, args: readonly Result[]): Run<Result> {
+  return later(() => call(cx, callee, args));
+}
+
+function call(cx: Context, callee: Result, args: readonly Result[]): Step<Result> {
   const { m } = cx;
   const target = methodOf(callee, 'operator()') ?? recordOf(callee)?.staticBase ?? load(m, callee);
-  if (target instanceof Builtin) return yield* callBuiltin(cx, target, args);
-  if (target instanceof Method) return yield* callBuiltin(cx, target.builtin, [target.self, ...args]);
-  if (target instanceof Overloads) return yield* callOverloads(cx, target, args);
-  if (isType(target)) return yield* construct(cx, target, args, 'parens');
+  if (target instanceof Builtin) return callBuiltin(cx, target, args);
+  if (target instanceof Method) return callBuiltin(cx, target.builtin, [target.self, ...args]);
+  if (target instanceof Overloads) return callBest(cx, target, args);
+  if (isType(target)) return start(construct(cx, target, args, 'parens'));
   if (target instanceof Template || target instanceof LibraryTemplate)
-    return yield* constructDeduced(cx, target, args, 'parens');
+    return start(constructDeduced(cx, target, args, 'parens'));
   if (target instanceof Unknown) return callUnknown(cx, target, args);
   return callValue(
     m,
@@ -128,7 +132,12 @@ function callUnknown(cx: Context, { reason }: Unknown, args: readonly Result[]):
   return new Unknown(reason);
 }
 
-export function* callOverloads(cx: Context, set: Overloads, args: readonly Result[]): Run<Result> {
+export function callOverloads(cx: Context, set: Overloads, args: readonly Result[]): Run<Result> {
+  return later(() => callBest(cx, set, args));
+}
+
+/** Calls the overload that fits the arguments best. */
+export function callBest(cx: Context, set: Overloads, args: readonly Result[]): Step<Result> {
   const direct = cx.m.mode === 'execute' ? accessed(cx.m, set, args) : undefined;
   if (direct !== undefined) return direct;
   let match: Match;
@@ -145,95 +154,29 @@ export function* callOverloads(cx: Context, set: Overloads, args: readonly Resul
   }
   if (match.decl.specifiers.includes('__global__'))
     throw new CuteError(`\`${set.name}\` is a kernel. Launch it with <<<grid, block>>>`);
-  return yield* callFunction(cx, match, args, set.self, set.name);
+  return callMatch(cx, match, args, set.self, set.name);
 }
 
-export function* callFunction(
+function callMatch(
   cx: Context,
   match: Match,
   args: readonly Result[],
   self: Result | undefined,
   name: string,
-): Run<Result> {
+): Step<Result> {
   const { m } = cx;
   const { path, span } = m;
   if (!match.decl.body) return callUnknown(cx, m.unknown(`\`${name}\` has no body here`), args);
   m.descend(match.decl.span.file === PRELUDE_FILE ? undefined : name);
-  try {
-    return yield* runBody(cx, match, args, self, name);
-  } finally {
-    m.path = path;
-    m.span = span;
-  }
-}
-
-export function* runBody(
-  cx: Context,
-  { decl, scope: outer }: Match,
-  args: readonly Result[],
-  self: Result | undefined,
-  name: string,
-): Run<Result> {
-  const { m } = cx;
-  const scope = new Scope(outer);
-  scope.self = self;
-  const saved = { frame: cx.frame, exits: cx.exits, owner: cx.owner };
-  const { mask } = m;
-  try {
-    cx.owner = name;
-    yield* bindParams(cx, decl, args, scope);
-    const { returns } = decl;
-    const frame: Frame = {
-      returns: returns && !isDeduced(cx, returns, scope) ? evaluateType(cx, returns, scope) : undefined,
-      returnsReference: returns !== undefined && isReference(returns),
-      instance: () =>
-        decl.template
-          ? [...outer.names.values()].map((arg) => argumentKey(arg as Value)).join()
-          : (outer.record?.name ?? ''),
-    };
-    cx.frame = frame;
-    cx.exits = {};
-    if (decl.name === 'constructor' && self instanceof Cell && self.value instanceof Struct)
-      yield* initializeMembers(cx, decl, self.value, scope);
-    yield* executeBlock(cx, decl.body?.body ?? [], scope);
-    saved.frame.exitLine = frame.exitLine ?? decl.span.endLine;
-    const result = frame.result ?? NOTHING;
-    if (frame.doubt) return either(load(m, result), frame.doubt.value, frame.doubt.reason);
-    return result instanceof Scalar && isConstantCall(decl, args) ? asConstant(result) : result;
-  } finally {
-    cx.frame = saved.frame;
-    cx.exits = saved.exits;
-    cx.owner = saved.owner;
-    m.mask = mask;
-  }
-}
-
-function isConstantCall({ specifiers }: ast.FunctionDecl, args: readonly Result[]): boolean {
-  const values = args.map((arg) => (arg instanceof Cell ? arg.value : arg));
-  return (
-    specifiers.includes('constexpr') &&
-    values.every((x) => typeof x === 'number' || (x instanceof Scalar && x.constant))
+  return ensuring(
+    () => enterFunction(cx, match, args, self, name),
+    () => {
+      m.path = path;
+      m.span = span;
+    },
   );
 }
 
-function* bindParams(cx: Context, { params }: ast.FunctionDecl, args: readonly Result[], scope: Scope): Run<void> {
-  for (const [i, param] of params.entries()) {
-    if (param.name === undefined) continue;
-    if (param.pack) {
-      scope.with(
-        param.name,
-        new Pack(
-          args
-            .slice(i)
-            .map((arg) =>
-              isRef(arg) && isReference(param.type) ? arg : new Cell('', load(cx.m, arg), cx.m.mask.count),
-            ),
-        ),
-      );
-      continue;
-    }
-    const given = args[i] ?? (param.fallback ? yield* evaluate(cx, param.fallback, scope) : NOTHING);
-    const place = yield* placeFor(cx, param.name, param.type, given, scope);
-    bindName(cx, scope, { name: param.name, span: param.span, endLine: param.span.endLine, role: 'parameter' }, place);
-  }
+export function callFunction(...call: Parameters<typeof callMatch>): Run<Result> {
+  return later(() => callMatch(...call));
 }

@@ -1,38 +1,29 @@
-import type { Pointer } from '../../../tensor/iterator.ts';
-import type { Mask } from '../../../tensor/mask.ts';
+import type { Frame } from '../../../machine/branch.ts';
 import { Machine, type Mode } from '../../../machine/machine.ts';
 import type { RunOptions } from '../../../machine/report.ts';
 import type { Span } from '../../../machine/span.ts';
 import type { Type } from '../../../machine/type.ts';
-import type { Result, Value } from '../../../machine/value.ts';
-import { invoke } from './call.ts';
-import { Inputs } from './inputs.ts';
+import type { Result } from '../../../machine/value.ts';
+import type { Pointer } from '../../../tensor/iterator.ts';
+import type { Mask } from '../../../tensor/mask.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
 import { StreamState } from '../builtins/stream.ts';
-import { Scope } from '../types/scope.ts';
 import type { TranslationUnit } from '../syntax/ast.ts';
+import { Scope } from '../types/scope.ts';
+import { invoke } from './call.ts';
+import { Inputs } from './inputs.ts';
 
 /** One call of a function. */
-export interface Frame {
+export interface CallFrame extends Frame {
   /** Absent if it is deduced. */
   readonly returns?: Type;
   readonly returnsReference: boolean;
   /** Tells the instances of a template apart, for their static variables. */
   readonly instance: () => string;
-
-  result?: Result;
-  /** What it may have returned earlier, under a condition that was not known. */
-  doubt?: { readonly value: Value; readonly reason: string };
+  /** The threads that are on their way to each label. */
+  jumps?: Map<string, Mask>;
   /** The line at which it, or else the last function that it called, ended. */
   exitLine?: number;
-}
-
-/** The threads that have left the loop or switch that is running, or its round. */
-export interface Exits {
-  broke?: Mask;
-  continued?: Mask;
-  /** Set when a `break` or `continue` stood under a condition that was not known. */
-  doubt?: string;
 }
 
 /** The block of threads that is running. */
@@ -62,15 +53,13 @@ export class Context {
   readonly stream = new StreamState();
   /** The launches that have run, by kernel and arguments. */
   readonly launched = new Set<string>();
-  repeatedLaunches = 0;
   /** How many templates are being instantiated, one inside the other. */
   instantiations = 0;
   /** How many have been instantiated in all. */
   instances = 0;
   /** The function or struct whose declarations are running. */
   owner = '';
-  frame: Frame = { returnsReference: false, instance: () => '' };
-  exits: Exits = {};
+  frame: CallFrame = { exits: {}, returnsReference: false, instance: () => '' };
   block: Block | undefined = undefined;
   private readonly lines = new Map<string, string[]>();
 
@@ -84,8 +73,8 @@ export class Context {
   ) {
     this.m = new Machine(mode, file, (fn, args) => invoke(this, fn, args));
     this.m.ownPosition = () => {
-      const { frame, exits, owner, block } = this;
-      return () => Object.assign(this, { frame, exits, owner, block });
+      const { frame, owner, block } = this;
+      return () => Object.assign(this, { frame, owner, block });
     };
     contexts.set(this.m, this);
     options.observer?.start(this.m);

@@ -1,71 +1,41 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { CHAR, DOUBLE, FLOAT, INT, ULONG, scalarType } from '../../../numerics/scalar-type.ts';
-import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
-import { calculate } from '../../../machine/arithmetic.ts';
 import { truth } from '../../../machine/conversion.ts';
 import { nullPointer } from '../../../machine/heap.ts';
 import { load } from '../../../machine/memory.ts';
-import { type Run, drain } from '../../../machine/signals.ts';
+import type { Run } from '../../../machine/signals.ts';
+import { Paused, type Step, atOnce, collect, finish, start } from '../../../machine/step.ts';
 import { VOID } from '../../../machine/type.ts';
-import { NOTHING, type Result, Unknown, type Value, boolValue, plainNumber } from '../../../machine/value.ts';
-import { evaluateAssign, evaluateIncrement } from './assignment.ts';
-import { evaluateCall, makeClosure } from './call.ts';
+import { NOTHING, type Result, Unknown, type Value, boolValue } from '../../../machine/value.ts';
+import { CHAR, DOUBLE, FLOAT, INT, ULONG, scalarType } from '../../../numerics/scalar-type.ts';
+import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
+import type { Expr, Fold } from '../syntax/ast.ts';
+import { perNode, walk } from '../syntax/walk.ts';
 import { requireConstant } from '../types/constant.ts';
 import { evaluateBraces, evaluateCast, evaluateNew } from '../types/construction.ts';
+import { Pack, Scope } from '../types/scope.ts';
+import { evaluateTypeNode, measureType } from '../types/type-expression.ts';
+import { compileAssign, compileIncrement } from './assignment.ts';
+import { compileCall, makeClosure } from './call.ts';
+import { type Code, nullary } from './code.ts';
 import type { Context } from './context.ts';
 import { evaluateLaunch } from './launch.ts';
-import { evaluateCondition, evaluateConditional, evaluateLogical } from './logic.ts';
-import { evaluateIndex, evaluateMember } from './member.ts';
-import { type Role, evaluateName, lookUp, selfOf } from './name.ts';
-import { type Of, addressOf, applyBinary, evaluateUnary } from './operator.ts';
-import { Pack, Scope } from '../types/scope.ts';
-import type { Expr, Fold } from '../syntax/ast.ts';
-import { evaluateTypeNode, measureType } from '../types/type-expression.ts';
-import { perNode, walk } from '../syntax/walk.ts';
+import { compileConditional, compileLogical, conditionOf } from './logic.ts';
+import { compileIndex, compileMember } from './member.ts';
+import { type Role, lookUp, selfOf } from './name.ts';
+import { type Of, addressOf, applyBinary, compileBinary, compileUnary } from './operator.ts';
+import { compileName } from './slots.ts';
 
-const literal = perNode((node: Extract<Expr, { kind: 'integer' | 'float' }>): Value => {
-  if (node.kind === 'integer') {
-    return node.userSuffix === '_c' ? Number(node.value) : wideScalar(scalarType(node.type) ?? INT, [node.value], true);
-  }
-  const suffixed = { _hf: 'half_t', _bf16: 'bfloat16_t', _tf32: 'tfloat32_t' }[node.userSuffix ?? ''];
-  const type = scalarType(suffixed ?? '') ?? (node.type === 'float' ? FLOAT : DOUBLE);
-  return new Scalar(type, type.round(node.value), true);
-});
-
-function numberOf(cx: Context, node: Expr, scope: Scope): Scalar | undefined {
-  const isPlain = node.kind === 'name' && !node.scope && !node.args && !node.global;
-  const found = isPlain
-    ? lookUp(cx, scope, node.name)
-    : node.kind === 'integer'
-      ? literal(node)
-      : node.kind === 'binary'
-        ? arithmetic(cx, node, scope)
-        : undefined;
-  return found === undefined ? undefined : plainNumber(found);
-}
-
-/** Of literals and of variables that hold numbers, which is most indexing. */
-function arithmetic(cx: Context, { op, left, right, span }: Of<'binary'>, scope: Scope): Result | undefined {
-  if (op === '&&' || op === '||' || op === ',') return undefined;
-  const a = numberOf(cx, left, scope);
-  const b = a && numberOf(cx, right, scope);
-  if (!a || !b) return undefined;
-  cx.at(span);
-  try {
-    return calculate(cx.m, op, a, b);
-  } catch (error) {
-    return cx.m.recover(error);
-  }
-}
-
-/** The expressions that cannot pause. They are most of a program, and need no generator. */
-export function immediate(cx: Context, node: Expr, scope: Scope, role: Role = 'value'): Result | undefined {
+function literal(node: Of<'integer' | 'float' | 'char' | 'string' | 'bool' | 'nullptr'>): Value {
   switch (node.kind) {
-    case 'name':
-      return evaluateName(cx, node, scope, role);
     case 'integer':
-    case 'float':
-      return literal(node);
+      return node.userSuffix === '_c'
+        ? Number(node.value)
+        : wideScalar(scalarType(node.type) ?? INT, [node.value], true);
+    case 'float': {
+      const suffixed = { _hf: 'half_t', _bf16: 'bfloat16_t', _tf32: 'tfloat32_t' }[node.userSuffix ?? ''];
+      const type = scalarType(suffixed ?? '') ?? (node.type === 'float' ? FLOAT : DOUBLE);
+      return new Scalar(type, type.round(node.value), true);
+    }
     case 'char':
       return new Scalar(CHAR, CHAR.round(node.value), true);
     case 'string':
@@ -74,91 +44,100 @@ export function immediate(cx: Context, node: Expr, scope: Scope, role: Role = 'v
       return boolValue(node.value, true);
     case 'nullptr':
       return nullPointer(VOID);
-    case 'lambda':
-      return makeClosure(cx, node, scope);
-    case 'binary':
-      return arithmetic(cx, node, scope);
-    default:
-      return undefined;
   }
 }
 
-/** A refusal becomes a diagnostic at the innermost expression, and an unknown value. */
-export function* evaluate(cx: Context, node: Expr, scope: Scope, role: Role = 'value'): Run<Result> {
-  const { m } = cx;
-  try {
-    switch (node.kind) {
-      case 'binary': {
-        if (node.op === '&&' || node.op === '||') return yield* evaluateLogical(cx, node, scope);
-        const left = immediate(cx, node.left, scope) ?? (yield* evaluate(cx, node.left, scope));
-        const right = immediate(cx, node.right, scope) ?? (yield* evaluate(cx, node.right, scope));
-        cx.at(node.span);
-        const a = plainNumber(left);
-        const b = a && plainNumber(right);
-        if (a && b && node.op !== ',') return calculate(m, node.op, a, b);
-        return yield* applyBinary(cx, node.op, left, right, scope);
-      }
-      case 'call':
-        return yield* evaluateCall(cx, node, scope);
-      case 'member':
-        return yield* evaluateMember(cx, node, scope, role);
-      case 'index':
-        return yield* evaluateIndex(cx, node, scope);
-      case 'assign':
-        return yield* evaluateAssign(cx, node, scope);
-      case 'increment':
-        return yield* evaluateIncrement(cx, node, scope);
-      case 'unary':
-        return yield* evaluateUnary(cx, node, scope);
-      case 'conditional':
-        return yield* evaluateConditional(cx, node, scope);
-      case 'braces':
-        return yield* evaluateBraces(cx, node, scope);
-      case 'cast':
-        return yield* evaluateCast(cx, node, scope);
-      case 'new':
-        return yield* evaluateNew(cx, node, scope);
-      case 'launch':
-        return yield* evaluateLaunch(cx, node, scope);
-      case 'fold':
-        return yield* evaluateFold(cx, node, scope);
-      case 'sizeof':
-      case 'alignof':
-        return measureType(cx, node, scope);
-      case 'packSize': {
+export function compile(node: Expr, role: Role = 'value'): Code {
+  switch (node.kind) {
+    case 'integer':
+    case 'float':
+    case 'char':
+    case 'string':
+    case 'bool':
+    case 'nullptr': {
+      const value = literal(node);
+      return () => value;
+    }
+    case 'name':
+      return compileName(node, role);
+    case 'binary':
+      return node.op === '&&' || node.op === '||' ? compileLogical(node) : compileBinary(node);
+    case 'call':
+      return compileCall(node);
+    case 'member':
+      return compileMember(node, role);
+    case 'index':
+      return compileIndex(node);
+    case 'assign':
+      return compileAssign(node);
+    case 'increment':
+      return compileIncrement(node);
+    case 'unary':
+      return compileUnary(node);
+    case 'conditional':
+      return compileConditional(node);
+    case 'lambda':
+      return nullary((cx, scope) => makeClosure(cx, node, scope));
+    case 'braces':
+      return nullary((cx, scope) => start(evaluateBraces(cx, node, scope)));
+    case 'cast':
+      return nullary((cx, scope) => start(evaluateCast(cx, node, scope)));
+    case 'new':
+      return nullary((cx, scope) => start(evaluateNew(cx, node, scope)));
+    case 'launch':
+      return nullary((cx, scope) => start(evaluateLaunch(cx, node, scope)));
+    case 'fold':
+      return nullary((cx, scope) => start(evaluateFold(cx, node, scope)));
+    case 'sizeof':
+    case 'alignof':
+      return nullary((cx, scope) => measureType(cx, node, scope));
+    case 'packSize':
+      return (cx, scope) => {
         const pack = lookUp(cx, scope, node.name);
         return pack instanceof Pack
           ? new Scalar(ULONG, pack.items.length, true)
           : new Unknown(`\`${node.name}\` is not a pack`);
-      }
-      case 'this':
-        return addressOf(cx, selfOf(scope) ?? new Unknown('`this` is used outside a method'));
-      case 'delete':
-        return NOTHING;
-      case 'throw':
+      };
+    case 'this':
+      return (cx, scope) => addressOf(cx, selfOf(scope) ?? new Unknown('`this` is used outside a method'));
+    case 'delete':
+      return () => NOTHING;
+    case 'throw':
+      return (cx) => {
         cx.at(node.span);
-        return m.uncertainty === undefined ? m.halt('the program throws an exception here') : NOTHING;
-      case 'expand':
+        return cx.m.uncertainty === undefined ? cx.m.halt('the program throws an exception here') : NOTHING;
+      };
+    case 'expand':
+      return nullary((cx) => {
         cx.at(node.span);
         throw new CuteError('a pack can only be expanded in a list');
-      default:
-        return immediate(cx, node, scope, role) ?? evaluateTypeNode(cx, node, scope);
-    }
-  } catch (error) {
-    return m.recover(error);
+      });
+    default:
+      return nullary((cx, scope) => evaluateTypeNode(cx, node, scope));
   }
 }
 
-/** Reads the result, at the expression's own place in the source. */
-export function* evaluateValue(cx: Context, node: Expr, scope: Scope): Run<Value> {
-  const result = immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope));
-  cx.at(node.span);
-  return load(cx.m, result);
+const compiledAs = (role: Role): ((node: Expr) => Code) => perNode((node: Expr) => compile(node, role));
+const COMPILED = {
+  value: compiledAs('value'),
+  callee: compiledAs('callee'),
+  type: compiledAs('type'),
+  argument: compiledAs('argument'),
+};
+
+/** Runs an expression that no other code holds compiled. */
+export function runExpression(cx: Context, node: Expr, scope: Scope, role: Role = 'value'): Step<Result> {
+  return COMPILED[role](node)(cx, scope);
+}
+
+export function* evaluate(cx: Context, node: Expr, scope: Scope, role: Role = 'value'): Run<Result> {
+  const step = runExpression(cx, node, scope, role);
+  return step instanceof Paused ? yield* step.rest : step;
 }
 
 /** For types and constants. */
 export function evaluateNow(cx: Context, node: Expr, scope: Scope, role: Role = 'value'): Value {
-  return load(cx.m, immediate(cx, node, scope, role) ?? drain(evaluate(cx, node, scope, role)));
+  return load(cx.m, atOnce(runExpression(cx, node, scope, role)));
 }
 
 /** The names that a pattern expands over, if they are packs: those inside an inner expansion are not its own. */
@@ -184,20 +163,31 @@ function expansions(cx: Context, pattern: Expr, scope: Scope): Scope[] {
   );
 }
 
+/** Runs a list of expressions, and expands its packs. */
+export function runList(cx: Context, nodes: readonly Expr[], scope: Scope, role: Role = 'value'): Step<Result[]> {
+  const compiled = COMPILED[role];
+  if (!nodes.some(({ kind }) => kind === 'expand')) return collect(nodes.length, (i) => compiled(nodes[i])(cx, scope));
+  const items = nodes.flatMap((node): (readonly [Expr, Scope])[] =>
+    node.kind === 'expand'
+      ? expansions(cx, node.pattern, scope).map((inner) => [node.pattern, inner])
+      : [[node, scope]],
+  );
+  return collect(items.length, (i) => compiled(items[i][0])(cx, items[i][1]));
+}
+
+export function compileList(nodes: readonly Expr[]): Code<Result[]> {
+  if (nodes.some(({ kind }) => kind === 'expand')) return (cx, scope) => runList(cx, nodes, scope);
+  const items = nodes.map((node) => compile(node));
+  return (cx, scope) => collect(items.length, (i) => items[i](cx, scope));
+}
+
 export function* evaluateList(cx: Context, nodes: readonly Expr[], scope: Scope, role: Role = 'value'): Run<Result[]> {
-  const results: Result[] = [];
-  for (const node of nodes) {
-    if (node.kind !== 'expand')
-      results.push(immediate(cx, node, scope, role) ?? (yield* evaluate(cx, node, scope, role)));
-    else
-      for (const inner of expansions(cx, node.pattern, scope))
-        results.push(yield* evaluate(cx, node.pattern, inner, role));
-  }
-  return results;
+  const step = runList(cx, nodes, scope, role);
+  return step instanceof Paused ? yield* step.rest : step;
 }
 
 export function evaluateTemplateArgs(cx: Context, nodes: readonly Expr[], scope: Scope): Value[] {
-  const args = drain(evaluateList(cx, nodes, scope, 'argument')).map((arg) => load(cx.m, arg));
+  const args = atOnce(runList(cx, nodes, scope, 'argument')).map((arg) => load(cx.m, arg));
   if (args.length === nodes.length)
     nodes.forEach((node, i) => requireConstant(cx, node, args[i], scope, 'a template argument'));
   return args;
@@ -208,7 +198,7 @@ function* evaluateFold(cx: Context, { op, side, pattern, init }: Fold, scope: Sc
   if (init) terms.splice(side === 'left' ? 0 : terms.length, 0, [init, scope]);
   if (op === '&&' || op === '||') {
     for (const [term, inner] of terms) {
-      const data = truth(cx.m, yield* evaluateCondition(cx, term, inner));
+      const data = truth(cx.m, yield* finish(conditionOf(term)(cx, inner)));
       if (data instanceof Unknown) return data;
       if (typeof data !== 'number')
         return new Unknown('a fold over values that differ between threads is not followed');

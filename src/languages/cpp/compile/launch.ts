@@ -1,14 +1,12 @@
 import { within } from '../../../algebra/error.ts';
 import type { Lanes } from '../../../algebra/lanes.ts';
-import { UINT } from '../../../numerics/scalar-type.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
 import { blockIndex } from '../../../machine/block-index.ts';
+import { type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
 import { asScalar } from '../../../machine/conversion.ts';
 import { forgetReachable, load } from '../../../machine/memory.ts';
 import type { Dim3 } from '../../../machine/report.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { summarize } from '../../../machine/summary.ts';
-import { type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
 import { type LaunchRequest, runLaunch } from '../../../machine/threads/launch.ts';
 import { typeOf } from '../../../machine/type.ts';
 import {
@@ -21,14 +19,16 @@ import {
   intValue,
   isTupleValue,
 } from '../../../machine/value.ts';
-import { runBody } from './call.ts';
-import type { Block, Context } from './context.ts';
-import { evaluate, evaluateList, evaluateNow } from './expression.ts';
+import { UINT } from '../../../numerics/scalar-type.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
 import { preludeRecord } from '../builtins/prelude.ts';
 import { type Match, requireMatch } from '../types/overload.ts';
 import { InitList, Overloads, Scope } from '../types/scope.ts';
-import type * as ast from '../syntax/ast.ts';
 import { argumentKey } from '../types/template.ts';
+import type { Block, Context } from './context.ts';
+import { evaluate, evaluateList, evaluateNow } from './expression.ts';
+import { runBody } from './function.ts';
+import type * as ast from '../syntax/ast.ts';
 
 /** A dim3, a number or a list of numbers; null if any part is unknown. */
 export function asDim3(cx: Context, value: Value): Dim3 | null {
@@ -130,7 +130,7 @@ export function* launchKernel(
     : [];
   const key = JSON.stringify([match.decl.span, geometry, templateArgs, args.map(fingerprint)]);
   const names = match.decl.params.map(({ name }) => name ?? '');
-  if (m.mode === 'inspect' && cx.launched.has(key)) cx.repeatedLaunches++;
+  if (m.mode === 'inspect' && cx.launched.has(key)) m.trace.repeats++;
   else
     yield* runKernel(cx, { ...geometry, kernel: kernel.name, args, names, key }, () =>
       runBody(cx, match, args, undefined, kernel.name),

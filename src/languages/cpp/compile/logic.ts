@@ -1,66 +1,85 @@
 import { mapLanes } from '../../../algebra/lanes.ts';
-import { BOOL, INT } from '../../../numerics/scalar-type.ts';
-import type { Mask } from '../../../tensor/mask.ts';
-import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { commonType } from '../../../machine/arithmetic.ts';
+import { bothWays, under } from '../../../machine/branch.ts';
 import { asScalar, convert, truth } from '../../../machine/conversion.ts';
 import { load } from '../../../machine/memory.ts';
 import { either, select } from '../../../machine/merge.ts';
 import type { Run } from '../../../machine/signals.ts';
+import { type Step, after, atOnce, finish, later, start } from '../../../machine/step.ts';
 import { type Type, ValueType, isScalarType, sameType, typeOf } from '../../../machine/type.ts';
 import { Cell, type Result, Unknown, type Value, boolValue, isRef } from '../../../machine/value.ts';
-import { bothWays } from '../../../machine/branching.ts';
-import { builtInValue } from '../types/construction.ts';
-import type { Context } from './context.ts';
-import { evaluate, evaluateValue, immediate } from './expression.ts';
-import type { Scope } from '../types/scope.ts';
+import { BOOL, INT } from '../../../numerics/scalar-type.ts';
+import type { Mask } from '../../../tensor/mask.ts';
+import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import type { Expr } from '../syntax/ast.ts';
+import { isPure, perNode } from '../syntax/walk.ts';
+import { builtInValue } from '../types/construction.ts';
+import type { Scope } from '../types/scope.ts';
 import { trial } from '../types/template.ts';
 import { evaluateType, typeOfResult, typeOfUnevaluated } from '../types/type-expression.ts';
-import { isPure } from '../syntax/walk.ts';
+import { type Code, unary } from './code.ts';
+import type { Context } from './context.ts';
+import { compile } from './expression.ts';
+import { recordOf } from './member.ts';
+import type { Of } from './operator.ts';
 
 // The operators that run an operand for some threads only.
 
-export function* evaluateCondition(cx: Context, node: Expr, scope: Scope): Run<Value> {
-  const result = immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope));
-  cx.at(node.span);
-  try {
-    const value = result instanceof Scalar ? result : yield* builtInValue(cx, result, BOOL);
-    return typeof value === 'number' ? value : convert(cx.m, value, BOOL);
-  } catch (error) {
-    return cx.m.recover(error);
-  }
+function* recordAsCondition(cx: Context, object: Result): Run<Value> {
+  return asCondition(cx, yield* builtInValue(cx, object, BOOL));
 }
 
-function* under<T>(cx: Context, mask: Mask, run: Run<T>): Run<T> {
-  const before = cx.m.mask;
-  cx.m.mask = mask;
-  try {
-    return yield* run;
-  } finally {
-    cx.m.mask = before;
-  }
+function asCondition({ m }: Context, value: Value): Value {
+  return typeof value === 'number' ? value : convert(m, value, BOOL);
+}
+
+/** Gives a `bool`, or one of CuTe's static integers. */
+export function compileCondition(node: Expr): Code<Value> {
+  return unary(compile(node), (cx, _scope, result) => {
+    if (result instanceof Scalar && result.type === BOOL) return result;
+    cx.at(node.span);
+    return recordOf(result) ? start(recordAsCondition(cx, result)) : asCondition(cx, load(cx.m, result));
+  });
+}
+
+export const conditionOf = perNode(compileCondition);
+
+export function evaluateCondition(cx: Context, node: Expr, scope: Scope): Value {
+  return atOnce(conditionOf(node)(cx, scope));
 }
 
 const isConstant = (value: Value): boolean => asScalar(value)?.constant ?? false;
 
-export function* evaluateLogical(cx: Context, node: Extract<Expr, { kind: 'binary' }>, scope: Scope): Run<Value> {
-  const { m } = cx;
+export function compileLogical(node: Of<'binary'>): Code {
   // The truth value of the left operand that settles the result.
   const settles = node.op === '||';
-  const left = yield* evaluateCondition(cx, node.left, scope);
-  const holds = truth(m, left);
-  if (holds instanceof Unknown) {
-    const [right] = yield* bothWays(cx.m, holds.reason, evaluateCondition(cx, node.right, scope));
-    return truth(m, right) === Number(settles) ? boolValue(settles) : holds;
+  const second = compileCondition(node.right);
+  function* afterUnknown(cx: Context, scope: Scope, holds: Unknown): Run<Value> {
+    const [right] = yield* bothWays(
+      cx.m,
+      holds.cause,
+      later(() => second(cx, scope)),
+    );
+    return truth(cx.m, right) === Number(settles) ? boolValue(settles) : new Unknown(holds.cause, BOOL);
   }
-  const open = m.mask.where(holds, !settles);
-  if (!open) return typeof left === 'number' ? Number(settles) : boolValue(settles, isConstant(left));
-  const right = yield* under(cx, open, evaluateCondition(cx, node.right, scope));
-  if (open !== m.mask) return select(open, convert(m, right, BOOL), boolValue(settles));
-  if (right instanceof Unknown) return right;
-  if (typeof right === 'number' && (typeof left === 'number' || (right !== 0) === settles)) return Number(right !== 0);
-  return new Scalar(BOOL, mapLanes(asScalar(right)?.data ?? 0, BOOL.round), isConstant(left) && isConstant(right));
+  const combined = (left: Value, right: Value): Value => {
+    if (right instanceof Unknown) return right;
+    if (typeof right === 'number' && (typeof left === 'number' || (right !== 0) === settles))
+      return Number(right !== 0);
+    return new Scalar(BOOL, mapLanes(asScalar(right)?.data ?? 0, BOOL.round), isConstant(left) && isConstant(right));
+  };
+  return unary(compileCondition(node.left), (cx, scope, left): Step<Value> => {
+    const { m } = cx;
+    const holds = truth(m, left);
+    if (holds instanceof Unknown) return start(afterUnknown(cx, scope, holds));
+    const open = m.mask.where(holds, !settles);
+    if (!open) return typeof left === 'number' ? Number(settles) : boolValue(settles, isConstant(left));
+    if (open === m.mask) return after(second(cx, scope), (right) => combined(left, right));
+    return after(
+      under(m, open, () => second(cx, scope)),
+      (right) => select(open, convert(m, right, BOOL), boolValue(settles)),
+    );
+  });
 }
 
 /** Both arms of `?:` have one type, so a static integer that meets any other number becomes run-time. */
@@ -79,33 +98,41 @@ function typeOfSkipped(cx: Context, arm: Expr, scope: Scope): Type | undefined {
   return isPure(arm) ? trial(cx, () => typeOfUnevaluated(cx, arm, scope)) : undefined;
 }
 
-export function* evaluateConditional(
-  cx: Context,
-  node: Extract<Expr, { kind: 'conditional' }>,
-  scope: Scope,
-): Run<Result> {
-  const { m } = cx;
-  const condition = yield* evaluateCondition(cx, node.condition, scope);
-  const holds = truth(m, condition);
-  const arms = [evaluateValue(cx, node.then, scope), evaluateValue(cx, node.otherwise, scope)] as const;
-  if (holds instanceof Unknown) {
-    const [a, b = a] = yield* bothWays(cx.m, holds.reason, ...arms);
-    return either(reconciled(a, typeOf(b)), reconciled(b, typeOf(a)), holds.reason);
-  }
-  const [yes, no] = [m.mask.where(holds), m.mask.where(holds, false)];
-  if (yes && no) {
-    const [a, b] = [yield* under(cx, yes, arms[0]), yield* under(cx, no, arms[1])];
-    return select(yes, reconciled(a, typeOf(b)), reconciled(b, typeOf(a)));
-  }
-  const [taken, other] = yes ? [node.then, node.otherwise] : [node.otherwise, node.then];
-  const result = yield* evaluate(cx, taken, scope);
+/** The result of the one arm that all threads took. It stays a place if the other arm has its type. */
+function takenArm(cx: Context, result: Result, other: Expr, condition: Value, scope: Scope): Result {
   const type = typeOfResult(cx, result);
   if (!isScalarType(type) && !(type instanceof ValueType && typeof type.example === 'number')) return result;
   const otherType = typeOfSkipped(cx, other, scope);
   const staysPlace = isRef(result) && isScalarType(type) && !(result instanceof Cell && result.constant);
   if (staysPlace && (!otherType || sameType(type, otherType))) return result;
-  const value = reconciled(load(m, result), otherType);
+  const value = reconciled(load(cx.m, result), otherType);
   return value instanceof Scalar && !isConstant(condition)
     ? new Scalar(value.type, value.data, false, value.wide)
     : value;
+}
+
+export function compileConditional(node: Of<'conditional'>): Code {
+  const nodes = [node.then, node.otherwise];
+  const arms = nodes.map((arm) => compile(arm));
+  const valueOf = (cx: Context, scope: Scope, arm: number): Step<Value> =>
+    after(arms[arm](cx, scope), (result) => (cx.at(nodes[arm].span), load(cx.m, result)));
+  function* onUnknown(cx: Context, scope: Scope, { cause }: Unknown): Run<Result> {
+    const [first, second] = [0, 1].map((arm) => later(() => valueOf(cx, scope, arm)));
+    const [a, b] = yield* bothWays(cx.m, cause, first, second);
+    return either(reconciled(a, typeOf(b)), reconciled(b, typeOf(a)), cause);
+  }
+  function* onBoth(cx: Context, scope: Scope, yes: Mask, no: Mask): Run<Result> {
+    const a = yield* finish(under(cx.m, yes, () => valueOf(cx, scope, 0)));
+    const b = yield* finish(under(cx.m, no, () => valueOf(cx, scope, 1)));
+    return select(yes, reconciled(a, typeOf(b)), reconciled(b, typeOf(a)));
+  }
+  return unary(compileCondition(node.condition), (cx, scope, condition) => {
+    const { m } = cx;
+    const holds = truth(m, condition);
+    if (holds instanceof Unknown) return start(onUnknown(cx, scope, holds));
+    const [yes, no] = [m.mask.where(holds), m.mask.where(holds, false)];
+    if (yes && no) return start(onBoth(cx, scope, yes, no));
+    const taken = yes ? 0 : 1;
+    return after(arms[taken](cx, scope), (result) => takenArm(cx, result, nodes[1 - taken], condition, scope));
+  });
 }

@@ -1,15 +1,18 @@
-import { type Lanes, zipLanes } from '../../../algebra/lanes.ts';
-import type { Buffer } from '../../../tensor/buffer.ts';
-import type { Scalar } from '../../../tensor/scalar.ts';
+import { addLanes, zipLanes } from '../../../algebra/lanes.ts';
 import { asScalar } from '../../../machine/conversion.ts';
+import type { Outlook } from '../../../machine/loop.ts';
+import { store } from '../../../machine/memory.ts';
 import { reachable } from '../../../machine/merge.ts';
 import { Cell, type Result, Stored, Struct } from '../../../machine/value.ts';
+import { LONG } from '../../../numerics/scalar-type.ts';
+import type { Buffer } from '../../../tensor/buffer.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import type { Expr, Loop } from '../syntax/ast.ts';
+import { isReference, perNode, plainName, walk } from '../syntax/walk.ts';
+import { Overloads, type Scope } from '../types/scope.ts';
 import type { Context } from './context.ts';
 import { evaluateNow } from './expression.ts';
 import { lookUp } from './name.ts';
-import { Overloads, type Scope } from '../types/scope.ts';
-import type { Expr, Loop } from '../syntax/ast.ts';
-import { isReference, perNode, plainName, walk } from '../syntax/walk.ts';
 
 // What can be told about a loop without running it: how many rounds it has left, and what they could assign.
 
@@ -61,7 +64,7 @@ const targetsOf = perNode((root: object): Targets => {
   return targets;
 });
 
-export const countingOf = perNode(({ condition, step, body }: Loop): Counting | undefined => {
+const countingOf = perNode(({ condition, step, body }: Loop): Counting | undefined => {
   if (condition?.kind !== 'binary' || !['<', '<=', '>', '>=', '!='].includes(condition.op)) return undefined;
   const name = plainName(condition.left);
   const steps: Expr[] = [];
@@ -95,15 +98,6 @@ export const countingOf = perNode(({ condition, step, body }: Loop): Counting | 
     : undefined;
 });
 
-export interface Outlook {
-  readonly counter: Cell;
-  readonly step: Lanes;
-  /** The rounds that each thread has left, this one included. */
-  readonly left: Lanes;
-  /** Whether the bound is known at compile time. */
-  readonly isStatic: boolean;
-}
-
 /** The value of an expression, with no trace left. Undefined if it assigns a variable of the program. */
 function peek(cx: Context, expr: Expr, scope: Scope): Scalar | undefined {
   const { m } = cx;
@@ -120,10 +114,15 @@ function peek(cx: Context, expr: Expr, scope: Scope): Scalar | undefined {
   }
 }
 
+export function counterOf(cx: Context, loop: Loop, scope: Scope): Cell | undefined {
+  const name = countingOf(loop)?.name;
+  const counter = name === undefined ? undefined : lookUp(cx, scope, name);
+  return counter instanceof Cell && !counter.memory ? counter : undefined;
+}
+
 export function outlookOf(cx: Context, loop: Loop, scope: Scope): Outlook | undefined {
-  const counting = countingOf(loop);
-  const counter = counting && lookUp(cx, scope, counting.name);
-  if (!counting || !(counter instanceof Cell) || counter.memory) return undefined;
+  const [counting, counter] = [countingOf(loop), counterOf(cx, loop, scope)];
+  if (!counting || !counter) return undefined;
   const now = asScalar(counter.value);
   const [bound, by] = [peek(cx, counting.bound, scope), counting.by ? peek(cx, counting.by, scope) : asScalar(1)];
   if (!now || !bound || !by || now.type.category === 'float') return undefined;
@@ -133,9 +132,12 @@ export function outlookOf(cx: Context, loop: Loop, scope: Scope): Outlook | unde
   const left = zipLanes(span, step, (distance, stride) =>
     inclusive ? Math.floor(distance / stride) + 1 : Math.ceil(distance / stride),
   );
-  return cx.m.mask.find(left, (rounds) => !(rounds > 0 && rounds < Infinity)) < 0
-    ? { counter, step, left, isStatic: bound.constant }
-    : undefined;
+  if (cx.m.mask.find(left, (rounds) => !(rounds > 0 && rounds < Infinity)) >= 0) return undefined;
+  const moveTo = (short: number): void => {
+    const moved = zipLanes(left, step, (rounds, stride) => (rounds - short) * stride || 0);
+    store(cx.m, counter, new Scalar(LONG, addLanes(now.data, moved)));
+  };
+  return { left, isStatic: bound.constant, moveTo };
 }
 
 /** The variables and buffers that the code could change, going by its text and that of the functions that it calls. */

@@ -1,32 +1,34 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { CHAR, INT } from '../../../numerics/scalar-type.ts';
-import { Pointer, isIterator } from '../../../tensor/iterator.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
 import { Builtin, asIntTuple, constantOf } from '../../../cute/builtin.ts';
 import { dereference, elementAt } from '../../../cute/elements.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { fieldPointer, forgetReachable, load, spill } from '../../../machine/memory.ts';
 import { type Run, SubstitutionFailure } from '../../../machine/signals.ts';
+import { after, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import { ArrayType, pointee, typeOf } from '../../../machine/type.ts';
 import { Address, Cell, Entity, type Result, Stored, Struct, Unknown, type Value } from '../../../machine/value.ts';
-import { callOverloads } from './call.ts';
-import { builtInValue } from '../types/construction.ts';
-import type { Context } from './context.ts';
-import { evaluate, evaluateTemplateArgs, evaluateValue, immediate } from './expression.ts';
+import { CHAR, INT } from '../../../numerics/scalar-type.ts';
+import { Pointer, isIterator } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
 import { arrayMethod } from '../builtins/intrinsics.ts';
 import { dataMember, libraryMember } from '../builtins/member-types.ts';
 import { numberMember, storageField } from '../builtins/number-members.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
 import { Stream, streamMethod } from '../builtins/stream.ts';
 import { stringMethod } from '../builtins/string.ts';
-import { type Role, boundTo, resolved, withTemplateArgs } from './name.ts';
-import { addressOf, pointedTo } from './operator.ts';
+import type { Member } from '../syntax/ast.ts';
+import { isReference } from '../syntax/walk.ts';
+import { builtInValue } from '../types/construction.ts';
 import { UserRecord } from '../types/record.ts';
 import { Overloads, type Scope } from '../types/scope.ts';
-import type { Expr, Member } from '../syntax/ast.ts';
-import { isReference } from '../syntax/walk.ts';
+import { callBest } from './call.ts';
+import { type Code, binary, unary } from './code.ts';
+import type { Context } from './context.ts';
+import { compile, evaluateTemplateArgs } from './expression.ts';
+import { type Role, boundTo, resolved, withTemplateArgs } from './name.ts';
+import { type Of, addressOf, pointedTo } from './operator.ts';
 
 /** A library method with its object. */
 export class Method extends Entity {
@@ -81,14 +83,28 @@ function placeOfField(cx: Context, object: Result, name: string, label?: string)
   );
 }
 
-export function* evaluateMember(cx: Context, node: Member, scope: Scope, role: Role): Run<Result> {
+export function compileMember(node: Member, role: Role): Code {
+  return unary(compile(node.object), (cx, scope, given) => {
+    const args = node.args && evaluateTemplateArgs(cx, node.args, scope);
+    cx.at(node.span);
+    if (!node.arrow) return memberOf(cx, node, given, args, scope, role);
+    const arrow = methodOf(given, 'operator->');
+    return after(arrow ? callBest(cx, arrow, []) : given, (pointer) =>
+      memberOf(cx, node, pointedTo(cx, load(cx.m, pointer)), args, scope, role),
+    );
+  });
+}
+
+function memberOf(
+  cx: Context,
+  node: Member,
+  object: Result,
+  args: readonly Value[] | undefined,
+  scope: Scope,
+  role: Role,
+): Result {
   const { m } = cx;
   const { name } = node;
-  const given = yield* evaluate(cx, node.object, scope);
-  const args = node.args && evaluateTemplateArgs(cx, node.args, scope);
-  cx.at(node.span);
-  const arrow = node.arrow ? methodOf(given, 'operator->') : undefined;
-  const object = node.arrow ? pointedTo(cx, load(m, arrow ? yield* callOverloads(cx, arrow, []) : given)) : given;
   const record = recordOf(object);
   if (record?.hasField(name)) {
     const inMemory = !(object instanceof Cell) || object.memory;
@@ -135,24 +151,28 @@ export function characterAt(text: string, index: number): Value {
   return new Scalar(CHAR, CHAR.round(text.charCodeAt(index) || 0));
 }
 
-export function* evaluateIndex(cx: Context, node: Extract<Expr, { kind: 'index' }>, scope: Scope): Run<Result> {
-  const { m } = cx;
-  const object = immediate(cx, node.object, scope) ?? (yield* evaluate(cx, node.object, scope));
-  const given = yield* evaluateValue(cx, node.index, scope);
-  cx.at(node.span);
-  const method = methodOf(object, 'operator[]');
-  if (method) return yield* callOverloads(cx, method, [given]);
+function elementOf({ m }: Context, object: Result, index: Value): Result {
   const loaded = load(m, object);
   const target = loaded instanceof Address ? spill(m, loaded.target) : loaded;
-  const index =
-    given instanceof Unknown
-      ? new Unknown(given.reason, given.type ?? INT)
-      : given instanceof Scalar
-        ? given
-        : yield* builtInValue(cx, given);
   if (isIterator(target)) return dereference(m, target, asIntTuple(m, index));
   if (target instanceof Tensor) return elementAt(m, target, asIntTuple(m, index));
   if (typeof target === 'string') return characterAt(target, constantOf(index));
-  if (target instanceof Unknown) return new Unknown(target.reason);
+  if (target instanceof Unknown) return new Unknown(target.cause);
   throw new CuteError(`${describeKind(target)} cannot be indexed with []`);
+}
+
+function* indexByRecord(cx: Context, object: Result, index: Result): Run<Result> {
+  return elementOf(cx, object, yield* builtInValue(cx, index));
+}
+
+export function compileIndex(node: Of<'index'>): Code {
+  return binary(compile(node.object), compile(node.index), (cx, _scope, object, given) => {
+    cx.at(node.index.span);
+    const index = load(cx.m, given);
+    cx.at(node.span);
+    const method = methodOf(object, 'operator[]');
+    if (method) return callBest(cx, method, [index]);
+    if (index instanceof Struct) return start(indexByRecord(cx, object, index));
+    return elementOf(cx, object, index instanceof Unknown && !index.type ? new Unknown(index.cause, INT) : index);
+  });
 }

@@ -1,21 +1,34 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { isIterator } from '../../../tensor/iterator.ts';
 import { dereference } from '../../../cute/elements.ts';
+import { type Operator, calculate } from '../../../machine/arithmetic.ts';
 import { load } from '../../../machine/memory.ts';
 import { operate, operateOnOne } from '../../../machine/operators.ts';
 import { type Run, Unsupported } from '../../../machine/signals.ts';
+import { type Step, later, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
-import { Address, Cell, Entity, Part, type Result, Stored, Unknown, type Value } from '../../../machine/value.ts';
-import { callOverloads } from './call.ts';
-import { builtInValue } from '../types/construction.ts';
-import type { Context } from './context.ts';
-import { evaluate } from './expression.ts';
+import {
+  Address,
+  Cell,
+  Entity,
+  Part,
+  type Result,
+  Stored,
+  Unknown,
+  type Value,
+  plainNumber,
+} from '../../../machine/value.ts';
+import { isIterator } from '../../../tensor/iterator.ts';
 import { Stream, writeToStream } from '../builtins/stream.ts';
-import { characterAt, methodOf, recordOf } from './member.ts';
-import { lookUp } from './name.ts';
+import type { BinaryOp, Expr } from '../syntax/ast.ts';
+import { builtInValue } from '../types/construction.ts';
 import { findMatch } from '../types/overload.ts';
 import { Overloads, type Scope } from '../types/scope.ts';
-import type { BinaryOp, Expr } from '../syntax/ast.ts';
+import { callOverloads } from './call.ts';
+import { type Code, binary, unary } from './code.ts';
+import type { Context } from './context.ts';
+import { compile } from './expression.ts';
+import { characterAt, methodOf, recordOf } from './member.ts';
+import { lookUp } from './name.ts';
 
 export type Of<K extends Expr['kind']> = Extract<Expr, { kind: K }>;
 
@@ -36,18 +49,38 @@ export function* overloaded(
   return undefined;
 }
 
-export function* applyBinary(cx: Context, op: BinaryOp, left: Result, right: Result, scope: Scope): Run<Result> {
-  const { m } = cx;
+function onBuiltIn(cx: Context, op: Operator, left: Result, right: Result): Result {
+  const [a, b] = [load(cx.m, left), load(cx.m, right)];
+  return a instanceof Stream && op === '<<' ? writeToStream(cx, a, b) : operate(cx.m, op, a, b);
+}
+
+function* onRecords(cx: Context, op: Operator, left: Result, right: Result, scope: Scope): Run<Result> {
+  const result = yield* overloaded(cx, op, [left, right], scope);
+  if (result !== undefined) return result;
+  const [a, b] = [yield* builtInValue(cx, left), yield* builtInValue(cx, right)];
+  const opaque = [a, b].map(recordOf).find((record) => record?.gap);
+  if (opaque) throw new Unsupported(`${op} on \`${opaque.label}\` is not modelled`);
+  return onBuiltIn(cx, op, a, b);
+}
+
+export function runBinary(cx: Context, op: BinaryOp, left: Result, right: Result, scope: Scope): Step<Result> {
   if (op === ',' || op === '&&' || op === '||') return right;
-  if (recordOf(left) || recordOf(right)) {
-    const result = yield* overloaded(cx, op, [left, right], scope);
-    if (result !== undefined) return result;
-    [left, right] = [yield* builtInValue(cx, left), yield* builtInValue(cx, right)];
-    const opaque = [left, right].map(recordOf).find((record) => record?.gap);
-    if (opaque) throw new Unsupported(`${op} on \`${opaque.label}\` is not modelled`);
-  }
-  const [a, b] = [load(m, left), load(m, right)];
-  return a instanceof Stream && op === '<<' ? writeToStream(cx, a, b) : operate(m, op, a, b);
+  return recordOf(left) || recordOf(right)
+    ? start(onRecords(cx, op, left, right, scope))
+    : onBuiltIn(cx, op, left, right);
+}
+
+export function applyBinary(cx: Context, op: BinaryOp, left: Result, right: Result, scope: Scope): Run<Result> {
+  return later(() => runBinary(cx, op, left, right, scope));
+}
+
+export function compileBinary({ op, left, right, span }: Of<'binary'>): Code {
+  const operator = op === ',' || op === '&&' || op === '||' ? undefined : op;
+  return binary(compile(left), compile(right), (cx, scope, a, b) => {
+    cx.at(span);
+    const [x, y] = [plainNumber(a), plainNumber(b)];
+    return x && y && operator ? calculate(cx.m, operator, x, y) : runBinary(cx, op, a, b, scope);
+  });
 }
 
 export function addressOf(cx: Context, target: Result): Value {
@@ -67,12 +100,15 @@ export function pointedTo(cx: Context, pointer: Value): Result {
   throw new CuteError(`${describeKind(pointer)} is not a pointer`);
 }
 
-export function* evaluateUnary(cx: Context, node: Of<'unary'>, scope: Scope): Run<Result> {
-  const operand = yield* evaluate(cx, node.operand, scope);
-  cx.at(node.span);
-  if (node.op === '&') return addressOf(cx, operand);
-  const own = recordOf(operand) && (yield* overloaded(cx, node.op, [operand], scope));
-  if (own !== undefined) return own;
-  const value = yield* builtInValue(cx, operand);
-  return node.op === '*' ? pointedTo(cx, value) : operateOnOne(cx.m, node.op, value);
+export function compileUnary({ op, operand, span }: Of<'unary'>): Code {
+  const onValue = (cx: Context, value: Value): Result =>
+    op === '*' || op === '&' ? pointedTo(cx, value) : operateOnOne(cx.m, op, value);
+  function* onRecord(cx: Context, scope: Scope, object: Result): Run<Result> {
+    return (yield* overloaded(cx, op, [object], scope)) ?? onValue(cx, yield* builtInValue(cx, object));
+  }
+  return unary(compile(operand), (cx, scope, a) => {
+    cx.at(span);
+    if (op === '&') return addressOf(cx, a);
+    return recordOf(a) ? start(onRecord(cx, scope, a)) : onValue(cx, load(cx.m, a));
+  });
 }

@@ -1,12 +1,12 @@
-import { union } from '../../../tensor/mask.ts';
 import { selectResult } from '../../../machine/merge.ts';
-import type { Run } from '../../../machine/signals.ts';
-import { Cell, NOTHING, Unknown, isRef } from '../../../machine/value.ts';
-import { destroy } from '../types/aggregate.ts';
-import { executeIf, executeSwitch } from './branch.ts';
+import { type Run, Unsupported } from '../../../machine/signals.ts';
+import { Paused, type Step, after, afterTick, catching, later, start } from '../../../machine/step.ts';
+import { Cell, NOTHING, type Result, Unknown, isRef } from '../../../machine/value.ts';
+import { union } from '../../../tensor/mask.ts';
+import { PRELUDE_FILE } from '../builtins/prelude.ts';
+import type { Statement } from '../syntax/ast.ts';
+import { perNode } from '../syntax/walk.ts';
 import { initialize } from '../types/construction.ts';
-import type { Context } from './context.ts';
-import { executeAsm } from './asm.ts';
 import {
   checkAssertion,
   declareAlias,
@@ -16,90 +16,116 @@ import {
   declareTemplate,
   openNamespace,
 } from '../types/declaration.ts';
-import { evaluate } from './expression.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import { executeLoop, executeRangeLoop } from './loop.ts';
-import { recordOf } from './member.ts';
-import { evaluateName } from './name.ts';
 import { Namespace, Scope } from '../types/scope.ts';
-import type { Statement } from '../syntax/ast.ts';
+import { executeAsm } from './asm.ts';
+import { compileSequence, inScope } from './block.ts';
+import { compileIf, compileSwitch } from './branch.ts';
+import type { Code } from './code.ts';
+import type { Context } from './context.ts';
+import { compile, runExpression } from './expression.ts';
+import { compileLoop, compileRangeLoop } from './loop.ts';
+import { evaluateName } from './name.ts';
+import { slotsOf } from './slots.ts';
 import { bindName, declareBindings, declareVariable } from './variable.ts';
 
-/**
- * A statement gives true if some threads go on to the next one, and leaves them in the machine's mask.
- * The others have left through `return`, `break` or `continue`.
- */
-export type Flow = Run<boolean>;
-
-export function* executeAll(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
-  for (const statement of statements) if (!(yield* execute(cx, statement, scope))) return false;
-  return true;
-}
-
-export function* executeBlock(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
-  let goesOn = true;
-  for (let i = 0; goesOn && i < statements.length; i++) goesOn = yield* execute(cx, statements[i], scope);
-  if (!scope.mortals) return goesOn;
-  // A variable that is returned lives on in the caller.
-  const returned = goesOn ? undefined : recordOf(cx.frame.result ?? NOTHING);
-  yield* destroy(
-    cx,
-    scope.mortals.filter((object) => recordOf(object) !== returned),
-  );
-  return goesOn;
-}
-
-export function* execute(cx: Context, node: Statement, scope: Scope): Flow {
-  const { m } = cx;
-  cx.at(node.span);
-  if (m.spend(1)) yield 'tick';
-  try {
-    switch (node.kind) {
-      case 'expression':
-        yield* evaluate(cx, node.value, scope);
-        break;
-      case 'variable':
-        if (node.template) declareTemplate(node, scope);
-        else yield* declareVariable(cx, node, scope);
-        break;
-      case 'bindings':
-        yield* declareBindings(cx, node, node.init ? yield* evaluate(cx, node.init, scope) : NOTHING, scope);
-        break;
-      case 'block':
-        return yield* executeBlock(cx, node.body, new Scope(scope));
-      case 'group':
-        return yield* executeAll(cx, node.body, scope);
-      case 'namespace':
-        return yield* executeAll(cx, node.body, openNamespace(node.name, scope));
-      case 'if':
-        return yield* executeIf(cx, node, scope);
-      case 'switch':
-        return yield* executeSwitch(cx, node, scope);
-      case 'loop':
-        return yield* executeLoop(cx, node, scope);
-      case 'rangeLoop':
-        return yield* executeRangeLoop(cx, node, scope);
-      case 'return':
-        return yield* executeReturn(cx, node, scope);
-      case 'break':
-        cx.exits.broke = union(cx.exits.broke, m.mask);
-        return false;
-      case 'continue':
-        cx.exits.continued = union(cx.exits.continued, m.mask);
-        return false;
-      case 'asm':
-        yield* executeAsm(cx, node, scope);
-        break;
-      default:
-        declare(cx, node, scope);
-        return true;
-    }
-  } catch (error) {
-    m.recover(error);
-    return node.kind !== 'return';
+/** A statement that holds no other. Whatever it gives is dropped. */
+function compileSimple(node: Statement): Code<unknown> | undefined {
+  switch (node.kind) {
+    case 'expression':
+      return compile(node.value);
+    case 'variable':
+      return node.template
+        ? (_cx, scope) => declareTemplate(node, scope)
+        : (cx, scope) => start(declareVariable(cx, node, scope));
+    case 'bindings':
+      return (cx, scope) =>
+        after(node.init ? runExpression(cx, node.init, scope) : NOTHING, (given) =>
+          start(declareBindings(cx, node, given, scope)),
+        );
+    case 'asm':
+      return (cx, scope) => start(executeAsm(cx, node, scope));
+    default:
+      return undefined;
   }
-  if (m.probe && node.span.file !== PRELUDE_FILE) m.probe.ran?.(node.span);
-  return true;
+}
+
+function compileCompound(node: Statement): Code<boolean> {
+  switch (node.kind) {
+    case 'block':
+      return inScope(slotsOf(node.body), compileSequence(node.body));
+    case 'group':
+      return compileSequence(node.body);
+    case 'namespace': {
+      const body = compileSequence(node.body);
+      return (cx, scope) => body(cx, openNamespace(node.name, scope));
+    }
+    case 'if':
+      return compileIf(node);
+    case 'switch':
+      return compileSwitch(node);
+    case 'loop':
+      return compileLoop(node);
+    case 'rangeLoop':
+      return compileRangeLoop(node);
+    case 'return':
+      return compileReturn(node);
+    case 'break':
+      return ({ m, frame: { exits } }) => ((exits.broke = union(exits.broke, m.mask)), false);
+    case 'continue':
+      return ({ m, frame: { exits } }) => ((exits.continued = union(exits.continued, m.mask)), false);
+    case 'goto':
+      return (cx) => jump(cx, node.label);
+    default:
+      return (cx, scope) => (declare(cx, node, scope), true);
+  }
+}
+
+/** Under an unknown condition the threads are taken to stay, so nothing after the jump can be trusted. */
+function jump({ m, frame }: Context, label: string): boolean {
+  if (m.uncertainty !== undefined)
+    throw new Unsupported(`whether this jumps to \`${label}\` is not known, and only the other way is followed`);
+  frame.jumps ??= new Map();
+  frame.jumps.set(label, union(frame.jumps.get(label), m.mask) ?? m.mask);
+  return false;
+}
+
+/** The code is made when the statement first runs, so an arm that is never taken costs nothing. */
+export function compileStatement(node: Statement): Code<boolean> {
+  let simple: Code<unknown> | undefined;
+  let compound: Code<boolean> | undefined;
+  const ran = ({ m }: Context): true => {
+    if (m.probe && node.span.file !== PRELUDE_FILE) m.probe.ran?.(node.span);
+    return true;
+  };
+  const recover = ({ m }: Context, error: unknown): boolean => (m.recover(error), node.kind !== 'return');
+  const paused = (cx: Context, step: Paused<unknown>): Step<boolean> =>
+    catching(after(step, (goesOn) => (simple ? ran(cx) : goesOn)) as Paused<boolean>, (error) => recover(cx, error));
+  const run: Code<boolean> = (cx, scope) => {
+    try {
+      if (!simple && !compound && !(simple = compileSimple(node))) compound = compileCompound(node);
+      const step = simple ? simple(cx, scope) : compound?.(cx, scope);
+      return step instanceof Paused ? paused(cx, step) : simple ? ran(cx) : (step as boolean);
+    } catch (error) {
+      return recover(cx, error);
+    }
+  };
+  const runAfterTick: Code<boolean> = (cx, scope) => afterTick(() => run(cx, scope));
+  return (cx, scope) => {
+    cx.at(node.span);
+    return cx.m.spend(1) ? runAfterTick(cx, scope) : run(cx, scope);
+  };
+}
+
+const statementCode = perNode(compileStatement);
+const sequenceCode = perNode(compileSequence);
+
+/** For statements outside any function, and for the members of a class. */
+export function execute(cx: Context, node: Statement, scope: Scope): Run<boolean> {
+  return later(() => statementCode(node)(cx, scope));
+}
+
+export function executeAll(cx: Context, statements: readonly Statement[], scope: Scope): Run<boolean> {
+  return later(() => sequenceCode(statements)(cx, scope));
 }
 
 function declare(cx: Context, node: Statement, scope: Scope): void {
@@ -112,7 +138,7 @@ function declare(cx: Context, node: Statement, scope: Scope): void {
   else if (node.kind === 'using') scope.with(node.name, evaluateName(cx, node.target, scope, 'callee'));
   else if (node.kind === 'usingNamespace') {
     const target = evaluateName(cx, node.target, scope, 'callee');
-    if (target instanceof Namespace && target.scope) scope.usings.push(target.scope);
+    if (target instanceof Namespace && target.scope) scope.use(target.scope);
   } else if (node.kind === 'broken') {
     for (const { name, span } of node.declares) {
       const value = new Unknown(`its declaration on line ${span.line} could not be read`);
@@ -126,16 +152,25 @@ function declare(cx: Context, node: Statement, scope: Scope): void {
   }
 }
 
-function* executeReturn(cx: Context, node: Extract<Statement, { kind: 'return' }>, scope: Scope): Flow {
-  const { m, frame } = cx;
-  const given = node.value ? yield* evaluate(cx, node.value, scope) : NOTHING;
-  cx.at(node.value?.span ?? node.span);
-  frame.exitLine = node.span.line;
-  if (m.block && cx.owner === m.launch?.kernel && m.uncertainty === undefined) m.block.exit(m.mask);
-  if (given === NOTHING) return false;
-  const earlier = frame.result;
-  frame.result ??= new Unknown(`the value returned on line ${node.span.line} could not be converted`);
-  const result = frame.returnsReference && isRef(given) ? given : yield* initialize(cx, frame.returns, given);
-  frame.result = earlier === undefined ? result : selectResult(m, m.mask, result, earlier);
-  return false;
+function compileReturn({ value, span }: Extract<Statement, { kind: 'return' }>): Code<boolean> {
+  const code = value && compile(value);
+  const returning = (cx: Context, given: Result): Step<boolean> => {
+    const { m, frame } = cx;
+    cx.at(value?.span ?? span);
+    frame.exitLine = span.line;
+    if (m.block && cx.owner === m.launch?.kernel && m.uncertainty === undefined) m.block.exit(m.mask);
+    if (given === NOTHING) return false;
+    const earlier = frame.result;
+    frame.result ??= UNCONVERTED;
+    return after(
+      frame.returnsReference && isRef(given) ? given : start(initialize(cx, frame.returns, given)),
+      (result) => {
+        frame.result = earlier === undefined ? result : selectResult(m, m.mask, result, earlier);
+        return false;
+      },
+    );
+  };
+  return (cx, scope) => after(code ? code(cx, scope) : NOTHING, (given) => returning(cx, given));
 }
+
+const UNCONVERTED = new Unknown('the value that a function returned could not be converted');

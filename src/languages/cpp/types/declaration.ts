@@ -1,23 +1,22 @@
-import { INT } from '../../../numerics/scalar-type.ts';
-import { Mask } from '../../../tensor/mask.ts';
 import { convert, truth } from '../../../machine/conversion.ts';
 import { operate } from '../../../machine/operators.ts';
 import { printed } from '../../../machine/printed.ts';
-import { drain } from '../../../machine/signals.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { Entity, Unknown, type Value, intValue } from '../../../machine/value.ts';
-import { asConstant, requireConstant } from './constant.ts';
-import type { Context } from '../compile/context.ts';
-import { evaluateNow } from '../compile/expression.ts';
+import { INT } from '../../../numerics/scalar-type.ts';
+import { Mask } from '../../../tensor/mask.ts';
 import { LIBRARY_NAMESPACES } from '../builtins/names.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
+import type { Context } from '../compile/context.ts';
+import { evaluateNow } from '../compile/expression.ts';
 import { evaluateCondition } from '../compile/logic.ts';
 import { findName } from '../compile/name.ts';
+import { bindName } from '../compile/variable.ts';
+import type { AliasDecl, EnumDecl, FunctionDecl, Statement, StructDecl } from '../syntax/ast.ts';
+import { asConstant, requireConstant } from './constant.ts';
 import { UserRecord } from './record.ts';
 import { Namespace, Overloads, Scope, Template, type TemplateDecl } from './scope.ts';
-import type { AliasDecl, EnumDecl, FunctionDecl, Statement, StructDecl } from '../syntax/ast.ts';
 import { evaluateType } from './type-expression.ts';
-import { bindName } from '../compile/variable.ts';
 
 // The declarations of things other than variables.
 
@@ -125,7 +124,7 @@ export function openNamespace(name: string | undefined, scope: Scope): Scope {
   if (earlier instanceof Namespace && earlier.scope) return earlier.scope;
   const inner = new Scope(scope);
   // CuTe's names are found unqualified, and so are those that a program adds to them.
-  if (name === 'cute') scope.usings.push(inner);
+  if (name === 'cute') scope.use(inner);
   scope.with(name, new Namespace(name, inner, LIBRARY_NAMESPACES.has(name) ? name : undefined));
   return inner;
 }
@@ -136,7 +135,7 @@ export function checkAssertion(
   scope: Scope,
 ): void {
   const { m } = cx;
-  const holds = drain(evaluateCondition(cx, condition, scope));
+  const holds = evaluateCondition(cx, condition, scope);
   cx.at(span);
   requireConstant(cx, condition, holds, scope, 'static_assert');
   if (truth(m, holds) !== 0) return;

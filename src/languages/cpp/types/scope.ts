@@ -9,10 +9,57 @@ export class Deferred {
 
 export type Declared = Result | Deferred;
 
+/** Where a block or a function keeps each name that its text declares. Every run of that text shares it. */
+export type Slots = ReadonlyMap<string, number>;
+
+const NO_SLOTS: (Result | undefined)[] = [];
+
+/** What a scope has declared so far. Compiled code reads `held` by slot, and everything else asks by name. */
+export class Names {
+  readonly held: (Result | undefined)[];
+  private others: Map<string, Declared> | undefined = undefined;
+
+  constructor(readonly slots: Slots | undefined) {
+    this.held = slots ? new Array<Result | undefined>(slots.size) : NO_SLOTS;
+  }
+
+  get(name: string): Declared | undefined {
+    const slot = this.slots?.get(name);
+    return (slot === undefined ? undefined : this.held[slot]) ?? this.others?.get(name);
+  }
+
+  has(name: string): boolean {
+    return this.get(name) !== undefined;
+  }
+
+  set(name: string, value: Declared): void {
+    const slot = this.slots?.get(name);
+    if (slot === undefined || value instanceof Deferred) (this.others ??= new Map()).set(name, value);
+    else this.held[slot] = value;
+  }
+
+  delete(name: string): void {
+    const slot = this.slots?.get(name);
+    if (slot !== undefined) this.held[slot] = undefined;
+    this.others?.delete(name);
+  }
+
+  *[Symbol.iterator](): Generator<[string, Declared]> {
+    for (const [name, slot] of this.slots ?? []) if (this.held[slot] !== undefined) yield [name, this.held[slot]];
+    yield* this.others ?? [];
+  }
+
+  values(): Declared[] {
+    return [...this].map(([, value]) => value);
+  }
+}
+
+const NO_USINGS: readonly Scope[] = [];
+
 export class Scope {
-  readonly names = new Map<string, Declared>();
+  readonly names: Names;
   /** From `using namespace`. */
-  readonly usings: Scope[] = [];
+  usings = NO_USINGS;
   /** Set on the scope that holds a struct's members. */
   record: UserRecord | undefined = undefined;
   /** Set on the scope of a method's call: `*this`. */
@@ -20,7 +67,17 @@ export class Scope {
   /** The variables whose destructors run when the scope ends. */
   mortals: Result[] | undefined = undefined;
 
-  constructor(readonly parent?: Scope) {}
+  constructor(
+    readonly parent?: Scope,
+    slots?: Slots,
+  ) {
+    this.names = new Names(slots);
+  }
+
+  /** `using namespace` */
+  use(namespace: Scope): void {
+    this.usings = [...this.usings, namespace];
+  }
 
   with(name: string, value: Declared): this {
     this.names.set(name, value);

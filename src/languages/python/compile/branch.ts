@@ -1,6 +1,6 @@
 import { type Mask, union } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { bothWays, resume } from '../../../machine/branching.ts';
+import { bothWays, resume } from '../../../machine/branch.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { fork } from '../../../machine/strand.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';

@@ -2,7 +2,7 @@ import { type Lanes, addLanes, laneOf, zipLanes } from '../../../algebra/lanes.t
 import { INT } from '../../../numerics/scalar-type.ts';
 import { type Mask, union } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { resume } from '../../../machine/branching.ts';
+import { resume } from '../../../machine/branch.ts';
 import { FIRST_ROUNDS, ROUNDS_TO_BREAK, isTooLong, noteSkip } from '../../../machine/skipped-rounds.ts';
 import { forget } from '../../../machine/memory.ts';
 import { LoopBudget } from '../../../machine/loop-budget.ts';

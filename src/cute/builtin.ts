@@ -41,7 +41,7 @@ export class Call {
   expect<T extends Value>(i: number, what: string, test: (value: Value) => value is T): T {
     const value = this.value(i);
     if (test(value)) return value;
-    if (value instanceof Unknown) throw new UnknownOperand(value.reason);
+    if (value instanceof Unknown) throw new UnknownOperand(value.cause);
     // A program may teach CuTe its own iterators, functions and atoms.
     if (value instanceof Struct) throw new Unsupported(`it is not followed with \`${value.type.name}\` as ${what}`);
     throw new CuteError(`expected ${what}, but got ${describeKind(value)}`);
@@ -126,14 +126,14 @@ export function asIntTuple(m: Machine, value: Value): IntTuple {
 }
 
 export function asType(value: Value): Type {
-  if (value instanceof Unknown) throw new UnknownOperand(value.reason);
+  if (value instanceof Unknown) throw new UnknownOperand(value.cause);
   if (isType(value)) return value;
   throw new CuteError(`expected a type, but got ${describeKind(value)}`);
 }
 
 /** The integer that a template argument or an array length stands for. */
 export function constantOf(value: Value): number {
-  if (value instanceof Unknown) throw new UnknownOperand(value.reason);
+  if (value instanceof Unknown) throw new UnknownOperand(value.cause);
   const data = asScalar(asValue(value))?.data;
   if (typeof data === 'number') return data;
   throw new CuteError(
@@ -182,7 +182,7 @@ export function pausing(signature: string, help: string, run: (call: Call) => Ru
 function recoverCall({ definition }: Builtin, call: Call, error: unknown): Unknown {
   const unknown = call.m.recover(error, `${definition.name.replace(/^\./, '')}: `);
   const written = definition.writes?.(call.args);
-  if (written !== undefined) forgetReachable(call.m, [written], unknown.reason);
+  if (written !== undefined) forgetReachable(call.m, [written], unknown.cause);
   return unknown;
 }
 

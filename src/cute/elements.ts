@@ -49,7 +49,7 @@ export function callValue(m: Machine, target: Value, args: readonly Value[]): Re
 }
 
 function applied(m: Machine, target: Value, args: readonly Value[]): Result {
-  if (target instanceof Unknown) return new Unknown(target.reason);
+  if (target instanceof Unknown) return new Unknown(target.cause);
   if (typeof target === 'number' && args.length === 0) return intValue(target, true);
   if (!(target instanceof Tensor || target instanceof Swizzle || isLayout(target))) {
     throw new CuteError(`${describeKind(target)} cannot be called`);
@@ -59,7 +59,7 @@ function applied(m: Machine, target: Value, args: readonly Value[]): Result {
   const known =
     args.length === 1
       ? args[0]
-      : args.map((arg) => (arg instanceof Unknown ? new Unknown(arg.reason, arg.type ?? INT) : arg));
+      : args.map((arg) => (arg instanceof Unknown ? new Unknown(arg.cause, arg.type ?? INT) : arg));
   const coord = asIntTuple(m, known);
   if (target instanceof Tensor)
     return hasUnderscore(coord)

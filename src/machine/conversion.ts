@@ -35,7 +35,7 @@ export function asScalar(value: Value): Scalar | undefined {
 function toScalar(m: Machine, value: Value, type: ScalarType): Value {
   const scalar = asScalar(value);
   if (scalar) return convertScalar(scalar, type);
-  if (value instanceof Unknown) return value.type === type ? value : new Unknown(value.reason, type);
+  if (value instanceof Unknown) return value.type === type ? value : new Unknown(value.cause, type);
   if (value instanceof Pointer && type.category !== 'float') {
     if (type === BOOL) return boolValue(!isNull(value));
     const address = m.heap.addressOf(value);

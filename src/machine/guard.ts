@@ -1,12 +1,13 @@
 import type { Lanes } from '../algebra/lanes.ts';
 import type { Buffer } from '../tensor/buffer.ts';
+import { causeOf } from '../tensor/cause.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { Tensor } from '../tensor/tensor.ts';
 import type { Machine } from './machine.ts';
 import { Halt } from './signals.ts';
-import { executing } from './threads/demand.ts';
 import { isScheduled } from './strand.ts';
+import { executing } from './threads/demand.ts';
 
 /** One instruction's access of one buffer. */
 export interface Touch {
@@ -48,11 +49,11 @@ export function checkAccess(m: Machine, touch: Touch): void {
   if (m.block && isScheduled(m)) executing.get().checkTouch(m, m.block, touch);
 }
 
-export const SKIPPED = 'a repeated launch that writes it was run only once';
+export const SKIPPED = causeOf('a repeated launch that writes it was run only once');
 
 /** Call before the contents of a buffer are used. If a launch that writes it was left out, the run starts again. */
 export function requireEveryLaunch(m: Machine, buffer: Buffer): void {
-  if (buffer.reason !== SKIPPED || m.unevaluated > 0) return;
+  if (buffer.cause !== SKIPPED || m.unevaluated > 0) return;
   m.trace.needsEveryLaunch = true;
-  throw new Halt(SKIPPED, m.span.line);
+  throw new Halt(SKIPPED.text, m.span.line);
 }

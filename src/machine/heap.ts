@@ -1,5 +1,6 @@
 import { type Lanes, laneOf, mapLanes } from '../algebra/lanes.ts';
 import { Buffer, type BufferOptions, type Space } from '../tensor/buffer.ts';
+import { type Reason, causeOf } from '../tensor/cause.ts';
 import { type ElementType, Pointer } from '../tensor/iterator.ts';
 import { LIMITS } from './limits.ts';
 
@@ -19,7 +20,7 @@ const UNBOUNDED = { shared: 2 ** 18, other: 2 ** 36 };
 
 const NULL_BUFFER = new Buffer({ space: 'host', bits: Infinity, copies: 1, held: false, zeroed: false, address: 0 });
 NULL_BUFFER.name = 'nullptr';
-NULL_BUFFER.reason = 'the pointer is null';
+NULL_BUFFER.cause = causeOf('the pointer is null');
 
 export function nullPointer(type: ElementType): Pointer {
   return new Pointer({ buffer: NULL_BUFFER, at: 0, type });
@@ -29,7 +30,7 @@ export function isNull(pointer: Pointer): boolean {
   return pointer.buffer === NULL_BUFFER;
 }
 
-type OnForget = (buffer: Buffer, reason: string) => void;
+type OnForget = (buffer: Buffer, reason: Reason) => void;
 
 /** Shared memory says when its contents are lost, since the accesses that lost them may be missing from the trace. */
 class SharedBuffer extends Buffer {
@@ -40,7 +41,7 @@ class SharedBuffer extends Buffer {
     super(options);
   }
 
-  override forget(reason: string): void {
+  override forget(reason: Reason): void {
     super.forget(reason);
     this.onForget(this, reason);
   }

@@ -2,18 +2,19 @@ import { CuteError } from '../algebra/error.ts';
 import { laneOf } from '../algebra/lanes.ts';
 import { INT } from '../numerics/scalar-type.ts';
 import { Buffer, moveForEach, wordOf } from '../tensor/buffer.ts';
-import { Pointer } from '../tensor/iterator.ts';
+import type { Reason } from '../tensor/cause.ts';
 import { shareFragmentOrigin } from '../tensor/fragment-origin.ts';
+import { Pointer } from '../tensor/iterator.ts';
 import { Scalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { convert } from './conversion.ts';
+import { checkAccess, requireEveryLaunch } from './guard.ts';
 import { isNull } from './heap.ts';
+import { holdingsOf } from './holdings.ts';
 import type { Machine } from './machine.ts';
 import { forgotten, reachable, select } from './merge.ts';
-import { holdingsOf } from './holdings.ts';
 import { Unsupported } from './signals.ts';
 import { encloses } from './span.ts';
-import { checkAccess, requireEveryLaunch } from './guard.ts';
 import { isScheduled } from './strand.ts';
 import { ArrayType, RecordType, type Type, alignmentOf, isScalarType, pointee, typeOf } from './type.ts';
 import { Cell, Part, type Ref, type Result, Stored, Struct, Unknown, type Value, isTupleValue } from './value.ts';
@@ -128,7 +129,7 @@ function checkBounds(m: Machine, pointer: Pointer, verb: string): void {
 export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
   const type = pointee(pointer);
   const { buffer, at } = pointer;
-  if (type instanceof Unknown) return new Unknown(type.reason);
+  if (type instanceof Unknown) return new Unknown(type.cause);
   if (type instanceof ArrayType) return pointer.with({ type: type.of, extent: type.length });
   if (type instanceof RecordType) {
     const fields = type.fields.map(
@@ -150,8 +151,11 @@ export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
   if (found !== undefined) return found;
   requireEveryLaunch(m, buffer);
   checkBounds(m, pointer, 'reads');
-  const reason = m.mask.find(at, Number.isNaN) >= 0 ? 'its address is not known' : buffer.reason;
-  return new Unknown(`read from ${pointer.name || 'memory'}: ${reason}`, isScalarType(type) ? type : undefined);
+  const reason = m.mask.find(at, Number.isNaN) >= 0 ? 'its address is not known' : buffer.cause.text;
+  return new Unknown(
+    buffer.cause.reworded(`read from ${pointer.name || 'memory'}: ${reason}`),
+    isScalarType(type) ? type : undefined,
+  );
 }
 
 export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored): void {
@@ -171,7 +175,7 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
     return buffer.forget(`line ${m.span.line} writes to it at an unknown address`);
   const value = m.uncertainty === undefined ? convert(m, given, type) : new Unknown(m.uncertainty);
   guard(m, pointer, named, value);
-  if (value instanceof Unknown) buffer.reason = value.reason.replace(/^(read from [^:]*: )+/, '');
+  if (value instanceof Unknown) buffer.cause = value.cause.reworded(value.reason.replace(/^(read from [^:]*: )+/, ''));
   buffer.write(value instanceof Scalar ? value : undefined, type.bits, at, m.mask);
   if (isScalarType(type)) return;
   const place = m.mask.uniform(at);
@@ -196,15 +200,13 @@ export function copyElements(m: Machine, from: Value, to: Pointer, bits: number)
   const traceable =
     from instanceof Pointer && m.uncertainty === undefined && m.mask.find(to.at, Number.isNaN) < 0 && bits >= 0;
   if (!traceable)
-    return buffer.forget(
-      from instanceof Unknown ? from.reason : `what line ${m.span.line} copies into it is not known`,
-    );
+    return buffer.forget(from instanceof Unknown ? from.cause : `what line ${m.span.line} copies into it is not known`);
   if (isScheduled(m) && bits > 0 && bits < Infinity) {
     checkAccess(m, { pointer: from, at: from.at, bits, writes: false });
     checkAccess(m, { pointer: to, at: to.at, bits, writes: true });
   }
   if (from.buffer.isBlank && !from.buffer.objects && (buffer.isBlank || bits >= buffer.bits))
-    return buffer.forget(from.buffer.reason);
+    return buffer.forget(from.buffer.cause);
   const length = Math.min(bits, buffer.bits);
   if (m.mode === 'execute') m.charge(Math.floor(length / BITS_PER_STEP));
   moveForEach(from.buffer, from.at, buffer, to.at, length, m.mask);
@@ -252,7 +254,7 @@ export function spill(m: Machine, cell: Cell | Part): Pointer {
 }
 
 /** Makes unknown what a variable or a buffer holds. */
-export function forget(m: Machine, target: Cell | Buffer, reason: string): void {
+export function forget(m: Machine, target: Cell | Buffer, reason: Reason): void {
   if (target instanceof Buffer) {
     m.undoLog.noteBuffer(target);
     target.forget(reason);
@@ -267,6 +269,6 @@ export function forget(m: Machine, target: Cell | Buffer, reason: string): void 
 }
 
 /** Makes unknown whatever code that we do not see could have written through these values. */
-export function forgetReachable(m: Machine, values: readonly Value[], reason: string): void {
+export function forgetReachable(m: Machine, values: readonly Value[], reason: Reason): void {
   if (m.unevaluated === 0) for (const target of reachable(values)) forget(m, target, reason);
 }

@@ -6,6 +6,7 @@ import { MmaAtom } from '../atoms/tiled-mma.ts';
 import { tmaOf } from '../atoms/tma/operation.ts';
 import { INT } from '../numerics/scalar-type.ts';
 import type { Buffer } from '../tensor/buffer.ts';
+import { type Reason, causeOf } from '../tensor/cause.ts';
 import { Counter, type Iterator, Pointer, Transformed, baseIterator, isIterator } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import { Scalar, convertScalar, wideScalar } from '../tensor/scalar.ts';
@@ -18,7 +19,7 @@ import { Address, Cell, type Result, Stored, Struct, Unknown, type Value, isTupl
 // Two values of one type differ only in their run-time numbers, so they can be combined number by number.
 
 interface Rule {
-  readonly reason: string;
+  readonly reason: Reason;
   integers(a: Lanes, b: Lanes): Lanes;
   scalars(a: Scalar, b: Scalar): Value;
 }
@@ -29,7 +30,7 @@ function zipTerms<T extends Term>(a: T, b: T, rule: Rule): T {
   let next = 0;
   return mapDynamic(a, (n) => {
     const data = collapse(rule.integers(n.data, others[next++].data));
-    return withData(n, data, Number.isNaN(data) ? rule.reason : n.origin);
+    return withData(n, data, Number.isNaN(data) ? causeOf(rule.reason).text : n.origin);
   });
 }
 
@@ -87,7 +88,7 @@ export function select(mask: Mask, inside: Value, outside: Value): Value {
 }
 
 /** What is known of a value that is one of the two. */
-export function either(a: Value, b: Value, reason: string): Value {
+export function either(a: Value, b: Value, reason: Reason): Value {
   if (a === b) return a;
   const agreed = (x: Lanes, y: Lanes): Lanes => zipLanes(x, y, (p, q) => (Object.is(p, q) ? p : NaN));
   return zip(a, b, {
@@ -106,7 +107,7 @@ export function either(a: Value, b: Value, reason: string): Value {
 }
 
 /** What is known of a variable after any value of its type may have been assigned to it. */
-export function forgotten(value: Value, reason: string): Value {
+export function forgotten(value: Value, reason: Reason): Value {
   if (typeof value === 'string' || value instanceof Address) return new Unknown(reason);
   if ((value instanceof Pointer && value.extent !== undefined) || (value instanceof Tensor && value.owns)) return value;
   return zip(value, value, { reason, integers: () => NaN, scalars: (x) => new Unknown(reason, x.type) });

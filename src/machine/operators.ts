@@ -41,7 +41,7 @@ export function operate(m: Machine, op: Operator, left: Value, right: Value): Va
     if (typeA.category !== 'float' && typeB.category !== 'float' && staysZero(op, a, b)) return 0;
     const [x, y] = [asScalar(a), asScalar(b)];
     if (x && y) return calculate(m, op, x, y);
-    return new Unknown(((x ? b : a) as Unknown).reason, resultType(op, typeA, typeB));
+    return new Unknown(((x ? b : a) as Unknown).cause, resultType(op, typeA, typeB));
   }
   const text = op === '+' ? addToText(a, b) : undefined;
   if (text !== undefined) return text;
@@ -50,7 +50,7 @@ export function operate(m: Machine, op: Operator, left: Value, right: Value): Va
     if (moved !== undefined) return moved;
   }
   const unknown = [a, b].find((x) => x instanceof Unknown);
-  if (unknown) return new Unknown(unknown.reason, isComparison(op) ? BOOL : undefined);
+  if (unknown) return new Unknown(unknown.cause, isComparison(op) ? BOOL : undefined);
   const result = onPointers(m, op, a, b) ?? onTerms(m, op, a, b);
   if (result !== undefined) return result;
   throw new CuteError(`${op} does not apply to ${describeKind(a)} and ${describeKind(b)}`);
@@ -68,7 +68,7 @@ function addToText(a: Value, b: Value): string | undefined {
 function movePointer(m: Machine, op: '+' | '-', start: Value, by: Value): Value | undefined {
   const iterator = start instanceof Address ? spill(m, start.target) : start;
   if (!isIterator(iterator) || isIterator(by)) return undefined;
-  const offset = toTerm(m, by instanceof Unknown ? new Unknown(by.reason, INT) : by) as IntTuple;
+  const offset = toTerm(m, by instanceof Unknown ? new Unknown(by.cause, INT) : by) as IntTuple;
   return advance(iterator, op === '+' ? offset : scale(-1, offset));
 }
 

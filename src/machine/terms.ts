@@ -27,7 +27,7 @@ export function toTerm(m: Machine, value: Value): Term {
   }
   if (value instanceof Unknown) {
     if (value.type && value.type.category !== 'float') return new Dynamic(NaN, widthOf(value.type), value.reason);
-    throw new UnknownOperand(value.reason);
+    throw new UnknownOperand(value.cause);
   }
   if (isTermLeaf(value)) return value;
   if (value instanceof Struct)

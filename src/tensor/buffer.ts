@@ -1,5 +1,6 @@
 import { type Lanes, collapse, laneOf } from '../algebra/lanes.ts';
 import type { ScalarType } from '../numerics/scalar-type.ts';
+import { Cause, type Reason, causeOf } from './cause.ts';
 import type { Mask } from './mask.ts';
 import { Scalar, wideScalar } from './scalar.ts';
 
@@ -56,7 +57,10 @@ function setKnownBits(storage: Storage, index: number, bits: number): void {
 /** What `readBits` gives for bits that are not known. */
 export const UNKNOWN_BITS = -1;
 
-const UNWRITTEN = 'nothing was written there';
+const UNWRITTEN = new Cause('other', 'nothing was written there');
+/** What a kernel finds in global memory is its input. */
+const NOT_GIVEN = new Cause('data', UNWRITTEN.text);
+const UNTRACKED = new Cause('data', 'the contents of a large buffer are not tracked');
 
 const scratch = new DataView(new ArrayBuffer(8));
 
@@ -69,7 +73,7 @@ export class Buffer {
   readonly address: number;
   name = '';
   /** Why the unknown parts are unknown. */
-  reason: string;
+  cause: Cause;
   /** Values that have no bit pattern here, such as pointers, by their bit offset. */
   objects: Map<number, unknown> | undefined = undefined;
   /** Goes up whenever the contents may change. */
@@ -87,7 +91,15 @@ export class Buffer {
     this.held = held;
     this.address = address;
     this.zeroed = zeroed && held;
-    this.reason = held ? UNWRITTEN : 'the contents of a large buffer are not tracked';
+    this.cause = !held ? UNTRACKED : space === 'global' ? NOT_GIVEN : UNWRITTEN;
+  }
+
+  get reason(): string {
+    return this.cause.text;
+  }
+
+  set reason(text: string) {
+    this.cause = causeOf(text);
   }
 
   get isBlank(): boolean {
@@ -104,23 +116,23 @@ export class Buffer {
 
   /** Gives a size, and so contents, to a buffer whose size was not known. */
   hold(bits: number): void {
-    Object.assign(this, { bits, held: true, reason: UNWRITTEN });
+    Object.assign(this, { bits, held: true, cause: NOT_GIVEN });
   }
 
-  forget(reason: string): void {
+  forget(reason: Reason): void {
     this.revision++;
     this.stored = this.objects = undefined;
     this.zeroed = false;
-    if (this.held) this.reason = reason;
+    if (this.held) this.cause = causeOf(reason);
   }
 
   /** Gives the function that puts the present contents back. It costs nothing until the buffer is written. */
   snapshot(): () => void {
-    const { stored, zeroed, reason, revision } = this;
+    const { stored, zeroed, cause, revision } = this;
     const objects = this.objects && new Map(this.objects);
     this.isShared = true;
     return () =>
-      Object.assign(this, { stored, zeroed, reason, revision, isShared: true, objects: objects && new Map(objects) });
+      Object.assign(this, { stored, zeroed, cause, revision, isShared: true, objects: objects && new Map(objects) });
   }
 
   /** At most 32 bits. */

@@ -1,5 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import { UNKNOWN_BITS } from '../../tensor/buffer.ts';
+import { causeOf } from '../../tensor/cause.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { indexer } from '../../tensor/indexer.ts';
 import { type Pointer, requirePointer } from '../../tensor/iterator.ts';
@@ -59,7 +60,7 @@ export function eachThread(m: Machine, body: (thread: number) => void, threads?:
  */
 export function blot(m: Machine, { buffer, region }: Pointer, reason: string): void {
   m.undoLog.noteBuffer(buffer);
-  buffer.reason = reason;
+  buffer.cause = causeOf(reason);
   const [start, end] = region ? [region.start, region.start + region.bits] : [0, buffer.bits];
   if (!buffer.isBlank)
     for (let at = start; at < end; at += 32) buffer.writeBits(0, at, Math.min(32, end - at), UNKNOWN_BITS);

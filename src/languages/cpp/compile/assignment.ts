@@ -85,7 +85,7 @@ function* moveTensor(cx: Context, node: Of<'assign'>, owner: Ref, given: Result,
   const changed = load(m, node.op ? yield* applyBinary(cx, node.op, old, given, scope) : given);
   const start =
     iterator instanceof Pointer && iterator.tag === 'tmem' ? convert(m, changed, typeOf(iterator)) : changed;
-  if (start instanceof Unknown) store(m, owner, forgotten(tensor, start.reason));
+  if (start instanceof Unknown) store(m, owner, forgotten(tensor, start.cause));
   else if (!isIterator(start))
     throw new CuteError(`a tensor's data() is a pointer or an iterator, and got ${describeKind(start)}`);
   else {

@@ -123,7 +123,7 @@ function call(cx: Context, callee: Result, args: readonly Result[]): Step<Result
 }
 
 /** Code that we cannot see may write through any pointer or tensor that it is given. Numbers are taken to go by value. */
-function callUnknown(cx: Context, { reason }: Unknown, args: readonly Result[]): Unknown {
+function callUnknown(cx: Context, { cause: reason }: Unknown, args: readonly Result[]): Unknown {
   forgetReachable(
     cx.m,
     args.flatMap((arg) => (arg instanceof Stored && recordOf(arg) ? [] : [load(cx.m, arg)])),

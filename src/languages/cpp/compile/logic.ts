@@ -89,7 +89,7 @@ function reconciled(value: Value, other: Type | undefined): Value {
   const type = other instanceof ValueType && typeof other.example === 'number' ? INT : other;
   if (!isScalarType(type) || sameType(type, own.type)) return own;
   const common = commonType(own.type, type);
-  return own instanceof Unknown ? new Unknown(own.reason, common) : convertScalar(own, common);
+  return own instanceof Unknown ? new Unknown(own.cause, common) : convertScalar(own, common);
 }
 
 function typeOfSkipped(cx: Context, arm: Expr, scope: Scope): Type | undefined {

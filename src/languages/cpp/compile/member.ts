@@ -119,7 +119,7 @@ function memberOf(
   if (record) {
     if (record.isLibrary && role === 'callee' && m.trials === 0 && record.member(name) === undefined) {
       const unknown = m.unknown(`the method \`${name}\` of \`${record.label}\` is not modelled`);
-      forgetReachable(m, [addressOf(cx, object)], unknown.reason);
+      forgetReachable(m, [addressOf(cx, object)], unknown.cause);
       return unknown;
     }
     const found = record.member(name) ?? record.gap;

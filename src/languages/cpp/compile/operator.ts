@@ -87,13 +87,13 @@ export function addressOf(cx: Context, target: Result): Value {
   if (target instanceof Stored) return target.pointer;
   if (target instanceof Cell || target instanceof Part)
     return target instanceof Cell && target.memory ? target.memory : new Address(target);
-  if (target instanceof Unknown) return new Unknown(target.reason);
+  if (target instanceof Unknown) return new Unknown(target.cause);
   return target instanceof Entity ? target : new Address(new Cell('a temporary', target, cx.m.mask.count));
 }
 
 export function pointedTo(cx: Context, pointer: Value): Result {
   if (pointer instanceof Address) return pointer.target;
-  if (pointer instanceof Unknown) return new Unknown(pointer.reason, undefined, pointer.input);
+  if (pointer instanceof Unknown) return new Unknown(pointer.cause, undefined, pointer.input);
   if (typeof pointer === 'string') return characterAt(pointer, 0);
   if (isIterator(pointer)) return dereference(cx.m, pointer);
   if (pointer instanceof Entity) return pointer;

@@ -206,7 +206,7 @@ export function partsOf(cx: Context, whole: Result, wanted: number): readonly Re
   if (record && !(record.fields.length === 1 && record.isLibrary))
     return record.fields.map(({ name }) => fieldOf(cx, whole, name));
   const value = load(cx.m, record ? fieldOf(cx, whole, record.fields[0].name) : whole);
-  if (value instanceof Unknown) return Array<Value>(wanted).fill(new Unknown(value.reason));
+  if (value instanceof Unknown) return Array<Value>(wanted).fill(new Unknown(value.cause));
   if (isTupleValue(value)) return value.map((item, i) => (isRef(whole) ? new Part(whole, i) : item));
   if (value instanceof Pointer && value.extent !== undefined) return elementsOf(value);
   throw new CuteError(`${describeKind(value)} cannot be taken apart`);

@@ -309,6 +309,9 @@ export type Statement =
   | (Node<'expression'> & { readonly value: Expr })
   | (Node<'return'> & { readonly value?: Expr })
   | Node<'break' | 'continue'>
+  | (Node<'goto'> & { readonly label: string })
+  /** Stands before the statement that it labels, in the same list. */
+  | (Node<'label'> & { readonly name: string })
   /** Text that could not be read, or that we do not run (`goto`). `declares` lists the names it seems to declare. */
   | (Node<'broken'> & { readonly declares: readonly { readonly name: string; readonly span: Span }[] });
 

@@ -1,9 +1,12 @@
-import { type Mask, union } from '../../../tensor/mask.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
 import { bothWays, resume } from '../../../machine/branch.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { fork } from '../../../machine/strand.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { causeOf } from '../../../tensor/cause.ts';
+import { type Mask, union } from '../../../tensor/mask.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { effectsOf } from '../syntax/assigned.ts';
+import type { Expr, Of, Statement } from '../syntax/ast.ts';
 import { known } from './collection.ts';
 import type { Context } from './context.ts';
 import { evaluate } from './expression.ts';
@@ -12,8 +15,6 @@ import { asNumeric, oneOf } from './merge.ts';
 import { truthOf } from './operator.ts';
 import { Scope } from './scope.ts';
 import { type Flow, executeAll } from './statement.ts';
-import { effectsOf } from '../syntax/assigned.ts';
-import type { Expr, Of, Statement } from '../syntax/ast.ts';
 import { assign, read } from './variable.ts';
 
 /** Whether a condition is decided by the compiled code. Outside a jit function, `Int32(3) > 2` is decided at once. */
@@ -29,7 +30,7 @@ export function eachArm<T>(
   counts?: (result: T) => boolean,
 ): Run<T[]> {
   const { m } = cx;
-  return bothWays(m, reason, arms[0], arms[1], counts, (a, b, why) => oneOf(m.mask, a, b, why));
+  return bothWays(m, reason, arms[0], arms[1], counts, (a, b, why) => oneOf(m.mask, a, b, causeOf(why).text));
 }
 
 function carried(value: Value): Value {

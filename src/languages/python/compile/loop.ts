@@ -150,7 +150,7 @@ class LoopRun {
         left,
         this.before.printed,
         this.launchesRepeat ? cx.m.projected : this.before.projected,
-      ),
+      ).text,
       item,
     );
     this.done = union(this.done, cx.m.mask);

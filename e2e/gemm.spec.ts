@@ -1,6 +1,6 @@
 import { type Locator, type Page, expect } from '@playwright/test';
 import { expectAccessible } from './axe.ts';
-import { field } from './gemm.ts';
+import { enter, field } from './gemm.ts';
 import { test } from './workbench.ts';
 
 // The GEMM page in a browser with no WebGPU adapter. webgpu.spec.ts has the runs.
@@ -24,9 +24,9 @@ test('a plan is edited, checked, drawn at each level and kept', async ({ bench, 
   }
   await expectAccessible(page, '.gemm');
 
-  await field(page, 'Stages').fill('11');
+  await enter(page, 'Stages', '11');
   await expect(page.getByRole('list', { name: 'Checks' })).toContainText('Nearest valid: 10 stages');
-  await field(page, 'Stages').fill('3');
+  await enter(page, 'Stages', '3');
   await field(page, 'Shared memory').selectOption('Plain');
   await expect(figure(page, 'Bank conflicts')).toContainText('16 wavefronts, ideal 4');
 
@@ -53,7 +53,7 @@ test('each index of a shader leads to its layout', async ({ bench, page }) => {
 
 test('with no WebGPU the page says so, and executes on the CPU', async ({ bench, page }) => {
   await bench.turnTo('GEMM');
-  for (const mode of 'MNK') await field(page, `Tile ${mode}`).fill('32');
+  for (const mode of 'MNK') await enter(page, `Tile ${mode}`, '32');
   await tab(page, 'Run');
   await expect(page.locator('.gemm').getByRole('alert')).toContainText('This browser has no WebGPU');
   await page.getByRole('button', { name: 'Execute on the CPU' }).click();

@@ -67,7 +67,8 @@ test('an embed link shows the live picture alone, and leaves the storage alone',
   expect(await bench.readout(embedded)).toMatchObject({ Coordinate: '(1,1)', Thread: '5' });
   await expect(embedded.getByRole('navigation')).toHaveCount(0);
   await expect(embedded.locator('.editor')).toHaveCount(0);
-  await expect.poll(() => embedded.evaluate(() => localStorage.cutescope)).toContain('mine = 8:1');
+  await embedded.goto('/');
+  await expect(embedded.getByRole('article', { name: 'Picture of mine' })).toBeVisible();
 });
 
 test('a named workspace is kept, exported, and opens from its file', async ({ bench, page }) => {
@@ -75,17 +76,20 @@ test('a named workspace is kept, exported, and opens from its file', async ({ be
   await bench.show('tAsA');
   const dialog = page.getByRole('dialog', { name: 'Workspaces' });
   await page.getByRole('button', { name: 'Workspaces' }).click();
-  await dialog.getByRole('textbox', { name: 'Name' }).fill('Stage one');
-  await dialog.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(dialog.getByRole('textbox', { name: 'Name' })).toHaveValue('stage');
+  await page.keyboard.type('Stage one\n');
   const [download] = await Promise.all([
     page.waitForEvent('download'),
     dialog.getByRole('button', { name: 'Export Stage one' }).click(),
   ]);
-  await dialog.getByRole('button', { name: 'Delete Stage one' }).click();
   await page.keyboard.press('Escape');
   await bench.example('A first layout');
 
   await page.getByRole('button', { name: 'Workspaces' }).click();
+  await dialog.getByRole('button', { name: 'Delete Stage one' }).click();
+  await dialog.getByRole('button', { name: 'Bring back Stage one' }).click();
+  await dialog.getByRole('button', { name: 'Delete Stage one' }).click();
+  await expect(dialog.getByRole('listitem')).toHaveCount(0);
   const file = {
     name: download.suggestedFilename(),
     mimeType: 'application/json',

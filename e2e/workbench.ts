@@ -25,7 +25,6 @@ export class Workbench {
     await this.page.locator('.editor').click();
     await this.page.keyboard.press('ControlOrMeta+a');
     await this.page.keyboard.press('ControlOrMeta+v');
-    await expect(this.page.getByRole('heading', { name: 'Pasted text' })).toBeVisible();
     await this.settled();
   }
 

@@ -7,7 +7,7 @@ import { App } from './shell/App.tsx';
 import { Embed } from './shell/Embed.tsx';
 import { keepForOffline } from './shell/offline.ts';
 import { startRunner } from './state/runner.ts';
-import { openEmbedded, restoreSession, wantsEmbed } from './state/session.ts';
+import { openEmbedded, restoreSession, wantsEmbed } from './documents/session.ts';
 import './styles/base.css';
 import './styles/shell.css';
 import './styles/workbench.css';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { defaultSetup } from '../../src/app/sandbox/setup.ts';
-import { readLink, shareLink, withoutLink } from '../../src/app/state/link.ts';
+import { readLink, shareLink, withoutLink } from '../../src/app/documents/link.ts';
 import { storedWorkspace } from './stored/workspace.ts';
 
 const stored = readFileSync(new URL('stored/link-v1.txt', import.meta.url), 'utf8').trim();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { afterEdits } from '../../src/analysis/fix/edits.ts';
 import { inspectNow } from '../../src/service/inspection.ts';
-import { likelyMain } from '../../src/app/state/folder.ts';
+import { likelyMain } from '../../src/app/documents/folder.ts';
 import { resolvePath } from '../../src/machine/include.ts';
 import { binding, messages } from '../support/program.ts';
 import '../support/python.ts';

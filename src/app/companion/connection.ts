@@ -39,7 +39,7 @@ function keep(accepted: string): void {
   const fields = new URLSearchParams(location.hash.slice(1));
   if (!fields.has('token')) return;
   fields.delete('token');
-  history.replaceState(null, '', location.pathname + location.search + (fields.size > 0 ? `#${fields}` : ''));
+  history.replaceState(history.state, '', location.pathname + location.search + (fields.size > 0 ? `#${fields}` : ''));
 }
 
 export function request(route: string, init: RequestInit = {}, bearer = token): Promise<Response> {

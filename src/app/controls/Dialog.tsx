@@ -10,9 +10,12 @@ interface DialogProps {
   readonly children: ReactNode;
 }
 
-/** Modal from the moment that it is mounted. */
+/** Modal from the moment that it is mounted. The focus starts in its first field. */
 export function Dialog({ title, className, ref, onClose, children }: DialogProps): ReactElement {
-  useEffect(() => ref.current?.showModal(), [ref]);
+  useEffect(() => {
+    ref.current?.showModal();
+    ref.current?.querySelector<HTMLElement>('input:not([hidden])')?.focus();
+  }, [ref]);
   return (
     <dialog className={`dialog ${className}`} ref={ref} aria-label={title} onClose={onClose}>
       <header>

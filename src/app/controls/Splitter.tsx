@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { defaultPreferences } from '../state/storage.ts';
+import { defaultPreferences } from '../state/preferences.ts';
 import { useStore } from '../state/store.ts';
 
 const steps: Readonly<Record<string, number>> = { ArrowLeft: -0.02, ArrowUp: -0.02, ArrowRight: 0.02, ArrowDown: 0.02 };

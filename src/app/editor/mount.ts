@@ -1,6 +1,7 @@
 import { fontFamily } from '../../views/marks.ts';
 import { sharedEnds } from '../../wasm-bridge/shared-ends.ts';
-import { startAfresh } from '../state/documents.ts';
+import { isShareLink } from '../documents/link.ts';
+import { openPaste } from '../documents/paste.ts';
 import { isInEditor, isOther, isUpToDate, openFileOf, reportHere, showFile, textOf, withText } from '../state/files.ts';
 import { followCursor } from '../state/showing.ts';
 import { type State, themeOf, useStore } from '../state/store.ts';
@@ -34,13 +35,9 @@ const settings: monaco.editor.IStandaloneEditorConstructionOptions = {
   dropIntoEditor: { enabled: false },
 };
 
-/** The share of the text that a paste must make up to count as a new program. */
-const wholePaste = 0.9;
-
 /** Puts the editor into `host` and ties it to the store. Returns a function that removes it. */
 export function mountEditor(host: HTMLElement): () => void {
   const first = useStore.getState().workspace;
-  let textBefore = first.text;
   let isOwnChange = false;
   /** Set when a new text has come in whole: the editor then scrolls to the value that is shown first. */
   let awaitsFirstValue = true;
@@ -53,18 +50,25 @@ export function mountEditor(host: HTMLElement): () => void {
   editor.onDidChangeModelContent(() => {
     if (isOwnChange) return;
     const buffer = buffers.current;
-    [textBefore, buffer.text] = [buffer.text, buffer.model.getValue()];
+    buffer.text = buffer.model.getValue();
     awaitsFirstValue = false;
     useStore.setState(({ workspace }) => ({ workspace: withText(workspace, buffer.file, buffer.text) }));
   });
-  editor.onDidPaste(({ range }) => {
+  /** A paste over the whole text, or of a share link outside a comment, is no edit: the editor never sees it. */
+  function interceptPaste(event: ClipboardEvent): void {
+    const [text, selection] = [event.clipboardData?.getData('text/plain'), editor.getSelection()];
+    if (!text?.trim() || !selection || !editor.hasTextFocus()) return;
     const { model, file } = buffers.current;
-    if (file !== '') return;
-    if (model.getValueLengthInRange(range) < model.getValueLength() * wholePaste) return;
-    annotations.clear();
-    awaitsFirstValue = true;
-    startAfresh(textBefore);
-  });
+    const [start, end] = [selection.getStartPosition(), selection.getEndPosition()];
+    const all = model.getValue();
+    const isWhole = (all.slice(0, model.getOffsetAt(start)) + all.slice(model.getOffsetAt(end))).trim() === '';
+    const isInComment = /\/\/|[#*]/.test(model.getLineContent(start.lineNumber).slice(0, start.column - 1));
+    if (!isWhole && (isInComment || !isShareLink(text))) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    openPaste(text, file);
+  }
+  addEventListener('paste', interceptPaste, { capture: true });
   editor.onDidChangeCursorSelection(({ selection, oldSelections, reason }) => {
     if (isOwnChange || !selection.isEmpty()) return;
     const { model } = buffers.current;
@@ -146,6 +150,7 @@ export function mountEditor(host: HTMLElement): () => void {
   function sync(now: State, before?: State): void {
     const { workspace, report, reveal } = now;
     if (!before || themeOf(now) !== themeOf(before)) monaco.editor.setTheme(`cutescope-${themeOf(now)}`);
+    if (before && now.document !== before.document) awaitsFirstValue = true;
     const turns = openFileOf(workspace) !== buffers.current.file;
     if (turns) turnTo(now);
     const { model, file } = buffers.current;
@@ -193,6 +198,7 @@ export function mountEditor(host: HTMLElement): () => void {
   const disposables = [...registerAssistance(), editor, buffers];
   return () => {
     unsubscribe();
+    removeEventListener('paste', interceptPaste, { capture: true });
     for (const disposable of disposables) disposable.dispose();
   };
 }

@@ -6,7 +6,8 @@ import { type Family, INPUTS, PLAN_LIMITS, type Plan, familyOf } from '../../gem
 import { OUTLINES, presetPlan } from '../../gemm/presets.ts';
 import type { Problem } from '../../gemm/problems.ts';
 import { Picker } from '../controls/fields.tsx';
-import { FieldProblems, LayoutField, NumberField, TripleField, named } from './fields.tsx';
+import { NumberField } from '../controls/NumberField.tsx';
+import { FieldProblems, LayoutField, TripleField, named } from './fields.tsx';
 import { OperandForm } from './OperandForm.tsx';
 import { type Settings, changePlan, isArranged, rearrange, replacePlan, settings } from './settings.ts';
 

@@ -37,18 +37,20 @@ export function SweepView({ plan, hasSource }: { readonly plan: Plan; readonly h
   if (abilities === null) return <NoWebGpu plan={plan} hasSource={hasSource} />;
   const best = sweep?.candidates[bestOf(sweep)];
   const swept = sweep?.candidates.at(0)?.plan;
+  // The best plan differs from the one that was swept only in its tiling, so it may replace no other.
+  const isCurrent = [sweep?.plan, best?.plan].some((each) => JSON.stringify(each) === JSON.stringify(plan));
   return (
     <>
       <div className="pane-controls plan-actions">
         <button
           type="button"
-          className={best ? '' : 'primary'}
+          className={best && isCurrent ? '' : 'primary'}
           disabled={!abilities}
           onClick={() => void runSweep(plan)}
         >
           Start the sweep
         </button>
-        {best && (
+        {best && isCurrent && (
           <button
             type="button"
             className="primary"
@@ -61,6 +63,7 @@ export function SweepView({ plan, hasSource }: { readonly plan: Plan; readonly h
         {sweep && swept && (
           <span className="hint" role="status">
             {`${sweep.answers.length} of ${sweep.candidates.length} plans run, for ${swept.a.type} at ${swept.problem.join('×')}.`}
+            {!isCurrent && ' The plan has changed since, so sweep again.'}
           </span>
         )}
       </div>

@@ -1,55 +1,8 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { PLAN_LIMITS } from '../../gemm/plan.ts';
 import type { Problem } from '../../gemm/problems.ts';
 import { Icon } from '../controls/Icon.tsx';
-
-interface NumberFieldProps {
-  readonly label: string;
-  /** Shown before the field, if it is not the label. */
-  readonly caption?: string;
-  readonly value: number;
-  readonly least?: number;
-  readonly most: number;
-  readonly fractional?: boolean;
-  readonly onChange: (value: number) => void;
-}
-
-/** What is typed stays as typed until the focus leaves. A number out of range changes nothing, and says so. */
-export function NumberField({
-  label,
-  caption = label,
-  value,
-  least = 1,
-  most,
-  fractional,
-  onChange,
-}: NumberFieldProps): ReactElement {
-  const [draft, setDraft] = useState<string>();
-  const fits = (text: string): boolean =>
-    text !== '' && Number(text) >= least && Number(text) <= most && (fractional || Number.isInteger(Number(text)));
-  const invalid = draft !== undefined && !fits(draft);
-  return (
-    <label className="field">
-      {caption && <span>{caption}</span>}
-      <input
-        type="number"
-        aria-label={label}
-        aria-invalid={invalid}
-        min={least}
-        max={most}
-        step={fractional ? 'any' : 1}
-        style={{ width: `calc(${Math.min(5, String(most).length)}ch + 28px)` }}
-        value={draft ?? value}
-        onBlur={() => setDraft(undefined)}
-        onChange={({ target }) => {
-          setDraft(target.value);
-          if (fits(target.value)) onChange(Number(target.value));
-        }}
-      />
-      {invalid && draft !== '' && <span role="alert">{`${least} to ${most}`}</span>}
-    </label>
-  );
-}
+import { NumberField } from '../controls/NumberField.tsx';
 
 interface TripleProps {
   readonly label: string;

@@ -14,6 +14,7 @@ export interface Finished {
 }
 
 export interface Sweep {
+  readonly plan: Plan;
   readonly candidates: readonly Candidate[];
   /** For the candidates that are done. */
   readonly answers: readonly RunAnswer[];
@@ -102,12 +103,12 @@ export async function runSweep(plan: Plan): Promise<void> {
   for (const candidate of candidates) {
     if (
       !report({
-        sweep: { candidates, answers: [...answers] },
+        sweep: { plan, candidates, answers: [...answers] },
         busy: { task: 'sweep', fraction: answers.length / candidates.length },
       })
     )
       return;
     answers.push(await runOnce(candidate.plan, 'fast', 0, () => undefined));
   }
-  report({ sweep: { candidates, answers }, busy: undefined });
+  report({ sweep: { plan, candidates, answers }, busy: undefined });
 }

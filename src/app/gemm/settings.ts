@@ -44,7 +44,7 @@ export function replacePlan(change: Partial<Settings> & Pick<Settings, 'plan'>):
     notify({
       tone: 'info',
       text: 'The plan’s own layouts were replaced.',
-      revert: () => settings.set({ plan, spread, origin }),
+      actions: { Undo: () => settings.set({ plan, spread, origin }) },
     });
 }
 

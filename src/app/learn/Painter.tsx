@@ -2,6 +2,7 @@ import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
 import { hex } from '../../views/marks.ts';
 import { palettes } from '../../views/palette.ts';
 import { IndexField, Picker } from '../controls/fields.tsx';
+import { NumberField } from '../controls/NumberField.tsx';
 import { notify, themeOf, useStore } from '../state/store.ts';
 import { type Cells, MOST_PAINTED, UNPAINTED, cellsOf, painted, resized, textOf } from './painting.ts';
 
@@ -28,7 +29,7 @@ export function Painter({
   const [rows, columns] = cells ? [cells.length, cells[0].length] : [4, 8];
   const replace = (next: Cells, what: string): void => {
     onChange(textOf(next));
-    notify({ tone: 'info', text: what, revert: () => onChange(text) });
+    notify({ tone: 'info', text: what, actions: { Undo: () => onChange(text) } });
   };
   const clear = (): void => replace(resized([], rows, columns), 'The table was cleared.');
   if (!cells)
@@ -43,7 +44,7 @@ export function Painter({
   const touch = (row: number, column: number): void => onChange(textOf(painted(cells, row, column, thread)));
   const resize = (height: number, width: number): void =>
     height < rows || width < columns
-      ? replace(resized(cells, height || 1, width || 1), 'The table was cut.')
+      ? replace(resized(cells, height, width), 'The table was cut.')
       : onChange(textOf(resized(cells, height, width)));
   const fillOf = (cell: string): string | undefined => {
     if (cell === UNPAINTED) return undefined;
@@ -66,16 +67,18 @@ export function Painter({
       <div className="card-bar">
         <span className="field">
           <span>Size</span>
-          <IndexField
+          <NumberField
             label="Rows"
+            caption=""
             value={rows}
-            size={MOST_PAINTED + 1}
+            most={MOST_PAINTED}
             onChange={(height) => resize(height, columns)}
           />
-          <IndexField
+          <NumberField
             label="Columns"
+            caption="×"
             value={columns}
-            size={MOST_PAINTED + 1}
+            most={MOST_PAINTED}
             onChange={(width) => resize(rows, width)}
           />
         </span>

@@ -11,7 +11,7 @@ import { useTrial } from '../state/trial.ts';
 import type { Step } from '../state/workspace.ts';
 import { AddressBits } from './AddressBits.tsx';
 import { Controls } from './Controls.tsx';
-import { defaultSetup, type Setup } from './setup.ts';
+import { banksState, defaultSetup, type Setup } from './setup.ts';
 import { objection, setupWorkspace } from './source.ts';
 
 const options = {};
@@ -22,7 +22,7 @@ function chosenAccess({ accesses }: AnalysedReport): AccessSummary | undefined {
 }
 
 export function BanksPage(): ReactElement {
-  const setup = useStore((state) => state.banks) ?? defaultSetup;
+  const setup = banksState.use();
   const [step, setStep] = useState<Step>({});
   const refusal = objection(setup);
   const workspace = setupWorkspace(setup);
@@ -38,7 +38,8 @@ export function BanksPage(): ReactElement {
   const { access, picture } = trouble === undefined ? (value ?? {}) : {};
   useLayoutEffect(() => picture && keepCoordinate(picture.tile), [picture]);
   const change = (fields: Partial<Setup>): void => {
-    useStore.setState({ banks: { ...setup, ...fields }, hover: undefined });
+    banksState.set(fields);
+    useStore.setState({ hover: undefined });
     if (!['bits', 'base', 'shift', 'padding'].some((field) => field in fields)) setStep({});
   };
   const open = (): void => {

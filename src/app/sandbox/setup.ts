@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { pageState } from '../state/page-state.ts';
 
 // What the Banks page is set to. It is part of version 1 of links and stored records: see docs/workbench.md.
 
@@ -44,3 +45,5 @@ export const defaultSetup: Setup = {
   base: 3,
   shift: 3,
 };
+
+export const banksState = pageState<Setup>('banks', setupSchema, defaultSetup);

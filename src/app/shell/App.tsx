@@ -1,6 +1,8 @@
 import { type ReactElement, lazy, useLayoutEffect } from 'react';
+import { Icon } from '../controls/Icon.tsx';
 import { firstPicture } from '../state/first-picture.ts';
-import { type State, themeOf, updateWorkspace, useStore } from '../state/store.ts';
+import { keepSettings, turnTo } from '../state/page-state.ts';
+import { themeOf, useStore } from '../state/store.ts';
 import { Workbench } from '../workbench/Workbench.tsx';
 import { DropZone } from './DropZone.tsx';
 import { pageOf, pages } from './pages.ts';
@@ -9,11 +11,20 @@ import { Toast } from './Toast.tsx';
 
 const Tools = lazy(async () => ({ default: (await firstPicture.then(() => import('./tools.tsx'))).Tools }));
 
-/** The pages draw different runs, so the selected element means nothing on the other. */
-function turnTo(page: State['page']): void {
-  const { thread } = useStore.getState().workspace.selection;
-  updateWorkspace({ selection: { thread } });
-  useStore.setState({ page, hover: undefined });
+function LinkedSettings({ page }: { readonly page: string }): ReactElement | null {
+  if (!useStore(({ setAside }) => Object.hasOwn(setAside, page))) return null;
+  return (
+    <aside className="linked-settings" aria-label="Settings from a link">
+      <Icon name="info" />
+      These settings came from a link, and last as long as this tab. Yours are kept.
+      <button type="button" onClick={() => keepSettings(page, 'own')}>
+        Back to mine
+      </button>
+      <button type="button" onClick={() => keepSettings(page, 'linked')}>
+        Make these mine
+      </button>
+    </aside>
+  );
 }
 
 export function App(): ReactElement {
@@ -45,6 +56,7 @@ export function App(): ReactElement {
           <Tools />
         </Safeguard>
       </header>
+      <LinkedSettings page={page} />
       <Safeguard>
         <Workbench hidden={page !== 'workbench'} />
       </Safeguard>

@@ -1,12 +1,11 @@
 import { type ReactElement, useEffect, useState } from 'react';
-import { openWorkspace, withOpening } from '../state/documents.ts';
-import { newWorkspace } from '../state/workspace.ts';
+import { openPaste } from '../documents/paste.ts';
+import { withOpening } from '../documents/choosing.ts';
 
-function openPaste({ target, clipboardData }: ClipboardEvent): void {
+function onPaste({ target, clipboardData }: ClipboardEvent): void {
   const text = clipboardData?.getData('text/plain');
   const isInField = target instanceof Element && target.closest('.editor, input, textarea');
-  if (text?.trim() && !isInField && !document.activeElement?.closest('.editor'))
-    openWorkspace(newWorkspace('Pasted text', text), 'the paste');
+  if (text?.trim() && !isInField && !document.querySelector('.editor:focus-within, dialog[open]')) openPaste(text);
 }
 
 /** Opens files or a folder that are dropped anywhere on the page, or text that is pasted outside the editor and the fields. */
@@ -33,7 +32,7 @@ export function DropZone(): ReactElement | null {
       const hasFolder = entries.some((entry) => entry.isDirectory);
       withOpening(({ openEntries, openFiles }) => (hasFolder ? openEntries(entries) : openFiles(files)));
     });
-    addEventListener('paste', openPaste, { signal: listening.signal });
+    addEventListener('paste', onPaste, { signal: listening.signal });
     return () => listening.abort();
   }, []);
   return active ? <div className="drop-zone">Drop files or a folder to open them</div> : null;

@@ -1,6 +1,5 @@
 import type { ReactElement } from 'react';
 import { Icon, IconButton } from '../controls/Icon.tsx';
-import { openWorkspace } from '../state/documents.ts';
 import { showFile, textOf, withText } from '../state/files.ts';
 import { notify, useStore } from '../state/store.ts';
 
@@ -15,7 +14,6 @@ function takeBack(file: string, text: string): void {
 
 export function Toast(): ReactElement {
   const notice = useStore((state) => state.notice);
-  const undo = notice?.undo;
   const edit = useStore(({ workspace }) =>
     notice?.edit?.after === textOf(workspace, notice?.edit?.file) ? notice.edit : undefined,
   );
@@ -39,22 +37,24 @@ export function Toast(): ReactElement {
               onFocus={(event) => event.target.select()}
             />
           )}
-          {undo && (
-            <button type="button" onClick={() => (openWorkspace(undo, undo.name), notify(undefined))}>
-              Undo
+          {Object.entries(notice.actions ?? {}).map(([label, act]) => (
+            <button key={label} type="button" onClick={() => (notify(undefined), act())}>
+              {label}
             </button>
-          )}
-          {notice.revert && (
-            <button type="button" onClick={() => (notice.revert?.(), notify(undefined))}>
-              Undo
-            </button>
-          )}
+          ))}
           {edit && (
             <button type="button" onClick={() => takeBack(edit.file, edit.before)}>
               Undo
             </button>
           )}
           <IconButton icon="close" label="Dismiss" onClick={() => notify(undefined)} />
+          {notice.files && (
+            <ul aria-label="Files in the link" tabIndex={0}>
+              {notice.files.map((file) => (
+                <li key={file}>{file}</li>
+              ))}
+            </ul>
+          )}
         </div>
       )}
     </div>

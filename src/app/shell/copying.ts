@@ -4,10 +4,10 @@ import { type Pane, messageOf, notify, useStore } from '../state/store.ts';
 export const codeLanguages: Readonly<Record<TranscriptRequest['language'], string>> = { cpp: 'C++', python: 'Python' };
 
 /** Shows the text, and copies it. The clipboard is missing on plain HTTP and may be refused anywhere. */
-export async function offerText(text: string, noun: string, remark: string): Promise<void> {
-  notify({ tone: 'info', text: `Copy this ${noun.toLowerCase()}. ${remark}`, link: text });
+export async function offerText(text: string, noun: string, remark: string, files?: readonly string[]): Promise<void> {
+  notify({ tone: 'info', text: `Copy this ${noun.toLowerCase()}. ${remark}`, link: text, files });
   await navigator.clipboard?.writeText(text).then(
-    () => notify({ tone: 'info', text: `${noun} copied. ${remark}`, link: text }),
+    () => notify({ tone: 'info', text: `${noun} copied. ${remark}`, link: text, files }),
     () => undefined,
   );
 }

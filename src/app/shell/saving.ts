@@ -1,7 +1,7 @@
 import type { Exportable } from '../../views/exportable.ts';
 import { writers } from '../../views/formats.ts';
 import { palettes, printPalette } from '../../views/palette.ts';
-import { download, fileStem } from './download.ts';
+import { download, fileStem } from '../controls/download.ts';
 
 const types = { svg: 'image/svg+xml', tex: 'application/x-tex', csv: 'text/csv' };
 

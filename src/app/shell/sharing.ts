@@ -1,45 +1,45 @@
-import { defaultSetup } from '../sandbox/setup.ts';
+import { count } from '../../algebra/format.ts';
+import { filesOf } from '../documents/folder.ts';
+import { type Linked, shareLink } from '../documents/link.ts';
+import { banksState } from '../sandbox/setup.ts';
 import { setupWorkspace } from '../sandbox/source.ts';
-import { type Linked, shareLink } from '../state/link.ts';
+import { sharedSettings } from '../state/page-state.ts';
 import { type State, messageOf, notify, useStore } from '../state/store.ts';
 import { newWorkspace } from '../state/workspace.ts';
 import { offerText } from './copying.ts';
 
-function linkedOf({ page = 'workbench', workspace, banks = defaultSetup, pageStates }: State): Linked {
+function linkedOf({ page, workspace }: State): Linked {
   if (page === 'workbench') return workspace;
-  if (page === 'banks') return { ...setupWorkspace(banks), banks };
-  return { ...newWorkspace(page, ''), page: { id: page, state: pageStates?.[page] } };
+  const { selection } = workspace;
+  if (page === 'banks') return { ...setupWorkspace(banksState.get()), selection, banks: banksState.get() };
+  return { ...newWorkspace(page, ''), selection, page: { id: page, state: sharedSettings(page) } };
 }
 
-async function offer(
-  linked: Linked,
-  noun: string,
-  remark: string,
-  wrap = (link: string): string => link,
-): Promise<void> {
+/** Says all that the link gives away, and who can open it. */
+async function offer(linked: Linked, noun: string, wrap = (link: string): string => link): Promise<void> {
+  const files = linked.options.files && [...filesOf(linked).keys()];
+  const held =
+    linked.banks || linked.page
+      ? 'this page’s settings'
+      : `${files ? `these ${count(files.length, 'file')}` : `the text of ${linked.name}`}, the inputs and the view`;
+  const isLocal = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(location.hostname);
+  const reach = isLocal
+    ? ` Its address, ${location.hostname}, is local: others must paste it into their own cutescope.`
+    : '';
   try {
-    await offerText(wrap(await shareLink(location.href, linked)), noun, remark);
+    await offerText(wrap(await shareLink(location.href, linked)), noun, `It holds ${held}.${reach}`, files);
   } catch (error) {
     notify({ tone: 'error', text: messageOf(error) });
   }
 }
 
 export function share(): Promise<void> {
-  const linked = linkedOf(useStore.getState());
-  return offer(
-    linked,
-    'Link',
-    linked.banks || linked.page ? 'It holds this page’s settings.' : 'It holds the text and the view.',
-  );
+  return offer(linkedOf(useStore.getState()), 'Link');
 }
 
 /** As a link for slides, or as the frame that a blog takes. */
 export function shareEmbedded(asFrame: boolean): Promise<void> {
-  const isLocal = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(location.hostname);
-  const remark = isLocal
-    ? 'It points at this machine: for other readers, make it on a hosted copy of the app.'
-    : 'It shows the live picture alone.';
-  return offer(useStore.getState().workspace, asFrame ? 'Frame' : 'Link', remark, (link) =>
+  return offer(useStore.getState().workspace, asFrame ? 'Frame' : 'Link', (link) =>
     asFrame
       ? `<iframe src="${`${link}&embed=1`.replaceAll('&', '&amp;')}" title="CuTe layout" width="100%" height="480" loading="lazy"></iframe>`
       : `${link}&embed=1`,

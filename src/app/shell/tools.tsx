@@ -2,9 +2,9 @@ import { type ReactElement, Suspense, lazy, useRef, useState } from 'react';
 import { CompanionButton } from '../companion/CompanionButton.tsx';
 import { Icon } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
-import { openWorkspace, withOpening } from '../state/documents.ts';
+import { withOpening } from '../documents/choosing.ts';
+import { openWorkspace } from '../state/documents.ts';
 import { exampleWorkspace, gallery } from '../state/gallery.ts';
-import { isEdited } from '../state/pristine.ts';
 import { useStore } from '../state/store.ts';
 import { ExportMenu } from './ExportMenu.tsx';
 import { share } from './sharing.ts';
@@ -12,7 +12,6 @@ import { share } from './sharing.ts';
 // The top bar's right side.
 
 function ExamplesMenu(): ReactElement {
-  const earlier = useStore((state) => state.earlier).filter(isEdited);
   const chooser = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -23,15 +22,6 @@ function ExamplesMenu(): ReactElement {
             label={example.title}
             detail={example.summary}
             onClick={() => openWorkspace(exampleWorkspace(example), example.file)}
-          />
-        ))}
-        {earlier.length > 0 && <p>Your earlier texts</p>}
-        {earlier.map((old, i) => (
-          <MenuItem
-            key={i}
-            label={old.name}
-            detail={old.text.trim().split('\n', 1)[0].slice(0, 34)}
-            onClick={() => openWorkspace(old, old.name)}
           />
         ))}
       </Menu>
@@ -54,7 +44,7 @@ function ExamplesMenu(): ReactElement {
 }
 
 const WorkspacesDialog = lazy(async () => ({
-  default: (await import('../workspaces/WorkspacesDialog.tsx')).WorkspacesDialog,
+  default: (await import('../documents/WorkspacesDialog.tsx')).WorkspacesDialog,
 }));
 
 function WorkspacesButton(): ReactElement {

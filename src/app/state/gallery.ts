@@ -1,4 +1,4 @@
-import { exampleTexts } from './pristine.ts';
+import { exampleTexts } from './welcome.ts';
 import { type AccessKey, newWorkspace, type Workspace } from './workspace.ts';
 
 export interface Example {

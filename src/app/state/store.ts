@@ -8,9 +8,9 @@ import type { Spot, TensorElement } from '../../views/element.ts';
 import type { Run } from '../../workers/client.ts';
 import type { Cursor } from './choice.ts';
 import type { Followed } from './following.ts';
-import { openingWorkspace } from './pristine.ts';
-import { defaultPreferences, type Saved } from './storage.ts';
-import type { View, Workspace } from './workspace.ts';
+import { defaultPreferences, type Preferences } from './preferences.ts';
+import { openingWorkspace } from './welcome.ts';
+import { newId, type View, type Workspace } from './workspace.ts';
 
 /** One picture on the screen: a pin, or the value that is shown. */
 export interface Pane {
@@ -34,9 +34,10 @@ export interface Notice {
   readonly tone: 'info' | 'error';
   readonly text: string;
   readonly link?: string;
-  readonly undo?: Workspace;
-  /** Takes back a change to a page's settings. */
-  readonly revert?: () => void;
+  /** The files that the link holds. */
+  readonly files?: readonly string[];
+  /** Buttons, by their labels. */
+  readonly actions?: Readonly<Record<string, () => void>>;
   /** An edit that the app made. It can be taken back while the file's text is still `after`. */
   readonly edit?: { readonly file: string; readonly before: string; readonly after: string };
 }
@@ -49,7 +50,16 @@ export interface Hover {
   readonly value?: number;
 }
 
-export interface State extends Saved {
+export interface State {
+  /** The identity of the open document, whose newest state is `workspace`. */
+  readonly document: string;
+  readonly workspace: Workspace;
+  readonly preferences: Preferences;
+  readonly page: string;
+  /** By page: the settings that differ from its first ones. A page checks its own, since its schema loads with it. */
+  readonly pageStates: Readonly<Record<string, object>>;
+  /** By page: the user's own settings, while a link's are shown. */
+  readonly setAside: Readonly<Record<string, object>>;
   readonly report?: AnalysedReport;
   /** The run that the report is about. */
   readonly run?: Run;
@@ -88,8 +98,11 @@ export interface State extends Saved {
 }
 
 export const useStore = create<State>()(() => ({
+  document: newId(),
   workspace: openingWorkspace,
-  earlier: [],
+  page: 'workbench',
+  pageStates: {},
+  setAside: {},
   preferences: defaultPreferences,
   running: true,
   panes: [],
@@ -103,7 +116,7 @@ export function updateWorkspace(change: Partial<Workspace>): void {
 }
 
 /** Other pages draw runs of their own, and share only the selection with the workbench. */
-export function isOnWorkbench({ page = 'workbench' }: State): boolean {
+export function isOnWorkbench({ page }: State): boolean {
   return page === 'workbench';
 }
 

@@ -112,3 +112,8 @@ export const maxBytesText = '2 MiB';
 export function newWorkspace(name: string, text: string): Workspace {
   return { name, text, options: {}, pins: [], selection: { thread: 0 }, dock: 'inputs' };
 }
+
+/** Identifies a document or a version. `crypto.randomUUID` is missing on plain HTTP. */
+export function newId(): string {
+  return crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+}

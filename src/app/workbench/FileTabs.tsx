@@ -2,16 +2,9 @@ import { type ReactElement, useEffect, useRef } from 'react';
 import { IconButton } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
 import { tabLabel, Tabs } from '../controls/Tabs.tsx';
-import { withOpening } from '../state/documents.ts';
+import { choose, withOpening } from '../documents/choosing.ts';
 import { baseName, openFileOf, showFile } from '../state/files.ts';
 import { updateWorkspace, useStore } from '../state/store.ts';
-
-function choose(what: 'files' | 'folder'): void {
-  const input = document.createElement('input');
-  Object.assign(input, { type: 'file', multiple: true, webkitdirectory: what === 'folder' });
-  input.onchange = () => withOpening(({ openFiles }) => openFiles([...(input.files ?? [])], what === 'files'));
-  input.click();
-}
 
 export function FilesMenu(): ReactElement {
   const { file: main, files = {} } = useStore((state) => state.workspace.options);

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { setupSchema } from '../sandbox/setup.ts';
-import { maxBytes, maxBytesText, workspaceSchema } from './workspace.ts';
+import { maxBytes, maxBytesText, workspaceSchema } from '../state/workspace.ts';
 
 const version = 1;
 
@@ -9,7 +9,7 @@ const linkedSchema = v.object({
   /** Opens the Banks page. The text is then that page's source, for a reader that has no such page. */
   banks: v.optional(setupSchema),
   /** Opens any later page. */
-  page: v.optional(v.object({ id: v.string(), state: v.optional(v.unknown()) })),
+  page: v.optional(v.object({ id: v.string(), state: v.optional(v.record(v.string(), v.unknown())) })),
 });
 export type Linked = v.InferOutput<typeof linkedSchema>;
 
@@ -46,6 +46,11 @@ export async function shareLink(address: string, linked: Linked): Promise<string
 
 function fields(fragment: string): URLSearchParams {
   return new URLSearchParams(fragment.replace(/^#/, ''));
+}
+
+/** Whether a pasted text is the address of a share link, and nothing else. */
+export function isShareLink(text: string): boolean {
+  return /^(https?:\/\/[^\s#]+)?#(\S*&)?v=\d+&state=\S*$/.test(text.trim());
 }
 
 /** Undefined if the fragment is no share link. Throws a message for the user if it is a bad one. */

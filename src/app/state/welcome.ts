@@ -9,8 +9,13 @@ export const openingWorkspace: Workspace = {
 /** The gallery adds its texts when it loads. Until then they count as the user's, which loses nothing. */
 export const exampleTexts = new Set([text]);
 
-/** Whether replacing this workspace would lose something that the user typed. */
-export function isEdited({ text: own, options }: Workspace): boolean {
+/** Whether the workspace holds something that the user gave. */
+export function isEdited({ text: own, options, execution }: Workspace): boolean {
   const typed = Object.keys(options.lets ?? {}).length + (options.args?.length ?? 0) + (options.defines?.length ?? 0);
-  return typed > 0 || options.files !== undefined || (own.trim() !== '' && !exampleTexts.has(own));
+  return (
+    typed > 0 ||
+    execution?.inputs !== undefined ||
+    options.files !== undefined ||
+    (own.trim() !== '' && !exampleTexts.has(own))
+  );
 }

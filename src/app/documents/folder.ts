@@ -1,5 +1,5 @@
 import { resolvePath } from '../../machine/include.ts';
-import { newWorkspace, type Workspace } from './workspace.ts';
+import { newWorkspace, type Workspace } from '../state/workspace.ts';
 
 // How several files become a workspace.
 

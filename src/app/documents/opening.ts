@@ -1,11 +1,12 @@
 import { count } from '../../algebra/format.ts';
 import { decodeText } from '../../languages/paste/encoding.ts';
 import { codeCells, isNotebook } from '../../languages/paste/notebook.ts';
-import { importWorkspaces } from '../workspaces/importing.ts';
-import { openWorkspace } from './documents.ts';
+import { importWorkspaces } from './importing.ts';
+import { openWorkspace } from '../state/documents.ts';
+import { changeDocument } from './keeping.ts';
 import { type Files, filesNamedBy, filesOf, withFiles, workspaceOfFiles } from './folder.ts';
-import { messageOf, notify, useStore } from './store.ts';
-import { maxBytes, maxBytesText, newWorkspace, type Workspace } from './workspace.ts';
+import { messageOf, notify, useStore } from '../state/store.ts';
+import { maxBytes, maxBytesText, newWorkspace } from '../state/workspace.ts';
 
 // Opening, adding and removing files. This loads when it is first needed.
 
@@ -69,18 +70,13 @@ async function read(found: readonly Found[]): Promise<{ folder?: string; files: 
   return { folder, files };
 }
 
-function change(next: Workspace, text: string): void {
-  const { workspace } = useStore.getState();
-  useStore.setState({ workspace: next, page: 'workbench', notice: { tone: 'info', text, undo: workspace } });
-}
-
 function add(files: Files): void {
   const { workspace, report } = useStore.getState();
   const own = filesOf({ ...workspace, options: { language: report?.language, ...workspace.options } });
   const [main] = own.keys();
   const replaced = [...files.keys()].filter((file) => own.has(file));
   const also = replaced.length > 0 ? `, in place of your ${replaced.join(', ')}` : '';
-  change(withFiles(workspace, new Map([...own, ...files]), main), `Added ${count(files.size, 'file')}${also}.`);
+  changeDocument(withFiles(workspace, new Map([...own, ...files]), main), `Added ${count(files.size, 'file')}${also}.`);
 }
 
 /** Whether the open program names one of these files, and lacks it. */
@@ -131,5 +127,5 @@ export function removeFile(file: string): void {
   const files = filesOf(workspace);
   const [main] = files.keys();
   files.delete(file);
-  change({ ...withFiles(workspace, files, main), open: main }, `Removed ${file}.`);
+  changeDocument({ ...withFiles(workspace, files, main), open: main }, `Removed ${file}.`);
 }

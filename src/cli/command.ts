@@ -1,6 +1,6 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 
-export const EXIT = { fine: 0, finding: 1, wrongCall: 2 } as const;
+export const EXIT = { fine: 0, finding: 1, wrongCall: 2, incomplete: 3 } as const;
 
 /** The command line is wrong, or names a file that cannot be used. */
 export class UsageError extends Error {}

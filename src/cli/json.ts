@@ -1,4 +1,5 @@
 import type { AnalysedReport } from '../analysis/access/summary.ts';
+import { distinctGaps } from '../analysis/coverage/verdict.ts';
 
 // The fields that `--json` prints. Programs rely on them, so none may ever go; those that only the app needs stay out.
 
@@ -35,7 +36,10 @@ const ACCESS = [
   'sectors',
   'idealSectors',
   'merged',
+  'excess',
   'unknown',
+  'condition',
+  'proviso',
   'covers',
   'notes',
 ] as const;
@@ -51,11 +55,14 @@ export function reportJson(report: AnalysedReport, more: object = {}): string {
     language: report.language,
     arch: report.arch,
     thread: report.thread,
+    verdict: report.verdict,
+    kernels: pick(report.kernels, ['name', 'file', 'line', 'launches']),
+    gaps: pick(distinctGaps(report.gaps), ['kind', 'file', 'line', 'reason']),
     bindings: pick(report.bindings, BINDING),
     accesses: pick(report.accesses, ACCESS),
     diagnostics: pick(report.diagnostics, DIAGNOSTIC),
     inputs: pick(report.inputs, ['name', 'role', 'value', 'assumed', 'line']),
-    launches: pick(report.launches, ['kernel', 'file', 'line', 'grid', 'blockDim', 'block']),
+    launches: pick(report.launches, ['kernel', 'instance', 'file', 'line', 'grid', 'blockDim', 'block']),
     entries: pick(report.entries, ['id', 'name', 'line', 'kind']),
     entry: report.entry,
     stopped: report.stopped,

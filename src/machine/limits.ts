@@ -27,5 +27,8 @@ export const LIMITS = {
   rounds: 16,
   /** How many instructions of one access are kept. */
   instructions: 4096,
+  /** What is spent on one launch to run the rounds, and again the blocks, that may change a count. */
+  surveySteps: 30_000,
+  surveyBlocks: 256,
   diagnostics: 500,
 } as const;

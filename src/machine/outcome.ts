@@ -90,8 +90,8 @@ function bindingOf(
   };
 }
 
-export function launchSummary({ kernel, file, line, grid, blockDim, block }: LaunchSummary): LaunchSummary {
-  return { kernel, file, line, grid, blockDim, block };
+export function launchSummary({ kernel, instance, file, line, grid, blockDim, block }: LaunchSummary): LaunchSummary {
+  return { kernel, ...(instance && { instance }), file, line, grid, blockDim, block };
 }
 
 /** The run as one thread saw it. */

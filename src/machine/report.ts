@@ -120,6 +120,8 @@ export interface Input {
 
 export interface LaunchSummary {
   readonly kernel: string;
+  /** Such as `sgemm<128, 8>`, where `kernel` is a template. */
+  readonly instance?: string;
   readonly file: string;
   readonly line: number;
   /** Null where the size is not known. */
@@ -145,6 +147,23 @@ export interface Declined {
   readonly file: string;
   readonly line: number;
   readonly reason: string;
+}
+
+/** Something that the counts do not cover. docs/banks.md explains the kinds. */
+export interface CoverageGap {
+  readonly kind: 'kernel' | 'unreached' | 'unknown' | 'data' | 'rounds' | 'assumed';
+  readonly file: string;
+  readonly line: number;
+  readonly reason: string;
+  /** An index into `Report.launches`; absent for a gap of the whole text. */
+  readonly launch?: number;
+}
+
+export interface Coverage {
+  /** `clean` says that no block and no round of any kernel has a bank conflict. */
+  readonly verdict: 'clean' | 'conflicts' | 'incomplete';
+  readonly kernels: readonly Kernel[];
+  readonly gaps: readonly CoverageGap[];
 }
 
 /** A function or a type that a run can start from. */

@@ -27,8 +27,6 @@ export interface Launch extends LaunchSummary {
   /** The kernel's arguments, and their names. */
   readonly args?: readonly Value[];
   readonly names?: readonly string[];
-  /** The instance, such as `sgemm<128, 8>`, where `kernel` is a template. */
-  readonly instance?: string;
   /** The guessed inputs that its counts may rest on: template arguments, element types, strides and the block's shape. */
   guesses?: readonly Input[];
   /** Set in `inspect` mode: the call of the kernel, the steps that its block took, and how to run another. */
@@ -156,6 +154,8 @@ export interface Instruction {
   readonly interval: number;
   /** Set under an unknown condition, where `mask` holds the threads that may take part. */
   readonly uncertain: boolean;
+  /** Set if a rerun of the launch added it: the block that ran, or `any` for the run that stands for all. */
+  readonly rerun?: Dim3 | 'any';
 }
 
 export interface AccessKind {
@@ -182,6 +182,15 @@ export interface Access extends AccessKind {
   condition?: Cause;
   /** The time of the first instruction that `instructions` lacks, for its unknown address or for the limit. */
   lacksFrom?: number;
+}
+
+/** The accesses as the first run of each launch saw them: those of one block, in one order of time. */
+export function ofFirstRun(accesses: readonly Access[]): Access[] {
+  return accesses.flatMap((access) => {
+    if (!access.instructions.at(-1)?.rerun) return [access];
+    const instructions = access.instructions.filter(({ rerun }) => !rerun);
+    return instructions.length > 0 || access.lacksFrom !== undefined ? [{ ...access, instructions }] : [];
+  });
 }
 
 /** One place in the source at which TMA, wgmma or tcgen05 uses one buffer. No lane gives an address, so nothing is counted. */

@@ -1,12 +1,14 @@
-import { run } from '../entries/run.ts';
+import { DEFAULT_FILES, run } from '../entries/run.ts';
 import { type Include, includeAmong } from '../machine/include.ts';
 import { type Outcome, reportOf } from '../machine/outcome.ts';
 import type { RunOptions } from '../machine/report.ts';
-import { drain } from '../machine/signals.ts';
+import { type Run, drain } from '../machine/signals.ts';
 import { analyseAccesses } from '../analysis/access/analysis.ts';
 import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.ts';
 import { Excerpts } from '../analysis/access/excerpts.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
+import { Unknowns } from '../analysis/access/unknowns.ts';
+import { coverageOf, surveyLaunches } from '../analysis/coverage/coverage.ts';
 import { bankDrawing, fixSearch, journeys } from '../analysis/demand.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
@@ -32,19 +34,25 @@ function once<T>(make: () => T): () => T {
   return () => (made ??= { value: make() }).value;
 }
 
+function* ticking<T>(running: Run<T>): Generator<void, T> {
+  let step = running.next();
+  for (; !step.done; step = running.next()) if (step.value === 'tick') yield;
+  return step.value;
+}
+
 /** Yields every few milliseconds, so that the caller can drop the run. */
 export function* inspect(text: string, options: RunOptions = {}, include?: Include): Generator<void, Inspection> {
   const excerpts = new Excerpts(text);
   const find = include ?? includeAmong(options, text);
   const keeping: Include = (path, from) => excerpts.keep(find?.(path, from));
   const running = run(text, options, 'inspect', find && Object.assign(keeping, { neighbours: find.neighbours }));
-  let step = running.next();
-  for (; !step.done; step = running.next()) if (step.value === 'tick') yield;
-  const outcome = step.value;
+  const outcome = yield* ticking(running);
+  const unknowns = new Unknowns(outcome.trace, excerpts);
+  const surveys = yield* ticking(surveyLaunches(outcome, (access) => unknowns.causeFor(access)));
   // Only a run can wait for code to be fetched.
   if (outcome.trace.bindings.some(({ samples }) => samples.some(({ value }) => hopperSubject(value))))
     hopperPictures.get();
-  const analysis = once(() => analyseAccesses(outcome, excerpts));
+  const analysis = once(() => analyseAccesses(outcome, unknowns));
   const inspection: Inspection = {
     outcome,
     report(thread = 0) {
@@ -52,7 +60,8 @@ export function* inspect(text: string, options: RunOptions = {}, include?: Inclu
       const all = [...report.diagnostics, ...diagnostics, ...checkLaunches(outcome)].sort(
         (a, b) => a.line - b.line || a.column - b.column,
       );
-      return { ...report, accesses, diagnostics: all };
+      const coverage = coverageOf(outcome, accesses, surveys, options.file ?? DEFAULT_FILES[outcome.language]);
+      return { ...report, ...coverage, accesses, diagnostics: all };
     },
     picture(request) {
       const picture = pictureOfBinding(outcome.trace, request);

@@ -1,15 +1,16 @@
 import { callersOf, type Outcome } from '../../machine/outcome.ts';
 import type { Diagnostic } from '../../machine/report.ts';
 import type { Access, AsyncAccess, Gap, Trace } from '../../machine/trace.ts';
-import { accessText, costFindings } from './cost-findings.ts';
-import type { Excerpts } from './excerpts.ts';
+import { accessText, coalescingFindings, conflictFindings } from './cost-findings.ts';
+import { excessOverLaunch } from './excess.ts';
+import { guessesOf, provisoOf } from './guesses.ts';
 import { type Finding, diagnosticsOf } from './finding.ts';
 import { type Merged, mergedCosts } from './merging.ts';
-import { caveatsOf, costText, coverageOf, mergedNote } from './notes.ts';
+import { caveatsOf, coverageOf, mergedNote, originNotes } from './notes.ts';
 import { ownershipFindings } from './ownership.ts';
 import type { AccessSummary } from './summary.ts';
 import { bufferName } from './tile.ts';
-import { Unknowns } from './unknowns.ts';
+import type { Unknowns } from './unknowns.ts';
 import { Judge, type Verdict } from './verdict.ts';
 
 export interface AccessAnalysis {
@@ -24,14 +25,18 @@ function placeOf({ span, path }: Access | AsyncAccess | Gap, id: number): Place 
   return { id, file, line, column, endLine, endColumn, launch: path.launch?.index ?? 0, callers: callersOf(path) };
 }
 
-function countsOf(access: Access, verdict: Verdict, merged: Merged | undefined): Partial<AccessSummary> {
+function sharedCounts(trace: Trace, access: Access, verdict: Verdict, merged: Merged | undefined): Partial<AccessSummary> {
   const { wavefronts, ideal, total } = verdict;
-  if (access.pointer.buffer.space !== 'shared') return { sectors: wavefronts, idealSectors: ideal };
+  const judged = merged ?? verdict;
+  // Each of the accesses that make up a vector bears its share.
+  const share = access.instructions.length / (merged ? (merged.instructions.length * merged.bytes) / access.bytes : access.instructions.length);
   return {
     wavefronts,
     ideal,
     total,
     ...(merged && { merged: { wavefronts: merged.wavefronts, ideal: merged.ideal, bytes: merged.bytes } }),
+    ...(judged.wavefronts > judged.ideal && { excess: Math.ceil(share * excessOverLaunch(trace, access, judged.total)) }),
+    ...(access.instructions[0].rerun && { isUnreached: true }),
   };
 }
 
@@ -44,12 +49,8 @@ function gapSummary(trace: Trace, gap: Gap, id: number): AccessSummary {
     bytes: gap.kind?.bytes ?? 0,
     unknown: gap.cause.text,
     covers: coverageOf(trace, gap.span, gap.path),
-    notes: [
-      ...(gap.pointer || gap.kind ? [] : ['It is not known whether this is shared memory.']),
-      ...(/TMA|\btma|_tma|GMMA|wgmma|tcgen05|cp\.async\.bulk/.test(gap.cause.text)
-        ? ['TMA and wgmma were not measured.']
-        : []),
-    ],
+    cause: gap.cause.kind,
+    notes: gap.pointer || gap.kind ? [] : ['It is not known whether this is shared memory.'],
   };
 }
 
@@ -67,37 +68,36 @@ function asyncSummary(trace: Trace, access: AsyncAccess, id: number): AccessSumm
 }
 
 /** A verdict on every access of a run, and what is wrong with them. */
-export function analyseAccesses(outcome: Outcome, excerpts: Excerpts): AccessAnalysis {
+export function analyseAccesses(outcome: Outcome, unknowns: Unknowns): AccessAnalysis {
   const { trace } = outcome;
   const judge = new Judge();
   const merges = mergedCosts(judge, trace.accesses);
-  const unknowns = new Unknowns(trace, excerpts);
   const findings: Finding[] = [];
   const accesses = trace.accesses.map((access, id): AccessSummary => {
     const { op, bytes, pointer, span, path } = access;
     const { space } = pointer.buffer;
     const verdict = judge.verdict(access, space, access.instructions);
     const merged = merges.get(access);
-    const notes = [...caveatsOf(access, verdict), ...(merged ? [mergedNote(merged, access)] : [])];
-    const covers = coverageOf(trace, span, path, access);
-    const row = { ...placeOf(access, id), op, space, buffer: bufferName(pointer), bytes };
-    if (verdict && !access.unknown && !access.condition) {
-      findings.push(...costFindings(access, verdict, merged));
-      return { ...row, ...countsOf(access, verdict, merged), covers, notes };
+    const notes = caveatsOf(access, verdict);
+    const row = { ...placeOf(access, id), op, space, buffer: bufferName(pointer), bytes, covers: coverageOf(trace, span, path, access), notes };
+    if (!verdict || access.unknown) {
+      const { kind, text } = unknowns.causeFor(access);
+      if (space === 'shared')
+        findings.push({ severity: 'info', place: access, message: `the cost of this ${accessText(access)} is unknown: ${text}` });
+      return { ...row, unknown: text, cause: kind };
     }
-    const unknown =
-      access.condition && !access.unknown
-        ? `which threads take part is not known: ${access.condition.text}`
-        : unknowns.causeFor(access).text;
-    if (verdict && access.lacksFrom === undefined)
-      notes.push(`If every thread that may take part does, it takes ${costText(verdict, access)}.`);
-    if (space === 'shared')
-      findings.push({
-        severity: 'info',
-        place: access,
-        message: `the cost of this ${accessText(access)} is unknown: ${unknown}`,
-      });
-    return { ...row, unknown, covers, notes };
+    const { condition } = access;
+    if (merged) notes.push(mergedNote(merged, access, verdict));
+    if (condition) notes.push(`This is the count if every thread that may take part does. Which do is not known: ${condition.text}.`);
+    const bound = condition && { condition: condition.text, cause: condition.kind };
+    if (space !== 'shared') {
+      if (!condition) findings.push(...coalescingFindings(access, verdict, merged));
+      return { ...row, ...bound, sectors: verdict.wavefronts, idealSectors: verdict.ideal };
+    }
+    const proviso = path.launch && provisoOf(guessesOf(outcome, path.launch));
+    notes.push(...originNotes(access, verdict));
+    findings.push(...conflictFindings(access, verdict, merged, proviso));
+    return { ...row, ...bound, ...sharedCounts(trace, access, verdict, merged), proviso };
   });
   const gaps = [...trace.gaps, ...unknowns.lostViews()];
   for (const gap of gaps) {

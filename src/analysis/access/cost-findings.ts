@@ -32,26 +32,32 @@ function collision(access: Access, { instruction, warp }: Verdict): string {
       (words[lane] & (BANKS - span)) === bank &&
       (access.op === 'cp.async' || words.indexOf(words[lane], phase.firstLane) === lane),
   );
-  const round = roundLabel(access.instructions[instruction].round);
+  const { round: own, rerun } = access.instructions[instruction];
+  const isOther = rerun && String(rerun) !== String(access.path.launch?.block);
+  const round = [isOther ? `block ${String(rerun)}` : '', roundLabel(own)].filter(Boolean).join(', ');
   const banks = span > 1 ? `banks ${bank} to ${bank + span - 1}` : `bank ${bank}`;
   return `Lanes ${listOf(lanes)} of warp ${warp} collide in ${banks}${round && ` (${round})`}`;
 }
 
-export function costFindings(access: Access, verdict: Verdict, merged: Merged | undefined): Finding[] {
+/** `proviso` names the guesses that the count rests on. */
+export function conflictFindings(access: Access, verdict: Verdict, merged: Merged | undefined, proviso: string | undefined): Finding[] {
+  const judged = merged ?? verdict;
+  if (judged.wavefronts <= judged.ideal) return [];
+  const { uncertain } = access.instructions[verdict.instruction];
+  const isBound = uncertain && access.condition !== undefined;
+  const vectors = merged ? `, merged into ${merged.bytes}-byte vectors,` : '';
+  const cost = `takes ${isBound ? 'up to ' : ''}${costText(judged, access)}${proviso ? `, ${proviso}` : ''}`;
+  const lanes = merged ? collision({ ...access, ...merged }, merged) : collision(access, verdict);
+  const doubt = isBound ? `. Which threads take part is not known: ${access.condition?.text}` : '';
+  const message = `bank conflict: this ${accessText(access)}${vectors} ${cost}. ${lanes}${doubt}`;
+  return [{ severity: 'warning', place: access, message }];
+}
+
+export function coalescingFindings(access: Access, verdict: Verdict, merged: Merged | undefined): Finding[] {
   const ifMerged = merged
     ? `. If the compiler merges it into ${merged.bytes}-byte vectors: ${costText(merged, access)}`
     : '';
   const cost = `this ${accessText(access)} takes ${costText(verdict, access)}`;
-  if (access.pointer.buffer.space === 'shared') {
-    if (verdict.wavefronts <= verdict.ideal) return [];
-    return [
-      {
-        severity: 'warning',
-        place: access,
-        message: `bank conflict: ${cost}. ${collision(access, verdict)}${ifMerged}`,
-      },
-    ];
-  }
   const ratio = ({ wavefronts, ideal }: Verdict): number => wavefronts / ideal;
   // A few lanes that straddle a sector's edge are not worth a word.
   if (Math.min(ratio(verdict), ratio(merged ?? verdict)) < SECTOR_RATIOS.info || verdict.wavefronts <= 2) return [];

@@ -7,6 +7,8 @@ const VECTOR_BYTES = [16, 8, 4, 2];
 
 export interface Merged extends Verdict {
   readonly bytes: number;
+  /** The first of the accesses that make up each vector. */
+  readonly instructions: Instruction[];
 }
 
 /** By barrier interval and kind, the instructions of one pattern on one buffer, by their base address. */
@@ -50,7 +52,7 @@ export function mergedCosts(judge: Judge, accesses: readonly Access[]): Map<Acce
         return filled === bytes || isAfterSkip(instruction.round);
       });
       const verdict = allMerge && judge.verdict({ op: access.op, bytes }, access.pointer.buffer.space, [...vectors]);
-      if (verdict) return void merged.set(access, { ...verdict, bytes });
+      if (verdict) return void merged.set(access, { ...verdict, bytes, instructions: [...vectors] });
     }
   });
   return merged;

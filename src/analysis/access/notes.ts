@@ -2,7 +2,7 @@ import { count } from '../../algebra/format.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import type { Span } from '../../machine/span.ts';
 import { type Access, type CallPath, type Trace, isAfterSkip } from '../../machine/trace.ts';
-import { encloses } from '../../machine/span.ts';
+import { shortcutsAround } from './excess.ts';
 import type { Merged } from './merging.ts';
 import type { Verdict } from './verdict.ts';
 import { warpAddresses } from './wavefronts.ts';
@@ -42,18 +42,28 @@ export function costText({ wavefronts, ideal }: Pick<Verdict, 'wavefronts' | 'id
   return `${count(wavefronts, pointer.buffer.space === 'shared' ? 'wavefront' : 'sector')} against an ideal of ${ideal}`;
 }
 
-export function mergedNote(merged: Merged, access: Access): string {
+export function mergedNote(merged: Merged, access: Access, asWritten: Verdict): string {
   const vectors = `${merged.bytes}-byte ${access.op === 'ld' ? 'loads' : 'stores'}`;
-  return `The compiler may merge a thread's neighbouring accesses into ${vectors}, which take ${costText(merged, access)}.`;
+  return access.pointer.buffer.space === 'shared'
+    ? `The compiler merges a thread's neighbouring accesses into ${vectors}, which take ${costText(merged, access)}. One by one, each would take ${costText(asWritten, access)}.`
+    : `The compiler may merge a thread's neighbouring accesses into ${vectors}, which take ${costText(merged, access)}.`;
 }
 
-/** The block and the loop rounds that were run. */
+/** Where the worst instruction comes from, if not from the first run. */
+export function originNotes({ instructions, path }: Access, { instruction }: Verdict): string[] {
+  const { rerun } = instructions[instruction];
+  if (rerun === 'any') return ['No block that was run reaches this. It has no conflict, whichever threads take part.'];
+  return rerun && rerun.join() !== path.launch?.block.join() ? [`This is the count of block (${rerun.join()}).`] : [];
+}
+
+/** The blocks and the loop rounds that were run. */
 export function coverageOf(trace: Trace, span: Span, path: CallPath, access?: Access): string {
-  const places = [span, ...path.chain().flatMap(({ from, span: call }) => (from.launch ? [call] : []))];
-  const parts = [`block (${path.launch?.block.join() ?? ''})`];
   const instructions = access?.instructions ?? [];
-  for (const { span: loop, ran, total } of trace.shortcuts.values()) {
-    if (!places.some((place) => encloses(loop, place))) continue;
+  const blocks = new Set(instructions.map(({ rerun = path.launch?.block }) => String(rerun)));
+  if (blocks.has('any')) return 'every block and round';
+  if (blocks.size === 0) blocks.add(String(path.launch?.block ?? ''));
+  const parts = [[...blocks].map((block) => `block (${block})`).join(' and ')];
+  for (const { span: loop, ran, total } of shortcutsAround(trace, { span, path })) {
     const last = instructions.some(({ round }) => isAfterSkip(round)) ? ' and the last' : '';
     const all = Number.isNaN(total) ? '' : ` of ${total}`;
     parts.push(`the first ${count(ran, 'round')}${last}${all} in the loop on line ${loop.line}`);

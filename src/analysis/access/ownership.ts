@@ -1,8 +1,8 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import type { Outcome } from '../../machine/outcome.ts';
-import type { Access, Gap, Launch, Trace } from '../../machine/trace.ts';
+import { type Access, type Gap, type Launch, type Trace, ofFirstRun } from '../../machine/trace.ts';
 import { WARP } from '../../tensor/hardware.ts';
-import { coverageFindings } from './coverage.ts';
+import { coverageFindings } from './tile-coverage.ts';
 import type { Finding } from './finding.ts';
 import type { Pattern, Patterns } from './pattern.ts';
 import { inRound, placementFindings, threadWhere } from './placement.ts';
@@ -106,7 +106,7 @@ function bufferFindings(
 /** What is wrong with who touches which element. A finding that may come from an assumed input is only a remark. */
 export function ownershipFindings({ trace, inputs }: Outcome, patterns: Patterns, gaps: readonly Gap[]): Finding[] {
   const findings = trace.launches.flatMap((launch) => {
-    const own = trace.accesses.filter(({ path }) => path.launch === launch);
+    const own = ofFirstRun(trace.accesses.filter(({ path }) => path.launch === launch));
     const seesAll =
       !trace.partlyFollowed.has(launch) &&
       !trace.partlyFollowed.has(undefined) &&

@@ -1,5 +1,6 @@
-import type { Caller, Report, Space } from '../../machine/report.ts';
+import type { Caller, Coverage, Report, Space } from '../../machine/report.ts';
 import type { Span } from '../../machine/span.ts';
+import type { CauseKind } from '../../tensor/cause.ts';
 
 /** The cost of one warp-wide instruction on shared memory. It is a conflict if `wavefronts` is above `ideal`. */
 export interface Cost {
@@ -23,19 +24,39 @@ export interface AccessSummary extends Span, Partial<Cost> {
   /** For global memory: the 32-byte sectors that the worst warp-wide instruction touches, and the fewest that could hold its bytes. */
   readonly sectors?: number;
   readonly idealSectors?: number;
-  /** Set if the compiler may merge a thread's neighbouring accesses: the cost of the worst merged instruction. */
+  /** Set if the compiler will merge a thread's neighbouring accesses: the worst merged instruction, which is the verdict. */
   readonly merged?: Cost & { readonly bytes: number };
   /** For shared memory: the sums over all warps and all instructions that were run. */
   readonly total?: Cost;
   /** Why there is no verdict. The counts are then absent. */
   readonly unknown?: string;
+  /** Why it is not known which threads take part. The counts are then those of all that may, and so upper bounds. */
+  readonly condition?: string;
+  /** The kind of `unknown` or `condition`. */
+  readonly cause?: CauseKind;
+  /** The guesses that the counts rest on, such as `if BK = 32`. */
+  readonly proviso?: string;
+  /** For a conflict: an estimate of its wavefronts above the ideal, over all blocks and rounds of the launch. */
+  readonly excess?: number;
+  /** Set if the block that is shown does not reach it. */
+  readonly isUnreached?: boolean;
   /** The block and the loop rounds that the verdict covers, as a phrase. */
   readonly covers: string;
   /** Sentences that qualify the count, such as that this instruction was not measured. */
   readonly notes: readonly string[];
 }
 
+/** The count by which a shared access is judged. */
+export function costOf({ merged, wavefronts, ideal }: AccessSummary): Cost | undefined {
+  return merged ?? (wavefronts === undefined || ideal === undefined ? undefined : { wavefronts, ideal });
+}
+
+export function isConflict(access: AccessSummary): boolean {
+  const cost = costOf(access);
+  return cost !== undefined && cost.wavefronts > cost.ideal;
+}
+
 /** A report with its memory accesses. Their findings are among its diagnostics. */
-export interface AnalysedReport extends Report {
+export interface AnalysedReport extends Report, Coverage {
   readonly accesses: readonly AccessSummary[];
 }

@@ -15,7 +15,7 @@ export interface Verdict extends Cost {
 
 type Addresses = Pick<Instruction, 'at' | 'mask'>;
 
-function isWorse(a: Cost, b: Cost): boolean {
+export function isWorse(a: Cost, b: Cost): boolean {
   return (a.wavefronts - a.ideal - (b.wavefronts - b.ideal) || a.wavefronts - b.wavefronts) > 0;
 }
 

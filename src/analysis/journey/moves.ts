@@ -1,4 +1,4 @@
-import type { Access, Instruction, Move, Slot, Trace } from '../../machine/trace.ts';
+import { type Access, type Instruction, type Move, type Slot, type Trace, ofFirstRun } from '../../machine/trace.ts';
 import type { Excerpts } from '../access/excerpts.ts';
 
 interface Issued {
@@ -51,7 +51,7 @@ function isPlainAssignment(excerpts: Excerpts, load: Issued, store: Issued): boo
 
 /** The recorded moves, and one for each load and store that is not part of any, in the order in which they ran. */
 export function movesOf(trace: Trace, excerpts: Excerpts): Move[] {
-  const issued = trace.accesses
+  const issued = ofFirstRun(trace.accesses)
     .flatMap((access) => access.instructions.map((instruction): Issued => ({ access, instruction })))
     .sort((a, b) => a.instruction.time - b.instruction.time);
   const moves = [...trace.moves];

@@ -1,0 +1,46 @@
+import type { Outcome } from '../../machine/outcome.ts';
+import type { Coverage, Kernel } from '../../machine/report.ts';
+import type { Run } from '../../machine/signals.ts';
+import type { Access, Launch } from '../../machine/trace.ts';
+import type { Cause } from '../../tensor/cause.ts';
+import type { AccessSummary } from '../access/summary.ts';
+import { gapsOf } from './gaps.ts';
+import { type Survey, surveyLaunch } from './survey.ts';
+import { verdictOf } from './verdict.ts';
+
+/** Extends the trace to every block and round, as far as that changes a count. */
+export function* surveyLaunches({ trace }: Outcome, causeFor: (access: Access) => Cause): Run<Map<Launch, Survey>> {
+  const surveys = new Map<Launch, Survey>();
+  for (const launch of trace.launches) {
+    const survey = yield* surveyLaunch(trace, launch, causeFor);
+    if (survey) surveys.set(launch, survey);
+  }
+  return surveys;
+}
+
+function kernelsOf({ kernels, entries, trace }: Outcome, file: string): readonly Kernel[] {
+  return (
+    kernels ??
+    entries
+      .filter(({ kind }) => kind === 'kernel')
+      .map(({ name, file: own = file, line }) => ({
+        name,
+        file: own,
+        line,
+        launches: trace.launches.filter(({ kernel }) => kernel === name).map(({ index }) => index),
+      }))
+  );
+}
+
+/** What the counts cover, and the verdict that follows. `file` is the one that was run. */
+export function coverageOf(
+  outcome: Outcome,
+  accesses: readonly AccessSummary[],
+  surveys: ReadonlyMap<Launch, Survey>,
+  file: string,
+): Coverage {
+  const kernels = kernelsOf(outcome, file);
+  const all = gapsOf(outcome, kernels, accesses, surveys, file);
+  const gaps = [...new Map(all.map((gap) => [JSON.stringify(gap), gap])).values()];
+  return { verdict: verdictOf(accesses, gaps), kernels, gaps };
+}

@@ -1,0 +1,98 @@
+import { count } from '../../algebra/format.ts';
+import { volume } from '../../machine/block.ts';
+import type { Outcome } from '../../machine/outcome.ts';
+import type { CoverageGap, Kernel } from '../../machine/report.ts';
+import type { Launch } from '../../machine/trace.ts';
+import type { CauseKind } from '../../tensor/cause.ts';
+import { accessText } from '../access/cost-findings.ts';
+import { guessesOf } from '../access/guesses.ts';
+import { type AccessSummary, isConflict } from '../access/summary.ts';
+import type { Doubt, Survey } from './survey.ts';
+
+const KINDS: Readonly<Record<CauseKind, CoverageGap['kind']>> = {
+  data: 'data',
+  rounds: 'rounds',
+  block: 'unreached',
+  unfollowed: 'unknown',
+  time: 'unknown',
+  other: 'unknown',
+};
+
+function kernelGaps({ trace, declined, stopped, entries }: Outcome, kernels: readonly Kernel[], file: string): CoverageGap[] {
+  if (declined) return [{ kind: 'kernel', ...declined }];
+  const gaps = kernels.flatMap(({ name, file: own, line, launches, reason }): CoverageGap[] => {
+    if (launches.length > 0 && reason === undefined) return [];
+    const what = `\`${name}\` ${launches.length > 0 ? 'was not run in every form' : 'was not run'}`;
+    return [{ kind: 'kernel', file: own, line, reason: `${what}: ${reason ?? `start from it with --entry ${name}`}` }];
+  });
+  const function_ = entries.find(({ kind }) => kind === 'launcher' || kind === 'kernel');
+  if (gaps.length > 0 || trace.launches.length > 0 || !(stopped ?? function_)) return gaps;
+  const reason = `no kernel was run${stopped ? `: ${stopped.reason}` : ''}`;
+  return [{ kind: 'kernel', file: stopped?.file ?? file, line: stopped?.line ?? function_?.line ?? 1, reason }];
+}
+
+/** An upper bound with no conflict holds whichever threads take part, so it leaves nothing open. */
+function accessGaps(access: AccessSummary): CoverageGap[] {
+  const { file, line, launch, space, unknown, condition, cause = 'other' } = access;
+  const open = isConflict(access) && condition !== undefined ? `which threads take part is not known: ${condition}` : undefined;
+  const reason = unknown ?? open;
+  return space === 'shared' && reason !== undefined ? [{ kind: KINDS[cause], file, line, reason, launch }] : [];
+}
+
+function surveyGaps({ index: launch, grid }: Launch, { rounds, blocks, blocksRun }: Survey): CoverageGap[] {
+  const gap = (kind: CoverageGap['kind'], { span, access, bound }: Doubt, where: string): CoverageGap => {
+    const what = !access
+      ? 'this code may use shared memory in a way that was not seen'
+      : bound
+        ? `this ${accessText(access)} may take ${count(bound.wavefronts, 'wavefront')} against an ideal of ${bound.ideal}`
+        : `this ${accessText(access)} may have other addresses`;
+    return { kind, file: span.file, line: span.line, reason: `${what} ${where}`, launch };
+  };
+  const others = `in blocks that were not run (${blocksRun}${grid ? ` of ${volume(grid)}` : ''} were). Name one with --block`;
+  const isEvery = grid !== null && blocksRun === volume(grid);
+  return [
+    ...rounds.map((doubt) => gap('rounds', doubt, 'in rounds that were skipped. Give the loop a shorter input')),
+    ...blocks.map((doubt) => gap('unreached', doubt, isEvery ? 'in another block. Name it with --block' : others)),
+  ];
+}
+
+function guessGaps(outcome: Outcome, launch: Launch, file: string): CoverageGap[] {
+  return guessesOf(outcome, launch).map(({ name, value, role, line, file: own = file }) => ({
+    kind: 'assumed',
+    file: own,
+    line,
+    reason: `the ${role} \`${name}\` is taken to be ${value}. Give it with --let ${name}=…`,
+    launch: launch.index,
+  }));
+}
+
+/** All that keeps the counts from being the whole answer. */
+export function gapsOf(
+  outcome: Outcome,
+  kernels: readonly Kernel[],
+  accesses: readonly AccessSummary[],
+  surveys: ReadonlyMap<Launch, Survey>,
+  file: string,
+): CoverageGap[] {
+  const { trace } = outcome;
+  const counted = new Set(accesses.filter(({ wavefronts }) => wavefronts !== undefined).map(({ launch }) => launch));
+  return [
+    ...kernelGaps(outcome, kernels, file),
+    ...trace.diagnostics
+      .filter(({ severity }) => severity === 'error')
+      .slice(0, 1)
+      .map(({ file: own, line, message }): CoverageGap => ({ kind: 'unknown', file: own, line, reason: message })),
+    ...trace.unfollowed.map(
+      ({ span, path, cause }): CoverageGap => ({
+        kind: 'unknown',
+        file: span.file,
+        line: span.line,
+        reason: cause.text,
+        launch: path.launch?.index,
+      }),
+    ),
+    ...accesses.flatMap(accessGaps),
+    ...[...surveys].flatMap(([launch, survey]) => surveyGaps(launch, survey)),
+    ...trace.launches.filter(({ index }) => counted.has(index)).flatMap((launch) => guessGaps(outcome, launch, file)),
+  ];
+}

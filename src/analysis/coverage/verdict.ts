@@ -1,0 +1,46 @@
+import { count } from '../../algebra/format.ts';
+import type { Coverage, CoverageGap } from '../../machine/report.ts';
+import { type AccessSummary, type AnalysedReport, isConflict } from '../access/summary.ts';
+
+export function verdictOf(accesses: readonly AccessSummary[], gaps: readonly CoverageGap[]): Coverage['verdict'] {
+  return accesses.some(isConflict) ? 'conflicts' : gaps.length > 0 ? 'incomplete' : 'clean';
+}
+
+/** Launches of one kernel often have the same gap. */
+export function distinctGaps(gaps: readonly CoverageGap[]): CoverageGap[] {
+  return [...new Map(gaps.map((gap) => [JSON.stringify([gap.kind, gap.file, gap.line, gap.reason]), gap])).values()];
+}
+
+/** The gap to name first: a guess matters least. */
+export function chiefGap(gaps: readonly CoverageGap[]): CoverageGap | undefined {
+  return gaps.find(({ kind }) => kind !== 'assumed') ?? gaps.at(0);
+}
+
+/** Such as `2 of 2 kernels, 14 of 14 shared accesses: no conflict`. */
+export function verdictLine({ verdict, kernels, launches, accesses, gaps }: AnalysedReport): string {
+  const shared = accesses.filter(({ space, wavefronts, unknown }) => space === 'shared' && (wavefronts ?? unknown) !== undefined);
+  if (launches.length === 0 && kernels.length === 0)
+    return verdict === 'clean' ? 'No kernel, so there is nothing to count' : 'No kernel was analysed';
+  const counted = shared.filter(({ unknown }) => unknown === undefined).length;
+  const ran = kernels.filter((kernel) => kernel.launches.length > 0).length;
+  const extent = [
+    ...(kernels.length > 0 ? [`${ran} of ${count(kernels.length, 'kernel')}`] : []),
+    shared.length === 0 ? 'no shared access' : `${counted} of ${shared.length} shared ${shared.length === 1 ? 'access' : 'accesses'}`,
+  ].join(', ');
+  if (verdict === 'clean') return `${extent}: no conflict`;
+  const open = count(distinctGaps(gaps).length, 'gap');
+  if (verdict === 'incomplete') return `${extent}: incomplete, with ${open} and no conflict so far`;
+  return `${extent}: ${count(shared.filter(isConflict).length, 'conflict')}${gaps.length > 0 ? `, and ${open}` : ''}`;
+}
+
+/** The conflicts, one for each line, operation and buffer of a launch, by their extra wavefronts over that launch. */
+export function rankedConflicts(accesses: readonly AccessSummary[]): { access: AccessSummary; excess: number }[] {
+  const rows = new Map<string, { access: AccessSummary; excess: number }>();
+  for (const access of accesses.filter(isConflict)) {
+    const key = JSON.stringify([access.launch, access.file, access.line, access.op, access.buffer]);
+    const row = rows.get(key) ?? { access, excess: 0 };
+    row.excess += access.excess ?? 0;
+    rows.set(key, row);
+  }
+  return [...rows.values()].sort((a, b) => b.excess - a.excess);
+}

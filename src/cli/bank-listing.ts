@@ -1,0 +1,136 @@
+import { HARDWARE } from '../analysis/access/notes.ts';
+import { type AccessSummary, type AnalysedReport, costOf, isConflict } from '../analysis/access/summary.ts';
+import { chiefGap, distinctGaps, rankedConflicts, verdictLine } from '../analysis/coverage/verdict.ts';
+import { aligned } from './columns.ts';
+
+const MOST_RANKED = 5;
+const MOST_GAPS = 12;
+
+/** The items under each key, in the order in which the keys first come. */
+function grouped<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = JSON.stringify(keyOf(item));
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+function remarkOn(access: AccessSummary): string {
+  const { unknown, condition, proviso } = access;
+  if (!isConflict(access)) return unknown === undefined ? '' : `unknown: ${unknown}`;
+  return `CONFLICT${condition === undefined ? '' : ' at most'}${proviso ? `, ${proviso}` : ''}`;
+}
+
+class Listing {
+  private readonly notes: string[] = [];
+
+  constructor(
+    private readonly report: AnalysedReport,
+    private readonly file: string,
+  ) {}
+
+  text(): string {
+    const { report, notes } = this;
+    const inputs = report.inputs.filter(({ assumed, value }) => assumed && value !== '');
+    const sections = grouped(
+      report.launches.map((_, launch) => this.section(launch)),
+      (lines) => lines,
+    ).map(([[heading, ...rest], ...others]) => [others.length > 0 ? `${heading}, in ${others.length + 1} launches` : heading, ...rest]);
+    const isCounted = report.accesses.some(({ wavefronts }) => wavefronts !== undefined);
+    return [
+      inputs.map(({ name, value }) => `assumed: ${name} = ${value}`),
+      ...sections,
+      [...notes.map((note, i) => `[${i + 1}] ${note}`), ...(isCounted ? [HARDWARE] : [])],
+      this.ranking(),
+      this.gaps(),
+      [lastLine(report, this.file)],
+    ]
+      .filter((lines) => lines.length > 0)
+      .map((lines) => `${lines.join('\n')}\n`)
+      .join('\n');
+  }
+
+  private place({ file, line }: { file: string; line: number }): string {
+    return file === this.file ? String(line) : `${file}:${line}`;
+  }
+
+  private section(launch: number): string[] {
+    const { kernel, instance = kernel, block, blockDim } = this.report.launches[launch];
+    const own = (space: string): AccessSummary[] =>
+      this.report.accesses
+        .filter((access) => access.launch === launch && access.space === space)
+        .sort((a, b) => a.line - b.line);
+    return [
+      `${instance}: block (${block.join()}), with (${blockDim.join()}) threads`,
+      ...this.table(own('shared'), 'wavefronts', kernel),
+      ...this.table(own('global'), 'sectors', kernel),
+    ];
+  }
+
+  private table(accesses: readonly AccessSummary[], unit: string, kernel: string): string[] {
+    if (accesses.length === 0) return [];
+    const { notes } = this;
+    const mark = (note: string): string => `[${notes.includes(note) ? notes.indexOf(note) + 1 : notes.push(note)}]`;
+    const cellsOf = (access: AccessSummary): string[] => {
+      const { op, buffer, unknown, merged, sectors, idealSectors } = access;
+      const { wavefronts = sectors, ideal = idealSectors } = costOf(access) ?? {};
+      const none = unknown === undefined ? '-' : '?';
+      const bytes = (merged ?? access).bytes || none;
+      return [this.place(access), op, buffer, bytes, wavefronts ?? none, ideal ?? none, remarkOn(access)].map(String);
+    };
+    const rows = grouped(accesses, (access) => [cellsOf(access), access.notes]).map((equal) => {
+      const cells = cellsOf(equal[0]);
+      const calls = new Set(
+        equal.flatMap(({ callers }) => callers.at(callers.findIndex(({ name }) => name === kernel) + 1)?.line ?? []),
+      );
+      const remarks = [
+        cells.pop(),
+        calls.size > 0 && `(called from ${calls.size > 1 ? 'lines' : 'line'} ${[...calls].join(', ')})`,
+        ...equal[0].notes.map(mark),
+      ];
+      return [...cells, remarks.filter(Boolean).join(' ')];
+    });
+    return ['', ...aligned([['line', 'op', 'buffer', 'bytes', unit, 'ideal', ''], ...rows]).map((row) => `  ${row}`)];
+  }
+
+  private ranking(): string[] {
+    const ranked = rankedConflicts(this.report.accesses);
+    if (ranked.length < 2) return [];
+    const rows = ranked.slice(0, MOST_RANKED).map(({ access, excess }) => {
+      const { kernel, instance = kernel } = this.report.launches[access.launch];
+      return [this.place(access), access.op, access.buffer, String(excess), instance];
+    });
+    return [
+      'The costliest conflicts, by their extra wavefronts over the launch:',
+      ...aligned([['line', 'op', 'buffer', 'extra', 'kernel'], ...rows]).map((row) => `  ${row}`),
+    ];
+  }
+
+  private gaps(): string[] {
+    const gaps = distinctGaps(this.report.gaps);
+    if (gaps.length < 2) return [];
+    const rows = grouped(gaps, ({ kind, reason }) => [kind, reason]).map((equal) => [
+      equal[0].kind,
+      [...new Set(equal.map((gap) => this.place(gap)))].slice(0, 4).join(', ') + (equal.length > 4 ? ', …' : ''),
+      equal[0].reason,
+    ]);
+    return [
+      'Not covered:',
+      ...aligned([['kind', 'line', ''], ...rows.slice(0, MOST_GAPS)]).map((row) => `  ${row}`),
+      ...(rows.length > MOST_GAPS ? [`  and ${rows.length - MOST_GAPS} more, which --json lists`] : []),
+    ];
+  }
+}
+
+/** The verdict, and the first thing that it lacks. */
+export function lastLine(report: AnalysedReport, file?: string): string {
+  const gap = chiefGap(report.gaps);
+  const place = gap && (file === undefined || gap.file === file ? `Line ${gap.line}` : `${gap.file}:${gap.line}`);
+  return `${verdictLine(report)}${gap ? `. ${place}: ${gap.reason}` : ''}`;
+}
+
+/** What `banks` prints for people. `file` is the one that was run. */
+export function bankListing(report: AnalysedReport, file: string): string {
+  return new Listing(report, file).text();
+}

@@ -82,7 +82,7 @@ export function* bothWays<T>(
   const cause = causeOf(reason);
   const results: T[] = [];
   const outcomes: Map<Cell, Value>[] = second ? [] : [new Map()];
-  m.uncertainty ??= cause.text;
+  m.uncertainty ??= cause;
   try {
     for (const arm of second ? [first, second] : [first]) {
       const mark = m.undoLog.begin();

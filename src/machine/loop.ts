@@ -78,8 +78,8 @@ export class LoopRun {
   /** Gives whether any thread comes out of the loop, and leaves those in the mask. */
   *run(): Run<boolean> {
     const { m, frame, loop, before, exits } = this;
-    const skips = m.mode === 'inspect' && !loop.isWhole;
-    const budget = skips ? undefined : new LoopBudget(m, loop.span, 'rounds', !loop.isSuspended);
+    const skips = m.mode === 'inspect' && !loop.isWhole && !m.rerun?.wholeLoops.has(loop.span);
+    const budget = skips || m.rerun ? undefined : new LoopBudget(m, loop.span, 'rounds', !loop.isSuspended);
     const roundsLeft = (): number | undefined => this.roundsLeft();
     // Where no round is skipped, an undo log of all of them would grow with the run.
     if (skips || loop.mayCutRound) this.watch();
@@ -214,8 +214,9 @@ export class LoopRun {
     const projected = launchesRepeat ? m.projected : before.projected;
     const reason = noteSkip(m, loop.span, rounds, loop.mayLeave ? undefined : left, before.printed, projected);
     const moveTo = loop.mayLeave ? undefined : outlook?.moveTo;
-    if (!moveTo) {
+    if (!moveTo || m.rerun?.anyRound) {
       yield* this.runAnyRound(reason);
+      moveTo?.(0);
       return true;
     }
     yield* finish(this.forget(reason, loop.counter()));

@@ -72,7 +72,7 @@ export class Machine {
   /** In `execute` mode, for messages: the first name that the program gave each tensor. */
   readonly tensorNames = new WeakMap<Tensor, string>();
   /** Set inside a branch on an unknown condition: why it is unknown. */
-  uncertainty: string | undefined = undefined;
+  uncertainty: Reason | undefined = undefined;
   /** Above 0 inside `decltype` and `sizeof`, where nothing is printed or recorded. */
   unevaluated = 0;
   /** Above 0 while a template is tried, where a refusal is thrown to the trial and not reported. */
@@ -209,7 +209,7 @@ export class Machine {
   write(text: string): void {
     if (this.unevaluated > 0) return;
     if (this.uncertainty !== undefined)
-      return this.notePartialOutput(`whether this prints is unknown: ${this.uncertainty}`);
+      return this.notePartialOutput(`whether this prints is unknown: ${causeOf(this.uncertainty).text}`);
     this.trace.output += text;
     const limit = LIMITS.outputCharacters[this.mode];
     if (this.trace.output.length > limit)
@@ -263,7 +263,7 @@ export class Machine {
   }
 
   private untrackedWrite(buffer: Buffer, reason: Reason): void {
-    const isUnfollowed = typeof reason === 'string' && this.unfollowed.has(reason) && reason !== this.uncertainty;
+    const isUnfollowed = typeof reason === 'string' && this.unfollowed.has(reason) && reason !== causeOf(this.uncertainty ?? '').text;
     this.recorder.untrackedWrite(buffer, isUnfollowed ? new Cause('unfollowed', reason) : causeOf(reason));
   }
 }

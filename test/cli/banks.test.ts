@@ -27,7 +27,7 @@ describe('cutescope banks', () => {
   it('lists the accesses, and exits with 1 on a conflict', async () => {
     const { status, stdout, stderr } = await banks(TRANSPOSE);
     expect(stdout).toMatch(/^ +5 +ld +tile +4 +32 +1 +CONFLICT$/m);
-    expect(stdout).toMatch(/2 shared-memory accesses: 1 conflict\. .*H100/);
+    expect(stdout).toMatch(/H100\.\n\n1 of 1 kernel, 2 of 2 shared accesses: 1 conflict\n$/);
     expect(stderr).toMatch(/k\.cu:5:\d+: warning: bank conflict/);
     expect(status).toBe(1);
   });

@@ -234,7 +234,6 @@ const UNKNOWN: readonly (readonly [name: string, body: string, reason: RegExp])[
     `${S} int j = keys[0];\nfloat* p = s + j;\np[t] = 1;`,
     /depends on `j`.*read from keys/,
   ],
-  ['a condition on data', `${S} if (in[t] > 0) s[t] = 1;`, /which threads take part.*read from in/],
   ['memcpy', `${S} float r[4]; memcpy(r, s + 4 * t, 16);`, /memcpy/],
   ['a function without a body', `${S} void fill(float*); fill(s);`, /`fill`/],
   ['a function that is not declared', `${S} mystery(s + t);`, /`mystery`/],

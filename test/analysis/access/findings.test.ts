@@ -78,7 +78,7 @@ const ROWS: readonly Row[] = [
   [
     'a read after a write under an unknown condition',
     `${S} if (keys[0]) s[t] = 1; out[t] = s[t];`,
-    [/info the cost .* is unknown/],
+    [],
   ],
   [
     'the end of a shared array',

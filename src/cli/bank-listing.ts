@@ -36,7 +36,10 @@ class Listing {
     const sections = grouped(
       report.launches.map((_, launch) => this.section(launch)),
       (lines) => lines,
-    ).map(([[heading, ...rest], ...others]) => [others.length > 0 ? `${heading}, in ${others.length + 1} launches` : heading, ...rest]);
+    ).map(([[heading, ...rest], ...others]) => [
+      others.length > 0 ? `${heading}, in ${others.length + 1} launches` : heading,
+      ...rest,
+    ]);
     const isCounted = report.accesses.some(({ wavefronts }) => wavefronts !== undefined);
     return [
       inputs.map(({ name, value }) => `assumed: ${name} = ${value}`),

@@ -48,7 +48,10 @@ export const banksCommand: Command = {
       throw new UsageError('--warps takes a FILE and no other option');
     const source = readSource(words, values, rest);
     if (values.warps) return countWarps(source);
-    const status = runFixFlags(source, values, { summary: (report) => lastLine(report, source.options.file), status: verdictOn });
+    const status = runFixFlags(source, values, {
+      summary: (report) => lastLine(report, source.options.file),
+      status: verdictOn,
+    });
     if (status !== undefined) return status;
     const { text, options, include, thread } = source;
     const report = inspectNow(text, options, include).report(thread);

@@ -263,7 +263,8 @@ export class Machine {
   }
 
   private untrackedWrite(buffer: Buffer, reason: Reason): void {
-    const isUnfollowed = typeof reason === 'string' && this.unfollowed.has(reason) && reason !== causeOf(this.uncertainty ?? '').text;
+    const isUnfollowed =
+      typeof reason === 'string' && this.unfollowed.has(reason) && reason !== causeOf(this.uncertainty ?? '').text;
     this.recorder.untrackedWrite(buffer, isUnfollowed ? new Cause('unfollowed', reason) : causeOf(reason));
   }
 }

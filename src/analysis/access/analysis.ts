@@ -25,17 +25,26 @@ function placeOf({ span, path }: Access | AsyncAccess | Gap, id: number): Place 
   return { id, file, line, column, endLine, endColumn, launch: path.launch?.index ?? 0, callers: callersOf(path) };
 }
 
-function sharedCounts(trace: Trace, access: Access, verdict: Verdict, merged: Merged | undefined): Partial<AccessSummary> {
+function sharedCounts(
+  trace: Trace,
+  access: Access,
+  verdict: Verdict,
+  merged: Merged | undefined,
+): Partial<AccessSummary> {
   const { wavefronts, ideal, total } = verdict;
   const judged = merged ?? verdict;
   // Each of the accesses that make up a vector bears its share.
-  const share = access.instructions.length / (merged ? (merged.instructions.length * merged.bytes) / access.bytes : access.instructions.length);
+  const share =
+    access.instructions.length /
+    (merged ? (merged.instructions.length * merged.bytes) / access.bytes : access.instructions.length);
   return {
     wavefronts,
     ideal,
     total,
     ...(merged && { merged: { wavefronts: merged.wavefronts, ideal: merged.ideal, bytes: merged.bytes } }),
-    ...(judged.wavefronts > judged.ideal && { excess: Math.ceil(share * excessOverLaunch(trace, access, judged.total)) }),
+    ...(judged.wavefronts > judged.ideal && {
+      excess: Math.ceil(share * excessOverLaunch(trace, access, judged.total)),
+    }),
     ...(access.instructions[0].rerun && { isUnreached: true }),
   };
 }
@@ -79,16 +88,31 @@ export function analyseAccesses(outcome: Outcome, unknowns: Unknowns): AccessAna
     const verdict = judge.verdict(access, space, access.instructions);
     const merged = merges.get(access);
     const notes = caveatsOf(access, verdict);
-    const row = { ...placeOf(access, id), op, space, buffer: bufferName(pointer), bytes, covers: coverageOf(trace, span, path, access), notes };
+    const row = {
+      ...placeOf(access, id),
+      op,
+      space,
+      buffer: bufferName(pointer),
+      bytes,
+      covers: coverageOf(trace, span, path, access),
+      notes,
+    };
     if (!verdict || access.unknown) {
       const { kind, text } = unknowns.causeFor(access);
       if (space === 'shared')
-        findings.push({ severity: 'info', place: access, message: `the cost of this ${accessText(access)} is unknown: ${text}` });
+        findings.push({
+          severity: 'info',
+          place: access,
+          message: `the cost of this ${accessText(access)} is unknown: ${text}`,
+        });
       return { ...row, unknown: text, cause: kind };
     }
     const { condition } = access;
     if (merged) notes.push(mergedNote(merged, access, verdict));
-    if (condition) notes.push(`This is the count if every thread that may take part does. Which do is not known: ${condition.text}.`);
+    if (condition)
+      notes.push(
+        `This is the count if every thread that may take part does. Which do is not known: ${condition.text}.`,
+      );
     const bound = condition && { condition: condition.text, cause: condition.kind };
     if (space !== 'shared') {
       if (!condition) findings.push(...coalescingFindings(access, verdict, merged));

@@ -40,7 +40,12 @@ function collision(access: Access, { instruction, warp }: Verdict): string {
 }
 
 /** `proviso` names the guesses that the count rests on. */
-export function conflictFindings(access: Access, verdict: Verdict, merged: Merged | undefined, proviso: string | undefined): Finding[] {
+export function conflictFindings(
+  access: Access,
+  verdict: Verdict,
+  merged: Merged | undefined,
+  proviso: string | undefined,
+): Finding[] {
   const judged = merged ?? verdict;
   if (judged.wavefronts <= judged.ideal) return [];
   const { uncertain } = access.instructions[verdict.instruction];

@@ -10,7 +10,8 @@ export function guessesOf({ inputs }: Outcome, { guesses }: Launch): readonly In
 /** Such as `if BK = 32 and blockDim = 256`. */
 export function provisoOf(guesses: readonly Input[]): string | undefined {
   const named = guesses.slice(0, 3).map(({ name, value }) => `${name} = ${value}`);
-  if (guesses.length > 3) named.push(`${guesses.length - 3} more ${guesses.length > 4 ? 'guesses hold' : 'guess holds'}`);
+  if (guesses.length > 3)
+    named.push(`${guesses.length - 3} more ${guesses.length > 4 ? 'guesses hold' : 'guess holds'}`);
   const last = named.pop();
   return last && `if ${named.join(', ')}${named.length > 0 ? ' and ' : ''}${last}`;
 }

@@ -18,7 +18,11 @@ const KINDS: Readonly<Record<CauseKind, CoverageGap['kind']>> = {
   other: 'unknown',
 };
 
-function kernelGaps({ trace, declined, stopped, entries }: Outcome, kernels: readonly Kernel[], file: string): CoverageGap[] {
+function kernelGaps(
+  { trace, declined, stopped, entries }: Outcome,
+  kernels: readonly Kernel[],
+  file: string,
+): CoverageGap[] {
   if (declined) return [{ kind: 'kernel', ...declined }];
   const gaps = kernels.flatMap(({ name, file: own, line, launches, reason }): CoverageGap[] => {
     if (launches.length > 0 && reason === undefined) return [];
@@ -34,7 +38,8 @@ function kernelGaps({ trace, declined, stopped, entries }: Outcome, kernels: rea
 /** An upper bound with no conflict holds whichever threads take part, so it leaves nothing open. */
 function accessGaps(access: AccessSummary): CoverageGap[] {
   const { file, line, launch, space, unknown, condition, cause = 'other' } = access;
-  const open = isConflict(access) && condition !== undefined ? `which threads take part is not known: ${condition}` : undefined;
+  const open =
+    isConflict(access) && condition !== undefined ? `which threads take part is not known: ${condition}` : undefined;
   const reason = unknown ?? open;
   return space === 'shared' && reason !== undefined ? [{ kind: KINDS[cause], file, line, reason, launch }] : [];
 }
@@ -82,15 +87,13 @@ export function gapsOf(
       .filter(({ severity }) => severity === 'error')
       .slice(0, 1)
       .map(({ file: own, line, message }): CoverageGap => ({ kind: 'unknown', file: own, line, reason: message })),
-    ...trace.unfollowed.map(
-      ({ span, path, cause }): CoverageGap => ({
-        kind: 'unknown',
-        file: span.file,
-        line: span.line,
-        reason: cause.text,
-        launch: path.launch?.index,
-      }),
-    ),
+    ...trace.unfollowed.map(({ span, path, cause }): CoverageGap => ({
+      kind: 'unknown',
+      file: span.file,
+      line: span.line,
+      reason: cause.text,
+      launch: path.launch?.index,
+    })),
     ...accesses.flatMap(accessGaps),
     ...[...surveys].flatMap(([launch, survey]) => surveyGaps(launch, survey)),
     ...trace.launches.filter(({ index }) => counted.has(index)).flatMap((launch) => guessGaps(outcome, launch, file)),

@@ -43,9 +43,11 @@ export interface Survey {
 
 type Inspected = NonNullable<Launch['inspected']>;
 
-const isConflict = (verdict: Verdict | undefined): verdict is Verdict => !!verdict && verdict.wavefronts > verdict.ideal;
+const isConflict = (verdict: Verdict | undefined): verdict is Verdict =>
+  !!verdict && verdict.wavefronts > verdict.ideal;
 const isSamePlace = (a: Doubt, b: Doubt): boolean => a.span === b.span && a.path === b.path;
-const mayBeShared = ({ pointer, kind }: Gap): boolean => (pointer?.buffer.space ?? kind?.space ?? 'shared') === 'shared';
+const mayBeShared = ({ pointer, kind }: Gap): boolean =>
+  (pointer?.buffer.space ?? kind?.space ?? 'shared') === 'shared';
 
 /** Whether an instruction ran only because skipped rounds left its condition unknown. */
 const restsOnSkip = ({ condition }: Access, { round, uncertain }: Instruction): boolean =>
@@ -102,10 +104,16 @@ class Surveyor {
 
   /** Runs more and more loops whole, from the innermost around each doubt. Gives the last run that reached its end. */
   private *settleRounds(first: Rerun): Run<Rerun> {
-    for (let run = first; ; ) {
+    for (let run = first; ;) {
       const skipped = [...run.trace.shortcuts.keys()].filter((loop) => !this.wholeLoops.has(loop));
       const loops = this.doubtsOf(run).flatMap(({ span, path }) => {
-        const places = [span, ...path.chain().map((call) => call.span).reverse()];
+        const places = [
+          span,
+          ...path
+            .chain()
+            .map((call) => call.span)
+            .reverse(),
+        ];
         const around = places.flatMap((place) =>
           skipped.filter((loop) => encloses(loop, place)).sort((a, b) => (encloses(a, b) ? 1 : -1)),
         );
@@ -209,7 +217,8 @@ class Surveyor {
   }
 
   private dropUnreached(): void {
-    for (const access of this.sites.accesses) if (access.instructions.length === 0 && !access.unknown) this.sites.remove(access);
+    for (const access of this.sites.accesses)
+      if (access.instructions.length === 0 && !access.unknown) this.sites.remove(access);
   }
 
   /** Lists the accesses that no real run reached, and that have no conflict whichever threads take part. */
@@ -227,6 +236,10 @@ class Surveyor {
  * Looks at the blocks and rounds that the first run of a launch left out, and adds to the trace the instructions that
  * change a count. `causeFor` tells why an access's addresses are not known.
  */
-export function* surveyLaunch(trace: Trace, launch: Launch, causeFor: (access: Access) => Cause): Run<Survey | undefined> {
+export function* surveyLaunch(
+  trace: Trace,
+  launch: Launch,
+  causeFor: (access: Access) => Cause,
+): Run<Survey | undefined> {
   return launch.inspected && (yield* new Surveyor(trace, launch, launch.inspected, causeFor).survey());
 }

@@ -18,14 +18,18 @@ export function chiefGap(gaps: readonly CoverageGap[]): CoverageGap | undefined 
 
 /** Such as `2 of 2 kernels, 14 of 14 shared accesses: no conflict`. */
 export function verdictLine({ verdict, kernels, launches, accesses, gaps }: AnalysedReport): string {
-  const shared = accesses.filter(({ space, wavefronts, unknown }) => space === 'shared' && (wavefronts ?? unknown) !== undefined);
+  const shared = accesses.filter(
+    ({ space, wavefronts, unknown }) => space === 'shared' && (wavefronts ?? unknown) !== undefined,
+  );
   if (launches.length === 0 && kernels.length === 0)
     return verdict === 'clean' ? 'No kernel, so there is nothing to count' : 'No kernel was analysed';
   const counted = shared.filter(({ unknown }) => unknown === undefined).length;
   const ran = kernels.filter((kernel) => kernel.launches.length > 0).length;
   const extent = [
     ...(kernels.length > 0 ? [`${ran} of ${count(kernels.length, 'kernel')}`] : []),
-    shared.length === 0 ? 'no shared access' : `${counted} of ${shared.length} shared ${shared.length === 1 ? 'access' : 'accesses'}`,
+    shared.length === 0
+      ? 'no shared access'
+      : `${counted} of ${shared.length} shared ${shared.length === 1 ? 'access' : 'accesses'}`,
   ].join(', ');
   if (verdict === 'clean') return `${extent}: no conflict`;
   const open = count(distinctGaps(gaps).length, 'gap');

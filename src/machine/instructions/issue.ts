@@ -1,6 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import { UNKNOWN_BITS } from '../../tensor/buffer.ts';
-import { causeOf } from '../../tensor/cause.ts';
+import { type Reason, causeOf } from '../../tensor/cause.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { indexer } from '../../tensor/indexer.ts';
 import { type Pointer, requirePointer } from '../../tensor/iterator.ts';
@@ -58,7 +58,7 @@ export function eachThread(m: Machine, body: (thread: number) => void, threads?:
  * `inspect` runs one block, and its warps one after the other, so it cannot tell what TMA leaves in an array. The rest of
  * the buffer is kept, since it may hold an address in tensor memory.
  */
-export function blot(m: Machine, { buffer, region }: Pointer, reason: string): void {
+export function blot(m: Machine, { buffer, region }: Pointer, reason: Reason): void {
   m.undoLog.noteBuffer(buffer);
   buffer.cause = causeOf(reason);
   const [start, end] = region ? [region.start, region.start + region.bits] : [0, buffer.bits];

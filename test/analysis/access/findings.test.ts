@@ -75,11 +75,7 @@ const ROWS: readonly Row[] = [
     `${S} s[keys[t]] = 1; __syncthreads(); out[t] = s[t];`,
     [/info the cost .* is unknown/],
   ],
-  [
-    'a read after a write under an unknown condition',
-    `${S} if (keys[0]) s[t] = 1; out[t] = s[t];`,
-    [],
-  ],
+  ['a read after a write under an unknown condition', `${S} if (keys[0]) s[t] = 1; out[t] = s[t];`, []],
   [
     'the end of a shared array',
     `${FILL} out[t] = s[t + 33];`,

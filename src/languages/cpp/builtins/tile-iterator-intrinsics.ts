@@ -12,16 +12,17 @@ import {
   withBytes,
   withTiles,
 } from '../../../atoms/volta-iterator.ts';
-import { BOOL } from '../../../numerics/scalar-type.ts';
-import { WARP } from '../../../tensor/hardware.ts';
-import { indexer, sizeOf } from '../../../tensor/indexer.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
 import { type Call, type Definition, asType, fn } from '../../../cute/builtin.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { type Frame, presentations } from '../../../machine/presentation.ts';
 import { UnknownOperand, Unsupported } from '../../../machine/signals.ts';
 import { Struct, Unknown, type Value, boolValue } from '../../../machine/value.ts';
+import { BOOL } from '../../../numerics/scalar-type.ts';
+import { causeOf } from '../../../tensor/cause.ts';
+import { WARP } from '../../../tensor/hardware.ts';
+import { indexer, sizeOf } from '../../../tensor/indexer.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
 import type { UserRecord } from '../types/record.ts';
 import { uniform, withoutSteps } from './cutlass-layout-intrinsics.ts';
 import {
@@ -98,7 +99,8 @@ function moved(c: Call): Value {
         by.map((n) => laneOf(n, lane)),
       );
     const walk = { ...before, positions: before.positions.map(move) };
-    const doubt = m.uncertainty === undefined ? [] : [`Whether this move is made is not known: ${m.uncertainty}.`];
+    const doubt =
+      m.uncertainty === undefined ? [] : [`Whether this move is made is not known: ${causeOf(m.uncertainty).text}.`];
     record(m, state, (name) => ({ label: name, notes: [...notes, ...doubt], load: loadOf(m, walk) }), label);
     return writeWalk(m, state.type as UserRecord, walk);
   } catch (error) {

@@ -20,6 +20,8 @@ export interface Name extends Node<'name'> {
 
 export interface Member extends Node<'member'> {
   readonly object: Expr;
+  /** The `Base` of `x.Base::name`. */
+  readonly scope?: Expr;
   readonly name: string;
   readonly args?: readonly Expr[];
   readonly arrow: boolean;
@@ -64,6 +66,12 @@ export interface Fold extends Node<'fold'> {
   readonly init?: Expr;
 }
 
+/** `requires (params) { … }`. `formed` must be well formed, and then `holds` must be true, where each is given. */
+export interface Requires extends Node<'requires'> {
+  readonly params: readonly Param[];
+  readonly requirements: readonly { readonly formed?: Expr; readonly holds?: Expr }[];
+}
+
 export type ArithmeticOp = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>';
 export type BinaryOp = ArithmeticOp | '==' | '!=' | '<' | '>' | '<=' | '>=' | '&&' | '||' | ',';
 
@@ -93,6 +101,7 @@ export type Expr =
   | Braces
   | Lambda
   | Fold
+  | Requires
   /** `type` follows from the value, base and suffix, as in C++ on LP64. `userSuffix` is the `_c` of `4_c`. */
   | (Node<'integer'> & { readonly value: bigint; readonly type: Fundamental; readonly userSuffix?: string })
   | (Node<'float'> & { readonly value: number; readonly type: 'float' | 'double'; readonly userSuffix?: string })
@@ -110,7 +119,7 @@ export type Expr =
   | (Node<'assign'> & { readonly op?: ArithmeticOp; readonly target: Expr; readonly value: Expr })
   | (Node<'conditional'> & { readonly condition: Expr; readonly then: Expr; readonly otherwise: Expr })
   /** `(T)x` and the named casts. */
-  | (Node<'cast'> & { readonly type: Expr; readonly operand: Expr })
+  | (Node<'cast'> & { readonly type: Expr; readonly operand: Expr; readonly reinterprets?: boolean })
   | (Node<'sizeof' | 'alignof'> & { readonly operand: Expr })
   | (Node<'packSize'> & { readonly name: string })
   /** `pattern...`, in a list of arguments, template arguments, initialisers or bases. */
@@ -119,16 +128,17 @@ export type Expr =
   | (Node<'new'> & { readonly type: Expr; readonly count?: Expr; readonly args?: readonly Expr[] })
   | (Node<'delete' | 'throw'> & { readonly operand?: Expr })
   | (Node<'fundamental'> & { readonly name: Fundamental })
-  /** `auto`, and `decltype(auto)` with `exact` set. */
-  | (Node<'auto'> & { readonly exact?: boolean })
-  | (Node<'decltype'> & { readonly operand: Expr })
+  /** `auto`, `Concept auto`, and `decltype(auto)` with `exact` set. */
+  | (Node<'auto'> & { readonly exact?: boolean; readonly concept?: Name })
+  /** `parenthesized` is set for `decltype((x))`. */
+  | (Node<'decltype'> & { readonly operand: Expr; readonly parenthesized?: boolean })
   /** `volatile` and `__restrict__` leave no node. */
   | (Node<'const'> & { readonly of: Expr })
   | (Node<'pointer'> & { readonly of: Expr })
   | (Node<'reference'> & { readonly of: Expr; readonly rvalue: boolean })
   /** `T a[2][3]` is an array of 2 arrays of 3. */
   | (Node<'array'> & { readonly of: Expr; readonly length?: Expr })
-  | Node<'functionType'>;
+  | (Node<'functionType'> & { readonly returns: Expr; readonly params: readonly Expr[] });
 
 export interface TemplateParam {
   readonly span: Span;
@@ -137,6 +147,8 @@ export interface TemplateParam {
   readonly type?: Expr;
   readonly pack: boolean;
   readonly fallback?: Expr;
+  /** The `Concept<args>` of `template <Concept<args> T>`. */
+  readonly concept?: Name;
 }
 
 export interface Param {
@@ -153,6 +165,10 @@ export type Specifier =
   | 'static'
   | 'extern'
   | 'constexpr'
+  | 'mutable'
+  | 'explicit'
+  | 'friend'
+  | '__managed__'
   | '__global__'
   | '__device__'
   | '__host__'
@@ -165,11 +181,20 @@ export interface Initializer {
   readonly args: readonly Expr[];
 }
 
+/** `expands` is set for `Bases(args)...`. */
+export interface MemberInitializer {
+  readonly target: Name;
+  readonly init: Initializer;
+  readonly expands?: boolean;
+}
+
 interface Templated {
   /** Empty for `template <>`. */
   readonly template?: readonly TemplateParam[];
   /** The arguments after the name, in a full or partial specialisation. */
   readonly specializes?: readonly Expr[];
+  /** The conditions of its `requires` clauses, and of the concepts that introduce its template parameters. */
+  readonly constraints?: readonly Expr[];
 }
 
 /** One declarator: `int a, *b;` gives two of these, in a `group`. */
@@ -180,7 +205,9 @@ export interface VariableDecl extends Node<'variable'>, Templated {
   readonly specifiers: readonly Specifier[];
   /** From `alignas`, `__align__` or `__attribute__((aligned))`. */
   readonly alignment?: Expr;
-  /** Of a bit-field. */
+  /** The most bytes of alignment that it may have, from `__attribute__((packed))`. */
+  readonly packing?: number;
+  /** Of a bit-field. One that has no name has the empty one. */
   readonly width?: Expr;
   readonly init?: Initializer;
 }
@@ -205,9 +232,13 @@ export interface FunctionDecl extends Node<'function'>, Templated {
   /** Ends in a C-style `...`. */
   readonly variadic: boolean;
   readonly specifiers: readonly Specifier[];
+  /** What follows the parameters of a method. A lambda is `const` unless it is `mutable`. */
+  readonly qualifiers?: readonly ('const' | '&' | '&&')[];
+  /** `= default` or `= delete`. */
+  readonly defined?: 'default' | 'delete';
   readonly launchBounds?: readonly Expr[];
   readonly clusterDims?: readonly Expr[];
-  readonly memberInits?: readonly { readonly target: Name; readonly init: Initializer }[];
+  readonly memberInits?: readonly MemberInitializer[];
   /** Absent for a prototype and for `= delete`; empty for `= default`. */
   readonly body?: Block;
 }
@@ -216,8 +247,12 @@ export interface StructDecl extends Node<'struct'>, Templated {
   /** Absent only for an anonymous struct or union whose members join the enclosing one; other unnamed ones get a made-up name. */
   readonly name?: string;
   readonly nameSpan: Span;
+  /** The `a` of `struct a::S {…}`. */
+  readonly owner?: Expr;
   readonly union: boolean;
   readonly alignment?: Expr;
+  /** The most bytes of alignment that a field may have, from `#pragma pack` or `__attribute__((packed))`. */
+  readonly packing?: number;
   readonly bases: readonly Expr[];
   /** Absent for a forward declaration. */
   readonly members?: readonly Statement[];
@@ -312,7 +347,7 @@ export type Statement =
   | (Node<'goto'> & { readonly label: string })
   /** Stands before the statement that it labels, in the same list. */
   | (Node<'label'> & { readonly name: string })
-  /** Text that could not be read, or that we do not run (`goto`). `declares` lists the names it seems to declare. */
+  /** Text that could not be read. `declares` lists the names it seems to declare. */
   | (Node<'broken'> & { readonly declares: readonly { readonly name: string; readonly span: Span }[] });
 
 export interface SyntaxProblem {

@@ -2,9 +2,9 @@ import type { Block, Statement } from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import { recovering } from './recovery.ts';
 import { newScope } from './scope.ts';
-import { statement } from './statement.ts';
+import { atLabel, statement } from './statement.ts';
 import { accessWords } from './struct.ts';
-import { errorAt, warningAt } from './token.ts';
+import { cover, errorAt, warningAt } from './token.ts';
 
 /** A block that has no `}` ends where the indentation comes back, unless its text is not indented at all. */
 function dedented(p: Cursor, opening: number): boolean {
@@ -42,6 +42,10 @@ export function eachStatement(p: Cursor, opening: number, item: () => void): voi
 
 /** Adds the next statement, unless it is empty. */
 export function addStatement(p: Cursor, body: Statement[]): void {
+  if (atLabel(p)) {
+    body.push({ kind: 'label', span: cover(p.token), name: p.token.text });
+    return p.moveTo(p.at + 2);
+  }
   const node = recovering(p, statement);
   if (node.kind !== 'group' || node.body.length > 0) body.push(node);
 }

@@ -4,9 +4,10 @@ import { isFunctionAt } from './declaration-start.ts';
 import { declarator, functionType, pointers } from './declarator.ts';
 import { assignment } from './expression.ts';
 import { directInitializer, functionDeclaration, type FunctionHead } from './function.ts';
+import { headConstraints } from './constraint.ts';
 import { plainName, startsName } from './name.ts';
 import { home, newScope, variable } from './scope.ts';
-import { alignment, specifiers, type Specifiers, kernelAttribute } from './specifiers.ts';
+import { placement, specifiers, type Specifiers, kernelAttribute } from './specifiers.ts';
 import { templateParameters } from './template-parameters.ts';
 import { cover } from './token.ts';
 import { baseType } from './type.ts';
@@ -41,7 +42,7 @@ function bindings(p: Cursor, type: Expr, start: number): BindingDecl {
 
 function variableDeclaration(p: Cursor, head: FunctionHead, type: Expr): VariableDecl {
   const { start, found, name, template } = head;
-  const aligned = alignment(p) ?? found.alignment;
+  const { alignment = found.alignment, packing = found.packing } = placement(p);
   const width = home(p.scope).kind === 'class' && p.accept(':') ? assignment(p) : undefined;
   const init = initializer(p);
   // Declared only now, so that the `shape` in `auto shape = shape<0>(x)` is the library's.
@@ -55,7 +56,8 @@ function variableDeclaration(p: Cursor, head: FunctionHead, type: Expr): Variabl
     ...(name.args && { specializes: name.args }),
     type,
     specifiers: found.kept,
-    ...(aligned && { alignment: aligned }),
+    ...(alignment && { alignment }),
+    ...(packing && { packing }),
     ...(width && { width }),
     ...(init && { init }),
   };
@@ -84,7 +86,7 @@ function initDeclarator(p: Cursor, found: Specifiers, start: number, headers: He
   const { type, name, ownerScope } = declarator(p, pointed, start, 'required');
   if (!name) return p.expected('a name');
   if (found.typedef) {
-    const aliased = p.is('(') ? functionType(p, start) : type;
+    const aliased = p.is('(') ? functionType(p, type, start) : type;
     p.declare(name.name, { kind: 'type' });
     return { kind: 'alias', span: p.spanFrom(start), name: name.name, nameSpan: name.span, type: aliased };
   }
@@ -115,8 +117,9 @@ function declarators(p: Cursor, found: Specifiers, start: number, headers: Heade
   if (p.is(';') && (found.defines || found.friend)) return body;
   if (found.defines && (p.atEnd() || p.is('}') || (p.token.startsLine && p.peek().text !== ';'))) return body;
   do {
-    const unnamedBitField = home(p.scope).kind === 'class' && p.accept(':');
-    if (unnamedBitField) assignment(p);
+    const unnamed: Name | false = home(p.scope).kind === 'class' &&
+      p.is(':') && { kind: 'name', span: cover(p.token), name: '' };
+    if (unnamed && found.type) body.push(variableDeclaration(p, { start, found, name: unnamed }, found.type));
     else body.push(initDeclarator(p, found, start, headers));
   } while (!endsInBody(p, body) && p.accept(','));
   return body;
@@ -124,7 +127,7 @@ function declarators(p: Cursor, found: Specifiers, start: number, headers: Heade
 
 function endsInBody(p: Cursor, body: readonly Statement[]): boolean {
   const last = body.at(-1);
-  return last?.kind === 'function' && last.body !== undefined && p.peek(-1).text !== 'default';
+  return last?.kind === 'function' && last.body !== undefined && !last.defined;
 }
 
 function skipToSemicolon(p: Cursor, start: number): Statement {
@@ -144,11 +147,19 @@ export function declaration(p: Cursor, start = p.at, headers: Headers = []): Sta
     return node.kind === 'function' ? { ...node, specifiers: [...found.kept, ...node.specifiers] } : node;
   }
   const deductionGuide = found.type && p.is('(') && p.afterGroup(p.at)?.text === '->';
-  if (deductionGuide) return skipToSemicolon(p, start);
+  if (deductionGuide && found.type?.kind === 'name') {
+    const name = { ...found.type, name: guideName(found.type.name) };
+    const guide = functionDeclaration(p, { start, found, name, template: headers.at(-1) });
+    p.endStatement();
+    return guide;
+  }
   const body = declarators(p, found, start, headers);
   if (!endsInBody(p, body)) p.endStatement();
   return together(p, found.friend && !endsInBody(p, body) ? [] : body, start);
 }
+
+/** A deduction guide is kept as a function of this name, whose return type is what it deduces. */
+export const guideName = (template: string): string => `${template} guide`;
 
 function concept(p: Cursor, start: number, template: readonly TemplateParam[]): VariableDecl {
   const type: Expr = { kind: 'fundamental', span: cover(p.take()), name: 'bool' };
@@ -178,16 +189,24 @@ function explicitInstantiation(p: Cursor, start: number): Statement {
   return of.kind === 'function' ? { kind: 'instantiation', span: of.span, of } : together(p, [], start);
 }
 
+function constrained(node: Statement, given: readonly Expr[]): Statement {
+  if (given.length === 0 || !('template' in node)) return node;
+  return { ...node, constraints: [...given, ...(node.constraints ?? [])] };
+}
+
 /** At `template`, or at the `extern` before it. */
 export function templateDeclaration(p: Cursor): Statement {
   const start = p.at;
   if (p.peek().text !== '<') return explicitInstantiation(p, start);
   return p.within(newScope('template', p.scope), () => {
     const headers: TemplateParam[][] = [];
-    while (p.accept('template')) headers.push(templateParameters(p));
+    let constraints: Expr[] = [];
+    while (p.accept('template')) {
+      headers.push(templateParameters(p));
+      constraints = headConstraints(p, headers[headers.length - 1]);
+    }
     const template = headers[headers.length - 1];
-    if (p.is('using')) return aliasDeclaration(p, start, template);
     if (p.is('concept') && p.peek(2).text === '=') return concept(p, start, template);
-    return declaration(p, start, headers);
+    return constrained(p.is('using') ? aliasDeclaration(p, start, template) : declaration(p, start, headers), constraints);
   });
 }

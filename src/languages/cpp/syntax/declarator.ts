@@ -1,8 +1,9 @@
 import type { Expr, Name } from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import { expression } from './expression.ts';
+import { parameters } from './function.ts';
 import { plainName } from './name.ts';
-import type { Scope } from './scope.ts';
+import { type Scope, newScope } from './scope.ts';
 import { cover, words } from './token.ts';
 import { guessBaseType } from './type.ts';
 
@@ -56,18 +57,19 @@ function arrays(p: Cursor, element: Expr, start: number): Expr {
   return lengths.reduceRight<Expr>((of, length) => ({ kind: 'array', span, of, ...(length && { length }) }), element);
 }
 
-/** Passes over a parameter list that only makes a type. */
-export function functionType(p: Cursor, start: number): Expr {
-  p.skipGroup();
+/** At a parameter list that only makes a type. */
+export function functionType(p: Cursor, returns: Expr, start: number): Expr {
+  const { params } = p.within(newScope('block', p.scope), () => parameters(p));
   while (p.accept('const') || p.accept('noexcept'));
-  return { kind: 'functionType', span: p.spanFrom(start) };
+  const types = params.map(({ type, pack }): Expr => (pack ? { kind: 'expand', span: type.span, pattern: type } : type));
+  return { kind: 'functionType', span: p.spanFrom(start), returns, params: types };
 }
 
 /** What follows the brackets applies first, so it is read first. */
 function innerDeclarator(p: Cursor, outer: Expr, start: number, naming: Naming): Declarator {
   const inside = p.at + 1;
   p.skipGroup();
-  const type = p.is('(') ? functionType(p, start) : arrays(p, outer, start);
+  const type = p.is('(') ? functionType(p, outer, start) : arrays(p, outer, start);
   const end = p.at;
   p.moveTo(inside);
   const inner = p.nested('none', () => declarator(p, type, start, naming));

@@ -2,9 +2,16 @@ import { copyToken, words, type Token } from './token.ts';
 
 const bare = words(`
   volatile __volatile__ __restrict__ __restrict __forceinline__ __forceinline __noinline__ __grid_constant__
-  __managed__ __extension__ register mutable explicit thread_local`);
+  __extension__ register thread_local __nv_pure__`);
 
-const bracketed = words('__attribute__ __attribute __declspec __maxnreg__ _Pragma __pragma explicit');
+const bracketed = words('__attribute__ __attribute __declspec __maxnreg__ _Pragma __pragma');
+
+export function packedTokens(place: Token, bytes: number): Token[] {
+  return [
+    copyToken(place, { kind: 'keyword', text: '__packed__', startsLine: false }),
+    copyToken(place, { kind: 'number', text: String(bytes), startsLine: false }),
+  ];
+}
 
 /** One past the bracket that closes the one at `opening`, or -1. No decoration holds a `;`. */
 function groupEnd(tokens: readonly Token[], opening: number): number {
@@ -21,12 +28,16 @@ function groupEnd(tokens: readonly Token[], opening: number): number {
 function decorationEnd(tokens: readonly Token[], at: number): number {
   const { kind, text } = tokens[at];
   if (text === '[') return tokens[at + 1].text === '[' && tokens[at + 3]?.text !== '[' ? groupEnd(tokens, at) : -1;
+  if (text === 'explicit' && tokens[at + 1].text === '(') return groupEnd(tokens, at + 1);
   if (kind !== 'identifier') return -1;
   if (tokens[at + 1].text === '(' && bracketed.has(text)) return groupEnd(tokens, at + 1);
   return bare.has(text) ? at + 1 : -1;
 }
 
-/** Drops the words and attributes that mean nothing to the interpreter. An `aligned(n)` attribute becomes `alignas(n)`. */
+/**
+ * Drops the words and attributes that mean nothing to the interpreter. The attribute `aligned(n)` becomes `alignas(n)`,
+ * and `packed` becomes `__packed__ 1`.
+ */
 export function withoutDecorations(tokens: readonly Token[]): Token[] {
   const output: Token[] = [];
   let startsLine = false;
@@ -44,6 +55,7 @@ export function withoutDecorations(tokens: readonly Token[]): Token[] {
     }
     startsLine ||= tokens[at].startsLine;
     for (; at < end; at++) {
+      if (/^(__packed__|packed)$/.test(tokens[at].text)) packedTokens(tokens[at], 1).forEach(keep);
       if (!/^(aligned|__aligned__|align)$/.test(tokens[at].text) || tokens[at + 1].text !== '(') continue;
       keep(copyToken(tokens[at], { kind: 'keyword', text: 'alignas' }));
       tokens.slice(at + 1, groupEnd(tokens, at + 1)).forEach(keep);

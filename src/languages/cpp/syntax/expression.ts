@@ -10,6 +10,13 @@ import { unary } from './unary.ts';
 
 const assignments = words('= += -= *= /= %= &= |= ^= <<= >>=');
 
+/** How many tokens the `<<<` here has, or 0. Formatters also write it as `<< <` and `< < <`. */
+export function launchOpening(p: Cursor): number {
+  let [tokens, text] = [0, ''];
+  while (text.length < 3 && /^<+$/.test(p.peek(tokens).text)) text += p.peek(tokens++).text;
+  return text === '<<<' ? tokens : 0;
+}
+
 export function closesLaunch(p: Cursor): boolean {
   return p.is('>') && p.peek().text === '>' && p.peek(2).text === '>';
 }

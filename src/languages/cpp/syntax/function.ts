@@ -1,5 +1,6 @@
-import type { Block, Expr, FunctionDecl, Initializer, Name, Param, Specifier, TemplateParam } from './ast.ts';
+import type { Block, Expr, FunctionDecl, Initializer, MemberInitializer, Name, Param, Specifier, TemplateParam } from './ast.ts';
 import { block } from './block.ts';
+import { parameterConstraints, requiresClause } from './constraint.ts';
 import type { Cursor } from './cursor.ts';
 import { declarator, functionType } from './declarator.ts';
 import { assignment, braces, callArguments } from './expression.ts';
@@ -8,7 +9,6 @@ import { plainName } from './name.ts';
 import { importScope, newScope, type Scope } from './scope.ts';
 import type { Specifiers } from './specifiers.ts';
 import { tryBlock } from './statement.ts';
-import { requiresClause } from './template-parameters.ts';
 import { words } from './token.ts';
 import { baseType, typeId } from './type.ts';
 
@@ -22,13 +22,13 @@ export interface FunctionHead {
   readonly template?: readonly TemplateParam[];
 }
 
-const droppedQualifiers = words('const & && override final noexcept throw consteval');
+const droppedQualifiers = words('override final noexcept throw consteval');
 
 function parameter(p: Cursor): Param {
   const start = p.at;
   const declared = declarator(p, baseType(p), start, 'optional');
   const { name, pack } = declared;
-  const type = p.is('(') ? functionType(p, start) : declared.type;
+  const type = p.is('(') ? functionType(p, declared.type, start) : declared.type;
   const span = name?.span ?? p.spanFrom(start);
   const fallback = p.accept('=') ? assignment(p) : undefined;
   if (name) p.declare(name.name, { kind: 'variable', pack });
@@ -51,23 +51,32 @@ export function parameters(p: Cursor): Pick<FunctionDecl, 'params' | 'variadic'>
   return { params, variadic };
 }
 
+interface Trailing {
+  returns?: Expr;
+  readonly specifiers: Specifier[];
+  readonly qualifiers: NonNullable<FunctionDecl['qualifiers']>[number][];
+  readonly constraints: Expr[];
+}
+
 /** What stands between the parameters and the body. */
-export function functionQualifiers(p: Cursor): { readonly returns?: Expr; readonly specifiers: readonly Specifier[] } {
-  const specifiers: Specifier[] = [];
-  let returns: Expr | undefined;
+export function functionQualifiers(p: Cursor): Trailing {
+  const found: Trailing = { specifiers: [], qualifiers: [], constraints: [] };
   for (;;) {
     const { text, startsLine } = p.token;
-    if (droppedQualifiers.has(text)) {
+    if (text === 'const' || text === '&' || text === '&&') {
+      p.take();
+      found.qualifiers.push(text);
+    } else if (droppedQualifiers.has(text)) {
       p.take();
       if (p.is('(')) p.skipGroup();
-    } else if (specifierWords.has(text) && !startsLine) {
-      specifiers.push(p.take().text as Specifier);
+    } else if (specifierWords.has(text) && (!startsLine || text === 'mutable')) {
+      found.specifiers.push(p.take().text as Specifier);
     } else if (p.accept('->')) {
-      returns = p.nested('none', typeId);
+      found.returns = p.nested('none', typeId);
     } else if (text === 'requires') {
-      requiresClause(p);
+      found.constraints.push(...requiresClause(p));
     } else {
-      return { returns, specifiers };
+      return found;
     }
   }
 }
@@ -78,10 +87,9 @@ export function directInitializer(p: Cursor): Initializer {
 }
 
 function memberInitializers(p: Cursor): FunctionDecl['memberInits'] {
-  const inits: { target: Name; init: Initializer }[] = [];
+  const inits: MemberInitializer[] = [];
   do {
-    inits.push({ target: plainName(p).node, init: directInitializer(p) });
-    p.accept('...');
+    inits.push({ target: plainName(p).node, init: directInitializer(p), ...(p.accept('...') && { expands: true }) });
   } while (p.accept(','));
   if (!p.is('{')) p.expected("',' or '{'");
   return inits;
@@ -106,8 +114,10 @@ export function functionDeclaration(p: Cursor, head: FunctionHead): FunctionDecl
   importScope(scope, head.ownerScope);
   return p.within(scope, () => {
     const { params, variadic } = parameters(p);
-    const returns = functionQualifiers(p).returns ?? head.returns;
+    const { returns = head.returns, qualifiers, ...trailing } = functionQualifiers(p);
+    const constraints = [...parameterConstraints(params), ...trailing.constraints];
     const memberInits = p.accept(':') ? memberInitializers(p) : undefined;
+    const defined = p.is('=') && (['default', 'delete'] as const).find((word) => word === p.peek().text);
     const body = functionBody(p);
     return {
       kind: 'function',
@@ -120,7 +130,10 @@ export function functionDeclaration(p: Cursor, head: FunctionHead): FunctionDecl
       ...(returns && { returns }),
       params,
       variadic,
-      specifiers: found.friend ? [...found.kept, 'static'] : found.kept,
+      specifiers: found.friend ? [...found.kept, 'static', 'friend'] : found.kept,
+      ...(qualifiers.length > 0 && { qualifiers }),
+      ...(constraints.length > 0 && { constraints }),
+      ...(defined && { defined }),
       ...(found.launchBounds && { launchBounds: found.launchBounds }),
       ...(found.clusterDims && { clusterDims: found.clusterDims }),
       ...(memberInits && { memberInits }),

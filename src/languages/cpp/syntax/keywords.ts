@@ -4,13 +4,14 @@ export const fundamentalWords = words('void bool char short int long signed unsi
 
 /** Those that the tree keeps. */
 export const specifierWords = words(
-  'virtual static extern constexpr __global__ __device__ __host__ __shared__ __constant__',
+  `virtual static extern constexpr mutable explicit
+  __global__ __device__ __host__ __shared__ __constant__ __managed__`,
 );
 
 /** Words that can begin nothing but a declaration. */
 export const declarationWords = words(`
   ${[...specifierWords].join(' ')} const inline consteval constinit typedef friend struct class union enum
-  alignas __align__ __launch_bounds__ __cluster_dims__`);
+  alignas __align__ __packed__ __launch_bounds__ __cluster_dims__`);
 
 export const typeWords = words(`
   ${[...fundamentalWords].join(' ')} auto const typename decltype struct class union enum`);

@@ -89,12 +89,12 @@ function unclosedCommentEnd(text: string, from: number): number {
 }
 
 /** The last token is always of kind `end`. */
-export function lex(text: string, file: string, problems: SyntaxProblem[]): Token[] {
+export function lex(text: string, file: string, problems: SyntaxProblem[], start = { line: 1, column: 1 }): Token[] {
   const tokens: Token[] = [];
   const lastCommentEnd = text.lastIndexOf('*/');
   let at = 0;
-  let line = 1;
-  let lineStart = 0;
+  let { line } = start;
+  let lineStart = 1 - start.column;
   let startsLine = true;
   let spaced = false;
   let indent = 0;

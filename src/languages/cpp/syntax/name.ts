@@ -76,10 +76,11 @@ function decltypeOperand(p: Cursor): Expr[] {
 function decltype(p: Cursor): Named {
   const start = p.at;
   p.take();
+  const parenthesized = p.peek().text === '(' && p.partner[p.at + 1] === p.partner[p.at] - 1;
   const [operand] = p.once(decltypeOperand);
   const span = p.spanFrom(start);
   const node: Expr =
-    operand.kind === 'auto' ? { kind: 'auto', span, exact: true } : { kind: 'decltype', span, operand };
+    operand.kind === 'auto' ? { kind: 'auto', span, exact: true } : { kind: 'decltype', span, operand, ...(parenthesized && { parenthesized }) };
   return { node, meaning: libraryType };
 }
 

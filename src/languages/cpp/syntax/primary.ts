@@ -1,8 +1,9 @@
 import type { BinaryOp, Expr } from './ast.ts';
+import { requiresExpression } from './constraint.ts';
 import type { Cursor } from './cursor.ts';
 import { braces, expression } from './expression.ts';
 import { castWords, fundamentalWords } from './keywords.ts';
-import { lambda } from './lambda.ts';
+import { lambda, statementExpression } from './lambda.ts';
 import { charValue, numberLiteral, quotedValue } from './literal.ts';
 import { qualifiedName, startsName } from './name.ts';
 import { isBinaryOp, operatorAt, tokensIn } from './operators.ts';
@@ -57,14 +58,14 @@ function parenthesized(p: Cursor, start: number): Expr {
 
 function namedCast(p: Cursor): Expr {
   const start = p.at;
-  p.take();
+  const reinterprets = p.take().text === 'reinterpret_cast';
   p.expect('<');
   const type = p.nested('template', typeId);
   p.expect('>');
   p.expect('(');
   const operand = p.nested('none', expression);
   p.expect(')');
-  return { kind: 'cast', span: p.spanFrom(start), type, operand };
+  return { kind: 'cast', span: p.spanFrom(start), type, operand, ...(reinterprets && { reinterprets }) };
 }
 
 function keywordExpression(p: Cursor): Expr {
@@ -74,11 +75,11 @@ function keywordExpression(p: Cursor): Expr {
   if (text === 'nullptr' || text === 'this') return { kind: text, span: cover(p.take()) };
   if (castWords.has(text)) return namedCast(p);
   if (text === 'operator') return qualifiedName(p, 'expression').node;
-  if (text === 'noexcept' || text === 'requires') {
-    // These are not worked out. As undeclared names they give an unknown value.
+  if (text === 'requires') return requiresExpression(p);
+  if (text === 'noexcept') {
+    // It is not worked out. As an undeclared name it gives an unknown value.
     p.take();
     if (p.is('(')) p.skipGroup();
-    if (text === 'requires' && p.is('{')) p.skipGroup();
     return { kind: 'name', span: p.spanFrom(start), name: text };
   }
   if (text !== 'typename' && !fundamentalWords.has(text)) p.expected('an expression');
@@ -112,5 +113,6 @@ export function primary(p: Cursor): Expr {
       return keywordExpression(p);
   }
   if (p.is('[')) return lambda(p);
+  if (p.is('(') && p.peek().text === '{' && p.tokenAt(p.partner[p.at + 1] - 1).text === ';') return statementExpression(p);
   return p.accept('(') ? p.nested('none', () => parenthesized(p, start)) : p.expected('an expression');
 }

@@ -9,8 +9,13 @@ import { structSpecifier } from './struct.ts';
 import { typeOrExpression } from './type.ts';
 import { passUnknownMacro } from './unknown-macro.ts';
 
+interface Placement {
+  alignment?: Expr;
+  packing?: number;
+}
+
 /** All that stands before the first declarator. */
-export interface Specifiers {
+export interface Specifiers extends Placement {
   /** Absent before a constructor, a destructor or a conversion. */
   type?: Expr;
   /** The type is more than a name of unknown meaning. */
@@ -18,7 +23,8 @@ export interface Specifiers {
   readonly kept: Specifier[];
   typedef?: boolean;
   friend?: boolean;
-  alignment?: Expr;
+  /** The `Concept` of `Concept auto`. */
+  concept?: Name;
   launchBounds?: readonly Expr[];
   clusterDims?: readonly Expr[];
   /** The struct or enum that is declared on the way. */
@@ -36,14 +42,18 @@ function fundamental(spelled: readonly string[]): Fundamental {
   return unsigned ? `unsigned ${name}` : name;
 }
 
-export function alignment(p: Cursor): Expr | undefined {
-  let operand: Expr | undefined;
-  while (p.accept('alignas') || p.accept('__align__')) {
-    p.expect('(');
-    operand = p.nested('none', typeOrExpression);
-    p.expect(')');
+/** Reads `alignas(n)` and `__packed__ n`, as many as there are. */
+export function placement(p: Cursor): Placement {
+  const found: Placement = {};
+  for (;;) {
+    if (p.accept('__packed__')) found.packing = Math.min(found.packing ?? Infinity, Number(p.take().text));
+    else if (!p.accept('alignas') && !p.accept('__align__')) return found;
+    else {
+      p.expect('(');
+      found.alignment = p.nested('none', typeOrExpression);
+      p.expect(')');
+    }
   }
-  return operand;
 }
 
 export function atConstructor(p: Cursor): boolean {
@@ -71,7 +81,10 @@ function namedType(p: Cursor, found: Specifiers, context: Context, certain: bool
     p.moveTo(start);
     return false;
   }
-  if (meaning?.kind === 'concept' && p.is('auto')) return true;
+  if (node.kind === 'name' && p.is('auto') && (meaning?.kind === 'concept' || !p.token.startsLine)) {
+    found.concept = node;
+    return true;
+  }
   found.type = node;
   found.sure = certain || meaning?.kind === 'type';
   return true;
@@ -80,8 +93,8 @@ function namedType(p: Cursor, found: Specifiers, context: Context, certain: bool
 /** Reads one of the words that only a declaration has. */
 function declarationWord(p: Cursor, found: Specifiers): boolean {
   const { text } = p.token;
-  if (text === 'alignas' || text === '__align__') {
-    found.alignment = alignment(p);
+  if (text === 'alignas' || text === '__align__' || text === '__packed__') {
+    Object.assign(found, placement(p));
     return true;
   }
   if (specifierWords.has(text)) {
@@ -114,6 +127,10 @@ export function specifiers(p: Cursor, context: Context, template?: readonly Temp
     if (untyped && startsName(p)) {
       if (context === 'declaration' && passUnknownMacro(p)) continue;
       if (!namedType(p, found, context, context !== 'guess' || p.at > start)) break;
+    } else if (text === '__int128' && spelled.length > 0) {
+      p.take();
+      const name = spelled.includes('unsigned') ? 'uint128_t' : 'int128_t';
+      found.type = { kind: 'name', span: p.spanFrom(typeStart), name };
     } else if (kind !== 'keyword') {
       break;
     } else if (text === 'const') {
@@ -125,7 +142,7 @@ export function specifiers(p: Cursor, context: Context, template?: readonly Temp
       found.sure = true;
     } else if (untyped && text === 'auto') {
       p.take();
-      found.type = { kind: 'auto', span: p.spanFrom(typeStart) };
+      found.type = { kind: 'auto', span: p.spanFrom(typeStart), ...(found.concept && { concept: found.concept }) };
       found.sure = true;
     } else if (untyped && text === 'typename') {
       p.take();

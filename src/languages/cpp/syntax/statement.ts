@@ -7,7 +7,6 @@ import { declaration, templateDeclaration } from './declaration.ts';
 import { assignment, expression } from './expression.ts';
 import { stringLiteral } from './primary.ts';
 import { home, newScope } from './scope.ts';
-import { warningAt } from './token.ts';
 import { atUnknownMacro, passUnknownMacro } from './unknown-macro.ts';
 import { namespace, usingDeclaration } from './using.ts';
 
@@ -67,9 +66,8 @@ function jump(p: Cursor): Statement {
   const { text } = p.take();
   if (text === 'break' || text === 'continue') return { kind: text, span: p.spanFrom(start) };
   if (text === 'goto') {
-    p.identifier();
-    p.problems.push(warningAt(p.spanFrom(start), "'goto' is not supported, so this jump is not taken."));
-    return { kind: 'broken', span: p.spanFrom(start), declares: [] };
+    const label = p.identifier().text;
+    return { kind: 'goto', span: p.spanFrom(start), label };
   }
   const value = p.is(';') || p.is('}') || p.atEnd() ? undefined : expression(p);
   return { kind: 'return', span: p.spanFrom(start), ...(value && { value }) };
@@ -148,8 +146,12 @@ function expressionStatement(p: Cursor): Statement {
   return { kind: 'expression', span, value };
 }
 
+export function atLabel(p: Cursor): boolean {
+  return p.atIdentifier() && p.peek().text === ':' && home(p.scope).kind !== 'class';
+}
+
 export function statement(p: Cursor): Statement {
-  while (p.atIdentifier() && p.peek().text === ':' && home(p.scope).kind !== 'class') p.moveTo(p.at + 2);
+  while (atLabel(p)) p.moveTo(p.at + 2);
   passUnknownMacro(p);
   const start = p.at;
   if (p.is('{')) return block(p);

@@ -5,7 +5,7 @@ import { laterMembers } from './declared-names.ts';
 import { expandable } from './expression.ts';
 import { plainName, qualifiedName, startsName } from './name.ts';
 import { home, importScope, newScope, type Scope } from './scope.ts';
-import { alignment } from './specifiers.ts';
+import { placement } from './specifiers.ts';
 import { cover, words } from './token.ts';
 
 export const accessWords = words('public protected private');
@@ -19,7 +19,7 @@ function baseClause(p: Cursor, scope: Scope): Expr[] {
     return node;
   }
   do {
-    if (accessWords.has(p.token.text)) p.take();
+    while (accessWords.has(p.token.text) || p.is('virtual')) p.take();
     bases.push(expandable(p, base));
   } while (p.accept(','));
   return bases;
@@ -33,7 +33,7 @@ export function structSpecifier(
 ): { readonly type: Expr; readonly defines?: StructDecl } {
   const start = p.at;
   const keyword = p.take();
-  const leadingAlignment = alignment(p);
+  const leading = placement(p);
   const written = startsName(p) ? plainName(p).node : undefined;
   p.accept('final');
   const hasBody = declares && (p.is('{') || p.is(':'));
@@ -46,11 +46,11 @@ export function structSpecifier(
   // A name that specialisations share has no one set of members.
   const specialized = written?.args !== undefined;
   if (hasBody || !home(p.scope).names.has(name)) {
-    p.declare(name, { kind: 'type', template: template !== undefined, members: specialized ? undefined : scope });
+    p.declare(name, { kind: 'type', template: template !== undefined || specialized, members: specialized ? undefined : scope });
   }
   const bases = p.accept(':') ? baseClause(p, scope) : [];
   const members = hasBody ? p.within({ ...scope, later: laterMembers(p) }, () => bracedStatements(p)) : undefined;
-  const aligned = (hasBody && !p.token.startsLine ? alignment(p) : undefined) ?? leadingAlignment;
+  const trailing = hasBody && !p.token.startsLine ? placement(p) : {};
   const type: Name = { kind: 'name', span: nameSpan, name };
   const defines: StructDecl = {
     kind: 'struct',
@@ -60,7 +60,9 @@ export function structSpecifier(
     ...(template && { template }),
     ...(specialized && { specializes: written.args }),
     union: keyword.text === 'union',
-    ...(aligned && { alignment: aligned }),
+    ...(written?.scope && { owner: written.scope }),
+    ...leading,
+    ...trailing,
     bases,
     ...(members && { members }),
   };

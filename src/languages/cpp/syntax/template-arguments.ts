@@ -1,6 +1,6 @@
 import type { Expr } from './ast.ts';
 import type { Cursor } from './cursor.ts';
-import { expandable } from './expression.ts';
+import { expandable, launchOpening } from './expression.ts';
 import { operatorAt } from './operators.ts';
 import type { Meaning } from './scope.ts';
 import { words } from './token.ts';
@@ -70,6 +70,7 @@ export function argumentsAfterName(
   nameAt: number,
 ): readonly Expr[] | undefined {
   const opening = p.at;
+  if (p.peek().text[0] === '<' && launchOpening(p) > 0) return undefined;
   if (reading === 'certain') return templateArguments(p);
   if (meaning?.template) {
     // A fragment may use a `size` or a `rank` of its own without declaring it.

@@ -1,6 +1,6 @@
 import type { Expr } from './ast.ts';
 import type { Cursor } from './cursor.ts';
-import { declarator, opensInnerDeclarator, pointers, startsParameters } from './declarator.ts';
+import { declarator, functionType, opensInnerDeclarator, pointers, startsParameters } from './declarator.ts';
 import { assignment, expression } from './expression.ts';
 import { typeWords } from './keywords.ts';
 import { meaningOf, startsName } from './name.ts';
@@ -36,8 +36,7 @@ export function guessType(p: Cursor): TypeGuess | undefined {
   if (p.is('(') && !opensInnerDeclarator(p)) {
     const isVoid = type.kind === 'fundamental' && type.name === 'void' && p.peek().text === ')';
     if (!base.sure || !(isVoid || startsParameters(p))) return undefined;
-    p.skipGroup();
-    return { type: { kind: 'functionType', span: p.spanFrom(start) }, sure };
+    return { type: functionType(p, type, start), sure };
   }
   const bound = p.is('[') && (sure || p.peek().text === ']');
   const inner = p.is('(') && p.peek(2).kind !== 'identifier';

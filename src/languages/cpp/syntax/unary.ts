@@ -1,7 +1,7 @@
 import type { Expr } from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import { pointers } from './declarator.ts';
-import { argumentList, braces, callArguments, closesLaunch, expression, assignment } from './expression.ts';
+import { argumentList, braces, callArguments, closesLaunch, launchOpening, expression, assignment } from './expression.ts';
 import { qualifiedName, unqualifiedName } from './name.ts';
 import { primary } from './primary.ts';
 import { argumentsAfterName } from './template-arguments.ts';
@@ -20,13 +20,12 @@ function member(p: Cursor, object: Expr, start: number): Expr {
   const name = base?.name ?? unqualifiedName(p);
   const args =
     p.is('<') && !base ? argumentsAfterName(p, marked ? 'certain' : 'expression', undefined, start) : base?.args;
-  const node: Expr = { kind: 'member', span: p.spanFrom(start), object, name, arrow };
+  const node: Expr = { kind: 'member', span: p.spanFrom(start), object, ...(base?.scope && { scope: base.scope }), name, arrow };
   return args ? { ...node, args } : node;
 }
 
-/** Some editors format the brackets as `<< <` and `>> >`. */
 function launch(p: Cursor, callee: Expr, start: number): Expr {
-  if (p.take().text === '<<') p.take();
+  p.moveTo(p.at + launchOpening(p));
   const config = p.nested('launch', argumentList);
   if (!closesLaunch(p)) p.expected("'>>>'");
   p.moveTo(p.at + 3);
@@ -50,7 +49,7 @@ function postfix(p: Cursor, first: Expr, start: number): Expr {
     } else if ((text === '++' || text === '--') && !(startsLine && p.peek().kind === 'identifier')) {
       p.take();
       operand = { kind: 'increment', span: p.spanFrom(start), op: text === '++' ? '+' : '-', prefix: false, operand };
-    } else if (text === '<<<' || (text === '<<' && p.peek().text === '<')) {
+    } else if (text[0] === '<' && launchOpening(p) > 0) {
       operand = launch(p, operand, start);
     } else {
       return operand;

@@ -15,7 +15,7 @@ export function aliasDeclaration(p: Cursor, start: number, template?: readonly T
   const typeStart = p.at;
   const defining = !template && (p.is('struct') || p.is('union')) ? specifiers(p, 'declaration') : undefined;
   const written = defining?.type ? declarator(p, defining.type, typeStart, 'none').type : typeId(p);
-  const type = p.is('(') && !p.token.startsLine ? functionType(p, typeStart) : written;
+  const type = p.is('(') && !p.token.startsLine ? functionType(p, written, typeStart) : written;
   const span = p.spanFrom(start);
   p.endStatement();
   p.declare(name.text, { kind: 'type', template: template !== undefined });

@@ -3,8 +3,6 @@
 // First, since its modules import each other, and start in the right order only from here.
 import * as cpp from './cpp/run.ts';
 import { cppFrontEnd } from './cpp/demand.ts';
-import { cutlassVocabulary } from '../languages/cpp/builtins/cutlass-names.ts';
-import * as vocabulary from '../languages/cpp/builtins/cutlass-scope.ts';
 import * as logs from '../languages/notation/log/reader.ts';
 import { logReader } from '../languages/notation/log/signs.ts';
 import { executing } from '../machine/threads/demand.ts';
@@ -12,5 +10,4 @@ import * as scheduler from '../machine/threads/executing.ts';
 
 executing.provide(scheduler);
 cppFrontEnd.provide(cpp);
-cutlassVocabulary.provide(vocabulary);
 logReader.provide(logs);

@@ -1,3 +1,4 @@
+namespace cute {
 template <class Iterator> struct ViewEngine {
   using iterator = Iterator;
   using value_type = iter_value_t<Iterator>;
@@ -5,3 +6,4 @@ template <class Iterator> struct ViewEngine {
   using reference = value_type;
 };
 template <class Iterator> using ConstViewEngine = ViewEngine<Iterator>;
+}  // namespace cute

@@ -1,32 +1,12 @@
+#include <cute/container/array.hpp>
+
+namespace cutlass {
 template <class T, int N, int Bits = sizeof_bits_v<T> * N> using __Storage =
     conditional_t<(sizeof_bits_v<T> >= 32), T,
                   conditional_t<Bits % 32 == 0, uint32_t, conditional_t<Bits % 16 == 0, uint16_t, uint8_t>>>;
 template <class T, int N, bool RegisterSized = (sizeof_bits_v<T> >= 32)> struct alignas(alignof(__Storage<T, N>))
     Array {
-  using value_type = T;
-  using element_type = T;
-  using Element = T;
-  using iterator = T*;
-  static constexpr int kElements = N;
-  T elements[N];
-  T* data() { return elements; }
-  T* begin() { return elements; }
-  T* end() { return elements + N; }
-  T& operator[](long i) { return elements[i]; }
-  T& at(long i) { return elements[i]; }
-  T& front() { return elements[0]; }
-  T& back() { return elements[N - 1]; }
-  T* cbegin() { return elements; }
-  T* cend() { return elements + N; }
-  bool operator==(auto const& other) const { return std::equal(begin(), end(), other.begin()); }
-  bool operator!=(auto const& other) const { return !(*this == other); }
-  bool operator<(auto const& other) const {
-    return std::lexicographical_compare(begin(), end(), other.begin(), other.end());
-  }
-  static constexpr bool empty() { return N == 0; }
-  static constexpr size_t size() { return N; }
-  void fill(T value) { __fill(elements + 0, N, value); }
-  void clear() { __fill(elements + 0, N, T(0)); }
+  __ARRAY_MEMBERS
   using Storage = __Storage<T, N>;
   using reference = T;
   using const_reference = T;
@@ -34,8 +14,8 @@ template <class T, int N, bool RegisterSized = (sizeof_bits_v<T> >= 32)> struct 
   static constexpr size_t kStorageElements = (N * sizeof_bits_v<T> + 8 * sizeof(Storage) - 1) / (8 * sizeof(Storage));
   Storage* raw_data() { return (Storage*)elements; }
   static constexpr size_t max_size() { return N; }
-  auto rbegin() { return __reversed<T>{end()}; }
-  auto rend() { return __reversed<T>{begin()}; }
+  auto rbegin() { return std::__reversed<T>{end()}; }
+  auto rend() { return std::__reversed<T>{begin()}; }
   Array operator-() const { return __each<T, N>(negate<T>{}, *this); }
   friend Array operator+(Array const& a, auto const& b) { return __each<T, N>(plus<T>{}, a, b); }
   friend Array operator+(T const& a, Array const& b) { return __each<T, N>(plus<T>{}, a, b); }
@@ -53,30 +33,7 @@ template <class T, int N, bool RegisterSized = (sizeof_bits_v<T> >= 32)> struct 
 template <class T, int N, int Alignment = (sizeof_bits_v<T> * N + 7) / 8> struct alignas(Alignment) AlignedArray
     : Array<T, N> {};
 template <class T, int N, int Align = 16> struct alignas(Align) AlignedBuffer {
-  using value_type = T;
-  using element_type = T;
-  using Element = T;
-  using iterator = T*;
-  static constexpr int kElements = N;
-  T elements[N];
-  T* data() { return elements; }
-  T* begin() { return elements; }
-  T* end() { return elements + N; }
-  T& operator[](long i) { return elements[i]; }
-  T& at(long i) { return elements[i]; }
-  T& front() { return elements[0]; }
-  T& back() { return elements[N - 1]; }
-  T* cbegin() { return elements; }
-  T* cend() { return elements + N; }
-  bool operator==(auto const& other) const { return std::equal(begin(), end(), other.begin()); }
-  bool operator!=(auto const& other) const { return !(*this == other); }
-  bool operator<(auto const& other) const {
-    return std::lexicographical_compare(begin(), end(), other.begin(), other.end());
-  }
-  static constexpr bool empty() { return N == 0; }
-  static constexpr size_t size() { return N; }
-  void fill(T value) { __fill(elements + 0, N, value); }
-  void clear() { __fill(elements + 0, N, T(0)); }
+  __ARRAY_MEMBERS
   using Storage = uint8_t;
   using pointer = T*;
   static constexpr int kCount = N, kAlign = Align, kBytes = (sizeof_bits_v<T> * N + 7) / 8;
@@ -95,3 +52,4 @@ template <class T, int N> Array<T, N> __each(auto f, auto const&... operands) {
   for (int i = 0; i < N; ++i) result[i] = f(__item(operands, i)...);
   return result;
 }
+}  // namespace cutlass

@@ -1,13 +1,8 @@
-enum class ComplexTransform { kNone, kConjugate };
-struct alignas(8) cuFloatComplex {
-  float x, y;
-};
-struct alignas(16) cuDoubleComplex {
-  double x, y;
-};
-cuFloatComplex make_cuFloatComplex(float x, float y) { return {x, y}; }
-cuDoubleComplex make_cuDoubleComplex(double x, double y) { return {x, y}; }
+#define COMPOUND(op) \
+  complex& operator op## = (auto const& b) { return *this = *this op b; }
 
+namespace cutlass {
+enum class ComplexTransform { kNone, kConjugate };
 template <class T> struct complex {
   using value_type = T;
   T _real, _imag;
@@ -32,22 +27,10 @@ template <class T> struct complex {
     T scale = b._real * b._real + b._imag * b._imag;
     return {(_real * b._real + _imag * b._imag) / scale, (_imag * b._real - _real * b._imag) / scale};
   }
-  complex& operator+=(auto const& b) {
-    *this = *this + b;
-    return *this;
-  }
-  complex& operator-=(auto const& b) {
-    *this = *this - b;
-    return *this;
-  }
-  complex& operator*=(auto const& b) {
-    *this = *this * b;
-    return *this;
-  }
-  complex& operator/=(auto const& b) {
-    *this = *this / b;
-    return *this;
-  }
+  COMPOUND(+);
+COMPOUND(-);
+COMPOUND(*);
+COMPOUND(/);
   friend ostream& operator<<(ostream& out, complex const& z) {
     out << z._real;
     if (z._imag != T(0)) out << "+i" << z._imag;
@@ -130,3 +113,6 @@ template <class T> complex<T> sin(complex<T> const& z) {
   __warn("CUTLASS's sin of a complex number is really -i sinh");
   return (exp(-z) - exp(z)) * complex<T>(0, 0.5);
 }
+}  // namespace cutlass
+
+#undef COMPOUND

@@ -1,3 +1,23 @@
+#define __COORD_OPERATOR(Self, op)                              \
+  Self& operator op## = (auto const& b) {                       \
+    for (int i = 0; i < kRank; ++i) at(i) op## = __index(b, i); \
+    return *this;                                               \
+  }                                                             \
+  Self operator op(auto const& b) const {                       \
+    Self result = *this;                                        \
+    return result op## = b;                                     \
+  }                                                             \
+  friend Self operator op(Index a, Self result) {               \
+    for (int i = 0; i < kRank; ++i) result[i] = a op result[i]; \
+    return result;                                              \
+  }
+#define __COORD_OPERATORS(Self)                                                                          \
+  __COORD_OPERATOR(Self, +)                                                                              \
+  __COORD_OPERATOR(Self, -) __COORD_OPERATOR(Self, *) __COORD_OPERATOR(Self, /) Self operator-() const { \
+    return *this * -1;                                                                                   \
+  }
+
+namespace cutlass {
 template <int Rank, class Index> struct __Indices {
   Index items[Rank] = {};
   Index& index(int i) { return items[i]; }
@@ -88,55 +108,7 @@ template <int Rank, class Index_ = int, class LongIndex_ = int64_t> struct Coord
   bool operator>=(Coord const& b) const { return !(*this < b); }
   bool operator!() const { return *this == Coord(); }
   explicit operator bool() const { return *this != Coord(); }
-  Coord& operator+=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) += __index(b, i);
-    return *this;
-  }
-  Coord operator+(auto const& b) const {
-    Coord result = *this;
-    return result += b;
-  }
-  friend Coord operator+(Index a, Coord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a + result[i];
-    return result;
-  }
-  Coord& operator-=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) -= __index(b, i);
-    return *this;
-  }
-  Coord operator-(auto const& b) const {
-    Coord result = *this;
-    return result -= b;
-  }
-  friend Coord operator-(Index a, Coord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a - result[i];
-    return result;
-  }
-  Coord& operator*=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) *= __index(b, i);
-    return *this;
-  }
-  Coord operator*(auto const& b) const {
-    Coord result = *this;
-    return result *= b;
-  }
-  friend Coord operator*(Index a, Coord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a * result[i];
-    return result;
-  }
-  Coord& operator/=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) /= __index(b, i);
-    return *this;
-  }
-  Coord operator/(auto const& b) const {
-    Coord result = *this;
-    return result /= b;
-  }
-  friend Coord operator/(Index a, Coord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a / result[i];
-    return result;
-  }
-  Coord operator-() const { return *this * -1; }
+  __COORD_OPERATORS(Coord);
   static Coord __assumed(string name, int side = Rank > 3 ? 8 : 512) {
     Coord result;
     for (int i = 0; i < kRank; ++i) result[i] = __input(name, std::to_string(i), side);
@@ -156,3 +128,4 @@ template <class T> auto make_Coord(T first, auto... rest) {
   ((result[++i] = rest), ...);
   return result;
 }
+}  // namespace cutlass

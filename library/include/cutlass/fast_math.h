@@ -1,3 +1,4 @@
+namespace cutlass {
 constexpr int const_min(int a, int b) { return cute::min(a, b); }
 constexpr int const_max(int a, int b) { return cute::max(a, b); }
 template <int N> struct is_pow2 {
@@ -79,3 +80,12 @@ template <class T> bool relatively_equal(T a, T b, auto epsilon, auto floor) {
     return a == b || abs(T(a - b)) < T(T(epsilon) * (a == T(0) || b == T(0) || size < T(floor) ? T(floor) : size));
   }
 }
+template <class T> T fast_cos(T x) { return T(cos(double(x))); }
+template <class T> T fast_sin(T x) { return T(sin(double(x))); }
+template <class T> T fast_sqrt(T x) { return T(sqrt(double(x))); }
+template <class T> T fast_exp(T x) { return T(exp(double(x))); }
+template <class T> T fast_log(T x) { return T(log(double(x))); }
+template <class T> T fast_tanh(T x) { return T(tanh(double(x))); }
+template <class T> constexpr T fast_min(T a, T b) { return b < a ? b : a; }
+template <class T> constexpr T fast_max(T a, T b) { return a < b ? b : a; }
+}  // namespace cutlass

@@ -1,45 +1,20 @@
-template <class T> struct plus {
-  T operator()(T a, T b) const { return a + b; }
-};
-template <class T, int N> struct plus<Array<T, N>> {
-  Array<T, N> operator()(auto const&... operands) const { return __each<T, N>(plus<T>{}, operands...); }
-};
-template <class T> struct minus {
-  T operator()(T a, T b) const { return a - b; }
-};
-template <class T, int N> struct minus<Array<T, N>> {
-  Array<T, N> operator()(auto const&... operands) const { return __each<T, N>(minus<T>{}, operands...); }
-};
-template <class T> struct multiplies {
-  T operator()(T a, T b) const { return a * b; }
-};
-template <class T, int N> struct multiplies<Array<T, N>> {
-  Array<T, N> operator()(auto const&... operands) const { return __each<T, N>(multiplies<T>{}, operands...); }
-};
-template <class T> struct divides {
-  T operator()(T a, T b) const { return a / b; }
-};
-template <class T, int N> struct divides<Array<T, N>> {
-  Array<T, N> operator()(auto const&... operands) const { return __each<T, N>(divides<T>{}, operands...); }
-};
-template <class T> struct negate {
-  T operator()(T a) const { return -a; }
-};
-template <class T, int N> struct negate<Array<T, N>> {
-  Array<T, N> operator()(auto const&... operands) const { return __each<T, N>(negate<T>{}, operands...); }
-};
-template <class T> struct absolute_value_op {
-  T operator()(T a) const { return abs(a); }
-};
-template <class T, int N> struct absolute_value_op<Array<T, N>> {
-  Array<T, N> operator()(auto const&... operands) const { return __each<T, N>(absolute_value_op<T>{}, operands...); }
-};
-template <class T> struct conjugate {
-  T operator()(T a) const { return conj(a); }
-};
-template <class T, int N> struct conjugate<Array<T, N>> {
-  Array<T, N> operator()(auto const&... operands) const { return __each<T, N>(conjugate<T>{}, operands...); }
-};
+#define FUNCTOR(name, result, ...)                                                                         \
+  template <class T> struct name {                                                                         \
+    T operator()(__VA_ARGS__) const { return result; }                                                     \
+  };                                                                                                       \
+  template <class T, int N> struct name<Array<T, N>> {                                                     \
+    Array<T, N> operator()(auto const&... operands) const { return __each<T, N>(name<T>{}, operands...); } \
+  };
+
+namespace cutlass {
+FUNCTOR(plus, (a + b), T a, T b)
+FUNCTOR(minus, (a - b), T a, T b)
+FUNCTOR(multiplies, (a * b), T a, T b)
+FUNCTOR(divides, (a / b), T a, T b)
+FUNCTOR(negate, -a, T a)
+FUNCTOR(absolute_value_op, abs(a), T a)
+FUNCTOR(conjugate, conj(a), T a)
+
 template <class T, bool PropagateNaN = false> struct maximum {
   T operator()(T a, T b) const {
     if constexpr (PropagateNaN)
@@ -97,7 +72,6 @@ template <class T, int N> struct multiply_add<Array<T, N>, Array<T, N>, Array<T,
   }
 };
 
-struct UnaryTransform {
-  struct Identity {};
-  struct Conjugate {};
-};
+}  // namespace cutlass
+
+#undef FUNCTOR

@@ -1,3 +1,6 @@
+#include <cutlass/coord.h>
+
+namespace cutlass::gemm {
 struct GemmCoord : Coord<3> {
   using Base = Coord<3>;
   GemmCoord() {}
@@ -10,55 +13,7 @@ struct GemmCoord : Coord<3> {
   int& m() { return at(0); }
   int& n() { return at(1); }
   int& k() { return at(2); }
-  GemmCoord& operator+=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) += __index(b, i);
-    return *this;
-  }
-  GemmCoord operator+(auto const& b) const {
-    GemmCoord result = *this;
-    return result += b;
-  }
-  friend GemmCoord operator+(Index a, GemmCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a + result[i];
-    return result;
-  }
-  GemmCoord& operator-=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) -= __index(b, i);
-    return *this;
-  }
-  GemmCoord operator-(auto const& b) const {
-    GemmCoord result = *this;
-    return result -= b;
-  }
-  friend GemmCoord operator-(Index a, GemmCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a - result[i];
-    return result;
-  }
-  GemmCoord& operator*=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) *= __index(b, i);
-    return *this;
-  }
-  GemmCoord operator*(auto const& b) const {
-    GemmCoord result = *this;
-    return result *= b;
-  }
-  friend GemmCoord operator*(Index a, GemmCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a * result[i];
-    return result;
-  }
-  GemmCoord& operator/=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) /= __index(b, i);
-    return *this;
-  }
-  GemmCoord operator/(auto const& b) const {
-    GemmCoord result = *this;
-    return result /= b;
-  }
-  friend GemmCoord operator/(Index a, GemmCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a / result[i];
-    return result;
-  }
-  GemmCoord operator-() const { return *this * -1; }
+  __COORD_OPERATORS(GemmCoord);
   static GemmCoord __assumed(string name, int side = 512) {
     if (name.find("offset") != string::npos) side = 0;
     return {__input(name, "m", side), __input(name, "n", side), __input(name, "k", side)};
@@ -75,20 +30,6 @@ struct GemmCoord : Coord<3> {
     return out << "cutlass::gemm::GemmCoord {" << c.m() << "," << c.n() << "," << c.k() << "}";
   }
 };
-template <int First, int Second> struct MatrixShape {
-  static constexpr int kRow = First, kColumn = Second, kCount = First * Second;
-  static Coord<2> toCoord() { return make_Coord(First, Second); }
-  friend ostream& operator<<(ostream& out, MatrixShape const&) {
-    return out << "cutlass::MatrixShape::(kRow, kColumn) {" << First << "," << Second << "}";
-  }
-};
-template <int First, int Second> struct PitchLinearShape {
-  static constexpr int kContiguous = First, kStrided = Second, kCount = First * Second;
-  static Coord<2> toCoord() { return make_Coord(First, Second); }
-  friend ostream& operator<<(ostream& out, PitchLinearShape const&) {
-    return out << "cutlass::PitchLinearShape:(kContiguous, kStrided) {" << First << "," << Second << "}";
-  }
-};
 template <int M = 1, int N = 1, int K = 1> struct GemmShape {
   static constexpr int kM = M, kN = N, kK = K, kMN = M * N, kMK = M * K, kKN = N * K, kMNK = M * N * K, kCount = kMNK;
   static Coord<3> toCoord() { return make_Coord(M, N, K); }
@@ -96,3 +37,4 @@ template <int M = 1, int N = 1, int K = 1> struct GemmShape {
     return out << "cutlass::gemm::GemmShape::(kM, kN, kK) {" << M << "," << N << "," << K << "}";
   }
 };
+}  // namespace cutlass::gemm

@@ -1,3 +1,4 @@
+namespace cutlass {
 enum class FloatRoundStyle {
   round_indeterminate,
   round_toward_zero,
@@ -35,14 +36,14 @@ template <class To, class From> struct NumericConverterClamp {
   }
 };
 template <class To, class From, int N, FloatRoundStyle Round = FloatRoundStyle::round_to_nearest,
-          class Transform = UnaryTransform::Identity>
+          class Transform = transform::thread::UnaryTransform::Identity>
 struct NumericArrayConverter {
   using result_type = Array<To, N>;
   using source_type = Array<From, N>;
   result_type operator()(source_type const& from) const { return convert(from); }
   static constexpr FloatRoundStyle round_style = Round;
   static result_type convert(source_type const& from) {
-    if constexpr (is_same_v<Transform, UnaryTransform::Conjugate>)
+    if constexpr (is_same_v<Transform, transform::thread::UnaryTransform::Conjugate>)
       return conjugate<result_type>{}(NumericArrayConverter<To, From, N, Round>::convert(from));
     // Arrays of small integers go through int. From there the host wraps, and a kernel's cvt.pack saturates.
     constexpr bool packs =
@@ -66,3 +67,4 @@ struct NumericArrayConverter {
     }
   }
 };
+}  // namespace cutlass

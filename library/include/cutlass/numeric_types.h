@@ -1,3 +1,4 @@
+namespace cutlass {
 template <int Bits, bool Signed = true> using integer_subbyte = decltype(__integer<Bits, Signed>());
 template <int Bits, bool Signed = true> struct IntegerType {
   using type = integer_subbyte<Bits, Signed>;
@@ -35,3 +36,4 @@ template <class T> struct TypeTraits {
   }
   static T to_device(T x) { return x; }
 };
+}  // namespace cutlass

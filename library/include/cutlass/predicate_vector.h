@@ -1,3 +1,4 @@
+namespace cutlass {
 template <int Count, int PerByte = 4, int Start = 0> struct PredicateVector {
   static constexpr int kPredicates = Count, kPredicatesPerByte = PerByte, kPredicateStart = Start;
   static constexpr int kBytes = (Count + PerByte - 1) / PerByte, kWordCount = (kBytes + 3) / 4;
@@ -16,7 +17,7 @@ template <int Count, int PerByte = 4, int Start = 0> struct PredicateVector {
     Iterator& operator++() { return *this += 1; }
     Iterator operator++(int) {
       bit += 1;
-      return {*of, bit - (0 + 1)};
+      return {*of, bit - 1};
     }
     Iterator operator+(int by) const { return {*of, bit + by}; }
     Iterator& operator-=(int by) {
@@ -26,7 +27,7 @@ template <int Count, int PerByte = 4, int Start = 0> struct PredicateVector {
     Iterator& operator--() { return *this -= 1; }
     Iterator operator--(int) {
       bit -= 1;
-      return {*of, bit - (0 - 1)};
+      return {*of, bit + 1};
     }
     Iterator operator-(int by) const { return {*of, bit - by}; }
     bool operator==(Iterator const& other) const { return bit == other.bit; }
@@ -75,3 +76,4 @@ template <int Count, int PerByte = 4, int Start = 0> struct PredicateVector {
   Iterator const_begin() { return {*this, 0}; }
   Iterator const_end() { return {*this, Count}; }
 };
+}  // namespace cutlass

@@ -1,3 +1,6 @@
+#include <cutlass/coord.h>
+
+namespace cutlass {
 struct Tensor4DCoord : Coord<4> {
   using Base = Coord<4>;
   Tensor4DCoord() {}
@@ -12,55 +15,7 @@ struct Tensor4DCoord : Coord<4> {
   int& h() { return at(1); }
   int& w() { return at(2); }
   int& c() { return at(3); }
-  Tensor4DCoord& operator+=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) += __index(b, i);
-    return *this;
-  }
-  Tensor4DCoord operator+(auto const& b) const {
-    Tensor4DCoord result = *this;
-    return result += b;
-  }
-  friend Tensor4DCoord operator+(Index a, Tensor4DCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a + result[i];
-    return result;
-  }
-  Tensor4DCoord& operator-=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) -= __index(b, i);
-    return *this;
-  }
-  Tensor4DCoord operator-(auto const& b) const {
-    Tensor4DCoord result = *this;
-    return result -= b;
-  }
-  friend Tensor4DCoord operator-(Index a, Tensor4DCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a - result[i];
-    return result;
-  }
-  Tensor4DCoord& operator*=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) *= __index(b, i);
-    return *this;
-  }
-  Tensor4DCoord operator*(auto const& b) const {
-    Tensor4DCoord result = *this;
-    return result *= b;
-  }
-  friend Tensor4DCoord operator*(Index a, Tensor4DCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a * result[i];
-    return result;
-  }
-  Tensor4DCoord& operator/=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) /= __index(b, i);
-    return *this;
-  }
-  Tensor4DCoord operator/(auto const& b) const {
-    Tensor4DCoord result = *this;
-    return result /= b;
-  }
-  friend Tensor4DCoord operator/(Index a, Tensor4DCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a / result[i];
-    return result;
-  }
-  Tensor4DCoord operator-() const { return *this * -1; }
+  __COORD_OPERATORS(Tensor4DCoord);
   static Tensor4DCoord __assumed(string name, int side = 8) {
     if (name.find("offset") != string::npos) side = 0;
     return {__input(name, "n", side), __input(name, "h", side), __input(name, "w", side), __input(name, "c", side)};
@@ -83,58 +38,11 @@ struct Tensor5DCoord : Coord<5> {
   int& h() { return at(2); }
   int& w() { return at(3); }
   int& c() { return at(4); }
-  Tensor5DCoord& operator+=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) += __index(b, i);
-    return *this;
-  }
-  Tensor5DCoord operator+(auto const& b) const {
-    Tensor5DCoord result = *this;
-    return result += b;
-  }
-  friend Tensor5DCoord operator+(Index a, Tensor5DCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a + result[i];
-    return result;
-  }
-  Tensor5DCoord& operator-=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) -= __index(b, i);
-    return *this;
-  }
-  Tensor5DCoord operator-(auto const& b) const {
-    Tensor5DCoord result = *this;
-    return result -= b;
-  }
-  friend Tensor5DCoord operator-(Index a, Tensor5DCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a - result[i];
-    return result;
-  }
-  Tensor5DCoord& operator*=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) *= __index(b, i);
-    return *this;
-  }
-  Tensor5DCoord operator*(auto const& b) const {
-    Tensor5DCoord result = *this;
-    return result *= b;
-  }
-  friend Tensor5DCoord operator*(Index a, Tensor5DCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a * result[i];
-    return result;
-  }
-  Tensor5DCoord& operator/=(auto const& b) {
-    for (int i = 0; i < kRank; ++i) at(i) /= __index(b, i);
-    return *this;
-  }
-  Tensor5DCoord operator/(auto const& b) const {
-    Tensor5DCoord result = *this;
-    return result /= b;
-  }
-  friend Tensor5DCoord operator/(Index a, Tensor5DCoord result) {
-    for (int i = 0; i < kRank; ++i) result[i] = a / result[i];
-    return result;
-  }
-  Tensor5DCoord operator-() const { return *this * -1; }
+  __COORD_OPERATORS(Tensor5DCoord);
   static Tensor5DCoord __assumed(string name, int side = 8) {
     if (name.find("offset") != string::npos) side = 0;
     return {__input(name, "n", side), __input(name, "d", side), __input(name, "h", side), __input(name, "w", side),
             __input(name, "c", side)};
   }
 };
+}  // namespace cutlass

@@ -1,3 +1,29 @@
+#include <cutlass/layout/matrix.h>
+
+namespace cutlass {
+template <int Rank> struct IdentityTensorLayout {
+  __LAYOUT_MEMBERS(IdentityTensorLayout, Coord<Rank>, kRank > 2 ? 8 : 512, Coord<Rank>);
+  static IdentityTensorLayout packed(TensorCoord const& extent) {
+    Stride strides(1);
+    for (int i = Rank - 1; i > 0; --i) strides[i - 1] = strides[i] * extent[i];
+    return strides;
+  }
+  LongIndex operator()(TensorCoord const& at) const { return at.dot(stride_); }
+  LongIndex capacity(TensorCoord const& extent) const {
+    int i = stride_.max_dim_index();
+    return stride_[i] * extent[i];
+  }
+  TensorCoord __extent(long room) const {
+    TensorCoord extent;
+    for (int i = 0; i < Rank; ++i) {
+      extent[i] = room > 0 ? cute::max(1, int(room / cute::max(1, stride_[i]))) : 8;
+      for (int j = 0; j < Rank; ++j)
+        if (stride_[j] > stride_[i]) extent[i] = cute::min(extent[i], stride_[j] / cute::max(1, stride_[i]));
+    }
+    return extent;
+  }
+  auto __cute(TensorCoord const& extent) const { return make_layout(extent.__shown(), stride_.__shown()); }
+};
 template <class Element_, class Layout_> struct TensorRef {
   using Element = Element_;
   using Layout = Layout_;
@@ -82,3 +108,4 @@ bool TensorRef_aligned(auto const& ref, int alignment) {
   for (int i = 0; i < ref.layout().kStrideRank; ++i) all = all && ref.stride(i) % alignment == 0;
   return all;
 }
+}  // namespace cutlass

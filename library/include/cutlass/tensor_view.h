@@ -1,3 +1,4 @@
+namespace cutlass {
 template <class Element_, class Layout_> struct TensorView : TensorRef<Element_, Layout_> {
   using Base = cutlass::TensorRef<Element_, Layout_>;
   using ConstTensorView = TensorView;
@@ -81,3 +82,4 @@ template <class T, class L> ostream& TensorViewWrite(ostream& out, TensorView<T,
   });
   return out;
 }
+}  // namespace cutlass

@@ -1,6 +1,6 @@
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from 'idb';
 import type { Workspace } from '../state/workspace.ts';
-import { isSameContent, type Stored, type Version, type ViewState, viewOf, withView } from './version.ts';
+import { type Stored, type Version, type ViewState, isSameContent, viewOf, withView } from './version.ts';
 
 // The browser's database: see "Storage" in docs/workbench.md.
 

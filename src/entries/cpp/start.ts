@@ -125,7 +125,7 @@ function mainArguments(cx: Context): Value[] {
 }
 
 function homeOf(cx: Context, namespaces: readonly string[]): Scope {
-  return namespaces.reduce((scope, space) => openNamespace(space, scope), cx.globals);
+  return namespaces.reduce((scope, space) => openNamespace(cx, space, scope), cx.globals);
 }
 
 /** The arguments that `deduction` lacks are assumed. If `keepsDefaults` is set, a default needs no assuming. */

@@ -1,7 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { inspectNow } from '../../../src/service/inspection.ts';
-import { hopperSyntax, isHopperName } from '../../../src/languages/cpp/builtins/pipeline-names.ts';
-import { hopperDeclarations } from '../../../src/languages/cpp/builtins/prelude.ts';
 import { example, executed } from '../../support/execution.ts';
 
 const GEMM = 'hopper-gemm.cu';
@@ -45,13 +43,4 @@ test.each([
 ])('the Hopper GEMM with %s as %s is diagnosed', (from, to, message) => {
   const { diagnostics } = inspectNow(example(GEMM, [from, to])).report();
   expect(diagnostics.find(({ severity }) => severity !== 'info')?.message).toMatch(message);
-});
-
-test('the parser knows each barrier and pipeline before its declaration is fetched', () => {
-  for (const [name, [first]] of hopperDeclarations()) {
-    const isType = ['struct', 'alias', 'enum'].includes(first.kind) && name !== 'tmem_ptr';
-    const isTemplate = 'template' in first && !!first.template?.length;
-    expect([name, isHopperName(name), hopperSyntax.isType(name)]).toEqual([name, true, isType]);
-    if (isType) expect([name, hopperSyntax.isTemplate(name)]).toEqual([name, isTemplate]);
-  }
 });

@@ -1,3 +1,4 @@
+namespace cute {
 dim3 cluster_shape() { return dim3(__cluster_extent(0), __cluster_extent(1), __cluster_extent(2)); }
 dim3 block_id_in_cluster() {
   dim3 n = cluster_shape();
@@ -19,3 +20,4 @@ void cluster_sync() {
   __cluster_barrier_arrive();
   __cluster_barrier_wait();
 }
+}  // namespace cute

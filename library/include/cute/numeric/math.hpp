@@ -1,3 +1,4 @@
+namespace cute {
 template <class R = int> constexpr R bits_to_bytes(auto bits) { return (R(bits) + 7) / 8; }
 template <class R = int> constexpr R bytes_to_bits(auto bytes) { return R(bytes) * 8; }
 template <class T> constexpr T bit_floor(T x) { return x == 0 ? 0 : T(1) << (bit_width(x) - 1); }
@@ -13,3 +14,4 @@ template <class D, class M> struct DivModReturnType {
   M mod_;
 };
 constexpr auto divmod(auto a, auto b) { return DivModReturnType{a / b, a % b}; }
+}  // namespace cute

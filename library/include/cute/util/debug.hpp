@@ -1,3 +1,4 @@
+namespace cute {
 unsigned __thread_rank() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
 bool block(int index) {
   if (!__on_device()) return true;
@@ -8,12 +9,8 @@ bool thread(int index, int in_block = 0) { return !__on_device() || (__thread_ra
 bool thread0() { return thread(0); }
 bool block0() { return block(0); }
 bool elect_one_sync() { return __thread_rank() % 32 == 0; }
-constexpr int NumThreadsPerWarp = 32;
-constexpr int NumThreadsPerWarpGroup = 128;
-int canonical_lane_idx() { return threadIdx.x % 32; }
-int canonical_warp_idx() { return threadIdx.x / 32; }
-int canonical_warp_idx_sync() { return threadIdx.x / 32; }
-int canonical_warp_group_idx() { return threadIdx.x / 128; }
+}  // namespace cute
+
 template <class T> T __ldg(T const* p) { return *p; }
 size_t __cvta_generic_to_shared(void const* p) { return (size_t)p; }
 unsigned cast_smem_ptr_to_uint(void const* p) { return (unsigned)(size_t)p; }

@@ -1,3 +1,4 @@
+namespace cute {
 template <class Tuple> using tuple_seq = make_seq<tuple_size_v<Tuple>>;
 template <class Tuple> using tuple_rseq = make_rseq<tuple_size_v<Tuple>>;
 template <class T> using rank_t = decltype(rank(declval<T>()));
@@ -11,3 +12,4 @@ template <class T> using iter_element_t = iter_value_t<T>;
 template <class P> using gmem_ptr = decltype(make_gmem_ptr(declval<P>()));
 template <class P> using smem_ptr = decltype(make_smem_ptr(declval<P>()));
 template <class P> using rmem_ptr = decltype(make_rmem_ptr(declval<P>()));
+}  // namespace cute

@@ -1,8 +1,4 @@
-void initialize_barrier(uint64_t& barrier, int arrivals = 1) { __mbarrier_init(&barrier, arrivals); }
-void set_barrier_transaction_bytes(uint64_t& barrier, uint32_t bytes) { __mbarrier_arrive_expect_tx(&barrier, bytes); }
-void wait_barrier(uint64_t& barrier, int parity) { __mbarrier_wait(&barrier, parity); }
-void arrive_barrier(uint64_t& barrier) { __mbarrier_arrive(&barrier); }
-
+namespace cutlass::arch {
 struct ClusterBarrier {
   using ValueType = uint64_t;
   uint64_t barrier_;
@@ -92,3 +88,26 @@ struct NamedBarrier {
 
 void cpasync_barrier_arrive(uint64_t const* at) { __arrive_when_landed("cp.async", at, 0); }
 void cpasync_barrier_arrive_noinc(uint64_t const* at) { __arrive_when_landed("cp.async", at, 1); }
+
+void fence_barrier_init() {}
+void fence_view_async_shared() {}
+void fence_view_shared() {}
+void fence_view_async_tmem_load() {}
+void fence_view_async_tmem_store() {}
+
+void umma_arrive(uint64_t const* at) {
+  if (elect_one_sync()) __tcgen05_commit(at);
+}
+void umma_arrive_multicast(uint64_t const* at, uint16_t blocks) {
+  if (elect_one_sync()) __tcgen05_commit(at, blocks);
+}
+void umma_arrive_multicast_no_elect(uint64_t const* at, uint16_t blocks) { __tcgen05_commit(at, blocks); }
+void umma_arrive_2x1SM(uint64_t const* at) {
+  if (elect_one_sync()) __tcgen05_commit(at);
+}
+void umma_arrive_multicast_2x1SM(uint64_t const* at, uint16_t blocks) {
+  if (elect_one_sync()) __tcgen05_commit(at, blocks);
+}
+void umma_arrive_multicast_2x1SM_no_elect(uint64_t const* at, uint16_t blocks) { __tcgen05_commit(at, blocks); }
+void umma_arrive_2x1SM_sm0(uint64_t const* at) { __mbarrier_arrive(at, 1, __cluster_rank() & ~1u); }
+}  // namespace cutlass::arch

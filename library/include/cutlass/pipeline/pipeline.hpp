@@ -1,3 +1,4 @@
+namespace cutlass {
 template <uint32_t N> struct PipelineState {
   static constexpr uint32_t Stages = N;
   int index_ = 0;
@@ -49,13 +50,13 @@ template <int N> struct PipelineRing {
   static constexpr uint32_t Stages = N;
   using PipelineState = cutlass::PipelineState<N>;
   using ThreadCategory = PipelineRole;
-  using FullBarrier = ClusterTransactionBarrier;
-  using EmptyBarrier = ClusterBarrier;
+  using FullBarrier = arch::ClusterTransactionBarrier;
+  using EmptyBarrier = arch::ClusterBarrier;
   using ProducerBarrierType = uint64_t;
   using ConsumerBarrierType = uint64_t;
   struct SharedStorage {
-    ClusterTransactionBarrier full_barrier_[N];
-    ClusterBarrier empty_barrier_[N];
+    arch::ClusterTransactionBarrier full_barrier_[N];
+    arch::ClusterBarrier empty_barrier_[N];
   };
   uint64_t* full;
   uint64_t* empty;
@@ -227,14 +228,14 @@ template <int N, class Cluster = Shape<int, int, _1>, class Atom = Shape<_1, _1,
     if (get<directed>(given)) init_barriers(storage, params, cluster, direction);
     peers = __pipeline_peers(cluster, Atom{}, direction, false);
   }
-  void consumer_release(auto state) { umma_arrive_multicast(empty + state.index_, peers); }
+  void consumer_release(auto state) { arch::umma_arrive_multicast(empty + state.index_, peers); }
 };
 template <int N, class Atom> struct PipelineUmmaRing : PipelineAsync<N> {
   using AtomThrShape_MNK = Atom;
   void init_masks(auto...) {}
   void __commit(uint64_t* at) {
-    umma_arrive_multicast(at, __pipeline_peers(make_shape(__cluster_extent(0), __cluster_extent(1)), Atom{},
-                                               McastDirection::kRowCol, true));
+    arch::umma_arrive_multicast(at, __pipeline_peers(make_shape(__cluster_extent(0), __cluster_extent(1)), Atom{},
+                                                     McastDirection::kRowCol, true));
   }
   void __arrive(uint64_t* at, uint32_t rank) {
     __mbarrier_arrive(at, 1, size(Atom{}) > 1 ? __cluster_rank() & ~1u : rank);
@@ -259,7 +260,7 @@ template <int N, class Atom = Shape<_1, _1, _1>> struct PipelineUmmaConsumerAsyn
 template <int Depth, int Length> struct OrderedSequenceBarrier {
   static constexpr int SequenceDepth = Depth, SequenceLength = Length;
   struct SharedStorage {
-    ClusterBarrier barrier_[Depth][Length];
+    arch::ClusterBarrier barrier_[Depth][Length];
   };
   struct Params {
     uint32_t group_id, group_size;
@@ -280,3 +281,4 @@ template <int Depth, int Length> struct OrderedSequenceBarrier {
   }
   void advance() { ++stage; }
 };
+}  // namespace cutlass

@@ -1,3 +1,4 @@
+namespace cutlass {
 struct CommandLine {
   string program_path;
   vector<string> keys, values, args;
@@ -36,3 +37,4 @@ struct CommandLine {
     get_cmd_line_argument(name, into);
   }
 };
+}  // namespace cutlass

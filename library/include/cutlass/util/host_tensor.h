@@ -1,3 +1,4 @@
+namespace cutlass {
 template <class Element_, class Layout_> struct HostTensor {
   using Element = Element_;
   using Layout = Layout_;
@@ -18,8 +19,8 @@ template <class Element_, class Layout_> struct HostTensor {
   using ConstTensorView = TensorView;
   TensorCoord extent_;
   Layout layout_;
-  host_vector<Element> host_;
-  device_vector<Element> device_;
+  thrust::host_vector<Element> host_;
+  thrust::device_vector<Element> device_;
   HostTensor() {}
   HostTensor(TensorCoord const& extent, bool on_device = true) { reset(extent, on_device); }
   HostTensor(TensorCoord const& extent, Layout const& layout, bool on_device = true) {
@@ -81,28 +82,11 @@ template <class Element_, class Layout_> struct HostTensor {
   auto __shown() { return host_view().__shown(); }
 };
 
-template <int Interleaved> void reorder_column(auto to, auto from, GemmCoord problem) {
+template <int Interleaved> void reorder_column(auto to, auto from, gemm::GemmCoord problem) {
   constexpr int each = Interleaved / 4;
   for (int n = 0; n < problem.n(); ++n) {
     int column = n - n % Interleaved + n % each / 2 * 8 + n % Interleaved / each * 2 + n % 2;
     for (int k = 0; k < problem.k(); ++k) to.at({k, column}) = from.at({k, n});
   }
 }
-template <class T, class L> void TensorFill(TensorView<T, L> view, auto value) {
-  if (view.size() == view.capacity())
-    __fill(view.data(), view.size(), T(value));
-  else
-    view.__visit([&](auto const& where) { view.at(where) = T(value); });
-}
-template <class T, class L> void TensorFill(TensorView<T, L> view) { TensorFill(view, 0); }
-template <class T> void BlockFillSequential(T* start, long count, T step = T(1), T next = T(0)) {
-  for (long i = 0; i < count; ++i) {
-    start[i] = next;
-    next = T(next + step);
-  }
-}
-bool TensorEquals(auto const& a, auto const& b) {
-  bool all = a.extent() == b.extent();
-  if (all) a.__visit([&](auto const& where) { all = all && a.at(where) == b.at(where); });
-  return all;
-}
+}  // namespace cutlass

@@ -9,20 +9,10 @@ import { Scalar } from '../../../tensor/scalar.ts';
 import { asType, constantOf } from '../../../cute/builtin.ts';
 import { type Type, ValueType } from '../../../machine/type.ts';
 import { type Value, isOperation } from '../../../machine/value.ts';
-import { Namespace } from '../types/scope.ts';
 import { asOpArgument } from './atom-selectors.ts';
 import { LibraryTemplate, argument } from './library-template.ts';
 
 // The catalogue as C++ names it: its classes, templates, namespaces and enums.
-
-/** These are too common as words to be taken for namespaces unless they follow another. */
-const INNER_NAMESPACES: ReadonlySet<string> = new Set(['SPARSE', 'BLOCKSCALED', 'LOAD', 'STORE', 'UTCCP', 'LOAD_STAT']);
-
-export function innerNamespace(space: string, name: string): Namespace | undefined {
-  return INNER_NAMESPACES.has(name) && /^(SM1|[GU]MMA$|TMEM$)/.test(space)
-    ? new Namespace(name, undefined, space)
-    : undefined;
-}
 
 /** GMMA's and UMMA's enums have the same names and other values, so one cannot stand for the other. */
 function checkEnum({ name, kind }: Parameter, arg: Value): void {

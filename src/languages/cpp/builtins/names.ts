@@ -8,36 +8,33 @@ import { LAYOUT_LEFT, LAYOUT_RIGHT, type Result, type Value } from '../../../mac
 import { assumedFunctions } from '../compile/assumption.ts';
 import type { Context } from '../compile/context.ts';
 import { Namespace } from '../types/scope.ts';
-import type { ParseOptions } from '../syntax/ast.ts';
-import { atomName, innerNamespace, atomTypes } from './atom-names.ts';
+import type { LibrarySyntax } from '../syntax/ast.ts';
+import type { HeaderDeclaration } from '../syntax/header.ts';
+import { atomName, atomTypes } from './atom-names.ts';
 import { selectorDefinitions } from './atom-selectors.ts';
 import { cudaFunctions, cudaName, isCudaType } from './cuda.ts';
-import { hopperSyntax } from './pipeline-names.ts';
-import { cutlassName, cutlassNamespace } from './cutlass-names.ts';
+import { layoutIntrinsics } from './cutlass-layout-intrinsics.ts';
+import { numberIntrinsics } from './cutlass-number-intrinsics.ts';
+import { builtInHeaders } from './headers.ts';
 import { intrinsics } from './intrinsics.ts';
 import { libcFunctions, libcValues } from './libc.ts';
 import { LibraryTemplate } from './library-template.ts';
-import { preludeDeclarations, preludeName, standardName } from './prelude.ts';
+import { headerName, headerNamespace, innerPath, preludeName } from './prelude.ts';
 import { streamFunctions, streamValues } from './stream.ts';
+import { walkIntrinsics } from './tile-iterator-intrinsics.ts';
 import { libraryTraits } from './traits.ts';
 import { libraryTypes } from './types.ts';
 
 // What a name means if the program does not declare it. A paste may have left `using namespace cute` behind, so
 // every library name is also found unqualified.
 
-export const LIBRARY_NAMESPACES: ReadonlySet<string> = new Set([
-  'cute',
-  'cutlass',
-  'std',
-  'thrust',
-  'cuda',
-  'lazy',
-  'platform',
-  'arch',
-  ...['GMMA', 'UMMA', 'TMEM', 'TMA', 'SM90', 'SM100', 'SM103', 'SM120'],
-]);
+/** The namespaces of CuTe whose names are the catalogue's. It tells them apart by the last one only. */
+const ATOM_SPACE = /^(lazy|GMMA|UMMA|TMEM|TMA|SM(90|100|103|120))$/;
+/** These are too common as words to be taken for namespaces unless they follow another. */
+const INNER_ATOM_SPACE = /^(SPARSE|BLOCKSCALED|LOAD|STORE|UTCCP|LOAD_STAT)$/;
 
-const STANDARD_SPACES: ReadonlySet<string> = new Set(['std', 'thrust', 'platform']);
+/** The namespaces that have the standard library's names. */
+const STANDARD_SPACE = /^(std|thrust|cuda::std|cutlass::platform)$/;
 
 /** The functions of CuTe that the other libraries have too, with the same meaning. */
 const SHARED_FUNCTIONS =
@@ -70,6 +67,9 @@ export function fixedNames(): ReadonlyMap<string, Value> {
     ...[
       ...libcFunctions,
       ...intrinsics,
+      ...numberIntrinsics,
+      ...layoutIntrinsics,
+      ...walkIntrinsics,
       ...streamFunctions,
       ...cudaFunctions,
       ...assumedFunctions,
@@ -92,62 +92,83 @@ function builtIn(name: string): Value | undefined {
   return fixedNames().get(name) ?? staticInteger(name) ?? scalarType(name) ?? atomName(name);
 }
 
-/** `space` is the namespace that the name was qualified with, or empty. */
-export function libraryName(cx: Context, space: string, name: string): Result | undefined {
-  if (LIBRARY_NAMESPACES.has(name)) return new Namespace(name, undefined, name);
+/** The library's namespace `name` directly inside the one at `path`. */
+export function libraryNamespace(cx: Context, path: string, name: string): Namespace | undefined {
+  const inCute = path === '' || /^cute\b/.test(path);
+  const own = inCute && ATOM_SPACE.test(name) ? `cute::${name}` : innerPath(path, name);
+  if (path.startsWith('cute::') && INNER_ATOM_SPACE.test(name)) return new Namespace(name, undefined, path);
+  const isBuiltIn = (inCute && ATOM_SPACE.test(name)) || STANDARD_SPACE.test(own) || own === 'cuda';
+  return headerNamespace(cx, own) ?? (isBuiltIn ? new Namespace(name, undefined, own) : undefined);
+}
+
+/** The namespace that a fragment means by `name` in `name::member`, having left its outer ones behind. */
+export function strayNamespace(cx: Context, name: string, member: string): Namespace | undefined {
+  const named = [...builtInHeaders().index.namespaces].filter(([path]) => path === name || path.endsWith(`::${name}`));
+  const [path] = named.find(([, { names, inner }]) => names.has(member) || inner.has(member)) ?? named[0] ?? [];
+  if (path !== undefined) return headerNamespace(cx, path);
+  return libraryNamespace(cx, '', name) ?? libraryNamespace(cx, 'cutlass', name);
+}
+
+/** The same for a name alone: what the first namespace that has it declares. */
+export function strayName(cx: Context, name: string): Result | undefined {
+  const declarations = builtInHeaders().index.declarations.get(name);
+  const declaration = declarations?.find(({ path }) => /^(cute|cutlass)\b/.test(path)) ?? declarations?.[0];
+  return declaration && headerName(cx, declaration.path, name);
+}
+
+/** `path` is the namespace that the name was qualified with, or empty. */
+export function libraryName(cx: Context, path: string, name: string): Result | undefined {
   if (name === '__func__' || name === '__FUNCTION__') return cx.owner;
-  const inCute = space === '' || space === 'cute';
+  const inCute = path === '' || path === 'cute';
+  const key = `${path.replace(/^cute::/, '')}::${name}`;
+  const isStandard = STANDARD_SPACE.test(path);
   const qualified = inCute
     ? undefined
-    : (cuteFunctions.get(`${space}::${name}`) ??
-      builtIn(`${space}::${name}`) ??
-      (STANDARD_SPACES.has(space) ? (builtIn(`std::${name}`) ?? standardName(cx, name)) : undefined));
-  const ofCute = inCute || SHARED_FUNCTIONS.test(name) ? cuteFunctions.get(name) : undefined;
-  const ofCutlass =
-    (space === 'cutlass' || (space === 'arch' && /^Sm\d+$/.test(name))) && !qualified
-      ? (scalarType(name) ?? cutlassNamespace(name) ?? cutlassName(cx, name))
-      : undefined;
+    : (cuteFunctions.get(key) ??
+      builtIn(key) ??
+      headerName(cx, path, name) ??
+      (isStandard ? (builtIn(`std::${name}`) ?? headerName(cx, 'std', name)) : undefined));
   return (
     qualified ??
-    ofCutlass ??
-    ofCute ??
+    (inCute || SHARED_FUNCTIONS.test(name) ? cuteFunctions.get(name) : undefined) ??
     builtIn(name) ??
+    libraryNamespace(cx, path, name) ??
     preludeName(cx, name) ??
-    cudaName(name) ??
-    innerNamespace(space, name)
+    cudaName(name)
   );
 }
 
-/** What the parser needs to know to tell `a < b` from `a<b>`. */
-export const builtInSyntax: ParseOptions['library'] = {
-  isType(name) {
-    const found = builtIn(name);
-    return found !== undefined
-      ? isType(found) || (found instanceof LibraryTemplate && !name.endsWith('_v'))
-      : isCudaType(name);
-  },
-  isTemplate(name) {
-    const found = fixedNames().get(name) ?? cuteFunctions.get(name) ?? atomName(name);
-    return (
-      found instanceof LibraryTemplate ||
-      (found instanceof Builtin && (found.definition.signature.includes('<') || TAKES_INDICES.test(name)))
-    );
-  },
-};
+function syntaxOver(declared: (name: string) => readonly HeaderDeclaration[]): LibrarySyntax {
+  return {
+    isType(name) {
+      const found = builtIn(name);
+      if (found !== undefined) return isType(found) || (found instanceof LibraryTemplate && !name.endsWith('_v'));
+      // In a fragment, `smem_ptr` is far more often a variable than CuTe's template.
+      return isCudaType(name) || (!name.endsWith('_ptr') && declared(name)[0]?.kind === 'type');
+    },
+    isTemplate(name) {
+      const found = fixedNames().get(name) ?? cuteFunctions.get(name) ?? atomName(name);
+      return (
+        found instanceof LibraryTemplate ||
+        (found instanceof Builtin && (found.definition.signature.includes('<') || TAKES_INDICES.test(name))) ||
+        declared(name).some(({ template }) => template)
+      );
+    },
+    isConcept: (name) => builtInHeaders().index.declarations.get(name)?.[0].kind === 'concept',
+    macrosOf: (path) => builtInHeaders().macros.get(path),
+  };
+}
 
 const TAKES_INDICES =
   /^(size|rank|depth|shape|stride|layout|cosize|coshape|get|append|prepend|make_tensor|make_fragment_like|make_[gsr]mem_ptr)$/;
 
-export const librarySyntax: ParseOptions['library'] = {
-  isType: (name) =>
-    builtInSyntax.isType(name) ||
-    hopperSyntax.isType(name) ||
-    // In a fragment, `smem_ptr` is far more often a variable than CuTe's template.
-    (!name.endsWith('_ptr') && ['struct', 'alias', 'enum'].includes(preludeDeclarations().get(name)?.[0].kind ?? '')),
-  isTemplate: (name) =>
-    builtInSyntax.isTemplate(name) ||
-    hopperSyntax.isTemplate(name) ||
-    !!preludeDeclarations()
-      .get(name)
-      ?.some((decl) => 'template' in decl && decl.template),
-};
+const declarationsOf = (name: string): readonly HeaderDeclaration[] =>
+  builtInHeaders().index.declarations.get(name) ?? [];
+
+/** For the built-in headers themselves. */
+export const headerSyntax = syntaxOver(declarationsOf);
+
+/** For a program. A plain word from another namespace, such as `set`, is more likely a variable that a fragment lacks. */
+export const librarySyntax = syntaxOver((name) =>
+  declarationsOf(name).filter(({ path }) => path === '' || path === 'cute' || /^[A-Z][a-z]+[A-Z]|_/.test(name)),
+);

@@ -1,71 +1,79 @@
 import { drain } from '../../../machine/signals.ts';
 import type { Result } from '../../../machine/value.ts';
 import type { Context } from '../compile/context.ts';
+import { resolved } from '../compile/name.ts';
+import { executeAll } from '../compile/statement.ts';
+import type { Statement } from '../syntax/ast.ts';
+import type { HeaderDeclaration } from '../syntax/header.ts';
+import { parseDeclaration } from '../syntax/parse.ts';
+import { perNode } from '../syntax/walk.ts';
 import { onHost } from '../types/declaration.ts';
 import type { UserRecord } from '../types/record.ts';
-import { Scope } from '../types/scope.ts';
-import { executeAll } from '../compile/statement.ts';
-import type { ParseOptions, Statement } from '../syntax/ast.ts';
-import { parse } from '../syntax/parse.ts';
-import { headerText } from './headers.ts';
-import { isHopperName } from './pipeline-names.ts';
-import { builtInSyntax, librarySyntax } from './names.ts';
+import { Deferred, Namespace, Scope } from '../types/scope.ts';
+import { builtInHeaders } from './headers.ts';
+import { headerSyntax } from './names.ts';
 
-// The parts of CUDA, CUTLASS and the standard library that are plain structs and functions are written in C++, so that
-// layout, copying and deduction work for them as they do for the program's own.
+// The namespaces of the built-in headers, as a run sees them. A declaration is parsed, and then made, when its name is
+// first used.
 
-export const PRELUDE_FILE = '<library>';
+export { PRELUDE_FILE } from './headers.ts';
 
-export type Declarations = ReadonlyMap<string, readonly Statement[]>;
+export const statementsOf = perNode((declaration: HeaderDeclaration): readonly Statement[] => {
+  const { body, problems } = parseDeclaration(declaration, headerSyntax);
+  if (problems.length === 0) return body;
+  throw new Error(
+    `the built-in ${declaration.names[0]} does not parse: line ${problems[0].span.line}: ${problems[0].message}`,
+  );
+});
 
-export function declarationsOf(text: string, library: ParseOptions['library']): Declarations {
-  const { body, problems } = parse(text, { file: PRELUDE_FILE, defines: [], library });
-  if (problems.length > 0)
-    throw new Error(`the prelude does not parse: line ${problems[0].span.line}: ${problems[0].message}`);
-  const declarations = new Map<string, Statement[]>();
-  for (const statement of body) {
-    const name = 'name' in statement ? statement.name : undefined;
-    if (name !== undefined) declarations.set(name, [...(declarations.get(name) ?? []), statement]);
+const opened = perNode((_cx: Context) => new Map<string, Namespace | undefined>());
+
+function fill(cx: Context, path: string, scope: Scope): void {
+  const outline = builtInHeaders().index.namespaces.get(path);
+  const declare = (declarations: readonly HeaderDeclaration[]): void =>
+    void onHost(cx, '', () => drain(executeAll(cx, declarations.flatMap(statementsOf), scope)));
+  for (const [name, declarations] of outline?.names ?? []) {
+    const deferred = new Deferred(() => {
+      if (scope.names.get(name) === deferred) {
+        scope.names.delete(name);
+        declare(declarations);
+      }
+      const found = scope.names.get(name);
+      return found === undefined ? cx.m.unknown(`\`${name}\` could not be worked out`) : resolved(found);
+    });
+    scope.with(name, deferred);
   }
-  return declarations;
+  for (const name of outline?.inner ?? [])
+    scope.with(name, new Deferred(() => headerNamespace(cx, innerPath(path, name)) as Namespace));
+  if (outline?.directives.length) declare(outline.directives);
 }
 
-let common: Declarations | undefined;
-let standard: Declarations | undefined;
+export const innerPath = (path: string, name: string): string => (path === '' ? name : `${path}::${name}`);
 
-export function preludeDeclarations(): Declarations {
-  return (common ??= declarationsOf(headerText('common'), builtInSyntax));
+/** `path` is like `cutlass::arch`, and empty for the global namespace. */
+export function headerNamespace(cx: Context, path: string): Namespace | undefined {
+  const namespaces = opened(cx);
+  if (namespaces.has(path) || !builtInHeaders().index.namespaces.has(path)) return namespaces.get(path);
+  const steps = path.split('::');
+  const outer = path === '' ? undefined : headerNamespace(cx, steps.slice(0, -1).join('::'));
+  if (namespaces.has(path)) return namespaces.get(path);
+  const scope = outer ? new Scope(outer.scope) : cx.prelude;
+  const namespace = new Namespace(steps[steps.length - 1], scope, path);
+  namespaces.set(path, namespace);
+  fill(cx, path, scope);
+  return namespace;
 }
 
-let hopper: Declarations | undefined;
-
-export function hopperDeclarations(): Declarations {
-  return (hopper ??= declarationsOf(headerText('pipelines'), librarySyntax));
+export function headerName(cx: Context, path: string, name: string): Result | undefined {
+  const outline = builtInHeaders().index.namespaces.get(path);
+  const isThere = outline?.names.has(name) || outline?.inner.has(name);
+  const found = isThere ? headerNamespace(cx, path)?.scope?.names.get(name) : undefined;
+  return found === undefined ? undefined : resolved(found);
 }
 
-/** Each name is declared when a run first uses it. */
+/** A name of the global namespace or of CuTe's. */
 export function preludeName(cx: Context, name: string): Result | undefined {
-  const { names } = cx.prelude;
-  const statements = names.has(name)
-    ? undefined
-    : (isHopperName(name) ? hopperDeclarations() : preludeDeclarations()).get(name);
-  if (statements) onHost(cx, '', () => drain(executeAll(cx, statements, cx.prelude)));
-  return names.get(name) as Result | undefined;
-}
-
-/** Each has a scope of its own, so that `std::size` does not hide CuTe's `size` from the rest of the prelude. */
-export function standardName(cx: Context, name: string): Result | undefined {
-  const { names } = cx.prelude;
-  const key = `std::${name}`;
-  const statements = names.has(key)
-    ? undefined
-    : (standard ??= declarationsOf(headerText('standard'), librarySyntax)).get(name);
-  if (statements) {
-    const scope = new Scope(cx.prelude);
-    onHost(cx, '', () => drain(executeAll(cx, statements, scope)));
-    names.set(key, scope.names.get(name) as Result);
-  }
-  return names.get(key) as Result | undefined;
+  return headerName(cx, '', name) ?? headerName(cx, 'cute', name);
 }
 
 export function preludeRecord(cx: Context, name: string): UserRecord {

@@ -7,19 +7,19 @@ import { load } from '../../../machine/memory.ts';
 import { SubstitutionFailure, Unsupported } from '../../../machine/signals.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import { asValue, isType, sameType } from '../../../machine/type.ts';
-import { type Result, Unknown, type Value } from '../../../machine/value.ts';
+import { type Result, Unknown, type Value, isRef } from '../../../machine/value.ts';
 import type { Context } from './context.ts';
 import { enumeratorsOf } from '../types/declaration.ts';
 import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
-import { cutlassName, cutlassNamespace } from '../builtins/cutlass-names.ts';
 import { LibraryTemplate } from '../builtins/library-template.ts';
 import { libraryMember } from '../builtins/member-types.ts';
-import { libraryName } from '../builtins/names.ts';
+import { libraryName, strayName, strayNamespace } from '../builtins/names.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
 import { fieldOf, recordOf } from './member.ts';
 import { UserRecord } from '../types/record.ts';
 import { type Declared, Deferred, Namespace, Overloads, type Scope, Template } from '../types/scope.ts';
 import type { Expr, Name } from '../syntax/ast.ts';
+import { plainName } from '../syntax/walk.ts';
 import { instantiate } from '../types/template.ts';
 
 /** Where a name stands, which says what to assume if the paste does not declare it. */
@@ -39,6 +39,11 @@ function inScope(scope: Scope, name: string, depth = 0): Declared | undefined {
         : (found ?? more);
   }
   return found;
+}
+
+function lookUpIn(scope: Scope, name: string): Result | undefined {
+  const found = inScope(scope, name);
+  return found === undefined ? undefined : resolved(found);
 }
 
 export function boundTo(found: Result, self: Result | undefined): Result {
@@ -73,16 +78,16 @@ export function selfOf(scope: Scope | undefined): Result | undefined {
 
 function qualified(cx: Context, node: Name, given: Value, scope: Scope, role: Role): Result {
   const { name } = node;
-  // `layout` and `gemm` are functions of CuTe, and namespaces of CUTLASS.
-  const named = (given instanceof Builtin && cutlassNamespace(given.name)) || given;
-  const owner = named instanceof Template ? load(cx.m, instantiate(cx, named, [])) : named;
+  const owner = given instanceof Template ? load(cx.m, instantiate(cx, given, [])) : given;
   if (owner instanceof Namespace) {
     // A namespace of the program is taken to say `using namespace cute`.
-    const own = owner.scope && inScope(owner.scope, name);
+    const own = owner.scope && !owner.isLibrary ? inScope(owner.scope, name) : undefined;
     const found = own === undefined ? libraryName(cx, owner.library ?? 'cute', name) : resolved(own);
     return (
       found ??
-      (owner.library === 'cute' ? cutlassName(cx, name) : undefined) ??
+      (owner.scope && owner.isLibrary ? lookUpIn(owner.scope, name) : undefined) ??
+      // CuTe takes in names of CUTLASS, and the other way round.
+      (/^(cute|cutlass)\b/.test(owner.library ?? '') ? strayName(cx, name) : undefined) ??
       cx.inputs.undeclared(`${owner.name}::${name}`, role, scope, owner.library !== undefined)
     );
   }
@@ -125,16 +130,25 @@ function takesArgs(found: Result | undefined): boolean {
   );
 }
 
-/** CUTLASS has functions with common names, such as `real`, so they count only where they are called. */
-function inCutlass(cx: Context, { name, args }: Name, role: Role): Result | undefined {
-  const found = (role === 'type' && !args ? cutlassNamespace(name) : undefined) ?? cutlassName(cx, name);
+/** Libraries have functions with common names, such as `real`, so those count only where they are called. */
+function inOtherNamespace(cx: Context, { name, args }: Name, role: Role): Result | undefined {
+  const found = strayName(cx, name);
   return found instanceof Overloads && role !== 'callee' && !args ? undefined : found;
+}
+
+/** What stands before a `::`. Only a namespace or a type can, so `layout` there is not CuTe's function. */
+function ownerOf(cx: Context, node: Expr, member: string, scope: Scope): Value {
+  const name = plainName(node);
+  const own =
+    name === undefined ? undefined : lookUp(cx, node.kind === 'name' && node.global ? cx.globals : scope, name);
+  const isOpen = name !== undefined && (own === undefined || isRef(own) || own instanceof Overloads);
+  return (isOpen && strayNamespace(cx, name, member)) || evaluateNow(cx, node, scope, 'type');
 }
 
 /** The name without its own template arguments. */
 export function findName(cx: Context, node: Name, scope: Scope, role: Role): Result {
   if (node.scope) {
-    const owner = evaluateNow(cx, node.scope, scope, 'type');
+    const owner = ownerOf(cx, node.scope, node.name, scope);
     cx.at(node.span);
     return qualified(cx, node, owner, scope, role);
   }
@@ -146,7 +160,7 @@ export function findName(cx: Context, node: Name, scope: Scope, role: Role): Res
     libraryName(cx, '', node.name) ??
     own ??
     (mayBeStandard ? libraryName(cx, 'std', node.name) : undefined) ??
-    inCutlass(cx, node, role);
+    inOtherNamespace(cx, node, role);
   // In a fragment, `layout` or `C` used as a value is a variable from the lines before it, not the library's name.
   const isMisread =
     cx.inputs.assuming &&
@@ -155,7 +169,7 @@ export function findName(cx: Context, node: Name, scope: Scope, role: Role): Res
     found !== own &&
     takesArgs(found) &&
     node.span.file !== PRELUDE_FILE;
-  if (found !== undefined && !isMisread) return found;
+  if (found !== undefined && !isMisread && !(found instanceof Namespace && role === 'value')) return found;
   cx.at(node.span);
   return cx.inputs.undeclared(node.name, role, scope, node.args !== undefined);
 }
@@ -191,7 +205,7 @@ export function evaluateName(cx: Context, node: Name, scope: Scope, role: Role):
       throw new Unsupported('const and & are not kept as part of a type');
     // CuTe's Coord takes types, and CUTLASS's takes a rank.
     const isRanked = found instanceof LibraryTemplate && found.name === 'Coord' && args[0] instanceof Scalar;
-    return withTemplateArgs(cx, (isRanked && cutlassName(cx, 'Coord')) || found, args);
+    return withTemplateArgs(cx, (isRanked && strayName(cx, 'Coord')) || found, args);
   } catch (error) {
     return cx.m.recover(error, node.args ? `${node.name}: ` : '');
   }

@@ -15,8 +15,9 @@ import {
   declareStruct,
   declareTemplate,
   openNamespace,
+  useNamespace,
 } from '../types/declaration.ts';
-import { Namespace, Scope } from '../types/scope.ts';
+import { Scope } from '../types/scope.ts';
 import { executeAsm } from './asm.ts';
 import { compileSequence, inScope } from './block.ts';
 import { compileIf, compileSwitch } from './branch.ts';
@@ -57,7 +58,7 @@ function compileCompound(node: Statement): Code<boolean> {
       return compileSequence(node.body);
     case 'namespace': {
       const body = compileSequence(node.body);
-      return (cx, scope) => body(cx, openNamespace(node.name, scope));
+      return (cx, scope) => body(cx, openNamespace(cx, node.name, scope));
     }
     case 'if':
       return compileIf(node);
@@ -136,10 +137,8 @@ function declare(cx: Context, node: Statement, scope: Scope): void {
   else if (node.kind === 'enum') declareEnum(cx, node, scope);
   else if (node.kind === 'staticAssert') checkAssertion(cx, node, scope);
   else if (node.kind === 'using') scope.with(node.name, evaluateName(cx, node.target, scope, 'callee'));
-  else if (node.kind === 'usingNamespace') {
-    const target = evaluateName(cx, node.target, scope, 'callee');
-    if (target instanceof Namespace && target.scope) scope.use(target.scope);
-  } else if (node.kind === 'broken') {
+  else if (node.kind === 'usingNamespace') useNamespace(cx, node.target, scope);
+  else if (node.kind === 'broken') {
     for (const { name, span } of node.declares) {
       const value = new Unknown(`its declaration on line ${span.line} could not be read`);
       bindName(

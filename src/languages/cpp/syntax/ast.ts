@@ -1,5 +1,6 @@
 import type { Include } from '../../../machine/include.ts';
 import type { Span } from '../../../machine/span.ts';
+import type { Macro } from './macro.ts';
 
 // Types are values to the interpreter, so a type is an expression here too. `Foo(x)` is a call and `Foo<A>` a name
 // whether Foo and A turn out to be types, functions or constants. Parentheses leave no node.
@@ -363,12 +364,20 @@ export interface TranslationUnit {
   readonly sources: ReadonlyMap<string, string>;
 }
 
+/** What the parser needs to know of an unqualified name that the text does not declare. */
+export interface LibrarySyntax {
+  isType(name: string): boolean;
+  isTemplate(name: string): boolean;
+  isConcept?(name: string): boolean;
+  /** The macros that a built-in header defines. Nothing for any other path. */
+  macrosOf?(path: string): ReadonlyMap<string, Macro> | undefined;
+}
+
 export interface ParseOptions {
   readonly file: string;
   /** Macro definitions, each as it would follow `#define `. */
   readonly defines: readonly string[];
-  /** Whether an unqualified name that the text does not declare is a library type or template. */
-  readonly library: { isType(name: string): boolean; isTemplate(name: string): boolean };
+  readonly library: LibrarySyntax;
   /** Finds an included file. An include that it does not find is passed over. */
   readonly include?: Include;
 }

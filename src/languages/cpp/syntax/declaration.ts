@@ -207,6 +207,9 @@ export function templateDeclaration(p: Cursor): Statement {
     }
     const template = headers[headers.length - 1];
     if (p.is('concept') && p.peek(2).text === '=') return concept(p, start, template);
-    return constrained(p.is('using') ? aliasDeclaration(p, start, template) : declaration(p, start, headers), constraints);
+    return constrained(
+      p.is('using') ? aliasDeclaration(p, start, template) : declaration(p, start, headers),
+      constraints,
+    );
   });
 }

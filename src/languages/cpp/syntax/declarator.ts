@@ -43,7 +43,7 @@ export function pointers(p: Cursor, base: Expr, start: number): Expr {
 export function opensInnerDeclarator(p: Cursor): boolean {
   if (!p.is('(') || !(isPointerOperator(p.peek().text) || atMemberPointer(p, 1))) return false;
   const after = p.afterGroup(p.at)?.text;
-  return after === '[' || after === '(';
+  return after === '[' || after === '(' || p.peek(2).text === ')' || p.peek(-1).text === 'auto';
 }
 
 function arrays(p: Cursor, element: Expr, start: number): Expr {
@@ -61,7 +61,9 @@ function arrays(p: Cursor, element: Expr, start: number): Expr {
 export function functionType(p: Cursor, returns: Expr, start: number): Expr {
   const { params } = p.within(newScope('block', p.scope), () => parameters(p));
   while (p.accept('const') || p.accept('noexcept'));
-  const types = params.map(({ type, pack }): Expr => (pack ? { kind: 'expand', span: type.span, pattern: type } : type));
+  const types = params.map(({ type, pack }): Expr =>
+    pack ? { kind: 'expand', span: type.span, pattern: type } : type,
+  );
   return { kind: 'functionType', span: p.spanFrom(start), returns, params: types };
 }
 

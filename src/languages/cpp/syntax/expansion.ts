@@ -25,6 +25,10 @@ interface Use {
   readonly expandedArgs: (readonly Token[] | undefined)[];
 }
 
+export function newExpansion(macros: Macros, problems: SyntaxProblem[] = []): Expansion {
+  return { macros, problems, active: new Set(), produced: 0, depth: 0, counter: 0 };
+}
+
 export function charge(state: Expansion, tokens: number, at: Span): void {
   state.produced += tokens;
   if (state.produced > limits.expansion) throw new LimitError('expansion', cover(at));

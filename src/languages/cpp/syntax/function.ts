@@ -1,4 +1,14 @@
-import type { Block, Expr, FunctionDecl, Initializer, MemberInitializer, Name, Param, Specifier, TemplateParam } from './ast.ts';
+import type {
+  Block,
+  Expr,
+  FunctionDecl,
+  Initializer,
+  MemberInitializer,
+  Name,
+  Param,
+  Specifier,
+  TemplateParam,
+} from './ast.ts';
 import { block } from './block.ts';
 import { parameterConstraints, requiresClause } from './constraint.ts';
 import type { Cursor } from './cursor.ts';

@@ -9,7 +9,12 @@ export interface Macro {
   readonly body: readonly Token[];
 }
 
-export type Macros = Map<string, Macro>;
+export interface Macros {
+  get(name: string): Macro | undefined;
+  has(name: string): boolean;
+  set(name: string, macro: Macro): void;
+  delete(name: string): void;
+}
 
 /** Enters the definition that follows `#define`, or says what is wrong with it. */
 export function define(macros: Macros, line: readonly Token[], directive: Token): SyntaxProblem | undefined {
@@ -41,4 +46,14 @@ export function define(macros: Macros, line: readonly Token[], directive: Token)
 export function defineFromText(macros: Macros, text: string): SyntaxProblem | undefined {
   const tokens = lex(text, '', []);
   return define(macros, tokens.slice(0, -1), tokens[0]);
+}
+
+/** `own` stands in front of `shared`, and takes every change. */
+export function layered(shared: Pick<Macros, 'get' | 'has'>, own: Map<string, Macro>): Macros {
+  return {
+    get: (name) => own.get(name) ?? shared.get(name),
+    has: (name) => own.has(name) || shared.has(name),
+    set: (name, macro) => own.set(name, macro),
+    delete: (name) => own.delete(name),
+  };
 }

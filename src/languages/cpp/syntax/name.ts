@@ -15,9 +15,11 @@ export interface Named {
 const libraryNamespace: Meaning = { kind: 'namespace' };
 const libraryType: Meaning = { kind: 'type' };
 const libraryTypeTemplate: Meaning = { kind: 'type', template: true };
+const libraryConcept: Meaning = { kind: 'concept', template: true };
 const libraryTemplate: Meaning = { kind: 'function', template: true };
 
 function inLibrary(p: Cursor, name: string): Meaning | undefined {
+  if (p.library.isConcept?.(name)) return libraryConcept;
   if (p.library.isType(name)) return p.library.isTemplate(name) ? libraryTypeTemplate : libraryType;
   return p.library.isTemplate(name) ? libraryTemplate : undefined;
 }
@@ -28,7 +30,9 @@ export function meaningOf(p: Cursor, name: string): Meaning | undefined {
 
 function memberOf(p: Cursor, owner: Named, name: string): Meaning | undefined {
   const declared = owner.meaning?.members && findMember(owner.meaning.members, name);
-  return declared ?? (owner.node.kind === 'name' && owner.node.name === 'cute' ? inLibrary(p, name) : undefined);
+  if (declared) return declared;
+  if (owner.node.kind === 'name' && owner.node.name === 'cute') return inLibrary(p, name);
+  return p.library.isConcept?.(name) ? libraryConcept : undefined;
 }
 
 export function startsName(p: Cursor): boolean {
@@ -80,7 +84,9 @@ function decltype(p: Cursor): Named {
   const [operand] = p.once(decltypeOperand);
   const span = p.spanFrom(start);
   const node: Expr =
-    operand.kind === 'auto' ? { kind: 'auto', span, exact: true } : { kind: 'decltype', span, operand, ...(parenthesized && { parenthesized }) };
+    operand.kind === 'auto'
+      ? { kind: 'auto', span, exact: true }
+      : { kind: 'decltype', span, operand, ...(parenthesized && { parenthesized }) };
   return { node, meaning: libraryType };
 }
 

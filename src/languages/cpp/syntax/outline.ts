@@ -60,7 +60,7 @@ class Reader {
   /** After an opening bracket. */
   skipGroup(): void {
     BRACKET.lastIndex = this.at;
-    for (let depth = 1; depth > 0; ) {
+    for (let depth = 1; depth > 0;) {
       const found = BRACKET.exec(this.text)?.[0];
       if (found === undefined) return void (this.at = this.text.length);
       if (found === '{' || found === '(') depth++;
@@ -71,12 +71,13 @@ class Reader {
 
   /** After a `<`. One that has a space on each side compares. */
   skipAngles(): void {
-    for (let depth = 1, word = '<'; depth > 0 && word !== '' && this.peek() !== ';'; ) {
+    for (let depth = 1, word = '<'; depth > 0 && word !== '' && this.peek() !== ';';) {
       const previous = word;
       word = this.next();
       if (word === '(' || word === '{') this.skipGroup();
       else if (word === '>') depth--;
-      else if (word === '<' && (previous === 'template' || this.text[this.start - 1] + this.text[this.at] !== '  ')) depth++;
+      else if (word === '<' && (previous === 'template' || this.text[this.start - 1] + this.text[this.at] !== '  '))
+        depth++;
     }
   }
 }
@@ -125,7 +126,12 @@ function declaration(reader: Reader, first: string, macros: MacroView): Head {
     } else if (!settled && /^(struct|class|union|enum|typedef|using|concept|namespace)$/.test(word)) {
       introducer = introducer === 'enum' && word !== 'typedef' ? 'scoped' : introducer || word;
       kind = word === 'namespace' ? 'directive' : word === 'using' || word === 'concept' ? word : 'type';
-    } else if (!settled && /^[A-Za-z_]/.test(word) && word !== 'final' && !(reader.peek() === '(' && (ATTRIBUTE.test(word) || macros.takesArguments(word)))) {
+    } else if (
+      !settled &&
+      /^[A-Za-z_]/.test(word) &&
+      word !== 'final' &&
+      !(reader.peek() === '(' && (ATTRIBUTE.test(word) || macros.takesArguments(word)))
+    ) {
       owner = previous === '::' ? name : '';
       name = word.replace(/\s/g, '');
     }
@@ -147,7 +153,9 @@ export function outline(text: string, file: string, macros: MacroView, outer = '
       lineStart = end + 1;
     }
     const place = { file, line, column: start - lineStart + 1, path };
-    const opening = /^(?:(inline\s+)?namespace\b\s*([\w:]*)\s*(?:\/\/.*\s*)*|extern\s*"C"\s*)\{/.exec(text.slice(start, start + 200));
+    const opening = /^(?:(inline\s+)?namespace\b\s*([\w:]*)\s*(?:\/\/.*\s*)*|extern\s*"C"\s*)\{/.exec(
+      text.slice(start, start + 200),
+    );
     if (opening) {
       paths.push([path, !opening[1] && opening[2]].filter(Boolean).join('::'));
       reader.at = start + opening[0].length;
@@ -157,7 +165,9 @@ export function outline(text: string, file: string, macros: MacroView, outer = '
       reader.next();
       reader.skipGroup();
       const expanded = macros.expand(text.slice(start, reader.at));
-      found.push(...outline(expanded, file, { ...macros, takesArguments: () => false }, path).map((each) => ({ ...each, line })));
+      found.push(
+        ...outline(expanded, file, { ...macros, takesArguments: () => false }, path).map((each) => ({ ...each, line })),
+      );
     } else if (word !== ';') {
       const head = declaration(reader, word, macros);
       const isAlias = word === 'namespace';

@@ -1,10 +1,13 @@
-import type { Expr, ParseOptions, Statement, SyntaxProblem, TranslationUnit } from './ast.ts';
+import type { Expr, LibrarySyntax, ParseOptions, Statement, SyntaxProblem, TranslationUnit } from './ast.ts';
 import { addStatement, eachStatement } from './block.ts';
 import { Cursor, Mismatch } from './cursor.ts';
 import { withoutDecorations } from './decoration.ts';
+import { expandList, newExpansion } from './expansion.ts';
+import type { HeaderDeclaration } from './header.ts';
+import { lex } from './lexer.ts';
 import { LimitError, limits } from './limits.ts';
 import { preprocess } from './preprocessor.ts';
-import { errorAt } from './token.ts';
+import { errorAt, type Token } from './token.ts';
 import { typeOrExpression } from './type.ts';
 
 function inOrder(problems: readonly SyntaxProblem[]): SyntaxProblem[] {
@@ -19,17 +22,16 @@ function inOrder(problems: readonly SyntaxProblem[]): SyntaxProblem[] {
   return [...sorted.slice(0, limits.problems), rest];
 }
 
-/** Runs `read` on the preprocessed text, and gives all the problems. */
+/** Runs `read` on the preprocessed tokens, and gives all the problems. */
 function run(
-  text: string,
-  options: ParseOptions,
-  sources: Map<string, string>,
+  options: Pick<ParseOptions, 'file' | 'library'>,
+  tokens: (problems: SyntaxProblem[]) => readonly Token[],
   read: (p: Cursor) => void,
 ): SyntaxProblem[] {
   const problems: SyntaxProblem[] = [];
   let cursor: Cursor | undefined;
   try {
-    cursor = new Cursor(withoutDecorations(preprocess(text, options, problems, sources)), options.library, problems);
+    cursor = new Cursor(withoutDecorations(tokens(problems)), options.library, problems);
     read(cursor);
   } catch (error) {
     if (error instanceof LimitError) return [...inOrder(problems), errorAt(error.span, error.message)];
@@ -41,12 +43,28 @@ function run(
   return inOrder(problems);
 }
 
+const into =
+  (body: Statement[]) =>
+  (p: Cursor): void =>
+    eachStatement(p, -1, () => addStatement(p, body));
+
 /** Past a limit, the body holds the top-level statements that were complete by then. */
 export function parse(text: string, options: ParseOptions): TranslationUnit {
   const body: Statement[] = [];
   const sources = new Map<string, string>();
-  const problems = run(text, options, sources, (p) => eachStatement(p, -1, () => addStatement(p, body)));
+  const problems = run(options, (found) => preprocess(text, options, found, sources), into(body));
   return { body, problems, sources };
+}
+
+export function parseDeclaration(
+  declaration: HeaderDeclaration,
+  library: LibrarySyntax,
+): Pick<TranslationUnit, 'body' | 'problems'> {
+  const { text, file, macros } = declaration;
+  const body: Statement[] = [];
+  const tokens = (found: SyntaxProblem[]): Token[] =>
+    expandList(newExpansion(macros, found), lex(text, file, found, declaration));
+  return { body, problems: run({ file, library }, tokens, into(body)) };
 }
 
 /** The whole text is one expression or one type. */
@@ -55,11 +73,15 @@ export function parseExpression(
   options: ParseOptions,
 ): { readonly expr?: Expr; readonly problems: readonly SyntaxProblem[] } {
   let expr: Expr | undefined;
-  const problems = run(text, options, new Map(), (p) => {
-    const read = typeOrExpression(p);
-    p.accept(';');
-    if (!p.atEnd()) p.expected('the end of the expression');
-    expr = read;
-  });
+  const problems = run(
+    options,
+    (found) => preprocess(text, options, found, new Map()),
+    (p) => {
+      const read = typeOrExpression(p);
+      p.accept(';');
+      if (!p.atEnd()) p.expected('the end of the expression');
+      expr = read;
+    },
+  );
   return expr ? { expr, problems } : { problems };
 }

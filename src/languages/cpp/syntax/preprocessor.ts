@@ -1,11 +1,12 @@
 import type { ParseOptions, SyntaxProblem } from './ast.ts';
-import { conditionHolds, isDefined } from './condition.ts';
-import { charge, expand, expandList, type Expansion } from './expansion.ts';
+import { packedTokens } from './decoration.ts';
+import { Directives, type Preprocessing } from './directives.ts';
+import { charge, expand, newExpansion } from './expansion.ts';
 import { lex } from './lexer.ts';
 import { LimitError, limits } from './limits.ts';
-import { define, defineFromText } from './macro.ts';
+import { defineFromText } from './macro.ts';
 import { predefined } from './predefined.ts';
-import { copyToken, cover, errorAt, isWord, spell, warningAt, words, type Token } from './token.ts';
+import { copyToken, errorAt, type Token } from './token.ts';
 
 /** The interpreter has its own definitions of what these headers hold. */
 const libraryHeader =
@@ -13,26 +14,11 @@ const libraryHeader =
 
 /** A header such as `cuda_utils.h` is the user's own. */
 export const isLibraryHeader = (path: string): boolean => libraryHeader.test(path);
-const passedOver = words('line ident');
-
-interface Conditional {
-  readonly directive: Token;
-  live: boolean;
-  /** No later branch may be taken. */
-  settled: boolean;
-  sawElse: boolean;
-}
 
 interface OpenFile {
   readonly tokens: readonly Token[];
-  readonly conditionals: Conditional[];
+  readonly directives: Directives;
   at: number;
-}
-
-function headerPath(operand: readonly Token[]): string | undefined {
-  if (operand[0]?.kind === 'string') return operand[0].text.slice(1, -1);
-  const closing = operand.findIndex((token) => token.text === '>');
-  return operand[0]?.text === '<' && closing > 1 ? spell(operand.slice(1, closing)) : undefined;
 }
 
 /** The tokens that the parser reads, ending in one of kind `end`. Each file that is read is entered in `sources`. */
@@ -42,112 +28,62 @@ export function preprocess(
   problems: SyntaxProblem[],
   sources: Map<string, string>,
 ): Token[] {
-  const macros = new Map(predefined);
-  const state: Expansion = { macros, problems, active: new Set(), produced: 0, depth: 0, counter: 0 };
   const lexed = new Map<string, readonly Token[]>();
-  const readOnce = new Set<string>();
   const files: OpenFile[] = [];
   const start = { file: options.file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+  const state: Preprocessing = {
+    ...newExpansion(new Map(predefined), problems),
+    readOnce: new Set(),
+    packing: [],
+    // A bare name in angle brackets is a header of the standard library.
+    hasInclude: (path, isAngled, from) =>
+      isLibraryHeader(path) ||
+      (isAngled && /^\w+$/.test(path)) ||
+      (options.library.macrosOf?.(path) ?? options.include?.(path, from)) !== undefined,
+    include(path, isAngled, span) {
+      const builtIn = options.library.macrosOf?.(path);
+      builtIn?.forEach((macro, name) => state.macros.set(name, macro));
+      if (isLibraryHeader(path) || (builtIn && isAngled)) return;
+      const found = options.include?.(path, span.file);
+      if (!found && !builtIn && !isAngled) {
+        const message = `"${path}" was not found, so what it declares is unknown. Drop it on the app, or give its folder with -I.`;
+        problems.push({ severity: 'info', span, message });
+      }
+      if (!found || state.readOnce.has(found.file)) return;
+      if (files.length > limits.includeDepth) throw new LimitError('includeDepth', span);
+      charge(state, open(found.file, found.text).length, span);
+    },
+  };
 
   function open(file: string, contents: string): readonly Token[] {
     sources.set(file, contents);
     if (contents.length > limits.sourceSize) throw new LimitError('sourceSize', { ...start, file });
     const tokens = lexed.get(file) ?? lex(contents, file, problems);
     lexed.set(file, tokens);
-    files.push({ tokens, conditionals: [], at: 0 });
+    files.push({ tokens, directives: new Directives(state), at: 0 });
     return tokens;
   }
 
-  function hasInclude(operand: readonly Token[]): boolean {
-    const path = headerPath(operand);
-    if (path === undefined) return false;
-    // A bare name in angle brackets is a header of the standard library.
-    if (isLibraryHeader(path) || (operand[0].text === '<' && /^\w+$/.test(path))) return true;
-    return options.include?.(path, operand[0].file) !== undefined;
-  }
-
-  function include(directive: Token, line: readonly Token[]): void {
-    const path = headerPath(line) ?? headerPath(expandList(state, line));
-    const span = cover(directive, line.at(-1));
-    // A macro that is left over comes from an unread header, and names another.
-    if (path === undefined && line[0]?.kind === 'identifier') return;
-    if (path === undefined) return void problems.push(errorAt(span, '#include needs a "file" or a <file>.'));
-    const found = isLibraryHeader(path) ? undefined : options.include?.(path, directive.file);
-    if (!found && line[0]?.kind === 'string' && !isLibraryHeader(path)) {
-      const message = `"${path}" was not found, so what it declares is unknown. Drop it on the app, or give its folder with -I.`;
-      problems.push({ severity: 'info', span, message });
-    }
-    if (!found || readOnce.has(found.file)) return;
-    if (files.length > limits.includeDepth) throw new LimitError('includeDepth', span);
-    charge(state, open(found.file, found.text).length, span);
-  }
-
-  function test(directive: Token, line: readonly Token[]): boolean {
-    if (!directive.text.endsWith('def')) return conditionHolds(state, directive, line, hasInclude);
-    if (line[0] && isWord(line[0])) return isDefined(state, line[0].text) !== directive.text.endsWith('ndef');
-    problems.push(errorAt(directive, `#${directive.text} needs the name of a macro.`));
-    return false;
-  }
-
-  /** Returns whether the directive was a conditional one. */
-  function branch(conditionals: Conditional[], directive: Token, line: readonly Token[]): boolean {
-    const name = directive.text;
-    const inner = conditionals.at(-1);
-    if (/^if(n?def)?$/.test(name)) {
-      const reached = inner?.live ?? true;
-      const live = reached && test(directive, line);
-      conditionals.push({ directive, live, settled: live || !reached, sawElse: false });
-    } else if (!/^(elif(n?def)?|else|endif)$/.test(name)) {
-      return false;
-    } else if (!inner) {
-      problems.push(errorAt(directive, `This #${name} has no #if before it.`));
-    } else if (name === 'endif') {
-      conditionals.pop();
-    } else {
-      if (inner.sawElse) problems.push(errorAt(directive, `This #${name} comes after the #else of its #if.`));
-      inner.sawElse ||= name === 'else';
-      inner.live = !inner.settled && (name === 'else' || test(directive, line));
-      inner.settled ||= inner.live;
-    }
-    return true;
-  }
-
-  function obey(directive: Token, line: readonly Token[]): void {
-    const name = directive.text;
-    if (name === 'define') {
-      const problem = define(macros, line, directive);
-      if (problem) problems.push(problem);
-    } else if (name === 'undef') {
-      macros.delete(line[0]?.text ?? '');
-    } else if (name === 'include' || name === 'include_next') {
-      include(directive, line);
-    } else if (name === 'pragma') {
-      if (line[0]?.text === 'once') readOnce.add(directive.file);
-    } else if (name === 'error' || name === 'warning') {
-      const report = name === 'error' ? errorAt : warningAt;
-      problems.push(report(cover(directive, line.at(-1)), `#${name} ${spell(line)}`.trim()));
-    } else if (!passedOver.has(name) && directive.kind !== 'number') {
-      problems.push(errorAt(directive, `#${name} is not a preprocessor directive.`));
-    }
-  }
+  let inserted: Token[] = [];
 
   function next(): Token | undefined {
+    if (inserted.length > 0) return inserted.shift();
     while (files.length > 0) {
       const file = files[files.length - 1];
-      const { tokens, conditionals } = file;
+      const { tokens, directives } = file;
       const token = tokens[file.at++];
-      const live = conditionals.length === 0 || conditionals[conditionals.length - 1].live;
       if (token.kind === 'end') {
-        for (const { directive } of conditionals) {
-          problems.push(errorAt(directive, `This #${directive.text} has no #endif.`));
-        }
+        directives.end();
         files.pop();
       } else if (token.startsLine && token.text === '#') {
         const from = file.at;
         while (!tokens[file.at].startsLine) file.at++;
-        const line = tokens.slice(from + 1, file.at);
-        if (file.at > from && !branch(conditionals, tokens[from], line) && live) obey(tokens[from], line);
-      } else if (live) {
+        if (file.at > from) directives.take(tokens[from], tokens.slice(from + 1, file.at));
+      } else if (directives.live) {
+        const bytes = state.packing.length > 0 && state.packing[state.packing.length - 1];
+        const opensStruct = bytes && /^(struct|class|union)$/.test(token.text) && tokens[file.at - 2]?.text !== 'enum';
+        if (opensStruct && /^[{:]$/.test(tokens[file.at + Number(tokens[file.at].text !== '{')]?.text ?? ''))
+          inserted = packedTokens(token, bytes);
         return token;
       }
     }
@@ -157,7 +93,7 @@ export function preprocess(
   const main = open(options.file, text);
   charge(state, main.length, start);
   for (const definition of options.defines) {
-    const problem = defineFromText(macros, definition);
+    const problem = defineFromText(state.macros, definition);
     if (problem) problems.push(errorAt(start, `In the definition '${definition}': ${problem.message}`));
   }
   const output = expand(state, next);

@@ -113,6 +113,7 @@ export function primary(p: Cursor): Expr {
       return keywordExpression(p);
   }
   if (p.is('[')) return lambda(p);
-  if (p.is('(') && p.peek().text === '{' && p.tokenAt(p.partner[p.at + 1] - 1).text === ';') return statementExpression(p);
+  if (p.is('(') && p.peek().text === '{' && p.tokenAt(p.partner[p.at + 1] - 1).text === ';')
+    return statementExpression(p);
   return p.accept('(') ? p.nested('none', () => parenthesized(p, start)) : p.expected('an expression');
 }

@@ -46,7 +46,11 @@ export function structSpecifier(
   // A name that specialisations share has no one set of members.
   const specialized = written?.args !== undefined;
   if (hasBody || !home(p.scope).names.has(name)) {
-    p.declare(name, { kind: 'type', template: template !== undefined || specialized, members: specialized ? undefined : scope });
+    p.declare(name, {
+      kind: 'type',
+      template: template !== undefined || specialized,
+      members: specialized ? undefined : scope,
+    });
   }
   const bases = p.accept(':') ? baseClause(p, scope) : [];
   const members = hasBody ? p.within({ ...scope, later: laterMembers(p) }, () => bracedStatements(p)) : undefined;

@@ -36,7 +36,14 @@ function parameter(p: Cursor): TemplateParam {
   const concept = introduced?.concept;
   // A concept is asked about its parameter by name, so one that has none is given one.
   const name = named?.name ?? (concept && `(unnamed ${start})`);
-  return { span, ...(name && { name }), ...(type && { type }), pack, ...(fallback && { fallback }), ...(concept && { concept }) };
+  return {
+    span,
+    ...(name && { name }),
+    ...(type && { type }),
+    pack,
+    ...(fallback && { fallback }),
+    ...(concept && { concept }),
+  };
 }
 
 /** At the `<`. The names go into the current scope. */

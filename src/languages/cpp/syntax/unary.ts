@@ -1,7 +1,15 @@
 import type { Expr } from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import { pointers } from './declarator.ts';
-import { argumentList, braces, callArguments, closesLaunch, launchOpening, expression, assignment } from './expression.ts';
+import {
+  argumentList,
+  braces,
+  callArguments,
+  closesLaunch,
+  launchOpening,
+  expression,
+  assignment,
+} from './expression.ts';
 import { qualifiedName, unqualifiedName } from './name.ts';
 import { primary } from './primary.ts';
 import { argumentsAfterName } from './template-arguments.ts';
@@ -20,7 +28,14 @@ function member(p: Cursor, object: Expr, start: number): Expr {
   const name = base?.name ?? unqualifiedName(p);
   const args =
     p.is('<') && !base ? argumentsAfterName(p, marked ? 'certain' : 'expression', undefined, start) : base?.args;
-  const node: Expr = { kind: 'member', span: p.spanFrom(start), object, ...(base?.scope && { scope: base.scope }), name, arrow };
+  const node: Expr = {
+    kind: 'member',
+    span: p.spanFrom(start),
+    object,
+    ...(base?.scope && { scope: base.scope }),
+    name,
+    arrow,
+  };
   return args ? { ...node, args } : node;
 }
 

@@ -5,14 +5,14 @@ import { isScalarType } from '../../../machine/type.ts';
 import { Entity, Unknown, type Value, intValue } from '../../../machine/value.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import { Mask } from '../../../tensor/mask.ts';
-import { LIBRARY_NAMESPACES } from '../builtins/names.ts';
+import { libraryNamespace, strayNamespace } from '../builtins/names.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
 import type { Context } from '../compile/context.ts';
 import { evaluateNow } from '../compile/expression.ts';
 import { evaluateCondition } from '../compile/logic.ts';
-import { findName } from '../compile/name.ts';
+import { findName, lookUp } from '../compile/name.ts';
 import { bindName } from '../compile/variable.ts';
-import type { AliasDecl, EnumDecl, FunctionDecl, Statement, StructDecl } from '../syntax/ast.ts';
+import type { AliasDecl, EnumDecl, FunctionDecl, Name, Statement, StructDecl } from '../syntax/ast.ts';
 import { asConstant, requireConstant } from './constant.ts';
 import { UserRecord } from './record.ts';
 import { Namespace, Overloads, Scope, Template, type TemplateDecl } from './scope.ts';
@@ -118,15 +118,31 @@ export function declareEnum(cx: Context, decl: EnumDecl, scope: Scope): void {
   if (decl.name !== undefined) scope.with(decl.name, enumType);
 }
 
-export function openNamespace(name: string | undefined, scope: Scope): Scope {
+/** The library's path for each scope of a namespace that the program has opened. */
+const paths = new WeakMap<Scope, string>();
+
+/** Names of these are found unqualified in any case, after CuTe's functions, which they must not hide. */
+const isAlwaysFound = ({ library }: Namespace): boolean => library === 'cute' || library === 'std';
+
+export function openNamespace(cx: Context, name: string | undefined, scope: Scope): Scope {
   if (name === undefined) return scope;
   const earlier = scope.names.get(name);
   if (earlier instanceof Namespace && earlier.scope) return earlier.scope;
   const inner = new Scope(scope);
+  const outer = scope === cx.globals ? '' : paths.get(scope);
+  const library = outer === undefined ? undefined : libraryNamespace(cx, outer, name);
+  if (library?.library !== undefined) paths.set(inner, library.library);
+  if (library?.scope && !isAlwaysFound(library)) inner.use(library.scope);
   // CuTe's names are found unqualified, and so are those that a program adds to them.
   if (name === 'cute') scope.use(inner);
-  scope.with(name, new Namespace(name, inner, LIBRARY_NAMESPACES.has(name) ? name : undefined));
+  scope.with(name, new Namespace(name, inner, library?.library, false));
   return inner;
+}
+
+export function useNamespace(cx: Context, target: Name, scope: Scope): void {
+  const isOpen = !target.scope && lookUp(cx, scope, target.name) === undefined;
+  const found = (isOpen && strayNamespace(cx, target.name, '')) || findName(cx, target, scope, 'callee');
+  if (found instanceof Namespace && found.scope && !(found.isLibrary && isAlwaysFound(found))) scope.use(found.scope);
 }
 
 export function checkAssertion(

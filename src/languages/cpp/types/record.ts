@@ -230,7 +230,7 @@ export class UserRecord extends RecordType {
       const width = arrayLength(this.cx, member.width, this.scope);
       const type = isScalarType(whole) && width > 0 && width <= 32 ? bitField(whole, width) : whole;
       const alignment = Math.max(alignmentOf(whole) || 8, this.alignmentAsked(member));
-      const fields = [{ name: member.name, type, at: 0, decl: member, owner: this }];
+      const fields = member.name === '' ? [] : [{ name: member.name, type, at: 0, decl: member, owner: this }];
       return [{ fields, bits: type === whole ? roundUp(type.bits, 8) : width, alignment, packs: type !== whole }];
     });
     const parts = [...inherited, ...own];

@@ -85,12 +85,14 @@ export class Scope {
   }
 }
 
-/** `library` is the name under which the library has it, such as `cute` or `cute::lazy`. A file may reopen one. */
+/** `library` is the path under which the library has it, such as `cutlass::arch`. */
 export class Namespace extends Entity {
   constructor(
     name: string,
     readonly scope?: Scope,
     readonly library?: string,
+    /** False if `scope` holds what the program declares. That scope then uses the library's. */
+    readonly isLibrary = true,
   ) {
     super(name);
   }

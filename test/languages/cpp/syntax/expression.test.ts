@@ -58,7 +58,7 @@ const trees = [
   ['P{.x = 1, .y{2},}', 'P{.x=1 .y={2}}'],
   [
     '[&, n = 2, &m](auto i) mutable -> int { return i; }',
-    '(lambda [& n=2 &m] (fn operator() (i:auto) int {(return i)}))',
+    '(lambda [& n=2 &m] (fn mutable operator() (i:auto) int {(return i)}))',
   ],
   ['[=] __device__ (T x) {}', '(lambda [=] (fn __device__ operator() (x:T) {}))'],
   [

@@ -103,7 +103,6 @@ const cases = [
     '1:9 09 begins with 0, so it is octal and cannot hold an 8 or a 9.',
     '2:9 99999999999999999999 does not fit in 64 bits.',
   ],
-  ['goto end; end: f();', '(broken) (call f)', "1:1 warning: 'goto' is not supported, so this jump is not taken."],
   [
     'MY_INLINE void f() { MY_UNROLL for (;;) MY_CHECK(x) }',
     '(fn f () void {(loop (call MY_CHECK x))})',

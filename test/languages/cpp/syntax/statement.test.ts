@@ -45,7 +45,7 @@ const trees = [
   ['auto const& [a, b] = t;', '(bind [a b] (ref (const auto)) t)'],
   [
     'typedef struct { int x : 3, : 5; } P, *Q;',
-    '(group (struct unnamed {(var x int)}) (alias P unnamed) (alias Q (pointer unnamed)))',
+    '(group (struct unnamed {(group (var x int) (var int))}) (alias P unnamed) (alias Q (pointer unnamed)))',
   ],
   [
     'struct alignas(16) S final : public B<T>, Bs... { union { int a; float b; }; } s;',
@@ -53,7 +53,7 @@ const trees = [
   ],
   [
     'struct S { S(int x) : a(x), b{2} {} ~S() = default; explicit operator bool() const; int operator()(int i) const noexcept; private: friend class T; friend S operator>>(S a, S b) { return a; } };',
-    '(struct S {(fn constructor (x:int) (a (args x)) (b (= {2})) {}) (fn destructor () {}) (fn conversion () bool) (fn operator() (i:int) int) (fn static operator>> (a:S b:S) S {(return a)})})',
+    '(struct S {(fn constructor (x:int) (a (args x)) (b (= {2})) {}) (fn destructor () {}) (fn explicit conversion () bool) (fn operator() (i:int) int) (fn static friend operator>> (a:S b:S) S {(return a)})})',
   ],
   [
     'template <class T> S<T>::S() {} template <class T> int S<T>::f() const { return 0; }',
@@ -72,7 +72,7 @@ const trees = [
     'template <class T> concept C = true; template <C T> requires C<T> && (N > 1) void f(T) {}',
     '(var template<T> constexpr C bool (= true)) (fn template<T> f (:T) void {})',
   ],
-  ['template <class T> S(T) -> S<T>; template struct S<int>; extern template void f<int>(int);', ''],
+  ['template <class T> S(T) -> S<T>; template struct S<int>; extern template void f<int>(int);', '(fn template<T> S guide (:T) S<T>)'],
   [
     '__global__ static __launch_bounds__(128) void k(const float* __restrict__ a) {}',
     '(fn __global__ static (bounds 128) k (a:(pointer (const float))) void {})',
@@ -110,7 +110,10 @@ const trees = [
     '(static_assert (== (call size<0> a) Int<1>{}) "why") (call assert x)',
   ],
   ['using D = struct { char b[4]; };', '(group (struct unnamed {(var b (array char 4))}) (alias D unnamed))'],
-  ['struct S { uint8_t : 1, a : 3; S<T>(int x) {} };', '(struct S {(var a uint8_t) (fn constructor<T> (x:int) {})})'],
+  ['goto end; end: f();', '(goto end) end: (call f)'],
+  ['k < < < 1, 2 > > > (x);', '(launch k [1 2] x)'],
+  ['auto (*p) = (T(*))q;', '(var p (pointer auto) (= (cast (pointer T) q)))'],
+  ['struct S { uint8_t : 1, a : 3; S<T>(int x) {} };', '(struct S {(group (var uint8_t) (var a uint8_t)) (fn constructor<T> (x:int) {})})'],
   ['__device__ template <class T> T f();', '(fn template<T> __device__ f () T)'],
   [
     'template <class T> struct B { int size; }; template <class T> struct D : B<T> { int n = size<0>(x); };',

@@ -170,6 +170,10 @@ export function show(n: Expr | Statement): string {
       return show(n.value);
     case 'return':
       return form('return', n.value);
+    case 'goto':
+      return form('goto', n.label);
+    case 'label':
+      return `${n.name}:`;
     case 'broken':
       return form('broken', ...n.declares.map(({ name }) => name));
     default:

@@ -1,5 +1,5 @@
+namespace cutlass::gemm::warp {
 // The iterator's moves are worked out in src/atoms/volta-iterator.ts.
-enum class Operand { kA, kB, kC, kD };
 template <class T, int... Facts> struct __Walk {
   T* start;
   long stride, pointer, other, offset, group;
@@ -141,6 +141,7 @@ struct MmaVoltaTensorOpMultiplicandTileIterator {
   }
 };
 template <class S, Operand Which, class E, class I, int D>
-struct MmaVoltaTensorOpMultiplicandTileIterator<S, Which, E, RowMajor, I, D, 32> {};
+struct MmaVoltaTensorOpMultiplicandTileIterator<S, Which, E, layout::RowMajor, I, D, 32> {};
 template <class S, Operand Which, class E, class I, int D>
-struct MmaVoltaTensorOpMultiplicandTileIterator<S, Which, E, ColumnMajor, I, D, 32> {};
+struct MmaVoltaTensorOpMultiplicandTileIterator<S, Which, E, layout::ColumnMajor, I, D, 32> {};
+}  // namespace cutlass::gemm::warp

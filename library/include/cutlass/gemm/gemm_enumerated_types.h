@@ -1,0 +1,3 @@
+namespace cutlass::gemm {
+enum class Operand { kA, kB, kC, kD };
+}  // namespace cutlass::gemm

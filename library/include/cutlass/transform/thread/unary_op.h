@@ -1,0 +1,4 @@
+namespace cutlass::transform::thread::UnaryTransform {
+struct Identity {};
+struct Conjugate {};
+}  // namespace cutlass::transform::thread::UnaryTransform

@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import '../../../src/entries/preload.ts';
+import { builtInHeaders } from '../../../src/languages/cpp/builtins/headers.ts';
+import { statementsOf } from '../../../src/languages/cpp/builtins/prelude.ts';
+import type { Statement } from '../../../src/languages/cpp/syntax/ast.ts';
+
+function declared(node: Statement): string[] {
+  if (node.kind === 'group') return node.body.flatMap(declared);
+  if (node.kind === 'enum') return [node.name ?? [], node.scoped ? [] : node.members.map(({ name }) => name)].flat();
+  if (node.kind === 'function' && node.owner) return [node.owner.name];
+  return 'name' in node && node.name && node.name[0] !== '(' ? [node.name.replace(/ guide$|::.*/, '')] : [];
+}
+
+test('each declaration of the built-in headers parses, and is listed under the names that it declares', () => {
+  const all = new Set([...builtInHeaders().index.declarations.values()].flat());
+  expect(all.size).toBeGreaterThan(300);
+  for (const declaration of all)
+    expect([...new Set(statementsOf(declaration).flatMap(declared))].sort(), declaration.text).toEqual(
+      [...new Set(declaration.names)].sort(),
+    );
+});

@@ -28,9 +28,9 @@ template <class T> struct complex {
     return {(_real * b._real + _imag * b._imag) / scale, (_imag * b._real - _real * b._imag) / scale};
   }
   COMPOUND(+);
-COMPOUND(-);
-COMPOUND(*);
-COMPOUND(/);
+  COMPOUND(-);
+  COMPOUND(*);
+  COMPOUND(/);
   friend ostream& operator<<(ostream& out, complex const& z) {
     out << z._real;
     if (z._imag != T(0)) out << "+i" << z._imag;

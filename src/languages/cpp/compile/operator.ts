@@ -43,10 +43,11 @@ export function* overloaded(
   const method = methodOf(operands[0], name);
   if (method && findMatch(cx, method, operands.slice(1))) return yield* callOverloads(cx, method, operands.slice(1));
   const scopes = [scope, ...operands.flatMap((operand) => recordOf(operand)?.scope ?? [])];
-  for (const free of scopes.map((where) => lookUp(cx, where, name))) {
-    if (free instanceof Overloads && findMatch(cx, free, operands)) return yield* callOverloads(cx, free, operands);
-  }
-  return undefined;
+  const sets = scopes.map((where) => lookUp(cx, where, name));
+  const free = new Overloads(name, [
+    ...new Set(sets.flatMap((set) => (set instanceof Overloads ? set.candidates : []))),
+  ]);
+  return findMatch(cx, free, operands) ? yield* callOverloads(cx, free, operands) : undefined;
 }
 
 function onBuiltIn(cx: Context, op: Operator, left: Result, right: Result): Result {

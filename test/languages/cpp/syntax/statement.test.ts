@@ -72,7 +72,10 @@ const trees = [
     'template <class T> concept C = true; template <C T> requires C<T> && (N > 1) void f(T) {}',
     '(var template<T> constexpr C bool (= true)) (fn template<T> f (:T) void {})',
   ],
-  ['template <class T> S(T) -> S<T>; template struct S<int>; extern template void f<int>(int);', '(fn template<T> S guide (:T) S<T>)'],
+  [
+    'template <class T> S(T) -> S<T>; template struct S<int>; extern template void f<int>(int);',
+    '(fn template<T> S guide (:T) S<T>)',
+  ],
   [
     '__global__ static __launch_bounds__(128) void k(const float* __restrict__ a) {}',
     '(fn __global__ static (bounds 128) k (a:(pointer (const float))) void {})',
@@ -113,7 +116,10 @@ const trees = [
   ['goto end; end: f();', '(goto end) end: (call f)'],
   ['k < < < 1, 2 > > > (x);', '(launch k [1 2] x)'],
   ['auto (*p) = (T(*))q;', '(var p (pointer auto) (= (cast (pointer T) q)))'],
-  ['struct S { uint8_t : 1, a : 3; S<T>(int x) {} };', '(struct S {(group (var uint8_t) (var a uint8_t)) (fn constructor<T> (x:int) {})})'],
+  [
+    'struct S { uint8_t : 1, a : 3; S<T>(int x) {} };',
+    '(struct S {(group (var uint8_t) (var a uint8_t)) (fn constructor<T> (x:int) {})})',
+  ],
   ['__device__ template <class T> T f();', '(fn template<T> __device__ f () T)'],
   [
     'template <class T> struct B { int size; }; template <class T> struct D : B<T> { int n = size<0>(x); };',

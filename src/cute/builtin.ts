@@ -1,22 +1,33 @@
 import { CuteError } from '../algebra/error.ts';
-import type { Int } from '../algebra/int.ts';
 import { Basis, type IntTuple, Underscore, isInt } from '../algebra/int-tuple.ts';
+import type { Int } from '../algebra/int.ts';
 import { type AnyLayout, type Layout, type Tiler, isLayout, requirePlain } from '../algebra/layout.ts';
 import type { Term } from '../algebra/term.ts';
 import { someLeaf } from '../algebra/tree.ts';
+import { asScalar } from '../machine/conversion.ts';
+import type { Machine } from '../machine/machine.ts';
+import { forgetReachable, load, spill } from '../machine/memory.ts';
+import { eachGroup, isSplit } from '../machine/per-thread.ts';
+import { noteRecipe } from '../machine/recipe.ts';
+import { asUniform, atSample, sampleOf } from '../machine/sampled.ts';
+import { type Run, UnknownOperand, Unsupported, drain } from '../machine/signals.ts';
+import { modest } from '../machine/size-limit.ts';
+import { describeKind } from '../machine/summary.ts';
+import { toTerm } from '../machine/terms.ts';
+import { type Type, asValue, isType } from '../machine/type.ts';
+import {
+  Address,
+  Entity,
+  NOTHING,
+  type PerThread,
+  type Result,
+  Struct,
+  Unknown,
+  type Value,
+} from '../machine/value.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import type { Scalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
-import { asScalar } from '../machine/conversion.ts';
-import { modest } from '../machine/size-limit.ts';
-import type { Machine } from '../machine/machine.ts';
-import { forgetReachable, load, spill } from '../machine/memory.ts';
-import { noteRecipe } from '../machine/recipe.ts';
-import { type Run, UnknownOperand, Unsupported } from '../machine/signals.ts';
-import { describeKind } from '../machine/summary.ts';
-import { toTerm } from '../machine/terms.ts';
-import { type Type, isType, asValue } from '../machine/type.ts';
-import { Address, Entity, NOTHING, type Result, Struct, Unknown, type Value } from '../machine/value.ts';
 import { remembered } from './memo.ts';
 
 /** The arguments of one call of a library function. Each getter refuses the wrong kind, and passes an unknown on. */
@@ -190,6 +201,15 @@ function recoverCall({ definition }: Builtin, call: Call, error: unknown): Unkno
 export function* runBuiltin(builtin: Builtin, call: Call): Run<Result> {
   const { name, definition } = builtin;
   const { m, args, templateArgs } = call;
+  const split = args.findIndex(isSplit);
+  const withArgument = (i: number, value: Value): Run<Result> =>
+    runBuiltin(builtin, new Call(m, args.with(i, value), templateArgs));
+  if (split >= 0) return eachGroup(m, (args[split] as PerThread).groups, (own) => drain(withArgument(split, own)));
+  const moved = definition.writes && m.mode === 'inspect' ? args.findIndex((arg) => sampleOf(arg)) : -1;
+  if (moved >= 0) {
+    const isWritten = definition.writes?.(args) === args[moved];
+    return yield* atSample(m, args[moved], isWritten, (sample) => withArgument(moved, sample));
+  }
   let result: Result;
   try {
     result = definition.run
@@ -201,6 +221,7 @@ export function* runBuiltin(builtin: Builtin, call: Call): Run<Result> {
     result = recoverCall(builtin, call, error);
   }
   if (definition.call && !definition.writes) {
+    if (result instanceof Unknown) result = asUniform(m, result, args);
     const again = (other: Machine): unknown => definition.call?.(new Call(other, args, templateArgs));
     noteRecipe(m, result, { name, templateArgs, operands: args, again });
   }

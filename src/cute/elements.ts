@@ -1,23 +1,26 @@
 import { CuteError } from '../algebra/error.ts';
-import { Dynamic, dataOf } from '../algebra/int.ts';
-import { type IntTuple, asCoordinate, addOffsets, asInt, hasUnderscore } from '../algebra/int-tuple.ts';
+import { type IntTuple, addOffsets, asCoordinate, asInt, hasUnderscore } from '../algebra/int-tuple.ts';
+import { Dynamic, dataOf, valueOf } from '../algebra/int.ts';
+import { addLanes, laneOf } from '../algebra/lanes.ts';
 import { isLayout } from '../algebra/layout.ts';
-import { apply } from '../algebra/measure.ts';
+import { apply, rank, size } from '../algebra/measure.ts';
 import { at } from '../algebra/slice.ts';
 import { Swizzle } from '../algebra/swizzle.ts';
-import { INT } from '../numerics/scalar-type.ts';
-import { Counter, type Iterator, Pointer } from '../tensor/iterator.ts';
-import { Tensor, sliceTensor } from '../tensor/tensor.ts';
 import { convert } from '../machine/conversion.ts';
 import type { Machine } from '../machine/machine.ts';
+import { either } from '../machine/merge.ts';
 import { noteRecipe } from '../machine/recipe.ts';
 import { drain } from '../machine/signals.ts';
 import { describeKind } from '../machine/summary.ts';
 import { fromTerm } from '../machine/terms.ts';
 import { type Result, Stored, Unknown, type Value, intValue, isRef } from '../machine/value.ts';
+import { INT } from '../numerics/scalar-type.ts';
+import { Counter, type Iterator, Pointer } from '../tensor/iterator.ts';
+import { Scalar } from '../tensor/scalar.ts';
+import { Tensor, sliceTensor } from '../tensor/tensor.ts';
 import { asIntTuple } from './builtin.ts';
-import { opaqueElement } from './operand-fragments.ts';
 import { remembered } from './memo.ts';
+import { opaqueElement } from './operand-fragments.ts';
 
 export function dereference(m: Machine, iterator: Iterator, offset: IntTuple = 0, of?: Tensor): Result {
   if (iterator instanceof Pointer && (iterator.descriptor || iterator.tag === 'tmem'))
@@ -48,6 +51,30 @@ export function callValue(m: Machine, target: Value, args: readonly Value[]): Re
   return result;
 }
 
+/** A mode with more places than this is not tried place by place. */
+const MOST_PLACES = 64;
+
+/** `tensor(…, stage)` for an unknown `stage`. It stays affine if each of its values only moves all threads alike. */
+function atAffineCoordinate(m: Machine, tensor: Tensor, args: readonly Value[]): Result | undefined {
+  const mode = args.findIndex((arg) => arg instanceof Unknown);
+  const index = args[mode];
+  if (!(index instanceof Unknown) || !index.affine || !(tensor.iterator instanceof Pointer)) return undefined;
+  if (tensor.iterator.buffer.space !== 'shared' || (args.length > 1 && args.length !== rank(tensor.layout)))
+    return undefined;
+  const { base, step } = index.affine;
+  const lowest = m.mask.uniform(base) ?? laneOf(base, m.mask.first);
+  const first = addLanes(base, -step * Math.floor(lowest / step));
+  const places = Math.ceil(valueOf(args.length > 1 ? size(tensor.layout, mode) : size(tensor.layout)) / step);
+  if (!(places >= 1 && places <= MOST_PLACES)) return undefined;
+  const results = Array.from({ length: places }, (_, i) =>
+    applied(m, tensor, args.with(mode, new Scalar(index.type ?? INT, addLanes(first, i * step)))),
+  );
+  const any = results
+    .map((result) => (result instanceof Stored ? result.pointer : (result as Value)))
+    .reduce((a, b) => either(a, b, index.cause, m.mask));
+  return results[0] instanceof Stored && any instanceof Pointer ? new Stored(any, m.span, tensor) : any;
+}
+
 function applied(m: Machine, target: Value, args: readonly Value[]): Result {
   if (target instanceof Unknown) return new Unknown(target.cause);
   if (typeof target === 'number' && args.length === 0) return intValue(target, true);
@@ -60,6 +87,8 @@ function applied(m: Machine, target: Value, args: readonly Value[]): Result {
     args.length === 1
       ? args[0]
       : args.map((arg) => (arg instanceof Unknown ? new Unknown(arg.cause, arg.type ?? INT) : arg));
+  const sampled = target instanceof Tensor ? atAffineCoordinate(m, target, args) : undefined;
+  if (sampled !== undefined) return sampled;
   const coord = asIntTuple(m, known);
   if (target instanceof Tensor)
     return hasUnderscore(coord)

@@ -54,6 +54,8 @@ const ON_FLOATS: Partial<Record<Arithmetic, (a: number, b: number) => number>> =
   '/': (a, b) => a / b,
 };
 
+export const onIntegers = (op: Arithmetic, a: number, b: number): number => ON_INTEGERS[op](a, b);
+
 export function isComparison(op: string): op is Comparison {
   return op in COMPARE;
 }

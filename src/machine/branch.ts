@@ -1,23 +1,33 @@
 import type { Lanes } from '../algebra/lanes.ts';
-import { type Reason, causeOf } from '../tensor/cause.ts';
+import { type Cause, type Reason, causeOf } from '../tensor/cause.ts';
 import { type Mask, union } from '../tensor/mask.ts';
+import { isUniform } from './affine-arithmetic.ts';
 import type { Machine } from './machine.ts';
 import { load } from './memory.ts';
-import { either } from './merge.ts';
+import { either, select } from './merge.ts';
 import type { Run } from './signals.ts';
 import { type Step, ensuring, finish } from './step.ts';
 import { fork } from './strand.ts';
 import type { Changes } from './undo-log.ts';
-import type { Cell, Result, Value } from './value.ts';
+import { type Cell, type Result, Unknown, type Value } from './value.ts';
 
 // Branches under masks and under unknown conditions, for every language.
+
+/** Why a condition is not known. One that is given as an `Unknown` may be the same for all threads. */
+export type Condition = Unknown | Reason;
+
+export const causeOfCondition = (condition: Condition): Cause =>
+  condition instanceof Unknown ? condition.cause : causeOf(condition);
+
+export const isShared = (m: Machine, condition: Condition): boolean =>
+  condition instanceof Unknown && isUniform(m, condition);
 
 /** The threads that have left the loop or switch that is running, or its round. */
 export interface Exits {
   broke?: Mask;
   continued?: Mask;
   /** Set when a `break` or `continue` stood under a condition that was not known. */
-  doubt?: Reason;
+  doubt?: Condition;
 }
 
 /** Where the threads of one call have gone, and with what. */
@@ -35,7 +45,7 @@ export interface Frame {
 export type Arm = () => Step<boolean>;
 
 /** What is known of a value that is one of the two. */
-export type Merge = (a: Value, b: Value, reason: Reason) => Value;
+export type Merge = typeof either;
 
 /** Continues with these threads, if there are any. */
 export function resume(m: Machine, threads: Mask | undefined, before: Mask): boolean {
@@ -66,23 +76,32 @@ export function under<T>(m: Machine, threads: Mask, code: () => Step<T>): Step<T
   return ensuring(code, () => (m.mask = before));
 }
 
+/** Gives a variable a value that was worked out for the running threads alone. */
+export function setForRunning(m: Machine, cell: Cell, value: Value): void {
+  const isPartial = m.mask.count < cell.threads && value instanceof Unknown && value.affine;
+  m.undoLog.noteCell(cell);
+  cell.value = isPartial ? select(m.mask, value, cell.value) : value;
+}
+
 /**
  * Runs each arm from the same state, as if its condition held. Afterwards a variable on which the arms disagree is
  * unknown. With one arm, the other does nothing. `counts` says whether the run goes on from the end of an arm.
  */
 export function* bothWays<T>(
   m: Machine,
-  reason: Reason,
+  condition: Condition,
   first: Run<T>,
   second?: Run<T>,
   counts = (_result: T): boolean => true,
   merge: Merge = either,
 ): Run<T[]> {
-  const { uncertainty, mask } = m;
-  const cause = causeOf(reason);
+  const { uncertainty, isDivergent, mask } = m;
+  const cause = causeOfCondition(condition);
+  const together = isShared(m, condition) ? mask : undefined;
   const results: T[] = [];
   const outcomes: Map<Cell, Value>[] = second ? [] : [new Map()];
   m.uncertainty ??= cause;
+  m.isDivergent ||= !together;
   try {
     for (const arm of second ? [first, second] : [first]) {
       const mark = m.undoLog.begin();
@@ -101,25 +120,39 @@ export function* bothWays<T>(
     }
   } finally {
     m.uncertainty = uncertainty;
+    m.isDivergent = isDivergent;
   }
   const why = cause.reworded(`it depends on a condition that is not known: ${cause.text}`);
   for (const cell of new Set(outcomes.flatMap((outcome) => [...outcome.keys()]))) {
-    const merged = outcomes.map((outcome) => outcome.get(cell) ?? cell.value).reduce((a, b) => merge(a, b, why));
-    m.undoLog.noteCell(cell);
-    cell.value = merged;
+    const values = outcomes.map((outcome) => outcome.get(cell) ?? cell.value);
+    setForRunning(
+      m,
+      cell,
+      values.reduce((a, b) => merge(a, b, why, together)),
+    );
   }
   return results;
 }
 
 /** Threads that leave under an unknown condition are taken to stay, and what their leaving would change is put in doubt. */
-export function* doubtfully(m: Machine, frame: Frame, reason: Reason, arm: Arm, merge: Merge = either): Run<boolean> {
+export function* doubtfully(
+  m: Machine,
+  frame: Frame,
+  condition: Condition,
+  arm: Arm,
+  merge: Merge = either,
+): Run<boolean> {
   const { exits, result } = frame;
   frame.exits = {};
+  const { mask } = m;
   const goesOn = yield* finish(arm());
-  if (frame.exits.broke ?? frame.exits.continued ?? frame.exits.doubt) exits.doubt = reason;
+  if (!goesOn) m.mask = mask;
+  if (frame.exits.broke ?? frame.exits.continued ?? frame.exits.doubt)
+    exits.doubt =
+      [exits.doubt, frame.exits.doubt].find((other) => other !== undefined && !isShared(m, other)) ?? condition;
   frame.exits = exits;
   if (frame.result !== result && frame.result !== undefined) {
-    const value = load(m, frame.result);
+    const [value, reason] = [load(m, frame.result), causeOfCondition(condition)];
     frame.doubt = { value: frame.doubt ? merge(frame.doubt.value, value, reason) : value, reason };
     frame.result = result;
   }
@@ -139,16 +172,17 @@ export interface UnknownArm {
 export function* branchOnUnknown(
   m: Machine,
   frame: Frame,
-  reason: Reason,
+  condition: Condition,
   arms: readonly [UnknownArm, UnknownArm | undefined],
   merge: Merge = either,
 ): Run<boolean> {
   for (const arm of m.launch ? arms : [])
-    if (arm?.givesUp) yield* bothWays(m, reason, doubtfully(m, frame, reason, arm.run, merge), undefined, () => false);
+    if (arm?.givesUp)
+      yield* bothWays(m, condition, doubtfully(m, frame, condition, arm.run, merge), undefined, () => false);
   const live = arms.filter((arm) => !arm?.givesUp);
   if (live.length < 2) return live[0] ? yield* finish(live[0].run()) : live.length > 0;
-  const [first, second] = live.flatMap((arm) => (arm ? [doubtfully(m, frame, reason, arm.run, merge)] : []));
-  const results = yield* bothWays(m, reason, first, second, (goesOn) => goesOn, merge);
+  const [first, second] = live.flatMap((arm) => (arm ? [doubtfully(m, frame, condition, arm.run, merge)] : []));
+  const results = yield* bothWays(m, condition, first, second, (goesOn) => goesOn, merge);
   if (!second || results.includes(true) || !frame.doubt) return true;
   frame.result ??= frame.doubt.value;
   return false;

@@ -1,14 +1,16 @@
 import { CuteError } from '../algebra/error.ts';
-import { type Lanes, mapLanes } from '../algebra/lanes.ts';
+import { type Lanes, addScaled, mapLanes } from '../algebra/lanes.ts';
 import { type Term, isTermLeaf, mapDynamic, withData } from '../algebra/term.ts';
 import { BOOL, INT, type ScalarType, ULONG } from '../numerics/scalar-type.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { tmemBit } from '../tensor/tmem.ts';
+import { convertUnknown } from './affine-arithmetic.ts';
 import { isNull, nullPointer } from './heap.ts';
 import type { Machine } from './machine.ts';
-import { allocateLocal, spill } from './memory.ts';
+import { allocateLocal, load, spill } from './memory.ts';
+import { eachGroup, isSplit } from './per-thread.ts';
 import { describeKind } from './summary.ts';
 import {
   ArrayType,
@@ -35,11 +37,16 @@ export function asScalar(value: Value): Scalar | undefined {
 function toScalar(m: Machine, value: Value, type: ScalarType): Value {
   const scalar = asScalar(value);
   if (scalar) return convertScalar(scalar, type);
-  if (value instanceof Unknown) return value.type === type ? value : new Unknown(value.cause, type);
+  if (isSplit(value))
+    return load(
+      m,
+      eachGroup(m, value.groups, (own) => toScalar(m, own, type)),
+    );
+  if (value instanceof Unknown) return value.type === type ? value : convertUnknown(value, type);
   if (value instanceof Pointer && type.category !== 'float') {
     if (type === BOOL) return boolValue(!isNull(value));
     const address = m.heap.addressOf(value);
-    if (m.mask.find(address, Number.isNaN) >= 0) return new Unknown('the address is not known', type);
+    if (m.mask.find(address, Number.isNaN) >= 0) return unknownAddress(value, type);
     return convertScalar(new Scalar(ULONG, address), type);
   }
   if (type === BOOL && (typeof value === 'string' || value instanceof Address || value instanceof Entity))
@@ -47,7 +54,32 @@ function toScalar(m: Machine, value: Value, type: ScalarType): Value {
   throw new CuteError(`${describeKind(value)} cannot be converted to ${type.name}`);
 }
 
+function unknownAddress({ buffer, unknownPart }: Pointer, type: ScalarType): Unknown {
+  const reason = unknownPart?.cause.reworded('the address is not known') ?? 'the address is not known';
+  const bits = unknownPart?.affine;
+  const bytes =
+    bits?.step && bits.step % 8 === 0
+      ? { base: addScaled(buffer.address, bits.base, 1 / 8), step: bits.step / 8 }
+      : undefined;
+  return new Unknown(reason, type, undefined, bytes);
+}
+
+/** The pointer that an unknown integer stands for, if what is known of it lies in shared or global memory. */
+function pointerAtUnknown(m: Machine, value: Unknown, to: Type): Value {
+  const { affine, cause } = value;
+  const first = affine && affine.base !== 0 ? m.heap.pointerAt(affine.base, m.mask.first, to) : undefined;
+  return affine && first
+    ? first.with({ at: NaN, unknownPart: { cause, affine: { base: first.at, step: 8 * affine.step } } })
+    : value;
+}
+
 function toPointer(m: Machine, value: Value, to: Type): Value {
+  if (isSplit(value))
+    return load(
+      m,
+      eachGroup(m, value.groups, (own) => toPointer(m, own, to)),
+    );
+  if (value instanceof Unknown) return pointerAtUnknown(m, value, to);
   if (value instanceof Pointer) return value.with({ type: to, tag: undefined });
   if (value instanceof Address) {
     const same =

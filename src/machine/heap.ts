@@ -58,6 +58,8 @@ export class SharedMemory {
   /** Those that another block of the cluster reached before this one declared them. */
   readonly early: Buffer[] = [];
   next = ALIGNMENT;
+  /** Stands for all of them, one after the other. */
+  packed: Buffer | undefined = undefined;
 }
 
 /** Hands out buffers with made-up addresses. Those of shared memory fit 32 bits, as in PTX. */
@@ -97,6 +99,17 @@ export class Heap {
   /** With no space given, those of both. */
   buffersIn(space: 'shared' | 'global' | undefined): Buffer[] {
     return [...(space === 'global' ? [] : this.shared.buffers), ...(space === 'shared' ? [] : this.others)];
+  }
+
+  /** The block's shared buffers with no gaps but those of alignment. `startOf` gives a buffer's first bit there. */
+  packedShared(): { readonly whole: Buffer; readonly startOf: (buffer: Buffer) => number } {
+    const { shared } = this;
+    const options = { space: 'shared', bits: Infinity, copies: 1, held: false, zeroed: false, address: 0 } as const;
+    const startOf = (buffer: Buffer): number =>
+      shared.buffers
+        .slice(0, shared.buffers.indexOf(buffer))
+        .reduce((sum, { bits }) => sum + Math.ceil(bits / 32) * 32, 0);
+    return { whole: (shared.packed ??= new SharedBuffer(options, this.onForget)), startOf };
   }
 
   use(shared = this.outsideKernels): void {

@@ -1,14 +1,28 @@
 import { type Lanes, laneOf } from '../algebra/lanes.ts';
-import { type Cause, type Reason, causeOf } from '../tensor/cause.ts';
+import { BOOL } from '../numerics/scalar-type.ts';
+import { UNIFORM } from '../tensor/affine.ts';
+import type { Cause } from '../tensor/cause.ts';
 import { type Mask, union } from '../tensor/mask.ts';
-import { type Exits, type Frame, type Merge, bothWays, doubtfully, resume } from './branch.ts';
+import {
+  type Condition,
+  type Exits,
+  type Frame,
+  type Merge,
+  bothWays,
+  causeOfCondition,
+  doubtfully,
+  isShared,
+  resume,
+} from './branch.ts';
+import { type Forms, brokenForms, suggestForms } from './carried.ts';
 import { asScalar } from './conversion.ts';
 import { LoopBudget } from './loop-budget.ts';
 import type { Machine } from './machine.ts';
+import { forget } from './memory.ts';
 import type { Run } from './signals.ts';
 import { FIRST_ROUNDS, ROUNDS_TO_BREAK, isTooLong, noteSkip } from './skipped-rounds.ts';
 import type { Span } from './span.ts';
-import { Paused, type Step, after, finish } from './step.ts';
+import { Paused, type Step, after, finish, later } from './step.ts';
 import type { Changes } from './undo-log.ts';
 import { type Cell, Unknown } from './value.ts';
 
@@ -20,8 +34,8 @@ export interface Outlook {
   readonly left: Lanes;
   /** Whether the bound is known at compile time. */
   readonly isStatic: boolean;
-  /** Sets the counter to what it is with that many rounds left. Absent if no round can be run out of turn. */
-  readonly moveTo?: (left: number) => void;
+  /** Sets the counter to what it is with that many rounds left, or in any round to come. Absent if no round can be run out of turn. */
+  readonly moveTo?: (left: number | Cause) => void;
 }
 
 /** A loop statement, as its language describes it. */
@@ -33,6 +47,8 @@ export interface Loop {
   readonly mayCutRound: boolean;
   /** Whether its text has no way out. */
   readonly isEndless: boolean;
+  /** Whether what it tests is halved, doubled or the like, so that it has few rounds and no two are alike. */
+  readonly isGeometric?: boolean;
   /** Set if `inspect` must run every round. */
   readonly isWhole?: boolean;
   /** Set if it hands control back between its rounds, as a generator's does. */
@@ -63,6 +79,9 @@ export class LoopRun {
   readonly exits: Exits = {};
   private rounds = 0;
   private mark: number | undefined = undefined;
+  /** How many launches had run, and how many were left out as repeats, when the last round began. */
+  private launched = NaN;
+  private repeats = NaN;
   private readonly before;
 
   constructor(
@@ -72,7 +91,7 @@ export class LoopRun {
   ) {
     const { mask, round, steps, projected, trace } = m;
     const { exits } = frame;
-    this.before = { exits, mask, round, steps, projected, repeats: trace.repeats, printed: trace.output.length };
+    this.before = { exits, mask, round, steps, projected, printed: trace.output.length };
   }
 
   /** Gives whether any thread comes out of the loop, and leaves those in the mask. */
@@ -103,7 +122,7 @@ export class LoopRun {
         const advanced = loop.advance?.();
         if (advanced instanceof Paused) yield* advanced.rest;
       }
-      if (exits.doubt !== undefined) yield* finish(this.forget(exits.doubt));
+      if (exits.doubt !== undefined) yield* finish(this.forgetAfterDoubt(exits.doubt, undefined));
     } finally {
       budget?.close();
       if (this.mark !== undefined) m.undoLog.end();
@@ -129,13 +148,16 @@ export class LoopRun {
   private round(afterSkip = false): Step<boolean> {
     const { m, loop } = this;
     const entered = m.mask;
-    if (m.mode === 'inspect' || m.probe?.ran) this.label(afterSkip);
+    if (m.mode === 'inspect' || m.probe?.ran) this.beginRound(afterSkip);
     const step = loop.body(this.rounds++);
     return step instanceof Paused ? this.endRoundLater(step, entered) : this.endRound(step, entered);
   }
 
-  private label(afterSkip: boolean): void {
+  private beginRound(afterSkip: boolean): void {
     const { m } = this;
+    m.undoLog.divide();
+    this.launched = m.trace.launches.length;
+    this.repeats = m.trace.repeats;
     const counter = this.loop.counter();
     const data = counter && asScalar(counter.value)?.data;
     const value = data === undefined ? undefined : m.mask.uniform(data);
@@ -152,15 +174,41 @@ export class LoopRun {
     const staying = union(goesOn ? m.mask : undefined, exits.continued);
     exits.continued = undefined;
     const isAnyLeft = resume(m, staying, entered);
-    return exits.doubt === undefined ? isAnyLeft : this.forgetAfterDoubt(exits.doubt, isAnyLeft);
+    return exits.doubt === undefined ? isAnyLeft : this.endDoubtfulRound(exits.doubt, isAnyLeft);
   }
 
-  private forgetAfterDoubt(doubt: Reason, isAnyLeft: boolean): Step<boolean> {
-    return after(this.forget(doubt, this.loop.counter()), () => isAnyLeft);
+  private endDoubtfulRound(doubt: Condition, isAnyLeft: boolean): Step<boolean> {
+    return after(this.forgetAfterDoubt(doubt, this.loop.counter()), () => isAnyLeft);
   }
 
-  private forget(reason: Reason, except?: Cell): Step<unknown> {
-    return this.loop.forget(this.m.undoLog.since(this.watch()), causeOf(reason), except);
+  private forgetAfterDoubt(doubt: Condition, except: Cell | undefined): Step<unknown> {
+    return this.forget(causeOfCondition(doubt), isShared(this.m, doubt), except);
+  }
+
+  /** `keepsForms` may be set if all running threads have run the same number of rounds. */
+  private forget(cause: Cause, keepsForms: boolean, except?: Cell): Step<Forms> {
+    const { m } = this;
+    const mark = this.watch();
+    const changes = m.undoLog.since(mark);
+    const start = m.undoLog.begin();
+    m.undoLog.end();
+    return after(this.loop.forget(changes, cause, except), () =>
+      keepsForms && m.mode === 'inspect' && m.launch
+        ? suggestForms(m, m.undoLog.since(start).cells, mark, cause)
+        : new Map(),
+    );
+  }
+
+  /** Runs a round with the carried variables forgotten but for their forms, and once more if it breaks one. */
+  private *fromForms(forms: Forms, cause: Cause, round: () => Run<unknown>): Run<void> {
+    const { m } = this;
+    const { mask } = m;
+    yield* round();
+    m.mask = mask;
+    const broken = brokenForms(m, forms);
+    for (const cell of broken) forget(m, cell, cause);
+    if (broken.length > 0) yield* round();
+    m.mask = mask;
   }
 
   /** For the budget. A bound that a `break` may cut short says nothing of the cost, but the loop does end. */
@@ -171,33 +219,44 @@ export class LoopRun {
     return outlook && (loop.mayLeave ? 0 : mostOf(m.mask, outlook));
   }
 
+  /** Whether the last round launched nothing but what had been launched before. */
   private get launchesRepeat(): boolean {
-    return this.m.mode === 'inspect' && this.m.trace.repeats > this.before.repeats;
+    const { repeats, launches } = this.m.trace;
+    return repeats > this.repeats && launches.length === this.launched;
   }
 
-  /** A round that may not run at all. */
-  private *possibleRound(reason: Reason, afterSkip: boolean): Run<void> {
+  /**
+   * A round that may not run at all. The threads that do run it have run as many rounds as each other, so among them
+   * the carried variables keep their forms even if the condition differs between threads.
+   */
+  private *possibleRound(condition: Unknown, afterSkip: boolean): Run<void> {
     const { m, frame, loop } = this;
-    const round = (): Step<boolean> =>
-      after(this.round(afterSkip), (goesOn) => after(goesOn && loop.advance?.(), () => goesOn));
-    yield* bothWays(m, reason, doubtfully(m, frame, reason, round, loop.merge), undefined, undefined, loop.merge);
+    const round = (): Step<boolean> => {
+      m.isDivergent ||= !isShared(m, condition);
+      return after(this.round(afterSkip), (goesOn) => after(goesOn && loop.advance?.(), () => goesOn));
+    };
+    const together = new Unknown(condition.cause, BOOL, undefined, UNIFORM);
+    yield* bothWays(m, together, doubtfully(m, frame, condition, round, loop.merge), undefined, undefined, loop.merge);
   }
 
-  /** In a kernel, one round with nothing known of what the loop carries stands for all later ones. */
-  private *runAnyRound(reason: Cause): Run<void> {
-    yield* finish(this.forget(reason));
-    if (!this.m.launch) return;
-    yield* this.possibleRound(reason, true);
-    yield* finish(this.forget(reason));
+  /** In a kernel, one round from the forms of what the loop carries stands for all later ones. */
+  private *runAnyRound(condition: Unknown): Run<void> {
+    const { m, exits } = this;
+    const { cause } = condition;
+    const leaveTogether = (): boolean => exits.doubt === undefined || isShared(m, exits.doubt);
+    const forms = yield* finish(this.forget(cause, leaveTogether()));
+    if (!m.launch) return;
+    yield* this.fromForms(forms, cause, () => this.possibleRound(condition, true));
+    if (!isShared(m, condition) || !leaveTogether()) yield* finish(this.forget(cause, false));
   }
 
-  private *runUnknownRounds({ cause }: Unknown): Run<void> {
+  private *runUnknownRounds(holds: Unknown): Run<void> {
     const { m, loop } = this;
     const isFirst = this.mark === undefined || this.rounds === 0;
     this.watch();
-    if (isFirst) yield* this.possibleRound(cause, false);
-    const text = `it is assigned in the loop on line ${loop.span.line}, whose length is not known: ${cause.text}`;
-    yield* this.runAnyRound(cause.reworded(text));
+    if (isFirst) yield* this.possibleRound(holds, false);
+    const text = `it is assigned in the loop on line ${loop.span.line}, whose length is not known: ${holds.reason}`;
+    yield* this.runAnyRound(new Unknown(holds.cause.reworded(text), BOOL, undefined, holds.affine));
     this.done = union(this.done, m.mask);
   }
 
@@ -208,21 +267,23 @@ export class LoopRun {
     const outlook = loop.outlook(rounds);
     const left = outlook && (!loop.mayLeave || rounds >= ROUNDS_TO_BREAK) ? mostOf(mask, outlook) : undefined;
     if (left !== undefined && left <= 1) return false;
-    if (!launchesRepeat && !isTooLong(m, rounds, m.steps - before.steps, left, outlook?.isStatic ?? false))
+    if (
+      !launchesRepeat &&
+      !isTooLong(m, rounds, m.steps - before.steps, left, outlook?.isStatic ?? loop.isGeometric ?? false)
+    )
       return false;
     this.done = union(this.done, mask);
     const projected = launchesRepeat ? m.projected : before.projected;
     const reason = noteSkip(m, loop.span, rounds, loop.mayLeave ? undefined : left, before.printed, projected);
     const moveTo = loop.mayLeave ? undefined : outlook?.moveTo;
-    if (!moveTo || m.rerun?.anyRound) {
-      yield* this.runAnyRound(reason);
-      moveTo?.(0);
+    const isTogether = outlook ? mask.uniform(outlook.left) !== undefined : mask === before.mask;
+    if (!moveTo) {
+      yield* this.runAnyRound(new Unknown(reason, BOOL, undefined, isTogether ? UNIFORM : undefined));
       return true;
     }
-    yield* finish(this.forget(reason, loop.counter()));
-    moveTo(1);
-    if (!launchesRepeat) yield* finish(this.round(true));
-    m.mask = mask;
+    const forms = yield* finish(this.forget(reason, isTogether, loop.counter()));
+    moveTo(m.rerun?.anyRound ? reason : 1);
+    if (!launchesRepeat) yield* this.fromForms(forms, reason, () => later(() => this.round(true)));
     moveTo(0);
     return true;
   }

@@ -1,24 +1,23 @@
 import { CuteError } from '../algebra/error.ts';
 import type { Lanes } from '../algebra/lanes.ts';
 import type { Buffer } from '../tensor/buffer.ts';
+import { Cause, type Reason, causeOf } from '../tensor/cause.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import { Mask } from '../tensor/mask.ts';
-import { Cause, type Reason, causeOf } from '../tensor/cause.ts';
 import type { Scalar } from '../tensor/scalar.ts';
 import type { Tensor } from '../tensor/tensor.ts';
 import type { Operator } from './arithmetic.ts';
+import type { ThreadBlock } from './block.ts';
 import { isAboutTime } from './clock.ts';
+import { Diagnostics } from './diagnostics.ts';
 import { Heap } from './heap.ts';
-import { UndoLog } from './undo-log.ts';
 import { LIMITS } from './limits.ts';
 import { type LoopBudget, Recursion } from './loop-budget.ts';
+import type { Probe } from './observer.ts';
+import { Recorder } from './recorder.ts';
 import type { Diagnostic } from './report.ts';
 import { Halt, type Run, UnknownOperand, Unsupported } from './signals.ts';
 import type { Span } from './span.ts';
-import { Diagnostics } from './diagnostics.ts';
-import { Recorder } from './recorder.ts';
-import type { ThreadBlock } from './block.ts';
-import type { Probe } from './observer.ts';
 import {
   type AccessKind,
   type BindingRecord,
@@ -26,12 +25,13 @@ import {
   type Gap,
   type Launch,
   type Move,
-  type Routine,
+  type RerunRequest,
   type Round,
+  type Routine,
   type Sample,
   type Trace,
-  type RerunRequest,
 } from './trace.ts';
+import { UndoLog } from './undo-log.ts';
 import { type Result, Unknown, type Value } from './value.ts';
 
 /** `execute` holds all data and runs everything. `inspect` runs one block, and only some rounds of a long loop. */
@@ -73,6 +73,8 @@ export class Machine {
   readonly tensorNames = new WeakMap<Tensor, string>();
   /** Set inside a branch on an unknown condition: why it is unknown. */
   uncertainty: Reason | undefined = undefined;
+  /** Set if that condition may differ between the threads, so that the mask holds more of them than run. */
+  isDivergent = false;
   /** Above 0 inside `decltype` and `sizeof`, where nothing is printed or recorded. */
   unevaluated = 0;
   /** Above 0 while a template is tried, where a refusal is thrown to the trial and not reported. */

@@ -1,6 +1,7 @@
 import { CuteError } from '../algebra/error.ts';
-import { laneOf } from '../algebra/lanes.ts';
-import { INT } from '../numerics/scalar-type.ts';
+import { type Lanes, addLanes, laneOf } from '../algebra/lanes.ts';
+import { INT, type ScalarType } from '../numerics/scalar-type.ts';
+import { UNIFORM, commonStep } from '../tensor/affine.ts';
 import { Buffer, moveForEach, wordOf } from '../tensor/buffer.ts';
 import type { Reason } from '../tensor/cause.ts';
 import { shareFragmentOrigin } from '../tensor/fragment-origin.ts';
@@ -13,11 +14,26 @@ import { isNull } from './heap.ts';
 import { holdingsOf } from './holdings.ts';
 import type { Machine } from './machine.ts';
 import { forgotten, reachable, select } from './merge.ts';
+import { byValue, eachGroup, narrowed, noteAcrossArrays } from './per-thread.ts';
+import { UNKNOWN_ADDRESS } from './recorder.ts';
 import { Unsupported } from './signals.ts';
 import { encloses } from './span.ts';
 import { isScheduled } from './strand.ts';
 import { ArrayType, RecordType, type Type, alignmentOf, isScalarType, pointee, typeOf } from './type.ts';
-import { Cell, Part, type Ref, type Result, Stored, Struct, Unknown, type Value, isTupleValue } from './value.ts';
+import {
+  Cell,
+  NOTHING,
+  Part,
+  PerThread,
+  type Ref,
+  type Result,
+  Selected,
+  Stored,
+  Struct,
+  Unknown,
+  type Value,
+  isTupleValue,
+} from './value.ts';
 
 /** An array for a local variable: each thread has its own. */
 export function allocateLocal(m: Machine, type: Type, count: number, zeroed = false): Pointer {
@@ -25,15 +41,29 @@ export function allocateLocal(m: Machine, type: Type, count: number, zeroed = fa
 }
 
 export function load(m: Machine, x: Result): Value {
-  if (x instanceof Cell) return x.memory ? read(m, x.memory) : x.value;
+  if (x instanceof Cell) {
+    const { memory, value } = x;
+    return memory ? read(m, memory) : value instanceof PerThread ? narrowed(m.mask, value) : value;
+  }
   if (x instanceof Stored) {
     note(m, 'ld', x);
     holdingsOf(m)?.read(x.pointer);
     return read(m, x.pointer, x);
   }
+  if (x instanceof Selected) return loadSelected(m, x);
   if (!(x instanceof Part)) return x;
   const whole = load(m, x.whole);
   return isTupleValue(whole) ? whole[x.index] : whole;
+}
+
+function loadSelected(m: Machine, places: Selected): Value {
+  noteAcrossArrays(m, 'ld', places);
+  return eachGroup(m, places.groups, (place) => load(m, place)) as Value;
+}
+
+function storeSelected(m: Machine, places: Selected, value: Value): void {
+  noteAcrossArrays(m, 'st', places);
+  eachGroup(m, places.groups, (place) => (store(m, place, value), NOTHING));
 }
 
 /** Converts to the type of the place, and changes it for the running threads only. */
@@ -46,11 +76,20 @@ export function store(m: Machine, target: Ref, value: Value): void {
     note(m, 'st', target);
     holdingsOf(m)?.stored(target.pointer, value);
     write(m, target.pointer, value, target);
+  } else if (target instanceof Selected) {
+    storeSelected(m, target, value);
   } else if (target.memory) {
     write(m, target.memory, value);
   } else {
     assign(m, target, value);
   }
+}
+
+/** A kernel that writes through a pointer which is not known may have written any memory that it was given. */
+export function storeToUnknown(m: Machine, { cause }: Unknown): void {
+  if (m.mode !== 'execute' || !m.launch || m.unevaluated > 0) return;
+  forgetReachable(m, m.launch.args ?? [], cause);
+  for (const buffer of m.heap.buffersIn('shared')) forget(m, buffer, cause);
 }
 
 function assign(m: Machine, cell: Cell, given: Value): void {
@@ -75,6 +114,12 @@ function assign(m: Machine, cell: Cell, given: Value): void {
   fresh?.(value);
 }
 
+/** Addresses that have every bank conflict that an unknown one in shared memory may have: one for each place in a word. */
+export function sampleAddresses({ at, affine, buffer }: Pointer): Lanes[] {
+  if (!affine || buffer.space !== 'shared') return [at];
+  return Array.from({ length: 32 / commonStep(32, affine.step) }, (_, i) => addLanes(affine.base, i * affine.step));
+}
+
 /** A struct moves in pieces as wide as its alignment, up to 16 bytes. */
 function note(m: Machine, op: 'ld' | 'st', { pointer, span: named }: Stored): void {
   const type = pointee(pointer);
@@ -83,9 +128,8 @@ function note(m: Machine, op: 'ld' | 'st', { pointer, span: named }: Stored): vo
   // An operand is read when the whole expression is worked out, but the access is the operand's own.
   const { span } = m;
   if (named && encloses(span, named)) m.span = named;
-  for (let done = 0; done < type.bits; done += piece) {
-    m.access({ op, bytes: piece / 8 }, pointer, pointer.with({ type: { name: '', bits: 1 } }).locate(done));
-  }
+  for (const at of pointer.unknownPart ? sampleAddresses(pointer) : [pointer.at])
+    for (let done = 0; done < type.bits; done += piece) m.access({ op, bytes: piece / 8 }, pointer, addLanes(at, done));
   m.span = span;
 }
 
@@ -142,20 +186,36 @@ export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
     return new Struct(type, new Map(fields));
   }
   guard(m, pointer, named);
-  const place = m.mask.uniform(at);
-  const found = isScalarType(type)
-    ? buffer.read(type, at, m.mask)
-    : place === undefined
-      ? undefined
-      : (buffer.objects?.get(place) as Value | undefined);
+  const found = isScalarType(type) ? buffer.read(type, at, m.mask) : readObject(m, pointer);
   if (found !== undefined) return found;
   requireEveryLaunch(m, buffer);
   checkBounds(m, pointer, 'reads');
+  return unknownAt(m, pointer, isScalarType(type) ? type : undefined);
+}
+
+function unknownAt(m: Machine, { buffer, at, name, affine, unknownPart }: Pointer, type?: ScalarType): Unknown {
   const reason = m.mask.find(at, Number.isNaN) >= 0 ? 'its address is not known' : buffer.cause.text;
+  const cause = buffer.isBlank ? buffer.cause : (unknownPart?.cause ?? buffer.cause);
+  // Threads that read one place in one instruction get one value.
+  const isShared = m.mode === 'inspect' && buffer.copies === 1 && affine && m.mask.uniform(affine.base) !== undefined;
   return new Unknown(
-    buffer.cause.reworded(`read from ${pointer.name || 'memory'}: ${reason}`),
-    isScalarType(type) ? type : undefined,
+    cause.reworded(`read from ${name || 'memory'}: ${reason}`),
+    type,
+    undefined,
+    type && isShared ? UNIFORM : undefined,
   );
+}
+
+/** A value that has no bit pattern here, such as a pointer. */
+function readObject(m: Machine, pointer: Pointer): Value | undefined {
+  const { objects } = pointer.buffer;
+  const objectAt = (place: number): Value | undefined => {
+    const object = objects?.get(place) as Value | undefined;
+    return object instanceof PerThread ? narrowed(m.mask, object) : object;
+  };
+  const places = byValue(m.mask, m.mask.uniform(pointer.at) ?? pointer.at);
+  if (places.length === 1) return objectAt(places[0][1]);
+  return objects && (eachGroup(m, places, (place) => objectAt(place) ?? unknownAt(m, pointer)) as Value);
 }
 
 export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored): void {
@@ -172,20 +232,21 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
   if (!buffer.held) return;
   m.undoLog.noteBuffer(buffer);
   if (m.mask.find(at, Number.isNaN) >= 0)
-    return buffer.forget(`line ${m.span.line} writes to it at an unknown address`);
+    return buffer.forget(
+      (pointer.unknownPart?.cause ?? UNKNOWN_ADDRESS).reworded(
+        `line ${m.span.line} writes to it at an unknown address`,
+      ),
+    );
   const value = m.uncertainty === undefined ? convert(m, given, type) : new Unknown(m.uncertainty);
   guard(m, pointer, named, value);
   if (value instanceof Unknown) buffer.cause = value.cause.reworded(value.reason.replace(/^(read from [^:]*: )+/, ''));
   buffer.write(value instanceof Scalar ? value : undefined, type.bits, at, m.mask);
   if (isScalarType(type)) return;
-  const place = m.mask.uniform(at);
-  const old = place === undefined ? undefined : (buffer.objects?.get(place) as Value | undefined);
-  if (place === undefined) buffer.objects = undefined;
-  else
-    (buffer.objects ??= new Map()).set(
-      place,
-      old === undefined || m.mask.count >= buffer.copies ? value : select(m.mask, value, old),
-    );
+  const objects = (buffer.objects ??= new Map());
+  for (const [threads, place] of byValue(m.mask, m.mask.uniform(at) ?? at)) {
+    const old = objects.get(place) as Value | undefined;
+    objects.set(place, old === undefined || threads.count >= buffer.copies ? value : select(threads, value, old));
+  }
 }
 
 /** Copying this many takes about as long as a statement. */

@@ -1,20 +1,45 @@
 import type { Dynamic } from '../algebra/int.ts';
-import { type Lanes, collapse, laneOf, zipLanes } from '../algebra/lanes.ts';
+import { type Lanes, collapse, hasUnknown, laneOf, zipLanes } from '../algebra/lanes.ts';
 import { type Term, isTermLeaf, mapDynamic, withData } from '../algebra/term.ts';
 import { CopyAtom } from '../atoms/tiled-copy.ts';
 import { MmaAtom } from '../atoms/tiled-mma.ts';
 import { tmaOf } from '../atoms/tma/operation.ts';
 import { INT } from '../numerics/scalar-type.ts';
+import { type Affine, UNIFORM, joined } from '../tensor/affine.ts';
 import type { Buffer } from '../tensor/buffer.ts';
 import { type Reason, causeOf } from '../tensor/cause.ts';
-import { Counter, type Iterator, Pointer, Transformed, baseIterator, isIterator } from '../tensor/iterator.ts';
-import type { Mask } from '../tensor/mask.ts';
+import {
+  Counter,
+  type Iterator,
+  Pointer,
+  Transformed,
+  type UnknownPart,
+  baseIterator,
+  isIterator,
+} from '../tensor/iterator.ts';
+import { Mask } from '../tensor/mask.ts';
 import { Scalar, convertScalar, wideScalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
+import { affineOf } from './affine-arithmetic.ts';
+import { asScalar } from './conversion.ts';
 import type { Machine } from './machine.ts';
 import { load } from './memory.ts';
+import { among, grouped, narrowed } from './per-thread.ts';
 import { sameType, typeOf } from './type.ts';
-import { Address, Cell, type Result, Stored, Struct, Unknown, type Value, isTupleValue } from './value.ts';
+import {
+  Address,
+  Cell,
+  Entity,
+  PerThread,
+  type Result,
+  Selected,
+  Stored,
+  Struct,
+  Unknown,
+  type Value,
+  isRef,
+  isTupleValue,
+} from './value.ts';
 
 // Two values of one type differ only in their run-time numbers, so they can be combined number by number.
 
@@ -22,6 +47,10 @@ interface Rule {
   readonly reason: Reason;
   integers(a: Lanes, b: Lanes): Lanes;
   scalars(a: Scalar, b: Scalar): Value;
+  /** For two values that are not of a piece, or of which one is unknown. */
+  apart(a: Value, b: Value): Value;
+  /** For two pointers into one buffer that come out as an unknown address. */
+  unknownPart(a: Pointer, b: Pointer): UnknownPart | undefined;
 }
 
 function zipTerms<T extends Term>(a: T, b: T, rule: Rule): T {
@@ -37,7 +66,8 @@ function zipTerms<T extends Term>(a: T, b: T, rule: Rule): T {
 function zipIterators(a: Iterator, b: Iterator, rule: Rule): Iterator | undefined {
   if (a instanceof Pointer && b instanceof Pointer && a.buffer === b.buffer) {
     const region = a.region?.name === b.region?.name ? a.region : undefined;
-    return a.with({ at: collapse(rule.integers(a.at, b.at)), extent: a.extent, region });
+    const at = collapse(rule.integers(a.at, b.at));
+    return a.with({ at, extent: a.extent, region, unknownPart: hasUnknown(at) ? rule.unknownPart(a, b) : undefined });
   }
   if (a instanceof Counter && b instanceof Counter) return new Counter(zipTerms(a.origin, b.origin, rule), a.type);
   const inner = a instanceof Transformed && b instanceof Transformed && zipIterators(a.inner, b.inner, rule);
@@ -45,19 +75,17 @@ function zipIterators(a: Iterator, b: Iterator, rule: Rule): Iterator | undefine
 }
 
 function zip(a: Value, b: Value, rule: Rule): Value {
-  if (a instanceof Unknown || b instanceof Unknown) return a instanceof Unknown ? a : b;
+  if (a instanceof Unknown || b instanceof Unknown) return rule.apart(a, b);
   if (typeof a === 'number' && a !== b) return zip(new Scalar(INT, a), b, rule);
   if (typeof b === 'number' && a !== b) return zip(a, new Scalar(INT, b), rule);
   if (a instanceof Scalar && b instanceof Scalar) return rule.scalars(a, convertScalar(b, a.type));
   if (isTupleValue(a) && isTupleValue(b) && a.length === b.length) return a.map((item, i) => zip(item, b[i], rule));
-  if (!sameType(typeOf(a), typeOf(b))) return new Unknown(rule.reason);
+  if (!sameType(typeOf(a), typeOf(b))) return rule.apart(a, b);
   if (isTermLeaf(a) && isTermLeaf(b)) return zipTerms(a, b, rule) as Value;
-  if (isIterator(a) && isIterator(b)) return zipIterators(a, b, rule) ?? new Unknown(rule.reason);
+  if (isIterator(a) && isIterator(b)) return zipIterators(a, b, rule) ?? rule.apart(a, b);
   if (a instanceof Tensor && b instanceof Tensor) {
     const iterator = zipIterators(a.iterator, b.iterator, rule);
-    return iterator
-      ? new Tensor(iterator, zipTerms(a.layout, b.layout, rule), a.step, a.owns)
-      : new Unknown(rule.reason);
+    return iterator ? new Tensor(iterator, zipTerms(a.layout, b.layout, rule), a.step, a.owns) : rule.apart(a, b);
   }
   if (a instanceof MmaAtom && b instanceof MmaAtom && a.op.sources.b !== 'registers')
     return a.with({ accumulate: collapse(rule.integers(a.settings.accumulate ?? 1, b.settings.accumulate ?? 1)) });
@@ -68,13 +96,12 @@ function zip(a: Value, b: Value, rule: Rule): Value {
     });
     return new Struct(a.type, new Map(fields));
   }
-  return a === b || !(typeof a === 'string' || a instanceof Address) ? a : new Unknown(rule.reason);
+  const isSame = a instanceof Address && b instanceof Address ? a.target === b.target : a === b;
+  return isSame || !(typeof a === 'string' || a instanceof Address || a instanceof Entity) ? a : rule.apart(a, b);
 }
 
-/** `inside` for the threads of the mask, and `outside` for the others. */
-export function select(mask: Mask, inside: Value, outside: Value): Value {
-  if (inside === outside) return inside;
-  return zip(inside, outside, {
+function selecting(mask: Mask, apart: Rule['apart']): Rule {
+  return {
     reason: 'it is a different thing in different threads',
     integers: (a, b) => mask.select(a, b),
     scalars: (a, b) =>
@@ -84,16 +111,61 @@ export function select(mask: Mask, inside: Value, outside: Value): Value {
             Array.from(mask.on, (on, lane) => (on ? a : b).exact(lane)),
           )
         : new Scalar(a.type, collapse(mask.select(a.data, b.data))),
-  });
+    apart,
+    unknownPart: (a, b) => {
+      const cause = (a.unknownPart ?? b.unknownPart)?.cause;
+      return cause && { cause };
+    },
+  };
 }
 
-/** What is known of a value that is one of the two. */
-export function either(a: Value, b: Value, reason: Reason): Value {
+const hasForm = (value: Value): boolean => {
+  const target = value instanceof Tensor ? value.iterator : value;
+  return (
+    (target instanceof Pointer ? target.unknownPart : target instanceof Unknown ? target : undefined)?.affine !==
+    undefined
+  );
+};
+
+/** One value for two groups of threads, if one will do. */
+function combined(threads: Mask, a: Value, b: Value): Value | undefined {
   if (a === b) return a;
-  const agreed = (x: Lanes, y: Lanes): Lanes => zipLanes(x, y, (p, q) => (Object.is(p, q) ? p : NaN));
-  return zip(a, b, {
+  if (hasForm(a) || hasForm(b)) return undefined;
+  if (a instanceof Unknown || b instanceof Unknown) return a instanceof Unknown && b instanceof Unknown ? a : undefined;
+  let isApart = false;
+  const value = zip(
+    a,
+    b,
+    selecting(threads, () => ((isApart = true), a)),
+  );
+  return isApart ? undefined : value;
+}
+
+/** `inside` for the threads of the mask, and `outside` for the others. */
+export function select(mask: Mask, inside: Value, outside: Value): Value {
+  if (inside === outside) return inside;
+  const apart = (a: Value, b: Value): Value => grouped(mask, a, b, combined);
+  return hasForm(inside) || hasForm(outside) ? apart(inside, outside) : zip(inside, outside, selecting(mask, apart));
+}
+
+/** `threads` is given if all of those take the same one of the two. */
+function oneOfTwo(reason: Reason, threads: Mask | undefined): Rule {
+  const join = (a: Affine | undefined, b: Affine | undefined): Affine | undefined =>
+    a && b && threads && joined(a, b, threads);
+  const apart = (x: Value, y: Value): Value => {
+    const [a, b] = [x, y].map((value) => (threads && value instanceof PerThread ? narrowed(threads, value) : value));
+    const unknown = [a, b].find((value) => value instanceof Unknown);
+    const type = unknown ? unknown.type : asScalar(a)?.type;
+    if (unknown && !type && !(unknown instanceof PerThread)) return unknown;
+    const [first, second] = [affineOf(a), affineOf(b)];
+    const isShared = threads && [first, second].every((form) => form && threads.uniform(form.base) !== undefined);
+    const affine = type?.category === 'float' ? (isShared ? UNIFORM : undefined) : type && join(first, second);
+    if (unknown && !unknown.affine && !(unknown instanceof PerThread)) return unknown;
+    return new Unknown(unknown?.cause ?? reason, type, undefined, affine);
+  };
+  return {
     reason,
-    integers: agreed,
+    integers: (x, y) => zipLanes(x, y, (p, q) => (Object.is(p, q) ? p : NaN)),
     scalars: (x, y) => {
       const same =
         !x.wide &&
@@ -101,16 +173,32 @@ export function either(a: Value, b: Value, reason: Reason): Value {
         Array.from({ length: Math.max(x.lanes, y.lanes) }).every((_, i) =>
           Object.is(laneOf(x.data, i), laneOf(y.data, i)),
         );
-      return same ? x : new Unknown(reason, x.type);
+      return same ? x : apart(x, y);
     },
-  });
+    apart,
+    unknownPart: (a, b) => ({
+      cause: (a.unknownPart ?? b.unknownPart)?.cause ?? causeOf(reason),
+      affine: join(a.affine, b.affine),
+    }),
+  };
+}
+
+/** What is known of a value that is one of the two. `threads` is given if all of those take the same one. */
+export function either(a: Value, b: Value, reason: Reason, threads?: Mask): Value {
+  return a === b ? a : zip(a, b, oneOfTwo(reason, threads));
 }
 
 /** What is known of a variable after any value of its type may have been assigned to it. */
 export function forgotten(value: Value, reason: Reason): Value {
   if (typeof value === 'string' || value instanceof Address) return new Unknown(reason);
   if ((value instanceof Pointer && value.extent !== undefined) || (value instanceof Tensor && value.owns)) return value;
-  return zip(value, value, { reason, integers: () => NaN, scalars: (x) => new Unknown(reason, x.type) });
+  return zip(value, value, {
+    reason,
+    integers: () => NaN,
+    scalars: (x) => new Unknown(reason, x.type),
+    apart: (x) => (x instanceof Unknown && (x.affine || x instanceof PerThread) ? new Unknown(x.cause, x.type) : x),
+    unknownPart: () => ({ cause: causeOf(reason) }),
+  });
 }
 
 /** The memory and the variables that code could write through a value. */
@@ -118,6 +206,7 @@ export function reachable(value: Value, seen = new Set<Buffer | Cell>()): Set<Bu
   const mapped = value instanceof CopyAtom ? tmaOf(value)?.descriptor?.map.base : undefined;
   const target = mapped ?? (value instanceof Tensor ? baseIterator(value.iterator) : value);
   if (target instanceof Pointer) seen.add(target.buffer);
+  else if (target instanceof PerThread) for (const [, own] of target.groups) reachable(own, seen);
   else if (isTupleValue(target)) for (const item of target) reachable(item, seen);
   else if (target instanceof Struct) for (const cell of target.fields.values()) reachable(cell.value, seen);
   else if (target instanceof Address && target.target instanceof Cell && !seen.has(target.target)) {
@@ -126,10 +215,12 @@ export function reachable(value: Value, seen = new Set<Buffer | Cell>()): Set<Bu
   return seen;
 }
 
-/** As `select`, but two places in one buffer stay a place, which can be assigned. */
+/** As `select`, but two places stay a place, which can be assigned. */
 export function selectResult(m: Machine, mask: Mask, inside: Result, outside: Result): Result {
   if (inside === outside) return inside;
+  if (!isRef(inside) || !isRef(outside)) return select(mask, load(m, inside), load(m, outside));
   const pointer =
     inside instanceof Stored && outside instanceof Stored && select(mask, inside.pointer, outside.pointer);
-  return pointer instanceof Pointer ? new Stored(pointer) : select(mask, load(m, inside), load(m, outside));
+  if (pointer instanceof Pointer) return new Stored(pointer);
+  return new Selected([[mask, inside], ...among(mask, [[Mask.all(mask.lanes), outside]], false)]);
 }

@@ -1,18 +1,20 @@
 import { CuteError } from '../algebra/error.ts';
-import { type Int, and, not } from '../algebra/int.ts';
 import { Basis, type IntTuple, type Leaf, _, addOffsets, asInt, scale, tuplesEqual } from '../algebra/int-tuple.ts';
-import { mapLanes, zipLanes } from '../algebra/lanes.ts';
+import { type Int, and, not } from '../algebra/int.ts';
+import { addScaled, mapLanes, zipLanes } from '../algebra/lanes.ts';
 import { ComposedLayout, Layout, offsetIn } from '../algebra/layout.ts';
 import { Swizzle } from '../algebra/swizzle.ts';
 import { mapLeaves } from '../algebra/tree.ts';
 import { BOOL, CHAR, INT, LONG } from '../numerics/scalar-type.ts';
 import { Pointer, advance, isIterator } from '../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
-import { COMPARE, ON_INTEGERS, type Operator, calculate, isComparison, promoted, resultType } from './arithmetic.ts';
+import { onUnknownNumbers } from './affine-arithmetic.ts';
+import { COMPARE, ON_INTEGERS, type Operator, calculate, isComparison, promoted } from './arithmetic.ts';
 import { asScalar, convert, truth } from './conversion.ts';
 import { LIMITS } from './limits.ts';
 import type { Machine } from './machine.ts';
-import { spill } from './memory.ts';
+import { load, spill } from './memory.ts';
+import { eachGroup, isSplit } from './per-thread.ts';
 import { Unsupported } from './signals.ts';
 import { describeKind } from './summary.ts';
 import { fromTerm, toTerm } from './terms.ts';
@@ -41,8 +43,18 @@ export function operate(m: Machine, op: Operator, left: Value, right: Value): Va
     if (typeA.category !== 'float' && typeB.category !== 'float' && staysZero(op, a, b)) return 0;
     const [x, y] = [asScalar(a), asScalar(b)];
     if (x && y) return calculate(m, op, x, y);
-    return new Unknown(((x ? b : a) as Unknown).cause, resultType(op, typeA, typeB));
+    return onUnknownNumbers(m, op, [a, b], [typeA, typeB], ((x ? b : a) as Unknown).cause);
   }
+  if (isSplit(a))
+    return load(
+      m,
+      eachGroup(m, a.groups, (own) => operate(m, op, own, b)),
+    );
+  if (isSplit(b))
+    return load(
+      m,
+      eachGroup(m, b.groups, (own) => operate(m, op, a, own)),
+    );
   const text = op === '+' ? addToText(a, b) : undefined;
   if (text !== undefined) return text;
   if (op === '+' || op === '-') {
@@ -68,6 +80,13 @@ function addToText(a: Value, b: Value): string | undefined {
 function movePointer(m: Machine, op: '+' | '-', start: Value, by: Value): Value | undefined {
   const iterator = start instanceof Address ? spill(m, start.target) : start;
   if (!isIterator(iterator) || isIterator(by)) return undefined;
+  if (iterator instanceof Pointer && by instanceof Unknown && iterator.alignment === undefined) {
+    const { cause, affine } = by;
+    return iterator.plusUnknown(
+      cause,
+      affine && op === '-' ? { ...affine, base: addScaled(0, affine.base, -1) } : affine,
+    );
+  }
   const offset = toTerm(m, by instanceof Unknown ? new Unknown(by.cause, INT) : by) as IntTuple;
   return advance(iterator, op === '+' ? offset : scale(-1, offset));
 }

@@ -101,7 +101,7 @@ export class Recorder {
     // After skipped rounds, something is unknown only because we took the shortcut. A rerun is there to find that out.
     if (!isAfterSkip(round) || access.instructions.length === 0 || rerun?.anyRound) {
       if (!isKnown) access.unknown ??= UNKNOWN_ADDRESS;
-      else if (uncertain) access.condition ??= causeOf(uncertainty);
+      else if (uncertain && this.m.isDivergent) access.condition ??= causeOf(uncertainty);
     }
     if (isKnown && access.instructions.length < LIMITS.instructions)
       access.instructions.push({ at, mask, round, tensor, region: pointer.region, time, interval, uncertain });

@@ -9,7 +9,18 @@ import { CHAR, type ScalarType } from '../numerics/scalar-type.ts';
 import { Counter, Pointer, Transformed } from '../tensor/iterator.ts';
 import { Scalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
-import { Address, Cell, Entity, type Result, Struct, Unknown, type Value, isOperation, isTupleValue } from './value.ts';
+import {
+  Address,
+  Cell,
+  Entity,
+  PerThread,
+  type Result,
+  Struct,
+  Unknown,
+  type Value,
+  isOperation,
+  isTupleValue,
+} from './value.ts';
 
 /** Two types are the same if their names are. Sizes and alignments are in bits. */
 export abstract class CompoundType {
@@ -156,6 +167,7 @@ export function pointee(pointer: Pointer): Type {
 
 export function typeOf(value: Value): Type {
   if (value instanceof Scalar || value instanceof Struct) return value.type;
+  if (value instanceof PerThread && !value.type) return typeOf(value.groups[0][1]);
   if (value instanceof Unknown) return value.type ?? value;
   if (typeof value === 'string') return C_STRING;
   if (value instanceof Address) {

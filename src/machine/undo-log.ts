@@ -48,6 +48,18 @@ export class UndoLog {
     this.entries.push(buffer);
   }
 
+  /** The values that each of these variables has had since the mark, before the one that it has now. */
+  history(mark: number, cells: Iterable<Cell>): Map<Cell, Value[]> {
+    const values = new Map([...cells].map((cell) => [cell, [] as Value[]]));
+    for (const entry of this.entries.slice(mark)) if (!(entry instanceof Buffer)) values.get(entry[0])?.push(entry[1]);
+    return values;
+  }
+
+  /** What is assigned from here on is noted again. */
+  divide(): void {
+    this.epoch++;
+  }
+
   since(mark: number): Changes {
     const cells = new Map<Cell, Value>();
     const buffers = new Set<Buffer>();

@@ -3,8 +3,10 @@ import type { Mapping, PointerFlag } from '../algebra/layout.ts';
 import type { Operation } from '../atoms/catalogue/operation.ts';
 import type { Atom } from '../atoms/printed.ts';
 import { BOOL, INT, type ScalarType } from '../numerics/scalar-type.ts';
-import { type Cause, type Reason, causeOf } from '../tensor/cause.ts';
+import type { Affine } from '../tensor/affine.ts';
+import { Cause, type Reason, causeOf } from '../tensor/cause.ts';
 import type { Iterator, Pointer } from '../tensor/iterator.ts';
+import type { Mask } from '../tensor/mask.ts';
 import { Scalar } from '../tensor/scalar.ts';
 import type { Tensor } from '../tensor/tensor.ts';
 import type { Span } from './span.ts';
@@ -41,12 +43,26 @@ export class Unknown {
     readonly type?: ScalarType,
     /** Set if the paste lacks it: its members are then inputs, named `<input>.x` or `<input>::x`. */
     readonly input?: string,
+    readonly affine?: Affine,
   ) {
     this.cause = causeOf(reason);
   }
 
   get reason(): string {
     return this.cause.text;
+  }
+}
+
+/** Threads that have no thread in common, each set with what it has. */
+export type Groups<T> = readonly (readonly [Mask, T])[];
+
+const DIFFERS = new Cause('other', 'it is a different thing in different threads');
+
+/** A value that no single one can stand for, such as pointers into two buffers. Code that does not look inside takes it for unknown. */
+export class PerThread extends Unknown {
+  constructor(readonly groups: Groups<Value>) {
+    const unknown = groups.map(([, value]) => value).find((value) => value instanceof Unknown);
+    super(unknown?.cause ?? DIFFERS, unknown?.type);
   }
 }
 
@@ -95,13 +111,22 @@ export class Part {
   ) {}
 }
 
-export type Ref = Cell | Stored | Part;
+/** A different place in different threads. */
+export class Selected {
+  constructor(
+    readonly groups: Groups<Ref>,
+    /** Set if one pointer leads there, and not the arms of a branch. */
+    readonly isOneInstruction = false,
+  ) {}
+}
+
+export type Ref = Cell | Stored | Part | Selected;
 
 /** What an expression gives: a value, or a place that holds one. */
 export type Result = Value | Ref;
 
 export function isRef(x: Result): x is Ref {
-  return x instanceof Cell || x instanceof Stored || x instanceof Part;
+  return x instanceof Cell || x instanceof Stored || x instanceof Part || x instanceof Selected;
 }
 
 /** A pointer to a variable. */
@@ -132,7 +157,7 @@ export function boolValue(holds: boolean, constant = false): Scalar {
   return new Scalar(BOOL, Number(holds), constant);
 }
 
-/** The number that a result is or that its variable holds, for the fast paths. */
+/** The number that a result is or that its variable holds. */
 export function plainNumber(result: Result): Scalar | undefined {
   const value = result instanceof Cell && !result.memory ? result.value : result;
   return value instanceof Scalar ? value : undefined;

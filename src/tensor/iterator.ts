@@ -1,12 +1,14 @@
 import { CuteError } from '../algebra/error.ts';
 import { format } from '../algebra/format.ts';
-import { commonDivisor, dataOf, divisorOf } from '../algebra/int.ts';
 import { type IntTuple, addOffsets, asInt } from '../algebra/int-tuple.ts';
-import { type Lanes, addScaled, laneOf, mapLanes } from '../algebra/lanes.ts';
+import { commonDivisor, dataOf, divisorOf } from '../algebra/int.ts';
+import { type Lanes, addScaled, hasUnknown, laneOf, mapLanes } from '../algebra/lanes.ts';
 import { type Swizzle, swizzleFunction } from '../algebra/swizzle.ts';
 import { atLane } from '../algebra/term.ts';
 import type { ScalarType } from '../numerics/scalar-type.ts';
+import { type Affine, commonStep } from './affine.ts';
 import type { Buffer } from './buffer.ts';
+import type { Cause } from './cause.ts';
 import { formatTmemAddress, tmemPlace } from './tmem.ts';
 
 /** A scalar type, or any other type of the program. `bits` is NaN if the size is not known. */
@@ -33,6 +35,12 @@ export interface MatrixDescriptor {
   readonly of: ElementType;
 }
 
+/** Why an address is not known, and what is known of it all the same, in bits. */
+export interface UnknownPart {
+  readonly cause: Cause;
+  readonly affine?: Affine;
+}
+
 export interface PointerFields {
   readonly buffer: Buffer;
   /** In bits from the start of the buffer. */
@@ -49,6 +57,10 @@ export interface PointerFields {
   readonly alignment?: number;
   /** Set for CuTe's DescriptorIterator, whose elements are the descriptors of operands that start here. */
   readonly descriptor?: MatrixDescriptor;
+  /** Set for a pointer to const. */
+  readonly readOnly?: boolean;
+  /** May be set where `at` is NaN. */
+  readonly unknownPart?: UnknownPart;
 }
 
 export class Pointer implements PointerFields {
@@ -61,6 +73,8 @@ export class Pointer implements PointerFields {
   readonly extent: number | undefined;
   readonly alignment: number | undefined;
   readonly descriptor: MatrixDescriptor | undefined;
+  readonly readOnly: boolean | undefined;
+  readonly unknownPart: UnknownPart | undefined;
 
   constructor(fields: PointerFields) {
     this.buffer = fields.buffer;
@@ -72,11 +86,13 @@ export class Pointer implements PointerFields {
     this.extent = fields.extent;
     this.alignment = fields.alignment;
     this.descriptor = fields.descriptor;
+    this.readOnly = fields.readOnly;
+    this.unknownPart = fields.unknownPart;
   }
 
   /** A changed copy, which is no longer an array unless `changes` says so. */
   with(changes: Partial<PointerFields>): Pointer {
-    const { buffer, at, type, tag, swizzle, region, alignment, descriptor } = this;
+    const { buffer, at, type, tag, swizzle, region, alignment, descriptor, readOnly } = this;
     return new Pointer({
       buffer,
       at,
@@ -86,13 +102,42 @@ export class Pointer implements PointerFields {
       region,
       alignment,
       descriptor,
+      readOnly,
+      unknownPart: changes.at === undefined ? this.unknownPart : undefined,
       extent: undefined,
       ...changes,
     });
   }
 
   plus(elements: Lanes): Pointer {
-    return this.with({ at: this.bitsTo(elements) });
+    return this.with({ at: this.bitsTo(elements), unknownPart: this.unknownPart && this.unknownPartAt(elements) });
+  }
+
+  /** Moves by a number of elements that is not known. */
+  plusUnknown(cause: Cause, elements: Affine | undefined): Pointer {
+    const { bits } = this.type;
+    const own = this.affine;
+    const affine = own &&
+      elements && { base: addScaled(own.base, elements.base, bits), step: commonStep(own.step, elements.step * bits) };
+    return this.with({ at: NaN, unknownPart: { cause: this.unknownPart?.cause ?? cause, affine } });
+  }
+
+  /** What is known of its address. A known one has the step 0. */
+  get affine(): Affine | undefined {
+    return this.unknownPart ? this.unknownPart.affine : hasUnknown(this.at) ? undefined : { base: this.at, step: 0 };
+  }
+
+  private unknownPartAt(elements: Lanes): UnknownPart | undefined {
+    const { unknownPart, type } = this;
+    if (!unknownPart?.affine) return unknownPart;
+    const { base, step } = unknownPart.affine;
+    const affine = hasUnknown(elements) ? undefined : { base: addScaled(base, elements, type.bits), step };
+    return { cause: unknownPart.cause, affine };
+  }
+
+  /** A swizzle repeats after this many bits. */
+  get swizzlePeriod(): number {
+    return this.swizzle ? 8 * 2 ** (this.swizzle.base + this.swizzle.bits + Math.abs(this.swizzle.shift)) : 1;
   }
 
   /** Where the element `elements` further on really is: the swizzle is applied. */
@@ -106,7 +151,17 @@ export class Pointer implements PointerFields {
 
   /** The plain pointer to that element. */
   element(elements: Lanes = 0): Pointer {
-    return new Pointer({ buffer: this.buffer, at: this.locate(elements), type: this.type, region: this.region });
+    const { buffer, type, region, readOnly } = this;
+    const unknownPart = this.unknownPart && this.locatedUnknownPart(elements);
+    return new Pointer({ buffer, at: this.locate(elements), type, region, readOnly, unknownPart });
+  }
+
+  private locatedUnknownPart(elements: Lanes): UnknownPart | undefined {
+    const part = this.unknownPartAt(elements);
+    if (!part?.affine || !this.swizzle) return part;
+    const { base, step } = part.affine;
+    const affine = step % this.swizzlePeriod === 0 ? { base: this.with({ at: base }).locate(), step } : undefined;
+    return { cause: part.cause, affine };
   }
 
   get name(): string {

@@ -52,7 +52,7 @@ export class Unknowns {
       );
     const cause = read
       ? new Cause('data', `what is read from ${bufferName(read.pointer)}`)
-      : this.causeIn(code, span.line, path, 0);
+      : (this.causeIn(code, span.line, path, 0) ?? access.pointer.unknownPart?.cause);
     return cause === undefined ? unknown : cause.reworded(`the address depends on ${cause.text}`);
   }
 

@@ -231,7 +231,7 @@ const UNKNOWN: readonly (readonly [name: string, body: string, reason: RegExp])[
   ['an index in a variable', `${S} int j = keys[t] % 64;\ns[j] = 1;`, /depends on `j`.*read from keys/],
   [
     'a pointer that was moved by data',
-    `${S} int j = keys[0];\nfloat* p = s + j;\np[t] = 1;`,
+    `${S} int j = keys[t];\nfloat* p = s + j;\np[t] = 1;`,
     /depends on `j`.*read from keys/,
   ],
   ['memcpy', `${S} float r[4]; memcpy(r, s + 4 * t, 16);`, /memcpy/],

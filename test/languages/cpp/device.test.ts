@@ -138,7 +138,22 @@ const BODIES: readonly (readonly [what: string, threads: number, body: string, o
     'auto v = make_tensor(make_gmem_ptr(out), _1{}); v.data() = v.data() + t; if (t) v.data() = v.data() + 1; v(0) = 7;',
     '7 0 7',
   ],
-  ['a reference to two variables', 2, 'int a = 1, b = 2; int& r = t ? a : b; r = 5; printf("%d", a);', '??'],
+  ['a reference to two variables', 2, 'int a = 1, b = 2; int& r = t ? a : b; r = 5; out[t] = a;', '1 5'],
+  [
+    'a pointer to two arrays',
+    2,
+    'int a[2] = {1, 2}, b[2] = {3, 4}; int* p = t ? a : b; p[1] += 5; out[t] = 10 * a[1] + b[1];',
+    '29 74',
+  ],
+  ['a pointer that is null in some threads', 2, 'out[t] = 0; int* p = t ? out + 1 : nullptr; if (p) *p = 7;', '0 7'],
+  ['a table of pointers', 2, 'int a = 1, b = 2; int* all[2] = {&a, &b}; *all[t] = 5; out[t] = 10 * a + b;', '52 15'],
+  [
+    'a reference to two structs',
+    2,
+    'struct P { int x; void add() { x += 5; } } p{1}, q{2}; P& r = t ? p : q; r.add(); out[t] = 10 * p.x + q.x;',
+    '17 62',
+  ],
+  ['an assignment to a choice', 2, 'int a = 1, b = 2; (t ? a : b) = 5; out[t] = 10 * a + b;', '15 52'],
   ['unsigned thread arithmetic', 2, 'out[t] = (threadIdx.x - 1) / 2 > 5;', '1 0'],
   ['printf in lane order', 3, 'if (t != 1) printf("t%d ", t);', 't0 t2 0'],
   [

@@ -5,7 +5,7 @@ import { modeOf, replaceTree } from '../../../algebra/tree.ts';
 import { MmaAtom } from '../../../atoms/tiled-mma.ts';
 import { asIntTuple, constantOf } from '../../../cute/builtin.ts';
 import { asScalar, convert, truth } from '../../../machine/conversion.ts';
-import { load, store } from '../../../machine/memory.ts';
+import { load, store, storeToUnknown } from '../../../machine/memory.ts';
 import { forgotten } from '../../../machine/merge.ts';
 import { operate } from '../../../machine/operators.ts';
 import { printed } from '../../../machine/printed.ts';
@@ -30,7 +30,7 @@ import { recordOf } from './member.ts';
 import { type Of, applyBinary, overloaded } from './operator.ts';
 
 function assignTo(cx: Context, target: Result, value: Value, node: Expr): void {
-  if (target instanceof Unknown) return;
+  if (target instanceof Unknown) return storeToUnknown(cx.m, target);
   if (!isRef(target) || (target instanceof Cell && target.constant)) {
     throw new CuteError(`\`${cx.textOf(node.span)}\` is not a variable, so it cannot be assigned`);
   }
@@ -132,13 +132,9 @@ function assignMode(cx: Context, { variable, side, path }: LayoutPart, old: Valu
   return value;
 }
 
-/** No program can spell this name. */
-const ASSIGNED = '(assigned)';
-
-/** The targets that are no place of their own: an atom's switch, a tensor's pointer, and a choice between two. */
+/** The targets that are no place of their own: an atom's switch and a tensor's pointer. */
 function hasSpecialTarget({ target }: Of<'assign'>): boolean {
   return (
-    target.kind === 'conditional' ||
     (target.kind === 'member' && target.name === 'accumulate_') ||
     receiverOf(receiverOf(target, 'get') ?? target, 'data') !== undefined
   );
@@ -150,13 +146,7 @@ function* assignSpecial(cx: Context, node: Of<'assign'>, given: Result, scope: S
   const tensor = receiverOf(receiverOf(node.target, 'get') ?? node.target, 'data');
   const owner = tensor && (yield* evaluate(cx, tensor, scope));
   if (owner !== undefined && isRef(owner) && !recordOf(owner)) return yield* moveTensor(cx, node, owner, given, scope);
-  if (node.target.kind !== 'conditional')
-    return yield* finish(assignInto(cx, node, yield* evaluate(cx, node.target, scope), given, scope));
-  // Each thread may choose another variable, so the assignment moves into the arms.
-  const { span } = node.value;
-  const assigned = (target: Expr): Expr => ({ ...node, target, value: { kind: 'name', span, name: ASSIGNED } });
-  const choice = { ...node.target, then: assigned(node.target.then), otherwise: assigned(node.target.otherwise) };
-  return yield* evaluate(cx, choice, new Scope(scope).with(ASSIGNED, given));
+  return yield* finish(assignInto(cx, node, yield* evaluate(cx, node.target, scope), given, scope));
 }
 
 /** The right side is read before the left is worked out. A struct stays in its place, for its `operator=`. */

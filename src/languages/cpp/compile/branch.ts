@@ -47,7 +47,7 @@ export function compileIf(node: If): Code<boolean> {
     const first = (): Step<boolean> => then(cx, scope);
     const second = otherwise && ((): Step<boolean> => otherwise(cx, scope));
     if (!(holds instanceof Unknown)) return yield* diverge(cx.m, holds, first, second);
-    return yield* branchOnUnknown(cx.m, cx.frame, holds.cause, [
+    return yield* branchOnUnknown(cx.m, cx.frame, holds, [
       { run: first, givesUp: givesUp(cx, node.then) },
       second && { run: second, givesUp: givesUp(cx, node.otherwise) },
     ]);
@@ -95,7 +95,7 @@ export function compileSwitch(node: Switch): Code<boolean> {
     for (const first of sections.keys()) {
       const entering = sections.map((_, i) => (i === first ? m.mask : undefined));
       const arm = (): Step<boolean> => after(start(runSections(cx, scope, entering)), (out) => out !== undefined);
-      yield* bothWays(m, condition.cause, doubtfully(m, frame, condition.cause, arm));
+      yield* bothWays(m, condition, doubtfully(m, frame, condition, arm));
     }
     return true;
   }

@@ -3,10 +3,11 @@ import { Builtin, Call, runBuiltin } from '../../../cute/builtin.ts';
 import { callValue } from '../../../cute/elements.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { copyOf, forgetReachable, load } from '../../../machine/memory.ts';
+import { eachGroup, groupsOf } from '../../../machine/per-thread.ts';
 import { type Run, drain } from '../../../machine/signals.ts';
-import { type Step, ensuring, later, start } from '../../../machine/step.ts';
+import { type Step, atOnce, ensuring, later, start } from '../../../machine/step.ts';
 import { isType } from '../../../machine/type.ts';
-import { Cell, type Result, Stored, Unknown } from '../../../machine/value.ts';
+import { Cell, type Groups, type Result, Stored, Unknown } from '../../../machine/value.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
 import { cutlassName } from '../builtins/cutlass-names.ts';
 import { LibraryTemplate } from '../builtins/library-template.ts';
@@ -105,8 +106,14 @@ export function invoke(cx: Context, callee: Result, args: readonly Result[]): Ru
   return later(() => call(cx, callee, args));
 }
 
+function callEach(cx: Context, callees: Groups<Result>, args: readonly Result[]): Result {
+  return eachGroup(cx.m, callees, (own) => atOnce(call(cx, own, args)));
+}
+
 function call(cx: Context, callee: Result, args: readonly Result[]): Step<Result> {
   const { m } = cx;
+  const groups = groupsOf(m, callee);
+  if (groups) return callEach(cx, groups, args);
   const target = methodOf(callee, 'operator()') ?? recordOf(callee)?.staticBase ?? load(m, callee);
   if (target instanceof Builtin) return callBuiltin(cx, target, args);
   if (target instanceof Method) return callBuiltin(cx, target.builtin, [target.self, ...args]);

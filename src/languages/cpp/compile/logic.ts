@@ -1,13 +1,23 @@
 import { mapLanes } from '../../../algebra/lanes.ts';
+import { convertUnknown, isUniform } from '../../../machine/affine-arithmetic.ts';
 import { commonType } from '../../../machine/arithmetic.ts';
-import { bothWays, under } from '../../../machine/branch.ts';
+import { bothWays, isShared, under } from '../../../machine/branch.ts';
 import { asScalar, convert, truth } from '../../../machine/conversion.ts';
 import { load } from '../../../machine/memory.ts';
 import { either, select } from '../../../machine/merge.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { type Step, after, atOnce, finish, later, start } from '../../../machine/step.ts';
 import { type Type, ValueType, isScalarType, sameType, typeOf } from '../../../machine/type.ts';
-import { Cell, type Result, Unknown, type Value, boolValue, isRef } from '../../../machine/value.ts';
+import {
+  Cell,
+  type Ref,
+  type Result,
+  Selected,
+  Unknown,
+  type Value,
+  boolValue,
+  isRef,
+} from '../../../machine/value.ts';
 import { BOOL, INT } from '../../../numerics/scalar-type.ts';
 import type { Mask } from '../../../tensor/mask.ts';
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
@@ -57,10 +67,11 @@ export function compileLogical(node: Of<'binary'>): Code {
   function* afterUnknown(cx: Context, scope: Scope, holds: Unknown): Run<Value> {
     const [right] = yield* bothWays(
       cx.m,
-      holds.cause,
+      holds,
       later(() => second(cx, scope)),
     );
-    return truth(cx.m, right) === Number(settles) ? boolValue(settles) : new Unknown(holds.cause, BOOL);
+    if (truth(cx.m, right) === Number(settles)) return boolValue(settles);
+    return isUniform(cx.m, right) ? holds : new Unknown(holds.cause, BOOL);
   }
   const combined = (left: Value, right: Value): Value => {
     if (right instanceof Unknown) return right;
@@ -89,7 +100,7 @@ function reconciled(value: Value, other: Type | undefined): Value {
   const type = other instanceof ValueType && typeof other.example === 'number' ? INT : other;
   if (!isScalarType(type) || sameType(type, own.type)) return own;
   const common = commonType(own.type, type);
-  return own instanceof Unknown ? new Unknown(own.cause, common) : convertScalar(own, common);
+  return own instanceof Unknown ? convertUnknown(own, common) : convertScalar(own, common);
 }
 
 function typeOfSkipped(cx: Context, arm: Expr, scope: Scope): Type | undefined {
@@ -98,12 +109,14 @@ function typeOfSkipped(cx: Context, arm: Expr, scope: Scope): Type | undefined {
   return isPure(arm) ? trial(cx, () => typeOfUnevaluated(cx, arm, scope)) : undefined;
 }
 
+const isPlace = (result: Result): result is Ref => isRef(result) && !(result instanceof Cell && result.constant);
+
 /** The result of the one arm that all threads took. It stays a place if the other arm has its type. */
 function takenArm(cx: Context, result: Result, other: Expr, condition: Value, scope: Scope): Result {
   const type = typeOfResult(cx, result);
   if (!isScalarType(type) && !(type instanceof ValueType && typeof type.example === 'number')) return result;
   const otherType = typeOfSkipped(cx, other, scope);
-  const staysPlace = isRef(result) && isScalarType(type) && !(result instanceof Cell && result.constant);
+  const staysPlace = isPlace(result) && isScalarType(type);
   if (staysPlace && (!otherType || sameType(type, otherType))) return result;
   const value = reconciled(load(cx.m, result), otherType);
   return value instanceof Scalar && !isConstant(condition)
@@ -116,14 +129,30 @@ export function compileConditional(node: Of<'conditional'>): Code {
   const arms = nodes.map((arm) => compile(arm));
   const valueOf = (cx: Context, scope: Scope, arm: number): Step<Value> =>
     after(arms[arm](cx, scope), (result) => (cx.at(nodes[arm].span), load(cx.m, result)));
-  function* onUnknown(cx: Context, scope: Scope, { cause }: Unknown): Run<Result> {
+  function* onUnknown(cx: Context, scope: Scope, holds: Unknown): Run<Result> {
     const [first, second] = [0, 1].map((arm) => later(() => valueOf(cx, scope, arm)));
-    const [a, b] = yield* bothWays(cx.m, cause, first, second);
-    return either(reconciled(a, typeOf(b)), reconciled(b, typeOf(a)), cause);
+    const [a, b] = yield* bothWays(cx.m, holds, first, second);
+    return either(
+      reconciled(a, typeOf(b)),
+      reconciled(b, typeOf(a)),
+      holds.cause,
+      isShared(cx.m, holds) ? cx.m.mask : undefined,
+    );
   }
   function* onBoth(cx: Context, scope: Scope, yes: Mask, no: Mask): Run<Result> {
-    const a = yield* finish(under(cx.m, yes, () => valueOf(cx, scope, 0)));
-    const b = yield* finish(under(cx.m, no, () => valueOf(cx, scope, 1)));
+    const { m } = cx;
+    const first = yield* finish(under(m, yes, () => arms[0](cx, scope)));
+    const second = yield* finish(under(m, no, () => arms[1](cx, scope)));
+    if (isPlace(first) && isPlace(second) && sameType(typeOfResult(cx, first), typeOfResult(cx, second)))
+      return new Selected([
+        [yes, first],
+        [no, second],
+      ]);
+    const read = (threads: Mask, arm: number, result: Result): Value => (
+      cx.at(nodes[arm].span),
+      atOnce(under(m, threads, () => load(m, result)))
+    );
+    const [a, b] = [read(yes, 0, first), read(no, 1, second)];
     return select(yes, reconciled(a, typeOf(b)), reconciled(b, typeOf(a)));
   }
   return unary(compileCondition(node.condition), (cx, scope, condition) => {

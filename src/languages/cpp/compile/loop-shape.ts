@@ -3,12 +3,13 @@ import { asScalar } from '../../../machine/conversion.ts';
 import type { Outlook } from '../../../machine/loop.ts';
 import { store } from '../../../machine/memory.ts';
 import { reachable } from '../../../machine/merge.ts';
-import { Cell, type Result, Stored, Struct } from '../../../machine/value.ts';
+import { Cell, type Result, Stored, Struct, Unknown } from '../../../machine/value.ts';
 import { LONG } from '../../../numerics/scalar-type.ts';
 import type { Buffer } from '../../../tensor/buffer.ts';
+import { Cause } from '../../../tensor/cause.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { Expr, Loop } from '../syntax/ast.ts';
-import { isReference, perNode, plainName, walk } from '../syntax/walk.ts';
+import { isReference, mentionedNames, perNode, plainName, walk } from '../syntax/walk.ts';
 import { Overloads, type Scope } from '../types/scope.ts';
 import type { Context } from './context.ts';
 import { evaluateNow } from './expression.ts';
@@ -114,6 +115,17 @@ function peek(cx: Context, expr: Expr, scope: Scope): Scalar | undefined {
   }
 }
 
+/** Whether a variable of the condition is shifted, divided or multiplied from round to round. */
+export function isGeometric({ condition, step, body }: Loop): boolean {
+  const tested = condition ? mentionedNames(condition) : new Set();
+  let found = false;
+  walk([step, body], (node) => {
+    if (node.kind !== 'assign' || !tested.has(plainName(node.target) ?? '')) return;
+    found ||= ['>>', '<<', '/', '*'].includes(node.op ?? (node.value.kind === 'binary' ? node.value.op : ''));
+  });
+  return found;
+}
+
 export function counterOf(cx: Context, loop: Loop, scope: Scope): Cell | undefined {
   const name = countingOf(loop)?.name;
   const counter = name === undefined ? undefined : lookUp(cx, scope, name);
@@ -133,7 +145,12 @@ export function outlookOf(cx: Context, loop: Loop, scope: Scope): Outlook | unde
     inclusive ? Math.floor(distance / stride) + 1 : Math.ceil(distance / stride),
   );
   if (cx.m.mask.find(left, (rounds) => !(rounds > 0 && rounds < Infinity)) >= 0) return undefined;
-  const moveTo = (short: number): void => {
+  const moveTo = (short: number | Cause): void => {
+    if (short instanceof Cause) {
+      const stride = cx.m.mask.uniform(step);
+      const affine = stride === undefined ? undefined : { base: now.data, step: Math.abs(stride) };
+      return store(cx.m, counter, new Unknown(short, now.type, undefined, affine));
+    }
     const moved = zipLanes(left, step, (rounds, stride) => (rounds - short) * stride || 0);
     store(cx.m, counter, new Scalar(LONG, addLanes(now.data, moved)));
   };

@@ -20,7 +20,7 @@ import type { Code } from './code.ts';
 import type { Context } from './context.ts';
 import { compile, evaluate } from './expression.ts';
 import { compileCondition } from './logic.ts';
-import { couldChange, counterOf, outlookOf } from './loop-shape.ts';
+import { couldChange, counterOf, isGeometric, outlookOf } from './loop-shape.ts';
 import { characterAt, methodOf } from './member.ts';
 import { slotsOf } from './slots.ts';
 import { compileStatement } from './statement.ts';
@@ -57,6 +57,7 @@ export function compileLoop(node: ast.Loop): Code<boolean> {
   const condition = node.condition && compileCondition(node.condition);
   const [body, step] = [compileStatement(node.body), node.step && compile(node.step)];
   const { span, mayLeave, mayCutRound } = traitsOf(node);
+  const halves = isGeometric(node);
   const kind = node.condition?.kind;
   const isEndless = !mayLeave && !node.testsLast && (kind === undefined || kind === 'bool' || kind === 'integer');
 
@@ -68,6 +69,7 @@ export function compileLoop(node: ast.Loop): Code<boolean> {
       mayLeave,
       mayCutRound,
       isEndless,
+      isGeometric: halves,
       test: (round) => (!condition || (node.testsLast && round === 0) ? 1 : after(condition(cx, scope), holds)),
       body: () => body(cx, scope),
       advance: step && (() => step(cx, scope)),

@@ -3,11 +3,23 @@ import { Builtin, asIntTuple, constantOf } from '../../../cute/builtin.ts';
 import { dereference, elementAt } from '../../../cute/elements.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { fieldPointer, forgetReachable, load, spill } from '../../../machine/memory.ts';
+import { eachGroup, groupsOf, isSplit } from '../../../machine/per-thread.ts';
 import { type Run, SubstitutionFailure } from '../../../machine/signals.ts';
 import { after, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import { ArrayType, pointee, typeOf } from '../../../machine/type.ts';
-import { Address, Cell, Entity, type Result, Stored, Struct, Unknown, type Value } from '../../../machine/value.ts';
+import {
+  Address,
+  Cell,
+  Entity,
+  type PerThread,
+  type Result,
+  Selected,
+  Stored,
+  Struct,
+  Unknown,
+  type Value,
+} from '../../../machine/value.ts';
 import { CHAR, INT } from '../../../numerics/scalar-type.ts';
 import { Pointer, isIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
@@ -42,6 +54,7 @@ export class Method extends Entity {
 
 /** The struct type of a result, found without reading it. */
 export function recordOf(result: Result): UserRecord | undefined {
+  if (result instanceof Selected) return recordOf(result.groups[0][1]);
   const held = result instanceof Cell ? (result.memory ? new Stored(result.memory) : result.value) : result;
   const type = held instanceof Stored ? pointee(held.pointer) : held instanceof Struct ? held.type : undefined;
   return type instanceof UserRecord ? type : undefined;
@@ -55,6 +68,7 @@ export function methodOf(object: Result, name: string): Overloads | undefined {
 
 /** `label` names an array inside a struct in memory, such as `smem.A`. */
 export function fieldOf(cx: Context, object: Result, name: string, label?: string): Result {
+  if (object instanceof Selected) return eachGroup(cx.m, object.groups, (own) => fieldOf(cx, own, name, label));
   const place = placeOfField(cx, object, name, label);
   const record = recordOf(object);
   const refers = record?.hasReferences && record.fields.some((f) => f.name === name && isReference(f.decl.type));
@@ -105,6 +119,8 @@ function memberOf(
 ): Result {
   const { m } = cx;
   const { name } = node;
+  const groups = groupsOf(m, object);
+  if (groups) return eachGroup(m, groups, (own) => memberOf(cx, node, own, args, scope, role));
   const record = recordOf(object);
   if (record?.hasField(name)) {
     const inMemory = !(object instanceof Cell) || object.memory;
@@ -151,14 +167,22 @@ export function characterAt(text: string, index: number): Value {
   return new Scalar(CHAR, CHAR.round(text.charCodeAt(index) || 0));
 }
 
-function elementOf({ m }: Context, object: Result, index: Value): Result {
+function elementOf(cx: Context, object: Result, index: Value): Result {
+  const { m } = cx;
   const loaded = load(m, object);
+  if (isSplit(loaded)) return elementOfEach(cx, loaded, index);
   const target = loaded instanceof Address ? spill(m, loaded.target) : loaded;
+  if (target instanceof Pointer && index instanceof Unknown)
+    return dereference(m, target.plusUnknown(index.cause, index.affine));
   if (isIterator(target)) return dereference(m, target, asIntTuple(m, index));
   if (target instanceof Tensor) return elementAt(m, target, asIntTuple(m, index));
   if (typeof target === 'string') return characterAt(target, constantOf(index));
   if (target instanceof Unknown) return new Unknown(target.cause);
   throw new CuteError(`${describeKind(target)} cannot be indexed with []`);
+}
+
+function elementOfEach(cx: Context, objects: PerThread, index: Value): Result {
+  return eachGroup(cx.m, objects.groups, (own) => elementOf(cx, own, index));
 }
 
 function* indexByRecord(cx: Context, object: Result, index: Result): Run<Result> {

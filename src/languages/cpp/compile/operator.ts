@@ -3,6 +3,7 @@ import { dereference } from '../../../cute/elements.ts';
 import { type Operator, calculate } from '../../../machine/arithmetic.ts';
 import { load } from '../../../machine/memory.ts';
 import { operate, operateOnOne } from '../../../machine/operators.ts';
+import { eachGroup, isSplit } from '../../../machine/per-thread.ts';
 import { type Run, Unsupported } from '../../../machine/signals.ts';
 import { type Step, later, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
@@ -12,6 +13,7 @@ import {
   Entity,
   Part,
   type Result,
+  Selected,
   Stored,
   Unknown,
   type Value,
@@ -86,6 +88,7 @@ export function compileBinary({ op, left, right, span }: Of<'binary'>): Code {
 
 export function addressOf(cx: Context, target: Result): Value {
   if (target instanceof Stored) return target.pointer;
+  if (target instanceof Selected) return eachGroup(cx.m, target.groups, (own) => addressOf(cx, own)) as Value;
   if (target instanceof Cell || target instanceof Part)
     return target instanceof Cell && target.memory ? target.memory : new Address(target);
   if (target instanceof Unknown) return new Unknown(target.cause);
@@ -94,6 +97,7 @@ export function addressOf(cx: Context, target: Result): Value {
 
 export function pointedTo(cx: Context, pointer: Value): Result {
   if (pointer instanceof Address) return pointer.target;
+  if (isSplit(pointer)) return eachGroup(cx.m, pointer.groups, (own) => pointedTo(cx, own));
   if (pointer instanceof Unknown) return new Unknown(pointer.cause, undefined, pointer.input);
   if (typeof pointer === 'string') return characterAt(pointer, 0);
   if (isIterator(pointer)) return dereference(cx.m, pointer);

@@ -1,10 +1,7 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
-import { Pointer, baseIterator } from '../../../tensor/iterator.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
 import { isUnsetPointer } from '../../../machine/heap.ts';
-import { forgetReachable, load, read, spill, write } from '../../../machine/memory.ts';
+import { load, read, spill, write } from '../../../machine/memory.ts';
 import { type Run, drain } from '../../../machine/signals.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import type { BindingRecord } from '../../../machine/trace.ts';
@@ -20,22 +17,24 @@ import {
   isRef,
   isTupleValue,
 } from '../../../machine/value.ts';
+import { Pointer, baseIterator } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
+import { LibraryTemplate } from '../builtins/library-template.ts';
+import { PRELUDE_FILE } from '../builtins/prelude.ts';
+import type { BindingDecl, Expr, VariableDecl } from '../syntax/ast.ts';
+import { bareType, isReference } from '../syntax/walk.ts';
 import { elementsOf } from '../types/aggregate.ts';
 import { asConstant } from '../types/constant.ts';
 import { construct, constructDeduced, constructFrom, initialize } from '../types/construction.ts';
-import type { Context } from './context.ts';
-import { evaluate, evaluateList, evaluateNow } from './expression.ts';
-import { LibraryTemplate } from '../builtins/library-template.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import { fieldOf, recordOf } from './member.ts';
-import { lookUp } from './name.ts';
-import { addressOf } from './operator.ts';
 import { UserRecord } from '../types/record.ts';
 import { Deferred, InitList, type Scope, Template } from '../types/scope.ts';
-import { show } from './shown.ts';
-import type { BindingDecl, Expr, VariableDecl } from '../syntax/ast.ts';
 import { evaluateType, isDeduced, typeOfResult } from '../types/type-expression.ts';
-import { bareType, isPure, isReference } from '../syntax/walk.ts';
+import type { Context } from './context.ts';
+import { evaluate, evaluateList, evaluateNow } from './expression.ts';
+import { fieldOf, recordOf } from './member.ts';
+import { lookUp } from './name.ts';
+import { show } from './shown.ts';
 
 type Site = Omit<BindingRecord, 'path' | 'samples' | 'scope'>;
 
@@ -134,21 +133,6 @@ function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 
   return new Stored(pointer.with({ type }));
 }
 
-/** A name cannot stand for another variable in each thread, so what might be written through it becomes unknown. */
-function* referent(cx: Context, type: Expr, init: Expr, scope: Scope): Run<Result> {
-  const given = yield* evaluate(cx, init, scope);
-  const isWritable = type.kind === 'reference' && !type.rvalue && type.of.kind !== 'const';
-  if (!isWritable || init.kind !== 'conditional' || !(given instanceof Scalar) || !isPure(init)) return given;
-  const { reason } = cx.m.unknown('a reference to another variable in each thread is not followed');
-  const arms = yield* evaluateList(cx, [init.then, init.otherwise], scope);
-  forgetReachable(
-    cx.m,
-    arms.map((arm) => addressOf(cx, arm)),
-    reason,
-  );
-  return given;
-}
-
 function* createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Result> {
   const { name, specifiers, init } = decl;
   if (specifiers.includes('__shared__')) {
@@ -157,7 +141,7 @@ function* createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Res
     );
   }
   if (isReference(decl.type) && init)
-    return yield* placeFor(cx, name, decl.type, yield* referent(cx, decl.type, init.args[0], scope), scope);
+    return yield* placeFor(cx, name, decl.type, yield* evaluate(cx, init.args[0], scope), scope);
   const isConst = specifiers.includes('constexpr') || decl.type.kind === 'const';
   if (!isConst && ['__device__', '__constant__'].some((space) => specifiers.some((given) => given === space))) {
     const first = init && (yield* initialValue(cx, decl, scope));

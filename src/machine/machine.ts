@@ -241,11 +241,11 @@ export class Machine {
     this.recorder.access(kind, pointer, at, tensor);
   }
 
-  move(move: Pick<Move, 'op' | 'transposed' | 'homes' | 'transfers'>, run?: () => void): void {
+  move(move: Pick<Move, 'op' | 'label' | 'transposed' | 'homes' | 'transfers'>, run?: () => void): void {
     this.recorder.move(move, run);
   }
 
-  routine(routine: Omit<Routine, 'span' | 'path'>): void {
+  routine(routine: Omit<Routine, 'span' | 'path' | 'time'>): void {
     this.recorder.routine(routine);
   }
 

@@ -10,6 +10,7 @@ import type { Machine } from './machine.ts';
 import {
   type AccessKind,
   type BindingRecord,
+  type Flow,
   type Gap,
   type Move,
   type Routine,
@@ -109,25 +110,43 @@ export class Recorder {
   }
 
   /** Runs the instructions of a copy or an MMA, and remembers how to tell what they moved where. */
-  move(move: Pick<Move, 'op' | 'transposed' | 'homes' | 'transfers'>, run?: () => void): void {
+  move(move: Pick<Move, 'op' | 'label' | 'transposed' | 'homes' | 'transfers'>, run?: () => void): void {
     const { m, time: start, trace } = this;
     const { path, span, round } = m;
     run?.();
     if (!this.records || m.rerun || trace.moves.length >= MOST_MOVES) return;
     const uncertain = m.uncertainty !== undefined;
-    const { op, transposed, homes, transfers } = move;
-    trace.moves.push({ op, transposed, homes, transfers, span, path, round, start, time: ++this.time, uncertain });
+    const { op, label, transposed, homes, transfers } = move;
+    trace.moves.push({
+      op,
+      label,
+      transposed,
+      homes,
+      transfers,
+      span,
+      path,
+      round,
+      start,
+      time: ++this.time,
+      uncertain,
+    });
   }
 
-  routine(routine: Omit<Routine, 'span' | 'path'>): void {
+  routine(routine: Omit<Routine, 'span' | 'path' | 'time'>): void {
+    if (this.isFirstHere(this.trace.routines)) this.trace.routines.push({ ...routine, ...this.now() });
+  }
+
+  flow(flow: Omit<Flow, 'span' | 'path' | 'time'>): void {
+    if (this.isFirstHere(this.trace.flows)) this.trace.flows.push({ ...flow, ...this.now() });
+  }
+
+  private isFirstHere(known: readonly Pick<Flow, 'span' | 'path'>[]): boolean {
     const { path, span } = this.m;
-    const { routines } = this.trace;
-    if (
-      this.records &&
-      routines.length < LIMITS.diagnostics &&
-      !routines.some((r) => r.span === span && r.path === path)
-    )
-      routines.push({ ...routine, span, path });
+    return this.records && known.length < LIMITS.diagnostics && !known.some((r) => r.span === span && r.path === path);
+  }
+
+  private now(): Pick<Flow, 'span' | 'path' | 'time'> {
+    return { span: this.m.span, path: this.m.path, time: ++this.time };
   }
 
   /** Says that this place uses memory in a way that cannot be followed. */

@@ -243,6 +243,8 @@ export interface Transfer {
 export interface Move {
   readonly op: 'copy' | 'cp.async' | 'ldmatrix' | 'stmatrix' | 'mma';
   readonly transposed?: boolean;
+  /** For an MMA outside CuTe: its instruction and shape, such as `mma m16n8k16`. */
+  readonly label?: string;
   /** The buffers and variables that it reads or writes. */
   readonly homes: readonly Slot['home'][];
   readonly transfers: () => readonly Transfer[];
@@ -253,6 +255,19 @@ export interface Move {
   readonly start: number;
   readonly time: number;
   readonly uncertain: boolean;
+}
+
+/** An instruction that moves data and leaves no `Move`: TMA, wgmma or tcgen05, outside CuTe. The map is read from it. */
+export interface Flow {
+  /** Such as `TMA` or `wgmma m64n128k16`. */
+  readonly label: string;
+  readonly isMma?: boolean;
+  /** For an MMA: A and B, and then the accumulator. */
+  readonly from: readonly Slot[];
+  readonly to: readonly Slot[];
+  readonly span: Span;
+  readonly path: CallPath;
+  readonly time: number;
 }
 
 /** A call of `copy` or `gemm` in a kernel: what a tiling is read from. */
@@ -266,6 +281,7 @@ export interface Routine {
   readonly plan?: CopyPlan;
   readonly span: Span;
   readonly path: CallPath;
+  readonly time: number;
 }
 
 /** A loop of which `inspect` ran only some rounds. */
@@ -298,6 +314,8 @@ export class Trace {
   readonly inBulk = new Set<Buffer>();
   /** The first call at each place, on each path. */
   readonly routines: Routine[] = [];
+  /** Likewise. */
+  readonly flows: Flow[] = [];
   /**
    * The launches with code that was not followed, which may hold barriers and may write anywhere. Undefined stands for
    * the top level of the text, whose names any launch may use.

@@ -164,6 +164,8 @@ export interface Coverage {
   readonly verdict: 'clean' | 'conflicts' | 'incomplete';
   readonly kernels: readonly Kernel[];
   readonly gaps: readonly CoverageGap[];
+  /** Set while only the shown block of each launch has been looked at. The verdict is then not `clean`. */
+  readonly isPending: boolean;
 }
 
 /** A function or a type that a run can start from. */

@@ -8,7 +8,7 @@ import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.t
 import { Excerpts } from '../analysis/access/excerpts.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
 import { Unknowns } from '../analysis/access/unknowns.ts';
-import { coverageOf, surveyLaunches } from '../analysis/coverage/coverage.ts';
+import { type Surveys, coverageOf, surveyLaunches } from '../analysis/coverage/coverage.ts';
 import { bankDrawing, fixSearch, journeys } from '../analysis/demand.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
@@ -21,6 +21,8 @@ import './preload.ts';
 /** One run of a text. It keeps the values, and gives summaries and pictures of them as they are asked for. */
 export interface Inspection {
   readonly outcome: Outcome;
+  /** Looks at the blocks and rounds that the run left out, if it has not yet. Until then a report is pending. */
+  survey(): Generator<void, void>;
   report(thread?: number): AnalysedReport;
   picture(request: PictureRequest): Picture;
   banks(request: BankRequest): BankPicture;
@@ -40,21 +42,30 @@ function* ticking<T>(running: Run<T>): Generator<void, T> {
   return step.value;
 }
 
-/** Yields every few milliseconds, so that the caller can drop the run. */
-export function* inspect(text: string, options: RunOptions = {}, include?: Include): Generator<void, Inspection> {
+/** Runs one block of each launch, which is all that pictures need. Yields every few milliseconds, so that the caller can drop the run. */
+export function* startInspection(
+  text: string,
+  options: RunOptions = {},
+  include?: Include,
+): Generator<void, Inspection> {
   const excerpts = new Excerpts(text);
   const find = include ?? includeAmong(options, text);
   const keeping: Include = (path, from) => excerpts.keep(find?.(path, from));
   const running = run(text, options, 'inspect', find && Object.assign(keeping, { neighbours: find.neighbours }));
   const outcome = yield* ticking(running);
   const unknowns = new Unknowns(outcome.trace, excerpts);
-  const surveys = yield* ticking(surveyLaunches(outcome, (access) => unknowns.causeFor(access)));
   // Only a run can wait for code to be fetched.
   if (outcome.trace.bindings.some(({ samples }) => samples.some(({ value }) => hopperSubject(value))))
     hopperPictures.get();
-  const analysis = once(() => analyseAccesses(outcome, unknowns));
+  let surveys: Surveys | undefined;
+  let analysis = once(() => analyseAccesses(outcome, unknowns));
   const inspection: Inspection = {
     outcome,
+    *survey() {
+      if (surveys) return;
+      surveys = yield* ticking(surveyLaunches(outcome, (access) => unknowns.causeFor(access)));
+      analysis = once(() => analyseAccesses(outcome, unknowns));
+    },
     report(thread = 0) {
       const [report, { accesses, diagnostics }] = [reportOf(outcome, thread), analysis()];
       const all = [...report.diagnostics, ...diagnostics, ...checkLaunches(outcome)].sort(
@@ -71,6 +82,12 @@ export function* inspect(text: string, options: RunOptions = {}, include?: Inclu
     follow: (request) => journeys.get().followElement(outcome.trace, excerpts, request),
     fixes: once(() => fixSearch.get().findFixes(inspection, text, options, include)),
   };
+  return inspection;
+}
+
+export function* inspect(text: string, options?: RunOptions, include?: Include): Generator<void, Inspection> {
+  const inspection = yield* startInspection(text, options, include);
+  yield* inspection.survey();
   return inspection;
 }
 

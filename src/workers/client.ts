@@ -13,7 +13,8 @@ import type { Connect, Connection, RemoteEngine } from './connection.ts';
 export interface Run {
   readonly text: string;
   readonly options: RunOptions;
-  report(thread: number): Promise<AnalysedReport | null>;
+  /** With `atOnce` it does not wait for the other blocks and rounds, and may be pending. */
+  report(thread: number, atOnce?: boolean): Promise<AnalysedReport | null>;
   picture(request: PictureRequest): Promise<Picture | null>;
   banks(request: BankRequest): Promise<BankPicture | null>;
   fixes(): Promise<readonly FixGroup[] | null>;
@@ -110,7 +111,7 @@ export function createClient(connect: Connect): EngineClient {
       return {
         text,
         options,
-        report: (thread) => ask((engine) => engine.report(id, thread)),
+        report: (thread, atOnce) => ask((engine) => engine.report(id, thread, atOnce)),
         picture: (request) => ask((engine) => engine.picture(id, request)),
         banks: (request) => ask((engine) => engine.banks(id, request)),
         fixes: () => ask((engine) => engine.fixes(id)),

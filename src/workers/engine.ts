@@ -14,7 +14,8 @@ import type { HelpEntry, RunOptions } from '../machine/report.ts';
 export interface Engine {
   /** False if a newer run cancelled this one. */
   run(id: number, text: string, options: RunOptions): Promise<boolean>;
-  report(id: number, thread: number): AnalysedReport | null;
+  /** With `atOnce` it does not wait for the other blocks and rounds, and may be pending. */
+  report(id: number, thread: number, atOnce?: boolean): Promise<AnalysedReport | null>;
   picture(id: number, request: PictureRequest): Picture | null;
   banks(id: number, request: BankRequest): Promise<BankPicture | null>;
   fixes(id: number): Promise<readonly FixGroup[] | null>;
@@ -33,30 +34,46 @@ const sliceMilliseconds = 25;
 export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
   let newest = 0;
   let finished: { readonly id: number; readonly inspection: Inspection } | undefined;
-  async function attempt(id: number, text: string, options: RunOptions): Promise<boolean> {
-    const steps = inspect(text, options);
+  let surveying: Promise<unknown> | undefined;
+  /** Undefined if a newer run came first. */
+  async function inSlices<T>(id: number, steps: Generator<void, T>): Promise<{ value: T } | undefined> {
     let pauseAt = performance.now() + sliceMilliseconds;
-    for (let step = steps.next(); newest === id; step = steps.next()) {
-      if (step.done) {
-        finished = { id, inspection: step.value };
-        return true;
-      }
+    while (newest === id) {
+      const step = steps.next();
+      if (step.done) return step;
       if (performance.now() < pauseAt) continue;
       // Messages, a newer run among them, arrive only between tasks.
       await new Promise((resume) => setTimeout(resume));
       pauseAt = performance.now() + sliceMilliseconds;
     }
-    return false;
+    return undefined;
+  }
+  async function attempt(id: number, text: string, options: RunOptions): Promise<boolean> {
+    const done = await inSlices(id, inspect(text, options));
+    if (done) [finished, surveying] = [{ id, inspection: done.value }, undefined];
+    return done !== undefined;
+  }
+  async function surveyed(id: number): Promise<Inspection | undefined> {
+    const inspection = finished?.id === id ? finished.inspection : undefined;
+    return inspection && (await (surveying ??= withParts(() => inSlices(id, inspection.survey()))))
+      ? inspection
+      : undefined;
   }
   return {
     run(id, text, options) {
       newest = id;
       return withParts(() => newest === id && attempt(id, text, options));
     },
-    report: (id, thread) => (finished?.id === id ? finished.inspection.report(thread) : null),
+    async report(id, thread, atOnce) {
+      const inspection = atOnce && finished?.id === id ? finished.inspection : await surveyed(id);
+      return inspection?.report(thread) ?? null;
+    },
     picture: (id, request) => (finished?.id === id ? finished.inspection.picture(request) : null),
     banks: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.banks(request) : null)),
-    fixes: (id) => withParts(() => (finished?.id === id ? finished.inspection.fixes() : null)),
+    async fixes(id) {
+      const inspection = await surveyed(id);
+      return withParts(() => inspection?.fixes() ?? null);
+    },
     follow: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.follow(request) : null)),
     async derive(id, request) {
       const { derive } = await import('../analysis/explain/derivation/derive.ts');

@@ -8,8 +8,10 @@ import { gapsOf } from './gaps.ts';
 import { type Survey, surveyLaunch } from './survey.ts';
 import { verdictOf } from './verdict.ts';
 
+export type Surveys = ReadonlyMap<Launch, Survey>;
+
 /** Extends the trace to every block and round, as far as that changes a count. */
-export function* surveyLaunches({ trace }: Outcome, causeFor: (access: Access) => Cause): Run<Map<Launch, Survey>> {
+export function* surveyLaunches({ trace }: Outcome, causeFor: (access: Access) => Cause): Run<Surveys> {
   const surveys = new Map<Launch, Survey>();
   for (const launch of trace.launches) {
     const survey = yield* surveyLaunch(trace, launch, causeFor);
@@ -36,11 +38,12 @@ function kernelsOf({ kernels, entries, trace }: Outcome, file: string): readonly
 export function coverageOf(
   outcome: Outcome,
   accesses: readonly AccessSummary[],
-  surveys: ReadonlyMap<Launch, Survey>,
+  surveys: Surveys | undefined,
   file: string,
 ): Coverage {
   const kernels = kernelsOf(outcome, file);
-  const all = gapsOf(outcome, kernels, accesses, surveys, file);
+  const all = gapsOf(outcome, kernels, accesses, surveys ?? new Map(), file);
   const gaps = [...new Map(all.map((gap) => [JSON.stringify(gap), gap])).values()];
-  return { verdict: verdictOf(accesses, gaps), kernels, gaps };
+  const isPending = !surveys && outcome.trace.launches.length > 0;
+  return { verdict: verdictOf(accesses, gaps, isPending), kernels, gaps, isPending };
 }

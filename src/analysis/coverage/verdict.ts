@@ -2,8 +2,19 @@ import { count } from '../../algebra/format.ts';
 import type { Coverage, CoverageGap } from '../../machine/report.ts';
 import { type AccessSummary, type AnalysedReport, isConflict } from '../access/summary.ts';
 
-export function verdictOf(accesses: readonly AccessSummary[], gaps: readonly CoverageGap[]): Coverage['verdict'] {
-  return accesses.some(isConflict) ? 'conflicts' : gaps.length > 0 ? 'incomplete' : 'clean';
+export function verdictOf(
+  accesses: readonly AccessSummary[],
+  gaps: readonly CoverageGap[],
+  isPending: boolean,
+): Coverage['verdict'] {
+  return accesses.some(isConflict) ? 'conflicts' : gaps.length > 0 || isPending ? 'incomplete' : 'clean';
+}
+
+/** Those that have a count, or should have: TMA, wgmma and tcgen05 have none. */
+export function sharedAccesses(accesses: readonly AccessSummary[]): AccessSummary[] {
+  return accesses.filter(
+    ({ space, wavefronts, unknown }) => space === 'shared' && (wavefronts ?? unknown) !== undefined,
+  );
 }
 
 /** Launches of one kernel often have the same gap. */
@@ -18,9 +29,7 @@ export function chiefGap(gaps: readonly CoverageGap[]): CoverageGap | undefined 
 
 /** Such as `2 of 2 kernels, 14 of 14 shared accesses: no conflict`. */
 export function verdictLine({ verdict, kernels, launches, accesses, gaps }: AnalysedReport): string {
-  const shared = accesses.filter(
-    ({ space, wavefronts, unknown }) => space === 'shared' && (wavefronts ?? unknown) !== undefined,
-  );
+  const shared = sharedAccesses(accesses);
   if (launches.length === 0 && kernels.length === 0)
     return verdict === 'clean' ? 'No kernel, so there is nothing to count' : 'No kernel was analysed';
   const counted = shared.filter(({ unknown }) => unknown === undefined).length;

@@ -3,7 +3,7 @@ import { read } from '../../views/reading.ts';
 import { isInEditor, reportHere } from '../state/files.ts';
 import { selectedSpot } from '../state/selection.ts';
 import type { State } from '../state/store.ts';
-import { accessInlays, codeLength, type Inlay, inlays } from './inlays.ts';
+import { type Inlay, accessInlays, codeLength, gapInlays, inlays } from './inlays.ts';
 import { monaco } from './monaco.ts';
 
 // What a run adds to the text: underlines, inlay values and marked lines.
@@ -88,7 +88,13 @@ export function decorations(state: State, model: monaco.editor.ITextModel): Deco
   if (exists(stop)) found.push(wholeLines(stop, stop, 'visited'));
   if (report.stopped && exists(report.stopped.line))
     found.push(wholeLines(report.stopped.line, report.stopped.line, 'stopped'));
-  const costs = accessInlays(report.accesses).filter(({ line }) => exists(line));
+  const unreached = [
+    ...report.accesses.filter(({ isUnreached }) => isUnreached),
+    ...report.gaps.filter(({ kind }) => kind === 'unreached' || kind === 'rounds' || kind === 'kernel'),
+  ];
+  for (const line of new Set(unreached.map((place) => place.line)))
+    if (exists(line)) found.push(wholeLines(line, line, 'unreached'));
+  const costs = [...accessInlays(report.accesses), ...gapInlays(report)].filter(({ line }) => exists(line));
   // That a loaded value is unknown would read as doubt about the count beside it.
   const isBesideCost = ({ line, tone }: Inlay): boolean =>
     tone === 'unknown' && costs.some((cost) => cost.line === line);

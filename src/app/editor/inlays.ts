@@ -1,8 +1,9 @@
 import { greatest, groups } from 'd3';
-import type { AccessSummary } from '../../analysis/access/summary.ts';
+import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Binding, Report } from '../../machine/report.ts';
 import { type Tone, toneOf, urgency, verdictText } from '../state/accesses.ts';
 import { closeness } from '../state/choice.ts';
+import { GAP_WORDS } from '../state/launches.ts';
 
 export interface Inlay {
   readonly line: number;
@@ -66,10 +67,21 @@ export function accessInlays(accesses: readonly AccessSummary[]): Inlay[] {
       const access = same[0];
       const tone = toneOf(access);
       const name = same.some(({ buffer }) => buffer !== access.buffer) ? `${access.buffer}: ` : '';
-      const merged = access.merged ? ` (${access.merged.wavefronts} / ${access.merged.ideal} if merged)` : '';
-      return { line, text: shortened(signs[tone] + name + verdictText(access) + merged), tone };
+      const reach = same.every(({ isUnreached }) => isUnreached) ? ' (not in this block)' : '';
+      return { line, text: shortened(signs[tone] + name + verdictText(access) + reach), tone };
     }),
   );
+}
+
+/** For each line with a gap that no access of the line already tells of. */
+export function gapInlays({ gaps, accesses }: AnalysedReport): Inlay[] {
+  const told = new Set(accesses.filter(({ unknown, condition }) => unknown ?? condition).map(({ line }) => line));
+  const untold = gaps.filter(({ kind, line }) => kind !== 'assumed' && !told.has(line));
+  return groups(untold, ({ line }) => line).map(([line, [{ kind }]]) => ({
+    line,
+    text: signs.unknown + GAP_WORDS[kind],
+    tone: 'unknown',
+  }));
 }
 
 /** How much of a line stands before its `//` comment. A line with quotes in its code is taken whole. */

@@ -1,8 +1,14 @@
 import { greatest } from 'd3';
 import { count } from '../../algebra/format.ts';
-import type { AccessSummary, AnalysedReport, Cost } from '../../analysis/access/summary.ts';
+import {
+  type AccessSummary,
+  type AnalysedReport,
+  type Cost,
+  costOf,
+  isConflict,
+} from '../../analysis/access/summary.ts';
 import type { Caller } from '../../machine/report.ts';
-import { callPath, type Cursor } from './choice.ts';
+import { type Cursor, callPath } from './choice.ts';
 import type { AccessKey } from './workspace.ts';
 
 // Which memory access is meant, and how its verdict is worded.
@@ -13,8 +19,10 @@ export function costTone({ wavefronts, ideal }: Cost): Tone {
   return wavefronts > ideal ? 'conflict' : 'clean';
 }
 
-export function toneOf({ wavefronts, ideal, sectors, idealSectors, unknown }: AccessSummary): Tone {
-  if (wavefronts !== undefined && ideal !== undefined) return costTone({ wavefronts, ideal });
+export function toneOf(access: AccessSummary): Tone {
+  const { sectors, idealSectors, unknown } = access;
+  const cost = costOf(access);
+  if (cost) return costTone(cost);
   if (sectors === undefined || idealSectors === undefined) return unknown === undefined ? 'clean' : 'unknown';
   return sectors > idealSectors ? 'wasteful' : 'clean';
 }
@@ -23,8 +31,14 @@ export function costText({ wavefronts, ideal }: Cost): string {
   return `${count(wavefronts, 'wavefront')}, ideal ${ideal}`;
 }
 
-export function verdictText({ wavefronts, ideal, sectors, idealSectors, unknown }: AccessSummary): string {
-  if (wavefronts !== undefined && ideal !== undefined) return costText({ wavefronts, ideal });
+export function verdictText(access: AccessSummary): string {
+  const { sectors, idealSectors, unknown, merged, condition, proviso } = access;
+  const cost = costOf(access);
+  if (cost) {
+    const vectors = merged ? `, as ${merged.bytes}-byte vectors` : '';
+    const guess = proviso && isConflict(access) ? `, ${proviso}` : '';
+    return `${condition === undefined ? '' : 'up to '}${costText(cost)}${vectors}${guess}`;
+  }
   if (sectors !== undefined) return `${count(sectors, 'sector')}, ideal ${idealSectors}`;
   return unknown === undefined ? 'no count' : `unknown: ${unknown}`;
 }
@@ -33,7 +47,9 @@ const toneRanks: Record<Tone, number> = { conflict: 3, unknown: 2, wasteful: 1, 
 
 /** The higher, the more an access deserves to be the one shown. */
 export function urgency(access: AccessSummary): number {
-  const excess = (access.wavefronts ?? access.sectors ?? 0) - (access.ideal ?? access.idealSectors ?? 0);
+  const size = access.excess ?? (access.sectors ?? 0) - (access.idealSectors ?? 0);
+  // It only breaks ties between accesses of one tone.
+  const excess = 20 * Math.log2(1 + Math.max(0, size));
   return 10_000 * Number(access.space === 'shared') + 1000 * toneRanks[toneOf(access)] + excess;
 }
 

@@ -42,11 +42,13 @@ export function resolve(report: Report, key: ValueKey): Binding | undefined {
 // CuTe's convention: tAsA is the partition "tA" of the tensor "sA".
 const partitionName = /^t[A-Z]\w*?[gsrcp][A-Z]|^thr_/;
 
-export function firstChoice(bindings: readonly Binding[]): Binding | undefined {
+/** `launch` is the one to prefer. */
+export function firstChoice(bindings: readonly Binding[], launch?: number): Binding | undefined {
   const drawable = bindings.filter((binding) => binding.drawable);
   const partitions = drawable.filter((binding) => binding.kind === 'tensor' && partitionName.test(binding.name));
   return (
     drawable.find((binding) => binding.role === 'print') ??
+    partitions.find((binding) => binding.launch === launch) ??
     partitions.find((binding) => binding.launch !== null) ??
     partitions[0] ??
     drawable.at(-1) ??

@@ -77,6 +77,7 @@ export function reportHere({ report, workspace }: State): AnalysedReport | undef
     ...report,
     bindings: report.bindings.filter(isHere),
     accesses: report.accesses.filter(isHere),
+    gaps: report.gaps.filter(isHere),
     diagnostics: report.diagnostics.filter(isHere),
     stopped: report.stopped && isHere(report.stopped) ? report.stopped : undefined,
   };

@@ -60,7 +60,10 @@ export function startRunner(client: EngineClient): () => void {
   async function update(own: Job): Promise<void> {
     const { thread } = useStore.getState().workspace.selection;
     const isFirst = own.report === undefined;
-    const report = own.thread === thread ? own.report : await own.run.report(thread);
+    // The picture comes first, and then the other blocks and rounds, unless what is on the screen is from one of those.
+    const atOnce = isFirst && !useStore.getState().accessPane?.access.isUnreached;
+    const isKept = own.thread === thread && !own.report?.isPending;
+    const report = isKept ? own.report : await own.run.report(thread, atOnce);
     if (isFirst && report && errorsIn(report) > errorsIn(useStore.getState().report))
       await new Promise((resume) => setTimeout(resume, errorPause));
     if (!report || job !== own) return;
@@ -68,6 +71,7 @@ export function startRunner(client: EngineClient): () => void {
     const likely = isFirst ? plannedPanes({ ...useStore.getState(), report }).panes : [];
     await Promise.all(likely.map((pane) => draw(own, pane, thread, own.pictures)));
     if (job !== own) return;
+    if (!isKept) own.banks = undefined;
     Object.assign(own, { report, thread });
     useStore.setState({ report, run: own.run, reportedText: own.run.text, failure: undefined });
     const { cursor } = useStore.getState();
@@ -80,6 +84,7 @@ export function startRunner(client: EngineClient): () => void {
     if (job !== own) return;
     own.pictures = kept;
     useStore.setState({ current: planned.current, panes, accessPane, running: false });
+    own.stale ||= report.isPending;
     const threads = threadCount(useStore.getState());
     const isInView = isOnWorkbench(useStore.getState());
     if (threads > 0 && thread >= threads && !own.stale && isInView)

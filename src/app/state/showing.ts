@@ -1,16 +1,22 @@
 import { greatest } from 'd3';
-import type { AccessSummary } from '../../analysis/access/summary.ts';
+import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Binding } from '../../machine/report.ts';
 import { accessAt, accessKey, conflictCalledAt, resolveAccess, urgency } from './accesses.ts';
 import { type Cursor, drawableAt, firstChoice, keyOf, resolve } from './choice.ts';
-import { isInEditor, isUpToDate, type Place, reportHere } from './files.ts';
+import { type Place, isInEditor, isUpToDate, reportHere } from './files.ts';
+import { tellingLaunch } from './launches.ts';
 import { type Pane, type State, updateWorkspace, useStore } from './store.ts';
-import { type AccessView, maxPins, type View } from './workspace.ts';
+import { type AccessView, type View, maxPins } from './workspace.ts';
 
 // Which values are on the screen, and how.
 
 /** The tab that shows a value's derivation. It stays when another value is chosen. */
 export const stepsTab = 'steps';
+
+function worstIn({ accesses }: AnalysedReport, launch: number | undefined): AccessSummary | undefined {
+  const own = accesses.filter((access) => access.launch === launch);
+  return greatest(own.length > 0 ? own : accesses, urgency);
+}
 
 /** The chosen access, or else the pins, then the shown value unless it is one of them. No pictures yet. */
 export function plannedPanes({ report, workspace }: State): {
@@ -23,9 +29,10 @@ export function plannedPanes({ report, workspace }: State): {
   if (access) return { access, panes: [] };
   const panes: Pane[] = workspace.pins.map((view, pin) => ({ pin, view, binding: resolve(report, view.value) }));
   const chosen = workspace.shown && resolve(report, workspace.shown.value);
-  const current = chosen ?? firstChoice(report.bindings);
+  const launch = tellingLaunch(report);
+  const current = chosen ?? firstChoice(report.bindings, launch);
   // Plain CUDA has no layouts to draw.
-  const worst = greatest(report.accesses, urgency);
+  const worst = worstIn(report, launch);
   if (!chosen && !current?.drawable && panes.length === 0 && worst) return { access: worst, panes };
   if (!chosen && !current?.drawable && report.stopped) return { panes };
   if (current && !panes.some((pane) => pane.binding === current)) {
@@ -57,6 +64,19 @@ function setAccess(access: AccessSummary): void {
 export function showAccess(access: AccessSummary): void {
   useStore.setState({ cursor: undefined, reveal: { file: access.file, line: access.line, focus: false } });
   setAccess(access);
+}
+
+/** Shows the launch's worst shared access, or else a value of it. */
+export function showLaunch(launch: number): void {
+  const { report, list } = useStore.getState();
+  if (!report) return;
+  const access = worstIn(report, launch);
+  const binding = firstChoice(report.bindings.filter((each) => each.launch === launch));
+  const isOwn = access?.launch === launch;
+  if (isOwn && (access.space === 'shared' || !binding?.drawable)) showAccess(access);
+  else if (binding) show(binding);
+  else goTo(report.launches[launch]);
+  useStore.setState({ list });
 }
 
 export function changeAccessView(change: Partial<AccessView>): void {

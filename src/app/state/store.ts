@@ -71,7 +71,7 @@ export interface State {
   readonly current?: Binding;
   readonly panes: readonly Pane[];
   readonly accessPane?: AccessPane;
-  readonly list: 'values' | 'accesses' | 'journey';
+  readonly list: 'values' | 'accesses' | 'kernels' | 'journey';
   /** What the execution on the screen has found. */
   readonly faults?: readonly Fault[];
   readonly followed?: Followed;

@@ -1,17 +1,19 @@
 import { type ReactElement, Suspense, lazy } from 'react';
-import { tabLabel, Tabs } from '../controls/Tabs.tsx';
+import { Tabs, tabLabel } from '../controls/Tabs.tsx';
 import { toneOf } from '../state/accesses.ts';
 import { useStore } from '../state/store.ts';
 import { Accesses } from './Accesses.tsx';
+import { Kernels, VerdictBar, hasKernels } from './Kernels.tsx';
 import { Values } from './Values.tsx';
 
 const JourneyList = lazy(async () => ({ default: (await import('./JourneyList.tsx')).JourneyList }));
 
-const panels = { values: Values, accesses: Accesses, journey: JourneyList };
+const panels = { values: Values, accesses: Accesses, kernels: Kernels, journey: JourneyList };
 
 export function Lists(): ReactElement {
   const list = useStore((state) => state.list);
-  const { bindings = [], accesses = [] } = useStore((state) => state.report) ?? {};
+  const report = useStore((state) => state.report);
+  const { bindings = [], accesses = [], launches = [] } = report ?? {};
   const conflicts = accesses.filter((access) => toneOf(access) === 'conflict').length;
   const tabs = [
     { id: 'values', label: tabLabel('Values', bindings.length) },
@@ -22,6 +24,7 @@ export function Lists(): ReactElement {
           ? tabLabel('Accesses', conflicts, conflicts > 1 ? ' conflicts' : ' conflict', 'error')
           : tabLabel('Accesses', accesses.length),
     },
+    { id: 'kernels', label: tabLabel('Kernels', launches.length) },
     { id: 'journey', label: 'Journey' },
   ] as const;
   const Panel = panels[list];
@@ -33,6 +36,7 @@ export function Lists(): ReactElement {
       <Suspense>
         <Panel />
       </Suspense>
+      {hasKernels(report) && <VerdictBar report={report} />}
     </section>
   );
 }

@@ -19,7 +19,7 @@ export function groupTitle(
   const call = callers.at(-1);
   const from = call?.line ? `, from ${lineLabel(call)}` : '';
   if (!launched) return place + from;
-  const title = `${launched.kernel}, launch ${(launch ?? 0) + 1}`;
+  const title = `${launched.instance ?? launched.kernel}, launch ${(launch ?? 0) + 1}`;
   if (place === launched.kernel || place === '') return title;
   return `${title} › ${place}${from}`;
 }

@@ -1,0 +1,63 @@
+import { greatest, group, sum } from 'd3';
+import { count } from '../../algebra/format.ts';
+import { type AnalysedReport, isConflict } from '../../analysis/access/summary.ts';
+import { distinctGaps, sharedAccesses, verdictOf } from '../../analysis/coverage/verdict.ts';
+import type { Coverage, CoverageGap, LaunchSummary } from '../../machine/report.ts';
+import type { Tone } from './accesses.ts';
+
+// The verdict on each launch, and which launch tells most.
+
+export const TONES: Readonly<Record<Coverage['verdict'], Tone>> = {
+  clean: 'clean',
+  conflicts: 'conflict',
+  incomplete: 'unknown',
+};
+
+export const GAP_WORDS: Readonly<Record<CoverageGap['kind'], string>> = {
+  kernel: 'not run',
+  unreached: 'not reached',
+  unknown: 'not followed',
+  data: 'from data',
+  rounds: 'skipped',
+  assumed: 'guessed',
+};
+
+export interface LaunchVerdict {
+  readonly index: number;
+  readonly launch: LaunchSummary;
+  readonly verdict: Coverage['verdict'];
+  readonly text: string;
+  readonly accesses: number;
+  /** Its wavefronts above the ideal. */
+  readonly excess: number;
+}
+
+export function launchVerdicts({ launches, accesses, gaps, isPending }: AnalysedReport): LaunchVerdict[] {
+  const byLaunch = group(sharedAccesses(accesses), ({ launch }) => launch);
+  return launches.map((launch, index) => {
+    const own = byLaunch.get(index) ?? [];
+    const open = distinctGaps(gaps.filter((gap) => gap.launch === index));
+    const conflicts = own.filter(isConflict);
+    const verdict = verdictOf(own, open, isPending);
+    const all =
+      own.length === 0 ? 'no shared access' : `${own.length} shared ${own.length === 1 ? 'access' : 'accesses'}`;
+    const found =
+      conflicts.length > 0
+        ? count(conflicts.length, 'conflict')
+        : verdict === 'clean' && own.length > 0 && 'no conflict';
+    const text = [found && own.length > 0 ? `${found} in ${all}` : all, open.length > 0 && count(open.length, 'gap')];
+    return {
+      index,
+      launch,
+      verdict,
+      text: text.filter(Boolean).join(', '),
+      accesses: own.length,
+      excess: sum(conflicts, ({ excess }) => excess),
+    };
+  });
+}
+
+/** The launch whose conflicts cost most, and with none, the one with the most shared accesses. */
+export function tellingLaunch(report: AnalysedReport): number | undefined {
+  return greatest(launchVerdicts(report), (a, b) => a.excess - b.excess || a.accesses - b.accesses)?.index;
+}

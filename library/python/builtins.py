@@ -13,15 +13,32 @@ class _Root:
     def __init_subclass__(cls, **kwargs):
         pass
 
-    __setattr__ = _store_attribute
+    __setattr__ = __delattr__ = _change_attribute
+
+    def __hash__(self):
+        return _id(self)
+
+    def __eq__(self, other):
+        return True if self is other else NotImplemented
+
+
+class _RootType:
+    def __call__(cls, /, *args, **named):
+        return _instantiate(cls, args, named)
 
 
 class property:
     def __new__(cls, fget=None, fset=None, fdel=None, doc=None):
-        return _descriptor('property', fget, fset)
+        return _descriptor('property', fget, fset, fdel)
+
+    def getter(self, fget):
+        return property(fget, self.fset, self.fdel)
 
     def setter(self, fset):
-        return _descriptor('property', _getter_of(self), fset)
+        return property(self.fget, fset, self.fdel)
+
+    def deleter(self, fdel):
+        return property(self.fget, self.fset, fdel)
 
 
 class staticmethod:
@@ -34,13 +51,18 @@ class classmethod:
         return _descriptor('classmethod', f)
 
 
+property.fget = staticmethod.__func__ = classmethod.__func__ = property(lambda self: _descriptor_parts(self)[0])
+property.fset = property(lambda self: _descriptor_parts(self)[1])
+property.fdel = property(lambda self: _descriptor_parts(self)[2])
 object.__class__ = property(_type_of)
 object.__dict__ = property(_vars)
 
 
 class type:
-    def __new__(cls, value, *rest):
-        return _make_class(value, *rest) if rest else _type_of(value)
+    def __new__(cls, value, bases=None, members=None, /, **named):
+        if bases is None:
+            return _type_of(value)
+        return _make_class(value, bases, members) if cls is type else _make_class(value, bases, members, False, cls, named)
 
     __name__ = __qualname__ = property(_name_of)
     __mro__ = property(_order_of)
@@ -94,7 +116,7 @@ class _generator:
     def __iter__(self):
         return self
 
-    __next__ = _next
+    __next__, send, throw = _next, _send, _throw
 
 
 class int:
@@ -566,7 +588,7 @@ len, isinstance, issubclass, callable, iter, next, id, hash, repr, ord, chr = (
     _ord,
     _chr,
 )
-getattr, hasattr, setattr, delattr, vars, super = _getattr, _hasattr, _setattr, _store_attribute, _vars, _super
+getattr, hasattr, setattr, delattr, vars, super = _getattr, _hasattr, _setattr, _delattr, _vars, _super
 NotImplemented, Ellipsis = _not_implemented(), ...
 
 
@@ -596,9 +618,7 @@ def exit(*code):
 
 
 def enumerate(items, start=0):
-    for item in items:
-        yield start, item
-        start += 1
+    return _enumerate(items, start)
 
 
 def zip(*lists, strict=False):

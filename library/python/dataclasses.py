@@ -116,7 +116,9 @@ def dataclass(cls=None, /, **options):
         if options.get(option, True) and name not in own:
             setattr(cls, name, method)
     if options.get('frozen'):
-        cls.__frozen__, cls.__setattr__ = True, _refuse
+        cls.__setattr__ = _refuse
+    if '__hash__' not in own and (options.get('unsafe_hash') or options.get('frozen') and options.get('eq', True)):
+        cls.__hash__ = lambda self: hash(tuple([getattr(self, f.name) for f in fields(self) if f.compare]))
     if options.get('order'):
         cls.__lt__, cls.__le__ = lambda a, b: astuple(a) < astuple(b), lambda a, b: astuple(a) <= astuple(b)
     return cls

@@ -53,15 +53,19 @@ def total_ordering(cls):
     return cls
 
 
-def cached_property(f):
-    def store(self, value):
-        _store_attribute(self, f.__name__, value)
+class cached_property:
+    def __init__(self, func):
+        self.func = func
 
-    def first(self):
-        store(self, f(self))
-        return getattr(self, f.__name__)
+    def __set_name__(self, owner, name):
+        self.name = name
 
-    return property(first, store)
+    def __get__(self, instance, owner=None):
+        if instance is None:
+            return self
+        value = self.func(instance)
+        _store_attribute(instance, self.name, value)
+        return value
 
 
 def wraps(model):

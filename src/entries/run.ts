@@ -3,7 +3,7 @@ import { isLog } from '../languages/notation/log/signs.ts';
 import { DEFAULT_NOTATION_FILE, runNotation } from '../languages/notation/run.ts';
 import { type Paste, readPaste } from '../languages/paste/paste.ts';
 import { pythonFrontEnd } from './python/demand.ts';
-import { DEFAULT_PYTHON_FILE, isPython } from '../languages/python/compile/signs.ts';
+import { DEFAULT_PYTHON_FILE, isPython } from '../languages/python/syntax/signs.ts';
 import { type Include, includeAmong } from '../machine/include.ts';
 import type { Mode } from '../machine/machine.ts';
 import type { Outcome } from '../machine/outcome.ts';

@@ -1,16 +1,17 @@
-import type { Entry } from '../../machine/report.ts';
-import type { Run } from '../../machine/signals.ts';
-import { ENTRY } from '../../machine/trace.ts';
-import { Unknown, type Value } from '../../machine/value.ts';
-import { callFromUser, runBody } from '../../languages/python/compile/call.ts';
-import { tableOf } from '../../languages/python/compile/collection.ts';
+import { callFromUser } from '../../languages/python/compile/call.ts';
 import type { Context } from '../../languages/python/compile/context.ts';
+import { runBody } from '../../languages/python/compile/function.ts';
 import { compiledArguments, dryly } from '../../languages/python/compile/jit.ts';
 import { asDim3, runKernel } from '../../languages/python/compile/launch.ts';
-import type { Scope } from '../../languages/python/compile/scope.ts';
-import type { Definition, Expr, Program, Statement } from '../../languages/python/syntax/ast.ts';
-import { Class, Closure, Descriptor } from '../../languages/python/compile/value.ts';
+import { NamedScope } from '../../languages/python/compile/scope.ts';
+import { Class, Closure, Descriptor, Dict } from '../../languages/python/compile/value.ts';
 import { read } from '../../languages/python/compile/variable.ts';
+import type { Definition, Expr, Program, Statement } from '../../languages/python/syntax/ast.ts';
+import type { Entry } from '../../machine/report.ts';
+import type { Run } from '../../machine/signals.ts';
+import { finish, later } from '../../machine/step.ts';
+import { ENTRY } from '../../machine/trace.ts';
+import { Unknown, type Value } from '../../machine/value.ts';
 
 export interface EntryPoint extends Entry {
   readonly definition: Definition;
@@ -67,7 +68,7 @@ function assumedArguments(cx: Context, { definition, fallbacks }: Closure, self?
   const { inputs, m } = cx;
   return definition.params.map(({ name, kind, span, annotation }, i) => {
     m.span = span;
-    if (kind === 'rest' || kind === 'keywords') return kind === 'rest' ? [] : tableOf('dict', []);
+    if (kind === 'rest' || kind === 'keywords') return kind === 'rest' ? [] : new Dict('dict');
     if (i === 0 && self !== undefined) return self;
     const fallback = inputs.given(name) === undefined ? fallbacks[i] : undefined;
     const type = lastName(annotation);
@@ -80,12 +81,12 @@ function callWith(cx: Context, callee: Value, { params }: Definition, values: re
   const offset = params.length - values.length;
   const isNamed = (i: number): boolean => params[i + offset].kind === 'keyword';
   const args = values.filter((_value, i) => /either|positional/.test(params[i + offset].kind));
-  return callFromUser(
+  return later(() => callFromUser(
     cx,
     callee,
     args,
     new Map(values.flatMap((value, i) => (isNamed(i) ? [[params[i + offset].name, value]] : []))),
-  );
+  ));
 }
 
 /** Runs code as one block that no launch gives. `threads` is what an earlier try found the code to be written for. */
@@ -113,7 +114,7 @@ export function* runInAssumedBlock(
 
 export const NEEDS_BLOCK = /\b(thread_idx|lane_idx|warp_idx|block_idx|tidx|SmemAllocator|thr_(mma|copy))\b/;
 
-export function* runEntry(cx: Context, entry: EntryPoint, scope: Scope, threads: number | undefined): Run<void> {
+export function* runEntry(cx: Context, entry: EntryPoint, scope: NamedScope, threads: number | undefined): Run<void> {
   const { m } = cx;
   const { definition, owner, kind, name } = entry;
   const type = owner === undefined ? undefined : read(cx, scope.find(owner));
@@ -127,9 +128,9 @@ export function* runEntry(cx: Context, entry: EntryPoint, scope: Scope, threads:
     const isOwn = initialise instanceof Closure && !initialise.scope.frame.isLibrary;
     self = isOwn
       ? yield* callWith(cx, type, initialise.definition, assumedArguments(cx, initialise, type).slice(1))
-      : type.annotations.size > 0
+      : type.scope.annotations.size > 0
         ? new Unknown('`self` is not in this text', undefined, 'self')
-        : yield* callFromUser(cx, type, []);
+        : yield* finish(callFromUser(cx, type, []));
   }
   m.span = definition.span;
   if (kind !== 'kernel' && (kind === 'launcher' || !NEEDS_BLOCK.test(entry.text))) {

@@ -1,4 +1,17 @@
 import { CuteError } from '../../algebra/error.ts';
+import { BUILT_IN } from '../../languages/python/builtins/table.ts';
+import { running } from '../../languages/python/compile/code.ts';
+import { Context } from '../../languages/python/compile/context.ts';
+import { Raised } from '../../languages/python/compile/error.ts';
+import { runCompiled } from '../../languages/python/compile/jit.ts';
+import { compileModule } from '../../languages/python/compile/module.ts';
+import { Frame, Scope } from '../../languages/python/compile/scope.ts';
+import { compileBlock } from '../../languages/python/compile/statement.ts';
+import { inPythonTerms, summarizePython } from '../../languages/python/compile/summary.ts';
+import { UNKNOWN_MARK } from '../../languages/python/compile/text.ts';
+import { NONE } from '../../languages/python/compile/value.ts';
+import type { Program } from '../../languages/python/syntax/ast.ts';
+import { DEFAULT_PYTHON_FILE } from '../../languages/python/syntax/signs.ts';
 import type { Include } from '../../machine/include.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import type { Mode } from '../../machine/machine.ts';
@@ -6,20 +19,10 @@ import type { Outcome } from '../../machine/outcome.ts';
 import type { RunOptions } from '../../machine/report.ts';
 import { Halt, type Run } from '../../machine/signals.ts';
 import { CallPath } from '../../machine/trace.ts';
-import { VARIANTS, type Variant } from '../../languages/python/compile/assumption.ts';
-import { Context } from '../../languages/python/compile/context.ts';
+import { isTupleValue } from '../../machine/value.ts';
+import { VARIANTS, type Variant, assumption } from './assumption.ts';
 import { pythonParser } from './demand.ts';
 import { type EntryPoint, NEEDS_BLOCK, defaultEntry, entryPoints, runEntry, runInAssumedBlock } from './entry.ts';
-import { DEFAULT_PYTHON_FILE } from '../../languages/python/compile/signs.ts';
-import { Raised } from '../../languages/python/compile/error.ts';
-import { runCompiled } from '../../languages/python/compile/jit.ts';
-import { Frame, Scope } from '../../languages/python/compile/scope.ts';
-import { executeAll } from '../../languages/python/compile/statement.ts';
-import { inPythonTerms, summarizePython } from '../../languages/python/compile/summary.ts';
-import type { Program } from '../../languages/python/syntax/ast.ts';
-import { UNKNOWN_MARK } from '../../languages/python/compile/text.ts';
-import { isTupleValue } from '../../machine/value.ts';
-import { NONE } from '../../languages/python/compile/value.ts';
 
 const ARCH_MARKS: readonly (readonly [RegExp, number])[] = [
   [/\b(MmaMX|MmaSM120)\w*Op\b(?<!tcgen05\.\w+)|["']sm_120/, 120],
@@ -73,22 +76,20 @@ function* runProgram(
       'error',
       `there is no function \`${wanted}\` to start from. The choices are: ${entries.map(({ id }) => id).join(', ') || 'none'}`,
     );
-  const scope = cx.modules.userScope('__main__', file);
+  const code = compileModule(program, false);
+  const scope = cx.modules.userScope('__main__', file, code.symbols);
   if (chosen) scope.declare('__name__', 'module');
   inputs.source = { text, scope };
   inputs.assuming = !text.includes('__main__');
   if (!entries.some(({ isJit }) => isJit) && !/^[ \t\f]*(def|class) /m.test(text) && NEEDS_BLOCK.test(text)) {
     // Lines from the middle of a kernel.
-    const body = (): Run<unknown> =>
-      executeAll(
-        cx,
-        program.body,
-        new Scope('function', new Frame(scope.frame.name, file, false, true), scope, cx.threads),
-      );
+    const symbols = code.symbols.inner('fragment', program.body);
+    const flow = compileBlock(symbols, program.body);
+    const body = (): Run<unknown> => running(flow, cx, new Scope(symbols, new Frame('', file, false, true), scope, cx.threads));
     m.printsOnce = true;
     return yield* runInAssumedBlock(cx, 'fragment', text, threads, body);
   }
-  yield* executeAll(cx, program.body, scope);
+  yield* running(code.body, cx, scope);
   const isIdle =
     cx.compilations.length === 0 &&
     m.trace.launches.length === 0 &&
@@ -154,9 +155,9 @@ export function* runPython(text: string, options: RunOptions, mode: Mode, includ
   const entries = entryPoints(program, text);
   yield 'tick';
   function* attempt(variant: Variant, threads?: number): Run<Attempt> {
-    const cx = new Context(mode, file, options, arch, parse, include);
+    const cx = new Context(mode, file, options, arch, parse, include, BUILT_IN);
     const made: Attempt = { cx };
-    cx.inputs.variant = variant;
+    cx.inputs.guess = (name, annotation = '') => assumption({ ...variant, name, text }, annotation);
     made.halted = yield* guarded(cx, runProgram(made, program, text, entries, threads));
     if (cx.m.steps < LIMITS.steps[mode]) yield* guarded(cx, finishCompilations(cx));
     // An assumed block is made to fit the first thing that the code partitions among its threads.

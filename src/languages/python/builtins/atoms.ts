@@ -1,20 +1,20 @@
-import { runsOn, architecturesOf } from '../../../atoms/catalogue/architecture.ts';
+import { architecturesOf, runsOn } from '../../../atoms/catalogue/architecture.ts';
 import { findOperation } from '../../../atoms/catalogue/catalogue.ts';
 import { DSL_OPERATIONS } from '../../../atoms/catalogue/dsl/operations.ts';
 import type { DslArgument } from '../../../atoms/catalogue/dsl/signature.ts';
 import type { MmaOperation, OpArgument, Operation } from '../../../atoms/catalogue/operation.ts';
 import { CopyAtom, ThrCopy, type TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, type TiledMma } from '../../../atoms/tiled-mma.ts';
-import { type ScalarType, unsignedOfBits } from '../../../numerics/scalar-type.ts';
 import { fromTerm } from '../../../machine/terms.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { type Value, isTupleValue } from '../../../machine/value.ts';
+import { type ScalarType, unsignedOfBits } from '../../../numerics/scalar-type.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
 import { known } from '../compile/collection.ts';
 import { fail } from '../compile/error.ts';
 import { plainText } from '../compile/text.ts';
 import { FALSE, Instance, NONE, TRUE, flag } from '../compile/value.ts';
 import { toRuntime } from './bridge.ts';
-import { Pointer } from '../../../tensor/iterator.ts';
 import { expect, natives } from './native.ts';
 
 function toArgument(given: Value): DslArgument {
@@ -77,6 +77,4 @@ export const atomNatives = natives(
       }),
     _permutation_of: (cx, { permutation }: TiledMma) => fromTerm(cx.m, permutation),
     _tiled_copy_parts: (cx, { threadValues, tiler }: TiledCopy) => [threadValues, fromTerm(cx.m, tiler)],
-  },
-  ['_whole_copy'],
-);
+  });

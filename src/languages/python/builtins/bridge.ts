@@ -1,9 +1,9 @@
-import { Buffer } from '../../../tensor/buffer.ts';
 import { type Builtin, Call, runBuiltin } from '../../../cute/builtin.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { reachable } from '../../../machine/merge.ts';
-import type { Run } from '../../../machine/signals.ts';
-import { NOTHING, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { type Step, after, start } from '../../../machine/step.ts';
+import { NOTHING, type Result, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { Buffer } from '../../../tensor/buffer.ts';
 import { listItems } from '../compile/collection.ts';
 import type { Context } from '../compile/context.ts';
 import { asNumeric } from '../compile/merge.ts';
@@ -20,15 +20,14 @@ export function toRuntime(given: Value): Value {
   return items.every((item, i) => item === value[i]) ? value : items;
 }
 
-export function* callCute(
-  cx: Context,
-  builtin: Builtin,
-  args: readonly Value[],
-  templateArgs: readonly Value[] = [],
-): Run<Value> {
-  const result = yield* runBuiltin(builtin, new Call(cx.m, args.map(toRuntime), templateArgs));
+function fromRuntime(cx: Context, result: Result): Value {
   if (result instanceof Unknown) cx.endAtError();
   return result === NOTHING ? NONE : loadElement(cx, result);
+}
+
+export function callCute(cx: Context, builtin: Builtin, args: readonly Value[], templateArgs: readonly Value[] = []): Step<Value> {
+  const step = start(runBuiltin(builtin, new Call(cx.m, args.map(toRuntime), templateArgs)));
+  return after(step, (result) => fromRuntime(cx, result));
 }
 
 /** One of the runtime's functions. `f[a, b](x)` is C++'s `f<a, b>(x)`. */

@@ -1,21 +1,22 @@
 import { laneIndices } from '../../../algebra/lanes.ts';
+import { coordinatesIn } from '../../../machine/block.ts';
+import { after, start } from '../../../machine/step.ts';
+import { Unknown, type Value } from '../../../machine/value.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import { WARP } from '../../../tensor/hardware.ts';
 import type { Mask } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { coordinatesIn } from '../../../machine/block.ts';
-import { Unknown, type Value } from '../../../machine/value.ts';
 import type { Context } from '../compile/context.ts';
 import { fail } from '../compile/error.ts';
 import { indexOf } from '../compile/iteration.ts';
 import { type Compilation, type KernelCall, argumentsFor, compile, runCompiled } from '../compile/jit.ts';
 import { allocateShared, asDim3, launch } from '../compile/launch.ts';
-import { Closure, Descriptor, type Instance, NONE, TRUE, type Dict, flag } from '../compile/value.ts';
+import { Closure, Descriptor, type Dict, type Instance, NONE, TRUE, flag } from '../compile/value.ts';
 import { keywordsOf, natives } from './native.ts';
 
 function decorated(value: Value, decoration: 'jit' | 'kernel'): Value {
-  if (value instanceof Descriptor) return new Descriptor(value.name, decorated(value.getter, decoration), value.setter);
-  return value instanceof Closure ? new Closure(value.definition, value.scope, value.fallbacks, decoration) : value;
+  if (value instanceof Descriptor) return new Descriptor(value.name, decorated(value.getter, decoration), value.setter, value.deleter);
+  return value instanceof Closure ? new Closure(value.code, value.scope, value.fallbacks, decoration) : value;
 }
 
 /** x, y and z of one of a thread's special registers. */
@@ -49,13 +50,13 @@ export const compilerNatives = natives(
   {
     _decorate: (_cx, value: Value, decoration: 'jit' | 'kernel') => decorated(value, decoration),
     _compile: (cx, callee: Value, args: readonly Value[], keywords: Dict) =>
-      callee instanceof Unknown ? callee : compile(cx, callee, args, keywordsOf(keywords)),
+      callee instanceof Unknown ? callee : start(compile(cx, callee, args, keywordsOf(keywords))),
     _run_compiled(cx, compilation: Compilation, args: readonly Value[], keywords: Dict) {
       if (cx.phase !== 'host') fail('TypeError', 'a compiled function cannot be called inside a jit function');
-      return runCompiled(cx, compilation, argumentsFor(compilation, args, keywordsOf(keywords)));
+      return start(runCompiled(cx, compilation, argumentsFor(compilation, args, keywordsOf(keywords))));
     },
     _has_run: (_cx, { hasRun }: Compilation) => flag(hasRun),
-    *_launch(cx, kernel: KernelCall, grid: Value, block: Value, cluster: Value, shared: Value, overlaps: Value) {
+    _launch(cx, kernel: KernelCall, grid: Value, block: Value, cluster: Value, shared: Value, overlaps: Value) {
       cx.armsShareMemory = overlaps === TRUE;
       const blockDim =
         asDim3(block) ??
@@ -65,8 +66,7 @@ export const compilerNatives = natives(
         blockDim,
         cluster: cluster === NONE ? undefined : (asDim3(cluster) ?? undefined),
       };
-      yield* launch(cx, kernel, geometry, shared === NONE ? undefined : asDim3(shared)?.[0]);
-      return NONE;
+      return after(start(launch(cx, kernel, geometry, shared === NONE ? undefined : asDim3(shared)?.[0])), () => NONE);
     },
     _phase: (cx) => cx.phase,
     /** Whether this is compiled code, or a paste with no jit function, which stands for lines from inside one. */
@@ -98,6 +98,4 @@ export const compilerNatives = natives(
       m.mask = beforeElection.get(manager) ?? m.mask;
       return NONE;
     },
-  },
-  ['_phase', '_arch'],
-);
+  });

@@ -1,23 +1,17 @@
-import type { Run } from '../../../machine/signals.ts';
+import type { Step } from '../../../machine/step.ts';
 import type { Value } from '../../../machine/value.ts';
 import type { Keywords } from '../compile/call.ts';
 import { entriesOf, known } from '../compile/collection.ts';
 import type { Context } from '../compile/context.ts';
 import { fail } from '../compile/error.ts';
 import { plainText } from '../compile/text.ts';
-import { Native, type NativeBody, type Dict, standsFor } from '../compile/value.ts';
+import { type Dict, Native, type NativeBody, standsFor } from '../compile/value.ts';
 
 /** Only the library's Python calls a native, so each may declare the kinds of value that it is given. */
-type Body = (cx: Context, ...args: never[]) => Value | Run<Value>;
+type Body = (cx: Context, ...args: never[]) => Step<Value>;
 
-/** The queries are those that are listed, and those whose names start with `_is` or end with `_parts`. */
-export function natives<Name extends string>(
-  bodies: Readonly<Record<Name, Body>>,
-  queries: readonly NoInfer<Name>[] = [],
-): Native[] {
-  return Object.entries<Body>(bodies).map(
-    ([name, body]) => new Native(name, body as NativeBody, /^_is|_parts$/.test(name) || queries.includes(name as Name)),
-  );
+export function natives(bodies: Readonly<Record<string, Body>>): Native[] {
+  return Object.entries(bodies).map(([name, body]) => new Native(name, body as NativeBody));
 }
 
 /** For an argument that comes straight from the user. */

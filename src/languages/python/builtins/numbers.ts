@@ -1,11 +1,12 @@
-import { type Lanes, laneOf, mapLanes, zipLanes } from '../../../algebra/lanes.ts';
+import { laneOf, mapLanes, zipLanes } from '../../../algebra/lanes.ts';
+import { allocateLocal, read, write } from '../../../machine/memory.ts';
+import type { Run } from '../../../machine/signals.ts';
+import { after, atOnce, finish, start } from '../../../machine/step.ts';
+import { isScalarType } from '../../../machine/type.ts';
+import { Unknown, type Value } from '../../../machine/value.ts';
 import { DATA_TYPES, FRAMEWORKS } from '../../../numerics/data-type.ts';
 import { BOOL, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { allocateLocal, read, write } from '../../../machine/memory.ts';
-import type { Run } from '../../../machine/signals.ts';
-import { isScalarType } from '../../../machine/type.ts';
-import { Unknown, type Value } from '../../../machine/value.ts';
 import { callSpecial, typeName } from '../compile/attribute.ts';
 import { known } from '../compile/collection.ts';
 import type { Context } from '../compile/context.ts';
@@ -14,9 +15,9 @@ import { indexOf } from '../compile/iteration.ts';
 import { asNumeric } from '../compile/merge.ts';
 import { converted, numericArithmetic, promotedType } from '../compile/number.ts';
 import { truthOf } from '../compile/operator.ts';
+import { derivedFrom } from '../compile/provenance.ts';
 import { dslName, irName } from '../compile/text.ts';
 import { BigInteger, Instance, Real, Vector, flag, plainNumberOf, standsFor, wholeNumber } from '../compile/value.ts';
-import { derivedFrom } from '../compile/provenance.ts';
 import { asVector, broadcast, broadcastShape } from '../compile/vector.ts';
 import { natives, text } from './native.ts';
 
@@ -102,7 +103,7 @@ function apply(cx: Context, name: string, first: Value, second: Value = first): 
   if (p instanceof Unknown || q instanceof Unknown || !type)
     return p instanceof Unknown && p.type === type
       ? p
-      : new Unknown((p instanceof Unknown ? p : (q as Unknown)).reason, type);
+      : new Unknown((p instanceof Unknown ? p : (q as Unknown)).cause, type);
   const [a, b] = [p, q].map((operand) => (converted(cx, operand, type) as Scalar).data);
   return new Scalar(type, mapLanes(zipLanes(a, b, REAL_FUNCTIONS[name]), type.round), p.constant && q.constant);
 }
@@ -118,7 +119,7 @@ export function bitcast(cx: Context, items: readonly Value[], from: ScalarType, 
   const { m } = cx;
   const length = Math.floor((items.length * from.bits) / to.bits);
   const unknown = items.find((item) => item instanceof Unknown);
-  if (unknown) return Array<Value>(length).fill(new Unknown(unknown.reason, to));
+  if (unknown) return Array<Value>(length).fill(new Unknown(unknown.cause, to));
   const memory = allocateLocal(m, from, items.length);
   const { uncertainty } = m;
   m.uncertainty = undefined;
@@ -130,7 +131,7 @@ export function bitcast(cx: Context, items: readonly Value[], from: ScalarType, 
 function* integerOf(cx: Context, given: Value, base: Value = 10): Run<Value> {
   const value =
     (given instanceof Instance
-      ? ((yield* callSpecial(cx, given, '__int__', [])) ?? (yield* callSpecial(cx, given, '__index__', [])))
+      ? ((yield* finish(callSpecial(cx, given, '__int__', []))) ?? (yield* finish(callSpecial(cx, given, '__index__', []))))
       : undefined) ?? standsFor(given);
   if (value instanceof Unknown || value instanceof BigInteger) return value;
   if (value instanceof Scalar && (!value.constant || value.wide) && cx.phase !== 'host')
@@ -151,22 +152,21 @@ function* integerOf(cx: Context, given: Value, base: Value = 10): Run<Value> {
 
 export const numberNatives = natives(
   {
-    _int: (cx, given: Value, base?: Value) => (typeof given === 'number' ? given : integerOf(cx, given, base)),
-    *_float(cx, given: Value) {
-      const value = (given instanceof Instance ? yield* callSpecial(cx, given, '__float__', []) : undefined) ?? given;
+    _int: (cx, given: Value, base?: Value) => (typeof given === 'number' ? given : start(integerOf(cx, given, base))),
+    _float(cx, given: Value) {
+      const value = (given instanceof Instance ? atOnce(callSpecial(cx, given, '__float__', [])) : undefined) ?? given;
       if (typeof value !== 'string') return value instanceof Unknown ? value : new Real(realOf(cx, value));
       const spelled = value.trim().replace(/inf(inity)?$/i, 'Infinity');
       return /^[-+]?nan$/i.test(spelled) || !Number.isNaN(Number(spelled || NaN))
         ? new Real(Number(spelled))
         : fail('ValueError', `could not convert string to float: '${value}'`);
     },
-    *_bool(cx, value: Value) {
-      const lanes: Lanes | Unknown = yield* truthOf(cx, value);
-      if (lanes instanceof Unknown) return lanes.type ? new Unknown(lanes.reason, BOOL) : lanes;
+    _bool: (cx, value: Value) => after(truthOf(cx, value), (lanes) => {
+      if (lanes instanceof Unknown) return lanes.type ? new Unknown(lanes.cause, BOOL) : lanes;
       return value instanceof Scalar && !value.constant && cx.phase !== 'host'
         ? new Scalar(BOOL, lanes)
         : flag(laneOf(lanes, cx.m.mask.first) !== 0);
-    },
+    }),
     _real: (cx, name: string, x: Value, y: Value = x) => new Real(REAL_FUNCTIONS[name](realOf(cx, x), realOf(cx, y))),
     _numeric: apply,
     _as_numeric: (_cx, value: Value) => asNumeric(standsFor(value)),
@@ -220,6 +220,4 @@ export const numberNatives = natives(
             irName(type),
           ]
         : fail('TypeError', 'expected a numeric type'),
-  },
-  ['_int', '_as_numeric', '_describe_type'],
-);
+  });

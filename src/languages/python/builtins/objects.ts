@@ -1,41 +1,17 @@
-import { Scalar } from '../../../tensor/scalar.ts';
-import type { Run } from '../../../machine/signals.ts';
+import { Paused, type Step, after, catching, ensuring, start } from '../../../machine/step.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { type Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
-import {
-  attributesOf,
-  findAttribute,
-  getAttribute,
-  isPlainField,
-  plainlyLacks,
-  setAttribute,
-  special,
-  storeAttribute,
-} from '../compile/attribute.ts';
-import { NUMERIC, classOf, makeClass } from '../compile/class.ts';
-import { entriesOf, identityOf, keyOf, known, tableOf } from '../compile/collection.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { changeAttribute, deleteAttribute, findAttribute, getAttribute, setAttribute, special, storeAttribute } from '../compile/attribute.ts';
+import { call } from '../compile/call.ts';
+import { classOf, classOfError, classOfNumber, instantiate, makeClass } from '../compile/class.ts';
+import { identityOf, keyOf, known, pairsOf } from '../compile/collection.ts';
 import type { Context } from '../compile/context.ts';
 import { Raised, fail } from '../compile/error.ts';
-import { Frame, Scope } from '../compile/scope.ts';
-import {
-  Bound,
-  Class,
-  Closure,
-  Descriptor,
-  FALSE,
-  Instance,
-  NONE,
-  NOT_IMPLEMENTED,
-  Native,
-  Super,
-  TRUE,
-  type Dict,
-  UNBOUND,
-  flag,
-  standsFor,
-} from '../compile/value.ts';
-import { read } from '../compile/variable.ts';
-import { natives, text } from './native.ts';
+import { Frame, NamedScope } from '../compile/scope.ts';
+import { Symbols } from '../compile/symbols.ts';
+import { Bound, Class, Closure, Descriptor, Dict, FALSE, Instance, NONE, NOT_IMPLEMENTED, Native, Super, TRUE, UNBOUND, flag, standsFor } from '../compile/value.ts';
+import { keywordsOf, natives, text } from './native.ts';
 
 const typeOf = (cx: Context, value: Value): Value =>
   value instanceof Scalar || value instanceof Unknown ? (value.type ?? value) : classOf(cx, value);
@@ -44,7 +20,7 @@ function derives(cx: Context, type: Value, base: Value): boolean {
   if (isTupleValue(base)) return base.some((each) => derives(cx, type, each));
   if (base === NONE) return type === classOf(cx, NONE);
   const own = isScalarType(type)
-    ? cx.modules.libraryClass(NUMERIC, type.category === 'float' ? 'Float' : 'Integer')
+    ? classOfNumber(cx, type)
     : type;
   return type === known(base) || (own instanceof Class && own.order.includes(base as Class));
 }
@@ -59,26 +35,32 @@ function isInstance(cx: Context, value: Value, base: Value): boolean {
   );
 }
 
-function* optionalAttribute(cx: Context, object: Value, name: Value): Run<Value | undefined> {
+function optionalAttribute(cx: Context, object: Value, name: Value): Step<Value | undefined> {
+  const { handlers } = cx;
+  const absent = cx.modules.builtin('AttributeError');
+  const handle = (error: unknown): undefined => {
+    if (!(error instanceof Raised && classOfError(cx, error).order.includes(absent))) throw error;
+  };
+  cx.handlers = [...handlers, absent];
   try {
-    return yield* findAttribute(cx, object, text(name));
+    const step = ensuring(() => findAttribute(cx, object, text(name)), () => (cx.handlers = handlers));
+    return step instanceof Paused ? catching(step, handle) : step;
   } catch (error) {
-    if (error instanceof Raised && error.kind === 'AttributeError') return undefined;
-    throw error;
+    return handle(error);
   }
 }
 
-function* attributeOr(cx: Context, object: Value, name: Value, fallback: Value): Run<Value> {
-  return (yield* optionalAttribute(cx, object, name)) ?? fallback;
-}
+const givingNone = (step: Step<unknown>): Step<Value> => after(step, () => NONE);
 
-function* hasAttribute(cx: Context, object: Value, name: Value): Run<Value> {
-  return flag((yield* optionalAttribute(cx, object, name)) !== undefined);
-}
-
-function* assigned(cx: Context, object: Value, name: string, value: Value): Run<Value> {
-  yield* setAttribute(cx, object, name, value);
-  return NONE;
+/** The methods in `members` find their class through the body that they were written in, so that one is used if there is one. */
+function bodyFor(cx: Context, name: string, members: Value, isLibrary: boolean): NamedScope {
+  const outer = cx.inputs.source?.scope;
+  const frame = new Frame(name, cx.file, isLibrary);
+  const body = cx.classBodies.get(members) ?? new NamedScope(new Symbols('class', isLibrary, outer?.symbols), frame, outer, 0);
+  cx.classBodies.delete(members);
+  for (const variable of body.names.values()) variable.value = UNBOUND;
+  for (const [key, value] of pairsOf(members)) body.declare(text(key), value);
+  return body;
 }
 
 export const objectNatives = natives(
@@ -93,56 +75,46 @@ export const objectNatives = natives(
           isScalarType(value) ||
           special(cx, known(value), '__call__') !== undefined,
       ),
-    _getattr(cx, object: Value, name: Value, fallback?: Value) {
-      if (fallback === undefined) return getAttribute(cx, object, text(name));
-      return plainlyLacks(cx, object, text(name)) ? fallback : attributeOr(cx, object, name, fallback);
-    },
-    _hasattr(cx, object: Value, name: Value) {
-      if (object instanceof Unknown) return object;
-      return plainlyLacks(cx, object, text(name)) ? FALSE : hasAttribute(cx, object, name);
-    },
-    _setattr(cx, object: Value, name: Value, value: Value) {
-      if (!isPlainField(object, text(name))) return assigned(cx, object, text(name), value);
-      storeAttribute(cx, object, text(name), value);
-      return NONE;
-    },
-    _store_attribute: (cx, object: Value, name: Value, value: Value = UNBOUND) => (
-      storeAttribute(cx, object, text(name), value),
-      NONE
-    ),
+    _getattr: (cx, object: Value, name: Value, fallback?: Value) =>
+      fallback === undefined ? getAttribute(cx, object, text(name)) : after(optionalAttribute(cx, object, name), (found) => found ?? fallback),
+    _hasattr: (cx, object: Value, name: Value) =>
+      object instanceof Unknown ? object : after(optionalAttribute(cx, object, name), (found) => flag(found !== undefined)),
+    _setattr: (cx, object: Value, name: Value, value: Value) => givingNone(setAttribute(cx, object, text(name), value)),
+    _delattr: (cx, object: Value, name: Value) => givingNone(deleteAttribute(cx, object, text(name))),
+    _change_attribute: (cx, object: Value, name: Value, value?: Value) => givingNone(changeAttribute(cx, object, text(name), value)),
+    _store_attribute: (cx, object: Value, name: Value, value: Value) => (storeAttribute(cx, object, text(name), value), NONE),
     _vars: (cx, object: Value) =>
-      tableOf(
-        'dict',
-        (attributesOf(object)?.values() ?? []).flatMap((variable) => {
-          const { name } = variable;
-          const value = name === '__value__' ? undefined : read(cx, variable);
-          return value === undefined ? [] : [[name, value] as const];
-        }),
-      ),
+      object instanceof Unknown ? object : Object.assign(new Dict('dict'), { owner: isScalarType(object) ? classOfNumber(cx, object) : object }),
+    _instantiate: (cx, type: Class, args: readonly Value[], keywords: Dict) => instantiate(cx, type, args, keywordsOf(keywords)),
     _new_instance: (cx, type: Class) => new Instance(type, cx.threads),
     _name_of: (_cx, { name }: Entity) => name,
     _order_of: (_cx, { order }: Class) => order,
-    _annotated_names: (_cx, { annotations }: Class) =>
-      [...annotations].flatMap(([name, node]) =>
+    _annotated_names: (_cx, { scope }: Class) =>
+      [...scope.annotations].flatMap(([name, node]) =>
         JSON.stringify(node, ['object', 'name']).includes('"ClassVar"') ? [] : name,
       ),
     _is_python: (_cx, value: Value) => flag(!(value instanceof Native)),
     _is_method: (_cx, value: Value) => flag(value instanceof Closure || value instanceof Descriptor),
     _is_instance: (_cx, value: Value) => flag(value instanceof Instance),
     _missing_argument: (cx, name: string) => cx.inputs.request(name, 'program argument'),
-    _make_class(cx, name: Value, bases: readonly Value[], members: Dict, isLibrary: Value = FALSE) {
-      const body = new Scope('class', new Frame(text(name), cx.file, isLibrary === TRUE), cx.inputs.source?.scope, 0);
-      for (const [key, value] of entriesOf(members).values()) body.declare(text(key), value);
-      return makeClass(cx, text(name), bases, body);
+    _make_class(cx, name: Value, bases: readonly Value[], members: Value, isLibrary: Value = FALSE, meta?: Class, keywords?: Dict) {
+      const body = bodyFor(cx, text(name), members, isLibrary === TRUE);
+      return start(makeClass(cx, text(name), bases, body, meta, keywords && keywordsOf(keywords)));
     },
-    _descriptor: (_cx, kind: string, getter: Value, setter: Value = NONE) =>
-      new Descriptor(kind, getter, setter === NONE ? undefined : setter),
-    _getter_of: (_cx, { getter }: Descriptor) => getter,
+    _descriptor(_cx, kind: string, getter: Value, ...others: Value[]) {
+      const [setter, deleter] = others.map((f) => (f === NONE ? undefined : f));
+      return new Descriptor(kind, getter, setter, deleter);
+    },
+    _descriptor_parts: (_cx, { getter, setter = NONE, deleter = NONE }: Descriptor) => [getter, setter, deleter],
     _super: (_cx, after: Class, self: Value) => new Super(after, self),
     _id: (_cx, value: Value) =>
       typeof value === 'object' ? identityOf(value) : typeof value === 'number' ? value : value.length,
-    _hash: (_cx, value: Value) =>
-      typeof value === 'number' ? value : [...keyOf(value)].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) | 0, 0),
+    _hash(cx, value: Value) {
+      const own = value instanceof Instance && standsFor(value) === value ? special(cx, value, '__hash__') : undefined;
+      if (own !== undefined && own !== NONE) return call(cx, own, [value]);
+      const key = keyOf(cx, value);
+      return Number.isInteger(key) ? key : [...String(key)].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) | 0, 0);
+    },
     _not_implemented: () => NOT_IMPLEMENTED,
     /** Says that something is not followed. */
     _unknown: (cx, reason: Value) => cx.m.unknown(text(reason)),
@@ -159,6 +131,4 @@ export const objectNatives = natives(
       cx.readsArgs = true;
       return [cx.file, ...(cx.options.args ?? [])];
     },
-  },
-  ['_type_of', '_getattr', '_hasattr', '_name_of', '_descriptor', '_callable'],
-);
+  });

@@ -1,23 +1,23 @@
-import { idx2crd } from '../../../algebra/coordinate.ts';
 import { makeLayout } from '../../../algebra/construction.ts';
+import { idx2crd } from '../../../algebra/coordinate.ts';
 import { laneOf } from '../../../algebra/lanes.ts';
-import { leaves } from '../../../algebra/tree.ts';
 import { rank } from '../../../algebra/measure.ts';
 import { isTermLeaf } from '../../../algebra/term.ts';
-import { DOUBLE } from '../../../numerics/scalar-type.ts';
-import { indexer, sizeOf } from '../../../tensor/indexer.ts';
-import { Pointer, formatAddress } from '../../../tensor/iterator.ts';
-import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
-import { formatFloat } from '../../../machine/c-format.ts';
+import { leaves } from '../../../algebra/tree.ts';
 import { Call } from '../../../cute/builtin.ts';
 import { walkable } from '../../../cute/copy.ts';
 import { nthElement } from '../../../cute/elements.ts';
 import { emit, formatted, noted } from '../../../cute/printing.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
+import { formatFloat } from '../../../machine/c-format.ts';
 import { load } from '../../../machine/memory.ts';
 import { printed } from '../../../machine/printed.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { DOUBLE } from '../../../numerics/scalar-type.ts';
+import { indexer, sizeOf } from '../../../tensor/indexer.ts';
+import { Pointer, formatAddress } from '../../../tensor/iterator.ts';
+import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
 import type { Context } from '../compile/context.ts';
 import { fail } from '../compile/error.ts';
 import { asNumeric } from '../compile/merge.ts';
@@ -131,9 +131,9 @@ export const printingNatives = natives({
     return NONE;
   },
   /** Opens the value's picture. */
-  *_draw(cx, value: Value) {
+  _draw(cx, value: Value) {
     const builtin = cuteFunctions.get('print_latex');
-    return builtin && !cx.isDry ? yield* callCute(cx, builtin, [value]) : NONE;
+    return builtin && !cx.isDry ? callCute(cx, builtin, [value]) : NONE;
   },
   _print_tensor(cx, given: Value, verbose: Value) {
     const tensor = expect(given, Tensor, 'a tensor');

@@ -1,4 +1,4 @@
-import type { Run } from '../../../machine/signals.ts';
+import { after, start } from '../../../machine/step.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { requireRoom } from '../compile/collection.ts';
 import { formatted } from '../compile/format.ts';
@@ -11,14 +11,14 @@ const WHITESPACE = ' \t\n\r\v\f';
 
 export const stringNatives = natives(
   {
-    _str: stringOf,
-    _repr: (cx, value: Value): Run<Value> => represented(cx, value),
-    _format: (cx, value: Value, spec: Value) => formatted(cx, value, text(spec)),
-    *_join(cx, between: Value, items: Value) {
-      const parts = (yield* itemsOf(cx, items)).map((item) => (item instanceof Unknown ? UNKNOWN_MARK : text(item)));
+    _str: (cx, value: Value) => start(stringOf(cx, value)),
+    _repr: (cx, value: Value) => start(represented(cx, value)),
+    _format: (cx, value: Value, spec: Value) => start(formatted(cx, value, text(spec))),
+    _join: (cx, between: Value, items: Value) => after(itemsOf(cx, items), (all) => {
+      const parts = all.map((item) => (item instanceof Unknown ? UNKNOWN_MARK : text(item)));
       requireRoom(parts.reduce((sum, part) => sum + part.length + text(between).length, 0));
       return parts.join(text(between));
-    },
+    }),
     _split: (_cx, whole: Value, by: Value) =>
       new List(by === NONE ? text(whole).split(/\s+/).filter(Boolean) : text(whole).split(text(by))),
     _strip(_cx, whole: Value, given: Value, sides: string) {
@@ -54,6 +54,4 @@ export const stringNatives = natives(
       }
       return NONE;
     },
-  },
-  ['_find', '_lower', '_upper'],
-);
+  });

@@ -1,22 +1,22 @@
-import { commonDivisor, divisorOf } from '../../../algebra/int.ts';
 import { Basis, type IntTuple, asCoordinate, asInt, isInt } from '../../../algebra/int-tuple.ts';
+import { commonDivisor, divisorOf } from '../../../algebra/int.ts';
+import { laneOf, mapLanes } from '../../../algebra/lanes.ts';
 import { type AnyLayout, ComposedLayout, Layout, isLayout, offsetIn, plainPart } from '../../../algebra/layout.ts';
 import { dynamicParts } from '../../../algebra/measure.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import { leaves } from '../../../algebra/tree.ts';
-import { BOOL, type ScalarType } from '../../../numerics/scalar-type.ts';
-import { Counter, Pointer, type PointerFields } from '../../../tensor/iterator.ts';
-import { setFragmentOrigin } from '../../../tensor/fragment-origin.ts';
-import { laneOf, mapLanes } from '../../../algebra/lanes.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
-import { Tensor, view } from '../../../tensor/tensor.ts';
 import { walkable } from '../../../cute/copy.ts';
 import { nthElement } from '../../../cute/elements.ts';
-import { sizeOf } from '../../../tensor/indexer.ts';
+import { holdingsOf } from '../../../machine/holdings.ts';
 import { fromTerm, toTerm } from '../../../machine/terms.ts';
 import { Stored, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { BOOL, type ScalarType } from '../../../numerics/scalar-type.ts';
+import { setFragmentOrigin } from '../../../tensor/fragment-origin.ts';
+import { sizeOf } from '../../../tensor/indexer.ts';
+import { Counter, Pointer, type PointerFields } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor, view } from '../../../tensor/tensor.ts';
 import { known, requireRoom } from '../compile/collection.ts';
-import { holdingsOf } from '../../../machine/holdings.ts';
 import type { Context } from '../compile/context.ts';
 import { fail } from '../compile/error.ts';
 import { indexOf } from '../compile/iteration.ts';
@@ -254,6 +254,4 @@ export const tensorNatives = natives(
         a.type,
       );
     },
-  },
-  ['_max_alignment', '_plain', '_iterator'],
-);
+  });

@@ -1,106 +1,117 @@
 import { count } from '../../../algebra/format.ts';
-import type { Run } from '../../../machine/signals.ts';
+import { Paused, type Step, after } from '../../../machine/step.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
-import { attributesOf, getAttribute, isPlainField, setAttribute, storeAttribute } from './attribute.ts';
-import type { Context } from './context.ts';
-import { fail } from './error.ts';
-import { evaluate } from './expression.ts';
-import { immediate } from './immediate.ts';
-import { itemsOf } from './iteration.ts';
-import { binary } from './operator.ts';
-import type { Scope } from './scope.ts';
-import { deleteItem, getItem, setItem } from './subscript.ts';
 import type { Expr, Of } from '../syntax/ast.ts';
+import { deleteAttribute, getAttribute, setAttribute } from './attribute.ts';
+import { type Code, type Next, allOf, withBoth, withValue } from './code.ts';
+import { Context } from './context.ts';
+import { fail } from './error.ts';
+import { compileExpression, compileItems } from './expression.ts';
+import { itemsOf } from './iteration.ts';
+import { compileName, setterOf } from './name.ts';
+import { binary } from './operator.ts';
+import { Scope } from './scope.ts';
+import { deleteItem, getItem, setItem } from './subscript.ts';
+import { Symbols } from './symbols.ts';
 import { List, UNBOUND } from './value.ts';
-import { assign, remember, setName } from './variable.ts';
+import { remember } from './variable.ts';
 
-function* unpacked(cx: Context, targets: readonly Expr[], value: Value): Run<readonly Value[]> {
-  if (value instanceof Unknown) return targets.map(() => new Unknown(value.reason));
-  const items = yield* itemsOf(cx, value);
-  const star = targets.findIndex(({ kind }) => kind === 'starred');
-  const spare = items.length - targets.length;
+/** A compiled target of an assignment. */
+export type Store = Next<Value, void>;
+
+function fitted(items: readonly Value[], names: number, star: number): readonly Value[] {
+  const spare = items.length - names;
   if (star < 0 ? spare !== 0 : spare < -1)
-    fail('ValueError', `the value has ${count(items.length, 'item')}, and there are ${count(targets.length, 'name')}`);
+    fail('ValueError', `the value has ${count(items.length, 'item')}, and there are ${count(names, 'name')}`);
   return star < 0 ? items : items.toSpliced(star, spare + 1, new List(items.slice(star, star + spare + 1)));
 }
 
-/** The usual assignments, to a name or from a tuple to as many names. False, with nothing done, for any other. */
-export function assignNames(cx: Context, target: Expr, value: Value, scope: Scope, endLine?: number): boolean {
-  if (target.kind === 'name') {
-    setName(cx, scope, target.name, value);
-    if (endLine !== undefined) remember(cx, scope, target.name, target.span, value, 'variable', endLine);
-    return true;
-  }
-  return (
-    target.kind === 'tuple' &&
-    isTupleValue(value) &&
-    value.length === target.items.length &&
-    target.items.every(({ kind }) => kind === 'name') &&
-    target.items.every((part, i) => assignNames(cx, part, value[i], scope, endLine))
-  );
+function compileUnpacking(symbols: Symbols, targets: readonly Expr[], endLine?: number): Store {
+  const stores = targets.map((target) => compileTarget(symbols, target, endLine));
+  const star = targets.findIndex(({ kind }) => kind === 'starred');
+  const resume = (cx: Context, scope: Scope, step: Paused<unknown>, items: readonly Value[], at: number): Step<void> =>
+    after(step, () => storeFrom(cx, scope, items, at + 1));
+  const storeFrom = (cx: Context, scope: Scope, items: readonly Value[], first: number): Step<void> => {
+    for (let i = first; i < stores.length; i++) {
+      const step = stores[i](cx, scope, items[i]);
+      if (step) return resume(cx, scope, step, items, i);
+    }
+  };
+  const unpack: Store = (cx, scope, value) =>
+    after(value instanceof Unknown ? stores.map(() => new Unknown(value.cause)) : itemsOf(cx, value), (items) =>
+      storeFrom(cx, scope, value instanceof Unknown ? items : fitted(items, stores.length, star), 0),
+    );
+  return (cx, scope, value) =>
+    isTupleValue(value) ? storeFrom(cx, scope, fitted(value, stores.length, star), 0) : unpack(cx, scope, value);
 }
 
-/** With `endLine`, the line on which the statement ends, the names are listed in the report. */
-export function* assignTo(cx: Context, target: Expr, value: Value, scope: Scope, endLine?: number): Run<void> {
-  if (assignNames(cx, target, value, scope, endLine)) return;
-  if (target.kind === 'tuple' || target.kind === 'list') {
-    const isEven =
-      isTupleValue(value) &&
-      value.length === target.items.length &&
-      target.items.every(({ kind }) => kind !== 'starred');
-    const items = isEven ? value : yield* unpacked(cx, target.items, value);
-    for (let i = 0; i < items.length; i++) yield* assignTo(cx, target.items[i], items[i], scope, endLine);
-  } else if (target.kind === 'starred') {
-    yield* assignTo(cx, target.value, value, scope, endLine);
-  } else if (target.kind === 'attribute') {
-    const { object, name, span } = target;
-    const owner = immediate(cx, object, scope) ?? (yield* evaluate(cx, object, scope));
-    cx.at(scope, span);
-    if (isPlainField(owner, name)) storeAttribute(cx, owner, name, value);
-    else yield* setAttribute(cx, owner, name, value);
-    if (endLine !== undefined && object.kind === 'name')
-      remember(cx, scope, `${object.name}.${name}`, span, value, 'variable', endLine);
-  } else if (target.kind === 'subscript') {
-    const object = immediate(cx, target.object, scope) ?? (yield* evaluate(cx, target.object, scope));
-    const index = immediate(cx, target.index, scope) ?? (yield* evaluate(cx, target.index, scope));
-    cx.at(scope, target.span);
-    yield* setItem(cx, object, index, value);
-  } else {
-    fail('SyntaxError', 'this cannot be assigned to');
+/** With `endLine`, the line on which the statement ends, the user's names are listed in the report. */
+export function compileTarget(symbols: Symbols, target: Expr, endLine?: number): Store {
+  const { span } = target;
+  const isListed = endLine !== undefined && !symbols.isLibrary;
+  switch (target.kind) {
+    case 'name': {
+      const set = setterOf(symbols, target.name);
+      if (!isListed) return set;
+      return (cx, scope, value) => {
+        set(cx, scope, value);
+        remember(cx, scope, target.name, span, value, 'variable', endLine);
+      };
+    }
+    case 'tuple':
+    case 'list':
+      return compileUnpacking(symbols, target.items, endLine);
+    case 'starred':
+      return compileTarget(symbols, target.value, endLine);
+    case 'attribute': {
+      const object = compileExpression(symbols, target.object);
+      const label = isListed && target.object.kind === 'name' ? `${target.object.name}.${target.name}` : undefined;
+      return (cx, scope, value) =>
+        after(object(cx, scope), (owner) => {
+          cx.at(scope, span);
+          const step = setAttribute(cx, owner, target.name, value);
+          return label === undefined ? step : after(step, () => remember(cx, scope, label, span, value, 'variable', endLine));
+        });
+    }
+    case 'subscript': {
+      const place = compileItems(symbols, [target.object, target.index]);
+      return (cx, scope, value) =>
+        after(place(cx, scope), ([object, index]) => (cx.at(scope, span), setItem(cx, object, index, value)));
+    }
+    default:
+      return () => fail('SyntaxError', 'this cannot be assigned to');
   }
 }
 
 /** `target += value`, and so on. What leads to the target is evaluated once. */
-export function* update(cx: Context, { target, op, value, span }: Of<'update'>, scope: Scope): Run<void> {
-  const object =
-    target.kind === 'attribute' || target.kind === 'subscript' ? yield* evaluate(cx, target.object, scope) : 0;
-  const index = target.kind === 'subscript' ? yield* evaluate(cx, target.index, scope) : 0;
-  cx.at(scope, target.span);
-  const old = yield* target.kind === 'subscript'
-    ? getItem(cx, object, index)
-    : target.kind === 'attribute'
-      ? getAttribute(cx, object, target.name)
-      : evaluate(cx, target, scope);
-  const operand = yield* evaluate(cx, value, scope);
-  cx.at(scope, span);
-  const result = yield* binary(cx, op, old, operand, true);
-  cx.at(scope, target.span);
-  if (target.kind === 'subscript') yield* setItem(cx, object, index, result);
-  else if (target.kind === 'attribute') yield* setAttribute(cx, object, target.name, result);
-  else yield* assignTo(cx, target, result, scope, span.endLine);
+export function compileUpdate(symbols: Symbols, { target, op, value, span }: Of<'update'>): Code<void> {
+  const operand = compileExpression(symbols, value);
+  const combine = (cx: Context, scope: Scope, a: Value, b: Value): Step<Value> => (cx.at(scope, span), binary(cx, op, a, b, true));
+  if (target.kind !== 'attribute' && target.kind !== 'subscript')
+    return withValue(withBoth(compileExpression(symbols, target), operand, combine), compileTarget(symbols, target, span.endLine));
+  const [get, set] = target.kind === 'subscript' ? [getItem, setItem] : ([getAttribute, setAttribute] as [typeof getItem, typeof setItem]);
+  const part: Code = target.kind === 'subscript' ? compileExpression(symbols, target.index) : () => target.name;
+  return withBoth(compileExpression(symbols, target.object), part, (cx, scope, object, key) => {
+    cx.at(scope, target.span);
+    const result = after(get(cx, object, key), (a) => after(operand(cx, scope), (b) => combine(cx, scope, a, b)));
+    return after(result, (own) => (cx.at(scope, target.span), set(cx, object, key, own)));
+  });
 }
 
-export function* remove(cx: Context, target: Expr, scope: Scope): Run<void> {
-  if (target.kind === 'tuple') {
-    for (const item of target.items) yield* remove(cx, item, scope);
-  } else if (target.kind === 'subscript') {
-    yield* deleteItem(cx, yield* evaluate(cx, target.object, scope), yield* evaluate(cx, target.index, scope));
-  } else if (target.kind === 'name' || target.kind === 'attribute') {
-    const names =
-      target.kind === 'name'
-        ? scope.holder(target.name)?.names
-        : attributesOf(yield* evaluate(cx, target.object, scope));
-    const variable = names?.get(target.name);
-    if (variable) assign(cx, variable, UNBOUND);
+export function compileDeletion(symbols: Symbols, target: Expr): Code<unknown> {
+  switch (target.kind) {
+    case 'tuple':
+    case 'list':
+      return allOf(target.items.map((item) => compileDeletion(symbols, item)));
+    case 'subscript':
+      return withValue(compileItems(symbols, [target.object, target.index]), (cx, _scope, [object, index]) => deleteItem(cx, object, index));
+    case 'attribute':
+      return withValue(compileExpression(symbols, target.object), (cx, _scope, object) => deleteAttribute(cx, object, target.name));
+    case 'name': {
+      const set = setterOf(symbols, target.name);
+      return withValue(compileName(symbols, target), (cx, scope) => set(cx, scope, UNBOUND));
+    }
+    default:
+      return () => fail('SyntaxError', 'this cannot be deleted');
   }
 }

@@ -1,34 +1,20 @@
-import { isLayout, Layout } from '../../../algebra/layout.ts';
+import { Layout, isLayout } from '../../../algebra/layout.ts';
+import { Paused, type Step, after, atOnce, collect } from '../../../machine/step.ts';
+import { fromTerm } from '../../../machine/terms.ts';
+import { isScalarType } from '../../../machine/type.ts';
+import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import type { Run } from '../../../machine/signals.ts';
-import { fromTerm } from '../../../machine/terms.ts';
-import { isScalarType } from '../../../machine/type.ts';
-import { Entity, Unknown, type Value } from '../../../machine/value.ts';
-import { call } from './call.ts';
-import { classOf } from './class.ts';
+import { call, prepended } from './call.ts';
+import { classOf, classOfNumber } from './class.ts';
 import { tableOf } from './collection.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { evaluate } from './expression.ts';
-import { immediateCall, mayBeImmediate } from './immediate-call.ts';
 import type { Names } from './names.ts';
 import { dslName } from './text.ts';
-import {
-  Bound,
-  Class,
-  Closure,
-  Descriptor,
-  Instance,
-  List,
-  Module,
-  Native,
-  Super,
-  Dict,
-  Vector,
-  standsFor,
-} from './value.ts';
+import { Bound, Class, Closure, Descriptor, Instance, Module, NONE, Native, Super, UNBOUND, standsFor } from './value.ts';
 import { read, setIn } from './variable.ts';
 
 export function typeName(cx: Context, value: Value): string {
@@ -40,9 +26,10 @@ export function special(cx: Context, value: Value, name: string): Value | undefi
   return classOf(cx, value).find(name);
 }
 
-export function* callSpecial(cx: Context, value: Value, name: string, args: readonly Value[]): Run<Value | undefined> {
+export function callSpecial(cx: Context, value: Value, name: string, args: readonly Value[]): Step<Value | undefined> {
   const method = special(cx, value, name);
-  return method === undefined ? undefined : yield* call(cx, method, [value, ...args]);
+  if (method instanceof Descriptor) return call(cx, atOnce(through(cx, method, classOf(cx, value), value)), args);
+  return method === undefined ? undefined : call(cx, method, prepended(value, args));
 }
 
 export function attributesOf(value: Value): Names | undefined {
@@ -50,30 +37,27 @@ export function attributesOf(value: Value): Names | undefined {
   return value instanceof Module ? value.scope.names : undefined;
 }
 
-/** What is found on a class, as `self` or else the class itself gives it. Undefined if that takes a call of its getter. */
-function plainlyThrough(cx: Context, found: Value, type: Class, self?: Value): Value | undefined {
+/** What is found on a class, as `self` or else the class itself gives it. */
+function through(cx: Context, found: Value, type: Class, self?: Value): Step<Value> {
   if (found instanceof Closure || found instanceof Native) return self === undefined ? found : new Bound(found, self);
+  const get = found instanceof Instance ? found.type.find('__get__') : undefined;
+  if (get !== undefined) return call(cx, get, [found, self ?? NONE, type]);
   if (!(found instanceof Descriptor)) return found;
   const { name, getter } = found;
   if (name !== 'property') return name === 'classmethod' ? new Bound(getter, type) : getter;
-  if (self === undefined) return found;
-  return mayBeImmediate(getter) ? immediateCall(cx, getter, [self]) : undefined;
+  return self === undefined ? found : call(cx, getter, [self]);
 }
 
-function* through(cx: Context, found: Value, type: Class, self?: Value): Run<Value> {
-  return plainlyThrough(cx, found, type, self) ?? (yield* call(cx, (found as Descriptor).getter, [self as Value]));
+function annotationsOf(cx: Context, { scope }: Class): Step<Value> {
+  const all = [...scope.annotations];
+  return after(
+    collect(all.length, (i) => evaluate(cx, all[i][1], scope)),
+    (values) => tableOf(cx, 'dict', values.map((value, i) => [all[i][0], value])),
+  );
 }
 
-function* annotationsOf(cx: Context, type: Class): Run<Value> {
-  const pairs: [string, Value][] = [];
-  for (const [name, annotation] of type.annotations) pairs.push([name, yield* evaluate(cx, annotation, type.scope)]);
-  return tableOf('dict', pairs);
-}
-
-/** The attributes that are no class's. */
-function ownAttribute(cx: Context, object: Value, name: string): Value | undefined {
-  if (object instanceof Instance) return read(cx, object.attributes.get(name));
-  if (object instanceof Module) return read(cx, object.scope.names.get(name));
+/** The attributes of CuTe's values that kernels read all the time. The library's classes have the others. */
+function cuteAttribute(cx: Context, object: Value, name: string): Value | undefined {
   if (object instanceof Tensor && name === 'layout') return object.layout;
   const pointer = object instanceof Tensor ? object.iterator : object;
   if (pointer instanceof Pointer && (name === 'dtype' || name === 'element_type')) return pointer.type as Value;
@@ -84,76 +68,59 @@ function ownAttribute(cx: Context, object: Value, name: string): Value | undefin
   return layout instanceof Layout ? fromTerm(cx.m, layout.stride) : undefined;
 }
 
-/** Whether it has only its own attributes and those of its class. */
-function isOrdinary(object: Value): boolean {
-  if (!(object instanceof Entity)) return !(object instanceof Unknown);
-  return object instanceof Instance || object instanceof List || object instanceof Dict || object instanceof Vector;
+function fromSuper(cx: Context, { self, after: skipped }: Super, name: string): Step<Value | undefined> {
+  const isClass = self instanceof Class && self.order.includes(skipped);
+  const type = isClass ? self : classOf(cx, self);
+  const root = !isClass && self instanceof Class ? cx.modules.builtin('_RootType').find(name) : undefined;
+  const found = type.findAfter(skipped, name) ?? root ?? cx.modules.builtin('_Root').find(name);
+  if (found === undefined) return type.lacks && new Unknown(type.lacks);
+  return through(cx, found, type, isClass ? undefined : self);
 }
 
-/** The attributes that take no run to find, which are most of those that a kernel reads. */
-export function plainAttribute(cx: Context, object: Value, name: string): Value | undefined {
-  const own = ownAttribute(cx, object, name);
-  if (own !== undefined || !isOrdinary(object)) return own;
-  const type = classOf(cx, object);
-  const found = type.find(name);
-  return found === undefined ? undefined : plainlyThrough(cx, found, type, object);
-}
-
-/** True only if it takes no run to tell. */
-export function plainlyLacks(cx: Context, object: Value, name: string): boolean {
-  if (!isOrdinary(object) || ownAttribute(cx, object, name) !== undefined) return false;
-  const [type, inner] = [classOf(cx, object), standsFor(object)];
-  const passesOn = inner !== object && (typeof inner !== 'object' || Array.isArray(inner));
-  return !passesOn && type.lacks === undefined && (type.find(name) ?? type.find('__getattr__')) === undefined;
+/** A property or the like of its class comes before an object's own field. */
+function governs(found: Value | undefined): boolean {
+  if (found instanceof Instance) return found.type.find('__set__') !== undefined && found.type.find('__get__') !== undefined;
+  return found instanceof Descriptor && found.name === 'property';
 }
 
 /** Undefined if there is none. */
-export function* findAttribute(cx: Context, object: Value, name: string): Run<Value | undefined> {
-  const plain = ownAttribute(cx, object, name);
-  if (plain !== undefined) return plain;
-  if (object instanceof Unknown && !object.type)
-    return object.input === undefined ? new Unknown(object.reason) : cx.inputs.member(object, name);
-  if (object instanceof Module) return yield* cx.modules.member(object, name);
-  if (object instanceof Super) {
-    const { self, after } = object;
-    const isClass = self instanceof Class && self.order.includes(after);
-    const type = isClass ? self : classOf(cx, self);
-    const found = type.find(name, after) ?? cx.modules.builtin('_Root').find(name);
-    return found === undefined ? undefined : yield* through(cx, found, type, isClass ? undefined : self);
+export function findAttribute(cx: Context, object: Value, name: string): Step<Value | undefined> {
+  if (object instanceof Instance) {
+    const own = read(cx, object.attributes.get(name));
+    if (own !== undefined && !(object.isWatched && governs(object.type.find(name)))) return own;
+  } else if (object instanceof Module) {
+    return read(cx, object.scope.names.get(name)) ?? cx.modules.member(object, name);
+  } else if (object instanceof Entity) {
+    if (object instanceof Super) return fromSuper(cx, object, name);
+    if (object instanceof Bound)
+      return name === '__self__' ? object.self : name === '__func__' ? object.method : findAttribute(cx, object.method, name);
+    if (object instanceof Class) {
+      if (name === '__annotations__') return annotationsOf(cx, object);
+      const found = name === '__dict__' || name === '__class__' ? undefined : (object.find(name) ?? cx.modules.builtin('_Root').find(name));
+      if (found !== undefined) return through(cx, found, object);
+    }
+    const own = object instanceof Closure ? read(cx, object.attributes.get(name)) : undefined;
+    if (own !== undefined) return own;
+  } else if (object instanceof Unknown && !object.type) {
+    return object.input === undefined ? new Unknown(object.cause) : cx.inputs.member(object, name);
+  } else {
+    const own = cuteAttribute(cx, object, name);
+    if (own !== undefined) return own;
   }
-  if (object instanceof Bound)
-    return name === '__self__'
-      ? object.self
-      : name === '__func__'
-        ? object.method
-        : yield* findAttribute(cx, object.method, name);
-  if (object instanceof Class) {
-    if (name === '__annotations__') return yield* annotationsOf(cx, object);
-    const found = object.find(name) ?? cx.modules.builtin('_Root').find(name);
-    if (found !== undefined) return yield* through(cx, found, object);
-  }
-  const own = object instanceof Closure ? read(cx, object.attributes.get(name)) : undefined;
-  if (own !== undefined) return own;
   const type = classOf(cx, object);
   const found = type.find(name);
-  if (found !== undefined) return yield* through(cx, found, type, object);
+  if (found !== undefined) return through(cx, found, type, object);
   const lacks = object instanceof Class ? object.lacks : type.lacks;
   if (lacks !== undefined) return new Unknown(lacks);
+  const asked = name.startsWith('__') ? undefined : callSpecial(cx, object, '__getattr__', [name]);
+  if (asked !== undefined) return asked;
   const inner = standsFor(object);
-  const asked = name.startsWith('__') ? undefined : yield* callSpecial(cx, object, '__getattr__', [name]);
-  return (
-    asked ??
-    (typeof inner !== 'object' || Array.isArray(inner)
-      ? inner === object
-        ? undefined
-        : yield* findAttribute(cx, inner, name)
-      : undefined)
-  );
+  if (inner !== object && (typeof inner !== 'object' || isTupleValue(inner))) return findAttribute(cx, inner, name);
+  const root = object instanceof Instance ? cx.modules.builtin('_Root').find(name) : undefined;
+  return root === undefined ? undefined : through(cx, root, type, object);
 }
 
-export function* getAttribute(cx: Context, object: Value, name: string): Run<Value> {
-  const found = yield* findAttribute(cx, object, name);
-  if (found !== undefined) return found;
+function missing(cx: Context, object: Value, name: string): Value {
   const owner = object instanceof Class ? object : classOf(cx, object);
   const isOwn =
     object instanceof Module
@@ -165,30 +132,48 @@ export function* getAttribute(cx: Context, object: Value, name: string): Run<Val
     : cx.m.unknown(`\`${named}.${name}\` is not a library name that is known here`);
 }
 
+const required = (cx: Context, step: Paused<Value | undefined>, object: Value, name: string): Step<Value> =>
+  after(step, (found) => found ?? missing(cx, object, name));
+
+export function getAttribute(cx: Context, object: Value, name: string): Step<Value> {
+  const found = findAttribute(cx, object, name);
+  return found instanceof Paused ? required(cx, found, object, name) : (found ?? missing(cx, object, name));
+}
+
 /** Without `__setattr__` or a property. */
 export function storeAttribute(cx: Context, object: Value, name: string, value: Value): void {
-  const attributes = attributesOf(object);
+  // A patch of one of the DSL's numeric types goes to the class of its kind.
+  const attributes = attributesOf(isScalarType(object) ? classOfNumber(cx, object) : object);
+  if (object instanceof Instance && !object.isWatched) object.isWatched = governs(object.type.find(name));
   if (attributes) setIn(cx, attributes, name, value, object instanceof Instance ? object.threads : 0);
   else if (!(object instanceof Unknown))
     fail('AttributeError', `the attribute \`${name}\` of a \`${typeName(cx, object)}\` cannot be set`);
 }
 
-/** Whether assigning it takes no call. */
-export function isPlainField(object: Value, name: string): boolean {
-  if (!(object instanceof Instance)) return true;
-  return object.type.find('__setattr__') === undefined && !(object.type.find(name) instanceof Descriptor);
+export const withoutResult = (step: Step<unknown>): Step<void> => (step instanceof Paused ? after(step, () => undefined) : undefined);
+
+/** As `object.__setattr__` does it. Without a value, as `object.__delattr__` does. */
+export function changeAttribute(cx: Context, object: Value, name: string, value?: Value): Step<void> {
+  const found = object instanceof Instance ? object.type.find(name) : undefined;
+  const args = value === undefined ? [object] : [object, value];
+  if (found instanceof Descriptor && found.name === 'property') {
+    const [change, what] = value === undefined ? [found.deleter, 'deleter'] : [found.setter, 'setter'];
+    if (change === undefined) fail('AttributeError', `the property \`${name}\` of \`${typeName(cx, object)}\` has no ${what}`);
+    return withoutResult(call(cx, change, args));
+  }
+  const step = found instanceof Instance ? callSpecial(cx, found, value === undefined ? '__delete__' : '__set__', args) : undefined;
+  if (step !== undefined) return withoutResult(step);
+  if (value === undefined && !(object instanceof Unknown) && read(cx, attributesOf(object)?.get(name)) === undefined)
+    fail('AttributeError', `\`${typeName(cx, object)}\` has no attribute \`${name}\``);
+  storeAttribute(cx, object, name, value ?? UNBOUND);
 }
 
-export function* setAttribute(cx: Context, object: Value, name: string, value: Value): Run<void> {
-  if (object instanceof Instance) {
-    const setter = object.type.find('__setattr__');
-    if (setter !== undefined) return void (yield* call(cx, setter, [object, name, value]));
-    const property = object.type.find(name);
-    if (property instanceof Descriptor && property.name === 'property') {
-      if (property.setter === undefined)
-        fail('AttributeError', `the property \`${name}\` of \`${object.name}\` has no setter`);
-      return void (yield* call(cx, property.setter, [object, value]));
-    }
-  }
-  storeAttribute(cx, object, name, value);
+export function setAttribute(cx: Context, object: Value, name: string, value: Value): Step<void> {
+  const setter = object instanceof Instance ? object.type.find('__setattr__') : undefined;
+  return setter === undefined ? changeAttribute(cx, object, name, value) : withoutResult(call(cx, setter, [object, name, value]));
+}
+
+export function deleteAttribute(cx: Context, object: Value, name: string): Step<void> {
+  const step = object instanceof Instance ? callSpecial(cx, object, '__delattr__', [name]) : undefined;
+  return step === undefined ? changeAttribute(cx, object, name) : withoutResult(step);
 }

@@ -1,5 +1,6 @@
 import { bothWays, resume } from '../../../machine/branch.ts';
 import type { Run } from '../../../machine/signals.ts';
+import { finish, start } from '../../../machine/step.ts';
 import { fork } from '../../../machine/strand.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { causeOf } from '../../../tensor/cause.ts';
@@ -7,14 +8,17 @@ import { type Mask, union } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { effectsOf } from '../syntax/assigned.ts';
 import type { Expr, Of, Statement } from '../syntax/ast.ts';
+import { type Code, type Flow, orElse, running, withValue } from './code.ts';
 import { known } from './collection.ts';
 import type { Context } from './context.ts';
-import { evaluate } from './expression.ts';
-import { immediate } from './immediate.ts';
+import { compileExpression } from './expression.ts';
 import { asNumeric, oneOf } from './merge.ts';
-import { truthOf } from './operator.ts';
+import { type Find, finderOf } from './name.ts';
+import { plainTruth, truthOf } from './operator.ts';
 import { Scope } from './scope.ts';
-import { type Flow, executeAll } from './statement.ts';
+import { compileBlock } from './statement.ts';
+import { Symbols } from './symbols.ts';
+import { Variable } from './value.ts';
 import { assign, read } from './variable.ts';
 
 /** Whether a condition is decided by the compiled code. Outside a jit function, `Int32(3) > 2` is decided at once. */
@@ -39,32 +43,40 @@ function carried(value: Value): Value {
   return items.every((item, i) => item === value[i]) ? value : items;
 }
 
+/** Finds the variables that a branch or a loop assigns. */
+export function assignedBy(symbols: Symbols, node: Statement): (scope: Scope) => Variable[] {
+  let finders: Find[] | undefined;
+  return (scope) =>
+    (finders ??= [...effectsOf(node).names].map((name) => finderOf(symbols, name))).flatMap((find) => find(scope) ?? []);
+}
+
 /** A Python number that a run-time branch or loop assigns becomes one of the DSL's, whichever way the run goes. */
-export function carry(cx: Context, node: Statement, scope: Scope): void {
-  for (const name of effectsOf(node).names) {
-    const variable = scope.holder(name)?.names.get(name);
+export function carry(cx: Context, variables: readonly Variable[]): void {
+  for (const variable of variables) {
     const value = read(cx, variable);
-    if (variable && value !== undefined && carried(value) !== value) assign(cx, variable, carried(value));
+    if (value !== undefined && carried(value) !== value) assign(cx, variable, carried(value));
   }
 }
 
 export function regionIn(cx: Context, scope: Scope): Scope {
-  return scope.frame.isJit ? new Scope('region', scope.frame, scope, cx.threads) : scope;
+  return scope.frame.isJit ? scope.region(cx.threads) : scope;
 }
 
 /** The library's own code cannot be followed both ways on something that it knows nothing about. */
-export function libraryCondition(value: Value, scope: Scope): Value {
+function libraryCondition(_cx: Context, scope: Scope, value: Value): Value {
   return isRunTime(value, scope) ? value : known(value);
 }
 
-export function* evaluateCondition(cx: Context, node: Expr, scope: Scope): Run<Value> {
-  try {
-    const value = immediate(cx, node, scope) ?? (yield* evaluate(cx, node, scope));
-    return scope.frame.isLibrary ? libraryCondition(value, scope) : value;
-  } catch (error) {
-    if (scope.frame.isLibrary) throw error;
-    return cx.recover(error);
-  }
+export function compileCondition(symbols: Symbols, node: Expr): Code {
+  const code = compileExpression(symbols, node);
+  return symbols.isLibrary ? withValue(code, libraryCondition) : orElse(code, (cx, error) => cx.recover(error));
+}
+
+interface If {
+  readonly node: Of<'if'>;
+  readonly body: Flow;
+  readonly otherwise: Flow;
+  readonly assigned: (scope: Scope) => Variable[];
 }
 
 /** Whether an arm ends by raising or exiting, or by returning no value. Error handling does. */
@@ -79,7 +91,7 @@ function givesUp(arm: readonly Statement[]): boolean {
 }
 
 /** Threads that leave under an unknown condition are taken to stay, and what their leaving would change is put in doubt. */
-export function* doubtfully(cx: Context, reason: string, { frame }: Scope, arm: Flow): Flow {
+export function* doubtfully(cx: Context, reason: string, { frame }: Scope, arm: Run<boolean>): Run<boolean> {
   const { exits, result } = frame;
   frame.exits = {};
   const goesOn = yield* arm;
@@ -95,15 +107,15 @@ export function* doubtfully(cx: Context, reason: string, { frame }: Scope, arm: 
   return goesOn;
 }
 
-function* onUnknown(cx: Context, reason: string, node: Of<'if'>, scope: Scope, isDynamic: boolean): Flow {
+function* onUnknown(cx: Context, reason: string, { node, body, otherwise }: If, scope: Scope, isDynamic: boolean): Run<boolean> {
   const inner = (): Scope => (isDynamic ? regionIn(cx, scope) : scope);
-  const live = [node.body, node.otherwise].filter((arm) => !givesUp(arm));
-  if (live.length < 2) return live.length > 0 && (yield* executeAll(cx, live[0], inner()));
+  const live = [body, otherwise].filter((_arm, i) => !givesUp(i === 0 ? node.body : node.otherwise));
+  if (live.length < 2) return live.length > 0 && (yield* running(live[0], cx, inner()));
   const { tracedBytes } = cx;
-  const arms = live.map(function* (arm): Flow {
+  const arms = live.map(function* (arm): Run<boolean> {
     const taken = cx.tracedBytes;
     if (cx.armsShareMemory) cx.tracedBytes = tracedBytes;
-    const goesOn = yield* doubtfully(cx, reason, scope, executeAll(cx, arm, inner()));
+    const goesOn = yield* doubtfully(cx, reason, scope, running(arm, cx, inner()));
     cx.tracedBytes = Math.max(cx.tracedBytes, taken);
     return goesOn;
   });
@@ -114,14 +126,14 @@ function* onUnknown(cx: Context, reason: string, node: Of<'if'>, scope: Scope, i
 }
 
 /** Runs an arm for some threads, and gives those that reach its end. */
-function* forThreads(cx: Context, mask: Mask, arm: readonly Statement[], scope: Scope): Run<Mask | undefined> {
+function* forThreads(cx: Context, mask: Mask, arm: Flow, scope: Scope): Run<Mask | undefined> {
   cx.m.mask = mask;
-  return (yield* executeAll(cx, arm, regionIn(cx, scope))) ? cx.m.mask : undefined;
+  return (yield* running(arm, cx, regionIn(cx, scope))) ? cx.m.mask : undefined;
 }
 
-function* onRunTime(cx: Context, node: Of<'if'>, condition: Value, scope: Scope): Flow {
+function* onRunTime(cx: Context, node: If, condition: Value, scope: Scope): Run<boolean> {
   const { m } = cx;
-  const lanes = yield* truthOf(cx, condition);
+  const lanes = yield* finish(truthOf(cx, condition));
   if (lanes instanceof Unknown || cx.isDry)
     return yield* onUnknown(
       cx,
@@ -132,23 +144,33 @@ function* onRunTime(cx: Context, node: Of<'if'>, condition: Value, scope: Scope)
     );
   const before = m.mask;
   const [yes, no] = [before.where(lanes), before.where(lanes, false)];
-  if (!yes || !no) return yield* executeAll(cx, yes ? node.body : node.otherwise, regionIn(cx, scope));
+  if (!yes || !no) return yield* running(yes ? node.body : node.otherwise, cx, regionIn(cx, scope));
   const first = forThreads(cx, yes, node.body, scope);
   const [a, b] =
-    node.otherwise.length === 0
+    node.node.otherwise.length === 0
       ? [yield* first, no]
       : yield* fork(m, [first, forThreads(cx, no, node.otherwise, scope)]);
   return resume(m, union(a, b), before);
 }
 
-export function* branchOn(cx: Context, node: Of<'if'>, condition: Value, scope: Scope): Flow {
+function* branchOn(cx: Context, node: If, condition: Value, scope: Scope): Run<boolean> {
   if (!isRunTime(condition, scope)) {
-    const lanes = yield* truthOf(cx, condition);
+    const lanes = yield* finish(truthOf(cx, condition));
     if (lanes instanceof Unknown) return yield* onUnknown(cx, lanes.reason, node, scope, false);
-    if (typeof lanes === 'number') return yield* executeAll(cx, lanes ? node.body : node.otherwise, scope);
+    if (typeof lanes === 'number') return yield* running(lanes ? node.body : node.otherwise, cx, scope);
   }
-  if (scope.frame.isJit) carry(cx, node, scope);
+  if (scope.frame.isJit) carry(cx, node.assigned(scope));
   const goesOn = yield* onRunTime(cx, node, condition, scope);
-  if (scope.frame.isJit) carry(cx, node, scope);
+  if (scope.frame.isJit) carry(cx, node.assigned(scope));
   return goesOn;
+}
+
+export function compileIf(symbols: Symbols, node: Of<'if'>): Flow {
+  const [body, otherwise] = [node.body, node.otherwise].map((arm) => compileBlock(symbols, arm));
+  const compiled = { node, body, otherwise, assigned: assignedBy(symbols, node) };
+  return withValue(compileCondition(symbols, node.condition), (cx, scope, condition) => {
+    const isTrue = plainTruth(condition);
+    if (isTrue === undefined) return start(branchOn(cx, compiled, condition, scope));
+    return isTrue ? body(cx, scope) : otherwise(cx, scope);
+  });
 }

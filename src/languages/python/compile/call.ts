@@ -1,178 +1,57 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { count } from '../../../algebra/format.ts';
-import type { Mask } from '../../../tensor/mask.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
 import { noteUnfollowed } from '../../../cute/moves.ts';
 import { forgetReachable } from '../../../machine/memory.ts';
-import { type Run, UnknownOperand, Unsupported } from '../../../machine/signals.ts';
+import { UnknownOperand, Unsupported } from '../../../machine/signals.ts';
+import { Paused, type Step, catching } from '../../../machine/step.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
+import type { Expr, Keyword, Of } from '../syntax/ast.ts';
 import { special, typeName } from './attribute.ts';
 import { instantiate } from './class.ts';
-import { tableOf } from './collection.ts';
+import { type Code, allOf, orElse, withBoth, withValue } from './code.ts';
+import { pairsOf } from './collection.ts';
 import type { Context } from './context.ts';
 import { Raised, fail } from './error.ts';
-import { finished, resumable } from './iteration.ts';
+import { compileExpression, compileItems } from './expression.ts';
+import { bindArguments, callBound } from './function.ts';
 import { callDecorated } from './jit.ts';
-import { oneOf } from './merge.ts';
+import { compileName } from './name.ts';
 import { converted } from './number.ts';
-import { Frame, Scope } from './scope.ts';
-import { executeAll } from './statement.ts';
-import type { Parameter } from '../syntax/ast.ts';
-import { Bound, Class, Closure, Descriptor, List, NONE, Native, Dict, standsFor } from './value.ts';
-import { remember } from './variable.ts';
+import { NamedScope, Scope } from './scope.ts';
+import { Symbols } from './symbols.ts';
+import { Bound, Class, Closure, Descriptor, List, Native, Super, standsFor } from './value.ts';
 
 export type Keywords = ReadonlyMap<string, Value>;
-
-/** Undefined if there are too many arguments or too few. */
-function bindPositional(
-  params: readonly Parameter[],
-  fallbacks: Closure['fallbacks'],
-  args: readonly Value[],
-): Value[] | undefined {
-  const values = new Array<Value>(params.length);
-  let used = 0;
-  for (let i = 0; i < params.length; i++) {
-    const { kind } = params[i];
-    const value =
-      kind === 'rest'
-        ? args.slice(used, (used = args.length))
-        : kind === 'keywords'
-          ? new Dict('dict')
-          : kind !== 'keyword' && used < args.length
-            ? args[used++]
-            : fallbacks[i];
-    if (value === undefined) return undefined;
-    values[i] = value;
-  }
-  return used < args.length ? undefined : values;
-}
-
-/** The value of each parameter. */
-export function bindArguments(closure: Closure, args: readonly Value[], keywords?: Keywords): readonly Value[] {
-  const plain = keywords?.size ? undefined : bindPositional(closure.definition.params, closure.fallbacks, args);
-  return plain ?? bindByName(closure, args, keywords);
-}
-
-function bindByName({ definition, fallbacks, scope }: Closure, args: readonly Value[], keywords?: Keywords): Value[] {
-  const { params } = definition;
-  const refuse = (fault: string): never =>
-    fail('TypeError', scope.frame.isLibrary ? fault : `${definition.name}(): ${fault}`);
-  const left = new Map(keywords);
-  // Every function of the DSL takes these two, which say where in its IR to build.
-  if (scope.frame.isLibrary) for (const name of ['loc', 'ip']) left.delete(name);
-  let used = 0;
-  const values = params.map(({ name, kind }, i): Value | undefined => {
-    if (kind === 'rest') return args.slice(used, (used = args.length));
-    if (kind === 'keywords') return tableOf('dict', left);
-    const named = kind === 'positional' ? undefined : left.get(name);
-    if (named !== undefined) left.delete(name);
-    if (kind === 'keyword' || used >= args.length) return named ?? fallbacks[i];
-    return named === undefined ? args[used++] : refuse(`it got two values for \`${name}\``);
-  });
-  const names = (kind: string): string =>
-    params.flatMap((param) => (param.kind.startsWith(kind) && param.kind !== 'keywords' ? param.name : [])).join(', ');
-  if (used < args.length)
-    refuse(
-      `it takes ${count(used, 'positional argument')}, and got ${args.length}${names('keyword') && `. Give these by name: ${names('keyword')}`}`,
-    );
-  const [stray] = params.at(-1)?.kind === 'keywords' ? [] : left.keys();
-  if (stray !== undefined) refuse(`it has no parameter \`${stray}\`. It takes (${names('')})`);
-  return values.map(
-    (value, i) => value ?? refuse(`the argument \`${params[i].name}\` is missing. It takes (${names('')})`),
-  );
-}
-
-/** That of a new call, with its parameters bound. */
-export function scopeFor(cx: Context, closure: Closure, values: readonly Value[]): Scope {
-  const { definition, scope: outer } = closure;
-  const { file, isLibrary } = outer.frame;
-  const isJit = closure.decoration !== undefined || outer.frame.isJit;
-  const frame = new Frame(definition.name, file, isLibrary, isJit, closure, values[0]);
-  const scope = new Scope('function', frame, outer, cx.threads);
-  for (let i = 0; i < values.length; i++) {
-    const { name, span } = definition.params[i];
-    scope.declare(name, values[i]);
-    if (!isLibrary) remember(cx, scope, name, span, values[i], 'parameter');
-  }
-  return scope;
-}
-
-function resultIn({ result = NONE, doubt }: Frame, mask: Mask): Value {
-  return doubt ? oneOf(mask, result, doubt.value, doubt.reason) : result;
-}
-
-/** Runs a function's body where the machine stands. */
-export function* runBody(
-  cx: Context,
-  closure: Closure,
-  values: readonly Value[],
-  box?: { frame?: Pick<Frame, 'yielded'> },
-): Run<Value> {
-  const { m } = cx;
-  const { mask } = m;
-  const scope = scopeFor(cx, closure, values);
-  if (box) box.frame = scope.frame;
-  try {
-    yield* executeAll(cx, closure.definition.body, scope);
-  } finally {
-    if (!box) m.mask = mask;
-  }
-  return resultIn(scope.frame, mask);
-}
-
-export function* callBound(cx: Context, closure: Closure, values: readonly Value[]): Run<Value> {
-  const { m } = cx;
-  if (closure.definition.isGenerator) return resumable((box) => runBody(cx, closure, values, box));
-  const { path, span, mask } = m;
-  m.descend(closure.scope.frame.isLibrary ? undefined : closure.name);
-  try {
-    const scope = scopeFor(cx, closure, values);
-    yield* executeAll(cx, closure.definition.body, scope);
-    return resultIn(scope.frame, mask);
-  } finally {
-    m.path = path;
-    m.span = span;
-    m.mask = mask;
-  }
-}
-
-const GENERATOR: object = Object.getPrototypeOf(finished.prototype);
-
-export function isRun(result: Value | Run<Value>): result is Run<Value> {
-  return typeof result === 'object' && Object.prototype.isPrototypeOf.call(GENERATOR, result);
-}
 
 /** Natives trust the library's Python to call them well, and that may pass on whatever the user gave it. */
 function misuse(error: unknown, { name }: Native, args: readonly Value[]): unknown {
   if (!(error instanceof TypeError)) return error;
   const unknown = args.find((arg) => arg instanceof Unknown);
   return unknown
-    ? new UnknownOperand(unknown.reason)
+    ? new UnknownOperand(unknown.cause)
     : new Unsupported(`\`${name}\` is not followed with these arguments`);
 }
 
-function* finishNative(run: Run<Value>, native: Native, args: readonly Value[]): Run<Value> {
-  try {
-    return yield* run;
-  } catch (error) {
+const pausedNative = (step: Paused<Value>, native: Native, args: readonly Value[]): Paused<Value> =>
+  catching(step, (error) => {
     throw misuse(error, native, args);
-  }
-}
+  });
 
-/** Its result, or the run that will give it. */
-export function startNative(cx: Context, native: Native, args: readonly Value[]): Value | Run<Value> {
+function callNative(cx: Context, native: Native, args: readonly Value[]): Step<Value> {
   try {
     const result = native.body(cx, ...args);
-    return isRun(result) ? finishNative(result, native, args) : result;
+    return result instanceof Paused ? pausedNative(result, native, args) : result;
   } catch (error) {
     throw misuse(error, native, args);
   }
 }
 
-function* callNative(cx: Context, native: Native, args: readonly Value[]): Run<Value> {
-  const result = startNative(cx, native, args);
-  return isRun(result) ? yield* result : result;
+export function prepended(first: Value, args: readonly Value[]): Value[] {
+  const all = new Array<Value>(args.length + 1);
+  all[0] = first;
+  for (let i = 0; i < args.length; i++) all[i + 1] = args[i];
+  return all;
 }
 
 /** The values inside the arguments of a call, as the runtime has them. */
@@ -191,32 +70,27 @@ function withoutOptions({ definition }: Closure, keywords?: Keywords): Keywords 
   return keywords?.size ? new Map([...keywords].filter(([key]) => isOwn(key))) : keywords;
 }
 
-export function call(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Run<Value> {
+export function call(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Step<Value> {
   if (callee instanceof Closure) {
-    const values = bindArguments(callee, args, callee.decoration ? withoutOptions(callee, keywords) : keywords);
-    return callee.decoration ? callDecorated(cx, callee, values) : callBound(cx, callee, values);
+    if (!callee.decoration) return callBound(cx, callee, bindArguments(callee, args, keywords));
+    return callDecorated(cx, callee, bindArguments(callee, args, withoutOptions(callee, keywords)));
   }
-  if (callee instanceof Bound) return call(cx, callee.method, [callee.self, ...args], keywords);
   if (callee instanceof Native) {
     if (keywords?.size) fail('TypeError', 'it takes no keyword arguments');
     return callNative(cx, callee, args);
   }
-  const isMade = callee instanceof Class && callee.meta?.find('__call__') === undefined;
-  return isMade ? instantiate(cx, callee, args, keywords) : callObject(cx, callee, args, keywords);
-}
-
-function* callObject(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Run<Value> {
+  if (callee instanceof Bound) return call(cx, callee.method, prepended(callee.self, args), keywords);
+  if (callee instanceof Class && callee.meta?.find('__call__') === undefined) return instantiate(cx, callee, args, keywords);
   if (isScalarType(callee))
     return args.length === 1 ? converted(cx, args[0], callee) : fail('TypeError', 'a numeric type takes one value');
   if (callee instanceof Unknown) {
     // Code that we cannot see may write through any tensor that it is given.
     forgetReachable(cx.m, operandsOf([...args, ...(keywords?.values() ?? [])]), callee.reason);
-    return new Unknown(callee.reason);
+    return new Unknown(callee.cause);
   }
-  if (callee instanceof Descriptor && callee.name === 'staticmethod')
-    return yield* call(cx, callee.getter, args, keywords);
+  if (callee instanceof Descriptor && callee.name === 'staticmethod') return call(cx, callee.getter, args, keywords);
   const method = special(cx, callee, '__call__') ?? fail('TypeError', `a \`${typeName(cx, callee)}\` cannot be called`);
-  return yield* call(cx, method, [callee, ...args], keywords);
+  return call(cx, method, prepended(callee, args), keywords);
 }
 
 /** The library functions that read or write the elements of their tensors. */
@@ -224,7 +98,7 @@ const MOVES_DATA = /copy|gemm|atom_call|^(load|store|fill)$/;
 const MAKES = /make_|_slice$|partition/;
 
 /** What went wrong inside the library is put down to the user's call. */
-export function recoverCall(
+function recoverCall(
   cx: Context,
   error: unknown,
   callee: Value,
@@ -260,10 +134,64 @@ export function recoverCall(
   return unknown;
 }
 
-export function* callFromUser(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Run<Value> {
+const pausedCall = (cx: Context, step: Paused<Value>, ...rest: [Value, readonly Value[], Keywords?]): Paused<Value> =>
+  catching(step, (error) => recoverCall(cx, error, ...rest));
+
+export function callFromUser(cx: Context, callee: Value, args: readonly Value[], keywords?: Keywords): Step<Value> {
   try {
-    return yield* call(cx, callee, args, keywords);
+    const step = call(cx, callee, args, keywords);
+    return step instanceof Paused ? pausedCall(cx, step, callee, args, keywords) : step;
   } catch (error) {
     return recoverCall(cx, error, callee, args, keywords);
   }
+}
+
+/** One that cannot be followed must not cancel the user's call, which may print or write. */
+function compileArgument(symbols: Symbols, node: Expr): Code {
+  const code = compileExpression(symbols, node);
+  if (symbols.isLibrary || node.kind === 'name' || node.kind === 'constant') return code;
+  return orElse(code, (cx, error) => {
+    if (error instanceof UnknownOperand || error instanceof Unsupported) return cx.recover(error);
+    throw error;
+  });
+}
+
+export function compileKeywords(symbols: Symbols, named: readonly Keyword[]): Code<Keywords> {
+  return withValue(allOf(named.map(({ value }) => compileArgument(symbols, value))), (_cx, _scope, values) => {
+    const keywords = new Map<string, Value>();
+    const add = (name: string, value: Value): unknown =>
+      keywords.has(name) ? fail('TypeError', `it got two values for \`${name}\``) : keywords.set(name, value);
+    for (let i = 0; i < values.length; i++) {
+      const { name } = named[i];
+      if (name !== undefined) add(name, values[i]);
+      else for (const [key, item] of pairsOf(values[i])) add(key as string, item);
+    }
+    return keywords;
+  });
+}
+
+/** `super()` takes its class and its object from the method that it is written in. */
+function implicitSuper(_cx: Context, { frame }: Scope): Super {
+  const home = frame.closure?.scope;
+  const type = home instanceof NamedScope ? home.type : undefined;
+  return type && frame.self !== undefined
+    ? new Super(type, frame.self)
+    : fail('RuntimeError', 'super() works only in a method');
+}
+
+export function compileCall(symbols: Symbols, node: Of<'call'>): Code {
+  const { callee: target, span } = node;
+  if (target.kind === 'name' && target.name === 'super' && node.args.length === 0) return implicitSuper;
+  const callee = target.kind === 'name' ? compileName(symbols, target, true) : compileExpression(symbols, target);
+  const args = compileItems(symbols, node.args, compileArgument);
+  const make = symbols.isLibrary
+    ? call
+    : (cx: Context, f: Value, values: readonly Value[], keywords?: Keywords): Step<Value> => {
+        cx.m.span = span;
+        cx.m.steps++;
+        return callFromUser(cx, f, values, keywords);
+      };
+  if (node.keywords.length === 0) return withBoth(callee, args, (cx, _scope, f, values) => make(cx, f, values));
+  const all = withBoth(args, compileKeywords(symbols, node.keywords), (_cx, _scope, values, keywords) => ({ values, keywords }));
+  return withBoth(callee, all, (cx, _scope, f, { values, keywords }) => make(cx, f, values, keywords));
 }

@@ -1,11 +1,16 @@
 import { isTermLeaf } from '../../../algebra/term.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
 import { printed } from '../../../machine/printed.ts';
 import { UnknownOperand } from '../../../machine/signals.ts';
+import { atOnce } from '../../../machine/step.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { attributesOf, typeName } from './attribute.ts';
+import { call } from './call.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
-import { Entries, BigInteger, Instance, List, Dict, plainNumberOf, standsFor } from './value.ts';
+import { Split } from './merge.ts';
+import { binary, holds } from './operator.ts';
+import { BigInteger, Dict, Entries, Instance, type Key, List, NONE, type Pair, UNBOUND, plainNumberOf, standsFor } from './value.ts';
 import { note } from './variable.ts';
 
 /** The most items of a sequence, and characters of a string, that a program may build. */
@@ -18,7 +23,7 @@ export function requireRoom(length: number): void {
 
 /** Passes an unknown value on, as the result of whatever asked for it. */
 export function known<T extends Value>(value: T): Exclude<T, Unknown> {
-  if (value instanceof Unknown) throw new UnknownOperand(value.reason);
+  if (value instanceof Unknown) throw new UnknownOperand(value.cause);
   return value as Exclude<T, Unknown>;
 }
 
@@ -32,9 +37,9 @@ export function plainItems(value: Value): readonly Value[] | undefined {
   return isTupleValue(items) ? items : undefined;
 }
 
-/** Of a dictionary whose contents are known. */
+/** Of a dictionary or a set whose contents are known. */
 export function plainEntries(value: Value): Entries['map'] | undefined {
-  const entries = value instanceof Dict && value.kind === 'dict' ? value.contents.value : undefined;
+  const entries = value instanceof Dict && value.owner === undefined ? value.contents.value : undefined;
   return entries instanceof Entries ? entries.map : undefined;
 }
 
@@ -43,8 +48,20 @@ export function changedItems(cx: Context, list: List): Value[] {
   return listItems(list) as Value[];
 }
 
+function attributeEntries(owner: Value): Entries {
+  const fields = (attributesOf(owner)?.values() ?? []).filter(({ name, value }) => name !== '__value__' && value !== UNBOUND);
+  return new Entries(new Map(fields.map(({ name, value }) => [keyOfText(name), [name, value instanceof Split ? value.inside : value]])));
+}
+
 export function entriesOf(table: Dict): Entries['map'] {
+  if (table.owner !== undefined) table.contents.value = attributeEntries(table.owner);
   return (known(table.contents.value) as Entries).map;
+}
+
+/** For `**value`. */
+export function pairsOf(value: Value): Pair[] {
+  const table = known(standsFor(value));
+  return table instanceof Dict ? [...entriesOf(table).values()] : fail('TypeError', '** needs a dict');
 }
 
 export function changedEntries(cx: Context, table: Dict): Entries['map'] {
@@ -60,23 +77,52 @@ export function identityOf(value: object): number {
   return identities.get(value) ?? 0;
 }
 
-/** Equal for equal keys of a dictionary. */
-export function keyOf(given: Value): string {
+/** A string is its own key, and the keys of other values start with this. */
+const MARK = '\0';
+
+export const keyOfText = (text: string): string => (text.startsWith(MARK) ? `${MARK}"${text}` : text);
+
+/** The first object that was used as a key among those that its own `__hash__` and `__eq__` make equal to this one. */
+function firstEqual(cx: Context, value: Instance, hash: Value): Instance {
+  const code = keyOf(cx, atOnce(call(cx, hash, [value])));
+  const others = cx.hashed.get(code) ?? [];
+  const isEqual = (other: Instance): boolean => other === value || atOnce(holds(cx, atOnce(binary(cx, '==', other, value))));
+  return others.find(isEqual) ?? (cx.hashed.set(code, [...others, value]), value);
+}
+
+function spelled(cx: Context, given: Value): string {
   const value = known(standsFor(given));
   if (typeof value === 'string') return `${value.length}"${value}`;
-  if (typeof value === 'number' || value instanceof BigInteger)
-    return String(typeof value === 'number' ? value : value.value);
+  if (value instanceof BigInteger) return String(value.value);
   if (plainNumberOf(value) !== undefined) return String(plainNumberOf(value));
-  if (isTupleValue(value)) return `(${value.map(keyOf).join()})`;
-  if (value instanceof List || (value instanceof Dict && value.kind === 'dict'))
-    fail('TypeError', `unhashable type: '${value.name}'`);
-  if (value instanceof Instance && value.type.find('__frozen__') !== undefined)
-    return `${identityOf(value.type)}${keyOf(value.attributes.values().map((field) => field.value))}`;
+  if (isTupleValue(value)) return `(${value.map((item) => spelled(cx, item)).join()})`;
+  const hash = value instanceof Instance ? value.type.find('__hash__') : undefined;
+  if (value instanceof List || hash === NONE || (value instanceof Dict && value.kind === 'dict'))
+    fail('TypeError', `unhashable type: '${typeName(cx, value)}'`);
+  if (value instanceof Dict) return `{${[...entriesOf(value).keys()].map((key) => JSON.stringify(key)).sort().join()}}`;
+  if (hash !== undefined) return `#${identityOf(firstEqual(cx, value as Instance, hash))}`;
   return isTermLeaf(value) || (value instanceof Scalar && value.constant) ? printed(value, 0) : `#${identityOf(value)}`;
 }
 
-export function tableOf(kind: Dict['kind'], pairs: Iterable<readonly [Value, Value]>): Dict {
+export function keyOf(cx: Context, given: Value): Key {
+  const value = typeof given === 'object' ? standsFor(given) : given;
+  if (typeof value === 'string') return keyOfText(value);
+  const number = value instanceof Scalar && value.constant && !value.wide ? value.data : plainNumberOf(value);
+  return typeof number === 'number' && !(value instanceof BigInteger) ? number : MARK + spelled(cx, value);
+}
+
+/** Of two keys that are equal, as 1 and `True` are, the first stays. */
+export function putEntry(cx: Context, map: Entries['map'], key: Value, value: Value): void {
+  const own = keyOf(cx, key);
+  map.set(own, [map.get(own)?.[0] ?? key, value]);
+}
+
+export function tableOf(cx: Context, kind: Dict['kind'], pairs: Iterable<Pair>): Dict {
   const map: Entries['map'] = new Map();
-  for (const pair of pairs) map.set(keyOf(pair[0]), pair);
+  for (const pair of pairs) putEntry(cx, map, pair[0], pair[1]);
   return new Dict(kind, map);
+}
+
+export function setOf(cx: Context, items: readonly Value[]): Dict {
+  return tableOf(cx, 'set', items.map((item) => [item, NONE]));
 }

@@ -1,22 +1,23 @@
 import { CuteError } from '../../../algebra/error.ts';
-import type { Buffer } from '../../../tensor/buffer.ts';
 import type { Include } from '../../../machine/include.ts';
 import { Machine, type Mode } from '../../../machine/machine.ts';
 import { load } from '../../../machine/memory.ts';
 import type { RunOptions } from '../../../machine/report.ts';
 import { Halt, Unsupported } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
+import { later } from '../../../machine/step.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
+import type { Buffer } from '../../../tensor/buffer.ts';
+import type { Definition } from '../syntax/ast.ts';
+import type { Parse } from '../syntax/parse.ts';
 import { call } from './call.ts';
 import { classOfError } from './class.ts';
 import { Raised } from './error.ts';
 import { Inputs } from './inputs.ts';
 import type { Compilation } from './jit.ts';
-import { Modules } from './module.ts';
-import type { Scope } from './scope.ts';
-import type { Definition } from '../syntax/ast.ts';
-import type { Parse } from '../syntax/parse.ts';
-import type { Class, Variable } from './value.ts';
+import { type Library, Modules } from './module.ts';
+import { NamedScope, type Scope } from './scope.ts';
+import { type Class, Instance, type Key, type Variable } from './value.ts';
 
 /**
  * The DSL traces a jit function and then runs what it compiled, and so do we. While it is `traced`, `print` prints, both
@@ -34,12 +35,12 @@ export interface UndoLog {
 /** Everything that the interpreter's functions share. */
 export class Context {
   readonly m: Machine;
-  readonly modules = new Modules(this);
+  readonly modules: Modules;
   readonly inputs = new Inputs(this);
   phase: Phase = 'host';
   undo: UndoLog | undefined = undefined;
   /** What the `try` statements that are running would catch. */
-  handlers: Class[] = [];
+  handlers: readonly Class[] = [];
   readonly compilations: Compilation[] = [];
   /** The launches that have run, by kernel and arguments. */
   readonly launched = new Set<string>();
@@ -52,6 +53,12 @@ export class Context {
   /** The first refusal of the trace that is under way. */
   refusal: { readonly error: CuteError; readonly span: Span } | undefined = undefined;
   readsArgs = false;
+  /** The classes of the values that are not `Instance`s, by their kinds. */
+  readonly classes = new Map<unknown, Class>();
+  /** The body of a class statement, by the members that its metaclass is given. */
+  readonly classBodies = new Map<Value, NamedScope>();
+  /** The objects that have been keys, by what their `__hash__` gave. */
+  readonly hashed = new Map<Key, readonly Instance[]>();
   /** The host buffers whose address was taken. The heap finds only a device's by address. */
   readonly addressed = new Set<Buffer>();
 
@@ -63,13 +70,11 @@ export class Context {
     readonly arch: number,
     readonly parse: Parse,
     readonly include: Include | undefined,
+    readonly library: Library,
   ) {
+    this.modules = new Modules(this);
     this.m = new Machine(mode, file, (fn, args) =>
-      call(
-        this,
-        fn,
-        args.map((arg) => load(this.m, arg)),
-      ),
+later(() => call(this, fn, args.map((arg) => load(this.m, arg)))),
     );
     options.observer?.start(this.m);
   }

@@ -1,8 +1,9 @@
-import { DOUBLE } from '../../../numerics/scalar-type.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
 import { formatNumber } from '../../../machine/c-format.ts';
 import type { Run } from '../../../machine/signals.ts';
+import { finish } from '../../../machine/step.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
+import { DOUBLE } from '../../../numerics/scalar-type.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
 import { callSpecial, typeName } from './attribute.ts';
 import { requireRoom } from './collection.ts';
 import type { Context } from './context.ts';
@@ -33,7 +34,7 @@ function digitsOf(value: Value, x: number, letter: string | undefined, precision
 
 /** `format(value, spec)` */
 export function* formatted(cx: Context, given: Value, spec: string): Run<string> {
-  const own = given instanceof Instance ? yield* callSpecial(cx, given, '__format__', [spec]) : undefined;
+  const own = given instanceof Instance ? yield* finish(callSpecial(cx, given, '__format__', [spec])) : undefined;
   if (own !== undefined || spec === '') return yield* stringOf(cx, own ?? given);
   const [match, fill, align, sign = '', marked, zeros, width, separator, precision, letter] = SPEC.exec(spec) ?? [];
   if (match === undefined) fail('ValueError', `"${spec}" is not a format`);

@@ -1,13 +1,13 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { parse as parseNotation } from '../../../algebra/notation.ts';
 import type { Input } from '../../../machine/report.ts';
-import { drain } from '../../../machine/signals.ts';
+import { atOnce } from '../../../machine/step.ts';
 import { fromTerm } from '../../../machine/terms.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
-import { VARIANTS, assumption } from './assumption.ts';
 import type { Context } from './context.ts';
-import { evaluate } from './expression.ts';
-import { Frame, Scope } from './scope.ts';
+import { compileExpression, evaluate } from './expression.ts';
+import { Frame, NamedScope, Scope } from './scope.ts';
+import { Symbols } from './symbols.ts';
 import { standsFor } from './value.ts';
 import { nameMemory } from './variable.ts';
 
@@ -17,9 +17,10 @@ const NOTATION = /^(S<[^>]*> o (\d+ o )?)?[\s\d_(),@-]+:[\s\d_(),@-]+$/;
 export class Inputs {
   /** Off for a whole program, in which a missing name is an error. */
   assuming = false;
-  variant = VARIANTS[0];
+  /** What to assume for a name, as Python. `annotation` is the last name in its annotation, such as `Tensor`. */
+  guess: (name: string, annotation?: string) => string | undefined = () => undefined;
   /** The paste, and the scope of its top level, whose names an input may use. */
-  source: { readonly text: string; readonly scope: Scope } | undefined;
+  source: { readonly text: string; readonly scope: NamedScope } | undefined;
   private readonly records = new Map<string, Input>();
   /** What a trace makes holds no data, so it is kept apart. */
   private readonly values = { dry: new Map<string, Value>(), real: new Map<string, Value>() };
@@ -38,10 +39,6 @@ export class Inputs {
   /** Whether the run rests on a guess, so that a check of the program's own may fail through no fault of its own. */
   get isGuessing(): boolean {
     return this.list.some(({ assumed, value }) => assumed && value !== '');
-  }
-
-  guess(name: string, annotation = ''): string | undefined {
-    return assumption({ ...this.variant, name, text: this.source?.text ?? '' }, annotation);
   }
 
   /** The user's value for the name, or else the guess. With neither it is unknown, and its members are inputs. */
@@ -85,8 +82,10 @@ export class Inputs {
       const { body, problems } = cx.parse(text, cx.file);
       if (body.length !== 1 || body[0].kind !== 'expression')
         throw new CuteError(problems[0]?.message ?? 'it must be one expression');
-      const frame = new Frame('', cx.file, true);
-      return drain(evaluate(cx, body[0].value, new Scope('function', frame, this.source?.scope, Infinity)));
+      const outer = this.source?.scope;
+      const symbols = new Symbols('function', true, outer?.symbols);
+      const scope = new Scope(symbols, new Frame('', cx.file, true), outer, Infinity);
+      return atOnce(compileExpression(symbols, body[0].value)(cx, scope));
     } catch (error) {
       if (error instanceof CuteError) error.message = `the input \`${name}\`: ${error.message}`;
       return cx.recover(error);

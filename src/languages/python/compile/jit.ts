@@ -1,19 +1,21 @@
 import { CuteError } from '../../../algebra/error.ts';
 import type { Run } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
-import { type CallPath } from '../../../machine/trace.ts';
+import { type Step, finish, later, start } from '../../../machine/step.ts';
+import type { CallPath } from '../../../machine/trace.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { Entity, type Value, isTupleValue } from '../../../machine/value.ts';
+import type { Parameter } from '../syntax/ast.ts';
 import { special } from './attribute.ts';
-import { type Keywords, bindArguments, call, callBound } from './call.ts';
+import { type Keywords, call } from './call.ts';
 import { NUMERIC } from './class.ts';
 import { listItems } from './collection.ts';
 import type { Context, Phase } from './context.ts';
 import { fail } from './error.ts';
 import { evaluate } from './expression.ts';
+import { bindArguments, callBound } from './function.ts';
 import { asNumeric, isSingleton } from './merge.ts';
 import { converted } from './number.ts';
-import type { Parameter } from '../syntax/ast.ts';
 import { Bound, Class, Closure, Instance, List, NONE, type Variable, now, plainNumberOf } from './value.ts';
 
 /** A jit function, traced for some arguments. */
@@ -56,7 +58,7 @@ export function* annotationOf(cx: Context, closure: Closure, { annotation }: Par
   const { assuming } = cx.inputs;
   cx.inputs.assuming = false;
   try {
-    return annotation && (yield* dryly(cx, 'probed', evaluate(cx, annotation, closure.scope)));
+    return annotation && (yield* dryly(cx, 'probed', later(() => evaluate(cx, annotation, closure.scope))));
   } catch (error) {
     if (error instanceof CuteError) return undefined;
     throw error;
@@ -95,7 +97,7 @@ function* adapted(cx: Context, value: Value, annotation: Value | undefined, mode
   }
   const adapt = value instanceof Instance && !isSingleton(value) ? special(cx, value, '__argument__') : undefined;
   if (adapt === undefined) return asNumeric(value, false);
-  const result = yield* call(cx, adapt, [value, model]);
+  const result = yield* finish(call(cx, adapt, [value, model]));
   return isScalarType(annotation) ? yield* adapted(cx, result, annotation, result) : result;
 }
 
@@ -129,7 +131,7 @@ function* trace(cx: Context, closure: Closure, given: readonly Value[]): Run<Com
   cx.undo = { since: now(), before: compilation.before };
   cx.refusal = undefined;
   try {
-    yield* dryly(cx, 'traced', callBound(cx, closure, values));
+    yield* dryly(cx, 'traced', later(() => callBound(cx, closure, values)));
   } finally {
     cx.undo = undefined;
   }
@@ -151,7 +153,7 @@ export function* runCompiled(cx: Context, compilation: Compilation, given: reado
   compilation.hasRun = true;
   Object.assign(cx, { undo, phase: 'running' });
   try {
-    return yield* callBound(cx, closure, values);
+    return yield* finish(callBound(cx, closure, values));
   } finally {
     Object.assign(cx, { undo: undefined, phase: 'host' });
     for (const [variable, value] of [...undo.before, ...rewound]) variable.value = value;
@@ -208,8 +210,12 @@ export class KernelCall extends Entity {
   }
 }
 
-export function* callDecorated(cx: Context, closure: Closure, values: readonly Value[]): Run<Value> {
+function* callFromHost(cx: Context, closure: Closure, values: readonly Value[]): Run<Value> {
   if (closure.decoration === 'kernel') return new KernelCall(closure, yield* compiledArguments(cx, closure, values));
-  if (cx.phase !== 'host' || closure.scope.frame.isLibrary) return yield* callBound(cx, closure, values);
   return yield* runCompiled(cx, yield* trace(cx, closure, values), values);
+}
+
+export function callDecorated(cx: Context, closure: Closure, values: readonly Value[]): Step<Value> {
+  const isInlined = closure.decoration === 'jit' && (cx.phase !== 'host' || closure.scope.frame.isLibrary);
+  return isInlined ? callBound(cx, closure, values) : start(callFromHost(cx, closure, values));
 }

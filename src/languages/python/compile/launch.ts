@@ -1,18 +1,20 @@
-import { CHAR, knownType } from '../../../numerics/scalar-type.ts';
-import type { Pointer } from '../../../tensor/iterator.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
+import { type Geometry, type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
 import { forgetReachable } from '../../../machine/memory.ts';
 import type { Dim3 } from '../../../machine/report.ts';
 import type { Run } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
-import { type Geometry, type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
+import { finish } from '../../../machine/step.ts';
 import { runLaunch } from '../../../machine/threads/launch.ts';
 import type { CallPath } from '../../../machine/trace.ts';
 import { type Value, isTupleValue } from '../../../machine/value.ts';
-import { callBound, operandsOf, runBody } from './call.ts';
+import { CHAR, knownType } from '../../../numerics/scalar-type.ts';
+import type { Pointer } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { operandsOf } from './call.ts';
 import { identityOf } from './collection.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
+import { callBound, runBody } from './function.ts';
 import type { KernelCall } from './jit.ts';
 import { isSingleton } from './merge.ts';
 import { summarizePython } from './summary.ts';
@@ -38,7 +40,7 @@ function copied(value: Value, threads: number, seen: Map<Value, Value>): Value {
     const copy = new Instance(value.type, threads);
     seen.set(value, copy);
     for (const field of value.attributes.values())
-      copy.attributes.add(new Variable(field.name, copied(field.value, threads, seen), threads));
+      copy.attributes.add(Object.assign(new Variable(field.name, copied(field.value, threads, seen), threads), { isSplit: field.isSplit }));
   }
   return seen.get(value) ?? value;
 }
@@ -81,11 +83,11 @@ export function* launch(
   if (cx.isDry) {
     cx.tracedBytes = 0;
     const seen = new Map<Value, Value>();
-    yield* callBound(
+    yield* finish(callBound(
       cx,
       closure,
       values.map((value) => copied(value, Infinity, seen)),
-    );
+    ));
     cx.sharedBytes.set(definition, Math.max(cx.tracedBytes, cx.sharedBytes.get(definition) ?? 0));
     return;
   }

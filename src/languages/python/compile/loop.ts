@@ -1,30 +1,40 @@
 import { type Lanes, addLanes, laneOf, zipLanes } from '../../../algebra/lanes.ts';
+import { resume } from '../../../machine/branch.ts';
+import { LoopBudget } from '../../../machine/loop-budget.ts';
+import { forget } from '../../../machine/memory.ts';
+import type { Run } from '../../../machine/signals.ts';
+import { FIRST_ROUNDS, ROUNDS_TO_BREAK, isTooLong, noteSkip } from '../../../machine/skipped-rounds.ts';
+import { finish, start } from '../../../machine/step.ts';
+import { Unknown, type Value } from '../../../machine/value.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import { type Mask, union } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { resume } from '../../../machine/branch.ts';
-import { FIRST_ROUNDS, ROUNDS_TO_BREAK, isTooLong, noteSkip } from '../../../machine/skipped-rounds.ts';
-import { forget } from '../../../machine/memory.ts';
-import { LoopBudget } from '../../../machine/loop-budget.ts';
-import type { Run } from '../../../machine/signals.ts';
-import { Unknown, type Value } from '../../../machine/value.ts';
-import { assignNames, assignTo } from './assignment.ts';
-import { carry, doubtfully, eachArm, evaluateCondition, isRunTime, regionIn } from './branch.ts';
+import { effectsOf } from '../syntax/assigned.ts';
+import type { Of } from '../syntax/ast.ts';
+import { type Store, compileTarget } from './assignment.ts';
+import { assignedBy, carry, compileCondition, doubtfully, eachArm, isRunTime, regionIn } from './branch.ts';
+import type { Code, Flow } from './code.ts';
 import { known } from './collection.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
-import { evaluate } from './expression.ts';
+import { compileExpression } from './expression.ts';
 import { boundsOf, streamOf } from './iteration.ts';
 import { dryly } from './jit.ts';
 import { anyLike, asNumeric, seenBy } from './merge.ts';
 import { promotedType } from './number.ts';
 import { truthOf } from './operator.ts';
 import type { Exits, Scope } from './scope.ts';
-import { type Flow, executeAll } from './statement.ts';
-import { effectsOf } from '../syntax/assigned.ts';
-import type { Of } from '../syntax/ast.ts';
+import { compileBlock } from './statement.ts';
+import { Symbols } from './symbols.ts';
 import { Range, type Variable, now, standsFor } from './value.ts';
 import { assign } from './variable.ts';
+
+interface Loop {
+  readonly body: Flow;
+  readonly otherwise: Flow;
+  readonly store?: Store;
+  readonly assigned: (scope: Scope) => Variable[];
+}
 
 /** One run of a loop statement. */
 class LoopRun {
@@ -42,6 +52,7 @@ class LoopRun {
     private readonly cx: Context,
     private readonly node: Of<'for' | 'while'>,
     private readonly scope: Scope,
+    readonly code: Loop,
   ) {
     const { m, repeatedLaunches } = cx;
     const { mask, round, steps, trace } = m;
@@ -64,7 +75,7 @@ class LoopRun {
   }
 
   /** Runs the body once. False if no thread is left for another round. */
-  *round(item?: Value, afterSkip = false): Flow {
+  *round(item?: Value, afterSkip = false): Run<boolean> {
     const { cx, node, exits } = this;
     const { m } = cx;
     const scope = this.isDynamic ? regionIn(cx, this.scope) : this.scope;
@@ -80,14 +91,13 @@ class LoopRun {
     const entered = m.mask;
     if (node.kind === 'for' && item !== undefined) {
       // The counter of a compiled loop is its own, whatever had the name before.
-      if (scope !== this.scope && node.target.kind === 'name') scope.declare(node.target.name);
-      const { endLine } = node.items.span;
-      if (!assignNames(cx, node.target, item, scope, endLine)) yield* assignTo(cx, node.target, item, scope, endLine);
+      if (scope !== this.scope && node.target.kind === 'name') scope.slots[scope.symbols.slots.get(node.target.name) ?? -1] = undefined;
+      yield* finish(this.code.store?.(cx, scope, item));
     }
-    const staying = union((yield* executeAll(cx, node.body, scope)) ? m.mask : undefined, exits.continued);
+    const staying = union((yield* finish(this.code.body(cx, scope))) ? m.mask : undefined, exits.continued);
     exits.continued = undefined;
     const goesOn = resume(m, staying, entered);
-    if (scope !== this.scope) carry(cx, node, this.scope);
+    if (scope !== this.scope) carry(cx, this.code.assigned(this.scope));
     if (exits.doubt !== undefined) yield* this.forgetChanges(exits.doubt);
     return goesOn;
   }
@@ -158,7 +168,7 @@ class LoopRun {
 
   /** Whatever the rounds so far have assigned, or others could, becomes unknown. */
   private *forgetChanges(reason: string, item?: Value): Run<void> {
-    const { cx, node, scope, isDynamic } = this;
+    const { cx, scope, isDynamic } = this;
     const { m } = cx;
     const mark = this.watch();
     if (isDynamic && !cx.isDry) {
@@ -173,7 +183,7 @@ class LoopRun {
       this.exits.doubt = doubt;
     }
     const { cells, buffers } = m.undoLog.since(mark);
-    const named = [...effectsOf(node).names].flatMap((name) => scope.holder(name)?.names.get(name) ?? []);
+    const named = this.code.assigned(scope);
     for (const variable of new Set([...cells.keys(), ...named]) as Set<Variable>) {
       const value = seenBy(m.mask, variable.value);
       if (!isDynamic || variable.born <= this.before.born)
@@ -182,10 +192,10 @@ class LoopRun {
     if (!cx.isDry) for (const buffer of buffers) forget(m, buffer, reason);
   }
 
-  *finish(): Flow {
-    const { cx, before, node, scope } = this;
+  *finish(): Run<boolean> {
+    const { cx, before, scope } = this;
     const { m } = cx;
-    const ended = resume(m, this.done, before.mask) && (yield* executeAll(cx, node.otherwise, scope));
+    const ended = resume(m, this.done, before.mask) && (yield* finish(this.code.otherwise(cx, scope)));
     return resume(m, union(ended ? m.mask : undefined, this.exits.broke), before.mask);
   }
 
@@ -251,7 +261,7 @@ function* runFor(cx: Context, run: LoopRun, node: Of<'for'>, items: Value, scope
     (items.style === 'dynamic' || (items.style === 'python' && scope.frame.isJit && node.items.kind === 'call'));
   if (isCompiled && cx.phase !== 'host') {
     run.isDynamic = true;
-    carry(cx, node, scope);
+    carry(cx, run.code.assigned(scope));
     return yield* countOver(cx, run, items, effectsOf(node).mayLeave);
   }
   const unknown = (items instanceof Range ? [items.start, items.stop, items.step] : [items]).find(
@@ -260,11 +270,11 @@ function* runFor(cx: Context, run: LoopRun, node: Of<'for'>, items: Value, scope
   if (unknown)
     return yield* run.unknownRounds(
       unknown.reason,
-      scope.frame.isLibrary ? known(unknown) : new Unknown(unknown.reason, items instanceof Range ? INT : undefined),
+      scope.frame.isLibrary ? known(unknown) : new Unknown(unknown.cause, items instanceof Range ? INT : undefined),
     );
   const length = items instanceof Range ? boundsOf(cx, items).length : undefined;
-  const stream = yield* streamOf(cx, items);
-  for (let item = yield* stream.next(); item !== undefined; item = yield* stream.next()) {
+  const stream = yield* finish(streamOf(cx, items));
+  for (let item = yield* finish(stream.next()); item !== undefined; item = yield* finish(stream.next())) {
     const left = length === undefined ? undefined : length - run.rounds;
     if (run.isTooLong(left, true)) return yield* run.skip(left);
     if (!(yield* run.round(item))) return;
@@ -272,17 +282,17 @@ function* runFor(cx: Context, run: LoopRun, node: Of<'for'>, items: Value, scope
   run.done = cx.m.mask;
 }
 
-function* runWhile(cx: Context, run: LoopRun, node: Of<'while'>, scope: Scope): Run<void> {
+function* runWhile(cx: Context, run: LoopRun, node: Of<'while'>, head: Code, scope: Scope): Run<void> {
   const { m } = cx;
   if (
     scope.frame.isJit &&
     !(node.condition.kind === 'call' && 'name' in node.condition.callee && node.condition.callee.name === 'const_expr')
   )
-    carry(cx, node, scope);
+    carry(cx, run.code.assigned(scope));
   for (;;) {
-    const condition = yield* evaluateCondition(cx, node.condition, scope);
+    const condition = yield* finish(head(cx, scope));
     run.isDynamic ||= isRunTime(condition, scope);
-    const lanes = yield* truthOf(cx, condition);
+    const lanes = yield* finish(truthOf(cx, condition));
     if (lanes instanceof Unknown || (run.isDynamic && cx.isDry))
       return yield* run.unknownRounds(lanes instanceof Unknown ? lanes.reason : 'it is run at run time');
     run.done = union(run.done, m.mask.where(lanes, false));
@@ -292,14 +302,26 @@ function* runWhile(cx: Context, run: LoopRun, node: Of<'while'>, scope: Scope): 
   }
 }
 
-export function* executeLoop(cx: Context, node: Of<'for' | 'while'>, scope: Scope): Flow {
-  const items =
-    node.kind === 'for' ? yield* (scope.frame.isLibrary ? evaluate : evaluateCondition)(cx, node.items, scope) : 0;
-  const run = new LoopRun(cx, node, scope);
-  try {
-    yield* node.kind === 'for' ? runFor(cx, run, node, items, scope) : runWhile(cx, run, node, scope);
-  } finally {
-    run.close();
+export function compileLoop(symbols: Symbols, node: Of<'for' | 'while'>): Flow {
+  const head =
+    node.kind === 'while'
+      ? compileCondition(symbols, node.condition)
+      : (symbols.isLibrary ? compileExpression : compileCondition)(symbols, node.items);
+  const code = {
+    body: compileBlock(symbols, node.body),
+    otherwise: compileBlock(symbols, node.otherwise),
+    store: node.kind === 'for' ? compileTarget(symbols, node.target, node.items.span.endLine) : undefined,
+    assigned: assignedBy(symbols, node),
+  };
+  function* execute(cx: Context, scope: Scope): Run<boolean> {
+    const items = node.kind === 'for' ? yield* finish(head(cx, scope)) : 0;
+    const run = new LoopRun(cx, node, scope, code);
+    try {
+      yield* node.kind === 'for' ? runFor(cx, run, node, items, scope) : runWhile(cx, run, node, head, scope);
+    } finally {
+      run.close();
+    }
+    return yield* run.finish();
   }
-  return yield* run.finish();
+  return (cx, scope) => start(execute(cx, scope));
 }

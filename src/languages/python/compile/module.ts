@@ -1,38 +1,52 @@
-import { Mask } from '../../../tensor/mask.ts';
-import { type Run, drain } from '../../../machine/signals.ts';
+import { type Step, atOnce } from '../../../machine/step.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
-import { getAttribute } from './attribute.ts';
+import { Mask } from '../../../tensor/mask.ts';
+import type { Program } from '../syntax/ast.ts';
 import { call } from './call.ts';
+import type { Flow } from './code.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { readyItems } from './iteration.ts';
-import { LIBRARY } from '../builtins/modules.ts';
-import { USUAL_IMPORTS, USUAL_NAMES } from '../builtins/usual-imports.ts';
-import { cuteFunction } from '../builtins/bridge.ts';
-import { allNatives } from '../builtins/table.ts';
-import { Frame, Scope } from './scope.ts';
-import { executeAll } from './statement.ts';
-import type { Of, Program } from '../syntax/ast.ts';
-import { type Class, Module, NONE, Native, Variable } from './value.ts';
-import { read, setName } from './variable.ts';
+import { Frame, NamedScope, Scope } from './scope.ts';
+import { compileBlock } from './statement.ts';
+import { Symbols } from './symbols.ts';
+import { type Class, Dict, Module, NONE, Native } from './value.ts';
+import { read } from './variable.ts';
 
 const PYTHON_BUILTINS =
   /^(open|input|eval|exec|compile|globals|locals|dir|bytes|bytearray|complex|memoryview|breakpoint|help)$/;
 
+/** What is built in. */
+export interface Library {
+  /** The text of each module. */
+  readonly modules: ReadonlyMap<string, string>;
+  /** The names that only the library's own code sees. */
+  readonly natives: NamedScope;
+  /** A function of `_cute` or of `_device`, which reach the runtime's table. */
+  readonly bridged: (module: string, name: string) => Value | undefined;
+  /** For a paste that lacks its imports: the module that a name most likely is, or is taken from. */
+  readonly usual: (name: string) => { readonly module: string; readonly isMember: boolean } | undefined;
+}
+
+interface ModuleCode {
+  readonly symbols: Symbols;
+  readonly body: Flow;
+}
+
+const compiled = new WeakMap<Program, ModuleCode>();
 const libraryPrograms = new Map<string, Program>();
 
-const scopeOf = (name: string, file: string, isLibrary: boolean, parent?: Scope): Scope =>
-  new Scope('module', new Frame(name, file, isLibrary), parent, Infinity);
+export function compileModule(program: Program, isLibrary: boolean): ModuleCode {
+  const known = compiled.get(program);
+  if (known) return known;
+  const symbols = new Symbols('module', isLibrary);
+  const code = { symbols, body: compileBlock(symbols, program.body) };
+  compiled.set(program, code);
+  return code;
+}
 
-/** The names that only the library's own code sees. `_cute` and `_device` reach the runtime's table of functions. */
-let shared: Scope | undefined;
-
-function nativeScope(): Scope {
-  if (shared) return shared;
-  shared = scopeOf('natives', '', true);
-  for (const native of allNatives()) shared.declare(native.name, native);
-  for (const name of ['_cute', '_device']) shared.declare(name, new Module(name, scopeOf(name, '', true)));
-  return shared;
+export function moduleScope(name: string, file: string, parent?: Scope, symbols = new Symbols('module', true)): NamedScope {
+  return new NamedScope(symbols, new Frame(name, file, symbols.isLibrary), parent, Infinity);
 }
 
 /** The modules of one run. Each is run when it is first imported. */
@@ -40,21 +54,27 @@ export class Modules {
   /** The syntax errors of the user's files. */
   readonly problems: Program['problems'][number][] = [];
   private readonly loaded = new Map<string, Module>();
-  private readonly builtins = scopeOf('builtins', 'builtins', true, nativeScope());
-  private readonly visible = scopeOf('builtins', 'builtins', true);
+  private readonly builtins: NamedScope;
+  private readonly visible = moduleScope('builtins', 'builtins');
   /** The modules behind a `from … import *`, where they are not known. */
   private lacksNames: string | undefined = undefined;
 
-  constructor(private readonly cx: Context) {}
+  constructor(private readonly cx: Context) {
+    this.builtins = moduleScope('builtins', 'builtins', cx.library.natives, this.codeOf('builtins')?.symbols);
+  }
+
+  get hasBuiltins(): boolean {
+    return this.visible.names.size > 0;
+  }
 
   /** The scope of a file of the user's. */
-  userScope(name: string, file: string): Scope {
-    if (this.visible.names.size === 0) {
+  userScope(name: string, file: string, symbols: Symbols): NamedScope {
+    if (!this.hasBuiltins) {
       this.library('builtins');
       for (const variable of this.builtins.names.values())
         if (!variable.name.startsWith('_')) this.visible.names.add(variable);
     }
-    const scope = scopeOf(name === '__main__' ? '' : name, file, false, this.visible);
+    const scope = moduleScope(name === '__main__' ? '' : name, file, this.visible, symbols);
     scope.declare('__name__', name);
     scope.declare('__file__', file);
     scope.declare('__doc__', '');
@@ -81,7 +101,7 @@ export class Modules {
   }
 
   /** A module runs once, on the host, whatever thread or trace first names it. */
-  private load(key: string, module: Module, { body }: Program): Module {
+  private load(key: string, module: Module, { body }: ModuleCode): Module {
     const { cx } = this;
     const { m, phase, undo, handlers } = cx;
     const [restore, { trials, unevaluated, uncertainty }] = [m.position(), m];
@@ -96,7 +116,7 @@ export class Modules {
       uncertainty: undefined,
     });
     try {
-      m.undoLog.apart(() => drain(executeAll(cx, body, module.scope)));
+      m.undoLog.apart(() => atOnce(body(cx, module.scope)));
     } finally {
       restore();
       Object.assign(cx, { phase, undo, handlers });
@@ -105,18 +125,23 @@ export class Modules {
     return module;
   }
 
-  private library(name: string): Module | undefined {
-    const found = this.loaded.get(name);
-    const text = found ? undefined : LIBRARY.get(name);
-    if (text === undefined) return found;
+  private codeOf(name: string): ModuleCode | undefined {
+    const text = this.cx.library.modules.get(name);
+    if (text === undefined) return undefined;
     const program = libraryPrograms.get(name) ?? this.cx.parse(text, name);
     libraryPrograms.set(name, program);
-    const scope = name === 'builtins' ? this.builtins : scopeOf(name, name, true, this.builtins);
+    return compileModule(program, true);
+  }
+
+  private library(name: string): Module | undefined {
+    const found = this.loaded.get(name);
+    const code = found ? undefined : this.codeOf(name);
+    if (!code) return found;
     if (!this.loaded.has('cutlass.cute.typing') && /^cutlass\.cute\.(core|tensor)$/.test(name))
       return this.library('cutlass.cute.typing') && this.loaded.get(name);
-    if (text.includes('_define('))
-      scope.declare('_define', new Native('_define', (_cx, key, value) => (scope.declare(key as string, value), NONE)));
-    return this.load(name, new Module(name, scope), program);
+    const scope = name === 'builtins' ? this.builtins : moduleScope(name, name, this.builtins, code.symbols);
+    scope.declare('_define', new Native('_define', (_cx, key, value) => (scope.declare(key as string, value), NONE)));
+    return this.load(name, new Module(name, scope), code);
   }
 
   /** A file beside `from`, or in a folder above it: scripts add those to `sys.path` to reach their helpers. */
@@ -134,33 +159,35 @@ export class Modules {
       if (known) return known;
       const program = cx.parse(text, file, true);
       this.problems.push(...program.problems);
-      return this.load(`file ${file}`, new Module(name, this.userScope(name.slice(dots), file)), program);
+      const code = compileModule(program, false);
+      return this.load(`file ${file}`, new Module(name, this.userScope(name.slice(dots), file, code.symbols)), code);
     }
     return undefined;
   }
 
   private find(name: string, from: string): Module | undefined {
-    return this.library(name) ?? (LIBRARY.has(name.split('.')[0]) ? undefined : this.userModule(name, from));
+    return this.library(name) ?? (this.cx.library.modules.has(name.split('.')[0]) ? undefined : this.userModule(name, from));
   }
 
   /** A folder needs no `__init__.py`, so what cannot be found may still have files below it. */
-  private imported(name: string, from: string): Module {
+  imported(name: string, from: string): Module {
     const found = this.find(name, from) ?? this.loaded.get(`folder ${name}`);
     if (found) return found;
-    const folder = new Module(name, scopeOf(name, from, true));
+    const folder = new Module(name, moduleScope(name, from));
     this.loaded.set(`folder ${name}`, folder);
     return folder;
   }
 
   /** What a module has besides its own names: a module inside it, or what its `__getattr__` gives. */
-  *member(module: Module, name: string): Run<Value | undefined> {
+  member(module: Module, name: string): Step<Value | undefined> {
     const { cx } = this;
     const { names, frame, parent } = module.scope;
     if (name === '__name__') return module.name;
-    const isBridge = nativeScope().names.get(module.name)?.value === module;
+    if (name === '__dict__') return Object.assign(new Dict('dict'), { owner: module });
+    const isBridge = cx.library.natives.names.get(module.name)?.value === module;
     const inner = module.name.endsWith('.') ? module.name + name : `${module.name}.${name}`;
     const found = isBridge
-      ? cuteFunction(name, module.name === '_device')
+      ? cx.library.bridged(module.name, name)
       : frame.isLibrary && parent
         ? this.library(inner)
         : frame.isLibrary
@@ -168,48 +195,15 @@ export class Modules {
           : frame.file.endsWith('__init__.py')
             ? this.userModule(`.${name}`, frame.file)
             : undefined;
-    if (found) names.add(new Variable(name, found, Infinity));
+    if (found) module.scope.declare(name, found);
     if (found || isBridge) return found;
     if (!parent)
       return new Unknown(`the module \`${module.name}\` is not among the files, nor a library that is known here`);
     const fallback = read(cx, names.get('__getattr__'));
-    return fallback === undefined || name.startsWith('__') ? undefined : yield* call(cx, fallback, [name]);
+    return fallback === undefined || name.startsWith('__') ? undefined : call(cx, fallback, [name]);
   }
 
-  *execute({ from, names }: Of<'import'>, scope: Scope): Run<void> {
-    const { cx } = this;
-    const { file } = scope.frame;
-    for (const { name, alias } of names) {
-      if (from === undefined) {
-        const module = this.imported(name, file);
-        const [top, ...inner] = name.split('.');
-        const root = alias === undefined ? this.imported(top, file) : module;
-        if (alias === undefined)
-          inner.reduce((outer, part, i) => {
-            const next = this.imported([top, ...inner.slice(0, i + 1)].join('.'), file);
-            if (!outer.scope.names.has(part)) outer.scope.declare(part, next);
-            return next;
-          }, root);
-        setName(cx, scope, alias ?? top, root);
-        continue;
-      }
-      const module = this.imported(from, file);
-      if (name === '*') this.importAll(module, scope);
-      else setName(cx, scope, alias ?? name, yield* this.attributeOf(module, name));
-    }
-  }
-
-  private *attributeOf(module: Module, name: string): Run<Value> {
-    try {
-      const value = yield* getAttribute(this.cx, module, name);
-      if (value instanceof Unknown && !module.scope.parent) this.cx.m.report('info', value.reason);
-      return value;
-    } catch (error) {
-      return this.cx.recover(error);
-    }
-  }
-
-  private importAll({ name, scope: source }: Module, scope: Scope): void {
+  importAll({ name, scope: source }: Module, scope: NamedScope): void {
     if (!source.parent) this.lacksNames = name;
     const listed = read(this.cx, source.names.get('__all__'));
     const wanted = listed === undefined ? undefined : readyItems(this.cx, listed);
@@ -222,9 +216,9 @@ export class Modules {
     const { cx } = this;
     if (scope.module.frame.isLibrary) throw new Error(`${scope.module.frame.name} uses ${name}, which it lacks`);
     if (cx.inputs.given(name) === undefined) {
-      const module = Object.hasOwn(USUAL_IMPORTS, name) ? this.library(USUAL_IMPORTS[name]) : undefined;
-      const home = USUAL_NAMES.find(([pattern]) => pattern.test(name))?.[1];
-      const found = module ?? (home === undefined ? undefined : this.library(home)?.scope.names.get(name)?.value);
+      const usual = cx.library.usual(name);
+      const module = usual && this.library(usual.module);
+      const found = usual?.isMember ? module?.scope.names.get(name)?.value : module;
       if (found !== undefined) return found;
       if (PYTHON_BUILTINS.test(name)) return cx.m.unknown(`\`${name}\` is not followed`);
       if (this.lacksNames !== undefined)

@@ -7,6 +7,8 @@ const FEW = 12;
 export class Names {
   private readonly all: Variable[] = [];
   private places: Map<string, number> | undefined = undefined;
+  /** Lets whoever caches look-ups know of a name that was not there before. */
+  onNew: ((variable: Variable) => void) | undefined = undefined;
 
   get size(): number {
     return this.all.length;
@@ -21,14 +23,13 @@ export class Names {
     return this.placeOf(name) >= 0;
   }
 
-  /** It takes the place of any other of its name. */
+  /** For a name that is not there yet. */
   add(variable: Variable): Variable {
     const { all } = this;
-    const place = this.placeOf(variable.name);
-    if (place >= 0) return (all[place] = variable);
     this.places?.set(variable.name, all.length);
     all.push(variable);
     if (all.length > FEW) this.places ??= new Map(all.map(({ name }, i) => [name, i]));
+    this.onNew?.(variable);
     return variable;
   }
 

@@ -1,15 +1,15 @@
 import { Dynamic, type Int, add, divide, divisorOf, modulo, multiply } from '../../../algebra/int.ts';
 import { mapLanes, zipLanes } from '../../../algebra/lanes.ts';
-import { BOOL, DOUBLE, FLOAT, HALF, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
-import { Scalar, convertScalar, wideScalar } from '../../../tensor/scalar.ts';
 import { COMPARE, type Operator, calculate, isComparison } from '../../../machine/arithmetic.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
+import { BOOL, DOUBLE, FLOAT, HALF, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
+import { Scalar, convertScalar, wideScalar } from '../../../tensor/scalar.ts';
 import { typeName } from './attribute.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { asNumeric } from './merge.ts';
 import { dslName } from './text.ts';
-import { FALSE, BigInteger, Real, TRUE, flag, plainNumberOf, standsFor, wholeNumber } from './value.ts';
+import { BigInteger, FALSE, Real, TRUE, flag, plainNumberOf, standsFor, wholeNumber } from './value.ts';
 
 const floorRemainder = (x: number, y: number): number => (x % y !== 0 && x < 0 !== y < 0 ? (x % y) + y : (x % y) + 0);
 
@@ -41,14 +41,41 @@ const ON_INTEGERS: Readonly<Record<string, ((x: bigint, y: bigint) => bigint) | 
   '>>': (x, y) => x >> y,
 };
 
+/** Undefined where the result may not be a small integer or a truth value. */
+function onSmallIntegers(op: string, x: number, y: number): Value | undefined {
+  switch (op) {
+    case '+':
+      return x + y;
+    case '-':
+      return x - y;
+    case '*':
+      return Math.abs(x * y) <= Number.MAX_SAFE_INTEGER ? x * y + 0 : undefined;
+    case '//':
+      return y > 0 ? Math.floor(x / y) + 0 : undefined;
+    case '%':
+      return y > 0 && x >= 0 ? x % y : undefined;
+    case '<':
+      return flag(x < y);
+    case '>':
+      return flag(x > y);
+    default:
+      return undefined;
+  }
+}
+
 /** On Python's own numbers. Undefined if the operator does not apply to them. */
 export function plainArithmetic(op: string, a: Value, b: Value): Value | undefined {
-  const [x, y] = [plainNumberOf(a), plainNumberOf(b)];
+  const x = plainNumberOf(a);
+  const y = x === undefined ? undefined : plainNumberOf(b);
   if (x === undefined || y === undefined) return undefined;
+  return ((x | 0) === a && (y | 0) === b ? onSmallIntegers(op, x, y) : undefined) ?? onAnyNumbers(op, a, b, x, y);
+}
+
+function onAnyNumbers(op: string, a: Value, b: Value, x: number, y: number): Value | undefined {
   const isWhole = !(a instanceof Real || b instanceof Real);
   const exact = (value: Value, n: number): bigint => (value instanceof BigInteger ? value.value : BigInt(n));
   if (isComparison(op))
-    return flag((isWhole && a instanceof BigInteger ? COMPARE[op](exact(a, x), exact(b, y)) : COMPARE[op](x, y)) === 1);
+    return flag((isWhole && (a instanceof BigInteger || b instanceof BigInteger) ? COMPARE[op](exact(a, x), exact(b, y)) : COMPARE[op](x, y)) === 1);
   if (y === 0 && (op === '/' || op === '//' || op === '%')) fail('ZeroDivisionError', 'this divides by zero');
   const result = ON_NUMBERS[op]?.(x, y);
   if (!isWhole || op === '/' || (op === '**' && y < 0)) return result === undefined ? undefined : new Real(result);
@@ -63,7 +90,7 @@ export function plainArithmetic(op: string, a: Value, b: Value): Value | undefin
 /** `type(value)`, for one of the DSL's numeric types. */
 export function converted(cx: Context, given: Value, type: ScalarType): Value {
   const value = standsFor(given);
-  if (value instanceof Unknown) return value.type === type ? value : new Unknown(value.reason, type);
+  if (value instanceof Unknown) return value.type === type ? value : new Unknown(value.cause, type);
   if (value instanceof Scalar) return convertScalar(value, type);
   if (value instanceof BigInteger && type.category === 'integer') return wideScalar(type, [value.value], true);
   const number =
@@ -116,7 +143,7 @@ export function numericArithmetic(cx: Context, op: string, left: Value, right: V
   const type = p.type && q.type && resultTypeOf(op, p.type, q.type);
   if (p instanceof Unknown || q instanceof Unknown || !type) {
     const settles = type === BOOL && [p, q].find((n) => n instanceof Scalar && n.data === { '&': 0, '|': 1 }[op]);
-    return settles || new Unknown((p instanceof Unknown ? p : (q as Unknown)).reason, type);
+    return settles || new Unknown((p instanceof Unknown ? p : (q as Unknown)).cause, type);
   }
   const common = op === '/' ? type : promotedType(p.type, q.type);
   const [a, b] = [convertScalar(p, common), convertScalar(q, common)];

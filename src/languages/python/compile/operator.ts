@@ -1,40 +1,25 @@
 import { Basis } from '../../../algebra/int-tuple.ts';
 import type { Lanes } from '../../../algebra/lanes.ts';
 import { isTermLeaf } from '../../../algebra/term.ts';
-import { BOOL } from '../../../numerics/scalar-type.ts';
-import { Pointer } from '../../../tensor/iterator.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
 import { COMPARE, isComparison } from '../../../machine/arithmetic.ts';
 import { truth } from '../../../machine/conversion.ts';
 import { operate, operateOnOne } from '../../../machine/operators.ts';
 import { type Run, UnknownOperand } from '../../../machine/signals.ts';
+import { type Step, after, atOnce, finish, start } from '../../../machine/step.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { BOOL } from '../../../numerics/scalar-type.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
 import { callSpecial, special, typeName } from './attribute.ts';
 import { call } from './call.ts';
+import { repeatedly } from './code.ts';
 import { entriesOf, keyOf, listItems, plainEntries, plainItems, requireRoom } from './collection.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { itemsOf } from './iteration.ts';
 import { converted, numericArithmetic, plainArithmetic } from './number.ts';
-import {
-  Bound,
-  Class,
-  FALSE,
-  Instance,
-  List,
-  NONE,
-  NOT_IMPLEMENTED,
-  Range,
-  Real,
-  TRUE,
-  Dict,
-  Vector,
-  flag,
-  isFlag,
-  plainNumberOf,
-  standsFor,
-} from './value.ts';
+import { Bound, Class, Dict, FALSE, Instance, List, NONE, NOT_IMPLEMENTED, Range, Real, Stream, TRUE, Vector, flag, isFlag, plainNumberOf, standsFor } from './value.ts';
 import { elementwise } from './vector.ts';
 
 /** The name in `__add__`, and the name under which the right operand is asked. */
@@ -69,15 +54,23 @@ const SPECIALS = new Map(
 );
 
 /** Undefined unless it takes no call to find, and is the same for all threads at compile time. */
-export function plainTruth(value: Value | undefined): boolean | undefined {
+export function plainTruth(value: Value): boolean | undefined {
   if (value === TRUE || value === FALSE || value === NONE) return value === TRUE;
-  if (typeof value !== 'object') return value === undefined ? undefined : value !== 0 && value !== '';
+  if (typeof value !== 'object') return value !== 0 && value !== '';
   const length = plainItems(value)?.length ?? plainEntries(value)?.size;
   return length === undefined ? isScalarType(value) || undefined : length > 0;
 }
 
+function* askedTruth(cx: Context, value: Value): Run<Lanes | Unknown> {
+  const asked =
+    (yield* finish(callSpecial(cx, value, '__bool__', []))) ??
+    (yield* finish(callSpecial(cx, value, '__len__', []))) ??
+    standsFor(value);
+  return asked === value ? 1 : yield* finish(truthOf(cx, asked));
+}
+
 /** Each thread's truth value, as 1 or 0. */
-export function* truthOf(cx: Context, value: Value): Run<Lanes | Unknown> {
+export function truthOf(cx: Context, value: Value): Step<Lanes | Unknown> {
   const plain = plainTruth(value);
   if (plain !== undefined) return Number(plain);
   if (value instanceof Scalar) return truth(cx.m, value);
@@ -86,35 +79,47 @@ export function* truthOf(cx: Context, value: Value): Run<Lanes | Unknown> {
   if (number !== undefined) return Number(number !== 0);
   if (value instanceof Vector)
     fail('TypeError', 'a TensorSSA is not one condition. Use cute.any_, cute.all_ or cute.where');
-  if (!(value instanceof Instance || value instanceof List || value instanceof Dict || value instanceof Range))
-    return 1;
-  const asked =
-    (yield* callSpecial(cx, value, '__bool__', [])) ??
-    (yield* callSpecial(cx, value, '__len__', [])) ??
-    standsFor(value);
-  return asked === value ? 1 : yield* truthOf(cx, asked);
+  const mayAnswer = value instanceof Instance || value instanceof List || value instanceof Dict || value instanceof Range;
+  return mayAnswer ? start(askedTruth(cx, value)) : 1;
 }
 
-/** A condition that has to be the same in all threads. */
-export function* holds(cx: Context, value: Value): Run<boolean> {
-  const lanes = yield* truthOf(cx, value);
-  if (lanes instanceof Unknown) throw new UnknownOperand(lanes.reason);
+function uniformly(lanes: Lanes | Unknown): boolean {
+  if (lanes instanceof Unknown) throw new UnknownOperand(lanes.cause);
   return typeof lanes === 'number'
     ? lanes !== 0
     : fail('TypeError', 'this needs one truth value, and has one for each thread');
 }
 
+/** A condition that has to be the same in all threads. */
+export function holds(cx: Context, value: Value): Step<boolean> {
+  return after(truthOf(cx, value), uniformly);
+}
+
 const sequenceOf = (value: Value): readonly Value[] | undefined =>
   value instanceof List ? listItems(value) : isTupleValue(value) ? value : undefined;
 
-/** `a and b` or `a or b` of two truth values, either of which may be run-time. */
-function* joined(cx: Context, op: '&' | '|', a: Value, b: Value): Run<Value> {
+/** Folds truth values with `and` or `or`, as far as is needed. Any of them may be run-time. */
+function folded(cx: Context, op: '&' | '|', length: number, truthAt: (i: number) => Step<Value>): Step<Value> {
   const [neutral, settled] = op === '&' ? [TRUE, FALSE] : [FALSE, TRUE];
-  if (a === settled || b === settled) return settled;
-  return a === neutral ? b : b === neutral ? a : yield* binary(cx, op, a, b);
+  let total: Value = neutral;
+  let i = 0;
+  const take = (next: Value): boolean => {
+    if (next !== neutral) total = total === neutral || next === settled ? next : atOnce(binary(cx, op, total, next));
+    return total !== settled;
+  };
+  return after(repeatedly(() => i < length && after(truthAt(i++), take)), () => total);
 }
 
-function* onSequences(cx: Context, op: string, a: Value, b: Value): Run<Value | undefined> {
+/** As containers compare their items. */
+const sameItem = (cx: Context, a: Value, b: Value): Step<Value> => (a === b && !(a instanceof Unknown) ? TRUE : binary(cx, '==', a, b));
+
+function* ordered(cx: Context, op: keyof typeof COMPARE, x: readonly Value[], y: readonly Value[]): Run<Value> {
+  for (let i = 0; i < Math.min(x.length, y.length); i++)
+    if (!(yield* finish(holds(cx, yield* finish(binary(cx, '==', x[i], y[i])))))) return yield* finish(binary(cx, op, x[i], y[i]));
+  return flag(COMPARE[op](x.length, y.length) === 1);
+}
+
+function onSequences(cx: Context, op: string, a: Value, b: Value): Step<Value> | undefined {
   const [x, y] = [sequenceOf(a), sequenceOf(b)];
   const like = (model: Value, items: readonly Value[]): Value => (model instanceof List ? new List(items) : items);
   if (op === '*') {
@@ -136,21 +141,8 @@ function* onSequences(cx: Context, op: string, a: Value, b: Value): Run<Value | 
   }
   if (!x || !y || a instanceof List !== b instanceof List) return undefined;
   if (op === '+') return (requireRoom(x.length + y.length), like(a, [...x, ...y]));
-  if (op === '==') {
-    let same = flag(x.length === y.length);
-    for (let i = 0; i < x.length && same !== FALSE; i++)
-      same = yield* joined(
-        cx,
-        '&',
-        same,
-        x[i] === y[i] && !(x[i] instanceof Unknown) ? TRUE : yield* binary(cx, op, x[i], y[i]),
-      );
-    return same;
-  }
-  if (!isComparison(op) || op === '!=') return undefined;
-  for (let i = 0; i < Math.min(x.length, y.length); i++)
-    if (!(yield* holds(cx, yield* binary(cx, '==', x[i], y[i])))) return yield* binary(cx, op, x[i], y[i]);
-  return flag(COMPARE[op](x.length, y.length) === 1);
+  if (op === '==') return x.length === y.length ? folded(cx, '&', x.length, (i) => sameItem(cx, x[i], y[i])) : FALSE;
+  return isComparison(op) && op !== '!=' ? start(ordered(cx, op, x, y)) : undefined;
 }
 
 function onCuteValues(cx: Context, op: string, a: Value, b: Value): Value | undefined {
@@ -165,80 +157,101 @@ function onCuteValues(cx: Context, op: string, a: Value, b: Value): Value | unde
 }
 
 /** The cases that take no call of the program. */
-export function plainBinary(cx: Context, op: string, a: Value, b: Value): Value | undefined {
+function plainBinary(cx: Context, op: string, a: Value, b: Value): Value | undefined {
   if (a instanceof Vector || b instanceof Vector) return elementwise(cx, op, a, b);
   return plainArithmetic(op, a, b) ?? numericArithmetic(cx, op, a, b) ?? onCuteValues(cx, op, a, b);
 }
 
-export function* binary(cx: Context, op: string, a: Value, b: Value, inPlace = false): Run<Value> {
-  const plain = plainBinary(cx, op, a, b);
-  if (plain !== undefined) return plain;
-  if (op === '==' && typeof a !== 'object' && typeof b !== 'object') return flag(a === b);
-  const methods = SPECIALS.get(op) ?? [];
-  for (let i = inPlace ? 0 : 1; i < methods.length; i++) {
-    const [self, other] = i < 2 ? [a, b] : [b, a];
-    if (other instanceof Unknown && !other.type) return new Unknown(other.reason);
-    const method = special(cx, self, methods[i]);
-    const result = method === undefined ? undefined : yield* call(cx, method, [self, other]);
-    if (result !== undefined && result !== NOT_IMPLEMENTED) return result;
-  }
-  if (op === '!=') return yield* unary(cx, 'not', yield* binary(cx, '==', a, b));
-  const result = yield* onSequences(cx, op, a, b);
+const negation = (cx: Context, step: Step<Value>): Step<Value> => after(step, (value) => unary(cx, 'not', value));
+
+/** What is left once neither operand's methods have answered. */
+function builtIn(cx: Context, op: string, a: Value, b: Value): Step<Value> {
+  if (op === '!=') return negation(cx, binary(cx, '==', a, b));
+  const result = onSequences(cx, op, a, b);
   if (result !== undefined) return result;
-  if (standsFor(a) !== a || standsFor(b) !== b) return yield* binary(cx, op, standsFor(a), standsFor(b));
+  if (standsFor(a) !== a || standsFor(b) !== b) return binary(cx, op, standsFor(a), standsFor(b));
   if (op === '==')
     return flag(a === b || (a instanceof Bound && b instanceof Bound && a.method === b.method && a.self === b.self));
   // `int | None`, in an annotation or for `isinstance`.
-  if (op === '|' && [a, b].some((x) => x instanceof Class || x === NONE || isTupleValue(x))) return [a, b].flat();
+  if (op === '|' && [a, b].some((x) => x instanceof Class || x === NONE || isTupleValue(x) || isScalarType(x))) return [a, b].flat();
   return fail('TypeError', `${op} does not apply to \`${typeName(cx, a)}\` and \`${typeName(cx, b)}\``);
 }
 
-export function* unary(cx: Context, op: string, value: Value): Run<Value> {
-  if (op === 'not') {
-    if (value instanceof Scalar) return value.constant ? flag(value.data === 0) : operateOnOne(cx.m, '!', value);
-    const lanes = yield* truthOf(cx, value);
-    if (lanes instanceof Unknown) return new Unknown(lanes.reason, lanes.type && BOOL);
-    return typeof lanes === 'number' ? flag(lanes === 0) : operateOnOne(cx.m, '!', new Scalar(BOOL, lanes));
+/** Asks the operands' methods in turn, from the one at `first` in `SPECIALS`. */
+function overloaded(cx: Context, op: string, a: Value, b: Value, first: number): Step<Value> {
+  const methods = SPECIALS.get(op) ?? [];
+  for (let i = first; i < methods.length; i++) {
+    const [self, other] = i < 2 ? [a, b] : [b, a];
+    if (other instanceof Unknown && !other.type) return new Unknown(other.cause);
+    const method = special(cx, self, methods[i]);
+    if (method !== undefined)
+      return after(call(cx, method, [self, other]), (result) => (result === NOT_IMPLEMENTED ? overloaded(cx, op, a, b, i + 1) : result));
   }
+  return builtIn(cx, op, a, b);
+}
+
+export function binary(cx: Context, op: string, a: Value, b: Value, inPlace = false): Step<Value> {
+  if (typeof a !== 'object' && typeof b !== 'object') {
+    if (op === '==' || op === '!=') return flag((a === b) === (op === '=='));
+    const result = plainArithmetic(op, a, b);
+    if (result !== undefined) return result;
+  }
+  return plainBinary(cx, op, a, b) ?? overloaded(cx, op, a, b, inPlace ? 0 : 1);
+}
+
+const UNARY_METHODS: Readonly<Record<string, string>> = { '-': '__neg__', '+': '__pos__', '~': '__invert__' };
+
+function opposite(cx: Context, value: Value): Step<Value> {
+  if (value instanceof Scalar) return value.constant ? flag(value.data === 0) : operateOnOne(cx.m, '!', value);
+  return after(truthOf(cx, value), (lanes) => {
+    if (lanes instanceof Unknown) return new Unknown(lanes.cause, lanes.type && BOOL);
+    return typeof lanes === 'number' ? flag(lanes === 0) : operateOnOne(cx.m, '!', new Scalar(BOOL, lanes));
+  });
+}
+
+const onEach = (cx: Context, op: string, { items, shape, type }: Vector): Vector =>
+  new Vector(items.map((item) => atOnce(unary(cx, op, item))), shape, type);
+
+export function unary(cx: Context, op: string, value: Value): Step<Value> {
+  if (op === 'not') return value === TRUE ? FALSE : value === FALSE ? TRUE : opposite(cx, value);
   if (value instanceof Unknown) return value;
   if (value instanceof Real && op !== '~') return op === '-' ? new Real(-value.value) : value;
-  if (value instanceof Vector) {
-    const items: Value[] = [];
-    for (const item of value.items) items.push(yield* unary(cx, op, item));
-    return new Vector(items, value.shape, value.type);
-  }
+  if (value instanceof Vector) return onEach(cx, op, value);
   if (value instanceof Scalar && value.type === BOOL && op === '~') return operateOnOne(cx.m, '!', value);
-  if (value instanceof Scalar && value.divisor !== undefined && op === '-') return yield* binary(cx, '-', 0, value);
+  if (value instanceof Scalar && value.divisor !== undefined && op === '-') return binary(cx, '-', 0, value);
   if (value instanceof Scalar) return converted(cx, operateOnOne(cx.m, op as '+' | '-' | '~', value), value.type);
-  if (plainNumberOf(value) !== undefined) return yield* binary(cx, op === '+' ? op : '-', op === '~' ? -1 : 0, value);
-  const result = yield* callSpecial(cx, value, { '-': '__neg__', '+': '__pos__' }[op] ?? '__invert__', []);
-  if (result !== undefined) return result;
+  if (plainNumberOf(value) !== undefined) return binary(cx, op === '+' ? op : '-', op === '~' ? -1 : 0, value);
+  const method = special(cx, value, UNARY_METHODS[op]);
+  if (method !== undefined) return call(cx, method, [value]);
   return standsFor(value) === value
     ? fail('TypeError', `${op} does not apply to \`${typeName(cx, value)}\``)
-    : yield* unary(cx, op, standsFor(value));
+    : unary(cx, op, standsFor(value));
 }
 
-function* contains(cx: Context, whole: Value, item: Value): Run<Value> {
-  const unknown = [whole, item].find((x) => x instanceof Unknown && !x.type);
-  if (unknown !== undefined) return unknown;
+const isUntyped = (value: Value): boolean => value instanceof Unknown && !value.type;
+
+function contains(cx: Context, whole: Value, item: Value): Step<Value> {
+  if (isUntyped(whole) || isUntyped(item)) return isUntyped(whole) ? whole : item;
   if (typeof whole === 'string' && typeof item === 'string') return flag(whole.includes(item));
-  if (whole instanceof Dict) return flag(entriesOf(whole).has(keyOf(item)));
-  const asked = yield* callSpecial(cx, whole, '__contains__', [item]);
-  if (asked !== undefined) return asked;
-  let found: Value = FALSE;
-  for (const each of yield* itemsOf(cx, whole)) {
-    found = yield* joined(cx, '|', found, each === item ? TRUE : yield* binary(cx, '==', item, each));
-    if (found === TRUE) break;
+  if (whole instanceof Dict) return flag(entriesOf(whole).has(keyOf(cx, item)));
+  const method = special(cx, whole, '__contains__');
+  if (method !== undefined) return after(call(cx, method, [whole, item]), (answer) => negation(cx, unary(cx, 'not', answer)));
+  const inner = standsFor(whole);
+  if (inner instanceof Dict || typeof inner === 'string' || typeof whole === 'string') {
+    if (inner === whole && standsFor(item) === item) fail('TypeError', 'only a string can be in a string');
+    return contains(cx, inner, standsFor(item));
   }
-  return found;
+  if (!(whole instanceof Stream)) return after(itemsOf(cx, whole), (all) => folded(cx, '|', all.length, (i) => sameItem(cx, item, all[i])));
+  // An iterator is used up only as far as the item.
+  let found: Value = FALSE;
+  const isAhead = (each: Value | undefined): Step<boolean> =>
+    each !== undefined && (cx.m.charge(1), after(sameItem(cx, item, each), (same) => (found = same) === FALSE));
+  return after(repeatedly(() => after(whole.next(), isAhead)), () => found);
 }
 
-export function* compare(cx: Context, op: string, a: Value, b: Value): Run<Value> {
-  if (op === 'is' || op === 'is not') {
-    const unknown = [a, b].find((x) => x instanceof Unknown && !x.type);
-    return unknown ?? flag((a === b) === (op === 'is'));
-  }
-  if (op === 'in') return yield* contains(cx, b, a);
+export function compare(cx: Context, op: string, a: Value, b: Value): Step<Value> {
+  if (op === 'is' || op === 'is not') return isUntyped(a) ? a : isUntyped(b) ? b : flag((a === b) === (op === 'is'));
+  if (op === 'in') return contains(cx, b, a);
   if (op === '<>') fail('SyntaxError', 'write != in place of <>');
-  return yield* op === 'not in' ? unary(cx, 'not', yield* contains(cx, b, a)) : binary(cx, op, a, b);
+  return op === 'not in' ? negation(cx, contains(cx, b, a)) : binary(cx, op, a, b);
 }

@@ -1,7 +1,8 @@
-import type { Mask } from '../../../tensor/mask.ts';
 import type { Value } from '../../../machine/value.ts';
-import { Names } from './names.ts';
+import type { Mask } from '../../../tensor/mask.ts';
 import type { Expr } from '../syntax/ast.ts';
+import { Names } from './names.ts';
+import { Symbols } from './symbols.ts';
 import { type Class, type Closure, UNBOUND, Variable } from './value.ts';
 
 /** The threads that have left the loop that is running, or its round. */
@@ -12,14 +13,22 @@ export interface Exits {
   doubt?: string;
 }
 
+const OUTSIDE_LOOPS: Exits = {};
+
+/** How a generator and the code that resumes it hand each other values. */
+export interface Mailbox {
+  yielded?: Value;
+  sent?: Value;
+  thrown?: Error;
+}
+
 /** One run of a function, a class body or a module. */
 export class Frame {
-  exits: Exits = {};
+  exits = OUTSIDE_LOOPS;
   result: Value | undefined = undefined;
   /** What it may have returned earlier, under a condition that was not known. */
   doubt: { readonly value: Value; readonly reason: string } | undefined = undefined;
-  /** What a `yield` has just handed over. */
-  yielded: Value | undefined = undefined;
+  mailbox: Mailbox | undefined = undefined;
   /** The exception that an `except` block is handling. */
   handling: Error | undefined = undefined;
 
@@ -27,7 +36,6 @@ export class Frame {
     /** What `Binding.scope` says. */
     readonly name: string,
     readonly file: string,
-    /** Library code leaves no trace of its own: what it does is put down to the user's line that called it. */
     readonly isLibrary: boolean,
     /** Whether the DSL rewrites its `if`, `for` and `while` into branches and loops of the compiled code. */
     readonly isJit = false,
@@ -36,54 +44,61 @@ export class Frame {
   ) {}
 }
 
-/** A `region` is the body of a run-time branch or loop. As in the DSL, a name that is first assigned there ends with it. */
-export type ScopeKind = 'module' | 'function' | 'class' | 'region';
+const NO_VALUES: readonly never[] = [];
 
+/** The variables of one run of the code that `symbols` describes. */
 export class Scope {
-  readonly names = new Names();
-  /** Where the names of `global` and `nonlocal` live. */
-  private outer: Map<string, Scope> | undefined = undefined;
-  /** Of a class body. */
-  annotations: Map<string, Expr> | undefined = undefined;
-  type: Class | undefined = undefined;
+  /** For a module, it caches where each global name was found, which may be among the built-in ones. */
+  slots: (Variable | undefined)[];
+  readonly module: NamedScope;
 
   constructor(
-    readonly kind: ScopeKind,
+    readonly symbols: Symbols,
     readonly frame: Frame,
+    /** For a module, that of the built-in names. */
     readonly parent: Scope | undefined,
     /** As for a `Cell`. */
     readonly threads: number,
-  ) {}
-
-  get module(): Scope {
-    return this.kind === 'module' || !this.parent ? this : this.parent.module;
+    readonly args: readonly Value[] = NO_VALUES,
+  ) {
+    const { size } = symbols.slots;
+    this.slots = size === 0 && symbols.parent ? (NO_VALUES as never[]) : new Array<Variable | undefined>(size);
+    this.module = symbols.parent && parent ? parent.module : (this as Scope as NamedScope);
   }
 
-  declare(name: string, value: Value = UNBOUND): void {
-    this.names.add(new Variable(name, value, this.threads));
+  /** The body of a run-time branch or loop. As in the DSL, a name that is first assigned there ends with it. */
+  region(threads: number): Scope {
+    const region = new Scope(this.symbols, this.frame, this.parent, threads, this.args);
+    region.slots = this.slots.slice();
+    return region;
+  }
+}
+
+/** That of a module or a class body, whose variables are attributes too. */
+export class NamedScope extends Scope {
+  readonly names = new Names();
+  /** Of a class body. */
+  readonly annotations = new Map<string, Expr>();
+  type: Class | undefined = undefined;
+
+  constructor(symbols: Symbols, frame: Frame, parent: Scope | undefined, threads: number) {
+    super(symbols, frame, parent, threads);
+    if (symbols.kind === 'module')
+      this.names.onNew = (variable) => {
+        const index = symbols.slots.get(variable.name);
+        if (index !== undefined) this.slots[index] = variable;
+      };
   }
 
-  /** `global name`, or `nonlocal name`. */
-  share(name: string, isGlobal: boolean): void {
-    let home = isGlobal ? this.module : this.parent;
-    while (home && home.kind !== 'module' && (home.kind === 'class' || !home.names.has(name))) home = home.parent;
-    (this.outer ??= new Map()).set(name, home ?? this.module);
+  declare(name: string, value: Value): void {
+    const known = this.names.get(name);
+    if (known) known.value = value;
+    else this.names.add(new Variable(name, value, this.threads));
   }
 
-  /** A function does not see the names of the class that it is written in. */
+  /** Of a module: its own variable, or else the built-in one. */
   find(name: string): Variable | undefined {
     const own = this.names.get(name);
-    if (own) return own;
-    for (let scope = this.parent; scope; scope = scope.parent) {
-      const found = scope.kind !== 'class' || scope.frame === this.frame ? scope.names.get(name) : undefined;
-      if (found) return found;
-    }
-    return undefined;
-  }
-
-  /** The scope that has the variable which an assignment to that name changes, if there is one yet. */
-  holder(name: string): Scope | undefined {
-    if (this.names.has(name)) return this;
-    return this.outer?.get(name) ?? (this.kind === 'region' ? this.parent?.holder(name) : undefined);
+    return own && own.value !== UNBOUND ? own : this.parent?.module.find(name);
   }
 }

@@ -1,273 +1,198 @@
-import { CuteError } from '../../../algebra/error.ts';
-import { union } from '../../../tensor/mask.ts';
 import type { Run } from '../../../machine/signals.ts';
+import type { Span } from '../../../machine/span.ts';
+import { Paused, type Step, after, afterTick } from '../../../machine/step.ts';
 import { summarize } from '../../../machine/summary.ts';
-import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
-import { assignNames, assignTo, remove, update } from './assignment.ts';
-import { callSpecial, typeName } from './attribute.ts';
-import { branchOn, evaluateCondition, isRunTime, libraryCondition } from './branch.ts';
-import { call, callFromUser } from './call.ts';
-import { classOfError, defineClass, instantiate } from './class.ts';
-import type { Context } from './context.ts';
-import { Raised, fail } from './error.ts';
-import { evaluate, makeClosure } from './expression.ts';
-import { immediate, plainClosure } from './immediate.ts';
-import { executeLoop } from './loop.ts';
-import { selected } from './merge.ts';
-import { plainTruth, truthOf } from './operator.ts';
-import type { Scope } from './scope.ts';
+import { Unknown, type Value } from '../../../machine/value.ts';
+import { Cause } from '../../../tensor/cause.ts';
+import { Mask, union } from '../../../tensor/mask.ts';
 import { namesIn } from '../syntax/assigned.ts';
-import type { Of, Statement } from '../syntax/ast.ts';
-import { stringOf } from './text.ts';
-import { Class, Instance, NONE, standsFor } from './value.ts';
-import { remember, setName } from './variable.ts';
+import type { Expr, Of, Statement } from '../syntax/ast.ts';
+import { compileDeletion, compileTarget, compileUpdate } from './assignment.ts';
+import { attributesOf, storeAttribute } from './attribute.ts';
+import { compileCondition, compileIf } from './branch.ts';
+import { call, callFromUser } from './call.ts';
+import { compileClass } from './class.ts';
+import { type Code, type Flow, inTurn, withBoth, withValue } from './code.ts';
+import { Context } from './context.ts';
+import { compileAssert, compileRaise, compileTry, compileWith } from './exception.ts';
+import { compileExpression, compileOptional } from './expression.ts';
+import { compileClosure } from './function.ts';
+import { compileImport } from './import.ts';
+import { compileLoop } from './loop.ts';
+import { selected } from './merge.ts';
+import { compilePeek, setterOf } from './name.ts';
+import { NamedScope, Scope } from './scope.ts';
+import { Symbols } from './symbols.ts';
+import { Dict, Instance, List, NONE, standsFor } from './value.ts';
+import { assign, read, remember } from './variable.ts';
 
-/**
- * A statement gives true if some threads go on to the next one, and leaves them in the machine's mask.
- * The others have left through `return`, `break` or `continue`.
- */
-export type Flow = Run<boolean>;
+const PASS: Flow = () => true;
 
-export function executeAll(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
-  return (scope.frame.isLibrary ? inLibrary : inUserCode)(cx, statements, scope);
+const goingOn = (code: Code<unknown>): Flow => withValue(code, PASS);
+
+/** It is compiled when it first runs. */
+export function compileBlock(symbols: Symbols, statements: readonly Statement[]): Flow {
+  const own = statements.filter((node) => !symbols.isLibrary || node.kind !== 'expression' || node.value.kind !== 'constant');
+  if (own.length === 0) return PASS;
+  let flow: Flow | undefined;
+  const compile = symbols.isLibrary ? compileStatement : compileUserStatement;
+  return (cx, scope) => (flow ??= inTurn(own.map((node) => compile(symbols, node))))(cx, scope);
 }
 
-/** Most of the library's statements are checks that pass, definitions and plain assignments, which need no generator. */
-function* inLibrary(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
-  for (let i = 0; i < statements.length; i++) {
-    const node = statements[i];
-    if (node.kind === 'return' && node.value) {
-      giveBack(cx, scope, immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope)));
-      return false;
-    }
-    if (node.kind === 'if') {
-      const condition = immediate(cx, node.condition, scope) ?? (yield* evaluate(cx, node.condition, scope));
-      const holds = plainTruth(condition);
-      const arm = holds ? node.body : node.otherwise;
-      if (holds === undefined) {
-        if (!(yield* branchOn(cx, node, libraryCondition(condition, scope), scope))) return false;
-      } else if (arm.length > 0 && !(yield* inLibrary(cx, arm, scope))) return false;
-    } else if (node.kind === 'assign' && node.value && !node.annotation) {
-      const value = immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope));
-      for (let j = 0; j < node.targets.length; j++)
-        if (!assignNames(cx, node.targets[j], value, scope)) yield* assignTo(cx, node.targets[j], value, scope);
-    } else if (node.kind === 'expression') {
-      if (immediate(cx, node.value, scope) === undefined) yield* evaluate(cx, node.value, scope);
-    } else if (node.kind === 'def' && node.decorators.length === 0) {
-      const { definition } = node;
-      const closure = plainClosure(cx, definition, scope) ?? (yield* makeClosure(cx, definition, scope));
-      setName(cx, scope, definition.name, closure);
-    } else if (!(yield* execute(cx, node, scope))) return false;
-  }
-  return true;
-}
-
-function* inUserCode(cx: Context, statements: readonly Statement[], scope: Scope): Flow {
-  const { m } = cx;
-  for (const node of statements) {
-    m.span = node.span;
-    if (m.spend(1)) yield 'tick';
-    const { mask } = m;
+/** It counts as a step, and the run goes on after an error in it. */
+function compileUserStatement(symbols: Symbols, node: Statement): Flow {
+  const flow = compileStatement(symbols, node);
+  const { span } = node;
+  const isSimple = !('body' in node);
+  const ended = (cx: Context, goesOn: boolean): boolean => {
+    if (goesOn && isSimple && cx.m.probe && !cx.isDry) cx.m.probe.ran?.(span);
+    return goesOn;
+  };
+  const failed = (cx: Context, scope: Scope, mask: Mask, error: unknown): boolean => {
+    const unknown = cx.recover(error);
+    cx.m.mask = mask;
+    return node.kind === 'return' ? giveBack(cx, scope, unknown) : abandon(cx, scope, node, unknown);
+  };
+  function* resume(cx: Context, scope: Scope, mask: Mask, rest: Run<boolean>): Run<boolean> {
     try {
-      if (!(yield* execute(cx, node, scope))) return false;
-      if (m.probe && !cx.isDry && !('body' in node)) m.probe.ran?.(node.span);
+      return ended(cx, yield* rest);
     } catch (error) {
-      const unknown = cx.recover(error);
-      m.mask = mask;
-      if (node.kind === 'return') return (giveBack(cx, scope, unknown), false);
-      abandon(cx, node, unknown, scope);
+      return failed(cx, scope, mask, error);
     }
+  }
+  const ticked = (cx: Context, scope: Scope): Paused<boolean> => afterTick(() => flow(cx, scope));
+  return (cx, scope) => {
+    const { m } = cx;
+    const { mask } = m;
+    m.span = span;
+    const isDue = m.spend(1);
+    try {
+      const step = isDue ? ticked(cx, scope) : flow(cx, scope);
+      return typeof step === 'boolean' ? ended(cx, step) : new Paused(resume(cx, scope, mask, step.rest));
+    } catch (error) {
+      return failed(cx, scope, mask, error);
+    }
+  };
+}
+
+/** The names of a statement that failed are unknown, and so is any field or item that it would have assigned. */
+function abandon(cx: Context, scope: Scope, node: Statement, unknown: Unknown): true {
+  const { symbols } = scope;
+  if (node.kind === 'def' || node.kind === 'class')
+    setterOf(symbols, node.kind === 'def' ? node.definition.name : node.name)(cx, scope, unknown);
+  const targets = node.kind === 'assign' || node.kind === 'broken' ? node.targets : node.kind === 'update' ? [node.target] : [];
+  for (const target of targets) {
+    for (const name of namesIn(target)) {
+      setterOf(symbols, name)(cx, scope, unknown);
+      if (!symbols.isLibrary) remember(cx, scope, name, target.span, unknown, 'variable', node.span.endLine);
+    }
+    forgetPart(cx, scope, target, unknown);
   }
   return true;
 }
 
-/** The names of a statement that failed are unknown. */
-function abandon(cx: Context, node: Statement, unknown: Unknown, scope: Scope): void {
-  if (node.kind === 'def' || node.kind === 'class')
-    setName(cx, scope, node.kind === 'def' ? node.definition.name : node.name, unknown);
-  for (const target of node.kind === 'assign' || node.kind === 'broken'
-    ? node.targets
-    : node.kind === 'update'
-      ? [node.target]
-      : []) {
-    for (const name of namesIn(target)) {
-      setName(cx, scope, name, unknown);
-      remember(cx, scope, name, target.span, unknown, 'variable', node.span.endLine);
-    }
-  }
+/** Only a field or an item of a named object is found, since to find any other would run code again. */
+function forgetPart(cx: Context, scope: Scope, target: Expr, unknown: Unknown): void {
+  if (target.kind === 'tuple' || target.kind === 'list') for (const item of target.items) forgetPart(cx, scope, item, unknown);
+  if (target.kind !== 'attribute' && target.kind !== 'subscript') return;
+  const object = peek(cx, scope, target.object);
+  if (target.kind === 'attribute' && object instanceof Instance) storeAttribute(cx, object, target.name, unknown);
+  else if (object instanceof List || object instanceof Dict) assign(cx, object.contents, unknown);
+}
+
+function peek(cx: Context, scope: Scope, node: Expr): Value | undefined {
+  if (node.kind === 'name') return compilePeek(scope.symbols, node.name)(cx, scope);
+  const owner = node.kind === 'attribute' ? peek(cx, scope, node.object) : undefined;
+  return node.kind === 'attribute' && owner !== undefined ? read(cx, attributesOf(owner)?.get(node.name)) : undefined;
 }
 
 /** As in a notebook, a layout or the like that stands alone on a line of the top level is shown. */
-function show(cx: Context, { span }: Statement, value: Value, scope: Scope): void {
-  if (scope.kind === 'module' && scope.frame.name === '' && value !== NONE && summarize(standsFor(value), 0).drawable)
-    remember(
-      cx,
-      scope,
-      (cx.inputs.source?.text.split('\n')[span.line - 1] ?? '').trim().slice(0, 60),
-      span,
-      value,
-      'expression',
-    );
+function show(cx: Context, scope: Scope, span: Span, value: Value): true {
+  if (scope.frame.name === '' && value !== NONE && summarize(standsFor(value), 0).drawable) {
+    const text = (cx.inputs.source?.text.split('\n')[span.line - 1] ?? '').trim().slice(0, 60);
+    remember(cx, scope, text, span, value, 'expression');
+  }
+  return true;
 }
 
-function giveBack(cx: Context, { frame }: Scope, value: Value): void {
-  frame.result =
-    frame.result === undefined || cx.m.mask.count === cx.m.mask.lanes
-      ? value
-      : selected(cx.m.mask, value, frame.result);
+function giveBack(cx: Context, { frame }: Scope, value: Value): false {
+  const { mask } = cx.m;
+  frame.result = frame.result === undefined || mask.count === mask.lanes ? value : selected(mask, value, frame.result);
+  return false;
 }
 
-function* define(cx: Context, node: Of<'def' | 'class'>, scope: Scope): Run<void> {
-  const decorators: Value[] = [];
-  for (const decorator of node.decorators) decorators.unshift(yield* evaluateCondition(cx, decorator, scope));
-  let value: Value =
-    node.kind === 'def' ? yield* makeClosure(cx, node.definition, scope) : yield* defineClass(cx, node, scope);
-  // A decorator that is not known most likely leaves its function working as it is written.
-  for (const decorator of decorators)
-    if (!(decorator instanceof Unknown))
-      value = yield* (scope.frame.isLibrary ? call : callFromUser)(cx, decorator, [value]);
-  setName(cx, scope, node.kind === 'def' ? node.definition.name : node.name, value);
-}
-
-function thrown(error: Raised, { span }: Statement, { frame }: Scope): Raised {
-  if (!frame.isLibrary) error.raisedAt = span;
-  return error;
-}
-
-function* raise(cx: Context, node: Of<'raise'>, scope: Scope): Run<never> {
-  if (!node.value) throw scope.frame.handling ?? new Raised('RuntimeError', 'there is no exception to raise again');
-  const given = yield* evaluate(cx, node.value, scope);
-  const exception = given instanceof Class ? yield* instantiate(cx, given, []) : given;
-  if (!(exception instanceof Instance))
-    throw thrown(new Raised('Exception', 'an exception is raised here'), node, scope);
-  throw thrown(new Raised(exception.name, yield* stringOf(cx, exception), exception), node, scope);
-}
-
-function* assert(cx: Context, node: Of<'assert'>, scope: Scope): Run<void> {
-  const condition = yield* evaluateCondition(cx, node.condition, scope);
-  // The compiled code checks a run-time condition only if assertions are switched on.
-  if (isRunTime(condition, scope) || cx.m.uncertainty !== undefined || (yield* truthOf(cx, condition)) !== 0) return;
-  const message = node.message ? yield* stringOf(cx, yield* evaluate(cx, node.message, scope)) : '';
-  cx.at(scope, node.span);
-  if (!cx.inputs.isGuessing) throw thrown(new Raised('AssertionError', message), node, scope);
-  cx.m.report('warning', `this assertion fails with the assumed inputs${message && `: ${message}`}`);
-}
-
-function* exceptionOf(cx: Context, error: CuteError): Run<Value> {
-  return (
-    (error instanceof Raised && error.exception) || (yield* instantiate(cx, classOfError(cx, error), [error.message]))
+function compileDefinition(symbols: Symbols, node: Of<'def' | 'class'>): Flow {
+  const made: Code = node.kind === 'def' ? compileClosure(symbols, node.definition) : compileClass(symbols, node);
+  const set = setterOf(symbols, node.kind === 'def' ? node.definition.name : node.name);
+  const apply = symbols.isLibrary ? call : callFromUser;
+  const decorated = node.decorators.reduceRight<Code>(
+    (inner, decorator) =>
+      // A decorator that is not known most likely leaves its function working as it is written.
+      withBoth(compileCondition(symbols, decorator), inner, (cx, _scope, f, value) =>
+        f instanceof Unknown ? value : apply(cx, f, [value]),
+      ),
+    made,
   );
+  return withValue(decorated, (cx, scope, value) => (set(cx, scope, value), true));
 }
 
-function* handled(cx: Context, node: Of<'try'>, scope: Scope): Flow {
-  const types: Class[][] = [];
-  for (const { type } of node.handlers) {
-    const named = type ? yield* evaluateCondition(cx, type, scope) : cx.modules.builtin('BaseException');
-    types.push((isTupleValue(named) ? named : [named]).filter((each) => each instanceof Class));
-  }
-  const { m, handlers } = cx;
-  const { mask } = m;
-  cx.handlers = [...handlers, ...types.flat()];
-  try {
-    if (!(yield* executeAll(cx, node.body, scope))) return false;
-  } catch (error) {
-    const { order = [] } = error instanceof CuteError ? classOfError(cx, error) : {};
-    const handler = node.handlers[types.findIndex((caught) => caught.some((type) => order.includes(type)))];
-    if (!handler || !(error instanceof CuteError)) throw error;
-    [cx.handlers, m.mask, scope.frame.handling] = [handlers, mask, error];
-    if (handler.name !== undefined) setName(cx, scope, handler.name, yield* exceptionOf(cx, error));
-    return yield* executeAll(cx, handler.body, scope);
-  } finally {
-    cx.handlers = handlers;
-  }
-  return yield* executeAll(cx, node.otherwise, scope);
+function compileAssignment(symbols: Symbols, { targets, value, annotation, span }: Of<'assign'>): Flow {
+  const stores = targets.map((target) => compileTarget(symbols, target, span.endLine));
+  const store = stores.reduce((first, next) => (cx, scope, own) => after(first(cx, scope, own), () => next(cx, scope, own)));
+  const flow = !value
+    ? PASS
+    : withValue(compileExpression(symbols, value), (cx, scope, own): Step<boolean> => {
+        const step = store(cx, scope, own);
+        return step ? after(step, () => true) : true;
+      });
+  const [first] = targets;
+  if (!annotation || first.kind !== 'name' || symbols.kind !== 'class') return flow;
+  return (cx, scope) => ((scope as NamedScope).annotations.set(first.name, annotation), flow(cx, scope));
 }
 
-/** Runs `last` however the body ends, unless the whole run does. */
-function* ensuring(body: Flow, last: (error?: CuteError) => Flow): Flow {
-  let goesOn: boolean;
-  try {
-    goesOn = yield* body;
-  } catch (error) {
-    if (!(error instanceof CuteError) || (yield* last(error))) throw error;
-    return true;
-  }
-  return (yield* last()) && goesOn;
-}
-
-function* executeWith(cx: Context, node: Of<'with'>, scope: Scope): Flow {
-  const manager = yield* evaluateCondition(cx, node.value, scope);
-  const entered = manager instanceof Unknown ? manager : yield* callSpecial(cx, manager, '__enter__', []);
-  if (entered === undefined) fail('TypeError', `a \`${typeName(cx, manager)}\` cannot be used in \`with\``);
-  if (node.target) yield* assignTo(cx, node.target, entered, scope, node.value.span.endLine);
-  return yield* ensuring(executeAll(cx, node.body, scope), function* (error) {
-    if (manager instanceof Unknown) return true;
-    const details = error ? [classOfError(cx, error), yield* exceptionOf(cx, error), NONE] : [NONE, NONE, NONE];
-    const swallows = (yield* callSpecial(cx, manager, '__exit__', details)) ?? NONE;
-    return !error || (yield* truthOf(cx, swallows)) !== 1;
-  });
-}
-
-function* execute(cx: Context, node: Statement, scope: Scope): Flow {
-  const { frame } = scope;
+function compileStatement(symbols: Symbols, node: Statement): Flow {
   switch (node.kind) {
-    case 'expression':
-      if (node.value.kind !== 'constant') show(cx, node, yield* evaluate(cx, node.value, scope), scope);
-      return true;
-    case 'assign': {
-      const [first] = node.targets;
-      if (node.annotation && first.kind === 'name') scope.annotations?.set(first.name, node.annotation);
-      if (!node.value) return true;
-      const value = immediate(cx, node.value, scope) ?? (yield* evaluate(cx, node.value, scope));
-      const { endLine } = node.span;
-      for (const target of node.targets)
-        if (!assignNames(cx, target, value, scope, endLine)) yield* assignTo(cx, target, value, scope, endLine);
-      return true;
+    case 'expression': {
+      if (node.value.kind === 'constant') return PASS;
+      const code = compileExpression(symbols, node.value);
+      const isShown = symbols.kind === 'module' && !symbols.isLibrary;
+      return isShown ? withValue(code, (cx, scope, value) => show(cx, scope, node.span, value)) : goingOn(code);
     }
+    case 'assign':
+      return compileAssignment(symbols, node);
     case 'update':
-      yield* update(cx, node, scope);
-      return true;
+      return goingOn(compileUpdate(symbols, node));
     case 'if':
-      return yield* branchOn(cx, node, yield* evaluateCondition(cx, node.condition, scope), scope);
+      return compileIf(symbols, node);
     case 'for':
     case 'while':
-      return yield* executeLoop(cx, node, scope);
+      return compileLoop(symbols, node);
     case 'with':
-      return yield* executeWith(cx, node, scope);
+      return compileWith(symbols, node);
     case 'try':
-      return yield* ensuring(handled(cx, node, scope), () => executeAll(cx, node.last, scope));
+      return compileTry(symbols, node);
     case 'def':
     case 'class':
-      yield* define(cx, node, scope);
-      return true;
+      return compileDefinition(symbols, node);
     case 'return':
-      giveBack(cx, scope, node.value ? yield* evaluate(cx, node.value, scope) : NONE);
-      return false;
+      return withValue(compileOptional(symbols, node.value), giveBack);
     case 'raise':
-      return yield* raise(cx, node, scope);
+      return compileRaise(symbols, node);
     case 'assert':
-      yield* assert(cx, node, scope);
-      return true;
+      return compileAssert(symbols, node);
     case 'import':
-      yield* cx.modules.execute(node, scope);
-      return true;
+      return goingOn(compileImport(symbols, node));
+    case 'delete':
+      return goingOn(compileDeletion(symbols, node.target));
+    case 'break':
+      return ({ m }, { frame: { exits } }) => ((exits.broke = union(exits.broke, m.mask)), false);
+    case 'continue':
+      return ({ m }, { frame: { exits } }) => ((exits.continued = union(exits.continued, m.mask)), false);
+    case 'broken':
+      return (cx, scope) => abandon(cx, scope, node, new Unknown(new Cause('unfollowed', `line ${node.span.line} could not be read`)));
     case 'global':
     case 'nonlocal':
-      for (const name of node.names) scope.share(name, node.kind === 'global');
-      return true;
-    case 'delete':
-      yield* remove(cx, node.target, scope);
-      return true;
-    case 'break':
-      frame.exits.broke = union(frame.exits.broke, cx.m.mask);
-      return false;
-    case 'continue':
-      frame.exits.continued = union(frame.exits.continued, cx.m.mask);
-      return false;
-    case 'broken':
-      abandon(cx, node, new Unknown(`line ${node.span.line} could not be read`), scope);
-      return true;
     case 'pass':
-      return true;
+      return PASS;
   }
 }

@@ -1,25 +1,26 @@
 import { count } from '../../../algebra/format.ts';
 import { hasUnderscore } from '../../../algebra/int-tuple.ts';
+import { asIntTuple } from '../../../cute/builtin.ts';
+import { callValue } from '../../../cute/elements.ts';
+import { load, store } from '../../../machine/memory.ts';
+import { type Step, after, atOnce } from '../../../machine/step.ts';
+import { isScalarType } from '../../../machine/type.ts';
+import { type Result, Stored, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { BOOL } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import { asIntTuple } from '../../../cute/builtin.ts';
-import { callValue } from '../../../cute/elements.ts';
-import { load, store } from '../../../machine/memory.ts';
-import type { Run } from '../../../machine/signals.ts';
-import { isScalarType } from '../../../machine/type.ts';
-import { type Result, Stored, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
-import { callSpecial, special, typeName } from './attribute.ts';
+import { callSpecial, special, storeAttribute, typeName, withoutResult } from './attribute.ts';
 import { call } from './call.ts';
-import { changedEntries, changedItems, entriesOf, keyOf, listItems } from './collection.ts';
+import { instantiate } from './class.ts';
+import { changedEntries, changedItems, entriesOf, keyOf, listItems, putEntry } from './collection.ts';
 import type { Context } from './context.ts';
-import { fail } from './error.ts';
-import { indexOf, itemsOf, readyItems } from './iteration.ts';
+import { Raised, fail } from './error.ts';
+import { boundsOf, indexOf, itemsOf, readyItems } from './iteration.ts';
 import { asNumeric } from './merge.ts';
 import { converted } from './number.ts';
 import { dslName, plainText } from './text.ts';
-import { Class, Descriptor, List, NONE, Range, Slice, Dict, standsFor } from './value.ts';
+import { Class, Descriptor, Dict, Instance, List, NONE, Range, Slice, UNBOUND, standsFor } from './value.ts';
 
 /** The start, stop and step of a slice within that many items. */
 export function sliceBounds(cx: Context, { parts }: Slice, length: number): [number, number, number] {
@@ -40,7 +41,7 @@ function positions(cx: Context, slice: Slice, length: number): number[] {
 }
 
 function position(cx: Context, whole: Value, index: Value, length: number): number {
-  const i = indexOf(cx, index);
+  const i = typeof index === 'number' ? index : indexOf(cx, index);
   if (i >= length || i < -length)
     fail('IndexError', `there is no item ${i} in a ${typeName(cx, whole)} of ${count(length, 'item')}`);
   return i < 0 ? i + length : i;
@@ -82,67 +83,87 @@ function placeIn(cx: Context, tensor: Tensor, index: Value): Result {
   return callValue(cx.m, tensor, isTupleValue(index) && index.length > 1 ? index.map(coordinate) : [coordinate(index)]);
 }
 
-export function* getItem(cx: Context, object: Value, index: Value): Run<Value> {
-  if (object instanceof Tensor) return loadElement(cx, placeIn(cx, object, index));
-  if (object instanceof Unknown) return new Unknown(object.reason);
-  const isSequence =
-    isTupleValue(object) || object instanceof List || typeof object === 'string' || object instanceof Range;
-  const items = isSequence ? readyItems(cx, object) : undefined;
-  if (items) {
-    if (!(index instanceof Slice)) return items[position(cx, object, index, items.length)];
-    const part = positions(cx, index, items.length).map((i) => items[i]);
-    return typeof object === 'string' ? (part as string[]).join('') : object instanceof List ? new List(part) : part;
+function sliceOf(cx: Context, object: Value, slice: Slice): Value {
+  if (object instanceof Range) {
+    const { start, step, length } = boundsOf(cx, object);
+    const [from, to, by] = sliceBounds(cx, slice, length);
+    return new Range(start + from * step, start + to * step, by * step, object.style);
   }
-  if (object instanceof Dict && object.kind === 'dict')
-    return entriesOf(object).get(keyOf(index))?.[1] ?? fail('KeyError', `there is no key ${plainText(index, 0, true)}`);
-  const result = yield* callSpecial(cx, object, '__getitem__', [index]);
-  if (result !== undefined) return result;
+  const items = readyItems(cx, object) ?? [];
+  const part = positions(cx, slice, items.length).map((i) => items[i]);
+  return typeof object === 'string' ? (part as string[]).join('') : object instanceof List ? new List(part) : part;
+}
+
+function noKey(cx: Context, key: Value): never {
+  const exception = atOnce(instantiate(cx, cx.modules.builtin('KeyError'), [key])) as Instance;
+  throw new Raised('KeyError', `there is no key ${plainText(key, 0, true)}`, exception);
+}
+
+export function getItem(cx: Context, object: Value, index: Value): Step<Value> {
+  if (isTupleValue(object) || object instanceof List || typeof object === 'string' || object instanceof Range) {
+    if (index instanceof Slice) return sliceOf(cx, object, index);
+    const items = readyItems(cx, object) ?? [];
+    return items[position(cx, object, index, items.length)];
+  }
+  if (object instanceof Tensor) return loadElement(cx, placeIn(cx, object, index));
+  if (object instanceof Unknown) return new Unknown(object.cause);
+  if (object instanceof Dict && object.kind === 'dict') return entriesOf(object).get(keyOf(cx, index))?.[1] ?? noKey(cx, index);
+  const method = special(cx, object, '__getitem__');
+  if (method !== undefined) return call(cx, method, [object, index]);
   if (object instanceof Class) {
     // `list[int]` and its kin only annotate.
     const own = object.find('__class_getitem__');
-    return own === undefined ? object : yield* call(cx, own instanceof Descriptor ? own.getter : own, [object, index]);
+    return own === undefined ? object : call(cx, own instanceof Descriptor ? own.getter : own, [object, index]);
   }
   return standsFor(object) === object
     ? fail('TypeError', `a \`${typeName(cx, object)}\` has no items`)
-    : yield* getItem(cx, standsFor(object), index);
+    : getItem(cx, standsFor(object), index);
 }
 
-export function* setItem(cx: Context, object: Value, index: Value, value: Value): Run<void> {
+function setSlice(cx: Context, list: List, slice: Slice, value: Value): Step<void> {
+  return after(itemsOf(cx, value), (items) => {
+    const changed = changedItems(cx, list);
+    const [start, stop, step] = sliceBounds(cx, slice, changed.length);
+    if (step === 1) return void changed.splice(start, stop - start, ...items);
+    const places = positions(cx, slice, changed.length);
+    if (places.length !== items.length)
+      fail('ValueError', `the slice has ${count(places.length, 'item')}, and is given ${items.length}`);
+    places.forEach((at, i) => (changed[at] = items[i]));
+  });
+}
+
+export function setItem(cx: Context, object: Value, index: Value, value: Value): Step<void> {
   if (object instanceof Tensor && !hasUnderscore(asIntTuple(cx.m, coordinate(index)))) {
     const number = asNumeric(value);
     requireStorable(number instanceof Scalar || number instanceof Unknown ? number.type : undefined, object);
     storeElement(cx, placeIn(cx, object, index), number);
-  } else if (object instanceof List && index instanceof Slice) {
-    const [items, [start, stop, step]] = [yield* itemsOf(cx, value), sliceBounds(cx, index, listItems(object).length)];
-    const changed = changedItems(cx, object);
-    if (step === 1) changed.splice(start, stop - start, ...items);
-    else
-      positions(cx, index, changed.length).forEach(
-        (at, i) => (changed[at] = items[i] ?? fail('ValueError', 'there are too few items for this slice')),
-      );
   } else if (object instanceof List) {
+    if (index instanceof Slice) return setSlice(cx, object, index, value);
     changedItems(cx, object)[position(cx, object, index, listItems(object).length)] = value;
   } else if (object instanceof Dict && object.kind === 'dict') {
-    changedEntries(cx, object).set(keyOf(index), [index, value]);
+    if (object.owner === undefined) putEntry(cx, changedEntries(cx, object), index, value);
+    else storeAttribute(cx, object.owner, String(keyOf(cx, index)), value);
   } else if (object instanceof Unknown) {
     if (cx.m.launch) cx.m.gap(object.reason);
   } else {
     const method =
       special(cx, object, '__setitem__') ??
       fail('TypeError', `the items of a \`${typeName(cx, object)}\` cannot be assigned`);
-    yield* call(cx, method, [object, index, value]);
+    return withoutResult(call(cx, method, [object, index, value]));
   }
 }
 
-export function* deleteItem(cx: Context, object: Value, index: Value): Run<void> {
+export function deleteItem(cx: Context, object: Value, index: Value): Step<void> {
   if (object instanceof List) {
     const { length } = listItems(object);
     const doomed = index instanceof Slice ? positions(cx, index, length) : [position(cx, object, index, length)];
     for (const at of doomed.sort((a, b) => b - a)) changedItems(cx, object).splice(at, 1);
   } else if (object instanceof Dict) {
-    if (!changedEntries(cx, object).delete(keyOf(index)))
-      fail('KeyError', `there is no key ${plainText(index, 0, true)}`);
-  } else {
-    yield* callSpecial(cx, object, '__delitem__', [index]);
+    const key = keyOf(cx, index);
+    if (!changedEntries(cx, object).delete(key)) noKey(cx, index);
+    if (object.owner !== undefined) storeAttribute(cx, object.owner, String(key), UNBOUND);
+  } else if (!(object instanceof Unknown)) {
+    const step = callSpecial(cx, object, '__delitem__', [index]);
+    return withoutResult(step ?? fail('TypeError', `the items of a \`${typeName(cx, object)}\` cannot be deleted`));
   }
 }

@@ -4,37 +4,22 @@ import { laneOf } from '../../../algebra/lanes.ts';
 import { ComposedLayout, Layout, PointerFlag } from '../../../algebra/layout.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import { type Term, isTermLeaf } from '../../../algebra/term.ts';
+import { noted } from '../../../cute/printing.ts';
+import { printed } from '../../../machine/printed.ts';
+import type { Run } from '../../../machine/signals.ts';
+import { finish } from '../../../machine/step.ts';
+import { summarize } from '../../../machine/summary.ts';
+import { isScalarType } from '../../../machine/type.ts';
+import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { dataTypeOf } from '../../../numerics/data-type.ts';
 import { BOOL } from '../../../numerics/scalar-type.ts';
 import { Counter, type ElementType, Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import { noted } from '../../../cute/printing.ts';
-import { printed } from '../../../machine/printed.ts';
-import type { Run } from '../../../machine/signals.ts';
-import { summarize } from '../../../machine/summary.ts';
-import { isScalarType } from '../../../machine/type.ts';
-import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { callSpecial } from './attribute.ts';
-import { requireRoom } from './collection.ts';
+import { entriesOf, requireRoom } from './collection.ts';
 import type { Context } from './context.ts';
-import {
-  Bound,
-  Class,
-  Closure,
-  Entries,
-  BigInteger,
-  Instance,
-  List,
-  Module,
-  NONE,
-  Native,
-  Range,
-  Real,
-  Slice,
-  Dict,
-  Vector,
-} from './value.ts';
+import { BigInteger, Bound, Class, Closure, Dict, Entries, Instance, List, Module, NONE, Native, Range, Real, Slice, Vector } from './value.ts';
 
 export function dslName(type: ElementType): string {
   return (
@@ -115,6 +100,7 @@ function piecesOf(value: Value): (string | readonly [Value])[] | undefined {
   if (value instanceof Slice) return joined('slice(', each(value.parts), ')');
   if (value instanceof Range)
     return joined('range(', each([value.start, value.stop, ...(value.step === 1 ? [] : [value.step])]), ')');
+  if (value instanceof Dict && value.owner !== undefined) entriesOf(value);
   const contents = value instanceof List || value instanceof Dict ? value.contents.value : undefined;
   if (contents === undefined) return undefined;
   if (!(contents instanceof Entries)) return isTupleValue(contents) ? joined('[', each(contents), ']') : [[contents]];
@@ -179,7 +165,7 @@ export function* represented(cx: Context, value: Value, depth = 0): Run<string> 
   const pieces = depth > MOST_DEPTH ? ['...'] : piecesOf(value);
   if (!pieces) {
     const own =
-      value instanceof Instance || value instanceof Class ? yield* callSpecial(cx, value, '__repr__', []) : undefined;
+      value instanceof Instance || value instanceof Class ? yield* finish(callSpecial(cx, value, '__repr__', [])) : undefined;
     return plainText(own ?? value, undefined, own === undefined);
   }
   let text = '';
@@ -195,7 +181,7 @@ export const UNKNOWN_MARK = '\uFFFD';
 
 export function* stringOf(cx: Context, value: Value): Run<string> {
   if (value instanceof Unknown) return value.type && cx.phase !== 'host' ? '?' : UNKNOWN_MARK;
-  const own = value instanceof Instance ? yield* callSpecial(cx, value, '__str__', []) : undefined;
+  const own = value instanceof Instance ? yield* finish(callSpecial(cx, value, '__str__', [])) : undefined;
   if (own !== undefined) return yield* stringOf(cx, own);
   return value instanceof Instance || piecesOf(value) ? yield* represented(cx, value) : plainText(value, undefined);
 }

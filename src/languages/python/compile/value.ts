@@ -1,11 +1,13 @@
 import { _ } from '../../../algebra/int-tuple.ts';
-import type { ScalarType } from '../../../numerics/scalar-type.ts';
-import type { Run } from '../../../machine/signals.ts';
+import type { Step } from '../../../machine/step.ts';
 import { Cell, Entity, type Value } from '../../../machine/value.ts';
+import type { ScalarType } from '../../../numerics/scalar-type.ts';
+import { Cause } from '../../../tensor/cause.ts';
+import type { Definition } from '../syntax/ast.ts';
 import type { Context } from './context.ts';
+import { FunctionCode } from './function.ts';
 import { Names } from './names.ts';
-import type { Scope } from './scope.ts';
-import type { Definition, Expr } from '../syntax/ast.ts';
+import { type Mailbox, NamedScope, type Scope } from './scope.ts';
 
 // Python's values, as the runtime's. An `int` is a static integer, a `str` a string and a `tuple` a tuple. `None` is the
 // slicing mark. The DSL's `Int32(3)` is a `Scalar`, and its class `Int32` a `ScalarType`. The rest are defined here.
@@ -46,6 +48,8 @@ export const now = (): number => serial;
 /** Anything that can be assigned: a name, an attribute, or the contents of a list. */
 export class Variable extends Cell {
   readonly born = ++serial;
+  /** Set once only some threads have assigned it, so that it may hold a `Split`. */
+  isSplit = false;
 }
 
 export class List extends Entity {
@@ -57,9 +61,12 @@ export class List extends Entity {
   }
 }
 
-/** Keys and values, by the text that `keyOf` makes of each key. */
+/** Equal for equal keys of a dictionary. */
+export type Key = string | number;
+export type Pair = readonly [Value, Value];
+
 export class Entries extends Entity {
-  constructor(readonly map: Map<string, readonly [Value, Value]>) {
+  constructor(readonly map: Map<Key, Pair>) {
     super('entries');
   }
 }
@@ -67,10 +74,12 @@ export class Entries extends Entity {
 /** A `dict`, or a `set`, which has no use for the values. */
 export class Dict extends Entity {
   readonly contents: Variable;
+  /** Set for an object's `__dict__`, which shows and changes its attributes. */
+  owner: Value | undefined = undefined;
 
   constructor(
     readonly kind: 'dict' | 'set',
-    map = new Map<string, readonly [Value, Value]>(),
+    map = new Map<Key, Pair>(),
   ) {
     super(kind);
     this.contents = new Variable(kind, new Entries(map), 0);
@@ -97,24 +106,32 @@ export class Slice extends Entity {
 
 /** An iterator. `next` gives undefined at the end. */
 export class Stream extends Entity {
-  constructor(readonly next: () => Run<Value | undefined>) {
+  /** What a generator has returned. */
+  result: Value = NONE;
+
+  constructor(
+    readonly next: () => Step<Value | undefined>,
+    readonly mailbox?: Mailbox,
+  ) {
     super('generator');
   }
 }
 
 export class Closure extends Entity {
-  /** How many times in a row `immediateCall` has given it up. */
-  misses = 0;
   private own: Names | undefined = undefined;
 
   constructor(
-    readonly definition: Definition,
+    readonly code: FunctionCode,
     readonly scope: Scope,
     /** For each parameter. */
     readonly fallbacks: readonly (Value | undefined)[],
     readonly decoration?: 'jit' | 'kernel',
   ) {
-    super(definition.name);
+    super(code.definition.name);
+  }
+
+  get definition(): Definition {
+    return this.code.definition;
   }
 
   get attributes(): Names {
@@ -124,15 +141,13 @@ export class Closure extends Entity {
 
 export const isFlag = (value: Value | undefined): boolean => value === TRUE || value === FALSE;
 
-export type NativeBody = (cx: Context, ...args: Value[]) => Value | Run<Value>;
+export type NativeBody = (cx: Context, ...args: Value[]) => Step<Value>;
 
 /** A function in TypeScript. It takes no keyword arguments. */
 export class Native extends Entity {
   constructor(
     name: string,
     readonly body: NativeBody,
-    /** Set if it changes nothing, but for what a run that it gives would do, so that it may be called twice. */
-    readonly isQuery = false,
   ) {
     super(name);
   }
@@ -154,33 +169,52 @@ export class Descriptor extends Entity {
     kind: string,
     readonly getter: Value,
     readonly setter?: Value,
+    readonly deleter?: Value,
   ) {
     super(kind);
   }
 }
 
+/** Counts the attributes that finished classes have gained. Each may hide one that a subclass has found before. */
+let patches = 0;
+const notePatch = (): void => void patches++;
+
 export class Class extends Entity {
+  private readonly found = new Map<string, Variable | null>();
+  private foundAt = patches;
   readonly attributes: Names;
   /** Itself, and then its bases in the order in which they are searched. */
   readonly order: readonly Class[];
 
   constructor(
     name: string,
-    readonly scope: Scope,
+    readonly scope: NamedScope,
     inherited: readonly Class[],
     readonly meta: Class | undefined,
-    /** Evaluated only if something asks for them. */
-    readonly annotations: ReadonlyMap<string, Expr>,
     /** Set if a base is not known, and may have any attribute. */
-    readonly lacks?: string,
+    readonly lacks?: Cause,
   ) {
     super(name);
     this.attributes = scope.names;
+    this.attributes.onNew = notePatch;
     this.order = [this, ...inherited];
   }
 
-  /** `after` skips the classes up to that one, as `super` does. */
-  find(name: string, after?: Class): Value | undefined {
+  find(name: string): Value | undefined {
+    if (this.foundAt !== patches) this.found.clear();
+    this.foundAt = patches;
+    let variable = this.found.get(name);
+    if (variable === undefined) this.found.set(name, (variable = this.firstVariable(name)));
+    return variable?.value === UNBOUND ? this.findAfter(undefined, name) : variable?.value;
+  }
+
+  private firstVariable(name: string): Variable | null {
+    for (const { attributes } of this.order) if (attributes.has(name)) return attributes.get(name) ?? null;
+    return null;
+  }
+
+  /** Skips the classes up to that one, as `super` does. */
+  findAfter(after: Class | undefined, name: string): Value | undefined {
     for (let i = after ? this.order.indexOf(after) + 1 : 0; i < this.order.length; i++) {
       const value = this.order[i].attributes.get(name)?.value;
       if (value !== undefined && value !== UNBOUND) return value;
@@ -192,6 +226,8 @@ export class Class extends Entity {
 /** One with a `__value__` attribute stands for that value: in the runtime's functions, in pictures, and under operators. */
 export class Instance extends Entity {
   readonly attributes = new Names();
+  /** Set if a field has the name of a property of its class, which then comes first. */
+  isWatched = false;
 
   constructor(
     readonly type: Class,
@@ -224,7 +260,7 @@ export class Super extends Entity {
 export class Module extends Entity {
   constructor(
     name: string,
-    readonly scope: Scope,
+    readonly scope: NamedScope,
   ) {
     super(name);
   }

@@ -1,10 +1,10 @@
+import type { Span } from '../../../machine/span.ts';
+import type { BindingRecord } from '../../../machine/trace.ts';
+import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Pointer, baseIterator } from '../../../tensor/iterator.ts';
 import { Mask } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import type { Span } from '../../../machine/span.ts';
-import type { BindingRecord } from '../../../machine/trace.ts';
-import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import type { Context } from './context.ts';
 import { Split, isSingleton, overlap, seenBy, selected } from './merge.ts';
 import type { Names } from './names.ts';
@@ -14,7 +14,8 @@ import { Bound, Class, Closure, Instance, List, Module, Native, UNBOUND, Variabl
 const MOST_SPLITS = 8;
 
 export function read(cx: Context, variable: Variable | undefined): Value | undefined {
-  const value = variable && seenBy(cx.m.mask, variable.value);
+  if (variable === undefined) return undefined;
+  const value = variable.isSplit ? seenBy(cx.m.mask, variable.value) : variable.value;
   return value === UNBOUND ? undefined : value;
 }
 
@@ -32,8 +33,9 @@ export function note(cx: Context, variable: Variable): boolean {
 export function assign(cx: Context, variable: Variable, value: Value): void {
   const { mask } = cx.m;
   note(cx, variable);
-  let old = variable.value;
   if (mask.count >= variable.threads || mask.count === mask.lanes) return void (variable.value = value);
+  let old = variable.value;
+  variable.isSplit = true;
   while (old instanceof Split && (old.mask === mask || overlap(old.mask, mask) === old.mask.count)) old = old.outside;
   if (old instanceof Split && old.depth >= MOST_SPLITS) old = seenBy(Mask.all(mask.lanes), old);
   const areNumbers = old instanceof Scalar && value instanceof Scalar && old.type === value.type;
@@ -42,11 +44,6 @@ export function assign(cx: Context, variable: Variable, value: Value): void {
 
 export function setIn(cx: Context, attributes: Names, name: string, value: Value, threads: number): void {
   assign(cx, attributes.get(name) ?? attributes.add(new Variable(name, UNBOUND, threads)), value);
-}
-
-export function setName(cx: Context, scope: Scope, name: string, value: Value): void {
-  const { names, threads } = scope.holder(name) ?? scope;
-  setIn(cx, names, name, value, threads);
 }
 
 /** Memory is called after the first variable that holds it. */
@@ -86,7 +83,7 @@ export function remember(
   endLine = span.endLine,
 ): void {
   const { frame } = scope;
-  if (frame.isLibrary || name === '_') return;
+  if (name === '_') return;
   if (typeof value === 'object' && !(value instanceof Scalar || value instanceof Unknown))
     nameMemory(standsFor(value), name);
   if (

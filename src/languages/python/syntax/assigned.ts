@@ -36,3 +36,54 @@ export function effectsOf(node: Statement): Effects {
   found.set(node, effects);
   return effects;
 }
+
+function boundBy(node: Statement): string[] {
+  switch (node.kind) {
+    case 'assign':
+    case 'broken':
+      return node.targets.flatMap(namesIn);
+    case 'update':
+    case 'for':
+    case 'with':
+    case 'delete':
+      return namesIn(node.target);
+    case 'try':
+      return node.handlers.flatMap(({ name }) => name ?? []);
+    case 'def':
+      return [node.definition.name];
+    case 'class':
+      return [node.name];
+    case 'import':
+      return node.names.map(({ name, alias }) => alias ?? name.split('.')[0]);
+    default:
+      return [];
+  }
+}
+
+export interface Declarations {
+  /** The names that its own statements bind. */
+  readonly bound: Set<string>;
+  readonly global: Set<string>;
+  readonly nonlocal: Set<string>;
+  /** Those that a function inside it declares `nonlocal`, and so may assign. */
+  readonly shared: Set<string>;
+}
+
+function addShared(node: Statement, shared: Set<string>): void {
+  if (node.kind === 'nonlocal') for (const name of node.names) shared.add(name);
+  const inner = node.kind === 'def' ? node.definition.body : node.kind === 'class' ? node.body : within(node);
+  for (const statement of inner) addShared(statement, shared);
+}
+
+/** Of the body of a function or a class. */
+export function declarationsIn(body: readonly Statement[]): Declarations {
+  const all: Declarations = { bound: new Set(), global: new Set(), nonlocal: new Set(), shared: new Set() };
+  const visit = (node: Statement): void => {
+    for (const name of boundBy(node)) all.bound.add(name);
+    if (node.kind === 'global' || node.kind === 'nonlocal') for (const name of node.names) all[node.kind].add(name);
+    if (node.kind === 'def' || node.kind === 'class') addShared(node, all.shared);
+    within(node).forEach(visit);
+  };
+  body.forEach(visit);
+  return all;
+}

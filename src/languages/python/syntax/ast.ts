@@ -1,5 +1,7 @@
 import type { Span } from '../../../machine/span.ts';
-import type { Value } from '../../../machine/value.ts';
+
+/** An `int` is a bigint and a `float` a number. `None` is null, and `...` undefined. */
+export type Literal = string | bigint | number | boolean | null | undefined;
 
 export interface Keyword {
   /** Absent for `**mapping`. */
@@ -23,6 +25,8 @@ export interface Definition {
   readonly params: readonly Parameter[];
   readonly body: readonly Statement[];
   readonly isGenerator: boolean;
+  /** The names that its `:=` and its patterns assign. */
+  readonly captures: readonly string[];
 }
 
 export interface Clause {
@@ -39,7 +43,7 @@ export interface Field {
 }
 
 export type Expr = { readonly span: Span } & (
-  | { readonly kind: 'constant'; readonly value: Value }
+  | { readonly kind: 'constant'; readonly value: Literal }
   | { readonly kind: 'name'; readonly name: string }
   | { readonly kind: 'attribute'; readonly object: Expr; readonly name: string }
   | { readonly kind: 'subscript'; readonly object: Expr; readonly index: Expr }
@@ -114,7 +118,8 @@ export type Statement = { readonly span: Span } & (
       readonly body: Block;
       readonly decorators: readonly Expr[];
     }
-  | { readonly kind: 'return' | 'raise'; readonly value?: Expr }
+  | { readonly kind: 'return'; readonly value?: Expr }
+  | { readonly kind: 'raise'; readonly value?: Expr; readonly cause?: Expr }
   | { readonly kind: 'assert'; readonly condition: Expr; readonly message?: Expr }
   | { readonly kind: 'import'; readonly from?: string; readonly names: readonly Imported[] }
   | { readonly kind: 'global' | 'nonlocal'; readonly names: readonly string[] }

@@ -1,11 +1,9 @@
-import type { SyntaxNode } from '../../../wasm-bridge/syntax-node.ts';
-import type { Value } from '../../../machine/value.ts';
-import { ELLIPSIS, FALSE, NONE, TRUE } from '../compile/value.ts';
-import type { Clause, Expr, Keyword, Of, Parameter } from './ast.ts';
+import { type SyntaxNode, interned } from '../../../wasm-bridge/syntax-node.ts';
+import type { Clause, Expr, Keyword, Literal, Of, Parameter } from './ast.ts';
 import { readNumber, readString } from './literal.ts';
 import { type Reader, Unreadable, field, has, parts, required } from './reader.ts';
 
-const CONSTANTS: Readonly<Record<string, Value>> = { true: TRUE, false: FALSE, none: NONE, ellipsis: ELLIPSIS };
+const CONSTANTS: Readonly<Record<string, Literal>> = { true: true, false: false, none: null, ellipsis: undefined };
 const COMPREHENSIONS = {
   list_comprehension: 'list',
   set_comprehension: 'set',
@@ -24,7 +22,7 @@ export function readArguments(r: Reader, list: SyntaxNode | undefined): { args: 
   const [args, keywords]: [Expr[], Keyword[]] = [[], []];
   for (const node of !list ? [] : list.type === 'argument_list' ? parts(list) : [list]) {
     if (node.type === 'keyword_argument')
-      keywords.push({ name: r.name(required(node, 'name')), value: readExpression(r, required(node, 'value')) });
+      keywords.push({ name: interned(r.text(required(node, 'name'))), value: readExpression(r, required(node, 'value')) });
     else if (node.type === 'dictionary_splat') keywords.push({ value: readExpression(r, parts(node)[0]) });
     else args.push(readExpression(r, node));
   }
@@ -124,18 +122,20 @@ function readCompound(r: Reader, node: SyntaxNode): Expr {
     case 'union_type':
       return underStar(child(0), (left) => ({ kind: 'binary', span, op: children[1].type, left, right: child(2) }));
     case 'boolean_operator':
-      return { kind: 'boolean', span, op: children[1].type, left: child(0), right: child(2) };
+      return underStar(child(0), (left) => ({ kind: 'boolean', span, op: children[1].type, left, right: child(2) }));
     case 'unary_operator':
     case 'not_operator':
+      // `masked` writes some stars as `~`.
+      if (r.text(children[0]) === '*') return { kind: 'starred', span, value: child(1) };
       return { kind: 'unary', span, op: children[0].type, operand: child(1) };
     case 'comparison_operator':
       return { kind: 'comparison', span, ops: children.flatMap((op) => (op.named ? [] : op.type)), operands: all() };
     case 'conditional_expression':
-      return { kind: 'conditional', span, then: child(0), condition: child(2), otherwise: child(4) };
+      return underStar(child(0), (then) => ({ kind: 'conditional', span, then, condition: child(2), otherwise: child(4) }));
     case 'lambda': {
-      const value = readExpression(r, required(node, 'body'));
-      const [params, body] = [readParameters(r, field(node, 'parameters')), [{ kind: 'return', span, value } as const]];
-      return { kind: 'lambda', span, definition: { name: '<lambda>', span, params, body, isGenerator: false } };
+      const params = readParameters(r, field(node, 'parameters'));
+      const rest = r.inFunction(() => [{ kind: 'return', span, value: readExpression(r, required(node, 'body')) }]);
+      return { kind: 'lambda', span, definition: { name: '<lambda>', span, params, ...rest } };
     }
     case 'type':
     case 'as_pattern_target':
@@ -169,9 +169,9 @@ function readCompound(r: Reader, node: SyntaxNode): Expr {
     case 'dictionary_splat':
       return { kind: 'starred', span, value: child(1) };
     case 'named_expression':
-      return { kind: 'named', span, target: child(0), value: child(2) };
+      return { kind: 'named', span, target: r.capture(child(0)), value: child(2) };
     case 'yield':
-      r.yields = true;
+      r.seen.isGenerator = true;
       return { kind: 'yield', span, value: all()[0], from: has(node, 'from') };
     case 'await':
       return { kind: 'unsupported', span, what: '`await`' };

@@ -1,5 +1,4 @@
 import type { SyntaxNode } from '../../../wasm-bridge/syntax-node.ts';
-import { Real, wholeNumber } from '../compile/value.ts';
 import type { Expr, Field } from './ast.ts';
 import { type Reader, Unreadable, field, has, required } from './reader.ts';
 
@@ -31,7 +30,7 @@ export function readNumber(r: Reader, node: SyntaxNode): Expr {
   const [span, text] = [r.span(node), r.text(node).replaceAll('_', '')];
   if (/j$/i.test(text)) return { kind: 'unsupported', span, what: 'a complex number' };
   if (/l$/i.test(text) || text.length > 1000) throw new Unreadable(node);
-  return { kind: 'constant', span, value: node.type === 'float' ? new Real(Number(text)) : wholeNumber(BigInt(text)) };
+  return { kind: 'constant', span, value: node.type === 'float' ? Number(text) : BigInt(text) };
 }
 
 type ReadExpression = (r: Reader, node: SyntaxNode) => Expr;
@@ -66,6 +65,7 @@ export function readString(r: Reader, node: SyntaxNode, read: ReadExpression): E
     });
   });
   const span = r.span(node);
+  if (/^r?b/i.test(r.text(node))) return { kind: 'unsupported', span, what: 'a `bytes` value' };
   return pieces.every((piece) => typeof piece === 'string')
     ? { kind: 'constant', span, value: pieces.join('') }
     : { kind: 'formatted', span, parts: pieces };

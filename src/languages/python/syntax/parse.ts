@@ -1,5 +1,5 @@
-import { MOST_FILES, type ParsePython, loadPythonParser } from '../../../wasm-bridge/python-parser.ts';
 import { LIMITS } from '../../../machine/limits.ts';
+import { MOST_FILES, type ParsePython, loadPythonParser } from '../../../wasm-bridge/python-parser.ts';
 import type { Program } from './ast.ts';
 import { logicalLines } from './lines.ts';
 import { type Functions, Reader } from './reader.ts';
@@ -14,6 +14,8 @@ function masked(source: string): string {
     source
       // A statement that starts with `type(x)` is not an alias.
       .replace(/^([ \t]*)type(?=[([.])/gm, '$1Type')
+      // The grammar takes `*` before a bracket only inside brackets, and `return a, *(b)` has none.
+      .replace(/(, ?|= ?|return |yield | in )\*(?=[([{"'])/g, '$1~')
       // A notebook's `%magic` and `!command` lines.
       .replace(/^[%!](?=[%a-z])/gm, '#')
   );

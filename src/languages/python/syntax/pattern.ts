@@ -1,14 +1,12 @@
 import type { SyntaxNode } from '../../../wasm-bridge/syntax-node.ts';
-import type { Value } from '../../../machine/value.ts';
-import { TRUE } from '../compile/value.ts';
-import type { Expr } from './ast.ts';
+import type { Expr, Literal } from './ast.ts';
 import { readExpression } from './expression.ts';
 import { type Reader, has, parts } from './reader.ts';
 
 /** A `case` pattern, as the condition that tests `subject` against it and assigns what it captures. */
 export function readPattern(r: Reader, node: SyntaxNode, subject: Expr): Expr {
   const span = r.span(node);
-  const constant = (value: Value): Expr => ({ kind: 'constant', span, value });
+  const constant = (value: Literal): Expr => ({ kind: 'constant', span, value });
   const named = (name: string): Expr => ({ kind: 'name', span, name });
   const call = (name: string, ...args: Expr[]): Expr => ({
     kind: 'call',
@@ -28,7 +26,7 @@ export function readPattern(r: Reader, node: SyntaxNode, subject: Expr): Expr {
   const capture = (name: SyntaxNode): Expr => ({
     kind: 'tuple',
     span,
-    items: [{ kind: 'named', span, target: named(r.text(name)), value: subject }],
+    items: [{ kind: 'named', span, target: r.capture(named(r.name(name))), value: subject }],
   });
   const dotted = (path: SyntaxNode): Expr => {
     const [first, ...rest] = r.text(path).split('.');
@@ -39,7 +37,7 @@ export function readPattern(r: Reader, node: SyntaxNode, subject: Expr): Expr {
     case 'case_pattern':
       if (has(node, '-'))
         return equals(subject, { kind: 'unary', span, op: '-', operand: readExpression(r, inner[0]) });
-      return inner.length === 0 ? constant(TRUE) : readPattern(r, inner[0], subject);
+      return inner.length === 0 ? constant(true) : readPattern(r, inner[0], subject);
     case 'dotted_name':
       return inner.length === 1 ? capture(node) : equals(subject, dotted(node));
     case 'as_pattern':
@@ -61,9 +59,9 @@ export function readPattern(r: Reader, node: SyntaxNode, subject: Expr): Expr {
         ...(items.some((item) => has(item, 'splat_pattern'))
           ? [{ kind: 'unsupported', span, what: 'a starred pattern' } as const]
           : []),
-        equals(call('len', subject), constant(items.length)),
+        equals(call('len', subject), constant(BigInt(items.length))),
         ...items.map((item, i) =>
-          readPattern(r, item, { kind: 'subscript', span, object: subject, index: constant(i) }),
+          readPattern(r, item, { kind: 'subscript', span, object: subject, index: constant(BigInt(i)) }),
         ),
       ]);
     }

@@ -1,6 +1,6 @@
-import { type SyntaxNode, interned } from '../../../wasm-bridge/syntax-node.ts';
 import type { Span } from '../../../machine/span.ts';
-import type { Statement } from './ast.ts';
+import { type SyntaxNode, interned } from '../../../wasm-bridge/syntax-node.ts';
+import type { Definition, Expr, Statement } from './ast.ts';
 
 /** A part of the text that is not Python. The statement around it is left out. */
 export class Unreadable extends Error {
@@ -38,8 +38,10 @@ export class Reader {
   readonly problems: { message: string; span: Span }[] = [];
   /** False once the grammar has accepted the whole text. */
   mayHaveFlaws = true;
-  /** Whether the function that is being read has a `yield`. */
-  yields = false;
+  /** What has been seen in the function that is being read. */
+  seen = { isGenerator: false, captures: [] as string[] };
+  /** The class that is being read. Its name goes before each private one: `__x` is `_A__x`. */
+  owner = '';
   /** Where the statements start that could not be read alone, and are hidden from the grammar. Each has its end. */
   readonly hidden = new Map<number, number>();
   readonly functions: Functions = new Map();
@@ -61,10 +63,28 @@ export class Reader {
 
   /** The text of an identifier, in the form that is quickest to look up. */
   name(node: SyntaxNode): string {
-    const text = this.text(node);
+    const written = this.text(node);
+    const isPrivate = this.owner !== '' && written.startsWith('__') && !written.endsWith('__');
+    const text = isPrivate ? `_${this.owner}${written}` : written;
     let name = this.names.get(text);
     if (name === undefined) this.names.set(text, (name = interned(text)));
     return name;
+  }
+
+  capture(target: Expr): Expr {
+    if (target.kind === 'name') this.seen.captures.push(target.name);
+    return target;
+  }
+
+  /** Reads the body of a function. */
+  inFunction(read: () => readonly Statement[]): Pick<Definition, 'body' | 'isGenerator' | 'captures'> {
+    const { seen } = this;
+    this.seen = { isGenerator: false, captures: [] };
+    try {
+      return { body: read(), ...this.seen };
+    } finally {
+      this.seen = seen;
+    }
   }
 
   span({ start, end }: Pick<SyntaxNode, 'start' | 'end'>): Span {

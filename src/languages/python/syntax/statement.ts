@@ -26,7 +26,7 @@ const isFunction = (node: SyntaxNode): boolean =>
 
 function readFunction(r: Reader, node: SyntaxNode): Statement[] {
   const [{ line, column }, text, problems] = [r.span(node), r.text(node), r.problems.length];
-  const place = `${line}:${column}`;
+  const place = `${r.owner}:${line}:${column}`;
   const known = r.earlier?.get(place);
   const statements = known?.text === text ? known.statements : readStatement(r, node);
   if (r.problems.length === problems) r.functions.set(place, { text, statements });
@@ -93,13 +93,16 @@ function readDefinition(r: Reader, node: SyntaxNode, decorators: readonly Expr[]
   const [name, span] = [r.name(required(node, 'name')), r.span(required(node, 'name'))];
   if (node.type === 'class_definition') {
     const { args: bases, keywords } = readArguments(r, field(node, 'superclasses'));
-    return { kind: 'class', span, name, bases, keywords, body: blockOf(r, node), decorators };
+    const { owner } = r;
+    r.owner = r.text(required(node, 'name')).replace(/^_+/, '');
+    const body = blockOf(r, node);
+    r.owner = owner;
+    return { kind: 'class', span, name, bases, keywords, body, decorators };
   }
-  const { yields } = r;
-  r.yields = false;
-  const [params, body] = [readParameters(r, field(node, 'parameters')), blockOf(r, node)];
-  const definition = { name, span, params, body, isGenerator: r.yields };
-  r.yields = yields;
+  const params = readParameters(r, field(node, 'parameters'));
+  const isAsync = has(node, 'async');
+  const refusal = { kind: 'return', span, value: { kind: 'unsupported', span, what: 'an `async` function' } } as const;
+  const definition = { name, span, params, ...r.inFunction(() => (isAsync ? [refusal] : blockOf(r, node))) };
   return { kind: 'def', span, definition, decorators };
 }
 
@@ -204,8 +207,9 @@ function readStatement(r: Reader, node: SyntaxNode): Statement[] {
     case 'class_definition':
       return [readDefinition(r, node, [])];
     case 'return':
-    case 'raise':
       return [{ kind, span, value: readOptional(r, parts(node)[0]) }];
+    case 'raise':
+      return [{ kind, span, value: readOptional(r, parts(node)[0]), cause: readOptional(r, parts(node)[1]) }];
     case 'assert':
       return [{ kind, span, condition: readExpression(r, parts(node)[0]), message: readOptional(r, parts(node)[1]) }];
     case 'import':
@@ -218,7 +222,7 @@ function readStatement(r: Reader, node: SyntaxNode): Statement[] {
     }
     case 'global':
     case 'nonlocal':
-      return [{ kind, span, names: parts(node).map((part) => r.text(part)) }];
+      return [{ kind, span, names: parts(node).map((part) => r.name(part)) }];
     case 'delete':
       return [{ kind, span, target: readExpression(r, parts(node)[0]) }];
     case 'type_alias':

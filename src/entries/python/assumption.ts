@@ -1,4 +1,4 @@
-import { VARIANTS as CPP_VARIANTS, assumeInteger, words } from '../../cpp/compile/assumption.ts';
+import { VARIANTS as CPP_VARIANTS, assumeInteger, words } from '../../languages/cpp/compile/assumption.ts';
 
 // What to assume for something that a paste lacks, going by its name and its annotation. The guesses fit together, as
 // those for C++ do. Each is Python that the user sees and can change.

@@ -62,7 +62,9 @@ class type:
     def __new__(cls, value, bases=None, members=None, /, **named):
         if bases is None:
             return _type_of(value)
-        return _make_class(value, bases, members) if cls is type else _make_class(value, bases, members, False, cls, named)
+        return (
+            _make_class(value, bases, members) if cls is type else _make_class(value, bases, members, False, cls, named)
+        )
 
     __name__ = __qualname__ = property(_name_of)
     __mro__ = property(_order_of)

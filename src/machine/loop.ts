@@ -245,7 +245,7 @@ export class LoopRun {
     const { cause } = condition;
     const leaveTogether = (): boolean => exits.doubt === undefined || isShared(m, exits.doubt);
     const forms = yield* finish(this.forget(cause, leaveTogether()));
-    if (!m.launch) return;
+    if (!m.launch || m.unevaluated > 0) return;
     yield* this.fromForms(forms, cause, () => this.possibleRound(condition, true));
     if (!isShared(m, condition) || !leaveTogether()) yield* finish(this.forget(cause, false));
   }

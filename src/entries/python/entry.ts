@@ -3,7 +3,7 @@ import type { Context } from '../../languages/python/compile/context.ts';
 import { runBody } from '../../languages/python/compile/function.ts';
 import { compiledArguments, dryly } from '../../languages/python/compile/jit.ts';
 import { asDim3, runKernel } from '../../languages/python/compile/launch.ts';
-import { NamedScope } from '../../languages/python/compile/scope.ts';
+import type { NamedScope } from '../../languages/python/compile/scope.ts';
 import { Class, Closure, Descriptor, Dict } from '../../languages/python/compile/value.ts';
 import { read } from '../../languages/python/compile/variable.ts';
 import type { Definition, Expr, Program, Statement } from '../../languages/python/syntax/ast.ts';
@@ -81,12 +81,14 @@ function callWith(cx: Context, callee: Value, { params }: Definition, values: re
   const offset = params.length - values.length;
   const isNamed = (i: number): boolean => params[i + offset].kind === 'keyword';
   const args = values.filter((_value, i) => /either|positional/.test(params[i + offset].kind));
-  return later(() => callFromUser(
-    cx,
-    callee,
-    args,
-    new Map(values.flatMap((value, i) => (isNamed(i) ? [[params[i + offset].name, value]] : []))),
-  ));
+  return later(() =>
+    callFromUser(
+      cx,
+      callee,
+      args,
+      new Map(values.flatMap((value, i) => (isNamed(i) ? [[params[i + offset].name, value]] : []))),
+    ),
+  );
 }
 
 /** Runs code as one block that no launch gives. `threads` is what an earlier try found the code to be written for. */

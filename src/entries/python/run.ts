@@ -85,7 +85,8 @@ function* runProgram(
     // Lines from the middle of a kernel.
     const symbols = code.symbols.inner('fragment', program.body);
     const flow = compileBlock(symbols, program.body);
-    const body = (): Run<unknown> => running(flow, cx, new Scope(symbols, new Frame('', file, false, true), scope, cx.threads));
+    const body = (): Run<unknown> =>
+      running(flow, cx, new Scope(symbols, new Frame('', file, false, true), scope, cx.threads));
     m.printsOnce = true;
     return yield* runInAssumedBlock(cx, 'fragment', text, threads, body);
   }

@@ -25,7 +25,12 @@ function fromRuntime(cx: Context, result: Result): Value {
   return result === NOTHING ? NONE : loadElement(cx, result);
 }
 
-export function callCute(cx: Context, builtin: Builtin, args: readonly Value[], templateArgs: readonly Value[] = []): Step<Value> {
+export function callCute(
+  cx: Context,
+  builtin: Builtin,
+  args: readonly Value[],
+  templateArgs: readonly Value[] = [],
+): Step<Value> {
   const step = start(runBuiltin(builtin, new Call(cx.m, args.map(toRuntime), templateArgs)));
   return after(step, (result) => fromRuntime(cx, result));
 }

@@ -1,4 +1,5 @@
 import { laneIndices } from '../../../algebra/lanes.ts';
+import { blockIndex } from '../../../machine/block-index.ts';
 import { coordinatesIn } from '../../../machine/block.ts';
 import { after, start } from '../../../machine/step.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
@@ -15,7 +16,8 @@ import { Closure, Descriptor, type Dict, type Instance, NONE, TRUE, flag } from 
 import { keywordsOf, natives } from './native.ts';
 
 function decorated(value: Value, decoration: 'jit' | 'kernel'): Value {
-  if (value instanceof Descriptor) return new Descriptor(value.name, decorated(value.getter, decoration), value.setter, value.deleter);
+  if (value instanceof Descriptor)
+    return new Descriptor(value.name, decorated(value.getter, decoration), value.setter, value.deleter);
   return value instanceof Closure ? new Closure(value.code, value.scope, value.fallbacks, decoration) : value;
 }
 
@@ -37,65 +39,65 @@ function register(cx: Context, name: string): Value {
     clusterDim: cluster,
     inCluster: coordinatesIn(cluster, block.rank),
   }[name];
-  return [0, 1, 2].map((i) =>
-    parts
-      ? new Scalar(INT, parts[i], false, undefined, `\`${name}.${'xyz'[i]}\``)
-      : new Unknown('the size of the grid is not known', INT),
-  );
+  return [0, 1, 2].map((i) => {
+    const label = `\`${name}.${'xyz'[i]}\``;
+    if (!parts) return new Unknown('the size of the grid is not known', INT);
+    if (name !== 'blockIdx' && name !== 'inCluster') return new Scalar(INT, parts[i], false, undefined, label);
+    return blockIndex(cx.m, INT, parts[i] as number, (name === 'blockIdx' ? grid : cluster)?.[i], label);
+  });
 }
 
 const beforeElection = new WeakMap<Instance, Mask>();
 
-export const compilerNatives = natives(
-  {
-    _decorate: (_cx, value: Value, decoration: 'jit' | 'kernel') => decorated(value, decoration),
-    _compile: (cx, callee: Value, args: readonly Value[], keywords: Dict) =>
-      callee instanceof Unknown ? callee : start(compile(cx, callee, args, keywordsOf(keywords))),
-    _run_compiled(cx, compilation: Compilation, args: readonly Value[], keywords: Dict) {
-      if (cx.phase !== 'host') fail('TypeError', 'a compiled function cannot be called inside a jit function');
-      return start(runCompiled(cx, compilation, argumentsFor(compilation, args, keywordsOf(keywords))));
-    },
-    _has_run: (_cx, { hasRun }: Compilation) => flag(hasRun),
-    _launch(cx, kernel: KernelCall, grid: Value, block: Value, cluster: Value, shared: Value, overlaps: Value) {
-      cx.armsShareMemory = overlaps === TRUE;
-      const blockDim =
-        asDim3(block) ??
-        (cx.isDry ? [1, 1, 1] : (asDim3(cx.inputs.request('block', 'block size', '128')) ?? [128, 1, 1]));
-      const geometry = {
-        grid: asDim3(grid),
-        blockDim,
-        cluster: cluster === NONE ? undefined : (asDim3(cluster) ?? undefined),
-      };
-      return after(start(launch(cx, kernel, geometry, shared === NONE ? undefined : asDim3(shared)?.[0])), () => NONE);
-    },
-    _phase: (cx) => cx.phase,
-    /** Whether this is compiled code, or a paste with no jit function, which stands for lines from inside one. */
-    _is_compiled: (cx) =>
-      flag(cx.phase !== 'host' || !/@[\w.]*(jit|kernel)\b|__main__/.test(cx.inputs.source?.text ?? '')),
-    _is_dry: (cx) => flag(cx.isDry),
-    _is_inspecting: (cx) => flag(cx.m.mode === 'inspect'),
-    _arch: (cx) => cx.arch,
-    _register: register,
-    /** The thread's index in its block, x fastest. */
-    _thread_rank: ({ m }) => new Scalar(INT, m.mask.lanes === 1 ? 0 : laneIndices(m.mask.lanes)),
-    _allocate_shared: (cx, bytes: Value, alignment: Value) =>
-      allocateShared(cx, indexOf(cx, bytes), Math.max(1, indexOf(cx, alignment))),
-    _rest_of_shared: (cx, alignment: number) => allocateShared(cx, 0, alignment).with({ region: undefined }),
-    _shared_bytes: ({ m }) =>
-      m.block ? new Scalar(INT, m.block.geometry.sharedBytes) : new Unknown('it is known at run time', INT),
-    _assumed_size: (cx, name: string, guess: number) => cx.inputs.request(name, 'symbolic size', String(guess)),
-    /** `with elect_one():` runs its body for the first running thread of each warp. */
-    _elect({ m }, manager: Instance) {
-      const { mask } = m;
-      beforeElection.set(manager, mask);
-      m.mask =
-        mask.where(
-          Float64Array.from(mask.on, (_on, lane) => Number(mask.on.indexOf(1, lane - (lane % WARP)) === lane)),
-        ) ?? mask;
-      return NONE;
-    },
-    _end_election({ m }, manager: Instance) {
-      m.mask = beforeElection.get(manager) ?? m.mask;
-      return NONE;
-    },
-  });
+export const compilerNatives = natives({
+  _decorate: (_cx, value: Value, decoration: 'jit' | 'kernel') => decorated(value, decoration),
+  _compile: (cx, callee: Value, args: readonly Value[], keywords: Dict) =>
+    callee instanceof Unknown ? callee : start(compile(cx, callee, args, keywordsOf(keywords))),
+  _run_compiled(cx, compilation: Compilation, args: readonly Value[], keywords: Dict) {
+    if (cx.phase !== 'host') fail('TypeError', 'a compiled function cannot be called inside a jit function');
+    return start(runCompiled(cx, compilation, argumentsFor(compilation, args, keywordsOf(keywords))));
+  },
+  _has_run: (_cx, { hasRun }: Compilation) => flag(hasRun),
+  _launch(cx, kernel: KernelCall, grid: Value, block: Value, cluster: Value, shared: Value, overlaps: Value) {
+    cx.armsShareMemory = overlaps === TRUE;
+    const blockDim =
+      asDim3(block) ??
+      (cx.isDry ? [1, 1, 1] : (asDim3(cx.inputs.request('block', 'block size', '128')) ?? [128, 1, 1]));
+    const geometry = {
+      grid: asDim3(grid),
+      blockDim,
+      cluster: cluster === NONE ? undefined : (asDim3(cluster) ?? undefined),
+    };
+    return after(start(launch(cx, kernel, geometry, shared === NONE ? undefined : asDim3(shared)?.[0])), () => NONE);
+  },
+  _phase: (cx) => cx.phase,
+  /** Whether this is compiled code, or a paste with no jit function, which stands for lines from inside one. */
+  _is_compiled: (cx) =>
+    flag(cx.phase !== 'host' || !/@[\w.]*(jit|kernel)\b|__main__/.test(cx.inputs.source?.text ?? '')),
+  _is_dry: (cx) => flag(cx.isDry),
+  _is_inspecting: (cx) => flag(cx.m.mode === 'inspect'),
+  _arch: (cx) => cx.arch,
+  _register: register,
+  /** The thread's index in its block, x fastest. */
+  _thread_rank: ({ m }) => new Scalar(INT, m.mask.lanes === 1 ? 0 : laneIndices(m.mask.lanes)),
+  _allocate_shared: (cx, bytes: Value, alignment: Value) =>
+    allocateShared(cx, indexOf(cx, bytes), Math.max(1, indexOf(cx, alignment))),
+  _rest_of_shared: (cx, alignment: number) => allocateShared(cx, 0, alignment).with({ region: undefined }),
+  _shared_bytes: ({ m }) =>
+    m.block ? new Scalar(INT, m.block.geometry.sharedBytes) : new Unknown('it is known at run time', INT),
+  _assumed_size: (cx, name: string, guess: number) => cx.inputs.request(name, 'symbolic size', String(guess)),
+  /** `with elect_one():` runs its body for the first running thread of each warp. */
+  _elect({ m }, manager: Instance) {
+    const { mask } = m;
+    beforeElection.set(manager, mask);
+    m.mask =
+      mask.where(
+        Float64Array.from(mask.on, (_on, lane) => Number(mask.on.indexOf(1, lane - (lane % WARP)) === lane)),
+      ) ?? mask;
+    return NONE;
+  },
+  _end_election({ m }, manager: Instance) {
+    m.mask = beforeElection.get(manager) ?? m.mask;
+    return NONE;
+  },
+});

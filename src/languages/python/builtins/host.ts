@@ -1,9 +1,10 @@
-import type { ScalarType } from '../../../numerics/scalar-type.ts';
-import { Mask } from '../../../tensor/mask.ts';
-import type { Pointer } from '../../../tensor/iterator.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
 import { forget } from '../../../machine/memory.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
+import type { ScalarType } from '../../../numerics/scalar-type.ts';
+import { Cause, type Reason } from '../../../tensor/cause.ts';
+import type { Pointer } from '../../../tensor/iterator.ts';
+import { Mask } from '../../../tensor/mask.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
 import { known } from '../compile/collection.ts';
 import type { Context } from '../compile/context.ts';
 import { indexOf } from '../compile/iteration.ts';
@@ -93,14 +94,14 @@ function fill(
 }
 
 /** Whether an operation on these many points is worked out. If not, its output becomes unknown. */
-function isFollowed(cx: Context, shape: readonly number[], [{ buffer }]: View, lacks?: string): boolean {
+function isFollowed(cx: Context, shape: readonly number[], [{ buffer }]: View, lacks?: Reason): boolean {
   const { m } = cx;
   if (cx.isDry || !buffer.held) return false;
   const points = shape.reduce((a, b) => a * b, 1);
   const reason =
     lacks ??
     m.uncertainty ??
-    (points > MOST_POINTS[m.mode] ? 'the contents of a large tensor are not tracked' : undefined);
+    (points > MOST_POINTS[m.mode] ? new Cause('data', 'the contents of a large tensor are not tracked') : undefined);
   if (reason !== undefined) forget(m, buffer, reason);
   else m.charge(Math.ceil(points / 64));
   return reason === undefined;
@@ -137,7 +138,7 @@ export const hostNatives = natives({
       a === undefined || b === undefined
         ? 'it is filled with a value that is not known'
         : kind !== 'steps' && cx.m.mode === 'inspect'
-          ? 'it holds random numbers'
+          ? new Cause('data', 'it holds random numbers')
           : undefined;
     if (!isFollowed(cx, shape, out, lacks) || a === undefined || b === undefined) return NONE;
     const random = generator(cx);
@@ -149,11 +150,11 @@ export const hostNatives = natives({
   },
   /** `out = op(a, b)`, folded with `fold` over the axes along which the output has a stride of 0. */
   _host_apply(cx, shape: readonly number[], op: string, fold: string, out: View, a: View, b: View) {
-    const blank = [a, b].find(([{ buffer }]) => buffer.isBlank)?.[0].buffer.reason;
+    const blank = [a, b].find(([{ buffer }]) => buffer.isBlank)?.[0].buffer.cause;
     if (!isFollowed(cx, shape, out, blank)) return NONE;
     const [x, y] = [contents(shape, a), a === b ? undefined : contents(shape, b)];
     const other = a === b ? x : y;
-    if (!x || !other) return (forget(cx.m, out[0].buffer, (x ? b : a)[0].buffer.reason), NONE);
+    if (!x || !other) return (forget(cx.m, out[0].buffer, (x ? b : a)[0].buffer.cause), NONE);
     const [f, combine] = [OPERATIONS[op], OPERATIONS[fold]];
     const results = new Float64Array(reach(shape, out[1])).fill({ maximum: -Infinity, minimum: Infinity }[fold] ?? 0);
     walk(
@@ -168,7 +169,10 @@ export const hostNatives = natives({
   _host_item(_cx, pointer: Pointer) {
     const [value] = contents([], [pointer, []]) ?? [];
     const { category } = pointer.type as ScalarType;
-    if (value === undefined) return new Unknown(`read from ${pointer.name || 'a tensor'}: ${pointer.buffer.reason}`);
+    if (value === undefined)
+      return new Unknown(
+        pointer.buffer.cause.reworded(`read from ${pointer.name || 'a tensor'}: ${pointer.buffer.reason}`),
+      );
     return category === 'float' ? new Real(value) : category === 'bool' ? flag(value !== 0) : value;
   },
   _forget: (cx, { buffer }: Pointer, reason: string) => (cx.isDry || forget(cx.m, buffer, reason), NONE),

@@ -131,7 +131,8 @@ export function bitcast(cx: Context, items: readonly Value[], from: ScalarType, 
 function* integerOf(cx: Context, given: Value, base: Value = 10): Run<Value> {
   const value =
     (given instanceof Instance
-      ? ((yield* finish(callSpecial(cx, given, '__int__', []))) ?? (yield* finish(callSpecial(cx, given, '__index__', []))))
+      ? ((yield* finish(callSpecial(cx, given, '__int__', []))) ??
+        (yield* finish(callSpecial(cx, given, '__index__', []))))
       : undefined) ?? standsFor(given);
   if (value instanceof Unknown || value instanceof BigInteger) return value;
   if (value instanceof Scalar && (!value.constant || value.wide) && cx.phase !== 'host')
@@ -150,74 +151,74 @@ function* integerOf(cx: Context, given: Value, base: Value = 10): Run<Value> {
   );
 }
 
-export const numberNatives = natives(
-  {
-    _int: (cx, given: Value, base?: Value) => (typeof given === 'number' ? given : start(integerOf(cx, given, base))),
-    _float(cx, given: Value) {
-      const value = (given instanceof Instance ? atOnce(callSpecial(cx, given, '__float__', [])) : undefined) ?? given;
-      if (typeof value !== 'string') return value instanceof Unknown ? value : new Real(realOf(cx, value));
-      const spelled = value.trim().replace(/inf(inity)?$/i, 'Infinity');
-      return /^[-+]?nan$/i.test(spelled) || !Number.isNaN(Number(spelled || NaN))
-        ? new Real(Number(spelled))
-        : fail('ValueError', `could not convert string to float: '${value}'`);
-    },
-    _bool: (cx, value: Value) => after(truthOf(cx, value), (lanes) => {
+export const numberNatives = natives({
+  _int: (cx, given: Value, base?: Value) => (typeof given === 'number' ? given : start(integerOf(cx, given, base))),
+  _float(cx, given: Value) {
+    const value = (given instanceof Instance ? atOnce(callSpecial(cx, given, '__float__', [])) : undefined) ?? given;
+    if (typeof value !== 'string') return value instanceof Unknown ? value : new Real(realOf(cx, value));
+    const spelled = value.trim().replace(/inf(inity)?$/i, 'Infinity');
+    return /^[-+]?nan$/i.test(spelled) || !Number.isNaN(Number(spelled || NaN))
+      ? new Real(Number(spelled))
+      : fail('ValueError', `could not convert string to float: '${value}'`);
+  },
+  _bool: (cx, value: Value) =>
+    after(truthOf(cx, value), (lanes) => {
       if (lanes instanceof Unknown) return lanes.type ? new Unknown(lanes.cause, BOOL) : lanes;
       return value instanceof Scalar && !value.constant && cx.phase !== 'host'
         ? new Scalar(BOOL, lanes)
         : flag(laneOf(lanes, cx.m.mask.first) !== 0);
     }),
-    _real: (cx, name: string, x: Value, y: Value = x) => new Real(REAL_FUNCTIONS[name](realOf(cx, x), realOf(cx, y))),
-    _numeric: apply,
-    _as_numeric: (_cx, value: Value) => asNumeric(standsFor(value)),
-    _is_numeric: (_cx, value: Value) =>
-      flag(value instanceof Scalar || value instanceof Vector || value instanceof Unknown),
-    _fold(cx, name: string, start: Value, items: readonly Value[]) {
-      const op = { ADD: '+', MUL: '*', OR: '|', AND: '&' }[name];
-      return items.reduce(
-        (total, item) =>
-          op
-            ? (numericArithmetic(cx, op, total, item) ?? total)
-            : apply(cx, name === 'MAX' ? 'maximum' : 'minimum', total, item),
-        start,
-      );
-    },
-    _is_run_time: (_cx, value: Value) =>
-      flag(value instanceof Unknown ? value.type !== undefined : value instanceof Scalar && !value.constant),
-    /** The Python number that a constant such as `Int32(3)` holds. */
-    _constant_of(_cx, value: Scalar) {
-      if (!(value instanceof Scalar) || !value.constant) return value;
-      return value.type === BOOL
-        ? flag(value.data !== 0)
-        : value.type.category === 'float'
-          ? new Real(laneOf(value.data, 0))
-          : wholeNumber(value.exact(0));
-    },
-    /** A run-time integer of that type, known to be a multiple of `divisor`. */
-    _assumed(cx, given: Value, type: ScalarType, divisor: Value) {
-      const value = converted(cx, given, type);
-      return value instanceof Scalar
-        ? new Scalar(type, value.data, false, value.wide, value.origin, indexOf(cx, divisor))
-        : value;
-    },
-    _divisor_of: (_cx, value: Value) =>
-      value instanceof Scalar ? (value.divisor ?? 1) : typeof value === 'number' ? value : 1,
-    _bitcast: (cx, value: Scalar | Unknown, type: ScalarType) => bitcast(cx, [value], value.type ?? type, type)[0],
-    _numeric_types: () => DATA_TYPES.flatMap(({ dsl, type }) => (dsl === undefined ? [] : [[dsl, type]])),
-    _framework_types: (_cx, given: Value) =>
-      DATA_TYPES.flatMap(({ frameworks, type }) =>
-        FRAMEWORKS.flatMap((name) =>
-          name === text(given) && frameworks[name].length > 0 ? [[frameworks[name], type]] : [],
-        ),
+  _real: (cx, name: string, x: Value, y: Value = x) => new Real(REAL_FUNCTIONS[name](realOf(cx, x), realOf(cx, y))),
+  _numeric: apply,
+  _as_numeric: (_cx, value: Value) => asNumeric(standsFor(value)),
+  _is_numeric: (_cx, value: Value) =>
+    flag(value instanceof Scalar || value instanceof Vector || value instanceof Unknown),
+  _fold(cx, name: string, start: Value, items: readonly Value[]) {
+    const op = { ADD: '+', MUL: '*', OR: '|', AND: '&' }[name];
+    return items.reduce(
+      (total, item) =>
+        op
+          ? (numericArithmetic(cx, op, total, item) ?? total)
+          : apply(cx, name === 'MAX' ? 'maximum' : 'minimum', total, item),
+      start,
+    );
+  },
+  _is_run_time: (_cx, value: Value) =>
+    flag(value instanceof Unknown ? value.type !== undefined : value instanceof Scalar && !value.constant),
+  /** The Python number that a constant such as `Int32(3)` holds. */
+  _constant_of(_cx, value: Scalar) {
+    if (!(value instanceof Scalar) || !value.constant) return value;
+    return value.type === BOOL
+      ? flag(value.data !== 0)
+      : value.type.category === 'float'
+        ? new Real(laneOf(value.data, 0))
+        : wholeNumber(value.exact(0));
+  },
+  /** A run-time integer of that type, known to be a multiple of `divisor`. */
+  _assumed(cx, given: Value, type: ScalarType, divisor: Value) {
+    const value = converted(cx, given, type);
+    return value instanceof Scalar
+      ? new Scalar(type, value.data, false, value.wide, value.origin, indexOf(cx, divisor))
+      : value;
+  },
+  _divisor_of: (_cx, value: Value) =>
+    value instanceof Scalar ? (value.divisor ?? 1) : typeof value === 'number' ? value : 1,
+  _bitcast: (cx, value: Scalar | Unknown, type: ScalarType) => bitcast(cx, [value], value.type ?? type, type)[0],
+  _numeric_types: () => DATA_TYPES.flatMap(({ dsl, type }) => (dsl === undefined ? [] : [[dsl, type]])),
+  _framework_types: (_cx, given: Value) =>
+    DATA_TYPES.flatMap(({ frameworks, type }) =>
+      FRAMEWORKS.flatMap((name) =>
+        name === text(given) && frameworks[name].length > 0 ? [[frameworks[name], type]] : [],
       ),
-    _describe_type: (_cx, type: Value) =>
-      isScalarType(type)
-        ? [
-            dslName(type),
-            type === BOOL ? 1 : type.bits,
-            flag(type.category === 'float'),
-            flag(type.signed || type === BOOL),
-            irName(type),
-          ]
-        : fail('TypeError', 'expected a numeric type'),
-  });
+    ),
+  _describe_type: (_cx, type: Value) =>
+    isScalarType(type)
+      ? [
+          dslName(type),
+          type === BOOL ? 1 : type.bits,
+          flag(type.category === 'float'),
+          flag(type.signed || type === BOOL),
+          irName(type),
+        ]
+      : fail('TypeError', 'expected a numeric type'),
+});

@@ -2,7 +2,15 @@ import { Paused, type Step, after, catching, ensuring, start } from '../../../ma
 import { isScalarType } from '../../../machine/type.ts';
 import { type Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { changeAttribute, deleteAttribute, findAttribute, getAttribute, setAttribute, special, storeAttribute } from '../compile/attribute.ts';
+import {
+  changeAttribute,
+  deleteAttribute,
+  findAttribute,
+  getAttribute,
+  setAttribute,
+  special,
+  storeAttribute,
+} from '../compile/attribute.ts';
 import { call } from '../compile/call.ts';
 import { classOf, classOfError, classOfNumber, instantiate, makeClass } from '../compile/class.ts';
 import { identityOf, keyOf, known, pairsOf } from '../compile/collection.ts';
@@ -10,7 +18,23 @@ import type { Context } from '../compile/context.ts';
 import { Raised, fail } from '../compile/error.ts';
 import { Frame, NamedScope } from '../compile/scope.ts';
 import { Symbols } from '../compile/symbols.ts';
-import { Bound, Class, Closure, Descriptor, Dict, FALSE, Instance, NONE, NOT_IMPLEMENTED, Native, Super, TRUE, UNBOUND, flag, standsFor } from '../compile/value.ts';
+import {
+  Bound,
+  Class,
+  Closure,
+  Descriptor,
+  Dict,
+  FALSE,
+  Instance,
+  NONE,
+  NOT_IMPLEMENTED,
+  Native,
+  Super,
+  TRUE,
+  UNBOUND,
+  flag,
+  standsFor,
+} from '../compile/value.ts';
 import { keywordsOf, natives, text } from './native.ts';
 
 const typeOf = (cx: Context, value: Value): Value =>
@@ -19,9 +43,7 @@ const typeOf = (cx: Context, value: Value): Value =>
 function derives(cx: Context, type: Value, base: Value): boolean {
   if (isTupleValue(base)) return base.some((each) => derives(cx, type, each));
   if (base === NONE) return type === classOf(cx, NONE);
-  const own = isScalarType(type)
-    ? classOfNumber(cx, type)
-    : type;
+  const own = isScalarType(type) ? classOfNumber(cx, type) : type;
   return type === known(base) || (own instanceof Class && own.order.includes(base as Class));
 }
 
@@ -43,7 +65,10 @@ function optionalAttribute(cx: Context, object: Value, name: Value): Step<Value 
   };
   cx.handlers = [...handlers, absent];
   try {
-    const step = ensuring(() => findAttribute(cx, object, text(name)), () => (cx.handlers = handlers));
+    const step = ensuring(
+      () => findAttribute(cx, object, text(name)),
+      () => (cx.handlers = handlers),
+    );
     return step instanceof Paused ? catching(step, handle) : step;
   } catch (error) {
     return handle(error);
@@ -56,79 +81,98 @@ const givingNone = (step: Step<unknown>): Step<Value> => after(step, () => NONE)
 function bodyFor(cx: Context, name: string, members: Value, isLibrary: boolean): NamedScope {
   const outer = cx.inputs.source?.scope;
   const frame = new Frame(name, cx.file, isLibrary);
-  const body = cx.classBodies.get(members) ?? new NamedScope(new Symbols('class', isLibrary, outer?.symbols), frame, outer, 0);
+  const body =
+    cx.classBodies.get(members) ?? new NamedScope(new Symbols('class', isLibrary, outer?.symbols), frame, outer, 0);
   cx.classBodies.delete(members);
   for (const variable of body.names.values()) variable.value = UNBOUND;
   for (const [key, value] of pairsOf(members)) body.declare(text(key), value);
   return body;
 }
 
-export const objectNatives = natives(
-  {
-    _type_of: typeOf,
-    _isinstance: (cx, value: Value, base: Value) =>
-      value instanceof Unknown && !value.type ? value : flag(isInstance(cx, value, base)),
-    _issubclass: (cx, type: Value, base: Value) => (type instanceof Unknown ? type : flag(derives(cx, type, base))),
-    _callable: (cx, value: Value) =>
-      flag(
-        [Closure, Native, Bound, Class].some((kind) => value instanceof kind) ||
-          isScalarType(value) ||
-          special(cx, known(value), '__call__') !== undefined,
-      ),
-    _getattr: (cx, object: Value, name: Value, fallback?: Value) =>
-      fallback === undefined ? getAttribute(cx, object, text(name)) : after(optionalAttribute(cx, object, name), (found) => found ?? fallback),
-    _hasattr: (cx, object: Value, name: Value) =>
-      object instanceof Unknown ? object : after(optionalAttribute(cx, object, name), (found) => flag(found !== undefined)),
-    _setattr: (cx, object: Value, name: Value, value: Value) => givingNone(setAttribute(cx, object, text(name), value)),
-    _delattr: (cx, object: Value, name: Value) => givingNone(deleteAttribute(cx, object, text(name))),
-    _change_attribute: (cx, object: Value, name: Value, value?: Value) => givingNone(changeAttribute(cx, object, text(name), value)),
-    _store_attribute: (cx, object: Value, name: Value, value: Value) => (storeAttribute(cx, object, text(name), value), NONE),
-    _vars: (cx, object: Value) =>
-      object instanceof Unknown ? object : Object.assign(new Dict('dict'), { owner: isScalarType(object) ? classOfNumber(cx, object) : object }),
-    _instantiate: (cx, type: Class, args: readonly Value[], keywords: Dict) => instantiate(cx, type, args, keywordsOf(keywords)),
-    _new_instance: (cx, type: Class) => new Instance(type, cx.threads),
-    _name_of: (_cx, { name }: Entity) => name,
-    _order_of: (_cx, { order }: Class) => order,
-    _annotated_names: (_cx, { scope }: Class) =>
-      [...scope.annotations].flatMap(([name, node]) =>
-        JSON.stringify(node, ['object', 'name']).includes('"ClassVar"') ? [] : name,
-      ),
-    _is_python: (_cx, value: Value) => flag(!(value instanceof Native)),
-    _is_method: (_cx, value: Value) => flag(value instanceof Closure || value instanceof Descriptor),
-    _is_instance: (_cx, value: Value) => flag(value instanceof Instance),
-    _missing_argument: (cx, name: string) => cx.inputs.request(name, 'program argument'),
-    _make_class(cx, name: Value, bases: readonly Value[], members: Value, isLibrary: Value = FALSE, meta?: Class, keywords?: Dict) {
-      const body = bodyFor(cx, text(name), members, isLibrary === TRUE);
-      return start(makeClass(cx, text(name), bases, body, meta, keywords && keywordsOf(keywords)));
-    },
-    _descriptor(_cx, kind: string, getter: Value, ...others: Value[]) {
-      const [setter, deleter] = others.map((f) => (f === NONE ? undefined : f));
-      return new Descriptor(kind, getter, setter, deleter);
-    },
-    _descriptor_parts: (_cx, { getter, setter = NONE, deleter = NONE }: Descriptor) => [getter, setter, deleter],
-    _super: (_cx, after: Class, self: Value) => new Super(after, self),
-    _id: (_cx, value: Value) =>
-      typeof value === 'object' ? identityOf(value) : typeof value === 'number' ? value : value.length,
-    _hash(cx, value: Value) {
-      const own = value instanceof Instance && standsFor(value) === value ? special(cx, value, '__hash__') : undefined;
-      if (own !== undefined && own !== NONE) return call(cx, own, [value]);
-      const key = keyOf(cx, value);
-      return Number.isInteger(key) ? key : [...String(key)].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) | 0, 0);
-    },
-    _not_implemented: () => NOT_IMPLEMENTED,
-    /** Says that something is not followed. */
-    _unknown: (cx, reason: Value) => cx.m.unknown(text(reason)),
-    /** A value that no run could know, and that needs no remark. */
-    _unknowable: (_cx, reason: Value, type?: Value) => new Unknown(text(reason), isScalarType(type) ? type : undefined),
-    _is_unknown: (_cx, value: Value) => flag(value instanceof Unknown),
-    _warn: (cx, message: Value) => (cx.isDry || cx.m.report('warning', text(message)), NONE),
-    /** Ends the program, as the user's own `raise` would. */
-    _end_with(cx, exception: Instance, message: string) {
-      throw Object.assign(new Raised(exception.name, message, exception), { raisedAt: cx.m.span });
-    },
-    _no_attribute: (_cx, message: string) => fail('AttributeError', message),
-    _program_arguments(cx) {
-      cx.readsArgs = true;
-      return [cx.file, ...(cx.options.args ?? [])];
-    },
-  });
+export const objectNatives = natives({
+  _type_of: typeOf,
+  _isinstance: (cx, value: Value, base: Value) =>
+    value instanceof Unknown && !value.type ? value : flag(isInstance(cx, value, base)),
+  _issubclass: (cx, type: Value, base: Value) => (type instanceof Unknown ? type : flag(derives(cx, type, base))),
+  _callable: (cx, value: Value) =>
+    flag(
+      [Closure, Native, Bound, Class].some((kind) => value instanceof kind) ||
+        isScalarType(value) ||
+        special(cx, known(value), '__call__') !== undefined,
+    ),
+  _getattr: (cx, object: Value, name: Value, fallback?: Value) =>
+    fallback === undefined
+      ? getAttribute(cx, object, text(name))
+      : after(optionalAttribute(cx, object, name), (found) => found ?? fallback),
+  _hasattr: (cx, object: Value, name: Value) =>
+    object instanceof Unknown
+      ? object
+      : after(optionalAttribute(cx, object, name), (found) => flag(found !== undefined)),
+  _setattr: (cx, object: Value, name: Value, value: Value) => givingNone(setAttribute(cx, object, text(name), value)),
+  _delattr: (cx, object: Value, name: Value) => givingNone(deleteAttribute(cx, object, text(name))),
+  _change_attribute: (cx, object: Value, name: Value, value?: Value) =>
+    givingNone(changeAttribute(cx, object, text(name), value)),
+  _store_attribute: (cx, object: Value, name: Value, value: Value) => (
+    storeAttribute(cx, object, text(name), value),
+    NONE
+  ),
+  _vars: (cx, object: Value) =>
+    object instanceof Unknown
+      ? object
+      : Object.assign(new Dict('dict'), { owner: isScalarType(object) ? classOfNumber(cx, object) : object }),
+  _instantiate: (cx, type: Class, args: readonly Value[], keywords: Dict) =>
+    instantiate(cx, type, args, keywordsOf(keywords)),
+  _new_instance: (cx, type: Class) => new Instance(type, cx.threads),
+  _name_of: (_cx, { name }: Entity) => name,
+  _order_of: (_cx, { order }: Class) => order,
+  _annotated_names: (_cx, { scope }: Class) =>
+    [...scope.annotations].flatMap(([name, node]) =>
+      JSON.stringify(node, ['object', 'name']).includes('"ClassVar"') ? [] : name,
+    ),
+  _is_python: (_cx, value: Value) => flag(!(value instanceof Native)),
+  _is_method: (_cx, value: Value) => flag(value instanceof Closure || value instanceof Descriptor),
+  _is_instance: (_cx, value: Value) => flag(value instanceof Instance),
+  _missing_argument: (cx, name: string) => cx.inputs.request(name, 'program argument'),
+  _make_class(
+    cx,
+    name: Value,
+    bases: readonly Value[],
+    members: Value,
+    isLibrary: Value = FALSE,
+    meta?: Class,
+    keywords?: Dict,
+  ) {
+    const body = bodyFor(cx, text(name), members, isLibrary === TRUE);
+    return start(makeClass(cx, text(name), bases, body, meta, keywords && keywordsOf(keywords)));
+  },
+  _descriptor(_cx, kind: string, getter: Value, ...others: Value[]) {
+    const [setter, deleter] = others.map((f) => (f === NONE ? undefined : f));
+    return new Descriptor(kind, getter, setter, deleter);
+  },
+  _descriptor_parts: (_cx, { getter, setter = NONE, deleter = NONE }: Descriptor) => [getter, setter, deleter],
+  _super: (_cx, after: Class, self: Value) => new Super(after, self),
+  _id: (_cx, value: Value) =>
+    typeof value === 'object' ? identityOf(value) : typeof value === 'number' ? value : value.length,
+  _hash(cx, value: Value) {
+    const own = value instanceof Instance && standsFor(value) === value ? special(cx, value, '__hash__') : undefined;
+    if (own !== undefined && own !== NONE) return call(cx, own, [value]);
+    const key = keyOf(cx, value);
+    return Number.isInteger(key) ? key : [...String(key)].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) | 0, 0);
+  },
+  _not_implemented: () => NOT_IMPLEMENTED,
+  /** Says that something is not followed. */
+  _unknown: (cx, reason: Value) => cx.m.unknown(text(reason)),
+  /** A value that no run could know, and that needs no remark. */
+  _unknowable: (_cx, reason: Value, type?: Value) => new Unknown(text(reason), isScalarType(type) ? type : undefined),
+  _is_unknown: (_cx, value: Value) => flag(value instanceof Unknown),
+  _warn: (cx, message: Value) => (cx.isDry || cx.m.report('warning', text(message)), NONE),
+  /** Ends the program, as the user's own `raise` would. */
+  _end_with(cx, exception: Instance, message: string) {
+    throw Object.assign(new Raised(exception.name, message, exception), { raisedAt: cx.m.span });
+  },
+  _no_attribute: (_cx, message: string) => fail('AttributeError', message),
+  _program_arguments(cx) {
+    cx.readsArgs = true;
+    return [cx.file, ...(cx.options.args ?? [])];
+  },
+});

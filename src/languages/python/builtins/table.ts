@@ -1,5 +1,5 @@
 import { type Library, moduleScope } from '../compile/module.ts';
-import { NamedScope } from '../compile/scope.ts';
+import type { NamedScope } from '../compile/scope.ts';
 import { Module } from '../compile/value.ts';
 import { hopperNatives } from './async-atoms.ts';
 import { atomNatives } from './atoms.ts';
@@ -18,7 +18,19 @@ import { USUAL_IMPORTS, USUAL_NAMES } from './usual-imports.ts';
 /** What the library's Python needs and cannot write in Python, or not fast enough. Each name starts with `_`. */
 function nativeScope(): NamedScope {
   const scope = moduleScope('natives', '');
-  const all = [atomNatives, bridgeNatives, collectionNatives, compilerNatives, hopperNatives, hostNatives, numberNatives, objectNatives, printingNatives, stringNatives, tensorNatives];
+  const all = [
+    atomNatives,
+    bridgeNatives,
+    collectionNatives,
+    compilerNatives,
+    hopperNatives,
+    hostNatives,
+    numberNatives,
+    objectNatives,
+    printingNatives,
+    stringNatives,
+    tensorNatives,
+  ];
   for (const native of all.flat()) scope.declare(native.name, native);
   for (const name of ['_cute', '_device']) scope.declare(name, new Module(name, moduleScope(name, '')));
   return scope;

@@ -78,7 +78,7 @@ function load(cx: Context, tensor: Tensor): Vector {
   requireRoom(length);
   const isBlank = cx.isDry || (buffer.isBlank && buffer.space === 'register');
   const items = isBlank
-    ? Array<Value>(length).fill(new Unknown(buffer.reason, type as ScalarType))
+    ? Array<Value>(length).fill(new Unknown(buffer.cause, type as ScalarType))
     : Array.from({ length }, (_, i) => loadElement(cx, nthElement(m, tensor, i)));
   return new Vector(holding(items, holdingsOf(m)?.of(tensor)), fromTerm(m, tensor.layout.shape), type as ScalarType);
 }
@@ -105,153 +105,150 @@ function store(cx: Context, tensor: Tensor, { items, type }: Vector): Value {
 
 function where(cx: Context, condition: Value, a: Value, b: Value): Value {
   const { mask } = cx.m;
-  if (!(condition instanceof Scalar)) return oneOf(mask, a, b, (condition as Unknown).reason);
+  if (!(condition instanceof Scalar)) return oneOf(mask, a, b, (condition as Unknown).cause);
   const [yes, no] = [mask.where(condition.data), mask.where(condition.data, false)];
   return yes && no ? selected(yes, a, b) : yes ? a : b;
 }
 
-export const tensorNatives = natives(
-  {
-    _is_static: (_cx, value: Value) => flag(isStatic(toRuntime(value))),
-    _is_positive: (_cx, value: Value) => flag(isPositive(value)),
-    _max_alignment: (_cx, layout: AnyLayout) => maxAlignment(layout),
-    _swizzle(cx, ...parts: Value[]) {
-      const swizzle = new Swizzle(indexOf(cx, parts[0]), indexOf(cx, parts[1]), indexOf(cx, parts[2]));
-      cx.m.made(swizzle, 'Swizzle', parts);
-      return swizzle;
-    },
-    _swizzle_parts: (_cx, { bits, base, shift }: Swizzle) => [bits, base, shift],
-    _basis: (cx, scale: Value, path: readonly number[]) => new Basis(asInt(toTerm(cx.m, scale) as IntTuple), path),
-    _basis_parts: (cx, { scale, path }: Basis) => [fromTerm(cx.m, scale), path],
-    _as_coordinate: (cx, value: Value) => (value instanceof Basis ? fromTerm(cx.m, asCoordinate(value)) : value),
-    _plain: (_cx, value: Value) => standsFor(value),
-    _iterator(cx, given: Value) {
-      const { iterator } = tensorOf(given);
-      return iterator instanceof Counter ? fromTerm(cx.m, iterator.origin) : iterator;
-    },
-    _counter: (cx, origin: Value) => new Counter(toTerm(cx.m, toRuntime(origin)) as IntTuple),
-    /** The same elements under another layout, which pictures can still trace to this tensor. */
-    _view(_cx, given: Value, layout: Value) {
-      const tensor = tensorOf(given);
-      return view(tensor, () => (isLayout(layout) ? layout : expect(layout, Layout, 'a layout')));
-    },
-    _pointer_parts(_cx, given: Value) {
-      const pointer = pointerOf(given);
-      return [pointer.type as Value, spaceName(pointer), alignmentOf(pointer), pointer.swizzle ?? NONE];
-    },
-    /** The same address with another type, space, alignment in bytes, or swizzle. `None` keeps each but the swizzle. */
-    _pointer_with(cx, given: Value, type: Value, space: Value, alignment: Value, swizzle: Value) {
-      const pointer = pointerOf(given);
-      return pointer.with({
-        type: type === NONE ? pointer.type : (known(type) as ScalarType),
-        tag: space === NONE ? pointer.tag : space === 'generic' ? undefined : (space as PointerFields['tag']),
-        alignment: 8 * (alignment === NONE ? alignmentOf(pointer) : indexOf(cx, alignment)),
-        swizzle: swizzle instanceof Swizzle && swizzle.bits > 0 ? swizzle : undefined,
-      });
-    },
-    /** Gives the bytes from the pointer on a name of their own. */
-    _name_region(cx, given: Value, name: string, bytes: Value) {
-      const pointer = pointerOf(given);
-      return typeof pointer.at === 'number'
-        ? pointer.with({ region: { name, start: pointer.at, bits: 8 * indexOf(cx, bytes) } })
-        : pointer;
-    },
-    _address_of(cx, given: Value, type: ScalarType) {
-      const pointer = pointerOf(given);
-      if (pointer.buffer.space === 'host') cx.addressed.add(pointer.buffer);
-      const address = cx.m.heap.addressOf(pointer);
-      return cx.m.mask.find(address, Number.isNaN) >= 0
-        ? new Unknown('the address is not known', type)
-        : converted(cx, new Scalar(type, address), type);
-    },
-    /** An address that lies in no known buffer gives memory of unknown size and contents. */
-    _pointer_at(cx, given: Value, type: ScalarType, space: string) {
-      const { heap, mask } = cx.m;
-      const address = toRuntime(given);
-      const data = address instanceof Scalar ? address.data : typeof address === 'number' ? address : NaN;
-      const start = laneOf(data, mask.first);
-      const buffer = [...cx.addressed].find(({ address: own, bits }) => start >= own && start < own + bits / 8);
-      if (buffer) return new Pointer({ buffer, at: mapLanes(data, (byte) => 8 * (byte - buffer.address)), type });
-      const found =
-        data === 0 || mask.find(data, Number.isNaN) >= 0 ? undefined : heap.pointerAt(data, mask.first, type);
+export const tensorNatives = natives({
+  _is_static: (_cx, value: Value) => flag(isStatic(toRuntime(value))),
+  _is_positive: (_cx, value: Value) => flag(isPositive(value)),
+  _max_alignment: (_cx, layout: AnyLayout) => maxAlignment(layout),
+  _swizzle(cx, ...parts: Value[]) {
+    const swizzle = new Swizzle(indexOf(cx, parts[0]), indexOf(cx, parts[1]), indexOf(cx, parts[2]));
+    cx.m.made(swizzle, 'Swizzle', parts);
+    return swizzle;
+  },
+  _swizzle_parts: (_cx, { bits, base, shift }: Swizzle) => [bits, base, shift],
+  _basis: (cx, scale: Value, path: readonly number[]) => new Basis(asInt(toTerm(cx.m, scale) as IntTuple), path),
+  _basis_parts: (cx, { scale, path }: Basis) => [fromTerm(cx.m, scale), path],
+  _as_coordinate: (cx, value: Value) => (value instanceof Basis ? fromTerm(cx.m, asCoordinate(value)) : value),
+  _plain: (_cx, value: Value) => standsFor(value),
+  _iterator(cx, given: Value) {
+    const { iterator } = tensorOf(given);
+    return iterator instanceof Counter ? fromTerm(cx.m, iterator.origin) : iterator;
+  },
+  _counter: (cx, origin: Value) => new Counter(toTerm(cx.m, toRuntime(origin)) as IntTuple),
+  /** The same elements under another layout, which pictures can still trace to this tensor. */
+  _view(_cx, given: Value, layout: Value) {
+    const tensor = tensorOf(given);
+    return view(tensor, () => (isLayout(layout) ? layout : expect(layout, Layout, 'a layout')));
+  },
+  _pointer_parts(_cx, given: Value) {
+    const pointer = pointerOf(given);
+    return [pointer.type as Value, spaceName(pointer), alignmentOf(pointer), pointer.swizzle ?? NONE];
+  },
+  /** The same address with another type, space, alignment in bytes, or swizzle. `None` keeps each but the swizzle. */
+  _pointer_with(cx, given: Value, type: Value, space: Value, alignment: Value, swizzle: Value) {
+    const pointer = pointerOf(given);
+    return pointer.with({
+      type: type === NONE ? pointer.type : (known(type) as ScalarType),
+      tag: space === NONE ? pointer.tag : space === 'generic' ? undefined : (space as PointerFields['tag']),
+      alignment: 8 * (alignment === NONE ? alignmentOf(pointer) : indexOf(cx, alignment)),
+      swizzle: swizzle instanceof Swizzle && swizzle.bits > 0 ? swizzle : undefined,
+    });
+  },
+  /** Gives the bytes from the pointer on a name of their own. */
+  _name_region(cx, given: Value, name: string, bytes: Value) {
+    const pointer = pointerOf(given);
+    return typeof pointer.at === 'number'
+      ? pointer.with({ region: { name, start: pointer.at, bits: 8 * indexOf(cx, bytes) } })
+      : pointer;
+  },
+  _address_of(cx, given: Value, type: ScalarType) {
+    const pointer = pointerOf(given);
+    if (pointer.buffer.space === 'host') cx.addressed.add(pointer.buffer);
+    const address = cx.m.heap.addressOf(pointer);
+    return cx.m.mask.find(address, Number.isNaN) >= 0
+      ? new Unknown('the address is not known', type)
+      : converted(cx, new Scalar(type, address), type);
+  },
+  /** An address that lies in no known buffer gives memory of unknown size and contents. */
+  _pointer_at(cx, given: Value, type: ScalarType, space: string) {
+    const { heap, mask } = cx.m;
+    const address = toRuntime(given);
+    const data = address instanceof Scalar ? address.data : typeof address === 'number' ? address : NaN;
+    const start = laneOf(data, mask.first);
+    const buffer = [...cx.addressed].find(({ address: own, bits }) => start >= own && start < own + bits / 8);
+    if (buffer) return new Pointer({ buffer, at: mapLanes(data, (byte) => 8 * (byte - buffer.address)), type });
+    const found = data === 0 || mask.find(data, Number.isNaN) >= 0 ? undefined : heap.pointerAt(data, mask.first, type);
+    return (
+      found ??
+      heap
+        .allocate({ space: space === 'smem' && !cx.isDry ? 'shared' : 'global', type, count: NaN })
+        .with({ at: Number.isNaN(data) ? NaN : 0 })
+    );
+  },
+  /** A tensor in registers, which the DSL aligns to 32 bytes. */
+  _in_registers(_cx, given: Value) {
+    const { iterator, layout, step, owns } = tensorOf(given);
+    return iterator instanceof Pointer && owns
+      ? new Tensor(iterator.with({ tag: 'rmem', alignment: 256 }), layout, step, owns)
+      : given;
+  },
+  /** Pictures draw the registers on the tensor that they are made like. */
+  _standing_for(_cx, registers: Value, model: Value) {
+    const like = standsFor(model);
+    return like instanceof Tensor ? setFragmentOrigin(tensorOf(registers), () => like) : registers;
+  },
+  _aligned(_cx, pointer: Pointer, bytes: number) {
+    const [alignment, start] = [8 * bytes, 8 * (pointer.buffer.address % bytes)];
+    return pointer.with({
+      alignment,
+      at: mapLanes(pointer.at, (at) => Math.ceil((start + at) / alignment) * alignment - start),
+    });
+  },
+  _load: (cx, tensor: Value) => load(cx, tensorOf(tensor)),
+  _store: (cx, tensor: Value, data: Value) =>
+    store(cx, tensorOf(tensor), expect(data, Vector, 'a TensorSSA, such as .load() gives')),
+  _vector(cx, items: readonly Value[], shape: Value, type: ScalarType) {
+    let last: Value = 0;
+    return new Vector(
+      derivedFrom(
+        items.map((item, i) => (i > 0 && item === items[i - 1] ? last : (last = converted(cx, item, type)))),
+        items,
+      ),
+      shape,
+      type,
+    );
+  },
+  _vector_parts: (_cx, { items, shape, type }: Vector) => [items, shape, type],
+  _broadcast: (_cx, vector: Vector, shape: number) => broadcast(vector, broadcastShape(vector.shape as number, shape)),
+  _bitcast_all: (cx, { items, type }: Vector, to: ScalarType) => bitcast(cx, items, type, to),
+  /** One element, at an index that may differ between threads. */
+  _vector_item(cx, { items, type }: Vector, index: Value) {
+    if (index instanceof Unknown || (cx.isDry && index instanceof Scalar))
+      return new Unknown(index instanceof Unknown ? index.cause : 'its index is not known', type);
+    if (!(index instanceof Scalar) || cx.m.mask.uniform(index.data) !== undefined)
       return (
-        found ??
-        heap
-          .allocate({ space: space === 'smem' && !cx.isDry ? 'shared' : 'global', type, count: NaN })
-          .with({ at: Number.isNaN(data) ? NaN : 0 })
+        items[indexOf(cx, index)] ??
+        fail('IndexError', `there is no element ${indexOf(cx, index)} among ${items.length}`)
       );
-    },
-    /** A tensor in registers, which the DSL aligns to 32 bytes. */
-    _in_registers(_cx, given: Value) {
-      const { iterator, layout, step, owns } = tensorOf(given);
-      return iterator instanceof Pointer && owns
-        ? new Tensor(iterator.with({ tag: 'rmem', alignment: 256 }), layout, step, owns)
-        : given;
-    },
-    /** Pictures draw the registers on the tensor that they are made like. */
-    _standing_for(_cx, registers: Value, model: Value) {
-      const like = standsFor(model);
-      return like instanceof Tensor ? setFragmentOrigin(tensorOf(registers), () => like) : registers;
-    },
-    _aligned(_cx, pointer: Pointer, bytes: number) {
-      const [alignment, start] = [8 * bytes, 8 * (pointer.buffer.address % bytes)];
-      return pointer.with({
-        alignment,
-        at: mapLanes(pointer.at, (at) => Math.ceil((start + at) / alignment) * alignment - start),
-      });
-    },
-    _load: (cx, tensor: Value) => load(cx, tensorOf(tensor)),
-    _store: (cx, tensor: Value, data: Value) =>
-      store(cx, tensorOf(tensor), expect(data, Vector, 'a TensorSSA, such as .load() gives')),
-    _vector(cx, items: readonly Value[], shape: Value, type: ScalarType) {
-      let last: Value = 0;
-      return new Vector(
-        derivedFrom(
-          items.map((item, i) => (i > 0 && item === items[i - 1] ? last : (last = converted(cx, item, type)))),
-          items,
+    const { data } = index;
+    return items.reduce((rest, item, i) =>
+      where(
+        cx,
+        new Scalar(
+          BOOL,
+          (data as Float64Array).map((own) => Number(own === i)),
         ),
-        shape,
-        type,
-      );
-    },
-    _vector_parts: (_cx, { items, shape, type }: Vector) => [items, shape, type],
-    _broadcast: (_cx, vector: Vector, shape: number) =>
-      broadcast(vector, broadcastShape(vector.shape as number, shape)),
-    _bitcast_all: (cx, { items, type }: Vector, to: ScalarType) => bitcast(cx, items, type, to),
-    /** One element, at an index that may differ between threads. */
-    _vector_item(cx, { items, type }: Vector, index: Value) {
-      if (index instanceof Unknown || (cx.isDry && index instanceof Scalar))
-        return new Unknown('its index is not known', type);
-      if (!(index instanceof Scalar) || cx.m.mask.uniform(index.data) !== undefined)
-        return (
-          items[indexOf(cx, index)] ??
-          fail('IndexError', `there is no element ${indexOf(cx, index)} among ${items.length}`)
-        );
-      const { data } = index;
-      return items.reduce((rest, item, i) =>
-        where(
-          cx,
-          new Scalar(
-            BOOL,
-            (data as Float64Array).map((own) => Number(own === i)),
-          ),
-          item,
-          rest,
-        ),
-      );
-    },
-    _where(cx, ...operands: Value[]) {
-      const vectors = operands.map(
-        (operand) =>
-          asVector(operand) ??
-          (known(operand), fail('TypeError', 'it takes TensorSSA values and numbers. Call .load() on a tensor first')),
-      );
-      const shape = vectors.map((vector) => vector.shape as number).reduce((a, b) => broadcastShape(a, b) as number);
-      const [condition, a, b] = vectors.map((vector) => broadcast(vector, shape));
-      return new Vector(
-        condition.items.map((item, i) => where(cx, item, a.items[i], b.items[i])),
-        shape,
-        a.type,
-      );
-    },
-  });
+        item,
+        rest,
+      ),
+    );
+  },
+  _where(cx, ...operands: Value[]) {
+    const vectors = operands.map(
+      (operand) =>
+        asVector(operand) ??
+        (known(operand), fail('TypeError', 'it takes TensorSSA values and numbers. Call .load() on a tensor first')),
+    );
+    const shape = vectors.map((vector) => vector.shape as number).reduce((a, b) => broadcastShape(a, b) as number);
+    const [condition, a, b] = vectors.map((vector) => broadcast(vector, shape));
+    return new Vector(
+      condition.items.map((item, i) => where(cx, item, a.items[i], b.items[i])),
+      shape,
+      a.type,
+    );
+  },
+});

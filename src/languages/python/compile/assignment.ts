@@ -1,18 +1,18 @@
 import { count } from '../../../algebra/format.ts';
-import { Paused, type Step, after } from '../../../machine/step.ts';
+import { type Paused, type Step, after } from '../../../machine/step.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import type { Expr, Of } from '../syntax/ast.ts';
 import { deleteAttribute, getAttribute, setAttribute } from './attribute.ts';
 import { type Code, type Next, allOf, withBoth, withValue } from './code.ts';
-import { Context } from './context.ts';
+import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { compileExpression, compileItems } from './expression.ts';
 import { itemsOf } from './iteration.ts';
 import { compileName, setterOf } from './name.ts';
 import { binary } from './operator.ts';
-import { Scope } from './scope.ts';
+import type { Scope } from './scope.ts';
 import { deleteItem, getItem, setItem } from './subscript.ts';
-import { Symbols } from './symbols.ts';
+import type { Symbols } from './symbols.ts';
 import { List, UNBOUND } from './value.ts';
 import { remember } from './variable.ts';
 
@@ -70,7 +70,9 @@ export function compileTarget(symbols: Symbols, target: Expr, endLine?: number):
         after(object(cx, scope), (owner) => {
           cx.at(scope, span);
           const step = setAttribute(cx, owner, target.name, value);
-          return label === undefined ? step : after(step, () => remember(cx, scope, label, span, value, 'variable', endLine));
+          return label === undefined
+            ? step
+            : after(step, () => remember(cx, scope, label, span, value, 'variable', endLine));
         });
     }
     case 'subscript': {
@@ -86,10 +88,19 @@ export function compileTarget(symbols: Symbols, target: Expr, endLine?: number):
 /** `target += value`, and so on. What leads to the target is evaluated once. */
 export function compileUpdate(symbols: Symbols, { target, op, value, span }: Of<'update'>): Code<void> {
   const operand = compileExpression(symbols, value);
-  const combine = (cx: Context, scope: Scope, a: Value, b: Value): Step<Value> => (cx.at(scope, span), binary(cx, op, a, b, true));
+  const combine = (cx: Context, scope: Scope, a: Value, b: Value): Step<Value> => (
+    cx.at(scope, span),
+    binary(cx, op, a, b, true)
+  );
   if (target.kind !== 'attribute' && target.kind !== 'subscript')
-    return withValue(withBoth(compileExpression(symbols, target), operand, combine), compileTarget(symbols, target, span.endLine));
-  const [get, set] = target.kind === 'subscript' ? [getItem, setItem] : ([getAttribute, setAttribute] as [typeof getItem, typeof setItem]);
+    return withValue(
+      withBoth(compileExpression(symbols, target), operand, combine),
+      compileTarget(symbols, target, span.endLine),
+    );
+  const [get, set] =
+    target.kind === 'subscript'
+      ? [getItem, setItem]
+      : ([getAttribute, setAttribute] as [typeof getItem, typeof setItem]);
   const part: Code = target.kind === 'subscript' ? compileExpression(symbols, target.index) : () => target.name;
   return withBoth(compileExpression(symbols, target.object), part, (cx, scope, object, key) => {
     cx.at(scope, target.span);
@@ -104,9 +115,13 @@ export function compileDeletion(symbols: Symbols, target: Expr): Code<unknown> {
     case 'list':
       return allOf(target.items.map((item) => compileDeletion(symbols, item)));
     case 'subscript':
-      return withValue(compileItems(symbols, [target.object, target.index]), (cx, _scope, [object, index]) => deleteItem(cx, object, index));
+      return withValue(compileItems(symbols, [target.object, target.index]), (cx, _scope, [object, index]) =>
+        deleteItem(cx, object, index),
+      );
     case 'attribute':
-      return withValue(compileExpression(symbols, target.object), (cx, _scope, object) => deleteAttribute(cx, object, target.name));
+      return withValue(compileExpression(symbols, target.object), (cx, _scope, object) =>
+        deleteAttribute(cx, object, target.name),
+      );
     case 'name': {
       const set = setterOf(symbols, target.name);
       return withValue(compileName(symbols, target), (cx, scope) => set(cx, scope, UNBOUND));

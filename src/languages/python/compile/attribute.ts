@@ -14,7 +14,19 @@ import { fail } from './error.ts';
 import { evaluate } from './expression.ts';
 import type { Names } from './names.ts';
 import { dslName } from './text.ts';
-import { Bound, Class, Closure, Descriptor, Instance, Module, NONE, Native, Super, UNBOUND, standsFor } from './value.ts';
+import {
+  Bound,
+  Class,
+  Closure,
+  Descriptor,
+  Instance,
+  Module,
+  NONE,
+  Native,
+  Super,
+  UNBOUND,
+  standsFor,
+} from './value.ts';
 import { read, setIn } from './variable.ts';
 
 export function typeName(cx: Context, value: Value): string {
@@ -52,7 +64,12 @@ function annotationsOf(cx: Context, { scope }: Class): Step<Value> {
   const all = [...scope.annotations];
   return after(
     collect(all.length, (i) => evaluate(cx, all[i][1], scope)),
-    (values) => tableOf(cx, 'dict', values.map((value, i) => [all[i][0], value])),
+    (values) =>
+      tableOf(
+        cx,
+        'dict',
+        values.map((value, i) => [all[i][0], value]),
+      ),
   );
 }
 
@@ -79,7 +96,8 @@ function fromSuper(cx: Context, { self, after: skipped }: Super, name: string): 
 
 /** A property or the like of its class comes before an object's own field. */
 function governs(found: Value | undefined): boolean {
-  if (found instanceof Instance) return found.type.find('__set__') !== undefined && found.type.find('__get__') !== undefined;
+  if (found instanceof Instance)
+    return found.type.find('__set__') !== undefined && found.type.find('__get__') !== undefined;
   return found instanceof Descriptor && found.name === 'property';
 }
 
@@ -93,10 +111,17 @@ export function findAttribute(cx: Context, object: Value, name: string): Step<Va
   } else if (object instanceof Entity) {
     if (object instanceof Super) return fromSuper(cx, object, name);
     if (object instanceof Bound)
-      return name === '__self__' ? object.self : name === '__func__' ? object.method : findAttribute(cx, object.method, name);
+      return name === '__self__'
+        ? object.self
+        : name === '__func__'
+          ? object.method
+          : findAttribute(cx, object.method, name);
     if (object instanceof Class) {
       if (name === '__annotations__') return annotationsOf(cx, object);
-      const found = name === '__dict__' || name === '__class__' ? undefined : (object.find(name) ?? cx.modules.builtin('_Root').find(name));
+      const found =
+        name === '__dict__' || name === '__class__'
+          ? undefined
+          : (object.find(name) ?? cx.modules.builtin('_Root').find(name));
       if (found !== undefined) return through(cx, found, object);
     }
     const own = object instanceof Closure ? read(cx, object.attributes.get(name)) : undefined;
@@ -150,7 +175,8 @@ export function storeAttribute(cx: Context, object: Value, name: string, value: 
     fail('AttributeError', `the attribute \`${name}\` of a \`${typeName(cx, object)}\` cannot be set`);
 }
 
-export const withoutResult = (step: Step<unknown>): Step<void> => (step instanceof Paused ? after(step, () => undefined) : undefined);
+export const withoutResult = (step: Step<unknown>): Step<void> =>
+  step instanceof Paused ? after(step, () => undefined) : undefined;
 
 /** As `object.__setattr__` does it. Without a value, as `object.__delattr__` does. */
 export function changeAttribute(cx: Context, object: Value, name: string, value?: Value): Step<void> {
@@ -158,10 +184,14 @@ export function changeAttribute(cx: Context, object: Value, name: string, value?
   const args = value === undefined ? [object] : [object, value];
   if (found instanceof Descriptor && found.name === 'property') {
     const [change, what] = value === undefined ? [found.deleter, 'deleter'] : [found.setter, 'setter'];
-    if (change === undefined) fail('AttributeError', `the property \`${name}\` of \`${typeName(cx, object)}\` has no ${what}`);
+    if (change === undefined)
+      fail('AttributeError', `the property \`${name}\` of \`${typeName(cx, object)}\` has no ${what}`);
     return withoutResult(call(cx, change, args));
   }
-  const step = found instanceof Instance ? callSpecial(cx, found, value === undefined ? '__delete__' : '__set__', args) : undefined;
+  const step =
+    found instanceof Instance
+      ? callSpecial(cx, found, value === undefined ? '__delete__' : '__set__', args)
+      : undefined;
   if (step !== undefined) return withoutResult(step);
   if (value === undefined && !(object instanceof Unknown) && read(cx, attributesOf(object)?.get(name)) === undefined)
     fail('AttributeError', `\`${typeName(cx, object)}\` has no attribute \`${name}\``);
@@ -170,7 +200,9 @@ export function changeAttribute(cx: Context, object: Value, name: string, value?
 
 export function setAttribute(cx: Context, object: Value, name: string, value: Value): Step<void> {
   const setter = object instanceof Instance ? object.type.find('__setattr__') : undefined;
-  return setter === undefined ? changeAttribute(cx, object, name, value) : withoutResult(call(cx, setter, [object, name, value]));
+  return setter === undefined
+    ? changeAttribute(cx, object, name, value)
+    : withoutResult(call(cx, setter, [object, name, value]));
 }
 
 export function deleteAttribute(cx: Context, object: Value, name: string): Step<void> {

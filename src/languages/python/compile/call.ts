@@ -18,8 +18,8 @@ import { bindArguments, callBound } from './function.ts';
 import { callDecorated } from './jit.ts';
 import { compileName } from './name.ts';
 import { converted } from './number.ts';
-import { NamedScope, Scope } from './scope.ts';
-import { Symbols } from './symbols.ts';
+import { NamedScope, type Scope } from './scope.ts';
+import type { Symbols } from './symbols.ts';
 import { Bound, Class, Closure, Descriptor, List, Native, Super, standsFor } from './value.ts';
 
 export type Keywords = ReadonlyMap<string, Value>;
@@ -80,12 +80,13 @@ export function call(cx: Context, callee: Value, args: readonly Value[], keyword
     return callNative(cx, callee, args);
   }
   if (callee instanceof Bound) return call(cx, callee.method, prepended(callee.self, args), keywords);
-  if (callee instanceof Class && callee.meta?.find('__call__') === undefined) return instantiate(cx, callee, args, keywords);
+  if (callee instanceof Class && callee.meta?.find('__call__') === undefined)
+    return instantiate(cx, callee, args, keywords);
   if (isScalarType(callee))
     return args.length === 1 ? converted(cx, args[0], callee) : fail('TypeError', 'a numeric type takes one value');
   if (callee instanceof Unknown) {
     // Code that we cannot see may write through any tensor that it is given.
-    forgetReachable(cx.m, operandsOf([...args, ...(keywords?.values() ?? [])]), callee.reason);
+    forgetReachable(cx.m, operandsOf([...args, ...(keywords?.values() ?? [])]), callee.cause);
     return new Unknown(callee.cause);
   }
   if (callee instanceof Descriptor && callee.name === 'staticmethod') return call(cx, callee.getter, args, keywords);
@@ -98,13 +99,7 @@ const MOVES_DATA = /copy|gemm|atom_call|^(load|store|fill)$/;
 const MAKES = /make_|_slice$|partition/;
 
 /** What went wrong inside the library is put down to the user's call. */
-function recoverCall(
-  cx: Context,
-  error: unknown,
-  callee: Value,
-  args: readonly Value[],
-  keywords?: Keywords,
-): Unknown {
+function recoverCall(cx: Context, error: unknown, callee: Value, args: readonly Value[], keywords?: Keywords): Unknown {
   const target = callee instanceof Bound ? callee.method : callee;
   const isLibrary =
     target instanceof Native ||
@@ -128,7 +123,7 @@ function recoverCall(
     forgetReachable(
       cx.m,
       /copy/.test(target.name) && tensors.length > 1 ? tensors.slice(1, 2) : tensors.slice(0, 1),
-      unknown.reason,
+      unknown.cause,
     );
   }
   return unknown;
@@ -192,6 +187,9 @@ export function compileCall(symbols: Symbols, node: Of<'call'>): Code {
         return callFromUser(cx, f, values, keywords);
       };
   if (node.keywords.length === 0) return withBoth(callee, args, (cx, _scope, f, values) => make(cx, f, values));
-  const all = withBoth(args, compileKeywords(symbols, node.keywords), (_cx, _scope, values, keywords) => ({ values, keywords }));
+  const all = withBoth(args, compileKeywords(symbols, node.keywords), (_cx, _scope, values, keywords) => ({
+    values,
+    keywords,
+  }));
   return withBoth(callee, all, (cx, _scope, f, { values, keywords }) => make(cx, f, values, keywords));
 }

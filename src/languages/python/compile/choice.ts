@@ -1,32 +1,22 @@
+import { bothWays, under } from '../../../machine/branch.ts';
 import type { Run } from '../../../machine/signals.ts';
-import { type Step, after, finish, start } from '../../../machine/step.ts';
+import { type Step, after, finish, later, start } from '../../../machine/step.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { BOOL } from '../../../numerics/scalar-type.ts';
-import { Mask } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { Of } from '../syntax/ast.ts';
-import { eachArm, isRunTime } from './branch.ts';
-import { type Code, running, withBoth, withValue } from './code.ts';
+import { isRunTime, mergeIn } from './branch.ts';
+import { type Code, withBoth, withValue } from './code.ts';
 import { known } from './collection.ts';
-import { Context } from './context.ts';
+import type { Context } from './context.ts';
 import { compileExpression } from './expression.ts';
 import { asNumeric, oneOf, selected } from './merge.ts';
 import { converted, promotedType } from './number.ts';
 import { binary, compare, plainTruth, truthOf } from './operator.ts';
-import { Scope } from './scope.ts';
-import { Symbols } from './symbols.ts';
+import type { Scope } from './scope.ts';
+import type { Symbols } from './symbols.ts';
 
 // `and`, `or`, chained comparisons and `a if c else b`, whose conditions may differ between threads or be unknown.
-
-function* under(cx: Context, mask: Mask, run: Run<Value>): Run<Value> {
-  const before = cx.m.mask;
-  cx.m.mask = mask;
-  try {
-    return yield* run;
-  } finally {
-    cx.m.mask = before;
-  }
-}
 
 /** The two arms of a run-time choice have one type. */
 function reconciled(cx: Context, arms: readonly Value[]): Value[] {
@@ -40,44 +30,42 @@ function reconciled(cx: Context, arms: readonly Value[]): Value[] {
 }
 
 /** Runs each arm for the threads that take it. */
-function* choose(cx: Context, condition: Value, arms: readonly [Run<Value>, Run<Value>], scope: Scope): Run<Value> {
+function* choose(cx: Context, condition: Value, codes: readonly [Code, Code], scope: Scope): Run<Value> {
+  const arms = codes.map((code) => () => code(cx, scope));
   const { m } = cx;
   const lanes = yield* finish(truthOf(cx, condition));
   const isDynamic = isRunTime(condition, scope);
   if (lanes instanceof Unknown || (isDynamic && cx.isDry)) {
     if (scope.frame.isLibrary && !isDynamic) known(condition);
-    const reason = lanes instanceof Unknown ? lanes.reason : 'it is chosen at run time';
-    const results = yield* eachArm(cx, reason, arms);
+    const reason = lanes instanceof Unknown ? lanes.cause : 'it is chosen at run time';
+    const results = yield* bothWays(m, reason, later(arms[0]), later(arms[1]), undefined, mergeIn(cx));
     const [a, b] = isDynamic ? reconciled(cx, results) : results;
     return oneOf(m.mask, a, b, reason);
   }
   const [yes, no] = [m.mask.where(lanes), m.mask.where(lanes, false)];
   if (yes && no) {
-    const [a, b] = reconciled(cx, [yield* under(cx, yes, arms[0]), yield* under(cx, no, arms[1])]);
+    const [a, b] = reconciled(cx, [yield* finish(under(m, yes, arms[0])), yield* finish(under(m, no, arms[1]))]);
     return selected(yes, a, b);
   }
-  const value = yield* arms[yes ? 0 : 1];
+  const value = yield* finish(arms[yes ? 0 : 1]());
   return isDynamic ? asNumeric(value, false) : value;
 }
 
-function* shortCircuit(cx: Context, op: string, left: Value, right: Run<Value>, scope: Scope): Run<Value> {
+function* shortCircuit(cx: Context, op: string, left: Value, code: Code, scope: Scope): Run<Value> {
+  const right = (): Step<Value> => code(cx, scope);
   if (left instanceof Unknown && left.type === BOOL) {
-    const [other] = yield* eachArm(cx, left.reason, [right]);
-    return yield* finish(binary(
-      cx,
-      op === 'and' ? '&' : '|',
-      left,
-      asNumeric(other) === other ? other : converted(cx, other, BOOL),
-    ));
+    const [other] = yield* bothWays(cx.m, left.cause, later(right), undefined, undefined, mergeIn(cx));
+    return yield* finish(
+      binary(cx, op === 'and' ? '&' : '|', left, asNumeric(other) === other ? other : converted(cx, other, BOOL)),
+    );
   }
-  return yield* choose(cx, left, op === 'and' ? [right, finish(left)] : [finish(left), right], scope);
+  return yield* choose(cx, left, op === 'and' ? [right, () => left] : [() => left, right], scope);
 }
-
 
 /** `left and right` or `left or right`, where the right one has yet to be evaluated. */
 function joined(cx: Context, scope: Scope, op: string, left: Value, right: Code): Step<Value> {
   const isTrue = plainTruth(left);
-  if (isTrue === undefined) return start(shortCircuit(cx, op, left, running(right, cx, scope), scope));
+  if (isTrue === undefined) return start(shortCircuit(cx, op, left, right, scope));
   return isTrue === (op === 'or') ? left : right(cx, scope);
 }
 
@@ -87,11 +75,13 @@ export function compileBoolean(symbols: Symbols, node: Of<'boolean'>): Code {
 }
 
 export function compileConditional(symbols: Symbols, node: Of<'conditional'>): Code {
-  const [condition, then, otherwise] = [node.condition, node.then, node.otherwise].map((part) => compileExpression(symbols, part));
+  const [condition, then, otherwise] = [node.condition, node.then, node.otherwise].map((part) =>
+    compileExpression(symbols, part),
+  );
   return withValue(condition, (cx, scope, value) => {
     const isTrue = plainTruth(value);
     if (isTrue !== undefined) return isTrue ? then(cx, scope) : otherwise(cx, scope);
-    return start(choose(cx, value, [running(then, cx, scope), running(otherwise, cx, scope)], scope));
+    return start(choose(cx, value, [then, otherwise], scope));
   });
 }
 
@@ -103,6 +93,8 @@ export function compileComparison(symbols: Symbols, { ops, operands, span }: Of<
     return i + 1 === ops.length ? result : chained(i + 1, cx, scope, result, b);
   };
   const chained = (i: number, cx: Context, scope: Scope, before: Step<Value>, a: Value): Step<Value> =>
-    after(before, (holds) => joined(cx, scope, 'and', holds, () => after(codes[i + 1](cx, scope), (b) => link(i, cx, scope, a, b))));
+    after(before, (holds) =>
+      joined(cx, scope, 'and', holds, () => after(codes[i + 1](cx, scope), (b) => link(i, cx, scope, a, b))),
+    );
   return withBoth(codes[0], codes[1], (cx, scope, a, b) => link(0, cx, scope, a, b));
 }

@@ -20,8 +20,21 @@ import { Raised, fail } from './error.ts';
 import { compileItems } from './expression.ts';
 import { Frame, NamedScope } from './scope.ts';
 import { compileBlock } from './statement.ts';
-import { Symbols } from './symbols.ts';
-import { Bound, Class, Closure, Descriptor, Dict, FALSE, Instance, Module, NONE, Native, TRUE, Vector } from './value.ts';
+import type { Symbols } from './symbols.ts';
+import {
+  Bound,
+  Class,
+  Closure,
+  Descriptor,
+  Dict,
+  FALSE,
+  Instance,
+  Module,
+  NONE,
+  Native,
+  TRUE,
+  Vector,
+} from './value.ts';
 
 /** The values that are not `Instance`s get their methods from classes of the library. */
 export const TYPING = 'cutlass.cute.typing';
@@ -96,12 +109,25 @@ function linearised(bases: readonly Class[]): Class[] {
 }
 
 /** Makes the class whose attributes are the names of `body`, as `type.__new__` does. */
-export function* makeClass(cx: Context, name: string, given: readonly Value[], body: NamedScope, meta?: Class, keywords?: Keywords): Run<Class> {
+export function* makeClass(
+  cx: Context,
+  name: string,
+  given: readonly Value[],
+  body: NamedScope,
+  meta?: Class,
+  keywords?: Keywords,
+): Run<Class> {
   const bases = given.filter((base) => base instanceof Class);
   if (bases.length === 0 && !(body.frame.isLibrary && name === 'object')) bases.push(cx.modules.builtin('object'));
   const lacks = given.find((base) => base instanceof Unknown)?.cause ?? bases.find((base) => base.lacks)?.lacks;
   if (body.names.has('__getattribute__')) throw new Unsupported('a class with `__getattribute__` is not followed');
-  const type = (body.type = new Class(name, body, linearised(bases), meta ?? bases.find((base) => base.meta)?.meta, lacks));
+  const type = (body.type = new Class(
+    name,
+    body,
+    linearised(bases),
+    meta ?? bases.find((base) => base.meta)?.meta,
+    lacks,
+  ));
   for (const { name: key, value } of [...body.names.values()])
     if (value instanceof Instance) yield* finish(callSpecial(cx, value, '__set_name__', [type, key]));
   const hook = type.findAfter(type, '__init_subclass__');
@@ -109,13 +135,24 @@ export function* makeClass(cx: Context, name: string, given: readonly Value[], b
   return type;
 }
 
-function* defineClass(cx: Context, name: string, bases: readonly Value[], body: NamedScope, given: Keywords): Run<Value> {
+function* defineClass(
+  cx: Context,
+  name: string,
+  bases: readonly Value[],
+  body: NamedScope,
+  given: Keywords,
+): Run<Value> {
   const named = given.get('metaclass');
   const keywords = new Map([...given].filter(([key]) => key !== 'metaclass'));
-  const meta = named instanceof Class ? named : bases.filter((base) => base instanceof Class).find((base) => base.meta)?.meta;
+  const meta =
+    named instanceof Class ? named : bases.filter((base) => base instanceof Class).find((base) => base.meta)?.meta;
   const isOwn = (key: string): boolean => meta?.find(key) !== cx.modules.builtin('type').find(key);
   if (!meta || !(isOwn('__new__') || isOwn('__init__'))) return yield* makeClass(cx, name, bases, body, meta, keywords);
-  const members = tableOf(cx, 'dict', body.names.values().map((field) => [field.name, field.value]));
+  const members = tableOf(
+    cx,
+    'dict',
+    body.names.values().map((field) => [field.name, field.value]),
+  );
   const args = [name, bases, members];
   cx.classBodies.set(members, body);
   return yield* finish(instantiate(cx, meta, args, keywords));
@@ -124,11 +161,18 @@ function* defineClass(cx: Context, name: string, bases: readonly Value[], body: 
 export function compileClass(outer: Symbols, node: Of<'class'>): Code {
   const symbols = outer.inner('class', node.body);
   const flow = compileBlock(symbols, node.body);
-  return withBoth(compileItems(outer, node.bases), compileKeywords(outer, node.keywords), (cx, scope, bases, keywords) => {
-    const { file, isLibrary } = scope.frame;
-    const body = new NamedScope(symbols, new Frame(node.name, file, isLibrary), scope, 0);
-    return after(flow(cx, body), () => (cx.at(scope, node.span), start(defineClass(cx, node.name, bases, body, keywords))));
-  });
+  return withBoth(
+    compileItems(outer, node.bases),
+    compileKeywords(outer, node.keywords),
+    (cx, scope, bases, keywords) => {
+      const { file, isLibrary } = scope.frame;
+      const body = new NamedScope(symbols, new Frame(node.name, file, isLibrary), scope, 0);
+      return after(
+        flow(cx, body),
+        () => (cx.at(scope, node.span), start(defineClass(cx, node.name, bases, body, keywords))),
+      );
+    },
+  );
 }
 
 function initialised(cx: Context, type: Class, made: Value, args: readonly Value[], keywords?: Keywords): Step<Value> {

@@ -97,7 +97,7 @@ export function orElse<T>(code: Code<T>, handle: (cx: Context, error: unknown) =
 }
 
 function* repeatedAfter({ rest }: Paused<boolean>, turn: () => Step<boolean>): Run<void> {
-  for (let goesOn = yield* rest; goesOn; ) goesOn = yield* finish(turn());
+  for (let goesOn = yield* rest; goesOn;) goesOn = yield* finish(turn());
 }
 
 /** Takes turns until one gives false. However many of them pause, there is one generator. */

@@ -10,7 +10,19 @@ import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { Split } from './merge.ts';
 import { binary, holds } from './operator.ts';
-import { BigInteger, Dict, Entries, Instance, type Key, List, NONE, type Pair, UNBOUND, plainNumberOf, standsFor } from './value.ts';
+import {
+  BigInteger,
+  Dict,
+  Entries,
+  Instance,
+  type Key,
+  List,
+  NONE,
+  type Pair,
+  UNBOUND,
+  plainNumberOf,
+  standsFor,
+} from './value.ts';
 import { note } from './variable.ts';
 
 /** The most items of a sequence, and characters of a string, that a program may build. */
@@ -49,8 +61,12 @@ export function changedItems(cx: Context, list: List): Value[] {
 }
 
 function attributeEntries(owner: Value): Entries {
-  const fields = (attributesOf(owner)?.values() ?? []).filter(({ name, value }) => name !== '__value__' && value !== UNBOUND);
-  return new Entries(new Map(fields.map(({ name, value }) => [keyOfText(name), [name, value instanceof Split ? value.inside : value]])));
+  const fields = (attributesOf(owner)?.values() ?? []).filter(
+    ({ name, value }) => name !== '__value__' && value !== UNBOUND,
+  );
+  return new Entries(
+    new Map(fields.map(({ name, value }) => [keyOfText(name), [name, value instanceof Split ? value.inside : value]])),
+  );
 }
 
 export function entriesOf(table: Dict): Entries['map'] {
@@ -86,7 +102,8 @@ export const keyOfText = (text: string): string => (text.startsWith(MARK) ? `${M
 function firstEqual(cx: Context, value: Instance, hash: Value): Instance {
   const code = keyOf(cx, atOnce(call(cx, hash, [value])));
   const others = cx.hashed.get(code) ?? [];
-  const isEqual = (other: Instance): boolean => other === value || atOnce(holds(cx, atOnce(binary(cx, '==', other, value))));
+  const isEqual = (other: Instance): boolean =>
+    other === value || atOnce(holds(cx, atOnce(binary(cx, '==', other, value))));
   return others.find(isEqual) ?? (cx.hashed.set(code, [...others, value]), value);
 }
 
@@ -99,7 +116,11 @@ function spelled(cx: Context, given: Value): string {
   const hash = value instanceof Instance ? value.type.find('__hash__') : undefined;
   if (value instanceof List || hash === NONE || (value instanceof Dict && value.kind === 'dict'))
     fail('TypeError', `unhashable type: '${typeName(cx, value)}'`);
-  if (value instanceof Dict) return `{${[...entriesOf(value).keys()].map((key) => JSON.stringify(key)).sort().join()}}`;
+  if (value instanceof Dict)
+    return `{${[...entriesOf(value).keys()]
+      .map((key) => JSON.stringify(key))
+      .sort()
+      .join()}}`;
   if (hash !== undefined) return `#${identityOf(firstEqual(cx, value as Instance, hash))}`;
   return isTermLeaf(value) || (value instanceof Scalar && value.constant) ? printed(value, 0) : `#${identityOf(value)}`;
 }
@@ -124,5 +145,9 @@ export function tableOf(cx: Context, kind: Dict['kind'], pairs: Iterable<Pair>):
 }
 
 export function setOf(cx: Context, items: readonly Value[]): Dict {
-  return tableOf(cx, 'set', items.map((item) => [item, NONE]));
+  return tableOf(
+    cx,
+    'set',
+    items.map((item) => [item, NONE]),
+  );
 }

@@ -1,11 +1,11 @@
-import { Paused, type Step, after, afterTick } from '../../../machine/step.ts';
+import { type Paused, type Step, after, afterTick } from '../../../machine/step.ts';
 import type { Value } from '../../../machine/value.ts';
 import { namesIn } from '../syntax/assigned.ts';
 import type { Of } from '../syntax/ast.ts';
 import { compileTarget } from './assignment.ts';
 import { type Code, type Next, repeatedly, withValue } from './code.ts';
 import { setOf, tableOf } from './collection.ts';
-import { Context } from './context.ts';
+import type { Context } from './context.ts';
 import { compileExpression } from './expression.ts';
 import { drained, streamOf } from './iteration.ts';
 import { holds } from './operator.ts';
@@ -23,7 +23,8 @@ function compileLevels(symbols: Symbols, { clauses, item }: Of<'comprehension'>)
     const next = rest;
     if (target) {
       const store = compileTarget(symbols, target);
-      const resume = (cx: Context, scope: Scope, step: Paused<void>): ReturnType<Level> => after(step, () => next(cx, scope));
+      const resume = (cx: Context, scope: Scope, step: Paused<void>): ReturnType<Level> =>
+        after(step, () => next(cx, scope));
       levels.unshift((cx, scope, each) => {
         const step = store(cx, scope, each);
         return step ? resume(cx, scope, step) : next(cx, scope);
@@ -72,6 +73,10 @@ export function compileComprehension(outer: Symbols, node: Of<'comprehension'>):
   if (makes === 'generator') return stream;
   const all = withValue(stream, (_cx, _scope, source) => drained(source));
   return withValue(all, (cx, _scope, items) =>
-    makes === 'list' ? new List(items) : makes === 'set' ? setOf(cx, items) : tableOf(cx, 'dict', items as unknown as Pair[]),
+    makes === 'list'
+      ? new List(items)
+      : makes === 'set'
+        ? setOf(cx, items)
+        : tableOf(cx, 'dict', items as unknown as Pair[]),
   );
 }

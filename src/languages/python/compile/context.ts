@@ -16,8 +16,8 @@ import { Raised } from './error.ts';
 import { Inputs } from './inputs.ts';
 import type { Compilation } from './jit.ts';
 import { type Library, Modules } from './module.ts';
-import { NamedScope, type Scope } from './scope.ts';
-import { type Class, Instance, type Key, type Variable } from './value.ts';
+import type { NamedScope, Scope } from './scope.ts';
+import type { Class, Instance, Key, Variable } from './value.ts';
 
 /**
  * The DSL traces a jit function and then runs what it compiled, and so do we. While it is `traced`, `print` prints, both
@@ -44,7 +44,6 @@ export class Context {
   readonly compilations: Compilation[] = [];
   /** The launches that have run, by kernel and arguments. */
   readonly launched = new Set<string>();
-  repeatedLaunches = 0;
   /** The bytes of shared memory that tracing found each kernel to allocate, and those of the one being traced. */
   readonly sharedBytes = new Map<Definition, number>();
   tracedBytes = 0;
@@ -74,7 +73,13 @@ export class Context {
   ) {
     this.modules = new Modules(this);
     this.m = new Machine(mode, file, (fn, args) =>
-later(() => call(this, fn, args.map((arg) => load(this.m, arg)))),
+      later(() =>
+        call(
+          this,
+          fn,
+          args.map((arg) => load(this.m, arg)),
+        ),
+      ),
     );
     options.observer?.start(this.m);
   }

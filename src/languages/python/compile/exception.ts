@@ -9,14 +9,14 @@ import { callSpecial, storeAttribute, typeName } from './attribute.ts';
 import { compileCondition, isRunTime } from './branch.ts';
 import { classOfError, instantiate } from './class.ts';
 import { type Code, type Flow, allOf, running, withBoth, withValue } from './code.ts';
-import { Context } from './context.ts';
+import type { Context } from './context.ts';
 import { Raised, fail } from './error.ts';
 import { compileExpression, compileOptional } from './expression.ts';
 import { setterOf } from './name.ts';
 import { truthOf } from './operator.ts';
-import { Scope } from './scope.ts';
+import type { Scope } from './scope.ts';
 import { compileBlock } from './statement.ts';
-import { Symbols } from './symbols.ts';
+import type { Symbols } from './symbols.ts';
 import { stringOf } from './text.ts';
 import { Class, Instance, NONE } from './value.ts';
 
@@ -86,10 +86,14 @@ export function compileTry(symbols: Symbols, node: Of<'try'>): Flow {
     body: compileBlock(symbols, own),
   }));
   const caught = allOf(
-    node.handlers.map(({ type }): Code => (type ? compileCondition(symbols, type) : (cx) => cx.modules.builtin('BaseException'))),
+    node.handlers.map(({ type }): Code =>
+      type ? compileCondition(symbols, type) : (cx) => cx.modules.builtin('BaseException'),
+    ),
   );
   function* handled(cx: Context, scope: Scope): Run<boolean> {
-    const types = (yield* running(caught, cx, scope)).map((named) => [named].flat().filter((each) => each instanceof Class));
+    const types = (yield* running(caught, cx, scope)).map((named) =>
+      [named].flat().filter((each) => each instanceof Class),
+    );
     const { m, handlers } = cx;
     const [{ mask }, { frame }, { handling }] = [m, scope, scope.frame];
     cx.handlers = [...handlers, ...types.flat()];
@@ -119,7 +123,9 @@ export function compileWith(symbols: Symbols, node: Of<'with'>): Flow {
     if (store) yield* finish(store(cx, scope, entered));
     function* exit(error?: CuteError): Run<boolean> {
       if (manager instanceof Unknown) return true;
-      const details = error ? [classOfError(cx, error), yield* finish(exceptionOf(cx, error)), NONE] : [NONE, NONE, NONE];
+      const details = error
+        ? [classOfError(cx, error), yield* finish(exceptionOf(cx, error)), NONE]
+        : [NONE, NONE, NONE];
       const swallows = (yield* finish(callSpecial(cx, manager, '__exit__', details))) ?? NONE;
       return !error || (yield* finish(truthOf(cx, swallows))) !== 1;
     }

@@ -10,16 +10,16 @@ import { compileBoolean, compileComparison, compileConditional } from './choice.
 import { type Code, allOf, withBoth, withValue } from './code.ts';
 import { pairsOf, requireRoom, setOf, tableOf } from './collection.ts';
 import { compileComprehension } from './comprehension.ts';
-import { Context } from './context.ts';
+import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { formatted } from './format.ts';
 import { compileClosure } from './function.ts';
 import { itemsOf, streamOf } from './iteration.ts';
 import { compileName } from './name.ts';
 import { binary, unary } from './operator.ts';
-import { type Mailbox, Scope } from './scope.ts';
+import type { Mailbox, Scope } from './scope.ts';
 import { getItem } from './subscript.ts';
-import { Symbols } from './symbols.ts';
+import type { Symbols } from './symbols.ts';
 import { represented, stringOf } from './text.ts';
 import { ELLIPSIS, List, NONE, type Pair, Real, Slice, flag, wholeNumber } from './value.ts';
 
@@ -40,7 +40,8 @@ export function compileItems(symbols: Symbols, nodes: readonly Expr[], compile =
 
 function valueOf(literal: Literal): Value {
   if (literal === null || literal === undefined) return literal === null ? NONE : ELLIPSIS;
-  if (typeof literal === 'string' || typeof literal === 'boolean') return typeof literal === 'string' ? literal : flag(literal);
+  if (typeof literal === 'string' || typeof literal === 'boolean')
+    return typeof literal === 'string' ? literal : flag(literal);
   return typeof literal === 'number' ? new Real(literal) : wholeNumber(literal);
 }
 
@@ -52,7 +53,9 @@ function compileField(symbols: Symbols, { value, conversion, spec }: Field): Cod
 }
 
 function compileFormatted(symbols: Symbols, parts: readonly (string | Field)[]): Code<string> {
-  const codes = parts.map((part): Code<string> => (typeof part === 'string' ? () => part : compileField(symbols, part)));
+  const codes = parts.map((part): Code<string> =>
+    typeof part === 'string' ? () => part : compileField(symbols, part),
+  );
   return withValue(allOf(codes), (_cx, _scope, texts) => {
     requireRoom(texts.reduce((sum, { length }) => sum + length, 0));
     return texts.join('');
@@ -82,7 +85,11 @@ function* handOver(cx: Context, mailbox: Mailbox, value: Value, isFrom: boolean)
 function compileDict(symbols: Symbols, { items }: Of<'dict'>): Code {
   const parts = items.map((item) => compileExpression(symbols, item.kind === 'starred' ? item.value : item));
   return withValue(allOf(parts), (cx, _scope, values) =>
-    tableOf(cx, 'dict', values.flatMap((value, i) => (items[i].kind === 'starred' ? pairsOf(value) : [value as Pair]))),
+    tableOf(
+      cx,
+      'dict',
+      values.flatMap((value, i) => (items[i].kind === 'starred' ? pairsOf(value) : [value as Pair])),
+    ),
   );
 }
 
@@ -109,18 +116,26 @@ export function compileExpression(symbols: Symbols, node: Expr): Code {
       });
     }
     case 'subscript':
-      return withBoth(compileExpression(symbols, node.object), compileExpression(symbols, node.index), (cx, scope, object, index) => {
-        cx.at(scope, span);
-        return getItem(cx, object, index);
-      });
+      return withBoth(
+        compileExpression(symbols, node.object),
+        compileExpression(symbols, node.index),
+        (cx, scope, object, index) => {
+          cx.at(scope, span);
+          return getItem(cx, object, index);
+        },
+      );
     case 'call':
       return compileCall(symbols, node);
     case 'binary': {
       const { op } = node;
-      return withBoth(compileExpression(symbols, node.left), compileExpression(symbols, node.right), (cx, scope, a, b) => {
-        cx.at(scope, span);
-        return binary(cx, op, a, b);
-      });
+      return withBoth(
+        compileExpression(symbols, node.left),
+        compileExpression(symbols, node.right),
+        (cx, scope, a, b) => {
+          cx.at(scope, span);
+          return binary(cx, op, a, b);
+        },
+      );
     }
     case 'unary': {
       const { op } = node;
@@ -141,7 +156,10 @@ export function compileExpression(symbols: Symbols, node: Expr): Code {
     case 'dict':
       return compileDict(symbols, node);
     case 'slice':
-      return withValue(allOf([0, 1, 2].map((i) => compileOptional(symbols, node.parts[i]))), (_cx, _scope, parts) => new Slice(parts));
+      return withValue(
+        allOf([0, 1, 2].map((i) => compileOptional(symbols, node.parts[i]))),
+        (_cx, _scope, parts) => new Slice(parts),
+      );
     case 'lambda':
       return compileClosure(symbols, node.definition);
     case 'comprehension':
@@ -152,7 +170,9 @@ export function compileExpression(symbols: Symbols, node: Expr): Code {
       return compileNamed(symbols, node);
     case 'yield':
       return withValue(compileOptional(symbols, node.value), (cx, { frame }, value) =>
-        start(handOver(cx, frame.mailbox ?? fail('SyntaxError', '`yield` stands outside a function'), value, node.from)),
+        start(
+          handOver(cx, frame.mailbox ?? fail('SyntaxError', '`yield` stands outside a function'), value, node.from),
+        ),
       );
     case 'starred':
       return () => fail('SyntaxError', 'a starred expression cannot stand here');

@@ -1,24 +1,24 @@
 import { count } from '../../../algebra/format.ts';
-import { Machine } from '../../../machine/machine.ts';
+import type { Machine } from '../../../machine/machine.ts';
 import type { Run } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
 import { Paused, type Step, finish, later } from '../../../machine/step.ts';
-import { CallPath } from '../../../machine/trace.ts';
+import type { CallPath } from '../../../machine/trace.ts';
 import type { Value } from '../../../machine/value.ts';
-import { Mask } from '../../../tensor/mask.ts';
+import type { Mask } from '../../../tensor/mask.ts';
 import type { Definition } from '../syntax/ast.ts';
 import type { Keywords } from './call.ts';
 import { type Code, type Flow, allOf, withValue } from './code.ts';
 import { entriesOf, keyOfText } from './collection.ts';
-import { Context } from './context.ts';
+import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { compileExpression } from './expression.ts';
 import { resumable } from './iteration.ts';
 import { oneOf } from './merge.ts';
 import { Frame, Scope } from './scope.ts';
 import { compileBlock } from './statement.ts';
-import { Symbols } from './symbols.ts';
-import { Closure, Dict, NONE, Stream, Variable } from './value.ts';
+import type { Symbols } from './symbols.ts';
+import { Closure, Dict, NONE, type Stream, Variable } from './value.ts';
 import { remember } from './variable.ts';
 
 /** A compiled `def` or `lambda`. Its body is compiled when it is first called. */
@@ -55,7 +55,8 @@ export class FunctionCode {
     for (let slot = 0; slot < assigned.length; slot++)
       scope.slots[slot] = new Variable(params[assigned[slot]].name, values[assigned[slot]], scope.threads);
     if (!symbols.isLibrary)
-      for (let i = 0; i < params.length; i++) remember(cx, scope, params[i].name, params[i].span, values[i], 'parameter');
+      for (let i = 0; i < params.length; i++)
+        remember(cx, scope, params[i].name, params[i].span, values[i], 'parameter');
     return body(cx, scope);
   }
 
@@ -71,7 +72,8 @@ const NO_FALLBACKS: readonly undefined[] = [];
 
 export function compileClosure(symbols: Symbols, definition: Definition): Code<Closure> {
   const code = new FunctionCode(definition, symbols);
-  if (definition.params.every(({ fallback }) => !fallback)) return (_cx, scope) => new Closure(code, scope, NO_FALLBACKS);
+  if (definition.params.every(({ fallback }) => !fallback))
+    return (_cx, scope) => new Closure(code, scope, NO_FALLBACKS);
   const fallbacks = definition.params.map(({ fallback }): Code<Value | undefined> =>
     fallback ? compileExpression(symbols, fallback) : () => undefined,
   );

@@ -3,10 +3,10 @@ import { Unknown } from '../../../machine/value.ts';
 import type { Imported, Of } from '../syntax/ast.ts';
 import { getAttribute } from './attribute.ts';
 import { type Code, allOf, orElse, withValue } from './code.ts';
-import { Context } from './context.ts';
+import type { Context } from './context.ts';
 import { setterOf } from './name.ts';
-import { Symbols } from './symbols.ts';
-import { Module } from './value.ts';
+import type { Symbols } from './symbols.ts';
+import type { Module } from './value.ts';
 
 /** `import a.b.c` gives `a`, with each module as an attribute of the one before. */
 function packageOf(cx: Context, name: string, file: string): Module {
@@ -23,7 +23,8 @@ function packageOf(cx: Context, name: string, file: string): Module {
 
 function compileImported(from: string | undefined, { name, alias }: Imported): Code {
   if (from === undefined)
-    return (cx, { frame }) => (alias === undefined ? packageOf(cx, name, frame.file) : cx.modules.imported(name, frame.file));
+    return (cx, { frame }) =>
+      alias === undefined ? packageOf(cx, name, frame.file) : cx.modules.imported(name, frame.file);
   const member: Code = (cx, { frame }) => {
     const module = cx.modules.imported(from, frame.file);
     return after(getAttribute(cx, module, name), (value) => {
@@ -37,5 +38,9 @@ function compileImported(from: string | undefined, { name, alias }: Imported): C
 export function compileImport(symbols: Symbols, { from, names }: Of<'import'>): Code<unknown> {
   if (from !== undefined && names[0]?.name === '*')
     return (cx, { frame, module }) => cx.modules.importAll(cx.modules.imported(from, frame.file), module);
-  return allOf(names.map((each) => withValue(compileImported(from, each), setterOf(symbols, each.alias ?? each.name.split('.')[0]))));
+  return allOf(
+    names.map((each) =>
+      withValue(compileImported(from, each), setterOf(symbols, each.alias ?? each.name.split('.')[0])),
+    ),
+  );
 }

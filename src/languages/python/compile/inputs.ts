@@ -6,7 +6,7 @@ import { fromTerm } from '../../../machine/terms.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import type { Context } from './context.ts';
 import { compileExpression, evaluate } from './expression.ts';
-import { Frame, NamedScope, Scope } from './scope.ts';
+import { Frame, type NamedScope, Scope } from './scope.ts';
 import { Symbols } from './symbols.ts';
 import { standsFor } from './value.ts';
 import { nameMemory } from './variable.ts';

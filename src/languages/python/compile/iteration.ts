@@ -1,7 +1,7 @@
 import { isLayout } from '../../../algebra/layout.ts';
 import { rank } from '../../../algebra/measure.ts';
 import { mode } from '../../../algebra/modes.ts';
-import { Machine } from '../../../machine/machine.ts';
+import type { Machine } from '../../../machine/machine.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { type Step, after, afterTick, atOnce, finish, start } from '../../../machine/step.ts';
 import { type Value, isTupleValue } from '../../../machine/value.ts';
@@ -14,7 +14,7 @@ import { entriesOf, known, listItems, requireRoom } from './collection.ts';
 import type { Context } from './context.ts';
 import { Raised, fail } from './error.ts';
 import type { Mailbox } from './scope.ts';
-import { Class, Dict, Instance, List, Range, Real, Stream, Vector, plainNumberOf, standsFor } from './value.ts';
+import { type Class, Dict, Instance, List, Range, Real, Stream, Vector, plainNumberOf, standsFor } from './value.ts';
 
 /** The integer that a value stands for as an index or a count. */
 export function indexOf(cx: Context, given: Value): number {
@@ -104,10 +104,14 @@ export function drained(stream: Stream, m?: Machine): Step<Value[]> {
     requireRoom(items.push(item));
     return m?.spend(1) ? afterTick(() => true) : true;
   };
-  return after(repeatedly(() => after(stream.next(), take)), () => items);
+  return after(
+    repeatedly(() => after(stream.next(), take)),
+    () => items,
+  );
 }
 
-const itemsOfStream = (cx: Context, value: Value): Step<Value[]> => after(streamOf(cx, value), (stream) => drained(stream, cx.m));
+const itemsOfStream = (cx: Context, value: Value): Step<Value[]> =>
+  after(streamOf(cx, value), (stream) => drained(stream, cx.m));
 
 export function itemsOf(cx: Context, value: Value): Step<readonly Value[]> {
   const ready = readyItems(cx, value);

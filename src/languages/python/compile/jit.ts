@@ -58,7 +58,14 @@ export function* annotationOf(cx: Context, closure: Closure, { annotation }: Par
   const { assuming } = cx.inputs;
   cx.inputs.assuming = false;
   try {
-    return annotation && (yield* dryly(cx, 'probed', later(() => evaluate(cx, annotation, closure.scope))));
+    return (
+      annotation &&
+      (yield* dryly(
+        cx,
+        'probed',
+        later(() => evaluate(cx, annotation, closure.scope)),
+      ))
+    );
   } catch (error) {
     if (error instanceof CuteError) return undefined;
     throw error;
@@ -131,7 +138,11 @@ function* trace(cx: Context, closure: Closure, given: readonly Value[]): Run<Com
   cx.undo = { since: now(), before: compilation.before };
   cx.refusal = undefined;
   try {
-    yield* dryly(cx, 'traced', later(() => callBound(cx, closure, values)));
+    yield* dryly(
+      cx,
+      'traced',
+      later(() => callBound(cx, closure, values)),
+    );
   } finally {
     cx.undo = undefined;
   }

@@ -40,7 +40,11 @@ function copied(value: Value, threads: number, seen: Map<Value, Value>): Value {
     const copy = new Instance(value.type, threads);
     seen.set(value, copy);
     for (const field of value.attributes.values())
-      copy.attributes.add(Object.assign(new Variable(field.name, copied(field.value, threads, seen), threads), { isSplit: field.isSplit }));
+      copy.attributes.add(
+        Object.assign(new Variable(field.name, copied(field.value, threads, seen), threads), {
+          isSplit: field.isSplit,
+        }),
+      );
   }
   return seen.get(value) ?? value;
 }
@@ -83,11 +87,13 @@ export function* launch(
   if (cx.isDry) {
     cx.tracedBytes = 0;
     const seen = new Map<Value, Value>();
-    yield* finish(callBound(
-      cx,
-      closure,
-      values.map((value) => copied(value, Infinity, seen)),
-    ));
+    yield* finish(
+      callBound(
+        cx,
+        closure,
+        values.map((value) => copied(value, Infinity, seen)),
+      ),
+    );
     cx.sharedBytes.set(definition, Math.max(cx.tracedBytes, cx.sharedBytes.get(definition) ?? 0));
     return;
   }
@@ -97,7 +103,7 @@ export function* launch(
   const isRepeat = m.mode === 'inspect' && cx.launched.has(key);
   const args = values.map(standsFor);
   cx.launched.add(key);
-  if (isRepeat) cx.repeatedLaunches++;
+  if (isRepeat) m.trace.repeats++;
   else {
     const body = (): Run<unknown> => {
       const seen = new Map<Value, Value>();

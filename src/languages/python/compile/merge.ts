@@ -1,9 +1,10 @@
-import { BOOL, FLOAT, INT, LONG } from '../../../numerics/scalar-type.ts';
-import type { Mask } from '../../../tensor/mask.ts';
-import { Scalar, convertScalar, wideScalar } from '../../../tensor/scalar.ts';
 import { either, forgotten, select } from '../../../machine/merge.ts';
 import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
-import { FALSE, BigInteger, Instance, List, Real, TRUE, UNBOUND, Variable, Vector } from './value.ts';
+import { BOOL, FLOAT, INT, LONG } from '../../../numerics/scalar-type.ts';
+import type { Reason } from '../../../tensor/cause.ts';
+import type { Mask } from '../../../tensor/mask.ts';
+import { Scalar, convertScalar, wideScalar } from '../../../tensor/scalar.ts';
+import { BigInteger, FALSE, Instance, List, Real, TRUE, UNBOUND, Variable, Vector } from './value.ts';
 
 // The runtime combines its own values number by number. This carries that into Python's objects.
 
@@ -59,7 +60,7 @@ export function seenBy(threads: Mask, value: Value): Value {
 }
 
 interface Rule {
-  readonly reason: string;
+  readonly reason: Reason;
   readonly threads: Mask;
   /** Whether a value that is combined with itself stays as it is. */
   readonly keeps: (value: Value) => boolean;
@@ -120,12 +121,12 @@ export function selected(mask: Mask, inside: Value, outside: Value): Value {
 }
 
 /** What is known of a value that is one of the two. */
-export function oneOf(threads: Mask, a: Value, b: Value, reason: string): Value {
+export function oneOf(threads: Mask, a: Value, b: Value, reason: Reason): Value {
   return zip(a, b, { reason, threads, keeps: () => true, leaves: (x, y) => either(x, y, reason) });
 }
 
 /** What is known after any value of its type may have been assigned. In compiled code, Python's own values are part of the type. */
-export function anyLike(threads: Mask, value: Value, reason: string, isCompiled: boolean): Value {
+export function anyLike(threads: Mask, value: Value, reason: Reason, isCompiled: boolean): Value {
   if (!isCompiled) return new Unknown(reason);
   const keeps = (x: Value): boolean =>
     typeof x !== 'object' ||

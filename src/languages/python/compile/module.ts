@@ -7,7 +7,7 @@ import type { Flow } from './code.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { readyItems } from './iteration.ts';
-import { Frame, NamedScope, Scope } from './scope.ts';
+import { Frame, NamedScope, type Scope } from './scope.ts';
 import { compileBlock } from './statement.ts';
 import { Symbols } from './symbols.ts';
 import { type Class, Dict, Module, NONE, Native } from './value.ts';
@@ -45,7 +45,12 @@ export function compileModule(program: Program, isLibrary: boolean): ModuleCode 
   return code;
 }
 
-export function moduleScope(name: string, file: string, parent?: Scope, symbols = new Symbols('module', true)): NamedScope {
+export function moduleScope(
+  name: string,
+  file: string,
+  parent?: Scope,
+  symbols = new Symbols('module', true),
+): NamedScope {
   return new NamedScope(symbols, new Frame(name, file, symbols.isLibrary), parent, Infinity);
 }
 
@@ -166,7 +171,9 @@ export class Modules {
   }
 
   private find(name: string, from: string): Module | undefined {
-    return this.library(name) ?? (this.cx.library.modules.has(name.split('.')[0]) ? undefined : this.userModule(name, from));
+    return (
+      this.library(name) ?? (this.cx.library.modules.has(name.split('.')[0]) ? undefined : this.userModule(name, from))
+    );
   }
 
   /** A folder needs no `__init__.py`, so what cannot be found may still have files below it. */

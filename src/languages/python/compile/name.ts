@@ -1,9 +1,9 @@
 import type { Value } from '../../../machine/value.ts';
 import type { Of } from '../syntax/ast.ts';
 import type { Code } from './code.ts';
-import { Context } from './context.ts';
-import { NamedScope, Scope } from './scope.ts';
-import { type Address, Symbols } from './symbols.ts';
+import type { Context } from './context.ts';
+import type { NamedScope, Scope } from './scope.ts';
+import type { Address, Symbols } from './symbols.ts';
 import { UNBOUND, Variable } from './value.ts';
 import { assign, read, setIn } from './variable.ts';
 

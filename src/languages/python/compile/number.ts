@@ -75,7 +75,11 @@ function onAnyNumbers(op: string, a: Value, b: Value, x: number, y: number): Val
   const isWhole = !(a instanceof Real || b instanceof Real);
   const exact = (value: Value, n: number): bigint => (value instanceof BigInteger ? value.value : BigInt(n));
   if (isComparison(op))
-    return flag((isWhole && (a instanceof BigInteger || b instanceof BigInteger) ? COMPARE[op](exact(a, x), exact(b, y)) : COMPARE[op](x, y)) === 1);
+    return flag(
+      (isWhole && (a instanceof BigInteger || b instanceof BigInteger)
+        ? COMPARE[op](exact(a, x), exact(b, y))
+        : COMPARE[op](x, y)) === 1,
+    );
   if (y === 0 && (op === '/' || op === '//' || op === '%')) fail('ZeroDivisionError', 'this divides by zero');
   const result = ON_NUMBERS[op]?.(x, y);
   if (!isWhole || op === '/' || (op === '**' && y < 0)) return result === undefined ? undefined : new Real(result);

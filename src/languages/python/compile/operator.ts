@@ -19,7 +19,25 @@ import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { itemsOf } from './iteration.ts';
 import { converted, numericArithmetic, plainArithmetic } from './number.ts';
-import { Bound, Class, Dict, FALSE, Instance, List, NONE, NOT_IMPLEMENTED, Range, Real, Stream, TRUE, Vector, flag, isFlag, plainNumberOf, standsFor } from './value.ts';
+import {
+  Bound,
+  Class,
+  Dict,
+  FALSE,
+  Instance,
+  List,
+  NONE,
+  NOT_IMPLEMENTED,
+  Range,
+  Real,
+  Stream,
+  TRUE,
+  Vector,
+  flag,
+  isFlag,
+  plainNumberOf,
+  standsFor,
+} from './value.ts';
 import { elementwise } from './vector.ts';
 
 /** The name in `__add__`, and the name under which the right operand is asked. */
@@ -79,7 +97,8 @@ export function truthOf(cx: Context, value: Value): Step<Lanes | Unknown> {
   if (number !== undefined) return Number(number !== 0);
   if (value instanceof Vector)
     fail('TypeError', 'a TensorSSA is not one condition. Use cute.any_, cute.all_ or cute.where');
-  const mayAnswer = value instanceof Instance || value instanceof List || value instanceof Dict || value instanceof Range;
+  const mayAnswer =
+    value instanceof Instance || value instanceof List || value instanceof Dict || value instanceof Range;
   return mayAnswer ? start(askedTruth(cx, value)) : 1;
 }
 
@@ -107,15 +126,20 @@ function folded(cx: Context, op: '&' | '|', length: number, truthAt: (i: number)
     if (next !== neutral) total = total === neutral || next === settled ? next : atOnce(binary(cx, op, total, next));
     return total !== settled;
   };
-  return after(repeatedly(() => i < length && after(truthAt(i++), take)), () => total);
+  return after(
+    repeatedly(() => i < length && after(truthAt(i++), take)),
+    () => total,
+  );
 }
 
 /** As containers compare their items. */
-const sameItem = (cx: Context, a: Value, b: Value): Step<Value> => (a === b && !(a instanceof Unknown) ? TRUE : binary(cx, '==', a, b));
+const sameItem = (cx: Context, a: Value, b: Value): Step<Value> =>
+  a === b && !(a instanceof Unknown) ? TRUE : binary(cx, '==', a, b);
 
 function* ordered(cx: Context, op: keyof typeof COMPARE, x: readonly Value[], y: readonly Value[]): Run<Value> {
   for (let i = 0; i < Math.min(x.length, y.length); i++)
-    if (!(yield* finish(holds(cx, yield* finish(binary(cx, '==', x[i], y[i])))))) return yield* finish(binary(cx, op, x[i], y[i]));
+    if (!(yield* finish(holds(cx, yield* finish(binary(cx, '==', x[i], y[i]))))))
+      return yield* finish(binary(cx, op, x[i], y[i]));
   return flag(COMPARE[op](x.length, y.length) === 1);
 }
 
@@ -173,7 +197,8 @@ function builtIn(cx: Context, op: string, a: Value, b: Value): Step<Value> {
   if (op === '==')
     return flag(a === b || (a instanceof Bound && b instanceof Bound && a.method === b.method && a.self === b.self));
   // `int | None`, in an annotation or for `isinstance`.
-  if (op === '|' && [a, b].some((x) => x instanceof Class || x === NONE || isTupleValue(x) || isScalarType(x))) return [a, b].flat();
+  if (op === '|' && [a, b].some((x) => x instanceof Class || x === NONE || isTupleValue(x) || isScalarType(x)))
+    return [a, b].flat();
   return fail('TypeError', `${op} does not apply to \`${typeName(cx, a)}\` and \`${typeName(cx, b)}\``);
 }
 
@@ -185,7 +210,9 @@ function overloaded(cx: Context, op: string, a: Value, b: Value, first: number):
     if (other instanceof Unknown && !other.type) return new Unknown(other.cause);
     const method = special(cx, self, methods[i]);
     if (method !== undefined)
-      return after(call(cx, method, [self, other]), (result) => (result === NOT_IMPLEMENTED ? overloaded(cx, op, a, b, i + 1) : result));
+      return after(call(cx, method, [self, other]), (result) =>
+        result === NOT_IMPLEMENTED ? overloaded(cx, op, a, b, i + 1) : result,
+      );
   }
   return builtIn(cx, op, a, b);
 }
@@ -210,7 +237,11 @@ function opposite(cx: Context, value: Value): Step<Value> {
 }
 
 const onEach = (cx: Context, op: string, { items, shape, type }: Vector): Vector =>
-  new Vector(items.map((item) => atOnce(unary(cx, op, item))), shape, type);
+  new Vector(
+    items.map((item) => atOnce(unary(cx, op, item))),
+    shape,
+    type,
+  );
 
 export function unary(cx: Context, op: string, value: Value): Step<Value> {
   if (op === 'not') return value === TRUE ? FALSE : value === FALSE ? TRUE : opposite(cx, value);
@@ -235,18 +266,23 @@ function contains(cx: Context, whole: Value, item: Value): Step<Value> {
   if (typeof whole === 'string' && typeof item === 'string') return flag(whole.includes(item));
   if (whole instanceof Dict) return flag(entriesOf(whole).has(keyOf(cx, item)));
   const method = special(cx, whole, '__contains__');
-  if (method !== undefined) return after(call(cx, method, [whole, item]), (answer) => negation(cx, unary(cx, 'not', answer)));
+  if (method !== undefined)
+    return after(call(cx, method, [whole, item]), (answer) => negation(cx, unary(cx, 'not', answer)));
   const inner = standsFor(whole);
   if (inner instanceof Dict || typeof inner === 'string' || typeof whole === 'string') {
     if (inner === whole && standsFor(item) === item) fail('TypeError', 'only a string can be in a string');
     return contains(cx, inner, standsFor(item));
   }
-  if (!(whole instanceof Stream)) return after(itemsOf(cx, whole), (all) => folded(cx, '|', all.length, (i) => sameItem(cx, item, all[i])));
+  if (!(whole instanceof Stream))
+    return after(itemsOf(cx, whole), (all) => folded(cx, '|', all.length, (i) => sameItem(cx, item, all[i])));
   // An iterator is used up only as far as the item.
   let found: Value = FALSE;
   const isAhead = (each: Value | undefined): Step<boolean> =>
     each !== undefined && (cx.m.charge(1), after(sameItem(cx, item, each), (same) => (found = same) === FALSE));
-  return after(repeatedly(() => after(whole.next(), isAhead)), () => found);
+  return after(
+    repeatedly(() => after(whole.next(), isAhead)),
+    () => found,
+  );
 }
 
 export function compare(cx: Context, op: string, a: Value, b: Value): Step<Value> {

@@ -1,17 +1,10 @@
+import type { Exits } from '../../../machine/branch.ts';
 import type { Value } from '../../../machine/value.ts';
-import type { Mask } from '../../../tensor/mask.ts';
+import type { Reason } from '../../../tensor/cause.ts';
 import type { Expr } from '../syntax/ast.ts';
 import { Names } from './names.ts';
-import { Symbols } from './symbols.ts';
+import type { Symbols } from './symbols.ts';
 import { type Class, type Closure, UNBOUND, Variable } from './value.ts';
-
-/** The threads that have left the loop that is running, or its round. */
-export interface Exits {
-  broke?: Mask;
-  continued?: Mask;
-  /** Set when a `break` or `continue` stood under a condition that was not known. */
-  doubt?: string;
-}
 
 const OUTSIDE_LOOPS: Exits = {};
 
@@ -27,7 +20,7 @@ export class Frame {
   exits = OUTSIDE_LOOPS;
   result: Value | undefined = undefined;
   /** What it may have returned earlier, under a condition that was not known. */
-  doubt: { readonly value: Value; readonly reason: string } | undefined = undefined;
+  doubt: { readonly value: Value; readonly reason: Reason } | undefined = undefined;
   mailbox: Mailbox | undefined = undefined;
   /** The exception that an `except` block is handling. */
   handling: Error | undefined = undefined;

@@ -4,7 +4,7 @@ import { Paused, type Step, after, afterTick } from '../../../machine/step.ts';
 import { summarize } from '../../../machine/summary.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { Cause } from '../../../tensor/cause.ts';
-import { Mask, union } from '../../../tensor/mask.ts';
+import { type Mask, union } from '../../../tensor/mask.ts';
 import { namesIn } from '../syntax/assigned.ts';
 import type { Expr, Of, Statement } from '../syntax/ast.ts';
 import { compileDeletion, compileTarget, compileUpdate } from './assignment.ts';
@@ -13,7 +13,7 @@ import { compileCondition, compileIf } from './branch.ts';
 import { call, callFromUser } from './call.ts';
 import { compileClass } from './class.ts';
 import { type Code, type Flow, inTurn, withBoth, withValue } from './code.ts';
-import { Context } from './context.ts';
+import type { Context } from './context.ts';
 import { compileAssert, compileRaise, compileTry, compileWith } from './exception.ts';
 import { compileExpression, compileOptional } from './expression.ts';
 import { compileClosure } from './function.ts';
@@ -21,8 +21,8 @@ import { compileImport } from './import.ts';
 import { compileLoop } from './loop.ts';
 import { selected } from './merge.ts';
 import { compilePeek, setterOf } from './name.ts';
-import { NamedScope, Scope } from './scope.ts';
-import { Symbols } from './symbols.ts';
+import type { NamedScope, Scope } from './scope.ts';
+import type { Symbols } from './symbols.ts';
 import { Dict, Instance, List, NONE, standsFor } from './value.ts';
 import { assign, read, remember } from './variable.ts';
 
@@ -32,7 +32,9 @@ const goingOn = (code: Code<unknown>): Flow => withValue(code, PASS);
 
 /** It is compiled when it first runs. */
 export function compileBlock(symbols: Symbols, statements: readonly Statement[]): Flow {
-  const own = statements.filter((node) => !symbols.isLibrary || node.kind !== 'expression' || node.value.kind !== 'constant');
+  const own = statements.filter(
+    (node) => !symbols.isLibrary || node.kind !== 'expression' || node.value.kind !== 'constant',
+  );
   if (own.length === 0) return PASS;
   let flow: Flow | undefined;
   const compile = symbols.isLibrary ? compileStatement : compileUserStatement;
@@ -80,7 +82,8 @@ function abandon(cx: Context, scope: Scope, node: Statement, unknown: Unknown): 
   const { symbols } = scope;
   if (node.kind === 'def' || node.kind === 'class')
     setterOf(symbols, node.kind === 'def' ? node.definition.name : node.name)(cx, scope, unknown);
-  const targets = node.kind === 'assign' || node.kind === 'broken' ? node.targets : node.kind === 'update' ? [node.target] : [];
+  const targets =
+    node.kind === 'assign' || node.kind === 'broken' ? node.targets : node.kind === 'update' ? [node.target] : [];
   for (const target of targets) {
     for (const name of namesIn(target)) {
       setterOf(symbols, name)(cx, scope, unknown);
@@ -93,7 +96,8 @@ function abandon(cx: Context, scope: Scope, node: Statement, unknown: Unknown): 
 
 /** Only a field or an item of a named object is found, since to find any other would run code again. */
 function forgetPart(cx: Context, scope: Scope, target: Expr, unknown: Unknown): void {
-  if (target.kind === 'tuple' || target.kind === 'list') for (const item of target.items) forgetPart(cx, scope, item, unknown);
+  if (target.kind === 'tuple' || target.kind === 'list')
+    for (const item of target.items) forgetPart(cx, scope, item, unknown);
   if (target.kind !== 'attribute' && target.kind !== 'subscript') return;
   const object = peek(cx, scope, target.object);
   if (target.kind === 'attribute' && object instanceof Instance) storeAttribute(cx, object, target.name, unknown);
@@ -138,7 +142,9 @@ function compileDefinition(symbols: Symbols, node: Of<'def' | 'class'>): Flow {
 
 function compileAssignment(symbols: Symbols, { targets, value, annotation, span }: Of<'assign'>): Flow {
   const stores = targets.map((target) => compileTarget(symbols, target, span.endLine));
-  const store = stores.reduce((first, next) => (cx, scope, own) => after(first(cx, scope, own), () => next(cx, scope, own)));
+  const store = stores.reduce(
+    (first, next) => (cx, scope, own) => after(first(cx, scope, own), () => next(cx, scope, own)),
+  );
   const flow = !value
     ? PASS
     : withValue(compileExpression(symbols, value), (cx, scope, own): Step<boolean> => {
@@ -189,7 +195,8 @@ function compileStatement(symbols: Symbols, node: Statement): Flow {
     case 'continue':
       return ({ m }, { frame: { exits } }) => ((exits.continued = union(exits.continued, m.mask)), false);
     case 'broken':
-      return (cx, scope) => abandon(cx, scope, node, new Unknown(new Cause('unfollowed', `line ${node.span.line} could not be read`)));
+      return (cx, scope) =>
+        abandon(cx, scope, node, new Unknown(new Cause('unfollowed', `line ${node.span.line} could not be read`)));
     case 'global':
     case 'nonlocal':
     case 'pass':

@@ -20,7 +20,7 @@ import { boundsOf, indexOf, itemsOf, readyItems } from './iteration.ts';
 import { asNumeric } from './merge.ts';
 import { converted } from './number.ts';
 import { dslName, plainText } from './text.ts';
-import { Class, Descriptor, Dict, Instance, List, NONE, Range, Slice, UNBOUND, standsFor } from './value.ts';
+import { Class, Descriptor, Dict, type Instance, List, NONE, Range, Slice, UNBOUND, standsFor } from './value.ts';
 
 /** The start, stop and step of a slice within that many items. */
 export function sliceBounds(cx: Context, { parts }: Slice, length: number): [number, number, number] {
@@ -107,7 +107,8 @@ export function getItem(cx: Context, object: Value, index: Value): Step<Value> {
   }
   if (object instanceof Tensor) return loadElement(cx, placeIn(cx, object, index));
   if (object instanceof Unknown) return new Unknown(object.cause);
-  if (object instanceof Dict && object.kind === 'dict') return entriesOf(object).get(keyOf(cx, index))?.[1] ?? noKey(cx, index);
+  if (object instanceof Dict && object.kind === 'dict')
+    return entriesOf(object).get(keyOf(cx, index))?.[1] ?? noKey(cx, index);
   const method = special(cx, object, '__getitem__');
   if (method !== undefined) return call(cx, method, [object, index]);
   if (object instanceof Class) {
@@ -144,7 +145,7 @@ export function setItem(cx: Context, object: Value, index: Value, value: Value):
     if (object.owner === undefined) putEntry(cx, changedEntries(cx, object), index, value);
     else storeAttribute(cx, object.owner, String(keyOf(cx, index)), value);
   } else if (object instanceof Unknown) {
-    if (cx.m.launch) cx.m.gap(object.reason);
+    if (cx.m.launch) cx.m.gap(object.cause);
   } else {
     const method =
       special(cx, object, '__setitem__') ??

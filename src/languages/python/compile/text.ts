@@ -19,7 +19,23 @@ import { Tensor } from '../../../tensor/tensor.ts';
 import { callSpecial } from './attribute.ts';
 import { entriesOf, requireRoom } from './collection.ts';
 import type { Context } from './context.ts';
-import { BigInteger, Bound, Class, Closure, Dict, Entries, Instance, List, Module, NONE, Native, Range, Real, Slice, Vector } from './value.ts';
+import {
+  BigInteger,
+  Bound,
+  Class,
+  Closure,
+  Dict,
+  Entries,
+  Instance,
+  List,
+  Module,
+  NONE,
+  Native,
+  Range,
+  Real,
+  Slice,
+  Vector,
+} from './value.ts';
 
 export function dslName(type: ElementType): string {
   return (
@@ -165,7 +181,9 @@ export function* represented(cx: Context, value: Value, depth = 0): Run<string> 
   const pieces = depth > MOST_DEPTH ? ['...'] : piecesOf(value);
   if (!pieces) {
     const own =
-      value instanceof Instance || value instanceof Class ? yield* finish(callSpecial(cx, value, '__repr__', [])) : undefined;
+      value instanceof Instance || value instanceof Class
+        ? yield* finish(callSpecial(cx, value, '__repr__', []))
+        : undefined;
     return plainText(own ?? value, undefined, own === undefined);
   }
   let text = '';

@@ -2,12 +2,12 @@ import { _ } from '../../../algebra/int-tuple.ts';
 import type { Step } from '../../../machine/step.ts';
 import { Cell, Entity, type Value } from '../../../machine/value.ts';
 import type { ScalarType } from '../../../numerics/scalar-type.ts';
-import { Cause } from '../../../tensor/cause.ts';
+import type { Cause } from '../../../tensor/cause.ts';
 import type { Definition } from '../syntax/ast.ts';
 import type { Context } from './context.ts';
-import { FunctionCode } from './function.ts';
+import type { FunctionCode } from './function.ts';
 import { Names } from './names.ts';
-import { type Mailbox, NamedScope, type Scope } from './scope.ts';
+import type { Mailbox, NamedScope, Scope } from './scope.ts';
 
 // Python's values, as the runtime's. An `int` is a static integer, a `str` a string and a `tuple` a tuple. `None` is the
 // slicing mark. The DSL's `Int32(3)` is a `Scalar`, and its class `Int32` a `ScalarType`. The rest are defined here.

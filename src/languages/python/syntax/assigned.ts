@@ -18,6 +18,8 @@ export interface Effects {
   readonly names: ReadonlySet<string>;
   /** Whether there is a `break` or a `return`. */
   readonly mayLeave: boolean;
+  /** Whether there is a `break` or a `continue`. */
+  readonly mayCutRound: boolean;
 }
 
 const found = new WeakMap<Statement, Effects>();
@@ -32,6 +34,7 @@ export function effectsOf(node: Statement): Effects {
   effects = {
     names: new Set([...own.flatMap(namesIn), ...inner.flatMap(({ names }) => [...names])]),
     mayLeave: node.kind === 'break' || node.kind === 'return' || inner.some(({ mayLeave }) => mayLeave),
+    mayCutRound: node.kind === 'break' || node.kind === 'continue' || inner.some(({ mayCutRound }) => mayCutRound),
   };
   found.set(node, effects);
   return effects;

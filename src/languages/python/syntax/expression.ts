@@ -22,7 +22,10 @@ export function readArguments(r: Reader, list: SyntaxNode | undefined): { args: 
   const [args, keywords]: [Expr[], Keyword[]] = [[], []];
   for (const node of !list ? [] : list.type === 'argument_list' ? parts(list) : [list]) {
     if (node.type === 'keyword_argument')
-      keywords.push({ name: interned(r.text(required(node, 'name'))), value: readExpression(r, required(node, 'value')) });
+      keywords.push({
+        name: interned(r.text(required(node, 'name'))),
+        value: readExpression(r, required(node, 'value')),
+      });
     else if (node.type === 'dictionary_splat') keywords.push({ value: readExpression(r, parts(node)[0]) });
     else args.push(readExpression(r, node));
   }
@@ -131,7 +134,13 @@ function readCompound(r: Reader, node: SyntaxNode): Expr {
     case 'comparison_operator':
       return { kind: 'comparison', span, ops: children.flatMap((op) => (op.named ? [] : op.type)), operands: all() };
     case 'conditional_expression':
-      return underStar(child(0), (then) => ({ kind: 'conditional', span, then, condition: child(2), otherwise: child(4) }));
+      return underStar(child(0), (then) => ({
+        kind: 'conditional',
+        span,
+        then,
+        condition: child(2),
+        otherwise: child(4),
+      }));
     case 'lambda': {
       const params = readParameters(r, field(node, 'parameters'));
       const rest = r.inFunction(() => [{ kind: 'return', span, value: readExpression(r, required(node, 'body')) }]);

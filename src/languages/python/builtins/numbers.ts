@@ -1,4 +1,5 @@
 import { laneOf, mapLanes, zipLanes } from '../../../algebra/lanes.ts';
+import { convertUnknown, isUniform } from '../../../machine/affine-arithmetic.ts';
 import { allocateLocal, read, write } from '../../../machine/memory.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { after, atOnce, finish, start } from '../../../machine/step.ts';
@@ -6,6 +7,7 @@ import { isScalarType } from '../../../machine/type.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { DATA_TYPES, FRAMEWORKS } from '../../../numerics/data-type.ts';
 import { BOOL, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
+import { UNIFORM } from '../../../tensor/affine.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { callSpecial, typeName } from '../compile/attribute.ts';
 import { known } from '../compile/collection.ts';
@@ -100,10 +102,13 @@ function apply(cx: Context, name: string, first: Value, second: Value = first): 
       `it takes numbers or a TensorSSA, and got a \`${typeName(cx, first)}\`. Call .load() on a tensor first`,
     );
   const type = p.type && q.type && promotedType(p.type, q.type);
-  if (p instanceof Unknown || q instanceof Unknown || !type)
-    return p instanceof Unknown && p.type === type
-      ? p
-      : new Unknown((p instanceof Unknown ? p : (q as Unknown)).cause, type);
+  if (p instanceof Unknown || q instanceof Unknown || !type) {
+    const unknown = p instanceof Unknown ? p : (q as Unknown);
+    const isShared = isUniform(cx.m, p) && isUniform(cx.m, q);
+    return unknown.type === type && !unknown.affine
+      ? unknown
+      : new Unknown(unknown.cause, type, undefined, isShared ? UNIFORM : undefined);
+  }
   const [a, b] = [p, q].map((operand) => (converted(cx, operand, type) as Scalar).data);
   return new Scalar(type, mapLanes(zipLanes(a, b, REAL_FUNCTIONS[name]), type.round), p.constant && q.constant);
 }
@@ -163,7 +168,7 @@ export const numberNatives = natives({
   },
   _bool: (cx, value: Value) =>
     after(truthOf(cx, value), (lanes) => {
-      if (lanes instanceof Unknown) return lanes.type ? new Unknown(lanes.cause, BOOL) : lanes;
+      if (lanes instanceof Unknown) return lanes.type ? convertUnknown(lanes, BOOL) : lanes;
       return value instanceof Scalar && !value.constant && cx.phase !== 'host'
         ? new Scalar(BOOL, lanes)
         : flag(laneOf(lanes, cx.m.mask.first) !== 0);

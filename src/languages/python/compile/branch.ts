@@ -25,7 +25,7 @@ export function isRunTime(condition: Value, { frame }: Scope): boolean {
 }
 
 export function mergeIn({ m }: Context): Merge {
-  return (a, b, reason) => oneOf(m.mask, a, b, reason);
+  return (a, b, reason, together) => oneOf(m.mask, a, b, reason, together);
 }
 
 function carried(value: Value): Value {
@@ -105,7 +105,7 @@ export function compileIf(symbols: Symbols, node: Of<'if'>): Flow {
       ? branchOnUnknown(
           m,
           scope.frame,
-          lanes instanceof Unknown ? lanes.cause : 'it is decided at run time',
+          lanes instanceof Unknown ? lanes : 'it is decided at run time',
           [unknownArm(body, node.body), hasElse ? unknownArm(otherwise, node.otherwise) : undefined],
           mergeIn(cx),
         )

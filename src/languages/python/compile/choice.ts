@@ -1,4 +1,4 @@
-import { bothWays, under } from '../../../machine/branch.ts';
+import { bothWays, isShared, under } from '../../../machine/branch.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { type Step, after, finish, later, start } from '../../../machine/step.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
@@ -38,9 +38,16 @@ function* choose(cx: Context, condition: Value, codes: readonly [Code, Code], sc
   if (lanes instanceof Unknown || (isDynamic && cx.isDry)) {
     if (scope.frame.isLibrary && !isDynamic) known(condition);
     const reason = lanes instanceof Unknown ? lanes.cause : 'it is chosen at run time';
-    const results = yield* bothWays(m, reason, later(arms[0]), later(arms[1]), undefined, mergeIn(cx));
+    const results = yield* bothWays(
+      m,
+      lanes instanceof Unknown ? lanes : reason,
+      later(arms[0]),
+      later(arms[1]),
+      undefined,
+      mergeIn(cx),
+    );
     const [a, b] = isDynamic ? reconciled(cx, results) : results;
-    return oneOf(m.mask, a, b, reason);
+    return oneOf(m.mask, a, b, reason, lanes instanceof Unknown && isShared(m, lanes) ? m.mask : undefined);
   }
   const [yes, no] = [m.mask.where(lanes), m.mask.where(lanes, false)];
   if (yes && no) {
@@ -54,7 +61,7 @@ function* choose(cx: Context, condition: Value, codes: readonly [Code, Code], sc
 function* shortCircuit(cx: Context, op: string, left: Value, code: Code, scope: Scope): Run<Value> {
   const right = (): Step<Value> => code(cx, scope);
   if (left instanceof Unknown && left.type === BOOL) {
-    const [other] = yield* bothWays(cx.m, left.cause, later(right), undefined, undefined, mergeIn(cx));
+    const [other] = yield* bothWays(cx.m, left, later(right), undefined, undefined, mergeIn(cx));
     return yield* finish(
       binary(cx, op === 'and' ? '&' : '|', left, asNumeric(other) === other ? other : converted(cx, other, BOOL)),
     );

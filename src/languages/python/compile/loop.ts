@@ -1,4 +1,5 @@
 import { type Lanes, addLanes, zipLanes } from '../../../algebra/lanes.ts';
+import { affineOf, isUniform } from '../../../machine/affine-arithmetic.ts';
 import { type Arm, bothWays, doubtfully, resume } from '../../../machine/branch.ts';
 import { type Loop, LoopRun } from '../../../machine/loop.ts';
 import { forget } from '../../../machine/memory.ts';
@@ -6,8 +7,9 @@ import type { Run } from '../../../machine/signals.ts';
 import { type Step, after, finish, start } from '../../../machine/step.ts';
 import type { Changes } from '../../../machine/undo-log.ts';
 import { Cell, Unknown, type Value } from '../../../machine/value.ts';
-import { INT } from '../../../numerics/scalar-type.ts';
-import type { Cause } from '../../../tensor/cause.ts';
+import { BOOL, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
+import { UNIFORM, commonStep } from '../../../tensor/affine.ts';
+import { Cause } from '../../../tensor/cause.ts';
 import { union } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { effectsOf } from '../syntax/assigned.ts';
@@ -22,7 +24,7 @@ import { compileExpression } from './expression.ts';
 import { boundsOf, streamOf } from './iteration.ts';
 import { dryly } from './jit.ts';
 import { anyLike, asNumeric, seenBy } from './merge.ts';
-import { promotedType } from './number.ts';
+import { converted, promotedType } from './number.ts';
 import { truthOf } from './operator.ts';
 import type { Scope } from './scope.ts';
 import { compileBlock } from './statement.ts';
@@ -36,6 +38,20 @@ interface Course extends Pick<Loop, 'test' | 'outlook'> {
   isDynamic: boolean;
   /** That of the round that has just passed its test. */
   item?: Value;
+  /** What stands for the item of any round. */
+  readonly anyItem?: (cause: Cause) => Unknown;
+}
+
+/** The counter of a range in a round that is not known. */
+function anyCounter(cx: Context, cause: Cause, type: ScalarType, first: Value, by: Value): Unknown {
+  const [start, step] = [affineOf(first), by instanceof Scalar ? cx.m.mask.uniform(by.data) : undefined];
+  const stride = step ?? (by instanceof Unknown && by.affine?.base === 0 ? by.affine.step : undefined);
+  return new Unknown(
+    cause,
+    type,
+    undefined,
+    start && stride !== undefined ? { base: start.base, step: commonStep(start.step, stride) } : undefined,
+  );
 }
 
 /** A compiled loop over a range, of which each thread may have its own bounds. */
@@ -47,14 +63,17 @@ function counting(cx: Context, range: Range): Course {
     fail('TypeError', 'the bounds of a range must be integers');
   const [first, stop, step] = bounds as Scalar[];
   const type = bounds.map((bound) => (bound as Scalar).type ?? INT).reduce(promotedType, INT);
+  const anyItem = (cause: Cause): Unknown => anyCounter(cx, cause, type, first, step);
   if (unknown || cx.isDry) {
-    const item = bounds[0] instanceof Unknown ? new Unknown(bounds[0].cause, type) : new Scalar(type, first.data);
-    return {
-      isDynamic: true,
-      item,
-      test: () => unknown ?? new Unknown('it is run at run time'),
-      outlook: () => undefined,
-    };
+    const item = converted(cx, bounds[0] instanceof Unknown ? bounds[0] : new Scalar(type, first.data), type);
+    const isShared = bounds.every((bound) => isUniform(cx.m, bound));
+    const holds = new Unknown(
+      unknown?.cause ?? 'it is run at run time',
+      BOOL,
+      undefined,
+      isShared ? UNIFORM : undefined,
+    );
+    return { isDynamic: true, item, anyItem, test: () => holds, outlook: () => undefined };
   }
   const length = zipLanes(stop.data, first.data, (a, b) => a - b);
   const total = zipLanes(length, step.data, (all, by) => Math.max(0, Math.ceil(all / by)));
@@ -71,8 +90,13 @@ function counting(cx: Context, range: Range): Course {
   const isStatic = given.every((bound) => typeof bound === 'number');
   const course: Course = {
     isDynamic: true,
+    anyItem,
     test: (round) => (moveTo(round), zipLanes(total, round, (rounds) => Number(round < rounds))),
-    outlook: (round) => ({ left: minus(round), isStatic, moveTo: (left) => moveTo(minus(left)) }),
+    outlook: (round) => ({
+      left: minus(round),
+      isStatic,
+      moveTo: (left) => (left instanceof Cause ? (course.item = anyItem(left)) : moveTo(minus(left))),
+    }),
   };
   return course;
 }
@@ -181,12 +205,11 @@ export function compileLoop(symbols: Symbols, node: Of<'for' | 'while'>): Flow {
     let isProbed = false;
     const next = (): Step<boolean> => start(round(cx, scope, course, anyItem ?? course.item));
     function* forgetChanges(seen: Changes, reason: Cause, except?: Cell): Run<void> {
-      const { isDynamic, item } = course;
+      const { isDynamic } = course;
       const changes = [seen];
       if (isDynamic && !cx.isDry && !isProbed) changes.push(yield* probe(cx, scope, reason, next));
       isProbed = true;
-      if (!except)
-        anyItem = new Unknown(reason, item instanceof Scalar || item instanceof Unknown ? item.type : undefined);
+      if (!except) anyItem = course.anyItem?.(reason) ?? new Unknown(reason);
       for (const variable of new Set([
         ...changes.flatMap(({ cells }) => [...cells.keys()]),
         ...assigned(scope),

@@ -120,9 +120,9 @@ export function selected(mask: Mask, inside: Value, outside: Value): Value {
   });
 }
 
-/** What is known of a value that is one of the two. */
-export function oneOf(threads: Mask, a: Value, b: Value, reason: Reason): Value {
-  return zip(a, b, { reason, threads, keeps: () => true, leaves: (x, y) => either(x, y, reason) });
+/** What is known of a value that is one of the two. `together` has the threads, if they all take the same one. */
+export function oneOf(threads: Mask, a: Value, b: Value, reason: Reason, together?: Mask): Value {
+  return zip(a, b, { reason, threads, keeps: () => true, leaves: (x, y) => either(x, y, reason, together) });
 }
 
 /** What is known after any value of its type may have been assigned. In compiled code, Python's own values are part of the type. */

@@ -1,5 +1,6 @@
 import { Dynamic, type Int, add, divide, divisorOf, modulo, multiply } from '../../../algebra/int.ts';
 import { mapLanes, zipLanes } from '../../../algebra/lanes.ts';
+import { convertUnknown, onUnknownNumbers } from '../../../machine/affine-arithmetic.ts';
 import { COMPARE, type Operator, calculate, isComparison } from '../../../machine/arithmetic.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { BOOL, DOUBLE, FLOAT, HALF, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
@@ -94,7 +95,7 @@ function onAnyNumbers(op: string, a: Value, b: Value, x: number, y: number): Val
 /** `type(value)`, for one of the DSL's numeric types. */
 export function converted(cx: Context, given: Value, type: ScalarType): Value {
   const value = standsFor(given);
-  if (value instanceof Unknown) return value.type === type ? value : new Unknown(value.cause, type);
+  if (value instanceof Unknown) return value.type === type ? value : convertUnknown(value, type);
   if (value instanceof Scalar) return convertScalar(value, type);
   if (value instanceof BigInteger && type.category === 'integer') return wideScalar(type, [value.value], true);
   const number =
@@ -147,7 +148,16 @@ export function numericArithmetic(cx: Context, op: string, left: Value, right: V
   const type = p.type && q.type && resultTypeOf(op, p.type, q.type);
   if (p instanceof Unknown || q instanceof Unknown || !type) {
     const settles = type === BOOL && [p, q].find((n) => n instanceof Scalar && n.data === { '&': 0, '|': 1 }[op]);
-    return settles || new Unknown((p instanceof Unknown ? p : (q as Unknown)).cause, type);
+    const { cause } = p instanceof Unknown ? p : (q as Unknown);
+    if (settles || !type || !p.type || !q.type || op === '**' || op === '@') return settles || new Unknown(cause, type);
+    const result = onUnknownNumbers(
+      cx.m,
+      (op === '//' ? '/' : op) as Operator,
+      [p, q],
+      [op === '/' ? type : p.type, q.type],
+      cause,
+    );
+    return converted(cx, result, type);
   }
   const common = op === '/' ? type : promotedType(p.type, q.type);
   const [a, b] = [convertScalar(p, common), convertScalar(q, common)];

@@ -1,6 +1,7 @@
 import { Basis } from '../../../algebra/int-tuple.ts';
 import type { Lanes } from '../../../algebra/lanes.ts';
 import { isTermLeaf } from '../../../algebra/term.ts';
+import { convertUnknown } from '../../../machine/affine-arithmetic.ts';
 import { COMPARE, isComparison } from '../../../machine/arithmetic.ts';
 import { truth } from '../../../machine/conversion.ts';
 import { operate, operateOnOne } from '../../../machine/operators.ts';
@@ -8,7 +9,7 @@ import { type Run, UnknownOperand } from '../../../machine/signals.ts';
 import { type Step, after, atOnce, finish, start } from '../../../machine/step.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
-import { BOOL } from '../../../numerics/scalar-type.ts';
+import { BOOL, INT } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { callSpecial, special, typeName } from './attribute.ts';
@@ -231,7 +232,7 @@ const UNARY_METHODS: Readonly<Record<string, string>> = { '-': '__neg__', '+': '
 function opposite(cx: Context, value: Value): Step<Value> {
   if (value instanceof Scalar) return value.constant ? flag(value.data === 0) : operateOnOne(cx.m, '!', value);
   return after(truthOf(cx, value), (lanes) => {
-    if (lanes instanceof Unknown) return new Unknown(lanes.cause, lanes.type && BOOL);
+    if (lanes instanceof Unknown) return lanes.type ? convertUnknown(lanes, BOOL) : new Unknown(lanes.cause);
     return typeof lanes === 'number' ? flag(lanes === 0) : operateOnOne(cx.m, '!', new Scalar(BOOL, lanes));
   });
 }
@@ -245,7 +246,10 @@ const onEach = (cx: Context, op: string, { items, shape, type }: Vector): Vector
 
 export function unary(cx: Context, op: string, value: Value): Step<Value> {
   if (op === 'not') return value === TRUE ? FALSE : value === FALSE ? TRUE : opposite(cx, value);
-  if (value instanceof Unknown) return value;
+  if (value instanceof Unknown)
+    return value.affine && op !== '+'
+      ? converted(cx, atOnce(binary(cx, '-', op === '~' ? -1 : 0, value)), value.type ?? INT)
+      : value;
   if (value instanceof Real && op !== '~') return op === '-' ? new Real(-value.value) : value;
   if (value instanceof Vector) return onEach(cx, op, value);
   if (value instanceof Scalar && value.type === BOOL && op === '~') return operateOnOne(cx.m, '!', value);

@@ -6,10 +6,10 @@ import { Layout, UNIT } from '../algebra/layout.ts';
 import { rank, size } from '../algebra/measure.ts';
 import { mode, replace } from '../algebra/modes.ts';
 import { congruent } from '../algebra/shape.ts';
-import { type Swizzle, swizzleFunction } from '../algebra/swizzle.ts';
+import { Swizzle, swizzleFunction } from '../algebra/swizzle.ts';
 import { leaves } from '../algebra/tree.ts';
 import { knownType } from '../numerics/scalar-type.ts';
-import { type MatrixDescriptor, Pointer } from '../tensor/iterator.ts';
+import { type ElementType, type MatrixDescriptor, Pointer } from '../tensor/iterator.ts';
 import { Tensor, derive, recastTensor } from '../tensor/tensor.ts';
 
 // wgmma and tcgen05 read an operand in shared memory through a descriptor: a start, two strides and a swizzle. They
@@ -102,7 +102,7 @@ export function descriptorFragment(partition: Tensor, family: Family, major: Maj
  * Each element takes `bits` bits.
  */
 export function operandLocator(
-  { major, swizzle, leading, stride }: MatrixDescriptor,
+  { major, swizzle, leading, stride, baseOffset = 0 }: MatrixDescriptor,
   start: number,
   bits: number,
 ): (row: number, k: number) => number {
@@ -115,7 +115,9 @@ export function operandLocator(
     const [line, bit] = major === 'K' ? [row, k * bits] : [k, row * bits];
     const units = (line % rows) * width + Math.floor(line / rows) * nextRows + Math.floor(bit / run) * nextUnits;
     const at = start + units * UNIT_BITS + (bit % run);
-    return permute ? permute(Math.floor(at / 8)) * 8 + (at % 8) : at;
+    // The pattern starts `baseOffset` rows of 128 bytes past a multiple of 1024.
+    const shift = 128 * ((8 - baseOffset) % 8);
+    return permute ? (permute(Math.floor(at / 8) + shift) - shift) * 8 + (at % 8) : at;
   };
 }
 
@@ -125,4 +127,20 @@ export function encodeDescriptor({ family, swizzle, leading, stride }: MatrixDes
   const kind = movesPairs(swizzle) ? 1 : swizzle ? 2 * (4 - swizzle.bits) : 0;
   const version = Number(family === 'UMMA');
   return field(address >> 4, 0) | field(leading, 16) | field(stride, 32) | field(version, 46) | field(kind, 61);
+}
+
+/** The reverse of `encodeDescriptor`. The instruction says which mode is contiguous, and what the elements are. */
+export function decodeDescriptor(
+  bits: bigint,
+  family: Family,
+  major: Major,
+  of: ElementType,
+): { readonly address: number; readonly descriptor: MatrixDescriptor } {
+  const field = (at: number, width: number): number => Number(BigInt.asUintN(width, bits >> BigInt(at)));
+  const kind = family === 'GMMA' ? 2 * field(62, 2) : field(61, 3);
+  if (kind % 2 === 1 && kind > 1)
+    throw new CuteError(`bits 61 to 63 of a descriptor are 0, 1, 2, 4 or 6, and not ${kind}`);
+  const swizzle = kind === 1 ? new Swizzle(2, 5, 2) : kind > 0 ? new Swizzle(4 - kind / 2, 4, 3) : undefined;
+  const [leading, stride, baseOffset] = [field(16, 14), field(32, 14), field(49, 3)];
+  return { address: 16 * field(0, 14), descriptor: { family, major, swizzle, leading, stride, baseOffset, of } };
 }

@@ -1,54 +1,8 @@
-import { CuteError } from '../algebra/error.ts';
-import type { Lanes } from '../algebra/lanes.ts';
-import type { Pointer } from '../tensor/iterator.ts';
-import { Scalar } from '../tensor/scalar.ts';
-import type { Machine } from '../machine/machine.ts';
-import { forget } from '../machine/memory.ts';
+import { runAsyncCopy } from '../machine/instructions/async-copy.ts';
 import { operate } from '../machine/operators.ts';
 import { UnknownOperand } from '../machine/signals.ts';
 import { NOTHING, Unknown, type Value } from '../machine/value.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
-import { slotAt } from './moves.ts';
-import { transferLater } from '../machine/instructions/transfer.ts';
-
-export interface AsyncCopy {
-  readonly to: Pointer;
-  readonly from: Pointer | Unknown;
-  readonly bytes: number;
-  /** How many of the bytes each thread reads. The rest become zero. */
-  readonly read: Value;
-  readonly bypassesCache: boolean;
-}
-
-export function runAsyncCopy(m: Machine, { to, from, bytes, read, bypassesCache }: AsyncCopy): void {
-  if (bypassesCache ? bytes !== 16 : ![4, 8, 16].includes(bytes))
-    throw new CuteError(`cp.async${bypassesCache ? '.cg copies 16' : ' copies 4, 8 or 16'} bytes, and not ${bytes}`);
-  const kind = { op: 'cp.async', bytes, bypassesCache } as const;
-  const { mask, uncertainty } = m;
-  const length: Lanes | undefined = typeof read === 'number' ? read : read instanceof Scalar ? read.data : undefined;
-  const readers = length === undefined ? mask : mask.where(length);
-  const [source, target] = [from instanceof Unknown ? [] : [slotAt(from, 8 * bytes)], [slotAt(to, 8 * bytes)]];
-  const transfers = readers ? [{ mask: readers, from: source, to: target }] : [];
-  m.move({ op: 'cp.async', homes: [...source, ...target].map(({ home }) => home), transfers: () => transfers }, () => {
-    if (from instanceof Unknown) m.gap(from.reason, undefined, { ...kind, space: 'global' });
-    else if (readers) {
-      m.mask = readers;
-      if (read instanceof Unknown) m.uncertainty ??= read.reason;
-      m.access({ ...kind, mayStopShort: length !== bytes }, from, from.at);
-      Object.assign(m, { mask, uncertainty });
-    }
-    m.access(kind, to, to.at);
-  });
-  if (m.unevaluated > 0 || !to.buffer.held) return;
-  if (
-    from instanceof Unknown ||
-    length === undefined ||
-    uncertainty !== undefined ||
-    mask.find(to.at, Number.isNaN) >= 0
-  )
-    return forget(m, to.buffer, `what line ${m.span.line} copies into it is not known`);
-  transferLater(m, { pointer: from, at: from.at }, { pointer: to, at: to.at }, bytes, length);
-}
 
 function pipelineCopy(c: Call): Value {
   const [target, source, bytes] = [c.value(0), c.value(1), c.number(2)];

@@ -24,7 +24,7 @@ import { Scalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { truth } from '../machine/conversion.ts';
 import type { Machine } from '../machine/machine.ts';
-import { forget, load, store } from '../machine/memory.ts';
+import { load, store } from '../machine/memory.ts';
 import { holdingsOf } from '../machine/holdings.ts';
 import { operate } from '../machine/operators.ts';
 import { UnknownOperand, Unsupported, drain } from '../machine/signals.ts';
@@ -125,12 +125,7 @@ function bitMover(m: Machine, plan: CopyPlan, src: Pointer, dst: Pointer): (i: n
     if (lengths === undefined || mask.where(lengths)) noteRead(from.at);
     m.mask = mask;
     noteWrite(to.at);
-    if (!dst.buffer.held || m.unevaluated > 0) return;
-    if (m.uncertainty !== undefined || mask.find(to.at, Number.isNaN) >= 0 || (inWarp && mask.count % WARP !== 0)) {
-      if (src.buffer.isBlank && dst.buffer.isBlank) dst.buffer.reason = src.buffer.reason;
-      else forget(m, dst.buffer, m.uncertainty ?? `the copy on line ${m.span.line} could not be followed`);
-    } else if (inWarp)
-      transferInWarp(m, inWarp, { src: from, dst: to }, (side, v) => locate[side](i * values[side] + v));
+    if (inWarp) transferInWarp(m, inWarp, { src: from, dst: to }, (side, v) => locate[side](i * values[side] + v));
     else if (writes.op === 'cp.async') transferLater(m, from, to, writes.bytes, lengths);
     else transfer(m, from, to, values.dst * dst.type.bits);
   };

@@ -1,7 +1,8 @@
 import { type Lanes, laneOf } from '../algebra/lanes.ts';
-import { indexer } from '../tensor/indexer.ts';
-import { Pointer } from '../tensor/iterator.ts';
+import { indexer, locator, sizeOf } from '../tensor/indexer.ts';
+import { Pointer, requirePointer } from '../tensor/iterator.ts';
 import type { Tensor } from '../tensor/tensor.ts';
+import type { Registers } from '../machine/instructions/mma.ts';
 import type { Machine } from '../machine/machine.ts';
 import { type Result, Stored } from '../machine/value.ts';
 import { nthElement } from './elements.ts';
@@ -39,4 +40,16 @@ export function byKnownness(m: Machine, source: Result, body: () => void): void 
   } finally {
     m.mask = mask;
   }
+}
+
+/** Where an element of a tensor is for one thread, before any swizzle of its pointer. */
+export function startOf({ iterator, layout }: Tensor, element: number, thread: number): Pointer {
+  const pointer = requirePointer(iterator, 'this operand').plus(indexer(layout)(element));
+  return pointer.with({ at: laneOf(pointer.at, thread), swizzle: undefined });
+}
+
+export function registersOf(tensor: Tensor): Registers {
+  const locate = locator(tensor);
+  const { buffer } = requirePointer(tensor.iterator, 'an operand');
+  return { buffer, places: Array.from({ length: sizeOf(tensor) }, (_, i) => locate(i)) };
 }

@@ -11,7 +11,7 @@ import type { MmaOperation } from '../atoms/catalogue/operation.ts';
 import { planDefault } from '../atoms/copy-plan.ts';
 import { MmaAtom } from '../atoms/tiled-mma.ts';
 import { FLOAT } from '../numerics/scalar-type.ts';
-import { locator, sizeOf } from '../tensor/indexer.ts';
+import { sizeOf } from '../tensor/indexer.ts';
 import { Pointer, requirePointer } from '../tensor/iterator.ts';
 import { Tensor, sliceTensor, view } from '../tensor/tensor.ts';
 import { convert } from '../machine/conversion.ts';
@@ -23,12 +23,11 @@ import { UnknownOperand } from '../machine/signals.ts';
 import { NOTHING, type Stored, Unknown, type Value, isOperation, isTupleValue } from '../machine/value.ts';
 import { Call, type Definition, fn } from './builtin.ts';
 import { runCopy, walkable } from './copy.ts';
-import { elementsOf } from './element-walk.ts';
+import { elementsOf, registersOf } from './element-walk.ts';
 import { runDescriptorMma } from './descriptor-mma.ts';
 import { keep, recalled } from './memo.ts';
 import {
   type FactorRegisters,
-  type Registers,
   isPaddedFp4,
   runFusedMultiplyAdds,
   runMma,
@@ -89,12 +88,6 @@ function inRegisters(m: Machine, tensor: Tensor): Tensor {
     runCopy(m, planDefault(sliceTensor(tensor, column), sliceTensor(registers, column)));
   }
   return registers;
-}
-
-function registersOf(tensor: Tensor): Registers {
-  const locate = locator(tensor);
-  const { buffer } = requirePointer(tensor.iterator, 'an operand');
-  return { buffer, places: Array.from({ length: sizeOf(tensor) }, (_, i) => locate(i)) };
 }
 
 /** `d = a * b + c` as the program's own types work it out. */

@@ -1,14 +1,11 @@
 import { CuteError } from '../algebra/error.ts';
-import { valueOf } from '../algebra/int.ts';
-import { laneOf } from '../algebra/lanes.ts';
-import { size } from '../algebra/measure.ts';
 import type { MmaOperation } from '../atoms/catalogue/operation.ts';
 import type { CopyPlan } from '../atoms/copy-plan.ts';
-import { WARP } from '../tensor/hardware.ts';
-import { indexer, locator, sizeOf } from '../tensor/indexer.ts';
+import { locator, sizeOf } from '../tensor/indexer.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import { Tensor } from '../tensor/tensor.ts';
+import { roleIn, slotAt } from '../machine/instructions/slot.ts';
 import type { Machine } from '../machine/machine.ts';
 import { UnknownOperand, Unsupported } from '../machine/signals.ts';
 import type { Move, Slot } from '../machine/trace.ts';
@@ -17,10 +14,6 @@ import { Unknown, type Value } from '../machine/value.ts';
 // What a copy or an MMA leaves in the trace besides its addresses.
 
 export type Movement = Pick<Move, 'op' | 'transposed' | 'homes' | 'transfers'>;
-
-export function slotAt({ buffer, name, region, at }: Pointer, bits: number): Slot {
-  return { home: buffer, name, region, at, bits };
-}
 
 /** The `values` elements from `first` on, cut into `parts` slots. */
 function slotsOf(tensor: Tensor, first: number, values: number, parts: number): Slot[] {
@@ -55,15 +48,6 @@ export function copyMove({ src, dst, values, atom, isAsync }: CopyPlan, masks: R
         to: slotsOf(dst, i * values.dst, values.dst, instruction === 'ldmatrix' ? matrices : 1),
       })),
   };
-}
-
-/** Such as `A(3,5)`: where in the instruction's own tile a thread's value is. */
-export function roleIn(op: MmaOperation | undefined, operand: 'a' | 'b' | 'c', thread: number, value: number): string {
-  const name = operand.toUpperCase();
-  if (!op || valueOf(size(op.thrId)) !== WARP) return name;
-  const index = laneOf(indexer(op[operand])((thread % WARP) + WARP * value), 0);
-  const rows = op.shape[operand === 'b' ? 1 : 0];
-  return `${name}(${index % rows},${Math.floor(index / rows)})`;
 }
 
 export function mmaMove(op: MmaOperation | undefined, mask: Mask, [a, b, c, d]: readonly Tensor[]): Movement {

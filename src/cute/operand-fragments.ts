@@ -14,7 +14,7 @@ import type { Machine } from '../machine/machine.ts';
 import { type Type, pointee } from '../machine/type.ts';
 import { Unknown, type Value } from '../machine/value.ts';
 import { describedOn } from './host-descriptors.ts';
-import { tmemStart } from './tensor-memory.ts';
+import { tmemStart } from '../machine/instructions/tensor-memory.ts';
 
 /** CuTe's `smem_desc`. `element` is what the MMA takes, if the type belongs to one. */
 function descriptorType(family: MatrixDescriptor['family'], major: Major, element?: ElementType): FragmentType {

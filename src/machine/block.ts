@@ -73,7 +73,7 @@ export class Cluster {
 }
 
 export class ThreadBlock {
-  readonly shared = new SharedMemory();
+  readonly shared: SharedMemory;
   /** The threads that have not left the kernel. */
   live: Mask | undefined = undefined;
   /** Its first warp, among those of the cluster. */
@@ -86,6 +86,7 @@ export class ThreadBlock {
     /** Its place in the cluster, x fastest. */
     readonly rank: number,
   ) {
+    this.shared = new SharedMemory(rank, () => cluster.blocks.map(({ shared }) => shared));
     this.live = cluster.grid.threads;
     this.firstWarp = rank * Math.ceil(this.live.lanes / WARP);
   }

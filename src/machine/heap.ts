@@ -18,6 +18,9 @@ const ALIGNMENT = 1024;
 /** The addresses that a buffer of unknown size is given, in bytes. */
 const UNBOUNDED = { shared: 2 ** 18, other: 2 ** 36 };
 
+/** A shared address has its block's rank in the cluster from bit 24 on, as on the GPU. */
+export const RANK_STRIDE = 2 ** 24;
+
 const NULL_BUFFER = new Buffer({ space: 'host', bits: Infinity, copies: 1, held: false, zeroed: false, address: 0 });
 NULL_BUFFER.name = 'nullptr';
 NULL_BUFFER.cause = causeOf('the pointer is null');
@@ -57,9 +60,17 @@ export class SharedMemory {
   readonly buffers: Buffer[] = [];
   /** Those that another block of the cluster reached before this one declared them. */
   readonly early: Buffer[] = [];
-  next = ALIGNMENT;
   /** Stands for all of them, one after the other. */
   packed: Buffer | undefined = undefined;
+  next: number;
+
+  /** `peers` gives those of the cluster's blocks, by rank. */
+  constructor(
+    readonly rank = 0,
+    readonly peers: () => readonly SharedMemory[] = () => [],
+  ) {
+    this.next = rank * RANK_STRIDE + ALIGNMENT;
+  }
 }
 
 /** Hands out buffers with made-up addresses. Those of shared memory fit 32 bits, as in PTX. */
@@ -67,12 +78,16 @@ export class Heap {
   private readonly outsideKernels = new SharedMemory();
   private shared = this.outsideKernels;
   private readonly others: Buffer[] = [];
+  /** Variables and host memory whose address the program has taken as a number, by that address over `ALIGNMENT`. */
+  private readonly exposed = new Map<number, Buffer>();
   private heldGlobalBits = 0;
   private nextOther = 0x7f00_0000_0000;
 
   constructor(
     private readonly heldBits: number,
     private readonly onForget: OnForget,
+    /** Unset where one block runs, and stands for all of its cluster. */
+    private readonly hasPeers: boolean,
   ) {}
 
   allocate({ space, type, count, copies = 1, zeroed = false }: Allocation): Pointer {
@@ -117,7 +132,9 @@ export class Heap {
   }
 
   /** The buffer at the same address in another block. */
-  twin({ space, bits, copies, held, address, name }: Buffer, { buffers, early }: SharedMemory): Buffer {
+  twin(buffer: Buffer, { buffers, early, rank }: SharedMemory): Buffer {
+    const { space, bits, copies, held, name } = buffer;
+    const address = (buffer.address % RANK_STRIDE) + rank * RANK_STRIDE;
     const found = [...buffers, ...early].find((other) => other.address === address);
     if (found) return found;
     const twin = new SharedBuffer({ space, bits, copies, held, zeroed: false, address }, this.onForget);
@@ -127,15 +144,28 @@ export class Heap {
   }
 
   addressOf({ buffer, at }: Pointer): Lanes {
-    return mapLanes(at, (bit) => buffer.address + Math.floor(bit / 8));
+    const address = mapLanes(at, (bit) => buffer.address + Math.floor(bit / 8));
+    if (buffer.address > 0 && (buffer.space === 'register' || buffer.space === 'host'))
+      this.exposed.set(Math.floor(laneOf(address, 0) / ALIGNMENT), buffer);
+    return address;
   }
 
-  /** The pointer that an integer stands for, if it lies in shared or global memory. `lane` picks the buffer. */
+  /** The pointer that an integer stands for, if it lies in a known buffer. `lane` picks the buffer. */
   pointerAt(address: Lanes, lane: number, type: ElementType): Pointer | undefined {
     const sample = laneOf(address, lane);
     if (sample === 0 && typeof address === 'number') return nullPointer(type);
-    const buffer = (sample < 2 ** 32 ? this.shared.buffers : this.others).findLast((b) => b.address <= sample);
-    if (!buffer || (sample - buffer.address) * 8 > buffer.bits) return undefined;
-    return new Pointer({ buffer, at: mapLanes(address, (byte) => (byte - buffer.address) * 8), type });
+    const isShared = sample < 2 ** 32;
+    const rank = Math.floor(sample / RANK_STRIDE);
+    const own = isShared ? sample + (this.shared.rank - rank) * RANK_STRIDE : sample;
+    const holds = (buffer?: Buffer): buffer is Buffer => !!buffer && (own - buffer.address) * 8 <= buffer.bits;
+    const found = [
+      (isShared ? this.shared.buffers : this.others).findLast((buffer) => buffer.address <= own),
+      this.exposed.get(Math.floor(own / ALIGNMENT)),
+    ].find(holds);
+    const peer = isShared && own !== sample ? this.shared.peers().at(rank) : this.shared;
+    if (!found || !peer) return undefined;
+    const start = found.address + sample - own;
+    const buffer = peer !== this.shared && this.hasPeers ? this.twin(found, peer) : found;
+    return new Pointer({ buffer, at: mapLanes(address, (byte) => (byte - start) * 8), type });
   }
 }

@@ -95,7 +95,11 @@ export class Machine {
     /** Calls a function of the program. */
     readonly invoke: (fn: Value, args: readonly Result[]) => Run<Result>,
   ) {
-    this.heap = new Heap(LIMITS.heldBytes[mode] * 8, (buffer, reason) => this.untrackedWrite(buffer, reason));
+    this.heap = new Heap(
+      LIMITS.heldBytes[mode] * 8,
+      (buffer, reason) => this.untrackedWrite(buffer, reason),
+      mode === 'execute',
+    );
     this.trace.projectedSteps = () => this.projected;
     this.stepLimit = LIMITS.steps[mode];
     this.span = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };

@@ -31,6 +31,8 @@ export interface MatrixDescriptor {
   readonly swizzle: Swizzle | undefined;
   readonly leading: number;
   readonly stride: number;
+  /** The row of 128 bytes, within 1024, at which the swizzle's pattern starts. */
+  readonly baseOffset?: number;
   /** The elements of the tensor that it was made from. */
   readonly of: ElementType;
 }

@@ -143,7 +143,7 @@ function definition(form: Form): Definition {
   return arch === 90 ? { ...atom, alias: `SM90::MMA_${stem}` } : atom;
 }
 
+export const TENSOR_CORE_FORMS: readonly Form[] = FAMILIES.flatMap((family) => [...formsOf(family)]);
+
 /** The dense `mma.sync` atoms. */
-export const TENSOR_CORE_MMAS: readonly Definition[] = FAMILIES.flatMap((family) => [...formsOf(family)]).map(
-  definition,
-);
+export const TENSOR_CORE_MMAS: readonly Definition[] = TENSOR_CORE_FORMS.map(definition);

@@ -21,6 +21,10 @@ export interface TensorMap {
   readonly box: readonly number[];
   /** Acts on byte addresses in shared memory. */
   readonly swizzle: Swizzle | undefined;
+  /** The box takes every that many elements along each dimension. Absent for all ones. */
+  readonly steps?: readonly number[];
+  /** Whether elements outside the tensor are loaded as NaN, and not as zero. */
+  readonly fillsWithNan?: boolean;
 }
 
 /** TMA's addresses, strides and rows are multiples of this many bytes. */

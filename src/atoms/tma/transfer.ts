@@ -40,11 +40,11 @@ export function cornerAt({ iterator, layout }: Tensor, element: number, thread: 
 
 /** The rows of the box whose first element has the coordinates `corner`, in the order of shared memory. */
 export function boxRows(map: TensorMap, corner: readonly number[], start: number): BoxRow[] {
-  const { base, extents, strides, box } = map;
+  const { base, extents, strides, box, steps } = map;
   return Array.from({ length: boxSize(map) / box[0] }, (_, row) => {
     let [rest, offset, isInside] = [row, corner[0], true];
     for (let i = 1; i < box.length; i++) {
-      const at = (corner[i] ?? 0) + (rest % box[i]);
+      const at = (corner[i] ?? 0) + (rest % box[i]) * (steps?.[i] ?? 1);
       isInside &&= at >= 0 && at < extents[i];
       offset += at * strides[i];
       rest = Math.floor(rest / box[i]);
@@ -58,6 +58,11 @@ export function boxRows(map: TensorMap, corner: readonly number[], start: number
 /** The bits that an element takes in shared memory. The `unpacksmem` types are padded to 16 in each 16 bytes. */
 export function sharedBits({ base }: TensorMap): number {
   return base.type.name.includes('unpacksmem') ? 8 : base.type.bits;
+}
+
+/** The bits of shared memory that a box covers. */
+export function sharedSpan(map: TensorMap): number {
+  return boxSize(map) * sharedBits(map);
 }
 
 /** An index in the box → the bit of shared memory that holds it, for a box that starts at the bit `start`. */

@@ -1,143 +1,202 @@
-import { laneOf, mapLanes } from '../../algebra/lanes.ts';
-import { matrixPlace } from '../../atoms/warp-copy.ts';
+import { mapLanes } from '../../algebra/lanes.ts';
+import { findOperation } from '../../atoms/catalogue/catalogue.ts';
+import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
 import { BOOL, type ScalarType, UINT } from '../../numerics/scalar-type.ts';
-import { type Buffer, type Place, moveBits } from '../../tensor/buffer.ts';
-import { WARP } from '../../tensor/hardware.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
-import type { Mask } from '../../tensor/mask.ts';
 import { Scalar } from '../../tensor/scalar.ts';
-import { runAsyncCopy } from '../../cute/async-copy.ts';
-import { slotAt } from '../../cute/moves.ts';
-import { checkRows, rowGivers } from '../../machine/instructions/transfer.ts';
-import type { Machine } from '../../machine/machine.ts';
-import { forget } from '../../machine/memory.ts';
+import { runAsyncCopy } from '../../machine/instructions/async-copy.ts';
+import { ATOMIC_OPERATIONS, runAtomic } from '../../machine/instructions/atomic.ts';
+import {
+  exchangeInWarp,
+  loadOrStore,
+  loseAccess,
+  matrixCopy,
+  registerFile,
+} from '../../machine/instructions/load-store.ts';
+import { slotAt } from '../../machine/instructions/slot.ts';
 import { Unsupported } from '../../machine/signals.ts';
-import { checkAccess } from '../../machine/guard.ts';
-import type { AccessKind, Move, Transfer } from '../../machine/trace.ts';
+import { isScheduled } from '../../machine/strand.ts';
+import { arriveOnMBarrier } from '../../machine/threads/mbarrier.ts';
+import type { AccessKind, Transfer } from '../../machine/trace.ts';
 import { Unknown } from '../../machine/value.ts';
-import { typeNamed } from './arithmetic.ts';
-import { type Registers, scratch } from './registers.ts';
-import { type PtxInstruction, vectorOf } from './syntax.ts';
+import {
+  type Action,
+  type Compile,
+  type InstructionSet,
+  NO_EFFECT,
+  numbered,
+  operandsOf,
+  qualifier,
+  refuse,
+  typeAt,
+} from './action.ts';
+import type { Registers } from './registers.ts';
+import { type Instruction, type Operand, itemsOf } from './syntax.ts';
+import { bitsType, join, split } from './types.ts';
 
-/** The threads' addresses are not known, nor even their buffer. */
-function lose(m: Machine, kind: AccessKind, { opcode }: PtxInstruction, { reason }: Unknown): void {
-  const isShared = opcode.includes('.shared') || kind.matrices !== undefined;
-  const space = isShared ? 'shared' : opcode.includes('.global') ? 'global' : undefined;
-  m.gap(reason, undefined, space && { ...kind, space });
-  if (kind.op === 'ld' || kind.op === 'ldmatrix' || m.unevaluated > 0) return;
-  const message = `line ${m.span.line} writes to an unknown address`;
-  for (const buffer of m.heap.buffersIn(space)) forget(m, buffer, message);
+export function spaceOf({ opcode }: Instruction): 'shared' | 'global' | undefined {
+  return /\.shared|matrix\./.test(opcode) ? 'shared' : opcode.includes('.global') ? 'global' : undefined;
 }
 
-/** Calls `move` for each run of bits that an instruction carries between memory and the threads' packed registers. */
-type Route = (memory: Pointer, packed: Buffer, move: (memory: Place, register: Place, bits: number) => void) => void;
-
-interface Exchange {
-  readonly kind: AccessKind;
-  readonly op: Move['op'];
-  readonly type: ScalarType;
-  readonly route: Route;
-  /** False if threads that the instruction needs are missing. */
-  readonly isWhole: boolean;
-  /** The threads whose addresses count. */
-  readonly addressing: Mask | undefined;
-}
-
+/** Moves registers of `type` to or from an address, and lets an element be followed through that. */
 function exchange(
-  r: Registers,
-  instruction: PtxInstruction,
-  { kind, op, type, route, isWhole, addressing }: Exchange,
-): void {
-  const { m } = r;
-  const { mask } = m;
+  instruction: Instruction,
+  kind: AccessKind,
+  type: ScalarType,
+  run: (r: Registers, memory: Pointer, file: Pointer) => void,
+): Action {
   const reads = kind.op === 'ld' || kind.op === 'ldmatrix';
-  const [list, place] = reads ? instruction.operands : [instruction.operands[1], instruction.operands[0]];
-  const [names, memory] = [vectorOf(list), r.address(place)];
-  const packed = reads ? scratch(m, names.length * type.bits) : r.pack(names, type.bits);
-  if (memory instanceof Unknown) {
-    lose(m, kind, instruction, memory);
-    return reads ? r.unpack(names, type, packed, memory.reason) : undefined;
-  }
-  const { buffer } = memory;
-  const registers = names.map((name) => r.slot(name, type.bits));
-  const inMemory = kind.matrices
-    ? [slotAt(memory, 8 * kind.bytes)]
-    : names.map((_, i) => slotAt(memory.plus((i * type.bits) / 8), type.bits));
-  const transfer: Transfer = reads ? { mask, from: inMemory, to: registers } : { mask, from: registers, to: inMemory };
-  const homes = [buffer, ...registers.map(({ home }) => home)];
-  m.move({ op, transposed: instruction.parts.includes('trans'), homes, transfers: () => [transfer] }, () => {
-    m.mask = addressing ?? mask;
-    m.access(kind, memory, memory.at);
-    m.mask = mask;
-  });
-  const end = { pointer: memory, at: memory.at };
-  const written = (thread: number, offset: number, bits: number): number => packed.readBits(thread, offset, bits);
-  if (kind.matrices) checkRows(m, end, kind.matrices, !reads);
-  else checkAccess(m, { ...end, bits: 8 * kind.bytes, writes: !reads, written });
-  if (reads) {
-    if (isWhole && !buffer.isBlank) route(memory, packed, moveBits);
-    return r.unpack(names, type, packed, `read from ${memory.name || 'memory'}: ${buffer.reason}`);
-  }
-  if (m.unevaluated > 0 || !buffer.held) return;
-  if (!isWhole || m.uncertainty !== undefined || mask.find(memory.at, Number.isNaN) >= 0)
-    return forget(m, buffer, `what line ${m.span.line} stores in it is not known`);
-  m.undoLog.noteBuffer(buffer);
-  if (packed.isBlank) buffer.reason = packed.reason;
-  if (!packed.isBlank || !buffer.isBlank) route(memory, packed, (to, from, bits) => moveBits(from, to, bits));
+  const [first, second] = operandsOf(instruction, 2);
+  const [names, address] = reads ? [itemsOf(first), second] : [itemsOf(second), first];
+  if (names.length * type.bits !== (kind.matrices ? 32 * kind.matrices : 8 * kind.bytes)) refuse(instruction);
+  const op = kind.op === 'ldmatrix' || kind.op === 'stmatrix' ? kind.op : 'copy';
+  const transposed = instruction.parts.includes('trans');
+  const inOneBlock = (r: Registers): void => {
+    const [{ m }, memory] = [r, r.address(address)];
+    if (memory instanceof Unknown) {
+      loseAccess(m, kind, spaceOf(instruction), memory);
+      return reads ? names.forEach((name) => r.set(name, memory)) : undefined;
+    }
+    const [{ mask }, file] = [m, reads ? registerFile(m, type, names.length) : r.pack(names, type)];
+    const registers = names.map((name) => r.slot(name, type.bits));
+    const transfers = (): Transfer[] => {
+      const cells = kind.matrices
+        ? [slotAt(memory, 8 * kind.bytes)]
+        : names.map((_, i) => slotAt(memory.plus((i * type.bits) / 8), type.bits));
+      return [reads ? { mask, from: cells, to: registers } : { mask, from: registers, to: cells }];
+    };
+    if (reads) Object.assign(file.buffer, { name: memory.name, cause: memory.buffer.cause });
+    m.move({ op, transposed, homes: [memory.buffer, ...registers.map(({ home }) => home)], transfers }, () =>
+      run(r, memory, file),
+    );
+    if (reads) r.unpack(names, file);
+  };
+  return (r) => r.inEachBlock(address, () => inOneBlock(r));
 }
 
-export function loadOrStore(r: Registers, instruction: PtxInstruction): void {
-  const { parts } = instruction;
-  const { mask } = r.m;
-  const type = typeNamed(parts.at(-1));
-  const bits = type.bits * Number(parts.find((part) => /^v[24]$/.test(part))?.slice(1) ?? 1);
-  if (bits > 128 || parts.some((part) => /^(param|local|const|async|bulk|v8)$|cluster$/.test(part)))
-    throw new Unsupported(`the PTX instruction \`${instruction.opcode}\` is not run`);
-  const route: Route = ({ buffer, at }, packed, move) =>
-    mask.forEach((lane) => move({ buffer, lane, at: laneOf(at, lane) }, { buffer: packed, lane, at: 0 }, bits));
-  const kind = { op: parts[0] === 'ld' ? 'ld' : 'st', bytes: bits / 8 } as const;
-  exchange(r, instruction, { kind, op: 'copy', type, route, isWhole: true, addressing: mask });
+/** `st.async` and `red.async` tell a barrier of the bytes that they wrote. */
+function reporting(instruction: Instruction, bytes: number, action: Action): Action {
+  if (!instruction.opcode.includes('.mbarrier::')) return action;
+  const barrier = operandsOf(instruction, 3)[2];
+  return (r) => {
+    action(r);
+    if (isScheduled(r.m))
+      r.inEachBlock(barrier, () => arriveOnMBarrier(r.m, r.pointer(barrier), { count: 0, bytes: -bytes }));
+  };
 }
 
-export function moveMatrices(r: Registers, instruction: PtxInstruction): void {
+const vectorLength = (instruction: Instruction): number => numbered(instruction, /^v([248])$/) ?? 1;
+
+const plainAccess: Compile = (instruction) => {
+  const { register } = typeAt(instruction, -1);
+  const [op, bits] = [instruction.parts[0] === 'st' ? 'st' : 'ld', register.bits * vectorLength(instruction)] as const;
+  const type = register.category === 'float' && register.bits < 32 ? bitsType(register.bits) : register;
+  const action = exchange(instruction, { op, bytes: bits / 8 }, type, (r, memory, file) =>
+    loadOrStore(r.m, op, memory, file, bits),
+  );
+  return reporting(instruction, bits / 8, action);
+};
+
+function matrixOperation(instruction: Instruction, loads: boolean, matrices: number): CopyOperation | undefined {
   const { parts, opcode } = instruction;
-  const { mask } = r.m;
-  const matrices = Number(parts.find((part) => /^x[124]$/.test(part))?.slice(1));
-  if (!parts.includes('m8n8') || !parts.includes('b16') || Number.isNaN(matrices))
-    throw new Unsupported(`the PTX instruction \`${opcode}\` is not run`);
-  const route: Route = ({ buffer, at }, packed, move) =>
-    mask.forEach((thread) => {
-      const giver = thread % WARP;
-      for (let column = 0; column < 8 && giver < 8 * matrices; column++) {
-        const { lane, bit } = matrixPlace(giver % 8, column, parts.includes('trans'));
-        const register = { buffer: packed, lane: thread - giver + lane, at: 32 * (giver >> 3) + bit };
-        move({ buffer, lane: thread, at: laneOf(at, thread) + 16 * column }, register, 16);
-      }
-    });
-  const op = parts[0] === 'ldmatrix' ? 'ldmatrix' : 'stmatrix';
-  const givers = rowGivers(mask, matrices);
-  const isWhole = mask.lanes % WARP === 0 && mask.on.every((on, thread) => on === mask.on[thread - (thread % WARP)]);
-  if (!isWhole) r.m.report('warning', `${op} needs all ${WARP} lanes of a warp, and only some of them run it`);
-  const kind = { op, bytes: 16, matrices } as const;
-  exchange(r, instruction, { kind, op, type: UINT, route, isWhole, addressing: givers.count > 0 ? givers : undefined });
+  if (parts.includes('m8n8') && parts.includes('b16')) return matrixCopy(loads, matrices, parts.includes('trans'));
+  const packed = /\.m8n16\..*\.b([46])x16_p/.exec(opcode)?.[1];
+  const name = packed
+    ? `SU${packed}_DU8x16_x${matrices}_LDSM_N`
+    : parts.includes('m16n8')
+      ? `U8x${4 * matrices}_STSM_T`
+      : '';
+  const op = findOperation(`SM100_${name}`);
+  return op?.kind === 'copy' ? op : undefined;
 }
 
-export function copyAsync(r: Registers, instruction: PtxInstruction): void {
-  const { operands, parts } = instruction;
-  const size = r.get(operands[2] ?? '');
-  if (!(size instanceof Scalar) || typeof size.data !== 'number')
-    throw new Unsupported('the size of this cp.async is not known');
-  const [to, from, bytes] = [r.address(operands[0]), r.address(operands[1]), size.data];
+const moveMatrices: Compile = (instruction) => {
+  const [op, matrices] = [
+    instruction.parts[0] === 'ldmatrix' ? 'ldmatrix' : 'stmatrix',
+    numbered(instruction, /^x([124])$/) ?? 0,
+  ] as const;
+  const copy = matrixOperation(instruction, op === 'ldmatrix', matrices) ?? refuse(instruction);
+  return exchange(instruction, { op, bytes: 16, matrices }, UINT, ({ m }, memory, file) =>
+    op === 'ldmatrix' ? exchangeInWarp(m, copy, memory, file) : exchangeInWarp(m, copy, file, memory),
+  );
+};
+
+const transposeMatrix: Compile = (instruction) => {
+  const [[target, source], op] = [operandsOf(instruction, 2), findOperation('SM75_U32x1_MOVM_T') as CopyOperation];
+  return (r) => {
+    const [from, to] = [r.pack([source], UINT), registerFile(r.m, UINT, 1)];
+    exchangeInWarp(r.m, op, from, to);
+    r.unpack([target], to);
+  };
+};
+
+const copyAsync: Compile = (instruction) => {
+  const { parts } = instruction;
+  const [target, source, size, ...rest] = operandsOf(instruction, 3);
   const bypassesCache = parts.includes('cg');
-  if (to instanceof Unknown) return lose(r.m, { op: 'cp.async', bytes, bypassesCache }, instruction, to);
   // A fourth operand is the source size, or a predicate that says to ignore the source. A cache hint comes last.
-  const extra = operands.length - Number(parts.includes('L2::cache_hint')) > 3 ? r.get(operands[3]) : bytes;
-  const ignores = extra instanceof Scalar && extra.type === BOOL;
-  const read = ignores
-    ? new Scalar(
-        UINT,
-        mapLanes(extra.data, (holds) => (holds ? 0 : bytes)),
-      )
-    : extra;
-  runAsyncCopy(r.m, { to, from, bytes, read, bypassesCache });
-}
+  const extra = rest.length > Number(parts.includes('L2::cache_hint')) ? rest[0] : undefined;
+  return (r) => {
+    const [to, from, bytes] = [r.address(target), r.address(source), r.number(size)];
+    if (Number.isNaN(bytes)) throw new Unsupported('the size of this cp.async is not known');
+    if (to instanceof Unknown) return loseAccess(r.m, { op: 'cp.async', bytes, bypassesCache }, 'shared', to);
+    const given = extra ? r.value(extra) : bytes;
+    const ignores = given instanceof Scalar && given.type === BOOL;
+    const read = ignores
+      ? new Scalar(
+          UINT,
+          mapLanes(given.data, (holds) => (holds ? 0 : bytes)),
+        )
+      : given;
+    runAsyncCopy(r.m, { to, from, bytes, read, bypassesCache });
+  };
+};
+
+/** `atom` gives the old value, and `red` does not. */
+const atomic: Compile = (instruction) => {
+  const gives = instruction.parts[0] === 'atom';
+  const operation = qualifier(instruction, ATOMIC_OPERATIONS) ?? refuse(instruction);
+  const { element: type, count, register } = typeAt(instruction, -1);
+  const operands = operandsOf(instruction, 2 + Number(gives) + Number(operation === 'cas'));
+  const [address, first, second] = operands.slice(Number(gives));
+  const [targets, sources] = [gives ? itemsOf(operands[0]) : [], itemsOf(operation === 'cas' ? second : first)];
+  const bytes = (sources.length * register.bits) / 8;
+  const elementsOf = (r: Registers, source: Operand): (Scalar | Unknown)[] => {
+    const value = r.read(source, register);
+    return value instanceof Unknown ? new Array<Unknown>(count).fill(value) : split(value, type, count);
+  };
+  const inOneBlock = (r: Registers): void => {
+    const pointer = r.address(address);
+    if (pointer instanceof Unknown) {
+      loseAccess(r.m, { op: 'atomic', bytes }, spaceOf(instruction), pointer);
+      return targets.forEach((target) => r.set(target, pointer));
+    }
+    const values = sources.flatMap((source) => elementsOf(r, source));
+    const olds = runAtomic(r.m, pointer, {
+      operation,
+      type,
+      values,
+      expected: operation === 'cas' ? r.read(first, type) : undefined,
+    });
+    const unknown = olds.find((old) => old instanceof Unknown);
+    targets.forEach((target, i) => r.set(target, unknown ?? join(olds.slice(i * count, (i + 1) * count) as Scalar[])));
+  };
+  return reporting(instruction, bytes, (r) => r.inEachBlock(address, () => inOneBlock(r)));
+};
+
+export const MEMORY_INSTRUCTIONS: InstructionSet = {
+  ld: plainAccess,
+  ldu: plainAccess,
+  st: plainAccess,
+  'st.bulk': refuse,
+  ldmatrix: moveMatrices,
+  stmatrix: moveMatrices,
+  movmatrix: transposeMatrix,
+  'cp.async.ca': copyAsync,
+  'cp.async.cg': copyAsync,
+  atom: atomic,
+  red: atomic,
+  prefetch: NO_EFFECT,
+  prefetchu: NO_EFFECT,
+  applypriority: NO_EFFECT,
+};

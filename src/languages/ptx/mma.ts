@@ -1,65 +1,87 @@
 import { valueOf } from '../../algebra/int.ts';
 import { size } from '../../algebra/measure.ts';
-import { findOperation, isOperationTemplate, operationNames } from '../../atoms/catalogue/catalogue.ts';
 import type { MmaOperand, MmaOperation } from '../../atoms/catalogue/operation.ts';
-import { teamsOf } from '../../atoms/warp-mma.ts';
-import { DOUBLE, UINT } from '../../numerics/scalar-type.ts';
-import type { Buffer } from '../../tensor/buffer.ts';
-import { type Registers as MmaRegisters, runMma } from '../../machine/instructions/mma.ts';
-import { roleIn } from '../../cute/moves.ts';
+import { metadataLanes, warpMmaOf } from '../../atoms/catalogue/ptx-mma.ts';
+import { UINT } from '../../numerics/scalar-type.ts';
+import { moveBits } from '../../tensor/buffer.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
+import { registerFile } from '../../machine/instructions/load-store.ts';
+import { type FactorRegisters, multiplyRegisters, sideBySide } from '../../machine/instructions/mma.ts';
+import { roleIn } from '../../machine/instructions/slot.ts';
 import type { Slot } from '../../machine/trace.ts';
-import { type Registers, scratch } from './registers.ts';
-import { type PtxInstruction, vectorOf } from './syntax.ts';
+import { type Compile, type InstructionSet, operandsOf, refuse } from './action.ts';
+import type { Registers } from './registers.ts';
+import { type Operand, itemsOf } from './syntax.ts';
 
-const found = new Map<string, MmaOperation | undefined>();
-
-function operationFor(opcode: string): MmaOperation | undefined {
-  if (!found.has(opcode)) {
-    const shape = `_${/\.m(\d+)n(\d+)k(\d+)\./.exec(opcode)?.slice(1).join('x')}_`;
-    const candidates = operationNames()
-      .filter((name) => name.includes(shape) && !isOperationTemplate(name))
-      .map((name) => findOperation(name));
-    found.set(
-      opcode,
-      candidates.find(
-        (op): op is MmaOperation =>
-          op?.kind === 'mma' && op.ptx === opcode && op.arithmetic !== 'complex' && !op.scale && !op.sparsity,
-      ),
-    );
-  }
-  return found.get(opcode);
-}
-
-/** An MMA touches no memory. Its result is worked out if the catalogue has the instruction and the inputs are known. */
-export function multiply(r: Registers, { opcode, parts, operands }: PtxInstruction): void {
-  const { m } = r;
-  const { mask } = m;
-  const op = operationFor(opcode);
-  const word = parts.includes('f64') ? DOUBLE : UINT;
-  const [d, a, b, c] = [0, 1, 2, 3].map((i) => vectorOf(operands[i]));
-  const inputs = [
-    ['a', a],
-    ['b', b],
-    ['c', c],
-  ] as const;
-  const from = inputs.flatMap(([operand, names]) =>
-    names.map((name, i): Slot => ({
-      ...r.slot(name, word.bits),
-      role: (thread, bit) =>
-        roleIn(op, operand, thread, op ? Math.floor((i * word.bits + bit) / op.types[operand].bits) : 0),
-    })),
+/** Gives each lane the word that the lane `source` of its four holds, from the bit `from` on. */
+function selected(r: Registers, operand: Operand, source: (lane: number) => number, from = 0): Pointer {
+  const [{ buffer: given }, file] = [r.pack([operand], UINT), registerFile(r.m, UINT, 1)];
+  file.buffer.cause = given.cause;
+  r.m.mask.forEach((lane) =>
+    moveBits(
+      { buffer: given, lane: lane - (lane % 4) + source(lane % 4), at: from },
+      { buffer: file.buffer, lane, at: 0 },
+      32 - from,
+    ),
   );
-  const to = d.map((name) => r.slot(name, word.bits));
-  m.move({ op: 'mma', homes: [...from, ...to].map(({ home }) => home), transfers: () => [{ mask, from, to }] });
-
-  const result = scratch(m, d.length * word.bits);
-  if (!op || !teamsOf(op, mask)) return r.unpack(d, word, result, `\`${opcode}\` is not run (line ${m.span.line})`);
-  const registers = (buffer: Buffer, operand: MmaOperand): MmaRegisters => {
-    const count = valueOf(size(op[operand === 'd' ? 'c' : operand], 1));
-    return { buffer, places: Array.from({ length: count }, (_, i) => i * op.types[operand].bits) };
-  };
-  const [x, y, sum] = inputs.map(([operand, names]) => registers(r.pack(names, word.bits), operand));
-  const blank = [x, y, sum].find(({ buffer }) => buffer.isBlank);
-  if (!blank) runMma(m, op, { a: x, b: y, c: sum, d: registers(result, 'd'), tiles: [1, 1, 1] });
-  r.unpack(d, word, result, (blank?.buffer ?? result).reason);
+  return file;
 }
+
+/** After C come the metadata and its selector, and then for A and for B the scale factors with their {byte, thread}. */
+function extrasOf(r: Registers, op: MmaOperation, rest: readonly Operand[], side: 'a' | 'b'): Partial<FactorRegisters> {
+  const { sparsity, scale, shape } = op;
+  const extras: { -readonly [K in 'metadata' | 'scales']?: FactorRegisters[K] } = {};
+  if (sparsity?.layout && side === 'a') {
+    const [lanes, selector] = [metadataLanes(op), r.number(rest[1])];
+    const file = selected(r, rest[0], (lane) => selector * lanes + (lane % lanes));
+    extras.metadata = sideBySide(file, valueOf(size(sparsity.layout, 1)), sparsity.type.bits);
+  }
+  if (scale) {
+    const [factors, choice] = rest.slice((sparsity ? 2 : 0) + (side === 'a' ? 0 : 2));
+    const [byte, thread] = itemsOf(choice).map((item) => r.number(item));
+    const { buffer } = selected(r, factors, (lane) => (side === 'a' ? 2 * thread + (lane % 2) : thread), 8 * byte);
+    extras.scales = { buffer, places: Array.from({ length: shape[2] }, (_, k) => 8 * Math.floor(k / scale.vector)) };
+  }
+  return extras;
+}
+
+const multiply: Compile = (instruction) => {
+  const op = warpMmaOf(instruction.parts, instruction.types) ?? refuse(instruction);
+  const operands = operandsOf(instruction, 4 + (op.sparsity ? 2 : 0) + (op.scale ? 4 : 0));
+  const [d, a, b, c] = operands.map(itemsOf);
+  const names = { d, a, b, c };
+  const sides = ['d', 'a', 'b', 'c'] as const;
+  if (sides.some((side) => names[side].length !== op.registers[side].count)) refuse(instruction);
+  const held = (file: Pointer, side: MmaOperand): FactorRegisters =>
+    sideBySide(file, valueOf(size(op[side === 'd' ? 'c' : side], 1)), op.types[side].bits);
+  const slots = (r: Registers, side: MmaOperand): Slot[] => {
+    const { bits } = op.registers[side].type;
+    return names[side].map((name, i): Slot => ({
+      ...r.slot(name, bits),
+      role:
+        side === 'd'
+          ? undefined
+          : (thread, bit) => roleIn(op, side, thread, Math.floor((i * bits + bit) / op.types[side].bits)),
+    }));
+  };
+  return (r) => {
+    const [{ m }, [to, ...inputs]] = [r, sides.map((side) => slots(r, side))];
+    const [{ mask }, from] = [m, inputs.flat()];
+    m.move({ op: 'mma', homes: [...from, ...to].map(({ home }) => home), transfers: () => [{ mask, from, to }] });
+    const [x, y, sum] = (['a', 'b', 'c'] as const).map((side) =>
+      held(r.pack(names[side], op.registers[side].type), side),
+    );
+    const result = registerFile(m, op.registers.d.type, d.length);
+    const [left, right] = (['a', 'b'] as const).map((side) => extrasOf(r, op, operands.slice(4), side));
+    multiplyRegisters(m, op, {
+      a: { ...x, ...left },
+      b: { ...y, ...right },
+      c: sum,
+      d: held(result, 'd'),
+      tiles: [1, 1, 1],
+    });
+    r.unpack(d, result);
+  };
+};
+
+export const MMA_INSTRUCTIONS: InstructionSet = { mma: multiply };

@@ -1,138 +1,253 @@
-import { addLanes, laneIndices, mapLanes } from '../../algebra/lanes.ts';
-import {
-  CHAR,
-  DOUBLE,
-  FLOAT,
-  INT,
-  LONG,
-  type ScalarType,
-  UINT,
-  ULONG,
-  unsignedOfBits,
-} from '../../numerics/scalar-type.ts';
-import { Buffer } from '../../tensor/buffer.ts';
-import { WARP } from '../../tensor/hardware.ts';
-import { Pointer } from '../../tensor/iterator.ts';
-import { Scalar } from '../../tensor/scalar.ts';
+import { type Lanes, mapLanes } from '../../algebra/lanes.ts';
+import { convertUnknown } from '../../machine/affine-arithmetic.ts';
+import type { Operator } from '../../machine/arithmetic.ts';
+import { perOwner } from '../../machine/block.ts';
 import { asScalar, convert } from '../../machine/conversion.ts';
-import { slotAt } from '../../cute/moves.ts';
+import { RANK_STRIDE } from '../../machine/heap.ts';
+import { registerFile } from '../../machine/instructions/load-store.ts';
+import { slotAt } from '../../machine/instructions/slot.ts';
 import type { Machine } from '../../machine/machine.ts';
-import { load, spill, store } from '../../machine/memory.ts';
-import { select } from '../../machine/merge.ts';
-import { Unsupported } from '../../machine/signals.ts';
+import { load, read, spill, store } from '../../machine/memory.ts';
+import { either } from '../../machine/merge.ts';
+import { operate, operateOnOne } from '../../machine/operators.ts';
+import { among, byValue, isSplit, narrowed } from '../../machine/per-thread.ts';
+import { asUniform } from '../../machine/sampled.ts';
+import { UnknownOperand, Unsupported } from '../../machine/signals.ts';
 import type { Slot } from '../../machine/trace.ts';
-import { Address, Cell, type Result, Stored, Unknown, type Value, isRef } from '../../machine/value.ts';
+import { PointerType, isScalarType, typeOf } from '../../machine/type.ts';
+import { Address, Cell, PerThread, type Result, Stored, Unknown, type Value, isRef } from '../../machine/value.ts';
+import { BOOL, CHAR, DOUBLE, FLOAT, LONG, type ScalarType, UINT, ULONG } from '../../numerics/scalar-type.ts';
+import { Pointer } from '../../tensor/iterator.ts';
+import { Scalar, convertScalar } from '../../tensor/scalar.ts';
+import { specialRegister } from './special-registers.ts';
+import type { Declared, Operand } from './syntax.ts';
+import { bitsType, reinterpret } from './types.ts';
 
-/** A C++ operand of an `asm` statement. */
-export interface Operand {
+/** What `%0` stands for. An output's constraint starts with `=` or `+`, and its place can be assigned. */
+export interface Argument {
   readonly constraint: string;
   readonly place: Result;
 }
 
-const BY_CONSTRAINT: Readonly<Record<string, ScalarType | undefined>> = {
-  h: unsignedOfBits(16),
-  r: UINT,
-  l: ULONG,
-  f: FLOAT,
-  d: DOUBLE,
-};
+const BY_CONSTRAINT = new Map(
+  Object.entries({
+    b: BOOL,
+    c: bitsType(8),
+    h: bitsType(16),
+    r: UINT,
+    l: ULONG,
+    q: bitsType(128),
+    f: FLOAT,
+    d: DOUBLE,
+  }),
+);
 
-/** What the names in one `asm` statement stand for: its numbered operands, and the registers that it declares. */
+const BYTE_POINTER = new PointerType(CHAR);
+
+export const constraintType = (constraint: string): ScalarType | undefined => BY_CONSTRAINT.get(constraint.slice(-1));
+export const isOutput = ({ constraint }: Argument): boolean => /^[=+]/.test(constraint);
+
+/** What is known of an unknown integer holds for its bits as another integer too. */
+function retyped(value: Unknown, type: ScalarType): Unknown {
+  return value.type === type ? value : convertUnknown(value, type);
+}
+
+/** Registers that one statement declares for those after it. */
+const lasting = perOwner<object, Map<string, Cell>>(() => new Map());
+
+/** What the operands of one `asm` statement stand for. */
 export class Registers {
-  private readonly locals = new Map<string, Value>();
+  /** Set under a guard that is not known: an assignment may or may not happen. */
+  doubt: Unknown | undefined = undefined;
+  private readonly cells = new Map<Declared, Cell>();
+  private readonly inputs: readonly (Value | undefined)[];
 
   constructor(
     readonly m: Machine,
-    private readonly operands: readonly Operand[],
-  ) {}
-
-  private operand(name: string): Operand | undefined {
-    return /^%\d+$/.test(name) ? this.operands.at(Number(name.slice(1))) : undefined;
+    private readonly args: readonly Argument[],
+    declarations: readonly Declared[],
+  ) {
+    this.inputs = args.map((arg) => (isOutput(arg) ? undefined : this.fromProgram(arg)));
+    for (const declared of declarations) this.cells.set(declared, this.declare(declared));
   }
 
-  /** Undefined for a register that the statement declares itself. */
-  typeOf(name: string): ScalarType | undefined {
-    return BY_CONSTRAINT[this.operand(name)?.constraint.at(-1) ?? ''];
-  }
-
-  get(name: string): Value {
+  declare({ name, type, isLocal }: Declared): Cell {
     const { m } = this;
-    if (/^-?(0x[\da-f]+|\d+)U?$/i.test(name)) {
-      const magnitude = Number(name.replace(/^-|U$/gi, ''));
-      return new Scalar(magnitude < 2 ** 31 ? INT : LONG, name.startsWith('-') ? -magnitude : magnitude, true);
-    }
-    if (/^0f[\da-f]{8}$/i.test(name)) return new Scalar(FLOAT, FLOAT.decode(parseInt(name.slice(2), 16)));
-    if (name === '%laneid')
-      return new Scalar(
-        UINT,
-        mapLanes(laneIndices(m.mask.lanes), (thread) => thread % WARP),
-      );
-    const operand = this.operand(name);
-    const value = operand ? load(m, operand.place) : this.locals.get(name);
-    if (value === undefined) throw new Unsupported(`the PTX operand \`${name}\` is not modelled`);
-    return value instanceof Address ? spill(m, value.target) : (asScalar(value) ?? value);
+    const kept = isLocal ? undefined : lasting(m.block ?? m);
+    const earlier = kept?.get(name);
+    if (earlier && typeOf(earlier.value) === type) return earlier;
+    const cell = new Cell(
+      name,
+      new Unknown(`the register \`${name}\` was not set`, type),
+      kept ? m.mask.lanes : m.mask.count,
+    );
+    cell.onFirstAssignment = () => undefined;
+    kept?.set(name, cell);
+    return cell;
   }
 
-  set(name: string, value: Value): void {
-    const place = this.operand(name)?.place;
-    const old = this.locals.get(name);
-    if (place === undefined) this.locals.set(name, old === undefined ? value : select(this.m.mask, value, old));
-    else if (isRef(place)) store(this.m, place, value);
+  private fromProgram({ constraint, place }: Argument): Value {
+    const given = load(this.m, place);
+    const [value, type] = [asScalar(given), constraintType(constraint) ?? LONG];
+    if (!value) return given instanceof Address ? spill(this.m, given.target) : given;
+    if (value.type.category !== 'float' || type.category === 'float') return convertScalar(value, type);
+    return constraintType(constraint) ? reinterpret(value, type) : value;
   }
 
-  /** The place that `[%1+16]` names. */
-  address(operand = ''): Pointer | Unknown {
+  private argument(index: number): Argument {
+    const found = this.args.at(index);
+    if (found) return found;
+    throw new Unsupported(`this PTX uses %${index}, and has only ${this.args.length} operands`);
+  }
+
+  private cell({ name, declared }: Operand & { kind: 'name' }): Cell | undefined {
+    return declared ? this.cells.get(declared) : lasting(this.m.block ?? this.m).get(name);
+  }
+
+  /** A number, an unknown, or a pointer that the program passed. */
+  value(operand: Operand): Value {
     const { m } = this;
-    const [, base, offset = '0'] =
-      /^\[([%\w]+)(?:\+(-?[%\w]+)|(?=\]))\]$/.exec(operand.replace(/(?<=\w)-/, '+-')) ?? [];
-    if (base === undefined) throw new Unsupported(`the PTX address \`${operand}\` is not modelled`);
-    const [start, bytes] = [this.get(base), this.get(offset)];
-    if (!(start instanceof Pointer || start instanceof Scalar) || !(bytes instanceof Scalar)) {
-      const unknown = [start, bytes].find((part) => part instanceof Unknown);
-      return new Unknown(`the address is not known${unknown ? `: ${unknown.reason}` : ''}`);
+    switch (operand.kind) {
+      case 'literal':
+        return operand.value;
+      case 'argument': {
+        const value = this.inputs[operand.index] ?? this.fromProgram(this.argument(operand.index));
+        return value instanceof PerThread ? narrowed(m.mask, value) : value;
+      }
+      case 'name':
+        return load(m, this.cell(operand) ?? specialRegister(m, operand.name));
+      case 'operator': {
+        const [a, b] = operand.items.map((item) => this.value(item));
+        if (operand.items.length === 1) return operateOnOne(m, operand.operator as '-' | '~' | '!', a);
+        return operate(m, operand.operator as Operator, a instanceof Pointer ? a.with({ type: CHAR }) : a, b);
+      }
+      default:
+        throw new Unsupported(
+          `this PTX has ${operand.kind === 'vector' ? 'a vector' : 'an address'} in place of a value`,
+        );
     }
-    if (start instanceof Pointer) return start.with({ type: CHAR }).plus(bytes.data);
-    const address = addLanes(start.data, bytes.data);
-    // The first thread's address may be the one that is out of bounds.
-    for (let lane = m.mask.first; lane < m.mask.lanes; lane++) {
-      const found = m.mask.on[lane] ? m.heap.pointerAt(address, lane, CHAR) : undefined;
-      if (found) return found;
+  }
+
+  /** A register's bits as that type. A float that is written out is converted. */
+  read(operand: Operand, type: ScalarType): Scalar | Unknown {
+    const given = this.value(operand);
+    const value = given instanceof Pointer || isSplit(given) ? convert(this.m, given, ULONG) : given;
+    if (value instanceof Unknown) return retyped(value, type);
+    if (!(value instanceof Scalar)) throw new Unsupported('an operand of this PTX is neither a number nor a pointer');
+    return value.type === DOUBLE && type === FLOAT ? convertScalar(value, type) : reinterpret(value, type);
+  }
+
+  /** Where any is unknown, it gives what stands for any function of them. */
+  all(operands: readonly Operand[], types: readonly ScalarType[]): Scalar[] | Unknown {
+    const values = operands.map((operand, i) => this.read(operand, types[i]));
+    const unknown = values.find((value) => value instanceof Unknown);
+    return unknown ? asUniform(this.m, new Unknown(unknown.cause, UINT), values) : (values as Scalar[]);
+  }
+
+  /** For an operand without which the instruction cannot be followed. */
+  lanes(operand: Operand, type = UINT): Lanes {
+    const value = this.read(operand, type);
+    if (value instanceof Unknown) throw new UnknownOperand(value.cause);
+    return value.data;
+  }
+
+  /** NaN if it is unknown, or differs between threads. */
+  number(operand: Operand, type = UINT): number {
+    const value = this.read(operand, type);
+    return value instanceof Unknown ? NaN : (this.m.mask.uniform(value.data) ?? NaN);
+  }
+
+  private placeOf(operand: Operand): Result | undefined {
+    if (operand.kind === 'argument') return this.argument(operand.index).place;
+    return operand.kind === 'name' ? this.cell(operand) : undefined;
+  }
+
+  /** Undefined for what is no register. */
+  typeOf(operand: Operand): ScalarType | undefined {
+    if (operand.kind === 'argument') return constraintType(this.argument(operand.index).constraint);
+    const type = operand.kind === 'name' ? typeOf(this.cell(operand)?.value ?? 0) : undefined;
+    return isScalarType(type) ? type : undefined;
+  }
+
+  set(operand: Operand, given: Scalar | Unknown): void {
+    if (operand.kind === 'name' && operand.name === '_') return;
+    const { m, doubt } = this;
+    const [place, type] = [this.placeOf(operand), this.typeOf(operand)];
+    if (place === undefined || !isRef(place) || !type)
+      throw new Unsupported('a result of this PTX goes to no register');
+    const own = place instanceof Stored ? place.pointer.type : place instanceof Cell ? typeOf(place.value) : type;
+    const kept = isScalarType(own) && own.category === 'float' && type.category !== 'float' ? own : type;
+    const value = given instanceof Scalar ? reinterpret(given, kept) : retyped(given, kept);
+    store(m, place, doubt ? either(load(m, place), value, doubt.cause) : value);
+  }
+
+  /** The place that `[%1+16]` names, or the first part of `[%1, {%2}]`. */
+  address(operand: Operand): Pointer | Unknown {
+    const { m } = this;
+    const inner = operand.kind === 'address' ? operand.items.at(0) : undefined;
+    if (!inner) throw new Unsupported('this PTX lacks an address in brackets');
+    const value = this.value(inner);
+    const pointer = value instanceof Scalar ? undefined : convert(m, value, BYTE_POINTER);
+    if (pointer instanceof Pointer) return pointer;
+    if (value instanceof Unknown) return new Unknown(value.cause.reworded(`the address is not known: ${value.reason}`));
+    return value instanceof Scalar ? pointerTo(m, value.data) : new Unknown('the address is not in any known buffer');
+  }
+
+  pointer(operand: Operand): Pointer {
+    const address = this.address(operand);
+    if (address instanceof Unknown) throw new UnknownOperand(address.cause);
+    return address;
+  }
+
+  /** Runs `body` for each group of threads whose addresses are in one block of the cluster, or in one of several arrays. */
+  inEachBlock(address: Operand, body: () => void): void {
+    const { m } = this;
+    const { mask } = m;
+    const inner = address.kind === 'address' ? address.items.at(0) : undefined;
+    const value = inner && this.value(inner);
+    const rankOf = (byte: number): number => (byte < 2 ** 32 ? Math.floor(byte / RANK_STRIDE) : -1);
+    const ranks = value instanceof Scalar && m.block?.cluster.blocks.length !== 1 ? mapLanes(value.data, rankOf) : 0;
+    for (const [threads] of value instanceof PerThread ? among(mask, value.groups) : byValue(mask, ranks)) {
+      m.mask = threads;
+      body();
     }
-    return new Unknown('the address is not in any known buffer');
+    m.mask = mask;
   }
 
   /** Where a register's value is kept between statements. One that is not a variable has a home of its own. */
-  slot(name: string, bits: number): Slot {
-    const place = this.operand(name)?.place;
+  slot(operand: Operand, bits: number): Slot {
+    const place = this.placeOf(operand);
     const memory = place instanceof Stored ? place.pointer : place instanceof Cell ? place.memory : undefined;
     if (memory) return slotAt(memory, bits);
-    const home = place instanceof Cell ? place : new Cell(name, 0, 0);
+    const home = place instanceof Cell ? place : new Cell('a register', 0, 0);
     return { home, name: home.name, at: 0, bits };
   }
 
-  /** Each thread's values of these registers, `bits` each, side by side. */
-  pack(names: readonly string[], bits: number): Buffer {
-    const { m } = this;
-    const packed = scratch(m, names.length * bits);
-    names.forEach((name, i) => {
-      const [value, type] = [this.get(name), this.typeOf(name)];
-      const typed = type && !(value instanceof Unknown) ? convert(m, value, type) : value;
-      if (typed instanceof Unknown) packed.reason = typed.reason;
-      packed.write(typed instanceof Scalar ? typed : undefined, bits, i * bits, m.mask);
+  /** Each thread's values of these registers, side by side. */
+  pack(operands: readonly Operand[], type: ScalarType): Pointer {
+    const file = registerFile(this.m, type, operands.length);
+    operands.forEach((operand, i) => {
+      const value = this.read(operand, type);
+      if (value instanceof Unknown) file.buffer.cause = value.cause;
+      else file.buffer.write(value, type.bits, i * type.bits, this.m.mask);
     });
-    return packed;
+    return file;
   }
 
-  /** The reverse of `pack`. A register that is wider than `type` gets its value, and any other its bits. */
-  unpack(names: readonly string[], type: ScalarType, packed: Buffer, reason: string): void {
-    names.forEach((name, i) => {
-      const own = this.typeOf(name);
-      const read = own?.bits === type.bits ? own : type;
-      this.set(name, packed.read(read, i * type.bits, this.m.mask) ?? new Unknown(reason, read));
+  /** The reverse of `pack`. */
+  unpack(operands: readonly Operand[], { buffer, type }: Pointer): void {
+    operands.forEach((operand, i) => {
+      const value = read(this.m, new Pointer({ buffer, type, at: i * type.bits }));
+      this.set(operand, value as Scalar | Unknown);
     });
   }
 }
 
-export function scratch({ mask }: Machine, bits: number): Buffer {
-  return new Buffer({ space: 'register', bits, copies: mask.lanes, held: true, zeroed: false, address: 0 });
+/** The first thread's address may be the one that is out of bounds, so the first that is in a buffer counts. */
+export function pointerTo({ mask, heap }: Machine, address: Lanes): Pointer | Unknown {
+  for (let lane = mask.first; lane < mask.lanes; lane++) {
+    const found = mask.on[lane] ? heap.pointerAt(address, lane, CHAR) : undefined;
+    if (found) return found;
+  }
+  return new Unknown('the address is not in any known buffer');
 }

@@ -1,11 +1,11 @@
-import { type Lanes, mapLanes } from '../../algebra/lanes.ts';
-import { BOOL, ULONG } from '../../numerics/scalar-type.ts';
-import { WARP } from '../../tensor/hardware.ts';
-import type { Pointer } from '../../tensor/iterator.ts';
+import { laneOf, mapLanes } from '../../algebra/lanes.ts';
+import { BOOL, UINT, ULONG } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
-import { type ShuffleMode, shuffle } from '../../cute/warp.ts';
-import { type Run, UnknownOperand, Unsupported } from '../../machine/signals.ts';
-import { arriveWhenLanded, commitGroup, waitForGroups } from '../../machine/threads/async-operation.ts';
+import { perOwner } from '../../machine/block.ts';
+import { checkExpectedBytes, noteExpectedBytes } from '../../machine/instructions/agreement.ts';
+import { after, start } from '../../machine/step.ts';
+import { isScheduled } from '../../machine/strand.ts';
+import { type Queue, arriveWhenLanded, commitGroup, waitForGroups } from '../../machine/threads/async-operation.ts';
 import {
   arriveAtBarrier,
   arriveAtCluster,
@@ -14,98 +14,144 @@ import {
   waitForCluster,
 } from '../../machine/threads/barrier.ts';
 import { arriveOnMBarrier, initMBarrier, tryWaitOnMBarrier, waitOnMBarrier } from '../../machine/threads/mbarrier.ts';
-import { isScheduled } from '../../machine/strand.ts';
 import { Unknown, boolValue } from '../../machine/value.ts';
+import { type Action, type Compile, type InstructionSet, NO_EFFECT, operandsOf, qualifier, refuse } from './action.ts';
 import type { Registers } from './registers.ts';
-import type { PtxInstruction } from './syntax.ts';
-
-/** One that can wait is a generator. */
-export type Handler = (r: Registers, instruction: PtxInstruction) => Run<void> | void;
-
-function lanes(r: Registers, operand = ''): Lanes {
-  const value = r.get(operand);
-  if (value instanceof Scalar) return value.data;
-  throw value instanceof Unknown ? new UnknownOperand(value.reason) : new Unsupported(`\`${operand}\` is not a number`);
-}
-
-const uniform = (r: Registers, operand: string): number => r.m.mask.uniform(lanes(r, operand)) ?? NaN;
-
-function barrier(r: Registers, operand: string): Pointer {
-  const address = r.address(operand);
-  if (address instanceof Unknown) throw new UnknownOperand(address.reason);
-  return address;
-}
+import type { Instruction, Operand } from './syntax.ts';
 
 /** `inspect` does not look at the operands, which skipped rounds may have left unknown. */
 const scheduled =
-  (handler: Handler): Handler =>
-  (r, instruction) =>
-    isScheduled(r.m) ? handler(r, instruction) : undefined;
+  (action: Action): Action =>
+  (r) =>
+    isScheduled(r.m) ? action(r) : undefined;
 
-const sync: Handler = (r, { operands: [id, count] }) =>
-  isScheduled(r.m) ? syncThreads(r.m, lanes(r, id), count ? uniform(r, count) : undefined) : r.m.barrier('block');
+function synchronise(r: Registers, [id, count]: readonly Operand[]): ReturnType<Action> {
+  return isScheduled(r.m) ? start(syncThreads(r.m, r.lanes(id), count && r.number(count))) : r.m.barrier('block');
+}
 
-const arrive: Handler = (r, { parts, operands: [state, address, amount] }) => {
-  if (!isScheduled(r.m)) return r.set(state, new Unknown('it is the state of an mbarrier', ULONG));
-  const given = amount ? lanes(r, amount) : undefined;
-  const arrival = parts.includes('expect_tx') ? { bytes: given } : { count: given };
-  const phase = arriveOnMBarrier(r.m, barrier(r, address), { ...arrival, drops: parts[1] === 'arrive_drop' });
-  r.set(state, new Scalar(ULONG, phase));
+interface Tally {
+  threads: number;
+  ayes: number;
+  doubt?: Unknown;
+}
+
+/** By barrier, the votes of the threads that have arrived. */
+const tallies = perOwner<object, Map<number, Tally>>(() => new Map());
+
+const reduceAtBarrier: Compile = (instruction) => {
+  const [target, ...sources] = operandsOf(instruction, 3);
+  const mode = qualifier(instruction, ['popc', 'and', 'or']) ?? refuse(instruction);
+  return (r) => {
+    const { m } = r;
+    const [open, id, holds] = [tallies(m.block ?? m), r.number(sources[0]), r.read(sources[sources.length - 1], BOOL)];
+    const tally = open.get(id) ?? { threads: 0, ayes: 0 };
+    open.set(id, tally);
+    tally.threads += m.mask.count;
+    if (holds instanceof Unknown) tally.doubt = holds;
+    else m.mask.forEach((thread) => (tally.ayes += laneOf(holds.data, thread)));
+    if (!isScheduled(m) && m.mask.count !== m.block?.live?.count)
+      tally.doubt ??= new Unknown('other threads vote elsewhere');
+    return after(synchronise(r, sources.slice(0, -1)), () => {
+      if (open.get(id) === tally) open.delete(id);
+      r.set(
+        target,
+        tally.doubt ?? new Scalar(UINT, mode === 'and' ? Number(tally.ayes === tally.threads) : tally.ayes),
+      );
+    });
+  };
 };
 
-const transact: Handler = (r, { parts, operands: [address, amount] }) => {
-  const bytes = mapLanes(lanes(r, amount), (n) => (parts[1] === 'expect_tx' ? n : -n));
-  arriveOnMBarrier(r.m, barrier(r, address), { count: 0, bytes });
+const namedBarrier: Compile = (instruction) => {
+  const { parts } = instruction;
+  if (parts.includes('red')) return reduceAtBarrier(instruction);
+  if (!parts.includes('arrive')) return (r) => synchronise(r, operandsOf(instruction, 1));
+  const [id, count] = operandsOf(instruction, 2);
+  return scheduled((r) => arriveAtBarrier(r.m, r.lanes(id), r.number(count)));
 };
 
 /** The state that an arrival gives is the number of its phase, so it serves as the parity. */
-const test: Handler = function* (r, { operands: [done, address, parity], spins }) {
-  const { m } = r;
-  if (!isScheduled(m)) m.barrier('warp');
-  else if (spins) yield* waitOnMBarrier(m, barrier(r, address), lanes(r, parity));
-  else return r.set(done, new Scalar(BOOL, yield* tryWaitOnMBarrier(m, barrier(r, address), lanes(r, parity))));
-  r.set(done, boolValue(true));
+const arrive: Compile = (instruction) => {
+  const [[state, address, amount], { parts }] = [operandsOf(instruction, 2), instruction];
+  const [expects, drops] = [parts.includes('expect_tx'), parts[1] === 'arrive_drop'];
+  return (r) => {
+    if (expects && amount) noteExpectedBytes(r.m, r.address(address), r.number(amount));
+    if (!isScheduled(r.m)) return r.set(state, new Unknown('it is the state of an mbarrier', ULONG));
+    r.inEachBlock(address, () => {
+      const given = amount && r.lanes(amount);
+      const phase = arriveOnMBarrier(
+        r.m,
+        r.pointer(address),
+        expects ? { bytes: given, drops } : { count: given, drops },
+      );
+      r.set(state, new Scalar(ULONG, phase));
+    });
+  };
 };
 
-const waitForCopies: Handler = (r, { parts, operands: [pending] }) => {
-  if (parts.includes('wait_all')) commitGroup(r.m, 'cp.async');
-  waitForGroups(r.m, parts.includes('bulk') ? 'bulk' : 'cp.async', pending ? uniform(r, pending) : 0);
+const transact: Compile = (instruction) => {
+  const [[address, amount], sign] = [operandsOf(instruction, 2), instruction.parts[1] === 'expect_tx' ? 1 : -1];
+  return (r) => {
+    noteExpectedBytes(r.m, r.address(address), sign * r.number(amount));
+    if (!isScheduled(r.m)) return;
+    const bytes = mapLanes(r.lanes(amount), (n) => sign * n);
+    r.inEachBlock(address, () => arriveOnMBarrier(r.m, r.pointer(address), { count: 0, bytes }));
+  };
 };
 
-/** Bits 8 to 12 of the third operand mask off the lanes' segment. */
-const shuffleLanes: Handler = (r, { parts, opcode, operands: [target, value, lane, control] }) => {
-  if (target.includes('|')) throw new Unsupported(`the predicate of \`${opcode}\` is not modelled`);
-  const width = WARP - ((uniform(r, control) >> 8) & (WARP - 1));
-  r.set(target, shuffle(r.m, parts[2] as ShuffleMode, r.get(value), lanes(r, lane), width));
-};
+/** A test of an mbarrier. One that the statement repeats until it holds is a wait. */
+export function testBarrier(instruction: Instruction, spins = false): Action {
+  const [done, address, parity] = operandsOf(instruction, 3);
+  return (r) => {
+    const { m } = r;
+    if (!isScheduled(m)) {
+      m.barrier('warp');
+      checkExpectedBytes(m, r.address(address));
+      return r.set(done, boolValue(true));
+    }
+    const [barrier, phase] = [r.pointer(address), r.lanes(parity)];
+    return spins
+      ? after(start(waitOnMBarrier(m, barrier, phase)), () => r.set(done, boolValue(true)))
+      : after(start(tryWaitOnMBarrier(m, barrier, phase)), (ended) => r.set(done, new Scalar(BOOL, ended)));
+  };
+}
 
-export const SYNCHRONISATION: readonly (readonly [RegExp, Handler])[] = [
-  [/^(bar|barrier)(\.cta)?\.sync/, sync],
-  [
-    /^(bar|barrier)(\.cta)?\.arrive/,
-    scheduled((r, { operands: [id, count] }) => arriveAtBarrier(r.m, lanes(r, id), uniform(r, count))),
-  ],
-  [/^shfl\.sync\.(idx|up|down|bfly)\./, shuffleLanes],
-  [/^bar\.warp\.sync$/, (r) => syncWarp(r.m)],
-  [/^barrier\.cluster\.arrive/, (r) => arriveAtCluster(r.m)],
-  [/^barrier\.cluster\.wait/, (r) => waitForCluster(r.m)],
-  [
-    /^mbarrier\.init/,
-    scheduled((r, { operands: [address, count] }) => initMBarrier(r.m, barrier(r, address), lanes(r, count))),
-  ],
-  [/^mbarrier\.inval/, () => undefined],
-  [/^mbarrier\.arrive/, arrive],
-  [/^mbarrier\.(expect|complete)_tx/, scheduled(transact)],
-  [/^mbarrier\.(try|test)_wait/, test],
-  [
-    /^cp\.async(\.bulk)?\.commit_group/,
-    (r, { parts }) => commitGroup(r.m, parts.includes('bulk') ? 'bulk' : 'cp.async'),
-  ],
-  [/^cp\.async(\.bulk)?\.wait_(group|all)/, scheduled(waitForCopies)],
-  [
-    /^cp\.async\.mbarrier\.arrive/,
-    scheduled((r, { parts, operands: [address] }) =>
-      arriveWhenLanded(r.m, 'cp.async', barrier(r, address), Number(parts.includes('noinc'))),
-    ),
-  ],
-];
+function groupsOf(prefix: string, queue: Queue): InstructionSet {
+  return {
+    [`${prefix}.commit_group`]: () => (r) => commitGroup(r.m, queue),
+    [`${prefix}.wait_group`]: (instruction) =>
+      scheduled((r) => waitForGroups(r.m, queue, r.number(operandsOf(instruction, 1)[0]))),
+  };
+}
+
+export const SYNCHRONISATION: InstructionSet = {
+  bar: namedBarrier,
+  barrier: namedBarrier,
+  'bar.warp': () => (r) => syncWarp(r.m),
+  'barrier.cluster.arrive': () => (r) => arriveAtCluster(r.m),
+  'barrier.cluster.wait': () => (r) => start(waitForCluster(r.m)),
+  'mbarrier.init': (instruction) => {
+    const [address, count] = operandsOf(instruction, 2);
+    return scheduled((r) => initMBarrier(r.m, r.pointer(address), r.lanes(count)));
+  },
+  'mbarrier.inval': NO_EFFECT,
+  'mbarrier.arrive': arrive,
+  'mbarrier.arrive_drop': arrive,
+  'mbarrier.expect_tx': transact,
+  'mbarrier.complete_tx': transact,
+  'mbarrier.try_wait': testBarrier,
+  'mbarrier.test_wait': testBarrier,
+  ...groupsOf('cp.async', 'cp.async'),
+  ...groupsOf('cp.async.bulk', 'bulk'),
+  ...groupsOf('wgmma', 'wgmma'),
+  'cp.async.wait_all': () => (r) => (commitGroup(r.m, 'cp.async'), waitForGroups(r.m, 'cp.async', 0)),
+  'cp.async.mbarrier.arrive': (instruction) => {
+    const [[address], arrivals] = [operandsOf(instruction, 1), Number(instruction.parts.includes('noinc'))];
+    return scheduled((r) => arriveWhenLanded(r.m, 'cp.async', r.pointer(address), arrivals));
+  },
+  ...Object.fromEntries(
+    ['fence', 'membar', 'nanosleep', 'setmaxnreg', 'griddepcontrol', 'pmevent', 'wgmma.fence'].map((name) => [
+      name,
+      NO_EFFECT,
+    ]),
+  ),
+};

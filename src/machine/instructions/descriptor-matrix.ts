@@ -1,31 +1,35 @@
 import { CuteError } from '../../algebra/error.ts';
+import { laneOf } from '../../algebra/lanes.ts';
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
 import { operandLocator } from '../../atoms/descriptor.ts';
 import { arrangementOf, tmemLayout } from '../../atoms/tmem/fragment.ts';
 import { finisher, tableOf } from '../../atoms/warp-mma.ts';
 import type { ScalarType } from '../../numerics/scalar-type.ts';
 import { type Buffer, UNKNOWN_BITS } from '../../tensor/buffer.ts';
+import type { Cause } from '../../tensor/cause.ts';
 import { readNumber, writeNumber } from '../../tensor/fragment.ts';
-import type { MatrixDescriptor } from '../../tensor/iterator.ts';
+import type { MatrixDescriptor, Pointer } from '../../tensor/iterator.ts';
 import { LANE_BITS, TMEM_LANES, tmemPlace } from '../../tensor/tmem.ts';
+import { UnknownOperand, Unsupported } from '../signals.ts';
+import type { UnitReads } from './issue.ts';
 
 // One instruction's operands as whole matrices. Element (row, k) of A or B is at `row * K + k`, and (m, n) of C at
 // `m + M * n`. NaN stands for what is not known.
 
 /** Reads numbers, and keeps the reason why one was not known. */
 export class Reader {
-  reason: string | undefined;
+  cause: Cause | undefined;
 
   read(buffer: Buffer, type: ScalarType, lane: number, at: number): number {
     const value = readNumber(buffer, type, lane, at);
-    if (value === undefined) this.reason ??= buffer.reason;
+    if (value === undefined) this.cause ??= buffer.cause;
     return value ?? NaN;
   }
 
   write(buffer: Buffer, type: ScalarType, lane: number, at: number, value: number): void {
-    if (this.reason === undefined || !Number.isNaN(value)) return writeNumber(buffer, type, lane, at, value);
+    if (this.cause === undefined || !Number.isNaN(value)) return writeNumber(buffer, type, lane, at, value);
     buffer.writeBits(lane, at, type.bits, UNKNOWN_BITS);
-    buffer.reason = this.reason;
+    buffer.cause = this.cause;
   }
 }
 
@@ -33,12 +37,7 @@ export class Reader {
 const DEPTH_BITS = 256;
 
 /** The bit of each element of an operand in shared memory, for a descriptor that starts at the bit `start`. */
-export function sharedPlaces(
-  op: MmaOperation,
-  side: 'a' | 'b',
-  descriptor: MatrixDescriptor,
-  start: number,
-): Float64Array {
+function sharedPlaces(op: MmaOperation, side: 'a' | 'b', descriptor: MatrixDescriptor, start: number): Float64Array {
   const [rows, K] = [op.shape[side === 'a' ? 0 : 1] / (op.ctaGroup ?? 1), op.shape[2]];
   const [slot, bits] = [DEPTH_BITS / K, op.elements[side].bits];
   // The instruction, and not the descriptor, says which mode is contiguous.
@@ -55,6 +54,35 @@ export function sharedPlaces(
     }
   }
   return places;
+}
+
+export function fromShared(
+  op: MmaOperation,
+  side: 'a' | 'b',
+  start: Pointer,
+  reader: Reader,
+  reads: UnitReads,
+): Float64Array {
+  const { buffer, descriptor } = start;
+  if (!descriptor) throw new CuteError('expected descriptors');
+  const units = reads.of(start);
+  let last = NaN;
+  return sharedPlaces(op, side, descriptor, laneOf(start.at, 0)).map((at) => {
+    if (at >> 7 !== last) units.add((last = at >> 7));
+    return reader.read(buffer, op.elements[side], 0, at);
+  });
+}
+
+/** What the old sums are multiplied by. */
+export function keepOf(op: MmaOperation, accumulate: number): number {
+  if (Number.isNaN(accumulate)) throw new UnknownOperand('whether this MMA accumulates is not known');
+  return accumulate === 0 ? 0 : 2 ** -(op.accumulatorShift ?? 0);
+}
+
+export function requireArithmetic(op: MmaOperation): void {
+  const isNarrowInTmem = op.sources.a === 'tmem' && op.elements.a.bits < 8;
+  if (op.sparsity || op.arithmetic === 'complex' || op.arch === 103 || isNarrowInTmem)
+    throw new Unsupported(`the arithmetic of ${op.name} is not run`);
 }
 
 const tmemOffsets = new WeakMap<MmaOperation, Partial<Record<'a' | 'c', Int32Array>>>();

@@ -1,11 +1,8 @@
-import { laneOf } from '../../algebra/lanes.ts';
 import { UNKNOWN_BITS } from '../../tensor/buffer.ts';
 import { type Reason, causeOf } from '../../tensor/cause.ts';
 import { WARP } from '../../tensor/hardware.ts';
-import { indexer } from '../../tensor/indexer.ts';
-import { type Pointer, requirePointer } from '../../tensor/iterator.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
-import type { Tensor } from '../../tensor/tensor.ts';
 import type { Machine } from '../machine.ts';
 import type { AsyncOperation } from '../threads/async-operation.ts';
 import type { AsyncAccess } from '../trace.ts';
@@ -22,10 +19,9 @@ export function noteAsyncAccess(m: Machine, op: AsyncAccess['op'], pointer: Poin
   if (m.watches(pointer) && !trace.asyncAccesses.some(isSame)) trace.asyncAccesses.push({ op, span, path, pointer });
 }
 
-/** Where an element of a tensor is for one thread, before any swizzle of its pointer. */
-export function startOf({ iterator, layout }: Tensor, element: number, thread: number): Pointer {
-  const pointer = requirePointer(iterator, 'this operand').plus(indexer(layout)(element));
-  return pointer.with({ at: laneOf(pointer.at, thread), swizzle: undefined });
+/** The ranks whose bits a multicast mask has. */
+export function ranksIn(mask: number): number[] {
+  return Array.from({ length: 16 }, (_, rank) => rank).filter((rank) => (mask >> rank) & 1);
 }
 
 export function maskOf(lanes: number, threads: readonly number[]): Mask {
@@ -58,7 +54,7 @@ export function eachThread(m: Machine, body: (thread: number) => void, threads?:
  * `inspect` runs one block, and its warps one after the other, so it cannot tell what TMA leaves in an array. The rest of
  * the buffer is kept, since it may hold an address in tensor memory.
  */
-export function blot(m: Machine, { buffer, region }: Pointer, reason: Reason): void {
+export function blot(m: Machine, { buffer, region }: Pick<Pointer, 'buffer' | 'region'>, reason: Reason): void {
   m.undoLog.noteBuffer(buffer);
   buffer.cause = causeOf(reason);
   const [start, end] = region ? [region.start, region.start + region.bits] : [0, buffer.bits];

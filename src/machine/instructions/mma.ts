@@ -5,7 +5,9 @@ import { sparseGroup } from '../../atoms/sparse.ts';
 import { type Factor, multiplyFragments, teamsOf } from '../../atoms/warp-mma.ts';
 import { DOUBLE, FLOAT, type ScalarType, knownType } from '../../numerics/scalar-type.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
+import { type Cause, causeOf } from '../../tensor/cause.ts';
 import { type Fragment, readFragment, writeFragment } from '../../tensor/fragment.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import type { Machine } from '../machine.ts';
 import { Unsupported } from '../signals.ts';
@@ -34,7 +36,7 @@ export interface MmaOperands {
 
 /** Reads operands, and notes why any part was unknown. */
 class Reader {
-  reason: string | undefined;
+  cause: Cause | undefined;
 
   constructor(readonly mask: Mask) {}
 
@@ -47,12 +49,12 @@ class Reader {
       chosen.map((at) => addLanes(at, shift)),
       this.mask,
     );
-    if (hasUnknown) this.reason ??= buffer.reason;
+    if (hasUnknown) this.cause ??= buffer.cause;
     return values;
   }
 
   write({ buffer, places }: Registers, type: ScalarType, values: Float64Array, shift = 0): void {
-    const fragment: Fragment = { values, hasUnknown: this.reason !== undefined };
+    const fragment: Fragment = { values, hasUnknown: this.cause !== undefined };
     writeFragment(
       buffer,
       type,
@@ -60,7 +62,7 @@ class Reader {
       this.mask,
       fragment,
     );
-    buffer.reason = this.reason ?? buffer.reason;
+    buffer.cause = this.cause ?? buffer.cause;
   }
 }
 
@@ -125,6 +127,23 @@ export function runMma(m: Machine, op: MmaOperation, operands: MmaOperands): voi
   const sum = reader.read(c, op.types.c);
   multiplyFragments(op, teams, lanes, tiles, factors, sum);
   reader.write(d, op.types.d, sum);
+}
+
+/** `count` values of `bits` each, from a pointer to registers on. */
+export function sideBySide({ buffer, at }: Pointer, count: number, bits: number): Registers {
+  return { buffer, places: Array.from({ length: count }, (_, i) => addLanes(at, i * bits)) };
+}
+
+/** `runMma`, unless nothing can be known of the result, as is usual in `inspect` mode. */
+export function multiplyRegisters(m: Machine, op: MmaOperation, operands: MmaOperands): void {
+  const { a, b, d } = operands;
+  const doubt =
+    [a, b].find(({ buffer }) => m.mode === 'inspect' && buffer.knowsNothing())?.buffer.cause ?? m.uncertainty;
+  if (doubt === undefined) return runMma(m, op, operands);
+  m.unspent += d.places.length;
+  m.undoLog.noteBuffer(d.buffer);
+  d.buffer.cause = causeOf(doubt);
+  if (!d.buffer.isBlank) for (const at of d.places) d.buffer.write(undefined, op.types.d.bits, at, m.mask);
 }
 
 /** One thread's outer products of floats. On a GPU each is one fused multiply-add, with one rounding. */

@@ -9,6 +9,7 @@ import { Mask } from '../../tensor/mask.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
 import type { Machine } from '../machine.ts';
+import { forget } from '../memory.ts';
 import { AsyncOperation } from '../threads/async-operation.ts';
 import { syncWarp } from '../threads/barrier.ts';
 import { type Touch, checkAccess } from '../guard.ts';
@@ -31,12 +32,28 @@ function touchOf(to: End, from: End, bits: number): Touch {
 function move(m: Machine, from: End, to: End, bits: number, threads: Mask): void {
   const [source, target] = [from.pointer.buffer, to.pointer.buffer];
   m.undoLog.noteBuffer(target);
-  if (source.isBlank) target.reason = source.reason;
+  if (source.isBlank) target.cause = source.cause;
   moveForEach(source, from.at, target, to.at, bits, threads);
+}
+
+/** False if no data is to move. Where it cannot be told what moves, the target's contents become unknown. */
+function isFollowed(m: Machine, from: End, to: End, needsWarps = false): boolean {
+  const [{ mask, uncertainty }, source, target] = [m, from.pointer.buffer, to.pointer.buffer];
+  if (!target.held || m.unevaluated > 0) return false;
+  if (uncertainty === undefined && mask.find(to.at, Number.isNaN) < 0 && (!needsWarps || hasWholeWarps(mask)))
+    return true;
+  if (source.isBlank && target.isBlank) target.cause = source.cause;
+  else forget(m, target, uncertainty ?? `the copy on line ${m.span.line} could not be followed`);
+  return false;
+}
+
+export function hasWholeWarps({ on, lanes, count }: Mask): boolean {
+  return count % WARP === 0 && (count === lanes || on.every((runs, thread) => runs === on[thread - (thread % WARP)]));
 }
 
 /** A load and a store by each running thread. */
 export function transfer(m: Machine, from: End, to: End, bits: number): void {
+  if (!isFollowed(m, from, to)) return;
   checkAccess(m, { pointer: from.pointer, at: from.at, tensor: from.tensor, bits, writes: false });
   checkAccess(m, touchOf(to, from, bits));
   move(m, from, to, bits, m.mask);
@@ -44,6 +61,7 @@ export function transfer(m: Machine, from: End, to: End, bits: number): void {
 
 /** A cp.async, which lands at the wait for its group. Each thread reads `lengths` bytes, and the rest become zero. */
 export function transferLater(m: Machine, from: End, to: End, bytes: number, lengths: Lanes = bytes): void {
+  if (!isFollowed(m, from, to)) return;
   const { mask } = m;
   const distinct = typeof lengths === 'number' ? [lengths] : new Set(lengths.filter((_, thread) => mask.on[thread]));
   const readers = [...distinct].flatMap((length) => {
@@ -67,7 +85,7 @@ export function rowGivers(mask: Mask, matrices: number): Mask {
 }
 
 /** Checks the rows of an ldmatrix or stmatrix. The warp runs it as one, so its threads meet before and after. */
-export function checkRows(m: Machine, rows: End, matrices: number, writes: boolean): void {
+function checkRows(m: Machine, rows: End, matrices: number, writes: boolean): void {
   if (m.mode !== 'execute') return;
   syncWarp(m);
   checkAccess(m, { ...rows, bits: 128, writes, mask: rowGivers(m.mask, matrices) });
@@ -81,6 +99,7 @@ export function transferInWarp(
   ends: Readonly<Record<'src' | 'dst', End>>,
   locate: (side: 'src' | 'dst', value: number) => Lanes,
 ): void {
+  if (!isFollowed(m, ends.src, ends.dst, true)) return;
   const [src, dst] = (['src', 'dst'] as const).map((side): Operand => {
     const { pointer, at } = ends[side];
     const { type, count } = op.registers[side];
@@ -93,6 +112,6 @@ export function transferInWarp(
   const stores = op.instruction === 'stmatrix';
   if (stores || op.instruction === 'ldmatrix') checkRows(m, ends[stores ? 'dst' : 'src'], op.matrices ?? 4, stores);
   m.undoLog.noteBuffer(dst.buffer);
-  if (src.buffer.isBlank) dst.buffer.reason = src.buffer.reason;
+  if (src.buffer.isBlank) dst.buffer.cause = src.buffer.cause;
   if (!src.buffer.isBlank || !dst.buffer.isBlank) exchange(op, src, dst, m.mask);
 }

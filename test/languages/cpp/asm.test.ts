@@ -57,8 +57,8 @@ describe('inline PTX', () => {
     ['the lane', 'asm("mov.u32 %0, %%laneid;" : "=r"(x)); if (t == 9) printf("%d", x);', '9'],
     [
       'an unknown instruction',
-      'asm("brev.b32 %0, %1;" : "=r"(x) : "r"(t));',
-      '|the PTX instruction `brev.b32` is not run, so the result is unknown',
+      'asm("vmad.u32 %0, %1;" : "=r"(x) : "r"(t));',
+      '|the PTX instruction `vmad.u32` is not run, so the result is unknown',
     ],
     [
       'a cp.async.cg that is too narrow',

@@ -42,7 +42,6 @@ float2 __half22float2(half2 v) { return {v.x, v.y}; }
 half2 __hadd2(half2 a, half2 b) { return {a.x + b.x, a.y + b.y}; }
 half2 __hmul2(half2 a, half2 b) { return {a.x * b.x, a.y * b.y}; }
 nv_bfloat16 __float2bfloat16_rn(float x) { return x; }
-unsigned __activemask() { return __ballot_sync(~0u, true); }
 int __float_as_int(float x) { return *(int*)&x; }
 float __int_as_float(int x) { return *(float*)&x; }
 unsigned __float_as_uint(float x) { return *(unsigned*)&x; }

@@ -1,0 +1,102 @@
+import { CuteError } from '../../algebra/error.ts';
+import { laneOf } from '../../algebra/lanes.ts';
+import type { TensorMap } from '../../atoms/tma/tensor-map.ts';
+import { sharedSpan } from '../../atoms/tma/transfer.ts';
+import { CHAR, INT } from '../../numerics/scalar-type.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
+import { RANK_STRIDE } from '../../machine/heap.ts';
+import { noteCopiedBytes, noteLoadedTile } from '../../machine/instructions/agreement.ts';
+import { ATOMIC_OPERATIONS } from '../../machine/instructions/atomic.ts';
+import { blot, eachThread, noteAsyncAccess } from '../../machine/instructions/issue.ts';
+import { readTensorMap } from '../../machine/instructions/tensor-map.ts';
+import { boxBytes, checkTileAlignment, issueTma, runOf } from '../../machine/instructions/tma.ts';
+import type { Machine } from '../../machine/machine.ts';
+import { forget } from '../../machine/memory.ts';
+import { UnknownOperand } from '../../machine/signals.ts';
+import { isScheduled } from '../../machine/strand.ts';
+import { Unknown } from '../../machine/value.ts';
+import { type Compile, type InstructionSet, NO_EFFECT, operandsOf, qualifier, refuse } from './action.ts';
+import type { Registers } from './registers.ts';
+import { itemsOf } from './syntax.ts';
+
+const ofThread = (pointer: Pointer, thread: number): Pointer => pointer.with({ at: laneOf(pointer.at, thread) });
+
+/** `inspect` moves no data, so it forgets what the copy would write, as narrowly as it can tell. */
+function forgetTarget(m: Machine, loads: boolean, shared: Pointer | Unknown, map: TensorMap | Unknown): void {
+  const reason = `what TMA copies on line ${m.span.line} is followed only when the kernel is executed`;
+  const target = loads ? shared : map instanceof Unknown ? map : map.base;
+  if (m.unevaluated > 0) return;
+  if (target instanceof Unknown) {
+    for (const buffer of m.heap.buffersIn(loads ? 'shared' : 'global')) {
+      m.trace.inBulk.add(buffer);
+      forget(m, buffer, reason);
+    }
+  } else if (loads) {
+    const [start, bits] = [laneOf(target.at, m.mask.first), map instanceof Unknown ? NaN : sharedSpan(map)];
+    const region = start >= 0 ? { name: '', start, bits: bits || target.buffer.bits - start } : target.region;
+    blot(m, { buffer: target.buffer, region }, reason);
+  } else forget(m, target.buffer, reason);
+}
+
+/**
+ * A tensor copy is `[shared], [map, {coordinates}], [barrier], mask` or `[map, {coordinates}], [shared]`. A bulk copy is
+ * `[to], [from], bytes, [barrier], mask`.
+ */
+const copy: Compile = (instruction) => {
+  const { parts, opcode, types } = instruction;
+  const isBulk = !parts.includes('tensor');
+  const loads = parts.find((part) => /^(shared|global)/.test(part)) !== 'global';
+  const multicasts = parts.includes('multicast::cluster');
+  const [to, from, ...rest] = operandsOf(instruction, 2 + Number(isBulk) + Number(loads) + Number(multicasts));
+  const [[near, far], [barrier, mask]] = [loads ? [to, from] : [from, to], rest.slice(Number(isBulk))];
+  const reduction =
+    parts[1] === 'reduce' ? (qualifier(instruction, ATOMIC_OPERATIONS) ?? refuse(instruction)) : undefined;
+  const corner = far.kind === 'address' ? far.items.slice(1).flatMap(itemsOf) : [];
+  if (/im2col|gather4|scatter4|cp_mask/.test(opcode) || (reduction && loads) || isBulk !== (corner.length === 0))
+    refuse(instruction);
+  const type = (reduction && types.at(0)?.element) ?? CHAR;
+
+  const mapOf = (r: Registers): TensorMap | Unknown => {
+    const [address, bytes] = [r.address(far), isBulk ? r.number(rest[0]) : 0];
+    if (address instanceof Unknown) return address;
+    if (bytes % 16 > 0) throw new CuteError(`a bulk copy moves a multiple of 16 bytes, and not ${bytes}`);
+    if (isBulk) return runOf(address.with({ type }), (8 * bytes) / type.bits);
+    const map = readTensorMap(r.m, address);
+    if (map instanceof Unknown || map.box.length === corner.length) return map;
+    throw new CuteError(
+      `this copy gives ${corner.length} coordinates, and its tensor map has ${map.box.length} dimensions`,
+    );
+  };
+  const issue = (r: Registers, thread: number): void => {
+    const { m } = r;
+    const [shared, map] = [r.address(near), mapOf(r)];
+    if (!(map instanceof Unknown)) noteAsyncAccess(m, 'tma', map.base);
+    if (!(shared instanceof Unknown)) {
+      noteAsyncAccess(m, 'tma', shared);
+      checkTileAlignment(m, shared, isBulk);
+      if (loads && !isBulk && !(map instanceof Unknown)) noteLoadedTile(m, shared, sharedSpan(map), map.swizzle);
+    }
+    if (loads) noteCopiedBytes(m, r.address(barrier), map instanceof Unknown ? NaN : boxBytes(map));
+    if (!isScheduled(m)) return forgetTarget(m, loads, shared, map);
+    if (map instanceof Unknown) throw new UnknownOperand(m.unknown(`the tensor map is not known: ${map.reason}`).cause);
+    const told = loads ? ofThread(r.pointer(barrier), thread) : undefined;
+    issueTma(m, {
+      loads,
+      reduction,
+      isBulk,
+      map,
+      corner: isBulk ? [0] : corner.map((operand) => r.number(operand, INT)),
+      shared: ofThread(r.pointer(near), thread).with({ type: map.base.type }),
+      barrier: told,
+      receivers: multicasts ? r.number(mask) : undefined,
+      leader: told && parts.includes('cta_group::2') ? Math.floor(told.buffer.address / RANK_STRIDE) % 2 : undefined,
+    });
+  };
+  return (r) => eachThread(r.m, (thread) => issue(r, thread));
+};
+
+export const TMA_INSTRUCTIONS: InstructionSet = {
+  'cp.async.bulk': copy,
+  'cp.reduce.async.bulk': copy,
+  'cp.async.bulk.prefetch': NO_EFFECT,
+};

@@ -1,0 +1,73 @@
+import { valueOf } from '../../algebra/int.ts';
+import { size } from '../../algebra/measure.ts';
+import { findOperation } from '../../atoms/catalogue/catalogue.ts';
+import { GMMA_SCALE_IN, majorValue } from '../../atoms/catalogue/enumeration.ts';
+import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
+import { elementNamed, shapeIn } from '../../atoms/catalogue/ptx-mma.ts';
+import { wgmmaDepth, wgmmaName, wgmmaTransposes } from '../../atoms/catalogue/warpgroup-mma.ts';
+import { BOOL, INT, UINT } from '../../numerics/scalar-type.ts';
+import { requireArithmetic } from '../../machine/instructions/descriptor-matrix.ts';
+import { sideBySide } from '../../machine/instructions/mma.ts';
+import { WARPGROUP, requireWarpgroups, runWgmma } from '../../machine/instructions/wgmma.ts';
+import { isScheduled } from '../../machine/strand.ts';
+import { Unknown } from '../../machine/value.ts';
+import { type Compile, type InstructionSet, operandsOf, refuse } from './action.ts';
+import { type Described, describedStart, noteDescriptor } from './descriptor.ts';
+import type { Registers } from './registers.ts';
+import { itemsOf } from './syntax.ts';
+
+/** `d, a, b, [metadata, selector], accumulate, [sign of A, sign of B], [[transpose A], transpose B]` */
+const multiply: Compile = (instruction) => {
+  const { parts, types } = instruction;
+  const [sum, a, b] = [0, 1, 2].map((i) => elementNamed(types.at(i)?.name) ?? refuse(instruction));
+  const [[m, n, k], sparse] = [shapeIn(parts), parts.includes('sp')];
+  const [sums, left, right, ...rest] = operandsOf(instruction, sparse ? 6 : 4);
+  const [accumulate, ...immediates] = rest.slice(sparse ? 2 : 0);
+  const form = { n, a, b, sum, sparse, aInRegisters: left.kind === 'vector', saturates: parts.includes('satfinite') };
+  const transposes = wgmmaTransposes(a) ? (form.aInRegisters ? 1 : 2) : 0;
+  if (m !== 64 || k !== wgmmaDepth(form) || immediates.length !== (sum === 'S32' ? 0 : 2) + transposes)
+    refuse(instruction);
+  const operationFor = (r: Registers): MmaOperation => {
+    const numbers = immediates.map((operand) => r.number(operand, INT));
+    const signs = numbers.slice(0, 2).map((sign) => GMMA_SCALE_IN.enumerators[sign < 0 ? 'Neg' : 'One']);
+    const majors =
+      transposes > 0 ? [0, ...numbers.slice(2)].slice(-2).map((flag) => majorValue(flag ? 'MN' : 'K')) : [];
+    const op = numbers.some(Number.isNaN) ? undefined : findOperation(wgmmaName(form), [...majors, ...signs]);
+    return op?.kind === 'mma' && op.registers.c.count === itemsOf(sums).length ? op : refuse(instruction);
+  };
+  return (r) => {
+    const op = operationFor(r);
+    const work = (op.shape[0] * op.shape[1]) / WARPGROUP;
+    const [x, y] = (['a', 'b'] as const).map((side): Described => ({
+      operand: side === 'a' ? left : right,
+      name: side.toUpperCase(),
+      family: 'GMMA',
+      major: op.majors?.[side] ?? 'K',
+      type: op.elements[side],
+    }));
+    if (r.m.uncertainty === undefined) requireWarpgroups(r.m, 'wgmma');
+    for (const described of form.aInRegisters ? [y] : [x, y]) noteDescriptor(r, described);
+    if (!isScheduled(r.m)) {
+      r.m.unspent += work;
+      const unknown = new Unknown(
+        `what the MMA on line ${r.m.span.line} gives is worked out only when the kernel is executed`,
+      );
+      return itemsOf(sums).forEach((register) => r.set(register, unknown));
+    }
+    requireArithmetic(op);
+    r.m.charge(work);
+    const file = r.pack(itemsOf(sums), op.registers.c.type);
+    runWgmma(r.m, op, {
+      a: form.aInRegisters
+        ? sideBySide(r.pack(itemsOf(left), UINT), valueOf(size(op.a, 1)), op.types.a.bits)
+        : (_, thread) => describedStart(r, x, thread),
+      b: (_, thread) => describedStart(r, y, thread),
+      c: sideBySide(file, valueOf(size(op.c, 1)), op.types.c.bits),
+      tiles: [1, 1, 1],
+      accumulate: r.lanes(accumulate, BOOL),
+    });
+    r.unpack(itemsOf(sums), file);
+  };
+};
+
+export const WGMMA_INSTRUCTIONS: InstructionSet = { 'wgmma.mma_async': multiply };

@@ -1,4 +1,4 @@
-import { addScaled, mapLanes, zipLanes } from '../algebra/lanes.ts';
+import { type Lanes, addScaled, mapLanes, zipLanes } from '../algebra/lanes.ts';
 import { LONG, type ScalarType } from '../numerics/scalar-type.ts';
 import { type Affine, UNIFORM, commonStep } from '../tensor/affine.ts';
 import type { Cause } from '../tensor/cause.ts';
@@ -34,16 +34,50 @@ const agreeAbove = (threads: Mask, { base }: Affine, unit: number): boolean =>
 const isBelow = (threads: Mask, { base, step }: Affine, unit: number): boolean =>
   step === 0 && threads.find(base, (x) => x < 0 || x >= unit) < 0;
 
+const rangeOf = ({ step, range }: Affine): Affine['range'] => (step === 0 ? [0, 0] : range);
+
+function scaled(range: Affine['range'], by: number | undefined): Affine['range'] {
+  if (!range || by === undefined) return undefined;
+  return by < 0 ? [range[1] * by, range[0] * by] : [range[0] * by, range[1] * by];
+}
+
+function sum(a: Affine, b: Affine, sign: 1 | -1): Affine {
+  const [x, y] = [rangeOf(a), scaled(rangeOf(b), sign)];
+  const range = x && y && ([x[0] + y[0], x[1] + y[1]] as const);
+  return { base: addScaled(a.base, b.base, sign), step: commonStep(a.step, b.step), range };
+}
+
+/** Whether no running thread's number can be negative or overflow an `int`, so that its type does not matter. */
+function isPlain(threads: Mask, form: Affine): boolean {
+  const [least, most] = rangeOf(form) ?? [NaN, NaN];
+  return threads.find(form.base, (x) => !(x + least >= 0 && x + most < 2 ** 31)) < 0;
+}
+
+/** What a comparison gives, if each thread gets one answer whatever the unknown part of `difference` is. */
+function decided(threads: Mask, op: Operator, difference: Affine): Lanes | undefined {
+  const { base, step, range = [NaN, NaN] } = difference;
+  const answers = mapLanes(base, (x) => {
+    const [least, most] = [x + range[0], x + range[1]];
+    if (op === '==' || op === '!=') return least > 0 || most < 0 || x % step !== 0 ? Number(op === '!=') : NaN;
+    const [below, above] = op === '<' || op === '>=' ? [most < 0, least >= 0] : [most <= 0, least > 0];
+    return below || above ? Number(below === (op === '<' || op === '<=')) : NaN;
+  });
+  return threads.find(answers, Number.isNaN) < 0
+    ? (threads.uniform(answers) ?? mapLanes(answers, (x) => x || 0))
+    : undefined;
+}
+
 function product(threads: Mask, a: Affine, b: Affine): Affine | undefined {
   const [x, y] = [threads.uniform(a.base), threads.uniform(b.base)];
   if ((a.step > 0 && y === undefined) || (b.step > 0 && x === undefined)) return undefined;
   const step = commonStep(commonStep(a.step * (y ?? 0), b.step * (x ?? 0)), a.step * b.step);
-  return { base: zipLanes(a.base, b.base, (p, q) => p * q), step };
+  const range = b.step === 0 ? scaled(a.range, y) : a.step === 0 ? scaled(b.range, x) : undefined;
+  return { base: zipLanes(a.base, b.base, (p, q) => p * q), step, range };
 }
 
 function quotient(threads: Mask, a: Affine, by: number): Affine | undefined {
   const base = mapLanes(a.base, (x) => Math.floor(x / by));
-  if (a.step % by === 0) return { base, step: a.step / by };
+  if (a.step % by === 0) return { base, step: a.step / by, range: scaled(a.range, 1 / by) };
   return agreeAbove(threads, a, commonStep(a.step, by)) ? { base, step: 1 } : undefined;
 }
 
@@ -66,8 +100,7 @@ function bitwise(threads: Mask, op: '&' | '|' | '^', a: Affine, b: Affine): Affi
 }
 
 function onForms(threads: Mask, op: Arithmetic, a: Affine, b: Affine): Affine | undefined {
-  if (op === '+' || op === '-')
-    return { base: addScaled(a.base, b.base, op === '+' ? 1 : -1), step: commonStep(a.step, b.step) };
+  if (op === '+' || op === '-') return sum(a, b, op === '+' ? 1 : -1);
   if (op === '*') return product(threads, a, b);
   if (op === '&' || op === '|' || op === '^') return bitwise(threads, op, a, b);
   const known = b.step === 0 ? threads.uniform(b.base) : undefined;
@@ -93,8 +126,11 @@ export function onUnknownNumbers(
     const base = m.mask.uniform(form.base) ?? form.base;
     return form.step === 0
       ? convertScalar(new Scalar(LONG, base), type)
-      : new Unknown(cause, type, undefined, { base, step: form.step });
+      : new Unknown(cause, type, undefined, { base, step: form.step, range: form.range });
   }
+  const answers =
+    form && isComparison(op) && isPlain(m.mask, a) && isPlain(m.mask, b) ? decided(m.mask, op, form) : undefined;
+  if (answers !== undefined) return new Scalar(type, answers);
   const isShared = (form ? [form] : [a, b]).every(({ base }) => m.mask.uniform(base) !== undefined);
   return new Unknown(cause, type, undefined, isShared ? UNIFORM : undefined);
 }

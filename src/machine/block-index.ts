@@ -18,6 +18,10 @@ export function blockIndex(
   label?: string,
 ): Scalar | Unknown {
   return m.rerun?.anyBlock && extent !== 1
-    ? new Unknown(ANY_BLOCK, type)
+    ? new Unknown(ANY_BLOCK, type, undefined, {
+        base: 0,
+        step: 1,
+        range: extent === undefined ? undefined : [0, extent - 1],
+      })
     : new Scalar(type, index, false, undefined, label);
 }

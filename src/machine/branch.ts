@@ -98,12 +98,14 @@ export function* bothWays<T>(
   const { uncertainty, isDivergent, mask } = m;
   const cause = causeOfCondition(condition);
   const together = isShared(m, condition) ? mask : undefined;
+  const outerArm = m.recorder.arm;
   const results: T[] = [];
   const outcomes: Map<Cell, Value>[] = second ? [] : [new Map()];
   m.uncertainty ??= cause;
   m.isDivergent ||= !together;
   try {
     for (const arm of second ? [first, second] : [first]) {
+      m.recorder.arm = arm;
       const mark = m.undoLog.begin();
       let result: T;
       let cells: Changes['cells'];
@@ -121,6 +123,7 @@ export function* bothWays<T>(
   } finally {
     m.uncertainty = uncertainty;
     m.isDivergent = isDivergent;
+    m.recorder.arm = outerArm;
   }
   const why = cause.reworded(`it depends on a condition that is not known: ${cause.text}`);
   for (const cell of new Set(outcomes.flatMap((outcome) => [...outcome.keys()]))) {

@@ -84,7 +84,7 @@ function movePointer(m: Machine, op: '+' | '-', start: Value, by: Value): Value 
     const { cause, affine } = by;
     return iterator.plusUnknown(
       cause,
-      affine && op === '-' ? { ...affine, base: addScaled(0, affine.base, -1) } : affine,
+      affine && op === '-' ? { base: addScaled(0, affine.base, -1), step: affine.step } : affine,
     );
   }
   const offset = toTerm(m, by instanceof Unknown ? new Unknown(by.cause, INT) : by) as IntTuple;

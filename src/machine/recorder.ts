@@ -30,6 +30,9 @@ export class Recorder {
   readonly trace = new Trace();
   private time = 0;
   private interval = 0;
+  private stretch = { number: 0, arm: {}, threads: 0 };
+  /** Stands for the arm of an unknown condition that is running. */
+  arm: object = {};
 
   constructor(private readonly m: Machine) {}
 
@@ -79,7 +82,7 @@ export class Recorder {
 
   /** Remembers one instruction's addresses. */
   access(kind: AccessKind, pointer: Pointer, at: Lanes, tensor?: Tensor): void {
-    const { path, span, round, mask, uncertainty, rerun } = this.m;
+    const { path, span, round, mask, isDivergent } = this.m;
     if (!this.watches(pointer)) return;
     const here = path.accesses.get(span) ?? [];
     let access = here.find(
@@ -95,18 +98,34 @@ export class Recorder {
       path.accesses.set(span, [...here, access]);
       this.trace.accesses.push(access);
     }
-    const { interval } = this;
+    const { interval, arm } = this;
     const time = ++this.time;
-    const uncertain = uncertainty !== undefined;
+    if (this.stretch.arm !== arm || this.stretch.threads !== mask.count)
+      this.stretch = { number: time, arm, threads: mask.count };
+    const uncertainty = this.m.uncertainty === undefined ? undefined : causeOf(this.m.uncertainty);
     const isKnown = mask.find(at, Number.isNaN) < 0;
-    // After skipped rounds, something is unknown only because we took the shortcut. A rerun is there to find that out.
-    if (!isAfterSkip(round) || access.instructions.length === 0 || rerun?.anyRound) {
-      if (!isKnown) access.unknown ??= UNKNOWN_ADDRESS;
-      else if (uncertain && this.m.isDivergent) access.condition ??= causeOf(uncertainty);
+    const { cause = UNKNOWN_ADDRESS, affine } = pointer.unknownPart ?? {};
+    // After skipped rounds, something may be unknown only because we took the shortcut.
+    if (!isKnown) access[isAfterSkip(round) ? 'unknownLater' : 'unknown'] ??= cause;
+    else if (isDivergent && (!isAfterSkip(round) || access.instructions.length === 0)) access.condition ??= uncertainty;
+    if (!isKnown || access.instructions.length >= LIMITS.instructions) access.lacksFrom ??= time;
+    else {
+      const { region } = pointer;
+      const [uncertain, stretch, shift] = [uncertainty !== undefined, this.stretch.number, affine?.step];
+      access.instructions.push({
+        at,
+        mask,
+        round,
+        tensor,
+        region,
+        time,
+        interval,
+        uncertain,
+        uncertainty,
+        stretch,
+        shift,
+      });
     }
-    if (isKnown && access.instructions.length < LIMITS.instructions)
-      access.instructions.push({ at, mask, round, tensor, region: pointer.region, time, interval, uncertain });
-    else access.lacksFrom ??= time;
   }
 
   /** Runs the instructions of a copy or an MMA, and remembers how to tell what they moved where. */
@@ -151,8 +170,10 @@ export class Recorder {
 
   /** Says that this place uses memory in a way that cannot be followed. */
   gap(cause: Cause, pointer?: Gap['pointer'], kind?: Gap['kind']): void {
-    const { span, path, round, rerun } = this.m;
-    if (isAfterSkip(round) && path.accesses.has(span) && !rerun?.anyRound) return;
+    const { span, path, round } = this.m;
+    const earlier = this.records && isAfterSkip(round) ? path.accesses.get(span) : undefined;
+    for (const access of earlier ?? []) access.unknownLater ??= cause;
+    if (earlier) return;
     const { gaps } = this.trace;
     const isSame = (gap: Gap): boolean =>
       gap.span === span &&
@@ -160,23 +181,24 @@ export class Recorder {
       gap.pointer?.buffer === pointer?.buffer &&
       gap.kind?.space === kind?.space;
     if (this.records && gaps.length < LIMITS.diagnostics && !gaps.some(isSame))
-      gaps.push({ span, path, pointer, kind, cause });
+      gaps.push({ span, path, pointer, kind, cause, round });
   }
 
   barrier(scope: 'block' | 'warp'): void {
     const { launch, mask } = this.m;
     this.interval++;
+    this.stretch.threads = 0;
     if (scope === 'block' && launch && mask.count < mask.lanes) this.trace.unordered.add(launch);
   }
 
   /** Says that the code at this place was not followed. */
   notFollowed(cause: Cause): void {
-    const { path, span, launch, trials } = this.m;
+    const { path, span, launch, trials, round } = this.m;
     const { partlyFollowed, unfollowed } = this.trace;
     if (trials > 0) return;
     if (launch || path.depth === 0) partlyFollowed.add(launch);
     if (this.records && !unfollowed.some((other) => other.span === span && other.path.launch === launch))
-      unfollowed.push({ span, path, cause });
+      unfollowed.push({ span, path, cause, round });
   }
 
   /** Says that a shared buffer has lost its contents. Code that was not followed may then have accessed it. */

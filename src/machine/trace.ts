@@ -37,6 +37,8 @@ export interface RerunRequest {
   readonly block: Dim3;
   /** Makes the block's index unknown, so that what stays known holds for every block. */
   readonly anyBlock: boolean;
+  /** Likewise for the numbers among the kernel's arguments. */
+  readonly anyArguments: boolean;
   /** Likewise for the counter in the round that follows skipped ones. */
   readonly anyRound: boolean;
   /** The loops of which no round is to be skipped. */
@@ -154,6 +156,12 @@ export interface Instruction {
   readonly interval: number;
   /** Set under an unknown condition, where `mask` holds the threads that may take part. */
   readonly uncertain: boolean;
+  /** Why that condition is unknown. */
+  readonly uncertainty?: Cause;
+  /** Instructions with the same number have neither a barrier nor a branch between them. */
+  readonly stretch: number;
+  /** Set if `at` stands for addresses that all threads move alike, by an unknown multiple of this many bits. */
+  readonly shift?: number;
   /** Set if a rerun of the launch added it: the block that ran, or `any` for the run that stands for all. */
   readonly rerun?: Dim3 | 'any';
 }
@@ -178,6 +186,10 @@ export interface Access extends AccessKind {
   readonly instructions: Instruction[];
   /** Why some addresses are not known. */
   unknown?: Cause;
+  /** Why its addresses are not known in a round that stands for others. */
+  unknownLater?: Cause;
+  /** The widest vector, in bytes, that the compiler can prove it to be part of. Absent until the launch is surveyed. */
+  widestVector?: number;
   /** Why it is not known which threads take part in some instructions. Their counts are then upper bounds. */
   condition?: Cause;
   /** The time of the first instruction that `instructions` lacks, for its unknown address or for the limit. */
@@ -210,10 +222,11 @@ export interface Gap {
   /** What the instruction itself says, where only its address is unknown. */
   readonly kind?: AccessKind & { readonly space: 'shared' | 'global' };
   readonly cause: Cause;
+  readonly round?: Round;
 }
 
 /** Code of a kernel that was not followed. It may have shared memory of its own. */
-export type Unfollowed = Pick<Gap, 'span' | 'path' | 'cause'>;
+export type Unfollowed = Pick<Gap, 'span' | 'path' | 'cause' | 'round'>;
 
 /** From this time on, a shared buffer may hold what no recorded instruction wrote. */
 export interface UntrackedWrite {

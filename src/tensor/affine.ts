@@ -9,6 +9,8 @@ import type { Mask } from './mask.ts';
 export interface Affine {
   readonly base: Lanes;
   readonly step: number;
+  /** The least and the most that `step * u` can be, where that is known. */
+  readonly range?: readonly [number, number];
 }
 
 /** A number of which nothing is known, but that all threads share it. */

@@ -72,6 +72,8 @@ export class Buffer {
   held: boolean;
   readonly address: number;
   name = '';
+  /** Set for a `__shared__` variable. Its alignment is in bytes. */
+  declared: { readonly alignment: number; readonly isDynamic: boolean } | undefined = undefined;
   /** Why the unknown parts are unknown. */
   cause: Cause;
   /** Values that have no bit pattern here, such as pointers, by their bit offset. */

@@ -34,9 +34,7 @@ function sharedCounts(
   const { wavefronts, ideal, total } = verdict;
   const judged = merged ?? verdict;
   // Each of the accesses that make up a vector bears its share.
-  const share =
-    access.instructions.length /
-    (merged ? (merged.instructions.length * merged.bytes) / access.bytes : access.instructions.length);
+  const share = merged ? access.instructions.length / merged.parts : 1;
   return {
     wavefronts,
     ideal,
@@ -45,7 +43,7 @@ function sharedCounts(
     ...(judged.wavefronts > judged.ideal && {
       excess: Math.ceil(share * excessOverLaunch(trace, access, judged.total)),
     }),
-    ...(access.instructions[0].rerun && { isUnreached: true }),
+    ...(access.instructions[0].rerun && access.lacksFrom === undefined && { isUnreached: true }),
   };
 }
 
@@ -80,7 +78,14 @@ function asyncSummary(trace: Trace, access: AsyncAccess, id: number): AccessSumm
 export function analyseAccesses(outcome: Outcome, unknowns: Unknowns): AccessAnalysis {
   const { trace } = outcome;
   const judge = new Judge();
-  const merges = mergedCosts(judge, trace.accesses);
+  const merges = new Map(
+    trace.launches.flatMap((launch) => [
+      ...mergedCosts(
+        judge,
+        trace.accesses.filter(({ path }) => path.launch === launch),
+      ),
+    ]),
+  );
   const findings: Finding[] = [];
   const accesses = trace.accesses.map((access, id): AccessSummary => {
     const { op, bytes, pointer, span, path } = access;

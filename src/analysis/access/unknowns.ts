@@ -40,8 +40,7 @@ export class Unknowns {
   ) {}
 
   causeFor(access: Access): Cause {
-    const { span, path, unknown = UNKNOWN_ADDRESS } = access;
-    if (unknown !== UNKNOWN_ADDRESS) return unknown;
+    const { span, path, unknownLater = UNKNOWN_ADDRESS, unknown = unknownLater } = access;
     const code = this.excerpts.of(span);
     const indices = namesIn(subscriptsIn(code));
     const read = [...path.accesses.values()]
@@ -53,7 +52,8 @@ export class Unknowns {
     const cause = read
       ? new Cause('data', `what is read from ${bufferName(read.pointer)}`)
       : (this.causeIn(code, span.line, path, 0) ?? access.pointer.unknownPart?.cause);
-    return cause === undefined ? unknown : cause.reworded(`the address depends on ${cause.text}`);
+    if (unknown === UNKNOWN_ADDRESS) return cause?.reworded(`the address depends on ${cause.text}`) ?? unknown;
+    return unknown.reworded(`the address depends on ${cause?.text ?? `a value that is not known: ${unknown.text}`}`);
   }
 
   /** The variables that are made from shared memory and are wholly unknown, so that no access through them is seen. */

@@ -7,7 +7,8 @@ import type { CauseKind } from '../../tensor/cause.ts';
 import { accessText } from '../access/cost-findings.ts';
 import { guessesOf } from '../access/guesses.ts';
 import { type AccessSummary, isConflict } from '../access/summary.ts';
-import type { Doubt, Survey } from './survey.ts';
+import type { Doubt } from './evidence.ts';
+import type { Survey } from './survey.ts';
 
 const KINDS: Readonly<Record<CauseKind, CoverageGap['kind']>> = {
   data: 'data',
@@ -54,10 +55,14 @@ function surveyGaps({ index: launch, grid }: Launch, { rounds, blocks, blocksRun
     return { kind, file: span.file, line: span.line, reason: `${what} ${where}`, launch };
   };
   const others = `in blocks that were not run (${blocksRun}${grid ? ` of ${volume(grid)}` : ''} were). Name one with --block`;
-  const isEvery = grid !== null && blocksRun === volume(grid);
   return [
-    ...rounds.map((doubt) => gap('rounds', doubt, 'in rounds that were skipped. Give the loop a shorter input')),
-    ...blocks.map((doubt) => gap('unreached', doubt, isEvery ? 'in another block. Name it with --block' : others)),
+    ...rounds.map((doubt) => {
+      const { kind = 'rounds', text } = doubt.cause ?? {};
+      return kind === 'data' || kind === 'unfollowed'
+        ? gap(KINDS[kind], doubt, `in later rounds: ${text}`)
+        : gap('rounds', doubt, 'in rounds that were skipped. Give the loop a shorter input');
+    }),
+    ...blocks.map((doubt) => gap('unreached', doubt, others)),
   ];
 }
 

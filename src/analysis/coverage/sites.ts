@@ -5,8 +5,8 @@ export const isShared = ({ pointer }: Pick<Access, 'pointer'>): boolean => point
 
 /** Matches what a rerun of a launch recorded with what its first run did. Each run has paths and buffers of its own. */
 export class Sites {
-  /** Keeps the barrier intervals of different runs apart. */
-  private intervals = 0;
+  /** Keeps the stretches of different runs apart. */
+  private stretches = 0;
 
   constructor(
     private readonly trace: Trace,
@@ -38,14 +38,14 @@ export class Sites {
 
   /** Call before the instructions of another run are added. */
   nextRun(): void {
-    this.intervals -= 2 ** 24;
+    this.stretches += 2 ** 32;
   }
 
   /** Adds instructions of a rerun to the trace, and gives the access that now holds them. */
   add(access: Access, instructions: readonly Instruction[], rerun: Dim3 | 'any'): Access {
     const own = this.find(access) ?? this.create(access);
     for (const instruction of instructions)
-      own.instructions.push({ ...instruction, rerun, interval: instruction.interval + this.intervals });
+      own.instructions.push({ ...instruction, rerun, stretch: instruction.stretch + this.stretches });
     return own;
   }
 
@@ -67,6 +67,7 @@ export class Sites {
       pointer: twin ? pointer.with({ buffer: twin.pointer.buffer, extent: pointer.extent }) : pointer,
       instructions: [],
       unknown: undefined,
+      unknownLater: undefined,
       condition: undefined,
       lacksFrom: undefined,
     };

@@ -3,232 +3,135 @@ import { LIMITS } from '../../machine/limits.ts';
 import type { Dim3 } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Span, encloses } from '../../machine/span.ts';
-import {
-  type Access,
-  type CallPath,
-  type Gap,
-  type Instruction,
-  type Launch,
-  type Rerun,
-  type RerunRequest,
-  type Trace,
-  isAfterSkip,
-} from '../../machine/trace.ts';
+import type { Access, Launch, Rerun, RerunRequest, Trace } from '../../machine/trace.ts';
 import type { Cause } from '../../tensor/cause.ts';
-import { Judge, type Verdict, isWorse } from '../access/verdict.ts';
 import { otherBlocks } from './blocks.ts';
-import { Sites, isShared } from './sites.ts';
+import { type Doubt, Evidence, isSamePlace } from './evidence.ts';
 
 // The first run of a launch sees one block, and some rounds of its long loops. A rerun in which the block's index and
 // the counters of skipped rounds are unknown takes every branch that any block or round could, and an address that it
 // still knows is the same in all of them. Such a run can only raise a doubt, since it also takes branches that no
 // block does. Doubts are settled by running real rounds and real blocks.
 
-/** A place that may cost more than its count says, in rounds or blocks that were not run. */
-export interface Doubt {
-  readonly span: Span;
-  readonly path: CallPath;
-  /** As the rerun saw it. Absent where it could not follow the code. */
-  readonly access?: Access;
-  /** What it may cost. Absent if its addresses are not known. */
-  readonly bound?: Verdict;
-}
-
 /** What is still in doubt about a launch. */
 export interface Survey {
   readonly rounds: readonly Doubt[];
   readonly blocks: readonly Doubt[];
   readonly blocksRun: number;
+  /** Whether the counts hold whatever numbers the kernel is given. */
+  readonly isGeneral: boolean;
 }
 
 type Inspected = NonNullable<Launch['inspected']>;
 
-const isConflict = (verdict: Verdict | undefined): verdict is Verdict =>
-  !!verdict && verdict.wavefronts > verdict.ideal;
-const isSamePlace = (a: Doubt, b: Doubt): boolean => a.span === b.span && a.path === b.path;
-const mayBeShared = ({ pointer, kind }: Gap): boolean =>
-  (pointer?.buffer.space ?? kind?.space ?? 'shared') === 'shared';
-
-/** Whether an instruction ran only because skipped rounds left its condition unknown. */
-const restsOnSkip = ({ condition }: Access, { round, uncertain }: Instruction): boolean =>
-  uncertain && (condition ? condition.kind === 'rounds' : isAfterSkip(round));
+/** The skipped loop that is innermost around a place. With none around it, any of them may have led there. */
+function loopsBehind({ span, path }: Doubt, skipped: readonly Span[]): readonly Span[] {
+  for (const place of [
+    span,
+    ...path
+      .chain()
+      .map((call) => call.span)
+      .reverse(),
+  ]) {
+    const around = skipped.filter((loop) => encloses(loop, place));
+    if (around.length > 0) return [around.reduce((a, b) => (encloses(a, b) ? b : a))];
+  }
+  return skipped;
+}
 
 class Surveyor {
-  private readonly sites: Sites;
-  private readonly judge = new Judge();
   private readonly wholeLoops = new Set<Span>();
   private blocksRun = 1;
-  /** The steps that are left for settling doubts. */
+  /** The steps that are left for running loops whole. */
   private steps: number = LIMITS.surveySteps;
 
   constructor(
-    private readonly trace: Trace,
     private readonly launch: Launch,
     private readonly inspected: Inspected,
-    private readonly causeFor: (access: Access) => Cause,
-  ) {
-    this.sites = new Sites(trace, inspected.path);
-  }
+    private readonly evidence: Evidence,
+  ) {}
 
   *survey(): Run<Survey> {
-    const { grid } = this.launch;
+    const { evidence } = this;
+    const general = yield* this.rerun({ anyBlock: true, anyArguments: true });
+    const isGeneral = evidence.doubtsOf(general, true).length === 0;
+    const { rounds, blocks } =
+      isGeneral && !evidence.isNews(general) && !evidence.isWanting ? { rounds: [], blocks: [] } : yield* this.settle();
+    evidence.limitVectors(general);
+    evidence.tidy();
+    const matters = (doubt: Doubt): boolean => !evidence.hasConflict(doubt);
+    return { rounds: rounds.filter(matters), blocks: blocks.filter(matters), blocksRun: this.blocksRun, isGeneral };
+  }
+
+  private *settle(): Run<Pick<Survey, 'rounds' | 'blocks'>> {
+    const { evidence } = this;
+    const { grid, block } = this.launch;
     const hasOthers = !grid || volume(grid) > 1;
-    if (!hasOthers && this.trace.shortcuts.size === 0) return { rounds: [], blocks: [], blocksRun: 1 };
-    this.dropUnfounded();
     let any = yield* this.rerun({ anyBlock: hasOthers });
-    let doubts = this.doubtsOf(any);
     let rounds: Doubt[] = [];
-    if (doubts.length > 0 && (!hasOthers || this.trace.shortcuts.size > 0)) {
-      const shown = yield* this.settleRounds(hasOthers ? yield* this.rerun({}) : any);
-      rounds = this.doubtsOf(shown);
+    if (evidence.doubtsOf(any, true).length > 0 || evidence.isWanting) {
+      const shown = yield* this.settleRounds(hasOthers ? yield* this.rerun({}) : any, block);
+      rounds = evidence.doubtsOf(shown, true);
       if (!hasOthers) any = shown;
       else if (this.wholeLoops.size > 0) any = yield* this.rerun({ anyBlock: true });
-      doubts = this.doubtsOf(any).filter((doubt) => !rounds.some((other) => isSamePlace(doubt, other)));
     }
-    const blocks = doubts.length > 0 ? yield* this.settleBlocks(doubts) : [];
-    this.addHarmless(any);
-    this.dropUnreached();
-    // A conflict that was found stands, whether or not it is worse somewhere.
-    const matters = ({ access }: Doubt): boolean => !isConflict(this.costOf(access && this.sites.find(access)));
-    return { rounds: rounds.filter(matters), blocks: blocks.filter(matters), blocksRun: this.blocksRun };
+    const doubts = evidence.doubtsOf(any, true).filter((doubt) => !rounds.some((other) => isSamePlace(doubt, other)));
+    const blocks = doubts.length > 0 ? yield* this.settleBlocks(doubts, rounds) : [];
+    evidence.addHarmless(any);
+    return { rounds, blocks };
   }
 
   private *rerun(wanted: Partial<RerunRequest>): Run<Rerun> {
     const { launch, inspected, wholeLoops } = this;
-    const steps = LIMITS.surveySteps + 8 * inspected.steps;
-    const request = { block: launch.block, anyBlock: false, anyRound: true, wholeLoops, steps, ...wanted };
+    const steps = 2 * LIMITS.surveySteps + 16 * inspected.steps;
+    const request = {
+      block: launch.block,
+      anyBlock: false,
+      anyArguments: false,
+      anyRound: true,
+      wholeLoops,
+      steps,
+      ...wanted,
+    };
     const rerun = yield* inspected.rerun(request);
-    if (!request.anyBlock) this.adopt(rerun, request.block);
+    if (!request.anyBlock) this.evidence.adopt(rerun, request.block);
     return rerun;
   }
 
-  /** Runs more and more loops whole, from the innermost around each doubt. Gives the last run that reached its end. */
-  private *settleRounds(first: Rerun): Run<Rerun> {
+  /** Runs more and more loops of a block whole. Gives the last run that reached its end. */
+  private *settleRounds(first: Rerun, block: Dim3): Run<Rerun> {
     for (let run = first; ;) {
-      const skipped = [...run.trace.shortcuts.keys()].filter((loop) => !this.wholeLoops.has(loop));
-      const loops = this.doubtsOf(run).flatMap(({ span, path }) => {
-        const places = [
-          span,
-          ...path
-            .chain()
-            .map((call) => call.span)
-            .reverse(),
-        ];
-        const around = places.flatMap((place) =>
-          skipped.filter((loop) => encloses(loop, place)).sort((a, b) => (encloses(a, b) ? 1 : -1)),
-        );
-        return around.length > 0 ? [around[0]] : skipped;
-      });
+      const skipped = [...run.trace.shortcuts.keys()];
+      const doubts = this.evidence
+        .doubtsOf(run, block === this.launch.block)
+        .filter(({ cause }) => cause?.kind !== 'data');
+      const loops = doubts.flatMap((doubt) => loopsBehind(doubt, skipped));
       if (loops.length === 0 || this.steps <= 0) return run;
-      const next = yield* this.rerun({
-        wholeLoops: new Set([...this.wholeLoops, ...loops]),
-        steps: this.steps + this.inspected.steps,
-      });
-      this.steps -= Math.max(0, next.steps - this.inspected.steps);
+      const wholeLoops = new Set([...this.wholeLoops, ...loops]);
+      const next = yield* this.rerun({ block, wholeLoops, steps: this.steps + run.steps });
+      this.steps -= Math.max(1, next.steps - run.steps);
       if (!next.isWhole) return run;
       for (const loop of loops) this.wholeLoops.add(loop);
       run = next;
     }
   }
 
-  /** Runs other blocks until each doubt has proved true, and gives those that are left. */
-  private *settleBlocks(doubts: readonly Doubt[]): Run<Doubt[]> {
+  /** Runs other blocks until each doubt has proved true, and gives those that are left. It adds to `rounds`. */
+  private *settleBlocks(doubts: readonly Doubt[], rounds: Doubt[]): Run<Doubt[]> {
+    const { evidence } = this;
     const { grid, block: shown } = this.launch;
-    const isOpen = ({ access, bound }: Doubt): boolean => {
-      const known = this.costOf(access && this.sites.find(access));
-      return !isConflict(known) || (!!bound && isWorse(bound, known));
-    };
-    const found: Doubt[] = [];
+    const open = (): Doubt[] => doubts.filter((doubt) => evidence.isOpen(doubt));
     let steps = LIMITS.surveySteps + 4 * this.inspected.steps;
     for (const block of otherBlocks(grid, shown)) {
-      if (steps <= 0 || this.blocksRun >= LIMITS.surveyBlocks || !doubts.some(isOpen)) return doubts.filter(isOpen);
-      const run = yield* this.rerun({ block });
+      if (steps <= 0 || this.blocksRun >= LIMITS.surveyBlocks || open().length === 0) return open();
+      const run = yield* this.settleRounds(yield* this.rerun({ block }), block);
       steps -= run.steps;
       this.blocksRun++;
-      const own = this.doubtsOf(run, false);
-      const left = own.length > 0 ? this.doubtsOf(yield* this.settleRounds(run), false) : [];
-      found.push(...left.filter((doubt) => !found.some((other) => isSamePlace(doubt, other))));
+      rounds.push(
+        ...evidence.doubtsOf(run, false).filter((doubt) => !rounds.some((other) => isSamePlace(doubt, other))),
+      );
     }
-    return grid ? found : doubts.filter(isOpen);
-  }
-
-  private costOf(access: Access | undefined, instructions = access?.instructions): Verdict | undefined {
-    return access && instructions && this.judge.verdict(access, 'shared', instructions);
-  }
-
-  /** Whether the first run lost this access's addresses for a reason that no rerun can end. */
-  private isLost(access: Access | undefined): boolean {
-    return !!access?.unknown && this.causeFor(access).kind !== 'rounds';
-  }
-
-  /** `seesAll` says that the run should have met every access that is known. */
-  private doubtsOf({ trace, isWhole }: Rerun, seesAll = true): Doubt[] {
-    const { sites } = this;
-    const accesses = trace.accesses.filter(isShared);
-    const doubts = accesses.flatMap((access): Doubt[] => {
-      const own = sites.find(access);
-      const doubt = { span: access.span, path: sites.pathOf(access.path), access };
-      if (this.isLost(own)) return [];
-      if (access.unknown || access.lacksFrom !== undefined) return [doubt];
-      const [bound, known] = [this.costOf(access), this.costOf(own)];
-      return isConflict(bound) && (!known || isWorse(bound, known)) ? [{ ...doubt, bound }] : [];
-    });
-    for (const { span, path: theirs } of [...trace.gaps.filter(mayBeShared), ...trace.unfollowed]) {
-      const place = { span, path: sites.pathOf(theirs) };
-      const isKnown = (other: Doubt): boolean => other.span === span && other.path.launch === this.launch;
-      if (![...this.trace.gaps, ...this.trace.unfollowed, ...doubts].some(isKnown)) doubts.push(place);
-    }
-    if (!isWhole) doubts.push({ span: this.launch.span, path: this.inspected.path });
-    else if (seesAll) {
-      // An access that has gone is made through a pointer that differs.
-      const met = new Set(accesses.map((access) => sites.find(access)));
-      const gone = sites.accesses.filter((own) => !met.has(own) && own.instructions.some(({ rerun }) => !rerun));
-      doubts.push(...gone.map((access) => ({ span: access.span, path: access.path, access })));
-    }
-    return doubts;
-  }
-
-  /** Takes over what a real block was seen to do, where that is new or worse. */
-  private adopt({ trace, isWhole }: Rerun, block: Dim3): void {
-    const { sites } = this;
-    sites.nextRun();
-    for (const access of trace.accesses.filter(isShared)) {
-      const real = access.instructions.filter((one) => !isAfterSkip(one.round) && !restsOnSkip(access, one));
-      const [own, cost] = [sites.find(access), this.costOf(access, real)];
-      const known = this.costOf(own);
-      const regains = isWhole && block === this.launch.block && !access.unknown && !!own?.unknown && !this.isLost(own);
-      if (!cost || (known && !regains && !isWorse(cost, known))) continue;
-      const added = sites.add(access, real, block);
-      if (regains) added.unknown = undefined;
-      if (real[cost.instruction].uncertain) added.condition ??= access.condition;
-    }
-  }
-
-  /** Takes out the conflicts that may be of our own making. They come back as doubts. */
-  private dropUnfounded(): void {
-    for (const access of this.sites.accesses) {
-      const unfounded = access.instructions.filter((instruction) => restsOnSkip(access, instruction));
-      if (isConflict(this.costOf(access, unfounded))) {
-        const founded = access.instructions.filter((instruction) => !restsOnSkip(access, instruction));
-        access.instructions.splice(0, Infinity, ...founded);
-      }
-      if (access.condition?.kind === 'rounds') access.condition = undefined;
-    }
-  }
-
-  private dropUnreached(): void {
-    for (const access of this.sites.accesses)
-      if (access.instructions.length === 0 && !access.unknown) this.sites.remove(access);
-  }
-
-  /** Lists the accesses that no real run reached, and that have no conflict whichever threads take part. */
-  private addHarmless({ trace }: Rerun): void {
-    this.sites.nextRun();
-    for (const access of trace.accesses.filter(isShared)) {
-      const bound = this.costOf(access);
-      if (bound && !isConflict(bound) && !access.unknown && !this.sites.find(access))
-        this.sites.add(access, access.instructions, 'any');
-    }
+    return grid ? [] : open();
   }
 }
 
@@ -241,5 +144,6 @@ export function* surveyLaunch(
   launch: Launch,
   causeFor: (access: Access) => Cause,
 ): Run<Survey | undefined> {
-  return launch.inspected && (yield* new Surveyor(trace, launch, launch.inspected, causeFor).survey());
+  const { inspected } = launch;
+  return inspected && (yield* new Surveyor(launch, inspected, new Evidence(trace, inspected.path, causeFor)).survey());
 }

@@ -138,7 +138,7 @@ const CUTE: readonly Row[] = [
   [
     '4-bit values',
     `__shared__ char raw[512]; ${tensor('z', 'make_smem_ptr<int4_t>(raw)', ROWS)} Tensor r = make_tensor<int4_t>(Shape<_8>{}); copy(z(t, _), r);`,
-    ['ld 1: 1/1, as 4: 1/1'],
+    ['ld 1: 1/1'],
   ],
   [
     'cooperative_copy',

@@ -2,7 +2,7 @@ import { CuteError } from '../../../algebra/error.ts';
 import { Builtin, Call, runBuiltin } from '../../../cute/builtin.ts';
 import { callValue } from '../../../cute/elements.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
-import { copyOf, forgetReachable, load } from '../../../machine/memory.ts';
+import { copyOf, load } from '../../../machine/memory.ts';
 import { eachGroup, groupsOf } from '../../../machine/per-thread.ts';
 import { type Run, drain } from '../../../machine/signals.ts';
 import { type Step, atOnce, ensuring, later, start } from '../../../machine/step.ts';
@@ -24,6 +24,7 @@ import { compile, compileList, evaluate } from './expression.ts';
 import { enterFunction } from './function.ts';
 import { Method, methodOf, recordOf } from './member.ts';
 import { evaluateName, lookUp, withTemplateArgs } from './name.ts';
+import { callUnknown } from './unknown-call.ts';
 import type * as ast from '../syntax/ast.ts';
 
 /** A lambda is a function whose scope is the one it was written in, with copies of what it captures by value. */
@@ -129,16 +130,6 @@ function call(cx: Context, callee: Result, args: readonly Result[]): Step<Result
   );
 }
 
-/** Code that we cannot see may write through any pointer or tensor that it is given. Numbers are taken to go by value. */
-function callUnknown(cx: Context, { cause: reason }: Unknown, args: readonly Result[]): Unknown {
-  forgetReachable(
-    cx.m,
-    args.flatMap((arg) => (arg instanceof Stored && recordOf(arg) ? [] : [load(cx.m, arg)])),
-    reason,
-  );
-  return new Unknown(reason);
-}
-
 export function callOverloads(cx: Context, set: Overloads, args: readonly Result[]): Run<Result> {
   return later(() => callBest(cx, set, args));
 }
@@ -157,6 +148,7 @@ export function callBest(cx: Context, set: Overloads, args: readonly Result[]): 
       cx,
       isLibrary && error instanceof CuteError ? cx.m.unknown(reason) : cx.m.recover(error, `${set.name}: `),
       args,
+      set.candidates.length === 1 ? set.candidates[0].decl : undefined,
     );
   }
   if (match.decl.specifiers.includes('__global__'))
@@ -173,7 +165,7 @@ function callMatch(
 ): Step<Result> {
   const { m } = cx;
   const { path, span } = m;
-  if (!match.decl.body) return callUnknown(cx, m.unknown(`\`${name}\` has no body here`), args);
+  if (!match.decl.body) return callUnknown(cx, m.unknown(`\`${name}\` has no body here`), args, match.decl);
   m.descend(match.decl.span.file === PRELUDE_FILE ? undefined : name);
   return ensuring(
     () => enterFunction(cx, match, args, self, name),

@@ -1,3 +1,4 @@
+import { anyArgument } from '../../../machine/any-argument.ts';
 import { load } from '../../../machine/memory.ts';
 import { either } from '../../../machine/merge.ts';
 import type { Run } from '../../../machine/signals.ts';
@@ -32,8 +33,15 @@ function isConstantCall({ specifiers }: FunctionDecl, args: readonly Result[]): 
   return specifiers.includes('constexpr') && args.every(isConstant);
 }
 
-function* bindParams(cx: Context, { params }: FunctionDecl, args: readonly Result[], scope: Scope): Run<void> {
+function* bindParams(
+  cx: Context,
+  { params, specifiers }: FunctionDecl,
+  passed: readonly Result[],
+  scope: Scope,
+): Run<void> {
   const { m } = cx;
+  const args =
+    m.rerun && specifiers.includes('__global__') ? passed.map((arg) => anyArgument(m, load(m, arg))) : passed;
   for (const [i, { name, type, pack, fallback, span }] of params.entries()) {
     if (name === undefined) continue;
     if (pack) {

@@ -148,7 +148,9 @@ export function outlookOf(cx: Context, loop: Loop, scope: Scope): Outlook | unde
   const moveTo = (short: number | Cause): void => {
     if (short instanceof Cause) {
       const stride = cx.m.mask.uniform(step);
-      const affine = stride === undefined ? undefined : { base: now.data, step: Math.abs(stride) };
+      const last = (stride ?? NaN) * ((cx.m.mask.uniform(left) ?? NaN) - 1);
+      const range = Number.isNaN(last) ? undefined : ([Math.min(0, last), Math.max(0, last)] as const);
+      const affine = stride === undefined ? undefined : { base: now.data, step: Math.abs(stride), range };
       return store(cx.m, counter, new Unknown(short, now.type, undefined, affine));
     }
     const moved = zipLanes(left, step, (rounds, stride) => (rounds - short) * stride || 0);

@@ -1,11 +1,21 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
+import { constantOf } from '../../../cute/builtin.ts';
 import { isUnsetPointer } from '../../../machine/heap.ts';
 import { load, read, spill, write } from '../../../machine/memory.ts';
 import { type Run, drain } from '../../../machine/signals.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import type { BindingRecord } from '../../../machine/trace.ts';
-import { ArrayType, type Type, isScalarType, pointee, sameType, typeOf } from '../../../machine/type.ts';
+import {
+  ArrayType,
+  type Type,
+  alignmentOf,
+  isScalarType,
+  isType,
+  pointee,
+  sameType,
+  typeOf,
+} from '../../../machine/type.ts';
 import {
   Cell,
   Part,
@@ -124,12 +134,21 @@ function persistent(decl: VariableDecl, key: string, store: Context['statics'], 
   return found;
 }
 
-function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 'global'): Stored {
+/** In bytes: what `alignas` asks for, or else the type's own. */
+function declaredAlignment(cx: Context, { alignment }: VariableDecl, type: Type, scope: Scope): number {
+  const asked = alignment && load(cx.m, evaluateNow(cx, alignment, scope));
+  const bytes = asked === undefined ? 0 : isType(asked) ? alignmentOf(asked) / 8 : constantOf(asked);
+  return Math.max(bytes || 1, alignmentOf(type) / 8 || 1);
+}
+
+function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 'global', scope: Scope): Stored {
   const isDynamic = space === 'shared' && decl.specifiers.includes('extern') && cx.block;
   const pointer = isDynamic
     ? isDynamic.dynamicShared()
     : cx.m.heap.allocate({ space, type, count: 1, zeroed: space === 'global' && !decl.init });
   pointer.buffer.name ||= decl.name;
+  if (space === 'shared')
+    pointer.buffer.declared ??= { alignment: declaredAlignment(cx, decl, type, scope), isDynamic: !!isDynamic };
   return new Stored(pointer.with({ type }));
 }
 
@@ -137,7 +156,7 @@ function* createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Res
   const { name, specifiers, init } = decl;
   if (specifiers.includes('__shared__')) {
     return persistent(decl, cx.frame.instance(), cx.block?.statics ?? cx.statics, () =>
-      inSpace(cx, decl, evaluateType(cx, decl.type, scope), 'shared'),
+      inSpace(cx, decl, evaluateType(cx, decl.type, scope), 'shared', scope),
     );
   }
   if (isReference(decl.type) && init)
@@ -145,7 +164,13 @@ function* createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Res
   const isConst = specifiers.includes('constexpr') || decl.type.kind === 'const';
   if (!isConst && ['__device__', '__constant__'].some((space) => specifiers.some((given) => given === space))) {
     const first = init && (yield* initialValue(cx, decl, scope));
-    const place = inSpace(cx, decl, first === undefined ? evaluateType(cx, decl.type, scope) : typeOf(first), 'global');
+    const place = inSpace(
+      cx,
+      decl,
+      first === undefined ? evaluateType(cx, decl.type, scope) : typeOf(first),
+      'global',
+      scope,
+    );
     if (first !== undefined) write(cx.m, place.pointer, first);
     return place;
   }

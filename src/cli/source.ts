@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Include } from '../entries/cpp/run.ts';
 import { decodeText } from '../languages/paste/encoding.ts';
 import { codeCells, isNotebook } from '../languages/paste/notebook.ts';
 import type { Diagnostic, Dim3, RunOptions } from '../machine/report.ts';
 import { EXIT, UsageError, oneOf, wholeNumber } from './command.ts';
+import { buildFlagsOf, neighboursOf, usualIncludes } from './project.ts';
 
 // What the commands that read a program have in common.
 
@@ -77,19 +78,23 @@ function parseLet(text: string): [string, string] {
 export function sourceOf(file: string, text: string, flags: Flags, args: readonly string[]): Source {
   if (flags.arch !== undefined && !/^sm_\d{2,3}[af]?$/.test(flags.arch))
     throw new UsageError(`--arch takes a name such as sm_80, and got "${flags.arch}"`);
-  const include: Include = (path, from) => {
-    const candidates = isAbsolute(path)
-      ? [path]
-      : [dirname(from), ...(flags.include ?? [])].map((folder) => join(folder, path));
+  const isOnDisk = !file.startsWith('<');
+  const build = isOnDisk ? buildFlagsOf(file) : { includes: [], defines: [] };
+  const folders = [...(flags.include ?? []), ...build.includes, ...(isOnDisk ? usualIncludes(file) : [])];
+  const find: Include = (path, from) => {
+    const candidates = isAbsolute(path) ? [path] : [dirname(from), ...folders].map((folder) => join(folder, path));
     const found = candidates.find((candidate) => existsSync(candidate) && statSync(candidate).isFile());
-    return found === undefined ? undefined : { file: found, text: readText(found) };
+    if (found === undefined) return undefined;
+    return resolve(found) === resolve(file) ? { file, text } : { file: found, text: readText(found) };
   };
+  const include = isOnDisk ? Object.assign(find, { neighbours: () => neighboursOf(file, readText) }) : find;
+  const defines = [...build.defines, ...(flags.define ?? [])];
   const options: RunOptions = {
     file,
     args,
     arch: flags.arch,
     entry: flags.entry,
-    defines: flags.define,
+    defines: defines.length > 0 ? defines : undefined,
     lets: Object.fromEntries((flags.let ?? []).map(parseLet)),
     block: flags.block === undefined ? undefined : parseBlock(flags.block),
     language: oneOf(flags.language, '--language', ['cpp', 'python', 'notation']),

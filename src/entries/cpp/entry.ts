@@ -1,5 +1,5 @@
 import type { Entry } from '../../machine/report.ts';
-import type { AliasDecl, FunctionDecl, Statement, StructDecl } from '../../languages/cpp/syntax/ast.ts';
+import type { AliasDecl, Expr, FunctionDecl, Statement, StructDecl } from '../../languages/cpp/syntax/ast.ts';
 import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
 
 /** A function or a type that a run can start from, and the namespaces that it is in. */
@@ -10,6 +10,10 @@ export interface EntryPoint extends Entry {
   readonly isCalled: boolean;
   /** Whether it is offered. The helpers of an included file and plain types are not, but may be asked for by name. */
   readonly isListed: boolean;
+  /** Its template arguments, where an explicit instantiation, a call or the user gives them. */
+  readonly args?: readonly Expr[];
+  /** The explicit instantiation, whose parameters give the arguments that it does not spell out. */
+  readonly instantiation?: FunctionDecl;
 }
 
 const LAUNCHERS = /^(cudaLaunch\w*Kernel\w*|launch_kernel_on_cluster)$/;
@@ -25,6 +29,14 @@ export function topLevel(
   });
 }
 
+export function isDeviceFunction(statement: Statement): boolean {
+  return (
+    statement.kind === 'function' &&
+    statement.specifiers.includes('__device__') &&
+    !statement.specifiers.includes('__host__')
+  );
+}
+
 function launches(decl: FunctionDecl): boolean {
   let found = false;
   walk(decl, (node) => void (found ||= node.kind === 'launch' || (node.kind === 'name' && LAUNCHERS.test(node.name))));
@@ -34,7 +46,7 @@ function launches(decl: FunctionDecl): boolean {
 /** Overloads are told apart by their line: `gemm_tn:327`. */
 function functionEntries(body: readonly Statement[], file: string): EntryPoint[] {
   const functions = topLevel(body).flatMap(({ statement: decl, namespaces }) =>
-    decl.kind === 'function' && decl.body && !decl.owner && !decl.specializes ? [{ decl, namespaces }] : [],
+    decl.kind === 'function' && decl.body && !decl.owner ? [{ decl, namespaces }] : [],
   );
   const uses = new Map<string, number>();
   const named = new Set<string>();
@@ -63,6 +75,19 @@ function functionEntries(body: readonly Statement[], file: string): EntryPoint[]
       isCalled: named.has(name),
       isListed: kind !== 'function' || nameSpan.file === file,
     };
+  });
+}
+
+/** `template void f<int>(int*);` starts the template of that name and arity, with those arguments. */
+export function instantiations(body: readonly Statement[], entries: readonly EntryPoint[]): EntryPoint[] {
+  return topLevel(body).flatMap(({ statement }) => {
+    if (statement.kind !== 'instantiation' || statement.of.kind !== 'function') return [];
+    const { name, params, specializes, nameSpan } = statement.of;
+    const template = entries.find(
+      ({ decl }) =>
+        decl.kind === 'function' && decl.name === name && decl.template?.length && decl.params.length === params.length,
+    );
+    return template ? [{ ...template, args: specializes ?? [], instantiation: statement.of, file: nameSpan.file }] : [];
   });
 }
 

@@ -1,25 +1,26 @@
 import { findOperation, isOperationTemplate } from '../../atoms/catalogue/catalogue.ts';
 import type { Include } from '../../machine/include.ts';
-import { LIMITS } from '../../machine/limits.ts';
 import type { Mode } from '../../machine/machine.ts';
 import type { Outcome } from '../../machine/outcome.ts';
-import type { RunOptions } from '../../machine/report.ts';
-import { Halt, type Run } from '../../machine/signals.ts';
-import { CallPath } from '../../machine/trace.ts';
-import { VARIANTS, type Variant } from '../../languages/cpp/compile/assumption.ts';
+import type { Input, RunOptions } from '../../machine/report.ts';
+import type { Run } from '../../machine/signals.ts';
+import { CallPath, Trace } from '../../machine/trace.ts';
+import type { Attempt } from './attempt.ts';
+import { withCallers } from './callers.ts';
 import { DEFAULT_FILE } from './demand.ts';
-import { Context } from '../../languages/cpp/compile/context.ts';
-import { type EntryPoint, defaultEntry, entryPoints, isFragment, needsBlock, topLevel } from './entry.ts';
+import type { EntryPoint } from './entry.ts';
+import { runEveryKernel, runOneEntry } from './every-kernel.ts';
+import { hipIn } from './hip.ts';
+import { type Program, programOf } from './program.ts';
 import { librarySyntax } from '../../languages/cpp/builtins/names.ts';
-import { instantiateUnused, runAssumedLaunch, runEntry } from './start.ts';
-import { executeAll } from '../../languages/cpp/compile/statement.ts';
 import type { TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
 import { parse } from '../../languages/cpp/syntax/parse.ts';
-import { type ChosenEntry, wantedEntry } from './wanted-entry.ts';
+import { wantedEntry } from './wanted-entry.ts';
 
 export type { Include };
 
 const DEFAULT_ARCH = 80;
+const LIST_OF_FILES = '<project>';
 
 /** The newest architecture among the atoms that the text names. Every atom of SM50 to SM80 runs on the default. */
 function assumedArch(text: string): number {
@@ -56,79 +57,24 @@ export function parseProgram(text: string, options: RunOptions, arch: number, in
   return parse(text, { file, defines: macrosFor(arch, options), library: librarySyntax, include });
 }
 
-function* runProgram(cx: Context, entry: ChosenEntry | undefined): Run<void> {
-  const { body } = cx.unit;
-  const code = topLevel(body)
-    .map(({ statement }) => statement)
-    .filter(({ kind }) => kind !== 'function' && kind !== 'struct');
-  const inBlock = !entry && isFragment(body) && needsBlock(code);
-  cx.inputs.assuming = entry?.kind !== 'main';
-  cx.m.printsOnce = inBlock;
-  if (inBlock) yield* runAssumedLaunch(cx, 'fragment', undefined, cx.globals, () => executeAll(cx, body, cx.globals));
-  else yield* executeAll(cx, body, cx.globals);
-  if (entry) yield* runEntry(cx, entry);
-  else instantiateUnused(cx);
-}
-
-/** Gives why the program ended early, if it did. */
-function* guarded(cx: Context, entry: ChosenEntry | undefined): Run<Halt | undefined> {
-  try {
-    yield* runProgram(cx, entry);
-  } catch (error) {
-    if (error instanceof Halt) return error;
-    if (!(error instanceof RangeError && /call stack/i.test(error.message)))
-      return new Halt(cx.m.recover(error).reason, cx.m.span.line);
-    cx.m.report('error', 'expressions or calls nest too deeply here to be followed');
-  }
-  return undefined;
-}
-
-interface Attempt {
-  readonly cx: Context;
-  readonly entry: EntryPoint | undefined;
-  readonly halted: Halt | undefined;
-}
-
-/** A fault is found in code that runs, so it is no reason to try other assumptions. */
-const errorCount = ({ cx }: Attempt): number =>
-  cx.m.trace.faults.length > 0 ? 0 : cx.m.trace.diagnostics.filter(({ severity }) => severity === 'error').length;
-
-/** An assumed block is made to fit the first thing that the code partitions among its threads. */
-function betterBlock({ m, inputs }: Context): number | undefined {
-  const isAssumed = inputs.list.some(({ role, assumed }) => role === 'block size' && assumed);
-  const [x, y] = m.trace.launches[0]?.blockDim ?? [];
-  const wanted = m.threadsWanted ?? 0;
-  return isAssumed && y === 1 && wanted !== x && wanted > 1 && wanted <= LIMITS.threadsPerBlock ? wanted : undefined;
-}
-
-function* attempt(
-  start: () => Context,
-  entries: readonly EntryPoint[],
-  variant: Variant,
-  threads?: number,
-): Run<Attempt> {
-  const cx = start();
-  Object.assign(cx.inputs, { variant, threads });
-  const entry = wantedEntry(cx, entries) ?? defaultEntry(entries, cx.unit.body, cx.file);
-  const halted = yield* guarded(cx, entry);
-  const better = threads === undefined ? betterBlock(cx) : undefined;
-  return better === undefined ? { cx, entry, halted } : yield* attempt(start, entries, variant, better);
-}
-
 /** Says where a program with kernels ended, if it launched none. */
-function reportStop({ cx, entry, halted }: Attempt, entries: readonly EntryPoint[]): Outcome['stopped'] {
+function reportStop({ cx, plan, halted, end }: Attempt, entries: readonly EntryPoint[]): Outcome['stopped'] {
   const { m } = cx;
+  const { entry } = plan;
   const others = entries.filter(({ kind }) => kind === 'launcher' || kind === 'kernel');
   if (!entry || entry.kind === 'type' || others.length === 0 || m.trace.launches.length > 0) return undefined;
-  const { file } = halted ? m.span : entry.decl.span;
-  const line = halted?.line ?? cx.frame.exitLine ?? m.span.line;
   const reason = halted?.message ?? `\`${entry.name}\` ends here, before any launch`;
   m.report(
     halted ? 'info' : 'warning',
     `no kernel was launched: ${reason}. Give it other arguments, or start from one of: ${others.map(({ id }) => id).join(', ')}`,
-    { file, line, column: 1, endLine: line, endColumn: 1 },
+    { ...end, column: 1, endLine: end.line, endColumn: 1 },
   );
-  return { file, line, reason };
+  return { ...end, reason };
+}
+
+/** One row for each name. Several starts may have guessed it, and what the user sets holds for them all. */
+function inputsOf(attempts: readonly Attempt[]): Input[] {
+  return [...Map.groupBy(attempts.flatMap(({ inputs }) => inputs), ({ name }) => name).values()].map(([first]) => first);
 }
 
 export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
@@ -136,37 +82,41 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
   const arch = Number(
     /^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? definedArch(options) ?? assumedArch(text),
   );
-  const unit = parseProgram(text, options, arch, include);
-  const entries = entryPoints(unit.body, file);
+  const facts = { language: 'cpp', arch: `sm_${arch}` } as const;
+  const declined = hipIn(text, file);
+  if (declined) return { ...facts, declined, trace: new Trace(), inputs: [], entries: [], takesArgs: false };
+
+  const takesAll = mode === 'inspect' && options.entry === undefined && !options.firstEntryOnly;
+  const own = programOf(parseProgram(text, options, arch, include), file, arch, options);
+  const read = (list: string, using: Include, callers: readonly string[]): Program =>
+    programOf(parseProgram(list, { ...options, file: LIST_OF_FILES }, arch, using), file, arch, options, callers);
+  const program = (takesAll && include && withCallers(own, include, read)) || own;
+  const { unit, entries } = program;
   yield 'tick';
 
-  const start = (): Context => new Context(mode, file, unit, options, arch);
-  let best = yield* attempt(start, entries, VARIANTS[0]);
-  for (const variant of VARIANTS.slice(1)) {
-    const changed = Object.values(VARIANTS[0]).filter((choice) => !Object.values(variant).includes(choice));
-    const matters = best.cx.inputs.list.some(
-      ({ assumed, value }) => assumed && changed.some((choice) => value.includes(choice)),
-    );
-    const other = matters && errorCount(best) > 0 ? yield* attempt(start, entries, variant) : best;
-    if (errorCount(other) < errorCount(best)) best = other;
-  }
-
-  const { cx, entry } = best;
-  const { m, inputs } = cx;
+  const wanted = options.entry === undefined ? undefined : wantedEntry(options.entry, entries, file);
+  const { attempts, kernels } = yield* takesAll
+    ? runEveryKernel(program)
+    : runOneEntry(program, mode, typeof wanted === 'object' ? wanted : undefined);
+  const [first] = attempts;
+  const { m, inputs } = first.cx;
+  const { entry } = first.plan;
   m.path = new CallPath('');
-  for (const { severity, message, span } of unit.problems) m.report(severity, message, span);
   const top = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
-  for (const name of inputs.unused)
+  if (typeof wanted === 'string') m.report('error', wanted, top);
+  for (const { severity, message, span } of unit.problems)
+    if (own.unit.sources.has(span.file)) m.report(severity, message, span);
+  for (const name of options.kernel === undefined ? inputs.unused : [])
     m.report('info', `the value given for \`${name}\` is not used: the text does not lack it`, top);
   return {
-    stopped: reportStop(best, entries),
+    ...facts,
+    stopped: reportStop(first, own.entries),
     trace: m.trace,
-    language: 'cpp',
-    arch: `sm_${arch}`,
-    inputs: inputs.list,
-    entries: entries
+    kernels,
+    inputs: inputsOf(attempts),
+    entries: own.entries
       .filter((each) => each.isListed || each.id === entry?.id)
-      .map(({ id, name, file, line, kind, decl }) => ({ id, name, file, line, kind, isTemplate: !!decl.template })),
+      .map(({ id, name, file, line, kind, decl }) => ({ id, name, file, line, kind, isTemplate: !!decl.template?.length })),
     entry: entry?.id,
     takesArgs: entry?.kind === 'main' && entry.decl.kind === 'function' && entry.decl.params.length > 0,
   };

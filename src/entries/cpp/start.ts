@@ -4,7 +4,8 @@ import { assumeElementType, assumeInteger, assumeObject } from '../../languages/
 import type { Context } from '../../languages/cpp/compile/context.ts';
 import { evaluateNow, evaluateTemplateArgs } from '../../languages/cpp/compile/expression.ts';
 import { runBody } from '../../languages/cpp/compile/function.ts';
-import { asDim3, declaredCluster, runKernel } from '../../languages/cpp/compile/launch.ts';
+import { enumerators } from '../../languages/cpp/compile/inputs.ts';
+import { asDim3, declaredCluster, kernelCall, runKernel } from '../../languages/cpp/compile/launch.ts';
 import type { FunctionDecl, Param, Statement, TemplateParam } from '../../languages/cpp/syntax/ast.ts';
 import { bareType, mentionedNames, plainName } from '../../languages/cpp/syntax/walk.ts';
 import { openNamespace } from '../../languages/cpp/types/declaration.ts';
@@ -18,9 +19,10 @@ import type { Run } from '../../machine/signals.ts';
 import { ENTRY } from '../../machine/trace.ts';
 import { C_STRING, type Type, typeOf } from '../../machine/type.ts';
 import { Unknown, type Value, intValue } from '../../machine/value.ts';
-import { CHAR } from '../../numerics/scalar-type.ts';
+import { BOOL, CHAR } from '../../numerics/scalar-type.ts';
+import { Scalar } from '../../tensor/scalar.ts';
 import { assumeTraits } from './assumed-traits.ts';
-import { needsBlock, topLevel } from './entry.ts';
+import { isDeviceFunction, needsBlock, topLevel } from './entry.ts';
 import type { ChosenEntry } from './wanted-entry.ts';
 
 // Starting a run at a function or a template that nothing in the text supplies with arguments.
@@ -32,16 +34,16 @@ function assumeTemplateArgument(cx: Context, user: Statement, param: TemplatePar
   if (param.pack) return new Pack([]);
   if (param.name === undefined) return param.fallback ? evaluateNow(cx, param.fallback, scope, 'argument') : 0;
   const fallback = param.fallback && cx.textOf(param.fallback.span);
-  if (!param.type)
-    return inputs.type(
-      name,
-      'template parameter',
-      fallback ?? assumeTraits(cx, name, user) ?? inputs.guessType(name),
-      scope,
-    );
-  const isFlag = param.type.kind === 'fundamental' && param.type.name === 'bool';
-  const guess = fallback ?? (isFlag ? 'false' : (assumeInteger(inputs.clues(name)) ?? '32'));
-  return asArgument(cx, param, inputs.value(name, 'template parameter', guess, scope), scope);
+  const isDefault = fallback !== undefined;
+  if (!param.type) {
+    const guess = fallback ?? assumeTraits(cx, name, user) ?? inputs.guessType(name);
+    return inputs.type(name, 'template parameter', guess, scope, { isDefault });
+  }
+  const type = isDeduced(cx, param.type, scope) ? undefined : evaluateType(cx, param.type, scope);
+  const spelled = cx.textOf(bareType(param.type).span);
+  const others = type && enumerators(type)?.map((each) => `${spelled}::${each.name}`);
+  const guess = fallback ?? others?.[0] ?? (type === BOOL ? 'false' : (assumeInteger(inputs.clues(name)) ?? '32'));
+  return asArgument(cx, param, inputs.value(name, 'template parameter', guess, scope, { isDefault, others }), scope);
 }
 
 /** Whether a parameter is better assumed as a value, from which its template arguments then follow. */
@@ -67,16 +69,20 @@ function leadsDeduction(cx: Context, decl: FunctionDecl, param: Param, scope: Sc
 }
 
 /** The template's parameters, with those that the user wrote after the entry's name settled. */
-function supplied(cx: Context, { name, decl, args = [] }: ChosenEntry, home: Scope): Deduction {
+function supplied(cx: Context, { name, decl, args = [], instantiation }: ChosenEntry, home: Scope): Deduction {
   const params = decl.template ?? [];
   const deduction = new Deduction(cx, params, home);
   cx.at(decl.span);
   if (!deduction.supply(evaluateTemplateArgs(cx, args, home)))
     throw new CuteError(`\`${name}\` takes ${count(params.length, 'template argument')}, and got ${args.length}`);
+  if (decl.kind === 'function' && instantiation) {
+    decl.params.forEach(({ type }, i) => deduction.unify(type, evaluateType(cx, instantiation.params[i].type, home)));
+    deduction.finish();
+  }
   return deduction;
 }
 
-function assumeArguments(cx: Context, decl: FunctionDecl, deduction: Deduction): { scope: Scope; args: Value[] } {
+function assumeArguments(cx: Context, decl: FunctionDecl, deduction: Deduction, guessesArgs: boolean): { scope: Scope; args: Value[] } {
   const { inputs } = cx;
   const { scope } = deduction;
   const led = decl.params.map((param) => {
@@ -107,7 +113,13 @@ function assumeArguments(cx: Context, decl: FunctionDecl, deduction: Deduction):
     const name = param.name ?? `argument${i + 1}`;
     cx.at(param.span);
     if (led[i] !== undefined) return [led[i]];
-    if (param.fallback && inputs.given(name) === undefined) return [evaluateNow(cx, param.fallback, scope)];
+    if (param.fallback && inputs.given(name) === undefined) {
+      const value = evaluateNow(cx, param.fallback, scope);
+      // A caller may pass another number, which may pick another kernel.
+      if (!guessesArgs || !(value instanceof Scalar) || value.type.category === 'float') return [value];
+      const text = value.type === BOOL ? String(value.data !== 0) : String(value.data);
+      return [inputs.value(name, 'parameter', text, scope)];
+    }
     const type: Type = isDeduced(cx, param.type, scope)
       ? new Unknown('its type is deduced')
       : evaluateType(cx, param.type, scope);
@@ -116,8 +128,15 @@ function assumeArguments(cx: Context, decl: FunctionDecl, deduction: Deduction):
   return { scope, args };
 }
 
-function mainArguments(cx: Context): Value[] {
-  const words = ['a.out', ...(cx.options.args ?? [])];
+const MOST_ARGUMENTS = 16;
+
+function guessedWords({ inputs }: Context): string[] {
+  const argc = Math.min(Number(inputs.textOf('argc', 'argument of main', '1')), MOST_ARGUMENTS);
+  return Array.from({ length: argc - 1 }, (_, i) => inputs.textOf(`argv[${i + 1}]`, 'argument of main', '512'));
+}
+
+function mainArguments(cx: Context, guessesArgs: boolean): Value[] {
+  const words = ['a.out', ...(guessesArgs ? guessedWords(cx) : (cx.options.args ?? []))];
   const argv = allocateLocal(cx.m, C_STRING, words.length + 1);
   argv.buffer.name = 'argv';
   [...words, nullPointer(CHAR)].forEach((word, i) => write(cx.m, argv.element(i), word));
@@ -158,17 +177,16 @@ function enterType(cx: Context, entry: ChosenEntry, home: Scope): void {
   else if (entry.args) throw new CuteError(`\`${entry.name}\` is not a template`);
 }
 
-export function* runEntry(cx: Context, entry: ChosenEntry): Run<void> {
+export function* runEntry(cx: Context, entry: ChosenEntry, guessesArgs = false): Run<void> {
   const { m } = cx;
   const { decl, kind, name } = entry;
   const home = homeOf(cx, entry.namespaces);
   if (decl.kind !== 'function') return enterType(cx, entry, home);
   const { scope, args } =
-    kind === 'main' ? { scope: home, args: mainArguments(cx) } : assumeArguments(cx, decl, supplied(cx, entry, home));
+    kind === 'main' ? { scope: home, args: mainArguments(cx, guessesArgs) } : assumeArguments(cx, decl, supplied(cx, entry, home), guessesArgs);
   const body = (): Run<unknown> => runBody(cx, { decl, scope }, args, undefined, name);
-  const isDevice = decl.specifiers.includes('__device__') && !decl.specifiers.includes('__host__');
   cx.at(decl.nameSpan);
-  if (kind === 'kernel' || (kind === 'function' && (isDevice || needsBlock([decl])))) {
+  if (kind === 'kernel' || (kind === 'function' && (isDeviceFunction(decl) || needsBlock([decl])))) {
     yield* runAssumedLaunch(cx, name, decl, scope, body, args);
   } else {
     m.path = m.path.enter(name, ENTRY);
@@ -192,8 +210,11 @@ export function* runAssumedLaunch(
     ? asDim3(cx, inputs.value('gridDim', 'grid size', blockDim[1] > 1 ? 'dim3(4, 4)' : '4', scope))
     : null;
   const names = kernel?.params.map((param) => param.name ?? '');
-  const cluster = declaredCluster(cx, kernel, scope);
-  yield* runKernel(cx, { kernel: name, args, names, grid, blockDim, cluster, sharedBytes: NaN }, body);
+  const geometry = { grid, blockDim, cluster: declaredCluster(cx, kernel, scope), sharedBytes: NaN };
+  const call = kernel && kernelCall({ decl: kernel, scope }, geometry);
+  if (kernel) cx.at(kernel.nameSpan);
+  if (!call || inputs.admits(call))
+    yield* runKernel(cx, { ...geometry, kernel: name, instance: call?.instance, args, names }, body);
 }
 
 /** A paste of traits structs alone shows their members, for assumed arguments. */

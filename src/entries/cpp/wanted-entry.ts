@@ -1,13 +1,10 @@
-import type { Context } from '../../languages/cpp/compile/context.ts';
 import type { EntryPoint } from './entry.ts';
 import { librarySyntax } from '../../languages/cpp/builtins/names.ts';
 import { PRELUDE_FILE } from '../../languages/cpp/builtins/prelude.ts';
 import type { Expr, Name } from '../../languages/cpp/syntax/ast.ts';
 import { parseExpression } from '../../languages/cpp/syntax/parse.ts';
 
-/** An entry, with the template arguments that the user wrote after its name. */
 export interface ChosenEntry extends EntryPoint {
-  readonly args?: readonly Expr[];
   /** For a type inside another, such as `Traits<64>::Storage`: all that the user wrote. */
   readonly nested?: Name;
 }
@@ -17,7 +14,7 @@ function pathOf(name: Expr | undefined): Name[] {
 }
 
 /** Reads `name`, `name:LINE`, `space::name<ARGUMENTS>` or the like. Gives why not, if no entry is meant. */
-function find(wanted: string, entries: readonly EntryPoint[], file: string): ChosenEntry | string {
+export function wantedEntry(wanted: string, entries: readonly EntryPoint[], file: string): ChosenEntry | string {
   const [, text, line] = /^(.*?)(?:\s*\{\s*\})?(?::(\d+))?$/s.exec(wanted.trim()) ?? [];
   const templates = new Set(entries.filter(({ decl }) => decl.template).map(({ name }) => name));
   const library = {
@@ -45,10 +42,3 @@ function find(wanted: string, entries: readonly EntryPoint[], file: string): Cho
   return `there is no function \`${wanted}\` to start from, and no such type. The choices are: ${choices.join(', ') || 'none'}`;
 }
 
-/** The entry that the options name. If there is no such entry, that is reported. */
-export function wantedEntry({ options, m, file }: Context, entries: readonly EntryPoint[]): ChosenEntry | undefined {
-  const found = options.entry === undefined ? undefined : find(options.entry, entries, file);
-  if (typeof found !== 'string') return found;
-  m.report('error', found);
-  return undefined;
-}

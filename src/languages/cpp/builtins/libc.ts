@@ -159,10 +159,7 @@ export const libcFunctions: readonly Definition[] = [
     const holds = truth(c.m, c.value(0));
     const failing = holds instanceof Unknown ? undefined : c.m.mask.where(holds, false);
     if (!failing || c.m.uncertainty !== undefined || c.m.unevaluated > 0) return NOTHING;
-    if (contextOf(c.m).inputs.isGuessing) {
-      c.m.report('warning', 'this assert fails under the assumed inputs. Set them to what the code is written for');
-      return NOTHING;
-    }
+    if (contextOf(c.m).inputs.excuses('this assert fails')) return NOTHING;
     return c.m.halt(`this assert fails${c.m.launch ? ` in thread ${failing.first}` : ''}, which ends the program`);
   }),
   fn('exit(status)', 'Ends the program.', (c) => stop(c, 'the program exits here')),

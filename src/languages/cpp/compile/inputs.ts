@@ -2,6 +2,7 @@ import { CuteError } from '../../../algebra/error.ts';
 import { parse as parseNotation } from '../../../algebra/notation.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { convert, zeroValue } from '../../../machine/conversion.ts';
+import type { Guess } from '../../../machine/guess.ts';
 import type { Dim3, Input } from '../../../machine/report.ts';
 import { fromTerm } from '../../../machine/terms.ts';
 import {
@@ -17,6 +18,7 @@ import { Cell, type Result, Struct, Unknown, type Value } from '../../../machine
 import {
   type Clues,
   VARIANTS,
+  type Variant,
   assumeAbsent,
   assumeElementType,
   assumeInteger,
@@ -28,10 +30,12 @@ import {
 } from './assumption.ts';
 import type { Context } from './context.ts';
 import { evaluateNow } from './expression.ts';
-import { asDim3 } from './launch.ts';
+import { assumeBlock } from './block-shape.ts';
+import { type KernelCall, asDim3 } from './launch.ts';
 import { librarySyntax } from '../builtins/names.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
 import type { Role } from './name.ts';
+import { enumeratorsOf } from '../types/declaration.ts';
 import { UserRecord } from '../types/record.ts';
 import type { Scope } from '../types/scope.ts';
 import { assumedObject } from './shown.ts';
@@ -51,24 +55,98 @@ const LATER_ATOM = /^(SM(9\d|1\d\d)_|GMMA|UMMA|TMEM|TMA)/;
 
 const LIBRARY_CONSTANT = /^(CU|CUDA|CUBLAS|CUBLASLT|CUDNN|CURAND|NCCL)_/;
 
+/** Follows one start of a run, for a search of the inputs that the program accepts. */
+export interface Watcher {
+  guessed(guess: Guess): void;
+  /** A check of the program's own has failed. */
+  rejected(): void;
+  /** Gives whether the launch is to be run. */
+  launched(call: KernelCall): boolean;
+}
+
+/** What is known of a value before one is chosen for it. */
+export interface Hints {
+  /** Its other values, where it has only a few. */
+  readonly others?: readonly string[];
+  /** Set if the guess is none: the text gives it, as a default argument does. */
+  readonly isDefault?: boolean;
+}
+
+/** The inputs of one start. */
+class Start {
+  readonly records: Map<string, Input>;
+  readonly values: Map<string, Value>;
+  readonly guessed: Guess[] = [];
+  readonly launches = new Set<string>();
+
+  constructor(
+    /** Take the place of the first guesses. */
+    readonly guesses: Readonly<Record<string, string>> = {},
+    readonly variant = VARIANTS[0],
+    readonly watcher?: Watcher,
+    top?: Start,
+  ) {
+    this.records = new Map(top?.records);
+    this.values = new Map(top?.values);
+  }
+}
+
+const RUN_TIME_ROLES = new Set(['parameter', 'field', 'argument of main', 'grid size']);
+const ELEMENTS = ['half_t', 'float', 'bfloat16_t', 'half', 'int', 'double', 'int8_t'];
+
+function othersLike(text: string): readonly string[] {
+  const all = [['false', 'true'], ELEMENTS].find((texts) => texts.includes(text)) ?? [];
+  return all.filter((other) => other !== text);
+}
+
 /** What a paste lacks: the values that the user gave for it, and those assumed in their absence. */
 export class Inputs {
   /** Off for a whole program, in which a missing name comes from a header that we cannot read. */
   assuming = false;
-  variant = VARIANTS[0];
-  /** The threads that an earlier try found the code to be written for. */
-  threads: number | undefined;
-  private readonly records = new Map<string, Input>();
+  private start = new Start();
+  /** What the top level of the text asked for, which holds for every start. */
+  private top: Start | undefined;
+  private readonly asked = new Set<string>();
   /** A fragment may assign to a variable from the lines before it. */
   private readonly variables = new Map<string, Cell>();
-  private readonly values = new Map<string, Value>();
 
   private text: string | undefined;
 
   constructor(private readonly cx: Context) {}
 
+  /** Begins anew, for another function or other guesses. */
+  restart(guesses: Start['guesses'], variant: Variant | undefined, watcher: Watcher): void {
+    this.start = new Start(guesses, variant, watcher, this.top);
+    this.variables.clear();
+  }
+
+  /** The inputs so far belong to the top level. */
+  keep(): void {
+    this.top = new Start({}, undefined, undefined, this.start);
+  }
+
+  /** Gives the function that comes back to the present start. */
+  position(): () => void {
+    const { start, assuming } = this;
+    return () => Object.assign(this, { start, assuming });
+  }
+
   get list(): Input[] {
-    return [...this.records.values()];
+    return [...this.start.records.values()];
+  }
+
+  get guessed(): readonly Guess[] {
+    return this.start.guessed;
+  }
+
+  /** Whether this start has made such a launch before. */
+  isRepeat(key: string): boolean {
+    const { launches } = this.start;
+    return launches.size === launches.add(key).size;
+  }
+
+  admits(call: KernelCall): boolean {
+    return this.start.watcher?.launched(call) ?? true;
   }
 
   given(name: string): string | undefined {
@@ -78,44 +156,55 @@ export class Inputs {
 
   clues(name: string, typeName?: string): Clues {
     this.text ??= [...this.cx.unit.sources.values()].join('\n');
-    return { ...this.variant, name, typeName, text: this.text };
+    return { ...this.start.variant, name, typeName, text: this.text };
   }
 
-  /** Whether the run rests on a guess, so that a check of the program's own may fail through no fault of its own. */
-  get isGuessing(): boolean {
-    return this.list.some(({ assumed, value }) => assumed && value !== '');
+  /** A check that fails in a run that rests on a guess is no fault of the program's, and does not end it. */
+  excuses(failure: string): boolean {
+    if (!this.list.some(({ assumed, value }) => assumed && value !== '')) return false;
+    if (!this.cx.m.rerun) this.start.watcher?.rejected();
+    this.cx.m.report('warning', `${failure} under the assumed inputs. Set them to what the code is written for`);
+    return true;
   }
 
   /** The names that the user gave a value for, and that nothing asked for. */
   get unused(): string[] {
     return Object.keys(this.cx.options.lets ?? {}).filter(
-      (name) => this.given(name) !== undefined && !this.values.has(name),
+      (name) => this.given(name) !== undefined && !this.asked.has(name),
     );
   }
 
+  /** The text in force for an input: the user's, or else a guess. It is empty if there is neither. */
+  textOf(name: string, role: string, guess: string | undefined, { others, isDefault = false }: Hints = {}): string {
+    const { records, guesses, guessed, watcher } = this.start;
+    const { file, line } = this.cx.m.span;
+    const assumed = this.given(name) === undefined && !isDefault;
+    const text = this.given(name) ?? (assumed && Object.hasOwn(guesses, name) ? guesses[name] : guess) ?? '';
+    this.asked.add(name);
+    records.set(name, { name, role, value: text, assumed, file, line });
+    if (assumed && text !== '') {
+      const choices = (others ?? othersLike(text)).filter((other) => other !== text);
+      guessed.push({ name, text, isConstant: !RUN_TIME_ROLES.has(role), others: choices });
+      watcher?.guessed(guessed[guessed.length - 1]);
+    }
+    return text;
+  }
+
   /** The user's value for the name, or else the guess. With neither it is unknown. */
-  request(name: string, role: string, guess: string | undefined, scope: Scope): Value {
-    const known = this.values.get(name);
+  request(name: string, role: string, guess: string | undefined, scope: Scope, hints?: Hints): Value {
+    const { values } = this.start;
+    const known = values.get(name);
     if (known !== undefined) return known;
-    const { m } = this.cx;
-    const text = this.given(name) ?? guess;
     const missing = new Unknown(
       `\`${name}\` is not in this text. Give it a value under Inputs, or with --let`,
       undefined,
       name,
     );
-    this.values.set(name, missing);
-    this.records.set(name, {
-      name,
-      role,
-      value: text ?? '',
-      assumed: this.given(name) === undefined,
-      file: m.span.file,
-      line: m.span.line,
-    });
-    const value = text === undefined ? missing : this.evaluate(name, text, scope);
+    values.set(name, missing);
+    const text = this.textOf(name, role, guess, hints);
+    const value = text === '' ? missing : this.evaluate(name, text, scope);
     nameBuffers(value, name);
-    this.values.set(name, value);
+    values.set(name, value);
     return value;
   }
 
@@ -137,14 +226,14 @@ export class Inputs {
   }
 
   /** A value where one is wanted, even if the user named a type. */
-  value(name: string, role: string, guess: string | undefined, scope: Scope): Value {
-    const value = this.request(name, role, guess, scope);
+  value(name: string, role: string, guess: string | undefined, scope: Scope, hints?: Hints): Value {
+    const value = this.request(name, role, guess, scope, hints);
     return value instanceof ValueType ? zeroValue(this.cx.m, value) : value;
   }
 
   /** A type where one is wanted, even if the user gave a value. */
-  type(name: string, role: string, guess: string | undefined, scope: Scope): Type {
-    const value = this.request(name, role, guess, scope);
+  type(name: string, role: string, guess: string | undefined, scope: Scope, hints?: Hints): Type {
+    const value = this.request(name, role, guess, scope, hints);
     return isType(value) ? value : typeOf(value);
   }
 
@@ -170,13 +259,15 @@ export class Inputs {
     if (type instanceof Unknown && this.given(name) === undefined && assumeObject(clues) === undefined)
       return new Unknown(`\`${name}\` is not in this text`, undefined, name);
     const element = type instanceof PointerType && isScalarType(type.to) ? type.to.name : 'half_t';
+    const absent = type instanceof PointerType ? assumeAbsent(clues) : undefined;
+    const others = absent ? [absent, assumePointer(element)] : enumerators(type)?.map(({ value }) => value);
     const guess =
       type instanceof PointerType
-        ? (assumeAbsent(clues) ?? assumePointer(element))
+        ? (absent ?? assumePointer(element))
         : isScalarType(type)
-          ? (this.fromConstant(name, scope) ?? assumeNumber(clues, type.category))
+          ? (others?.[0] ?? this.fromConstant(name, scope) ?? assumeNumber(clues, type.category))
           : assumeObject(clues);
-    const value = this.value(name, role, guess, scope);
+    const value = this.value(name, role, guess, scope, { others });
     try {
       return value instanceof Unknown && !isScalarType(type) ? value : convert(m, value, type);
     } catch (error) {
@@ -237,24 +328,16 @@ export class Inputs {
   /** A member of something that the paste lacks is an input of its own. */
   member(owner: Unknown, separator: '.' | '::', name: string, role: Role, scope: Scope): Value {
     if (owner.input === undefined || role === 'callee') return new Unknown(owner.reason);
-    if (this.records.get(owner.input)?.value === '') this.records.delete(owner.input);
+    const { records } = this.start;
+    if (records.get(owner.input)?.value === '') records.delete(owner.input);
     return this.byUse(owner.input + separator + name, role, 'member', scope);
   }
 
   /** The size of a block that no launch gives. */
   blockDim(kernel: FunctionDecl | undefined, scope: Scope): Dim3 {
-    const { cx } = this;
-    const bounds = kernel?.launchBounds?.[0];
-    const bounded = bounds && asDim3(cx, evaluateNow(cx, bounds, scope));
-    const text = kernel ? cx.textOf(kernel.span) : this.clues('').text;
-    const flat = !/threadIdx\s*\.\s*y/.test(text);
-    const [x, y] =
-      (this.threads === undefined ? undefined : [this.threads, 1]) ??
-      (flat
-        ? (bounded ?? [/\b(cute|Layout|Tensor|partition_\w+)\b/.test(text) ? 128 : 256, 1])
-        : [32, bounded ? Math.ceil(bounded[0] / 32) : 8]);
+    const [x, y] = assumeBlock(this.cx, kernel, scope);
     const alias = this.given('blockDim.x') === undefined ? 'blockDim' : 'blockDim.x';
-    return asDim3(cx, this.value(alias, 'block size', y === 1 ? String(x) : `dim3(${x}, ${y})`, scope)) ?? [x, y, 1];
+    return asDim3(this.cx, this.value(alias, 'block size', y === 1 ? String(x) : `dim3(${x}, ${y})`, scope)) ?? [x, y, 1];
   }
 }
 
@@ -266,6 +349,13 @@ class Lacking extends Unknown {
   ) {
     super(`\`${path}\` is not in this text`, isScalarType(declared) ? declared : undefined);
   }
+}
+
+/** The names and values of an enum. */
+export function enumerators(type: Type): { name: string; value: string }[] | undefined {
+  const members = [...(enumeratorsOf(type)?.names ?? [])];
+  const found = members.flatMap(([name, value]) => (value instanceof Scalar ? [{ name, value: String(value.data) }] : []));
+  return found.length > 0 ? found : undefined;
 }
 
 function assumeNumber(clues: Clues, category: string): string {

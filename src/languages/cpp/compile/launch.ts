@@ -1,7 +1,7 @@
 import { within } from '../../../algebra/error.ts';
 import type { Lanes } from '../../../algebra/lanes.ts';
 import { blockIndex } from '../../../machine/block-index.ts';
-import { type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
+import { type Geometry, type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
 import { asScalar } from '../../../machine/conversion.ts';
 import { forgetReachable, load } from '../../../machine/memory.ts';
 import type { Dim3 } from '../../../machine/report.ts';
@@ -9,17 +9,8 @@ import type { Run } from '../../../machine/signals.ts';
 import { summarize } from '../../../machine/summary.ts';
 import { type LaunchRequest, runLaunch } from '../../../machine/threads/launch.ts';
 import { typeOf } from '../../../machine/type.ts';
-import {
-  Cell,
-  NOTHING,
-  type Result,
-  Struct,
-  Unknown,
-  type Value,
-  intValue,
-  isTupleValue,
-} from '../../../machine/value.ts';
-import { UINT } from '../../../numerics/scalar-type.ts';
+import { Cell, NOTHING, type Result, Struct, Unknown, type Value, intValue, isTupleValue } from '../../../machine/value.ts';
+import { BOOL, UINT } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { preludeRecord } from '../builtins/prelude.ts';
 import { type Match, requireMatch } from '../types/overload.ts';
@@ -78,12 +69,41 @@ function blockFor(cx: Context, block: ThreadBlock): Block {
   return { variables, statics: new Map(), dynamicShared: () => block.dynamicShared() };
 }
 
-export function runKernel(cx: Context, request: LaunchRequest, body: () => Run<unknown>): Run<void> {
+/** The host's doubt about whether a kernel is launched is none about what its threads do. */
+export function* runKernel(cx: Context, request: LaunchRequest, body: () => Run<unknown>): Run<void> {
+  const { m } = cx;
+  const { uncertainty } = m;
   const blockOf = perOwner((block: ThreadBlock) => blockFor(cx, block));
-  return runLaunch(cx.m, cx.options, request, (block) => {
-    cx.block = blockOf(block);
-    return body();
+  const restoreInputs = cx.inputs.position();
+  if (m.mode === 'inspect') m.uncertainty = undefined;
+  try {
+    yield* runLaunch(m, cx.options, request, (block) => {
+      cx.block = blockOf(block);
+      restoreInputs();
+      return body();
+    });
+  } finally {
+    m.uncertainty = uncertainty;
+  }
+}
+
+/** A launch that is about to run. */
+export interface KernelCall extends Geometry {
+  readonly decl: ast.FunctionDecl;
+  /** Such as `sgemm<128, 8>`. Absent if the kernel is no template. */
+  readonly instance?: string;
+  /** Tells the instance from those of every other kernel, overloads included. */
+  readonly id: string;
+}
+
+export function kernelCall({ decl, scope }: Match, geometry: Geometry): KernelCall {
+  const args = decl.template?.flatMap(({ name = '' }) => {
+    const arg = scope.names.get(name) as Value | undefined;
+    return arg === undefined ? [] : [arg instanceof Scalar && arg.type === BOOL ? String(arg.data !== 0) : argumentKey(arg)];
   });
+  const instance = args?.length ? `${decl.name}<${args.join(', ')}>` : undefined;
+  const { file, line, column } = decl.nameSpan;
+  return { ...geometry, decl, instance, id: `${instance ?? decl.name} ${file}:${line}:${column}` };
 }
 
 /** What `__cluster_dims__` says. */
@@ -125,18 +145,18 @@ export function* launchKernel(
     sharedBytes,
     cluster: declaredCluster(cx, match.decl, match.scope) ?? cluster,
   };
-  const templateArgs = match.decl.template
-    ? [...match.scope.names.values()].map((arg) => argumentKey(arg as Value))
-    : [];
-  const key = JSON.stringify([match.decl.span, geometry, templateArgs, args.map(fingerprint)]);
+  const call = kernelCall(match, geometry);
+  const key = JSON.stringify([call.id, geometry, args.map(fingerprint)]);
   const names = match.decl.params.map(({ name }) => name ?? '');
-  if (m.mode === 'inspect' && cx.launched.has(key)) m.trace.repeats++;
-  else
-    yield* runKernel(cx, { ...geometry, kernel: kernel.name, args, names, key }, () =>
+  const isAdmitted = cx.inputs.admits(call);
+  if (m.mode === 'inspect' && cx.inputs.isRepeat(key)) m.trace.repeats++;
+  if (isAdmitted && !cx.launched.has(key)) {
+    yield* runKernel(cx, { ...geometry, kernel: kernel.name, instance: call.instance, args, names, key }, () =>
       runBody(cx, match, args, undefined, kernel.name),
     );
-  if (m.mode === 'inspect') cx.launched.add(key);
-  const ranAll = geometry.grid !== null && (m.mode === 'execute' || volume(geometry.grid) === 1);
+    if (m.mode === 'inspect') cx.launched.add(key);
+  }
+  const ranAll = isAdmitted && geometry.grid !== null && (m.mode === 'execute' || volume(geometry.grid) === 1);
   if (!ranAll) forgetReachable(m, args, `only one block of \`${kernel.name}\` was run`);
   return NOTHING;
 }

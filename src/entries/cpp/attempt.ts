@@ -1,0 +1,196 @@
+import { LIMITS } from '../../machine/limits.ts';
+import { volume } from '../../machine/block.ts';
+import type { Diagnostic, Input } from '../../machine/report.ts';
+import { Halt, type Run } from '../../machine/signals.ts';
+import type { Span } from '../../machine/span.ts';
+import type { Access, Launch } from '../../machine/trace.ts';
+import type { Variant } from '../../languages/cpp/compile/assumption.ts';
+import type { Context } from '../../languages/cpp/compile/context.ts';
+import type { KernelCall } from '../../languages/cpp/compile/launch.ts';
+import { executeAll } from '../../languages/cpp/compile/statement.ts';
+import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
+import { Comparisons, type Guesses, placeId } from '../search/comparisons.ts';
+import type { Rejection, Trial } from '../search/solve.ts';
+import { isFragment, needsBlock, topLevel } from './entry.ts';
+import { instantiateUnused, runAssumedLaunch, runEntry } from './start.ts';
+import type { ChosenEntry } from './wanted-entry.ts';
+
+/** Where a run starts, and with which guesses. */
+export interface Plan {
+  /** Absent if only the top level of the text runs. */
+  readonly entry?: ChosenEntry;
+  readonly guesses: Guesses;
+  readonly variant?: Variant;
+  /** Whether the arguments of `main` are guessed, and those of another function even where they have defaults. */
+  readonly guessesArgs?: boolean;
+  /** Which of its launches are run. The others are only noted. */
+  readonly admits: (launch: FoundLaunch) => boolean;
+}
+
+export interface FoundLaunch extends KernelCall {
+  /** The calls that lead to it, and last the launch itself. */
+  readonly sites: readonly Span[];
+  /** Equal for launches of one instance through the same calls. */
+  readonly route: string;
+}
+
+export interface Attempt extends Trial {
+  readonly plan: Plan;
+  readonly cx: Context;
+  readonly inputs: readonly Input[];
+  /** Every launch that the host code made, whether or not it was run. */
+  readonly found: readonly FoundLaunch[];
+  /** Those that were run, each with the launch that the host code made. */
+  readonly launches: ReadonlyMap<Launch, FoundLaunch | undefined>;
+  readonly errors: readonly Diagnostic[];
+  readonly halted?: Halt;
+  /** Where the run ended. */
+  readonly end: { readonly file: string; readonly line: number };
+  readonly steps: number;
+}
+
+/** The contexts whose top level has run. Each may go on to any number of entries. */
+const opened = new WeakSet<Context>();
+
+function* runProgram(cx: Context, { entry, guessesArgs }: Plan): Run<void> {
+  const { body } = cx.unit;
+  if (!opened.has(cx)) {
+    opened.add(cx);
+    const code = topLevel(body)
+      .map(({ statement }) => statement)
+      .filter(({ kind }) => kind !== 'function' && kind !== 'struct');
+    const inBlock = !entry && isFragment(body) && needsBlock(code);
+    const top = (): Run<unknown> => executeAll(cx, body, cx.globals);
+    cx.m.printsOnce = inBlock;
+    yield* inBlock ? runAssumedLaunch(cx, 'fragment', undefined, cx.globals, top) : top();
+    cx.inputs.keep();
+  }
+  if (entry) yield* runEntry(cx, entry, guessesArgs);
+  else instantiateUnused(cx);
+}
+
+/** Gives why the program ended early, if it did. */
+function* guarded(cx: Context, plan: Plan): Run<Halt | undefined> {
+  try {
+    yield* runProgram(cx, plan);
+  } catch (error) {
+    if (error instanceof Halt) return error;
+    if (!(error instanceof RangeError && /call stack/i.test(error.message)))
+      return new Halt(cx.m.recover(error).reason, cx.m.span.line);
+    cx.m.report('error', 'expressions or calls nest too deeply here to be followed');
+  }
+  return undefined;
+}
+
+function strays({ pointer: { buffer }, bytes, instructions }: Access): boolean {
+  return (
+    buffer.space === 'shared' &&
+    instructions.some(
+      ({ at, mask, uncertain }) => !uncertain && mask.find(at, (bit) => bit < 0 || bit + 8 * bytes > buffer.bits) >= 0,
+    )
+  );
+}
+
+function canLaunch({ grid, blockDim }: KernelCall): boolean {
+  return volume(blockDim) <= LIMITS.threadsPerBlock && Math.min(...blockDim, ...(grid ?? [])) >= 1;
+}
+
+/** The first shared array of a kernel that it also uses. */
+function usedSharedArray({ decl }: KernelCall): Span | undefined {
+  let found: Span | undefined;
+  walk(decl, (node) => {
+    if (node.kind === 'variable' && node.specifiers.includes('__shared__') && mentionedNames(decl).has(node.name))
+      found ??= node.span;
+  });
+  return found;
+}
+
+/** Where things went wrong that no diagnostic tells of: a stray access, or a kernel that never got to its shared memory. */
+function quietFailures({ m }: Context, launches: Attempt['launches'], firstAccess: number): Span[] {
+  const accesses = m.trace.accesses.slice(firstAccess).filter(({ pointer }) => pointer.buffer.space === 'shared');
+  const idle = [...launches].flatMap(([launch, call]) => {
+    const isBusy = [...accesses, ...m.trace.gaps].some(({ path }) => path.launch === launch);
+    return (call && !isBusy && usedSharedArray(call)) || [];
+  });
+  return [...accesses.filter(strays).map(({ span }) => span), ...idle];
+}
+
+function rejectionAt(cx: Context, places: readonly Span[]): Rejection | undefined {
+  const [first] = places;
+  return places.length === 0
+    ? undefined
+    : { place: `${first.file}:${first.line}:${first.column}`, text: cx.textOf(first), count: places.length };
+}
+
+/** Runs a plan in a context, after whatever has run there before. `mustLaunch` rejects guesses that launch nothing. */
+export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attempt> {
+  const { m, inputs } = cx;
+  const { trace } = m;
+  const { entry, guesses } = plan;
+  const { output } = trace;
+  const before = { steps: m.steps, launches: trace.launches.length, accesses: trace.accesses.length };
+  const isLater = opened.has(cx);
+  const comparisons = new Comparisons();
+  const found: FoundLaunch[] = [];
+  const calls = new Map<number, FoundLaunch>();
+  const failures: Span[] = [];
+  const errors: Diagnostic[] = [];
+
+  let read = trace.diagnostics.length;
+  const noteErrors = (): void => {
+    for (; read < trace.diagnostics.length; read++) {
+      const diagnostic = trace.diagnostics[read];
+      if (diagnostic.severity === 'error') for (const list of [errors, failures]) list.push(diagnostic);
+    }
+  };
+  const fail = (): void => void (noteErrors(), failures.push(m.span));
+
+  if (isLater) m.restart();
+  m.threadsWanted = undefined;
+  inputs.assuming = entry?.kind !== 'main';
+  inputs.restart(guesses, plan.variant, {
+    guessed(guess) {
+      comparisons.addGuess(guess);
+      m.onOperation ??= (op, left, right) => {
+        noteErrors();
+        if (failures.length === 0 && !m.rerun) comparisons.observe(m.span, op, left, right);
+      };
+    },
+    rejected: fail,
+    launched(call) {
+      const sites = [...m.path.chain().map(({ span }) => span), m.span];
+      const launch = { ...call, sites, route: [call.id, ...sites.map(placeId)].join() };
+      if (canLaunch(call)) found.push(launch);
+      else fail();
+      calls.set(trace.launches.length, launch);
+      return plan.admits(launch);
+    },
+  });
+  const halted = yield* guarded(cx, plan);
+  m.onOperation = undefined;
+  noteErrors();
+  // What the program prints is what its first entry does.
+  if (isLater) trace.output = output;
+
+  const launches = new Map(trace.launches.slice(before.launches).map((launch) => [launch, calls.get(launch.index)]));
+  const file = halted || !entry ? m.span.file : entry.decl.span.file;
+  const end = { file, line: halted?.line ?? cx.frame.exitLine ?? m.span.line };
+  const isGuessing = inputs.guessed.length > 0 && trace.faults.length === 0;
+  if (isGuessing) failures.push(...quietFailures(cx, launches, before.accesses));
+  if (mustLaunch && found.length === 0) failures.push({ ...end, column: 1, endLine: end.line, endColumn: 1 });
+  return {
+    plan,
+    cx,
+    guesses,
+    comparisons,
+    found,
+    launches,
+    errors,
+    halted,
+    end,
+    guessed: inputs.guessed,
+    inputs: inputs.list,
+    rejection: isGuessing ? rejectionAt(cx, failures) : undefined,
+    steps: m.steps - before.steps,
+  };
+}

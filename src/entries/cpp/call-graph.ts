@@ -1,0 +1,76 @@
+import type { Span } from '../../machine/span.ts';
+import type { Statement } from '../../languages/cpp/syntax/ast.ts';
+import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
+import { isDeviceFunction, topLevel } from './entry.ts';
+
+/** Which declarations may lead to which kernels, going by names alone. Functions, classes and aliases all count. */
+export class CallGraph {
+  private readonly declarations = new Map<string, Statement[]>();
+  private readonly kernels = new Map<string, ReadonlySet<string>>();
+
+  constructor(
+    body: readonly Statement[],
+    private readonly isKernel: (name: string) => boolean,
+  ) {
+    for (const { statement } of topLevel(body)) {
+      const name = statement.kind === 'function' ? (statement.owner?.name ?? statement.name) : nameOf(statement);
+      if (name === undefined || isDeviceFunction(statement)) continue;
+      this.declarations.set(name, [...(this.declarations.get(name) ?? []), statement]);
+    }
+  }
+
+  /** The names that `root` mentions, directly or through other host code. */
+  reachedFrom(root: object): Set<string> {
+    const reached = new Set(mentionedNames(root));
+    for (const name of reached) {
+      if (this.isKernel(name)) continue;
+      for (const decl of this.declarations.get(name) ?? []) for (const next of mentionedNames(decl)) reached.add(next);
+    }
+    return reached;
+  }
+
+  kernelsFrom(root: object): string[] {
+    return [...this.reachedFrom(root)].filter(this.isKernel);
+  }
+
+  leadsToKernel(name: string): boolean {
+    if (this.isKernel(name)) return true;
+    const known = this.kernels.get(name) ?? new Set(this.kernelsFrom(this.declarations.get(name) ?? []));
+    this.kernels.set(name, known);
+    return known.size > 0;
+  }
+
+  /** The launches in `root`, and the calls there that may lead to one. */
+  sitesIn(root: object): Span[] {
+    const sites: Span[] = [];
+    walk(root, (node) => {
+      const leads = node.kind === 'call' && node.callee.kind === 'name' && this.leadsToKernel(node.callee.name);
+      if (leads || node.kind === 'launch') sites.push(node.span);
+    });
+    return sites;
+  }
+
+  /** The declarations that a run from `root` may pass on its way to a kernel, `root` included. */
+  between(root: Statement): Statement[] {
+    const names = [...this.reachedFrom(root)].filter((name) => !this.isKernel(name) && this.leadsToKernel(name));
+    return [root, ...names.flatMap((name) => this.declarations.get(name) ?? [])];
+  }
+
+  /** Whether a branch may decide which kernel `root` launches. */
+  hasChoice(root: Statement): boolean {
+    let found = false;
+    walk(this.between(root), (node) => {
+      const isBranch = (node.kind === 'if' && !node.constexpr) || node.kind === 'switch' || node.kind === 'conditional';
+      found ||=
+        isBranch && (this.sitesIn(node).length > 0 || [...mentionedNames(node)].some((n) => this.leadsToKernel(n)));
+      return !found && !isBranch;
+    });
+    return found || this.sitesIn(root).length > 1;
+  }
+}
+
+function nameOf(statement: Statement): string | undefined {
+  return statement.kind === 'struct' || statement.kind === 'alias' || statement.kind === 'variable'
+    ? statement.name
+    : undefined;
+}

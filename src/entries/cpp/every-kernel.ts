@@ -1,0 +1,179 @@
+import { LIMITS } from '../../machine/limits.ts';
+import type { Mode } from '../../machine/machine.ts';
+import type { Kernel } from '../../machine/report.ts';
+import type { Run } from '../../machine/signals.ts';
+import type { Span } from '../../machine/span.ts';
+import type { Attempt, FoundLaunch, Plan } from './attempt.ts';
+import { type EntryPoint, defaultEntry } from './entry.ts';
+import { listKernels } from './kernel-list.ts';
+import { type Program, type Start, isOpenTemplate } from './program.ts';
+import { Session } from './session.ts';
+import { spelledInstances } from './spelled-instances.ts';
+import { Surveyor } from './survey.ts';
+
+// Each kernel is reached with the most real inputs that there are: through `main`, else through a function that needs no
+// template argument guessed, else through one that does, else alone.
+
+export interface Runs {
+  /** All in one context. The first is that of the program's own entry. */
+  readonly attempts: readonly Attempt[];
+  readonly kernels: readonly Kernel[];
+}
+
+const everyLaunch = (): boolean => true;
+
+function firstEntry({ entries, unit, file, starts, callers }: Program): EntryPoint | undefined {
+  const usual = defaultEntry(entries, unit.body, file);
+  if (usual?.kind === 'main' && (usual.file === file || callers.length === 0)) return usual;
+  if (!usual && starts.length === 0) return undefined;
+  return (starts.find(({ entry }) => !isOpenTemplate(entry)) ?? starts.at(0))?.entry ?? usual;
+}
+
+/** Runs one function, with inputs under which it launches something if it can. */
+export function* runOneEntry(program: Program, mode: Mode, wanted: EntryPoint | undefined): Run<Runs> {
+  const entry = wanted ?? firstEntry(program);
+  let plan: Plan = { entry, guesses: {}, admits: everyLaunch };
+  if (entry && (entry.kind === 'launcher' || entry.kind === 'function') && program.graph.leadsToKernel(entry.name)) {
+    const { runs } = yield* new Surveyor(program).survey(entry, everyLaunch);
+    plan = { ...(runs.at(0)?.plan ?? plan), admits: everyLaunch };
+  }
+  // What is executed is what was inspected.
+  if (mode === 'execute' && entry && entry.kind !== 'main')
+    plan = (yield* new Session(program, 'inspect').run(plan))?.plan ?? plan;
+  const session = new Session(program, mode);
+  yield* session.run(plan);
+  const attempts = yield* session.finish();
+  return { attempts, kernels: listKernels([], attempts) };
+}
+
+class Search {
+  readonly session: Session;
+  /** The kernels of which some instances were left out. */
+  readonly capped = new Set<string>();
+  private readonly surveyor: Surveyor;
+  private readonly wanted: ReadonlySet<string>;
+  /** What the runs so far have launched: the instances of each kernel, and the calls that led to them. */
+  private readonly instances = new Map<string, Set<string>>();
+  private readonly ran = new Set<unknown>();
+  private readonly sites = new Set<Span>();
+  private readonly routes = new Set<string>();
+  /** Runs that launch further instances of kernels which have one. */
+  private readonly further: Attempt[] = [];
+
+  constructor(private readonly program: Program) {
+    this.session = new Session(program, 'inspect');
+    this.surveyor = new Surveyor(program);
+    const { kernel } = program.options;
+    const names = [...program.kernels.map(({ name }) => name), ...program.starts.flatMap(({ kernels }) => kernels)];
+    this.wanted = new Set(kernel === undefined ? names : [kernel]);
+  }
+
+  /** Another file's kernels are left to that file. */
+  private readonly isWanted = ({ decl }: FoundLaunch): boolean =>
+    this.wanted.has(decl.name) || (this.program.callers.length === 0 && this.program.options.kernel === undefined);
+
+  hasRun(kernel: EntryPoint): boolean {
+    return this.ran.has(kernel.decl.nameSpan);
+  }
+
+  private lacks(names: readonly string[]): boolean {
+    const own = this.program.kernels.filter(({ name }) => names.includes(name) && this.wanted.has(name));
+    return own.some((kernel) => !this.hasRun(kernel));
+  }
+
+  *run(plan: Plan, isWorthless?: (best: Attempt) => boolean): Run<void> {
+    const tried = yield* this.session.run(plan, isWorthless);
+    for (const launch of tried?.found.filter(plan.admits) ?? []) {
+      const { decl, id, sites, route } = launch;
+      this.instances.set(decl.name, (this.instances.get(decl.name) ?? new Set<string>()).add(id));
+      this.ran.add(decl.nameSpan);
+      this.routes.add(route);
+      for (const site of sites) this.sites.add(site);
+    }
+  }
+
+  *runAsItIs(entry: EntryPoint | undefined): Run<void> {
+    yield* this.run({ entry, guesses: {}, admits: entry?.kind === 'main' || entry?.kind === 'kernel' ? this.isWanted : everyLaunch });
+  }
+
+  private isNew({ decl, id, sites }: FoundLaunch): boolean {
+    return !this.instances.get(decl.name)?.has(id) || !this.sites.has(sites[sites.length - 1]);
+  }
+
+  /** Runs those launches of a surveyed run that `admits` picks, if there are any. */
+  private *replay({ plan, found }: Attempt, admits: (launch: FoundLaunch) => boolean): Run<void> {
+    const routes = new Set(found.filter((launch) => this.isWanted(launch) && admits(launch)).map(({ route }) => route));
+    if (routes.size > 0) yield* this.run({ ...plan, admits: ({ route }) => routes.has(route) });
+  }
+
+  /** Whether a run from here could launch something that none has yet. */
+  isPromising({ entry, kernels, isRoot }: Start): boolean {
+    if (!kernels.some((name) => this.wanted.has(name))) return false;
+    if (this.lacks(kernels)) return true;
+    if (isOpenTemplate(entry)) return isRoot && !kernels.some((name) => this.instances.has(name));
+    const { graph } = this.program;
+    if (entry.kind !== 'main' && isRoot) return true;
+    const code = entry.kind === 'main' ? graph.between(entry.decl) : entry.decl;
+    return graph.sitesIn(code).some((site) => !this.sites.has(site));
+  }
+
+  /** Runs the first instance of each kernel that a start can launch, and keeps the others for later. */
+  *from({ entry, kernels, isRoot }: Start): Run<void> {
+    if (entry.kind === 'kernel') return yield* this.runAsItIs(entry);
+    const hasChoice = this.program.graph.hasChoice(entry.decl);
+    const { runs, isWhole } = yield* this.surveyor.survey(entry, () => !hasChoice);
+    if (!isWhole) for (const name of kernels) this.capped.add(name);
+    for (const [i, run] of runs.entries()) {
+      // A function that nothing calls passes arguments of its own, so its launches count even if the instance has run.
+      const isOwn = i === 0 && isRoot && entry.kind !== 'main';
+      yield* this.replay(run, ({ decl }) => isOwn || !this.ran.has(decl.nameSpan));
+    }
+    const isOther = (launch: FoundLaunch): boolean => (isRoot ? !this.routes.has(launch.route) : this.isNew(launch));
+    this.further.push(...runs.map((run) => ({ ...run, found: run.found.filter(isOther) })));
+  }
+
+  /** The kernels take turns, so that the limit leaves each the same share. */
+  *runFurther(): Run<void> {
+    const turns = new Map<string, number>();
+    const queue = this.further.flatMap((run) =>
+      run.found.filter(this.isWanted).map((launch) => {
+        const turn = turns.get(launch.decl.name) ?? 0;
+        turns.set(launch.decl.name, turn + 1);
+        return { run, launch, turn };
+      }),
+    );
+    const spent = (): number => this.session.steps;
+    const limit = spent() + LIMITS.stepsForInstances;
+    for (const { run, launch } of queue.sort((a, b) => a.turn - b.turn)) {
+      const instances = this.instances.get(launch.decl.name);
+      if (this.routes.has(launch.route)) continue;
+      if (spent() < limit && (instances?.size ?? 0) < LIMITS.instances)
+        yield* this.replay(run, ({ route }) => route === launch.route);
+      else if (!instances?.has(launch.id)) this.capped.add(launch.decl.name);
+    }
+  }
+}
+
+export function* runEveryKernel(program: Program): Run<Runs> {
+  const { starts, kernels, options } = program;
+  const first = firstEntry(program);
+  if (starts.length + kernels.length === 0) return yield* runOneEntry(program, 'inspect', first);
+  const search = new Search(program);
+  if (!first || first.kind === 'main') yield* search.runAsItIs(first);
+  const guessesArgs = ({ decl }: EntryPoint): boolean =>
+    decl.kind === 'function' && decl.params.length > 0 && !options.args?.length;
+  for (const isOpen of [false, true]) {
+    for (const start of starts) {
+      const { entry } = start;
+      if (isOpenTemplate(entry) === isOpen && (entry.kind !== 'main' || guessesArgs(entry)) && search.isPromising(start))
+        yield* search.from(start);
+    }
+  }
+  const isWanted = ({ name }: EntryPoint): boolean => (options.kernel ?? name) === name;
+  for (const kernel of kernels.filter(isWanted))
+    if (!search.hasRun(kernel)) for (const entry of spelledInstances(program, kernel)) yield* search.runAsItIs(entry);
+  yield* search.runFurther();
+  if (search.session.attempts.length === 0) yield* search.runAsItIs(first);
+  const attempts = yield* search.session.finish();
+  return { attempts, kernels: listKernels(kernels, attempts, search.capped, options.kernel) };
+}

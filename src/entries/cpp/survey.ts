@@ -1,0 +1,74 @@
+import { Diagnostics } from '../../machine/diagnostics.ts';
+import { Recorder } from '../../machine/recorder.ts';
+import type { Run } from '../../machine/signals.ts';
+import type { Context } from '../../languages/cpp/compile/context.ts';
+import type { Guesses } from '../search/comparisons.ts';
+import { explore } from '../search/explore.ts';
+import { solve } from '../search/solve.ts';
+import { type Attempt, type Plan, attempt } from './attempt.ts';
+import type { EntryPoint } from './entry.ts';
+import { type Program, isOpenTemplate } from './program.ts';
+
+/** For the host code of one start. */
+const MOST = { runs: 400, steps: 150_000 };
+const PATIENCE = 16;
+
+export interface Survey {
+  /** The runs that launched something, the one with the first guesses first. */
+  readonly runs: readonly Attempt[];
+  /** False if there were inputs left to try. */
+  readonly isWhole: boolean;
+}
+
+/** Runs host code alone, to learn what it launches under which inputs. Nothing of these runs is shown. */
+export class Surveyor {
+  private cx: Context | undefined;
+
+  constructor(private readonly program: Program) {}
+
+  private *run(plan: Plan): Run<Attempt> {
+    // A template's errors are reported once, where it is first instantiated, and `main` may change any global.
+    const isFresh = plan.entry && (isOpenTemplate(plan.entry) || plan.entry.kind === 'main');
+    const cx = isFresh ? this.program.context('inspect') : (this.cx ??= this.program.context('inspect'));
+    cx.m.recorder = new Recorder(cx.m);
+    cx.m.diagnostics = new Diagnostics(cx.m.trace.diagnostics);
+    return yield* attempt(cx, plan, true);
+  }
+
+  /** With `isEnough`, other inputs are tried until that holds of the runs so far. */
+  *survey(entry: EntryPoint, isEnough: (runs: readonly Attempt[]) => boolean): Run<Survey> {
+    const spent = { runs: 0, steps: 0 };
+    const runs: Attempt[] = [];
+    const routes = new Set<string>();
+    const run = this.run.bind(this);
+    function* tryGuesses(guesses: Guesses, guessesArgs = true): Run<Attempt> {
+      const tried = yield* run({ entry, guesses, guessesArgs, admits: () => false });
+      spent.runs++;
+      spent.steps += tried.steps;
+      return tried;
+    }
+    function note(tried: Attempt): boolean {
+      const known = routes.size;
+      if (!tried.rejection) for (const { route } of tried.found) routes.add(route);
+      if (routes.size > known) runs.push(tried);
+      return routes.size > known;
+    }
+    const isSpent = (): boolean => spent.runs >= MOST.runs || spent.steps >= MOST.steps;
+    const hasDefaults = entry.decl.kind === 'function' && entry.decl.params.some(({ fallback }) => fallback);
+    if (hasDefaults) note(yield* solve(yield* tryGuesses({}, false), (guesses) => tryGuesses(guesses, false), PATIENCE));
+    if (runs.length > 0 && isEnough(runs)) return { runs, isWhole: true };
+    const first = yield* tryGuesses({});
+    const base = yield* solve(first, (guesses) => (isSpent() ? same(first) : tryGuesses(guesses)), PATIENCE);
+    note(base);
+    const isDone = (): boolean => runs.length > 0 && isEnough(runs);
+    const isWhole = isDone() || (yield* explore(base, { attempt: tryGuesses, note, isSpent: () => isSpent() || isDone() }));
+    // An error of the host code that no guess mends does not hide the launches after it.
+    if (runs.length === 0 && base.found.length > 0) runs.push(base);
+    return { runs, isWhole: isWhole || isDone() };
+  }
+}
+
+// eslint-disable-next-line require-yield
+function* same(tried: Attempt): Run<Attempt> {
+  return tried;
+}

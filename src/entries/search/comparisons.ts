@@ -1,0 +1,158 @@
+import { COMPARE, ON_INTEGERS, type Operator, isComparison } from '../../machine/arithmetic.ts';
+import type { Guess } from '../../machine/guess.ts';
+import type { Span } from '../../machine/span.ts';
+import type { Scalar } from '../../tensor/scalar.ts';
+
+// A program says which inputs it wants by comparing them: `case 128:`, `static_assert(BK == 64)`, `n % 256 == 0`. A number
+// is taken to come from a guess if it equals the guess, or a result of arithmetic on it. A chance match costs one more run.
+
+/** The text for each guessed input that is to differ from its first guess. */
+export type Guesses = Readonly<Record<string, string>>;
+
+/** Another value for one input, and the outcome that it is meant to bring about. */
+export interface Proposal {
+  readonly name: string;
+  readonly text: string;
+  readonly goal: string;
+}
+
+interface Source {
+  readonly guess: Guess;
+  /** The input's text that would make the number `value`. */
+  readonly textFor: (value: number) => string | undefined;
+}
+
+interface Comparison {
+  /** Tells it from every other comparison of the program. */
+  readonly key: string;
+  readonly holds: boolean;
+  /** For each side, what it may come from and what it would have to be for the other outcome. */
+  readonly sides: readonly { readonly sources: readonly Source[]; readonly wanted: number }[];
+}
+
+const MOST_SOURCES = 8;
+const MOST_AT_ONE_PLACE = 64;
+const LARGEST = 2 ** 26;
+
+// Sizes are powers of two, so that is where a bound is passed. Small numbers are counts and choices.
+const above = (n: number): number => (n < 8 ? n + 1 : 2 ** Math.floor(Math.log2(n) + 1));
+const below = (n: number): number => (n <= 8 ? n - 1 : 2 ** Math.ceil(Math.log2(n) - 1));
+
+const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '>': '<', '<=': '>=', '>=': '<=' };
+
+/** An `x` for which `x op other` no longer gives `holds`. */
+function flipping(op: string, other: number, holds: boolean): number {
+  if (op === '==' || op === '!=') return holds === (op === '==') ? above(other) : other;
+  if (op === '<') return holds ? other : below(other);
+  if (op === '>') return holds ? other : above(other);
+  return holds === (op === '<=') ? (holds ? above(other) : other) : holds ? below(other) : other;
+}
+
+/** The operand that would give `result`, where `own` gave `was`. */
+function undone(op: Operator, isLeft: boolean, own: number, other: number, was: number, result: number): number {
+  if (op === '+') return result - other;
+  if (op === '-') return isLeft ? result + other : other - result;
+  if (op === '*') return result / other;
+  if (op === '/') return isLeft ? result * other + (own % other) : other / result;
+  if (op === '<<') return isLeft ? result / 2 ** other : Math.log2(result / other);
+  if (op === '>>' && isLeft) return result * 2 ** other;
+  if (op === '%' && isLeft) return own - was + result + (result < was ? other : 0);
+  // The lowest set bit of a number is the largest power of two that divides it.
+  return op === '%' && result === 0 ? Math.min(below(own), other & -other) : NaN;
+}
+
+/** A guess that is a number, or a `dim3` or a tuple of numbers, with a function that replaces each. */
+export function numbersIn({ text }: Guess): { value: number; textFor: Source['textFor'] }[] {
+  if (!/^(-?\d+|(dim3)?\([\d, ]+\))$/.test(text)) return [];
+  return [...text.matchAll(/(?<!\w)-?\d+/g)].map(({ 0: digits, index }) => ({
+    value: Number(digits),
+    textFor: (value) =>
+      Number.isInteger(value) && Math.abs(value) <= LARGEST
+        ? text.slice(0, index) + String(value) + text.slice(index + digits.length)
+        : undefined,
+  }));
+}
+
+const placeIds = new WeakMap<Span, number>();
+let places = 0;
+
+/** The uses of one macro share their line and column, but not their span. */
+export function placeId(span: Span): number {
+  if (!placeIds.has(span)) placeIds.set(span, ++places);
+  return placeIds.get(span) ?? 0;
+}
+
+/** What one run compared its guessed inputs with. */
+export class Comparisons {
+  /** How many operations the run has made: a measure of how far it got. */
+  operations = 0;
+  private readonly made: Comparison[] = [];
+  private readonly sources = new Map<number, Source[]>();
+  private readonly visits = new Map<Span, number>();
+
+  addGuess(guess: Guess): void {
+    for (const { value, textFor } of numbersIn(guess)) this.add(value, { guess, textFor });
+  }
+
+  private add(value: number, source: Source): void {
+    const others = this.sources.get(value) ?? [];
+    if (others.length < MOST_SOURCES && !others.some(({ guess }) => guess === source.guess))
+      this.sources.set(value, [...others, source]);
+  }
+
+  private sourcesOf({ data, constant }: Scalar): readonly Source[] {
+    const all = (typeof data === 'number' && this.sources.get(data)) || [];
+    return constant ? all.filter(({ guess }) => guess.isConstant) : all;
+  }
+
+  /** The guesses that a number may come from. */
+  guessesBehind(value: number): Guess[] {
+    return (this.sources.get(value) ?? []).map(({ guess }) => guess);
+  }
+
+  observe(place: Span, op: Operator, left: Scalar, right: Scalar): void {
+    this.operations++;
+    const [a, b] = [left.data, right.data];
+    if (typeof a !== 'number' || typeof b !== 'number' || !(this.sources.has(a) || this.sources.has(b))) return;
+    const visits = this.visits.get(place) ?? 0;
+    if (visits >= MOST_AT_ONE_PLACE) return;
+    this.visits.set(place, visits + 1);
+    const [ofLeft, ofRight] = [this.sourcesOf(left), this.sourcesOf(right)];
+    if (ofLeft.length + ofRight.length === 0) return;
+    if (isComparison(op)) {
+      const holds = COMPARE[op](a, b) === 1;
+      const sides = [
+        { sources: ofLeft, wanted: flipping(op, b, holds) },
+        { sources: ofRight, wanted: flipping(MIRRORED[op] ?? op, a, holds) },
+      ];
+      const fixed = ofRight.length === 0 || right.constant ? b : ofLeft.length === 0 ? a : '';
+      this.made.push({ key: `${placeId(place)} ${op} ${fixed}`, holds, sides });
+      return;
+    }
+    const was = ON_INTEGERS[op](a, b);
+    const derive = (isLeft: boolean, { guess, textFor }: Source): void =>
+      this.add(was, {
+        guess,
+        textFor: (result) => textFor(undone(op, isLeft, isLeft ? a : b, isLeft ? b : a, was, result)),
+      });
+    for (const source of ofLeft) derive(true, source);
+    for (const source of ofRight) derive(false, source);
+  }
+
+  /** The goals that this run has met. */
+  outcomes(): string[] {
+    return this.made.map(({ key, holds }) => `${key} ${holds}`);
+  }
+
+  /** For each comparison in turn, the changes that may reverse it. */
+  proposals(): Proposal[][] {
+    return this.made.map(({ key, holds, sides }) =>
+      sides.flatMap(({ sources, wanted }) =>
+        sources.flatMap(({ guess, textFor }) => {
+          const text = textFor(wanted);
+          return text === undefined || text === guess.text ? [] : [{ name: guess.name, text, goal: `${key} ${!holds}` }];
+        }),
+      ),
+    );
+  }
+}

@@ -1,0 +1,76 @@
+import type { Run } from '../../machine/signals.ts';
+import type { Proposal } from './comparisons.ts';
+import { type Trial, type TryGuesses, keyOf, solve } from './solve.ts';
+
+// Host code picks a kernel's instance by its inputs. Each comparison that they met is reversed in turn, with as few
+// changes as will do, so every launch that is found has inputs that really lead to it.
+
+interface Pending<T> extends Proposal {
+  readonly from: T;
+  /** Whether `from` found a launch that no earlier run had. */
+  readonly isFruitful: boolean;
+}
+
+/** How often a goal is tried for before it has been met, and how often in vain after that. */
+const [MOST_TRIES, MOST_VAIN] = [8, 2];
+const PATIENCE = 4;
+
+export interface Explorer<T extends Trial> {
+  readonly attempt: TryGuesses<T>;
+  /** Takes note of a run. True if it made a launch that no earlier one did. */
+  readonly note: (trial: T) => boolean;
+  readonly isSpent: () => boolean;
+}
+
+/** Gives false if it had to stop with inputs left to try. */
+export function* explore<T extends Trial>(first: T, { attempt, note, isSpent }: Explorer<T>): Run<boolean> {
+  const tried = new Set([keyOf(first.guesses)]);
+  const met = new Set<string>();
+  const [tries, vain] = [new Map<string, number>(), new Map<string, number>()];
+  /** Outcomes that no run has had come first. Then come the known ones in new combinations, as in nested switches. */
+  const [unmet, combinations]: Pending<T>[][] = [[], []];
+  const reversed = new Map<T, Set<string>>();
+
+  function expand(from: T, isFruitful: boolean): void {
+    const outcomes = from.comparisons.outcomes();
+    const isNew = outcomes.some((outcome) => !met.has(outcome));
+    for (const outcome of outcomes) met.add(outcome);
+    if (!isNew && !isFruitful) return;
+    const choices = from.guessed.flatMap(({ name, others, isConstant }) =>
+      isConstant ? [] : others.map((text) => ({ name, text, goal: `${name} = ${text}` })),
+    );
+    const isConstant = new Set(from.guessed.filter((guess) => guess.isConstant).map(({ name }) => name));
+    for (const proposal of [...choices, ...from.comparisons.proposals().flat()])
+      if (!isConstant.has(proposal.name)) unmet.push({ ...proposal, from, isFruitful });
+  }
+
+  function next(): Pending<T> | undefined {
+    for (let each = unmet.shift(); each; each = unmet.shift()) {
+      if (!met.has(each.goal) && (tries.get(each.goal) ?? 0) < MOST_TRIES) return each;
+      if (met.has(each.goal) && each.isFruitful) combinations.push(each);
+    }
+    for (let each = combinations.shift(); each; each = combinations.shift())
+      if ((vain.get(each.goal) ?? 0) < MOST_VAIN && !reversed.get(each.from)?.has(each.goal)) return each;
+    return undefined;
+  }
+
+  expand(first, true);
+  for (let each = next(); each; each = next()) {
+    const { name, text, goal, from } = each;
+    const guesses = { ...from.guesses, [name]: text };
+    if (tried.has(keyOf(guesses))) continue;
+    if (isSpent()) return false;
+    tried.add(keyOf(guesses));
+    tries.set(goal, (tries.get(goal) ?? 0) + 1);
+    let trial = yield* attempt(guesses);
+    const outcomes = trial.comparisons.outcomes();
+    if (goal === `${name} = ${text}`) met.add(goal);
+    if (outcomes.includes(goal)) reversed.set(from, (reversed.get(from) ?? new Set<string>()).add(goal));
+    // Other inputs may have to follow this one, unless what was reversed is itself the check that fails.
+    if (trial.rejection && outcomes.at(-1) !== goal) trial = yield* solve(trial, attempt, PATIENCE, new Set([name]));
+    const isFruitful = note(trial);
+    vain.set(goal, isFruitful ? 0 : (vain.get(goal) ?? 0) + 1);
+    expand(trial, isFruitful);
+  }
+  return true;
+}

@@ -1,0 +1,9 @@
+/** An input that nothing gave, as a search for better values needs it. */
+export interface Guess {
+  readonly name: string;
+  readonly text: string;
+  /** Whether the compiler knows it, as it does a template argument. */
+  readonly isConstant: boolean;
+  /** Its other values, where it has only a few: those of a flag, an enum or an element type. */
+  readonly others: readonly string[];
+}

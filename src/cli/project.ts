@@ -12,7 +12,7 @@ const MOST = { files: 2000, bytes: 512 * 1024 };
 /** The folder of the file, and those above it up to the project's root. Outside a project, only its own. */
 function foldersAround(file: string): string[] {
   const folders = [dirname(resolve(file))];
-  for (let [folder] = folders; !isRoot(folder); ) {
+  for (let [folder] = folders; !isRoot(folder);) {
     if (dirname(folder) === folder) return folders.slice(0, 1);
     folders.push((folder = dirname(folder)));
   }
@@ -118,7 +118,11 @@ export function buildFlagsOf(file: string): BuildFlags {
     return steps === '' ? 0 : steps.split(/[\\/]/).length + (command.file.endsWith('.cu') ? 0 : 100);
   };
   try {
-    const nearest = database && commandsIn(database).sort((a, b) => distance(a) - distance(b)).at(0);
+    const nearest =
+      database &&
+      commandsIn(database)
+        .sort((a, b) => distance(a) - distance(b))
+        .at(0);
     return nearest ? flagsOf(nearest) : { includes: [], defines: [] };
   } catch (error) {
     throw new UsageError(`cannot read ${database}: ${(error as Error).message}`);

@@ -46,7 +46,7 @@ describe('a kernel alone', () => {
   });
 
   test('an assert that fails on a guess does not end the run', () => {
-    const result = report('__global__ void k(int M) { assert(M == 7); auto l = make_layout(M); }');
+    const result = report('__global__ void k(int M) { assert(M * M == 49); auto l = make_layout(M); }');
     expect([messages(result.diagnostics, 'warning').length, binding(result, 'l').layout]).toEqual([1, '512:_1']);
   });
 
@@ -99,7 +99,7 @@ int main(int argc, char** argv) {
 }`;
 
   test('says where main stops before a launch, and offers the other entries', () => {
-    const { stopped, entries } = report(text);
+    const { stopped, entries } = report(text, { entry: 'main' });
     expect(stopped.line).toBe(4);
     expect(entries.map(({ id, kind }) => `${id} ${kind}`)).toEqual(['k kernel', 'go launcher', 'main main']);
   });

@@ -6,6 +6,7 @@ import type { Span } from '../../machine/span.ts';
 import type { Access, Launch } from '../../machine/trace.ts';
 import type { Variant } from '../../languages/cpp/compile/assumption.ts';
 import type { Context } from '../../languages/cpp/compile/context.ts';
+import type { Branch } from '../../languages/cpp/compile/inputs.ts';
 import type { KernelCall } from '../../languages/cpp/compile/launch.ts';
 import { executeAll } from '../../languages/cpp/compile/statement.ts';
 import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
@@ -23,6 +24,8 @@ export interface Plan {
   readonly variant?: Variant;
   /** Whether the arguments of `main` are guessed, and those of another function even where they have defaults. */
   readonly guessesArgs?: boolean;
+  /** The arms that host code takes, whatever their conditions say. */
+  readonly forced?: ReadonlyMap<Branch, number>;
   /** Which of its launches are run. The others are only noted. */
   readonly admits: (launch: FoundLaunch) => boolean;
 }
@@ -42,6 +45,8 @@ export interface Attempt extends Trial {
   readonly found: readonly FoundLaunch[];
   /** Those that were run, each with the launch that the host code made. */
   readonly launches: ReadonlyMap<Launch, FoundLaunch | undefined>;
+  /** The arm that each branch of the host code took first. */
+  readonly branches: ReadonlyMap<Branch, number>;
   readonly errors: readonly Diagnostic[];
   readonly halted?: Halt;
   /** Where the run ended. */
@@ -133,6 +138,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
   const comparisons = new Comparisons();
   const found: FoundLaunch[] = [];
   const calls = new Map<number, FoundLaunch>();
+  const branches = new Map<Branch, number>();
   const failures: Span[] = [];
   const errors: Diagnostic[] = [];
 
@@ -157,6 +163,11 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
       };
     },
     rejected: fail,
+    branched(node, wanted) {
+      const arm = plan.forced?.get(node) ?? wanted;
+      if (!branches.has(node)) branches.set(node, arm);
+      return arm;
+    },
     launched(call) {
       const sites = [...m.path.chain().map(({ span }) => span), m.span];
       const launch = { ...call, sites, route: [call.id, ...sites.map(placeId)].join() };
@@ -175,7 +186,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
   const launches = new Map(trace.launches.slice(before.launches).map((launch) => [launch, calls.get(launch.index)]));
   const file = halted || !entry ? m.span.file : entry.decl.span.file;
   const end = { file, line: halted?.line ?? cx.frame.exitLine ?? m.span.line };
-  const isGuessing = inputs.guessed.length > 0 && trace.faults.length === 0;
+  const isGuessing = (inputs.guessed.length > 0 || plan.forced !== undefined) && trace.faults.length === 0;
   if (isGuessing) failures.push(...quietFailures(cx, launches, before.accesses));
   if (mustLaunch && found.length === 0) failures.push({ ...end, column: 1, endLine: end.line, endColumn: 1 });
   return {
@@ -184,6 +195,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
     guesses,
     comparisons,
     found,
+    branches,
     launches,
     errors,
     halted,

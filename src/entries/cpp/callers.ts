@@ -41,7 +41,8 @@ export function withCallers(
     let isRead = false;
     // The file's own text may be newer than the one on disk, and may have no include guard.
     const once: Include = (path, from) => {
-      const found = path === file ? { file, text } : (callers.find((each) => each.file === path) ?? include(path, from));
+      const found =
+        path === file ? { file, text } : (callers.find((each) => each.file === path) ?? include(path, from));
       if (found?.file !== file) return found;
       const contents = isRead ? undefined : { file, text };
       isRead = true;
@@ -59,7 +60,8 @@ export function withCallers(
     if (unit.sources.has(candidate.file)) continue;
     const program = joined([...chosen, candidate]);
     const isCopy = program.entries.some(
-      (entry) => entry.kind === 'kernel' && entry.file !== file && missing.includes(entry.name) && !unit.sources.has(entry.file),
+      (entry) =>
+        entry.kind === 'kernel' && entry.file !== file && missing.includes(entry.name) && !unit.sources.has(entry.file),
     );
     if (!isCopy && unlaunched(program).length < left) {
       chosen.push(candidate);

@@ -4,6 +4,7 @@ import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
 
 /** A function or a type that a run can start from, and the namespaces that it is in. */
 export interface EntryPoint extends Entry {
+  readonly file: string;
   readonly decl: FunctionDecl | StructDecl | AliasDecl;
   readonly namespaces: readonly string[];
   /** Whether another function of the text names it. */

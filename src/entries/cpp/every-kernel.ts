@@ -4,6 +4,8 @@ import type { Kernel } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
 import type { Attempt, FoundLaunch, Plan } from './attempt.ts';
+import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
+import { takeDetours } from './detour.ts';
 import { type EntryPoint, defaultEntry } from './entry.ts';
 import { listKernels } from './kernel-list.ts';
 import { type Program, type Start, isOpenTemplate } from './program.ts';
@@ -59,6 +61,8 @@ class Search {
   private readonly routes = new Set<string>();
   /** Runs that launch further instances of kernels which have one. */
   private readonly further: Attempt[] = [];
+  /** For each start, the run with the inputs that were nearest to hand. */
+  readonly firstRuns: Attempt[] = [];
 
   constructor(private readonly program: Program) {
     this.session = new Session(program, 'inspect');
@@ -93,7 +97,11 @@ class Search {
   }
 
   *runAsItIs(entry: EntryPoint | undefined): Run<void> {
-    yield* this.run({ entry, guesses: {}, admits: entry?.kind === 'main' || entry?.kind === 'kernel' ? this.isWanted : everyLaunch });
+    yield* this.run({
+      entry,
+      guesses: {},
+      admits: entry?.kind === 'main' || entry?.kind === 'kernel' ? this.isWanted : everyLaunch,
+    });
   }
 
   private isNew({ decl, id, sites }: FoundLaunch): boolean {
@@ -103,7 +111,12 @@ class Search {
   /** Runs those launches of a surveyed run that `admits` picks, if there are any. */
   private *replay({ plan, found }: Attempt, admits: (launch: FoundLaunch) => boolean): Run<void> {
     const routes = new Set(found.filter((launch) => this.isWanted(launch) && admits(launch)).map(({ route }) => route));
-    if (routes.size > 0) yield* this.run({ ...plan, admits: ({ route }) => routes.has(route) });
+    if (routes.size > 0)
+      yield* this.run(
+        { ...plan, admits: ({ route }) => routes.has(route) },
+        // The other arm may not fit the values that were made for the first.
+        ({ rejection }) => plan.forced !== undefined && rejection !== undefined,
+      );
   }
 
   /** Whether a run from here could launch something that none has yet. */
@@ -121,7 +134,8 @@ class Search {
   *from({ entry, kernels, isRoot }: Start): Run<void> {
     if (entry.kind === 'kernel') return yield* this.runAsItIs(entry);
     const hasChoice = this.program.graph.hasChoice(entry.decl);
-    const { runs, isWhole } = yield* this.surveyor.survey(entry, () => !hasChoice);
+    const { base, runs, isWhole } = yield* this.surveyor.survey(entry, () => !hasChoice);
+    if (entry.kind !== 'main' || this.sites.size === 0 || this.program.callers.length > 0) this.firstRuns.push(base);
     if (!isWhole) for (const name of kernels) this.capped.add(name);
     for (const [i, run] of runs.entries()) {
       // A function that nothing calls passes arguments of its own, so its launches count even if the instance has run.
@@ -130,6 +144,34 @@ class Search {
     }
     const isOther = (launch: FoundLaunch): boolean => (isRoot ? !this.routes.has(launch.route) : this.isNew(launch));
     this.further.push(...runs.map((run) => ({ ...run, found: run.found.filter(isOther) })));
+  }
+
+  /** Launches that inputs did not lead to. */
+  *detours(): Run<void> {
+    const { graph } = this.program;
+    const pending = new Set(this.further.flatMap(({ found }) => found.flatMap(({ sites }) => sites)));
+    const isUnseen = (code: object): boolean =>
+      this.lacks([...mentionedNames(code)]) ||
+      (graph.kernelsFrom(code).some((name) => this.wanted.has(name)) &&
+        graph.sitesIn(code).some((site) => !this.sites.has(site) && !pending.has(site)));
+    for (const from of this.firstRuns) {
+      if (!from.plan.entry) continue;
+      yield* takeDetours(from, graph.between(from.plan.entry.decl), {
+        isUnseen,
+        survey: (plan) => this.surveyor.run(plan),
+        take: (run) => {
+          const found = run.found.filter(
+            (launch) =>
+              launch.sites.some((site) => !this.sites.has(site) && !pending.has(site)) ||
+              !this.ran.has(launch.decl.nameSpan),
+          );
+          for (const site of found.flatMap(({ sites }) => sites)) pending.add(site);
+          this.further.push({ ...run, found });
+          return this.replay(run, ({ decl }) => !this.ran.has(decl.nameSpan));
+        },
+      });
+    }
+    this.firstRuns.length = 0;
   }
 
   /** The kernels take turns, so that the limit leaves each the same share. */
@@ -160,14 +202,20 @@ export function* runEveryKernel(program: Program): Run<Runs> {
   if (starts.length + kernels.length === 0) return yield* runOneEntry(program, 'inspect', first);
   const search = new Search(program);
   if (!first || first.kind === 'main') yield* search.runAsItIs(first);
+  search.firstRuns.push(...search.session.attempts);
   const guessesArgs = ({ decl }: EntryPoint): boolean =>
     decl.kind === 'function' && decl.params.length > 0 && !options.args?.length;
   for (const isOpen of [false, true]) {
     for (const start of starts) {
       const { entry } = start;
-      if (isOpenTemplate(entry) === isOpen && (entry.kind !== 'main' || guessesArgs(entry)) && search.isPromising(start))
+      if (
+        isOpenTemplate(entry) === isOpen &&
+        (entry.kind !== 'main' || guessesArgs(entry)) &&
+        search.isPromising(start)
+      )
         yield* search.from(start);
     }
+    yield* search.detours();
   }
   const isWanted = ({ name }: EntryPoint): boolean => (options.kernel ?? name) === name;
   for (const kernel of kernels.filter(isWanted))

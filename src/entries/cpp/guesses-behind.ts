@@ -10,12 +10,13 @@ const mentions = (node: object | undefined, names: ReadonlySet<string>): boolean
 /** The variables that take their value from these names, whatever the order of the statements. */
 function spread(kernel: FunctionDecl, from: readonly string[]): Set<string> {
   const names = new Set(from);
-  for (let known = -1; known < names.size; ) {
+  for (let known = -1; known < names.size;) {
     known = names.size;
     walk(kernel.body, (node) => {
       if (node.kind === 'variable' && mentions(node.init, names)) names.add(node.name);
       if (node.kind === 'bindings' && mentions(node.init, names)) for (const { name } of node.names) names.add(name);
-      if (node.kind === 'assign' && node.target.kind === 'name' && mentions(node.value, names)) names.add(node.target.name);
+      if (node.kind === 'assign' && node.target.kind === 'name' && mentions(node.value, names))
+        names.add(node.target.name);
     });
   }
   return names;
@@ -27,7 +28,10 @@ function spread(kernel: FunctionDecl, from: readonly string[]): Set<string> {
  */
 const dependsOnArguments = perNode((kernel: FunctionDecl): boolean => {
   const shared = new Set<string>();
-  walk(kernel, (node) => void (node.kind === 'variable' && node.specifiers.includes('__shared__') && shared.add(node.name)));
+  walk(
+    kernel,
+    (node) => void (node.kind === 'variable' && node.specifiers.includes('__shared__') && shared.add(node.name)),
+  );
   const numbers = kernel.params.flatMap(({ name, type }) => (name && type.kind !== 'pointer' ? [name] : []));
   const given = spread(kernel, numbers);
   let found = false;
@@ -61,11 +65,16 @@ export function guessesBehind(attempt: Attempt, launch: Launch, call: FoundLaunc
   const { inputs, guessed, comparisons, cx } = attempt;
   const assumed = inputs.filter((input) => input.assumed && input.value !== '' && !isPointerOrScale(input));
   if (assumed.length === 0) return [];
-  const shared = cx.m.trace.accesses.filter(({ path, pointer }) => path.launch === launch && pointer.buffer.space === 'shared');
+  const shared = cx.m.trace.accesses.filter(
+    ({ path, pointer }) => path.launch === launch && pointer.buffer.space === 'shared',
+  );
   const isPlain = call && !dependsOnArguments(call.decl) && shared.every(({ path }) => path.name === launch.kernel);
   if (!isPlain) return assumed;
   const ofBlock = launch.blockDim.flatMap((extent) => (extent > 1 ? comparisons.guessesBehind(extent) : []));
   const isSize = (name: string): boolean =>
-    guessed.some((guess) => guess.name === name && !guess.isConstant && !ofBlock.includes(guess) && /^(-?\d+|true|false)$/.test(guess.text));
+    guessed.some(
+      (guess) =>
+        guess.name === name && !guess.isConstant && !ofBlock.includes(guess) && /^(-?\d+|true|false)$/.test(guess.text),
+    );
   return assumed.filter(({ name }) => !isSize(name));
 }

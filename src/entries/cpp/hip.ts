@@ -1,6 +1,7 @@
 import type { Declined } from '../../machine/report.ts';
 
-const HIP = /^[ \t]*#[ \t]*include[ \t]*[<"](hip|rocwmma|ck_tile)\/|\b(__builtin_amdgcn_\w+|hipLaunchKernelGGL|hipMalloc)\b/;
+const HIP =
+  /^[ \t]*#[ \t]*include[ \t]*[<"](hip|rocwmma|ck_tile)\/|\b(__builtin_amdgcn_\w+|hipLaunchKernelGGL|hipMalloc)\b/;
 const COMMENTS = /\/\/.*|\/\*[^]*?\*\//g;
 
 /** A file that uses HIP only under an `#if` is also built for CUDA, and is analysed as that. */

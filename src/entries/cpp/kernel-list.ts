@@ -41,6 +41,9 @@ export function listKernels(
     const listed = { ...kernel, file: place.file, line: place.line };
     const entry = own.find(({ decl }) => decl.nameSpan === place);
     if (kernel.launches.length > 0 || !entry) return listed;
-    return { ...listed, reason: (only ?? entry.name) === entry.name ? whyNotRun(entry, attempts) : `only \`${only}\` was asked for` };
+    return {
+      ...listed,
+      reason: (only ?? entry.name) === entry.name ? whyNotRun(entry, attempts) : `only \`${only}\` was asked for`,
+    };
   });
 }

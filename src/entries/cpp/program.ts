@@ -88,6 +88,7 @@ export function programOf(
     callers,
     kernels: isIndex ? all : own,
     starts: isIndex ? startsOf(candidates, graph, (name) => names.has(name)) : starts,
-    context: (mode) => new Context(mode, file, unit, mode === 'inspect' ? { ...options, observer: undefined } : options, arch),
+    context: (mode) =>
+      new Context(mode, file, unit, mode === 'inspect' ? { ...options, observer: undefined } : options, arch),
   };
 }

@@ -74,7 +74,10 @@ function reportStop({ cx, plan, halted, end }: Attempt, entries: readonly EntryP
 
 /** One row for each name. Several starts may have guessed it, and what the user sets holds for them all. */
 function inputsOf(attempts: readonly Attempt[]): Input[] {
-  return [...Map.groupBy(attempts.flatMap(({ inputs }) => inputs), ({ name }) => name).values()].map(([first]) => first);
+  const byName = new Map<string, Input>();
+  for (const input of attempts.flatMap(({ inputs }) => inputs))
+    if (!byName.has(input.name)) byName.set(input.name, input);
+  return [...byName.values()];
 }
 
 export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
@@ -116,7 +119,14 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
     inputs: inputsOf(attempts),
     entries: own.entries
       .filter((each) => each.isListed || each.id === entry?.id)
-      .map(({ id, name, file, line, kind, decl }) => ({ id, name, file, line, kind, isTemplate: !!decl.template?.length })),
+      .map(({ id, name, file, line, kind, decl }) => ({
+        id,
+        name,
+        file,
+        line,
+        kind,
+        isTemplate: !!decl.template?.length,
+      })),
     entry: entry?.id,
     takesArgs: entry?.kind === 'main' && entry.decl.kind === 'function' && entry.decl.params.length > 0,
   };

@@ -59,6 +59,7 @@ export function* settle(first: Attempt, tryPlan: TryPlan): Run<Settled> {
     patience,
   );
   // Guesses that fail in another way are no better than the first ones, unless constants were solved for on the way.
-  const isBetter = !solved.rejection || solved.guessed.some(({ name, isConstant }) => isConstant && name in solved.guesses);
+  const isBetter =
+    !solved.rejection || solved.guessed.some(({ name, isConstant }) => isConstant && name in solved.guesses);
   return { best: solved !== start && isBetter ? solved : best, lasting: new Set(lasting) };
 }

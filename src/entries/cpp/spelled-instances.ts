@@ -11,7 +11,9 @@ import type { Program } from './program.ts';
  */
 export function spelledInstances({ unit }: Program, kernel: EntryPoint): EntryPoint[] {
   if (!kernel.decl.template?.length) return [kernel];
-  const globals = new Set(topLevel(unit.body).flatMap(({ statement }) => ('name' in statement ? [statement.name] : [])));
+  const globals = new Set(
+    topLevel(unit.body).flatMap(({ statement }) => ('name' in statement ? [statement.name] : [])),
+  );
   const isGlobal = (arg: Expr): boolean =>
     [...mentionedNames(arg)].every((name) => globals.has(name) || librarySyntax.isType(name));
   const lists = new Map<string, readonly Expr[]>();
@@ -21,9 +23,13 @@ export function spelledInstances({ unit }: Program, kernel: EntryPoint): EntryPo
       if (node.kind !== 'name' || node.name !== kernel.name || !node.args) return;
       const end = node.args.findIndex((arg) => !isGlobal(arg));
       const args = end < 0 ? node.args : node.args.slice(0, end);
-      const key = JSON.stringify(args, (field, value: unknown) => (field === 'span' ? undefined : typeof value === 'bigint' ? String(value) : value));
+      const key = JSON.stringify(args, (field, value: unknown) =>
+        field === 'span' ? undefined : typeof value === 'bigint' ? String(value) : value,
+      );
       if (args.length > 0) lists.set(key, args);
     });
   }
-  return lists.size === 0 ? [kernel] : [...lists.values()].slice(0, LIMITS.instances).map((args) => ({ ...kernel, args }));
+  return lists.size === 0
+    ? [kernel]
+    : [...lists.values()].slice(0, LIMITS.instances).map((args) => ({ ...kernel, args }));
 }

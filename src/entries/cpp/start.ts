@@ -82,7 +82,12 @@ function supplied(cx: Context, { name, decl, args = [], instantiation }: ChosenE
   return deduction;
 }
 
-function assumeArguments(cx: Context, decl: FunctionDecl, deduction: Deduction, guessesArgs: boolean): { scope: Scope; args: Value[] } {
+function assumeArguments(
+  cx: Context,
+  decl: FunctionDecl,
+  deduction: Deduction,
+  guessesArgs: boolean,
+): { scope: Scope; args: Value[] } {
   const { inputs } = cx;
   const { scope } = deduction;
   const led = decl.params.map((param) => {
@@ -183,7 +188,9 @@ export function* runEntry(cx: Context, entry: ChosenEntry, guessesArgs = false):
   const home = homeOf(cx, entry.namespaces);
   if (decl.kind !== 'function') return enterType(cx, entry, home);
   const { scope, args } =
-    kind === 'main' ? { scope: home, args: mainArguments(cx, guessesArgs) } : assumeArguments(cx, decl, supplied(cx, entry, home), guessesArgs);
+    kind === 'main'
+      ? { scope: home, args: mainArguments(cx, guessesArgs) }
+      : assumeArguments(cx, decl, supplied(cx, entry, home), guessesArgs);
   const body = (): Run<unknown> => runBody(cx, { decl, scope }, args, undefined, name);
   cx.at(decl.nameSpan);
   if (kind === 'kernel' || (kind === 'function' && (isDeviceFunction(decl) || needsBlock([decl])))) {

@@ -14,6 +14,8 @@ const MOST = { runs: 400, steps: 150_000 };
 const PATIENCE = 16;
 
 export interface Survey {
+  /** The run with the fewest guesses changed that got furthest. */
+  readonly base: Attempt;
   /** The runs that launched something, the one with the first guesses first. */
   readonly runs: readonly Attempt[];
   /** False if there were inputs left to try. */
@@ -26,7 +28,7 @@ export class Surveyor {
 
   constructor(private readonly program: Program) {}
 
-  private *run(plan: Plan): Run<Attempt> {
+  *run(plan: Plan): Run<Attempt> {
     // A template's errors are reported once, where it is first instantiated, and `main` may change any global.
     const isFresh = plan.entry && (isOpenTemplate(plan.entry) || plan.entry.kind === 'main');
     const cx = isFresh ? this.program.context('inspect') : (this.cx ??= this.program.context('inspect'));
@@ -55,16 +57,18 @@ export class Surveyor {
     }
     const isSpent = (): boolean => spent.runs >= MOST.runs || spent.steps >= MOST.steps;
     const hasDefaults = entry.decl.kind === 'function' && entry.decl.params.some(({ fallback }) => fallback);
-    if (hasDefaults) note(yield* solve(yield* tryGuesses({}, false), (guesses) => tryGuesses(guesses, false), PATIENCE));
-    if (runs.length > 0 && isEnough(runs)) return { runs, isWhole: true };
+    if (hasDefaults)
+      note(yield* solve(yield* tryGuesses({}, false), (guesses) => tryGuesses(guesses, false), PATIENCE));
+    if (runs.length > 0 && isEnough(runs)) return { base: runs[0], runs, isWhole: true };
     const first = yield* tryGuesses({});
     const base = yield* solve(first, (guesses) => (isSpent() ? same(first) : tryGuesses(guesses)), PATIENCE);
     note(base);
     const isDone = (): boolean => runs.length > 0 && isEnough(runs);
-    const isWhole = isDone() || (yield* explore(base, { attempt: tryGuesses, note, isSpent: () => isSpent() || isDone() }));
+    const isWhole =
+      isDone() || (yield* explore(base, { attempt: tryGuesses, note, isSpent: () => isSpent() || isDone() }));
     // An error of the host code that no guess mends does not hide the launches after it.
     if (runs.length === 0 && base.found.length > 0) runs.push(base);
-    return { runs, isWhole: isWhole || isDone() };
+    return { base, runs, isWhole: isWhole || isDone() };
   }
 }
 

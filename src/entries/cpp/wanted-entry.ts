@@ -41,4 +41,3 @@ export function wantedEntry(wanted: string, entries: readonly EntryPoint[], file
   const choices = entries.filter(({ isListed }) => isListed).map(({ id }) => id);
   return `there is no function \`${wanted}\` to start from, and no such type. The choices are: ${choices.join(', ') || 'none'}`;
 }
-

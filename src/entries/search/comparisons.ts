@@ -150,7 +150,9 @@ export class Comparisons {
       sides.flatMap(({ sources, wanted }) =>
         sources.flatMap(({ guess, textFor }) => {
           const text = textFor(wanted);
-          return text === undefined || text === guess.text ? [] : [{ name: guess.name, text, goal: `${key} ${!holds}` }];
+          return text === undefined || text === guess.text
+            ? []
+            : [{ name: guess.name, text, goal: `${key} ${!holds}` }];
         }),
       ),
     );

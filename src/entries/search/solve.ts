@@ -98,7 +98,7 @@ export function* solve<T extends Trial>(
   const passed = new Set<string>();
   let best = first;
   let changes = changesFor(best, keeps);
-  for (let vain = 0; best.rejection && vain < patience && tried.size < 4 * patience; ) {
+  for (let vain = 0; best.rejection && vain < patience && tried.size < 4 * patience;) {
     const change = changes.shift();
     if (!change) break;
     const guesses = { ...best.guesses, ...change.guesses };

@@ -16,7 +16,10 @@ type Variables = ReadonlyMap<string, VariableDecl>;
 
 function variablesOf(kernel: FunctionDecl): Variables {
   const variables = new Map<string, VariableDecl>();
-  walk(kernel, (node) => void (node.kind === 'variable' && !variables.has(node.name) && variables.set(node.name, node)));
+  walk(
+    kernel,
+    (node) => void (node.kind === 'variable' && !variables.has(node.name) && variables.set(node.name, node)),
+  );
   return variables;
 }
 
@@ -53,7 +56,10 @@ function spansOf(kernel: FunctionDecl, variables: Variables): { axis: string; sp
     const axis = axisOf(node.index, 'threadIdx', variables);
     if (axis && span) bounds.push({ axis, span });
   });
-  return [...bounds, ...(bounds.length > 0 ? tiles.filter((tile) => bounds.some(({ axis }) => axis === tile.axis)) : tiles)];
+  return [
+    ...bounds,
+    ...(bounds.length > 0 ? tiles.filter((tile) => bounds.some(({ axis }) => axis === tile.axis)) : tiles),
+  ];
 }
 
 /** The value of an expression of the kernel that needs only template arguments and constants. */
@@ -86,7 +92,9 @@ export function assumeBlock(cx: Context, kernel: FunctionDecl | undefined, scope
   const fits = (n: number | undefined): n is number => n !== undefined && n > 0 && n <= LIMITS.threadsPerBlock;
   const spans = kernel ? spansOf(kernel, variables) : [];
   const [x, y] = ['x', 'y'].map((wanted) => {
-    const extents = spans.map(({ axis, span }) => (axis === wanted ? constantIn(cx, span, variables, scope) : undefined));
+    const extents = spans.map(({ axis, span }) =>
+      axis === wanted ? constantIn(cx, span, variables, scope) : undefined,
+    );
     return extents.some(fits) ? Math.min(...extents.filter(fits).map(unpadded)) : undefined;
   });
   const bound = kernel?.launchBounds?.[0] && asDim3(cx, evaluateNow(cx, kernel.launchBounds[0], scope))?.[0];

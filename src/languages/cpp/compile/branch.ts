@@ -56,7 +56,8 @@ export function compileIf(node: If): Code<boolean> {
     if (node.constexpr) requireConstant(cx, node.condition, value, scope, 'if constexpr');
     const holds = truth(cx.m, value);
     if (typeof holds !== 'number') return start(onLanes(cx, scope, holds));
-    return holds ? then(cx, scope) : !otherwise || otherwise(cx, scope);
+    const takesFirst = cx.m.launch || node.constexpr ? holds : cx.inputs.armOf(node, holds ? 0 : 1) === 0;
+    return takesFirst ? then(cx, scope) : !otherwise || otherwise(cx, scope);
   };
   const branchLater = (cx: Context, scope: Scope, step: Paused<Value>): Step<boolean> =>
     after(step, (value) => branch(cx, scope, value));
@@ -115,6 +116,11 @@ export function compileSwitch(node: Switch): Code<boolean> {
       unmatched = unmatched?.where(holds, false);
     }
     if (fallback >= 0) [entering[fallback], unmatched] = [unmatched, undefined];
+    if (!m.launch) {
+      const arm = cx.inputs.armOf(node, unmatched ? sections.length : entering.findIndex(Boolean));
+      for (const i of sections.keys()) entering[i] = i === arm ? before : undefined;
+      unmatched = arm === sections.length ? before : undefined;
+    }
     return resume(m, union(yield* runSections(cx, scope, entering), unmatched), before);
   }
 

@@ -39,7 +39,7 @@ import { enumeratorsOf } from '../types/declaration.ts';
 import { UserRecord } from '../types/record.ts';
 import type { Scope } from '../types/scope.ts';
 import { assumedObject } from './shown.ts';
-import type { FunctionDecl } from '../syntax/ast.ts';
+import type { FunctionDecl, If, Switch } from '../syntax/ast.ts';
 import { parseExpression } from '../syntax/parse.ts';
 import { nameBuffers } from './variable.ts';
 
@@ -55,11 +55,15 @@ const LATER_ATOM = /^(SM(9\d|1\d\d)_|GMMA|UMMA|TMEM|TMA)/;
 
 const LIBRARY_CONSTANT = /^(CU|CUDA|CUBLAS|CUBLASLT|CUDNN|CURAND|NCCL)_/;
 
+export type Branch = If | Switch;
+
 /** Follows one start of a run, for a search of the inputs that the program accepts. */
 export interface Watcher {
   guessed(guess: Guess): void;
   /** A check of the program's own has failed. */
   rejected(): void;
+  /** Host code is about to take this arm. Gives the one that it is to take. */
+  branched(node: Branch, arm: number): number;
   /** Gives whether the launch is to be run. */
   launched(call: KernelCall): boolean;
 }
@@ -143,6 +147,10 @@ export class Inputs {
   isRepeat(key: string): boolean {
     const { launches } = this.start;
     return launches.size === launches.add(key).size;
+  }
+
+  armOf(node: Branch, arm: number): number {
+    return node.span.file === PRELUDE_FILE ? arm : (this.start.watcher?.branched(node, arm) ?? arm);
   }
 
   admits(call: KernelCall): boolean {
@@ -337,7 +345,9 @@ export class Inputs {
   blockDim(kernel: FunctionDecl | undefined, scope: Scope): Dim3 {
     const [x, y] = assumeBlock(this.cx, kernel, scope);
     const alias = this.given('blockDim.x') === undefined ? 'blockDim' : 'blockDim.x';
-    return asDim3(this.cx, this.value(alias, 'block size', y === 1 ? String(x) : `dim3(${x}, ${y})`, scope)) ?? [x, y, 1];
+    return (
+      asDim3(this.cx, this.value(alias, 'block size', y === 1 ? String(x) : `dim3(${x}, ${y})`, scope)) ?? [x, y, 1]
+    );
   }
 }
 
@@ -354,7 +364,9 @@ class Lacking extends Unknown {
 /** The names and values of an enum. */
 export function enumerators(type: Type): { name: string; value: string }[] | undefined {
   const members = [...(enumeratorsOf(type)?.names ?? [])];
-  const found = members.flatMap(([name, value]) => (value instanceof Scalar ? [{ name, value: String(value.data) }] : []));
+  const found = members.flatMap(([name, value]) =>
+    value instanceof Scalar ? [{ name, value: String(value.data) }] : [],
+  );
   return found.length > 0 ? found : undefined;
 }
 

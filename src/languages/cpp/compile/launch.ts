@@ -9,7 +9,16 @@ import type { Run } from '../../../machine/signals.ts';
 import { summarize } from '../../../machine/summary.ts';
 import { type LaunchRequest, runLaunch } from '../../../machine/threads/launch.ts';
 import { typeOf } from '../../../machine/type.ts';
-import { Cell, NOTHING, type Result, Struct, Unknown, type Value, intValue, isTupleValue } from '../../../machine/value.ts';
+import {
+  Cell,
+  NOTHING,
+  type Result,
+  Struct,
+  Unknown,
+  type Value,
+  intValue,
+  isTupleValue,
+} from '../../../machine/value.ts';
 import { BOOL, UINT } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { preludeRecord } from '../builtins/prelude.ts';
@@ -99,7 +108,9 @@ export interface KernelCall extends Geometry {
 export function kernelCall({ decl, scope }: Match, geometry: Geometry): KernelCall {
   const args = decl.template?.flatMap(({ name = '' }) => {
     const arg = scope.names.get(name) as Value | undefined;
-    return arg === undefined ? [] : [arg instanceof Scalar && arg.type === BOOL ? String(arg.data !== 0) : argumentKey(arg)];
+    return arg === undefined
+      ? []
+      : [arg instanceof Scalar && arg.type === BOOL ? String(arg.data !== 0) : argumentKey(arg)];
   });
   const instance = args?.length ? `${decl.name}<${args.join(', ')}>` : undefined;
   const { file, line, column } = decl.nameSpan;

@@ -4,6 +4,7 @@ import { compiler } from './baseline.ts';
 import { benchBrowser } from './browser.ts';
 import { benchExecution } from './execution.ts';
 import { benchInspection } from './inspection.ts';
+import { benchPlainCode } from './plain-code.ts';
 import { benchPython } from './python.ts';
 import { benchScaling } from './scaling.ts';
 
@@ -11,6 +12,7 @@ const PARTS: Readonly<Record<string, () => unknown>> = {
   inspection: benchInspection,
   python: benchPython,
   execution: benchExecution,
+  'plain-code': benchPlainCode,
   scaling: benchScaling,
   browser: benchBrowser,
 };

@@ -1,20 +1,33 @@
 /** A number that all threads share, or one for each thread of a block. NaN means unknown. */
 export type Lanes = number | Float64Array;
 
+const POOL_BYTES = 32 * 1024;
+let pool = new ArrayBuffer(0);
+let used = 0;
+
+/** Zeroed. An ArrayBuffer costs more than the arithmetic on it, so several arrays are cut from each. */
+export function newLanes(count: number): Float64Array {
+  const bytes = count * Float64Array.BYTES_PER_ELEMENT;
+  if (bytes > POOL_BYTES / 4) return new Float64Array(count);
+  if (used + bytes > pool.byteLength) [pool, used] = [new ArrayBuffer(POOL_BYTES), 0];
+  used += bytes;
+  return new Float64Array(pool, used - bytes, count);
+}
+
 export function laneOf(x: Lanes, lane: number): number {
   return typeof x === 'number' ? x : (x[lane] ?? NaN);
 }
 
 export function mapLanes(x: Lanes, f: (a: number) => number): Lanes {
   if (typeof x === 'number') return f(x);
-  const out = new Float64Array(x.length);
+  const out = newLanes(x.length);
   for (let i = 0; i < out.length; i++) out[i] = f(x[i]);
   return out;
 }
 
 export function zipLanes(x: Lanes, y: Lanes, f: (a: number, b: number) => number): Lanes {
   if (typeof x === 'number') return typeof y === 'number' ? f(x, y) : mapLanes(y, (b) => f(x, b));
-  const out = new Float64Array(x.length);
+  const out = newLanes(x.length);
   if (typeof y === 'number') for (let i = 0; i < out.length; i++) out[i] = f(x[i], y);
   else for (let i = 0; i < out.length; i++) out[i] = f(x[i], y[i]);
   return out;
@@ -23,18 +36,15 @@ export function zipLanes(x: Lanes, y: Lanes, f: (a: number, b: number) => number
 export function addLanes(x: Lanes, y: Lanes): Lanes {
   if (y === 0) return x;
   if (typeof x === 'number') return typeof y === 'number' ? x + y : addLanes(y, x);
-  const out = x.slice();
-  if (typeof y === 'number') for (let i = 0; i < out.length; i++) out[i] += y;
-  else for (let i = 0; i < out.length; i++) out[i] += y[i];
-  return out;
+  return addScaled(y, x, 1);
 }
 
 /** `x + y * factor`, which is most of the work of finding addresses. */
 export function addScaled(x: Lanes, y: Lanes, factor: number): Lanes {
   if (typeof y === 'number') return addLanes(x, y * factor);
-  const out = y.slice();
-  if (typeof x === 'number') for (let i = 0; i < out.length; i++) out[i] = x + out[i] * factor;
-  else for (let i = 0; i < out.length; i++) out[i] = x[i] + out[i] * factor;
+  const out = newLanes(y.length);
+  if (typeof x === 'number') for (let i = 0; i < out.length; i++) out[i] = x + y[i] * factor;
+  else for (let i = 0; i < out.length; i++) out[i] = x[i] + y[i] * factor;
   return out;
 }
 

@@ -189,6 +189,9 @@ export function pausing(signature: string, help: string, run: (call: Call) => Ru
   return { ...fn(signature, help, () => 0), call: undefined, run };
 }
 
+/** In the units of `Machine.work`. */
+const BUILTIN_WORK = 12;
+
 /** Gives an unknown value, and a diagnostic, where the function refuses. */
 function recoverCall({ definition }: Builtin, call: Call, error: unknown): Unknown {
   const unknown = call.m.recover(error, `${definition.name.replace(/^\./, '')}: `);
@@ -210,6 +213,7 @@ export function* runBuiltin(builtin: Builtin, call: Call): Run<Result> {
     const isWritten = definition.writes?.(args) === args[moved];
     return yield* atSample(m, args[moved], isWritten, (sample) => withArgument(moved, sample));
   }
+  m.extraWork += BUILTIN_WORK;
   let result: Result;
   try {
     result = definition.run

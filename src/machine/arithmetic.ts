@@ -1,8 +1,8 @@
 import { wideAnd, wideOr, wideXor } from '../algebra/bits.ts';
 import { CuteError } from '../algebra/error.ts';
-import { type Lanes, laneOf, mapLanes, zipLanes } from '../algebra/lanes.ts';
+import { type Lanes, addLanes, laneOf, mapLanes, newLanes, zipLanes } from '../algebra/lanes.ts';
 import { BOOL, FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
-import { Scalar, convertScalar, fitsExactly, wideScalar } from '../tensor/scalar.ts';
+import { Scalar, convertScalar, fitsExactly, roundedTo, wideScalar } from '../tensor/scalar.ts';
 import type { Machine } from './machine.ts';
 
 // Arithmetic on numbers, with C's widths, promotions and wrap-around.
@@ -10,6 +10,26 @@ import type { Machine } from './machine.ts';
 export type Comparison = '==' | '!=' | '<' | '>' | '<=' | '>=';
 export type Arithmetic = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>';
 export type Operator = Arithmetic | Comparison;
+
+/** The lexer's texts are compared letter by letter, and these by identity. */
+export const OPERATORS: readonly Operator[] = [
+  '+',
+  '-',
+  '*',
+  '/',
+  '%',
+  '&',
+  '|',
+  '^',
+  '<<',
+  '>>',
+  '==',
+  '!=',
+  '<',
+  '>',
+  '<=',
+  '>=',
+];
 
 export const COMPARE: Readonly<Record<Comparison, (a: number | bigint, b: number | bigint) => number>> = {
   '==': (a, b) => Number(a === b),
@@ -21,18 +41,44 @@ export const COMPARE: Readonly<Record<Comparison, (a: number | bigint, b: number
 };
 
 /** Exact as long as the result is below 2^53. A thread that is not running may divide by zero. */
-export const ON_INTEGERS: Readonly<Record<Arithmetic, (a: number, b: number) => number>> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b + 0,
-  '/': (a, b) => (b === 0 ? 0 : (a - (a % b)) / b + 0),
-  '%': (a, b) => (b === 0 ? 0 : (a % b) + 0),
-  '&': wideAnd,
-  '|': wideOr,
-  '^': wideXor,
-  '<<': (a, b) => a * 2 ** b,
-  '>>': (a, b) => Math.floor(a / 2 ** b),
-};
+export function onIntegers(op: Operator, a: number, b: number): number {
+  // Adding zero turns -0, which no integer type has, into 0.
+  switch (op) {
+    case '+':
+      return a + b;
+    case '*':
+      return a * b + 0;
+    case '<':
+      return a < b ? 1 : 0;
+    case '-':
+      return a - b;
+    case '/':
+      return b === 0 ? 0 : Math.trunc(a / b) + 0;
+    case '%':
+      return b === 0 ? 0 : a - Math.trunc(a / b) * b;
+    default:
+      return onBits(op, a, b);
+  }
+}
+
+const powerOfTwo = (n: number): number => (n >= 0 && n < 31 ? 1 << n : 2 ** n);
+
+function onBits(op: Exclude<Operator, '+' | '*' | '-' | '/' | '%'>, a: number, b: number): number {
+  switch (op) {
+    case '&':
+      return wideAnd(a, b);
+    case '|':
+      return wideOr(a, b);
+    case '^':
+      return wideXor(a, b);
+    case '<<':
+      return a * powerOfTwo(b);
+    case '>>':
+      return Math.floor(a / powerOfTwo(b));
+    default:
+      return COMPARE[op](a, b);
+  }
+}
 
 const ON_WIDE: Readonly<Record<Arithmetic, (a: bigint, b: bigint) => bigint>> = {
   '+': (a, b) => a + b,
@@ -47,28 +93,24 @@ const ON_WIDE: Readonly<Record<Arithmetic, (a: bigint, b: bigint) => bigint>> = 
   '>>': (a, b) => a >> BigInt.asUintN(9, b),
 };
 
-const ON_FLOATS: Partial<Record<Arithmetic, (a: number, b: number) => number>> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
-  '/': (a, b) => a / b,
-};
-
-export const onIntegers = (op: Arithmetic, a: number, b: number): number => ON_INTEGERS[op](a, b);
+function onFloats(op: Operator, a: number, b: number): number {
+  return op === '*' ? a * b : op === '+' ? a + b : op === '-' ? a - b : a / b;
+}
 
 export function isComparison(op: string): op is Comparison {
-  return op in COMPARE;
+  return op === '<' || op === '>' || op === '==' || op === '!=' || op === '<=' || op === '>=';
 }
 
 export function promoted(type: ScalarType): ScalarType {
-  return type.category !== 'float' && type.bits < 32 ? INT : type;
+  return type.bits < 32 && type.category !== 'float' ? INT : type;
 }
 
 /** C's usual arithmetic conversions. A narrow float that meets any other type goes through float. */
 export function commonType(a: ScalarType, b: ScalarType): ScalarType {
   if (a === b) return promoted(a);
-  const floats = [a, b].filter((type) => type.category === 'float');
-  if (floats.length > 0) return floats.find((type) => type.bits > 32) ?? FLOAT;
+  if (a.category === 'float' && a.bits > 32) return a;
+  if (b.category === 'float' && b.bits > 32) return b;
+  if (a.category === 'float' || b.category === 'float') return FLOAT;
   const [x, y] = [promoted(a), promoted(b)];
   return x.bits === y.bits ? (x.signed ? y : x) : x.bits > y.bits ? x : y;
 }
@@ -77,54 +119,96 @@ export function resultType(op: Operator, a: ScalarType, b: ScalarType): ScalarTy
   return isComparison(op) ? BOOL : op === '<<' || op === '>>' ? promoted(a) : commonType(a, b);
 }
 
+const SINGLES = [new Float64Array(1), new Float64Array(1)];
+
+/** One loop serves numbers and arrays alike: a number is an array of one, and `indexMask` turns each index into 0. */
+function arrayOf(x: Lanes, side: 0 | 1): Float64Array {
+  if (typeof x !== 'number') return x;
+  SINGLES[side][0] = x;
+  return SINGLES[side];
+}
+
+const indexMask = ({ length }: Float64Array): number => (length === 1 ? 0 : -1);
+
+/** The exact result in each thread. */
+function integerLanes(op: Operator, x: Lanes, y: Lanes): Lanes {
+  if (op === '+') return addLanes(x, y);
+  const [a, b] = [arrayOf(x, 0), arrayOf(y, 1)];
+  const [inA, inB] = [indexMask(a), indexMask(b)];
+  const out = newLanes(Math.max(a.length, b.length));
+  for (let i = 0; i < out.length; i++) out[i] = onIntegers(op, a[i & inA], b[i & inB]);
+  return out;
+}
+
+function floatLanes(op: Operator, type: ScalarType, x: Lanes, y: Lanes): Lanes {
+  const [a, b] = [arrayOf(x, 0), arrayOf(y, 1)];
+  const [inA, inB] = [indexMask(a), indexMask(b)];
+  const out = newLanes(Math.max(a.length, b.length));
+  const { length } = out;
+  if (type !== FLOAT) for (let i = 0; i < length; i++) out[i] = type.round(onFloats(op, a[i & inA], b[i & inB]));
+  else if (op === '*') for (let i = 0; i < length; i++) out[i] = Math.fround(a[i & inA] * b[i & inB]);
+  else if (op === '+') for (let i = 0; i < length; i++) out[i] = Math.fround(a[i & inA] + b[i & inB]);
+  else for (let i = 0; i < length; i++) out[i] = Math.fround(onFloats(op, a[i & inA], b[i & inB]));
+  return out;
+}
+
 function eachExact<T>(a: Scalar, b: Scalar, f: (x: bigint, y: bigint) => T): T[] {
   return Array.from({ length: Math.max(a.lanes, b.lanes) }, (_, lane) => f(a.exact(lane), b.exact(lane)));
 }
 
 export function calculate(m: Machine, op: Operator, left: Scalar, right: Scalar): Scalar {
   m.onOperation?.(op, left, right);
-  if (left.type === INT && right.type === INT && typeof left.data === 'number' && typeof right.data === 'number') {
-    // Loop counters and indices take this way, and are most of what a program computes.
-    const known = left.constant && right.constant;
-    if (isComparison(op)) return new Scalar(BOOL, COMPARE[op](left.data, right.data), known);
-    const result = ON_INTEGERS[op](left.data, right.data);
-    if (result === (result | 0) && right.data !== 0) return new Scalar(INT, result, known);
+  if (left.type === right.type && left.type.bits >= 32) return calculateIn(m, op, left, right);
+  if (op === '<<' || op === '>>') return calculateIn(m, op, convertScalar(left, promoted(left.type)), right);
+  const type = commonType(left.type, right.type);
+  return calculateIn(m, op, convertScalar(left, type), convertScalar(right, type));
+}
+
+/** The operands have the type of the operation, but for the amount of a shift. */
+function calculateIn(m: Machine, op: Operator, a: Scalar, b: Scalar): Scalar {
+  const { type } = a;
+  const constant = a.constant && b.constant;
+  if (a.wide || b.wide) return calculateWide(m, op, a, b);
+  const x = a.data;
+  const y = b.data;
+  const isUniform = typeof x === 'number' && typeof y === 'number';
+  if (isComparison(op)) return new Scalar(BOOL, isUniform ? onIntegers(op, x, y) : integerLanes(op, x, y), constant);
+  if (b.type.category === 'float' || type.category === 'float') {
+    if (op !== '*' && op !== '+' && op !== '-' && op !== '/') refuseFloats(op, a, b);
+    return new Scalar(type, isUniform ? roundedTo(type, onFloats(op, x, y)) : floatLanes(op, type, x, y), constant);
   }
-  const shifts = op === '<<' || op === '>>';
-  const type = shifts ? promoted(left.type) : commonType(left.type, right.type);
-  const a = convertScalar(left, type);
-  const b = shifts ? right : convertScalar(right, type);
+  if (op === '/' || op === '%') requireDivisor(m, b);
+  const exact = isUniform ? onIntegers(op, x, y) : integerLanes(op, x, y);
+  if (fitsExactly(type, exact)) return new Scalar(type, exact, constant);
+  return type.bits > 32 ? calculateWide(m, op, a, b) : wrapped(m, op, a, b, exact);
+}
+
+function refuseFloats(op: Operator, a: Scalar, b: Scalar): never {
+  throw new CuteError(`${op} needs integers, and got ${a.type.name} and ${b.type.name}`);
+}
+
+const isZero = (x: number): boolean => x === 0;
+
+function requireDivisor(m: Machine, divisor: Scalar): void {
+  if (m.mask.find(divisor.data, isZero) >= 0) throw new CuteError('this divides by zero');
+}
+
+function calculateWide(m: Machine, op: Operator, a: Scalar, b: Scalar): Scalar {
   const constant = a.constant && b.constant;
   if (isComparison(op)) {
-    if (!a.wide && !b.wide) return new Scalar(BOOL, zipLanes(a.data, b.data, COMPARE[op]), constant);
     const results = eachExact(a, b, COMPARE[op]);
     return new Scalar(BOOL, results.length === 1 ? results[0] : Float64Array.from(results), constant);
   }
-  if (type.category === 'float' || b.type.category === 'float') {
-    const f = ON_FLOATS[op];
-    if (!f) throw new CuteError(`${op} needs integers, and got ${left.type.name} and ${right.type.name}`);
-    const { round } = type;
-    return new Scalar(
-      type,
-      zipLanes(a.data, b.data, (x, y) => round(f(x, y))),
-      constant,
-    );
-  }
-  if ((op === '/' || op === '%') && m.mask.find(b.data, (y) => y === 0) >= 0)
-    throw new CuteError('this divides by zero');
-  const data = a.wide || b.wide ? NaN : zipLanes(a.data, b.data, ON_INTEGERS[op]);
-  if (type.bits > 32) {
-    return fitsExactly(type, data)
-      ? new Scalar(type, data, constant)
-      : wideScalar(type, eachExact(a, b, ON_WIDE[op]), constant);
-  }
-  if (type.signed && !shifts) warnOfOverflow(m, data);
-  return new Scalar(type, mapLanes(op === '*' ? zipLanes(a.data, b.data, Math.imul) : data, type.round), constant);
+  if (op === '/' || op === '%') requireDivisor(m, b);
+  return wideScalar(a.type, eachExact(a, b, ON_WIDE[op]), constant);
 }
 
-function warnOfOverflow(m: Machine, exact: Lanes): void {
-  if (typeof exact === 'number' && exact === (exact | 0)) return;
-  const lane = m.mask.find(exact, (x) => x !== (x | 0));
+/** A result of 32 bits that is out of range. A product may be past 2^53, and so is worked out again. */
+function wrapped(m: Machine, op: Operator, a: Scalar, b: Scalar, exact: Lanes): Scalar {
+  const { type } = a;
+  const lane = type.signed && op !== '<<' && op !== '>>' ? m.mask.find(exact, (x) => x !== (x | 0)) : -1;
   if (lane >= 0 && m.unevaluated === 0)
     m.report('warning', `the result ${laneOf(exact, lane)} overflows int. Make one operand int64_t`);
+  const low = op === '*' ? zipLanes(a.data, b.data, Math.imul) : exact;
+  return new Scalar(type, mapLanes(low, type.round), a.constant && b.constant);
 }

@@ -126,9 +126,9 @@ export function truth(m: Machine, value: Value): Lanes | Unknown {
   if (typeof value === 'number') return Number(value !== 0);
   const test = value instanceof Scalar ? value : toScalar(m, value, BOOL);
   if (!(test instanceof Scalar)) return test as Unknown;
-  return m.mask.uniform(test.data) === undefined
-    ? mapLanes(test.data, BOOL.round)
-    : BOOL.round(m.mask.uniform(test.data) ?? 0);
+  const shared = m.mask.uniform(test.data);
+  if (shared !== undefined) return shared === 0 ? 0 : 1;
+  return test.type === BOOL ? test.data : mapLanes(test.data, BOOL.round);
 }
 
 /** A value that only shows its type: `declval`, or a variable that was not initialised. */

@@ -26,6 +26,8 @@ export interface Touch {
   /** The name of an asynchronous instruction, or `atomic`. */
   readonly op?: string;
   readonly flight?: Flight;
+  /** Set where that is known already. */
+  readonly isInBounds?: boolean;
 }
 
 /** The epochs from here on stand for operations that have not landed, so no clock reaches them. */

@@ -9,9 +9,8 @@ export const LIMITS = {
   outputCharacters: { inspect: 1_000_000, execute: 100_000_000 },
   /** All of a run's buffers in global memory together. */
   heldGlobalBytes: 320 * 1024 * 1024,
-  /** A loop whose rounds cannot be counted beforehand, where none is skipped. */
-  openRounds: 2_000_000,
-  openSeconds: 2.5,
+  /** A loop whose rounds cannot be counted beforehand, or a recursion, in the units of `Machine.work`. */
+  openWork: 12_000_000,
   /** In `inspect`, where each is remembered. */
   calls: 100_000,
   callDepth: 200,

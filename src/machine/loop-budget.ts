@@ -6,27 +6,23 @@ import type { Span } from './span.ts';
 
 /** A loop is judged after this many rounds, and again after as many more. */
 const STRIDE = 256;
-/** A loop whose rounds are long is also judged each time it has taken this many steps, once the run is slow. */
+/** A loop whose rounds are long is also judged each time it has taken this many steps, once the run is long. */
 const STEPS_PER_LOOK = 10_000;
-const SLOW_SECONDS = 2;
+const LONG_RUN = 4_000_000;
 /** A spin on a flag takes few rounds, however long the other warps keep it waiting. */
-const FEWEST_TIMED_ROUNDS = 1024;
+const FEWEST_OPEN_ROUNDS = 1024;
 
 /** The first rounds may cost more than the rest. So the fewer have been seen, the larger an excess must be to count. */
 const marginAfter = (rounds: number): number => (rounds >= STRIDE ? 2 : rounds >= 3 ? 4 : 50);
 
 const figure = (n: number): string => Math.round(n).toLocaleString('en');
-const secondsSince = (time: number): number => (performance.now() - time) / 1000;
-
 /** By how much `--max-steps` has raised the limits. */
 const roomOf = (m: Machine): number => Math.max(1, Math.round(m.stepLimit / LIMITS.steps.execute));
 
-/** The limit on work that has no count, in words, if that many rounds or calls since `started` have passed it. */
-function passedLimit(m: Machine, done: number, started: number, unit: string): string | undefined {
-  const room = roomOf(m);
-  const [most, seconds] = [room * LIMITS.openRounds, room * LIMITS.openSeconds];
-  const isPast = done >= most || (done >= FEWEST_TIMED_ROUNDS && secondsSince(started) > seconds);
-  return isPast ? `${figure(most)} ${unit}, or ${seconds} seconds` : undefined;
+/** The limit on work that has no count, in words, if the run has passed it since its `work` was `since`. */
+function passedLimit(m: Machine, since: number): string | undefined {
+  const most = roomOf(m) * LIMITS.openWork;
+  return m.work - since > most ? `the work of ${figure(most)} plain statements` : undefined;
 }
 
 /** The rounds to come, the next one included. Undefined if the loop has no count, and Infinity if its text has no way out. */
@@ -36,7 +32,7 @@ type Left = () => number | undefined;
 export class LoopBudget {
   private readonly outer: LoopBudget | undefined;
   private readonly steps: number;
-  private started: number | undefined = undefined;
+  private readonly work: number;
   /** As of the start of the round that is running. */
   private done = 0;
   private spent = 0;
@@ -50,6 +46,7 @@ export class LoopBudget {
     private readonly nests = true,
   ) {
     this.steps = m.steps;
+    this.work = m.work;
     this.outer = nests ? m.loopBudget : undefined;
   }
 
@@ -63,28 +60,21 @@ export class LoopBudget {
     if (done > 0 && done % STRIDE === 0) this.judge();
     if (m.steps < m.nextLook) return;
     m.nextLook = m.steps + STEPS_PER_LOOK;
-    this.startClocks();
-    if (secondsSince(m.started) > SLOW_SECONDS) this.judgeNest(0, 0);
+    if (m.work > LONG_RUN) this.judgeNest(0, 0);
   }
 
   close(): void {
     if (this.nests) this.m.loopBudget = this.outer;
   }
 
-  private startClocks(): void {
-    this.started ??= performance.now();
-    this.outer?.startClocks();
-  }
-
   private judge(): void {
     const { m, done, spent } = this;
     const coming = this.left();
-    this.started ??= performance.now();
     if (coming !== undefined && coming < Infinity) {
       if ((spent / done) * coming > marginAfter(done) * m.stepLimit) this.refuse(coming);
       return;
     }
-    const limit = passedLimit(m, done, this.started, 'rounds');
+    const limit = done >= FEWEST_OPEN_ROUNDS && passedLimit(m, this.work);
     if (limit)
       this.stop(`this loop has no count, and passed the limit for such a loop: ${limit}. Is this loop endless?`);
   }
@@ -93,11 +83,8 @@ export class LoopBudget {
   private judgeNest(inner: number, innerRounds: number): void {
     const { m, done, spent } = this;
     const coming = this.left() ?? 0;
-    const seconds = roomOf(m) * LIMITS.openSeconds;
-    if (coming === Infinity && secondsSince(this.started ?? Infinity) > seconds && done > 1)
-      this.stop(
-        `this loop has no condition, break or return, and has lasted ${seconds} seconds. Is this loop endless?`,
-      );
+    const limit = coming === Infinity && done > 1 && passedLimit(m, this.work);
+    if (limit) this.stop(`this loop has no condition, break or return, and has done ${limit}. Is this loop endless?`);
     const rest = coming < Infinity ? (done > 0 ? spent / done : inner) * coming : 0;
     if (rest > marginAfter(done) * m.stepLimit && (done > 0 || innerRounds > 0)) this.refuse(coming);
     this.outer?.judgeNest(spent + Math.max(rest, inner), done || innerRounds);
@@ -119,10 +106,11 @@ export class LoopBudget {
 /** The calls of a function to itself, below one call from outside. */
 export class Recursion {
   private calls = 0;
-  private readonly started = performance.now();
+
+  constructor(private readonly work: number) {}
 
   count(m: Machine, name: string): void {
-    const limit = ++this.calls % STRIDE === 0 ? passedLimit(m, this.calls, this.started, 'calls') : undefined;
+    const limit = ++this.calls % STRIDE === 0 ? passedLimit(m, this.work) : undefined;
     if (limit) m.halt(`\`${name}\` passed the limit for a recursion: ${limit}. Does this recursion end?`);
   }
 }

@@ -38,6 +38,7 @@ import { type Result, Unknown, type Value } from './value.ts';
 export type Mode = 'inspect' | 'execute';
 
 const STEPS_PER_TICK = 2000;
+const CALL_WORK = 8;
 
 /** The state of a run that does not depend on the language: which threads are where, and what has been seen. */
 export class Machine {
@@ -60,7 +61,10 @@ export class Machine {
   /** The steps that `inspect` has saved, as far as it can tell. */
   unspent = 0;
   stepLimit: number;
-  readonly started = performance.now();
+  /** What the steps so far have cost beyond a plain statement each. */
+  extraWork = 0;
+  /** What a statement of this language costs beyond that. */
+  stepWork = 0;
   /** The innermost loop or grid that skips no round, and the step at which it is next judged with those around it. */
   loopBudget: LoopBudget | undefined = undefined;
   nextLook = 0;
@@ -114,6 +118,11 @@ export class Machine {
     return this.path.launch;
   }
 
+  /** How long the run has taken, in plain statements of one thread. It stands in for a clock, so that a run is repeatable. */
+  get work(): number {
+    return this.steps + this.extraWork;
+  }
+
   /** The steps that `execute` would have taken by now. */
   get projected(): number {
     return this.steps + this.unspent;
@@ -146,6 +155,7 @@ export class Machine {
   /** Counts work. True when it is time to pause. */
   spend(steps: number): boolean {
     this.charge(steps);
+    this.extraWork += this.stepWork + (this.mask.lanes >> 3);
     if (this.steps < this.nextTick) return false;
     this.nextTick = this.steps + STEPS_PER_TICK;
     return true;
@@ -162,6 +172,7 @@ export class Machine {
   descend(name: string | undefined): void {
     if (this.path.depth >= LIMITS.callDepth)
       this.halt(`calls nest more than ${LIMITS.callDepth} deep here, which is the limit`);
+    this.extraWork += CALL_WORK;
     if (name === undefined) return;
     if (this.mode === 'inspect' && ++this.calls > LIMITS.calls)
       this.halt(
@@ -174,7 +185,7 @@ export class Machine {
       outermost && this.mode === 'execute' && !this.launch
         ? new CallPath(name, { from: path, span })
         : path.enter(name, span);
-    if (outermost) (outermost.recursion ??= new Recursion()).count(this, name);
+    if (outermost) (outermost.recursion ??= new Recursion(this.work)).count(this, name);
     else this.path.recursion = undefined;
   }
 

@@ -6,10 +6,10 @@ import { Buffer, moveForEach, wordOf } from '../tensor/buffer.ts';
 import type { Reason } from '../tensor/cause.ts';
 import { shareFragmentOrigin } from '../tensor/fragment-origin.ts';
 import { Pointer } from '../tensor/iterator.ts';
-import { Scalar } from '../tensor/scalar.ts';
+import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { convert } from './conversion.ts';
-import { checkAccess, requireEveryLaunch } from './guard.ts';
+import { type Touch, checkAccess, requireEveryLaunch } from './guard.ts';
 import { isNull } from './heap.ts';
 import { holdingsOf } from './holdings.ts';
 import type { Machine } from './machine.ts';
@@ -19,7 +19,7 @@ import { UNKNOWN_ADDRESS } from './recorder.ts';
 import { Unsupported } from './signals.ts';
 import { encloses } from './span.ts';
 import { isScheduled } from './strand.ts';
-import { ArrayType, RecordType, type Type, alignmentOf, isScalarType, pointee, typeOf } from './type.ts';
+import { ArrayType, type Field, RecordType, type Type, alignmentOf, isScalarType, pointee, typeOf } from './type.ts';
 import {
   Cell,
   NOTHING,
@@ -41,13 +41,16 @@ export function allocateLocal(m: Machine, type: Type, count: number, zeroed = fa
 }
 
 export function load(m: Machine, x: Result): Value {
+  if (x instanceof Scalar) return x;
   if (x instanceof Cell) {
     const { memory, value } = x;
     return memory ? read(m, memory) : value instanceof PerThread ? narrowed(m.mask, value) : value;
   }
   if (x instanceof Stored) {
-    note(m, 'ld', x);
-    holdingsOf(m)?.read(x.pointer);
+    if (m.mode === 'inspect') {
+      note(m, 'ld', x);
+      holdingsOf(m)?.read(x.pointer);
+    }
     return read(m, x.pointer, x);
   }
   if (x instanceof Selected) return loadSelected(m, x);
@@ -68,7 +71,10 @@ function storeSelected(m: Machine, places: Selected, value: Value): void {
 
 /** Converts to the type of the place, and changes it for the running threads only. */
 export function store(m: Machine, target: Ref, value: Value): void {
-  if (target instanceof Part) {
+  if (target instanceof Cell) {
+    if (target.memory) write(m, target.memory, value);
+    else assign(m, target, value);
+  } else if (target instanceof Part) {
     const whole = load(m, target.whole);
     if (isTupleValue(whole))
       store(m, target.whole, whole.with(target.index, convert(m, value, typeOf(whole[target.index]))));
@@ -76,12 +82,8 @@ export function store(m: Machine, target: Ref, value: Value): void {
     note(m, 'st', target);
     holdingsOf(m)?.stored(target.pointer, value);
     write(m, target.pointer, value, target);
-  } else if (target instanceof Selected) {
-    storeSelected(m, target, value);
-  } else if (target.memory) {
-    write(m, target.memory, value);
   } else {
-    assign(m, target, value);
+    storeSelected(m, target, value);
   }
 }
 
@@ -94,6 +96,7 @@ export function storeToUnknown(m: Machine, { cause }: Unknown): void {
 
 function assign(m: Machine, cell: Cell, given: Value): void {
   const old = cell.value;
+  if (old instanceof Scalar && given instanceof Scalar) return setVariable(m, cell, convertScalar(given, old.type));
   if (old instanceof Struct && given instanceof Struct) {
     for (const [name, field] of old.fields) assign(m, field, given.fields.get(name)?.value ?? field.value);
     return;
@@ -103,14 +106,18 @@ function assign(m: Machine, cell: Cell, given: Value): void {
   if (old instanceof Tensor && old.owns && old.iterator instanceof Pointer) {
     return copyElements(m, given instanceof Tensor ? given.iterator : given, old.iterator, old.iterator.buffer.bits);
   }
-  let value = convert(m, given, typeOf(old));
+  setVariable(m, cell, convert(m, given, typeOf(old)));
+}
+
+function setVariable(m: Machine, cell: Cell, given: Value): void {
+  let value = given;
   if (value instanceof Scalar && value.constant)
     value = new Scalar(value.type, value.data, false, value.wide, value.origin);
   m.undoLog.noteCell(cell);
   // Threads that have not assigned a fresh variable may not read it, so it need not be unknown on their account.
   const fresh = cell.onFirstAssignment;
   cell.onFirstAssignment = undefined;
-  cell.value = m.mask.count >= cell.threads || fresh ? value : select(m.mask, value, old);
+  cell.value = m.mask.count >= cell.threads || fresh ? value : select(m.mask, value, cell.value);
   fresh?.(value);
 }
 
@@ -141,18 +148,26 @@ export function fieldPointer(pointer: Pointer, { at, type }: { readonly at: numb
 }
 
 /** The checks of `execute` mode, for a read or for the write of a value. */
-function guard(m: Machine, pointer: Pointer, named: Stored | undefined, value?: Value): void {
-  if (!isScheduled(m)) return;
+function guard(m: Machine, pointer: Pointer, named: Stored | undefined, value?: Value, isInBounds = false): void {
+  if (!isScheduled(m) || (isInBounds && pointer.buffer.space === 'register')) return;
   const { span } = m;
   if (named?.span && encloses(span, named.span)) m.span = named.span;
-  const written =
-    value instanceof Scalar
-      ? (thread: number, offset: number, bits: number): number =>
-          (wordOf(value, thread, offset & ~31) >>> (offset & 31)) % 2 ** bits
-      : undefined;
+  const written = value instanceof Scalar ? bitsOf(value) : undefined;
   const { at, type } = pointer;
-  checkAccess(m, { pointer, at, bits: type.bits, writes: value !== undefined, written, tensor: named?.tensor });
+  checkAccess(m, {
+    pointer,
+    at,
+    bits: type.bits,
+    writes: value !== undefined,
+    written,
+    tensor: named?.tensor,
+    isInBounds,
+  });
   m.span = span;
+}
+
+function bitsOf(value: Scalar): Touch['written'] {
+  return (thread, offset, bits) => (wordOf(value, thread, offset & ~31) >>> (offset & 31)) % 2 ** bits;
 }
 
 function checkBounds(m: Machine, pointer: Pointer, verb: string): void {
@@ -173,24 +188,24 @@ function checkBounds(m: Machine, pointer: Pointer, verb: string): void {
 export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
   const type = pointee(pointer);
   const { buffer, at } = pointer;
-  if (type instanceof Unknown) return new Unknown(type.cause);
-  if (type instanceof ArrayType) return pointer.with({ type: type.of, extent: type.length });
-  if (type instanceof RecordType) {
-    const fields = type.fields.map(
-      (field) =>
-        [
-          field.name,
-          new Cell(field.name, copyOf(m, read(m, fieldPointer(pointer, field), named), true), m.mask.count),
-        ] as const,
-    );
-    return new Struct(type, new Map(fields));
+  const isNumber = isScalarType(type);
+  if (!isNumber) {
+    if (type instanceof ArrayType) return pointer.with({ type: type.of, extent: type.length });
+    if (type instanceof Unknown) return new Unknown(type.cause);
+    if (type instanceof RecordType) return readRecord(m, pointer, type, named);
   }
-  guard(m, pointer, named);
-  const found = isScalarType(type) ? buffer.read(type, at, m.mask) : readObject(m, pointer);
+  const found = isNumber ? buffer.read(type, at, m.mask) : readObject(m, pointer);
+  guard(m, pointer, named, undefined, isNumber && found !== undefined);
   if (found !== undefined) return found;
   requireEveryLaunch(m, buffer);
   checkBounds(m, pointer, 'reads');
-  return unknownAt(m, pointer, isScalarType(type) ? type : undefined);
+  return unknownAt(m, pointer, isNumber ? type : undefined);
+}
+
+function readRecord(m: Machine, pointer: Pointer, type: RecordType, named?: Stored): Struct {
+  const cellOf = (field: Field): Cell =>
+    new Cell(field.name, copyOf(m, read(m, fieldPointer(pointer, field), named), true), m.mask.count);
+  return new Struct(type, new Map(type.fields.map((field) => [field.name, cellOf(field)])));
 }
 
 function unknownAt(m: Machine, { buffer, at, name, affine, unknownPart }: Pointer, type?: ScalarType): Unknown {

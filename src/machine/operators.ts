@@ -9,7 +9,7 @@ import { BOOL, CHAR, INT, LONG } from '../numerics/scalar-type.ts';
 import { Pointer, advance, isIterator } from '../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { onUnknownNumbers } from './affine-arithmetic.ts';
-import { COMPARE, ON_INTEGERS, type Operator, calculate, isComparison, promoted } from './arithmetic.ts';
+import { COMPARE, type Operator, calculate, isComparison, onIntegers, promoted } from './arithmetic.ts';
 import { asScalar, convert, truth } from './conversion.ts';
 import { LIMITS } from './limits.ts';
 import type { Machine } from './machine.ts';
@@ -32,11 +32,16 @@ function numericType(value: Value): Scalar['type'] | undefined {
 }
 
 export function operate(m: Machine, op: Operator, left: Value, right: Value): Value {
-  if (left instanceof Scalar && right instanceof Scalar) return calculate(m, op, left, right);
+  return left instanceof Scalar && right instanceof Scalar
+    ? calculate(m, op, left, right)
+    : onOthers(m, op, left, right);
+}
+
+function onOthers(m: Machine, op: Operator, left: Value, right: Value): Value {
   const [a, b] = [left === _ ? 0 : left, right === _ ? 0 : right];
   if (typeof a === 'number' && typeof b === 'number') {
     if (b === 0 && (op === '/' || op === '%')) throw new CuteError('this divides by zero');
-    return isComparison(op) ? COMPARE[op](a, b) : ON_INTEGERS[op](a, b);
+    return onIntegers(op, a, b);
   }
   const [typeA, typeB] = [numericType(a), numericType(b)];
   if (typeA && typeB) {

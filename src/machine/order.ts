@@ -27,6 +27,7 @@ export class Order {
   /** By warp, through the blocks of the cluster. */
   readonly clocks: Clock[];
   private agents: number;
+  private leastOfAll: number | undefined = undefined;
 
   constructor(warps: number) {
     this.agents = warps;
@@ -34,6 +35,7 @@ export class Order {
   }
 
   newAgent(): number {
+    this.leastOfAll = undefined;
     for (const clock of this.clocks) clock.push(0);
     return this.agents++;
   }
@@ -49,7 +51,21 @@ export class Order {
     return clock;
   }
 
+  /** Whatever any agent did up to this epoch is over, for every warp. */
+  get settled(): number {
+    return (this.leastOfAll ??= Math.min(...this.clocks.map((_, warp) => this.settledFor(warp))));
+  }
+
+  /** Whatever any agent did up to this epoch is over, for this warp. */
+  settledFor(warp: number): number {
+    const clock = this.clocks[warp];
+    let least = clock[0];
+    for (let agent = 1; agent < clock.length; agent++) if (clock[agent] < least) least = clock[agent];
+    return least;
+  }
+
   acquire(warps: readonly number[], clock: Clock): void {
+    this.leastOfAll = undefined;
     for (const warp of warps) join(this.clocks[warp], clock);
   }
 
@@ -59,6 +75,7 @@ export class Order {
 
   /** The threads of each warp meet each other, and no others. */
   meetWithin(warps: readonly number[]): void {
+    this.leastOfAll = undefined;
     for (const warp of warps) this.clocks[warp][warp] = this.epoch;
     this.epoch++;
   }

@@ -144,7 +144,7 @@ export const VOID = new (class extends CompoundType {
 export const C_STRING = new PointerType(CHAR);
 
 export function isScalarType(x: unknown): x is ScalarType {
-  return typeof x === 'object' && x !== null && 'kind' in x && x.kind === 'scalar';
+  return typeof x === 'object' && x !== null && (x as Partial<ScalarType>).kind === 'scalar';
 }
 
 /** An unknown may be a type or a value, so it is not counted here. */

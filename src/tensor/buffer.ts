@@ -1,5 +1,6 @@
-import { type Lanes, collapse, laneOf } from '../algebra/lanes.ts';
-import type { ScalarType } from '../numerics/scalar-type.ts';
+import { type Lanes, laneOf, newLanes } from '../algebra/lanes.ts';
+import { SINGLE_CODEC } from '../numerics/float-format.ts';
+import { FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { Cause, type Reason, causeOf } from './cause.ts';
 import type { Mask } from './mask.ts';
 import { Scalar, wideScalar } from './scalar.ts';
@@ -26,6 +27,8 @@ export interface Storage {
   readonly known: Uint8Array;
   /** By word, the bits that are known in the other nibbles. Only types of 1, 2 or 6 bits need it. */
   partial?: Map<number, number>;
+  /** The same words. */
+  floats?: Float32Array;
 }
 
 /** The `known` of a word that is wholly known. */
@@ -62,7 +65,13 @@ const UNWRITTEN = new Cause('other', 'nothing was written there');
 const NOT_GIVEN = new Cause('data', UNWRITTEN.text);
 const UNTRACKED = new Cause('data', 'the contents of a large buffer are not tracked');
 
-const scratch = new DataView(new ArrayBuffer(8));
+/** Holds the widest number. */
+const scratch = new DataView(new ArrayBuffer(32));
+
+/** `type.decode`, in a form that the JavaScript engine can inline for the commonest types. */
+function decoded(type: ScalarType, bits: number): number {
+  return type === FLOAT ? SINGLE_CODEC.decode(bits) : type === INT ? bits | 0 : type.decode(bits);
+}
 
 /** Memory, addressed by the bit so that 4-bit and 6-bit elements need no special case. Each bit is known or not. */
 export class Buffer {
@@ -181,42 +190,80 @@ export class Buffer {
   /** Undefined if any running thread would read an unknown bit. */
   read(type: ScalarType, at: Lanes, mask: Mask): Scalar | undefined {
     if (this.isBlank) return undefined;
-    const uniform = typeof at === 'number' && this.copies === 1;
-    if (uniform && type.bits <= 32) {
+    if (type.bits > 32) return this.readWide(type, at, mask);
+    if (typeof at === 'number' && this.copies === 1) {
       const bits = this.readBits(0, at, type.bits);
-      return bits < 0 ? undefined : new Scalar(type, type.decode(bits));
+      return bits < 0 ? undefined : new Scalar(type, decoded(type, bits));
     }
-    if (this.readBits(mask.first, laneOf(at, mask.first), Math.min(32, type.bits)) < 0) return undefined;
-    const values = new Float64Array(uniform ? 1 : mask.lanes);
-    const patterns = type.bits > 32 ? Array<bigint>(values.length).fill(0n) : undefined;
-    for (let lane = 0; lane < values.length; lane++) {
-      if (!uniform && !mask.on[lane]) continue;
-      for (let done = 0; done < type.bits; done += 32) {
-        const bits = this.readBits(lane, laneOf(at, lane) + done, Math.min(32, type.bits));
-        if (bits < 0) return undefined;
-        if (patterns) patterns[lane] |= BigInt(bits) << BigInt(done);
-        else values[lane] = type.decode(bits);
-      }
+    const values = newLanes(mask.lanes);
+    for (let lane = this.readWords(type, at, mask, values); lane < values.length; lane++) {
+      if (!mask.on[lane]) continue;
+      const bits = this.readBits(lane, laneOf(at, lane), type.bits);
+      if (bits < 0) return undefined;
+      values[lane] = decoded(type, bits);
     }
-    if (patterns && type.category !== 'float') return wideScalar(type, patterns);
-    patterns?.forEach((pattern, lane) => {
-      scratch.setBigUint64(0, BigInt.asUintN(64, pattern));
-      values[lane] = scratch.getFloat64(0);
-    });
-    return new Scalar(type, uniform ? values[0] : (mask.uniform(values) ?? collapse(values)));
+    return new Scalar(type, mask.uniform(values) ?? values);
   }
 
-  /** The usual write to a local variable: every thread sets the same nibbles of one word of its own copy. */
-  private writeAllCopies(value: Scalar | undefined, bits: number, at: number): void {
+  /** The usual read, of whole words that are known. Gives the first thread for which it is of another kind. */
+  private readWords(type: ScalarType, at: Lanes, { on, first }: Mask, values: Float64Array): number {
+    const { stored, copies } = this;
+    if (!stored || (type !== FLOAT && type !== INT)) return first;
+    const { words, known } = stored;
+    const typed = type === FLOAT ? (stored.floats ??= new Float32Array(words.buffer)) : undefined;
+    const [last, own] = [this.bits - 32, copies === 1 ? 0 : -1];
+    for (let lane = first; lane < values.length; lane++) {
+      if (on[lane] === 0) continue;
+      const start = typeof at === 'number' ? at : at[lane];
+      const bit = start | 0;
+      const index = Math.imul(bit >> 5, copies) + (lane & own);
+      if (bit !== start || (bit & 0x8000001f) !== 0 || start > last || known[index] !== WHOLE) return lane;
+      values[lane] = typed ? typed[index] : words[index] | 0;
+    }
+    return values.length;
+  }
+
+  private readWide(type: ScalarType, at: Lanes, mask: Mask): Scalar | undefined {
+    const isShared = typeof at === 'number' && this.copies === 1;
+    const values = newLanes(isShared ? 1 : mask.lanes);
+    let patterns: bigint[] | undefined;
+    for (let lane = 0; lane < values.length; lane++) {
+      if (!isShared && !mask.on[lane]) continue;
+      const start = laneOf(at, lane);
+      for (let done = 0; done < type.bits; done += 32) {
+        const bits = this.readBits(lane, start + done, 32);
+        if (bits < 0) return undefined;
+        scratch.setUint32(done / 8, bits, true);
+      }
+      if (type.category === 'float') values[lane] = scratch.getFloat64(0, true);
+      else {
+        patterns ??= Array<bigint>(values.length).fill(0n);
+        for (let done = 0; done < type.bits; done += 64)
+          patterns[lane] |= scratch.getBigUint64(done / 8, true) << BigInt(done);
+      }
+    }
+    if (patterns) return wideScalar(type, patterns);
+    return new Scalar(type, isShared ? values[0] : (mask.uniform(values) ?? values));
+  }
+
+  /** The usual write: each running thread sets whole nibbles of one word. False if it is of another kind. */
+  private writeNibbles(value: Scalar | undefined, bits: number, at: Lanes, { on, first }: Mask): boolean {
+    if (bits > 32 || bits & 3 || this.stored?.partial) return false;
     const { words, known } = this.storage();
-    const shift = at & 31;
-    const first = (at >>> 5) * this.copies;
-    const [field, flags] = [(-1 >>> (32 - bits)) << shift, nibbles(shift, bits)];
+    const { copies } = this;
     const uniform = typeof value?.data === 'number' ? wordOf(value, 0, 0) : undefined;
-    for (let lane = 0, index = first; lane < this.copies; lane++, index++) {
-      known[index] = value ? known[index] | flags : known[index] & ~flags;
+    for (let lane = first; lane < on.length; lane++) {
+      if (!on[lane]) continue;
+      const start = typeof at === 'number' ? at : at[lane];
+      const shift = start & 31;
+      if (shift + bits > 32 || shift & 3) return false;
+      if (!(start >= 0 && start + bits <= this.bits)) continue;
+      const index = (start >>> 5) * copies + (copies === 1 ? 0 : lane);
+      const field = (-1 >>> (32 - bits)) << shift;
+      known[index] = value ? known[index] | nibbles(shift, bits) : known[index] & ~nibbles(shift, bits);
       if (value) words[index] = (words[index] & ~field) | (((uniform ?? wordOf(value, lane, 0)) << shift) & field);
     }
+    return true;
   }
 
   /** For reading. Undefined if nothing is known. */
@@ -238,24 +285,13 @@ export class Buffer {
       words: stored?.words.slice() ?? new Uint32Array(length),
       known: stored?.known.slice() ?? new Uint8Array(length).fill(this.zeroed ? WHOLE : 0),
       partial: stored?.partial && new Map(stored.partial),
+      floats: undefined,
     });
   }
 
   /** Writes `bits` unknown bits if there is no value. */
   write(value: Scalar | undefined, bits: number, at: Lanes, mask: Mask): void {
-    if (!this.held || (!value && this.isBlank)) return;
-    if (
-      typeof at === 'number' &&
-      at >= 0 &&
-      at + bits <= this.bits &&
-      (at % 32) + bits <= 32 &&
-      ((at | bits) & 3) === 0 &&
-      !this.stored?.partial &&
-      mask.count === this.copies &&
-      mask.lanes === this.copies
-    ) {
-      return this.writeAllCopies(value, bits, at);
-    }
+    if (!this.held || (!value && this.isBlank) || this.writeNibbles(value, bits, at, mask)) return;
     for (let lane = mask.first; lane < mask.lanes; lane++) {
       if (!mask.on[lane]) continue;
       for (let done = 0; done < bits; done += 32) {
@@ -273,6 +309,7 @@ export class Buffer {
 /** The 32 bits of a thread's value from bit `from` on. */
 export function wordOf(value: Scalar, lane: number, from: number): number {
   const { type } = value;
+  if (type === FLOAT) return SINGLE_CODEC.encode(laneOf(value.data, lane));
   if (type.bits <= 32) return type.encode(laneOf(value.data, lane));
   if (type.category !== 'float') return Number(BigInt.asUintN(32, value.exact(lane) >> BigInt(from)));
   scratch.setFloat64(0, laneOf(value.data, lane), true);

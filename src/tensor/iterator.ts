@@ -65,6 +65,13 @@ export interface PointerFields {
   readonly unknownPart?: UnknownPart;
 }
 
+function swizzledBits(swizzle: Swizzle, at: Lanes): Lanes {
+  const onBytes = swizzleFunction(swizzle);
+  return mapLanes(at, (bit) => onBytes(Math.floor(bit / 8)) * 8 + (bit % 8));
+}
+
+type Writable<T> = { -readonly [K in keyof T]: T[K] };
+
 export class Pointer implements PointerFields {
   readonly buffer: Buffer;
   readonly at: Lanes;
@@ -94,21 +101,11 @@ export class Pointer implements PointerFields {
 
   /** A changed copy, which is no longer an array unless `changes` says so. */
   with(changes: Partial<PointerFields>): Pointer {
-    const { buffer, at, type, tag, swizzle, region, alignment, descriptor, readOnly } = this;
-    return new Pointer({
-      buffer,
-      at,
-      type,
-      tag,
-      swizzle,
-      region,
-      alignment,
-      descriptor,
-      readOnly,
-      unknownPart: changes.at === undefined ? this.unknownPart : undefined,
-      extent: undefined,
-      ...changes,
-    });
+    // Spreading `changes` into a literal would be several times slower.
+    const copy: Writable<PointerFields> = new Pointer(this);
+    copy.extent = undefined;
+    if (changes.at !== undefined) copy.unknownPart = undefined;
+    return Object.assign(copy as Pointer, changes);
   }
 
   plus(elements: Lanes): Pointer {
@@ -147,8 +144,7 @@ export class Pointer implements PointerFields {
     const at = this.bitsTo(elements);
     if (this.tag === 'tmem') return mapLanes(at, tmemPlace);
     if (!this.swizzle) return at;
-    const swizzle = swizzleFunction(this.swizzle);
-    return mapLanes(at, (bit) => swizzle(Math.floor(bit / 8)) * 8 + (bit % 8));
+    return swizzledBits(this.swizzle, at);
   }
 
   /** The plain pointer to that element. */

@@ -1,4 +1,4 @@
-import { type Lanes, laneOf } from '../algebra/lanes.ts';
+import { type Lanes, laneOf, newLanes } from '../algebra/lanes.ts';
 
 /** The threads of a block that are running. A branch narrows it. */
 export class Mask {
@@ -36,7 +36,7 @@ export class Mask {
   /** `inside` for the running threads, and `outside` for the others. */
   select(inside: Lanes, outside: Lanes): Lanes {
     if (Object.is(inside, outside)) return inside;
-    const out = new Float64Array(this.lanes);
+    const out = newLanes(this.lanes);
     for (let i = 0; i < out.length; i++) out[i] = laneOf(this.on[i] ? inside : outside, i);
     return out;
   }

@@ -1,5 +1,5 @@
-import { type Lanes, collapse, laneOf, mapLanes } from '../algebra/lanes.ts';
-import type { ScalarType } from '../numerics/scalar-type.ts';
+import { type Lanes, collapse, laneOf, newLanes } from '../algebra/lanes.ts';
+import { FLOAT, type ScalarType } from '../numerics/scalar-type.ts';
 
 /** A run-time number of a C++ type, for all threads. Here NaN is the floating-point value, not an unknown. */
 export class Scalar {
@@ -35,27 +35,46 @@ export function wideScalar(type: ScalarType, values: readonly bigint[], constant
   return new Scalar(type, values.length === 1 ? numbers[0] : numbers, constant, wrapped);
 }
 
+/** Whether an integer type holds these whole numbers, and a double holds them exactly. */
 export function fitsExactly(type: ScalarType, data: Lanes): boolean {
-  const fits = (x: number): boolean => Math.abs(x) <= Number.MAX_SAFE_INTEGER && (type.signed || x >= 0);
-  return typeof data === 'number' ? fits(data) : data.every(fits);
+  const most = type.bits > 32 ? Number.MAX_SAFE_INTEGER : -1 >>> (32 - type.bits + (type.signed ? 1 : 0));
+  const least = !type.signed ? 0 : type.bits > 32 ? -most : -most - 1;
+  if (typeof data === 'number') return data >= least && data <= most;
+  for (let i = 0; i < data.length; i++) if (!(data[i] >= least && data[i] <= most)) return false;
+  return true;
+}
+
+/** `type.round`, in a form that the JavaScript engine can inline for the commonest type. */
+export function roundedTo(type: ScalarType, exact: number): number {
+  return type === FLOAT ? Math.fround(exact) : type.round(exact);
+}
+
+function roundedLanes(type: ScalarType, data: Lanes): Lanes {
+  if (typeof data === 'number') return roundedTo(type, data);
+  const out = newLanes(data.length);
+  for (let i = 0; i < out.length; i++) out[i] = roundedTo(type, data[i]);
+  return out;
 }
 
 /** `static_cast<type>(value)` */
 export function convertScalar(value: Scalar, type: ScalarType): Scalar {
   if (value.type === type) return value;
-  if (type.category === 'integer' && (value.wide || (type.bits > 32 && !fitsExactly(type, value.data)))) {
-    return wideScalar(
-      type,
-      Array.from({ length: value.lanes }, (_, lane) => value.exact(lane)),
-      value.constant,
-    );
-  }
+  const { data, constant, origin } = value;
+  const isInteger = type.category === 'integer';
+  const fits = isInteger && !value.wide && fitsExactly(type, data);
+  if (isInteger && !fits && (value.wide || type.bits > 32)) return convertWide(value, type);
+  const converted = fits && value.type.category !== 'float' ? data : roundedLanes(type, data);
   return new Scalar(
     type,
-    mapLanes(value.data, type.round),
-    value.constant,
+    converted,
+    constant,
     undefined,
-    value.origin,
-    type.category === 'integer' && type.bits >= 32 ? value.divisor : undefined,
+    origin,
+    isInteger && type.bits >= 32 ? value.divisor : undefined,
   );
+}
+
+function convertWide(value: Scalar, type: ScalarType): Scalar {
+  const exact = Array.from({ length: value.lanes }, (_, lane) => value.exact(lane));
+  return wideScalar(type, exact, value.constant);
 }

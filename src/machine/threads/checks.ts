@@ -136,7 +136,7 @@ function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
 }
 
 export function checkTouch(m: Machine, block: ThreadBlock, touch: Touch): void {
-  checkBounds(m, block, touch);
+  if (!touch.isInBounds) checkBounds(m, block, touch);
   const { buffer } = touch.pointer;
   const { space, held } = buffer;
   if (space === 'register') return;

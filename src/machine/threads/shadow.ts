@@ -8,6 +8,7 @@ import type { Order } from '../order.ts';
 
 // A stamp is two integers: an epoch, and `source << 10 | thread`. Epoch 0 means never.
 const THREAD_BITS = 10;
+const MOST_UNSTAMPED = 256;
 const THREAD_MASK = (1 << THREAD_BITS) - 1;
 
 /** An instruction of the text, as one block runs it. */
@@ -59,6 +60,12 @@ export class Shadow {
   /** Each granule has `stride` integers: the write's stamp, then a read's for each warp. */
   private readonly stride: number;
   private stamps: Int32Array;
+  /** Reads that no write can have raced with. Most are over, by a barrier, before any write comes to look for their stamps. */
+  private unstamped: { readonly visit: Visit; readonly epoch: number }[] = [];
+  /** A buffer that an asynchronous operation writes stays at that operation's epoch, so its reads are always stamped. */
+  private latestWrite = 0;
+  /** How many granules nothing has written. */
+  private unwritten: number;
 
   constructor(
     private readonly size: number,
@@ -67,10 +74,12 @@ export class Shadow {
     private readonly sources: Sources,
   ) {
     this.stride = 2 + 2 * warps;
-    this.stamps = new Int32Array(Math.ceil(size / 128) * this.stride);
+    this.unwritten = Math.ceil(size / 128);
+    this.stamps = new Int32Array(this.unwritten * this.stride);
   }
 
   private refine({ at, bits, mask }: Visit): void {
+    if (this.shift <= 3) return;
     let edges = bits;
     if (typeof at === 'number') edges |= at;
     else for (let thread = mask.first; thread < at.length; thread++) if (mask.on[thread]) edges |= at[thread];
@@ -80,6 +89,7 @@ export class Shadow {
     const by = this.shift - shift;
     this.stamps = new Int32Array(old.length << by);
     this.shift = shift;
+    this.unwritten *= 1 << by;
     for (let granule = 0; granule < this.stamps.length / stride; granule++) {
       const from = (granule >> by) * stride;
       for (let i = 0; i < stride; i++) this.stamps[granule * stride + i] = old[from + i];
@@ -88,39 +98,74 @@ export class Shadow {
 
   /** Stamps an access, and tells `found` of each conflict. */
   visit(visit: Visit, writes: boolean, found: (conflict: Conflict) => void): void {
+    const { order, unstamped } = this;
+    const settled = order.settled;
+    if (unstamped.length > 0 && unstamped[unstamped.length - 1].epoch <= settled) unstamped.length = 0;
+    const isSafe = !writes && !visit.flight && this.latestWrite <= settled && unstamped.length < MOST_UNSTAMPED;
+    if (isSafe && this.isWritten(visit)) return void unstamped.push({ visit, epoch: order.epoch });
+    for (const read of unstamped.splice(0)) this.stamp(read.visit, false, read.epoch, () => undefined);
+    const epoch = visit.flight?.epoch ?? order.epoch;
+    if (writes) this.latestWrite = Math.max(this.latestWrite, epoch);
+    this.stamp(visit, writes, epoch, found);
+  }
+
+  private isWritten({ at, bits, mask }: Visit): boolean {
+    if (this.unwritten === 0) return true;
+    const { stamps, stride, shift } = this;
+    for (let thread = mask.first, { on } = mask; thread < on.length; thread++) {
+      if (on[thread] === 0) continue;
+      const start = (typeof at === 'number' ? at : at[thread]) | 0;
+      for (let granule = start >> shift; granule <= (start + bits - 1) >> shift; granule++)
+        if (!(stamps[granule * stride] > 0)) return false;
+    }
+    return true;
+  }
+
+  private stamp(visit: Visit, writes: boolean, epoch: number, found: (conflict: Conflict) => void): void {
     this.refine(visit);
     const { source, at, bits, mask, flight } = visit;
     const { stamps, stride, shift, size } = this;
-    const { list } = this.sources;
     const { firstWarp } = source.block;
-    const epoch = flight?.epoch ?? this.order.epoch;
     const own = this.sources.idOf(source) << THREAD_BITS;
     const checked = writes ? stride : 2;
-    for (let thread = mask.first; thread < mask.lanes; thread++) {
-      const start = laneOf(at, thread);
-      if (!mask.on[thread] || !(start >= 0 && start + bits <= size)) continue;
-      const warp = firstWarp + (thread >> 5);
-      const clock = this.order.clocks[warp];
+    const { on } = mask;
+    for (let thread = mask.first, warp = -1, settled = 0; thread < on.length; thread++) {
+      const start = typeof at === 'number' ? at : at[thread];
+      if (!on[thread] || !(start >= 0 && start + bits <= size)) continue;
+      if (warp !== firstWarp + (thread >> 5)) settled = this.order.settledFor((warp = firstWarp + (thread >> 5)));
       const slot = writes ? 0 : 2 + 2 * (thread >> 5);
       for (let granule = start >> shift, last = (start + bits - 1) >> shift; granule <= last; granule++) {
         const base = granule * stride;
-        if (!writes && stamps[base] === 0) found({ thread, bit: Math.max(start, granule << shift) });
+        if (stamps[base] === 0 && writes) this.unwritten--;
+        else if (stamps[base] === 0) found({ thread, bit: Math.max(start, granule << shift) });
         for (let i = base; i < base + checked; i += 2) {
-          if (stamps[i] === 0) continue;
-          const earlier = list[stamps[i + 1] >> THREAD_BITS];
-          const other = stamps[i + 1] & THREAD_MASK;
-          const agent = earlier.agent ?? earlier.block.firstWarp + (other >> 5);
-          if (stamps[i] <= clock[agent]) continue;
-          const inFlight = stamps[i] >= IN_FLIGHT;
-          if (other === thread && agent === warp && (!inFlight || (flight && writes && i === base))) continue;
-          const bit = Math.max(start, granule << shift);
-          found({ thread, bit, earlier: { source: earlier, thread: other, wrote: i === base, inFlight } });
+          if (stamps[i] <= settled) continue;
+          const earlier = this.unordered(i, i === base, thread, warp, writes && flight !== undefined);
+          if (earlier) found({ thread, bit: Math.max(start, granule << shift), earlier });
         }
         stamps[base + slot] = epoch;
         stamps[base + slot + 1] = own | thread;
       }
     }
     flight?.landings.push((threads, agent) => this.land(visit, writes, threads, agent));
+  }
+
+  /** The access of the stamp at `i`, unless it is ordered before this thread's. Asynchronous writes of one thread are in order. */
+  private unordered(
+    i: number,
+    wrote: boolean,
+    thread: number,
+    warp: number,
+    isAsyncWrite: boolean,
+  ): Conflict['earlier'] {
+    const { stamps } = this;
+    const source = this.sources.list[stamps[i + 1] >> THREAD_BITS];
+    const other = stamps[i + 1] & THREAD_MASK;
+    const agent = source.agent ?? source.block.firstWarp + (other >> 5);
+    if (stamps[i] <= this.order.clocks[warp][agent]) return undefined;
+    const inFlight = stamps[i] >= IN_FLIGHT;
+    if (other === thread && agent === warp && (!inFlight || (isAsyncWrite && wrote))) return undefined;
+    return { source, thread: other, wrote, inFlight };
   }
 
   private land({ source, at, bits, mask, flight }: Visit, writes: boolean, threads: Mask, agent?: number): void {

@@ -30,6 +30,7 @@ import { recordOf } from './member.ts';
 import { type Of, applyBinary, overloaded } from './operator.ts';
 
 function assignTo(cx: Context, target: Result, value: Value, node: Expr): void {
+  if (target instanceof Cell && !target.constant && target.value instanceof Scalar) return store(cx.m, target, value);
   if (target instanceof Unknown) return storeToUnknown(cx.m, target);
   if (!isRef(target) || (target instanceof Cell && target.constant)) {
     throw new CuteError(`\`${cx.textOf(node.span)}\` is not a variable, so it cannot be assigned`);

@@ -1,13 +1,58 @@
 import { Paused, type Step, after, catching } from '../../../machine/step.ts';
 import type { Result, Unknown } from '../../../machine/value.ts';
-import type { Scope } from '../types/scope.ts';
+import type { Scope, Slots } from '../types/scope.ts';
 import type { Context } from './context.ts';
 
 // The shapes of compiled code. The closures here are on every hot path, so none of them captures its own parameters:
 // what must wait for a pause is handed to a function of its own.
 
 /** An expression or a statement, compiled once and run many times. */
-export type Code<T = Result> = (cx: Context, scope: Scope) => Step<T>;
+export interface Code<T = Result> {
+  (cx: Context, scope: Scope): Step<T>;
+  /** Set for a literal or a plain name, which an operator reads without a call. */
+  readonly operand?: Operand<T>;
+}
+
+/**
+ * Where an operator finds one operand. A name is bound when its code first runs: to a slot of the scope that is so many
+ * scopes further out. An empty slot belongs to a later declaration, and `code` then looks the name up.
+ */
+export class Operand<T> {
+  private boundIn: Slots | undefined = undefined;
+  private hops = 0;
+  private slot = -1;
+
+  constructor(
+    private readonly code: Code<T>,
+    private readonly name?: string,
+    private readonly constant?: T,
+  ) {}
+
+  get(cx: Context, scope: Scope): Step<T> {
+    if (this.name === undefined) return this.constant ?? this.code(cx, scope);
+    if (scope.names.slots !== this.boundIn) this.bind(scope, this.name);
+    if (this.slot < 0) return this.code(cx, scope);
+    let home = scope;
+    for (let i = this.hops; i > 0; i--) home = home.parent as Scope;
+    return (home.names.held[this.slot] as T | undefined) ?? this.code(cx, scope);
+  }
+
+  private bind(from: Scope, name: string): void {
+    this.boundIn = from.names.slots;
+    this.slot = -1;
+    this.hops = 0;
+    for (let scope: Scope | undefined = from; scope?.names.slots; scope = scope.parent, this.hops++) {
+      this.slot = scope.names.slots.get(name) ?? -1;
+      if (this.slot >= 0) return;
+    }
+  }
+}
+
+export function leaf<T>(operand: Operand<T>): Code<T> {
+  return Object.assign((cx: Context, scope: Scope) => operand.get(cx, scope), { operand });
+}
+
+const operandOf = <T>(code: Code<T>): Operand<T> => code.operand ?? new Operand(code);
 
 /** What an operator does with its operands. */
 export type Apply<A, B, R = Result> = (cx: Context, scope: Scope, a: A, b: B) => Step<R>;
@@ -45,18 +90,20 @@ export function nullary<R>(apply: Code<R>): Code<R | Unknown> {
   return (cx, scope) => applied(apply, cx, scope, undefined, undefined);
 }
 
-export function unary<A, R>(operand: Code<A>, apply: Apply<A, undefined, R>): Code<R | Unknown> {
+export function unary<A, R>(code: Code<A>, apply: Apply<A, undefined, R>): Code<R | Unknown> {
+  const operand = operandOf(code);
   return (cx, scope) => {
-    const a = operand(cx, scope);
+    const a = operand.get(cx, scope);
     return a instanceof Paused ? applyLater(apply, cx, scope, a, nothing) : applied(apply, cx, scope, a, undefined);
   };
 }
 
 export function binary<A, B, R>(first: Code<A>, second: Code<B>, apply: Apply<A, B, R>): Code<R | Unknown> {
+  const [left, right] = [operandOf(first), operandOf(second)];
   return (cx, scope) => {
-    const a = first(cx, scope);
+    const a = left.get(cx, scope);
     if (a instanceof Paused) return applyLater(apply, cx, scope, a, second);
-    const b = second(cx, scope);
+    const b = right.get(cx, scope);
     return b instanceof Paused ? applyLater(apply, cx, scope, a, b) : applied(apply, cx, scope, a, b);
   };
 }

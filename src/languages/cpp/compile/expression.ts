@@ -16,7 +16,7 @@ import { Pack, Scope } from '../types/scope.ts';
 import { evaluateTypeNode, measureType } from '../types/type-expression.ts';
 import { compileAssign, compileIncrement } from './assignment.ts';
 import { compileCall, makeClosure } from './call.ts';
-import { type Code, nullary } from './code.ts';
+import { type Code, Operand, leaf, nullary } from './code.ts';
 import type { Context } from './context.ts';
 import { evaluateLaunch } from './launch.ts';
 import { compileConditional, compileLogical, conditionOf } from './logic.ts';
@@ -56,7 +56,7 @@ export function compile(node: Expr, role: Role = 'value'): Code {
     case 'bool':
     case 'nullptr': {
       const value = literal(node);
-      return () => value;
+      return leaf(new Operand<Result>(() => value, undefined, value));
     }
     case 'name':
       return compileName(node, role);

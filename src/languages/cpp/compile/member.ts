@@ -19,6 +19,7 @@ import {
   Struct,
   Unknown,
   type Value,
+  plainNumber,
 } from '../../../machine/value.ts';
 import { CHAR, INT } from '../../../numerics/scalar-type.ts';
 import { Pointer, isIterator } from '../../../tensor/iterator.ts';
@@ -189,8 +190,20 @@ function* indexByRecord(cx: Context, object: Result, index: Result): Run<Result>
   return elementOf(cx, object, yield* builtInValue(cx, index));
 }
 
+/** The pointer that a variable holds, if it is one of C's own. */
+function plainPointer(result: Result): Pointer | undefined {
+  const value = result instanceof Cell && !result.memory ? result.value : result;
+  return value instanceof Pointer && value.tag === undefined && !value.descriptor ? value : undefined;
+}
+
 export function compileIndex(node: Of<'index'>): Code {
   return binary(compile(node.object), compile(node.index), (cx, _scope, object, given) => {
+    const pointer = plainPointer(object);
+    const offset = pointer && plainNumber(given);
+    if (pointer && offset?.type.category === 'integer' && !offset.wide) {
+      cx.at(node.span);
+      return new Stored(pointer.element(offset.data), cx.m.span);
+    }
     cx.at(node.index.span);
     const index = load(cx.m, given);
     cx.at(node.span);

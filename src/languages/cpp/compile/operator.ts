@@ -1,12 +1,13 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { dereference } from '../../../cute/elements.ts';
-import { type Operator, calculate } from '../../../machine/arithmetic.ts';
+import { OPERATORS, type Operator } from '../../../machine/arithmetic.ts';
 import { load } from '../../../machine/memory.ts';
 import { operate, operateOnOne } from '../../../machine/operators.ts';
 import { eachGroup, isSplit } from '../../../machine/per-thread.ts';
 import { type Run, Unsupported } from '../../../machine/signals.ts';
 import { type Step, later, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
+import { isScalarType } from '../../../machine/type.ts';
 import {
   Address,
   Cell,
@@ -17,9 +18,9 @@ import {
   Stored,
   Unknown,
   type Value,
-  plainNumber,
 } from '../../../machine/value.ts';
 import { isIterator } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
 import { Stream, writeToStream } from '../builtins/stream.ts';
 import type { BinaryOp, Expr } from '../syntax/ast.ts';
 import { builtInValue } from '../types/construction.ts';
@@ -77,12 +78,17 @@ export function applyBinary(cx: Context, op: BinaryOp, left: Result, right: Resu
   return later(() => runBinary(cx, op, left, right, scope));
 }
 
+function isNumber(result: Result): boolean {
+  if (result instanceof Cell) return result.value instanceof Scalar && !result.memory;
+  return result instanceof Scalar || (result instanceof Stored && isScalarType(result.pointer.type));
+}
+
 export function compileBinary({ op, left, right, span }: Of<'binary'>): Code {
-  const operator = op === ',' || op === '&&' || op === '||' ? undefined : op;
+  const operator = OPERATORS.find((known) => known === op);
   return binary(compile(left), compile(right), (cx, scope, a, b) => {
     cx.at(span);
-    const [x, y] = [plainNumber(a), plainNumber(b)];
-    return x && y && operator ? calculate(cx.m, operator, x, y) : runBinary(cx, op, a, b, scope);
+    if (!operator || !isNumber(a) || !isNumber(b)) return runBinary(cx, op, a, b, scope);
+    return operate(cx.m, operator, load(cx.m, a), load(cx.m, b));
   });
 }
 

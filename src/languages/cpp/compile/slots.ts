@@ -1,6 +1,6 @@
 import type { Name, Statement } from '../syntax/ast.ts';
-import type { Scope, Slots } from '../types/scope.ts';
-import type { Code } from './code.ts';
+import type { Slots } from '../types/scope.ts';
+import { type Code, Operand, leaf } from './code.ts';
 import { type Role, evaluateName } from './name.ts';
 
 function declaredBy(node: Statement): string[] {
@@ -28,26 +28,7 @@ export function slotsOf(statements: readonly Statement[], first: readonly string
   return names.size === 0 ? undefined : new Map([...names].map((name, slot) => [name, slot]));
 }
 
-/**
- * A name is bound when its code first runs: to a slot of the scope that is so many scopes further out. A slot that is
- * still empty belongs to a later declaration, so the name is then looked up, like any name from outside the function.
- */
 export function compileName(node: Name, role: Role): Code {
-  if (node.scope || node.args || node.global) return (cx, scope) => evaluateName(cx, node, scope, role);
-  let boundIn: Slots | undefined;
-  let [hops, slot] = [0, -1];
-  const bind = (from: Scope): void => {
-    [boundIn, hops, slot] = [from.names.slots, 0, -1];
-    for (let scope: Scope | undefined = from; scope?.names.slots; scope = scope.parent, hops++) {
-      slot = scope.names.slots.get(node.name) ?? -1;
-      if (slot >= 0) return;
-    }
-  };
-  return (cx, scope) => {
-    if (scope.names.slots !== boundIn) bind(scope);
-    if (slot < 0) return evaluateName(cx, node, scope, role);
-    let home = scope;
-    for (let i = hops; i > 0; i--) home = home.parent as Scope;
-    return home.names.held[slot] ?? evaluateName(cx, node, scope, role);
-  };
+  const lookUp: Code = (cx, scope) => evaluateName(cx, node, scope, role);
+  return node.scope || node.args || node.global ? lookUp : leaf(new Operand(lookUp, node.name));
 }

@@ -10,7 +10,7 @@ export const LIMITS = {
   /** All of a run's buffers in global memory together. */
   heldGlobalBytes: 320 * 1024 * 1024,
   /** A loop whose rounds cannot be counted beforehand, or a recursion, in the units of `Machine.work`. */
-  openWork: 12_000_000,
+  openWork: 10_000_000,
   /** In `inspect`, where each is remembered. */
   calls: 100_000,
   callDepth: 200,

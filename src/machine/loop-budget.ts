@@ -8,7 +8,7 @@ import type { Span } from './span.ts';
 const STRIDE = 256;
 /** A loop whose rounds are long is also judged each time it has taken this many steps, once the run is long. */
 const STEPS_PER_LOOK = 10_000;
-const LONG_RUN = 4_000_000;
+const LONG_RUN = 1_000_000;
 /** A spin on a flag takes few rounds, however long the other warps keep it waiting. */
 const FEWEST_OPEN_ROUNDS = 1024;
 

@@ -38,7 +38,7 @@ import { type Result, Unknown, type Value } from './value.ts';
 export type Mode = 'inspect' | 'execute';
 
 const STEPS_PER_TICK = 2000;
-const CALL_WORK = 8;
+const CALL_WORK = 24;
 
 /** The state of a run that does not depend on the language: which threads are where, and what has been seen. */
 export class Machine {
@@ -63,8 +63,6 @@ export class Machine {
   stepLimit: number;
   /** What the steps so far have cost beyond a plain statement each. */
   extraWork = 0;
-  /** What a statement of this language costs beyond that. */
-  stepWork = 0;
   /** The innermost loop or grid that skips no round, and the step at which it is next judged with those around it. */
   loopBudget: LoopBudget | undefined = undefined;
   nextLook = 0;
@@ -155,7 +153,7 @@ export class Machine {
   /** Counts work. True when it is time to pause. */
   spend(steps: number): boolean {
     this.charge(steps);
-    this.extraWork += this.stepWork + (this.mask.lanes >> 3);
+    this.extraWork += this.mask.lanes >> 3;
     if (this.steps < this.nextTick) return false;
     this.nextTick = this.steps + STEPS_PER_TICK;
     return true;

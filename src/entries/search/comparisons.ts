@@ -1,4 +1,4 @@
-import { COMPARE, ON_INTEGERS, type Operator, isComparison } from '../../machine/arithmetic.ts';
+import { COMPARE, onIntegers, type Operator, isComparison } from '../../machine/arithmetic.ts';
 import type { Guess } from '../../machine/guess.ts';
 import type { Span } from '../../machine/span.ts';
 import type { Scalar } from '../../tensor/scalar.ts';
@@ -129,7 +129,7 @@ export class Comparisons {
       this.made.push({ key: `${placeId(place)} ${op} ${fixed}`, holds, sides });
       return;
     }
-    const was = ON_INTEGERS[op](a, b);
+    const was = onIntegers(op, a, b);
     const derive = (isLeft: boolean, { guess, textFor }: Source): void =>
       this.add(was, {
         guess,

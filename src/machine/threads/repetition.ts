@@ -1,9 +1,10 @@
 import { Buffer } from '../../tensor/buffer.ts';
+import { type Grid, perOwner } from '../block.ts';
+import { SKIPPED, requireEveryLaunch } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { reachable } from '../merge.ts';
 import type { Run } from '../signals.ts';
-import { type Grid, perOwner } from '../block.ts';
-import { SKIPPED, requireEveryLaunch } from '../guard.ts';
+import { identityOf } from './argument-identity.ts';
 import type { LaunchRequest } from './launch.ts';
 
 // A launch is left out if it equals an earlier one and would only write what is there. In a program that reads a clock,
@@ -20,8 +21,15 @@ interface Past {
 
 const pasts = perOwner<Machine, Map<string, Past>>(() => new Map());
 
+/** Equal for launches of the same code and geometry, whose arguments are the same numbers and the same memory. */
+function exactKey({ key, args = [] }: LaunchRequest): string | undefined {
+  const identity = key === undefined ? undefined : identityOf(args);
+  return identity === undefined ? undefined : key + identity;
+}
+
 /** Whether the launch can be left out. With `exactly`, only if that loses nothing. */
-export function skipsRepeat(m: Machine, { key }: LaunchRequest, exactly: boolean): boolean {
+export function skipsRepeat(m: Machine, request: LaunchRequest, exactly: boolean): boolean {
+  const key = exactKey(request);
   const past = key === undefined ? undefined : pasts(m).get(key);
   if (!past) return false;
   const stale = [...past.revisions].filter(([buffer, revision]) => buffer.revision !== revision);
@@ -34,7 +42,8 @@ export function skipsRepeat(m: Machine, { key }: LaunchRequest, exactly: boolean
 }
 
 /** Runs a launch, and remembers what it did. One that prints is never left out. */
-export function* remembering(m: Machine, { key, args = [] }: LaunchRequest, grid: Grid, run: Run<void>): Run<void> {
+export function* remembering(m: Machine, request: LaunchRequest, grid: Grid, run: Run<void>): Run<void> {
+  const [key, { args = [] }] = [exactKey(request), request];
   const given = [...reachable(args)].filter((target) => target instanceof Buffer);
   for (const buffer of given) requireEveryLaunch(m, buffer);
   const before = new Map([...given, ...m.heap.buffersIn('global')].map((buffer) => [buffer, buffer.revision]));

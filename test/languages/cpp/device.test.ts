@@ -256,3 +256,10 @@ __global__ void k(half_t const* a, half_t const* b, int* out) {
   });
   expect(launched(source, launch, 1024)).toBe(product.join(' '));
 });
+
+test('a launch on another buffer of the same name is no repeat', () => {
+  const text = `__global__ void fill(float* p) { p[threadIdx.x] = threadIdx.x; }
+    float* make() { float* p; cudaMallocManaged(&p, 256); fill<<<1, 64>>>(p); return p; }
+    int main() { float *a = make(), *b = make(); cudaDeviceSynchronize(); printf("%g", a[3] + b[10]); }`;
+  expect(drain(run(text, {}, 'execute')).trace.output).toBe('13');
+});

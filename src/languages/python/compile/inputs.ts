@@ -5,7 +5,7 @@ import { atOnce } from '../../../machine/step.ts';
 import { fromTerm } from '../../../machine/terms.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import type { Context } from './context.ts';
-import { compileExpression, evaluate } from './expression.ts';
+import { compileExpression } from './expression.ts';
 import { Frame, type NamedScope, Scope } from './scope.ts';
 import { Symbols } from './symbols.ts';
 import { standsFor } from './value.ts';

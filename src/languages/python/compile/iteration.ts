@@ -118,12 +118,16 @@ export function itemsOf(cx: Context, value: Value): Step<readonly Value[]> {
   return !ready ? itemsOfStream(cx, value) : value instanceof List ? ready.slice() : ready;
 }
 
+/** In the units of `Machine.work`. */
+const RESUMPTION_WORK = 24;
+
 /** Runs a generator's body a piece at a time: up to each pause at which it has left a value in the mailbox. */
 export function resumable(cx: Context, body: Run<unknown>, mailbox: Mailbox, result: () => Value): Stream {
   /** What its own `try` statements catch, which holds only while it runs. */
   let own: readonly Class[] = [];
   function* next(): Run<Value | undefined> {
     const { handlers } = cx;
+    cx.m.extraWork += RESUMPTION_WORK;
     cx.handlers = own.length > 0 ? [...handlers, ...own] : handlers;
     try {
       for (let step = body.next(); !step.done; step = body.next()) {

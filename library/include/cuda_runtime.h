@@ -1,57 +1,108 @@
-struct cudaDeviceProp {
-  char const* name = "the assumed GPU";
-  int major = __target_arch() / 10, minor = __target_arch() % 10;
-  int warpSize = 32, maxThreadsPerBlock = 1024;
-  size_t sharedMemPerBlock = 49152;
-  int multiProcessorCount = __device_fact("multiProcessorCount");
-  size_t sharedMemPerBlockOptin = __device_fact("sharedMemPerBlockOptin");
-};
-int cudaGetDeviceProperties(cudaDeviceProp* props, int device) {
-  *props = cudaDeviceProp{};
-  return 0;
-}
-int cudaGetDevice(int* device) {
-  *device = 0;
-  return 0;
-}
-int cudaGetDeviceCount(int* count) {
-  *count = 1;
-  return 0;
-}
+int cudaGetDeviceProperties(cudaDeviceProp* props, int device) { return *props = cudaDeviceProp{}, 0; }
 int cudaDeviceGetAttribute(int* value, char const* attribute, int device) {
-  *value = __device_fact(attribute);
+  return *value = __device_fact(attribute), 0;
+}
+int cudaGetDevice(int* device) { return *device = 0; }
+int cudaGetDeviceCount(int* count) { return *count = 1, 0; }
+char const* cudaGetErrorString(int status) {
+  if (status == cudaErrorInvalidValue) return "invalid argument";
+  if (status == cudaErrorInvalidClusterSize)
+    return "a kernel launch error has occurred due to cluster misconfiguration";
+  if (status != cudaSuccess) return __unknown("the text of this status is not modelled");
+  return "no error";
+}
+char const* cudaGetErrorName(int status) {
+  if (status == cudaErrorInvalidValue) return "cudaErrorInvalidValue";
+  if (status == cudaErrorInvalidClusterSize) return "cudaErrorInvalidClusterSize";
+  if (status != cudaSuccess) return __unknown("the name of this status is not modelled");
+  return "cudaSuccess";
+}
+
+int cudaStreamCreate(int* stream, auto...) { return *stream = __new_handle(), 0; }
+int cudaStreamCreateWithFlags(int* stream, auto...) { return cudaStreamCreate(stream); }
+int cudaStreamCreateWithPriority(int* stream, auto...) { return cudaStreamCreate(stream); }
+int cudaEventCreate(int* event, auto...) { return *event = __new_handle(), 0; }
+int cudaEventCreateWithFlags(int* event, auto...) { return cudaEventCreate(event); }
+int cudaEventRecord(int event, int stream = 0) { return __read_clock(), __join_capture(event, stream), 0; }
+int cudaStreamWaitEvent(int stream, int event, auto...) { return __join_capture(stream, event), 0; }
+int cudaEventElapsedTime(float* milliseconds, int start, int end) { return *milliseconds = __read_clock(), 0; }
+int cudaLaunchHostFunc(int stream, auto function, void* data) {
+  return __enqueue(stream, [=] { function(data); });
+}
+
+int cudaHostGetDevicePointer(void** device, void* host, auto) { return *device = host, 0; }
+int cudaGetSymbolAddress(void** pointer, auto& symbol) { return *pointer = &symbol, 0; }
+int cudaMallocPitch(auto pointer, size_t* pitch, size_t bytes, size_t rows) {
+  *pitch = (bytes + 511) / 512 * 512;
+  return cudaMalloc(pointer, *pitch * rows);
+}
+cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) { return {width, height, depth}; }
+cudaPos make_cudaPos(size_t x, size_t y, size_t z) { return {x, y, z}; }
+cudaPitchedPtr make_cudaPitchedPtr(void* ptr, size_t pitch, size_t x, size_t y) { return {ptr, pitch, x, y}; }
+int cudaMalloc3D(cudaPitchedPtr* p, cudaExtent extent) {
+  p->xsize = extent.width, p->ysize = extent.height;
+  return cudaMallocPitch(&p->ptr, &p->pitch, extent.width, extent.height * extent.depth);
+}
+char* __slice(cudaPitchedPtr p, cudaPos at, size_t z) {
+  return (char*)p.ptr + ((at.z + z) * p.ysize + at.y) * p.pitch + at.x;
+}
+int cudaMemcpy3D(cudaMemcpy3DParms const* p) {
+  if (!p->srcPtr.ptr || !p->dstPtr.ptr) return cudaMemcpyFromArray(p->dstPtr.ptr);
+  for (size_t z = 0; z < p->extent.depth; ++z)
+    cudaMemcpy2D(__slice(p->dstPtr, p->dstPos, z), p->dstPtr.pitch, __slice(p->srcPtr, p->srcPos, z), p->srcPtr.pitch,
+                 p->extent.width, p->extent.height);
   return 0;
 }
-constexpr int cudaLaunchAttributeClusterDimension = 4;
-constexpr int cudaLaunchAttributeProgrammaticStreamSerialization = 6;
-struct cudaLaunchAttributeValue {
-  uint3 clusterDim;
-  int programmaticStreamSerializationAllowed;
-};
-struct cudaLaunchAttribute {
-  int id;
-  cudaLaunchAttributeValue val;
-};
-struct cudaLaunchConfig_t {
-  dim3 gridDim, blockDim;
-  size_t dynamicSmemBytes;
-  int stream;
-  cudaLaunchAttribute* attrs;
-  unsigned numAttrs;
-};
-struct ClusterLaunchParams {
-  dim3 grid_dims, block_dims, cluster_dims;
-  int smem_size_in_bytes = 0;
-  int cuda_stream = 0;
-};
+int cudaMemcpyAsync(void* to, void const* from, size_t bytes, int kind = 0, int stream = 0) {
+  return __enqueue(stream, [=] { cudaMemcpy(to, from, bytes); });
+}
+int cudaMemcpy2DAsync(void* to, size_t toPitch, void const* from, size_t fromPitch, size_t bytes, size_t rows, int kind,
+                      int stream = 0) {
+  return __enqueue(stream, [=] { cudaMemcpy2D(to, toPitch, from, fromPitch, bytes, rows); });
+}
+int cudaMemsetAsync(void* to, int byte, size_t bytes, int stream = 0) {
+  return __enqueue(stream, [=] { cudaMemset(to, byte, bytes); });
+}
+int cudaMemset2DAsync(void* to, size_t pitch, int byte, size_t bytes, size_t rows, int stream = 0) {
+  return __enqueue(stream, [=] { cudaMemset2D(to, pitch, byte, bytes, rows); });
+}
+int cudaMemcpyToSymbol(auto& symbol, void const* from, size_t bytes, size_t offset = 0, int kind = 0, int stream = 0) {
+  return cudaMemcpyAsync((char*)&symbol + offset, from, bytes, kind, stream);
+}
+int cudaMemcpyFromSymbol(void* to, auto& symbol, size_t bytes, size_t offset = 0, int kind = 0, int stream = 0) {
+  return cudaMemcpyAsync(to, (char*)&symbol + offset, bytes, kind, stream);
+}
+int cudaMemcpyToSymbolAsync(auto& symbol, auto... rest) { return cudaMemcpyToSymbol(symbol, rest...); }
+int cudaMemcpyFromSymbolAsync(void* to, auto& symbol, auto... rest) {
+  return cudaMemcpyFromSymbol(to, symbol, rest...);
+}
+
+int cudaStreamBeginCapture(int stream, auto...) { return __begin_capture(stream, __new_handle()), 0; }
+int cudaStreamEndCapture(int stream, int* graph) { return *graph = __end_capture(stream), 0; }
+int cudaGraphCreate(int* graph, auto...) { return *graph = __new_handle(), __append_graph(*graph, 0), 0; }
+int cudaGraphClone(int* clone, int graph) { return *clone = __new_handle(), __append_graph(*clone, graph), 0; }
+int cudaGraphInstantiate(int* exec, int graph, auto...) { return cudaGraphClone(exec, graph); }
+int cudaGraphInstantiateWithFlags(int* exec, int graph, auto...) { return cudaGraphClone(exec, graph); }
+// A node is what one call puts into a stream of its own.
+int __add_node(int* node, int graph, auto enqueue) {
+  __begin_capture(*node = __new_handle(), graph);
+  enqueue(*node);
+  return __end_capture(*node), 0;
+}
+int cudaGraphAddEmptyNode(int* node, auto...) { return *node = __new_handle(), 0; }
+int cudaGraphAddKernelNode(int* node, int graph, auto, size_t, cudaKernelNodeParams const* p) {
+  return __add_node(node, graph, [&](int stream) {
+    cudaLaunchKernel(p->func, p->gridDim, p->blockDim, p->kernelParams, p->sharedMemBytes, stream);
+  });
+}
+int cudaGraphAddMemcpyNode1D(int* node, int graph, auto, size_t, void* to, void const* from, size_t bytes, int kind) {
+  return __add_node(node, graph, [&](int stream) { cudaMemcpyAsync(to, from, bytes, kind, stream); });
+}
+
 int cudaLaunchKernelEx(cudaLaunchConfig_t const* config, auto kernel, auto... args) {
   uint3 cluster = {1, 1, 1};
   for (unsigned i = 0; i < config->numAttrs; ++i)
     if (config->attrs[i].id == cudaLaunchAttributeClusterDimension) cluster = config->attrs[i].val.clusterDim;
-  kernel<<<config->gridDim, config->blockDim, config->dynamicSmemBytes, 0, cluster>>>(args...);
-  return 0;
-}
-cutlass::Status launch_kernel_on_cluster(ClusterLaunchParams const& params, auto kernel, auto... args) {
-  kernel<<<params.grid_dims, params.block_dims, params.smem_size_in_bytes, 0, params.cluster_dims>>>(args...);
-  return cutlass::Status::kSuccess;
+  kernel<<<config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream, cluster>>>(args...);
+  return __launch_status();
 }

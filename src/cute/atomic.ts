@@ -1,14 +1,28 @@
 import { convert } from '../machine/conversion.ts';
-import { type AtomicOperation, ATOMIC_OPERATIONS, runAtomic } from '../machine/instructions/atomic.ts';
+import { ATOMIC_OPERATIONS, type AtomicOperation, runAtomic } from '../machine/instructions/atomic.ts';
+import { load } from '../machine/memory.ts';
 import { Unsupported } from '../machine/signals.ts';
-import { isScalarType, pointee } from '../machine/type.ts';
-import { Unknown, type Value } from '../machine/value.ts';
+import { RecordType, isScalarType, pointee } from '../machine/type.ts';
+import { Cell, Struct, Unknown, type Value } from '../machine/value.ts';
+import type { Pointer } from '../tensor/iterator.ts';
 import type { Scalar } from '../tensor/scalar.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
+
+/** `half2`, `float4` and their kin are added element by element. */
+function addVector({ m }: Call, pointer: Pointer, vector: RecordType, given: Struct): Value {
+  const { type } = vector.fields[0];
+  if (!isScalarType(type)) throw new Unsupported(`an atomic on ${vector.name} is not followed`);
+  const values = [...given.fields.values()].map((cell) => convert(m, load(m, cell), type) as Scalar | Unknown);
+  const olds = runAtomic(m, pointer, { operation: 'add', type, values });
+  return new Struct(vector, new Map(vector.fields.map(({ name }, i) => [name, new Cell(name, olds[i], m.mask.count)])));
+}
 
 function atomic(c: Call, operation: AtomicOperation): Value {
   const pointer = c.pointer(0);
   const type = pointee(pointer);
+  const given = c.value(1);
+  if (type instanceof RecordType && given instanceof Struct && operation === 'add')
+    return addVector(c, pointer, type, given);
   if (!isScalarType(type)) {
     c.m.access({ op: 'atomic', bytes: type.bits / 8 }, pointer, pointer.at);
     throw new Unsupported(`an atomic on ${type.name} is not followed`);

@@ -1,6 +1,6 @@
 import { popcount, trailingZeros } from '../algebra/bits.ts';
 import { mapLanes, zipLanes } from '../algebra/lanes.ts';
-import { roundToEven } from '../numerics/round-style.ts';
+import { REAL_FUNCTIONS } from '../numerics/real-functions.ts';
 import { BOOL, DOUBLE, FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { commonType, promoted } from '../machine/arithmetic.ts';
@@ -15,7 +15,7 @@ function numeric(c: Call, typeOf: (operands: ScalarType) => ScalarType, f: (x: n
   const types = operands.flatMap((arg) => (arg instanceof Unknown ? arg.type : asScalar(arg)?.type) ?? []);
   const unknown = operands.find((arg) => arg instanceof Unknown);
   if (unknown)
-    return new Unknown(unknown.reason, types.length === operands.length ? typeOf(types.reduce(commonType)) : undefined);
+    return new Unknown(unknown.cause, types.length === operands.length ? typeOf(types.reduce(commonType)) : undefined);
   const [x, y = x] = [c.scalar(0), ...operands.slice(1).map(() => c.scalar(1))];
   const common = operands.length > 1 && x.type !== y.type ? commonType(x.type, y.type) : x.type;
   const type = typeOf(common);
@@ -34,29 +34,8 @@ export function extremeOf(c: Call, which: 'min' | 'max'): Value {
   return numeric(c, (type) => type, which === 'min' ? (x, y) => (y < x ? y : x) : (x, y) => (x < y ? y : x));
 }
 
-const REAL: Readonly<Record<string, (x: number, y: number) => number>> = {
-  sqrt: Math.sqrt,
-  rsqrt: (x) => 1 / Math.sqrt(x),
-  exp: Math.exp,
-  exp2: (x) => 2 ** x,
-  log: Math.log,
-  log2: Math.log2,
-  log10: Math.log10,
-  sin: Math.sin,
-  cos: Math.cos,
-  tan: Math.tan,
-  tanh: Math.tanh,
-  pow: Math.pow,
-  fabs: Math.abs,
-  floor: Math.floor,
-  ceil: Math.ceil,
-  trunc: Math.trunc,
-  round: (x) => Math.sign(x) * Math.round(Math.abs(x)),
-  rint: roundToEven,
-  fmod: (x, y) => x % y,
-  fmin: (x, y) => (Number.isNaN(x) || y < x ? y : x),
-  fmax: (x, y) => (Number.isNaN(x) || y > x ? y : x),
-};
+export const isRealFunction = (name: string): boolean =>
+  [name, name.replace(/f$/, '')].some((stem) => Object.hasOwn(REAL_FUNCTIONS, stem));
 
 const bitWidth = (x: number): number => (x === 0 ? 0 : x.toString(2).length);
 
@@ -70,19 +49,13 @@ const INTEGRAL: readonly (readonly [string, string, ScalarType | undefined, (x: 
   ['countr_zero(x)', 'How many of the lowest bits are zero.', INT, trailingZeros],
   ['shiftl(x, n)', 'x shifted left, or right if n is negative.', undefined, (x, n) => Math.floor(x * 2 ** n)],
   ['shiftr(x, n)', 'x shifted right, or left if n is negative.', undefined, (x, n) => Math.floor(x / 2 ** n)],
-  ['__builtin_popcount(x)', 'How many bits are set.', INT, (x) => popcount(x >>> 0)],
-  ['__builtin_ctz(x)', 'How many of the lowest bits are zero.', INT, (x) => trailingZeros(x >>> 0)],
-  ['__builtin_clz(x)', 'How many of the highest bits are zero.', INT, Math.clz32],
   ['isfinite(x)', 'Whether x is a finite number.', BOOL, (x) => Number(Number.isFinite(x))],
-  ['__popc(x)', 'How many bits are set.', INT, (x) => popcount(x >>> 0)],
-  ['__clz(x)', 'How many of the highest bits are zero.', INT, Math.clz32],
-  ['__ffs(x)', 'The position of the lowest set bit, counted from 1.', INT, (x) => (x === 0 ? 0 : trailingZeros(x) + 1)],
   ['isnan(x)', 'Whether x is not a number.', BOOL, (x) => Number(Number.isNaN(x))],
   ['isinf(x)', 'Whether x is infinite.', BOOL, (x) => Number(Math.abs(x) === Infinity)],
 ];
 
 export const mathDefinitions: readonly Definition[] = [
-  ...Object.entries(REAL).flatMap(([name, f]) => {
+  ...Object.entries(REAL_FUNCTIONS).flatMap(([name, f]) => {
     const params = f.length === 2 ? '(x, y)' : '(x)';
     return [
       fn(name + params, 'As in C.', (c) => numeric(c, (type) => (type.category === 'float' ? type : DOUBLE), f)),

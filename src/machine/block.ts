@@ -107,10 +107,11 @@ export class ThreadBlock {
     return (this.dynamic ??= heap.allocate({ space: 'shared', type: CHAR, count }));
   }
 
-  /** Its shared memory of known size, without the dynamic part. */
+  /** Its shared memory of known size, without the dynamic part. Variables lie in the order of their declarations. */
   get declaredBytes(): number {
     const sized = this.shared.buffers.filter((buffer) => buffer !== this.dynamic?.buffer && buffer.bits < Infinity);
-    return sized.reduce((sum, { bits }) => sum + bits / 8, 0);
+    const padded = (end: number, alignment = 1): number => Math.ceil(end / alignment) * alignment;
+    return sized.reduce((end, { bits, declared }) => padded(end, declared?.alignment) + bits / 8, 0);
   }
 
   /** The warps of these threads, numbered through the cluster. */

@@ -25,9 +25,11 @@ export function partyOf(block: Dim3, thread: number, { span, path }: Site): Part
   return { block, thread, span, callers: calls.map((call) => call.span) };
 }
 
+export const hostParty = ({ span }: Machine): Party => ({ block: [0, 0, 0], thread: 0, span, callers: [] });
+
 /** Something that a GPU would let pass in silence, or hang on. */
 export interface Fault {
-  readonly kind: 'race' | 'uninitialised' | 'bounds' | 'deadlock';
+  readonly kind: 'race' | 'uninitialised' | 'bounds' | 'deadlock' | 'launch';
   readonly severity: 'error' | 'warning';
   readonly message: string;
   /** An index into the run's launches. */

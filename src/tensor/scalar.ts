@@ -1,4 +1,4 @@
-import { type Lanes, collapse, laneOf, newLanes } from '../algebra/lanes.ts';
+import { type Lanes, collapse, laneOf, mapLanes, newLanes } from '../algebra/lanes.ts';
 import { FLOAT, type ScalarType } from '../numerics/scalar-type.ts';
 
 /** A run-time number of a C++ type, for all threads. Here NaN is the floating-point value, not an unknown. */
@@ -56,12 +56,29 @@ function roundedLanes(type: ScalarType, data: Lanes): Lanes {
   return out;
 }
 
+/**
+ * C++ leaves a float that an integer cannot hold undefined. A GPU saturates it at 32 bits or more, and makes 0 of NaN, or
+ * the top bit alone if either type has 64 bits.
+ */
+function truncated({ data, type: from, constant }: Scalar, type: ScalarType): Scalar {
+  const bits = Math.max(32, type.bits);
+  const limit = 2 ** (bits - Number(type.signed));
+  const ofNan = bits > 32 || from.bits > 32 ? (type.signed ? -limit : limit / 2) : 0;
+  const wholes = mapLanes(data, (x) =>
+    Number.isNaN(x) ? ofNan : Math.min(Math.max(Math.trunc(x), type.signed ? -limit : 0), limit - 1) + 0,
+  );
+  if (bits === 32) return new Scalar(type, mapLanes(wholes, type.round), constant);
+  const exact = (x: number): bigint => BigInt(x) - BigInt(x === limit);
+  return wideScalar(type, Array.from(typeof wholes === 'number' ? [wholes] : wholes, exact), constant);
+}
+
 /** `static_cast<type>(value)` */
 export function convertScalar(value: Scalar, type: ScalarType): Scalar {
   if (value.type === type) return value;
   const { data, constant, origin } = value;
   const isInteger = type.category === 'integer';
   const fits = isInteger && !value.wide && fitsExactly(type, data);
+  if (isInteger && !fits && value.type.category === 'float') return truncated(value, type);
   if (isInteger && !fits && (value.wide || type.bits > 32)) return convertWide(value, type);
   const converted = fits && value.type.category !== 'float' ? data : roundedLanes(type, data);
   return new Scalar(

@@ -15,17 +15,23 @@ export interface LaunchRequest extends Geometry, Pick<Launch, 'kernel' | 'instan
   readonly key?: string;
 }
 
-function checkGeometry({ grid, blockDim, cluster }: Geometry): void {
+export function geometryProblem({
+  grid,
+  blockDim,
+  cluster,
+}: Geometry): { message: string; isOfCluster?: boolean } | undefined {
   if (volume(blockDim) > LIMITS.threadsPerBlock || Math.min(...blockDim, ...(grid ?? [])) < 1) {
-    throw new CuteError(
-      `a launch needs at least one block, of 1 to ${LIMITS.threadsPerBlock} threads, and this one has (${grid?.join(',') ?? '?'}) blocks of (${blockDim.join(',')})`,
-    );
+    return {
+      message: `a launch needs at least one block, of 1 to ${LIMITS.threadsPerBlock} threads, and this one has (${grid?.join(',') ?? '?'}) blocks of (${blockDim.join(',')})`,
+    };
   }
   if (cluster && (volume(cluster) > MOST_CLUSTER || cluster.some((n, i) => n < 1 || (grid?.[i] ?? n) % n))) {
-    throw new CuteError(
-      `a cluster has 1 to ${MOST_CLUSTER} blocks and divides the grid, and this launch has clusters of (${cluster.join(',')}) in a grid of (${grid?.join(',') ?? '?'})`,
-    );
+    return {
+      message: `a cluster has 1 to ${MOST_CLUSTER} blocks and divides the grid, and this launch has clusters of (${cluster.join(',')}) in a grid of (${grid?.join(',') ?? '?'})`,
+      isOfCluster: true,
+    };
   }
+  return undefined;
 }
 
 function shownBlock(m: Machine, wanted: Dim3, grid: Dim3 | null): Dim3 {
@@ -61,7 +67,8 @@ function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body:
 
 /** Records a launch, and runs the chosen block of it; in `execute` mode, every block. */
 export function* runLaunch(m: Machine, options: RunOptions, request: LaunchRequest, body: KernelBody): Run<void> {
-  checkGeometry(request);
+  const problem = geometryProblem(request);
+  if (problem) throw new CuteError(problem.message);
   if (m.mode === 'execute' && executing.get().skipsRepeat(m, request, options.everyLaunch ?? false)) return;
   const { kernel, instance, grid, blockDim, args, names, cluster, sharedBytes } = request;
   const { span } = m;

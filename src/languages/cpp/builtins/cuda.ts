@@ -1,9 +1,9 @@
-import { mostSharedBytes } from '../../../atoms/capability.ts';
-import { INT } from '../../../numerics/scalar-type.ts';
+import { CHAR, DOUBLE } from '../../../numerics/scalar-type.ts';
 import type { Space } from '../../../tensor/buffer.ts';
+import { Cause } from '../../../tensor/cause.ts';
 import { ELAPSED_TIME } from '../../../machine/clock.ts';
-import { Builtin, type Call, type Definition, fn, pausing } from '../../../cute/builtin.ts';
-import { forgetReachable, read, store } from '../../../machine/memory.ts';
+import { Call, type Definition, fn, pausing } from '../../../cute/builtin.ts';
+import { read, store } from '../../../machine/memory.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { VOID } from '../../../machine/type.ts';
 import {
@@ -18,36 +18,18 @@ import {
   boolValue,
   intValue,
 } from '../../../machine/value.ts';
-import { type Context, contextOf } from '../compile/context.ts';
+import { contextOf } from '../compile/context.ts';
 import { launchKernel } from '../compile/launch.ts';
 import { pointedTo } from '../compile/operator.ts';
 import { Overloads } from '../types/scope.ts';
+import { graphFunctions } from './cuda-graph.ts';
+import { launchFunctions, launchStatus } from './cuda-launch.ts';
+import { deviceFact } from './device-facts.ts';
 import { copyBytes, setBytes } from './libc.ts';
+import { randomFunctions } from './random.ts';
+import { torchFunctions } from './torch.ts';
 
 const SUCCESS = intValue(0);
-
-/** For one well-known GPU of each architecture: V100, T4, A100, RTX 3090, RTX 4090, H100 SXM, B200, RTX 5090. */
-const MULTIPROCESSORS: Readonly<Record<number, number>> = {
-  70: 80,
-  75: 40,
-  80: 108,
-  86: 82,
-  89: 128,
-  90: 132,
-  100: 148,
-  120: 170,
-};
-
-function deviceFact({ arch }: Context, name: string): Value {
-  const facts: readonly (readonly [RegExp, number | undefined])[] = [
-    [/CapabilityMajor/, Math.floor(arch / 10)],
-    [/CapabilityMinor/, arch % 10],
-    [/multiProcessorCount/i, MULTIPROCESSORS[arch]],
-    [/PerBlockOptin/, mostSharedBytes(arch)],
-  ];
-  const found = facts.find(([pattern]) => pattern.test(name))?.[1];
-  return found === undefined ? new Unknown(`${name} depends on the GPU`, INT) : intValue(found);
-}
 
 /** What the first argument points to. */
 function placeOf(c: Call): Ref {
@@ -71,11 +53,27 @@ function* launchByPointers(c: Call): Run<Result> {
   const kernel = c.value(0);
   const count = kernel instanceof Overloads ? kernel.candidates[0].decl.params.length : 0;
   const args = Array.from({ length: count }, (_, i) => pointedTo(cx, read(c.m, c.pointer(3).element(i))));
-  yield* launchKernel(cx, kernel, [c.value(1), c.value(2), c.args[4] ?? 0], args);
+  yield* launchKernel(cx, kernel, [c.value(1), c.value(2), c.args[4] ?? 0, c.args[5] ?? 0], args);
+  return launchStatus(c.m);
+}
+
+/** Does `each` on every row of `width` bytes. Its first two arguments are pointers that move by their pitches, or values. */
+function byRows(c: Call, each: (row: Call) => Value, pitches: readonly number[], width: number, rows: number): Value {
+  const known = !Number.isNaN(pitches.reduce((a, b) => a + b, rows));
+  for (let row = 0; row < (known ? rows : 1); row++) {
+    const start = (i: number): Value =>
+      i >= pitches.length || c.args[2 * i] instanceof Unknown
+        ? c.value(2 * i)
+        : c
+            .pointer(2 * i)
+            .with({ type: CHAR })
+            .plus(known ? row * pitches[i] : 0);
+    each(new Call(c.m, [start(0), start(1), known ? c.value(width) : new Unknown('the rows are not known')], []));
+  }
   return SUCCESS;
 }
 
-const NO_EFFECT = ['__threadfence()', '__threadfence_block()'];
+const NO_EFFECT = ['__threadfence()', '__threadfence_block()', '__threadfence_system()'];
 const CHECKS = ['CUTE_CHECK_LAST()', 'CUTE_CHECK_ERROR(status)', 'CUTE_ERROR_EXIT(status)', 'device_init(device)'];
 
 export const cudaFunctions: readonly Definition[] = [
@@ -85,42 +83,33 @@ export const cudaFunctions: readonly Definition[] = [
   allocator('cudaMallocAsync', 'global'),
   allocator('cudaMallocManaged', 'global'),
   allocator('cudaMallocHost', 'host'),
-  ...['cudaMemcpy', 'cudaMemcpyAsync'].map((name) => fn(`${name}(to, from, bytes, kind)`, 'Copies memory.', copyBytes)),
-  ...['cudaMemset', 'cudaMemsetAsync'].map((name) => fn(`${name}(to, byte, bytes)`, 'Fills memory.', setBytes)),
+  allocator('cudaHostAlloc', 'host'),
+  fn('cudaMemcpy(to, from, bytes, kind)', 'Copies memory.', copyBytes, (args) => args[0]),
+  fn(
+    'cudaMemcpy2D(to, to_pitch, from, from_pitch, bytes, rows, kind)',
+    'Copies memory.',
+    (c) => byRows(c, copyBytes, [c.number(1), c.number(3)], 4, c.number(5)),
+    (args) => args[0],
+  ),
+  fn('cudaMemset(to, byte, bytes)', 'Fills memory.', setBytes, (args) => args[0]),
+  fn(
+    'cudaMemset2D(to, pitch, byte, bytes, rows)',
+    'Fills memory.',
+    (c) => byRows(c, setBytes, [c.number(1)], 3, c.number(4)),
+    (args) => args[0],
+  ),
+  ...launchFunctions,
+  ...graphFunctions,
+  ...randomFunctions,
+  ...torchFunctions,
   ...['cudaLaunchKernel', 'cudaLaunchCooperativeKernel'].map((name) =>
     pausing(`${name}(kernel, grid, block, args, shared_bytes, stream)`, 'Launches a kernel.', launchByPointers),
   ),
-  fn('cudaGetErrorString(status)', 'The text of a status.', () => 'no error'),
-  fn(
-    'cudaEventRecord(event, [stream])',
-    'Marks the start or the end of what is timed.',
-    (c) => ((c.m.isTimed = true), SUCCESS),
-  ),
-  fn('cudaEventElapsedTime(&milliseconds, start, end)', 'Only a GPU can tell.', (c) => {
-    store(c.m, placeOf(c), new Unknown(ELAPSED_TIME));
-    return SUCCESS;
-  }),
+  fn('__read_clock()', '', (c) => ((c.m.isTimed = true), new Unknown(new Cause('time', ELAPSED_TIME), DOUBLE))),
   fn('__target_arch()', '', (c) => intValue(contextOf(c.m).arch)),
-  fn('__device_fact(name)', '', (c) => deviceFact(contextOf(c.m), c.text(0))),
+  fn('__device_fact(name)', '', (c) => deviceFact(contextOf(c.m).arch, c.text(0))),
+  ...Object.entries({ Shared: 'shared', Global: 'global', Local: 'register' }).map(([name, space]) =>
+    fn(`__is${name}(pointer)`, '', (c) => boolValue(c.pointer(0).buffer.space === space)),
+  ),
   fn('__on_device()', '', (c) => boolValue(c.m.launch !== undefined)),
 ];
-
-/** Any other name of the CUDA runtime: a handle type, an enumerator, or a call that succeeds. */
-export function cudaName(name: string): Value | undefined {
-  if (!/^cuda[A-Z]/.test(name)) return undefined;
-  if (isCudaType(name)) return INT;
-  if (name === 'cudaSuccess') return intValue(0, true);
-  if (name.startsWith('cudaDevAttr')) return name;
-  if (/^cuda(Error[A-Z]|Memcpy(Host|Device|Default)|FuncAttribute|FuncCache|SharedMem|LaunchAttribute[A-Z])/.test(name))
-    return new Unknown(`the value of ${name} is not modelled`, INT);
-  const succeed = (c: Call): Value => {
-    const outputs = c.args.filter((arg) => arg instanceof Address);
-    forgetReachable(c.m, outputs, `it comes from ${name}, which needs a GPU`);
-    return SUCCESS;
-  };
-  return new Builtin(fn(name, '', succeed));
-}
-
-export function isCudaType(name: string): boolean {
-  return /^cuda(Error|[A-Z]\w*_t)$/.test(name);
-}

@@ -12,13 +12,28 @@ export const PRELUDE_FILE = '<library>';
 const FOLDER = '/library/include/';
 const HEADERS = import.meta.glob<string>('/library/include/**', { query: '?raw', import: 'default', eager: true });
 
+/** These namespaces are full of common words, so their names count only where the program says whose they are. */
+export const OPTIONAL_SPACE = /^(torch|at|c10|cub|cuda|cooperative_groups)(::|$)/;
+
+/** Headers that few programs need, and a pattern that fits each name which they add to the global namespace. */
+export const OPTIONAL_HEADERS: readonly (readonly [paths: RegExp, names: RegExp])[] = [
+  [/^(ATen|c10|torch)\//, /^(torch|at|c10)$/],
+  [/^cub\//, /^cub$/],
+  [/^(cuda\/|cooperative_groups)/, /^(cuda|cooperative_groups)$/],
+  [/^cuda_fp16\.h$/, /(half|bfloat16)(2|_raw|2_rn|2_raw|22float2)$|nv_half$|^__(low|high|hcmadd)/],
+  [/^cuda_fp16\.hpp$/, /^(__h[a-z]+2(_[a-z]+)?|__h2div|h2\w+)$/],
+  [/^cuda_fp8\.h$/, /^__(nv_(cvt|fp8x|fp8_\w+_t$|saturation)|NV_|from_fp8)/],
+];
+
 interface BuiltInHeaders {
   readonly index: HeaderIndex;
-  /** By path: what including it defines. */
-  readonly macros: ReadonlyMap<string, ReadonlyMap<string, Macro>>;
+  /** What including it defines. */
+  readonly macrosOf: (path: string) => ReadonlyMap<string, Macro> | undefined;
+  /** Adds to the index the optional headers that may declare this global name. */
+  readonly require: (name: string) => void;
 }
 
-function readAll(): BuiltInHeaders {
+export function readHeaders(): BuiltInHeaders {
   const index = new HeaderIndex();
   const macros = new Map<string, Map<string, Macro>>();
 
@@ -39,10 +54,24 @@ function readAll(): BuiltInHeaders {
     return own;
   }
 
-  for (const path of Object.keys(HEADERS)) read(path.slice(FOLDER.length));
-  return { index, macros };
+  const paths = Object.keys(HEADERS).map((path) => path.slice(FOLDER.length));
+  const unread = new Set(OPTIONAL_HEADERS);
+  for (const path of paths) if (!OPTIONAL_HEADERS.some(([pattern]) => pattern.test(path))) read(path);
+
+  function require(name: string): void {
+    for (const group of unread)
+      if (group[1].test(name) && unread.delete(group)) paths.filter((path) => group[0].test(path)).forEach(read);
+  }
+
+  function macrosOf(path: string): ReadonlyMap<string, Macro> | undefined {
+    if (/^(ATen|c10|torch)\//.test(path)) return read('torch/extension.h');
+    if (!(FOLDER + path in HEADERS)) return undefined;
+    return OPTIONAL_HEADERS.some(([pattern]) => pattern.test(path)) ? new Map() : read(path);
+  }
+
+  return { index, macrosOf, require };
 }
 
 let headers: BuiltInHeaders | undefined;
 
-export const builtInHeaders = (): BuiltInHeaders => (headers ??= readAll());
+export const builtInHeaders = (): BuiltInHeaders => (headers ??= readHeaders());

@@ -2,6 +2,7 @@ import { _ } from '../../../algebra/int-tuple.ts';
 import { PointerFlag } from '../../../algebra/layout.ts';
 import { scalarType } from '../../../numerics/scalar-type.ts';
 import { Builtin } from '../../../cute/builtin.ts';
+import { isRealFunction } from '../../../cute/math.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { ValueType, isType } from '../../../machine/type.ts';
 import { LAYOUT_LEFT, LAYOUT_RIGHT, type Result, type Value } from '../../../machine/value.ts';
@@ -12,10 +13,11 @@ import type { LibrarySyntax } from '../syntax/ast.ts';
 import type { HeaderDeclaration } from '../syntax/header.ts';
 import { atomName, atomTypes } from './atom-names.ts';
 import { selectorDefinitions } from './atom-selectors.ts';
-import { cudaFunctions, cudaName, isCudaType } from './cuda.ts';
+import { cudaName, deviceExtremes, isCudaType } from './cuda-names.ts';
+import { cudaFunctions } from './cuda.ts';
 import { layoutIntrinsics } from './cutlass-layout-intrinsics.ts';
 import { numberIntrinsics } from './cutlass-number-intrinsics.ts';
-import { builtInHeaders } from './headers.ts';
+import { OPTIONAL_SPACE, builtInHeaders } from './headers.ts';
 import { intrinsics } from './intrinsics.ts';
 import { libcFunctions, libcValues } from './libc.ts';
 import { LibraryTemplate } from './library-template.ts';
@@ -38,7 +40,7 @@ const STANDARD_SPACE = /^(std|thrust|cuda::std|cutlass::platform)$/;
 
 /** The functions of CuTe that the other libraries have too, with the same meaning. */
 const SHARED_FUNCTIONS =
-  /^(min|max|gcd|lcm|get|make_tuple|tuple_cat|apply|ceil_div|round_up|raw_pointer_cast|printf|abs|popcount|bit_width|has_single_bit|countr_zero|isfinite|isnan|isinf|(sqrt|exp2?|log(2|10)?|sin|cos|tanh?|pow|fabs|floor|ceil|trunc|round|fmod|fmin|fmax)f?)$/;
+  /^(min|max|gcd|lcm|get|make_tuple|tuple_cat|apply|ceil_div|round_up|raw_pointer_cast|printf|abs|popcount|bit_width|has_single_bit|countr_zero|isfinite|isnan|isinf)$/;
 
 let table: ReadonlyMap<string, Value> | undefined;
 
@@ -103,7 +105,11 @@ export function libraryNamespace(cx: Context, path: string, name: string): Names
 
 /** The namespace that a fragment means by `name` in `name::member`, having left its outer ones behind. */
 export function strayNamespace(cx: Context, name: string, member: string): Namespace | undefined {
-  const named = [...builtInHeaders().index.namespaces].filter(([path]) => path === name || path.endsWith(`::${name}`));
+  if (name === 'cg' || OPTIONAL_SPACE.test(name))
+    return headerNamespace(cx, name === 'cg' ? 'cooperative_groups' : name);
+  const named = [...builtInHeaders().index.namespaces].filter(
+    ([path]) => (path === name || path.endsWith(`::${name}`)) && !OPTIONAL_SPACE.test(path),
+  );
   const [path] = named.find(([, { names, inner }]) => names.has(member) || inner.has(member)) ?? named[0] ?? [];
   if (path !== undefined) return headerNamespace(cx, path);
   return libraryNamespace(cx, '', name) ?? libraryNamespace(cx, 'cutlass', name);
@@ -111,8 +117,8 @@ export function strayNamespace(cx: Context, name: string, member: string): Names
 
 /** The same for a name alone: what the first namespace that has it declares. */
 export function strayName(cx: Context, name: string): Result | undefined {
-  const declarations = builtInHeaders().index.declarations.get(name);
-  const declaration = declarations?.find(({ path }) => /^(cute|cutlass)\b/.test(path)) ?? declarations?.[0];
+  const declarations = commonDeclarationsOf(name);
+  const declaration = declarations.find(({ path }) => /^(cute|cutlass)\b/.test(path)) ?? declarations.at(0);
   return declaration && headerName(cx, declaration.path, name);
 }
 
@@ -122,6 +128,8 @@ export function libraryName(cx: Context, path: string, name: string): Result | u
   const inCute = path === '' || path === 'cute';
   const key = `${path.replace(/^cute::/, '')}::${name}`;
   const isStandard = STANDARD_SPACE.test(path);
+  if (OPTIONAL_SPACE.test(path) && !isStandard && !SHARED_FUNCTIONS.test(name))
+    return headerName(cx, path, name) ?? libraryNamespace(cx, path, name);
   const qualified = inCute
     ? undefined
     : (cuteFunctions.get(key) ??
@@ -130,7 +138,8 @@ export function libraryName(cx: Context, path: string, name: string): Result | u
       (isStandard ? (builtIn(`std::${name}`) ?? headerName(cx, 'std', name)) : undefined));
   return (
     qualified ??
-    (inCute || SHARED_FUNCTIONS.test(name) ? cuteFunctions.get(name) : undefined) ??
+    (path === '' ? deviceExtremes.get(name) : undefined) ??
+    (inCute || SHARED_FUNCTIONS.test(name) || isRealFunction(name) ? cuteFunctions.get(name) : undefined) ??
     builtIn(name) ??
     libraryNamespace(cx, path, name) ??
     preludeName(cx, name) ??
@@ -155,20 +164,26 @@ function syntaxOver(declared: (name: string) => readonly HeaderDeclaration[]): L
       );
     },
     isConcept: (name) => builtInHeaders().index.declarations.get(name)?.[0].kind === 'concept',
-    macrosOf: (path) => builtInHeaders().macros.get(path),
+    macrosOf: (path) => builtInHeaders().macrosOf(path),
   };
 }
 
 const TAKES_INDICES =
   /^(size|rank|depth|shape|stride|layout|cosize|coshape|get|append|prepend|make_tensor|make_fragment_like|make_[gsr]mem_ptr)$/;
 
-const declarationsOf = (name: string): readonly HeaderDeclaration[] =>
-  builtInHeaders().index.declarations.get(name) ?? [];
+function declarationsOf(name: string): readonly HeaderDeclaration[] {
+  const { index, require } = builtInHeaders();
+  require(name);
+  return index.declarations.get(name) ?? [];
+}
+
+const commonDeclarationsOf = (name: string): readonly HeaderDeclaration[] =>
+  declarationsOf(name).filter(({ path }) => !OPTIONAL_SPACE.test(path));
 
 /** For the built-in headers themselves. */
 export const headerSyntax = syntaxOver(declarationsOf);
 
 /** For a program. A plain word from another namespace, such as `set`, is more likely a variable that a fragment lacks. */
 export const librarySyntax = syntaxOver((name) =>
-  declarationsOf(name).filter(({ path }) => path === '' || path === 'cute' || /^[A-Z][a-z]+[A-Z]|_/.test(name)),
+  commonDeclarationsOf(name).filter(({ path }) => path === '' || path === 'cute' || /^[A-Z][a-z]+[A-Z]|_/.test(name)),
 );

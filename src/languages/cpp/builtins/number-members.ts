@@ -16,9 +16,9 @@ function storageOf({ type, data }: Scalar): Scalar {
   return new Scalar(storageType(type), mapLanes(data, type.encode));
 }
 
-/** `x.storage`, which can be assigned if `x` fills whole bytes. */
+/** `x.storage`, or `x.__x` of CUDA's own types, which can be assigned if `x` fills whole bytes. */
 export function storageField(m: Machine, object: Result, x: Scalar): Result | undefined {
-  if (!isClass(x.type)) return undefined;
+  if (!isClass(x.type) && !x.type.name.startsWith('__')) return undefined;
   if (x.type.bits < 8 || !(object instanceof Cell || object instanceof Stored)) return storageOf(x);
   return new Stored((object instanceof Stored ? object.pointer : spill(m, object)).with({ type: storageType(x.type) }));
 }

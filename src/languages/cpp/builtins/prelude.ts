@@ -28,11 +28,13 @@ export const statementsOf = perNode((declaration: HeaderDeclaration): readonly S
 
 const opened = perNode((_cx: Context) => new Map<string, Namespace | undefined>());
 
-function fill(cx: Context, path: string, scope: Scope): void {
+/** `only` is a name that an optional header has added since the scope was filled. */
+function fill(cx: Context, path: string, scope: Scope, only?: string): void {
   const outline = builtInHeaders().index.namespaces.get(path);
   const declare = (declarations: readonly HeaderDeclaration[]): void =>
     void onHost(cx, '', () => drain(executeAll(cx, declarations.flatMap(statementsOf), scope)));
   for (const [name, declarations] of outline?.names ?? []) {
+    if (only !== undefined && name !== only) continue;
     const deferred = new Deferred(() => {
       if (scope.names.get(name) === deferred) {
         scope.names.delete(name);
@@ -43,6 +45,7 @@ function fill(cx: Context, path: string, scope: Scope): void {
     });
     scope.with(name, deferred);
   }
+  if (only !== undefined) return;
   for (const name of outline?.inner ?? [])
     scope.with(name, new Deferred(() => headerNamespace(cx, innerPath(path, name)) as Namespace));
   if (outline?.directives.length) declare(outline.directives);
@@ -53,6 +56,7 @@ export const innerPath = (path: string, name: string): string => (path === '' ? 
 /** `path` is like `cutlass::arch`, and empty for the global namespace. */
 export function headerNamespace(cx: Context, path: string): Namespace | undefined {
   const namespaces = opened(cx);
+  builtInHeaders().require(path.split('::')[0]);
   if (namespaces.has(path) || !builtInHeaders().index.namespaces.has(path)) return namespaces.get(path);
   const steps = path.split('::');
   const outer = path === '' ? undefined : headerNamespace(cx, steps.slice(0, -1).join('::'));
@@ -65,9 +69,13 @@ export function headerNamespace(cx: Context, path: string): Namespace | undefine
 }
 
 export function headerName(cx: Context, path: string, name: string): Result | undefined {
-  const outline = builtInHeaders().index.namespaces.get(path);
-  const isThere = outline?.names.has(name) || outline?.inner.has(name);
-  const found = isThere ? headerNamespace(cx, path)?.scope?.names.get(name) : undefined;
+  const { index, require } = builtInHeaders();
+  if (path === '') require(name);
+  const outline = index.namespaces.get(path);
+  if (outline?.inner.has(name)) return headerNamespace(cx, innerPath(path, name));
+  const scope = outline?.names.has(name) ? headerNamespace(cx, path)?.scope : undefined;
+  if (scope && path === '' && !scope.names.has(name)) fill(cx, path, scope, name);
+  const found = scope?.names.get(name);
   return found === undefined ? undefined : resolved(found);
 }
 

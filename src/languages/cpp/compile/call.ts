@@ -8,7 +8,7 @@ import { type Run, drain } from '../../../machine/signals.ts';
 import { type Step, atOnce, ensuring, later, start } from '../../../machine/step.ts';
 import { isType } from '../../../machine/type.ts';
 import { Cell, type Groups, type Result, Stored, Unknown } from '../../../machine/value.ts';
-import type { Pointer } from '../../../tensor/iterator.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
 import { cutlassName } from '../builtins/cutlass-names.ts';
 import { LibraryTemplate } from '../builtins/library-template.ts';
 import { fixedNames } from '../builtins/names.ts';
@@ -16,6 +16,7 @@ import { PRELUDE_FILE, preludeName } from '../builtins/prelude.ts';
 import { mentionedNames, plainName } from '../syntax/walk.ts';
 import { construct, constructDeduced } from '../types/construction.ts';
 import { type Match, findMatch, requireMatch } from '../types/overload.ts';
+import type { UserRecord } from '../types/record.ts';
 import { Overloads, Scope, Template } from '../types/scope.ts';
 import { accessed } from './accessor.ts';
 import { type Code, binary, unary } from './code.ts';
@@ -44,11 +45,13 @@ export function makeClosure(cx: Context, { fn, captures, defaultCapture }: ast.L
   return new Overloads('lambda', [{ decl: fn, scope: captured }]);
 }
 
+const recordIn = (arg: Result): UserRecord | undefined => recordOf(arg instanceof Pointer ? new Stored(arg) : arg);
+
 /** A function that is declared beside the struct of an argument, or as its friend. */
 function besideArguments(cx: Context, name: string, args: readonly Result[]): Overloads | undefined {
   for (const arg of args) {
-    const record = recordOf(arg);
-    const own = record && !record.isLibrary ? lookUp(cx, record.scope, name) : undefined;
+    const record = recordIn(arg);
+    const own = record && (!record.isLibrary || !cuteFunctions.has(name)) ? lookUp(cx, record.scope, name) : undefined;
     const found = record?.isLibrary && record.decl.name === 'complex' ? cutlassName(cx, name) : own;
     if (found instanceof Overloads && findMatch(cx, found, args)) return found;
   }
@@ -58,7 +61,7 @@ function besideArguments(cx: Context, name: string, args: readonly Result[]): Ov
 /** The arguments of a call by name help to find its function. */
 function calleeFor(cx: Context, node: ast.Name, args: readonly Result[], scope: Scope): Result {
   const { name } = node;
-  const isElsewhere = plainName(node) !== undefined && args.some(recordOf) && lookUp(cx, scope, name) === undefined;
+  const isElsewhere = plainName(node) !== undefined && args.some(recordIn) && lookUp(cx, scope, name) === undefined;
   const found = (isElsewhere && besideArguments(cx, name, args)) || evaluateName(cx, node, scope, 'callee');
   if (!(found instanceof Overloads) || found.self !== undefined || node.span.file === PRELUDE_FILE) return found;
   // The program's own overloads add to the library's function of that name, and do not hide it.

@@ -3,7 +3,7 @@ import type { Lanes } from '../../../algebra/lanes.ts';
 import { blockIndex } from '../../../machine/block-index.ts';
 import { type Geometry, type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
 import { asScalar } from '../../../machine/conversion.ts';
-import { forgetReachable, load } from '../../../machine/memory.ts';
+import { copyOf, forgetReachable, load } from '../../../machine/memory.ts';
 import type { Dim3 } from '../../../machine/report.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { summarize } from '../../../machine/summary.ts';
@@ -21,6 +21,8 @@ import {
 } from '../../../machine/value.ts';
 import { BOOL, UINT } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
+import { captureOf } from '../builtins/cuda-graph.ts';
+import { isRefused } from '../builtins/cuda-launch.ts';
 import { preludeRecord } from '../builtins/prelude.ts';
 import { type Match, requireMatch } from '../types/overload.ts';
 import { InitList, Overloads, Scope } from '../types/scope.ts';
@@ -139,6 +141,11 @@ export function* launchKernel(
 ): Run<Value> {
   const { m } = cx;
   const args = given.map((arg) => load(m, arg));
+  const capture = captureOf(m, config[3]);
+  if (capture) {
+    const [sizes, copies] = [config.slice(0, 3), args].map((values) => values.map((value) => copyOf(m, value)));
+    return capture(() => launchKernel(cx, kernel, sizes, copies, cluster));
+  }
   if (!(kernel instanceof Overloads)) {
     const { reason } =
       kernel instanceof Unknown ? kernel : m.unknown('what is launched here is not a kernel of this text');
@@ -160,6 +167,7 @@ export function* launchKernel(
   const key = JSON.stringify([call.id, geometry, args.map(fingerprint)]);
   const names = match.decl.params.map(({ name }) => name ?? '');
   const isAdmitted = cx.inputs.admits(call);
+  if (isAdmitted && isRefused(cx, kernel, match, geometry)) return NOTHING;
   if (m.mode === 'inspect' && cx.inputs.isRepeat(key)) m.trace.repeats++;
   if (isAdmitted && !cx.launched.has(key)) {
     yield* runKernel(cx, { ...geometry, kernel: kernel.name, instance: call.instance, args, names, key }, () =>

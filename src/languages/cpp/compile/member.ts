@@ -149,7 +149,9 @@ function memberOf(
   const own = builtInMethod(value, name);
   if (own) return new Method(own, object);
   if (value instanceof Scalar)
-    return (name === 'storage' && storageField(m, object, value)) || libraryMember(cx, value.type, name);
+    return (
+      ((name === 'storage' || name === '__x') && storageField(m, object, value)) || libraryMember(cx, value.type, name)
+    );
   const datum = dataMember(m, value, name);
   if (datum !== undefined) return datum;
   const method = cuteFunctions.get(`.${name}`);

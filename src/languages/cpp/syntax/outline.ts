@@ -117,7 +117,9 @@ function declaration(reader: Reader, first: string, macros: MacroView): Head {
       if (!settled && name) names.push((isFunction || kind === 'value') && owner ? owner : name);
       if (isFunction) kind = 'function';
       if (word === '=' && kind === 'using') kind = 'type';
-      settled = !isTypedefBody && (word !== ',' || kind === 'function' || template || previous.endsWith('>'));
+      settled =
+        !isTypedefBody &&
+        (word !== ',' || kind === 'function' || introducer === 'using' || template || previous.endsWith('>'));
       name = owner = '';
       const from = reader.at;
       if (word === '(' || word === '{') reader.skipGroup();

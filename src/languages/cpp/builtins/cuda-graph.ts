@@ -1,0 +1,102 @@
+import { type Reason, causeOf } from '../../../tensor/cause.ts';
+import { perOwner } from '../../../machine/block.ts';
+import { asScalar } from '../../../machine/conversion.ts';
+import type { Machine } from '../../../machine/machine.ts';
+import { forget } from '../../../machine/memory.ts';
+import type { Run } from '../../../machine/signals.ts';
+import type { Span } from '../../../machine/span.ts';
+import { NOTHING, type Value, intValue } from '../../../machine/value.ts';
+import { type Call, type Definition, fn, pausing } from '../../../cute/builtin.ts';
+
+// Work runs at once and in the order of the calls, which every correct use of streams allows. Only a stream that is being
+// captured holds it back. A graph is the list of its work: a node can depend only on those that were added before it.
+
+interface Work {
+  readonly span: Span;
+  readonly run: () => Run<unknown>;
+}
+
+interface Handles {
+  /** 0 is the default stream, and 1 and 2 are `cudaStreamLegacy` and `cudaStreamPerThread`. */
+  last: number;
+  readonly graphs: Map<number, Work[]>;
+  /** The graph that each captured stream, or event of one, feeds. */
+  readonly captures: Map<number, number>;
+  /** Set once a call that is not modelled may have changed a graph. */
+  doubt?: Reason;
+}
+
+const handlesOf = perOwner<Machine, Handles>(() => ({ last: 2, graphs: new Map(), captures: new Map() }));
+
+function add({ graphs }: Handles, graph: number, work: readonly Work[]): void {
+  graphs.set(graph, [...(graphs.get(graph) ?? []), ...work]);
+}
+
+/** If the stream is being captured, gives the function that adds work to its graph. */
+export function captureOf(m: Machine, stream: Value | undefined): ((run: Work['run']) => Value) | undefined {
+  const handles = handlesOf(m);
+  const graph = handles.captures.get(Number(asScalar(stream ?? 0)?.data));
+  if (graph === undefined) return undefined;
+  handles.doubt ??= m.uncertainty;
+  return (run) => (add(handles, graph, [{ span: m.span, run }]), intValue(0));
+}
+
+export function doubtGraphs(m: Machine, reason: string): void {
+  handlesOf(m).doubt ??= reason;
+}
+
+/** For work that is not followed. */
+export function forgetDevice(m: Machine, reason: Reason): void {
+  if (m.unevaluated === 0) for (const buffer of m.heap.buffersIn('global')) forget(m, buffer, reason);
+}
+
+function* launchGraph(c: Call): Run<Value> {
+  const { m } = c;
+  const { span } = m;
+  const handles = handlesOf(m);
+  const graph = handles.graphs.get(c.number(0));
+  const capture = captureOf(m, c.args[1]);
+  if (capture) return capture(() => launchGraph(c));
+  for (const work of graph ?? []) {
+    m.span = work.span;
+    yield* work.run();
+  }
+  m.span = span;
+  const doubt = handles.doubt ?? (graph ? undefined : 'its handle is not known');
+  if (doubt !== undefined)
+    forgetDevice(m, m.unknown(`what this graph holds is not known: ${causeOf(doubt).text}`).cause);
+  return intValue(0);
+}
+
+function effect(signature: string, body: (handles: Handles, first: number, second: number) => unknown): Definition {
+  return fn(signature, '', (c) => (body(handlesOf(c.m), c.number(0), c.number(1)), NOTHING));
+}
+
+function endCapture(c: Call): Value {
+  const { captures } = handlesOf(c.m);
+  const graph = captures.get(c.number(0));
+  for (const [stream, own] of captures) if (own === graph) captures.delete(stream);
+  return intValue(graph ?? 0);
+}
+
+export const graphFunctions: readonly Definition[] = [
+  fn('__new_handle()', '', (c) => intValue(++handlesOf(c.m).last)),
+  effect('__begin_capture(stream, graph)', (handles, stream, graph) => {
+    add(handles, graph, []);
+    handles.captures.set(stream, graph);
+  }),
+  effect('__join_capture(joining, captured)', ({ captures }, joining, captured) => {
+    const graph = captures.get(captured);
+    if (graph !== undefined) captures.set(joining, graph);
+  }),
+  fn('__end_capture(stream)', '', endCapture),
+  effect('__append_graph(to, from)', (handles, to, from) => add(handles, to, handles.graphs.get(from) ?? [])),
+  pausing('__enqueue(stream, work)', '', function* (c) {
+    const run = (): Run<unknown> => c.m.invoke(c.value(1), []);
+    const capture = captureOf(c.m, c.args[0]);
+    if (capture) return capture(run);
+    yield* run();
+    return intValue(0);
+  }),
+  pausing('cudaGraphLaunch(graph, stream)', 'Runs what was captured into the graph, or added to it.', launchGraph),
+];

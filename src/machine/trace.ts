@@ -16,6 +16,13 @@ import type { Cell, Value } from './value.ts';
 
 // What a run remembers. It holds the values themselves, for all threads; the Report and the pictures are read off it.
 
+/** Something other than an input's value that was taken for granted to get to a launch. */
+export interface Assumption {
+  readonly file: string;
+  readonly line: number;
+  readonly reason: string;
+}
+
 export interface Launch extends LaunchSummary {
   readonly index: number;
   readonly span: Span;
@@ -29,6 +36,9 @@ export interface Launch extends LaunchSummary {
   readonly names?: readonly string[];
   /** The guessed inputs that its counts may rest on: template arguments, element types, strides and the block's shape. */
   guesses?: readonly Input[];
+  /** The guessed inputs that reach it only as the values of its arguments. */
+  argumentGuesses?: readonly Input[];
+  assumptions?: readonly Assumption[];
   /** Set in `inspect` mode: the call of the kernel, the steps that its block took, and how to run another. */
   inspected?: { readonly path: CallPath; readonly steps: number; rerun(request: RerunRequest): Run<Rerun> };
 }

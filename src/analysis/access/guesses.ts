@@ -3,8 +3,8 @@ import type { Input } from '../../machine/report.ts';
 import type { Launch } from '../../machine/trace.ts';
 
 /** The guessed inputs that the counts of a launch may rest on. */
-export function guessesOf({ inputs }: Outcome, { guesses }: Launch): readonly Input[] {
-  return guesses ?? inputs.filter(({ assumed, value }) => assumed && value !== '');
+export function guessesOf({ inputs }: Outcome, { guesses, argumentGuesses = [] }: Launch): readonly Input[] {
+  return guesses ? [...guesses, ...argumentGuesses] : inputs.filter(({ assumed, value }) => assumed && value !== '');
 }
 
 /** Such as `if BK = 32 and blockDim = 256`. */

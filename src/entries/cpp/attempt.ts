@@ -45,6 +45,8 @@ export interface Attempt extends Trial {
   readonly found: readonly FoundLaunch[];
   /** Those that were run, each with the launch that the host code made. */
   readonly launches: ReadonlyMap<Launch, FoundLaunch | undefined>;
+  /** The kernels that it launched and that have no body in the text. */
+  readonly unknownKernels: ReadonlyMap<string, Span>;
   /** The arm that each branch of the host code took first. */
   readonly branches: ReadonlyMap<Branch, number>;
   readonly errors: readonly Diagnostic[];
@@ -139,6 +141,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
   const found: FoundLaunch[] = [];
   const calls = new Map<number, FoundLaunch>();
   const branches = new Map<Branch, number>();
+  const unknownKernels = new Map<string, Span>();
   const failures: Span[] = [];
   const errors: Diagnostic[] = [];
 
@@ -163,6 +166,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
       };
     },
     rejected: fail,
+    launchedUnknown: (name) => void unknownKernels.set(name, m.span),
     branched(node, wanted) {
       const arm = plan.forced?.get(node) ?? wanted;
       if (!branches.has(node)) branches.set(node, arm);
@@ -195,6 +199,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
     guesses,
     comparisons,
     found,
+    unknownKernels,
     branches,
     launches,
     errors,

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../machine/limits.ts';
-import type { Input, Kernel } from '../../machine/report.ts';
+import type { Kernel } from '../../machine/report.ts';
 import type { Span } from '../../machine/span.ts';
-import type { Launch } from '../../machine/trace.ts';
+import type { Assumption, Launch } from '../../machine/trace.ts';
 import type { Attempt } from './attempt.ts';
 import type { EntryPoint } from './entry.ts';
 import { guessesBehind } from './guesses-behind.ts';
@@ -12,9 +12,17 @@ function whyNotRun({ name, decl }: EntryPoint, attempts: readonly Attempt[]): st
   return `${cause}. Start from it with --entry ${name}, and give its inputs with --let`;
 }
 
-function otherInstances(name: string, { file, line }: Launch): Input {
-  const value = `one of those that were run (at most ${LIMITS.instances} are; name another with --entry)`;
-  return { name: `the instance of ${name}`, role: 'template parameter', value, assumed: true, file, line };
+function assumptionsOf({ plan }: Attempt, launch: Launch, isCapped: boolean): Assumption[] {
+  // The block and the arguments were made for another arm, and so perhaps for other template arguments.
+  const forced = launch.instance === undefined ? [] : [...(plan.forced?.keys() ?? [])];
+  const arms = forced.map(({ span: { file, line } }) => ({
+    file,
+    line,
+    reason: `this branch is taken to lead to \`${launch.instance}\`, with the block and the arguments made before it`,
+  }));
+  const { file, line, kernel } = launch;
+  const reason = `other inputs may pick further instances of \`${kernel}\`, which are past the limit of ${LIMITS.instances} instances or of the work for them. Pick one with --let or --entry`;
+  return isCapped ? [...arms, { file, line, reason }] : arms;
 }
 
 /** The file's kernels and any others that ran, each with its launches. It also notes what each launch rests on. */
@@ -33,17 +41,23 @@ export function listKernels(
       const kernel = launches.get(place) ?? { name: launch.kernel, launches: [] };
       const isFirst = kernel.launches.push(launch.index) === 1;
       launches.set(place, kernel);
-      const rest = isFirst && capped.has(kernel.name) ? [otherInstances(kernel.name, launch)] : [];
-      launch.guesses = [...guessesBehind(attempt, launch, call), ...rest];
+      const assumptions = assumptionsOf(attempt, launch, isFirst && capped.has(kernel.name));
+      Object.assign(launch, guessesBehind(attempt, launch), { assumptions });
     }
   }
-  return [...launches].map(([place, kernel]) => {
-    const listed = { ...kernel, file: place.file, line: place.line };
+  const unknown = new Map(attempts.flatMap(({ unknownKernels }) => [...unknownKernels]));
+  const absent = [...unknown].map(([name, { file, line }]) => {
+    const reason = 'its body is not in this text. Analyse the file that defines it, or give that folder with -I';
+    return { name, file, line, launches: [], reason };
+  });
+  const listed = [...launches].map(([place, kernel]) => {
+    const row = { ...kernel, file: place.file, line: place.line };
     const entry = own.find(({ decl }) => decl.nameSpan === place);
-    if (kernel.launches.length > 0 || !entry) return listed;
+    if (kernel.launches.length > 0 || !entry) return row;
     return {
-      ...listed,
+      ...row,
       reason: (only ?? entry.name) === entry.name ? whyNotRun(entry, attempts) : `only \`${only}\` was asked for`,
     };
   });
+  return [...listed, ...absent.filter(({ name }) => !listed.some((kernel) => kernel.name === name))];
 }

@@ -1,4 +1,7 @@
-import { CuteError } from '../../algebra/error.ts';
+import { parseTensorInput } from '../../machine/tensor-input.ts';
+import { elementOf } from '../../languages/cpp/compile/tensor-argument.ts';
+import { assumeGlobalsAreSet } from './unset-globals.ts';
+import { CuteError, unlessRefused } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
 import { assumeElementType, assumeInteger, assumeObject } from '../../languages/cpp/compile/assumption.ts';
 import type { Context } from '../../languages/cpp/compile/context.ts';
@@ -17,7 +20,7 @@ import { nullPointer } from '../../machine/heap.ts';
 import { allocateLocal, write } from '../../machine/memory.ts';
 import type { Run } from '../../machine/signals.ts';
 import { ENTRY } from '../../machine/trace.ts';
-import { C_STRING, type Type, typeOf } from '../../machine/type.ts';
+import { C_STRING, PointerType, type Type, typeOf } from '../../machine/type.ts';
 import { Unknown, type Value, intValue } from '../../machine/value.ts';
 import { BOOL, CHAR } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
@@ -90,6 +93,10 @@ function assumeArguments(
 ): { scope: Scope; args: Value[] } {
   const { inputs } = cx;
   const { scope } = deduction;
+  for (const { name = '', type } of decl.params) {
+    const tensor = bareType(type).kind === 'pointer' && unlessRefused(() => parseTensorInput(inputs.given(name) ?? ''));
+    if (tensor) deduction.unify(type, new PointerType(elementOf(cx, tensor)));
+  }
   const led = decl.params.map((param) => {
     if (param.pack || !leadsDeduction(cx, decl, param, scope)) return undefined;
     const type = bareType(param.type);
@@ -187,6 +194,7 @@ export function* runEntry(cx: Context, entry: ChosenEntry, guessesArgs = false):
   const { decl, kind, name } = entry;
   const home = homeOf(cx, entry.namespaces);
   if (decl.kind !== 'function') return enterType(cx, entry, home);
+  if (kind !== 'main') assumeGlobalsAreSet(cx);
   const { scope, args } =
     kind === 'main'
       ? { scope: home, args: mainArguments(cx, guessesArgs) }

@@ -30,6 +30,8 @@ import {
 } from './assumption.ts';
 import type { Context } from './context.ts';
 import { evaluateNow } from './expression.ts';
+import { parseTensorInput } from '../../../machine/tensor-input.ts';
+import { tensorArgument } from './tensor-argument.ts';
 import { assumeBlock } from './block-shape.ts';
 import { type KernelCall, asDim3 } from './launch.ts';
 import { librarySyntax } from '../builtins/names.ts';
@@ -66,6 +68,7 @@ export interface Watcher {
   branched(node: Branch, arm: number): number;
   /** Gives whether the launch is to be run. */
   launched(call: KernelCall): boolean;
+  launchedUnknown(name: string): void;
 }
 
 /** What is known of a value before one is chosen for it. */
@@ -74,6 +77,8 @@ export interface Hints {
   readonly others?: readonly string[];
   /** Set if the guess is none: the text gives it, as a default argument does. */
   readonly isDefault?: boolean;
+  /** The type that it is declared with. */
+  readonly type?: Type;
 }
 
 /** The inputs of one start. */
@@ -153,6 +158,11 @@ export class Inputs {
     return node.span.file === PRELUDE_FILE ? arm : (this.start.watcher?.branched(node, arm) ?? arm);
   }
 
+  /** Tells of a launch whose kernel has no body in the text. */
+  launchesUnknown(name: string): void {
+    this.start.watcher?.launchedUnknown(name);
+  }
+
   admits(call: KernelCall): boolean {
     return this.start.watcher?.launched(call) ?? true;
   }
@@ -210,18 +220,21 @@ export class Inputs {
     );
     values.set(name, missing);
     const text = this.textOf(name, role, guess, hints);
-    const value = text === '' ? missing : this.evaluate(name, text, scope);
+    const value = text === '' ? missing : this.evaluate(name, text, scope, hints?.type);
     nameBuffers(value, name);
     values.set(name, value);
     return value;
   }
 
-  private evaluate(name: string, text: string, scope: Scope): Value {
+  private evaluate(name: string, text: string, scope: Scope, type?: Type): Value {
     const { cx } = this;
     const { m } = cx;
     const { trials, unevaluated } = m;
     Object.assign(m, { trials: 0, unevaluated: 0 });
     try {
+      const isList = text.trim().startsWith('{') && !(type instanceof PointerType);
+      const tensor = isList ? undefined : parseTensorInput(text);
+      if (tensor) return tensorArgument(cx, tensor, type, (code, own) => this.evaluate(name, code, own));
       if (isNotation(text)) return fromTerm(m, parseNotation(text));
       const { expr, problems } = parseExpression(text, { file: PRELUDE_FILE, defines: [], library: librarySyntax });
       if (!expr || problems.length > 0) throw new CuteError(problems[0]?.message ?? 'it is empty');
@@ -275,7 +288,7 @@ export class Inputs {
         : isScalarType(type)
           ? (others?.[0] ?? this.fromConstant(name, scope) ?? assumeNumber(clues, type.category))
           : assumeObject(clues);
-    const value = this.value(name, role, guess, scope, { others });
+    const value = this.value(name, role, guess, scope, { others, type });
     try {
       return value instanceof Unknown && !isScalarType(type) ? value : convert(m, value, type);
     } catch (error) {

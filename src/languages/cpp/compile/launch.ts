@@ -23,6 +23,7 @@ import { BOOL, UINT } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { captureOf } from '../builtins/cuda-graph.ts';
 import { isRefused } from '../builtins/cuda-launch.ts';
+import { PRELUDE_FILE } from '../builtins/headers.ts';
 import { preludeRecord } from '../builtins/prelude.ts';
 import { type Match, requireMatch } from '../types/overload.ts';
 import { InitList, Overloads, Scope } from '../types/scope.ts';
@@ -30,6 +31,7 @@ import { argumentKey } from '../types/template.ts';
 import type { Block, Context } from './context.ts';
 import { evaluate, evaluateList, evaluateNow } from './expression.ts';
 import { runBody } from './function.ts';
+import { completeArguments, withContents } from './launch-arguments.ts';
 import type * as ast from '../syntax/ast.ts';
 
 /** A dim3, a number or a list of numbers; null if any part is unknown. */
@@ -140,7 +142,7 @@ export function* launchKernel(
   cluster?: Dim3,
 ): Run<Value> {
   const { m } = cx;
-  const args = given.map((arg) => load(m, arg));
+  let args = given.map((arg) => load(m, arg));
   const capture = captureOf(m, config[3]);
   if (capture) {
     const [sizes, copies] = [config.slice(0, 3), args].map((values) => values.map((value) => copyOf(m, value)));
@@ -156,6 +158,12 @@ export function* launchKernel(
     () => kernel.name,
     () => requireMatch(cx, kernel, args),
   );
+  if (!match.decl.body) {
+    cx.inputs.launchesUnknown(kernel.name);
+    forgetReachable(m, args, m.unknown(`\`${kernel.name}\` has no body here`).reason);
+    return NOTHING;
+  }
+  if (m.mode === 'inspect') args = completeArguments(cx, match, args);
   const sharedBytes = config.length > 2 ? (asDim3(cx, config[2])?.[0] ?? NaN) : 0;
   const geometry = {
     grid: asDim3(cx, config[0]),
@@ -164,7 +172,8 @@ export function* launchKernel(
     cluster: declaredCluster(cx, match.decl, match.scope) ?? cluster,
   };
   const call = kernelCall(match, geometry);
-  const key = JSON.stringify([call.id, geometry, args.map(fingerprint)]);
+  const plainKey = JSON.stringify([call.id, geometry, args.map(fingerprint)]);
+  const key = m.mode === 'inspect' ? withContents(cx, plainKey, args) : plainKey;
   const names = match.decl.params.map(({ name }) => name ?? '');
   const isAdmitted = cx.inputs.admits(call);
   if (isAdmitted && isRefused(cx, kernel, match, geometry)) return NOTHING;
@@ -185,6 +194,8 @@ export function* evaluateLaunch(cx: Context, node: ast.Launch, scope: Scope): Ru
   const config = (yield* evaluateList(cx, node.config, scope)).map((part) => load(cx.m, part));
   const args = yield* evaluateList(cx, node.args, scope);
   cx.at(node.span);
+  if (kernel instanceof Unknown && node.span.file !== PRELUDE_FILE)
+    cx.inputs.launchesUnknown(node.callee.kind === 'name' ? node.callee.name : cx.textOf(node.callee.span));
   // The library's own launchers give the cluster after the stream.
   return yield* launchKernel(cx, kernel, config, args, (config.length > 4 && asDim3(cx, config[4])) || undefined);
 }

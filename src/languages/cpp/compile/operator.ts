@@ -18,6 +18,7 @@ import {
   Stored,
   Unknown,
   type Value,
+  boolValue,
 } from '../../../machine/value.ts';
 import { isIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
@@ -26,6 +27,7 @@ import type { BinaryOp, Expr } from '../syntax/ast.ts';
 import { builtInValue } from '../types/construction.ts';
 import { findMatch } from '../types/overload.ts';
 import { Overloads, type Scope } from '../types/scope.ts';
+import { argumentKey } from '../types/template.ts';
 import { callOverloads } from './call.ts';
 import { type Code, binary, unary } from './code.ts';
 import type { Context } from './context.ts';
@@ -53,8 +55,15 @@ export function* overloaded(
   return findMatch(cx, free, operands) ? yield* callOverloads(cx, free, operands) : undefined;
 }
 
+/** Equal for two pointers to the same function. */
+function functionKey(value: Value): string | undefined {
+  return value instanceof Overloads ? `${value.name}<${value.templateArgs.map(argumentKey).join()}>` : undefined;
+}
+
 function onBuiltIn(cx: Context, op: Operator, left: Result, right: Result): Result {
   const [a, b] = [load(cx.m, left), load(cx.m, right)];
+  if ((op === '==' || op === '!=') && (a instanceof Overloads || b instanceof Overloads))
+    return boolValue((functionKey(a) === functionKey(b)) === (op === '=='));
   return a instanceof Stream && op === '<<' ? writeToStream(cx, a, b) : operate(cx.m, op, a, b);
 }
 

@@ -1,0 +1,69 @@
+import { isUnsetPointer } from '../../../machine/heap.ts';
+import { reachable } from '../../../machine/merge.ts';
+import { PointerType, isScalarType } from '../../../machine/type.ts';
+import { perOwner } from '../../../machine/block.ts';
+import { Namespace, type Scope } from '../types/scope.ts';
+import { Stored, Unknown, type Value } from '../../../machine/value.ts';
+import { Buffer } from '../../../tensor/buffer.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
+import type { Match } from '../types/overload.ts';
+import { trial } from '../types/template.ts';
+import { evaluateType, isDeduced } from '../types/type-expression.ts';
+import type { Context } from './context.ts';
+
+/**
+ * A kernel's arguments, where the host code that made them could not be followed. A pointer that the host passes can only
+ * be one to global memory, and a number becomes an input.
+ */
+export function completeArguments(cx: Context, { decl, scope }: Match, args: readonly Value[]): Value[] {
+  return args.map((arg, i) => {
+    const param = decl.params.at(i);
+    const isLost = arg instanceof Unknown || (arg instanceof Pointer && cx.inputs.assuming && isUnsetPointer(arg));
+    if (!isLost || !param?.name || param.pack || isDeduced(cx, param.type, scope)) return arg;
+    const type = trial(cx, () => evaluateType(cx, param.type, scope));
+    if (type instanceof PointerType) {
+      const pointer = cx.m.heap.allocate({ space: 'global', type: type.to, count: NaN });
+      pointer.buffer.name = param.name;
+      return pointer;
+    }
+    const isNumber = isScalarType(type) && type.category !== 'float';
+    return isNumber ? cx.inputs.ofType(param.name, 'parameter', type, scope) : arg;
+  });
+}
+
+/** Tables of offsets and sizes are small. Larger buffers hold data, on which no address depends. */
+const MOST_BITS = 8 * 4096;
+
+function digest(buffers: readonly Buffer[]): number {
+  let hash = 0;
+  for (const buffer of buffers) {
+    const { words = [], known = [] } = (buffer.bits <= MOST_BITS && buffer.contents()) || {};
+    for (let i = 0; i < words.length; i++) if (known[i] !== 0) hash = (Math.imul(hash, 31) + words[i] + i + 1) | 0;
+  }
+  return hash;
+}
+
+function variablesIn({ names }: Scope): Buffer[] {
+  return [...names.values()].flatMap((place) => {
+    if (place instanceof Namespace && place.scope && place.library === undefined) return variablesIn(place.scope);
+    return place instanceof Stored && place.pointer.buffer.space === 'global' ? [place.pointer.buffer] : [];
+  });
+}
+
+const deviceVariables = perOwner((cx: Context) => variablesIn(cx.globals));
+const contentsSeen = perOwner((_cx: Context) => new Map<string, Set<string>>());
+const MOST_CONTENTS = 8;
+
+/**
+ * The key of a launch, with what is known to be in the small buffers that it is given and in the `__constant__` and
+ * `__device__` variables. A launch that knows less of its buffers than an earlier one is a repeat of it.
+ */
+export function withContents(cx: Context, key: string, args: readonly Value[]): string {
+  const given = digest([...reachable(args)].filter((target) => target instanceof Buffer));
+  const start = `${key} ${digest(deviceVariables(cx))} `;
+  const seen = contentsSeen(cx).get(key) ?? new Set<string>();
+  const earlier = given === 0 ? [...seen].find((each) => each.startsWith(start)) : undefined;
+  const whole = earlier ?? (seen.size < MOST_CONTENTS || seen.has(start + given) ? start + given : [...seen][0]);
+  contentsSeen(cx).set(key, seen.add(whole));
+  return whole;
+}

@@ -191,7 +191,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
   const file = halted || !entry ? m.span.file : entry.decl.span.file;
   const end = { file, line: halted?.line ?? cx.frame.exitLine ?? m.span.line };
   const isGuessing = (inputs.guessed.length > 0 || plan.forced !== undefined) && trace.faults.length === 0;
-  if (isGuessing) failures.push(...quietFailures(cx, launches, before.accesses));
+  if (isGuessing && m.mode === 'inspect') failures.push(...quietFailures(cx, launches, before.accesses));
   if (mustLaunch && found.length === 0) failures.push({ ...end, column: 1, endLine: end.line, endColumn: 1 });
   return {
     plan,

@@ -1,6 +1,3 @@
-import { parseTensorInput } from '../../machine/tensor-input.ts';
-import { elementOf } from '../../languages/cpp/compile/tensor-argument.ts';
-import { assumeGlobalsAreSet } from './unset-globals.ts';
 import { CuteError, unlessRefused } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
 import { assumeElementType, assumeInteger, assumeObject } from '../../languages/cpp/compile/assumption.ts';
@@ -8,7 +5,8 @@ import type { Context } from '../../languages/cpp/compile/context.ts';
 import { evaluateNow, evaluateTemplateArgs } from '../../languages/cpp/compile/expression.ts';
 import { runBody } from '../../languages/cpp/compile/function.ts';
 import { enumerators } from '../../languages/cpp/compile/inputs.ts';
-import { asDim3, declaredCluster, kernelCall, runKernel } from '../../languages/cpp/compile/launch.ts';
+import { declaredCluster, kernelCall, runKernel } from '../../languages/cpp/compile/launch.ts';
+import { elementOf } from '../../languages/cpp/compile/tensor-argument.ts';
 import type { FunctionDecl, Param, Statement, TemplateParam } from '../../languages/cpp/syntax/ast.ts';
 import { bareType, mentionedNames, plainName } from '../../languages/cpp/syntax/walk.ts';
 import { openNamespace } from '../../languages/cpp/types/declaration.ts';
@@ -19,6 +17,7 @@ import { evaluateType, isDeduced } from '../../languages/cpp/types/type-expressi
 import { nullPointer } from '../../machine/heap.ts';
 import { allocateLocal, write } from '../../machine/memory.ts';
 import type { Run } from '../../machine/signals.ts';
+import { parseTensorInput } from '../../machine/tensor-input.ts';
 import { ENTRY } from '../../machine/trace.ts';
 import { C_STRING, PointerType, type Type, typeOf } from '../../machine/type.ts';
 import { Unknown, type Value, intValue } from '../../machine/value.ts';
@@ -26,6 +25,7 @@ import { BOOL, CHAR } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { assumeTraits } from './assumed-traits.ts';
 import { isDeviceFunction, needsBlock, topLevel } from './entry.ts';
+import { assumeGlobalsAreSet } from './unset-globals.ts';
 import type { ChosenEntry } from './wanted-entry.ts';
 
 // Starting a run at a function or a template that nothing in the text supplies with arguments.
@@ -209,7 +209,6 @@ export function* runEntry(cx: Context, entry: ChosenEntry, guessesArgs = false):
   }
 }
 
-/** A grid that nothing gives is an input only if the code asks for its size. */
 export function* runAssumedLaunch(
   cx: Context,
   name: string,
@@ -220,10 +219,7 @@ export function* runAssumedLaunch(
 ): Run<void> {
   const { inputs } = cx;
   const blockDim = inputs.blockDim(kernel, scope);
-  const asksGrid = mentionedNames(kernel ?? cx.unit).has('gridDim') || inputs.given('gridDim') !== undefined;
-  const grid = asksGrid
-    ? asDim3(cx, inputs.value('gridDim', 'grid size', blockDim[1] > 1 ? 'dim3(4, 4)' : '4', scope))
-    : null;
+  const grid = inputs.gridDim(kernel, blockDim, scope);
   const names = kernel?.params.map((param) => param.name ?? '');
   const geometry = { grid, blockDim, cluster: declaredCluster(cx, kernel, scope), sharedBytes: NaN };
   const call = kernel && kernelCall({ decl: kernel, scope }, geometry);

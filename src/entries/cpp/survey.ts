@@ -60,7 +60,7 @@ export class Surveyor {
     if (hasDefaults)
       note(yield* solve(yield* tryGuesses({}, false), (guesses) => tryGuesses(guesses, false), PATIENCE));
     if (runs.length > 0 && isEnough(runs)) return { base: runs[0], runs, isWhole: true };
-    const first = yield* tryGuesses({});
+    const first = yield* tryGuesses(runs.at(0)?.guesses ?? {});
     const base = yield* solve(first, (guesses) => (isSpent() ? same(first) : tryGuesses(guesses)), PATIENCE);
     note(base);
     const isDone = (): boolean => runs.length > 0 && isEnough(runs);

@@ -30,7 +30,7 @@ interface Comparison {
   readonly sides: readonly { readonly sources: readonly Source[]; readonly wanted: number }[];
 }
 
-const MOST_SOURCES = 8;
+const MOST_SOURCES = 12;
 const MOST_AT_ONE_PLACE = 64;
 const LARGEST = 2 ** 26;
 
@@ -95,9 +95,11 @@ export class Comparisons {
   }
 
   private add(value: number, source: Source): void {
+    // The latest is the likeliest. A guess keeps its first source too, since `32 % 256` is 32 again.
     const others = this.sources.get(value) ?? [];
-    if (others.length < MOST_SOURCES && !others.some(({ guess }) => guess === source.guess))
-      this.sources.set(value, [...others, source]);
+    const first = others.findLast(({ guess }) => guess === source.guess);
+    const kept = others.filter((other) => other.guess !== source.guess || other === first);
+    if (first || kept.length < MOST_SOURCES) this.sources.set(value, [source, ...kept]);
   }
 
   private sourcesOf({ data, constant }: Scalar): readonly Source[] {

@@ -71,9 +71,15 @@ function changesFor({ guessed, comparisons, rejection }: Trial, keeps: ReadonlyS
   ];
 }
 
-function isBetter(trial: Trial, than: Trial, { goal }: Change, passed: ReadonlySet<string>): boolean {
+function isBetter(trial: Trial, than: Trial, { goal, guesses }: Change, passed: ReadonlySet<string>): boolean {
   const [now, before] = [trial.rejection, than.rejection];
   if (!now || !before) return !now;
+  // An empty problem passes every check, and launches nothing.
+  if (
+    Object.values(guesses).some((text) => Number(text) <= 0) &&
+    trial.guessed.every((guess) => !(guess.name in guesses && guess.isConstant))
+  )
+    return false;
   const isFurther = trial.comparisons.operations > than.comparisons.operations;
   if (now.place !== before.place) return !passed.has(now.place) && (isFurther || now.count < before.count);
   return (

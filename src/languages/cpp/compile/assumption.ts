@@ -131,6 +131,10 @@ const INTEGERS: Rules = [
   [/^(k )?(b|blk|block|tile|cta) ?[mn]$/, '128'],
   [/\b(tile|block)\b/, '32'],
   [/^[mnk]$|^ld ?[a-z]?$|\b(pitch|rows|cols|width|height|size|len|seqlen|count|num|total)\b/, '512'],
+  [
+    / [mnkwh]$|^[wh] [a-c]$|^[ctw]$|^n ?[xy]$|\b(length|elements?|elems|numel|hidden|channels|columns|dims?|seq|tokens)\b/,
+    '512',
+  ],
 ];
 
 const ELEMENT_TYPES: Rules = [
@@ -178,8 +182,15 @@ export function assumePointer(element: string, space: 'smem' | 'gmem' = 'gmem'):
   return `${space === 'smem' ? 'shared' : 'global'}_buffer<${element}>()`;
 }
 
+/** The parts of a `dim3` or the like, which is a block or else a problem's size. */
+function assumeExtent(name: string): string | undefined {
+  const [, owner, axis] = /^(.*)\.([xyz])$/.exec(name) ?? [];
+  if (!owner) return undefined;
+  return (/block|thread/i.test(owner) ? ['32', '8', '1'] : ['512', '512', '1'])['xyz'.indexOf(axis)];
+}
+
 export function assumeInteger(clues: Clues): string | undefined {
-  return firstMatch(INTEGERS, clues, words(clues.name));
+  return assumeExtent(clues.name) ?? firstMatch(INTEGERS, clues, words(clues.name));
 }
 
 export function assumeElementType(clues: Clues): string | undefined {

@@ -1,9 +1,9 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { parse as parseNotation } from '../../../algebra/notation.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
 import { convert, zeroValue } from '../../../machine/conversion.ts';
 import type { Guess } from '../../../machine/guess.ts';
 import type { Dim3, Input } from '../../../machine/report.ts';
+import { parseTensorInput } from '../../../machine/tensor-input.ts';
 import { fromTerm } from '../../../machine/terms.ts';
 import {
   PointerType,
@@ -15,6 +15,15 @@ import {
   typeOf,
 } from '../../../machine/type.ts';
 import { Cell, type Result, Struct, Unknown, type Value } from '../../../machine/value.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { librarySyntax } from '../builtins/names.ts';
+import { PRELUDE_FILE } from '../builtins/prelude.ts';
+import type { FunctionDecl, If, Switch } from '../syntax/ast.ts';
+import { parseExpression } from '../syntax/parse.ts';
+import { mentionedNames } from '../syntax/walk.ts';
+import { enumeratorsOf } from '../types/declaration.ts';
+import { UserRecord } from '../types/record.ts';
+import type { Scope } from '../types/scope.ts';
 import {
   type Clues,
   VARIANTS,
@@ -28,21 +37,13 @@ import {
   assumeValue,
   isHeadDimension,
 } from './assumption.ts';
+import { assumeBlock } from './block-shape.ts';
 import type { Context } from './context.ts';
 import { evaluateNow } from './expression.ts';
-import { parseTensorInput } from '../../../machine/tensor-input.ts';
-import { tensorArgument } from './tensor-argument.ts';
-import { assumeBlock } from './block-shape.ts';
 import { type KernelCall, asDim3 } from './launch.ts';
-import { librarySyntax } from '../builtins/names.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
 import type { Role } from './name.ts';
-import { enumeratorsOf } from '../types/declaration.ts';
-import { UserRecord } from '../types/record.ts';
-import type { Scope } from '../types/scope.ts';
 import { assumedObject } from './shown.ts';
-import type { FunctionDecl, If, Switch } from '../syntax/ast.ts';
-import { parseExpression } from '../syntax/parse.ts';
+import { tensorArgument } from './tensor-argument.ts';
 import { nameBuffers } from './variable.ts';
 
 const NOTATION = /^(\(|_-?\d+\s*:|-?\d+\s*:|Sw?<)[\s\d_(),:@<>o\w-]*$/;
@@ -352,6 +353,13 @@ export class Inputs {
     const { records } = this.start;
     if (records.get(owner.input)?.value === '') records.delete(owner.input);
     return this.byUse(owner.input + separator + name, role, 'member', scope);
+  }
+
+  /** A grid that nothing gives is an input only if the code asks for its size. */
+  gridDim(kernel: FunctionDecl | undefined, blockDim: Dim3, scope: Scope): Dim3 | null {
+    const { cx } = this;
+    if (!mentionedNames(kernel ?? cx.unit).has('gridDim') && this.given('gridDim') === undefined) return null;
+    return asDim3(cx, this.value('gridDim', 'grid size', blockDim[1] > 1 ? 'dim3(4, 4)' : '4', scope));
   }
 
   /** The size of a block that no launch gives. */

@@ -165,9 +165,10 @@ export function* launchKernel(
   }
   if (m.mode === 'inspect') args = completeArguments(cx, match, args);
   const sharedBytes = config.length > 2 ? (asDim3(cx, config[2])?.[0] ?? NaN) : 0;
+  const blockDim = asDim3(cx, config[1] ?? 1) ?? cx.inputs.blockDim(match.decl, match.scope);
   const geometry = {
-    grid: asDim3(cx, config[0]),
-    blockDim: asDim3(cx, config[1] ?? 1) ?? cx.inputs.blockDim(match.decl, match.scope),
+    grid: asDim3(cx, config[0]) ?? (m.mode === 'inspect' ? cx.inputs.gridDim(match.decl, blockDim, match.scope) : null),
+    blockDim,
     sharedBytes,
     cluster: declaredCluster(cx, match.decl, match.scope) ?? cluster,
   };

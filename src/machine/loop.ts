@@ -156,7 +156,7 @@ export class LoopRun {
   private beginRound(afterSkip: boolean): void {
     const { m } = this;
     m.undoLog.divide();
-    this.launched = m.trace.launches.length;
+    this.launched = m.trace.launches.length + m.trace.launchesPassedOver;
     this.repeats = m.trace.repeats;
     const counter = this.loop.counter();
     const data = counter && asScalar(counter.value)?.data;
@@ -221,8 +221,8 @@ export class LoopRun {
 
   /** Whether the last round launched nothing but what had been launched before. */
   private get launchesRepeat(): boolean {
-    const { repeats, launches } = this.m.trace;
-    return repeats > this.repeats && launches.length === this.launched;
+    const { repeats, launches, launchesPassedOver } = this.m.trace;
+    return repeats > this.repeats && launches.length + launchesPassedOver === this.launched;
   }
 
   /**

@@ -356,6 +356,8 @@ export class Trace {
   output = '';
   /** How many launches `execute` left out, as repeats of earlier ones. */
   repeats = 0;
+  /** How many were no repeats, and were left to another start. */
+  launchesPassedOver = 0;
   /** Set if it ended early, because the program used what one of those would have written. */
   needsEveryLaunch = false;
   /** The steps that `execute` would take, as far as `inspect` can tell. */

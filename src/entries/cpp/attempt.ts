@@ -26,6 +26,8 @@ export interface Plan {
   readonly guessesArgs?: boolean;
   /** The arms that host code takes, whatever their conditions say. */
   readonly forced?: ReadonlyMap<Branch, number>;
+  /** Ends a run that other guesses have made far longer than the first. */
+  readonly mostSteps?: number;
   /** Which of its launches are run. The others are only noted. */
   readonly admits: (launch: FoundLaunch) => boolean;
 }
@@ -155,6 +157,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
   const fail = (): void => void (noteErrors(), failures.push(m.span));
 
   if (isLater) m.restart();
+  if (plan.mostSteps !== undefined) m.stepLimit = m.steps + plan.mostSteps;
   m.threadsWanted = undefined;
   inputs.assuming = entry?.kind !== 'main';
   inputs.restart(guesses, plan.variant, {

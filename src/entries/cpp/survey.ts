@@ -11,6 +11,7 @@ import { type Program, isOpenTemplate } from './program.ts';
 
 /** For the host code of one start. */
 const MOST = { runs: 400, steps: 150_000 };
+const SPARE_STEPS = 30_000;
 const PATIENCE = 16;
 
 export interface Survey {
@@ -34,7 +35,8 @@ export class Surveyor {
     const cx = isFresh ? this.program.context('inspect') : (this.cx ??= this.program.context('inspect'));
     cx.m.recorder = new Recorder(cx.m);
     cx.m.diagnostics = new Diagnostics(cx.m.trace.diagnostics);
-    return yield* attempt(cx, plan, true);
+    const tried = yield* attempt(cx, plan, true);
+    return { ...tried, plan: { ...plan, mostSteps: undefined } };
   }
 
   /** With `isEnough`, other inputs are tried until that holds of the runs so far. */
@@ -42,9 +44,11 @@ export class Surveyor {
     const spent = { runs: 0, steps: 0 };
     const runs: Attempt[] = [];
     const routes = new Set<string>();
+    let mostSteps: number | undefined;
     const run = this.run.bind(this);
     function* tryGuesses(guesses: Guesses, guessesArgs = true): Run<Attempt> {
-      const tried = yield* run({ entry, guesses, guessesArgs, admits: () => false });
+      const tried = yield* run({ entry, guesses, guessesArgs, mostSteps, admits: () => false });
+      mostSteps ??= 4 * tried.steps + SPARE_STEPS;
       spent.runs++;
       spent.steps += tried.steps;
       return tried;

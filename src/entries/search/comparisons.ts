@@ -135,7 +135,10 @@ export class Comparisons {
     const derive = (isLeft: boolean, { guess, textFor }: Source): void =>
       this.add(was, {
         guess,
-        textFor: (result) => textFor(undone(op, isLeft, isLeft ? a : b, isLeft ? b : a, was, result)),
+        textFor(result) {
+          const operand = undone(op, isLeft, isLeft ? a : b, isLeft ? b : a, was, result);
+          return operand > 0 ? textFor(operand) : undefined;
+        },
       });
     for (const source of ofLeft) derive(true, source);
     for (const source of ofRight) derive(false, source);

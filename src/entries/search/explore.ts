@@ -14,6 +14,8 @@ interface Pending<T> extends Proposal {
 /** How often a goal is tried for before it has been met, and how often in vain after that. */
 const [MOST_TRIES, MOST_VAIN] = [8, 2];
 const PATIENCE = 4;
+/** So many changes in a row with no new launch mean that the rest have nothing to do with launches. */
+const MOST_BARREN = 48;
 
 export interface Explorer<T extends Trial> {
   readonly attempt: TryGuesses<T>;
@@ -55,7 +57,7 @@ export function* explore<T extends Trial>(first: T, { attempt, note, isSpent }: 
   }
 
   expand(first, true);
-  for (let each = next(); each; each = next()) {
+  for (let barren = 0, each = next(); each && barren < MOST_BARREN; each = next()) {
     const { name, text, goal, from } = each;
     const guesses = { ...from.guesses, [name]: text };
     if (tried.has(keyOf(guesses))) continue;
@@ -69,6 +71,7 @@ export function* explore<T extends Trial>(first: T, { attempt, note, isSpent }: 
     // Other inputs may have to follow this one, unless what was reversed is itself the check that fails.
     if (trial.rejection && outcomes.at(-1) !== goal) trial = yield* solve(trial, attempt, PATIENCE, new Set([name]));
     const isFruitful = note(trial);
+    barren = isFruitful ? 0 : barren + 1;
     vain.set(goal, isFruitful ? 0 : (vain.get(goal) ?? 0) + 1);
     expand(trial, isFruitful);
   }

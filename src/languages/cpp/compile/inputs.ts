@@ -53,6 +53,18 @@ export function isNotation(text: string): boolean {
   return NOTATION.test(text.trim()) && /[:,]/.test(text);
 }
 
+const MOST_PARSED = 1000;
+const parsedTexts = new Map<string, ReturnType<typeof parseExpression>>();
+
+/** A search asks for the same few texts in each of its runs. */
+function parsed(text: string): ReturnType<typeof parseExpression> {
+  if (parsedTexts.size >= MOST_PARSED) parsedTexts.clear();
+  const known =
+    parsedTexts.get(text) ?? parseExpression(text, { file: PRELUDE_FILE, defines: [], library: librarySyntax });
+  parsedTexts.set(text, known);
+  return known;
+}
+
 /** Atoms of these generations are real, but not in the catalogue. */
 const LATER_ATOM = /^(SM(9\d|1\d\d)_|GMMA|UMMA|TMEM|TMA)/;
 
@@ -237,7 +249,7 @@ export class Inputs {
       const tensor = isList ? undefined : parseTensorInput(text);
       if (tensor) return tensorArgument(cx, tensor, type, (code, own) => this.evaluate(name, code, own));
       if (isNotation(text)) return fromTerm(m, parseNotation(text));
-      const { expr, problems } = parseExpression(text, { file: PRELUDE_FILE, defines: [], library: librarySyntax });
+      const { expr, problems } = parsed(text);
       if (!expr || problems.length > 0) throw new CuteError(problems[0]?.message ?? 'it is empty');
       return evaluateNow(cx, expr, scope, 'argument');
     } catch (error) {

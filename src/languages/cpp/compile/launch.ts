@@ -179,6 +179,7 @@ export function* launchKernel(
   const isAdmitted = cx.inputs.admits(call);
   if (isAdmitted && isRefused(cx, kernel, match, geometry)) return NOTHING;
   if (m.mode === 'inspect' && cx.inputs.isRepeat(key)) m.trace.repeats++;
+  else if (!isAdmitted || cx.launched.has(key)) m.trace.launchesPassedOver++;
   if (isAdmitted && !cx.launched.has(key)) {
     yield* runKernel(cx, { ...geometry, kernel: kernel.name, instance: call.instance, args, names, key }, () =>
       runBody(cx, match, args, undefined, kernel.name),

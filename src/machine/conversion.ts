@@ -43,6 +43,7 @@ function toScalar(m: Machine, value: Value, type: ScalarType): Value {
       eachGroup(m, value.groups, (own) => toScalar(m, own, type)),
     );
   if (value instanceof Unknown) return value.type === type ? value : convertUnknown(value, type);
+  if (value instanceof Address && type.category === 'integer') return toScalar(m, spill(m, value.target), type);
   if (value instanceof Pointer && type.category !== 'float') {
     if (type === BOOL) return boolValue(!isNull(value));
     const address = m.heap.addressOf(value);

@@ -18,6 +18,9 @@ export function shapeIn(parts: readonly string[]): number[] {
   return parts.flatMap((part) => /^m(\d+)n(\d+)k(\d+)$/.exec(part)?.slice(1).map(Number) ?? []);
 }
 
+/** Such as `m16n8k16`. */
+export const shapeName = ([m, n, k]: readonly number[]): string => `m${m}n${n}k${k}`;
+
 /** How many of each four lanes give metadata. The selector says which, and the layout repeats them in the others. */
 export function metadataLanes({ shape, sparsity }: MmaOperation): number {
   return (2 * shape[2] * (sparsity?.type.bits ?? NaN)) / UINT.bits;

@@ -18,6 +18,8 @@ export interface TiledEncoding {
 }
 
 export const MOST_DIMENSIONS = 5;
+/** The shared memory of an H100's SM. */
+const MOST_BOX_BYTES = 228 * 1024;
 
 /** By `CUtensorMapDataType`. */
 export const MAP_ELEMENTS: readonly ScalarType[] = [
@@ -68,6 +70,8 @@ export function driverRefusal(encoding: TiledEncoding): string | undefined {
   if (interleave === 0 && row % 16 > 0) return `a row of the box has ${row} bytes, and must have a multiple of 16`;
   if (interleave === 0 && swizzle > 0 && row > span)
     return `a row of the box has ${row} bytes, and the swizzle spans ${span}. Narrow the box, or add a dimension for its column blocks`;
+  const bytes = box.slice(1).reduce((all, side, i) => all * Math.ceil(side / steps[i + 1]), row);
+  if (bytes > MOST_BOX_BYTES) return `the box has ${bytes} bytes, and may have ${MOST_BOX_BYTES}`;
   if (fill === 1 && element.category !== 'float') return 'only floats can be filled with NaN';
   return undefined;
 }

@@ -60,18 +60,25 @@ export function sharedBits({ base }: TensorMap): number {
   return base.type.name.includes('unpacksmem') ? 8 : base.type.bits;
 }
 
+/** The bits from one row of a box to the next in shared memory. A row that is narrower than its swizzle leaves a hole. */
+function rowPitch(map: TensorMap): number {
+  const { box, swizzle } = map;
+  return Math.max(box[0] * sharedBits(map), swizzle ? (swizzle.base === 4 ? UNIT_BITS << swizzle.bits : 1024) : 0);
+}
+
 /** The bits of shared memory that a box covers. */
 export function sharedSpan(map: TensorMap): number {
-  return boxSize(map) * sharedBits(map);
+  return (boxSize(map) / map.box[0]) * rowPitch(map);
 }
 
 /** An index in the box → the bit of shared memory that holds it, for a box that starts at the bit `start`. */
 export function sharedLocator(map: TensorMap, start: number): (index: number) => number {
-  const perUnit = UNIT_BITS / sharedBits(map);
+  const [perUnit, pitch, [width]] = [UNIT_BITS / sharedBits(map), rowPitch(map), map.box];
   const permute = map.swizzle && swizzleFunction(map.swizzle);
   return (index) => {
-    const unit = start + Math.floor(index / perUnit) * UNIT_BITS;
-    return (permute ? 8 * permute(unit / 8) : unit) + (index % perUnit) * map.base.type.bits;
+    const column = index % width;
+    const unit = start + Math.floor(index / width) * pitch + Math.floor(column / perUnit) * UNIT_BITS;
+    return (permute ? 8 * permute(unit / 8) : unit) + (column % perUnit) * map.base.type.bits;
   };
 }
 

@@ -13,6 +13,7 @@ import { TCGEN05_INSTRUCTIONS } from './tcgen05.ts';
 import { TMA_INSTRUCTIONS } from './tma.ts';
 import { WARP_INSTRUCTIONS } from './warp.ts';
 import { WGMMA_INSTRUCTIONS } from './wgmma.ts';
+import { WMMA_INSTRUCTIONS } from './wmma.ts';
 
 const CONTROL: InstructionSet = {
   // A branch to a label of its own statement needs no action.
@@ -34,6 +35,7 @@ const INSTRUCTIONS = new Map(
     ...WARP_INSTRUCTIONS,
     ...SYNCHRONISATION,
     ...MMA_INSTRUCTIONS,
+    ...WMMA_INSTRUCTIONS,
     ...TMA_INSTRUCTIONS,
     ...WGMMA_INSTRUCTIONS,
     ...TCGEN05_INSTRUCTIONS,

@@ -1,12 +1,14 @@
 import { CuteError } from '../../algebra/error.ts';
 import { decodeDescriptor } from '../../atoms/descriptor.ts';
-import { type ScalarType, ULONG } from '../../numerics/scalar-type.ts';
-import type { MatrixDescriptor, Pointer } from '../../tensor/iterator.ts';
 import { RANK_STRIDE } from '../../machine/heap.ts';
 import { checkSwizzles } from '../../machine/instructions/agreement.ts';
 import { noteAsyncAccess } from '../../machine/instructions/issue.ts';
+import { slotAt } from '../../machine/instructions/slot.ts';
 import { UnknownOperand } from '../../machine/signals.ts';
+import type { Slot } from '../../machine/trace.ts';
 import { Unknown } from '../../machine/value.ts';
+import { type ScalarType, ULONG } from '../../numerics/scalar-type.ts';
+import type { MatrixDescriptor, Pointer } from '../../tensor/iterator.ts';
 import { type Registers, pointerTo } from './registers.ts';
 import type { Operand } from './syntax.ts';
 
@@ -37,11 +39,15 @@ export function describedStart(r: Registers, described: Described, thread: numbe
   return start;
 }
 
-/** Leaves its row in the trace. There is nothing to count, so an unknown descriptor costs `inspect` only that row. */
-export function noteDescriptor(r: Registers, described: Described): void {
+/** Leaves its row in the trace, and gives its start. There is nothing to count, so an unknown descriptor costs `inspect` only that row. */
+export function noteDescriptor(r: Registers, described: Described): Slot[] {
   const { m } = r;
   const start = startOf(r, described, m.mask.first);
-  if (start instanceof Unknown) return m.heap.buffersIn('shared').forEach((buffer) => m.trace.inBulk.add(buffer));
+  if (start instanceof Unknown) {
+    for (const buffer of m.heap.buffersIn('shared')) m.trace.inBulk.add(buffer);
+    return [];
+  }
   noteAsyncAccess(m, described.family === 'GMMA' ? 'wgmma' : 'tcgen05', start);
   if (m.isFresh()) checkSwizzles(m, start, described.name);
+  return [slotAt(start, described.type.bits)];
 }

@@ -1,9 +1,6 @@
 import { mapLanes } from '../../algebra/lanes.ts';
 import { findOperation } from '../../atoms/catalogue/catalogue.ts';
 import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
-import { BOOL, type ScalarType, UINT } from '../../numerics/scalar-type.ts';
-import type { Pointer } from '../../tensor/iterator.ts';
-import { Scalar } from '../../tensor/scalar.ts';
 import { runAsyncCopy } from '../../machine/instructions/async-copy.ts';
 import { ATOMIC_OPERATIONS, runAtomic } from '../../machine/instructions/atomic.ts';
 import {
@@ -12,6 +9,7 @@ import {
   loseAccess,
   matrixCopy,
   registerFile,
+  transposeMatrix,
 } from '../../machine/instructions/load-store.ts';
 import { slotAt } from '../../machine/instructions/slot.ts';
 import { Unsupported } from '../../machine/signals.ts';
@@ -19,6 +17,9 @@ import { isScheduled } from '../../machine/strand.ts';
 import { arriveOnMBarrier } from '../../machine/threads/mbarrier.ts';
 import type { AccessKind, Transfer } from '../../machine/trace.ts';
 import { Unknown } from '../../machine/value.ts';
+import { BOOL, type ScalarType, UINT } from '../../numerics/scalar-type.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
+import { Scalar } from '../../tensor/scalar.ts';
 import {
   type Action,
   type Compile,
@@ -121,12 +122,12 @@ const moveMatrices: Compile = (instruction) => {
   );
 };
 
-const transposeMatrix: Compile = (instruction) => {
-  const [[target, source], op] = [operandsOf(instruction, 2), findOperation('SM75_U32x1_MOVM_T') as CopyOperation];
+const transpose: Compile = (instruction) => {
+  const [target, source] = operandsOf(instruction, 2);
   return (r) => {
-    const [from, to] = [r.pack([source], UINT), registerFile(r.m, UINT, 1)];
-    exchangeInWarp(r.m, op, from, to);
-    r.unpack([target], to);
+    const result = registerFile(r.m, UINT, 1);
+    transposeMatrix(r.m, r.pack([source], UINT), result);
+    r.unpack([target], result);
   };
 };
 
@@ -191,7 +192,7 @@ export const MEMORY_INSTRUCTIONS: InstructionSet = {
   'st.bulk': refuse,
   ldmatrix: moveMatrices,
   stmatrix: moveMatrices,
-  movmatrix: transposeMatrix,
+  movmatrix: transpose,
   'cp.async.ca': copyAsync,
   'cp.async.cg': copyAsync,
   atom: atomic,

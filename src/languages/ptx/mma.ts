@@ -1,14 +1,14 @@
 import { valueOf } from '../../algebra/int.ts';
 import { size } from '../../algebra/measure.ts';
 import type { MmaOperand, MmaOperation } from '../../atoms/catalogue/operation.ts';
-import { metadataLanes, warpMmaOf } from '../../atoms/catalogue/ptx-mma.ts';
-import { UINT } from '../../numerics/scalar-type.ts';
-import { moveBits } from '../../tensor/buffer.ts';
-import type { Pointer } from '../../tensor/iterator.ts';
+import { metadataLanes, shapeName, warpMmaOf } from '../../atoms/catalogue/ptx-mma.ts';
 import { registerFile } from '../../machine/instructions/load-store.ts';
 import { type FactorRegisters, multiplyRegisters, sideBySide } from '../../machine/instructions/mma.ts';
 import { roleIn } from '../../machine/instructions/slot.ts';
 import type { Slot } from '../../machine/trace.ts';
+import { UINT } from '../../numerics/scalar-type.ts';
+import { moveBits } from '../../tensor/buffer.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
 import { type Compile, type InstructionSet, operandsOf, refuse } from './action.ts';
 import type { Registers } from './registers.ts';
 import { type Operand, itemsOf } from './syntax.ts';
@@ -67,7 +67,12 @@ const multiply: Compile = (instruction) => {
   return (r) => {
     const [{ m }, [to, ...inputs]] = [r, sides.map((side) => slots(r, side))];
     const [{ mask }, from] = [m, inputs.flat()];
-    m.move({ op: 'mma', homes: [...from, ...to].map(({ home }) => home), transfers: () => [{ mask, from, to }] });
+    m.move({
+      op: 'mma',
+      label: `mma ${shapeName(op.shape)}`,
+      homes: [...from, ...to].map(({ home }) => home),
+      transfers: () => [{ mask, from, to }],
+    });
     const [x, y, sum] = (['a', 'b', 'c'] as const).map((side) =>
       held(r.pack(names[side], op.registers[side].type), side),
     );

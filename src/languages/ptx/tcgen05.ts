@@ -2,11 +2,10 @@ import { laneOf } from '../../algebra/lanes.ts';
 import { allDefinitions, findOperation } from '../../atoms/catalogue/catalogue.ts';
 import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
 import { decodeInstructionDescriptor } from '../../atoms/tmem/instruction-descriptor.ts';
-import { BOOL, CHAR, UINT } from '../../numerics/scalar-type.ts';
-import { tmemBit } from '../../tensor/tmem.ts';
 import { requireArithmetic } from '../../machine/instructions/descriptor-matrix.ts';
 import { eachThread } from '../../machine/instructions/issue.ts';
 import { registerFile } from '../../machine/instructions/load-store.ts';
+import { slotAt } from '../../machine/instructions/slot.ts';
 import { copyToTmem, moveTmem } from '../../machine/instructions/tcgen05-copy.ts';
 import { runTcgen05Mmas } from '../../machine/instructions/tcgen05-mma.ts';
 import {
@@ -16,7 +15,10 @@ import {
   tmemStart,
 } from '../../machine/instructions/tensor-memory.ts';
 import { isScheduled } from '../../machine/strand.ts';
+import type { Slot } from '../../machine/trace.ts';
 import { Unknown } from '../../machine/value.ts';
+import { BOOL, CHAR, UINT } from '../../numerics/scalar-type.ts';
+import { tmemBit } from '../../tensor/tmem.ts';
 import { type Compile, type InstructionSet, NO_EFFECT, numbered, operandsOf, refuse } from './action.ts';
 import { type Described, describedStart, noteDescriptor } from './descriptor.ts';
 import type { Registers } from './registers.ts';
@@ -27,6 +29,8 @@ function bitAt(r: Registers, operand: Operand, thread: number): number {
   const address = r.read(operand.kind === 'address' ? operand.items[0] : operand, UINT);
   return address instanceof Unknown ? NaN : tmemBit(laneOf(address.data, thread));
 }
+
+const tmemSlot = ({ m }: Registers): Slot[] => [slotAt(tmemStart(m, UINT), UINT.bits)];
 
 /** The catalogue's copy that has the same qualifiers, in any order. */
 function copyOf(instruction: Instruction): CopyOperation {
@@ -54,6 +58,8 @@ const loadOrStore: Compile = (instruction) => {
     // The catalogue has `.16x32bx2` with its two halves side by side.
     if (split && isScheduled(r.m) && r.number(split) !== names.length * (op.ptx.includes('pack') ? 2 : 1))
       refuse(instruction);
+    const [tmem, registers] = [tmemSlot(r), names.map((name) => r.slot(name, UINT.bits))];
+    r.m.recorder.flow({ label: op.instruction, from: loads ? tmem : registers, to: loads ? registers : tmem });
     const file = loads ? registerFile(r.m, UINT, names.length) : r.pack(names, UINT);
     moveTmem(r.m, op, (thread) => bitAt(r, address, thread), { buffer: file.buffer, place: (bit) => bit });
     if (loads) r.unpack(names, file);
@@ -64,7 +70,7 @@ const copy: Compile = (instruction) => {
   const [op, [target, operand]] = [copyOf(instruction), operandsOf(instruction, 2)];
   const source: Described = { operand, name: 'the source', family: 'UMMA', major: 'K', type: CHAR };
   return (r) => {
-    noteDescriptor(r, source);
+    r.m.recorder.flow({ label: op.instruction, from: noteDescriptor(r, source), to: tmemSlot(r) });
     if (isScheduled(r.m))
       eachThread(r.m, (thread) => copyToTmem(r.m, op, describedStart(r, source, thread), bitAt(r, target, thread)));
   };
@@ -106,7 +112,8 @@ const multiply: Compile = (instruction) => {
     ]);
   };
   return (r) => {
-    for (const operand of aInTmem ? [b] : [a, b]) noteDescriptor(r, operand);
+    const from = [...(aInTmem ? tmemSlot(r) : noteDescriptor(r, a)), ...noteDescriptor(r, b), ...tmemSlot(r)];
+    r.m.recorder.flow({ label: 'tcgen05.mma', isMma: true, from, to: tmemSlot(r) });
     if (isScheduled(r.m)) eachThread(r.m, (thread) => issue(r, thread));
   };
 };

@@ -2,12 +2,11 @@ import { CuteError } from '../../algebra/error.ts';
 import { laneOf } from '../../algebra/lanes.ts';
 import type { TensorMap } from '../../atoms/tma/tensor-map.ts';
 import { sharedSpan } from '../../atoms/tma/transfer.ts';
-import { CHAR, INT } from '../../numerics/scalar-type.ts';
-import type { Pointer } from '../../tensor/iterator.ts';
 import { RANK_STRIDE } from '../../machine/heap.ts';
 import { noteCopiedBytes, noteLoadedTile } from '../../machine/instructions/agreement.ts';
 import { ATOMIC_OPERATIONS } from '../../machine/instructions/atomic.ts';
 import { blot, eachThread, noteAsyncAccess } from '../../machine/instructions/issue.ts';
+import { slotAt } from '../../machine/instructions/slot.ts';
 import { readTensorMap } from '../../machine/instructions/tensor-map.ts';
 import { boxBytes, checkTileAlignment, issueTma, runOf } from '../../machine/instructions/tma.ts';
 import type { Machine } from '../../machine/machine.ts';
@@ -15,6 +14,8 @@ import { forget } from '../../machine/memory.ts';
 import { UnknownOperand } from '../../machine/signals.ts';
 import { isScheduled } from '../../machine/strand.ts';
 import { Unknown } from '../../machine/value.ts';
+import { CHAR, INT } from '../../numerics/scalar-type.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
 import { type Compile, type InstructionSet, NO_EFFECT, operandsOf, qualifier, refuse } from './action.ts';
 import type { Registers } from './registers.ts';
 import { itemsOf } from './syntax.ts';
@@ -76,6 +77,10 @@ const copy: Compile = (instruction) => {
       checkTileAlignment(m, shared, isBulk);
       if (loads && !isBulk && !(map instanceof Unknown)) noteLoadedTile(m, shared, sharedSpan(map), map.swizzle);
     }
+    const [here, there] = [shared, map instanceof Unknown ? map : map.base].map((end) =>
+      end instanceof Unknown ? [] : [slotAt(end, 128)],
+    );
+    m.recorder.flow({ label: isBulk ? 'bulk copy' : 'TMA', from: loads ? there : here, to: loads ? here : there });
     if (loads) noteCopiedBytes(m, r.address(barrier), map instanceof Unknown ? NaN : boxBytes(map));
     if (!isScheduled(m)) return forgetTarget(m, loads, shared, map);
     if (map instanceof Unknown) throw new UnknownOperand(m.unknown(`the tensor map is not known: ${map.reason}`).cause);

@@ -3,18 +3,19 @@ import { size } from '../../algebra/measure.ts';
 import { findOperation } from '../../atoms/catalogue/catalogue.ts';
 import { GMMA_SCALE_IN, majorValue } from '../../atoms/catalogue/enumeration.ts';
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
-import { elementNamed, shapeIn } from '../../atoms/catalogue/ptx-mma.ts';
+import { elementNamed, shapeIn, shapeName } from '../../atoms/catalogue/ptx-mma.ts';
 import { wgmmaDepth, wgmmaName, wgmmaTransposes } from '../../atoms/catalogue/warpgroup-mma.ts';
-import { BOOL, INT, UINT } from '../../numerics/scalar-type.ts';
 import { requireArithmetic } from '../../machine/instructions/descriptor-matrix.ts';
 import { sideBySide } from '../../machine/instructions/mma.ts';
 import { WARPGROUP, requireWarpgroups, runWgmma } from '../../machine/instructions/wgmma.ts';
 import { isScheduled } from '../../machine/strand.ts';
+import type { Slot } from '../../machine/trace.ts';
 import { Unknown } from '../../machine/value.ts';
+import { BOOL, INT, UINT } from '../../numerics/scalar-type.ts';
 import { type Compile, type InstructionSet, operandsOf, refuse } from './action.ts';
 import { type Described, describedStart, noteDescriptor } from './descriptor.ts';
 import type { Registers } from './registers.ts';
-import { itemsOf } from './syntax.ts';
+import { type Operand, itemsOf } from './syntax.ts';
 
 /** `d, a, b, [metadata, selector], accumulate, [sign of A, sign of B], [[transpose A], transpose B]` */
 const multiply: Compile = (instruction) => {
@@ -46,7 +47,12 @@ const multiply: Compile = (instruction) => {
       type: op.elements[side],
     }));
     if (r.m.uncertainty === undefined) requireWarpgroups(r.m, 'wgmma');
-    for (const described of form.aInRegisters ? [y] : [x, y]) noteDescriptor(r, described);
+    const slots = (operand: Operand): Slot[] => itemsOf(operand).map((register) => r.slot(register, UINT.bits));
+    const [to, factors] = [
+      slots(sums),
+      [...(form.aInRegisters ? slots(left) : noteDescriptor(r, x)), ...noteDescriptor(r, y)],
+    ];
+    r.m.recorder.flow({ label: `wgmma ${shapeName(op.shape)}`, isMma: true, from: [...factors, ...to], to });
     if (!isScheduled(r.m)) {
       r.m.unspent += work;
       const unknown = new Unknown(

@@ -31,10 +31,11 @@ export function loadOrStore(m: Machine, op: 'ld' | 'st', memory: Pointer, regist
 }
 
 /** The catalogue's `ldmatrix` or `stmatrix` of 8×8 matrices of 16-bit elements. */
-export function matrixCopy(loads: boolean, matrices: number, transposed: boolean): CopyOperation | undefined {
+export function matrixCopy(loads: boolean, matrices: number, transposed: boolean): CopyOperation {
   const values = transposed ? `U16x${2 * matrices}` : `U32x${matrices}`;
-  const op = findOperation(`SM${loads ? 75 : 90}_${values}_${loads ? 'LDSM' : 'STSM'}_${transposed ? 'T' : 'N'}`);
-  return op?.kind === 'copy' ? op : undefined;
+  return findOperation(
+    `SM${loads ? 75 : 90}_${values}_${loads ? 'LDSM' : 'STSM'}_${transposed ? 'T' : 'N'}`,
+  ) as CopyOperation;
 }
 
 /** An instruction in which the lanes of a warp exchange data. Each side is a row's address, or neighbouring registers. */
@@ -51,6 +52,11 @@ export function exchangeInWarp(m: Machine, op: CopyOperation, src: Pointer, dst:
   }
   const sides = { src, dst };
   transferInWarp(m, op, { src: endAt(src), dst: endAt(dst) }, (side, value): Lanes => sides[side].locate(value));
+}
+
+/** `movmatrix` */
+export function transposeMatrix(m: Machine, from: Pointer, to: Pointer): void {
+  exchangeInWarp(m, findOperation('SM75_U32x1_MOVM_T') as CopyOperation, from, to);
 }
 
 /** An access of which not even the buffer is known. A write may then have changed any buffer of that space. */

@@ -2,7 +2,10 @@ import { CuteError } from '../../algebra/error.ts';
 import { laneOf } from '../../algebra/lanes.ts';
 import type { TensorMap } from '../../atoms/tma/tensor-map.ts';
 import { type BoxRow, boxRows, boxSize, forEachRun, sharedLocator, sharedSpan } from '../../atoms/tma/transfer.ts';
-import { type Buffer, moveBits } from '../../tensor/buffer.ts';
+import { roundTo } from '../../numerics/rounding.ts';
+import { FLOAT, TFLOAT } from '../../numerics/scalar-type.ts';
+import { type Buffer, UNKNOWN_BITS, moveBits } from '../../tensor/buffer.ts';
+import { readNumber } from '../../tensor/fragment.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
 import { inBlockOfRank } from '../block.ts';
@@ -63,6 +66,17 @@ function moveRows({ map, shared, loads, reduction }: TmaCopy, rows: readonly Box
       if (loads && !isInside) {
         for (let done = 0; done < bits; done += 32)
           into.writeBits(0, near.at + done, Math.min(32, bits - done), map.fillsWithNan ? NAN_FILL : 0);
+      } else if (loads && type === TFLOAT) {
+        // A load rounds floats to the nearest tf32.
+        for (let done = 0; done < bits; done += type.bits) {
+          const x = readNumber(global, FLOAT, 0, far.at + done);
+          into.writeBits(
+            0,
+            near.at + done,
+            type.bits,
+            x === undefined ? UNKNOWN_BITS : FLOAT.encode(roundTo(TFLOAT, x)),
+          );
+        }
       } else if (loads) moveBits(far, near, bits);
       else if (isInside && !reduction) moveBits(near, far, bits);
       else if (isInside && reduction && isScalarType(type)) {

@@ -250,7 +250,7 @@ const UNKNOWN: readonly (readonly [name: string, body: string, reason: RegExp])[
     `${A} asm("ld.shared.u32 %0, [%1];" : "=r"(x) : "r"(a + keys[t]));`,
     /read from keys/,
   ],
-  ['PTX that is not run', `${A} asm("red.shared.add.u32 [%0], 1;" :: "r"(a));`, /red\.shared/],
+  ['PTX that is not run', `${A} asm("vred.shared.add.u32 [%0], 1;" :: "r"(a));`, /vred\.shared/],
 ];
 
 describe('what cannot be counted', () => {

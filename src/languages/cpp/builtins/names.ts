@@ -1,16 +1,16 @@
 import { _ } from '../../../algebra/int-tuple.ts';
 import { PointerFlag } from '../../../algebra/layout.ts';
-import { scalarType } from '../../../numerics/scalar-type.ts';
 import { Builtin } from '../../../cute/builtin.ts';
 import { isRealFunction } from '../../../cute/math.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { ValueType, isType } from '../../../machine/type.ts';
 import { LAYOUT_LEFT, LAYOUT_RIGHT, type Result, type Value } from '../../../machine/value.ts';
+import { scalarType } from '../../../numerics/scalar-type.ts';
 import { assumedFunctions } from '../compile/assumption.ts';
 import type { Context } from '../compile/context.ts';
-import { Namespace } from '../types/scope.ts';
 import type { LibrarySyntax } from '../syntax/ast.ts';
 import type { HeaderDeclaration } from '../syntax/header.ts';
+import { Namespace } from '../types/scope.ts';
 import { atomName, atomTypes } from './atom-names.ts';
 import { selectorDefinitions } from './atom-selectors.ts';
 import { cudaName, deviceExtremes, isCudaType } from './cuda-names.ts';
@@ -23,9 +23,11 @@ import { libcFunctions, libcValues } from './libc.ts';
 import { LibraryTemplate } from './library-template.ts';
 import { headerName, headerNamespace, innerPath, preludeName } from './prelude.ts';
 import { streamFunctions, streamValues } from './stream.ts';
+import { tensorMapIntrinsic } from './tensor-map.ts';
 import { walkIntrinsics } from './tile-iterator-intrinsics.ts';
 import { libraryTraits } from './traits.ts';
 import { libraryTypes } from './types.ts';
+import { wmmaIntrinsics } from './wmma.ts';
 
 // What a name means if the program does not declare it. A paste may have left `using namespace cute` behind, so
 // every library name is also found unqualified.
@@ -72,6 +74,8 @@ export function fixedNames(): ReadonlyMap<string, Value> {
       ...numberIntrinsics,
       ...layoutIntrinsics,
       ...walkIntrinsics,
+      ...wmmaIntrinsics,
+      tensorMapIntrinsic,
       ...streamFunctions,
       ...cudaFunctions,
       ...assumedFunctions,

@@ -1,0 +1,3 @@
+#include "gemm.cuh"
+
+int main() { runGemm(1); }

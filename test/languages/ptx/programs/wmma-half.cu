@@ -1,0 +1,6 @@
+#include "wmma.cuh"
+
+int main() {
+  allShapes<half, float>();
+  allShapes<half, half>();
+}

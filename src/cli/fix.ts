@@ -1,20 +1,26 @@
-import type { AccessSummary, AnalysedReport } from '../analysis/access/summary.ts';
-import { fixSource } from '../analysis/fix/apply.ts';
+import { type AccessSummary, type AnalysedReport, costOf, isConflict } from '../analysis/access/summary.ts';
+import { fixProgram } from '../analysis/fix/apply.ts';
 import { inspectNow } from '../service/inspection.ts';
 import { aligned } from './columns.ts';
+import { UsageError } from './command.ts';
 import { checkThread } from './inspect.ts';
 import { reportJson } from './json.ts';
+import { patchOf, whyForeign, writeChanges } from './patch.ts';
 import { type Source, printDiagnostics } from './source.ts';
 
 export const FIX_FLAGS = {
   fix: { type: 'boolean' },
+  diff: { type: 'boolean' },
+  write: { type: 'boolean' },
 } as const;
 
-export const FIX_USAGE = '[--fix]';
+export const FIX_USAGE = '[--fix [--diff] [--write]]';
 
 interface Flags {
   readonly json?: boolean;
   readonly fix?: boolean;
+  readonly diff?: boolean;
+  readonly write?: boolean;
 }
 
 /** What `banks` says about a report, and its exit status. */
@@ -23,31 +29,58 @@ export interface Judge {
   readonly status: (report: AnalysedReport) => number;
 }
 
-const isConflict = ({ wavefronts = 0, ideal = 0 }: AccessSummary): boolean => wavefronts > ideal;
+/** An edit moves lines, but keeps the order of a launch's accesses to each buffer. */
+function byPlace({ accesses }: AnalysedReport): Map<string, AccessSummary> {
+  const [found, counts] = [new Map<string, AccessSummary>(), new Map<string, number>()];
+  for (const access of accesses.toSorted((a, b) => a.line - b.line || a.column - b.column)) {
+    const key = [access.launch, access.file, access.buffer, access.op, access.bytes].join();
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+    found.set(`${key} ${counts.get(key)}`, access);
+  }
+  return found;
+}
 
-/** An edit keeps the accesses and their order, so the two lists match row by row. */
-function changes(before: AnalysedReport, after: AnalysedReport): string[] {
-  const rows = before.accesses.flatMap((old, i) => {
-    const now = after.accesses.at(i);
+function changes(before: AnalysedReport, after: AnalysedReport, file: string | undefined): string[] {
+  const partners = byPlace(after);
+  const rows = [...byPlace(before)].flatMap(([place, old]) => {
+    const now = partners.get(place);
     if (!now || !(isConflict(old) || isConflict(now))) return [];
-    return [[old.line, old.op, old.buffer, old.wavefronts ?? '?', now.wavefronts ?? '?', now.ideal ?? '?'].map(String)];
+    const counts = [costOf(old)?.wavefronts, costOf(now)?.wavefronts, costOf(now)?.ideal].map((count) => count ?? '?');
+    return [old.file === file ? old.line : `${old.file}:${old.line}`, old.op, old.buffer, ...counts].join('\n');
   });
-  return rows.length === 0 ? [] : aligned([['line', 'op', 'buffer', 'before', 'after', 'ideal'], ...rows]);
+  const cells = [...new Set(rows)].map((row) => row.split('\n'));
+  return rows.length === 0 ? [] : aligned([['line', 'op', 'buffer', 'before', 'after', 'ideal'], ...cells]);
+}
+
+function fix(source: Source, { json, diff, write }: Flags, judge: Judge): number {
+  const { options, thread } = source;
+  const main = options.file ?? '';
+  if ((diff || write) && main === '<stdin>') throw new UsageError('--diff and --write take a file, not standard input');
+  const whyLocked = (file: string): string | undefined =>
+    whyForeign(main, file) ??
+    (diff || write ? undefined : `it needs a change in ${file}, which --diff prints and --write makes`);
+  const fixed = fixProgram(source, (program) => inspectNow(program.text, program.options, program.include), whyLocked);
+  const {
+    program: { text },
+    files,
+    notes,
+  } = fixed;
+  const [before, after] = [fixed.before.report(thread), fixed.after.report(thread)];
+  checkThread(before);
+  const patch = diff ? patchOf(files) : undefined;
+  if (write) writeChanges(files);
+  process.stdout.write(json ? reportJson(after, { fixed: { text, notes, patch } }) : (patch ?? (write ? '' : text)));
+  printDiagnostics(after.diagnostics.filter(({ severity }) => severity !== 'info'));
+  const written = write ? [...files.keys()].map((file) => `Wrote ${file}.`) : [];
+  const outcome = `${files.size === 0 ? 'Nothing was changed.' : 'Now'} ${judge.summary(after)}`;
+  process.stderr.write(
+    [...notes, ...changes(before, after, main), ...written, outcome].map((line) => `${line}\n`).join(''),
+  );
+  return judge.status(after);
 }
 
 /** The exit status, or undefined if the flags ask for no fix. */
 export function runFixFlags(source: Source, flags: Flags, judge: Judge): number | undefined {
-  if (!flags.fix) return undefined;
-  const { text, options, include, thread } = source;
-  const before = inspectNow(text, options, include).report(thread);
-  checkThread(before);
-  const fixed = fixSource(text, options, include);
-  const after = fixed.text === text ? before : inspectNow(fixed.text, options, include).report(thread);
-  process.stdout.write(
-    flags.json ? reportJson(after, { fixed: { text: fixed.text, notes: fixed.notes } }) : fixed.text,
-  );
-  printDiagnostics(after.diagnostics.filter(({ severity }) => severity !== 'info'));
-  const outcome = `${fixed.text === text ? 'Nothing was changed.' : 'Now'} ${judge.summary(after)}`;
-  process.stderr.write([...fixed.notes, ...changes(before, after), outcome].map((line) => `${line}\n`).join(''));
-  return judge.status(after);
+  if (!flags.fix && (flags.diff || flags.write)) throw new UsageError('--diff and --write go with --fix');
+  return flags.fix ? fix(source, flags, judge) : undefined;
 }

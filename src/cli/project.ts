@@ -21,6 +21,11 @@ function foldersAround(file: string): string[] {
 
 const isRoot = (folder: string): boolean => ['cutescope.json', '.git'].some((mark) => existsSync(join(folder, mark)));
 
+/** Undefined for a file that is in no project. */
+export function projectRootOf(file: string): string | undefined {
+  return foldersAround(file).find(isRoot);
+}
+
 function listing(folder: string): { files: string[]; folders: string[] } {
   try {
     const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));

@@ -2,7 +2,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyEdits } from '../../src/analysis/fix/edits.ts';
 import { findFixes } from '../../src/analysis/fix/find.ts';
-import { fixSource } from '../../src/analysis/fix/apply.ts';
+import { fixSource } from '../analysis/fix/support.ts';
 import { inspectNow } from '../../src/service/inspection.ts';
 
 export const OPTIONS = { file: 'kernel.cu', arch: 'sm_90' };

@@ -1,52 +1,91 @@
-import { run } from '../../entries/run.ts';
-import type { Include } from '../../machine/include.ts';
-import type { RunOptions } from '../../machine/report.ts';
-import { drain } from '../../machine/signals.ts';
-import { tally } from './costs.ts';
-import { afterEdits } from './edits.ts';
-import { pendingFixes } from './find.ts';
-import type { Candidate } from './fix.ts';
+import { DEFAULT_FILES } from '../../entries/run.ts';
+import type { Outcome } from '../../machine/outcome.ts';
+import type { Program as Runnable } from '../execution/size.ts';
+import type { WhyLocked } from './candidate.ts';
+import { applyEdits, byFile } from './edits.ts';
+import { searchFixes } from './find.ts';
+import { type Candidate, type FixGroup, occupancyNote } from './fix.ts';
+import { distinct, withEdits } from './trials.ts';
 
-export interface Fixed {
-  readonly text: string;
-  /** In order. The edits of each refer to the text that those before it left. */
+export interface Change {
+  readonly before: string;
+  readonly after: string;
+}
+
+export interface Fixed<Inspection> {
+  /** With all edits. Its `include` serves the edited headers. */
+  readonly program: Runnable;
+  readonly before: Inspection;
+  readonly after: Inspection;
+  /** The files that changed. */
+  readonly files: ReadonlyMap<string, Change>;
   readonly applied: readonly Candidate[];
-  /** How many accesses still have a conflict. */
-  readonly remaining: number;
   /** For each group: what was done, or the layout and why it could not be written. */
   readonly notes: readonly string[];
 }
 
-/** Applies the best candidate that has an edit, for one group after the other, and runs the text again after each. */
-export function fixSource(original: string, given: RunOptions = {}, include?: Include): Fixed {
-  const applied: Candidate[] = [];
-  const notes: string[] = [];
-  // A checked edit keeps the accesses and their order, so their ids hold from one text to the next.
-  const handled = new Set<number>();
-  let [text, options] = [original, given];
-  let inspection = { outcome: drain(run(text, options, 'inspect', include)) };
-  let pending = pendingFixes(inspection, text, options, include);
-  for (;;) {
-    const next = pending.find(({ accesses }) => accesses.some((id) => !handled.has(id)));
-    if (!next) break;
-    for (const id of next.accesses) handled.add(id);
-    const group = next.group(false);
-    const about = (sentence: string): string => `${group.buffers.join(', ')}: ${sentence}`;
-    const [best] = group.candidates;
-    const chosen = group.candidates.find(({ edits }) => edits);
-    if (best && best !== chosen)
-      notes.push(
-        about(`${best.title}: ${best.layout}. ${best.description} It is not applied, because ${best.whyNoEdit}.`),
-      );
-    if (chosen) notes.push(about(`Applied: ${chosen.title}. ${chosen.description}`));
-    notes.push(...group.notes.map(about));
-    if (!chosen?.edits) continue;
-    applied.push(chosen);
-    ({ text, options } = afterEdits(text, options, chosen.edits));
-    inspection = { outcome: drain(run(text, options, 'inspect', include)) };
-    pending = pendingFixes(inspection, text, options, include);
+/** Edits that do not pass together are looked for again in the edited text, this many times at most. */
+const MOST_ROUNDS = 4;
+
+function notesOn({ buffers, span, candidates, notes }: FixGroup, chosen: Candidate | undefined): string[] {
+  const [best] = candidates;
+  const sentences = [
+    best &&
+      best !== chosen &&
+      `${best.title}: ${best.layout}. ${best.description} It is not applied, because ${best.whyNoEdit ?? 'it does not go together with the other edits'}.`,
+    chosen &&
+      [`Applied: ${chosen.title}.`, chosen.description, occupancyNote(chosen), chosen.confirmation]
+        .filter(Boolean)
+        .join(' '),
+    ...notes,
+  ];
+  return sentences.flatMap((sentence) => (sentence ? `${buffers.join(', ')} (line ${span.line}): ${sentence}` : []));
+}
+
+/** Applies the best candidate that has an edit, in every group. `inspect` runs a text. */
+export function fixProgram<Inspection extends { readonly outcome: Outcome }>(
+  original: Runnable,
+  inspect: (program: Runnable) => Inspection,
+  whyLocked?: WhyLocked,
+): Fixed<Inspection> {
+  const [applied, notes, done] = [[] as Candidate[], [] as string[], new Set<string>()];
+  const files = new Map<string, Change>();
+  const before = inspect(original);
+  let [program, after] = [original, before];
+  for (let round = 1, isOpen = true; isOpen; round++) {
+    const { outcome } = after;
+    const search = searchFixes(outcome, program, { bestOnly: true, whyLocked });
+    const nameOf = ({ accesses: [id], buffers }: FixGroup): string =>
+      `${outcome.trace.accesses[id].path.launch?.index} ${buffers.join()}`;
+    const choices = search.groups
+      .filter((group) => !done.has(nameOf(group)))
+      .map((group) => {
+        const chosen = group.candidates.find(({ edits }) => edits);
+        return { group, chosen, trial: chosen && group.trials.get(chosen) };
+      });
+    // Other threads change the counts of all of a kernel's memory, so they get a round of their own.
+    const trials = choices.flatMap(({ trial }) => trial ?? []);
+    const moves = trials.some((trial) => trial.moves === 'threads') ? 'threads' : 'elements';
+    const kept = new Set(search.compatible(trials.filter((trial) => trial.moves === moves)));
+    isOpen = kept.size > 0 && (kept.size < trials.length || moves === 'threads') && round < MOST_ROUNDS;
+    for (const { group, chosen, trial } of choices) {
+      const isKept = trial !== undefined && kept.has(trial);
+      if (isOpen && !isKept) continue;
+      if (moves === 'elements') done.add(nameOf(group));
+      notes.push(...notesOn(group, isKept ? chosen : undefined));
+    }
+    if (kept.size === 0) break;
+    applied.push(...choices.flatMap(({ chosen, trial }) => (chosen && trial && kept.has(trial) ? chosen : [])));
+    const [edits, main] = [
+      distinct([...kept].flatMap((trial) => trial.edits)),
+      program.options.file ?? DEFAULT_FILES[outcome.language],
+    ];
+    for (const [file, own] of byFile(edits)) {
+      const text = file === main ? program.text : (search.texts.get(file) ?? '');
+      files.set(file, { before: files.get(file)?.before ?? text, after: applyEdits(text, own) });
+    }
+    program = withEdits(program, edits, main);
+    after = inspect(program);
   }
-  const shared = inspection.outcome.trace.accesses.filter(({ pointer }) => pointer.buffer.space === 'shared');
-  const remaining = tally(shared).worst.filter(({ wavefronts, ideal }) => wavefronts > ideal).length;
-  return { text, applied, remaining, notes };
+  return { program, before, after, files, applied, notes };
 }

@@ -1,174 +1,177 @@
-import { laneOf } from '../../algebra/lanes.ts';
 import type { Access } from '../../machine/trace.ts';
-import { enlarge, lengthsOf, storageOf } from './allocation.ts';
-import { paddingEdits, xorEdits } from './array-edits.ts';
-import { type Use, useOf } from './array-use.ts';
-import { namedArray, pointersIn, receiverOf, subscriptBits } from './array.ts';
+import type { Buffer } from '../../tensor/buffer.ts';
+import { type Target, paddingEdits, widthOf, xorEdits } from './array-edits.ts';
+import { namedArray, pointersIn, subscriptBits } from './array.ts';
+import { Bounds } from './bounds.ts';
+import { requireOneView, storageOf, viewsOf, wrapperOf } from './dynamic.ts';
 import type { Edit } from './fix.ts';
-import { follow } from './flow.ts';
-import { fieldOf } from './index-edits.ts';
-import type { Declaration } from './names.ts';
-import { type Padding, type Remap, formula } from './remap.ts';
-import { type Extent, type Member, type Program, type Subject, planOf, refuse } from './subject.ts';
-import { forEachThread } from './timeline.ts';
+import { bitsOfSubscript } from './index-edits.ts';
+import { exactly } from './interval.ts';
+import { type Declaration, isExtern, isKernel } from './names.ts';
+import { type Area, elementOf, marksNeighbour, partsOf, rangeOf, requireApart } from './parts.ts';
+import { type Remap, formula } from './remap.ts';
+import { Room } from './room.ts';
+import type { Row } from './search.ts';
+import { requireNotAssumed } from './sizes.ts';
+import { push } from './source.ts';
+import { type Extent, type Member, type Program, type Subject, refuse, unlessRefused } from './subject.ts';
+import { lengthsOf } from './type-size.ts';
 
-/** An array in shared memory: a `__shared__` variable, a field of one, or a part of one that a pointer marks off. */
-interface Area {
-  readonly root: Declaration;
-  readonly storage: Declaration;
-  /** In bits from the start of the buffer. */
-  readonly start: number;
-  readonly end: number;
-  /** The pointers to the other parts of the storage. */
-  readonly neighbours: readonly Declaration[];
+interface Found {
+  readonly id: number;
+  readonly access: Access;
+  readonly area: Area;
 }
 
-function rangeOf(access: Access): readonly [low: number, high: number] {
-  let [low, high] = [Infinity, 0];
-  for (const instruction of access.instructions) {
-    forEachThread(access, instruction, (thread) => {
-      low = Math.min(low, laneOf(instruction.at, thread));
-      high = Math.max(high, laneOf(instruction.at, thread) + 8 * access.bytes);
-    });
-  }
-  return [low, high];
-}
-
-/** Splits one-dimensional storage where pointers such as `float* b = smem + 1024` start, unless an access crosses. */
-function partsOf(program: Program, storage: Declaration, accesses: readonly Access[]): Area[] {
-  const { buffer } = accesses[0].pointer;
-  const ranges = accesses.map(rangeOf);
-  const starts = new Map<number, Declaration>([[0, storage]]);
-  const isIndexed = ({ uses }: Declaration): boolean =>
-    uses.some((name) => !receiverOf(program, useOf(program, name, [1], NaN)));
-  const carvers = lengthsOf(storage.type).length === 1 ? [storage] : [];
-  for (const { uses } of carvers) {
-    for (const name of uses) {
-      const part = receiverOf(program, useOf(program, name, [1], NaN));
-      const places = new Set(
-        part
-          ? pointersIn(program, part)
-              .filter((p) => p.buffer === buffer)
-              .map(({ at }) => at)
-          : [],
-      );
-      const [at] = places;
-      if (!part || places.size !== 1 || typeof at !== 'number' || Number.isNaN(at) || carvers.includes(part)) continue;
-      if (ranges.some(([low, high]) => low < at && at < high)) continue;
-      const other = starts.get(at);
-      if (!other || !isIndexed(other)) starts.set(at, part);
-      carvers.push(part);
-    }
-  }
-  const size = Number.isFinite(buffer.bits) ? buffer.bits : Math.max(...ranges.map(([, high]) => high));
-  const sorted = [...starts].sort(([a], [b]) => a - b);
-  return sorted.map(([start, root], i) => ({
-    root,
-    storage,
-    start,
-    end: sorted[i + 1]?.[0] ?? size,
-    neighbours: sorted.flatMap(([, other]) => (other === root ? [] : [other])),
-  }));
-}
-
-function areaOf(program: Program, access: Access, parts: () => readonly Area[]): Area | undefined {
-  const { region } = access.pointer;
-  if (!region) {
-    const [low] = rangeOf(access);
-    return parts().findLast(({ start }) => start <= low);
-  }
-  const fields = program.names.declarations.filter(
-    ({ name, scope }) => scope?.kind === 'struct' && name === /\w+$/.exec(region.name)?.[0],
-  );
-  const [root] = fields;
-  return root && { root, storage: root, start: region.start, end: region.start + region.bits, neighbours: [] };
-}
-
-function subjectOf(program: Program, found: readonly { id: number; access: Access; area: Area }[]): Subject {
-  const { source, names } = program;
-  const { root, storage, neighbours, end } = found[0].area;
-  const narrowest = Math.min(...found.map(({ access }) => access.pointer.type.bits));
-  const elementBits = subscriptBits(program, root, narrowest).at(-1) ?? narrowest;
-  const members = found.map(({ id, access, area }): Member => {
-    const extent: Extent = {
-      start: area.start,
-      elementBits,
-      elements: Math.floor((area.end - area.start) / elementBits),
-    };
-    return { id, access, extentOf: () => extent };
+/** The storage of a buffer. Where a struct such as `SharedMemory<T>` hands it out, the kernel's pointer stands for it. */
+function declarationOf(program: Program, { pointer: { buffer }, path: { launch } }: Access): Declaration | undefined {
+  const { names, source } = program;
+  const storage = storageOf(program, buffer);
+  if (!storage || !launch || !wrapperOf(program, storage)) return storage;
+  const views = names
+    .functionsNamed(launch.kernel)
+    .filter(isKernel)
+    .flatMap((kernel) => viewsOf(program, kernel));
+  const pointers = views.flatMap((view) => {
+    const variable = 'kind' in view ? source.ancestorsOf(view).at(1) : undefined;
+    return (variable?.kind === 'variable' && names.at(variable)) || [];
   });
-  const marksNeighbour = (use: Use): boolean => neighbours.some((other) => other === receiverOf(program, use));
-  const array = namedArray(program, root, elementBits, marksNeighbour);
-  const { strides } = array.holders[0];
-  const pointers = array.uses.filter(({ isElement }) => !isElement).map(({ node }) => node);
-  const hardwareOnly = follow(source, names, pointers).hardware !== undefined;
+  return (
+    pointers.find(
+      (pointer) =>
+        !names.isChanged(pointer) &&
+        pointersIn(program, pointer).some((held) => held.buffer === buffer && held.at === 0),
+    ) ?? storage
+  );
+}
 
-  function makeRoom({ pitch, pad }: Padding): Edit[] {
-    if (neighbours.some((other) => pointersIn(program, other).some(({ at }) => laneOf(at, 0) >= end)))
-      refuse(`other arrays follow \`${root.name}\` in \`${storage.name}\`, and would have to move`);
-    const launches = found.flatMap(({ access }) => access.path.launch ?? []);
-    return enlarge(program, storage, launches, { times: pitch + pad, over: pitch });
-  }
+function fieldArea({ names, source }: Program, { pointer: { region }, span }: Access): Area | undefined {
+  const fields = names.membersNamed(/\w+$/.exec(region?.name ?? '')?.[0] ?? '').filter(({ variable }) => variable);
+  // Among fields of one name, the struct is that which the accessing function names.
+  const [node] = source.nodesAt(span);
+  const fn = node && fields.length > 1 ? source.functionOf(node) : undefined;
+  const mentioned = fn && names.mentionedBy(fn);
+  const root = fields.find(({ scope }) => scope?.kind === 'struct' && mentioned?.has(scope.name ?? '')) ?? fields.at(0);
+  return (
+    root &&
+    region && { root, storage: root, start: region.start, end: region.start + region.bits, offsets: [], parts: [] }
+  );
+}
+
+function subjectOf(program: Program, found: readonly Found[]): Subject | undefined {
+  const { costs } = program;
+  const byBuffer = new Map<Buffer, Found[]>();
+  for (const each of found) push(byBuffer, each.access.pointer.buffer, each);
+  const [worst] = [...byBuffer.values()].sort((a, b) => costs.excess(b) - costs.excess(a));
+  if (costs.excess(worst) === 0) return undefined;
+
+  const [
+    {
+      area,
+      access: {
+        path: { launch },
+        pointer: { buffer },
+      },
+    },
+  ] = worst;
+  const { root, storage } = area;
+  const narrowest = Math.min(...worst.map(({ access }) => access.pointer.type.bits));
+  const element = elementOf(program, root, narrowest, launch);
+  const stridesIn = ({ access }: Found): number[] =>
+    subscriptBits(program, root, element.bits, access.path.launch).map((bits) => bits / element.bits);
+  const strides = stridesIn(worst[0]);
+  const memberOf = ({ id, access, area: { start, end } }: Found): Member => {
+    const extent: Extent = { start, elementBits: element.bits, elements: Math.floor((end - start) / element.bits) };
+    return { id, access, extentOf: () => extent };
+  };
+  const array = unlessRefused(() => namedArray(program, root, element, (use) => marksNeighbour(program, area, use)));
+  const isDynamic = isExtern(storage) || (storage.scope?.kind !== 'struct' && storageOf(program, buffer) !== storage);
+  const instances = [...byBuffer.values()].map(([first]) => first);
 
   function edits(remap: Remap): Edit[] {
-    const unknown = program.trace.accesses.find(
-      (access) =>
-        access.unknown !== undefined && found.some((own) => own.access.pointer.buffer === access.pointer.buffer),
-    );
-    if (unknown && neighbours.length > 0)
-      refuse(`it is not known which part of \`${storage.name}\` ${source.placeOf(unknown.span)} reaches`);
-    if (remap.kind === 'padding' && found.some(({ access }) => !Number.isFinite(access.pointer.buffer.bits)))
-      refuse('its shared memory would have to grow, and the size is set outside this text');
+    if (typeof array === 'string') refuse(array);
+    if (isDynamic) requireOneView(program, storage);
+    for (const instance of instances) requireApart(program, instance.area, instance.access.path.launch);
+    const sizes = [
+      ...lengthsOf(root.type),
+      ...lengthsOf(storage.type),
+      root.type,
+      ...area.parts.flatMap(({ offsets }) => offsets.map(({ size }) => size)),
+    ];
+    for (const size of sizes) if (size) requireNotAssumed(program, size, `the size of \`${root.name}\``);
     if (strides.some(Number.isNaN)) refuse(`the lengths of \`${root.name}\` could not be worked out`);
-    return remap.kind === 'padding'
-      ? paddingEdits(program, array, members, remap, () => makeRoom(remap))
-      : xorEdits(program, array, members, remap);
+    const merged = found.find(({ access }) => costs.isMerged(access));
+    if (merged && remap.kind !== 'padding')
+      refuse(
+        `the compiler merges the accesses on ${program.source.placeOf(merged.access.span)} into vectors, and an XOR in the index would stop that`,
+      );
+    const room = new Room(program, array, area, elementOf(program, storage, element.bits, launch).bits, isDynamic);
+    const target: Target = { program, array, room, launches: instances.map(({ access }) => access.path.launch) };
+    return remap.kind === 'padding' ? paddingEdits(target, remap) : xorEdits(target, remap);
   }
 
+  const sinks =
+    typeof array === 'string'
+      ? []
+      : array.uses.flatMap((use) => use.sinks.map((sink) => ({ ...sink, width: widthOf(array, sink) })));
   const hasRows = strides.length > 1 && !strides.some(Number.isNaN);
-  const widths = array.uses.filter(({ isElement, width }) => isElement && width > 0).map(({ width }) => width);
+  const leading = sinks.find((sink) => sink.leading)?.leading;
+  const pitches = hasRows ? strides : leading && [exactly(new Bounds(program, launch).of(leading)), 1];
+  const rows = pitches?.slice(0, -1).flatMap((pitch, i): Row[] => (pitch > 0 ? [{ pitch, step: pitches[i + 1] }] : []));
+  const isAlike = (own: readonly Found[]): boolean =>
+    stridesIn(own[0]).join() === strides.join() &&
+    own[0].access.pointer.type.bits === worst[0].access.pointer.type.bits;
   return {
     span: root.variable?.span ?? root.span,
-    members,
+    members: found.map(memberOf),
+    searched: [...byBuffer.values()].filter(isAlike).flat().map(memberOf),
+    prefersPadding: hasRows,
     search: {
-      hardwareOnly,
-      vectorBytes: Math.max(0, ...widths.filter((width) => width > 1)) * (elementBits / 8),
+      vectorBytes: Math.max(
+        ...sinks.map(({ width }) => (width > 1 ? (width * element.bits) / 8 : 0)),
+        ...found.map(({ access }) => (costs.isMerged(access) ? costs.compiled(access).bytes : 0)),
+      ),
+      rows,
       ...(hasRows && {
-        rows: strides.slice(0, -1).map((pitch, i) => ({ pitch, step: strides[i + 1] })),
-        changeable: strides.reduce((bits, stride, i) => bits | fieldOf(stride, strides[i - 1]), 0),
+        changeable: strides.reduce((bits, stride, i) => bits | bitsOfSubscript(stride, strides[i - 1]), 0),
       }),
     },
-    layoutUnder: (remap) => `${hardwareOnly ? 'byte' : 'element'} i of ${root.name} goes to ${formula(remap, 'i')}`,
-    plans: (remap) => [planOf(() => edits(remap))],
+    layoutUnder: (remap) => `element i of ${root.name} goes to ${formula(remap, 'i')}`,
+    plans: (remap) => [unlessRefused(() => edits(remap))],
   };
 }
 
-/** One subject for each array that these accesses reach through plain pointers. */
-export function arraySubjects(program: Program, ids: readonly number[]): Subject[] {
+/** One subject for each array with a conflict that these accesses reach through plain pointers, and the accesses left over. */
+export function arraySubjects(program: Program, ids: readonly number[]): { subjects: Subject[]; rest: number[] } {
   const { accesses } = program.trace;
-  const parts = new Map<Access['pointer']['buffer'], readonly Area[]>();
-  const byRoot = new Map<Declaration, { id: number; access: Access; area: Area }[]>();
-  for (const id of ids) {
-    const access = accesses[id];
-    const { buffer } = access.pointer;
-    const area = areaOf(program, access, () => {
-      const storage = parts.has(buffer) ? undefined : storageOf(program, buffer);
-      const own = ids.map((other) => accesses[other]).filter(({ pointer }) => pointer.buffer === buffer);
-      if (storage) parts.set(buffer, partsOf(program, storage, own));
-      return parts.get(buffer) ?? [];
-    });
-    if (area) byRoot.set(area.root, [...(byRoot.get(area.root) ?? []), { id, access, area }]);
+  const byBuffer = new Map<Buffer, number[]>();
+  for (const id of ids) push(byBuffer, accesses[id].pointer.buffer, id);
+  const [byRoot, rest] = [new Map<Declaration, Found[]>(), [] as number[]];
+  for (const own of byBuffer.values()) {
+    const storage = declarationOf(program, accesses[own[0]]);
+    const parts = storage
+      ? partsOf(
+          program,
+          storage,
+          own.map((id) => accesses[id]),
+        )
+      : [];
+    for (const id of own) {
+      const access = accesses[id];
+      const low = parts.length > 1 ? rangeOf(access)[0] : 0;
+      const area = access.pointer.region ? fieldArea(program, access) : parts.findLast(({ start }) => start <= low);
+      if (area) push(byRoot, area.root, { id, access, area });
+      else rest.push(id);
+    }
   }
-  return [...byRoot.values()].map((found) => subjectOf(program, found));
+  return { subjects: [...byRoot.values()].flatMap((found) => subjectOf(program, found) ?? []), rest };
 }
 
 /** For memory whose declaration is not in the text, such as that behind a parameter of a pasted function. */
 export function bareSubjects({ trace, python }: Program, ids: readonly number[]): Subject[] {
-  const buffers = new Set(ids.map((id) => trace.accesses[id].pointer.buffer));
-  return [...buffers].map((buffer) => {
-    const own = ids
-      .map((id) => ({ id, access: trace.accesses[id] }))
-      .filter(({ access }) => access.pointer.buffer === buffer);
+  const byBuffer = new Map<Buffer, Pick<Found, 'id' | 'access'>[]>();
+  for (const id of ids) push(byBuffer, trace.accesses[id].pointer.buffer, { id, access: trace.accesses[id] });
+  return [...byBuffer].map(([buffer, own]) => {
     const elementBits = Math.min(...own.map(({ access }) => access.pointer.type.bits));
     const size = Number.isFinite(buffer.bits) ? buffer.bits : Math.max(...own.map(({ access }) => rangeOf(access)[1]));
     const extent = { start: 0, elementBits, elements: Math.floor(size / elementBits) };
@@ -180,7 +183,7 @@ export function bareSubjects({ trace, python }: Program, ids: readonly number[])
       plans: () => [
         python
           ? 'it is reached through a pointer, with no layout to change'
-          : `the declaration of \`${buffer.name}\` is not in this text`,
+          : `the declaration of \`${buffer.name}\` is not in this program`,
       ],
     };
   });

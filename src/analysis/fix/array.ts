@@ -1,117 +1,144 @@
-import { laneOf } from '../../algebra/lanes.ts';
 import type { Expr } from '../../languages/cpp/syntax/ast.ts';
-import { type Node, bareType } from '../../languages/cpp/syntax/walk.ts';
+import type { Node } from '../../languages/cpp/syntax/walk.ts';
 import { ArrayType } from '../../machine/type.ts';
 import { Pointer } from '../../tensor/iterator.ts';
-import { Scalar } from '../../tensor/scalar.ts';
-import { lengthsOf } from './allocation.ts';
-import { type Use, isWholeArray, useOf } from './array-use.ts';
+import { type Element, type Shape, type Use, isWholeArray, useOf } from './array-use.ts';
+import { Bounds } from './bounds.ts';
+import { hiddenMention, requireAllRead } from './hidden.ts';
+import { exactly } from './interval.ts';
 import type { Declaration } from './names.ts';
-import type { Program } from './subject.ts';
+import { type Field, fieldOf } from './objects.ts';
+import { type Sink, sinksOf } from './pointer.ts';
+import { type Program, refuse } from './subject.ts';
+import { lengthsOf } from './type-size.ts';
+import type { Launch } from '../../machine/trace.ts';
 
-/** A name for an array from its first element on: its own, a pointer's or a parameter's. */
-export interface Holder {
+/** A name for an array from its first element on: its own, a pointer's, a shared address's or a parameter's. */
+export interface Holder extends Shape {
   readonly declaration: Declaration;
-  /** Of its subscripts, in elements of the array. */
-  readonly strides: readonly number[];
+  readonly mentions: readonly Expr[];
+}
+
+/** A use, with every place where what it gives reaches memory. */
+export interface FollowedUse extends Use {
+  readonly holder: Holder;
+  readonly sinks: readonly Sink[];
 }
 
 /** An array with all its names, and every use of those but the ones that only pass it on under another name. */
 export interface NamedArray {
+  readonly element: Element;
   readonly holders: readonly Holder[];
-  readonly uses: readonly Use[];
+  readonly uses: readonly FollowedUse[];
+  /** Where its size or its type is taken. */
+  readonly sizes: readonly Node[];
+  readonly field?: Field;
 }
 
-function constant(program: Program, node: Expr | undefined): number {
-  if (node?.kind === 'integer') return Number(node.value);
-  if (node?.kind === 'binary') {
-    const [a, b] = [constant(program, node.left), constant(program, node.right)];
-    const results: Record<string, number> = {
-      '+': a + b,
-      '-': a - b,
-      '*': a * b,
-      '/': Math.trunc(a / b),
-      '<<': a << b,
-    };
-    return Number.isNaN(a + b) ? NaN : (results[node.op] ?? NaN);
-  }
-  const declaration = node && program.names.of(node);
-  const [value] = declaration ? program.names.valuesOf(declaration) : [];
-  return value instanceof Scalar ? laneOf(value.data, 0) : typeof value === 'number' ? value : NaN;
-}
-
-export function pointersIn({ names }: Program, declaration: Declaration): Pointer[] {
-  return names.valuesOf(declaration).filter((value) => value instanceof Pointer);
+export function pointersIn({ seen }: Program, declaration: Declaration, launch?: Launch): Pointer[] {
+  return seen.valuesOf(declaration, launch).filter((value) => value instanceof Pointer);
 }
 
 /** The bits that each subscript of the name moves by. The run has no value for a field, nor at the top of a file. */
-export function subscriptBits(program: Program, declaration: Declaration, elementBits: number): number[] {
-  const [pointer] = pointersIn(program, declaration);
+export function subscriptBits(
+  program: Program,
+  declaration: Declaration,
+  elementBits: number,
+  launch?: Launch,
+): number[] {
+  const [pointer] = pointersIn(program, declaration, launch);
   if (!pointer) {
+    const bounds = new Bounds(program, launch);
     const inner = lengthsOf(declaration.type).slice(1);
-    return inner.reduceRight((bits, length) => [bits[0] * constant(program, length), ...bits], [elementBits]);
+    return inner.reduceRight(
+      (bits, length) => [bits[0] * (length ? exactly(bounds.of(length)) : NaN), ...bits],
+      [elementBits],
+    );
   }
   const bits = [pointer.type.bits];
   for (let { type } = pointer; type instanceof ArrayType; type = type.of) bits.push(type.of.bits);
   return bits;
 }
 
-export function isUnevaluated({ source }: Program, node: Node): boolean {
-  return source.ancestorsOf(node).some(({ kind }) => kind === 'decltype' || kind === 'sizeof' || kind === 'alignof');
-}
-
 /** The variable that is initialised with the use. */
 export function receiverOf({ source, names }: Program, { node }: Use): Declaration | undefined {
   const parent = source.parentOf(node);
-  return parent?.kind === 'variable' ? names.at(parent.nameSpan) : undefined;
+  return parent?.kind === 'variable' ? names.at(parent) : undefined;
 }
 
-/** The pointer or parameter that the use gives the whole array to, if it never stands for anything else. */
-function aliasOf(program: Program, use: Use, holders: readonly Holder[]): Declaration | undefined {
+/** The variable or parameter that the use gives the whole array to, if it never stands for anything else. */
+function aliasOf(program: Program, use: Use, whole: ReadonlySet<Node>, root: Declaration): Declaration | undefined {
   const { source, names } = program;
-  if (!isWholeArray(use)) return undefined;
   const parent = source.parentOf(use.node);
   const parameters = parent?.kind === 'call' ? names.parametersFor(parent, use.node) : [];
   const alias = receiverOf(program, use) ?? (parameters.length === 1 ? parameters[0] : undefined);
-  if (!alias || pointersIn(program, alias).length === 0 || bareType(alias.type).kind === 'fundamental')
-    return undefined;
-  const isChanged = alias.uses.some((name) => {
-    const above = source.parentOf(name);
-    return above?.kind === 'increment' || (above?.kind === 'assign' && above.target === name);
-  });
-  if (isChanged) return undefined;
-  if (alias.scope?.kind !== 'function' || parent?.kind !== 'call') return alias;
-  const position = parent.args.findIndex((arg) => arg === use.node);
-  const given = holders.flatMap(({ declaration, strides }) =>
-    declaration.uses
-      .map((name) => useOf(program, name, strides, NaN))
-      .filter(isWholeArray)
-      .map(({ node }) => node),
-  );
-  return names.callsOf(alias.scope).every(({ args }) => given.includes(args[position])) ? alias : undefined;
+  // A function of another file may have callers that this program does not have.
+  if (!alias || alias.span.file !== root.span.file || names.isChanged(alias)) return undefined;
+  const { scope: fn } = alias;
+  if (alias.role !== 'parameter' || fn?.kind !== 'function') return alias;
+  const [position, calls] = [fn.params.findIndex(({ name }) => name === alias.name), names.callsOf(fn)];
+  const lambda = source.parentOf(fn)?.kind === 'lambda' ? source.ancestorsOf(fn).at(1) : undefined;
+  const mentions = lambda?.kind === 'variable' ? (names.at(lambda)?.uses ?? []) : names.mentionsOf(fn.name);
+  const isOnlyCalled = mentions.every((mention) => calls.some(({ callee }) => callee === mention));
+  const isOwn = calls.every((call) => whole.has(call.args[position]) && names.targetsOf(call).length === 1);
+  return isOwn && isOnlyCalled && !hiddenMention(source, lambda?.kind === 'variable' ? lambda.name : fn.name)
+    ? alias
+    : undefined;
 }
 
-/** `leave` picks the uses that belong to another array in the same storage. */
+function measureOf({ source }: Program, name: Expr): Node | undefined {
+  return source.ancestorsOf(name).find(({ kind }) => kind === 'decltype' || kind === 'sizeof' || kind === 'alignof');
+}
+
+/**
+ * Refuses unless every use of the array, run or not, can be followed to where it reaches memory. `leave` picks the uses
+ * that belong to another array in the same storage.
+ */
 export function namedArray(
   program: Program,
   root: Declaration,
-  elementBits: number,
+  element: Element,
   leave: (use: Use) => boolean,
 ): NamedArray {
-  const holderOf = (declaration: Declaration): Holder => ({
-    declaration,
-    strides: subscriptBits(program, declaration, elementBits).map((bits) => bits / elementBits),
-  });
-  const holders = [holderOf(root)];
-  const uses: Use[] = [];
-  for (const { declaration, strides } of holders) {
-    for (const name of declaration.uses) {
-      const use = useOf(program, name, strides, elementBits);
-      if (isUnevaluated(program, name) || leave(use)) continue;
-      const alias = aliasOf(program, use, holders);
-      if (!alias) uses.push(use);
-      else if (!holders.some((holder) => holder.declaration === alias)) holders.push(holderOf(alias));
+  const { source, names } = program;
+  const field = root.scope?.kind === 'struct' ? fieldOf(program, root) : undefined;
+  const twin = root.scope ? undefined : root.uses.find((use) => !names.of(use));
+  if (twin) refuse(`\`${root.name}\` on ${source.placeOf(twin.span)} may mean another variable`);
+  const strides = subscriptBits(program, root, element.bits, element.launch).map((bits) => bits / element.bits);
+  const holders: Holder[] = [
+    { declaration: root, mentions: field?.uses ?? root.uses, strides, width: 1, isInteger: false },
+  ];
+  const sizes = [...(field?.sizes ?? []).filter((size) => names.kernelsReaching(size).length > 0)];
+  const [pending, whole] = [new Map<Use, Holder>(), new Set<Node>()];
+  for (const holder of holders) {
+    requireAllRead(program, holder.declaration);
+    for (const name of holder.mentions) {
+      const [use, measure] = [useOf(program, name, holder, element), measureOf(program, name)];
+      if (measure && use.strides.length > 0) sizes.push(measure);
+      if (measure || leave(use)) continue;
+      pending.set(use, holder);
+      if (isWholeArray(use)) whole.add(use.node);
+    }
+    // A parameter becomes a name of the array once all that it is given are known to be.
+    for (const use of [...pending.keys()].filter(isWholeArray)) {
+      const alias = aliasOf(program, use, whole, root);
+      const known = holders.find(({ declaration }) => declaration === alias);
+      if (!alias || (known && known.strides.join() !== use.strides.join())) continue;
+      pending.delete(use);
+      if (!known)
+        holders.push({
+          declaration: alias,
+          mentions: alias.uses,
+          strides: use.strides,
+          width: use.width,
+          isInteger: use.isInteger,
+        });
     }
   }
-  return { holders, uses };
+  const uses = [...pending].map(([use, holder]) => ({
+    ...use,
+    holder,
+    sinks: sinksOf(program, use.node, use, element),
+  }));
+  return { element, holders, uses, sizes, field };
 }

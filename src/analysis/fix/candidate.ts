@@ -1,26 +1,42 @@
 import { count } from '../../algebra/format.ts';
-import type { Trace } from '../../machine/trace.ts';
-import { growthInBytes, whyNotEquivalent } from './check.ts';
-import { type Tally, predict, tally } from './costs.ts';
+import { type Count, excessOf, predict } from './costs.ts';
 import type { Candidate, Edit } from './fix.ts';
 import { type Remap, swizzleType } from './remap.ts';
 import type { Found } from './search.ts';
-import { keyOf } from './source.ts';
-import type { Program, Subject } from './subject.ts';
+import type { Member, Plan, Program, Subject } from './subject.ts';
+import { type Passed, type Trial, distinct } from './trials.ts';
 
-/** Runs an edited text as the original was run. */
-export type Rerun = (edits: readonly Edit[]) => Trace;
+/** A search that asks for each edit to be run, so that the runs of many searches can be made as one. */
+export type Searching<T> = Generator<Trial, T, Passed | string>;
 
 export interface Scored {
   readonly candidate: Candidate;
   readonly excess: number;
+  readonly trial?: Trial;
+}
+
+/** Which files may be edited, and what to say of the others. */
+export type WhyLocked = (file: string) => string | undefined;
+
+/** One way to fix a subject, before any run. */
+export interface Proposal {
+  readonly moves: Trial['moves'];
+  readonly plans: () => readonly Plan[];
+  readonly predict: (member: Member) => Count;
+  readonly extraBytes: number;
+  readonly describe: (extraBytes: number) => Pick<Candidate, 'kind' | 'title' | 'description' | 'layout'>;
 }
 
 function range(from: number, bits: number): string {
   return bits === 1 ? `bit ${from}` : `bits ${from} to ${from + bits - 1}`;
 }
 
-function wording(remap: Remap, subject: Subject, extraBytes: number): Pick<Candidate, 'title' | 'description'> {
+function wording(
+  remap: Remap,
+  subject: Subject,
+  extraBytes: number,
+  isPython: boolean,
+): Pick<Candidate, 'title' | 'description'> {
   if (remap.kind === 'padding') {
     const pad = count(remap.pad, 'element');
     return {
@@ -41,63 +57,86 @@ function wording(remap: Remap, subject: Subject, extraBytes: number): Pick<Candi
   const action = `XORs ${range(base + shift, bits)} of the ${subject.search.hardwareOnly ? 'address' : 'offset'} into ${range(base, bits)}.`;
   const unit = subject.search.hardwareOnly
     ? `It acts on bytes, not elements: this is the hardware's ${16 << bits}-byte mode.`
-    : `It acts on elements, not bytes, keeps runs of ${2 ** base} whole, and needs no more memory.`;
-  return { title: swizzleType(remap.swizzle), description: `${action} ${unit}` };
-}
-
-/** A macro may use its argument twice, and several tensors may share one expression. */
-function distinct(edits: readonly Edit[]): Edit[] {
-  return [...new Map(edits.map((edit) => [`${keyOf(edit.span)} ${edit.text}`, edit])).values()];
-}
-
-interface Trial extends Tally {
-  readonly edits: readonly Edit[];
-  readonly extraBytes: number;
-}
-
-/** The costs with these edits, or why they may not be offered. */
-function attempt(program: Program, subject: Subject, edits: readonly Edit[], rerun: Rerun): Trial | string {
-  const { source, trace } = program;
-  const foreign = edits.find(({ span }) => span.file !== source.file);
-  if (foreign) return `it needs a change in another file (${source.placeOf(foreign.span)})`;
-  let now: Trace;
-  try {
-    now = rerun(edits);
-  } catch (error) {
-    if (error instanceof RangeError) return error.message;
-    throw error;
-  }
-  const why = whyNotEquivalent(program, now);
-  if (why) return why;
-  const total = ({ accesses }: Trace): number =>
-    tally(accesses.filter(({ pointer }) => pointer.buffer.space === 'shared')).excess;
-  if (total(now) >= total(trace)) return 'the edit would not lower the number of wavefronts of the whole kernel';
-  return { ...tally(subject.members.map(({ id }) => now.accesses[id])), edits, extraBytes: growthInBytes(trace, now) };
-}
-
-/** The layout with the first of its edits that passes the check, or else with why the first one does not. */
-export function candidateOf(program: Program, subject: Subject, found: Found, rerun: Rerun): Scored {
-  const { remap } = found;
-  const tried = new Set<string>();
-  let trial: Trial | undefined;
-  let whyNoEdit: string | undefined;
-  for (const plan of subject.plans(remap)) {
-    if (trial || tried.has(JSON.stringify(plan))) continue;
-    tried.add(JSON.stringify(plan));
-    const result = typeof plan === 'string' ? plan : attempt(program, subject, distinct(plan), rerun);
-    if (typeof result === 'string') whyNoEdit ??= result;
-    else trial = result;
-  }
-  const { worst, excess } = trial ?? predict(subject, remap);
-  const extraBytes = trial?.extraBytes ?? found.extraBytes;
-  const candidate: Candidate = {
-    kind: remap.kind,
-    ...wording(remap, subject, extraBytes),
-    layout: subject.layoutUnder(remap),
-    extraBytes,
-    perfect: excess === 0 && subject.members.every(({ access }) => access.unknown === undefined),
-    after: worst,
-    ...(trial ? { edits: trial.edits } : { whyNoEdit }),
+    : `It acts on elements, not bytes, ${base > 0 ? `keeps runs of ${2 ** base} whole, ` : ''}and needs no more memory.`;
+  return {
+    title: isPython ? `make_swizzle(${bits}, ${base}, ${shift})` : swizzleType(remap.swizzle),
+    description: `${action} ${unit}`,
   };
-  return { candidate, excess };
+}
+
+export function proposalOf({ costs, python }: Program, subject: Subject, { remap, extraBytes }: Found): Proposal {
+  return {
+    moves: 'elements',
+    plans: () => subject.plans(remap),
+    predict: (member) => predict(costs, subject, member, remap),
+    extraBytes,
+    describe: (bytes) => ({
+      kind: remap.kind,
+      ...wording(remap, subject, bytes, python !== undefined),
+      layout: subject.layoutUnder(remap),
+    }),
+  };
+}
+
+/** An access whose addresses are not known may be to any element, and could not be checked. */
+function whyUnknown({ source, trace }: Program, { members }: Subject): string | undefined {
+  const buffers = new Set(members.map(({ access }) => access.pointer.buffer));
+  const regions = new Set(members.map(({ access }) => access.pointer.region?.name));
+  const isOurs = ({ pointer }: { pointer?: Partial<Member['access']['pointer']> }): boolean =>
+    pointer?.buffer !== undefined &&
+    buffers.has(pointer.buffer) &&
+    (!pointer.region || regions.has(undefined) || regions.has(pointer.region.name));
+  const lost = trace.accesses.find((access) => access.unknown && isOurs(access)) ?? trace.gaps.find(isOurs);
+  return (
+    lost && `the addresses on ${source.placeOf(lost.span)} are not known, so no edit of this memory could be checked`
+  );
+}
+
+/** The proposal with the first of its edits that passes the checks, or else with why the first one does not. */
+export function* candidateOf(
+  program: Program,
+  subject: Subject,
+  proposal: Proposal,
+  whyLocked: WhyLocked,
+): Searching<Scored> {
+  const { members } = subject;
+  const locked = (edits: readonly Edit[]): string | undefined =>
+    edits.map(({ span }) => whyLocked(span.file)).find(Boolean);
+  const scored = (counts: readonly Count[], extraBytes: number, more: Partial<Candidate>): Scored => {
+    const excess = excessOf(counts);
+    const perfect = excess === 0 && members.every(({ access }) => !access.unknown);
+    return {
+      candidate: {
+        ...proposal.describe(extraBytes),
+        extraBytes,
+        perfect,
+        after: counts.map(({ worst }) => worst),
+        ...more,
+      },
+      excess,
+    };
+  };
+  const unknown = whyUnknown(program, subject);
+  const tried = new Set<string>();
+  let whyNoEdit = unknown;
+  for (const plan of unknown ? [] : proposal.plans()) {
+    if (tried.has(JSON.stringify(plan))) continue;
+    tried.add(JSON.stringify(plan));
+    const trial =
+      typeof plan === 'string' ? plan : (locked(plan) ?? { edits: distinct(plan), members, moves: proposal.moves });
+    const result = typeof trial === 'string' ? trial : yield trial;
+    if (typeof result === 'string' || typeof trial === 'string') {
+      whyNoEdit ??= typeof result === 'string' ? result : undefined;
+      continue;
+    }
+    const { extraBytes, occupancy, confirmation } = result;
+    const counts = members.map((member, i) => result.counts[i] ?? proposal.predict(member));
+    if (excessOf(counts) < program.costs.excess(members))
+      return {
+        ...scored(counts, extraBytes, { edits: trial.edits, confirmation, ...(occupancy && { occupancy }) }),
+        trial,
+      };
+    whyNoEdit ??= 'the edit would not lower the number of wavefronts';
+  }
+  return scored(members.map(proposal.predict), proposal.extraBytes, { whyNoEdit });
 }

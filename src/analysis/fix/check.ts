@@ -1,11 +1,8 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import { DEFAULT_SHARED_BYTES, mostSharedBytes } from '../../atoms/capability.ts';
-import type { Access, Instruction, Launch, Trace } from '../../machine/trace.ts';
+import type { Access, Instruction, Trace } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
-import { Pointer, baseIterator } from '../../tensor/iterator.ts';
-import { Tensor } from '../../tensor/tensor.ts';
 import type { Program } from './subject.ts';
-import { type Event, type Timeline, forEachThread, reads, timelines, writes } from './timeline.ts';
+import { type Event, type Timeline, forEachThread, forEachUnit, reads, timelines, writes } from './timeline.ts';
 
 function isMisplaced({ bytes, pointer }: Access, { at, region }: Instruction, thread: number): boolean {
   const { start, bits } = region ?? { start: 0, bits: pointer.buffer.bits };
@@ -13,12 +10,15 @@ function isMisplaced({ bytes, pointer }: Access, { at, region }: Instruction, th
   return bit < start || bit + 8 * bytes > Math.min(start + bits, pointer.buffer.bits);
 }
 
-/** Why the new access is not the old one at other addresses of shared memory. */
-function difference(old: Access, now: Access): string | undefined {
+function otherKind(old: Access, now: Access): string | undefined {
   if (old.op !== now.op || old.bytes !== now.bytes || old.pointer.buffer.space !== now.pointer.buffer.space)
-    return `would become ${now.op} of ${now.bytes} bytes, from ${old.op} of ${old.bytes}`;
+    return `would move ${now.bytes} bytes at a time, where it now moves ${old.bytes}`;
   if (old.instructions.length !== now.instructions.length) return 'would run another number of times';
-  if (now.unknown !== undefined && old.unknown === undefined) return `could no longer be followed: ${now.unknown}`;
+  return now.unknown && !old.unknown ? 'could no longer be followed' : undefined;
+}
+
+/** Why the new access is not the old one at other addresses of shared memory. */
+function otherPlaces(old: Access, now: Access): string | undefined {
   let found: string | undefined;
   for (const [i, before] of old.instructions.entries()) {
     const after = now.instructions[i];
@@ -83,87 +83,65 @@ function keepsWriters({ events, unit }: Timeline, now: Trace): boolean {
   });
 }
 
-/** The shared buffers of known size, by launch. */
-function sharedBuffers(trace: Trace): Map<Launch | undefined, Set<Buffer>> {
-  const found = new Map<Launch | undefined, Set<Buffer>>();
-  const held = trace.bindings.map(({ path, samples: [{ value }] }) => ({
-    path,
-    pointer: value instanceof Tensor ? baseIterator(value.iterator) : value,
-  }));
-  for (const { path, pointer } of [...trace.accesses, ...held]) {
-    if (pointer instanceof Pointer && pointer.buffer.space === 'shared' && Number.isFinite(pointer.buffer.bits))
-      found.set(path.launch, (found.get(path.launch) ?? new Set()).add(pointer.buffer));
-  }
-  return found;
+/** Why the threads together no longer reach the same addresses between the same barriers. */
+function otherElements(old: Access, now: Access): string | undefined {
+  const placesOf = (access: Access): Set<string> => {
+    const places = new Set<string>();
+    for (const instruction of access.instructions)
+      forEachUnit({ access, instruction }, 8 * access.bytes, (index) => places.add(`${instruction.interval} ${index}`));
+    return places;
+  };
+  const [before, after] = [placesOf(old), placesOf(now)];
+  return before.size === after.size && [...before].every((place) => after.has(place))
+    ? undefined
+    : 'would reach other elements';
 }
 
-function bytesOf(buffers: Iterable<Buffer> = []): number {
-  return [...buffers].reduce((sum, { bits }) => sum + bits / 8, 0);
-}
-
-/** For each launch, the bytes of shared memory before and after. */
-function sharedBytes(old: Trace, now: Trace): (readonly [number, number])[] {
-  const [before, after] = [sharedBuffers(old), sharedBuffers(now)];
-  return old.launches.map((launch, i) => [bytesOf(before.get(launch)), bytesOf(after.get(now.launches[i]))]);
-}
-
-export function growthInBytes(old: Trace, now: Trace): number {
-  return Math.max(0, ...sharedBytes(old, now).map(([before, after]) => after - before));
-}
-
-function whyTooLarge({ source, trace, python }: Program, now: Trace): string | undefined {
-  // The DSL's shared memory is all dynamic, and its launch asks for as much as it needs.
-  const asksForMore = python !== undefined || source.text.includes('cudaFuncAttributeMaxDynamicSharedMemorySize');
-  for (const [before, after] of sharedBytes(trace, now)) {
-    const mayExceed = before > DEFAULT_SHARED_BYTES || asksForMore;
-    const limit = mayExceed ? (mostSharedBytes(source.arch) ?? DEFAULT_SHARED_BYTES) : DEFAULT_SHARED_BYTES;
-    if (after > before && after > limit)
-      return `the block would need ${after} bytes of shared memory, and may have ${limit}`;
-  }
-  const isStatic = (buffer: Buffer): boolean =>
-    !python &&
-    !source.all('variable').some(({ name, specifiers }) => name === buffer.name && specifiers.includes('extern'));
-  const largest = (run: Trace): number =>
-    Math.max(0, ...[...sharedBuffers(run).values()].map((buffers) => bytesOf([...buffers].filter(isStatic))));
-  return largest(now) > Math.max(DEFAULT_SHARED_BYTES, largest(trace))
-    ? `static shared memory would pass its limit of ${DEFAULT_SHARED_BYTES} bytes`
-    : undefined;
-}
-
+/** The line numbers of the edited text are not the user's, and its messages are about code that they did not write. */
 function newProblem(old: Trace, now: Trace): string | undefined {
-  for (const severity of ['error', 'warning'] as const) {
-    const [before, after] = [old, now].map(({ diagnostics }) => diagnostics.filter((d) => d.severity === severity));
-    if (after.length <= before.length) continue;
-    const added = after.find(({ message }) => !before.some((d) => d.message === message)) ?? after[0];
-    return `with it the code has a new ${severity}: ${added.message}`;
-  }
-  return undefined;
+  const count = ({ diagnostics }: Trace, wanted: string): number =>
+    diagnostics.filter(({ severity }) => severity === wanted).length;
+  if (count(now, 'error') > count(old, 'error')) return 'the program would no longer compile or run with it';
+  return count(now, 'warning') > count(old, 'warning') ? 'the program would have a new warning with it' : undefined;
 }
 
-/** Why the run of an edited text does not show that it computes what the old one did; undefined if it does. */
-export function whyNotEquivalent(program: Program, now: Trace): string | undefined {
-  const { source, trace } = program;
-  const problem = newProblem(trace, now);
+/**
+ * Why the run of an edited text does not show that it computes what the old one did; undefined if it does. An edit
+ * either moves elements within shared memory, or hands the same work to other threads.
+ */
+export function whyNotEquivalent(
+  { source }: Program,
+  old: Trace,
+  now: Trace,
+  moves: 'elements' | 'threads',
+): string | undefined {
+  const problem = newProblem(old, now);
   if (problem) return problem;
   const about = ({ span }: Access, what: string): string => `the access on ${source.placeOf(span)} ${what}`;
   const partners = new Map<Buffer, Buffer>();
-  for (const [id, access] of trace.accesses.entries()) {
-    const other: Access | undefined = now.accesses[id];
-    const found = other ? difference(access, other) : 'would no longer be seen';
-    if (found || !other) return about(access, found ?? '');
+  for (const [id, access] of old.accesses.entries()) {
+    const other = now.accesses.at(id);
+    if (!other) return about(access, 'would no longer be made');
+    const found = otherKind(access, other) ?? (moves === 'elements' ? otherPlaces : otherElements)(access, other);
+    if (found) return about(access, found);
     const partner = partners.get(access.pointer.buffer) ?? other.pointer.buffer;
     if (partner !== other.pointer.buffer) return about(access, 'would go to another buffer');
     partners.set(access.pointer.buffer, partner);
   }
-  if (now.accesses.length > trace.accesses.length || now.gaps.length > trace.gaps.length)
+  if (
+    now.accesses.length > old.accesses.length ||
+    now.gaps.length > old.gaps.length ||
+    now.unfollowed.length > old.unfollowed.length
+  )
     return 'with it the code makes more accesses than before';
+  if (moves === 'threads') return undefined;
   // Memory may be used again for something else, under another layout. That is safe only across a barrier of the
   // whole block, and the trace does not tell those from a warp's.
-  const mayReuse = !source.tokens.some(({ text }) => text === '__syncwarp' || text === 'sync_warp');
-  for (const timeline of timelines(trace.accesses).values()) {
+  const mayReuse = (): boolean => ![...source.texts.values()].some((text) => /__syncwarp|sync_warp/.test(text));
+  for (const timeline of timelines(old.accesses).values()) {
     const mismatch = firstMismatch(timeline, now, false);
-    if (mismatch && !(mayReuse && keepsWriters(timeline, now) && !firstMismatch(timeline, now, true)))
+    if (mismatch && !(mayReuse() && keepsWriters(timeline, now) && !firstMismatch(timeline, now, true)))
       return about(mismatch.access, 'would no longer meet the same elements as the others');
   }
-  return whyTooLarge(program, now);
+  return undefined;
 }

@@ -58,15 +58,27 @@ export function applyEdits(text: string, edits: readonly Edit[]): string {
   return result + text.slice(done);
 }
 
-/** The program after edits of one file: its main text, or one of `options.files`. */
+/** The edits by the file that they are in. */
+export function byFile(edits: readonly Edit[]): Map<string, Edit[]> {
+  const files = new Map<string, Edit[]>();
+  for (const edit of edits) {
+    const own = files.get(edit.span.file);
+    if (own) own.push(edit);
+    else files.set(edit.span.file, [edit]);
+  }
+  return files;
+}
+
+/** The program after edits of its main text, and of any of `options.files`. */
 export function afterEdits<Options extends RunOptions>(
   text: string,
   given: Options,
   edits: readonly Edit[],
 ): { readonly text: string; readonly options: Options } {
-  const options = { ...given, ...optionsAfter(given, edits) };
-  const { files = {} } = given;
-  const file = edits.at(0)?.span.file ?? '';
-  if (!Object.hasOwn(files, file)) return { text: applyEdits(text, edits), options };
-  return { text, options: { ...options, files: { ...files, [file]: applyEdits(files[file], edits) } } };
+  const isOther = (file: string): boolean => Object.hasOwn(given.files ?? {}, file);
+  const own = edits.filter(({ span }) => !isOther(span.file));
+  const others = [...byFile(edits)].filter(([file]) => isOther(file));
+  const edited = Object.fromEntries(others.map(([file, its]) => [file, applyEdits(given.files?.[file] ?? '', its)]));
+  const files = others.length > 0 ? { files: { ...given.files, ...edited } } : {};
+  return { text: applyEdits(text, own), options: { ...given, ...optionsAfter(given, own), ...files } };
 }

@@ -7,7 +7,7 @@ export interface Edit {
 }
 
 export interface Candidate {
-  readonly kind: 'swizzle' | 'padding' | 'xor';
+  readonly kind: 'swizzle' | 'padding' | 'xor' | 'threads';
   /** Such as `Swizzle<3,3,3>` or `Pad each row by 8 elements`. */
   readonly title: string;
   /** What it does, including whether a swizzle acts on elements or on bytes. */
@@ -22,6 +22,10 @@ export interface Candidate {
   /** Absent where no safe edit exists; `whyNoEdit` then says why. */
   readonly edits?: readonly Edit[];
   readonly whyNoEdit?: string;
+  /** For an edit: what was run to confirm it, as a sentence. */
+  readonly confirmation?: string;
+  /** Set if the memory that it adds leaves room for fewer blocks on an SM. */
+  readonly occupancy?: { readonly before: number; readonly after: number };
 }
 
 /** The accesses that one source expression lays out, at least one of which has a conflict, and the ways to fix them. */
@@ -36,4 +40,11 @@ export interface FixGroup {
   readonly candidates: readonly Candidate[];
   /** Such as that no candidate is perfect, or why there is none. */
   readonly notes: readonly string[];
+}
+
+export function occupancyNote({ occupancy }: Candidate): string | undefined {
+  return (
+    occupancy &&
+    `It costs occupancy: an SM then has room for ${occupancy.after} of these blocks, where it had room for ${occupancy.before}.`
+  );
 }

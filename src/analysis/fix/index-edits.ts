@@ -2,47 +2,59 @@ import { isPowerOfTwo } from '../../algebra/bits.ts';
 import { type Node, walk } from '../../languages/cpp/syntax/walk.ts';
 import type { Slot, Use } from './array-use.ts';
 import type { NamedArray } from './array.ts';
+import { Bounds } from './bounds.ts';
 import { insertAfter, insertBefore, replace } from './edits.ts';
 import type { Edit } from './fix.ts';
+import { definitionAbove, freshName, globalName, statementAfter } from './insertions.ts';
+import { exactly } from './interval.ts';
 import type { Names } from './names.ts';
-import { type Remap, type XorTerm, changedBits, formula, termText, xorTerms } from './remap.ts';
+import { type Remap, type XorTerm, changedBits, xorTerms } from './remap.ts';
+import { isLiteral } from './sizes.ts';
 import { type Source, calleeName, isZero } from './source.ts';
 import { type Program, refuse, requireWritten } from './subject.ts';
 
 /** The function that maps a flat index, so that each use evaluates its index once. */
 export interface IndexFunction {
   readonly name: string;
-  /** Empty if a fragment has nowhere to define it. The formula is then written out at each use. */
-  readonly definition: readonly Edit[];
+  readonly definition: Edit;
 }
 
-/** Whether the line is neither blank nor part of a directive. */
-function belongsToNext(source: Source, line: number): boolean {
-  const continues = line > 1 && /\\\s*$/.test(source.lineText(line - 1));
-  return /^\s*[^#\s]/.test(source.lineText(line)) && !continues;
+/** Whether the uses can all see what is declared right after the array. */
+export function areBesideRoot({ source }: Program, { holders }: NamedArray, uses: readonly Use[]): boolean {
+  const { variable, scope } = holders[0].declaration;
+  const innermost = (node: Node): Node | undefined => source.ancestorsOf(node).find(({ kind }) => kind === 'function');
+  return (
+    variable !== undefined &&
+    scope?.kind !== 'struct' &&
+    uses.every(({ node }) => innermost(node) === innermost(variable))
+  );
 }
 
-export function indexFunction({ source }: Program, { holders, uses }: NamedArray, remap: Remap): IndexFunction {
-  let name = `${holders[0].declaration.name}_index`;
-  while (source.tokens.some(({ text }) => text === name)) name += '_';
-  const tops = uses
-    .map(({ node }) => source.ancestorsOf(node).at(-1) ?? node)
-    .filter(({ span }) => span.file === source.file);
-  const top = source.body.find((statement) => tops.includes(statement));
-  const inFunctions = uses.every(({ node }) => source.ancestorsOf(node).some(({ kind }) => kind === 'function'));
-  if (!top || !inFunctions) return { name, definition: [] };
-  // Above the comments and the attributes that belong to the definition, but below any directive.
-  const previous = source.body.findLast(({ span }, i) => span.file === source.file && i < source.body.indexOf(top));
-  const isInComment = (line: number): boolean => {
-    const before = source.text.split(/\r\n?|\n/, line - 1).join('\n');
-    return before.lastIndexOf('/*') > before.lastIndexOf('*/');
+/** A lambda after the array, where `body` may name the kernel's constants. For uses in other functions, a function. */
+export function indexFunction(program: Program, array: NamedArray, uses: readonly Use[], body: string): IndexFunction {
+  const { source } = program;
+  const { name: root, variable } = array.holders[0].declaration;
+  if (variable && areBesideRoot(program, array, uses)) {
+    const scope =
+      source.parentOf(variable)?.kind === 'group' ? source.ancestorsOf(variable).at(1) : source.parentOf(variable);
+    const isTaken = !scope || source.textOf(scope.span).includes(`${root}_index`);
+    const name = isTaken ? freshName(source, `${root}_index`) : `${root}_index`;
+    requireWritten(source, array.holders[0].declaration.span, root, 'the declaration');
+    return {
+      name,
+      definition: statementAfter(source, variable, `auto ${name} = [&](unsigned i) { return ${body}; };`),
+    };
+  }
+  const name = globalName(program, variable ?? uses[0].node, `${root}_index`);
+  const text = `__device__ constexpr unsigned ${name}(unsigned i) { return ${body}; }`;
+  return {
+    name,
+    definition: definitionAbove(
+      source,
+      uses.map(({ node }) => node),
+      [text],
+    ),
   };
-  let { line } = top.span;
-  while (line - 1 > (previous?.span.endLine ?? 0) && (isInComment(line - 1) || belongsToNext(source, line - 1))) line--;
-  const sharesLine = previous?.span.endLine === top.span.line;
-  const text = `__device__ constexpr int ${name}(int i) { return ${formula(remap, 'i')}; }`;
-  const place = sharesLine ? top.span : { ...top.span, line, column: 1 };
-  return { name, definition: [insertBefore(place, text + (sharesLine ? ' ' : source.newline.repeat(2)))] };
 }
 
 function operandOf(source: Source, { parts, span }: Slot): string {
@@ -81,56 +93,104 @@ function requireTyped(source: Source, { name, node }: Use, slot: Slot): void {
   if (slot.hidden) refuse(`the index on ${source.placeOf(node.span)} comes from a macro, or is not written out`);
 }
 
-/** Sends the one index of a use, which counts `stride` elements at a time, through the map. */
-export function flatEdits(program: Program, array: NamedArray, use: Use, remap: Remap, fn: IndexFunction): Edit[] {
+/** An index in bytes, `i * sizeof(half)`, as the index `i` in elements. */
+function inElements(program: Program, slot: Slot): Slot {
+  const [product] = slot.parts;
+  if (slot.parts.length > 1 || product.kind !== 'binary' || product.op !== '*' || slot.stride >= 1) return slot;
+  const isSize = product.right.kind === 'sizeof' || isLiteral(program, product.right);
+  if (!isSize || exactly(new Bounds(program, undefined).of(product.right)) * slot.stride !== 1) return slot;
+  const tokens = program.source.tokensIn(slot.span);
+  const last = tokens.findLastIndex(({ text }) => text === '*') - 1;
+  const isTyped = last >= 0 && program.source.textOf(slot.span).endsWith(program.source.textOf(product.right.span));
+  if (!isTyped) return slot;
+  const { endLine, endColumn } = tokens[last];
+  return { ...slot, parts: [product.left], span: { ...slot.span, endLine, endColumn }, stride: 1 };
+}
+
+/** Whether the text is one pair of parentheses with what they hold. */
+function isParenthesised(source: Source, { span }: Slot): boolean {
+  let depth = 0;
+  const tokens = source.tokensIn(span);
+  return (
+    tokens.length > 2 &&
+    tokens.findIndex(({ text }) => (depth += Number(text === '(') - Number(text === ')')) === 0) ===
+      tokens.length - 1 &&
+    tokens[0].text === '('
+  );
+}
+
+/** Sends the one index of a use through the function, which keeps runs of `run` elements whole. */
+export function flatEdits(program: Program, use: Use, run: number, { name }: IndexFunction): Edit[] {
   const { source } = program;
-  const [slot] = use.slots;
-  if (!slot || slot.parts.every(isZero)) return [];
-  requireTyped(source, use, slot);
+  requireTyped(source, use, use.slots[0]);
+  const slot = inElements(program, use.slots[0]);
   const { span, stride } = slot;
-  const run = remap.kind === 'padding' ? remap.pad | remap.pitch : changedBits(remap);
-  if (!(stride >= 1 && isPowerOfTwo(stride) && run % stride === 0))
+  if (!(stride >= 1 ? isPowerOfTwo(stride) && run % stride === 0 : Number.isInteger(1 / stride) && use.isInteger))
     refuse(`${source.placeOf(span)} indexes the array in other units than its elements`);
-  const operand = operandOf(source, slot);
-  if (fn.definition.length === 0) {
-    requireRepeatable(program, array, use);
-    const mapped = `(${formula(remap, stride === 1 ? operand : `(${stride} * ${operand})`)})`;
-    return [replace(span, stride === 1 ? mapped : `${mapped} / ${stride}`)];
-  }
-  if (stride === 1) return [insertBefore(span, `${fn.name}(`), insertAfter(span, ')')];
-  const [open, close] = operand === source.textOf(span) ? ['', ''] : ['(', ')'];
-  return [insertBefore(span, `${fn.name}(${stride} * ${open}`), insertAfter(span, `${close}) / ${stride}`)];
+  if (stride === 1)
+    return isParenthesised(source, slot)
+      ? [insertBefore(span, name)]
+      : [insertBefore(span, `${name}(`), insertAfter(span, ')')];
+  const [open, close] =
+    operandOf(source, slot) === source.textOf(span) || isParenthesised(source, slot) ? ['', ''] : ['(', ')'];
+  return stride > 1
+    ? [insertBefore(span, `${name}(${stride} * ${open}`), insertAfter(span, `${close}) / ${stride}`)]
+    : [insertBefore(span, `${name}(${open}`), insertAfter(span, `${close} / ${1 / stride}) * ${1 / stride}`)];
 }
 
 /** The bits of an offset that a subscript gives as they are. `above` is the stride of the subscript before it. */
-export function fieldOf(stride: number, above = 2 ** 30): number {
+export function bitsOfSubscript(stride: number, above = 2 ** 30): number {
   return stride >= 1 && isPowerOfTwo(stride) ? ((above & -above) - 1) & -stride : 0;
 }
 
+/** How the XOR of one use is written. */
+export interface XorStyle {
+  /** Whether each subscript is known to stay within its length. If not, the bits are read from the whole offset. */
+  readonly isInRange: boolean;
+  /** Where the XOR keeps elements inside their rows only at some sizes: the condition for those. */
+  readonly guard?: string;
+}
+
 /** `(offset >> shift) & mask` in units of `stride`, from one subscript if that has all the bits that are read. */
-function termFrom(source: Source, slots: readonly Slot[], { shift, mask }: XorTerm, stride: number): string {
-  const read = mask * 2 ** shift;
-  const own = slots.find((slot, i) => (read & ~fieldOf(slot.stride, slots[i - 1]?.stride)) === 0);
-  const term = { shift: shift + Math.log2(stride / (own?.stride ?? 1)), mask: mask / stride };
-  if (own) return termText(operandOf(source, own), term);
-  const products = slots.map((slot) => operandOf(source, slot) + (slot.stride === 1 ? '' : ` * ${slot.stride}`));
-  return termText(`(${products.join(' + ')})`, term);
+function termFrom(
+  source: Source,
+  slots: readonly Slot[],
+  term: XorTerm,
+  stride: number,
+  { isInRange, guard }: XorStyle,
+): string {
+  const read = term.mask * 2 ** term.shift;
+  const own = slots.find((slot, i) => isInRange && (read & ~bitsOfSubscript(slot.stride, slots[i - 1]?.stride)) === 0);
+  const [shift, mask] = [term.shift + Math.log2(stride / (own?.stride ?? 1)), term.mask / stride];
+  const products = slots
+    .filter(({ parts }) => !parts.every(isZero))
+    .map((slot) => operandOf(source, slot) + (slot.stride === 1 ? '' : ` * ${slot.stride}`));
+  const value = own
+    ? operandOf(source, own)
+    : products.length === 1 && !products[0].includes(' * ')
+      ? products[0]
+      : `(${products.join(' + ')})`;
+  const shifted = shift === 0 ? value : `(${value} ${shift > 0 ? '>>' : '<<'} ${Math.abs(shift)})`;
+  return `(${shifted} & ${guard ? `(${guard} ? ${mask} : 0)` : mask})`;
 }
 
 /** XORs each subscript with its share of the changed bits. */
-export function subscriptEdits(program: Program, array: NamedArray, use: Use, remap: Remap): Edit[] {
+export function subscriptEdits(program: Program, array: NamedArray, use: Use, remap: Remap, style: XorStyle): Edit[] {
   const { source } = program;
   const { slots } = use;
-  const fields = slots.map(({ stride }, i) => fieldOf(stride, slots[i - 1]?.stride));
+  const place = source.placeOf(use.node.span);
+  const fields = slots.map(({ stride }, i) => bitsOfSubscript(stride, slots[i - 1]?.stride));
   const descends = slots.every(({ stride }, i) => i === 0 || stride < slots[i - 1].stride);
   if (!descends || (changedBits(remap) & ~fields.reduce((a, b) => a | b, 0)) !== 0)
-    refuse(`${source.placeOf(use.node.span)} takes a pointer to part of the array and indexes from there`);
+    refuse(`${place} takes a pointer to part of the array and indexes from there`);
+  if (!style.isInRange && (style.guard || (changedBits(remap) & ~fields[fields.length - 1]) !== 0))
+    refuse(`the subscripts on ${place} may run past the end of a row`);
   requireRepeatable(program, array, use);
   for (const slot of slots) requireTyped(source, use, slot);
   return slots.flatMap((slot, i) => {
     const terms = xorTerms(remap)
       .filter(({ mask }) => (mask & fields[i]) !== 0)
-      .map(({ shift, mask }) => termFrom(source, slots, { shift, mask: mask & fields[i] }, slot.stride));
+      .map(({ shift, mask }) => termFrom(source, slots, { shift, mask: mask & fields[i] }, slot.stride, style));
     const text = [...(slot.parts.every(isZero) ? [] : [operandOf(source, slot)]), ...terms].join(' ^ ');
     const parent = source.parentOf(slot.parts[0]);
     return terms.length === 0 ? [] : [replace(slot.span, parent?.kind === 'index' ? text : `(${text})`)];

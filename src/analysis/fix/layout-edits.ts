@@ -4,11 +4,13 @@ import type { Swizzle } from '../../algebra/swizzle.ts';
 import { isTuple, leaves, mapLeaves } from '../../algebra/tree.ts';
 import { type Node, bareType } from '../../languages/cpp/syntax/walk.ts';
 import { encloses } from '../../machine/span.ts';
-import { requireNotAssumed, requireSettled } from './allocation.ts';
+import type { Origin } from '../../machine/trace.ts';
 import { insertAfter, insertBefore, replace } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { type Level, nodeOf, siteOf, swizzleOrigin, trailOf } from './layout-site.ts';
+import { definitionAbove, globalName, statementAfter } from './insertions.ts';
 import { type Padding, swizzleType } from './remap.ts';
+import { isTyped, parametersOf, requireAllInstances, requireNotAssumed } from './sizes.ts';
 import { type Source, calleeName, startsBefore } from './source.ts';
 import { type Program, refuse } from './subject.ts';
 import type { Root } from './tensor-roots.ts';
@@ -33,38 +35,97 @@ function idleSwizzle(source: Source, layout: Node): Node | undefined {
     : undefined;
 }
 
-function setSwizzle(source: Source, node: Node, { bits, base, shift }: Swizzle): Edit[] {
-  const text = source.textOf(node.span);
-  const numbers = [bits, base, shift].join(/,\s/.test(text) ? ', ' : ',');
-  return [replace(node.span, `${text.slice(0, text.indexOf('Swizzle'))}Swizzle<${numbers}>`)];
+/** Changes the arguments that differ. One that is computed may be right for other instances, and is left alone. */
+function setSwizzle(program: Program, node: Node, root: Root, swizzle: Swizzle, old?: Swizzle): Edit[] {
+  const { source } = program;
+  const args = (node.kind === 'name' && node.args) || [];
+  const edits = (['bits', 'base', 'shift'] as const).flatMap((field, i) => {
+    const arg = args.at(i);
+    if (old?.[field] === swizzle[field] || (swizzle.bits === 0 && i > 0)) return [];
+    if (arg && !isTyped(source, arg)) refuse(`the swizzle on ${source.placeOf(node.span)} is computed`);
+    return arg
+      ? replace(arg.span, String(swizzle[field]))
+      : insertAfter(args[args.length - 1].span, `, ${swizzle[field]}`);
+  });
+  const run = swizzle.bits > 0 ? 2 ** (swizzle.bits + swizzle.base) : 1;
+  const call = nodeOf(program, root.origin);
+  const isGeneric = isGenericFrom(program, root, trailOf(program, root).at(-1)?.origin ?? root.origin);
+  if (!isGeneric || (old && old.bits > 0 && run <= 2 ** (old.bits + old.base))) return edits;
+  const holder = source.parentOf(call);
+  if (holder?.kind !== 'variable')
+    refuse(`the size of the tensor on ${source.placeOf(call.span)} may be another in other instances`);
+  const size = `decltype(${prefixAt(source, call)}cosize(${holder.name}.layout()))::value`;
+  return [
+    ...edits,
+    statementAfter(
+      source,
+      holder,
+      `static_assert(${size} % ${run} == 0, "the swizzle moves elements within runs of ${run}");`,
+    ),
+  ];
+}
+
+/** A function that swizzles a layout only at the sizes at which that keeps it inside its memory. */
+function guardedSwizzle(
+  program: Program,
+  site: Node,
+  swizzle: Swizzle,
+  inner: string | undefined,
+): { name: string; definition: Edit } {
+  const { bits, base } = swizzle;
+  const { source } = program;
+  const holder = source.ancestorsOf(site).find((node) => node.kind === 'variable' || node.kind === 'alias');
+  const name = globalName(program, site, `${holder?.name ?? 'layout'}_swizzled`);
+  const cute = prefixAt(source, source.ancestorsOf(site).at(-1) ?? site);
+  const plain = inner ? `${cute}${inner}(layout)` : 'layout';
+  const lines = [
+    '// A swizzle needs a size that is a power of two. A layout of any other size stays as it is.',
+    'template <class L>',
+    `__host__ __device__ constexpr auto ${name}(L layout) {`,
+    `  constexpr int size = ${cute}cosize_v<L>;`,
+    `  if constexpr (size >= ${2 ** (bits + base)} && (size & (size - 1)) == 0) return ${cute}composition(${cute}${swizzleType(swizzle)}{}, ${plain});`,
+    '  else return layout;',
+    '}',
+  ];
+  return { name, definition: definitionAbove(source, [site], lines) };
 }
 
 /** Puts the swizzle on what `first` to `last` give: a layout, its type, or the arguments of `make_layout`. */
 function wrap(
-  source: Source,
+  program: Program,
   [first, last]: readonly [Node, Node],
   swizzle: Swizzle,
-  form: { isType?: boolean; inner?: string },
+  form: { isType?: boolean; inner?: string; isGeneric: boolean },
 ): Edit[] {
-  const cute = prefixAt(source, first);
-  const [open, close] = form.inner ? [`${cute}${form.inner}(`, ')'] : ['', ''];
-  const call = `${cute}composition(${cute}${swizzleType(swizzle)}{}, ${open}`;
-  return form.isType
+  const cute = prefixAt(program.source, first);
+  const isUnswizzled = form.inner === 'get_nonswizzle_portion';
+  const guarded = form.isGeneric
+    ? guardedSwizzle(program, first, swizzle, isUnswizzled ? form.inner : undefined)
+    : undefined;
+  const [open, close] = form.inner && !(guarded && isUnswizzled) ? [`${cute}${form.inner}(`, ')'] : ['', ''];
+  const call = (guarded ? `${guarded.name}(` : `${cute}composition(${cute}${swizzleType(swizzle)}{}, `) + open;
+  const edits = form.isType
     ? [insertBefore(first.span, `decltype(${call}`), insertAfter(last.span, `{}${close}))`)]
     : [insertBefore(first.span, call), insertAfter(last.span, `${close})`)];
+  return guarded ? [guarded.definition, ...edits] : edits;
+}
+
+/** Whether the sizes of a layout, from the link at `from` inwards, rest on a macro or a template parameter. */
+function isGenericFrom(program: Program, root: Root, from: Origin): boolean {
+  const origins = [root.origin, ...trailOf(program, root).map(({ origin }) => origin)];
+  const nodes = origins.slice(origins.indexOf(from)).flatMap(({ span }) => program.source.nodesAt(span).slice(0, 1));
+  const sized = nodes.flatMap((node) =>
+    node.kind === 'call' && calleeName(node) === 'make_tensor' ? node.args.slice(1) : [node],
+  );
+  return sized.some((node) => parametersOf(program, node).length > 0);
 }
 
 /** `Layout a = …` deduces a plain layout, and so cannot hold a swizzled one. */
 function deducedAsAuto({ source, names }: Program, site: Node): Edit[] {
-  const holders = source
-    .ancestorsOf(site)
-    .flatMap((node) => (node.kind === 'variable' || node.kind === 'alias' ? [node] : []));
-  return source.all('variable').flatMap((variable) => {
-    const type = bareType(variable.type);
-    const init = variable.init?.args[0];
-    if (type.kind !== 'name' || type.name !== 'Layout' || type.args || !init) return [];
-    const derived = holders.some((holder) => holder === variable || names.ingredientsOf(init).has(holder.name));
-    return derived ? [replace(type.span, 'auto')] : [];
+  return names.mentionsOf('Layout').flatMap((type) => {
+    const variable = source.ancestorsOf(type).find(({ kind }) => kind !== 'const' && kind !== 'reference');
+    const init = variable?.kind === 'variable' && bareType(variable.type) === type ? variable.init?.args[0] : undefined;
+    return init && !type.args && names.ingredientsOf(init).has(site) ? [replace(type.span, 'auto')] : [];
   });
 }
 
@@ -75,20 +136,25 @@ function wrapArgument(program: Program, root: Root, swizzle: Swizzle, inner: str
   if (!first || !last) refuse(`the layout on ${source.placeOf(node.span)} is not written out`);
   const owner = source.ancestorsOf(node).findLast((above) => above.kind === 'function');
   const isGiven = owner?.template && trailOf(program, root).some(({ origin }) => !encloses(owner.span, origin.span));
-  if (isGiven && source.all('name').filter(({ name }) => name === owner.name).length > 1)
+  if (isGiven && program.names.mentionsOf(owner.name).length > 1)
     refuse(`\`${owner.name}\` is a template that may also be given other layouts`);
   const isWhole = root.origin.operands.length === 2 && root.origin.operands[1] === root.tensor.layout;
-  return wrap(source, [first, last], swizzle, { inner: isWhole ? inner : 'make_layout' });
+  return wrap(program, [first, last], swizzle, {
+    inner: isWhole ? inner : 'make_layout',
+    isGeneric: isGenericFrom(program, root, root.origin),
+  });
 }
 
 /** Gives the root this swizzle, in the place of any that it has. */
 export function swizzleEdits(program: Program, root: Root, level: Level, swizzle: Swizzle): Edit[] {
   const { source } = program;
   const site = siteOf(program, root, level);
-  for (const { origin } of trailOf(program, root))
+  for (const { origin } of [root, ...trailOf(program, root)])
     for (const node of source.nodesAt(origin.span)) requireNotAssumed(program, node, 'the layout');
-  if (site === swizzleOrigin(program, root)) return setSwizzle(source, nodeOf(program, site), swizzle);
-  if (root.swizzle?.onBytes) refuse('the swizzle of its pointer is not written out in this text');
+  requireAllInstances(program, nodeOf(program, root.origin), 'the tensor');
+  if (site === swizzleOrigin(program, root))
+    return setSwizzle(program, nodeOf(program, site), root, swizzle, root.swizzle?.map);
+  if (root.swizzle?.onBytes) refuse('the swizzle of its pointer is not written out in this program');
   if (swizzle.bits === 0 && !root.swizzle) return [];
   const inner = root.swizzle && 'get_nonswizzle_portion';
   if (site === root.origin) return wrapArgument(program, root, swizzle, inner);
@@ -98,9 +164,12 @@ export function swizzleEdits(program: Program, root: Root, level: Level, swizzle
     (parent?.kind === 'braces' && parent.type === node) || (parent?.kind === 'call' && parent.callee === node);
   const value = isMade ? parent : node;
   const idle = root.swizzle ? undefined : idleSwizzle(source, value);
-  if (idle) return setSwizzle(source, idle, swizzle);
+  if (idle) return setSwizzle(program, idle, root, swizzle);
   const isType = node.kind === 'name' && !isMade;
-  return [...wrap(source, [value, value], swizzle, { isType, inner }), ...deducedAsAuto(program, value)];
+  return [
+    ...wrap(program, [value, value], swizzle, { isType, inner, isGeneric: isGenericFrom(program, root, site) }),
+    ...deducedAsAuto(program, value),
+  ];
 }
 
 /** The same coordinates at padded offsets, if the strides can express that. */
@@ -135,7 +204,9 @@ export function strideEdits(program: Program, root: Root, padding: Padding): Edi
   if (!hasStrides || !shape) refuse(`the strides of the layout on ${place} are not written out`);
   const padded = layout instanceof Layout ? paddedLayout(layout, padding) : undefined;
   if (!padded) refuse(`the layout on ${place} has no static stride of ${padding.pitch} to pad`);
-  requireSettled(program, node, `the layout on ${place}`);
+  requireNotAssumed(program, node, `the layout on ${place}`);
+  const [parameter] = parametersOf(program, node);
+  if (parameter) refuse(`the strides of the layout on ${place} would hold only for this value of \`${parameter}\``);
   const text = strideType(padded.stride, prefixAt(source, node)) + (node.kind === 'call' ? '{}' : '');
   return [stride ? replace(stride.span, text) : insertAfter(shape.span, `, ${text}`)];
 }

@@ -14,7 +14,7 @@ export interface Link {
 }
 
 /** The operations that CuTe defines on a swizzled layout, and that leave the swizzle outermost. */
-const KEEPS_SWIZZLE =
+export const KEEPS_SWIZZLE =
   /^(tile_to_shape|composition|make_composed_layout|ComposedLayout|\.?compose|\.?with_shape|coalesce|flatten|group|select|take|layout|(logical|zipped|tiled|flat)_divide|(logical|blocked|raked|zipped|tiled)_product)$/;
 
 /** The expressions that made the root's layout, outermost first. */

@@ -2,19 +2,23 @@ import { laneOf } from '../../algebra/lanes.ts';
 import { plainPart } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import { leaves } from '../../algebra/tree.ts';
-import { Pointer } from '../../tensor/iterator.ts';
-import { encloses } from '../../machine/span.ts';
-import { enlarge, storageOf } from './allocation.ts';
+import { Bounds } from './bounds.ts';
+import { kernelsUsing, launchSizes, storageOf, writtenSize } from './dynamic.ts';
+import { insertBefore } from './edits.ts';
 import type { Edit } from './fix.ts';
-import { follow, whyUnseen } from './flow.ts';
 import { paddedLayout, strideEdits, swizzleEdits } from './layout-edits.ts';
 import { LEVELS, type Level, isInput, siteOf, trailOf } from './layout-site.ts';
-import type { Declaration } from './names.ts';
+import { isExtern } from './names.ts';
+import { PythonEditor } from './python-edits.ts';
+import { pythonDemands } from './python-flow.ts';
 import { type Padding, type Remap, formula } from './remap.ts';
 import type { Row } from './search.ts';
-import { keyOf } from './source.ts';
-import { type Member, type Plan, type Program, type Subject, planOf, refuse } from './subject.ts';
+import { requireOwnText, withPadding } from './sizes.ts';
+import { keyOf, push } from './source.ts';
+import { type Member, type Plan, type Program, type Subject, refuse, unlessRefused } from './subject.ts';
+import { demandsOf } from './tensor-flow.ts';
 import { type Root, type Roots, endOf, viewsOfOneTile } from './tensor-roots.ts';
+import { lengthsOf } from './type-size.ts';
 
 const NO_SWIZZLE = new Swizzle(0, 0, 0);
 const CPP_EDITOR = { swizzleEdits, strideEdits };
@@ -22,7 +26,9 @@ const CPP_EDITOR = { swizzleEdits, strideEdits };
 interface Scene {
   readonly program: Program;
   readonly roots: Roots;
-  readonly views: readonly (readonly [Root, Root])[];
+  readonly views: ReadonlyMap<Root, readonly Root[]>;
+  /** The accesses that go through each root. */
+  readonly users: ReadonlyMap<Root, readonly number[]>;
 }
 
 /** The sets of roots that share an expression or a tile. */
@@ -36,48 +42,52 @@ function connected({ program, views }: Scene, roots: readonly Root[], level: Lev
     if (leader(a) !== leader(b)) leaders.set(leader(a), leader(b));
   };
   for (const root of roots) join(root, keyOf(siteOf(program, root, level).span));
-  for (const [a, b] of views) join(a, b);
+  for (const root of roots) for (const view of views.get(root) ?? []) join(root, view);
   const sets = new Map<Root | string, Root[]>();
-  for (const root of roots) sets.set(leader(root), [...(sets.get(leader(root)) ?? []), root]);
+  for (const root of roots) push(sets, leader(root), root);
   return [...sets.values()];
 }
 
-function membersOf({ program, roots }: Scene, own: readonly Root[]): Member[] {
-  const set = new Set<Root | undefined>(own);
-  return program.trace.accesses.flatMap((access, id) => {
-    const first = access.instructions.map((instruction) => roots.of.get(instruction)).find((root) => set.has(root));
-    return first ? [{ id, access, extentOf: (instruction) => roots.of.get(instruction) ?? first }] : [];
-  });
+function membersOf({ program, roots, users }: Scene, own: readonly Root[]): Member[] {
+  const firsts = new Map(own.toReversed().flatMap((root) => (users.get(root) ?? []).map((id) => [id, root] as const)));
+  return [...firsts]
+    .sort(([a], [b]) => a - b)
+    .map(([id, first]) => ({
+      id,
+      access: program.trace.accesses[id],
+      extentOf: (instruction) => roots.of.get(instruction) ?? first,
+    }));
 }
 
-/** The variables that point into the roots' memory, with their element type but with no layout. */
-function rawPointers({ names }: Program, roots: readonly Root[]): Declaration[] {
-  const isInside = (value: unknown): boolean =>
-    value instanceof Pointer &&
-    roots.some(
+/** What all uses ask of a new layout that is written at that level. Without one, the layouts themselves are not followed. */
+function usesOf(
+  { program, roots }: Scene,
+  own: readonly Root[],
+  level?: Level | 'strides',
+): { vectorBytes: number; isForHardware: boolean } {
+  const { python, source } = program;
+  const sites = own
+    .map(
       (root) =>
-        value.buffer === root.pointer.buffer &&
-        value.type.bits === root.elementBits &&
-        laneOf(value.at, 0) >= laneOf(root.start, 0) &&
-        laneOf(value.at, 0) < endOf(root),
+        (level === 'strides' ? trailOf(program, root).at(-1)?.origin : level && siteOf(program, root, level)) ??
+        root.origin,
+    )
+    .filter((site, i) => site !== own[i].origin);
+  if (python)
+    return pythonDemands(
+      program,
+      python,
+      roots,
+      own,
+      sites.flatMap(({ span }) => python.callAt(span) ?? []),
     );
-  return names.declarations.filter((declaration) => names.valuesOf(declaration).some(isInside));
-}
-
-/** A plain index whose addresses the run does not have cannot be checked, and would not follow the new layout. */
-function whyUnchecked(program: Program, roots: readonly Root[]): string | undefined {
-  const { source, trace } = program;
-  for (const { uses, name } of rawPointers(program, roots)) {
-    for (const use of uses) {
-      const parent = source.parentOf(use);
-      const above = parent && source.parentOf(parent);
-      if (parent?.kind !== 'index' || parent.object !== use || (above?.kind === 'unary' && above.op === '&')) continue;
-      const seen = trace.accesses.filter(({ span }) => encloses(span, parent.span));
-      if (seen.length === 0 || seen.some(({ unknown }) => unknown !== undefined))
-        return `${source.placeOf(use.span)} indexes \`${name}\` without the layout, at addresses that this run does not show`;
-    }
-  }
-  return undefined;
+  const { vectorBytes, hardware, descriptor } = demandsOf(
+    program,
+    roots,
+    own,
+    sites.flatMap(({ span }) => source.nodesAt(span).slice(0, 1)),
+  );
+  return { vectorBytes, isForHardware: (hardware ?? descriptor) !== undefined };
 }
 
 function rowsOf(program: Program, root: Root): Row[] {
@@ -88,25 +98,53 @@ function rowsOf(program: Program, root: Root): Row[] {
     .map((pitch) => ({ pitch, step: 1 }));
 }
 
+/** The length of the array that holds a root, or the sizes in the launches, with room for the padding. */
+function enlarged(program: Program, { pointer: { buffer } }: Root, { pitch, pad }: Padding): Edit[] {
+  const { source } = program;
+  const storage = storageOf(program, buffer) ?? refuse(`the declaration of \`${buffer.name}\` is not in this program`);
+  if (isExtern(storage))
+    return launchSizes(program, kernelsUsing(program, storage)).map((size) =>
+      withPadding(source, writtenSize(program, size), pitch, pad),
+    );
+  const [length, ...inner] = lengthsOf(storage.type);
+  if (!length || inner.length > 0) refuse(`the size of \`${storage.name}\` is not one length that could grow`);
+  requireOwnText(source, length, `the length of \`${storage.name}\``);
+  return [withPadding(source, length, pitch, pad)];
+}
+
 /** First in the hope that the allocation follows from `cosize`, and then with a larger one. */
-function paddingPlans(program: Program, roots: readonly Root[], members: readonly Member[], remap: Padding): Plan[] {
-  const editor = program.python ?? CPP_EDITOR;
-  const strides = (): Edit[] =>
-    roots.flatMap((root) => [
+function paddingPlans(scene: Scene, all: readonly Root[], roots: readonly Root[], remap: Padding): Plan[] {
+  const { program } = scene;
+  const editor = program.python ? new PythonEditor(program.python) : CPP_EDITOR;
+  const strides = (): Edit[] => {
+    const edits = roots.flatMap((root) => [
       ...(root.swizzle ? editor.swizzleEdits(program, root, 'atom', NO_SWIZZLE) : []),
       ...editor.strideEdits(program, root, remap),
     ]);
-  if (program.python) return [planOf(strides)];
-  const storages = (): Edit[] =>
-    roots.flatMap((root) => {
-      const { buffer } = root.pointer;
-      const storage = storageOf(program, buffer) ?? refuse(`the declaration of ${buffer.name} is not in this text`);
-      const launches = members.flatMap(({ access }) => (access.pointer.buffer === buffer && access.path.launch) || []);
-      return enlarge(program, storage, launches, { times: remap.pitch + remap.pad, over: remap.pitch });
-    });
+    usesOf(scene, all, 'strides');
+    return edits;
+  };
+  if (program.python) return [unlessRefused(strides)];
   if (!roots.every(({ pointer }) => Number.isFinite(pointer.buffer.bits)))
-    return ['its shared memory would have to grow, and the size is set outside this text'];
-  return [planOf(strides), planOf(() => [...strides(), ...storages()])];
+    return ['its shared memory would have to grow, and the size is set outside this program'];
+  return [
+    unlessRefused(strides),
+    unlessRefused(() => [...strides(), ...roots.flatMap((root) => enlarged(program, root, remap))]),
+  ];
+}
+
+/** A swizzle of byte addresses moves them within rows of 128 bytes, so the memory must start at one. */
+function alignmentEdits(program: Program, { pointer, swizzle, origin }: Root): Edit[] {
+  const { names, source } = program;
+  const storage = swizzle?.onBytes && !program.python ? storageOf(program, pointer.buffer) : undefined;
+  if (!storage?.variable) return [];
+  const fields = source
+    .nodesAt(origin.span)
+    .flatMap((call) => [...names.ingredientsOf(call)].flatMap((node) => names.meaningsOf(node)));
+  const alignments = [storage, ...fields].flatMap(({ variable }) => variable?.alignment ?? []);
+  if (alignments.some((alignment) => new Bounds(program, undefined).of(alignment)[0] >= 128) || isExtern(storage))
+    return [];
+  return [insertBefore(storage.variable.span, '__align__(128) ')];
 }
 
 function layoutText({ tensor, elementBits }: Root, remap: Remap, onBytes: boolean): string {
@@ -119,32 +157,49 @@ function layoutText({ tensor, elementBits }: Root, remap: Remap, onBytes: boolea
 
 function subjectOf(scene: Scene, all: readonly Root[], level: Level): Subject[] {
   const { program } = scene;
-  const { source, names, python } = program;
+  const { source, costs, python } = program;
   const members = membersOf(scene, all);
-  if (members.length === 0) return [];
+  if (costs.excess(members) === 0) return [];
   // A tensor made in a loop has a root for each round. One of each is enough to edit.
   const roots = [
     ...new Map(all.map((root) => [keyOf(root.origin.span) + keyOf(siteOf(program, root, 'atom').span), root])).values(),
   ];
-  const seeds = [
-    ...roots.flatMap(({ origin }) => source.nodesAt(origin.span).filter(({ kind }) => kind === 'call')),
-    ...rawPointers(program, roots).flatMap(({ uses }) => uses),
-  ];
-  const flow = follow(source, names, seeds);
-  const hardwareOnly =
-    flow.hardware !== undefined || python?.isForHardware || roots.some(({ swizzle }) => swizzle?.onBytes);
+  const uses = unlessRefused(() => usesOf(scene, all));
+  const isReadByHardware = program.trace.asyncAccesses.some(({ pointer }) =>
+    all.some(
+      (root) =>
+        root.pointer.buffer === pointer.buffer &&
+        laneOf(pointer.at, 0) >= laneOf(root.start, 0) &&
+        laneOf(pointer.at, 0) < endOf(root),
+    ),
+  );
+  const isForHardware = isReadByHardware || (typeof uses !== 'string' && uses.isForHardware);
+  const hardwareOnly = isForHardware || roots.some(({ swizzle }) => swizzle?.onBytes);
   const levels = LEVELS.slice(LEVELS.indexOf(level));
+  const merged = members.find(({ access }) => costs.isMerged(access) && !access.instructions[0].tensor);
+
+  function swizzled(at: Level, swizzle: Swizzle): Edit[] {
+    const edits = roots.flatMap((root) =>
+      (python ? new PythonEditor(python) : CPP_EDITOR).swizzleEdits(program, root, at, swizzle),
+    );
+    if (usesOf(scene, all, at).vectorBytes > (typeof uses === 'string' ? 0 : uses.vectorBytes))
+      refuse('another tensor with this layout may take wider vectors');
+    return [...edits, ...roots.flatMap((root) => alignmentEdits(program, root))];
+  }
 
   function plans(remap: Remap): Plan[] {
-    const blocked = roots.some((root) => !python && isInput(program, root))
-      ? 'the layout is an input that this text lacks, so change it where it is defined'
-      : (whyUnseen(source, flow) ?? whyUnchecked(program, roots) ?? python?.whyUnchecked(program, roots));
-    if (blocked) return [blocked];
+    if (roots.some((root) => !python && isInput(program, root)))
+      return ['the layout is only a guess, so change it where it is defined'];
+    if (typeof uses === 'string') return [uses];
+    if (isForHardware)
+      return ['wgmma, tcgen05 or TMA also uses this memory, and needs the layout atom that goes with the swizzle'];
     if (remap.kind === 'xor') return ['CuTe has no layout for an XOR map that is not one Swizzle'];
-    if (remap.kind === 'padding') return paddingPlans(program, roots, members, remap);
-    return levels.map((at) =>
-      planOf(() => roots.flatMap((root) => (python ?? CPP_EDITOR).swizzleEdits(program, root, at, remap.swizzle))),
-    );
+    if (remap.kind === 'padding') return paddingPlans(scene, all, roots, remap);
+    if (merged)
+      return [
+        `the compiler merges the accesses on ${source.placeOf(merged.access.span)} into vectors, and a swizzle would stop that`,
+      ];
+    return levels.map((at) => unlessRefused(() => swizzled(at, remap.swizzle)));
   }
 
   const split = (): Subject[] => {
@@ -155,7 +210,11 @@ function subjectOf(scene: Scene, all: readonly Root[], level: Level): Subject[] 
     {
       span: siteOf(program, roots[0], level).span,
       members,
-      search: { hardwareOnly, rows: rowsOf(program, roots[0]) },
+      search: {
+        hardwareOnly,
+        vectorBytes: typeof uses === 'string' ? 0 : uses.vectorBytes,
+        rows: rowsOf(program, roots[0]),
+      },
       layoutUnder(remap) {
         const text = layoutText(roots[0], remap, hardwareOnly && !python);
         return python ? text.replace(/_(?=-?\d)/g, '').replace('Sw<', 'S<') : text;
@@ -166,10 +225,25 @@ function subjectOf(scene: Scene, all: readonly Root[], level: Level): Subject[] 
   ];
 }
 
-/** One subject for each expression that lays out tensors in shared memory. */
-export function layoutSubjects(program: Program, roots: Roots): Subject[] {
+/** One subject for each expression that lays out tensors with a conflict, and the accesses that go through no tensor. */
+export function layoutSubjects(
+  program: Program,
+  roots: Roots,
+  ids: readonly number[],
+): { subjects: Subject[]; rest: number[] } {
   // A tensor under get_nonswizzle_portion only lends its shape to a fragment.
-  const laidOut = roots.all.filter((root) => trailOf(program, root).at(-1)?.origin.name !== 'get_nonswizzle_portion');
-  const scene = { program, roots, views: viewsOfOneTile(program, { ...roots, all: laidOut }) };
-  return connected(scene, laidOut, 'atom').flatMap((set) => subjectOf(scene, set, 'atom'));
+  const laidOut = new Set(
+    roots.all.filter((root) => trailOf(program, root).at(-1)?.origin.name !== 'get_nonswizzle_portion'),
+  );
+  const [views, users, rest] = [new Map<Root, Root[]>(), new Map<Root, number[]>(), [] as number[]];
+  for (const [a, b] of viewsOfOneTile(program, roots, laidOut)) push(views, a, b);
+  for (const id of ids) {
+    const own = new Set(
+      program.trace.accesses[id].instructions.flatMap((instruction) => roots.of.get(instruction) ?? []),
+    );
+    for (const root of own) push(users, root, id);
+    if (![...own].some((root) => laidOut.has(root))) rest.push(id);
+  }
+  const scene = { program, roots, views, users };
+  return { subjects: connected(scene, [...laidOut], 'atom').flatMap((set) => subjectOf(scene, set, 'atom')), rest };
 }

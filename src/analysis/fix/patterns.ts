@@ -8,6 +8,8 @@ export interface TileAccess {
   readonly kind: AccessKind;
   /** For each warp-wide instruction, its 32 byte addresses from the start of the tile, with NaN for an idle lane. */
   readonly warps: Iterable<ArrayLike<number>>;
+  /** The most wavefronts above the ideal that it may take. */
+  readonly limit?: number;
 }
 
 /** Memory with no swizzle, and all that reads or writes it. */

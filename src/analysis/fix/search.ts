@@ -63,16 +63,33 @@ function rowsFor(tiles: readonly Tile[], patterns: readonly Pattern[]): Row[] {
   return [...pitches].map((pitch) => ({ pitch, step: 1 }));
 }
 
+/** The wavefronts above the ideal of all accesses, or Infinity once one passes its limit or all pass `bound`. */
+type Counter = (remap: Remap, bound?: number) => number;
+
+function counterOf(tiles: readonly Tile[], byAccess: readonly (readonly Pattern[])[]): Counter {
+  const limits = tiles.flatMap(({ accesses }) => accesses.map(({ limit = Infinity }) => limit));
+  return (remap, bound = Infinity) => {
+    let sum = 0;
+    for (const [i, patterns] of byAccess.entries()) {
+      const most = Math.min(limits[i], bound - sum);
+      const excess = excessUnder(remap, patterns, most);
+      if (excess > most) return Infinity;
+      sum += excess;
+    }
+    return sum;
+  };
+}
+
 /** The best padding of that row, and the least of those. More than a row of banks would only repeat. */
-function paddingOf(row: Row, vector: number, tiles: readonly Tile[], patterns: readonly Pattern[]): Found[] {
+function paddingOf(row: Row, vector: number, tiles: readonly Tile[], count: Counter): Found[] {
   const { pitch, step } = row;
   const most = step * Math.max(...tiles.map(({ elementBytes: size }) => ROW_BYTES / Math.min(size, BANK_BYTES)));
   let best: Found | undefined;
   for (let pad = step; pad < most && best?.excess !== 0; pad += step) {
     const remap: Remap = { kind: 'padding', pitch, pad };
     if (pitch % vector !== 0 || pad % vector !== 0) continue;
-    const excess = excessUnder(remap, patterns, best && best.excess - 1);
-    if (best && excess >= best.excess) continue;
+    const excess = count(remap, best && best.excess - 1);
+    if (excess === Infinity) continue;
     const extraBytes = tiles.reduce((sum, tile) => sum + Math.ceil(tile.elements / pitch) * pad * tile.elementBytes, 0);
     best = { remap, excess, extraBytes };
   }
@@ -80,13 +97,14 @@ function paddingOf(row: Row, vector: number, tiles: readonly Tile[], patterns: r
 }
 
 /**
- * Layouts that serve all accesses of the tiles together, and keep every vector whole and aligned. The fewest
+ * Layouts that serve all accesses of the tiles together, make none of them worse, and keep every vector whole and aligned. The fewest
  * wavefronts come first; among equals a swizzle, then padding, then a general XOR map. A swizzle of no bits stands for
  * the tile as it is.
  */
 export function searchLayouts(tiles: readonly Tile[], options: SearchOptions = {}): Found[] {
   const byAccess = patternsOf(tiles);
-  const folded = byAccess.flatMap(foldedForXor);
+  const folded = byAccess.map(foldedForXor);
+  const count = counterOf(tiles, folded);
   const widths = tiles.flatMap(({ accesses, elementBytes }) =>
     accesses.map(({ kind }) => Math.max(kind.bytes, options.vectorBytes ?? 0) / elementBytes),
   );
@@ -94,9 +112,10 @@ export function searchLayouts(tiles: readonly Tile[], options: SearchOptions = {
   const changeable = (options.changeable ?? -1) & -vector;
   const scored = (remap: Remap): Found[] =>
     (changedBits(remap) & ~changeable) === 0 && tiles.every(({ elements }) => staysWithin(remap, elements))
-      ? [{ remap, excess: excessUnder(remap, folded), extraBytes: 0 }]
+      ? [{ remap, excess: count(remap), extraBytes: 0 }]
       : [];
-  const ranked = (found: readonly Found[]): Found[] => found.toSorted((a, b) => a.excess - b.excess);
+  const ranked = (found: readonly Found[]): Found[] =>
+    found.filter(({ excess }) => excess < Infinity).sort((a, b) => a.excess - b.excess);
 
   const swizzles = ranked(
     (options.hardwareOnly ? HARDWARE_MODES : swizzlesFor(tiles)).flatMap((swizzle) =>
@@ -111,7 +130,10 @@ export function searchLayouts(tiles: readonly Tile[], options: SearchOptions = {
         row,
         vector,
         tiles,
-        byAccess.flatMap((own) => foldedForRows(own, row.pitch)),
+        counterOf(
+          tiles,
+          byAccess.map((own) => foldedForRows(own, row.pitch)),
+        ),
       ),
     )
     .sort((a, b) => a.excess - b.excess || a.extraBytes - b.extraBytes)
@@ -121,10 +143,11 @@ export function searchLayouts(tiles: readonly Tile[], options: SearchOptions = {
   const linear = isPowerOfTwo(8 * elementBytes) && tiles.every((tile) => tile.elementBytes === elementBytes);
   // Changing only bits below the lowest of the size keeps every offset inside the allocation.
   const inside = tiles.reduce((bits, { elements }) => bits & ((elements & -elements) - 1), changeable);
+  const least = swizzles.at(0)?.excess ?? Infinity;
   const maps =
-    linear && swizzles[0].excess > 0
-      ? scored({ kind: 'xor', terms: solveXorMap(folded, elementBytes, inside) }).filter(
-          ({ excess }) => excess < swizzles[0].excess,
+    linear && least > 0
+      ? scored({ kind: 'xor', terms: solveXorMap(folded.flat(), elementBytes, inside) }).filter(
+          ({ excess }) => excess < least,
         )
       : [];
   return ranked([...swizzles, ...paddings, ...maps]);

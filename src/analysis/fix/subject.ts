@@ -3,11 +3,13 @@ import type { Swizzle } from '../../algebra/swizzle.ts';
 import type { Input } from '../../machine/report.ts';
 import type { Span } from '../../machine/span.ts';
 import type { Access, Instruction, Trace } from '../../machine/trace.ts';
+import type { Costs } from './costs.ts';
 import type { Edit } from './fix.ts';
 import type { Names } from './names.ts';
-import type { PythonEditor } from './python-edits.ts';
+import type { PythonSource } from './python-source.ts';
 import type { Remap } from './remap.ts';
 import type { SearchOptions } from './search.ts';
+import type { Seen } from './seen.ts';
 import type { Source } from './source.ts';
 
 /** A text and its run. */
@@ -15,10 +17,14 @@ export interface Program {
   readonly source: Source;
   readonly names: Names;
   readonly trace: Trace;
+  readonly seen: Seen;
+  readonly costs: Costs;
+  /** The compute capability, such as 90. */
+  readonly arch: number;
   /** What the text lacks, assumed or given. */
   readonly inputs: readonly Input[];
-  /** Set for the Python DSL, whose `source` has the text and no syntax. */
-  readonly python?: PythonEditor;
+  /** Set for the Python DSL, whose `source` has the texts and no syntax. */
+  readonly python?: PythonSource;
 }
 
 /** The memory that a tensor or an array lays out. */
@@ -45,7 +51,11 @@ export type Plan = readonly Edit[] | string;
 export interface Subject {
   readonly span: Span;
   readonly members: readonly Member[];
+  /** Those that the search looks at, where instances of a template differ in their sizes. By default all. */
+  readonly searched?: readonly Member[];
   readonly search: SearchOptions;
+  /** Set where padding is a change of one length, which is simpler than a swizzle at every use. */
+  readonly prefersPadding?: boolean;
   /** The new layout or index map, as text. */
   layoutUnder(remap: Remap): string;
   /** In the order in which to try them. */
@@ -61,7 +71,8 @@ export function refuse(reason: string): never {
   throw new Refusal(reason);
 }
 
-export function planOf(make: () => readonly Edit[]): Plan {
+/** The result, or the reason for which it was refused. */
+export function unlessRefused<T>(make: () => T): T | string {
   try {
     return make();
   } catch (error) {
@@ -70,9 +81,8 @@ export function planOf(make: () => readonly Edit[]): Plan {
   }
 }
 
-/** Refuses what is not typed in the main file. `word` must be part of the text, which it is not in a macro's use. */
+/** Refuses what is not typed in a file. `word` must be part of the text, which it is not in a macro's use. */
 export function requireWritten(source: Source, span: Span, word: string, what: string): void {
-  if (span.file !== source.file) refuse(`${what} is in another file (${source.placeOf(span)})`);
-  if (!source.textOf(span).includes(word))
-    refuse(`${what} comes from a macro or a library class (${source.placeOf(span)})`);
+  if (!source.texts.has(span.file) || !source.textOf(span).includes(word))
+    refuse(`${what} comes from a macro or a library (${source.placeOf(span)})`);
 }

@@ -31,7 +31,11 @@ export function forEachThread(access: Access, { mask }: Instruction, visit: (thr
   for (let thread = 0; thread < mask.on.length; thread++) if (mask.on[thread] && thread % 32 < used) visit(thread);
 }
 
-export function forEachUnit({ access, instruction }: Event, unit: number, visit: (index: number) => void): void {
+export function forEachUnit(
+  { access, instruction }: Pick<Event, 'access' | 'instruction'>,
+  unit: number,
+  visit: (index: number) => void,
+): void {
   forEachThread(access, instruction, (thread) => {
     const at = laneOf(instruction.at, thread);
     for (let bit = 0; bit < 8 * access.bytes; bit += unit) visit(Math.floor((at + bit) / unit));

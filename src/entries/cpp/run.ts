@@ -80,6 +80,22 @@ function inputsOf(attempts: readonly Attempt[]): Input[] {
   return [...byName.values()];
 }
 
+/** The file by itself, and as it is run: where every kernel is, with the project's files that launch them. */
+export function readProgram(
+  text: string,
+  options: RunOptions,
+  mode: Mode,
+  arch: number,
+  include?: Include,
+): { readonly own: Program; readonly program: Program; readonly takesAll: boolean } {
+  const file = options.file ?? DEFAULT_FILE;
+  const takesAll = mode === 'inspect' && options.entry === undefined && !options.firstEntryOnly;
+  const own = programOf(parseProgram(text, options, arch, include), file, arch, options);
+  const read = (list: string, using: Include, callers: readonly string[]): Program =>
+    programOf(parseProgram(list, { ...options, file: LIST_OF_FILES }, arch, using), file, arch, options, callers);
+  return { own, takesAll, program: (takesAll && include && withCallers(own, include, read)) || own };
+}
+
 export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
   const file = options.file ?? DEFAULT_FILE;
   const arch = Number(
@@ -89,11 +105,7 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
   const declined = hipIn(text, file);
   if (declined) return { ...facts, declined, trace: new Trace(), inputs: [], entries: [], takesArgs: false };
 
-  const takesAll = mode === 'inspect' && options.entry === undefined && !options.firstEntryOnly;
-  const own = programOf(parseProgram(text, options, arch, include), file, arch, options);
-  const read = (list: string, using: Include, callers: readonly string[]): Program =>
-    programOf(parseProgram(list, { ...options, file: LIST_OF_FILES }, arch, using), file, arch, options, callers);
-  const program = (takesAll && include && withCallers(own, include, read)) || own;
+  const { own, program, takesAll } = readProgram(text, options, mode, arch, include);
   const { unit, entries } = program;
   yield 'tick';
 

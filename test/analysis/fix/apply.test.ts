@@ -2,10 +2,9 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { applyEdits } from '../../../src/analysis/fix/edits.ts';
 import type { Edit } from '../../../src/analysis/fix/fix.ts';
-import { fixSource } from '../../../src/analysis/fix/apply.ts';
 import { inspectNow } from '../../../src/service/inspection.ts';
 import { cutlassSource, needsCutlassSource } from '../../support/reference.ts';
-import { printedBy, program } from './support.ts';
+import { fixSource, printedBy, program } from './support.ts';
 
 const edit = (line: number, column: number, endLine: number, endColumn: number, text: string): Edit => ({
   span: { file: 'main.cu', line, column, endLine, endColumn },
@@ -42,7 +41,7 @@ describe('fixSource', () => {
   it('fixes every group, and the program prints the same', () => {
     const text = program(TWO);
     const fixed = fixSource(text);
-    expect(fixed).toMatchObject({ remaining: 0, applied: [{ kind: 'swizzle' }, { kind: 'swizzle' }] });
+    expect(fixed).toMatchObject({ remaining: 0, applied: [{ kind: 'swizzle' }, { kind: 'padding' }] });
     expect(printedBy(fixed.text)).toBe(printedBy(text));
     expect(fixSource(fixed.text)).toEqual({ text: fixed.text, applied: [], remaining: 0, notes: [] });
   });
@@ -52,9 +51,10 @@ describe('fixSource', () => {
     expect(fixSource(text.replaceAll('\n', '\r\n')).text).toBe(fixSource(text).text.replaceAll('\n', '\r\n'));
   });
 
-  it('defines the index function above the comments and attributes of the kernel', () => {
-    const { text } = fixSource(program(TWO, { above: '/* One.\n\n# Two. */\n__launch_bounds__(32)' }));
-    expect(text).toMatch(/^#include <cstdio>\n__device__ constexpr int a_index.*\n\n\/\* One/);
+  it('defines the index function above the comments and attributes of the first function that needs it', () => {
+    const above = '/* One.\n\n# Two. */\n__device__ void put(float* p, int i) { p[i * 32] = 1; }';
+    const { text } = fixSource(program('__shared__ float a[1024]; put(a, t);', { above }));
+    expect(text).toMatch(/^#include <cstdio>\n__device__ constexpr unsigned kernel_a_index.*\n\n\/\* One/);
   });
 
   it('follows an entry that is named by its line', () => {
@@ -68,7 +68,7 @@ describe('fixSource', () => {
     const text = program('__shared__ float a[32][32]; a[t][0] = 1; library_call(a);');
     const fixed = fixSource(text);
     expect(fixed).toMatchObject({ text, applied: [], remaining: 1 });
-    expect(fixed.notes[0]).toMatch(/Swizzle<5,0,5>: element i .*acts on elements.*not applied, because line 5 hands/);
+    expect(fixed.notes[0]).toMatch(/Pad each row of 32 by 1 element: element i .*not applied, because .*line 5/);
   });
 });
 

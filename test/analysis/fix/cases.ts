@@ -12,14 +12,14 @@ export interface Case {
   readonly cannotRun?: boolean;
 }
 
-/** Writes rows through one expression and reads columns through another. `R` and `C` stand for the coordinates. */
+/** Writes rows through one expression, and reads every other column through another, which makes no vectors. `R` and `C` stand for the coordinates. */
 function transpose(declaration: string, write: string, read = write, setting?: Setting): string {
   const at = (element: string, r: string, c: string): string => element.replace(/\bR\b/g, r).replace(/\bC\b/g, c);
   return program(
     `${declaration}
   for (int i = 0; i < 32; ++i) ${at(write, 'i', 't')} = in[i * 32 + t];
   __syncthreads();
-  for (int i = 0; i < 32; ++i) out[i * 32 + t] = ${at(read, 't', 'i')};`,
+  for (int i = 0; i < 32; i += 2) out[i * 32 + t] = ${at(read, 't', 'i')};`,
     setting,
   );
 }
@@ -34,7 +34,7 @@ export const ARRAY_CASES: readonly Case[] = [
     name: 'one subscript',
     text: transpose(FLAT, 'a[R * 32 + C]'),
     swizzle: 'a[a_index(t * 32 + i)]',
-    padding: 'a[1024 * 33 / 32]',
+    padding: 'a[1024 + 1024 / 32]',
   },
   {
     name: 'a length whose macro has no parentheses',
@@ -50,7 +50,7 @@ export const ARRAY_CASES: readonly Case[] = [
   {
     name: 'an array at the top of the file',
     text: transpose('', 'a[R][C]', undefined, { above: 'constexpr int N = 32;\n__shared__ float a[N][N];' }),
-    swizzle: 'a[t][i ^ (t & 31)]',
+    swizzle: 'a[t][i ^ (t & (N % 32 == 0 ? 31 : 0))]',
     padding: 'a[N][N + 1]',
   },
   {
@@ -91,7 +91,7 @@ export const ARRAY_CASES: readonly Case[] = [
     name: 'dynamic memory',
     text: transpose('extern __shared__ float a[];', 'a[R * 32 + C]', undefined, DYNAMIC),
     swizzle: '<<<1, 32, 4096>>>',
-    padding: '<<<1, 32, 4096 * 33 / 32>>>',
+    padding: '<<<1, 32, 4096 + 4096 / 32>>>',
   },
   {
     name: 'dynamic bytes cast to rows',
@@ -124,7 +124,7 @@ export const ARRAY_CASES: readonly Case[] = [
       { launch: '1, 32, 4224' },
     ),
     swizzle: 'a[a_index(t * 32 + i)] + b[i]',
-    padding: '4224 * 33 / 32',
+    padding: '4224 + 4224 / 32',
   },
   {
     name: 'a struct in dynamic memory of a fixed size',
@@ -133,7 +133,7 @@ export const ARRAY_CASES: readonly Case[] = [
       above: 'struct Storage { float a[32][32]; };',
     }),
     swizzle: 's.a[t][i ^ (t & 31)]',
-    padding: /would leave s.a/,
+    padding: /`Storage` would grow/,
   },
   {
     name: 'a vector in code that this block does not run',
@@ -174,7 +174,7 @@ export const ARRAY_CASES: readonly Case[] = [
     name: 'a use in a branch that #if leaves out',
     text: transpose(`${TILE}\n#ifdef DEBUG\n  a[1][t] = 0;\n#endif`, 'a[R][C]'),
     swizzle: /#if leaves out/,
-    padding: 'a[32][33]',
+    padding: /#if leaves out/,
   },
   {
     name: 'a use that this block does not run',
@@ -200,13 +200,13 @@ export const ARRAY_CASES: readonly Case[] = [
       above: '__device__ float& down(float* p, int r) { return p[32 * r]; }',
     }),
     swizzle: /takes a pointer into the array/,
-    padding: /no longer meet the same elements/,
+    padding: /past the end of a row/,
   },
   {
     name: 'a pointer that goes to unknown code',
     text: transpose(`${TILE} if (blockIdx.x == 1) load_matrix(&a[0][0], 32);`, 'a[R][C]'),
-    swizzle: /code whose accesses are not known/,
-    padding: /code whose accesses are not known/,
+    swizzle: /hands this memory to `load_matrix`/,
+    padding: /hands this memory to `load_matrix`/,
   },
   {
     name: 'sizeof',
@@ -231,20 +231,20 @@ export const ARRAY_CASES: readonly Case[] = [
     name: 'an assumed size',
     text: 'template <int TILE> __global__ void kernel() { __shared__ float a[TILE][TILE]; a[threadIdx.x % TILE][0] = 1; }',
     cannotRun: true,
-    swizzle: /only assumed/,
-    padding: 'a[TILE][TILE + 1]',
+    swizzle: /only a guess/,
+    padding: /only a guess/,
   },
   {
     name: 'a fragment',
     text: `${FLAT}\na[threadIdx.x % 32 * 32] = 1;`,
     cannotRun: true,
-    swizzle: 'a[((threadIdx.x % 32 * 32) ^ (((threadIdx.x % 32 * 32) >> 5) & 31))]',
+    swizzle: 'a[a_index(threadIdx.x % 32 * 32)]',
   },
   {
     name: 'dynamic memory with no launch',
     text: '__global__ void kernel() { extern __shared__ float a[]; a[threadIdx.x % 32 * 32 + 31] = 1; }',
     cannotRun: true,
-    padding: /set outside this text/,
+    padding: /has no <<<…>>>/,
   },
 ];
 
@@ -261,7 +261,7 @@ export const LAYOUT_CASES: readonly Case[] = [
     name: 'a value',
     text: cute(TENSOR(`${ROWS}{}`)),
     swizzle: `composition(Swizzle<5,0,5>{}, ${ROWS}{})`,
-    padding: 'a[1024 * 33 / 32]',
+    padding: 'a[1024 + 1024 / 32]',
   },
   {
     name: 'an alias used as a type and as a value',
@@ -286,7 +286,7 @@ export const LAYOUT_CASES: readonly Case[] = [
     name: 'a wrong swizzle',
     text: cute(TENSOR(`composition(Swizzle<2,0,5>{}, ${ROWS}{})`)),
     swizzle: `(Swizzle<5,0,5>{}, ${ROWS}{})`,
-    padding: 'Swizzle<0,0,0>',
+    padding: 'Swizzle<0,0,5>',
   },
   {
     name: 'a swizzle of no bits',
@@ -299,7 +299,7 @@ export const LAYOUT_CASES: readonly Case[] = [
       `${TENSOR('composition(Swizzle<2,0,5>{}, Layout<_1024>{})')} s(t * 33) = in[t]; out[t] = s(t * 33);`,
       { above: CUTE },
     ),
-    swizzle: 'Swizzle<0,0,0>',
+    swizzle: 'Swizzle<0,0,5>',
   },
   {
     name: 'a transposed view',
@@ -318,7 +318,7 @@ export const LAYOUT_CASES: readonly Case[] = [
       's(R, C) + g(C, R)',
     ),
     swizzle: 'make_smem_ptr(a), composition(Swizzle<5,0,5>{}, l))',
-    padding: /global memory|would leave/,
+    padding: /memory with it that is not shared/,
   },
   {
     name: 'a layout from a macro',
@@ -336,7 +336,7 @@ export const LAYOUT_CASES: readonly Case[] = [
   {
     name: 'memory that is also indexed without the layout',
     text: cute(TENSOR(`${ROWS}{}`), '', 's(R, C) + a[C * 32 + R]'),
-    swizzle: /no longer meet the same elements/,
+    swizzle: /without the layout/,
   },
   {
     name: 'the same, in code that this block does not run',
@@ -361,6 +361,6 @@ export const LAYOUT_CASES: readonly Case[] = [
       s(threadIdx.x, 0) = 1;
     }`,
     cannotRun: true,
-    swizzle: /an input that this text lacks/,
+    swizzle: /only a guess/,
   },
 ];

@@ -66,10 +66,10 @@ describe('groups', () => {
     expect(group.notes.join()).toMatch(/No layout was found/);
   });
 
-  it('does not call a layout perfect while an address is unknown', () => {
+  it('makes no edit, and calls no layout perfect, while an address is unknown', () => {
     const [group] = groupsOf(program('__shared__ float a[32][32]; a[t][0] = 1; a[t][clock() % 32] = 2;'));
     expect(group.candidates[0]).toMatchObject({ perfect: false, after: [{ wavefronts: 1 }, { wavefronts: 0 }] });
-    expect(group.notes).toEqual([expect.stringMatching(/not all known/)]);
+    for (const { whyNoEdit } of group.candidates) expect(whyNoEdit).toMatch(/addresses on line 5 are not known/);
   });
 
   it('parts the buffers of one layout that need different swizzles', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fixSource } from '../../../src/analysis/fix/apply.ts';
+import { fixSource } from './support.ts';
 import { inspectNow } from '../../../src/service/inspection.ts';
 import { applyEdits } from '../../../src/analysis/fix/edits.ts';
 import { example } from '../../support/execution.ts';
@@ -31,7 +31,13 @@ test.each([
 });
 
 test.each([
-  [transpose(`s = ${ALLOCATE}(cutlass.Float32, ${ROWS})`, 'elsewhere = s.iterator'), '`s.iterator` without the layout'],
+  [
+    transpose(
+      `s = ${ALLOCATE}(cutlass.Float32, ${ROWS})`,
+      'if cute.arch.block_idx()[0] == 1:\n    s.iterator[5] = 1.0',
+    ),
+    'without the layout',
+  ],
   [
     inKernel(
       'p = cutlass.utils.SmemAllocator().allocate_array(cutlass.Float32, 1024)\np[32 * tidx] = 1.0\np[tidx] = 1.0',

@@ -1,7 +1,18 @@
+import { isConflict } from '../../../src/analysis/access/summary.ts';
+import { fixProgram } from '../../../src/analysis/fix/apply.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
 import { run } from '../../../src/entries/run.ts';
 import type { Include } from '../../../src/entries/cpp/run.ts';
 import type { RunOptions } from '../../../src/machine/report.ts';
 import { drain } from '../../../src/machine/signals.ts';
+
+/** What `cutescope banks --fix` makes of a text, and how many accesses then have a conflict. */
+export function fixSource(text: string, options: RunOptions = {}, include?: Include) {
+  const { program, after, applied, notes } = fixProgram({ text, options, include }, (each) =>
+    inspectNow(each.text, each.options, each.include),
+  );
+  return { text: program.text, applied, notes, remaining: after.report().accesses.filter(isConflict).length };
+}
 
 /** What `cutescope run` prints. */
 export function printedBy(text: string, options: RunOptions = {}, include?: Include): string {

@@ -1,0 +1,42 @@
+import { readProgram } from '../../entries/cpp/run.ts';
+import { DEFAULT_FILES, pasteOf } from '../../entries/run.ts';
+import { includeAmong } from '../../machine/include.ts';
+import type { Outcome } from '../../machine/outcome.ts';
+import type { Program as Runnable } from '../execution/size.ts';
+import type { Costs } from './costs.ts';
+import { Names } from './names.ts';
+import { PythonSource } from './python-source.ts';
+import { Seen } from './seen.ts';
+import { Source } from './source.ts';
+import type { Program } from './subject.ts';
+
+/** Reads again the files of a run, for their syntax. */
+export function programOf(
+  { trace, inputs, arch: target, language }: Outcome,
+  runnable: Runnable,
+  costs: Costs,
+): Program {
+  const { text, options, include = includeAmong(options, text) } = runnable;
+  const [arch, file, code] = [
+    Number(/\d+/.exec(target)?.[0]),
+    options.file ?? DEFAULT_FILES[language],
+    pasteOf(text, options).text,
+  ];
+  const facts = { trace, inputs, arch, costs, seen: new Seen(trace) };
+  if (language === 'cpp') {
+    const { body, sources } = readProgram(code, options, 'inspect', arch, include).program.unit;
+    const source = new Source(body, file, sources);
+    return { ...facts, source, names: new Names(source) };
+  }
+  const texts = new Map([[file, code]]);
+  for (const other of new Set([...trace.bindings, ...trace.origins.values()].map(({ span }) => span.file))) {
+    const found = texts.has(other)
+      ? undefined
+      : [other, other.replace(/.*[\\/]/, '')]
+          .map((path) => include?.(path, other))
+          .find((each) => each?.file === other);
+    if (found) texts.set(other, found.text);
+  }
+  const source = new Source([], file, texts);
+  return { ...facts, source, names: new Names(source), python: new PythonSource(texts) };
+}

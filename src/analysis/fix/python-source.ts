@@ -1,0 +1,134 @@
+import { pythonParser } from '../../entries/python/demand.ts';
+import type { Definition, Expr, Of, Statement } from '../../languages/python/syntax/ast.ts';
+import type { Span } from '../../machine/span.ts';
+import { keyOf, push } from './source.ts';
+
+export type PythonNode = Expr | Statement;
+export type PythonCall = Of<'call'>;
+
+const PARAMETER_KINDS: readonly unknown[] = ['positional', 'either', 'keyword', 'rest', 'keywords'];
+
+export const pythonCallee = ({ callee }: PythonCall): string => ('name' in callee ? callee.name : '');
+
+export const argumentOf = ({ args, keywords }: PythonCall, at: number, name: string): Expr | undefined =>
+  keywords.find((keyword) => keyword.name === name)?.value ?? args.at(at);
+
+/** The syntax of some Python files, with the ways up the tree and from a name to its uses. */
+export class PythonSource {
+  private readonly parents = new Map<PythonNode, PythonNode>();
+  private readonly calls = new Map<string, PythonCall>();
+  private readonly callsByName = new Map<string, PythonCall[]>();
+  private readonly mentions = new Map<string, Of<'name' | 'attribute'>[]>();
+  private readonly definitions = new Map<string, Of<'def'>[]>();
+
+  constructor(private readonly texts: ReadonlyMap<string, string>) {
+    for (const [file, text] of texts) this.visit(pythonParser.get()(text, file, true).body, undefined);
+  }
+
+  private visit(value: unknown, parent: PythonNode | undefined): void {
+    if (typeof value !== 'object' || value === null) return;
+    const node = 'kind' in value && !PARAMETER_KINDS.includes(value.kind) ? (value as PythonNode) : undefined;
+    if (node && parent) this.parents.set(node, parent);
+    if (node?.kind === 'constant') return;
+    if (node?.kind === 'name' || node?.kind === 'attribute') push(this.mentions, `${node.kind} ${node.name}`, node);
+    if (node?.kind === 'def') push(this.definitions, this.calledAs(node), node);
+    if (node?.kind === 'call') {
+      this.calls.set(keyOf(node.span), node);
+      push(this.callsByName, pythonCallee(node), node);
+    }
+    for (const [key, child] of Object.entries(value)) if (key !== 'span') this.visit(child, node ?? parent);
+  }
+
+  private calledAs(fn: Of<'def'>): string {
+    const owner = this.parents.get(fn);
+    return fn.definition.name === '__init__' && owner?.kind === 'class' ? owner.name : fn.definition.name;
+  }
+
+  /** How a file spells `cutlass.cute`. */
+  cuteIn(file: string): string {
+    return (
+      /^\s*import (cutlass\.cute)(?: as (\w+))?\s*$/m.exec(this.texts.get(file) ?? '')?.findLast(Boolean) ?? 'cute'
+    );
+  }
+
+  parentOf(node: PythonNode): PythonNode | undefined {
+    return this.parents.get(node);
+  }
+
+  /** The functions around the node, innermost first. */
+  functionsOf(node: PythonNode): Of<'def'>[] {
+    const parent = this.parents.get(node);
+    return !parent ? [] : parent.kind === 'def' ? [parent, ...this.functionsOf(parent)] : this.functionsOf(parent);
+  }
+
+  callAt(span: Span): PythonCall | undefined {
+    return this.calls.get(keyOf(span));
+  }
+
+  callsOf(fn: Of<'def'>): readonly PythonCall[] {
+    return this.callsByName.get(this.calledAs(fn)) ?? [];
+  }
+
+  /** A method is any function of its name. What `cute` or `cutlass` has is none of ours. */
+  targetsOf(call: PythonCall): readonly Of<'def'>[] {
+    const root = (node: Expr): string =>
+      node.kind === 'attribute' ? root(node.object) : node.kind === 'name' ? node.name : '';
+    const isLibrary = call.callee.kind === 'attribute' && ['cute', 'cutlass'].includes(root(call.callee));
+    return isLibrary ? [] : (this.definitions.get(pythonCallee(call)) ?? []);
+  }
+
+  /** The parameter that an argument becomes. */
+  parameterFor(call: PythonCall, argument: PythonNode, { params }: Definition): string | undefined {
+    const keyword = call.keywords.find(({ value }) => value === argument);
+    if (keyword) return params.find(({ name }) => name === keyword.name)?.name;
+    const position = call.args.findIndex((arg) => arg === argument) + Number(['self', 'cls'].includes(params[0]?.name));
+    return params[position]?.kind === 'rest' ? undefined : params[position]?.name;
+  }
+
+  private isTarget(node: PythonNode): boolean {
+    const parent = this.parents.get(node);
+    if (parent?.kind === 'tuple' || parent?.kind === 'list') return this.isTarget(parent);
+    return parent?.kind === 'assign' && (parent.targets as readonly PythonNode[]).includes(node);
+  }
+
+  /** The reads of a variable of the function, or of the module. */
+  readsOf(name: string, fn: Of<'def'> | undefined): Expr[] {
+    const named = this.mentions.get(`name ${name}`) ?? [];
+    return named.filter((node) => !this.isTarget(node) && (!fn || this.functionsOf(node).includes(fn)));
+  }
+
+  /** The reads of an attribute of this name, of any object. */
+  attributeReads(name: string): Expr[] {
+    return (this.mentions.get(`attribute ${name}`) ?? []).filter((node) => !this.isTarget(node));
+  }
+
+  /** The values that are assigned to a name where it is read: in the functions around it, or else in its module. */
+  valuesOf(use: Of<'name'>): Expr[] | undefined {
+    const assignments = (this.mentions.get(`name ${use.name}`) ?? []).filter(
+      (node) => this.isTarget(node) && node.span.file === use.span.file,
+    );
+    for (const fn of [...this.functionsOf(use), undefined]) {
+      if (fn?.definition.params.some(({ name }) => name === use.name)) return undefined;
+      const own = assignments.filter((node) => this.functionsOf(node).at(0) === fn);
+      if (own.length === 0) continue;
+      return own.flatMap((node) => {
+        let statement = this.parents.get(node);
+        while (statement && statement.kind !== 'assign') statement = this.parents.get(statement);
+        return statement?.value ?? [];
+      });
+    }
+    return [];
+  }
+
+  /** Whether the expression rests on a parameter or an attribute of an object, and so may differ in another call. */
+  isGeneric(root: Expr, depth = 0): boolean {
+    const inner = (value: unknown): boolean => {
+      if (typeof value !== 'object' || value === null) return false;
+      const node = 'kind' in value ? (value as Expr) : undefined;
+      if (node?.kind === 'name')
+        return depth > 16 || (this.valuesOf(node)?.some((held) => this.isGeneric(held, depth + 1)) ?? true);
+      return node?.kind !== 'constant' && Object.entries(value).some(([key, child]) => key !== 'span' && inner(child));
+    };
+    return inner(root);
+  }
+}

@@ -1,0 +1,187 @@
+import { run } from '../../entries/run.ts';
+import type { Include } from '../../machine/include.ts';
+import type { Outcome } from '../../machine/outcome.ts';
+import { drain } from '../../machine/signals.ts';
+import type { Access, Trace } from '../../machine/trace.ts';
+import type { Program as Runnable } from '../execution/size.ts';
+import { whyNotEquivalent } from './check.ts';
+import { type Count, Costs } from './costs.ts';
+import { afterEdits, applyEdits, byFile } from './edits.ts';
+import type { Candidate, Edit } from './fix.ts';
+import { type Footprint, blocksPerSm, footprintsOf, whyTooLarge } from './footprint.ts';
+import { type Results, confirmationOf, resultsOf, whyOtherResults } from './results.ts';
+import { keyOf, push } from './source.ts';
+import type { Member, Program } from './subject.ts';
+
+/** Edits to run, and the accesses that they are for. */
+export interface Trial {
+  readonly edits: readonly Edit[];
+  readonly members: readonly Member[];
+  readonly moves: 'elements' | 'threads';
+}
+
+/** What the run of a trial showed. */
+export interface Passed extends Pick<Candidate, 'extraBytes' | 'occupancy'> {
+  /** For each member. Undefined for one that another block or round makes, which this run does not have. */
+  readonly counts: readonly (Count | undefined)[];
+  readonly confirmation: string;
+}
+
+interface Rerun {
+  readonly trace: Trace;
+  readonly costs: Costs;
+  readonly footprints: readonly Footprint[];
+}
+
+/** A macro may use its argument twice, and several tensors may share one expression. */
+export function distinct(edits: readonly Edit[]): Edit[] {
+  return [...new Map(edits.map((edit) => [`${keyOf(edit.span)} ${edit.text}`, edit])).values()];
+}
+
+/** The program with the edits, of which those in included files are served by its `include`. */
+export function withEdits({ text, options, include }: Runnable, edits: readonly Edit[], mainFile: string): Runnable {
+  const isHeld = ({ span }: Edit): boolean => span.file === mainFile || Object.hasOwn(options.files ?? {}, span.file);
+  const files = byFile(edits);
+  const edited = <F extends { file: string; text: string } | undefined>(found: F): F => {
+    const own = found && files.get(found.file);
+    return own ? { ...found, text: applyEdits(found.text, own) } : found;
+  };
+  const neighbours = include?.neighbours;
+  const serving: Include | undefined =
+    include &&
+    Object.assign((path: string, from: string) => edited(include(path, from)), include, {
+      neighbours:
+        neighbours &&
+        function* () {
+          for (const neighbour of neighbours()) yield edited(neighbour);
+        },
+    });
+  return { ...afterEdits(text, options, edits.filter(isHeld)), include: serving };
+}
+
+function rerunOf({ trace }: Outcome): Rerun {
+  return { trace, costs: new Costs(trace), footprints: footprintsOf(trace) };
+}
+
+const inspected = ({ text, options, include }: Runnable): Outcome => drain(run(text, options, 'inspect', include));
+
+/** Names an access within its run, so that it can be found in another run of the same text. */
+function placeOf({ span, path, op, bytes, pointer }: Access): string {
+  return [
+    path.launch?.index,
+    ...path.chain().map((call) => keyOf(call.span)),
+    keyOf(span),
+    op,
+    bytes,
+    pointer.name,
+  ].join();
+}
+
+/** Runs edits, as many at once as will pass together, so that the time grows with the program and not with its square. */
+export class Trials {
+  private readonly old: Rerun;
+  private readonly outcome: Outcome;
+  private readonly ids = new Map<Access, number | undefined>();
+  private readonly known = new Map<string, (Rerun & { readonly results: Results }) | string>();
+  private results: Results | undefined;
+
+  constructor(
+    private readonly program: Program,
+    private readonly runnable: Runnable,
+  ) {
+    // The given trace also has what other blocks and rounds do, which depends on their conflicts.
+    this.outcome = inspected(runnable);
+    this.old = rerunOf(this.outcome);
+    const byPlace = new Map<string, number[]>();
+    for (const [id, access] of this.old.trace.accesses.entries()) push(byPlace, placeOf(access), id);
+    for (const access of program.trace.accesses) this.ids.set(access, byPlace.get(placeOf(access))?.shift());
+  }
+
+  /** For each trial, what it showed or why it fails. */
+  each(trials: readonly Trial[]): (Passed | string)[] {
+    const isMixed = trials.some(({ moves }) => moves !== trials[0].moves);
+    const rerun = isMixed ? '' : this.together(trials);
+    if (typeof rerun !== 'string') return trials.map((trial) => this.passed(trial, rerun));
+    if (trials.length === 1) return [rerun];
+    const half = isMixed ? trials.findIndex(({ moves }) => moves !== trials[0].moves) : trials.length >> 1;
+    return [...this.each(trials.slice(0, half)), ...this.each(trials.slice(half))];
+  }
+
+  /** Those of the trials that pass on top of `kept`, and of each other. */
+  compatible(trials: readonly Trial[], kept: readonly Trial[] = []): readonly Trial[] {
+    if (trials.length === 0 || typeof this.together([...kept, ...trials]) !== 'string') return [...kept, ...trials];
+    const half = trials.length >> 1;
+    return half === 0 ? kept : this.compatible(trials.slice(half), this.compatible(trials.slice(0, half), kept));
+  }
+
+  private together(trials: readonly Trial[]): (Rerun & { readonly results: Results }) | string {
+    const edits = distinct(trials.flatMap((trial) => trial.edits));
+    const key = JSON.stringify(edits);
+    const found = this.known.get(key) ?? this.attempt(edits, trials[0].moves);
+    this.known.clear();
+    this.known.set(key, found);
+    return found;
+  }
+
+  private attempt(edits: readonly Edit[], moves: Trial['moves']): (Rerun & { readonly results: Results }) | string {
+    const { program, old } = this;
+    const { source, arch, python } = program;
+    try {
+      for (const [file, own] of byFile(edits)) applyEdits(source.texts.get(file) ?? '', own);
+    } catch (error) {
+      if (error instanceof RangeError) return 'one of its uses stands inside another, so both cannot be rewritten';
+      throw error;
+    }
+    const edited = withEdits(this.runnable, edits, source.mainFile);
+    const now = rerunOf(inspected(edited));
+    const mayAsk =
+      python !== undefined || program.names.mentionsOf('cudaFuncAttributeMaxDynamicSharedMemorySize').length > 0;
+    const why =
+      old.footprints.map((before, i) => whyTooLarge(arch, before, now.footprints[i] ?? before, mayAsk)).find(Boolean) ??
+      whyNotEquivalent(program, old.trace, now.trace, moves) ??
+      this.whyWorse(now);
+    if (why) return why;
+    this.results ??= resultsOf(this.runnable, this.outcome);
+    const results = this.results.launches.length > 0 ? resultsOf(edited, this.outcome) : this.results;
+    return whyOtherResults(this.results, results) ?? { ...now, results };
+  }
+
+  private whyWorse(now: Rerun): string | undefined {
+    const { trace, costs } = this.old;
+    for (const [id, access] of trace.accesses.entries()) {
+      const other = now.trace.accesses[id];
+      const [before, after] = [costs.of(access).total, now.costs.of(other).total];
+      const place = `the access on ${this.program.source.placeOf(access.span)}`;
+      if (now.costs.compiled(other).bytes < costs.compiled(access).bytes)
+        return `the compiler could no longer merge ${place} into vectors`;
+      if (after.wavefronts * before.ideal > before.wavefronts * after.ideal)
+        return access.pointer.buffer.space === 'shared'
+          ? `${place} would take more wavefronts`
+          : `${place} would touch more sectors of global memory`;
+    }
+    return undefined;
+  }
+
+  private passed({ members }: Trial, now: Rerun & { readonly results: Results }): Passed {
+    const counts = members.map(({ access }) => {
+      const id = access.instructions.some(({ rerun }) => rerun) ? undefined : this.ids.get(access);
+      return id === undefined ? undefined : now.costs.of(now.trace.accesses[id]);
+    });
+    const launches = [...new Set(members.flatMap(({ access }) => access.path.launch ?? []))];
+    const sizes = launches.map((launch) => {
+      const [before, after] = [this.old, now].map(({ footprints }) => footprints[launch.index].total);
+      const [most, left] = [before, after].map((bytes) => blocksPerSm(this.program.arch, launch, bytes));
+      return { extraBytes: after - before, occupancy: left < most ? { before: most, after: left } : undefined };
+    });
+    return {
+      counts,
+      extraBytes: Math.max(0, ...sizes.map(({ extraBytes }) => extraBytes)),
+      occupancy: sizes.find(({ occupancy }) => occupancy)?.occupancy,
+      confirmation: confirmationOf(
+        this.results ?? now.results,
+        now.results,
+        new Set(launches.map(({ kernel }) => kernel)),
+      ),
+    };
+  }
+}

@@ -19,6 +19,7 @@ function grouped<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
 function remarkOn(access: AccessSummary): string {
   const { unknown, condition, proviso } = access;
   if (!isConflict(access)) return unknown === undefined ? '' : `unknown: ${unknown}`;
+  if (access.accepted) return 'accepted';
   return `CONFLICT${condition === undefined ? '' : ' at most'}${proviso ? `, ${proviso}` : ''}`;
 }
 

@@ -1,11 +1,16 @@
+import { basename } from 'node:path';
+import { count } from '../algebra/format.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
 import { WarpRowError, countWarpRow } from '../analysis/access/warp-row.ts';
+import { withParts } from '../machine/on-demand.ts';
 import { inspectNow } from '../service/inspection.ts';
 import { bankListing, lastLine } from './bank-listing.ts';
-import { type Command, EXIT, UsageError, parseCommandLine } from './command.ts';
+import { type Command, EXIT, UsageError, oneOf, parseCommandLine } from './command.ts';
 import { FIX_FLAGS, FIX_USAGE, runFixFlags } from './fix.ts';
 import { checkThread } from './inspect.ts';
 import { reportJson } from './json.ts';
+import { isFolder, kernelFiles } from './kernel-files.ts';
+import { sarifOf } from './sarif.ts';
 import { SOURCE_FLAGS, type Source, printDiagnostics, readSource } from './source.ts';
 
 /** One line out for each row in, so that a bad row does not shift the others. */
@@ -30,34 +35,83 @@ function verdictOn({ verdict, diagnostics }: AnalysedReport): number {
   return verdict === 'clean' ? EXIT.fine : EXIT.incomplete;
 }
 
+/** A file with a finding decides, and then one that is incomplete. */
+function worstStatus(statuses: readonly number[]): number {
+  return [EXIT.finding, EXIT.incomplete].find((status) => statuses.includes(status)) ?? EXIT.fine;
+}
+
+type Format = (typeof FORMATS)[number];
+
+function reportOn({ text, options, include, thread }: Source): AnalysedReport {
+  const report = inspectNow(text, options, include).report(thread);
+  checkThread(report);
+  return report;
+}
+
+/** Prints a line for each file as it is done, or all of them at the end as JSON or SARIF. */
+async function checkFiles(files: readonly string[], read: (file: string) => Source, format: Format): Promise<number> {
+  const reports: AnalysedReport[] = [];
+  for (const [i, file] of files.entries()) {
+    if (process.stderr.isTTY) process.stderr.write(`${i + 1} of ${files.length}: ${basename(file)}`);
+    const report = await withParts(() => reportOn(read(file)));
+    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+    reports.push(report);
+    printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info'));
+    if (format === 'text') process.stdout.write(`${file}: ${lastLine(report, file)}\n`);
+  }
+  const statuses = reports.map(verdictOn);
+  const having = (status: number): number => statuses.filter((own) => own === status).length;
+  const printed = {
+    text: () =>
+      `${count(files.length, 'file')}: ${having(EXIT.fine)} clean, ${having(EXIT.finding)} with findings, ${having(EXIT.incomplete)} incomplete\n`,
+    json: () => `[\n${reports.map((report, i) => reportJson(report, { file: files[i] }).trimEnd()).join(',\n')}\n]\n`,
+    sarif: () => sarifOf(reports),
+  };
+  process.stdout.write(printed[format]());
+  return worstStatus(statuses);
+}
+
+const FORMATS = ['text', 'json', 'sarif'] as const;
+
 const FLAGS = {
   ...SOURCE_FLAGS,
   json: { type: 'boolean' },
+  format: { type: 'string' },
   ...FIX_FLAGS,
   warps: { type: 'boolean' },
 } as const;
 
 export const banksCommand: Command = {
   name: 'banks',
-  usage: `banks FILE [--json] ${FIX_USAGE} [OPTIONS]  |  banks --warps FILE`,
+  usage: `banks FILE… [--json] [--format text|json|sarif] ${FIX_USAGE} [OPTIONS]  |  banks --warps FILE`,
   summary:
-    'The cost of every shared and global access; exit 1 on a bank conflict, and 3 if the answer is incomplete. --fix prints the fixed source. --warps counts rows of addresses.',
+    'The cost of every shared and global access; exit 1 on a bank conflict, and 3 if the answer is incomplete. A FILE may be a folder. --fix prints the fixed source. --warps counts rows of addresses.',
   run(args) {
     const { values, words, rest } = parseCommandLine(args, FLAGS);
     if (values.warps && Object.keys(values).length > 1)
       throw new UsageError('--warps takes a FILE and no other option');
+    const format = oneOf(values.format, '--format', FORMATS) ?? (values.json ? 'json' : 'text');
+    if (values.json && format !== 'json') throw new UsageError(`--json and --format ${format} contradict each other`);
+    const [single] = Object.keys(values).filter((flag) => flag === 'warps' || flag in FIX_FLAGS);
+    if (words.length > 1 || words.some(isFolder) || (format === 'sarif' && words.length > 0)) {
+      if (single) throw new UsageError(`--${single} takes one FILE, and does not write SARIF`);
+      return checkFiles(kernelFiles(words), (file) => readSource([file], values, rest), format);
+    }
+    const json = format === 'json';
     const source = readSource(words, values, rest);
     if (values.warps) return countWarps(source);
-    const status = runFixFlags(source, values, {
-      summary: (report) => lastLine(report, source.options.file),
-      status: verdictOn,
-    });
+    const status = runFixFlags(
+      source,
+      { ...values, json },
+      {
+        summary: (report) => lastLine(report, source.options.file),
+        status: verdictOn,
+      },
+    );
     if (status !== undefined) return status;
-    const { text, options, include, thread } = source;
-    const report = inspectNow(text, options, include).report(thread);
-    checkThread(report);
-    process.stdout.write(values.json ? reportJson(report) : bankListing(report, options.file ?? ''));
-    printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !values.json));
+    const report = reportOn(source);
+    process.stdout.write(json ? reportJson(report) : bankListing(report, source.options.file ?? ''));
+    printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !json));
     return verdictOn(report);
   },
 };

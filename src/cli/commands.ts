@@ -45,7 +45,7 @@ const COMMANDS: readonly Command[] = [
 function help(commands: readonly Command[]): string {
   const entries = commands.map(({ usage, summary }) => `  cutescope ${usage}\n      ${summary}\n`).join('');
   const options = commands.some(({ usage }) => usage.includes('[OPTIONS]')) ? `\n${SOURCE_HELP}` : '';
-  return `Usage:\n${entries}${options}\nFILE may be - for standard input. Exit 0: fine; 1: the input has an error; 2: a wrong call.\n`;
+  return `Usage:\n${entries}${options}\nFILE may be - for standard input. Exit 0: fine; 1: the input has an error; 2: a wrong call; 3: the answer is incomplete.\n`;
 }
 
 /** Gives the exit status. With no command it serves the app. */

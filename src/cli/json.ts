@@ -40,6 +40,7 @@ const ACCESS = [
   'unknown',
   'condition',
   'proviso',
+  'accepted',
   'covers',
   'notes',
 ] as const;

@@ -7,7 +7,7 @@ import { tmaOf } from '../atoms/tma/operation.ts';
 import { INT } from '../numerics/scalar-type.ts';
 import { type Affine, UNIFORM, joined } from '../tensor/affine.ts';
 import type { Buffer } from '../tensor/buffer.ts';
-import { type Reason, causeOf } from '../tensor/cause.ts';
+import { type Reason, causeOf, losingShared } from '../tensor/cause.ts';
 import {
   Counter,
   type Iterator,
@@ -148,6 +148,13 @@ export function select(mask: Mask, inside: Value, outside: Value): Value {
   return hasForm(inside) || hasForm(outside) ? apart(inside, outside) : zip(inside, outside, selecting(mask, apart));
 }
 
+export function mayBeShared(value: Value): boolean {
+  if (value instanceof PerThread) return value.groups.some(([, own]) => mayBeShared(own));
+  if (value instanceof Unknown) return !value.type && value.cause.losesShared;
+  const target = value instanceof Tensor ? baseIterator(value.iterator) : value;
+  return target instanceof Pointer && target.buffer.space === 'shared';
+}
+
 /** `threads` is given if all of those take the same one of the two. */
 function oneOfTwo(reason: Reason, threads: Mask | undefined): Rule {
   const join = (a: Affine | undefined, b: Affine | undefined): Affine | undefined =>
@@ -155,6 +162,7 @@ function oneOfTwo(reason: Reason, threads: Mask | undefined): Rule {
   const apart = (x: Value, y: Value): Value => {
     const [a, b] = [x, y].map((value) => (threads && value instanceof PerThread ? narrowed(threads, value) : value));
     const unknown = [a, b].find((value) => value instanceof Unknown);
+    if ([a, b].some(mayBeShared)) return new Unknown(losingShared(unknown?.cause ?? causeOf(reason)));
     const type = unknown ? unknown.type : asScalar(a)?.type;
     if (unknown && !type && !(unknown instanceof PerThread)) return unknown;
     const [first, second] = [affineOf(a), affineOf(b)];

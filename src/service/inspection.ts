@@ -58,13 +58,13 @@ export function* startInspection(
   if (outcome.trace.bindings.some(({ samples }) => samples.some(({ value }) => hopperSubject(value))))
     hopperPictures.get();
   let surveys: Surveys | undefined;
-  let analysis = once(() => analyseAccesses(outcome, unknowns));
+  let analysis = once(() => analyseAccesses(outcome, unknowns, excerpts));
   const inspection: Inspection = {
     outcome,
     *survey() {
       if (surveys) return;
       surveys = yield* ticking(surveyLaunches(outcome, (access) => unknowns.causeFor(access)));
-      analysis = once(() => analyseAccesses(outcome, unknowns));
+      analysis = once(() => analyseAccesses(outcome, unknowns, excerpts));
     },
     report(thread = 0) {
       const [report, { accesses, diagnostics }] = [reportOf(outcome, thread), analysis()];

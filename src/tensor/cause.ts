@@ -13,12 +13,19 @@ export class Cause {
   constructor(
     readonly kind: CauseKind,
     readonly text: string,
+    /** Set where a pointer into shared memory was lost, so that an access through the value may have a conflict. */
+    readonly losesShared = false,
   ) {}
 
   /** The same cause, in other words. */
   reworded(text: string): Cause {
-    return new Cause(this.kind, text);
+    return new Cause(this.kind, text, this.losesShared);
   }
+}
+
+/** The cause of a value that may be a pointer into shared memory. */
+export function losingShared({ kind, text }: Cause): Cause {
+  return new Cause(kind, text, true);
 }
 
 /** A bare text is a cause of the kind `other`. */

@@ -1,10 +1,12 @@
-import { callersOf, type Outcome } from '../../machine/outcome.ts';
+import { type Outcome, callersOf } from '../../machine/outcome.ts';
 import type { Diagnostic } from '../../machine/report.ts';
 import type { Access, AsyncAccess, Gap, Trace } from '../../machine/trace.ts';
+import { isAccepted } from './acceptance.ts';
 import { accessText, coalescingFindings, conflictFindings } from './cost-findings.ts';
+import type { Excerpts } from './excerpts.ts';
 import { excessOverLaunch } from './excess.ts';
-import { guessesOf, provisoOf } from './guesses.ts';
 import { type Finding, diagnosticsOf } from './finding.ts';
+import { guessesOf, provisoOf } from './guesses.ts';
 import { type Merged, mergedCosts } from './merging.ts';
 import { caveatsOf, coverageOf, mergedNote, originNotes } from './notes.ts';
 import { ownershipFindings } from './ownership.ts';
@@ -75,7 +77,7 @@ function asyncSummary(trace: Trace, access: AsyncAccess, id: number): AccessSumm
 }
 
 /** A verdict on every access of a run, and what is wrong with them. */
-export function analyseAccesses(outcome: Outcome, unknowns: Unknowns): AccessAnalysis {
+export function analyseAccesses(outcome: Outcome, unknowns: Unknowns, excerpts: Excerpts): AccessAnalysis {
   const { trace } = outcome;
   const judge = new Judge();
   const merges = new Map(
@@ -125,8 +127,11 @@ export function analyseAccesses(outcome: Outcome, unknowns: Unknowns): AccessAna
     }
     const proviso = path.launch && provisoOf(guessesOf(outcome, path.launch));
     notes.push(...originNotes(access, verdict));
-    findings.push(...conflictFindings(access, verdict, merged, proviso));
-    return { ...row, ...bound, ...sharedCounts(trace, access, verdict, merged), proviso };
+    const conflicts = conflictFindings(access, verdict, merged, proviso);
+    const accepted =
+      (conflicts.length > 0 && isAccepted(excerpts, access, (merged ?? verdict).wavefronts)) || undefined;
+    if (!accepted) findings.push(...conflicts);
+    return { ...row, ...bound, ...sharedCounts(trace, access, verdict, merged), proviso, accepted };
   });
   const gaps = [...trace.gaps, ...unknowns.lostViews()];
   for (const gap of gaps) {

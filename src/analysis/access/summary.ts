@@ -38,6 +38,8 @@ export interface AccessSummary extends Span, Partial<Cost> {
   readonly proviso?: string;
   /** For a conflict: an estimate of its wavefronts above the ideal, over all blocks and rounds of the launch. */
   readonly excess?: number;
+  /** Set for a conflict that a comment accepts. It does not count against the verdict. */
+  readonly accepted?: boolean;
   /** Set if the block that is shown does not reach it. */
   readonly isUnreached?: boolean;
   /** The block and the loop rounds that the verdict covers, as a phrase. */
@@ -54,6 +56,10 @@ export function costOf({ merged, wavefronts, ideal }: AccessSummary): Cost | und
 export function isConflict(access: AccessSummary): boolean {
   const cost = costOf(access);
   return cost !== undefined && cost.wavefronts > cost.ideal;
+}
+
+export function isFinding(access: AccessSummary): boolean {
+  return isConflict(access) && !access.accepted;
 }
 
 /** A report with its memory accesses. Their findings are among its diagnostics. */

@@ -6,7 +6,7 @@ import type { Launch } from '../../machine/trace.ts';
 import type { CauseKind } from '../../tensor/cause.ts';
 import { accessText } from '../access/cost-findings.ts';
 import { guessesOf } from '../access/guesses.ts';
-import { type AccessSummary, isConflict } from '../access/summary.ts';
+import { type AccessSummary, isFinding } from '../access/summary.ts';
 import type { Doubt } from './evidence.ts';
 import type { Survey } from './survey.ts';
 
@@ -40,7 +40,7 @@ function kernelGaps(
 function accessGaps(access: AccessSummary): CoverageGap[] {
   const { file, line, launch, space, unknown, condition, cause = 'other' } = access;
   const open =
-    isConflict(access) && condition !== undefined ? `which threads take part is not known: ${condition}` : undefined;
+    isFinding(access) && condition !== undefined ? `which threads take part is not known: ${condition}` : undefined;
   const reason = unknown ?? open;
   return space === 'shared' && reason !== undefined ? [{ kind: KINDS[cause], file, line, reason, launch }] : [];
 }

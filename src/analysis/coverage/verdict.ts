@@ -1,13 +1,13 @@
 import { count } from '../../algebra/format.ts';
 import type { Coverage, CoverageGap } from '../../machine/report.ts';
-import { type AccessSummary, type AnalysedReport, isConflict } from '../access/summary.ts';
+import { type AccessSummary, type AnalysedReport, isFinding } from '../access/summary.ts';
 
 export function verdictOf(
   accesses: readonly AccessSummary[],
   gaps: readonly CoverageGap[],
   isPending: boolean,
 ): Coverage['verdict'] {
-  return accesses.some(isConflict) ? 'conflicts' : gaps.length > 0 || isPending ? 'incomplete' : 'clean';
+  return accesses.some(isFinding) ? 'conflicts' : gaps.length > 0 || isPending ? 'incomplete' : 'clean';
 }
 
 /** Those that have a count, or should have: TMA, wgmma and tcgen05 have none. */
@@ -40,16 +40,18 @@ export function verdictLine({ verdict, kernels, launches, accesses, gaps }: Anal
       ? 'no shared access'
       : `${counted} of ${shared.length} shared ${shared.length === 1 ? 'access' : 'accesses'}`,
   ].join(', ');
-  if (verdict === 'clean') return `${extent}: no conflict`;
+  const accepted = shared.filter((access) => access.accepted).length;
+  const besides = accepted > 0 ? ` besides ${accepted} accepted` : '';
+  if (verdict === 'clean') return `${extent}: no conflict${besides}`;
   const open = count(distinctGaps(gaps).length, 'gap');
-  if (verdict === 'incomplete') return `${extent}: incomplete, with ${open} and no conflict so far`;
-  return `${extent}: ${count(shared.filter(isConflict).length, 'conflict')}${gaps.length > 0 ? `, and ${open}` : ''}`;
+  if (verdict === 'incomplete') return `${extent}: incomplete, with ${open} and no conflict so far${besides}`;
+  return `${extent}: ${count(shared.filter(isFinding).length, 'conflict')}${besides}${gaps.length > 0 ? `, and ${open}` : ''}`;
 }
 
 /** The conflicts, one for each line, operation and buffer of a launch, by their extra wavefronts over that launch. */
 export function rankedConflicts(accesses: readonly AccessSummary[]): { access: AccessSummary; excess: number }[] {
   const rows = new Map<string, { access: AccessSummary; excess: number }>();
-  for (const access of accesses.filter(isConflict)) {
+  for (const access of accesses.filter(isFinding)) {
     const key = JSON.stringify([access.launch, access.file, access.line, access.op, access.buffer]);
     const row = rows.get(key) ?? { access, excess: 0 };
     row.excess += access.excess ?? 0;

@@ -37,7 +37,7 @@ export function verdictText(access: AccessSummary): string {
   if (cost) {
     const vectors = merged ? `, as ${merged.bytes}-byte vectors` : '';
     const guess = proviso && isConflict(access) ? `, ${proviso}` : '';
-    return `${condition === undefined ? '' : 'up to '}${costText(cost)}${vectors}${guess}`;
+    return `${condition === undefined ? '' : 'up to '}${costText(cost)}${vectors}${guess}${access.accepted ? ', accepted' : ''}`;
   }
   if (sectors !== undefined) return `${count(sectors, 'sector')}, ideal ${idealSectors}`;
   return unknown === undefined ? 'no count' : `unknown: ${unknown}`;

@@ -1,6 +1,6 @@
 import { greatest, group, sum } from 'd3';
 import { count } from '../../algebra/format.ts';
-import { type AnalysedReport, isConflict } from '../../analysis/access/summary.ts';
+import { type AnalysedReport, isFinding } from '../../analysis/access/summary.ts';
 import { distinctGaps, sharedAccesses, verdictOf } from '../../analysis/coverage/verdict.ts';
 import type { Coverage, CoverageGap, LaunchSummary } from '../../machine/report.ts';
 import type { Tone } from './accesses.ts';
@@ -37,7 +37,7 @@ export function launchVerdicts({ launches, accesses, gaps, isPending }: Analysed
   return launches.map((launch, index) => {
     const own = byLaunch.get(index) ?? [];
     const open = distinctGaps(gaps.filter((gap) => gap.launch === index));
-    const conflicts = own.filter(isConflict);
+    const conflicts = own.filter(isFinding);
     const verdict = verdictOf(own, open, isPending);
     const all =
       own.length === 0 ? 'no shared access' : `${own.length} shared ${own.length === 1 ? 'access' : 'accesses'}`;

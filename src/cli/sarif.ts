@@ -1,0 +1,69 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type AnalysedReport, costOf, isConflict } from '../analysis/access/summary.ts';
+import { distinctGaps } from '../analysis/coverage/verdict.ts';
+import { VERSION } from '../companion/version.ts';
+import type { Span } from '../machine/span.ts';
+
+const RULES = {
+  'bank-conflict': 'A shared-memory access takes more wavefronts than its ideal.',
+  'not-covered': 'The verdict does not cover this.',
+  error: 'The program has an error, or could not be read.',
+};
+
+type Place = Pick<Span, 'file' | 'line'> & Partial<Span>;
+
+/** Code scanning wants paths from the root of the repository, which is where CI runs. */
+function uriOf(file: string): string {
+  const path = relative('', file);
+  return path.startsWith('..') || isAbsolute(path)
+    ? pathToFileURL(file).href
+    : path.split(sep).map(encodeURIComponent).join('/');
+}
+
+function result(
+  ruleId: keyof typeof RULES,
+  level: string,
+  text: string,
+  { file, line, column, endLine, endColumn }: Place,
+): object {
+  const region = { startLine: Math.max(1, line), startColumn: column, endLine, endColumn };
+  return {
+    ruleId,
+    level,
+    message: { text },
+    locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(file) }, region } }],
+  };
+}
+
+function resultsOf({ accesses, gaps, diagnostics }: AnalysedReport): object[] {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  return [
+    ...accesses.filter(isConflict).map((access) => {
+      const { op, buffer, condition, proviso, accepted } = access;
+      const { wavefronts, ideal } = costOf(access) ?? {};
+      const cost = `${condition === undefined ? '' : 'up to '}${wavefronts} wavefronts against an ideal of ${ideal}`;
+      const text = `Bank conflict: this ${op} on ${buffer} takes ${cost}${proviso ? `, ${proviso}` : ''}.`;
+      return {
+        ...result('bank-conflict', 'error', text, access),
+        ...(accepted && { suppressions: [{ kind: 'inSource' }] }),
+      };
+    }),
+    ...errors.map((error) => result('error', 'error', error.message, error)),
+    ...distinctGaps(gaps).map((gap) =>
+      result('not-covered', 'warning', `Not covered (${gap.kind}): ${gap.reason}`, gap),
+    ),
+  ];
+}
+
+/** SARIF 2.1.0, with each finding once. */
+export function sarifOf(reports: readonly AnalysedReport[]): string {
+  const results = [...new Map(reports.flatMap(resultsOf).map((found) => [JSON.stringify(found), found])).values()];
+  const rules = Object.entries(RULES).map(([id, text]) => ({ id, shortDescription: { text } }));
+  const log = {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [{ tool: { driver: { name: 'cutescope', version: VERSION, rules } }, results }],
+  };
+  return `${JSON.stringify(log, undefined, 2)}\n`;
+}

@@ -6,14 +6,26 @@ import { Cell, Struct, Unknown, type Value, isTupleValue } from './value.ts';
 
 const ANY_ARGUMENT = new Cause('other', 'it is an argument of the kernel');
 
-/** A kernel's argument, as a rerun with `anyArguments` has it: with its run-time numbers unknown, as the compiler sees it. */
+/**
+ * An argument as its kernel gets it. An unknown number is then the same in all threads. A rerun with `anyArguments` makes
+ * every run-time number unknown, which is how the compiler sees it.
+ */
 export function anyArgument(m: Machine, value: Value): Value {
-  if (!m.rerun?.anyArguments) return value;
-  if (value instanceof Scalar) return new Unknown(ANY_ARGUMENT, value.type, undefined, UNIFORM);
-  if (isTupleValue(value)) return value.map((item) => anyArgument(m, item));
+  if (m.mode !== 'inspect') return value;
+  if (value instanceof Scalar)
+    return m.rerun?.anyArguments ? new Unknown(ANY_ARGUMENT, value.type, undefined, UNIFORM) : value;
+  if (value instanceof Unknown)
+    return value.type && value.constructor === Unknown
+      ? new Unknown(value.cause, value.type, value.input, UNIFORM)
+      : value;
+  if (isTupleValue(value)) {
+    const items = value.map((item) => anyArgument(m, item));
+    return items.every((item, i) => item === value[i]) ? value : items;
+  }
   if (!(value instanceof Struct)) return value;
   const fields = [...value.fields].map(
     ([name, cell]) => [name, new Cell(name, anyArgument(m, cell.value), cell.threads, cell.constant)] as const,
   );
+  if (fields.every(([name, cell]) => cell.value === value.fields.get(name)?.value)) return value;
   return new Struct(value.type, new Map(fields));
 }

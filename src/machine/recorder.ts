@@ -30,6 +30,8 @@ export class Recorder {
   readonly trace = new Trace();
   private time = 0;
   private interval = 0;
+  /** The causes of code that was not followed, as they were first given. */
+  private readonly refusals = new Set<Cause>();
   private stretch = { number: 0, arm: {}, threads: 0 };
   /** Stands for the arm of an unknown condition that is running. */
   arm: object = {};
@@ -196,6 +198,7 @@ export class Recorder {
     const { path, span, launch, trials, round } = this.m;
     const { partlyFollowed, unfollowed } = this.trace;
     if (trials > 0) return;
+    this.refusals.add(cause);
     if (launch || path.depth === 0) partlyFollowed.add(launch);
     if (this.records && !unfollowed.some((other) => other.span === span && other.path.launch === launch))
       unfollowed.push({ span, path, cause, round });
@@ -207,7 +210,7 @@ export class Recorder {
     const { path, span, uncertainty } = this.m;
     this.trace.untrackedWrites.push({ buffer, time: ++this.time });
     const isRecorded = path.accesses.get(span)?.some(({ pointer }) => pointer.buffer === buffer);
-    if (cause.kind === 'unfollowed' && cause !== causeOf(uncertainty ?? '') && !isRecorded)
+    if (this.refusals.has(cause) && cause !== uncertainty && !isRecorded)
       this.gap(cause, { buffer, name: buffer.name });
   }
 }

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
@@ -74,5 +74,40 @@ describe('cutescope banks', () => {
       '--warps',
     );
     expect(stdout).toBe(rows.map(({ wavefronts }) => `${wavefronts}\n`).join(''));
+  });
+});
+
+describe('cutescope banks in CI', () => {
+  const project = join(folder, 'project');
+  const padded = TRANSPOSE.replace('[32][32]', '[32][33]');
+  mkdirSync(join(project, 'more'), { recursive: true });
+  writeFileSync(join(project, 'a.cu'), padded);
+  writeFileSync(join(project, 'host.cpp'), 'int main() {}');
+  writeFileSync(join(project, 'more', 'b.cu'), padded.replace('__syncthreads()', 'mystery()'));
+  writeFileSync(join(folder, 'conflict.cu'), TRANSPOSE);
+
+  it('exits with 3 and names the gap if the answer is incomplete', async () => {
+    const { status, stdout } = await captured('banks', join(project, 'more', 'b.cu'));
+    expect(stdout).toMatch(/incomplete.*Line 4: `mystery`.*\n$/);
+    expect(status).toBe(3);
+  });
+
+  it('gives a line for each file of a folder that has a kernel', async () => {
+    const { status, stdout } = await captured('banks', project);
+    expect(stdout).toMatch(/^.*a\.cu: .*no conflict\n.*b\.cu: .*incomplete.*\n2 files: 1 clean, 0 with findings, 1 incomplete\n$/);
+    expect(status).toBe(3);
+  });
+
+  it('writes SARIF', async () => {
+    const { status, stdout } = await captured('banks', project, join(folder, 'conflict.cu'), '--format', 'sarif');
+    expect(JSON.parse(stdout).runs[0].results).toMatchObject([
+      { ruleId: 'not-covered', level: 'warning' },
+      { ruleId: 'bank-conflict', locations: [{ physicalLocation: { region: { startLine: 5 } } }] },
+    ]);
+    expect(status).toBe(1);
+  });
+
+  it('fixes only one file', async () => {
+    expect((await captured('banks', project, '--fix')).status).toBe(2);
   });
 });

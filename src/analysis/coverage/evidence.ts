@@ -10,7 +10,7 @@ import {
   type Unfollowed,
   isAfterSkip,
 } from '../../machine/trace.ts';
-import type { Cause } from '../../tensor/cause.ts';
+import type { Cause, CauseKind } from '../../tensor/cause.ts';
 import { mergedCosts } from '../access/merging.ts';
 import { Judge, type Verdict, isWorse } from '../access/verdict.ts';
 import { Sites, isShared } from './sites.ts';
@@ -36,6 +36,9 @@ const mayBeShared = ({ pointer, kind }: Gap): boolean =>
 
 /** Whether an instruction ran only because skipped rounds left its condition unknown. */
 const restsOnSkip = ({ uncertainty }: Instruction): boolean => uncertainty?.kind === 'rounds';
+
+/** The algebra keeps no cause, so an address that it has lost may be one of skipped rounds too. */
+const MAY_BE_SKIPPED: ReadonlySet<CauseKind> = new Set(['rounds', 'other']);
 
 /** What is known of the shared accesses of one launch, and what a rerun adds to that. It changes the trace. */
 export class Evidence {
@@ -64,20 +67,20 @@ export class Evidence {
     return this.costOf(access && this.sites.find(access));
   }
 
-  /** Whether a conflict is known there, which stands whether or not it is worse somewhere. */
-  hasConflict(doubt: Doubt): boolean {
-    return isConflict(this.knownCost(doubt));
+  /** Whether the place is listed anyway: as unknown, or with a conflict, which stands even if it is worse somewhere. */
+  isListed(doubt: Doubt): boolean {
+    return isConflict(this.knownCost(doubt)) || !!(doubt.access && this.sites.find(doubt.access)?.unknown);
   }
 
   isOpen(doubt: Doubt): boolean {
-    if (doubt.access ? this.isLost(this.sites.find(doubt.access)) : this.isKnownGap(doubt)) return false;
+    if (doubt.access ? this.sites.find(doubt.access)?.unknown : this.isKnownGap(doubt)) return false;
     const known = this.knownCost(doubt);
     return !isConflict(known) || (!!doubt.bound && isWorse(doubt.bound, known));
   }
 
   /** Whether an access's addresses are lost for a reason that no rerun can end. */
   private isLost(access: Access | undefined): boolean {
-    return !!access?.unknown && this.causeFor(access).kind !== 'rounds';
+    return !!access?.unknown && !MAY_BE_SKIPPED.has(this.causeFor(access).kind);
   }
 
   private isKnownGap({ span }: Pick<Gap, 'span'>): boolean {

@@ -20,7 +20,7 @@ const KINDS: Readonly<Record<CauseKind, CoverageGap['kind']>> = {
 };
 
 function kernelGaps(
-  { trace, declined, stopped, entries }: Outcome,
+  { trace, declined, stopped, entries, language }: Outcome,
   kernels: readonly Kernel[],
   file: string,
 ): CoverageGap[] {
@@ -30,10 +30,15 @@ function kernelGaps(
     const what = `\`${name}\` ${launches.length > 0 ? 'was not run in every form' : 'was not run'}`;
     return [{ kind: 'kernel', file: own, line, reason: `${what}: ${reason ?? `start from it with --entry ${name}`}` }];
   });
-  const function_ = entries.find(({ kind }) => kind === 'launcher' || kind === 'kernel');
-  if (gaps.length > 0 || trace.launches.length > 0 || !(stopped ?? function_)) return gaps;
-  const reason = `no kernel was run${stopped ? `: ${stopped.reason}` : ''}`;
-  return [{ kind: 'kernel', file: stopped?.file ?? file, line: stopped?.line ?? function_?.line ?? 1, reason }];
+  // A text without a kernel is complete only if all of it was followed: what is missing may hold one.
+  const missing = entries.find(({ kind }) => kind !== 'main' && kind !== 'type') ?? trace.diagnostics.at(0);
+  const isWhole = language === 'notation' || (!stopped && !missing && trace.bindings.length > 0);
+  if (gaps.length > 0 || trace.launches.length > 0 || isWhole) return gaps;
+  const reason = stopped
+    ? `no kernel was run: ${stopped.reason}`
+    : 'no kernel was found. If it is in a header, give the folder with -I';
+  const { file: own = file, line = 1 } = stopped ?? {};
+  return [{ kind: 'kernel', file: own, line, reason }];
 }
 
 /** An upper bound with no conflict holds whichever threads take part, so it leaves nothing open. */

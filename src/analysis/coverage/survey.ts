@@ -59,7 +59,7 @@ class Surveyor {
       isGeneral && !evidence.isNews(general) && !evidence.isWanting ? { rounds: [], blocks: [] } : yield* this.settle();
     evidence.limitVectors(general);
     evidence.tidy();
-    const matters = (doubt: Doubt): boolean => !evidence.hasConflict(doubt);
+    const matters = (doubt: Doubt): boolean => !evidence.isListed(doubt);
     return { rounds: rounds.filter(matters), blocks: blocks.filter(matters), blocksRun: this.blocksRun, isGeneral };
   }
 

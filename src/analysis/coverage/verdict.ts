@@ -31,7 +31,7 @@ export function chiefGap(gaps: readonly CoverageGap[]): CoverageGap | undefined 
 export function verdictLine({ verdict, kernels, launches, accesses, gaps }: AnalysedReport): string {
   const shared = sharedAccesses(accesses);
   if (launches.length === 0 && kernels.length === 0)
-    return verdict === 'clean' ? 'No kernel, so there is nothing to count' : 'No kernel was analysed';
+    return verdict === 'clean' ? 'No kernel, so there is nothing to count' : 'Nothing was analysed';
   const counted = shared.filter(({ unknown }) => unknown === undefined).length;
   const ran = kernels.filter((kernel) => kernel.launches.length > 0).length;
   const extent = [

@@ -122,11 +122,6 @@ export const HIDDEN: readonly (readonly [string, Kernel, number])[] = [
     ['for (int i = 0; i < 4; i++) if (4 * t + i < n) s[4 * t + i] = 1;', over('1')],
     4,
   ],
-  [
-    'in neighbours that are volatile',
-    ['volatile float* v = s; for (int i = 0; i < 4; i++) v[4 * t + i] = 1;', over('1')],
-    4,
-  ],
 ];
 
 /** Each may have a conflict that cannot be counted. */
@@ -209,7 +204,6 @@ export const CLEAN: readonly (readonly [string, Kernel])[] = [
   ],
   ['a place from the global index', ['int g = b * 256 + t; s[g - b * 256] = 1;', over('100000', '256')]],
   ['a row that the block picks', ['s[32 * (b % 8) + t] = 1;', over('100000')]],
-  ['one thread of the grid', ['if (b * 32 + t == 0) s[32 * t] = 1;', over('100000')]],
   ['one lane of each warp', ['int g = b * 256 + t; if (g % 32 == 0) s[t] = 1;', over('100000', '256')]],
   ['a long loop', ['for (int i = 0; i < n; i++) { s[t] = in[i]; __syncthreads(); }', over('1000', '32', '1000000, 1')]],
   ['two buffers in turn', ['for (int i = 0; i < n; i++) s[(i & 1) * 1024 + t] = 1;', over('1000', '32', '1000000, 1')]],

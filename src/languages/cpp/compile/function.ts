@@ -40,8 +40,7 @@ function* bindParams(
   scope: Scope,
 ): Run<void> {
   const { m } = cx;
-  const args =
-    m.rerun && specifiers.includes('__global__') ? passed.map((arg) => anyArgument(m, load(m, arg))) : passed;
+  const args = specifiers.includes('__global__') ? passed.map((arg) => anyArgument(m, load(m, arg))) : passed;
   for (const [i, { name, type, pack, fallback, span }] of params.entries()) {
     if (name === undefined) continue;
     if (pack) {

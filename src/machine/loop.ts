@@ -3,17 +3,7 @@ import { BOOL } from '../numerics/scalar-type.ts';
 import { UNIFORM } from '../tensor/affine.ts';
 import type { Cause } from '../tensor/cause.ts';
 import { type Mask, union } from '../tensor/mask.ts';
-import {
-  type Condition,
-  type Exits,
-  type Frame,
-  type Merge,
-  bothWays,
-  causeOfCondition,
-  doubtfully,
-  isShared,
-  resume,
-} from './branch.ts';
+import { type Condition, type Exits, type Frame, type Merge, bothWays, causeOfCondition, doubtfully, isShared, resume } from './branch.ts';
 import { type Forms, brokenForms, suggestForms } from './carried.ts';
 import { asScalar } from './conversion.ts';
 import { LoopBudget } from './loop-budget.ts';
@@ -49,6 +39,8 @@ export interface Loop {
   readonly isEndless: boolean;
   /** Whether what it tests is halved, doubled or the like, so that it has few rounds and no two are alike. */
   readonly isGeometric?: boolean;
+  /** Whether its body names its counter, so that a later round may launch what no earlier one did. */
+  readonly usesCounter?: boolean;
   /** Set if `inspect` must run every round. */
   readonly isWhole?: boolean;
   /** Set if it hands control back between its rounds, as a generator's does. */
@@ -222,7 +214,7 @@ export class LoopRun {
   /** Whether the last round launched nothing but what had been launched before. */
   private get launchesRepeat(): boolean {
     const { repeats, launches, launchesPassedOver } = this.m.trace;
-    return repeats > this.repeats && launches.length + launchesPassedOver === this.launched;
+    return !this.loop.usesCounter && repeats > this.repeats && launches.length + launchesPassedOver === this.launched;
   }
 
   /**
@@ -275,6 +267,7 @@ export class LoopRun {
     this.done = union(this.done, mask);
     const projected = launchesRepeat ? m.projected : before.projected;
     const reason = noteSkip(m, loop.span, rounds, loop.mayLeave ? undefined : left, before.printed, projected);
+    if (!m.launch && !launchesRepeat) m.trace.unevenLoops.add(loop.span);
     const moveTo = loop.mayLeave ? undefined : outlook?.moveTo;
     const isTogether = outlook ? mask.uniform(outlook.left) !== undefined : mask === before.mask;
     if (!moveTo) {

@@ -350,6 +350,8 @@ export class Trace {
   readonly launches: Launch[] = [];
   /** Found in `execute` mode. Each is also a diagnostic. */
   readonly faults: Fault[] = [];
+  /** The host's loops whose skipped rounds may launch with other arguments. */
+  readonly unevenLoops = new Set<Span>();
   readonly shortcuts = new Map<Span, Shortcut>();
   /** What `print_latex` and `print_svg` were given, and where in the output each drawing belongs. */
   readonly drawings: { readonly value: Value; readonly style: 'tex' | 'svg'; readonly position: number }[] = [];

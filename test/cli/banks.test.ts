@@ -94,7 +94,9 @@ describe('cutescope banks in CI', () => {
 
   it('gives a line for each file of a folder that has a kernel', async () => {
     const { status, stdout } = await captured('banks', project);
-    expect(stdout).toMatch(/^.*a\.cu: .*no conflict\n.*b\.cu: .*incomplete.*\n2 files: 1 clean, 0 with findings, 1 incomplete\n$/);
+    expect(stdout).toMatch(
+      /^.*a\.cu: .*no conflict\n.*b\.cu: .*incomplete.*\n2 files: 1 clean, 0 with findings, 1 incomplete\n$/,
+    );
     expect(status).toBe(3);
   });
 

@@ -67,15 +67,15 @@ export class Evidence {
     return this.costOf(access && this.sites.find(access));
   }
 
-  /** Whether the place is listed anyway: as unknown, or with a conflict, which stands even if it is worse somewhere. */
-  isListed(doubt: Doubt): boolean {
-    return isConflict(this.knownCost(doubt)) || !!(doubt.access && this.sites.find(doubt.access)?.unknown);
+  isUnknown({ access }: Doubt): boolean {
+    return !!(access && this.sites.find(access)?.unknown);
   }
 
-  isOpen(doubt: Doubt): boolean {
-    if (doubt.access ? this.sites.find(doubt.access)?.unknown : this.isKnownGap(doubt)) return false;
+  /** `isThorough` keeps open a conflict that may be worse somewhere by an amount that is not known. */
+  isOpen(doubt: Doubt, isThorough: boolean): boolean {
+    if (doubt.access ? this.isUnknown(doubt) : this.isKnownGap(doubt)) return false;
     const known = this.knownCost(doubt);
-    return !isConflict(known) || (!!doubt.bound && isWorse(doubt.bound, known));
+    return !isConflict(known) || (doubt.bound ? isWorse(doubt.bound, known) : isThorough);
   }
 
   /** Whether an access's addresses are lost for a reason that no rerun can end. */

@@ -2,6 +2,7 @@ import { count } from '../../algebra/format.ts';
 import { volume } from '../../machine/block.ts';
 import type { Outcome } from '../../machine/outcome.ts';
 import type { CoverageGap, Kernel } from '../../machine/report.ts';
+import { encloses } from '../../machine/span.ts';
 import type { Launch } from '../../machine/trace.ts';
 import type { CauseKind } from '../../tensor/cause.ts';
 import { accessText } from '../access/cost-findings.ts';
@@ -50,7 +51,17 @@ function accessGaps(access: AccessSummary): CoverageGap[] {
   return space === 'shared' && reason !== undefined ? [{ kind: KINDS[cause], file, line, reason, launch }] : [];
 }
 
-function surveyGaps({ index: launch, grid }: Launch, { rounds, blocks, blocksRun }: Survey): CoverageGap[] {
+function surveyGaps(
+  { index: launch, grid }: Launch,
+  survey: Survey,
+  accesses: readonly AccessSummary[],
+): CoverageGap[] {
+  const { blocksRun } = survey;
+  // A conflict stands, whether or not it is worse somewhere.
+  const findings = accesses.filter((access) => access.launch === launch && isFinding(access));
+  const matters = ({ span }: Doubt): boolean =>
+    !findings.some((access) => encloses(span, access) && encloses(access, span));
+  const [rounds, blocks] = [survey.rounds.filter(matters), survey.blocks.filter(matters)];
   const gap = (kind: CoverageGap['kind'], { span, access, bound }: Doubt, where: string): CoverageGap => {
     const what = !access
       ? 'this code may use shared memory in a way that was not seen'
@@ -69,6 +80,20 @@ function surveyGaps({ index: launch, grid }: Launch, { rounds, blocks, blocksRun
     }),
     ...blocks.map((doubt) => gap('unreached', doubt, others)),
   ];
+}
+
+/** The launches of skipped rounds are like those that ran only if the counts hold for any arguments. */
+function hostLoopGaps({ trace }: Outcome, surveys: ReadonlyMap<Launch, Survey>): CoverageGap[] {
+  return [...trace.unevenLoops].flatMap((loop): CoverageGap[] => {
+    const [launch] =
+      [...surveys].find(
+        ([{ inspected }, { isGeneral }]) =>
+          !isGeneral && inspected?.path.chain().some(({ span }) => encloses(loop, span)),
+      ) ?? [];
+    if (!launch) return [];
+    const reason = `rounds of this loop were skipped, which may launch \`${launch.kernel}\` with arguments that change its counts`;
+    return [{ kind: 'rounds', file: loop.file, line: loop.line, reason, launch: launch.index }];
+  });
 }
 
 function guessGaps(outcome: Outcome, launch: Launch, file: string): CoverageGap[] {
@@ -105,7 +130,8 @@ export function gapsOf(
       launch: path.launch?.index,
     })),
     ...accesses.flatMap(accessGaps),
-    ...[...surveys].flatMap(([launch, survey]) => surveyGaps(launch, survey)),
+    ...[...surveys].flatMap(([launch, survey]) => surveyGaps(launch, survey, accesses)),
+    ...hostLoopGaps(outcome, surveys),
     ...trace.launches.filter(({ index }) => counted.has(index)).flatMap((launch) => guessGaps(outcome, launch, file)),
   ];
 }

@@ -22,6 +22,9 @@ export interface Survey {
   readonly isGeneral: boolean;
 }
 
+/** This many blocks are run for a conflict that is already known, to see whether it gets worse. */
+const FEW_BLOCKS = 4;
+
 type Inspected = NonNullable<Launch['inspected']>;
 
 /** The skipped loop that is innermost around a place. With none around it, any of them may have led there. */
@@ -59,7 +62,7 @@ class Surveyor {
       isGeneral && !evidence.isNews(general) && !evidence.isWanting ? { rounds: [], blocks: [] } : yield* this.settle();
     evidence.limitVectors(general);
     evidence.tidy();
-    const matters = (doubt: Doubt): boolean => !evidence.isListed(doubt);
+    const matters = (doubt: Doubt): boolean => !evidence.isUnknown(doubt);
     return { rounds: rounds.filter(matters), blocks: blocks.filter(matters), blocksRun: this.blocksRun, isGeneral };
   }
 
@@ -120,10 +123,11 @@ class Surveyor {
   private *settleBlocks(doubts: readonly Doubt[], rounds: Doubt[]): Run<Doubt[]> {
     const { evidence } = this;
     const { grid, block: shown } = this.launch;
-    const open = (): Doubt[] => doubts.filter((doubt) => evidence.isOpen(doubt));
+    const open = (isThorough = true): Doubt[] => doubts.filter((doubt) => evidence.isOpen(doubt, isThorough));
     let steps = LIMITS.surveySteps + 4 * this.inspected.steps;
     for (const block of otherBlocks(grid, shown)) {
-      if (steps <= 0 || this.blocksRun >= LIMITS.surveyBlocks || open().length === 0) return open();
+      if (steps <= 0 || this.blocksRun >= LIMITS.surveyBlocks || open(this.blocksRun < FEW_BLOCKS).length === 0)
+        return open();
       const run = yield* this.settleRounds(yield* this.rerun({ block }), block);
       steps -= run.steps;
       this.blocksRun++;

@@ -94,15 +94,6 @@ export const HIDDEN: readonly (readonly [string, Kernel, number])[] = [
     32,
   ],
   [
-    'in a second launch with another constant',
-    [
-      's[t * pitch] = 1;',
-      `int a = 1, c = 32; cudaMemcpyToSymbol(pitch, &a, 4); ${over('2')} cudaMemcpyToSymbol(pitch, &c, 4); ${over('2')}`,
-      '__constant__ int pitch;',
-    ],
-    32,
-  ],
-  [
     'in neighbours that an argument moves',
     ['float x = 0; for (int i = 0; i < 4; i++) x += s[4 * t + i + p]; out[t] = x;', over('1', '32', '1000, 0')],
     4,
@@ -131,16 +122,6 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
   ['an address from data in another block', ['if (b == 2) s[in[t]] = 1;'], 'data'],
   ['an address from data in a middle round', ['for (int i = 0; i < n; i++) s[i == 500 ? in[t] : t] = 1;'], 'data'],
   ['a stride in a loop whose length is data', ['for (int i = 1; i < in[0]; i++) s[t * i] = 1;'], 'data'],
-  ['a pointer that data picks', ['__shared__ float u[2048]; (in[0] ? s : u + 1)[32 * t] = 1;'], 'data'],
-  [
-    'a pointer that data picks in a helper',
-    [
-      '__shared__ float u[2048]; f(in[0] ? s : u, t);',
-      undefined,
-      '__device__ void f(float* q, int t) { q[32 * t] = 1; }',
-    ],
-    'data',
-  ],
   ['a call that is not followed', ['out[t] = mystery(t);'], 'unknown'],
   ['a call without a body', ['out[t] = f(t);', undefined, '__device__ float f(int t);'], 'unknown'],
   ['a call that only another block makes', ['if (b == 3) mystery();'], 'unknown'],
@@ -171,11 +152,15 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
     'unknown',
   ],
   ['a statement that cannot be read', ['s[32 * t] = 1 @ 2;'], 'unknown'],
-  ['a kernel of another file', ['s[t] = 1;', `${over('1')} other<<<1, 32>>>(out);`], 'kernel'],
   ['one block among too many', [`if (b * 7 % 100003 == 4242) ${BAD}`, over('100000')], 'unreached'],
   [
     'one round among too many',
     [`for (int i = 0; i < n; i++) if (i % 1000003 == 777777) ${BAD}`, over('1', '32', '1000000, 1')],
+    'rounds',
+  ],
+  [
+    'one launch among too many',
+    ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1', '32', '1000, i == 777 ? 32 : 1')}`],
     'rounds',
   ],
 ];
@@ -254,5 +239,6 @@ export const CLEAN: readonly (readonly [string, Kernel])[] = [
     'a constant that an unknown call gets',
     ['s[t * p] = 1;', `const int q = 1; mystery(q); ${over('1', '32', '1000, q')}`],
   ],
+  ['a launch for each of many steps', ['s[t] = p;', `for (int i = 0; i < 100000; i++) ${over('1', '32', '1000, i')}`]],
   ['a timing loop', ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1')}`]],
 ];

@@ -11,7 +11,10 @@ const report = (kernel: Kernel): AnalysedReport => reportOn(programOf(kernel));
 describe('a conflict that hides', () => {
   it.each(HIDDEN)('%s', (_name, kernel, wavefronts) => {
     const { verdict, accesses } = report(kernel);
-    expect([verdict, Math.max(...accesses.map((access) => costOf(access)?.wavefronts ?? 0))]).toEqual(['conflicts', wavefronts]);
+    expect([verdict, Math.max(...accesses.map((access) => costOf(access)?.wavefronts ?? 0))]).toEqual([
+      'conflicts',
+      wavefronts,
+    ]);
   });
 });
 
@@ -55,7 +58,9 @@ describe('the verdict', () => {
     const text = 'template <int BK> __global__ void k() { __shared__ float s[256 * BK]; s[threadIdx.x * BK] = 1; }';
     const { diagnostics, gaps } = reportOn(text);
     expect(diagnostics.map(({ message }) => message)).toContainEqual(expect.stringMatching(/ideal of 1, if BK = \d+/));
-    expect(gaps).toContainEqual(expect.objectContaining({ kind: 'assumed', reason: expect.stringContaining('--let BK=') }));
+    expect(gaps).toContainEqual(
+      expect.objectContaining({ kind: 'assumed', reason: expect.stringContaining('--let BK=') }),
+    );
   });
 
   it('ranks the main loop before a worse epilogue', () => {

@@ -126,6 +126,11 @@ export function isGeometric({ condition, step, body }: Loop): boolean {
   return found;
 }
 
+export function usesCounter(loop: Loop): boolean {
+  const name = countingOf(loop)?.name;
+  return name !== undefined && mentionedNames(loop.body).has(name);
+}
+
 export function counterOf(cx: Context, loop: Loop, scope: Scope): Cell | undefined {
   const name = countingOf(loop)?.name;
   const counter = name === undefined ? undefined : lookUp(cx, scope, name);

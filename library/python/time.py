@@ -1,5 +1,5 @@
 def time():
-    return _unknowable('it depends on the clock')
+    return _read_clock()
 
 
 perf_counter = perf_counter_ns = monotonic = time_ns = time

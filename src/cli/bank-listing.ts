@@ -20,6 +20,7 @@ function remarkOn(access: AccessSummary): string {
   const { unknown, condition, proviso } = access;
   if (!isConflict(access)) return unknown === undefined ? '' : `unknown: ${unknown}`;
   if (access.accepted) return 'accepted';
+  if (access.isConjecture) return `a conflict only ${proviso}`;
   return `CONFLICT${condition === undefined ? '' : ' at most'}${proviso ? `, ${proviso}` : ''}`;
 }
 

@@ -39,16 +39,18 @@ function result(
 function resultsOf({ accesses, gaps, diagnostics }: AnalysedReport): object[] {
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   return [
-    ...accesses.filter(isConflict).map((access) => {
-      const { op, buffer, condition, proviso, accepted } = access;
-      const { wavefronts, ideal } = costOf(access) ?? {};
-      const cost = `${condition === undefined ? '' : 'up to '}${wavefronts} wavefronts against an ideal of ${ideal}`;
-      const text = `Bank conflict: this ${op} on ${buffer} takes ${cost}${proviso ? `, ${proviso}` : ''}.`;
-      return {
-        ...result('bank-conflict', 'error', text, access),
-        ...(accepted && { suppressions: [{ kind: 'inSource' }] }),
-      };
-    }),
+    ...accesses
+      .filter((access) => isConflict(access) && !access.isConjecture)
+      .map((access) => {
+        const { op, buffer, condition, proviso, accepted } = access;
+        const { wavefronts, ideal } = costOf(access) ?? {};
+        const cost = `${condition === undefined ? '' : 'up to '}${wavefronts} wavefronts against an ideal of ${ideal}`;
+        const text = `Bank conflict: this ${op} on ${buffer} takes ${cost}${proviso ? `, ${proviso}` : ''}.`;
+        return {
+          ...result('bank-conflict', 'error', text, access),
+          ...(accepted && { suppressions: [{ kind: 'inSource' }] }),
+        };
+      }),
     ...errors.map((error) => result('error', 'error', error.message, error)),
     ...distinctGaps(gaps).map((gap) =>
       result('not-covered', 'warning', `Not covered (${gap.kind}): ${gap.reason}`, gap),

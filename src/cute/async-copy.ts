@@ -6,7 +6,7 @@ import { type Call, type Definition, fn } from './builtin.ts';
 
 function pipelineCopy(c: Call): Value {
   const [target, source, bytes] = [c.value(0), c.value(1), c.number(2)];
-  if (target instanceof Unknown) c.m.gap(target.reason);
+  if (target instanceof Unknown) c.m.gap(target.cause);
   if (Number.isNaN(bytes)) {
     const reason = 'the size of this copy is not known';
     c.m.gap(reason, c.pointer(0));

@@ -176,7 +176,7 @@ function gemm(call: Call): Value {
     noteUnfollowed(
       m,
       call.args.filter((arg) => arg instanceof Tensor),
-      new UnknownOperand(unknown.reason),
+      new UnknownOperand(unknown.cause),
     );
   const op =
     call.args[0] instanceof Tensor ? undefined : call.instance(0, 'an MMA_Atom, a TiledMMA or a tensor', MmaAtom).op;
@@ -217,7 +217,7 @@ function gemm(call: Call): Value {
   const work = sizeOf(a, 2) * sizeOf(d);
   if (blank instanceof Pointer) {
     m.unspent += work;
-    throw new UnknownOperand(blank.buffer.reason);
+    throw new UnknownOperand(blank.buffer.cause);
   }
   if (m.uncertainty !== undefined) throw new UnknownOperand(m.uncertainty);
   for (let k = 0; k < sizeOf(a, 2); k++) walkable(m, d);

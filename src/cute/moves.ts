@@ -68,7 +68,7 @@ export function noteUnfollowed(m: Machine, operands: readonly Value[], error: un
   if (m.trials > 0 || !(error instanceof CuteError || error instanceof UnknownOperand || error instanceof Unsupported))
     return;
   for (const operand of operands) {
-    if (operand instanceof Unknown) m.gap(operand.reason);
+    if (operand instanceof Unknown) m.gap(operand.cause);
     else if (operand instanceof Tensor && operand.iterator instanceof Pointer && m.watches(operand.iterator))
       m.gap(error.message, operand.iterator);
   }

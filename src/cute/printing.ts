@@ -33,7 +33,7 @@ export function emit(m: Machine, text: (lane: number) => string): Value {
 /** The value's text, with a note to the user if part of it is a `?`. */
 export function noted(m: Machine, value: Value, text: string): string {
   if (typeof value !== 'string' && !(value instanceof Scalar) && text.includes('?')) {
-    m.notePartialOutput(`this prints ? for what is unknown${value instanceof Unknown ? `: ${value.reason}` : ''}`);
+    m.notePartialOutput('this prints ? for what is unknown', value instanceof Unknown ? value.cause : undefined);
   }
   return text;
 }

@@ -25,7 +25,7 @@ export function tmemCopy(c: Call): Value {
 
 export function sourceDescriptors(c: Call): Value {
   const op = asValue(c.templateArgs.at(0) ?? c.type(0));
-  if (op instanceof Unknown) throw new UnknownOperand(op.reason);
+  if (op instanceof Unknown) throw new UnknownOperand(op.cause);
   if (!isCopy(op)) throw new CuteError('it needs an SM100_UTCCP_… operation between < and >');
   return describedOn(c.m, copyDescriptors(op, c.tensor(0)));
 }

@@ -81,13 +81,13 @@ const SPACES = { gmem: 'global', smem: 'shared', rmem: 'register' } as const;
 function pointerFrom(c: Call, space: Space): Pointer {
   const given = c.value(0);
   if (!(given instanceof Unknown)) return c.pointer(0);
-  return c.m.heap.allocate({ space, type: new Unknown(given.reason), count: NaN }).with({ at: NaN });
+  return c.m.heap.allocate({ space, type: new Unknown(given.cause), count: NaN }).with({ at: NaN });
 }
 
 /** What depends on the width of a tensor's elements is unknown if their type is. */
 export function requireKnownType(tensor: Tensor): Tensor {
   const type = tensor.iterator instanceof Pointer ? tensor.iterator.type : undefined;
-  if (type instanceof Unknown) throw new UnknownOperand(type.reason);
+  if (type instanceof Unknown) throw new UnknownOperand(type.cause);
   return tensor;
 }
 
@@ -112,7 +112,7 @@ function tagged(tag: keyof typeof SPACES, space: string): Definition {
 
 function like(c: Call, layoutLike: (layout: AnyLayout) => AnyLayout): Tensor {
   const model = c.value(0);
-  if (model instanceof Unknown) throw new UnknownOperand(model.reason);
+  if (model instanceof Unknown) throw new UnknownOperand(model.cause);
   if (!(model instanceof Tensor)) return owningTensor(c.m, c.type(0), layoutLike(layoutFrom(c, 0)));
   const type = c.templateArgs.length > 0 ? c.type(0) : elementType(c.m, model);
   return setFragmentOrigin(owningTensor(c.m, type, layoutLike(model.layout)), () => model);

@@ -18,7 +18,7 @@ import { Call, type Definition, fn, pausing } from './builtin.ts';
 
 function modesOf(c: Call, i: number): readonly Value[] {
   const value = c.value(i);
-  if (value instanceof Unknown && !value.type) throw new UnknownOperand(value.reason);
+  if (value instanceof Unknown && !value.type) throw new UnknownOperand(value.cause);
   if (value instanceof Layout) return wrap(value.shape).map((_, n) => mode(value, n));
   return isTupleValue(value) ? value : [value];
 }
@@ -58,7 +58,7 @@ function firstHolding(answers: readonly Value[]): Value {
   const at = answers.findIndex((answer) => answer !== 0);
   if (at < 0 || typeof answers[at] === 'number') return at < 0 ? answers.length : at;
   const answer = answers[at];
-  if (answer instanceof Unknown) throw new UnknownOperand(answer.reason);
+  if (answer instanceof Unknown) throw new UnknownOperand(answer.cause);
   throw new CuteError(
     `the search is made at compile time, and the answer for element ${at} is run-time. Make it static`,
   );

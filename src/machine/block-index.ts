@@ -1,4 +1,5 @@
 import type { ScalarType } from '../numerics/scalar-type.ts';
+import { UNIFORM } from '../tensor/affine.ts';
 import { Cause } from '../tensor/cause.ts';
 import { Scalar } from '../tensor/scalar.ts';
 import type { Machine } from './machine.ts';
@@ -17,6 +18,8 @@ export function blockIndex(
   extent: number | undefined,
   label?: string,
 ): Scalar | Unknown {
+  // Other arguments may come with another grid.
+  if (m.rerun?.anyArguments) return new Unknown(ANY_BLOCK, type, undefined, UNIFORM);
   return m.rerun?.anyBlock && extent !== 1
     ? new Unknown(ANY_BLOCK, type, undefined, {
         base: 0,

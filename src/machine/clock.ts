@@ -1,8 +1,4 @@
-export const ELAPSED_TIME = 'it is a time, which only a GPU can measure';
+import { Cause } from '../tensor/cause.ts';
 
-const CLOCKS = /\b(GPU_Clock|GpuTimer|chrono|clock_gettime|gettimeofday|omp_get_wtime|perf_counter)\b/;
-
-/** Whether the reason of an unknown value says that it comes from a clock. */
-export function isAboutTime(reason: string): boolean {
-  return reason.includes(ELAPSED_TIME) || CLOCKS.test(reason);
-}
+/** A time differs from run to run, so like an address it is no part of a program's exact output. */
+export const ELAPSED_TIME = new Cause('time', 'it is a time, which only a GPU can measure');

@@ -1,6 +1,6 @@
 import { CuteError } from '../algebra/error.ts';
 import type { Lanes } from '../algebra/lanes.ts';
-import type { Buffer } from '../tensor/buffer.ts';
+import type { ScalarType } from '../numerics/scalar-type.ts';
 import { Cause, type Reason, causeOf } from '../tensor/cause.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import { Mask } from '../tensor/mask.ts';
@@ -8,7 +8,7 @@ import type { Scalar } from '../tensor/scalar.ts';
 import type { Tensor } from '../tensor/tensor.ts';
 import type { Operator } from './arithmetic.ts';
 import type { ThreadBlock } from './block.ts';
-import { isAboutTime } from './clock.ts';
+import { ELAPSED_TIME } from './clock.ts';
 import { Diagnostics } from './diagnostics.ts';
 import { Heap } from './heap.ts';
 import { LIMITS } from './limits.ts';
@@ -87,8 +87,6 @@ export class Machine {
   printsOnce = false;
   private nextTick = STEPS_PER_TICK;
   calls = 0;
-  /** The reasons of the unknown values that stand for code which was not followed. */
-  private readonly unfollowed = new Set<string>();
   private readonly visits = new Map<Span, number>();
 
   constructor(
@@ -99,7 +97,7 @@ export class Machine {
   ) {
     this.heap = new Heap(
       LIMITS.heldBytes[mode] * 8,
-      (buffer, reason) => this.untrackedWrite(buffer, reason),
+      (buffer, reason) => this.recorder.untrackedWrite(buffer, causeOf(reason)),
       mode === 'execute',
     );
     this.trace.projectedSteps = () => this.projected;
@@ -216,26 +214,29 @@ export class Machine {
 
   /** Says that something cannot be followed. */
   unknown(reason: string): Unknown {
-    this.isTimed ||= isAboutTime(reason);
     if (this.trials === 0) this.report('info', `${reason}, so the result is unknown`);
     return this.notFollowed(`${reason} (line ${this.span.line})`);
+  }
+
+  readClock(type?: ScalarType): Unknown {
+    this.isTimed = true;
+    return new Unknown(ELAPSED_TIME, type);
   }
 
   write(text: string): void {
     if (this.unevaluated > 0) return;
     if (this.uncertainty !== undefined)
-      return this.notePartialOutput(`whether this prints is unknown: ${causeOf(this.uncertainty).text}`);
+      return this.notePartialOutput('whether this prints is unknown', causeOf(this.uncertainty));
     this.trace.output += text;
     const limit = LIMITS.outputCharacters[this.mode];
     if (this.trace.output.length > limit)
       this.halt(`the output passed the limit of ${limit.toLocaleString('en')} characters`);
   }
 
-  notePartialOutput(message: string): void {
+  notePartialOutput(message: string, cause?: Cause): void {
     if (this.unevaluated > 0) return;
-    // A time differs from run to run, so like an address it is no part of the exact output.
-    if (!isAboutTime(message)) this.trace.outputIsPartial = true;
-    this.report(this.mode === 'execute' ? 'warning' : 'info', message);
+    if (cause?.kind !== 'time') this.trace.outputIsPartial = true;
+    this.report(this.mode === 'execute' ? 'warning' : 'info', cause ? `${message}: ${cause.text}` : message);
   }
 
   bind(site: Omit<BindingRecord, 'path' | 'samples'>, value: Value): Sample | undefined {
@@ -273,13 +274,6 @@ export class Machine {
   private notFollowed(reason: string): Unknown {
     const cause = new Cause('unfollowed', reason);
     this.recorder.notFollowed(cause);
-    this.unfollowed.add(reason);
     return new Unknown(cause);
-  }
-
-  private untrackedWrite(buffer: Buffer, reason: Reason): void {
-    const isUnfollowed =
-      typeof reason === 'string' && this.unfollowed.has(reason) && reason !== causeOf(this.uncertainty ?? '').text;
-    this.recorder.untrackedWrite(buffer, isUnfollowed ? new Cause('unfollowed', reason) : causeOf(reason));
   }
 }

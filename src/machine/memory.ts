@@ -3,7 +3,7 @@ import { type Lanes, addLanes, laneOf } from '../algebra/lanes.ts';
 import { INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { UNIFORM, commonStep } from '../tensor/affine.ts';
 import { Buffer, moveForEach, wordOf } from '../tensor/buffer.ts';
-import type { Reason } from '../tensor/cause.ts';
+import { type Reason, losingShared } from '../tensor/cause.ts';
 import { shareFragmentOrigin } from '../tensor/fragment-origin.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
@@ -13,7 +13,7 @@ import { type Touch, checkAccess, requireEveryLaunch } from './guard.ts';
 import { isNull } from './heap.ts';
 import { holdingsOf } from './holdings.ts';
 import type { Machine } from './machine.ts';
-import { forgotten, reachable, select } from './merge.ts';
+import { forgotten, mayBeShared, reachable, select } from './merge.ts';
 import { byValue, eachGroup, narrowed, noteAcrossArrays } from './per-thread.ts';
 import { UNKNOWN_ADDRESS } from './recorder.ts';
 import { Unsupported } from './signals.ts';
@@ -210,7 +210,9 @@ function readRecord(m: Machine, pointer: Pointer, type: RecordType, named?: Stor
 
 function unknownAt(m: Machine, { buffer, at, name, affine, unknownPart }: Pointer, type?: ScalarType): Unknown {
   const reason = m.mask.find(at, Number.isNaN) >= 0 ? 'its address is not known' : buffer.cause.text;
-  const cause = buffer.isBlank ? buffer.cause : (unknownPart?.cause ?? buffer.cause);
+  const own = buffer.isBlank ? buffer.cause : (unknownPart?.cause ?? buffer.cause);
+  const holdsShared = !type && [...(buffer.objects?.values() ?? [])].some((object) => mayBeShared(object as Value));
+  const cause = holdsShared ? losingShared(own) : own;
   // Threads that read one place in one instruction get one value.
   const isShared = m.mode === 'inspect' && buffer.copies === 1 && affine && m.mask.uniform(affine.base) !== undefined;
   return new Unknown(

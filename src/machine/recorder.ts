@@ -186,6 +186,13 @@ export class Recorder {
       gaps.push({ span, path, pointer, kind, cause, round });
   }
 
+  /** Takes note of an access through a pointer that is unknown for this cause, and gives the cause of what it reads. */
+  through(cause: Cause): Cause {
+    if (!cause.losesShared) return cause;
+    this.gap(cause.reworded(`it is not known which array this uses: ${cause.text}`));
+    return new Cause(cause.kind, cause.text);
+  }
+
   barrier(scope: 'block' | 'warp'): void {
     const { launch, mask } = this.m;
     this.interval++;

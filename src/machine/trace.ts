@@ -198,6 +198,8 @@ export interface Access extends AccessKind {
   unknown?: Cause;
   /** Why its addresses are not known in a round that stands for others. */
   unknownLater?: Cause;
+  /** Set if a survey has found that other arguments of the kernel may change its count. */
+  restsOnArguments?: boolean;
   /** The widest vector, in bytes, that the compiler can prove it to be part of. Absent until the launch is surveyed. */
   widestVector?: number;
   /** Why it is not known which threads take part in some instructions. Their counts are then upper bounds. */

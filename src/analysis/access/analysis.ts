@@ -6,7 +6,7 @@ import { accessText, coalescingFindings, conflictFindings } from './cost-finding
 import type { Excerpts } from './excerpts.ts';
 import { excessOverLaunch } from './excess.ts';
 import { type Finding, diagnosticsOf } from './finding.ts';
-import { guessesOf, provisoOf } from './guesses.ts';
+import { guessesOf, provisoOf, restsOnMadeUpArgument } from './guesses.ts';
 import { type Merged, mergedCosts } from './merging.ts';
 import { caveatsOf, coverageOf, mergedNote, originNotes } from './notes.ts';
 import { ownershipFindings } from './ownership.ts';
@@ -125,13 +125,17 @@ export function analyseAccesses(outcome: Outcome, unknowns: Unknowns, excerpts: 
       if (!condition) findings.push(...coalescingFindings(access, verdict, merged));
       return { ...row, ...bound, sectors: verdict.wavefronts, idealSectors: verdict.ideal };
     }
-    const proviso = path.launch && provisoOf(guessesOf(outcome, path.launch));
+    const proviso = path.launch && provisoOf(guessesOf(outcome, path.launch, !!access.restsOnArguments));
     notes.push(...originNotes(access, verdict));
     const conflicts = conflictFindings(access, verdict, merged, proviso);
     const accepted =
       (conflicts.length > 0 && isAccepted(excerpts, access, (merged ?? verdict).wavefronts)) || undefined;
-    if (!accepted) findings.push(...conflicts);
-    return { ...row, ...bound, ...sharedCounts(trace, access, verdict, merged), proviso, accepted };
+    const isConjecture = (conflicts.length > 0 && restsOnMadeUpArgument(access)) || undefined;
+    if (!accepted)
+      findings.push(
+        ...conflicts.map((finding): Finding => (isConjecture ? { ...finding, severity: 'info' } : finding)),
+      );
+    return { ...row, ...bound, ...sharedCounts(trace, access, verdict, merged), proviso, accepted, isConjecture };
   });
   const gaps = [...trace.gaps, ...unknowns.lostViews()];
   for (const gap of gaps) {

@@ -1,10 +1,20 @@
 import type { Outcome } from '../../machine/outcome.ts';
 import type { Input } from '../../machine/report.ts';
-import type { Launch } from '../../machine/trace.ts';
+import type { Access, Launch } from '../../machine/trace.ts';
 
-/** The guessed inputs that the counts of a launch may rest on. */
-export function guessesOf({ inputs }: Outcome, { guesses, argumentGuesses = [] }: Launch): readonly Input[] {
-  return guesses ? [...guesses, ...argumentGuesses] : inputs.filter(({ assumed, value }) => assumed && value !== '');
+/** The guessed inputs that counts of a launch may rest on. `ofArguments` says whether the kernel's arguments matter to them. */
+export function guessesOf(
+  { inputs }: Outcome,
+  { guesses, argumentGuesses = [] }: Launch,
+  ofArguments: boolean,
+): readonly Input[] {
+  if (!guesses) return inputs.filter(({ assumed, value }) => assumed && value !== '');
+  return ofArguments ? [...argumentGuesses, ...guesses] : guesses;
+}
+
+/** Whether the count comes from a number that was made up for one of the kernel's arguments, such as a pitch. */
+export function restsOnMadeUpArgument({ path: { launch }, restsOnArguments }: Access): boolean {
+  return !!restsOnArguments && !!launch?.argumentGuesses?.some(({ name }) => launch.names?.includes(name));
 }
 
 /** Such as `if BK = 32 and blockDim = 256`. */

@@ -40,6 +40,8 @@ export interface AccessSummary extends Span, Partial<Cost> {
   readonly excess?: number;
   /** Set for a conflict that a comment accepts. It does not count against the verdict. */
   readonly accepted?: boolean;
+  /** Set for a conflict that comes from a guessed argument, such as a pitch. It is a gap, and not the program's fault. */
+  readonly isConjecture?: boolean;
   /** Set if the block that is shown does not reach it. */
   readonly isUnreached?: boolean;
   /** The block and the loop rounds that the verdict covers, as a phrase. */
@@ -59,7 +61,7 @@ export function isConflict(access: AccessSummary): boolean {
 }
 
 export function isFinding(access: AccessSummary): boolean {
-  return isConflict(access) && !access.accepted;
+  return isConflict(access) && !access.accepted && !access.isConjecture;
 }
 
 /** A report with its memory accesses. Their findings are among its diagnostics. */

@@ -5,7 +5,7 @@ import type { Access, Launch } from '../../machine/trace.ts';
 import type { Cause } from '../../tensor/cause.ts';
 import type { AccessSummary } from '../access/summary.ts';
 import { gapsOf } from './gaps.ts';
-import { type Survey, surveyLaunch } from './survey.ts';
+import { SharedWork, type Survey, surveyLaunch } from './survey.ts';
 import { verdictOf } from './verdict.ts';
 
 export type Surveys = ReadonlyMap<Launch, Survey>;
@@ -13,8 +13,9 @@ export type Surveys = ReadonlyMap<Launch, Survey>;
 /** Extends the trace to every block and round, as far as that changes a count. */
 export function* surveyLaunches({ trace }: Outcome, causeFor: (access: Access) => Cause): Run<Surveys> {
   const surveys = new Map<Launch, Survey>();
+  const shared = new SharedWork();
   for (const launch of trace.launches) {
-    const survey = yield* surveyLaunch(trace, launch, causeFor);
+    const survey = yield* surveyLaunch(trace, launch, causeFor, shared);
     if (survey) surveys.set(launch, survey);
   }
   return surveys;

@@ -164,8 +164,12 @@ export class Evidence {
     }
   }
 
-  /** The compiler merges what a run merges that knows no more than it does. */
-  limitVectors({ trace }: Rerun): void {
+  /** Takes what a run shows that knows no more than the compiler: what is merged, and which addresses the arguments decide. */
+  noteGeneral({ trace }: Rerun): void {
+    for (const access of trace.accesses.filter(isShared)) {
+      const own = this.sites.find(access);
+      if (own && (access.unknown ?? access.unknownLater)) own.restsOnArguments = true;
+    }
     for (const access of this.sites.accesses) access.widestVector = access.bytes;
     for (const [access, { bytes }] of mergedCosts(this.judge, trace.accesses.filter(isShared))) {
       const own = this.sites.find(access);

@@ -1,7 +1,7 @@
 import { count } from '../../algebra/format.ts';
 import { volume } from '../../machine/block.ts';
 import type { Outcome } from '../../machine/outcome.ts';
-import type { CoverageGap, Kernel } from '../../machine/report.ts';
+import type { CoverageGap, Input, Kernel } from '../../machine/report.ts';
 import { encloses } from '../../machine/span.ts';
 import type { Launch } from '../../machine/trace.ts';
 import type { CauseKind } from '../../tensor/cause.ts';
@@ -96,8 +96,8 @@ function hostLoopGaps({ trace }: Outcome, surveys: ReadonlyMap<Launch, Survey>):
   });
 }
 
-function guessGaps(outcome: Outcome, launch: Launch, file: string): CoverageGap[] {
-  return guessesOf(outcome, launch).map(({ name, value, role, line, file: own = file }) => ({
+function guessGaps(launch: Launch, guesses: readonly Input[], file: string): CoverageGap[] {
+  return guesses.map(({ name, value, role, line, file: own = file }) => ({
     kind: 'assumed',
     file: own,
     line,
@@ -132,6 +132,15 @@ export function gapsOf(
     ...accesses.flatMap(accessGaps),
     ...[...surveys].flatMap(([launch, survey]) => surveyGaps(launch, survey, accesses)),
     ...hostLoopGaps(outcome, surveys),
-    ...trace.launches.filter(({ index }) => counted.has(index)).flatMap((launch) => guessGaps(outcome, launch, file)),
+    ...trace.launches.flatMap((launch) => {
+      const ofArguments = surveys.get(launch)?.isGeneral === false;
+      const guesses = ofArguments || counted.has(launch.index) ? guessesOf(outcome, launch, ofArguments) : [];
+      const assumptions = (launch.assumptions ?? []).map((one): CoverageGap => ({
+        kind: 'assumed',
+        ...one,
+        launch: launch.index,
+      }));
+      return [...assumptions, ...guessGaps(launch, guesses, file)];
+    }),
   ];
 }

@@ -18,8 +18,8 @@ export class Sites {
   }
 
   /** The same chain of calls, in the first run. */
-  pathOf({ name, call, depth }: CallPath): CallPath {
-    return call && depth > this.kernel.depth ? this.pathOf(call.from).enter(name, call.span) : this.kernel;
+  pathOf({ name, call }: CallPath): CallPath {
+    return call?.from.launch ? this.pathOf(call.from).enter(name, call.span) : this.kernel;
   }
 
   find({ path, span, op, bytes, matrices, pointer }: Access): Access | undefined {

@@ -1,10 +1,13 @@
 import { volume } from '../../machine/block.ts';
+import { isNull } from '../../machine/heap.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import type { Dim3 } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Span, encloses } from '../../machine/span.ts';
 import type { Access, Launch, Rerun, RerunRequest, Trace } from '../../machine/trace.ts';
 import type { Cause } from '../../tensor/cause.ts';
+import { Pointer } from '../../tensor/iterator.ts';
+import { Scalar } from '../../tensor/scalar.ts';
 import { otherBlocks } from './blocks.ts';
 import { type Doubt, Evidence, isSamePlace } from './evidence.ts';
 
@@ -42,6 +45,21 @@ function loopsBehind({ span, path }: Doubt, skipped: readonly Span[]): readonly 
   return skipped;
 }
 
+/** What the launches of one report have in common. */
+export class SharedWork {
+  readonly generalRuns = new Map<string | undefined, Rerun>();
+  /** The steps that are left for settling doubts. */
+  steps = 4 * LIMITS.surveySteps;
+}
+
+/** Equal for launches that differ only in their numbers, and in buffers of which nothing is known. */
+function keyOf({ kernel, instance, span, blockDim, cluster, args }: Launch): string | undefined {
+  const isPlain = args?.every(
+    (arg) => arg instanceof Scalar || (arg instanceof Pointer && arg.buffer.isBlank && arg.at === 0 && !isNull(arg)),
+  );
+  return isPlain ? JSON.stringify([kernel, instance, span, blockDim, cluster]) : undefined;
+}
+
 class Surveyor {
   private readonly wholeLoops = new Set<Span>();
   private blocksRun = 1;
@@ -52,15 +70,23 @@ class Surveyor {
     private readonly launch: Launch,
     private readonly inspected: Inspected,
     private readonly evidence: Evidence,
+    private readonly shared: SharedWork,
   ) {}
 
   *survey(): Run<Survey> {
     const { evidence } = this;
-    const general = yield* this.rerun({ anyBlock: true, anyArguments: true });
+    const { generalRuns } = this.shared;
+    const key = keyOf(this.launch);
+    const earlier = generalRuns.get(key);
+    const general =
+      earlier && evidence.doubtsOf(earlier, true).length === 0
+        ? earlier
+        : yield* this.rerun({ anyBlock: true, anyArguments: true });
+    if (key !== undefined) generalRuns.set(key, general);
     const isGeneral = evidence.doubtsOf(general, true).length === 0;
     const { rounds, blocks } =
       isGeneral && !evidence.isNews(general) && !evidence.isWanting ? { rounds: [], blocks: [] } : yield* this.settle();
-    evidence.limitVectors(general);
+    evidence.noteGeneral(general);
     evidence.tidy();
     const matters = (doubt: Doubt): boolean => !evidence.isUnknown(doubt);
     return { rounds: rounds.filter(matters), blocks: blocks.filter(matters), blocksRun: this.blocksRun, isGeneral };
@@ -109,10 +135,11 @@ class Surveyor {
         .doubtsOf(run, block === this.launch.block)
         .filter(({ cause }) => cause?.kind !== 'data');
       const loops = doubts.flatMap((doubt) => loopsBehind(doubt, skipped));
-      if (loops.length === 0 || this.steps <= 0) return run;
+      if (loops.length === 0 || this.steps <= 0 || this.shared.steps <= 0) return run;
       const wholeLoops = new Set([...this.wholeLoops, ...loops]);
       const next = yield* this.rerun({ block, wholeLoops, steps: this.steps + run.steps });
       this.steps -= Math.max(1, next.steps - run.steps);
+      this.shared.steps -= next.steps;
       if (!next.isWhole) return run;
       for (const loop of loops) this.wholeLoops.add(loop);
       run = next;
@@ -126,10 +153,15 @@ class Surveyor {
     const open = (isThorough = true): Doubt[] => doubts.filter((doubt) => evidence.isOpen(doubt, isThorough));
     let steps = LIMITS.surveySteps + 4 * this.inspected.steps;
     for (const block of otherBlocks(grid, shown)) {
-      if (steps <= 0 || this.blocksRun >= LIMITS.surveyBlocks || open(this.blocksRun < FEW_BLOCKS).length === 0)
+      if (
+        Math.min(steps, this.shared.steps) <= 0 ||
+        this.blocksRun >= LIMITS.surveyBlocks ||
+        open(this.blocksRun < FEW_BLOCKS).length === 0
+      )
         return open();
       const run = yield* this.settleRounds(yield* this.rerun({ block }), block);
       steps -= run.steps;
+      this.shared.steps -= run.steps;
       this.blocksRun++;
       rounds.push(
         ...evidence.doubtsOf(run, false).filter((doubt) => !rounds.some((other) => isSamePlace(doubt, other))),
@@ -147,7 +179,11 @@ export function* surveyLaunch(
   trace: Trace,
   launch: Launch,
   causeFor: (access: Access) => Cause,
+  shared: SharedWork,
 ): Run<Survey | undefined> {
   const { inspected } = launch;
-  return inspected && (yield* new Surveyor(launch, inspected, new Evidence(trace, inspected.path, causeFor)).survey());
+  return (
+    inspected &&
+    (yield* new Surveyor(launch, inspected, new Evidence(trace, inspected.path, causeFor), shared).survey())
+  );
 }

@@ -22,7 +22,7 @@ export function costTone({ wavefronts, ideal }: Cost): Tone {
 export function toneOf(access: AccessSummary): Tone {
   const { sectors, idealSectors, unknown } = access;
   const cost = costOf(access);
-  if (cost) return costTone(cost);
+  if (cost) return access.isConjecture ? 'unknown' : costTone(cost);
   if (sectors === undefined || idealSectors === undefined) return unknown === undefined ? 'clean' : 'unknown';
   return sectors > idealSectors ? 'wasteful' : 'clean';
 }

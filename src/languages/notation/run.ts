@@ -71,7 +71,7 @@ class Notebook {
   }
 
   private toRead(x: Value): Read {
-    if (x instanceof Unknown) throw new UnknownOperand(x.reason);
+    if (x instanceof Unknown) throw new UnknownOperand(x.cause);
     if (isTupleValue(x)) return x.map((item) => this.toRead(item));
     return x instanceof Scalar && x.type.category !== 'float' ? toTerm(this.m, x) : x;
   }

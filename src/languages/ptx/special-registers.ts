@@ -1,13 +1,13 @@
 import { type Lanes, laneIndices, mapLanes } from '../../algebra/lanes.ts';
-import { UINT } from '../../numerics/scalar-type.ts';
-import { Cause } from '../../tensor/cause.ts';
-import { WARP } from '../../tensor/hardware.ts';
-import { Scalar } from '../../tensor/scalar.ts';
 import { blockIndex } from '../../machine/block-index.ts';
 import { type ThreadBlock, runningBlock } from '../../machine/block.ts';
+import { ELAPSED_TIME } from '../../machine/clock.ts';
 import type { Machine } from '../../machine/machine.ts';
 import { Unsupported } from '../../machine/signals.ts';
 import { Unknown } from '../../machine/value.ts';
+import { UINT } from '../../numerics/scalar-type.ts';
+import { WARP } from '../../tensor/hardware.ts';
+import { Scalar } from '../../tensor/scalar.ts';
 
 const OF_THREAD = new Map<string, (thread: number) => number>(
   Object.entries({
@@ -55,8 +55,7 @@ export function specialRegister(m: Machine, name: string): Scalar | Unknown {
   const ofThread = OF_THREAD.get(name);
   if (ofThread) return known(mapLanes(laneIndices(m.mask.lanes), (thread) => ofThread(thread) >>> 0));
   if (name === 'WARP_SZ') return known(WARP);
-  if (/^%(clock|globaltimer)/.test(name))
-    return new Unknown(new Cause('time', 'it is a time, which only a GPU can measure'));
+  if (/^%(clock|globaltimer)/.test(name)) return new Unknown(ELAPSED_TIME);
   if (/^%(n?smid|nwarpid|gridid)$/.test(name)) return new Unknown(`${name} depends on the GPU`, UINT);
   const block = runningBlock(m);
   const { length } = block.cluster.blocks;

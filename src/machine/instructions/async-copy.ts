@@ -27,7 +27,7 @@ export function runAsyncCopy(m: Machine, { to, from, bytes, read, bypassesCache 
   const [source, target] = [from instanceof Unknown ? [] : [slotAt(from, 8 * bytes)], [slotAt(to, 8 * bytes)]];
   const transfers = readers ? [{ mask: readers, from: source, to: target }] : [];
   m.move({ op: 'cp.async', homes: [...source, ...target].map(({ home }) => home), transfers: () => transfers }, () => {
-    if (from instanceof Unknown) m.gap(from.reason, undefined, { ...kind, space: 'global' });
+    if (from instanceof Unknown) m.gap(from.cause, undefined, { ...kind, space: 'global' });
     else if (readers) {
       m.mask = readers;
       if (read instanceof Unknown) m.uncertainty ??= read.reason;

@@ -113,6 +113,15 @@ export const HIDDEN: readonly (readonly [string, Kernel, number])[] = [
     ['for (int i = 0; i < 4; i++) if (4 * t + i < n) s[4 * t + i] = 1;', over('1')],
     4,
   ],
+  [
+    'in a second launch with another constant',
+    [
+      's[t * pitch] = 1;',
+      `int a = 1, c = 32; cudaMemcpyToSymbol(pitch, &a, 4); ${over('2')} cudaMemcpyToSymbol(pitch, &c, 4); ${over('2')}`,
+      '__constant__ int pitch;',
+    ],
+    32,
+  ],
 ];
 
 /** Each may have a conflict that cannot be counted. */
@@ -129,27 +138,27 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
   [
     'a variable that a call on the host may take by reference',
     ['s[t * p] = 1;', `int q = 1; mystery(q); ${over('1', '32', '1000, q')}`],
-    'unknown',
+    'assumed',
   ],
   [
     'a field that a call on the host may change',
     ['s[t * p] = 1;', `C c{1}; mystery(c); ${over('1', '32', '1000, c.q')}`, 'struct C { int q; };'],
-    'unknown',
+    'assumed',
   ],
   [
     'an element that a call on the host may change',
     ['s[t * p] = 1;', `int q[2] = {1, 1}; mystery(q[1]); ${over('1', '32', '1000, q[1]')}`],
-    'unknown',
+    'assumed',
   ],
   [
     'a reference of a function without a body',
     ['s[t * p] = 1;', `int q = 1; pick(q); ${over('1', '32', '1000, q')}`, 'void pick(int& q);'],
-    'unknown',
+    'assumed',
   ],
   [
     'a method of an unknown object',
     ['s[t * p] = 1;', `int q = 1; Parser parser; parser.get("q", q); ${over('1', '32', '1000, q')}`],
-    'unknown',
+    'assumed',
   ],
   ['a statement that cannot be read', ['s[32 * t] = 1 @ 2;'], 'unknown'],
   ['one block among too many', [`if (b * 7 % 100003 == 4242) ${BAD}`, over('100000')], 'unreached'],
@@ -163,6 +172,19 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
     ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1', '32', '1000, i == 777 ? 32 : 1')}`],
     'rounds',
   ],
+  ['a pointer that data picks', ['__shared__ float u[2048]; (in[0] ? s : u + 1)[32 * t] = 1;'], 'data'],
+  [
+    'a pointer that data picks in a helper',
+    [
+      '__shared__ float u[2048]; f(in[0] ? s : u, t);',
+      undefined,
+      '__device__ void f(float* q, int t) { q[32 * t] = 1; }',
+    ],
+    'data',
+  ],
+  ['a kernel of another file', ['s[t] = 1;', `${over('1')} other<<<1, 32>>>(out);`], 'kernel'],
+  ['a pointer that data picks from a table', ['__shared__ float u[2048]; float* q[2] = {s, u}; q[in[0]][32 * t] = 1;'], 'data'],
+  ['a stride that is guessed', ['s[t * p] = 1;', over('1', '32', '1000, mystery()')], 'assumed'],
 ];
 
 /** None has a conflict, in any block or round. */
@@ -240,5 +262,8 @@ export const CLEAN: readonly (readonly [string, Kernel])[] = [
     ['s[t * p] = 1;', `const int q = 1; mystery(q); ${over('1', '32', '1000, q')}`],
   ],
   ['a launch for each of many steps', ['s[t] = p;', `for (int i = 0; i < 100000; i++) ${over('1', '32', '1000, i')}`]],
+  ['a size that is guessed', ['if (t < n) s[t] = 1;', over('1', '32', 'mystery(), 1')]],
+  ['pointers that data holds', ['s[t] = ((float* const*)in)[b][t];']],
+  ['two arrays in turn', ['__shared__ float u[32]; float* q[2] = {s, u}; for (int i = 0; i < n; i++) q[i & 1][t] = 1;']],
   ['a timing loop', ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1')}`]],
 ];

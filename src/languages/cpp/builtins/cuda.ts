@@ -1,7 +1,3 @@
-import { CHAR, DOUBLE } from '../../../numerics/scalar-type.ts';
-import type { Space } from '../../../tensor/buffer.ts';
-import { Cause } from '../../../tensor/cause.ts';
-import { ELAPSED_TIME } from '../../../machine/clock.ts';
 import { Call, type Definition, fn, pausing } from '../../../cute/builtin.ts';
 import { read, store } from '../../../machine/memory.ts';
 import type { Run } from '../../../machine/signals.ts';
@@ -18,6 +14,8 @@ import {
   boolValue,
   intValue,
 } from '../../../machine/value.ts';
+import { CHAR, DOUBLE } from '../../../numerics/scalar-type.ts';
+import type { Space } from '../../../tensor/buffer.ts';
 import { contextOf } from '../compile/context.ts';
 import { launchKernel } from '../compile/launch.ts';
 import { pointedTo } from '../compile/operator.ts';
@@ -105,7 +103,7 @@ export const cudaFunctions: readonly Definition[] = [
   ...['cudaLaunchKernel', 'cudaLaunchCooperativeKernel'].map((name) =>
     pausing(`${name}(kernel, grid, block, args, shared_bytes, stream)`, 'Launches a kernel.', launchByPointers),
   ),
-  fn('__read_clock()', '', (c) => ((c.m.isTimed = true), new Unknown(new Cause('time', ELAPSED_TIME), DOUBLE))),
+  fn('__read_clock()', '', (c) => c.m.readClock(DOUBLE)),
   fn('__target_arch()', '', (c) => intValue(contextOf(c.m).arch)),
   fn('__device_fact(name)', '', (c) => deviceFact(contextOf(c.m).arch, c.text(0))),
   ...Object.entries({ Shared: 'shared', Global: 'global', Local: 'register' }).map(([name, space]) =>

@@ -13,7 +13,7 @@ import { Stream } from './stream.ts';
 function converted(c: Call): Value {
   const [to, from] = c.templateArgs as readonly ScalarType[];
   const [given] = c.args;
-  if (given instanceof Unknown) return new Unknown(given.reason, to);
+  if (given instanceof Unknown) return new Unknown(given.cause, to);
   const convert = converter(to, from, ROUND_STYLES[c.index(2)], c.m.launch ? 'device' : 'host');
   return new Scalar(to, mapLanes(convertScalar(c.scalar(0), from).data, convert));
 }

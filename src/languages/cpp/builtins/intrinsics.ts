@@ -37,7 +37,7 @@ export function fillElements(m: Machine, start: Pointer, count: number, value: V
 function copyRange(m: Machine, to: Pointer, from: Pointer, count: number): Value {
   if (to.type.name === from.type.name) copyElements(m, from, to, count * to.type.bits);
   else if (from.buffer.isBlank || !from.buffer.held || !to.buffer.held || !(count >= 0))
-    forget(m, to.buffer, from.buffer.reason);
+    forget(m, to.buffer, from.buffer.cause);
   else for (let i = 0; i < count; i++) write(m, to.element(i), read(m, from.element(i)));
   holdingsOf(m)?.copyRange(from, to, count);
   return NOTHING;

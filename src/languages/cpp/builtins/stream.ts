@@ -125,7 +125,7 @@ export function writeToStream(cx: Context, stream: Stream, value: Value): Stream
   const text = (lane: number): string => padded(m, state, value, lane, state.width);
   if (stream.target === 'output') emit(m, text);
   else if (m.uncertainty !== undefined) stream.text = new Unknown(m.uncertainty);
-  else if (value instanceof Unknown) stream.text = new Unknown(value.reason);
+  else if (value instanceof Unknown) stream.text = new Unknown(value.cause);
   else if (typeof stream.text === 'string') stream.text += text(m.mask.first);
   state.width = 0;
   return stream;

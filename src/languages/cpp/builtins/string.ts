@@ -20,7 +20,7 @@ const sizeValue = (n: number): Value => (n < 0 ? NO_POSITION : new Scalar(ULONG,
 export function textFrom(m: Machine, args: readonly Value[]): string {
   const [first = '', second] = args;
   const unknown = args.find((arg) => arg instanceof Unknown);
-  if (unknown) throw new UnknownOperand(unknown.reason);
+  if (unknown) throw new UnknownOperand(unknown.cause);
   const text = cString(m, first);
   if (text !== undefined) return second === undefined ? text : text.slice(0, constantOf(second));
   const character = String.fromCharCode(constantOf(second ?? first) & 0xff);

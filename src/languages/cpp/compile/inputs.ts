@@ -68,6 +68,9 @@ function parsed(text: string): ReturnType<typeof parseExpression> {
 /** Atoms of these generations are real, but not in the catalogue. */
 const LATER_ATOM = /^(SM(9\d|1\d\d)_|GMMA|UMMA|TMEM|TMA)/;
 
+/** The clocks of CUTLASS's utilities and of the system, whose headers are seldom given. */
+const TIMER = /^(GPU_Clock|GpuTimer|clock_gettime|gettimeofday|omp_get_wtime)$/;
+
 const LIBRARY_CONSTANT = /^(CU|CUDA|CUBLAS|CUBLASLT|CUDNN|CURAND|NCCL)_/;
 
 export type Branch = If | Switch;
@@ -322,6 +325,7 @@ export class Inputs {
     const last = name.split('::').at(-1) ?? name;
     const isSliced = role === 'callee' && this.assuming && assumeTensor(this.clues(name)) !== undefined;
     if (this.given(name) === undefined && !isSliced) {
+      if (TIMER.test(last)) return m.readClock();
       if (LATER_ATOM.test(last))
         return m.unknown(`\`${last}\` is for Hopper or later, whose atoms are not in the catalogue`);
       if (role === 'callee' || isLibrary || LIBRARY_CONSTANT.test(name) || (role === 'type' && !this.assuming))

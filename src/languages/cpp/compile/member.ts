@@ -180,7 +180,7 @@ function elementOf(cx: Context, object: Result, index: Value): Result {
   if (isIterator(target)) return dereference(m, target, asIntTuple(m, index));
   if (target instanceof Tensor) return elementAt(m, target, asIntTuple(m, index));
   if (typeof target === 'string') return characterAt(target, constantOf(index));
-  if (target instanceof Unknown) return new Unknown(target.cause);
+  if (target instanceof Unknown) return new Unknown(m.recorder.through(target.cause));
   throw new CuteError(`${describeKind(target)} cannot be indexed with []`);
 }
 

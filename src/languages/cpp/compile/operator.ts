@@ -113,7 +113,7 @@ export function addressOf(cx: Context, target: Result): Value {
 export function pointedTo(cx: Context, pointer: Value): Result {
   if (pointer instanceof Address) return pointer.target;
   if (isSplit(pointer)) return eachGroup(cx.m, pointer.groups, (own) => pointedTo(cx, own));
-  if (pointer instanceof Unknown) return new Unknown(pointer.cause, undefined, pointer.input);
+  if (pointer instanceof Unknown) return new Unknown(cx.m.recorder.through(pointer.cause), undefined, pointer.input);
   if (typeof pointer === 'string') return characterAt(pointer, 0);
   if (isIterator(pointer)) return dereference(cx.m, pointer);
   if (pointer instanceof Entity) return pointer;

@@ -164,6 +164,7 @@ export const objectNatives = natives({
   _unknown: (cx, reason: Value) => cx.m.unknown(text(reason)),
   /** A value that no run could know, and that needs no remark. */
   _unknowable: (_cx, reason: Value, type?: Value) => new Unknown(text(reason), isScalarType(type) ? type : undefined),
+  _read_clock: (cx) => cx.m.readClock(),
   _is_unknown: (_cx, value: Value) => flag(value instanceof Unknown),
   _warn: (cx, message: Value) => (cx.isDry || cx.m.report('warning', text(message)), NONE),
   /** Ends the program, as the user's own `raise` would. */

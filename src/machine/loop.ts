@@ -3,7 +3,17 @@ import { BOOL } from '../numerics/scalar-type.ts';
 import { UNIFORM } from '../tensor/affine.ts';
 import type { Cause } from '../tensor/cause.ts';
 import { type Mask, union } from '../tensor/mask.ts';
-import { type Condition, type Exits, type Frame, type Merge, bothWays, causeOfCondition, doubtfully, isShared, resume } from './branch.ts';
+import {
+  type Condition,
+  type Exits,
+  type Frame,
+  type Merge,
+  bothWays,
+  causeOfCondition,
+  doubtfully,
+  isShared,
+  resume,
+} from './branch.ts';
 import { type Forms, brokenForms, suggestForms } from './carried.ts';
 import { asScalar } from './conversion.ts';
 import { LoopBudget } from './loop-budget.ts';

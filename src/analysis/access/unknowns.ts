@@ -61,7 +61,8 @@ export class Unknowns {
     return this.trace.bindings.flatMap((record) => {
       const { name, span, path, role, samples } = record;
       const { value } = samples[0];
-      if (!path.launch || role !== 'variable' || !(value instanceof Unknown) || value.type) return [];
+      if (!path.launch || role !== 'variable' || !(value instanceof Unknown) || value.type || value.cause.losesShared)
+        return [];
       const isHere = (other: Gap | Access): boolean =>
         other.pointer?.buffer.space !== 'global' &&
         [{ from: other.path, span: other.span }, ...other.path.chain()].some(

@@ -183,7 +183,11 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
     'data',
   ],
   ['a kernel of another file', ['s[t] = 1;', `${over('1')} other<<<1, 32>>>(out);`], 'kernel'],
-  ['a pointer that data picks from a table', ['__shared__ float u[2048]; float* q[2] = {s, u}; q[in[0]][32 * t] = 1;'], 'data'],
+  [
+    'a pointer that data picks from a table',
+    ['__shared__ float u[2048]; float* q[2] = {s, u}; q[in[0]][32 * t] = 1;'],
+    'data',
+  ],
   ['a stride that is guessed', ['s[t * p] = 1;', over('1', '32', '1000, mystery()')], 'assumed'],
 ];
 
@@ -264,6 +268,9 @@ export const CLEAN: readonly (readonly [string, Kernel])[] = [
   ['a launch for each of many steps', ['s[t] = p;', `for (int i = 0; i < 100000; i++) ${over('1', '32', '1000, i')}`]],
   ['a size that is guessed', ['if (t < n) s[t] = 1;', over('1', '32', 'mystery(), 1')]],
   ['pointers that data holds', ['s[t] = ((float* const*)in)[b][t];']],
-  ['two arrays in turn', ['__shared__ float u[32]; float* q[2] = {s, u}; for (int i = 0; i < n; i++) q[i & 1][t] = 1;']],
+  [
+    'two arrays in turn',
+    ['__shared__ float u[32]; float* q[2] = {s, u}; for (int i = 0; i < n; i++) q[i & 1][t] = 1;'],
+  ],
   ['a timing loop', ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1')}`]],
 ];

@@ -14,7 +14,8 @@ export function guessesOf(
 
 /** Whether the count comes from a number that was made up for one of the kernel's arguments, such as a pitch. */
 export function restsOnMadeUpArgument({ path: { launch }, restsOnArguments }: Access): boolean {
-  return !!restsOnArguments && !!launch?.argumentGuesses?.some(({ name }) => launch.names?.includes(name));
+  const { guesses = [], argumentGuesses = [], names = [] } = launch ?? {};
+  return !!restsOnArguments && [...guesses, ...argumentGuesses].some(({ name }) => names.includes(name));
 }
 
 /** Such as `if BK = 32 and blockDim = 256`. */

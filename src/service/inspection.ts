@@ -9,10 +9,11 @@ import { Excerpts } from '../analysis/access/excerpts.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
 import { Unknowns } from '../analysis/access/unknowns.ts';
 import { type Surveys, coverageOf, surveyLaunches } from '../analysis/coverage/coverage.ts';
-import { bankDrawing, fixSearch, journeys } from '../analysis/demand.ts';
+import { bankDrawing, fixSearch, journeys, maps } from '../analysis/demand.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import { checkLaunches } from '../analysis/launch-checks.ts';
+import type { KernelMap, ThreadsRequest } from '../analysis/map/map.ts';
 import { pictureOfBinding } from '../analysis/pictures/binding.ts';
 import { hopperPictures, hopperSubject } from '../analysis/pictures/async-demand.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
@@ -27,6 +28,8 @@ export interface Inspection {
   picture(request: PictureRequest): Picture;
   banks(request: BankRequest): BankPicture;
   follow(request: JourneyRequest): Journey;
+  map(launch: number): KernelMap;
+  threads(request: ThreadsRequest): Picture;
   /** The first call searches, and runs the text again for each edit. */
   fixes(): readonly FixGroup[];
 }
@@ -80,6 +83,8 @@ export function* startInspection(
     },
     banks: (request) => bankDrawing.get().drawBanks(outcome.trace, analysis().accesses, request),
     follow: (request) => journeys.get().followElement(outcome.trace, excerpts, request),
+    map: (launch) => maps.get().mapOf(outcome, excerpts, inspection.report(), launch),
+    threads: ({ access, pass }) => maps.get().drawThreads(outcome.trace, outcome.trace.accesses.at(access), pass),
     fixes: once(() => fixSearch.get().findFixes(inspection, text, options, include)),
   };
   return inspection;

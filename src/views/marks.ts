@@ -37,6 +37,15 @@ export interface ArrowMark extends Box {
   readonly fill: Colour;
 }
 
+/** A curve that runs down through its points, upright at each, and ends in an arrowhead. */
+export interface LinkMark {
+  readonly type: 'link';
+  readonly points: readonly (readonly [number, number])[];
+  readonly stroke: Colour;
+  readonly width: number;
+  readonly dashed: boolean;
+}
+
 /** Monospaced, so that its width is known without a browser. `y` is the middle of the line. */
 export interface TextMark {
   readonly type: 'text';
@@ -60,7 +69,7 @@ export interface CellsMark {
   readonly range: CellRange;
 }
 
-export type Mark = RectMark | LinesMark | ArrowMark | TextMark | CellsMark;
+export type Mark = RectMark | LinesMark | LinkMark | ArrowMark | TextMark | CellsMark;
 
 export const fontFamily = 'ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace';
 
@@ -99,4 +108,16 @@ export function cellRects({ x, y, cell, columns, fills, range }: CellsMark): Rec
 /** Exports keep two decimal places. */
 export function round(length: number): number {
   return Math.round(length * 100) / 100;
+}
+
+/** A link's curve and its arrowhead, as SVG path data. */
+export function linkPaths({ points }: LinkMark): [curve: string, head: string] {
+  const [x, y] = points[points.length - 1].map(round);
+  const curve = points.map(([across, down], i) => {
+    if (i === 0) return `M ${round(across)} ${round(down)}`;
+    const end = round(i === points.length - 1 ? down - 5 : down);
+    const middle = round((points[i - 1][1] + end) / 2);
+    return `C ${round(points[i - 1][0])} ${middle} ${round(across)} ${middle} ${round(across)} ${end}`;
+  });
+  return [curve.join(' '), `M ${x} ${y} l -3.5 -6 l 7 0 z`];
 }

@@ -19,6 +19,10 @@ export interface Palette {
   readonly ring: Colour;
   /** Banks in which lanes collide. */
   readonly alarm: Colour;
+  readonly good: Colour;
+  readonly caution: Colour;
+  /** The categories' eight hues, strong enough for a stripe or a thumbnail. */
+  readonly accents: readonly Colour[];
   /** Eight hues in four shades: each lane of a warp, or each bank, has its own. */
   readonly categories: readonly Colour[];
   readonly ramp: readonly Colour[];
@@ -61,6 +65,9 @@ export const palettes: Readonly<Record<Theme, Palette>> = {
     selectedInk: 0xffffff,
     ring: 0xd9400b,
     alarm: 0xb3223f,
+    good: 0x1d7a4a,
+    caution: 0x8a5a00,
+    accents: categories(38, [68]),
     categories: categories(17, [87, 92, 84, 89.5]),
     ramp: ramp(19, 96, 75),
     heat: heat(46, 97, 68),
@@ -78,6 +85,9 @@ export const palettes: Readonly<Record<Theme, Palette>> = {
     selectedInk: 0x11152b,
     ring: 0xff9a52,
     alarm: 0xff8597,
+    good: 0x6fcf9a,
+    caution: 0xecc16a,
+    accents: categories(34, [56]),
     categories: categories(17, [35, 29, 39, 32]),
     ramp: ramp(17, 42, 20),
     heat: heat(38, 14, 44),
@@ -100,6 +110,9 @@ export const printPalette: Palette = {
   selectedInk: 0xffffff,
   ring: 0x000000,
   alarm: 0x000000,
+  good: 0x000000,
+  caution: 0x000000,
+  accents: [90, 55, 78, 40, 84, 62, 72, 48].map(grey),
   categories: range(32).map((i) => grey([98, 84, 93, 79, 96, 82, 90, 76][i % 8])),
   ramp: range(64).map((i) => grey(100 - (i / 63) * 26)),
   heat: heat(0, 100, 66),

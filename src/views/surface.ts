@@ -72,7 +72,7 @@ function paint(context: CanvasRenderingContext2D, marks: readonly Mark[], ratio:
   let colour = NaN;
   let anchor: TextMark['anchor'] | undefined;
   for (const mark of byFont(marks)) {
-    const own = mark.type === 'cells' ? colour : mark.type === 'lines' ? mark.stroke : mark.fill;
+    const own = mark.type === 'cells' ? colour : 'stroke' in mark ? mark.stroke : mark.fill;
     if (mark.type !== 'cells' && own !== colour) context.fillStyle = hex((colour = own));
     if (mark.type === 'cells') {
       const { left, top, right, bottom } = mark.range;
@@ -98,7 +98,7 @@ function paint(context: CanvasRenderingContext2D, marks: readonly Mark[], ratio:
       context.fill();
     } else if (mark.type === 'lines') {
       strokeLines(context, mark.segments, mark.width, ratio);
-    } else {
+    } else if (mark.type === 'text') {
       const wanted = `${mark.bold ? 600 : 400} ${mark.size}px ${fontFamily}`;
       if (wanted !== font) context.font = font = wanted;
       if (mark.anchor !== anchor) context.textAlign = textAligns[(anchor = mark.anchor)];
@@ -134,6 +134,7 @@ function strokeLines(
   context.globalAlpha = 1;
 }
 
+/** For large grids. It draws no links, which only the map has. */
 export function canvasSurface(): Surface {
   const node = document.createElement('canvas');
   const context = node.getContext('2d');

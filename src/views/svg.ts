@@ -1,6 +1,6 @@
 import type { Picture } from '../analysis/pictures/picture.ts';
 import { type Figure, figure, type FigureOptions } from './figure.ts';
-import { baselineDrop, cellRects, fontFamily, hex, type Mark, round } from './marks.ts';
+import { baselineDrop, cellRects, fontFamily, hex, linkPaths, type Mark, round } from './marks.ts';
 
 export interface SvgNode {
   readonly tag: 'rect' | 'path' | 'text';
@@ -27,6 +27,18 @@ export function svgNodes(mark: Mark): SvgNode[] {
       const d = mark.segments.map((length, i) => 'M L '[i % 4] + round(length)).join('');
       const stroke = { stroke: hex(mark.stroke), 'stroke-width': round(mark.width), 'stroke-linecap': 'square' };
       return d ? [{ tag: 'path', attributes: { d, fill: 'none', ...stroke } }] : [];
+    }
+    case 'link': {
+      const [[curve, head], smooth] = [linkPaths(mark), { 'shape-rendering': 'auto' }];
+      const stroke = {
+        stroke: hex(mark.stroke),
+        'stroke-width': mark.width,
+        ...(mark.dashed && { 'stroke-dasharray': '4 3' }),
+      };
+      return [
+        { tag: 'path', attributes: { d: curve, fill: 'none', ...stroke, ...smooth } },
+        { tag: 'path', attributes: { d: head, fill: hex(mark.stroke), ...smooth } },
+      ];
     }
     case 'text': {
       const attributes = {

@@ -13,6 +13,9 @@ const symbols: Readonly<Record<string, string>> = {
   '←': '$\\leftarrow$',
   '·': '$\\cdot$',
   '∘': '$\\circ$',
+  '✓': '$\\surd$',
+  '✕': '$\\times$',
+  '△': '$\\triangle$',
   '…': '...',
   '–': '-',
   '—': '-',
@@ -50,6 +53,12 @@ function commands(mark: Mark, name: (colour: Colour) => string): string[] {
       return Array.from({ length: s.length / 4 }, (_, i) => {
         return `${draw} ${point(s[4 * i], s[4 * i + 1])} -- ${point(s[4 * i + 2], s[4 * i + 3])};`;
       });
+    }
+    case 'link': {
+      const pen = `${name(mark.stroke)},line width=${round(mark.width * pointsPerPixel)}pt${mark.dashed ? ',dashed' : ''}`;
+      const ends = mark.points.map(([x, y]) => point(x, y));
+      // The picture's y runs down, but an angle of 90 is still up the page.
+      return [`\\draw[-latex,${pen}] ${ends.join(' to[out=-90,in=90] ')};`];
     }
     case 'text': {
       const size = round(mark.size * pointsPerPixel * 1.1);

@@ -3,6 +3,7 @@ import type { AnalysedReport } from '../analysis/access/summary.ts';
 import type { Derivation, DerivationRequest } from '../analysis/explain/derivation/derivation.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
+import type { KernelMap, ThreadsRequest } from '../analysis/map/map.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
 import type { Transcript, TranscriptRequest } from '../analysis/explain/transcript/transcript.ts';
 import type { Lifted } from '../gemm/lift/lift.ts';
@@ -19,6 +20,8 @@ export interface Run {
   banks(request: BankRequest): Promise<BankPicture | null>;
   fixes(): Promise<readonly FixGroup[] | null>;
   follow(request: JourneyRequest): Promise<Journey | null>;
+  map(launch: number): Promise<KernelMap | null>;
+  threads(request: ThreadsRequest): Promise<Picture | null>;
   derive(request: DerivationRequest): Promise<Derivation | null>;
   transcribe(request: TranscriptRequest): Promise<Transcript | null>;
   lift(launch: number | undefined): Promise<Lifted | null>;
@@ -116,6 +119,8 @@ export function createClient(connect: Connect): EngineClient {
         banks: (request) => ask((engine) => engine.banks(id, request)),
         fixes: () => ask((engine) => engine.fixes(id)),
         follow: (request) => ask((engine) => engine.follow(id, request)),
+        map: (launch) => ask((engine) => engine.map(id, launch)),
+        threads: (request) => ask((engine) => engine.threads(id, request)),
         derive: (request) => ask((engine) => engine.derive(id, request)),
         transcribe: (request) => ask((engine) => engine.transcribe(id, request)),
         lift: (launch) => ask((engine) => engine.lift(id, launch)),

@@ -4,6 +4,7 @@ import type { Derivation, DerivationRequest } from '../analysis/explain/derivati
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Inspection } from '../service/inspection.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
+import type { KernelMap, ThreadsRequest } from '../analysis/map/map.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
 import type { Transcript, TranscriptRequest } from '../analysis/explain/transcript/transcript.ts';
 import type { Lifted } from '../gemm/lift/lift.ts';
@@ -20,6 +21,8 @@ export interface Engine {
   banks(id: number, request: BankRequest): Promise<BankPicture | null>;
   fixes(id: number): Promise<readonly FixGroup[] | null>;
   follow(id: number, request: JourneyRequest): Promise<Journey | null>;
+  map(id: number, launch: number): Promise<KernelMap | null>;
+  threads(id: number, request: ThreadsRequest): Promise<Picture | null>;
   derive(id: number, request: DerivationRequest): Promise<Derivation | null>;
   transcribe(id: number, request: TranscriptRequest): Promise<Transcript | null>;
   lift(id: number, launch: number | undefined): Promise<Lifted | null>;
@@ -75,6 +78,8 @@ export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
       return withParts(() => inspection?.fixes() ?? null);
     },
     follow: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.follow(request) : null)),
+    map: (id, launch) => withParts(() => (finished?.id === id ? finished.inspection.map(launch) : null)),
+    threads: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.threads(request) : null)),
     async derive(id, request) {
       const { derive } = await import('../analysis/explain/derivation/derive.ts');
       return finished?.id === id ? derive(finished.inspection.outcome, request) : null;

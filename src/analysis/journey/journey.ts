@@ -1,4 +1,5 @@
 import type { Space } from '../../machine/report.ts';
+import type { Move } from '../../machine/trace.ts';
 
 /** An element of a picture: its grid's `elements`, and its offset there. */
 export interface JourneyRequest {
@@ -10,6 +11,8 @@ export interface JourneyRequest {
 export interface Stop {
   readonly file: string;
   readonly line: number;
+  /** Tells its place in the source, on its call path, from all others. It links the stop to an edge of the map. */
+  readonly site: string;
   /** `cp.async`, `ldmatrix`, `ld`, `st`, `mma`, … */
   readonly op: string;
   /** A whole sentence, such as "Thread 37 copies it to sA, offset 328, bank 4." */
@@ -31,4 +34,8 @@ export interface Stop {
 export interface Journey {
   readonly stops: readonly Stop[];
   readonly notes: readonly string[];
+}
+
+export function siteOf({ span, path }: Pick<Move, 'span' | 'path'>): string {
+  return [...path.chain().map((call) => call.span), span].map(({ line, column }) => `${line}:${column}`).join();
 }

@@ -3,7 +3,7 @@ import { bankOfBit, WARP } from '../../tensor/hardware.ts';
 import { listOf } from '../access/finding.ts';
 import { elementsOf } from '../pictures/grid.ts';
 import { type Hop, type Spot, isMemory } from './hop.ts';
-import type { Stop } from './journey.ts';
+import { type Stop, siteOf } from './journey.ts';
 
 type Place = Pick<Stop, 'space' | 'buffer' | 'elements' | 'offset' | 'bank' | 'register'>;
 
@@ -73,6 +73,7 @@ export function stopOf(move: Move, hops: readonly Hop[], from: Spot): Stop {
   return {
     file: move.span.file,
     line: move.span.line,
+    site: siteOf(move),
     op: move.op === 'copy' ? plainOp : move.op,
     text: text.startsWith('thread') ? `T${text.slice(1)}` : text,
     round,

@@ -47,8 +47,8 @@ function executionInputs({ execution: { inputs, orders, seed, reference } = {} }
   return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
-export function viewOf({ tabs, open, shown, access, execution, pins, selection, dock }: Workspace): ViewState {
-  return { tabs, open, shown, access, execution, pins, selection, dock };
+export function viewOf({ tabs, open, shown, map, access, execution, pins, selection, dock }: Workspace): ViewState {
+  return { tabs, open, shown, map, access, execution, pins, selection, dock };
 }
 
 export function withView(content: Workspace, view: ViewState | undefined): Workspace {

@@ -1,3 +1,5 @@
+import { greatest } from 'd3';
+import { urgency } from '../state/accesses.ts';
 import { fontFamily } from '../../views/marks.ts';
 import { sharedEnds } from '../../wasm-bridge/shared-ends.ts';
 import { isShareLink } from '../documents/link.ts';
@@ -129,8 +131,9 @@ export function mountEditor(host: HTMLElement): () => void {
   }
 
   /** Scrolls to where the run stopped or to what is shown, in another file only if the user has chosen none. */
-  function revealFirst({ workspace, report, accessPane, current }: State): void {
-    const place = report?.stopped ?? accessPane?.access ?? current;
+  function revealFirst({ workspace, report, accessPane, current, map }: State): void {
+    const mapped = greatest(report?.accesses.filter(({ launch }) => launch === map?.launch) ?? [], urgency);
+    const place = report?.stopped ?? accessPane?.access ?? current ?? mapped;
     if (place && workspace.open === undefined) showFile(place.file);
     if (!place || !isInEditor(useStore.getState().workspace, place)) return;
     editor.revealLineInCenterIfOutsideViewport(place.line, monaco.editor.ScrollType.Immediate);

@@ -16,6 +16,7 @@ export function showDocument(document: string, workspace: Workspace): void {
     reportedText: undefined,
     current: undefined,
     panes: [],
+    map: undefined,
     accessPane: undefined,
     list: workspace.access ? 'accesses' : 'values',
     edited: undefined,

@@ -106,7 +106,7 @@ export async function goToStop(
     reveal: { file: stop.file, line: stop.line, focus: false, marked: true },
   });
   updateWorkspace({ selection });
-  if (!report || !run || !element) return;
+  if (!report || !run || !element || useStore.getState().map) return;
 
   const words = new Set(lineAt(workspace, stop).match(/\w+/g));
   const rank = (binding: Binding): number => 2 * Number(words.has(binding.name)) + Number(binding.id === current?.id);
@@ -125,6 +125,7 @@ export async function goToStop(
   if (access) updateWorkspace({ access });
   if (!found) return;
   updateWorkspace({
+    map: undefined,
     access: undefined,
     shown: { value: keyOf(report, found.binding), page: found.picture.pages.map((page) => page.index) },
     selection: { thread, value: read(found.spot, thread).holder?.value, element: elementAt(found.spot) },

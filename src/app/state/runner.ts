@@ -1,4 +1,5 @@
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
+import type { KernelMap } from '../../analysis/map/map.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { EngineClient, Run } from '../../workers/client.ts';
 import { firstPicture } from './first-picture.ts';
@@ -20,6 +21,7 @@ interface Job {
   /** The pictures on the screen, by request, so that changing one pane does not fetch the others again. */
   pictures: Map<string, { readonly picture: Picture; readonly thread: number }>;
   banks?: { readonly request: string; readonly picture: AccessPane['picture'] };
+  map?: KernelMap;
   busy: boolean;
   stale: boolean;
 }
@@ -57,6 +59,11 @@ export function startRunner(client: EngineClient): () => void {
     }
   }
 
+  async function drawMap(own: Job, launch: number): Promise<KernelMap | undefined> {
+    if (own.map?.launch !== launch) own.map = (await own.run.map(launch)) ?? undefined;
+    return own.map;
+  }
+
   async function update(own: Job): Promise<void> {
     const { thread } = useStore.getState().workspace.selection;
     const isFirst = own.report === undefined;
@@ -71,7 +78,7 @@ export function startRunner(client: EngineClient): () => void {
     const likely = isFirst ? plannedPanes({ ...useStore.getState(), report }).panes : [];
     await Promise.all(likely.map((pane) => draw(own, pane, thread, own.pictures)));
     if (job !== own) return;
-    if (!isKept) own.banks = undefined;
+    if (!isKept) own.banks = own.map = undefined;
     Object.assign(own, { report, thread });
     useStore.setState({ report, run: own.run, reportedText: own.run.text, failure: undefined });
     const { cursor } = useStore.getState();
@@ -81,9 +88,10 @@ export function startRunner(client: EngineClient): () => void {
     const kept: Job['pictures'] = new Map();
     const panes = await Promise.all(planned.panes.map((pane) => draw(own, pane, thread, kept)));
     const accessPane = planned.access && (await drawBanks(own, planned.access));
+    const map = planned.map === undefined ? undefined : await drawMap(own, planned.map);
     if (job !== own) return;
     own.pictures = kept;
-    useStore.setState({ current: planned.current, panes, accessPane, running: false });
+    useStore.setState({ current: planned.current, panes, accessPane, map, running: false });
     own.stale ||= report.isPending;
     const threads = threadCount(useStore.getState());
     const isInView = isOnWorkbench(useStore.getState());
@@ -102,7 +110,14 @@ export function startRunner(client: EngineClient): () => void {
         await update(own);
       }
     } catch (error) {
-      const blank = { report: undefined, current: undefined, panes: [], accessPane: undefined, running: false };
+      const blank = {
+        report: undefined,
+        current: undefined,
+        panes: [],
+        accessPane: undefined,
+        map: undefined,
+        running: false,
+      };
       if (job === own) useStore.setState({ ...blank, reportedText: own.run.text, failure: messageOf(error) });
     }
     own.busy = false;
@@ -128,6 +143,7 @@ export function startRunner(client: EngineClient): () => void {
     else if (
       now.shown !== before.shown ||
       now.access !== before.access ||
+      now.map !== before.map ||
       now.pins !== before.pins ||
       now.selection.thread !== before.selection.thread
     ) {

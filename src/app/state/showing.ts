@@ -13,16 +13,21 @@ import { type AccessView, type View, maxPins } from './workspace.ts';
 /** The tab that shows a value's derivation. It stays when another value is chosen. */
 export const stepsTab = 'steps';
 
+export function hasMap({ accesses }: AnalysedReport, launch: number | undefined): boolean {
+  return accesses.some((access) => access.launch === launch && access.op !== 'unknown');
+}
+
 function worstIn({ accesses }: AnalysedReport, launch: number | undefined): AccessSummary | undefined {
   const own = accesses.filter((access) => access.launch === launch);
   return greatest(own.length > 0 ? own : accesses, urgency);
 }
 
-/** The chosen access, or else the pins, then the shown value unless it is one of them. No pictures yet. */
+/** The chosen access, or a launch's map, or else the pins, then the shown value unless it is one of them. No pictures yet. */
 export function plannedPanes({ report, workspace }: State): {
   current?: Binding;
   panes: Pane[];
   access?: AccessSummary;
+  map?: number;
 } {
   if (!report) return { panes: [] };
   const access = workspace.access && resolveAccess(report, workspace.access.key);
@@ -31,6 +36,11 @@ export function plannedPanes({ report, workspace }: State): {
   const chosen = workspace.shown && resolve(report, workspace.shown.value);
   const launch = tellingLaunch(report);
   const current = chosen ?? firstChoice(report.bindings, launch);
+  const isUnchosen = !chosen && panes.length === 0 && current?.role !== 'print';
+  const map = [workspace.map, isUnchosen || workspace.map !== undefined ? launch : undefined].find((each) =>
+    hasMap(report, each),
+  );
+  if (map !== undefined) return { map, panes: [] };
   // Plain CUDA has no layouts to draw.
   const worst = worstIn(report, launch);
   if (!chosen && !current?.drawable && panes.length === 0 && worst) return { access: worst, panes };
@@ -48,28 +58,38 @@ function setShown(binding: Binding): void {
   const { report, workspace } = useStore.getState();
   if (!report) return;
   const isSame = workspace.shown && resolve(report, workspace.shown.value)?.id === binding.id;
-  if (isSame && !workspace.access) return;
+  if (isSame && !workspace.access && workspace.map === undefined) return;
   const tab = workspace.shown?.tab === stepsTab ? stepsTab : undefined;
-  updateWorkspace({ access: undefined, shown: isSame ? workspace.shown : { value: keyOf(report, binding), tab } });
+  updateWorkspace({
+    map: undefined,
+    access: undefined,
+    shown: isSame ? workspace.shown : { value: keyOf(report, binding), tab },
+  });
   if (useStore.getState().list === 'accesses') useStore.setState({ list: 'values' });
 }
 
-function setAccess(access: AccessSummary): void {
+function setAccess(access: AccessSummary, tab?: AccessView['tab']): void {
   const { report, workspace, list } = useStore.getState();
   if (!report || (workspace.access && resolveAccess(report, workspace.access.key)?.id === access.id)) return;
-  updateWorkspace({ access: { key: accessKey(report, access) } });
+  updateWorkspace({ access: { key: accessKey(report, access), tab } });
   if (list === 'values') useStore.setState({ list: 'accesses' });
 }
 
-export function showAccess(access: AccessSummary): void {
+export function showAccess(access: AccessSummary, tab?: AccessView['tab']): void {
   useStore.setState({ cursor: undefined, reveal: { file: access.file, line: access.line, focus: false } });
-  setAccess(access);
+  setAccess(access, tab);
 }
 
-/** Shows the launch's worst shared access, or else a value of it. */
+export function showMap(launch: number): void {
+  useStore.setState({ cursor: undefined });
+  updateWorkspace({ map: launch, access: undefined });
+}
+
+/** Shows the launch's map, or else its worst shared access or a value of it. */
 export function showLaunch(launch: number): void {
   const { report, list } = useStore.getState();
   if (!report) return;
+  if (hasMap(report, launch)) return showMap(launch);
   const access = worstIn(report, launch);
   const binding = firstChoice(report.bindings.filter((each) => each.launch === launch));
   const isOwn = access?.launch === launch;
@@ -127,11 +147,12 @@ export function unpin(pin: number): void {
 /** One pin too many replaces the oldest. */
 export function togglePin(binding: Binding): void {
   const state = useStore.getState();
-  const pane = plannedPanes({ ...state, workspace: { ...state.workspace, access: undefined } }).panes.find(
-    (candidate) => candidate.binding?.id === binding.id,
-  );
+  const pane = plannedPanes({
+    ...state,
+    workspace: { ...state.workspace, map: undefined, access: undefined },
+  }).panes.find((candidate) => candidate.binding?.id === binding.id);
   if (pane?.pin !== undefined) return unpin(pane.pin);
   if (!state.report) return;
   const view = { ...pane?.view, value: keyOf(state.report, binding) };
-  updateWorkspace({ access: undefined, pins: [...state.workspace.pins, view].slice(-maxPins) });
+  updateWorkspace({ map: undefined, access: undefined, pins: [...state.workspace.pins, view].slice(-maxPins) });
 }

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
+import type { KernelMap } from '../../analysis/map/map.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { Binding, Diagnostic, HelpEntry } from '../../machine/report.ts';
 import type { Fault } from '../../machine/fault.ts';
@@ -70,6 +71,7 @@ export interface State {
   /** The binding that `Workspace.shown` stands for, or the first choice. */
   readonly current?: Binding;
   readonly panes: readonly Pane[];
+  readonly map?: KernelMap;
   readonly accessPane?: AccessPane;
   readonly list: 'values' | 'accesses' | 'kernels' | 'journey';
   /** What the execution on the screen has found. */

@@ -38,7 +38,7 @@ const accessViewSchema = v.object({
   key: accessKeySchema,
   instruction: v.optional(count),
   warp: v.optional(count),
-  tab: v.optional(v.picklist(['banks', 'fix'])),
+  tab: v.optional(v.picklist(['banks', 'threads', 'fix'])),
 });
 
 const optionsSchema = v.object({
@@ -87,6 +87,8 @@ export const workspaceSchema = v.object({
   open: v.optional(v.string()),
   /** Absent until the user chooses; a likely value is shown meanwhile. */
   shown: v.optional(viewSchema),
+  /** While it is set, the map of this launch is on the screen in place of the values. */
+  map: v.optional(count),
   /** While it is set, this access is on the screen in place of the values. */
   access: v.optional(accessViewSchema),
   execution: v.optional(executionSchema),

@@ -5,6 +5,8 @@ import { BankView, Notes } from '../banks/BankView.tsx';
 import { Fixes } from '../banks/Fixes.tsx';
 import { Steps } from '../banks/Steps.tsx';
 import { Verdict } from '../banks/Verdict.tsx';
+import { ThreadsView } from './ThreadsView.tsx';
+import { Blank } from '../controls/Blank.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { toneOf, verdictText } from '../state/accesses.ts';
@@ -17,34 +19,27 @@ const sectorBytes = 32;
 
 const tabs = [
   { id: 'banks', label: 'Banks' },
+  { id: 'threads', label: 'Threads' },
   { id: 'fix', label: 'Fix' },
 ] as const;
 
-/** For global memory, and for an access with no verdict. */
+function Sectors({ access }: { readonly access: AccessSummary }): ReactElement {
+  return (
+    <p className="sectors">
+      <Verdict tone={toneOf(access)} text={verdictText(access)} /> Its worst instruction touches {access.sectors}{' '}
+      sectors of {sectorBytes} bytes, and its bytes would fit in {access.idealSectors}.
+      {toneOf(access) === 'wasteful' && ' To touch fewer, give neighbouring lanes neighbouring, aligned addresses.'}
+    </p>
+  );
+}
+
+/** For an access with no count. */
 function Undrawn({ access, failure }: { readonly access: AccessSummary; readonly failure?: string }): ReactElement {
-  const { sectors, idealSectors, unknown } = access;
+  const title =
+    failure !== undefined ? 'The picture could not be made' : access.unknown ? 'Unknown' : 'Nothing to count';
   return (
     <>
-      <div className="blank">
-        {sectors === undefined ? (
-          <>
-            <h3>{failure === undefined ? 'Unknown' : 'The picture could not be made'}</h3>
-            <p>{failure ?? unknown}</p>
-          </>
-        ) : (
-          <>
-            <h3>
-              <Verdict tone={toneOf(access)} text={verdictText(access)} />
-            </h3>
-            <p>
-              Global memory moves in sectors of {sectorBytes} bytes. This access’s worst instruction touches {sectors},
-              and its bytes would fit in {idealSectors}.
-              {toneOf(access) === 'wasteful' &&
-                ' To touch fewer, give neighbouring lanes neighbouring, aligned addresses.'}
-            </p>
-          </>
-        )}
-      </div>
+      <Blank title={title}>{failure ?? access.unknown ?? 'No lane gives an address for this instruction.'}</Blank>
       <Notes access={access} />
     </>
   );
@@ -55,7 +50,9 @@ export function AccessPaneView({ pane: { access, picture, failure } }: { readonl
   const source = useStore(({ run }) => run && lineAt(run, access).trim());
   const hasPictures = useStore((state) => state.report?.bindings.some(({ drawable }) => drawable));
   const conflicts = toneOf(access) === 'conflict';
-  const tab = conflicts ? (view?.tab ?? 'banks') : 'banks';
+  const offered = conflicts ? tabs : tabs.slice(0, 2);
+  const tab =
+    access.sectors !== undefined ? 'threads' : ((picture && offered.find(({ id }) => id === view?.tab)?.id) ?? 'banks');
   const title = `${access.op} ${access.buffer}`;
   return (
     <article className="pane access-pane" aria-label={`Access ${title}`}>
@@ -80,18 +77,20 @@ export function AccessPaneView({ pane: { access, picture, failure } }: { readonl
         {picture && (
           <Tabs
             label="Kind of picture"
-            tabs={conflicts ? tabs : tabs.slice(0, 1)}
+            tabs={offered}
             selected={tab}
             onSelect={(next) => changeAccessView({ tab: next })}
           />
         )}
-        {picture && <Steps picture={picture} step={view ?? {}} onStep={stepAccess} />}
+        {access.sectors !== undefined && <Sectors access={access} />}
+        {picture && tab !== 'threads' && <Steps picture={picture} step={view ?? {}} onStep={stepAccess} />}
         {picture && conflicts && tab === 'banks' && (
           <button type="button" className="primary" onClick={() => changeAccessView({ tab: 'fix' })}>
             Find a fix
           </button>
         )}
       </div>
+      {tab === 'threads' && <ThreadsView key={access.id} access={access.id} />}
       {tab === 'fix' && <Fixes access={access} picture={picture} />}
       {tab === 'banks' &&
         (picture ? <BankView access={access} picture={picture} /> : <Undrawn access={access} failure={failure} />)}

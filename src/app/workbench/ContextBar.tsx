@@ -2,10 +2,12 @@ import type { ReactElement } from 'react';
 import type { Binding, LaunchSummary, Report } from '../../machine/report.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { IndexField, Picker } from '../controls/fields.tsx';
+import { Icon } from '../controls/Icon.tsx';
+import { tellingLaunch } from '../state/launches.ts';
 import { firstChoice } from '../state/choice.ts';
 import { setOptions } from '../state/documents.ts';
 import { selectThread, threadCount } from '../state/selection.ts';
-import { show } from '../state/showing.ts';
+import { hasMap, show, showLaunch, showMap } from '../state/showing.ts';
 import { messageOf, notify, useStore } from '../state/store.ts';
 import { EnlargeButton } from './EnlargeButton.tsx';
 
@@ -23,6 +25,7 @@ function LaunchPicker({ report, shown }: { readonly report: Report; readonly sho
     [null, 'Host'] as const,
   ].filter(([launch]) => report.bindings.some((binding) => binding.launch === launch));
   const choose = (launch: number | null): void => {
+    if (launch !== null && useStore.getState().map) return showLaunch(launch);
     const bindings = bindingsOf(launch);
     const next = bindings.find((binding) => binding.name === current?.name) ?? firstChoice(bindings);
     if (next) show(next);
@@ -93,12 +96,27 @@ function TilingButton({ launch }: { readonly launch?: number }): ReactElement {
 
 export function ContextBar(): ReactElement {
   const report = useStore((state) => state.report);
-  const shown = useStore((state) => state.accessPane?.access.launch ?? state.current?.launch ?? null);
+  const shown = useStore(
+    (state) => state.map?.launch ?? state.accessPane?.access.launch ?? state.current?.launch ?? null,
+  );
   const threads = useStore(threadCount);
   const launch = report?.launches[shown ?? -1];
+  const showsMap = useStore((state) => state.map !== undefined);
+  const mapped = report && [shown ?? undefined, tellingLaunch(report)].find((each) => hasMap(report, each));
   const hasLaunches = report?.bindings.some((binding) => binding.launch !== null);
   return (
     <div className="bar context-bar">
+      {mapped !== undefined && (
+        <button
+          type="button"
+          aria-pressed={showsMap}
+          title="The whole kernel in one picture"
+          onClick={() => showMap(mapped)}
+        >
+          <Icon name="map" />
+          Map
+        </button>
+      )}
       {report && hasLaunches && <LaunchPicker report={report} shown={shown} />}
       {launch && <BlockPicker launch={launch} />}
       {threads > 1 && <ThreadPicker threads={threads} />}

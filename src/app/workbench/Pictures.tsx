@@ -11,6 +11,8 @@ import { PinComparison } from './PinComparison.tsx';
 
 const AccessPaneView = lazy(async () => ({ default: (await import('./AccessPaneView.tsx')).AccessPaneView }));
 
+const MapView = lazy(async () => ({ default: (await import('./MapView.tsx')).MapView }));
+
 function Stopped(): ReactElement | null {
   const report = useStore((state) => state.report);
   if (!report?.stopped) return null;
@@ -94,6 +96,7 @@ export function Pictures(): ReactElement {
   // The Banks page needs the worker that a search for fixes would take.
   const accessPane = useStore((state) => (isOnWorkbench(state) ? state.accessPane : undefined));
   const running = useStore((state) => state.running);
+  const map = useStore((state) => state.map);
   const isWaiting = useIsWaiting();
   return (
     <section className="pictures" aria-label="Pictures" aria-busy={running}>
@@ -101,10 +104,11 @@ export function Pictures(): ReactElement {
       <Stopped />
       <div className={isWaiting ? 'panes outdated' : 'panes'}>
         <Suspense>{accessPane && <AccessPaneView pane={accessPane} />}</Suspense>
+        <Suspense>{map && <MapView map={map} />}</Suspense>
         {panes.map((pane, i) => (
           <PaneView key={i} pane={pane} />
         ))}
-        {!accessPane && panes.length === 0 && <Blank />}
+        {!accessPane && !map && panes.length === 0 && <Blank />}
       </div>
       <PinComparison />
     </section>

@@ -1,0 +1,100 @@
+import type { Span } from '../../machine/span.ts';
+import type { Access, BindingRecord, CallPath } from '../../machine/trace.ts';
+import { Unknown } from '../../machine/value.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { type Place, type Places, pointerOf, variable } from './places.ts';
+import { type Statements, contains } from './statement.ts';
+import { type End, type Site, type Step, accessPlace, isRead } from './steps.ts';
+
+// The steps of plain loads and stores. Each joins its array to the arrays and variables that its statement names.
+
+/** A place in the source, then the call that leads there, and so on up to the kernel. */
+function outwards({ span, path }: Site): Site[] {
+  const { call } = path;
+  return [
+    { span, path },
+    ...(call && call.from.launch === path.launch ? outwards({ span: call.span, path: call.from }) : []),
+  ];
+}
+
+function declared(path: CallPath, name: string, { line }: Span): BindingRecord | undefined {
+  const records = [...path.bindings.values()]
+    .flatMap((here) => [...here.values()])
+    .filter((record) => record.name === name);
+  return records.findLast(({ span }) => span.line <= line) ?? records[0];
+}
+
+/** `times` has the moment at which each access first ran. */
+export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Places, statements: Statements): Step[] {
+  const loaded = new Set<string>();
+  /** The registers that a name stands for. With `anyKind`, an integer counts too. */
+  const registers = (name: string, { span, path }: Site, anyKind: boolean): Place[] => {
+    const record = declared(path, name, span);
+    const value = record?.samples[0].value;
+    const pointer = value === undefined ? undefined : pointerOf(value);
+    if (pointer) return pointer.buffer.space === 'register' ? [places.at(pointer)] : [];
+    if (!record || (record.role === 'parameter' && !anyKind && !loaded.has(name))) return [];
+    const type = value instanceof Scalar || value instanceof Unknown ? value.type : undefined;
+    const isData = value instanceof Unknown || (value instanceof Scalar && value.type.category === 'float');
+    return record.role !== 'alias' && (anyKind || isData || loaded.has(name))
+      ? [{ ...variable(name), type: type?.name }]
+      : [];
+  };
+  const targetOf = (load: Access): Place => {
+    for (const site of outwards(load)) {
+      const named = statements.targetsOf(site.span).flatMap((name) => registers(name, site, true));
+      const [place] = [
+        ...named,
+        ...statements
+          .namesWithin(site.span)
+          .flatMap((name) => registers(name, site, false))
+          .filter(({ bits }) => bits > 0),
+      ];
+      if (place) return place;
+    }
+    return variable('registers');
+  };
+  const endOf = (access: Access): End => {
+    const binding = places.bindingOf(access.instructions[0]?.tensor);
+    return { place: accessPlace(places, access), accesses: [access], binding };
+  };
+  const stepAt = (access: Access): Pick<Step, 'span' | 'path' | 'time'> => ({
+    span: access.span,
+    path: access.path,
+    time: times.get(access) ?? 0,
+  });
+
+  const [loads, stores] = [true, false].map((reads) => [...times.keys()].filter((access) => isRead(access) === reads));
+  const values = new Map(stores.map((store) => [store, statements.valueOf(store.span)]));
+  const feeds = (load: Access, store: Access): boolean =>
+    outwards(load).some(
+      ({ span, path }) =>
+        path === store.path &&
+        (contains(values.get(store) ?? store.span, span) || (contains(span, store.span) && contains(store.span, span))),
+    );
+  const loadSteps = loads
+    .filter((load) => !stores.some((store) => feeds(load, store)))
+    .map((load): Step => {
+      const place = targetOf(load);
+      loaded.add(place.name);
+      return { ...stepAt(load), from: [endOf(load)], to: [{ place, accesses: [] }] };
+    });
+  const storeSteps = stores.map((store): Step => {
+    const direct = loads.filter((load) => feeds(load, store)).map(endOf);
+    let [names, sources, isComputed]: [string[], Place[], boolean] = [
+      statements.namesWithin(values.get(store) ?? store.span),
+      [],
+      false,
+    ];
+    for (const [depth, site] of outwards(store).entries()) {
+      if (depth > 0) names = statements.namesWithin(site.span);
+      const records = names.flatMap((name) => declared(site.path, name, site.span) ?? []);
+      sources = names.flatMap((name) => registers(name, site, false));
+      isComputed ||= records.some(({ samples: [{ value }] }) => !pointerOf(value));
+      if (sources.length + direct.length > 0 || !records.some(({ role }) => role === 'parameter')) break;
+    }
+    const from = [...sources.map((place) => ({ place, accesses: [] })), ...direct];
+    return { ...stepAt(store), from, to: [endOf(store)], isComputed: isComputed && from.length === 0 };
+  });
+  return [...loadSteps, ...storeSteps];
+}

@@ -1,0 +1,162 @@
+import type { Place } from './places.ts';
+import type { End, Step } from './steps.ts';
+
+// Joins the steps of a launch into a graph with no cycles.
+
+export interface Vertex {
+  /** Absent for an MMA. */
+  place?: Place;
+  readonly mma?: Step['mma'];
+  /** When it was first used. */
+  readonly time: number;
+  /** Its uses, the writes first. */
+  readonly ends: End[];
+}
+
+export interface Arc {
+  readonly from: Vertex;
+  readonly to: Vertex;
+  readonly uses: { readonly step: Step; readonly ends: readonly End[] }[];
+}
+
+const elementsOf = ({ place }: Vertex): number => (place?.extents.length ? place.extents.reduce((a, b) => a * b) : NaN);
+
+export class Graph {
+  vertices: Vertex[] = [];
+  arcs: Arc[] = [];
+
+  constructor(steps: readonly Step[]) {
+    const ordered = steps.toSorted((a, b) => a.time - b.time);
+    const computed = ordered.flatMap((step) => this.add(step));
+    this.inferArithmetic(computed);
+  }
+
+  private create(vertex: Omit<Vertex, 'ends'>): Vertex {
+    return this.vertices[this.vertices.push({ ...vertex, ends: [] }) - 1];
+  }
+
+  private into = (vertex: Vertex): Arc[] => this.arcs.filter(({ from, to }) => to === vertex && from !== vertex);
+  private outOf = (vertex: Vertex): Arc[] => this.arcs.filter(({ from, to }) => from === vertex && to !== vertex);
+
+  private reaches(start: Vertex, goal: Vertex): boolean {
+    const reached = new Set([start]);
+    for (const vertex of reached) for (const { to } of this.outOf(vertex)) reached.add(to);
+    return start !== goal && reached.has(goal);
+  }
+
+  private join(from: Vertex, to: Vertex, ...uses: Arc['uses']): void {
+    const arc = this.arcs.find((each) => each.from === from && each.to === to);
+    if (arc) arc.uses.push(...uses);
+    else this.arcs.push({ from, to, uses });
+  }
+
+  /** A read finds what was last written to its storage, under the same name if there is such. */
+  private source(end: End, time: number): Vertex {
+    const here = this.vertices.filter(({ place }) => place?.key === end.place.key);
+    const vertex =
+      here.findLast(({ place }) => place?.name === end.place.name) ??
+      here.at(-1) ??
+      this.create({ place: end.place, time });
+    vertex.ends.push(end);
+    return vertex;
+  }
+
+  /** Registers that were filled and used, and are then filled from elsewhere, hold something else. */
+  private isReused(vertex: Vertex, sources: readonly Vertex[]): boolean {
+    const before = this.into(vertex).map(({ from }) => from);
+    const isUsed = vertex.place?.space === 'register' && before.length > 0 && this.outOf(vertex).length > 0;
+    return isUsed && !sources.some((source) => source === vertex || before.includes(source));
+  }
+
+  /** A write under a new name, or of what came from there, makes a new vertex. */
+  private target(end: End, { time, mma }: Step, sources: readonly Vertex[]): Vertex {
+    const here = this.vertices.filter(({ place }) => place?.key === end.place.key);
+    const known =
+      here.findLast(({ place }) => place?.name === end.place.name) ?? here.find((each) => this.into(each).length === 0);
+    const vertex =
+      known && !sources.some((source) => this.reaches(known, source)) ? known : this.create({ place: end.place, time });
+    if (this.into(vertex).length === 0) {
+      vertex.place = end.place;
+      vertex.ends.unshift(end);
+    } else vertex.ends.push(end);
+    return vertex;
+  }
+
+  /** Gives the stores whose source is still to be found. */
+  private add(step: Step): { readonly step: Step; readonly to: Vertex }[] {
+    const { time, mma } = step;
+    const sources = step.from.map((end) => this.source(end, time));
+    const targets = step.to.map((end) => this.target(end, time, sources));
+    if (mma) {
+      const earlier = targets.flatMap(this.into).find(({ from }) => from.mma?.name === mma.name)?.from;
+      const vertex = earlier ?? this.create({ mma, time });
+      sources.forEach((from, i) => targets.includes(from) || this.join(from, vertex, { step, ends: [step.from[i]] }));
+      for (const to of targets) this.join(vertex, to, { step, ends: [] });
+      return [];
+    }
+    targets.forEach((to, j) => {
+      // The store's own instruction goes on one edge only.
+      const first = Math.max(
+        0,
+        sources.findIndex((from) => from !== to),
+      );
+      sources.forEach((from, i) =>
+        this.join(from, to, { step, ends: i === first ? [step.from[i], step.to[j]] : [step.from[i]] }),
+      );
+      if (sources.length === 0 && !step.isComputed) this.join(to, to, { step, ends: [step.to[j]] });
+    });
+    return step.isComputed ? targets.map((to) => ({ step, to })) : [];
+  }
+
+  /**
+   * Registers that are used, though nothing recorded fills them, were computed: from those that were filled before
+   * them, and that nothing recorded uses. One of the same size is taken first, as a conversion makes.
+   */
+  private inferArithmetic(stores: readonly { readonly step: Step; readonly to: Vertex }[]): void {
+    const inRegisters = this.vertices.filter(({ place }) => place?.space === 'register');
+    const unused = new Set(
+      inRegisters.filter((vertex) => this.outOf(vertex).length === 0 && this.into(vertex).length > 0),
+    );
+    const unfilled = new Set(inRegisters.filter((vertex) => this.into(vertex).length === 0));
+    const take = (to: Vertex, time: number, fits: (from: Vertex) => boolean = () => true): Vertex[] =>
+      [...unused].filter((from) => from.time < time && fits(from) && !this.reaches(to, from) && unused.delete(from));
+
+    // A wrapper around an MMA takes its operands by value, in variables that say nothing.
+    for (const mma of this.vertices.filter((vertex) => vertex.mma)) {
+      const copies = this.into(mma).filter(({ from }) => unfilled.has(from) && Number.isNaN(from.place?.bits));
+      const operands = copies.length > 0 ? take(mma, mma.time) : [];
+      if (operands.length === 0) continue;
+      for (const from of operands) this.join(from, mma, ...copies[0].uses);
+      this.arcs = this.arcs.filter((arc) => !copies.includes(arc));
+      for (const { from } of copies) unfilled.delete(from);
+    }
+    for (const to of unfilled) {
+      const [from] = [...unused].filter((each) => each.time < to.time && elementsOf(each) === elementsOf(to)).slice(-1);
+      if (take(to, to.time, (each) => each === from).length === 0) continue;
+      this.join(from, to);
+      unfilled.delete(to);
+    }
+    const rest = [...[...unfilled].map((to) => ({ to, step: undefined })), ...stores];
+    for (const { to, step } of rest.toSorted((a, b) => (a.step ?? a.to).time - (b.step ?? b.to).time)) {
+      const [first, ...others] = take(to, (step ?? to).time);
+      if (step) this.join(first ?? to, to, { step, ends: step.to });
+      else if (first) this.join(first, to);
+      for (const from of others) this.join(from, to);
+    }
+    // What was not joined up is a variable that only holds a constant or an index.
+    const isIdle = (vertex: Vertex): boolean =>
+      unfilled.has(vertex) &&
+      Number.isNaN(vertex.place?.bits) &&
+      this.into(vertex).length === 0 &&
+      this.outOf(vertex).every(({ to }) => this.into(to).length > 1);
+    for (const idle of this.vertices.filter((vertex) => vertex.place && isIdle(vertex))) {
+      if (!isIdle(idle)) continue;
+      const arcs = this.outOf(idle);
+      this.arcs = this.arcs.filter(({ from }) => from !== idle);
+      for (const { to, uses } of arcs) this.into(to)[0].uses.push(...uses.filter(({ ends }) => ends.length > 1));
+    }
+    this.vertices = this.vertices.filter((vertex) =>
+      this.arcs.some(({ from, to }) => from === vertex || to === vertex),
+    );
+  }
+}

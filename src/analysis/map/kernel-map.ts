@@ -1,0 +1,101 @@
+import { count } from '../../algebra/format.ts';
+import type { Outcome } from '../../machine/outcome.ts';
+import type { Access, Launch, Trace } from '../../machine/trace.ts';
+import type { Excerpts } from '../access/excerpts.ts';
+import type { AccessSummary, AnalysedReport } from '../access/summary.ts';
+import { assignmentSteps } from './assignments.ts';
+import { edgeOf } from './edge.ts';
+import { Graph, type Vertex } from './graph.ts';
+import type { KernelMap, MapNode, SharedBuffer } from './map.ts';
+import { Places } from './places.ts';
+import { Statements } from './statement.ts';
+import { type Step, recordedSteps } from './steps.ts';
+import { thumbnailOf } from './thumbnail.ts';
+
+export { drawThreads } from './threads.ts';
+
+/** When each access that no step has first ran. One that only another block reaches goes after the one before it. */
+function looseAccesses(trace: Trace, launch: Launch, steps: readonly Step[]): Map<Access, number> {
+  const taken = new Set(steps.flatMap(({ from, to }) => [...from, ...to]).flatMap(({ accesses }) => accesses));
+  const times = new Map<Access, number>();
+  let time = 0;
+  for (const access of trace.accesses.filter(({ path }) => path.launch === launch)) {
+    const [first] = access.instructions;
+    time = Math.max(time + 0.001, first?.rerun ? 0 : (first?.time ?? access.lacksFrom ?? 0));
+    if (!taken.has(access)) times.set(access, time);
+  }
+  return times;
+}
+
+function buffersOf(vertices: readonly Vertex[]): SharedBuffer[] {
+  const shared = vertices.flatMap(({ place }, node) =>
+    place?.address === undefined || !(place.bits > 0) ? [] : { ...place, start: place.address, node },
+  );
+  const buffers: (SharedBuffer & { start: number; nodes: number[]; bytes: number })[] = [];
+  for (const { start, bits, stages = 1, node } of shared.sort((a, b) => a.start - b.start || a.node - b.node)) {
+    const last = buffers.at(-1);
+    if (last?.start === start) last.nodes.push(node);
+    else buffers.push({ start, nodes: [node], bytes: bits / 8, stages });
+  }
+  return buffers.map(({ start, nodes, bytes, stages }, i) => ({
+    nodes,
+    stages,
+    bytes: Math.min(bytes, (buffers[i + 1]?.start ?? Infinity) - start),
+  }));
+}
+
+export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedReport, index: number): KernelMap {
+  const { trace } = outcome;
+  const launch = trace.launches[index];
+  const places = new Places(trace, launch);
+  const recorded = recordedSteps(trace, launch, places);
+  const statements = new Statements(excerpts, outcome.language === 'python');
+  const { vertices, arcs } = new Graph([
+    ...recorded,
+    ...assignmentSteps(looseAccesses(trace, launch, recorded), places, statements),
+  ]);
+  const summaryOf = (access: Access): AccessSummary => report.accesses[trace.accesses.indexOf(access)];
+  const threads = launch.blockDim.reduce((a, b) => a * b);
+
+  const nodeOf = (vertex: Vertex): MapNode => {
+    const { place, mma, ends } = vertex;
+    if (!place) return { kind: 'mma', name: '', shape: '', ...mma };
+    const { space, name, extents, type, bits, swizzle } = place;
+    const [access] = ends.flatMap(({ accesses }) => accesses);
+    const partition = ends.find(({ binding }) => binding !== undefined)?.binding;
+    return {
+      kind: space,
+      name,
+      shape: [extents.map((extent) => (extent >= 0 ? extent : '?')).join('×'), type].filter(Boolean).join(' '),
+      bytes: bits > 0 && space !== 'tmem' ? bits / 8 : undefined,
+      swizzle,
+      thumbnail: thumbnailOf(trace, vertex, threads),
+      binding: space === 'register' ? (place.binding ?? partition) : (partition ?? place.binding),
+      access: access && summaryOf(access).id,
+    };
+  };
+  const buffers = buffersOf(vertices);
+  const lost = report.accesses
+    .slice(trace.accesses.length)
+    .filter((access) => access.launch === index && access.unknown !== undefined);
+  const isPartial = lost.length === 0 && trace.partlyFollowed.has(launch);
+  return {
+    launch: index,
+    title: launch.instance ?? launch.kernel,
+    nodes: vertices.map(nodeOf),
+    edges: arcs.map((arc) => ({
+      from: vertices.indexOf(arc.from),
+      to: vertices.indexOf(arc.to),
+      ...edgeOf(arc, summaryOf, report),
+    })),
+    buffers,
+    sharedBytes: Math.max(
+      (launch.declaredBytes ?? 0) + (launch.sharedBytes || 0),
+      buffers.reduce((sum, { bytes }) => sum + bytes, 0),
+    ),
+    notes: [
+      ...(lost.length > 0 ? [`The map lacks ${count(lost.length, 'place')} whose use of memory is unknown.`] : []),
+      ...(isPartial ? ['Some code of the kernel was not followed, and is not on the map.'] : []),
+    ],
+  };
+}

@@ -1,0 +1,236 @@
+import { valueOf } from '../../algebra/int.ts';
+import { product } from '../../algebra/int-tuple.ts';
+import { laneOf } from '../../algebra/lanes.ts';
+import { ComposedLayout, plainPart } from '../../algebra/layout.ts';
+import { cosize } from '../../algebra/measure.ts';
+import { Swizzle } from '../../algebra/swizzle.ts';
+import { wrap } from '../../algebra/tree.ts';
+import type { Space } from '../../machine/report.ts';
+import type { BindingRecord, Launch, Slot, Trace } from '../../machine/trace.ts';
+import { ArrayType } from '../../machine/type.ts';
+import { Stored, type Value } from '../../machine/value.ts';
+import { Buffer } from '../../tensor/buffer.ts';
+import { type ElementType, Pointer } from '../../tensor/iterator.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+import { hasWholeOperands, matrixLayout } from '../pictures/matrix.ts';
+
+// Which array or variable of the program an address belongs to, and what the program calls it.
+
+/** A named tensor, array or pointer. */
+interface View {
+  readonly id: number;
+  readonly record: BindingRecord;
+  readonly pointer: Pointer;
+  readonly tensor?: Tensor;
+}
+
+/** An array or a variable, as one instruction sees it. */
+export interface Place {
+  readonly space: Space;
+  /** Places with the same key are the same storage, under whichever name. */
+  readonly key: string;
+  readonly name: string;
+  readonly extents: readonly number[];
+  readonly type?: string;
+  /** NaN where it is not known. */
+  readonly bits: number;
+  readonly swizzle?: string;
+  /** For shared memory: the byte at which it starts, and its number of stages. */
+  readonly address?: number;
+  readonly stages?: number;
+  /** The value that names it: its `Binding.id`, and the tensor if it is one. */
+  readonly binding?: number;
+  readonly tensor?: Tensor;
+}
+
+export function pointerOf(value: Value): Pointer | undefined {
+  const pointer = value instanceof Tensor ? value.iterator : value instanceof Stored ? value.pointer : value;
+  return pointer instanceof Pointer ? pointer : undefined;
+}
+
+/** A tensor, then the one that it was cut from, and so on. */
+function ancestry(tensor: Tensor | undefined): Tensor[] {
+  return tensor ? [tensor, ...ancestry(tensor.step?.parent)] : [];
+}
+
+function extentsOf({ layout }: Tensor): number[] {
+  const { shape } = hasWholeOperands(layout) ? matrixLayout(layout) : layout;
+  return wrap(shape).map((mode) => laneOf(valueOf(product(mode)), 0));
+}
+
+type Shape = Pick<Place, 'extents' | 'type' | 'bits' | 'swizzle' | 'stages'>;
+
+function shapeOf({ pointer, tensor }: Pick<View, 'pointer' | 'tensor'>): Shape {
+  if (tensor) {
+    const { layout } = tensor;
+    const extents = extentsOf(tensor);
+    const { name, bits } = pointer.descriptor?.of ?? pointer.type;
+    const swizzle =
+      layout instanceof ComposedLayout && layout.outer instanceof Swizzle ? layout.outer : pointer.swizzle;
+    const elements =
+      pointer.buffer.space === 'shared' ? valueOf(cosize(plainPart(layout))) : extents.reduce((a, b) => a * b, 1);
+    const stages = extents.slice(2).reduce((a, b) => a * b, 1);
+    return { extents, type: name, bits: elements * bits, swizzle: swizzle?.bits ? String(swizzle) : undefined, stages };
+  }
+  const extents = pointer.extent === undefined ? [] : [pointer.extent];
+  let type: ElementType = pointer.type;
+  for (; type instanceof ArrayType; type = type.of) extents.push(type.length);
+  const isArray = Number.isFinite(pointer.extent);
+  const stages = extents.slice(0, -2).reduce((a, b) => a * b, 1);
+  return {
+    extents: isArray ? extents : [],
+    type: type.name,
+    bits: isArray ? (pointer.extent ?? 0) * pointer.type.bits : NaN,
+    stages,
+  };
+}
+
+const startOf = ({ pointer }: View): number => laneOf(pointer.at, 0);
+
+export class Places {
+  private readonly views = new Map<Buffer, View[]>();
+  private readonly named = new Map<Tensor, View>();
+  /** By buffer: the views at which its arrays begin. */
+  private readonly arrays = new Map<Buffer, View[]>();
+
+  constructor(
+    private readonly trace: Trace,
+    private readonly launch: Launch,
+  ) {
+    trace.bindings.forEach((record, id) => {
+      if (record.path.launch !== launch && record.path.launch !== undefined) return;
+      for (const { value } of record.samples) {
+        const pointer = pointerOf(value);
+        if (!pointer) continue;
+        const view = { id, record, pointer, tensor: value instanceof Tensor ? value : undefined };
+        const views = this.views.get(pointer.buffer) ?? [];
+        this.views.set(pointer.buffer, views);
+        if (views.at(-1)?.record !== record) views.push(view);
+        const known = view.tensor && this.named.get(view.tensor);
+        if (view.tensor && (!known || (!known.record.path.launch && record.path.launch)))
+          this.named.set(view.tensor, view);
+      }
+    });
+  }
+
+  /** The `Binding.id` of a tensor, or of the nearest one that it was cut from. */
+  bindingOf(tensor: Tensor | undefined): number | undefined {
+    return ancestry(tensor).flatMap((each) => this.named.get(each) ?? [])[0]?.id;
+  }
+
+  /** The place that a pointer, or a tensor with that pointer, is in. `bit` is one of its addresses. */
+  at(pointer: Pointer, tensor?: Tensor, bit = laneOf(pointer.at, 0)): Place {
+    const { buffer } = pointer;
+    if (buffer.space === 'register') return this.registers(buffer, pointer);
+    const whole = ancestry(tensor)
+      .flatMap((each) => this.named.get(each) ?? [])
+      .at(-1);
+    if (buffer.space === 'shared') return this.shared(pointer, whole, bit);
+    const views = this.views.get(buffer) ?? [];
+    const view = whole ?? views.find((each) => each.tensor && !each.tensor.step);
+    const parameter =
+      this.launch.names?.[this.launch.args?.findIndex((arg) => pointerOf(arg)?.buffer === buffer) ?? -1];
+    const name = whole?.record.name ?? parameter ?? view?.record.name ?? (pointer.name || `${buffer.space} memory`);
+    const shape = shapeOf(view ?? { pointer });
+    const bits =
+      buffer.space === 'global' && Number.isNaN(shape.bits) && Number.isFinite(buffer.bits) ? buffer.bits : shape.bits;
+    return {
+      ...shape,
+      bits,
+      space: buffer.space,
+      key: `${buffer.address} ${name}`,
+      name,
+      binding: whole?.id,
+      tensor: view?.tensor,
+    };
+  }
+
+  /** The global side of a TMA copy, whose tensor holds coordinates. */
+  behindTensorMap(pointer: Pointer, coordinates: Tensor): Place {
+    const place = this.at(pointer);
+    const lineage = ancestry(coordinates);
+    const named = (tensor: Tensor): BindingRecord[] =>
+      this.trace.bindings.filter(({ samples, path }) => path.launch === this.launch && samples[0].value === tensor);
+    const whole = lineage.findLast((tensor) => named(tensor).length > 0);
+    if (!whole) return place;
+    const [{ name }] = named(whole);
+    const [partition] = lineage.flatMap(named);
+    const extents = extentsOf(whole);
+    const bits = extents.reduce((a, b) => a * b, pointer.type.bits);
+    return {
+      ...place,
+      key: `${pointer.buffer.address} ${name}`,
+      name,
+      extents,
+      bits,
+      binding: this.trace.bindings.indexOf(partition),
+    };
+  }
+
+  of({ home, name, region, at }: Slot, type: ElementType = { name: '', bits: 8 }): Place {
+    if (!(home instanceof Buffer)) return variable(name);
+    const pointer = new Pointer({ buffer: home, at, region, type });
+    return this.at(pointer);
+  }
+
+  /** A fragment that a loop declares is new in each round, so registers go by their name in the outermost function. */
+  private registers(buffer: Buffer, pointer: Pointer): Place {
+    const views = this.views.get(buffer) ?? [];
+    const depth = Math.min(...views.map(({ record }) => record.path.depth));
+    const view = views.find(({ record }) => record.path.depth === depth);
+    const name = view?.record.name ?? (buffer.name || 'registers');
+    const shape = shapeOf(view ?? { pointer });
+    return { ...variable(name), ...shape, bits: buffer.bits, binding: view?.tensor && view.id, tensor: view?.tensor };
+  }
+
+  /** One allocation is often cut into arrays by hand: each whole tensor begins one, and so does a pointer outside them. */
+  private arraysOf(buffer: Buffer): View[] {
+    const known = this.arrays.get(buffer);
+    if (known) return known;
+    const fixed = (this.views.get(buffer) ?? []).filter(
+      ({ pointer, tensor, record }) =>
+        typeof pointer.at === 'number' &&
+        pointer.at >= 0 &&
+        !tensor?.step &&
+        !record.samples[0].round &&
+        record.role === 'variable',
+    );
+    const isShaped = (view: View): boolean => view.tensor !== undefined || shapeOf(view).extents.length > 1;
+    const arrays: View[] = [];
+    for (const view of [...fixed.filter(isShaped), ...fixed.filter((each) => !isShaped(each))]) {
+      const isInside = (outer: View): boolean =>
+        isShaped(outer) &&
+        (!view.tensor || view.record.path.depth > outer.record.path.depth) &&
+        outer.pointer.name === view.pointer.name &&
+        startOf(outer) < startOf(view) &&
+        startOf(view) < startOf(outer) + shapeOf(outer).bits;
+      if (!arrays.some(isInside)) arrays.push(view);
+    }
+    this.arrays.set(buffer, arrays);
+    return arrays;
+  }
+
+  private shared(pointer: Pointer, whole: View | undefined, bit: number): Place {
+    const { buffer, region } = pointer;
+    const [first, end] = region ? [region.start, region.start + region.bits] : [0, buffer.bits];
+    const arrays = this.arraysOf(buffer).filter((view) => view.pointer.name === pointer.name);
+    const own = whole && arrays.includes(whole) ? whole : undefined;
+    const start = own ? startOf(own) : Math.max(first, ...arrays.map(startOf).filter((each) => each <= bit));
+    const here = arrays.filter((view) => startOf(view) === start);
+    const next = Math.min(end, ...arrays.map(startOf).filter((each) => each > start));
+    // Of the names for one address, a pointer that was cut from the allocation says more than the allocation's own.
+    const isCut = (view: View): boolean =>
+      view.tensor !== undefined || (view.record.name !== buffer.name && next < end);
+    const view = own ?? here.find(isCut) ?? here.at(0);
+    const shape = shapeOf(view ?? { pointer });
+    const bits = shape.bits > 0 ? shape.bits : Number.isFinite(next) ? next - start : NaN;
+    const name = view?.record.name ?? (pointer.name || 'shared memory');
+    const address = buffer.address + start / 8;
+    const binding = view?.tensor && view.id;
+    return { ...shape, bits, space: 'shared', key: `shared ${address}`, name, address, binding, tensor: view?.tensor };
+  }
+}
+
+export function variable(name: string): Place {
+  return { space: 'register', key: `register ${name}`, name, extents: [], bits: NaN };
+}

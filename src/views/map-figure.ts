@@ -1,0 +1,195 @@
+import { count } from '../algebra/format.ts';
+import { BLANK, type KernelMap, type MapNode } from '../analysis/map/map.ts';
+import type { Exportable } from './exportable.ts';
+import { type Figure, Sheet } from './figure.ts';
+import {
+  type Line,
+  type MapLayout,
+  type PlacedEdge,
+  type PlacedNode,
+  bytesText,
+  detailFont,
+  kindNames,
+  layOut,
+  lineHeight,
+  linesOf,
+  nameFont,
+  padding,
+  thumbnailSide,
+} from './map-layout.ts';
+import { type Box, type Colour, type Mark, boxSegments, textWidth } from './marks.ts';
+import type { Palette } from './palette.ts';
+
+export const barHeight = 42;
+
+/** Indices into the palette's categories. */
+const hues: Readonly<Record<MapNode['kind'], number>> = { global: 0, host: 0, shared: 1, register: 2, tmem: 5, mma: 3 };
+
+function toneColour(tone: Line['tone'], palette: Palette): Colour {
+  const colours = { clean: palette.good, conflict: palette.alarm, wasteful: palette.caution, unknown: palette.caution };
+  return tone ? colours[tone] : palette.softInk;
+}
+
+function nodeMarks(placed: PlacedNode, palette: Palette, isLit: boolean): Mark[] {
+  const { node, name, details, x, y, width, height } = placed;
+  const { kind, thumbnail } = node;
+  const left = x + 3 + padding + (thumbnail ? thumbnailSide + padding : 0);
+  const text = { type: 'text', anchor: 'start', size: detailFont } as const;
+  const top = y + 4 + lineHeight / 2;
+  const marks: Mark[] = [
+    { type: 'rect', x, y, width, height, fill: kind === 'mma' ? palette.categories[hues.mma + 8] : palette.empty },
+    { type: 'rect', x, y, width: 4, height, fill: palette.accents[hues[kind]] },
+    {
+      type: 'lines',
+      segments: boxSegments(placed),
+      stroke: isLit ? palette.ring : palette.faint,
+      width: isLit ? 2 : 1,
+    },
+    { ...text, x: left, y: top, text: name, size: nameFont, fill: palette.ink, bold: true },
+    { ...text, x: x + width - padding, y: top, text: kindNames[kind], anchor: 'end', fill: palette.muted },
+    ...details.map((line, i): Mark => ({
+      ...text,
+      x: left,
+      y: top + (i + 1) * lineHeight,
+      text: line,
+      fill: palette.softInk,
+    })),
+  ];
+  if (!thumbnail) return marks;
+  const { columns, cells } = thumbnail;
+  const rows = cells.length / columns;
+  const cell = Math.floor(thumbnailSide / Math.max(rows, columns));
+  const fills = Uint32Array.from(cells, (index) =>
+    index === BLANK ? palette.neutral : palette.accents[index % palette.accents.length],
+  );
+  const corner = {
+    x: x + 3 + padding,
+    y: y + 4 + Math.max(0, Math.round(((1 + details.length) * lineHeight - rows * cell) / 2)),
+  };
+  return [
+    ...marks,
+    { type: 'cells', ...corner, cell, columns, fills, range: { top: 0, left: 0, bottom: rows, right: columns } },
+  ];
+}
+
+function edgeMark({ edge, points }: PlacedEdge, palette: Palette, isLit: boolean): Mark {
+  const conflicts = edge.verdicts.some(({ tone }) => tone === 'conflict');
+  const stroke = isLit ? palette.ring : conflicts ? palette.alarm : palette.muted;
+  return { type: 'link', points, stroke, width: isLit || conflicts ? 2 : 1.2, dashed: edge.isInferred };
+}
+
+function labelMarks({ lines, label, points }: PlacedEdge, palette: Palette): Mark[] {
+  const { x, y, width } = label;
+  const rule: Mark = {
+    type: 'lines',
+    segments: [x + padding, y - 3, x + width - padding, y - 3],
+    stroke: palette.faint,
+    width: 1,
+  };
+  return [
+    points.length > 0 ? { type: 'rect', ...label, fill: palette.paper } : rule,
+    ...lines.map(({ text, tone }, i): Mark => {
+      const place = { x: x + width / 2, y: y + (i + 0.5) * lineHeight };
+      return {
+        type: 'text',
+        ...place,
+        text,
+        size: detailFont,
+        anchor: 'middle',
+        fill: toneColour(tone, palette),
+        bold: tone === 'conflict',
+      };
+    }),
+  ];
+}
+
+/** `lit` has the indices of the edges that a followed element takes. */
+export function mapMarks({ nodes, edges }: MapLayout, palette: Palette, lit: ReadonlySet<number> = new Set()): Mark[] {
+  const litNodes = new Set(edges.flatMap(({ edge }, i) => (lit.has(i) ? [edge.from, edge.to] : [])));
+  return [
+    ...edges.flatMap((edge, i) => (edge.points.length > 0 ? edgeMark(edge, palette, lit.has(i)) : [])),
+    ...nodes.flatMap((node, i) => nodeMarks(node, palette, litNodes.has(i))),
+    ...edges.flatMap((edge) => (edge.lines.length > 0 ? labelMarks(edge, palette) : [])),
+  ];
+}
+
+/** The block's shared memory as one bar: a stretch for each buffer, with a tick between its stages. */
+export function barMarks(
+  { buffers, nodes, sharedBytes }: KernelMap,
+  { x, y, width }: Omit<Box, 'height'>,
+  palette: Palette,
+): Mark[] {
+  const text = { type: 'text', size: detailFont, anchor: 'start' } as const;
+  const bar = { x, y: y + 17, width, height: 20 };
+  const marks: Mark[] = [
+    { ...text, x, y: y + 7, text: `Shared memory: ${bytesText(sharedBytes)} a block`, fill: palette.muted },
+    { type: 'rect', ...bar, fill: palette.neutral },
+  ];
+  let left = x;
+  buffers.forEach(({ nodes: own, bytes, stages }, i) => {
+    const length = (width * bytes) / sharedBytes;
+    const names = [...new Set(own.map((node) => nodes[node].name))].join(', then ');
+    const size = stages > 1 ? `${count(stages, 'stage')} of ${bytesText(bytes / stages)}` : bytesText(bytes);
+    const label = [`${names}: ${size}`, `${names}: ${bytesText(bytes)}`, names].find(
+      (each) => textWidth(each, detailFont) + 10 < length,
+    );
+    const ticks = Array.from(
+      { length: length / stages > 3 ? stages - 1 : 0 },
+      (_, stage) => left + (length * (stage + 1)) / stages,
+    );
+    const segments = ticks.flatMap((at) => [
+      at,
+      bar.y,
+      at,
+      bar.y + 2,
+      at,
+      bar.y + bar.height - 2,
+      at,
+      bar.y + bar.height,
+    ]);
+    marks.push(
+      {
+        type: 'rect',
+        ...bar,
+        x: left,
+        width: Math.max(1, length - 2),
+        fill: palette.categories[hues.shared + 8 * (i % 2)],
+      },
+      { type: 'lines', segments, stroke: palette.rule, width: 1 },
+    );
+    if (label) marks.push({ ...text, x: left + 5, y: bar.y + bar.height / 2, text: label, fill: palette.ink });
+    left += length;
+  });
+  return marks;
+}
+
+export const INFERRED = 'A dashed line is arithmetic in registers, inferred from what was filled and then not used.';
+
+function mapFigure(map: KernelMap, palette: Palette): Figure {
+  const { width, height } = layOut(map);
+  const inner = Math.max(width, 452);
+  const sheet = new Sheet(inner + 28, palette);
+  sheet.title(map.title);
+  if (map.buffers.length > 0) sheet.add(barMarks(map, { x: 14, y: sheet.y + 4, width: inner }, palette), barHeight + 6);
+  sheet.add(mapMarks(layOut(map, 14 + Math.round((inner - width) / 2), sheet.y + 8), palette), height + 16);
+  for (const note of [...(map.edges.some(({ isInferred }) => isInferred) ? [INFERRED] : []), ...map.notes])
+    sheet.note(note);
+  return sheet.finish();
+}
+
+export function exportedMap(map: KernelMap): Exportable {
+  return {
+    title: `map of ${map.title}`,
+    figure: (palette) => mapFigure(map, palette),
+    table: () => [
+      ['from', 'space', 'to', 'space', 'instructions', 'verdicts'],
+      ...map.edges.map((edge) => [
+        ...[edge.from, edge.to].flatMap((i) => [map.nodes[i].name, map.nodes[i].kind]),
+        linesOf(edge)
+          .flatMap(({ text, tone }) => (tone ? [] : text))
+          .join(),
+        edge.verdicts.map(({ text }) => text).join('; '),
+      ]),
+    ],
+  };
+}

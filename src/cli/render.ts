@@ -24,7 +24,7 @@ type Flags = ReturnType<typeof parseCommandLine<typeof FLAGS>>['values'];
 type Subject = ReturnType<typeof chooseSubject>;
 
 /** Each of these gives what to draw, or the reason why there is nothing. */
-function ofValue({ inspection, report, binding }: Subject, { name, tab, page }: Flags): Exportable | string {
+function ofValue({ inspection, report, binding }: Subject, { name, tab, page, thread }: Flags): Exportable | string {
   const indices = page?.split(',').map((index) => wholeNumber(index, '--page', 2 ** 31));
   const picture = binding && inspection.picture({ binding: binding.id, tab, page: indices, thread: report.thread });
   if (!picture || picture.grids.length === 0) return picture?.notes.join(' ') ?? noSuchValue(report, name);
@@ -32,7 +32,7 @@ function ofValue({ inspection, report, binding }: Subject, { name, tab, page }: 
     throw new UsageError(
       `--tab takes ${picture.tabs.map(({ id }) => id).join(' or ')} for this value, and got "${tab}"`,
     );
-  return { title: picture.title, picture };
+  return { title: picture.title, picture, thread: thread === undefined ? undefined : report.thread };
 }
 
 /** With no name, the launch that has the most accesses. */

@@ -36,12 +36,22 @@ export function fittedCamera(scene: Scene, viewport: Size): Camera {
   return confine(scene, viewport, { cell: fittedCell(scene, viewport), x: 0, y: 0 });
 }
 
-/** The whole scene, unless it is a long strip: that opens at its start, close enough to read. */
+/** Below this, a cell has no room for a label of its own. */
+const leastLabelledCell = 17;
+
+/** Whether a lone grid is too large to read whole. It then opens close, and has an overview beside it. */
+export function isLarge(scene: Scene, viewport: Size): boolean {
+  return scene.slots.length === 1 && !scene.slots[0].grid.contents && fittedCell(scene, viewport) < leastLabelledCell;
+}
+
+/** The whole scene, unless it is a large grid or a long strip: those open at their start, close enough to read. */
 export function openingCamera(scene: Scene, viewport: Size): Camera {
   const fitted = fittedCell(scene, viewport);
   const across = largest(scene, (size) => size.width <= viewport.width || size.height <= viewport.height);
   const isStrip = scene.rows.length === 1 && fitted < 16 && across >= Math.max(9, fitted * 1.8);
-  return confine(scene, viewport, { cell: isStrip ? Math.min(across, readableCell) : fitted, x: 0, y: 0 });
+  const close = across >= leastLabelledCell ? Math.min(across, readableCell) : readableCell;
+  const cell = isLarge(scene, viewport) ? close : isStrip ? Math.min(across, readableCell) : fitted;
+  return confine(scene, viewport, { cell, x: 0, y: 0 });
 }
 
 /** Close on the cells of the first grid that threads hold, unless that is too far for labels and the whole is clear. */

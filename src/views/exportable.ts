@@ -8,6 +8,6 @@ export type Table = readonly (readonly (string | number)[])[];
 
 /** Anything on the screen that can be saved: a picture of grids, or another drawing. */
 export type Exportable = { readonly title: string } & (
-  | { readonly picture: Picture; readonly colouring?: Colouring }
+  | { readonly picture: Picture; readonly colouring?: Colouring; readonly thread?: number }
   | { readonly figure: (palette: Palette) => Figure; readonly table: () => Table }
 );

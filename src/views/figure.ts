@@ -18,6 +18,8 @@ export interface Figure extends Size {
 export interface FigureOptions {
   readonly colouring?: Colouring;
   readonly palette?: Palette;
+  /** The selected thread, whose cells are inverted. */
+  readonly thread?: number;
 }
 
 const margin = 14;
@@ -90,10 +92,11 @@ function signMarks({ sign }: LegendEntry, y: number, palette: Palette): Mark[] {
 
 /** A picture of more than `labelLimit` cells gets small cells, and says so. */
 export function figure(picture: Picture, labelLimit: number, options: FigureOptions): Figure {
-  const { palette = palettes.light } = options;
+  const { palette = palettes.light, thread } = options;
   const choices = colourings(picture);
   const style = {
     palette,
+    thread,
     colouring: choices.find((choice) => choice === options.colouring) ?? choices[0] ?? 'offset',
   };
   const labelled = sum(picture.grids, cellCount) <= labelLimit;
@@ -113,7 +116,7 @@ export function figure(picture: Picture, labelLimit: number, options: FigureOpti
   sheet.note(picture.subtitle);
   sheet.note(picture.pages.map((page) => `${page.label} = ${page.index} of ${page.size}`).join(', '));
   const grids = panels(scene, { cell, x: 0, y: sheet.y }, { width, height: Infinity }).flatMap((panel) => [
-    ...cellMarks(panel, gridFills(panel.grid, style.colouring, palette), style),
+    ...cellMarks(panel, gridFills(panel.grid, style.colouring, palette, thread), style),
     ...frameMarks(panel, palette),
   ]);
   sheet.add(grids, size.height);
@@ -121,6 +124,8 @@ export function figure(picture: Picture, labelLimit: number, options: FigureOpti
     sheet.add(signMarks(entry, sheet.y + lineHeight / 2, palette), 0);
     sheet.note(entry.text, 30);
   }
+  if (thread !== undefined && picture.grids.some(({ holders }) => holders?.thread.includes(thread)))
+    sheet.note(`The inverted cells are those of thread ${thread}.`);
   if (cell < 32) sheet.note('The picture is too large to label every cell.');
   for (const note of picture.notes) sheet.note(note);
   return sheet.finish();

@@ -10,11 +10,11 @@ type Writer = (subject: Exportable, palette: Palette) => string;
 export const writers: Readonly<Record<'svg' | 'tex' | 'csv', Writer>> = {
   svg: (subject, palette) =>
     'picture' in subject
-      ? pictureToSvg(subject.picture, { colouring: subject.colouring, palette })
+      ? pictureToSvg(subject.picture, { colouring: subject.colouring, thread: subject.thread, palette })
       : figureToSvg(subject.figure(palette), subject.title),
   tex: (subject, palette) =>
     'picture' in subject
-      ? pictureToTikz(subject.picture, { colouring: subject.colouring, palette })
+      ? pictureToTikz(subject.picture, { colouring: subject.colouring, thread: subject.thread, palette })
       : figureToTikz(subject.figure(palette)),
   csv: toCsv,
 };

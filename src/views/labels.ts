@@ -15,6 +15,8 @@ export interface Style {
 
 const smallestFont = 7.5;
 const largestFont = 13;
+/** The least room between the labels of neighbouring cells. Any less, and two numbers read as one. */
+const labelGap = 4;
 const twoLineCell = 23;
 
 export function offsetText(grid: Grid, cell: number): string {
@@ -44,7 +46,11 @@ export function cellLines(grid: Grid, cell: number, { colouring, thread }: Style
 }
 
 function fontFor(cell: number, characters: number, lines: number): number {
-  const size = Math.min(largestFont, cell * (lines > 1 ? 0.38 : 0.62), (cell - 2) / (characters * characterWidth));
+  const size = Math.min(
+    largestFont,
+    cell * (lines > 1 ? 0.38 : 0.62),
+    (cell - labelGap) / (characters * characterWidth),
+  );
   return Math.floor(size * 2) / 2;
 }
 
@@ -65,7 +71,7 @@ function perCellLabels(
     labels.push([cell, texts]);
   });
   const size = fontFor(panel.cell, longest + (panel.cell > 30 ? 0.6 : 0), lines);
-  if (size < smallestFont) return undefined;
+  if (size < (terse ? smallestFont : smallestFont + 1)) return undefined;
   const { palette } = style;
   return labels.flatMap(([cell, texts]) => {
     const { x, y } = cellBox(panel, cell);
@@ -90,12 +96,7 @@ function plate(x: number, y: number, width: number, height: number, fill: Colour
 }
 
 /** Where cells are too small for their own labels: one for each rectangle of cells that a thread holds. */
-function blockLabels(
-  panel: Panel,
-  holders: Holders,
-  fills: Uint32Array,
-  { palette, thread, colouring }: Style,
-): Mark[] {
+function blockLabels(panel: Panel, holders: Holders, fills: Uint32Array, { palette, thread }: Style): Mark[] {
   const { range, cell: side } = panel;
   const columns = panel.grid.columns.count;
   // Twice the thread, plus one if the cell is shared; -1 if it is empty or already in a block.
@@ -123,15 +124,14 @@ function blockLabels(
     }
     // A narrow block drops the T, and then the +.
     const sizeFor = (characters: number): number =>
-      Math.floor(2 * Math.min(10, height * side - 0.5, (width * side - 1) / (characters * characterWidth))) / 2;
+      Math.floor(2 * Math.min(10, height * side - 1, (width * side - labelGap) / (characters * characterWidth))) / 2;
     const cut = [0, 1, 2].find((n) => (n < 2 || longest.endsWith('+')) && sizeFor(longest.length - n) >= smallestFont);
     if (cut === undefined) return;
     const [text, size] = [[name(owner), name(owner).slice(1), String(owner >> 1)][cut], sizeFor(longest.length - cut)];
     const corner = cellBox(panel, cell);
     const [x, y] = [corner.x + (width * side) / 2, corner.y + (height * side) / 2];
-    const room = Math.min(textWidth(text, size), width * side - 2);
-    if (width * height > 1 && colouring !== 'value')
-      plates.push(plate(x, y, room, Math.min(size * 2, height * side - 2), fills[cell]));
+    const room = width === 1 ? side - 1 : textWidth(text, size) + 2;
+    if (width * height > 1) plates.push(plate(x, y, room, Math.min(size * 2, height * side - 2), fills[cell]));
     const fill = owner >> 1 === thread ? palette.selectedInk : palette.ink;
     texts.push({ type: 'text', x, y, text, size, fill, anchor: 'middle' });
   });
@@ -149,7 +149,7 @@ function partLabels(panel: Panel, { index, names }: Parts, fills: Uint32Array, {
   return [...spans].flatMap(([part, { first, last, cells }]): Mark[] => {
     const [from, to, text] = [cellBox(panel, first), cellBox(panel, last), names[part]];
     const [width, height] = [to.x - from.x + panel.cell, to.y - from.y + panel.cell];
-    const size = Math.floor(Math.min(largestFont, height - 1, (width - 2) / (text.length * characterWidth)));
+    const size = Math.floor(Math.min(largestFont, height - 1, (width - labelGap) / (text.length * characterWidth)));
     if (size < smallestFont || Math.round((width * height) / panel.cell ** 2) !== cells) return [];
     const [x, y] = [from.x + width / 2, from.y + height / 2];
     return [

@@ -163,7 +163,7 @@ export function barMarks(
   return marks;
 }
 
-export const INFERRED = 'A dashed line is arithmetic in registers, inferred from what was filled and then not used.';
+export const INFERRED = 'Dashed lines are arithmetic in registers, which is inferred.';
 
 function mapFigure(map: KernelMap, palette: Palette): Figure {
   const { width, height } = layOut(map);

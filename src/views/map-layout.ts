@@ -87,10 +87,11 @@ export function layOut({ nodes, edges }: KernelMap, marginx = 0, marginy = 0): M
     );
     const body = Math.max((1 + details.length) * lineHeight, node.thumbnail ? thumbnailSide : 0);
     const size = { width, height: Math.ceil(body + 8 + (own.height && own.height + 6)) };
-    graph.setNode(String(i), { ...size });
     return { node, name, details, ...size };
   });
-  for (const { edge, lines } of labelled)
+  // dagre puts what comes last on the left.
+  for (const [i, { width, height }] of [...drawn.entries()].reverse()) graph.setNode(String(i), { width, height });
+  for (const { edge, lines } of labelled.toReversed())
     if (edge.from !== edge.to) graph.setEdge(String(edge.from), String(edge.to), { ...sizeOf(lines), labelpos: 'c' });
   layout(graph);
 

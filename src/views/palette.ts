@@ -21,7 +21,7 @@ export interface Palette {
   readonly alarm: Colour;
   readonly good: Colour;
   readonly caution: Colour;
-  /** The categories' eight hues, strong enough for a stripe or a thumbnail. */
+  /** The categories, strong enough for a stripe or a thumbnail. */
   readonly accents: readonly Colour[];
   /** Eight hues in four shades: each lane of a warp, or each bank, has its own. */
   readonly categories: readonly Colour[];
@@ -67,7 +67,7 @@ export const palettes: Readonly<Record<Theme, Palette>> = {
     alarm: 0xb3223f,
     good: 0x1d7a4a,
     caution: 0x8a5a00,
-    accents: categories(38, [68]),
+    accents: categories(30, [74, 86, 66, 80]),
     categories: categories(17, [87, 92, 84, 89.5]),
     ramp: ramp(19, 96, 75),
     heat: heat(46, 97, 68),
@@ -87,7 +87,7 @@ export const palettes: Readonly<Record<Theme, Palette>> = {
     alarm: 0xff8597,
     good: 0x6fcf9a,
     caution: 0xecc16a,
-    accents: categories(34, [56]),
+    accents: categories(28, [54, 38, 64, 46]),
     categories: categories(17, [35, 29, 39, 32]),
     ramp: ramp(17, 42, 20),
     heat: heat(38, 14, 44),

@@ -2,24 +2,25 @@ import { pointer, select, sum } from 'd3';
 import type { Grid, Picture } from '../analysis/pictures/picture.ts';
 import { frameMarks } from './axes.ts';
 import {
+  type Point,
   cellAt,
   confine,
   fittedCamera,
   heldCamera,
   openingCamera,
-  type Point,
   revealingCamera,
   zoomedCamera,
 } from './camera.ts';
 import { cellMarks } from './cells.ts';
 import type { Spot } from './element.ts';
 import { gridFills } from './fills.ts';
-import { highlightMarks, type Highlights, positionMarks } from './highlights.ts';
+import { type Highlights, highlightMarks, positionMarks } from './highlights.ts';
 import { cellCount } from './holders.ts';
 import type { Style } from './labels.ts';
 import type { Mark } from './marks.ts';
-import { arrange, type Camera, type Panel, panels, type Scene, sceneSize, type Size } from './scene.ts';
-import { canvasSurface, type Surface, svgSurface } from './surface.ts';
+import { type Overview, overviewCell, overviewMarks, overviewOf } from './overview.ts';
+import { type Camera, type Panel, type Scene, type Size, arrange, panels, sceneSize, trackStart } from './scene.ts';
+import { type Surface, canvasSurface, svgSurface } from './surface.ts';
 
 export interface ViewerEvents {
   hover(spot: Spot | undefined, at: Point): void;
@@ -42,7 +43,10 @@ export class Viewer {
   private scene?: Scene;
   private surface?: Surface;
   private highlights: Highlights = {};
-  private viewport: Size = { width: 0, height: 0 };
+  /** The host's size, and the part of it that the overview leaves. */
+  private room: Size = { width: 0, height: 0 };
+  private viewport = this.room;
+  private overview?: Overview;
   /** Until the user pans or zooms, a function chooses the camera, and it follows the viewport's size. */
   private aim: Camera | typeof openingCamera = openingCamera;
   private fills = new Map<Grid, Uint32Array>();
@@ -58,7 +62,7 @@ export class Viewer {
     events: ViewerEvents,
   ) {
     this.observer = new ResizeObserver(() => {
-      this.viewport = { width: host.clientWidth, height: host.clientHeight };
+      this.room = { width: host.clientWidth, height: host.clientHeight };
       this.base = undefined;
       this.draw();
     });
@@ -74,7 +78,11 @@ export class Viewer {
     select(host)
       .on('pointermove.viewer', (event) => events.hover(this.spotAt(pointer(event, host)), pointer(event, host)))
       .on('pointerleave.viewer', () => events.hover(undefined, [0, 0]))
-      .on('click.viewer', (event) => events.pick(this.spotAt(pointer(event, host))));
+      .on('click.viewer', (event) => {
+        const at = pointer(event, host);
+        if (this.overview && at[0] >= this.viewport.width) this.centreOn(overviewCell(this.overview, at));
+        else events.pick(this.spotAt(at));
+      });
   }
 
   /** The camera stays where it is if the grids have the same sizes as before. */
@@ -147,6 +155,14 @@ export class Viewer {
     this.host.replaceChildren();
   }
 
+  private centreOn([row, column]: Point): void {
+    this.move((scene, { cell }) => ({
+      cell,
+      x: this.viewport.width / 2 - trackStart(scene.columns, 0, cell) - column * cell,
+      y: this.viewport.height / 2 - trackStart(scene.rows, 0, cell) - row * cell,
+    }));
+  }
+
   private camera(scene: Scene): Camera {
     return typeof this.aim === 'function' ? this.aim(scene, this.viewport) : confine(scene, this.viewport, this.aim);
   }
@@ -170,8 +186,13 @@ export class Viewer {
   }
 
   private draw(): void {
-    const { scene, style, surface, viewport } = this;
-    if (!scene || !style || !surface || viewport.width === 0) return;
+    const { scene, style, surface, room } = this;
+    if (!scene || !style || !surface || room.width === 0) return;
+    if (!this.base) {
+      this.overview = this.aim === fittedCamera || this.aim === heldCamera ? undefined : overviewOf(scene, room);
+      this.viewport = { ...room, width: this.overview?.left ?? room.width };
+    }
+    const { viewport, overview } = this;
     const camera = this.camera(scene);
     if (!this.base) {
       const inView = panels(scene, camera, viewport);
@@ -181,10 +202,14 @@ export class Viewer {
         cellMarks(panel, this.fills.get(panel.grid) ?? new Uint32Array(), style, isLabelled),
       );
       const frames = inView.flatMap((panel) => frameMarks(panel, style.palette));
-      frames.push(...positionMarks(camera, sceneSize(scene, camera.cell), viewport, style.palette));
+      if (!overview) frames.push(...positionMarks(camera, sceneSize(scene, camera.cell), viewport, style.palette));
+      if (overview && inView.length > 0)
+        frames.push(
+          ...overviewMarks(overview, inView[0], this.fills.get(inView[0].grid) ?? new Uint32Array(), style.palette),
+        );
       this.base = { panels: inView, cells, frames };
     }
     const highlights = this.base.panels.flatMap((panel) => highlightMarks(panel, this.highlights, style.palette));
-    surface.draw([this.base.cells, highlights, this.base.frames], viewport);
+    surface.draw([this.base.cells, highlights, this.base.frames], room);
   }
 }

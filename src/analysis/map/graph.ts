@@ -73,8 +73,9 @@ export class Graph {
     const here = this.vertices.filter(({ place }) => place?.key === end.place.key);
     const known =
       here.findLast(({ place }) => place?.name === end.place.name) ?? here.find((each) => this.into(each).length === 0);
-    const vertex =
-      known && !sources.some((source) => this.reaches(known, source)) ? known : this.create({ place: end.place, time });
+    const isSame =
+      known && !sources.some((source) => this.reaches(known, source)) && (mma || !this.isReused(known, sources));
+    const vertex = isSame ? known : this.create({ place: end.place, time });
     if (this.into(vertex).length === 0) {
       vertex.place = end.place;
       vertex.ends.unshift(end);
@@ -85,8 +86,12 @@ export class Graph {
   /** Gives the stores whose source is still to be found. */
   private add(step: Step): { readonly step: Step; readonly to: Vertex }[] {
     const { time, mma } = step;
+    // A copy between registers, of what was computed, is a part of that arithmetic.
+    const isKnown = ({ place }: End): boolean => this.vertices.some((vertex) => vertex.place?.key === place.key);
+    const isInRegisters = [...step.from, ...step.to].every(({ place }) => place.space === 'register');
+    if (!mma && isInRegisters && !step.from.some(isKnown)) return [];
     const sources = step.from.map((end) => this.source(end, time));
-    const targets = step.to.map((end) => this.target(end, time, sources));
+    const targets = step.to.map((end) => this.target(end, step, sources));
     if (mma) {
       const earlier = targets.flatMap(this.into).find(({ from }) => from.mma?.name === mma.name)?.from;
       const vertex = earlier ?? this.create({ mma, time });
@@ -142,6 +147,14 @@ export class Graph {
       if (step) this.join(first ?? to, to, { step, ends: step.to });
       else if (first) this.join(first, to);
       for (const from of others) this.join(from, to);
+    }
+    // What is left went into registers that were also loaded, as an accumulator does into the C that it is added to.
+    for (const from of unused) {
+      const isResult = (to: Vertex): boolean =>
+        this.outOf(to).some(({ uses }) => uses.some(({ step }) => !step.mma && step.time > from.time)) &&
+        ![...unused].some((other) => this.reaches(to, other));
+      const to = Number.isNaN(from.place?.bits) ? undefined : inRegisters.find(isResult);
+      if (to) this.join(from, to);
     }
     // What was not joined up is a variable that only holds a constant or an index.
     const isIdle = (vertex: Vertex): boolean =>

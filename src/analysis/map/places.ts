@@ -48,6 +48,16 @@ export function pointerOf(value: Value): Pointer | undefined {
   return pointer instanceof Pointer ? pointer : undefined;
 }
 
+/** The kernel's parameter that points into a buffer. It has the elements' own type, which a cast to vectors hides. */
+export function parameterOf(
+  { args = [], names = [] }: Launch,
+  buffer: Buffer,
+): { name: string; pointer: Pointer } | undefined {
+  const index = args.findIndex((arg) => pointerOf(arg)?.buffer === buffer);
+  const pointer = index < 0 ? undefined : pointerOf(args[index]);
+  return pointer && pointer.type.bits > 0 && names[index] ? { name: names[index], pointer } : undefined;
+}
+
 /** A tensor, then the one that it was cut from, and so on. */
 function ancestry(tensor: Tensor | undefined): Tensor[] {
   return tensor ? [tensor, ...ancestry(tensor.step?.parent)] : [];
@@ -128,21 +138,15 @@ export class Places {
     if (buffer.space === 'shared') return this.shared(pointer, whole, bit);
     const views = this.views.get(buffer) ?? [];
     const view = whole ?? views.find((each) => each.tensor && !each.tensor.step);
-    const parameter =
-      this.launch.names?.[this.launch.args?.findIndex((arg) => pointerOf(arg)?.buffer === buffer) ?? -1];
-    const name = whole?.record.name ?? parameter ?? view?.record.name ?? (pointer.name || `${buffer.space} memory`);
-    const shape = shapeOf(view ?? { pointer });
+    const parameter = parameterOf(this.launch, buffer);
+    const name =
+      whole?.record.name ?? parameter?.name ?? view?.record.name ?? (pointer.name || `${buffer.space} memory`);
+    const shape = shapeOf(view ?? parameter ?? { pointer });
     const bits =
       buffer.space === 'global' && Number.isNaN(shape.bits) && Number.isFinite(buffer.bits) ? buffer.bits : shape.bits;
-    return {
-      ...shape,
-      bits,
-      space: buffer.space,
-      key: `${buffer.address} ${name}`,
-      name,
-      binding: whole?.id,
-      tensor: view?.tensor,
-    };
+    const root = pointerOf(ancestry(tensor).at(-1) ?? pointer);
+    const key = buffer.space === 'tmem' ? `tmem ${laneOf(root?.at ?? 0, 0)}` : `${buffer.address} ${name}`;
+    return { ...shape, bits, space: buffer.space, key, name, binding: whole?.id, tensor: view?.tensor };
   }
 
   /** The global side of a TMA copy, whose tensor holds coordinates. */
@@ -213,9 +217,15 @@ export class Places {
   private shared(pointer: Pointer, whole: View | undefined, bit: number): Place {
     const { buffer, region } = pointer;
     const [first, end] = region ? [region.start, region.start + region.bits] : [0, buffer.bits];
-    const arrays = this.arraysOf(buffer).filter((view) => view.pointer.name === pointer.name);
+    const endsBefore = (view: View): boolean =>
+      view !== whole && view.tensor !== undefined && startOf(view) + shapeOf(view).bits <= bit;
+    const arrays = this.arraysOf(buffer).filter((view) => view.pointer.name === pointer.name && !endsBefore(view));
     const own = whole && arrays.includes(whole) ? whole : undefined;
-    const start = own ? startOf(own) : Math.max(first, ...arrays.map(startOf).filter((each) => each <= bit));
+    const passed = this.arraysOf(buffer)
+      .filter(endsBefore)
+      .map((view) => startOf(view) + shapeOf(view).bits);
+    const starts = arrays.map(startOf).filter((each) => each <= bit);
+    const start = own ? startOf(own) : Math.max(first, ...(starts.length > 0 ? starts : passed));
     const here = arrays.filter((view) => startOf(view) === start);
     const next = Math.min(end, ...arrays.map(startOf).filter((each) => each > start));
     // Of the names for one address, a pointer that was cut from the allocation says more than the allocation's own.

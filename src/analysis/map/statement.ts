@@ -32,8 +32,9 @@ export class Statements {
         .split(/[;}]|(?<!=\s*)\{/)
         .at(-1) ?? '';
     const assignment = [...statement.matchAll(ASSIGNMENT)].at(-1);
-    // What is left of a `for` or an `if` ends with a parenthesis.
-    return assignment ? namesIn(statement.slice(0, assignment.index).replace(/^[^]*\)\s+(?=[\w*(])/, '')) : [];
+    // What is left of a `for` or an `if` ends with a parenthesis, and an earlier declarator with a comma.
+    const left = statement.slice(0, assignment?.index ?? 0).replace(/^[^]*\)\s+(?=[\w*(])/, '');
+    return namesIn(left.split(/,(?![^([<]*[)\]>])/).at(-1) ?? '');
   }
 
   namesWithin(span: Span): string[] {

@@ -15,6 +15,7 @@ import { HolderList } from '../pictures/holders.ts';
 import type { Picture } from '../pictures/picture.ts';
 import { axesFor } from '../pictures/positions.ts';
 import { type Window, windowOf } from '../pictures/window.ts';
+import { parameterOf } from './places.ts';
 import { rowLength } from './row-length.ts';
 
 // Which thread touches which element on one line, from the addresses alone.
@@ -138,7 +139,8 @@ export function drawThreads(trace: Trace, access: Access | undefined, wanted = 0
   if (!access || !pass) return asPicture('', '', { grids: [], notes: ['Its addresses are not known.'] });
   const [first] = pass;
   const found = tileAt(trace, access, first, laneOf(first.at, first.mask.first));
-  let type = found?.tile.pointer.type ?? access.pointer.type;
+  const { launch } = access.path;
+  let { type } = (found?.tile ?? (launch && parameterOf(launch, access.pointer.buffer)) ?? access).pointer;
   while (type instanceof ArrayType) type = type.of;
   const { touches, isCut } = touchesOf(access, pass, type.bits);
   if (touches.length === 0) return asPicture('', '', { grids: [], notes: ['No thread gives an address.'] });

@@ -1,5 +1,6 @@
 import { CuteError } from '../../algebra/error.ts';
 import type { Trace } from '../../machine/trace.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { Mask } from '../../tensor/mask.ts';
 import { drawOffsets } from '../pictures/layout.ts';
 import { asMatrix, hasWholeOperands } from '../pictures/matrix.ts';
@@ -10,24 +11,28 @@ import type { Vertex } from './graph.ts';
 import { BLANK, type Thumbnail } from './map.ts';
 import { drawThreads } from './threads.ts';
 
-const SIDE = 16;
+const SIDE = 8;
 /** Banks are coloured in groups of 16 bytes, the unit that a swizzle moves. */
 const GROUP = 4;
 
-/** Shared memory shows its banks. Everything else shows its threads. */
+/** Shared memory shows its banks, and everything else its threads. A run of one colour is one cell. */
 function cornerOf({ rows, columns, holders, banks }: Grid): Thumbnail {
-  const [height, width] = [Math.min(SIDE, rows.count), Math.min(SIDE, columns.count)];
-  // Along the banks, neighbouring elements mostly share a colour, so more of them fit.
-  const stepOf = (count: number, stride: number): number =>
-    banks && count > 1 && banks[stride] - banks[0] <= 1 && banks[stride] >= banks[0]
-      ? Math.max(1, Math.min(4, Math.floor(count / SIDE)))
-      : 1;
-  const [down, across] = [stepOf(rows.count, columns.count), stepOf(columns.count, 1)];
-  const cells = Uint8Array.from({ length: height * width }, (_, i) => {
-    const cell = Math.floor(i / width) * down * columns.count + (i % width) * across;
+  const colourOf = (cell: number): number => {
     if (banks) return Math.floor(banks[cell] / GROUP);
-    return holders && holders.start[cell] < holders.start[cell + 1] ? holders.thread[holders.start[cell]] % 32 : BLANK;
-  });
+    return holders && holders.start[cell] < holders.start[cell + 1]
+      ? holders.thread[holders.start[cell]] % WARP
+      : BLANK;
+  };
+  const runOf = (count: number, stride: number): number => {
+    let length = 1;
+    while (length < count && colourOf(length * stride) === colourOf(0)) length++;
+    return Math.max(1, Math.min(length, Math.floor(count / SIDE)));
+  };
+  const [down, across] = [runOf(rows.count, columns.count), runOf(columns.count, 1)];
+  const [height, width] = [Math.min(SIDE, rows.count), Math.min(SIDE, columns.count)];
+  const cells = Uint8Array.from({ length: height * width }, (_, i) =>
+    colourOf(Math.floor(i / width) * down * columns.count + (i % width) * across),
+  );
   return { columns: width, cells };
 }
 

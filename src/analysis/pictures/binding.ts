@@ -11,18 +11,19 @@ import { Unknown, type Value, isOperation } from '../../machine/value.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
 import { Tensor } from '../../tensor/tensor.ts';
+import { hopperPictures, hopperSubject } from './async-demand.ts';
 import { atomOf, copyTabs, mmaTabs } from './atom.ts';
 import { type Drawing, type Tab, asPicture } from './drawing.ts';
-import { hopperPictures, hopperSubject } from './async-demand.ts';
 import { drawOffsets, layoutTabs, swizzleTabs } from './layout.ts';
 import { asMatrix, hasWholeOperands, matrixLayout } from './matrix.ts';
 import { drawPartition } from './partition.ts';
 import type { Picture, PictureRequest } from './picture.ts';
+import { oneRepeat } from './repeat.ts';
 import { sharingOf } from './sharing.ts';
 import { walkTabs } from './walk.ts';
 
 /** These say nothing of what no thread holds. */
-const BY_THREAD = new Set(['partition', 'atom']);
+const BY_THREAD = new Set(['partition', 'repeat', 'atom']);
 const MATRIX = { id: 'matrix', label: 'As a matrix' };
 
 /** The variable that holds a tensor, or else the nearest one that it was cut from. */
@@ -50,6 +51,7 @@ function tensorTabs(trace: Trace, tensor: Tensor, name: string, { mask }: Pick<S
   const tile = nameOf(trace, sharing.parent);
   return [
     { id: 'partition', label: `On ${tile}`, draw: (request) => drawPartition(sharing, tile, request) },
+    { id: 'repeat', label: 'One repeat', draw: (request) => oneRepeat(drawPartition(sharing, tile, request)) },
     ...matrix,
     { ...offsets, label: "One thread's offsets" },
   ];

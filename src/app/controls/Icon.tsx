@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 
 const paths = {
   down: 'M4.5 6.5 8 10l3.5-3.5',
+  up: 'M4.5 9.5 8 6l3.5 3.5',
   left: 'M9.5 4.5 6 8l3.5 3.5',
   right: 'M6.5 4.5 10 8l-3.5 3.5',
   play: 'M5.5 3.5v9l7-4.5z',

@@ -10,7 +10,7 @@ interface MenuProps {
   readonly children: ReactNode;
 }
 
-const items = '[role^="menuitem"]';
+const items = '[role^="menuitem"], input';
 
 export function Menu({ label, face, disabled, children }: MenuProps): ReactElement {
   const [open, setOpen] = useState(false);
@@ -18,7 +18,7 @@ export function Menu({ label, face, disabled, children }: MenuProps): ReactEleme
   const button = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (!open) return undefined;
-    root.current?.querySelector<HTMLElement>(items)?.focus();
+    (root.current?.querySelector('input') ?? root.current?.querySelector<HTMLElement>(items))?.focus();
     const dismiss = ({ target }: Event): void =>
       setOpen(target instanceof Node && root.current?.contains(target) === true);
     document.addEventListener('pointerdown', dismiss, true);
@@ -50,6 +50,7 @@ export function Menu({ label, face, disabled, children }: MenuProps): ReactEleme
           onClick={close}
           onKeyDown={(event) => {
             if (event.key === 'Escape' || event.key === 'Tab') close();
+            else if (event.key === 'Enter' && event.target instanceof HTMLInputElement) setOpen(false);
             else moveFocus(event, items, ['ArrowUp', 'ArrowDown']);
           }}
         >

@@ -16,22 +16,24 @@ export function ReadoutBar({ fields, hint, children }: ReadoutBarProps): ReactEl
   return (
     // Speech follows the keyboard, not every move of the pointer.
     <div className="readout" role="status" aria-label="Readout" aria-live={isHovering ? 'off' : 'polite'}>
-      {fields ? (
-        <dl>
-          {fields.map(
-            ([label, text]) =>
-              text !== undefined && (
-                <div key={label} data-field={label}>
-                  <dt>{label}</dt>
-                  <dd>{text}</dd>
-                </div>
-              ),
-          )}
-        </dl>
-      ) : (
-        <p className="hint">{hint}</p>
-      )}
-      {children}
+      <div>
+        {fields ? (
+          <dl>
+            {fields.map(
+              ([label, text]) =>
+                text !== undefined && (
+                  <div key={label} data-field={label}>
+                    <dt>{label}</dt>
+                    <dd>{text}</dd>
+                  </div>
+                ),
+            )}
+          </dl>
+        ) : (
+          <p className="hint">{hint}</p>
+        )}
+        {children}
+      </div>
     </div>
   );
 }

@@ -25,7 +25,8 @@ export function Splitter({ side }: { readonly side: 'columns' | 'rows' }): React
       onPointerMove={({ currentTarget, pointerId, clientX, clientY }) => {
         const box = currentTarget.parentElement?.getBoundingClientRect();
         if (!box || !currentTarget.hasPointerCapture(pointerId)) return;
-        set(side === 'columns' ? (clientX - box.left) / box.width : (clientY - box.top) / box.height);
+        const { top, height } = currentTarget.getBoundingClientRect();
+        set(side === 'columns' ? (clientX - box.left) / box.width : share + (clientY - top - height / 2) / box.height);
       }}
     />
   );

@@ -102,6 +102,8 @@ export function decorations(state: State, model: monaco.editor.ITextModel): Deco
   return [
     ...found,
     ...costs.map(({ line, text, tone }) => afterCode(line, text, `inlay inlay-${tone}`)),
-    ...values.map(({ line, text, tone }) => after(line, text, `inlay inlay-${tone}`)),
+    ...values.map(({ line, text, tone }) =>
+      (tone === 'current' ? afterCode : after)(line, text, `inlay inlay-${tone}`),
+    ),
   ];
 }

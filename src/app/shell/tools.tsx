@@ -2,7 +2,7 @@ import { type ReactElement, Suspense, lazy, useRef, useState } from 'react';
 import { CompanionButton } from '../companion/CompanionButton.tsx';
 import { Icon } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
-import { withOpening } from '../documents/choosing.ts';
+import { choose, withOpening } from '../documents/choosing.ts';
 import { openWorkspace } from '../state/documents.ts';
 import { exampleWorkspace, gallery } from '../state/gallery.ts';
 import { useStore } from '../state/store.ts';
@@ -25,9 +25,12 @@ function ExamplesMenu(): ReactElement {
           />
         ))}
       </Menu>
-      <button type="button" className="quiet for-desktop" onClick={() => chooser.current?.click()}>
-        Open…
-      </button>
+      <div className="for-desktop">
+        <Menu label="Open">
+          <MenuItem label="A folder…" detail="A project, with its headers" onClick={() => choose('folder')} />
+          <MenuItem label="Files…" detail="Or drop them on the page" onClick={() => chooser.current?.click()} />
+        </Menu>
+      </div>
       <input
         ref={chooser}
         type="file"

@@ -5,7 +5,7 @@ export interface Example {
   readonly file: string;
   readonly title: string;
   readonly summary: string;
-  /** The value that it opens on, unless it has a conflict to show first. */
+  /** The value that it opens on, unless it has a map or a conflict to show first. */
   readonly show: string;
   readonly conflict?: AccessKey;
   readonly text: string;
@@ -44,6 +44,9 @@ const conflicts: Readonly<Record<string, AccessKey>> = {
   'ldmatrix-conflict.py': { op: 'ldmatrix', buffer: 'sA', launch: 0, calls: 'launch>multiply', nth: 0 },
 };
 
+/** The whole kernels open on their maps. */
+const mapped = new Set(rows.slice(rows.findIndex(([file]) => file === 'attention.cu')).map(([file]) => file));
+
 export const gallery: readonly Example[] = rows.map(([file, title, summary, show]) => {
   return { file, title, summary, show, conflict: conflicts[file], text: texts[`../../../examples/${file}`] };
 });
@@ -51,5 +54,6 @@ export const gallery: readonly Example[] = rows.map(([file, title, summary, show
 for (const { text } of gallery) exampleTexts.add(text);
 
 export function exampleWorkspace({ file, text, show, conflict }: Example): Workspace {
+  if (mapped.has(file)) return newWorkspace(file, text);
   return { ...newWorkspace(file, text), shown: { value: { name: show } }, access: conflict && { key: conflict } };
 }

@@ -152,3 +152,10 @@ export function stepAccess(step: Step): void {
     selection: { thread: Math.min(threadCount(state) - 1, step.warp * WARP + (thread % WARP)) },
   });
 }
+
+/** Unlike `pick`, it stays with the selected thread if that holds the cell. */
+export function pickAnew(picture: Picture, spot: Spot): void {
+  const { thread } = useStore.getState().workspace.selection;
+  const { holder } = read(spot, thread);
+  select(picture, spot, holder?.thread ?? thread, holder?.value);
+}

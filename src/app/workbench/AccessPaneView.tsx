@@ -26,8 +26,7 @@ const tabs = [
 function Sectors({ access }: { readonly access: AccessSummary }): ReactElement {
   return (
     <p className="sectors">
-      <Verdict tone={toneOf(access)} text={verdictText(access)} /> Its worst instruction touches {access.sectors}{' '}
-      sectors of {sectorBytes} bytes, and its bytes would fit in {access.idealSectors}.
+      <Verdict tone={toneOf(access)} text={verdictText(access)} /> A sector is {sectorBytes} bytes.
       {toneOf(access) === 'wasteful' && ' To touch fewer, give neighbouring lanes neighbouring, aligned addresses.'}
     </p>
   );

@@ -124,7 +124,7 @@ export function ContextBar(): ReactElement {
         <span className="hint">The picture follows the cursor. Pin a value to compare it with another.</span>
       )}
       <span className="context-actions">
-        {hasLaunches && <TilingButton launch={shown ?? undefined} />}
+        {showsMap && <TilingButton launch={shown ?? undefined} />}
         <EnlargeButton />
       </span>
     </div>

@@ -1,5 +1,6 @@
 import { type ReactElement, Suspense, lazy, useState } from 'react';
-import { tabLabel, Tabs } from '../controls/Tabs.tsx';
+import { IconButton } from '../controls/Icon.tsx';
+import { Tabs, tabLabel } from '../controls/Tabs.tsx';
 import { updateWorkspace, useStore } from '../state/store.ts';
 import { Inputs } from './Inputs.tsx';
 import { ProblemList, severityOrder } from './ProblemList.tsx';
@@ -25,6 +26,7 @@ export function Dock(): ReactElement {
   const kept = useStore((state) => state.workspace.dock);
   // This tab is no part of the workspace, so no link can open it.
   const [showsCompanion, setShowsCompanion] = useState(false);
+  const [unfolded, setUnfolded] = useState<boolean>();
   const dock = showsCompanion ? 'companion' : kept;
   const report = useStore((state) => state.report);
   const { output = '', diagnostics = [], inputs = [] } = report ?? {};
@@ -36,20 +38,40 @@ export function Dock(): ReactElement {
     { id: 'companion', label: 'Companion' },
   ] as const;
   const select = (next: typeof dock): void => {
+    setUnfolded(true);
     setShowsCompanion(next === 'companion');
     if (next !== 'companion') updateWorkspace({ dock: next });
   };
+  const hasOptions = useStore(({ workspace: { options } }) =>
+    Boolean(options.args?.length || options.defines?.length || Object.keys(options.lets ?? {}).length),
+  );
+  const contents = {
+    output,
+    problems: diagnostics.length,
+    inputs: inputs.length || hasOptions || report?.stopped,
+    companion: true,
+  };
+  // Until the user chooses, an empty panel is folded away.
+  const isOpen = unfolded ?? Boolean(contents[dock]);
   const Panel = panels[dock];
   return (
     <section className="dock" aria-label="Output, problems and inputs">
       <div className="bar">
         <Tabs label="Panels" tabs={tabs} selected={dock} onSelect={select} />
+        <span className="spacer" />
+        <IconButton
+          icon={isOpen ? 'down' : 'up'}
+          label={isOpen ? 'Fold the panel' : 'Unfold the panel'}
+          onClick={() => setUnfolded(!isOpen)}
+        />
       </div>
-      <div className="scroll" role="tabpanel" aria-label={dock} tabIndex={0}>
-        <Suspense>
-          <Panel />
-        </Suspense>
-      </div>
+      {isOpen && (
+        <div className="scroll" role="tabpanel" aria-label={dock} tabIndex={0}>
+          <Suspense>
+            <Panel />
+          </Suspense>
+        </div>
+      )}
     </section>
   );
 }

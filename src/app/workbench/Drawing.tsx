@@ -6,11 +6,12 @@ import type { Highlights } from '../../views/highlights.ts';
 import { palettes } from '../../views/palette.ts';
 import { read } from '../../views/reading.ts';
 import { Viewer } from '../../views/viewer.ts';
-import { Picker } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
+import { Picker } from '../controls/fields.tsx';
 import { useExportable } from '../state/exportables.ts';
 import { hover, pick, selectedSpot, step } from '../state/selection.ts';
 import { themeOf, useStore } from '../state/store.ts';
+import { GoTo } from './GoTo.tsx';
 import { Legend } from './Legend.tsx';
 
 const zoomStep = 1.5;
@@ -42,10 +43,20 @@ interface DrawingProps {
   /** For a picture beside another: it opens on the cells that threads hold, and has no legend. */
   readonly inset?: boolean;
   readonly opensWhole?: boolean;
+  /** Asks for the window that has this cell. */
+  readonly onOutside?: (origin: [number, number]) => void;
   readonly linked?: Highlights['linked'];
 }
 
-export function Drawing({ picture, wanted, onColouring, inset, opensWhole, linked }: DrawingProps): ReactElement {
+export function Drawing({
+  picture,
+  wanted,
+  onColouring,
+  inset,
+  opensWhole,
+  linked,
+  onOutside,
+}: DrawingProps): ReactElement {
   const host = useRef<HTMLDivElement>(null);
   const viewer = useRef<Viewer>(undefined);
   const latest = useRef(picture);
@@ -54,11 +65,12 @@ export function Drawing({ picture, wanted, onColouring, inset, opensWhole, linke
   const thread = useStore((state) => state.workspace.selection.thread);
   const selected = useStore((state) => state.workspace.selection.element);
   const hovered = useStore((state) => state.hover);
+  const [first] = picture.grids;
   const choices = colourings(picture);
   const colouring = choices.find((choice) => choice === wanted) ?? choices[0];
   useExportable(
     host,
-    useMemo(() => ({ title: picture.title, picture, colouring }), [picture, colouring]),
+    useMemo(() => ({ title: picture.title, picture, colouring, thread }), [picture, colouring, thread]),
   );
 
   useLayoutEffect(() => {
@@ -91,7 +103,7 @@ export function Drawing({ picture, wanted, onColouring, inset, opensWhole, linke
   useEffect(() => {
     const spot = selectedSpot(latest.current, useStore.getState().workspace.selection);
     if (spot) viewer.current?.reveal(spot);
-  }, [selected]);
+  }, [selected, first.rows.start, first.columns.start]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
@@ -125,6 +137,7 @@ export function Drawing({ picture, wanted, onColouring, inset, opensWhole, linke
       <div className="pane-footer">
         {!inset && <Legend picture={picture} colouring={colouring} thread={thread} />}
         <div className="view-tools">
+          {!inset && <GoTo picture={picture} onOutside={onOutside} />}
           {choices.length > 1 && (
             <Picker
               label="Colour"

@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useRef } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { IconButton } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
 import { tabLabel, Tabs } from '../controls/Tabs.tsx';
@@ -6,10 +6,16 @@ import { choose, withOpening } from '../documents/choosing.ts';
 import { baseName, openFileOf, showFile } from '../state/files.ts';
 import { updateWorkspace, useStore } from '../state/store.ts';
 
+const mostUnfiltered = 8;
+
 export function FilesMenu(): ReactElement {
   const { file: main, files = {} } = useStore((state) => state.workspace.options);
   const open = useStore((state) => openFileOf(state.workspace));
   const paths = main === undefined ? [] : [main, ...Object.keys(files).sort()];
+  const [filter, setFilter] = useState('');
+  const matches = paths.filter(
+    (path) => paths.length <= mostUnfiltered || path.toLowerCase().includes(filter.trim().toLowerCase()),
+  );
   return (
     <div className="files-menu">
       <Menu label="Files">
@@ -22,7 +28,18 @@ export function FilesMenu(): ReactElement {
           />
         )}
         {paths.length > 0 && <p>{paths.length} files</p>}
-        {paths.map((path) => (
+        {paths.length > mostUnfiltered && (
+          <input
+            type="search"
+            aria-label="Filter the files"
+            placeholder="Filter"
+            value={filter}
+            onClick={(event) => event.stopPropagation()}
+            onChange={({ target }) => setFilter(target.value)}
+            onKeyDown={({ key }) => key === 'Enter' && matches.length > 0 && showFile(matches[0])}
+          />
+        )}
+        {matches.map((path) => (
           <MenuItem key={path} label={path} detail={path === main ? 'main file' : ''} onClick={() => showFile(path)} />
         ))}
       </Menu>

@@ -3,7 +3,7 @@ import { Tabs, tabLabel } from '../controls/Tabs.tsx';
 import { toneOf } from '../state/accesses.ts';
 import { useStore } from '../state/store.ts';
 import { Accesses } from './Accesses.tsx';
-import { Kernels, VerdictBar, hasKernels } from './Kernels.tsx';
+import { Kernels } from './Kernels.tsx';
 import { Values } from './Values.tsx';
 
 const JourneyList = lazy(async () => ({ default: (await import('./JourneyList.tsx')).JourneyList }));
@@ -36,7 +36,6 @@ export function Lists(): ReactElement {
       <Suspense>
         <Panel />
       </Suspense>
-      {hasKernels(report) && <VerdictBar report={report} />}
     </section>
   );
 }

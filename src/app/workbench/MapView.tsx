@@ -71,7 +71,10 @@ export function MapView({ map }: { readonly map: KernelMap }): ReactElement {
   );
   const { width = 0, height = 0 } = room ?? {};
   const hasBar = map.buffers.length > 0;
-  const zoom = Math.max(leastZoom, Math.min(mostZoom, width / layout.width, Math.max(1, height / layout.height)));
+  const zoom = Math.max(
+    leastZoom,
+    Math.min(mostZoom, width / layout.width, height / layout.height > leastZoom ? height / layout.height : 0.9),
+  );
   const notes = [...(map.edges.some(({ isInferred }) => isInferred) ? [INFERRED] : []), ...map.notes];
   return (
     <article className="pane kernel-map" aria-label={`Map of ${map.title}`}>

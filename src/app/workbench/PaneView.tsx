@@ -124,6 +124,7 @@ export function PaneView({ pane }: { readonly pane: Pane }): ReactElement {
             picture={picture}
             wanted={view.colouring}
             onColouring={(colouring) => changeView(pane, { colouring })}
+            onOutside={(origin) => changeView(pane, { origin })}
           />
           <Readout picture={picture} />
         </>

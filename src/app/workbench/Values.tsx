@@ -60,6 +60,7 @@ const Row = memo(function Row({
         type="button"
         className="value"
         data-name={name}
+        data-launch={binding.launch}
         aria-current={current}
         tabIndex={tabIndex}
         title={text}
@@ -100,6 +101,13 @@ export function Values(): ReactElement {
   useEffect(() => {
     scrollToCurrent(list.current);
   }, [currentId, filter, onlyDrawable, count]);
+
+  // Beside a map, the list starts at that kernel's values, not at the host's.
+  const mapped = useStore((state) => state.map?.launch);
+  useEffect(() => {
+    const first = list.current?.querySelector<HTMLElement>(`[data-launch="${mapped}"]`);
+    if (first && list.current) list.current.scrollTop += first.getBoundingClientRect().top - list.current.getBoundingClientRect().top - 24;
+  }, [mapped]);
 
   const rows = matches.filter((binding, i) => i < maxRows || binding.id === currentId);
   const tabStop = rows.find((binding) => binding.id === currentId) ?? rows[0];

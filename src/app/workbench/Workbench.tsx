@@ -4,6 +4,7 @@ import { Editor } from '../editor/Editor.tsx';
 import { useStore } from '../state/store.ts';
 import { Dock } from './Dock.tsx';
 import { FileTabs } from './FileTabs.tsx';
+import { VerdictBar, hasKernels } from './Kernels.tsx';
 import { Lists } from './Lists.tsx';
 import { Pictures } from './Pictures.tsx';
 import { SourceBar } from './SourceBar.tsx';
@@ -15,6 +16,7 @@ export function Workbench({ hidden }: { readonly hidden: boolean }): ReactElemen
   const { columns, rows } = useStore((state) => state.preferences);
   const enlarged = useStore((state) => state.enlarged);
   const executes = useStore((state) => state.workspace.execution?.open);
+  const report = useStore((state) => state.report);
   const shares = { '--columns': `${columns * 100}%`, '--rows': `${rows * 100}%` } as CSSProperties;
   return (
     <main className={enlarged ? 'workbench enlarged' : 'workbench'} style={shares} hidden={hidden}>
@@ -34,6 +36,7 @@ export function Workbench({ hidden }: { readonly hidden: boolean }): ReactElemen
         </>
       )}
       <Dock />
+      {!executes && hasKernels(report) && <VerdictBar report={report} />}
       <Splitter side="columns" />
       <Splitter side="rows" />
     </main>

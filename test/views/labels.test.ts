@@ -19,21 +19,35 @@ test.each(['mma', 'load', 'swizzled', 'blocks'])('no two labels of %s touch, at 
   const style = { palette: palettes.light, colouring: colourings(picture)[0] };
   for (let cell = 5; cell <= 40; cell++) {
     const boxes = panels(arrange(picture), { cell, x: 0, y: 0 }, { width: 2000, height: 2000 })
-      .flatMap((panel) => [...cellMarks(panel, gridFills(panel.grid, style.colouring, style.palette), style), ...frameMarks(panel, style.palette)])
+      .flatMap((panel) => [
+        ...cellMarks(panel, gridFills(panel.grid, style.colouring, style.palette), style),
+        ...frameMarks(panel, style.palette),
+      ])
       .filter((mark) => mark.type === 'text')
       .map(({ x, y, text, size, anchor }) => {
         const width = textWidth(text, size);
         return { text, y, size, width, left: x - width * { start: 0, middle: 0.5, end: 1 }[anchor] };
       });
     const touching = boxes.filter((a) =>
-      boxes.some((b) => a !== b && Math.abs(a.y - b.y) < 0.4 * (a.size + b.size) && b.left >= a.left && b.left < a.left + a.width + 3.5),
+      boxes.some(
+        (b) =>
+          a !== b &&
+          Math.abs(a.y - b.y) < 0.4 * (a.size + b.size) &&
+          b.left >= a.left &&
+          b.left < a.left + a.width + 3.5,
+      ),
     );
     expect([cell, touching]).toEqual([cell, []]);
   }
 });
 
 test('a large partition opens close enough to read, and its repeating pattern can be shown once', () => {
-  expect(openingCamera(arrange(pictureOf('pipelined-gemm.cu', 'tMrC')), { width: 700, height: 300 }).cell).toBeGreaterThan(16);
+  expect(
+    openingCamera(arrange(pictureOf('pipelined-gemm.cu', 'tMrC')), { width: 700, height: 300 }).cell,
+  ).toBeGreaterThan(16);
   const { grids, notes } = pictureOf('pipelined-gemm.cu', 'tMrC', 'repeat');
-  expect([grids[0].offsets.length, notes[0]]).toEqual([32 * 16, 'This 32×16 pattern of threads repeats: 2 down, and 4 across.']);
+  expect([grids[0].offsets.length, notes[0]]).toEqual([
+    32 * 16,
+    'This 32×16 pattern of threads repeats: 2 down, and 4 across.',
+  ]);
 });

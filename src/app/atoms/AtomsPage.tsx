@@ -3,7 +3,7 @@ import type { Source } from '../../analysis/atoms/source.ts';
 import { warningOf } from '../../atoms/catalogue/mma-element.ts';
 import { summaryOf } from '../../atoms/catalogue/record.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';
-import { ProbeView } from '../companion/ProbeView.tsx';
+import { ProbeView } from './ProbeView.tsx';
 import { Blank } from '../controls/Blank.tsx';
 import { Icon, IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';

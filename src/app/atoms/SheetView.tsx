@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useMemo } from 'react';
 import type { Sheet } from '../../analysis/atoms/sheet.ts';
 import { useThreadRange } from '../state/thread-range.ts';
-import { Drawing } from '../workbench/Drawing.tsx';
+import { Drawing } from '../picture/Drawing.tsx';
 import { ElementLookup } from './ElementLookup.tsx';
 import { useFocus } from './focus.ts';
 import { settings } from './settings.ts';

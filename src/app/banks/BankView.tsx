@@ -8,7 +8,7 @@ import type { Colouring } from '../../views/fills.ts';
 import { Blank } from '../controls/Blank.tsx';
 import { costText, costTone } from '../state/accesses.ts';
 import { useExportable } from '../state/exportables.ts';
-import { Drawing } from '../workbench/Drawing.tsx';
+import { Drawing } from '../picture/Drawing.tsx';
 import { Chart } from './Chart.tsx';
 import { Verdict } from './Verdict.tsx';
 import { WordReadout } from './WordReadout.tsx';

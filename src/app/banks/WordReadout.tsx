@@ -8,7 +8,7 @@ import { read } from '../../views/reading.ts';
 import { type Field, ReadoutBar } from '../controls/ReadoutBar.tsx';
 import { selectedSpot } from '../state/selection.ts';
 import { useStore } from '../state/store.ts';
-import { FollowButton } from '../workbench/FollowButton.tsx';
+import { FollowButton } from '../picture/FollowButton.tsx';
 
 function fields(picture: BankPicture, element: TensorElement, thread?: number): Field[] | undefined {
   const cell = findElement(picture.tile, element);

@@ -3,7 +3,7 @@ import { type Results, tally } from '../../protocol/replies.ts';
 import type { ProgramKind } from '../../protocol/requests.ts';
 import { useStore } from '../state/store.ts';
 import type { Options } from '../state/workspace.ts';
-import { ProblemList } from '../workbench/ProblemList.tsx';
+import { ProblemList } from '../controls/ProblemList.tsx';
 import { useConnection } from './connection.ts';
 import { CompilerMessages, Failure, Folded, JobButton, Lack, Mark, Progress, worstOf } from './JobParts.tsx';
 import { MeasuredTable, VerifiedTable } from './ResultTables.tsx';

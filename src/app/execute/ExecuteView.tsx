@@ -8,7 +8,7 @@ import { Picker } from '../controls/fields.tsx';
 import { Icon, IconButton } from '../controls/Icon.tsx';
 import { setOptions } from '../state/documents.ts';
 import { useStore } from '../state/store.ts';
-import { EnlargeButton } from '../workbench/EnlargeButton.tsx';
+import { EnlargeButton } from '../picture/EnlargeButton.tsx';
 import { Findings } from './Findings.tsx';
 import { HeatPane } from './HeatPane.tsx';
 import { runAgain, startSession, stop, useSession } from './session.ts';

@@ -2,8 +2,8 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { Colouring } from '../../views/fills.ts';
 import { useThreadRange } from '../state/thread-range.ts';
-import { Drawing } from '../workbench/Drawing.tsx';
-import { Readout } from '../workbench/Readout.tsx';
+import { Drawing } from '../picture/Drawing.tsx';
+import { Readout } from '../picture/Readout.tsx';
 
 interface PictureViewProps {
   readonly picture: Picture;

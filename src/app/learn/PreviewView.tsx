@@ -13,8 +13,8 @@ import { Tabs } from '../controls/Tabs.tsx';
 import { DerivationView } from '../explain/DerivationView.tsx';
 import { AnimationPlayer } from '../explain/AnimationPlayer.tsx';
 import { Verdicts } from '../explain/Verdicts.tsx';
-import { Drawing } from '../workbench/Drawing.tsx';
-import { Readout } from '../workbench/Readout.tsx';
+import { Drawing } from '../picture/Drawing.tsx';
+import { Readout } from '../picture/Readout.tsx';
 import type { Preview, Wanted } from './preview.ts';
 
 const roomForControls = 84;

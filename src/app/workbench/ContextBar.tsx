@@ -9,7 +9,7 @@ import { setOptions } from '../state/documents.ts';
 import { selectThread, threadCount } from '../state/selection.ts';
 import { hasMap, show, showLaunch, showMap } from '../state/showing.ts';
 import { messageOf, notify, useStore } from '../state/store.ts';
-import { EnlargeButton } from './EnlargeButton.tsx';
+import { EnlargeButton } from '../picture/EnlargeButton.tsx';
 
 // Whose values are shown: the launch, the block and the thread.
 

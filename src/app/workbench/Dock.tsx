@@ -3,7 +3,7 @@ import { IconButton } from '../controls/Icon.tsx';
 import { Tabs, tabLabel } from '../controls/Tabs.tsx';
 import { updateWorkspace, useStore } from '../state/store.ts';
 import { Inputs } from './Inputs.tsx';
-import { ProblemList, severityOrder } from './ProblemList.tsx';
+import { ProblemList, severityOrder } from '../controls/ProblemList.tsx';
 
 function Output(): ReactElement {
   const output = useStore((state) => state.report?.output);

@@ -7,9 +7,9 @@ import { Tabs } from '../controls/Tabs.tsx';
 import { keyOf } from '../state/choice.ts';
 import { changeView, stepsTab, togglePin, unpin } from '../state/showing.ts';
 import { type Pane, useStore } from '../state/store.ts';
-import { Drawing } from './Drawing.tsx';
-import { PartPickers } from './PartPickers.tsx';
-import { Readout } from './Readout.tsx';
+import { Drawing } from '../picture/Drawing.tsx';
+import { PartPickers } from '../picture/PartPickers.tsx';
+import { Readout } from '../picture/Readout.tsx';
 
 const StepsPane = lazy(async () => ({ default: (await import('../explain/StepsPane.tsx')).StepsPane }));
 

@@ -4,8 +4,8 @@ import { Blank } from '../controls/Blank.tsx';
 import { Stepper } from '../controls/fields.tsx';
 import { useAnswer } from '../state/answer.ts';
 import { useStore } from '../state/store.ts';
-import { Drawing } from './Drawing.tsx';
-import { Readout } from './Readout.tsx';
+import { Drawing } from '../picture/Drawing.tsx';
+import { Readout } from '../picture/Readout.tsx';
 
 /** Which thread touches which element on one line, and the thread-value layout that equals it. */
 export function ThreadsView({ access }: { readonly access: number }): ReactElement | null {

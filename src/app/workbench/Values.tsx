@@ -106,7 +106,8 @@ export function Values(): ReactElement {
   const mapped = useStore((state) => state.map?.launch);
   useEffect(() => {
     const first = list.current?.querySelector<HTMLElement>(`[data-launch="${mapped}"]`);
-    if (first && list.current) list.current.scrollTop += first.getBoundingClientRect().top - list.current.getBoundingClientRect().top - 24;
+    if (first && list.current)
+      list.current.scrollTop += first.getBoundingClientRect().top - list.current.getBoundingClientRect().top - 24;
   }, [mapped]);
 
   const rows = matches.filter((binding, i) => i < maxRows || binding.id === currentId);

@@ -40,9 +40,21 @@ test.each(
     'pipelined-gemm.py': pipelined('ldmatrix.x4', 'st 4 B'),
     'producer-consumer.cu': pipelined('ldmatrix.x4', 'st 4 B'),
     'ldmatrix-conflict.cu': pipelined('ldmatrix.x4!', 'st 8 B', 'g'),
-    'hopper-gemm.cu': ['mA -> sA TMA', 'mB -> sB TMA', 'sA -> wgmma descriptor', 'sB -> wgmma descriptor', 'wgmma -> tMrC', 'tMrC -> mC st 4 B'],
+    'hopper-gemm.cu': [
+      'mA -> sA TMA',
+      'mB -> sB TMA',
+      'sA -> wgmma descriptor',
+      'sB -> wgmma descriptor',
+      'wgmma -> tMrC',
+      'tMrC -> mC st 4 B',
+    ],
     'kernel-alone.cu': ['mIn -> sT ld 2 B, st 2 B', 'sT -> mOut ld 2 B, st 2 B'],
-    'transpose-conflict.cu': ['in -> value ld 4 B', 'value -> tile st 4 B', 'tile -> value ld 4 B!', 'value -> out st 4 B'],
+    'transpose-conflict.cu': [
+      'in -> value ld 4 B',
+      'value -> tile st 4 B',
+      'tile -> value ld 4 B!',
+      'value -> out st 4 B',
+    ],
     'attention.cu': [
       ...['Q', 'K', 'V'].map((x) => `g${x} -> s${x} cp.async 16 B`),
       ...['sQ -> tSrQ ldmatrix.x4', 'sK -> tSrK ldmatrix.x4', 'sV -> tOrV ldmatrix.x4.trans'],
@@ -60,7 +72,13 @@ test.each(
 test('a node has its shape, bytes and swizzle, and shared memory its stages', () => {
   const { nodes, buffers, sharedBytes } = lastMap(example('pipelined-gemm.cu'));
   expect(nodes[1]).toMatchObject({ name: 'sA', shape: '64×32×3 half_t', bytes: 12288, swizzle: 'Sw<2,3,3>' });
-  expect([buffers.map(({ bytes, stages }) => [bytes, stages]), sharedBytes]).toEqual([[[12288, 3], [12288, 3]], 24576]);
+  expect([buffers.map(({ bytes, stages }) => [bytes, stages]), sharedBytes]).toEqual([
+    [
+      [12288, 3],
+      [12288, 3],
+    ],
+    24576,
+  ]);
 });
 
 const launched = (body: string, shared = 0) =>
@@ -93,21 +111,34 @@ test.each([
 });
 
 test('inline PTX has a map too', () => {
-  const text = launched(`__shared__ __align__(16) float s[256]; s[t] = a[t]; unsigned x0, x1, x2, x3, y[2] = {}; float d[4] = {};
+  const text =
+    launched(`__shared__ __align__(16) float s[256]; s[t] = a[t]; unsigned x0, x1, x2, x3, y[2] = {}; float d[4] = {};
 asm("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];" : "=r"(x0), "=r"(x1), "=r"(x2), "=r"(x3) : "r"((unsigned)__cvta_generic_to_shared(s + 4 * t)));
 asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
   : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3]) : "r"(x0), "r"(x1), "r"(x2), "r"(x3), "r"(y[0]), "r"(y[1]));
 c[t] = d[0];`);
-  expect(edgesOf(lastMap(text))).toEqual(['a -> s ld 4 B, st 4 B', 's -> x0 … x3 ldmatrix.x4', 'x0 … x3 -> mma', 'y -> mma', 'mma -> d', 'd -> c st 4 B']);
+  expect(edgesOf(lastMap(text))).toEqual([
+    'a -> s ld 4 B, st 4 B',
+    's -> x0 … x3 ldmatrix.x4',
+    'x0 … x3 -> mma',
+    'y -> mma',
+    'mma -> d',
+    'd -> c st 4 B',
+  ]);
 });
 
 test('a count that rests on a guess is not green', () => {
-  const { edges } = lastMap('template <int N> __global__ void k(float* a) { __shared__ float s[32][N + 1]; s[threadIdx.x % 32][0] = 1; }');
+  const { edges } = lastMap(
+    'template <int N> __global__ void k(float* a) { __shared__ float s[32][N + 1]; s[threadIdx.x % 32][0] = 1; }',
+  );
   expect(edges.flatMap(({ verdicts }) => verdicts).map(({ tone }) => tone)).toEqual(['unknown']);
 });
 
 test.each([
-  ['__shared__ float s[8][16];\nfor (int i = 0; i < 4; i++) s[t / 16 + 2 * i][t % 16] = 0;', '((16,2),4):((8,1),2) on a 8×16 tile'],
+  [
+    '__shared__ float s[8][16];\nfor (int i = 0; i < 4; i++) s[t / 16 + 2 * i][t % 16] = 0;',
+    '((16,2),4):((8,1),2) on a 8×16 tile',
+  ],
   ['\n*(float4*)&a[t / 4 * 512 + t % 4 * 4] = float4{};', '((4,8),4):((32,1),8) on a 8×16 tile'],
   ['__shared__ float s[4][8];\ns[t / 8][t % 8 ^ t / 8] = 0;', 'Sw<2,0,-2> o 0 o ((8,4),1):((4,1),0) on a 4×8 tile'],
   ['\na[t * t] = 0;', 'No thread-value layout equals this'],
@@ -122,11 +153,19 @@ const folder = join(process.env.FLASH_ATTENTION_SRC ?? '', 'csrc/flash_attn/src'
 test.skipIf(!existsSync(folder))('flash-attention’s forward kernel (skipped without $FLASH_ATTENTION_SRC)', () => {
   const names = readdirSync(folder).filter((name) => /\.(h|cuh)$/.test(name));
   const file = 'flash_fwd_kernel.h';
-  const { [file]: text, ...files } = Object.fromEntries(names.map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
+  const { [file]: text, ...files } = Object.fromEntries(
+    names.map((name) => [name, readFileSync(join(folder, name), 'utf8')]),
+  );
   const entry = 'compute_attn_1rowblock<Flash_fwd_kernel_traits<96,128,64,4>>';
   const map = lastMap(text, { file, files, entry, defines: ['__CUDA_ARCH__=800'] });
   expect(edgesOf(map)).toEqual(
-    expect.arrayContaining(['sV -> tOrVt ldmatrix.x4.trans', 'acc_s ~> rP', 'acc_o ~> rO', 'rO -> sO st 4 B', 'tOrO -> mO st 16 B']),
+    expect.arrayContaining([
+      'sV -> tOrVt ldmatrix.x4.trans',
+      'acc_s ~> rP',
+      'acc_o ~> rO',
+      'rO -> sO st 4 B',
+      'tOrO -> mO st 16 B',
+    ]),
   );
   expect(map.buffers.map(({ nodes }) => nodes.map((i) => map.nodes[i].name))).toEqual([['sQ', 'sO'], ['sK'], ['sV']]);
 });

@@ -2,13 +2,13 @@ import { type ReactElement, useMemo, useState } from 'react';
 import type { Sheet } from '../../analysis/atoms/sheet.ts';
 import type { Operation } from '../../atoms/catalogue/operation.ts';
 import { whyNotProbed } from '../../protocol/probing.ts';
-import { settings } from '../atoms/settings.ts';
+import { settings } from './settings.ts';
 import { Picker } from '../controls/fields.tsx';
-import { Drawing } from '../workbench/Drawing.tsx';
-import { useConnection } from './connection.ts';
-import { Failure, JobButton, Lack, Mark, Progress } from './JobParts.tsx';
-import { overlay } from './overlay.ts';
-import { createTask } from './task.ts';
+import { Drawing } from '../picture/Drawing.tsx';
+import { useConnection } from '../companion/connection.ts';
+import { Failure, JobButton, Lack, Mark, Progress } from '../companion/JobParts.tsx';
+import { overlay } from '../companion/overlay.ts';
+import { createTask } from '../companion/task.ts';
 
 const task = createTask<'probe'>();
 

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Diagnostic } from '../../machine/report.ts';
-import { Icon } from '../controls/Icon.tsx';
+import { Icon } from './Icon.tsx';
 import { placeLabel } from '../state/files.ts';
 import { goTo } from '../state/showing.ts';
 

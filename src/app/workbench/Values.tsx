@@ -60,7 +60,6 @@ const Row = memo(function Row({
         type="button"
         className="value"
         data-name={name}
-        data-launch={binding.launch}
         aria-current={current}
         tabIndex={tabIndex}
         title={text}
@@ -107,7 +106,7 @@ export function Values(): ReactElement {
   useEffect(() => {
     const first = list.current?.querySelector<HTMLElement>(`[data-launch="${mapped}"]`);
     if (first && list.current)
-      list.current.scrollTop += first.getBoundingClientRect().top - list.current.getBoundingClientRect().top - 24;
+      list.current.scrollTop += first.getBoundingClientRect().top - list.current.getBoundingClientRect().top;
   }, [mapped]);
 
   const rows = matches.filter((binding, i) => i < maxRows || binding.id === currentId);
@@ -136,7 +135,7 @@ export function Values(): ReactElement {
       >
         {report &&
           groups(rows, (binding) => groupTitle(report, binding)).map(([title, bindings]) => (
-            <div key={title} role="group" aria-label={title}>
+            <div key={title} role="group" aria-label={title} data-launch={bindings[0].launch}>
               <h3>{title}</h3>
               <ul>
                 {bindings.map(({ id, name, kind, text, file, line, drawable }) => (

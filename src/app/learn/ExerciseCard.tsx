@@ -2,35 +2,17 @@ import { lexer } from 'marked';
 import { type ReactElement, type SubmitEvent, useState } from 'react';
 import { Icon } from '../controls/Icon.tsx';
 import { messageOf } from '../state/store.ts';
-import { faultOf, wantedFor } from './judge.ts';
-import { type Exercise, HOLE, filledIn } from './lesson.ts';
-import { look } from './looking.ts';
-import { Prose } from './Prose.tsx';
-import type { Preview } from './preview.ts';
 import { PreviewView } from './PreviewView.tsx';
+import { Prose } from './Prose.tsx';
+import { type Judgement, judge, wantedFor } from './judge.ts';
+import { type Exercise, HOLE } from './lesson.ts';
+import { look } from './looking.ts';
 import { keepProgress, useProgress } from './progress.ts';
-
-interface Outcome {
-  readonly text: string;
-  readonly fault?: string;
-  readonly preview?: Preview;
-}
-
-async function tried(exercise: Exercise, text: string): Promise<Outcome> {
-  try {
-    const [preview, right] = await Promise.all(
-      [text, exercise.solution].map((each) => look(filledIn(exercise, each), wantedFor(exercise))),
-    );
-    return { text, preview, fault: faultOf(exercise, text, preview, right) };
-  } catch (error) {
-    return { text, fault: messageOf(error) };
-  }
-}
 
 /** Help comes in steps: a counterexample with each wrong try, then the hint, then the solution. */
 export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; readonly id: string }): ReactElement {
   const { solved, typed } = useProgress();
-  const [outcome, setOutcome] = useState<Outcome>();
+  const [outcome, setOutcome] = useState<Judgement>();
   const [help, setHelp] = useState<'hint' | 'solution'>();
   const text = typed[id] ?? exercise.start;
   const [before, after] = exercise.code.split(HOLE);
@@ -38,7 +20,7 @@ export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; re
   const nextHelp = help === undefined && exercise.hint !== undefined ? 'hint' : 'solution';
   const check = async (event: SubmitEvent): Promise<void> => {
     event.preventDefault();
-    const next = await tried(exercise, text);
+    const next = await judge(exercise, text, look).catch((error) => ({ text, fault: messageOf(error) }));
     setOutcome(next);
     if (next.fault === undefined) keepProgress('solved', id, text);
   };

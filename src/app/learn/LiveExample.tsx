@@ -27,14 +27,15 @@ export function LiveExample({ example, text, onChange }: LiveExampleProps): Reac
   const shown = preview?.values.at(0)?.name;
   const open = (): void => {
     const tab = view === 'steps' || view === 'operation' ? stepsTab : choice.tab;
-    const onValue = view === 'banks' || shown === undefined ? undefined : { value: { name: shown }, tab };
+    const onValue =
+      view === 'banks' || view === 'map' || shown === undefined ? undefined : { value: { name: shown }, tab };
     openWorkspace({ ...newWorkspace('From a lesson', text), shown: onValue }, 'the example');
   };
   return (
     <figure className="card" aria-label="Live example" aria-busy={pending}>
       <CodeBox label="Code of the example" text={text} onChange={onChange} />
       <div className="card-bar">
-        {view !== 'banks' && view !== 'compare' && names.length > 1 && (
+        {view !== 'banks' && view !== 'compare' && view !== 'map' && names.length > 1 && (
           <Picker
             label="Show"
             value={shown}

@@ -1,20 +1,26 @@
 import { sum } from 'd3';
 import { type ReactElement, useMemo, useState } from 'react';
 import { bare } from '../../algebra/plain-numbers.ts';
+import { animationsOf } from '../../analysis/explain/animations/choice.ts';
 import type { Compared } from '../../analysis/explain/comparison/verdicts.ts';
 import type { Derivation } from '../../analysis/explain/derivation/derivation.ts';
-import { animationsOf } from '../../analysis/explain/animations/choice.ts';
+import type { KernelMap } from '../../analysis/map/map.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { Colouring } from '../../views/fills.ts';
+import { mapMarks } from '../../views/map-figure.ts';
+import { layOut, linesOf } from '../../views/map-layout.ts';
+import { palettes } from '../../views/palette.ts';
 import { arrange } from '../../views/scene.ts';
 import { BankView } from '../banks/BankView.tsx';
 import { Icon } from '../controls/Icon.tsx';
+import { Marks } from '../controls/Marks.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
-import { DerivationView } from '../explain/DerivationView.tsx';
 import { AnimationPlayer } from '../explain/AnimationPlayer.tsx';
+import { DerivationView } from '../explain/DerivationView.tsx';
 import { Verdicts } from '../explain/Verdicts.tsx';
 import { Drawing } from '../picture/Drawing.tsx';
 import { Readout } from '../picture/Readout.tsx';
+import { themeOf, useStore } from '../state/store.ts';
 import type { Preview, Wanted } from './preview.ts';
 
 const roomForControls = 84;
@@ -72,6 +78,23 @@ function Operation({ derivation: { calls } }: { readonly derivation: Derivation 
   );
 }
 
+function MapPicture({ map }: { readonly map: KernelMap }): ReactElement {
+  const palette = palettes[useStore(themeOf)];
+  const layout = useMemo(() => layOut(map, 12, 12), [map]);
+  const layers = useMemo(() => [mapMarks(layout, palette)], [layout, palette]);
+  const told = map.edges.map(
+    (edge) =>
+      `${map.nodes[edge.from].name} to ${map.nodes[edge.to].name}: ${linesOf(edge)
+        .map(({ text }) => text)
+        .join(', ')}`,
+  );
+  return (
+    <div className="lesson-map" role="img" tabIndex={0} aria-label={`Map of ${map.title}. ${told.join('. ')}`}>
+      <Marks layers={layers} width={layout.width} height={layout.height} />
+    </div>
+  );
+}
+
 interface PreviewViewProps {
   readonly preview: Preview;
   readonly view: Wanted['view'];
@@ -79,11 +102,12 @@ interface PreviewViewProps {
 }
 
 export function PreviewView({
-  preview: { report, values, derivation, banks },
+  preview: { report, values, derivation, banks, map },
   view,
   onTab,
 }: PreviewViewProps): ReactElement {
   const isBare = report.dialect === 'dsl';
+  if (map) return <MapPicture map={map} />;
   if (banks)
     return (
       <div className="pane sized banks-sized">
@@ -108,7 +132,7 @@ export function Problems({ preview, view }: Omit<PreviewViewProps, 'onTab'>): Re
   const shown = preview.report.diagnostics.filter(
     ({ severity, message }) =>
       severity !== 'info' &&
-      !(preview.banks && message.startsWith('bank conflict')) &&
+      !((preview.banks ?? preview.map) && message.startsWith('bank conflict')) &&
       !(inSteps && bare(message).endsWith(bare(inSteps))),
   );
   return (

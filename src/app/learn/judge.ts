@@ -1,9 +1,7 @@
 import { describeCollision } from '../../algebra/checks/collision.ts';
-import { unlessRefused } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
 import { productEach } from '../../algebra/int-tuple.ts';
 import { type AnyLayout, plainPart } from '../../algebra/layout.ts';
-import { parse } from '../../algebra/notation.ts';
 import { bare } from '../../algebra/plain-numbers.ts';
 import { leaves } from '../../algebra/tree.ts';
 import { compareFunctions } from '../../analysis/explain/comparison/functions.ts';
@@ -11,8 +9,9 @@ import { type Holding, holdingsOfGrid, movementBetween } from '../../analysis/ex
 import { type Compared, layoutIn } from '../../analysis/explain/comparison/verdicts.ts';
 import type { Grid } from '../../analysis/pictures/picture.ts';
 import { capitalised } from '../../views/sentence.ts';
-import type { Exercise } from './lesson.ts';
-import type { Preview, Wanted } from './preview.ts';
+import { isLiteral, readAnswer, trimmed } from './answer.ts';
+import { type Exercise, HOLE, filledIn } from './lesson.ts';
+import type { Look, Preview, Wanted } from './preview.ts';
 
 // A try is judged by what it means. Each check gives a counterexample, or nothing if there is none.
 
@@ -22,19 +21,31 @@ export function wantedFor({ check, tab }: Exercise): Wanted {
   return { view: check === 'banks' ? 'banks' : 'picture', show: ['answer'], tab };
 }
 
-const extentsOf = (layout: AnyLayout): string => productEach(layout.shape).map(bare).join('×');
+function extentsOf(layout: AnyLayout): string {
+  const extents = productEach(layout.shape).map(bare);
+  if (extents.length === 2) return `${count(Number(extents[0]), 'row')} and ${count(Number(extents[1]), 'column')}`;
+  return extents.length === 1 ? `one mode of ${extents[0]}` : `${extents.length} modes (${extents.join(' by ')})`;
+}
+
+/** Where the try is only a part of `answer`, the feedback is about what came of it. */
+function subjectOf({ code }: Exercise): string {
+  return new RegExp(`answer = ${HOLE};?$`, 'm').test(code) ? 'yours' : 'the result';
+}
 
 /** An answer whose solution is one mode, or is coalesced, is asked for as a function of the index alone. */
-function layoutFault(own: AnyLayout, right: AnyLayout, { check }: Exercise): Fault {
+function layoutFault(own: AnyLayout, right: AnyLayout, exercise: Exercise): Fault {
   const { same, sizes, sameModes, difference } = compareFunctions(own, right);
-  const modesMatter = check !== 'fewest' && productEach(right.shape).length > 1;
-  if (sizes[0] !== sizes[1]) return `Yours has ${count(sizes[0], 'element')}, and should have ${sizes[1]}.`;
-  if (modesMatter && !sameModes) return `Yours is ${extentsOf(own)}, and should be ${extentsOf(right)}.`;
+  const [{ check }, subject] = [exercise, subjectOf(exercise)];
+  const modesMatter = check === 'same' && productEach(right.shape).length > 1;
+  if (modesMatter && !sameModes)
+    return `${capitalised(subject)} has ${extentsOf(own)}, and should have ${extentsOf(right)}.`;
+  if (sizes[0] !== sizes[1])
+    return `${capitalised(subject)} has ${count(sizes[0], 'element')}, and should have ${sizes[1]}.`;
   if (difference) {
     const place = modesMatter ? difference.coordinates[0] : `index ${difference.index}`;
-    return `At ${place} yours gives ${difference.outputs[0]}, and should give ${difference.outputs[1]}.`;
+    return `At ${place} ${subject} gives ${difference.outputs[0]}, and should give ${difference.outputs[1]}.`;
   }
-  if (!same) return 'Yours is too large to check.';
+  if (!same) return `${capitalised(subject)} is too large to check.`;
   const [modes, fewest] = [own, right].map(({ shape }) => leaves(shape).length);
   return check === 'fewest' && modes > fewest
     ? `That is the right function, but it has ${modes} modes, and ${fewest} will do.`
@@ -45,7 +56,7 @@ function gridFault(own: Grid | undefined, right: Grid): Fault {
   const sizeOf = ({ rows, columns }: Grid): string => `${rows.size}×${columns.size}`;
   if (!own) return `Yours has no ${right.label}.`;
   if (sizeOf(own) !== sizeOf(right))
-    return `Your tile (${right.label}) is ${sizeOf(own)}, and should be ${sizeOf(right)}.`;
+    return `With yours, the tile of ${right.label} is ${sizeOf(own)}, and should be ${sizeOf(right)}.`;
   const [have, want] = [own, right].map((grid) => holdingsOfGrid(grid, false));
   const { witness } = movementBetween(have, want);
   if (!witness)
@@ -57,7 +68,10 @@ function gridFault(own: Grid | undefined, right: Grid): Fault {
 
 function valueFault(own: Compared, right: Compared, exercise: Exercise): Fault {
   const [kind, wanted] = [own.summary.kind, right.summary.kind].map((name) => name.replace('_', ' '));
-  if (kind !== wanted) return `Yours is of the kind "${kind}", and the answer is of the kind "${wanted}".`;
+  if (kind === 'tuple' && wanted === 'layout')
+    return 'That is a shape alone. A layout is shape:stride, as in (4,2):(1,4).';
+  const named = (name: string): string => (name === 'integer' ? 'a number' : `a ${name}`);
+  if (kind !== wanted) return `${capitalised(subjectOf(exercise))} is ${named(kind)}, and should be ${named(wanted)}.`;
   const held = kind === 'layout' ? [] : (right.picture?.grids.filter(({ holders }) => holders) ?? []);
   if (held.length > 0) {
     const faults = held.map((grid) =>
@@ -84,25 +98,44 @@ function bankFault({ report, values: [answer] }: Preview): Fault {
   if (collision) return `Two elements share one place: ${collision}.`;
   if (layout && leaves(plainPart(layout).stride).includes(0))
     return 'A stride of 0 puts several elements in one place.';
-  const warning = report.diagnostics.find(({ message }) => message.startsWith('bank conflict'));
-  if (warning) return `Line ${warning.line}: ${warning.message}.`;
   const shared = report.accesses.filter(({ space }) => space === 'shared');
   return shared.length === 0 ? 'Nothing touches shared memory.' : shared.find(({ unknown }) => unknown)?.unknown;
 }
 
-function isLiteral(text: string): boolean {
-  return unlessRefused(() => parse(text)) !== undefined;
+/** The findings themselves. The advice after each is about the code, and may lead away from what the exercise asks. */
+function findingsOf({ report }: Preview, severity: 'error' | 'warning'): string[] {
+  const found = report.diagnostics.filter((each) => each.severity === severity);
+  return found.map(({ message }) => bare(message).split(/\. (?=[A-Z])/)[0]);
 }
 
-/** What is wrong with a try, if anything. `own` is the run with the try, and `right` that with the solution. */
-export function faultOf(exercise: Exercise, text: string, own: Preview, right: Preview): Fault {
-  if (text.trim() === '') return 'Write your answer in the gap.';
-  const error = own.report.diagnostics.find(({ severity }) => severity === 'error');
-  if (error) return `${capitalised(own.report.dialect === 'dsl' ? bare(error.message) : error.message)}.`;
-  if (exercise.byHand && !isLiteral(text)) return 'Write the value itself, and not a way to work it out.';
+function faultOf(exercise: Exercise, filler: string, own: Preview, right: Preview): Fault {
   const [[answer], [solution]] = [own.values, right.values];
+  const [error] = findingsOf(own, 'error');
+  if (error) return `With ${bare(filler)} in the gap, it does not compile: ${error}.`;
   if (!solution) return 'The lesson\'s own solution gives no value named "answer".';
   if (!answer || answer.summary.kind === 'unknown')
     return `That cannot be worked out: ${answer?.summary.text ?? 'there is no "answer"'}.`;
-  return exercise.check === 'banks' ? bankFault(own) : valueFault(answer, solution, exercise);
+  const fault = exercise.check === 'banks' ? bankFault(own) : valueFault(answer, solution, exercise);
+  const expected = findingsOf(right, 'warning');
+  const warnings = findingsOf(own, 'warning').filter((warning) => !expected.includes(warning));
+  const warning = warnings.find((each) => !each.startsWith('bank conflict')) ?? warnings.at(0);
+  return fault ?? (warning && `${capitalised(warning)}.`);
+}
+
+export interface Judgement {
+  readonly text: string;
+  /** What is wrong with the try, if anything. */
+  readonly fault?: string;
+  readonly preview?: Preview;
+}
+
+export async function judge(exercise: Exercise, text: string, look: Look): Promise<Judgement> {
+  const reading = await readAnswer(exercise, text, look);
+  if ('fault' in reading) return { text, fault: `${capitalised(reading.fault)}.` };
+  if (exercise.byHand && !isLiteral(trimmed(text)))
+    return { text, fault: 'Write the value itself, and not a way to work it out.' };
+  const [preview, right] = await Promise.all(
+    [reading.filler, exercise.solution].map((each) => look(filledIn(exercise, each), wantedFor(exercise))),
+  );
+  return { text, preview, fault: faultOf(exercise, reading.filler, preview, right) };
 }

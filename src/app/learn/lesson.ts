@@ -2,8 +2,8 @@ import { type Token, lexer } from 'marked';
 
 // A lesson is Markdown with two more kinds of fenced block. docs/learn.md has the format.
 
-const VIEWS = ['picture', 'operation', 'steps', 'banks', 'compare'] as const;
-const CHECKS = ['same', 'fewest', 'banks'] as const;
+const VIEWS = ['picture', 'operation', 'steps', 'banks', 'compare', 'map'] as const;
+const CHECKS = ['same', 'function', 'fewest', 'banks'] as const;
 
 export const HOLE = '____';
 

@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useState } from 'react';
+import type { RunOptions } from '../../machine/report.ts';
 import { createClient } from '../../workers/client.ts';
 import { connectToWorker } from '../../workers/connection.ts';
 import { type Answer, useAnswer } from '../state/answer.ts';
@@ -23,8 +24,8 @@ function keptApart(preview: Preview): Preview {
   return { ...preview, values };
 }
 
-export function look(text: string, wanted: Wanted): Promise<Preview> {
-  const preview = turn.then(() => previewOf(client.start(text, {}), wanted)).then(keptApart);
+export function look(text: string, wanted: Wanted, options: RunOptions = {}): Promise<Preview> {
+  const preview = turn.then(() => previewOf(client.start(text, options), wanted)).then(keptApart);
   turn = preview.catch(() => undefined);
   return preview;
 }

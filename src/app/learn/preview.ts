@@ -3,7 +3,8 @@ import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Compared } from '../../analysis/explain/comparison/verdicts.ts';
 import type { Derivation } from '../../analysis/explain/derivation/derivation.ts';
-import type { Binding } from '../../machine/report.ts';
+import type { KernelMap } from '../../analysis/map/map.ts';
+import type { Binding, RunOptions } from '../../machine/report.ts';
 import type { Run } from '../../workers/client.ts';
 import { urgency } from '../state/accesses.ts';
 import type { Example } from './lesson.ts';
@@ -13,11 +14,14 @@ export interface Preview {
   readonly report: AnalysedReport;
   /** The values that were asked for, as far as the run has them. */
   readonly values: readonly Compared[];
+  readonly map?: KernelMap;
   readonly derivation?: Derivation;
   readonly banks?: { readonly access: AccessSummary; readonly picture: BankPicture };
 }
 
 export type Wanted = Pick<Example, 'view' | 'show' | 'tab'>;
+
+export type Look = (text: string, wanted: Wanted, options?: RunOptions) => Promise<Preview>;
 
 function chosen(bindings: readonly Binding[], names: readonly string[]): Binding[] {
   if (names.length === 0) return bindings.slice(-1);
@@ -25,7 +29,7 @@ function chosen(bindings: readonly Binding[], names: readonly string[]): Binding
 }
 
 export async function previewOf(
-  run: Pick<Run, 'report' | 'picture' | 'banks' | 'derive'>,
+  run: Pick<Run, 'report' | 'picture' | 'banks' | 'derive' | 'map'>,
   { view, show, tab }: Wanted,
 ): Promise<Preview> {
   const report = await run.report(0);
@@ -47,5 +51,12 @@ export async function previewOf(
         )
       : undefined;
   const picture = access && (await run.banks({ access: access.id }));
-  return { report, values, derivation: derivation ?? undefined, banks: picture ? { access, picture } : undefined };
+  const map = view === 'map' && report.launches.length > 0 ? await run.map(report.launches.length - 1) : null;
+  return {
+    report,
+    values,
+    map: map ?? undefined,
+    derivation: derivation ?? undefined,
+    banks: picture ? { access, picture } : undefined,
+  };
 }

@@ -1,0 +1,90 @@
+import { bare } from '../../algebra/plain-numbers.ts';
+import type { RunOptions, ValueSummary } from '../../machine/report.ts';
+import { type Exercise, HOLE } from './lesson.ts';
+import type { Look } from './preview.ts';
+
+// A try is read on its own, in plain notation, C++ or Python. Its value, and not its text, goes into the exercise, so
+// that no spelling changes how the code around it is read.
+
+export type Reading = { readonly filler: string } | { readonly fault: string };
+
+const PLAIN_KINDS = ['layout', 'tuple', 'integer', 'swizzle'];
+
+/** Takes off what a learner may put around a value: `answer =`, a semicolon, or the `T` of a thread. */
+export function trimmed(text: string): string {
+  return text
+    .trim()
+    .replace(/^((auto|using)\s+)?answer\s*=\s*|[;.]$/g, '')
+    .replace(/^(?:T|thread\s*)(\d+)$/i, '$1');
+}
+
+/** Whether it only spells a value, with no operation or arithmetic. */
+export function isLiteral(text: string): boolean {
+  const spelling = /\b(cute|cutlass|Layout|Shape|Stride|Int|C|make_(layout|shape|stride)|shape|stride|_?\d+)\b/g;
+  return /^[\s(){}<>,:=.]*$/.test(text.replace(spelling, ''));
+}
+
+/** The likeliest spelling comes first, and its error is the one that is told. */
+function programsFor(text: string): [code: string, options: RunOptions][] {
+  if (/\bcute\.|\w\s*=/.test(text))
+    return [[`import cutlass\nimport cutlass.cute as cute\nanswer = ${text}`, { language: 'python' }]];
+  const notation: [string, RunOptions] = [`answer = ${text}`, { language: 'notation' }];
+  const cpp: [string, RunOptions] = [`auto answer = ${text.replace(/>$/, '>{}')};`, { language: 'cpp' }];
+  return /[<{]/.test(text) && !/\)\s*:/.test(text) ? [cpp, notation] : [notation];
+}
+
+async function valueOf(text: string, look: Look): Promise<ValueSummary | string> {
+  let fault: string | undefined;
+  for (const [code, options] of programsFor(text)) {
+    const { report, values } = await look(code, { view: 'picture', show: ['answer'] }, options);
+    const summary = values.at(0)?.summary;
+    const error = report.diagnostics.find(({ severity }) => severity === 'error')?.message;
+    // An undeclared name would be given an assumed value.
+    const missing = report.inputs.at(0)?.name;
+    if (error === undefined && missing === undefined && summary && summary.kind !== 'unknown') return summary;
+    fault ??= missing === undefined ? (error ?? summary?.text) : `"${missing}" is not known`;
+  }
+  return fault ?? 'it is no value';
+}
+
+function inCpp(value: string): string {
+  const types = (text: string, name: string): string =>
+    text.replace(/-?\d+/g, 'Int<$&>').replaceAll('(', `${name}<`).replaceAll(')', '>');
+  const [shape, stride] = value.split(':');
+  if (/^\d+$/.test(value)) return value;
+  return stride === undefined
+    ? `${types(shape, 'Shape')}{}`
+    : `Layout<${types(shape, 'Shape')}, ${types(stride, 'Stride')}>{}`;
+}
+
+/** What goes into the gap. The gap takes a name, the numbers of a template, or a whole value, as its solution does. */
+export async function readAnswer({ code, solution }: Exercise, given: string, look: Look): Promise<Reading> {
+  const text = trimmed(given);
+  if (text === '') return { fault: 'write your answer in the gap' };
+  if (/^[A-Za-z]\w*$/.test(solution)) {
+    const name = /^(?:(?:\w+::)*\w+_Atom<(?=[^<>]*,))?(?:\w+::)*([A-Za-z]\w*)\s*(?:<[^<>]*>|,[^<>]*>)?(?:\{\})?$/.exec(
+      text,
+    )?.[1];
+    const value = name ?? (await valueOf(text, look));
+    const spelled = typeof value === 'string' ? name : /^[A-Za-z]\w+/.exec(value.text)?.[0];
+    return spelled === undefined ? { fault: 'the gap takes a name' } : { filler: spelled };
+  }
+  const [before] = code.split(HOLE);
+  const template = /(\w+)<$/.exec(before)?.[1];
+  const isList = template !== undefined && /^[^(<]*,|^Int<\d+>\s*,/.test(text);
+  const value = await valueOf(isList ? `(${text.replace(/Int<(\d+)>(\{\})?/g, '$1')})` : text, look);
+  if (typeof value === 'string') {
+    // It may use the exercise's own names.
+    const usesNames = text.match(/\b[A-Za-z]\w*/g)?.some((name) => new RegExp(`\\b${name}\\s*=`).test(before));
+    return usesNames ? { filler: text } : { fault: `that cannot be read: ${value}` };
+  }
+  if (!PLAIN_KINDS.includes(value.kind)) return { filler: text };
+  const plain = bare(value.text);
+  if (template === undefined) return { filler: code.includes(';') && !plain.startsWith('Sw') ? inCpp(plain) : plain };
+  const [numbers, wanted] = [plain, solution].map((each) => each.match(/-?\d+/g) ?? []);
+  if (numbers.length !== wanted.length)
+    return {
+      fault: `the gap takes ${wanted.length === 1 ? 'one number' : `${wanted.length} numbers`}, and yours has ${numbers.length}`,
+    };
+  return { filler: numbers.map((number) => (solution.includes('_') ? `Int<${number}>` : number)).join() };
+}

@@ -4,6 +4,7 @@ import { compiler } from './baseline.ts';
 import { benchBrowser } from './browser.ts';
 import { benchExecution } from './execution.ts';
 import { benchInspection } from './inspection.ts';
+import { benchKernels } from './kernels.ts';
 import { benchPlainCode } from './plain-code.ts';
 import { benchPython } from './python.ts';
 import { benchScaling } from './scaling.ts';
@@ -14,6 +15,7 @@ const PARTS: Readonly<Record<string, () => unknown>> = {
   execution: benchExecution,
   'plain-code': benchPlainCode,
   scaling: benchScaling,
+  kernels: benchKernels,
   browser: benchBrowser,
 };
 

@@ -1,0 +1,174 @@
+import { describe, expect, test } from 'vitest';
+import { inspectNow } from '../../src/service/inspection.ts';
+import { messages } from '../support/program.ts';
+
+const report = (text, options = {}) => inspectNow(text, options).report();
+const launched = (text, options = {}) =>
+  inspectNow(text, options).outcome.trace.launches.map(
+    ({ instance, kernel, blockDim }) => `${instance ?? kernel} ${blockDim.slice(0, 2).join('x')}`,
+  );
+const costs = ({ accesses }) => accesses.filter(({ space }) => space === 'shared').map(({ wavefronts }) => wavefronts);
+const inputs = (result) => Object.fromEntries(result.inputs.map(({ name, value }) => [name, value]));
+
+const STRIDED = 'template <int S> __global__ void k() { __shared__ float s[8192]; s[threadIdx.x * S] = 1; }\n';
+const PLAIN = '__global__ void a() {}\n__global__ void b() { __shared__ float s[1024]; s[threadIdx.x * 32] = 1; }\n';
+
+describe('every kernel runs', () => {
+  test.each([
+    ['a launcher each', 'void f() { a<<<1, 64>>>(); }\nvoid g() { b<<<1, 32>>>(); }'],
+    [
+      'a number in argv',
+      'int main(int argc, char** argv) { if ((argc > 1 ? atoi(argv[1]) : 1) != 7) a<<<1, 64>>>(); else b<<<1, 32>>>(); }',
+    ],
+    [
+      'a word in argv',
+      `int main(int argc, char** argv) { if (argc < 2) return 1;
+         if (strcmp(argv[1], "tiled")) a<<<1, 64>>>(); else b<<<1, 32>>>(); }`,
+    ],
+    ['a switch', 'void f(int which) { switch (which) { case 0: a<<<1, 64>>>(); break; case 5: b<<<1, 32>>>(); } }'],
+    ['an enum', 'enum class E { A, B };\nvoid f(E e) { if (e == E::A) a<<<1, 64>>>(); else b<<<1, 32>>>(); }'],
+    [
+      'a generic helper',
+      'template <class K> void go(K kernel, int n) { kernel<<<1, n>>>(); }\nvoid f() { go(a, 64); go(b, 32); }',
+    ],
+    [
+      'a loop over kernels, each timed in a loop',
+      `void f() { for (int i = 0; i < 2; i++) { auto kernel = i < 1 ? a : b;
+         for (int r = 0; r < 9; r++) kernel<<<1, kernel == &b ? 32 : 64>>>(); } }`,
+    ],
+  ])('behind %s', (_what, host) => {
+    expect(launched(PLAIN + host)).toEqual(['a 64x1', 'b 32x1']);
+  });
+
+  test('one that nothing launches runs alone, and the output stays that of main', () => {
+    const result = report(`${PLAIN}void f() { printf("f"); a<<<1, 1>>>(); }\nint main() { printf("main"); }`);
+    expect(result.kernels.map(({ name, launches }) => [name, launches.length])).toEqual([
+      ['a', 1],
+      ['b', 1],
+    ]);
+    expect(result.output).toBe('main');
+  });
+
+  test('nested switches give each instance once, with the block that goes with it', () => {
+    const text = `${STRIDED}
+      #define BOOL_SWITCH(c, NAME, ...) [&] { if (c) { constexpr bool NAME = true; __VA_ARGS__(); } \\
+        else { constexpr bool NAME = false; __VA_ARGS__(); } }()
+      template <int D> void go(bool x, int threads) { BOOL_SWITCH(x, X, [&] { k<D + X><<<1, threads>>>(); }); }
+      void f(int width, bool x) {
+        switch (width / 32) { case 1: go<2>(x, width); break; case 3: go<4>(x, width); break; default: throw 1; }
+      }`;
+    expect(launched(text).sort()).toEqual(['k<2> 32x1', 'k<3> 32x1', 'k<4> 96x1', 'k<5> 96x1']);
+    expect(messages(report(text).diagnostics, 'error')).toEqual([]);
+  });
+
+  test('instances past the limit are said to be left out', () => {
+    const cases = Array.from({ length: 40 }, (_, i) => `case ${i}: k<${2 * i + 1}><<<1, 32>>>(); break;`).join('\n');
+    const result = report(`${STRIDED}void f(int n) { switch (n) { ${cases} } }`);
+    expect([result.launches.length, result.verdict]).toEqual([32, 'incomplete']);
+    expect(result.gaps.map(({ reason }) => reason).join()).toMatch(/limit of 32 instances/);
+  });
+
+  test('a launch is no repeat once a constant has changed', () => {
+    const text = `__constant__ int pitch;
+      __global__ void k() { __shared__ float s[1024]; s[threadIdx.x * pitch] = 1; }
+      int main() { for (int p : {1, 32}) { cudaMemcpyToSymbol(pitch, &p, 4); k<<<1, 32>>>(); } }`;
+    expect(costs(report(text))).toEqual([1, 32]);
+  });
+
+  test('a kernel with no body here is listed as not run', () => {
+    expect(report('__global__ void other();\nint main() { other<<<1, 32>>>(); }').verdict).toBe('incomplete');
+  });
+
+  test('one kernel can be asked for first', () => {
+    const result = report(`${PLAIN}int main() { a<<<1, 64>>>(); b<<<1, 32>>>(); }`, { kernel: 'b' });
+    expect(result.kernels.map(({ launches }) => launches)).toEqual([[], [0]]);
+  });
+
+  test('HIP is declined, unless it is only one way to build the file', () => {
+    const include = '#include <hip/hip_runtime.h>\n';
+    expect(inspectNow(include + PLAIN).outcome.declined).toMatchObject({ line: 1 });
+    expect(launched(`#ifdef USE_ROCM\n${include}#endif\n${PLAIN}`)).toHaveLength(2);
+  });
+});
+
+describe('real inputs', () => {
+  const RUN = `${STRIDED}template <int S> void run() { k<S><<<1, 32>>>(); }\n`;
+
+  test.each([
+    ['a call', 'void api() { run<3>(); }'],
+    ['an explicit instantiation', 'template void run<3>();'],
+    ['a specialisation', 'template <int> void api();\ntemplate <> void api<0>() { run<3>(); }'],
+  ])('come from %s', (_what, rest) => {
+    expect([launched(RUN + rest), report(RUN + rest).verdict]).toEqual([['k<3> 32x1'], 'clean']);
+  });
+
+  test('come from the file that launches a header', () => {
+    const files = {
+      'src/other.cuh': '__global__ void other() {}',
+      'src/runner.cu': '#include "other.cuh"\n#include "k.cuh"\nvoid run() { other<<<1, 1>>>(); k<16><<<1, 96>>>(); }',
+    };
+    expect(launched(STRIDED, { file: 'src/k.cuh', files })).toEqual(['k<16> 96x1']);
+  });
+
+  test('a default is no guess', () => {
+    const { inputs: all } = report(STRIDED.replace('int S', 'int S = 2'));
+    expect(all.find(({ name }) => name === 'S')).toMatchObject({ value: '2', assumed: false });
+  });
+
+  test('a constant that the host would set is not taken for zero', () => {
+    const text = '__constant__ int p;\n__global__ void k() { __shared__ float s[1024]; s[threadIdx.x * p] = 1; }';
+    expect(report(text).gaps.map(({ kind }) => kind)).toContain('data');
+  });
+
+  test('a tensor gives its element type, and a small buffer its contents', () => {
+    const text = 'template <class T> __global__ void k(T* a, int* at) { __shared__ T s[2048]; s[threadIdx.x * at[1]] = *a; }';
+    const lets = { a: 'f16[64,64]', at: '[1, 64]', blockDim: '32' };
+    expect([launched(text, { lets }), costs(report(text, { lets }))]).toEqual([['k<__half> 32x1'], [32]]);
+  });
+
+  test('a torch tensor has the sizes that it is given', () => {
+    const text = `#include <torch/extension.h>\n${PLAIN}void f(torch::Tensor x) { b<<<1, dim3(x.size(1), x.stride(1))>>>(); }`;
+    expect(launched(text, { lets: { x: 'f16[4096,24]' }, entry: 'f' })).toEqual(['b 24x1']);
+  });
+
+  test.each(['f16[0]', 'f16[4,4]:[1]', 'i32[3]{1,2}', 'f32[x]'])('%s is refused', (a) => {
+    const { diagnostics } = report('__global__ void k(float* a) {}', { lets: { a } });
+    expect(messages(diagnostics, 'error')[0]).toMatch(/^the input `a`/);
+  });
+});
+
+describe('guesses', () => {
+  test('are solved for what the kernel asserts', () => {
+    const result = report(`enum class Mode { Plain, Grouped };
+      template <int BK, int W, Mode M, class T> __global__ void k(int n) {
+        static_assert(BK == 128 && W * 4 == BK / 2);
+        static_assert(M == Mode::Grouped);
+        static_assert(sizeof(T) == 8);
+        assert(n % 768 == 0);
+      }`);
+    expect(inputs(result)).toMatchObject({ BK: '128', W: '16', M: 'Mode::Grouped', T: 'double', n: '768' });
+    expect(result.diagnostics).toEqual([]);
+  });
+
+  test('that cannot be solved for are no error, and an error of the program stays one', () => {
+    const unsolved = report('template <int N> __global__ void k() { static_assert((N ^ 77) == 1000003); }');
+    expect(messages(unsolved.diagnostics, 'error')).toEqual([]);
+    expect(messages(unsolved.diagnostics, 'warning')[0]).toMatch(/^with the assumed inputs/);
+    const wrong = report('template <int N> __global__ void k() { static_assert(sizeof(int) == 3); }');
+    expect(messages(wrong.diagnostics, 'error')).toHaveLength(1);
+  });
+
+  test.each([
+    ['__shared__ float t[16][17]; int x = threadIdx.x; t[threadIdx.y][x] = 1;', '16x16'],
+    ['__shared__ float t[32][32]; for (int j = 0; j < 32; j += 8) t[threadIdx.y + j][threadIdx.x] = 1;', '32x8'],
+    ['constexpr int n = 2 * 32; __shared__ float t[n]; t[threadIdx.x] = 1;', '64x1'],
+    ['__shared__ float t[128]; t[2 * threadIdx.x] = 1;', '64x1'],
+  ])('give a block that fits %s', (body, block) => {
+    expect(launched(`__global__ void k() { ${body} }`)).toEqual([`k ${block}`]);
+  });
+
+  test('that leave the grid empty are replaced', () => {
+    const result = report(`${PLAIN}void f(int n) { b<<<n / 2048, 32>>>(); }`, { entry: 'f' });
+    expect([costs(result), messages(result.diagnostics, 'error')]).toEqual([[32], []]);
+  });
+});

@@ -4,6 +4,8 @@ export interface Guess {
   readonly text: string;
   /** Whether the compiler knows it, as it does a template argument. */
   readonly isConstant: boolean;
+  /** The `origin` of its value, by which a copy of it is known. Absent if the program reads it from a text. */
+  readonly origin?: string;
   /** Its other values, where it has only a few: those of a flag, an enum or an element type. */
   readonly others: readonly string[];
 }

@@ -48,7 +48,7 @@ export function* settle(first: Attempt, tryPlan: TryPlan): Run<Settled> {
     const other = matters && best.errors.length > 0 ? yield* again({ ...first.plan, variant }) : best;
     if (other.errors.length < best.errors.length) best = other;
   }
-  if (best.cx.m.mode === 'execute') return { best, lasting: new Set(lasting) };
+  if (best.cx.m.mode === 'execute' || best.plan.forced) return { best, lasting: new Set(lasting) };
   const { plan } = best;
   const start = { ...best, guesses: first.plan.guesses };
   const patience = best.guessed.some(({ isConstant }) => isConstant) ? PATIENCE.constants : PATIENCE.sizes;

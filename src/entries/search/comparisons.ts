@@ -12,7 +12,8 @@ export type Guesses = Readonly<Record<string, string>>;
 /** Another value for one input, and the outcome that it is meant to bring about. */
 export interface Proposal {
   readonly name: string;
-  readonly text: string;
+  /** Its new text, and that of the inputs which must equal it. */
+  readonly guesses: Guesses;
   readonly goal: string;
 }
 
@@ -25,13 +26,16 @@ interface Source {
 interface Comparison {
   /** Tells it from every other comparison of the program. */
   readonly key: string;
+  readonly place: Span;
   readonly holds: boolean;
+  readonly isTie: boolean;
   /** For each side, what it may come from and what it would have to be for the other outcome. */
   readonly sides: readonly { readonly sources: readonly Source[]; readonly wanted: number }[];
 }
 
 const MOST_SOURCES = 12;
 const MOST_AT_ONE_PLACE = 64;
+const SMALL = 8;
 const LARGEST = 2 ** 26;
 
 // Sizes are powers of two, so that is where a bound is passed. Small numbers are counts and choices.
@@ -88,10 +92,18 @@ export class Comparisons {
   operations = 0;
   private readonly made: Comparison[] = [];
   private readonly sources = new Map<number, Source[]>();
+  private readonly byOrigin = new Map<string | undefined, Source>();
+  /** For a guess, all that the program has found equal to it. They are changed together. */
+  private readonly ties = new Map<Guess, readonly Guess[]>();
   private readonly visits = new Map<Span, number>();
 
   addGuess(guess: Guess): void {
-    for (const { value, textFor } of numbersIn(guess)) this.add(value, { guess, textFor });
+    for (const { value, textFor } of numbersIn(guess)) {
+      const source = { guess, textFor };
+      if (guess.origin !== undefined && String(value) === guess.text) this.byOrigin.set(guess.origin, source);
+      // A copy that has been through memory has lost its origin. A small number is more likely a loop's counter.
+      if (!this.byOrigin.has(guess.origin) || Math.abs(value) >= SMALL || guess.isConstant) this.add(value, source);
+    }
   }
 
   private add(value: number, source: Source): void {
@@ -102,25 +114,28 @@ export class Comparisons {
     if (first || kept.length < MOST_SOURCES) this.sources.set(value, [source, ...kept]);
   }
 
-  private sourcesOf({ data, constant }: Scalar): readonly Source[] {
+  private sourcesOf({ data, constant, origin }: Scalar): readonly Source[] {
+    const exact = this.byOrigin.get(origin);
+    if (exact && Number(exact.guess.text) === data) return [exact];
     const all = (typeof data === 'number' && this.sources.get(data)) || [];
     return constant ? all.filter(({ guess }) => guess.isConstant) : all;
   }
 
   /** The guesses that a number may come from. */
   guessesBehind(value: number): Guess[] {
-    return (this.sources.get(value) ?? []).map(({ guess }) => guess);
+    const own = [...this.byOrigin.values()].filter(({ guess }) => Number(guess.text) === value);
+    return [...own, ...(this.sources.get(value) ?? [])].map(({ guess }) => guess);
   }
 
   observe(place: Span, op: Operator, left: Scalar, right: Scalar): void {
     this.operations++;
     const [a, b] = [left.data, right.data];
-    if (typeof a !== 'number' || typeof b !== 'number' || !(this.sources.has(a) || this.sources.has(b))) return;
+    if (typeof a !== 'number' || typeof b !== 'number') return;
+    const [ofLeft, ofRight] = [this.sourcesOf(left), this.sourcesOf(right)];
+    if (ofLeft.length + ofRight.length === 0) return;
     const visits = this.visits.get(place) ?? 0;
     if (visits >= MOST_AT_ONE_PLACE) return;
     this.visits.set(place, visits + 1);
-    const [ofLeft, ofRight] = [this.sourcesOf(left), this.sourcesOf(right)];
-    if (ofLeft.length + ofRight.length === 0) return;
     if (isComparison(op)) {
       const holds = COMPARE[op](a, b) === 1;
       const sides = [
@@ -128,7 +143,11 @@ export class Comparisons {
         { sources: ofRight, wanted: flipping(MIRRORED[op] ?? op, a, holds) },
       ];
       const fixed = ofRight.length === 0 || right.constant ? b : ofLeft.length === 0 ? a : '';
-      this.made.push({ key: `${placeId(place)} ${op} ${fixed}`, holds, sides });
+      const pair = [left, right].flatMap(({ origin }) => this.byOrigin.get(origin)?.guess ?? []);
+      const isTie = pair.length === 2 && a === b && (op === '==' || op === '!=');
+      const tied = isTie ? [...new Set(pair.flatMap((guess) => this.ties.get(guess) ?? guess))] : [];
+      for (const guess of tied) this.ties.set(guess, tied);
+      this.made.push({ key: `${placeId(place)} ${op} ${fixed}`, place, holds, sides, isTie });
       return;
     }
     const was = onIntegers(op, a, b);
@@ -149,15 +168,22 @@ export class Comparisons {
     return this.made.map(({ key, holds }) => `${key} ${holds}`);
   }
 
-  /** For each comparison in turn, the changes that may reverse it. */
-  proposals(): Proposal[][] {
-    return this.made.map(({ key, holds, sides }) =>
+  /** The changes that may reverse the comparisons of the last few places, the last place first. */
+  lastProposals(count: number): Proposal[] {
+    const places = [...new Set(this.made.map(({ place }) => place).reverse())].slice(0, count);
+    return places.flatMap((place) => this.proposals(this.made.filter((each) => each.place === place)));
+  }
+
+  /** The changes that may reverse each comparison. */
+  proposals(made = this.made): Proposal[] {
+    return made.flatMap(({ key, holds, sides, isTie }) =>
       sides.flatMap(({ sources, wanted }) =>
         sources.flatMap(({ guess, textFor }) => {
           const text = textFor(wanted);
-          return text === undefined || text === guess.text
-            ? []
-            : [{ name: guess.name, text, goal: `${key} ${!holds}` }];
+          if (text === undefined || text === guess.text) return [];
+          const together = (isTie ? undefined : this.ties.get(guess)) ?? [guess];
+          const guesses = Object.fromEntries(together.map(({ name }) => [name, text]));
+          return [{ name: guess.name, guesses, goal: `${key} ${!holds}` }];
         }),
       ),
     );

@@ -39,10 +39,10 @@ export function* explore<T extends Trial>(first: T, { attempt, note, isSpent }: 
     for (const outcome of outcomes) met.add(outcome);
     if (!isNew && !isFruitful) return;
     const choices = from.guessed.flatMap(({ name, others, isConstant }) =>
-      isConstant ? [] : others.map((text) => ({ name, text, goal: `${name} = ${text}` })),
+      isConstant ? [] : others.map((text) => ({ name, guesses: { [name]: text }, goal: `${name} = ${text}` })),
     );
     const isConstant = new Set(from.guessed.filter((guess) => guess.isConstant).map(({ name }) => name));
-    for (const proposal of [...choices, ...from.comparisons.proposals().flat()])
+    for (const proposal of [...choices, ...from.comparisons.proposals()])
       if (!isConstant.has(proposal.name)) unmet.push({ ...proposal, from, isFruitful });
   }
 
@@ -58,18 +58,18 @@ export function* explore<T extends Trial>(first: T, { attempt, note, isSpent }: 
 
   expand(first, true);
   for (let barren = 0, each = next(); each && barren < MOST_BARREN; each = next()) {
-    const { name, text, goal, from } = each;
-    const guesses = { ...from.guesses, [name]: text };
+    const { name, goal, from } = each;
+    const guesses = { ...from.guesses, ...each.guesses };
     if (tried.has(keyOf(guesses))) continue;
     if (isSpent()) return false;
     tried.add(keyOf(guesses));
     tries.set(goal, (tries.get(goal) ?? 0) + 1);
     let trial = yield* attempt(guesses);
     const outcomes = trial.comparisons.outcomes();
-    if (goal === `${name} = ${text}`) met.add(goal);
+    if (goal === `${name} = ${guesses[name]}`) met.add(goal);
     if (outcomes.includes(goal)) reversed.set(from, (reversed.get(from) ?? new Set<string>()).add(goal));
     // Other inputs may have to follow this one, unless what was reversed is itself the check that fails.
-    if (trial.rejection && outcomes.at(-1) !== goal) trial = yield* solve(trial, attempt, PATIENCE, new Set([name]));
+    if (trial.rejection && outcomes.at(-1) !== goal) trial = yield* solve(trial, attempt, PATIENCE, new Set(Object.keys(each.guesses)));
     const isFruitful = note(trial);
     barren = isFruitful ? 0 : barren + 1;
     vain.set(goal, isFruitful ? 0 : (vain.get(goal) ?? 0) + 1);

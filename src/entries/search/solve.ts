@@ -43,14 +43,7 @@ function changesFor({ guessed, comparisons, rejection }: Trial, keeps: ReadonlyS
   const free = guessed.filter(({ name }) => !keeps.has(name));
   const words = new Set(rejection?.text.match(/\w+/g));
   const isNamed = ({ name }: { name: string }): boolean => words.has(/\w+$/.exec(name)?.[0] ?? '');
-  const proposed = comparisons
-    .proposals()
-    .slice(-LAST_COMPARISONS)
-    .reverse()
-    .flat()
-    .filter(({ name }) => !keeps.has(name));
-  const aimed = (list: typeof proposed): Change[] =>
-    list.map(({ name, text, goal }) => ({ guesses: { [name]: text }, goal }));
+  const proposed = comparisons.lastProposals(LAST_COMPARISONS).filter(({ name }) => !keeps.has(name));
   const varied = (list: readonly Guess[]): Change[] =>
     [(guess: Guess) => guess.others, ...FACTORS.map((factor) => (guess: Guess) => scaled(guess, factor))].flatMap(
       (textsOf) => list.flatMap((guess) => textsOf(guess).map((text) => ({ guesses: { [guess.name]: text } }))),
@@ -59,9 +52,9 @@ function changesFor({ guessed, comparisons, rejection }: Trial, keeps: ReadonlyS
   const sizes = free.filter(({ isConstant, text }) => !isConstant && Number(text) >= 32);
   const larger = { guesses: Object.fromEntries(sizes.map(({ name, text }) => [name, String(8 * Number(text))])) };
   const rest = free.filter((guess) => !isNamed(guess));
-  const unnamed = aimed(proposed.filter((each) => !isNamed(each)));
+  const unnamed = proposed.filter((each) => !isNamed(each));
   return [
-    ...aimed(proposed.filter(isNamed)),
+    ...proposed.filter(isNamed),
     ...unnamed.slice(0, 4),
     ...(sizes.length > 0 ? [larger] : []),
     ...varied(free.filter(isNamed)),

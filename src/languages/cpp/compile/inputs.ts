@@ -218,7 +218,8 @@ export class Inputs {
     records.set(name, { name, role, value: text, assumed, file, line });
     if (assumed && text !== '') {
       const choices = (others ?? othersLike(text)).filter((other) => other !== text);
-      guessed.push({ name, text, isConstant: !RUN_TIME_ROLES.has(role), others: choices });
+      const origin = role === 'argument of main' ? undefined : `\`${name}\`, line ${line}`;
+      guessed.push({ name, text, isConstant: !RUN_TIME_ROLES.has(role), others: choices, origin });
       watcher?.guessed(guessed[guessed.length - 1]);
     }
     return text;
@@ -236,7 +237,10 @@ export class Inputs {
     );
     values.set(name, missing);
     const text = this.textOf(name, role, guess, hints);
-    const value = text === '' ? missing : this.evaluate(name, text, scope, hints?.type);
+    const guessed = this.start.guessed.at(-1);
+    let value = text === '' ? missing : this.evaluate(name, text, scope, hints?.type);
+    if (value instanceof Scalar && guessed?.name === name && /^-?\d+$/.test(text))
+      value = new Scalar(value.type, value.data, value.constant, value.wide, guessed.origin);
     nameBuffers(value, name);
     values.set(name, value);
     return value;

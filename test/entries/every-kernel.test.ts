@@ -121,7 +121,8 @@ describe('real inputs', () => {
   });
 
   test('a tensor gives its element type, and a small buffer its contents', () => {
-    const text = 'template <class T> __global__ void k(T* a, int* at) { __shared__ T s[2048]; s[threadIdx.x * at[1]] = *a; }';
+    const text =
+      'template <class T> __global__ void k(T* a, int* at) { __shared__ T s[2048]; s[threadIdx.x * at[1]] = *a; }';
     const lets = { a: 'f16[64,64]', at: '[1, 64]', blockDim: '32' };
     expect([launched(text, { lets }), costs(report(text, { lets }))]).toEqual([['k<__half> 32x1'], [32]]);
   });

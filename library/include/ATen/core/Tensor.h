@@ -225,6 +225,11 @@ struct Tensor {
 Tensor from_blob(void* data, IntArrayRef sizes, TensorOptions options = kFloat) {
   return Tensor(new __storage{"", options.type.toScalarType(), __isGlobal(data) ? kCUDA : kCPU, data}, sizes);
 }
+Tensor from_blob(void* data, IntArrayRef sizes, IntArrayRef strides, TensorOptions options) {
+  Tensor tensor = from_blob(data, sizes, options);
+  tensor.steps = strides;
+  return tensor;
+}
 Tensor empty(IntArrayRef sizes, TensorOptions options = kFloat, auto...) {
   Tensor tensor(new __storage{"", options.type.toScalarType(), options.place}, sizes);
   if (tensor.is_cuda())

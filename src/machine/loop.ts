@@ -164,7 +164,15 @@ export class LoopRun {
     const data = counter && asScalar(counter.value)?.data;
     const value = data === undefined ? undefined : m.mask.uniform(data);
     const name = counter && value !== undefined ? counter.name : 'round';
-    m.round = { outer: this.before.round, name, value: value ?? this.rounds, afterSkip };
+    m.round = {
+      outer: this.before.round,
+      loop: this.loop.span,
+      index: this.rounds,
+      start: m.steps,
+      name,
+      value: value ?? this.rounds,
+      afterSkip,
+    };
   }
 
   private endRoundLater(step: Paused<boolean>, entered: Mask): Step<boolean> {

@@ -116,6 +116,10 @@ export class CallPath {
 /** One round of a loop, inside those of the loops around it. */
 export interface Round {
   readonly outer: Round | undefined;
+  readonly loop: Span;
+  /** How many rounds ran before it, and the run's steps when it began. */
+  readonly index: number;
+  readonly start: number;
   /** The counter's name and value, or `round` and its number. */
   readonly name: string;
   readonly value: number;

@@ -66,7 +66,7 @@ export function* startInspection(
     outcome,
     *survey() {
       if (surveys) return;
-      surveys = yield* ticking(surveyLaunches(outcome, (access) => unknowns.causeFor(access)));
+      surveys = yield* ticking(surveyLaunches(outcome, unknowns));
       analysis = once(() => analyseAccesses(outcome, unknowns, excerpts));
     },
     report(thread = 0) {

@@ -1,16 +1,18 @@
 import { addLanes } from '../../algebra/lanes.ts';
 import { type Access, type Instruction, isAfterSkip } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
+import type { Excerpts } from './excerpts.ts';
 import type { Pattern } from './pattern.ts';
+import { areUnrolled } from './unrolling.ts';
 import type { Judge, Verdict } from './verdict.ts';
 
 // When a thread's neighbouring loads, or stores, become one vector. The rule was read off the SASS of nvcc 13.0, and
-// test/kernels/merging.cu has its cases. Two passes merge:
+// test/analysis/access/merging.cu has its cases. Two passes merge:
 // - ptxas, where it can prove the alignment. It takes up to four elements of two bytes or more, and also three loads of
 //   four. It moves no load past a shared store, and no store past any other shared access.
 // - NVVM, only for an array that is declared with the vector's alignment. It takes any elements, and sees that
 //   different arrays do not overlap.
-// Neither merges across a barrier or a branch.
+// Neither merges across a barrier, a branch, or the rounds of a loop that is not unrolled.
 
 const VECTOR_BYTES = [16, 8, 4, 2];
 
@@ -71,7 +73,7 @@ function neighboursOf(judge: Judge, issued: readonly Issued[]): Map<Instruction,
   return found;
 }
 
-function mergedIn(judge: Judge, accesses: readonly Access[]): [Access, Merged][] {
+function mergedIn(judge: Judge, accesses: readonly Access[], excerpts?: Excerpts): [Access, Merged][] {
   if (!accesses.some(isNarrow)) return [];
   const issued = accesses
     .flatMap((access) => access.instructions.map((instruction) => ({ access, instruction })))
@@ -102,6 +104,7 @@ function mergedIn(judge: Judge, accesses: readonly Access[]): [Access, Merged][]
       if (members.length < needed) return undefined;
       const [first] = members;
       if (vectors.has(first)) continue;
+      if (excerpts && !members.every(({ round }) => areUnrolled(excerpts, first.round, round))) return undefined;
       const offset = judge.patterns.of(first).base - start;
       vectors.set(first, offset === 0 ? first : { ...first, at: addLanes(first.at, -offset) });
       parts += members.length;
@@ -120,8 +123,8 @@ function mergedIn(judge: Judge, accesses: readonly Access[]): [Access, Merged][]
   });
 }
 
-/** The cost of the widest vector, for each access of one launch whose instructions all become part of one. */
-export function mergedCosts(judge: Judge, accesses: readonly Access[]): Map<Access, Merged> {
+/** The cost of the widest vector, for each access of one launch whose instructions all become part of one. Without the text, every loop is taken to be unrolled. */
+export function mergedCosts(judge: Judge, accesses: readonly Access[], excerpts?: Excerpts): Map<Access, Merged> {
   const inSpace = (space: string): Access[] => accesses.filter(({ pointer }) => pointer.buffer.space === space);
-  return new Map([...mergedIn(judge, inSpace('shared')), ...mergedIn(judge, inSpace('global'))]);
+  return new Map([...mergedIn(judge, inSpace('shared'), excerpts), ...mergedIn(judge, inSpace('global'))]);
 }

@@ -36,7 +36,7 @@ export class Unknowns {
 
   constructor(
     private readonly trace: Trace,
-    private readonly excerpts: Excerpts,
+    readonly excerpts: Excerpts,
   ) {}
 
   causeFor(access: Access): Cause {

@@ -1,9 +1,9 @@
 import type { Outcome } from '../../machine/outcome.ts';
 import type { Coverage, Kernel } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
-import type { Access, Launch } from '../../machine/trace.ts';
-import type { Cause } from '../../tensor/cause.ts';
+import type { Launch } from '../../machine/trace.ts';
 import type { AccessSummary } from '../access/summary.ts';
+import type { Unknowns } from '../access/unknowns.ts';
 import { gapsOf } from './gaps.ts';
 import { SharedWork, type Survey, surveyLaunch } from './survey.ts';
 import { verdictOf } from './verdict.ts';
@@ -11,11 +11,11 @@ import { verdictOf } from './verdict.ts';
 export type Surveys = ReadonlyMap<Launch, Survey>;
 
 /** Extends the trace to every block and round, as far as that changes a count. */
-export function* surveyLaunches({ trace }: Outcome, causeFor: (access: Access) => Cause): Run<Surveys> {
+export function* surveyLaunches({ trace }: Outcome, unknowns: Unknowns): Run<Surveys> {
   const surveys = new Map<Launch, Survey>();
   const shared = new SharedWork();
   for (const launch of trace.launches) {
-    const survey = yield* surveyLaunch(trace, launch, causeFor, shared);
+    const survey = yield* surveyLaunch(trace, launch, unknowns, shared);
     if (survey) surveys.set(launch, survey);
   }
   return surveys;

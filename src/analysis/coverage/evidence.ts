@@ -12,6 +12,7 @@ import {
 } from '../../machine/trace.ts';
 import type { Cause, CauseKind } from '../../tensor/cause.ts';
 import { mergedCosts } from '../access/merging.ts';
+import type { Unknowns } from '../access/unknowns.ts';
 import { Judge, type Verdict, isWorse } from '../access/verdict.ts';
 import { Sites, isShared } from './sites.ts';
 
@@ -48,7 +49,7 @@ export class Evidence {
   constructor(
     private readonly trace: Trace,
     private readonly kernel: CallPath,
-    private readonly causeFor: (access: Access) => Cause,
+    private readonly unknowns: Unknowns,
   ) {
     this.sites = new Sites(trace, kernel);
     for (const access of this.sites.accesses) {
@@ -80,7 +81,7 @@ export class Evidence {
 
   /** Whether an access's addresses are lost for a reason that no rerun can end. */
   private isLost(access: Access | undefined): boolean {
-    return !!access?.unknown && !MAY_BE_SKIPPED.has(this.causeFor(access).kind);
+    return !!access?.unknown && !MAY_BE_SKIPPED.has(this.unknowns.causeFor(access).kind);
   }
 
   private isKnownGap({ span }: Pick<Gap, 'span'>): boolean {
@@ -171,7 +172,11 @@ export class Evidence {
       if (own && (access.unknown ?? access.unknownLater)) own.restsOnArguments = true;
     }
     for (const access of this.sites.accesses) access.widestVector = access.bytes;
-    for (const [access, { bytes }] of mergedCosts(this.judge, trace.accesses.filter(isShared))) {
+    for (const [access, { bytes }] of mergedCosts(
+      this.judge,
+      trace.accesses.filter(isShared),
+      this.unknowns.excerpts,
+    )) {
       const own = this.sites.find(access);
       if (own) own.widestVector = bytes;
     }

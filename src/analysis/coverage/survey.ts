@@ -4,10 +4,10 @@ import { LIMITS } from '../../machine/limits.ts';
 import type { Dim3 } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Span, encloses } from '../../machine/span.ts';
-import type { Access, Launch, Rerun, RerunRequest, Trace } from '../../machine/trace.ts';
-import type { Cause } from '../../tensor/cause.ts';
+import type { Launch, Rerun, RerunRequest, Trace } from '../../machine/trace.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
+import type { Unknowns } from '../access/unknowns.ts';
 import { otherBlocks } from './blocks.ts';
 import { type Doubt, Evidence, isSamePlace } from './evidence.ts';
 
@@ -173,17 +173,17 @@ class Surveyor {
 
 /**
  * Looks at the blocks and rounds that the first run of a launch left out, and adds to the trace the instructions that
- * change a count. `causeFor` tells why an access's addresses are not known.
+ * change a count.
  */
 export function* surveyLaunch(
   trace: Trace,
   launch: Launch,
-  causeFor: (access: Access) => Cause,
+  unknowns: Unknowns,
   shared: SharedWork,
 ): Run<Survey | undefined> {
   const { inspected } = launch;
   return (
     inspected &&
-    (yield* new Surveyor(launch, inspected, new Evidence(trace, inspected.path, causeFor), shared).survey())
+    (yield* new Surveyor(launch, inspected, new Evidence(trace, inspected.path, unknowns), shared).survey())
   );
 }

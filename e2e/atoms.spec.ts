@@ -14,7 +14,7 @@ test('find an atom by its PTX, and look up an element, a thread and an output', 
   await expect(title(page)).toHaveText('SM80_16x8x16_F32BF16BF16F32_TN');
   await page.getByLabel('Row (M)').fill('5');
   await page.getByLabel('Column (K)').fill('3');
-  await expect(answer(page)).toContainText('A[5][3] Held by thread 21 as value 1, in a0, bits 16–31.');
+  await expect(answer(page)).toContainText('A[5][3] Held by thread 21 as a1, in Ra0, bits 16–31.');
 
   await page.getByRole('application').last().press('ArrowRight');
   await expect(answer(page)).toContainText('A[5][5] Held by thread 22');
@@ -23,7 +23,7 @@ test('find an atom by its PTX, and look up an element, a thread and an output', 
 
   await page.getByRole('combobox', { name: 'Element' }).selectOption({ label: 'C' });
   await expect(page.getByRole('table', { name: 'The inputs of C[2][3]' }).getByRole('row').last()).toHaveText(
-    '14–15T11 a2T15 b1',
+    '14–15T11 Ra2T15 Rb1',
   );
   await expectAccessible(page, '.atoms');
   await page.reload();

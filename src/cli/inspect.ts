@@ -1,5 +1,6 @@
-import { inspectNow } from '../service/inspection.ts';
 import type { Report } from '../machine/report.ts';
+import { inspectNow } from '../service/inspection.ts';
+import { cellText } from './cell.ts';
 import { type Command, UsageError, parseCommandLine } from './command.ts';
 import { reportJson } from './json.ts';
 import { SOURCE_FLAGS, printDiagnostics, readSource } from './source.ts';
@@ -30,14 +31,23 @@ export function checkThread({ launches, thread }: Report): void {
 
 export const inspectCommand: Command = {
   name: 'inspect',
-  usage: 'inspect FILE [--json] [OPTIONS]',
-  summary: 'Every named value, as one thread has it.',
+  usage: 'inspect FILE [--json | --at NAME(I,J)] [OPTIONS]',
+  summary: 'Every named value, as one thread has it. --at tells who holds one cell of a picture.',
   run(args) {
-    const { values, words, rest } = parseCommandLine(args, { ...SOURCE_FLAGS, json: { type: 'boolean' } });
+    const { values, words, rest } = parseCommandLine(args, {
+      ...SOURCE_FLAGS,
+      json: { type: 'boolean' },
+      at: { type: 'string' },
+    });
     const { text, options, include, thread } = readSource(words, values, rest);
-    const report = inspectNow(text, options, include).report(thread);
+    if (values.json && values.at !== undefined) throw new UsageError('give --json or --at, not both');
+    const inspection = inspectNow(text, options, include);
+    const report = inspection.report(thread);
     checkThread(report);
-    process.stdout.write(values.json ? reportJson(report) : listing(report));
-    return printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !values.json));
+    if (values.at !== undefined) process.stdout.write(cellText(inspection, report, values.at));
+    else process.stdout.write(values.json ? reportJson(report) : listing(report));
+    return printDiagnostics(
+      report.diagnostics.filter(({ severity }) => severity !== 'info' || (!values.json && values.at === undefined)),
+    );
   },
 };

@@ -1,5 +1,4 @@
 import type { RunResult } from '../protocol/replies.ts';
-import { requireTools } from './machine/status.ts';
 import { compile, needsCuda } from './program/compile.ts';
 import { harnessOf } from './program/harness.ts';
 import type { Program } from './program/program.ts';
@@ -23,10 +22,11 @@ export async function runJob(job: JobContext, program: Program): Promise<RunResu
   const wanted = gpu && program.options.arch === undefined ? gpu.cc : program.arch;
   const arch = needsCuda(program) ? wanted : undefined;
   const built = await compile(job, program, { harness: harnessOf(program), prelude: LINE_BUFFERING, arch });
-  if (program.inspection.outcome.trace.launches.length > 0) {
-    if (!job.tools.gpu)
-      job.write('compiler', 'The program compiles. It launches a kernel, so it needs a GPU to run.\n');
-    requireTools(job.tools, 'gpu');
+  if (program.inspection.outcome.trace.launches.length > 0 && !gpu) {
+    job.report({ isCompiledOnly: true });
+    throw new JobError(
+      'Compiled; no GPU to run on. The program launches a kernel, so start cutescope on a machine with an NVIDIA GPU.',
+    );
   }
   job.step('Running');
   const { exitCode, signal } = await runProcess(job, built, program.options.args ?? [], { streams: true });

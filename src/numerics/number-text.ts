@@ -28,6 +28,13 @@ export function parseFloatBits(given: string): number | undefined {
   return value === undefined ? undefined : floatBits(value);
 }
 
+/** The number that a text stands for, before it becomes a float. NaN if even a double has no room for it. */
+export function parseNumber(given: string): number {
+  const text = given.trim().toLowerCase().replaceAll('−', '-');
+  const value = valueOf(text) ?? FLOAT.decode(parseFloatBits(given) ?? QUIET_NAN);
+  return value === 0 && /^[^ep/]*[1-9].*[ep]/.test(text) ? NaN : value;
+}
+
 export const floatBits = (value: number): number => (Number.isNaN(value) ? QUIET_NAN : FLOAT.encode(value));
 
 /** Reads back as the same number. */

@@ -142,6 +142,8 @@ export interface Job<Kind extends JobKind = JobKind> {
   readonly harness?: string;
   readonly result?: Results[Kind];
   readonly error?: string;
+  /** Set if a `run` failed only for want of a GPU. */
+  readonly isCompiledOnly?: boolean;
 }
 
 export type Stream = 'stdout' | 'stderr' | 'compiler';

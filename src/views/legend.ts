@@ -49,5 +49,5 @@ export function legend(picture: Picture, colouring: Colouring): LegendEntry[] {
   if (held((holders, cell) => holders.start[cell] === holders.start[cell + 1])) {
     entries.push({ sign: 'empty', text: 'held by no thread' });
   }
-  return entries;
+  return entries.filter(({ text }, i) => entries.findIndex((other) => other.text === text) === i);
 }

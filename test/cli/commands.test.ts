@@ -174,3 +174,28 @@ test('serve prints an address that has the app', async () => {
     server.kill();
   }
 });
+
+describe('pictures of a kernel', () => {
+  const example = (file) => resolve('examples', file);
+
+  test('render draws its map, and one line’s threads', () => {
+    const file = example('transpose-conflict.cu');
+    expect(cutescope(['render', file, '--map', '-o', 'map.csv']).status).toBe(0);
+    expect(readFileSync(join(folder, 'map.csv'), 'utf8')).toContain(
+      'tile,shared,value,register,ld 4 B,"32 wavefronts, ideal 1"',
+    );
+    expect(cutescope(['render', file, '--line', '25', '-o', 'line.svg']).status).toBe(0);
+    expect(readFileSync(join(folder, 'line.svg'), 'utf8')).toContain(
+      'Thread-value layout (256,4):(1,256) on a 32×32 tile.',
+    );
+    expect(cutescope(['render', file, '--map', '--name', 'other', '-o', 'map.svg']).stderr).toContain(
+      'These ran: transpose',
+    );
+  });
+
+  test('inspect --at reads one cell', () => {
+    const at = (cell) => cutescope(['inspect', example('pipelined-gemm.cu'), '--at', cell]);
+    expect(at('tMrA(17,9)').stdout).toContain('offset 553; bank 20; thread 36 (warp 1, lane 4), value 5, register 2');
+    expect(at('tMrA(64,0)')).toMatchObject({ status: 2, stderr: expect.stringContaining('which is 64×32') });
+  });
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readMessages } from '../../src/companion/program/messages.ts';
+import { linkerReason, readMessages } from '../../src/companion/program/messages.ts';
 import { SourceTree } from '../../src/companion/program/tree.ts';
 
 const tree = new SourceTree('src/my kernel.cu', '\n'.repeat(20));
@@ -34,4 +34,13 @@ my_kernel.cu:12:3:   required from here
   const found = readMessages(messages, tree, { file: tree.main, line: 3 });
   expect(found.map(({ severity, line }) => [severity, line])).toEqual(expected);
   for (const { file } of found) expect(file).toBe('src/my kernel.cu');
+});
+
+test('a linker’s reason is found among its messages', () => {
+  const said =
+    "/usr/bin/ld: x.o: in function `main':\nx.cpp:(.text+0x5): undefined reference to `f()'\ncollect2: error: ld returned 1";
+  expect([linkerReason(said), linkerReason('x.cu:1:1: error: no')]).toEqual([
+    "undefined reference to `f()'",
+    undefined,
+  ]);
 });

@@ -12,6 +12,8 @@ import { sparseGroup } from '../../atoms/sparse.ts';
 import { type Operand, threadValueLayout } from '../../atoms/tiled-mma.ts';
 import { laneStride, tmemLayout } from '../../atoms/tmem/fragment.ts';
 import { indexer } from '../../tensor/indexer.ts';
+import { WARP } from '../../tensor/hardware.ts';
+import type { Grid, Parts } from '../pictures/picture.ts';
 import { MEMORY_LABELS } from '../pictures/atom.ts';
 import { rangeText } from './lookup.ts';
 import { type GridPlan, type Packing, type Part, type Sheet, gridFrom, regionOf, sheetOf } from './sheet.ts';
@@ -26,7 +28,14 @@ const ownLayout = (op: MmaOperation, letter: Letter): Layout => (letter === 'a' 
 function packingOf(op: MmaOperation, letter: Letter): Packing | undefined {
   if (op.sources[letter] !== 'registers') return undefined;
   const group = letter === 'a' && op.sparsity ? sparseGroup(op) : undefined;
-  return { prefix: letter, registerBits: op.registers[letter].type.bits, valueBits: valueBits(op, letter), group };
+  const valuePrefix = group ? undefined : letter === 'c' && op.sources.b !== 'registers' ? 'd' : letter;
+  return {
+    prefix: letter,
+    valuePrefix,
+    registerBits: op.registers[letter].type.bits,
+    valueBits: valueBits(op, letter),
+    group,
+  };
 }
 
 function lanesOf(threads: Layout): number[] {
@@ -43,12 +52,52 @@ function placeOf(op: MmaOperation, letter: Letter): (i: number, j: number) => st
     return (i) =>
       `In the shared memory${owner(i) || ' of the block'}, ${op.majors?.[letter as 'a' | 'b']}-major. A descriptor names it.`;
   if (letter !== 'c') return (i) => `In the TMEM${owner(i) || ' of the block'}.`;
+  const at = accumulatorAt(op);
+  return (i, j) =>
+    `In the TMEM${owner(i) || ' of the block'}: lane ${at(i, j)[0]}, column ${at(i, j)[1]} of the accumulator.`;
+}
+
+/** The lane and the column of tensor memory that hold C(i, j). */
+function accumulatorAt({ ctaGroup: blocks = 1, shape }: MmaOperation): (i: number, j: number) => [number, number] {
+  const rows = shape[0] / blocks;
   const address = indexer(
-    tmemLayout({ valueBits: 32, slotBits: 32, blocks, packing: 'apart' }, [[rows, op.shape[1]], 1, 1]),
+    tmemLayout({ valueBits: 32, slotBits: 32, blocks, packing: 'apart' }, [[rows, shape[1]], 1, 1]),
   );
   return (i, j) => {
     const at = laneOf(address((i % rows) + rows * j), 0);
-    return `In the TMEM${owner(i) || ' of the block'}: lane ${Math.floor(at / laneStride(32))}, column ${at % laneStride(32)} of the accumulator.`;
+    return [Math.floor(at / laneStride(32)), at % laneStride(32)];
+  };
+}
+
+/** A tcgen05 MMA has no threads to show. C shows its lanes, by the warp that can read them, and A and B their blocks. */
+function tensorMemoryParts(op: MmaOperation, letter: Letter, { rows, columns }: Grid): Parts {
+  const blocks = op.ctaGroup ?? 1;
+  const cells = Array.from({ length: rows.count * columns.count }, (_item, cell) => [
+    Math.floor(cell / columns.count),
+    cell % columns.count,
+  ]);
+  const blockOf = (index: number, extent: number): number => Math.floor((index * blocks) / extent);
+  const inBlock = (block: number): string => (blocks > 1 ? `block ${block}, ` : '');
+  if (letter !== 'c') {
+    const index = Int32Array.from(
+      cells,
+      ([row, column]) => 4 * (letter === 'a' ? blockOf(row, rows.count) : blockOf(column, columns.count)),
+    );
+    return {
+      index,
+      names: Array.from({ length: 4 * blocks }, (_item, i) => `${inBlock(i >> 2)}${op.sources[letter]}`),
+    };
+  }
+  const at = accumulatorAt(op);
+  const places = cells.map(([row, column]) => at(row, column));
+  return {
+    index: Int32Array.from(cells, ([row], cell) => 4 * blockOf(row, rows.count) + Math.floor(places[cell][0] / WARP)),
+    names: Array.from(
+      { length: 4 * blocks },
+      (_item, i) => `${inBlock(i >> 2)}lanes ${rangeText((i % 4) * WARP, WARP)}: warp ${i % 4}`,
+    ),
+    texts: places.map((place) => place.join()),
+    meaning: 'lane and column in TMEM',
   };
 }
 
@@ -73,7 +122,12 @@ function operandPart(
   });
   if (packing) return { name, grid, packing };
   const place = placeOf(op, letter);
-  return { name, grid, place: (row, column) => (isTurned ? place(column, row) : place(row, column)) };
+  const parts = op.ctaGroup && plan.axes.join('') !== 'NK' ? tensorMemoryParts(op, letter, grid) : undefined;
+  return {
+    name,
+    grid: { ...grid, parts },
+    place: (row, column) => (isTurned ? place(column, row) : place(row, column)),
+  };
 }
 
 function notesOf(op: MmaOperation): string[] {

@@ -11,6 +11,8 @@ import { windowOf } from '../pictures/window.ts';
 export interface Packing {
   /** What PTX calls the registers, before their number: `a` for a0, a1, …. */
   readonly prefix: string;
+  /** What the PTX manual calls an MMA's values, before their number: `a` for a0 to a7, in four registers. */
+  readonly valuePrefix?: string;
   readonly registerBits: number;
   /** In a sparse operand, a logical element's share. */
   readonly valueBits: number;

@@ -11,6 +11,7 @@ import { openWorkspace } from '../state/documents.ts';
 import { newWorkspace } from '../state/workspace.ts';
 import './atoms.css';
 import { Arguments } from './Arguments.tsx';
+import { Loads } from './Loads.tsx';
 import { Catalogue } from './Catalogue.tsx';
 import { Comparison } from './Comparison.tsx';
 import { Facts, Traits } from './Facts.tsx';
@@ -65,7 +66,13 @@ function Body({ entry, shown }: { readonly entry: Entry; readonly shown: Shown }
           {pairs && <PairingVerdict pairs={pairs} />}
         </>
       }
-      first={pairs && <PairingForms pairs={pairs} />}
+      first={
+        pairs ? (
+          <PairingForms pairs={pairs} />
+        ) : (
+          entry.kind === 'mma' && entry.ctaGroup && view === 'threads' && <Loads />
+        )
+      }
       last={!pairs && <Traits entry={entry} />}
     />
   );

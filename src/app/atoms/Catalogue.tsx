@@ -64,6 +64,8 @@ function Row({
 export function Catalogue({ shown }: { readonly shown: Entry | undefined }): ReactElement {
   const state = settings.use();
   const { hits, refusal } = find(state);
+  const isEmpty = hits.length === 0 && state.query.trim() !== '';
+  const hidden = useMemo(() => (isEmpty ? search(state.query).hits.length : 0), [isEmpty, state.query]);
   const current = useMemo(() => shown && placeOf(shown)?.family, [shown]);
   const list = useRef<HTMLDivElement>(null);
   useEffect(
@@ -129,7 +131,16 @@ export function Catalogue({ shown }: { readonly shown: Entry | undefined }): Rea
       >
         {hits.length === 0 && (
           <p className="hint" role="alert">
-            {refusal ?? 'No atom fits. CuTe has an atom for most instructions, but not for all that PTX has.'}
+            {hidden > 0 ? (
+              <>
+                The filters hide {hidden === 1 ? 'the family that matches' : `${hidden} families that match`}.{' '}
+                <button type="button" className="link" onClick={() => set({ ...NO_FILTERS, query: state.query })}>
+                  Clear the filters
+                </button>
+              </>
+            ) : (
+              (refusal ?? 'No atom fits. CuTe has an atom for most instructions, but not for all that PTX has.')
+            )}
           </p>
         )}
         {SECTIONS.map((section) => {

@@ -7,6 +7,11 @@ import { Picker } from '../controls/fields.tsx';
 import { useStore } from '../state/store.ts';
 import { type Focus, selectCell, useFocus } from './focus.ts';
 
+/** The PTX manual has a0, a1, … for an MMA's values, and Ra0, Ra1, … for their registers. */
+export function registerName({ packing }: Part, register: string): string {
+  return packing?.valuePrefix ? `R${packing.valuePrefix}${register.slice(packing.prefix.length)}` : register;
+}
+
 export function whereabouts({ picture }: Sheet, { part, row, column }: Focus): string {
   if (part.place) return part.place(row, column);
   const held = holdingsOf(part, row, column);
@@ -16,12 +21,12 @@ export function whereabouts({ picture }: Sheet, { part, row, column }: Focus): s
   const who = threads.length > 1 ? `threads ${numberList(threads)}` : threadText(first.thread, picture.threads);
   if (first.addresses) return `In shared memory. Its row’s address comes from ${who}.`;
   const stored = part.packing?.group ? ', if it is stored' : '';
-  return `Held by ${who} as value ${first.value}${first.bits && part.packing ? `, in ${bitsText(first.bits, part.packing)}${stored}` : ''}.`;
+  return `Held by ${who} as ${part.packing?.valuePrefix ?? 'value '}${first.value}${first.bits && part.packing ? `, in ${registerName(part, bitsText(first.bits, part.packing))}${stored}` : ''}.`;
 }
 
 function supplier(part: Part, holding: Holding | undefined): string {
   return holding
-    ? `T${holding.thread} ${holding.bits?.register}`
+    ? `T${holding.thread} ${registerName(part, holding.bits?.register ?? '')}`
     : part.grid.label.includes('TMEM')
       ? 'TMEM'
       : 'shared';

@@ -6,6 +6,7 @@ import { WARP } from '../../tensor/hardware.ts';
 import { IndexPicker } from '../controls/IndexPicker.tsx';
 import { selectThread } from '../state/selection.ts';
 import { useStore } from '../state/store.ts';
+import { registerName } from './ElementLookup.tsx';
 import { type Focus, selectCell, useFocus } from './focus.ts';
 
 /** More slots than this have no room for a label each. */
@@ -34,16 +35,17 @@ function Registers({ sheet, part, thread, focus }: PartProps): ReactElement | nu
   const [{ slots: sample }] = registers;
   const isFocus = ({ row, column, columns }: Slot): boolean =>
     focus?.part === part && focus.row === row && focus.column >= column && focus.column < column + columns;
+  const { valuePrefix } = part.packing ?? {};
   const bits = sample[0].to - sample[0].from + 1;
   return (
     <div className="held" data-part={part.name}>
       <h3>
         {part.name} <span className="hint">{packingText(sample)}</span>
       </h3>
-      <ul data-slots={Math.min(sample.length * (sample[0].columns > 1 ? 2 : 1), 4)}>
+      <ul data-slots={Math.min(sample.length * (sample[0].columns > 1 || valuePrefix ? 2 : 1), 4)}>
         {registers.map(({ name, slots }) => (
           <li key={name}>
-            <code>{name}</code>
+            <code title="Register">{registerName(part, name)}</code>
             <span className="register" data-dense={slots.length > 4}>
               {slots.map((slot) => (
                 // The fields above and the picture's arrow keys reach the same cells.
@@ -53,6 +55,7 @@ function Registers({ sheet, part, thread, focus }: PartProps): ReactElement | nu
                   data-focus={isFocus(slot)}
                   onClick={() => isFocus(slot) || selectCell(sheet, { part, row: slot.row, column: slot.column })}
                 >
+                  {slots.length <= 4 && valuePrefix && <b>{`${valuePrefix}${slot.value}`}</b>}
                   {slots.length <= MOST_LABELS && (slots.length > 4 ? `${slot.row},${slot.column}` : slotText(slot))}
                 </span>
               ))}

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useLayoutEffect, useRef } from 'react';
 import { type Results, tally } from '../../protocol/replies.ts';
 import type { ProgramKind } from '../../protocol/requests.ts';
 import { useStore } from '../state/store.ts';
@@ -69,8 +69,18 @@ export function CompanionPanel(): ReactElement {
   const lacking = useConnection(({ status }) => JOBS.find(([kind]) => status?.lacks[kind].length !== 0));
   const result = job?.result;
   const printed = output.filter(({ stream }) => stream !== 'compiler');
+  // It follows new output, unless the user has scrolled up to read.
+  const host = useRef<HTMLDivElement>(null);
+  const heightBefore = useRef(0);
+  useLayoutEffect(() => {
+    const scroller = host.current?.parentElement;
+    if (!scroller) return;
+    const wasAtEnd = scroller.scrollTop + scroller.clientHeight >= heightBefore.current - 24;
+    if (wasAtEnd && output.some(({ stream }) => stream !== 'compiler')) scroller.scrollTop = scroller.scrollHeight;
+    heightBefore.current = scroller.scrollHeight;
+  }, [output]);
   return (
-    <div className="job">
+    <div className="job" ref={host}>
       <div className="job-bar">
         {JOBS.map(([kind, label, text]) => (
           <JobButton

@@ -48,7 +48,12 @@ export function Progress({
       <span role="status" aria-label="Job">
         {isBusy && <span className="job-step">{job.step}…</span>}
         {job?.state === 'cancelled' && 'Cancelled.'}
-        {job?.state === 'failed' && <Mark agreement="different">Failed</Mark>}
+        {job?.state === 'failed' &&
+          (job.isCompiledOnly ? (
+            <Mark agreement="unchecked">Compiled; no GPU to run on</Mark>
+          ) : (
+            <Mark agreement="different">Failed</Mark>
+          ))}
         {job?.state === 'done' && summary}
       </span>
       {isBusy && (
@@ -85,7 +90,7 @@ export function worstOf(rows: readonly { readonly agreement: Agreement }[]): Agr
 }
 
 export function Failure({ job }: { readonly job?: Job }): ReactElement | null {
-  return job?.error === undefined ? null : <p className="job-failure">{job.error}</p>;
+  return job?.error === undefined || job.isCompiledOnly ? null : <p className="job-failure">{job.error}</p>;
 }
 
 export function Folded({

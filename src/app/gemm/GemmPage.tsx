@@ -4,6 +4,7 @@ import { Blank } from '../controls/Blank.tsx';
 import { Tabs, tabLabel } from '../controls/Tabs.tsx';
 import { DesignView } from './DesignView.tsx';
 import { findAdapter } from './gpu.ts';
+import { faultsOf } from './way-out.ts';
 import { PlanForm } from './PlanForm.tsx';
 import { PlanText } from './PlanText.tsx';
 import { RunView } from './RunView.tsx';
@@ -14,11 +15,12 @@ import { SweepView } from './SweepView.tsx';
 import './gemm.css';
 
 export function GemmPage(): ReactElement {
-  const { plan: typed, tab, origin } = settings.use();
+  const { plan: typed, tab, origin, spread } = settings.use();
   // The form answers at once, and the pictures follow.
   const plan = useDeferredValue(typed);
   const review = useMemo(() => reviewPlan(plan), [plan]);
   const { layouts, problems, verdicts, source } = review;
+  const faults = useMemo(() => faultsOf(plan, spread, review), [plan, spread, review]);
   useEffect(() => void findAdapter(), []);
   const tabs = [
     { id: 'design', label: tabLabel('Design', verdicts.filter(({ valid }) => !valid).length, ' failed', 'error') },
@@ -38,7 +40,7 @@ export function GemmPage(): ReactElement {
         </div>
         <div className="scroll">
           {origin && <p className="plan-origin">{origin}</p>}
-          <PlanForm problems={problems} />
+          <PlanForm problems={faults} />
           <PlanText plan={typed} />
         </div>
       </section>

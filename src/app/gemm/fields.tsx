@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { PLAN_LIMITS } from '../../gemm/plan.ts';
-import type { Problem } from '../../gemm/problems.ts';
+import { replacePlan } from './settings.ts';
+import type { Fault } from './way-out.ts';
 import { Icon } from '../controls/Icon.tsx';
 import { NumberField } from '../controls/NumberField.tsx';
 
@@ -61,17 +62,24 @@ export function FieldProblems({
   problems,
   fields,
 }: {
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Fault[];
   readonly fields: readonly string[];
 }): ReactElement {
   return (
     <>
       {problems
         .filter(({ field }) => fields.includes(field.split('.')[0]))
-        .map(({ field, message }) => (
+        .map(({ field, message, wayOut }) => (
           <p key={field} className="plan-problem">
             <Icon name="error" />
-            <span>{message}</span>
+            <span>
+              {message}
+              {wayOut && (
+                <button type="button" onClick={() => replacePlan({ plan: wayOut.plan })}>
+                  {wayOut.label}
+                </button>
+              )}
+            </span>
           </p>
         ))}
     </>

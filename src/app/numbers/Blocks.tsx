@@ -104,6 +104,13 @@ export function Blocks({ state }: { readonly state: Settings }): ReactElement {
           Each {format.length} values of {format.element.name} share one {format.scale.name} scale factor:{' '}
           {format.element.bits + 8 / format.length} bits a value. One large value coarsens its whole block.
         </p>
+        <p className="hint">
+          The rule used here: each value becomes a float, and the scale is the block’s largest magnitude over{' '}
+          {rangeOf(format.element)[1]},{' '}
+          {format.scale.format?.rounding === 'up'
+            ? 'rounded up to a power of two, as CUTLASS converts to ue8m0. Nothing is then clipped. A rule that rounds the exponent down gives a scale that may be half of this one.'
+            : 'rounded to the nearest ue4m3, so the largest value may be clipped. No second scale for the whole tensor is applied.'}
+        </p>
         <textarea
           aria-label="Values"
           rows={10}

@@ -1,15 +1,15 @@
 import type { ReactElement } from 'react';
 import { fieldValue, fieldsOf, formula, hex, rounding, roundings } from '../../numerics/anatomy.ts';
 import type { DataType } from '../../numerics/data-type.ts';
-import { errorText, numberText } from '../../numerics/number-text.ts';
+import { errorText, numberText, parseNumber } from '../../numerics/number-text.ts';
 import { type Side, rangeOf } from '../../numerics/round-style.ts';
 import { FLOAT, type ScalarType } from '../../numerics/scalar-type.ts';
 import { Headings } from '../controls/Headings.tsx';
 import { Picker, TextField } from '../controls/fields.tsx';
 import { Neighbours } from './Neighbours.tsx';
-import { patternIn } from './pattern.ts';
 import { Problem } from './Problem.tsx';
 import { Register } from './Register.tsx';
+import { patternIn } from './pattern.ts';
 import { type Settings, settings } from './settings.ts';
 import { valueList } from './value-list.ts';
 
@@ -56,7 +56,7 @@ function Styles({ format: { type }, state, input }: DetailProps): ReactElement {
         />
       </h3>
       <table className="number-table" aria-label="Round styles">
-        <Headings columns={['NumericConverter', 'Holds', 'Error']} />
+        <Headings columns={['NumericConverter', 'Holds', 'Against the float']} />
         <tbody>
           {results.map(({ style, value, error }) => (
             <tr key={style}>
@@ -110,7 +110,11 @@ export function Detail(props: DetailProps): ReactElement {
       </section>
       <section>
         <h3>Neighbours</h3>
-        <Neighbours format={format} value={FLOAT.decode(input)} held={type.decode(pattern)} />
+        <Neighbours
+          format={format}
+          value={parseNumber(state.value) || FLOAT.decode(input)}
+          held={type.decode(pattern)}
+        />
       </section>
       <Styles {...props} />
       <section>

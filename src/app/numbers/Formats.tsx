@@ -1,8 +1,7 @@
 import type { ReactElement } from 'react';
 import { hex } from '../../numerics/anatomy.ts';
 import type { DataType } from '../../numerics/data-type.ts';
-import { errorText, numberText } from '../../numerics/number-text.ts';
-import { FLOAT } from '../../numerics/scalar-type.ts';
+import { errorText, numberText, parseNumber } from '../../numerics/number-text.ts';
 import { Bits } from './Bits.tsx';
 import { flipTo, patternIn } from './pattern.ts';
 import { FORMATS, type Settings, settings } from './settings.ts';
@@ -17,7 +16,7 @@ function Row({ format, state, input }: FormatsProps & { readonly format: DataTyp
   const { type, cpp } = format;
   const pattern = patternIn(format, input, state);
   const value = type.decode(pattern);
-  const error = value - FLOAT.decode(input);
+  const error = value - parseNumber(state.value);
   return (
     <tr data-chosen={cpp === state.format || undefined}>
       <th scope="row">

@@ -39,7 +39,8 @@ export function OneValue({ state }: { readonly state: Settings }): ReactElement 
         <div className="scroll">
           <Formats state={state} input={input} />
           <p className="hint">
-            The value becomes a float first. Each row is that float under NumericConverter’s default, round_to_nearest.
+            The value becomes a float first. Each row is that float under NumericConverter’s default, round_to_nearest,
+            and its error is against the value as typed.
           </p>
         </div>
       </section>

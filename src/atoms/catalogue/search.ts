@@ -67,10 +67,21 @@ function shapeIn(word: string): Shape | undefined {
   return parts?.slice(1).map((part) => (part === undefined || part === '*' ? undefined : Number(part)));
 }
 
+/** The opcode is the same wherever A is. Its operand tells: a list of registers, an address in TMEM, or a descriptor. */
+function sourceOfA(text: string, { name, qualifiers }: Opcode): string[] {
+  const operands = text.slice(text.indexOf(`${name}.`)).replace(/\\[nt]|["\s]/g, '');
+  const second = /^[^,]*?(?:\{[^}]*\}|\[[^\]]*\]),(.)/.exec(operands)?.[1];
+  if (second === undefined || !(name === 'wgmma' || (name === 'tcgen05' && qualifiers.includes('mma')))) return [];
+  return [second === '{' ? 'rs' : second === '[' ? 'ts' : 'ss'];
+}
+
 function queryOf(text: string, { arch, kind, type, shape }: Filters): Query {
   const opcode = opcodeIn(text);
   const query: Query = { archs: arch ? [arch] : [], types: type ? [type] : [], shapes: [], words: [], kind, opcode };
-  const joined = text.replace(/\((\d+), *(\d+), *(\d+)\)/g, ' $1x$2x$3 ');
+  const joined = text
+    .replace(/\ba in reg\w*/i, 'rs')
+    .replace(/\ba in (tmem|tensor memory)/i, 'ts')
+    .replace(/\((\d+), *(\d+), *(\d+)\)/g, ' $1x$2x$3 ');
   for (const word of [shape?.replace(/\s/g, ''), ...(opcode ? [] : joined.split(/[\s,<>(){};]+/))]) {
     if (!word) continue;
     const [version, asShape, asType] = [
@@ -83,6 +94,7 @@ function queryOf(text: string, { arch, kind, type, shape }: Filters): Query {
     else if (asType) query.types.push(asType);
     else query.words.push(word.toLowerCase().replace(/^(?:cutlass\.|cute(?:::|\.)|nvgpu\.)+/, ''));
   }
+  if (opcode) query.words.push(...sourceOfA(text, opcode));
   return query;
 }
 

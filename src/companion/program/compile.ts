@@ -3,7 +3,7 @@ import { requireTools } from '../machine/status.ts';
 import { type JobContext, JobError } from '../queue/job.ts';
 import { type Build, ROOT_FILE, type Recipe, build } from './build.ts';
 import type { Harness } from './harness.ts';
-import { readMessages } from './messages.ts';
+import { linkerReason, readMessages } from './messages.ts';
 import type { Program } from './program.ts';
 
 /** What a job adds to the user's program. */
@@ -50,7 +50,10 @@ export function reportBuild(job: JobContext, { tree, inspection }: Program, buil
   job.write('compiler', built.messages.slice(0, MOST_MESSAGE_CHARACTERS));
   job.report({ diagnostics: readMessages(built.messages, tree, { file, line }) });
   if (built.program) return built.program;
-  throw new JobError(`${built.compiler} could not compile the program.`);
+  const unlinked = linkerReason(built.messages);
+  throw new JobError(
+    unlinked ? `It compiles, but does not link: ${unlinked}.` : `${built.compiler} could not compile the program.`,
+  );
 }
 
 export function reportHarness(job: JobContext, { tree }: Program, harness: Harness | undefined): void {

@@ -47,3 +47,12 @@ export function readMessages(messages: string, tree: SourceTree, fallback: Place
   }));
   return [...new Map(diagnostics.map((each) => [JSON.stringify(each), each])).values()].slice(0, MOST_DIAGNOSTICS);
 }
+
+const LINKER =
+  /undefined reference to .*|multiple definition of [^;\n]*|cannot find -l[\w+-]+|Unresolved extern function .*|undefined symbol: .*/gi;
+
+/** Why the linker gave up, if it did. Its messages have no line, so they make no diagnostics. */
+export function linkerReason(messages: string): string | undefined {
+  const reasons = [...new Set(messages.match(LINKER))];
+  return reasons.slice(0, 3).join('; ') + (reasons.length > 3 ? `; and ${reasons.length - 3} more` : '') || undefined;
+}

@@ -1,5 +1,4 @@
-import type { Diagnostic } from '../../machine/report.ts';
-import type { Stream } from '../../protocol/replies.ts';
+import type { Job } from '../../protocol/replies.ts';
 import type { Toolchain } from '../machine/toolchain.ts';
 
 /** The job cannot go on, for a reason that the user can act on. */
@@ -15,5 +14,5 @@ export interface JobContext {
   readonly signal: AbortSignal;
   step(text: string): void;
   write(stream: Stream, text: string): void;
-  report(change: { readonly diagnostics?: readonly Diagnostic[]; readonly harness?: string }): void;
+  report(change: Partial<Pick<Job, 'diagnostics' | 'harness' | 'isCompiledOnly'>>): void;
 }

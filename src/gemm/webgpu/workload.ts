@@ -4,6 +4,9 @@ import { BINDINGS, type Shader } from '../wgsl/shader.ts';
 
 /** Work that is queued at once should take about this long, so that it can be stopped and no watchdog ends it. */
 const SLICE_MS = 200;
+/** Browsers round timestamps to 100 µs, so short runs are timed together until a pass takes this many milliseconds. */
+const LEAST_PASS_MS = 5;
+const MOST_TOGETHER = 1024;
 /** The most that the `registers` buffer may take. */
 const REGISTER_BYTES = 2 ** 25;
 /** Uniform bindings start at multiples of this. */
@@ -82,31 +85,34 @@ export class Workload {
       resource: { buffer },
     }));
     const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
-    const dispatch = (first: number, count: number, repeats: number): Promise<number[]> => {
+    const dispatch = (first: number, count: number, repeats: number, together = 1): Promise<number[]> => {
       options.signal?.throwIfAborted();
       device.queue.writeBuffer(own.launch, 0, Uint32Array.of(first, options.watched));
       return this.timed(repeats, (pass) => {
         pass.setPipeline(pipeline);
         pass.setBindGroup(0, group);
-        pass.dispatchWorkgroups(count);
+        for (let i = 0; i < together; i++) pass.dispatchWorkgroups(count);
       });
     };
     try {
       device.queue.writeBuffer(this.inputs.c, 0, this.firstC);
-      let [total, loopBudget] = [0, Infinity];
+      let [total, perBlock] = [0, Infinity];
       for (let done = 0, count = 1; done < blocks;) {
         const [time] = await dispatch(done, count, 1);
-        [done, total, loopBudget] = [done + count, total + time, Math.min(loopBudget, time / count)];
+        [done, total, perBlock] = [done + count, total + time, Math.min(perBlock, time / count)];
         options.progress?.(done / blocks);
         count = Math.min(most, blocks - done, Math.ceil(count * Math.min(32, Math.max(1, SLICE_MS / time))));
       }
       const c = new Float32Array(await this.read(this.inputs.c));
       const record = own.record && new Int32Array(await this.read(own.record));
-      const runs = most === blocks ? Math.min(options.runs, Math.floor(options.budget / (loopBudget * blocks))) : 0;
+      const runs = most === blocks ? Math.min(options.runs, Math.floor(options.budget / (perBlock * blocks))) : 0;
       // An idle GPU lowers its clock, and takes a while under load to raise it again.
       for (const start = performance.now(); runs > 1 && performance.now() - start < options.warmUp;)
         await dispatch(0, blocks, runs);
-      const times = runs > 0 ? await dispatch(0, blocks, runs) : [total];
+      let together = 1;
+      while (runs > 1 && together < MOST_TOGETHER && (await dispatch(0, blocks, 1, together))[0] < LEAST_PASS_MS)
+        together *= 2;
+      const times = runs > 0 ? (await dispatch(0, blocks, runs, together)).map((time) => time / together) : [total];
       const clock = device.features.has('timestamp-query') ? 'timestamps' : 'wall';
       return { c, record, milliseconds: times.toSorted((x, y) => x - y)[times.length >> 1], runs: times.length, clock };
     } finally {

@@ -51,3 +51,12 @@ test.each([
   ['SM100_U8x8_LDSM_T', 'sm_100a sm_103a sm_110a sm_120a sm_121a'],
   ['DefaultCopy', 'any'],
 ])('%s runs on %s', (name, targets) => expect(architecturesOf(entryNamed(name)!).join(' ')).toBe(targets));
+
+test.each([
+  ['wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0,%1,%2,%3}, {%4,%5,%6,%7}, %8, p, 1, 1, 0;', '_RS'],
+  ['"wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 "\n "{%0,%1,%2,%3},"\n " %4, %5, p, 1, 1, 0, 0;"', '_SS'],
+  ['tcgen05.mma.cta_group::1.kind::f16 [%0], [%1], %2, %3, p;', '_TS'],
+  ['hopper bf16 A in registers', '_RS'],
+])('the operands of %j choose the form %s', (text, form) => {
+  expect(new Set(search(text).hits.map(({ entry }) => /_[RST]S/.exec(entry.name)?.[0]))).toEqual(new Set([form]));
+});

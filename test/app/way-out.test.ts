@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { faultsOf } from '../../src/app/gemm/way-out.ts';
+import type { Plan } from '../../src/gemm/plan.ts';
+import { presetPlan } from '../../src/gemm/presets.ts';
+import { reviewPlan } from '../../src/gemm/problems.ts';
+import { arrange, outlineOf } from '../../src/gemm/arrangement.ts';
+
+test.each<[Partial<Plan>, string, string]>([
+  [{ stages: 11 }, 'tile', 'Use 10 stages'],
+  [{ cluster: [2, 1, 1] }, 'cluster', 'Use 1×1×1'],
+  [{ tile: [102, 128, 32] }, '', 'Use a 128×128×32 tile'],
+])('the way out of %j stands at "%s", and ends the fault', (change, field, label) => {
+  const plan = arrange(outlineOf({ ...presetPlan('mma'), ...change }, 'swizzle'));
+  const [{ field: at, wayOut }] = faultsOf(plan, 'swizzle', reviewPlan(plan));
+  expect([at.startsWith(field), wayOut?.label]).toEqual([true, label]);
+  expect(faultsOf(wayOut!.plan, 'swizzle', reviewPlan(wayOut!.plan))).toEqual([]);
+});

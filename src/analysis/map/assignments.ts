@@ -8,6 +8,8 @@ import { type End, type Site, type Step, accessPlace, isRead } from './steps.ts'
 
 // The steps of plain loads and stores. Each joins its array to the arrays and variables that its statement names.
 
+const UNNAMED = 'registers';
+
 /** A place in the source, then the call that leads there, and so on up to the kernel. */
 function outwards({ span, path }: Site): Site[] {
   const { call } = path;
@@ -52,7 +54,7 @@ export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Plac
       ];
       if (place) return place;
     }
-    return variable('registers');
+    return variable(UNNAMED);
   };
   const endOf = (access: Access): End => {
     const binding = places.bindingOf(access.instructions[0]?.tensor);
@@ -74,10 +76,17 @@ export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Plac
     );
   const loadSteps = loads
     .filter((load) => !stores.some((store) => feeds(load, store)))
-    .map((load): Step => {
+    .flatMap((load): Step[] => {
       const place = targetOf(load);
       loaded.add(place.name);
-      return { ...stepAt(load), from: [endOf(load)], to: [{ place, accesses: [] }] };
+      const from = endOf(load);
+      // One shared word that all threads pass to a call, such as an address in tensor memory, is no data.
+      const isSetting =
+        place.name === UNNAMED &&
+        from.place.extents.length === 0 &&
+        from.place.space === 'shared' &&
+        load.instructions.every(({ at }) => typeof at === 'number');
+      return isSetting ? [] : [{ ...stepAt(load), from: [from], to: [{ place, accesses: [] }] }];
     });
   const storeSteps = stores.map((store): Step => {
     const direct = loads.filter((load) => feeds(load, store)).map(endOf);

@@ -137,10 +137,14 @@ export class Places {
       .at(-1);
     if (buffer.space === 'shared') return this.shared(pointer, whole, bit);
     const views = this.views.get(buffer) ?? [];
-    const view = whole ?? views.find((each) => each.tensor && !each.tensor.step);
+    const tensors = views.filter((each) => each.tensor && !each.tensor.step);
+    const view = whole ?? tensors.find(({ record }) => record.path.launch) ?? tensors.at(0);
     const parameter = parameterOf(this.launch, buffer);
     const name =
-      whole?.record.name ?? parameter?.name ?? view?.record.name ?? (pointer.name || `${buffer.space} memory`);
+      (view?.record.path.launch ? view.record.name : whole?.record.name) ??
+      parameter?.name ??
+      view?.record.name ??
+      (pointer.name || `${buffer.space} memory`);
     const shape = shapeOf(view ?? parameter ?? { pointer });
     const bits =
       buffer.space === 'global' && Number.isNaN(shape.bits) && Number.isFinite(buffer.bits) ? buffer.bits : shape.bits;
@@ -225,7 +229,8 @@ export class Places {
       .filter(endsBefore)
       .map((view) => startOf(view) + shapeOf(view).bits);
     const starts = arrays.map(startOf).filter((each) => each <= bit);
-    const start = own ? startOf(own) : Math.max(first, ...(starts.length > 0 ? starts : passed));
+    const isWithin = arrays.some((view) => view.tensor && startOf(view) <= bit);
+    const start = own ? startOf(own) : Math.max(first, ...starts, ...(isWithin ? [] : passed));
     const here = arrays.filter((view) => startOf(view) === start);
     const next = Math.min(end, ...arrays.map(startOf).filter((each) => each > start));
     // Of the names for one address, a pointer that was cut from the allocation says more than the allocation's own.

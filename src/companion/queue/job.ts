@@ -1,4 +1,4 @@
-import type { Job } from '../../protocol/replies.ts';
+import type { Job, Stream } from '../../protocol/replies.ts';
 import type { Toolchain } from '../machine/toolchain.ts';
 
 /** The job cannot go on, for a reason that the user can act on. */

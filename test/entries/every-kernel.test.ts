@@ -163,6 +163,8 @@ describe('guesses', () => {
     ['__shared__ float t[16][17]; int x = threadIdx.x; t[threadIdx.y][x] = 1;', '16x16'],
     ['__shared__ float t[32][32]; for (int j = 0; j < 32; j += 8) t[threadIdx.y + j][threadIdx.x] = 1;', '32x8'],
     ['constexpr int n = 2 * 32; __shared__ float t[n]; t[threadIdx.x] = 1;', '64x1'],
+    ['__shared__ float t[8]; int i = blockIdx.x * 96 + threadIdx.x; if (threadIdx.x < 8) t[threadIdx.x] = i;', '96x1'],
+    ['constexpr int THREADS = 64; __shared__ float t[THREADS / 2]; t[threadIdx.x] = 1;', '64x1'],
     ['__shared__ float t[128]; t[2 * threadIdx.x] = 1;', '64x1'],
   ])('give a block that fits %s', (body, block) => {
     expect(launched(`__global__ void k() { ${body} }`)).toEqual([`k ${block}`]);

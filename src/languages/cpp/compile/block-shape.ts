@@ -30,6 +30,12 @@ function axisOf(node: Expr, of: string, variables: Variables, depth = 0): string
   return inner && depth < 3 ? axisOf(inner, of, variables, depth + 1) : undefined;
 }
 
+function comparesThread(condition: Expr, variables: Variables): boolean {
+  let found = false;
+  walk(condition, (node) => void (found ||= node.kind === 'binary' && !!axisOf(node.left, 'threadIdx', variables)));
+  return found;
+}
+
 function extentsOf(type: Expr): (Expr | undefined)[] {
   const bare = bareType(type);
   return bare.kind === 'array' ? [bare.length, ...extentsOf(bare.of)] : [];
@@ -40,6 +46,8 @@ function spansOf(kernel: FunctionDecl, variables: Variables): { axis: string; sp
   const [tiles, bounds]: { axis: string; span: Expr }[][] = [[], []];
   const loopCounters = new Set<string>();
   walk(kernel, (node) => {
+    // `if (t < 8) partial[t]` says nothing of the threads that it leaves out.
+    if ((node.kind === 'if' || node.kind === 'conditional') && comparesThread(node.condition, variables)) return false;
     if (node.kind === 'loop' && node.init?.kind === 'variable') loopCounters.add(node.init.name);
     if (node.kind === 'binary' && node.op === '+') {
       const axis = axisOf(node.right, 'threadIdx', variables);
@@ -48,18 +56,17 @@ function spansOf(kernel: FunctionDecl, variables: Variables): { axis: string; sp
       const at = factors.findIndex((factor) => axisOf(factor, 'blockIdx', variables) !== undefined);
       if (axis && at >= 0) tiles.push({ axis, span: factors[1 - at] });
     }
-    if (node.kind !== 'index' || loopCounters.has(plainName(node.index) ?? '')) return;
+    if (node.kind !== 'index' || loopCounters.has(plainName(node.index) ?? '')) return true;
     let [array, depth] = [node.object, 0];
     for (; array.kind === 'index'; depth++) array = array.object;
     const decl = variables.get(plainName(array) ?? '');
     const span = decl?.specifiers.includes('__shared__') ? extentsOf(decl.type)[depth] : undefined;
     const axis = axisOf(node.index, 'threadIdx', variables);
     if (axis && span) bounds.push({ axis, span });
+    return true;
   });
-  return [
-    ...bounds,
-    ...(bounds.length > 0 ? tiles.filter((tile) => bounds.some(({ axis }) => axis === tile.axis)) : tiles),
-  ];
+  const saysRows = bounds.length === 0 || bounds.some(({ axis }) => axis === 'y');
+  return [...bounds, ...tiles.filter(({ axis }) => axis === 'x' || saysRows)];
 }
 
 /** The value of an expression of the kernel that needs only template arguments and constants. */
@@ -86,7 +93,14 @@ function unpadded(extent: number): number {
 
 const THREAD_COUNT = /^(k )?(n |num )?(threads|nthreads)( per (block|cta))?$|^(k )?(block|cta) threads$/;
 
-export function assumeBlock(cx: Context, kernel: FunctionDecl | undefined, scope: Scope): [number, number] {
+export interface AssumedBlock {
+  readonly x: number;
+  readonly y: number;
+  /** Set if a constant of the kernel names the number of its threads. A stray access is then the kernel's own. */
+  readonly isNamed: boolean;
+}
+
+export function assumeBlock(cx: Context, kernel: FunctionDecl | undefined, scope: Scope): AssumedBlock {
   const text = kernel ? cx.textOf(kernel.span) : cx.inputs.clues('').text;
   const variables = kernel ? variablesOf(kernel) : new Map<string, VariableDecl>();
   const fits = (n: number | undefined): n is number => n !== undefined && n > 0 && n <= LIMITS.threadsPerBlock;
@@ -102,11 +116,13 @@ export function assumeBlock(cx: Context, kernel: FunctionDecl | undefined, scope
     .filter((name) => kernel && THREAD_COUNT.test(words(name)))
     .map((name) => kernel && constantIn(cx, { kind: 'name', name, span: kernel.nameSpan }, variables, scope))
     .find(fits);
-  const total = bound ?? named;
-  if (!/threadIdx\s*\.\s*y/.test(text))
-    return [total ?? x ?? (/\b(cute|Layout|Tensor|partition_\w+)\b/.test(text) ? 128 : 256), 1];
+  const total = named ?? bound;
+  if (!/threadIdx\s*\.\s*y/.test(text)) {
+    const usual = /\b(cute|Layout|Tensor|partition_\w+)\b/.test(text) ? 128 : 256;
+    return { x: named ?? bound ?? x ?? usual, y: 1, isNamed: named !== undefined };
+  }
   // `tile[threadIdx.y + j][threadIdx.x]` says nothing of the rows: such a tile is filled eight at a time.
   const columns = x ?? WARP;
   const rows = y ?? (total === undefined ? 8 : Math.ceil(total / columns));
-  return [columns, Math.min(rows, Math.ceil((total ?? LIMITS.threadsPerBlock) / columns))];
+  return { x: columns, y: Math.min(rows, Math.ceil((total ?? LIMITS.threadsPerBlock) / columns)), isNamed: false };
 }

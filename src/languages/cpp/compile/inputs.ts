@@ -93,6 +93,8 @@ export interface Hints {
   readonly others?: readonly string[];
   /** Set if the guess is none: the text gives it, as a default argument does. */
   readonly isDefault?: boolean;
+  /** Set if no other value is to be tried for it. */
+  readonly isFixed?: boolean;
   /** The type that it is declared with. */
   readonly type?: Type;
 }
@@ -209,14 +211,14 @@ export class Inputs {
   }
 
   /** The text in force for an input: the user's, or else a guess. It is empty if there is neither. */
-  textOf(name: string, role: string, guess: string | undefined, { others, isDefault = false }: Hints = {}): string {
+  textOf(name: string, role: string, guess: string | undefined, { others, isDefault = false, isFixed = false }: Hints = {}): string {
     const { records, guesses, guessed, watcher } = this.start;
     const { file, line } = this.cx.m.span;
     const assumed = this.given(name) === undefined && !isDefault;
     const text = this.given(name) ?? (assumed && Object.hasOwn(guesses, name) ? guesses[name] : guess) ?? '';
     this.asked.add(name);
     records.set(name, { name, role, value: text, assumed, file, line });
-    if (assumed && text !== '') {
+    if (assumed && text !== '' && !isFixed) {
       const choices = (others ?? othersLike(text)).filter((other) => other !== text);
       const origin = role === 'argument of main' ? undefined : `\`${name}\`, line ${line}`;
       guessed.push({ name, text, isConstant: !RUN_TIME_ROLES.has(role), others: choices, origin });
@@ -384,10 +386,10 @@ export class Inputs {
 
   /** The size of a block that no launch gives. */
   blockDim(kernel: FunctionDecl | undefined, scope: Scope): Dim3 {
-    const [x, y] = assumeBlock(this.cx, kernel, scope);
+    const { x, y, isNamed: isFixed } = assumeBlock(this.cx, kernel, scope);
     const alias = this.given('blockDim.x') === undefined ? 'blockDim' : 'blockDim.x';
     return (
-      asDim3(this.cx, this.value(alias, 'block size', y === 1 ? String(x) : `dim3(${x}, ${y})`, scope)) ?? [x, y, 1]
+      asDim3(this.cx, this.value(alias, 'block size', y === 1 ? String(x) : `dim3(${x}, ${y})`, scope, { isFixed })) ?? [x, y, 1]
     );
   }
 }

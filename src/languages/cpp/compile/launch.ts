@@ -20,6 +20,8 @@ import {
   isTupleValue,
 } from '../../../machine/value.ts';
 import { BOOL, UINT } from '../../../numerics/scalar-type.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
+import type { Machine } from '../../../machine/machine.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { captureOf } from '../builtins/cuda-graph.ts';
 import { isRefused } from '../builtins/cuda-launch.ts';
@@ -127,8 +129,13 @@ export function declaredCluster(cx: Context, kernel: ast.FunctionDecl | undefine
   return (extents && asDim3(cx, extents)) ?? undefined;
 }
 
-function fingerprint(value: Value): string {
-  if (value instanceof Struct) return [...value.fields.values()].map((cell) => fingerprint(cell.value)).join();
+/** A cache line. Where in a buffer of unknown contents a pointer starts matters to the counts only within one. */
+const LINE_BITS = 128 * 8;
+
+function fingerprint(m: Machine, value: Value): string {
+  if (value instanceof Struct) return [...value.fields.values()].map((cell) => fingerprint(m, cell.value)).join();
+  if (m.mode === 'inspect' && value instanceof Pointer && value.buffer.isBlank && typeof value.at === 'number')
+    return `${value.type.name} ${value.buffer.name} ${value.at % LINE_BITS}`;
   const { text, layout } = summarize(value, 0);
   return `${typeOf(value).name} ${text} ${layout ?? ''}`;
 }
@@ -173,7 +180,7 @@ export function* launchKernel(
     cluster: declaredCluster(cx, match.decl, match.scope) ?? cluster,
   };
   const call = kernelCall(match, geometry);
-  const plainKey = JSON.stringify([call.id, geometry, args.map(fingerprint)]);
+  const plainKey = JSON.stringify([call.id, geometry, args.map((arg) => fingerprint(m, arg))]);
   const key = m.mode === 'inspect' ? withContents(cx, plainKey, args) : plainKey;
   const names = match.decl.params.map(({ name }) => name ?? '');
   const isAdmitted = cx.inputs.admits(call);

@@ -110,6 +110,14 @@ describe('real inputs', () => {
     expect(launched(STRIDED, { file: 'src/k.cuh', files })).toEqual(['k<16> 96x1']);
   });
 
+  test('come through a launcher in another header', () => {
+    const files = {
+      'launch.h': '#include "k.cuh"\ntemplate <int S> void run() { k<2 * S><<<1, 96>>>(); }',
+      'main.cu': '#include "launch.h"\nint main() { run<3>(); }',
+    };
+    expect(launched(STRIDED, { file: 'k.cuh', files })).toEqual(['k<6> 96x1']);
+  });
+
   test('a default is no guess', () => {
     const { inputs: all } = report(STRIDED.replace('int S', 'int S = 2'));
     expect(all.find(({ name }) => name === 'S')).toMatchObject({ value: '2', assumed: false });

@@ -6,9 +6,10 @@ import { type Program, isOpenTemplate } from './program.ts';
 
 const SOURCE = /\.(cu|cuh|cpp|cc|cxx|h|hpp)$/;
 const HEADER = /\.(cuh|h|hpp|inl)$/;
-const MOST_CALLERS = 3;
+const MOST_TRIES = 6;
+const ALREADY_READ = '<already read>';
 
-/** The kernels that nothing in the file gives all template arguments and a block. */
+/** The kernels that nothing gives all template arguments and a block. */
 function unlaunched({ kernels, starts }: Program): string[] {
   const closed = starts.filter(({ entry }) => !isOpenTemplate(entry) && entry.kind !== 'kernel');
   const launched = new Set(closed.flatMap((start) => start.kernels));
@@ -16,14 +17,19 @@ function unlaunched({ kernels, starts }: Program): string[] {
 }
 
 /** The names by which another file could reach those kernels. */
-function doors(program: Program, kernels: readonly string[]): string[] {
+function doors(program: Program): string[] {
+  const kernels = unlaunched(program);
   const launchers = program.starts.filter((start) => start.kernels.some((name) => kernels.includes(name)));
   return [...new Set([...kernels, ...launchers.map(({ entry }) => entry.name)])];
 }
 
-function* candidates(include: Include, names: readonly string[]): Generator<SourceFile> {
-  const use = new RegExp(`\\b(${names.join('|')})\\s*[<(,)]`);
-  for (const each of include.neighbours?.() ?? []) if (SOURCE.test(each.file) && use.test(each.text)) yield each;
+/** The nearest file that names one of the doors, and that has not been read or tried. */
+function nextCaller(program: Program, include: Include, tried: ReadonlySet<string>): SourceFile | undefined {
+  const use = new RegExp(`\\b(${doors(program).join('|')})\\s*[<(,)]`);
+  for (const each of include.neighbours?.() ?? [])
+    if (SOURCE.test(each.file) && !tried.has(each.file) && !program.unit.sources.has(each.file) && use.test(each.text))
+      return each;
+  return undefined;
 }
 
 /** The program with those files of the project that launch its kernels. Undefined if it needs none, or there are none. */
@@ -38,36 +44,36 @@ export function withCallers(
   if (missing.length === 0) return undefined;
 
   function joined(callers: readonly SourceFile[]): Program {
-    let isRead = false;
-    // The file's own text may be newer than the one on disk, and may have no include guard.
+    const seen = new Set<string>();
+    // The file's own text may be newer than the one on disk, and none of these files need have an include guard.
+    const listed = new Map([{ file, text }, ...callers].map((each) => [each.file, each]));
     const once: Include = (path, from) => {
-      const found =
-        path === file ? { file, text } : (callers.find((each) => each.file === path) ?? include(path, from));
-      if (found?.file !== file) return found;
-      const contents = isRead ? undefined : { file, text };
-      isRead = true;
-      return contents;
+      const found = listed.get(path) ?? include(path, from);
+      if (!found || !listed.has(found.file)) return found;
+      const isAgain = seen.size === seen.add(found.file).size;
+      return isAgain ? { file: ALREADY_READ, text: '' } : listed.get(found.file);
     };
     const files = callers.map((each) => each.file);
     const order = HEADER.test(file) ? [...files, file] : [file, ...files];
     return read(order.map((path) => `#include "${path}"\n`).join(''), once, files);
   }
 
-  let [best, left] = [own, missing.length];
+  let best = own;
   const chosen: SourceFile[] = [];
-  let tries = 0;
-  for (const candidate of candidates(include, doors(own, missing))) {
-    if (unit.sources.has(candidate.file)) continue;
-    const program = joined([...chosen, candidate]);
+  const tried = new Set<string>();
+  while (tried.size < MOST_TRIES && unlaunched(best).length > 0) {
+    const candidate = nextCaller(best, include, tried);
+    if (!candidate) break;
+    tried.add(candidate.file);
+    // A launcher's header comes after the source that includes it, which may define what it needs.
+    const program = joined([candidate, ...chosen]);
     const isCopy = program.entries.some(
-      (entry) =>
-        entry.kind === 'kernel' && entry.file !== file && missing.includes(entry.name) && !unit.sources.has(entry.file),
+      ({ kind, name, file: home }) => kind === 'kernel' && missing.includes(name) && !unit.sources.has(home),
     );
-    if (!isCopy && unlaunched(program).length < left) {
-      chosen.push(candidate);
-      [best, left] = [program, unlaunched(program).length];
-    }
-    if (left === 0 || chosen.length === MOST_CALLERS || ++tries === 2 * MOST_CALLERS) break;
+    const isCloser = unlaunched(program).length < unlaunched(best).length || doors(program).length > doors(best).length;
+    if (isCopy || !isCloser) continue;
+    chosen.unshift(candidate);
+    best = program;
   }
   return best === own ? undefined : best;
 }

@@ -350,7 +350,7 @@ export class Inputs {
   private byUse(name: string, role: Role, label: string, scope: Scope): Value {
     const clues = this.clues(name);
     const guessing = (guess: string | undefined): string | undefined => (this.assuming ? guess : undefined);
-    if (role === 'type') return this.type(name, label, guessing(this.guessType(name)), scope);
+    if (role === 'type') return this.type(name, label, guessing(/^[a-z]{1,3}$/.test(name) ? undefined : this.guessType(name)), scope);
     if (role !== 'argument')
       return this.value(name, label, guessing(this.fromConstant(name, scope) ?? assumeValue(clues)), scope);
     const asType = /(^|::)[A-Z][a-z]|^T[A-Z]?$/.test(name) ? this.guessType(name) : undefined;

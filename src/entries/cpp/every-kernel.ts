@@ -125,7 +125,7 @@ class Search {
     if (this.lacks(kernels)) return true;
     if (isOpenTemplate(entry)) return isRoot && !kernels.some((name) => this.instances.has(name));
     const { graph } = this.program;
-    if (entry.kind !== 'main' && isRoot) return true;
+    if (entry.kind !== 'main' && (isRoot || entry.args)) return true;
     const code = entry.kind === 'main' ? graph.between(entry.decl) : entry.decl;
     return graph.sitesIn(code).some((site) => !this.sites.has(site));
   }
@@ -219,7 +219,7 @@ export function* runEveryKernel(program: Program): Run<Runs> {
   }
   const isWanted = ({ name }: EntryPoint): boolean => (options.kernel ?? name) === name;
   for (const kernel of kernels.filter(isWanted))
-    if (!search.hasRun(kernel)) for (const entry of spelledInstances(program, kernel)) yield* search.runAsItIs(entry);
+    if (!search.hasRun(kernel)) for (const entry of spelledInstances(program.unit.body, kernel)) yield* search.runAsItIs(entry);
   yield* search.runFurther();
   if (search.session.attempts.length === 0) yield* search.runAsItIs(first);
   const attempts = yield* search.session.finish();

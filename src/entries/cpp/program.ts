@@ -3,6 +3,7 @@ import type { RunOptions } from '../../machine/report.ts';
 import { Context } from '../../languages/cpp/compile/context.ts';
 import type { TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
 import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
+import { addressedInstances } from './spelled-instances.ts';
 import { CallGraph } from './call-graph.ts';
 import { type EntryPoint, defaultEntry, entryPoints, instantiations, isDeviceFunction } from './entry.ts';
 
@@ -64,8 +65,16 @@ export function programOf(
   const all = entries.filter(({ kind }) => kind === 'kernel');
   const names = new Set(all.map(({ name }) => name));
   const graph = new CallGraph(unit.body, (name) => names.has(name));
-  const functions = entries.filter(({ kind, decl }) => kind !== 'type' && kind !== 'kernel' && !isDeviceFunction(decl));
-  const candidates = [...functions, ...instantiations(unit.body, entries)];
+  const hostCode = entries.filter(({ kind, decl }) => kind !== 'type' && kind !== 'kernel' && !isDeviceFunction(decl));
+  const users = hostCode.filter((entry) => entry.file === file || callers.includes(entry.file)).map(({ decl }) => decl);
+  // A reserved name is that of a function which a macro defines, such as PYBIND11_MODULE. It only lists others.
+  const functions = hostCode.filter(({ name }) => !name.startsWith('__'));
+  const templates = functions.filter(({ decl }) => decl.template?.length);
+  const candidates = [
+    ...functions,
+    ...instantiations(unit.body, entries),
+    ...addressedInstances(unit.body, users, templates),
+  ];
   const local = candidates.filter((entry) => entry.file === file);
   const named = new Set(local.flatMap(({ decl, instantiation }) => (instantiation ? [] : [...mentionedNames(decl)])));
   const own = all.filter((kernel) => kernel.file === file || named.has(kernel.name));

@@ -1,35 +1,80 @@
 import { LIMITS } from '../../machine/limits.ts';
-import type { Expr } from '../../languages/cpp/syntax/ast.ts';
-import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
 import { librarySyntax } from '../../languages/cpp/builtins/names.ts';
+import type { Expr, Name, Statement } from '../../languages/cpp/syntax/ast.ts';
+import { mentionedNames, perNode, walk } from '../../languages/cpp/syntax/walk.ts';
 import { type EntryPoint, topLevel } from './entry.ts';
-import type { Program } from './program.ts';
+
+const globalsOf = perNode(
+  (body: readonly Statement[]) =>
+    new Set(
+      topLevel(body).flatMap(({ statement, namespaces }) => [
+        ...namespaces,
+        ...('name' in statement ? [statement.name] : []),
+        ...(statement.kind === 'enum' ? statement.members.map(({ name }) => name) : []),
+      ]),
+    ),
+);
+
+/** Whether an argument means the same everywhere. A qualified name goes by its first part. */
+function isGlobal(arg: Expr, body: readonly Statement[]): boolean {
+  let found = true;
+  walk(arg, (node) => {
+    if (node.kind !== 'name' || node.scope) return;
+    found &&= globalsOf(body).has(node.name) || librarySyntax.isType(node.name) || LIBRARIES.has(node.name);
+  });
+  return found;
+}
+
+const LIBRARIES = new Set(['std', 'cute', 'cutlass', 'at', 'c10', 'torch']);
+
+/** The names with template arguments in a declaration, and whether each is called or launched there. */
+const instancesIn = perNode((statement: Statement): { name: Name; isCalled: boolean }[] => {
+  const callees = new Set<Expr>();
+  const found: { name: Name; isCalled: boolean }[] = [];
+  walk(statement, (node) => {
+    if (node.kind === 'call' || node.kind === 'launch') callees.add(node.callee);
+    if (node.kind === 'name' && node.args) found.push({ name: node, isCalled: callees.has(node) });
+  });
+  return found;
+});
+
+const spelling = (args: readonly Expr[]): string =>
+  JSON.stringify(args, (key, value: unknown) =>
+    key === 'span' ? undefined : typeof value === 'bigint' ? String(value) : value,
+  );
+
+function distinct(entry: EntryPoint, lists: readonly (readonly Expr[])[]): EntryPoint[] {
+  const byText = new Map(lists.map((args) => [spelling(args), args]));
+  return [...byText.values()].slice(0, LIMITS.instances).map((args) => ({ ...entry, args }));
+}
 
 /**
  * A kernel that no run could launch, with each list of template arguments that the text writes after its name. A list
  * ends before the first argument that has a meaning only where it stands.
  */
-export function spelledInstances({ unit }: Program, kernel: EntryPoint): EntryPoint[] {
-  if (!kernel.decl.template?.length) return [kernel];
-  const globals = new Set(
-    topLevel(unit.body).flatMap(({ statement }) => ('name' in statement ? [statement.name] : [])),
-  );
-  const isGlobal = (arg: Expr): boolean =>
-    [...mentionedNames(arg)].every((name) => globals.has(name) || librarySyntax.isType(name));
-  const lists = new Map<string, readonly Expr[]>();
-  for (const { statement } of topLevel(unit.body)) {
-    if (!mentionedNames(statement).has(kernel.name)) continue;
-    walk(statement, (node) => {
-      if (node.kind !== 'name' || node.name !== kernel.name || !node.args) return;
-      const end = node.args.findIndex((arg) => !isGlobal(arg));
-      const args = end < 0 ? node.args : node.args.slice(0, end);
-      const key = JSON.stringify(args, (field, value: unknown) =>
-        field === 'span' ? undefined : typeof value === 'bigint' ? String(value) : value,
-      );
-      if (args.length > 0) lists.set(key, args);
+export function spelledInstances(body: readonly Statement[], kernel: EntryPoint): EntryPoint[] {
+  const users = topLevel(body).filter(({ statement }) => kernel.decl.template && mentionedNames(statement).has(kernel.name));
+  const lists = users
+    .flatMap(({ statement }) => instancesIn(statement))
+    .flatMap(({ name: { name, args = [] } }) => {
+      const end = args.findIndex((arg) => !isGlobal(arg, body));
+      return name === kernel.name && end !== 0 && args.length > 0 ? [args.slice(0, end < 0 ? undefined : end)] : [];
     });
-  }
-  return lists.size === 0
-    ? [kernel]
-    : [...lists.values()].slice(0, LIMITS.instances).map((args) => ({ ...kernel, args }));
+  return lists.length === 0 ? [kernel] : distinct(kernel, lists);
+}
+
+/** The instances of function templates whose address these declarations take, as in `m.def("f", &f<128>)`. */
+export function addressedInstances(
+  body: readonly Statement[],
+  users: readonly Statement[],
+  templates: readonly EntryPoint[],
+): EntryPoint[] {
+  const names = users.flatMap(instancesIn).flatMap(({ name, isCalled }) => (isCalled ? [] : [name]));
+  return templates.flatMap((entry) => {
+    const lists = names.flatMap(({ name, args = [] }) => (name === entry.name ? [args] : []));
+    return distinct(
+      entry,
+      lists.filter((args) => args.every((arg) => isGlobal(arg, body))),
+    );
+  });
 }

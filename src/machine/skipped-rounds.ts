@@ -1,4 +1,5 @@
 import { Cause } from '../tensor/cause.ts';
+import { LIMITS } from './limits.ts';
 import type { Machine } from './machine.ts';
 import type { Span } from './span.ts';
 
@@ -14,9 +15,22 @@ export const ROUNDS_TO_BREAK = 256;
 /** What `inspect` spends on one loop, in steps and in rounds, before it skips to the end. */
 const BUDGETS = {
   host: { steps: 150_000, rounds: 4096 },
+  nested: { steps: 1500, rounds: 256 },
   unrolled: { steps: 30_000, rounds: 1024 },
   runTime: { steps: 600, rounds: 64 },
 };
+
+/**
+ * The budgets of loops inside one another multiply, as in the reference that a program checks its kernel against. Once a
+ * start has spent this much and has had to skip rounds, or half of its limit in any case, an inner host loop gets little.
+ */
+const STEPS_BEFORE_THRIFT = 30_000;
+
+function hostBudget({ round, steps, stepLimit, trace }: Machine, isShort: boolean): (typeof BUDGETS)['host'] {
+  const spent = steps - (stepLimit - LIMITS.steps.inspect);
+  const isThrifty = spent > (trace.shortcuts.size > 0 ? STEPS_BEFORE_THRIFT : LIMITS.steps.inspect / 2);
+  return round?.outer && isThrifty && !isShort ? BUDGETS.nested : BUDGETS.host;
+}
 
 /** Whether a loop whose `rounds` have taken `steps` would pass its budget. `left` is absent if it is not known. */
 export function isTooLong(
@@ -28,7 +42,7 @@ export function isTooLong(
 ): boolean {
   const total = rounds + (left ?? 0);
   const isShort = left !== undefined && total <= FEW_ROUNDS;
-  const budget = !m.launch ? BUDGETS.host : isStatic || isShort ? BUDGETS.unrolled : BUDGETS.runTime;
+  const budget = !m.launch ? hostBudget(m, isShort) : isStatic || isShort ? BUDGETS.unrolled : BUDGETS.runTime;
   return rounds >= FIRST_ROUNDS && (total > budget.rounds || (steps / rounds) * total > budget.steps);
 }
 

@@ -97,6 +97,7 @@ describe('real inputs', () => {
   test.each([
     ['a call', 'void api() { run<3>(); }'],
     ['an explicit instantiation', 'template void run<3>();'],
+    ['a binding', '#include <torch/extension.h>\nPYBIND11_MODULE(x, m) { m.def("run", &run<3>); }'],
     ['a specialisation', 'template <int> void api();\ntemplate <> void api<0>() { run<3>(); }'],
   ])('come from %s', (_what, rest) => {
     expect([launched(RUN + rest), report(RUN + rest).verdict]).toEqual([['k<3> 32x1'], 'clean']);

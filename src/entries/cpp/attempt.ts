@@ -160,6 +160,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
   if (plan.mostSteps !== undefined) m.stepLimit = m.steps + plan.mostSteps;
   m.threadsWanted = undefined;
   inputs.assuming = entry?.kind !== 'main';
+  inputs.isFragment = !entry;
   inputs.restart(guesses, plan.variant, {
     guessed(guess) {
       comparisons.addGuess(guess);

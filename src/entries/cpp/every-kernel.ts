@@ -219,7 +219,8 @@ export function* runEveryKernel(program: Program): Run<Runs> {
   }
   const isWanted = ({ name }: EntryPoint): boolean => (options.kernel ?? name) === name;
   for (const kernel of kernels.filter(isWanted))
-    if (!search.hasRun(kernel)) for (const entry of spelledInstances(program.unit.body, kernel)) yield* search.runAsItIs(entry);
+    if (!search.hasRun(kernel))
+      for (const entry of spelledInstances(program.unit.body, kernel)) yield* search.runAsItIs(entry);
   yield* search.runFurther();
   if (search.session.attempts.length === 0) yield* search.runAsItIs(first);
   const attempts = yield* search.session.finish();

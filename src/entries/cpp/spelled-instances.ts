@@ -53,7 +53,9 @@ function distinct(entry: EntryPoint, lists: readonly (readonly Expr[])[]): Entry
  * ends before the first argument that has a meaning only where it stands.
  */
 export function spelledInstances(body: readonly Statement[], kernel: EntryPoint): EntryPoint[] {
-  const users = topLevel(body).filter(({ statement }) => kernel.decl.template && mentionedNames(statement).has(kernel.name));
+  const users = topLevel(body).filter(
+    ({ statement }) => kernel.decl.template && mentionedNames(statement).has(kernel.name),
+  );
   const lists = users
     .flatMap(({ statement }) => instancesIn(statement))
     .flatMap(({ name: { name, args = [] } }) => {

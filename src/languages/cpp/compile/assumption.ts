@@ -112,6 +112,9 @@ const INTEGERS: Rules = [
   [/\b(idx|id|index|offset|start)$|^(b[xyz]|bid[a-z]?|i[xy]?|j|[mn] block|k (tile|block))$/, '0'],
   [/\b(stages?|pipe)\b|^b p$/, '3'],
   [/\bwarp ?size\b/, '32'],
+  [/\bnum warps? [mn]$|\bwarps [mn]$/, '2'],
+  [/^(k )?w?mma (atom )?[mk]$|^wmma n$/, '16'],
+  [/^(k )?mma (atom )?n$|^thread (tile |size )?[mn]$/, '8'],
   [/\bwarps\b/, '4'],
   [/iters?$/, '2'],
   [/^w[mn]$/, '64'],
@@ -132,7 +135,7 @@ const INTEGERS: Rules = [
   [/\b(tile|block)\b/, '32'],
   [/^[mnk]$|^ld ?[a-z]?$|\b(pitch|rows|cols|width|height|size|len|seqlen|count|num|total)\b/, '512'],
   [
-    / [mnkwh]$|^[wh] [a-c]$|^[ctw]$|^n ?[xy]$|\b(length|elements?|elems|numel|hidden|channels|columns|dims?|seq|tokens)\b/,
+    /^(prob(lem)?|size|dim|shape|image|img|input|output|mat(rix)?) [mnkwh]$|^[wh] [a-c]$|^[ctw]$|^n ?[xy]$|\b(length|elements?|elems|numel|hidden|channels|columns|dims?|seq|tokens)\b/,
     '512',
   ],
 ];
@@ -142,7 +145,7 @@ const ELEMENT_TYPES: Rules = [
   [/\b(index|idx|offset)\b/, 'int'],
   [/^(vec(tor)?|access) ?(type|t)\b/, 'uint128_t'],
   [
-    /^(t ?[a-z]?|t ?(in|out)|(data|d|value|scalar|input|output) ?(type|t))$|\b(element|elem)\b/,
+    /^(t ?[a-z]?|t ?(in|out)|(data|d|value|scalar|in|out|input|output|[a-c]) ?(type|t))$|\b(element|elem)\b/,
     ({ text, element }) => (/\b(cute|Layout|Tensor|make_\w+)\b/.test(text) ? element : 'float'),
   ],
 ];

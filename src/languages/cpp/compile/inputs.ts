@@ -130,6 +130,8 @@ function othersLike(text: string): readonly string[] {
 export class Inputs {
   /** Off for a whole program, in which a missing name comes from a header that we cannot read. */
   assuming = false;
+  /** Set for lines from inside a function, whose variables were declared before them. */
+  isFragment = false;
   private start = new Start();
   /** What the top level of the text asked for, which holds for every start. */
   private top: Start | undefined;
@@ -211,7 +213,12 @@ export class Inputs {
   }
 
   /** The text in force for an input: the user's, or else a guess. It is empty if there is neither. */
-  textOf(name: string, role: string, guess: string | undefined, { others, isDefault = false, isFixed = false }: Hints = {}): string {
+  textOf(
+    name: string,
+    role: string,
+    guess: string | undefined,
+    { others, isDefault = false, isFixed = false }: Hints = {},
+  ): string {
     const { records, guesses, guessed, watcher } = this.start;
     const { file, line } = this.cx.m.span;
     const assumed = this.given(name) === undefined && !isDefault;
@@ -350,7 +357,8 @@ export class Inputs {
   private byUse(name: string, role: Role, label: string, scope: Scope): Value {
     const clues = this.clues(name);
     const guessing = (guess: string | undefined): string | undefined => (this.assuming ? guess : undefined);
-    if (role === 'type') return this.type(name, label, guessing(/^[a-z]{1,3}$/.test(name) ? undefined : this.guessType(name)), scope);
+    if (role === 'type')
+      return this.type(name, label, guessing(/^[a-z]{1,3}$/.test(name) ? undefined : this.guessType(name)), scope);
     if (role !== 'argument')
       return this.value(name, label, guessing(this.fromConstant(name, scope) ?? assumeValue(clues)), scope);
     const asType = /(^|::)[A-Z][a-z]|^T[A-Z]?$/.test(name) ? this.guessType(name) : undefined;
@@ -389,7 +397,10 @@ export class Inputs {
     const { x, y, isNamed: isFixed } = assumeBlock(this.cx, kernel, scope);
     const alias = this.given('blockDim.x') === undefined ? 'blockDim' : 'blockDim.x';
     return (
-      asDim3(this.cx, this.value(alias, 'block size', y === 1 ? String(x) : `dim3(${x}, ${y})`, scope, { isFixed })) ?? [x, y, 1]
+      asDim3(
+        this.cx,
+        this.value(alias, 'block size', y === 1 ? String(x) : `dim3(${x}, ${y})`, scope, { isFixed }),
+      ) ?? [x, y, 1]
     );
   }
 }

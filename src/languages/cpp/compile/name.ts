@@ -163,7 +163,7 @@ export function findName(cx: Context, node: Name, scope: Scope, role: Role): Res
     inOtherNamespace(cx, node, role);
   // In a fragment, `layout` or `C` used as a value is a variable from the lines before it, not the library's name.
   const isMisread =
-    cx.inputs.assuming &&
+    cx.inputs.isFragment &&
     role === 'value' &&
     !node.args &&
     found !== own &&

@@ -1,12 +1,15 @@
 import type { Lanes } from '../algebra/lanes.ts';
-import { BOOL, ULONG } from '../numerics/scalar-type.ts';
-import { Scalar } from '../tensor/scalar.ts';
+import { forgetReachable } from '../machine/memory.ts';
 import type { Run } from '../machine/signals.ts';
+import { isScheduled } from '../machine/strand.ts';
 import { type Queue, arriveWhenLanded, commitGroup, waitForGroups } from '../machine/threads/async-operation.ts';
 import { arriveAtBarrier, arriveAtCluster, syncThreads, syncWarp, waitForCluster } from '../machine/threads/barrier.ts';
 import { arriveOnMBarrier, initMBarrier, tryWaitOnMBarrier, waitOnMBarrier } from '../machine/threads/mbarrier.ts';
-import { isScheduled } from '../machine/strand.ts';
+import { fence, fenceProxy, syncGrid } from '../machine/threads/signalling.ts';
 import { NOTHING, Unknown, type Value, boolValue } from '../machine/value.ts';
+import { BOOL, ULONG } from '../numerics/scalar-type.ts';
+import { Cause } from '../tensor/cause.ts';
+import { Scalar } from '../tensor/scalar.ts';
 import { type Call, type Definition, fn, pausing } from './builtin.ts';
 
 // Barriers and waits. `inspect` does not look at their arguments, which skipped rounds may have left unknown.
@@ -50,6 +53,14 @@ const WAIT_HELP = "Waits until at most that many of this thread's groups of asyn
 export const synchronisationDefinitions: readonly Definition[] = [
   waiting('__syncthreads()', 'Waits for all threads of the block.', (c) => syncThreads(c.m)),
   fn('__syncwarp()', 'Waits for the threads of the warp.', (c) => (syncWarp(c.m), NOTHING)),
+  ...['', '_block', '_system'].map((scope) =>
+    effect(`__threadfence${scope}()`, 'Lets a later flag or atomic vouch for earlier accesses.', (c) => fence(c.m)),
+  ),
+  effect('__fence_proxy()', '', (c) => fenceProxy(c.m)),
+  waiting('__grid_barrier()', '', function* ({ m }) {
+    yield* syncGrid(m);
+    if (m.mode === 'inspect') forgetReachable(m, m.launch?.args ?? [], new Cause('data', 'other blocks write it'));
+  }),
   waiting('__barrier_sync(id, [threads])', 'Waits at a named barrier.', (c) =>
     syncThreads(c.m, lanes(c, 0), c.args.length > 1 ? c.number(1) : undefined),
   ),

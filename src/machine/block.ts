@@ -34,6 +34,11 @@ export class Grid {
   /** The global and host memory that its blocks have used. */
   readonly read = new Set<Buffer>();
   readonly written = new Set<Buffer>();
+  /** Clusters run one after the other, unless a block turns out to wait for a later one. */
+  running: readonly Cluster[] = [];
+  needsAllBlocks = false;
+  /** Set if what has been learnt calls for running the blocks again. */
+  mustRestart = false;
 
   constructor(
     readonly geometry: Geometry,

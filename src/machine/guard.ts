@@ -4,6 +4,7 @@ import { causeOf } from '../tensor/cause.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { Tensor } from '../tensor/tensor.ts';
+import { hostParty, reportFault } from './fault.ts';
 import type { Machine } from './machine.ts';
 import { Halt } from './signals.ts';
 import { isScheduled } from './strand.ts';
@@ -25,7 +26,11 @@ export interface Touch {
   readonly written?: (thread: number, offset: number, bits: number) => number;
   /** The name of an asynchronous instruction, or `atomic`. */
   readonly op?: string;
+  /** For an atomic or a reduction: what it does, such as `add`. */
+  readonly atomic?: string;
   readonly flight?: Flight;
+  /** Set if it needs no alignment, as for `memcpy`. */
+  readonly isBytewise?: boolean;
   /** Set where that is known already. */
   readonly isInBounds?: boolean;
 }
@@ -49,6 +54,28 @@ export function newFlight(): Flight {
 /** In `execute` mode, reports an access that is out of bounds, races with another, or reads what nothing wrote. */
 export function checkAccess(m: Machine, touch: Touch): void {
   if (m.block && isScheduled(m)) executing.get().checkTouch(m, m.block, touch);
+}
+
+/** A struct is checked field by field, but moves in pieces as wide as its alignment. */
+export function checkWhole(m: Machine, pointer: Pointer, alignment: number, writes: boolean): void {
+  const { at, buffer } = pointer;
+  if (m.block && isScheduled(m) && (buffer.space === 'shared' || buffer.space === 'global'))
+    executing.get().checkAlignment(m, m.block, { pointer, at, bits: alignment, writes }, Math.min(128, alignment));
+}
+
+export const isFreedBy = ({ freed }: Buffer, launch: number): boolean =>
+  freed !== undefined && launch >= freed.launches;
+
+/** In `execute` mode, reports the host's use of freed memory, or of the device's unless that is by a call of the runtime. */
+export function checkHostAccess(m: Machine, { buffer, name }: Pointer, writes: boolean, isDirect: boolean): void {
+  if (m.mode !== 'execute' || m.launch || m.unevaluated > 0 || m.uncertainty !== undefined) return;
+  if (!buffer.freed && !(isDirect && buffer.owner === 'device')) return;
+  const what = `the host ${writes ? 'writes' : 'reads'} \`${name || 'memory'}\``;
+  const message = buffer.freed
+    ? `freed memory: ${what}, which line ${buffer.freed.line} has freed`
+    : `device memory: ${what}, which is from cudaMalloc. Use cudaMemcpy`;
+  if (!m.trace.faults.some((fault) => fault.message === message && fault.parties[0].span === m.span))
+    reportFault(m, { kind: 'pointer', severity: 'error', message, parties: [hostParty(m)] });
 }
 
 export const SKIPPED = causeOf('a repeated launch that writes it was run only once');

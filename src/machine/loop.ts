@@ -105,6 +105,8 @@ export class LoopRun {
     // Where no round is skipped, an undo log of all of them would grow with the run.
     if (skips || loop.mayCutRound) this.watch();
     frame.exits = exits;
+    const { isPolling } = m;
+    m.isPolling = m.mode === 'execute' && !!m.block && !loop.counter();
     try {
       for (let nextLook = FIRST_ROUNDS; ;) {
         const tested = loop.test(this.rounds);
@@ -127,6 +129,7 @@ export class LoopRun {
       if (exits.doubt !== undefined) yield* finish(this.forgetAfterDoubt(exits.doubt, undefined));
     } finally {
       budget?.close();
+      m.isPolling = isPolling;
       if (this.mark !== undefined) m.undoLog.end();
       m.round = before.round;
       frame.exits = before.exits;

@@ -77,6 +77,12 @@ export class Machine {
   uncertainty: Reason | undefined = undefined;
   /** Set if that condition may differ between the threads, so that the mask holds more of them than run. */
   isDivergent = false;
+  /** Set in a loop that has no counter, which may be waiting for a flag. */
+  isPolling = false;
+  /** Set during a load or a store that says it is for a flag. */
+  isVolatile = false;
+  /** Set while the running threads do nothing but poll one place in global memory. */
+  isSpinning = false;
   /** Above 0 inside `decltype` and `sizeof`, where nothing is printed or recorded. */
   unevaluated = 0;
   /** Above 0 while a template is tried, where a refusal is thrown to the trial and not reported. */
@@ -139,10 +145,10 @@ export class Machine {
 
   /** Gives the function that comes back to where the running strand stands. */
   position(): () => void {
-    const { mask, path, round, span, block, uncertainty, loopBudget } = this;
+    const { mask, path, round, span, block, uncertainty, loopBudget, isPolling } = this;
     const restoreOwn = this.ownPosition();
     return () => {
-      Object.assign(this, { mask, path, round, span, uncertainty, loopBudget });
+      Object.assign(this, { mask, path, round, span, uncertainty, loopBudget, isPolling });
       this.enter(block);
       restoreOwn();
     };

@@ -9,7 +9,7 @@ import { Pointer } from '../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { convert } from './conversion.ts';
-import { type Touch, checkAccess, requireEveryLaunch } from './guard.ts';
+import { type Touch, checkAccess, checkHostAccess, checkWhole, requireEveryLaunch } from './guard.ts';
 import { isNull } from './heap.ts';
 import { holdingsOf } from './holdings.ts';
 import type { Machine } from './machine.ts';
@@ -149,7 +149,10 @@ export function fieldPointer(pointer: Pointer, { at, type }: { readonly at: numb
 
 /** The checks of `execute` mode, for a read or for the write of a value. */
 function guard(m: Machine, pointer: Pointer, named: Stored | undefined, value?: Value, isInBounds = false): void {
-  if (!isScheduled(m) || (isInBounds && pointer.buffer.space === 'register')) return;
+  const { buffer } = pointer;
+  if (isInBounds && buffer.space === 'register' && !buffer.isAccumulating) return;
+  if (!isScheduled(m))
+    return buffer.owner ? checkHostAccess(m, pointer, value !== undefined, named !== undefined) : undefined;
   const { span } = m;
   if (named?.span && encloses(span, named.span)) m.span = named.span;
   const written = value instanceof Scalar ? bitsOf(value) : undefined;
@@ -203,6 +206,7 @@ export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
 }
 
 function readRecord(m: Machine, pointer: Pointer, type: RecordType, named?: Stored): Struct {
+  checkWhole(m, pointer, type.alignment, false);
   const cellOf = (field: Field): Cell =>
     new Cell(field.name, copyOf(m, read(m, fieldPointer(pointer, field), named), true), m.mask.count);
   return new Struct(type, new Map(type.fields.map((field) => [field.name, cellOf(field)])));
@@ -241,6 +245,7 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
   if (m.unevaluated > 0 && buffer.space !== 'host' && buffer.space !== 'register') return;
   if (type instanceof ArrayType) return copyElements(m, given, pointer, type.bits);
   if (type instanceof RecordType && given instanceof Struct) {
+    checkWhole(m, pointer, type.alignment, true);
     for (const field of type.fields)
       write(m, fieldPointer(pointer, field), given.fields.get(field.name)?.value ?? given, named);
     return;
@@ -280,8 +285,8 @@ export function copyElements(m: Machine, from: Value, to: Pointer, bits: number)
   if (!traceable)
     return buffer.forget(from instanceof Unknown ? from.cause : `what line ${m.span.line} copies into it is not known`);
   if (isScheduled(m) && bits > 0 && bits < Infinity) {
-    checkAccess(m, { pointer: from, at: from.at, bits, writes: false });
-    checkAccess(m, { pointer: to, at: to.at, bits, writes: true });
+    checkAccess(m, { pointer: from, at: from.at, bits, writes: false, isBytewise: true });
+    checkAccess(m, { pointer: to, at: to.at, bits, writes: true, isBytewise: true });
   }
   if (from.buffer.isBlank && !from.buffer.objects && (buffer.isBlank || bits >= buffer.bits))
     return buffer.forget(from.buffer.cause);

@@ -1,11 +1,12 @@
+import type { MmaOperation } from '../atoms/catalogue/operation.ts';
+import type { Grid } from './block.ts';
+import type { Touch } from './guard.ts';
 import type { Machine } from './machine.ts';
 import type { Dim3 } from './report.ts';
 import type { Run } from './signals.ts';
 import type { Span } from './span.ts';
 import type { Launch } from './trace.ts';
 import type { Value } from './value.ts';
-import type { Grid } from './block.ts';
-import type { Touch } from './guard.ts';
 
 // How the tools of `execute` mode look into a run.
 
@@ -15,6 +16,7 @@ export interface Probe {
   /** A statement that holds no other has run. */
   ran?(span: Span): void;
   touched?(touch: Touch): void;
+  multiplied?(op: MmaOperation): void;
 }
 
 export interface RunningLaunch {

@@ -10,7 +10,9 @@ export function join(into: Clock, from: Clock): Clock {
 }
 
 /** The warps that have a running thread. */
-export function warpsOf({ on, first }: Mask): number[] {
+export function warpsOf(mask: Mask | undefined): number[] {
+  if (!mask) return [];
+  const { on, first } = mask;
   const warps: number[] = [];
   for (let thread = first; thread >= 0; thread = on.indexOf(1, thread - (thread % WARP) + WARP))
     warps.push(Math.floor(thread / WARP));

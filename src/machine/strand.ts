@@ -41,7 +41,7 @@ export function* fork<T>(m: Machine, runs: readonly Run<T>[]): Run<T[]> {
     for (const strand of turn ?? []) {
       strand.restore();
       let step = strand.run.next();
-      for (let ticks = 0; step.value === 'tick' && !step.done && ticks < TICKS_PER_TURN; ticks++) {
+      for (let ticks = 0; step.value === 'tick' && !step.done && ticks < TICKS_PER_TURN && !m.isSpinning; ticks++) {
         yield 'tick';
         step = strand.run.next();
       }
@@ -53,6 +53,7 @@ export function* fork<T>(m: Machine, runs: readonly Run<T>[]): Run<T[]> {
         strand.wait = step.value === 'tick' ? undefined : step.value;
       }
     }
+    if (m.isSpinning) yield 'tick';
   }
   start();
   return results;

@@ -83,6 +83,12 @@ export class Buffer {
   name = '';
   /** Set for a `__shared__` variable. Its alignment is in bytes. */
   declared: { readonly alignment: number; readonly isDynamic: boolean } | undefined = undefined;
+  /** Set if only one side may reach it: for memory from `cudaMalloc`, and from `malloc`. */
+  owner: 'device' | 'host' | undefined = undefined;
+  /** Where it was freed, and how many launches had started by then. */
+  freed: { readonly line: number; readonly launches: number } | undefined = undefined;
+  /** Set for registers while a wgmma that writes some of them is in flight. */
+  isAccumulating = false;
   /** Why the unknown parts are unknown. */
   cause: Cause;
   /** Values that have no bit pattern here, such as pointers, by their bit offset. */

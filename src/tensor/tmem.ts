@@ -9,6 +9,10 @@ export const COLUMN_BITS = 32;
 export const LANE_BITS = TMEM_COLUMNS * COLUMN_BITS;
 export const LANE_STRIDE_BITS = 2 ** 16 * COLUMN_BITS;
 
+/** Races are looked for in patches of one column and this many lanes, which no instruction splits. */
+export const PATCH_LANES = 16;
+export const TMEM_PATCH_BITS = (TMEM_LANES / PATCH_LANES) * LANE_BITS;
+
 /** Where a bit address is in the buffer. One past the last column is outside the buffer, and not in the next lane. */
 export function tmemPlace(bit: number): number {
   const inLane = bit % LANE_STRIDE_BITS;

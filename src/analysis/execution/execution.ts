@@ -140,7 +140,10 @@ export function* execute(
   const hasEnded = subject && !trace.faults.some(({ kind }) => kind === 'deadlock');
   const comparing = (): Progress => ({ done: RUNNING_SHARE, doing: 'Comparing with the reference' });
   const judgement = hasEnded
-    ? yield* reporting(judge(subject, settings, instructionOf(surveyed.trace, chosen)), comparing)
+    ? yield* reporting(
+        judge(subject, settings, subject.instruction ?? instructionOf(surveyed.trace, chosen)),
+        comparing,
+      )
     : undefined;
   subject?.goTo('after');
   const report = {

@@ -1,11 +1,12 @@
 import { valueOf } from '../../algebra/int.ts';
 import { type Lanes, laneOf } from '../../algebra/lanes.ts';
 import { cosize } from '../../algebra/measure.ts';
-import type { Dim3 } from '../../machine/report.ts';
-import { Halt, type Run } from '../../machine/signals.ts';
+import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
 import type { ThreadBlock } from '../../machine/block.ts';
 import type { Touch } from '../../machine/guard.ts';
 import type { Probe, RunningLaunch } from '../../machine/observer.ts';
+import type { Dim3 } from '../../machine/report.ts';
+import { Halt, type Run } from '../../machine/signals.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
@@ -46,6 +47,8 @@ export function threadAt(at: Lanes, bits: number, mask: Mask, bit: number): numb
 /** The launch that an execution is about. It keeps memory as it was before and after, so that any block can run again. */
 export class Subject {
   readonly operands: Held[];
+  /** The MMA instruction that it ran last, however that was written. */
+  instruction: MmaOperation | undefined;
   private before: (() => void)[] = [];
   private after: (() => void)[] = [];
   private readonly stretches = new Map<Buffer, Map<string, Stretch>>();
@@ -116,7 +119,7 @@ export class Subject {
     yield* this.fill();
     this.before = this.snapshot();
     const revisions = this.operands.map(({ matrix }) => matrix.pointer.buffer.revision);
-    m.probe = { touched: (touch) => this.note(touch) };
+    m.probe = { touched: (touch) => this.note(touch), multiplied: (op) => (this.instruction = op) };
     try {
       yield* this.running.run();
     } finally {

@@ -13,8 +13,10 @@ import {
 } from '../../machine/instructions/load-store.ts';
 import { slotAt } from '../../machine/instructions/slot.ts';
 import { Unsupported } from '../../machine/signals.ts';
+import { ensuring } from '../../machine/step.ts';
 import { isScheduled } from '../../machine/strand.ts';
 import { arriveOnMBarrier } from '../../machine/threads/mbarrier.ts';
+import { fence } from '../../machine/threads/signalling.ts';
 import type { AccessKind, Transfer } from '../../machine/trace.ts';
 import { Unknown } from '../../machine/value.ts';
 import { BOOL, type ScalarType, UINT } from '../../numerics/scalar-type.ts';
@@ -86,6 +88,20 @@ function reporting(instruction: Instruction, bytes: number, action: Action): Act
   };
 }
 
+/** An access that names its semantics is one of a flag, and one that releases holds a fence. */
+function ordering({ parts }: Instruction, action: Action): Action {
+  const semantics = parts.find((part) => /^(volatile|relaxed|acquire|release|acq_rel)$/.test(part));
+  if (!semantics) return action;
+  return (r) => {
+    if (semantics === 'release' || semantics === 'acq_rel') fence(r.m);
+    r.m.isVolatile = true;
+    return ensuring(
+      () => action(r),
+      () => (r.m.isVolatile = false),
+    );
+  };
+}
+
 const vectorLength = (instruction: Instruction): number => numbered(instruction, /^v([248])$/) ?? 1;
 
 const plainAccess: Compile = (instruction) => {
@@ -95,7 +111,7 @@ const plainAccess: Compile = (instruction) => {
   const action = exchange(instruction, { op, bytes: bits / 8 }, type, (r, memory, file) =>
     loadOrStore(r.m, op, memory, file, bits),
   );
-  return reporting(instruction, bits / 8, action);
+  return ordering(instruction, reporting(instruction, bits / 8, action));
 };
 
 function matrixOperation(instruction: Instruction, loads: boolean, matrices: number): CopyOperation | undefined {
@@ -182,7 +198,10 @@ const atomic: Compile = (instruction) => {
     const unknown = olds.find((old) => old instanceof Unknown);
     targets.forEach((target, i) => r.set(target, unknown ?? join(olds.slice(i * count, (i + 1) * count) as Scalar[])));
   };
-  return reporting(instruction, bytes, (r) => r.inEachBlock(address, () => inOneBlock(r)));
+  return ordering(
+    instruction,
+    reporting(instruction, bytes, (r) => r.inEachBlock(address, () => inOneBlock(r))),
+  );
 };
 
 export const MEMORY_INSTRUCTIONS: InstructionSet = {

@@ -1,6 +1,4 @@
 import { laneOf, mapLanes } from '../../algebra/lanes.ts';
-import { BOOL, UINT, ULONG } from '../../numerics/scalar-type.ts';
-import { Scalar } from '../../tensor/scalar.ts';
 import { perOwner } from '../../machine/block.ts';
 import { checkExpectedBytes, noteExpectedBytes } from '../../machine/instructions/agreement.ts';
 import { after, start } from '../../machine/step.ts';
@@ -14,7 +12,10 @@ import {
   waitForCluster,
 } from '../../machine/threads/barrier.ts';
 import { arriveOnMBarrier, initMBarrier, tryWaitOnMBarrier, waitOnMBarrier } from '../../machine/threads/mbarrier.ts';
+import { fence, fenceProxy } from '../../machine/threads/signalling.ts';
 import { Unknown, boolValue } from '../../machine/value.ts';
+import { BOOL, UINT, ULONG } from '../../numerics/scalar-type.ts';
+import { Scalar } from '../../tensor/scalar.ts';
 import { type Action, type Compile, type InstructionSet, NO_EFFECT, operandsOf, qualifier, refuse } from './action.ts';
 import type { Registers } from './registers.ts';
 import type { Instruction, Operand } from './syntax.ts';
@@ -133,6 +134,13 @@ export const SYNCHRONISATION: InstructionSet = {
     const [address, count] = operandsOf(instruction, 2);
     return scheduled((r) => initMBarrier(r.m, r.pointer(address), r.lanes(count)));
   },
+  membar: () => (r) => fence(r.m),
+  fence: () => (r) => fence(r.m),
+  'fence.mbarrier_init': NO_EFFECT,
+  'fence.proxy':
+    ({ opcode }) =>
+    (r) =>
+      opcode.includes('.async') ? fenceProxy(r.m) : undefined,
   'mbarrier.inval': NO_EFFECT,
   'mbarrier.arrive': arrive,
   'mbarrier.arrive_drop': arrive,
@@ -149,9 +157,6 @@ export const SYNCHRONISATION: InstructionSet = {
     return scheduled((r) => arriveWhenLanded(r.m, 'cp.async', r.pointer(address), arrivals));
   },
   ...Object.fromEntries(
-    ['fence', 'membar', 'nanosleep', 'setmaxnreg', 'griddepcontrol', 'pmevent', 'wgmma.fence'].map((name) => [
-      name,
-      NO_EFFECT,
-    ]),
+    ['nanosleep', 'setmaxnreg', 'griddepcontrol', 'pmevent', 'wgmma.fence'].map((name) => [name, NO_EFFECT]),
   ),
 };

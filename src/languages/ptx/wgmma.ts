@@ -1,4 +1,5 @@
 import { valueOf } from '../../algebra/int.ts';
+import type { Lanes } from '../../algebra/lanes.ts';
 import { size } from '../../algebra/measure.ts';
 import { findOperation } from '../../atoms/catalogue/catalogue.ts';
 import { GMMA_SCALE_IN, majorValue } from '../../atoms/catalogue/enumeration.ts';
@@ -12,10 +13,19 @@ import { isScheduled } from '../../machine/strand.ts';
 import type { Slot } from '../../machine/trace.ts';
 import { Unknown } from '../../machine/value.ts';
 import { BOOL, INT, UINT } from '../../numerics/scalar-type.ts';
+import { Buffer } from '../../tensor/buffer.ts';
 import { type Compile, type InstructionSet, operandsOf, refuse } from './action.ts';
 import { type Described, describedStart, noteDescriptor } from './descriptor.ts';
 import type { Registers } from './registers.ts';
 import { type Operand, itemsOf } from './syntax.ts';
+
+/** The registers that are elements of arrays, by array. */
+function arraysOf(r: Registers, operands: readonly Operand[]): { buffer: Buffer; places: Lanes[] }[] {
+  const slots = operands.map((operand) => r.slot(operand, 32));
+  return [...new Set(slots.map(({ home }) => home))]
+    .filter((home) => home instanceof Buffer)
+    .map((buffer) => ({ buffer, places: slots.flatMap(({ home, at }) => (home === buffer ? [at] : [])) }));
+}
 
 /** `d, a, b, [metadata, selector], accumulate, [sign of A, sign of B], [[transpose A], transpose B]` */
 const multiply: Compile = (instruction) => {
@@ -69,6 +79,7 @@ const multiply: Compile = (instruction) => {
         : (_, thread) => describedStart(r, x, thread),
       b: (_, thread) => describedStart(r, y, thread),
       c: sideBySide(file, valueOf(size(op.c, 1)), op.types.c.bits),
+      homes: arraysOf(r, itemsOf(sums)),
       tiles: [1, 1, 1],
       accumulate: r.lanes(accumulate, BOOL),
     });

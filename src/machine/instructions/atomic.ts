@@ -92,7 +92,7 @@ export function runAtomic(m: Machine, pointer: Pointer, atomic: Atomic): (Scalar
   }
   if (m.mask.find(at, Number.isNaN) >= 0) throw new Unsupported('the address of this atomic is not known');
   requireEveryLaunch(m, buffer);
-  for (const writes of [false, true]) checkAccess(m, { pointer, at, bits, writes, op: 'atomic' });
+  for (const writes of [false, true]) checkAccess(m, { pointer, at, bits, writes, op: 'atomic', atomic: operation });
   m.undoLog.noteBuffer(buffer);
   const doubt = [...values, expected].find((value) => value instanceof Unknown);
   if (doubt) buffer.cause = doubt.cause;

@@ -115,6 +115,7 @@ export function runMma(m: Machine, op: MmaOperation, operands: MmaOperands): voi
   const { a, b, c, d, tiles } = operands;
   const teams = teamsOf(op, m.mask);
   if (!teams) throw new Unsupported(`${op.name} needs whole warps`);
+  m.probe?.multiplied?.(op);
   const reader = new Reader(m.mask);
   const { lanes } = m.mask;
   m.undoLog.noteBuffer(d.buffer);

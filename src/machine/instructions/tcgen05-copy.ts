@@ -9,15 +9,16 @@ import { type Buffer, moveBits } from '../../tensor/buffer.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { indexer } from '../../tensor/indexer.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
-import { LANE_BITS, LANE_STRIDE_BITS, TMEM_LANES, tmemPlace } from '../../tensor/tmem.ts';
+import { COLUMN_BITS, LANE_BITS, LANE_STRIDE_BITS, TMEM_LANES, tmemPlace } from '../../tensor/tmem.ts';
 import { inBlockOfRank, perOwner, runningBlock } from '../block.ts';
+import { checkAccess } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { forget } from '../memory.ts';
 import { UnknownOperand, Unsupported } from '../signals.ts';
 import { isScheduled } from '../strand.ts';
 import { AsyncOperation } from '../threads/async-operation.ts';
-import { UnitReads, elected } from './issue.ts';
-import { tensorMemory } from './tensor-memory.ts';
+import { UnitReads, elected, maskOf } from './issue.ts';
+import { TmemUse, tensorMemory } from './tensor-memory.ts';
 
 /** The narrowest piece that a load or store keeps together. */
 const HALF_COLUMN = 16;
@@ -75,18 +76,21 @@ export function moveTmem(
   }
   m.undoLog.noteBuffer(target);
   target.cause = source.cause;
-  const route = routeOf(op);
+  const [route, uses] = [routeOf(op), warps.map(() => new TmemUse(memory, !loads))];
   for (let half = 0; half < route.length / WARP; half++) {
     const places = held.place(half * HALF_COLUMN);
     warps.forEach((first, j) => {
       for (let lane = first; lane < first + WARP; lane++) {
         const near = laneOf(places, lane);
-        const far = requireInside(tmemPlace(starts[j] + route[lane - first + WARP * half]));
+        const far = uses[j].add(requireInside(tmemPlace(starts[j] + route[lane - first + WARP * half])));
         if (loads) registers.writeBits(lane, near, HALF_COLUMN, memory.readBits(0, far, HALF_COLUMN));
         else memory.writeBits(0, far, HALF_COLUMN, registers.readBits(lane, near, HALF_COLUMN));
       }
     });
   }
+  uses.forEach((use, j) => {
+    for (const touch of use.touches(maskOf(m.mask.lanes, [warps[j]]))) checkAccess(m, touch);
+  });
 }
 
 /** The one running thread's `tcgen05.cp`: rows of shared memory go to lanes, in each block of a pair. */
@@ -99,6 +103,7 @@ export function copyToTmem(m: Machine, op: CopyOperation, from: Pointer, to: num
   const locate = from.descriptor && operandLocator(from.descriptor, laneOf(from.at, 0), 1);
   for (const own of size(op.thrId) === 2 ? [rank & ~1, rank | 1] : [rank]) {
     const [source, { buffer }] = [inBlockOfRank(m, from, own), tensorMemory(m, cluster.blocks[own])];
+    const use = new TmemUse(buffer, true);
     for (let unit = 0; locate && unit < all / 128; unit++) {
       const [row, column, copy] = [
         unit % rows,
@@ -108,7 +113,9 @@ export function copyToTmem(m: Machine, op: CopyOperation, from: Pointer, to: num
       const at = requireInside(tmemPlace(to + laneOf(address(row + rows * (column + bits * copy)), 0)));
       reads.of(source).add(locate(row, column) / 128);
       moveBits({ buffer: source.buffer, lane: 0, at: locate(row, column) }, { buffer, lane: 0, at }, 128);
+      for (let bit = at; bit < at + 128; bit += COLUMN_BITS) use.add(bit);
     }
+    for (const touch of use.touches()) operation.touches(touch);
   }
   reads.report(operation);
   operation.enqueue('tcgen05');

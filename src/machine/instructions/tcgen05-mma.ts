@@ -8,7 +8,7 @@ import type { Machine } from '../machine.ts';
 import { AsyncOperation } from '../threads/async-operation.ts';
 import { Reader, fromShared, keepOf, multiplyInto, tmemPlaces } from './descriptor-matrix.ts';
 import { UnitReads } from './issue.ts';
-import { tensorMemory } from './tensor-memory.ts';
+import { TmemUse, tensorMemory } from './tensor-memory.ts';
 
 /** Of one instruction: descriptors, and pointers into tensor memory. */
 export interface Tcgen05Operands {
@@ -32,7 +32,13 @@ function scale(op: MmaOperation, matrix: Float64Array, factorOf: (row: number, b
 }
 
 /** Of a pair, each block has half of A's rows and half of B's. */
-function multiply(m: Machine, op: MmaOperation, starts: Tcgen05Operands, reads: UnitReads): void {
+function multiply(
+  m: Machine,
+  op: MmaOperation,
+  starts: Tcgen05Operands,
+  reads: UnitReads,
+  operation: AsyncOperation,
+): void {
   const { rank, cluster } = runningBlock(m);
   const [M, N, K] = op.shape;
   const ranks = op.ctaGroup === 2 ? [rank & ~1, rank | 1] : [rank];
@@ -43,7 +49,8 @@ function multiply(m: Machine, op: MmaOperation, starts: Tcgen05Operands, reads: 
   );
   for (const own of ranks) {
     const { buffer } = tensorMemory(m, cluster.blocks[own]);
-    const read = (type: MmaOperation['types']['a'], at: number): number => reader.read(buffer, type, 0, at);
+    const [inputs, output] = [new TmemUse(buffer, false), new TmemUse(buffer, true)];
+    const read = (type: MmaOperation['types']['a'], at: number): number => reader.read(buffer, type, 0, inputs.add(at));
     let left: Float64Array = new Float64Array(rows * K);
     let scaled: Float64Array = right;
     if (starts.a.descriptor) left = fromShared(op, 'a', inBlockOfRank(m, starts.a, own), reader, reads);
@@ -65,9 +72,11 @@ function multiply(m: Machine, op: MmaOperation, starts: Tcgen05Operands, reads: 
       scaled = scale(op, right.slice(), factors(1, rows === 64 ? N / 2 : N));
     }
     const places = tmemPlaces(op, 'c', laneOf(starts.c.at, 0));
-    const sums = keep === 0 ? new Float64Array(places.length) : places.map((at) => read(op.types.c, at));
+    const sums =
+      keep === 0 ? new Float64Array(places.length) : places.map((at) => reader.read(buffer, op.types.c, 0, at));
     multiplyInto(op, left, scaled, sums, keep);
-    places.forEach((at, i) => reader.write(buffer, op.types.c, 0, at, sums[i]));
+    places.forEach((at, i) => reader.write(buffer, op.types.c, 0, output.add(at), sums[i]));
+    for (const touch of [...inputs.touches(), ...output.touches()]) operation.touches(touch);
   }
 }
 
@@ -77,7 +86,8 @@ function multiply(m: Machine, op: MmaOperation, starts: Tcgen05Operands, reads: 
  */
 export function runTcgen05Mmas(m: Machine, op: MmaOperation, instructions: readonly Tcgen05Operands[]): void {
   const [operation, reads] = [new AsyncOperation(m, 'tcgen05.mma'), new UnitReads()];
-  for (const operands of instructions) multiply(m, op, operands, reads);
+  m.probe?.multiplied?.(op);
+  for (const operands of instructions) multiply(m, op, operands, reads, operation);
   reads.report(operation);
   operation.enqueue('tcgen05');
 }

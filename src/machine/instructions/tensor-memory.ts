@@ -2,9 +2,11 @@ import { CuteError } from '../../algebra/error.ts';
 import { UINT } from '../../numerics/scalar-type.ts';
 import { Buffer } from '../../tensor/buffer.ts';
 import { type ElementType, Pointer } from '../../tensor/iterator.ts';
+import type { Mask } from '../../tensor/mask.ts';
 import { Scalar } from '../../tensor/scalar.ts';
-import { LANE_BITS, TMEM_COLUMNS, TMEM_LANES } from '../../tensor/tmem.ts';
+import { COLUMN_BITS, LANE_BITS, PATCH_LANES, TMEM_COLUMNS, TMEM_LANES, TMEM_PATCH_BITS } from '../../tensor/tmem.ts';
 import { type ThreadBlock, inBlockOfRank } from '../block.ts';
+import type { Touch } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { write } from '../memory.ts';
 import { UnknownOperand } from '../signals.ts';
@@ -46,6 +48,40 @@ export function tensorMemory(m: Machine, block = m.block): TensorMemory {
 /** Lane 0, column 0. */
 export function tmemStart(m: Machine, type: ElementType): Pointer {
   return new Pointer({ buffer: tensorMemory(m).buffer, at: 0, type, tag: 'tmem' });
+}
+
+/** Gathers the places that an instruction reads or writes, to check them as a few long runs. */
+export class TmemUse {
+  private readonly patches = new Uint8Array(TMEM_PATCH_BITS / COLUMN_BITS);
+
+  constructor(
+    private readonly buffer: Buffer,
+    private readonly writes: boolean,
+  ) {}
+
+  add(bit: number): number {
+    this.patches[
+      Math.floor(bit / (PATCH_LANES * LANE_BITS)) * TMEM_COLUMNS + Math.floor((bit % LANE_BITS) / COLUMN_BITS)
+    ] = 1;
+    return bit;
+  }
+
+  *touches(mask?: Mask): Generator<Touch> {
+    const { buffer, writes, patches } = this;
+    const pointer = new Pointer({ buffer, at: 0, type: UINT });
+    for (let first = patches.indexOf(1), end = 0; first >= 0; first = patches.indexOf(1, end)) {
+      for (end = first; patches[end];) end++;
+      yield {
+        pointer,
+        at: first * COLUMN_BITS,
+        bits: (end - first) * COLUMN_BITS,
+        writes,
+        mask,
+        isBytewise: true,
+        isInBounds: true,
+      };
+    }
+  }
 }
 
 function checkColumns(columns: number): void {

@@ -104,7 +104,13 @@ function start(m: Machine, copy: TmaCopy, rows: readonly BoxRow[], shared: Point
   const { bits } = map.base.type;
   for (const { global, first, end } of rows)
     if (end > first)
-      operation.touches({ writes: !loads, pointer: map.base, at: global + first * bits, bits: (end - first) * bits });
+      operation.touches({
+        writes: !loads,
+        pointer: map.base,
+        at: global + first * bits,
+        bits: (end - first) * bits,
+        atomic: copy.reduction,
+      });
   m.charge(rows.length);
   return operation.touches({ writes: loads, pointer: shared, at: shared.at, bits: sharedSpan(map), tensor });
 }

@@ -5,6 +5,7 @@ import { tableOf } from '../../atoms/warp-mma.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import type { Machine } from '../machine.ts';
+import { holdAccumulator } from '../threads/accumulator.ts';
 import { AsyncOperation } from '../threads/async-operation.ts';
 import { syncWarpgroup } from '../threads/barrier.ts';
 import { Reader, fromShared, keepOf, multiplyInto } from './descriptor-matrix.ts';
@@ -22,6 +23,8 @@ export interface WarpgroupOperands {
   readonly a: Registers | Descriptors;
   readonly b: Descriptors;
   readonly c: Registers;
+  /** Where the program has the sums, if `c` is a copy of them. */
+  readonly homes?: readonly Registers[];
   /** How many instructions there are along M, N and K. */
   readonly tiles: readonly [number, number, number];
   /** 0 where the old sums are ignored. */
@@ -84,10 +87,12 @@ function runWarpgroup(m: Machine, op: MmaOperation, operands: WarpgroupOperands,
 /** For each running warpgroup, in `execute` mode. It accumulates in place. */
 export function runWgmma(m: Machine, op: MmaOperation, operands: WarpgroupOperands): void {
   syncWarpgroup(m);
+  m.probe?.multiplied?.(op);
   const operation = new AsyncOperation(m, 'wgmma');
   for (let first = 0; first < m.mask.lanes; first += WARPGROUP) {
     const warps = [0, 1, 2, 3].map((warp) => first + WARP * warp);
     if (m.mask.on[first]) runWarpgroup(m, op, operands, first).report(operation, maskOf(m.mask.lanes, warps));
   }
+  for (const { buffer, places } of operands.homes ?? [operands.c]) holdAccumulator(m, operation, buffer, places);
   operation.enqueue('wgmma');
 }

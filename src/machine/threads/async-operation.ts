@@ -36,6 +36,10 @@ export class AsyncOperation {
     return this;
   }
 
+  onLanding(landing: (threads: Mask) => void): void {
+    this.flight.landings.push(landing);
+  }
+
   /** `complete_tx`: those who wait for the barrier's phase may use the memory. */
   completeOn(barrier: Pointer, bytes: number): void {
     const { m, threads } = this;

@@ -15,6 +15,8 @@ const WARPS_PER_GROUP = 4;
 class Meeting {
   readonly arrived = new Map<ThreadBlock, Mask | undefined>();
   readonly clock: Clock = [];
+  /** The arrivals of warps that have come once more. */
+  private earlier = 0;
   private over = false;
 
   /** With no count, it takes every thread of the blocks that has not exited. */
@@ -24,7 +26,11 @@ class Meeting {
   ) {}
 
   arrive(block: ThreadBlock, threads: Mask): void {
-    this.arrived.set(block, union(this.arrived.get(block), threads));
+    const before = this.arrived.get(block);
+    // A warp that arrives and then syncs counts twice.
+    if (before && this.count !== undefined)
+      this.earlier += WARP * warpsOf(threads.where(Float64Array.from(before.on))).length;
+    this.arrived.set(block, union(before, threads));
     block.cluster.order.release(block.warps(threads), this.clock);
   }
 
@@ -39,8 +45,8 @@ class Meeting {
   get missing(): number {
     if (this.count === undefined) return this.blocks.reduce((sum, block) => sum + (this.absent(block)?.count ?? 0), 0);
     const [block] = this.blocks;
-    const [arrived, absent] = [this.arrived.get(block), this.absent(block)].map((mask) => (mask ? warpsOf(mask) : []));
-    return this.count - WARP * arrived.filter((warp) => !absent.includes(warp)).length;
+    const [arrived, absent] = [this.arrived.get(block), this.absent(block)].map(warpsOf);
+    return this.count - this.earlier - WARP * arrived.filter((warp) => !absent.includes(warp)).length;
   }
 
   isOver(): boolean {

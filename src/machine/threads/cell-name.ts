@@ -4,6 +4,7 @@ import { rank, size } from '../../algebra/measure.ts';
 import { locator, sizeOf } from '../../tensor/indexer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
+import { COLUMN_BITS, LANE_BITS, PATCH_LANES } from '../../tensor/tmem.ts';
 import type { Machine } from '../machine.ts';
 
 const MOST_SEARCHED = 1 << 18;
@@ -36,6 +37,8 @@ export function cellName(
   bit: number,
   thread: number,
 ): string {
+  if (pointer.buffer.space === 'tmem')
+    return `column ${(bit % LANE_BITS) / COLUMN_BITS} of tensor memory (lane ${PATCH_LANES * Math.floor(bit / LANE_BITS)})`;
   const lineage: Tensor[] = [];
   for (let next = tensor; next; next = next.step?.parent) lineage.unshift(next);
   const root = lineage.find((ancestor) => tensorNames.has(ancestor));

@@ -2,39 +2,18 @@ import { laneOf } from '../../algebra/lanes.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { Pointer } from '../../tensor/iterator.ts';
-import type { Mask } from '../../tensor/mask.ts';
-import type { Machine } from '../machine.ts';
-import type { Span } from '../span.ts';
-import type { Launch } from '../trace.ts';
+import { TMEM_PATCH_BITS } from '../../tensor/tmem.ts';
 import { type Cluster, type ThreadBlock, perOwner } from '../block.ts';
+import { blockName, lineName, partyOf, reportFault } from '../fault.ts';
+import { type Touch, isFreedBy } from '../guard.ts';
+import type { Machine } from '../machine.ts';
+import { checkAccumulator } from './accumulator.ts';
 import { cellName } from './cell-name.ts';
-import { type Fault, blockName, lineName, partyOf, reportFault } from '../fault.ts';
-import type { Touch } from '../guard.ts';
+import { checkGlobalOrder } from './global-order.ts';
+import { areSignals, judgeConflict, sourceOf } from './race.ts';
+import { isNew, lesserFaults, placeOf } from './reported.ts';
 import { type Conflict, Shadow, Sources } from './shadow.ts';
-
-interface Watch {
-  readonly sources: Sources;
-  readonly shadows: Map<Buffer, Shadow>;
-  /**
-   * Reported when the cluster ends, unless a graver fault turns up at the same place: a read of what nothing wrote may
-   * have come before its write, and a race within a warp may be one between warps too.
-   */
-  readonly lesser: Map<string, Omit<Fault, 'launch'>>;
-}
-
-const watchOf = perOwner<Cluster, Watch>(() => ({ sources: new Sources(), shadows: new Map(), lesser: new Map() }));
-
-/** Each place, or pair of places, is reported once in a launch. */
-const reportedIn = perOwner<Launch, Map<Span, Set<Span | string>>>(() => new Map());
-
-function isNew({ launch, span }: Machine, what: Span | string, notes = true): boolean {
-  const reported = launch && reportedIn(launch);
-  if (!reported || reported.get(span)?.has(what)) return false;
-  if (notes) reported.set(span, (reported.get(span) ?? new Set<Span | string>()).add(what));
-  return true;
-}
-
-const placeOf = ({ file, line, column }: Span): string => `${file}:${line}:${column}`;
+import { acquire, release, signalsOf } from './signalling.ts';
 
 function checkBounds(
   m: Machine,
@@ -61,70 +40,90 @@ function checkBounds(
   });
 }
 
-function writesTheSame({ written, pointer, at, bits }: Touch, mask: Mask, { thread, bit, earlier }: Conflict): boolean {
-  if (!written || !earlier?.wrote) return false;
-  const start = laneOf(at, thread);
-  const together = earlier.thread < thread && mask.on[earlier.thread] === 1 && laneOf(at, earlier.thread) === start;
-  for (let offset = bit - start; offset < bits; offset += 32) {
-    const count = Math.min(32, bits - offset);
-    const other = together ? written(earlier.thread, offset, count) : pointer.buffer.readBits(0, start + offset, count);
-    if (other !== written(thread, offset, count)) return false;
-  }
-  return together || !earlier.inFlight;
+/** Scalars are looked at in every thread of the first block, and in one thread of the others. */
+export function checkAlignment(
+  m: Machine,
+  block: ThreadBlock,
+  { pointer, at, mask = m.mask, writes }: Touch,
+  bits: number,
+): void {
+  const isAll = bits > 32 || block.index.every((index) => index === 0);
+  const isOff = (bit: number): boolean => (bit & (bits - 1)) !== 0;
+  const thread = isAll ? mask.find(at, isOff) : isOff(laneOf(at, mask.first)) ? mask.first : -1;
+  if (thread < 0 || !isNew(m, 'misaligned')) return;
+  const [bytes, name] = [bits / 8, pointer.name || 'memory'];
+  const offset = (laneOf(at, thread) - (pointer.region?.start ?? 0)) / 8;
+  reportFault(m, {
+    kind: 'misaligned',
+    severity: 'error',
+    message: `misaligned address: thread ${thread} of ${blockName(block.index)} ${writes ? 'writes' : 'reads'} ${bytes} bytes at byte ${offset} of \`${name}\`, and the address must be a multiple of ${bytes}`,
+    parties: [partyOf(block.index, thread, m)],
+  });
 }
 
-function reportRace(m: Machine, block: ThreadBlock, touch: Touch, { thread, bit, earlier }: Required<Conflict>): void {
-  const { source } = earlier;
-  const isLocal = source.block === block;
-  const inOneWarp =
-    isLocal &&
-    !earlier.inFlight &&
-    source.agent === undefined &&
-    Math.floor(thread / WARP) === Math.floor(earlier.thread / WARP);
-  if (!isNew(m, source.span, !inOneWarp) || (inOneWarp && !isNew(m, placeOf(source.span)))) return;
+function checkOwner(m: Machine, block: ThreadBlock, { pointer: { buffer }, writes, mask = m.mask }: Touch): void {
+  const isFreed = isFreedBy(buffer, m.launch?.index ?? 0);
+  if ((!isFreed && buffer.owner !== 'host') || !isNew(m, `owner of ${buffer.address}`)) return;
+  const what = `thread ${mask.first} of ${blockName(block.index)} ${writes ? 'writes' : 'reads'} \`${buffer.name || 'memory'}\``;
+  reportFault(m, {
+    kind: 'pointer',
+    severity: isFreed ? 'error' : 'warning',
+    message: isFreed
+      ? `freed memory: ${what}, which line ${buffer.freed?.line} has freed`
+      : `host memory: ${what}, which only some systems let a GPU reach. Copy it to memory from cudaMalloc`,
+    parties: [partyOf(block.index, mask.first, m)],
+  });
+}
+
+/** The instructions that read shared memory through the asynchronous proxy. */
+const ASYNC_PROXY = /^(TMA|bulk|wgmma|tcgen05)/;
+
+function reportProxy(m: Machine, block: ThreadBlock, touch: Touch, { thread, bit, earlier }: Required<Conflict>): void {
+  if (!isNew(m, `proxy ${placeOf(earlier.source.span)}`)) return;
   const cell = cellName(m, touch.pointer, touch.tensor, bit, thread);
-  const by = (op = ''): string => (op === '' ? '' : ` by ${op}`);
-  const other = `thread ${earlier.thread}${isLocal ? '' : ` of ${blockName(source.block.index)}`}`;
-  const lack = earlier.inFlight
-    ? `with no wait for that ${source.op} between them`
-    : source.agent !== undefined
-      ? `without waiting on the mbarrier that tracks that ${source.op}`
-      : inOneWarp
-        ? 'with no __syncwarp between them. Threads of a warp need not run in step'
-        : 'with no barrier between them';
-  const parties = [partyOf(block.index, thread, m), partyOf(source.block.index, earlier.thread, source)];
+  const parties = [
+    partyOf(block.index, thread, m),
+    partyOf(earlier.source.block.index, earlier.thread, earlier.source),
+  ];
   const [here, there] = parties.map((party) => lineName(party, parties[0]));
-  const fault: Omit<Fault, 'launch'> = {
-    kind: 'race',
-    severity: inOneWarp ? 'warning' : 'error',
+  reportFault(m, {
+    kind: 'fence',
+    severity: 'error',
     cell,
-    message: `race on ${cell} in ${blockName(block.index)}: thread ${thread} ${touch.writes ? 'writes' : 'reads'} it${by(touch.op)} on ${here}, and ${other} ${earlier.wrote ? 'writes' : 'reads'} it${by(source.op)} on ${there}, ${lack}`,
+    message: `missing proxy fence: the ${touch.op} on ${here} reads ${cell}, which thread ${earlier.thread} writes on ${there}. It may see the old value. Put fence.proxy.async (tma_store_fence in CuTe) after the writes, before the barrier`,
     parties,
-  };
-  const [{ lesser }, pair] = [watchOf(block.cluster), `${placeOf(m.span)} ${placeOf(source.span)}`];
-  if (inOneWarp) lesser.set(pair, fault);
-  else {
-    lesser.delete(pair);
-    reportFault(m, fault);
-  }
+  });
 }
 
+const watchOf = perOwner((_cluster: Cluster) => ({ sources: new Sources(), shadows: new Map<Buffer, Shadow>() }));
+
+/** For shared and tensor memory. */
 function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
   const { pointer, at, bits, writes, flight, op = '', mask = m.mask } = touch;
-  const { sources, shadows, lesser } = watchOf(block.cluster);
-  const { buffer } = pointer;
-  const shadow =
-    shadows.get(buffer) ?? new Shadow(buffer.bits, Math.ceil(mask.lanes / WARP), block.cluster.order, sources);
-  shadows.set(buffer, shadow);
-  shadow.visit({ source: { span: m.span, path: m.path, op, block }, at, bits, mask, flight }, writes, (conflict) => {
-    const { thread, bit, earlier } = conflict;
+  const [{ cluster }, { buffer }] = [block, pointer];
+  const { sources, shadows } = watchOf(cluster);
+  const isShared = buffer.space === 'shared';
+  let shadow = shadows.get(buffer);
+  if (!shadow) {
+    shadow = new Shadow(isShared ? buffer.bits : TMEM_PATCH_BITS, Math.ceil(mask.lanes / WARP), cluster.order, sources);
+    shadows.set(buffer, shadow);
+  }
+  const source = sourceOf(m, block, touch);
+  const visit = { source, at, bits, mask, flight };
+  const unfenced =
+    flight && !writes && isShared && ASYNC_PROXY.test(op) && shadow.uncovered(visit, signalsOf(cluster).proxyFenced);
+  if (unfenced) reportProxy(m, block, touch, unfenced);
+  let seesFlag = false;
+  shadow.visit(visit, writes, ({ thread, bit, earlier }) => {
     if (earlier) {
-      if ((op === 'atomic' && earlier.source.op === op) || (writes && writesTheSame(touch, mask, conflict))) return;
-      if (!earlier.wrote) lesser.delete(placeOf(earlier.source.span));
-      reportRace(m, block, touch, { thread, bit, earlier });
-    } else if (isNew(m, 'uninitialised')) {
+      seesFlag ||= !writes && areSignals(source, writes, earlier.source, earlier.wrote);
+      // The tensor core runs the instructions of one thread in order.
+      const isInOrder =
+        !isShared && flight && earlier.thread === thread && earlier.source.block === block && earlier.source.op !== '';
+      if (!isInOrder) judgeConflict(m, block, source, touch, { thread, bit, earlier });
+    } else if (isShared && isNew(m, 'uninitialised')) {
       const cell = cellName(m, pointer, touch.tensor, bit, thread);
-      lesser.set(placeOf(m.span), {
+      lesserFaults(cluster).set(placeOf(m.span), {
         kind: 'uninitialised',
         severity: 'error',
         cell,
@@ -133,19 +132,27 @@ function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
       });
     }
   });
+  if (seesFlag) acquire(block, block.warps(mask));
+  if (writes && source.role) release(block, block.warps(mask));
 }
 
 export function checkTouch(m: Machine, block: ThreadBlock, touch: Touch): void {
   if (!touch.isInBounds) checkBounds(m, block, touch);
-  const { buffer } = touch.pointer;
+  const {
+    bits,
+    op,
+    pointer: { buffer },
+  } = touch;
   const { space, held } = buffer;
-  if (space === 'register') return;
+  if (space === 'register')
+    return buffer.isAccumulating && !touch.writes ? checkAccumulator(m, block, touch) : undefined;
   if (space === 'global' || space === 'host') block.cluster.grid[touch.writes ? 'written' : 'read'].add(buffer);
-  m.probe?.touched?.(touch);
+  if (buffer.freed || buffer.owner === 'host') checkOwner(m, block, touch);
+  const isOneAccess = !touch.isBytewise && (!touch.flight || op === 'cp.async') && (bits & (bits - 1)) === 0;
+  if (isOneAccess && bits > 8 && space !== 'host') checkAlignment(m, block, touch, Math.min(bits, 128));
+  if (space !== 'tmem') m.probe?.touched?.(touch);
   // Code that was not followed may hold the missing barrier or write.
-  if (space === 'shared' && held && !m.trace.partlyFollowed.has(m.launch)) checkOrder(m, block, touch);
-}
-
-export function reportLesserFaults(m: Machine, cluster: Cluster): void {
-  for (const fault of watchOf(cluster).lesser.values()) reportFault(m, fault);
+  if (space === 'host' || !held || m.trace.partlyFollowed.has(m.launch)) return;
+  if (space === 'global') checkGlobalOrder(m, block, touch);
+  else checkOrder(m, block, touch);
 }

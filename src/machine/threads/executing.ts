@@ -1,14 +1,16 @@
-import type { Machine } from '../machine.ts';
+import type { Mask } from '../../tensor/mask.ts';
+import { Cluster, Grid, coordinatesIn, volume } from '../block.ts';
 import { LoopBudget } from '../loop-budget.ts';
+import type { Machine } from '../machine.ts';
 import type { Dim3, RunOptions } from '../report.ts';
 import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
-import { Cluster, Grid, coordinatesIn, volume } from '../block.ts';
+import { watchGlobalMemory } from './global-order.ts';
 import type { KernelBody, LaunchRequest } from './launch.ts';
 import { remembering } from './repetition.ts';
-import { runCluster } from './schedule.ts';
+import { runClusters } from './schedule.ts';
 
-export { checkTouch } from './checks.ts';
+export { checkAlignment, checkTouch } from './checks.ts';
 export { skipsRepeat } from './repetition.ts';
 
 /** What one block can have on the largest GPUs. */
@@ -24,21 +26,30 @@ function* clustersOf({ geometry, clusterDim }: Grid, only: Dim3 | undefined): Ge
   }
 }
 
+/** The clusters that run together, turn by turn. */
+function* turnsOf(grid: Grid, only: Dim3 | undefined): Generator<Dim3[]> {
+  if (grid.needsAllBlocks) yield [...clustersOf(grid, undefined)];
+  else for (const member of clustersOf(grid, only)) yield [member];
+}
+
 /** Gives the function that runs the blocks. It keeps the groups of threads that it has found must run apart. */
 function gridRunner(m: Machine, grid: Grid, body: KernelBody): (only?: Dim3) => Run<void> {
   const start = m.position();
-  let groups = [grid.threads];
+  let groups: readonly Mask[] = [grid.threads];
   return function* run(only?: Dim3): Run<void> {
     const printed = m.trace.output.length;
     const before = m.heap.buffersIn('global').map((buffer) => buffer.snapshot());
     const loopBudget = new LoopBudget(m, m.span, 'blocks');
     const total = volume(grid.geometry.grid ?? [1, 1, 1]) / volume(grid.clusterDim);
     let done = 0;
-    for (const member of clustersOf(grid, only)) {
+    watchGlobalMemory(grid);
+    grid.mustRestart = false;
+    for (const members of turnsOf(grid, only)) {
       start();
-      loopBudget.check(done++, () => (only ? 1 : total - done + 1));
+      loopBudget.check(done++, () => (only || grid.needsAllBlocks ? 1 : total - done + 1));
       if (m.spend(1)) yield 'tick';
-      const finer = yield* runCluster(m, new Cluster(grid, member), groups, body);
+      grid.running = members.map((member) => new Cluster(grid, member));
+      const finer = yield* runClusters(m, grid, groups, body);
       if (!finer) continue;
       groups = finer;
       loopBudget.close();

@@ -3,9 +3,9 @@ import { Mask } from '../../tensor/mask.ts';
 import type { Machine } from '../machine.ts';
 import { Halt, type Run, type Waiter } from '../signals.ts';
 import { landAll } from './async-operation.ts';
-import type { Cluster } from '../block.ts';
+import { type Grid, volume } from '../block.ts';
 import { blockName, lineName, partyOf, reportFault, threadsName } from '../fault.ts';
-import { reportLesserFaults } from './checks.ts';
+import { reportLesserFaults } from './reported.ts';
 import { type KernelBody, runThreads } from './launch.ts';
 import { fork } from '../strand.ts';
 
@@ -45,27 +45,40 @@ function reportDeadlock(m: Machine, waiters: readonly Waiter[], hasClusters: boo
   throw new Halt(message, first.span.line);
 }
 
+/** A block that has spun for this many ticks waits for something that is not running. */
+const TICKS_OF_A_SPIN = 8;
+/** More would not fit a GPU at one time. */
+const MOST_RESIDENT_BLOCKS = 4096;
+
 /**
- * Runs the blocks of a cluster together, each as these groups of threads. Lockstep holds threads at the end of a branch
- * until its other arm is done, which a GPU does not. If all else waits for those, it stops and gives finer groups, with
- * which the launch has to start again.
+ * Runs the blocks of `grid.running` together, each as these groups of threads. Lockstep holds threads at the end of a
+ * branch until its other arm is done, which a GPU does not. If all else waits for those, it stops and gives finer groups,
+ * with which the launch has to start again. So it does if it turns out to need all blocks at once.
  */
-export function* runCluster(
+export function* runClusters(
   m: Machine,
-  cluster: Cluster,
+  grid: Grid,
   groups: readonly Mask[],
   body: KernelBody,
-): Run<Mask[] | undefined> {
-  const { blocks, order } = cluster;
+): Run<readonly Mask[] | undefined> {
+  const { running, geometry } = grid;
+  const blocks = running.flatMap((cluster) => cluster.blocks);
+  const total = volume(geometry.grid ?? [1, 1, 1]);
+  const canWiden = blocks.length < total && total <= MOST_RESIDENT_BLOCKS;
   const strands = blocks.flatMap((block) => groups.map((threads) => runThreads(m, block, threads, body)));
   const all = strands.length > 1 ? fork(m, strands) : strands[0];
-  let [polls, epoch] = [0, order.epoch];
+  let [polls, epoch, spins] = [0, 0, 0];
+  m.isSpinning = false;
   for (const pause of all) {
+    spins = m.isSpinning ? spins + 1 : 0;
+    grid.needsAllBlocks ||= canWiden && spins > TICKS_OF_A_SPIN;
+    if (blocks.length < total && grid.needsAllBlocks) return groups;
     if (pause === 'tick') {
       yield pause;
       continue;
     }
-    [polls, epoch] = [epoch === order.epoch ? polls + 1 : 0, order.epoch];
+    const now = running.reduce((sum, { order }) => sum + order.epoch, 0);
+    [polls, epoch] = [epoch === now ? polls + 1 : 0, now];
     if (pause.ready() || (pause.polls && polls < MOST_POLLS)) continue;
     const waiters = pause.waiters();
     const waiting = waiters.reduce((sum, { mask }) => sum + mask.count, 0);
@@ -74,10 +87,10 @@ export function* runCluster(
       const finer = refined(groups, waiters, unit);
       if (finer.length > groups.length) return finer;
     }
-    reportLesserFaults(m, cluster);
+    for (const cluster of running) reportLesserFaults(m, cluster);
     reportDeadlock(m, waiters, blocks.length > 1);
   }
   blocks.forEach(landAll);
-  reportLesserFaults(m, cluster);
-  return undefined;
+  for (const cluster of running) reportLesserFaults(m, cluster);
+  return grid.mustRestart ? groups : undefined;
 }

@@ -4,17 +4,19 @@ import type { Span } from '../span.ts';
 import type { ThreadBlock } from '../block.ts';
 import type { Site } from '../fault.ts';
 import { type Flight, IN_FLIGHT } from '../guard.ts';
-import type { Order } from '../order.ts';
+import type { Clock, Order } from '../order.ts';
 
 // A stamp is two integers: an epoch, and `source << 10 | thread`. Epoch 0 means never.
-const THREAD_BITS = 10;
+export const THREAD_BITS = 10;
 const MOST_UNSTAMPED = 256;
-const THREAD_MASK = (1 << THREAD_BITS) - 1;
+export const THREAD_MASK = (1 << THREAD_BITS) - 1;
 
 /** An instruction of the text, as one block runs it. */
 export interface Source extends Site {
   readonly op: string;
-  readonly block: ThreadBlock;
+  readonly block: Pick<ThreadBlock, 'index' | 'firstWarp'>;
+  /** `signal` is an access that may be one of a flag, and `conditional` an atomic that writes only if a test holds. */
+  readonly role?: 'signal' | 'conditional';
   /** Set once an mbarrier tracks it. Otherwise its agent is the thread's warp. */
   readonly agent?: number;
 }
@@ -26,8 +28,14 @@ export class Sources {
   idOf(source: Source): number {
     const ids = this.bySpan.get(source.span) ?? [];
     const found = ids.find((id) => {
-      const { op, block, agent, path } = this.list[id];
-      return op === source.op && block === source.block && agent === source.agent && path === source.path;
+      const { op, block, agent, path, role } = this.list[id];
+      return (
+        op === source.op &&
+        role === source.role &&
+        block === source.block &&
+        agent === source.agent &&
+        path === source.path
+      );
     });
     if (found !== undefined) return found;
     this.bySpan.set(source.span, [...ids, this.list.length]);
@@ -48,6 +56,14 @@ export interface Visit {
   readonly bits: number;
   readonly mask: Mask;
   readonly flight?: Flight;
+}
+
+/** The widest granule, from 1 to 16 bytes, that the edges of these accesses fall on. */
+export function finestShift(at: Lanes, bits: number, mask: Mask): number {
+  let edges = bits | 128;
+  if (typeof at === 'number') edges |= at;
+  else for (let thread = mask.first; thread < at.length; thread++) if (mask.on[thread]) edges |= at[thread];
+  return Math.max(3, 31 - Math.clz32(edges & -edges));
 }
 
 /**
@@ -80,10 +96,7 @@ export class Shadow {
 
   private refine({ at, bits, mask }: Visit): void {
     if (this.shift <= 3) return;
-    let edges = bits;
-    if (typeof at === 'number') edges |= at;
-    else for (let thread = mask.first; thread < at.length; thread++) if (mask.on[thread]) edges |= at[thread];
-    const shift = Math.max(3, 31 - Math.clz32(edges & -edges));
+    const shift = finestShift(at, bits, mask);
     if (shift >= this.shift) return;
     const { stamps: old, stride } = this;
     const by = this.shift - shift;
@@ -107,6 +120,19 @@ export class Shadow {
     const epoch = visit.flight?.epoch ?? order.epoch;
     if (writes) this.latestWrite = Math.max(this.latestWrite, epoch);
     this.stamp(visit, writes, epoch, found);
+  }
+
+  /** The first place of an access that an ordinary store wrote, and that the clock does not cover. */
+  uncovered({ at, bits, mask }: Visit, clock: Clock): Required<Conflict> | undefined {
+    const { stamps, stride, shift, sources } = this;
+    const start = laneOf(at, mask.first);
+    for (let granule = start >> shift; granule <= (start + bits - 1) >> shift; granule++) {
+      const [epoch, stamp] = [stamps[granule * stride], stamps[granule * stride + 1]];
+      const [source, thread] = [epoch > 0 && sources.list[stamp >> THREAD_BITS], stamp & THREAD_MASK];
+      if (source && source.op === '' && epoch > (clock[source.block.firstWarp + (thread >> 5)] ?? 0))
+        return { thread: mask.first, bit: granule << shift, earlier: { source, thread, wrote: true, inFlight: false } };
+    }
+    return undefined;
   }
 
   private isWritten({ at, bits, mask }: Visit): boolean {

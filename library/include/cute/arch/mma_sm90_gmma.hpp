@@ -6,5 +6,5 @@ template <int N> void tma_store_wait() { __wait_group("bulk", N); }
 void warpgroup_fence_operand(auto&& registers) {}
 void prefetch_tma_descriptor(auto map) {}
 void warpgroup_arrive() {}
-void tma_store_fence() {}
+void tma_store_fence() { __fence_proxy(); }
 }  // namespace cute

@@ -90,8 +90,9 @@ void cpasync_barrier_arrive(uint64_t const* at) { __arrive_when_landed("cp.async
 void cpasync_barrier_arrive_noinc(uint64_t const* at) { __arrive_when_landed("cp.async", at, 1); }
 
 void fence_barrier_init() {}
-void fence_view_async_shared() {}
-void fence_view_shared() {}
+void fence_view_async_shared() { __fence_proxy(); }
+void fence_async_shared_cta() { __fence_proxy(); }
+void fence_view_shared() { __threadfence_block(); }
 void fence_view_async_tmem_load() {}
 void fence_view_async_tmem_store() {}
 

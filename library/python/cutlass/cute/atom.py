@@ -309,6 +309,7 @@ def copy(atom, src, dst, *, pred=None, unroll_factor=None, **options):
     if _is_dry():
         _device.copy(src, dst)
     elif atom.op._elects and pred is None:
+        _need_whole_warps()
         with _elect_one():
             _device.copy(atom._prepared(**options), *atom.op._operands(atom, src, dst))
     elif pred is None:

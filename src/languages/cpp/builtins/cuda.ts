@@ -23,7 +23,7 @@ import { Overloads } from '../types/scope.ts';
 import { graphFunctions } from './cuda-graph.ts';
 import { launchFunctions, launchStatus } from './cuda-launch.ts';
 import { deviceFact } from './device-facts.ts';
-import { copyBytes, setBytes } from './libc.ts';
+import { copyBytes, freeMemory, setBytes } from './libc.ts';
 import { randomFunctions } from './random.ts';
 import { torchFunctions } from './torch.ts';
 
@@ -35,10 +35,11 @@ function placeOf(c: Call): Ref {
   return target instanceof Address ? target.target : new Stored(c.pointer(0));
 }
 
-function allocator(name: string, space: Space): Definition {
+function allocator(name: string, space: Space, owner?: 'device'): Definition {
   return fn(`${name}(&pointer, bytes)`, 'Allocates memory.', (c) => {
     const target = c.value(0);
     const pointer = c.m.heap.allocate({ space, type: VOID, count: c.number(1) });
+    pointer.buffer.owner = owner;
     if (target instanceof Address && target.target instanceof Cell) pointer.buffer.name = target.target.name;
     store(c.m, placeOf(c), pointer);
     return SUCCESS;
@@ -71,14 +72,12 @@ function byRows(c: Call, each: (row: Call) => Value, pitches: readonly number[],
   return SUCCESS;
 }
 
-const NO_EFFECT = ['__threadfence()', '__threadfence_block()', '__threadfence_system()'];
 const CHECKS = ['CUTE_CHECK_LAST()', 'CUTE_CHECK_ERROR(status)', 'CUTE_ERROR_EXIT(status)', 'device_init(device)'];
 
 export const cudaFunctions: readonly Definition[] = [
-  ...NO_EFFECT.map((signature) => fn(signature, 'Orders memory operations. It changes no value.', () => NOTHING)),
   ...CHECKS.map((signature) => fn(signature, 'Checks that CUDA calls succeeded, as they do here.', () => NOTHING)),
-  allocator('cudaMalloc', 'global'),
-  allocator('cudaMallocAsync', 'global'),
+  allocator('cudaMalloc', 'global', 'device'),
+  allocator('cudaMallocAsync', 'global', 'device'),
   allocator('cudaMallocManaged', 'global'),
   allocator('cudaMallocHost', 'host'),
   allocator('cudaHostAlloc', 'host'),
@@ -95,6 +94,12 @@ export const cudaFunctions: readonly Definition[] = [
     'Fills memory.',
     (c) => byRows(c, setBytes, [c.number(1)], 3, c.number(4)),
     (args) => args[0],
+  ),
+  ...['cudaFree', 'cudaFreeHost'].map((name) => fn(`${name}(pointer)`, 'Frees memory.', freeMemory)),
+  fn(
+    'cudaHostRegister(pointer, bytes, flags)',
+    'Lets a kernel reach it.',
+    (c) => ((c.pointer(0).buffer.owner = undefined), SUCCESS),
   ),
   ...launchFunctions,
   ...graphFunctions,

@@ -1,3 +1,15 @@
+import { type Call, type Definition, constantOf, fn } from '../../../cute/builtin.ts';
+import { cString, emit, formatted, noted } from '../../../cute/printing.ts';
+import { promoted } from '../../../machine/arithmetic.ts';
+import { convert, placeholder, truth } from '../../../machine/conversion.ts';
+import { checkHostAccess } from '../../../machine/guard.ts';
+import { isNull, nullPointer } from '../../../machine/heap.ts';
+import type { Machine } from '../../../machine/machine.ts';
+import { copyElements, store, write } from '../../../machine/memory.ts';
+import { printed } from '../../../machine/printed.ts';
+import { Halt, Unsupported } from '../../../machine/signals.ts';
+import { PointerType, VOID, ValueType } from '../../../machine/type.ts';
+import { Address, NOTHING, Stored, Unknown, type Value, intValue } from '../../../machine/value.ts';
 import {
   CHAR,
   DOUBLE,
@@ -11,17 +23,6 @@ import {
 } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
-import { promoted } from '../../../machine/arithmetic.ts';
-import { convert, placeholder, truth } from '../../../machine/conversion.ts';
-import { nullPointer } from '../../../machine/heap.ts';
-import { type Call, type Definition, constantOf, fn } from '../../../cute/builtin.ts';
-import { cString, emit, formatted, noted } from '../../../cute/printing.ts';
-import type { Machine } from '../../../machine/machine.ts';
-import { copyElements, store, write } from '../../../machine/memory.ts';
-import { printed } from '../../../machine/printed.ts';
-import { Halt, Unsupported } from '../../../machine/signals.ts';
-import { PointerType, VOID, ValueType } from '../../../machine/type.ts';
-import { Address, NOTHING, Stored, Unknown, type Value, intValue } from '../../../machine/value.ts';
 import { contextOf } from '../compile/context.ts';
 import { fillElements } from './intrinsics.ts';
 import { LibraryTemplate } from './library-template.ts';
@@ -38,8 +39,21 @@ function noteBytewise({ m, args }: Call): void {
   }
 }
 
+export function freeMemory({ m, args: [pointer] }: Call): Value {
+  if (pointer instanceof Pointer && !isNull(pointer) && !m.launch && m.uncertainty === undefined && m.unevaluated === 0)
+    pointer.buffer.freed ??= { line: m.span.line, launches: m.trace.launches.length };
+  return intValue(0);
+}
+
+function allocateOnHost(m: Machine, bytes: number, zeroed: boolean): Pointer {
+  const pointer = m.heap.allocate({ space: 'host', type: VOID, count: bytes, zeroed });
+  if (!m.launch) pointer.buffer.owner = 'host';
+  return pointer;
+}
+
 export function copyBytes(c: Call): Value {
   noteBytewise(c);
+  c.args.slice(0, 2).forEach((arg, i) => arg instanceof Pointer && checkHostAccess(c.m, arg, i === 0, false));
   copyElements(c.m, c.args[1] instanceof Unknown ? c.args[1] : c.pointer(1), c.pointer(0), 8 * c.number(2));
   return intValue(0);
 }
@@ -190,7 +204,8 @@ export const libcFunctions: readonly Definition[] = [
     (args) => args[0],
   ),
   fn('fputs(text, file)', 'As in C.', (c) => (isOutput(c.value(1)) ? emit(c.m, () => text(c, 0)) : NOTHING)),
-  ...['fflush(file)', 'free(pointer)'].map((signature) => fn(signature, 'As in C.', () => NOTHING)),
+  fn('fflush(file)', 'As in C.', () => NOTHING),
+  fn('free(pointer)', 'As in C.', freeMemory),
   fn('sscanf(text, format, places…)', 'As in C.', scan, (args) => args.slice(2)),
   ...Object.entries({ atoi: INT, stoi: INT, atol: LONG, stol: LONG, atof: DOUBLE, stof: FLOAT, stod: DOUBLE }).map(
     ([name, type]) => parsed(name, type),
@@ -198,10 +213,8 @@ export const libcFunctions: readonly Definition[] = [
   fn('strcmp(a, b)', 'As in C.', (c) => intValue(text(c, 0) < text(c, 1) ? -1 : Number(text(c, 0) > text(c, 1)))),
   fn('strlen(text)', 'As in C.', (c) => new Scalar(ULONG, text(c, 0).length)),
   fn('to_string(number)', 'As in C++.', (c) => printed(c.scalar(0), c.m.mask.first)),
-  fn('malloc(bytes)', 'As in C.', (c) => c.m.heap.allocate({ space: 'host', type: VOID, count: c.number(0) })),
-  fn('calloc(count, bytes)', 'As in C.', (c) =>
-    c.m.heap.allocate({ space: 'host', type: VOID, count: c.number(0) * c.number(1), zeroed: true }),
-  ),
+  fn('malloc(bytes)', 'As in C.', (c) => allocateOnHost(c.m, c.number(0), false)),
+  fn('calloc(count, bytes)', 'As in C.', (c) => allocateOnHost(c.m, c.number(0) * c.number(1), true)),
   fn('memcpy(to, from, bytes)', 'As in C.', copyBytes),
   fn('memset(to, byte, bytes)', 'As in C.', setBytes),
   fn('rand()', 'As in the GNU C library.', random),

@@ -109,9 +109,19 @@ def _orders(*args, **how):
     """Orders memory or moves registers between warps. It changes no value."""
 
 
-fence_acq_rel_cta = fence_acq_rel_cluster = fence_acq_rel_gpu = fence_acq_rel_sys = fence_proxy = (
-    fence_view_async_shared
-) = mbarrier_init_fence = _orders
+def _fence():
+    """Lets a later flag or atomic vouch for earlier accesses."""
+    _device.__threadfence()
+
+
+def fence_proxy(*kind, **space):
+    """Lets TMA and the asynchronous MMAs see what ordinary stores have put in shared memory."""
+    _device.__fence_proxy()
+
+
+fence_acq_rel_cta = fence_acq_rel_cluster = fence_acq_rel_gpu = fence_acq_rel_sys = _fence
+fence_view_async_shared = fence_proxy
+mbarrier_init_fence = _orders
 setmaxregister_increase = setmaxregister_decrease = warpgroup_reg_alloc = warpgroup_reg_dealloc = (
     griddepcontrol_wait
 ) = griddepcontrol_launch_dependents = prefetch = _orders
@@ -268,9 +278,15 @@ def warp_redux_sync(value, kind, mask_and_clamp=FULL_MASK, *, abs=None, nan=None
     return warp_reduction(_math.abs(value) if abs else value, combine)
 
 
+def _release(order):
+    if str(order.get('sem')).lower().endswith(('release', 'acq_rel')):
+        _fence()
+
+
 def _atomic(update):
     def atomic(ptr, val, **order):
         val = _as_numeric(val)
+        _release(order)
         return type(val)(update(_recast_ptr(ptr, dtype=type(val)), val))
 
     return atomic
@@ -291,7 +307,7 @@ def atomic_cas(ptr, *, cmp, val, **order):
 
 
 def red(ptr, val, *, op, dtype=None, **order):
-    _atomic(getattr(_device, 'atomic' + op.capitalize()))(ptr, val)
+    _atomic(getattr(_device, 'atomic' + op.capitalize()))(ptr, val, **order)
 
 
 def load(ptr, dtype, **hints):
@@ -299,6 +315,7 @@ def load(ptr, dtype, **hints):
 
 
 def store(ptr, val, **hints):
+    _release(hints)
     _recast_ptr(ptr, dtype=type(_as_numeric(val))).store(val)
 
 

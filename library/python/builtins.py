@@ -54,7 +54,7 @@ class classmethod:
 property.fget = staticmethod.__func__ = classmethod.__func__ = property(lambda self: _descriptor_parts(self)[0])
 property.fset = property(lambda self: _descriptor_parts(self)[1])
 property.fdel = property(lambda self: _descriptor_parts(self)[2])
-object.__class__ = property(_type_of)
+object.__class__ = property(_type_of, _set_class)
 object.__dict__ = property(_vars)
 
 
@@ -182,6 +182,9 @@ class str:
         return (self, '', '') if at < 0 else (self[:at], sep, self[at + len(sep) :])
 
     def replace(self, old, new, count=-1):
+        if old == '':
+            cut = len(self) + 1 if count < 0 else count
+            return ''.join([new + c for c in self[:cut]]) + (new if cut > len(self) else self[cut:])
         return new.join(self.split(old, count))
 
     def count(self, part):

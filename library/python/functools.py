@@ -68,9 +68,11 @@ class cached_property:
         return value
 
 
-def wraps(model):
-    def named(f):
-        f.__name__, f.__wrapped__ = model.__name__, model
-        return f
+def update_wrapper(wrapper, wrapped):
+    wrapper.__dict__.update(getattr(wrapped, '__dict__', {}))
+    wrapper.__name__, wrapper.__wrapped__ = getattr(wrapped, '__name__', ''), wrapped
+    return wrapper
 
-    return named
+
+def wraps(wrapped):
+    return lambda wrapper: update_wrapper(wrapper, wrapped)

@@ -124,10 +124,18 @@ def target_version(exact_version=None, min_version=None, max_version=None):
 class BaseDSL:
     _get_dsl = classmethod(lambda cls: cls())
 
+    arch = property(lambda self: f'sm_{_arch()}{"a" * (_arch() >= 90)}')
+    envar = property(lambda self: self)
+    jit, kernel = staticmethod(jit), staticmethod(kernel)
+
     def get_arch_enum(self):
         from cutlass.base_dsl.arch import Arch
 
-        return Arch[f'sm_{_arch()}{"a" * (_arch() >= 90)}']
+        return Arch[self.arch]
+
+    def check_arch(self, criterion):
+        if not criterion(self.get_arch_enum()):
+            raise ValueError(f'it does not support {self.arch}')
 
 
 CuTeDSL = BaseDSL
@@ -144,3 +152,22 @@ class LaunchConfig:
     block: list = (1, 1, 1)
     smem: int = None
     async_deps: list = None
+
+
+DSLUserCodeError = DSLRuntimeError
+
+
+class JitCompiledFunction:
+    pass
+
+
+def __getattr__(name):
+    import cutlass
+
+    if name == 'T':
+        return cutlass._mlir.extras.types
+    if name == 'ir':
+        return cutlass._mlir.ir
+    if name in ('arith', 'cutlass_arith'):
+        return cutlass._mlir.dialects.arith
+    return cutlass.base_dsl.arch.Arch if name == 'Arch' else NotImplemented

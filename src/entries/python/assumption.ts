@@ -1,4 +1,6 @@
 import { VARIANTS as CPP_VARIANTS, assumeInteger, words } from '../../languages/cpp/compile/assumption.ts';
+import type { Assumption } from '../../languages/python/compile/inputs.ts';
+import { dimensionsOf, extentOf, leastRank, tensorText } from './tensor-guess.ts';
 
 // What to assume for something that a paste lacks, going by its name and its annotation. The guesses fit together, as
 // those for C++ do. Each is Python that the user sees and can change.
@@ -6,23 +8,22 @@ import { VARIANTS as CPP_VARIANTS, assumeInteger, words } from '../../languages/
 /** The choices that names say nothing about. */
 export interface Variant {
   readonly element: string;
-  readonly shape: string;
+  readonly shape: readonly number[];
 }
 
 /** A run that fails under the first of these is tried under the others. */
 export const VARIANTS: readonly Variant[] = [
-  { element: '16', shape: '512, 512' },
-  { element: '32', shape: '512, 512' },
-  { element: '16', shape: '512, 512, 1' },
-  { element: '32', shape: '512' },
-  { element: '16', shape: '2, 512, 2, 64' },
+  { element: '16', shape: [512, 512] },
+  { element: '32', shape: [512, 512] },
+  { element: '16', shape: [512, 512, 1] },
+  { element: '32', shape: [512] },
+  { element: '16', shape: [2, 512, 2, 64] },
 ];
 
-const matrix = ({ element, shape }: Variant): string => {
-  const isBatched = shape.endsWith(', 1');
-  const made = `torch.empty(${isBatched ? '1, 512, 512' : shape}, dtype=torch.float${element}, device="cuda")`;
-  return `from_dlpack(${made}${isBatched ? '.permute(1, 2, 0)' : ''}, 16)`;
-};
+const SHAPES = [[512, 512], [512, 512, 1], [2, 512, 512], [2, 512, 2, 64], [2, 2, 512 * 64], [512]];
+
+const matrix = ({ element, shape }: Variant): string =>
+  `from_dlpack(torch.empty(${shape.slice(0, 2).join(', ')}, dtype=torch.float${element}, device="cuda"), 16)`;
 const TILE = 'cute.make_layout((128, 32), stride=(32, 1))';
 const THREADS = 'cute.make_layout((32, 4), stride=(4, 1))';
 const VALUES = 'cute.make_layout((1, 8))';
@@ -33,28 +34,57 @@ const MMA =
 const copy = (variant: Variant): string => `cute.make_tiled_copy_tv(${atom(variant)}, ${THREADS}, ${VALUES})`;
 const THREAD = 'cute.arch.thread_idx()[0]';
 
-interface Clues extends Variant {
+export interface Clues extends Variant {
   readonly name: string;
+  /** Of the paste, and of the function whose parameter it is. */
   readonly text: string;
+  readonly own?: string;
+  /** Set if that function is not compiled, and so takes a framework's tensors. */
+  readonly isHost?: boolean;
+  /** 80 for sm_80. */
+  readonly arch: number;
+  /** The value that the user has given for another input. */
+  readonly given: (name: string) => string | undefined;
 }
 
-/** A tensor that a kernel slices as `t[(None, None), i]` has its tiles as modes already. */
-function globalTensor(clues: Clues): string {
-  const isTiled = /\(None, None\)|\[\(?None, \(/.test(clues.text) && /^g/.test(clues.name);
-  return isTiled ? `cute.zipped_divide(${matrix(clues)}, (32, 32))` : matrix(clues);
+const isTiled = ({ name, text }: Clues): boolean => /\(None, None\)|\[\(?None, \(/.test(text) && /^g/.test(name);
+
+function globalTensor(clues: Clues): Assumption {
+  // A tensor that a kernel slices as `t[(None, None), i]` has its tiles as modes already.
+  if (isTiled(clues)) return { text: `cute.zipped_divide(${matrix(clues)}, (32, 32))` };
+  const { name, own = '', given } = clues;
+  const plain = name.replace(/\W/g, '.');
+  const named = dimensionsOf(plain, own)?.map((dimension) => Number(given(dimension)) || extentOf(dimension));
+  const shapes = [clues.shape, ...SHAPES].filter(({ length }) => length >= leastRank(plain, own));
+  const shape = named ?? shapes.at(0) ?? clues.shape;
+  const isIndex = /\b(idx|index|indices|ids|offsets?|seqlens?|counts?|labels?|targets?)\b/.test(words(name));
+  const type = isIndex ? 'i32' : /acc(um)?\b|\b(lse|rstd|mean)\b/.test(words(name)) ? 'f32' : `f${clues.element}`;
+  return {
+    text: tensorText(type, shape),
+    others: [
+      ...['f32', 'f16', 'bf16', 'i32', 'e4m3'].filter((other) => other !== type).map((other) => tensorText(other, shape)),
+      ...(named ? [] : shapes.slice(1).map((other) => tensorText(type, other))),
+    ],
+  };
 }
 
-const RULES: readonly (readonly [RegExp, string | ((clues: Clues) => string)])[] = [
+const TYPES = ['Float16', 'BFloat16', 'Float32', 'Float8E4M3FN', 'Int32'].map((name) => `cutlass.${name}`);
+
+type Rule = string | Assumption | ((clues: Clues) => string | Assumption);
+
+const RULES: readonly (readonly [RegExp, Rule])[] = [
   [/\bstream\b/, 'cuda.CUstream(0)'],
-  [/\b(acc|accum|accumulator) d?type\b/, 'cutlass.Float32'],
-  [/\b(dtype|element type|numeric)\b/, ({ element }) => `cutlass.Float${element}`],
-  [/^(is|use|has|skip|do) |\bbool(ean)?$/, 'False'],
+  [/\b(acc|accum|accumulator) d?type\b/, { text: 'cutlass.Float32', others: TYPES }],
+  [/\b(dtype|element type|numeric)\b/, ({ element }) => ({ text: `cutlass.Float${element}`, others: [...TYPES, 'None'] })],
+  [/^(is|use|has|skip|do|swap|per) |\bbool(ean)?$|^(causal|persistent|pingpong)$/, { text: 'False', others: ['True'] }],
   [/\bthr\b.*\bmma\b/, `${MMA}.get_slice(${THREAD})`],
   [/\bthr\b.*\bcopy\b/, (clues) => `${copy(clues)}.get_slice(${THREAD})`],
-  [/\batom layout\b/, '(2, 2, 1)'],
-  [/\bcluster\b/, '(1, 1)'],
+  [/\batom layout\b/, { text: '(2, 2, 1)', others: ['1', '(1, 1, 1)'] }],
+  [/\bcluster (size|[mn])\b/, '1'],
+  [/\bcluster\b.* mnk\b/, '(1, 1, 1)'],
+  [/\bcluster\b/, { text: '(1, 1)', others: ['(1, 1, 1)', '(2, 1)'] }],
   [/\b(tiler|(tile|block|cta) shape) mn\b/, '(128, 128)'],
-  [/\b(tiler|(tile|block|cta) shape)\b/, '(128, 128, 32)'],
+  [/\b(tiler|(tile|block|cta) shape)\b/, ({ arch }) => ({ text: `(128, 128, ${arch < 90 ? 32 : 64})`, others: ['(128, 128)'] })],
   [/\b(tiled mma|mma atom)\b|^mma\b/, MMA],
   [/\btiled copy\b/, copy],
   [/\bcopy atom\b/, atom],
@@ -63,32 +93,51 @@ const RULES: readonly (readonly [RegExp, string | ((clues: Clues) => string)])[]
   [/\b(val|vec) layout\b/, VALUES],
   [/\bswizzle\b/, 'cute.make_swizzle(2, 4, 3)'],
   [/\blayout\b/, TILE],
-  [
-    /^s [a-z]t?\b/,
-    ({ element }) => `cutlass.utils.SmemAllocator().allocate_tensor(cutlass.Float${element}, ${TILE}, 16)`,
-  ],
+  [/^s [a-z]t?\b/, ({ element }) => `cutlass.utils.SmemAllocator().allocate_tensor(cutlass.Float${element}, ${TILE}, 16)`],
   [
     /^c [a-z]\b/,
-    (clues) => globalTensor({ ...clues, name: 'g' }).replace(matrix(clues), 'cute.make_identity_tensor((512, 512))'),
+    (clues) => {
+      const whole = 'cute.make_identity_tensor((512, 512))';
+      return isTiled({ ...clues, name: 'g' }) ? `cute.zipped_divide(${whole}, (32, 32))` : whole;
+    },
   ],
+  [/\bpointer$/, (clues) => ({ ...globalTensor(clues), form: 'pointer' })],
   [/^[mg] [a-z]\b|\btensor\b|^([a-dxyz]|src|dst|out|res|inp(ut)?|output)$/, globalTensor],
-  [/\b(pointer|ptr)\b/, (clues) => `${matrix(clues)}.iterator`],
+  [/\b(pointer|ptr)\b/, (clues) => ({ ...globalTensor(clues), form: 'pointer' })],
+  [/\bmnkl\b/, '(512, 512, 512, 1)'],
   [/\bmnk\b/, '(512, 512, 512)'],
-  [/\bshape\b/, ({ shape }) => `(${shape})`],
+  [/\bshape\b/, ({ shape }) => `(${shape.join(', ')})`],
   [/^beta\b/, '0.0'],
   [/\b(alpha|scale|eps|float\d*)\b/, '1.0'],
-  [/\b(op|fn|func)\b/, 'lambda x: x'],
+  [/\b(op|fn|func|callable)\b/, { text: 'lambda x: x', others: ['None'] }],
+  [/\b(tuple|list)$/, { text: '()', others: ['None'] }],
 ];
 
+const INTEGERS: readonly (readonly [RegExp, Rule])[] = [
+  [/^(arch|compute capability)$/, ({ arch }) => ({ text: String(arch), others: ['80', '90', '100'] })],
+  [/\b(sms|sm count|active clusters)\b/, '132'],
+  [/\bcluster\b|\bper kvhead\b/, '1'],
+  [/^hdim\b|^head dim\b/, '64'],
+  [/^(tile [mn]|[mn] block size|block size)$/, '128'],
+];
+
+function applied(rules: typeof RULES, subject: string, clues: Clues): Assumption | undefined {
+  const rule = rules.find(([pattern]) => pattern.test(subject))?.[1];
+  const made = typeof rule === 'function' ? rule(clues) : rule;
+  return typeof made === 'string' ? { text: made } : made;
+}
+
 /** `annotation` is the last name in it, such as `Tensor`. */
-export function assumption(clues: Clues, annotation: string): string | undefined {
+export function assumption(clues: Clues, annotation = ''): Assumption {
   const subject = `${words(clues.name)} ${words(annotation)}`.replace(' constexpr', '').trim();
   const isInteger = /^u?int\d*$/i.test(annotation);
-  const guess = isInteger ? undefined : RULES.find(([pattern]) => pattern.test(subject))?.[1];
-  if (guess !== undefined) return typeof guess === 'string' ? guess : guess(clues);
-  const integer = assumeInteger({ ...CPP_VARIANTS[0], ...clues })
+  const found =
+    (isInteger ? undefined : applied(RULES, annotation === 'Tensor' && /^m/.test(subject) ? 'tensor' : subject, clues)) ??
+    applied(INTEGERS, words(clues.name), clues);
+  if (found) return found;
+  const integer = assumeInteger({ ...CPP_VARIANTS[0], name: clues.name, text: clues.text })
     ?.replace(/^int\((.*)\)$/, '$1')
     .replace('threadIdx.x', THREAD)
     .replace(' / ', ' // ');
-  return integer ?? (isInteger || annotation === 'Constexpr' ? '32' : undefined);
+  return { text: integer ?? (isInteger || annotation === 'Constexpr' ? '32' : undefined) };
 }

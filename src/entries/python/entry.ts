@@ -1,148 +1,95 @@
-import { callFromUser } from '../../languages/python/compile/call.ts';
-import type { Context } from '../../languages/python/compile/context.ts';
-import { runBody } from '../../languages/python/compile/function.ts';
-import { compiledArguments, dryly } from '../../languages/python/compile/jit.ts';
-import { asDim3, runKernel } from '../../languages/python/compile/launch.ts';
-import type { NamedScope } from '../../languages/python/compile/scope.ts';
-import { Class, Closure, Descriptor, Dict } from '../../languages/python/compile/value.ts';
-import { read } from '../../languages/python/compile/variable.ts';
+import { within } from '../../languages/python/syntax/assigned.ts';
 import type { Definition, Expr, Program, Statement } from '../../languages/python/syntax/ast.ts';
 import type { Entry } from '../../machine/report.ts';
-import type { Run } from '../../machine/signals.ts';
-import { finish, later } from '../../machine/step.ts';
-import { ENTRY } from '../../machine/trace.ts';
-import { Unknown, type Value } from '../../machine/value.ts';
 
 export interface EntryPoint extends Entry {
   readonly definition: Definition;
   /** The class that it is a method of. */
   readonly owner?: string;
-  readonly isJit: boolean;
+  readonly decoration?: 'jit' | 'kernel';
+  /** Whether it takes an object or a class first. */
+  readonly takes?: 'self' | 'cls';
   readonly text: string;
+  /** Set for a kernel that is defined inside a function, which a run has to start from. */
+  readonly outer?: EntryPoint;
 }
 
-const lastName = (node: Expr | undefined): string =>
-  !node
-    ? ''
-    : node.kind === 'call'
-      ? lastName(node.callee)
-      : node.kind === 'subscript'
-        ? lastName(node.object)
-        : 'name' in node
-          ? node.name
-          : '';
+export const lastName = (node: Expr | undefined): string =>
+  !node ? '' : node.kind === 'call' ? lastName(node.callee) : node.kind === 'subscript' ? lastName(node.object) : 'name' in node ? node.name : '';
 
-/** The functions of the top level, and the jit methods of its classes. */
+const COMPILES = /\bcompile(\[.*\])?\(/;
+
+/** The functions of the top level, the methods that are jit functions or compile one, and the kernels inside any of those. */
 export function entryPoints({ body }: Program, text: string): EntryPoint[] {
   const lines = text.split(/\r\n?|\n/);
-  return body
-    .flatMap((node): [Statement, string?][] =>
-      node.kind === 'class' ? node.body.map((inner) => [inner, node.name]) : [[node]],
-    )
-    .flatMap(([node, owner]): EntryPoint[] => {
-      if (node.kind !== 'def') return [];
-      const { definition } = node;
-      const decoration = node.decorators.map(lastName).find((name) => name === 'jit' || name === 'kernel');
-      if (owner !== undefined && !decoration) return [];
-      const { line } = definition.span;
-      const own = lines.slice(line - 1, definition.body.at(-1)?.span.endLine).join('\n');
-      const name = owner === undefined ? definition.name : `${owner}.${definition.name}`;
-      const kind = decoration === 'kernel' ? 'kernel' : own.includes('.launch(') ? 'launcher' : 'function';
-      return [{ id: name, name, line, kind, definition, owner, isJit: decoration !== undefined, text: own }];
-    });
+  const found: EntryPoint[] = [];
+  function visit(node: Statement, owner?: string, outer?: EntryPoint): void {
+    if (node.kind === 'class') return node.body.forEach((inner) => visit(inner, node.name, outer));
+    if (node.kind !== 'def') return within(node).forEach((inner) => visit(inner, owner, outer));
+    const { definition } = node;
+    const marks = node.decorators.map(lastName);
+    const decoration = marks.find((name) => name === 'jit' || name === 'kernel');
+    const { line } = definition.span;
+    const own = lines.slice(line - 1, lastLine(definition)).join('\n');
+    const name = owner === undefined ? definition.name : `${owner}.${definition.name}`;
+    const kind = decoration === 'kernel' ? 'kernel' : own.includes('.launch(') ? 'launcher' : 'function';
+    const takes = owner === undefined || marks.includes('staticmethod') ? undefined : marks.includes('classmethod') ? 'cls' : 'self';
+    const entry: EntryPoint = { id: name, name, line, kind, definition, owner, decoration, takes, text: own, outer };
+    if (outer ? kind === 'kernel' : owner === undefined || decoration || COMPILES.test(own)) found.push(entry);
+    if (own.includes('def ', own.indexOf('\n'))) for (const inner of definition.body) visit(inner, undefined, outer ?? entry);
+  }
+  for (const node of body) visit(node);
+  return found;
 }
+
+export function lastLine({ body, span }: Definition): number {
+  const last = body.at(-1);
+  const inner = last?.kind === 'class' ? last.body.at(-1) : last;
+  return inner?.kind === 'def' ? lastLine(inner.definition) : (inner?.span ?? span).endLine;
+}
+
+const mentions = (text: string, name: string): boolean => new RegExp(`\\b${name}\\b`).test(text);
 
 /** A launcher, else a kernel, else the last function that nothing calls. */
 export function defaultEntry(entries: readonly EntryPoint[], text: string): EntryPoint | undefined {
-  const isUncalled = ({ definition }: EntryPoint): boolean =>
-    text.split(new RegExp(`\\b${definition.name}\\b`)).length <= 2;
-  const functions = entries.filter((entry) => entry.isJit || /\bcute\./.test(entry.text));
+  const isUncalled = ({ definition }: EntryPoint): boolean => text.split(new RegExp(`\\b${definition.name}\\b`)).length <= 2;
+  const own = entries.filter(({ outer }) => !outer);
   return (
-    entries.findLast(({ kind }) => kind === 'launcher') ??
-    entries.findLast(({ kind }) => kind === 'kernel') ??
-    functions.findLast(isUncalled)
+    own.findLast(({ kind }) => kind === 'launcher') ??
+    own.findLast(({ kind }) => kind === 'kernel') ??
+    own.filter((entry) => entry.decoration || /\bcute\./.test(entry.text)).findLast(isUncalled)
   );
 }
 
-function assumedArguments(cx: Context, { definition, fallbacks }: Closure, self?: Value): Value[] {
-  const { inputs, m } = cx;
-  return definition.params.map(({ name, kind, span, annotation }, i) => {
-    m.span = span;
-    if (kind === 'rest' || kind === 'keywords') return kind === 'rest' ? [] : new Dict('dict');
-    if (i === 0 && self !== undefined) return self;
-    const fallback = inputs.given(name) === undefined ? fallbacks[i] : undefined;
-    const type = lastName(annotation);
-    return fallback ?? inputs.request(name, 'parameter', inputs.guess(name, type === 'Type' ? 'dtype' : type));
-  });
+/** The class, and those of the program that derive from it or that it derives from. */
+function family({ body }: Program, name: string): string[] {
+  const classes = body.filter((node) => node.kind === 'class');
+  const basesOf = (own: string): string[] =>
+    (classes.find((node) => node.name === own)?.bases.map(lastName) ?? []).flatMap((base) => (base === own ? [] : [base, ...basesOf(base)]));
+  return [name, ...classes.filter((node) => basesOf(node.name).includes(name)).map((node) => node.name), ...basesOf(name)];
 }
 
-/** A call with a value for each parameter. */
-function callWith(cx: Context, callee: Value, { params }: Definition, values: readonly Value[]): Run<Value> {
-  const offset = params.length - values.length;
-  const isNamed = (i: number): boolean => params[i + offset].kind === 'keyword';
-  const args = values.filter((_value, i) => /either|positional/.test(params[i + offset].kind));
-  return later(() =>
-    callFromUser(
-      cx,
-      callee,
-      args,
-      new Map(values.flatMap((value, i) => (isNamed(i) ? [[params[i + offset].name, value]] : []))),
-    ),
+const MOST_CALLERS = 2;
+
+/** Whether it is host code that compiles or calls one of these launchers, or an object of their classes. */
+export function isCallerOf(entry: EntryPoint, launchers: readonly EntryPoint[]): boolean {
+  if (entry.decoration || entry.outer || launchers.includes(entry) || entry.definition.name.startsWith('test')) return false;
+  return launchers.some(({ owner, definition }) =>
+    owner === undefined ? mentions(entry.text, definition.name) : entry.text.includes(`${owner}(`),
   );
 }
 
-/** Runs code as one block that no launch gives. `threads` is what an earlier try found the code to be written for. */
-export function* runInAssumedBlock(
-  cx: Context,
-  name: string,
-  text: string,
-  threads: number | undefined,
-  body: () => Run<unknown>,
-): Run<void> {
-  const { inputs, m } = cx;
-  const { span } = m;
-  yield* dryly(cx, 'traced', body());
-  m.span = span;
-  const isFlat = !/\w+, *[a-z]\w*y\w*, *\w+ *= *[\w.]*thread_idx|thread_idx\(\)\[1\]/.test(text);
-  const blockDim = asDim3(inputs.request('block', 'block size', isFlat ? String(threads ?? 128) : '(32, 8)')) ?? [
-    128, 1, 1,
-  ];
-  const grid =
-    text.includes('grid_dim()') || inputs.given('grid') !== undefined
-      ? asDim3(inputs.request('grid', 'grid size', '4'))
-      : null;
-  yield* runKernel(cx, name, { grid, blockDim, sharedBytes: cx.refusal ? NaN : cx.tracedBytes }, body);
-}
-
-export const NEEDS_BLOCK = /\b(thread_idx|lane_idx|warp_idx|block_idx|tidx|SmemAllocator|thr_(mma|copy))\b/;
-
-export function* runEntry(cx: Context, entry: EntryPoint, scope: NamedScope, threads: number | undefined): Run<void> {
-  const { m } = cx;
-  const { definition, owner, kind, name } = entry;
-  const type = owner === undefined ? undefined : read(cx, scope.find(owner));
-  const found = type instanceof Class ? type.find(definition.name) : read(cx, scope.find(definition.name));
-  const closure = found instanceof Descriptor ? found.getter : found;
-  if (!(closure instanceof Closure))
-    return void m.unknown(`\`${name}\` is wrapped in a way that gives no place to start`);
-  let self: Value | undefined = found instanceof Descriptor && found.name === 'classmethod' ? type : undefined;
-  if (type instanceof Class && found === closure) {
-    const initialise = type.find('__init__');
-    const isOwn = initialise instanceof Closure && !initialise.scope.frame.isLibrary;
-    self = isOwn
-      ? yield* callWith(cx, type, initialise.definition, assumedArguments(cx, initialise, type).slice(1))
-      : type.scope.annotations.size > 0
-        ? new Unknown('`self` is not in this text', undefined, 'self')
-        : yield* finish(callFromUser(cx, type, []));
-  }
-  m.span = definition.span;
-  if (kind !== 'kernel' && (kind === 'launcher' || !NEEDS_BLOCK.test(entry.text))) {
-    const values = assumedArguments(cx, closure, self);
-    m.span = ENTRY;
-    return void (yield* callWith(cx, closure, closure.definition, values));
-  }
-  const body = function* (): Run<unknown> {
-    const values = assumedArguments(cx, closure, self);
-    return yield* runBody(cx, closure, entry.isJit ? yield* compiledArguments(cx, closure, values) : values);
-  };
-  yield* runInAssumedBlock(cx, name, entry.text, threads, body);
+/** The functions that may lead to a kernel: its launchers, and before those the ones that give them their arguments. */
+export function routesTo(kernel: EntryPoint, entries: readonly EntryPoint[], program: Program): { callers: EntryPoint[]; launchers: EntryPoint[] } {
+  if (kernel.outer) return { callers: [kernel.outer], launchers: [] };
+  const kin = kernel.owner === undefined ? undefined : family(program, kernel.owner);
+  const leadsTo = (entry: EntryPoint, to: EntryPoint): boolean =>
+    entry !== to && entry.kind !== 'kernel' && !entry.outer && (!kin || kin.includes(entry.owner ?? '')) && mentions(entry.text, `${kin ? '\\w+\\.' : ''}${to.definition.name}`);
+  const direct = entries.filter((entry) => (entry.decoration || entry.kind === 'launcher') && leadsTo(entry, kernel));
+  const outer = entries.filter((entry) => entry.decoration && !direct.includes(entry) && direct.some((to) => leadsTo(entry, to)));
+  const isOwn = ({ owner }: EntryPoint): number => Number(owner === kernel.owner);
+  const launchers = [...outer, ...direct].sort((a, b) => isOwn(b) - isOwn(a)).slice(0, MOST_CALLERS + 1);
+  const needs = ({ definition }: EntryPoint): number => definition.params.filter(({ fallback }) => !fallback).length;
+  const callers = entries.filter((entry) => isCallerOf(entry, launchers)).sort((a, b) => needs(a) - needs(b));
+  return { callers: callers.slice(0, MOST_CALLERS), launchers };
 }

@@ -50,6 +50,8 @@ class Numeric:
     value = property(_constant_of)
     width = property(lambda self: type(self).width)
     signed = property(lambda self: type(self).signed)
+    zero = property(lambda self: type(self).zero)
+    type = mlir_type = property(lambda self: _type_of(self).mlir_type)
     divisibility = property(_divisor_of)
     bitcast = _bitcast
 
@@ -57,7 +59,8 @@ class Numeric:
         return self
 
     def to(self, dtype):
-        return dtype(self)
+        # `ir.Value` is a tuple of classes.
+        return self if isinstance(dtype, tuple) else dtype(self)
 
 
 class Integer(Numeric):
@@ -79,3 +82,14 @@ def dtype(name):
     if name not in _TYPES:
         raise TypeError(f'{name} is no numeric type. The types are {", ".join(_TYPES)}')
     return _TYPES[name]
+
+
+FloatMeta = IntegerMeta = NumericMeta
+
+
+def __getattr__(name):
+    import cutlass
+
+    if name == 'T':
+        return cutlass._mlir.extras.types
+    return cutlass.cute.TensorSSA if name == 'Vector' else cutlass.cute.Pointer if name == 'Pointer' else NotImplemented

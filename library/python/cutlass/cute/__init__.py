@@ -89,4 +89,4 @@ def __getattr__(name):
 
     if name == 'CacheEvictionPriority':
         return nvgpu.CacheEvictionPriority
-    return _unknown(f'cute.{name} is not a library name that is known here')
+    return NotImplemented

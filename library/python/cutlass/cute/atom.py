@@ -1,7 +1,7 @@
 # Atoms, tiled copies and tiled MMAs. Each object holds the DSL operation, and stands for the runtime value in
 # `__value__`.
 from cutlass.cute.typing import Boolean, Tensor
-from cutlass.cute.core import append, make_layout, pretty_str, rank, size
+from cutlass.cute.core import append, make_layout, pretty_str, rank, size, transform_leaf
 from cutlass.cute.arch import elect_one as _elect_one
 from cutlass.cute.tensor import _require_same_width, autovec_copy
 
@@ -52,6 +52,8 @@ class Atom:
     def __init__(self, op, value, model=None):
         self.op, self.__value__ = op, value
         self._settings, self._options = (model._settings, model._options) if model else (op._first_settings(), {})
+
+    _op = property(lambda self: self.op)
 
     def set(self, modifier, value):
         """Sets a field of the instruction, such as Field.ACCUMULATE."""
@@ -180,9 +182,13 @@ class CopyAtom(Atom):
         )
 
 
+def _as_layout(mode):
+    return make_layout(mode) if isinstance(mode, int) else mode
+
+
 class TiledCopy(CopyAtom):
     layout_tv_tiled = property(lambda self: _tiled_copy_parts(self._tiled)[0])
-    tiler_mn = property(lambda self: _tiled_copy_parts(self._tiled)[1])
+    tiler_mn = property(lambda self: transform_leaf(_as_layout, _tiled_copy_parts(self._tiled)[1]))
     layout_src_tv_tiled = property(lambda self: _cute.get_layoutS_TV(self._tiled))
     layout_dst_tv_tiled = property(lambda self: _cute.get_layoutD_TV(self._tiled))
     size = property(lambda self: _cute.size(self._tiled))

@@ -204,6 +204,10 @@ def slice_(src, coord):
         return src[coord]
     if not isinstance(src, ComposedLayout):
         return _cute.slice(coord, src)
+    # CuTe refuses a slice whose modes do not line up with the bits of the swizzle.
+    checked = _cute.slice(coord, src)
+    if _is_unknown(checked):
+        return checked
     return make_composed_layout(src.inner, src.offset + crd2idx(coord, src.outer), _cute.slice(coord, src.outer))
 
 
@@ -500,4 +504,7 @@ FastDivmodDivisorV2 = fast_divmod_create_divisor = fast_divmod_create_divisor_v2
 def __getattr__(name):
     import cutlass.cute as package
 
-    return getattr(package, name)
+    return getattr(package, name, NotImplemented)
+
+
+_Layout, _ComposedLayout = Layout, ComposedLayout

@@ -70,11 +70,18 @@ def make_fragment_like(src, dtype=None):
 
 def recast_tensor(src, dtype, swizzle_=None):
     """The same memory as elements of another type."""
-    return _cute.recast[dtype](src)
+    made = _cute.recast[dtype](src)
+    # As recast_ptr does, it drops the pointer's swizzle.
+    if _is_unknown(made) or _pointer_parts(made.iterator)[3] is None:
+        return made
+    return make_tensor(recast_ptr(made.iterator), made.layout)
 
 
 def domain_offset(coord, tensor):
-    return _cute.domain_offset(coord, tensor)
+    """The same layout, from the element at that coordinate on."""
+    if _is_unknown(tensor) or not isinstance(tensor.layout, ComposedLayout):
+        return _cute.domain_offset(coord, tensor)
+    return _cute.make_tensor(tensor.iterator + _core.crd2idx(coord, tensor.layout), tensor.layout)
 
 
 def local_tile(input, tiler, coord, proj=None):
@@ -202,3 +209,12 @@ def autovec_copy(src, dst, *, l1c_evict_priority=None):
     elements = _cute.gcd(_max_alignment(src.layout), _max_alignment(dst.layout))
     bits = _cute.gcd(elements * src.dtype.width, 8 * src.iterator.max_alignment, 8 * dst.iterator.max_alignment, 128)
     _device.copy(_find_operation('AutoVectorizingCopyWithAssumedAlignment', max(bits, 8)), src, dst)
+
+
+_Tensor = Tensor
+
+
+def __getattr__(name):
+    import cutlass.cute as package
+
+    return getattr(package, name, NotImplemented)

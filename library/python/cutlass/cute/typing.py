@@ -1,5 +1,4 @@
-# The methods of layouts, pointers and tensors. `.layout`, `.shape`, `.stride` and a tensor's `[]` are the
-# interpreter's own.
+# The methods of layouts, pointers and tensors. `.layout`, `.shape` and `.stride` are the interpreter's own.
 from cutlass.base_dsl.typing import *
 from enum import Enum as _Enum
 
@@ -89,6 +88,9 @@ class Pointer:
     def __setitem__(self, i, value):
         (self + i).store(value)
 
+    def ir_value(self):
+        return self
+
     def toint(self):
         return _address_of(self, Int64 if _pointer_parts(self)[1] in ('gmem', 'generic') else Int32)
 
@@ -123,8 +125,7 @@ class Tensor:
     def stride(self):
         raise ValueError('a tensor with a composed layout has no strides')
 
-    def __setitem__(self, coord, data):
-        self[coord].store(data)
+    __getitem__, __setitem__ = _item, _set_item
 
     def __lt__(self, other):
         raise TypeError(
@@ -186,8 +187,23 @@ class TensorSSA:
     dtype = element_type = property(lambda self: _vector_parts(self)[2])
     broadcast_to = _broadcast
 
+    @property
+    def type(self):
+        from cutlass._mlir.ir import VectorType
+
+        return VectorType([len(self)], self.dtype.mlir_type)
+
+    @staticmethod
+    def from_elements(elements, dtype):
+        return _vector(tuple(elements), (len(elements),), dtype)
+
+    def to_elements(self):
+        return tuple(self)
+
     def ir_value(self):
         return self
+
+    maybe_downcast = to_vector = ir_value
 
     def to(self, dtype):
         return _vector(tuple(self), self.shape, dtype)

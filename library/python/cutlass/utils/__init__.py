@@ -61,8 +61,8 @@ def __getattr__(name):
         ('tma_atom _mma _layout _op compute_ permutation', 'sm100'),
     ):
         if any(part in name for part in mark.split()):
-            return getattr(getattr(package, module), name.removeprefix('sm90_'))
-    return _unknown(f'cutlass.utils.{name} is not followed')
+            return getattr(getattr(package, module), name.removeprefix('sm90_'), NotImplemented)
+    return NotImplemented
 
 
 class LayoutEnum(_Enum):

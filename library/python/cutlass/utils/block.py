@@ -34,8 +34,9 @@ class TensorMapManager:
 
 def block_copy(tiled_copy, src, dst, **options):
     """Partitions a block's tile and copies it, by TMA or from shared memory to tensor memory."""
-    if 'tma_multicast' in options:
-        return _unknown('block_copy with tma_multicast is not followed')
+    # The compiler shares such a load among the cluster. Each block ends up with the tile that it would load alone.
+    if options.pop('tma_multicast', {}).get('use_2cta_mma_inst') and not _is_inspecting():
+        return _unknown('block_copy with tma_multicast for a pair of blocks is not followed')
     if isinstance(tiled_copy.op, _cpasync.TmaCopyOp):
         order = -1 if isinstance(tiled_copy.op, _cpasync.CopyG2STileBaseOp) else 1
         parts = map(

@@ -9,6 +9,7 @@ import { DATA_TYPES, FRAMEWORKS } from '../../../numerics/data-type.ts';
 import { BOOL, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
 import { UNIFORM } from '../../../tensor/affine.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
+import { reinterpret } from '../../ptx/types.ts';
 import { callSpecial, typeName } from '../compile/attribute.ts';
 import { known } from '../compile/collection.ts';
 import type { Context } from '../compile/context.ts';
@@ -208,7 +209,8 @@ export const numberNatives = natives({
   },
   _divisor_of: (_cx, value: Value) =>
     value instanceof Scalar ? (value.divisor ?? 1) : typeof value === 'number' ? value : 1,
-  _bitcast: (cx, value: Scalar | Unknown, type: ScalarType) => bitcast(cx, [value], value.type ?? type, type)[0],
+  _bitcast: (cx, value: Scalar | Unknown, type: ScalarType) =>
+      value instanceof Scalar && value.type.bits === type.bits ? reinterpret(value, type) : bitcast(cx, [value], value.type ?? type, type)[0],
   _numeric_types: () => DATA_TYPES.flatMap(({ dsl, type }) => (dsl === undefined ? [] : [[dsl, type]])),
   _framework_types: (_cx, given: Value) =>
     DATA_TYPES.flatMap(({ frameworks, type }) =>

@@ -2,15 +2,7 @@ import { Paused, type Step, after, catching, ensuring, start } from '../../../ma
 import { isScalarType } from '../../../machine/type.ts';
 import { type Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import {
-  changeAttribute,
-  deleteAttribute,
-  findAttribute,
-  getAttribute,
-  setAttribute,
-  special,
-  storeAttribute,
-} from '../compile/attribute.ts';
+import { changeAttribute, deleteAttribute, findAttribute, getAttribute, setAttribute, special, storeAttribute } from '../compile/attribute.ts';
 import { call } from '../compile/call.ts';
 import { classOf, classOfError, classOfNumber, instantiate, makeClass } from '../compile/class.ts';
 import { identityOf, keyOf, known, pairsOf } from '../compile/collection.ts';
@@ -18,23 +10,7 @@ import type { Context } from '../compile/context.ts';
 import { Raised, fail } from '../compile/error.ts';
 import { Frame, NamedScope } from '../compile/scope.ts';
 import { Symbols } from '../compile/symbols.ts';
-import {
-  Bound,
-  Class,
-  Closure,
-  Descriptor,
-  Dict,
-  FALSE,
-  Instance,
-  NONE,
-  NOT_IMPLEMENTED,
-  Native,
-  Super,
-  TRUE,
-  UNBOUND,
-  flag,
-  standsFor,
-} from '../compile/value.ts';
+import { Bound, Class, Closure, Descriptor, Dict, FALSE, Instance, NONE, NOT_IMPLEMENTED, Native, Super, TRUE, UNBOUND, flag, standsFor } from '../compile/value.ts';
 import { keywordsOf, natives, text } from './native.ts';
 
 const typeOf = (cx: Context, value: Value): Value =>
@@ -122,7 +98,8 @@ export const objectNatives = natives({
       : Object.assign(new Dict('dict'), { owner: isScalarType(object) ? classOfNumber(cx, object) : object }),
   _instantiate: (cx, type: Class, args: readonly Value[], keywords: Dict) =>
     instantiate(cx, type, args, keywordsOf(keywords)),
-  _new_instance: (cx, type: Class) => new Instance(type, cx.threads),
+  _set_class: (_cx, object: Instance, type: Class) => ((object.type = type), NONE),
+    _new_instance: (cx, type: Class) => new Instance(type, cx.threads),
   _name_of: (_cx, { name }: Entity) => name,
   _order_of: (_cx, { order }: Class) => order,
   _annotated_names: (_cx, { scope }: Class) =>

@@ -1,6 +1,8 @@
-import { type Library, moduleScope } from '../compile/module.ts';
+import { moduleScope } from '../compile/module-code.ts';
+import type { Library } from '../compile/module.ts';
 import type { NamedScope } from '../compile/scope.ts';
 import { Module } from '../compile/value.ts';
+import { assemblyNatives } from './assembly.ts';
 import { hopperNatives } from './async-atoms.ts';
 import { atomNatives } from './atoms.ts';
 import { bridgeNatives, cuteFunction } from './bridge.ts';
@@ -19,8 +21,7 @@ import { USUAL_IMPORTS, USUAL_NAMES } from './usual-imports.ts';
 function nativeScope(): NamedScope {
   const scope = moduleScope('natives', '');
   const all = [
-    atomNatives,
-    bridgeNatives,
+    assemblyNatives, atomNatives, bridgeNatives,
     collectionNatives,
     compilerNatives,
     hopperNatives,
@@ -32,7 +33,7 @@ function nativeScope(): NamedScope {
     tensorNatives,
   ];
   for (const native of all.flat()) scope.declare(native.name, native);
-  for (const name of ['_cute', '_device']) scope.declare(name, new Module(name, moduleScope(name, '')));
+  for (const name of ['_cute', '_device']) scope.declare(name, new Module(name, moduleScope(name, ''), 'bridge'));
   return scope;
 }
 

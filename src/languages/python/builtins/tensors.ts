@@ -8,6 +8,7 @@ import { leaves } from '../../../algebra/tree.ts';
 import { walkable } from '../../../cute/copy.ts';
 import { nthElement } from '../../../cute/elements.ts';
 import { holdingsOf } from '../../../machine/holdings.ts';
+import { after } from '../../../machine/step.ts';
 import { fromTerm, toTerm } from '../../../machine/terms.ts';
 import { Stored, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { BOOL, type ScalarType } from '../../../numerics/scalar-type.ts';
@@ -23,7 +24,7 @@ import { indexOf } from '../compile/iteration.ts';
 import { oneOf, selected } from '../compile/merge.ts';
 import { converted } from '../compile/number.ts';
 import { derivedFrom, heldBy, holding } from '../compile/provenance.ts';
-import { loadElement, requireStorable, storeElement } from '../compile/subscript.ts';
+import { loadElement, requireStorable, setTensorItem, storeElement, tensorItem } from '../compile/subscript.ts';
 import { alignmentOf, spaceName } from '../compile/text.ts';
 import { NONE, Vector, flag, standsFor } from '../compile/value.ts';
 import { asVector, broadcast, broadcastShape } from '../compile/vector.ts';
@@ -198,6 +199,8 @@ export const tensorNatives = natives({
       at: mapLanes(pointer.at, (at) => Math.ceil((start + at) / alignment) * alignment - start),
     });
   },
+  _item: (cx, tensor: Value, index: Value) => tensorItem(cx, tensorOf(tensor), index),
+  _set_item: (cx, tensor: Value, index: Value, value: Value) => after(setTensorItem(cx, tensorOf(tensor), index, value), () => NONE),
   _load: (cx, tensor: Value) => load(cx, tensorOf(tensor)),
   _store: (cx, tensor: Value, data: Value) =>
     store(cx, tensorOf(tensor), expect(data, Vector, 'a TensorSSA, such as .load() gives')),

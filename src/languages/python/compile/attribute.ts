@@ -12,21 +12,10 @@ import { tableOf } from './collection.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { evaluate } from './expression.ts';
+import { folded } from './function.ts';
 import type { Names } from './names.ts';
 import { dslName } from './text.ts';
-import {
-  Bound,
-  Class,
-  Closure,
-  Descriptor,
-  Instance,
-  Module,
-  NONE,
-  Native,
-  Super,
-  UNBOUND,
-  standsFor,
-} from './value.ts';
+import { Bound, Class, Closure, Descriptor, Instance, Module, NONE, Native, Super, UNBOUND, standsFor } from './value.ts';
 import { read, setIn } from './variable.ts';
 
 export function typeName(cx: Context, value: Value): string {
@@ -117,7 +106,7 @@ export function findAttribute(cx: Context, object: Value, name: string): Step<Va
           ? object.method
           : findAttribute(cx, object.method, name);
     if (object instanceof Class) {
-      if (name === '__annotations__') return annotationsOf(cx, object);
+      if (name === '__annotations__' && !object.attributes.has(name)) return annotationsOf(cx, object);
       const found =
         name === '__dict__' || name === '__class__'
           ? undefined
@@ -170,7 +159,8 @@ export function storeAttribute(cx: Context, object: Value, name: string, value: 
   // A patch of one of the DSL's numeric types goes to the class of its kind.
   const attributes = attributesOf(isScalarType(object) ? classOfNumber(cx, object) : object);
   if (object instanceof Instance && !object.isWatched) object.isWatched = governs(object.type.find(name));
-  if (attributes) setIn(cx, attributes, name, value, object instanceof Instance ? object.threads : 0);
+  const isPatch = object instanceof Class && object.scope.module.frame.isLibrary;
+  if (attributes) setIn(cx, attributes, name, isPatch ? folded(value) : value, object instanceof Instance ? object.threads : 0);
   else if (!(object instanceof Unknown))
     fail('AttributeError', `the attribute \`${name}\` of a \`${typeName(cx, object)}\` cannot be set`);
 }

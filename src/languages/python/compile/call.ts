@@ -14,7 +14,7 @@ import { pairsOf } from './collection.ts';
 import type { Context } from './context.ts';
 import { Raised, fail } from './error.ts';
 import { compileExpression, compileItems } from './expression.ts';
-import { bindArguments, callBound } from './function.ts';
+import { bindArguments, callBound, folded } from './function.ts';
 import { callDecorated } from './jit.ts';
 import { compileName } from './name.ts';
 import { converted } from './number.ts';
@@ -76,7 +76,8 @@ export function call(cx: Context, callee: Value, args: readonly Value[], keyword
     return callDecorated(cx, callee, bindArguments(callee, args, withoutOptions(callee, keywords)));
   }
   if (callee instanceof Native) {
-    if (keywords?.size) fail('TypeError', 'it takes no keyword arguments');
+    if (keywords && [...keywords.keys()].some((name) => name !== 'loc' && name !== 'ip'))
+      fail('TypeError', 'it takes no keyword arguments');
     return callNative(cx, callee, args);
   }
   if (callee instanceof Bound) return call(cx, callee.method, prepended(callee.self, args), keywords);
@@ -111,7 +112,9 @@ function recoverCall(cx: Context, error: unknown, callee: Value, args: readonly 
     cx.handlers.length === 0
   )
     error.message = `${target.name}: ${error.message}`;
-  const unknown = cx.recover(error);
+  // The DSL's own source also fails where it reaches into its compiler, which is no fault of the user's.
+  const isInstalled = (target instanceof Closure || target instanceof Class) && target.scope.module.onDemand && target.scope.frame.isLibrary;
+  const unknown = cx.recover(isInstalled && error instanceof CuteError && !cx.isCaught(error) ? new Unsupported(error.message) : error);
   if (isLibrary && MOVES_DATA.test(target.name) && !MAKES.test(target.name)) {
     const operands = operandsOf([
       ...(callee instanceof Bound ? [callee.self] : []),
@@ -179,7 +182,9 @@ export function compileCall(symbols: Symbols, node: Of<'call'>): Code {
   if (target.kind === 'name' && target.name === 'super' && node.args.length === 0) return implicitSuper;
   const callee = target.kind === 'name' ? compileName(symbols, target, true) : compileExpression(symbols, target);
   const args = compileItems(symbols, node.args, compileArgument);
-  const make = symbols.isLibrary
+  const make = symbols.isFolded
+    ? (cx: Context, f: Value, values: readonly Value[], keywords?: Keywords): Step<Value> => call(cx, folded(f), values, keywords)
+    : symbols.isLibrary
     ? call
     : (cx: Context, f: Value, values: readonly Value[], keywords?: Keywords): Step<Value> => {
         cx.m.span = span;

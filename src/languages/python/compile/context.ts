@@ -6,6 +6,7 @@ import type { RunOptions } from '../../../machine/report.ts';
 import { Halt, Unsupported } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
 import { later } from '../../../machine/step.ts';
+import type { Launch } from '../../../machine/trace.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import type { Buffer } from '../../../tensor/buffer.ts';
 import type { Definition } from '../syntax/ast.ts';
@@ -17,7 +18,7 @@ import { Inputs } from './inputs.ts';
 import type { Compilation } from './jit.ts';
 import { type Library, Modules } from './module.ts';
 import type { NamedScope, Scope } from './scope.ts';
-import type { Class, Instance, Key, Variable } from './value.ts';
+import type { Class, Closure, Instance, Key, Variable } from './value.ts';
 
 /**
  * The DSL traces a jit function and then runs what it compiled, and so do we. While it is `traced`, `print` prints, both
@@ -39,12 +40,20 @@ export class Context {
   readonly inputs = new Inputs(this);
   phase: Phase = 'host';
   undo: UndoLog | undefined = undefined;
+  /** Set while guessed inputs are tried out. The first refusal then ends the run. */
+  isTrial = false;
+  /** Set while a program is run only for its definitions. */
+  skipsCompiled = false;
+  /** The functions and methods of the user's files, before any decorator. */
+  readonly defined = new Map<Definition, Closure>();
   /** What the `try` statements that are running would catch. */
   handlers: readonly Class[] = [];
   readonly compilations: Compilation[] = [];
   /** The launches that have run, by kernel and arguments. */
   readonly launched = new Set<string>();
   /** The bytes of shared memory that tracing found each kernel to allocate, and those of the one being traced. */
+  /** The kernel of each launch. */
+  readonly kernels = new Map<Launch, Definition>();
   readonly sharedBytes = new Map<Definition, number>();
   tracedBytes = 0;
   /** `smem_merge_branch_allocs` of the latest launch: the arms of a branch allocate the same shared memory. */
@@ -72,15 +81,7 @@ export class Context {
     readonly library: Library,
   ) {
     this.modules = new Modules(this);
-    this.m = new Machine(mode, file, (fn, args) =>
-      later(() =>
-        call(
-          this,
-          fn,
-          args.map((arg) => load(this.m, arg)),
-        ),
-      ),
-    );
+    this.m = new Machine(mode, file, (fn, args) => later(() => call(this, fn, args.map((arg) => load(this.m, arg)))));
     options.observer?.start(this.m);
   }
 
@@ -98,13 +99,16 @@ export class Context {
     if (!scope.frame.isLibrary) this.m.span = span;
   }
 
+  isCaught(error: CuteError): boolean {
+    return this.handlers.length > 0 && classOfError(this, error).order.some((type) => this.handlers.includes(type));
+  }
+
   /** Turns a refusal into a diagnostic and an unknown value, unless the program handles it or ends by it. */
   recover(error: unknown): Unknown {
     if (error instanceof CuteError) {
-      const isCaught =
-        this.handlers.length > 0 && classOfError(this, error).order.some((type) => this.handlers.includes(type));
-      if (isCaught || (error instanceof Raised && error.raisedAt && this.phase !== 'probed')) throw error;
+      if (this.isCaught(error) || (error instanceof Raised && error.raisedAt && this.phase !== 'probed')) throw error;
       if (this.isDry) {
+        if (this.phase === 'traced' && this.isTrial) this.m.halt(error.message);
         if (this.phase === 'traced') this.refusal ??= { error, span: this.m.span };
         return new Unknown(error.message);
       }
@@ -118,7 +122,7 @@ export class Context {
   endAtError(): void {
     const { trace, mode, span } = this.m;
     const last = trace.diagnostics.at(-1);
-    if (mode !== 'execute' || last?.severity !== 'error') return;
+    if ((mode !== 'execute' && !this.isTrial) || last?.severity !== 'error') return;
     trace.haltedBy = last.message.replace(/^in this call, at line \d+: /, '');
     throw new Halt(trace.haltedBy, span.line);
   }

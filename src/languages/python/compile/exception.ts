@@ -52,7 +52,7 @@ export function compileAssert(symbols: Symbols, node: Of<'assert'>): Flow {
   function* refuse(cx: Context, scope: Scope): Run<boolean> {
     const message = text ? yield* stringOf(cx, yield* running(text, cx, scope)) : '';
     cx.at(scope, node.span);
-    if (!cx.inputs.isGuessing) throw thrown(new Raised('AssertionError', message), node.span, scope);
+    if (!cx.inputs.isGuessing || cx.isTrial) throw thrown(new Raised('AssertionError', message), node.span, scope);
     cx.m.report('warning', `this assertion fails with the assumed inputs${message && `: ${message}`}`);
     return true;
   }

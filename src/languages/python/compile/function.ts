@@ -18,7 +18,7 @@ import { oneOf } from './merge.ts';
 import { Frame, Scope } from './scope.ts';
 import { compileBlock } from './statement.ts';
 import type { Symbols } from './symbols.ts';
-import { Closure, Dict, NONE, type Stream, Variable } from './value.ts';
+import { Closure, Descriptor, Dict, NONE, type Stream, Variable } from './value.ts';
 import { remember } from './variable.ts';
 
 /** A compiled `def` or `lambda`. Its body is compiled when it is first called. */
@@ -26,14 +26,20 @@ export class FunctionCode {
   /** How many parameters there are, if each can be given by position and no other argument is taken. Else -1. */
   readonly arity: number;
   private compiled: { readonly symbols: Symbols; readonly body: Flow; readonly assigned: number[] } | undefined;
+  private twin: FunctionCode | undefined = undefined;
   private places: ReadonlyMap<string, number> | undefined = undefined;
 
   constructor(
     readonly definition: Definition,
     private readonly outer: Symbols,
+    readonly isLibrary = outer.isLibrary,
   ) {
     const { params } = definition;
     this.arity = params.every(({ kind }) => kind === 'either' || kind === 'positional') ? params.length : -1;
+  }
+
+  get asLibrary(): FunctionCode {
+    return (this.twin ??= new FunctionCode(this.definition, this.outer, true));
   }
 
   /** Of the parameter that a keyword argument of that name is for. */
@@ -62,10 +68,17 @@ export class FunctionCode {
 
   private compile(): NonNullable<FunctionCode['compiled']> {
     const { definition } = this;
-    const symbols = this.outer.inner('function', definition.body, definition);
+    const symbols = this.outer.inner('function', definition.body, definition, this.isLibrary);
     const assigned = definition.params.flatMap(({ name }, i) => (symbols.args.has(name) ? [] : i));
     return { symbols, body: compileBlock(symbols, definition.body), assigned };
   }
+}
+
+/** A function that the user has put into a class of the library is part of the library, and so is whatever it calls. */
+export function folded(value: Value): Value {
+  if (value instanceof Descriptor) return new Descriptor(value.name, folded(value.getter), value.setter, value.deleter);
+  if (!(value instanceof Closure) || value.code.isLibrary) return value;
+  return new Closure(value.code.asLibrary, value.scope, value.fallbacks, value.decoration);
 }
 
 const NO_FALLBACKS: readonly undefined[] = [];
@@ -128,8 +141,8 @@ export function bindArguments(closure: Closure, args: readonly Value[], keywords
 }
 
 function frameFor(closure: Closure, values: readonly Value[]): Frame {
-  const { file, isLibrary, isJit } = closure.scope.frame;
-  return new Frame(closure.name, file, isLibrary, isJit || closure.decoration !== undefined, closure, values[0]);
+  const { file, isJit } = closure.scope.frame;
+  return new Frame(closure.name, file, closure.code.isLibrary, isJit || closure.decoration !== undefined, closure, values[0]);
 }
 
 function resultIn({ result = NONE, doubt }: Frame, mask: Mask): Value {

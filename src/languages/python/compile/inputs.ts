@@ -1,34 +1,62 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { parse as parseNotation } from '../../../algebra/notation.ts';
+import type { Guess } from '../../../machine/guess.ts';
 import type { Input } from '../../../machine/report.ts';
 import { atOnce } from '../../../machine/step.ts';
+import { type TensorInput, parseTensorInput } from '../../../machine/tensor-input.ts';
 import { fromTerm } from '../../../machine/terms.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
+import { call } from './call.ts';
 import type { Context } from './context.ts';
 import { compileExpression } from './expression.ts';
 import { Frame, type NamedScope, Scope } from './scope.ts';
 import { Symbols } from './symbols.ts';
-import { standsFor } from './value.ts';
+import { NONE, Real, standsFor } from './value.ts';
 import { nameMemory } from './variable.ts';
 
 const NOTATION = /^(S<[^>]*> o (\d+ o )?)?[\s\d_(),@-]+:[\s\d_(),@-]+$/;
+
+function tensorOf(cx: Context, { type, shape, strides, contents }: TensorInput, form: string): Value {
+  const items = contents?.map((x) => (type?.category === 'float' ? new Real(x) : x)) ?? NONE;
+  return atOnce(call(cx, cx.modules.libraryValue('_inputs', 'tensor'), [type ?? NONE, shape, strides, items, form]));
+}
+
+/** What to assume for something, as Python or as a tensor such as `f16[512,512]`. */
+export interface Assumption {
+  readonly text?: string;
+  /** What to try if the program rejects that. */
+  readonly others?: readonly string[];
+  /** What a tensor is passed as. */
+  readonly form?: 'cute' | 'torch' | 'pointer';
+  /** The module whose names the text may use, if it is not the main one. */
+  readonly home?: NamedScope;
+}
 
 /** What a paste lacks: the values that the user gave for it, and those assumed in their absence. */
 export class Inputs {
   /** Off for a whole program, in which a missing name is an error. */
   assuming = false;
-  /** What to assume for a name, as Python. `annotation` is the last name in its annotation, such as `Tensor`. */
-  guess: (name: string, annotation?: string) => string | undefined = () => undefined;
+  /** For a name of which nothing else is known. */
+  guess: (name: string) => Assumption = () => ({});
   /** The paste, and the scope of its top level, whose names an input may use. */
   source: { readonly text: string; readonly scope: NamedScope } | undefined;
-  private readonly records = new Map<string, Input>();
+  /** Takes the place of the first guesses. */
+  guesses: Readonly<Record<string, string>> = {};
+  onGuess: ((guess: Guess) => void) | undefined = undefined;
+  private records = new Map<string, Input>();
   /** What a trace makes holds no data, so it is kept apart. */
-  private readonly values = { dry: new Map<string, Value>(), real: new Map<string, Value>() };
+  private values = { dry: new Map<string, Value>(), real: new Map<string, Value>() };
 
   constructor(private readonly cx: Context) {}
 
+  /** Those that were asked for since the last `restart`. */
   get list(): Input[] {
     return [...this.records.values()];
+  }
+
+  /** For a run from another function, which has inputs of its own. */
+  restart(guesses: Inputs['guesses']): void {
+    Object.assign(this, { guesses, records: new Map(), values: { dry: new Map(), real: new Map() } });
   }
 
   given(name: string): string | undefined {
@@ -42,12 +70,17 @@ export class Inputs {
   }
 
   /** The user's value for the name, or else the guess. With neither it is unknown, and its members are inputs. */
-  request(name: string, role: string, guess = this.guess(name)): Value {
+  request(name: string, role: string, assumed: Assumption | string = this.guess(name)): Value {
     const { m, isDry } = this.cx;
     const values = this.values[isDry ? 'dry' : 'real'];
     const known = values.get(name);
     if (known !== undefined) return known;
-    const text = this.given(name) ?? guess;
+    const guess = typeof assumed === 'string' ? { text: assumed } : assumed;
+    const text = this.given(name) ?? (Object.hasOwn(this.guesses, name) ? this.guesses[name] : guess.text);
+    if (text !== undefined && this.given(name) === undefined && !this.records.has(name)) {
+      const others = [guess.text ?? text, ...(guess.others ?? [])].filter((other) => other !== text);
+      this.onGuess?.({ name, text, isConstant: role !== 'symbolic size', others });
+    }
     const missing = new Unknown(
       `\`${name}\` is not in this text. Give it a value under Inputs, or with --let`,
       undefined,
@@ -64,7 +97,7 @@ export class Inputs {
       });
     if (text === undefined && role === 'undeclared name' && name !== 'self' && !isDry)
       m.report('warning', missing.reason);
-    const value = text === undefined ? missing : this.evaluate(name, text);
+    const value = text === undefined ? missing : this.evaluate(name, text, guess);
     nameMemory(standsFor(value), name);
     values.set(name, value);
     return value;
@@ -75,15 +108,18 @@ export class Inputs {
     return this.request(`${input}.${name}`, 'member');
   }
 
-  private evaluate(name: string, text: string): Value {
+  private evaluate(name: string, text: string, { form = 'cute', home }: Assumption): Value {
     const { cx } = this;
     try {
+      // A bare list is one of Python's.
+      const tensor = /^\w/.test(text) ? parseTensorInput(text) : undefined;
+      if (tensor) return tensorOf(cx, tensor, form);
       if (NOTATION.test(text)) return fromTerm(cx.m, parseNotation(text, 'dsl'));
       const { body, problems } = cx.parse(text, cx.file);
       if (body.length !== 1 || body[0].kind !== 'expression')
         throw new CuteError(problems[0]?.message ?? 'it must be one expression');
-      const outer = this.source?.scope;
-      const symbols = new Symbols('function', true, outer?.symbols);
+      const outer = home ?? this.source?.scope;
+      const symbols = new Symbols('input', true, outer?.symbols);
       const scope = new Scope(symbols, new Frame('', cx.file, true), outer, Infinity);
       return atOnce(compileExpression(symbols, body[0].value)(cx, scope));
     } catch (error) {

@@ -1,11 +1,11 @@
 import { CuteError } from '../../../algebra/error.ts';
-import type { Run } from '../../../machine/signals.ts';
+import { type Run, UnknownOperand, Unsupported } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
 import { type Step, finish, later, start } from '../../../machine/step.ts';
 import type { CallPath } from '../../../machine/trace.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { Entity, type Value, isTupleValue } from '../../../machine/value.ts';
-import type { Parameter } from '../syntax/ast.ts';
+import type { Expr } from '../syntax/ast.ts';
 import { special } from './attribute.ts';
 import { type Keywords, call } from './call.ts';
 import { NUMERIC } from './class.ts';
@@ -16,6 +16,7 @@ import { evaluate } from './expression.ts';
 import { bindArguments, callBound } from './function.ts';
 import { asNumeric, isSingleton } from './merge.ts';
 import { converted } from './number.ts';
+import type { Scope } from './scope.ts';
 import { Bound, Class, Closure, Instance, List, NONE, type Variable, now, plainNumberOf } from './value.ts';
 
 /** A jit function, traced for some arguments. */
@@ -53,7 +54,7 @@ export function* dryly<T>(cx: Context, phase: Phase, run: Run<T>): Run<T> {
 }
 
 /** Undefined if there is none, or it names something that is not there. */
-export function* annotationOf(cx: Context, closure: Closure, { annotation }: Parameter): Run<Value | undefined> {
+export function* annotationOf(cx: Context, scope: Scope, annotation: Expr | undefined): Run<Value | undefined> {
   const { span } = cx.m;
   const { assuming } = cx.inputs;
   cx.inputs.assuming = false;
@@ -63,11 +64,11 @@ export function* annotationOf(cx: Context, closure: Closure, { annotation }: Par
       (yield* dryly(
         cx,
         'probed',
-        later(() => evaluate(cx, annotation, closure.scope)),
+        later(() => evaluate(cx, annotation, scope)),
       ))
     );
   } catch (error) {
-    if (error instanceof CuteError) return undefined;
+    if (error instanceof CuteError || error instanceof UnknownOperand || error instanceof Unsupported) return undefined;
     throw error;
   } finally {
     cx.m.span = span;
@@ -78,7 +79,7 @@ export function* annotationOf(cx: Context, closure: Closure, { annotation }: Par
 function* staticParameters(cx: Context, closure: Closure, values: readonly Value[]): Run<boolean[]> {
   const isStatic: boolean[] = [];
   for (const [i, param] of closure.definition.params.entries()) {
-    const annotation = yield* annotationOf(cx, closure, param);
+    const annotation = yield* annotationOf(cx, closure.scope, param.annotation);
     const isMarked =
       annotation === cx.modules.libraryValue(NUMERIC, 'Constexpr') ||
       (typeof annotation === 'string' && annotation.includes('Constexpr'));
@@ -120,7 +121,7 @@ export function* compiledArguments(
   for (const [i, param] of closure.definition.params.entries()) {
     const model = compilation?.given[i] ?? values[i];
     results.push(
-      isStatic[i] ? values[i] : yield* adapted(cx, values[i], yield* annotationOf(cx, closure, param), model),
+      isStatic[i] ? values[i] : yield* adapted(cx, values[i], yield* annotationOf(cx, closure.scope, param.annotation), model),
     );
   }
   return results;
@@ -153,6 +154,7 @@ function* trace(cx: Context, closure: Closure, given: readonly Value[]): Run<Com
 
 /** The Python side effects of a function are those of its trace, so those of running it are undone. */
 export function* runCompiled(cx: Context, compilation: Compilation, given: readonly Value[]): Run<Value> {
+  if (cx.skipsCompiled) return NONE;
   const { closure } = compilation;
   const values = yield* compiledArguments(cx, closure, given, compilation);
   const undo = { since: now(), before: new Map<Variable, Value>() };

@@ -10,6 +10,7 @@ import { type Value, isTupleValue } from '../../../machine/value.ts';
 import { CHAR, knownType } from '../../../numerics/scalar-type.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
+import type { Definition } from '../syntax/ast.ts';
 import { operandsOf } from './call.ts';
 import { identityOf } from './collection.ts';
 import type { Context } from './context.ts';
@@ -62,15 +63,21 @@ function fingerprint(given: Value, depth = 0): unknown {
 /** Runs `body` as a kernel. One that is not launched from a jit function is compiled code all the same. */
 export function* runKernel(
   cx: Context,
-  kernel: string,
+  definition: Definition | undefined,
   geometry: Geometry,
   body: () => Run<unknown>,
   more = {},
 ): Run<void> {
   const { phase } = cx;
+  const kernel = definition?.name ?? 'fragment';
   try {
     // The tools of `execute` mode may run a block again after the program has ended.
-    yield* runLaunch(cx.m, cx.options, { ...geometry, kernel, ...more }, () => ((cx.phase = 'running'), body()));
+    yield* runLaunch(cx.m, cx.options, { ...geometry, kernel, ...more }, function* () {
+      const { launch: own } = cx.m;
+      if (own && definition) cx.kernels.set(own, definition);
+      cx.phase = 'running';
+      yield* body();
+    });
   } finally {
     cx.phase = phase;
   }
@@ -113,7 +120,7 @@ export function* launch(
         values.map((value) => copied(value, m.mask.count, seen)),
       );
     };
-    yield* runKernel(cx, name, geometry, body, { args, names: definition.params.map((param) => param.name), key });
+    yield* runKernel(cx, definition, geometry, body, { args, names: definition.params.map((param) => param.name), key });
   }
   if (isRepeat || !geometry.grid || (m.mode === 'inspect' && volume(geometry.grid) > 1))
     forgetReachable(m, operandsOf(values), `only one block of \`${name}\` was run`);

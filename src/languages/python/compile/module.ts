@@ -1,16 +1,19 @@
+import type { Include } from '../../../machine/include.ts';
+import { Unsupported } from '../../../machine/signals.ts';
 import { type Step, atOnce } from '../../../machine/step.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
-import { Mask } from '../../../tensor/mask.ts';
+import { Cause } from '../../../tensor/cause.ts';
 import type { Program } from '../syntax/ast.ts';
+import { findAttribute } from './attribute.ts';
 import { call } from './call.ts';
-import type { Flow } from './code.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { readyItems } from './iteration.ts';
-import { Frame, NamedScope, type Scope } from './scope.ts';
-import { compileBlock } from './statement.ts';
-import { Symbols } from './symbols.ts';
-import { type Class, Dict, Module, NONE, Native } from './value.ts';
+import { type ModuleCode, compileModule, moduleScope, runAtTopLevel } from './module-code.ts';
+import { fileOfModule, findModuleFile, programOf } from './module-file.ts';
+import type { NamedScope, Scope } from './scope.ts';
+import type { Symbols } from './symbols.ts';
+import { type Class, Dict, List, Module, NONE, NOT_IMPLEMENTED, Native } from './value.ts';
 import { read } from './variable.ts';
 
 const PYTHON_BUILTINS =
@@ -28,41 +31,23 @@ export interface Library {
   readonly usual: (name: string) => { readonly module: string; readonly isMember: boolean } | undefined;
 }
 
-interface ModuleCode {
-  readonly symbols: Symbols;
-  readonly body: Flow;
-}
-
-const compiled = new WeakMap<Program, ModuleCode>();
 const libraryPrograms = new Map<string, Program>();
-
-export function compileModule(program: Program, isLibrary: boolean): ModuleCode {
-  const known = compiled.get(program);
-  if (known) return known;
-  const symbols = new Symbols('module', isLibrary);
-  const code = { symbols, body: compileBlock(symbols, program.body) };
-  compiled.set(program, code);
-  return code;
-}
-
-export function moduleScope(
-  name: string,
-  file: string,
-  parent?: Scope,
-  symbols = new Symbols('module', true),
-): NamedScope {
-  return new NamedScope(symbols, new Frame(name, file, symbols.isLibrary), parent, Infinity);
-}
 
 /** The modules of one run. Each is run when it is first imported. */
 export class Modules {
   /** The syntax errors of the user's files. */
   readonly problems: Program['problems'][number][] = [];
   private readonly loaded = new Map<string, Module>();
+  /** What each search for a file has found. */
+  private readonly files = new Map<string, ReturnType<Include>>();
   private readonly builtins: NamedScope;
   private readonly visible = moduleScope('builtins', 'builtins');
   /** The modules behind a `from … import *`, where they are not known. */
   private lacksNames: string | undefined = undefined;
+  /** The members of built-in modules that are being looked for. Modules pass such questions on to each other. */
+  private readonly sought = new Set<string>();
+  /** Whether the program has imported a file of the user's. */
+  hasFiles = false;
 
   constructor(private readonly cx: Context) {
     this.builtins = moduleScope('builtins', 'builtins', cx.library.natives, this.codeOf('builtins')?.symbols);
@@ -83,6 +68,8 @@ export class Modules {
     scope.declare('__name__', name);
     scope.declare('__file__', file);
     scope.declare('__doc__', '');
+    if (file.endsWith('__init__.py')) scope.declare('__path__', new List([file.replace(/.?__init__\.py$/, '')]));
+    scope.declare('__package__', name.replace(/\.?\w*$/, ''));
     return scope;
   }
 
@@ -105,31 +92,6 @@ export class Modules {
     return this.libraryValue(module, name) as Class;
   }
 
-  /** A module runs once, on the host, whatever thread or trace first names it. */
-  private load(key: string, module: Module, { body }: ModuleCode): Module {
-    const { cx } = this;
-    const { m, phase, undo, handlers } = cx;
-    const [restore, { trials, unevaluated, uncertainty }] = [m.position(), m];
-    this.loaded.set(key, module);
-    Object.assign(cx, { phase: 'host', undo: undefined, handlers: [] });
-    Object.assign(m, {
-      mask: Mask.all(1),
-      path: m.path.chain()[0]?.from ?? m.path,
-      round: undefined,
-      trials: 0,
-      unevaluated: 0,
-      uncertainty: undefined,
-    });
-    try {
-      m.undoLog.apart(() => atOnce(body(cx, module.scope)));
-    } finally {
-      restore();
-      Object.assign(cx, { phase, undo, handlers });
-      Object.assign(m, { trials, unevaluated, uncertainty });
-    }
-    return module;
-  }
-
   private codeOf(name: string): ModuleCode | undefined {
     const text = this.cx.library.modules.get(name);
     if (text === undefined) return undefined;
@@ -146,74 +108,161 @@ export class Modules {
       return this.library('cutlass.cute.typing') && this.loaded.get(name);
     const scope = name === 'builtins' ? this.builtins : moduleScope(name, name, this.builtins, code.symbols);
     scope.declare('_define', new Native('_define', (_cx, key, value) => (scope.declare(key as string, value), NONE)));
-    return this.load(name, new Module(name, scope), code);
+    const module = new Module(name, scope, 'built-in');
+    this.loaded.set(name, module);
+    runAtTopLevel(this.cx, code.body, scope);
+    return module;
   }
 
-  /** A file beside `from`, or in a folder above it: scripts add those to `sys.path` to reach their helpers. */
-  private userModule(name: string, from: string): Module | undefined {
+  /** Runs a file of the user's, once. With `isLazy`, each `from … import` waits until its name is asked for. */
+  fileModule(name: string, source: { readonly file: string; readonly text: string }, isLazy = false): Module {
     const { cx } = this;
-    const dots = /^\.*/.exec(name)?.[0].length ?? 0;
-    const path = name.slice(dots).replaceAll('.', '/');
-    const ups = dots > 0 ? [dots - 1] : [0, 1, 2, 3, 4, 5, 6];
-    for (const candidate of ups.flatMap((up) =>
-      [`${path}.py`, `${path || '.'}/__init__.py`].map((file) => '../'.repeat(up) + file),
-    )) {
-      const { file, text } = cx.include?.(candidate, from) ?? {};
-      if (file === undefined || text === undefined) continue;
-      const known = this.loaded.get(`file ${file}`);
-      if (known) return known;
-      const program = cx.parse(text, file, true);
-      this.problems.push(...program.problems);
-      const code = compileModule(program, false);
-      return this.load(`file ${file}`, new Module(name, this.userScope(name.slice(dots), file, code.symbols)), code);
+    const known = this.loaded.get(`file ${source.file}`);
+    if (known) return known;
+    const program = programOf(cx.parse, source);
+    const code = compileModule(program, false);
+    const scope = this.userScope(name, source.file, code.symbols);
+    const module = new Module(name, scope, 'file');
+    this.loaded.set(`file ${source.file}`, module);
+    this.problems.push(...program.problems);
+    this.hasFiles = true;
+    if (isLazy) {
+      const pending = new Map(code.inParts.taken);
+      scope.onDemand = (key) => {
+        const flow = pending.get(key);
+        if (flow && pending.delete(key)) runAtTopLevel(cx, flow, scope);
+      };
+      scope.awaited = pending;
     }
-    return undefined;
+    runAtTopLevel(cx, isLazy ? code.inParts.rest : code.body, scope);
+    return module;
+  }
+
+  private userModule(name: string, from: string): Module | undefined {
+    const key = `${name} from ${from.replace(/[^\\/]*$/, '')}`;
+    if (!this.files.has(key)) this.files.set(key, findModuleFile(this.cx.include, name, from));
+    const source = this.files.get(key);
+    // A package's own file often imports all of the package, of which a kernel needs little.
+    const isLazy = this.cx.m.mode === 'inspect' && source?.file.endsWith('__init__.py');
+    return source && this.fileModule(name.replace(/^\.+/, ''), source, isLazy);
+  }
+
+  /** A module of the user's own copy of the DSL. What is built in comes first, and of the rest only what is asked for runs. */
+  private installed(name: string): Module | undefined {
+    const { cx } = this;
+    const key = `installed ${name}`;
+    if (this.files.has(key)) return this.loaded.get(key);
+    // What is below `_mlir` is compiled code.
+    const isSought = /^cutlass\b(?!\._mlir)/.test(name);
+    const source = isSought ? fileOfModule(cx.include, name.replaceAll('.', '/'), cx.file) : undefined;
+    this.files.set(key, source);
+    if (!source) return undefined;
+    const code = compileModule(programOf(cx.parse, source), true);
+    const scope = moduleScope(name, source.file, this.visible, code.symbols);
+    const asked = new Set<string>();
+    scope.declare('__name__', name);
+    scope.onDemand = (member) => {
+      if (asked.has(member)) return;
+      asked.add(member);
+      const { definitions, starred } = code.inParts;
+      const [ours, flow] = [this.library(name), definitions.get(member)];
+      // The names of a module hide the built-in ones only where its own text says so.
+      if (!flow && this.visible.names.has(member)) return;
+      let value = ours && this.builtInMember(ours, member);
+      if (value === undefined && flow) return runAtTopLevel(cx, flow, scope);
+      for (const from of starred) value ??= atOnce(findAttribute(cx, this.imported(from, scope), member));
+      if (value !== undefined) scope.declare(member, value);
+    };
+    const module = new Module(name, scope, 'installed');
+    this.loaded.set(key, module);
+    return module;
   }
 
   private find(name: string, from: string): Module | undefined {
-    return (
-      this.library(name) ?? (this.cx.library.modules.has(name.split('.')[0]) ? undefined : this.userModule(name, from))
-    );
+    const [top] = name.split('.');
+    if (this.cx.library.modules.has(top)) return this.library(name) ?? this.installed(name);
+    const outer = name.replace(/\.?\w+$/, '');
+    if (/\w/.test(outer)) this.find(outer, from);
+    return this.userModule(name, from);
   }
 
-  /** A folder needs no `__init__.py`, so what cannot be found may still have files below it. */
-  imported(name: string, from: string): Module {
-    const found = this.find(name, from) ?? this.loaded.get(`folder ${name}`);
-    if (found) return found;
-    const folder = new Module(name, moduleScope(name, from));
-    this.loaded.set(`folder ${name}`, folder);
-    return folder;
+  /** The module that code in that scope means by a name. */
+  imported(given: string, { module: { frame } }: Scope): Module {
+    const dots = /^\.*/.exec(given)?.[0].length ?? 0;
+    const levels = dots - Number(frame.file.endsWith('__init__.py'));
+    const name =
+      dots > 0 && frame.isLibrary
+        ? [...frame.name.split('.').slice(0, levels > 0 ? -levels : undefined), given.slice(dots)].filter(Boolean).join('.')
+        : given;
+    return this.find(name, frame.file) ?? this.absent(name, frame.file);
   }
 
-  /** What a module has besides its own names: a module inside it, or what its `__getattr__` gives. */
+  private absent(name: string, from: string): Module {
+    const key = `absent ${name} ${name.startsWith('.') ? from : ''}`;
+    const module = this.loaded.get(key) ?? new Module(name, moduleScope(name, from), 'absent');
+    this.loaded.set(key, module);
+    return module;
+  }
+
+  /** Its `__getattr__` gives `NotImplemented` for a name that it lacks. */
+  private builtInMember(module: Module, name: string): Value | undefined {
+    const { cx, sought } = this;
+    const key = `${module.name}.${name}`;
+    const own = read(cx, module.scope.names.get(name)) ?? this.library(key);
+    if (own !== undefined || sought.has(key) || name.startsWith('__')) return own;
+    sought.add(key);
+    try {
+      const fallback = read(cx, module.scope.names.get('__getattr__'));
+      let found = fallback === undefined ? undefined : atOnce(call(cx, fallback, [name]));
+      if (found === NOT_IMPLEMENTED) found = undefined;
+      for (const other of module.scope.starred) found ??= this.builtInMember(other, name);
+      return found;
+    } finally {
+      sought.delete(key);
+    }
+  }
+
+  private inner(module: Module, name: string): Value | undefined {
+    const { file } = module.scope.frame;
+    const path = module.name.endsWith('.') ? module.name + name : `${module.name}.${name}`;
+    switch (module.origin) {
+      case 'bridge':
+        return this.cx.library.bridged(module.name, name);
+      case 'file':
+        return file.endsWith('__init__.py') ? this.userModule(`.${name}`, file) : undefined;
+      case 'built-in':
+        return this.library(path);
+      default:
+        return this.find(path, file);
+    }
+  }
+
+  /** What a module has besides the names that it has bound so far. */
   member(module: Module, name: string): Step<Value | undefined> {
     const { cx } = this;
-    const { names, frame, parent } = module.scope;
+    const { scope, origin } = module;
     if (name === '__name__') return module.name;
     if (name === '__dict__') return Object.assign(new Dict('dict'), { owner: module });
-    const isBridge = cx.library.natives.names.get(module.name)?.value === module;
-    const inner = module.name.endsWith('.') ? module.name + name : `${module.name}.${name}`;
-    const found = isBridge
-      ? cx.library.bridged(module.name, name)
-      : frame.isLibrary && parent
-        ? this.library(inner)
-        : frame.isLibrary
-          ? this.find(inner, frame.file)
-          : frame.file.endsWith('__init__.py')
-            ? this.userModule(`.${name}`, frame.file)
-            : undefined;
-    if (found) module.scope.declare(name, found);
-    if (found || isBridge) return found;
-    if (!parent)
-      return new Unknown(`the module \`${module.name}\` is not among the files, nor a library that is known here`);
-    const fallback = read(cx, names.get('__getattr__'));
+    const found = read(cx, scope.own(name)) ?? this.inner(module, name);
+    if (found !== undefined) return (scope.declare(name, found), found);
+    if (origin === 'absent')
+      return new Unknown(new Cause('unfollowed', `the module \`${module.name}\` is not among the files, nor a library that is known here`));
+    if (origin === 'built-in') {
+      const ours = this.builtInMember(module, name);
+      const other = ours === undefined && !name.startsWith('__') ? this.installed(module.name) : undefined;
+      return other ? (read(cx, other.scope.own(name)) ?? this.inner(other, name)) : ours;
+    }
+    const fallback = origin === 'file' ? read(cx, scope.names.get('__getattr__')) : undefined;
     return fallback === undefined || name.startsWith('__') ? undefined : call(cx, fallback, [name]);
   }
 
-  importAll({ name, scope: source }: Module, scope: NamedScope): void {
-    if (!source.parent) this.lacksNames = name;
+  importAll(module: Module, scope: NamedScope): void {
+    const { name, scope: source, origin } = module;
+    if (origin === 'absent' || origin === 'installed') this.lacksNames = name;
+    scope.starred.push(module);
     const listed = read(this.cx, source.names.get('__all__'));
     const wanted = listed === undefined ? undefined : readyItems(this.cx, listed);
+    for (const key of wanted ?? [...(source.awaited?.keys() ?? [])]) if (typeof key === 'string') source.own(key);
     for (const { name: key, value } of source.names.values())
       if (wanted ? wanted.includes(key) : !key.startsWith('_')) scope.declare(key, value);
   }
@@ -221,7 +270,7 @@ export class Modules {
   /** A name that no scope has. */
   undeclared(name: string, scope: Scope, isCalled = false): Value {
     const { cx } = this;
-    if (scope.module.frame.isLibrary) throw new Error(`${scope.module.frame.name} uses ${name}, which it lacks`);
+    if (scope.module.frame.isLibrary) throw new Unsupported(`${scope.module.frame.name} uses \`${name}\`, which is not followed`);
     if (cx.inputs.given(name) === undefined) {
       const usual = cx.library.usual(name);
       const module = usual && this.library(usual.module);

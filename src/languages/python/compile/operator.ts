@@ -2,14 +2,14 @@ import { Basis } from '../../../algebra/int-tuple.ts';
 import type { Lanes } from '../../../algebra/lanes.ts';
 import { isTermLeaf } from '../../../algebra/term.ts';
 import { convertUnknown } from '../../../machine/affine-arithmetic.ts';
-import { COMPARE, isComparison } from '../../../machine/arithmetic.ts';
+import { COMPARE, OPERATORS, type Operator, isComparison } from '../../../machine/arithmetic.ts';
 import { truth } from '../../../machine/conversion.ts';
 import { operate, operateOnOne } from '../../../machine/operators.ts';
 import { type Run, UnknownOperand } from '../../../machine/signals.ts';
 import { type Step, after, atOnce, finish, start } from '../../../machine/step.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
-import { BOOL, INT } from '../../../numerics/scalar-type.ts';
+import { BOOL, INT, LONG } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { callSpecial, special, typeName } from './attribute.ts';
@@ -20,25 +20,7 @@ import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { itemsOf } from './iteration.ts';
 import { converted, numericArithmetic, plainArithmetic } from './number.ts';
-import {
-  Bound,
-  Class,
-  Dict,
-  FALSE,
-  Instance,
-  List,
-  NONE,
-  NOT_IMPLEMENTED,
-  Range,
-  Real,
-  Stream,
-  TRUE,
-  Vector,
-  flag,
-  isFlag,
-  plainNumberOf,
-  standsFor,
-} from './value.ts';
+import { Bound, Class, Dict, FALSE, Instance, List, NONE, NOT_IMPLEMENTED, Range, Real, Stream, TRUE, Vector, flag, isFlag, plainNumberOf, standsFor } from './value.ts';
 import { elementwise } from './vector.ts';
 
 /** The name in `__add__`, and the name under which the right operand is asked. */
@@ -218,8 +200,15 @@ function overloaded(cx: Context, op: string, a: Value, b: Value, first: number):
   return builtIn(cx, op, a, b);
 }
 
+/** The search for inputs that a program accepts watches its integers. */
+function observe({ m }: Context, op: string, a: number, b: number): void {
+  const own = op === '//' ? '/' : op;
+  if (op !== '/' && OPERATORS.includes(own as Operator)) m.onOperation?.(own as Operator, new Scalar(LONG, a, true), new Scalar(LONG, b, true));
+}
+
 export function binary(cx: Context, op: string, a: Value, b: Value, inPlace = false): Step<Value> {
   if (typeof a !== 'object' && typeof b !== 'object') {
+    if (cx.m.onOperation && typeof a === 'number' && typeof b === 'number') observe(cx, op, a, b);
     if (op === '==' || op === '!=') return flag((a === b) === (op === '=='));
     const result = plainArithmetic(op, a, b);
     if (result !== undefined) return result;

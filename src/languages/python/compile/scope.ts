@@ -4,7 +4,7 @@ import type { Reason } from '../../../tensor/cause.ts';
 import type { Expr } from '../syntax/ast.ts';
 import { Names } from './names.ts';
 import type { Symbols } from './symbols.ts';
-import { type Class, type Closure, UNBOUND, Variable } from './value.ts';
+import { type Class, type Closure, type Module, UNBOUND, Variable } from './value.ts';
 
 const OUTSIDE_LOOPS: Exits = {};
 
@@ -73,6 +73,12 @@ export class NamedScope extends Scope {
   /** Of a class body. */
   readonly annotations = new Map<string, Expr>();
   type: Class | undefined = undefined;
+  /** Of a module: declares a name that is worked out only once it is asked for, if it is one. */
+  onDemand: ((name: string) => void) | undefined = undefined;
+  /** Of a module: the names that `onDemand` still has to declare, where they can be listed. */
+  awaited: ReadonlyMap<string, unknown> | undefined = undefined;
+  /** Of a module: those of which it has imported every name. */
+  readonly starred: Module[] = [];
 
   constructor(symbols: Symbols, frame: Frame, parent: Scope | undefined, threads: number) {
     super(symbols, frame, parent, threads);
@@ -89,9 +95,13 @@ export class NamedScope extends Scope {
     else this.names.add(new Variable(name, value, this.threads));
   }
 
+  own(name: string): Variable | undefined {
+    return this.names.get(name) ?? (this.onDemand?.(name), this.names.get(name));
+  }
+
   /** Of a module: its own variable, or else the built-in one. */
   find(name: string): Variable | undefined {
-    const own = this.names.get(name);
+    const own = this.own(name);
     return own && own.value !== UNBOUND ? own : this.parent?.module.find(name);
   }
 }

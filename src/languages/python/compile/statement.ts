@@ -6,7 +6,7 @@ import { Unknown, type Value } from '../../../machine/value.ts';
 import { Cause } from '../../../tensor/cause.ts';
 import { type Mask, union } from '../../../tensor/mask.ts';
 import { namesIn } from '../syntax/assigned.ts';
-import type { Expr, Of, Statement } from '../syntax/ast.ts';
+import type { Definition, Expr, Of, Statement } from '../syntax/ast.ts';
 import { compileDeletion, compileTarget, compileUpdate } from './assignment.ts';
 import { attributesOf, storeAttribute } from './attribute.ts';
 import { compileCondition, compileIf } from './branch.ts';
@@ -125,8 +125,14 @@ function giveBack(cx: Context, { frame }: Scope, value: Value): false {
   return false;
 }
 
+function compileFunction(symbols: Symbols, definition: Definition): Code {
+  const code = compileClosure(symbols, definition);
+  const mayBeEntry = !symbols.isLibrary && (symbols.kind === 'module' || symbols.kind === 'class');
+  return mayBeEntry ? withValue(code, (cx, _scope, closure) => (cx.defined.set(definition, closure), closure)) : code;
+}
+
 function compileDefinition(symbols: Symbols, node: Of<'def' | 'class'>): Flow {
-  const made: Code = node.kind === 'def' ? compileClosure(symbols, node.definition) : compileClass(symbols, node);
+  const made: Code = node.kind === 'def' ? compileFunction(symbols, node.definition) : compileClass(symbols, node);
   const set = setterOf(symbols, node.kind === 'def' ? node.definition.name : node.name);
   const apply = symbols.isLibrary ? call : callFromUser;
   const decorated = node.decorators.reduceRight<Code>(

@@ -9,7 +9,7 @@ import { type Result, Stored, Unknown, type Value, isTupleValue } from '../../..
 import { BOOL } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
+import type { Tensor } from '../../../tensor/tensor.ts';
 import { callSpecial, special, storeAttribute, typeName, withoutResult } from './attribute.ts';
 import { call } from './call.ts';
 import { instantiate } from './class.ts';
@@ -20,7 +20,7 @@ import { boundsOf, indexOf, itemsOf, readyItems } from './iteration.ts';
 import { asNumeric } from './merge.ts';
 import { converted } from './number.ts';
 import { dslName, plainText } from './text.ts';
-import { Class, Descriptor, Dict, type Instance, List, NONE, Range, Slice, UNBOUND, standsFor } from './value.ts';
+import { Class, Descriptor, Dict, ELLIPSIS, type Instance, List, NONE, Range, Slice, UNBOUND, standsFor } from './value.ts';
 
 /** The start, stop and step of a slice within that many items. */
 export function sliceBounds(cx: Context, { parts }: Slice, length: number): [number, number, number] {
@@ -78,8 +78,9 @@ export function requireStorable(from: Value | undefined, tensor: Tensor): void {
 const coordinate = (index: Value): Value => (isTupleValue(index) ? index.map(coordinate) : standsFor(index));
 
 function placeIn(cx: Context, tensor: Tensor, index: Value): Result {
-  if (index instanceof Slice || (isTupleValue(index) && index.some((part) => part instanceof Slice)))
-    fail('TypeError', 'a CuTe tensor is sliced with None, and not with a colon: write t[None, 0]');
+  const isPythonic = (part: Value): boolean => part instanceof Slice || part === ELLIPSIS;
+  if (isTupleValue(index) ? index.some(isPythonic) : isPythonic(index))
+    fail('TypeError', 'a CuTe tensor is sliced with None, and not with a colon or dots: write t[None, 0]');
   return callValue(cx.m, tensor, isTupleValue(index) && index.length > 1 ? index.map(coordinate) : [coordinate(index)]);
 }
 
@@ -99,13 +100,24 @@ function noKey(cx: Context, key: Value): never {
   throw new Raised('KeyError', `there is no key ${plainText(key, 0, true)}`, exception);
 }
 
+export function tensorItem(cx: Context, tensor: Tensor, index: Value): Value {
+  return loadElement(cx, placeIn(cx, tensor, index));
+}
+
+export function setTensorItem(cx: Context, tensor: Tensor, index: Value, value: Value): Step<void> {
+  if (hasUnderscore(asIntTuple(cx.m, coordinate(index))))
+    return withoutResult(callSpecial(cx, tensorItem(cx, tensor, index), 'store', [value]));
+  const number = asNumeric(value);
+  requireStorable(number instanceof Scalar || number instanceof Unknown ? number.type : undefined, tensor);
+  storeElement(cx, placeIn(cx, tensor, index), number);
+}
+
 export function getItem(cx: Context, object: Value, index: Value): Step<Value> {
   if (isTupleValue(object) || object instanceof List || typeof object === 'string' || object instanceof Range) {
     if (index instanceof Slice) return sliceOf(cx, object, index);
     const items = readyItems(cx, object) ?? [];
     return items[position(cx, object, index, items.length)];
   }
-  if (object instanceof Tensor) return loadElement(cx, placeIn(cx, object, index));
   if (object instanceof Unknown) return new Unknown(object.cause);
   if (object instanceof Dict && object.kind === 'dict')
     return entriesOf(object).get(keyOf(cx, index))?.[1] ?? noKey(cx, index);
@@ -134,11 +146,7 @@ function setSlice(cx: Context, list: List, slice: Slice, value: Value): Step<voi
 }
 
 export function setItem(cx: Context, object: Value, index: Value, value: Value): Step<void> {
-  if (object instanceof Tensor && !hasUnderscore(asIntTuple(cx.m, coordinate(index)))) {
-    const number = asNumeric(value);
-    requireStorable(number instanceof Scalar || number instanceof Unknown ? number.type : undefined, object);
-    storeElement(cx, placeIn(cx, object, index), number);
-  } else if (object instanceof List) {
+  if (object instanceof List) {
     if (index instanceof Slice) return setSlice(cx, object, index, value);
     changedItems(cx, object)[position(cx, object, index, listItems(object).length)] = value;
   } else if (object instanceof Dict && object.kind === 'dict') {

@@ -9,7 +9,7 @@ export type Address =
   | { readonly kind: 'class' };
 
 /** A `fragment` is a paste of lines from inside a function. */
-type Kind = 'module' | 'class' | 'function' | 'fragment' | 'comprehension';
+type Kind = 'module' | 'class' | 'function' | 'fragment' | 'comprehension' | 'input';
 
 /** The names of a module, a class body, a function or a comprehension, as its text gives them. */
 export class Symbols {
@@ -32,8 +32,13 @@ export class Symbols {
     this.module = parent?.module ?? this;
   }
 
-  inner(kind: Kind, body: readonly Statement[], definition?: Pick<Definition, 'params' | 'captures'>): Symbols {
-    const inner = new Symbols(kind, this.isLibrary, this);
+  /** Whether it is the user's code, compiled as part of the library. */
+  get isFolded(): boolean {
+    return this.isLibrary && !this.module.isLibrary && this.kind !== 'input';
+  }
+
+  inner(kind: Kind, body: readonly Statement[], definition?: Pick<Definition, 'params' | 'captures'>, isLibrary = this.isLibrary): Symbols {
+    const inner = new Symbols(kind, isLibrary, this);
     const { bound, global, nonlocal, shared } = declarationsIn(body);
     [inner.global, inner.nonlocal] = [global, nonlocal];
     if (kind === 'class') return inner;

@@ -230,7 +230,7 @@ export class Instance extends Entity {
   isWatched = false;
 
   constructor(
-    readonly type: Class,
+    public type: Class,
     /** As for a `Cell`. */
     readonly threads: number,
   ) {
@@ -257,10 +257,17 @@ export class Super extends Entity {
   }
 }
 
+/**
+ * Where a module comes from. `installed` is one of the user's own copy of the DSL, and `absent` one that was not found,
+ * though there may be files below it.
+ */
+export type Origin = 'built-in' | 'bridge' | 'file' | 'installed' | 'absent';
+
 export class Module extends Entity {
   constructor(
     name: string,
     readonly scope: NamedScope,
+    readonly origin: Origin,
   ) {
     super(name);
   }

@@ -6,7 +6,7 @@ export function namesIn(target: Expr | undefined): string[] {
 }
 
 /** The statements of the same function inside this one. */
-function within(node: Statement): readonly Statement[] {
+export function within(node: Statement): readonly Statement[] {
   if (node.kind === 'try')
     return [...node.body, ...node.handlers.flatMap(({ body }) => body), ...node.otherwise, ...node.last];
   if (node.kind === 'if' || node.kind === 'while' || node.kind === 'for') return [...node.body, ...node.otherwise];

@@ -1,6 +1,8 @@
 # Special registers, barriers, shuffles, atomics and single instructions.
 from cutlass.base_dsl.typing import AddressSpace, Boolean, Float32, Int32, Int64, Uint32, Uint64
 from cutlass.cute.tensor import make_ptr as _make_ptr, recast_ptr as _recast_ptr
+from cutlass.base_dsl.typing import NumericMeta as _NumericMeta
+from cutlass.cute.typing import Pointer as _Pointer, TensorSSA as _TensorSSA
 import cutlass.cute.math as _math
 
 WARP_SIZE, WARPS_PER_WARPGROUP, THREADS_PER_WARPGROUP, FULL_MASK = 32, 4, 128, 0xFFFFFFFF
@@ -214,21 +216,62 @@ def mbarrier_conditional_try_wait(cond, mbar_ptr, phase):
 mbarrier_test_wait = mbarrier_try_wait
 
 
-def _shuffle(shuffle, default):
+def _constraint(value):
+    if isinstance(value, _Pointer):
+        return 'l'
+    type = _type_of(_as_numeric(value)) if not isinstance(value, _NumericMeta) else value
+    if _is_unknown(type):
+        return 'r'
+    if type.is_float and type.width >= 32:
+        return 'f' if type.width == 32 else 'd'
+    return {1: 'b', 8: 'h', 16: 'h', 64: 'l', 128: 'q'}.get(type.width, 'r')
+
+
+def inline_ptx(ptx_code, *, write_only_types=None, read_only_args=None, read_write_args=None, predicate=None):
+    """Runs PTX, in which {$w0} is the first result, {$r0} the first input and {$rw0} the first that is both."""
+    types, inputs, both = tuple(write_only_types or ()), list(read_only_args or ()), list(read_write_args or ())
+    if predicate is not None:
+        ptx_code = f'@{{$r{len(inputs)}}} {ptx_code}'
+        inputs.append(Boolean(predicate))
+    places = [('w', types), ('rw', both), ('r', inputs)]
+    for i, name in enumerate([f'{{${kind}{n}}}' for kind, group in places for n in range(len(group))]):
+        ptx_code = ptx_code.replace(name, f'${{{i}}}')
+    written = (*types, *[_type_of(_as_numeric(value)) for value in both])
+    constraints = ['=' + _constraint(type) for type in written] + [_constraint(value) for value in inputs]
+    constraints += [str(len(types) + i) for i in range(len(both))]
+    results = _ptx(ptx_code, ','.join(constraints), (*inputs, *both), written)[: len(types)]
+    return results if len(results) > 1 else results[0] if results else None
+
+
+def _instruction(name, type, *operands):
+    """One instruction with one result."""
+    inputs = ''.join([f', ${i + 1}' for i in range(len(operands))])
+    return _ptx(f'{name} $0{inputs};', '=' + ','.join(map(_constraint, (type, *operands))), operands, (type,))[0]
+
+
+def _shuffle(mode, default):
     def shuffled(value, offset, mask=FULL_MASK, mask_and_clamp=default):
-        # Bits 8 to 12 of the operand say how the warp is cut into segments.
+        def word(bits):
+            operands = (bits, Int32(offset), Int32(mask_and_clamp), Uint32(mask))
+            return _ptx(f'shfl.sync.{mode}.b32 $0, $1, $2, $3, $4;', '=r,r,r,r,r', operands, (Uint32,))[0]
+
         value = _as_numeric(value)
-        return type(value)(shuffle(Uint32(mask), value, Int32(offset), Int32(32 - (mask_and_clamp >> 8 & 31))))
+        type = _type_of(value)
+        if _is_unknown(type):
+            return value
+        if isinstance(value, _TensorSSA):
+            words = _vector(tuple(map(word, value.bitcast(Uint32))), (1,), Uint32)
+            return words.bitcast(value.dtype).reshape(value.shape)
+        if type.width == 64:
+            bits = value.bitcast(Uint64)
+            return (Uint64(word(Uint32(bits >> 32))) << 32 | Uint64(word(Uint32(bits)))).bitcast(type)
+        return type(word(Float32(value)).bitcast(Float32)) if type.is_float else type(word(Uint32(value)))
 
     return shuffled
 
 
-shuffle_sync = shuffle_sync_op = _shuffle(_device.__shfl_sync, 31)
-shuffle_sync_up, shuffle_sync_down, shuffle_sync_bfly = (
-    _shuffle(_device.__shfl_up_sync, 0),
-    _shuffle(_device.__shfl_down_sync, 31),
-    _shuffle(_device.__shfl_xor_sync, 31),
-)
+shuffle_sync = shuffle_sync_op = _shuffle('idx', 31)
+shuffle_sync_up, shuffle_sync_down, shuffle_sync_bfly = _shuffle('up', 0), _shuffle('down', 31), _shuffle('bfly', 31)
 
 
 def vote_ballot_sync(pred, mask=FULL_MASK):
@@ -267,15 +310,56 @@ def warp_reduction_max(val, **group):
 
 
 def warp_redux_sync(value, kind, mask_and_clamp=FULL_MASK, *, abs=None, nan=None):
-    combine = {
-        'add': lambda a, b: a + b,
-        'and': lambda a, b: a & b,
-        'or': lambda a, b: a | b,
-        'xor': lambda a, b: a ^ b,
-        'min': min,
-        'max': max,
-    }[kind.lstrip('fu')]
-    return warp_reduction(_math.abs(value) if abs else value, combine)
+    """Combines the values of the lanes of the mask."""
+    value = _as_numeric(value)
+    if _is_unknown(_type_of(value)):
+        return value
+    if value.dtype.is_float:
+        name = kind.removeprefix('f') + '.abs' * bool(abs) + '.NaN' * bool(nan) + '.f32'
+    else:
+        is_unsigned = kind[0] == 'u' or not value.signed
+        name = kind.removeprefix('u') + ('.b32' if kind in ('and', 'or', 'xor') else '.u32' if is_unsigned else '.s32')
+    return _instruction(f'redux.sync.{name}', value.dtype, value, Uint32(mask_and_clamp))
+
+
+def match_sync(mask, value, kind='any'):
+    value = _as_numeric(value)
+    return _instruction(f'match.{kind}.sync.b{max(value.width, 32)}', Uint32, value, Uint32(mask))
+
+
+def prmt(src, src_reg_shifted, prmt_indices):
+    return _instruction('prmt.b32', Int32, Int32(src), Int32(src_reg_shifted), Int32(prmt_indices))
+
+
+def lop3(a, b, c, lut):
+    return _ptx(f'lop3.b32 $0, $1, $2, $3, {lut & 255};', '=r,r,r,r', (a, b, c), (a.dtype,))[0]
+
+
+def brev(value):
+    value = _as_numeric(value)
+    return _instruction(f'brev.b{value.width}', value.dtype, value)
+
+
+def nanosleep(*args, **how):
+    pass
+
+
+class _RemotePointer:
+    """Shared memory of another block of the cluster, for instructions that take its address."""
+
+    def __init__(self, address, dtype):
+        self.llvm_ptr, self.dtype, self.memspace = address, dtype, AddressSpace.dsmem
+
+    def toint(self):
+        return self.llvm_ptr
+
+    def __add__(self, elements):
+        return _RemotePointer(self.llvm_ptr + elements * self.dtype.width // 8, self.dtype)
+
+
+def map_dsmem_ptr(smem_ptr, cta_rank_in_cluster):
+    address = _instruction('mapa.shared::cluster.u32', Int32, smem_ptr.toint(), Int32(cta_rank_in_cluster))
+    return _RemotePointer(address, smem_ptr.dtype)
 
 
 def _release(order):
@@ -464,4 +548,4 @@ def clc_response(result_addr):
 def __getattr__(name):
     import cutlass.base_dsl.arch as architectures
 
-    return architectures.Arch if name == 'Arch' else _unknown(f'cute.arch.{name} is not followed')
+    return architectures.Arch if name == 'Arch' else NotImplemented

@@ -65,5 +65,5 @@ def __getattr__(name):
     return (
         getattr(cpasync, name)
         if name.startswith('make_tiled_tma_atom_')
-        else _unknown(f'cute.nvgpu.{name} is not followed')
+        else NotImplemented
     )

@@ -75,8 +75,6 @@ for _name, _class in _operation_classes('tcgen05.', MmaOp, _TmemOp).items():
     _define(_name, _class)
 
 
-def __getattr__(name):
-    return _unknown(f'tcgen05.{name} is not followed')
 
 
 def tile_to_mma_shape(atom, mma_tile_shape, order=None):

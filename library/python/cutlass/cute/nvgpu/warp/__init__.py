@@ -49,4 +49,4 @@ def __getattr__(name):
         _no_attribute(
             f'cute.nvgpu.warp has no {name}. Write MmaF16BF16Op(cutlass.Float16, cutlass.Float32, (16, 8, 16)), or MmaTF32Op((16, 8, 8)) for 32-bit operands'
         )
-    return _unknown(f'cute.nvgpu.warp.{name} is not known here. Its operations are {", ".join(_CLASSES)}')
+    return NotImplemented

@@ -1,0 +1,1 @@
+from cutlass.cutlass_dsl import *

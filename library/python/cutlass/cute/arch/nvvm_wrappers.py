@@ -1,0 +1,1 @@
+from cutlass.cute.arch import *

@@ -1,0 +1,2 @@
+# Marks for a profiler.
+from _silent import __getattr__

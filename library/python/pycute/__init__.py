@@ -1,0 +1,3 @@
+from pycute.int_tuple import *
+from pycute.layout import *
+from pycute.swizzle import *

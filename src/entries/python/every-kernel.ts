@@ -1,0 +1,129 @@
+import { inPythonTerms } from '../../languages/python/compile/summary.ts';
+import type { Kernel } from '../../machine/report.ts';
+import type { Run } from '../../machine/signals.ts';
+import type { Span } from '../../machine/span.ts';
+import { VARIANTS } from './assumption.ts';
+import { type EntryPoint, defaultEntry, routesTo } from './entry.ts';
+import { callersElsewhere } from './neighbour.ts';
+import { Search } from './search.ts';
+import { type Choice, type Plan, Session, type Source } from './session.ts';
+
+/** The top level may lack names too. It is tried under each variant for as long as it has errors. */
+function* runTopLevel(source: Source, isMain: boolean): Run<{ session: Session; choice: Choice }> {
+  function* attempt(choice: Choice): Run<{ session: Session; choice: Choice }> {
+    const session = new Session(source);
+    yield* session.runTopLevel(choice, isMain);
+    const threads = choice.threads === undefined ? session.threadsWanted : undefined;
+    return threads === undefined ? { session, choice } : yield* attempt({ ...choice, threads });
+  }
+  let best = yield* attempt({ variant: VARIANTS[0], guesses: {} });
+  for (const variant of VARIANTS.slice(1)) {
+    const { inputs, errors } = best.session;
+    const matters = errors.length > 0 && inputs.some(({ assumed, value }) => assumed && /f(loat)?16/i.test(value));
+    const other = matters ? yield* attempt({ variant, guesses: {} }) : best;
+    if (other.session.errors.length < errors.length) best = other;
+  }
+  return best;
+}
+
+/** The runs of one file, which all end up in one trace. */
+class Runs {
+  /** The function that the first run after the top level started from. */
+  first: EntryPoint | undefined = undefined;
+  /** Why a kernel was not run. */
+  readonly reasons = new Map<EntryPoint, string>();
+
+  constructor(
+    private readonly source: Source,
+    public session: Session,
+    private readonly top: Choice,
+  ) {}
+
+  /** Whether the top level has only defined things. */
+  get isIdle(): boolean {
+    const { cx, hasCompiled } = this.session;
+    const { mode, trace } = cx.m;
+    return !this.first && !hasCompiled && trace.launches.length === 0 && !this.source.text.includes('__main__') && (mode === 'inspect' || trace.output === '');
+  }
+
+  *from(starts: Iterable<Pick<Plan, 'entry' | 'home'>>, kernel?: EntryPoint): Run<void> {
+    const { source, isIdle } = this;
+    // Guesses are tried out in `inspect`, where a run is quick.
+    const search = new Search({ ...source, mode: 'inspect', options: { ...source.options, observer: undefined } }, this.top, kernel);
+    const best = yield* search.best(starts);
+    if (!best) return;
+    if (!best.plan.home) this.first ??= best.plan.entry;
+    if (kernel && best.message !== undefined) this.reasons.set(kernel, best.message);
+    if (isIdle && !best.rejection && source.mode === 'inspect') return void (this.session = best.session);
+    const { session } = this;
+    const { trace } = session.cx.m;
+    const [{ length }, { haltedBy }] = [trace.diagnostics, trace];
+    yield* session.run(best.plan);
+    const { modules, inputs } = session.cx;
+    const isOwnFault = !session.hasRaised && !modules.hasFiles && search.isLasting(best) && (isIdle || source.options.entry !== undefined);
+    if (!inputs.isGuessing || isOwnFault || source.mode === 'execute') return;
+    // A guess that the program rejects is no error of the user's.
+    trace.haltedBy = haltedBy;
+    trace.diagnostics.forEach((each, i) => {
+      if (i >= length && each.severity === 'error')
+        trace.diagnostics[i] = { ...each, severity: 'warning', message: `with the assumed inputs: ${each.message}` };
+    });
+  }
+
+  /** Through a function that gives it its arguments if there is one, else through a launcher, else alone. */
+  *reach(kernel: EntryPoint): Run<void> {
+    const { source } = this;
+    const { callers, launchers } = routesTo(kernel, source.entries, source.program);
+    function* starts(): Generator<Pick<Plan, 'entry' | 'home'>> {
+      for (const entry of callers) yield { entry };
+      if (callers.length === 0) yield* callersElsewhere(source, launchers);
+      for (const entry of launchers) yield { entry };
+    }
+    yield* this.from(starts(), kernel);
+    if (this.session.launchesOf(kernel).length === 0 && !kernel.outer) yield* this.from([{ entry: kernel }], kernel);
+  }
+
+  get kernels(): Kernel[] {
+    const { session, source } = this;
+    const own = source.entries.filter(({ kind }) => kind === 'kernel');
+    const listed = own.map((kernel): Kernel => {
+      const { name, line } = kernel;
+      const launches = session.launchesOf(kernel);
+      const only = source.options.kernel ?? source.options.entry;
+      const cause = this.reasons.get(kernel) ?? (only === undefined ? 'nothing launches it' : `only \`${only}\` was asked for`);
+      const reason = `${inPythonTerms(cause)}. Start from it with --entry ${(kernel.outer ?? kernel).name}, and give its inputs with --let`;
+      return { name, file: source.file, line, launches, ...(launches.length === 0 && { reason }) };
+    });
+    const others = new Map<Span, Kernel>();
+    for (const launch of session.cx.m.trace.launches) {
+      if (listed.some(({ launches }) => launches.includes(launch.index))) continue;
+      const { span } = session.cx.kernels.get(launch) ?? launch;
+      const launches = [...(others.get(span)?.launches ?? []), launch.index];
+      others.set(span, { name: launch.kernel, file: span.file, line: span.line, launches });
+    }
+    return [...listed, ...others.values()];
+  }
+}
+
+export function* runAll(source: Source): Run<Runs> {
+  const { entries, options, mode, text } = source;
+  const wanted = options.entry?.split(':')[0];
+  const starts = entries.filter(({ outer }) => !outer);
+  const chosen = starts.find(({ name }) => name === wanted) ?? starts.find(({ definition }) => definition.name === wanted);
+  const { session, choice } = yield* runTopLevel(source, !chosen);
+  const runs = new Runs(source, session, choice);
+  if (wanted !== undefined && wanted !== '__main__' && !chosen) {
+    const choices = starts.map(({ id }) => id).join(', ') || 'none';
+    session.cx.m.report('error', `there is no function \`${wanted}\` to start from. The choices are: ${choices}`, lineOf(source.file, 1));
+  }
+  const runsAll = wanted === undefined && mode === 'inspect' && !options.firstEntryOnly;
+  // A program that fails has its own error to show first.
+  const kernels = runsAll && !(session.halted && session.errors.length > 0) ? entries.filter(({ kind, name }) => kind === 'kernel' && (options.kernel ?? name) === name) : [];
+  const entry = chosen ?? (runs.isIdle && kernels.length === 0 && !session.halted ? defaultEntry(entries, text) : undefined);
+  if (entry) yield* runs.from([{ entry }]);
+  for (const kernel of kernels) if (runs.session.launchesOf(kernel).length === 0) yield* runs.reach(kernel);
+  return runs;
+}
+
+export const lineOf = (file: string, line: number): Span => ({ file, line, column: 1, endLine: line, endColumn: 1 });
+

@@ -1,0 +1,184 @@
+import { CuteError } from '../../algebra/error.ts';
+import { BUILT_IN } from '../../languages/python/builtins/table.ts';
+import { running } from '../../languages/python/compile/code.ts';
+import { Context } from '../../languages/python/compile/context.ts';
+import { Raised } from '../../languages/python/compile/error.ts';
+import { runCompiled } from '../../languages/python/compile/jit.ts';
+import { compileModule } from '../../languages/python/compile/module-code.ts';
+import { Frame, Scope } from '../../languages/python/compile/scope.ts';
+import { compileBlock } from '../../languages/python/compile/statement.ts';
+import { NONE } from '../../languages/python/compile/value.ts';
+import type { Program } from '../../languages/python/syntax/ast.ts';
+import type { Parse } from '../../languages/python/syntax/parse.ts';
+import type { Include, SourceFile } from '../../machine/include.ts';
+import { LIMITS } from '../../machine/limits.ts';
+import type { Mode } from '../../machine/machine.ts';
+import type { Diagnostic, Input, RunOptions } from '../../machine/report.ts';
+import { Halt, type Run } from '../../machine/signals.ts';
+import { later, start } from '../../machine/step.ts';
+import { isTupleValue } from '../../machine/value.ts';
+import type { Guesses } from '../search/comparisons.ts';
+import { type Clues, type Variant, assumption } from './assumption.ts';
+import type { EntryPoint } from './entry.ts';
+import { NEEDS_BLOCK, runEntry, runInAssumedBlock } from './start.ts';
+
+/** A file to be run, and what does not change from one try to the next. */
+export interface Source {
+  readonly text: string;
+  readonly file: string;
+  readonly program: Program;
+  readonly entries: readonly EntryPoint[];
+  readonly options: RunOptions;
+  readonly mode: Mode;
+  readonly arch: number;
+  readonly parse: Parse;
+  readonly include: Include | undefined;
+}
+
+/** What to guess. */
+export interface Choice {
+  readonly variant: Variant;
+  readonly guesses: Guesses;
+  /** What an earlier try found the code to be written for, if no launch gives its block. */
+  readonly threads?: number;
+}
+
+export interface Plan extends Choice {
+  readonly entry: EntryPoint;
+  /** The file that the function is in, if it is not the main one. */
+  readonly home?: SourceFile;
+}
+
+/** A function that is compiled and never called is run as it was compiled, so that its kernel can be seen. */
+function* finishCompilations(cx: Context): Run<void> {
+  const { m } = cx;
+  const ran = new Set(cx.compilations.filter(({ hasRun }) => hasRun).map(({ closure }) => closure.definition));
+  for (const compilation of cx.compilations.splice(0)) {
+    const { closure, refusal, span, path, given } = compilation;
+    if (ran.has(closure.definition)) continue;
+    ran.add(closure.definition);
+    const { length } = m.trace.output;
+    Object.assign(m, { span, path });
+    if (m.mode === 'inspect') yield* runCompiled(cx, compilation, given);
+    else if (refusal) m.report('error', refusal.error.message, refusal.span);
+    m.trace.output = m.trace.output.slice(0, length);
+  }
+}
+
+/** One run of a file's top level, and then of some of its functions. */
+export class Session {
+  readonly cx: Context;
+  /** Why the last start ended early, if it did. */
+  halted: Halt | undefined = undefined;
+  /** Whether that was by a `raise` or an `assert` of the program's. */
+  hasRaised = false;
+  hasCompiled = false;
+  readonly inputs: Input[] = [];
+  /** The inputs that the top level has asked for. */
+  private atTop: readonly Input[] = [];
+
+  constructor(private readonly source: Source) {
+    const { mode, file, options, arch, parse, include } = source;
+    this.cx = new Context(mode, file, options, arch, parse, include, BUILT_IN);
+  }
+
+  get errors(): Diagnostic[] {
+    return this.cx.m.trace.diagnostics.filter(({ severity }) => severity === 'error');
+  }
+
+  /** An assumed block is made to fit the first thing that the code partitions among its threads. */
+  get threadsWanted(): number | undefined {
+    const wanted = this.cx.m.threadsWanted ?? 0;
+    const isAssumed = this.cx.inputs.list.some(({ role, assumed, value }) => role === 'block size' && assumed && value === '128');
+    return isAssumed && wanted > 1 && wanted !== 128 && wanted <= LIMITS.threadsPerBlock ? wanted : undefined;
+  }
+
+  launchesOf({ definition: { span } }: EntryPoint): number[] {
+    return [...this.cx.kernels].flatMap(([{ index }, kernel]) => (kernel.span.line === span.line && kernel.span.file === span.file ? index : []));
+  }
+
+  *runTopLevel(choice: Choice, isMain: boolean): Run<void> {
+    const { cx } = this;
+    const { program, text, file, entries } = this.source;
+    const code = compileModule(program, false);
+    const scope = cx.modules.userScope('__main__', file, code.symbols);
+    if (!isMain) scope.declare('__name__', 'module');
+    cx.inputs.source = { text, scope };
+    cx.inputs.assuming = !text.includes('__main__');
+    const isFragment = !entries.some(({ decoration }) => decoration) && !/^[ \t\f]*(def|class) /m.test(text) && NEEDS_BLOCK.test(text);
+    if (isFragment) {
+      // Lines from the middle of a kernel.
+      const symbols = code.symbols.inner('fragment', program.body);
+      const flow = compileBlock(symbols, program.body);
+      const body = (): Run<unknown> => running(flow, cx, new Scope(symbols, new Frame('', file, false, true), scope, cx.threads));
+      cx.m.printsOnce = true;
+      yield* this.start(choice, () => runInAssumedBlock(cx, undefined, text, choice.threads, body));
+    } else {
+      yield* this.start(choice, () => running(code.body, cx, scope));
+    }
+    this.atTop = cx.inputs.list;
+  }
+
+  *run(plan: Plan): Run<void> {
+    const { cx } = this;
+    const { entry, home, threads } = plan;
+    cx.m.restart();
+    cx.m.threadsWanted = undefined;
+    cx.inputs.assuming = !home && (cx.inputs.assuming || this.source.options.entry !== undefined);
+    yield* this.start(plan, (clues) => {
+      if (home) cx.modules.fileModule(home.file.replace(/^.*[\\/]|\.py$/g, ''), home, true);
+      return runEntry(cx, entry, clues, threads);
+    });
+  }
+
+  private *start({ variant, guesses }: Choice, body: (clues: Omit<Clues, 'name'>) => Run<unknown>): Run<void> {
+    const { cx } = this;
+    const { inputs, m } = cx;
+    const { launches } = m.trace;
+    const { length } = launches;
+    const clues = { ...variant, text: this.source.text, arch: cx.arch, given: (name: string) => inputs.given(name) };
+    inputs.restart(guesses);
+    inputs.guess = (name) => assumption({ ...clues, name });
+    this.hasRaised = false;
+    this.halted = yield* this.guarded(later(() => start(body(clues))));
+    this.hasCompiled ||= cx.compilations.length > 0;
+    if (cx.skipsCompiled) cx.compilations.length = 0;
+    const mayGoOn = m.steps < m.stepLimit && !(cx.isTrial && this.halted);
+    const ended = mayGoOn ? yield* this.guarded(finishCompilations(cx)) : undefined;
+    if (cx.isTrial) this.halted ??= ended;
+    const guessed = [...this.atTop, ...inputs.list].filter(({ assumed, value }) => assumed && !/^(|cuda\..*|\d\.\d+)$/.test(value));
+    for (const launch of launches.slice(length)) launch.guesses = guessed;
+    this.inputs.push(...inputs.list.filter(({ name }) => !this.inputs.some((input) => input.name === name)));
+  }
+
+/** Gives why the program ended early, if it did. */
+private *guarded(run: Run<unknown>): Run<Halt | undefined> {
+  const { cx } = this;
+  const { m } = cx;
+  try {
+    try {
+      yield* run;
+    } catch (error) {
+      if (!(error instanceof Raised && error.raisedAt)) {
+        if (error instanceof Halt || error instanceof RangeError) throw error;
+        return new Halt(cx.recover(error).reason, m.span.line);
+      }
+      const [code] = [error.exception?.attributes.get('args')?.value]
+        .filter((args) => args !== undefined && isTupleValue(args))
+        .flat();
+      m.span = error.raisedAt;
+      if (error.kind === 'SystemExit' && (code === undefined || code === 0 || code === NONE))
+        return new Halt('the program exits here', m.span.line);
+      this.hasRaised = true;
+      m.halt(`${error.kind}${error.message && `: ${error.message}`}`);
+    }
+  } catch (error) {
+    if (error instanceof Halt) return error;
+    if (!(error instanceof RangeError && /call stack/i.test(error.message)))
+      throw error instanceof CuteError ? new Error(error.message) : error;
+    m.report('error', 'expressions or calls nest too deeply here to be followed');
+  }
+  return undefined;
+}
+
+}

@@ -1,0 +1,66 @@
+import { callFromUser } from '../../languages/python/compile/call.ts';
+import type { Context } from '../../languages/python/compile/context.ts';
+import { bindArguments, runBody } from '../../languages/python/compile/function.ts';
+import { compiledArguments, dryly } from '../../languages/python/compile/jit.ts';
+import { asDim3, runKernel } from '../../languages/python/compile/launch.ts';
+import { NamedScope } from '../../languages/python/compile/scope.ts';
+import { type Class, Closure } from '../../languages/python/compile/value.ts';
+import type { Definition } from '../../languages/python/syntax/ast.ts';
+import type { Run } from '../../machine/signals.ts';
+import { type Step, finish } from '../../machine/step.ts';
+import { ENTRY } from '../../machine/trace.ts';
+import { Unknown, type Value } from '../../machine/value.ts';
+import { assumedArguments, constructorArguments } from './argument.ts';
+import type { Clues } from './assumption.ts';
+import type { EntryPoint } from './entry.ts';
+
+/** Runs code as one block that no launch gives. `threads` is what an earlier try found the code to be written for. */
+export function* runInAssumedBlock(cx: Context, definition: Definition | undefined, text: string, threads: number | undefined, body: () => Run<unknown>): Run<void> {
+  const { inputs, m } = cx;
+  const { span } = m;
+  cx.refusal = undefined;
+  cx.tracedBytes = 0;
+  yield* dryly(cx, 'traced', body());
+  m.span = span;
+  const isFlat = !/\w+, *[a-z]\w*y\w*, *\w+ *= *[\w.]*thread_idx|thread_idx\(\)\[1\]/.test(text);
+  const blockDim = asDim3(inputs.request('block', 'block size', isFlat ? String(threads ?? 128) : '(32, 8)')) ?? [128, 1, 1];
+  const grid = text.includes('grid_dim()') || inputs.given('grid') !== undefined ? asDim3(inputs.request('grid', 'grid size', '4')) : null;
+  yield* runKernel(cx, definition, { grid, blockDim, sharedBytes: cx.refusal ? NaN : cx.tracedBytes }, body);
+}
+
+export const NEEDS_BLOCK = /\b(thread_idx|lane_idx|warp_idx|block_idx|tidx|SmemAllocator|thr_(mma|copy))\b/;
+
+function objectOf(cx: Context, clues: Omit<Clues, 'name'>, type: Class): Step<Value> {
+  const given = constructorArguments(cx, clues, type);
+  if (given) return callFromUser(cx, type, given.args, given.keywords);
+  return type.scope.annotations.size > 0 ? new Unknown('`self` is not in this text', undefined, 'self') : callFromUser(cx, type, []);
+}
+
+/** Calls the function as it is written, whatever caches or wrappers its decorators have put around it. */
+export function* runEntry(cx: Context, entry: EntryPoint, given: Omit<Clues, 'name'>, threads: number | undefined): Run<void> {
+  const { m } = cx;
+  const { definition, kind, name, decoration, takes } = entry;
+  const plain = cx.defined.get(definition);
+  if (!plain) return void m.unknown(`\`${name}\` is not defined by the time that the file has run`);
+  const closure = new Closure(plain.code, plain.scope, plain.fallbacks, decoration);
+  const type = plain.scope instanceof NamedScope ? plain.scope.type : undefined;
+  const clues = { ...given, own: entry.text, isHost: !decoration && kind !== 'kernel' && !NEEDS_BLOCK.test(entry.text) && /\btorch\b|dlpack|compile/.test(entry.text) };
+  const self = takes === 'self' && type ? yield* finish(objectOf(cx, given, type)) : takes && type;
+  m.span = definition.span;
+  if (kind !== 'kernel' && (kind === 'launcher' || !NEEDS_BLOCK.test(entry.text))) {
+    const { args, keywords } = assumedArguments(cx, clues, closure, self);
+    m.span = ENTRY;
+    return void (yield* finish(callFromUser(cx, closure, args, keywords)));
+  }
+  // A later start has inputs of its own, and this block may be run again after it.
+  const made = new Map<boolean, readonly Value[]>();
+  const body = function* (): Run<unknown> {
+    if (!made.has(cx.isDry)) {
+      const { args, keywords } = assumedArguments(cx, clues, closure, self);
+      const values = bindArguments(closure, args, keywords);
+      made.set(cx.isDry, decoration ? yield* compiledArguments(cx, closure, values) : values);
+    }
+    return yield* runBody(cx, closure, made.get(cx.isDry) ?? []);
+  };
+  yield* runInAssumedBlock(cx, definition, entry.text, threads, body);
+}

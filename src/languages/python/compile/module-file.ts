@@ -1,0 +1,42 @@
+import type { Include } from '../../../machine/include.ts';
+import type { Program } from '../syntax/ast.ts';
+import type { Parse } from '../syntax/parse.ts';
+
+// Where the file of a module is, and what it reads as.
+
+type Source = NonNullable<ReturnType<Include>>;
+
+const UPWARDS = [0, 1, 2, 3, 4, 5, 6].map((levels) => '../'.repeat(levels));
+
+export function fileOfModule(include: Include | undefined, path: string, from: string): Source | undefined {
+  return include?.(`${path}/__init__.py`, from) ?? (/\w$/.test(path) ? include?.(`${path}.py`, from) : undefined);
+}
+
+/**
+ * Looks beside `from` and in the folders above it, which scripts add to `sys.path`. Then it looks there for a checkout
+ * that is named after the package, as in `quack/quack/utils.py`. A name that starts with dots is relative.
+ */
+export function findModuleFile(include: Include | undefined, name: string, from: string): Source | undefined {
+  const dots = /^\.*/.exec(name)?.[0].length ?? 0;
+  const path = name.slice(dots).replaceAll('.', '/');
+  const [top] = path.split('/');
+  const folders =
+    dots > 0 ? ['../'.repeat(dots - 1)] : ['', `${top}/`, 'src/', `${top}/src/`].flatMap((inner) => UPWARDS.map((up) => up + inner));
+  for (const folder of folders) {
+    const found = fileOfModule(include, folder + (path || '.'), from);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+const MOST_KEPT = 400;
+const kept = new Map<string, { readonly text: string; readonly program: Program }>();
+
+/** An imported file seldom changes between two runs, so it is parsed and compiled once. */
+export function programOf(parse: Parse, { file, text }: Source): Program {
+  const known = kept.get(file);
+  const program = known?.text === text ? known.program : parse(text, file, known !== undefined);
+  kept.delete(file);
+  if (kept.set(file, { text, program }).size > MOST_KEPT) kept.delete([...kept.keys()][0]);
+  return program;
+}

@@ -56,6 +56,7 @@ property.fset = property(lambda self: _descriptor_parts(self)[1])
 property.fdel = property(lambda self: _descriptor_parts(self)[2])
 object.__class__ = property(_type_of, _set_class)
 object.__dict__ = property(_vars)
+_identity = property(_name_of), property(_qualified_name), property(_module_of), property(_docstring)
 
 
 class type:
@@ -66,16 +67,15 @@ class type:
             _make_class(value, bases, members) if cls is type else _make_class(value, bases, members, False, cls, named)
         )
 
-    __name__ = __qualname__ = property(_name_of)
-    __mro__ = property(_order_of)
-    __module__ = '__main__'
-    __doc__ = None
+    __name__, __qualname__, __module__, __doc__ = _identity
+    __mro__, __bases__ = property(_order_of), property(_bases_of)
+
+    def mro(cls):
+        return list(cls.__mro__)
 
 
 class _function:
-    __name__ = __qualname__ = property(_name_of)
-    __module__ = '__main__'
-    __doc__ = None
+    __name__, __qualname__, __module__, __doc__ = _identity
 
     def set_name_prefix(self, name):
         pass
@@ -120,10 +120,25 @@ class _generator:
 
     __next__, send, throw = _next, _send, _throw
 
+    def close(self):
+        try:
+            self.throw(GeneratorExit)
+        except (GeneratorExit, StopIteration):
+            pass
+
+
+def _derived(cls, value):
+    """An object of a subclass of a built-in class."""
+    made = _new_instance(cls)
+    _store_attribute(made, '__value__', value)
+    return made
+
 
 class int:
     def __new__(cls, value=0, base=10):
-        return _int(value, base)
+        return _int(value, base) if cls is int else _derived(cls, _int(value, base))
+
+    numerator = real = property(lambda self: int(self))
 
     def bit_length(self):
         return len(format(abs(self), 'b')) if self else 0
@@ -139,7 +154,7 @@ class bool(int):
 
 class float:
     def __new__(cls, value=0.0):
-        return _float(value)
+        return _float(value) if cls is float else _derived(cls, _float(value))
 
     def is_integer(self):
         return self % 1 == 0
@@ -147,7 +162,7 @@ class float:
 
 class str:
     def __new__(cls, value=''):
-        return _str(value)
+        return _str(value) if cls is str else _derived(cls, _str(value))
 
     join = _join
     find = _find
@@ -180,6 +195,10 @@ class str:
     def partition(self, sep):
         at = _find(self, sep)
         return (self, '', '') if at < 0 else (self[:at], sep, self[at + len(sep) :])
+
+    def rpartition(self, sep):
+        at = _rfind(self, sep)
+        return ('', '', self) if at < 0 else (self[:at], sep, self[at + len(sep) :])
 
     def replace(self, old, new, count=-1):
         if old == '':
@@ -235,6 +254,15 @@ class str:
 
     def isalnum(self):
         return _matches(r'[\p{L}\d]+', self)
+
+    def isupper(self):
+        return self.upper() == self != self.lower()
+
+    def islower(self):
+        return self.lower() == self != self.upper()
+
+    def isidentifier(self):
+        return _matches(r'[\p{L}_][\p{L}\d_]*', self)
 
     def isspace(self):
         return _matches(r'\s+', self)
@@ -294,7 +322,7 @@ def _several(value):
 
 class tuple:
     def __new__(cls, items=()):
-        return _tuple(items)
+        return _tuple(items) if cls is tuple else _derived(cls, _tuple(items))
 
     def count(self, value):
         return len([item for item in self if item == value])
@@ -307,8 +335,20 @@ class tuple:
 
 
 class list:
-    def __new__(cls, items=()):
-        return _list(items)
+    def __new__(cls, items=(), /, *args, **named):
+        return _list(items) if cls is list else _derived(cls, [])
+
+    def __init__(self, items=()):
+        self.extend(items)
+
+    def __getitem__(self, index):
+        return _plain(self)[index]
+
+    def __setitem__(self, index, value):
+        _plain(self)[index] = value
+
+    def __delitem__(self, index):
+        del _plain(self)[index]
 
     __len__ = _len
     append = _append
@@ -346,22 +386,68 @@ class list:
         return self
 
 
+class _View:
+    """The keys, values or items that a dict has now."""
+
+    def __new__(cls, name, items):
+        made = _derived(cls, items)
+        made._name = name
+        return made
+
+    def __repr__(self):
+        return f'{self._name}({self.__value__})'
+
+    def __eq__(self, other):
+        return set(self) == set(other)
+
+    def __and__(self, other):
+        return set(self) & set(other)
+
+    def __or__(self, other):
+        return set(self) | set(other)
+
+    def __sub__(self, other):
+        return set(self) - set(other)
+
+
 class dict:
-    def __new__(cls, pairs=(), **named):
+    def __new__(cls, pairs=(), /, *args, **named):
+        if cls is not dict:
+            return _derived(cls, {})
         made = {}
         made.update(pairs, **named)
         return made
+
+    def __init__(self, pairs=(), /, **named):
+        _plain(self).update(pairs, **named)
+
+    def __getitem__(self, key):
+        return self.__missing__(key) if key not in _plain(self) and hasattr(self, '__missing__') else _plain(self)[key]
+
+    __setitem__, __delitem__ = list.__setitem__, list.__delitem__
+
+    def popitem(self):
+        key = list(self)[-1]
+        return key, self.pop(key)
+
+    def __ior__(self, other):
+        self.update(other)
+        return self
 
     @staticmethod
     def fromkeys(keys, value=None):
         return {key: value for key in keys}
 
     __len__ = _len
-    items = _entries
-    keys = _list
+
+    def items(self):
+        return _View('dict_items', _entries(self))
+
+    def keys(self):
+        return _View('dict_keys', _list(self))
 
     def values(self):
-        return [value for _, value in _entries(self)]
+        return _View('dict_values', [value for _, value in _entries(self)])
 
     def get(self, key, default=None):
         return self[key] if key in self else default
@@ -373,9 +459,9 @@ class dict:
         for key in list(self):
             del self[key]
 
-    def update(self, pairs=(), **named):
-        for key, value in [*(pairs.items() if isinstance(pairs, dict) else pairs), *named.items()]:
-            self[key] = value
+    def update(self, pairs=(), /, **named):
+        for key, value in [*(_entries(pairs) if isinstance(pairs, dict) else pairs), *_entries(named)]:
+            _plain(self)[key] = value
 
     def setdefault(self, key, default=None):
         if key not in self:
@@ -402,7 +488,7 @@ class dict:
 
 class set:
     def __new__(cls, items=()):
-        return _set(items)
+        return _set(items) if cls is set else _unknown('a subclass of set is not followed')
 
     __len__ = _len
     add = _add
@@ -419,8 +505,8 @@ class set:
         for item in items:
             _add(self, item)
 
-    def union(self, other):
-        return {*self, *other}
+    def union(self, *others):
+        return {*self, *[item for other in others for item in other]}
 
     def intersection(self, other):
         return {item for item in self if item in other}
@@ -431,8 +517,30 @@ class set:
     def issubset(self, other):
         return all(item in other for item in self)
 
+    def issuperset(self, other):
+        return all(item in self for item in other)
+
+    def isdisjoint(self, other):
+        return not self.intersection(other)
+
+    def symmetric_difference(self, other):
+        return self.union(other) - self.intersection(other)
+
+    def clear(self):
+        for item in list(self):
+            del self[item]
+
+    def __ior__(self, other):
+        self.update(other)
+        return self
+
     def __eq__(self, other):
         return isinstance(other, set) and len(self) == len(other) and self <= other
+
+    def __lt__(self, other):
+        return len(self) < len(other) and self <= other
+
+    __xor__, __ge__ = symmetric_difference, issuperset
 
     __or__, __and__, __sub__, __le__ = union, intersection, difference, issubset
 
@@ -446,6 +554,10 @@ class range:
 
     __len__ = _len
     start, stop, step = [property(lambda self, i=i: _parts_of(self)[i]) for i in (0, 1, 2)]
+    count, index = tuple.count, tuple.index
+
+    def __eq__(self, other):
+        return isinstance(other, range) and list(self) == list(other)
 
 
 class slice:
@@ -453,10 +565,16 @@ class slice:
         return _slice(*((None, parts[0], None) if len(parts) == 1 else (*parts, None)[:3]))
 
     indices = _slice_bounds
+
+    def __eq__(self, other):
+        return isinstance(other, slice) and _parts_of(self) == _parts_of(other)
+
     start, stop, step = range.start, range.stop, range.step
 
 
 class BaseException:
+    __cause__ = None
+
     def __new__(cls, *args, **named):
         error = _new_instance(cls)
         error.args = args
@@ -473,6 +591,10 @@ class BaseException:
 
 
 class SystemExit(BaseException):
+    pass
+
+
+class GeneratorExit(BaseException):
     pass
 
 
@@ -505,7 +627,8 @@ class IndexError(LookupError):
 
 
 class KeyError(LookupError):
-    pass
+    def __str__(self):
+        return repr(self.args[0]) if len(self.args) == 1 else super().__str__()
 
 
 class RuntimeError(Exception):
@@ -548,8 +671,12 @@ class NameError(Exception):
     pass
 
 
-class StopIteration(Exception):
+class UnboundLocalError(NameError):
     pass
+
+
+class StopIteration(Exception):
+    value = property(lambda self: self.args[0] if self.args else None)
 
 
 class SyntaxError(Exception):
@@ -565,6 +692,10 @@ class ValueError(Exception):
 
 
 class Warning(Exception):
+    pass
+
+
+class FutureWarning(Warning):
     pass
 
 
@@ -644,7 +775,7 @@ def filter(f, items):
 
 
 def reversed(items):
-    return iter(tuple(items)[::-1])
+    return items.__reversed__() if _is_instance(items) and hasattr(items, '__reversed__') else iter(tuple(items)[::-1])
 
 
 def sum(items, start=0):
@@ -724,14 +855,22 @@ def abs(x):
 
 
 def divmod(a, b):
+    if _is_instance(a) and hasattr(a, '__divmod__'):
+        return a.__divmod__(b)
     return b.__rdivmod__(a) if hasattr(b, '__rdivmod__') else (a // b, a % b)
 
 
 def pow(a, b, mod=None):
-    return a**b if mod is None else a**b % mod
+    if mod is None:
+        return a**b
+    if b < 0:
+        return _unknown('pow with a modulus and a negative exponent is not followed')
+    return 1 % mod if b == 0 else pow(a * a % mod, b // 2, mod) * (a if b % 2 else 1) % mod
 
 
 def round(x, ndigits=None):
+    if _is_instance(x) and hasattr(x, '__round__'):
+        return x.__round__(*([] if ndigits is None else [ndigits]))
     if ndigits is None:
         return int(_real('roundeven', x))
     if ndigits < 0:

@@ -10,15 +10,30 @@ class nullcontext:
 
 
 class _Managed:
+    _catches = True
+
     def __init__(self, steps):
         self.steps = steps
 
     def __enter__(self):
         return next(self.steps)
 
-    def __exit__(self, *details):
-        next(self.steps, None)
+    def __exit__(self, kind, error, trace):
+        try:
+            next(self.steps) if error is None else self.steps.throw(error)
+        except StopIteration:
+            return error is not None
 
 
 def contextmanager(f):
     return lambda *args, **named: _Managed(f(*args, **named))
+
+
+class suppress(nullcontext):
+    _catches = True
+
+    def __init__(self, *kinds):
+        self.value, self.kinds = None, kinds
+
+    def __exit__(self, kind, error, trace):
+        return isinstance(error, self.kinds)

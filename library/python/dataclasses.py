@@ -14,7 +14,8 @@ class FrozenInstanceError(AttributeError):
 
 
 class Field:
-    def __init__(self, *, default=MISSING, default_factory=None, init=True, repr=True, compare=True, **rest):
+    def __init__(self, *, default=MISSING, default_factory=None, init=True, repr=True, compare=True, kw_only=False, metadata=None, **rest):
+        self.kw_only, self.metadata = kw_only, metadata or {}
         self.default, self.default_factory, self.init, self.repr, self.compare = (
             default,
             default_factory,
@@ -22,6 +23,8 @@ class Field:
             repr,
             compare,
         )
+
+    type = property(lambda self: self._owner.__annotations__[self.name])
 
 
 field = Field
@@ -59,7 +62,7 @@ def replace(value, /, **changes):
 
 def _initialise(self, /, *args, **named):
     name, own = type(self).__name__, fields(self)
-    takers = [f.name for f in own if f.init]
+    takers = [f.name for f in own if f.init and not f.kw_only]
     if len(args) > len(takers):
         raise TypeError(f'{name} takes {len(takers)} arguments, and got {len(args)}')
     for i in range(len(args)):
@@ -99,12 +102,15 @@ def dataclass(cls=None, /, **options):
     if cls is None:
         return lambda cls: dataclass(cls, **options)
     own, table = vars(cls), dict(getattr(cls, '__dataclass_fields__', {}))
-    for name in _annotated_names(cls):
+    is_named = options.get('kw_only', False)
+    for name in own['__annotations__'] if '__annotations__' in own else _annotated_names(cls):
         if name == '_':
+            is_named = True
             continue
         given = getattr(cls, name, MISSING)
         table[name] = given if not _is_unknown(given) and isinstance(given, Field) else Field(default=given)
-        table[name].name = name
+        table[name].name, table[name]._owner = name, cls
+        table[name].kw_only = table[name].kw_only or is_named
         if table[name] is given and given.default is not MISSING:
             setattr(cls, name, given.default)
     cls.__dataclass_fields__ = table
@@ -122,3 +128,9 @@ def dataclass(cls=None, /, **options):
     if options.get('order'):
         cls.__lt__, cls.__le__ = lambda a, b: astuple(a) < astuple(b), lambda a, b: astuple(a) <= astuple(b)
     return cls
+
+
+def make_dataclass(cls_name, fields, *, bases=(), namespace=None, **options):
+    listed = [(each, None) if isinstance(each, str) else each for each in fields]
+    members = {each[0]: each[2] for each in listed if len(each) > 2} | (namespace or {})
+    return dataclass(type(cls_name, bases, members | {'__annotations__': {each[0]: each[1] for each in listed}}), **options)

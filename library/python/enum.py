@@ -37,7 +37,7 @@ class Enum(metaclass=EnumMeta):
             if isinstance(value, auto):
                 value = cls._after(name, last)
             if value in values:
-                member = members.values()[values.index(value)]
+                member = list(members.values())[values.index(value)]
             else:
                 member = _new_instance(cls)
                 member._name_ = name

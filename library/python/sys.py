@@ -1,6 +1,9 @@
 from types import SimpleNamespace as _Namespace
 
-path, maxsize, version_info, platform, exit = [], 2**63 - 1, (3, 12, 0), 'linux', exit
+from collections import namedtuple as _namedtuple
+
+path, modules, maxsize, platform, exit = [], {}, 2**63 - 1, 'linux', exit
+version_info = _namedtuple('version_info', 'major minor micro')(3, 12, 0)
 stdout = _Namespace(name='<stdout>', write=_write, flush=lambda: None)
 stderr = _Namespace(name='<stderr>', write=lambda text: None, flush=lambda: None)
 

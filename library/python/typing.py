@@ -10,8 +10,33 @@ class Generic:
     pass
 
 
-class Protocol:
+class _Structural(type):
+    def __instancecheck__(cls, value):
+        if Protocol not in cls.__bases__:
+            return issubclass(type(value), cls)
+        wanted = [name for name in [*vars(cls), *_annotated_names(cls)] if name[:2] != '__' or callable(getattr(cls, name))]
+        return all(hasattr(value, name) for name in wanted)
+
+
+class Protocol(metaclass=_Structural):
     pass
+
+
+class _Kind(type):
+    def __instancecheck__(cls, value):
+        return issubclass(type(value), cls) or '_holds' in vars(cls) and cls._holds(value)
+
+
+def _kind(name, holds):
+    return _make_class(name, (), {'_holds': staticmethod(holds)}, True, _Kind)
+
+
+_SEQUENCES = (tuple, list, str, range)
+Sequence = _kind('Sequence', lambda value: isinstance(value, _SEQUENCES))
+Mapping = MutableMapping = _kind('Mapping', lambda value: isinstance(value, dict))
+Iterable = _kind('Iterable', lambda value: isinstance(value, (*_SEQUENCES, dict, set)) or hasattr(value, '__iter__'))
+Iterator = _kind('Iterator', lambda value: hasattr(value, '__next__'))
+Callable = _kind('Callable', callable)
 
 
 Tuple, List, Dict, Set, Type = tuple, list, dict, set, type

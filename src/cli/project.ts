@@ -6,6 +6,7 @@ import { UsageError } from './command.ts';
 // The project around a file on disk: its other sources, and how its build compiles them.
 
 const SOURCE = /\.(cu|cuh|cpp|cc|cxx|h|hpp)$/;
+const PYTHON = /\.py$/;
 const NOT_OWN = /^(\.|node_modules$|build|third[-_]?party$|3rd|external$|cutlass$)/i;
 const MOST = { files: 2000, bytes: 512 * 1024 };
 
@@ -26,12 +27,12 @@ export function projectRootOf(file: string): string | undefined {
   return foldersAround(file).find(isRoot);
 }
 
-function listing(folder: string): { files: string[]; folders: string[] } {
+function listing(folder: string, kind: RegExp): { files: string[]; folders: string[] } {
   try {
     const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
     const paths = (kept: typeof entries): string[] => kept.map(({ name }) => join(folder, name));
     return {
-      files: paths(entries.filter((entry) => entry.isFile() && SOURCE.test(entry.name))),
+      files: paths(entries.filter((entry) => entry.isFile() && kind.test(entry.name))),
       folders: paths(entries.filter((entry) => entry.isDirectory() && !NOT_OWN.test(entry.name))),
     };
   } catch {
@@ -48,7 +49,7 @@ export function* neighboursOf(file: string, read: (path: string) => string): Gen
   for (const [i, top] of around.entries()) {
     const pending = [top];
     for (const folder of pending) {
-      const { files, folders } = listing(folder);
+      const { files, folders } = listing(folder, PYTHON.test(file) ? PYTHON : SOURCE);
       if (descends) pending.push(...folders.filter((inner) => inner !== around[i - 1]));
       for (const path of files) {
         if (++count > MOST.files) return;

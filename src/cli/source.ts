@@ -4,6 +4,7 @@ import type { Include } from '../entries/cpp/run.ts';
 import { decodeText } from '../languages/paste/encoding.ts';
 import { codeCells, isNotebook } from '../languages/paste/notebook.ts';
 import type { Diagnostic, Dim3, RunOptions } from '../machine/report.ts';
+import { pythonFolders } from './python-path.ts';
 import { EXIT, UsageError, oneOf, wholeNumber } from './command.ts';
 import { buildFlagsOf, neighboursOf, usualIncludes } from './project.ts';
 
@@ -82,7 +83,7 @@ export function sourceOf(file: string, text: string, flags: Flags, args: readonl
   const build = isOnDisk ? buildFlagsOf(file) : { includes: [], defines: [] };
   const folders = [...(flags.include ?? []), ...build.includes, ...(isOnDisk ? usualIncludes(file) : [])];
   const find: Include = (path, from) => {
-    const candidates = isAbsolute(path) ? [path] : [dirname(from), ...folders].map((folder) => join(folder, path));
+    const candidates = isAbsolute(path) ? [path] : [dirname(from), ...folders, ...pythonFolders(path)].map((folder) => join(folder, path));
     const found = candidates.find((candidate) => existsSync(candidate) && statSync(candidate).isFile());
     if (found === undefined) return undefined;
     return resolve(found) === resolve(file) ? { file, text } : { file: found, text: readText(found) };

@@ -1,6 +1,7 @@
 import { DEFAULT_FILE, cppFrontEnd } from './cpp/demand.ts';
 import { isLog } from '../languages/notation/log/signs.ts';
 import { DEFAULT_NOTATION_FILE, runNotation } from '../languages/notation/run.ts';
+import { isCudaNotebook } from '../languages/paste/notebook.ts';
 import { type Paste, readPaste } from '../languages/paste/paste.ts';
 import { pythonFrontEnd } from './python/demand.ts';
 import { DEFAULT_PYTHON_FILE, isPython } from '../languages/python/syntax/signs.ts';
@@ -23,7 +24,7 @@ const CPP_MARKS =
 /** Plain notation has no declarations, and no `;` after a call. */
 export function detectLanguage(text: string, file = ''): Language {
   if (/\.(cu|cuh|cc|cpp|cxx|h|hpp)$/.test(file)) return 'cpp';
-  if (/\.(py|ipynb)$/.test(file)) return 'python';
+  if (/\.(py|ipynb)$/.test(file)) return isCudaNotebook(text) ? 'cpp' : 'python';
   if (isLog(text)) return 'notation';
   if (!file.endsWith('.cute') && isPython(text)) return 'python';
   const code = text.replace(/\/\/.*|^[ \t]*#[ \t](?!include|define).*/gm, '');

@@ -3,7 +3,7 @@ import type { Context } from '../../languages/python/compile/context.ts';
 import type { Assumption } from '../../languages/python/compile/inputs.ts';
 import { annotationOf } from '../../languages/python/compile/jit.ts';
 import type { Scope } from '../../languages/python/compile/scope.ts';
-import { Class, Closure, Dict } from '../../languages/python/compile/value.ts';
+import { Class, Closure, Dict, Instance } from '../../languages/python/compile/value.ts';
 import type { Expr } from '../../languages/python/syntax/ast.ts';
 import { drain } from '../../machine/signals.ts';
 import type { Value } from '../../machine/value.ts';
@@ -65,6 +65,17 @@ function assumedFor(cx: Context, clues: Clues, annotation: Expr | undefined, sco
   return RESULT.test(clues.name) ? { ...own, others: [...choices, 'None'] } : { ...own, text: 'None', others: choices };
 }
 
+/** A parameter such as `epilogue_args` of a method takes its class's own `EpilogueArguments`, if there is such a record. */
+function nestedRecord(cx: Context, clues: Clues, self: Value | undefined): Assumption | undefined {
+  if (!(self instanceof Instance) || self.type.scope.parent !== self.type.scope.module) return undefined;
+  const spelled = clues.name.replace(/(?:^|_)(\w)/g, (_all, first: string) => first.toUpperCase());
+  for (const name of [spelled, spelled.replace(/Args$/, 'Arguments')]) {
+    const type = self.type.find(name);
+    if (type instanceof Class) return { ...objectOf(cx, clues, type, `${self.type.name}.${name}`, 0), home: self.type.scope.module };
+  }
+  return undefined;
+}
+
 export interface Arguments {
   readonly args: Value[];
   readonly keywords: Map<string, Value>;
@@ -79,7 +90,7 @@ export function assumedArguments(cx: Context, clues: Omit<Clues, 'name'>, closur
     m.span = span;
     const fallback = inputs.given(name) === undefined ? closure.fallbacks[i] : undefined;
     const value =
-      (i === 0 ? first : undefined) ?? fallback ?? inputs.request(name, 'parameter', assumedFor(cx, { ...clues, name }, annotation, closure.scope));
+      (i === 0 ? first : undefined) ?? fallback ?? inputs.request(name, 'parameter', nestedRecord(cx, { ...clues, name }, first) ?? assumedFor(cx, { ...clues, name }, annotation, closure.scope));
     if (kind === 'keyword') made.keywords.set(name, value);
     else made.args.push(value);
   });

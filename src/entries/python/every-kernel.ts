@@ -4,9 +4,9 @@ import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
 import { VARIANTS } from './assumption.ts';
 import { type EntryPoint, defaultEntry, routesTo } from './entry.ts';
-import { callersElsewhere } from './neighbour.ts';
+import { callersElsewhere, subclassesElsewhere } from './neighbour.ts';
 import { Search } from './search.ts';
-import { type Choice, type Plan, Session, type Source } from './session.ts';
+import { type Choice, Session, type Source, type Start } from './session.ts';
 
 /** The top level may lack names too. It is tried under each variant for as long as it has errors. */
 function* runTopLevel(source: Source, isMain: boolean): Run<{ session: Session; choice: Choice }> {
@@ -46,14 +46,14 @@ class Runs {
     return !this.first && !hasCompiled && trace.launches.length === 0 && !this.source.text.includes('__main__') && (mode === 'inspect' || trace.output === '');
   }
 
-  *from(starts: Iterable<Pick<Plan, 'entry' | 'home'>>, kernel?: EntryPoint): Run<void> {
+  *from(starts: Iterable<Start>, kernel?: EntryPoint): Run<void> {
     const { source, isIdle } = this;
     // Guesses are tried out in `inspect`, where a run is quick.
     const search = new Search({ ...source, mode: 'inspect', options: { ...source.options, observer: undefined } }, this.top, kernel);
     const best = yield* search.best(starts);
     if (!best) return;
     if (!best.plan.home) this.first ??= best.plan.entry;
-    if (kernel && best.message !== undefined) this.reasons.set(kernel, best.message);
+    if (kernel && best.message !== undefined && !this.reasons.has(kernel)) this.reasons.set(kernel, best.message);
     if (isIdle && !best.rejection && source.mode === 'inspect') return void (this.session = best.session);
     const { session } = this;
     const { trace } = session.cx.m;
@@ -74,10 +74,11 @@ class Runs {
   *reach(kernel: EntryPoint): Run<void> {
     const { source } = this;
     const { callers, launchers } = routesTo(kernel, source.entries, source.program);
-    function* starts(): Generator<Pick<Plan, 'entry' | 'home'>> {
+    function* starts(): Generator<Start> {
       for (const entry of callers) yield { entry };
       if (callers.length === 0) yield* callersElsewhere(source, launchers);
       for (const entry of launchers) yield { entry };
+      yield* subclassesElsewhere(source, launchers);
     }
     yield* this.from(starts(), kernel);
     if (this.session.launchesOf(kernel).length === 0 && !kernel.outer) yield* this.from([{ entry: kernel }], kernel);

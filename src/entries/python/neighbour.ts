@@ -1,14 +1,14 @@
 import { programOf } from '../../languages/python/compile/module-file.ts';
 import { type EntryPoint, entryPoints, isCallerOf, lastLine } from './entry.ts';
-import type { Plan, Source } from './session.ts';
+import { type Source, type Start, moduleName } from './session.ts';
 
 const MOST_FILES = 4;
 /** A longer function does much besides compiling, and most of that is not followed. */
 const MOST_LINES = 80;
 
 /** The functions of the project's other files that compile one of these launchers, and so know its real arguments. */
-export function* callersElsewhere({ include, parse, file }: Source, launchers: readonly EntryPoint[]): Generator<Pick<Plan, 'entry' | 'home'>> {
-  const module = file.replace(/^.*[\\/]|\.py$/g, '');
+export function* callersElsewhere({ include, parse, file }: Source, launchers: readonly EntryPoint[]): Generator<Start> {
+  const module = moduleName(file);
   const names = launchers.map(({ owner, definition }) => owner ?? definition.name);
   let files = 0;
   for (const home of (names.length > 0 && include?.neighbours?.()) || []) {
@@ -20,4 +20,17 @@ export function* callersElsewhere({ include, parse, file }: Source, launchers: r
     if (entry) return yield { entry, home };
     if (++files >= MOST_FILES) return;
   }
+}
+
+/** A base class may leave parts to be filled in. This gives its launcher on the first class that derives from it. */
+export function* subclassesElsewhere({ include }: Source, [entry]: readonly EntryPoint[]): Generator<Start> {
+  if (entry?.owner === undefined) return;
+  const derived = new RegExp(String.raw`^class (\w+)\((?:[^()]*,\s*)?${entry.owner}\):(\s+pass\b)?`, 'm');
+  const found = [...(include?.neighbours?.() ?? [])].flatMap((home) => {
+    const [, name, isEmpty] = (home.file.endsWith('.py') && derived.exec(home.text)) || [];
+    return name ? [{ home, name, isEmpty }] : [];
+  });
+  // One that adds nothing but its bases is the plainest.
+  const subclass = found.find(({ isEmpty }) => isEmpty) ?? found.at(0);
+  if (subclass) yield { entry, subclass };
 }

@@ -1,5 +1,4 @@
 import type { Guess } from '../../machine/guess.ts';
-import type { SourceFile } from '../../machine/include.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
 import { finish } from '../../machine/step.ts';
@@ -7,7 +6,7 @@ import { Comparisons, type Guesses } from '../search/comparisons.ts';
 import { type Trial, solve } from '../search/solve.ts';
 import { VARIANTS } from './assumption.ts';
 import type { EntryPoint } from './entry.ts';
-import { type Choice, type Plan, Session, type Source } from './session.ts';
+import { type Choice, type Plan, Session, type Source, type Start } from './session.ts';
 
 // Looks for a function to start from, and for guesses that the program accepts.
 
@@ -74,8 +73,8 @@ export class Search {
     return { plan, session, message, guesses: plan.guesses, guessed, comparisons, rejection };
   }
 
-  private *from(entry: EntryPoint, home?: SourceFile): Run<Tried> {
-    let best = yield* this.attempt({ ...this.top, entry, home, threads: undefined, guesses: {} });
+  private *from(start: Start): Run<Tried> {
+    let best = yield* this.attempt({ ...this.top, ...start, threads: undefined, guesses: {} });
     const variants = best.guessed.some(({ text }) => /f(loat)?16/i.test(text)) ? VARIANTS : [];
     for (const variant of variants.filter((each) => each !== this.top.variant)) {
       const other = best.rejection ? yield* this.attempt({ ...best.plan, variant, threads: undefined }) : best;
@@ -87,10 +86,10 @@ export class Search {
   }
 
   /** The first start that is accepted. If none is, the one that got furthest. */
-  *best(starts: Iterable<Pick<Plan, 'entry' | 'home'>>): Run<Tried | undefined> {
+  *best(starts: Iterable<Start>): Run<Tried | undefined> {
     let best: Tried | undefined;
-    for (const { entry, home } of starts) {
-      const tried = yield* this.from(entry, home);
+    for (const start of starts) {
+      const tried = yield* this.from(start);
       if (!tried.rejection) return tried;
       if (!best || isFurther(tried, best) || (!best.rejection?.place && tried.rejection.place)) best = tried;
     }

@@ -7,7 +7,7 @@ import { runCompiled } from '../../languages/python/compile/jit.ts';
 import { compileModule } from '../../languages/python/compile/module-code.ts';
 import { Frame, Scope } from '../../languages/python/compile/scope.ts';
 import { compileBlock } from '../../languages/python/compile/statement.ts';
-import { NONE } from '../../languages/python/compile/value.ts';
+import { Class, NONE } from '../../languages/python/compile/value.ts';
 import type { Program } from '../../languages/python/syntax/ast.ts';
 import type { Parse } from '../../languages/python/syntax/parse.ts';
 import type { Include, SourceFile } from '../../machine/include.ts';
@@ -43,10 +43,17 @@ export interface Choice {
   readonly threads?: number;
 }
 
+export const moduleName = (file: string): string => file.replace(/^.*[\\/]|\.py$/g, '');
+
+/** Where a run starts. */
+export type Start = Pick<Plan, 'entry' | 'home' | 'subclass'>;
+
 export interface Plan extends Choice {
   readonly entry: EntryPoint;
   /** The file that the function is in, if it is not the main one. */
   readonly home?: SourceFile;
+  /** A class of another file that completes the one whose method it is. */
+  readonly subclass?: { readonly home: SourceFile; readonly name: string };
 }
 
 /** A function that is compiled and never called is run as it was compiled, so that its kernel can be seen. */
@@ -121,13 +128,15 @@ export class Session {
 
   *run(plan: Plan): Run<void> {
     const { cx } = this;
-    const { entry, home, threads } = plan;
+    const { entry, home, subclass, threads } = plan;
     cx.m.restart();
     cx.m.threadsWanted = undefined;
     cx.inputs.assuming = !home && (cx.inputs.assuming || this.source.options.entry !== undefined);
     yield* this.start(plan, (clues) => {
-      if (home) cx.modules.fileModule(home.file.replace(/^.*[\\/]|\.py$/g, ''), home, true);
-      return runEntry(cx, entry, clues, threads);
+      const other = home ?? subclass?.home;
+      const module = other && cx.modules.fileModule(moduleName(other.file), other, true);
+      const type = subclass && module?.scope.find(subclass.name)?.value;
+      return runEntry(cx, entry, clues, threads, type instanceof Class ? type : undefined);
     });
   }
 

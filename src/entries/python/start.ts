@@ -37,13 +37,14 @@ function objectOf(cx: Context, clues: Omit<Clues, 'name'>, type: Class): Step<Va
 }
 
 /** Calls the function as it is written, whatever caches or wrappers its decorators have put around it. */
-export function* runEntry(cx: Context, entry: EntryPoint, given: Omit<Clues, 'name'>, threads: number | undefined): Run<void> {
+export function* runEntry(cx: Context, entry: EntryPoint, given: Omit<Clues, 'name'>, threads: number | undefined, subclass?: Class): Run<void> {
   const { m } = cx;
   const { definition, kind, name, decoration, takes } = entry;
-  const plain = cx.defined.get(definition);
+  const found = subclass?.find(definition.name);
+  const plain = found instanceof Closure ? found : cx.defined.get(definition);
   if (!plain) return void m.unknown(`\`${name}\` is not defined by the time that the file has run`);
   const closure = new Closure(plain.code, plain.scope, plain.fallbacks, decoration);
-  const type = plain.scope instanceof NamedScope ? plain.scope.type : undefined;
+  const type = subclass ?? (plain.scope instanceof NamedScope ? plain.scope.type : undefined);
   const clues = { ...given, own: entry.text, isHost: !decoration && kind !== 'kernel' && !NEEDS_BLOCK.test(entry.text) && /\btorch\b|dlpack|compile/.test(entry.text) };
   const self = takes === 'self' && type ? yield* finish(objectOf(cx, given, type)) : takes && type;
   m.span = definition.span;

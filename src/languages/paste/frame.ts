@@ -118,6 +118,12 @@ const prompts: Unframe = (lines) => {
   });
 };
 
+/** As in `%%writefile kernel.cu`. */
+const cellMagic: Unframe = (lines) => {
+  const first = lines.findIndex(isFilled);
+  return /^%%[a-z]/.test(lines[first] ?? '') ? lines.with(first, blank(lines[first])) : undefined;
+};
+
 /** Outermost first, each with what to tell the user. */
 export const FRAMES: readonly (readonly [Unframe, string])[] = [
   [colours, "a terminal's colour codes"],
@@ -127,4 +133,5 @@ export const FRAMES: readonly (readonly [Unframe, string])[] = [
   [lineNumbers, 'line numbers'],
   [diff, "a diff's markers and removed lines"],
   [prompts, 'prompts and the answers to them'],
+  [cellMagic, "a notebook's cell commands"],
 ];

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { helpEntries } from '../../../src/service/help.ts';
+import { cuteFunction } from '../../../src/languages/python/builtins/bridge.ts';
 import { LIBRARY } from '../../../src/languages/python/builtins/modules.ts';
 import { namesAfter, namesOf } from '../../../src/languages/python/builtins/names.ts';
 import { output } from '../../support/python.ts';
@@ -29,4 +30,9 @@ test('a function with no docstring is described as in C++', () => {
 test.each([...LIBRARY.keys()].filter((module) => module.startsWith('cutlass')))('%s has what is offered', (module) => {
   const names = namesOf(module).flatMap(({ name, kind }) => (kind === 'method' ? [] : `m.${name}`));
   expect(output(`import ${module} as m\n${names.join('\n')}`)).toBe('');
+});
+
+test("the library calls only functions that the runtime has", () => {
+  const used = [...LIBRARY.values()].flatMap((text) => [...text.matchAll(/\b_(?:cute|device)\.(\w+)/g)].map(([, name]) => name));
+  expect([...new Set(used)].filter((name) => !cuteFunction(name, false))).toEqual([]);
 });

@@ -6,6 +6,10 @@ class _Architecture(_Enum):
     major, minor, suffix = [property(lambda self, i=i: self.value[i]) for i in range(3)]
     from_string = classmethod(lambda cls, name: cls[name])
 
+    @classmethod
+    def filter(cls, criterion):
+        return [arch for arch in cls if criterion(arch)]
+
     def to_string(self):
         return self.name
 

@@ -67,7 +67,18 @@ class ComposedLayout:
         raise ValueError('a composed layout has no strides. Use .outer.stride')
 
 
+class _PointerType:
+    def __init__(self, pointer):
+        dtype, _, self.alignment, swizzle = _pointer_parts(pointer)
+        self.value_type, self.address_space, self.is_swizzled = dtype.mlir_type, pointer.memspace, swizzle is not None
+        self.swizzle_type, self._pointer = swizzle or _swizzle(0, 4, 3), pointer
+
+    def __str__(self):
+        return f'!cute.{self._pointer}'
+
+
 class Pointer:
+    type = property(_PointerType)
     dtype = value_type = property(lambda self: _pointer_parts(self)[0])
     memspace = property(lambda self: AddressSpace[_pointer_parts(self)[1]])
     alignment = property(lambda self: _pointer_parts(self)[2])

@@ -1,4 +1,4 @@
-import { Paused, type Step, after, catching, ensuring, start } from '../../../machine/step.ts';
+import { Paused, type Step, after, atOnce, catching, ensuring, start } from '../../../machine/step.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { type Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
@@ -8,9 +8,11 @@ import { classOf, classOfError, classOfNumber, instantiate, makeClass } from '..
 import { identityOf, keyOf, known, pairsOf } from '../compile/collection.ts';
 import type { Context } from '../compile/context.ts';
 import { Raised, fail } from '../compile/error.ts';
+import { holds } from '../compile/operator.ts';
 import { Frame, NamedScope } from '../compile/scope.ts';
 import { Symbols } from '../compile/symbols.ts';
 import { Bound, Class, Closure, Descriptor, Dict, FALSE, Instance, NONE, NOT_IMPLEMENTED, Native, Super, TRUE, UNBOUND, flag, standsFor } from '../compile/value.ts';
+import { docstringOf } from '../syntax/assigned.ts';
 import { keywordsOf, natives, text } from './native.ts';
 
 const typeOf = (cx: Context, value: Value): Value =>
@@ -24,6 +26,9 @@ function derives(cx: Context, type: Value, base: Value): boolean {
 }
 
 function isInstance(cx: Context, value: Value, base: Value): boolean {
+  if (isTupleValue(base)) return base.some((each) => isInstance(cx, value, each));
+  const asked = base instanceof Class ? base.meta?.find('__instancecheck__') : undefined;
+  if (asked !== undefined) return atOnce(holds(cx, atOnce(call(cx, asked, [base, value]))));
   const inner = standsFor(value);
   // The DSL's numeric types are classes, and an object that stands for a value is one of its kind too.
   return (
@@ -51,6 +56,13 @@ function optionalAttribute(cx: Context, object: Value, name: Value): Step<Value 
   }
 }
 
+function qualifiedName(value: Entity): string {
+  const outer = value instanceof Closure ? value.scope : value instanceof Class ? value.scope.parent : undefined;
+  if (!outer || outer.symbols.kind === 'module' || outer.frame.isLibrary) return value.name;
+  const owner = outer instanceof NamedScope ? outer.type : outer.frame.closure;
+  return `${owner ? qualifiedName(owner) : outer.frame.name}${outer instanceof NamedScope ? '' : '.<locals>'}.${value.name}`;
+}
+
 const givingNone = (step: Step<unknown>): Step<Value> => after(step, () => NONE);
 
 /** The methods in `members` find their class through the body that they were written in, so that one is used if there is one. */
@@ -70,7 +82,13 @@ export const objectNatives = natives({
   _isinstance: (cx, value: Value, base: Value) =>
     value instanceof Unknown && !value.type ? value : flag(isInstance(cx, value, base)),
   _issubclass: (cx, type: Value, base: Value) => (type instanceof Unknown ? type : flag(derives(cx, type, base))),
-  _callable: (cx, value: Value) =>
+  _bases_of: (_cx, { bases }: Class) => bases,
+    _module_of: (_cx, { scope }: Class | Closure) => scope.module.frame.name || '__main__',
+    _qualified_name: (_cx, value: Entity) => qualifiedName(value),
+    _docstring: (_cx, value: Value) => (value instanceof Closure ? docstringOf(value.definition.body) : value instanceof Class ? value.scope.docstring : undefined) ?? NONE,
+    _parameters: (_cx, { definition, fallbacks }: Closure) =>
+      definition.params.map(({ name, kind }, i) => [name, kind, ...(fallbacks[i] === undefined ? [] : [fallbacks[i]])]),
+    _callable: (cx, value: Value) =>
     flag(
       [Closure, Native, Bound, Class].some((kind) => value instanceof kind) ||
         isScalarType(value) ||

@@ -44,7 +44,8 @@ export const stringNatives = natives({
   /** `print` in a jit function prints while it is traced, and never again. */
   _write(cx, output: Value) {
     const { m, phase } = cx;
-    if (phase === 'running' || phase === 'probed') return NONE;
+    // The DSL's own trace would have ended at a refusal.
+      if (phase === 'running' || phase === 'probed' || (phase === 'traced' && cx.refusal && m.mode === 'execute')) return NONE;
     const { unevaluated, uncertainty } = m;
     if (phase === 'traced') Object.assign(m, { unevaluated: 0, uncertainty: undefined });
     try {

@@ -80,7 +80,8 @@ function fromSuper(cx: Context, { self, after: skipped }: Super, name: string): 
   const root = !isClass && self instanceof Class ? cx.modules.builtin('_RootType').find(name) : undefined;
   const found = type.findAfter(skipped, name) ?? root ?? cx.modules.builtin('_Root').find(name);
   if (found === undefined) return type.lacks && new Unknown(type.lacks);
-  return through(cx, found, type, isClass ? undefined : self);
+  // This one is a class method without saying so.
+  return through(cx, found, type, isClass && name !== '__init_subclass__' ? undefined : self);
 }
 
 /** A property or the like of its class comes before an object's own field. */
@@ -139,7 +140,7 @@ function missing(cx: Context, object: Value, name: string): Value {
   const isOwn =
     object instanceof Module
       ? !object.scope.frame.isLibrary
-      : !owner.scope.frame.isLibrary || owner.find('__complete__') !== undefined;
+      : !owner.scope.frame.isLibrary || owner.find('__complete__') !== undefined || isTupleValue(object) || object === NONE;
   const named = object instanceof Module ? object.name : isScalarType(object) ? dslName(object) : owner.name;
   return isOwn
     ? fail('AttributeError', `\`${named}\` has no attribute \`${name}\``)

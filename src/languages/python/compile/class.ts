@@ -10,6 +10,7 @@ import type { ScalarType } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
+import { docstringOf } from '../syntax/assigned.ts';
 import type { Of } from '../syntax/ast.ts';
 import { callSpecial } from './attribute.ts';
 import { type Keywords, call, compileKeywords, prepended } from './call.ts';
@@ -21,20 +22,7 @@ import { compileItems } from './expression.ts';
 import { Frame, NamedScope } from './scope.ts';
 import { compileBlock } from './statement.ts';
 import type { Symbols } from './symbols.ts';
-import {
-  Bound,
-  Class,
-  Closure,
-  Descriptor,
-  Dict,
-  FALSE,
-  Instance,
-  Module,
-  NONE,
-  Native,
-  TRUE,
-  Vector,
-} from './value.ts';
+import { Bound, Class, Closure, Descriptor, Dict, FALSE, Instance, Module, NONE, Native, TRUE, Vector } from './value.ts';
 
 /** The values that are not `Instance`s get their methods from classes of the library. */
 export const TYPING = 'cutlass.cute.typing';
@@ -121,10 +109,7 @@ export function* makeClass(
   if (bases.length === 0 && !(body.frame.isLibrary && name === 'object')) bases.push(cx.modules.builtin('object'));
   const lacks = given.find((base) => base instanceof Unknown)?.cause ?? bases.find((base) => base.lacks)?.lacks;
   if (body.names.has('__getattribute__')) throw new Unsupported('a class with `__getattribute__` is not followed');
-  const type = (body.type = new Class(
-    name,
-    body,
-    linearised(bases),
+  const type = (body.type = new Class(name, body, bases, linearised(bases),
     meta ?? bases.find((base) => base.meta)?.meta,
     lacks,
   ));
@@ -167,8 +152,8 @@ export function compileClass(outer: Symbols, node: Of<'class'>): Code {
     (cx, scope, bases, keywords) => {
       const { file, isLibrary } = scope.frame;
       const body = new NamedScope(symbols, new Frame(node.name, file, isLibrary), scope, 0);
-      return after(
-        flow(cx, body),
+      body.docstring = docstringOf(node.body);
+    return after(flow(cx, body),
         () => (cx.at(scope, node.span), start(defineClass(cx, node.name, bases, body, keywords))),
       );
     },

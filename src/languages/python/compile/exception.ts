@@ -1,7 +1,7 @@
 import { CuteError } from '../../../algebra/error.ts';
 import type { Run } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
-import { type Step, after, finish, start } from '../../../machine/step.ts';
+import { type Step, after, ensuring, finish, later, start } from '../../../machine/step.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import type { Of } from '../syntax/ast.ts';
 import { compileTarget } from './assignment.ts';
@@ -129,7 +129,14 @@ export function compileWith(symbols: Symbols, node: Of<'with'>): Flow {
       const swallows = (yield* finish(callSpecial(cx, manager, '__exit__', details))) ?? NONE;
       return !error || (yield* finish(truthOf(cx, swallows))) !== 1;
     }
-    return yield* thenAlways(running(body, cx, scope), exit, true);
+    // A manager that is not the library's own, or that is made to, may catch whatever its body raises.
+    const mayCatch = manager instanceof Instance && (!manager.type.scope.frame.isLibrary || manager.type.find('_catches') !== undefined);
+    const { handlers } = cx;
+    const watched = (): Step<boolean> => {
+      if (mayCatch && !cx.m.launch && !cx.isDry) cx.handlers = [...handlers, cx.modules.builtin('Exception')];
+      return ensuring(() => body(cx, scope), () => (cx.handlers = handlers));
+    };
+    return yield* thenAlways(later(watched), exit, true);
   }
   return withValue(compileCondition(symbols, node.value), (cx, scope, manager) => start(manage(cx, scope, manager)));
 }

@@ -114,7 +114,7 @@ export function* compiledArguments(
   cx: Context,
   closure: Closure,
   values: readonly Value[],
-  compilation?: Compilation,
+  compilation?: Pick<Compilation, 'isStatic' | 'given'>,
 ): Run<Value[]> {
   const isStatic = compilation?.isStatic ?? (yield* staticParameters(cx, closure, values));
   const results: Value[] = [];
@@ -218,13 +218,17 @@ export class KernelCall extends Entity {
   constructor(
     readonly closure: Closure,
     readonly values: readonly Value[],
+    readonly isStatic: readonly boolean[],
   ) {
     super('launcher');
   }
 }
 
 function* callFromHost(cx: Context, closure: Closure, values: readonly Value[]): Run<Value> {
-  if (closure.decoration === 'kernel') return new KernelCall(closure, yield* compiledArguments(cx, closure, values));
+  if (closure.decoration === 'kernel') {
+    const isStatic = yield* staticParameters(cx, closure, values);
+    return new KernelCall(closure, yield* compiledArguments(cx, closure, values, { isStatic, given: values }), isStatic);
+  }
   return yield* runCompiled(cx, yield* trace(cx, closure, values), values);
 }
 

@@ -1,3 +1,4 @@
+import { anyArgument } from '../../../machine/any-argument.ts';
 import { type Geometry, type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
 import { forgetReachable } from '../../../machine/memory.ts';
 import type { Dim3 } from '../../../machine/report.ts';
@@ -85,7 +86,7 @@ export function* runKernel(
 
 export function* launch(
   cx: Context,
-  { closure, values }: KernelCall,
+  { closure, values, isStatic }: KernelCall,
   given: Omit<Geometry, 'sharedBytes'>,
   bytes?: number,
 ): Run<void> {
@@ -117,7 +118,7 @@ export function* launch(
       return runBody(
         cx,
         closure,
-        values.map((value) => copied(value, m.mask.count, seen)),
+        values.map((value, i) => copied(isStatic[i] ? value : anyArgument(m, value), m.mask.count, seen)),
       );
     };
     yield* runKernel(cx, definition, geometry, body, { args, names: definition.params.map((param) => param.name), key });

@@ -1,5 +1,6 @@
+import { CuteError } from '../../../algebra/error.ts';
 import type { Include } from '../../../machine/include.ts';
-import { Unsupported } from '../../../machine/signals.ts';
+import { UnknownOperand, Unsupported } from '../../../machine/signals.ts';
 import { type Step, atOnce } from '../../../machine/step.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { Cause } from '../../../tensor/cause.ts';
@@ -169,7 +170,13 @@ export class Modules {
       // The names of a module hide the built-in ones only where its own text says so.
       if (!flow && this.visible.names.has(member)) return;
       let value = ours && this.builtInMember(ours, member);
-      if (value === undefined && flow) return runAtTopLevel(cx, flow, scope);
+      try {
+        if (value === undefined && flow) return runAtTopLevel(cx, flow, scope);
+      } catch (error) {
+        // That source reaches into the DSL's compiler, so it may well fail here.
+        if (!(error instanceof CuteError || error instanceof Unsupported || error instanceof UnknownOperand)) throw error;
+        value = new Unknown(new Cause('unfollowed', `\`${name}.${member}\` is not followed: ${error.message}`));
+      }
       for (const from of starred) value ??= atOnce(findAttribute(cx, this.imported(from, scope), member));
       if (value !== undefined) scope.declare(member, value);
     };

@@ -73,6 +73,7 @@ export class NamedScope extends Scope {
   /** Of a class body. */
   readonly annotations = new Map<string, Expr>();
   type: Class | undefined = undefined;
+  docstring: string | undefined = undefined;
   /** Of a module: declares a name that is worked out only once it is asked for, if it is one. */
   onDemand: ((name: string) => void) | undefined = undefined;
   /** Of a module: the names that `onDemand` still has to declare, where they can be listed. */

@@ -189,6 +189,7 @@ export class Class extends Entity {
   constructor(
     name: string,
     readonly scope: NamedScope,
+    readonly bases: readonly Class[],
     inherited: readonly Class[],
     readonly meta: Class | undefined,
     /** Set if a base is not known, and may have any attribute. */

@@ -90,3 +90,8 @@ export function declarationsIn(body: readonly Statement[]): Declarations {
   body.forEach(visit);
   return all;
 }
+
+export function docstringOf([first]: readonly Statement[]): string | undefined {
+  const value = first?.kind === 'expression' && first.value.kind === 'constant' ? first.value.value : undefined;
+  return typeof value === 'string' ? value : undefined;
+}

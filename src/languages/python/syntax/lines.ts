@@ -27,3 +27,30 @@ export function logicalLines(source: string): LogicalLine[] {
   }
   return lines;
 }
+
+const MAY_HAVE_MAGIC = /^[ \t]*[%!]|[^=!<>]= *[%!]/m;
+const TIMED = /^%(time|timeit(?: +-[nrp] *\d+| +-[oq])*) +(?=\S)/;
+const CAPTURE = /^[\w, ]+= *(?=[%!][^=])/;
+
+/** `%time` leaves its statement, and `x = !ls` a `0` that is read as not followed. Every character keeps its place. */
+function withoutMagic(line: string): string {
+  const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
+  const [timed, kind] = TIMED.exec(line) ?? [];
+  // What `%timeit` assigns does not outlast it.
+  if (timed && (kind === 'time' || !/^[\w, ]+=[^=]/.test(line.slice(timed.length))))
+    return 'pass;'.padEnd(timed.length) + line.slice(timed.length);
+  const [target] = CAPTURE.exec(line) ?? (line.startsWith('%run') ? [''] : []);
+  if (target !== undefined) return `${target}0${blank(line.slice(target.length + 1))}`;
+  return /^[%!]./.test(line) ? `()${blank(line.slice(2))}` : line;
+}
+
+/** IPython's own lines, such as `%time f()` and `!pip install x`. A `%` inside brackets or a string is Python's. */
+export function withoutMagics(source: string): string {
+  if (!MAY_HAVE_MAGIC.test(source)) return source;
+  let [text, done] = ['', 0];
+  for (const { start, end } of logicalLines(source)) {
+    text += source.slice(done, start) + withoutMagic(source.slice(start, end));
+    done = end;
+  }
+  return text + source.slice(done);
+}

@@ -28,6 +28,7 @@ function unescaped(text: string): string {
 
 export function readNumber(r: Reader, node: SyntaxNode): Expr {
   const [span, text] = [r.span(node), r.text(node).replaceAll('_', '')];
+  if (/^[%!]/.test(text)) return { kind: 'unsupported', span, what: "a notebook's command" };
   if (/j$/i.test(text)) return { kind: 'unsupported', span, what: 'a complex number' };
   if (/l$/i.test(text) || text.length > 1000) throw new Unreadable(node);
   return { kind: 'constant', span, value: node.type === 'float' ? Number(text) : BigInt(text) };

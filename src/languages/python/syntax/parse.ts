@@ -1,7 +1,7 @@
 import { LIMITS } from '../../../machine/limits.ts';
 import { MOST_FILES, type ParsePython, loadPythonParser } from '../../../wasm-bridge/python-parser.ts';
 import type { Program } from './ast.ts';
-import { logicalLines } from './lines.ts';
+import { logicalLines, withoutMagics } from './lines.ts';
 import { type Functions, Reader } from './reader.ts';
 import { flawIn, readBlock } from './statement.ts';
 
@@ -11,13 +11,11 @@ const MOST_DEPTH = 400;
 /** Hides from the grammar what it would misread. Every character keeps its place. */
 function masked(source: string): string {
   return (
-    source
+    withoutMagics(source)
       // A statement that starts with `type(x)` is not an alias.
       .replace(/^([ \t]*)type(?=[([.])/gm, '$1Type')
       // The grammar takes `*` before a bracket only inside brackets, and `return a, *(b)` has none.
       .replace(/(, ?|= ?|return |yield | in )\*(?=[([{"'])/g, '$1~')
-      // A notebook's `%magic` and `!command` lines.
-      .replace(/^[%!](?=[%a-z])/gm, '#')
   );
 }
 

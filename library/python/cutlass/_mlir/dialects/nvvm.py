@@ -31,4 +31,6 @@ def elect_sync(*types, **how):
 
 
 def __getattr__(name):
+    if name.startswith(('fence', 'griddepcontrol', 'prefetch', 'setmaxregister', 'nanosleep')):
+        return _arch_module._orders
     return _unknown(f'nvvm.{name} is not followed')

@@ -291,7 +291,7 @@ def vote_uni_sync(pred, mask=FULL_MASK):
 
 
 def activemask():
-    return Uint32(vote_ballot_sync(True))
+    return _instruction('activemask.b32', Uint32)
 
 
 def warp_reduction(val, op, *, threads_in_group=32):
@@ -450,11 +450,16 @@ def exp_packed_f32x2(a):
     return exp(a[0]), exp(a[1])
 
 
-def popc(value):
-    return type(_as_numeric(value))(
-        _cute.popcount(Uint32(value))
-        + (_cute.popcount(Uint32(Uint64(value) >> 32)) if _as_numeric(value).width > 32 else 0)
-    )
+def _counting(name):
+    def count(value):
+        value = _as_numeric(value)
+        wide = value.width > 32
+        return value.dtype(_instruction(f'{name}.b{64 if wide else 32}', Int32, value if wide else Uint32(value)))
+
+    return count
+
+
+popc, clz = _counting('popc'), _counting('clz')
 
 
 def log2_of_pow2_int(a):
@@ -471,14 +476,6 @@ def mul_hi(a, b):
         if _as_numeric(a).width <= 32
         else _unknown('mul_hi of 64 bits is not followed')
     )
-
-
-def clz(value):
-    low = Int32(_cute.__clz(Uint32(value)))
-    if _as_numeric(value).width <= 32:
-        return low
-    high = clz(Uint32(value >> 32))
-    return high + (high >> 5) * low
 
 
 def bfind(value):

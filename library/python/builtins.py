@@ -190,7 +190,8 @@ class str:
         return [part[::-1] for part in self[::-1].split(sep and sep[::-1], maxsplit)][::-1]
 
     def splitlines(self):
-        return _split(self.removesuffix('\n'), '\n') if self else []
+        lines = list(_cut(r'\r\n|[\r\n]', self))
+        return lines if lines[-1] else lines[:-1]
 
     def partition(self, sep):
         at = _find(self, sep)
@@ -207,14 +208,16 @@ class str:
         return new.join(self.split(old, count))
 
     def count(self, part):
-        return len(_split(self, part)) - 1
+        return len(_split(self, part)) - 1 if part else len(self) + 1
 
     def index(self, part):
         if part not in self:
             raise ValueError('substring not found')
         return _find(self, part)
 
-    def startswith(self, start):
+    def startswith(self, start, *bounds):
+        if bounds:
+            return self[slice(*bounds, *[None][len(bounds) - 1 :])].startswith(start)
         return _find(self, start) == 0 if isinstance(start, str) else any(map(self.startswith, start))
 
     def endswith(self, end):

@@ -14,7 +14,18 @@ class FrozenInstanceError(AttributeError):
 
 
 class Field:
-    def __init__(self, *, default=MISSING, default_factory=None, init=True, repr=True, compare=True, kw_only=False, metadata=None, **rest):
+    def __init__(
+        self,
+        *,
+        default=MISSING,
+        default_factory=None,
+        init=True,
+        repr=True,
+        compare=True,
+        kw_only=False,
+        metadata=None,
+        **rest,
+    ):
         self.kw_only, self.metadata = kw_only, metadata or {}
         self.default, self.default_factory, self.init, self.repr, self.compare = (
             default,
@@ -133,4 +144,6 @@ def dataclass(cls=None, /, **options):
 def make_dataclass(cls_name, fields, *, bases=(), namespace=None, **options):
     listed = [(each, None) if isinstance(each, str) else each for each in fields]
     members = {each[0]: each[2] for each in listed if len(each) > 2} | (namespace or {})
-    return dataclass(type(cls_name, bases, members | {'__annotations__': {each[0]: each[1] for each in listed}}), **options)
+    return dataclass(
+        type(cls_name, bases, members | {'__annotations__': {each[0]: each[1] for each in listed}}), **options
+    )

@@ -43,3 +43,18 @@ def permutations(items, r=None):
 def combinations(items, r):
     items = tuple(items)
     return (tuple(items[i] for i in row) for row in permutations(range(len(items)), r) if list(row) == sorted(row))
+
+
+def zip_longest(*lists, fillvalue=None):
+    lists = [tuple(items) for items in lists]
+    longest = max(map(len, lists), default=0)
+    return zip(*[items + (fillvalue,) * (longest - len(items)) for items in lists])
+
+
+def pairwise(items):
+    items = tuple(items)
+    return zip(items, items[1:])
+
+
+def starmap(f, rows):
+    return (f(*row) for row in rows)

@@ -6,9 +6,16 @@ eq, ne, lt, le = lambda a, b: a == b, lambda a, b: a != b, lambda a, b: a < b, l
 gt, ge = lambda a, b: a > b, lambda a, b: a >= b
 
 
-def itemgetter(key):
-    return lambda value: value[key]
+def _getter(get):
+    return lambda *keys: (
+        lambda value: get(value, keys[0]) if len(keys) == 1 else tuple([get(value, key) for key in keys])
+    )
 
 
-def attrgetter(name):
-    return lambda value: getattr(value, name)
+def _dotted(value, path):
+    for name in path.split('.'):
+        value = getattr(value, name)
+    return value
+
+
+itemgetter, attrgetter = _getter(getitem), _getter(_dotted)

@@ -14,7 +14,9 @@ class _Structural(type):
     def __instancecheck__(cls, value):
         if Protocol not in cls.__bases__:
             return issubclass(type(value), cls)
-        wanted = [name for name in [*vars(cls), *_annotated_names(cls)] if name[:2] != '__' or callable(getattr(cls, name))]
+        wanted = [
+            name for name in [*vars(cls), *_annotated_names(cls)] if name[:2] != '__' or callable(getattr(cls, name))
+        ]
         return all(hasattr(value, name) for name in wanted)
 
 

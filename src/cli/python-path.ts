@@ -29,7 +29,10 @@ export function pythonFolders(path: string, cutlass = process.env.CUTLASS_PATH):
   const [top] = path.split('/');
   if (!path.endsWith('.py') || !/^\w/.test(top)) return [];
   const given = process.env.PYTHONPATH?.split(delimiter).filter(Boolean) ?? [];
-  if (top !== 'cutlass') return [...given, ...sitePackages().filter((site) => !top.endsWith('.py') && usesDsl(join(site, top)))];
-  const installed = sitePackages().flatMap((site) => listed(join(site, 'nvidia_cutlass_dsl')).map((inner) => join(site, 'nvidia_cutlass_dsl', inner)));
+  if (top !== 'cutlass')
+    return [...given, ...sitePackages().filter((site) => !top.endsWith('.py') && usesDsl(join(site, top)))];
+  const installed = sitePackages().flatMap((site) =>
+    listed(join(site, 'nvidia_cutlass_dsl')).map((inner) => join(site, 'nvidia_cutlass_dsl', inner)),
+  );
   return [...given, ...installed, ...(cutlass ? [join(cutlass, 'python', 'CuTeDSL')] : [])];
 }

@@ -83,7 +83,9 @@ export function sourceOf(file: string, text: string, flags: Flags, args: readonl
   const build = isOnDisk ? buildFlagsOf(file) : { includes: [], defines: [] };
   const folders = [...(flags.include ?? []), ...build.includes, ...(isOnDisk ? usualIncludes(file) : [])];
   const find: Include = (path, from) => {
-    const candidates = isAbsolute(path) ? [path] : [dirname(from), ...folders, ...pythonFolders(path)].map((folder) => join(folder, path));
+    const candidates = isAbsolute(path)
+      ? [path]
+      : [dirname(from), ...folders, ...pythonFolders(path)].map((folder) => join(folder, path));
     const found = candidates.find((candidate) => existsSync(candidate) && statSync(candidate).isFile());
     if (found === undefined) return undefined;
     return resolve(found) === resolve(file) ? { file, text } : { file: found, text: readText(found) };

@@ -17,10 +17,14 @@ function alternatives(node: Expr | undefined): Expr[] {
   if (node?.kind === 'binary') return [node.left, node.right].flatMap(alternatives);
   if (node?.kind === 'tuple') return node.items.flatMap(alternatives);
   if (node?.kind !== 'subscript' || !/^(Optional|Union|Constexpr)$/.test(lastName(node))) return node ? [node] : [];
-  return [...alternatives(node.index), ...(lastName(node) === 'Optional' ? [{ ...node, kind: 'constant', value: null } as const] : [])];
+  return [
+    ...alternatives(node.index),
+    ...(lastName(node) === 'Optional' ? [{ ...node, kind: 'constant', value: null } as const] : []),
+  ];
 }
 
-const dotted = (node: Expr): string => (node.kind === 'attribute' ? `${dotted(node.object)}.${node.name}` : lastName(node));
+const dotted = (node: Expr): string =>
+  node.kind === 'attribute' ? `${dotted(node.object)}.${node.name}` : lastName(node);
 const isNone = (node: Expr): boolean => node.kind === 'constant' && node.value === null;
 
 /** A result is the one optional thing without which there is little to see. */
@@ -38,11 +42,19 @@ function objectOf(cx: Context, clues: Clues, type: Class, spelled: string, depth
   const initialise = type.find('__init__');
   const fields: (readonly [string, Expr | undefined, Scope])[] =
     initialise instanceof Closure && !initialise.code.isLibrary
-      ? initialise.definition.params.slice(1).flatMap(({ name, kind, fallback, annotation }) => (fallback || /rest|keywords/.test(kind) ? [] : [[name, annotation, initialise.scope] as const]))
-      : [...type.scope.annotations].flatMap(([name, annotation]) => (type.find(name) === undefined ? [[name, annotation, type.scope] as const] : []));
+      ? initialise.definition.params
+          .slice(1)
+          .flatMap(({ name, kind, fallback, annotation }) =>
+            fallback || /rest|keywords/.test(kind) ? [] : [[name, annotation, initialise.scope] as const],
+          )
+      : [...type.scope.annotations].flatMap(([name, annotation]) =>
+          type.find(name) === undefined ? [[name, annotation, type.scope] as const] : [],
+        );
   const texts = fields.map(([name, annotation, scope]) => {
     const { text = 'None' } = assumedFor(cx, { ...clues, name }, annotation, scope, depth + 1);
-    const number = alternatives(annotation).map(lastName).find((each) => /^(Int|Uint|Float)\d+$/.test(each));
+    const number = alternatives(annotation)
+      .map(lastName)
+      .find((each) => /^(Int|Uint|Float)\d+$/.test(each));
     return `${name}=${/^\w+\[\d/.test(text) ? `from_dlpack(torch.empty(512, 512, dtype=torch.float16, device="cuda"), 16)` : number && text !== 'None' ? `cutlass.${number}(${text})` : text}`;
   });
   return { text: `${spelled}(${texts.join(', ')})` };
@@ -52,13 +64,15 @@ function assumedFor(cx: Context, clues: Clues, annotation: Expr | undefined, sco
   const all = alternatives(annotation);
   const main = all.find((node) => !isNone(node));
   const name = lastName(main);
-  const type = main && main.kind !== 'subscript' && /^[A-Z]/.test(name) ? drain(annotationOf(cx, scope, main)) : undefined;
+  const type =
+    main && main.kind !== 'subscript' && /^[A-Z]/.test(name) ? drain(annotationOf(cx, scope, main)) : undefined;
   const isTorch = type instanceof Class && type.scope.module.frame.name === 'torch';
   const found =
     (type instanceof Class && main ? objectOf(cx, clues, type, dotted(main), depth) : undefined) ??
     assumption(clues, name === 'Type' || name === 'type' ? 'dtype' : name);
   const own = { ...found, home: scope.module };
-  if (isTorch && name === 'dtype') return { text: `torch.float${clues.element}`, others: ['torch.bfloat16', 'torch.float32'] };
+  if (isTorch && name === 'dtype')
+    return { text: `torch.float${clues.element}`, others: ['torch.bfloat16', 'torch.float32'] };
   if (isTorch || (depth === 0 && !main && clues.isHost && found.form === undefined)) own.form = 'torch';
   if (!all.some(isNone)) return own;
   const choices = [...(own.text === undefined ? [] : [own.text]), ...(own.others ?? [])];
@@ -71,7 +85,8 @@ function nestedRecord(cx: Context, clues: Clues, self: Value | undefined): Assum
   const spelled = clues.name.replace(/(?:^|_)(\w)/g, (_all, first: string) => first.toUpperCase());
   for (const name of [spelled, spelled.replace(/Args$/, 'Arguments')]) {
     const type = self.type.find(name);
-    if (type instanceof Class) return { ...objectOf(cx, clues, type, `${self.type.name}.${name}`, 0), home: self.type.scope.module };
+    if (type instanceof Class)
+      return { ...objectOf(cx, clues, type, `${self.type.name}.${name}`, 0), home: self.type.scope.module };
   }
   return undefined;
 }
@@ -90,7 +105,13 @@ export function assumedArguments(cx: Context, clues: Omit<Clues, 'name'>, closur
     m.span = span;
     const fallback = inputs.given(name) === undefined ? closure.fallbacks[i] : undefined;
     const value =
-      (i === 0 ? first : undefined) ?? fallback ?? inputs.request(name, 'parameter', nestedRecord(cx, { ...clues, name }, first) ?? assumedFor(cx, { ...clues, name }, annotation, closure.scope));
+      (i === 0 ? first : undefined) ??
+      fallback ??
+      inputs.request(
+        name,
+        'parameter',
+        nestedRecord(cx, { ...clues, name }, first) ?? assumedFor(cx, { ...clues, name }, annotation, closure.scope),
+      );
     if (kind === 'keyword') made.keywords.set(name, value);
     else made.args.push(value);
   });
@@ -105,5 +126,8 @@ export function constructorArguments(cx: Context, clues: Omit<Clues, 'name'>, ty
   const last = all.findIndex(({ definition }) => !definition.params.some(({ kind }) => kind === 'rest'));
   const parts = all.slice(0, last < 0 ? undefined : last + 1).map((each) => assumedArguments(cx, clues, each, type));
   if (parts.length === 0) return undefined;
-  return { args: parts.flatMap(({ args }) => args.slice(1)), keywords: new Map(parts.flatMap(({ keywords }) => [...keywords])) };
+  return {
+    args: parts.flatMap(({ args }) => args.slice(1)),
+    keywords: new Map(parts.flatMap(({ keywords }) => [...keywords])),
+  };
 }

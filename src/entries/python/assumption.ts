@@ -62,7 +62,9 @@ function globalTensor(clues: Clues): Assumption {
   return {
     text: tensorText(type, shape),
     others: [
-      ...['f32', 'f16', 'bf16', 'i32', 'e4m3'].filter((other) => other !== type).map((other) => tensorText(other, shape)),
+      ...['f32', 'f16', 'bf16', 'i32', 'e4m3']
+        .filter((other) => other !== type)
+        .map((other) => tensorText(other, shape)),
       ...(named ? [] : shapes.slice(1).map((other) => tensorText(type, other))),
     ],
   };
@@ -75,7 +77,10 @@ type Rule = string | Assumption | ((clues: Clues) => string | Assumption);
 const RULES: readonly (readonly [RegExp, Rule])[] = [
   [/\bstream\b/, 'cuda.CUstream(0)'],
   [/\b(acc|accum|accumulator) d?type\b/, { text: 'cutlass.Float32', others: TYPES }],
-  [/\b(dtype|element type|numeric)\b/, ({ element }) => ({ text: `cutlass.Float${element}`, others: [...TYPES, 'None'] })],
+  [
+    /\b(dtype|element type|numeric)\b/,
+    ({ element }) => ({ text: `cutlass.Float${element}`, others: [...TYPES, 'None'] }),
+  ],
   [/^(is|use|has|skip|do|swap|per) |\bbool(ean)?$|^(causal|persistent|pingpong)$/, { text: 'False', others: ['True'] }],
   [/\bthr\b.*\bmma\b/, `${MMA}.get_slice(${THREAD})`],
   [/\bthr\b.*\bcopy\b/, (clues) => `${copy(clues)}.get_slice(${THREAD})`],
@@ -84,7 +89,10 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
   [/\bcluster\b.* mnk\b/, '(1, 1, 1)'],
   [/\bcluster\b/, { text: '(1, 1)', others: ['(1, 1, 1)', '(2, 1)'] }],
   [/\b(tiler|(tile|block|cta) shape) mn\b/, '(128, 128)'],
-  [/\b(tiler|(tile|block|cta) shape)\b/, ({ arch }) => ({ text: `(128, 128, ${arch < 90 ? 32 : 64})`, others: ['(128, 128)'] })],
+  [
+    /\b(tiler|(tile|block|cta) shape)\b/,
+    ({ arch }) => ({ text: `(128, 128, ${arch < 90 ? 32 : 64})`, others: ['(128, 128)'] }),
+  ],
   [/\b(tiled mma|mma atom)\b|^mma\b/, MMA],
   [/\btiled copy\b/, copy],
   [/\bcopy atom\b/, atom],
@@ -93,7 +101,10 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
   [/\b(val|vec) layout\b/, VALUES],
   [/\bswizzle\b/, 'cute.make_swizzle(2, 4, 3)'],
   [/\blayout\b/, TILE],
-  [/^s [a-z]t?\b/, ({ element }) => `cutlass.utils.SmemAllocator().allocate_tensor(cutlass.Float${element}, ${TILE}, 16)`],
+  [
+    /^s [a-z]t?\b/,
+    ({ element }) => `cutlass.utils.SmemAllocator().allocate_tensor(cutlass.Float${element}, ${TILE}, 16)`,
+  ],
   [
     /^c [a-z]\b/,
     (clues) => {
@@ -132,7 +143,9 @@ export function assumption(clues: Clues, annotation = ''): Assumption {
   const subject = `${words(clues.name)} ${words(annotation)}`.replace(' constexpr', '').trim();
   const isInteger = /^u?int\d*$/i.test(annotation);
   const found =
-    (isInteger ? undefined : applied(RULES, annotation === 'Tensor' && /^m/.test(subject) ? 'tensor' : subject, clues)) ??
+    (isInteger
+      ? undefined
+      : applied(RULES, annotation === 'Tensor' && /^m/.test(subject) ? 'tensor' : subject, clues)) ??
     applied(INTEGERS, words(clues.name), clues);
   if (found) return found;
   const integer = assumeInteger({ ...CPP_VARIANTS[0], name: clues.name, text: clues.text })

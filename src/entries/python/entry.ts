@@ -15,7 +15,15 @@ export interface EntryPoint extends Entry {
 }
 
 export const lastName = (node: Expr | undefined): string =>
-  !node ? '' : node.kind === 'call' ? lastName(node.callee) : node.kind === 'subscript' ? lastName(node.object) : 'name' in node ? node.name : '';
+  !node
+    ? ''
+    : node.kind === 'call'
+      ? lastName(node.callee)
+      : node.kind === 'subscript'
+        ? lastName(node.object)
+        : 'name' in node
+          ? node.name
+          : '';
 
 const COMPILES = /\bcompile(\[.*\])?\(/;
 
@@ -33,10 +41,16 @@ export function entryPoints({ body }: Program, text: string): EntryPoint[] {
     const own = lines.slice(line - 1, lastLine(definition)).join('\n');
     const name = owner === undefined ? definition.name : `${owner}.${definition.name}`;
     const kind = decoration === 'kernel' ? 'kernel' : own.includes('.launch(') ? 'launcher' : 'function';
-    const takes = owner === undefined || marks.includes('staticmethod') ? undefined : marks.includes('classmethod') ? 'cls' : 'self';
+    const takes =
+      owner === undefined || marks.includes('staticmethod')
+        ? undefined
+        : marks.includes('classmethod')
+          ? 'cls'
+          : 'self';
     const entry: EntryPoint = { id: name, name, line, kind, definition, owner, decoration, takes, text: own, outer };
     if (outer ? kind === 'kernel' : owner === undefined || decoration || COMPILES.test(own)) found.push(entry);
-    if (own.includes('def ', own.indexOf('\n'))) for (const inner of definition.body) visit(inner, undefined, outer ?? entry);
+    if (own.includes('def ', own.indexOf('\n')))
+      for (const inner of definition.body) visit(inner, undefined, outer ?? entry);
   }
   for (const node of body) visit(node);
   return found;
@@ -52,7 +66,8 @@ const mentions = (text: string, name: string): boolean => new RegExp(`\\b${name}
 
 /** A launcher, else a kernel, else the last function that nothing calls. */
 export function defaultEntry(entries: readonly EntryPoint[], text: string): EntryPoint | undefined {
-  const isUncalled = ({ definition }: EntryPoint): boolean => text.split(new RegExp(`\\b${definition.name}\\b`)).length <= 2;
+  const isUncalled = ({ definition }: EntryPoint): boolean =>
+    text.split(new RegExp(`\\b${definition.name}\\b`)).length <= 2;
   const own = entries.filter(({ outer }) => !outer);
   return (
     own.findLast(({ kind }) => kind === 'launcher') ??
@@ -65,28 +80,45 @@ export function defaultEntry(entries: readonly EntryPoint[], text: string): Entr
 function family({ body }: Program, name: string): string[] {
   const classes = body.filter((node) => node.kind === 'class');
   const basesOf = (own: string): string[] =>
-    (classes.find((node) => node.name === own)?.bases.map(lastName) ?? []).flatMap((base) => (base === own ? [] : [base, ...basesOf(base)]));
-  return [name, ...classes.filter((node) => basesOf(node.name).includes(name)).map((node) => node.name), ...basesOf(name)];
+    (classes.find((node) => node.name === own)?.bases.map(lastName) ?? []).flatMap((base) =>
+      base === own ? [] : [base, ...basesOf(base)],
+    );
+  return [
+    name,
+    ...classes.filter((node) => basesOf(node.name).includes(name)).map((node) => node.name),
+    ...basesOf(name),
+  ];
 }
 
 const MOST_CALLERS = 2;
 
 /** Whether it is host code that compiles or calls one of these launchers, or an object of their classes. */
 export function isCallerOf(entry: EntryPoint, launchers: readonly EntryPoint[]): boolean {
-  if (entry.decoration || entry.outer || launchers.includes(entry) || entry.definition.name.startsWith('test')) return false;
+  if (entry.decoration || entry.outer || launchers.includes(entry) || entry.definition.name.startsWith('test'))
+    return false;
   return launchers.some(({ owner, definition }) =>
     owner === undefined ? mentions(entry.text, definition.name) : entry.text.includes(`${owner}(`),
   );
 }
 
 /** The functions that may lead to a kernel: its launchers, and before those the ones that give them their arguments. */
-export function routesTo(kernel: EntryPoint, entries: readonly EntryPoint[], program: Program): { callers: EntryPoint[]; launchers: EntryPoint[] } {
+export function routesTo(
+  kernel: EntryPoint,
+  entries: readonly EntryPoint[],
+  program: Program,
+): { callers: EntryPoint[]; launchers: EntryPoint[] } {
   if (kernel.outer) return { callers: [kernel.outer], launchers: [] };
   const kin = kernel.owner === undefined ? undefined : family(program, kernel.owner);
   const leadsTo = (entry: EntryPoint, to: EntryPoint): boolean =>
-    entry !== to && entry.kind !== 'kernel' && !entry.outer && (!kin || kin.includes(entry.owner ?? '')) && mentions(entry.text, `${kin ? '\\w+\\.' : ''}${to.definition.name}`);
+    entry !== to &&
+    entry.kind !== 'kernel' &&
+    !entry.outer &&
+    (!kin || kin.includes(entry.owner ?? '')) &&
+    mentions(entry.text, `${kin ? '\\w+\\.' : ''}${to.definition.name}`);
   const direct = entries.filter((entry) => (entry.decoration || entry.kind === 'launcher') && leadsTo(entry, kernel));
-  const outer = entries.filter((entry) => entry.decoration && !direct.includes(entry) && direct.some((to) => leadsTo(entry, to)));
+  const outer = entries.filter(
+    (entry) => entry.decoration && !direct.includes(entry) && direct.some((to) => leadsTo(entry, to)),
+  );
   const isOwn = ({ owner }: EntryPoint): number => Number(owner === kernel.owner);
   const launchers = [...outer, ...direct].sort((a, b) => isOwn(b) - isOwn(a)).slice(0, MOST_CALLERS + 1);
   const needs = ({ definition }: EntryPoint): number => definition.params.filter(({ fallback }) => !fallback).length;

@@ -43,13 +43,23 @@ class Runs {
   get isIdle(): boolean {
     const { cx, hasCompiled } = this.session;
     const { mode, trace } = cx.m;
-    return !this.first && !hasCompiled && trace.launches.length === 0 && !this.source.text.includes('__main__') && (mode === 'inspect' || trace.output === '');
+    return (
+      !this.first &&
+      !hasCompiled &&
+      trace.launches.length === 0 &&
+      !this.source.text.includes('__main__') &&
+      (mode === 'inspect' || trace.output === '')
+    );
   }
 
   *from(starts: Iterable<Start>, kernel?: EntryPoint): Run<void> {
     const { source, isIdle } = this;
     // Guesses are tried out in `inspect`, where a run is quick.
-    const search = new Search({ ...source, mode: 'inspect', options: { ...source.options, observer: undefined } }, this.top, kernel);
+    const search = new Search(
+      { ...source, mode: 'inspect', options: { ...source.options, observer: undefined } },
+      this.top,
+      kernel,
+    );
     const best = yield* search.best(starts);
     if (!best) return;
     if (!best.plan.home) this.first ??= best.plan.entry;
@@ -60,7 +70,11 @@ class Runs {
     const [{ length }, { haltedBy }] = [trace.diagnostics, trace];
     yield* session.run(best.plan);
     const { modules, inputs } = session.cx;
-    const isOwnFault = !session.hasRaised && !modules.hasFiles && search.isLasting(best) && (isIdle || source.options.entry !== undefined);
+    const isOwnFault =
+      !session.hasRaised &&
+      !modules.hasFiles &&
+      search.isLasting(best) &&
+      (isIdle || source.options.entry !== undefined);
     if (!inputs.isGuessing || isOwnFault || source.mode === 'execute') return;
     // A guess that the program rejects is no error of the user's.
     trace.haltedBy = haltedBy;
@@ -91,7 +105,8 @@ class Runs {
       const { name, line } = kernel;
       const launches = session.launchesOf(kernel);
       const only = source.options.kernel ?? source.options.entry;
-      const cause = this.reasons.get(kernel) ?? (only === undefined ? 'nothing launches it' : `only \`${only}\` was asked for`);
+      const cause =
+        this.reasons.get(kernel) ?? (only === undefined ? 'nothing launches it' : `only \`${only}\` was asked for`);
       const reason = `${inPythonTerms(cause)}. Start from it with --entry ${(kernel.outer ?? kernel).name}, and give its inputs with --let`;
       return { name, file: source.file, line, launches, ...(launches.length === 0 && { reason }) };
     });
@@ -110,21 +125,29 @@ export function* runAll(source: Source): Run<Runs> {
   const { entries, options, mode, text } = source;
   const wanted = options.entry?.split(':')[0];
   const starts = entries.filter(({ outer }) => !outer);
-  const chosen = starts.find(({ name }) => name === wanted) ?? starts.find(({ definition }) => definition.name === wanted);
+  const chosen =
+    starts.find(({ name }) => name === wanted) ?? starts.find(({ definition }) => definition.name === wanted);
   const { session, choice } = yield* runTopLevel(source, !chosen);
   const runs = new Runs(source, session, choice);
   if (wanted !== undefined && wanted !== '__main__' && !chosen) {
     const choices = starts.map(({ id }) => id).join(', ') || 'none';
-    session.cx.m.report('error', `there is no function \`${wanted}\` to start from. The choices are: ${choices}`, lineOf(source.file, 1));
+    session.cx.m.report(
+      'error',
+      `there is no function \`${wanted}\` to start from. The choices are: ${choices}`,
+      lineOf(source.file, 1),
+    );
   }
   const runsAll = wanted === undefined && mode === 'inspect' && !options.firstEntryOnly;
   // A program that fails has its own error to show first.
-  const kernels = runsAll && !(session.halted && session.errors.length > 0) ? entries.filter(({ kind, name }) => kind === 'kernel' && (options.kernel ?? name) === name) : [];
-  const entry = chosen ?? (runs.isIdle && kernels.length === 0 && !session.halted ? defaultEntry(entries, text) : undefined);
+  const kernels =
+    runsAll && !(session.halted && session.errors.length > 0)
+      ? entries.filter(({ kind, name }) => kind === 'kernel' && (options.kernel ?? name) === name)
+      : [];
+  const entry =
+    chosen ?? (runs.isIdle && kernels.length === 0 && !session.halted ? defaultEntry(entries, text) : undefined);
   if (entry) yield* runs.from([{ entry }]);
   for (const kernel of kernels) if (runs.session.launchesOf(kernel).length === 0) yield* runs.reach(kernel);
   return runs;
 }
 
 export const lineOf = (file: string, line: number): Span => ({ file, line, column: 1, endLine: line, endColumn: 1 });
-

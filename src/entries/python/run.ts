@@ -23,7 +23,7 @@ const ARCH_MARKS: readonly (readonly [RegExp, number])[] = [
 /** The newest architecture among the operations that the text names. */
 function assumedArch(text: string): number {
   const arch = ARCH_MARKS.find(([mark]) => mark.test(text))?.[1] ?? 80;
-  return arch === 100 && /\bSM103|["']sm_103/.test(text) ? 103 : arch;
+  return arch === 100 && /\bSM103\w+|\bsm103_\w+\(|["']sm_103/.test(text) ? 103 : arch;
 }
 
 /** Says where a program with kernels ended, if it launched none. */
@@ -62,7 +62,9 @@ export function* runPython(given: string, options: RunOptions, mode: Mode, inclu
       m.report('info', `the value given for \`${name}\` is not used: the text does not lack it`, lineOf(file, 1));
   const stopped = reportStop(session, entries);
   const respelled = (message: string): string => inPythonTerms(message).replaceAll(UNKNOWN_MARK, '?');
-  trace.diagnostics.forEach((diagnostic, i) => (trace.diagnostics[i] = { ...diagnostic, message: respelled(diagnostic.message) }));
+  trace.diagnostics.forEach(
+    (diagnostic, i) => (trace.diagnostics[i] = { ...diagnostic, message: respelled(diagnostic.message) }),
+  );
   trace.haltedBy &&= respelled(trace.haltedBy);
   const main = { id: '__main__', name: '__main__', line: 1, kind: 'main' } as const;
   const entry = options.entry !== undefined || !text.includes('__main__') ? first : undefined;

@@ -16,15 +16,17 @@ export interface Tried extends Trial {
   readonly message?: string;
 }
 
-const PATIENCE = 10;
+const PATIENCE = 12;
 /** What all the tries for one kernel may take. */
 const MOST_STEPS = 400_000;
 /** A check is a condition, and then the line that raises. */
-const LINES_OF_CHECK = 3;
+const LINES_OF_CHECK = 6;
 
 function linesAt({ text, file, include }: Source, at: Span): string {
   const own = at.file === file ? text : (include?.(at.file, '')?.text ?? '');
-  return own.split('\n').slice(Math.max(0, at.line - LINES_OF_CHECK), at.endLine).join('\n');
+  const lines = own.split('\n').slice(Math.max(0, at.line - LINES_OF_CHECK), at.endLine);
+  const check = lines.findLastIndex((line) => /^\s*(if|elif|assert)\b/.test(line));
+  return lines.slice(check < 0 ? at.line - at.endLine - 1 : check).join('\n');
 }
 
 export class Search {
@@ -65,9 +67,14 @@ export class Search {
     comparisons.operations = m.steps - steps;
     const error = session.errors.at(length);
     const isMissed = this.kernel !== undefined && session.launchesOf(this.kernel).length === 0;
-    const message = error?.message ?? (isMissed ? (session.halted?.message ?? `\`${plan.entry.name}\` does not launch it`) : undefined);
+    const message =
+      error?.message ??
+      (isMissed ? (session.halted?.message ?? `\`${plan.entry.name}\` does not launch it`) : undefined);
     const place = error ? `${error.file}:${error.line}:${error.column}` : '';
-    const rejection = message === undefined ? undefined : { place, text: `${message} ${error ? linesAt(this.source, error) : ''}`, count: 1 };
+    const rejection =
+      message === undefined
+        ? undefined
+        : { place, text: `${message} ${error ? linesAt(this.source, error) : ''}`, count: 1 };
     this.tries++;
     if (message !== undefined) this.messages.set(message, (this.messages.get(message) ?? 0) + 1);
     return { plan, session, message, guesses: plan.guesses, guessed, comparisons, rejection };
@@ -81,7 +88,8 @@ export class Search {
       if (!other.rejection || (other.rejection.place !== best.rejection?.place && isFurther(other, best))) best = other;
     }
     const first = best;
-    const again = (guesses: Guesses): Run<Tried> => (this.steps < MOST_STEPS ? this.attempt({ ...first.plan, guesses }) : finish(first));
+    const again = (guesses: Guesses): Run<Tried> =>
+      this.steps < MOST_STEPS ? this.attempt({ ...first.plan, guesses }) : finish(first);
     return yield* solve(first, again, PATIENCE);
   }
 

@@ -96,12 +96,16 @@ export class Session {
   /** An assumed block is made to fit the first thing that the code partitions among its threads. */
   get threadsWanted(): number | undefined {
     const wanted = this.cx.m.threadsWanted ?? 0;
-    const isAssumed = this.cx.inputs.list.some(({ role, assumed, value }) => role === 'block size' && assumed && value === '128');
+    const isAssumed = this.cx.inputs.list.some(
+      ({ role, assumed, value }) => role === 'block size' && assumed && value === '128',
+    );
     return isAssumed && wanted > 1 && wanted !== 128 && wanted <= LIMITS.threadsPerBlock ? wanted : undefined;
   }
 
   launchesOf({ definition: { span } }: EntryPoint): number[] {
-    return [...this.cx.kernels].flatMap(([{ index }, kernel]) => (kernel.span.line === span.line && kernel.span.file === span.file ? index : []));
+    return [...this.cx.kernels].flatMap(([{ index }, kernel]) =>
+      kernel.span.line === span.line && kernel.span.file === span.file ? index : [],
+    );
   }
 
   *runTopLevel(choice: Choice, isMain: boolean): Run<void> {
@@ -112,12 +116,14 @@ export class Session {
     if (!isMain) scope.declare('__name__', 'module');
     cx.inputs.source = { text, scope };
     cx.inputs.assuming = !text.includes('__main__');
-    const isFragment = !entries.some(({ decoration }) => decoration) && !/^[ \t\f]*(def|class) /m.test(text) && NEEDS_BLOCK.test(text);
+    const isFragment =
+      !entries.some(({ decoration }) => decoration) && !/^[ \t\f]*(def|class) /m.test(text) && NEEDS_BLOCK.test(text);
     if (isFragment) {
       // Lines from the middle of a kernel.
       const symbols = code.symbols.inner('fragment', program.body);
       const flow = compileBlock(symbols, program.body);
-      const body = (): Run<unknown> => running(flow, cx, new Scope(symbols, new Frame('', file, false, true), scope, cx.threads));
+      const body = (): Run<unknown> =>
+        running(flow, cx, new Scope(symbols, new Frame('', file, false, true), scope, cx.threads));
       cx.m.printsOnce = true;
       yield* this.start(choice, () => runInAssumedBlock(cx, undefined, text, choice.threads, body));
     } else {
@@ -155,39 +161,40 @@ export class Session {
     const mayGoOn = m.steps < m.stepLimit && !(cx.isTrial && this.halted);
     const ended = mayGoOn ? yield* this.guarded(finishCompilations(cx)) : undefined;
     if (cx.isTrial) this.halted ??= ended;
-    const guessed = [...this.atTop, ...inputs.list].filter(({ assumed, value }) => assumed && !/^(|cuda\..*|\d\.\d+)$/.test(value));
+    const guessed = [...this.atTop, ...inputs.list].filter(
+      ({ assumed, value }) => assumed && !/^(|cuda\..*|\d\.\d+)$/.test(value),
+    );
     for (const launch of launches.slice(length)) launch.guesses = guessed;
     this.inputs.push(...inputs.list.filter(({ name }) => !this.inputs.some((input) => input.name === name)));
   }
 
-/** Gives why the program ended early, if it did. */
-private *guarded(run: Run<unknown>): Run<Halt | undefined> {
-  const { cx } = this;
-  const { m } = cx;
-  try {
+  /** Gives why the program ended early, if it did. */
+  private *guarded(run: Run<unknown>): Run<Halt | undefined> {
+    const { cx } = this;
+    const { m } = cx;
     try {
-      yield* run;
-    } catch (error) {
-      if (!(error instanceof Raised && error.raisedAt)) {
-        if (error instanceof Halt || error instanceof RangeError) throw error;
-        return new Halt(cx.recover(error).reason, m.span.line);
+      try {
+        yield* run;
+      } catch (error) {
+        if (!(error instanceof Raised && error.raisedAt)) {
+          if (error instanceof Halt || error instanceof RangeError) throw error;
+          return new Halt(cx.recover(error).reason, m.span.line);
+        }
+        const [code] = [error.exception?.attributes.get('args')?.value]
+          .filter((args) => args !== undefined && isTupleValue(args))
+          .flat();
+        m.span = error.raisedAt;
+        if (error.kind === 'SystemExit' && (code === undefined || code === 0 || code === NONE))
+          return new Halt('the program exits here', m.span.line);
+        this.hasRaised = true;
+        m.halt(`${error.kind}${error.message && `: ${error.message}`}`);
       }
-      const [code] = [error.exception?.attributes.get('args')?.value]
-        .filter((args) => args !== undefined && isTupleValue(args))
-        .flat();
-      m.span = error.raisedAt;
-      if (error.kind === 'SystemExit' && (code === undefined || code === 0 || code === NONE))
-        return new Halt('the program exits here', m.span.line);
-      this.hasRaised = true;
-      m.halt(`${error.kind}${error.message && `: ${error.message}`}`);
+    } catch (error) {
+      if (error instanceof Halt) return error;
+      if (!(error instanceof RangeError && /call stack/i.test(error.message)))
+        throw error instanceof CuteError ? new Error(error.message) : error;
+      m.report('error', 'expressions or calls nest too deeply here to be followed');
     }
-  } catch (error) {
-    if (error instanceof Halt) return error;
-    if (!(error instanceof RangeError && /call stack/i.test(error.message)))
-      throw error instanceof CuteError ? new Error(error.message) : error;
-    m.report('error', 'expressions or calls nest too deeply here to be followed');
+    return undefined;
   }
-  return undefined;
-}
-
 }

@@ -15,7 +15,13 @@ import type { Clues } from './assumption.ts';
 import type { EntryPoint } from './entry.ts';
 
 /** Runs code as one block that no launch gives. `threads` is what an earlier try found the code to be written for. */
-export function* runInAssumedBlock(cx: Context, definition: Definition | undefined, text: string, threads: number | undefined, body: () => Run<unknown>): Run<void> {
+export function* runInAssumedBlock(
+  cx: Context,
+  definition: Definition | undefined,
+  text: string,
+  threads: number | undefined,
+  body: () => Run<unknown>,
+): Run<void> {
   const { inputs, m } = cx;
   const { span } = m;
   cx.refusal = undefined;
@@ -23,8 +29,13 @@ export function* runInAssumedBlock(cx: Context, definition: Definition | undefin
   yield* dryly(cx, 'traced', body());
   m.span = span;
   const isFlat = !/\w+, *[a-z]\w*y\w*, *\w+ *= *[\w.]*thread_idx|thread_idx\(\)\[1\]/.test(text);
-  const blockDim = asDim3(inputs.request('block', 'block size', isFlat ? String(threads ?? 128) : '(32, 8)')) ?? [128, 1, 1];
-  const grid = text.includes('grid_dim()') || inputs.given('grid') !== undefined ? asDim3(inputs.request('grid', 'grid size', '4')) : null;
+  const blockDim = asDim3(inputs.request('block', 'block size', isFlat ? String(threads ?? 128) : '(32, 8)')) ?? [
+    128, 1, 1,
+  ];
+  const grid =
+    text.includes('grid_dim()') || inputs.given('grid') !== undefined
+      ? asDim3(inputs.request('grid', 'grid size', '4'))
+      : null;
   yield* runKernel(cx, definition, { grid, blockDim, sharedBytes: cx.refusal ? NaN : cx.tracedBytes }, body);
 }
 
@@ -33,11 +44,19 @@ export const NEEDS_BLOCK = /\b(thread_idx|lane_idx|warp_idx|block_idx|tidx|SmemA
 function objectOf(cx: Context, clues: Omit<Clues, 'name'>, type: Class): Step<Value> {
   const given = constructorArguments(cx, clues, type);
   if (given) return callFromUser(cx, type, given.args, given.keywords);
-  return type.scope.annotations.size > 0 ? new Unknown('`self` is not in this text', undefined, 'self') : callFromUser(cx, type, []);
+  return type.scope.annotations.size > 0
+    ? new Unknown('`self` is not in this text', undefined, 'self')
+    : callFromUser(cx, type, []);
 }
 
 /** Calls the function as it is written, whatever caches or wrappers its decorators have put around it. */
-export function* runEntry(cx: Context, entry: EntryPoint, given: Omit<Clues, 'name'>, threads: number | undefined, subclass?: Class): Run<void> {
+export function* runEntry(
+  cx: Context,
+  entry: EntryPoint,
+  given: Omit<Clues, 'name'>,
+  threads: number | undefined,
+  subclass?: Class,
+): Run<void> {
   const { m } = cx;
   const { definition, kind, name, decoration, takes } = entry;
   const found = subclass?.find(definition.name);
@@ -45,7 +64,12 @@ export function* runEntry(cx: Context, entry: EntryPoint, given: Omit<Clues, 'na
   if (!plain) return void m.unknown(`\`${name}\` is not defined by the time that the file has run`);
   const closure = new Closure(plain.code, plain.scope, plain.fallbacks, decoration);
   const type = subclass ?? (plain.scope instanceof NamedScope ? plain.scope.type : undefined);
-  const clues = { ...given, own: entry.text, isHost: !decoration && kind !== 'kernel' && !NEEDS_BLOCK.test(entry.text) && /\btorch\b|dlpack|compile/.test(entry.text) };
+  const clues = {
+    ...given,
+    own: entry.text,
+    isHost:
+      !decoration && kind !== 'kernel' && !NEEDS_BLOCK.test(entry.text) && /\btorch\b|dlpack|compile/.test(entry.text),
+  };
   const self = takes === 'self' && type ? yield* finish(objectOf(cx, given, type)) : takes && type;
   m.span = definition.span;
   if (kind !== 'kernel' && (kind === 'launcher' || !NEEDS_BLOCK.test(entry.text))) {

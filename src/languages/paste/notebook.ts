@@ -9,7 +9,12 @@ export const isNotebook = (file: string): boolean => /\.ipynb$/i.test(file);
 const CUDA_CELL = /^%%(cu(da)?\b|writefile .*\.(cuh?|cpp|h|hpp)\s*$)/;
 const PYTHON_CELL = /^(?!%%)|^%%(time|capture|writefile .*\.py\s*$)/;
 
-const linesOf = ({ source }: Cell): string[] => [source ?? ''].flat().join('').trimEnd().split(/\r\n?|\n/);
+const linesOf = ({ source }: Cell): string[] =>
+  [source ?? '']
+    .flat()
+    .join('')
+    .trimEnd()
+    .split(/\r\n?|\n/);
 
 function asPython(lines: readonly string[]): string {
   const isPython = PYTHON_CELL.test(lines[0]);
@@ -28,7 +33,9 @@ export function codeCells(json: string): string {
     throw new Error('it is not a notebook: its JSON is broken', { cause: error });
   }
   if (!Array.isArray(cells)) throw new Error('it is not a notebook of format 4: it has no list of cells');
-  const code = (cells as (Cell | null)[]).flatMap((cell) => (cell?.cell_type === 'code' ? [linesOf(cell)] : [])).filter((lines) => lines.join('') !== '');
+  const code = (cells as (Cell | null)[])
+    .flatMap((cell) => (cell?.cell_type === 'code' ? [linesOf(cell)] : []))
+    .filter((lines) => lines.join('') !== '');
   if (code.length === 0) throw new Error('the notebook has no code cell');
   const cuda = code.filter(([first]) => CUDA_CELL.test(first));
   if (cuda.length === 0 || code.flat().some((line) => /^\s*(import|from) (cutlass|pycute)\b/.test(line)))
@@ -36,5 +43,11 @@ export function codeCells(json: string): string {
   // Each program has its own `main`, so only the last is kept, after the headers that come before it.
   const isHeader = ([first]: readonly string[]): boolean => /\.(cuh|h|hpp)\s*$/.test(first);
   const last = cuda.findLast((lines) => !isHeader(lines));
-  return cuda.map((lines) => lines.map((line, i) => (i > 0 && (lines === last || isHeader(lines)) ? line : `// ${line}`)).join('\n')).join('\n\n') + '\n';
+  return (
+    cuda
+      .map((lines) =>
+        lines.map((line, i) => (i > 0 && (lines === last || isHeader(lines)) ? line : `// ${line}`)).join('\n'),
+      )
+      .join('\n\n') + '\n'
+  );
 }

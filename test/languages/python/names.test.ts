@@ -32,7 +32,9 @@ test.each([...LIBRARY.keys()].filter((module) => module.startsWith('cutlass')))(
   expect(output(`import ${module} as m\n${names.join('\n')}`)).toBe('');
 });
 
-test("the library calls only functions that the runtime has", () => {
-  const used = [...LIBRARY.values()].flatMap((text) => [...text.matchAll(/\b_(?:cute|device)\.(\w+)/g)].map(([, name]) => name));
+test('the library calls only functions that the runtime has', () => {
+  const used = [...LIBRARY.values()].flatMap((text) =>
+    [...text.matchAll(/\b_(?:cute|device)\.(\w+)/g)].map(([, name]) => name),
+  );
   expect([...new Set(used)].filter((name) => !cuteFunction(name, false))).toEqual([]);
 });

@@ -2,7 +2,9 @@ from cutlass.base_dsl.typing import Boolean, Numeric, _TYPES
 from cutlass.cute.typing import TensorSSA
 
 Value = (Numeric, TensorSSA)
-_BY_NAME = {dtype.mlir_type: dtype for dtype in _TYPES.values() if dtype.signed and dtype is not Boolean} | {'i1': Boolean}
+_BY_NAME = {dtype.mlir_type: dtype for dtype in _TYPES.values() if dtype.signed and dtype is not Boolean} | {
+    'i1': Boolean
+}
 
 
 def _dtype(type):
@@ -25,7 +27,9 @@ class IntegerType:
 
 class VectorType:
     def __init__(self, shape, element_type=None):
-        self.shape, self.element_type = (shape.shape, shape.element_type) if element_type is None else (shape, element_type)
+        self.shape, self.element_type = (
+            (shape.shape, shape.element_type) if element_type is None else (shape, element_type)
+        )
 
     get = classmethod(lambda cls, shape, element_type: cls(shape, element_type))
 

@@ -14,7 +14,9 @@ import { natives, text } from './native.ts';
 
 /** A register's bits as the type that the program has asked for. */
 function asType(cx: Context, value: Value, type: ScalarType): Value {
-  return value instanceof Scalar && value.type.bits === type.bits && type !== BOOL ? reinterpret(value, type) : converted(cx, value, type);
+  return value instanceof Scalar && value.type.bits === type.bits && type !== BOOL
+    ? reinterpret(value, type)
+    : converted(cx, value, type);
 }
 
 export const assemblyNatives = natives({
@@ -27,7 +29,9 @@ export const assemblyNatives = natives({
     }
     return after(runInlineAsm(cx.m, text(code), text(constraints), inputs, types), (results) => {
       cx.endAtError();
-      return types.map((type, i) => asType(cx, results[i] ?? fail('ValueError', 'the constraints name too few results'), type));
+      return types.map((type, i) =>
+        asType(cx, results[i] ?? fail('ValueError', 'the constraints name too few results'), type),
+      );
     });
   },
 });

@@ -210,7 +210,9 @@ export const numberNatives = natives({
   _divisor_of: (_cx, value: Value) =>
     value instanceof Scalar ? (value.divisor ?? 1) : typeof value === 'number' ? value : 1,
   _bitcast: (cx, value: Scalar | Unknown, type: ScalarType) =>
-      value instanceof Scalar && value.type.bits === type.bits ? reinterpret(value, type) : bitcast(cx, [value], value.type ?? type, type)[0],
+    value instanceof Scalar && value.type.bits === type.bits
+      ? reinterpret(value, type)
+      : bitcast(cx, [value], value.type ?? type, type)[0],
   _numeric_types: () => DATA_TYPES.flatMap(({ dsl, type }) => (dsl === undefined ? [] : [[dsl, type]])),
   _framework_types: (_cx, given: Value) =>
     DATA_TYPES.flatMap(({ frameworks, type }) =>

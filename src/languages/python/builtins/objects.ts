@@ -2,7 +2,15 @@ import { Paused, type Step, after, atOnce, catching, ensuring, start } from '../
 import { isScalarType } from '../../../machine/type.ts';
 import { type Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { changeAttribute, deleteAttribute, findAttribute, getAttribute, setAttribute, special, storeAttribute } from '../compile/attribute.ts';
+import {
+  changeAttribute,
+  deleteAttribute,
+  findAttribute,
+  getAttribute,
+  setAttribute,
+  special,
+  storeAttribute,
+} from '../compile/attribute.ts';
 import { call } from '../compile/call.ts';
 import { classOf, classOfError, classOfNumber, instantiate, makeClass } from '../compile/class.ts';
 import { identityOf, keyOf, known, pairsOf } from '../compile/collection.ts';
@@ -11,7 +19,23 @@ import { Raised, fail } from '../compile/error.ts';
 import { holds } from '../compile/operator.ts';
 import { Frame, NamedScope } from '../compile/scope.ts';
 import { Symbols } from '../compile/symbols.ts';
-import { Bound, Class, Closure, Descriptor, Dict, FALSE, Instance, NONE, NOT_IMPLEMENTED, Native, Super, TRUE, UNBOUND, flag, standsFor } from '../compile/value.ts';
+import {
+  Bound,
+  Class,
+  Closure,
+  Descriptor,
+  Dict,
+  FALSE,
+  Instance,
+  NONE,
+  NOT_IMPLEMENTED,
+  Native,
+  Super,
+  TRUE,
+  UNBOUND,
+  flag,
+  standsFor,
+} from '../compile/value.ts';
 import { docstringOf } from '../syntax/assigned.ts';
 import { keywordsOf, natives, text } from './native.ts';
 
@@ -83,12 +107,17 @@ export const objectNatives = natives({
     value instanceof Unknown && !value.type ? value : flag(isInstance(cx, value, base)),
   _issubclass: (cx, type: Value, base: Value) => (type instanceof Unknown ? type : flag(derives(cx, type, base))),
   _bases_of: (_cx, { bases }: Class) => bases,
-    _module_of: (_cx, { scope }: Class | Closure) => scope.module.frame.name || '__main__',
-    _qualified_name: (_cx, value: Entity) => qualifiedName(value),
-    _docstring: (_cx, value: Value) => (value instanceof Closure ? docstringOf(value.definition.body) : value instanceof Class ? value.scope.docstring : undefined) ?? NONE,
-    _parameters: (_cx, { definition, fallbacks }: Closure) =>
-      definition.params.map(({ name, kind }, i) => [name, kind, ...(fallbacks[i] === undefined ? [] : [fallbacks[i]])]),
-    _callable: (cx, value: Value) =>
+  _module_of: (_cx, { scope }: Class | Closure) => scope.module.frame.name || '__main__',
+  _qualified_name: (_cx, value: Entity) => qualifiedName(value),
+  _docstring: (_cx, value: Value) =>
+    (value instanceof Closure
+      ? docstringOf(value.definition.body)
+      : value instanceof Class
+        ? value.scope.docstring
+        : undefined) ?? NONE,
+  _parameters: (_cx, { definition, fallbacks }: Closure) =>
+    definition.params.map(({ name, kind }, i) => [name, kind, ...(fallbacks[i] === undefined ? [] : [fallbacks[i]])]),
+  _callable: (cx, value: Value) =>
     flag(
       [Closure, Native, Bound, Class].some((kind) => value instanceof kind) ||
         isScalarType(value) ||
@@ -117,7 +146,7 @@ export const objectNatives = natives({
   _instantiate: (cx, type: Class, args: readonly Value[], keywords: Dict) =>
     instantiate(cx, type, args, keywordsOf(keywords)),
   _set_class: (_cx, object: Instance, type: Class) => ((object.type = type), NONE),
-    _new_instance: (cx, type: Class) => new Instance(type, cx.threads),
+  _new_instance: (cx, type: Class) => new Instance(type, cx.threads),
   _name_of: (_cx, { name }: Entity) => name,
   _order_of: (_cx, { order }: Class) => order,
   _annotated_names: (_cx, { scope }: Class) =>

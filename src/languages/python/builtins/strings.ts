@@ -45,7 +45,8 @@ export const stringNatives = natives({
   _write(cx, output: Value) {
     const { m, phase } = cx;
     // The DSL's own trace would have ended at a refusal.
-      if (phase === 'running' || phase === 'probed' || (phase === 'traced' && cx.refusal && m.mode === 'execute')) return NONE;
+    if (phase === 'running' || phase === 'probed' || (phase === 'traced' && cx.refusal && m.mode === 'execute'))
+      return NONE;
     const { unevaluated, uncertainty } = m;
     if (phase === 'traced') Object.assign(m, { unevaluated: 0, uncertainty: undefined });
     try {

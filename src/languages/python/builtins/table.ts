@@ -21,7 +21,9 @@ import { USUAL_IMPORTS, USUAL_NAMES } from './usual-imports.ts';
 function nativeScope(): NamedScope {
   const scope = moduleScope('natives', '');
   const all = [
-    assemblyNatives, atomNatives, bridgeNatives,
+    assemblyNatives,
+    atomNatives,
+    bridgeNatives,
     collectionNatives,
     compilerNatives,
     hopperNatives,

@@ -200,7 +200,8 @@ export const tensorNatives = natives({
     });
   },
   _item: (cx, tensor: Value, index: Value) => tensorItem(cx, tensorOf(tensor), index),
-  _set_item: (cx, tensor: Value, index: Value, value: Value) => after(setTensorItem(cx, tensorOf(tensor), index, value), () => NONE),
+  _set_item: (cx, tensor: Value, index: Value, value: Value) =>
+    after(setTensorItem(cx, tensorOf(tensor), index, value), () => NONE),
   _load: (cx, tensor: Value) => load(cx, tensorOf(tensor)),
   _store: (cx, tensor: Value, data: Value) =>
     store(cx, tensorOf(tensor), expect(data, Vector, 'a TensorSSA, such as .load() gives')),

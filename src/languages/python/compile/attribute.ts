@@ -15,7 +15,19 @@ import { evaluate } from './expression.ts';
 import { folded } from './function.ts';
 import type { Names } from './names.ts';
 import { dslName } from './text.ts';
-import { Bound, Class, Closure, Descriptor, Instance, Module, NONE, Native, Super, UNBOUND, standsFor } from './value.ts';
+import {
+  Bound,
+  Class,
+  Closure,
+  Descriptor,
+  Instance,
+  Module,
+  NONE,
+  Native,
+  Super,
+  UNBOUND,
+  standsFor,
+} from './value.ts';
 import { read, setIn } from './variable.ts';
 
 export function typeName(cx: Context, value: Value): string {
@@ -140,7 +152,10 @@ function missing(cx: Context, object: Value, name: string): Value {
   const isOwn =
     object instanceof Module
       ? !object.scope.frame.isLibrary
-      : !owner.scope.frame.isLibrary || owner.find('__complete__') !== undefined || isTupleValue(object) || object === NONE;
+      : !owner.scope.frame.isLibrary ||
+        owner.find('__complete__') !== undefined ||
+        isTupleValue(object) ||
+        object === NONE;
   const named = object instanceof Module ? object.name : isScalarType(object) ? dslName(object) : owner.name;
   return isOwn
     ? fail('AttributeError', `\`${named}\` has no attribute \`${name}\``)
@@ -161,7 +176,8 @@ export function storeAttribute(cx: Context, object: Value, name: string, value: 
   const attributes = attributesOf(isScalarType(object) ? classOfNumber(cx, object) : object);
   if (object instanceof Instance && !object.isWatched) object.isWatched = governs(object.type.find(name));
   const isPatch = object instanceof Class && object.scope.module.frame.isLibrary;
-  if (attributes) setIn(cx, attributes, name, isPatch ? folded(value) : value, object instanceof Instance ? object.threads : 0);
+  if (attributes)
+    setIn(cx, attributes, name, isPatch ? folded(value) : value, object instanceof Instance ? object.threads : 0);
   else if (!(object instanceof Unknown))
     fail('AttributeError', `the attribute \`${name}\` of a \`${typeName(cx, object)}\` cannot be set`);
 }

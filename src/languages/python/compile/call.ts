@@ -113,8 +113,13 @@ function recoverCall(cx: Context, error: unknown, callee: Value, args: readonly 
   )
     error.message = `${target.name}: ${error.message}`;
   // The DSL's own source also fails where it reaches into its compiler, which is no fault of the user's.
-  const isInstalled = (target instanceof Closure || target instanceof Class) && target.scope.module.onDemand && target.scope.frame.isLibrary;
-  const unknown = cx.recover(isInstalled && error instanceof CuteError && !cx.isCaught(error) ? new Unsupported(error.message) : error);
+  const isInstalled =
+    (target instanceof Closure || target instanceof Class) &&
+    target.scope.module.onDemand &&
+    target.scope.frame.isLibrary;
+  const unknown = cx.recover(
+    isInstalled && error instanceof CuteError && !cx.isCaught(error) ? new Unsupported(error.message) : error,
+  );
   if (isLibrary && MOVES_DATA.test(target.name) && !MAKES.test(target.name)) {
     const operands = operandsOf([
       ...(callee instanceof Bound ? [callee.self] : []),
@@ -183,14 +188,15 @@ export function compileCall(symbols: Symbols, node: Of<'call'>): Code {
   const callee = target.kind === 'name' ? compileName(symbols, target, true) : compileExpression(symbols, target);
   const args = compileItems(symbols, node.args, compileArgument);
   const make = symbols.isFolded
-    ? (cx: Context, f: Value, values: readonly Value[], keywords?: Keywords): Step<Value> => call(cx, folded(f), values, keywords)
+    ? (cx: Context, f: Value, values: readonly Value[], keywords?: Keywords): Step<Value> =>
+        call(cx, folded(f), values, keywords)
     : symbols.isLibrary
-    ? call
-    : (cx: Context, f: Value, values: readonly Value[], keywords?: Keywords): Step<Value> => {
-        cx.m.span = span;
-        cx.m.steps++;
-        return callFromUser(cx, f, values, keywords);
-      };
+      ? call
+      : (cx: Context, f: Value, values: readonly Value[], keywords?: Keywords): Step<Value> => {
+          cx.m.span = span;
+          cx.m.steps++;
+          return callFromUser(cx, f, values, keywords);
+        };
   if (node.keywords.length === 0) return withBoth(callee, args, (cx, _scope, f, values) => make(cx, f, values));
   const all = withBoth(args, compileKeywords(symbols, node.keywords), (_cx, _scope, values, keywords) => ({
     values,

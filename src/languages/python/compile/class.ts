@@ -22,7 +22,20 @@ import { compileItems } from './expression.ts';
 import { Frame, NamedScope } from './scope.ts';
 import { compileBlock } from './statement.ts';
 import type { Symbols } from './symbols.ts';
-import { Bound, Class, Closure, Descriptor, Dict, FALSE, Instance, Module, NONE, Native, TRUE, Vector } from './value.ts';
+import {
+  Bound,
+  Class,
+  Closure,
+  Descriptor,
+  Dict,
+  FALSE,
+  Instance,
+  Module,
+  NONE,
+  Native,
+  TRUE,
+  Vector,
+} from './value.ts';
 
 /** The values that are not `Instance`s get their methods from classes of the library. */
 export const TYPING = 'cutlass.cute.typing';
@@ -109,7 +122,11 @@ export function* makeClass(
   if (bases.length === 0 && !(body.frame.isLibrary && name === 'object')) bases.push(cx.modules.builtin('object'));
   const lacks = given.find((base) => base instanceof Unknown)?.cause ?? bases.find((base) => base.lacks)?.lacks;
   if (body.names.has('__getattribute__')) throw new Unsupported('a class with `__getattribute__` is not followed');
-  const type = (body.type = new Class(name, body, bases, linearised(bases),
+  const type = (body.type = new Class(
+    name,
+    body,
+    bases,
+    linearised(bases),
     meta ?? bases.find((base) => base.meta)?.meta,
     lacks,
   ));
@@ -153,7 +170,8 @@ export function compileClass(outer: Symbols, node: Of<'class'>): Code {
       const { file, isLibrary } = scope.frame;
       const body = new NamedScope(symbols, new Frame(node.name, file, isLibrary), scope, 0);
       body.docstring = docstringOf(node.body);
-    return after(flow(cx, body),
+      return after(
+        flow(cx, body),
         () => (cx.at(scope, node.span), start(defineClass(cx, node.name, bases, body, keywords))),
       );
     },

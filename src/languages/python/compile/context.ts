@@ -81,7 +81,15 @@ export class Context {
     readonly library: Library,
   ) {
     this.modules = new Modules(this);
-    this.m = new Machine(mode, file, (fn, args) => later(() => call(this, fn, args.map((arg) => load(this.m, arg)))));
+    this.m = new Machine(mode, file, (fn, args) =>
+      later(() =>
+        call(
+          this,
+          fn,
+          args.map((arg) => load(this.m, arg)),
+        ),
+      ),
+    );
     options.observer?.start(this.m);
   }
 

@@ -130,11 +130,16 @@ export function compileWith(symbols: Symbols, node: Of<'with'>): Flow {
       return !error || (yield* finish(truthOf(cx, swallows))) !== 1;
     }
     // A manager that is not the library's own, or that is made to, may catch whatever its body raises.
-    const mayCatch = manager instanceof Instance && (!manager.type.scope.frame.isLibrary || manager.type.find('_catches') !== undefined);
+    const mayCatch =
+      manager instanceof Instance &&
+      (!manager.type.scope.frame.isLibrary || manager.type.find('_catches') !== undefined);
     const { handlers } = cx;
     const watched = (): Step<boolean> => {
       if (mayCatch && !cx.m.launch && !cx.isDry) cx.handlers = [...handlers, cx.modules.builtin('Exception')];
-      return ensuring(() => body(cx, scope), () => (cx.handlers = handlers));
+      return ensuring(
+        () => body(cx, scope),
+        () => (cx.handlers = handlers),
+      );
     };
     return yield* thenAlways(later(watched), exit, true);
   }

@@ -142,7 +142,14 @@ export function bindArguments(closure: Closure, args: readonly Value[], keywords
 
 function frameFor(closure: Closure, values: readonly Value[]): Frame {
   const { file, isJit } = closure.scope.frame;
-  return new Frame(closure.name, file, closure.code.isLibrary, isJit || closure.decoration !== undefined, closure, values[0]);
+  return new Frame(
+    closure.name,
+    file,
+    closure.code.isLibrary,
+    isJit || closure.decoration !== undefined,
+    closure,
+    values[0],
+  );
 }
 
 function resultIn({ result = NONE, doubt }: Frame, mask: Mask): Value {

@@ -25,8 +25,7 @@ function packageOf(cx: Context, name: string, scope: Scope): Module {
 
 function compileImported(from: string | undefined, { name, alias }: Imported): Code {
   if (from === undefined)
-    return (cx, scope) =>
-      alias === undefined ? packageOf(cx, name, scope) : cx.modules.imported(name, scope);
+    return (cx, scope) => (alias === undefined ? packageOf(cx, name, scope) : cx.modules.imported(name, scope));
   const member: Code = (cx, scope) => {
     const module = cx.modules.imported(from, scope);
     // Programs try the newer spelling of a name first.

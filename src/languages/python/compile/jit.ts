@@ -121,7 +121,9 @@ export function* compiledArguments(
   for (const [i, param] of closure.definition.params.entries()) {
     const model = compilation?.given[i] ?? values[i];
     results.push(
-      isStatic[i] ? values[i] : yield* adapted(cx, values[i], yield* annotationOf(cx, closure.scope, param.annotation), model),
+      isStatic[i]
+        ? values[i]
+        : yield* adapted(cx, values[i], yield* annotationOf(cx, closure.scope, param.annotation), model),
     );
   }
   return results;
@@ -227,7 +229,11 @@ export class KernelCall extends Entity {
 function* callFromHost(cx: Context, closure: Closure, values: readonly Value[]): Run<Value> {
   if (closure.decoration === 'kernel') {
     const isStatic = yield* staticParameters(cx, closure, values);
-    return new KernelCall(closure, yield* compiledArguments(cx, closure, values, { isStatic, given: values }), isStatic);
+    return new KernelCall(
+      closure,
+      yield* compiledArguments(cx, closure, values, { isStatic, given: values }),
+      isStatic,
+    );
   }
   return yield* runCompiled(cx, yield* trace(cx, closure, values), values);
 }

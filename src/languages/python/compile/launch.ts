@@ -121,7 +121,11 @@ export function* launch(
         values.map((value, i) => copied(isStatic[i] ? value : anyArgument(m, value), m.mask.count, seen)),
       );
     };
-    yield* runKernel(cx, definition, geometry, body, { args, names: definition.params.map((param) => param.name), key });
+    yield* runKernel(cx, definition, geometry, body, {
+      args,
+      names: definition.params.map((param) => param.name),
+      key,
+    });
   }
   if (isRepeat || !geometry.grid || (m.mode === 'inspect' && volume(geometry.grid) > 1))
     forgetReachable(m, operandsOf(values), `only one block of \`${name}\` was run`);

@@ -40,7 +40,10 @@ export class ModuleCode {
     return (this.parts = {
       definitions: binding(statements.filter((node) => !isStar(node))),
       taken: binding(statements.filter(isTaken)),
-      rest: compileBlock(symbols, statements.filter((node) => !isTaken(node))),
+      rest: compileBlock(
+        symbols,
+        statements.filter((node) => !isTaken(node)),
+      ),
       starred: statements.flatMap((node) => (node.kind === 'import' && isStar(node) ? (node.from ?? []) : [])),
     });
   }
@@ -64,7 +67,12 @@ export function compileModule(program: Program, isLibrary: boolean): ModuleCode 
   return code;
 }
 
-export function moduleScope(name: string, file: string, parent?: Scope, symbols = new Symbols('module', true)): NamedScope {
+export function moduleScope(
+  name: string,
+  file: string,
+  parent?: Scope,
+  symbols = new Symbols('module', true),
+): NamedScope {
   return new NamedScope(symbols, new Frame(name, file, symbols.isLibrary), parent, Infinity);
 }
 
@@ -75,7 +83,15 @@ export function runAtTopLevel(cx: Context, body: Flow, scope: NamedScope): void 
   const { diagnostics } = m.trace;
   const { length } = diagnostics;
   Object.assign(cx, { phase: 'host', undo: undefined, handlers: [] });
-  Object.assign(m, { mask: Mask.all(1), path: m.path.chain()[0]?.from ?? m.path, round: undefined, trials: 0, unevaluated: 0, uncertainty: undefined, rerun: undefined });
+  Object.assign(m, {
+    mask: Mask.all(1),
+    path: m.path.chain()[0]?.from ?? m.path,
+    round: undefined,
+    trials: 0,
+    unevaluated: 0,
+    uncertainty: undefined,
+    rerun: undefined,
+  });
   inputs.assuming = false;
   try {
     m.undoLog.apart(() => atOnce(body(cx, scope)));

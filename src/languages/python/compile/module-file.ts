@@ -21,7 +21,9 @@ export function findModuleFile(include: Include | undefined, name: string, from:
   const path = name.slice(dots).replaceAll('.', '/');
   const [top] = path.split('/');
   const folders =
-    dots > 0 ? ['../'.repeat(dots - 1)] : ['', `${top}/`, 'src/', `${top}/src/`].flatMap((inner) => UPWARDS.map((up) => up + inner));
+    dots > 0
+      ? ['../'.repeat(dots - 1)]
+      : ['', `${top}/`, 'src/', `${top}/src/`].flatMap((inner) => UPWARDS.map((up) => up + inner));
   for (const folder of folders) {
     const found = fileOfModule(include, folder + (path || '.'), from);
     if (found) return found;

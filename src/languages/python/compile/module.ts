@@ -174,7 +174,8 @@ export class Modules {
         if (value === undefined && flow) return runAtTopLevel(cx, flow, scope);
       } catch (error) {
         // That source reaches into the DSL's compiler, so it may well fail here.
-        if (!(error instanceof CuteError || error instanceof Unsupported || error instanceof UnknownOperand)) throw error;
+        if (!(error instanceof CuteError || error instanceof Unsupported || error instanceof UnknownOperand))
+          throw error;
         value = new Unknown(new Cause('unfollowed', `\`${name}.${member}\` is not followed: ${error.message}`));
       }
       for (const from of starred) value ??= atOnce(findAttribute(cx, this.imported(from, scope), member));
@@ -199,7 +200,9 @@ export class Modules {
     const levels = dots - Number(frame.file.endsWith('__init__.py'));
     const name =
       dots > 0 && frame.isLibrary
-        ? [...frame.name.split('.').slice(0, levels > 0 ? -levels : undefined), given.slice(dots)].filter(Boolean).join('.')
+        ? [...frame.name.split('.').slice(0, levels > 0 ? -levels : undefined), given.slice(dots)]
+            .filter(Boolean)
+            .join('.')
         : given;
     return this.find(name, frame.file) ?? this.absent(name, frame.file);
   }
@@ -253,7 +256,12 @@ export class Modules {
     const found = read(cx, scope.own(name)) ?? this.inner(module, name);
     if (found !== undefined) return (scope.declare(name, found), found);
     if (origin === 'absent')
-      return new Unknown(new Cause('unfollowed', `the module \`${module.name}\` is not among the files, nor a library that is known here`));
+      return new Unknown(
+        new Cause(
+          'unfollowed',
+          `the module \`${module.name}\` is not among the files, nor a library that is known here`,
+        ),
+      );
     if (origin === 'built-in') {
       const ours = this.builtInMember(module, name);
       const other = ours === undefined && !name.startsWith('__') ? this.installed(module.name) : undefined;
@@ -277,7 +285,8 @@ export class Modules {
   /** A name that no scope has. */
   undeclared(name: string, scope: Scope, isCalled = false): Value {
     const { cx } = this;
-    if (scope.module.frame.isLibrary) throw new Unsupported(`${scope.module.frame.name} uses \`${name}\`, which is not followed`);
+    if (scope.module.frame.isLibrary)
+      throw new Unsupported(`${scope.module.frame.name} uses \`${name}\`, which is not followed`);
     if (cx.inputs.given(name) === undefined) {
       const usual = cx.library.usual(name);
       const module = usual && this.library(usual.module);
@@ -286,7 +295,7 @@ export class Modules {
       if (PYTHON_BUILTINS.test(name)) return cx.m.unknown(`\`${name}\` is not followed`);
       if (this.lacksNames !== undefined)
         return cx.m.unknown(`\`${name}\` may come from \`${this.lacksNames}\`, which is not among the files`);
-      if (!cx.inputs.assuming)
+      if (!cx.inputs.assuming || cx.handlers.includes(this.builtin('NameError')))
         fail(
           'NameError',
           `\`${name}\` is not defined${scope.frame.isJit ? '. A name that is first assigned in a run-time branch or loop ends with it' : ''}`,

@@ -20,7 +20,25 @@ import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { itemsOf } from './iteration.ts';
 import { converted, numericArithmetic, plainArithmetic } from './number.ts';
-import { Bound, Class, Dict, FALSE, Instance, List, NONE, NOT_IMPLEMENTED, Range, Real, Stream, TRUE, Vector, flag, isFlag, plainNumberOf, standsFor } from './value.ts';
+import {
+  Bound,
+  Class,
+  Dict,
+  FALSE,
+  Instance,
+  List,
+  NONE,
+  NOT_IMPLEMENTED,
+  Range,
+  Real,
+  Stream,
+  TRUE,
+  Vector,
+  flag,
+  isFlag,
+  plainNumberOf,
+  standsFor,
+} from './value.ts';
 import { elementwise } from './vector.ts';
 
 /** The name in `__add__`, and the name under which the right operand is asked. */
@@ -203,7 +221,8 @@ function overloaded(cx: Context, op: string, a: Value, b: Value, first: number):
 /** The search for inputs that a program accepts watches its integers. */
 function observe({ m }: Context, op: string, a: number, b: number): void {
   const own = op === '//' ? '/' : op;
-  if (op !== '/' && OPERATORS.includes(own as Operator)) m.onOperation?.(own as Operator, new Scalar(LONG, a, true), new Scalar(LONG, b, true));
+  if (op !== '/' && OPERATORS.includes(own as Operator))
+    m.onOperation?.(own as Operator, new Scalar(LONG, a, true), new Scalar(LONG, b, true));
 }
 
 export function binary(cx: Context, op: string, a: Value, b: Value, inPlace = false): Step<Value> {

@@ -20,7 +20,19 @@ import { boundsOf, indexOf, itemsOf, readyItems } from './iteration.ts';
 import { asNumeric } from './merge.ts';
 import { converted } from './number.ts';
 import { dslName, plainText } from './text.ts';
-import { Class, Descriptor, Dict, ELLIPSIS, type Instance, List, NONE, Range, Slice, UNBOUND, standsFor } from './value.ts';
+import {
+  Class,
+  Descriptor,
+  Dict,
+  ELLIPSIS,
+  type Instance,
+  List,
+  NONE,
+  Range,
+  Slice,
+  UNBOUND,
+  standsFor,
+} from './value.ts';
 
 /** The start, stop and step of a slice within that many items. */
 export function sliceBounds(cx: Context, { parts }: Slice, length: number): [number, number, number] {

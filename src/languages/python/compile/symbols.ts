@@ -37,7 +37,12 @@ export class Symbols {
     return this.isLibrary && !this.module.isLibrary && this.kind !== 'input';
   }
 
-  inner(kind: Kind, body: readonly Statement[], definition?: Pick<Definition, 'params' | 'captures'>, isLibrary = this.isLibrary): Symbols {
+  inner(
+    kind: Kind,
+    body: readonly Statement[],
+    definition?: Pick<Definition, 'params' | 'captures'>,
+    isLibrary = this.isLibrary,
+  ): Symbols {
     const inner = new Symbols(kind, isLibrary, this);
     const { bound, global, nonlocal, shared } = declarationsIn(body);
     [inner.global, inner.nonlocal] = [global, nonlocal];

@@ -35,6 +35,7 @@ import {
   Real,
   Slice,
   Vector,
+  standsFor,
 } from './value.ts';
 
 export function dslName(type: ElementType): string {
@@ -176,6 +177,12 @@ export function plainText(value: Value, lane: number | undefined, isRepr = false
   return value instanceof Entity ? value.name : summarize(value, lane ?? 0).text;
 }
 
+/** Whether it is an object of a subclass of `str`, `list` or the like. */
+function isDerived(value: Value): boolean {
+  const inner = standsFor(value);
+  return inner !== value && (typeof inner !== 'object' || inner instanceof Real || piecesOf(inner) !== undefined);
+}
+
 export function* represented(cx: Context, value: Value, depth = 0): Run<string> {
   if (value instanceof Unknown) return yield* stringOf(cx, value);
   const pieces = depth > MOST_DEPTH ? ['...'] : piecesOf(value);
@@ -184,6 +191,7 @@ export function* represented(cx: Context, value: Value, depth = 0): Run<string> 
       value instanceof Instance || value instanceof Class
         ? yield* finish(callSpecial(cx, value, '__repr__', []))
         : undefined;
+    if (own === undefined && isDerived(value)) return yield* represented(cx, standsFor(value), depth);
     return plainText(own ?? value, undefined, own === undefined);
   }
   let text = '';
@@ -200,7 +208,8 @@ export const UNKNOWN_MARK = '\uFFFD';
 export function* stringOf(cx: Context, value: Value): Run<string> {
   if (value instanceof Unknown) return value.type && cx.phase !== 'host' ? '?' : UNKNOWN_MARK;
   const own = value instanceof Instance ? yield* finish(callSpecial(cx, value, '__str__', [])) : undefined;
-  if (own !== undefined) return yield* stringOf(cx, own);
+  const inner = standsFor(value);
+  if (own !== undefined || (value !== inner && typeof inner === 'string')) return yield* stringOf(cx, own ?? inner);
   return value instanceof Instance || piecesOf(value) ? yield* represented(cx, value) : plainText(value, undefined);
 }
 

@@ -35,7 +35,9 @@ extsi = sitofp = _cast(_signed)
 addi = addf = _binary(_operator.add)
 subi = subf = _binary(_operator.sub)
 muli = mulf = _binary(_operator.mul)
-divf, andi, ori, xori, shli = map(_binary, (_operator.truediv, _operator.and_, _operator.or_, _operator.xor, _operator.lshift))
+divf, andi, ori, xori, shli = map(
+    _binary, (_operator.truediv, _operator.and_, _operator.or_, _operator.xor, _operator.lshift)
+)
 shrui, divui, remui = [_binary(f, _unsigned) for f in (_operator.rshift, _operator.floordiv, _operator.mod)]
 shrsi = _binary(_operator.rshift, _signed)
 maximumf, minimumf, maxnumf, minnumf = [

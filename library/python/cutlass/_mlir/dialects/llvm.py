@@ -64,7 +64,9 @@ def extractelement(vector, position):
 
 
 def insertelement(vector, value, position):
-    return _vector(tuple([value if i == _index(position) else x for i, x in enumerate(vector)]), vector.shape, vector.dtype)
+    return _vector(
+        tuple([value if i == _index(position) else x for i, x in enumerate(vector)]), vector.shape, vector.dtype
+    )
 
 
 def intr_ctlz(in_, is_zero_poison=False, **how):

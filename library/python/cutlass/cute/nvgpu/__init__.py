@@ -62,8 +62,4 @@ class CopyR2SOp(CopyUniversalOp):
 def __getattr__(name):
     import cutlass.cute.nvgpu.cpasync as cpasync
 
-    return (
-        getattr(cpasync, name)
-        if name.startswith('make_tiled_tma_atom_')
-        else NotImplemented
-    )
+    return getattr(cpasync, name) if name.startswith('make_tiled_tma_atom_') else NotImplemented

@@ -75,8 +75,6 @@ for _name, _class in _operation_classes('tcgen05.', MmaOp, _TmemOp).items():
     _define(_name, _class)
 
 
-
-
 def tile_to_mma_shape(atom, mma_tile_shape, order=None):
     """Repeats an atom over ((MMA_MN, MMA_K), MN, K, …), and gives the result that shape."""
     modes = _dsl.rank(mma_tile_shape) - 1

@@ -43,9 +43,12 @@ function worstStatus(statuses: readonly number[]): number {
 type Format = (typeof FORMATS)[number];
 
 function reportOn({ text, options, include, thread }: Source): AnalysedReport {
-  const report = inspectNow(text, options, include).report(thread);
+  const inspection = inspectNow(text, options, include);
+  const report = inspection.report(thread);
   checkThread(report);
-  return report;
+  // What kept a kernel from running may well be on the host.
+  if (report.gaps.some(({ kind }) => kind === 'kernel')) return report;
+  return { ...report, diagnostics: report.diagnostics.filter((one) => !inspection.outcome.trace.asides.has(one)) };
 }
 
 /** Prints a line for each file as it is done, or all of them at the end as JSON or SARIF. */

@@ -28,3 +28,10 @@ export function blockIndex(
       })
     : new Scalar(type, index, false, undefined, label);
 }
+
+/** One of the grid's extents. `extent` is absent if it is not known. */
+export function gridExtent(m: Machine, type: ScalarType, extent: number | undefined, label?: string): Scalar | Unknown {
+  return extent === undefined || m.rerun?.anyArguments
+    ? new Unknown('the size of the grid is not known', type, undefined, m.mode === 'inspect' ? UNIFORM : undefined)
+    : new Scalar(type, extent, false, undefined, label);
+}

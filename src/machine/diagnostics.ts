@@ -1,7 +1,7 @@
 import { LIMITS } from './limits.ts';
 import type { Diagnostic } from './report.ts';
 import { type Span, lineIn } from './span.ts';
-import type { CallPath } from './trace.ts';
+import type { CallPath, Trace } from './trace.ts';
 
 const MOST_AT_ONE_PLACE = 3;
 
@@ -9,7 +9,7 @@ const MOST_AT_ONE_PLACE = 3;
 export class Diagnostics {
   private readonly reported = new Map<string, number>();
 
-  constructor(private readonly list: Diagnostic[]) {}
+  constructor(private readonly trace: Trace) {}
 
   /** A finding inside a helper function is also shown at the call that the user made. */
   report(severity: Diagnostic['severity'], message: string, span: Span, path: CallPath): void {
@@ -19,8 +19,15 @@ export class Diagnostics {
       this.add(severity, `in this call, at ${lineIn(span, call)}: ${message}`, call);
   }
 
+  /** A remark that no count depends on: one about the output, or about host code, whose effect on a kernel is told there. */
+  aside(message: string, span: Span): void {
+    if (this.add('info', message, span))
+      this.trace.asides.add(this.trace.diagnostics[this.trace.diagnostics.length - 1]);
+  }
+
   private add(severity: Diagnostic['severity'], message: string, span: Span): boolean {
-    const { list, reported } = this;
+    const { reported } = this;
+    const list = this.trace.diagnostics;
     const place = `${severity} ${span.file}:${span.line}:${span.column}`;
     const here = reported.get(place) ?? 0;
     if (here >= MOST_AT_ONE_PLACE || reported.has(place + message) || list.length >= LIMITS.diagnostics) return false;

@@ -43,7 +43,7 @@ const CALL_WORK = 24;
 /** The state of a run that does not depend on the language: which threads are where, and what has been seen. */
 export class Machine {
   recorder = new Recorder(this);
-  diagnostics = new Diagnostics(this.recorder.trace.diagnostics);
+  diagnostics = new Diagnostics(this.recorder.trace);
   /** Set while a block runs again to see what the first run of its launch left out. */
   rerun: RerunRequest | undefined = undefined;
   readonly undoLog = new UndoLog();
@@ -220,7 +220,9 @@ export class Machine {
 
   /** Says that something cannot be followed. */
   unknown(reason: string): Unknown {
-    if (this.trials === 0) this.report('info', `${reason}, so the result is unknown`);
+    const message = `${reason}, so the result is unknown`;
+    if (this.trials === 0 && this.launch) this.report('info', message);
+    else if (this.trials === 0) this.diagnostics.aside(message, this.span);
     return this.notFollowed(`${reason} (line ${this.span.line})`);
   }
 
@@ -242,7 +244,9 @@ export class Machine {
   notePartialOutput(message: string, cause?: Cause): void {
     if (this.unevaluated > 0) return;
     if (cause?.kind !== 'time') this.trace.outputIsPartial = true;
-    this.report(this.mode === 'execute' ? 'warning' : 'info', cause ? `${message}: ${cause.text}` : message);
+    const text = cause ? `${message}: ${cause.text}` : message;
+    if (this.mode === 'execute') this.report('warning', text);
+    else this.diagnostics.aside(text, this.span);
   }
 
   bind(site: Omit<BindingRecord, 'path' | 'samples'>, value: Value): Sample | undefined {

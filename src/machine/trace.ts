@@ -353,6 +353,8 @@ export class Trace {
   /** The launches with a block's barrier inside a branch. Its arms run in turn, so the intervals are out of order. */
   readonly unordered = new Set<Launch>();
   readonly diagnostics: Diagnostic[] = [];
+  /** Those of the diagnostics that `banks` has no use for. */
+  readonly asides = new Set<Diagnostic>();
   readonly launches: Launch[] = [];
   /** Found in `execute` mode. Each is also a diagnostic. */
   readonly faults: Fault[] = [];

@@ -9,7 +9,7 @@ export function guessesOf(
   ofArguments: boolean,
 ): readonly Input[] {
   if (!guesses) return inputs.filter(({ assumed, value }) => assumed && value !== '');
-  return ofArguments ? [...argumentGuesses, ...guesses] : guesses;
+  return ofArguments ? [...argumentGuesses, ...guesses] : guesses.filter(({ role }) => role !== 'grid size');
 }
 
 /** Whether the count comes from a number that was made up for one of the kernel's arguments, such as a pitch. */

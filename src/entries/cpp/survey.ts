@@ -34,7 +34,7 @@ export class Surveyor {
     const isFresh = plan.entry && (isOpenTemplate(plan.entry) || plan.entry.kind === 'main');
     const cx = isFresh ? this.program.context('inspect') : (this.cx ??= this.program.context('inspect'));
     cx.m.recorder = new Recorder(cx.m);
-    cx.m.diagnostics = new Diagnostics(cx.m.trace.diagnostics);
+    cx.m.diagnostics = new Diagnostics(cx.m.trace);
     const tried = yield* attempt(cx, plan, true);
     return { ...tried, plan: { ...plan, mostSteps: undefined } };
   }

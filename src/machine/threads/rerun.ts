@@ -27,7 +27,7 @@ export function rerunner(
     for (const restore of started) restore();
     const own = new Recorder(m);
     const path = new CallPath(launch.kernel, m.path.call, launch);
-    Object.assign(m, { recorder: own, diagnostics: new Diagnostics(own.trace.diagnostics), rerun: request, path });
+    Object.assign(m, { recorder: own, diagnostics: new Diagnostics(own.trace), rerun: request, path });
     Object.assign(m, { stepLimit: steps + request.steps, calls: 0, uncertainty: undefined, mask: grid.threads });
     m.enter(new Cluster(grid, request.block).blockAt(request.block));
     try {

@@ -1,6 +1,6 @@
 import { within } from '../../../algebra/error.ts';
 import type { Lanes } from '../../../algebra/lanes.ts';
-import { blockIndex } from '../../../machine/block-index.ts';
+import { blockIndex, gridExtent } from '../../../machine/block-index.ts';
 import { type Geometry, type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
 import { asScalar } from '../../../machine/conversion.ts';
 import { copyOf, forgetReachable, load } from '../../../machine/memory.ts';
@@ -52,20 +52,13 @@ export function asDim3(cx: Context, value: Value): Dim3 | null {
     : null;
 }
 
-function dim3(
-  cx: Context,
-  name: string,
-  parts: readonly (Lanes | Scalar | Unknown | undefined)[],
-  constant = false,
-): Cell {
+function dim3(cx: Context, name: string, parts: readonly (Lanes | Scalar | Unknown)[], constant = false): Cell {
   const fields = parts.map((data, i) => {
     const label = `${name}.${'xyz'[i]}`;
     const value =
-      data === undefined
-        ? new Unknown('the size of the grid is not known', UINT)
-        : data instanceof Scalar || data instanceof Unknown
-          ? data
-          : new Scalar(UINT, data, constant, undefined, `\`${label}\``);
+      data instanceof Scalar || data instanceof Unknown
+        ? data
+        : new Scalar(UINT, data, constant, undefined, `\`${label}\``);
     return ['xyz'[i], new Cell(label, value, 1, true)] as const;
   });
   return new Cell(name, new Struct(preludeRecord(cx, 'dim3'), new Map(fields)), 1, true);
@@ -75,11 +68,12 @@ function dim3(
 function blockFor(cx: Context, block: ThreadBlock): Block {
   const { grid, blockDim } = block.geometry;
   const index = block.index.map((at, i) => blockIndex(cx.m, UINT, at, grid?.[i], `\`blockIdx.${'xyz'[i]}\``));
+  const extents = [0, 1, 2].map((i) => gridExtent(cx.m, UINT, grid?.[i], `\`gridDim.${'xyz'[i]}\``));
   const variables = new Scope()
     .with('threadIdx', dim3(cx, 'threadIdx', block.threadIdx))
     .with('blockIdx', dim3(cx, 'blockIdx', index))
     .with('blockDim', dim3(cx, 'blockDim', blockDim, true))
-    .with('gridDim', dim3(cx, 'gridDim', grid ?? [undefined, undefined, undefined]))
+    .with('gridDim', dim3(cx, 'gridDim', extents))
     .with('warpSize', intValue(32, true));
   return { variables, statics: new Map(), dynamicShared: () => block.dynamicShared() };
 }

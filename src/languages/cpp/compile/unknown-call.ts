@@ -13,7 +13,8 @@ function mayChange(decl: FunctionDecl | undefined, position: number): boolean {
 
 /**
  * Code that we cannot see may write through any pointer or tensor that it is given, and to any variable that it could
- * take by reference. `decl` says which those are, where the function is declared.
+ * take by reference. `decl` says which those are, where the function is declared. A parser of options that changes `argc`
+ * gets its address.
  */
 export function callUnknown({ m }: Context, { cause }: Unknown, args: readonly Result[], decl?: FunctionDecl): Unknown {
   if (m.launch && cause.kind !== 'time') m.recorder.notFollowed(cause);
@@ -24,7 +25,7 @@ export function callUnknown({ m }: Context, { cause }: Unknown, args: readonly R
   args.forEach((arg, position) => {
     if (!mayChange(decl, position)) return;
     if (arg instanceof Stored && !arg.pointer.readOnly) forget(m, arg.pointer.buffer, changed);
-    else if (arg instanceof Cell && !arg.constant) forgetNumbers(arg);
+    else if (arg instanceof Cell && !arg.constant && arg.name !== 'argc') forgetNumbers(arg);
   });
   return new Unknown(cause);
 

@@ -14,33 +14,32 @@ import {
   planVectorized,
 } from '../atoms/copy-plan.ts';
 import { CopyAtom, ThrCopy } from '../atoms/tiled-copy.ts';
-import { BOOL } from '../numerics/scalar-type.ts';
-import { WARP } from '../tensor/hardware.ts';
-import { locator, sizeOf } from '../tensor/indexer.ts';
-import { Pointer, requirePointer } from '../tensor/iterator.ts';
-import type { Mask } from '../tensor/mask.ts';
-import { fragmentOriginOf, setFragmentOrigin } from '../tensor/fragment-origin.ts';
-import { Scalar } from '../tensor/scalar.ts';
-import { Tensor } from '../tensor/tensor.ts';
 import { truth } from '../machine/conversion.ts';
+import { holdingsOf } from '../machine/holdings.ts';
+import { sourcesOf, transfer, transferInWarp, transferLater } from '../machine/instructions/transfer.ts';
 import type { Machine } from '../machine/machine.ts';
 import { load, store } from '../machine/memory.ts';
-import { holdingsOf } from '../machine/holdings.ts';
 import { operate } from '../machine/operators.ts';
 import { UnknownOperand, Unsupported, drain } from '../machine/signals.ts';
 import type { AccessKind } from '../machine/trace.ts';
 import { alignmentOf, pointee } from '../machine/type.ts';
-import type { Stored } from '../machine/value.ts';
-import { NOTHING, Unknown, type Value, intValue, isOperation } from '../machine/value.ts';
+import { NOTHING, type Stored, Unknown, type Value, intValue, isOperation } from '../machine/value.ts';
+import { BOOL } from '../numerics/scalar-type.ts';
+import { fragmentOriginOf, setFragmentOrigin } from '../tensor/fragment-origin.ts';
+import { WARP } from '../tensor/hardware.ts';
+import { locator, sizeOf } from '../tensor/indexer.ts';
+import { Pointer, requirePointer } from '../tensor/iterator.ts';
+import type { Mask } from '../tensor/mask.ts';
+import { Scalar } from '../tensor/scalar.ts';
+import { Tensor } from '../tensor/tensor.ts';
+import { runSpecialCopy } from './async-atom-copy.ts';
 import { asyncCopyDefinitions } from './async-copy.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 import { byKnownness, elementsOf } from './element-walk.ts';
 import { nthElement } from './elements.ts';
-import { runSpecialCopy } from './async-atom-copy.ts';
 import { keep, recalled } from './memo.ts';
 import { copyMove, noteUnfollowed } from './moves.ts';
 import { requireKnownType } from './tensors.ts';
-import { transfer, transferInWarp, transferLater } from '../machine/instructions/transfer.ts';
 
 /** `inspect` follows an algorithm over at most this many elements of a thread. */
 const MOST_INSPECTED = 1 << 16;
@@ -95,15 +94,22 @@ function accessKinds(
 }
 
 /** An assignment moves a struct in pieces as wide as its alignment, and nothing moves more than 16 bytes at once. */
-function recorder(m: Machine, plan: CopyPlan, kind: AccessKind, pointer: Pointer, tensor: Tensor): (at: Lanes) => void {
+function recorder(
+  m: Machine,
+  plan: CopyPlan,
+  kind: AccessKind,
+  pointer: Pointer,
+  tensor: Tensor,
+): (at: Lanes, sources?: Lanes) => void {
   const whole = plan.atom || plan.isAsync || plan.values.dst > 1 ? 16 : Math.ceil(alignmentOf(pointee(pointer)) / 8);
   const bytes = Math.min(kind.bytes, whole || 16, 16);
   const piece = bytes === kind.bytes ? kind : { ...kind, bytes };
   // A value of less than a byte is stored by reading its byte and writing it back.
   const readsFirst = kind.op === 'st' && plan.values.dst * pointer.type.bits < 8;
-  return (at) => {
+  return (at, sources) => {
     if (readsFirst) m.access({ ...piece, op: 'ld' }, pointer, at, tensor);
-    for (let done = 0; done < kind.bytes; done += piece.bytes) m.access(piece, pointer, addLanes(at, 8 * done), tensor);
+    for (let done = 0; done < kind.bytes; done += piece.bytes)
+      m.recorder.access(piece, pointer, addLanes(at, 8 * done), tensor, sources);
   };
 }
 
@@ -124,7 +130,7 @@ function bitMover(m: Machine, plan: CopyPlan, src: Pointer, dst: Pointer): (i: n
     m.mask = (lengths === undefined ? undefined : mask.where(lengths)) ?? mask;
     if (lengths === undefined || mask.where(lengths)) noteRead(from.at);
     m.mask = mask;
-    noteWrite(to.at);
+    noteWrite(to.at, writes.op === 'cp.async' && m.watches(dst) ? sourcesOf(m, from.at, lengths) : undefined);
     if (inWarp) transferInWarp(m, inWarp, { src: from, dst: to }, (side, v) => locate[side](i * values[side] + v));
     else if (writes.op === 'cp.async') transferLater(m, from, to, writes.bytes, lengths);
     else transfer(m, from, to, values.dst * dst.type.bits);

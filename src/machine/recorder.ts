@@ -83,7 +83,7 @@ export class Recorder {
   }
 
   /** Remembers one instruction's addresses. */
-  access(kind: AccessKind, pointer: Pointer, at: Lanes, tensor?: Tensor): void {
+  access(kind: AccessKind, pointer: Pointer, at: Lanes, tensor?: Tensor, sources?: Lanes): void {
     const { path, span, round, mask, isDivergent } = this.m;
     if (!this.watches(pointer)) return;
     const here = path.accesses.get(span) ?? [];
@@ -92,6 +92,7 @@ export class Recorder {
         a.op === kind.op &&
         a.bytes === kind.bytes &&
         a.matrices === kind.matrices &&
+        a.isIncrement === kind.isIncrement &&
         a.pointer.buffer === pointer.buffer &&
         a.pointer.name === pointer.name,
     );
@@ -116,6 +117,7 @@ export class Recorder {
       const [uncertain, stretch, shift] = [uncertainty !== undefined, this.stretch.number, affine?.step];
       access.instructions.push({
         at,
+        sources,
         mask,
         round,
         tensor,

@@ -161,6 +161,8 @@ export interface Instruction {
   readonly at: Lanes;
   readonly mask: Mask;
   readonly round: Round | undefined;
+  /** For the shared side of a `cp.async`: the global addresses, in the same way, if they are known. */
+  readonly sources?: Lanes;
   /** The tensor that a `copy` was given, if this is one of its instructions. */
   readonly tensor?: Tensor;
   readonly region?: Region;
@@ -187,6 +189,10 @@ export interface AccessKind {
   readonly matrices?: number;
   /** Set for `cp.async.cg`. */
   readonly bypassesCache?: boolean;
+  /** Set for an atomic that adds 1, which the hardware does by counting the lanes on each word. */
+  readonly isIncrement?: boolean;
+  /** How many times an atomic goes through the banks. */
+  readonly passes?: number;
   /** Set for the read of a `cp.async` that is given a source size, and so may take fewer than `bytes`. */
   readonly mayStopShort?: boolean;
 }

@@ -41,10 +41,16 @@ export function explanation(picture: BankPicture, op: string): string {
   const moves = op.endsWith('matrix') ? 'Each lane names a row of 16 bytes' : `Each lane moves ${count(bytes, 'byte')}`;
   const paired = width * bytes > BANKS * BANK_BYTES ? ', doubled because the lanes read in pairs' : '';
   const served = width === BANKS ? 'the warp is served in one phase' : `lanes are served ${width} to a phase`;
-  const unit = op === 'cp.async' ? 'lane' : 'word';
-  const total = busy.length > 1 ? `${busy.map((phase) => phase.wavefronts).join(' + ')} = ${wavefronts}` : wavefronts;
-  const rule = `${moves}; ${served}${paired}. A bank serves one ${unit} a wavefront, so the busiest bank sets a phase’s cost: ${total}.`;
-  if (wavefronts <= ideal) return rule;
+  const unit = op === 'cp.async' || op === 'atomic' ? 'lane' : 'word';
+  const sum = busy.reduce((all, phase) => all + phase.wavefronts, 0);
+  const total = busy.length > 1 ? `${busy.map((phase) => phase.wavefronts).join(' + ')} = ${sum}` : sum;
+  const cause =
+    op === 'atomic'
+      ? 'This atomic takes several passes, which make'
+      : 'How its rows in global memory fall on these lines makes';
+  const rest = sum === wavefronts ? '' : ` ${cause} it ${wavefronts}.`;
+  const rule = `${moves}; ${served}${paired}. A bank serves one ${unit} a wavefront, so the busiest bank sets a phase’s cost: ${total}.${rest}`;
+  if (wavefronts <= ideal || sum === busy.length) return rule;
   const worst = phases.findIndex((phase) => phase.wavefronts === Math.max(...busy.map((each) => each.wavefronts)));
   const bank = phases[worst].loads.indexOf(phases[worst].wavefronts);
   return `${rule} Lanes ${lanesOnBank(picture, worst, bank)} collide in bank ${bank}.`;

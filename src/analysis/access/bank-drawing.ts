@@ -2,7 +2,7 @@ import { laneOf } from '../../algebra/lanes.ts';
 import { type Access, type Instruction, type Trace, roundLabel } from '../../machine/trace.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { asPicture } from '../pictures/drawing.ts';
-import { cellPositions, gridOf, elementsOf } from '../pictures/grid.ts';
+import { cellPositions, elementsOf, gridOf } from '../pictures/grid.ts';
 import { HolderList } from '../pictures/holders.ts';
 import type { Picture } from '../pictures/picture.ts';
 import { axesFor } from '../pictures/positions.ts';
@@ -12,7 +12,7 @@ import { HARDWARE } from './notes.ts';
 import type { AccessSummary } from './summary.ts';
 import { type Tile, coordinateOf, tileAt } from './tile.ts';
 import { Judge } from './verdict.ts';
-import { lanesUsed, phaseLanes, phasesOf, warpAddresses, warpCost, warpCount } from './wavefronts.ts';
+import { kindAt, lanesUsed, phaseLanes, phasesOf, warpAddresses, warpCost, warpCount } from './wavefronts.ts';
 
 const NO_TILE = asPicture('', '', { grids: [], notes: ['No tensor or array of known shape holds these addresses.'] });
 
@@ -117,7 +117,7 @@ export function drawBanks(trace: Trace, summaries: readonly AccessSummary[], req
     warp,
     warps: warpCount(instruction),
     instructions: labelsOf(access.instructions),
-    ...warpCost(access, bytes),
+    ...warpCost(kindAt(access, instruction, warp), bytes),
     bytes: access.bytes,
     elementBits: type.bits,
     lanes,

@@ -2,10 +2,10 @@ import { type Access, roundLabel } from '../../machine/trace.ts';
 import { BANKS, BANK_BYTES } from '../../tensor/hardware.ts';
 import { type Finding, listOf } from './finding.ts';
 import type { Merged } from './merging.ts';
-import { costText } from './notes.ts';
+import { costText, sourceExcess } from './notes.ts';
 import { bufferName } from './tile.ts';
 import type { Verdict } from './verdict.ts';
-import { phasesOf, warpAddresses } from './wavefronts.ts';
+import { combinesLanes, phasesOf, warpAddresses } from './wavefronts.ts';
 
 /** A global access is mentioned from twice its ideal number of sectors on, and warned of from eight times. */
 const SECTOR_RATIOS = { info: 2, warning: 8 };
@@ -21,6 +21,8 @@ export function accessText({ op, bytes, matrices, pointer }: Access): string {
 function collision(access: Access, { instruction, warp }: Verdict): string {
   const bytes = warpAddresses(access.instructions[instruction], warp);
   const phase = phasesOf(access, bytes).reduce((a, b) => (b.wavefronts > a.wavefronts ? b : a));
+  if (access.bypassesCache && phase.wavefronts <= 1)
+    return `The shared layout cuts up the rows of warp ${warp}: cp.async.cg writes a global row at once only into one line of 128 bytes, in order or XOR-swizzled`;
   const bank = phase.loads.indexOf(phase.wavefronts);
   const span = Math.ceil(access.bytes / BANK_BYTES);
   const words = [...bytes].map((byte) => Math.floor(byte / BANK_BYTES));
@@ -30,7 +32,7 @@ function collision(access: Access, { instruction, warp }: Verdict): string {
       lane <= phase.lastLane &&
       !Number.isNaN(words[lane]) &&
       (words[lane] & (BANKS - span)) === bank &&
-      (access.op === 'cp.async' || words.indexOf(words[lane], phase.firstLane) === lane),
+      (!combinesLanes(access) || words.indexOf(words[lane], phase.firstLane) === lane),
   );
   const { round: own, rerun } = access.instructions[instruction];
   const isOther = rerun && String(rerun) !== String(access.path.launch?.block);
@@ -47,7 +49,17 @@ export function conflictFindings(
   proviso: string | undefined,
 ): Finding[] {
   const judged = merged ?? verdict;
-  if (judged.wavefronts <= judged.ideal) return [];
+  const excess = sourceExcess(access, verdict);
+  const ofSource: Finding[] = excess
+    ? [
+        {
+          severity: 'info',
+          place: access,
+          message: `this ${accessText(access)} has short or unaligned rows. ${excess}`,
+        },
+      ]
+    : [];
+  if (judged.wavefronts <= judged.ideal) return ofSource;
   const { uncertain } = access.instructions[verdict.instruction];
   const isBound = uncertain && access.condition !== undefined;
   const vectors = merged ? `, merged into ${merged.bytes}-byte vectors,` : '';
@@ -55,7 +67,7 @@ export function conflictFindings(
   const lanes = merged ? collision({ ...access, ...merged }, merged) : collision(access, verdict);
   const doubt = isBound ? `. Which threads take part is not known: ${access.condition?.text}` : '';
   const message = `bank conflict: this ${accessText(access)}${vectors} ${cost}. ${lanes}${doubt}`;
-  return [{ severity: 'warning', place: access, message }];
+  return [{ severity: 'warning', place: access, message }, ...ofSource];
 }
 
 export function coalescingFindings(access: Access, verdict: Verdict, merged: Merged | undefined): Finding[] {

@@ -1,41 +1,50 @@
 import { count } from '../../algebra/format.ts';
+import { LOOP_PASSES } from '../../machine/instructions/atomic.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import type { Span } from '../../machine/span.ts';
 import { type Access, type CallPath, type Trace, isAfterSkip } from '../../machine/trace.ts';
 import { shortcutsAround } from './excess.ts';
 import type { Merged } from './merging.ts';
 import type { Verdict } from './verdict.ts';
-import { warpAddresses } from './wavefronts.ts';
+import { warpAddresses, warpCost } from './wavefronts.ts';
 
 export const HARDWARE = 'The rule was measured on an NVIDIA H100.';
 
-const LINE_BYTES = 128;
-
-/** Whether one warp's cp.async reads its source in runs of whole cache lines, as the measured ones did. */
-function readsWholeLines({ path, span, op, bytes }: Access, { instruction, warp }: Verdict): boolean | undefined {
-  const source = path.accesses.get(span)?.find((other) => other.op === op && other.pointer.buffer.space === 'global');
-  const read = source?.instructions.at(instruction);
-  if (!read) return undefined;
-  const perLine = LINE_BYTES / bytes;
-  return warpAddresses(read, warp).every((byte, lane, all) => {
-    const step = byte - all[lane - 1];
-    return lane % perLine === 0 || Number.isNaN(step) || step === bytes;
-  });
+/** The ideal of the worst instruction if neither its global rows nor lanes on one word had a say. */
+function plainIdeal({ bytes, instructions }: Access, { instruction, warp }: Verdict): number {
+  return warpCost({ op: 'st', bytes }, warpAddresses(instructions[instruction], warp)).ideal;
 }
 
-/** What the measurements do not cover. */
-export function caveatsOf(access: Access, verdict: Verdict | undefined): string[] {
-  if (access.pointer.buffer.space !== 'shared') return [];
-  if (access.op === 'atomic')
-    return ['Atomics were not measured. This is the count of a store; lanes that update one word may take longer.'];
-  if (access.op !== 'cp.async') return [];
-  const isScattered = verdict && readsWholeLines(access, verdict) === false;
+/** Says what raises the ideal of a cp.async, if anything does. */
+export function sourceExcess(access: Access, verdict: Verdict): string | undefined {
+  const plain = access.op === 'cp.async' ? plainIdeal(access, verdict) : verdict.ideal;
+  if (verdict.ideal <= plain) return undefined;
+  return `Its rows in global memory cost ${verdict.ideal} wavefronts under any shared layout. Whole, aligned rows of 128 bytes would cost ${plain}, which is the profiler's ideal.`;
+}
+
+function atomicNotes(access: Access, verdict: Verdict): string[] {
+  const { passes = 1 } = access;
+  const turns = verdict.ideal / (passes * plainIdeal(access, verdict));
   return [
-    ...(access.bypassesCache ? ['cp.async.cg was not measured. This is the count of cp.async.ca.'] : []),
-    isScattered
-      ? `The count assumes a contiguous source. This one is read in runs of under ${LINE_BYTES} bytes, which can cost more.`
-      : 'The count assumes a contiguous source.',
+    ...(turns > 1
+      ? [
+          'Lanes that update one word take turns under any layout, so the ideal counts them. The compiler may first combine them.',
+        ]
+      : []),
+    ...(passes === LOOP_PASSES
+      ? ['This atomic is a loop of a load and a compare-and-swap. With conflicts it takes more than this count.']
+      : []),
   ];
+}
+
+/** What the count of a cp.async or an atomic rests on. */
+export function caveatsOf(access: Access, verdict: Verdict | undefined): string[] {
+  if (access.pointer.buffer.space !== 'shared' || !verdict) return [];
+  if (access.op === 'atomic') return atomicNotes(access, verdict);
+  if (access.op === 'cp.async' && access.instructions[verdict.instruction].sources === undefined)
+    return ['The global addresses are not known, so this counts the shared banks alone.'];
+  const excess = sourceExcess(access, verdict);
+  return excess === undefined ? [] : [excess];
 }
 
 export function costText({ wavefronts, ideal }: Pick<Verdict, 'wavefronts' | 'ideal'>, { pointer }: Access): string {

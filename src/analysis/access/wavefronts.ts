@@ -1,6 +1,7 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import type { AccessKind, Instruction } from '../../machine/trace.ts';
-import { WARP, BANKS, BANK_BYTES } from '../../tensor/hardware.ts';
+import { BANKS, BANK_BYTES, WARP } from '../../tensor/hardware.ts';
+import { asyncCopyCost } from './async-wavefronts.ts';
 import type { Phase } from './bank-picture.ts';
 import type { Cost } from './summary.ts';
 
@@ -30,6 +31,11 @@ export function phaseLanes(kind: AccessKind, bytes: ArrayLike<number>): number {
   return kind.op === 'ld' && lanes < WARP && (pairsUp(bytes, 1) || pairsUp(bytes, 2)) ? 2 * lanes : lanes;
 }
 
+/** Whether lanes on one word are served together. */
+export function combinesLanes({ op, isIncrement = false }: AccessKind): boolean {
+  return op === 'atomic' ? isIncrement : op !== 'cp.async';
+}
+
 // For each group of banks, a chain of the lanes that ask it for something new: its last lane, and each one's previous.
 const lastLane = new Int8Array(BANKS);
 const previousLane = new Int8Array(WARP);
@@ -45,7 +51,7 @@ export function phaseCost(
 ): number {
   const shift = unitShift(kind);
   const groups = (BANKS * BANK_BYTES) >> shift;
-  const combines = kind.op !== 'cp.async';
+  const combines = combinesLanes(kind);
   let seen = 0;
   let worst = 0;
   for (let lane = first; lane < end; lane++) {
@@ -66,17 +72,42 @@ export function phaseCost(
   return worst;
 }
 
+/** An instruction as one warp runs it. */
+export interface WarpKind extends AccessKind {
+  /** For a cp.async: each lane's global address in bytes, if they are known. */
+  readonly sources?: ArrayLike<number>;
+}
+
+/** The most lanes of a phase that update one word. They take turns under any layout. */
+function contention(bytes: ArrayLike<number>, first: number, end: number): number {
+  const phase = Array.from(bytes).slice(first, end);
+  return Math.max(...phase.map((byte) => phase.filter((other) => other === byte).length));
+}
+
 /** What one warp-wide instruction costs. Without a conflict, each phase that has an active lane takes one wavefront. */
-export function warpCost(kind: AccessKind, bytes: ArrayLike<number>): Cost {
-  const [step, used] = [phaseLanes(kind, bytes), lanesUsed(kind)];
+export function warpCost(kind: WarpKind, bytes: ArrayLike<number>): Cost {
+  const { sources, passes = 1 } = kind;
+  const [step, used, takesTurns] = [
+    phaseLanes(kind, bytes),
+    lanesUsed(kind),
+    kind.op === 'atomic' && !combinesLanes(kind),
+  ];
   let wavefronts = 0;
   let ideal = 0;
   for (let first = 0; first < used; first += step) {
     const cost = phaseCost(kind, bytes, first, first + step);
     wavefronts += cost;
-    if (cost > 0) ideal++;
+    if (cost > 0) ideal += takesTurns ? contention(bytes, first, first + step) : 1;
   }
-  return { wavefronts, ideal };
+  if (sources) return asyncCopyCost(kind.bytes, kind.bypassesCache ?? false, bytes, sources, ideal);
+  return { wavefronts: passes * wavefronts, ideal: passes * ideal };
+}
+
+export function kindAt(kind: AccessKind, { sources }: Pick<Instruction, 'sources'>, warp: number): WarpKind {
+  if (sources === undefined) return kind;
+  const { op, bytes, bypassesCache } = kind;
+  const byteOf = (_: unknown, lane: number): number => Math.floor(laneOf(sources, warp * WARP + lane) / 8);
+  return { op, bytes, bypassesCache, sources: Array.from({ length: WARP }, byteOf) };
 }
 
 export function warpCount({ mask }: Pick<Instruction, 'mask'>): number {

@@ -4,7 +4,7 @@ import type { Access, AccessKind, Instruction, Launch, Trace } from '../../machi
 import { type Merged, mergedCosts } from '../access/merging.ts';
 import type { Cost } from '../access/summary.ts';
 import { Judge, isWorse } from '../access/verdict.ts';
-import { warpAddresses, warpCost, warpCount } from '../access/wavefronts.ts';
+import { kindAt, warpAddresses, warpCost, warpCount } from '../access/wavefronts.ts';
 import type { Tile, TileAccess } from './patterns.ts';
 import { type Remap, byteMap, offsetMap } from './remap.ts';
 import { push } from './source.ts';
@@ -96,7 +96,7 @@ export function predict(costs: Costs, subject: Subject, { access, extentOf }: Me
       const moved = plainAddresses(extent, instruction, warp).map((byte, lane) =>
         Number.isNaN(byte) ? NaN : move(byte) + laneOf(extent.start, 32 * warp + lane) / 8,
       );
-      const cost = warpCost(compiled, moved);
+      const cost = warpCost(kindAt(compiled, instruction, warp), moved);
       if (isWorse(cost, worst)) worst = cost;
       total = { wavefronts: total.wavefronts + cost.wavefronts, ideal: total.ideal + cost.ideal };
     }
@@ -121,7 +121,12 @@ export function tilesOf(costs: Costs, subject: Subject): Tile[] {
         for (let warp = 0; warp < warpCount(instruction); warp++)
           yield plainAddresses(extentOf(instruction), instruction, warp);
     }
-    tile.accesses.push({ kind: compiled, warps: warps(), limit: costs.excess([{ access }]) });
+    // The search takes one warp's global rows for those of all.
+    tile.accesses.push({
+      kind: kindAt(compiled, first, Math.floor(first.mask.first / 32)),
+      warps: warps(),
+      limit: costs.excess([{ access }]),
+    });
     tiles.set(key, tile);
   }
   return [...tiles.values()];

@@ -6,7 +6,7 @@ import type { Machine } from '../machine.ts';
 import { forget, sampleAddresses } from '../memory.ts';
 import { Unknown, type Value } from '../value.ts';
 import { slotAt } from './slot.ts';
-import { transferLater } from './transfer.ts';
+import { sourcesOf, transferLater } from './transfer.ts';
 
 export interface AsyncCopy {
   readonly to: Pointer;
@@ -34,7 +34,8 @@ export function runAsyncCopy(m: Machine, { to, from, bytes, read, bypassesCache 
       m.access({ ...kind, mayStopShort: length !== bytes }, from, from.at);
       Object.assign(m, { mask, uncertainty });
     }
-    for (const at of sampleAddresses(to)) m.access(kind, to, at);
+    for (const at of sampleAddresses(to))
+      m.recorder.access(kind, to, at, undefined, from instanceof Unknown ? undefined : sourcesOf(m, from.at, length));
   });
   if (m.unevaluated > 0 || !to.buffer.held) return;
   if (from instanceof Unknown || length === undefined)

@@ -9,7 +9,11 @@ import type { Machine } from '../machine.ts';
 import { forget, sampleAddresses } from '../memory.ts';
 import { Unsupported } from '../signals.ts';
 import { isScheduled } from '../strand.ts';
+import type { AccessKind } from '../trace.ts';
 import { Unknown } from '../value.ts';
+
+/** What shared memory has no instruction for is a loop of a load and a compare-and-swap. */
+export const LOOP_PASSES = 3;
 
 /** An integer is exact. */
 export type Element = number | bigint;
@@ -79,6 +83,18 @@ function elementOf(value: Scalar | Unknown, thread: number): Element | undefined
   return value.type.category === 'float' ? laneOf(value.data, thread) : value.exact(thread);
 }
 
+/** As nvcc 13.0 compiles it for shared memory, and as an H100 runs it. */
+function kindOf({ operation, type, values }: Atomic): AccessKind {
+  const [value] = values;
+  const isNative = type.category !== 'float' && type.bits === 32;
+  return {
+    op: 'atomic',
+    bytes: (values.length * type.bits) / 8,
+    isIncrement: isNative && operation === 'add' && value instanceof Scalar && value.data === 1,
+    passes: operation === 'cas' ? 2 : isNative || operation === 'exch' ? 1 : LOOP_PASSES,
+  };
+}
+
 /** Gives what was there. Threads take their turns in order, which is one of the orders that a GPU may choose. */
 export function runAtomic(m: Machine, pointer: Pointer, atomic: Atomic): (Scalar | Unknown)[] {
   const { operation, type, values, expected } = atomic;
@@ -86,7 +102,7 @@ export function runAtomic(m: Machine, pointer: Pointer, atomic: Atomic): (Scalar
   const bits = values.length * type.bits;
   if (!isScheduled(m)) {
     const order = new Unknown('it depends on the order in which threads reach an atomic', type);
-    for (const sample of sampleAddresses(pointer)) m.access({ op: 'atomic', bytes: bits / 8 }, pointer, sample);
+    for (const sample of sampleAddresses(pointer)) m.access(kindOf(atomic), pointer, sample);
     if (m.unevaluated === 0) forget(m, buffer, order.cause);
     return values.map(() => order);
   }

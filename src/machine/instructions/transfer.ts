@@ -59,6 +59,12 @@ export function transfer(m: Machine, from: End, to: End, bits: number): void {
   move(m, from, to, bits, m.mask);
 }
 
+/** The global addresses by which a cp.async is counted, if they are known. A thread that reads nothing has a negative one. */
+export function sourcesOf({ mask }: Machine, from: Lanes, lengths?: Lanes): Lanes | undefined {
+  const sources = lengths === undefined ? from : mask.where(lengths)?.select(from, -8);
+  return sources !== undefined && mask.find(sources, Number.isNaN) < 0 ? sources : undefined;
+}
+
 /** A cp.async, which lands at the wait for its group. Each thread reads `lengths` bytes, and the rest become zero. */
 export function transferLater(m: Machine, from: End, to: End, bytes: number, lengths: Lanes = bytes): void {
   if (!isFollowed(m, from, to)) return;

@@ -128,7 +128,7 @@ const CUTE: readonly Row[] = [
     `${S} auto l = Layout<Shape<_2, _4>, Stride<_0, _1>>{}; ${tensor('z', 'make_smem_ptr(s + 4 * t)', 'l')} Tensor r = make_tensor<float>(l); copy(r, z);`,
     ['st 16: 4/4'],
   ],
-  ['AutoCopyAsync', `${TILES} copy(AutoCopyAsync{}, gA(t, _), sA(t, _));`, ['cp.async 4: 8/1']],
+  ['AutoCopyAsync', `${TILES} copy(AutoCopyAsync{}, gA(t, _), sA(t, _));`, ['cp.async 4: 8/8']],
   ['AutoCopyAsync from registers', `${TILES} copy(AutoCopyAsync{}, r, sA(t, _));`, ['st 4: 8/1, as 16: 8/4']],
   [
     'a predicate',
@@ -175,7 +175,7 @@ const PTX: readonly Row[] = [
   [
     'cp.async and its groups',
     `${A} asm("cp.async.cg.shared.global.L2::128B [%0], [%1], %2;\\n" :: "r"(a + 32 * t), "l"(in + 4 * t), "n"(16)); asm("cp.async.commit_group;"); asm("cp.async.wait_group %0;" :: "n"(0));`,
-    ['cp.async 16: 8/4'],
+    ['cp.async 16: 32/4'],
   ],
   [
     'a predicated cp.async',
@@ -280,10 +280,10 @@ describe('a summary', () => {
   });
 
   it.each([
-    [`${S} atomicAdd(s + t, 1.f);`, /Atomics were not measured/],
-    [`${S} __pipeline_memcpy_async(s + 4 * t, in + 4 * t, 16);`, /cp\.async\.cg was not measured/],
-    [`${S} __pipeline_memcpy_async(s + t, in + 64 * t, 4);`, /runs of under 128 bytes/],
-  ])('marks what was not measured in %s', (body, note) => {
+    [`${S} atomicAdd(s + t, 1.f);`, /a loop of a load and a compare-and-swap/],
+    [`${S} __pipeline_memcpy_async(s + 4 * t, in + int(in[t]), 16);`, /global addresses are not known/],
+    [`${S} __pipeline_memcpy_async(s + t, in + 64 * t, 4);`, /rows in global memory cost 32/],
+  ])('says what the count rests on in %s', (body, note) => {
     const access = inspectKernel({ body })
       .report()
       .accesses.find(({ space }) => space === 'shared');

@@ -3,7 +3,7 @@ import { type Count, excessOf, predict } from './costs.ts';
 import type { Candidate, Edit } from './fix.ts';
 import { type Remap, swizzleType } from './remap.ts';
 import type { Found } from './search.ts';
-import type { Member, Plan, Program, Subject } from './subject.ts';
+import type { Member, Program, Proposal, Subject } from './subject.ts';
 import { type Passed, type Trial, distinct } from './trials.ts';
 
 /** A search that asks for each edit to be run, so that the runs of many searches can be made as one. */
@@ -17,15 +17,6 @@ export interface Scored {
 
 /** Which files may be edited, and what to say of the others. */
 export type WhyLocked = (file: string) => string | undefined;
-
-/** One way to fix a subject, before any run. */
-export interface Proposal {
-  readonly moves: Trial['moves'];
-  readonly plans: () => readonly Plan[];
-  readonly predict: (member: Member) => Count;
-  readonly extraBytes: number;
-  readonly describe: (extraBytes: number) => Pick<Candidate, 'kind' | 'title' | 'description' | 'layout'>;
-}
 
 function range(from: number, bits: number): string {
   return bits === 1 ? `bit ${from}` : `bits ${from} to ${from + bits - 1}`;

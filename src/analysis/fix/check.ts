@@ -1,6 +1,7 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import type { Access, Instruction, Trace } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import type { Program } from './subject.ts';
 import { type Event, type Timeline, forEachThread, forEachUnit, reads, timelines, writes } from './timeline.ts';
 
@@ -97,6 +98,29 @@ function otherElements(old: Access, now: Access): string | undefined {
     : 'would reach other elements';
 }
 
+/** How often, between two barriers, shared memory that one group of threads writes is also used by another group. */
+function hazardsOf({ accesses }: Trace, group: number): number {
+  let hazards = 0;
+  for (const { events, unit } of timelines(accesses).values()) {
+    const users = new Map<number, { readonly owner: number; readonly isWritten: boolean }>();
+    for (const [i, { access, instruction }] of events.entries()) {
+      if (instruction.interval !== events[i - 1]?.instruction.interval) users.clear();
+      forEachThread(access, instruction, (thread) => {
+        for (let bit = 0; bit < 8 * access.bytes; bit += unit) {
+          const [index, owner] = [
+            Math.floor((laneOf(instruction.at, thread) + bit) / unit),
+            Math.floor(thread / group),
+          ];
+          const earlier = users.get(index);
+          if (earlier && earlier.owner !== owner && (earlier.isWritten || writes(access))) hazards++;
+          if (!earlier?.isWritten) users.set(index, { owner, isWritten: writes(access) });
+        }
+      });
+    }
+  }
+  return hazards;
+}
+
 /** The line numbers of the edited text are not the user's, and its messages are about code that they did not write. */
 function newProblem(old: Trace, now: Trace): string | undefined {
   const count = ({ diagnostics }: Trace, wanted: string): number =>
@@ -134,7 +158,10 @@ export function whyNotEquivalent(
     now.unfollowed.length > old.unfollowed.length
   )
     return 'with it the code makes more accesses than before';
-  if (moves === 'threads') return undefined;
+  if (moves === 'threads')
+    return [1, WARP].some((group) => hazardsOf(now, group) > hazardsOf(old, group))
+      ? 'a thread would then read what another wrote, with no barrier between them'
+      : undefined;
   // Memory may be used again for something else, under another layout. That is safe only across a barrier of the
   // whole block, and the trace does not tell those from a warp's.
   const mayReuse = (): boolean => ![...source.texts.values()].some((text) => /__syncwarp|sync_warp/.test(text));

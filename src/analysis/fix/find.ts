@@ -2,9 +2,11 @@ import type { Outcome } from '../../machine/outcome.ts';
 import type { Program as Runnable } from '../execution/size.ts';
 import { arraySubjects, bareSubjects } from './array-subject.ts';
 import { type Scored, type Searching, type WhyLocked, candidateOf, proposalOf } from './candidate.ts';
+import { copyProposals } from './copy-threads.ts';
 import { Costs, tilesOf } from './costs.ts';
 import { spanOf } from './edits.ts';
 import type { Candidate, FixGroup } from './fix.ts';
+import { laneProposals } from './lane-order.ts';
 import { layoutSubjects } from './layout-subject.ts';
 import { programOf } from './program.ts';
 import { type Found, searchLayouts } from './search.ts';
@@ -78,6 +80,22 @@ function* candidatesOf(
     if (alike.length > 0 && !next.candidate.edits) continue;
     if (alike.length > 0 && next.excess <= alike[0].excess) scored.splice(scored.indexOf(alike[0]), 1);
     scored.push(next);
+  }
+  const isOpen =
+    !wanted.bestOnly ||
+    !scored.some(({ candidate, excess }) => candidate.edits && excess === 0 && !candidate.occupancy);
+  const others =
+    isOpen && !program.python
+      ? [subject.more?.() ?? [], copyProposals(program, subject), laneProposals(program, subject)]
+      : [];
+  // These have no layout to show, so only the first of each sort that has an edit is listed.
+  for (const proposals of others) {
+    for (const proposal of proposals) {
+      const next = yield* candidateOf(program, subject, proposal, wanted.whyLocked);
+      if (!next.candidate.edits) continue;
+      scored.push(next);
+      break;
+    }
   }
   return scored.sort((a, b) => a.excess - b.excess || rankOf(subject, a.candidate) - rankOf(subject, b.candidate));
 }

@@ -16,7 +16,7 @@ import { type Program, refuse } from './subject.ts';
 import type { Root } from './tensor-roots.ts';
 
 /** `cute::`, unless a `using namespace cute` is in force at the node. */
-function prefixAt(source: Source, node: Node): string {
+export function prefixAt(source: Source, node: Node): string {
   const scopes = [...source.ancestorsOf(node), undefined];
   const opened = source
     .all('usingNamespace')

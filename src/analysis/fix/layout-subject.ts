@@ -6,6 +6,7 @@ import { Bounds } from './bounds.ts';
 import { kernelsUsing, launchSizes, storageOf, writtenSize } from './dynamic.ts';
 import { insertBefore } from './edits.ts';
 import type { Edit } from './fix.ts';
+import { atomProposals } from './hardware-atoms.ts';
 import { paddedLayout, strideEdits, swizzleEdits } from './layout-edits.ts';
 import { LEVELS, type Level, isInput, siteOf, trailOf } from './layout-site.ts';
 import { isExtern } from './names.ts';
@@ -220,6 +221,8 @@ function subjectOf(scene: Scene, all: readonly Root[], level: Level): Subject[] 
         return python ? text.replace(/_(?=-?\d)/g, '').replace('Sw<', 'S<') : text;
       },
       plans,
+      tileOf: ({ access }) => scene.roots.of.get(access.instructions[0])?.tensor,
+      more: () => (isForHardware && !python ? atomProposals(program, scene.roots, all, members) : []),
       split,
     },
   ];

@@ -79,7 +79,7 @@ export function confirmationOf(before: Results, after: Results, kernels: Readonl
   const ended = before.launches
     .slice(0, after.launches.length)
     .filter(({ kernel, hash }) => kernels.has(kernel) && hash !== undefined);
-  const traced = 'Every use was followed in the source, and a run of the edited text pairs the same loads and stores.';
+  const traced = 'Every use was followed in the source, and the edited text was traced.';
   if (new Set(ended.map(({ kernel }) => kernel)).size < kernels.size)
     return `${traced} It was not executed with data: the problem is too large, or its results are not known.`;
   const blocks = ended.every(({ isWhole }) => isWhole) ? 'Executed' : 'With some of its blocks executed';

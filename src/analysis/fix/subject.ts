@@ -3,8 +3,9 @@ import type { Swizzle } from '../../algebra/swizzle.ts';
 import type { Input } from '../../machine/report.ts';
 import type { Span } from '../../machine/span.ts';
 import type { Access, Instruction, Trace } from '../../machine/trace.ts';
-import type { Costs } from './costs.ts';
-import type { Edit } from './fix.ts';
+import type { Tensor } from '../../tensor/tensor.ts';
+import type { Costs, Count } from './costs.ts';
+import type { Candidate, Edit } from './fix.ts';
 import type { Names } from './names.ts';
 import type { PythonSource } from './python-source.ts';
 import type { Remap } from './remap.ts';
@@ -47,6 +48,16 @@ export interface Member {
 /** Edits to try, or why there are none. */
 export type Plan = readonly Edit[] | string;
 
+/** One way to fix a subject, before any run. */
+export interface Proposal {
+  /** It gives elements other places in shared memory, or hands the same work to other threads. */
+  readonly moves: 'elements' | 'threads';
+  readonly plans: () => readonly Plan[];
+  readonly predict: (member: Member) => Count;
+  readonly extraBytes: number;
+  readonly describe: (extraBytes: number) => Pick<Candidate, 'kind' | 'title' | 'description' | 'layout'>;
+}
+
 /** What one source expression lays out, and how to write another layout for it. */
 export interface Subject {
   readonly span: Span;
@@ -60,6 +71,10 @@ export interface Subject {
   layoutUnder(remap: Remap): string;
   /** In the order in which to try them. */
   plans(remap: Remap): readonly Plan[];
+  /** The tensor that a member goes through, as it was made. */
+  tileOf?(member: Member): Tensor | undefined;
+  /** Other edits than a new place for each element. */
+  readonly more?: () => readonly Proposal[];
   /** The same accesses under expressions nearer to their tensors, for when one layout cannot serve them all. */
   split?(): readonly Subject[];
 }

@@ -11,13 +11,13 @@ import type { Candidate, Edit } from './fix.ts';
 import { type Footprint, blocksPerSm, footprintsOf, whyTooLarge } from './footprint.ts';
 import { type Results, confirmationOf, resultsOf, whyOtherResults } from './results.ts';
 import { keyOf, push } from './source.ts';
-import type { Member, Program } from './subject.ts';
+import type { Member, Program, Proposal } from './subject.ts';
 
 /** Edits to run, and the accesses that they are for. */
 export interface Trial {
   readonly edits: readonly Edit[];
   readonly members: readonly Member[];
-  readonly moves: 'elements' | 'threads';
+  readonly moves: Proposal['moves'];
 }
 
 /** What the run of a trial showed. */

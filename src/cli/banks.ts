@@ -88,7 +88,7 @@ export const banksCommand: Command = {
   name: 'banks',
   usage: `banks FILE… [--json] [--format text|json|sarif] ${FIX_USAGE} [OPTIONS]  |  banks --warps FILE`,
   summary:
-    'The cost of every shared and global access; exit 1 on a bank conflict, and 3 if the answer is incomplete. A FILE may be a folder. --fix prints the fixed source. --warps counts rows of addresses.',
+    'The cost of every shared and global access; exit 1 on a bank conflict, and 3 if the answer is incomplete. A FILE may be a folder. --fix prints the fixed source, or with --diff a patch, which --write applies. --sweep compares values of a constant. --warps counts rows of addresses.',
   run(args) {
     const { values, words, rest } = parseCommandLine(args, FLAGS);
     if (values.warps && Object.keys(values).length > 1)

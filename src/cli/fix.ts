@@ -7,20 +7,23 @@ import { checkThread } from './inspect.ts';
 import { reportJson } from './json.ts';
 import { patchOf, whyForeign, writeChanges } from './patch.ts';
 import { type Source, printDiagnostics } from './source.ts';
+import { sweep } from './sweep.ts';
 
 export const FIX_FLAGS = {
   fix: { type: 'boolean' },
   diff: { type: 'boolean' },
   write: { type: 'boolean' },
+  sweep: { type: 'string', multiple: true },
 } as const;
 
-export const FIX_USAGE = '[--fix [--diff] [--write]]';
+export const FIX_USAGE = '[--fix [--diff] [--write]] [--sweep NAME=A,B,…]';
 
 interface Flags {
   readonly json?: boolean;
   readonly fix?: boolean;
   readonly diff?: boolean;
   readonly write?: boolean;
+  readonly sweep?: readonly string[];
 }
 
 /** What `banks` says about a report, and its exit status. */
@@ -56,9 +59,15 @@ function fix(source: Source, { json, diff, write }: Flags, judge: Judge): number
   const { options, thread } = source;
   const main = options.file ?? '';
   if ((diff || write) && main === '<stdin>') throw new UsageError('--diff and --write take a file, not standard input');
-  const whyLocked = (file: string): string | undefined =>
-    whyForeign(main, file) ??
-    (diff || write ? undefined : `it needs a change in ${file}, which --diff prints and --write makes`);
+  const whyLocked = (files: readonly string[]): string | undefined =>
+    files
+      .filter((file) => file !== main)
+      .map(
+        (file) =>
+          whyForeign(main, file) ??
+          (diff || write ? undefined : `it needs a change in ${file}, which --diff prints and --write makes`),
+      )
+      .find(Boolean);
   const fixed = fixProgram(source, (program) => inspectNow(program.text, program.options, program.include), whyLocked);
   const {
     program: { text },
@@ -79,8 +88,10 @@ function fix(source: Source, { json, diff, write }: Flags, judge: Judge): number
   return judge.status(after);
 }
 
-/** The exit status, or undefined if the flags ask for no fix. */
+/** The exit status, or undefined if the flags ask for neither a fix nor a sweep. */
 export function runFixFlags(source: Source, flags: Flags, judge: Judge): number | undefined {
   if (!flags.fix && (flags.diff || flags.write)) throw new UsageError('--diff and --write go with --fix');
+  if (flags.sweep && flags.fix) throw new UsageError('--sweep and --fix do not go together');
+  if (flags.sweep) return sweep(source, flags.sweep, flags.json === true);
   return flags.fix ? fix(source, flags, judge) : undefined;
 }

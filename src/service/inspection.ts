@@ -9,8 +9,9 @@ import { Excerpts } from '../analysis/access/excerpts.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
 import { Unknowns } from '../analysis/access/unknowns.ts';
 import { type Surveys, coverageOf, surveyLaunches } from '../analysis/coverage/coverage.ts';
-import { bankDrawing, fixSearch, journeys, maps } from '../analysis/demand.ts';
+import { sweeps, bankDrawing, fixSearch, journeys, maps } from '../analysis/demand.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
+import type { Setting, SweepRow } from '../analysis/fix/setting.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import { checkLaunches } from '../analysis/launch-checks.ts';
 import type { KernelMap, ThreadsRequest } from '../analysis/map/map.ts';
@@ -32,6 +33,8 @@ export interface Inspection {
   threads(request: ThreadsRequest): Picture;
   /** The first call searches, and runs the text again for each edit. */
   fixes(): readonly FixGroup[];
+  /** Runs the text with these values in place of its own. */
+  sweep(setting: Setting): readonly SweepRow[];
 }
 
 function once<T>(make: () => T): () => T {
@@ -85,6 +88,12 @@ export function* startInspection(
     follow: (request) => journeys.get().followElement(outcome.trace, excerpts, request),
     map: (launch) => maps.get().mapOf(outcome, excerpts, inspection.report(), launch),
     threads: ({ access, pass }) => maps.get().drawThreads(outcome.trace, outcome.trace.accesses.at(access), pass),
+    sweep: (setting) =>
+      sweeps
+        .get()
+        .sweepRows(outcome, { text, options, include }, setting, (other) =>
+          inspectNow(other.text, other.options, other.include),
+        ),
     fixes: once(() => fixSearch.get().findFixes(inspection, text, options, include)),
   };
   return inspection;

@@ -2,6 +2,7 @@ import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.t
 import type { AnalysedReport } from '../analysis/access/summary.ts';
 import type { Derivation, DerivationRequest } from '../analysis/explain/derivation/derivation.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
+import type { Setting, SweepRow } from '../analysis/fix/setting.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { KernelMap, ThreadsRequest } from '../analysis/map/map.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
@@ -19,6 +20,7 @@ export interface Run {
   picture(request: PictureRequest): Promise<Picture | null>;
   banks(request: BankRequest): Promise<BankPicture | null>;
   fixes(): Promise<readonly FixGroup[] | null>;
+  sweep(setting: Setting): Promise<readonly SweepRow[] | null>;
   follow(request: JourneyRequest): Promise<Journey | null>;
   map(launch: number): Promise<KernelMap | null>;
   threads(request: ThreadsRequest): Promise<Picture | null>;
@@ -118,6 +120,7 @@ export function createClient(connect: Connect): EngineClient {
         picture: (request) => ask((engine) => engine.picture(id, request)),
         banks: (request) => ask((engine) => engine.banks(id, request)),
         fixes: () => ask((engine) => engine.fixes(id)),
+        sweep: (setting) => ask((engine) => engine.sweep(id, setting)),
         follow: (request) => ask((engine) => engine.follow(id, request)),
         map: (launch) => ask((engine) => engine.map(id, launch)),
         threads: (request) => ask((engine) => engine.threads(id, request)),

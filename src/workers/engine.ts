@@ -2,6 +2,7 @@ import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.t
 import type { AnalysedReport } from '../analysis/access/summary.ts';
 import type { Derivation, DerivationRequest } from '../analysis/explain/derivation/derivation.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
+import type { Setting, SweepRow } from '../analysis/fix/setting.ts';
 import type { Inspection } from '../service/inspection.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { KernelMap, ThreadsRequest } from '../analysis/map/map.ts';
@@ -20,6 +21,7 @@ export interface Engine {
   picture(id: number, request: PictureRequest): Picture | null;
   banks(id: number, request: BankRequest): Promise<BankPicture | null>;
   fixes(id: number): Promise<readonly FixGroup[] | null>;
+  sweep(id: number, setting: Setting): Promise<readonly SweepRow[] | null>;
   follow(id: number, request: JourneyRequest): Promise<Journey | null>;
   map(id: number, launch: number): Promise<KernelMap | null>;
   threads(id: number, request: ThreadsRequest): Promise<Picture | null>;
@@ -77,6 +79,7 @@ export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
       const inspection = await surveyed(id);
       return withParts(() => inspection?.fixes() ?? null);
     },
+    sweep: (id, setting) => withParts(() => (finished?.id === id ? finished.inspection.sweep(setting) : null)),
     follow: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.follow(request) : null)),
     map: (id, launch) => withParts(() => (finished?.id === id ? finished.inspection.map(launch) : null)),
     threads: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.threads(request) : null)),

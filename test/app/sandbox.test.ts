@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inspectNow } from '../../src/service/inspection.ts';
+import { adviceFrom, unswizzled } from '../../src/app/sandbox/advice.ts';
 import { addressBits } from '../../src/app/sandbox/bits.ts';
 import { defaultSetup, extents, laneCounts, limits, type Setup, vectorSizes } from '../../src/app/sandbox/setup.ts';
 import { objection, sourceOf } from '../../src/app/sandbox/source.ts';
@@ -84,6 +85,21 @@ test('the bits of Swizzle<3,3,3> on halves lie one higher in the byte address', 
     where(({ role }) => role === 'bank'),
     where(({ varies }) => varies),
   ]).toEqual(['9,8,7', '6,5,4', '6,5,4,3,2', '9,8,7,6,5,4']);
+});
+
+test.each<[Partial<Setup>, Partial<Setup>]>([
+  [{}, { bits: 3, base: 3, shift: 3, padding: 0 }],
+  [
+    { type: 'float', rows: 32, columns: 32, access: 'columns', padding: 2 },
+    { bits: 5, base: 0, shift: 5, padding: 0 },
+  ],
+  [
+    { type: 'float', access: 'rows' },
+    { bits: 0, padding: 0 },
+  ],
+])('finds the swizzle for %o', (fields, change) => {
+  const setup = { ...defaultSetup, ...fields };
+  expect(adviceFrom(inspectNow(sourceOf(unswizzled(setup))).fixes(), setup).change).toEqual(change);
 });
 
 test('the workbench can fix the page’s source', () => {

@@ -8,6 +8,7 @@ import { Scalar } from '../../tensor/scalar.ts';
 import { conditionsAt } from './conditions.ts';
 import { ANY, type Interval, ZERO, combine, exactly, hull } from './interval.ts';
 import { type Declaration, isKernel } from './names.ts';
+import { splitList } from './setting.ts';
 import { type NodeOf, calleeName } from './source.ts';
 import type { Program } from './subject.ts';
 import { bitsOfType } from './type-size.ts';
@@ -230,12 +231,5 @@ export class Bounds {
 
 /** Of an instance such as `sgemm<128, Tile<4, 4>>`. */
 function templateArguments(launch: Launch | undefined): string[] {
-  const args = [''];
-  let depth = 0;
-  for (const character of /<(.*)>$/s.exec(launch?.instance ?? '')?.[1] ?? '') {
-    depth += Number('<('.includes(character)) - Number('>)'.includes(character));
-    if (character === ',' && depth === 0) args.push('');
-    else args[args.length - 1] += character.trim();
-  }
-  return args.filter((arg) => arg !== '');
+  return splitList(/<(.*)>$/s.exec(launch?.instance ?? '')?.[1] ?? '').filter((arg) => arg !== '');
 }

@@ -1,5 +1,6 @@
 import { count } from '../../algebra/format.ts';
 import { type Count, excessOf, predict } from './costs.ts';
+import { byFile } from './edits.ts';
 import type { Candidate, Edit } from './fix.ts';
 import { type Remap, swizzleType } from './remap.ts';
 import type { Found } from './search.ts';
@@ -15,8 +16,8 @@ export interface Scored {
   readonly trial?: Trial;
 }
 
-/** Which files may be edited, and what to say of the others. */
-export type WhyLocked = (file: string) => string | undefined;
+/** Why an edit may not change these files. */
+export type WhyLocked = (files: readonly string[]) => string | undefined;
 
 function range(from: number, bits: number): string {
   return bits === 1 ? `bit ${from}` : `bits ${from} to ${from + bits - 1}`;
@@ -65,6 +66,9 @@ export function proposalOf({ costs, python }: Program, subject: Subject, { remap
       kind: remap.kind,
       ...wording(remap, subject, bytes, python !== undefined),
       layout: subject.layoutUnder(remap),
+      ...(remap.kind === 'swizzle' && {
+        swizzle: { bits: remap.swizzle.bits, base: remap.swizzle.base, shift: remap.swizzle.shift },
+      }),
     }),
   };
 }
@@ -91,8 +95,7 @@ export function* candidateOf(
   whyLocked: WhyLocked,
 ): Searching<Scored> {
   const { members } = subject;
-  const locked = (edits: readonly Edit[]): string | undefined =>
-    edits.map(({ span }) => whyLocked(span.file)).find(Boolean);
+  const locked = (edits: readonly Edit[]): string | undefined => whyLocked([...byFile(edits).keys()]);
   const scored = (counts: readonly Count[], extraBytes: number, more: Partial<Candidate>): Scored => {
     const excess = excessOf(counts);
     const perfect = excess === 0 && members.every(({ access }) => !access.unknown);

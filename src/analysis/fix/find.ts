@@ -17,7 +17,7 @@ import { type Passed, type Trial, Trials } from './trials.ts';
 export interface Wanted {
   /** Stop at the best edit of each group, and do not look for one of every kind. */
   readonly bestOnly?: boolean;
-  /** By default, only the main text and `options.files` may be edited. */
+  /** By default an edit may change one file: the main text, or one of `options.files`. */
   readonly whyLocked?: WhyLocked;
 }
 
@@ -145,11 +145,13 @@ export function searchFixes(
   const program = programOf(outcome, runnable, costs);
   const isHeld = (file: string): boolean =>
     file === program.source.mainFile || Object.hasOwn(runnable.options.files ?? {}, file);
-  const wanted: Required<Wanted> = {
-    bestOnly,
-    whyLocked: (file) =>
-      isHeld(file) ? undefined : whyLocked ? whyLocked(file) : `it needs a change in another file, ${file}`,
-  };
+  const unlessOneHeld: WhyLocked = (files) =>
+    files.length > 1
+      ? 'it needs changes in several files, which `cutescope banks --fix --diff` prints'
+      : files.every(isHeld)
+        ? undefined
+        : `it needs a change in another file, ${files[0]}`;
+  const wanted: Required<Wanted> = { bestOnly, whyLocked: whyLocked ?? unlessOneHeld };
   let made: Trials | undefined;
   const trials = (): Trials => (made ??= new Trials(program, runnable));
   const subjects = subjectsOf(program, shared)

@@ -14,6 +14,8 @@ export interface Candidate {
   readonly description: string;
   /** The new layout or index map, as text. */
   readonly layout: string;
+  /** For a swizzle: its B, M and S, in the units of the place where it is typed. */
+  readonly swizzle?: { readonly bits: number; readonly base: number; readonly shift: number };
   readonly extraBytes: number;
   /** Whether every access of the group then costs its ideal. */
   readonly perfect: boolean;

@@ -55,7 +55,7 @@ export interface Proposal {
   readonly plans: () => readonly Plan[];
   readonly predict: (member: Member) => Count;
   readonly extraBytes: number;
-  readonly describe: (extraBytes: number) => Pick<Candidate, 'kind' | 'title' | 'description' | 'layout'>;
+  readonly describe: (extraBytes: number) => Pick<Candidate, 'kind' | 'title' | 'description' | 'layout' | 'swizzle'>;
 }
 
 /** What one source expression lays out, and how to write another layout for it. */

@@ -2,7 +2,7 @@ import { groups, range } from 'd3';
 import { type ReactElement, useMemo, useState } from 'react';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { AccessSummary, Cost } from '../../analysis/access/summary.ts';
-import type { Candidate, FixGroup } from '../../analysis/fix/fix.ts';
+import { type Candidate, type FixGroup, occupancyNote } from '../../analysis/fix/fix.ts';
 import { costTone } from '../state/accesses.ts';
 import { isOther, lineLabel, textOf } from '../state/files.ts';
 import { applyFix, hunks } from '../state/fixing.ts';
@@ -51,7 +51,7 @@ function Costs({
 }
 
 function Change({ candidate }: { readonly candidate: Candidate }): ReactElement {
-  const { description, edits, layout, whyNoEdit } = candidate;
+  const { description, edits, layout, whyNoEdit, confirmation } = candidate;
   const file = edits?.[0].span.file;
   const text = useStore(({ run }) => (run ? textOf(run, file) : ''));
   const isElsewhere = useStore(({ workspace }) => isOther(workspace, file));
@@ -61,6 +61,7 @@ function Change({ candidate }: { readonly candidate: Candidate }): ReactElement 
       <div className="change-head">
         <p>
           {description}
+          {candidate.occupancy && <strong> {occupancyNote(candidate)}</strong>}
           {isElsewhere && ` The edit is in ${file}.`}
         </p>
         {edits && (
@@ -75,6 +76,7 @@ function Change({ candidate }: { readonly candidate: Candidate }): ReactElement 
           ...after.map((each, i) => <ins key={`${line}+${i}`}>{`+ ${each.trim()}`}</ins>),
         ]) ?? <span>{layout}</span>}
       </pre>
+      {confirmation && <p className="hint">{confirmation}</p>}
       {!edits && (
         <p>
           <strong>No safe edit:</strong> {whyNoEdit}
@@ -137,6 +139,7 @@ export function Fixes({ access, picture }: FixesProps): ReactElement {
                   />
                   <span>{candidate.title}</span>
                   {!candidate.edits && <small className="count">no edit</small>}
+                  {candidate.occupancy && <small className="count warning">fewer blocks</small>}
                 </label>
               </th>
               <Costs columns={columns} costs={candidate.after} />

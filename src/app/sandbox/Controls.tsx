@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { IndexField, Picker } from '../controls/fields.tsx';
+import { FindSwizzle } from './FindSwizzle.tsx';
 import { elementBytes, extents, laneCounts, limits, type Setup, vectorSizes } from './setup.ts';
 
 interface ControlsProps {
@@ -104,6 +105,7 @@ export function Controls({ setup, onChange }: ControlsProps): ReactElement {
             <span className="hint">{meaning}</span>
           </label>
         ))}
+        <FindSwizzle setup={setup} onChange={onChange} />
       </div>
     </div>
   );

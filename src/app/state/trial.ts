@@ -2,6 +2,7 @@ import { useMemo } from 'react';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { FixGroup } from '../../analysis/fix/fix.ts';
+import { type SweepRow, settingsOf } from '../../analysis/fix/setting.ts';
 import type { RunOptions } from '../../machine/report.ts';
 import { createClient, type Run } from '../../workers/client.ts';
 import { connectToWorker } from '../../workers/connection.ts';
@@ -59,4 +60,25 @@ async function search(main: Run): Promise<readonly FixGroup[] | null> {
   const groups = searches.get(main) ?? (await runOf(main.text, main.options).fixes());
   if (groups) searches.set(main, groups);
   return groups;
+}
+
+/** The fixes for a text other than the editor's. */
+export function fixesOf(text: string, options: RunOptions): Promise<readonly FixGroup[] | null> {
+  return runOf(text, options).fixes();
+}
+
+/** The table for axes such as `BK=8,16,32`, on the text of the main run. */
+export function useSweep(axes: readonly string[] | undefined): Answer<readonly SweepRow[]> {
+  const run = useStore((state) => state.run);
+  return useAnswer(useMemo(() => run && axes && (() => sweep(run, axes)), [run, axes]));
+}
+
+async function sweep({ text, options }: Run, axes: readonly string[]): Promise<readonly SweepRow[] | null> {
+  const [run, rows] = [runOf(text, options), [] as SweepRow[]];
+  for (const setting of settingsOf(axes)) {
+    const own = await run.sweep(setting);
+    if (!own) return null;
+    rows.push(...own);
+  }
+  return rows;
 }

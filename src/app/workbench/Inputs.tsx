@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Input, Report } from '../../machine/report.ts';
+import { Sweep } from '../banks/Sweep.tsx';
 import { Picker, TextField } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { setLet, setOptions } from '../state/documents.ts';
@@ -133,6 +134,7 @@ export function Inputs(): ReactElement {
       ) : (
         report && <p className="hint">The text defines everything that it uses.</p>
       )}
+      {report && report.launches.length > 0 && <Sweep />}
     </>
   );
 }

@@ -16,7 +16,7 @@ test.each([
   ['deep tuples', `a = (1)\n${'a = (a)\n'.repeat(300)}`, /200 deep/],
   [
     'template arguments',
-    `template <class, class> struct P {}; using A0 = int;\n${doubling((i, j) => `using A${j} = P<A${i}, A${i}>;`)}`,
+    `template <class... T> struct P { using Twice = typename P<T..., T...>::Twice; }; P<int>::Twice x;`,
     /50000 characters/,
   ],
   [

@@ -1,7 +1,7 @@
 import { CuteError } from '../algebra/error.ts';
 import { count } from '../algebra/format.ts';
-import { Dynamic } from '../algebra/int.ts';
 import { isInt } from '../algebra/int-tuple.ts';
+import { Dynamic } from '../algebra/int.ts';
 import { type AnyLayout, isLayout } from '../algebra/layout.ts';
 import { recastLayout } from '../algebra/recast.ts';
 import { Swizzle } from '../algebra/swizzle.ts';
@@ -10,16 +10,12 @@ import { isTuple, someLeaf } from '../algebra/tree.ts';
 import { commonVector, tensorAlignment } from '../atoms/copy-plan.ts';
 import { TiledCopy } from '../atoms/tiled-copy.ts';
 import { TiledMma } from '../atoms/tiled-mma.ts';
-import { Scalar } from '../tensor/scalar.ts';
-import { Tensor, offsetTensor, view } from '../tensor/tensor.ts';
-import { type AlgebraFunction, type Operand, algebraFunctions } from './algebra-table/table.ts';
 import { fromTruth } from '../machine/operators.ts';
 import { Unsupported } from '../machine/signals.ts';
 import { fromTerm, toTerm } from '../machine/terms.ts';
 import {
   LAYOUT_LEFT,
   LAYOUT_RIGHT,
-  Part,
   type Result,
   Struct,
   Unknown,
@@ -27,6 +23,10 @@ import {
   isRef,
   isTupleValue,
 } from '../machine/value.ts';
+import { partOf } from '../machine/view.ts';
+import { Scalar } from '../tensor/scalar.ts';
+import { Tensor, offsetTensor, view } from '../tensor/tensor.ts';
+import { type AlgebraFunction, type Operand, algebraFunctions } from './algebra-table/table.ts';
 import { Call, type Definition, fn } from './builtin.ts';
 import { extremeOf } from './math.ts';
 
@@ -115,7 +115,7 @@ function element(c: Call): Result {
       const modes = isTupleValue(whole) ? whole : [whole];
       if (i < 0 || i >= modes.length)
         throw new CuteError(`there is no element ${i} in a tuple of ${count(modes.length, 'element')}, counted from 0`);
-      return [isRef(ref) ? new Part(ref, i) : modes[i], modes[i]];
+      return [isRef(ref) ? partOf(ref, i, modes[i]) : modes[i], modes[i]];
     },
     [c.refs[0], c.value(0)],
   )[0];

@@ -14,7 +14,7 @@ import { type Run, UnknownOperand, Unsupported, drain } from '../machine/signals
 import { modest } from '../machine/size-limit.ts';
 import { describeKind } from '../machine/summary.ts';
 import { toTerm } from '../machine/terms.ts';
-import { type Type, asValue, isType } from '../machine/type.ts';
+import { QualifiedType, type Type, asValue, isType } from '../machine/type.ts';
 import {
   Address,
   Entity,
@@ -138,6 +138,7 @@ export function asIntTuple(m: Machine, value: Value): IntTuple {
 
 export function asType(value: Value): Type {
   if (value instanceof Unknown) throw new UnknownOperand(value.cause);
+  if (value instanceof QualifiedType) return asType(value.of);
   if (isType(value)) return value;
   throw new CuteError(`expected a type, but got ${describeKind(value)}`);
 }
@@ -164,6 +165,8 @@ export interface Definition {
   readonly writes?: (args: readonly Value[]) => Value | undefined;
   /** Set if C++ passes it an mbarrier by reference. It gets a pointer, and the barrier is not read. */
   readonly takesBarrier?: boolean;
+  /** Set if its template arguments keep their `const` and their references. */
+  readonly keepsQualifiers?: boolean;
 }
 
 /** A library function, with any template arguments that its name was given. */

@@ -63,7 +63,7 @@ function converted(m: Machine, spec: Conversion, value: Value, lane: number): st
     scalar &&
     typeof value !== 'number' &&
     wantsFloat === (scalar.type.category === 'float') &&
-    scalar.type.bits >= (wantsFloat ? 32 : 8)
+    (scalar.type.underlying ?? scalar.type).bits >= (wantsFloat ? 32 : 8)
   ) {
     return formatNumber(scalar, lane, spec);
   }

@@ -102,7 +102,7 @@ export function isComparison(op: string): op is Comparison {
 }
 
 export function promoted(type: ScalarType): ScalarType {
-  return type.bits < 32 && type.category !== 'float' ? INT : type;
+  return type.bits < 32 && type.category !== 'float' ? INT : (type.underlying ?? type);
 }
 
 /** C's usual arithmetic conversions. A narrow float that meets any other type goes through float. */

@@ -23,10 +23,11 @@ import {
   isScalarType,
   isStaticType,
   pointee,
-  sameType,
+  similarTypes,
   typeOf,
 } from './type.ts';
 import { Address, Cell, Entity, Struct, Unknown, type Value, boolValue, isTupleValue } from './value.ts';
+import { relatedPointer, requalified, viewAs, withConst } from './view.ts';
 
 /** A static integer or `_` as the `int` that it converts to. */
 export function asScalar(value: Value): Scalar | undefined {
@@ -74,23 +75,29 @@ function pointerAtUnknown(m: Machine, value: Unknown, to: Type): Value {
     : value;
 }
 
-function toPointer(m: Machine, value: Value, to: Type): Value {
+function toAddress(m: Machine, address: Address, type: PointerType): Value {
+  const { to, readOnly } = type;
+  const keeps =
+    to === VOID || to instanceof PointerType || to instanceof Unknown || similarTypes(type, typeOf(address));
+  const place = keeps ? address.target : viewAs(address.target, to);
+  if (!place) return spill(m, address.target).with({ type: to, readOnly });
+  const target = requalified(place, readOnly) as Address['target'];
+  return target === address.target ? address : new Address(target);
+}
+
+function toPointer(m: Machine, value: Value, type: PointerType): Value {
+  const { to, readOnly } = type;
   if (isSplit(value))
     return load(
       m,
-      eachGroup(m, value.groups, (own) => toPointer(m, own, to)),
+      eachGroup(m, value.groups, (own) => toPointer(m, own, type)),
     );
   if (value instanceof Unknown) return pointerAtUnknown(m, value, to);
-  if (value instanceof Pointer) return value.with({ type: to, tag: undefined });
-  if (value instanceof Address) {
-    const same =
-      to === VOID || to instanceof PointerType || to instanceof Unknown || sameType(new PointerType(to), typeOf(value));
-    // A pointer to a base keeps the whole object, whose virtual methods it calls.
-    const held = value.target instanceof Cell ? value.target.value : undefined;
-    return same || (held instanceof Struct && held.type.derivesFrom(to))
-      ? value
-      : spill(m, value.target).with({ type: to });
+  if (value instanceof Pointer) {
+    const related = isNull(value) ? undefined : relatedPointer(value, to);
+    return (related ?? value).with({ type: related?.type ?? to, tag: undefined, readOnly });
   }
+  if (value instanceof Address) return toAddress(m, value, type);
   const address = asScalar(value);
   if (!address) return value;
   return (
@@ -107,7 +114,7 @@ function toTmemPointer(value: Value, like: Pointer): Value {
 /** The conversion that an assignment, an argument or a cast makes. Structs are the front end's matter. */
 export function convert(m: Machine, value: Value, type: Type): Value {
   if (isScalarType(type)) return toScalar(m, value, type);
-  if (type instanceof PointerType) return toPointer(m, value, type.to);
+  if (type instanceof PointerType) return toPointer(m, value, type);
   if (type instanceof ValueType && type.example instanceof Pointer && type.example.tag === 'tmem')
     return toTmemPointer(value, type.example);
   if (
@@ -135,7 +142,7 @@ export function truth(m: Machine, value: Value): Lanes | Unknown {
 /** A value that only shows its type: `declval`, or a variable that was not initialised. */
 export function placeholder(m: Machine, type: Type, reason: string): Value {
   if (isScalarType(type)) return new Unknown(reason, type);
-  if (type instanceof PointerType) return nullPointer(type.to).with({ at: NaN });
+  if (type instanceof PointerType) return nullPointer(type.to).with({ at: NaN, readOnly: type.readOnly });
   if (type instanceof ArrayType) return allocateLocal(m, type.of, type.length).with({ extent: type.length });
   if (type instanceof RecordType) {
     const field = ({ name, type: own }: Field): Cell =>
@@ -154,7 +161,7 @@ export function zeroValue(m: Machine, type: Type): Value {
   if (m.unevaluated > 0 && type instanceof ValueType)
     return placeholder(m, type, 'it stands for any value of its type');
   if (isScalarType(type)) return new Scalar(type, 0, true);
-  if (type instanceof PointerType) return nullPointer(type.to);
+  if (type instanceof PointerType) return withConst(nullPointer(type.to), type.readOnly);
   if (type instanceof ArrayType) return allocateLocal(m, type.of, type.length, true).with({ extent: type.length });
   return type instanceof ValueType
     ? refilled(m, type.example, 0, '')

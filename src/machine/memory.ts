@@ -22,6 +22,7 @@ import { isScheduled } from './strand.ts';
 import { ArrayType, type Field, RecordType, type Type, alignmentOf, isScalarType, pointee, typeOf } from './type.ts';
 import {
   Cell,
+  Entity,
   NOTHING,
   Part,
   PerThread,
@@ -34,6 +35,7 @@ import {
   type Value,
   isTupleValue,
 } from './value.ts';
+import { View, fieldPointer } from './view.ts';
 
 /** An array for a local variable: each thread has its own. */
 export function allocateLocal(m: Machine, type: Type, count: number, zeroed = false): Pointer {
@@ -98,7 +100,7 @@ function assign(m: Machine, cell: Cell, given: Value): void {
   const old = cell.value;
   if (old instanceof Scalar && given instanceof Scalar) return setVariable(m, cell, convertScalar(given, old.type));
   if (old instanceof Struct && given instanceof Struct) {
-    for (const [name, field] of old.fields) assign(m, field, given.fields.get(name)?.value ?? field.value);
+    for (const [name, field] of old.fields) store(m, field, load(m, given.fields.get(name) ?? field));
     return;
   }
   if (old instanceof Pointer && old.extent !== undefined)
@@ -106,7 +108,7 @@ function assign(m: Machine, cell: Cell, given: Value): void {
   if (old instanceof Tensor && old.owns && old.iterator instanceof Pointer) {
     return copyElements(m, given instanceof Tensor ? given.iterator : given, old.iterator, old.iterator.buffer.bits);
   }
-  setVariable(m, cell, convert(m, given, typeOf(old)));
+  setVariable(m, cell, convert(m, isTupleValue(given) ? copyOf(m, given) : given, typeOf(old)));
 }
 
 function setVariable(m: Machine, cell: Cell, given: Value): void {
@@ -138,13 +140,6 @@ function note(m: Machine, op: 'ld' | 'st', { pointer, span: named }: Stored): vo
   for (const at of pointer.unknownPart ? sampleAddresses(pointer) : [pointer.at])
     for (let done = 0; done < type.bits; done += piece) m.access({ op, bytes: piece / 8 }, pointer, addLanes(at, done));
   m.span = span;
-}
-
-export function fieldPointer(pointer: Pointer, { at, type }: { readonly at: number; readonly type: Type }): Pointer {
-  return pointer
-    .with({ type: { name: '', bits: 1 } })
-    .plus(at)
-    .with({ type });
 }
 
 /** The checks of `execute` mode, for a read or for the write of a value. */
@@ -239,6 +234,13 @@ function readObject(m: Machine, pointer: Pointer): Value | undefined {
   return objects && (eachGroup(m, places, (place) => objectAt(place) ?? unknownAt(m, pointer)) as Value);
 }
 
+/** How well a member of a union keeps the bytes that it was read from. The best is written last. */
+function fidelity(value: Value): number {
+  if (value instanceof Struct) return Math.min(3, ...[...value.fields.values()].map((cell) => fidelity(cell.value)));
+  if (value instanceof Pointer && value.extent !== undefined) return value.buffer.isBlank ? 0 : 1;
+  return value instanceof Unknown ? 0 : value instanceof Scalar && value.type.category === 'float' ? 2 : 3;
+}
+
 export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored): void {
   const type = pointee(pointer);
   const { buffer, at } = pointer;
@@ -246,8 +248,11 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
   if (type instanceof ArrayType) return copyElements(m, given, pointer, type.bits);
   if (type instanceof RecordType && given instanceof Struct) {
     checkWhole(m, pointer, type.alignment, true);
-    for (const field of type.fields)
-      write(m, fieldPointer(pointer, field), given.fields.get(field.name)?.value ?? given, named);
+    const valueOf = ({ name }: Field): Value => load(m, given.fields.get(name) ?? given);
+    const fields = type.overlaps
+      ? type.fields.toSorted((a, b) => fidelity(valueOf(a)) - fidelity(valueOf(b)))
+      : type.fields;
+    for (const field of fields) write(m, fieldPointer(pointer, field), valueOf(field), named);
     return;
   }
   checkBounds(m, pointer, 'writes');
@@ -314,16 +319,23 @@ export function copyOf(m: Machine, value: Value, isField = false): Value {
     const { iterator } = value;
     return new Tensor(copyArray(m, iterator, iterator.buffer.bits / iterator.type.bits), value.layout, undefined, true);
   }
+  if (value instanceof Entity) return value.copied?.((cell) => copyOfCell(m, cell)) ?? value;
+  if (isTupleValue(value)) return value.some(holdsVariables) ? value.map((item) => copyOf(m, item)) : value;
   if (!(value instanceof Struct)) return value;
-  const fields = [...value.fields].map(
-    ([name, cell]) => [name, new Cell(name, copyOf(m, load(m, cell), true), m.mask.count)] as const,
-  );
-  return new Struct(value.type, new Map(fields));
+  const fields = new Map<string, Cell>();
+  for (const [name, cell] of value.fields) fields.set(name, copyOfCell(m, cell));
+  return new Struct(value.type, fields);
 }
+
+const holdsVariables = (value: Value): boolean =>
+  value instanceof Struct || (value instanceof Tensor ? value.owns : isTupleValue(value) && value.some(holdsVariables));
+
+const copyOfCell = (m: Machine, cell: Cell): Cell => new Cell(cell.name, copyOf(m, load(m, cell), true), m.mask.count);
 
 /** Gives a variable bytes, for a program that reads them as another type. */
 export function spill(m: Machine, cell: Cell | Part): Pointer {
   if (cell instanceof Part) throw new Unsupported('the bytes of a tuple are not modelled');
+  if (cell instanceof View) spill(m, cell.origin);
   if (cell.memory) return cell.memory;
   const { value } = cell;
   const type = typeof value === 'number' ? INT : typeOf(value);
@@ -333,7 +345,19 @@ export function spill(m: Machine, cell: Cell | Part): Pointer {
   const memory = allocateLocal(m, type, 1);
   memory.buffer.name = cell.name;
   write(m, memory, value);
-  return (cell.memory = memory);
+  moveInto(cell, memory);
+  return memory;
+}
+
+/** A reference to a field may be held elsewhere, so the fields move too. */
+function moveInto(cell: Cell, memory: Pointer): void {
+  const { value } = cell;
+  cell.memory = memory;
+  if (!(value instanceof Struct)) return;
+  for (const field of value.type.fields) {
+    const own = value.fields.get(field.name);
+    if (own) moveInto(own, fieldPointer(memory, field));
+  }
 }
 
 /** Makes unknown what a variable or a buffer holds. */

@@ -25,7 +25,7 @@ import { asScalar } from './conversion.ts';
 import type { Machine } from './machine.ts';
 import { load } from './memory.ts';
 import { among, grouped, narrowed } from './per-thread.ts';
-import { sameType, typeOf } from './type.ts';
+import { similarTypes, typeOf } from './type.ts';
 import {
   Address,
   Cell,
@@ -40,6 +40,7 @@ import {
   isRef,
   isTupleValue,
 } from './value.ts';
+import { originOf } from './view.ts';
 
 // Two values of one type differ only in their run-time numbers, so they can be combined number by number.
 
@@ -80,7 +81,7 @@ function zip(a: Value, b: Value, rule: Rule): Value {
   if (typeof b === 'number' && a !== b) return zip(a, new Scalar(INT, b), rule);
   if (a instanceof Scalar && b instanceof Scalar) return rule.scalars(a, convertScalar(b, a.type));
   if (isTupleValue(a) && isTupleValue(b) && a.length === b.length) return a.map((item, i) => zip(item, b[i], rule));
-  if (!sameType(typeOf(a), typeOf(b))) return rule.apart(a, b);
+  if (!similarTypes(typeOf(a), typeOf(b))) return rule.apart(a, b);
   if (isTermLeaf(a) && isTermLeaf(b)) return zipTerms(a, b, rule) as Value;
   if (isIterator(a) && isIterator(b)) return zipIterators(a, b, rule) ?? rule.apart(a, b);
   if (a instanceof Tensor && b instanceof Tensor) {
@@ -96,7 +97,7 @@ function zip(a: Value, b: Value, rule: Rule): Value {
     });
     return new Struct(a.type, new Map(fields));
   }
-  const isSame = a instanceof Address && b instanceof Address ? a.target === b.target : a === b;
+  const isSame = a instanceof Address && b instanceof Address ? originOf(a.target) === originOf(b.target) : a === b;
   return isSame || !(typeof a === 'string' || a instanceof Address || a instanceof Entity) ? a : rule.apart(a, b);
 }
 

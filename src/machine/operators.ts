@@ -19,7 +19,8 @@ import { Unsupported } from './signals.ts';
 import { describeKind } from './summary.ts';
 import { fromTerm, toTerm } from './terms.ts';
 import { typeOf } from './type.ts';
-import { Address, Unknown, type Value, boolValue, intValue, isTupleValue } from './value.ts';
+import { Address, Entity, Unknown, type Value, boolValue, intValue, isTupleValue } from './value.ts';
+import { originOf } from './view.ts';
 
 /** Where CuTe's operators give a static zero although one operand is run-time. */
 function staysZero(op: Operator, a: Value, b: Value): boolean {
@@ -119,11 +120,14 @@ function onPointers(m: Machine, op: Operator, a: Value, b: Value): Value | undef
   if (op !== '==' && op !== '!=')
     return new Unknown('the two pointers are into different objects', op === '-' ? LONG : BOOL);
   const same =
-    a instanceof Address && b instanceof Address ? a.target === b.target : truth(m, a) === 0 && truth(m, b) === 0;
+    a instanceof Address && b instanceof Address
+      ? originOf(a.target) === originOf(b.target)
+      : truth(m, a) === 0 && truth(m, b) === 0;
   return boolValue(same === (op === '=='));
 }
 
 function equalValues(m: Machine, a: Value, b: Value): Int {
+  if (a instanceof Entity && b instanceof Entity) return Number(a.identity === b.identity);
   if (a instanceof Layout && b instanceof Layout) return tuplesEqual([a.shape, a.stride], [b.shape, b.stride]);
   if (a instanceof Swizzle && b instanceof Swizzle) return Number(a.toString() === b.toString());
   if (a instanceof ComposedLayout && b instanceof ComposedLayout) {

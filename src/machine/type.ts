@@ -22,11 +22,16 @@ import {
   isTupleValue,
 } from './value.ts';
 
-/** Two types are the same if their names are. Sizes and alignments are in bits. */
+/** A type is told from others by its `identity`, never by its name. Sizes and alignments are in bits. */
 export abstract class CompoundType {
   abstract get name(): string;
   abstract get bits(): number;
   abstract get alignment(): number;
+
+  /** A declared type has a number of its own, and any other spells out the identities of its parts. */
+  get identity(): string {
+    return this.name;
+  }
 }
 
 export type Type = ScalarType | CompoundType | Unknown;
@@ -35,12 +40,20 @@ export class PointerType extends CompoundType {
   readonly bits = 64;
   readonly alignment = 64;
 
-  constructor(readonly to: Type) {
+  constructor(
+    readonly to: Type,
+    /** Whether it points to const. */
+    readonly readOnly = false,
+  ) {
     super();
   }
 
   get name(): string {
-    return `${this.to.name}*`;
+    return `${this.readOnly ? 'const ' : ''}${this.to.name}*`;
+  }
+
+  override get identity(): string {
+    return `${identityOf(this.to)}${this.readOnly ? ' const' : ''}*`;
   }
 }
 
@@ -57,6 +70,10 @@ export class ArrayType extends CompoundType {
     return `${this.of.name}[${Number.isNaN(this.length) ? '' : this.length}]`;
   }
 
+  override get identity(): string {
+    return `${identityOf(this.of)}[${this.length}]`;
+  }
+
   get bits(): number {
     return this.of.bits * this.length;
   }
@@ -66,27 +83,120 @@ export class ArrayType extends CompoundType {
   }
 }
 
+export type ReferenceKind = '' | '&' | '&&';
+
+/** A type with `const` or a reference around it. Only declarations have such types: a value or a place never does. */
+export class QualifiedType extends CompoundType {
+  constructor(
+    readonly of: Type,
+    readonly isConst: boolean,
+    readonly reference: ReferenceKind,
+  ) {
+    super();
+  }
+
+  get name(): string {
+    return `${this.of.name}${this.isConst ? ' const' : ''}${this.reference}`;
+  }
+
+  override get identity(): string {
+    return `${identityOf(this.of)}${this.isConst ? ' const' : ''}${this.reference}`;
+  }
+
+  get bits(): number {
+    return this.of.bits;
+  }
+
+  get alignment(): number {
+    return alignmentOf(this.of);
+  }
+}
+
+/** `const` does nothing to a reference, and a reference to a reference collapses. */
+export function qualified(type: Type, isConst: boolean, reference: ReferenceKind = ''): Type {
+  if (!isConst && !reference) return type;
+  if (!(type instanceof QualifiedType)) return new QualifiedType(type, isConst, reference);
+  if (!type.reference) return new QualifiedType(type.of, true, reference);
+  return reference === '&' ? new QualifiedType(type.of, type.isConst, '&') : type;
+}
+
+export const unqualified = <T extends Value>(type: T): T | Type => (type instanceof QualifiedType ? type.of : type);
+export const isConstType = (type: Value): boolean => type instanceof QualifiedType && type.isConst;
+export const referenceOf = (type: Value): ReferenceKind => (type instanceof QualifiedType ? type.reference : '');
+export const withoutReference = (type: Type): Type => qualified(unqualified(type), isConstType(type));
+export const pointerTo = (type: Type): PointerType => new PointerType(unqualified(type), isConstType(type));
+
+export class FunctionType extends CompoundType {
+  readonly bits = 8;
+  readonly alignment = 8;
+
+  constructor(
+    readonly returns: Type,
+    readonly params: readonly Type[],
+  ) {
+    super();
+  }
+
+  get name(): string {
+    return `${this.returns.name}(${this.params.map(({ name }) => name).join(', ')})`;
+  }
+
+  override get identity(): string {
+    return `${identityOf(this.returns)}(${this.params.map(identityOf).join()})`;
+  }
+}
+
 export interface Field {
   readonly name: string;
   readonly type: Type;
   readonly at: number;
 }
 
+/** Where a base lies in an object. */
+export interface BasePart {
+  readonly at: number;
+  /** What the object calls each field of the base, in order. One that is hidden has another name there. */
+  readonly names: readonly string[];
+}
+
 export abstract class RecordType extends CompoundType {
+  private readonly own = serialNumber();
+
   abstract get fields(): readonly Field[];
-  abstract derivesFrom(type: Type): boolean;
+  /** Whether fields share bytes, as in a union. */
+  abstract get overlaps(): boolean;
+  abstract get hasVirtuals(): boolean;
+  /** Undefined if the type is neither this one nor a base of it. */
+  abstract basePart(type: Type): BasePart | undefined;
+
+  derivesFrom(type: Type): boolean {
+    return type === this || this.basePart(type) !== undefined;
+  }
+
+  override get identity(): string {
+    return this.own;
+  }
 }
 
 /** One of CuTe's types. Most are settled by any one of their values, so one stands for the type. */
 export class ValueType extends CompoundType {
   private spelling: string | undefined = undefined;
+  private parts: string | undefined = undefined;
 
-  constructor(readonly example: Value) {
+  constructor(
+    readonly example: Value,
+    /** The type of a static integer's `value`, where its spelling says. The integer itself does not keep it. */
+    readonly valueType?: ScalarType,
+  ) {
     super();
   }
 
   get name(): string {
-    return (this.spelling ??= spell(this.example));
+    return (this.spelling ??= spell(this.example, NAMES));
+  }
+
+  override get identity(): string {
+    return (this.parts ??= spell(this.example, IDENTITIES));
   }
 
   get bits(): number {
@@ -141,7 +251,7 @@ export const VOID = new (class extends CompoundType {
   readonly alignment = 8;
 })();
 
-export const C_STRING = new PointerType(CHAR);
+export const C_STRING = new PointerType(CHAR, true);
 
 export function isScalarType(x: unknown): x is ScalarType {
   return typeof x === 'object' && x !== null && (x as Partial<ScalarType>).kind === 'scalar';
@@ -153,7 +263,24 @@ export function isType(x: Result): x is ScalarType | CompoundType {
 }
 
 export function sameType(a: Type, b: Type): boolean {
-  return a === b || a.name === b.name;
+  if (a === b) return true;
+  const differ =
+    a instanceof ValueType && b instanceof ValueType && a.valueType && b.valueType && a.valueType !== b.valueType;
+  return !differ && identityOf(a) === identityOf(b);
+}
+
+/** The same but for what a pointer says of `const`. */
+export function similarTypes(a: Type, b: Type): boolean {
+  return a instanceof PointerType && b instanceof PointerType ? similarTypes(a.to, b.to) : sameType(a, b);
+}
+
+let serials = 0;
+
+export const serialNumber = (): string => `#${serials++}`;
+
+/** The element types are told apart by their names, of which each has one. */
+export function identityOf(type: Type): string {
+  return type instanceof Unknown ? '?' : (type.identity ?? type.name);
 }
 
 export function alignmentOf(type: Type): number {
@@ -171,17 +298,20 @@ export function typeOf(value: Value): Type {
   if (value instanceof Unknown) return value.type ?? value;
   if (typeof value === 'string') return C_STRING;
   if (value instanceof Address) {
-    return new PointerType(value.target instanceof Cell ? typeOf(value.target.value) : VOID);
+    const { target } = value;
+    return target instanceof Cell ? new PointerType(typeOf(target.value), target.constant) : new PointerType(VOID);
   }
   if (value instanceof Pointer && !value.tag && !value.swizzle && !value.descriptor) {
-    return value.extent === undefined ? new PointerType(pointee(value)) : new ArrayType(pointee(value), value.extent);
+    return value.extent === undefined
+      ? new PointerType(pointee(value), value.readOnly)
+      : new ArrayType(pointee(value), value.extent);
   }
   return new ValueType(value);
 }
 
 /** `cute::is_static`: whether the type has no run-time part. */
 export function isStaticType(type: Type): boolean {
-  if (type instanceof RecordType) return type.fields.length === 0;
+  if (type instanceof RecordType) return type.fields.length === 0 && !type.hasVirtuals;
   if (!(type instanceof ValueType)) return false;
   const { example } = type;
   if (isTupleValue(example)) return example.every((item) => isStaticType(typeOf(item)));
@@ -190,18 +320,46 @@ export function isStaticType(type: Type): boolean {
   return !holdsData && !holdsMap && !type.name.includes('?');
 }
 
-/** As the value prints, with `?` for each run-time integer. */
-function spell(x: Value): string {
-  const of = (part: Value): string => typeOf(part).name;
+interface Speller {
+  type(type: Type): string;
+  term(term: Term): string;
+  entity(entity: Entity): string;
+}
+
+const withoutNumbers = (term: Term): string => format(mapDynamic(term, (n) => withData(n, NaN)));
+
+/** As a value prints, with `?` for each run-time integer. */
+const NAMES: Speller = { type: ({ name }) => name, term: withoutNumbers, entity: ({ name }) => name };
+
+const termIdentities = new WeakMap<object, string>();
+
+function termIdentity(term: Term): string {
+  if (typeof term === 'number') return `_${term}`;
+  let identity = termIdentities.get(term);
+  if (identity !== undefined) return identity;
+  let widths = '';
+  identity = format(mapDynamic(term, (n) => ((widths += n.width), withData(n, NaN)))) + widths;
+  termIdentities.set(term, identity);
+  return identity;
+}
+
+const IDENTITIES: Speller = {
+  // What a tensor or a tuple says of `const` is not kept well enough to tell types apart by it.
+  type: (type) => (type instanceof PointerType ? `${identityOf(type.to)}*` : identityOf(type)),
+  term: termIdentity,
+  entity: (entity) => entity.identity,
+};
+
+function spell(x: Value, speller: Speller): string {
+  const of = (part: Value): string => speller.type(typeOf(part));
   if (isTupleValue(x)) return `(${x.map(of).join(',')})`;
-  if (isTermLeaf(x)) return format(mapDynamic(x, (n) => withData(n, NaN)));
+  if (isTermLeaf(x)) return speller.term(x);
   if (x instanceof Tensor) return `Tensor<${x.owns ? 'array of ' : ''}${of(x.iterator)}, ${of(x.layout)}>`;
   if (x instanceof Pointer && x.descriptor) return `${x.descriptor.family}::DescriptorIterator`;
-  if (x instanceof Pointer) return `${x.swizzle ? `${x.swizzle.toString()}_` : ''}${x.tag ?? ''}_ptr<${x.type.name}>`;
+  if (x instanceof Pointer)
+    return `${x.swizzle ? `${x.swizzle.toString()}_` : ''}${x.tag ?? ''}_ptr<${speller.type(pointee(x))}>`;
   if (x instanceof Counter)
-    return x.type
-      ? `counting_iterator<${x.type.name}>`
-      : `ArithmeticTupleIterator<${format(mapDynamic(x.origin, (n) => withData(n, NaN)))}>`;
+    return x.type ? `counting_iterator<${x.type.name}>` : `ArithmeticTupleIterator<${speller.term(x.origin)}>`;
   if (x instanceof Transformed) return `transform_iter<${of(x.inner)}>`;
   if (isOperation(x))
     return `${x.family}${x.args.length > 0 ? `<${x.args.map((a) => (typeof a === 'number' ? a : a.name)).join(', ')}>` : ''}`;
@@ -211,13 +369,14 @@ function spell(x: Value): string {
   if (x instanceof MmaAtom) return `MMA_Atom<${of(x.op)}>`;
   if (x instanceof ThrCopy) return `ThrCopy<${of(x.copy)}>`;
   if (x instanceof CopyAtom) {
-    const atom = `Copy_Atom<${of(x.op)}, ${x.type.name}>`;
+    const atom = `Copy_Atom<${of(x.op)}, ${speller.type(x.type as Type)}>`;
     return x instanceof TiledCopy ? `TiledCopy<${atom}, ${of(x.threadValues)}, ${format(x.tiler)}>` : atom;
   }
-  return x instanceof Entity || isType(x) ? x.name : of(x);
+  return x instanceof Entity ? speller.entity(x) : isType(x) ? speller.type(x) : of(x);
 }
 
 /** A CuTe type as the value that it stands for. Anything else stays as it is. */
 export function asValue(value: Value): Value {
-  return value instanceof ValueType ? value.example : value;
+  const bare = unqualified(value);
+  return bare instanceof ValueType ? bare.example : bare;
 }

@@ -69,6 +69,14 @@ export class PerThread extends Unknown {
 /** A thing that has only a name as far as the runtime can tell: a function, a template, a tag. */
 export class Entity {
   constructor(readonly name: string) {}
+
+  /** Two entities have the same type if they have the same identity. */
+  get identity(): string {
+    return this.name;
+  }
+
+  /** For one that holds variables of its own, as a lambda does. */
+  copied?(copy: (cell: Cell) => Cell): Entity;
 }
 
 export const NOTHING = new Entity('void');

@@ -12,6 +12,10 @@ export interface ScalarType extends Codec {
   readonly signed: boolean;
   /** The fields of a float that is no wider than `float`. */
   readonly format: FloatFormat | undefined;
+  /** Of an enum or a bit-field: the integer type that holds it. */
+  readonly underlying?: ScalarType;
+  /** Of an enum, whose name does not tell it from others. */
+  readonly identity?: string;
 }
 
 const types = new Map<string, ScalarType>();

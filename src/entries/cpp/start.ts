@@ -11,6 +11,7 @@ import type { FunctionDecl, Param, Statement, TemplateParam } from '../../langua
 import { bareType, mentionedNames, plainName } from '../../languages/cpp/syntax/walk.ts';
 import { openNamespace } from '../../languages/cpp/types/declaration.ts';
 import { Deduction } from '../../languages/cpp/types/deduction.ts';
+import { makeComplete } from '../../languages/cpp/types/record.ts';
 import { Pack, type Scope, Template } from '../../languages/cpp/types/scope.ts';
 import { asArgument, instantiate } from '../../languages/cpp/types/template.ts';
 import { evaluateType, isDeduced } from '../../languages/cpp/types/type-expression.ts';
@@ -174,7 +175,7 @@ function instantiateAssumed(cx: Context, template: Template, deduction: Deductio
     return value instanceof Pack ? (value.items as Value[]) : [value];
   });
   try {
-    instantiate(cx, template, args);
+    makeComplete(instantiate(cx, template, args));
   } catch (error) {
     cx.m.recover(error);
   }
@@ -184,7 +185,7 @@ function instantiateAssumed(cx: Context, template: Template, deduction: Deductio
 function enterType(cx: Context, entry: ChosenEntry, home: Scope): void {
   const template = home.names.get(entry.name);
   cx.at(entry.decl.span);
-  if (entry.nested) evaluateType(cx, entry.nested, home);
+  if (entry.nested) makeComplete(evaluateType(cx, entry.nested, home));
   else if (template instanceof Template) instantiateAssumed(cx, template, supplied(cx, entry, home), !!entry.args);
   else if (entry.args) throw new CuteError(`\`${entry.name}\` is not a template`);
 }

@@ -65,7 +65,6 @@ describe('what is not modelled is unknown, with the reason', () => {
   test.each([
     ['struct Op {}; using Atom = MMA_Atom<Op>;', '`Op` as an instruction'],
     ['std::vector<int> v(2); v.emplace(v.begin(), 1);', 'the method `emplace`'],
-    ['bool x = is_same_v<int, int const>;', 'const and & are not kept'],
     ['std::unordered_set<int> u{1, 2}; for (int x : u) n += x;', 'the order of a hashed container'],
     ['struct Stride2 { int by; }; auto x = make_layout(_4{}, Stride2{2});', '`Stride2`'],
   ])('%s', (code, part) => {

@@ -7,8 +7,8 @@ import type { Statement } from '../../../src/languages/cpp/syntax/ast.ts';
 function declared(node: Statement): string[] {
   if (node.kind === 'group') return node.body.flatMap(declared);
   if (node.kind === 'enum') return [node.name ?? [], node.scoped ? [] : node.members.map(({ name }) => name)].flat();
-  if (node.kind === 'function' && node.owner) return [node.owner.name];
-  return 'name' in node && node.name && node.name[0] !== '(' ? [node.name.replace(/ guide$|::.*/, '')] : [];
+  if ((node.kind === 'function' || node.kind === 'variable') && node.owner) return [node.owner.name];
+  return 'name' in node && node.name && node.name[0] !== '(' ? [node.name.replace(/ guide$/, '')] : [];
 }
 
 const OPTIONAL_NAMES = ['torch', 'cub', 'cuda', 'half2', '__hadd2', '__NV_E4M3'];

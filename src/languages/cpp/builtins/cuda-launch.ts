@@ -9,8 +9,7 @@ import { type Value, intValue } from '../../../machine/value.ts';
 import { type Context, contextOf } from '../compile/context.ts';
 import { evaluateNow } from '../compile/expression.ts';
 import type { Match } from '../types/overload.ts';
-import { Overloads } from '../types/scope.ts';
-import { argumentKey } from '../types/template.ts';
+import { Overloads, argumentKey } from '../types/scope.ts';
 import { MOST_BLOCKS, MOST_THREADS } from './device-facts.ts';
 
 // The launches that a GPU refuses, and the status by which the runtime says so.

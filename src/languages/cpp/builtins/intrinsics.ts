@@ -1,20 +1,20 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { ULONG } from '../../../numerics/scalar-type.ts';
-import type { Pointer } from '../../../tensor/iterator.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
-import { asScalar } from '../../../machine/conversion.ts';
 import { Builtin, type Call, type Definition, constantOf, fn } from '../../../cute/builtin.ts';
+import { asScalar } from '../../../machine/conversion.ts';
+import { holdingsOf } from '../../../machine/holdings.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { allocateLocal, copyElements, forget, read, write } from '../../../machine/memory.ts';
-import { holdingsOf } from '../../../machine/holdings.ts';
 import { operate } from '../../../machine/operators.ts';
 import { Unsupported } from '../../../machine/signals.ts';
 import { RecordType, type Type, isScalarType, pointee } from '../../../machine/type.ts';
 import { NOTHING, type Result, Unknown, type Value, boolValue } from '../../../machine/value.ts';
-import { copiesPlainly, startsPlainly } from '../types/aggregate.ts';
+import { ULONG } from '../../../numerics/scalar-type.ts';
+import type { Pointer } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
 import { contextOf } from '../compile/context.ts';
-import { InitList } from '../types/scope.ts';
 import { partsOf } from '../compile/variable.ts';
+import { copiesPlainly, startsAlike, startsPlainly } from '../types/aggregate.ts';
+import { InitList } from '../types/scope.ts';
 import { limit } from './numeric-limit.ts';
 
 // What the prelude needs and cannot write in C++, or not fast enough.
@@ -133,6 +133,7 @@ export const intrinsics: readonly Definition[] = [
   fn('__unknown(reason)', '', (c) => c.m.unknown(c.text(0))),
   fn('__is_number(x)', '', (c) => boolValue(c.args[0] instanceof Unknown || asScalar(c.value(0)) !== undefined, true)),
   typeTest('__copies_plainly', (type) => copiesPlainly(type)),
+  typeTest('__starts_alike', (type) => startsAlike(type)),
   typeTest('__starts_plainly', (type) => startsPlainly(type)),
 ];
 

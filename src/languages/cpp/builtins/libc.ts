@@ -1,7 +1,7 @@
 import { type Call, type Definition, constantOf, fn } from '../../../cute/builtin.ts';
 import { cString, emit, formatted, noted } from '../../../cute/printing.ts';
 import { promoted } from '../../../machine/arithmetic.ts';
-import { convert, placeholder, truth } from '../../../machine/conversion.ts';
+import { convert, truth } from '../../../machine/conversion.ts';
 import { checkHostAccess } from '../../../machine/guard.ts';
 import { isNull, nullPointer } from '../../../machine/heap.ts';
 import type { Machine } from '../../../machine/machine.ts';
@@ -219,12 +219,6 @@ export const libcFunctions: readonly Definition[] = [
   fn('memset(to, byte, bytes)', 'As in C.', setBytes),
   fn('rand()', 'As in the GNU C library.', random),
   fn('srand(seed)', 'As in the GNU C library.', (c) => (generators.set(c.m, seeded(constantOf(c.value(0)))), NOTHING)),
-  ...['move(x)', 'forward<T>(x)', 'as_const(x)'].map((signature) =>
-    fn(signature, 'As in C++.', (c) => c.refs[0] ?? c.value(0)),
-  ),
-  fn('declval<T>()', 'Any value of the type, for use in decltype.', (c) =>
-    placeholder(c.m, c.type(0), 'it stands for any value of its type'),
-  ),
 ];
 
 export const libcValues: Readonly<Record<string, Value>> = {

@@ -1,25 +1,30 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { placeholder } from '../../../machine/conversion.ts';
 import { constantOf } from '../../../cute/builtin.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
+import { placeholder } from '../../../machine/conversion.ts';
 import { UnknownOperand } from '../../../machine/signals.ts';
+import { modest } from '../../../machine/size-limit.ts';
 import { describeKind } from '../../../machine/summary.ts';
-import { ValueType, isScalarType, isType, typeOf } from '../../../machine/type.ts';
+import { QualifiedType, ValueType, isScalarType, isType, typeOf, unqualified } from '../../../machine/type.ts';
 import { Entity, Unknown, type Value } from '../../../machine/value.ts';
+import type { ScalarType } from '../../../numerics/scalar-type.ts';
 import type { Context } from '../compile/context.ts';
 
 export interface TemplateRule {
   make(cx: Context, args: readonly Value[]): Value;
   /** The arguments that give the type of this value, if it is an instance at all. */
-  split?(cx: Context, example: Value): readonly Value[] | undefined;
+  split?(cx: Context, example: Value, valueType?: ScalarType): readonly Value[] | undefined;
   readonly isVariadic?: boolean;
+  /** Set if its arguments keep their `const` and their references. */
+  readonly keepsQualifiers?: boolean;
+  /** The one other argument that matters, given the first. */
+  uses?(first: Value): number;
   /** The function that makes a value when the arguments are left to be deduced. */
   readonly maker?: string;
 }
 
 /** A template of CuTe or of the standard library. */
 export class LibraryTemplate extends Entity {
-  readonly make: TemplateRule['make'];
   readonly split: TemplateRule['split'];
   readonly isVariadic: boolean;
   readonly maker: (() => Value) | undefined;
@@ -27,13 +32,20 @@ export class LibraryTemplate extends Entity {
   constructor(
     readonly signature: string,
     readonly help: string,
-    { make, split, isVariadic = false, maker }: TemplateRule,
+    readonly rule: TemplateRule,
   ) {
     super(signature.split('<')[0]);
-    this.make = make;
+    const { split, isVariadic = false, maker } = rule;
     this.split = split;
     this.isVariadic = isVariadic;
     this.maker = maker === undefined ? undefined : () => cuteFunctions.get(maker) ?? new Unknown(maker);
+  }
+
+  instance(cx: Context, given: readonly Value[]): Value {
+    const args = this.rule.keepsQualifiers ? given : given.map(unqualified);
+    const made = modest(this.rule.make(cx, args), 'this type');
+    cx.m.made(made, this.name, args);
+    return made;
   }
 }
 
@@ -45,7 +57,8 @@ export function argument(args: readonly Value[], i: number): Value {
 
 /** A value of the type that a template argument names. */
 export function exampleOf(cx: Context, arg: Value): Value {
-  if (arg instanceof Unknown) throw new UnknownOperand(arg.reason);
+  if (arg instanceof QualifiedType) return exampleOf(cx, arg.of);
+  if (arg instanceof Unknown) throw new UnknownOperand(arg.cause);
   if (isType(arg))
     return arg instanceof ValueType ? arg.example : placeholder(cx.m, arg, 'it stands for any value of its type');
   const hint =

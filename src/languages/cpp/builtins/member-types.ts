@@ -8,9 +8,6 @@ import type { Term } from '../../../algebra/term.ts';
 import type { CopyOperation, MmaOperation, Operation } from '../../../atoms/catalogue/operation.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
-import { INT, ULONG } from '../../../numerics/scalar-type.ts';
-import { Counter, Pointer } from '../../../tensor/iterator.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
 import { Builtin, asIntTuple, fn } from '../../../cute/builtin.ts';
 import { fragmentTypeOf, scaleFactorType } from '../../../cute/operand-fragments.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
@@ -27,6 +24,7 @@ import {
   ValueType,
   isScalarType,
   pointee,
+  qualified,
   typeOf,
 } from '../../../machine/type.ts';
 import {
@@ -38,6 +36,10 @@ import {
   isOperation,
   isRef,
 } from '../../../machine/value.ts';
+import { INT, ULONG } from '../../../numerics/scalar-type.ts';
+import { Counter, Pointer } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
 import type { Context } from '../compile/context.ts';
 import { Method } from '../compile/member.ts';
 import { enumeratorOf } from './atom-names.ts';
@@ -155,7 +157,8 @@ function membersOf(cx: Context, type: ValueType): Members {
   const x = type.example;
   const types: Named = (terms) =>
     Object.fromEntries(Object.entries(terms).map(([name, term]) => [name, typeOf(fromTerm(cx.m, term))]));
-  if (typeof x === 'number') return { value: intValue(x, true), type, value_type: INT };
+  if (typeof x === 'number')
+    return { value: new Scalar(type.valueType ?? INT, x, true), type, value_type: type.valueType ?? INT };
   if (typeof x === 'string') return { npos: NO_POSITION };
   if (x instanceof Swizzle) {
     const numbers = { num_bits: x.bits, num_base: x.base, num_shft: x.shift, swizzle_code: x.readMask + x.writeMask };
@@ -169,7 +172,12 @@ function membersOf(cx: Context, type: ValueType): Members {
   if (x instanceof Pointer || x instanceof Counter) {
     const element =
       x instanceof Pointer ? (x.descriptor ? ULONG : pointee(x)) : (x.type ?? typeOf(fromTerm(cx.m, x.origin)));
-    return { value_type: element, element_type: element, reference: element, iterator: typeOf(x) };
+    return {
+      value_type: element,
+      element_type: element,
+      reference: x instanceof Pointer && !x.descriptor ? qualified(element, false, '&') : element,
+      iterator: typeOf(x),
+    };
   }
   if (x instanceof Tensor) {
     return {

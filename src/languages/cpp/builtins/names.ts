@@ -5,11 +5,12 @@ import { isRealFunction } from '../../../cute/math.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { ValueType, isType } from '../../../machine/type.ts';
 import { LAYOUT_LEFT, LAYOUT_RIGHT, type Result, type Value } from '../../../machine/value.ts';
-import { scalarType } from '../../../numerics/scalar-type.ts';
+import { BOOL, INT, scalarType } from '../../../numerics/scalar-type.ts';
 import { assumedFunctions } from '../compile/assumption.ts';
 import type { Context } from '../compile/context.ts';
 import type { LibrarySyntax } from '../syntax/ast.ts';
 import type { HeaderDeclaration } from '../syntax/header.ts';
+import { perNode } from '../syntax/walk.ts';
 import { Namespace } from '../types/scope.ts';
 import { atomName, atomTypes } from './atom-names.ts';
 import { selectorDefinitions } from './atom-selectors.ts';
@@ -22,6 +23,7 @@ import { intrinsics } from './intrinsics.ts';
 import { libcFunctions, libcValues } from './libc.ts';
 import { LibraryTemplate } from './library-template.ts';
 import { headerName, headerNamespace, innerPath, preludeName } from './prelude.ts';
+import { referenceFunctions } from './references.ts';
 import { streamFunctions, streamValues } from './stream.ts';
 import { tensorMapIntrinsic } from './tensor-map.ts';
 import { walkIntrinsics } from './tile-iterator-intrinsics.ts';
@@ -61,8 +63,8 @@ export function fixedNames(): ReadonlyMap<string, Value> {
       GenRowMajor: right,
     }),
     ...Object.entries({
-      true_type: new ValueType(1),
-      false_type: new ValueType(0),
+      true_type: new ValueType(1, BOOL),
+      false_type: new ValueType(0, BOOL),
       smem_ptr_flag: new ValueType(new PointerFlag(1)),
     }),
     ...Object.entries({ ...libcValues, ...streamValues }),
@@ -71,6 +73,7 @@ export function fixedNames(): ReadonlyMap<string, Value> {
     ...[
       ...libcFunctions,
       ...intrinsics,
+      ...referenceFunctions,
       ...numberIntrinsics,
       ...layoutIntrinsics,
       ...walkIntrinsics,
@@ -90,7 +93,7 @@ const staticIntegers = new Map<string, ValueType>();
 function staticInteger(name: string): ValueType | undefined {
   const match = name[0] === '_' ? /^_(m?)(\d{1,9})$/.exec(name) : null;
   if (match && !staticIntegers.has(name))
-    staticIntegers.set(name, new ValueType(match[1] ? -match[2] : Number(match[2])));
+    staticIntegers.set(name, new ValueType(match[1] ? -match[2] : Number(match[2]), INT));
   return staticIntegers.get(name);
 }
 
@@ -109,6 +112,20 @@ export function libraryNamespace(cx: Context, path: string, name: string): Names
 
 /** The namespace that a fragment means by `name` in `name::member`, having left its outer ones behind. */
 export function strayNamespace(cx: Context, name: string, member: string): Namespace | undefined {
+  return remembered(cx, `${name} ${member}`, () => findStrayNamespace(cx, name, member));
+}
+
+const answers = perNode((_cx: Context) => new Map<string, Result | undefined>());
+
+function remembered<T extends Result | undefined>(cx: Context, key: string, find: () => T): T {
+  const known = answers(cx);
+  let found = known.get(key) as T;
+  // A name that is being declared is not there yet, so only a find is kept.
+  if (found === undefined && (found = find()) !== undefined) known.set(key, found);
+  return found;
+}
+
+function findStrayNamespace(cx: Context, name: string, member: string): Namespace | undefined {
   if (name === 'cg' || OPTIONAL_SPACE.test(name))
     return headerNamespace(cx, name === 'cg' ? 'cooperative_groups' : name);
   const named = [...builtInHeaders().index.namespaces].filter(
@@ -129,6 +146,10 @@ export function strayName(cx: Context, name: string): Result | undefined {
 /** `path` is the namespace that the name was qualified with, or empty. */
 export function libraryName(cx: Context, path: string, name: string): Result | undefined {
   if (name === '__func__' || name === '__FUNCTION__') return cx.owner;
+  return remembered(cx, path === '' ? name : `${path}::${name}`, () => findLibraryName(cx, path, name));
+}
+
+function findLibraryName(cx: Context, path: string, name: string): Result | undefined {
   const inCute = path === '' || path === 'cute';
   const key = `${path.replace(/^cute::/, '')}::${name}`;
   const isStandard = STANDARD_SPACE.test(path);

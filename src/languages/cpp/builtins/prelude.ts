@@ -10,7 +10,7 @@ import { perNode } from '../syntax/walk.ts';
 import { onHost } from '../types/declaration.ts';
 import type { UserRecord } from '../types/record.ts';
 import { Deferred, Namespace, Scope } from '../types/scope.ts';
-import { builtInHeaders } from './headers.ts';
+import { PRELUDE_FILE, builtInHeaders } from './headers.ts';
 import { headerSyntax } from './names.ts';
 
 // The namespaces of the built-in headers, as a run sees them. A declaration is parsed, and then made, when its name is
@@ -86,4 +86,9 @@ export function preludeName(cx: Context, name: string): Result | undefined {
 
 export function preludeRecord(cx: Context, name: string): UserRecord {
   return preludeName(cx, name) as UserRecord;
+}
+
+/** Whether the file is a library's header, whose declarations are only worked out where they are needed. */
+export function isLibraryFile(_cx: Context, file: string): boolean {
+  return file === PRELUDE_FILE;
 }

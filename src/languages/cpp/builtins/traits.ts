@@ -1,32 +1,57 @@
 import { CuteError } from '../../../algebra/error.ts';
-import type { Int } from '../../../algebra/int.ts';
 import { Basis, hasUnderscore } from '../../../algebra/int-tuple.ts';
+import type { Int } from '../../../algebra/int.ts';
 import { ComposedLayout, type Tiler, isLayout } from '../../../algebra/layout.ts';
 import { cosize, depth, rank, size } from '../../../algebra/measure.ts';
-import { BOOL, INT, type ScalarType, signedOfBits, unsignedOfBits } from '../../../numerics/scalar-type.ts';
-import { Pointer } from '../../../tensor/iterator.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
-import { commonType } from '../../../machine/arithmetic.ts';
+import { ENUMERATIONS } from '../../../atoms/catalogue/enumeration.ts';
 import { asIntTuple, asType, constantOf } from '../../../cute/builtin.ts';
-import { SubstitutionFailure, UnknownOperand } from '../../../machine/signals.ts';
+import { commonType } from '../../../machine/arithmetic.ts';
+import { load } from '../../../machine/memory.ts';
+import { SubstitutionFailure, UnknownOperand, Unsupported } from '../../../machine/signals.ts';
 import { toTerm } from '../../../machine/terms.ts';
 import {
   ArrayType,
+  FunctionType,
   PointerType,
   type Type,
   VOID,
   ValueType,
   alignmentOf,
+  isConstType,
   isScalarType,
   isStaticType,
+  pointerTo,
+  qualified,
+  referenceOf,
   sameType,
   typeOf,
+  unqualified,
+  withoutReference,
 } from '../../../machine/type.ts';
-import { Entity, type Value, intValue, isTupleValue } from '../../../machine/value.ts';
+import { Entity, Unknown, type Value, intValue, isTupleValue } from '../../../machine/value.ts';
+import {
+  BOOL,
+  DOUBLE,
+  FLOAT,
+  INT,
+  type ScalarType,
+  signedOfBits,
+  unsignedOfBits,
+} from '../../../numerics/scalar-type.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
 import type { Context } from '../compile/context.ts';
-import { enumeratorsOf } from '../types/declaration.ts';
+import { unevaluatedResult } from '../compile/function.ts';
+import { recordOf } from '../compile/member.ts';
+import { resolved } from '../compile/name.ts';
+import { copiesPlainly } from '../types/aggregate.ts';
+import { ELLIPSIS, NONE, rankOf } from '../types/conversion-rank.ts';
+import { runsCodeToEnd } from '../types/lifetime.ts';
 import { UserRecord } from '../types/record.ts';
+import { argumentKey } from '../types/scope.ts';
+import { trial } from '../types/template.ts';
+import { decayed } from '../types/type-expression.ts';
 import { LibraryTemplate, argument, exampleOf } from './library-template.ts';
 import { anyLayoutOf } from './types.ts';
 
@@ -35,12 +60,41 @@ export class TypeTrait extends Entity {
   constructor(readonly type: Value | undefined) {
     super('trait');
   }
+
+  override get identity(): string {
+    return `trait<${this.type === undefined ? '' : argumentKey(this.type)}>`;
+  }
 }
 
 type Rule<T> = (args: readonly Value[], cx: Context) => T;
 
 const type = (args: readonly Value[], i = 0): Type => asType(argument(args, i));
-const number = (args: readonly Value[], i = 0): number => constantOf(argument(args, i));
+/** With its `const` and its reference. */
+const whole = (args: readonly Value[], i = 0): Type => (type(args, i), args[i] as Type);
+const number = (args: readonly Value[], i = 0): number =>
+  constantOf(recordOf(argument(args, i))?.staticBase ?? args[i]);
+
+/** The `::value` of a trait, which may be a struct of the program. */
+function holds(trait: Value, cx: Context): boolean {
+  const bare = asType(trait);
+  const value = bare instanceof UserRecord ? (bare.member('value') ?? bare.gap) : bare;
+  if (value === undefined) throw new SubstitutionFailure(`\`${bare.name}\` has no member \`value\``);
+  return constantOf(load(cx.m, resolved(value))) !== 0;
+}
+
+/** The standard's questions about a kind of type say no to a reference. */
+const kind =
+  (test: (type: Type) => boolean): Rule<boolean> =>
+  (args) =>
+    !referenceOf(whole(args)) && test(type(args));
+
+function converts(args: readonly Value[], cx: Context): boolean {
+  if (type(args) === VOID || type(args, 1) === VOID) return type(args) === type(args, 1);
+  const from = unevaluatedResult(cx, qualified(whole(args), false, '&&'));
+  return (trial(cx, () => rankOf(cx, whole(args, 1), from)) ?? NONE) < ELLIPSIS - 0.5;
+}
+
+const isTrivial: Rule<boolean> = (args) => copiesPlainly(type(args)) && !runsCodeToEnd(type(args));
 
 function example(args: readonly Value[]): Value | undefined {
   const first = type(args);
@@ -49,12 +103,12 @@ function example(args: readonly Value[]): Value | undefined {
 
 function scalar(args: readonly Value[]): ScalarType | undefined {
   const first = type(args);
-  return isScalarType(first) ? first : undefined;
+  return isScalarType(first) && !referenceOf(args[0]) ? first : undefined;
 }
 
 /** CUTLASS's and CUDA's number types are classes, and so are enums to these traits. */
 function isBuiltInNumber(args: readonly Value[]): boolean {
-  return !/_t$|^__|^enum /.test(scalar(args)?.name ?? '_t');
+  return !scalar(args)?.identity && !/_t$|^__|^enum /.test(scalar(args)?.name ?? '_t');
 }
 
 const isBuiltInInteger = (args: readonly Value[]): boolean =>
@@ -67,14 +121,15 @@ function tagOf(args: readonly Value[]): string | undefined {
 }
 
 function shaped(args: readonly Value[], cx: Context): Tiler {
-  const value = exampleOf(cx, argument(args, 0));
+  const given = exampleOf(cx, argument(args, 0));
+  const value = recordOf(given)?.staticBase ?? given;
   return toTerm(cx.m, value instanceof Tensor ? value.layout : value) as Tiler;
 }
 
 function tupleSize(args: readonly Value[], cx: Context): number {
-  const [whole, items] = [type(args), example(args)];
-  if (whole instanceof UserRecord)
-    return whole.fields[0]?.type instanceof ArrayType ? whole.fields[0].type.length : whole.fields.length;
+  const [record, items] = [type(args), example(args)];
+  if (record instanceof UserRecord && record.staticBase === undefined)
+    return record.fields[0]?.type instanceof ArrayType ? record.fields[0].type.length : record.fields.length;
   return items !== undefined && isTupleValue(items) ? items.length : rank(shaped(args, cx));
 }
 
@@ -90,20 +145,42 @@ function integerOf(bits: number, find: (bits: number) => ScalarType | undefined)
   return found;
 }
 
+const extentOf = (array: Type, depth: number): number =>
+  !(array instanceof ArrayType) ? 0 : depth === 0 ? array.length : extentOf(array.of, depth - 1);
+
 const PREDICATES: Readonly<Record<string, Rule<boolean>>> = {
-  is_same: (args) => sameType(type(args), type(args, 1)),
-  is_any_of: (args) => args.slice(1).some((other) => sameType(type(args), asType(other))),
-  is_base_of: (args) => args[1] instanceof UserRecord && args[1].derivesFrom(type(args)),
-  is_void: (args) => type(args) === VOID,
-  is_array: (args) => type(args) instanceof ArrayType,
-  is_enum: (args) => enumeratorsOf(type(args)) !== undefined,
-  is_class: (args) => type(args) instanceof UserRecord || type(args) instanceof ValueType,
+  is_same: (args) => sameType(whole(args), whole(args, 1)),
+  is_any_of: (args) => args.slice(1).some((_other, i) => sameType(whole(args), whole(args, i + 1))),
+  is_base_of(args) {
+    const [base, derived] = [type(args), type(args, 1)];
+    const among = (record: Type): boolean =>
+      sameType(record, base) || (record instanceof UserRecord && record.bases.some((each) => among(asType(each))));
+    return !isScalarType(base) && among(derived);
+  },
+  is_convertible: converts,
+  is_const: (args) => isConstType(whole(args)) && !referenceOf(args[0]),
+  is_reference: (args) => referenceOf(whole(args)) !== '',
+  is_lvalue_reference: (args) => referenceOf(whole(args)) === '&',
+  is_rvalue_reference: (args) => referenceOf(whole(args)) === '&&',
+  is_void: kind((each) => each === VOID),
+  is_array: kind((each) => each instanceof ArrayType),
+  is_function: kind((each) => each instanceof FunctionType),
+  is_enum: kind((each) => isScalarType(each) && (each.identity !== undefined || ENUMERATIONS.has(each.name))),
+  is_union: kind((each) => each instanceof UserRecord && each.decl.union),
+  is_class: kind((each) =>
+    each instanceof UserRecord
+      ? !each.decl.union
+      : each instanceof ValueType || (isScalarType(each) && /_t$|^__/.test(each.name)),
+  ),
+  is_polymorphic: kind((each) => each instanceof UserRecord && each.hasVirtuals),
+  is_trivially_copyable: isTrivial,
+  is_trivially_destructible: (args) => !runsCodeToEnd(type(args)),
   is_scaled_basis: (args) => example(args) instanceof Basis,
-  is_pointer: (args) => type(args) instanceof PointerType,
+  is_pointer: kind((each) => each instanceof PointerType),
   is_integral: (args) => typeof example(args) === 'number' || isBuiltInInteger(args),
   is_std_integral: isBuiltInInteger,
   'std::is_integral': isBuiltInInteger,
-  is_floating_point: (args) => ['float', 'double'].includes(type(args).name),
+  is_floating_point: kind((each) => each === FLOAT || each === DOUBLE),
   is_arithmetic: (args) => isBuiltInNumber(args),
   is_signed: (args) => scalar(args)?.signed ?? false,
   is_unsigned: (args) => scalar(args)?.signed === false,
@@ -120,9 +197,9 @@ const PREDICATES: Readonly<Record<string, Rule<boolean>>> = {
   is_smem: (args) => tagOf(args) === 'smem',
   is_tmem: (args) => tagOf(args) === 'tmem',
   is_rmem: (args) => (tagOf(args) ?? 'rmem') === 'rmem',
-  conjunction: (args) => args.every((arg) => constantOf(arg) !== 0),
-  disjunction: (args) => args.some((arg) => constantOf(arg) !== 0),
-  negation: (args) => number(args) === 0,
+  conjunction: (args, cx) => args.every((arg) => holds(arg, cx)),
+  disjunction: (args, cx) => args.some((arg) => holds(arg, cx)),
+  negation: (args, cx) => !holds(argument(args, 0), cx),
 };
 
 const MEASURES: Readonly<Record<string, Rule<number>>> = {
@@ -132,7 +209,7 @@ const MEASURES: Readonly<Record<string, Rule<number>>> = {
   sizeof_bytes: (args) => known(Math.ceil(type(args).bits / 8), 'the size of the type'),
   alignment_of: (args) => known(alignmentOf(type(args)) / 8, 'the alignment of the type'),
   tuple_size: tupleSize,
-  extent: (args) => (args[0] instanceof ArrayType ? args[0].length : 0),
+  extent: (args) => extentOf(type(args), args.length > 1 ? number(args, 1) : 0),
 };
 
 /** These exist only with `_v`: the plain names are functions. */
@@ -143,34 +220,54 @@ const VARIABLES: Readonly<Record<string, Rule<number>>> = {
   cosize: (args, cx) => known(cosize(anyLayoutOf(cx, argument(args, 0))), 'the cosize'),
 };
 
-const unchanged: Rule<Value> = (args) => argument(args, 0);
+/** These pass an unknown type on. */
+const given = (args: readonly Value[]): Type => argument(args, 0) as Type;
+const withoutConst = (args: readonly Value[]): Value => (referenceOf(given(args)) ? args[0] : unqualified(args[0]));
+
+function commonTypeOf(a: Type, b: Type): Type {
+  if (sameType(a, b)) return a;
+  const [x, y] = [a, b].map((each) => (each instanceof ValueType && typeof each.example === 'number' ? INT : each));
+  if (isScalarType(x) && isScalarType(y)) return commonType(x, y);
+  throw new Unsupported(`the common type of ${a.name} and ${b.name} is not modelled`);
+}
 
 const TRANSFORMS: Readonly<Record<string, Rule<Value | undefined>>> = {
   conditional: (args) => argument(args, number(args) ? 1 : 2),
   enable_if: (args) => (number(args) ? (args[1] ?? VOID) : undefined),
-  void: () => VOID,
-  remove_pointer: (args) => (args[0] instanceof PointerType ? args[0].to : args[0]),
-  remove_extent: (args) => (args[0] instanceof ArrayType ? args[0].of : args[0]),
-  add_pointer: (args) => new PointerType(type(args)),
-  underlying_type: (args) => integerOf(type(args).bits, scalar(args)?.signed ? signedOfBits : unsignedOfBits),
+  void: (args) => args.find((arg) => arg instanceof Unknown) ?? VOID,
+  remove_pointer(args) {
+    const pointer = withoutConst(args);
+    return pointer instanceof PointerType ? qualified(pointer.to, pointer.readOnly) : args[0];
+  },
+  remove_extent(args) {
+    const array = unqualified(given(args));
+    return array instanceof ArrayType && !referenceOf(args[0]) ? qualified(array.of, isConstType(args[0])) : args[0];
+  },
+  add_pointer: (args) => pointerTo(whole(args)),
+  add_const: (args) => qualified(given(args), true),
+  add_lvalue_reference: (args) => qualified(given(args), false, '&'),
+  add_rvalue_reference: (args) => qualified(given(args), false, '&&'),
+  remove_const: withoutConst,
+  remove_cv: withoutConst,
+  remove_reference: (args) => withoutReference(given(args)),
+  remove_cvref: (args) => unqualified(given(args)),
+  decay: (args) => decayed(given(args)),
+  remove_volatile: given,
+  type_identity: given,
+  underlying_type: (args) =>
+    scalar(args)?.underlying ?? integerOf(type(args).bits, scalar(args)?.signed ? signedOfBits : unsignedOfBits),
   make_unsigned: (args) => integerOf(type(args).bits, unsignedOfBits),
   make_signed: (args) => integerOf(type(args).bits, signedOfBits),
-  common_type: (args) =>
-    sameType(type(args), type(args, 1)) ? args[0] : commonType(scalar(args) ?? INT, scalar(args.slice(1)) ?? INT),
+  common_type: (args) => args.map((_arg, i) => decayed(whole(args, i))).reduce(commonTypeOf),
   tuple_element: (args, cx) => {
-    const whole = exampleOf(cx, argument(args, 1));
-    const item = isTupleValue(whole) ? whole[number(args)] : undefined;
+    const tuple = exampleOf(cx, argument(args, 1));
+    const item = isTupleValue(tuple) ? tuple[number(args)] : undefined;
     return item === undefined ? undefined : typeOf(item);
   },
   uint_bit: (args) => integerOf(number(args), unsignedOfBits),
   uint_byte: (args) => integerOf(8 * number(args), unsignedOfBits),
   int_bit: (args) => integerOf(number(args), signedOfBits),
   int_byte: (args) => integerOf(8 * number(args), signedOfBits),
-  ...Object.fromEntries(
-    ['remove_cv', 'remove_const', 'remove_reference', 'remove_cvref', 'add_const', 'decay', 'type_identity'].map(
-      (name) => [name, unchanged],
-    ),
-  ),
 };
 
 export function typeOfTrait(result: Value | undefined): Value {
@@ -181,13 +278,15 @@ export function typeOfTrait(result: Value | undefined): Value {
 function trait(name: string, make: Rule<Value>): LibraryTemplate {
   return new LibraryTemplate(`${name}<…>`, 'A type trait, as in the standard library or CuTe.', {
     make: (cx, args) => make(args, cx),
+    keepsQualifiers: true,
+    ...(name.startsWith('conditional') && { uses: (first) => (number([first]) ? 1 : 2) }),
   });
 }
 
 export const libraryTraits: readonly LibraryTemplate[] = [
-  ...Object.entries(PREDICATES).flatMap(([name, holds]) => [
-    trait(name, (args, cx) => new ValueType(Number(holds(args, cx)))),
-    trait(`${name}_v`, (args, cx) => new Scalar(BOOL, Number(holds(args, cx)), true)),
+  ...Object.entries(PREDICATES).flatMap(([name, test]) => [
+    trait(name, (args, cx) => new ValueType(Number(test(args, cx)), BOOL)),
+    trait(`${name}_v`, (args, cx) => new Scalar(BOOL, Number(test(args, cx)), true)),
   ]),
   ...Object.entries(MEASURES).map(([name, measure]) => trait(name, (args, cx) => new ValueType(measure(args, cx)))),
   ...Object.entries({ ...MEASURES, ...VARIABLES }).map(([name, measure]) =>

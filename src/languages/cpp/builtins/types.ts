@@ -1,7 +1,7 @@
 import { makeLayout } from '../../../algebra/construction.ts';
 import { CuteError } from '../../../algebra/error.ts';
-import { Dynamic } from '../../../algebra/int.ts';
 import { Basis, _, asInt } from '../../../algebra/int-tuple.ts';
+import { Dynamic } from '../../../algebra/int.ts';
 import { ComposedLayout, Layout, type Mapping, PointerFlag, type Tiler, isLayout } from '../../../algebra/layout.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import { MAX_RANK, wrap } from '../../../algebra/tree.ts';
@@ -10,16 +10,22 @@ import { withBits } from '../../../atoms/catalogue/tma-copy.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
 import { isTmaOperation } from '../../../atoms/tma/operation.ts';
-import { INT } from '../../../numerics/scalar-type.ts';
-import { Counter, Pointer, isIterator } from '../../../tensor/iterator.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
-import { convert, zeroValue } from '../../../machine/conversion.ts';
 import { asIntTuple, asType, constantOf } from '../../../cute/builtin.ts';
+import { convert, zeroValue } from '../../../machine/conversion.ts';
 import { allocateLocal, load } from '../../../machine/memory.ts';
-import { Unsupported } from '../../../machine/signals.ts';
+import { Unsupported, drain } from '../../../machine/signals.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import { fromTerm, toTerm } from '../../../machine/terms.ts';
-import { type Type, ValueType, isScalarType, isStaticType, pointee, typeOf } from '../../../machine/type.ts';
+import {
+  type Type,
+  ValueType,
+  isConstType,
+  isScalarType,
+  isStaticType,
+  pointee,
+  referenceOf,
+  typeOf,
+} from '../../../machine/type.ts';
 import {
   LAYOUT_LEFT,
   LAYOUT_RIGHT,
@@ -30,7 +36,13 @@ import {
   isOperation,
   isTupleValue,
 } from '../../../machine/value.ts';
+import { BOOL, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
+import { Counter, Pointer, isIterator } from '../../../tensor/iterator.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
 import type { Context } from '../compile/context.ts';
+import { recordOf } from '../compile/member.ts';
+import { builtInValue } from '../types/construction.ts';
 import { UserRecord } from '../types/record.ts';
 import { InitList, type Template } from '../types/scope.ts';
 import { instantiate } from '../types/template.ts';
@@ -80,23 +92,35 @@ function valued(
 }
 
 function tuple(name: string, help: string): LibraryTemplate {
-  return valued(`${name}<Ts…>`, help, (cx, args) => args.map((arg) => exampleOf(cx, arg)), {
+  const element = (cx: Context, arg: Value): Value => {
+    if (referenceOf(arg) === '&' && !isConstType(arg))
+      throw new Unsupported('a tuple of references is only followed from `tie`');
+    return exampleOf(cx, arg);
+  };
+  return valued(`${name}<Ts…>`, help, (cx, args) => args.map((arg) => element(cx, arg)), {
     split: (_cx, x) => (isTupleValue(x) ? x.map(typeOf) : undefined),
     isVariadic: true,
+    keepsQualifiers: true,
     maker: 'make_tuple',
   });
 }
 
-/** `typed` templates name the integer's type first, as `integral_constant<int, 4>` does. */
-function constant(signature: string, typed = false): LibraryTemplate {
-  return valued(
-    signature,
-    'An integer that is known at compile time. It prints as _N.',
-    (_cx, args) => constantOf(argument(args, Number(typed))),
-    {
-      split: (_cx, x) => (typeof x === 'number' ? [...(typed ? [INT] : []), intValue(x, true)] : undefined),
+/** With no `fixed` type for its value, it is `C<N>`, or names the type first, as `integral_constant<int, 4>` does. */
+function constant(signature: string, fixed?: ScalarType): LibraryTemplate {
+  const typed = signature.includes('T,');
+  return new LibraryTemplate(signature, 'An integer that is known at compile time. It prints as _N.', {
+    make(cx, args) {
+      const given = argument(args, Number(typed));
+      const number = recordOf(given) ? drain(builtInValue(cx, given)) : given;
+      const type =
+        fixed ??
+        (typed ? args[0] : number instanceof Scalar && (number.type === BOOL || number.type.identity) && number.type);
+      const value = constantOf(number);
+      return new ValueType(type === BOOL ? Number(value !== 0) : value, isScalarType(type) ? type : undefined);
     },
-  );
+    split: (_cx, x, type = INT) =>
+      typeof x === 'number' ? [...(typed ? [type] : []), new Scalar(type, x, true)] : undefined,
+  });
 }
 
 function sequence(name: string, typed = false): LibraryTemplate {
@@ -150,8 +174,9 @@ function tensorOfType(cx: Context, args: readonly Value[]): Value {
 }
 
 export const libraryTypes: readonly LibraryTemplate[] = [
-  ...['Int<N>', 'C<N>', 'bool_constant<B>'].map((signature) => constant(signature)),
-  ...['constant<T, N>', 'integral_constant<T, N>'].map((signature) => constant(signature, true)),
+  constant('Int<N>', INT),
+  constant('bool_constant<B>', BOOL),
+  ...['C<N>', 'constant<T, N>', 'integral_constant<T, N>'].map((signature) => constant(signature)),
   tuple('Shape', 'A tuple of extents, which may nest.'),
   tuple('Stride', 'A tuple of strides, nested like its shape.'),
   tuple('Step', 'A tuple that orders modes, or with X drops them.'),

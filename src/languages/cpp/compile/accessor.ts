@@ -1,12 +1,13 @@
+import type { Machine } from '../../../machine/machine.ts';
+import { Cell, type Result, Stored, Struct, plainNumber } from '../../../machine/value.ts';
+import { withConst } from '../../../machine/view.ts';
 import { ULONG } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import type { Machine } from '../../../machine/machine.ts';
-import { Cell, type Result, Stored, Struct, plainNumber } from '../../../machine/value.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import type { Overloads } from '../types/scope.ts';
 import type { FunctionDecl } from '../syntax/ast.ts';
 import { isReference, perNode, plainName } from '../syntax/walk.ts';
+import type { Overloads } from '../types/scope.ts';
 
 // `v[i]` and `v.size()` on the library's containers are most of what a host loop does, so they are not run as calls.
 
@@ -29,5 +30,5 @@ export function accessed(m: Machine, { candidates, self }: Overloads, args: read
   if (args.length === 0) return field instanceof Scalar && field.type === ULONG ? field : undefined;
   const index = plainNumber(args[0]);
   const isPlain = field instanceof Pointer && index?.type.category === 'integer' && !index.wide;
-  return isPlain ? new Stored(field.element(index.data), m.span) : undefined;
+  return isPlain ? new Stored(withConst(field.element(index.data), self.constant), m.span) : undefined;
 }

@@ -12,21 +12,24 @@ import { printed } from '../../../machine/printed.ts';
 import { type Run, drain } from '../../../machine/signals.ts';
 import { type Step, finish, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
-import { typeOf } from '../../../machine/type.ts';
+import { ArrayType, type Type, typeOf } from '../../../machine/type.ts';
 import { Cell, type Ref, type Result, Unknown, type Value, intValue, isRef } from '../../../machine/value.ts';
+import { requalified, viewAs } from '../../../machine/view.ts';
 import { CHAR } from '../../../numerics/scalar-type.ts';
 import { Pointer, isIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import type { Expr } from '../syntax/ast.ts';
 import { isPure } from '../syntax/walk.ts';
+import { elementsOf, runsCodeToAssign } from '../types/aggregate.ts';
 import { requireSameStaticParts } from '../types/constant.ts';
-import { assignRecord, builtInValue } from '../types/construction.ts';
+import { assignRecord, builtInValue, initialize } from '../types/construction.ts';
+import { UserRecord } from '../types/record.ts';
 import { InitList, Scope } from '../types/scope.ts';
 import { type Code, binary, unary } from './code.ts';
 import type { Context } from './context.ts';
 import { compile, evaluate, evaluateNow, evaluateTemplateArgs } from './expression.ts';
-import { recordOf } from './member.ts';
+import { fieldOf, recordOf } from './member.ts';
 import { type Of, applyBinary, overloaded } from './operator.ts';
 
 function assignTo(cx: Context, target: Result, value: Value, node: Expr): void {
@@ -194,6 +197,11 @@ function* assignObject(cx: Context, node: Of<'assign'>, target: Result, plain: R
   if (recordOf(target) || recordOf(plain) || plain instanceof InitList) {
     const own = yield* overloaded(cx, `${node.op ?? ''}=`, [target, plain], scope);
     if (own !== undefined) return own;
+    const record = recordOf(target);
+    if (!node.op && record && isRef(target) && runsCodeToAssign(record)) {
+      const source = recordOf(plain)?.derivesFrom(record) ? plain : yield* initialize(cx, record, plain);
+      return (yield* assignMembers(cx, record, target, source, scope), target);
+    }
     if (!node.op) {
       assignTo(cx, target, yield* assignRecord(cx, target, plain, node.value.span), node.target);
       return target;
@@ -203,6 +211,24 @@ function* assignObject(cx: Context, node: Of<'assign'>, target: Result, plain: R
   cx.at(node.target.span);
   assignTo(cx, target, load(m, value), node.target);
   return target;
+}
+
+/** The assignment that the compiler writes: each base and each field is assigned in its own way. */
+function* assignMembers(cx: Context, type: Type, target: Result, given: Result, scope: Scope): Run<void> {
+  const { m } = cx;
+  const source = isRef(given) ? given : requalified(new Cell('a temporary', given, m.mask.count), false, true);
+  if (!isRef(target)) return;
+  if (!runsCodeToAssign(type)) return store(m, target, load(m, source));
+  if (type instanceof ArrayType) {
+    const [to, from] = [target, source].map((array) => elementsOf(load(m, array) as Pointer));
+    for (const [i, element] of to.entries()) yield* assignMembers(cx, type.of, element, from[i], scope);
+  } else if (type instanceof UserRecord) {
+    const [to, from] = [target, source].map((object) => viewAs(object, type) ?? object);
+    if ((yield* overloaded(cx, '=', [to, from], scope)) !== undefined) return;
+    for (const parent of type.parents) yield* assignMembers(cx, parent, to, from, scope);
+    for (const { name, type: own, owner } of type.fields)
+      if (owner === type) yield* assignMembers(cx, own, fieldOf(cx, to, name), fieldOf(cx, from, name), scope);
+  }
 }
 
 const ONE = intValue(1);

@@ -1,14 +1,13 @@
 import { resume } from '../../../machine/branch.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { Paused, type Step, after, finish, start } from '../../../machine/step.ts';
-import { NOTHING, type Result } from '../../../machine/value.ts';
+import type { Result } from '../../../machine/value.ts';
 import { type Mask, union } from '../../../tensor/mask.ts';
 import type { Statement } from '../syntax/ast.ts';
-import { destroy } from '../types/aggregate.ts';
+import { destroy, endTemporaries } from '../types/lifetime.ts';
 import { Scope, type Slots } from '../types/scope.ts';
 import type { Code } from './code.ts';
 import type { Context } from './context.ts';
-import { recordOf } from './member.ts';
 import { compileStatement } from './statement.ts';
 
 function runRest(
@@ -60,12 +59,7 @@ export function compileSequence(statements: readonly Statement[]): Code<boolean>
 }
 
 function* destroyLocals(cx: Context, objects: readonly Result[], goesOn: boolean): Run<boolean> {
-  // A variable that is returned lives on in the caller.
-  const returned = goesOn ? undefined : recordOf(cx.frame.result ?? NOTHING);
-  yield* destroy(
-    cx,
-    objects.filter((object) => recordOf(object) !== returned),
-  );
+  yield* destroy(cx, objects);
   return goesOn;
 }
 
@@ -76,6 +70,7 @@ function leaveLater(cx: Context, scope: Scope, step: Paused<boolean>): Step<bool
 /** Runs the destructors of a scope once its code has ended. */
 export function leave(cx: Context, scope: Scope, step: Step<boolean>): Step<boolean> {
   if (step instanceof Paused) return leaveLater(cx, scope, step);
+  if (cx.frame.temporaries) return after(endTemporaries(cx), () => leave(cx, scope, step));
   return scope.mortals ? start(destroyLocals(cx, scope.mortals, step)) : step;
 }
 

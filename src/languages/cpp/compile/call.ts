@@ -4,69 +4,88 @@ import { callValue } from '../../../cute/elements.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { copyOf, load } from '../../../machine/memory.ts';
 import { eachGroup, groupsOf } from '../../../machine/per-thread.ts';
-import { type Run, drain } from '../../../machine/signals.ts';
-import { type Step, atOnce, ensuring, later, start } from '../../../machine/step.ts';
-import { isType } from '../../../machine/type.ts';
-import { Cell, type Groups, type Result, Stored, Unknown } from '../../../machine/value.ts';
+import type { Run } from '../../../machine/signals.ts';
+import { Paused, type Step, after, atOnce, ensuring, later, start } from '../../../machine/step.ts';
+import { FunctionType, QualifiedType, type Type, isScalarType, isType, pointee } from '../../../machine/type.ts';
+import { Cell, type Groups, type Ref, type Result, Stored, Unknown, isRef } from '../../../machine/value.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
-import { cutlassName } from '../builtins/cutlass-names.ts';
 import { LibraryTemplate } from '../builtins/library-template.ts';
 import { fixedNames } from '../builtins/names.ts';
 import { PRELUDE_FILE, preludeName } from '../builtins/prelude.ts';
+import { castOf } from '../builtins/references.ts';
 import { mentionedNames, plainName } from '../syntax/walk.ts';
-import { construct, constructDeduced } from '../types/construction.ts';
-import { type Match, findMatch, requireMatch } from '../types/overload.ts';
-import type { UserRecord } from '../types/record.ts';
-import { Overloads, Scope, Template } from '../types/scope.ts';
+import { besideArguments } from '../types/argument-lookup.ts';
+import { castTo, construct, constructDeduced } from '../types/construction.ts';
+import { noteTemporary } from '../types/lifetime.ts';
+import { type Match, findMatch, joined, requireMatch } from '../types/overload.ts';
+import { Closure, Overloads, Scope, Template } from '../types/scope.ts';
 import { accessed } from './accessor.ts';
 import { type Code, binary, unary } from './code.ts';
 import type { Context } from './context.ts';
-import { compile, compileList, evaluate } from './expression.ts';
-import { enterFunction } from './function.ts';
+import { compile, compileList, evaluateTemplateArgs, runExpression } from './expression.ts';
+import { enterFunction, unevaluatedResult } from './function.ts';
 import { Method, methodOf, recordOf } from './member.ts';
-import { evaluateName, lookUp, withTemplateArgs } from './name.ts';
+import { evaluateName, lookUp, selfOf, withTemplateArgs } from './name.ts';
 import { callUnknown } from './unknown-call.ts';
+import { cellFor } from './variable.ts';
 import type * as ast from '../syntax/ast.ts';
 
-/** A lambda is a function whose scope is the one it was written in, with copies of what it captures by value. */
-export function makeClosure(cx: Context, { fn, captures, defaultCapture }: ast.Lambda, scope: Scope): Overloads {
+/** The variable of an enclosing function that a name stands for. Members and globals are not captured. */
+function localVariable(inner: Scope, name: string): Ref | undefined {
+  for (let scope: Scope | undefined = inner; scope && !scope.record; scope = scope.parent) {
+    const found = scope.names.get(name);
+    if (found === undefined) continue;
+    const isLocal = found instanceof Cell ? scope.names.slots || scope.isCall : scope.references?.includes(name);
+    return isLocal ? (found as Ref) : undefined;
+  }
+  return undefined;
+}
+
+export function makeClosure(cx: Context, { fn, captures, defaultCapture }: ast.Lambda, scope: Scope): Closure {
   const { m } = cx;
   const captured = new Scope(scope);
+  const copies: string[] = [];
+  const isConst = !fn.specifiers.includes('mutable');
   const implicit =
     defaultCapture === '=' ? [...mentionedNames(fn)].filter((name) => !captures.some((c) => c.name === name)) : [];
+  captured.isCall = true;
   for (const { name, byReference, init } of [
     ...captures,
     ...implicit.map((name): ast.Capture => ({ name, byReference: false })),
   ]) {
-    const found = init ? drain(evaluate(cx, init, scope)) : lookUp(cx, scope, name);
-    if (found === undefined || (!init && (!(found instanceof Cell) || cx.globals.names.get(name) === found))) continue;
-    captured.with(name, byReference ? found : new Cell(name, copyOf(m, load(m, found), true), m.mask.count));
+    const named = implicit.includes(name)
+      ? localVariable(scope, name)
+      : name === '*this'
+        ? selfOf(scope)
+        : lookUp(cx, scope, name);
+    const found = init ? atOnce(runExpression(cx, init, scope)) : named;
+    if (found === undefined || (!init && !isRef(found))) continue;
+    const place = byReference ? found : cellFor(cx, name, copyOf(m, load(m, found), !init), isConst);
+    if (!byReference) copies.push(name);
+    if (name === '*this') captured.self = place;
+    else captured.with(name, place);
   }
-  return new Overloads('lambda', [{ decl: fn, scope: captured }]);
-}
-
-const recordIn = (arg: Result): UserRecord | undefined => recordOf(arg instanceof Pointer ? new Stored(arg) : arg);
-
-/** A function that is declared beside the struct of an argument, or as its friend. */
-function besideArguments(cx: Context, name: string, args: readonly Result[]): Overloads | undefined {
-  for (const arg of args) {
-    const record = recordIn(arg);
-    const own = record && (!record.isLibrary || !cuteFunctions.has(name)) ? lookUp(cx, record.scope, name) : undefined;
-    const found = record?.isLibrary && record.decl.name === 'complex' ? cutlassName(cx, name) : own;
-    if (found instanceof Overloads && findMatch(cx, found, args)) return found;
-  }
-  return undefined;
+  return new Closure(fn, captured, copies);
 }
 
 /** The arguments of a call by name help to find its function. */
 function calleeFor(cx: Context, node: ast.Name, args: readonly Result[], scope: Scope): Result {
   const { name } = node;
-  const isElsewhere = plainName(node) !== undefined && args.some(recordIn) && lookUp(cx, scope, name) === undefined;
-  const found = (isElsewhere && besideArguments(cx, name, args)) || evaluateName(cx, node, scope, 'callee');
-  if (!(found instanceof Overloads) || found.self !== undefined || node.span.file === PRELUDE_FILE) return found;
-  // The program's own overloads add to the library's function of that name, and do not hide it.
-  const library =
-    !node.scope || plainName(node.scope) === 'cute' ? (cuteFunctions.get(name) ?? fixedNames().get(name)) : undefined;
+  const beside = node.scope || node.global ? undefined : besideArguments(name, args);
+  const own = beside && lookUp(cx, scope, name);
+  if (
+    beside &&
+    (own === undefined || (own instanceof Overloads && own.self === undefined && !(own instanceof Closure)))
+  ) {
+    const all = own ? joined(own, beside) : beside;
+    const set = node.args ? new Overloads(name, all.candidates, evaluateTemplateArgs(cx, node.args, scope)) : all;
+    if (findMatch(cx, set, args)) return set;
+  }
+  const found = evaluateName(cx, node, scope, 'callee');
+  if (!(found instanceof Overloads) || found.self !== undefined || found.candidates[0].scope.record) return found;
+  // Overloads add to the built-in function of that name, and do not hide it.
+  const isOpen = !node.scope || plainName(node.scope) === 'cute';
+  const library = isOpen ? (cuteFunctions.get(name) ?? fixedNames().get(name)) : undefined;
   return library instanceof Builtin && !findMatch(cx, found, args)
     ? withTemplateArgs(cx, library, found.templateArgs)
     : found;
@@ -76,7 +95,8 @@ export function compileCall({ callee, args, span }: ast.Call): Code {
   const calling = (cx: Context, target: Result, given: readonly Result[]): Step<Result> => {
     cx.at(span);
     cx.m.steps++;
-    return call(cx, target, given);
+    const step = call(cx, target, given);
+    return step instanceof Paused ? after(step, (result) => noteTemporary(cx, result)) : noteTemporary(cx, step);
   };
   if (callee.kind !== 'name')
     return binary(compile(callee, 'callee'), compileList(args), (cx, _scope, target, given) =>
@@ -96,6 +116,8 @@ function barrierIn(arg: Result): Pointer | undefined {
 function callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): Step<Result> {
   const { m } = cx;
   const { name, templateArgs } = builtin;
+  const cast = args.length === 1 && builtin.definition.keepsQualifiers && castOf(name);
+  if (cast) return cast(args[0], templateArgs[0] as Type);
   const forArrays = args.length > 0 && recordOf(args[0])?.isLibrary && preludeName(cx, `__array_${name}`);
   if (forArrays) return call(cx, withTemplateArgs(cx, forArrays, templateArgs), args);
   const given = new Call(
@@ -122,9 +144,13 @@ function call(cx: Context, callee: Result, args: readonly Result[]): Step<Result
   if (target instanceof Builtin) return callBuiltin(cx, target, args);
   if (target instanceof Method) return callBuiltin(cx, target.builtin, [target.self, ...args]);
   if (target instanceof Overloads) return callBest(cx, target, args);
+  if (target instanceof QualifiedType && target.reference && args.length === 1) return castTo(cx, target, args[0]);
+  if (isScalarType(target) && args.length === 1) return castTo(cx, target, args[0]);
   if (isType(target)) return start(construct(cx, target, args, 'parens'));
   if (target instanceof Template || target instanceof LibraryTemplate)
     return start(constructDeduced(cx, target, args, 'parens'));
+  const pointed = target instanceof Pointer && pointee(target);
+  if (pointed instanceof FunctionType && m.unevaluated > 0) return unevaluatedResult(cx, pointed.returns);
   if (target instanceof Unknown) return callUnknown(cx, target, args);
   return callValue(
     m,
@@ -149,7 +175,9 @@ export function callBest(cx: Context, set: Overloads, args: readonly Result[]): 
     const reason = `this form of \`${set.name}\` is not modelled`;
     return callUnknown(
       cx,
-      isLibrary && error instanceof CuteError ? cx.m.unknown(reason) : cx.m.recover(error, `${set.name}: `),
+      isLibrary && error instanceof CuteError && cx.m.trials === 0
+        ? cx.m.unknown(reason)
+        : cx.m.recover(error, `${set.name}: `),
       args,
       set.candidates.length === 1 ? set.candidates[0].decl : undefined,
     );
@@ -168,7 +196,9 @@ function callMatch(
 ): Step<Result> {
   const { m } = cx;
   const { path, span } = m;
-  if (!match.decl.body) return callUnknown(cx, m.unknown(`\`${name}\` has no body here`), args, match.decl);
+  if (match.decl.defined === 'delete') throw new CuteError(`\`${name}\` is deleted for these arguments`);
+  if (!match.decl.body && !(m.unevaluated > 0 && match.decl.returns))
+    return callUnknown(cx, m.unknown(`\`${name}\` has no body here`), args, match.decl);
   m.descend(match.decl.span.file === PRELUDE_FILE ? undefined : name);
   return ensuring(
     () => enterFunction(cx, match, args, self, name),

@@ -3,7 +3,7 @@ import { Machine, type Mode } from '../../../machine/machine.ts';
 import type { RunOptions } from '../../../machine/report.ts';
 import type { Span } from '../../../machine/span.ts';
 import type { Type } from '../../../machine/type.ts';
-import type { Result } from '../../../machine/value.ts';
+import type { Result, Struct } from '../../../machine/value.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
 import type { Mask } from '../../../tensor/mask.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
@@ -15,11 +15,10 @@ import { Inputs } from './inputs.ts';
 
 /** One call of a function. */
 export interface CallFrame extends Frame {
-  /** Absent if it is deduced. */
+  /** As declared. Absent for a lambda that does not say. */
   readonly returns?: Type;
-  readonly returnsReference: boolean;
-  /** Tells the instances of a template apart, for their static variables. */
-  readonly instance: () => string;
+  /** The objects with destructors that the running statement has made. */
+  temporaries?: Set<Struct>;
   /** The threads that are on their way to each label. */
   jumps?: Map<string, Mask>;
   /** The line at which it, or else the last function that it called, ended. */
@@ -59,7 +58,7 @@ export class Context {
   instances = 0;
   /** The function or struct whose declarations are running. */
   owner = '';
-  frame: CallFrame = { exits: {}, returnsReference: false, instance: () => '' };
+  frame: CallFrame = { exits: {} };
   block: Block | undefined = undefined;
   private readonly lines = new Map<string, string[]>();
 

@@ -3,7 +3,7 @@ import { truth } from '../../../machine/conversion.ts';
 import { nullPointer } from '../../../machine/heap.ts';
 import { load } from '../../../machine/memory.ts';
 import type { Run } from '../../../machine/signals.ts';
-import { Paused, type Step, atOnce, collect, finish, start } from '../../../machine/step.ts';
+import { Paused, type Step, after, atOnce, collect, finish, start } from '../../../machine/step.ts';
 import { VOID } from '../../../machine/type.ts';
 import { NOTHING, type Result, Unknown, type Value, boolValue } from '../../../machine/value.ts';
 import { CHAR, DOUBLE, FLOAT, INT, ULONG, scalarType } from '../../../numerics/scalar-type.ts';
@@ -11,12 +11,14 @@ import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
 import type { Expr, Fold } from '../syntax/ast.ts';
 import { perNode, walk } from '../syntax/walk.ts';
 import { requireConstant } from '../types/constant.ts';
-import { evaluateBraces, evaluateCast, evaluateNew } from '../types/construction.ts';
+import { evaluateRequires } from '../types/constraint.ts';
+import { castTo, evaluateBraces, evaluateDelete, evaluateNew } from '../types/construction.ts';
+import { noteTemporary } from '../types/lifetime.ts';
 import { Pack, Scope } from '../types/scope.ts';
-import { evaluateTypeNode, measureType } from '../types/type-expression.ts';
+import { evaluateQualifiedType, evaluateTypeNode, measureType } from '../types/type-expression.ts';
 import { compileAssign, compileIncrement } from './assignment.ts';
 import { compileCall, makeClosure } from './call.ts';
-import { type Code, Operand, leaf, nullary } from './code.ts';
+import { type Code, Operand, leaf, nullary, unary } from './code.ts';
 import type { Context } from './context.ts';
 import { evaluateLaunch } from './launch.ts';
 import { compileConditional, compileLogical, conditionOf } from './logic.ts';
@@ -79,9 +81,17 @@ export function compile(node: Expr, role: Role = 'value'): Code {
     case 'lambda':
       return nullary((cx, scope) => makeClosure(cx, node, scope));
     case 'braces':
-      return nullary((cx, scope) => start(evaluateBraces(cx, node, scope)));
+      return nullary((cx, scope) =>
+        after(start(evaluateBraces(cx, node, scope)), (result) => noteTemporary(cx, result)),
+      );
     case 'cast':
-      return nullary((cx, scope) => start(evaluateCast(cx, node, scope)));
+      return unary(compile(node.operand), (cx, scope, operand) => {
+        const type = evaluateQualifiedType(cx, node.type, scope);
+        cx.at(node.span);
+        return castTo(cx, type, operand, node.reinterprets);
+      });
+    case 'requires':
+      return nullary((cx, scope) => evaluateRequires(cx, node, scope));
     case 'new':
       return nullary((cx, scope) => start(evaluateNew(cx, node, scope)));
     case 'launch':
@@ -101,7 +111,7 @@ export function compile(node: Expr, role: Role = 'value'): Code {
     case 'this':
       return (cx, scope) => addressOf(cx, selfOf(scope) ?? new Unknown('`this` is used outside a method'));
     case 'delete':
-      return () => NOTHING;
+      return nullary((cx, scope) => start(evaluateDelete(cx, node.operand, scope)));
     case 'throw':
       return (cx) => {
         cx.at(node.span);
@@ -150,11 +160,20 @@ const ownNames = perNode((pattern: Expr): readonly string[] => {
   return [...names];
 });
 
+/** It does not work out a name that is still to be declared, as looking it up would. */
+function packNamed(inner: Scope, name: string): Pack | undefined {
+  for (let scope: Scope | undefined = inner; scope; scope = scope.parent) {
+    const found = scope.names.get(name);
+    if (found !== undefined) return found instanceof Pack ? found : undefined;
+  }
+  return undefined;
+}
+
 /** One scope for each element of the packs in the pattern. */
-function expansions(cx: Context, pattern: Expr, scope: Scope): Scope[] {
+export function expansions(cx: Context, pattern: Expr, scope: Scope): Scope[] {
   const packs = ownNames(pattern).flatMap((name) => {
-    const found = lookUp(cx, scope, name);
-    return found instanceof Pack ? [[name, found.items] as const] : [];
+    const found = packNamed(scope, name);
+    return found ? [[name, found.items] as const] : [];
   });
   if (packs.length === 0) return [scope];
   const length = Math.min(...packs.map(([, items]) => items.length));

@@ -2,22 +2,28 @@ import { anyArgument } from '../../../machine/any-argument.ts';
 import { load } from '../../../machine/memory.ts';
 import { either } from '../../../machine/merge.ts';
 import type { Run } from '../../../machine/signals.ts';
-import { type Step, after, ensuring, later, start } from '../../../machine/step.ts';
-import { Cell, NOTHING, type Result, Struct, type Value, isRef } from '../../../machine/value.ts';
+import { Paused, type Step, after, atOnce, collect, ensuring, later, start } from '../../../machine/step.ts';
+import { type Type, VOID, referenceOf, unqualified } from '../../../machine/type.ts';
+import { Cell, NOTHING, type Result, isRef } from '../../../machine/value.ts';
+import { isReadOnly, requalified, viewAs, withConst } from '../../../machine/view.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import type { FunctionDecl } from '../syntax/ast.ts';
-import { isReference, perNode } from '../syntax/walk.ts';
+import { PRELUDE_FILE } from '../builtins/headers.ts';
+import type { FunctionDecl, Param } from '../syntax/ast.ts';
+import { perNode } from '../syntax/walk.ts';
 import { initializeMembers } from '../types/aggregate.ts';
 import { asConstant } from '../types/constant.ts';
-import type { Match } from '../types/overload.ts';
+import { standIn } from '../types/constraint.ts';
+import { runsCodeToEnd } from '../types/lifetime.ts';
+import { type Match, signatureTypes } from '../types/overload.ts';
+import { UserRecord, enclosingRecord } from '../types/record.ts';
 import { Pack, Scope } from '../types/scope.ts';
-import { argumentKey } from '../types/template.ts';
-import { evaluateType, isDeduced } from '../types/type-expression.ts';
+import { DeducedType, deducedPart } from '../types/type-expression.ts';
 import { compileSequence, leave } from './block.ts';
 import type { CallFrame, Context } from './context.ts';
-import { evaluate } from './expression.ts';
+import { runExpression } from './expression.ts';
 import { slotsOf } from './slots.ts';
-import { bindName, placeFor } from './variable.ts';
+import { bindName, cellFor, placeOf } from './variable.ts';
 
 const compileFunction = perNode(({ params, body }: FunctionDecl) => {
   const statements = body?.body ?? [];
@@ -33,42 +39,76 @@ function isConstantCall({ specifiers }: FunctionDecl, args: readonly Result[]): 
   return specifiers.includes('constexpr') && args.every(isConstant);
 }
 
-function* bindParams(
+function bindPack(
   cx: Context,
-  { params, specifiers }: FunctionDecl,
-  passed: readonly Result[],
+  { name = '', type }: Param,
+  types: readonly Type[],
+  args: readonly Result[],
   scope: Scope,
-): Run<void> {
-  const { m } = cx;
-  const args = specifiers.includes('__global__') ? passed.map((arg) => anyArgument(m, load(m, arg))) : passed;
-  for (const [i, { name, type, pack, fallback, span }] of params.entries()) {
-    if (name === undefined) continue;
-    if (pack) {
-      const own = (arg: Result): Result =>
-        isRef(arg) && isReference(type) ? arg : new Cell('', load(m, arg), m.mask.count);
-      scope.with(name, new Pack(args.slice(i).map(own)));
-      continue;
-    }
-    const given = args[i] ?? (fallback ? yield* evaluate(cx, fallback, scope) : NOTHING);
-    const place = yield* placeFor(cx, name, type, given, scope);
-    bindName(cx, scope, { name, span, endLine: span.endLine, role: 'parameter' }, place);
+): Step<void> {
+  // With `auto...`, one type serves all.
+  const typeAt = (i: number): Type => types[Math.min(i, types.length - 1)] ?? new DeducedType();
+  const places = collect(args.length, (i) => placeOf(cx, name, typeAt(i), args[i], scope));
+  return after(places, (items) => void scope.with(name, new Pack(items)));
+}
+
+const siteOf = perNode(
+  ({ name = '', span }: Param) => ({ name, span, endLine: span.endLine, role: 'parameter' }) as const,
+);
+
+function bindParam(
+  cx: Context,
+  match: Match,
+  param: Param,
+  args: readonly Result[],
+  at: number,
+  scope: Scope,
+): Step<void> {
+  const { name, type, pack, fallback } = param;
+  if (name === undefined) return;
+  const types = signatureTypes(cx, match, type, pack, scope);
+  if (pack) return bindPack(cx, param, types, args.slice(at), scope);
+  const given = args[at] ?? (fallback ? atOnce(runExpression(cx, fallback, match.scope)) : NOTHING);
+  const place = placeOf(cx, name, types[0], given, scope);
+  const bind = (made: Result): void => {
+    if (types[0] instanceof UserRecord && runsCodeToEnd(types[0])) (scope.mortals ??= []).push(made);
+    bindName(cx, scope, siteOf(param), made);
+  };
+  return place instanceof Paused ? after(place, bind) : bind(place);
+}
+
+function bindParams(cx: Context, match: Match, args: readonly Result[], scope: Scope, first = 0): Step<void> {
+  const { params } = match.decl;
+  for (let i = first; i < params.length; i++) {
+    const step = bindParam(cx, match, params[i], args, i, scope);
+    if (step instanceof Paused) return after(step, () => bindParams(cx, match, args, scope, i + 1));
   }
 }
 
-function frameFor(cx: Context, { decl, scope: outer }: Match, scope: Scope): CallFrame {
-  const { returns } = decl;
-  return {
-    exits: {},
-    returns: returns && !isDeduced(cx, returns, scope) ? evaluateType(cx, returns, scope) : undefined,
-    returnsReference: returns !== undefined && isReference(returns),
-    instance: () =>
-      decl.template
-        ? outer.names
-            .values()
-            .map((arg) => argumentKey(arg as Value))
-            .join()
-        : (outer.record?.name ?? ''),
-  };
+/** `*this` as a method sees it: as the struct that declares the method, and const if the method is. */
+function selfFor(cx: Context, { decl, scope }: Match, given: Result | undefined): Result | undefined {
+  if (given === undefined || decl.name === 'constructor') return given;
+  const record = enclosingRecord(scope);
+  if (!record || decl.specifiers.includes('static')) return undefined;
+  const place = isRef(given) ? given : cellFor(cx, '*this', given, false);
+  return requalified(viewAs(place, record) ?? place, !!decl.qualifiers?.includes('const'));
+}
+
+/** The built-in headers leave out the const twins of their methods, which differ only in what they give. */
+function asConstTwin(result: Result): Result {
+  return isRef(result) ? requalified(result, true) : result instanceof Pointer ? withConst(result, true) : result;
+}
+
+/** Where only a type is asked for, a function need not run, unless its value may be part of a type. */
+function isSettledBy({ body, specifiers, span }: FunctionDecl, returns: Type): boolean {
+  const mayMatter = specifiers.includes('constexpr') || span.file === PRELUDE_FILE;
+  return !deducedPart(returns) && (!body || !mayMatter);
+}
+
+export function unevaluatedResult(cx: Context, type: Type): Result {
+  if (unqualified(type) === VOID) return NOTHING;
+  const place = standIn(cx, type);
+  return referenceOf(type) === '&' ? place : referenceOf(type) ? requalified(place, place.constant, true) : place.value;
 }
 
 function resultOf({ m }: Context, frame: CallFrame, decl: FunctionDecl, args: readonly Result[]): Result {
@@ -92,22 +132,30 @@ export function enterFunction(
   const { decl } = match;
   const { slots, code } = compileFunction(decl);
   const scope = new Scope(match.scope, slots);
-  scope.self = self;
+  scope.self = selfFor(cx, match, self);
+  scope.isCall = true;
   cx.owner = name;
+  const isOpen = decl.specifiers.includes('__global__');
+  const given = isOpen ? args.map((arg) => anyArgument(m, load(m, arg))) : args;
   const run = (): Step<Result> => {
-    const frame = (cx.frame = frameFor(cx, match, scope));
-    const object = decl.name === 'constructor' && self instanceof Cell ? self.value : undefined;
-    const prepared = object instanceof Struct ? start(initializeMembers(cx, decl, object, scope)) : undefined;
+    const returns = decl.returns && signatureTypes(cx, match, decl.returns, false, scope)[0];
+    const frame: CallFrame = (cx.frame = { exits: {}, returns });
+    if (m.unevaluated > 0 && returns && isSettledBy(decl, returns)) return unevaluatedResult(cx, returns);
+    const isConstructor = decl.name === 'constructor' && self instanceof Cell;
+    const prepared = isConstructor ? start(initializeMembers(cx, decl, self, scope)) : undefined;
     return after(
       after(prepared, () => leave(cx, scope, code(cx, scope))),
       () => {
         caller.exitLine = frame.exitLine ?? decl.span.endLine;
-        return resultOf(cx, frame, decl, args);
+        const result = resultOf(cx, frame, decl, args);
+        const isTwin =
+          decl.span.file === PRELUDE_FILE && self !== undefined && isReadOnly(self) && !isReadOnly(scope.self ?? self);
+        return isTwin ? asConstTwin(result) : result;
       },
     );
   };
   return ensuring(
-    () => after(start(bindParams(cx, decl, args, scope)), run),
+    () => after(bindParams(cx, match, given, scope), run),
     () => {
       cx.frame = caller;
       cx.owner = owner;

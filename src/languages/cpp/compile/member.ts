@@ -2,12 +2,12 @@ import { CuteError } from '../../../algebra/error.ts';
 import { Builtin, asIntTuple, constantOf } from '../../../cute/builtin.ts';
 import { dereference, elementAt } from '../../../cute/elements.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
-import { fieldPointer, forgetReachable, load, spill } from '../../../machine/memory.ts';
+import { forgetReachable, load, spill } from '../../../machine/memory.ts';
 import { eachGroup, groupsOf, isSplit } from '../../../machine/per-thread.ts';
 import { type Run, SubstitutionFailure } from '../../../machine/signals.ts';
 import { after, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
-import { ArrayType, pointee, typeOf } from '../../../machine/type.ts';
+import { ArrayType, isConstType, pointee, referenceOf, typeOf } from '../../../machine/type.ts';
 import {
   Address,
   Cell,
@@ -19,8 +19,10 @@ import {
   Struct,
   Unknown,
   type Value,
+  isRef,
   plainNumber,
 } from '../../../machine/value.ts';
+import { fieldPointer, isReadOnly, requalified, viewAs } from '../../../machine/view.ts';
 import { CHAR, INT } from '../../../numerics/scalar-type.ts';
 import { Pointer, isIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
@@ -31,16 +33,17 @@ import { numberMember, storageField } from '../builtins/number-members.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
 import { Stream, streamMethod } from '../builtins/stream.ts';
 import { stringMethod } from '../builtins/string.ts';
-import type { Member } from '../syntax/ast.ts';
-import { isReference } from '../syntax/walk.ts';
+import type { Expr, Member } from '../syntax/ast.ts';
+import { plainName } from '../syntax/walk.ts';
 import { builtInValue } from '../types/construction.ts';
 import { UserRecord } from '../types/record.ts';
 import { Overloads, type Scope } from '../types/scope.ts';
+import { evaluateType } from '../types/type-expression.ts';
 import { callBest } from './call.ts';
 import { type Code, binary, unary } from './code.ts';
 import type { Context } from './context.ts';
 import { compile, evaluateTemplateArgs } from './expression.ts';
-import { type Role, boundTo, resolved, withTemplateArgs } from './name.ts';
+import { type Role, boundTo, memberOn, resolved, withTemplateArgs } from './name.ts';
 import { type Of, addressOf, pointedTo } from './operator.ts';
 
 /** A library method with its object. */
@@ -62,8 +65,9 @@ export function recordOf(result: Result): UserRecord | undefined {
 }
 
 export function methodOf(object: Result, name: string): Overloads | undefined {
-  const found = recordOf(object)?.member(name);
-  const method = found === undefined ? undefined : boundTo(resolved(found), object);
+  const record = recordOf(object);
+  const found = record?.member(name);
+  const method = record && found !== undefined ? memberOn(record, name, found, object) : undefined;
   return method instanceof Overloads ? method : undefined;
 }
 
@@ -71,9 +75,11 @@ export function methodOf(object: Result, name: string): Overloads | undefined {
 export function fieldOf(cx: Context, object: Result, name: string, label?: string): Result {
   if (object instanceof Selected) return eachGroup(cx.m, object.groups, (own) => fieldOf(cx, own, name, label));
   const place = placeOfField(cx, object, name, label);
-  const record = recordOf(object);
-  const refers = record?.hasReferences && record.fields.some((f) => f.name === name && isReference(f.decl.type));
-  return refers ? pointedTo(cx, load(cx.m, place)) : place;
+  const field = recordOf(object)?.field(name);
+  if (!field || !isRef(place)) return place;
+  if (referenceOf(field.declared)) return pointedTo(cx, load(cx.m, place));
+  const isConst = isConstType(field.declared) || (isReadOnly(object) && !field.decl.specifiers.includes('mutable'));
+  return isConst || place instanceof Stored ? requalified(place, isConst) : place;
 }
 
 function placeOfField(cx: Context, object: Result, name: string, label?: string): Result {
@@ -85,7 +91,7 @@ function placeOfField(cx: Context, object: Result, name: string, label?: string)
       (value instanceof Unknown ? value : new Unknown(`there is no field \`${name}\` here`))
     );
   }
-  const field = recordOf(object)?.fields.find((candidate) => candidate.name === name);
+  const field = recordOf(object)?.field(name);
   if (!field) return new Unknown(`there is no field \`${name}\` here`);
   const pointer = fieldPointer(memory, field);
   const isArray =
@@ -110,6 +116,25 @@ export function compileMember(node: Member, role: Role): Code {
   });
 }
 
+/** `object.Base::name` */
+function baseMember(
+  cx: Context,
+  node: Member,
+  owner: Expr,
+  object: Result,
+  args: readonly Value[] | undefined,
+  scope: Scope,
+): Result {
+  const injected = recordOf(object)?.member(plainName(owner) ?? '');
+  const base = injected instanceof UserRecord ? injected : evaluateType(cx, owner, scope);
+  const part = viewAs(isRef(object) ? object : new Cell('a temporary', object, cx.m.mask.count), base);
+  if (!part || !(base instanceof UserRecord)) return cx.m.unknown(`\`${base.name}\` is not known to be a base here`);
+  const found = base.hasField(node.name) ? fieldOf(cx, part, node.name) : base.member(node.name);
+  if (found === undefined) throw new SubstitutionFailure(`\`${base.label}\` has no member \`${node.name}\``);
+  const member = boundTo(resolved(found), part);
+  return args ? withTemplateArgs(cx, member, args) : member;
+}
+
 function memberOf(
   cx: Context,
   node: Member,
@@ -122,6 +147,7 @@ function memberOf(
   const { name } = node;
   const groups = groupsOf(m, object);
   if (groups) return eachGroup(m, groups, (own) => memberOf(cx, node, own, args, scope, role));
+  if (node.scope) return baseMember(cx, node, node.scope, object, args, scope);
   const record = recordOf(object);
   if (record?.hasField(name)) {
     const inMemory = !(object instanceof Cell) || object.memory;
@@ -141,7 +167,8 @@ function memberOf(
     }
     const found = record.member(name) ?? record.gap;
     if (found === undefined) throw new SubstitutionFailure(`\`${record.label}\` has no member \`${name}\``);
-    return args ? withTemplateArgs(cx, boundTo(resolved(found), object), args) : boundTo(resolved(found), object);
+    const member = memberOn(record, name, found, object);
+    return args ? withTemplateArgs(cx, member, args) : member;
   }
   const value = load(m, object);
   if (value instanceof Unknown && value.type && m.trials > 0) return libraryMember(cx, value.type, name);
@@ -211,6 +238,7 @@ export function compileIndex(node: Of<'index'>): Code {
     cx.at(node.span);
     const method = methodOf(object, 'operator[]');
     if (method) return callBest(cx, method, [index]);
+    if (recordOf(object)) return after(start(builtInValue(cx, object)), (pointer) => elementOf(cx, pointer, index));
     if (index instanceof Struct) return start(indexByRecord(cx, object, index));
     return elementOf(cx, object, index instanceof Unknown && !index.type ? new Unknown(index.cause, INT) : index);
   });

@@ -1,26 +1,26 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { Scalar } from '../../../tensor/scalar.ts';
-import { modest } from '../../../machine/size-limit.ts';
-import { truth } from '../../../machine/conversion.ts';
 import { Builtin } from '../../../cute/builtin.ts';
 import { load } from '../../../machine/memory.ts';
-import { SubstitutionFailure, Unsupported } from '../../../machine/signals.ts';
+import { SubstitutionFailure } from '../../../machine/signals.ts';
 import { describeKind } from '../../../machine/summary.ts';
-import { asValue, isType, sameType } from '../../../machine/type.ts';
-import { type Result, Unknown, type Value, isRef } from '../../../machine/value.ts';
-import type { Context } from './context.ts';
-import { enumeratorsOf } from '../types/declaration.ts';
-import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
+import { VOID, isType, unqualified } from '../../../machine/type.ts';
+import { type Result, Selected, Unknown, type Value, isRef } from '../../../machine/value.ts';
+import { originOf, viewAs } from '../../../machine/view.ts';
 import { LibraryTemplate } from '../builtins/library-template.ts';
 import { libraryMember } from '../builtins/member-types.ts';
 import { libraryName, strayName, strayNamespace } from '../builtins/names.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import { fieldOf, recordOf } from './member.ts';
-import { UserRecord } from '../types/record.ts';
-import { type Declared, Deferred, Namespace, Overloads, type Scope, Template } from '../types/scope.ts';
 import type { Expr, Name } from '../syntax/ast.ts';
 import { plainName } from '../syntax/walk.ts';
-import { instantiate } from '../types/template.ts';
+import { standIn } from '../types/constraint.ts';
+import { enumeratorsOf } from '../types/declaration.ts';
+import { joined } from '../types/overload.ts';
+import { UserRecord } from '../types/record.ts';
+import { Closure, type Declared, Deferred, Namespace, Overloads, type Scope, Template } from '../types/scope.ts';
+import { instantiate, specializedBuiltIn, specializedBuiltIns, trial } from '../types/template.ts';
+import type { Context } from './context.ts';
+import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
+import { fieldOf, recordOf } from './member.ts';
 
 /** Where a name stands, which says what to assume if the paste does not declare it. */
 export type Role = 'value' | 'callee' | 'type' | 'argument';
@@ -29,45 +29,63 @@ export function resolved(found: Declared): Result {
   return found instanceof Deferred ? found.resolve() : found;
 }
 
-function inScope(scope: Scope, name: string, depth = 0): Declared | undefined {
-  let found = scope.names.get(name);
+/** What a scope declares under a name, or takes in by `using namespace`. */
+export function declaredIn(scope: Scope, name: string, depth = 0): Result | undefined {
+  const own = scope.names.get(name);
+  let found = own instanceof Deferred ? own.resolve() : own;
   for (let i = 0; i < scope.usings.length && depth < 8 && (found === undefined || found instanceof Overloads); i++) {
-    const more = inScope(scope.usings[i], name, depth + 1);
-    found =
-      found && more instanceof Overloads
-        ? new Overloads(name, [...found.candidates, ...more.candidates])
-        : (found ?? more);
+    const more = declaredIn(scope.usings[i], name, depth + 1);
+    found = found && more instanceof Overloads ? joined(found, more) : (found ?? more);
   }
   return found;
 }
 
-function lookUpIn(scope: Scope, name: string): Result | undefined {
-  const found = inScope(scope, name);
-  return found === undefined ? undefined : resolved(found);
-}
-
 export function boundTo(found: Result, self: Result | undefined): Result {
-  return found instanceof Overloads && self !== undefined
+  return found instanceof Overloads && self !== undefined && !(found instanceof Closure)
     ? new Overloads(found.name, found.candidates, found.templateArgs, self)
     : found;
 }
 
-/** A virtual method is the one of the object's own struct. */
-function overriding(found: Result, self: Result | undefined): Result {
-  if (!(found instanceof Overloads) || self === undefined || !found.candidates[0].decl.specifiers.includes('virtual'))
-    return found;
-  return resolved(recordOf(self)?.member(found.name) ?? found);
+function isVirtual(record: UserRecord, name: string): boolean {
+  const own = record.scope.names.get(name);
+  return (
+    (own instanceof Overloads && own.candidates.some(({ decl }) => decl.specifiers.includes('virtual'))) ||
+    record.parents.some((parent) => isVirtual(parent, name))
+  );
 }
 
-/** What the program itself declares under an unqualified name. */
-export function lookUp(cx: Context, start: Scope, name: string): Result | undefined {
+/** A member of `record`, with its object. A virtual method is the one of the whole object's struct. */
+export function memberOn(record: UserRecord, name: string, found: Declared, self: Result | undefined): Result {
+  const whole =
+    record.hasVirtuals && self !== undefined && isVirtual(record, name) ? recordOf(originOf(self)) : undefined;
+  if (!whole || self === undefined || !isRef(self)) return boundTo(resolved(found), self);
+  return boundTo(resolved(whole.member(name) ?? found), viewAs(self, whole) ?? self);
+}
+
+/** A field by its name alone. With no object it can only be asked for its type. */
+function ownField(cx: Context, record: UserRecord, name: string, self: Result | undefined): Result | undefined {
+  const object =
+    self !== undefined && isRef(self)
+      ? (viewAs(self, record) ?? (self instanceof Selected ? self : undefined))
+      : undefined;
+  if (object) return fieldOf(cx, object, name);
+  return cx.m.unevaluated > 0 ? standIn(cx, record.typeOfField(name)) : undefined;
+}
+
+/** What the program itself declares under an unqualified name. With `inAnyBase`, a base that depends on a template counts. */
+export function lookUp(cx: Context, start: Scope, name: string, inAnyBase = false): Result | undefined {
   let self: Result | undefined;
   for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
     self ??= scope.self;
     const { record } = scope;
-    if (record && self !== undefined && record.hasField(name)) return fieldOf(cx, self, name);
-    const found = record ? record.member(name) : inScope(scope, name);
-    if (found !== undefined) return record ? boundTo(overriding(resolved(found), self), self) : resolved(found);
+    if (!record) {
+      const found = declaredIn(scope, name);
+      if (found !== undefined) return found;
+      continue;
+    }
+    const field = record.hasField(name, !inAnyBase) ? ownField(cx, record, name, self) : undefined;
+    const found = field ?? record.member(name, !inAnyBase);
+    if (found !== undefined) return field ?? memberOn(record, name, found, self);
   }
   return cx.block?.variables.names.get(name) as Result | undefined;
 }
@@ -76,16 +94,16 @@ export function selfOf(scope: Scope | undefined): Result | undefined {
   return scope && (scope.self ?? selfOf(scope.parent));
 }
 
-function qualified(cx: Context, node: Name, given: Value, scope: Scope, role: Role): Result {
+function qualifiedName(cx: Context, node: Name, given: Value, scope: Scope, role: Role): Result {
   const { name } = node;
-  const owner = given instanceof Template ? load(cx.m, instantiate(cx, given, [])) : given;
+  const owner = given instanceof Template ? load(cx.m, instantiate(cx, given, [])) : unqualified(given);
   if (owner instanceof Namespace) {
     // A namespace of the program is taken to say `using namespace cute`.
-    const own = owner.scope && !owner.isLibrary ? inScope(owner.scope, name) : undefined;
-    const found = own === undefined ? libraryName(cx, owner.library ?? 'cute', name) : resolved(own);
+    const own = owner.scope && !owner.isLibrary ? declaredIn(owner.scope, name) : undefined;
+    const found = own ?? libraryName(cx, owner.library ?? 'cute', name);
     return (
       found ??
-      (owner.scope && owner.isLibrary ? lookUpIn(owner.scope, name) : undefined) ??
+      (owner.scope && owner.isLibrary ? declaredIn(owner.scope, name) : undefined) ??
       // CuTe takes in names of CUTLASS, and the other way round.
       (/^(cute|cutlass)\b/.test(owner.library ?? '') ? strayName(cx, name) : undefined) ??
       cx.inputs.undeclared(`${owner.name}::${name}`, role, scope, owner.library !== undefined)
@@ -94,9 +112,11 @@ function qualified(cx: Context, node: Name, given: Value, scope: Scope, role: Ro
   if (owner instanceof Unknown) return cx.inputs.member(owner, '::', name, role, scope);
   if (owner instanceof UserRecord) {
     const self = selfOf(scope);
-    if (self !== undefined && owner.hasField(name)) return fieldOf(cx, self, name);
+    if (owner.hasField(name))
+      return ownField(cx, owner, name, self) ?? cx.m.unknown(`a pointer to the member \`${name}\` is not followed`);
     const found = owner.member(name);
-    if (found !== undefined) return boundTo(resolved(found), self);
+    if (found !== undefined)
+      return boundTo(resolved(found), self !== undefined && recordOf(self)?.derivesFrom(owner) ? self : undefined);
     if (owner.gap) return owner.gap;
     throw new SubstitutionFailure(`\`${owner.label}\` has no member \`${name}\``);
   }
@@ -106,17 +126,23 @@ function qualified(cx: Context, node: Name, given: Value, scope: Scope, role: Ro
   return (enumeratorsOf(owner)?.names.get(name) as Result | undefined) ?? libraryMember(cx, owner, name);
 }
 
+/** What the program's own specialization gives, also where a trait is named with `_v` or `_t`. */
+function specializedTrait(cx: Context, name: string, args: readonly Value[]): Result | undefined {
+  if (specializedBuiltIns(cx).size === 0) return undefined;
+  const [, stem = name, suffix] = /^(.*)_([vt])$/.exec(name) ?? [];
+  const whole = specializedBuiltIn(cx, stem, args);
+  const part = whole instanceof UserRecord && suffix ? whole.member(suffix === 'v' ? 'value' : 'type') : undefined;
+  return part === undefined ? specializedBuiltIn(cx, name, args) : resolved(part);
+}
+
 export function withTemplateArgs(cx: Context, found: Result, args: readonly Value[]): Result {
   if (found instanceof Template) return instantiate(cx, found, args);
-  if (found instanceof LibraryTemplate) {
-    const made = modest(found.make(cx, args), 'this type');
-    cx.m.made(made, found.name, args);
-    return made;
-  }
+  if (found instanceof LibraryTemplate) return specializedTrait(cx, found.name, args) ?? found.instance(cx, args);
   if (found instanceof Overloads) return new Overloads(found.name, found.candidates, args, found.self);
-  if (found instanceof Builtin) return new Builtin(found.definition, args);
+  if (found instanceof Builtin)
+    return new Builtin(found.definition, found.definition.keepsQualifiers ? args : args.map(unqualified));
   if (found instanceof UserRecord && found.template) return instantiate(cx, found.template, args);
-  if (found instanceof Unknown) return new Unknown(found.reason);
+  if (found instanceof Unknown) return new Unknown(found.cause);
   throw new CuteError(`${describeKind(load(cx.m, found))} is not a template`);
 }
 
@@ -150,16 +176,18 @@ export function findName(cx: Context, node: Name, scope: Scope, role: Role): Res
   if (node.scope) {
     const owner = ownerOf(cx, node.scope, node.name, scope);
     cx.at(node.span);
-    return qualified(cx, node, owner, scope, role);
+    return qualifiedName(cx, node, owner, scope, role);
   }
   const own = lookUp(cx, node.global ? cx.globals : scope, node.name);
-  if (own !== undefined && (!node.args || takesArgs(own))) return own;
+  const isHidden = node.args ? !takesArgs(own) : own instanceof Namespace && own.isLibrary && role === 'callee';
+  if (own !== undefined && !isHidden) return own;
   // Calls and templates of the standard library are also found without `std::`, whatever the paste leaves out.
   const mayBeStandard = node.args !== undefined || role === 'callee';
   const found =
     libraryName(cx, '', node.name) ??
     own ??
     (mayBeStandard ? libraryName(cx, 'std', node.name) : undefined) ??
+    lookUp(cx, scope, node.name, true) ??
     inOtherNamespace(cx, node, role);
   // In a fragment, `layout` or `C` used as a value is a variable from the lines before it, not the library's name.
   const isMisread =
@@ -174,38 +202,26 @@ export function findName(cx: Context, node: Name, scope: Scope, role: Role): Res
   return cx.inputs.undeclared(node.name, role, scope, node.args !== undefined);
 }
 
-function qualifiersOf(type: Expr): string {
-  return type.kind === 'const' || type.kind === 'reference'
-    ? type.kind + qualifiersOf(type.of)
-    : type.kind === 'pointer'
-      ? qualifiersOf(type.of)
-      : '';
-}
-
-function differInQualifiers([a, b]: readonly Expr[], [x, y]: readonly Value[]): boolean {
-  return b !== undefined && isType(x) && isType(y) && sameType(x, y) && qualifiersOf(a) !== qualifiersOf(b);
-}
-
-/** Naming a class does not instantiate it in C++, so the arm that `conditional` leaves out need not make sense. */
-function chosenOnly(cx: Context, found: Result, args: readonly Expr[], scope: Scope): readonly Expr[] {
-  const isChoice = found instanceof LibraryTemplate && /^conditional(_t)?$/.test(found.name) && args.length === 3;
-  if (!isChoice || args.some(({ kind }) => kind === 'expand')) return args;
-  const holds = truth(cx.m, asValue(evaluateNow(cx, args[0], scope, 'argument')));
-  return typeof holds === 'number' ? [args[0], args[holds ? 1 : 2], args[holds ? 1 : 2]] : args;
+/** Naming a class does not make it in C++, so an argument that a template has no use for need not make sense. */
+function argumentsFor(cx: Context, found: Result, nodes: readonly Expr[], scope: Scope): Value[] {
+  if (!(found instanceof LibraryTemplate && found.rule.uses) || nodes.some(({ kind }) => kind === 'expand'))
+    return evaluateTemplateArgs(cx, nodes, scope);
+  const [first] = evaluateTemplateArgs(cx, nodes.slice(0, 1), scope);
+  const used = found.rule.uses(first);
+  return nodes.map((node, i) => (i === 0 ? first : i === used ? evaluateTemplateArgs(cx, [node], scope)[0] : VOID));
 }
 
 export function evaluateName(cx: Context, node: Name, scope: Scope, role: Role): Result {
   try {
     const found = findName(cx, node, scope, role);
     if (!node.args) return found;
-    if (found instanceof Unknown) return new Unknown(found.reason);
-    const args = evaluateTemplateArgs(cx, chosenOnly(cx, found, node.args, scope), scope);
+    if (found instanceof Unknown) return new Unknown(found.cause);
+    const args = argumentsFor(cx, found, node.args, scope);
     cx.at(node.span);
-    if (found instanceof LibraryTemplate && /^is_same(_v)?$/.test(found.name) && differInQualifiers(node.args, args))
-      throw new Unsupported('const and & are not kept as part of a type');
-    // CuTe's Coord takes types, and CUTLASS's takes a rank.
-    const isRanked = found instanceof LibraryTemplate && found.name === 'Coord' && args[0] instanceof Scalar;
-    return withTemplateArgs(cx, (isRanked && strayName(cx, 'Coord')) || found, args);
+    // A fragment may have left behind the namespace of another template of that name, which takes these arguments.
+    const rival = found instanceof LibraryTemplate && !node.scope && strayName(cx, node.name);
+    if (!(rival instanceof Template)) return withTemplateArgs(cx, found, args);
+    return trial(cx, () => withTemplateArgs(cx, found, args)) ?? withTemplateArgs(cx, rival, args);
   } catch (error) {
     return cx.m.recover(error, node.args ? `${node.name}: ` : '');
   }

@@ -24,18 +24,27 @@ import { isIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Stream, writeToStream } from '../builtins/stream.ts';
 import type { BinaryOp, Expr } from '../syntax/ast.ts';
+import { besideArguments } from '../types/argument-lookup.ts';
 import { builtInValue } from '../types/construction.ts';
-import { findMatch } from '../types/overload.ts';
-import { Overloads, type Scope } from '../types/scope.ts';
-import { argumentKey } from '../types/template.ts';
-import { callOverloads } from './call.ts';
+import { findMatch, joined } from '../types/overload.ts';
+import { Overloads, type Scope, argumentKey } from '../types/scope.ts';
+import { callBest, callOverloads } from './call.ts';
 import { type Code, binary, unary } from './code.ts';
 import type { Context } from './context.ts';
 import { compile } from './expression.ts';
 import { characterAt, methodOf, recordOf } from './member.ts';
-import { lookUp } from './name.ts';
+import { declaredIn } from './name.ts';
 
 export type Of<K extends Expr['kind']> = Extract<Expr, { kind: K }>;
+
+/** A struct's own operators do not hide those outside it. */
+function freeFunctions(inner: Scope, name: string): Overloads | undefined {
+  for (let scope: Scope | undefined = inner; scope; scope = scope.parent) {
+    const found = scope.record ? undefined : declaredIn(scope, name);
+    if (found instanceof Overloads) return found;
+  }
+  return undefined;
+}
 
 /** The program's own `operator…` for these operands, as a member or a free function. */
 export function* overloaded(
@@ -47,17 +56,16 @@ export function* overloaded(
   const name = `operator${op}`;
   const method = methodOf(operands[0], name);
   if (method && findMatch(cx, method, operands.slice(1))) return yield* callOverloads(cx, method, operands.slice(1));
-  const scopes = [scope, ...operands.flatMap((operand) => recordOf(operand)?.scope ?? [])];
-  const sets = scopes.map((where) => lookUp(cx, where, name));
-  const free = new Overloads(name, [
-    ...new Set(sets.flatMap((set) => (set instanceof Overloads ? set.candidates : []))),
-  ]);
-  return findMatch(cx, free, operands) ? yield* callOverloads(cx, free, operands) : undefined;
+  const [near, beside] = [freeFunctions(scope, name), besideArguments(name, operands)];
+  const free = near && beside ? joined(near, beside) : (near ?? beside);
+  return free && findMatch(cx, free, operands) ? yield* callOverloads(cx, free, operands) : undefined;
 }
 
 /** Equal for two pointers to the same function. */
 function functionKey(value: Value): string | undefined {
-  return value instanceof Overloads ? `${value.name}<${value.templateArgs.map(argumentKey).join()}>` : undefined;
+  return value instanceof Overloads
+    ? `${value.name}<${value.templateArgs.map((arg) => argumentKey(arg)).join()}>`
+    : undefined;
 }
 
 function onBuiltIn(cx: Context, op: Operator, left: Result, right: Result): Result {
@@ -74,6 +82,15 @@ function* onRecords(cx: Context, op: Operator, left: Result, right: Result, scop
   const opaque = [a, b].map(recordOf).find((record) => record?.gap);
   if (opaque) throw new Unsupported(`${op} on \`${opaque.label}\` is not modelled`);
   return onBuiltIn(cx, op, a, b);
+}
+
+const isEnum = (value: Value): boolean => value instanceof Scalar && value.type.identity !== undefined;
+
+function onEnums(cx: Context, op: Operator, left: Value, right: Value): Step<Result> {
+  const own = besideArguments(`operator${op}`, [left, right]);
+  return own && findMatch(cx, own, [left, right], true)
+    ? callBest(cx, own, [left, right])
+    : operate(cx.m, op, left, right);
 }
 
 export function runBinary(cx: Context, op: BinaryOp, left: Result, right: Result, scope: Scope): Step<Result> {
@@ -97,7 +114,9 @@ export function compileBinary({ op, left, right, span }: Of<'binary'>): Code {
   return binary(compile(left), compile(right), (cx, scope, a, b) => {
     cx.at(span);
     if (!operator || !isNumber(a) || !isNumber(b)) return runBinary(cx, op, a, b, scope);
-    return operate(cx.m, operator, load(cx.m, a), load(cx.m, b));
+    const x = load(cx.m, a);
+    const y = load(cx.m, b);
+    return isEnum(x) || isEnum(y) ? onEnums(cx, operator, x, y) : operate(cx.m, operator, x, y);
   });
 }
 

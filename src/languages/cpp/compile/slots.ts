@@ -17,6 +17,8 @@ function declaredBy(node: Statement): string[] {
       return [''];
     case 'label':
       return [];
+    case 'variable':
+      return node.owner ? [] : [node.name];
     default:
       return 'name' in node ? [node.name ?? ''] : [];
   }

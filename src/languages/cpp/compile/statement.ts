@@ -1,12 +1,13 @@
+import { load } from '../../../machine/memory.ts';
 import { selectResult } from '../../../machine/merge.ts';
 import { type Run, Unsupported } from '../../../machine/signals.ts';
 import { Paused, type Step, after, afterTick, catching, later, start } from '../../../machine/step.ts';
-import { Cell, NOTHING, type Result, Unknown, isRef } from '../../../machine/value.ts';
+import type { Type } from '../../../machine/type.ts';
+import { Cell, NOTHING, type Result, Unknown } from '../../../machine/value.ts';
 import { union } from '../../../tensor/mask.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
 import type { Statement } from '../syntax/ast.ts';
 import { perNode } from '../syntax/walk.ts';
-import { initialize } from '../types/construction.ts';
 import {
   checkAssertion,
   declareAlias,
@@ -14,10 +15,13 @@ import {
   declareFunction,
   declareStruct,
   declareTemplate,
+  declareUsing,
   openNamespace,
   useNamespace,
 } from '../types/declaration.ts';
+import { endTemporaries } from '../types/lifetime.ts';
 import { Scope } from '../types/scope.ts';
+import { DeducedType } from '../types/type-expression.ts';
 import { executeAsm } from './asm.ts';
 import { compileSequence, inScope } from './block.ts';
 import { compileIf, compileSwitch } from './branch.ts';
@@ -25,9 +29,9 @@ import type { Code } from './code.ts';
 import type { Context } from './context.ts';
 import { compile, runExpression } from './expression.ts';
 import { compileLoop, compileRangeLoop } from './loop.ts';
-import { evaluateName } from './name.ts';
+import { recordOf } from './member.ts';
 import { slotsOf } from './slots.ts';
-import { bindName, declareBindings, declareVariable } from './variable.ts';
+import { bindName, declareBindings, declareVariable, returnedValue } from './variable.ts';
 
 /** A statement that holds no other. Whatever it gives is dropped. */
 function compileSimple(node: Statement): Code<unknown> | undefined {
@@ -35,9 +39,7 @@ function compileSimple(node: Statement): Code<unknown> | undefined {
     case 'expression':
       return compile(node.value);
     case 'variable':
-      return node.template
-        ? (_cx, scope) => declareTemplate(node, scope)
-        : (cx, scope) => start(declareVariable(cx, node, scope));
+      return (cx, scope) => declareVariable(cx, node, scope);
     case 'bindings':
       return (cx, scope) =>
         after(node.init ? runExpression(cx, node.init, scope) : NOTHING, (given) =>
@@ -94,13 +96,17 @@ function jump({ m, frame }: Context, label: string): boolean {
 export function compileStatement(node: Statement): Code<boolean> {
   let simple: Code<unknown> | undefined;
   let compound: Code<boolean> | undefined;
-  const ran = ({ m }: Context): true => {
+  const ran = (cx: Context): Step<boolean> => {
+    const { m } = cx;
+    if (cx.frame.temporaries) return after(endTemporaries(cx), () => ran(cx));
     if (m.probe && node.span.file !== PRELUDE_FILE) m.probe.ran?.(node.span);
     return true;
   };
   const recover = ({ m }: Context, error: unknown): boolean => (m.recover(error), node.kind !== 'return');
   const paused = (cx: Context, step: Paused<unknown>): Step<boolean> =>
-    catching(after(step, (goesOn) => (simple ? ran(cx) : goesOn)) as Paused<boolean>, (error) => recover(cx, error));
+    catching(after(step, (goesOn) => (simple ? ran(cx) : (goesOn as boolean))) as Paused<boolean>, (error) =>
+      recover(cx, error),
+    );
   const run: Code<boolean> = (cx, scope) => {
     try {
       if (!simple && !compound && !(simple = compileSimple(node))) compound = compileCompound(node);
@@ -130,13 +136,13 @@ export function executeAll(cx: Context, statements: readonly Statement[], scope:
 }
 
 function declare(cx: Context, node: Statement, scope: Scope): void {
-  if ((node.kind === 'struct' || node.kind === 'alias') && node.template) declareTemplate(node, scope);
+  if ((node.kind === 'struct' || node.kind === 'alias') && node.template) declareTemplate(cx, node, scope);
   else if (node.kind === 'struct') declareStruct(cx, node, scope);
   else if (node.kind === 'alias') declareAlias(cx, node, scope);
   else if (node.kind === 'function') declareFunction(cx, node, scope);
   else if (node.kind === 'enum') declareEnum(cx, node, scope);
   else if (node.kind === 'staticAssert') checkAssertion(cx, node, scope);
-  else if (node.kind === 'using') scope.with(node.name, evaluateName(cx, node.target, scope, 'callee'));
+  else if (node.kind === 'using') declareUsing(cx, node.name, node.target, scope);
   else if (node.kind === 'usingNamespace') useNamespace(cx, node.target, scope);
   else if (node.kind === 'broken') {
     for (const { name, span } of node.declares) {
@@ -151,9 +157,21 @@ function declare(cx: Context, node: Statement, scope: Scope): void {
   }
 }
 
+/** A local object with a destructor that is returned lives on in the caller, as it does under g++. */
+function isGivenUp(inner: Scope, given: Result, returns: Type | undefined): boolean {
+  if (!(given instanceof Cell) || (returns && returns !== recordOf(given) && !(returns instanceof DeducedType)))
+    return false;
+  for (let scope: Scope | undefined = inner; scope; scope = scope.parent) {
+    const at = scope.mortals?.indexOf(given) ?? -1;
+    if (at >= 0) return (scope.mortals?.splice(at, 1), true);
+    if (scope.isCall) break;
+  }
+  return false;
+}
+
 function compileReturn({ value, span }: Extract<Statement, { kind: 'return' }>): Code<boolean> {
   const code = value && compile(value);
-  const returning = (cx: Context, given: Result): Step<boolean> => {
+  const returning = (cx: Context, scope: Scope, given: Result): Step<boolean> => {
     const { m, frame } = cx;
     cx.at(value?.span ?? span);
     frame.exitLine = span.line;
@@ -162,14 +180,14 @@ function compileReturn({ value, span }: Extract<Statement, { kind: 'return' }>):
     const earlier = frame.result;
     frame.result ??= UNCONVERTED;
     return after(
-      frame.returnsReference && isRef(given) ? given : start(initialize(cx, frame.returns, given)),
+      isGivenUp(scope, given, frame.returns) ? load(m, given) : returnedValue(cx, frame.returns, given),
       (result) => {
         frame.result = earlier === undefined ? result : selectResult(m, m.mask, result, earlier);
         return false;
       },
     );
   };
-  return (cx, scope) => after(code ? code(cx, scope) : NOTHING, (given) => returning(cx, given));
+  return (cx, scope) => after(code ? code(cx, scope) : NOTHING, (given) => returning(cx, scope, given));
 }
 
 const UNCONVERTED = new Unknown('the value that a function returned could not be converted');

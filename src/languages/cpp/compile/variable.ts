@@ -1,49 +1,58 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
 import { constantOf } from '../../../cute/builtin.ts';
+import { convert } from '../../../machine/conversion.ts';
 import { isUnsetPointer } from '../../../machine/heap.ts';
-import { load, read, spill, write } from '../../../machine/memory.ts';
-import { type Run, drain } from '../../../machine/signals.ts';
+import { copyOf, load, read, write } from '../../../machine/memory.ts';
+import type { Run } from '../../../machine/signals.ts';
+import { Paused, type Step, after, atOnce, catching, finish, later, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import type { BindingRecord } from '../../../machine/trace.ts';
 import {
   ArrayType,
+  PointerType,
+  type ReferenceKind,
   type Type,
+  ValueType,
   alignmentOf,
+  isConstType,
   isScalarType,
   isType,
   pointee,
+  referenceOf,
   sameType,
+  similarTypes,
   typeOf,
+  unqualified,
 } from '../../../machine/type.ts';
-import {
-  Cell,
-  Part,
-  type Result,
-  Stored,
-  Struct,
-  Unknown,
-  type Value,
-  isRef,
-  isTupleValue,
-} from '../../../machine/value.ts';
+import { Cell, type Result, Stored, Struct, Unknown, type Value, isRef, isTupleValue } from '../../../machine/value.ts';
+import { isExpiring, isReadOnly, partOf, requalified, viewAs, withConst } from '../../../machine/view.ts';
 import { Pointer, baseIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import { LibraryTemplate } from '../builtins/library-template.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
+import { isLibraryFile } from '../builtins/prelude.ts';
 import type { BindingDecl, Expr, VariableDecl } from '../syntax/ast.ts';
-import { bareType, isReference } from '../syntax/walk.ts';
-import { elementsOf } from '../types/aggregate.ts';
+import { perNode } from '../syntax/walk.ts';
+import { elementsOf, storeUnions } from '../types/aggregate.ts';
 import { asConstant } from '../types/constant.ts';
-import { construct, constructDeduced, constructFrom, initialize } from '../types/construction.ts';
+import { construct, constructDeduced, constructedFrom, initialized } from '../types/construction.ts';
+import { declareOutOfLine, declareTemplate, onHost } from '../types/declaration.ts';
+import { keepTemporary, runsCodeToEnd } from '../types/lifetime.ts';
 import { UserRecord } from '../types/record.ts';
-import { Deferred, InitList, type Scope, Template } from '../types/scope.ts';
-import { evaluateType, isDeduced, typeOfResult } from '../types/type-expression.ts';
+import { Deferred, InitList, type Scope, instanceKey } from '../types/scope.ts';
+import {
+  DeducedType,
+  decayed,
+  declaredType,
+  deducedPart,
+  evaluateType,
+  typeOfResult,
+} from '../types/type-expression.ts';
 import type { Context } from './context.ts';
-import { evaluate, evaluateList, evaluateNow } from './expression.ts';
+import { evaluateNow, runExpression, runList } from './expression.ts';
 import { fieldOf, recordOf } from './member.ts';
-import { lookUp } from './name.ts';
+import { pointedTo } from './operator.ts';
 import { show } from './shown.ts';
 
 type Site = Omit<BindingRecord, 'path' | 'samples' | 'scope'>;
@@ -61,7 +70,7 @@ export function nameBuffers(value: Value, name: string): void {
 export function bindName(cx: Context, scope: Scope, site: Site, place: Result): void {
   const { m } = cx;
   scope.with(site.name, place);
-  if (site.span.file === PRELUDE_FILE) return;
+  if (isLibraryFile(cx, site.span.file)) return;
   const memory = place instanceof Stored ? place.pointer : place instanceof Cell ? place.memory : undefined;
   const value = !memory ? load(m, place) : pointee(memory) instanceof ArrayType ? read(m, memory) : memory;
   if (!(value instanceof Scalar)) nameBuffers(value, site.name);
@@ -78,52 +87,130 @@ export function bindName(cx: Context, scope: Scope, site: Site, place: Result): 
 export const NEVER_ASSIGNED = 'it was never given a value';
 
 /** A variable's integer remembers its name, and stays a compile-time constant only if the variable is `const`. */
-function cellFor(cx: Context, name: string, given: Value, isConst: boolean): Cell {
+export function cellFor(cx: Context, name: string, given: Value, isConst: boolean): Cell {
   const { m } = cx;
-  let value = given;
-  if (value instanceof Scalar) {
-    const origin = value.origin ?? `\`${name}\`, line ${m.span.line}`;
-    value = new Scalar(value.type, value.data, value.constant && isConst, value.wide, origin);
+  if (given instanceof Scalar) {
+    const origin = given.origin ?? `\`${name}\`, line ${m.span.line}`;
+    return new Cell(
+      name,
+      new Scalar(given.type, given.data, given.constant && isConst, given.wide, origin),
+      m.mask.count,
+      isConst,
+    );
   }
-  return new Cell(name, value, m.mask.count, isConst && !(value instanceof Pointer));
+  const isArray = given instanceof Pointer && given.extent !== undefined;
+  const cell = new Cell(
+    name,
+    isArray ? withConst(given, isConst) : given,
+    m.mask.count,
+    isConst && !(given instanceof Pointer),
+  );
+  if (given instanceof Struct) storeUnions(cx, cell);
+  return cell;
+}
+
+/** Whether a reference to `type` needs a temporary for an object of the type `own`. */
+function needsTemporary(type: Type, own: Type): boolean {
+  if (type instanceof DeducedType || type instanceof Unknown || own instanceof Unknown || sameType(type, own))
+    return false;
+  if (own instanceof UserRecord) return !own.derivesFrom(type) && own.staticBase === undefined;
+  if (type instanceof PointerType)
+    return own instanceof ArrayType || (own instanceof PointerType && !deducedPart(type) && !similarTypes(type, own));
+  return isScalarType(type) || type instanceof UserRecord || (type instanceof ValueType && isTupleValue(type.example));
+}
+
+/** The place that a reference of that type is bound to. */
+export function referenceTo(cx: Context, name: string, declared: Type, given: Result): Step<Result> {
+  const [type, isConst] = [unqualified(declared), isConstType(declared)];
+  if (given instanceof InitList || needsTemporary(type, typeOfResult(cx, given)))
+    return after(initialized(cx, deducedPart(type) ? undefined : type, given), (value) =>
+      cellFor(cx, name, value, isConst),
+    );
+  const place = isRef(given) ? given : cellFor(cx, name, given, isConst);
+  const part = (type instanceof UserRecord && viewAs(place, type)) || place;
+  return requalified(part, isConst || isReadOnly(part));
+}
+
+/** The value of an object whose type may be left to its initialiser. */
+function valueFor(cx: Context, type: Type, given: Result): Step<Value> {
+  if (!deducedPart(type)) return initialized(cx, type, given);
+  const step = initialized(cx, undefined, given);
+  if (!(type instanceof PointerType && type.readOnly)) return step;
+  return after(step, (value) => {
+    const own = typeOf(value);
+    return own instanceof PointerType ? convert(cx.m, value, new PointerType(own.to, true)) : value;
+  });
+}
+
+/** `auto&&` and `decltype(auto)` take their kind of reference from what they are given. */
+function referenceKind(declared: Type, given: Result): ReferenceKind {
+  const [type, reference] = [unqualified(declared), referenceOf(declared)];
+  const follows = type instanceof DeducedType && (type.isExact || (reference === '&&' && !isConstType(declared)));
+  return !follows || !isRef(given) ? reference : isExpiring(given) ? '&&' : '&';
 }
 
 /** The place that a name of that declared type stands for, given its initialiser. */
-export function* placeFor(cx: Context, name: string, declared: Expr, given: Result, scope: Scope): Run<Result> {
-  const type = isDeduced(cx, declared, scope) ? undefined : evaluateType(cx, declared, scope);
-  if (isReference(declared) && !(given instanceof InitList)) {
-    const converts =
-      type &&
-      !(type instanceof Unknown) &&
-      (isScalarType(type)
-        ? !sameType(type, typeOfResult(cx, given))
-        : type instanceof UserRecord && !recordOf(given)?.derivesFrom(type));
-    if (!converts) return isRef(given) ? given : cellFor(cx, name, given, false);
-  }
+export function placeOf(cx: Context, name: string, declared: Type, given: Result, scope: Scope): Step<Result> {
+  const reference = referenceKind(declared, given);
   try {
-    return cellFor(cx, name, yield* initialize(cx, type, given), declared.kind === 'const');
+    if (reference) (scope.references ??= []).push(name, reference);
+    if (reference) return referenceTo(cx, name, declared, given);
+    const type = unqualified(declared);
+    const step = valueFor(
+      cx,
+      type instanceof ArrayType && !(given instanceof InitList) ? decayed(declared) : type,
+      given,
+    );
+    const isConst = isConstType(declared) && !(type instanceof ArrayType);
+    return step instanceof Paused
+      ? after(step, (value) => cellFor(cx, name, value, isConst))
+      : cellFor(cx, name, step, isConst);
   } catch (error) {
     return cellFor(cx, name, cx.m.recover(error), false);
   }
 }
 
-export function* initialValue(cx: Context, decl: VariableDecl, scope: Scope, zeroed = false): Run<Value> {
-  const { init } = decl;
-  if (!isDeduced(cx, decl.type, scope)) {
-    const type = evaluateType(cx, decl.type, scope);
-    return yield* zeroed && !init ? construct(cx, type, [], 'braces') : constructFrom(cx, type, init, scope);
-  }
-  const args = yield* evaluateList(cx, init?.args ?? [], scope);
-  const items = args[0] instanceof InitList ? args[0].items : args;
-  const named = evaluateNow(cx, bareType(decl.type), scope, 'type');
-  cx.at(init?.args[0]?.span ?? decl.span);
-  const isCopy =
-    items.length === 1 && (items === args || !(named instanceof Template || named instanceof LibraryTemplate));
-  if (isCopy && (init?.style === 'equals' || !(named instanceof Template)))
-    return yield* initialize(cx, undefined, items[0]);
-  if (named instanceof Template || named instanceof LibraryTemplate)
-    return yield* constructDeduced(cx, named, items, 'braces');
-  return load(cx.m, args[0] ?? new Unknown(NEVER_ASSIGNED));
+export function placeFor(cx: Context, name: string, declared: Expr, given: Result, scope: Scope): Run<Result> {
+  return later(() => placeOf(cx, name, declaredType(cx, declared, scope), given, scope));
+}
+
+/** What a function that is declared to return that type gives its caller. */
+export function returnedValue(cx: Context, declared: Type | undefined, given: Result): Step<Result> {
+  const reference = declared ? referenceKind(declared, given) : '';
+  if (!declared || !reference || !isRef(given))
+    return declared ? valueFor(cx, unqualified(declared), given) : initialized(cx, undefined, given);
+  return after(referenceTo(cx, '', declared, given), (place) =>
+    reference === '&&' && isRef(place) ? requalified(place, isReadOnly(place), true) : place,
+  );
+}
+
+function startingValue(
+  cx: Context,
+  { init, span }: VariableDecl,
+  type: Type,
+  scope: Scope,
+  zeroed: boolean,
+): Step<Value> {
+  const deduced = deducedPart(type);
+  if (!deduced)
+    return zeroed && !init ? start(construct(cx, type, [], 'braces')) : constructedFrom(cx, type, init, scope);
+  return after(runList(cx, init?.args ?? [], scope), (args) => {
+    const items = args[0] instanceof InitList ? args[0].items : args;
+    const { template } = deduced;
+    cx.at(init?.args[0]?.span ?? span);
+    const isCopy =
+      items.length === 1 &&
+      (!template ||
+        (items === args && (template instanceof LibraryTemplate || typeOfResult(cx, items[0]) instanceof Unknown)));
+    if (isCopy) return valueFor(cx, type, items[0]);
+    return template
+      ? start(constructDeduced(cx, template, items, items === args ? 'parens' : 'braces'))
+      : load(cx.m, args[0] ?? new Unknown(NEVER_ASSIGNED));
+  });
+}
+
+export function initialValue(cx: Context, decl: VariableDecl, scope: Scope): Run<Value> {
+  return later(() => startingValue(cx, decl, unqualified(declaredType(cx, decl.type, scope)), scope, false));
 }
 
 /** Memory that outlives the call: one for each block, or one for the program. */
@@ -152,81 +239,121 @@ function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 
   return new Stored(pointer.with({ type }));
 }
 
-function* createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Result> {
+function onDevice(cx: Context, decl: VariableDecl, type: Type, scope: Scope): Step<Result> {
+  if (!decl.init) return inSpace(cx, decl, type, 'global', scope);
+  return after(startingValue(cx, decl, type, scope, false), (first) => {
+    const place = inSpace(cx, decl, typeOf(first), 'global', scope);
+    write(cx.m, place.pointer, first);
+    return place;
+  });
+}
+
+/** Parentheses leave no node, but they make the declaration longer than its initialiser. */
+const isParenthesized = (decl: VariableDecl, init: Expr): boolean => decl.span.endColumn !== init.span.endColumn;
+
+function newVariable(cx: Context, decl: VariableDecl, scope: Scope): Step<Result> {
   const { name, specifiers, init } = decl;
   if (specifiers.includes('__shared__')) {
-    return persistent(decl, cx.frame.instance(), cx.block?.statics ?? cx.statics, () =>
+    return persistent(decl, instanceKey(scope), cx.block?.statics ?? cx.statics, () =>
       inSpace(cx, decl, evaluateType(cx, decl.type, scope), 'shared', scope),
     );
   }
-  if (isReference(decl.type) && init)
-    return yield* placeFor(cx, name, decl.type, yield* evaluate(cx, init.args[0], scope), scope);
-  const isConst = specifiers.includes('constexpr') || decl.type.kind === 'const';
-  if (!isConst && ['__device__', '__constant__'].some((space) => specifiers.some((given) => given === space))) {
-    const first = init && (yield* initialValue(cx, decl, scope));
-    const place = inSpace(
-      cx,
-      decl,
-      first === undefined ? evaluateType(cx, decl.type, scope) : typeOf(first),
-      'global',
-      scope,
-    );
-    if (first !== undefined) write(cx.m, place.pointer, first);
-    return place;
+  const declared = declaredType(cx, decl.type, scope);
+  const type = unqualified(declared);
+  if (init && (referenceOf(declared) || (type instanceof DeducedType && type.isExact))) {
+    const isCopy = !referenceOf(declared) && init.args[0].kind === 'name' && !isParenthesized(decl, init.args[0]);
+    return after(runExpression(cx, init.args[0], scope), (given) => {
+      const only =
+        given instanceof InitList && given.items.length === 1 && isRef(given.items[0]) ? given.items[0] : given;
+      if (keepTemporary(cx, only)) (scope.mortals ??= []).push(cellFor(cx, name, only as Struct, false));
+      return placeOf(cx, name, isCopy ? new DeducedType() : declared, only, scope);
+    });
   }
+  const isConstexpr = specifiers.includes('constexpr');
+  const isConst = isConstexpr || isConstType(declared);
+  if (
+    !isConst &&
+    specifiers.some((word) => word === '__device__' || word === '__constant__' || word === '__managed__') &&
+    !cx.m.launch
+  )
+    return onDevice(cx, decl, type, scope);
   const isStatic = specifiers.includes('static') && !isConst;
-  const instance = isStatic ? (scope.record?.name ?? cx.frame.instance()) : '';
+  const instance = isStatic ? instanceKey(scope) : '';
   const earlier = isStatic ? cx.statics.get(decl)?.get(instance) : undefined;
   if (earlier !== undefined) return earlier;
-  const value = yield* initialValue(cx, decl, scope, isStatic || (scope === cx.globals && !cx.inputs.assuming));
-  cx.at(decl.nameSpan);
-  const cell = cellFor(cx, name, specifiers.includes('constexpr') ? asConstant(value) : value, isConst);
-  if (value instanceof Struct && value.type instanceof UserRecord && value.type.decl.union) spill(cx.m, cell);
-  return isStatic ? persistent(decl, instance, cx.statics, () => cell) : cell;
+  // What a kernel leaves in a static variable, the next launch reads.
+  if (isStatic && cx.m.launch && isScalarType(type))
+    return persistent(decl, instance, cx.statics, () =>
+      onHost(cx, cx.owner, () => atOnce(onDevice(cx, decl, type, scope))),
+    );
+  const zeroed = isStatic || (!scope.names.slots && !cx.inputs.assuming);
+  return after(startingValue(cx, decl, type, scope, zeroed), (value) => {
+    cx.at(decl.nameSpan);
+    const cell = cellFor(cx, name, isConstexpr ? asConstant(value) : value, isConst);
+    if (isStatic) return persistent(decl, instance, cx.statics, () => cell);
+    if (!(value instanceof Scalar) && runsCodeToEnd(value instanceof Struct ? value.type : type))
+      (scope.mortals ??= []).push(cell);
+    return cell;
+  });
 }
 
-export function* declareVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<void> {
-  const site: Site = { name: decl.name, span: decl.nameSpan, endLine: decl.span.endLine, role: 'variable' };
-  if (decl.name.includes('::')) {
-    // `int S::n = 1;` gives a static member its value.
-    const [owner, name] = decl.name.split('::');
-    const record = lookUp(cx, scope, owner);
-    if (record instanceof UserRecord && decl.init)
-      record.scope.with(name, yield* createVariable(cx, decl, record.scope));
-    return;
-  }
-  if (decl.specifiers.includes('__shared__') && !cx.block) {
-    scope.with(decl.name, new Deferred(() => drain(createVariable(cx, decl, scope))));
-    return;
-  }
-  let place: Result;
+export function createVariable(cx: Context, decl: VariableDecl, scope: Scope): Run<Result> {
+  return later(() => newVariable(cx, decl, scope));
+}
+
+const siteOf = perNode(({ name, nameSpan, span }: VariableDecl): Site => ({
+  name,
+  span: nameSpan,
+  endLine: span.endLine,
+  role: 'variable',
+}));
+
+export function declareVariable(cx: Context, decl: VariableDecl, scope: Scope): Step<void> {
+  if (decl.owner) return declareOutOfLine(cx, decl, decl.owner, scope);
+  if (decl.template) return declareTemplate(cx, decl, scope);
+  if (decl.specifiers.includes('__shared__') && !cx.block)
+    return void scope.with(decl.name, new Deferred(() => atOnce(newVariable(cx, decl, scope))));
+  const failed = (error: unknown): Result => new Cell(decl.name, cx.m.recover(error), cx.m.mask.count);
+  let step: Step<Result>;
   try {
-    place = yield* createVariable(cx, decl, scope);
+    step = newVariable(cx, decl, scope);
   } catch (error) {
-    place = new Cell(decl.name, cx.m.recover(error), cx.m.mask.count);
+    step = failed(error);
   }
-  bindName(cx, scope, site, place);
-  const isOwn = !isReference(decl.type) && !decl.specifiers.includes('static') && place instanceof Cell;
-  if (isOwn && recordOf(place)?.member('destructor')) (scope.mortals ??= []).push(place);
+  if (!(step instanceof Paused)) return bindName(cx, scope, siteOf(decl), step);
+  return after(catching(step, failed), (place) => bindName(cx, scope, siteOf(decl), place));
 }
 
 export function partsOf(cx: Context, whole: Result, wanted: number): readonly Result[] {
   const record = recordOf(whole);
+  // `std::tie` keeps a tuple of addresses.
+  if (record?.isLibrary && record.hasField('__places'))
+    return partsOf(cx, load(cx.m, fieldOf(cx, whole, '__places')), wanted).map((place) =>
+      pointedTo(cx, load(cx.m, place)),
+    );
   if (record && !(record.fields.length === 1 && record.isLibrary))
     return record.fields.map(({ name }) => fieldOf(cx, whole, name));
   const value = load(cx.m, record ? fieldOf(cx, whole, record.fields[0].name) : whole);
   if (value instanceof Unknown) return Array<Value>(wanted).fill(new Unknown(value.cause));
-  if (isTupleValue(value)) return value.map((item, i) => (isRef(whole) ? new Part(whole, i) : item));
+  if (isTupleValue(value)) return value.map((item, i) => (isRef(whole) ? partOf(whole, i, item) : item));
   if (value instanceof Pointer && value.extent !== undefined) return elementsOf(value);
   throw new CuteError(`${describeKind(value)} cannot be taken apart`);
 }
 
 /** `auto [a, b] = given` */
 export function* declareBindings(cx: Context, decl: BindingDecl, given: Result, scope: Scope): Run<void> {
+  const declared = declaredType(cx, decl.type, scope);
   let parts: readonly Result[];
+  // The names are those of the parts of one hidden variable. A tuple's parts are plain values, so each is copied alone.
+  const isWhole = recordOf(given) !== undefined || typeOfResult(cx, given) instanceof ArrayType;
   try {
     cx.at(decl.span);
-    parts = partsOf(cx, given, decl.names.length);
+    const whole = !isWhole
+      ? given
+      : referenceOf(declared) || recordOf(given)
+        ? yield* finish(placeOf(cx, '', declared, given, scope))
+        : copyOf(cx.m, load(cx.m, given), true);
+    parts = partsOf(cx, whole, decl.names.length);
     if (parts.length !== decl.names.length)
       throw new CuteError(
         `the value has ${count(parts.length, 'part')}, and there are ${count(decl.names.length, 'name')}`,
@@ -239,7 +366,7 @@ export function* declareBindings(cx: Context, decl: BindingDecl, given: Result, 
       cx,
       scope,
       { name, span, endLine: decl.span.endLine, role: 'variable' },
-      yield* placeFor(cx, name, decl.type, parts[i], scope),
+      isWhole && isRef(parts[i]) ? parts[i] : yield* finish(placeOf(cx, name, declared, parts[i], scope)),
     );
   }
 }

@@ -125,8 +125,13 @@ export type Expr =
   | (Node<'packSize'> & { readonly name: string })
   /** `pattern...`, in a list of arguments, template arguments, initialisers or bases. */
   | (Node<'expand'> & { readonly pattern: Expr })
-  /** `new T(args)`, `new T{args}` or `new T[count]`. */
-  | (Node<'new'> & { readonly type: Expr; readonly count?: Expr; readonly args?: readonly Expr[] })
+  /** `new T(args)`, `new T{args}`, `new T[count]` or `new (place) T`. */
+  | (Node<'new'> & {
+      readonly type: Expr;
+      readonly place?: Expr;
+      readonly count?: Expr;
+      readonly args?: readonly Expr[];
+    })
   | (Node<'delete' | 'throw'> & { readonly operand?: Expr })
   | (Node<'fundamental'> & { readonly name: Fundamental })
   /** `auto`, `Concept auto`, and `decltype(auto)` with `exact` set. */
@@ -202,8 +207,13 @@ interface Templated {
 export interface VariableDecl extends Node<'variable'>, Templated {
   readonly name: string;
   readonly nameSpan: Span;
+  /** As for a function: the `S` of `int S::n = 1;`. */
+  readonly owner?: Name;
+  readonly ownerTemplate?: readonly TemplateParam[];
   readonly type: Expr;
   readonly specifiers: readonly Specifier[];
+  /** Set for a concept, which is false where its condition is ill-formed. */
+  readonly concept?: boolean;
   /** From `alignas`, `__align__` or `__attribute__((aligned))`. */
   readonly alignment?: Expr;
   /** The most bytes of alignment that it may have, from `__attribute__((packed))`. */
@@ -227,6 +237,8 @@ export interface FunctionDecl extends Node<'function'>, Templated {
   readonly nameSpan: Span;
   /** The `S` of an out-of-line `S::f`. */
   readonly owner?: Name;
+  /** The `template <…>` of that `S<…>`. */
+  readonly ownerTemplate?: readonly TemplateParam[];
   /** The trailing return type, where there is one. Absent for constructors, and for lambdas that give none. */
   readonly returns?: Expr;
   readonly params: readonly Param[];

@@ -47,7 +47,18 @@ export function parameterConstraints(params: readonly Param[]): Expr[] {
     const bare = bareType(type);
     if (bare.kind !== 'auto' || !bare.concept || name === undefined) return [];
     const declared: Expr = { kind: 'decltype', span, operand: { kind: 'name', span, name } };
-    return [ofEach(appliedTo(bare.concept, { kind: 'name', span, name: '__remove_cvref', args: [declared] }), pack)];
+    return [
+      ofEach(
+        appliedTo(bare.concept, {
+          kind: 'name',
+          span,
+          name: 'remove_cvref_t',
+          scope: { kind: 'name', span, name: 'std' },
+          args: [declared],
+        }),
+        pack,
+      ),
+    ];
   });
 }
 

@@ -50,7 +50,8 @@ function variableDeclaration(p: Cursor, head: FunctionHead, type: Expr): Variabl
   return {
     kind: 'variable',
     span: p.spanFrom(start),
-    name: name.scope?.kind === 'name' ? `${name.scope.name}::${name.name}` : name.name,
+    name: name.name,
+    ...(name.scope?.kind === 'name' && { owner: name.scope }),
     nameSpan: name.span,
     ...(template && { template }),
     ...(name.args && { specializes: name.args }),
@@ -177,6 +178,7 @@ function concept(p: Cursor, start: number, template: readonly TemplateParam[]): 
     template,
     type,
     specifiers: ['constexpr'],
+    concept: true,
     init,
   };
 }
@@ -207,9 +209,8 @@ export function templateDeclaration(p: Cursor): Statement {
     }
     const template = headers[headers.length - 1];
     if (p.is('concept') && p.peek(2).text === '=') return concept(p, start, template);
-    return constrained(
-      p.is('using') ? aliasDeclaration(p, start, template) : declaration(p, start, headers),
-      constraints,
-    );
+    const node = p.is('using') ? aliasDeclaration(p, start, template) : declaration(p, start, headers);
+    const isMember = (node.kind === 'function' || node.kind === 'variable') && node.owner?.args;
+    return constrained(isMember ? { ...node, ownerTemplate: headers[0] } : node, constraints);
   });
 }

@@ -107,7 +107,7 @@ function sizeOf(p: Cursor): Expr {
 function allocation(p: Cursor): Expr {
   const start = p.at;
   p.take();
-  if (p.is('(')) callArguments(p);
+  const place = p.is('(') ? callArguments(p).find((arg) => arg.kind !== 'name' || arg.name !== 'nothrow') : undefined;
   const typeStart = p.at;
   const element = pointers(p, baseType(p), typeStart);
   const lengths: Expr[] = [];
@@ -120,7 +120,14 @@ function allocation(p: Cursor): Expr {
   const type = inner.reduceRight<Expr>((of, length) => ({ kind: 'array', span, of, length }), element);
   const listed = p.is('{') ? braces(p, p.at) : undefined;
   const args = listed?.kind === 'braces' ? listed.items : p.is('(') ? callArguments(p) : undefined;
-  return { kind: 'new', span: p.spanFrom(start), type, ...(count && { count }), ...(args && { args }) };
+  return {
+    kind: 'new',
+    span: p.spanFrom(start),
+    type,
+    ...(place && { place }),
+    ...(count && { count }),
+    ...(args && { args }),
+  };
 }
 
 export function unary(p: Cursor): Expr {

@@ -35,6 +35,7 @@ export function bareType(type: Expr): Expr {
   return type.kind === 'const' || type.kind === 'reference' ? bareType(type.of) : type;
 }
 
+/** Whether a type is written as a reference. One that is named may be a reference too. */
 export function isReference(type: Expr): boolean {
   return type.kind === 'reference' || (type.kind === 'auto' && type.exact === true);
 }
@@ -49,3 +50,10 @@ export const isPure = perNode((root: Node): boolean => {
   walk(root, ({ kind }) => void (pure &&= !['call', 'assign', 'increment', 'new', 'launch', 'throw'].includes(kind)));
   return pure;
 });
+
+/** Equal for two nodes that are written alike. */
+export const shapeOf = perNode((node: object): string =>
+  JSON.stringify(node, (key, value) =>
+    /^(span|nameSpan)$/.test(key) ? undefined : typeof value === 'bigint' ? `${value}` : value,
+  ),
+);

@@ -1,16 +1,16 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { isLayout } from '../../../algebra/layout.ts';
+import { printed } from '../../../machine/printed.ts';
+import { isStaticType, typeOf } from '../../../machine/type.ts';
+import { Cell, type Result, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import { printed } from '../../../machine/printed.ts';
-import { isStaticType, sameType, typeOf } from '../../../machine/type.ts';
-import { Cell, type Result, type Value, isTupleValue } from '../../../machine/value.ts';
-import type { Context } from '../compile/context.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
+import type { Context } from '../compile/context.ts';
 import { lookUp } from '../compile/name.ts';
-import { Overloads, type Scope } from './scope.ts';
 import type { Expr } from '../syntax/ast.ts';
 import { perNode, walk } from '../syntax/walk.ts';
+import { Overloads, type Scope } from './scope.ts';
 
 // Where C++ asks for a constant. The interpreter knows every value, so it must take care to refuse what a compiler would.
 
@@ -55,7 +55,7 @@ function staticPartsDiffer(held: Value, given: Value): boolean {
   if (isTupleValue(held) && isTupleValue(given))
     return held.length !== given.length || held.some((item, i) => staticPartsDiffer(item, given[i]));
   if (held instanceof Tensor && given instanceof Tensor) return staticPartsDiffer(held.layout, given.layout);
-  return isLayout(held) && isLayout(given) && !sameType(typeOf(held), typeOf(given));
+  return isLayout(held) && isLayout(given) && typeOf(held).name !== typeOf(given).name;
 }
 
 /** An assumed input may be static where the real one is not, so a paste that has any is given the benefit of the doubt. */

@@ -1,69 +1,133 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
-import { Pointer } from '../../../tensor/iterator.ts';
-import { convertScalar } from '../../../tensor/scalar.ts';
-import { convert, placeholder, zeroValue } from '../../../machine/conversion.ts';
 import { asType } from '../../../cute/builtin.ts';
-import { allocateLocal, copyOf, load, write } from '../../../machine/memory.ts';
+import { convert, placeholder, zeroValue } from '../../../machine/conversion.ts';
+import { allocateLocal, copyOf, load, store, write } from '../../../machine/memory.ts';
+import { isSplit } from '../../../machine/per-thread.ts';
 import type { Run } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
+import { type Step, after, finish, later, start } from '../../../machine/step.ts';
 import {
   ArrayType,
   PointerType,
+  QualifiedType,
   type Type,
   VOID,
   ValueType,
+  isConstType,
   isScalarType,
   isStaticType,
+  referenceOf,
   sameType,
+  typeOf,
+  unqualified,
 } from '../../../machine/type.ts';
-import { Cell, NOTHING, type Result, Stored, Unknown, type Value, isRef, plainNumber } from '../../../machine/value.ts';
-import { constructRecord, deduceRecord, startsPlainly, takeItems } from './aggregate.ts';
-import { callOverloads, invoke } from '../compile/call.ts';
-import { requireSameStaticParts } from './constant.ts';
-import type { Context } from '../compile/context.ts';
-import { evaluate, evaluateList, evaluateNow } from '../compile/expression.ts';
+import {
+  Address,
+  Cell,
+  NOTHING,
+  type Ref,
+  type Result,
+  Struct,
+  Unknown,
+  type Value,
+  isRef,
+  isTupleValue,
+  plainNumber,
+} from '../../../machine/value.ts';
+import { originOf, requalified, viewAs } from '../../../machine/view.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
+import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { LibraryTemplate } from '../builtins/library-template.ts';
 import { Stream } from '../builtins/stream.ts';
 import { constructLibraryValue } from '../builtins/types.ts';
+import { callFunction, invoke } from '../compile/call.ts';
+import type { Context } from '../compile/context.ts';
+import { evaluate, evaluateList, evaluateNow, runList } from '../compile/expression.ts';
 import { methodOf, recordOf } from '../compile/member.ts';
-import { addressOf } from '../compile/operator.ts';
-import { UserRecord } from './record.ts';
-import { InitList, Overloads, type Scope, Template } from './scope.ts';
-import type { Braces, Expr, Initializer } from '../syntax/ast.ts';
-import { arrayLength, evaluateType, typeOfResult } from './type-expression.ts';
+import { addressOf, pointedTo } from '../compile/operator.ts';
 import { NEVER_ASSIGNED } from '../compile/variable.ts';
+import type { Braces, Expr, Initializer } from '../syntax/ast.ts';
+import { bareType } from '../syntax/walk.ts';
+import { constructRecord, startsPlainly, storeUnions, takeItems } from './aggregate.ts';
+import { requireSameStaticParts } from './constant.ts';
+import { standIn } from './constraint.ts';
+import { NONE, rankOf } from './conversion-rank.ts';
+import { deduceRecord } from './deduced-class.ts';
+import { Deduction } from './deduction.ts';
+import { destroy } from './lifetime.ts';
+import type { Match } from './overload.ts';
+import { UserRecord } from './record.ts';
+import { InitList, type Scope, Template } from './scope.ts';
+import { trial } from './template.ts';
+import { arrayLength, declaredType, deducedPart, evaluateType, typeOfResult } from './type-expression.ts';
 
 /** `default` is a declaration with no initialiser, which leaves numbers unknown. */
 export type Style = 'parens' | 'braces' | 'default';
 
+/** The conversion operator of an object that gives `wanted`, or with no type any number or pointer. */
+export function conversionFor(
+  cx: Context,
+  object: Result,
+  wanted: Type | undefined,
+  mayBeExplicit: boolean,
+): Match | undefined {
+  const ranked = (methodOf(object, 'conversion')?.candidates ?? []).flatMap((candidate) => {
+    const { decl, scope } = candidate;
+    const isExplicit = decl.specifiers.includes('explicit');
+    if (!decl.returns || (isExplicit && !mayBeExplicit) || (decl.template && !wanted)) return [];
+    const { returns } = decl;
+    const found = trial(cx, () => {
+      const deduction = decl.template && new Deduction(cx, decl.template, scope);
+      if (deduction && (!deduction.unify(bareType(returns), wanted as Type) || deduction.finish())) return undefined;
+      const match = deduction ? { decl, scope: deduction.scope } : candidate;
+      const type = declaredType(cx, returns, match.scope);
+      const rank =
+        wanted && !deducedPart(type)
+          ? rankOf(cx, wanted, standIn(cx, type), false)
+          : Number(unqualified(type) instanceof UserRecord);
+      return { match, rank: rank + (isExplicit && rank > 0 ? 10 : 0) + (deduction ? 0.01 : 0) };
+    });
+    return found && found.rank < NONE ? [found] : [];
+  });
+  return ranked.sort((a, b) => a.rank - b.rank)[0]?.match;
+}
+
 /** A struct as the number or pointer that its conversion operator gives, or as the CuTe value that it derives from. */
-export function* builtInValue(cx: Context, result: Result, wanted?: Type): Run<Value> {
+export function* builtInValue(cx: Context, result: Result, wanted?: Type, isCast = true): Run<Value> {
   const record = recordOf(result);
-  const conversions = record && methodOf(result, 'conversion')?.candidates;
-  if (!conversions) return record?.staticBase ?? load(cx.m, result);
-  const exact = conversions.find(
-    ({ decl, scope }) =>
-      wanted && decl.returns && !decl.template && sameType(wanted, evaluateType(cx, decl.returns, scope)),
-  );
-  return load(cx.m, yield* callOverloads(cx, new Overloads('conversion', [exact ?? conversions[0]], [], result), []));
+  const match = record && (conversionFor(cx, result, wanted, isCast) ?? conversionFor(cx, result, undefined, true));
+  if (!match) return record?.staticBase ?? load(cx.m, result);
+  return load(cx.m, yield* callFunction(cx, match, [], result, 'conversion'));
+}
+
+function converted(cx: Context, type: Type | undefined, value: Value, isShared: boolean): Value {
+  const { m } = cx;
+  if (value instanceof Unknown && type instanceof ValueType && isStaticType(type)) return type.example;
+  if (type instanceof ValueType) requireSameStaticParts(cx, type.example, value);
+  const own = isShared || value instanceof Pointer ? copyOf(m, value) : value;
+  return type ? convert(m, own, type instanceof ArrayType ? new PointerType(type.of) : type) : own;
 }
 
 /** The value of a new object of that type, made from `given` as by `T x = given`. With no type, a plain copy. */
-export function* initialize(cx: Context, type: Type | undefined, given: Result): Run<Value> {
-  const { m } = cx;
+export function initialized(cx: Context, declared: Type | undefined, given: Result): Step<Value> {
   const number = plainNumber(given);
-  if (number && isScalarType(type)) return convertScalar(number, type);
+  if (number && isScalarType(declared)) return convertScalar(number, declared);
   if (given instanceof InitList)
-    return type ? yield* construct(cx, type, given.items, 'braces', given.designators) : given;
+    return declared ? start(construct(cx, declared, given.items, 'braces', given.designators)) : given;
+  const type = declared instanceof Unknown ? undefined : declared;
   const record = recordOf(given);
-  const target = type === undefined || type instanceof Unknown ? record : type;
-  if (target instanceof UserRecord) return yield* construct(cx, target, [given], 'parens');
-  const value = type === undefined || type instanceof Unknown ? load(m, given) : yield* builtInValue(cx, given, type);
-  if (value instanceof Unknown && type instanceof ValueType && isStaticType(type)) return type.example;
-  if (type instanceof ValueType) requireSameStaticParts(cx, type.example, value);
-  const own = isRef(given) || value instanceof Pointer ? copyOf(m, value) : value;
-  return type ? convert(m, own, type instanceof ArrayType ? new PointerType(type.of) : type) : own;
+  const target = type ?? record;
+  if (target instanceof UserRecord) return start(constructRecord(cx, target, [given], 'parens'));
+  if (record) return after(start(builtInValue(cx, given, type, false)), (value) => converted(cx, type, value, true));
+  const value = load(cx.m, given);
+  // A copy of a bit-field is a whole integer.
+  const whole = !type && value instanceof Scalar && !value.type.identity ? value.type.underlying : type;
+  return converted(cx, whole, value, isRef(given));
+}
+
+export function initialize(cx: Context, type: Type | undefined, given: Result): Run<Value> {
+  return later(() => initialized(cx, type, given));
 }
 
 function* constructArray(cx: Context, type: ArrayType, items: readonly Result[], style: Style): Run<Value> {
@@ -89,6 +153,9 @@ function* constructArray(cx: Context, type: ArrayType, items: readonly Result[],
   return array.with({ extent: length });
 }
 
+const holdsStruct = (value: Value): boolean =>
+  value instanceof Struct || (isTupleValue(value) && value.some(holdsStruct));
+
 export function* construct(
   cx: Context,
   type: Type,
@@ -99,22 +166,43 @@ export function* construct(
   const { m } = cx;
   if (type instanceof UserRecord) return yield* constructRecord(cx, type, args, style, designators);
   if (type instanceof ArrayType) return yield* constructArray(cx, type, args, style);
+  if (type instanceof QualifiedType) return yield* construct(cx, type.of, args, style, designators);
   if (type === VOID) return NOTHING;
   if (type instanceof Unknown) return args.length === 0 ? type : load(m, yield* invoke(cx, type, args));
   if (type instanceof ValueType && type.example instanceof Stream && args.length === 0)
     return new Stream(type.example.target);
+  if (args.length === 0 && type instanceof ValueType && isTupleValue(type.example) && holdsStruct(type.example)) {
+    const items: Value[] = [];
+    for (const item of type.example) items.push(yield* construct(cx, typeOf(item), [], 'braces'));
+    return items;
+  }
   if (args.length === 0)
     return style === 'default' && !(type instanceof ValueType)
       ? placeholder(m, type, NEVER_ASSIGNED)
       : zeroValue(m, type);
-  if (type instanceof ValueType)
-    return constructLibraryValue(
-      cx,
-      type,
-      args.map((arg) => load(m, arg)),
-    );
+  if (type instanceof ValueType) {
+    const values: Value[] = [];
+    const parts = isTupleValue(type.example) && type.example.length === args.length ? type.example : [];
+    for (const [i, arg] of args.entries()) {
+      const part =
+        parts[i] instanceof Struct || (arg instanceof InitList && isTupleValue(parts[i] ?? 0))
+          ? typeOf(parts[i])
+          : undefined;
+      const isWhole = args.length === 1 && isTupleValue(load(m, arg));
+      values.push(
+        part && !isWhole
+          ? yield* initialize(cx, part, arg)
+          : recordOf(arg)
+            ? yield* builtInValue(cx, arg)
+            : isRef(arg)
+              ? copyOf(m, load(m, arg))
+              : arg,
+      );
+    }
+    return constructLibraryValue(cx, type, values);
+  }
   if (args.length > 1) throw new CuteError(`${type.name} is made from one value, and got ${args.length}`);
-  return yield* initialize(cx, type, args[0]);
+  return yield* initialize(cx, type, recordOf(args[0]) ? yield* builtInValue(cx, args[0], type) : args[0]);
 }
 
 /** `Layout{shape, stride}`: a template whose arguments follow from those of its constructor. */
@@ -125,6 +213,8 @@ export function* constructDeduced(
   style: Style,
 ): Run<Value> {
   if (template instanceof Template) return yield* construct(cx, deduceRecord(cx, template, args), args, style);
+  const [only] = args.map((arg) => load(cx.m, arg));
+  if (args.length === 1 && template.split?.(cx, only)) return yield* initialize(cx, undefined, args[0]);
   if (!template.maker) throw new CuteError(`\`${template.name}\` needs its template arguments here`);
   return load(cx.m, yield* invoke(cx, template.maker(), args));
 }
@@ -136,6 +226,8 @@ export function* evaluateBraces(cx: Context, node: Braces, scope: Scope): Run<Re
   if (!node.type) return new InitList(items, node.designators);
   if (named instanceof Template || named instanceof LibraryTemplate)
     return yield* constructDeduced(cx, named, items, 'braces');
+  if (named instanceof QualifiedType && named.reference && items.length === 1)
+    return yield* finish(castTo(cx, named, items[0]));
   return yield* construct(
     cx,
     named instanceof Unknown ? named : asType(named ?? NOTHING),
@@ -145,38 +237,67 @@ export function* evaluateBraces(cx: Context, node: Braces, scope: Scope): Run<Re
   );
 }
 
-export function* evaluateCast(cx: Context, node: Extract<Expr, { kind: 'cast' }>, scope: Scope): Run<Result> {
-  const type = evaluateType(cx, node.type, scope);
-  const operand = yield* evaluate(cx, node.operand, scope);
-  cx.at(node.span);
-  if (type === VOID) return NOTHING;
-  if (type instanceof Unknown) return new Unknown(type.reason);
-  if (node.type.kind !== 'reference') return yield* initialize(cx, type, operand);
-  if (
-    !isRef(operand) ||
-    sameType(type, typeOfResult(cx, operand)) ||
-    type instanceof ValueType ||
-    recordOf(operand)?.derivesFrom(type)
-  )
-    return operand;
-  const pointer = convert(cx.m, addressOf(cx, operand), new PointerType(type));
-  return pointer instanceof Pointer ? new Stored(pointer) : operand;
+/** A cast to a reference names the same place: as a base, as what it is the base of, or as other bytes altogether. */
+function castPlace(cx: Context, type: Type, operand: Ref, reinterprets: boolean): Result {
+  const bare = unqualified(type);
+  const isSame = bare instanceof ValueType || sameType(bare, typeOfResult(cx, operand));
+  const related = isSame ? operand : reinterprets ? undefined : viewAs(operand, bare);
+  const pointer = related ? undefined : castPointer(cx, addressOf(cx, operand), new PointerType(bare), true);
+  const place =
+    related ??
+    (pointer && (pointer instanceof Pointer || pointer instanceof Address || isSplit(pointer))
+      ? pointedTo(cx, pointer)
+      : operand);
+  return isRef(place) ? requalified(place, isConstType(type), referenceOf(type) === '&&') : place;
+}
+
+/** Going through `void*` leaves out the step to a base. */
+function castPointer({ m }: Context, value: Value, type: Type, reinterprets: boolean): Value {
+  return convert(m, reinterprets && value instanceof Pointer ? value.with({ type: VOID }) : value, type);
+}
+
+export function castTo(cx: Context, type: Type, operand: Result, reinterprets = false): Step<Result> {
+  const bare = unqualified(type);
+  if (bare === VOID) return NOTHING;
+  if (bare instanceof Unknown) return new Unknown(bare.cause);
+  if (referenceOf(type) && isRef(operand)) return castPlace(cx, type, operand, reinterprets);
+  if (referenceOf(type) && recordOf(operand))
+    return castPlace(cx, type, new Cell('a temporary', operand as Value, cx.m.mask.count), reinterprets);
+  if (reinterprets && bare instanceof PointerType)
+    return castPointer(cx, copyOf(cx.m, load(cx.m, operand)), bare, true);
+  if (!recordOf(operand) || bare instanceof UserRecord) return initialized(cx, bare, operand);
+  return after(start(builtInValue(cx, operand, bare)), (value) => initialized(cx, bare, value));
 }
 
 export function* evaluateNew(cx: Context, node: Extract<Expr, { kind: 'new' }>, scope: Scope): Run<Result> {
   const { m } = cx;
   const type = evaluateType(cx, node.type, scope);
   const args = yield* evaluateList(cx, node.args ?? [], scope);
+  if (node.place) {
+    const address = convert(m, load(m, yield* evaluate(cx, node.place, scope)), new PointerType(type));
+    const [place, value] = [pointedTo(cx, address), yield* construct(cx, type, args, node.args ? 'parens' : 'default')];
+    if (isRef(place) && (node.args || !startsPlainly(type))) store(m, place, value);
+    return address;
+  }
   if (node.count) {
     const length = arrayLength(cx, node.count, scope);
     if (length > 0 && (args.length > 0 || !startsPlainly(type)))
       return copyOf(m, yield* constructArray(cx, new ArrayType(type, length), args, node.args ? 'braces' : 'default'));
     return m.heap.allocate({ space: 'host', type, count: length, zeroed: node.args !== undefined });
   }
-  return addressOf(
-    cx,
-    new Cell('a new object', yield* construct(cx, type, args, node.args ? 'parens' : 'default'), m.mask.count),
+  const object = new Cell(
+    'a new object',
+    yield* construct(cx, type, args, node.args ? 'parens' : 'default'),
+    m.mask.count,
   );
+  storeUnions(cx, object);
+  return addressOf(cx, object);
+}
+
+export function* evaluateDelete(cx: Context, operand: Expr | undefined, scope: Scope): Run<Result> {
+  const pointer = operand && load(cx.m, yield* evaluate(cx, operand, scope));
+  if (pointer instanceof Address) yield* destroy(cx, [originOf(pointer.target)]);
+  return NOTHING;
 }
 
 /** What `target = given` stores, where either is a struct or a list. A struct in memory is read in one piece. */
@@ -189,10 +310,15 @@ export function* assignRecord(cx: Context, target: Result, given: Result, source
 }
 
 export function* constructFrom(cx: Context, type: Type, init: Initializer | undefined, scope: Scope): Run<Value> {
-  if (!init) return yield* construct(cx, type, [], 'default');
-  const args = yield* evaluateList(cx, init.args, scope);
-  cx.at(init.args[0]?.span ?? cx.m.span);
-  const [only] = args;
-  const copies = init.style === 'equals' && !(type instanceof ArrayType && !(only instanceof InitList));
-  return yield* copies ? initialize(cx, type, only) : construct(cx, type, args, 'parens');
+  return yield* finish(constructedFrom(cx, type, init, scope));
+}
+
+export function constructedFrom(cx: Context, type: Type, init: Initializer | undefined, scope: Scope): Step<Value> {
+  if (!init) return start(construct(cx, type, [], 'default'));
+  return after(runList(cx, init.args, scope), (args) => {
+    cx.at(init.args[0]?.span ?? cx.m.span);
+    const [only] = args;
+    const copies = init.style === 'equals' && !(type instanceof ArrayType && !(only instanceof InitList));
+    return copies ? initialized(cx, type, only) : start(construct(cx, type, args, 'parens'));
+  });
 }

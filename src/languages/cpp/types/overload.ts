@@ -1,82 +1,65 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
-import { DOUBLE, FLOAT } from '../../../numerics/scalar-type.ts';
-import { promoted } from '../../../machine/arithmetic.ts';
+import { UnknownOperand } from '../../../machine/signals.ts';
 import {
-  ArrayType,
-  C_STRING,
-  PointerType,
+  FunctionType,
   type Type,
   VOID,
-  ValueType,
-  isScalarType,
+  identityOf,
+  isConstType,
+  referenceOf,
   sameType,
-  typeOf,
+  unqualified,
 } from '../../../machine/type.ts';
-import { Cell, Entity, NOTHING, type Result, Unknown, isRef, isTupleValue } from '../../../machine/value.ts';
+import { Cell, NOTHING, type Result, Unknown, type Value, isRef } from '../../../machine/value.ts';
+import { isExpiring, isReadOnly, requalified } from '../../../machine/view.ts';
+import { PRELUDE_FILE } from '../builtins/prelude.ts';
 import type { Context } from '../compile/context.ts';
-import { Deduction, specificity } from './deduction.ts';
-import { evaluateTemplateArgs } from '../compile/expression.ts';
-import { UserRecord } from './record.ts';
-import { type Candidate, InitList, type Overloads, Pack, Scope } from './scope.ts';
+import { evaluateTemplateArgs, expansions } from '../compile/expression.ts';
 import type { Expr, FunctionDecl } from '../syntax/ast.ts';
-import { argumentKey, trial } from './template.ts';
-import { evaluateType, isDeduced, typeOfResult } from './type-expression.ts';
-import { bareType, isReference, mentionedNames, perNode } from '../syntax/walk.ts';
+import { bareType, mentionedNames, perNode, walk } from '../syntax/walk.ts';
+import { satisfied, standIn } from './constraint.ts';
+import { ELLIPSIS, ILL_FORMED, NONE, bindingCost, rankOf } from './conversion-rank.ts';
+import { Deduction } from './deduction.ts';
+import { type Patterns, compareSpecialty } from './ordering.ts';
+import { type Candidate, InitList, Overloads, Pack, Scope, argumentKey, argumentsKey } from './scope.ts';
+import { sameArgument, trial } from './template.ts';
+import { asParameter, decayed, declaredType, deducedPart, expressionType, typeOfResult } from './type-expression.ts';
 
-/** A function, and a scope that holds its template arguments. */
-export interface Match {
-  readonly decl: FunctionDecl;
-  readonly scope: Scope;
+/** A function, and a scope that holds its template arguments. There is one for each instance. */
+export type Match = Candidate;
+
+/** The parameters whose types name earlier ones. Those are worked out in each call. */
+const namesParameters = perNode(({ params, returns }: FunctionDecl): ReadonlySet<Expr> => {
+  const dependent = (type: Expr): boolean => params.some(({ name = '' }) => mentionedNames(type).has(name));
+  return new Set([...params.map(({ type }) => type), ...(returns ? [returns] : [])].filter(dependent));
+});
+
+const signatures = perNode((_match: Match) => new Map<Expr, readonly Type[]>());
+
+/** The type of a parameter or of the result; for a pack, one for each element. `scope` holds the parameters so far. */
+export function signatureTypes(cx: Context, match: Match, type: Expr, isPack: boolean, scope: Scope): readonly Type[] {
+  const known = signatures(match);
+  let types = known.get(type);
+  if (types) return types;
+  const isOwn = namesParameters(match.decl).has(type);
+  const where = isOwn ? scope : match.scope;
+  types = (isPack ? expansions(cx, type, where) : [where]).map((each) => declaredType(cx, type, each));
+  if (!isOwn && !types.some((each) => unqualified(each) instanceof Unknown)) known.set(type, types);
+  return types;
 }
 
-const NO_CONVERSION = Infinity;
-
-/** 0 for an exact fit, and more the further the conversion goes. */
-function distance(to: Type, from: Type): number {
-  if (to instanceof Unknown || from instanceof Unknown) return 1;
-  if (sameType(to, from)) return 0;
-  const example = from instanceof ValueType ? from.example : undefined;
-  if (example instanceof InitList)
-    return to instanceof ArrayType ? 1 : isScalarType(to) && example.items.length > 1 ? NO_CONVERSION : 2;
-  if (from === C_STRING && to instanceof ValueType && typeof to.example === 'string') return 1;
-  if (from instanceof UserRecord && from.derivesFrom(to)) return 2;
-  if (to instanceof UserRecord) {
-    const converts = to.constructors?.candidates.some(
-      ({ decl }) =>
-        decl.params.length > 0 &&
-        decl.params.slice(1).every((param) => param.fallback) &&
-        bareType(decl.params[0].type).kind !== 'array',
-    );
-    return converts ? 8 : NO_CONVERSION;
-  }
-  if (from instanceof UserRecord && from.staticBase !== undefined) return 2 + distance(to, typeOf(from.staticBase));
-  if (from instanceof UserRecord) return from.member('conversion') === undefined ? NO_CONVERSION : 8;
-  if (isScalarType(to)) {
-    if (isScalarType(from) && [to, from].some(({ name }) => name.startsWith('enum '))) return NO_CONVERSION;
-    if (isScalarType(from) && (to === promoted(from) || (to === DOUBLE && from === FLOAT))) return 1.5;
-    if (isScalarType(from))
-      return (from.category === 'float') !== (to.category === 'float')
-        ? 4
-        : to.bits >= from.bits && from.signed === to.signed
-          ? 2
-          : 3;
-    return typeof example === 'number' ? (to.name === 'int' ? 5 : 6) : to.category === 'bool' ? 6 : NO_CONVERSION;
-  }
-  const [target, source] = [to, from].map((type) =>
-    type instanceof PointerType ? type.to : type instanceof ArrayType ? type.of : undefined,
-  );
-  if (target && source)
-    return target === VOID || source === VOID
-      ? 3
-      : Math.min(
-          distance(target, source) < 2 ? 0 : NO_CONVERSION,
-          source instanceof UserRecord ? distance(target, source) : NO_CONVERSION,
-        );
-  if (target) return isScalarType(from) || example instanceof Entity ? 7 : NO_CONVERSION;
-  return to instanceof ValueType && example !== undefined && isTupleValue(to.example) && isTupleValue(example)
-    ? 4
-    : NO_CONVERSION;
+/** The type of the one function that a value names, if it names one. */
+export function functionTypeOf(cx: Context, value: Value): FunctionType | undefined {
+  if (!(value instanceof Overloads) || value.candidates.length !== 1) return undefined;
+  return trial(cx, () => {
+    const [{ decl, scope: outer }] = value.candidates;
+    const deduction = new Deduction(cx, decl.template ?? [], outer);
+    if (!deduction.supply(value.templateArgs) || deduction.finish()) return undefined;
+    const match = { decl, scope: deduction.scope };
+    const params = decl.params.flatMap(({ type, pack }) => signatureTypes(cx, match, type, pack, match.scope));
+    return new FunctionType(decl.returns ? declaredType(cx, decl.returns, match.scope) : VOID, params.map(asParameter));
+  });
 }
 
 function arityProblem({ params, variadic }: FunctionDecl, given: number): string | undefined {
@@ -87,115 +70,275 @@ function arityProblem({ params, variadic }: FunctionDecl, given: number): string
     : `it takes ${least === most ? '' : 'at least '}${count(least, 'argument')}, and got ${given}`;
 }
 
+const instances = perNode((_candidate: Candidate) => new Map<string, Match>());
+
+interface Call {
+  readonly set: Overloads;
+  readonly args: readonly Result[];
+  /** With their value categories. */
+  readonly types: readonly Type[];
+  /** Set if something that rules a template out could not be worked out. */
+  doubt?: Unknown;
+}
+
 /** Throws a CuteError that says why the function does not take these arguments. */
-function deduce(cx: Context, { decl, scope }: Candidate, set: Overloads, types: readonly Type[]): Match {
+function deduce(cx: Context, candidate: Candidate, call: Call): Match {
+  const { decl, scope } = candidate;
+  const { set, args, types } = call;
   const problem = arityProblem(decl, types.length);
   if (problem) throw new CuteError(problem);
-  if (decl.specializes) {
-    const spelled = evaluateTemplateArgs(cx, decl.specializes, scope);
-    if (set.templateArgs.some((arg, i) => i >= spelled.length || argumentKey(arg) !== argumentKey(spelled[i])))
-      throw new CuteError('it is for other template arguments');
-    return { decl, scope };
-  }
-  if (!decl.template && set.templateArgs.length === 0) return { decl, scope };
-  const deduction = new Deduction(cx, decl.template ?? [], scope);
+  // The built-in headers take `auto` where the real ones have a template, whose arguments then mean nothing.
+  if (!decl.template?.length && (set.templateArgs.length === 0 || decl.template)) return candidate;
+  const deduction = new Deduction(cx, decl.template ?? [], scope, true);
   if (!deduction.supply(set.templateArgs))
     throw new CuteError(
       `it takes ${count(decl.template?.length ?? 0, 'template argument')}, and got ${set.templateArgs.length}`,
     );
-  decl.params.forEach((param, i) => {
-    const actuals = types
-      .slice(i, param.pack ? undefined : i + 1)
-      .map((type) => (type instanceof ArrayType && !isReference(param.type) ? new PointerType(type.of) : type));
-    const isList = actuals[0] instanceof ValueType && actuals[0].example instanceof InitList;
-    if (
-      isList ||
-      (param.pack
-        ? deduction.unifyPack(param.type, actuals)
-        : actuals.length === 0 || deduction.unify(param.type, actuals[0]))
-    )
-      return;
+  decl.params.forEach(({ type, pack }, i) => {
+    const list = args[i];
+    const fits = pack
+      ? i < decl.params.length - 1 || deduction.unifyPack(type, types.slice(i), true)
+      : list instanceof InitList
+        ? deduction.unifyList(
+            type,
+            list.items.map((item) => typeOfResult(cx, item)),
+          )
+        : i >= types.length || deduction.unifyArgument(type, types[i]);
+    if (fits) return;
     throw new CuteError(
-      `argument ${i + 1} has the type ${actuals[0].name}, which does not fit \`${cx.textOf(param.type.span)}\``,
+      `argument ${i + 1} has the type ${unqualified(types[i]).name}, which does not fit \`${cx.textOf(type.span)}\``,
     );
   });
   const missing = deduction.finish();
   if (missing) throw new CuteError(`the template argument \`${missing.name ?? ''}\` is neither given nor deduced`);
-  return { decl, scope: deduction.scope };
+  call.doubt ??= deduction.doubt;
+  const values = (decl.template ?? []).map(({ name = '' }) => (deduction.scope.names.get(name) ?? NOTHING) as Value);
+  const match = { decl, scope: deduction.scope };
+  const key = values.map((value) => argumentKey(value, true)).join(';');
+  if (values.some((value) => value instanceof Unknown)) return match;
+  const known = instances(candidate);
+  return known.get(key) ?? (known.set(key, match), match);
 }
 
-const rankOf = perNode((decl: FunctionDecl): number =>
-  decl.template?.length
-    ? specificity(
-        decl.params.map((param) => param.type),
-        decl.template,
-      )
-    : 1e6,
-);
-
-/** Settles a tie between `T&`, `T const&` and `T&&`. It is less than any conversion costs. */
-function bindingCost(type: Expr, arg: Result): number {
-  if (type.kind !== 'reference') return 0;
-  const isWritable = isRef(arg) && !(arg instanceof Cell && arg.constant);
-  const suits = type.rvalue ? !isRef(arg) : type.of.kind === 'const' ? isRef(arg) && !isWritable : isWritable;
-  return suits ? 0 : type.of.kind === 'const' ? 0.001 : 0.002;
-}
-
-const mayFail = perNode(
-  (returns: Expr): boolean =>
-    returns.kind === 'decltype' || [...mentionedNames(returns)].some((name) => name.startsWith('enable_if')),
-);
-
-/** A template whose return type cannot be formed does not take part. */
-function checkReturnType(cx: Context, { decl, scope }: Match, args: readonly Result[]): void {
-  if (!decl.returns || !decl.template || !mayFail(decl.returns)) return;
-  const withParams = new Scope(scope);
-  decl.params.forEach(
-    ({ name, pack }, i) =>
-      name !== undefined && withParams.with(name, pack ? new Pack(args.slice(i)) : (args[i] ?? NOTHING)),
+/** A return type that only names a template's arguments, or a class, can always be formed. */
+const mayFail = perNode((returns: Expr): boolean => {
+  let found = false;
+  walk(
+    returns,
+    (node) => void (found ||= node.kind === 'decltype' || (node.kind === 'name' && (!!node.args || !!node.scope))),
   );
-  evaluateType(cx, decl.returns, withParams);
+  return found;
+});
+
+interface Viable {
+  readonly candidate: Candidate;
+  readonly match: Match;
+  /** For the object of a method, and then for each argument. */
+  readonly ranks: readonly number[];
+  readonly bindings: readonly (number | undefined)[];
+}
+
+/** How the object of a call fits a method: its rank, and what binding it costs. */
+function objectFit(
+  { specifiers, qualifiers = [], span, name }: FunctionDecl,
+  self: Result | undefined,
+): [number, number | undefined] {
+  if (self === undefined || specifiers.includes('static') || name === 'constructor' || name === 'destructor')
+    return [0, undefined];
+  const [isConst, isLvalue] = [qualifiers.includes('const'), isRef(self) && !isExpiring(self)];
+  const refused = isLvalue ? qualifiers.includes('&&') : qualifiers.includes('&') && !isConst;
+  // The built-in headers leave out the const twins of their methods.
+  if (isReadOnly(self) && !isConst) return span.file === PRELUDE_FILE ? [0, 3] : [ILL_FORMED, undefined];
+  return [refused ? ILL_FORMED : 0, Number(isConst && !isReadOnly(self))];
+}
+
+const needsParameters = (decl: FunctionDecl): boolean => !!decl.constraints || namesParameters(decl).size > 0;
+
+/** A variable that stands for a parameter while the rest of the signature is worked out. */
+function parameterFor(cx: Context, type: Type, arg: Result): Result {
+  const own = referenceOf(type) ? type : decayed(type);
+  if (!deducedPart(type) && !sameType(unqualified(own), typeOfResult(cx, arg))) return standIn(cx, own);
+  return requalified(isRef(arg) ? arg : new Cell('', arg, cx.m.mask.count), isConstType(type));
+}
+
+function viable(cx: Context, candidate: Candidate, call: Call, mayConvert: boolean): Viable | undefined {
+  const { args, types } = call;
+  const match = deduce(cx, candidate, call);
+  const { decl } = match;
+  const scope = new Scope(match.scope);
+  const [objectRank, objectBinding] = objectFit(decl, call.set.self);
+  const [ranks, bindings] = [[objectRank], [objectBinding]];
+  scope.self = call.set.self;
+  for (const { name, type, pack } of decl.params) {
+    const at = ranks.length - 1;
+    const own = signatureTypes(cx, match, type, pack, scope);
+    const taken = pack
+      ? args.slice(at, bareType(type).kind === 'auto' ? undefined : at + own.length)
+      : args.slice(at, at + 1);
+    if (pack && taken.length < own.length && bareType(type).kind !== 'auto') return undefined;
+    for (const [i, arg] of taken.entries()) {
+      const param = own[Math.min(i, own.length - 1)];
+      const rank = rankOf(cx, param, arg, mayConvert, types[at + i]);
+      if (rank === NONE) return undefined;
+      // A reference in a built-in header may stand for its const twin too.
+      ranks.push(
+        rank >= ILL_FORMED && decl.span.file === PRELUDE_FILE && referenceOf(param) ? (rank - ILL_FORMED) * 10 : rank,
+      );
+      bindings.push(bindingCost(param, types[at + i]));
+    }
+    if (!needsParameters(decl)) continue;
+    const named = taken.map((arg, i) => parameterFor(cx, own[Math.min(i, own.length - 1)], arg));
+    if (name !== undefined) scope.with(name, pack ? new Pack(named) : (named[0] ?? new Unknown('it is left out')));
+  }
+  if (ranks.length <= args.length && !decl.variadic) return undefined;
+  while (ranks.length <= args.length) ranks.push(ELLIPSIS);
+  const holds = satisfied(cx, decl.constraints, scope);
+  if (holds instanceof Unknown) call.doubt ??= holds;
+  if (decl.returns && isTemplate(decl) && mayFail(decl.returns)) signatureTypes(cx, match, decl.returns, false, scope);
+  return holds ? { candidate, match, ranks, bindings } : undefined;
+}
+
+const isTemplate = perNode(
+  ({ template, params }: FunctionDecl): boolean =>
+    !!template?.length || params.some(({ type }) => bareType(type).kind === 'auto'),
+);
+
+function patternsOf({ decl, scope }: Candidate, given: number): Patterns {
+  const patterns = decl.params
+    .filter(({ pack }, i) => pack || i < given)
+    .map(({ type, pack }): Expr =>
+      pack ? { kind: 'expand', span: type.span, pattern: bareType(type) } : bareType(type),
+    );
+  return { params: decl.template ?? [], patterns, constraints: decl.constraints, scope };
+}
+
+const total = (numbers: readonly (number | undefined)[]): number =>
+  numbers.reduce<number>((sum, n) => sum + (n ?? 0), 0);
+
+/** Positive if the compiler prefers `a`. Where it would find the call ambiguous, the nearer fit is taken. */
+function compare(cx: Context, a: Viable, b: Viable): number {
+  const signs = a.ranks.map((rank, i) => {
+    const [mine, theirs] = [a.bindings[i], b.bindings[i]];
+    return Math.sign(b.ranks[i] - rank || (mine === undefined || theirs === undefined ? 0 : theirs - mine));
+  });
+  const isWellFormed = ({ ranks }: Viable): number => Number(Math.max(...ranks) < ILL_FORMED);
+  const constParameters = ({ match: { decl } }: Viable): number =>
+    decl.params.filter(({ type }) => type.kind === 'reference' && !type.rvalue).length +
+    decl.params.filter(({ type }) => type.kind === 'reference' && type.of.kind === 'const').length;
+  const given = a.ranks.length - 1;
+  return (
+    isWellFormed(a) - isWellFormed(b) ||
+    (signs.includes(1) && signs.includes(-1) ? total(b.ranks) - total(a.ranks) : total(signs)) ||
+    Number(isTemplate(b.match.decl)) - Number(isTemplate(a.match.decl)) ||
+    compareSpecialty(cx, patternsOf(a.candidate, given), patternsOf(b.candidate, given)) ||
+    constParameters(a) - constParameters(b) ||
+    Number(!!a.match.decl.body) - Number(!!b.match.decl.body)
+  );
+}
+
+const isSpecialization = ({ decl }: Candidate): boolean =>
+  decl.template?.length === 0 || (!!decl.specializes && decl.name !== 'constructor');
+
+/** An explicit specialization takes no part in the choice. It stands in for the instance that it spells. */
+function specialized(cx: Context, { candidates }: Overloads, match: Match): Match {
+  const { decl, scope } = match;
+  if (!decl.template?.length) return match;
+  const args = decl.template.flatMap(({ name = '' }) => {
+    const value = (scope.names.get(name) ?? NOTHING) as Value;
+    return value instanceof Pack ? (value.items as readonly Value[]) : [value];
+  });
+  const paramsOf = (each: Match): Type[] =>
+    each.decl.params.flatMap(({ type, pack }) => signatureTypes(cx, each, type, pack, each.scope).map(asParameter));
+  const spells = (other: Candidate): boolean => {
+    const spelled = evaluateTemplateArgs(cx, other.decl.specializes ?? [], other.scope);
+    if (!spelled.every((arg, i) => i < args.length && sameArgument(arg, args[i]))) return false;
+    const [ours, theirs] = [paramsOf(match), paramsOf(other)];
+    return ours.length === theirs.length && ours.every((type, i) => sameType(type, theirs[i]));
+  };
+  return candidates.findLast((other) => isSpecialization(other) && trial(cx, () => spells(other))) ?? match;
+}
+
+interface Resolution {
+  readonly match?: Match;
+  readonly isIllFormed?: boolean;
+  readonly doubt?: Unknown;
+}
+
+function resolveAnew(cx: Context, call: Call, mayConvert: boolean): Resolution {
+  const { candidates } = call.set;
+  const primaries = candidates.filter((candidate) => !isSpecialization(candidate));
+  let best: Viable | undefined;
+  for (const candidate of primaries.length > 0 ? primaries : candidates) {
+    if (arityProblem(candidate.decl, call.args.length)) continue;
+    const own: Call = { ...call };
+    const found = trial(cx, () => viable(cx, candidate, own, mayConvert));
+    if (found && own.doubt && primaries.length > 1) call.doubt ??= own.doubt;
+    else if (found && (!best || compare(cx, found, best) > 0)) best = found;
+  }
+  if (!best) return { doubt: call.doubt };
+  return { match: specialized(cx, call.set, best.match), isIllFormed: Math.max(...best.ranks) >= ILL_FORMED };
+}
+
+const resolutions = perNode((_candidates: readonly Candidate[]) => new Map<string, Resolution>());
+
+/** What a call resolves to depends on the types and the value categories of its arguments alone. */
+function resolve(cx: Context, set: Overloads, args: readonly Result[], mayConvert: boolean): Resolution {
+  const { self, templateArgs } = set;
+  const types = args.map((arg) => expressionType(cx, arg));
+  let key = self === undefined ? '' : `${isReadOnly(self)}${isRef(self) && !isExpiring(self)}`;
+  if (templateArgs.length > 0) key += argumentsKey(templateArgs, true);
+  let isKept = mayConvert && !templateArgs.some((arg) => arg instanceof Unknown);
+  for (const [i, type] of types.entries()) {
+    isKept &&= !(args[i] instanceof InitList) && !(unqualified(type) instanceof Unknown);
+    key += `;${identityOf(type)}`;
+  }
+  const known = resolutions(set.candidates);
+  let found = isKept ? known.get(key) : undefined;
+  if (!found) {
+    const { span } = cx.m;
+    found = resolveAnew(cx, { set, args, types }, mayConvert);
+    cx.m.span = span;
+    if (isKept) known.set(key, found);
+  }
+  return found;
 }
 
 /** The best of the functions that take these arguments, as the compiler would pick it. */
-export function findMatch(cx: Context, set: Overloads, args: readonly Result[]): Match | undefined {
-  const types = args.map((arg) => typeOfResult(cx, arg));
-  const defined = set.candidates.filter(({ decl }) => decl.body);
-  const viable = (defined.length > 0 ? defined : set.candidates).flatMap((candidate) => {
-    if (arityProblem(candidate.decl, args.length)) return [];
-    const scored = trial(cx, () => {
-      const match = deduce(cx, candidate, set, types);
-      const { decl, scope } = match;
-      checkReturnType(cx, match, args);
-      const costs = decl.params
-        .slice(0, types.length)
-        .map((param, i) =>
-          param.pack
-            ? 0
-            : bindingCost(param.type, args[i]) +
-              (isDeduced(cx, param.type, scope) ? 0 : distance(evaluateType(cx, param.type, scope), types[i])),
-        );
-      return { match, cost: costs.reduce((a, b) => a + b, decl.variadic ? 9 : 0) };
-    });
-    return scored && scored.cost < NO_CONVERSION ? [scored] : [];
-  });
-  return viable.sort(
-    (a, b) => Math.round(2 * (a.cost - b.cost)) || rankOf(b.match.decl) - rankOf(a.match.decl) || a.cost - b.cost,
-  )[0]?.match;
+export function findMatch(cx: Context, set: Overloads, args: readonly Result[], isStandard = false): Match | undefined {
+  const { match, isIllFormed } = resolve(cx, set, args, !isStandard);
+  return isIllFormed && cx.m.trials > 0 ? undefined : match;
 }
 
 /** With one function there is nothing to choose, and its own complaint is the better message. */
 export function requireMatch(cx: Context, set: Overloads, args: readonly Result[]): Match {
-  const types = args.map((arg) => typeOfResult(cx, arg));
-  const { span } = cx.m;
-  let match: Match | undefined;
-  try {
-    match = set.candidates.length === 1 ? deduce(cx, set.candidates[0], set, types) : findMatch(cx, set, args);
-  } finally {
-    cx.m.span = span;
+  const { match, isIllFormed, doubt } = resolve(cx, set, args, true);
+  const isTried = cx.m.trials > 0;
+  if (match && !(isIllFormed && isTried)) return match;
+  if (doubt) throw new UnknownOperand(doubt.cause);
+  const types = args.map((arg) => expressionType(cx, arg));
+  const [only] = set.candidates;
+  if (set.candidates.length === 1 && !isTried) {
+    const { span } = cx.m;
+    try {
+      const deduced = deduce(cx, only, { set, args, types });
+      if (!only.decl.constraints) return deduced;
+      throw new CuteError('its constraints are not satisfied');
+    } finally {
+      cx.m.span = span;
+    }
   }
-  if (match) return match;
-  throw new CuteError(
-    `none of its ${set.candidates.length} overloads takes (${types.map((type) => type.name).join(', ')})`,
-  );
+  const names = types.map((type) => unqualified(type).name).join(', ');
+  throw new CuteError(`none of its ${set.candidates.length} overloads takes (${names})`);
+}
+
+const unions = perNode((_first: readonly Candidate[]) => new WeakMap<readonly Candidate[], readonly Candidate[]>());
+
+/** The functions of both sets. The list is the same each time, so that what it resolved to is remembered. */
+export function joined(first: Overloads, second: Overloads): Overloads {
+  const known = unions(first.candidates);
+  const all = known.get(second.candidates) ?? [...new Set([...first.candidates, ...second.candidates])];
+  known.set(second.candidates, all);
+  return all.length === first.candidates.length
+    ? first
+    : new Overloads(first.name, all, first.templateArgs, first.self);
 }

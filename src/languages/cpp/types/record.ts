@@ -1,86 +1,86 @@
-import { integerCodec } from '../../../numerics/codec.ts';
-import type { ScalarType } from '../../../numerics/scalar-type.ts';
 import { LIMITS } from '../../../machine/limits.ts';
+import { printed } from '../../../machine/printed.ts';
 import { drain } from '../../../machine/signals.ts';
+import { lineIn } from '../../../machine/span.ts';
 import {
-  type Field,
-  PointerType,
+  type BasePart,
   RecordType,
   type Type,
+  VOID,
   ValueType,
-  alignmentOf,
-  isScalarType,
   isStaticType,
+  isType,
+  unqualified,
 } from '../../../machine/type.ts';
-import { type Result, Unknown, type Value } from '../../../machine/value.ts';
-import type { Context } from '../compile/context.ts';
-import { declareFunction, onHost } from './declaration.ts';
-import { evaluateTemplateArgs } from '../compile/expression.ts';
+import { Entity, type Result, Unknown, type Value } from '../../../machine/value.ts';
 import { valueMember } from '../builtins/member-types.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import { type Declared, Deferred, Overloads, Scope, type Template } from './scope.ts';
+import { PRELUDE_FILE, isLibraryFile } from '../builtins/prelude.ts';
+import type { Context } from '../compile/context.ts';
+import { evaluateTemplateArgs } from '../compile/expression.ts';
+import { findName, resolved } from '../compile/name.ts';
 import { execute } from '../compile/statement.ts';
-import type { Statement, StructDecl, VariableDecl } from '../syntax/ast.ts';
-import { arrayLength, evaluateType } from './type-expression.ts';
-import { isReference } from '../syntax/walk.ts';
+import type { Expr, Statement, StructDecl, VariableDecl } from '../syntax/ast.ts';
+import { mentionedNames } from '../syntax/walk.ts';
+import { declareFunction, declareTemplate, onHost } from './declaration.ts';
+import { type DeclaredField, type Placement, flattened, isAnonymous, isField, placeFields } from './placement.ts';
+import { type Declared, Deferred, Overloads, Scope, type Template } from './scope.ts';
+import { defineOutOfLine, definitionOf } from './template.ts';
+import { evaluateQualifiedType, evaluateType } from './type-expression.ts';
 
-export interface DeclaredField extends Field {
-  readonly decl: VariableDecl;
-  readonly owner: UserRecord;
-}
-
-interface Placement {
-  readonly fields: DeclaredField[];
-  readonly bits: number;
-  readonly alignment: number;
-  /** A bit-field shares a word with those before it, if there is room. */
-  readonly packs?: boolean;
-}
-
-const roundUp = (n: number, multiple: number): number => Math.ceil(n / multiple) * multiple;
-
-function bitField(type: ScalarType, bits: number): ScalarType {
-  return { ...type, ...integerCodec(bits, type.signed), bits, name: `${type.name} : ${bits}` };
-}
-
-function flattened(members: readonly Statement[]): Statement[] {
-  return members.flatMap((member) => (member.kind === 'group' ? flattened(member.body) : [member]));
-}
-
-export function isField(member: Statement): member is VariableDecl {
-  return (
-    member.kind === 'variable' && !member.specifiers.includes('static') && !member.specifiers.includes('constexpr')
-  );
-}
-
-function isAnonymous(member: Statement): member is StructDecl {
-  return member.kind === 'struct' && member.name === undefined;
-}
-
-/** A struct, class or union of the program, or one instance of a template of one. */
-export class UserRecord extends RecordType {
+/** The declaration that defines a struct, and the scope around it. */
+export interface Definition {
+  readonly decl: StructDecl;
   readonly scope: Scope;
-  readonly name: string;
-  bases: readonly Value[] = [];
-  hasReferences = false;
+  /** Set if it is not known which specialization applies. */
+  readonly doubt?: Unknown;
+}
+
+const LONGEST_NAME = 2000;
+
+function argumentName(arg: Value): string {
+  return arg instanceof Unknown || arg instanceof Entity || isType(arg) ? arg.name : printed(arg, 0);
+}
+
+/**
+ * A struct, class or union of the program, or one instance of a template of one. As in C++, to name an instance is not
+ * to make it: it is completed when something first asks what it holds.
+ */
+export class UserRecord extends RecordType {
+  private completed: { readonly definition: Definition; readonly scope: Scope } | undefined = undefined;
+  private baseTypes: readonly Value[] = [];
+  private parentTypes: readonly UserRecord[] = [];
+  /** The bases that do not depend on a template's arguments. Unqualified names are not looked up in the others. */
+  private openBases: readonly Value[] = [];
+  /** The bases whose constructors it takes over, by `using Base::Base`. */
+  private readonly inheriting: Expr[] = [];
+  private readonly ownFields = new Map<string, VariableDecl>();
   private ancestors = 0;
-  private partCount: number | undefined;
-  private readonly fieldNames = new Set<string>();
-  private placed: Placement | undefined;
+  private placed: Placement | undefined = undefined;
+  private readonly memo: {
+    name?: string;
+    parts?: number;
+    constructors?: Overloads | null;
+    fields?: Map<string, DeclaredField>;
+    overlaps?: boolean;
+    holdsUnion?: boolean;
+  } = {};
+  private isVirtual = false;
 
   constructor(
     private readonly cx: Context,
-    readonly decl: StructDecl,
-    outer: Scope,
+    /** For an instance, that of the primary template. */
+    private primary: Definition,
     readonly template?: Template,
     readonly args: readonly Value[] = [],
-    key = '',
   ) {
     super();
-    this.scope = new Scope(outer);
-    this.scope.record = this;
-    const enclosing = enclosingRecord(outer);
-    this.name = `${enclosing ? `${enclosing.name}::` : ''}${decl.name ?? ''}${template ? `<${key}>` : ''}`;
+  }
+
+  get name(): string {
+    if (this.memo.name !== undefined) return this.memo.name;
+    const enclosing = enclosingRecord(this.primary.scope);
+    const args = this.template ? `<${this.args.map(argumentName).join(', ').slice(0, LONGEST_NAME)}>` : '';
+    return (this.memo.name = `${enclosing ? `${enclosing.name}::` : ''}${this.primary.decl.name ?? ''}${args}`);
   }
 
   /** The name, short enough for a message. */
@@ -88,60 +88,176 @@ export class UserRecord extends RecordType {
     return this.name.length <= 80 ? this.name : `${this.name.slice(0, 79)}…`;
   }
 
+  /** Whether it is one of the built-in headers', which may lack members. */
   get isLibrary(): boolean {
-    return this.decl.span.file === PRELUDE_FILE;
+    return this.primary.decl.span.file === PRELUDE_FILE;
   }
 
-  get parents(): UserRecord[] {
-    return this.bases.filter((base) => base instanceof UserRecord);
+  /** The scope that it was declared in. */
+  get home(): Scope {
+    return this.template?.scope ?? this.primary.scope;
+  }
+
+  get isComplete(): boolean {
+    return this.completed !== undefined;
+  }
+
+  get decl(): StructDecl {
+    return this.complete().definition.decl;
+  }
+
+  get scope(): Scope {
+    return this.complete().scope;
+  }
+
+  get bases(): readonly Value[] {
+    return (this.complete(), this.baseTypes);
+  }
+
+  get parents(): readonly UserRecord[] {
+    return (this.complete(), this.parentTypes);
+  }
+
+  get hasVirtuals(): boolean {
+    return (this.complete(), this.isVirtual);
   }
 
   /** Why a member that is not found may still exist. */
   get gap(): Unknown | undefined {
-    if (!this.decl.members) return new Unknown(`\`${this.label}\` is declared, but not defined`);
-    if (this.isLibrary && this.cx.m.trials === 0)
+    const { doubt, decl } = this.complete().definition;
+    if (doubt) return doubt;
+    if (this.cx.m.trials === 0 && !decl.members) return new Unknown(`\`${this.label}\` is declared, but not defined`);
+    if (this.cx.m.trials === 0 && this.isLibrary)
       return new Unknown(`this member of \`${this.label}\` is not modelled`);
     return this.bases.find((base) => base instanceof Unknown) ?? this.parents.find((parent) => parent.gap)?.gap;
   }
 
-  /** Members may name each other in any order, so each is worked out when it is first needed; then all are. */
-  define(): void {
-    const { cx, scope, decl } = this;
-    if (decl.name !== undefined) scope.with(decl.name, this);
-    this.bases = evaluateTemplateArgs(cx, decl.bases, scope.parent ?? scope);
-    this.ancestors = this.parents.reduce((sum, parent) => sum + 1 + parent.ancestors, 0);
+  /** Gives a struct that was only declared its definition. False if it has one. */
+  define(definition: Definition): boolean {
+    if (this.template || this.primary.decl.members) return false;
+    this.primary = definition;
+    this.completed = this.placed = undefined;
+    for (const key of Object.keys(this.memo)) Reflect.deleteProperty(this.memo, key);
+    return true;
+  }
+
+  complete(): NonNullable<UserRecord['completed']> {
+    if (this.completed) return this.completed;
+    const { cx, template } = this;
+    const { m } = cx;
+    if (cx.instantiations >= LIMITS.callDepth)
+      m.halt(`templates nest more than ${LIMITS.callDepth} deep here, which is the limit`);
+    const [{ span }, before] = [m, m.trace.diagnostics.length];
+    cx.instantiations++;
+    try {
+      // While its specializations are tried, it is incomplete.
+      this.completed = { definition: { ...this.primary, decl: withoutMembers(this.primary.decl) }, scope: new Scope() };
+      onHost(cx, '', () => {
+        const definition = template ? definitionOf(cx, template, this.args, this.primary.scope) : this.primary;
+        this.completed = { definition, scope: new Scope(definition.scope) };
+        this.declareMembers(definition, this.completed.scope);
+      });
+    } finally {
+      cx.instantiations--;
+    }
+    const failure = template && m.trace.diagnostics.slice(before).find(({ severity }) => severity === 'error');
+    if (failure && failure.line !== span.line && !isLibraryFile(cx, span.file))
+      m.report('error', `in \`${this.label}\`, at ${lineIn(failure, span)}: ${failure.message}`, span);
+    return this.completed;
+  }
+
+  private declareBases({ decl, scope }: Definition): void {
+    const { cx } = this;
+    const each = decl.bases.map((base) => ({ base, types: evaluateTemplateArgs(cx, [base], scope).map(unqualified) }));
+    this.baseTypes = each.flatMap(({ types }) => types);
+    this.openBases = each.flatMap(({ base, types }) => (this.isLibrary || !isDependent(base, scope) ? types : []));
+    this.parentTypes = this.baseTypes.filter((base) => base instanceof UserRecord);
+    this.isVirtual = this.parentTypes.some((parent) => parent.hasVirtuals);
+    this.ancestors = this.parentTypes.reduce((sum, parent) => sum + 1 + (parent.complete(), parent.ancestors), 0);
     if (this.ancestors > LIMITS.callDepth)
       cx.m.halt(`\`${this.label}\` has more than ${LIMITS.callDepth} bases in all, which is the limit`);
-    this.hasReferences = this.parents.some((parent) => parent.hasReferences);
+  }
+
+  /** Members may name each other in any order, so each is worked out when it is first needed. The program's then all are. */
+  private declareMembers(definition: Definition, scope: Scope): void {
+    const { cx } = this;
+    const { decl } = definition;
+    scope.record = this;
+    if (decl.name !== undefined) scope.with(decl.name, this);
+    this.declareBases(definition);
+    const isLazy = isLibraryFile(cx, decl.span.file);
+    const outOfLine = this.template?.outOfLine ?? [];
     const pending: (() => unknown)[] = [];
+    const usings: Extract<Statement, { kind: 'using' }>[] = [];
     const visit = (member: Statement): void => {
-      if (isAnonymous(member)) return flattened(member.members ?? []).forEach(visit);
-      if (isField(member)) {
-        this.hasReferences ||= isReference(member.type);
-        return void this.fieldNames.add(member.name);
+      if (isAnonymous(member)) return flattened(member.members).forEach(visit);
+      if (isField(member)) return void this.ownFields.set(member.name, member);
+      if (member.kind === 'using') return void usings.push(member);
+      if (member.kind === 'function') {
+        this.isVirtual ||= member.specifiers.includes('virtual');
+        return declareFunction(cx, member, scope);
       }
-      if (member.kind === 'function') return declareFunction(cx, member, scope);
+      if ('template' in member && member.template) return declareTemplate(cx, member, scope);
+      if (member.kind === 'variable' && !member.init && outOfLine.some(({ name }) => name === member.name)) return;
+      const names = declaredBy(member);
       const run = once(() => {
-        for (const name of declaredBy(member)) scope.names.delete(name);
+        for (const name of names) scope.names.delete(name);
         onHost(cx, this.label, () => drain(execute(cx, member, scope)));
       });
-      pending.push(run);
-      for (const name of declaredBy(member)) scope.with(name, new Deferred(() => settled(scope, name, run)));
+      if (!isLazy || names.length === 0) pending.push(run);
+      for (const name of names) scope.with(name, new Deferred(() => settled(scope, name, run)));
     };
-    flattened(decl.members ?? []).forEach(visit);
-    for (const method of this.template?.outOfLine ?? []) declareFunction(cx, { ...method, owner: undefined }, scope);
+    flattened(decl.members).forEach(visit);
+    for (const using of usings) this.use(using, scope);
+    for (const member of outOfLine) defineOutOfLine(cx, this, member);
     for (const run of pending) run();
   }
 
-  hasField(name: string): boolean {
-    return this.fieldNames.has(name) || this.bases.some((base) => base instanceof UserRecord && base.hasField(name));
+  /** `using Base::name` adds the base's functions to its own. */
+  private use({ name, target }: Extract<Statement, { kind: 'using' }>, scope: Scope): void {
+    const { cx } = this;
+    const owner = target.scope;
+    if (owner?.kind === 'name' && (owner.name === name || this.parents.some((parent) => parent.decl.name === name)))
+      return void this.inheriting.push(owner);
+    if (this.parents.some((parent) => parent.hasField(name))) return;
+    const own = scope.names.get(name);
+    const deferred = new Deferred(() => {
+      scope.names.delete(name);
+      const found = onHost(cx, this.label, () => findName(cx, target, scope, 'callee'));
+      const isAdded = own instanceof Overloads && found instanceof Overloads;
+      const all = isAdded ? new Overloads(name, [...own.candidates, ...found.candidates]) : found;
+      return (scope.with(name, all), all);
+    });
+    scope.with(name, deferred);
+  }
+
+  /** `isUnqualified` is set for a name that stands alone in the struct's own text. */
+  hasField(name: string, isUnqualified = false): boolean {
+    const { scope } = this.complete();
+    if (this.ownFields.has(name)) return true;
+    for (const base of isUnqualified ? this.openBases : this.parentTypes)
+      if (base instanceof UserRecord && base.hasField(name)) return !scope.names.has(name);
+    return false;
+  }
+
+  /** The type that a field was declared with. It can be asked before the fields are placed. */
+  typeOfField(name: string): Type {
+    const own = this.ownFields.get(name);
+    return own ? evaluateQualifiedType(this.cx, own.type, this.scope) : (this.field(name)?.declared ?? VOID);
+  }
+
+  field(name: string): DeclaredField | undefined {
+    if (this.memo.fields) return this.memo.fields.get(name);
+    const fields = new Map(this.fields.map((field) => [field.name, field]));
+    if (this.placed !== UNPLACED) this.memo.fields = fields;
+    return fields.get(name);
   }
 
   /** A member that is not a field. */
-  member(name: string): Declared | undefined {
+  member(name: string, isUnqualified = false): Declared | undefined {
     const own = this.scope.names.get(name);
-    if (own !== undefined || name === 'constructor') return own;
-    for (const base of this.bases) {
+    if (own !== undefined || name === 'constructor' || name === 'operator=') return own;
+    for (const base of isUnqualified ? this.openBases : this.baseTypes) {
       const found =
         base instanceof UserRecord
           ? base.member(name)
@@ -155,36 +271,77 @@ export class UserRecord extends RecordType {
 
   /** The value of a base such as `true_type` or `Layout<…>`, for which the struct then stands. */
   get staticBase(): Value | undefined {
-    const base = this.bases.find((type) => type instanceof ValueType && isStaticType(type));
-    return base instanceof ValueType
-      ? base.example
-      : this.parents.find((parent) => parent.staticBase !== undefined)?.staticBase;
+    for (const base of this.bases) {
+      const found =
+        base instanceof UserRecord
+          ? base.staticBase
+          : base instanceof ValueType && isStaticType(base)
+            ? base.example
+            : undefined;
+      if (found !== undefined) return found;
+    }
+    return undefined;
   }
 
+  /** Its own, and those that it inherits. */
   get constructors(): Overloads | undefined {
-    const found = this.member('constructor');
-    return found instanceof Overloads ? found : undefined;
+    if (this.memo.constructors === undefined) {
+      const own = this.member('constructor');
+      const inherited = this.inheriting.map((base) => evaluateType(this.cx, base, this.scope));
+      const candidates = [
+        own && resolved(own),
+        ...inherited.map((base) => base instanceof UserRecord && base.constructors),
+      ].flatMap((set) => (set instanceof Overloads ? set.candidates : []));
+      const all = candidates.length > 0 ? new Overloads('constructor', candidates) : null;
+      // A constructor that is defined further down has no body yet.
+      if (candidates.some(({ decl }) => !decl.body && !decl.defined)) return all ?? undefined;
+      this.memo.constructors = all;
+    }
+    return this.memo.constructors ?? undefined;
   }
 
-  derivesFrom(type: Type): boolean {
-    return this.name === type.name || this.parents.some((parent) => parent.derivesFrom(type));
+  override derivesFrom(type: Type): boolean {
+    return this === type || this.parents.some((parent) => parent.derivesFrom(type));
+  }
+
+  basePart(type: Type): BasePart | undefined {
+    const parent = this.parents.find((each) => each.derivesFrom(type));
+    const outer = parent && this.placement.bases.get(parent);
+    const inner = outer && parent !== type ? parent.basePart(type) : undefined;
+    if (!parent || !outer || !inner) return outer;
+    const names = inner.names.map((own) => outer.names[parent.fields.findIndex(({ name }) => name === own)]);
+    return { at: outer.at + inner.at, names };
   }
 
   get fields(): readonly DeclaredField[] {
     return this.placement.fields;
   }
 
+  get overlaps(): boolean {
+    return (this.memo.overlaps ??= this.fields.some(({ variant }) => variant));
+  }
+
+  /** Whether it has a union at any depth, outside its arrays. */
+  get holdsUnion(): boolean {
+    if (this.memo.holdsUnion === undefined) {
+      this.memo.holdsUnion = false;
+      this.memo.holdsUnion =
+        this.overlaps || this.fields.some(({ type }) => type instanceof UserRecord && type.holdsUnion);
+    }
+    return this.memo.holdsUnion;
+  }
+
   /** Its fields at all depths. An array is one. */
   get parts(): number {
-    if (this.partCount === undefined) {
+    if (this.memo.parts === undefined) {
       // A struct that holds itself finds this.
-      this.partCount = 0;
-      this.partCount = this.fields.reduce(
+      this.memo.parts = 0;
+      this.memo.parts = this.fields.reduce(
         (sum, { type }) => sum + 1 + (type instanceof UserRecord ? type.parts : 0),
         0,
       );
     }
-    return this.partCount;
+    return this.memo.parts;
   }
 
   get bits(): number {
@@ -204,50 +361,30 @@ export class UserRecord extends RecordType {
     return this.placement.alignment;
   }
 
-  private get placement(): Placement {
+  get placement(): Placement {
+    this.complete();
     if (!this.placed) {
-      // A struct that holds itself finds this, and so has no size.
-      this.placed = { fields: [], bits: NaN, alignment: 8 };
-      // An empty base takes no room, but its alignment counts.
-      const inherited = this.parents.map(({ placement }) =>
-        placement.fields.length > 0 ? placement : { ...placement, bits: 0 },
-      );
-      this.placed = this.place(this.decl, inherited);
+      this.placed = UNPLACED;
+      this.placed = onHost(this.cx, this.label, () => placeFields(this.cx, this));
     }
     return this.placed;
   }
-
-  private alignmentAsked({ alignment }: StructDecl | VariableDecl): number {
-    return alignment ? 8 * (arrayLength(this.cx, alignment, this.scope) || 1) : 8;
-  }
-
-  private place(decl: StructDecl, inherited: readonly Placement[]): Placement {
-    const own = flattened(decl.members ?? []).flatMap((member): Placement[] => {
-      if (isAnonymous(member)) return [this.place(member, [])];
-      if (!isField(member)) return [];
-      const declared = evaluateType(this.cx, member.type, this.scope);
-      const whole = isReference(member.type) ? new PointerType(declared) : declared;
-      const width = arrayLength(this.cx, member.width, this.scope);
-      const type = isScalarType(whole) && width > 0 && width <= 32 ? bitField(whole, width) : whole;
-      const alignment = Math.max(alignmentOf(whole) || 8, this.alignmentAsked(member));
-      const fields = member.name === '' ? [] : [{ name: member.name, type, at: 0, decl: member, owner: this }];
-      return [{ fields, bits: type === whole ? roundUp(type.bits, 8) : width, alignment, packs: type !== whole }];
-    });
-    const parts = [...inherited, ...own];
-    const alignment = Math.max(this.alignmentAsked(decl), ...parts.map((part) => part.alignment));
-    let end = 0;
-    const fields = parts.flatMap((part) => {
-      const fits = part.packs && (end % part.alignment) + part.bits <= part.alignment;
-      const start = decl.union ? 0 : fits ? end : roundUp(end, part.alignment);
-      end = Math.max(end, start + part.bits);
-      return part.fields.map((field) => ({ ...field, at: field.at + start }));
-    });
-    return { fields, bits: roundUp(Math.max(end, 8), alignment), alignment };
-  }
 }
 
-function enclosingRecord(scope: Scope | undefined): UserRecord | undefined {
+/** A struct that holds itself finds this, and so has no size. */
+const UNPLACED: Placement = { fields: [], bits: NaN, end: NaN, alignment: 8, bases: new Map() };
+
+export const withoutMembers = (decl: StructDecl): StructDecl => ({ ...decl, bases: [], members: undefined });
+
+export function enclosingRecord(scope: Scope | undefined): UserRecord | undefined {
   return scope && (scope.record ?? enclosingRecord(scope.parent));
+}
+
+function isDependent(type: Expr, inner: Scope): boolean {
+  const names = [...mentionedNames(type)];
+  for (let scope: Scope | undefined = inner; scope; scope = scope.parent)
+    if (scope.holdsArguments && names.some((name) => scope.names.has(name))) return true;
+  return false;
 }
 
 function declaredBy(member: Statement): string[] {
@@ -256,8 +393,7 @@ function declaredBy(member: Statement): string[] {
       ...(member.name === undefined ? [] : [member.name]),
       ...(member.scoped ? [] : member.members.map(({ name }) => name)),
     ];
-  const isPlain =
-    (member.kind === 'variable' || member.kind === 'alias' || member.kind === 'struct') && !member.template;
+  const isPlain = member.kind === 'variable' || member.kind === 'alias' || member.kind === 'struct';
   return isPlain && member.name !== undefined ? [member.name] : [];
 }
 
@@ -274,4 +410,9 @@ function settled(scope: Scope, name: string, run: () => void): Result {
   run();
   const found = scope.names.get(name);
   return found === undefined || found instanceof Deferred ? new Unknown(`\`${name}\` could not be worked out`) : found;
+}
+
+/** Makes a struct for its own sake, so that its members are shown. Anything else is left as it is. */
+export function makeComplete(type: Result): void {
+  if (type instanceof UserRecord) type.complete();
 }

@@ -1,6 +1,10 @@
-import { Entity, type Result, type Value } from '../../../machine/value.ts';
-import type { UserRecord } from './record.ts';
+import { asScalar } from '../../../machine/conversion.ts';
+import { printed } from '../../../machine/printed.ts';
+import { ValueType, identityOf, isType, serialNumber } from '../../../machine/type.ts';
+import { Cell, Entity, type Result, Struct, Unknown, type Value } from '../../../machine/value.ts';
 import type { AliasDecl, FunctionDecl, StructDecl, VariableDecl } from '../syntax/ast.ts';
+import { perNode } from '../syntax/walk.ts';
+import type { UserRecord } from './record.ts';
 
 /** A name whose meaning is worked out when it is used, such as a member that refers to later ones. */
 export class Deferred {
@@ -64,6 +68,12 @@ export class Scope {
   record: UserRecord | undefined = undefined;
   /** Set on the scope of a method's call: `*this`. */
   self: Result | undefined = undefined;
+  /** Set on the outermost scope of a call. */
+  isCall = false;
+  /** Set on a scope that holds the arguments of a template. */
+  holdsArguments = false;
+  /** The names that are references, each followed by its kind. Only `decltype` asks. */
+  references: string[] | undefined = undefined;
   /** The variables whose destructors run when the scope ends. */
   mortals: Result[] | undefined = undefined;
 
@@ -113,14 +123,72 @@ export class Overloads extends Entity {
   ) {
     super(name);
   }
+
+  override get identity(): string {
+    const [first] = this.candidates;
+    return first ? `${serialOf(first.decl)}${instanceKey(first.scope)}<${argumentsKey(this.templateArgs)}>` : this.name;
+  }
+}
+
+/** A lambda is a function whose scope is the one it was written in, behind one that holds what it captures. */
+export class Closure extends Overloads {
+  constructor(
+    private readonly decl: FunctionDecl,
+    private readonly captured: Scope,
+    /** The names that it captures by value. */
+    private readonly copies: readonly string[],
+  ) {
+    super('lambda', [{ decl, scope: captured }]);
+  }
+
+  /** Only a `mutable` lambda can tell a copy from its original. */
+  override copied(copy: (cell: Cell) => Cell): Closure {
+    if (!this.decl.specifiers.includes('mutable')) return this;
+    const scope = new Scope(this.captured.parent);
+    scope.self = this.captured.self;
+    for (const [name, held] of this.captured.names)
+      scope.with(name, held instanceof Cell && this.copies.includes(name) ? copy(held) : held);
+    return new Closure(this.decl, scope, this.copies);
+  }
+}
+
+const serialOf = perNode((_declared: object) => serialNumber());
+
+/** Equal for two template arguments exactly if they are the same. `exact` also tells `true_type` from `Int<1>`. */
+export function argumentKey(arg: Value, exact = false): string {
+  if (arg instanceof Pack) return argumentsKey(arg.items as readonly Value[], exact);
+  if (arg instanceof Entity) return arg.identity;
+  if (exact && arg instanceof ValueType && arg.valueType) return `${arg.identity} ${arg.valueType.name}`;
+  if (arg instanceof Unknown || isType(arg)) return identityOf(arg);
+  if (arg instanceof Struct) return `{${argumentsKey([...arg.fields.values()].map(({ value }) => value))}}`;
+  const number = asScalar(arg);
+  return number ? String(number.wide ? number.exact(0) : number.data) : printed(arg, 0);
+}
+
+export function argumentsKey(args: readonly Value[], exact = false): string {
+  return args.map((arg) => argumentKey(arg, exact)).join();
+}
+
+const ownKey = perNode((scope: Scope): string => `<${argumentsKey(scope.names.values() as Value[])}>`);
+
+/** Tells apart the instances of the templates that a scope lies in. */
+export function instanceKey(inner: Scope | undefined): string {
+  let key = '';
+  for (let scope = inner; scope; scope = scope.parent) {
+    if (scope.record) return key + scope.record.identity;
+    if (scope.holdsArguments) key += ownKey(scope);
+  }
+  return key;
 }
 
 export type TemplateDecl = StructDecl | AliasDecl | VariableDecl;
 
 export class Template extends Entity {
-  readonly specializations: TemplateDecl[] = [];
-  readonly instances = new Map<string, Declared>();
-  readonly outOfLine: FunctionDecl[] = [];
+  readonly specializations: { readonly decl: TemplateDecl; readonly scope: Scope }[] = [];
+  /** By the key of their arguments. */
+  readonly instances = new Map<string, Result>();
+  /** The members that are defined outside the class. */
+  readonly outOfLine: (FunctionDecl | VariableDecl)[] = [];
 
   constructor(
     name: string,
@@ -128,6 +196,10 @@ export class Template extends Entity {
     readonly scope: Scope,
   ) {
     super(name);
+  }
+
+  override get identity(): string {
+    return serialOf(this);
   }
 }
 

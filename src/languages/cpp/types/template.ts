@@ -1,43 +1,40 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
-import { asScalar, convert } from '../../../machine/conversion.ts';
+import { convert } from '../../../machine/conversion.ts';
 import { LIMITS } from '../../../machine/limits.ts';
-import { printed } from '../../../machine/printed.ts';
-import { UnknownOperand, drain } from '../../../machine/signals.ts';
-import { lineIn } from '../../../machine/span.ts';
-import { isType } from '../../../machine/type.ts';
-import { Entity, type Result, Struct, Unknown, type Value } from '../../../machine/value.ts';
-import { asConstant } from './constant.ts';
+import { SubstitutionFailure, UnknownOperand, drain } from '../../../machine/signals.ts';
+import { QualifiedType, isScalarType, isType, sameType, unqualified } from '../../../machine/type.ts';
+import { type Result, Unknown, type Value, boolValue } from '../../../machine/value.ts';
 import type { Context } from '../compile/context.ts';
-import { onHost } from './declaration.ts';
-import { Deduction, specificity } from './deduction.ts';
 import { evaluateNow, evaluateTemplateArgs } from '../compile/expression.ts';
 import { recordOf } from '../compile/member.ts';
-import { resolved } from '../compile/name.ts';
-import { UserRecord } from './record.ts';
-import { Pack, Scope, type Template, type TemplateDecl } from './scope.ts';
-import type { TemplateParam } from '../syntax/ast.ts';
-import { evaluateType, isDeduced } from './type-expression.ts';
 import { initialValue } from '../compile/variable.ts';
-
-export function argumentKey(arg: Value): string {
-  if (arg instanceof Pack) return arg.items.map((item) => argumentKey(item as Value)).join(', ');
-  if (arg instanceof Unknown || arg instanceof Entity || isType(arg)) return arg.name;
-  return printed(asScalar(arg) ?? arg, 0);
-}
+import type { Expr, FunctionDecl, StructDecl, TemplateParam, VariableDecl } from '../syntax/ast.ts';
+import { mentionedNames, perNode } from '../syntax/walk.ts';
+import { asConstant } from './constant.ts';
+import { satisfied } from './constraint.ts';
+import { builtInValue } from './construction.ts';
+import { addFunction, defineStaticMember, onHost } from './declaration.ts';
+import { Deduction } from './deduction.ts';
+import { type Patterns, compareSpecialty } from './ordering.ts';
+import { type Definition, UserRecord, withoutMembers } from './record.ts';
+import { Pack, Scope, type Template, type TemplateDecl, argumentKey, argumentsKey } from './scope.ts';
+import { declaredType, deducedPart, evaluateQualifiedType } from './type-expression.ts';
 
 /** A non-type argument takes the type of its parameter, and is a constant from then on. */
 export function asArgument(cx: Context, param: TemplateParam, given: Value, scope: Scope): Value {
-  if (!param.type || isType(given)) return given;
-  if (given instanceof Struct) given = recordOf(given)?.staticBase ?? given;
-  const value = isDeduced(cx, param.type, scope) ? given : convert(cx.m, given, evaluateType(cx, param.type, scope));
-  return asConstant(value);
+  if (!param.type) return given instanceof QualifiedType && given.of instanceof Unknown ? given.of : given;
+  const type = declaredType(cx, param.type, scope);
+  if (isType(given)) return given;
+  const value = recordOf(given) && isScalarType(unqualified(type)) ? drain(builtInValue(cx, given)) : given;
+  return asConstant(deducedPart(type) ? value : convert(cx.m, value, unqualified(type)));
 }
 
 /** Binds the parameters in a new scope, and gives all arguments, defaults included. */
 function bindArguments(cx: Context, template: Template, given: readonly Value[]): { scope: Scope; args: Value[] } {
   const params = template.decl.template ?? [];
   const scope = new Scope(template.scope);
+  scope.holdsArguments = true;
   const args: Value[] = [];
   if (given.length > params.length && !params.at(-1)?.pack) {
     throw new CuteError(`it takes ${count(params.length, 'template argument')}, and got ${given.length}`);
@@ -71,62 +68,157 @@ export function trial<T>(cx: Context, body: () => T): T | undefined {
   }
 }
 
-function specialize(
+export function sameArgument(a: Value, b: Value): boolean {
+  return isType(a) && isType(b) ? sameType(a, b) : argumentKey(a) === argumentKey(b);
+}
+
+/** Saves trying most specializations: a pattern that holds no parameter is compared first, and worked out once. */
+const fixedPatterns = perNode((_scope: Scope) => new Map<Expr, Value | undefined>());
+
+function differsPlainly(cx: Context, { params, patterns, scope }: Patterns, args: readonly Value[]): boolean {
+  const known = fixedPatterns(scope);
+  return patterns.some((pattern, i) => {
+    if (!known.has(pattern)) {
+      const names = mentionedNames(pattern);
+      const isFixed = pattern.kind !== 'expand' && !params.some(({ name = '' }) => names.has(name));
+      known.set(pattern, isFixed ? trial(cx, () => evaluateNow(cx, pattern, scope, 'argument')) : undefined);
+    }
+    const fixed = known.get(pattern);
+    return fixed !== undefined && isType(fixed) && i < args.length && isType(args[i]) && !sameType(fixed, args[i]);
+  });
+}
+
+/** The scope with the parameters under which the patterns spell `args`. An unknown if that cannot be told. */
+function fitting(
   cx: Context,
   template: Template,
+  pattern: Patterns,
   args: readonly Value[],
-): { decl: TemplateDecl; scope: Scope } | undefined {
-  const key = args.map(argumentKey).join(', ');
-  const matches = template.specializations.flatMap((decl) => {
-    const patterns = decl.specializes ?? [];
-    // Types are kept without const and &, so the plain form of the template stands for those too.
-    if (patterns.some(({ kind }) => kind === 'const' || kind === 'reference')) return [];
-    const scope = trial(cx, () => {
-      const deduction = new Deduction(cx, decl.template ?? [], template.scope);
-      if (!deduction.unifyAll(patterns, args) || deduction.finish() !== undefined) return undefined;
-      const spelled = bindArguments(cx, template, evaluateTemplateArgs(cx, patterns, deduction.scope)).args;
-      return spelled.map(argumentKey).join(', ') === key ? deduction.scope : undefined;
-    });
-    return scope ? [{ decl, scope, rank: specificity(patterns, decl.template ?? []) }] : [];
+): Scope | Unknown | undefined {
+  if (differsPlainly(cx, pattern, args)) return undefined;
+  return trial(cx, () => {
+    const deduction = new Deduction(cx, pattern.params, pattern.scope);
+    if (!deduction.unifyAll(pattern.patterns, args) || deduction.finish() !== undefined) return undefined;
+    const spelled = bindArguments(cx, template, evaluateTemplateArgs(cx, pattern.patterns, deduction.scope)).args;
+    const agrees = (arg: Value, i: number): boolean =>
+      arg instanceof Unknown || args[i] instanceof Unknown || sameArgument(arg, args[i]);
+    if (spelled.length !== args.length || !spelled.every(agrees)) return undefined;
+    const holds = satisfied(cx, pattern.constraints, deduction.scope);
+    const doubt = [holds, ...spelled, ...args].find((each) => each instanceof Unknown);
+    return holds === false ? undefined : (doubt ?? deduction.scope);
   });
-  return matches.sort((a, b) => b.rank - a.rank)[0];
+}
+
+interface Chosen {
+  readonly decl: TemplateDecl;
+  readonly scope: Scope;
+}
+
+const patternOf = ({ decl, scope }: Chosen): Patterns => ({
+  params: decl.template ?? [],
+  patterns: decl.specializes ?? [],
+  constraints: decl.constraints,
+  scope,
+});
+
+/** The most specialized of those that fit. */
+function specializations(cx: Context, template: Template, args: readonly Value[]): Chosen[] | Unknown {
+  const matches: Chosen[] = [];
+  let doubt: Unknown | undefined;
+  for (const each of template.specializations) {
+    const scope = fitting(cx, template, patternOf(each), args);
+    if (scope instanceof Scope) matches.push({ decl: each.decl, scope });
+    else doubt ??= scope;
+  }
+  if (doubt && matches.length === 0) return new Unknown(doubt.cause);
+  const isDefined = ({ decl }: Chosen): number => Number(decl.kind !== 'struct' || decl.members !== undefined);
+  return matches.sort((a, b) => compareSpecialty(cx, patternOf(b), patternOf(a)) || isDefined(b) - isDefined(a));
+}
+
+/** `scope` holds the arguments under the primary template's names. */
+export function definitionOf(cx: Context, template: Template, args: readonly Value[], scope: Scope): Definition {
+  const found = specializations(cx, template, args);
+  const decl = template.decl as StructDecl;
+  if (found instanceof Unknown) return { decl: withoutMembers(decl), scope, doubt: found };
+  if (found.length > 0) return found[0] as Definition;
+  // The definition may have come after the instance was first named, and call its parameters otherwise.
+  return {
+    decl,
+    scope: decl.template?.every(({ name }) => name === undefined || scope.names.has(name))
+      ? scope
+      : bindArguments(cx, template, args).scope,
+  };
+}
+
+/** Gives an instance a member that is defined outside its class, if it is meant for that instance. */
+export function defineOutOfLine(cx: Context, record: UserRecord, member: FunctionDecl | VariableDecl): void {
+  const pattern = { params: member.ownerTemplate ?? [], patterns: member.owner?.args ?? [], scope: record.home };
+  const found = record.template && fitting(cx, record.template, pattern, record.args);
+  if (!(found instanceof Scope)) return;
+  const scope = new Scope(record.scope);
+  for (const [name, value] of found.names) scope.with(name, value);
+  if (member.kind === 'function') addFunction(member, record.scope, scope);
+  else defineStaticMember(cx, member, record.scope, scope);
+}
+
+function valueOf(cx: Context, template: Template, args: readonly Value[], primary: Scope): Value {
+  const found = specializations(cx, template, args);
+  if (found instanceof Unknown) return found;
+  const { decl, scope } = found.at(0) ?? { decl: template.decl, scope: primary };
+  if (decl.kind === 'alias') return evaluateQualifiedType(cx, decl.type, scope);
+  if (decl.kind !== 'variable' || !decl.concept)
+    return onHost(cx, template.name, () => asConstant(drain(initialValue(cx, decl as VariableDecl, scope))));
+  const holds = satisfied(cx, decl.init?.args, scope);
+  return holds instanceof Unknown ? holds : boolValue(holds, true);
+}
+
+/** A static integer does not keep the type of its value. So `true_type` and `Int<1>` share a struct, unless it tells them apart. */
+function keyOf({ decl, specializations }: Template, args: readonly Value[]): string {
+  const namesBool = ({ specializes = [] }: TemplateDecl): boolean =>
+    ['true_type', 'false_type', 'bool_constant'].some((name) => mentionedNames(specializes).has(name));
+  return argumentsKey(args, decl.kind !== 'struct' || specializations.some((each) => namesBool(each.decl)));
+}
+
+/** The program's specializations of the templates that are built in, by name. */
+export const specializedBuiltIns = perNode((_cx: Context) => new Map<string, Template>());
+
+/** What such a specialization makes of these arguments, if one fits them. */
+export function specializedBuiltIn(cx: Context, name: string, args: readonly Value[]): Result | undefined {
+  const template = specializedBuiltIns(cx).get(name);
+  const found = template && specializations(cx, template, args);
+  return template && Array.isArray(found) && found.length > 0 ? instantiate(cx, template, args) : undefined;
 }
 
 export function instantiate(cx: Context, template: Template, given: readonly Value[]): Result {
-  const primary = bindArguments(cx, template, given);
-  const key = primary.args.map(argumentKey).join(', ');
-  if (key.length > LIMITS.typeCharacters)
+  const asked = `(${argumentsKey(given, true)})`;
+  if (asked.length > LIMITS.typeCharacters)
     throw new CuteError(`its arguments spell out to more than ${LIMITS.typeCharacters} characters, which is the limit`);
-  const known = template.instances.get(key);
-  if (known !== undefined) return resolved(known);
-  const unknown = primary.args.find((arg) => arg instanceof Unknown);
-  if (unknown && template.specializations.length > 0) return new Unknown(unknown.reason);
+  const isKnown = !given.some((arg) => arg instanceof Unknown);
+  const earlier = isKnown ? template.instances.get(asked) : undefined;
+  if (earlier !== undefined) return earlier;
+  const { scope, args } = bindArguments(cx, template, given);
+  const unknown = args.find((arg) => arg instanceof Unknown);
+  if (unknown && template.specializations.length > 0) return new Unknown(unknown.cause);
+  const key = keyOf(template, args);
+  const instance = template.instances.get(key) ?? newInstance(cx, template, args, scope);
+  if (instance instanceof Unknown) return instance;
+  template.instances.set(key, instance).set(asked, instance);
+  return instance;
+}
+
+function newInstance(cx: Context, template: Template, args: readonly Value[], scope: Scope): Result {
+  const { decl } = template;
   if (cx.instantiations >= LIMITS.callDepth)
     cx.m.halt(`templates nest more than ${LIMITS.callDepth} deep here, which is the limit`);
   if (++cx.instances > LIMITS.templateInstances)
     cx.m.halt(`templates have more than ${LIMITS.templateInstances} instances, which is the limit`);
-
-  cx.instantiations++;
+  if (satisfied(cx, decl.constraints, scope) === false)
+    throw new SubstitutionFailure(`its arguments do not satisfy the constraints of \`${template.name}\``);
   cx.m.charge(5);
+  if (decl.kind === 'struct') return new UserRecord(cx, { decl, scope }, template, args);
+  cx.instantiations++;
   try {
-    const { decl, scope } = specialize(cx, template, primary.args) ?? { decl: template.decl, scope: primary.scope };
-    if (decl.kind === 'struct') {
-      const record = new UserRecord(cx, decl, scope, template, primary.args, key);
-      template.instances.set(key, record);
-      const { diagnostics } = cx.m.trace;
-      const [before, { span }] = [diagnostics.length, cx.m];
-      record.define();
-      const failure = diagnostics.slice(before).find(({ severity }) => severity === 'error');
-      if (failure && failure.line !== span.line)
-        cx.m.report('error', `in \`${record.label}\`, at ${lineIn(failure, span)}: ${failure.message}`, span);
-      return record;
-    }
-    const value =
-      decl.kind === 'alias'
-        ? evaluateType(cx, decl.type, scope)
-        : onHost(cx, template.name, () => drain(initialValue(cx, decl, scope)));
-    if (!(value instanceof Unknown)) template.instances.set(key, value);
-    return value;
+    return valueOf(cx, template, args, scope);
   } finally {
     cx.instantiations--;
   }

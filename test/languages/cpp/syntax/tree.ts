@@ -108,7 +108,7 @@ export function show(n: Expr | Statement): string {
       return form('array', n.of, n.length);
     case 'variable': {
       const aligned = n.alignment && form('align', n.alignment);
-      const name = n.name + angled(n.specializes);
+      const name = (n.owner ? `${n.owner.name}::` : '') + n.name + angled(n.specializes);
       return form('var', header(n.template), ...n.specifiers, aligned, name, n.type, n.init && initial(n.init));
     }
     case 'bindings':

@@ -1,0 +1,66 @@
+import { load } from '../../../machine/memory.ts';
+import type { Run } from '../../../machine/signals.ts';
+import { type Step, start } from '../../../machine/step.ts';
+import type { Type } from '../../../machine/type.ts';
+import { Cell, NOTHING, type Result, Struct, isRef } from '../../../machine/value.ts';
+import { viewAs } from '../../../machine/view.ts';
+import type { Pointer } from '../../../tensor/iterator.ts';
+import { callOverloads } from '../compile/call.ts';
+import type { Context } from '../compile/context.ts';
+import { fieldOf, recordOf } from '../compile/member.ts';
+import { perNode } from '../syntax/walk.ts';
+import { elementsOf, someRecord } from './aggregate.ts';
+import type { UserRecord } from './record.ts';
+import { Overloads } from './scope.ts';
+import { typeOfResult } from './type-expression.ts';
+
+// How objects end: variables with their scope, and temporaries with their statement.
+
+function ownDestructor({ scope }: UserRecord): Overloads | undefined {
+  const found = scope.names.get('destructor');
+  return found instanceof Overloads && found.candidates.some(({ decl }) => decl.body?.body.length) ? found : undefined;
+}
+
+export const runsCodeToEnd = perNode((type: Type): boolean =>
+  someRecord(type, (record) => ownDestructor(record) !== undefined),
+);
+
+/** Ends objects, the last one first: each runs its destructor, and then ends its fields and its bases. */
+export function* destroy(cx: Context, objects: readonly Result[]): Run<void> {
+  for (const object of objects.toReversed()) {
+    const [record, type] = [recordOf(object), typeOfResult(cx, object)];
+    if (!runsCodeToEnd(type) || !isRef(object)) continue;
+    if (!record) {
+      yield* destroy(cx, elementsOf(load(cx.m, object) as Pointer));
+      continue;
+    }
+    const own = ownDestructor(record);
+    if (own) yield* callOverloads(cx, new Overloads(own.name, own.candidates, [], object), []);
+    const fields = record.fields.filter(
+      ({ owner, type: own, variant }) => owner === record && !variant && runsCodeToEnd(own),
+    );
+    const bases = record.parents.flatMap((parent) =>
+      runsCodeToEnd(parent) && object instanceof Cell ? [viewAs(object, parent) ?? NOTHING] : [],
+    );
+    yield* destroy(cx, [...bases, ...fields.map(({ name }) => fieldOf(cx, object, name))]);
+  }
+}
+
+/** Notes what an expression has made, if it has a destructor to run. */
+export function noteTemporary({ frame, m }: Context, result: Result): Result {
+  if (result instanceof Struct && m.unevaluated === 0 && runsCodeToEnd(result.type))
+    (frame.temporaries ??= new Set()).add(result);
+  return result;
+}
+
+/** A temporary that becomes a variable, or a part of one, lives on. False if it was no temporary. */
+export function keepTemporary({ frame }: Context, result: Result): boolean {
+  return result instanceof Struct && !!frame.temporaries?.delete(result);
+}
+
+export function endTemporaries(cx: Context): Step<void> {
+  const { frame, m } = cx;
+  const objects = [...(frame.temporaries ?? [])].map((object) => new Cell('a temporary', object, m.mask.count));
+  frame.temporaries = undefined;
+  return start(destroy(cx, objects));
+}

@@ -74,3 +74,20 @@ test('filter, read scale factors and metadata, and compare two atoms', async ({ 
   );
   await expect(page.getByRole('alert').filter({ hasText: 'N must be a multiple of 8' })).toBeVisible();
 });
+
+test('a link keeps its element, and a filter that hides the match says so', async ({ bench, page, context }) => {
+  await bench.turnTo('Atoms');
+  await page.getByRole('spinbutton', { name: 'Row (M)' }).fill('9');
+  await page.getByRole('button', { name: 'Share', exact: true }).click();
+  const other = await context.newPage();
+  await other.goto(await page.getByLabel('Share link').inputValue());
+  await expect(answer(other)).toContainText('A[9][0] Held by thread 4 as a2');
+
+  await other.getByLabel('GPU').selectOption({ label: 'sm_80' });
+  await other.getByRole('searchbox').fill('tcgen05.mma');
+  await other.getByRole('button', { name: 'Clear the filters' }).click();
+  await other.getByRole('button', { name: '32x32b' }).click();
+  await expect(other.getByRole('region', { name: 'Atom' }).getByRole('heading').first()).toContainText(
+    'TMEM_LOAD_32dp32b',
+  );
+});

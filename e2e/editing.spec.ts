@@ -84,6 +84,7 @@ test('a run that stops before its launch offers entries, or takes arguments', as
   await stopped.getByRole('button', { name: 'launch' }).click();
   await expect(bench.pane('tAsA')).toBeVisible();
 
+  await page.getByRole('tab', { name: 'Inputs' }).click();
   await page.getByLabel('Entry').selectOption({ index: 0 });
   await expect(stopped).toBeVisible();
   await page.getByLabel('Arguments of main').fill('go');

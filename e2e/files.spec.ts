@@ -24,6 +24,7 @@ test('several files get tabs, and an edit or a fix goes to the right one', async
   await expect(bench.line('tile[threadIdx.x]')).toContainText('32 wavefronts');
   await expectAccessible(page, '.source .bar');
 
+  await page.getByRole('button', { name: /32 wavefronts, ideal 1$/ }).click();
   await page.getByRole('button', { name: 'Find a fix' }).click();
   await page.getByRole('tab', { name: 'main.cu' }).click();
   await expect(bench.editor).not.toContainText('wavefronts');
@@ -59,6 +60,7 @@ test('a header that the text lacks is added to it', async ({ bench, page }) => {
 
 test('the entry may be a type with template arguments', async ({ bench, page }) => {
   await bench.paste('template <int N> struct Traits { using Tile = Layout<Shape<Int<N>, _2>>; };\nint main() {}');
+  await page.getByRole('tab', { name: 'Inputs' }).click();
   await page.getByLabel('Entry', { exact: true }).selectOption({ label: 'Traits, line 1' });
   await page.getByLabel('Template arguments of the entry').fill('6');
   await expect(bench.value('Tile')).toContainText('(_6,_2):(_1,_6)');

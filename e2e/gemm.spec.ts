@@ -1,6 +1,6 @@
 import { type Locator, type Page, expect } from '@playwright/test';
 import { expectAccessible } from './axe.ts';
-import { enter, field } from './gemm.ts';
+import { field, typeNumber } from './gemm.ts';
 import { test } from './workbench.ts';
 
 // The GEMM page in a browser with no WebGPU adapter. webgpu.spec.ts has the runs.
@@ -24,9 +24,9 @@ test('a plan is edited, checked, drawn at each level and kept', async ({ bench, 
   }
   await expectAccessible(page, '.gemm');
 
-  await enter(page, 'Stages', '11');
+  await typeNumber(page, 'Stages', '11');
   await expect(page.getByRole('list', { name: 'Checks' })).toContainText('Nearest valid: 10 stages');
-  await enter(page, 'Stages', '3');
+  await typeNumber(page, 'Stages', '3');
   await field(page, 'Shared memory').selectOption('Plain');
   await expect(figure(page, 'Bank conflicts')).toContainText('16 wavefronts, ideal 4');
 
@@ -35,7 +35,7 @@ test('a plan is edited, checked, drawn at each level and kept', async ({ bench, 
   await page.waitForFunction(() => JSON.stringify(localStorage).includes('(8,32):(32,\\'));
   await page.reload();
   await expect(field(page, 'A shared layout')).toHaveValue('(8,32):(32,');
-  await page.getByRole('button', { name: 'Arrange anew' }).click();
+  await page.getByRole('button', { name: 'Reset the layouts' }).click();
   await page.getByRole('button', { name: 'Open as CuTe source' }).click();
   await expect(bench.value('tMrC')).toBeVisible();
 });
@@ -53,7 +53,7 @@ test('each index of a shader leads to its layout', async ({ bench, page }) => {
 
 test('with no WebGPU the page says so, and executes on the CPU', async ({ bench, page }) => {
   await bench.turnTo('GEMM');
-  for (const mode of 'MNK') await enter(page, `Tile ${mode}`, '32');
+  for (const mode of 'MNK') await typeNumber(page, `Tile ${mode}`, '32');
   await tab(page, 'Run');
   await expect(page.locator('.gemm').getByRole('alert')).toContainText('This browser has no WebGPU');
   await page.getByRole('button', { name: 'Execute on the CPU' }).click();
@@ -62,6 +62,7 @@ test('with no WebGPU the page says so, and executes on the CPU', async ({ bench,
 
 test('a kernel that is no GEMM says what stands in the way', async ({ bench, page }) => {
   await bench.example('Conflict: a transpose');
+  await page.getByRole('button', { name: 'Map' }).click();
   await page.getByRole('button', { name: 'Run this tiling' }).click();
   await expect(page.getByText(/Line \d+: `transpose` makes no call of gemm/)).toBeVisible();
 });

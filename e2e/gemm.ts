@@ -6,7 +6,7 @@ export function field(page: Page, label: string): Locator {
 }
 
 /** Types a number digit by digit, as a user does. */
-export async function enter(page: Page, label: string, number: string): Promise<void> {
+export async function typeNumber(page: Page, label: string, number: string): Promise<void> {
   await field(page, label).clear();
   await field(page, label).pressSequentially(`${number}\n`);
 }

@@ -31,6 +31,9 @@ test('a painted table gives its layout', async ({ bench, page }) => {
   await page.getByRole('button', { name: 'Infer a layout' }).click();
   const finding = page.getByRole('status', { name: 'Inferred layout' });
   await expect(finding).toContainText('Sw<2,0,2> o 0 o (4,4):(4,1)');
+  await page.getByLabel('Columns').clear();
+  await page.keyboard.type('16\n');
+  await expect(page.getByRole('textbox', { name: 'Table' })).toHaveValue(/15 +14 +13 +12 +\./);
   await page.getByRole('textbox', { name: 'Table' }).fill('. .\n. .');
   for (const cell of ['(0,0)', '(0,1)', '(1,0)', '(1,1)']) await page.getByRole('button', { name: cell }).click();
   await expect(finding).toContainText('(2,2):(2,1)');

@@ -45,6 +45,8 @@ test('a 256×256 tile zooms about the pointer, pans, and fits again', async ({ b
   await expect(bench.drawing.locator('canvas')).toBeVisible();
   const rowsSpanned = async (): Promise<number> =>
     (await bench.readAt(0.5, 0.7)).row - (await bench.readAt(0.5, 0.3)).row;
+  expect(await rowsSpanned()).toBeLessThan(20);
+  await page.getByRole('button', { name: 'Fit' }).click();
   const whole = await rowsSpanned();
   expect(whole).toBeGreaterThan(90);
 
@@ -73,6 +75,11 @@ test('pickers choose the page and the window', async ({ bench, page }) => {
     const { row, column, fields } = await bench.readAt(0.5, 0.5);
     expect([row >= 2048, Number(fields.Offset)]).toEqual([true, 100_000_000 + row + 4096 * column]);
   }).toPass({ timeout: 15_000 });
+
+  await page.mouse.move(0, 0);
+  await page.getByLabel('Go to coordinate').fill('(17, 4000)');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => bench.readout()).toMatchObject({ Coordinate: '(17,4000)' });
 });
 
 for (const [format, file, start] of [

@@ -70,11 +70,12 @@ test('two tabs each keep their own text, and each can reach the other’s', asyn
   const other = new Workbench(await context.newPage());
   await other.open();
   await other.paste('second = 8:1');
-  await expect.poll(() => other.page.evaluate(() => localStorage.cutescope)).toContain('second = 8:1');
+  await other.page.reload();
+  await expect(other.value('second')).toBeVisible();
   await page.bringToFront();
   await page.reload();
   await expect(bench.value('first')).toBeVisible();
   await other.page.close();
-  await page.getByRole('button', { name: 'Examples' }).click();
-  await expect(page.getByRole('menuitem', { name: 'second = 8:1' })).toBeVisible();
+  await page.getByRole('button', { name: 'Workspaces' }).click();
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([/second/, /first/]);
 });

@@ -11,7 +11,7 @@ test.describe(`CUTLASS’s tutorials${source ? '' : ' (skipped: $CUTLASS_SRC is 
 
   test('sgemm_1.cu', async ({ bench }) => {
     await bench.paste(tutorial('sgemm_1.cu'));
-    await expect(bench.pane('tAgA')).toBeVisible();
+    await expect(bench.page.getByRole('article', { name: /^Map of gemm_device/ })).toBeVisible();
     await bench.show('tAsA');
     const { row, column, fields } = await bench.readAt(0.5, 0.6);
     expect(fields).toMatchObject({ Thread: String((row % 32) + 32 * column), Value: String(row >> 5) });
@@ -19,7 +19,8 @@ test.describe(`CUTLASS’s tutorials${source ? '' : ' (skipped: $CUTLASS_SRC is 
 
   test('sgemm_sm80.cu', async ({ bench, page }) => {
     await bench.paste(tutorial('sgemm_sm80.cu'));
-    await expect(page.getByRole('status', { name: 'Stopped before a launch' })).toContainText('gemm_tn');
+    await expect(page.getByRole('button', { name: /^sA to tCrA: ldmatrix.x4/ })).toBeVisible();
+    await page.getByRole('tab', { name: 'Inputs' }).click();
     await page.getByLabel('Arguments of main').fill('5120 5120 4096 T N');
     await bench.settled();
     await bench.show('tAsA');

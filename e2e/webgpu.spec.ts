@@ -4,7 +4,7 @@ import type { Plan } from '../src/gemm/plan.ts';
 import { presetPlan } from '../src/gemm/presets.ts';
 import { BROKEN, PLANS } from '../test/gemm/plans.ts';
 import { expectAccessible } from './axe.ts';
-import { enter, field } from './gemm.ts';
+import { field, typeNumber } from './gemm.ts';
 import { type Workbench, test } from './workbench.ts';
 
 const launchOptions = config.use?.launchOptions;
@@ -51,7 +51,7 @@ test('both shaders match the reference, and the record matches the prediction', 
       await enter(page, plan);
       await expect(outcome(page, 'fast')).toHaveCount(0);
       // The last block has the ragged edges.
-      await enter(page, 'Record block', '99');
+      await typeNumber(page, 'Record block', '99');
       await press(page, 'Run both');
       await expectRight(page);
     });
@@ -116,7 +116,12 @@ test('a sweep can be stopped, and its best plan is one click away', async ({ ben
   await press(page, 'Start the sweep');
   await expect(page.getByText('3 of 3 plans run')).toBeVisible(PATIENT);
   await expect(page.getByRole('img', { name: /Sweep.*32×32×8, padding: [\d.]+ .FLOP/ })).toBeVisible();
-  await enter(page, 'Tile M', '128');
+  await typeNumber(page, 'Tile M', '1024');
+  await expect(field(page, 'Tile M')).toHaveValue('32');
+  await typeNumber(page, 'Problem K', '256');
+  await expect(page.getByText('The plan has changed since')).toBeVisible();
+  await expect(page.getByRole('button', { name: /Use the best/ })).toHaveCount(0);
+  await typeNumber(page, 'Problem K', '512');
   await press(page, /Use the best/);
   await expect(field(page, 'Tile M')).toHaveValue('32');
 });

@@ -3,7 +3,7 @@ import { atomSheet, compareSheets, factsOf } from '../../analysis/atoms/comparis
 import type { Sheet } from '../../analysis/atoms/sheet.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';
 import { Blank } from '../controls/Blank.tsx';
-import { whereabouts } from './ElementLookup.tsx';
+import { locationText } from './ElementLookup.tsx';
 import { factLabel } from './Facts.tsx';
 import { useFocus } from './focus.ts';
 import { SheetDrawing } from './SheetView.tsx';
@@ -15,7 +15,7 @@ function Side({ sheet }: { readonly sheet: Sheet }): ReactElement {
       <SheetDrawing sheet={sheet} />
       <p className="answer side-answer">
         {focus ? (
-          `${focus.part.name}[${focus.row}][${focus.column}]: ${whereabouts(sheet, focus)}`
+          `${focus.part.name}[${focus.row}][${focus.column}]: ${locationText(sheet, focus)}`
         ) : (
           <span className="hint">Point at a cell to read it.</span>
         )}

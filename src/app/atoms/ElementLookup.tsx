@@ -12,7 +12,7 @@ export function registerName({ packing }: Part, register: string): string {
   return packing?.valuePrefix ? `R${packing.valuePrefix}${register.slice(packing.prefix.length)}` : register;
 }
 
-export function whereabouts({ picture }: Sheet, { part, row, column }: Focus): string {
+export function locationText({ picture }: Sheet, { part, row, column }: Focus): string {
   if (part.place) return part.place(row, column);
   const held = holdingsOf(part, row, column);
   const [first] = held;
@@ -92,7 +92,7 @@ export function ElementLookup({ sheet }: { readonly sheet: Sheet }): ReactElemen
         <code>
           {part.name}[{row}][{column}]
         </code>{' '}
-        {whereabouts(sheet, focus)} <span className="hint">{part.role?.(row, column)}</span>
+        {locationText(sheet, focus)} <span className="hint">{part.role?.(row, column)}</span>
       </p>
       {sheet.cooperate && part === sheet.parts[2] && <Feeds sheet={sheet} focus={focus} />}
     </section>

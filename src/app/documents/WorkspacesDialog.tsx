@@ -6,7 +6,7 @@ import { useAnswer } from '../state/answer.ts';
 import { messageOf, useStore } from '../state/store.ts';
 import { type Named, writeCollection } from './collection.ts';
 import { importWorkspaces } from './importing.ts';
-import { database, flush, openStored, recorder, saveAs } from './keeping.ts';
+import { database, flush, openStored, recorder, saveAs } from './autosave.ts';
 import { byDocument, type Stored, type Version } from './version.ts';
 import './workspaces.css';
 

@@ -2,7 +2,7 @@ import { count } from '../../algebra/format.ts';
 import { openWorkspace } from '../state/documents.ts';
 import { messageOf, notify } from '../state/store.ts';
 import { asVersions, type Named, readCollection } from './collection.ts';
-import { database, openStored } from './keeping.ts';
+import { database, openStored } from './autosave.ts';
 
 const mostMebibytes = 32;
 

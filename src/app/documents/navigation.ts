@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { openWorkspace, showDocument } from '../state/documents.ts';
 import { openLinkedPage, setPageState, turnTo } from '../state/page-state.ts';
 import { messageOf, notify, type State, updateWorkspace, useStore } from '../state/store.ts';
-import { database, openStored, recorder } from './keeping.ts';
+import { database, openStored, recorder } from './autosave.ts';
 import { readLink, withoutLink } from './link.ts';
 import { loadTab } from './tab.ts';
 

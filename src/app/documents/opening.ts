@@ -3,7 +3,7 @@ import { decodeText } from '../../languages/paste/encoding.ts';
 import { codeCells, isNotebook } from '../../languages/paste/notebook.ts';
 import { importWorkspaces } from './importing.ts';
 import { openWorkspace } from '../state/documents.ts';
-import { changeDocument } from './keeping.ts';
+import { changeDocument } from './autosave.ts';
 import { type Files, filesNamedBy, filesOf, withFiles, workspaceOfFiles } from './folder.ts';
 import { messageOf, notify, useStore } from '../state/store.ts';
 import { maxBytes, maxBytesText, newWorkspace } from '../state/workspace.ts';

@@ -2,7 +2,7 @@ import { openWorkspace, showDocument } from '../state/documents.ts';
 import { baseName, textOf, withText } from '../state/files.ts';
 import { notify, useStore } from '../state/store.ts';
 import { newWorkspace } from '../state/workspace.ts';
-import { changeDocument } from './keeping.ts';
+import { changeDocument } from './autosave.ts';
 import { isShareLink } from './link.ts';
 import { nameOf } from './naming.ts';
 import { followLink } from './navigation.ts';

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { defaultPreferences, preferencesSchema } from '../state/preferences.ts';
 import { messageOf, notify, useStore } from '../state/store.ts';
 import { Database } from './database.ts';
-import { openStored, startKeeping } from './keeping.ts';
+import { openStored, startAutosave } from './autosave.ts';
 import { readLink } from './link.ts';
 import { migrate, migrateRecord } from './migration.ts';
 import { followLink, startNavigation } from './navigation.ts';
@@ -70,7 +70,7 @@ export async function restoreSession(): Promise<void> {
     return database;
   };
   // With no storage the app works all the same, and warns at the first edit.
-  startKeeping(await opening().catch(() => undefined));
+  startAutosave(await opening().catch(() => undefined));
   await startNavigation();
   addEventListener('hashchange', () => (wantsEmbed() ? location.reload() : void followLink(location.hash)));
   await followLink(location.hash);

@@ -1,8 +1,8 @@
 import { greatest, groups } from 'd3';
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Binding, Report } from '../../machine/report.ts';
-import { type Tone, toneOf, urgency, verdictText } from '../state/accesses.ts';
-import { closeness } from '../state/choice.ts';
+import { type Tone, toneOf, priority, verdictText } from '../state/accesses.ts';
+import { contextScore } from '../state/choice.ts';
 import { GAP_WORDS } from '../state/launches.ts';
 
 export interface Inlay {
@@ -38,7 +38,7 @@ export function inlays(report: Report, lines: readonly string[], current?: Bindi
     (binding) => `${binding.column} ${binding.name}`,
   ).flatMap(([line, declarations]) => {
     const bindings = declarations
-      .flatMap(([, same]) => greatest(same, (b) => (b.id === current?.id ? Infinity : closeness(b, current))) ?? [])
+      .flatMap(([, same]) => greatest(same, (b) => (b.id === current?.id ? Infinity : contextScore(b, current))) ?? [])
       .filter((binding) => !isObvious(binding, lines[line - 1]));
     if (bindings.length === 0) return [];
     const text = bindings
@@ -59,7 +59,7 @@ const signs: Record<Tone, string> = { conflict: '✕ ', wasteful: '△ ', unknow
 /** For each line, its worst access to each memory space. */
 export function accessInlays(accesses: readonly AccessSummary[]): Inlay[] {
   return groups(
-    accesses.toSorted((a, b) => urgency(b) - urgency(a)),
+    accesses.toSorted((a, b) => priority(b) - priority(a)),
     (access) => access.endLine,
     (access) => access.space,
   ).flatMap(([line, spaces]) =>

@@ -1,5 +1,5 @@
 import { greatest } from 'd3';
-import { urgency } from '../state/accesses.ts';
+import { priority } from '../state/accesses.ts';
 import { fontFamily } from '../../views/marks.ts';
 import { sharedEnds } from '../../wasm-bridge/shared-ends.ts';
 import { isShareLink } from '../documents/link.ts';
@@ -69,6 +69,9 @@ export function mountEditor(host: HTMLElement): () => void {
     event.preventDefault();
     event.stopImmediatePropagation();
     openPaste(text, file);
+    isOwnChange = true;
+    if (!isShareLink(text)) editor.setPosition(buffers.current.model.getFullModelRange().getEndPosition());
+    isOwnChange = false;
   }
   addEventListener('paste', interceptPaste, { capture: true });
   editor.onDidChangeCursorSelection(({ selection, oldSelections, reason }) => {
@@ -132,7 +135,7 @@ export function mountEditor(host: HTMLElement): () => void {
 
   /** Scrolls to where the run stopped or to what is shown, in another file only if the user has chosen none. */
   function revealFirst({ workspace, report, accessPane, current, map }: State): void {
-    const mapped = greatest(report?.accesses.filter(({ launch }) => launch === map?.launch) ?? [], urgency);
+    const mapped = greatest(report?.accesses.filter(({ launch }) => launch === map?.launch) ?? [], priority);
     const place = report?.stopped ?? accessPane?.access ?? current ?? mapped;
     if (place && workspace.open === undefined) showFile(place.file);
     if (!place || !isInEditor(useStore.getState().workspace, place)) return;

@@ -4,7 +4,7 @@ import { Blank } from '../controls/Blank.tsx';
 import { Tabs, tabLabel } from '../controls/Tabs.tsx';
 import { DesignView } from './DesignView.tsx';
 import { findAdapter } from './gpu.ts';
-import { faultsOf } from './way-out.ts';
+import { faultsOf } from './faults.ts';
 import { PlanForm } from './PlanForm.tsx';
 import { PlanText } from './PlanText.tsx';
 import { RunView } from './RunView.tsx';

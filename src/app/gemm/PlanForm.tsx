@@ -182,7 +182,7 @@ export function PlanForm({ problems }: { readonly problems: readonly Problem[] }
             title="Replace the layouts below with the usual ones for the choices above"
             onClick={() => rearrange({})}
           >
-            Arrange anew
+            Reset the layouts
           </button>
         )}
       </div>
@@ -192,7 +192,7 @@ export function PlanForm({ problems }: { readonly problems: readonly Problem[] }
         {layoutField('atoms', 'Layout')}
         {layoutField('tile', 'Tile')}
         <Picker
-          label="Sums"
+          label="Accumulator"
           value={mma.accumulator}
           choices={named([...new Set<ElementName>(['f32', 'f16', 'f64', 's32', mma.accumulator])])}
           onChange={(accumulator) => changePlan({ mma: { ...mma, accumulator } })}

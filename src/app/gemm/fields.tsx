@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { PLAN_LIMITS } from '../../gemm/plan.ts';
 import { replacePlan } from './settings.ts';
-import type { Fault } from './way-out.ts';
+import type { Fault } from './faults.ts';
 import { Icon } from '../controls/Icon.tsx';
 import { NumberField } from '../controls/NumberField.tsx';
 
@@ -69,14 +69,14 @@ export function FieldProblems({
     <>
       {problems
         .filter(({ field }) => fields.includes(field.split('.')[0]))
-        .map(({ field, message, wayOut }) => (
+        .map(({ field, message, fix }) => (
           <p key={field} className="plan-problem">
             <Icon name="error" />
             <span>
               {message}
-              {wayOut && (
-                <button type="button" onClick={() => replacePlan({ plan: wayOut.plan })}>
-                  {wayOut.label}
+              {fix && (
+                <button type="button" onClick={() => replacePlan({ plan: fix.plan })}>
+                  {fix.label}
                 </button>
               )}
             </span>

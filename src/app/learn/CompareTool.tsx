@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { CodeBox } from './CodeBox.tsx';
-import { useSettled, usePreview } from './looking.ts';
+import { useSettled, usePreview } from './preview-runner.ts';
 import type { Wanted } from './preview.ts';
 import { Problems, PreviewView } from './PreviewView.tsx';
 import { learnState } from './state.ts';

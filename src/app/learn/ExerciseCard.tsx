@@ -6,7 +6,7 @@ import { PreviewView } from './PreviewView.tsx';
 import { Prose } from './Prose.tsx';
 import { type Judgement, judge, wantedFor } from './judge.ts';
 import { type Exercise, HOLE } from './lesson.ts';
-import { look } from './looking.ts';
+import { runPreview } from './preview-runner.ts';
 import { keepProgress, useProgress } from './progress.ts';
 
 /** Help comes in steps: a counterexample with each wrong try, then the hint, then the solution. */
@@ -20,7 +20,7 @@ export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; re
   const nextHelp = help === undefined && exercise.hint !== undefined ? 'hint' : 'solution';
   const check = async (event: SubmitEvent): Promise<void> => {
     event.preventDefault();
-    const next = await judge(exercise, text, look).catch((error) => ({ text, fault: messageOf(error) }));
+    const next = await judge(exercise, text, runPreview).catch((error) => ({ text, fault: messageOf(error) }));
     setOutcome(next);
     if (next.fault === undefined) keepProgress('solved', id, text);
   };

@@ -7,7 +7,7 @@ import { Picker } from '../controls/fields.tsx';
 import { openWorkspace } from '../state/documents.ts';
 import { newWorkspace } from '../state/workspace.ts';
 import { CodeBox } from './CodeBox.tsx';
-import { useSettled } from './looking.ts';
+import { useSettled } from './preview-runner.ts';
 import { Painter } from './Painter.tsx';
 import { UNPAINTED, cellsOf } from './painting.ts';
 import { learnState } from './state.ts';

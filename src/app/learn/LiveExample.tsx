@@ -5,7 +5,7 @@ import { stepsTab } from '../state/showing.ts';
 import { newWorkspace } from '../state/workspace.ts';
 import { CodeBox } from './CodeBox.tsx';
 import type { Example } from './lesson.ts';
-import { useSettled, usePreview } from './looking.ts';
+import { useSettled, usePreview } from './preview-runner.ts';
 import { Problems, PreviewView } from './PreviewView.tsx';
 
 interface LiveExampleProps {

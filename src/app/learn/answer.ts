@@ -1,7 +1,7 @@
 import { bare } from '../../algebra/plain-numbers.ts';
 import type { RunOptions, ValueSummary } from '../../machine/report.ts';
 import { type Exercise, HOLE } from './lesson.ts';
-import type { Look } from './preview.ts';
+import type { RunPreview } from './preview.ts';
 
 // A try is read on its own, in plain notation, C++ or Python. Its value, and not its text, goes into the exercise, so
 // that no spelling changes how the code around it is read.
@@ -33,10 +33,10 @@ function programsFor(text: string): [code: string, options: RunOptions][] {
   return /[<{]/.test(text) && !/\)\s*:/.test(text) ? [cpp, notation] : [notation];
 }
 
-async function valueOf(text: string, look: Look): Promise<ValueSummary | string> {
+async function valueOf(text: string, runPreview: RunPreview): Promise<ValueSummary | string> {
   let fault: string | undefined;
   for (const [code, options] of programsFor(text)) {
-    const { report, values } = await look(code, { view: 'picture', show: ['answer'] }, options);
+    const { report, values } = await runPreview(code, { view: 'picture', show: ['answer'] }, options);
     const summary = values.at(0)?.summary;
     const error = report.diagnostics.find(({ severity }) => severity === 'error')?.message;
     // An undeclared name would be given an assumed value.
@@ -58,21 +58,25 @@ function inCpp(value: string): string {
 }
 
 /** What goes into the gap. The gap takes a name, the numbers of a template, or a whole value, as its solution does. */
-export async function readAnswer({ code, solution }: Exercise, given: string, look: Look): Promise<Reading> {
+export async function readAnswer(
+  { code, solution }: Exercise,
+  given: string,
+  runPreview: RunPreview,
+): Promise<Reading> {
   const text = trimmed(given);
   if (text === '') return { fault: 'write your answer in the gap' };
   if (/^[A-Za-z]\w*$/.test(solution)) {
     const name = /^(?:(?:\w+::)*\w+_Atom<(?=[^<>]*,))?(?:\w+::)*([A-Za-z]\w*)\s*(?:<[^<>]*>|,[^<>]*>)?(?:\{\})?$/.exec(
       text,
     )?.[1];
-    const value = name ?? (await valueOf(text, look));
+    const value = name ?? (await valueOf(text, runPreview));
     const spelled = typeof value === 'string' ? name : /^[A-Za-z]\w+/.exec(value.text)?.[0];
     return spelled === undefined ? { fault: 'the gap takes a name' } : { filler: spelled };
   }
   const [before] = code.split(HOLE);
   const template = /(\w+)<$/.exec(before)?.[1];
   const isList = template !== undefined && /^[^(<]*,|^Int<\d+>\s*,/.test(text);
-  const value = await valueOf(isList ? `(${text.replace(/Int<(\d+)>(\{\})?/g, '$1')})` : text, look);
+  const value = await valueOf(isList ? `(${text.replace(/Int<(\d+)>(\{\})?/g, '$1')})` : text, runPreview);
   if (typeof value === 'string') {
     // It may use the exercise's own names.
     const usesNames = text.match(/\b[A-Za-z]\w*/g)?.some((name) => new RegExp(`\\b${name}\\s*=`).test(before));

@@ -11,7 +11,7 @@ import type { Grid } from '../../analysis/pictures/picture.ts';
 import { capitalised } from '../../views/sentence.ts';
 import { isLiteral, readAnswer, trimmed } from './answer.ts';
 import { type Exercise, HOLE, filledIn } from './lesson.ts';
-import type { Look, Preview, Wanted } from './preview.ts';
+import type { RunPreview, Preview, Wanted } from './preview.ts';
 
 // A try is judged by what it means. Each check gives a counterexample, or nothing if there is none.
 
@@ -129,13 +129,13 @@ export interface Judgement {
   readonly preview?: Preview;
 }
 
-export async function judge(exercise: Exercise, text: string, look: Look): Promise<Judgement> {
-  const reading = await readAnswer(exercise, text, look);
+export async function judge(exercise: Exercise, text: string, runPreview: RunPreview): Promise<Judgement> {
+  const reading = await readAnswer(exercise, text, runPreview);
   if ('fault' in reading) return { text, fault: `${capitalised(reading.fault)}.` };
   if (exercise.byHand && !isLiteral(trimmed(text)))
     return { text, fault: 'Write the value itself, and not a way to work it out.' };
   const [preview, right] = await Promise.all(
-    [reading.filler, exercise.solution].map((each) => look(filledIn(exercise, each), wantedFor(exercise))),
+    [reading.filler, exercise.solution].map((each) => runPreview(filledIn(exercise, each), wantedFor(exercise))),
   );
   return { text, preview, fault: faultOf(exercise, reading.filler, preview, right) };
 }

@@ -6,7 +6,7 @@ import type { Derivation } from '../../analysis/explain/derivation/derivation.ts
 import type { KernelMap } from '../../analysis/map/map.ts';
 import type { Binding, RunOptions } from '../../machine/report.ts';
 import type { Run } from '../../workers/client.ts';
-import { urgency } from '../state/accesses.ts';
+import { priority } from '../state/accesses.ts';
 import type { Example } from './lesson.ts';
 
 /** All that a lesson shows of one run. */
@@ -21,7 +21,7 @@ export interface Preview {
 
 export type Wanted = Pick<Example, 'view' | 'show' | 'tab'>;
 
-export type Look = (text: string, wanted: Wanted, options?: RunOptions) => Promise<Preview>;
+export type RunPreview = (text: string, wanted: Wanted, options?: RunOptions) => Promise<Preview>;
 
 function chosen(bindings: readonly Binding[], names: readonly string[]): Binding[] {
   if (names.length === 0) return bindings.slice(-1);
@@ -47,7 +47,7 @@ export async function previewOf(
     view === 'banks'
       ? greatest(
           report.accesses.filter(({ space }) => space === 'shared'),
-          urgency,
+          priority,
         )
       : undefined;
   const picture = access && (await run.banks({ access: access.id }));

@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import { cellIndex } from '../../views/element.ts';
-import { pickAnew, selectedSpot } from '../state/selection.ts';
+import { selectCell, selectedSpot } from '../state/selection.ts';
 import { useStore } from '../state/store.ts';
 
 interface GoToProps {
@@ -15,7 +15,7 @@ export function GoTo({ picture, onOutside }: GoToProps): ReactElement {
   const [awaited, setAwaited] = useState<[number, number]>();
   const awaitedCell = awaited && cellIndex(picture.grids[0], ...awaited);
   useEffect(() => {
-    if (awaitedCell !== undefined) pickAnew(picture, { grid: picture.grids[0], cell: awaitedCell });
+    if (awaitedCell !== undefined) selectCell(picture, { grid: picture.grids[0], cell: awaitedCell });
   }, [picture, awaitedCell]);
   const go = (input: HTMLInputElement): void => {
     const { grid } = selectedSpot(picture, useStore.getState().workspace.selection) ?? { grid: picture.grids[0] };
@@ -24,7 +24,7 @@ export function GoTo({ picture, onOutside }: GoToProps): ReactElement {
     const isInside =
       numbers.length <= 2 && row >= 0 && row < grid.rows.size && column >= 0 && column < grid.columns.size;
     const cell = cellIndex(grid, row, column);
-    if (isInside && cell !== undefined) pickAnew(picture, { grid, cell });
+    if (isInside && cell !== undefined) selectCell(picture, { grid, cell });
     else if (isInside && onOutside) {
       setAwaited([row, column]);
       onOutside([row, column]);

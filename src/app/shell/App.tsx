@@ -6,7 +6,7 @@ import { themeOf, useStore } from '../state/store.ts';
 import { Workbench } from '../workbench/Workbench.tsx';
 import { DropZone } from './DropZone.tsx';
 import { pageOf, pages } from './pages.ts';
-import { Safeguard } from './Safeguard.tsx';
+import { ErrorBoundary } from './ErrorBoundary.tsx';
 import { Toast } from './Toast.tsx';
 
 const Tools = lazy(async () => ({ default: (await firstPicture.then(() => import('./tools.tsx'))).Tools }));
@@ -52,15 +52,15 @@ export function App(): ReactElement {
             </button>
           ))}
         </nav>
-        <Safeguard>
+        <ErrorBoundary>
           <Tools />
-        </Safeguard>
+        </ErrorBoundary>
       </header>
       <LinkedSettings page={page} />
-      <Safeguard>
+      <ErrorBoundary>
         <Workbench hidden={page !== 'workbench'} />
-      </Safeguard>
-      <Safeguard key={page}>{Content && <Content />}</Safeguard>
+      </ErrorBoundary>
+      <ErrorBoundary key={page}>{Content && <Content />}</ErrorBoundary>
       <Toast />
       <DropZone />
     </>

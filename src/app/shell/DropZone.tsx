@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { openPaste } from '../documents/paste.ts';
-import { withOpening } from '../documents/choosing.ts';
+import { withOpening } from '../documents/file-chooser.ts';
 
 function onPaste({ target, clipboardData }: ClipboardEvent): void {
   const text = clipboardData?.getData('text/plain');

@@ -2,7 +2,7 @@ import { type ReactElement, Suspense, lazy, useRef, useState } from 'react';
 import { CompanionButton } from '../companion/CompanionButton.tsx';
 import { Icon } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
-import { choose, withOpening } from '../documents/choosing.ts';
+import { choose, withOpening } from '../documents/file-chooser.ts';
 import { openWorkspace } from '../state/documents.ts';
 import { exampleWorkspace, gallery } from '../state/gallery.ts';
 import { useStore } from '../state/store.ts';

@@ -46,7 +46,7 @@ export function verdictText(access: AccessSummary): string {
 const toneRanks: Record<Tone, number> = { conflict: 3, unknown: 2, wasteful: 1, clean: 0 };
 
 /** The higher, the more an access deserves to be the one shown. */
-export function urgency(access: AccessSummary): number {
+export function priority(access: AccessSummary): number {
   const size = access.excess ?? (access.sectors ?? 0) - (access.idealSectors ?? 0);
   // It only breaks ties between accesses of one tone.
   const excess = 20 * Math.log2(1 + Math.max(0, size));
@@ -77,7 +77,7 @@ export function accessAt(
     (line > access.line || column >= access.column) && (line < access.endLine || column <= access.endColumn);
   return greatest(
     report.accesses.filter((access) => access.line <= line && line <= access.endLine),
-    (access) => urgency(access) + 5000 * Number(isUnder(access)) + 4000 * Number(access.id === shown?.id),
+    (access) => priority(access) + 5000 * Number(isUnder(access)) + 4000 * Number(access.id === shown?.id),
   );
 }
 
@@ -89,6 +89,6 @@ export function conflictCalledAt(
   const called = report.accesses.filter((access) => access.callers.some(isCall));
   return greatest(
     called.filter((access) => toneOf(access) === 'conflict'),
-    urgency,
+    priority,
   );
 }

@@ -26,14 +26,14 @@ export function keyOf(report: Report, binding: Binding): ValueKey {
 
 export function resolve(report: Report, key: ValueKey): Binding | undefined {
   const exact = report.bindings.filter((binding) => agrees(binding, key));
-  const likeness = (binding: Binding): number =>
+  const matchScore = (binding: Binding): number =>
     4 * Number(binding.scope === key.scope) + 2 * Number(binding.launch === key.launch) + Number(binding.drawable);
   return (
     exact[key.nth ?? 0] ??
     exact.at(-1) ??
     greatest(
       report.bindings.filter((binding) => binding.name === key.name),
-      likeness,
+      matchScore,
     ) ??
     report.bindings.find((binding) => isUnnamed(binding) && binding.line === key.line)
   );
@@ -57,7 +57,7 @@ export function firstChoice(bindings: readonly Binding[], launch?: number): Bind
 }
 
 /** A declaration has a binding for each launch and call path. The higher this is, the nearer to `context`'s. */
-export function closeness(binding: Binding, context: Binding | undefined): number {
+export function contextScore(binding: Binding, context: Binding | undefined): number {
   if (!context) return 0;
   const shared = binding.callers.findIndex((caller, i) => caller.line !== context.callers[i]?.line);
   return 100 * Number(binding.launch === context.launch) + (shared < 0 ? binding.callers.length : shared);
@@ -75,7 +75,7 @@ export function namedAt(report: Report, { line, word }: Cursor, context?: Bindin
   const nearest = greatest(named, (binding) => (binding.line <= line ? binding.line : -binding.line));
   return greatest(
     named.filter((binding) => binding.line === nearest?.line),
-    (binding) => closeness(binding, context),
+    (binding) => contextScore(binding, context),
   );
 }
 
@@ -84,5 +84,5 @@ export function drawableAt(report: Report, cursor: Cursor, context?: Binding): B
   const named = namedAt(report, cursor, context);
   if (named?.drawable && named.line <= cursor.line) return named;
   const onLine = report.bindings.filter((b) => b.drawable && b.line <= cursor.line && cursor.line <= b.endLine);
-  return greatest(onLine, (binding) => closeness(binding, context) - 1000 * (binding.endLine - binding.line));
+  return greatest(onLine, (binding) => contextScore(binding, context) - 1000 * (binding.endLine - binding.line));
 }

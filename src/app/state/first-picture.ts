@@ -1,7 +1,7 @@
 import { useStore } from './store.ts';
 
 /** A slow text should not keep its editor away for long. */
-const patience = 3000;
+const delayMilliseconds = 3000;
 
 /** Settles once the first run is on the screen. Whatever that does not need waits for this before it loads. */
 export const firstPicture = new Promise<void>((resolve) => {
@@ -12,5 +12,5 @@ export const firstPicture = new Promise<void>((resolve) => {
     // A hidden tab has no frames.
     setTimeout(resolve, 100);
   });
-  setTimeout(resolve, patience);
+  setTimeout(resolve, delayMilliseconds);
 });

@@ -36,14 +36,14 @@ function nextPage({ pages }: Picture): number[] | undefined {
   return mode < 0 ? undefined : pages.map(({ index }, i) => (i < mode ? 0 : index + Number(i === mode)));
 }
 
-interface Sighting {
+interface FoundCell {
   readonly binding: Binding;
   readonly picture: Picture;
   readonly spot: Spot;
 }
 
 /** The first of these tensors, and its page, in which the element has a cell. */
-async function locate(run: Run, tensors: readonly Binding[], element: TensorElement): Promise<Sighting | undefined> {
+async function locate(run: Run, tensors: readonly Binding[], element: TensorElement): Promise<FoundCell | undefined> {
   let budget = mostPictures;
   for (const binding of tensors) {
     for (let page: number[] | undefined = []; page && budget-- > 0;) {

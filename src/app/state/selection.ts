@@ -154,7 +154,7 @@ export function stepAccess(step: Step): void {
 }
 
 /** Unlike `pick`, it stays with the selected thread if that holds the cell. */
-export function pickAnew(picture: Picture, spot: Spot): void {
+export function selectCell(picture: Picture, spot: Spot): void {
   const { thread } = useStore.getState().workspace.selection;
   const { holder } = read(spot, thread);
   select(picture, spot, holder?.thread ?? thread, holder?.value);

@@ -1,7 +1,7 @@
 import { greatest } from 'd3';
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Binding } from '../../machine/report.ts';
-import { accessAt, accessKey, conflictCalledAt, resolveAccess, urgency } from './accesses.ts';
+import { accessAt, accessKey, conflictCalledAt, resolveAccess, priority } from './accesses.ts';
 import { type Cursor, drawableAt, firstChoice, keyOf, resolve } from './choice.ts';
 import { type Place, isInEditor, isUpToDate, reportHere } from './files.ts';
 import { tellingLaunch } from './launches.ts';
@@ -19,7 +19,7 @@ export function hasMap({ accesses }: AnalysedReport, launch: number | undefined)
 
 function worstIn({ accesses }: AnalysedReport, launch: number | undefined): AccessSummary | undefined {
   const own = accesses.filter((access) => access.launch === launch);
-  return greatest(own.length > 0 ? own : accesses, urgency);
+  return greatest(own.length > 0 ? own : accesses, priority);
 }
 
 /** The chosen access, or a launch's map, or else the pins, then the shown value unless it is one of them. No pictures yet. */

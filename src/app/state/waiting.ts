@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { useStore } from './store.ts';
 
-const patience = 500;
+const delayMilliseconds = 500;
 
 /**
  * Whether the user has waited long enough for a run to be told so. A delayed CSS animation would do the same, but it has
@@ -12,7 +12,7 @@ export function useIsWaiting(): boolean {
   const [isLate, setLate] = useState(false);
   useEffect(() => {
     if (!running) return undefined;
-    const timer = setTimeout(() => setLate(true), patience);
+    const timer = setTimeout(() => setLate(true), delayMilliseconds);
     return () => {
       clearTimeout(timer);
       setLate(false);

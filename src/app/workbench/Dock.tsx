@@ -43,7 +43,13 @@ export function Dock(): ReactElement {
     if (next !== 'companion') updateWorkspace({ dock: next });
   };
   const hasOptions = useStore(({ workspace: { options } }) =>
-    Boolean(options.args?.length || options.defines?.length || Object.keys(options.lets ?? {}).length),
+    Boolean(
+      options.entry ||
+      options.arch ||
+      options.args?.length ||
+      options.defines?.length ||
+      Object.keys(options.lets ?? {}).length,
+    ),
   );
   const contents = {
     output,

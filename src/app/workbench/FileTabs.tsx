@@ -2,7 +2,7 @@ import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { IconButton } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
 import { tabLabel, Tabs } from '../controls/Tabs.tsx';
-import { choose, withOpening } from '../documents/choosing.ts';
+import { choose, withOpening } from '../documents/file-chooser.ts';
 import { baseName, openFileOf, showFile } from '../state/files.ts';
 import { updateWorkspace, useStore } from '../state/store.ts';
 

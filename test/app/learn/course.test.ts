@@ -10,7 +10,7 @@ import { judge } from '../../../src/app/learn/judge.ts';
 import { type Exercise, exercisesOf, filledIn, readLesson } from '../../../src/app/learn/lesson.ts';
 import { type Wanted, previewOf } from '../../../src/app/learn/preview.ts';
 
-function look(text: string, wanted: Wanted, options?: RunOptions) {
+function runPreview(text: string, wanted: Wanted, options?: RunOptions) {
   const inspection = inspectNow(text, options);
   return previewOf(
     {
@@ -24,11 +24,11 @@ function look(text: string, wanted: Wanted, options?: RunOptions) {
   );
 }
 
-const faultOf = async (exercise: Exercise, text: string) => (await judge(exercise, text, look)).fault;
+const faultOf = async (exercise: Exercise, text: string) => (await judge(exercise, text, runPreview)).fault;
 
 describe.each(course)('the lesson $id', (lesson) => {
   test.each(lesson.parts.filter((part) => part.kind === 'live'))('runs its example %#', async (example) => {
-    const { report, values, derivation, banks, map } = await look(example.code, example);
+    const { report, values, derivation, banks, map } = await runPreview(example.code, example);
     const problems = report.diagnostics.filter(
       ({ severity, message }) => severity !== 'info' && !((banks ?? map) && message.startsWith('bank conflict')),
     );

@@ -2,7 +2,7 @@ import { Component, type ReactNode, Suspense } from 'react';
 import { messageOf } from '../state/store.ts';
 
 /** Keeps a part that fails to load or to draw from taking the rest of the page with it. */
-export class Safeguard extends Component<{ readonly children: ReactNode }, { readonly failure?: string }> {
+export class ErrorBoundary extends Component<{ readonly children: ReactNode }, { readonly failure?: string }> {
   override state: { readonly failure?: string } = {};
 
   static getDerivedStateFromError(error: unknown): { failure: string } {

@@ -7,13 +7,13 @@ import { capitalised } from '../../views/sentence.ts';
 
 // For each fault of a plan, the smallest change that ends it. Each is found by trying it.
 
-export interface WayOut {
+export interface PlanFix {
   readonly label: string;
   readonly plan: Plan;
 }
 
 export interface Fault extends Problem {
-  readonly wayOut?: WayOut;
+  readonly fix?: PlanFix;
 }
 
 /** The field beside which a failed check stands, by the first word of its name. */
@@ -35,7 +35,12 @@ function faultsIn({ problems, verdicts }: Review): Problem[] {
   ];
 }
 
-function* changesFor({ field, message }: Problem, plan: Plan, spread: Spread, { verdicts }: Review): Generator<WayOut> {
+function* changesFor(
+  { field, message }: Problem,
+  plan: Plan,
+  spread: Spread,
+  { verdicts }: Review,
+): Generator<PlanFix> {
   const arranged = (change: Partial<Plan>): Plan => arrange(outlineOf({ ...plan, ...change }, spread));
   const [group, part] = field.split('.');
   const nearest = verdicts.find(({ check }) => check === part)?.nearest ?? '';
@@ -59,7 +64,7 @@ function* changesFor({ field, message }: Problem, plan: Plan, spread: Spread, { 
     yield { label: `Use ${count(stages, 'stage')}`, plan: arranged({ stages }) };
   const cc = Number(/needs SM(\d+)/.exec(message)?.[1]);
   if (CAPABILITIES.includes(cc)) yield { label: `Target SM${cc}`, plan: { ...plan, cc } };
-  yield { label: 'Arrange the layouts anew', plan: arranged({}) };
+  yield { label: 'Reset the layouts', plan: arranged({}) };
   for (const most of [256, 128, 64]) {
     const tile = triple(plan.tile, (extent) => Math.min(most, Math.max(16, 2 ** Math.round(Math.log2(extent)))));
     yield { label: `Use a ${tile.join('×')} tile`, plan: arranged({ tile }) };
@@ -68,14 +73,14 @@ function* changesFor({ field, message }: Problem, plan: Plan, spread: Spread, { 
 
 export function faultsOf(plan: Plan, spread: Spread, review: Review): Fault[] {
   const faults = faultsIn(review);
-  const helps = ({ plan: next }: WayOut, { field }: Problem): boolean => {
+  const helps = ({ plan: next }: PlanFix, { field }: Problem): boolean => {
     const after = reviewPlan(next);
     const left = faultsIn(after);
     const isNew = (each: Problem): boolean => !faults.some((old) => old.field === each.field);
     return after.layouts !== undefined && !left.some((each) => each.field === field || isNew(each));
   };
   return faults.map((fault) => {
-    for (const wayOut of changesFor(fault, plan, spread, review)) if (helps(wayOut, fault)) return { ...fault, wayOut };
+    for (const fix of changesFor(fault, plan, spread, review)) if (helps(fix, fault)) return { ...fault, fix };
     return fault;
   });
 }

@@ -9,11 +9,11 @@ import { type Preview, type Wanted, previewOf } from './preview.ts';
 
 const client = createClient(connectToWorker);
 let turn: Promise<unknown> = Promise.resolve();
-let looks = 0;
+let runs = 0;
 
 /** One selection is shared by all pictures, so those of different runs must not name their elements alike. */
 function keptApart(preview: Preview): Preview {
-  const prefix = `look ${looks++} `;
+  const prefix = `run ${runs++} `;
   const values = preview.values.map(({ picture, ...value }) => ({
     ...value,
     picture: picture && {
@@ -24,7 +24,7 @@ function keptApart(preview: Preview): Preview {
   return { ...preview, values };
 }
 
-export function look(text: string, wanted: Wanted, options: RunOptions = {}): Promise<Preview> {
+export function runPreview(text: string, wanted: Wanted, options: RunOptions = {}): Promise<Preview> {
   const preview = turn.then(() => previewOf(client.start(text, options), wanted)).then(keptApart);
   turn = preview.catch(() => undefined);
   return preview;
@@ -44,5 +44,5 @@ export function useSettled<T>(value: T): T {
 
 /** `wanted` must keep its identity until it changes. */
 export function usePreview(text: string | undefined, wanted: Wanted): Answer<Preview> {
-  return useAnswer(useMemo(() => (text === undefined ? undefined : () => look(text, wanted)), [text, wanted]));
+  return useAnswer(useMemo(() => (text === undefined ? undefined : () => runPreview(text, wanted)), [text, wanted]));
 }

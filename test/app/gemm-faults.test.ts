@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { faultsOf } from '../../src/app/gemm/way-out.ts';
+import { faultsOf } from '../../src/app/gemm/faults.ts';
 import type { Plan } from '../../src/gemm/plan.ts';
 import { presetPlan } from '../../src/gemm/presets.ts';
 import { reviewPlan } from '../../src/gemm/problems.ts';
@@ -11,7 +11,7 @@ test.each<[Partial<Plan>, string, string]>([
   [{ tile: [102, 128, 32] }, '', 'Use a 128×128×32 tile'],
 ])('the way out of %j stands at "%s", and ends the fault', (change, field, label) => {
   const plan = arrange(outlineOf({ ...presetPlan('mma'), ...change }, 'swizzle'));
-  const [{ field: at, wayOut }] = faultsOf(plan, 'swizzle', reviewPlan(plan));
-  expect([at.startsWith(field), wayOut?.label]).toEqual([true, label]);
-  expect(faultsOf(wayOut!.plan, 'swizzle', reviewPlan(wayOut!.plan))).toEqual([]);
+  const [{ field: at, fix }] = faultsOf(plan, 'swizzle', reviewPlan(plan));
+  expect([at.startsWith(field), fix?.label]).toEqual([true, label]);
+  expect(faultsOf(fix!.plan, 'swizzle', reviewPlan(fix!.plan))).toEqual([]);
 });

@@ -109,7 +109,7 @@ async function offerNewer(since: number): Promise<void> {
   notify({ tone: 'info', text: `Another tab has a newer version of ${newest.name}.`, actions: { 'Open it': open } });
 }
 
-export function startKeeping(opened: Database | undefined): void {
+export function startAutosave(opened: Database | undefined): void {
   connected = opened;
   const first = useStore.getState();
   const { id, time } = recorder.get(first.document)?.head ?? {};

@@ -38,8 +38,9 @@ const MOST_AT_ONE_PLACE = 64;
 const SMALL = 8;
 const LARGEST = 2 ** 26;
 
-// Sizes are powers of two, so that is where a bound is passed. Small numbers are counts and choices.
-const above = (n: number): number => (n < 8 ? n + 1 : 2 ** Math.floor(Math.log2(n) + 1));
+// Sizes are powers of two, so that is where a bound is passed. Small numbers are counts and choices, and -1
+// stands for a size that is not given.
+const above = (n: number): number => (n < 0 ? 128 : n < 8 ? n + 1 : 2 ** Math.floor(Math.log2(n) + 1));
 const below = (n: number): number => (n <= 8 ? n - 1 : 2 ** Math.ceil(Math.log2(n) - 1));
 
 const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '>': '<', '<=': '>=', '>=': '<=' };
@@ -57,7 +58,7 @@ function undone(op: Operator, isLeft: boolean, own: number, other: number, was: 
   if (op === '+') return result - other;
   if (op === '-') return isLeft ? result + other : other - result;
   if (op === '*') return result / other;
-  if (op === '/') return isLeft ? result * other + (own % other) : other / result;
+  if (op === '/') return isLeft ? result * other + (own > other ? own % other : 0) : other / result;
   if (op === '<<') return isLeft ? result / 2 ** other : Math.log2(result / other);
   if (op === '>>' && isLeft) return result * 2 ** other;
   if (op === '%' && isLeft) return own - was + result + (result < was ? other : 0);

@@ -68,6 +68,8 @@ export class Machine {
   nextLook = 0;
   /** Set once the program has read a clock. */
   isTimed = false;
+  /** Set where a program runs again only to reach another launch, so that its host loops are worth little. */
+  sparesHost = false;
   probe: Probe | undefined = undefined;
   /** Set while inputs are sought that the program accepts, which is done by watching what it compares them with. */
   onOperation: ((op: Operator, left: Scalar, right: Scalar) => void) | undefined = undefined;

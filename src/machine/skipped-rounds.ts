@@ -26,10 +26,13 @@ const BUDGETS = {
  */
 const STEPS_BEFORE_THRIFT = 30_000;
 
-function hostBudget({ round, steps, stepLimit, trace }: Machine, isShort: boolean): (typeof BUDGETS)['host'] {
+function hostBudget(
+  { round, steps, stepLimit, trace, sparesHost }: Machine,
+  isShort: boolean,
+): (typeof BUDGETS)['host'] {
   const spent = steps - (stepLimit - LIMITS.steps.inspect);
   const isThrifty = spent > (trace.shortcuts.size > 0 ? STEPS_BEFORE_THRIFT : LIMITS.steps.inspect / 2);
-  return round?.outer && isThrifty && !isShort ? BUDGETS.nested : BUDGETS.host;
+  return (sparesHost || (round?.outer && isThrifty)) && !isShort ? BUDGETS.nested : BUDGETS.host;
 }
 
 /** Whether a loop whose `rounds` have taken `steps` would pass its budget. `left` is absent if it is not known. */

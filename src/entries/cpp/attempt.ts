@@ -37,6 +37,8 @@ export interface FoundLaunch extends KernelCall {
   readonly sites: readonly Span[];
   /** Equal for launches of one instance through the same calls. */
   readonly route: string;
+  /** Counts the shapes of block that this route has been given, from 0. */
+  readonly nthBlock: number;
 }
 
 export interface Attempt extends Trial {
@@ -144,6 +146,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
   const calls = new Map<number, FoundLaunch>();
   const branches = new Map<Branch, number>();
   const unknownKernels = new Map<string, Span>();
+  const blocks = new Map<string, readonly string[]>();
   const failures: Span[] = [];
   const errors: Diagnostic[] = [];
 
@@ -159,6 +162,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
   if (isLater) m.restart();
   if (plan.mostSteps !== undefined) m.stepLimit = m.steps + plan.mostSteps;
   m.threadsWanted = undefined;
+  m.sparesHost = entry?.kind === 'main' && (plan.guessesArgs === true || plan.forced !== undefined);
   inputs.assuming = entry?.kind !== 'main';
   inputs.isFragment = !entry;
   inputs.restart(guesses, plan.variant, {
@@ -178,7 +182,10 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
     },
     launched(call) {
       const sites = [...m.path.chain().map(({ span }) => span), m.span];
-      const launch = { ...call, sites, route: [call.id, ...sites.map(placeId)].join() };
+      const route = [call.id, ...sites.map(placeId)].join();
+      const shapes = [...new Set([...(blocks.get(route) ?? []), call.blockDim.join()])];
+      blocks.set(route, shapes);
+      const launch = { ...call, sites, route, nthBlock: shapes.indexOf(call.blockDim.join()) };
       if (canLaunch(call)) found.push(launch);
       else fail();
       calls.set(trace.launches.length, launch);

@@ -24,6 +24,22 @@ export interface Runs {
 
 const everyLaunch = (): boolean => true;
 
+const keyOf = ({ route, nthBlock }: FoundLaunch): string => `${route} ${nthBlock}`;
+
+const MOST_OF_A_SWEEP = 3;
+
+/** Of the launches that a loop makes of one instance with ever other blocks: the first, one in the middle and the last. */
+function thinned(launches: readonly FoundLaunch[]): FoundLaunch[] {
+  const routes = new Map<string, FoundLaunch[]>();
+  for (const launch of launches) {
+    const sweep = routes.get(launch.route) ?? [];
+    if (!sweep.some(({ nthBlock }) => nthBlock === launch.nthBlock)) routes.set(launch.route, [...sweep, launch]);
+  }
+  return [...routes.values()].flatMap((sweep) =>
+    sweep.length <= MOST_OF_A_SWEEP ? sweep : [sweep[0], sweep[sweep.length >> 1], sweep[sweep.length - 1]],
+  );
+}
+
 function firstEntry({ entries, unit, file, starts, callers }: Program): EntryPoint | undefined {
   const usual = defaultEntry(entries, unit.body, file);
   if (usual?.kind === 'main' && (usual.file === file || callers.length === 0)) return usual;
@@ -110,13 +126,16 @@ class Search {
 
   /** Runs those launches of a surveyed run that `admits` picks, if there are any. */
   private *replay({ plan, found }: Attempt, admits: (launch: FoundLaunch) => boolean): Run<void> {
-    const routes = new Set(found.filter((launch) => this.isWanted(launch) && admits(launch)).map(({ route }) => route));
-    if (routes.size > 0)
-      yield* this.run(
-        { ...plan, admits: ({ route }) => routes.has(route) },
-        // The other arm may not fit the values that were made for the first.
-        ({ rejection }) => plan.forced !== undefined && rejection !== undefined,
-      );
+    const picked = thinned(found.filter((launch) => this.isWanted(launch) && admits(launch)));
+    const keys = new Set(picked.map(keyOf));
+    if (keys.size === 0) return;
+    // The other arm may not fit the values that were made for the first.
+    const isMisfit = ({ rejection }: Attempt): boolean => plan.forced !== undefined && rejection !== undefined;
+    yield* this.run({ ...plan, admits: (launch) => keys.has(keyOf(launch)) }, isMisfit);
+    const isThinned = (launch: FoundLaunch): boolean =>
+      picked.some(({ route }) => route === launch.route) && !keys.has(keyOf(launch));
+    for (const { decl } of found.filter(isThinned)) this.capped.add(decl.name);
+    for (const { decl, id } of picked) if (!this.instances.get(decl.name)?.has(id)) this.capped.add(decl.name);
   }
 
   /** Whether a run from here could launch something that none has yet. */

@@ -21,7 +21,7 @@ function assumptionsOf({ plan }: Attempt, launch: Launch, isCapped: boolean): As
     reason: `this branch is taken to lead to \`${launch.instance}\`, with the block and the arguments made before it`,
   }));
   const { file, line, kernel } = launch;
-  const reason = `other inputs may pick further instances of \`${kernel}\`, which are past the limit of ${LIMITS.instances} instances or of the work for them. Pick one with --let or --entry`;
+  const reason = `further instances or blocks of \`${kernel}\` were left out, at the limit of ${LIMITS.instances} instances or of the work for them. Pick one with --let or --entry`;
   return isCapped ? [...arms, { file, line, reason }] : arms;
 }
 

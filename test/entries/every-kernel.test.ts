@@ -61,6 +61,11 @@ describe('every kernel runs', () => {
     expect(messages(report(text).diagnostics, 'error')).toEqual([]);
   });
 
+  test('an instance that only a method launches runs alone', () => {
+    const text = `${STRIDED}struct Op { void go() { k<32><<<1, 256>>>(); } };\nint main() { k<1><<<1, 64>>>(); }`;
+    expect(launched(text)).toEqual(['k<1> 64x1', 'k<32> 256x1']);
+  });
+
   test('instances past the limit are said to be left out', () => {
     const cases = Array.from({ length: 40 }, (_, i) => `case ${i}: k<${2 * i + 1}><<<1, 32>>>(); break;`).join('\n');
     const result = report(`${STRIDED}void f(int n) { switch (n) { ${cases} } }`);
@@ -158,6 +163,12 @@ describe('guesses', () => {
       }`);
     expect(inputs(result)).toMatchObject({ BK: '128', W: '16', M: 'Mode::Grouped', T: 'double', n: '768' });
     expect(result.diagnostics).toEqual([]);
+  });
+
+  test('of a launcher are solved for what its kernel asserts, and its block is kept', () => {
+    const text = `template <int BK> __global__ void k() { static_assert(BK == 48); }
+      template <int BK> void run() { k<BK><<<1, 2 * BK>>>(); }`;
+    expect(launched(text)).toEqual(['k<48> 96x1']);
   });
 
   test('that cannot be solved for are no error, and an error of the program stays one', () => {

@@ -28,8 +28,10 @@ export interface Plan {
   readonly forced?: ReadonlyMap<Branch, number>;
   /** Ends a run that other guesses have made far longer than the first. */
   readonly mostSteps?: number;
-  /** Which of its launches are run. The others are only noted. */
-  readonly admits: (launch: FoundLaunch) => boolean;
+  /** Rejects guesses under which it launches nothing, or none of the launches that it admits. */
+  readonly mustLaunch?: boolean;
+  /** Which of its launches are run. The others are only noted, and so are all in a survey, which has none. */
+  readonly admits: ((launch: FoundLaunch) => boolean) | undefined;
 }
 
 export interface FoundLaunch extends KernelCall {
@@ -133,8 +135,8 @@ function rejectionAt(cx: Context, places: readonly Span[]): Rejection | undefine
     : { place: `${first.file}:${first.line}:${first.column}`, text: cx.textOf(first), count: places.length };
 }
 
-/** Runs a plan in a context, after whatever has run there before. `mustLaunch` rejects guesses that launch nothing. */
-export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attempt> {
+/** Runs a plan in a context, after whatever has run there before. */
+export function* attempt(cx: Context, plan: Plan): Run<Attempt> {
   const { m, inputs } = cx;
   const { trace } = m;
   const { entry, guesses } = plan;
@@ -189,7 +191,7 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
       if (canLaunch(call)) found.push(launch);
       else fail();
       calls.set(trace.launches.length, launch);
-      return plan.admits(launch);
+      return plan.admits?.(launch) ?? false;
     },
   });
   const halted = yield* guarded(cx, plan);
@@ -203,7 +205,8 @@ export function* attempt(cx: Context, plan: Plan, mustLaunch = false): Run<Attem
   const end = { file, line: halted?.line ?? cx.frame.exitLine ?? m.span.line };
   const isGuessing = (inputs.guessed.length > 0 || plan.forced !== undefined) && trace.faults.length === 0;
   if (isGuessing && m.mode === 'inspect') failures.push(...quietFailures(cx, launches, before.accesses));
-  if (mustLaunch && found.length === 0) failures.push({ ...end, column: 1, endLine: end.line, endColumn: 1 });
+  if (plan.mustLaunch && !found.some(plan.admits ?? Boolean))
+    failures.push({ ...end, column: 1, endLine: end.line, endColumn: 1 });
   return {
     plan,
     cx,

@@ -30,8 +30,8 @@ export interface Detours {
   readonly take: (surveyed: Attempt) => Run<void>;
 }
 
-/** `code` is all that the run may pass on its way to a kernel. */
-export function* takeDetours(from: Attempt, code: object, { survey, isUnseen, take }: Detours): Run<void> {
+/** `code` is all that the run may pass on its way to a kernel. Gives false if there were too many arms to try. */
+export function* takeDetours(from: Attempt, code: object, { survey, isUnseen, take }: Detours): Run<boolean> {
   const pending = [from];
   const tried = new Map<Branch, Set<number>>();
   let runs = 0;
@@ -40,17 +40,18 @@ export function* takeDetours(from: Attempt, code: object, { survey, isUnseen, ta
       const arms = armsOf(node);
       const ends = node.kind === 'if' && leaves(arms[taken]);
       for (const [arm, statements] of arms.entries()) {
-        if (runs >= MOST_RUNS || !isUnseen(code)) return;
+        if (!isUnseen(code)) return true;
         if (arm === taken || plan.forced?.has(node) || tried.get(node)?.has(arm)) continue;
         if (!isUnseen(statements) && !(ends && !leaves(statements))) continue;
         // The same arm may be needed again after another detour, as in nested switches.
         if (ends) tried.set(node, (tried.get(node) ?? new Set<number>()).add(arm));
-        runs++;
+        if (++runs > MOST_RUNS) return false;
         const forced = new Map(plan.forced).set(node, arm);
-        const surveyed = yield* survey({ ...plan, forced, admits: () => false });
+        const surveyed = yield* survey({ ...plan, forced, admits: undefined });
         yield* take(surveyed);
         pending.push(surveyed);
       }
     }
   }
+  return true;
 }

@@ -5,6 +5,7 @@ import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
 import type { Attempt, FoundLaunch, Plan } from './attempt.ts';
 import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
+import { placeId } from '../search/comparisons.ts';
 import { takeDetours } from './detour.ts';
 import { type EntryPoint, defaultEntry } from './entry.ts';
 import { listKernels } from './kernel-list.ts';
@@ -24,7 +25,12 @@ export interface Runs {
 
 const everyLaunch = (): boolean => true;
 
-const keyOf = ({ route, nthBlock }: FoundLaunch): string => `${route} ${nthBlock}`;
+/** Finds a surveyed launch again. Guessed template arguments may yet be replaced, so there the instance does not count. */
+function keyAmong({ entry }: Plan): (launch: FoundLaunch) => string {
+  const isOpen = entry !== undefined && isOpenTemplate(entry);
+  return ({ decl, sites, route, nthBlock }) =>
+    `${isOpen ? [decl.name, ...sites.map(placeId)].join() : route} ${nthBlock}`;
+}
 
 const MOST_OF_A_SWEEP = 3;
 
@@ -101,15 +107,17 @@ class Search {
     return own.some((kernel) => !this.hasRun(kernel));
   }
 
-  *run(plan: Plan, isWorthless?: (best: Attempt) => boolean): Run<void> {
+  /** Gives the launches that ran. */
+  private *run(plan: Plan, isWorthless?: (best: Attempt) => boolean): Run<FoundLaunch[]> {
     const tried = yield* this.session.run(plan, isWorthless);
-    for (const launch of tried?.found.filter(plan.admits) ?? []) {
-      const { decl, id, sites, route } = launch;
+    const made = tried?.found.filter((launch) => plan.admits?.(launch)) ?? [];
+    for (const { decl, id, sites, route } of made) {
       this.instances.set(decl.name, (this.instances.get(decl.name) ?? new Set<string>()).add(id));
       this.ran.add(decl.nameSpan);
       this.routes.add(route);
       for (const site of sites) this.sites.add(site);
     }
+    return made;
   }
 
   *runAsItIs(entry: EntryPoint | undefined): Run<void> {
@@ -126,16 +134,15 @@ class Search {
 
   /** Runs those launches of a surveyed run that `admits` picks, if there are any. */
   private *replay({ plan, found }: Attempt, admits: (launch: FoundLaunch) => boolean): Run<void> {
-    const picked = thinned(found.filter((launch) => this.isWanted(launch) && admits(launch)));
-    const keys = new Set(picked.map(keyOf));
+    const keyOf = keyAmong(plan);
+    const wanted = found.filter((launch) => this.isWanted(launch) && admits(launch));
+    const keys = new Set(thinned(wanted).map(keyOf));
     if (keys.size === 0) return;
     // The other arm may not fit the values that were made for the first.
     const isMisfit = ({ rejection }: Attempt): boolean => plan.forced !== undefined && rejection !== undefined;
-    yield* this.run({ ...plan, admits: (launch) => keys.has(keyOf(launch)) }, isMisfit);
-    const isThinned = (launch: FoundLaunch): boolean =>
-      picked.some(({ route }) => route === launch.route) && !keys.has(keyOf(launch));
-    for (const { decl } of found.filter(isThinned)) this.capped.add(decl.name);
-    for (const { decl, id } of picked) if (!this.instances.get(decl.name)?.has(id)) this.capped.add(decl.name);
+    const made = yield* this.run({ ...plan, mustLaunch: true, admits: (launch) => keys.has(keyOf(launch)) }, isMisfit);
+    const ran = new Set(made.map(keyOf));
+    for (const launch of wanted) if (!ran.has(keyOf(launch))) this.capped.add(launch.decl.name);
   }
 
   /** Whether a run from here could launch something that none has yet. */
@@ -175,7 +182,8 @@ class Search {
         graph.sitesIn(code).some((site) => !this.sites.has(site) && !pending.has(site)));
     for (const from of this.firstRuns) {
       if (!from.plan.entry) continue;
-      yield* takeDetours(from, graph.between(from.plan.entry.decl), {
+      const { decl } = from.plan.entry;
+      const isWhole = yield* takeDetours(from, graph.between(decl), {
         isUnseen,
         survey: (plan) => this.surveyor.run(plan),
         take: (run) => {
@@ -189,8 +197,19 @@ class Search {
           return this.replay(run, ({ decl }) => !this.ran.has(decl.nameSpan));
         },
       });
+      if (!isWhole) for (const name of graph.kernelsFrom(decl)) this.capped.add(name);
     }
     this.firstRuns.length = 0;
+  }
+
+  /** Runs alone those instances of a kernel that the text spells out in full, and that no run has launched. */
+  *spelled(kernel: EntryPoint): Run<void> {
+    const least = kernel.decl.template?.filter(({ fallback, pack }) => !fallback && !pack).length ?? 0;
+    for (const entry of spelledInstances(this.program.unit.body, kernel)) {
+      if (!entry.args || entry.args.length < least || this.capped.has(kernel.name)) continue;
+      const { found } = yield* this.surveyor.run({ entry, guesses: {}, admits: undefined });
+      if (found.some(({ id }) => !this.instances.get(kernel.name)?.has(id))) yield* this.runAsItIs(entry);
+    }
   }
 
   /** The kernels take turns, so that the limit leaves each the same share. */
@@ -210,7 +229,7 @@ class Search {
       if (this.routes.has(launch.route)) continue;
       if (spent() < limit && (instances?.size ?? 0) < LIMITS.instances)
         yield* this.replay(run, ({ route }) => route === launch.route);
-      else if (!instances?.has(launch.id)) this.capped.add(launch.decl.name);
+      else this.capped.add(launch.decl.name);
     }
   }
 }
@@ -241,6 +260,7 @@ export function* runEveryKernel(program: Program): Run<Runs> {
     if (!search.hasRun(kernel))
       for (const entry of spelledInstances(program.unit.body, kernel)) yield* search.runAsItIs(entry);
   yield* search.runFurther();
+  for (const kernel of kernels.filter(isWanted)) yield* search.spelled(kernel);
   if (search.session.attempts.length === 0) yield* search.runAsItIs(first);
   const attempts = yield* search.session.finish();
   return { attempts, kernels: listKernels(kernels, attempts, search.capped, options.kernel) };

@@ -4,6 +4,7 @@ import type { Mode } from '../../machine/machine.ts';
 import type { Outcome } from '../../machine/outcome.ts';
 import type { Input, RunOptions } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
+import type { Span } from '../../machine/span.ts';
 import { CallPath, Trace } from '../../machine/trace.ts';
 import type { Attempt } from './attempt.ts';
 import { withCallers } from './callers.ts';
@@ -117,10 +118,13 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
   const { m, inputs } = first.cx;
   const { entry } = first.plan;
   m.path = new CallPath('');
+  // The files that were read only for their calls are not what the user asked about.
+  const { diagnostics } = m.trace;
+  const isOwn = ({ file: home }: Span): boolean => program === own || own.unit.sources.has(home);
+  diagnostics.splice(0, Infinity, ...diagnostics.filter(isOwn));
   const top = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
   if (typeof wanted === 'string') m.report('error', wanted, top);
-  for (const { severity, message, span } of unit.problems)
-    if (own.unit.sources.has(span.file)) m.report(severity, message, span);
+  for (const { severity, message, span } of unit.problems) if (isOwn(span)) m.report(severity, message, span);
   for (const name of options.kernel === undefined ? inputs.unused : [])
     m.report('info', `the value given for \`${name}\` is not used: the text does not lack it`, top);
   return {

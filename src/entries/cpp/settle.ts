@@ -55,9 +55,10 @@ export function* settle(first: Attempt, tryPlan: TryPlan): Run<Settled> {
   const solved = yield* solve(
     start,
     function* (guesses) {
-      return steps < MOST_STEPS ? { ...(yield* again({ ...plan, guesses })), guesses } : start;
+      return { ...(yield* again({ ...plan, guesses })), guesses };
     },
     patience,
+    { isSpent: () => steps >= MOST_STEPS },
   );
   // Guesses that fail in another way are no better than the first ones, unless constants were solved for on the way.
   const isBetter =

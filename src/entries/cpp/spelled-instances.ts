@@ -1,8 +1,8 @@
 import { LIMITS } from '../../machine/limits.ts';
 import { librarySyntax } from '../../languages/cpp/builtins/names.ts';
 import type { Expr, Name, Statement } from '../../languages/cpp/syntax/ast.ts';
-import { mentionedNames, perNode, walk } from '../../languages/cpp/syntax/walk.ts';
-import { type EntryPoint, topLevel } from './entry.ts';
+import { perNode, walk } from '../../languages/cpp/syntax/walk.ts';
+import { type EntryPoint, isDeviceFunction, topLevel } from './entry.ts';
 
 const globalsOf = perNode(
   (body: readonly Statement[]) =>
@@ -38,6 +38,18 @@ const instancesIn = perNode((statement: Statement): { name: Name; isCalled: bool
   return found;
 });
 
+const instancesByName = perNode((body: readonly Statement[]): ReadonlyMap<string, readonly Name[]> => {
+  const kernels = new Set(
+    topLevel(body).flatMap(({ statement }) =>
+      statement.kind === 'function' && statement.specifiers.includes('__global__') ? [statement.name] : [],
+    ),
+  );
+  const found = new Map<string, Name[]>([...kernels].map((name) => [name, []]));
+  for (const { statement } of topLevel(body))
+    if (!isDeviceFunction(statement)) for (const { name } of instancesIn(statement)) found.get(name.name)?.push(name);
+  return found;
+});
+
 const spelling = (args: readonly Expr[]): string =>
   JSON.stringify(args, (key, value: unknown) =>
     key === 'span' ? undefined : typeof value === 'bigint' ? String(value) : value,
@@ -53,15 +65,11 @@ function distinct(entry: EntryPoint, lists: readonly (readonly Expr[])[]): Entry
  * ends before the first argument that has a meaning only where it stands.
  */
 export function spelledInstances(body: readonly Statement[], kernel: EntryPoint): EntryPoint[] {
-  const users = topLevel(body).filter(
-    ({ statement }) => kernel.decl.template && mentionedNames(statement).has(kernel.name),
-  );
-  const lists = users
-    .flatMap(({ statement }) => instancesIn(statement))
-    .flatMap(({ name: { name, args = [] } }) => {
-      const end = args.findIndex((arg) => !isGlobal(arg, body));
-      return name === kernel.name && end !== 0 && args.length > 0 ? [args.slice(0, end < 0 ? undefined : end)] : [];
-    });
+  if (!kernel.decl.template?.length) return [kernel];
+  const lists = (instancesByName(body).get(kernel.name) ?? []).flatMap(({ args = [] }) => {
+    const end = args.findIndex((arg) => !isGlobal(arg, body));
+    return end !== 0 && args.length > 0 ? [args.slice(0, end < 0 ? undefined : end)] : [];
+  });
   return lists.length === 0 ? [kernel] : distinct(kernel, lists);
 }
 

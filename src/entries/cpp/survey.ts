@@ -35,7 +35,7 @@ export class Surveyor {
     const cx = isFresh ? this.program.context('inspect') : (this.cx ??= this.program.context('inspect'));
     cx.m.recorder = new Recorder(cx.m);
     cx.m.diagnostics = new Diagnostics(cx.m.trace);
-    const tried = yield* attempt(cx, plan, true);
+    const tried = yield* attempt(cx, { ...plan, mustLaunch: true });
     return { ...tried, plan: { ...plan, mostSteps: undefined } };
   }
 
@@ -47,7 +47,7 @@ export class Surveyor {
     let mostSteps: number | undefined;
     const run = this.run.bind(this);
     function* tryGuesses(guesses: Guesses, guessesArgs = true): Run<Attempt> {
-      const tried = yield* run({ entry, guesses, guessesArgs, mostSteps, admits: () => false });
+      const tried = yield* run({ entry, guesses, guessesArgs, mostSteps, admits: undefined });
       mostSteps ??= 4 * tried.steps + SPARE_STEPS;
       spent.runs++;
       spent.steps += tried.steps;
@@ -65,7 +65,7 @@ export class Surveyor {
       note(yield* solve(yield* tryGuesses({}, false), (guesses) => tryGuesses(guesses, false), PATIENCE));
     if (runs.length > 0 && isEnough(runs)) return { base: runs[0], runs, isWhole: true };
     const first = yield* tryGuesses(runs.at(0)?.guesses ?? {});
-    const base = yield* solve(first, (guesses) => (isSpent() ? same(first) : tryGuesses(guesses)), PATIENCE);
+    const base = yield* solve(first, tryGuesses, PATIENCE, { isSpent });
     note(base);
     const isDone = (): boolean => runs.length > 0 && isEnough(runs);
     const isWhole =
@@ -74,9 +74,4 @@ export class Surveyor {
     if (runs.length === 0 && base.found.length > 0) runs.push(base);
     return { base, runs, isWhole: isWhole || isDone() };
   }
-}
-
-// eslint-disable-next-line require-yield
-function* same(tried: Attempt): Run<Attempt> {
-  return tried;
 }

@@ -70,7 +70,7 @@ export function* explore<T extends Trial>(first: T, { attempt, note, isSpent }: 
     if (outcomes.includes(goal)) reversed.set(from, (reversed.get(from) ?? new Set<string>()).add(goal));
     // Other inputs may have to follow this one, unless what was reversed is itself the check that fails.
     if (trial.rejection && outcomes.at(-1) !== goal)
-      trial = yield* solve(trial, attempt, PATIENCE, new Set(Object.keys(each.guesses)));
+      trial = yield* solve(trial, attempt, PATIENCE, { keeps: new Set(Object.keys(each.guesses)), isSpent });
     const isFruitful = note(trial);
     barren = isFruitful ? 0 : barren + 1;
     vain.set(goal, isFruitful ? 0 : (vain.get(goal) ?? 0) + 1);

@@ -83,15 +83,21 @@ function isBetter(trial: Trial, than: Trial, { goal, guesses }: Change, passed: 
 
 export const keyOf = (guesses: Guesses): string => JSON.stringify(Object.entries(guesses).sort());
 
+export interface Bounds {
+  /** The inputs that stay as they are. */
+  readonly keeps?: ReadonlySet<string>;
+  readonly isSpent?: () => boolean;
+}
+
 /**
  * Changes one guess after another until the program accepts them, and gives the trial that got furthest. It gives up
- * after `patience` runs that bring it no further. The inputs in `keeps` stay as they are.
+ * after `patience` runs that bring it no further.
  */
 export function* solve<T extends Trial>(
   first: T,
   attempt: TryGuesses<T>,
   patience: number,
-  keeps: ReadonlySet<string> = new Set(),
+  { keeps = new Set(), isSpent }: Bounds = {},
 ): Run<T> {
   const tried = new Set([keyOf(first.guesses)]);
   const passed = new Set<string>();
@@ -99,7 +105,7 @@ export function* solve<T extends Trial>(
   let changes = changesFor(best, keeps);
   for (let vain = 0; best.rejection && vain < patience && tried.size < 4 * patience;) {
     const change = changes.shift();
-    if (!change) break;
+    if (!change || isSpent?.()) break;
     const guesses = { ...best.guesses, ...change.guesses };
     if (tried.has(keyOf(guesses))) continue;
     tried.add(keyOf(guesses));

@@ -32,10 +32,9 @@ test('a plan is edited, checked, drawn at each level and kept', async ({ bench, 
 
   await field(page, 'A shared layout').fill('(8,32):(32,');
   await expect(page.locator('.gemm').getByRole('alert')).toContainText('the text ends');
-  await page.waitForFunction(() => JSON.stringify(localStorage).includes('(8,32):(32,\\'));
   await page.reload();
   await expect(field(page, 'A shared layout')).toHaveValue('(8,32):(32,');
-  await page.getByRole('button', { name: 'Reset the layouts' }).click();
+  await page.getByRole('button', { name: 'Reset the layouts' }).first().click();
   await page.getByRole('button', { name: 'Open as CuTe source' }).click();
   await expect(bench.value('tMrC')).toBeVisible();
 });

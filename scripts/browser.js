@@ -7,10 +7,18 @@ const APPLICATIONS = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
 ];
 
+function pathsOf(commands) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return commands.flatMap((command) => folders.map((folder) => join(folder, command)));
+}
+
+export function findFirefox() {
+  return pathsOf(['firefox-esr', 'firefox']).find((path) => existsSync(path));
+}
+
 /** The path of an installed Chromium: `$CHROMIUM_PATH`, or one on the PATH. Undefined leaves Playwright to use its own. */
 export function findBrowser() {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const onPath = COMMANDS.flatMap((command) => folders.map((folder) => join(folder, command)));
+  const onPath = pathsOf(COMMANDS);
   return [process.env.CHROMIUM_PATH, ...onPath, ...APPLICATIONS].find((path) => path && existsSync(path));
 }
 

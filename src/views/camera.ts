@@ -1,7 +1,7 @@
 import { extent, range } from 'd3';
-import type { Grid } from '../analysis/pictures/picture.ts';
+import type { Grid, Picture } from '../analysis/pictures/picture.ts';
 import { cellCount } from './holders.ts';
-import { type Camera, panels, type Scene, sceneSize, type Size, trackStart } from './scene.ts';
+import { type Camera, type Scene, type Size, arrange, panels, sceneSize, trackStart } from './scene.ts';
 
 export type Point = readonly [number, number];
 
@@ -38,6 +38,13 @@ export function fittedCamera(scene: Scene, viewport: Size): Camera {
 
 /** Below this, a cell has no room for a label of its own. */
 const leastLabelledCell = 17;
+
+/** An MMA's three grids stand side by side where the usual corner would leave no room for labels, and a row leaves more. */
+export function sceneFor(picture: Picture, viewport: Size): Scene {
+  const [usual, row] = [picture, { ...picture, arrangement: 'row' as const }].map(arrange);
+  const cell = fittedCell(usual, viewport);
+  return cell < 13 && fittedCell(row, viewport) > 1.2 * cell ? row : usual;
+}
 
 /** Whether a lone grid is too large to read whole. It then opens close, and has an overview beside it. */
 export function isLarge(scene: Scene, viewport: Size): boolean {

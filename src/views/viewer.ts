@@ -9,6 +9,7 @@ import {
   heldCamera,
   openingCamera,
   revealingCamera,
+  sceneFor,
   zoomedCamera,
 } from './camera.ts';
 import { cellMarks } from './cells.ts';
@@ -19,7 +20,7 @@ import { cellCount } from './holders.ts';
 import type { Style } from './labels.ts';
 import type { Mark } from './marks.ts';
 import { type Overview, overviewCell, overviewMarks, overviewOf } from './overview.ts';
-import { type Camera, type Panel, type Scene, type Size, arrange, panels, sceneSize, trackStart } from './scene.ts';
+import { type Camera, type Panel, type Scene, type Size, panels, sceneSize, trackStart } from './scene.ts';
 import { type Surface, canvasSurface, svgSurface } from './surface.ts';
 
 export interface ViewerEvents {
@@ -63,6 +64,7 @@ export class Viewer {
   ) {
     this.observer = new ResizeObserver(() => {
       this.room = { width: host.clientWidth, height: host.clientHeight };
+      this.scene = this.picture && sceneFor(this.picture, this.room);
       this.base = undefined;
       this.draw();
     });
@@ -95,7 +97,7 @@ export class Viewer {
     }
     this.picture = picture;
     this.style = style;
-    this.scene = arrange(picture);
+    this.scene = sceneFor(picture, this.room);
     this.fills = new Map(
       picture.grids.map((grid) => [grid, gridFills(grid, style.colouring, style.palette, style.thread)]),
     );

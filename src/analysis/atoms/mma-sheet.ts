@@ -79,13 +79,15 @@ function tensorMemoryParts(op: MmaOperation, letter: Letter, { rows, columns }: 
   const blockOf = (index: number, extent: number): number => Math.floor((index * blocks) / extent);
   const inBlock = (block: number): string => (blocks > 1 ? `block ${block}, ` : '');
   if (letter !== 'c') {
+    // After the colours of C's lanes.
+    const first = 4 * blocks + (blocks > 1 ? 6 : 2);
     const index = Int32Array.from(
       cells,
-      ([row, column]) => 4 * (letter === 'a' ? blockOf(row, rows.count) : blockOf(column, columns.count)),
+      ([row, column]) => first + (letter === 'a' ? blockOf(row, rows.count) : blockOf(column, columns.count)),
     );
     return {
       index,
-      names: Array.from({ length: 4 * blocks }, (_item, i) => `${inBlock(i >> 2)}${op.sources[letter]}`),
+      names: Array.from({ length: first + blocks }, (_item, i) => `${inBlock(i - first)}${op.sources[letter]}`),
     };
   }
   const at = accumulatorAt(op);

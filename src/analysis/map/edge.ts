@@ -7,7 +7,10 @@ import type { EdgeVerdict, MapEdge } from './map.ts';
 
 const RANKS: Readonly<Record<EdgeVerdict['tone'], number>> = { conflict: 3, unknown: 2, wasteful: 1, clean: 0 };
 
-function verdictOf(access: AccessSummary, { gaps }: AnalysedReport): EdgeVerdict & { readonly excess: number } {
+function verdictOf(
+  access: AccessSummary,
+  { gaps, isPending }: AnalysedReport,
+): EdgeVerdict & { readonly excess: number } {
   const { id, sectors, idealSectors = 0, proviso, file, line } = access;
   const cost = costOf(access);
   const verdict = (tone: EdgeVerdict['tone'], text: string, excess = 0) => ({ tone, text, excess, access: id });
@@ -17,14 +20,15 @@ function verdictOf(access: AccessSummary, { gaps }: AnalysedReport): EdgeVerdict
       `${count(cost.wavefronts, 'wavefront')}, ideal ${cost.ideal}`,
       cost.wavefronts / cost.ideal,
     );
-  if (cost) {
-    const isSure = proviso === undefined && !gaps.some((gap) => gap.file === file && gap.line === line);
-    return isSure ? verdict('clean', 'no conflict') : verdict('unknown', 'no conflict seen');
-  }
+  const isSure = !isPending && proviso === undefined && !gaps.some((gap) => gap.file === file && gap.line === line);
+  if (cost) return isSure ? verdict('clean', 'no conflict') : verdict('unknown', 'no conflict seen');
   if (sectors === undefined) return verdict('unknown', 'unknown', 1);
   return sectors > idealSectors
     ? verdict('wasteful', `${count(sectors, 'sector')}, ideal ${idealSectors}`, sectors / idealSectors)
-    : verdict('clean', 'coalesced');
+    : verdict(
+        proviso === undefined ? 'clean' : 'unknown',
+        proviso === undefined ? 'coalesced' : 'coalesced, as guessed',
+      );
 }
 
 export function edgeOf(

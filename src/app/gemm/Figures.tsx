@@ -106,7 +106,7 @@ export function Figures({
           spills ? <Verdict tone="conflict" text={`about ${registers.total}: spills`} /> : `about ${registers.total}`
         }
       >
-        {`${registers.sums} sums, ${registers.fragments} fragments, ${registers.other} allowed for the rest`}
+        {`${registers.sums} accumulators, ${registers.fragments} fragments, ${registers.other} allowed for the rest`}
       </Figure>
       <Figure name="Occupancy" value={`${occupancy.warps} of ${occupancy.mostWarps} warps`}>
         {`${count(occupancy.blocks, 'block')} an SM, limited by ${occupancy.limitedBy}`}

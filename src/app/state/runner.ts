@@ -60,7 +60,16 @@ export function startRunner(client: EngineClient): () => void {
   }
 
   async function drawMap(own: Job, launch: number): Promise<KernelMap | undefined> {
-    if (own.map?.launch !== launch) own.map = (await own.run.map(launch)) ?? undefined;
+    const failed = (error: unknown): KernelMap => ({
+      launch,
+      title: '',
+      nodes: [],
+      edges: [],
+      buffers: [],
+      sharedBytes: 0,
+      notes: [`It could not be made: ${messageOf(error)}`],
+    });
+    if (own.map?.launch !== launch) own.map = (await own.run.map(launch).catch(failed)) ?? undefined;
     return own.map;
   }
 

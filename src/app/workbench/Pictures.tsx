@@ -104,7 +104,13 @@ export function Pictures(): ReactElement {
       <Stopped />
       <div className={isWaiting ? 'panes outdated' : 'panes'}>
         <Suspense>{accessPane && <AccessPaneView pane={accessPane} />}</Suspense>
-        <Suspense>{map && <MapView map={map} />}</Suspense>
+        <Suspense>{map && map.nodes.length > 0 && <MapView map={map} />}</Suspense>
+        {map?.nodes.length === 0 && (
+          <div className="blank">
+            <h3>This launch has no map</h3>
+            <p>{map.notes.join(' ') || 'It moves no data that is known.'} Its values and accesses are in the lists.</p>
+          </div>
+        )}
         {panes.map((pane, i) => (
           <PaneView key={i} pane={pane} />
         ))}

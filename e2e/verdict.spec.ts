@@ -21,7 +21,7 @@ template <int PAD> __global__ void mirror(const float* in, float* out) {
 __global__ void histogram(const int* keys) {
   __shared__ int bins[256];
   atomicAdd(&bins[keys[threadIdx.x]], 1);
-  flush(bins);
+  write_back(bins);
 }
 
 int main() {
@@ -34,17 +34,24 @@ int main() {
 }
 `;
 
-test('lists each launch with its verdict, and opens on a conflict that block 0 does not have', async ({ bench, page }) => {
+test('lists each launch with its verdict, and opens on a conflict that block 0 does not have', async ({
+  bench,
+  page,
+}) => {
   await bench.open();
   await bench.paste(KERNELS);
   await page.getByRole('button', { name: /3 of 3 kernels.*1 conflict/ }).click();
   const launches = page.getByRole('group', { name: 'Launches' }).getByRole('button');
-  await expect(launches).toHaveText([/copy.*no conflict/, /mirror<0>.*1 conflict/, /mirror<1>.*no conflict/, /histogram.*gap/]);
-  await page.screenshot({ path: '/tmp/verdict/shot.png' });
-  await expect(launches.nth(1)).toHaveAttribute("aria-current", "true", {timeout: 2000});
+  await expect(launches).toHaveText([
+    /copy.*no conflict/,
+    /mirror<0>.*1 conflict/,
+    /mirror<1>.*no conflict/,
+    /histogram.*gap/,
+  ]);
+  await expect(launches.nth(1)).toHaveAttribute('aria-current', 'true');
   await expect(bench.line('tile[x][y]')).toContainText('not in this block');
   await expect(page.getByRole('group', { name: 'Not covered' })).toContainText('from data');
 
   await launches.first().click();
-  await expect(page.getByRole('article', { name: /Access .* row/ })).toBeVisible();
+  await expect(launches.first()).toHaveAttribute('aria-current', 'true');
 });

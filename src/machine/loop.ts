@@ -49,8 +49,8 @@ export interface Loop {
   readonly isEndless: boolean;
   /** Whether what it tests is halved, doubled or the like, so that it has few rounds and no two are alike. */
   readonly isGeometric?: boolean;
-  /** Whether its body names its counter, so that a later round may launch what no earlier one did. */
-  readonly usesCounter?: boolean;
+  /** Whether its text lets a later round launch what no earlier one did. */
+  readonly mayVary?: boolean;
   /** Set if `inspect` must run every round. */
   readonly isWhole?: boolean;
   /** Set if it hands control back between its rounds, as a generator's does. */
@@ -235,7 +235,7 @@ export class LoopRun {
   /** Whether the last round launched nothing but what had been launched before. */
   private get launchesRepeat(): boolean {
     const { repeats, launches, launchesPassedOver } = this.m.trace;
-    return !this.loop.usesCounter && repeats > this.repeats && launches.length + launchesPassedOver === this.launched;
+    return !this.loop.mayVary && repeats > this.repeats && launches.length + launchesPassedOver === this.launched;
   }
 
   /**
@@ -267,6 +267,7 @@ export class LoopRun {
     const { m, loop } = this;
     const isFirst = this.mark === undefined || this.rounds === 0;
     this.watch();
+    if (!m.launch && loop.mayVary) m.trace.unevenLoops.add(loop.span);
     if (isFirst) yield* this.possibleRound(holds, false);
     const text = `it is assigned in the loop on line ${loop.span.line}, whose length is not known: ${holds.reason}`;
     yield* this.runAnyRound(new Unknown(holds.cause.reworded(text), BOOL, undefined, holds.affine));

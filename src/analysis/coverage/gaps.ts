@@ -121,6 +121,7 @@ export function gapsOf(
     ...trace.diagnostics
       .filter(({ severity }) => severity === 'error')
       .slice(0, 1)
+      .filter((error) => !trace.unfollowed.some(({ span }) => encloses(span, error)))
       .map(({ file: own, line, message }): CoverageGap => ({ kind: 'unknown', file: own, line, reason: message })),
     ...trace.unfollowed.map(({ span, path, cause }): CoverageGap => ({
       kind: 'unknown',

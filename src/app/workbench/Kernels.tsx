@@ -72,7 +72,7 @@ function GapRow({ gap, isTabStop }: { readonly gap: CoverageGap; readonly isTabS
 
 export function Kernels(): ReactElement {
   const report = useStore((state) => state.report);
-  const current = useStore((state) => (state.accessPane?.access ?? state.current)?.launch);
+  const current = useStore((state) => (state.accessPane?.access ?? state.map ?? state.current)?.launch);
   const rows = report ? launchVerdicts(report) : [];
   const gaps = distinctGaps(report?.gaps ?? []);
   return (

@@ -122,6 +122,39 @@ export const HIDDEN: readonly (readonly [string, Kernel, number])[] = [
     ],
     32,
   ],
+  [
+    'in a field that a method sets in a middle round',
+    [
+      'P q; for (int i = 0; i < n; i++) { s[t * q.v] = 1; q.step(i); }',
+      undefined,
+      'struct P { int v = 1; __device__ void step(int i) { if (i / 2 == 150) set(i % 2 ? 1 : 2); } __device__ void set(int x) { this->v = x; } };',
+    ],
+    2,
+  ],
+  [
+    'in a launch of an arm that returns',
+    ['s[t * p] = 1;', `${over('1')} if (mystery()) { ${over('1', '32', '1000, 32')} return 0; }`],
+    32,
+  ],
+  [
+    'in a launch for each item of a list',
+    ['s[t * p] = 1;', `for (int q : {1, 1, 1, 32}) ${over('1', '32', '1000, q')}`],
+    32,
+  ],
+  [
+    'in a launch whose argument the rounds carry',
+    [
+      's[t * p] = 1;',
+      `int q = 1, c = 0; for (int i = 0; i < 9; i++) { ${over('1', '32', '1000, q')} if (++c == 5) q = 32; }`,
+    ],
+    32,
+  ],
+  ['where an index wraps', ['s[(t + b * 8) % 40] = 1;'], 2],
+  [
+    'behind a flag in shared memory',
+    [`__shared__ int last; if (t == 0) last = b; __syncthreads(); if (last == 3) ${BAD}`],
+    32,
+  ],
 ];
 
 /** Each may have a conflict that cannot be counted. */
@@ -189,6 +222,11 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
     'data',
   ],
   ['a stride that is guessed', ['s[t * p] = 1;', over('1', '32', '1000, mystery()')], 'assumed'],
+  [
+    'launches of unknown number',
+    ['s[t * p] = 1;', `for (int i = 1; i < mystery(); i++) ${over('1', '32', '1000, i')}`],
+    'rounds',
+  ],
 ];
 
 /** None has a conflict, in any block or round. */

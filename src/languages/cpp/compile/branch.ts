@@ -7,6 +7,7 @@ import { Paused, type Step, after, finish, start } from '../../../machine/step.t
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { type Mask, union } from '../../../tensor/mask.ts';
 import type { If, Statement, Switch } from '../syntax/ast.ts';
+import { perNode, walk } from '../syntax/walk.ts';
 import { requireConstant } from '../types/constant.ts';
 import { builtInValue } from '../types/construction.ts';
 import type { Scope } from '../types/scope.ts';
@@ -20,8 +21,15 @@ import { compileStatement } from './statement.ts';
 
 const ENDS_PROGRAM = new Set(['exit', 'abort', '_Exit', '__trap', 'terminate']);
 
+const launches = perNode((arm: Statement): boolean => {
+  let found = false;
+  walk(arm, ({ kind }) => void (found ||= kind === 'launch'));
+  return found;
+});
+
 /** Whether a statement ends by throwing or exiting, or by returning from `main` or with no value. Error handling does. */
 function givesUp(cx: Context, node: Statement | undefined): boolean {
+  if (node?.kind === 'block' && !cx.m.launch && launches(node)) return false;
   if (node?.kind === 'block') return givesUp(cx, node.body.at(-1));
   if (node?.kind === 'return') return !node.value || cx.owner === 'main';
   const value = node?.kind === 'expression' ? node.value : undefined;

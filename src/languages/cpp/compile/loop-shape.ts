@@ -13,6 +13,7 @@ import { isReference, mentionedNames, perNode, plainName, walk } from '../syntax
 import { Overloads, type Scope } from '../types/scope.ts';
 import type { Context } from './context.ts';
 import { evaluateNow } from './expression.ts';
+import { methodOf } from './member.ts';
 import { lookUp } from './name.ts';
 
 // What can be told about a loop without running it: how many rounds it has left, and what they could assign.
@@ -31,10 +32,16 @@ interface Targets {
   readonly assigned: readonly (readonly string[])[];
   /** Names whose elements are assigned, or that are passed to a call. */
   readonly through: ReadonlySet<string>;
-  readonly calls: readonly { readonly name: string; readonly args: readonly Expr[] }[];
+  /** `object` is set for a method. */
+  readonly calls: readonly {
+    readonly name: string;
+    readonly object?: readonly string[];
+    readonly args: readonly Expr[];
+  }[];
 }
 
 function memberPath(expr: Expr): string[] | undefined {
+  if (expr.kind === 'member' && expr.object.kind === 'this') return [expr.name];
   if (expr.kind !== 'member' || expr.arrow) return expr.kind === 'name' ? [expr.name] : undefined;
   const path = memberPath(expr.object);
   return path && [...path, expr.name];
@@ -61,6 +68,11 @@ const targetsOf = perNode((root: object): Targets => {
     else if (node.kind === 'asm') node.outputs.forEach(({ value }) => write(value));
     else if (node.kind === 'call' && node.callee.kind === 'name')
       targets.calls.push({ name: node.callee.name, args: node.args });
+    else if (node.kind === 'call' && node.callee.kind === 'member') {
+      const { name, object } = node.callee;
+      const path = object.kind === 'this' ? undefined : memberPath(object);
+      if (path || object.kind === 'this') targets.calls.push({ name, object: path, args: node.args });
+    }
   });
   return targets;
 });
@@ -126,9 +138,15 @@ export function isGeometric({ condition, step, body }: Loop): boolean {
   return found;
 }
 
-export function usesCounter(loop: Loop): boolean {
-  const name = countingOf(loop)?.name;
-  return name !== undefined && mentionedNames(loop.body).has(name);
+/** Whether a later round may pass to a call or a launch what no earlier one did. */
+export function mayVary(loop: Loop): boolean {
+  const counter = countingOf(loop)?.name;
+  const changed = new Set(targetsOf(loop.body).assigned.map(([root]) => root));
+  let varies = counter === undefined || mentionedNames(loop.body).has(counter);
+  walk(loop.body, (node) => {
+    if (node.kind === 'launch') varies ||= [...mentionedNames(node)].some((name) => changed.has(name));
+  });
+  return varies;
 }
 
 export function counterOf(cx: Context, loop: Loop, scope: Scope): Cell | undefined {
@@ -171,6 +189,7 @@ export function couldChange(
   scope: Scope,
   found = new Set<Cell | Buffer>(),
   seen = new Set<object>(),
+  self?: Struct,
 ): Set<Cell | Buffer> {
   if (seen.has(code)) return found;
   seen.add(code);
@@ -178,23 +197,33 @@ export function couldChange(
     if (target instanceof Stored) found.add(target.pointer.buffer);
     else if (target instanceof Cell) reachable(target.memory ?? target.value, found);
   };
-  const assign = ([root, ...members]: readonly string[]): void => {
-    let target = lookUp(cx, scope, root);
+  const find = ([root, ...members]: readonly string[]): Result | undefined => {
+    let target = self?.fields.get(root) ?? lookUp(cx, scope, root);
     for (const name of members)
       if (target instanceof Cell && target.value instanceof Struct) target = target.value.fields.get(name) ?? target;
+    return target;
+  };
+  const assign = (path: readonly string[]): void => {
+    const target = find(path);
     if (target instanceof Cell) found.add(target);
     else contents(target);
   };
   const { assigned, through, calls } = targetsOf(code);
   assigned.forEach(assign);
-  for (const name of through) contents(lookUp(cx, scope, name));
-  for (const { name, args } of calls) {
-    const callee = lookUp(cx, scope, name);
+  for (const name of through) contents(find([name]));
+  for (const { name, object, args } of calls) {
+    const receiver = object && find(object);
+    const callee = object ? receiver && methodOf(receiver, name) : lookUp(cx, scope, name);
+    if (object && !callee) continue;
     const set = callee instanceof Cell ? callee.value : callee;
     if (callee instanceof Cell && !(set instanceof Overloads)) continue;
     if (set instanceof Overloads) {
+      const owner = receiver ?? set.self;
       for (const { decl, scope: home } of set.candidates) {
-        couldChange(cx, decl, home, found, seen);
+        const own =
+          owner instanceof Cell && owner.value instanceof Struct ? owner.value : home.record ? self : undefined;
+        // Each object of one type has fields of its own.
+        couldChange(cx, decl, home, found, own && own !== self ? new Set() : seen, own);
         decl.params.forEach(({ type }, i) => {
           const path = args[i] && memberPath(args[i]);
           if (path && isReference(type) && !(type.kind === 'reference' && type.of.kind === 'const')) assign(path);

@@ -20,7 +20,7 @@ import type { Code } from './code.ts';
 import type { Context } from './context.ts';
 import { compile, evaluate } from './expression.ts';
 import { compileCondition } from './logic.ts';
-import { couldChange, counterOf, isGeometric, outlookOf, usesCounter } from './loop-shape.ts';
+import { couldChange, counterOf, isGeometric, mayVary, outlookOf } from './loop-shape.ts';
 import { characterAt, methodOf } from './member.ts';
 import { slotsOf } from './slots.ts';
 import { compileStatement } from './statement.ts';
@@ -59,7 +59,7 @@ export function compileLoop(node: ast.Loop): Code<boolean> {
   const { span, mayLeave, mayCutRound } = traitsOf(node);
   const halves = isGeometric(node);
   const kind = node.condition?.kind;
-  const namesCounter = usesCounter(node);
+  const varies = mayVary(node);
   const isEndless = !mayLeave && !node.testsLast && (kind === undefined || kind === 'bool' || kind === 'integer');
 
   return withInit(node.init, (cx, scope) => {
@@ -70,7 +70,7 @@ export function compileLoop(node: ast.Loop): Code<boolean> {
       mayLeave,
       mayCutRound,
       isEndless,
-      usesCounter: namesCounter,
+      mayVary: varies,
       isGeometric: halves,
       test: (round) => (!condition || (node.testsLast && round === 0) ? 1 : after(condition(cx, scope), holds)),
       body: () => body(cx, scope),
@@ -124,6 +124,7 @@ export function compileRangeLoop(node: ast.RangeLoop): Code<boolean> {
     return yield* new LoopRun(m, cx.frame, {
       ...traits,
       isEndless: false,
+      mayVary: true,
       test: (round) => (items instanceof Unknown ? items : Number(round < items.length)),
       body(round) {
         const scope = new Scope(outer, slots);

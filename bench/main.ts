@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { compiler } from './baseline.ts';
 import { benchBrowser } from './browser.ts';
 import { benchExecution } from './execution.ts';
+import { benchFixes } from './fixes.ts';
 import { benchInspection } from './inspection.ts';
 import { benchKernels } from './kernels.ts';
 import { benchPlainCode } from './plain-code.ts';
@@ -16,6 +17,7 @@ const PARTS: Readonly<Record<string, () => unknown>> = {
   'plain-code': benchPlainCode,
   scaling: benchScaling,
   kernels: benchKernels,
+  fixes: benchFixes,
   browser: benchBrowser,
 };
 

@@ -5,6 +5,8 @@ import type { WhyLocked } from './candidate.ts';
 import { applyEdits, byFile } from './edits.ts';
 import { searchFixes } from './find.ts';
 import { type Candidate, type FixGroup, occupancyNote } from './fix.ts';
+import { footprintsOf, occupancyLost } from './footprint.ts';
+import { capabilityOf } from './program.ts';
 import { distinct, withEdits } from './trials.ts';
 
 export interface Change {
@@ -40,6 +42,18 @@ function notesOn({ buffers, span, candidates, notes }: FixGroup, chosen: Candida
     ...notes,
   ];
   return sentences.flatMap((sentence) => (sentence ? `${buffers.join(', ')} (line ${span.line}): ${sentence}` : []));
+}
+
+/** Paddings that each leave room for as many blocks may not do so together. */
+function occupancyNotes(before: Outcome, after: Outcome): string[] {
+  const [old, now] = [footprintsOf(before.trace), footprintsOf(after.trace)];
+  const notes = before.trace.launches.flatMap((launch, i) => {
+    const occupancy = now[i] && occupancyLost(capabilityOf(before), launch, old[i].total, now[i].total);
+    return occupancy
+      ? `${launch.instance ?? launch.kernel}: With all edits it has ${now[i].total} bytes of shared memory. ${occupancyNote({ occupancy })}`
+      : [];
+  });
+  return [...new Set(notes)];
 }
 
 /** Applies the best candidate that has an edit, in every group. `inspect` runs a text. */
@@ -87,5 +101,7 @@ export function fixProgram<Inspection extends { readonly outcome: Outcome }>(
     program = withEdits(program, edits, main);
     after = inspect(program);
   }
+  if (applied.filter(({ extraBytes }) => extraBytes > 0).length > 1)
+    notes.push(...occupancyNotes(before.outcome, after.outcome));
   return { program, before, after, files, applied, notes };
 }

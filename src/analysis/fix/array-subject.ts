@@ -3,6 +3,7 @@ import type { Buffer } from '../../tensor/buffer.ts';
 import { type Target, paddingEdits, widthOf, xorEdits } from './array-edits.ts';
 import { namedArray, pointersIn, subscriptBits } from './array.ts';
 import { Bounds } from './bounds.ts';
+import { predict } from './costs.ts';
 import { requireOneView, storageOf, viewsOf, wrapperOf } from './dynamic.ts';
 import type { Edit } from './fix.ts';
 import { bitsOfSubscript } from './index-edits.ts';
@@ -14,7 +15,17 @@ import { Room } from './room.ts';
 import type { Row } from './search.ts';
 import { requireNotAssumed } from './sizes.ts';
 import { push } from './source.ts';
-import { type Extent, type Member, type Program, type Subject, refuse, unlessRefused } from './subject.ts';
+import {
+  type Extent,
+  type Member,
+  type Plan,
+  type Program,
+  type Proposal,
+  type Subject,
+  refuse,
+  unlessRefused,
+} from './subject.ts';
+import { tensorMapEdits, tensorMapSwizzle } from './tensor-maps.ts';
 import { lengthsOf } from './type-size.ts';
 
 interface Found {
@@ -88,7 +99,7 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
   const isDynamic = isExtern(storage) || (storage.scope?.kind !== 'struct' && storageOf(program, buffer) !== storage);
   const instances = [...byBuffer.values()].map(([first]) => first);
 
-  function edits(remap: Remap): Edit[] {
+  function targetFor(kind: Remap['kind']): Target {
     if (typeof array === 'string') refuse(array);
     if (isDynamic) requireOneView(program, storage);
     for (const instance of instances) requireApart(program, instance.area, instance.access.path.launch);
@@ -101,12 +112,23 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
     for (const size of sizes) if (size) requireNotAssumed(program, size, `the size of \`${root.name}\``);
     if (strides.some(Number.isNaN)) refuse(`the lengths of \`${root.name}\` could not be worked out`);
     const merged = found.find(({ access }) => costs.isMerged(access));
-    if (merged && remap.kind !== 'padding')
+    if (merged && kind !== 'padding')
       refuse(
         `the compiler merges the accesses on ${program.source.placeOf(merged.access.span)} into vectors, and an XOR in the index would stop that`,
       );
     const room = new Room(program, array, area, elementOf(program, storage, element.bits, launch).bits, isDynamic);
-    const target: Target = { program, array, room, launches: instances.map(({ access }) => access.path.launch) };
+    return { program, array, room, launches: instances.map(({ access }) => access.path.launch) };
+  }
+
+  function edits(remap: Remap): Edit[] {
+    const target = targetFor(remap.kind);
+    const swizzle = copy && unlessRefused(() => tensorMapSwizzle(target));
+    if (copy)
+      refuse(
+        typeof swizzle === 'string'
+          ? swizzle
+          : `TMA on ${program.source.placeOf(copy.node.span)} can follow only the swizzle that fits its box`,
+      );
     return remap.kind === 'padding' ? paddingEdits(target, remap) : xorEdits(target, remap);
   }
 
@@ -114,6 +136,7 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
     typeof array === 'string'
       ? []
       : array.uses.flatMap((use) => use.sinks.map((sink) => ({ ...sink, width: widthOf(array, sink) })));
+  const copy = sinks.find(({ isTensorCopy }) => isTensorCopy);
   const hasRows = strides.length > 1 && !strides.some(Number.isNaN);
   const leading = sinks.find((sink) => sink.leading)?.leading;
   const pitches = hasRows ? strides : leading && [exactly(new Bounds(program, launch).of(leading)), 1];
@@ -121,7 +144,32 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
   const isAlike = (own: readonly Found[]): boolean =>
     stridesIn(own[0]).join() === strides.join() &&
     own[0].access.pointer.type.bits === worst[0].access.pointer.type.bits;
-  return {
+
+  function withTensorMaps(): Proposal[] {
+    const remap = copy && unlessRefused(() => tensorMapSwizzle(targetFor('swizzle')));
+    if (typeof remap !== 'object' || remap.kind !== 'swizzle') return [];
+    const title = `CU_TENSOR_MAP_SWIZZLE_${16 << remap.swizzle.bits}B`;
+    const description =
+      "Has TMA swizzle the tile, which acts on bytes, and gives the threads' indices the same XOR. The array is aligned to the pattern.";
+    const plans = (): Plan[] => [unlessRefused(() => tensorMapEdits(targetFor('swizzle'), remap))];
+    const describe: Proposal['describe'] = () => ({
+      kind: 'swizzle',
+      title,
+      description,
+      layout: subject.layoutUnder(remap),
+    });
+    return [
+      {
+        moves: 'elements',
+        plans,
+        predict: (member) => predict(costs, subject, member, remap),
+        extraBytes: 0,
+        describe,
+      },
+    ];
+  }
+
+  const subject: Subject = {
     span: root.variable?.span ?? root.span,
     members: found.map(memberOf),
     searched: [...byBuffer.values()].filter(isAlike).flat().map(memberOf),
@@ -138,7 +186,9 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
     },
     layoutUnder: (remap) => `element i of ${root.name} goes to ${formula(remap, 'i')}`,
     plans: (remap) => [unlessRefused(() => edits(remap))],
+    more: withTensorMaps,
   };
+  return subject;
 }
 
 /** One subject for each array with a conflict that these accesses reach through plain pointers, and the accesses left over. */

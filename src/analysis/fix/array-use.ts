@@ -170,6 +170,14 @@ export function useOf(program: Program, name: Expr, declared: Shape, element: El
       next = { ...shape, strides: inner };
     } else if (parent.kind === 'unary' && parent.op === '&' && slots.length > 0 && shape.strides.length === 0) {
       [next, flattened] = [{ ...shape, strides: [shape.width] }, true];
+    } else if (
+      parent.kind === 'unary' &&
+      parent.op === '&' &&
+      node === name &&
+      isPointer &&
+      program.names.of(name)?.type?.kind === 'array'
+    ) {
+      [next, flattened] = [{ ...shape, strides: [NaN] }, true];
     } else if (parent.kind === 'binary' && parent.op === '+' && parent.left === node && shape.strides.length > 0) {
       const [slot, top] = sumSlot(program, node, { stride, flattened });
       slots.push(slot);

@@ -79,7 +79,7 @@ function aliasOf(program: Program, use: Use, whole: ReadonlySet<Node>, root: Dec
   const [position, calls] = [fn.params.findIndex(({ name }) => name === alias.name), names.callsOf(fn)];
   const lambda = source.parentOf(fn)?.kind === 'lambda' ? source.ancestorsOf(fn).at(1) : undefined;
   const mentions = lambda?.kind === 'variable' ? (names.at(lambda)?.uses ?? []) : names.mentionsOf(fn.name);
-  const isOnlyCalled = mentions.every((mention) => calls.some(({ callee }) => callee === mention));
+  const isOnlyCalled = mentions.every((mention) => names.isCallee(mention));
   const isOwn = calls.every((call) => whole.has(call.args[position]) && names.targetsOf(call).length === 1);
   return isOwn && isOnlyCalled && !hiddenMention(source, lambda?.kind === 'variable' ? lambda.name : fn.name)
     ? alias

@@ -117,7 +117,7 @@ export class Bounds {
     const [name, args] = [calleeName(call), call.args.map((arg) => this.value(arg))];
     const targets = names.targetsOf(call);
     if (targets.length > 0) return hull(...targets.map((fn) => this.returned(fn, call, args)));
-    if (args.length === 1 && bitsOfType(names, call.callee) >= 32) return args[0];
+    if (args.length === 1 && (bitsOfType(names, call.callee) >= 32 || name === 'aligned_size_t')) return args[0];
     if (args.length !== 2 || (name !== 'min' && name !== 'max')) return ANY;
     return [Math[name](args[0][0], args[1][0]), Math[name](args[0][1], args[1][1])];
   }
@@ -182,9 +182,7 @@ export class Bounds {
       const kernels = names.kernelsReaching(call);
       return kernels.length === 0 || kernels.some((kernel) => kernel.name === this.launch?.kernel);
     });
-    const isOnlyCalled =
-      isKernel(fn) ||
-      names.mentionsOf(fn.name).every((mention) => names.callsOf(fn).some(({ callee }) => callee === mention));
+    const isOnlyCalled = isKernel(fn) || names.mentionsOf(fn.name).every((mention) => names.isCallee(mention));
     if (calls.length === 0 || !isOnlyCalled) return ANY;
     const given = calls.map(
       ({ callee, args }) => (isTemplate ? ('args' in callee && callee.args) || [] : args).at(position) ?? fallback,

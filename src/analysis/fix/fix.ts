@@ -44,7 +44,7 @@ export interface FixGroup {
   readonly notes: readonly string[];
 }
 
-export function occupancyNote({ occupancy }: Candidate): string | undefined {
+export function occupancyNote({ occupancy }: Pick<Candidate, 'occupancy'>): string | undefined {
   return (
     occupancy &&
     `It costs occupancy: an SM then has room for ${occupancy.after} of these blocks, where it had room for ${occupancy.before}.`

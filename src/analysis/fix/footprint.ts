@@ -4,6 +4,7 @@ import type { Launch, Trace } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Pointer, baseIterator } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
+import type { Candidate } from './fix.ts';
 
 /** The shared memory of one block, in bytes. */
 export interface Footprint {
@@ -46,6 +47,11 @@ export function blocksPerSm(arch: number, { blockDim }: Launch, bytes: number): 
           ? [1536, 24]
           : [2048, 32];
   return Math.min(blocks, Math.floor(threads / volume(blockDim)), Math.floor(available / (bytes + reserved)));
+}
+
+export function occupancyLost(arch: number, launch: Launch, bytes: number, grown: number): Candidate['occupancy'] {
+  const [before, after] = [bytes, grown].map((size) => blocksPerSm(arch, launch, size));
+  return after < before ? { before, after } : undefined;
 }
 
 /** `mayAsk` says whether the launch can be given more than the default, as the DSL's always is. */

@@ -78,7 +78,7 @@ export function hiddenMention(source: Source, name: string, within?: Span): Toke
   const tokens = within
     ? source.tokensIn(within).filter((token) => isWanted(token) && isCode(source, token))
     : files.flatMap(({ code }) => [name, ...macros].flatMap((word) => code.get(word) ?? []));
-  return tokens.find((token) => !isRead(source, token));
+  return tokens.find((token) => !isRead(source, token) && !isPrinted(source, token));
 }
 
 function isCode(source: Source, token: Token): boolean {
@@ -86,6 +86,15 @@ function isCode(source: Source, token: Token): boolean {
   let at = file.tokenAt(token);
   while (at > 0 && !file.tokens[at].startsLine) at--;
   return file.tokens[at].text !== '#';
+}
+
+/** Whether the token is given to CuTe's `print` or its like, which in a debug build just shows the new layout. */
+function isPrinted(source: Source, token: Token): boolean {
+  const file = source.file(token.file);
+  let at = file.tokenAt(token);
+  while (at > 0 && ![';', '{', '}'].includes(file.tokens[at - 1].text)) at--;
+  const words = file.tokens.slice(at, file.tokenAt(token)).filter(({ line }) => !/^\s*#/.test(file.lineText(line)));
+  return /^(cute::)?print(?!f)\w*\(/.test(words.map(({ text }) => text).join(''));
 }
 
 export function requireAllRead(

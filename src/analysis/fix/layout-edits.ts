@@ -8,7 +8,7 @@ import type { Origin } from '../../machine/trace.ts';
 import { insertAfter, insertBefore, replace } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { type Level, nodeOf, siteOf, swizzleOrigin, trailOf } from './layout-site.ts';
-import { definitionAbove, globalName, statementAfter } from './insertions.ts';
+import { definitionAbove, freshName, statementAfter } from './insertions.ts';
 import { type Padding, swizzleType } from './remap.ts';
 import { isTyped, parametersOf, requireAllInstances, requireNotAssumed } from './sizes.ts';
 import { type Source, calleeName, startsBefore } from './source.ts';
@@ -65,29 +65,44 @@ function setSwizzle(program: Program, node: Node, root: Root, swizzle: Swizzle, 
   ];
 }
 
-/** A function that swizzles a layout only at the sizes at which that keeps it inside its memory. */
-function guardedSwizzle(
-  program: Program,
-  site: Node,
-  swizzle: Swizzle,
-  inner: string | undefined,
-): { name: string; definition: Edit } {
-  const { bits, base } = swizzle;
-  const { source } = program;
-  const holder = source.ancestorsOf(site).find((node) => node.kind === 'variable' || node.kind === 'alias');
-  const name = globalName(program, site, `${holder?.name ?? 'layout'}_swizzled`);
-  const cute = prefixAt(source, source.ancestorsOf(site).at(-1) ?? site);
-  const plain = inner ? `${cute}${inner}(layout)` : 'layout';
-  const lines = [
-    '// A swizzle needs a size that is a power of two. A layout of any other size stays as it is.',
-    'template <class L>',
-    `__host__ __device__ constexpr auto ${name}(L layout) {`,
-    `  constexpr int size = ${cute}cosize_v<L>;`,
-    `  if constexpr (size >= ${2 ** (bits + base)} && (size & (size - 1)) == 0) return ${cute}composition(${cute}${swizzleType(swizzle)}{}, ${plain});`,
-    '  else return layout;',
-    '}',
-  ];
-  return { name, definition: definitionAbove(source, [site], lines) };
+const SWIZZLED = [
+  '// A swizzle needs a size that is a power of two. A layout of any other size stays as it is.',
+  'template <int B, int M, int S, class L>',
+  '__host__ __device__ constexpr auto NAME(L layout) {',
+  '  constexpr int size = cute::cosize_v<L>;',
+  '  if constexpr (size >= 1 << (B + M) && (size & (size - 1)) == 0)',
+  '    return cute::composition(cute::Swizzle<B, M, S>{}, cute::get_nonswizzle_portion(layout));',
+  '  else',
+  '    return layout;',
+  '}',
+];
+
+/** The function that swizzles a layout only at the sizes at which that is safe. A file gets one, above its first layout. */
+function guardedSwizzle({ source, names }: Program, site: Node): { name: string; definition: Edit[] } {
+  const { file } = site.span;
+  // One source may include several headers that were each edited.
+  const wanted = /\.(cuh|h|hpp|inl)$/.test(file)
+    ? `swizzled_in_${file.replace(/.*[\\/]|\.\w+$/g, '').replace(/\W/g, '_')}`
+    : 'swizzled';
+  const isOurs = ({ span }: Node): boolean =>
+    span.file === file && span.line < site.span.line && source.textOf(span).includes(SWIZZLED[4]);
+  const name = [wanted, `${wanted}_`].find((each) => names.functionsNamed(each).some(isOurs));
+  if (name) return { name, definition: [] };
+  const fresh =
+    names.mentionsOf(wanted).length + names.functionsNamed(wanted).length > 0 ? freshName(source, wanted) : wanted;
+  const layouts = ['Layout', 'make_layout', 'make_tensor'].flatMap((word) =>
+    names.mentionsOf(word).filter(({ span }) => span.file === file),
+  );
+  return {
+    name: fresh,
+    definition: [
+      definitionAbove(
+        source,
+        [site, ...layouts],
+        SWIZZLED.map((line) => line.replace('NAME', fresh)),
+      ),
+    ],
+  };
 }
 
 /** Puts the swizzle on what `first` to `last` give: a layout, its type, or the arguments of `make_layout`. */
@@ -99,15 +114,16 @@ function wrap(
 ): Edit[] {
   const cute = prefixAt(program.source, first);
   const isUnswizzled = form.inner === 'get_nonswizzle_portion';
-  const guarded = form.isGeneric
-    ? guardedSwizzle(program, first, swizzle, isUnswizzled ? form.inner : undefined)
-    : undefined;
+  const guarded = form.isGeneric ? guardedSwizzle(program, first) : undefined;
   const [open, close] = form.inner && !(guarded && isUnswizzled) ? [`${cute}${form.inner}(`, ')'] : ['', ''];
-  const call = (guarded ? `${guarded.name}(` : `${cute}composition(${cute}${swizzleType(swizzle)}{}, `) + open;
+  const call =
+    (guarded
+      ? `${swizzleType(swizzle).replace('Swizzle', guarded.name)}(`
+      : `${cute}composition(${cute}${swizzleType(swizzle)}{}, `) + open;
   const edits = form.isType
     ? [insertBefore(first.span, `decltype(${call}`), insertAfter(last.span, `{}${close}))`)]
     : [insertBefore(first.span, call), insertAfter(last.span, `${close})`)];
-  return guarded ? [guarded.definition, ...edits] : edits;
+  return guarded ? [...guarded.definition, ...edits] : edits;
 }
 
 /** Whether the sizes of a layout, from the link at `from` inwards, rest on a macro or a template parameter. */

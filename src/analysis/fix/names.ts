@@ -158,7 +158,12 @@ export class Names {
     if (callee.kind === 'unary') return this.functionsIn(callee.operand, depth);
     if (callee.kind !== 'name' && callee.kind !== 'member') return [];
     const held = callee.kind === 'name' ? this.of(callee) : undefined;
-    if (!held) return this.functionsNamed(callee.name);
+    if (!held) {
+      const [named, space] = [this.functionsNamed(callee.name), callee.scope?.kind === 'name' && callee.scope.name];
+      const isInside = (fn: Node): boolean =>
+        this.source.ancestorsOf(fn).some((node) => node.kind === 'namespace' && node.name === space);
+      return space && named.some(isInside) ? named.filter(isInside) : named;
+    }
     return held.role === 'variable' && held.value && depth < 4 ? this.functionsIn(held.value, depth + 1) : [];
   }
 
@@ -167,6 +172,12 @@ export class Names {
     const mayTake = ({ params, variadic }: FunctionDecl): boolean =>
       params.length >= args.length || variadic || params.some(({ pack }) => pack);
     return this.functionsIn(callee).filter(mayTake);
+  }
+
+  /** Whether the node is what a call calls, and so no way for a function to reach callers that are not known. */
+  isCallee(node: Node): boolean {
+    const parent = this.source.parentOf(node);
+    return parent?.kind === 'call' && parent.callee === node;
   }
 
   callsOf(fn: FunctionDecl): readonly Call[] {

@@ -24,6 +24,8 @@ export interface Sink {
   readonly moves: readonly Move[];
   /** For wmma, which reads a whole tile: its leading dimension. */
   readonly leading?: Expr;
+  /** Set for TMA, which copies a whole box as its tensor map says. */
+  readonly isTensorCopy?: boolean;
   /** Set if other addresses may come here too. */
   readonly isShared: boolean;
 }
@@ -65,6 +67,10 @@ class Follower {
 
   private sink(node: Node, { moves, isShared }: Held, width: number, leading?: Expr): void {
     this.sinks.push({ node, width, moves, isShared, leading });
+  }
+
+  private copy(node: Node, { moves, isShared }: Held): void {
+    this.sinks.push({ node, width: 128 / this.element.bits, moves, isShared, isTensorCopy: true });
   }
 
   follow(node: Node, held: Held): void {
@@ -223,10 +229,11 @@ class Follower {
       /^(u?int(32|64)_t|unsigned.*|size_t)$/.test(this.program.source.textOf(call.callee.span))
     )
       return this.follow(call, held);
+    if (name.startsWith('cp_async_bulk_tensor_')) return this.copy(call, held);
     if (ATOMIC.test(name)) return this.sink(call, held, held.width);
     if (WMMA.test(name) && call.args.length > 2)
       return this.sink(call, held, held.width === 1 ? 128 / this.element.bits : NaN, call.args[2]);
-    const size = name === '__pipeline_memcpy_async' ? call.args.at(2) : undefined;
+    const size = /^(__pipeline_)?memcpy_async$/.test(name) && call.args[0] === argument ? call.args.at(2) : undefined;
     const bytes = size ? exactly(new Bounds(this.program, this.element.launch).of(size)) : NaN;
     if (bytes <= 16) return this.sink(call, held, (8 * bytes) / this.element.bits);
     this.lose(call, `hands this memory to \`${name}\`, which would not follow a new layout`);
@@ -242,6 +249,7 @@ class Follower {
         this.hold(asm, this.program.names.of(value), { ...held, ...asInteger(this.element) });
       return;
     }
+    if (asm.text.includes('cp.async.bulk.tensor.')) return this.copy(asm, held);
     const mention = new RegExp(`%${position}\\b`, 'g');
     for (const statement of asm.text.split(';').filter((text) => text.match(mention))) {
       const opcode = PTX_ACCESS.exec(statement.replace(/^[\s{}]+/, ''))?.[1];

@@ -10,6 +10,11 @@ import { Seen } from './seen.ts';
 import { Source } from './source.ts';
 import type { Program } from './subject.ts';
 
+/** Such as 90, for `sm_90`. */
+export function capabilityOf({ arch }: Pick<Outcome, 'arch'>): number {
+  return Number(/\d+/.exec(arch)?.[0]);
+}
+
 /** Reads again the files of a run, for their syntax. */
 export function programOf(
   { trace, inputs, arch: target, language }: Outcome,
@@ -18,7 +23,7 @@ export function programOf(
 ): Program {
   const { text, options, include = includeAmong(options, text) } = runnable;
   const [arch, file, code] = [
-    Number(/\d+/.exec(target)?.[0]),
+    capabilityOf({ arch: target }),
     options.file ?? DEFAULT_FILES[language],
     pasteOf(text, options).text,
   ];

@@ -5,13 +5,14 @@ import type { Dim3 } from '../../machine/report.ts';
 import { type Run, drain } from '../../machine/signals.ts';
 import type { Launch } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
-import { buffersOf, operandsOf } from '../execution/operand.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { buffersOf, operandsOf, parametersOf } from '../execution/operand.ts';
 import { Meter } from '../execution/progress.ts';
-import type { Program as Runnable } from '../execution/size.ts';
+import { type Program as Runnable, survey } from '../execution/size.ts';
 import { Subject } from '../execution/subject.ts';
 
 /** What a program computes when it is executed with data. Inputs that it does not set are random, and always the same. */
-export interface Results {
+interface Results {
   /** For each launch that ended: its kernel, and a hash of its buffers. No hash if it wrote nothing that is known. */
   readonly launches: readonly { readonly kernel: string; readonly hash?: number; readonly isWhole: boolean }[];
   /** Absent if the program did not end. */
@@ -21,6 +22,8 @@ export interface Results {
 
 /** About a second's work, and some more for each kernel. */
 const STEPS = { least: 300_000, perLaunch: 20_000 };
+/** A kernel that is executed by itself gets no larger integer argument, and only so many kernels are. */
+const ALONE = { argument: 256, kernels: 6 };
 /** Of a larger grid, the first two blocks and the last run. */
 const MOST_BLOCKS = 8;
 
@@ -43,7 +46,7 @@ function* runSome(running: RunningLaunch): Run<void> {
 }
 
 /** `inspected` is a run of the program before any edit, which tells what its launches read. */
-export function resultsOf(program: Runnable, { trace: inspected }: Outcome): Results {
+function resultsOf(program: Runnable, { trace: inspected }: Outcome): Results {
   const nameOf = ({ kernel, instance }: Launch): string => instance ?? kernel;
   const models = new Map(inspected.launches.toReversed().map((launch) => [nameOf(launch), launch]));
   const launches: Results['launches'][number][] = [];
@@ -65,7 +68,7 @@ export function resultsOf(program: Runnable, { trace: inspected }: Outcome): Res
 }
 
 /** An edit adds steps, so the limit may end the two runs at different places. */
-export function whyOtherResults(before: Results, after: Results): string | undefined {
+function whyOtherResults(before: Results, after: Results): string | undefined {
   const changed = after.launches.find(({ hash }, i) => i < before.launches.length && hash !== before.launches[i].hash);
   if (changed) return `${changed.kernel} would write other values with it`;
   if (after.faults > before.faults) return 'the program would have a race or a bad access with it';
@@ -74,14 +77,75 @@ export function whyOtherResults(before: Results, after: Results): string | undef
     : undefined;
 }
 
-/** What the two executions say about an edit in these kernels, as a sentence. */
-export function confirmationOf(before: Results, after: Results, kernels: ReadonlySet<string>): string {
-  const ended = before.launches
-    .slice(0, after.launches.length)
-    .filter(({ kernel, hash }) => kernels.has(kernel) && hash !== undefined);
+/** How a kernel was executed before and after an edit. */
+export type Executed = 'whole' | 'some blocks' | 'alone';
+
+/** The program that starts from the kernel, with the launch's block and small sizes. */
+function alone({ text, options, include }: Runnable, launch: Launch): Runnable {
+  const numbers = parametersOf(launch).flatMap(([name, value]) => {
+    const number = value instanceof Scalar ? value.data : value;
+    return typeof number === 'number' && Number.isInteger(number)
+      ? [[name, String(Math.min(number, ALONE.argument))]]
+      : [];
+  });
+  const lets = {
+    ...options.lets,
+    ...Object.fromEntries(numbers),
+    blockDim: `dim3(${launch.blockDim.join()})`,
+    gridDim: '1',
+  };
+  return { text, include, options: { ...options, entry: launch.instance ?? launch.kernel, lets } };
+}
+
+/** Executes a program before and after edits. A kernel that its `main` does not get through is executed by itself. */
+export class Executions {
+  private readonly before = new Map<Launch | undefined, readonly [Outcome, Results]>();
+
+  constructor(
+    private readonly original: Runnable,
+    private readonly inspected: Outcome,
+  ) {}
+
+  private pair(edited: Runnable, launch?: Launch): readonly [Results, Results] {
+    const start = (program: Runnable): Runnable => (launch ? alone(program, launch) : program);
+    let known = this.before.get(launch);
+    if (!known) {
+      const outcome = launch ? drain(survey(start(this.original))) : this.inspected;
+      this.before.set(launch, (known = [outcome, resultsOf(start(this.original), outcome)]));
+    }
+    const [outcome, before] = known;
+    return [before, before.launches.length > 0 ? resultsOf(start(edited), outcome) : before];
+  }
+
+  /** The kernels of these launches that were seen to write the same bits, or why the edit changes a result. */
+  compare(edited: Runnable, launches: readonly Launch[]): Map<string, Executed> | string {
+    const executed = new Map<string, Executed>();
+    const attempt = (launch?: Launch): string | undefined => {
+      const [before, after] = this.pair(edited, launch);
+      for (const { kernel, hash, isWhole } of before.launches.slice(0, after.launches.length))
+        if (hash !== undefined) executed.set(kernel, launch ? 'alone' : isWhole ? 'whole' : 'some blocks');
+      return whyOtherResults(before, after);
+    };
+    let why = attempt();
+    const left = new Map(
+      launches.filter(({ kernel }) => !executed.has(kernel)).map((launch) => [launch.kernel, launch]),
+    );
+    for (const launch of this.inspected.language === 'cpp' ? [...left.values()].slice(0, ALONE.kernels) : [])
+      why ??= attempt(launch);
+    return why ?? executed;
+  }
+}
+
+/** How an edit of these kernels was confirmed, in sentences. */
+export function confirmationOf(executed: ReadonlyMap<string, Executed>, launches: readonly Launch[]): string {
+  const ways = launches.map(({ kernel }) => executed.get(kernel));
   const traced = 'Every use was followed in the source, and the edited text was traced.';
-  if (new Set(ended.map(({ kernel }) => kernel)).size < kernels.size)
+  if (ways.includes(undefined))
     return `${traced} It was not executed with data: the problem is too large, or its results are not known.`;
-  const blocks = ended.every(({ isWhole }) => isWhole) ? 'Executed' : 'With some of its blocks executed';
-  return `${traced} ${blocks} before and after, it writes the same bits.`;
+  const what = ways.includes('alone')
+    ? 'One block of the kernel was'
+    : ways.includes('some blocks')
+      ? 'Three blocks of the kernel were'
+      : 'The kernel was';
+  return `${traced} ${what} executed before and after, and wrote the same bits.`;
 }

@@ -11,13 +11,14 @@ import {
   increased,
   isConstant,
   isLiteral,
+  parametersOf,
   requireAllInstances,
   requireOwnText,
   roundedUp,
   withPadding,
 } from './sizes.ts';
 import { type Program, refuse } from './subject.ts';
-import { lengthsOf } from './type-size.ts';
+import { elementTypeOf, lengthsOf } from './type-size.ts';
 
 export function requireUnmeasured({ source }: Program, { sizes: [size] }: NamedArray): void {
   if (size) refuse(`${source.placeOf(size.span)} takes the size or the type of the array, which would change`);
@@ -73,7 +74,10 @@ export class Room {
   roundUp(elements: number): Edit[] {
     const { program, area } = this;
     const { source } = program;
-    const runBits = elements * this.array.element.bits;
+    // Launches count bytes, and another instance may have elements as wide as a vector.
+    const isGeneric =
+      this.isDynamic && area.root.type && parametersOf(program, elementTypeOf(area.root.type)).length > 0;
+    const runBits = elements * (isGeneric ? 128 : this.array.element.bits);
     const next = area.parts.at(area.parts.indexOf(area) + 1);
     const isWhole = (size: Expr, bits: number): boolean => (certainFactor(program, size) * bits) % runBits === 0;
     if (next) {

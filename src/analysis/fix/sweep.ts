@@ -6,7 +6,7 @@ import { Costs } from './costs.ts';
 import { lineStarts, replace } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { blocksPerSm, footprintsOf } from './footprint.ts';
-import { programOf } from './program.ts';
+import { capabilityOf, programOf } from './program.ts';
 import { type Setting, SweepError, type SweepRow } from './setting.ts';
 import type { Program } from './subject.ts';
 import { distinct, withEdits } from './trials.ts';
@@ -100,7 +100,7 @@ export function sweepRows(
       .sort((a, b) => b.wavefronts / b.ideal - a.wavefronts / a.ideal || b.wavefronts - a.wavefronts);
     if (!worst) return [];
     const [conflicts, { total: sharedBytes }] = [own.filter(isConflict).length, footprints[launch.index]];
-    const blocks = blocksPerSm(Number(/\d+/.exec(arch)?.[0]), launch, sharedBytes);
+    const blocks = blocksPerSm(capabilityOf({ arch }), launch, sharedBytes);
     const counts = {
       kernel: launch.kernel,
       wavefronts: worst.wavefronts,

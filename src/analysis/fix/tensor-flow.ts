@@ -199,13 +199,13 @@ class TensorFlow {
   /** The address of one element may be taken, if nothing is added to it. */
   private elementIn(node: Node): void {
     const bits = Math.min(...[...this.edited].map(({ elementBits }) => elementBits));
-    for (const { moves, width, leading, node: sink } of sinksOf(
+    for (const { moves, width, leading, isTensorCopy, node: sink } of sinksOf(
       this.program,
       node,
       { strides: [], width: 1, isInteger: false },
       { bits, type: '' },
     )) {
-      if (moves.length > 0 || leading)
+      if (moves.length > 0 || leading || isTensorCopy)
         this.lose(moves.at(0)?.node ?? sink, 'goes on from the address of one element to others, without the layout');
       if (width !== 1) this.demands.vectorBytes = Math.max(this.demands.vectorBytes, (width * bits) / 8 || 16);
     }

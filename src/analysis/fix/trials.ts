@@ -2,14 +2,15 @@ import { run } from '../../entries/run.ts';
 import type { Include } from '../../machine/include.ts';
 import type { Outcome } from '../../machine/outcome.ts';
 import { drain } from '../../machine/signals.ts';
-import type { Access, Trace } from '../../machine/trace.ts';
+import type { Access, Launch, Trace } from '../../machine/trace.ts';
+import type { Buffer } from '../../tensor/buffer.ts';
 import type { Program as Runnable } from '../execution/size.ts';
 import { whyNotEquivalent } from './check.ts';
 import { type Count, Costs } from './costs.ts';
 import { afterEdits, applyEdits, byFile } from './edits.ts';
 import type { Candidate, Edit } from './fix.ts';
-import { type Footprint, blocksPerSm, footprintsOf, whyTooLarge } from './footprint.ts';
-import { type Results, confirmationOf, resultsOf, whyOtherResults } from './results.ts';
+import { type Footprint, footprintsOf, occupancyLost, whyTooLarge } from './footprint.ts';
+import { type Executed, Executions, confirmationOf } from './results.ts';
 import { keyOf, push } from './source.ts';
 import type { Member, Program, Proposal } from './subject.ts';
 
@@ -31,6 +32,10 @@ interface Rerun {
   readonly trace: Trace;
   readonly costs: Costs;
   readonly footprints: readonly Footprint[];
+}
+
+interface Checked extends Rerun {
+  readonly executed: ReadonlyMap<string, Executed>;
 }
 
 /** A macro may use its argument twice, and several tensors may share one expression. */
@@ -59,6 +64,10 @@ export function withEdits({ text, options, include }: Runnable, edits: readonly 
   return { ...afterEdits(text, options, edits.filter(isHeld)), include: serving };
 }
 
+function launchesOf({ members }: Pick<Trial, 'members'>): Launch[] {
+  return [...new Set(members.flatMap(({ access }) => access.path.launch ?? []))];
+}
+
 function rerunOf({ trace }: Outcome): Rerun {
   return { trace, costs: new Costs(trace), footprints: footprintsOf(trace) };
 }
@@ -80,18 +89,18 @@ function placeOf({ span, path, op, bytes, pointer }: Access): string {
 /** Runs edits, as many at once as will pass together, so that the time grows with the program and not with its square. */
 export class Trials {
   private readonly old: Rerun;
-  private readonly outcome: Outcome;
   private readonly ids = new Map<Access, number | undefined>();
-  private readonly known = new Map<string, (Rerun & { readonly results: Results }) | string>();
-  private results: Results | undefined;
+  private readonly known = new Map<string, Checked | string>();
+  private readonly executions: Executions;
 
   constructor(
     private readonly program: Program,
     private readonly runnable: Runnable,
   ) {
     // The given trace also has what other blocks and rounds do, which depends on their conflicts.
-    this.outcome = inspected(runnable);
-    this.old = rerunOf(this.outcome);
+    const outcome = inspected(runnable);
+    this.old = rerunOf(outcome);
+    this.executions = new Executions(runnable, outcome);
     const byPlace = new Map<string, number[]>();
     for (const [id, access] of this.old.trace.accesses.entries()) push(byPlace, placeOf(access), id);
     for (const access of program.trace.accesses) this.ids.set(access, byPlace.get(placeOf(access))?.shift());
@@ -114,16 +123,16 @@ export class Trials {
     return half === 0 ? kept : this.compatible(trials.slice(half), this.compatible(trials.slice(0, half), kept));
   }
 
-  private together(trials: readonly Trial[]): (Rerun & { readonly results: Results }) | string {
+  private together(trials: readonly Trial[]): Checked | string {
     const edits = distinct(trials.flatMap((trial) => trial.edits));
     const key = JSON.stringify(edits);
-    const found = this.known.get(key) ?? this.attempt(edits, trials[0].moves);
+    const found = this.known.get(key) ?? this.attempt(edits, trials);
     this.known.clear();
     this.known.set(key, found);
     return found;
   }
 
-  private attempt(edits: readonly Edit[], moves: Trial['moves']): (Rerun & { readonly results: Results }) | string {
+  private attempt(edits: readonly Edit[], trials: readonly Trial[]): Checked | string {
     const { program, old } = this;
     const { source, arch, python } = program;
     try {
@@ -138,12 +147,11 @@ export class Trials {
       python !== undefined || program.names.mentionsOf('cudaFuncAttributeMaxDynamicSharedMemorySize').length > 0;
     const why =
       old.footprints.map((before, i) => whyTooLarge(arch, before, now.footprints[i] ?? before, mayAsk)).find(Boolean) ??
-      whyNotEquivalent(program, old.trace, now.trace, moves) ??
+      whyNotEquivalent(program, old.trace, now.trace, trials[0].moves) ??
       this.whyWorse(now);
     if (why) return why;
-    this.results ??= resultsOf(this.runnable, this.outcome);
-    const results = this.results.launches.length > 0 ? resultsOf(edited, this.outcome) : this.results;
-    return whyOtherResults(this.results, results) ?? { ...now, results };
+    const executed = this.executions.compare(edited, trials.flatMap(launchesOf));
+    return typeof executed === 'string' ? executed : { ...now, executed };
   }
 
   private whyWorse(now: Rerun): string | undefined {
@@ -162,26 +170,29 @@ export class Trials {
     return undefined;
   }
 
-  private passed({ members }: Trial, now: Rerun & { readonly results: Results }): Passed {
+  private passed({ members }: Trial, now: Checked): Passed {
     const counts = members.map(({ access }) => {
       const id = access.instructions.some(({ rerun }) => rerun) ? undefined : this.ids.get(access);
       return id === undefined ? undefined : now.costs.of(now.trace.accesses[id]);
     });
-    const launches = [...new Set(members.flatMap(({ access }) => access.path.launch ?? []))];
+    // Other trials of the same run may have padded other buffers.
+    const growth = new Map<Launch | undefined, Map<Buffer, number>>();
+    for (const { access } of members) {
+      const [id, { buffer }, { launch }] = [this.ids.get(access), access.pointer, access.path];
+      const bits = id === undefined ? 0 : now.trace.accesses[id].pointer.buffer.bits - buffer.bits;
+      if (bits > 0) growth.set(launch, (growth.get(launch) ?? new Map<Buffer, number>()).set(buffer, bits / 8));
+    }
+    const launches = launchesOf({ members });
     const sizes = launches.map((launch) => {
-      const [before, after] = [this.old, now].map(({ footprints }) => footprints[launch.index].total);
-      const [most, left] = [before, after].map((bytes) => blocksPerSm(this.program.arch, launch, bytes));
-      return { extraBytes: after - before, occupancy: left < most ? { before: most, after: left } : undefined };
+      const before = this.old.footprints[launch.index].total;
+      const extraBytes = [...(growth.get(launch)?.values() ?? [])].reduce((sum, bytes) => sum + bytes, 0);
+      return { extraBytes, occupancy: occupancyLost(this.program.arch, launch, before, before + extraBytes) };
     });
     return {
       counts,
       extraBytes: Math.max(0, ...sizes.map(({ extraBytes }) => extraBytes)),
       occupancy: sizes.find(({ occupancy }) => occupancy)?.occupancy,
-      confirmation: confirmationOf(
-        this.results ?? now.results,
-        now.results,
-        new Set(launches.map(({ kernel }) => kernel)),
-      ),
+      confirmation: confirmationOf(now.executed, launches),
     };
   }
 }

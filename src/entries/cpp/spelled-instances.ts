@@ -1,7 +1,7 @@
 import { LIMITS } from '../../machine/limits.ts';
 import { librarySyntax } from '../../languages/cpp/builtins/names.ts';
 import type { Expr, Name, Statement } from '../../languages/cpp/syntax/ast.ts';
-import { perNode, walk } from '../../languages/cpp/syntax/walk.ts';
+import { mentionedNames, perNode, walk } from '../../languages/cpp/syntax/walk.ts';
 import { type EntryPoint, isDeviceFunction, topLevel } from './entry.ts';
 
 const globalsOf = perNode(
@@ -27,26 +27,43 @@ function isGlobal(arg: Expr, body: readonly Statement[]): boolean {
 
 const LIBRARIES = new Set(['std', 'cute', 'cutlass', 'at', 'c10', 'torch']);
 
-/** The names with template arguments in a declaration, and whether each is called or launched there. */
-const instancesIn = perNode((statement: Statement): { name: Name; isCalled: boolean }[] => {
+interface Spelled {
+  readonly name: string;
+  /** As far as the first that names something which the declaration around it has of its own. */
+  readonly args: readonly Expr[];
+  readonly isWhole: boolean;
+  /** Whether it is called or launched there. */
+  readonly isCalled: boolean;
+}
+
+/** The names with template arguments in a declaration. */
+const instancesIn = perNode((statement: Statement): Spelled[] => {
   const callees = new Set<Expr>();
-  const found: { name: Name; isCalled: boolean }[] = [];
+  const locals = new Set<string | undefined>();
+  const found: Name[] = [];
   walk(statement, (node) => {
     if (node.kind === 'call' || node.kind === 'launch') callees.add(node.callee);
-    if (node.kind === 'name' && node.args) found.push({ name: node, isCalled: callees.has(node) });
+    if (node.kind === 'name' && node.args) found.push(node);
+    if (node.kind === 'variable' || node.kind === 'alias') locals.add(node.name);
+    if (node.kind === 'function') for (const { name } of node.params) locals.add(name);
+    if ('template' in node) for (const { name } of node.template ?? []) locals.add(name);
   });
-  return found;
+  return found.map((node) => {
+    const { name, args = [] } = node;
+    const end = args.findIndex((arg) => [...mentionedNames(arg)].some((used) => locals.has(used)));
+    return { name, args: end < 0 ? args : args.slice(0, end), isWhole: end < 0, isCalled: callees.has(node) };
+  });
 });
 
-const instancesByName = perNode((body: readonly Statement[]): ReadonlyMap<string, readonly Name[]> => {
+const instancesByName = perNode((body: readonly Statement[]): ReadonlyMap<string, readonly Spelled[]> => {
   const kernels = new Set(
     topLevel(body).flatMap(({ statement }) =>
       statement.kind === 'function' && statement.specifiers.includes('__global__') ? [statement.name] : [],
     ),
   );
-  const found = new Map<string, Name[]>([...kernels].map((name) => [name, []]));
+  const found = new Map<string, Spelled[]>([...kernels].map((name) => [name, []]));
   for (const { statement } of topLevel(body))
-    if (!isDeviceFunction(statement)) for (const { name } of instancesIn(statement)) found.get(name.name)?.push(name);
+    if (!isDeviceFunction(statement)) for (const each of instancesIn(statement)) found.get(each.name)?.push(each);
   return found;
 });
 
@@ -66,7 +83,7 @@ function distinct(entry: EntryPoint, lists: readonly (readonly Expr[])[]): Entry
  */
 export function spelledInstances(body: readonly Statement[], kernel: EntryPoint): EntryPoint[] {
   if (!kernel.decl.template?.length) return [kernel];
-  const lists = (instancesByName(body).get(kernel.name) ?? []).flatMap(({ args = [] }) => {
+  const lists = (instancesByName(body).get(kernel.name) ?? []).flatMap(({ args }) => {
     const end = args.findIndex((arg) => !isGlobal(arg, body));
     return end !== 0 && args.length > 0 ? [args.slice(0, end < 0 ? undefined : end)] : [];
   });
@@ -79,9 +96,9 @@ export function addressedInstances(
   users: readonly Statement[],
   templates: readonly EntryPoint[],
 ): EntryPoint[] {
-  const names = users.flatMap(instancesIn).flatMap(({ name, isCalled }) => (isCalled ? [] : [name]));
+  const names = users.flatMap(instancesIn).filter(({ isWhole, isCalled }) => isWhole && !isCalled);
   return templates.flatMap((entry) => {
-    const lists = names.flatMap(({ name, args = [] }) => (name === entry.name ? [args] : []));
+    const lists = names.flatMap(({ name, args }) => (name === entry.name ? [args] : []));
     return distinct(
       entry,
       lists.filter((args) => args.every((arg) => isGlobal(arg, body))),

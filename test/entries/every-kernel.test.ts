@@ -124,6 +124,12 @@ describe('real inputs', () => {
     expect(launched(STRIDED, { file: 'k.cuh', files })).toEqual(['k<6> 96x1']);
   });
 
+  test('a class as a template argument is found again in the run that counts', () => {
+    const text = `template <int N> struct Traits {}; template <class T> __global__ void k() {}
+      void f(bool wide) { if (wide) k<Traits<8>><<<1, 64>>>(); else k<Traits<4>><<<1, 32>>>(); }`;
+    expect(launched(text)).toEqual(['k<Traits<4>> 32x1', 'k<Traits<8>> 64x1']);
+  });
+
   test('a default is no guess', () => {
     const { inputs: all } = report(STRIDED.replace('int S', 'int S = 2'));
     expect(all.find(({ name }) => name === 'S')).toMatchObject({ value: '2', assumed: false });

@@ -3,6 +3,7 @@ import type { Lanes } from '../../../algebra/lanes.ts';
 import { blockIndex, gridExtent } from '../../../machine/block-index.ts';
 import { type Geometry, type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
 import { asScalar } from '../../../machine/conversion.ts';
+import type { Machine } from '../../../machine/machine.ts';
 import { copyOf, forgetReachable, load } from '../../../machine/memory.ts';
 import type { Dim3 } from '../../../machine/report.ts';
 import type { Run } from '../../../machine/signals.ts';
@@ -21,14 +22,14 @@ import {
 } from '../../../machine/value.ts';
 import { BOOL, UINT } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
-import type { Machine } from '../../../machine/machine.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { captureOf } from '../builtins/cuda-graph.ts';
 import { isRefused } from '../builtins/cuda-launch.ts';
 import { PRELUDE_FILE } from '../builtins/headers.ts';
 import { preludeRecord } from '../builtins/prelude.ts';
 import { type Match, requireMatch } from '../types/overload.ts';
-import { InitList, Overloads, Scope, argumentKey } from '../types/scope.ts';
+import { argumentName } from '../types/record.ts';
+import { InitList, Overloads, Scope, instanceKey } from '../types/scope.ts';
 import type { Block, Context } from './context.ts';
 import { evaluate, evaluateList, evaluateNow } from './expression.ts';
 import { runBody } from './function.ts';
@@ -100,7 +101,7 @@ export interface KernelCall extends Geometry {
   readonly decl: ast.FunctionDecl;
   /** Such as `sgemm<128, 8>`. Absent if the kernel is no template. */
   readonly instance?: string;
-  /** Tells the instance from those of every other kernel, overloads included. */
+  /** Tells the instance from those of every other kernel, overloads included, and is the same in every run. */
   readonly id: string;
 }
 
@@ -109,7 +110,7 @@ export function kernelCall({ decl, scope }: Match, geometry: Geometry): KernelCa
     const arg = scope.names.get(name) as Value | undefined;
     return arg === undefined
       ? []
-      : [arg instanceof Scalar && arg.type === BOOL ? String(arg.data !== 0) : argumentKey(arg)];
+      : [arg instanceof Scalar && arg.type === BOOL ? String(arg.data !== 0) : argumentName(arg)];
   });
   const instance = args?.length ? `${decl.name}<${args.join(', ')}>` : undefined;
   const { file, line, column } = decl.nameSpan;
@@ -173,7 +174,12 @@ export function* launchKernel(
     cluster: declaredCluster(cx, match.decl, match.scope) ?? cluster,
   };
   const call = kernelCall(match, geometry);
-  const plainKey = JSON.stringify([call.id, geometry, args.map((arg) => fingerprint(m, arg))]);
+  const plainKey = JSON.stringify([
+    call.id,
+    instanceKey(match.scope),
+    geometry,
+    args.map((arg) => fingerprint(m, arg)),
+  ]);
   const key = m.mode === 'inspect' ? withContents(cx, plainKey, args) : plainKey;
   const names = match.decl.params.map(({ name }) => name ?? '');
   const isAdmitted = cx.inputs.admits(call);

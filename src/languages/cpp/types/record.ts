@@ -37,7 +37,7 @@ export interface Definition {
 
 const LONGEST_NAME = 2000;
 
-function argumentName(arg: Value): string {
+export function argumentName(arg: Value): string {
   return arg instanceof Unknown || arg instanceof Entity || isType(arg) ? arg.name : printed(arg, 0);
 }
 

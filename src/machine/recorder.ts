@@ -206,7 +206,7 @@ export class Recorder {
   notFollowed(cause: Cause): void {
     const { path, span, launch, trials, round } = this.m;
     const { partlyFollowed, unfollowed } = this.trace;
-    if (trials > 0) return;
+    if (trials > 0 || cause.kind === 'time') return;
     this.refusals.add(cause);
     if (launch || path.depth === 0) partlyFollowed.add(launch);
     if (this.records && !unfollowed.some((other) => other.span === span && other.path.launch === launch))

@@ -189,5 +189,6 @@ export class Evidence {
     const isOurs = (gap: Gap): boolean =>
       gap.path.launch === kernel.launch && gap.cause.kind === 'rounds' && mayBeShared(gap);
     trace.gaps.splice(0, Infinity, ...trace.gaps.filter((gap) => !isOurs(gap)));
+    trace.unfollowed.splice(0, Infinity, ...trace.unfollowed.filter((gap) => !isOurs(gap)));
   }
 }

@@ -17,7 +17,7 @@ function mayChange(decl: FunctionDecl | undefined, position: number): boolean {
  * gets its address.
  */
 export function callUnknown({ m }: Context, { cause }: Unknown, args: readonly Result[], decl?: FunctionDecl): Unknown {
-  if (m.launch && cause.kind !== 'time') m.recorder.notFollowed(cause);
+  if (m.launch) m.recorder.notFollowed(cause);
   const values = args.flatMap((arg) => (arg instanceof Stored && recordOf(arg) ? [] : [load(m, arg)]));
   forgetReachable(m, values, cause);
   if (m.unevaluated > 0) return new Unknown(cause);

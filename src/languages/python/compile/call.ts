@@ -86,6 +86,7 @@ export function call(cx: Context, callee: Value, args: readonly Value[], keyword
   if (isScalarType(callee))
     return args.length === 1 ? converted(cx, args[0], callee) : fail('TypeError', 'a numeric type takes one value');
   if (callee instanceof Unknown) {
+    if (cx.m.launch) cx.m.recorder.notFollowed(callee.cause);
     // Code that we cannot see may write through any tensor that it is given.
     forgetReachable(cx.m, operandsOf([...args, ...(keywords?.values() ?? [])]), callee.cause);
     return new Unknown(callee.cause);

@@ -33,6 +33,7 @@ export class UndoLog {
       return body();
     } finally {
       Object.assign(this, { entries, open });
+      this.epoch++;
     }
   }
 

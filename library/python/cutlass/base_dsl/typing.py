@@ -50,7 +50,6 @@ class Numeric:
     value = property(_constant_of)
     width = property(lambda self: type(self).width)
     signed = property(lambda self: type(self).signed)
-    zero = property(lambda self: type(self).zero)
     type = mlir_type = property(lambda self: _type_of(self).mlir_type)
     divisibility = property(_divisor_of)
     bitcast = _bitcast
@@ -64,11 +63,11 @@ class Numeric:
 
 
 class Integer(Numeric):
-    pass
+    zero = 0
 
 
 class Float(Numeric):
-    pass
+    zero = 0.0
 
 
 _TYPES = dict(_numeric_types())

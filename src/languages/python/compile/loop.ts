@@ -3,7 +3,7 @@ import { affineOf, isUniform } from '../../../machine/affine-arithmetic.ts';
 import { type Arm, bothWays, doubtfully, resume } from '../../../machine/branch.ts';
 import { type Loop, LoopRun } from '../../../machine/loop.ts';
 import { forget } from '../../../machine/memory.ts';
-import type { Run } from '../../../machine/signals.ts';
+import { type Run, drain } from '../../../machine/signals.ts';
 import { type Step, after, finish, start } from '../../../machine/step.ts';
 import type { Changes } from '../../../machine/undo-log.ts';
 import { Cell, Unknown, type Value } from '../../../machine/value.ts';
@@ -179,20 +179,18 @@ export function compileLoop(symbols: Symbols, node: Of<'for' | 'while'>): Flow {
   }
 
   /** What any round of a compiled loop could assign, in whichever arms of its branches. */
-  function* probe(cx: Context, scope: Scope, reason: Cause, arm: Arm): Run<Changes> {
+  function probe(cx: Context, { frame }: Scope, reason: Cause, arm: Arm): Changes {
     const { m } = cx;
-    const [{ frame }, mark] = [scope, m.undoLog.begin()];
-    const [{ exits }, { doubt }] = [frame, frame];
+    const { exits, doubt } = frame;
     frame.exits = {};
     try {
-      yield* dryly(
-        cx,
-        'probed',
-        bothWays(m, reason, doubtfully(m, frame, reason, arm, mergeIn(cx)), undefined, () => false),
-      );
-      return m.undoLog.since(mark);
+      // Its values stand only for their types, so they must not count among those that the rounds have had.
+      return m.undoLog.apart(() => {
+        const mark = m.undoLog.begin();
+        drain(dryly(cx, 'probed', bothWays(m, reason, doubtfully(m, frame, reason, arm, mergeIn(cx)), undefined, () => false)));
+        return m.undoLog.since(mark);
+      });
     } finally {
-      m.undoLog.end();
       Object.assign(frame, { exits, doubt });
     }
   }
@@ -204,10 +202,10 @@ export function compileLoop(symbols: Symbols, node: Of<'for' | 'while'>): Flow {
     let anyItem: Unknown | undefined;
     let isProbed = false;
     const next = (): Step<boolean> => start(round(cx, scope, course, anyItem ?? course.item));
-    function* forgetChanges(seen: Changes, reason: Cause, except?: Cell): Run<void> {
+    function forgetChanges(seen: Changes, reason: Cause, except?: Cell): void {
       const { isDynamic } = course;
       const changes = [seen];
-      if (isDynamic && !cx.isDry && !isProbed) changes.push(yield* probe(cx, scope, reason, next));
+      if (isDynamic && !cx.isDry && !isProbed) changes.push(probe(cx, scope, reason, next));
       isProbed = true;
       if (!except) anyItem = course.anyItem?.(reason) ?? new Unknown(reason);
       for (const variable of new Set([
@@ -237,7 +235,7 @@ export function compileLoop(symbols: Symbols, node: Of<'for' | 'while'>): Flow {
       body: isLibrary ? () => ((m.round = outerRound), next()) : next,
       counter: () =>
         new Cell(name ?? '', name === undefined || name === '_' ? NONE : (anyItem ?? course.item ?? NONE), 0),
-      forget: (...args) => start(forgetChanges(...args)),
+      forget: forgetChanges,
     });
     const goesOn = yield* loop.run();
     if (node.otherwise.length === 0) return goesOn;

@@ -25,6 +25,9 @@ function formOf(value: Value): Affine | undefined {
 
 const seenBy = (m: Machine, value: Value): Value => (value instanceof PerThread ? narrowed(m.mask, value) : value);
 
+/** What the running threads have of a variable's value, where a language keeps that in a way of its own. */
+export type Seen = (value: Value) => Value;
+
 /** What stands for all of these values. A number that all threads share and that has not changed yet may still. */
 function suggested(m: Machine, values: readonly Value[], cause: Cause): Value | undefined {
   const all = values.map((value) => seenBy(m, value)).reduceRight((a, b) => either(a, b, cause, m.mask));
@@ -36,10 +39,16 @@ function suggested(m: Machine, values: readonly Value[], cause: Cause): Value | 
 }
 
 /** `before` has the variables that were just forgotten, and `mark` is where the loop began in the undo log. */
-export function suggestForms(m: Machine, before: Changes['cells'], mark: number, cause: Cause): Forms {
+export function suggestForms(
+  m: Machine,
+  before: Changes['cells'],
+  mark: number,
+  cause: Cause,
+  seen: Seen = (value) => value,
+): Forms {
   const forms = new Map<Cell, Value>();
   for (const [cell, values] of m.undoLog.history(mark, before.keys())) {
-    const form = suggested(m, values, cause);
+    const form = suggested(m, values.map(seen), cause);
     if (form === undefined) continue;
     forms.set(cell, form);
     cell.value = m.mask.count < cell.threads ? select(m.mask, form, cell.value) : form;
@@ -48,8 +57,8 @@ export function suggestForms(m: Machine, before: Changes['cells'], mark: number,
 }
 
 /** The variables that a round has taken out of their forms. */
-export function brokenForms(m: Machine, forms: Forms): Cell[] {
+export function brokenForms(m: Machine, forms: Forms, seen: Seen = (value) => value): Cell[] {
   return [...forms].flatMap(([cell, form]) =>
-    formOf(either(form, seenBy(m, cell.value), '', m.mask))?.step === formOf(form)?.step ? [] : [cell],
+    formOf(either(form, seenBy(m, seen(cell.value)), '', m.mask))?.step === formOf(form)?.step ? [] : [cell],
   );
 }

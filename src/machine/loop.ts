@@ -14,7 +14,7 @@ import {
   isShared,
   resume,
 } from './branch.ts';
-import { type Forms, brokenForms, suggestForms } from './carried.ts';
+import { type Forms, type Seen, brokenForms, suggestForms } from './carried.ts';
 import { asScalar } from './conversion.ts';
 import { LoopBudget } from './loop-budget.ts';
 import type { Machine } from './machine.ts';
@@ -56,6 +56,7 @@ export interface Loop {
   /** Set if it hands control back between its rounds, as a generator's does. */
   readonly isSuspended?: boolean;
   readonly merge?: Merge;
+  readonly seen?: Seen;
   /** 1 for each thread that runs another round. */
   test(round: number): Step<Lanes | Unknown>;
   body(round: number): Step<boolean>;
@@ -207,7 +208,7 @@ export class LoopRun {
     m.undoLog.end();
     return after(this.loop.forget(changes, cause, except), () =>
       keepsForms && m.mode === 'inspect' && m.launch
-        ? suggestForms(m, m.undoLog.since(start).cells, mark, cause)
+        ? suggestForms(m, m.undoLog.since(start).cells, mark, cause, this.loop.seen)
         : new Map(),
     );
   }
@@ -218,7 +219,7 @@ export class LoopRun {
     const { mask } = m;
     yield* round();
     m.mask = mask;
-    const broken = brokenForms(m, forms);
+    const broken = brokenForms(m, forms, this.loop.seen);
     for (const cell of broken) forget(m, cell, cause);
     if (broken.length > 0) yield* round();
     m.mask = mask;

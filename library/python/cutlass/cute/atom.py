@@ -54,6 +54,7 @@ class Atom:
         self._settings, self._options = (model._settings, model._options) if model else (op._first_settings(), {})
 
     _op = property(lambda self: self.op)
+    _tiled = property(_plain)
 
     def set(self, modifier, value):
         """Sets a field of the instruction, such as Field.ACCUMULATE."""
@@ -75,11 +76,16 @@ class Atom:
         made._options = self._options | options
         return made
 
-    def _prepared(self, **options):
-        value = getattr(self, '_tiled', self.__value__)
-        for name, setting in self._settings:
-            value = self.op._with_field(value, name, setting)
-        return self.op._for_call(value, **self._options | options)
+    def _prepared(self, options):
+        value = self._tiled
+        if self._settings:
+            for name, setting in self._settings:
+                value = self.op._with_field(value, name, setting)
+        return (
+            self.op._for_call(value, **self._options | options)
+            if self._options or options
+            else self.op._for_call(value)
+        )
 
 
 class MmaAtom(Atom):
@@ -317,11 +323,11 @@ def copy(atom, src, dst, *, pred=None, unroll_factor=None, **options):
     elif atom.op._elects and pred is None:
         _need_whole_warps()
         with _elect_one():
-            _device.copy(atom._prepared(**options), *atom.op._operands(atom, src, dst))
+            _device.copy(atom._prepared(options), *atom.op._operands(atom, src, dst))
     elif pred is None:
-        _device.copy(atom._prepared(**options), *atom.op._operands(atom, src, dst))
+        _device.copy(atom._prepared(options), *atom.op._operands(atom, src, dst))
     else:
-        _device.copy_if(atom._prepared(**options), _for_each_element(pred, dst), *atom.op._operands(atom, src, dst))
+        _device.copy_if(atom._prepared(options), _for_each_element(pred, dst), *atom.op._operands(atom, src, dst))
 
 
 def _for_each_element(pred, dst):
@@ -343,7 +349,7 @@ def gemm(atom, d, a, b, c, **options):
     """d = a·bᵀ + c. For a block-scaled MMA, a and b are each [values, scale factors]."""
     if not isinstance(atom, MmaAtom):
         raise TypeError('its first argument is an MMA atom or a tiled MMA. It takes (atom, d, a, b, c)')
-    atom.op._multiply(atom if _is_dry() else atom._prepared(**options), d, *atom.op._operands(atom, a, b), c)
+    atom.op._multiply(atom if _is_dry() else atom._prepared(options), d, *atom.op._operands(atom, a, b), c)
 
 
 mma_atom_call = gemm

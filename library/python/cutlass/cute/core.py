@@ -139,7 +139,7 @@ def make_layout_image_mask(lay, coord, mode):
 
 def size(a, mode=None):
     if _is_instance(a):
-        a = getattr(a, '_tiled', a) if hasattr(a, '__value__') else a.shape
+        a = getattr(a, '_tiled', a) if _plain(a) is not a else a.shape
     elif isinstance(a, TensorSSA):
         a = a.shape
     return _cute.size(a) if mode is None else _cute.size[_modes(mode)](a)

@@ -177,9 +177,9 @@ def all_(x):
 
 def _require_same_width(src, dst):
     if (
-        isinstance(src.iterator, Pointer)
+        src.dtype is not dst.dtype
+        and isinstance(src.iterator, Pointer)
         and isinstance(dst.iterator, Pointer)
-        and src.dtype is not dst.dtype
         and src.dtype.bytes != dst.dtype.bytes
     ):
         raise TypeError(

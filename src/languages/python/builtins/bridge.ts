@@ -1,7 +1,7 @@
 import { type Builtin, Call, runBuiltin } from '../../../cute/builtin.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { reachable } from '../../../machine/merge.ts';
-import { type Step, after, start } from '../../../machine/step.ts';
+import { Paused, type Step, after, start } from '../../../machine/step.ts';
 import { NOTHING, type Result, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Buffer } from '../../../tensor/buffer.ts';
 import { listItems } from '../compile/collection.ts';
@@ -13,11 +13,16 @@ import { natives } from './native.ts';
 
 /** A Python value as the runtime's functions take it. */
 export function toRuntime(given: Value): Value {
+  if (typeof given !== 'object') return given;
   const value = given instanceof List ? listItems(given) : standsFor(given);
   if (typeof value !== 'object') return value;
   if (!isTupleValue(value)) return asNumeric(value);
-  const items = value.map(toRuntime);
-  return items.every((item, i) => item === value[i]) ? value : items;
+  let items: Value[] | undefined;
+  for (let i = 0; i < value.length; i++) {
+    const item = toRuntime(value[i]);
+    if (item !== value[i]) (items ??= value.slice())[i] = item;
+  }
+  return items ?? value;
 }
 
 function fromRuntime(cx: Context, result: Result): Value {
@@ -32,7 +37,7 @@ export function callCute(
   templateArgs: readonly Value[] = [],
 ): Step<Value> {
   const step = start(runBuiltin(builtin, new Call(cx.m, args.map(toRuntime), templateArgs)));
-  return after(step, (result) => fromRuntime(cx, result));
+  return step instanceof Paused ? after(step, fromRuntime.bind(undefined, cx)) : fromRuntime(cx, step);
 }
 
 /** One of the runtime's functions. `f[a, b](x)` is C++'s `f<a, b>(x)`. */

@@ -148,6 +148,8 @@ export function compileExpression(symbols: Symbols, node: Expr): Code {
     case 'conditional':
       return compileConditional(symbols, node);
     case 'tuple':
+      // The library only regroups what it is given.
+      if (symbols.isLibrary && !symbols.isFolded) return compileItems(symbols, node.items);
       return withValue(compileItems(symbols, node.items), (_cx, _scope, items) => modest(items, 'this tuple'));
     case 'list':
       return withValue(compileItems(symbols, node.items), (_cx, _scope, items) => new List(items));

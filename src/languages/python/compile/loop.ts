@@ -187,7 +187,13 @@ export function compileLoop(symbols: Symbols, node: Of<'for' | 'while'>): Flow {
       // Its values stand only for their types, so they must not count among those that the rounds have had.
       return m.undoLog.apart(() => {
         const mark = m.undoLog.begin();
-        drain(dryly(cx, 'probed', bothWays(m, reason, doubtfully(m, frame, reason, arm, mergeIn(cx)), undefined, () => false)));
+        drain(
+          dryly(
+            cx,
+            'probed',
+            bothWays(m, reason, doubtfully(m, frame, reason, arm, mergeIn(cx)), undefined, () => false),
+          ),
+        );
         return m.undoLog.since(mark);
       });
     } finally {
@@ -230,6 +236,7 @@ export function compileLoop(symbols: Symbols, node: Of<'for' | 'while'>): Flow {
       isWhole: !course.isDynamic && (cx.phase !== 'host' || isLibrary),
       isSuspended,
       merge: mergeIn(cx),
+      seen: (value) => seenBy(m.mask, value),
       test: course.test,
       outlook: course.outlook,
       body: isLibrary ? () => ((m.round = outerRound), next()) : next,

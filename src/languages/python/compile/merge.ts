@@ -1,5 +1,6 @@
 import { either, forgotten, select } from '../../../machine/merge.ts';
-import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { narrowed } from '../../../machine/per-thread.ts';
+import { Entity, PerThread, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { BOOL, FLOAT, INT, LONG } from '../../../numerics/scalar-type.ts';
 import type { Reason } from '../../../tensor/cause.ts';
 import type { Mask } from '../../../tensor/mask.ts';
@@ -56,7 +57,8 @@ export function overlap(a: Mask, b: Mask): number {
 }
 
 export function seenBy(threads: Mask, value: Value): Value {
-  return value instanceof Split ? value.seenBy(threads) : value;
+  const own = value instanceof PerThread ? narrowed(threads, value) : value;
+  return own instanceof Split ? own.seenBy(threads) : own;
 }
 
 interface Rule {

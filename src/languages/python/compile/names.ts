@@ -1,7 +1,7 @@
 import type { Variable } from './value.ts';
 
 /** Up to this many are found by going through them. */
-const FEW = 12;
+const FEW = 8;
 
 /** Variables by their names, in the order in which they came. Most scopes and objects have so few that a `Map` costs more. */
 export class Names {

@@ -1,6 +1,6 @@
 import type { Span } from '../../../machine/span.ts';
 import type { BindingRecord } from '../../../machine/trace.ts';
-import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Pointer, baseIterator } from '../../../tensor/iterator.ts';
 import { Mask } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
@@ -88,10 +88,11 @@ export function remember(
     nameMemory(standsFor(value), name);
   if (
     cx.isDry ||
+    cx.m.rerun ||
     (cx.m.mode === 'execute' && !cx.m.probe && !(value instanceof Tensor)) ||
     name === 'self' ||
     name.startsWith('<') ||
-    UNLISTED.some((kind) => value instanceof kind)
+    (value instanceof Entity && UNLISTED.some((kind) => value instanceof kind))
   )
     return;
   cx.m.bind({ name, span, endLine, role, scope: frame.name }, snapshot(cx, value));

@@ -42,7 +42,7 @@ function nodeMarks(placed: PlacedNode, palette: Palette, isLit: boolean): Mark[]
     {
       type: 'lines',
       segments: boxSegments(placed),
-      stroke: isLit ? palette.ring : palette.faint,
+      stroke: isLit ? palette.selected : palette.faint,
       width: isLit ? 2 : 1,
     },
     { ...text, x: left, y: top, text: name, size: nameFont, fill: palette.ink, bold: true },
@@ -74,8 +74,8 @@ function nodeMarks(placed: PlacedNode, palette: Palette, isLit: boolean): Mark[]
 
 function edgeMark({ edge, points }: PlacedEdge, palette: Palette, isLit: boolean): Mark {
   const conflicts = edge.verdicts.some(({ tone }) => tone === 'conflict');
-  const stroke = isLit ? palette.ring : conflicts ? palette.alarm : palette.muted;
-  return { type: 'link', points, stroke, width: isLit || conflicts ? 2 : 1.2, dashed: edge.isInferred };
+  const stroke = isLit ? palette.selected : conflicts ? palette.alarm : palette.muted;
+  return { type: 'link', points, stroke, width: isLit ? 2.5 : conflicts ? 2 : 1.2, dashed: edge.isInferred };
 }
 
 function labelMarks({ lines, label, points }: PlacedEdge, palette: Palette): Mark[] {

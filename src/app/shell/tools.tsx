@@ -1,4 +1,4 @@
-import { type ReactElement, Suspense, lazy, useRef, useState } from 'react';
+import { type ReactElement, useRef, useState } from 'react';
 import { CompanionButton } from '../companion/CompanionButton.tsx';
 import { Icon } from '../controls/Icon.tsx';
 import { Menu, MenuItem } from '../controls/Menu.tsx';
@@ -6,6 +6,7 @@ import { choose, withOpening } from '../documents/file-chooser.ts';
 import { openWorkspace } from '../state/documents.ts';
 import { exampleWorkspace, gallery } from '../state/gallery.ts';
 import { useStore } from '../state/store.ts';
+import { WorkspacesDialog } from '../documents/WorkspacesDialog.tsx';
 import { ExportMenu } from './ExportMenu.tsx';
 import { share } from './sharing.ts';
 
@@ -46,10 +47,6 @@ function ExamplesMenu(): ReactElement {
   );
 }
 
-const WorkspacesDialog = lazy(async () => ({
-  default: (await import('../documents/WorkspacesDialog.tsx')).WorkspacesDialog,
-}));
-
 function WorkspacesButton(): ReactElement {
   const [open, setOpen] = useState(false);
   return (
@@ -57,7 +54,7 @@ function WorkspacesButton(): ReactElement {
       <button type="button" className="quiet" aria-haspopup="dialog" onClick={() => setOpen(true)}>
         Workspaces
       </button>
-      <Suspense>{open && <WorkspacesDialog onClose={() => setOpen(false)} />}</Suspense>
+      {open && <WorkspacesDialog onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -111,7 +111,7 @@ export function MapView({ map }: { readonly map: KernelMap }): ReactElement {
         )}
         <p className="hint">
           {lit.size > 0
-            ? `The orange path is that of ${followed?.name}.`
+            ? `The heavy path is that of ${followed?.name}.`
             : 'Click an array for its threads, or an instruction for its banks.'}{' '}
           {notes.join(' ')}
         </p>

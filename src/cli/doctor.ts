@@ -1,8 +1,8 @@
-import { installHeaders } from '../companion/machine/headers.ts';
+import { headersFolder, installHeaders } from '../companion/machine/headers.ts';
 import { statusOf } from '../companion/machine/status.ts';
-import { findToolchain, headersFolder } from '../companion/machine/toolchain.ts';
+import { findToolchain } from '../companion/machine/toolchain.ts';
 import { type Command, EXIT, UsageError, parseCommandLine } from './command.ts';
-import { checkedCutlass } from './job.ts';
+import { checkedCutlass } from './source.ts';
 
 export const doctorCommand: Command = {
   name: 'doctor',

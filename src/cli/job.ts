@@ -1,13 +1,12 @@
 import { constants } from 'node:os';
 import { submit } from '../companion/jobs.ts';
-import { headersAt } from '../companion/machine/headers.ts';
 import { findToolchain } from '../companion/machine/toolchain.ts';
 import { Queue } from '../companion/queue/queue.ts';
 import type { Include } from '../machine/include.ts';
 import { type Job, type Results, isOver } from '../protocol/replies.ts';
 import { JOB_LIMITS, type JobKind, readRequest } from '../protocol/requests.ts';
 import { EXIT, UsageError, wholeNumber } from './command.ts';
-import { printDiagnostics } from './source.ts';
+import { checkedCutlass, printDiagnostics } from './source.ts';
 
 // What the commands that use the real compiler have in common.
 
@@ -29,11 +28,6 @@ interface JobFlags {
 export interface Shown {
   readonly text: string;
   readonly isFine: boolean;
-}
-
-export function checkedCutlass(path: string | undefined): string | undefined {
-  if (path === undefined || headersAt(path)) return path;
-  throw new UsageError(`--cutlass takes a folder that has include/cute/tensor.hpp, and got "${path}"`);
 }
 
 /** Jobs run in process groups of their own, which a signal to this process does not reach. */

@@ -68,6 +68,12 @@ export function usualIncludes(file: string): string[] {
     .map((folder) => join(dirname(file), relative(around[0], folder)));
 }
 
+/** Where projects keep CUTLASS as a submodule, from each folder above the file. */
+export function cutlassSubmodules(file: string): string[] {
+  const holders = ['.', 'third_party', 'third-party', '3rdparty', '3rd', 'external', 'csrc', 'deps'];
+  return foldersAround(file).flatMap((folder) => holders.map((holder) => join(folder, holder, 'cutlass')));
+}
+
 export interface BuildFlags {
   readonly includes: readonly string[];
   readonly defines: readonly string[];

@@ -3,7 +3,8 @@ import { fileURLToPath } from 'node:url';
 import open from 'open';
 import { startServer } from '../companion/server.ts';
 import { type Command, EXIT, UsageError, parseCommandLine, wholeNumber } from './command.ts';
-import { checkedCutlass, closeOnSignal } from './job.ts';
+import { closeOnSignal } from './job.ts';
+import { checkedCutlass } from './source.ts';
 
 const DEFAULT_PORT = 7878;
 

@@ -1,12 +1,13 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { findCutlass, headersAt } from '../companion/machine/headers.ts';
 import type { Include } from '../entries/cpp/run.ts';
 import { decodeText } from '../languages/paste/encoding.ts';
 import { codeCells, isNotebook } from '../languages/paste/notebook.ts';
 import type { Diagnostic, Dim3, RunOptions } from '../machine/report.ts';
-import { pythonFolders } from './python-path.ts';
 import { EXIT, UsageError, oneOf, wholeNumber } from './command.ts';
-import { buildFlagsOf, neighboursOf, usualIncludes } from './project.ts';
+import { buildFlagsOf, cutlassSubmodules, neighboursOf, usualIncludes } from './project.ts';
+import { pythonFolders } from './python-path.ts';
 
 // What the commands that read a program have in common.
 
@@ -18,6 +19,7 @@ export const SOURCE_FLAGS = {
   let: { type: 'string', multiple: true },
   define: { type: 'string', multiple: true, short: 'D' },
   include: { type: 'string', multiple: true, short: 'I' },
+  cutlass: { type: 'string' },
   language: { type: 'string' },
   dialect: { type: 'string' },
 } as const;
@@ -30,6 +32,7 @@ export const SOURCE_HELP = `OPTIONS:
   --let NAME=EXPR     a value for something that the text lacks
   -DNAME[=VALUE]      a macro
   -IDIR               a folder to look for included files in
+  --cutlass DIR       the CUTLASS whose headers are read where none is built in (default: $CUTLASS_PATH)
   --language cpp|python|notation, --dialect cpp|dsl
   -- ARGS             the arguments of main
 `;
@@ -82,10 +85,17 @@ export function sourceOf(file: string, text: string, flags: Flags, args: readonl
   const isOnDisk = !file.startsWith('<');
   const build = isOnDisk ? buildFlagsOf(file) : { includes: [], defines: [] };
   const folders = [...(flags.include ?? []), ...build.includes, ...(isOnDisk ? usualIncludes(file) : [])];
+  const given = checkedCutlass(flags.cutlass);
+  let installed: readonly string[] | undefined;
+  // CUTLASS is looked for only if a header of it is asked for.
+  const cutlass = (): readonly string[] =>
+    (installed ??= findCutlass(given, isOnDisk ? cutlassSubmodules(file) : [])?.include ?? []);
+  const foldersFor = (path: string): readonly string[] =>
+    !/^(cute|cutlass)\//.test(path) ? folders : given ? [...cutlass(), ...folders] : [...folders, ...cutlass()];
   const find: Include = (path, from) => {
     const candidates = isAbsolute(path)
       ? [path]
-      : [dirname(from), ...folders, ...pythonFolders(path)].map((folder) => join(folder, path));
+      : [dirname(from), ...foldersFor(path), ...pythonFolders(path)].map((folder) => join(folder, path));
     const found = candidates.find((candidate) => existsSync(candidate) && statSync(candidate).isFile());
     if (found === undefined) return undefined;
     return resolve(found) === resolve(file) ? { file, text } : { file: found, text: readText(found) };
@@ -122,4 +132,9 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): number {
   for (const { file, line, column, severity, message } of diagnostics)
     process.stderr.write(`${file}:${line}:${column}: ${severity}: ${message}\n`);
   return diagnostics.some(({ severity }) => severity === 'error') ? EXIT.finding : EXIT.fine;
+}
+
+export function checkedCutlass(path: string | undefined): string | undefined {
+  if (path === undefined || headersAt(path)) return path;
+  throw new UsageError(`--cutlass takes a folder that has include/cute/tensor.hpp, and got "${path}"`);
 }

@@ -15,4 +15,10 @@ export class FragmentType extends CompoundType {
   ) {
     super();
   }
+
+  /** The namespace and the name of the struct that it derives from in CuTe. */
+  get base(): readonly [string, string] {
+    const [family, own] = this.name.split('::');
+    return [`cute::${family}`, own.startsWith('tmem') ? 'tmem_frg_base' : 'DescriptorIterator'];
+  }
 }

@@ -1,8 +1,6 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { type Headers, cudaHeadersAt, headersAt } from './headers.ts';
+import { type Headers, checkoutHeaders, cudaHeadersAt, findCutlass, firstFound, headersFolder } from './headers.ts';
 import { ask, findCompiler, findProgram } from './programs.ts';
 
 export interface Tool {
@@ -31,27 +29,6 @@ export interface Toolchain {
   readonly python?: string;
   /** A Python that has the CuTe DSL, with the DSL's version. */
   readonly dsl?: Tool;
-}
-
-export function cacheFolder(): string {
-  const { CUTESCOPE_CACHE, XDG_CACHE_HOME } = process.env;
-  return CUTESCOPE_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'cutescope');
-}
-
-/** Where `doctor --install` puts the headers. */
-export function headersFolder(): string {
-  return join(cacheFolder(), 'cutlass');
-}
-
-/** Where `npm test` puts them in a checkout of cutescope. */
-function checkoutHeaders(): string {
-  let folder = dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(folder, 'package.json')) && dirname(folder) !== folder) folder = dirname(folder);
-  return join(folder, '.cache/cutlass');
-}
-
-function firstFound<T>(places: readonly (string | undefined)[], look: (place: string) => T | undefined): T | undefined {
-  return places.flatMap((place) => (place ? [look(place)] : [])).find((found) => found !== undefined);
 }
 
 /** The entries of a folder that match, the newest name first. */
@@ -88,7 +65,7 @@ except m.PackageNotFoundError: pass`;
 
 /** `given` is the value of `--cutlass`. */
 export async function findToolchain(given?: string): Promise<Toolchain> {
-  const { CUDA_HOME, CUDA_PATH, CONDA_PREFIX, CUTLASS_PATH, PYTHON, LD_LIBRARY_PATH = '' } = process.env;
+  const { CUDA_HOME, CUDA_PATH, CONDA_PREFIX, PYTHON, LD_LIBRARY_PATH = '' } = process.env;
   const toolkits = [CUDA_HOME, CUDA_PATH, CONDA_PREFIX, '/usr/local/cuda', '/opt/cuda'].flatMap((root) => root || []);
   const bins = toolkits.map((root) => join(root, 'bin'));
   const [nvccPath, python] = [findProgram(['nvcc'], bins), findProgram([PYTHON, 'python3', 'python'])];
@@ -102,7 +79,7 @@ export async function findToolchain(given?: string): Promise<Toolchain> {
   ]);
   const [packages, dsl] = (answers ?? '').split(/\r?\n/);
   const installed = [headersFolder(), checkoutHeaders()];
-  const cutlass = firstFound([given, CUTLASS_PATH, CONDA_PREFIX, ...installed], headersAt);
+  const cutlass = findCutlass(given);
   const libraries = [
     ...toolkits.flatMap((root) => [join(root, 'lib64'), join(root, 'lib')]),
     ...LD_LIBRARY_PATH.split(':'),

@@ -1,7 +1,8 @@
+import { cacheFolder } from '../machine/headers.ts';
+
 import { createHash } from 'node:crypto';
 import { copyFile, mkdir, mkdtemp, readFile, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cacheFolder } from '../machine/toolchain.ts';
 
 // A build is kept under the hash of its sources, compiler and flags, with the size and date of each header that it read.
 

@@ -29,7 +29,8 @@ function assumedArch(text: string): number {
     ([name, arch]) => (isOperationTemplate(name) ? undefined : findOperation(name))?.arch ?? Number(arch),
   );
   const bySpace = /\bUMMA::/.test(text) ? 100 : /\bGMMA::/.test(text) ? 90 : DEFAULT_ARCH;
-  return Math.max(bySpace, ...new Set(named));
+  const byTag = [...text.matchAll(/\barch::Sm(\d{2,3})\b/g)].map(([, arch]) => Number(arch));
+  return Math.max(bySpace, ...new Set([...named, ...byTag]));
 }
 
 function definedArch({ defines = [] }: RunOptions): string | undefined {
@@ -48,6 +49,7 @@ function macrosFor(arch: number, { defines = [] }: RunOptions): string[] {
       `CUTLASS_ARCH_MMA_SM${level}_SUPPORTED 1`,
       `CUTLASS_ARCH_MMA_SM${level}_ENABLED 1`,
     ]),
+    ...(arch >= 90 ? [`__CUDA_ARCH_FEAT_SM${arch}_ALL 1`, `__CUDA_ARCH_SPECIFIC__ ${arch * 10}`] : []),
     ...(arch >= 80 ? ['CUTE_ARCH_CP_ASYNC_SM80_ENABLED 1'] : []),
     ...defines.map((define) => (define.includes('=') ? define.replace('=', ' ') : `${define} 1`)),
   ];

@@ -1,6 +1,6 @@
 import type { Preprocessing } from '../syntax/directives.ts';
 import { newExpansion } from '../syntax/expansion.ts';
-import { HeaderIndex, readHeader } from '../syntax/header.ts';
+import { Header, HeaderIndex } from '../syntax/header.ts';
 import { type Macro, layered } from '../syntax/macro.ts';
 import { predefined } from '../syntax/predefined.ts';
 
@@ -50,7 +50,8 @@ export function readHeaders(): BuiltInHeaders {
       hasInclude: (other) => FOLDER + other in HEADERS,
       include: (other) => FOLDER + other in HEADERS && read(other).forEach((macro, name) => own.set(name, macro)),
     };
-    for (const declaration of readHeader(state, PRELUDE_FILE, HEADERS[FOLDER + path])) index.add(declaration);
+    for (const declaration of new Header(PRELUDE_FILE, HEADERS[FOLDER + path], path).read(state))
+      index.add(declaration);
     return own;
   }
 

@@ -97,7 +97,7 @@ function staticInteger(name: string): ValueType | undefined {
   return staticIntegers.get(name);
 }
 
-function builtIn(name: string): Value | undefined {
+export function builtInName(name: string): Value | undefined {
   return fixedNames().get(name) ?? staticInteger(name) ?? scalarType(name) ?? atomName(name);
 }
 
@@ -158,14 +158,14 @@ function findLibraryName(cx: Context, path: string, name: string): Result | unde
   const qualified = inCute
     ? undefined
     : (cuteFunctions.get(key) ??
-      builtIn(key) ??
+      builtInName(key) ??
       headerName(cx, path, name) ??
-      (isStandard ? (builtIn(`std::${name}`) ?? headerName(cx, 'std', name)) : undefined));
+      (isStandard ? (builtInName(`std::${name}`) ?? headerName(cx, 'std', name)) : undefined));
   return (
     qualified ??
     (path === '' ? deviceExtremes.get(name) : undefined) ??
     (inCute || SHARED_FUNCTIONS.test(name) || isRealFunction(name) ? cuteFunctions.get(name) : undefined) ??
-    builtIn(name) ??
+    builtInName(name) ??
     libraryNamespace(cx, path, name) ??
     preludeName(cx, name) ??
     cudaName(name)
@@ -175,7 +175,7 @@ function findLibraryName(cx: Context, path: string, name: string): Result | unde
 function syntaxOver(declared: (name: string) => readonly HeaderDeclaration[]): LibrarySyntax {
   return {
     isType(name) {
-      const found = builtIn(name);
+      const found = builtInName(name);
       if (found !== undefined) return isType(found) || (found instanceof LibraryTemplate && !name.endsWith('_v'));
       // In a fragment, `smem_ptr` is far more often a variable than CuTe's template.
       return isCudaType(name) || (!name.endsWith('_ptr') && declared(name)[0]?.kind === 'type');

@@ -4,16 +4,17 @@ import type { Context } from '../compile/context.ts';
 import { resolved } from '../compile/name.ts';
 import { executeAll } from '../compile/statement.ts';
 import type { Statement } from '../syntax/ast.ts';
-import type { HeaderDeclaration } from '../syntax/header.ts';
+import type { HeaderDeclaration, HeaderIndex, NamespaceOutline } from '../syntax/header.ts';
 import { parseDeclaration } from '../syntax/parse.ts';
 import { perNode } from '../syntax/walk.ts';
 import { onHost } from '../types/declaration.ts';
 import type { UserRecord } from '../types/record.ts';
 import { Deferred, Namespace, Scope } from '../types/scope.ts';
+import { dependencyStatements, mergedOutline } from './dependency.ts';
 import { PRELUDE_FILE, builtInHeaders } from './headers.ts';
 import { headerSyntax } from './names.ts';
 
-// The namespaces of the built-in headers, as a run sees them. A declaration is parsed, and then made, when its name is
+// The namespaces of the built-in headers and of the user's CUTLASS, as a run sees them. A declaration is parsed, and then made, when its name is
 // first used.
 
 export { PRELUDE_FILE } from './headers.ts';
@@ -28,11 +29,31 @@ export const statementsOf = perNode((declaration: HeaderDeclaration): readonly S
 
 const opened = perNode((_cx: Context) => new Map<string, Namespace | undefined>());
 
+const merged = perNode((_index: HeaderIndex) => new Map<string, NamespaceOutline>());
+
+export function outlineOf({ unit: { dependency } }: Context, path: string): NamespaceOutline | undefined {
+  const own = builtInHeaders().index.namespaces.get(path);
+  const real = /^(cute|cutlass)\b/.test(path) ? dependency?.index.namespaces.get(path) : undefined;
+  if (!dependency || !real) return own;
+  const known = merged(dependency.index);
+  if (!known.has(path)) known.set(path, mergedOutline(path, own, real));
+  return known.get(path);
+}
+
+/** A header's declarations are listed after those of all that it includes, even at its end. */
+const primariesFirst = (a: Statement, b: Statement): number => Number(isAddition(a)) - Number(isAddition(b));
+const isAddition = (node: Statement): boolean => 'specializes' in node || 'owner' in node;
+
 /** `only` is a name that an optional header has added since the scope was filled. */
 function fill(cx: Context, path: string, scope: Scope, only?: string): void {
-  const outline = builtInHeaders().index.namespaces.get(path);
+  const outline = outlineOf(cx, path);
+  const statements = (declaration: HeaderDeclaration): readonly Statement[] =>
+    declaration.file === PRELUDE_FILE || !dependency
+      ? statementsOf(declaration)
+      : dependencyStatements(declaration, dependency.index);
+  const { dependency } = cx.unit;
   const declare = (declarations: readonly HeaderDeclaration[]): void =>
-    void onHost(cx, '', () => drain(executeAll(cx, declarations.flatMap(statementsOf), scope)));
+    void onHost(cx, '', () => drain(executeAll(cx, declarations.flatMap(statements).sort(primariesFirst), scope)));
   for (const [name, declarations] of outline?.names ?? []) {
     if (only !== undefined && name !== only) continue;
     const deferred = new Deferred(() => {
@@ -57,7 +78,7 @@ export const innerPath = (path: string, name: string): string => (path === '' ? 
 export function headerNamespace(cx: Context, path: string): Namespace | undefined {
   const namespaces = opened(cx);
   builtInHeaders().require(path.split('::')[0]);
-  if (namespaces.has(path) || !builtInHeaders().index.namespaces.has(path)) return namespaces.get(path);
+  if (namespaces.has(path) || !outlineOf(cx, path)) return namespaces.get(path);
   const steps = path.split('::');
   const outer = path === '' ? undefined : headerNamespace(cx, steps.slice(0, -1).join('::'));
   if (namespaces.has(path)) return namespaces.get(path);
@@ -69,9 +90,8 @@ export function headerNamespace(cx: Context, path: string): Namespace | undefine
 }
 
 export function headerName(cx: Context, path: string, name: string): Result | undefined {
-  const { index, require } = builtInHeaders();
-  if (path === '') require(name);
-  const outline = index.namespaces.get(path);
+  if (path === '') builtInHeaders().require(name);
+  const outline = outlineOf(cx, path);
   if (outline?.inner.has(name)) return headerNamespace(cx, innerPath(path, name));
   const scope = outline?.names.has(name) ? headerNamespace(cx, path)?.scope : undefined;
   if (scope && path === '' && !scope.names.has(name)) fill(cx, path, scope, name);
@@ -89,6 +109,6 @@ export function preludeRecord(cx: Context, name: string): UserRecord {
 }
 
 /** Whether the file is a library's header, whose declarations are only worked out where they are needed. */
-export function isLibraryFile(_cx: Context, file: string): boolean {
-  return file === PRELUDE_FILE;
+export function isLibraryFile({ unit }: Context, file: string): boolean {
+  return file === PRELUDE_FILE || !!unit.dependency?.sources.has(file);
 }

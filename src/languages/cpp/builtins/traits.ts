@@ -5,6 +5,7 @@ import { ComposedLayout, type Tiler, isLayout } from '../../../algebra/layout.ts
 import { cosize, depth, rank, size } from '../../../algebra/measure.ts';
 import { ENUMERATIONS } from '../../../atoms/catalogue/enumeration.ts';
 import { asIntTuple, asType, constantOf } from '../../../cute/builtin.ts';
+import { FragmentType } from '../../../cute/fragment-type.ts';
 import { commonType } from '../../../machine/arithmetic.ts';
 import { load } from '../../../machine/memory.ts';
 import { SubstitutionFailure, UnknownOperand, Unsupported } from '../../../machine/signals.ts';
@@ -53,6 +54,7 @@ import { argumentKey } from '../types/scope.ts';
 import { trial } from '../types/template.ts';
 import { decayed } from '../types/type-expression.ts';
 import { LibraryTemplate, argument, exampleOf } from './library-template.ts';
+import { headerName } from './prelude.ts';
 import { anyLayoutOf } from './types.ts';
 
 /** A trait whose result is a type: `::type` gives it. A failed `enable_if` has none. */
@@ -151,8 +153,9 @@ const extentOf = (array: Type, depth: number): number =>
 const PREDICATES: Readonly<Record<string, Rule<boolean>>> = {
   is_same: (args) => sameType(whole(args), whole(args, 1)),
   is_any_of: (args) => args.slice(1).some((_other, i) => sameType(whole(args), whole(args, i + 1))),
-  is_base_of(args) {
+  is_base_of(args, cx) {
     const [base, derived] = [type(args), type(args, 1)];
+    if (derived instanceof FragmentType) return base === derived || base === headerName(cx, ...derived.base);
     const among = (record: Type): boolean =>
       sameType(record, base) || (record instanceof UserRecord && record.bases.some((each) => among(asType(each))));
     return !isScalarType(base) && among(derived);

@@ -86,7 +86,9 @@ export class Context {
 
   /** The source text of a span, on one line. */
   textOf({ file, line, column, endLine, endColumn }: Span): string {
-    const all = this.lines.get(file) ?? (this.unit.sources.get(file) ?? '').split(/\r\n?|\n/);
+    const all =
+      this.lines.get(file) ??
+      (this.unit.sources.get(file) ?? this.unit.dependency?.sources.get(file) ?? '').split(/\r\n?|\n/);
     this.lines.set(file, all);
     const lines = all.slice(line - 1, endLine);
     if (lines.length === 0) return '';

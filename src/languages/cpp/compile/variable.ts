@@ -30,6 +30,7 @@ import { isExpiring, isReadOnly, partOf, requalified, viewAs, withConst } from '
 import { Pointer, baseIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
+import { PRELUDE_FILE } from '../builtins/headers.ts';
 import { LibraryTemplate } from '../builtins/library-template.ts';
 import { isLibraryFile } from '../builtins/prelude.ts';
 import type { BindingDecl, Expr, VariableDecl } from '../syntax/ast.ts';
@@ -70,10 +71,11 @@ export function nameBuffers(value: Value, name: string): void {
 export function bindName(cx: Context, scope: Scope, site: Site, place: Result): void {
   const { m } = cx;
   scope.with(site.name, place);
-  if (isLibraryFile(cx, site.span.file)) return;
+  if (site.span.file === PRELUDE_FILE) return;
   const memory = place instanceof Stored ? place.pointer : place instanceof Cell ? place.memory : undefined;
   const value = !memory ? load(m, place) : pointee(memory) instanceof ArrayType ? read(m, memory) : memory;
   if (!(value instanceof Scalar)) nameBuffers(value, site.name);
+  if (isLibraryFile(cx, site.span.file)) return;
   const { name, span, endLine, role } = site;
   const sample = m.bind({ name, span, endLine, role, scope: cx.owner }, value);
   if (sample && value instanceof Struct) show(cx, value, sample);

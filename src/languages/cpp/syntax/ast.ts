@@ -1,5 +1,6 @@
 import type { Include } from '../../../machine/include.ts';
 import type { Span } from '../../../machine/span.ts';
+import type { HeaderIndex } from './header.ts';
 import type { Macro } from './macro.ts';
 
 // Types are values to the interpreter, so a type is an expression here too. `Foo(x)` is a call and `Foo<A>` a name
@@ -374,6 +375,8 @@ export interface TranslationUnit {
   readonly problems: readonly SyntaxProblem[];
   /** The text of the main file and of each included one, by the name that spans use. */
   readonly sources: ReadonlyMap<string, string>;
+  /** The headers of the user's CUTLASS, if the text includes one that is not built in. */
+  readonly dependency?: { readonly index: HeaderIndex; readonly sources: ReadonlyMap<string, string> };
 }
 
 /** What the parser needs to know of an unqualified name that the text does not declare. */

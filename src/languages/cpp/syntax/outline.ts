@@ -16,6 +16,8 @@ export interface Outlined extends Excerpt {
   /** `directive` is `using namespace`, and `value` is a variable or an enumerator. */
   readonly kind: 'type' | 'function' | 'value' | 'concept' | 'using' | 'directive';
   readonly template: boolean;
+  /** Where in the text the `{` of a class template's specialization stands. */
+  readonly bodyAt?: number;
 }
 
 export interface MacroView {
@@ -92,12 +94,15 @@ function enumerators(body: string): string[] {
   return names;
 }
 
-type Head = Pick<Outlined, 'names' | 'kind' | 'template'>;
+type Head = Pick<Outlined, 'names' | 'kind' | 'template' | 'bodyAt'>;
 
 /** Reads one declaration, whose first word has been read. */
 function declaration(reader: Reader, first: string, macros: MacroView): Head {
   const names: string[] = [];
+  const { start } = reader;
   let kind: Head['kind'] = 'value';
+  let isSpecialized = false;
+  let bodyAt: number | undefined;
   let [template, settled, introducer, name, owner] = [false, false, '', '', ''];
   for (let previous = '', word = first; word; previous = word, word = reader.next()) {
     if (word === '(' && !settled && (ATTRIBUTE.test(previous) || macros.takesArguments(previous))) {
@@ -106,6 +111,7 @@ function declaration(reader: Reader, first: string, macros: MacroView): Head {
       reader.next();
     } else if (word === '<' && !settled) {
       template ||= previous === 'template';
+      isSpecialized ||= kind === 'type' && previous === name && /^(struct|class)$/.test(introducer);
       reader.skipAngles();
     } else if (word === '[' && !settled && reader.peek() === '[') {
       while (!/^\]?$/.test(reader.next()));
@@ -122,6 +128,7 @@ function declaration(reader: Reader, first: string, macros: MacroView): Head {
         (word !== ',' || kind === 'function' || introducer === 'using' || template || previous.endsWith('>'));
       name = owner = '';
       const from = reader.at;
+      if (word === '{' && isSpecialized) bodyAt ??= reader.start - start;
       if (word === '(' || word === '{') reader.skipGroup();
       if (word === '{' && introducer === 'enum') names.push(...enumerators(reader.text.slice(from, reader.at)));
       if (word === ';' || (word === '{' && kind === 'function' && !/^[,{]$/.test(reader.peek()))) break;
@@ -138,7 +145,7 @@ function declaration(reader: Reader, first: string, macros: MacroView): Head {
       name = word.replace(/\s/g, '');
     }
   }
-  return { names, kind, template };
+  return { names, kind, template, bodyAt };
 }
 
 /** The text has no directives left. */

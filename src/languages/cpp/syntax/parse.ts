@@ -2,12 +2,13 @@ import type { Expr, LibrarySyntax, ParseOptions, Statement, SyntaxProblem, Trans
 import { addStatement, eachStatement } from './block.ts';
 import { Cursor, Mismatch } from './cursor.ts';
 import { withoutDecorations } from './decoration.ts';
+import { syntaxWith } from './dependency.ts';
 import { expandList, newExpansion } from './expansion.ts';
 import type { HeaderDeclaration } from './header.ts';
 import { lex } from './lexer.ts';
 import { LimitError, limits } from './limits.ts';
 import { preprocess } from './preprocessor.ts';
-import { errorAt, type Token } from './token.ts';
+import { type Token, errorAt } from './token.ts';
 import { typeOrExpression } from './type.ts';
 
 function inOrder(problems: readonly SyntaxProblem[]): SyntaxProblem[] {
@@ -22,16 +23,23 @@ function inOrder(problems: readonly SyntaxProblem[]): SyntaxProblem[] {
   return [...sorted.slice(0, limits.problems), rest];
 }
 
+interface Preprocessed {
+  readonly tokens: readonly Token[];
+  /** Set if the includes have taught the parser more names. */
+  readonly library?: LibrarySyntax;
+}
+
 /** Runs `read` on the preprocessed tokens, and gives all the problems. */
 function run(
   options: Pick<ParseOptions, 'file' | 'library'>,
-  tokens: (problems: SyntaxProblem[]) => readonly Token[],
+  preprocessed: (problems: SyntaxProblem[]) => Preprocessed,
   read: (p: Cursor) => void,
 ): SyntaxProblem[] {
   const problems: SyntaxProblem[] = [];
   let cursor: Cursor | undefined;
   try {
-    cursor = new Cursor(withoutDecorations(tokens(problems)), options.library, problems);
+    const { tokens, library = options.library } = preprocessed(problems);
+    cursor = new Cursor(withoutDecorations(tokens), library, problems);
     read(cursor);
   } catch (error) {
     if (error instanceof LimitError) return [...inOrder(problems), errorAt(error.span, error.message)];
@@ -52,8 +60,18 @@ const into =
 export function parse(text: string, options: ParseOptions): TranslationUnit {
   const body: Statement[] = [];
   const sources = new Map<string, string>();
-  const problems = run(options, (found) => preprocess(text, options, found, sources), into(body));
-  return { body, problems, sources };
+  let dependency: TranslationUnit['dependency'];
+  const read = (found: SyntaxProblem[]): Preprocessed => {
+    const {
+      tokens,
+      dependency: { index, sources: headers },
+    } = preprocess(text, options, found, sources);
+    if (headers.size === 0) return { tokens };
+    dependency = { index, sources: headers };
+    return { tokens, library: syntaxWith(options.library, index, ({ names }) => /^[A-Z][a-z]+[A-Z]|_/.test(names[0])) };
+  };
+  const problems = run(options, read, into(body));
+  return { body, problems, sources, ...(dependency && { dependency }) };
 }
 
 export function parseDeclaration(
@@ -62,8 +80,9 @@ export function parseDeclaration(
 ): Pick<TranslationUnit, 'body' | 'problems'> {
   const { text, file, macros } = declaration;
   const body: Statement[] = [];
-  const tokens = (found: SyntaxProblem[]): Token[] =>
-    expandList(newExpansion(macros, found), lex(text, file, found, declaration));
+  const tokens = (found: SyntaxProblem[]): Preprocessed => ({
+    tokens: expandList(newExpansion(macros, found), lex(text, file, found, declaration)),
+  });
   return { body, problems: run({ file, library }, tokens, into(body)) };
 }
 

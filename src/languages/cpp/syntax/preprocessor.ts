@@ -1,14 +1,15 @@
 import type { ParseOptions, SyntaxProblem } from './ast.ts';
 import { packedTokens } from './decoration.ts';
+import { Dependency } from './dependency.ts';
 import { Directives, type Preprocessing } from './directives.ts';
 import { charge, expand, newExpansion } from './expansion.ts';
 import { lex } from './lexer.ts';
 import { LimitError, limits } from './limits.ts';
 import { defineFromText } from './macro.ts';
 import { predefined } from './predefined.ts';
-import { copyToken, errorAt, type Token } from './token.ts';
+import { type Token, copyToken, errorAt } from './token.ts';
 
-/** The interpreter has its own definitions of what these headers hold. */
+/** These are the libraries' headers, and never the program's own. */
 const libraryHeader =
   /^(?:(?:cute|cutlass|thrust|cuda)\/|cuda(?:Typedefs|_(?:runtime|device_runtime|fp\d|bf16|pipeline|awbarrier|occupancy|profiler)\w*)?\.h)/;
 
@@ -27,7 +28,7 @@ export function preprocess(
   options: ParseOptions,
   problems: SyntaxProblem[],
   sources: Map<string, string>,
-): Token[] {
+): { readonly tokens: Token[]; readonly dependency: Dependency } {
   const lexed = new Map<string, readonly Token[]>();
   const files: OpenFile[] = [];
   const start = { file: options.file, line: 1, column: 1, endLine: 1, endColumn: 1 };
@@ -43,6 +44,7 @@ export function preprocess(
     include(path, isAngled, span) {
       const builtIn = options.library.macrosOf?.(path);
       builtIn?.forEach((macro, name) => state.macros.set(name, macro));
+      if (dependency.include(path, span)) return;
       if (isLibraryHeader(path) || (builtIn && isAngled)) return;
       const found = options.include?.(path, span.file);
       if (!found && !builtIn && !isAngled) {
@@ -54,6 +56,8 @@ export function preprocess(
       charge(state, open(found.file, found.text).length, span);
     },
   };
+
+  const dependency = new Dependency(state, options);
 
   function open(file: string, contents: string): readonly Token[] {
     sources.set(file, contents);
@@ -98,5 +102,5 @@ export function preprocess(
   }
   const output = expand(state, next);
   output.push(copyToken(main[main.length - 1], { indent: 0 }));
-  return output;
+  return { tokens: output, dependency };
 }

@@ -99,10 +99,18 @@ int cudaGraphAddMemcpyNode1D(int* node, int graph, auto, size_t, void* to, void 
   return __add_node(node, graph, [&](int stream) { cudaMemcpyAsync(to, from, bytes, kind, stream); });
 }
 
-int cudaLaunchKernelEx(cudaLaunchConfig_t const* config, auto kernel, auto... args) {
+uint3 __cluster_of(cudaLaunchConfig_t const* config) {
   uint3 cluster = {1, 1, 1};
   for (unsigned i = 0; i < config->numAttrs; ++i)
     if (config->attrs[i].id == cudaLaunchAttributeClusterDimension) cluster = config->attrs[i].val.clusterDim;
-  kernel<<<config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream, cluster>>>(args...);
+  return cluster;
+}
+int cudaLaunchKernelExC(cudaLaunchConfig_t const* config, auto kernel, void** args) {
+  return cudaLaunchKernel(kernel, config->gridDim, config->blockDim, args, config->dynamicSmemBytes, config->stream,
+                          __cluster_of(config));
+}
+int cudaLaunchKernelEx(cudaLaunchConfig_t const* config, auto kernel, auto... args) {
+  kernel<<<config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream, __cluster_of(config)>>>(
+      args...);
   return __launch_status();
 }

@@ -27,8 +27,8 @@ template <int Rank> struct IdentityTensorLayout {
 template <class Element_, class Layout_> struct TensorRef {
   using Element = Element_;
   using Layout = Layout_;
-  using Reference = Element;
-  using ConstReference = Element;
+  using Reference = Element&;
+  using ConstReference = Element const&;
   using Index = typename Layout::Index;
   using LongIndex = typename Layout::LongIndex;
   using TensorCoord = typename Layout::TensorCoord;
@@ -38,14 +38,15 @@ template <class Element_, class Layout_> struct TensorRef {
   decltype(auto) stride() { return layout_.stride(); }
   decltype(auto) stride(int i) { return layout_.stride()[i]; }
   LongIndex offset(TensorCoord const& at) const { return layout_(at); }
-  using ConstTensorRef = TensorRef;
-  using NonConstTensorRef = TensorRef;
+  using ConstTensorRef = TensorRef<Element const, Layout>;
+  using NonConstTensorRef = TensorRef<remove_const_t<Element>, Layout>;
   Element* ptr_;
   Layout layout_;
   TensorRef() : ptr_(nullptr) {}
   TensorRef(Element_* start, Layout_ const& layout) : ptr_(start), layout_(layout) {}
-  TensorRef const_ref() const { return {ptr_, layout_}; }
-  TensorRef non_const_ref() const { return const_ref(); }
+  template <class Other> TensorRef(TensorRef<Other, Layout_> const& other) : ptr_(other.ptr_), layout_(other.layout_) {}
+  ConstTensorRef const_ref() const { return {ptr_, layout_}; }
+  NonConstTensorRef non_const_ref() const { return {ptr_, layout_}; }
   void reset(Element* start = nullptr) { ptr_ = start; }
   void reset(Element* start, Layout const& layout) {
     ptr_ = start;

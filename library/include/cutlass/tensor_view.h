@@ -25,7 +25,7 @@ template <class Element_, class Layout_> struct TensorView : TensorRef<Element_,
   LongIndex size() const { return extent_.product(); }
   size_t capacity() const { return layout_.capacity(extent_); }
   bool contains(TensorCoord const& where) const { return TensorCoord() <= where && where < extent_; }
-  Base ref() const { return const_ref(); }
+  Base ref() const { return {ptr_, layout_}; }
   TensorView const_view() const { return *this; }
   TensorView subview(TensorCoord extent, TensorCoord const& corner = TensorCoord()) const {
     return {ptr_ + layout_(corner), layout_, extent.clamp(extent_ - corner)};

@@ -23,13 +23,15 @@ export type { Include };
 const DEFAULT_ARCH = 80;
 const LIST_OF_FILES = '<project>';
 
-/** The newest architecture among the atoms that the text names. Every atom of SM50 to SM80 runs on the default. */
+/** The newest architecture among the atoms and the tags that the text names, after its file's name. Every atom of SM50 to SM80 runs on the default. */
 function assumedArch(text: string): number {
   const named = [...text.matchAll(/\bSM(\d{2,3})_\w+/g)].map(
     ([name, arch]) => (isOperationTemplate(name) ? undefined : findOperation(name))?.arch ?? Number(arch),
   );
   const bySpace = /\bUMMA::/.test(text) ? 100 : /\bGMMA::/.test(text) ? 90 : DEFAULT_ARCH;
-  const byTag = [...text.matchAll(/\barch::Sm(\d{2,3})\b/g)].map(([, arch]) => Number(arch));
+  const byTag = [...text.matchAll(/\barch::Sm(\d{2,3})\b|^\S*[_/]sm(\d{2,3})[_.]/g)].map(([, tag, named]) =>
+    Number(tag ?? named),
+  );
   return Math.max(bySpace, ...new Set([...named, ...byTag]));
 }
 
@@ -102,7 +104,7 @@ export function readProgram(
 export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
   const file = options.file ?? DEFAULT_FILE;
   const arch = Number(
-    /^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? definedArch(options) ?? assumedArch(text),
+    /^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? definedArch(options) ?? assumedArch(`${file} ${text}`),
   );
   const facts = { language: 'cpp', arch: `sm_${arch}` } as const;
   const declined = hipIn(text, file);

@@ -17,7 +17,7 @@ import {
 import { CHAR, DOUBLE } from '../../../numerics/scalar-type.ts';
 import type { Space } from '../../../tensor/buffer.ts';
 import { contextOf } from '../compile/context.ts';
-import { launchKernel } from '../compile/launch.ts';
+import { asDim3, launchKernel } from '../compile/launch.ts';
 import { pointedTo } from '../compile/operator.ts';
 import { Overloads } from '../types/scope.ts';
 import { graphFunctions } from './cuda-graph.ts';
@@ -52,7 +52,9 @@ function* launchByPointers(c: Call): Run<Result> {
   const kernel = c.value(0);
   const count = kernel instanceof Overloads ? kernel.candidates[0].decl.params.length : 0;
   const args = Array.from({ length: count }, (_, i) => pointedTo(cx, read(c.m, c.pointer(3).element(i))));
-  yield* launchKernel(cx, kernel, [c.value(1), c.value(2), c.args[4] ?? 0, c.args[5] ?? 0], args);
+  // The built-in headers give the cluster after the stream.
+  const cluster = (c.args.length > 6 && asDim3(cx, c.args[6])) || undefined;
+  yield* launchKernel(cx, kernel, [c.value(1), c.value(2), c.args[4] ?? 0, c.args[5] ?? 0], args, cluster);
   return launchStatus(c.m);
 }
 

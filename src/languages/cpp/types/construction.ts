@@ -215,6 +215,8 @@ export function* constructDeduced(
   if (template instanceof Template) return yield* construct(cx, deduceRecord(cx, template, args), args, style);
   const [only] = args.map((arg) => load(cx.m, arg));
   if (args.length === 1 && template.split?.(cx, only)) return yield* initialize(cx, undefined, args[0]);
+  const defaulted = !template.maker && args.length === 0 ? trial(cx, () => template.instance(cx, [])) : undefined;
+  if (defaulted !== undefined) return yield* construct(cx, asType(defaulted), args, style);
   if (!template.maker) throw new CuteError(`\`${template.name}\` needs its template arguments here`);
   return load(cx.m, yield* invoke(cx, template.maker(), args));
 }

@@ -32,6 +32,7 @@ import { builtInValue } from './construction.ts';
 import { joined } from './overload.ts';
 import { UserRecord } from './record.ts';
 import { Deferred, Namespace, Overloads, Scope, Template, type TemplateDecl } from './scope.ts';
+import { showPicked } from './summary.ts';
 import { defineOutOfLine, specializedBuiltIns, trial } from './template.ts';
 import { evaluateQualifiedType, evaluateType } from './type-expression.ts';
 
@@ -198,8 +199,9 @@ export function declareUsing(cx: Context, name: string, target: Name, scope: Sco
 export function declareAlias(cx: Context, decl: AliasDecl, scope: Scope): void {
   const type = evaluateQualifiedType(cx, decl.type, scope);
   // A struct that the program names for its own sake is made, so that its members are shown.
-  if (type instanceof UserRecord && !isLibraryFile(cx, decl.span.file) && !isInTemplate(scope) && !scope.record)
-    type.complete();
+  const isShown =
+    type instanceof UserRecord && !isLibraryFile(cx, decl.span.file) && !isInTemplate(scope) && !scope.record;
+  if (isShown) type.complete();
   bindName(
     cx,
     scope,
@@ -207,6 +209,7 @@ export function declareAlias(cx: Context, decl: AliasDecl, scope: Scope): void {
     unqualified(type),
   );
   scope.with(decl.name, type);
+  if (isShown && isLibraryFile(cx, type.decl.span.file) && !type.isLibrary) showPicked(cx, decl, type);
 }
 
 const enumerators = new WeakMap<object, Scope>();

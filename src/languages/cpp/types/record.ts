@@ -38,6 +38,8 @@ export interface Definition {
 const LONGEST_NAME = 2000;
 
 export function argumentName(arg: Value): string {
+  if (arg instanceof UserRecord)
+    return arg.name.length > 200 ? `${arg.name.slice(0, arg.name.indexOf('<'))}<…>` : arg.name;
   return arg instanceof Unknown || arg instanceof Entity || isType(arg) ? arg.name : printed(arg, 0);
 }
 

@@ -39,7 +39,6 @@ int __syncthreads_or(int holds) { return __syncthreads_count(holds) != 0; }
 int __syncthreads_and(int holds) { return __syncthreads_count(!holds) == 0; }
 
 long long clock64() { return __read_clock(); }
-long clock() { return __read_clock(); }
 void __nanosleep(unsigned) {}
 void __trap() { assert(false); }
 void __builtin_assume(auto) {}

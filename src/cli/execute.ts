@@ -34,7 +34,7 @@ const FLAGS = {
 
 type Flags = ReturnType<typeof parseCommandLine<typeof FLAGS>>['values'];
 
-const HELP = `Runs with real values, and compares a launch's output with a reference. Exit 1 on a wrong cell or a fault.
+const HELP = `Runs with real values, and compares a launch's output with a reference. Exit 1 on a wrong cell or a fault, 3 if not all was checked.
         --input NAME=${PATTERNS.join('|')}|FILE   --seed N
         --order NAME=${ORDERS.join('|')}   how the data lies, whatever the kernel says
         --reference ${REFERENCES.join('|')}|none|FILE   --launch N
@@ -53,28 +53,35 @@ function pairs(given: readonly string[] = [], flag: string): [string, string][] 
   });
 }
 
-function choiceOrFile<const T extends string>(text: string, flag: string, choices: readonly T[]): T | Table {
+function choiceOrFile<const T extends string>(
+  text: string,
+  flag: string,
+  choices: readonly T[],
+  array: string,
+): T | Table {
   const choice = choices.find((own) => own === text);
   if (choice) return choice;
   const found = statSync(text, { throwIfNoEntry: false });
   if (!found?.isFile())
     throw new UsageError(`${flag} takes ${choices.join(', ')} or a file, and there is no file "${text}"`);
   checkTableSize(text, found.size);
-  return parseTable(text, readFileSync(text));
+  return parseTable(text, readFileSync(text), array);
 }
 
 function settingsOf({ launch, input, order, seed, reference }: Flags): Settings {
   return {
     launch: launch === undefined ? undefined : wholeNumber(launch, '--launch', MOST),
     inputs: Object.fromEntries(
-      pairs(input, '--input').map(([name, text]) => [name, choiceOrFile(text, '--input', PATTERNS)]),
+      pairs(input, '--input').map(([name, text]) => [name, choiceOrFile(text, '--input', PATTERNS, name)]),
     ),
     orders: Object.fromEntries(
       pairs(order, '--order').map(([name, text]) => [name, oneOf(text, '--order', ORDERS) ?? ORDERS[0]]),
     ),
     seed: wholeNumber(seed ?? '1', '--seed', MOST),
     reference:
-      reference === undefined ? undefined : choiceOrFile(reference, '--reference', [...REFERENCES, 'none'] as const),
+      reference === undefined
+        ? undefined
+        : choiceOrFile(reference, '--reference', [...REFERENCES, 'none'] as const, 'expected'),
   };
 }
 
@@ -151,7 +158,8 @@ function run(flags: Flags, source: Source): number {
       reportText(report) + (cell ? writerText(name, cell, writer) : '') + (printed ? valuesText(printed) : ''),
     );
   }
-  return (comparison?.wrong ?? 0) > 0 ? EXIT.finding : status;
+  if (report.verdict === 'faulty') return EXIT.finding;
+  return status === EXIT.fine && report.verdict === 'incomplete' ? EXIT.incomplete : status;
 }
 
 export const executeCommand: Command = {

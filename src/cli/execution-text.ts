@@ -1,6 +1,13 @@
-import { count } from '../algebra/format.ts';
 import type { ExecutionReport, Values, Writer } from '../analysis/execution/result.ts';
-import { mismatchText, operandRole, orderOrigin, verdictText, writerSentence } from '../analysis/execution/wording.ts';
+import {
+  faultsText,
+  findingText,
+  mismatchText,
+  operandRole,
+  orderOrigin,
+  verdictText,
+  writerSentence,
+} from '../analysis/execution/wording.ts';
 import { CELL, type Grid } from '../analysis/pictures/picture.ts';
 import { contentText } from '../views/heat.ts';
 
@@ -18,7 +25,21 @@ function aligned(rows: readonly (readonly string[])[], pad: 'padStart' | 'padEnd
 
 const lines = (texts: readonly string[]): string => texts.map((text) => `${text}\n`).join('');
 
-export function reportText({ output, launches, launch, operands, comparison, faults, notes }: ExecutionReport): string {
+function comparisonLines({ comparison, found }: ExecutionReport): string[] {
+  if (!comparison) return [];
+  if (!found) {
+    const mismatches = comparison.first.map((mismatch) => `  ${mismatchText(comparison.output, mismatch)}`);
+    return [`${comparison.formula}: ${verdictText(comparison)}`, ...mismatches];
+  }
+  const orders = Object.entries(found.orders).map(([name, order]) => ` --order ${name}=${order}`);
+  return [
+    `It ${findingText(found, comparison)}.`,
+    `To hold it to that: --reference ${found.reference}${orders.join('')}`,
+  ];
+}
+
+export function reportText(report: ExecutionReport): string {
+  const { output, launches, launch, operands, notes } = report;
   const ran = launches[launch ?? -1];
   const rows = operands.map((operand) => [
     `  ${operand.name}`,
@@ -39,9 +60,8 @@ export function reportText({ output, launches, launch, operands, comparison, fau
         : []),
       ...aligned(rows, 'padEnd', '  '),
       ...notes,
-      faults.length > 0 ? `${count(faults.length, 'fault')}.` : 'No faults.',
-      ...(comparison ? [`${comparison.formula}: ${verdictText(comparison)}`] : []),
-      ...(comparison?.first.map((mismatch) => `  ${mismatchText(comparison.output, mismatch)}`) ?? []),
+      faultsText(report),
+      ...comparisonLines(report),
     ])
   );
 }

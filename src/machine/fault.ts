@@ -53,6 +53,12 @@ export function reportFault(m: Machine, fault: Omit<Fault, 'launch'>): void {
   m.path = path;
 }
 
+/** In `execute` mode, says that a launch may have faults that were not looked for. */
+export function noteUnchecked({ mode, launch, span, trace, unevaluated }: Machine, reason: string): void {
+  if (mode === 'execute' && launch && unevaluated === 0 && !trace.unchecked.has(launch))
+    trace.unchecked.set(launch, { span, reason });
+}
+
 export const blockName = (index: Dim3): string => `block (${index.join(',')})`;
 
 /** Such as `warps 1-4` or `threads 0, 32`. */

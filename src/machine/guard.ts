@@ -4,7 +4,7 @@ import { causeOf } from '../tensor/cause.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { Tensor } from '../tensor/tensor.ts';
-import { hostParty, reportFault } from './fault.ts';
+import { hostParty, noteUnchecked, reportFault } from './fault.ts';
 import type { Machine } from './machine.ts';
 import { Halt } from './signals.ts';
 import { isScheduled } from './strand.ts';
@@ -54,6 +54,14 @@ export function newFlight(): Flight {
 /** In `execute` mode, reports an access that is out of bounds, races with another, or reads what nothing wrote. */
 export function checkAccess(m: Machine, touch: Touch): void {
   if (m.block && isScheduled(m)) executing.get().checkTouch(m, m.block, touch);
+  else skipAccess(m, touch.pointer);
+}
+
+/** For an access that cannot be checked, since its address is not known or it may not happen at all. */
+export function skipAccess(m: Machine, { buffer, name }: Pointer): void {
+  if (m.mode !== 'execute' || (buffer.space !== 'shared' && buffer.space !== 'global')) return;
+  const why = m.uncertainty === undefined ? 'its address is not known' : 'whether it happens is not known';
+  noteUnchecked(m, `the access of \`${name || 'memory'}\` on line ${m.span.line} was not checked: ${why}`);
 }
 
 /** A struct is checked field by field, but moves in pieces as wide as its alignment. */

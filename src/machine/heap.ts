@@ -3,6 +3,7 @@ import { Buffer, type BufferOptions, type Space } from '../tensor/buffer.ts';
 import { type Reason, causeOf } from '../tensor/cause.ts';
 import { type ElementType, Pointer } from '../tensor/iterator.ts';
 import { LIMITS } from './limits.ts';
+import { ArrayType } from './type.ts';
 
 export interface Allocation {
   readonly space: Space;
@@ -106,6 +107,9 @@ export class Heap {
     const buffer = isShared
       ? (this.shared.early.find((early) => early.address === address) ?? new SharedBuffer(options, this.onForget))
       : new Buffer(options);
+    let element = type;
+    while (element instanceof ArrayType) element = element.of;
+    if (element !== type && element.bits > 8) buffer.elementBits = element.bits;
     if (isShared) this.shared.buffers.push(buffer);
     else if (space === 'global') this.others.push(buffer);
     return new Pointer({ buffer, at: 0, type });

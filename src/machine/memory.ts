@@ -9,7 +9,7 @@ import { Pointer } from '../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { convert } from './conversion.ts';
-import { type Touch, checkAccess, checkHostAccess, checkWhole, requireEveryLaunch } from './guard.ts';
+import { type Touch, checkAccess, checkHostAccess, checkWhole, requireEveryLaunch, skipAccess } from './guard.ts';
 import { isNull } from './heap.ts';
 import { holdingsOf } from './holdings.ts';
 import type { Machine } from './machine.ts';
@@ -146,8 +146,8 @@ function note(m: Machine, op: 'ld' | 'st', { pointer, span: named }: Stored): vo
 function guard(m: Machine, pointer: Pointer, named: Stored | undefined, value?: Value, isInBounds = false): void {
   const { buffer } = pointer;
   if (isInBounds && buffer.space === 'register' && !buffer.isAccumulating) return;
-  if (!isScheduled(m))
-    return buffer.owner ? checkHostAccess(m, pointer, value !== undefined, named !== undefined) : undefined;
+  if (!m.launch) return buffer.owner && checkHostAccess(m, pointer, value !== undefined, named !== undefined);
+  if (!isScheduled(m)) return skipAccess(m, pointer);
   const { span } = m;
   if (named?.span && encloses(span, named.span)) m.span = named.span;
   const written = value instanceof Scalar ? bitsOf(value) : undefined;
@@ -258,12 +258,14 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
   checkBounds(m, pointer, 'writes');
   if (!buffer.held) return;
   m.undoLog.noteBuffer(buffer);
-  if (m.mask.find(at, Number.isNaN) >= 0)
+  if (m.mask.find(at, Number.isNaN) >= 0) {
+    skipAccess(m, pointer);
     return buffer.forget(
       (pointer.unknownPart?.cause ?? UNKNOWN_ADDRESS).reworded(
         `line ${m.span.line} writes to it at an unknown address`,
       ),
     );
+  }
   const value = m.uncertainty === undefined ? convert(m, given, type) : new Unknown(m.uncertainty);
   guard(m, pointer, named, value);
   if (value instanceof Unknown) buffer.cause = value.cause.reworded(value.reason.replace(/^(read from [^:]*: )+/, ''));

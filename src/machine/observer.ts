@@ -6,13 +6,13 @@ import type { Dim3 } from './report.ts';
 import type { Run } from './signals.ts';
 import type { Span } from './span.ts';
 import type { Launch } from './trace.ts';
-import type { Value } from './value.ts';
+import type { Result } from './value.ts';
 
 // How the tools of `execute` mode look into a run.
 
 export interface Probe {
-  /** A name has been given a value. */
-  named?(name: string, value: Value): void;
+  /** A name has been given a value, or a variable that holds a number. */
+  named?(name: string, value: Result): void;
   /** A statement that holds no other has run. */
   ran?(span: Span): void;
   touched?(touch: Touch): void;

@@ -101,6 +101,8 @@ function onPointers(m: Machine, op: Operator, a: Value, b: Value): Value | undef
   if (typeof a === 'string' && typeof b === 'string') {
     if (op === '+' && a.length + b.length > LIMITS.stringCharacters)
       m.halt(`this string passes the limit of ${LIMITS.stringCharacters.toLocaleString('en')} characters`);
+    // Two places in one text are its two tails.
+    if (op === '-' && (a.endsWith(b) || b.endsWith(a))) return new Scalar(LONG, b.length - a.length);
     return op === '+'
       ? a + b
       : isComparison(op)

@@ -5,6 +5,7 @@ import type { Buffer } from '../tensor/buffer.ts';
 import { Cause, causeOf } from '../tensor/cause.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import { Tensor } from '../tensor/tensor.ts';
+import { noteUnchecked } from './fault.ts';
 import { LIMITS } from './limits.ts';
 import type { Machine } from './machine.ts';
 import {
@@ -209,6 +210,7 @@ export class Recorder {
     if (trials > 0 || cause.kind === 'time') return;
     this.refusals.add(cause);
     if (launch || path.depth === 0) partlyFollowed.add(launch);
+    noteUnchecked(this.m, `races were not looked for, since ${cause.text}`);
     if (this.records && !unfollowed.some((other) => other.span === span && other.path.launch === launch))
       unfollowed.push({ span, path, cause, round });
   }

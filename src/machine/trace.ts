@@ -364,6 +364,8 @@ export class Trace {
   readonly launches: Launch[] = [];
   /** Found in `execute` mode. Each is also a diagnostic. */
   readonly faults: Fault[] = [];
+  /** In `execute` mode, by launch: the first place that kept it from being checked whole, and why. */
+  readonly unchecked = new Map<Launch, { readonly span: Span; readonly reason: string }>();
   /** The host's loops whose skipped rounds may launch with other arguments. */
   readonly unevenLoops = new Set<Span>();
   readonly shortcuts = new Map<Span, Shortcut>();

@@ -83,6 +83,8 @@ export class Buffer {
   name = '';
   /** Set for a `__shared__` variable. Its alignment is in bytes. */
   declared: { readonly alignment: number; readonly isDynamic: boolean } | undefined = undefined;
+  /** The size of the elements that the program declared it with, if they are wider than a byte. For messages. */
+  elementBits: number | undefined = undefined;
   /** Set if only one side may reach it: for memory from `cudaMalloc`, and from `malloc`. */
   owner: 'device' | 'host' | undefined = undefined;
   /** Where it was freed, and how many launches had started by then. */

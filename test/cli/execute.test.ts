@@ -74,3 +74,50 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test('with no reference it says what the kernel computes, and how to hold it to that', async () => {
+  const { status, stdout } = await on('execute', COPY);
+  expect([status, ...stdout.trimEnd().split('\n').slice(-3)]).toEqual([
+    0,
+    'No faults.',
+    'It computes out = in, all row-major, in all 64 cells.',
+    'To hold it to that: --reference copy --order in=row-major --order out=row-major',
+  ]);
+  const turned = COPY.replace('s[63 - t];', 's[63 - t % 8 * 8 - t / 8];');
+  expect((await on('execute', turned)).stdout).toContain('It computes out = inᵀ');
+  expect((await on('execute', turned, '--reference', 'copy')).status).toBe(1);
+});
+
+test('a ReLU is no wrong copy', async () => {
+  const { status, stdout } = await on('execute', COPY.replace('= in[t]', '= fmaxf(in[t], 0)'));
+  expect([status, stdout]).toEqual([0, expect.stringContaining('No reference fits')]);
+});
+
+test.each([
+  ['__syncthreads();', 'my_barrier();', /races were not looked for, since `my_barrier`/],
+  ['s[t] = in[t];', 's[t] = 0; if (clock() > t) s[t] = 1;', /the access of `s` on line 4 was not checked/],
+])('with %s as %s it exits with 3', async (from, to, reason) => {
+  const { status, stdout } = await on('execute', COPY.replace(from, to), '--reference', 'none');
+  expect([status, stdout]).toEqual([3, expect.stringMatching(reason)]);
+  expect(stdout).toContain('No faults found, but not all was checked');
+});
+
+test("at a line it shows each thread's number", async () => {
+  const text = COPY.replace('s[t] = in[t];', 'float acc = t;\nacc *= 2; s[t] = acc;');
+  const { stdout } = await on('execute', text, '--show', 'acc', '--line', '6', '--json');
+  expect(JSON.parse(stdout).shown.values[1].slice(0, 2)).toEqual([64, 66]);
+});
+
+const ROWS = Array.from({ length: 8 }, (_, row) => Array.from({ length: 8 }, (_, column) => 100 + 8 * row + column));
+const HEADER = '0,1,2,3,4,5,6,7';
+
+test.each([
+  ['pandas', [`,${HEADER}`, ...ROWS.map((row, i) => `${i},${row}`)]],
+  ['pandas with no index', [HEADER, ...ROWS]],
+  ['pandas with no header', ROWS.map((row, i) => `${i},${row}`)],
+  ['a spreadsheet with labels', ['name,a,b,c,d,e,f,g,h,,', ...ROWS.map((row, i) => `row ${i},${row},,`)]],
+])('a table that %s saved is read', async (_what, lines) => {
+  writeFileSync(input, lines.join('\n'));
+  await on('execute', COPY, '--input', `in=${input}`, '--save', `out=${saved}`);
+  expect(readFileSync(saved, 'utf8')).toBe(`${ROWS.join('\n')}\n`);
+});

@@ -66,17 +66,29 @@ function summariesOf({ operands, running }: Subject): OperandSummary[] {
   }));
 }
 
+/** Inputs that stand for data are no guess about the kernel. */
+const GUESSED_ROLES = ['template parameter', 'block size'];
+
+function uncheckedOf({ trace, inputs }: Outcome, subject: Subject | undefined): string[] {
+  const guesses = inputs.filter(({ assumed, role }) => assumed && GUESSED_ROLES.includes(role));
+  const reasons = [
+    ...(subject ? [] : [trace.launches.length > 0 ? 'the launch was not reached' : 'no kernel was launched']),
+    ...[...trace.unchecked].map(([{ kernel }, { reason }]) => `in \`${kernel}\`, ${reason}`),
+    ...trace.launches.flatMap(({ grid, kernel, block }) =>
+      grid ? [] : `only block (${block.join(',')}) of \`${kernel}\` ran. Give gridDim as an input to run them all`,
+    ),
+    ...guesses.map(({ name, value }) => `${name} = ${value} is a guess`),
+  ];
+  return [...new Set(reasons)];
+}
+
 function notesOf(
   { repeats, haltedBy }: Trace,
   subject: Subject | undefined,
   judgement: Judgement | undefined,
   settings: Settings,
 ): string[] {
-  const launch = subject?.running.launch;
   const notes = [
-    !subject && 'No kernel was launched.',
-    launch?.grid === null &&
-      `The size of the grid is not known, so only block (${launch.block.join(',')}) ran. Give gridDim as an input to run them all.`,
     ...(subject?.operands ?? []).map(
       ({ looksSwapped, tensor }) =>
         looksSwapped &&
@@ -146,8 +158,14 @@ export function* execute(
       )
     : undefined;
   subject?.goTo('after');
-  const report = {
+  const unchecked = uncheckedOf(outcome, subject);
+  const isFaulty =
+    (judgement?.summary.wrong ?? 0) > 0 || trace.diagnostics.some(({ severity }) => severity === 'error');
+  const report: ExecutionReport = {
     ...seen,
+    verdict: isFaulty ? 'faulty' : unchecked.length > 0 ? 'incomplete' : 'clean',
+    unchecked,
+    found: settings.reference === undefined ? judgement?.finding : undefined,
     launches: launches.map(launchSummary),
     launch: subject && chosen.index,
     operands: subject ? summariesOf(subject) : [],

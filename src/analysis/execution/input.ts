@@ -14,12 +14,33 @@ export function wholeNumbersIn({ round }: ScalarType): number {
   return power;
 }
 
+/** Whether the numbers count up from 0 or 1, as the labels of a saved table do. */
+const countsUp = (labels: readonly number[]): boolean =>
+  labels[0] <= 1 && labels.every((label, i) => label === labels[0] + i);
+
+/** The table itself, and then without a first row or column that may be labels. Only the size can tell those from data. */
+function readingsOf(table: Table): Table[] {
+  const { shape, values } = table;
+  const [rows, columns] = shape;
+  const cut = (top: number, left: number): Table[] => {
+    const header = top === 0 || countsUp([...values.subarray(left, columns)]);
+    const index = left === 0 || countsUp(Array.from({ length: rows - top }, (_, i) => values[(i + top) * columns]));
+    const kept = (): Float64Array => values.filter((_, i) => i >= top * columns && i % columns >= left);
+    return header && index ? [{ ...table, shape: [rows - top, columns - left], values: kept() }] : [];
+  };
+  return shape.length === 2 ? [table, ...cut(1, 0), ...cut(0, 1), ...cut(1, 1)] : [table];
+}
+
 /** A file fits if it has the matrix's shape, or is one run of as many numbers. Batches come first in a file. */
-export function checkFits({ file, shape, values }: Table, matrix: Matrix, name: string, isAssumed: boolean): void {
+export function fitted(table: Table, matrix: Matrix, name: string, isAssumed: boolean): Table {
   const wanted = shapeInFile(matrix);
-  const [given, own] = [shape, wanted].map((extents) => extents.filter((extent) => extent > 1));
-  if (values.length === matrix.cells && (isAssumed || given.length <= 1 || given.join() === own.join())) return;
-  throw new BadInput(`${file} is ${shape.join('×')}, and \`${name}\` is ${wanted.join('×')}`);
+  const fits = ({ shape, values }: Table): boolean => {
+    const [given, own] = [shape, wanted].map((extents) => extents.filter((extent) => extent > 1));
+    return values.length === matrix.cells && (isAssumed || given.length <= 1 || given.join() === own.join());
+  };
+  const found = fits(table) ? table : readingsOf(table).find(fits);
+  if (found) return found;
+  throw new BadInput(`${table.file} is ${table.shape.join('×')}, and \`${name}\` is ${wanted.join('×')}`);
 }
 
 export function shapeInFile({ shape: [rows, columns, ...batches] }: Matrix): number[] {

@@ -1,17 +1,19 @@
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Verdict, compare, fitOf } from './comparison.ts';
-import { checkFits } from './input.ts';
+import { fitted } from './input.ts';
 import type { Matrix } from './matrix.ts';
 import { numberNamed } from './operand.ts';
 import { type Expectation, type Input, copyOf, epsilonOf, productOf, transposed } from './reference.ts';
-import { ORDERS, type Settings } from './result.ts';
+import { type Finding, ORDERS, type Reference, type Settings } from './result.ts';
 import { type Held, type Subject, settingFor } from './subject.ts';
 
 // Finds the reference that fits a launch's operands, and compares the output with it.
 
 /** One way to read the operands. */
 interface Reading {
+  /** Absent for a file. */
+  readonly reference?: Reference;
   readonly matrices: ReadonlyMap<Held, Matrix>;
   readonly expectation: Expectation;
   /** For a copy: the values of its source. */
@@ -61,6 +63,7 @@ function* products(
           const given = inputOf(b, right);
           const gemm = { a: inputOf(a, left), b: isBTurned ? transposed(given) : given, isBTurned, c, alpha, beta, op };
           yield {
+            reference: 'gemm',
             matrices: new Map([
               [a, left],
               [b, right],
@@ -81,11 +84,16 @@ function* copies(output: Held, [source, ...rest]: readonly Held[], wanted: Setti
   const formula = `${output.name} = ${source.name}`;
   const isAssumed = output.tensor === undefined;
   if (wanted !== 'transpose' && (isAssumed || sameShape(input.shape, output.matrix.shape)))
-    yield { matrices: new Map(), expectation: copyOf(formula, input), source: input.values };
+    yield { reference: 'copy', matrices: new Map(), expectation: copyOf(formula, input), source: input.values };
   const turned = transposed(input);
   const matrix = isAssumed ? output.matrix.inShape(turned.shape) : output.matrix;
   if (wanted !== 'copy' && sameShape(turned.shape, matrix.shape))
-    yield { matrices: new Map([[output, matrix]]), expectation: copyOf(`${formula}ᵀ`, turned), source: input.values };
+    yield {
+      reference: 'transpose',
+      matrices: new Map([[output, matrix]]),
+      expectation: copyOf(`${formula}ᵀ`, turned),
+      source: input.values,
+    };
 }
 
 function* readings(subject: Subject, output: Held, settings: Settings, op?: MmaOperation): Generator<Reading> {
@@ -94,11 +102,11 @@ function* readings(subject: Subject, output: Held, settings: Settings, op?: MmaO
   const isRead = ({ matrix }: Held): boolean => subject.running.grid.read.has(matrix.pointer.buffer);
   const others = inputs.length > 2 ? inputs.filter(isRead) : inputs;
   if (typeof reference === 'object') {
-    checkFits(reference, output.matrix, output.name, output.tensor === undefined);
+    const table = fitted(reference, output.matrix, output.name, output.tensor === undefined);
     // A file comes from another order of summation, so the last bits may differ.
-    const largest = reference.values.reduce((most, value) => Math.max(most, Math.abs(value) || 0), 0);
+    const largest = table.values.reduce((most, value) => Math.max(most, Math.abs(value) || 0), 0);
     const slack = Math.max(16 * epsilonOf(op?.types.d ?? output.type), epsilonOf(output.type)) * largest;
-    yield { matrices: new Map(), expectation: copyOf(`${output.name} = ${reference.file}`, reference, slack) };
+    yield { matrices: new Map(), expectation: copyOf(`${output.name} = ${table.file}`, table, slack) };
     return;
   }
   if (reference === undefined || reference === 'gemm') yield* products(subject, output, others, settings, op);
@@ -107,6 +115,7 @@ function* readings(subject: Subject, output: Held, settings: Settings, op?: MmaO
 
 export interface Judgement extends Verdict {
   readonly output: Held;
+  readonly finding?: Finding;
   /** Set if the reference was chosen by the operands alone, and most cells disagree with it. */
   readonly isDoubtful: boolean;
 }
@@ -129,19 +138,28 @@ function* writtenCells(subject: Subject, { matrix }: Held): Run<(index: number) 
   return (index) => written[Math.floor(matrix.bitOf(index) / type.bits)] === 1;
 }
 
-/** Whether a kernel that mostly disagrees with a reference may still be an attempt at it. */
-function couldBeMeant({ running, operands }: Subject, output: Held, { source }: Reading): boolean {
+/** A ReLU keeps half of its values, and is no wrong copy. */
+const MOSTLY = 0.9;
+
+/** Whether a kernel that disagrees with a reference may still be an attempt at it. */
+function couldBeMeant(subject: Subject, output: Held, { source }: Reading, fit: number): boolean {
+  const { running, operands } = subject;
   const [a, b] = operands.map(({ matrix }) => matrix.shape);
   if (!source)
     return (
+      fit >= 0.5 ||
       numberNamed(running.launch, /^k$/i) !== undefined ||
       !sameShape(a, b) ||
       /gemm|matmul|mm$/i.test(running.launch.kernel)
     );
   // A copy only moves values about.
   const given = new Set(source);
-  const written = output.matrix.values().filter((value) => !Number.isNaN(value));
-  return 2 * written.filter((value) => given.has(value)).length >= written.length;
+  subject.goTo('before');
+  const before = output.matrix.values();
+  subject.goTo('after');
+  const written = output.matrix.values().filter((value, i) => !Number.isNaN(value) && value !== before[i]);
+  const moved = written.filter((value) => given.has(value)).length;
+  return written.length > 0 ? moved >= MOSTLY * written.length : /copy|transpose/i.test(running.launch.kernel);
 }
 
 /** Undefined if no reference fits. */
@@ -162,9 +180,12 @@ export function* judge(subject: Subject, settings: Settings, op?: MmaOperation):
     yield 'tick';
   }
   subject.goTo('after');
-  const isGuess = settings.reference === undefined && op === undefined && best !== undefined && best.fit < 0.5;
-  if (!best || (isGuess && !couldBeMeant(subject, output, best.reading))) return undefined;
+  const isGuess = settings.reference === undefined && op === undefined;
+  if (!best || (isGuess && best.fit < 1 && !couldBeMeant(subject, output, best.reading, best.fit))) return undefined;
   for (const [operand, matrix] of best.reading.matrices) operand.matrix = matrix;
   const verdict = yield* compare(output.name, output.matrix, best.reading.expectation, counts);
-  return { ...verdict, output, isDoubtful: isGuess };
+  const { reference } = best.reading;
+  const orders = Object.fromEntries(operands.flatMap(({ name, matrix: { order } }) => (order ? [[name, order]] : [])));
+  const finding = reference && verdict.summary.wrong === 0 ? { reference, orders } : undefined;
+  return { ...verdict, output, finding, isDoubtful: isGuess && best.fit < 0.5 };
 }

@@ -134,13 +134,21 @@ export class Replayer {
     let seen = 0;
     const look = (): Values => {
       const names = [...new Set([...scene.names, ...subject.operands.map(({ name }) => name)])];
+      const numbers = scene.numberNames.filter((number) => !names.includes(number));
       const name =
+        numbers.find((number) => number === request.name) ??
         [request.name, ...namesIn(this.program, span), scene.names.at(-1), names[0]].find((wanted) =>
           names.includes(wanted ?? ''),
-        ) ?? '';
+        ) ??
+        '';
       const operand = this.operand(name);
       const picture = scene.picture(name, m.mask, request) ?? (operand && pictureOfOperand(operand, request));
-      return { name, names, stop, picture: picture ?? blank(name, 'No tensor or array exists here yet.') };
+      return {
+        name,
+        names: [...names, ...numbers],
+        stop,
+        picture: picture ?? blank(name, 'No tensor or array exists here yet.'),
+      };
     };
     yield* subject.replay([x, y, z], {
       named: (name, value) => scene.add(name, value, m.mask),

@@ -84,7 +84,18 @@ export interface Refusal {
   readonly shrinking?: Shrinking;
 }
 
+/** With no reference given, what the kernel was found to compute. As settings, it holds later runs to the same. */
+export interface Finding {
+  readonly reference: Reference;
+  readonly orders: Readonly<Record<string, Order>>;
+}
+
 export interface ExecutionReport {
+  /** `clean` only if every check ran on all of the program. */
+  readonly verdict: 'clean' | 'faulty' | 'incomplete';
+  /** Why it is not all checked. */
+  readonly unchecked: readonly string[];
+  readonly found?: Finding;
   readonly launches: readonly LaunchSummary[];
   /** The one that the inputs and the comparison are about. Absent if it was not reached. */
   readonly launch?: number;
@@ -109,7 +120,7 @@ export interface Writer extends Party {
 }
 
 export interface ValuesRequest extends Omit<PictureRequest, 'binding' | 'round'> {
-  /** An operand; at a line, also any tensor or array. */
+  /** An operand; at a line, also any tensor, array or number. */
   readonly name?: string;
   /** Absent for the end of the launch. */
   readonly at?: { readonly file?: string; readonly line: number; readonly visit: number; readonly block: Dim3 };

@@ -1,12 +1,15 @@
 import { makeLayout } from '../../algebra/construction.ts';
-import { laneOf } from '../../algebra/lanes.ts';
+import { laneIndices, laneOf, mapLanes } from '../../algebra/lanes.ts';
 import { type Sample, Trace } from '../../machine/trace.ts';
-import { ArrayType, type Type, isScalarType, pointee } from '../../machine/type.ts';
-import { Struct, type Value } from '../../machine/value.ts';
+import { ArrayType, type Type, isScalarType, pointee, typeOf } from '../../machine/type.ts';
+import { Cell, type Result, Struct, type Value, isRef } from '../../machine/value.ts';
+import { Buffer } from '../../tensor/buffer.ts';
 import { readNumber } from '../../tensor/fragment.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { type Indexer, locator } from '../../tensor/indexer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
+import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import { pictureOfValue } from '../pictures/binding.ts';
 import { CELL, type Grid, type Picture } from '../pictures/picture.ts';
@@ -49,11 +52,18 @@ function withContents(grid: Grid, tensor: Tensor, thread: number): Grid {
   return { ...grid, contents: { values, states } };
 }
 
-/** The tensors and arrays that a block has named so far. */
+/** The tensors, arrays and numbers that a block has named so far. */
 export class Scene {
   private readonly named = new Map<string, Shown[]>();
 
-  add(name: string, value: Value, mask: Mask): void {
+  private readonly numbers = new Map<string, { readonly held: Cell | Scalar; readonly mask: Mask }[]>();
+
+  add(name: string, value: Result, mask: Mask): void {
+    if (value instanceof Scalar || (value instanceof Cell && isScalarType(typeOf(value.value)))) {
+      const others = this.numbers.get(name)?.filter((number) => !mask.on[number.mask.first]) ?? [];
+      this.numbers.set(name, [{ held: value, mask }, ...others]);
+    }
+    if (isRef(value)) return;
     if (value instanceof Struct)
       for (const [field, cell] of value.fields) this.add(`${name}.${field}`, cell.value, mask);
     const tensor = asTensor(value);
@@ -67,10 +77,37 @@ export class Scene {
     return [...this.named.keys()];
   }
 
+  get numberNames(): string[] {
+    return [...this.numbers.keys()];
+  }
+
+  /** Each thread's value of a variable, with a row for each warp. */
+  private ofThreads(name: string, running: Mask): Shown | undefined {
+    const owners = (this.numbers.get(name) ?? []).map(({ held, mask }) => ({
+      mask,
+      value: held instanceof Cell ? held.value : held,
+    }));
+    const type = owners.length > 0 ? typeOf(owners[0].value) : undefined;
+    if (!isScalarType(type)) return undefined;
+    const shape = [Math.ceil(running.lanes / WARP), Math.min(running.lanes, WARP)];
+    const buffer = new Buffer({
+      space: 'host',
+      bits: shape[0] * WARP * type.bits,
+      copies: 1,
+      held: true,
+      zeroed: false,
+      address: 0,
+    });
+    const at = mapLanes(laneIndices(running.lanes), (thread) => thread * type.bits);
+    for (const { value, mask } of owners) if (value instanceof Scalar) buffer.write(value, type.bits, at, mask);
+    const value = new Tensor(new Pointer({ buffer, at: 0, type }), makeLayout(shape, 'right'));
+    return { value, mask: running, round: undefined };
+  }
+
   /** `running` are the threads whose variable is meant, if they have one. */
   picture(name: string, running: Mask, request: ValuesRequest): Picture | undefined {
     const all = this.named.get(name);
-    const shown = all?.find(({ mask }) => mask.on[running.first]) ?? all?.[0];
+    const shown = all?.find(({ mask }) => mask.on[running.first]) ?? all?.[0] ?? this.ofThreads(name, running);
     if (!shown) return undefined;
     // A partition is drawn on its parent tile, which the picture calls by its name.
     const trace = new Trace();

@@ -10,7 +10,7 @@ import { Halt, type Run } from '../../machine/signals.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
-import { checkFits, fillMatrix } from './input.ts';
+import { fitted, fillMatrix } from './input.ts';
 import { Matrix } from './matrix.ts';
 import { type Operand, buffersOf } from './operand.ts';
 import type { Settings } from './result.ts';
@@ -88,8 +88,8 @@ export class Subject {
       const { matrix, name, tensor, isOnlyWritten } = operand;
       const { isBlank } = matrix.pointer.buffer;
       const input = settingFor(inputs, operand) ?? (isBlank && !isOnlyWritten ? 'random' : undefined);
-      if (typeof input === 'object') checkFits(input, matrix, name, tensor === undefined);
-      if (input) yield* fillMatrix(matrix, input, 1000 * seed + i);
+      const given = typeof input === 'object' ? fitted(input, matrix, name, tensor === undefined) : input;
+      if (given) yield* fillMatrix(matrix, given, 1000 * seed + i);
       operand.source = typeof input === 'object' ? input.file : (input ?? (isBlank ? undefined : 'program'));
     }
   }

@@ -1,4 +1,5 @@
 import { dsvFormat } from 'd3';
+import { type UnzipFileInfo, unzipSync } from 'fflate';
 import { decodeText } from '../../languages/paste/encoding.ts';
 import { plainCharacters } from '../../languages/paste/typography.ts';
 import { frameworkType } from '../../numerics/data-type.ts';
@@ -52,27 +53,35 @@ const NO_ROW = /^\s*(#(?![A-Z][A-Z/\d]+[!?]?\s*([,;]|$))|```|[\s,;]*$)/;
 
 /** A row has one separator, so `1,5;2,5` is not read as four numbers. */
 function cellsOf(line: string): string[] {
-  const row = plainCharacters(line, true).trim().replace(/[,;]$/, '');
+  const row = plainCharacters(line, true).replace(/^ +|[\s,;]+$/g, '');
   const separator = row.includes(';') ? ';' : row.includes(',') && !/[^,\s]\t/.test(row) ? ',' : undefined;
   const cells = separator === undefined ? row.split(/\s+/) : dsvFormat(separator).parseRows(row)[0];
   return cells.map((cell) => cell.trim().replace(/^"(.*)"$/, '$1'));
 }
 
+const isBad = (cell: string): boolean =>
+  cell === '' || (Number.isNaN(Number(cell)) && !Object.hasOwn(SPECIAL, cell.toLowerCase()));
+const isWord = (cell: string): boolean => isBad(cell) && !/^[-+(#]?\d|^#/.test(cell);
+
 function parseCsv(file: string, text: string): Table {
   const values: number[] = [];
   let [rows, columns] = [0, 0];
+  let hasLabels: boolean | undefined;
   for (const [i, line] of text.split(/\r\n?|\n/).entries()) {
     if (NO_ROW.test(line)) continue;
-    const cells = cellsOf(line);
-    const isBad = (cell: string): boolean =>
-      cell === '' || (Number.isNaN(Number(cell)) && !Object.hasOwn(SPECIAL, cell.toLowerCase()));
-    // Titles and headers come before the first row.
-    if (rows === 0 && cells.every((cell) => isBad(cell) && !/^[-+(]?\d/.test(cell))) continue;
+    const all = cellsOf(line);
+    // Titles and headers come before the first row. A header with an empty corner stands over a column of labels.
+    const isCorner =
+      rows === 0 && hasLabels === undefined && all[0] === '' && /[,;\t]/.test(line.replace(/^ +/, '')[0]);
+    if (isCorner) hasLabels = true;
+    if (isCorner || (rows === 0 && all.every(isWord))) continue;
+    hasLabels ??= all.length > 1 && all[0] !== '' && isWord(all[0]);
+    const cells = all.slice(Number(hasLabels));
     const bad = cells.findIndex(isBad);
     if (bad >= 0) {
       const wayOut = /\d,\d/.test(cells[bad]) ? '. Write a decimal point, and no mark between thousands' : '';
       throw new BadInput(
-        `${file}, line ${i + 1}, column ${bad + 1}: "${cells[bad].slice(0, 20)}" is not a number${wayOut}`,
+        `${file}, line ${i + 1}, column ${bad + 1 + Number(hasLabels)}: "${cells[bad].slice(0, 20)}" is not a number${wayOut}`,
       );
     }
     if (rows++ > 0 && cells.length !== columns)
@@ -97,9 +106,30 @@ export function checkTableSize(file: string, bytes: number): void {
   if (bytes > MOST_TABLE_BYTES) throw new BadInput(`${file} is past the limit of ${MOST_TABLE_BYTES / 2 ** 20} MB`);
 }
 
-/** A `.npy` file, or else rows of numbers with commas, semicolons or spaces between them. */
-export function parseTable(file: string, bytes: Uint8Array): Table {
+/** The array of that name, or else the only one. */
+function parseNpz(file: string, bytes: Uint8Array, wanted: string | undefined): Table {
+  const names: string[] = [];
+  const take = (test: (name: string) => boolean): Uint8Array | undefined => {
+    const filter = ({ name, originalSize }: UnzipFileInfo): boolean =>
+      test(name.replace(/\.npy$/, '')) && (checkTableSize(file, originalSize), true);
+    try {
+      return Object.values(unzipSync(bytes, { filter })).at(0);
+    } catch (error) {
+      throw error instanceof BadInput ? error : new BadInput(`${file} cannot be read: ${(error as Error).message}`);
+    }
+  };
+  take((name) => !names.push(name));
+  const array = take((name) => name === (names.length === 1 ? names[0] : wanted));
+  if (array) return parseNpy(file, array);
+  throw new BadInput(
+    `${file} has no array called ${wanted ?? 'as the operand is'}. It has: ${names.join(', ') || 'none'}`,
+  );
+}
+
+/** A `.npy` or `.npz` file, or else rows of numbers with commas, semicolons or spaces between them. */
+export function parseTable(file: string, bytes: Uint8Array, array?: string): Table {
   checkTableSize(file, bytes.length);
+  if (/\.npz$/i.test(file)) return parseNpz(file, bytes, array);
   if (latin1(bytes.subarray(0, MAGIC.length)) === MAGIC) return parseNpy(file, bytes);
   if (/\.npy$/i.test(file)) throw new BadInput(`${file} is not a .npy file`);
   return parseCsv(file, textIn(file, bytes));

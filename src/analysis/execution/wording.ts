@@ -1,4 +1,14 @@
-import type { Comparison, Mismatch, OperandSummary, Writer } from './result.ts';
+import { count } from '../../algebra/format.ts';
+import {
+  type Comparison,
+  type ExecutionReport,
+  type Finding,
+  type Mismatch,
+  ORDERS,
+  type OperandSummary,
+  type Order,
+  type Writer,
+} from './result.ts';
 
 // The sentences that the app and the CLI share.
 
@@ -24,6 +34,21 @@ export function verdictText({ cells, wrong, unknown, largestError }: Comparison)
         : 'they have'
       : `${many(unknown)} of them ${unknown === 1 ? 'has' : 'have'}`;
   return `${many(wrong)} of ${many(cells)} cells ${wrong === 1 ? 'is' : 'are'} wrong${unknown > 0 ? `; ${which} no known value` : ''}`;
+}
+
+/** What a kernel was found to compute, where nothing says what it should. */
+export function findingText({ orders }: Finding, { formula, cells, largestError }: Comparison): string {
+  const named = (order: Order): string[] => Object.keys(orders).filter((name) => orders[name] === order);
+  const used = ORDERS.filter((order) => named(order).length > 0);
+  const how = used.map((order) => `${used.length === 1 ? 'all' : named(order).join(' and ')} ${order}`);
+  const within = largestError > 0 ? `, to within ${Number(largestError.toPrecision(2))}` : '';
+  return `computes ${[formula, ...how].join(', ')}, in all ${many(cells)} cells${within}`;
+}
+
+export function faultsText({ faults, unchecked }: ExecutionReport): string {
+  const found = faults.length > 0 ? count(faults.length, 'fault') : 'No faults';
+  if (unchecked.length === 0) return `${found}.`;
+  return `${found} found, but not all was checked: ${unchecked.join('; ')}.`;
 }
 
 export function mismatchText(name: string, { cell, value, expected }: Mismatch): string {

@@ -15,25 +15,36 @@ import { runAgain, startSession, stop, useSession } from './session.ts';
 import { changeExecution } from './settings.ts';
 import './execute.css';
 
-function Verdict({ report: { comparison, faults, diagnostics } }: { readonly report: ExecutionReport }): ReactElement {
+function Verdict({
+  report: { comparison, faults, diagnostics, verdict },
+}: {
+  readonly report: ExecutionReport;
+}): ReactElement {
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
-  const isBad = (comparison?.wrong ?? 0) > 0 || errors > 0 || faults.some(({ severity }) => severity === 'error');
+  const isBad = verdict === 'faulty';
+  const isPartial = verdict === 'incomplete';
   const problems =
-    faults.length > 0 ? count(faults.length, 'fault') : errors > 0 ? count(errors, 'error') : 'no faults';
+    faults.length > 0
+      ? count(faults.length, 'fault')
+      : errors > 0
+        ? count(errors, 'error')
+        : isPartial
+          ? 'not all was checked'
+          : 'no faults';
   const text = comparison ? `${verdictText(comparison)}; ${problems}` : problems;
   return (
     <span
-      className={`execute-verdict ${isBad ? 'bad' : 'good'}`}
+      className={`execute-verdict ${isBad ? 'bad' : isPartial ? '' : 'good'}`}
       title={comparison && `${comparison.formula}: ${text}`}
     >
-      <Icon name={isBad ? 'error' : 'check'} />
+      <Icon name={isBad ? 'error' : isPartial ? 'warning' : 'check'} />
       <span>{capitalised(text)}</span>
     </span>
   );
 }
 
 function Bar(): ReactElement {
-  const { progress, report, isStopped } = useSession();
+  const { progress, report, failure, isStopped } = useSession();
   const launches = report?.launches ?? [];
   return (
     <div className="bar execute-bar">
@@ -57,7 +68,7 @@ function Bar(): ReactElement {
         ) : isStopped ? (
           <span className="hint">Stopped</span>
         ) : (
-          report && <Verdict report={report} />
+          report && failure === undefined && <Verdict report={report} />
         )}
       </span>
       {(progress ?? isStopped) && (

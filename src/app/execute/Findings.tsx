@@ -1,9 +1,9 @@
 import { type ReactElement, useState } from 'react';
 import type { ExecutionReport } from '../../analysis/execution/result.ts';
-import { mismatchText, verdictText } from '../../analysis/execution/wording.ts';
+import { faultsText, findingText, mismatchText, verdictText } from '../../analysis/execution/wording.ts';
 import type { Fault } from '../../machine/fault.ts';
 import { Icon } from '../controls/Icon.tsx';
-import { tabLabel, Tabs } from '../controls/Tabs.tsx';
+import { Tabs, tabLabel } from '../controls/Tabs.tsx';
 import { LineLink } from './LineLink.tsx';
 import { Operands } from './Operands.tsx';
 import { forgetOrders, runAgain, useSession } from './session.ts';
@@ -37,12 +37,10 @@ function FaultRow({ fault: { kind, severity, message, parties } }: { readonly fa
   );
 }
 
-function Result({
-  report: { comparison, faults, diagnostics, notes, operands },
-}: {
-  readonly report: ExecutionReport;
-}): ReactElement {
+function Result({ report }: { readonly report: ExecutionReport }): ReactElement {
+  const { comparison, found, faults, unchecked, diagnostics, notes, operands } = report;
   const turned = operands.filter(({ order, ownOrder, isOrderGiven }) => isOrderGiven && order !== ownOrder && ownOrder);
+  const hasChanged = useSession(({ isHeld }) => isHeld) && (comparison?.wrong ?? 0) > 0 && turned.length === 0;
   const follow = (): void => {
     forgetOrders();
     changeExecution({ orders: {} });
@@ -65,15 +63,38 @@ function Result({
         <li>
           <Sign name={comparison.wrong > 0 ? 'error' : 'check'} />
           <p>
-            <code>{comparison.formula}</code>: {verdictText(comparison)}.
+            {found ? (
+              `It ${findingText(found, comparison)}.`
+            ) : (
+              <>
+                <code>{comparison.formula}</code>: {verdictText(comparison)}.
+              </>
+            )}
             {comparison.first.length > 0 && ` The first: ${mismatchText(comparison.output, comparison.first[0])}.`}
           </p>
         </li>
       )}
-      {faults.length === 0 && (
+      {unchecked.length > 0 && (
+        <li>
+          <Sign name="warning" />
+          <p>{faultsText(report)}</p>
+        </li>
+      )}
+      {faults.length + unchecked.length === 0 && (
         <li>
           <Sign name="check" />
-          <p>No race, deadlock, uninitialised read of shared memory or access out of bounds was found.</p>
+          <p>No race, deadlock, missing fence, uninitialised read of shared memory or bad address was found.</p>
+        </li>
+      )}
+      {hasChanged && (
+        <li>
+          <Sign name="info" />
+          <p>
+            The reference is what this kernel computed before your edit.{' '}
+            <button type="button" className="link" onClick={follow}>
+              Follow the kernel
+            </button>
+          </p>
         </li>
       )}
       {turned.map(({ name, tensor, order, ownOrder }) => (

@@ -1,6 +1,6 @@
 import { proxy, type Remote, wrap } from 'comlink';
 import { create } from 'zustand';
-import type { ExecutionReport, Order, Progress, Refusal } from '../../analysis/execution/result.ts';
+import type { ExecutionReport, Finding, Order, Progress, Refusal } from '../../analysis/execution/result.ts';
 import type { Executor } from '../../workers/executor.ts';
 import { messageOf, useStore } from '../state/store.ts';
 import type { Options, Workspace } from '../state/workspace.ts';
@@ -17,6 +17,8 @@ export interface Session {
   readonly refusal?: Refusal;
   readonly failure?: string;
   readonly isStopped?: boolean;
+  /** Set if the reference is what the kernel computed before it was edited. */
+  readonly isHeld?: boolean;
 }
 
 export const useSession = create<Session>()(() => ({}));
@@ -30,7 +32,10 @@ let timer: ReturnType<typeof setTimeout> | undefined;
  * How each operand lay in the first run of this program. An edit of the kernel does not move the data, so the reference
  * goes on reading it that way, and strides that are then swapped show as wrong cells.
  */
-let first: { readonly options: Options; readonly orders: Record<string, Order> } | undefined;
+let first: { readonly options: Options; readonly orders: Record<string, Order>; found?: Found } | undefined;
+
+/** What a kernel was first found to compute. Later runs of that kernel are held to it. */
+type Found = Finding & { readonly kernel: string };
 
 function endWorker(): void {
   clearTimeout(timer);
@@ -59,7 +64,9 @@ async function run(): Promise<void> {
   const { text, options, execution = {} } = useStore.getState().workspace;
   const own = (worker ??= startWorker());
   const kept = (first = first && sameProgram(first.options, options) ? first : { options, orders: {} });
-  const settings = settingsOf({ ...execution, orders: { ...kept.orders, ...execution.orders } });
+  const found = kept.found && text.includes(kept.found.kernel) && !execution.reference ? kept.found : undefined;
+  const orders = { ...found?.orders, ...kept.orders, ...execution.orders };
+  const settings = settingsOf({ ...execution, reference: execution.reference ?? found?.reference, orders });
   const onProgress = (progress: Progress): unknown => worker === own && own.isBusy && useSession.setState({ progress });
   own.isBusy = true;
   try {
@@ -68,8 +75,9 @@ async function run(): Promise<void> {
     if ('reason' in result) return finish({ refusal: result });
     for (const { name, order, ownOrder } of result.operands)
       if (order && ownOrder && !execution.orders?.[name]) kept.orders[name] ??= order;
+    if (!found) kept.found = result.found && { ...result.found, kernel: result.launches[result.launch ?? 0].kernel };
     const { values, writer } = own.executor;
-    finish({ report: result, executor: { values, writer } });
+    finish({ report: result, executor: { values, writer }, isHeld: found !== undefined });
   } catch (error) {
     finish({ failure: messageOf(error), report: useSession.getState().report });
   } finally {

@@ -57,7 +57,7 @@ export async function readTable(file: File): Promise<Table | undefined> {
 
 /** Asks for a file, and hands on its name once it is read. */
 export function chooseTable(use: (name: string) => void): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file', accept: '.npy,.csv,.tsv,.txt' });
+  const input = Object.assign(document.createElement('input'), { type: 'file', accept: '.npy,.npz,.csv,.tsv,.txt' });
   input.addEventListener('change', () => {
     const [file] = input.files ?? [];
     if (file) void readTable(file).then((table) => table && use(table.file));

@@ -8,11 +8,11 @@ import type { Pointer } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
+import { type Touch, checkAccess, skipAccess } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { forget } from '../memory.ts';
 import { AsyncOperation } from '../threads/async-operation.ts';
 import { syncWarp } from '../threads/barrier.ts';
-import { type Touch, checkAccess } from '../guard.ts';
 
 // The data that one copy instruction moves, with the checks of `execute` mode.
 
@@ -42,6 +42,7 @@ function isFollowed(m: Machine, from: End, to: End, needsWarps = false): boolean
   if (!target.held || m.unevaluated > 0) return false;
   if (uncertainty === undefined && mask.find(to.at, Number.isNaN) < 0 && (!needsWarps || hasWholeWarps(mask)))
     return true;
+  for (const { pointer } of [from, to]) skipAccess(m, pointer);
   if (source.isBlank && target.isBlank) target.cause = source.cause;
   else forget(m, target, uncertainty ?? `the copy on line ${m.span.line} could not be followed`);
   return false;

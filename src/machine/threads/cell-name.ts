@@ -45,5 +45,5 @@ export function cellName(
   const coordinate = root && coordinateOf(root, bit, thread);
   if (root && coordinate) return `${tensorNames.get(root)}(${coordinate.join(',')})`;
   const { type, region, name } = lineage[0]?.iterator instanceof Pointer ? lineage[0].iterator : pointer;
-  return `${name || 'memory'}[${Math.floor((bit - (region?.start ?? 0)) / type.bits)}]`;
+  return `${name || 'memory'}[${Math.floor((bit - (region?.start ?? 0)) / ((!region && pointer.buffer.elementBits) || type.bits))}]`;
 }

@@ -4,8 +4,8 @@ import { WARP } from '../../tensor/hardware.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { TMEM_PATCH_BITS } from '../../tensor/tmem.ts';
 import { type Cluster, type ThreadBlock, perOwner } from '../block.ts';
-import { blockName, lineName, partyOf, reportFault } from '../fault.ts';
-import { type Touch, isFreedBy } from '../guard.ts';
+import { blockName, lineName, noteUnchecked, partyOf, reportFault } from '../fault.ts';
+import { type Touch, isFreedBy, skipAccess } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { checkAccumulator } from './accumulator.ts';
 import { cellName } from './cell-name.ts';
@@ -21,6 +21,7 @@ function checkBounds(
   { pointer, at, bits, writes, tensor, mask = m.mask }: Touch,
 ): void {
   const end = pointer.buffer.bits - bits;
+  if (Number.isNaN(laneOf(at, mask.first))) skipAccess(m, pointer);
   let thread = mask.first;
   if (typeof at === 'number') thread = at < 0 || at > end ? thread : mask.lanes;
   else while (thread < at.length && !(mask.on[thread] && (at[thread] < 0 || at[thread] > end))) thread++;
@@ -28,8 +29,9 @@ function checkBounds(
   let root = tensor;
   while (root?.step) root = root.step.parent;
   const { type, buffer } = root?.iterator instanceof Pointer ? root.iterator : pointer;
-  const [start, length] = [laneOf(at, thread), Math.floor(buffer.bits / type.bits)];
-  const index = start < 0 ? Math.floor(start / type.bits) : Math.max(length, Math.floor(start / type.bits));
+  const each = buffer.elementBits ?? type.bits;
+  const [start, length] = [laneOf(at, thread), Math.floor(buffer.bits / each)];
+  const index = start < 0 ? Math.floor(start / each) : Math.max(length, Math.floor(start / each));
   const name = buffer.name || 'an array';
   reportFault(m, {
     kind: 'bounds',
@@ -152,6 +154,8 @@ export function checkTouch(m: Machine, block: ThreadBlock, touch: Touch): void {
   if (isOneAccess && bits > 8 && space !== 'host') checkAlignment(m, block, touch, Math.min(bits, 128));
   if (space !== 'tmem') m.probe?.touched?.(touch);
   // Code that was not followed may hold the missing barrier or write.
+  if (space !== 'host' && !held)
+    noteUnchecked(m, `\`${buffer.name || 'a buffer'}\` was not checked: its size is not known, or too large`);
   if (space === 'host' || !held || m.trace.partlyFollowed.has(m.launch)) return;
   if (space === 'global') checkGlobalOrder(m, block, touch);
   else checkOrder(m, block, touch);

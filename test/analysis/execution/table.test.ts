@@ -1,3 +1,4 @@
+import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { csvOf, npyOf, parseTable } from '../../../src/analysis/execution/table.ts';
 
@@ -50,3 +51,14 @@ test.each([
   ['1,"1,234.5"', /column 2: "1,234.5" .* thousands/],
   ['1,2\n#N/A,3', /line 2, column 1: "#N\/A"/],
 ])('%j is not guessed at', (text, message) => expect(() => read(text)).toThrow(message));
+
+test('an .npz file gives the array that is named, or its only one', () => {
+  const [a, b] = [1, 2].map((value) => npyOf({ file: '', shape: [1, 1], values: Float64Array.of(value) }));
+  const both = zipSync({ 'a.npy': a, 'b.npy': b });
+  expect([
+    ...parseTable('x.npz', both, 'b').values,
+    ...parseTable('x.npz', zipSync({ 'arr_0.npy': a }), 'b').values,
+  ]).toEqual([2, 1]);
+  expect(() => parseTable('x.npz', both, 'c')).toThrow('x.npz has no array called c. It has: a, b');
+  expect(() => parseTable('x.npz', a)).toThrow('x.npz cannot be read');
+});

@@ -96,6 +96,26 @@ const RIGHT: readonly (readonly [what: string, body: string, printed: string, th
     32,
     2,
   ],
+  [
+    'global memory after a barrier',
+    'out[t] = t; __syncthreads(); int x = out[63 - t]; __syncthreads(); out[t] = x;',
+    '63 0',
+  ],
+  ['one value from every block', 'out[0] = in[5];', '5 0', 64, 2],
+  [
+    'a flag in shared memory',
+    `volatile int* flag = s + 127; if (!t) *flag = 0; __syncthreads();
+     if (w) { s[t] = t; __threadfence_block(); __syncwarp(); if (t == 32) *flag = 1; } else { while (!*flag); out[t] = s[t + 32]; }`,
+    '32 0',
+  ],
+  [
+    'a flag that releases',
+    `int seen = 0; if (w) { out[t] = t; __syncwarp(); if (t == 32) asm("st.release.gpu.b32 [%0], 1;" ::"l"(out + 99)); }
+     else { for (int i = 0; !seen; ++i) asm("ld.acquire.gpu.b32 %0, [%1];" : "=r"(seen) : "l"(out + 99)); out[t] = out[t + 32]; }`,
+    '32 63',
+  ],
+  ['a look before an atomic', 'if (t > out[0]) atomicMax(out, t);', '63 0', 64, 2],
+  ['an arrival and a sync by one warp', 'asm("bar.arrive 1, 96;"); if (w) asm("bar.sync 1, 96;"); out[t] = 1;', '1 1'],
 ];
 
 describe('right kernels have no fault', () => {
@@ -170,6 +190,31 @@ const WRONG: readonly (readonly [what: string, body: string, message: string])[]
     'a register array',
     'int r[4]; r[t / 8] = 0;',
     'out of bounds: thread 32 of block (0,0,0) writes element 4 of `r`, which has 4',
+  ],
+  [
+    'global memory with no barrier',
+    'out[t] = t; | s[t] = out[63 - t];',
+    'race on out[63] in block (0,0,0): thread 0 reads it on line 4, and thread 63 writes it on line 3, with no barrier between them',
+  ],
+  [
+    'a write after many reads',
+    'int x = out[63 - t]; for (int i = 0; i < 300; ++i) x += out[t]; | out[t] = x + 1;',
+    'race on out[0] in block (0,0,0): thread 0 writes it on line 4, and thread 63 reads it on line 3, with no barrier between them',
+  ],
+  [
+    'a flag with no fence',
+    'if (t == 32) { out[1] = 5; atomicExch(out, 1); } | if (t == 0) { while (!atomicAdd(out, 0)); s[0] = out[1]; }',
+    'race on out[1] in block (0,0,0): thread 0 reads it on line 4, and thread 32 writes it on line 3, with no barrier between them',
+  ],
+  [
+    'a vector at an odd place',
+    '*(int2*)(s + 2 * t - (t > 40)) = {0, 0};',
+    'misaligned address: thread 41 of block (0,0,0) writes 8 bytes at byte 324 of `s`, and the address must be a multiple of 8',
+  ],
+  [
+    'a vector past the end, counted in elements',
+    'int4 x = ((int4 const*)in)[t > 0 ? 32 : 0]; | x.x++;',
+    'out of bounds: thread 1 of block (0,0,0) reads element 128 of `in`, which has 128',
   ],
   [
     'two waits on each other',

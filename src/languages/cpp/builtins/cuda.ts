@@ -1,5 +1,5 @@
 import { Call, type Definition, fn, pausing } from '../../../cute/builtin.ts';
-import { read, store } from '../../../machine/memory.ts';
+import { load, read, store } from '../../../machine/memory.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { VOID } from '../../../machine/type.ts';
 import {
@@ -16,6 +16,7 @@ import {
 } from '../../../machine/value.ts';
 import { CHAR, DOUBLE } from '../../../numerics/scalar-type.ts';
 import type { Space } from '../../../tensor/buffer.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
 import { contextOf } from '../compile/context.ts';
 import { asDim3, launchKernel } from '../compile/launch.ts';
 import { pointedTo } from '../compile/operator.ts';
@@ -39,6 +40,8 @@ function allocator(name: string, space: Space, owner?: 'device'): Definition {
   return fn(`${name}(&pointer, bytes)`, 'Allocates memory.', (c) => {
     const target = c.value(0);
     const pointer = c.m.heap.allocate({ space, type: VOID, count: c.number(1) });
+    const old = target instanceof Address ? load(c.m, target.target) : undefined;
+    if (old instanceof Pointer && old.type.bits > 8) pointer.buffer.elementBits = old.type.bits;
     pointer.buffer.owner = owner;
     if (target instanceof Address && target.target instanceof Cell) pointer.buffer.name = target.target.name;
     store(c.m, placeOf(c), pointer);

@@ -1,5 +1,5 @@
 import { type Call, type Definition, constantOf, fn } from '../../../cute/builtin.ts';
-import { cString, emit, formatted, noted } from '../../../cute/printing.ts';
+import { emit, formatted, noted } from '../../../cute/printing.ts';
 import { promoted } from '../../../machine/arithmetic.ts';
 import { convert, truth } from '../../../machine/conversion.ts';
 import { checkHostAccess } from '../../../machine/guard.ts';
@@ -24,12 +24,11 @@ import {
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { contextOf } from '../compile/context.ts';
+import { cStringFunctions, textAt } from './c-string.ts';
 import { fillElements } from './intrinsics.ts';
 import { LibraryTemplate } from './library-template.ts';
 import { limit } from './numeric-limit.ts';
 import { Stream } from './stream.ts';
-
-const text = (c: Call, i: number): string => cString(c.m, c.value(i)) ?? c.text(i);
 
 /** In a kernel, the widths of these accesses are not written down, so they get no count. */
 function noteBytewise({ m, args }: Call): void {
@@ -72,9 +71,9 @@ export function setBytes(c: Call): Value {
 }
 
 function scan(c: Call): Value {
-  let rest = text(c, 0);
+  let rest = textAt(c, 0);
   let assigned = 0;
-  for (const [, literal, letter] of text(c, 1).matchAll(/([^%]*)%[lhz]*([diufgcs])/g)) {
+  for (const [, literal, letter] of textAt(c, 1).matchAll(/([^%]*)%[lhz]*([diufgcs])/g)) {
     const found = (
       letter === 'c'
         ? /^[^]/
@@ -132,7 +131,7 @@ function parsed(name: string, type: ScalarType): Definition {
   return fn(`${name}(text)`, 'As in C.', (c) =>
     convert(
       c.m,
-      new Scalar(DOUBLE, (type.category === 'float' ? parseFloat(text(c, 0)) : parseInt(text(c, 0), 10)) || 0),
+      new Scalar(DOUBLE, (type.category === 'float' ? parseFloat(textAt(c, 0)) : parseInt(textAt(c, 0), 10)) || 0),
       type,
     ),
   );
@@ -178,7 +177,7 @@ export const libcFunctions: readonly Definition[] = [
   }),
   fn('exit(status)', 'Ends the program.', (c) => stop(c, 'the program exits here')),
   fn('abort()', 'Ends the program.', (c) => stop(c, 'the program aborts here')),
-  fn('puts(text)', 'As in C.', (c) => emit(c.m, () => `${text(c, 0)}\n`)),
+  fn('puts(text)', 'As in C.', (c) => emit(c.m, () => `${textAt(c, 0)}\n`)),
   fn('putchar(c)', 'As in C.', (c) =>
     emit(c.m, (lane) => noted(c.m, c.value(0), printed(convert(c.m, c.args[0], CHAR), lane))),
   ),
@@ -200,18 +199,18 @@ export const libcFunctions: readonly Definition[] = [
   fn(
     'strcpy(buffer, text)',
     'As in C.',
-    (c) => (writeText(c, text(c, 1)), c.value(0)),
+    (c) => (writeText(c, textAt(c, 1)), c.value(0)),
     (args) => args[0],
   ),
-  fn('fputs(text, file)', 'As in C.', (c) => (isOutput(c.value(1)) ? emit(c.m, () => text(c, 0)) : NOTHING)),
+  fn('fputs(text, file)', 'As in C.', (c) => (isOutput(c.value(1)) ? emit(c.m, () => textAt(c, 0)) : NOTHING)),
   fn('fflush(file)', 'As in C.', () => NOTHING),
   fn('free(pointer)', 'As in C.', freeMemory),
   fn('sscanf(text, format, places…)', 'As in C.', scan, (args) => args.slice(2)),
   ...Object.entries({ atoi: INT, stoi: INT, atol: LONG, stol: LONG, atof: DOUBLE, stof: FLOAT, stod: DOUBLE }).map(
     ([name, type]) => parsed(name, type),
   ),
-  fn('strcmp(a, b)', 'As in C.', (c) => intValue(text(c, 0) < text(c, 1) ? -1 : Number(text(c, 0) > text(c, 1)))),
-  fn('strlen(text)', 'As in C.', (c) => new Scalar(ULONG, text(c, 0).length)),
+  ...cStringFunctions,
+  fn('strlen(text)', 'As in C.', (c) => new Scalar(ULONG, textAt(c, 0).length)),
   fn('to_string(number)', 'As in C++.', (c) => printed(c.scalar(0), c.m.mask.first)),
   fn('malloc(bytes)', 'As in C.', (c) => allocateOnHost(c.m, c.number(0), false)),
   fn('calloc(count, bytes)', 'As in C.', (c) => allocateOnHost(c.m, c.number(0) * c.number(1), true)),

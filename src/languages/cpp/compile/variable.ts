@@ -78,6 +78,7 @@ export function bindName(cx: Context, scope: Scope, site: Site, place: Result): 
   if (isLibraryFile(cx, site.span.file)) return;
   const { name, span, endLine, role } = site;
   const sample = m.bind({ name, span, endLine, role, scope: cx.owner }, value);
+  if (place instanceof Cell && !memory && m.unevaluated === 0) m.probe?.named?.(name, place);
   if (sample && value instanceof Struct) show(cx, value, sample);
   const isUnset =
     value instanceof Pointer ? isUnsetPointer(value) : value instanceof Unknown && value.reason === NEVER_ASSIGNED;

@@ -1,8 +1,12 @@
 import { type Macro, defineFromText } from './macro.ts';
 
-/** What the unread CUTLASS headers would define, as far as it shapes the code that uses them. */
+/** What the unread headers of CUDA and CUTLASS would define, as far as it shapes the code that uses them. */
 const definitions = [
   '__cplusplus 201703L',
+  'CUDA_VERSION 13000',
+  'CUDART_VERSION 13000',
+  '__CUDA_RUNTIME_H__',
+  '__DRIVER_TYPES_H__',
   'CUTE_HOST_DEVICE __host__ __device__',
   'CUTE_DEVICE __device__',
   'CUTE_HOST __host__',

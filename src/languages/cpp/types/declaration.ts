@@ -275,7 +275,7 @@ export function openNamespace(cx: Context, name: string | undefined, scope: Scop
 
 export function useNamespace(cx: Context, target: Name, scope: Scope): void {
   const isOpen = !target.scope && lookUp(cx, scope, target.name) === undefined;
-  const found = (isOpen && strayNamespace(cx, target.name, '')) || findName(cx, target, scope, 'callee');
+  const found = (isOpen && strayNamespace(cx, target.name, '')) || findName(cx, target, scope, 'type');
   const ofEnum = isScalarType(found) && enumeratorsOf(found);
   for (const [name, value] of ofEnum ? ofEnum.names : []) scope.with(name, value);
   if (found instanceof Namespace && found.scope && !(found.isLibrary && isAlwaysFound(found))) scope.use(found.scope);

@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { execute } from '../../support/program.ts';
+
+// Line 2 is the kernel's body, and line 6 the rest of main.
+function faultsOf(body: string, rest = 'k<<<4, 32>>>(a);'): string[] {
+  const text = `__global__ void k(int* a) { int t = threadIdx.x, b = blockIdx.x;
+${body}
+}
+int main() { int *a, host[4];
+cudaMalloc(&a, 1024); cudaMemset(a, 0, 1024);
+${rest}
+}`;
+  return execute(text, { file: 'k.cu' }).diagnostics.map(({ severity, message }) => `${severity}: ${message}`);
+}
+
+test.each([
+  [
+    'a sum with no atomic',
+    'if (t == 0) a[0] += 1;',
+    /thread 0 reads it on line 2, and thread 0 of block \(0,0,0\) writes/,
+  ],
+  [
+    'a fence as a barrier',
+    'a[b] = 1; __threadfence(); a[32 + 32 * b + t] = a[(b + 1) % 4];',
+    /race on a\[1\] in block \(1,0,0\)/,
+  ],
+  [
+    'a total read before all have added',
+    'atomicAdd(a, 1); __threadfence(); __syncthreads(); a[32 + 32 * b + t] = a[0];',
+    /by atomic/,
+  ],
+  [
+    'a lock with no fences',
+    'if (t) return; while (atomicCAS(a, 0, 1)); a[1] += 1; atomicExch(a, 0);',
+    /race on a\[1\]/,
+  ],
+])('%s is a race between blocks', (_what, body, message) => {
+  const [first] = faultsOf(body);
+  expect(first).toMatch(message);
+  expect(first).toMatch(/^error: race.*nothing orders the two blocks/);
+});
+
+test('a later launch is ordered after an earlier one', () => {
+  expect(
+    faultsOf(
+      'a[32 * b + t + 128 * (gridDim.x & 1)] = a[127 - t + 128 * (~gridDim.x & 1)];',
+      'k<<<4, 32>>>(a); k<<<3, 32>>>(a);',
+    ),
+  ).toEqual([]);
+});
+
+test.each([
+  [
+    'k<<<1, 1>>>(a); host[0] = a[3];',
+    'error: device memory: the host reads `a`, which is from cudaMalloc. Use cudaMemcpy',
+  ],
+  [
+    'k<<<1, 1>>>(a); cudaFree(a); cudaMemcpy(host, a, 16, cudaMemcpyDeviceToHost);',
+    'error: freed memory: the host reads `a`, which line 6 has freed',
+  ],
+  ['cudaFree(a); k<<<1, 1>>>(a);', 'error: freed memory: thread 0 of block (0,0,0) writes `a`, which line 6 has freed'],
+  [
+    'int* h = (int*)malloc(4); k<<<1, 1>>>(h);',
+    expect.stringMatching(/^warning: host memory: thread 0 of block \(0,0,0\) writes `h`/),
+  ],
+])('%s', (rest, message) => {
+  expect(faultsOf('a[0] = 1;', rest)).toEqual([message]);
+});

@@ -39,7 +39,7 @@ function inRegisters(pointer: unknown): pointer is Pointer {
  * Which element of which matrix each register of a fragment holds, whatever its value. It follows copies, conversions
  * and arithmetic on one element at a time. In doubt it forgets the whole fragment, so that no check rests on a guess.
  */
-class Holdings {
+export class Holdings {
   private readonly fragments = new WeakMap<Buffer, Registers>();
   /** The last read of each followed fragment since the last store. */
   private readonly reads = new Map<Buffer, Read>();
@@ -147,11 +147,8 @@ class Holdings {
   }
 }
 
-const all = new WeakMap<Machine, Holdings>();
-
-/** Undefined where nothing is followed: on the host, in `decltype`, and in a run that holds all data. */
+/** Undefined where nothing is followed: on the host, in `decltype`, in a rerun, and in a run that holds all data. */
 export function holdingsOf(m: Machine): Holdings | undefined {
-  if (m.mode !== 'inspect' || m.unevaluated > 0 || !m.launch) return undefined;
-  if (!all.has(m)) all.set(m, new Holdings(m));
-  return all.get(m);
+  if (m.mode !== 'inspect' || m.unevaluated > 0 || !m.launch || m.rerun) return undefined;
+  return (m.recorder.holdings ??= new Holdings(m));
 }

@@ -38,18 +38,12 @@ export interface Outcome {
   readonly respell?: (text: string) => string;
 }
 
-/** Paths share the entries of their common part, which matters in a deep recursion. */
-const knownCallers = new WeakMap<CallPath, Binding['callers']>();
-
 export function callersOf(path: CallPath): Binding['callers'] {
   const { name, call } = path;
   if (!call) return [];
-  let callers = knownCallers.get(path);
-  if (callers) return callers;
   const { from, span } = call;
-  callers = span === ENTRY ? callersOf(from) : [...callersOf(from), { name, file: span.file, line: span.line }];
-  knownCallers.set(path, callers);
-  return callers;
+  return (path.callers ??=
+    span === ENTRY ? callersOf(from) : [...callersOf(from), { name, file: span.file, line: span.line }]);
 }
 
 /** For a thread that does not reach the line. A layout that the others all share is still known; their offsets are their own. */

@@ -1,6 +1,7 @@
 import { isLayout } from '../algebra/layout.ts';
 import { Swizzle } from '../algebra/swizzle.ts';
 import { isAtom } from '../atoms/printed.ts';
+import type { Cause } from '../tensor/cause.ts';
 import type { Mask } from '../tensor/mask.ts';
 import { Scalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
@@ -24,17 +25,15 @@ export interface Recipe {
   readonly round: Round | undefined;
 }
 
-interface Book {
+export interface Recipes {
   readonly byValue: Map<object, Recipe>;
-  /** An unknown value is copied as it flows, and keeps only its reason. */
-  readonly byReason: Map<string, Recipe>;
+  /** An unknown value is copied as it flows, and keeps only its cause. */
+  readonly byCause: Map<Cause, Recipe>;
   /** Integers have no identity, so they are found by their line. */
   readonly byLine: Map<CallPath, Map<number, Recipe[]>>;
 }
 
 const MOST_RECIPES = 100_000;
-
-const books = new WeakMap<Trace, Book>();
 
 function isOfCute(value: Value): boolean {
   return value instanceof Tensor || isLayout(value) || isTupleValue(value) || value instanceof Swizzle || isAtom(value);
@@ -45,11 +44,10 @@ export function noteRecipe(
   result: Result,
   call: Pick<Recipe, 'name' | 'templateArgs' | 'operands' | 'again'>,
 ): void {
-  if (m.mode !== 'inspect' || isRef(result)) return;
+  if (m.mode !== 'inspect' || m.rerun || isRef(result)) return;
   const isInteger = typeof result === 'number' || result instanceof Scalar;
   if (!isOfCute(result) && !((isInteger || result instanceof Unknown) && call.operands.some(isOfCute))) return;
-  const book = books.get(m.trace) ?? { byValue: new Map(), byReason: new Map(), byLine: new Map() };
-  if (book.byValue.size === 0) books.set(m.trace, book);
+  const book = m.trace.recipes;
   const { name, templateArgs, operands, again } = call;
   const recipe = { name, templateArgs, operands, again, result, span: m.span, mask: m.mask, round: m.round };
   if (isInteger) {
@@ -58,16 +56,16 @@ export function noteRecipe(
     book.byLine.set(m.path, lines.set(m.span.line, here));
     if (here.length < LIMITS.rounds) here.push(recipe);
   } else if (result instanceof Unknown) {
-    if (!book.byReason.has(result.reason)) book.byReason.set(result.reason, recipe);
+    if (!book.byCause.has(result.cause)) book.byCause.set(result.cause, recipe);
   } else if (typeof result === 'object' && !book.byValue.has(result) && book.byValue.size < MOST_RECIPES) {
     book.byValue.set(result, recipe);
   }
 }
 
 export function recipeOf(trace: Trace, given: Value): Recipe | undefined {
-  const [book, value] = [books.get(trace), asValue(given)];
-  if (value instanceof Unknown) return book?.byReason.get(value.reason);
-  return typeof value === 'object' ? book?.byValue.get(value) : undefined;
+  const [book, value] = [trace.recipes, asValue(given)];
+  if (value instanceof Unknown) return book.byCause.get(value.cause);
+  return typeof value === 'object' ? book.byValue.get(value) : undefined;
 }
 
 export function recipeOfBinding(
@@ -76,7 +74,7 @@ export function recipeOfBinding(
   { value, round }: Sample,
 ): Recipe | undefined {
   const numberOf = (x: Value): unknown => (x instanceof Scalar ? x.data : x);
-  const onLine = books.get(trace)?.byLine.get(path)?.get(span.line) ?? [];
+  const onLine = trace.recipes.byLine.get(path)?.get(span.line) ?? [];
   const isOwn = (recipe: Recipe): boolean =>
     recipe.round === round && recipe.span.file === span.file && numberOf(recipe.result) === numberOf(value);
   return recipeOf(trace, value) ?? onLine.findLast(isOwn);

@@ -6,6 +6,7 @@ import { Cause, causeOf } from '../tensor/cause.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { noteUnchecked } from './fault.ts';
+import type { Holdings } from './holdings.ts';
 import { LIMITS } from './limits.ts';
 import type { Machine } from './machine.ts';
 import {
@@ -29,6 +30,7 @@ export const UNKNOWN_ADDRESS = new Cause('other', 'the address depends on a valu
 /** Writes down what the machine does, at the place where it stands. */
 export class Recorder {
   readonly trace = new Trace();
+  holdings: Holdings | undefined = undefined;
   private time = 0;
   private interval = 0;
   /** The causes of code that was not followed, as they were first given. */

@@ -7,11 +7,12 @@ import type { Cause } from '../tensor/cause.ts';
 import type { Pointer, Region } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { Tensor } from '../tensor/tensor.ts';
-import type { Binding, Diagnostic, Dim3, Input, LaunchSummary } from './report.ts';
+import type { Fault } from './fault.ts';
 import type { Recursion } from './loop-budget.ts';
+import type { Recipes } from './recipe.ts';
+import type { Binding, Diagnostic, Dim3, Input, LaunchSummary } from './report.ts';
 import type { Run } from './signals.ts';
 import type { Span } from './span.ts';
-import type { Fault } from './fault.ts';
 import type { Cell, Value } from './value.ts';
 
 // What a run remembers. It holds the values themselves, for all threads; the Report and the pictures are read off it.
@@ -76,6 +77,8 @@ export class CallPath {
   readonly depth: number;
   /** Set once the call that is running here has called its own function again. */
   recursion: Recursion | undefined = undefined;
+  /** Made when first asked for. Paths share the entries of their common part, which matters in a deep recursion. */
+  callers: Binding['callers'] | undefined = undefined;
 
   constructor(
     readonly name: string,
@@ -338,6 +341,7 @@ export interface Origin {
 export class Trace {
   /** Kept in `inspect` mode, for what the user's own code makes. A type is listed under the value that stands for it. */
   readonly origins = new Map<Value, Origin>();
+  readonly recipes: Recipes = { byValue: new Map(), byCause: new Map(), byLine: new Map() };
   readonly bindings: BindingRecord[] = [];
   readonly accesses: Access[] = [];
   readonly asyncAccesses: AsyncAccess[] = [];

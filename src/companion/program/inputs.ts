@@ -1,7 +1,7 @@
 import { unlessRefused } from '../../algebra/error.ts';
 import { parse } from '../../algebra/notation.ts';
 import { librarySyntax } from '../../languages/cpp/builtins/names.ts';
-import { isNotation } from '../../languages/cpp/compile/inputs.ts';
+import { isNotation } from '../../languages/cpp/compile/input-text.ts';
 import { cppValue } from '../../languages/cpp/syntax/spelling.ts';
 import { parseExpression } from '../../languages/cpp/syntax/parse.ts';
 import { bareType, walk } from '../../languages/cpp/syntax/walk.ts';

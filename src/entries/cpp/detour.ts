@@ -1,5 +1,5 @@
 import type { Run } from '../../machine/signals.ts';
-import type { Branch } from '../../languages/cpp/compile/inputs.ts';
+import type { Branch } from '../../languages/cpp/compile/start.ts';
 import type { Statement } from '../../languages/cpp/syntax/ast.ts';
 import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
 import type { Attempt, Plan } from './attempt.ts';

@@ -1,10 +1,6 @@
-import { CuteError } from '../../../algebra/error.ts';
-import { parse as parseNotation } from '../../../algebra/notation.ts';
 import { convert, zeroValue } from '../../../machine/conversion.ts';
 import type { Guess } from '../../../machine/guess.ts';
 import type { Dim3, Input } from '../../../machine/report.ts';
-import { parseTensorInput } from '../../../machine/tensor-input.ts';
-import { fromTerm } from '../../../machine/terms.ts';
 import {
   PointerType,
   type Type,
@@ -16,17 +12,14 @@ import {
 } from '../../../machine/type.ts';
 import { Cell, type Result, Struct, Unknown, type Value } from '../../../machine/value.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { librarySyntax } from '../builtins/names.ts';
 import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import type { FunctionDecl, If, Switch } from '../syntax/ast.ts';
-import { parseExpression } from '../syntax/parse.ts';
-import { mentionedNames } from '../syntax/walk.ts';
+import type { FunctionDecl, TranslationUnit } from '../syntax/ast.ts';
+import { mentionedNames, perNode } from '../syntax/walk.ts';
 import { enumeratorsOf } from '../types/declaration.ts';
 import { UserRecord } from '../types/record.ts';
 import type { Scope } from '../types/scope.ts';
 import {
   type Clues,
-  VARIANTS,
   type Variant,
   assumeAbsent,
   assumeElementType,
@@ -39,31 +32,12 @@ import {
 } from './assumption.ts';
 import { assumeBlock } from './block-shape.ts';
 import type { Context } from './context.ts';
-import { evaluateNow } from './expression.ts';
+import { evaluateInput } from './input-text.ts';
 import { type KernelCall, asDim3 } from './launch.ts';
 import type { Role } from './name.ts';
 import { assumedObject } from './shown.ts';
-import { tensorArgument } from './tensor-argument.ts';
+import { type Branch, type Hints, Start, type Watcher } from './start.ts';
 import { nameBuffers } from './variable.ts';
-
-const NOTATION = /^(\(|_-?\d+\s*:|-?\d+\s*:|Sw?<)[\s\d_(),:@<>o\w-]*$/;
-
-/** Whether an input is written as CuTe prints it, and not as C++. */
-export function isNotation(text: string): boolean {
-  return NOTATION.test(text.trim()) && /[:,]/.test(text);
-}
-
-const MOST_PARSED = 1000;
-const parsedTexts = new Map<string, ReturnType<typeof parseExpression>>();
-
-/** A search asks for the same few texts in each of its runs. */
-function parsed(text: string): ReturnType<typeof parseExpression> {
-  if (parsedTexts.size >= MOST_PARSED) parsedTexts.clear();
-  const known =
-    parsedTexts.get(text) ?? parseExpression(text, { file: PRELUDE_FILE, defines: [], library: librarySyntax });
-  parsedTexts.set(text, known);
-  return known;
-}
 
 /** Atoms of these generations are real, but not in the catalogue. */
 const LATER_ATOM = /^(SM(9\d|1\d\d)_|GMMA|UMMA|TMEM|TMA)/;
@@ -73,58 +47,7 @@ const TIMER = /^(GPU_Clock|GpuTimer|clock_gettime|gettimeofday|omp_get_wtime)$/;
 
 const LIBRARY_CONSTANT = /^(CU|CUDA|CUBLAS|CUBLASLT|CUDNN|CURAND|NCCL)_/;
 
-export type Branch = If | Switch;
-
-/** Follows one start of a run, for a search of the inputs that the program accepts. */
-export interface Watcher {
-  guessed(guess: Guess): void;
-  /** A check of the program's own has failed. */
-  rejected(): void;
-  /** Host code is about to take this arm. Gives the one that it is to take. */
-  branched(node: Branch, arm: number): number;
-  /** Gives whether the launch is to be run. */
-  launched(call: KernelCall): boolean;
-  launchedUnknown(name: string): void;
-}
-
-/** What is known of a value before one is chosen for it. */
-export interface Hints {
-  /** Its other values, where it has only a few. */
-  readonly others?: readonly string[];
-  /** Set if the guess is none: the text gives it, as a default argument does. */
-  readonly isDefault?: boolean;
-  /** Set if no other value is to be tried for it. */
-  readonly isFixed?: boolean;
-  /** The type that it is declared with. */
-  readonly type?: Type;
-}
-
-/** The inputs of one start. */
-class Start {
-  readonly records: Map<string, Input>;
-  readonly values: Map<string, Value>;
-  readonly guessed: Guess[] = [];
-  readonly launches = new Set<string>();
-
-  constructor(
-    /** Take the place of the first guesses. */
-    readonly guesses: Readonly<Record<string, string>> = {},
-    readonly variant = VARIANTS[0],
-    readonly watcher?: Watcher,
-    top?: Start,
-  ) {
-    this.records = new Map(top?.records);
-    this.values = new Map(top?.values);
-  }
-}
-
-const RUN_TIME_ROLES = new Set(['parameter', 'field', 'argument of main', 'grid size']);
-const ELEMENTS = ['half_t', 'float', 'bfloat16_t', 'half', 'int', 'double', 'int8_t'];
-
-function othersLike(text: string): readonly string[] {
-  const all = [['false', 'true'], ELEMENTS].find((texts) => texts.includes(text)) ?? [];
-  return all.filter((other) => other !== text);
-}
+const wholeText = perNode(({ sources }: TranslationUnit): string => [...sources.values()].join('\n'));
 
 /** What a paste lacks: the values that the user gave for it, and those assumed in their absence. */
 export class Inputs {
@@ -138,8 +61,6 @@ export class Inputs {
   private readonly asked = new Set<string>();
   /** A fragment may assign to a variable from the lines before it. */
   private readonly variables = new Map<string, Cell>();
-
-  private text: string | undefined;
 
   constructor(private readonly cx: Context) {}
 
@@ -193,8 +114,7 @@ export class Inputs {
   }
 
   clues(name: string, typeName?: string): Clues {
-    this.text ??= [...this.cx.unit.sources.values()].join('\n');
-    return { ...this.start.variant, name, typeName, text: this.text };
+    return { ...this.start.variant, name, typeName, text: wholeText(this.cx.unit) };
   }
 
   /** A check that fails in a run that rests on a guess is no fault of the program's, and does not end it. */
@@ -213,25 +133,10 @@ export class Inputs {
   }
 
   /** The text in force for an input: the user's, or else a guess. It is empty if there is neither. */
-  textOf(
-    name: string,
-    role: string,
-    guess: string | undefined,
-    { others, isDefault = false, isFixed = false }: Hints = {},
-  ): string {
-    const { records, guesses, guessed, watcher } = this.start;
-    const { file, line } = this.cx.m.span;
-    const assumed = this.given(name) === undefined && !isDefault;
-    const text = this.given(name) ?? (assumed && Object.hasOwn(guesses, name) ? guesses[name] : guess) ?? '';
+  textOf(name: string, role: string, guess: string | undefined, hints: Hints = {}): string {
     this.asked.add(name);
-    records.set(name, { name, role, value: text, assumed, file, line });
-    if (assumed && text !== '' && !isFixed) {
-      const choices = (others ?? othersLike(text)).filter((other) => other !== text);
-      const origin = role === 'argument of main' ? undefined : `\`${name}\`, line ${line}`;
-      guessed.push({ name, text, isConstant: !RUN_TIME_ROLES.has(role), others: choices, origin });
-      watcher?.guessed(guessed[guessed.length - 1]);
-    }
-    return text;
+    const given = this.given(name) ?? (hints.isDefault ? guess : undefined);
+    return this.start.record({ name, role, span: this.cx.m.span }, given, guess, hints);
   }
 
   /** The user's value for the name, or else the guess. With neither it is unknown. */
@@ -247,32 +152,12 @@ export class Inputs {
     values.set(name, missing);
     const text = this.textOf(name, role, guess, hints);
     const guessed = this.start.guessed.at(-1);
-    let value = text === '' ? missing : this.evaluate(name, text, scope, hints?.type);
+    let value = text === '' ? missing : evaluateInput(this.cx, name, text, scope, hints?.type);
     if (value instanceof Scalar && guessed?.name === name && /^-?\d+$/.test(text))
       value = new Scalar(value.type, value.data, value.constant, value.wide, guessed.origin);
     nameBuffers(value, name);
     values.set(name, value);
     return value;
-  }
-
-  private evaluate(name: string, text: string, scope: Scope, type?: Type): Value {
-    const { cx } = this;
-    const { m } = cx;
-    const { trials, unevaluated } = m;
-    Object.assign(m, { trials: 0, unevaluated: 0 });
-    try {
-      const isList = text.trim().startsWith('{') && !(type instanceof PointerType);
-      const tensor = isList ? undefined : parseTensorInput(text);
-      if (tensor) return tensorArgument(cx, tensor, type, (code, own) => this.evaluate(name, code, own));
-      if (isNotation(text)) return fromTerm(m, parseNotation(text));
-      const { expr, problems } = parsed(text);
-      if (!expr || problems.length > 0) throw new CuteError(problems[0]?.message ?? 'it is empty');
-      return evaluateNow(cx, expr, scope, 'argument');
-    } catch (error) {
-      return m.recover(error, `the input \`${name}\`: `);
-    } finally {
-      Object.assign(m, { trials, unevaluated });
-    }
   }
 
   /** A value where one is wanted, even if the user named a type. */

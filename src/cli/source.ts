@@ -74,7 +74,7 @@ function parseBlock(text: string): Dim3 {
 }
 
 function parseLet(text: string): [string, string] {
-  const match = /^\s*([A-Za-z_][\w.:()]*)\s*=\s*(\S.*)$/s.exec(text);
+  const match = /^\s*([A-Za-z_][\w.:()[\]]*)\s*=\s*(\S.*)$/s.exec(text);
   if (!match) throw new UsageError(`--let takes NAME=EXPR, and got "${text}"`);
   return [match[1], match[2]];
 }

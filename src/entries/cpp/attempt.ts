@@ -7,7 +7,7 @@ import type { Access, Launch } from '../../machine/trace.ts';
 import type { Variant } from '../../languages/cpp/compile/assumption.ts';
 import type { Context } from '../../languages/cpp/compile/context.ts';
 import type { Branch } from '../../languages/cpp/compile/start.ts';
-import type { KernelCall } from '../../languages/cpp/compile/launch.ts';
+import type { KernelCall } from '../../languages/cpp/compile/kernel-call.ts';
 import { executeAll } from '../../languages/cpp/compile/statement.ts';
 import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
 import { Comparisons, type Guesses, placeId } from '../search/comparisons.ts';

@@ -33,7 +33,8 @@ import {
 import { assumeBlock } from './block-shape.ts';
 import type { Context } from './context.ts';
 import { evaluateInput } from './input-text.ts';
-import { type KernelCall, asDim3 } from './launch.ts';
+import type { KernelCall } from './kernel-call.ts';
+import { asDim3 } from './launch.ts';
 import type { Role } from './name.ts';
 import { assumedObject } from './shown.ts';
 import { type Branch, type Hints, Start, type Watcher } from './start.ts';

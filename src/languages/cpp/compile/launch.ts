@@ -1,7 +1,7 @@
 import { within } from '../../../algebra/error.ts';
 import type { Lanes } from '../../../algebra/lanes.ts';
 import { blockIndex, gridExtent } from '../../../machine/block-index.ts';
-import { type Geometry, type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
+import { type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
 import { asScalar } from '../../../machine/conversion.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { copyOf, forgetReachable, load } from '../../../machine/memory.ts';
@@ -20,7 +20,7 @@ import {
   intValue,
   isTupleValue,
 } from '../../../machine/value.ts';
-import { BOOL, UINT } from '../../../numerics/scalar-type.ts';
+import { UINT } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { captureOf } from '../builtins/cuda-graph.ts';
@@ -28,11 +28,11 @@ import { isRefused } from '../builtins/cuda-launch.ts';
 import { PRELUDE_FILE } from '../builtins/headers.ts';
 import { preludeRecord } from '../builtins/prelude.ts';
 import { type Match, requireMatch } from '../types/overload.ts';
-import { argumentName } from '../types/record.ts';
 import { InitList, Overloads, Scope, instanceKey } from '../types/scope.ts';
 import type { Block, Context } from './context.ts';
 import { evaluate, evaluateList, evaluateNow } from './expression.ts';
 import { runBody } from './function.ts';
+import { kernelCall } from './kernel-call.ts';
 import { completeArguments, withContents } from './launch-arguments.ts';
 import type * as ast from '../syntax/ast.ts';
 
@@ -94,27 +94,6 @@ export function* runKernel(cx: Context, request: LaunchRequest, body: () => Run<
   } finally {
     m.uncertainty = uncertainty;
   }
-}
-
-/** A launch that is about to run. */
-export interface KernelCall extends Geometry {
-  readonly decl: ast.FunctionDecl;
-  /** Such as `sgemm<128, 8>`. Absent if the kernel is no template. */
-  readonly instance?: string;
-  /** Tells the instance from those of every other kernel, overloads included, and is the same in every run. */
-  readonly id: string;
-}
-
-export function kernelCall({ decl, scope }: Match, geometry: Geometry): KernelCall {
-  const args = decl.template?.flatMap(({ name = '' }) => {
-    const arg = scope.names.get(name) as Value | undefined;
-    return arg === undefined
-      ? []
-      : [arg instanceof Scalar && arg.type === BOOL ? String(arg.data !== 0) : argumentName(arg)];
-  });
-  const instance = args?.length ? `${decl.name}<${args.join(', ')}>` : undefined;
-  const { file, line, column } = decl.nameSpan;
-  return { ...geometry, decl, instance, id: `${instance ?? decl.name} ${file}:${line}:${column}` };
 }
 
 /** What `__cluster_dims__` says. */

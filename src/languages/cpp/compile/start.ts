@@ -5,7 +5,7 @@ import type { Type } from '../../../machine/type.ts';
 import type { Value } from '../../../machine/value.ts';
 import type { If, Switch } from '../syntax/ast.ts';
 import { VARIANTS } from './assumption.ts';
-import type { KernelCall } from './launch.ts';
+import type { KernelCall } from './kernel-call.ts';
 
 export type Branch = If | Switch;
 

@@ -10,10 +10,11 @@ import { areBesideRoot, bitsOfSubscript, flatEdits, indexFunction, subscriptEdit
 import { exactly, isWithin } from './interval.ts';
 import type { Sink } from './pointer.ts';
 import { reachOf } from './reach.ts';
-import { type Padding, type Remap, changedBits, formula } from './remap.ts';
+import { type Padding, type Remap, changedBits, formula, periodOf } from './remap.ts';
 import { type Room, requireUnmeasured } from './room.ts';
 import { factor, increased, isConstant, isLiteral, requireOwnText } from './sizes.ts';
 import { isZero, startsBefore } from './source.ts';
+import { stageEdits } from './stages.ts';
 import { type Program, refuse } from './subject.ts';
 import { bitsOfType, elementTypeOf, lengthsOf } from './type-size.ts';
 
@@ -22,7 +23,8 @@ export interface Target {
   readonly program: Program;
   readonly array: NamedArray;
   readonly launches: readonly (Launch | undefined)[];
-  readonly room: Room;
+  /** Its own, and those of its siblings. */
+  readonly rooms: readonly Room[];
 }
 
 /** Whether the use has one index for the whole array. */
@@ -109,7 +111,7 @@ function guardOf(target: Target, remap: Remap): string | undefined {
 }
 
 export function xorEdits(target: Target, remap: Remap): Edit[] {
-  const { program, array, room } = target;
+  const { program, array, rooms } = target;
   const { source } = program;
   const [root] = array.holders;
   const tile = array.uses.flatMap(({ sinks }) => sinks).find(({ leading }) => leading);
@@ -146,7 +148,9 @@ export function xorEdits(target: Target, remap: Remap): Edit[] {
   });
   const run = 2 ** (32 - Math.clz32(changedBits(remap)));
   const rounded =
-    root.strides.length === 1 || lengthsOf(root.declaration.type)[0] === undefined ? room.roundUp(run) : [];
+    root.strides.length === 1 || lengthsOf(root.declaration.type)[0] === undefined
+      ? rooms.flatMap((room) => room.roundUp(run))
+      : [];
   if (flat.length === 0) return [...subscripts, ...rounded];
   const fn = indexFunction(program, array, flat, formula(remap, 'i'));
   return [
@@ -154,6 +158,7 @@ export function xorEdits(target: Target, remap: Remap): Edit[] {
     ...flat.flatMap((use) => flatEdits(program, use, changedBits(remap), fn)),
     ...subscripts,
     ...rounded,
+    ...stageEdits(program, root.declaration, array.stages, target.launches, periodOf(remap)),
   ];
 }
 
@@ -216,7 +221,7 @@ function isKnownAtRoot({ program, array }: Target, size: Expr): boolean {
 }
 
 export function paddingEdits(target: Target, padding: Padding): Edit[] {
-  const { program, array, room } = target;
+  const { program, array, rooms } = target;
   const { source } = program;
   const { pitch, pad } = padding;
   requireWhole(target, pitch | pad);
@@ -237,6 +242,8 @@ export function paddingEdits(target: Target, padding: Padding): Edit[] {
   if (!row && pitchNode && lengthIn(target, pitchNode, array.element.launch) !== pitch)
     refuse(`wmma takes it for a matrix with other rows than these`);
   const isNamed = pitchNode !== undefined && !isLiteral(program, pitchNode);
+  if (isNamed && array.stages.length + array.siblings.length > 0)
+    refuse('its rows may have another length in the functions that it is passed to');
   const flat = array.uses.filter(isFlat);
   for (const use of array.uses) {
     if (flat.includes(use)) requireUnmoved(target, use);
@@ -255,14 +262,17 @@ export function paddingEdits(target: Target, padding: Padding): Edit[] {
     );
   const pitchText = isNamed ? source.operand(pitchNode) : pitch;
   const fn =
-    flat.length > 0
-      ? indexFunction(program, array, flat, `i + i / ${pitchText}${pad === 1 ? '' : ` * ${pad}`}`)
+    flat.length + array.stages.length > 0
+      ? indexFunction(program, array, [...flat, ...array.stages], `i + i / ${pitchText}${pad === 1 ? '' : ` * ${pad}`}`)
       : undefined;
   for (const { length } of rows) requireOwnText(source, length, 'the length of its rows');
   return [
     ...rows.map(({ length, stride }) => increased(source, length, stride === 1 ? amount : pad / stride)),
     ...leading.map((size) => increased(source, size, amount)),
-    ...(fn ? [fn.definition, ...flat.flatMap((use) => flatEdits(program, use, pitch | pad, fn))] : []),
-    ...room.pad(pitchText, pad),
+    ...(fn
+      ? [fn.definition, ...[...flat, ...array.stages].flatMap((use) => flatEdits(program, use, pitch | pad, fn))]
+      : []),
+    ...rooms.flatMap((room) => room.pad(pitchText, pad)),
+    ...stageEdits(program, array.holders[0].declaration, array.stages, target.launches, pitch),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Access } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { type Target, paddingEdits, widthOf, xorEdits } from './array-edits.ts';
-import { namedArray, pointersIn, subscriptBits } from './array.ts';
+import { type NamedArray, namedArray, pointersIn, subscriptBits } from './array.ts';
 import { Bounds } from './bounds.ts';
 import { predict } from './costs.ts';
 import { requireOneView, storageOf, viewsOf, wrapperOf } from './dynamic.ts';
@@ -95,11 +95,18 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
     const extent: Extent = { start, elementBits: element.bits, elements: Math.floor((end - start) / element.bits) };
     return { id, access, extentOf: () => extent };
   };
-  const array = unlessRefused(() => namedArray(program, root, element, (use) => marksNeighbour(program, area, use)));
+  const own = unlessRefused(() => namedArray(program, root, element, (use) => marksNeighbour(program, area, use)));
   const isDynamic = isExtern(storage) || (storage.scope?.kind !== 'struct' && storageOf(program, buffer) !== storage);
   const instances = [...byBuffer.values()].map(([first]) => first);
 
-  function targetFor(kind: Remap['kind']): Target {
+  // Taking in more of the program is the second choice, for a flat array that has its storage to itself.
+  const isWidened =
+    strides.length === 1 &&
+    area.parts.length === 1 &&
+    (typeof own === 'string' || own.uses.some((use) => use.sinks.some(({ moves }) => moves.length > 0)));
+  const widened = isWidened ? unlessRefused(() => namedArray(program, root, element, () => false, true)) : '';
+
+  function targetFor(kind: Remap['kind'], array = own): Target {
     if (typeof array === 'string') refuse(array);
     if (isDynamic) requireOneView(program, storage);
     for (const instance of instances) requireApart(program, instance.area, instance.access.path.launch);
@@ -116,12 +123,18 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
       refuse(
         `the compiler merges the accesses on ${program.source.placeOf(merged.access.span)} into vectors, and an XOR in the index would stop that`,
       );
-    const room = new Room(program, array, area, elementOf(program, storage, element.bits, launch).bits, isDynamic);
-    return { program, array, room, launches: instances.map(({ access }) => access.path.launch) };
+    const rooms = [
+      new Room(program, array, area, elementOf(program, storage, element.bits, launch).bits, isDynamic),
+      ...array.siblings.map(
+        (other) =>
+          new Room(program, array, { ...area, root: other, storage: other, parts: [] }, element.bits, false, true),
+      ),
+    ];
+    return { program, array, rooms, launches: instances.map(({ access }) => access.path.launch) };
   }
 
-  function edits(remap: Remap): Edit[] {
-    const target = targetFor(remap.kind);
+  function edits(remap: Remap, array: NamedArray | string): Edit[] {
+    const target = targetFor(remap.kind, array);
     const swizzle = copy && unlessRefused(() => tensorMapSwizzle(target));
     if (copy)
       refuse(
@@ -132,18 +145,18 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
     return remap.kind === 'padding' ? paddingEdits(target, remap) : xorEdits(target, remap);
   }
 
-  const sinks =
+  const sinks = [own, widened].flatMap((array) =>
     typeof array === 'string'
       ? []
-      : array.uses.flatMap((use) => use.sinks.map((sink) => ({ ...sink, width: widthOf(array, sink) })));
+      : array.uses.flatMap((use) => use.sinks.map((sink) => ({ ...sink, width: widthOf(array, sink) }))),
+  );
   const copy = sinks.find(({ isTensorCopy }) => isTensorCopy);
   const hasRows = strides.length > 1 && !strides.some(Number.isNaN);
   const leading = sinks.find((sink) => sink.leading)?.leading;
   const pitches = hasRows ? strides : leading && [exactly(new Bounds(program, launch).of(leading)), 1];
   const rows = pitches?.slice(0, -1).flatMap((pitch, i): Row[] => (pitch > 0 ? [{ pitch, step: pitches[i + 1] }] : []));
-  const isAlike = (own: readonly Found[]): boolean =>
-    stridesIn(own[0]).join() === strides.join() &&
-    own[0].access.pointer.type.bits === worst[0].access.pointer.type.bits;
+  const isAlike = ([first]: readonly Found[]): boolean =>
+    stridesIn(first).join() === strides.join() && first.access.pointer.type.bits === worst[0].access.pointer.type.bits;
 
   function withTensorMaps(): Proposal[] {
     const remap = copy && unlessRefused(() => tensorMapSwizzle(targetFor('swizzle')));
@@ -185,7 +198,8 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
       }),
     },
     layoutUnder: (remap) => `element i of ${root.name} goes to ${formula(remap, 'i')}`,
-    plans: (remap) => [unlessRefused(() => edits(remap))],
+    plans: (remap) =>
+      [own, ...(typeof widened === 'string' ? [] : [widened])].map((array) => unlessRefused(() => edits(remap, array))),
     more: withTensorMaps,
   };
   return subject;

@@ -6,11 +6,12 @@ import { type Element, type Shape, type Use, isWholeArray, useOf } from './array
 import { Bounds } from './bounds.ts';
 import { hiddenMention, requireAllRead } from './hidden.ts';
 import { exactly } from './interval.ts';
-import type { Declaration } from './names.ts';
+import { type Declaration, isExtern, isShared } from './names.ts';
 import { type Field, fieldOf } from './objects.ts';
 import { type Sink, sinksOf } from './pointer.ts';
+import { stageOf } from './stages.ts';
 import { type Program, refuse } from './subject.ts';
-import { lengthsOf } from './type-size.ts';
+import { elementTypeOf, lengthsOf } from './type-size.ts';
 import type { Launch } from '../../machine/trace.ts';
 
 /** A name for an array from its first element on: its own, a pointer's, a shared address's or a parameter's. */
@@ -33,6 +34,10 @@ export interface NamedArray {
   /** Where its size or its type is taken. */
   readonly sizes: readonly Node[];
   readonly field?: Field;
+  /** Other arrays that go to the same parameters, and so must be laid out alike. They are among the holders. */
+  readonly siblings: readonly Declaration[];
+  /** Pointers to its stages, whose names are among the holders. */
+  readonly stages: readonly Use[];
 }
 
 export function pointersIn({ seen }: Program, declaration: Declaration, launch?: Launch): Pointer[] {
@@ -86,19 +91,36 @@ function aliasOf(program: Program, use: Use, whole: ReadonlySet<Node>, root: Dec
     : undefined;
 }
 
+/** The flat shared arrays that a parameter may also be given, through any number of calls. */
+function siblingsAt({ names }: Program, param: Declaration): Declaration[] {
+  const reached = new Set([param]);
+  for (const { role, scope, name } of reached) {
+    if (role !== 'parameter' || scope?.kind !== 'function') continue;
+    const position = scope.params.findIndex((each) => each.name === name);
+    for (const { args } of names.callsOf(scope))
+      for (const given of args.slice(position, position + 1))
+        names.meaningsOf(given).forEach((each) => reached.add(each));
+  }
+  return [...reached].filter(
+    (each) =>
+      isShared(each) && !isExtern(each) && lengthsOf(each.type).length === 1 && each.span.file === param.span.file,
+  );
+}
+
 function measureOf({ source }: Program, name: Expr): Node | undefined {
   return source.ancestorsOf(name).find(({ kind }) => kind === 'decltype' || kind === 'sizeof' || kind === 'alignof');
 }
 
 /**
  * Refuses unless every use of the array, run or not, can be followed to where it reaches memory. `leave` picks the uses
- * that belong to another array in the same storage.
+ * that belong to another array in the same storage. `widely` takes in its stages and its siblings.
  */
 export function namedArray(
   program: Program,
   root: Declaration,
   element: Element,
   leave: (use: Use) => boolean,
+  widely = false,
 ): NamedArray {
   const { source, names } = program;
   const field = root.scope?.kind === 'struct' ? fieldOf(program, root) : undefined;
@@ -110,6 +132,8 @@ export function namedArray(
   ];
   const sizes = [...(field?.sizes ?? []).filter((size) => names.kernelsReaching(size).length > 0)];
   const [pending, whole] = [new Map<Use, Holder>(), new Set<Node>()];
+  const [siblings, stages] = [[] as Declaration[], [] as Use[]];
+  const isArray = (use: Use): boolean => isWholeArray(use) || (widely && stageOf(program, use) !== undefined);
   for (const holder of holders) {
     requireAllRead(program, holder.declaration);
     for (const name of holder.mentions) {
@@ -117,14 +141,24 @@ export function namedArray(
       if (measure && use.strides.length > 0) sizes.push(measure);
       if (measure || leave(use)) continue;
       pending.set(use, holder);
-      if (isWholeArray(use)) whole.add(use.node);
+      if (isArray(use)) whole.add(use.node);
     }
     // A parameter becomes a name of the array once all that it is given are known to be.
-    for (const use of [...pending.keys()].filter(isWholeArray)) {
+    for (const use of [...pending.keys()].filter(isArray)) {
+      const call = widely ? source.parentOf(use.node) : undefined;
+      for (const other of call?.kind === 'call'
+        ? names.parametersFor(call, use.node).flatMap((param) => siblingsAt(program, param))
+        : []) {
+        const isAlike = other.type && source.textOf(elementTypeOf(other.type).span) === element.type;
+        if (!isAlike || holders.some(({ declaration }) => declaration === other)) continue;
+        siblings.push(other);
+        holders.push({ ...holders[0], declaration: other, mentions: other.uses });
+      }
       const alias = aliasOf(program, use, whole, root);
       const known = holders.find(({ declaration }) => declaration === alias);
       if (!alias || (known && known.strides.join() !== use.strides.join())) continue;
       pending.delete(use);
+      if (!isWholeArray(use)) stages.push(use);
       if (!known)
         holders.push({
           declaration: alias,
@@ -140,5 +174,5 @@ export function namedArray(
     holder,
     sinks: sinksOf(program, use.node, use, element),
   }));
-  return { element, holders, uses, sizes, field };
+  return { element, holders, uses, sizes, field, siblings, stages };
 }

@@ -20,7 +20,8 @@ export interface IndexFunction {
 }
 
 /** Whether the uses can all see what is declared right after the array. */
-export function areBesideRoot({ source }: Program, { holders }: NamedArray, uses: readonly Use[]): boolean {
+export function areBesideRoot({ source }: Program, { holders, siblings }: NamedArray, uses: readonly Use[]): boolean {
+  if (siblings.length > 0) return false;
   const { variable, scope } = holders[0].declaration;
   const innermost = (node: Node): Node | undefined => source.ancestorsOf(node).find(({ kind }) => kind === 'function');
   return (

@@ -29,6 +29,11 @@ export function changedBits(remap: Remap): number {
   return xorTerms(remap).reduce((bits, { mask }) => bits | mask, 0);
 }
 
+/** The least power of two after which an XOR map repeats. */
+export function periodOf(remap: Remap): number {
+  return Math.max(1, ...xorTerms(remap).map(({ shift, mask }) => 2 ** (32 - Math.clz32(mask) + Math.max(0, shift))));
+}
+
 export function offsetMap(remap: Remap): (offset: number) => number {
   if (remap.kind === 'padding') return (offset) => offset + Math.floor(offset / remap.pitch) * remap.pad;
   const terms = xorTerms(remap);

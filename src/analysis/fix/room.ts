@@ -34,6 +34,8 @@ export class Room {
     private readonly storageBits: number,
     /** Set if the launches give its size. */
     private readonly isDynamic: boolean,
+    /** Set if the search did not look at this array, whose size may then be any. */
+    private readonly isUnsearched = false,
   ) {}
 
   /** The sizes that end the storage, and the bits that they count in. */
@@ -103,6 +105,7 @@ export class Room {
     // The search has already kept the map inside a length that is a plain number.
     if (
       !this.isDynamic &&
+      !this.isUnsearched &&
       [...sizes, ...area.offsets.map(({ size }) => size)].every((size) => isLiteral(program, size))
     )
       return [];

@@ -64,6 +64,14 @@ export function withEdits({ text, options, include }: Runnable, edits: readonly 
   return { ...afterEdits(text, options, edits.filter(isHeld)), include: serving };
 }
 
+/** Whether two trials each put a call around one expression. */
+function wrapsTwice(trials: readonly Trial[]): boolean {
+  const places = trials.flatMap(({ edits }) => [
+    ...new Set(edits.filter(({ text }) => /^\w+\(?$/.test(text)).map(({ span }) => keyOf(span))),
+  ]);
+  return new Set(places).size < places.length;
+}
+
 function launchesOf({ members }: Pick<Trial, 'members'>): Launch[] {
   return [...new Set(members.flatMap(({ access }) => access.path.launch ?? []))];
 }
@@ -141,6 +149,7 @@ export class Trials {
       if (error instanceof RangeError) return 'one of its uses stands inside another, so both cannot be rewritten';
       throw error;
     }
+    if (trials.length > 1 && wrapsTwice(trials)) return 'another edit changes the same index';
     const edited = withEdits(this.runnable, edits, source.mainFile);
     const now = rerunOf(inspected(edited));
     const mayAsk =

@@ -187,6 +187,32 @@ export const ARRAY_CASES: readonly Case[] = [
     swizzle: 'a[1][1] = 0',
   },
   {
+    name: 'a function that is also given another array',
+    text: transpose(
+      `${FLAT} __shared__ float b[40]; put(b, t) = 1; out[t + 32] = b[t];`,
+      'put(a, R * 32 + C)',
+      undefined,
+      {
+        above: '__device__ float& put(float* p, int i) { return p[i]; }',
+      },
+    ),
+    swizzle: 'b[(40 + 31) / 32 * 32]; put(b, t) = 1; out[t + 32] = b[kernel_a_index(t)]',
+    padding: 'b[40 + 40 / 32]',
+  },
+  {
+    name: 'a pointer to a stage',
+    text: transpose(
+      '__shared__ float a[2 * TILE]; int stage = 1 - blockIdx.x % 2; float* p = a + stage * TILE;',
+      'p[R * 32 + C]',
+      undefined,
+      {
+        above: '#define TILE 1024',
+      },
+    ),
+    swizzle: 'static_assert(TILE % 1024 == 0',
+    padding: 'a + a_index(stage * TILE)',
+  },
+  {
     name: 'a pointer to a row',
     text: transpose(TILE, 'a[R][C]', 'get(a[R], C)', {
       above: '__device__ float get(float* row, int c) { return row[c]; }',

@@ -44,6 +44,25 @@ function check({ text, files = {}, cannotRun, ...wanted }: Case): void {
 describe('plain CUDA', () => it.each(ARRAY_CASES)('$name', check));
 describe('CuTe', () => it.each(LAYOUT_CASES)('$name', check));
 
+describe('what an edit costs', () => {
+  const candidatesOf = (body: string, launch?: string) => groupsOf(program(body, { launch }))[0].candidates;
+
+  it('keeps the vectors that the compiler merges', () => {
+    const body = `__shared__ float a[32][32];
+      for (int i = 0; i < 32; i++) a[i][t] = in[i * 32 + t];
+      __syncthreads();
+      out[t] = a[t][0] + a[t][1] + a[t][2] + a[t][3];`;
+    const edited = candidatesOf(body).filter(({ edits }) => edits);
+    expect(edited).toMatchObject([{ title: 'Pad each row of 32 by 4 elements', perfect: true }]);
+  });
+
+  it('says when padding leaves room for fewer blocks, and then prefers a swizzle', () => {
+    const [first, second] = candidatesOf('__shared__ float a[318][32]; a[t][0] = 1;');
+    expect([first.kind, second.kind]).toEqual(['swizzle', 'padding']);
+    expect(second).toMatchObject({ extraBytes: 1272, occupancy: { before: 4, after: 3 } });
+  });
+});
+
 describe('groups', () => {
   const CUTE = '#include <cute/tensor.hpp>\nusing namespace cute;';
   const titles = (text: string): string[][] =>

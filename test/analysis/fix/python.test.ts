@@ -50,6 +50,18 @@ test.each([
   expect(candidates[0].whyNoEdit).toContain(why);
 });
 
+test('a swizzle that a pointer is given stays one of bytes', () => {
+  const text = inKernel(`p = cutlass.utils.SmemAllocator().allocate(4096, 128)
+s = cute.make_tensor(cute.recast_ptr(p, cute.make_swizzle(0, 4, 3), cutlass.Float32), ${ROWS})
+s[tidx % 8, 0] = 1.0`);
+  expect(fixSource(text).text).toBe(text.replace('(0, 4, 3)', '(3, 4, 3)'));
+});
+
+test('a layout that is also used as a function stays as it is', () => {
+  const text = transpose(`rows = ${ROWS}\ns = ${ALLOCATE}(cutlass.Float32, rows)`, 'y = rows((tidx, 1))');
+  expect(fixSource(text).text).toContain(`rows = ${ROWS}\n    s = ${ALLOCATE}(cutlass.Float32, ${swizzled('rows')})`);
+});
+
 test.each([
   [example('ldmatrix-conflict.py'), 'cute.make_swizzle(3, 3, 3), 0, cute.make_layout((32, 64)'],
   [example('pipelined-gemm.py', ['make_swizzle(2, 3, 3)', 'make_swizzle(0, 3, 3)']), 'make_swizzle(2, 3, 3)'],

@@ -27,13 +27,14 @@ const TILES = [
     ],
   },
   {
-    declared: '__shared__ float s[N * N]; float* p = s;',
+    declared: '__shared__ float s[N * N]; float* p = s; __shared__ float small[N + 3]; small[t] = t;',
     element: 's[R * N + C]',
     others: [
       'p[R * N + C]',
       'at(s, R * N + C)',
       'at(s, R * N + C) + at(in, C)',
       'at_row(p + R * N, C)',
+      'at(s, C) + at(small, C)',
       'next_to(s[C], R * N)',
       '((float(*)[N])s)[R][C]',
       '[&] { return p[R * N + C]; }()',

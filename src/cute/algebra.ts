@@ -1,5 +1,4 @@
 import { CuteError } from '../algebra/error.ts';
-import { count } from '../algebra/format.ts';
 import { isInt } from '../algebra/int-tuple.ts';
 import { Dynamic } from '../algebra/int.ts';
 import { type AnyLayout, isLayout } from '../algebra/layout.ts';
@@ -13,22 +12,13 @@ import { TiledMma } from '../atoms/tiled-mma.ts';
 import { fromTruth } from '../machine/operators.ts';
 import { Unsupported } from '../machine/signals.ts';
 import { fromTerm, toTerm } from '../machine/terms.ts';
-import {
-  LAYOUT_LEFT,
-  LAYOUT_RIGHT,
-  type Result,
-  Struct,
-  Unknown,
-  type Value,
-  isRef,
-  isTupleValue,
-} from '../machine/value.ts';
-import { partOf } from '../machine/view.ts';
+import { LAYOUT_LEFT, LAYOUT_RIGHT, type Result, Struct, Unknown, type Value, isTupleValue } from '../machine/value.ts';
 import { Scalar } from '../tensor/scalar.ts';
 import { Tensor, offsetTensor, view } from '../tensor/tensor.ts';
 import { type AlgebraFunction, type Operand, algebraFunctions } from './algebra-table/table.ts';
 import { Call, type Definition, fn } from './builtin.ts';
 import { extremeOf } from './math.ts';
+import { tuplePart } from './tuples.ts';
 
 // The algebra's functions, extended to the other things that CuTe overloads them for.
 
@@ -108,19 +98,6 @@ function viewOf(f: AlgebraFunction, c: Call, tensor: Tensor): Tensor {
   );
 }
 
-function element(c: Call): Result {
-  return c.indices().reduce<[Result, Value]>(
-    ([ref, whole], i) => {
-      if (whole instanceof Unknown || (!isTupleValue(whole) && i === 0)) return [ref, whole];
-      const modes = isTupleValue(whole) ? whole : [whole];
-      if (i < 0 || i >= modes.length)
-        throw new CuteError(`there is no element ${i} in a tuple of ${count(modes.length, 'element')}, counted from 0`);
-      return [isRef(ref) ? partOf(ref, i, modes[i]) : modes[i], modes[i]];
-    },
-    [c.refs[0], c.value(0)],
-  )[0];
-}
-
 function dispatch(f: AlgebraFunction, c: Call): Result {
   const [first, second] = c.args;
   const { name } = f;
@@ -128,7 +105,7 @@ function dispatch(f: AlgebraFunction, c: Call): Result {
     c.args.forEach((arg) => toTerm(c.m, arg));
   if (PACKERS.has(name)) return c.args;
   if (name === 'get' && isTupleValue(first) && (c.templateArgs.length === 1 || !someLeaf<unknown>(first, isLayout)))
-    return element(c);
+    return tuplePart(c, 0, c.indices());
   if (first instanceof Struct && !PACKERS.has(name) && !/^(repeat|tuple_repeat|wrap)$/.test(name))
     throw new Unsupported(`it is not followed on \`${first.type.name}\``);
   if (REARRANGERS.has(name) && !(first instanceof Tensor)) return rearranged(f, c);

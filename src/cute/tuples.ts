@@ -1,17 +1,19 @@
 import { concatenate } from '../algebra/construction.ts';
 import { CuteError } from '../algebra/error.ts';
+import { count } from '../algebra/format.ts';
 import { Basis, asCoordinate } from '../algebra/int-tuple.ts';
 import { Layout } from '../algebra/layout.ts';
 import { mode } from '../algebra/modes.ts';
-import { modeOf, wrap } from '../algebra/tree.ts';
-import { BOOL } from '../numerics/scalar-type.ts';
+import { wrap } from '../algebra/tree.ts';
 import { convert } from '../machine/conversion.ts';
 import type { Machine } from '../machine/machine.ts';
 import { load } from '../machine/memory.ts';
 import { operate, operateOnOne } from '../machine/operators.ts';
 import { type Run, UnknownOperand, Unsupported } from '../machine/signals.ts';
 import { fromTerm } from '../machine/terms.ts';
-import { NOTHING, Unknown, type Value, isTupleValue } from '../machine/value.ts';
+import { NOTHING, type Result, Unknown, type Value, isRef, isTupleValue } from '../machine/value.ts';
+import { partOf } from '../machine/view.ts';
+import { BOOL } from '../numerics/scalar-type.ts';
 import { Call, type Definition, fn, pausing } from './builtin.ts';
 
 // The searches and scans over tuples, and the helpers for basis strides.
@@ -21,6 +23,20 @@ function modesOf(c: Call, i: number): readonly Value[] {
   if (value instanceof Unknown && !value.type) throw new UnknownOperand(value.cause);
   if (value instanceof Layout) return wrap(value.shape).map((_, n) => mode(value, n));
   return isTupleValue(value) ? value : [value];
+}
+
+/** An element of a nested tuple. It is a place if the argument is one. */
+export function tuplePart(c: Call, argument: number, path: readonly number[]): Result {
+  return path.reduce<[Result, Value]>(
+    ([ref, whole], i) => {
+      if (whole instanceof Unknown || (!isTupleValue(whole) && i === 0)) return [ref, whole];
+      const modes = isTupleValue(whole) ? whole : [whole];
+      if (i < 0 || i >= modes.length)
+        throw new CuteError(`there is no element ${i} in a tuple of ${count(modes.length, 'element')}, counted from 0`);
+      return [isRef(ref) ? partOf(ref, i, modes[i]) : modes[i], modes[i]];
+    },
+    [c.refs[argument], c.value(argument)],
+  )[0];
 }
 
 function* apply(m: Machine, f: Value, ...args: readonly Value[]): Run<Value> {
@@ -120,7 +136,7 @@ export const tupleDefinitions: readonly Definition[] = [
   }),
   fn('basis_get(stride, tuple)', 'The element of the tuple that a basis stride points along.', (c) => {
     const stride = c.term(0);
-    return stride instanceof Basis ? fromTerm(c.m, modeOf(c.intTuple(1), ...stride.path)) : c.value(1);
+    return tuplePart(c, 1, stride instanceof Basis ? stride.path : []);
   }),
   fn('as_arithmetic_tuple(x)', 'A basis stride as a coordinate.', (c) => fromTerm(c.m, asCoordinate(c.intTuple(0)))),
 ];

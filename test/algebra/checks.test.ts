@@ -43,6 +43,11 @@ it.each([
     'logical_divide(_117:_1, (_2,_2):(_64,_24))',
     'In the divided layout ((_2,_2),_24):((_64,_24),_1), only 96 of the 117 elements remain.',
   ],
+  [
+    'logical_divide((_8,_4):(_1,_8), ((_2,_2):(_1,_3), _2))',
+    'In mode 0: no tile holds element 2: (_2,_2):(_1,_3) has no exact complement, and CuTe rounds it down to _2:_6.',
+  ],
+  ['max_common_vector(_4:_1, _8:_1)', 'The common vector has 8 elements, but _4:_1 has only 4.'],
   ['logical_product(_16:_3, 4)', 'The product has 3 copies of the block in place of 4.'],
   [
     'complement((_2,_2):(_1,_5), _10)',

@@ -20,6 +20,17 @@ function asTile(tile: AnyLayout | Int): Layout {
   return isLayout(tile) ? plainPart(tile) : makeLayout(tile);
 }
 
+/** The least offset that the modes step over. NaN if there is none. */
+function firstSkipped(layout: Layout): number {
+  const modes = flatModes(layout).filter(({ extent, stride }) => extent > 1 && stride > 0);
+  let reach = 1;
+  for (const { extent, stride } of modes.sort((a, b) => a.stride - b.stride)) {
+    if (stride > reach) return reach;
+    reach += (extent - 1) * stride;
+  }
+  return NaN;
+}
+
 function checkOneDivide(layout: AnyLayout, tile: Layout): string[] {
   const rest = complement(tile, coalesce(plainPart(layout)).shape);
   const pair = concatenate([tile, rest]);
@@ -33,7 +44,12 @@ function checkOneDivide(layout: AnyLayout, tile: Layout): string[] {
     const wrong = `At ${place(coord)} the divided layout gives ${valueAt(result, coord)}, but element ${formatCoordinate(element)} of the input is at ${valueAt(layout, element)}`;
     return [have < want ? `${wrong}, and ${lost}.` : `${wrong}.`];
   }
-  return have < want ? [`In the divided layout ${format(result)}, ${lost}.`] : [];
+  if (have < want) return [`In the divided layout ${format(result)}, ${lost}.`];
+  const skipped = firstSkipped(pair);
+  if (!(skipped < want)) return [];
+  return [
+    `No tile holds element ${skipped}: ${format(tile)} has no exact complement, and CuTe rounds it down to ${format(rest)}.`,
+  ];
 }
 
 /** Warnings, if a divide of any grouping misplaces or loses elements. A coordinate in them is (tile, rest). */

@@ -5,6 +5,7 @@ import { checkComposition } from '../../algebra/checks/composition.ts';
 import { checkUpcast } from '../../algebra/checks/division.ts';
 import { checkLeftInverse, checkRightInverse } from '../../algebra/checks/inverse.ts';
 import { checkDivide, checkProduct, checkTileToShape } from '../../algebra/checks/tiling.ts';
+import { checkCommonVector } from '../../algebra/checks/vector.ts';
 import { coalesce, filter, filterZeros } from '../../algebra/coalesce.ts';
 import { complement } from '../../algebra/complement.ts';
 import { composition } from '../../algebra/composition.ts';
@@ -151,6 +152,7 @@ export const operations: readonly AlgebraFunction[] = [
     help: 'How many elements are provably contiguous in both layouts: the widest copy between them.',
     args: 2,
     run: (c) => maxCommonVector(c.layout(0), c.layout(1)),
+    check: (c) => checkCommonVector(c.layout(0), c.layout(1)),
     advise: (c) => adviseCommonVector(c.layout(0), c.layout(1)),
   }),
   define({

@@ -231,11 +231,18 @@ function declaredAlignment(cx: Context, { alignment }: VariableDecl, type: Type,
   return Math.max(bytes || 1, alignmentOf(type) / 8 || 1);
 }
 
+/** Its value is set where it is defined, which may be a file that is not read. */
+const isExternal = ({ specifiers, init }: VariableDecl): boolean => !init && specifiers.includes('extern');
+
+function isDefinedOutside(name: string, scope: Scope | undefined): boolean {
+  return !!scope && ((!scope.names.slots && scope.names.has(name)) || isDefinedOutside(name, scope.parent));
+}
+
 function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 'global', scope: Scope): Stored {
   const isDynamic = space === 'shared' && decl.specifiers.includes('extern') && cx.block;
   const pointer = isDynamic
     ? isDynamic.dynamicShared()
-    : cx.m.heap.allocate({ space, type, count: 1, zeroed: space === 'global' && !decl.init });
+    : cx.m.heap.allocate({ space, type, count: 1, zeroed: space === 'global' && !decl.init && !isExternal(decl) });
   pointer.buffer.name ||= decl.name;
   if (space === 'shared')
     pointer.buffer.declared ??= { alignment: declaredAlignment(cx, decl, type, scope), isDynamic: !!isDynamic };
@@ -289,7 +296,7 @@ function newVariable(cx: Context, decl: VariableDecl, scope: Scope): Step<Result
     return persistent(decl, instance, cx.statics, () =>
       onHost(cx, cx.owner, () => atOnce(onDevice(cx, decl, type, scope))),
     );
-  const zeroed = isStatic || (!scope.names.slots && !cx.inputs.assuming);
+  const zeroed = isStatic || (!scope.names.slots && !cx.inputs.assuming && !isExternal(decl));
   return after(startingValue(cx, decl, type, scope, zeroed), (value) => {
     cx.at(decl.nameSpan);
     const cell = cellFor(cx, name, isConstexpr ? asConstant(value) : value, isConst);
@@ -314,6 +321,7 @@ const siteOf = perNode(({ name, nameSpan, span }: VariableDecl): Site => ({
 export function declareVariable(cx: Context, decl: VariableDecl, scope: Scope): Step<void> {
   if (decl.owner) return declareOutOfLine(cx, decl, decl.owner, scope);
   if (decl.template) return declareTemplate(cx, decl, scope);
+  if (isExternal(decl) && !decl.specifiers.includes('__shared__') && isDefinedOutside(decl.name, scope)) return;
   if (decl.specifiers.includes('__shared__') && !cx.block)
     return void scope.with(decl.name, new Deferred(() => atOnce(newVariable(cx, decl, scope))));
   const failed = (error: unknown): Result => new Cell(decl.name, cx.m.recover(error), cx.m.mask.count);

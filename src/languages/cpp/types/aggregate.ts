@@ -325,6 +325,9 @@ export function* constructRecord(
   const match = constructors && findMatch(cx, constructors, given);
   const conversion = !match && source && conversionFor(cx, first, record, true);
   if (conversion) return yield* initialize(cx, record, yield* callFunction(cx, conversion, [], first, 'conversion'));
+  // `T({…})` copies from the T that the list makes.
+  if (constructors && !match && style === 'parens' && args.length === 1 && first instanceof InitList)
+    return yield* constructRecord(cx, record, first.items, 'braces', first.designators);
   const isImplicit = !record.scope.names.has('constructor') && args.length === 0;
   if (!constructors || isImplicit || (!match && isAggregate(constructors))) {
     if (style === 'parens' && args.length > 0 && m.trials > 0 && !record.isLibrary)

@@ -4,6 +4,7 @@ import type { Pointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import type { Machine } from '../machine.ts';
 import { type ThreadBlock, perOwner, runningBlock } from '../block.ts';
+import { type Site, partyOf, reportFault } from '../fault.ts';
 import { syncWarpgroup } from './barrier.ts';
 import { type Flight, type Touch, checkAccess, newFlight } from '../guard.ts';
 import { arriveOnMBarrier, barrierAt } from './mbarrier.ts';
@@ -18,16 +19,18 @@ export type Queue = 'cp.async' | 'bulk' | 'wgmma' | 'tcgen05';
  */
 export class AsyncOperation {
   readonly threads: Mask;
+  readonly site: Site;
   private readonly flight: Flight = newFlight();
 
   constructor(
     private readonly m: Machine,
     /** For messages: `cp.async`, `TMA load`. */
-    private readonly name: string,
+    readonly name: string,
     /** Moves the data of these threads. In `inspect` mode it runs at once. */
     private readonly effect: (threads: Mask) => void = () => undefined,
   ) {
     this.threads = m.mask;
+    this.site = { span: m.span, path: m.path };
   }
 
   /** Checks an access for bounds and races. By default each running thread makes it, at its own `at`. */
@@ -146,6 +149,18 @@ export function arriveWhenLanded(m: Machine, queue: Queue, barrier: Pointer, arr
 }
 
 /** What is still queued when a block ends lands then. */
-export function landAll(block: ThreadBlock): void {
+export function landAll(m: Machine, block: ThreadBlock): void {
+  const store = queues(block).get('bulk')?.entries.at(0);
+  if (store && !m.trace.partlyFollowed.has(m.launch)) {
+    const { name, site } = store.operation;
+    const message = `a block ends while this ${name} may still be reading its shared memory. Commit it, and wait for its group`;
+    if (!m.trace.faults.some(({ parties }) => parties[0].span === site.span))
+      reportFault(m, {
+        kind: 'race',
+        severity: 'warning',
+        message,
+        parties: [partyOf(block.index, store.threads.first, site)],
+      });
+  }
   for (const state of queues(block).values()) landWhere(state, () => 1);
 }

@@ -6,6 +6,8 @@ import { WARP } from '../../tensor/hardware.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import type { Machine } from '../machine.ts';
 import type { Run } from '../signals.ts';
+import { type Party, blockName, lineName, partyOf, reportFault } from '../fault.ts';
+import { isNew } from './reported.ts';
 import { byId } from './barrier.ts';
 import { inBlockOfRank, perOwner, runningBlock } from '../block.ts';
 import { type Clock, join } from '../order.ts';
@@ -27,6 +29,8 @@ class MBarrier {
   readonly released: Clock = [];
   /** Stands for the operations that complete on it. */
   agent: number | undefined;
+  /** Who initialised it, until a use that is not ordered after that has been reported. */
+  origin: { readonly party: Party; readonly warp: number; readonly epoch: number } | undefined;
 
   constructor(
     public expected: number,
@@ -80,8 +84,23 @@ export function initMBarrier(m: Machine, pointer: Pointer, arrivals: Lanes): voi
     const expected = laneOf(arrivals, thread);
     if (!(expected >= 1 && expected <= MOST_ARRIVALS))
       throw new CuteError(`an mbarrier counts 1 to ${MOST_ARRIVALS} arrivals, and not ${expected}`);
-    barriersIn(pointer.buffer).set(laneOf(pointer.at, thread), new MBarrier(expected, nameOf(pointer, thread)));
+    const [barrier, { index, firstWarp, cluster }] = [new MBarrier(expected, nameOf(pointer, thread)), runningBlock(m)];
+    barrier.origin = { party: partyOf(index, thread, m), warp: firstWarp + (thread >> 5), epoch: cluster.order.epoch };
+    barriersIn(pointer.buffer).set(laneOf(pointer.at, thread), barrier);
   });
+}
+
+/** Another warp may use a barrier only after something has ordered it after the initialisation. */
+function checkOrigin(m: Machine, barrier: MBarrier, warp: number): void {
+  const [{ origin }, { index, firstWarp, cluster }] = [barrier, runningBlock(m)];
+  if (!origin || origin.warp === warp || origin.epoch <= cluster.order.clocks[warp][origin.warp]) return;
+  barrier.origin = undefined;
+  if (m.trace.partlyFollowed.has(m.launch) || !isNew(m, origin.party.span)) return;
+  const parties = [partyOf(index, m.mask.on.indexOf(1, (warp - firstWarp) * WARP), m), origin.party];
+  const [here, there] = parties.map((party) => lineName(party, parties[0]));
+  const other = origin.party.block === index ? '' : ` of ${blockName(origin.party.block)}`;
+  const message = `race on ${barrier.name} in ${blockName(index)}: thread ${parties[0].thread} uses it on ${here}, and thread ${origin.party.thread}${other} initialises it on ${there}, with no barrier between them`;
+  reportFault(m, { kind: 'race', severity: 'error', message, parties });
 }
 
 export interface Arrival {
@@ -105,7 +124,10 @@ export function arriveOnMBarrier(m: Machine, pointer: Pointer, arrival: Arrival 
   m.mask.forEach((thread) => {
     const barrier = barrierAt(rank === undefined ? pointer : inBlockOfRank(m, pointer, laneOf(rank, thread)), thread);
     const warp = firstWarp + Math.floor(thread / WARP);
-    if (last?.[0] !== barrier || last[1] !== warp) cluster.order.release([warp], barrier.gathering);
+    if (last?.[0] !== barrier || last[1] !== warp) {
+      checkOrigin(m, barrier, warp);
+      cluster.order.release([warp], barrier.gathering);
+    }
     last = [barrier, warp];
     phases[thread] = barrier.phase;
     if (drops) barrier.expected -= laneOf(count, thread);
@@ -134,12 +156,12 @@ function* awaitPhase(m: Machine, pointer: Pointer, parity: Lanes, polls: boolean
     const { name, phase, outstanding } = barrierAt(pointer, thread);
     return `for phase ${phase} of ${name}, ${outstanding}`;
   };
+  const warpsOf = (thread: number): number[] =>
+    isUniform ? runningBlock(m).warps(mask) : [firstWarp + Math.floor(thread / WARP)];
+  for (const thread of askers) for (const warp of warpsOf(thread)) checkOrigin(m, barrierAt(pointer, thread), warp);
   yield* waitUntil(m, () => askers.every(passes), reason, polls);
   const passed = askers.filter(passes);
-  for (const thread of passed) {
-    const warps = isUniform ? runningBlock(m).warps(mask) : [firstWarp + Math.floor(thread / WARP)];
-    cluster.order.acquire(warps, barrierAt(pointer, thread).released);
-  }
+  for (const thread of passed) cluster.order.acquire(warpsOf(thread), barrierAt(pointer, thread).released);
   return isUniform ? passed.length : collapse(Float64Array.from(mask.on, (_, t) => Number(passed.includes(t))));
 }
 

@@ -90,7 +90,7 @@ export function* runClusters(
     for (const cluster of running) reportLesserFaults(m, cluster);
     reportDeadlock(m, waiters, blocks.length > 1);
   }
-  blocks.forEach(landAll);
+  for (const block of blocks) landAll(m, block);
   for (const cluster of running) reportLesserFaults(m, cluster);
   return grid.mustRestart ? groups : undefined;
 }

@@ -25,3 +25,7 @@ test('a load from tensor memory with no wait for the MMA', () => {
     /race on column \d+ of tensor memory.*tcgen05.mma/,
   );
 });
+
+test('a TMA store that nothing waits for', () => {
+  expect(faultsWithout('tma.cu', /tma_store_wait<0>\(\);/g)).toMatch(/^a block ends while this TMA store/);
+});

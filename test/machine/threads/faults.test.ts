@@ -217,6 +217,11 @@ const WRONG: readonly (readonly [what: string, body: string, message: string])[]
     'out of bounds: thread 1 of block (0,0,0) reads element 128 of `in`, which has 128',
   ],
   [
+    'an mbarrier that may not be initialised yet',
+    'if (!t) __mbarrier_init(bar, 64); | __mbarrier_arrive(bar);',
+    'race on the mbarrier `bar[0]` in block (0,0,0): thread 32 uses it on line 4, and thread 0 initialises it on line 3, with no barrier between them',
+  ],
+  [
     'two waits on each other',
     `${INIT} if (w) { __mbarrier_wait(bar, 0); __mbarrier_arrive(bar + 1); } | else { __mbarrier_wait(bar + 1, 0); __mbarrier_arrive(bar); }`,
     'deadlock in block (0,0,0): warp 1 waits on line 3 for phase 0 of the mbarrier `bar[0]`, which lacks 32 of its 32 arrivals; warp 0 waits on line 4 for phase 0 of the mbarrier `bar[1]`, which lacks 32 of its 32 arrivals',

@@ -1,15 +1,17 @@
-import type { Lanes } from '../algebra/lanes.ts';
+import { type Lanes, zipLanes } from '../algebra/lanes.ts';
 import { isLayout } from '../algebra/layout.ts';
 import { Swizzle } from '../algebra/swizzle.ts';
 import type { Buffer } from '../tensor/buffer.ts';
 import { Cause, causeOf } from '../tensor/cause.ts';
 import type { Pointer } from '../tensor/iterator.ts';
+import type { Mask } from '../tensor/mask.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { noteUnchecked } from './fault.ts';
 import type { Holdings } from './holdings.ts';
 import { LIMITS } from './limits.ts';
 import type { Machine } from './machine.ts';
 import {
+  type Access,
   type AccessKind,
   type BindingRecord,
   type Flow,
@@ -26,6 +28,18 @@ import type { Result, Value } from './value.ts';
 const MOST_MOVES = 50_000;
 
 export const UNKNOWN_ADDRESS = new Cause('other', 'the address depends on a value that is not known');
+
+const RECENT = 64;
+
+/** Whether these addresses are those of a recent instruction, all moved by the same number of whole words or vectors. */
+function repeatsPattern({ instructions, bytes }: Access, at: Lanes, mask: Mask): boolean {
+  const unit = 8 * Math.max(4, bytes);
+  return instructions.slice(-RECENT).some((kept) => {
+    const isSame = kept.mask === mask || kept.mask.on.every((on, lane) => on === mask.on[lane]);
+    const shift = isSame ? mask.uniform(zipLanes(at, kept.at, (a, b) => a - b)) : undefined;
+    return shift !== undefined && shift % unit === 0;
+  });
+}
 
 /** Writes down what the machine does, at the place where it stands. */
 export class Recorder {
@@ -114,7 +128,10 @@ export class Recorder {
     // After skipped rounds, something may be unknown only because we took the shortcut.
     if (!isKnown) access[isAfterSkip(round) ? 'unknownLater' : 'unknown'] ??= cause;
     else if (isDivergent && (!isAfterSkip(round) || access.instructions.length === 0)) access.condition ??= uncertainty;
-    if (!isKnown || access.instructions.length >= LIMITS.instructions) access.lacksFrom ??= time;
+    const isFull = access.instructions.length >= LIMITS.instructions;
+    // A rerun only asks whether any instruction costs more than those that are known.
+    if (isFull && isKnown && this.m.rerun && repeatsPattern(access, at, mask)) return;
+    if (!isKnown || isFull) access.lacksFrom ??= time;
     else {
       const { region } = pointer;
       const [uncertain, stretch, shift] = [uncertainty !== undefined, this.stretch.number, affine?.step];

@@ -140,6 +140,19 @@ def prod(items):
     return _arrays.prod(items)
 
 
+def floor(a):
+    return a // 1
+
+
+def argmin(a):
+    items = asarray(a).flatten().tolist()
+    return items.index(min(items))
+
+
+def argmax(a):
+    return argmin(-asarray(a))
+
+
 def matmul(a, b):
     return a @ b
 
@@ -174,6 +187,7 @@ random = _Namespace(
     randint=lambda low, high=None, size=None, dtype=int: _random(
         'integers', *((0, low) if high is None else (low, high)), size, dtype
     ),
+    dirichlet=lambda alpha: array([part / sum(alpha) for part in alpha]),
     default_rng=lambda seed=None: random,
 )
 random.integers = random.randint

@@ -30,6 +30,7 @@ class Swizzle:
 
 
 class Layout:
+    value = property(lambda self: self)
     max_alignment = property(_max_alignment)
 
     def __getitem__(self, i):
@@ -57,7 +58,7 @@ class ComposedLayout:
             and self.offset == 0
         )
     )
-    max_alignment, __getitem__ = Layout.max_alignment, Layout.__getitem__
+    value, max_alignment, __getitem__ = Layout.value, Layout.max_alignment, Layout.__getitem__
 
     def __call__(self, coord):
         return _core.crd2idx(coord, self)
@@ -118,6 +119,7 @@ class Pointer:
 
 
 class Tensor:
+    value = property(lambda self: self)
     iterator = property(_iterator)
     memspace = property(lambda self: self.iterator.memspace)
     leading_dim = property(lambda self: _core.leading_dim(self.shape, self.stride))

@@ -12,6 +12,7 @@ import { withBits } from '../../../atoms/catalogue/tma-copy.ts';
 import { makeDescriptor } from '../../../atoms/descriptor.ts';
 import type { CopyAtom } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom } from '../../../atoms/tiled-mma.ts';
+import { makeTmaAtom } from '../../../atoms/tma/atom.ts';
 import type { TmaOperation } from '../../../atoms/tma/operation.ts';
 import { instructionOffsets, requireTmem } from '../../../atoms/tmem/copy.ts';
 import { scaleFactorLayout } from '../../../atoms/tmem/fragment.ts';
@@ -58,6 +59,9 @@ export const hopperNatives = natives({
       ? new ComposedLayout(layout.outer, new PointerFlag(bits), plainPart(layout))
       : layout,
   _without_idle_strides: (_cx, tensor: Value) => withoutIdleStrides(expect(tensor, Tensor, 'a tensor')),
+  /** `tile` maps a value of the block to a coordinate of the global tensor. */
+  _tma_atom_of_tile: (_cx, op: TmaOperation, global: Tensor, smem: AnyLayout, tile: Layout, blocks: number) =>
+    makeTmaAtom(op, { global, smem, tile }, blocks),
   _descriptor_of: (_cx, operand: Value, major: Major) =>
     makeDescriptor(expect(operand, Tensor, 'a tensor'), 'UMMA', major),
   /** A thread's values in tensor memory, as the whole instruction of its warp. */

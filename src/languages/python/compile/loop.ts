@@ -12,7 +12,7 @@ import { UNIFORM, commonStep } from '../../../tensor/affine.ts';
 import { Cause } from '../../../tensor/cause.ts';
 import { union } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { effectsOf } from '../syntax/assigned.ts';
+import { effectsOf, mayVary } from '../syntax/assigned.ts';
 import type { Of } from '../syntax/ast.ts';
 import { compileTarget } from './assignment.ts';
 import { type Assigned, assignedBy, carry, compileCondition, isRunTime, mergeIn, regionIn } from './branch.ts';
@@ -166,6 +166,7 @@ export function compileLoop(symbols: Symbols, node: Of<'for' | 'while'>): Flow {
   const slot = name === undefined ? undefined : symbols.slots.get(name);
   const assigned = assignedBy(symbols, node);
   const { mayLeave, mayCutRound } = effectsOf(node);
+  let varies: boolean | undefined;
 
   function* round(cx: Context, outer: Scope, { isDynamic }: Course, item: Value | undefined): Run<boolean> {
     const scope = isDynamic ? regionIn(cx, outer) : outer;
@@ -226,6 +227,7 @@ export function compileLoop(symbols: Symbols, node: Of<'for' | 'while'>): Flow {
       span: isLibrary ? m.span : node.span,
       mayLeave,
       mayCutRound,
+      mayVary: !isLibrary && !m.launch && (varies ??= mayVary(node)),
       isEndless:
         node.kind === 'while' &&
         node.condition.kind === 'constant' &&

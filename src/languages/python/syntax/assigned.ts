@@ -1,4 +1,4 @@
-import type { Expr, Statement } from './ast.ts';
+import type { Expr, Of, Statement } from './ast.ts';
 
 export function namesIn(target: Expr | undefined): string[] {
   if (target?.kind === 'tuple' || target?.kind === 'list') return target.items.flatMap(namesIn);
@@ -39,6 +39,20 @@ export function effectsOf(node: Statement): Effects {
   found.set(node, effects);
   return effects;
 }
+
+/** Whether one of these names stands anywhere in a part of the tree. With `inCall`, only within a call. */
+function mentions(part: unknown, names: ReadonlySet<string>, inCall = false): boolean {
+  if (typeof part !== 'object' || part === null) return false;
+  const node = part as Expr;
+  if (node.kind === 'name') return !inCall && names.has(node.name);
+  return Object.values(node).some((inner) => mentions(inner, names, inCall && node.kind !== 'call'));
+}
+
+/** Whether a later round may pass to a call what no earlier one did. */
+export const mayVary = (loop: Of<'for' | 'while'>): boolean =>
+  loop.kind === 'while' ||
+  mentions(loop.body, new Set(namesIn(loop.target))) ||
+  mentions(loop.body, effectsOf(loop).names, true);
 
 function boundBy(node: Statement): string[] {
   switch (node.kind) {

@@ -77,6 +77,9 @@ class CopyBulkS2GOp(_Bulk):
 
 
 class TmaCopyOp(_Bulk):
+    def _to_ir(self):
+        return self
+
     def _operands(self, atom, src, dst):
         # The DSL loads a box once, however often strides of 0 repeat it.
         return (_core.filter_zeros(src), _core.filter_zeros(dst)) if self._barrier else (src, dst)
@@ -185,6 +188,10 @@ def make_tiled_tma_atom(op, gmem_tensor, smem_layout_, cta_tiler, num_multicast=
         cta_tiler,
         num_multicast if getattr(op, '_multicasts', False) else 1,
     )
+
+
+def CopyBulkTensorTileG2SNonExecTrait(value):
+    return value
 
 
 def _for_operand(make):

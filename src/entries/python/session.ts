@@ -67,7 +67,10 @@ function* finishCompilations(cx: Context): Run<void> {
     const { length } = m.trace.output;
     Object.assign(m, { span, path });
     if (m.mode === 'inspect') yield* runCompiled(cx, compilation, given);
-    else if (refusal) m.report('error', refusal.error.message, refusal.span);
+    else if (refusal) {
+      m.span = refusal.span;
+      m.halt(refusal.error.message);
+    }
     m.trace.output = m.trace.output.slice(0, length);
   }
 }

@@ -13,7 +13,7 @@ export default defineConfig({
     outDir: 'dist/node',
     rolldownOptions: {
       input: { cli: 'src/cli/main.ts', index: 'src/algebra/index.ts' },
-      // What the browser loads on demand is preloaded here on purpose, and the one `eval` is the Python parser's.
+      // The one `eval` is the Python parser's.
       checks: { ineffectiveDynamicImport: false, eval: false },
     },
   },

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
+import { loadAll } from '../src/service/load-all.ts';
 import { compiler } from './baseline.ts';
 import { benchBrowser } from './browser.ts';
 import { benchExecution } from './execution.ts';
@@ -32,6 +33,7 @@ if (part === undefined) {
     if (status !== 0) process.exitCode = 1;
   }
 } else if (Object.hasOwn(PARTS, part)) {
+  await loadAll();
   await PARTS[part]();
 } else {
   console.error(`The parts are ${Object.keys(PARTS).join(', ')}.`);

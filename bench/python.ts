@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { inspectNow } from '../src/service/inspection.ts';
-import { withParts } from '../src/machine/on-demand.ts';
 import { type Timed, besideCompiler } from './baseline.ts';
 import { showAgainstCompiler } from './figures.ts';
 import { warmTimes } from './timing.ts';
@@ -41,7 +40,6 @@ export async function benchPython(): Promise<void> {
     };
     const again = (): void => inspect(`${text.slice(0, middle)}  # ${runs++}${text.slice(middle)}`);
     const afresh = (): void => inspect(`${'\n'.repeat(runs % 2)}#\n${text}# ${runs++}`);
-    await withParts(again);
     for (let i = 0; i < WARM_UP; i++) again();
     const timed = (task: () => void): Promise<Timed> => besideCompiler(() => warmTimes([task], 11)[0], 5);
     const target = text === own ? 50 : undefined;

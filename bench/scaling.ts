@@ -1,5 +1,4 @@
 import { inspectNow } from '../src/service/inspection.ts';
-import { withParts } from '../src/machine/on-demand.ts';
 import { show } from './figures.ts';
 import { warmTimes } from './timing.ts';
 
@@ -30,7 +29,6 @@ export async function benchScaling(): Promise<void> {
       const error = diagnostics.find(({ severity }) => severity === 'error');
       if (error) throw new Error(`${what}: ${error.message}`);
     });
-    await withParts(tasks[0]);
     const [small, large] = warmTimes(tasks, 5);
     show(
       `ten times the ${what}`,

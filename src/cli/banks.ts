@@ -2,7 +2,8 @@ import { basename } from 'node:path';
 import { count } from '../algebra/format.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
 import { WarpRowError, countWarpRow } from '../analysis/access/warp-row.ts';
-import { withParts } from '../machine/on-demand.ts';
+import { sweeps } from '../analysis/demand.ts';
+import { loadFrontEnd } from '../entries/run.ts';
 import { inspectNow } from '../service/inspection.ts';
 import { bankListing, lastLine } from './bank-listing.ts';
 import { type Command, EXIT, UsageError, oneOf, parseCommandLine } from './command.ts';
@@ -11,7 +12,7 @@ import { checkThread } from './inspect.ts';
 import { reportJson } from './json.ts';
 import { isFolder, kernelFiles } from './kernel-files.ts';
 import { sarifOf } from './sarif.ts';
-import { SOURCE_FLAGS, type Source, printDiagnostics, readSource } from './source.ts';
+import { SOURCE_FLAGS, type Source, loadSource, printDiagnostics, readSource } from './source.ts';
 
 /** One line out for each row in, so that a bad row does not shift the others. */
 function countWarps({ text, options }: Source): number {
@@ -52,11 +53,15 @@ function reportOn({ text, options, include, thread }: Source): AnalysedReport {
 }
 
 /** Prints a line for each file as it is done, or all of them at the end as JSON or SARIF. */
-async function checkFiles(files: readonly string[], read: (file: string) => Source, format: Format): Promise<number> {
+async function checkFiles(
+  files: readonly string[],
+  read: (file: string) => Promise<Source>,
+  format: Format,
+): Promise<number> {
   const reports: AnalysedReport[] = [];
   for (const [i, file] of files.entries()) {
     if (process.stderr.isTTY) process.stderr.write(`${i + 1} of ${files.length}: ${basename(file)}`);
-    const report = await withParts(() => reportOn(read(file)));
+    const report = reportOn(await read(file));
     if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
     reports.push(report);
     printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info'));
@@ -89,7 +94,7 @@ export const banksCommand: Command = {
   usage: `banks FILE… [--json] [--format text|json|sarif] ${FIX_USAGE} [OPTIONS]  |  banks --warps FILE`,
   summary:
     'The cost of every shared and global access; exit 1 on a bank conflict, and 3 if the answer is incomplete. A FILE may be a folder. --fix prints the fixed source, or with --diff a patch, which --write applies. --sweep compares values of a constant. --warps counts rows of addresses.',
-  run(args) {
+  async run(args) {
     const { values, words, rest } = parseCommandLine(args, FLAGS);
     if (values.warps && Object.keys(values).length > 1)
       throw new UsageError('--warps takes a FILE and no other option');
@@ -98,11 +103,13 @@ export const banksCommand: Command = {
     const [single] = Object.keys(values).filter((flag) => flag === 'warps' || flag in FIX_FLAGS);
     if (words.length > 1 || words.some(isFolder) || (format === 'sarif' && words.length > 0)) {
       if (single) throw new UsageError(`--${single} takes one FILE, and does not write SARIF`);
-      return checkFiles(kernelFiles(words), (file) => readSource([file], values, rest), format);
+      return checkFiles(kernelFiles(words), (file) => loadSource([file], values, rest), format);
     }
     const json = format === 'json';
     const source = readSource(words, values, rest);
     if (values.warps) return countWarps(source);
+    await loadFrontEnd(source);
+    if (single) await sweeps.load();
     const status = runFixFlags(
       source,
       { ...values, json },

@@ -11,7 +11,7 @@ import { palettes } from '../views/palette.ts';
 import { type Command, EXIT, UsageError, oneOf, parseCommandLine, wholeNumber } from './command.ts';
 import { reportText, valuesJson, valuesText, writerText } from './execution-text.ts';
 import { STEP_FLAGS, printRefusal, printRunProblems, stepLimitOf, withProgress } from './run.ts';
-import { SOURCE_FLAGS, type Source, readSource } from './source.ts';
+import { SOURCE_FLAGS, type Source, loadSource } from './source.ts';
 
 const FLAGS = {
   ...SOURCE_FLAGS,
@@ -166,10 +166,10 @@ export const executeCommand: Command = {
   name: 'execute',
   usage: 'execute FILE [--json] [OPTIONS]',
   summary: HELP,
-  run(args) {
+  async run(args) {
     const { values, words, rest } = parseCommandLine(args, FLAGS);
     try {
-      return run(values, readSource(words, values, rest));
+      return run(values, await loadSource(words, values, rest));
     } catch (error) {
       if (!(error instanceof BadInput)) throw error;
       process.stderr.write(`cutescope: ${error.message}\n`);

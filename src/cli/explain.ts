@@ -22,10 +22,10 @@ export const explainCommand: Command = {
   name: 'explain',
   usage: 'explain FILE|EXPR [--name VALUE] [--depth N] [OPTIONS]',
   summary: 'The steps that made a value, down to the arithmetic, or to depth N.',
-  run(args) {
+  async run(args) {
     const { values, words, rest } = parseCommandLine(args, FLAGS);
     const depth = wholeNumber(values.depth ?? '99', '--depth', 99);
-    const { inspection, report, binding, status } = chooseSubject(words, values, rest, 'last');
+    const { inspection, report, binding, status } = await chooseSubject(words, values, rest, 'last');
     if (!binding) {
       process.stderr.write(`cutescope: nothing to explain. ${noSuchValue(report, values.name)}\n`);
       return EXIT.finding;

@@ -3,7 +3,7 @@ import { inspectNow } from '../service/inspection.ts';
 import { cellText } from './cell.ts';
 import { type Command, UsageError, parseCommandLine } from './command.ts';
 import { reportJson } from './json.ts';
-import { SOURCE_FLAGS, printDiagnostics, readSource } from './source.ts';
+import { SOURCE_FLAGS, loadSource, printDiagnostics } from './source.ts';
 
 function listing({ bindings, launches, inputs, thread }: Report): string {
   const lines = inputs.map(({ name, value, assumed }) =>
@@ -33,13 +33,13 @@ export const inspectCommand: Command = {
   name: 'inspect',
   usage: 'inspect FILE [--json | --at NAME(I,J)] [OPTIONS]',
   summary: 'Every named value, as one thread has it. --at tells who holds one cell of a picture.',
-  run(args) {
+  async run(args) {
     const { values, words, rest } = parseCommandLine(args, {
       ...SOURCE_FLAGS,
       json: { type: 'boolean' },
       at: { type: 'string' },
     });
-    const { text, options, include, thread } = readSource(words, values, rest);
+    const { text, options, include, thread } = await loadSource(words, values, rest);
     if (values.json && values.at !== undefined) throw new UsageError('give --json or --at, not both');
     const inspection = inspectNow(text, options, include);
     const report = inspection.report(thread);

@@ -1,9 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { greatest } from 'd3';
+import { maps } from '../analysis/demand.ts';
 import type { Exportable } from '../views/exportable.ts';
-import { exportedMap } from '../views/map-figure.ts';
 import { writers } from '../views/formats.ts';
+import { exportedMap } from '../views/map-figure.ts';
 import { palettes, printPalette } from '../views/palette.ts';
 import { type Command, EXIT, UsageError, parseCommandLine, wholeNumber } from './command.ts';
 import { SOURCE_FLAGS } from './source.ts';
@@ -21,7 +22,7 @@ const FLAGS = {
 } as const;
 
 type Flags = ReturnType<typeof parseCommandLine<typeof FLAGS>>['values'];
-type Subject = ReturnType<typeof chooseSubject>;
+type Subject = Awaited<ReturnType<typeof chooseSubject>>;
 
 /** Each of these gives what to draw, or the reason why there is nothing. */
 function ofValue({ inspection, report, binding }: Subject, { name, tab, page, thread }: Flags): Exportable | string {
@@ -75,13 +76,14 @@ export const renderCommand: Command = {
     'render FILE|EXPR [--map | --line N] [--name NAME] [--tab ID] [--page I,J] [--print] -o OUT.svg|.tex|.csv [OPTIONS]',
   summary:
     "The app's picture of a value, of a kernel's map or of one line's threads, as SVG, TikZ or CSV. --print draws in greys.",
-  run(args) {
+  async run(args) {
     const { values, words, rest } = parseCommandLine(args, FLAGS);
     const { output = '' } = values;
     const draw = new Map(Object.entries(writers)).get(extname(output).toLowerCase().slice(1));
     if (!draw) throw new UsageError('-o needs a file name that ends in .svg, .tex or .csv');
     if (values.map && values.line !== undefined) throw new UsageError('give --map or --line, not both');
-    const subject = chooseSubject(words, values, rest, 'picture');
+    const subject = await chooseSubject(words, values, rest, 'picture');
+    await maps.load();
     const drawing = (values.map ? ofMap : values.line === undefined ? ofValue : ofLine)(subject, values);
     if (typeof drawing === 'string') {
       process.stderr.write(`cutescope: nothing to draw. ${drawing}\n`);

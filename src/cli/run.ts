@@ -1,15 +1,15 @@
 import { runSized } from '../analysis/execution/progress.ts';
 import type { Progress, Refusal } from '../analysis/execution/result.ts';
 import { pictureOfValue } from '../analysis/pictures/binding.ts';
+import { isFault } from '../machine/fault.ts';
 import { LIMITS } from '../machine/limits.ts';
 import type { Outcome } from '../machine/outcome.ts';
-import { isFault } from '../machine/fault.ts';
 import type { Trace } from '../machine/trace.ts';
 import { Mask } from '../tensor/mask.ts';
 import { pictureToSvg } from '../views/svg.ts';
 import { pictureToTikz } from '../views/tikz.ts';
 import { type Command, EXIT, parseCommandLine, wholeNumber } from './command.ts';
-import { SOURCE_FLAGS, printDiagnostics, readSource } from './source.ts';
+import { SOURCE_FLAGS, loadSource, printDiagnostics } from './source.ts';
 
 /** The output, with our drawing wherever the program asked CuTe for one. */
 function withDrawings(trace: Trace): string {
@@ -67,9 +67,9 @@ export const runProgramCommand: Command = {
   name: 'run',
   usage: 'run FILE [--max-steps N] [OPTIONS]',
   summary: 'What the real program prints, with made-up addresses. Exit 1 on a race, a deadlock or a bad access.',
-  run(args) {
+  async run(args) {
     const { values, words, rest } = parseCommandLine(args, { ...SOURCE_FLAGS, ...STEP_FLAGS });
-    const outcome = withProgress(runSized(readSource(words, values, rest), stepLimitOf(values)));
+    const outcome = withProgress(runSized(await loadSource(words, values, rest), stepLimitOf(values)));
     if ('reason' in outcome) return printRefusal(outcome);
     const { trace } = outcome;
     // A program that the compiler would refuse prints nothing. One that fails while it runs has printed up to there.

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { findCutlass, headersAt } from '../companion/machine/headers.ts';
 import type { Include } from '../entries/cpp/run.ts';
+import { loadFrontEnd } from '../entries/run.ts';
 import { decodeText } from '../languages/paste/encoding.ts';
 import { codeCells, isNotebook } from '../languages/paste/notebook.ts';
 import type { Diagnostic, Dim3, RunOptions } from '../machine/report.ts';
@@ -50,14 +51,11 @@ export interface Source {
 
 const MOST_BYTES = 16 * 1024 * 1024;
 
-/** A command starts again once it has loaded what its text needs, and standard input can be read only once. */
-let standardInput: Buffer | undefined;
-
 function readText(path: string): string {
   try {
     if (path !== '-' && statSync(path).size > MOST_BYTES)
       throw new Error(`it is past the limit of ${MOST_BYTES / 2 ** 20} MB`);
-    const text = decodeText(path === '-' ? (standardInput ??= readFileSync(0)) : readFileSync(path));
+    const text = decodeText(path === '-' ? readFileSync(0) : readFileSync(path));
     return isNotebook(path) ? codeCells(text) : text;
   } catch (error) {
     const cause = { ENOENT: 'there is no such file', EISDIR: 'it is a folder', EACCES: 'permission is denied' }[
@@ -137,4 +135,11 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): number {
 export function checkedCutlass(path: string | undefined): string | undefined {
   if (path === undefined || headersAt(path)) return path;
   throw new UsageError(`--cutlass takes a folder that has include/cute/tensor.hpp, and got "${path}"`);
+}
+
+/** Reads a program, and loads the front end of its language. */
+export async function loadSource(...given: Parameters<typeof readSource>): Promise<Source> {
+  const source = readSource(...given);
+  await loadFrontEnd(source);
+  return source;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { type Inspection, inspectNow } from '../service/inspection.ts';
+import { loadFrontEnd } from '../entries/run.ts';
 import type { Binding, Report } from '../machine/report.ts';
+import { type Inspection, inspectNow } from '../service/inspection.ts';
 import { checkThread } from './inspect.ts';
 import { printDiagnostics, readSource, sourceOf } from './source.ts';
 
@@ -28,16 +29,17 @@ function choose(bindings: readonly Binding[], name: string | undefined, fallback
 }
 
 /** The one value of a file or an expression that a command is about. The run's warnings and errors are printed. */
-export function chooseSubject(
+export async function chooseSubject(
   words: readonly string[],
   flags: Parameters<typeof readSource>[1] & { readonly name?: string },
   rest: readonly string[],
   fallback: Fallback,
-): Subject {
+): Promise<Subject> {
   const isExpression = words.length === 1 && !existsSync(words[0]) && /[(:<]|^SM\d+_\w+$/.test(words[0]);
   const { text, options, include, thread } = isExpression
     ? sourceOf('<expression>', words[0], flags, rest)
     : readSource(words, flags, rest);
+  await loadFrontEnd({ text, options });
   const inspection = inspectNow(text, options, include);
   const report = inspection.report(thread);
   checkThread(report);

@@ -1,16 +1,15 @@
-import { DEFAULT_FILE, cppFrontEnd } from './cpp/demand.ts';
 import { isLog } from '../languages/notation/log/signs.ts';
 import { DEFAULT_NOTATION_FILE, runNotation } from '../languages/notation/run.ts';
 import { isCudaNotebook } from '../languages/paste/notebook.ts';
 import { type Paste, readPaste } from '../languages/paste/paste.ts';
-import { pythonFrontEnd } from './python/demand.ts';
 import { DEFAULT_PYTHON_FILE, isPython } from '../languages/python/syntax/signs.ts';
 import { type Include, includeAmong } from '../machine/include.ts';
 import type { Mode } from '../machine/machine.ts';
 import type { Outcome } from '../machine/outcome.ts';
 import type { Language, RunOptions } from '../machine/report.ts';
 import type { Run } from '../machine/signals.ts';
-import './preload.ts';
+import { DEFAULT_FILE, cppFrontEnd } from './cpp/demand.ts';
+import { pythonFrontEnd, pythonParser } from './python/demand.ts';
 
 export const DEFAULT_FILES: Readonly<Record<Language, string>> = {
   cpp: DEFAULT_FILE,
@@ -37,6 +36,22 @@ export function detectLanguage(text: string, file = ''): Language {
 /** The text as the front ends read it. */
 export function pasteOf(text: string, { language, file }: RunOptions): Paste {
   return readPaste(text, (code) => language ?? detectLanguage(code, file));
+}
+
+export async function loadLanguage(language: Language): Promise<void> {
+  const parts = { cpp: [cppFrontEnd], python: [pythonFrontEnd, pythonParser], notation: [] }[language];
+  await Promise.all(parts.map((part) => part.load()));
+}
+
+/** Fetches the front end that a text needs. A host awaits this before it runs the text. */
+export function loadFrontEnd({
+  text,
+  options,
+}: {
+  readonly text: string;
+  readonly options: RunOptions;
+}): Promise<void> {
+  return loadLanguage(pasteOf(text, options).language);
 }
 
 export function* run(

@@ -4,6 +4,7 @@ import { causeOf } from '../tensor/cause.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { Tensor } from '../tensor/tensor.ts';
+import type { ThreadBlock } from './block.ts';
 import { hostParty, noteUnchecked, reportFault } from './fault.ts';
 import type { Machine } from './machine.ts';
 import { Halt } from './signals.ts';
@@ -51,9 +52,15 @@ export function newFlight(): Flight {
   return { epoch: IN_FLIGHT + flights, landings: [] };
 }
 
+/** What `execute` looks for in each access. */
+export interface Checks {
+  checkTouch(m: Machine, block: ThreadBlock, touch: Touch): void;
+  checkAlignment(m: Machine, block: ThreadBlock, touch: Touch, alignment: number): void;
+}
+
 /** In `execute` mode, reports an access that is out of bounds, races with another, or reads what nothing wrote. */
 export function checkAccess(m: Machine, touch: Touch): void {
-  if (m.block && isScheduled(m)) executing.get().checkTouch(m, m.block, touch);
+  if (m.block && isScheduled(m)) m.checks?.checkTouch(m, m.block, touch);
   else skipAccess(m, touch.pointer);
 }
 
@@ -68,7 +75,7 @@ export function skipAccess(m: Machine, { buffer, name }: Pointer): void {
 export function checkWhole(m: Machine, pointer: Pointer, alignment: number, writes: boolean): void {
   const { at, buffer } = pointer;
   if (m.block && isScheduled(m) && (buffer.space === 'shared' || buffer.space === 'global'))
-    executing.get().checkAlignment(m, m.block, { pointer, at, bits: alignment, writes }, Math.min(128, alignment));
+    m.checks?.checkAlignment(m, m.block, { pointer, at, bits: alignment, writes }, Math.min(128, alignment));
 }
 
 export const isFreedBy = ({ freed }: Buffer, launch: number): boolean =>

@@ -10,6 +10,7 @@ import type { Operator } from './arithmetic.ts';
 import type { ThreadBlock } from './block.ts';
 import { ELAPSED_TIME } from './clock.ts';
 import { Diagnostics } from './diagnostics.ts';
+import type { Checks } from './guard.ts';
 import { Heap } from './heap.ts';
 import { LIMITS } from './limits.ts';
 import { type LoopBudget, Recursion } from './loop-budget.ts';
@@ -70,6 +71,7 @@ export class Machine {
   isTimed = false;
   /** Set where a program runs again only to reach another launch, so that its host loops are worth little. */
   sparesHost = false;
+  checks: Checks | undefined = undefined;
   probe: Probe | undefined = undefined;
   /** Set while inputs are sought that the program accepts, which is done by watching what it compares them with. */
   onOperation: ((op: Operator, left: Scalar, right: Scalar) => void) | undefined = undefined;

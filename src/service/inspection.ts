@@ -1,24 +1,22 @@
-import { DEFAULT_FILES, run } from '../entries/run.ts';
-import { type Include, includeAmong } from '../machine/include.ts';
-import { type Outcome, reportOf } from '../machine/outcome.ts';
-import type { RunOptions } from '../machine/report.ts';
-import { type Run, drain } from '../machine/signals.ts';
 import { analyseAccesses } from '../analysis/access/analysis.ts';
 import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.ts';
 import { Excerpts } from '../analysis/access/excerpts.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
 import { Unknowns } from '../analysis/access/unknowns.ts';
 import { type Surveys, coverageOf, surveyLaunches } from '../analysis/coverage/coverage.ts';
-import { sweeps, bankDrawing, fixSearch, journeys, maps } from '../analysis/demand.ts';
+import { bankDrawing, fixSearch, journeys, maps, sweeps } from '../analysis/demand.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Setting, SweepRow } from '../analysis/fix/setting.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import { checkLaunches } from '../analysis/launch-checks.ts';
 import type { KernelMap, ThreadsRequest } from '../analysis/map/map.ts';
 import { pictureOfBinding } from '../analysis/pictures/binding.ts';
-import { hopperPictures, hopperSubject } from '../analysis/pictures/async-demand.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
-import './preload.ts';
+import { DEFAULT_FILES, run } from '../entries/run.ts';
+import { type Include, includeAmong } from '../machine/include.ts';
+import { type Outcome, reportOf } from '../machine/outcome.ts';
+import type { RunOptions } from '../machine/report.ts';
+import { type Run, drain } from '../machine/signals.ts';
 
 /** One run of a text. It keeps the values, and gives summaries and pictures of them as they are asked for. */
 export interface Inspection {
@@ -60,9 +58,6 @@ export function* startInspection(
   const running = run(text, options, 'inspect', find && Object.assign(keeping, { neighbours: find.neighbours }));
   const outcome = yield* ticking(running);
   const unknowns = new Unknowns(outcome.trace, excerpts);
-  // Only a run can wait for code to be fetched.
-  if (outcome.trace.bindings.some(({ samples }) => samples.some(({ value }) => hopperSubject(value))))
-    hopperPictures.get();
   let surveys: Surveys | undefined;
   let analysis = once(() => analyseAccesses(outcome, unknowns, excerpts));
   const inspection: Inspection = {

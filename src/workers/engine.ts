@@ -1,16 +1,18 @@
 import type { BankPicture, BankRequest } from '../analysis/access/bank-picture.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
+import { bankDrawing, fixSearch, journeys, maps, sweeps } from '../analysis/demand.ts';
 import type { Derivation, DerivationRequest } from '../analysis/explain/derivation/derivation.ts';
+import type { Transcript, TranscriptRequest } from '../analysis/explain/transcript/transcript.ts';
 import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Setting, SweepRow } from '../analysis/fix/setting.ts';
-import type { Inspection } from '../service/inspection.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import type { KernelMap, ThreadsRequest } from '../analysis/map/map.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
-import type { Transcript, TranscriptRequest } from '../analysis/explain/transcript/transcript.ts';
+import { loadFrontEnd } from '../entries/run.ts';
 import type { Lifted } from '../gemm/lift/lift.ts';
-import { withParts } from '../machine/on-demand.ts';
+import type { OnDemand } from '../machine/on-demand.ts';
 import type { HelpEntry, RunOptions } from '../machine/report.ts';
+import type { Inspection } from '../service/inspection.ts';
 
 /** What the worker offers. A call about a run that a newer one has replaced gives null. */
 export interface Engine {
@@ -60,29 +62,38 @@ export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
   }
   async function surveyed(id: number): Promise<Inspection | undefined> {
     const inspection = finished?.id === id ? finished.inspection : undefined;
-    return inspection && (await (surveying ??= withParts(() => inSlices(id, inspection.survey()))))
-      ? inspection
-      : undefined;
+    return inspection && (await (surveying ??= inSlices(id, inspection.survey()))) ? inspection : undefined;
   }
+  async function withPart<T>(
+    part: OnDemand<unknown>,
+    id: number,
+    ask: (inspection: Inspection) => T,
+  ): Promise<T | null> {
+    await part.load();
+    return finished?.id === id ? ask(finished.inspection) : null;
+  }
+
   return {
-    run(id, text, options) {
+    async run(id, text, options) {
       newest = id;
-      return withParts(() => newest === id && attempt(id, text, options));
+      await loadFrontEnd({ text, options });
+      return newest === id && attempt(id, text, options);
     },
     async report(id, thread, atOnce) {
       const inspection = atOnce && finished?.id === id ? finished.inspection : await surveyed(id);
       return inspection?.report(thread) ?? null;
     },
     picture: (id, request) => (finished?.id === id ? finished.inspection.picture(request) : null),
-    banks: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.banks(request) : null)),
+    banks: (id, request) => withPart(bankDrawing, id, (inspection) => inspection.banks(request)),
     async fixes(id) {
       const inspection = await surveyed(id);
-      return withParts(() => inspection?.fixes() ?? null);
+      await fixSearch.load();
+      return inspection?.fixes() ?? null;
     },
-    sweep: (id, setting) => withParts(() => (finished?.id === id ? finished.inspection.sweep(setting) : null)),
-    follow: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.follow(request) : null)),
-    map: (id, launch) => withParts(() => (finished?.id === id ? finished.inspection.map(launch) : null)),
-    threads: (id, request) => withParts(() => (finished?.id === id ? finished.inspection.threads(request) : null)),
+    sweep: (id, setting) => withPart(sweeps, id, (inspection) => inspection.sweep(setting)),
+    follow: (id, request) => withPart(journeys, id, (inspection) => inspection.follow(request)),
+    map: (id, launch) => withPart(maps, id, (inspection) => inspection.map(launch)),
+    threads: (id, request) => withPart(maps, id, (inspection) => inspection.threads(request)),
     async derive(id, request) {
       const { derive } = await import('../analysis/explain/derivation/derive.ts');
       return finished?.id === id ? derive(finished.inspection.outcome, request) : null;

@@ -8,7 +8,7 @@ import type {
   ValuesRequest,
   Writer,
 } from '../analysis/execution/result.ts';
-import { NotLoaded } from '../machine/on-demand.ts';
+import { loadFrontEnd } from '../entries/run.ts';
 import type { RunOptions } from '../machine/report.ts';
 import { drain } from '../machine/signals.ts';
 
@@ -32,22 +32,17 @@ export function createExecutor(): Executor {
   const executor: Executor = {
     async execute(text, options, settings, onProgress) {
       last = undefined;
-      try {
-        const steps = execute({ text, options }, settings);
-        let step = steps.next();
-        for (let toldAt = 0; !step.done; step = steps.next()) {
-          if (performance.now() - toldAt < progressMilliseconds) continue;
-          toldAt = performance.now();
-          onProgress(step.value);
-        }
-        if ('reason' in step.value) return step.value;
-        last = step.value;
-        return last.report;
-      } catch (error) {
-        if (!(error instanceof NotLoaded)) throw error;
-        await error.load();
-        return executor.execute(text, options, settings, onProgress);
+      await loadFrontEnd({ text, options });
+      const steps = execute({ text, options }, settings);
+      let step = steps.next();
+      for (let toldAt = 0; !step.done; step = steps.next()) {
+        if (performance.now() - toldAt < progressMilliseconds) continue;
+        toldAt = performance.now();
+        onProgress(step.value);
       }
+      if ('reason' in step.value) return step.value;
+      last = step.value;
+      return last.report;
     },
     values: (request) => (last?.replayer ? drain(last.replayer.values(request)) : null),
     writer: (name, cell) => (last?.replayer ? { found: drain(last.replayer.writer(name, cell)) } : null),

@@ -2,6 +2,7 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { kernelNames, variantsOf } from './variants.ts';
+import '../support/setup.ts';
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error('name the folder to write to');

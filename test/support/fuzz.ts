@@ -10,6 +10,7 @@ import { inspectNow } from '../../src/service/inspection.ts';
 import { pasteOf } from '../../src/entries/run.ts';
 import type { RunOptions } from '../../src/machine/report.ts';
 import './python.ts';
+import './setup.ts';
 
 /** A reader, and texts that it reads. Damaged ones may make it throw a `refusal`, and nothing else. */
 export interface Target {

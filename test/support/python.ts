@@ -1,8 +1,6 @@
 import { inspectNow } from '../../src/service/inspection.ts';
-import { withParts } from '../../src/machine/on-demand.ts';
 import { execute } from './program.ts';
 
-await withParts(() => execute('', { language: 'python' }));
 
 export const IMPORTS = `import cutlass, torch
 import numpy as np

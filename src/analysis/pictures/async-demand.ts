@@ -1,13 +1,10 @@
 import { CopyAtom, ThrCopy } from '../../atoms/tiled-copy.ts';
 import { atomBehind, tmaOf } from '../../atoms/tma/operation.ts';
-import { OnDemand } from '../../machine/on-demand.ts';
 import type { Value } from '../../machine/value.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 
-export const hopperPictures = new OnDemand(() => import('./async-tabs.ts'));
-
-/** The TMA atom or the tensor that `hopperPictures` would draw for this value, if there is one. */
+/** The TMA atom or the tensor that `hopperTabs` would draw for this value, if there is one. */
 export function hopperSubject(value: Value): CopyAtom | Tensor | undefined {
   if (value instanceof ThrCopy) return hopperSubject(value.copy);
   if (value instanceof CopyAtom) return tmaOf(value)?.descriptor && value;

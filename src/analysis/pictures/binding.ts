@@ -11,7 +11,8 @@ import { Unknown, type Value, isOperation } from '../../machine/value.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Mask } from '../../tensor/mask.ts';
 import { Tensor } from '../../tensor/tensor.ts';
-import { hopperPictures, hopperSubject } from './async-demand.ts';
+import { hopperSubject } from './async-demand.ts';
+import { hopperTabs } from './async-tabs.ts';
 import { atomOf, copyTabs, mmaTabs } from './atom.ts';
 import { type Drawing, type Tab, asPicture } from './drawing.ts';
 import { drawOffsets, layoutTabs, swizzleTabs } from './layout.ts';
@@ -112,6 +113,6 @@ export function pictureOfBinding(trace: Trace, request: PictureRequest): Picture
   const missing = { value: new Unknown('there is no such value in this run'), mask: Mask.all(1) };
   const sample = record?.samples[request.round ?? 0] ?? record?.samples[0] ?? missing;
   const subject = hopperSubject(asValue(sample.value));
-  const leading = subject && hopperPictures.get().hopperTabs(subject, sample.mask);
+  const leading = subject && hopperTabs(subject, sample.mask);
   return pictureOfValue(trace, record?.name ?? '', sample, request, leading);
 }

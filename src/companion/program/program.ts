@@ -1,13 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
 import { Excerpts } from '../../analysis/access/excerpts.ts';
-import { type Inspection, inspect } from '../../service/inspection.ts';
 import { parseProgram } from '../../entries/cpp/run.ts';
+import { DEFAULT_FILES, loadLanguage, pasteOf } from '../../entries/run.ts';
 import type { Statement } from '../../languages/cpp/syntax/ast.ts';
-import { DEFAULT_FILES, pasteOf } from '../../entries/run.ts';
 import { type Include, includeAmong } from '../../machine/include.ts';
-import { withParts } from '../../machine/on-demand.ts';
 import type { Language, RunOptions } from '../../machine/report.ts';
 import type { ProgramRequest } from '../../protocol/requests.ts';
+import { type Inspection, inspect } from '../../service/inspection.ts';
 import type { JobContext } from '../queue/job.ts';
 import { SourceTree } from './tree.ts';
 
@@ -39,12 +38,11 @@ export async function readProgram(job: JobContext, request: ProgramRequest, onDi
   const include: Include = (path, from) => excerpts.keep(find?.(path, from));
 
   job.step('Reading the code');
-  const inspection = await withParts(async () => {
-    const running = inspect(text, { ...options, firstEntryOnly: true }, include);
-    let step = running.next();
-    for (; !step.done; step = running.next()) await setImmediate(undefined, { signal: job.signal });
-    return step.value;
-  });
+  await loadLanguage(language);
+  const running = inspect(text, { ...options, firstEntryOnly: true }, include);
+  let step = running.next();
+  for (; !step.done; step = running.next()) await setImmediate(undefined, { signal: job.signal });
+  const inspection = step.value;
   const arch = Number(/\d+/.exec(inspection.outcome.arch)?.[0]);
   const body = language === 'cpp' ? parseProgram(text, options, arch, include).body : [];
   const tree = new SourceTree(options.file, text, include);

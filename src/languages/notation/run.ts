@@ -1,30 +1,28 @@
-import { NotationError, NotationReader, detectDialect } from '../../algebra/notation.ts';
 import { CuteError } from '../../algebra/error.ts';
+import { Dynamic } from '../../algebra/int.ts';
+import { NotationError, NotationReader, detectDialect } from '../../algebra/notation.ts';
 import type { Term } from '../../algebra/term.ts';
 import { type Tree, isTuple } from '../../algebra/tree.ts';
 import { enumeratorValue } from '../../atoms/catalogue/enumeration.ts';
 import { findEntry, isCatalogued } from '../../atoms/catalogue/spelled.ts';
+import { isAtom } from '../../atoms/printed.ts';
 import { CopyAtom } from '../../atoms/tiled-copy.ts';
 import { MmaAtom } from '../../atoms/tiled-mma.ts';
-import { scalarType } from '../../numerics/scalar-type.ts';
-import { Dynamic } from '../../algebra/int.ts';
-import { plainCharacters } from '../paste/typography.ts';
-import type { Operator } from '../../machine/arithmetic.ts';
-import { modest } from '../../machine/size-limit.ts';
 import { Call, asType, constantOf, runBuiltin } from '../../cute/builtin.ts';
 import { callValue } from '../../cute/elements.ts';
 import { cuteFunctions } from '../../cute/table.ts';
+import type { Operator } from '../../machine/arithmetic.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import { Machine, type Mode } from '../../machine/machine.ts';
 import { load } from '../../machine/memory.ts';
 import { operate } from '../../machine/operators.ts';
 import type { Outcome } from '../../machine/outcome.ts';
-import { isAtom } from '../../atoms/printed.ts';
 import { printed } from '../../machine/printed.ts';
-import { summarize } from '../../machine/summary.ts';
 import type { Diagnostic, Dialect, RunOptions } from '../../machine/report.ts';
 import { Halt, type Run, UnknownOperand, Unsupported, drain } from '../../machine/signals.ts';
+import { modest } from '../../machine/size-limit.ts';
 import type { Span } from '../../machine/span.ts';
+import { summarize } from '../../machine/summary.ts';
 import { fromTerm, toTerm } from '../../machine/terms.ts';
 import { isScalarType } from '../../machine/type.ts';
 import {
@@ -36,9 +34,12 @@ import {
   isOperation,
   isTupleValue,
 } from '../../machine/value.ts';
+import { scalarType } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
+import { plainCharacters } from '../paste/typography.ts';
 import { type Line, linesOf } from './lines.ts';
-import { isCompilerMessage, isLog, logReader } from './log/signs.ts';
+import { linesOfLog } from './log/reader.ts';
+import { isCompilerMessage, isLog } from './log/signs.ts';
 import { printedIterator } from './printed-iterator.ts';
 
 export const DEFAULT_NOTATION_FILE = 'layouts.cute';
@@ -157,7 +158,7 @@ export function* runNotation(text: string, options: RunOptions, mode: Mode): Run
   const isKnown = (name: string): boolean => cuteFunctions.has(name);
   const fits = text.length <= MAX_CHARACTERS;
   const fromLog = fits && isLog(text, isKnown);
-  const lines = fromLog ? logReader.get().linesOfLog(text, file, isKnown) : linesOf(fits ? text : '', file);
+  const lines = fromLog ? linesOfLog(text, file, isKnown) : linesOf(fits ? text : '', file);
   if (fromLog)
     m.report('info', 'this is read as the output of a program or a compiler. Lines without a value are passed over');
   const dialect = options.dialect ?? detectDialect(lines.map((line) => line.expression).join('\n'));
@@ -200,7 +201,7 @@ export function evaluateLine(
 ): { text: string; diagnostics: readonly Diagnostic[] } {
   const m = new Machine('execute', '', noFunctions);
   const plain = plainCharacters(text.replace(/[\r\n]+/g, ' '), false);
-  const [line] = isCompilerMessage(plain) ? logReader.get().linesOfLog(plain, '', () => false) : linesOf(plain, '');
+  const [line] = isCompilerMessage(plain) ? linesOfLog(plain, '', () => false) : linesOf(plain, '');
   const value = line ? new Notebook(m, names).evaluate(line, dialect ?? detectDialect(line.expression)) : NOTHING;
   if (line?.name !== undefined) names.set(line.name, value);
   if (value instanceof Unknown && m.trace.diagnostics.every(({ severity }) => severity !== 'error'))

@@ -5,13 +5,11 @@ import type { Machine } from '../machine.ts';
 import type { Dim3, RunOptions } from '../report.ts';
 import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
+import { checkAlignment, checkTouch } from './checks.ts';
 import { watchGlobalMemory } from './global-order.ts';
 import type { KernelBody, LaunchRequest } from './launch.ts';
 import { remembering } from './repetition.ts';
 import { runClusters } from './schedule.ts';
-
-export { checkAlignment, checkTouch } from './checks.ts';
-export { skipsRepeat } from './repetition.ts';
 
 /** What one block can have on the largest GPUs. */
 const MOST_SHARED_BYTES = 227 * 1024;
@@ -69,6 +67,7 @@ export function* executeGrid(
   body: KernelBody,
 ): Run<void> {
   const grid = new Grid(request, m.heap, MOST_SHARED_BYTES);
+  m.checks = { checkTouch, checkAlignment };
   const runner = gridRunner(m, grid, body);
   // Of a grid of unknown size, only the chosen block runs.
   const run = (block = request.grid ? undefined : launch.block): Run<void> => runner(block);

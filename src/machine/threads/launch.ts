@@ -1,13 +1,14 @@
 import { CuteError } from '../../algebra/error.ts';
 import { MOST_CLUSTER } from '../../atoms/capability.ts';
 import type { Mask } from '../../tensor/mask.ts';
+import { Cluster, type Geometry, Grid, type ThreadBlock, volume } from '../block.ts';
 import { LIMITS } from '../limits.ts';
 import type { Machine } from '../machine.ts';
 import type { Dim3, RunOptions } from '../report.ts';
 import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
-import { Cluster, type Geometry, Grid, type ThreadBlock, volume } from '../block.ts';
-import { executing } from './demand.ts';
+import { executeGrid } from './executing.ts';
+import { skipsRepeat } from './repetition.ts';
 import { rerunner } from './rerun.ts';
 
 export interface LaunchRequest extends Geometry, Pick<Launch, 'kernel' | 'instance' | 'args' | 'names'> {
@@ -69,7 +70,7 @@ function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body:
 export function* runLaunch(m: Machine, options: RunOptions, request: LaunchRequest, body: KernelBody): Run<void> {
   const problem = geometryProblem(request);
   if (problem) throw new CuteError(problem.message);
-  if (m.mode === 'execute' && executing.get().skipsRepeat(m, request, options.everyLaunch ?? false)) return;
+  if (m.mode === 'execute' && skipsRepeat(m, request, options.everyLaunch ?? false)) return;
   const { kernel, instance, grid, blockDim, args, names, cluster, sharedBytes } = request;
   const { span } = m;
   const { file, line } = span;
@@ -94,7 +95,7 @@ export function* runLaunch(m: Machine, options: RunOptions, request: LaunchReque
   Object.assign(m, { path: m.path.enter(kernel, m.span, launch), round: undefined });
   try {
     yield* m.mode === 'execute'
-      ? executing.get().executeGrid(m, options, launch, request, body)
+      ? executeGrid(m, options, launch, request, body)
       : inspectBlock(m, launch, request, body);
   } finally {
     host();

@@ -9,7 +9,6 @@ import { ONE_ATOM } from '../../../src/analysis/atoms/tiling.ts';
 import { entryNamed, families, firstInstance } from '../../../src/atoms/catalogue/family.ts';
 import type { CopyOperation, MmaOperation } from '../../../src/atoms/catalogue/operation.ts';
 import { inspectNow } from '../../../src/service/inspection.ts';
-import { withParts } from '../../../src/machine/on-demand.ts';
 import { messages } from '../../support/program.ts';
 import { inspected } from '../../support/python.ts';
 
@@ -150,7 +149,7 @@ test('the Python of each family runs', { timeout: 60_000 }, async () => {
   const sources = families().flatMap(({ members }) => dslSource([firstInstance(members[0])]) ?? []);
   expect(sources.filter(({ text }) => /warpgroup|tcgen05/.test(text)).length).toBeGreaterThan(10);
   for (const { text, shown } of sources) {
-    const { diagnostics, bindings } = await withParts(() => inspected(text));
+    const { diagnostics, bindings } = inspected(text);
     expect(diagnostics, text).toEqual([]);
     expect(bindings.find(({ name }) => name === shown[0])?.kind ?? 'unknown', text).not.toBe('unknown');
   }

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import '../../../src/entries/preload.ts';
 import { OPTIONAL_HEADERS, builtInHeaders, readHeaders } from '../../../src/languages/cpp/builtins/headers.ts';
 import { statementsOf } from '../../../src/languages/cpp/builtins/prelude.ts';
 import type { Statement } from '../../../src/languages/cpp/syntax/ast.ts';

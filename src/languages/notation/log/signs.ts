@@ -1,9 +1,4 @@
-import { OnDemand } from '../../../machine/on-demand.ts';
-import type * as reader from './reader.ts';
-
 // Whether a text is what a program or a compiler printed. What reads such a text loads only when one comes.
-
-export const logReader = new OnDemand<typeof reader>(() => import('./reader.ts'));
 
 const CUTE_TYPE = /cute::(?:C|tuple|Layout)<(?:cute::|\(int\)|\d|C<|tuple<|int\b)/;
 /** Before any quote on their line, since a program may print the same words. */

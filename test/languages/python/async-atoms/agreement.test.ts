@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { inspectNow } from '../../../../src/service/inspection.ts';
-import { withParts } from '../../../../src/machine/on-demand.ts';
 import { binding } from '../../../support/program.ts';
 import { inJit, output } from '../../../support/python.ts';
 
@@ -49,10 +48,8 @@ const TWINS = [
   ['load.get_slice(0).partition_S(sums).layout()', 'load.get_slice(0).partition_S(sums).layout'],
 ];
 
-const report = await withParts(() =>
-  inspectNow(CPP + TWINS.map(([cpp], i) => `auto x${i} = ${cpp};`).join('\n'), { language: 'cpp' }).report(),
-);
-const printed = await withParts(() => output(inJit(PYTHON + TWINS.map(([, dsl]) => `print(${dsl})`).join('\n'))));
+const report = inspectNow(CPP + TWINS.map(([cpp], i) => `auto x${i} = ${cpp};`).join('\n'), { language: 'cpp' }).report();
+const printed = output(inJit(PYTHON + TWINS.map(([, dsl]) => `print(${dsl})`).join('\n')));
 
 test.each(TWINS.map(([, dsl], i) => [dsl, i] as const))('%s is what C++ gives', (_dsl, i) => {
   const inDslNotation = binding(report, `x${i}`)

@@ -2,7 +2,6 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { inspectNow } from '../../../../src/service/inspection.ts';
-import { withParts } from '../../../../src/machine/on-demand.ts';
 import { includeFromDisk } from '../../../support/disk.ts';
 import { messages } from '../../../support/program.ts';
 import { cutlassSource, needsCutlassSource } from '../../../support/reference.ts';
@@ -16,9 +15,7 @@ const BY_DESIGN =
 /** Empty if the file, unchanged, reaches a launch and binds its kernel's tensors. */
 async function shortcomings(name: string): Promise<string[]> {
   const file = join(folder, name);
-  const { bindings, diagnostics } = await withParts(() =>
-    inspectNow(readFileSync(file, 'utf8'), { file }, includeFromDisk).report(),
-  );
+  const { bindings, diagnostics } = inspectNow(readFileSync(file, 'utf8'), { file }, includeFromDisk).report();
   const inKernel = bindings.filter(({ launch }) => launch !== null);
   return [
     ...(inKernel.some(({ kind }) => kind === 'tensor') ? [] : ['no kernel has a tensor']),

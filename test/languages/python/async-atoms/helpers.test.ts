@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { LIBRARY } from '../../../../src/languages/python/builtins/modules.ts';
 import { loadParser } from '../../../../src/languages/python/syntax/parse.ts';
-import { withParts } from '../../../../src/machine/on-demand.ts';
 import { IMPORTS, indented, output } from '../../../support/python.ts';
 import { cutlassSource, needsCutlassSource } from '../../../support/reference.ts';
 
@@ -53,11 +52,9 @@ describe.skipIf(!cutlassSource)(`our helpers give what the DSL's own source does
   test.each(Object.entries(CALLS))('%s', { timeout: 120_000 }, async (module, calls) => {
     const theirs = readFileSync(`${cutlassSource}/python/CuTeDSL/cutlass/utils/${module}.py`, 'utf8');
     const ours = `from cutlass.utils.${module} import *\nfrom cutlass.utils.warp_scale_factors import *\n`;
-    const [want, got] = await withParts(() =>
-      [theirs, ours].map((text) =>
+    const [want, got] = [theirs, ours].map((text) =>
         output(`${IMPORTS}${text}${NAMES}def check():${indented(calls)}\ncheck()\n`).replace(/^info: .*\n/gm, ''),
-      ),
-    );
+      );
     expect(got).not.toMatch(/\?|error:/);
     expect(got).toBe(want);
   });

@@ -1,6 +1,5 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { withParts } from '../../../../src/machine/on-demand.ts';
 import { output } from '../../../support/python.ts';
 
 // Each program compares its matrix with torch's. None has run on a GPU.
@@ -9,7 +8,7 @@ const folder = new URL('kernels/', import.meta.url);
 const read = (name: string): string => readFileSync(new URL(name, folder), 'utf8');
 
 test.each(readdirSync(folder))('%s gives the right matrix, with no race', { timeout: 60_000 }, async (file) => {
-  expect(await withParts(() => output(read(file)))).toBe('True\n');
+  expect(output(read(file))).toBe('True\n');
 });
 
 test.each([
@@ -17,5 +16,5 @@ test.each([
   ['tcgen05-gemm.py', ', tma_bar_ptr=empty.barrier', '', /reports to an mbarrier\. Pass it as tma_bar_ptr=/],
   ['tcgen05-gemm.py', 'ACCUMULATE, k > 0', 'ACCUMULATE, False', /^False/],
 ])('%s with `%s` changed', { timeout: 60_000 }, async (file, from, to, wanted) => {
-  expect(await withParts(() => output(read(file).replace(from, to)))).toMatch(wanted);
+  expect(output(read(file).replace(from, to))).toMatch(wanted);
 });

@@ -1,0 +1,3 @@
+import { loadAll } from '../../src/service/load-all.ts';
+
+await loadAll();

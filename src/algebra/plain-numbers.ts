@@ -1,4 +1,4 @@
-import { numberOf, valueAt } from './checks/evaluator.ts';
+import { numberOf, valueAt } from './evaluator.ts';
 import { format } from './format.ts';
 import type { IntTuple } from './int-tuple.ts';
 import { type AnyLayout, ComposedLayout, type Mapping, PointerFlag, compose } from './layout.ts';

@@ -19,7 +19,7 @@ import type { ElementType } from '../tensor/iterator.ts';
 import { type Tensor, derive, moved } from '../tensor/tensor.ts';
 import type { CopyOperation } from './catalogue/operation.ts';
 import { OPERAND_MODES, type Operand, type TiledMma, threadValueLayout, tileShape } from './tiled-mma.ts';
-import { partitionedBy } from './tma/operation.ts';
+import { partitionedBy } from './tma-operation.ts';
 
 export type Side = 'src' | 'dst';
 

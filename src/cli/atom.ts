@@ -1,7 +1,7 @@
 import { CuteError } from '../algebra/error.ts';
 import { architecturesOf } from '../atoms/catalogue/architecture.ts';
 import { unqualified } from '../atoms/catalogue/catalogue.ts';
-import { dslSpelling } from '../atoms/catalogue/dsl/spelling.ts';
+import { dslSpelling } from '../atoms/catalogue/dsl-spelling.ts';
 import { entryNamed, families, firstInstance, listedInstances } from '../atoms/catalogue/family.ts';
 import { headerOf, registersOf, summaryOf, traitsOf } from '../atoms/catalogue/record.ts';
 import { warningOf } from '../atoms/catalogue/mma-element.ts';

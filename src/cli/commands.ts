@@ -1,4 +1,4 @@
-import { VERSION } from '../companion/version.ts';
+import { VERSION } from '../companion/machine/version.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 
 /** Each is loaded only when it is called. */

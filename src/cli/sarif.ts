@@ -2,7 +2,7 @@ import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type AnalysedReport, costOf, isConflict } from '../analysis/access/summary.ts';
 import { distinctGaps } from '../analysis/coverage/verdict.ts';
-import { VERSION } from '../companion/version.ts';
+import { VERSION } from '../companion/machine/version.ts';
 import type { Span } from '../machine/span.ts';
 
 const RULES = {

@@ -5,7 +5,7 @@ import { gemmJob } from './gemm/gemm.ts';
 import { measureJob } from './measure/measure.ts';
 import { probeJob } from './probe/probe.ts';
 import { readProgram } from './program/program.ts';
-import type { JobContext } from './queue/job.ts';
+import type { JobContext } from './machine/job.ts';
 import type { Queue, Ticket } from './queue/queue.ts';
 import { runJob } from './run.ts';
 import { verifyJob } from './verify/verify.ts';

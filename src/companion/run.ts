@@ -2,7 +2,7 @@ import type { RunResult } from '../protocol/replies.ts';
 import { compile, needsCuda } from './program/compile.ts';
 import { harnessOf } from './program/harness.ts';
 import type { Program } from './program/program.ts';
-import { type JobContext, JobError } from './queue/job.ts';
+import { type JobContext, JobError } from './machine/job.ts';
 import { runProcess } from './queue/process.ts';
 import { runScript } from './script.ts';
 

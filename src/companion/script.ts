@@ -4,7 +4,7 @@ import type { Diagnostic } from '../machine/report.ts';
 import { type RunResult, lineSpan } from '../protocol/replies.ts';
 import { requireTools } from './machine/status.ts';
 import type { Program } from './program/program.ts';
-import { type JobContext, JobError } from './queue/job.ts';
+import { type JobContext, JobError } from './machine/job.ts';
 import { runProcess } from './queue/process.ts';
 
 /** Modules must keep their names to be imported, so only a path of plain words is written. */

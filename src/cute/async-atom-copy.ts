@@ -8,7 +8,7 @@ import type { CopyOperation } from '../atoms/catalogue/operation.ts';
 import { withBits } from '../atoms/catalogue/tma-copy.ts';
 import { type CopyPlan, firstInstruction } from '../atoms/copy-plan.ts';
 import { CopyAtom } from '../atoms/tiled-copy.ts';
-import { type TmaOperation, isTmaOperation } from '../atoms/tma/operation.ts';
+import { type TmaOperation, isTmaOperation } from '../atoms/tma-operation.ts';
 import { sizeOf } from '../tensor/indexer.ts';
 import { requirePointer } from '../tensor/iterator.ts';
 import { type Tensor, view } from '../tensor/tensor.ts';

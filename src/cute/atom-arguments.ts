@@ -1,7 +1,7 @@
 import { CuteError } from '../algebra/error.ts';
 import { CopyAtom } from '../atoms/tiled-copy.ts';
 import { MmaAtom, type MmaSettings } from '../atoms/tiled-mma.ts';
-import { isTmaOperation } from '../atoms/tma/operation.ts';
+import { isTmaOperation } from '../atoms/tma-operation.ts';
 import { requireTmem } from '../atoms/tmem/copy.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { truth } from '../machine/conversion.ts';

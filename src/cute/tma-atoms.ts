@@ -14,10 +14,10 @@ import {
   operandTile,
   operandTiler,
   requireDescriptor,
-} from '../atoms/tma/atom.ts';
-import { type TmaDescriptor, type TmaOperation, type TmaSource, isTmaOperation } from '../atoms/tma/operation.ts';
-import { multicastMask, tmaPartition } from '../atoms/tma/partition.ts';
-import { assertedFaults, encodingFaults } from '../atoms/tma/tensor-map.ts';
+} from '../atoms/tma-atom.ts';
+import { type TmaDescriptor, type TmaOperation, type TmaSource, isTmaOperation } from '../atoms/tma-operation.ts';
+import { multicastMask, tmaPartition } from '../atoms/tma-partition.ts';
+import { assertedFaults, encodingFaults } from '../atoms/tma-tensor-map.ts';
 import { knownType } from '../numerics/scalar-type.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import { Tensor } from '../tensor/tensor.ts';

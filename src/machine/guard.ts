@@ -9,7 +9,6 @@ import { hostParty, noteUnchecked, reportFault } from './fault.ts';
 import type { Machine } from './machine.ts';
 import { Halt } from './signals.ts';
 import { isScheduled } from './strand.ts';
-import { executing } from './threads/demand.ts';
 
 /** One instruction's access of one buffer. */
 export interface Touch {

@@ -3,7 +3,7 @@ import { type Lanes, collapse, hasUnknown, laneOf, zipLanes } from '../algebra/l
 import { type Term, isTermLeaf, mapDynamic, withData } from '../algebra/term.ts';
 import { CopyAtom } from '../atoms/tiled-copy.ts';
 import { MmaAtom } from '../atoms/tiled-mma.ts';
-import { tmaOf } from '../atoms/tma/operation.ts';
+import { tmaOf } from '../atoms/tma-operation.ts';
 import { INT } from '../numerics/scalar-type.ts';
 import { type Affine, UNIFORM, joined } from '../tensor/affine.ts';
 import type { Buffer } from '../tensor/buffer.ts';

@@ -9,7 +9,7 @@ import { isTermLeaf } from '../algebra/term.ts';
 import { isAtom } from '../atoms/printed.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma, tileShape } from '../atoms/tiled-mma.ts';
-import { tmaOf } from '../atoms/tma/operation.ts';
+import { tmaOf } from '../atoms/tma-operation.ts';
 import { CHAR } from '../numerics/scalar-type.ts';
 import { Pointer, formatIterator, isIterator } from '../tensor/iterator.ts';
 import { Scalar } from '../tensor/scalar.ts';

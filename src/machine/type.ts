@@ -4,7 +4,7 @@ import { ComposedLayout, Layout } from '../algebra/layout.ts';
 import { type Term, isTermLeaf, mapDynamic, withData } from '../algebra/term.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../atoms/tiled-mma.ts';
-import { tmaOf } from '../atoms/tma/operation.ts';
+import { tmaOf } from '../atoms/tma-operation.ts';
 import { CHAR, type ScalarType } from '../numerics/scalar-type.ts';
 import { Counter, Pointer, Transformed } from '../tensor/iterator.ts';
 import { Scalar } from '../tensor/scalar.ts';

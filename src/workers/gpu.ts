@@ -1,6 +1,6 @@
 import { CuteError } from '../algebra/error.ts';
 import type { Plan } from '../gemm/plan.ts';
-import { type Candidate, sweepCandidates } from '../gemm/sweep.ts';
+import { type Candidate, sweepCandidates } from '../gemm/review/sweep.ts';
 import { type RunResult, Runner } from '../gemm/webgpu/runner.ts';
 import type { Abilities, ShaderKind } from '../gemm/wgsl/shader.ts';
 import { capitalised } from '../views/sentence.ts';

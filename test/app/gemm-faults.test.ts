@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { faultsOf } from '../../src/app/gemm/faults.ts';
 import type { Plan } from '../../src/gemm/plan.ts';
 import { presetPlan } from '../../src/gemm/presets.ts';
-import { reviewPlan } from '../../src/gemm/problems.ts';
+import { reviewPlan } from '../../src/gemm/review/problems.ts';
 import { arrange, outlineOf } from '../../src/gemm/arrangement.ts';
 
 test.each<[Partial<Plan>, string, string]>([

@@ -8,7 +8,7 @@ import { liftPlan } from '../../src/gemm/lift/lift.ts';
 import { allOffsets } from '../../src/gemm/offsets.ts';
 import { predictHolders } from '../../src/gemm/ownership.ts';
 import { INPUTS, type Plan } from '../../src/gemm/plan.ts';
-import { reviewPlan } from '../../src/gemm/problems.ts';
+import { reviewPlan } from '../../src/gemm/review/problems.ts';
 import { IMPORTS } from '../support/python.ts';
 import { cutlassSource, needsCutlassSource } from '../support/reference.ts';
 import { PLANS } from './plans.ts';

@@ -7,7 +7,7 @@ import { planLayouts } from '../../src/gemm/layouts.ts';
 import { LEVELS, levelPicture } from '../../src/gemm/pictures.ts';
 import { blockCorner, blockNumber, planSchema } from '../../src/gemm/plan.ts';
 import { presetPlan } from '../../src/gemm/presets.ts';
-import { reviewPlan } from '../../src/gemm/problems.ts';
+import { reviewPlan } from '../../src/gemm/review/problems.ts';
 import { PLANS, edited } from './plans.ts';
 
 test.each(Object.entries(PLANS))('%s has no problem, and a picture at each level', (_name, plan) => {

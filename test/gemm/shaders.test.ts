@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { parseLayout } from '../../src/algebra/notation.ts';
 import { presetPlan } from '../../src/gemm/presets.ts';
 import { compare, randomOperands } from '../../src/gemm/reference.ts';
-import { sweepCandidates } from '../../src/gemm/sweep.ts';
+import { sweepCandidates } from '../../src/gemm/review/sweep.ts';
 import { requireWithinLimits } from '../../src/gemm/webgpu/abilities.ts';
 import { shaderFor } from '../../src/gemm/wgsl/generate.ts';
 import { offsetText } from '../../src/gemm/wgsl/indices.ts';

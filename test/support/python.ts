@@ -1,7 +1,6 @@
 import { inspectNow } from '../../src/service/inspection.ts';
 import { execute } from './program.ts';
 
-
 export const IMPORTS = `import cutlass, torch
 import numpy as np
 import cutlass.cute as cute

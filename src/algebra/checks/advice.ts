@@ -1,4 +1,4 @@
-import { sizeOf, warningsOf } from './evaluator.ts';
+import { sizeOf, warningsOf } from '../evaluator.ts';
 import { CuteError } from '../error.ts';
 import { count } from '../format.ts';
 import type { Dynamic } from '../int.ts';

@@ -1,4 +1,4 @@
-import { type Mode, coordinateIn, flatModes, place, valueAt } from './evaluator.ts';
+import { type Mode, coordinateIn, flatModes, place, valueAt } from '../evaluator.ts';
 import { BUDGET, positions } from './points.ts';
 import { gcd } from '../int.ts';
 import type { Layout } from '../layout.ts';

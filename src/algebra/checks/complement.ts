@@ -1,5 +1,5 @@
 import { describeCollision } from './collision.ts';
-import { flatModes, numberOf, sizeOf, warningsOf } from './evaluator.ts';
+import { flatModes, numberOf, sizeOf, warningsOf } from '../evaluator.ts';
 import { complement } from '../complement.ts';
 import { concatenate } from '../construction.ts';
 import { format } from '../format.ts';

@@ -10,7 +10,7 @@ import {
   sizeOf,
   warningsOf,
   valueAt,
-} from './evaluator.ts';
+} from '../evaluator.ts';
 import { findPoint, wallsOf } from './points.ts';
 import { coalesceUnbounded } from '../coalesce.ts';
 import { composition } from '../composition.ts';

@@ -1,4 +1,4 @@
-import { numberOf, warningsOf } from './evaluator.ts';
+import { numberOf, warningsOf } from '../evaluator.ts';
 import { Basis, type IntTuple, asInt, product } from '../int-tuple.ts';
 import { Dynamic, type Int, describeDynamic, divideUp, valueOf } from '../int.ts';
 import { type AnyLayout, Layout, offsetIn, plainPart } from '../layout.ts';

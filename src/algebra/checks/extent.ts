@@ -1,5 +1,5 @@
 import { describeCollision } from './collision.ts';
-import { type Mode, coordinateIn, evaluator, flatModes, numberOf, place, sizeOf, warningsOf } from './evaluator.ts';
+import { type Mode, coordinateIn, evaluator, flatModes, numberOf, place, sizeOf, warningsOf } from '../evaluator.ts';
 import { BUDGET, findPoint, positions, wallsOf } from './points.ts';
 import { crd2idx, formatCoordinate, idx2crd } from '../coordinate.ts';
 import { format } from '../format.ts';

@@ -1,5 +1,5 @@
 import { findCollision } from './collision.ts';
-import { evaluator, flatModes, sizeOf, warningsOf } from './evaluator.ts';
+import { evaluator, flatModes, sizeOf, warningsOf } from '../evaluator.ts';
 import { findPoint, wallsOf } from './points.ts';
 import { leftInverse, rightInverse } from '../inverse.ts';
 import { type AnyLayout, type Mapping, plainPart } from '../layout.ts';

@@ -1,4 +1,4 @@
-import { type Mode, numberOf } from './evaluator.ts';
+import { type Mode, numberOf } from '../evaluator.ts';
 import { Layout, type Mapping } from '../layout.ts';
 import { Swizzle } from '../swizzle.ts';
 import { leaves } from '../tree.ts';

@@ -1,6 +1,6 @@
 import { describeCollision, findCollision } from './collision.ts';
 import { findMismatch, throughModes } from './composition.ts';
-import { flatModes, numberOf, place, sizeOf, warningsOf, valueAt } from './evaluator.ts';
+import { flatModes, numberOf, place, sizeOf, warningsOf, valueAt } from '../evaluator.ts';
 import { coalesce } from '../coalesce.ts';
 import { complement } from '../complement.ts';
 import { composition } from '../composition.ts';

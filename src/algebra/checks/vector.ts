@@ -1,4 +1,4 @@
-import { sizeOf, warningsOf } from './evaluator.ts';
+import { sizeOf, warningsOf } from '../evaluator.ts';
 import { count, format } from '../format.ts';
 import type { AnyLayout } from '../layout.ts';
 import { maxCommonVector } from '../vector.ts';

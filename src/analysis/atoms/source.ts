@@ -1,7 +1,7 @@
 import { valueOf } from '../../algebra/int.ts';
 import { cosize, size } from '../../algebra/measure.ts';
 import { typeSpelling } from '../../atoms/catalogue/definition.ts';
-import { dslSpelling } from '../../atoms/catalogue/dsl/spelling.ts';
+import { dslSpelling } from '../../atoms/catalogue/dsl-spelling.ts';
 import type { CopyOperation, MmaOperation } from '../../atoms/catalogue/operation.ts';
 import { headerOf } from '../../atoms/catalogue/record.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';

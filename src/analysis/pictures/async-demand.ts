@@ -1,5 +1,5 @@
 import { CopyAtom, ThrCopy } from '../../atoms/tiled-copy.ts';
-import { atomBehind, tmaOf } from '../../atoms/tma/operation.ts';
+import { atomBehind, tmaOf } from '../../atoms/tma-operation.ts';
 import type { Value } from '../../machine/value.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';

@@ -1,5 +1,5 @@
 import { CopyAtom } from '../../atoms/tiled-copy.ts';
-import { atomBehind } from '../../atoms/tma/operation.ts';
+import { atomBehind } from '../../atoms/tma-operation.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import type { Tensor } from '../../tensor/tensor.ts';

@@ -1,5 +1,5 @@
-import type { TensorMap } from '../../atoms/tma/tensor-map.ts';
-import { boxSize, sharedBits, sharedLocator } from '../../atoms/tma/transfer.ts';
+import type { TensorMap } from '../../atoms/tma-tensor-map.ts';
+import { boxSize, sharedBits, sharedLocator } from '../../atoms/tma-transfer.ts';
 import { bankOfBit } from '../../tensor/hardware.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import { elementsOf } from './grid.ts';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { factsOf } from '../../analysis/atoms/comparison.ts';
 import { hasCpp } from '../../analysis/atoms/source.ts';
-import { dslSpelling } from '../../atoms/catalogue/dsl/spelling.ts';
+import { dslSpelling } from '../../atoms/catalogue/dsl-spelling.ts';
 import { headerOf } from '../../atoms/catalogue/record.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';
 

@@ -1,4 +1,4 @@
-import { evaluator } from '../../algebra/checks/evaluator.ts';
+import { evaluator } from '../../algebra/evaluator.ts';
 import { type Region, type Sheet, regionOf } from '../../analysis/atoms/sheet.ts';
 import { HolderList } from '../../analysis/pictures/holders.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';

@@ -3,7 +3,7 @@ import type { Verdict } from '../../analysis/configuration/configuration.ts';
 import type { PlanLayouts } from '../../gemm/layouts.ts';
 import { LEVELS, type Level, levelPicture } from '../../gemm/pictures.ts';
 import type { Plan } from '../../gemm/plan.ts';
-import type { Review } from '../../gemm/problems.ts';
+import type { Review } from '../../gemm/review/problems.ts';
 import type { Colouring } from '../../views/fills.ts';
 import { IndexPicker } from '../controls/IndexPicker.tsx';
 import { Icon } from '../controls/Icon.tsx';

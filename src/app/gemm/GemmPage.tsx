@@ -1,5 +1,5 @@
 import { type ReactElement, useDeferredValue, useEffect, useMemo } from 'react';
-import { reviewPlan } from '../../gemm/problems.ts';
+import { reviewPlan } from '../../gemm/review/problems.ts';
 import { Blank } from '../controls/Blank.tsx';
 import { Tabs, tabLabel } from '../controls/Tabs.tsx';
 import { DesignView } from './DesignView.tsx';

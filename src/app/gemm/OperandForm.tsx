@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { COPY_BITS, COPY_OPS, type Input, LOAD_OPS, type OperandPlan, type Plan, familyOf } from '../../gemm/plan.ts';
-import type { Problem } from '../../gemm/problems.ts';
+import type { Problem } from '../../gemm/review/problems.ts';
 import { Picker } from '../controls/fields.tsx';
 import { FieldProblems, LayoutField, named } from './fields.tsx';
 import { changePlan } from './settings.ts';

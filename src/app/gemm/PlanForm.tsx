@@ -4,7 +4,7 @@ import { accumulatorOf } from '../../gemm/arrangement.ts';
 import { ELEMENT_NAMES, type ElementName } from '../../gemm/element.ts';
 import { type Family, INPUTS, PLAN_LIMITS, type Plan, familyOf } from '../../gemm/plan.ts';
 import { OUTLINES, presetPlan } from '../../gemm/presets.ts';
-import type { Problem } from '../../gemm/problems.ts';
+import type { Problem } from '../../gemm/review/problems.ts';
 import { Picker } from '../controls/fields.tsx';
 import { NumberField } from '../controls/NumberField.tsx';
 import { FieldProblems, LayoutField, TripleField, named } from './fields.tsx';

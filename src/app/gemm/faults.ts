@@ -2,7 +2,7 @@ import { count } from '../../algebra/format.ts';
 import { CAPABILITIES } from '../../atoms/capability.ts';
 import { type Spread, arrange, outlineOf } from '../../gemm/arrangement.ts';
 import type { Plan } from '../../gemm/plan.ts';
-import { type Problem, type Review, reviewPlan } from '../../gemm/problems.ts';
+import { type Problem, type Review, reviewPlan } from '../../gemm/review/problems.ts';
 import { capitalised } from '../../views/sentence.ts';
 
 // For each fault of a plan, the smallest change that ends it. Each is found by trying it.

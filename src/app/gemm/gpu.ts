@@ -1,7 +1,7 @@
 import { type Remote, proxy, wrap } from 'comlink';
 import { create } from 'zustand';
 import type { Plan } from '../../gemm/plan.ts';
-import type { Candidate } from '../../gemm/sweep.ts';
+import type { Candidate } from '../../gemm/review/sweep.ts';
 import type { Abilities, ShaderKind } from '../../gemm/wgsl/shader.ts';
 import type { GpuEngine, RunAnswer } from '../../workers/gpu.ts';
 

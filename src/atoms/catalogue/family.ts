@@ -1,7 +1,7 @@
 import { unlessRefused } from '../../algebra/error.ts';
 import { allDefinitions } from './catalogue.ts';
 import { combinations } from './definition.ts';
-import { dslOnlyOperations, dslSpelled } from './dsl/spelling.ts';
+import { dslOnlyOperations, dslSpelled } from './dsl-spelling.ts';
 import type { OpArgument, Parameter } from './operation.ts';
 import { type Entry, SMEM_FAMILIES, SMEM_TYPES, findEntry, spelledEntry } from './spelled.ts';
 

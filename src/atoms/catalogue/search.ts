@@ -2,7 +2,7 @@ import { CuteError } from '../../algebra/error.ts';
 import { typeSpelled } from '../../numerics/data-type.ts';
 import type { ScalarType } from '../../numerics/scalar-type.ts';
 import { runsOn } from './architecture.ts';
-import { dslSpelling } from './dsl/spelling.ts';
+import { dslSpelling } from './dsl-spelling.ts';
 import {
   type Family,
   type Member,

@@ -1,16 +1,31 @@
 import { makeLayout } from '../../algebra/construction.ts';
 import { Layout } from '../../algebra/layout.ts';
 import { UINT } from '../../numerics/scalar-type.ts';
-import type { TmaKind, TmaOperation } from '../tma/operation.ts';
 import { fixed } from './definition.ts';
-import type { Definition } from './operation.ts';
+import type { CopyOperation, Definition } from './operation.ts';
+
+/** What one instruction of the Tensor Memory Accelerator does. */
+export interface TmaKind {
+  /** `either` is the bulk copy that takes its direction from its operands. */
+  readonly direction: 'load' | 'store' | 'reduce' | 'either';
+  /** A bulk copy moves a run of bytes, and has no tensor map. */
+  readonly isBulk: boolean;
+  readonly multicasts: boolean;
+  /** 2 for the loads of a pair of blocks, which report to the barrier of the even one. */
+  readonly blocks: 1 | 2;
+}
+
+/** A TMA instruction, before it is given a tensor map. */
+export interface TmaInstruction extends CopyOperation {
+  readonly tma: TmaKind;
+}
 
 function bitLayout({ blocks }: TmaKind, bits: number): Layout {
   return new Layout([blocks, bits], [blocks === 1 ? 0 : bits, 1]);
 }
 
 /** The operation when one instruction moves `bits` bits for each block. */
-export function withBits(op: TmaOperation, bits: number): TmaOperation {
+export function withBits(op: TmaInstruction, bits: number): TmaInstruction {
   const layout = bitLayout(op.tma, bits);
   return { ...op, args: [bits], src: layout, dst: layout, ref: layout };
 }
@@ -20,7 +35,7 @@ function define(name: string, ptx: string, summary: string, kind: Partial<TmaKin
   // Until it is given a box, the layouts stand for the least that TMA moves: 16 bytes.
   const least = tma.direction === 'either' ? makeLayout([1, 1]) : bitLayout(tma, 128);
   const none = { type: UINT, count: 0 };
-  return fixed(name, (identity): TmaOperation => ({
+  return fixed(name, (identity): TmaInstruction => ({
     ...identity,
     kind: 'copy',
     instruction: 'tma',

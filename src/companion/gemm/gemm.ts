@@ -7,7 +7,7 @@ import type { GemmResult, Timing } from '../../protocol/replies.ts';
 import type { Requests } from '../../protocol/requests.ts';
 import { requireTools } from '../machine/status.ts';
 import { ROOT_FILE, build } from '../program/build.ts';
-import { type JobContext, JobError } from '../queue/job.ts';
+import { type JobContext, JobError } from '../machine/job.ts';
 import { outputOf } from '../queue/process.ts';
 import GEMM_TRIAL from './trial.cuh?raw';
 

@@ -1,7 +1,7 @@
 import type { Status, ToolStatus } from '../../protocol/replies.ts';
 import type { JobKind } from '../../protocol/requests.ts';
-import { JobError } from '../queue/job.ts';
-import { VERSION } from '../version.ts';
+import { JobError } from './job.ts';
+import { VERSION } from './version.ts';
 import type { Tool, Toolchain } from './toolchain.ts';
 
 type ToolId = ToolStatus['id'];

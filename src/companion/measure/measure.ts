@@ -5,7 +5,7 @@ import { requireTools } from '../machine/status.ts';
 import { archFor, compile, hasKernels } from '../program/compile.ts';
 import { harnessOf } from '../program/harness.ts';
 import type { Program } from '../program/program.ts';
-import { type JobContext, JobError } from '../queue/job.ts';
+import { type JobContext, JobError } from '../machine/job.ts';
 import { outputOf, runProcess } from '../queue/process.ts';
 import { compareLines } from './lines.ts';
 import { placeInstructions } from './placement.ts';

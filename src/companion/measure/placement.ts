@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { target } from '../program/build.ts';
 import { archFor } from '../program/compile.ts';
 import type { Program } from '../program/program.ts';
-import { type JobContext, JobError } from '../queue/job.ts';
+import { type JobContext, JobError } from '../machine/job.ts';
 import { outputOf } from '../queue/process.ts';
 import { readLineTable, withOwnLines } from './line-table.ts';
 import type { PlacedInstruction } from './lines.ts';

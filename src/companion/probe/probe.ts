@@ -11,7 +11,7 @@ import type { ProbeResult, ProbedAtom } from '../../protocol/replies.ts';
 import type { Requests } from '../../protocol/requests.ts';
 import { requireTools } from '../machine/status.ts';
 import { ROOT_FILE, build } from '../program/build.ts';
-import { type JobContext, JobError } from '../queue/job.ts';
+import { type JobContext, JobError } from '../machine/job.ts';
 import { endingOf, runProcess } from '../queue/process.ts';
 import { recover } from './recovery.ts';
 import { probeSource } from './source.ts';

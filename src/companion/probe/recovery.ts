@@ -1,4 +1,4 @@
-import { evaluator, sizeOf } from '../../algebra/checks/evaluator.ts';
+import { evaluator, sizeOf } from '../../algebra/evaluator.ts';
 import { count } from '../../algebra/format.ts';
 import type { Layout } from '../../algebra/layout.ts';
 import type { CopyOperation, MmaOperation, Operation } from '../../atoms/catalogue/operation.ts';

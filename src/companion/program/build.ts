@@ -2,7 +2,7 @@ import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { requireTools } from '../machine/status.ts';
 import type { Tool, Toolchain } from '../machine/toolchain.ts';
-import type { JobContext } from '../queue/job.ts';
+import type { JobContext } from '../machine/job.ts';
 import { runProcess } from '../queue/process.ts';
 import { buildKey, keepBuild, restoreBuild } from './cache.ts';
 

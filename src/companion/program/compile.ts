@@ -1,6 +1,6 @@
 import type { Edit } from '../../analysis/fix/fix.ts';
 import { requireTools } from '../machine/status.ts';
-import { type JobContext, JobError } from '../queue/job.ts';
+import { type JobContext, JobError } from '../machine/job.ts';
 import { type Build, ROOT_FILE, type Recipe, build } from './build.ts';
 import type { Harness } from './harness.ts';
 import { linkerReason, readMessages } from './messages.ts';

@@ -6,7 +6,7 @@ import { cppValue } from '../../languages/cpp/syntax/spelling.ts';
 import { parseExpression } from '../../languages/cpp/syntax/parse.ts';
 import { bareType, walk } from '../../languages/cpp/syntax/walk.ts';
 import type { Input } from '../../machine/report.ts';
-import { JobError } from '../queue/job.ts';
+import { JobError } from '../machine/job.ts';
 import type { Program } from './program.ts';
 
 const BUFFER = /\b(global|shared)_buffer\s*<([^()]*)>\s*\(\s*\)/g;

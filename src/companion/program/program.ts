@@ -7,7 +7,7 @@ import { type Include, includeAmong } from '../../machine/include.ts';
 import type { Language, RunOptions } from '../../machine/report.ts';
 import type { ProgramRequest } from '../../protocol/requests.ts';
 import { type Inspection, inspect } from '../../service/inspection.ts';
-import type { JobContext } from '../queue/job.ts';
+import type { JobContext } from '../machine/job.ts';
 import { SourceTree } from './tree.ts';
 
 /** A user's text, and cutescope's own run of it. */

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
-import { type JobContext, JobError } from './job.ts';
+import { type JobContext, JobError } from '../machine/job.ts';
 
 /** Every process of a job inherits this, with the job's id. */
 const MARK = 'CUTESCOPE_JOB';

@@ -9,7 +9,7 @@ import { count } from '../../algebra/format.ts';
 import { type Job, type JobEvent, type Results, type Stream, isOver } from '../../protocol/replies.ts';
 import { JOB_LIMITS, type JobKind } from '../../protocol/requests.ts';
 import type { Toolchain } from '../machine/toolchain.ts';
-import { type JobContext, JobError } from './job.ts';
+import { type JobContext, JobError } from '../machine/job.ts';
 import { killStrays } from './process.ts';
 
 /** Finished jobs that can still be asked for. */

@@ -3,7 +3,7 @@ import { type Dialect, NotationReader } from '../../algebra/notation.ts';
 import type { Term } from '../../algebra/term.ts';
 import { type Tree, isTuple } from '../../algebra/tree.ts';
 import { cppValue } from '../../languages/cpp/syntax/spelling.ts';
-import { type Line, linesOf } from '../../languages/notation/lines.ts';
+import { type Line, linesOf } from '../../languages/notation/log/lines.ts';
 
 /** C++ for a part of a line. `type` is set if it can also be a template argument. */
 class Code {

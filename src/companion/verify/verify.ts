@@ -5,7 +5,7 @@ import { archFor, needsCuda, recipeOf, reportBuild, reportHarness } from '../pro
 import { type Harness, harnessOf } from '../program/harness.ts';
 import { readMessages } from '../program/messages.ts';
 import type { Program } from '../program/program.ts';
-import { type JobContext, JobError } from '../queue/job.ts';
+import { type JobContext, JobError } from '../machine/job.ts';
 import { endingOf, runProcess } from '../queue/process.ts';
 import { type Claim, type Evidence, claimsOf, compare } from './comparison.ts';
 import { notationProgram } from './notation.ts';

@@ -37,7 +37,7 @@ import {
 import { scalarType } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { plainCharacters } from '../paste/typography.ts';
-import { type Line, linesOf } from './lines.ts';
+import { type Line, linesOf } from './log/lines.ts';
 import { linesOfLog } from './log/reader.ts';
 import { isCompilerMessage, isLog } from './log/signs.ts';
 import { printedIterator } from './printed-iterator.ts';

@@ -1,7 +1,7 @@
 import { CuteError } from '../../algebra/error.ts';
 import { laneOf } from '../../algebra/lanes.ts';
-import type { TensorMap } from '../../atoms/tma/tensor-map.ts';
-import { sharedSpan } from '../../atoms/tma/transfer.ts';
+import type { TensorMap } from '../../atoms/tma-tensor-map.ts';
+import { sharedSpan } from '../../atoms/tma-transfer.ts';
 import { RANK_STRIDE } from '../../machine/heap.ts';
 import { noteCopiedBytes, noteLoadedTile } from '../../machine/instructions/agreement.ts';
 import { ATOMIC_OPERATIONS } from '../../machine/instructions/atomic.ts';

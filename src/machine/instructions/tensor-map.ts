@@ -1,7 +1,7 @@
 import { CuteError } from '../../algebra/error.ts';
 import { laneOf } from '../../algebra/lanes.ts';
-import { MAP_ELEMENTS, MAP_SWIZZLES, type TiledEncoding } from '../../atoms/tma/encoding.ts';
-import type { TensorMap } from '../../atoms/tma/tensor-map.ts';
+import { MAP_ELEMENTS, MAP_SWIZZLES, type TiledEncoding } from '../../atoms/tma-encoding.ts';
+import type { TensorMap } from '../../atoms/tma-tensor-map.ts';
 import { DOUBLE } from '../../numerics/scalar-type.ts';
 import { UNKNOWN_BITS } from '../../tensor/buffer.ts';
 import { readNumber, writeNumber } from '../../tensor/fragment.ts';

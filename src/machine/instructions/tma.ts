@@ -1,7 +1,7 @@
 import { CuteError } from '../../algebra/error.ts';
 import { laneOf } from '../../algebra/lanes.ts';
-import type { TensorMap } from '../../atoms/tma/tensor-map.ts';
-import { type BoxRow, boxRows, boxSize, forEachRun, sharedLocator, sharedSpan } from '../../atoms/tma/transfer.ts';
+import type { TensorMap } from '../../atoms/tma-tensor-map.ts';
+import { type BoxRow, boxRows, boxSize, forEachRun, sharedLocator, sharedSpan } from '../../atoms/tma-transfer.ts';
 import { roundTo } from '../../numerics/rounding.ts';
 import { FLOAT, TFLOAT } from '../../numerics/scalar-type.ts';
 import { type Buffer, UNKNOWN_BITS, moveBits } from '../../tensor/buffer.ts';

@@ -1,6 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import { CopyAtom } from '../../atoms/tiled-copy.ts';
-import { tmaOf } from '../../atoms/tma/operation.ts';
+import { tmaOf } from '../../atoms/tma-operation.ts';
 import { Pointer, Transformed } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { Tensor } from '../../tensor/tensor.ts';

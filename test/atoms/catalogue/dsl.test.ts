@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { format } from '../../../src/algebra/format.ts';
-import { dslSpelled, dslSpelling } from '../../../src/atoms/catalogue/dsl/spelling.ts';
+import { dslSpelled, dslSpelling } from '../../../src/atoms/catalogue/dsl-spelling.ts';
 import { families, firstInstance } from '../../../src/atoms/catalogue/family.ts';
 import type { CopyOperation, MmaOperation } from '../../../src/atoms/catalogue/operation.ts';
 

@@ -1,4 +1,4 @@
-import { sizeOf } from '../../../algebra/checks/evaluator.ts';
+import { sizeOf } from '../../../algebra/evaluator.ts';
 import { crd2idx, idx2crd } from '../../../algebra/coordinate.ts';
 import type { IntTuple } from '../../../algebra/int-tuple.ts';
 import { type AnyLayout, ComposedLayout, type Mapping, offsetIn, plainPart } from '../../../algebra/layout.ts';

@@ -1,4 +1,4 @@
-import { sizeOf } from '../../../algebra/checks/evaluator.ts';
+import { sizeOf } from '../../../algebra/evaluator.ts';
 import { composition } from '../../../algebra/composition.ts';
 import { makeLayout } from '../../../algebra/construction.ts';
 import { unlessRefused } from '../../../algebra/error.ts';

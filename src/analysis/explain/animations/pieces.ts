@@ -1,4 +1,4 @@
-import { sizeOf } from '../../../algebra/checks/evaluator.ts';
+import { sizeOf } from '../../../algebra/evaluator.ts';
 import { makeLayout } from '../../../algebra/construction.ts';
 import { idx2crd } from '../../../algebra/coordinate.ts';
 import { zippedDivide } from '../../../algebra/divide.ts';

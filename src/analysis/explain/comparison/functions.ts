@@ -1,4 +1,4 @@
-import { coordinateIn, evaluator, sizeOf } from '../../../algebra/checks/evaluator.ts';
+import { coordinateIn, evaluator, sizeOf } from '../../../algebra/evaluator.ts';
 import { coalesce } from '../../../algebra/coalesce.ts';
 import { productEach } from '../../../algebra/int-tuple.ts';
 import { type AnyLayout, ComposedLayout, Layout, offsetIn, plainPart } from '../../../algebra/layout.ts';

@@ -1,4 +1,4 @@
-import { evaluator, sizeOf } from '../../../algebra/checks/evaluator.ts';
+import { evaluator, sizeOf } from '../../../algebra/evaluator.ts';
 import { count } from '../../../algebra/format.ts';
 import { type AnyLayout, plainPart } from '../../../algebra/layout.ts';
 import { hasBasis, rank } from '../../../algebra/measure.ts';

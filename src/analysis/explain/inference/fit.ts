@@ -1,4 +1,4 @@
-import { evaluator } from '../../../algebra/checks/evaluator.ts';
+import { evaluator } from '../../../algebra/evaluator.ts';
 import { type AnyLayout, ComposedLayout, Layout } from '../../../algebra/layout.ts';
 import { bare } from '../../../algebra/plain-numbers.ts';
 import { Swizzle, swizzleFunction } from '../../../algebra/swizzle.ts';

@@ -5,7 +5,7 @@ import { ComposedLayout, Layout, type Mapping, PointerFlag, type Tiler } from '.
 import { size } from '../../../algebra/measure.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import { isTuple } from '../../../algebra/tree.ts';
-import { dslSpelling } from '../../../atoms/catalogue/dsl/spelling.ts';
+import { dslSpelling } from '../../../atoms/catalogue/dsl-spelling.ts';
 import type { CopyOperation, Operation } from '../../../atoms/catalogue/operation.ts';
 import { TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { TiledMma } from '../../../atoms/tiled-mma.ts';

@@ -1,5 +1,5 @@
 import { laneOf } from '../../../algebra/lanes.ts';
-import { MOST_DIMENSIONS, driverRefusal } from '../../../atoms/tma/encoding.ts';
+import { MOST_DIMENSIONS, driverRefusal } from '../../../atoms/tma-encoding.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { type Call, type Definition, fn } from '../../../cute/builtin.ts';

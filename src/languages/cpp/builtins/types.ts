@@ -9,7 +9,7 @@ import type { Operation } from '../../../atoms/catalogue/operation.ts';
 import { withBits } from '../../../atoms/catalogue/tma-copy.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
-import { isTmaOperation } from '../../../atoms/tma/operation.ts';
+import { isTmaOperation } from '../../../atoms/tma-operation.ts';
 import { asIntTuple, asType, constantOf } from '../../../cute/builtin.ts';
 import { convert, zeroValue } from '../../../machine/conversion.ts';
 import { allocateLocal, load } from '../../../machine/memory.ts';

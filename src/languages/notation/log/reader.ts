@@ -3,7 +3,7 @@ import { LIMITS } from '../../../machine/limits.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import type { Span } from '../../../machine/span.ts';
 import type { Value } from '../../../machine/value.ts';
-import { type Line, linesOf } from '../lines.ts';
+import { type Line, linesOf } from './lines.ts';
 import { compilerTypes } from './compiler-type.ts';
 import { fieldIn, printedAtom } from './printed-atom.ts';
 import { type Found, printedValues } from './printed-value.ts';

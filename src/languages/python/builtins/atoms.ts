@@ -1,7 +1,7 @@
 import { architecturesOf, runsOn } from '../../../atoms/catalogue/architecture.ts';
 import { findOperation } from '../../../atoms/catalogue/catalogue.ts';
-import { DSL_OPERATIONS } from '../../../atoms/catalogue/dsl/operations.ts';
-import type { DslArgument } from '../../../atoms/catalogue/dsl/signature.ts';
+import { DSL_OPERATIONS } from '../../../atoms/catalogue/dsl-operations.ts';
+import type { DslArgument } from '../../../atoms/catalogue/dsl-signature.ts';
 import type { MmaOperation, OpArgument, Operation } from '../../../atoms/catalogue/operation.ts';
 import { CopyAtom, ThrCopy, type TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, type TiledMma } from '../../../atoms/tiled-mma.ts';

@@ -1,4 +1,4 @@
-import { DSL_OPERATIONS } from '../../../atoms/catalogue/dsl/operations.ts';
+import { DSL_OPERATIONS } from '../../../atoms/catalogue/dsl-operations.ts';
 import { DATA_TYPES } from '../../../numerics/data-type.ts';
 import type { HelpEntry } from '../../../machine/report.ts';
 import { LIBRARY } from './modules.ts';

@@ -48,7 +48,9 @@ const TWINS = [
   ['load.get_slice(0).partition_S(sums).layout()', 'load.get_slice(0).partition_S(sums).layout'],
 ];
 
-const report = inspectNow(CPP + TWINS.map(([cpp], i) => `auto x${i} = ${cpp};`).join('\n'), { language: 'cpp' }).report();
+const report = inspectNow(CPP + TWINS.map(([cpp], i) => `auto x${i} = ${cpp};`).join('\n'), {
+  language: 'cpp',
+}).report();
 const printed = output(inJit(PYTHON + TWINS.map(([, dsl]) => `print(${dsl})`).join('\n')));
 
 test.each(TWINS.map(([, dsl], i) => [dsl, i] as const))('%s is what C++ gives', (_dsl, i) => {

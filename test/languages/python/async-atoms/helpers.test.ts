@@ -53,8 +53,8 @@ describe.skipIf(!cutlassSource)(`our helpers give what the DSL's own source does
     const theirs = readFileSync(`${cutlassSource}/python/CuTeDSL/cutlass/utils/${module}.py`, 'utf8');
     const ours = `from cutlass.utils.${module} import *\nfrom cutlass.utils.warp_scale_factors import *\n`;
     const [want, got] = [theirs, ours].map((text) =>
-        output(`${IMPORTS}${text}${NAMES}def check():${indented(calls)}\ncheck()\n`).replace(/^info: .*\n/gm, ''),
-      );
+      output(`${IMPORTS}${text}${NAMES}def check():${indented(calls)}\ncheck()\n`).replace(/^info: .*\n/gm, ''),
+    );
     expect(got).not.toMatch(/\?|error:/);
     expect(got).toBe(want);
   });

@@ -1,10 +1,10 @@
-import { type Spread, arrange, outlineOf } from './arrangement.ts';
-import { PlanError } from './layouts.ts';
-import { type Plan, familyOf } from './plan.ts';
+import { type Spread, arrange, outlineOf } from '../arrangement.ts';
+import { PlanError } from '../layouts.ts';
+import { type Plan, familyOf } from '../plan.ts';
 import { reviewPlan } from './problems.ts';
-import { requireWithinLimits } from './webgpu/abilities.ts';
-import { fastShader } from './wgsl/fast.ts';
-import type { Abilities } from './wgsl/shader.ts';
+import { requireWithinLimits } from '../webgpu/abilities.ts';
+import { fastShader } from '../wgsl/fast.ts';
+import type { Abilities } from '../wgsl/shader.ts';
 
 export interface Candidate {
   readonly label: string;

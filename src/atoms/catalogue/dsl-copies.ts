@@ -1,9 +1,9 @@
-import { count } from '../../../algebra/format.ts';
-import { Layout } from '../../../algebra/layout.ts';
-import { findOperation } from '../catalogue.ts';
-import type { CopyOperation } from '../operation.ts';
-import { rowAddresses } from '../warp-copy.ts';
-import { type DslCall, type DslOperation, type DslParameter, dslOperation, memberParameter } from './signature.ts';
+import { count } from '../../algebra/format.ts';
+import { Layout } from '../../algebra/layout.ts';
+import { findOperation } from './catalogue.ts';
+import type { CopyOperation } from './operation.ts';
+import { rowAddresses } from './warp-copy.ts';
+import { type DslCall, type DslOperation, type DslParameter, dslOperation, memberParameter } from './dsl-signature.ts';
 
 const copyNamed = (name: string): CopyOperation => findOperation(name) as CopyOperation;
 

@@ -1,11 +1,11 @@
-import { CuteError, unlessRefused } from '../../../algebra/error.ts';
-import { dataTypeOf, dslType } from '../../../numerics/data-type.ts';
-import { combinations } from '../definition.ts';
-import { ELEMENTS } from '../mma-element.ts';
-import type { CopyOperation, MmaOperation, Operation } from '../operation.ts';
-import type { Entry } from '../spelled.ts';
-import { DSL_OPERATIONS } from './operations.ts';
-import { type DslArgument, type DslOperation, dslCallText } from './signature.ts';
+import { CuteError, unlessRefused } from '../../algebra/error.ts';
+import { dataTypeOf, dslType } from '../../numerics/data-type.ts';
+import { combinations } from './definition.ts';
+import { ELEMENTS } from './mma-element.ts';
+import type { CopyOperation, MmaOperation, Operation } from './operation.ts';
+import type { Entry } from './spelled.ts';
+import { DSL_OPERATIONS } from './dsl-operations.ts';
+import { type DslArgument, type DslOperation, dslCallText } from './dsl-signature.ts';
 
 /** What each parameter of the DSL's MMA classes would be for this operation. */
 function mmaArguments(op: MmaOperation): Readonly<Record<string, DslArgument | undefined>> {

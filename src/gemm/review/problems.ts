@@ -1,14 +1,14 @@
-import { format } from '../algebra/format.ts';
-import type { AnyLayout } from '../algebra/layout.ts';
-import { listOf } from '../analysis/access/finding.ts';
-import { checkConfiguration } from '../analysis/configuration/checks.ts';
-import type { Configuration, Verdict } from '../analysis/configuration/configuration.ts';
-import { CAPABILITIES } from '../atoms/capability.ts';
-import { cudaSource } from './cuda/source.ts';
-import { PlanError, type PlanLayouts, planLayouts } from './layouts.ts';
-import { allOffsets, extentOf } from './offsets.ts';
-import { type Partitions, partitionsOf } from './partitions.ts';
-import { INPUTS, type Input, type Plan, ROW_MODE } from './plan.ts';
+import { format } from '../../algebra/format.ts';
+import type { AnyLayout } from '../../algebra/layout.ts';
+import { listOf } from '../../analysis/access/finding.ts';
+import { checkConfiguration } from '../../analysis/configuration/checks.ts';
+import type { Configuration, Verdict } from '../../analysis/configuration/configuration.ts';
+import { CAPABILITIES } from '../../atoms/capability.ts';
+import { cudaSource } from '../cuda/source.ts';
+import { PlanError, type PlanLayouts, planLayouts } from '../layouts.ts';
+import { allOffsets, extentOf } from '../offsets.ts';
+import { type Partitions, partitionsOf } from '../partitions.ts';
+import { INPUTS, type Input, type Plan, ROW_MODE } from '../plan.ts';
 
 export interface Problem {
   /** The path of the part to change, such as `a.smem`. */

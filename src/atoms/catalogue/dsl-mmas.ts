@@ -1,15 +1,15 @@
-import { unlessRefused } from '../../../algebra/error.ts';
-import { FLOAT, INT, type ScalarType, knownType } from '../../../numerics/scalar-type.ts';
-import { findOperation } from '../catalogue.ts';
-import { anyOf, multiples } from '../definition.ts';
-import { majorValue } from '../enumeration.ts';
-import { ELEMENTS, elementCode } from '../mma-element.ts';
-import { narrowName } from '../narrow-mma.ts';
-import type { BlockScale, Major } from '../operation.ts';
-import { selectWgmma } from '../selector.ts';
-import { tensorCoreMma } from '../tensor-core-mma.ts';
-import { type UmmaKind, tmemMma, ummaDepth, ummaName } from '../tmem-mma.ts';
-import { wgmmaDepth } from '../warpgroup-mma.ts';
+import { unlessRefused } from '../../algebra/error.ts';
+import { FLOAT, INT, type ScalarType, knownType } from '../../numerics/scalar-type.ts';
+import { findOperation } from './catalogue.ts';
+import { anyOf, multiples } from './definition.ts';
+import { majorValue } from './enumeration.ts';
+import { ELEMENTS, elementCode } from './mma-element.ts';
+import { narrowName } from './narrow-mma.ts';
+import type { BlockScale, Major } from './operation.ts';
+import { selectWgmma } from './selector.ts';
+import { tensorCoreMma } from './tensor-core-mma.ts';
+import { type UmmaKind, tmemMma, ummaDepth, ummaName } from './tmem-mma.ts';
+import { wgmmaDepth } from './warpgroup-mma.ts';
 import {
   type DslCall,
   type DslOperation,
@@ -17,7 +17,7 @@ import {
   dslOperation,
   memberParameter,
   typeParameter,
-} from './signature.ts';
+} from './dsl-signature.ts';
 
 const [HALVES, FP8, BYTES] = ['Float16 BFloat16', 'Float8E4M3FN Float8E5M2', 'Int8 Uint8'];
 const NARROW = `${FP8} Float6E3M2FN Float6E2M3FN Float4E2M1FN`;

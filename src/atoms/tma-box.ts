@@ -1,16 +1,16 @@
-import { coalesce } from '../../algebra/coalesce.ts';
-import { composition } from '../../algebra/composition.ts';
-import { concatenate, makeIdentityLayout, makeLayout } from '../../algebra/construction.ts';
-import { CuteError } from '../../algebra/error.ts';
-import { format } from '../../algebra/format.ts';
-import { multiply, valueOf } from '../../algebra/int.ts';
-import { Basis, type Leaf, asInt, basisLike, tuplesEqual } from '../../algebra/int-tuple.ts';
-import { rightInverse } from '../../algebra/inverse.ts';
-import { Layout, UNIT } from '../../algebra/layout.ts';
-import { size } from '../../algebra/measure.ts';
-import { flatten, group, modesOf } from '../../algebra/modes.ts';
-import { recastLayout } from '../../algebra/recast.ts';
-import { leaves, wrap } from '../../algebra/tree.ts';
+import { coalesce } from '../algebra/coalesce.ts';
+import { composition } from '../algebra/composition.ts';
+import { concatenate, makeIdentityLayout, makeLayout } from '../algebra/construction.ts';
+import { CuteError } from '../algebra/error.ts';
+import { format } from '../algebra/format.ts';
+import { multiply, valueOf } from '../algebra/int.ts';
+import { Basis, type Leaf, asInt, basisLike, tuplesEqual } from '../algebra/int-tuple.ts';
+import { rightInverse } from '../algebra/inverse.ts';
+import { Layout, UNIT } from '../algebra/layout.ts';
+import { size } from '../algebra/measure.ts';
+import { flatten, group, modesOf } from '../algebra/modes.ts';
+import { recastLayout } from '../algebra/recast.ts';
+import { leaves, wrap } from '../algebra/tree.ts';
 
 /** The longest side of a box, in elements. */
 export const MOST_BOX = 256;

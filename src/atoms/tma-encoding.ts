@@ -1,6 +1,6 @@
-import { Swizzle } from '../../algebra/swizzle.ts';
-import { type ScalarType, knownType } from '../../numerics/scalar-type.ts';
-import { MOST_BOX } from './box.ts';
+import { Swizzle } from '../algebra/swizzle.ts';
+import { type ScalarType, knownType } from '../numerics/scalar-type.ts';
+import { MOST_BOX } from './tma-box.ts';
 
 /** The arguments of `cuTensorMapEncodeTiled`, with its enums as numbers. NaN stands for what is not known. */
 export interface TiledEncoding {

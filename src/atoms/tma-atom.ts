@@ -1,28 +1,28 @@
-import { coalesce } from '../../algebra/coalesce.ts';
-import { composePlain, composition } from '../../algebra/composition.ts';
-import { concatenate, makeIdentityLayout, makeLayout } from '../../algebra/construction.ts';
-import { CuteError } from '../../algebra/error.ts';
-import { format } from '../../algebra/format.ts';
-import { type Int, divideExactly, valueOf } from '../../algebra/int.ts';
-import { type IntTuple, _, productEach } from '../../algebra/int-tuple.ts';
-import { rightInverse } from '../../algebra/inverse.ts';
-import { ComposedLayout, Layout, type Tiler, plainPart, requirePlain } from '../../algebra/layout.ts';
-import { cosize, rank, size } from '../../algebra/measure.ts';
-import { mode } from '../../algebra/modes.ts';
-import { tileToShape } from '../../algebra/product.ts';
-import { congruent } from '../../algebra/shape.ts';
-import { slice } from '../../algebra/slice.ts';
-import { compactStride } from '../../algebra/stride.ts';
-import { Swizzle } from '../../algebra/swizzle.ts';
-import { repeat, wrap } from '../../algebra/tree.ts';
-import { requirePointer } from '../../tensor/iterator.ts';
-import { type Tensor, makeCoordTensor, recastTensor } from '../../tensor/tensor.ts';
-import { withBits } from '../catalogue/tma-copy.ts';
-import { CopyAtom, TiledCopy } from '../tiled-copy.ts';
-import { OPERAND_MODES, type Operand, type TiledMma, threadFragments } from '../tiled-mma.ts';
-import { boxLayout } from './box.ts';
-import { type TmaDescriptor, type TmaOperation, type TmaSource, tmaOf } from './operation.ts';
-import { coordinateStrides, describeMap, makeTensorMap } from './tensor-map.ts';
+import { coalesce } from '../algebra/coalesce.ts';
+import { composePlain, composition } from '../algebra/composition.ts';
+import { concatenate, makeIdentityLayout, makeLayout } from '../algebra/construction.ts';
+import { CuteError } from '../algebra/error.ts';
+import { format } from '../algebra/format.ts';
+import { type Int, divideExactly, valueOf } from '../algebra/int.ts';
+import { type IntTuple, _, productEach } from '../algebra/int-tuple.ts';
+import { rightInverse } from '../algebra/inverse.ts';
+import { ComposedLayout, Layout, type Tiler, plainPart, requirePlain } from '../algebra/layout.ts';
+import { cosize, rank, size } from '../algebra/measure.ts';
+import { mode } from '../algebra/modes.ts';
+import { tileToShape } from '../algebra/product.ts';
+import { congruent } from '../algebra/shape.ts';
+import { slice } from '../algebra/slice.ts';
+import { compactStride } from '../algebra/stride.ts';
+import { Swizzle } from '../algebra/swizzle.ts';
+import { repeat, wrap } from '../algebra/tree.ts';
+import { requirePointer } from '../tensor/iterator.ts';
+import { type Tensor, makeCoordTensor, recastTensor } from '../tensor/tensor.ts';
+import { withBits } from './catalogue/tma-copy.ts';
+import { CopyAtom, TiledCopy } from './tiled-copy.ts';
+import { OPERAND_MODES, type Operand, type TiledMma, threadFragments } from './tiled-mma.ts';
+import { boxLayout } from './tma-box.ts';
+import { type TmaDescriptor, type TmaOperation, type TmaSource, tmaOf } from './tma-operation.ts';
+import { coordinateStrides, describeMap, makeTensorMap } from './tma-tensor-map.ts';
 
 export function requireDescriptor(atom: CopyAtom): TmaDescriptor {
   const descriptor = tmaOf(atom)?.descriptor;
@@ -74,7 +74,8 @@ export function makeTmaAtom(op: TmaOperation, source: TmaSource, blocks: Int): C
   const map = makeTensorMap(base, inUnits, box, swizzle, valueOf(blocks));
   const steps = coordinateStrides(map, box, layout, type.bits, inUnits);
   const descriptor = { ...source, map, steps, text: describeMap(map) };
-  return new CopyAtom(withBits({ ...op, descriptor }, elements * base.type.bits), type);
+  const described: TmaOperation = { ...op, descriptor };
+  return new CopyAtom(withBits(described, elements * base.type.bits), type);
 }
 
 /** A tiled copy whose threads are blocks. `sharers` maps a block to its place among those that share the load. */

@@ -1,5 +1,5 @@
 import type { Job, Stream } from '../../protocol/replies.ts';
-import type { Toolchain } from '../machine/toolchain.ts';
+import type { Toolchain } from './toolchain.ts';
 
 /** The job cannot go on, for a reason that the user can act on. */
 export class JobError extends Error {}

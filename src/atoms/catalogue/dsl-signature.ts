@@ -1,8 +1,8 @@
-import { CuteError } from '../../../algebra/error.ts';
-import { dataTypeOf, dslType } from '../../../numerics/data-type.ts';
-import type { ScalarType } from '../../../numerics/scalar-type.ts';
-import { anyOf } from '../definition.ts';
-import type { Identity, Operation } from '../operation.ts';
+import { CuteError } from '../../algebra/error.ts';
+import { dataTypeOf, dslType } from '../../numerics/data-type.ts';
+import type { ScalarType } from '../../numerics/scalar-type.ts';
+import { anyOf } from './definition.ts';
+import type { Identity, Operation } from './operation.ts';
 
 /** A string is the name of an enum's member, such as `K` or `x4`, and null is `None`. */
 export type DslArgument = ScalarType | number | boolean | string | readonly number[] | null;

@@ -1,11 +1,11 @@
-import { formatCoordinate, idx2crd } from '../coordinate.ts';
-import { CuteError, unlessRefused } from '../error.ts';
-import { Basis, type IntTuple, type Leaf, asCoordinate, asInt } from '../int-tuple.ts';
-import { valueOf } from '../int.ts';
-import { Layout, type Mapping, type Tiler, isLayout, offsetIn } from '../layout.ts';
-import { apply, size } from '../measure.ts';
-import { Swizzle, swizzleFunction } from '../swizzle.ts';
-import { isTuple, leaves } from '../tree.ts';
+import { formatCoordinate, idx2crd } from './coordinate.ts';
+import { CuteError, unlessRefused } from './error.ts';
+import { Basis, type IntTuple, type Leaf, asCoordinate, asInt } from './int-tuple.ts';
+import { valueOf } from './int.ts';
+import { Layout, type Mapping, type Tiler, isLayout, offsetIn } from './layout.ts';
+import { apply, size } from './measure.ts';
+import { Swizzle, swizzleFunction } from './swizzle.ts';
+import { isTuple, leaves } from './tree.ts';
 
 // The checks visit many points, so they work on plain numbers: the first thread's, where threads differ.
 

@@ -1,6 +1,6 @@
-import type { Machine } from '../../machine/machine.ts';
-import type { Span } from '../../machine/span.ts';
-import type { Value } from '../../machine/value.ts';
+import type { Machine } from '../../../machine/machine.ts';
+import type { Span } from '../../../machine/span.ts';
+import type { Value } from '../../../machine/value.ts';
 
 /** `name = expression`, or an expression alone. */
 export interface Line {

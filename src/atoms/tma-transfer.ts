@@ -1,13 +1,13 @@
-import { CuteError } from '../../algebra/error.ts';
-import { Dynamic, dataOf } from '../../algebra/int.ts';
-import { addOffsets, asCoordinate, asInt } from '../../algebra/int-tuple.ts';
-import { laneOf } from '../../algebra/lanes.ts';
-import { apply } from '../../algebra/measure.ts';
-import { swizzleFunction } from '../../algebra/swizzle.ts';
-import { leaves } from '../../algebra/tree.ts';
-import { Counter } from '../../tensor/iterator.ts';
-import type { Tensor } from '../../tensor/tensor.ts';
-import type { TensorMap } from './tensor-map.ts';
+import { CuteError } from '../algebra/error.ts';
+import { Dynamic, dataOf } from '../algebra/int.ts';
+import { addOffsets, asCoordinate, asInt } from '../algebra/int-tuple.ts';
+import { laneOf } from '../algebra/lanes.ts';
+import { apply } from '../algebra/measure.ts';
+import { swizzleFunction } from '../algebra/swizzle.ts';
+import { leaves } from '../algebra/tree.ts';
+import { Counter } from '../tensor/iterator.ts';
+import type { Tensor } from '../tensor/tensor.ts';
+import type { TensorMap } from './tma-tensor-map.ts';
 
 /** Shared memory is written in units of 16 bytes, which a swizzle moves whole. */
 const UNIT_BITS = 128;

@@ -1,16 +1,16 @@
-import { CuteError } from '../../algebra/error.ts';
-import { count } from '../../algebra/format.ts';
-import { Dynamic, type Int, divide, gcd, multiply, valueOf } from '../../algebra/int.ts';
-import { Basis, type IntTuple, type Leaf, asInt, basisLike, tuplesEqual } from '../../algebra/int-tuple.ts';
-import { laneOf } from '../../algebra/lanes.ts';
-import type { Layout } from '../../algebra/layout.ts';
-import { size } from '../../algebra/measure.ts';
-import { modesOf } from '../../algebra/modes.ts';
-import type { Swizzle } from '../../algebra/swizzle.ts';
-import { leaves, mapLeaves, modeOf, rankOf } from '../../algebra/tree.ts';
-import type { Pointer } from '../../tensor/iterator.ts';
-import { MOST_BOX, isIdle } from './box.ts';
-import { sharedBits } from './transfer.ts';
+import { CuteError } from '../algebra/error.ts';
+import { count } from '../algebra/format.ts';
+import { Dynamic, type Int, divide, gcd, multiply, valueOf } from '../algebra/int.ts';
+import { Basis, type IntTuple, type Leaf, asInt, basisLike, tuplesEqual } from '../algebra/int-tuple.ts';
+import { laneOf } from '../algebra/lanes.ts';
+import type { Layout } from '../algebra/layout.ts';
+import { size } from '../algebra/measure.ts';
+import { modesOf } from '../algebra/modes.ts';
+import type { Swizzle } from '../algebra/swizzle.ts';
+import { leaves, mapLeaves, modeOf, rankOf } from '../algebra/tree.ts';
+import type { Pointer } from '../tensor/iterator.ts';
+import { MOST_BOX, isIdle } from './tma-box.ts';
+import { sharedBits } from './tma-transfer.ts';
 
 /** What the driver encodes as a CUtensorMap. Dimension 0 is the contiguous one. Numbers count elements of `base`. */
 export interface TensorMap {

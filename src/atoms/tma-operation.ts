@@ -1,22 +1,12 @@
-import type { IntTuple } from '../../algebra/int-tuple.ts';
-import type { Lanes } from '../../algebra/lanes.ts';
-import type { AnyLayout, Layout } from '../../algebra/layout.ts';
-import type { ElementType, Pointer } from '../../tensor/iterator.ts';
-import type { Tensor } from '../../tensor/tensor.ts';
-import type { CopyOperation } from '../catalogue/operation.ts';
-import type { CopyAtom } from '../tiled-copy.ts';
-import type { TensorMap } from './tensor-map.ts';
-
-/** What one instruction of the Tensor Memory Accelerator does. */
-export interface TmaKind {
-  /** `either` is the bulk copy that takes its direction from its operands. */
-  readonly direction: 'load' | 'store' | 'reduce' | 'either';
-  /** A bulk copy moves a run of bytes, and has no tensor map. */
-  readonly isBulk: boolean;
-  readonly multicasts: boolean;
-  /** 2 for the loads of a pair of blocks, which report to the barrier of the even one. */
-  readonly blocks: 1 | 2;
-}
+import type { IntTuple } from '../algebra/int-tuple.ts';
+import type { Lanes } from '../algebra/lanes.ts';
+import type { AnyLayout, Layout } from '../algebra/layout.ts';
+import type { ElementType, Pointer } from '../tensor/iterator.ts';
+import type { Tensor } from '../tensor/tensor.ts';
+import type { CopyOperation } from './catalogue/operation.ts';
+import type { TmaInstruction } from './catalogue/tma-copy.ts';
+import type { CopyAtom } from './tiled-copy.ts';
+import type { TensorMap } from './tma-tensor-map.ts';
 
 /** What a TMA atom is made from. */
 export interface TmaSource {
@@ -38,8 +28,7 @@ export interface TmaDescriptor extends TmaSource {
 }
 
 /** An instruction, with the run-time arguments that it has been given so far. */
-export interface TmaOperation extends CopyOperation {
-  readonly tma: TmaKind;
+export interface TmaOperation extends TmaInstruction {
   /** Absent for a bulk copy. */
   readonly descriptor?: TmaDescriptor;
   /** Set by `.with()`: the mbarrier that a load reports its bytes to. */

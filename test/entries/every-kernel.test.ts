@@ -196,6 +196,11 @@ describe('guesses', () => {
     expect(launched(`__global__ void k() { ${body} }`)).toEqual([`k ${block}`]);
   });
 
+  test('that only happen to equal the block do not keep a verdict from being clean', () => {
+    const launcher = (block) => `${STRIDED}void f(int n) { k<1><<<n / 2, ${block}>>>(); }`;
+    expect([report(launcher('256')).verdict, report(launcher('n / 2')).verdict]).toEqual(['clean', 'incomplete']);
+  });
+
   test('that leave the grid empty are replaced', () => {
     const result = report(`${PLAIN}void f(int n) { b<<<n / 2048, 32>>>(); }`, { entry: 'f' });
     expect([costs(result), messages(result.diagnostics, 'error')]).toEqual([[32], []]);

@@ -55,6 +55,8 @@ export interface Attempt extends Trial {
   readonly unknownKernels: ReadonlyMap<string, Span>;
   /** The arm that each branch of the host code took first. */
   readonly branches: ReadonlyMap<Branch, number>;
+  /** The routes whose block is known not to come from a guessed number. */
+  readonly fixedBlocks?: ReadonlySet<string>;
   readonly errors: readonly Diagnostic[];
   readonly halted?: Halt;
   /** Where the run ended. */

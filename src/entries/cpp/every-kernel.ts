@@ -87,8 +87,8 @@ class Search {
   readonly firstRuns: Attempt[] = [];
 
   constructor(private readonly program: Program) {
-    this.session = new Session(program, 'inspect');
     this.surveyor = new Surveyor(program);
+    this.session = new Session(program, 'inspect', this.surveyor);
     const { kernel } = program.options;
     const names = [...program.kernels.map(({ name }) => name), ...program.starts.flatMap(({ kernels }) => kernels)];
     this.wanted = new Set(kernel === undefined ? names : [kernel]);

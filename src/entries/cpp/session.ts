@@ -1,3 +1,6 @@
+import type { Diagnostic } from '../../machine/report.ts';
+import { fixedBlocks } from './guesses-behind.ts';
+import { Surveyor } from './survey.ts';
 import type { Mode } from '../../machine/machine.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Context } from '../../languages/cpp/compile/context.ts';
@@ -6,13 +9,21 @@ import type { Program } from './program.ts';
 import { type Settled, settle } from './settle.ts';
 
 /** An error that other guesses change may well be ours, so it is no error of the program's. */
-function excuse({ errors, rejection, cx, guessed }: Attempt, lasting: ReadonlySet<string>): void {
+function excuse({ errors, rejection, cx, guessed, inputs }: Attempt, lasting: ReadonlySet<string>): void {
   const { diagnostics } = cx.m.trace;
+  const wordsAt = (error: Diagnostic): Set<string> => new Set(cx.textOf(error).match(/\w+/g));
+  // A type goes by other names where it is checked, and only a few are tried. A whole class cannot be guessed at all.
+  const guessesType = guessed.some(
+    ({ isConstant, text }) => isConstant && /^\w+$/.test(text) && !/^\d|^(true|false)$/.test(text),
+  );
+  const isBaseless =
+    inputs.some(({ name, assumed }) => assumed && name.includes('::')) ||
+    (guessesType && errors.some((error) => wordsAt(error).has('static_assert')));
   for (const error of rejection ? errors : []) {
-    const words = new Set(cx.textOf(error).match(/\w+/g));
+    const words = wordsAt(error);
     const isCheck = words.has('static_assert') && guessed.some(({ name }) => words.has(name));
     const isThrown = error.message === cx.m.trace.haltedBy && words.has('throw');
-    if (lasting.has(error.message) && !isCheck && !isThrown) continue;
+    if (lasting.has(error.message) && !isCheck && !isThrown && !isBaseless) continue;
     const message = `with the assumed inputs, ${error.message}`;
     diagnostics[diagnostics.indexOf(error)] = { ...error, severity: 'warning', message };
   }
@@ -30,6 +41,7 @@ export class Session {
   constructor(
     private readonly program: Program,
     private readonly mode: Mode,
+    private readonly surveyor = new Surveyor(program),
   ) {
     this.cx = program.context(mode);
   }
@@ -60,8 +72,9 @@ export class Session {
     const cx = this.isSpoiled ? this.program.context(this.mode) : undefined;
     const attempts: Attempt[] = [];
     for (const { best, lasting } of this.settled) {
-      attempts.push(cx ? yield* attempt(cx, best.plan) : best);
-      excuse(attempts[attempts.length - 1], lasting);
+      const tried = cx ? yield* attempt(cx, best.plan) : best;
+      excuse(tried, lasting);
+      attempts.push({ ...tried, fixedBlocks: yield* fixedBlocks(tried, this.surveyor) });
     }
     return attempts;
   }

@@ -1,4 +1,5 @@
 import type { BindingDecl, Expr, Initializer, Name, Statement, TemplateParam, VariableDecl } from './ast.ts';
+import { anonymousUnion } from './anonymous-union.ts';
 import type { Cursor } from './cursor.ts';
 import { isFunctionAt } from './declaration-start.ts';
 import { declarator, functionType, pointers } from './declarator.ts';
@@ -115,6 +116,8 @@ export function bareDeclaration(p: Cursor): Statement {
 
 function declarators(p: Cursor, found: Specifiers, start: number, headers: Headers): Statement[] {
   const body: Statement[] = found.defines ? [found.defines] : [];
+  if (found.defines?.kind === 'struct' && found.defines.name === undefined && home(p.scope).kind !== 'class')
+    return anonymousUnion(p, found.defines, found.kept);
   if (p.is(';') && (found.defines || found.friend)) return body;
   if (found.defines && (p.atEnd() || p.is('}') || (p.token.startsLine && p.peek().text !== ';'))) return body;
   do {

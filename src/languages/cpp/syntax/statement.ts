@@ -30,7 +30,8 @@ function asmOperands(p: Cursor): AsmOperand[] {
     p.expect('(');
     operands.push({ constraint, value: p.nested('none', expression) });
     p.expect(')');
-  } while (p.accept(','));
+    // nvcc does not miss a comma between two operands, and real kernels lack some.
+  } while (p.accept(',') || p.token.kind === 'string');
   return operands;
 }
 

@@ -23,7 +23,7 @@ export const LIMITS = {
   threadsPerBlock: 1024,
   /** Of one kernel, and the steps that all kernels may take for the instances after their first. */
   instances: 32,
-  stepsForInstances: 150_000,
+  stepsForInstances: 100_000,
   bindings: 20_000,
   /** How many values of one declaration in a loop are kept. */
   rounds: 16,

@@ -114,6 +114,7 @@ describe('real inputs', () => {
       'src/runner.cu': '#include "other.cuh"\n#include "k.cuh"\nvoid run() { other<<<1, 1>>>(); k<16><<<1, 96>>>(); }',
     };
     expect(launched(STRIDED, { file: 'src/k.cuh', files })).toEqual(['k<16> 96x1']);
+    expect(launched(STRIDED, { file: 'src/k.cuh', files, lets: { S: '5' } })).toEqual(['k<5> 256x1']);
   });
 
   test('come through a launcher in another header', () => {

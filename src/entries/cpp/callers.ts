@@ -41,7 +41,12 @@ export function withCallers(
   const { file, unit } = own;
   const text = unit.sources.get(file) ?? '';
   const missing = unlaunched(own);
-  if (missing.length === 0) return undefined;
+  // What the user sets comes before what a call says.
+  const settable = own.kernels.flatMap(({ decl }) => decl.template?.map(({ name }) => name) ?? []);
+  const isSet = Object.entries(own.options.lets ?? {}).some(
+    ([name, value]) => value.trim() !== '' && (name.startsWith('blockDim') || settable.includes(name)),
+  );
+  if (missing.length === 0 || isSet) return undefined;
 
   function joined(callers: readonly SourceFile[]): Program {
     const seen = new Set<string>();

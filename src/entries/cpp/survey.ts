@@ -11,6 +11,8 @@ import { type Program, isOpenTemplate } from './program.ts';
 
 /** For the host code of one start. */
 const MOST = { runs: 400, steps: 150_000 };
+/** Once all starts together have taken `inAll` steps, each further one gets only `each`. */
+const THRIFT = { inAll: 250_000, each: 25_000 };
 const SPARE_STEPS = 30_000;
 const PATIENCE = 16;
 
@@ -26,6 +28,7 @@ export interface Survey {
 /** Runs host code alone, to learn what it launches under which inputs. Nothing of these runs is shown. */
 export class Surveyor {
   private cx: Context | undefined;
+  private steps = 0;
 
   constructor(private readonly program: Program) {}
 
@@ -36,11 +39,13 @@ export class Surveyor {
     cx.m.recorder = new Recorder(cx.m);
     cx.m.diagnostics = new Diagnostics(cx.m.trace);
     const tried = yield* attempt(cx, { ...plan, mustLaunch: true });
+    this.steps += tried.steps;
     return { ...tried, plan: { ...plan, mostSteps: undefined } };
   }
 
   /** With `isEnough`, other inputs are tried until that holds of the runs so far. */
   *survey(entry: EntryPoint, isEnough: (runs: readonly Attempt[]) => boolean): Run<Survey> {
+    const allowed = this.steps < THRIFT.inAll ? MOST.steps : THRIFT.each;
     const spent = { runs: 0, steps: 0 };
     const runs: Attempt[] = [];
     const routes = new Set<string>();
@@ -59,7 +64,7 @@ export class Surveyor {
       if (routes.size > known) runs.push(tried);
       return routes.size > known;
     }
-    const isSpent = (): boolean => spent.runs >= MOST.runs || spent.steps >= MOST.steps;
+    const isSpent = (): boolean => spent.runs >= MOST.runs || spent.steps >= allowed;
     const hasDefaults = entry.decl.kind === 'function' && entry.decl.params.some(({ fallback }) => fallback);
     if (hasDefaults)
       note(yield* solve(yield* tryGuesses({}, false), (guesses) => tryGuesses(guesses, false), PATIENCE));

@@ -162,6 +162,15 @@ function oneOfTwo(reason: Reason, threads: Mask | undefined): Rule {
     a && b && threads && joined(a, b, threads);
   const apart = (x: Value, y: Value): Value => {
     const [a, b] = [x, y].map((value) => (threads && value instanceof PerThread ? narrowed(threads, value) : value));
+    const split = [a, b].find((value) => value instanceof PerThread);
+    const groups = threads && split?.type ? among(threads, split.groups) : [];
+    if (groups.length > 1) {
+      const within = (own: Mask): Value => {
+        const [p, q] = [a, b].map((value) => (value instanceof PerThread ? narrowed(own, value) : value));
+        return either(p, q, reason, own);
+      };
+      return groups.slice(1).reduce((others, [own]) => select(own, within(own), others), within(groups[0][0]));
+    }
     const unknown = [a, b].find((value) => value instanceof Unknown);
     if ([a, b].some(mayBeShared)) return new Unknown(losingShared(unknown?.cause ?? causeOf(reason)));
     const type = unknown ? unknown.type : asScalar(a)?.type;

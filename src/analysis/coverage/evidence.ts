@@ -102,7 +102,16 @@ export class Evidence {
       if (this.isLost(own)) return [];
       if (cause || access.lacksFrom !== undefined) return [{ ...doubt, cause }];
       const [bound, known] = [this.costOf(access), this.costOf(own)];
-      return isConflict(bound) && (!known || isWorse(bound, known)) ? [{ ...doubt, bound }] : [];
+      if (!isConflict(bound) || (known && !isWorse(bound, known))) return [];
+      // A cp.async whose source is not known is counted by its destination alone, so it is compared with the like.
+      const isBlind = access.op === 'cp.async' && access.instructions[bound.instruction].sources === undefined;
+      const blind =
+        isBlind &&
+        this.costOf(
+          own,
+          own?.instructions.map((one) => ({ ...one, sources: undefined })),
+        );
+      return blind && !isWorse(bound, blind) ? [] : [{ ...doubt, bound }];
     });
     for (const gap of [...trace.gaps.filter(mayBeShared), ...trace.unfollowed]) {
       const doubt = { span: gap.span, path: sites.pathOf(gap.path), cause: gap.cause };

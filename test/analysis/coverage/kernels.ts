@@ -310,6 +310,12 @@ export const CLEAN: readonly (readonly [string, Kernel])[] = [
     'two arrays in turn',
     ['__shared__ float u[32]; float* q[2] = {s, u}; for (int i = 0; i < n; i++) q[i & 1][t] = 1;'],
   ],
-  ['a ring that only the producer warp counts', ['int r = 0; for (int i = b; i < n; i++) { if (t >= 32) for (int j = 0; j < in[i]; j++) s[r++ % 3 * 1024 + t] = 1; }', over('1000', '64', '1000000, 1')]],
+  [
+    'a ring that only the producer warp counts',
+    [
+      'int r = 0; for (int i = b; i < n; i++) { if (t >= 32) for (int j = 0; j < in[i]; j++) s[r++ % 3 * 1024 + t] = 1; }',
+      over('1000', '64', '1000000, 1'),
+    ],
+  ],
   ['a timing loop', ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1')}`]],
 ];

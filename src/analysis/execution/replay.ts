@@ -1,6 +1,6 @@
 import type { Dim3 } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
-import type { Span } from '../../machine/span.ts';
+import { type Span, encloses } from '../../machine/span.ts';
 import { partyOf, threadsName } from '../../machine/fault.ts';
 import { roundLabel } from '../../machine/trace.ts';
 import { Tensor } from '../../tensor/tensor.ts';
@@ -166,11 +166,14 @@ export class Replayer {
     const [{ buffer }, bit] = [matrix.pointer, matrix.bitOf(matrix.indexOf(cell))];
     let found: Writer | undefined;
     for (const block of subject.blocksAround(buffer, bit)) {
+      const visits = new Map<Span, number>();
       yield* subject.replay(block, {
+        ran: (span) => visits.set(span, (visits.get(span) ?? 0) + 1),
         touched({ writes, pointer, at, bits, mask = m.mask }) {
           const thread = writes && pointer.buffer === buffer ? threadAt(at, bits, mask, bit) : -1;
           if (thread < 0) return;
-          found = { ...partyOf(block, thread, m), round: roundLabel(m.round) };
+          const visit = [...visits].find(([statement]) => encloses(statement, m.span))?.[1] ?? 0;
+          found = { ...partyOf(block, thread, m), round: roundLabel(m.round), visit };
         },
       });
       if (found) break;

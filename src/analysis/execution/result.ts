@@ -117,6 +117,8 @@ export interface Progress {
 export interface Writer extends Party {
   /** Such as `k = 2`. */
   readonly round: string;
+  /** How often its block had run that statement before. */
+  readonly visit: number;
 }
 
 export interface ValuesRequest extends Omit<PictureRequest, 'binding' | 'round'> {

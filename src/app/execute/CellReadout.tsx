@@ -32,7 +32,7 @@ function WriterOf({ name, cell }: { readonly name: string; readonly cell: string
       line: writer.span.line,
       file: writer.span.file,
       block: [...writer.block],
-      visit: 0,
+      visit: writer.visit,
       name: undefined,
     });
   return (

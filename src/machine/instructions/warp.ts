@@ -1,10 +1,12 @@
 import { type Lanes, collapse, laneOf } from '../../algebra/lanes.ts';
 import { UINT } from '../../numerics/scalar-type.ts';
+import type { Reason } from '../../tensor/cause.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { type Mask, union } from '../../tensor/mask.ts';
 import { Scalar, wideScalar } from '../../tensor/scalar.ts';
 import { type ThreadBlock, perOwner } from '../block.ts';
 import { asScalar } from '../conversion.ts';
+import { partyOf, reportFault } from '../fault.ts';
 import { holdingsOf } from '../holdings.ts';
 import type { Machine } from '../machine.ts';
 import { load } from '../memory.ts';
@@ -13,6 +15,7 @@ import { type Run, Unsupported } from '../signals.ts';
 import { type Step, after, start } from '../step.ts';
 import { isScheduled, waitUntil } from '../strand.ts';
 import { syncWarp } from '../threads/barrier.ts';
+import { isNew } from '../threads/reported.ts';
 import { Cell, Struct, Unknown, type Value } from '../value.ts';
 import { hasWholeWarps } from './transfer.ts';
 
@@ -140,6 +143,21 @@ function shuffledUnknown({ mask }: Machine, request: Shuffle, { cause, type, aff
   return new Unknown(cause, type, undefined, hasWholeWarps(mask) ? form : undefined);
 }
 
+/** It is a warning, since a program may go on without using what those lanes got. */
+function reportExited(m: Machine, thread: number, source: number): Reason {
+  const message = `thread ${thread} shuffles from thread ${source}, which has exited`;
+  if (!m.block || !isScheduled(m)) return m.unknown(message).cause;
+  const parties = [partyOf(m.block.index, thread, m)];
+  if (isNew(m, 'exited'))
+    reportFault(m, {
+      kind: 'uninitialised',
+      severity: 'warning',
+      message: `${message}, so its value is undefined`,
+      parties,
+    });
+  return message;
+}
+
 export function shuffle(m: Machine, request: Shuffle, given: Value): Step<Value> {
   holdingsOf(m)?.shuffled();
   return after(meet(m, `shfl.${request.mode}`, request.members, given), ({ present, value }) => {
@@ -152,8 +170,7 @@ export function shuffle(m: Machine, request: Shuffle, given: Value): Step<Value>
       if (source < 0 || present.on[source]) continue;
       const isNamed = source < lanes && names(request.members, thread, source);
       const type = asScalar(value)?.type;
-      if (isNamed && !m.block?.live?.on[source])
-        return new Unknown(m.unknown(`thread ${thread} shuffles from thread ${source}, which has exited`).cause, type);
+      if (isNamed && !m.block?.live?.on[source]) return new Unknown(reportExited(m, thread, source), type);
       if (isNamed && m.mode === 'inspect') return new Unknown(IN_OTHER_ARM, type);
       // A reduction over part of a warp does this, and then uses only the lanes that are sound.
       if (m.mode === 'execute')

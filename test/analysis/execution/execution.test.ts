@@ -186,3 +186,11 @@ test.each([
   while (!step.done && step.value.done === 0) step = steps.next();
   expect(step.done).toBe(false);
 });
+
+test("a cell's writer has the visit of its line in which it wrote", () => {
+  const text = `__global__ void k(float* out) {
+  for (int i = 0; i < 4; ++i) out[4 * i + threadIdx.x] = i;
+}
+int main() { float* out; cudaMalloc(&out, 64); k<<<1, 4>>>(out); }`;
+  expect(drain(executed(text).replayer.writer('out', [2, 1]))).toMatchObject({ thread: 1, round: 'i = 2', visit: 2 });
+});

@@ -86,3 +86,10 @@ test.each([
 ] as const)('%j is refused', (text, reading, message) => {
   expect(() => inferLayout(text, reading)).toThrow(message);
 });
+
+test.each([',0,1\n0,0,1\n1,2,3', 'name,a,b,,\nfirst,0,1,,\nsecond,2,3,,', 'x;0;1\ny;2;3'])(
+  'the labels of a saved table are left out: %j',
+  (text) => {
+    expect(inferLayout(text, 'table')).toEqual(inferLayout('0 1\n2 3', 'table'));
+  },
+);

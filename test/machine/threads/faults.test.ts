@@ -245,6 +245,12 @@ describe('faults', () => {
     expect(messages(diagnostics, 'error')).toEqual([message]);
   });
 
+  test('a shuffle from a lane that has exited is a warning', () => {
+    expect(launched('if (t >= 20) return; s[t] = __shfl_down_sync(~0u, t, 16);').faults).toMatchObject([
+      { severity: 'warning', message: expect.stringMatching(/^thread 4 shuffles from thread 20, which has exited/) },
+    ]);
+  });
+
   test('a race within a warp is a warning', () => {
     expect(launched('s[t] = t; out[t] = s[t ^ 1];').faults).toMatchObject([
       { kind: 'race', severity: 'warning', cell: 's[1]' },

@@ -34,6 +34,23 @@ function entriesOf(text: string, line: number, start: number): Entry[] {
   });
 }
 
+const FIRST_CELL = /^[^,;\t]*[,;\t]/;
+const isLabel = (cell: string): boolean => /^\s*"?(?!T\s*\d)[A-Za-z]/i.test(cell);
+
+/** Blanks the header and the first column of a table that pandas or a spreadsheet has saved, if they are labels. */
+function withoutLabels(lines: readonly string[]): readonly string[] {
+  const [first, ...rest] = lines;
+  const body = rest.filter((line) => line.trim() !== '');
+  if (body.length === 0 || !FIRST_CELL.test(first)) return lines;
+  const cells = first.split(/[,;\t]/);
+  const hasCorner = /^[,;]/.test(first);
+  const hasHeader = hasCorner || cells.every((cell) => cell.trim() === '' || isLabel(cell));
+  const hasLabels = hasCorner || body.every(isLabel);
+  const cut = (line: string): string =>
+    hasLabels ? line.replace(FIRST_CELL, (cell) => ' '.repeat(cell.length)) : line;
+  return [hasHeader ? '' : cut(first), ...rest.map(cut)];
+}
+
 /** Entries are parted by spaces, commas, semicolons, bars or brackets. Of a ruled table only what is between bars counts. */
 export function readTable(text: string): Table {
   const all = text
@@ -43,7 +60,7 @@ export function readTable(text: string): Table {
   const ruled = all.some((line) => RULE.test(line));
   const [rows, lines]: [Entry[][], number[]] = [[], []];
   let total = 0;
-  all.forEach((raw, i) => {
+  (ruled ? all : withoutLabels(all)).forEach((raw, i) => {
     const start = ruled ? raw.indexOf('|') : 0;
     if (start < 0 || /^\s*(```|~~~)|^[\s|:-]*$/.test(raw)) return;
     const row = entriesOf(raw.slice(start).replace(/(#|\/\/).*/, ''), i + 1, start);

@@ -30,7 +30,7 @@ export interface Fixed<Inspection> {
 const MOST_ROUNDS = 4;
 
 function notesOn({ buffers, span, candidates, notes }: FixGroup, chosen: Candidate | undefined): string[] {
-  const [best] = candidates;
+  const [best, ...others] = candidates;
   const sentences = [
     best &&
       best !== chosen &&
@@ -39,6 +39,7 @@ function notesOn({ buffers, span, candidates, notes }: FixGroup, chosen: Candida
       [`Applied: ${chosen.title}.`, chosen.description, occupancyNote(chosen), chosen.confirmation]
         .filter(Boolean)
         .join(' '),
+    ...(chosen ? [] : others.map(({ title, whyNoEdit }) => whyNoEdit && whyNoEdit !== best.whyNoEdit && `${title} is not applied either, because ${whyNoEdit}.`)),
     ...notes,
   ];
   return sentences.flatMap((sentence) => (sentence ? `${buffers.join(', ')} (line ${span.line}): ${sentence}` : []));

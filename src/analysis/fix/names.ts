@@ -153,17 +153,26 @@ export class Names {
     return this.functions.get(name) ?? [];
   }
 
+  /** The functions of that name, less those of namespaces that it cannot mean. If that leaves none, all of them. */
+  private visibleAs(callee: Mention): readonly FunctionDecl[] {
+    const named = this.functionsNamed(callee.name);
+    if (named.length < 2 || callee.kind === 'member') return named;
+    const spacesOf = (node: Node): string[] => this.source.ancestorsOf(node).flatMap((above) => (above.kind === 'namespace' && above.name) || []);
+    const open = [...spacesOf(callee), ...this.source.all('usingNamespace').map(({ target }) => target.name)];
+    const isBrought = this.source.all('using').some(({ name }) => name === callee.name);
+    const { scope } = callee;
+    const visible = named.filter((fn) =>
+      scope ? scope.kind === 'name' && spacesOf(fn).includes(scope.name) : isBrought || spacesOf(fn).every((space) => open.includes(space)),
+    );
+    return visible.length > 0 ? visible : named;
+  }
+
   private functionsIn(callee: Expr, depth = 0): readonly FunctionDecl[] {
     if (callee.kind === 'lambda') return [callee.fn];
     if (callee.kind === 'unary') return this.functionsIn(callee.operand, depth);
     if (callee.kind !== 'name' && callee.kind !== 'member') return [];
     const held = callee.kind === 'name' ? this.of(callee) : undefined;
-    if (!held) {
-      const [named, space] = [this.functionsNamed(callee.name), callee.scope?.kind === 'name' && callee.scope.name];
-      const isInside = (fn: Node): boolean =>
-        this.source.ancestorsOf(fn).some((node) => node.kind === 'namespace' && node.name === space);
-      return space && named.some(isInside) ? named.filter(isInside) : named;
-    }
+    if (!held) return this.visibleAs(callee);
     return held.role === 'variable' && held.value && depth < 4 ? this.functionsIn(held.value, depth + 1) : [];
   }
 

@@ -4,11 +4,11 @@
 #include <cute/atom/copy_traits_sm90_tma.hpp>
 using namespace cute;
 
-using Tile = decltype(tile_to_shape(GMMA::Layout_K_SW32_Atom<float>{}, Shape<_32, _32>{}));
+using SmemLayout = decltype(tile_to_shape(GMMA::Layout_K_SW32_Atom<float>{}, Shape<_32, _32>{}));
 
 template <class Store> __global__ void store(const __grid_constant__ Store tma, const float* in) {
-  __shared__ __align__(1024) float memory[cosize_v<Tile>];
-  Tensor tile = make_tensor(make_smem_ptr(memory), Tile{});
+  __shared__ __align__(1024) float memory[cosize_v<SmemLayout>];
+  Tensor tile = make_tensor(make_smem_ptr(memory), SmemLayout{});
   for (int r = 0; r < 32; r++) tile(r, threadIdx.x) = in[r * 32 + threadIdx.x];
   tma_store_fence();
   __syncthreads();
@@ -31,7 +31,7 @@ int main() {
   cudaMemcpy(d_in, in, sizeof(in), cudaMemcpyHostToDevice);
   cudaMemset(d_out, 0, sizeof(out));
   Tensor target = make_tensor(make_gmem_ptr(d_out), Layout<Shape<_32, _32>, Stride<_32, _1>>{});
-  auto tma = make_tma_copy(SM90_TMA_STORE{}, target, Tile{});
+  auto tma = make_tma_copy(SM90_TMA_STORE{}, target, SmemLayout{});
   store<<<1, 32>>>(tma, d_in);
   cudaMemcpy(out, d_out, sizeof(out), cudaMemcpyDeviceToHost);
   unsigned checksum = 0;

@@ -90,6 +90,24 @@ test('follow one element from global memory to the MMA', async ({ bench, page })
   await expect(page.getByRole('spinbutton', { name: 'Thread' })).toHaveValue(String(holder));
 });
 
+test('a sweep compares the values of a constant', async ({ bench, page }) => {
+  await bench.paste(`constexpr int W = 32;\n${transpose.replace('[32][32]', '[32][W]')}`);
+  await page.getByRole('tab', { name: 'Inputs' }).click();
+  await page.getByRole('textbox', { name: 'Values to sweep' }).fill('W=32,33');
+  await page.getByRole('button', { name: 'Compare', exact: true }).click();
+  const sweep = page.getByRole('region', { name: 'Sweep' });
+  await expect(sweep.getByRole('row', { name: /W = 32/ })).toContainText('32 / 1');
+  await expect(sweep.getByRole('row', { name: /W = 33/ })).toContainText('4,224');
+});
+
+test('the Banks page finds a swizzle', async ({ bench, page }) => {
+  await bench.paste('mine = (3,5):(5,1)');
+  await page.getByRole('button', { name: 'Banks', exact: true }).click();
+  await page.getByRole('button', { name: 'Find a swizzle' }).click();
+  await expect(count(page)).toContainText('4 wavefronts, ideal 4');
+  await expect(page.getByRole('slider', { name: 'B', exact: true })).toHaveValue('3');
+});
+
 test('the Banks page: a swizzle fixes the conflict, is kept and shared, and opens as source', async ({
   bench,
   page,

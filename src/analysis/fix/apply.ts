@@ -39,7 +39,12 @@ function notesOn({ buffers, span, candidates, notes }: FixGroup, chosen: Candida
       [`Applied: ${chosen.title}.`, chosen.description, occupancyNote(chosen), chosen.confirmation]
         .filter(Boolean)
         .join(' '),
-    ...(chosen ? [] : others.map(({ title, whyNoEdit }) => whyNoEdit && whyNoEdit !== best.whyNoEdit && `${title} is not applied either, because ${whyNoEdit}.`)),
+    ...(chosen
+      ? []
+      : others.map(
+          ({ title, whyNoEdit }) =>
+            whyNoEdit && whyNoEdit !== best.whyNoEdit && `${title} is not applied either, because ${whyNoEdit}.`,
+        )),
     ...notes,
   ];
   return sentences.flatMap((sentence) => (sentence ? `${buffers.join(', ')} (line ${span.line}): ${sentence}` : []));

@@ -112,6 +112,8 @@ function notesOf({ names, source, inputs }: Program, subject: Subject, candidate
       'No layout was found that frees all these accesses of conflicts.',
     subject.search.hardwareOnly &&
       'This memory is swizzled by byte address, or goes to wgmma, tcgen05 or TMA, so only the modes of the hardware are offered.',
+    candidates.find(({ edits }) => edits)?.edits?.some(({ text }) => text.includes('(unsigned i)')) &&
+      'The index function takes instructions and registers, which can cost more than the conflict did, so time the kernel.',
     hasEdit && isGeneric && 'The edit keeps the results for other template arguments too, but was chosen for these.',
     hasEdit &&
       inputs.some(({ role, assumed }) => assumed && role === 'block size') &&

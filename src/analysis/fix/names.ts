@@ -157,12 +157,15 @@ export class Names {
   private visibleAs(callee: Mention): readonly FunctionDecl[] {
     const named = this.functionsNamed(callee.name);
     if (named.length < 2 || callee.kind === 'member') return named;
-    const spacesOf = (node: Node): string[] => this.source.ancestorsOf(node).flatMap((above) => (above.kind === 'namespace' && above.name) || []);
+    const spacesOf = (node: Node): string[] =>
+      this.source.ancestorsOf(node).flatMap((above) => (above.kind === 'namespace' && above.name) || []);
     const open = [...spacesOf(callee), ...this.source.all('usingNamespace').map(({ target }) => target.name)];
     const isBrought = this.source.all('using').some(({ name }) => name === callee.name);
     const { scope } = callee;
     const visible = named.filter((fn) =>
-      scope ? scope.kind === 'name' && spacesOf(fn).includes(scope.name) : isBrought || spacesOf(fn).every((space) => open.includes(space)),
+      scope
+        ? scope.kind === 'name' && spacesOf(fn).includes(scope.name)
+        : isBrought || spacesOf(fn).every((space) => open.includes(space)),
     );
     return visible.length > 0 ? visible : named;
   }

@@ -1,8 +1,11 @@
 import type { Expr } from '../../languages/cpp/syntax/ast.ts';
 import type { Node } from '../../languages/cpp/syntax/walk.ts';
 import { encloses } from '../../machine/span.ts';
+import { Bounds } from './bounds.ts';
 import { replace } from './edits.ts';
 import type { Edit } from './fix.ts';
+import { exactly } from './interval.ts';
+import type { Call } from './names.ts';
 import type { Source } from './source.ts';
 import { type Program, refuse, requireWritten } from './subject.ts';
 import { bitsOfType } from './type-size.ts';
@@ -96,7 +99,15 @@ export function requireAllInstances(program: Program, node: Node, what: string):
   const reached = names
     .callsOf(kernel)
     .filter(({ span }) => seen.launchesOf(kernel.name).some((launch) => encloses(span, launch.span)));
-  const other = names.callsOf(kernel).find((call) => !reached.some((each) => spelling(each) === spelling(call)));
+  // A launch that was not made is as good as one that was, if its template arguments are the same numbers.
+  const instances = new Set(
+    seen.launchesOf(kernel.name).map(({ instance }) => instance?.replace(/\s|(?<=\d)[uUlL]+/g, '')),
+  );
+  const instanceOf = ({ callee }: Call): string =>
+    `${kernel.name}<${(('args' in callee && callee.args) || []).map((arg) => exactly(new Bounds(program, undefined).of(arg))).join()}>`;
+  const other = names
+    .callsOf(kernel)
+    .find((call) => !instances.has(instanceOf(call)) && !reached.some((each) => spelling(each) === spelling(call)));
   if (other)
     refuse(
       `${what} depends on \`${parameter.name}\`, and this run does not reach the launch on ${source.placeOf(other.span)}`,

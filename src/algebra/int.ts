@@ -63,7 +63,8 @@ export function divisorOf(a: Int): number {
 }
 
 export function commonDivisor(x: number, y: number): number {
-  while (x !== 0) [x, y] = [y % x, x];
+  // An unknown size, NaN, ends it too.
+  while (x) [x, y] = [y % x, x];
   return y;
 }
 

@@ -66,7 +66,7 @@ export const asyncDefinitions: readonly Definition[] = [
       "The atom with its instruction's other arguments: TMA's barrier and mask, an MMA's scale factors, or a predicate.",
       withArguments,
     ),
-    takesBarrier: true,
+    takesAddress: ({ buffer, type }) => buffer.space === 'shared' && type.bits === 64,
   },
   fn(
     'prefetch([atom], tensor)',

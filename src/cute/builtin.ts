@@ -163,8 +163,8 @@ export interface Definition {
   readonly run?: (call: Call) => Run<Result>;
   /** Picks the argument that it writes through, whose contents become unknown if the call cannot be followed. */
   readonly writes?: (args: readonly Value[]) => Value | undefined;
-  /** Set if C++ passes it an mbarrier by reference. It gets a pointer, and the barrier is not read. */
-  readonly takesBarrier?: boolean;
+  /** Says which memory that C++ passes by reference it gets as a pointer, without that being read. */
+  readonly takesAddress?: (place: Pointer) => boolean;
   /** Set if its template arguments keep their `const` and their references. */
   readonly keepsQualifiers?: boolean;
 }

@@ -39,6 +39,7 @@ import { byKnownness, elementsOf } from './element-walk.ts';
 import { nthElement } from './elements.ts';
 import { keep, recalled } from './memo.ts';
 import { copyMove, noteUnfollowed } from './moves.ts';
+import { runOwnCopy } from './own-operation.ts';
 import { requireKnownType } from './tensors.ts';
 
 /** `inspect` follows an algorithm over at most this many elements of a thread. */
@@ -154,14 +155,15 @@ export function runCopy(m: Machine, plan: CopyPlan, predicate?: (index: number) 
   const fillsZeros = predicate !== undefined && atom?.op.zeroFill === true;
   const sameBits =
     source instanceof Pointer && (atom !== undefined || plan.isAsync || source.type.name === target.type.name);
-  const move: ReturnType<typeof bitMover> = sameBits ? bitMover(m, plan, source, target) : converter(m, plan);
+  const own = atom?.op.own && ((i: number): void => runOwnCopy(m, atom.op, plan, i));
+  const move: ReturnType<typeof bitMover> = own ?? (sameBits ? bitMover(m, plan, source, target) : converter(m, plan));
   const instructions = walkable(m, dst) / values.dst;
   const masks = new Map<number, Mask>();
   const issue = (i: number): void => {
     masks.set(i, m.mask);
     move(i);
   };
-  m.move(copyMove(plan, masks), () => {
+  const issueAll = (): void => {
     for (let i = 0; i < instructions; i++) {
       if (!predicate) {
         issue(i);
@@ -179,7 +181,10 @@ export function runCopy(m: Machine, plan: CopyPlan, predicate?: (index: number) 
         );
       }
     }
-  });
+  };
+  // What the program's own function moves is recorded as it runs.
+  if (own) issueAll();
+  else m.move(copyMove(plan, masks), issueAll);
 }
 
 /** A fragment that is copied to or from a partition stands for it in pictures. */

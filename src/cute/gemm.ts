@@ -1,31 +1,16 @@
 import { CuteError } from '../algebra/error.ts';
 import { format } from '../algebra/format.ts';
-import { Dynamic, valueOf } from '../algebra/int.ts';
 import { _ } from '../algebra/int-tuple.ts';
+import { Dynamic, valueOf } from '../algebra/int.ts';
 import { addLanes, zipLanes } from '../algebra/lanes.ts';
+import { UNIT } from '../algebra/layout.ts';
 import { rank, size } from '../algebra/measure.ts';
 import { append, prepend } from '../algebra/modes.ts';
 import { makeFragmentLike } from '../algebra/product.ts';
-import { UNIT } from '../algebra/layout.ts';
 import type { MmaOperation } from '../atoms/catalogue/operation.ts';
 import { planDefault } from '../atoms/copy-plan.ts';
 import { MmaAtom } from '../atoms/tiled-mma.ts';
-import { FLOAT } from '../numerics/scalar-type.ts';
-import { sizeOf } from '../tensor/indexer.ts';
-import { Pointer, requirePointer } from '../tensor/iterator.ts';
-import { Tensor, sliceTensor, view } from '../tensor/tensor.ts';
 import { convert } from '../machine/conversion.ts';
-import type { Machine } from '../machine/machine.ts';
-import { load, store } from '../machine/memory.ts';
-import { checkOperands } from './operand-check.ts';
-import { operate } from '../machine/operators.ts';
-import { UnknownOperand } from '../machine/signals.ts';
-import { NOTHING, type Stored, Unknown, type Value, isOperation, isTupleValue } from '../machine/value.ts';
-import { Call, type Definition, fn } from './builtin.ts';
-import { runCopy, walkable } from './copy.ts';
-import { elementsOf, registersOf } from './element-walk.ts';
-import { runDescriptorMma } from './descriptor-mma.ts';
-import { keep, recalled } from './memo.ts';
 import {
   type FactorRegisters,
   isPaddedFp4,
@@ -33,7 +18,23 @@ import {
   runMma,
   shiftFp4,
 } from '../machine/instructions/mma.ts';
+import type { Machine } from '../machine/machine.ts';
+import { load, store } from '../machine/memory.ts';
+import { operate } from '../machine/operators.ts';
+import { UnknownOperand } from '../machine/signals.ts';
+import { NOTHING, type Stored, Unknown, type Value, isOperation, isTupleValue } from '../machine/value.ts';
+import { FLOAT } from '../numerics/scalar-type.ts';
+import { sizeOf } from '../tensor/indexer.ts';
+import { Pointer, requirePointer } from '../tensor/iterator.ts';
+import { Tensor, sliceTensor, view } from '../tensor/tensor.ts';
+import { Call, type Definition, fn } from './builtin.ts';
+import { runCopy, walkable } from './copy.ts';
+import { runDescriptorMma } from './descriptor-mma.ts';
+import { elementsOf, registersOf } from './element-walk.ts';
+import { keep, recalled } from './memo.ts';
 import { mmaMove, noteUnfollowed } from './moves.ts';
+import { checkOperands } from './operand-check.ts';
+import { runOwnMma } from './own-operation.ts';
 import { elementType, owningTensor, requireKnownType } from './tensors.ts';
 
 /** For the ranks of A and C that `gemm` takes: how many modes A and B, and then C, lack in front of (V, rows, columns). */
@@ -209,6 +210,7 @@ function gemm(call: Call): Value {
   checkShapes(op, shaped);
   const [a, b, c, d] = shaped.map((tensor) => inRegisters(m, tensor));
   if (mma instanceof MmaAtom) checkOperands(m, mma, a, b, d);
+  if (op?.own) return (runOwnMma(m, op, [a, b, c, d]), NOTHING);
   m.charge(50);
   m.move(mmaMove(op, m.mask, [a, b, c, d]));
   const blank = [a, b]

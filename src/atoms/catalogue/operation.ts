@@ -32,6 +32,8 @@ interface Instruction extends Identity {
   readonly summary: string;
   /** The atom's thread → the lane in the warp. */
   readonly thrId: Layout;
+  /** Set for an atom of the program's own. `call` is its `fma` or `copy`, if that can be called. */
+  readonly own?: { readonly call: unknown };
 }
 
 export type MmaOperand = 'd' | 'a' | 'b' | 'c';

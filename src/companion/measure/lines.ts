@@ -118,7 +118,7 @@ export function compareLines(
   };
   for (const [kernel, launch] of pairs)
     for (const access of accesses)
-      if (access.launch === launch && access.space === 'shared' && access.op !== 'unknown')
+      if (access.launch === launch && access.space === 'shared' && !/^(unknown|tma|wgmma|tcgen05)$/.test(access.op))
         rowFor(kernel, access.file, access.line, access.op).accesses.push(access);
 
   for (const instruction of instructions) {

@@ -5,18 +5,19 @@ import { sharedSpan } from '../../atoms/tma-transfer.ts';
 import { RANK_STRIDE } from '../../machine/heap.ts';
 import { noteCopiedBytes, noteLoadedTile } from '../../machine/instructions/agreement.ts';
 import { ATOMIC_OPERATIONS } from '../../machine/instructions/atomic.ts';
-import { blot, eachThread, noteAsyncAccess } from '../../machine/instructions/issue.ts';
+import { blot, eachThread, elected, noteAsyncAccess } from '../../machine/instructions/issue.ts';
 import { slotAt } from '../../machine/instructions/slot.ts';
-import { readTensorMap } from '../../machine/instructions/tensor-map.ts';
+import { isMapField, readTensorMap, replaceMapField } from '../../machine/instructions/tensor-map.ts';
 import { boxBytes, checkTileAlignment, issueTma, runOf } from '../../machine/instructions/tma.ts';
 import type { Machine } from '../../machine/machine.ts';
-import { forget } from '../../machine/memory.ts';
+import { copyElements, forget } from '../../machine/memory.ts';
 import { UnknownOperand } from '../../machine/signals.ts';
 import { isScheduled } from '../../machine/strand.ts';
+import { syncWarp } from '../../machine/threads/barrier.ts';
 import { Unknown } from '../../machine/value.ts';
 import { CHAR, INT } from '../../numerics/scalar-type.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
-import { type Compile, type InstructionSet, NO_EFFECT, operandsOf, qualifier, refuse } from './action.ts';
+import { type Compile, type InstructionSet, NO_EFFECT, operandsOf, qualifier, refuse, typeAt } from './action.ts';
 import type { Registers } from './registers.ts';
 import { itemsOf } from './syntax.ts';
 
@@ -100,7 +101,28 @@ const copy: Compile = (instruction) => {
   return (r) => eachThread(r.m, (thread) => issue(r, thread));
 };
 
+const replaceField: Compile = (instruction) => {
+  const [address, ...rest] = operandsOf(instruction, 2);
+  const [field, { register }] = [instruction.parts.find(isMapField) ?? refuse(instruction), typeAt(instruction, -1)];
+  return (r) =>
+    eachThread(r.m, () => {
+      const dimension = rest.length > 1 ? r.number(rest[0]) : 0;
+      replaceMapField(r.m, r.pointer(address), field, dimension, r.number(rest[rest.length - 1], register));
+    });
+};
+
+/** A warp copies the 128 bytes of a map from shared to global memory. */
+const publishMap: Compile = (instruction) => {
+  const [to, from] = operandsOf(instruction, 3);
+  return (r) => {
+    syncWarp(r.m);
+    eachThread(r.m, () => copyElements(r.m, r.pointer(from), r.pointer(to), 8 * 128), elected(r.m.mask));
+  };
+};
+
 export const TMA_INSTRUCTIONS: InstructionSet = {
+  'tensormap.replace': replaceField,
+  'tensormap.cp_fenceproxy': publishMap,
   'cp.async.bulk': copy,
   'cp.reduce.async.bulk': copy,
   'cp.async.bulk.prefetch': NO_EFFECT,

@@ -7,6 +7,7 @@ import { UNKNOWN_BITS } from '../../tensor/buffer.ts';
 import { readNumber, writeNumber } from '../../tensor/fragment.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import type { Machine } from '../machine.ts';
+import { forget } from '../memory.ts';
 import { Unsupported } from '../signals.ts';
 import { Unknown } from '../value.ts';
 
@@ -65,4 +66,43 @@ export function readTensorMap(m: Machine, { buffer, at }: Pointer): TensorMap | 
     steps,
     fillsWithNan: fill === 1,
   };
+}
+
+const FIELDS = new Map(
+  Object.entries({
+    elemtype: 1,
+    rank: 2,
+    interleave_layout: 3,
+    swizzle_mode: 4,
+    fill_mode: 5,
+    global_dim: EXTENTS,
+    box_dim: BOX,
+    element_stride: STEPS,
+    global_address: ADDRESS,
+    global_stride: STRIDES,
+  }),
+);
+
+/** PTX numbers the types in another order than the driver. */
+const DRIVER_TYPES = [0, 1, 2, 3, 4, 5, 6, 7, 10, 8, 9, 11, 12, 13, 14, 15];
+
+export const isMapField = (name: string): boolean => FIELDS.has(name);
+
+/** `tensormap.replace`, by the one running thread. The rank is given as one less. */
+export function replaceMapField(
+  m: Machine,
+  { buffer, at }: Pointer,
+  field: string,
+  dimension: number,
+  given: number,
+): void {
+  const [first = NaN, lane] = [FIELDS.get(field), m.mask.first];
+  const start = laneOf(at, lane) + WORD * (first + (first >= ADDRESS ? 2 : 1) * dimension);
+  if (Number.isNaN(start) || m.uncertainty !== undefined)
+    return forget(m, buffer, `line ${m.span.line} changes a tensor map in it`);
+  m.undoLog.noteBuffer(buffer);
+  if (first >= ADDRESS) return writeNumber(buffer, DOUBLE, lane, start, given);
+  const value =
+    field === 'elemtype' ? DRIVER_TYPES[given] : given + Number(field === 'rank') - Number(field === 'global_dim');
+  buffer.writeBits(lane, start, WORD, value >= 0 ? value : UNKNOWN_BITS);
 }

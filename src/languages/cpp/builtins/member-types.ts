@@ -8,11 +8,10 @@ import type { Term } from '../../../algebra/term.ts';
 import type { CopyOperation, MmaOperation, Operation } from '../../../atoms/catalogue/operation.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
-import { Builtin, asIntTuple, fn } from '../../../cute/builtin.ts';
+import { Builtin, asIntTuple } from '../../../cute/builtin.ts';
 import { fragmentTypeOf, scaleFactorType } from '../../../cute/operand-fragments.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import type { Machine } from '../../../machine/machine.ts';
-import { store } from '../../../machine/memory.ts';
 import { SubstitutionFailure, Unsupported } from '../../../machine/signals.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import { fromTerm } from '../../../machine/terms.ts';
@@ -27,15 +26,7 @@ import {
   qualified,
   typeOf,
 } from '../../../machine/type.ts';
-import {
-  LAYOUT_LEFT,
-  LAYOUT_RIGHT,
-  NOTHING,
-  type Value,
-  intValue,
-  isOperation,
-  isRef,
-} from '../../../machine/value.ts';
+import { LAYOUT_LEFT, LAYOUT_RIGHT, type Value, intValue, isOperation } from '../../../machine/value.ts';
 import { INT, ULONG } from '../../../numerics/scalar-type.ts';
 import { Counter, Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
@@ -43,6 +34,7 @@ import { Tensor } from '../../../tensor/tensor.ts';
 import type { Context } from '../compile/context.ts';
 import { Method } from '../compile/member.ts';
 import { enumeratorOf } from './atom-names.ts';
+import { onRegisters } from './bare-registers.ts';
 import { LibraryTemplate, argument, exampleOf } from './library-template.ts';
 import { numberMember } from './number-members.ts';
 import { NO_POSITION } from './string.ts';
@@ -138,19 +130,6 @@ function atomMembers(x: CopyAtom, types: Named): Members {
       TiledNumVal: size(x.threadValues, 1),
     }),
   };
-}
-
-/** An instruction called on bare registers takes its results by reference, so those must not keep their old values. */
-function onRegisters(op: Operation): Builtin {
-  const name = op.kind === 'mma' ? 'fma' : 'copy';
-  return new Builtin(
-    fn(name, '', ({ m, refs }) => {
-      const unknown = m.unknown(`${op.name}::${name} is not followed on bare registers`);
-      const { src, dst } = op.kind === 'mma' ? { src: { count: 0 }, dst: op.registers.d } : op.registers;
-      for (const place of refs.slice(src.count, src.count + dst.count)) if (isRef(place)) store(m, place, unknown);
-      return NOTHING;
-    }),
-  );
 }
 
 function membersOf(cx: Context, type: ValueType): Members {

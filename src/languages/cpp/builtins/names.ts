@@ -22,6 +22,7 @@ import { OPTIONAL_SPACE, builtInHeaders } from './headers.ts';
 import { intrinsics } from './intrinsics.ts';
 import { libcFunctions, libcValues } from './libc.ts';
 import { LibraryTemplate } from './library-template.ts';
+import { tiledMmaMaker } from './own-atoms.ts';
 import { headerName, headerNamespace, innerPath, preludeName } from './prelude.ts';
 import { referenceFunctions } from './references.ts';
 import { streamFunctions, streamValues } from './stream.ts';
@@ -151,6 +152,7 @@ export function libraryName(cx: Context, path: string, name: string): Result | u
 
 function findLibraryName(cx: Context, path: string, name: string): Result | undefined {
   const inCute = path === '' || path === 'cute';
+  if (inCute && name === 'make_tiled_mma') return tiledMmaMaker();
   const key = `${path.replace(/^cute::/, '')}::${name}`;
   const isStandard = STANDARD_SPACE.test(path);
   if (OPTIONAL_SPACE.test(path) && !isStandard && !SHARED_FUNCTIONS.test(name))

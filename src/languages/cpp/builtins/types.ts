@@ -47,6 +47,7 @@ import { UserRecord } from '../types/record.ts';
 import { InitList, type Template } from '../types/scope.ts';
 import { instantiate } from '../types/template.ts';
 import { LibraryTemplate, type TemplateRule, argument, exampleOf } from './library-template.ts';
+import { ownOperation } from './own-atoms.ts';
 import { preludeName } from './prelude.ts';
 import { Stream } from './stream.ts';
 import { textFrom } from './string.ts';
@@ -71,7 +72,7 @@ const mappingOf = (cx: Context, arg: Value): Mapping =>
 const tilerOf = (cx: Context, arg: Value): Tiler => toTerm(cx.m, exampleOf(cx, arg)) as Tiler;
 
 function operationOf<K extends Operation['kind']>(cx: Context, arg: Value, kind: K): Extract<Operation, { kind: K }> {
-  const example = exampleOf(cx, arg);
+  const example = ownOperation(cx, arg, kind) ?? exampleOf(cx, arg);
   const op = example instanceof MmaAtom ? example.op : example;
   if (isOperation(op) && op.kind === kind) return op as Extract<Operation, { kind: K }>;
   requireLibraryValue(example, 'an instruction');

@@ -108,9 +108,9 @@ export function compileCall({ callee, args, span }: ast.Call): Code {
   });
 }
 
-function barrierIn(arg: Result): Pointer | undefined {
+function addressFor({ definition }: Builtin, arg: Result): Pointer | undefined {
   const place = arg instanceof Stored ? arg.pointer : arg instanceof Cell ? arg.memory : undefined;
-  return place?.buffer.space === 'shared' && place.type.bits === 64 ? place : undefined;
+  return place && definition.takesAddress?.(place) ? place : undefined;
 }
 
 function callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): Step<Result> {
@@ -122,7 +122,7 @@ function callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): St
   if (forArrays) return call(cx, withTemplateArgs(cx, forArrays, templateArgs), args);
   const given = new Call(
     m,
-    args.map((arg) => (builtin.definition.takesBarrier && barrierIn(arg)) || (recordOf(arg)?.staticBase ?? arg)),
+    args.map((arg) => addressFor(builtin, arg) ?? recordOf(arg)?.staticBase ?? arg),
     templateArgs,
   );
   return start(runBuiltin(builtin, given));

@@ -1,4 +1,5 @@
 // What the programs share. Each prints digests of many values, and with -DRAW the values too.
+#pragma once
 #include <cstdint>
 #include <cstdio>
 

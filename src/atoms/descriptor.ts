@@ -1,3 +1,4 @@
+import { concatenate } from '../algebra/construction.ts';
 import { logicalDivide } from '../algebra/divide.ts';
 import { CuteError } from '../algebra/error.ts';
 import { format } from '../algebra/format.ts';
@@ -97,36 +98,93 @@ export function descriptorFragment(partition: Tensor, family: Family, major: Maj
   return derive({ parent: partition, redo });
 }
 
-/**
- * Where the hardware finds element (row, k) of an operand whose descriptor starts at the bit `start` of its buffer.
- * Each element takes `bits` bits.
- */
-export function operandLocator(
-  { major, swizzle, leading, stride, baseOffset = 0 }: MatrixDescriptor,
-  start: number,
+/** How an element is reached from a descriptor's start: by so many of each offset, and then so many bits into a block. */
+export interface DescriptorStep {
+  readonly leading: number;
+  readonly stride: number;
+  readonly bit: number;
+}
+
+/** For element (row, k) of an operand whose elements take `bits` bits. */
+export function descriptorSteps(
+  { major, swizzle }: MatrixDescriptor,
   bits: number,
-): (row: number, k: number) => number {
+): (row: number, k: number) => DescriptorStep {
   const { width, rows } = atomOf(swizzle);
-  const permute = swizzle && swizzleFunction(swizzle);
-  const [nextRows, nextUnits] = major === 'K' || swizzle ? [stride, leading] : [leading, stride];
+  const stridesLines = major === 'K' || swizzle !== undefined;
   // A K-major row that is swizzled holds all of an instruction's K.
   const run = major === 'K' && swizzle ? Infinity : width * UNIT_BITS;
   return (row, k) => {
-    const [line, bit] = major === 'K' ? [row, k * bits] : [k, row * bits];
-    const units = (line % rows) * width + Math.floor(line / rows) * nextRows + Math.floor(bit / run) * nextUnits;
-    const at = start + units * UNIT_BITS + (bit % run);
-    // The pattern starts `baseOffset` rows of 128 bytes past a multiple of 1024.
-    const shift = 128 * ((8 - baseOffset) % 8);
+    const [line, along] = major === 'K' ? [row, k * bits] : [k, row * bits];
+    const [down, across] = [Math.floor(line / rows), Math.floor(along / run)];
+    const bit = (line % rows) * width * UNIT_BITS + (along % run);
+    return { leading: stridesLines ? across : down, stride: stridesLines ? down : across, bit };
+  };
+}
+
+/** Where the hardware finds element (row, k) of an operand whose descriptor starts at the bit `start` of its buffer. */
+export function operandLocator(
+  descriptor: MatrixDescriptor,
+  start: number,
+  bits: number,
+): (row: number, k: number) => number {
+  const { swizzle, baseOffset = 0 } = descriptor;
+  const [steps, permute] = [descriptorSteps(descriptor, bits), swizzle && swizzleFunction(swizzle)];
+  // The pattern starts `baseOffset` rows of 128 bytes past a multiple of 1024.
+  const shift = 128 * ((8 - baseOffset) % 8);
+  return (row, k) => {
+    const { leading, stride, bit } = steps(row, k);
+    const at = start + (leading * descriptor.leading + stride * descriptor.stride) * UNIT_BITS + bit;
     return permute ? (permute(Math.floor(at / 8) + shift) - shift) * 8 + (at % 8) : at;
   };
 }
 
+/** The operand as a layout of elements, before the swizzle. */
+export function operandLayout(
+  descriptor: MatrixDescriptor,
+  extents: readonly [rows: number, depth: number],
+  bits: number,
+): Layout {
+  const steps = descriptorSteps(descriptor, bits);
+  const modes = extents.map((extent, mode) => {
+    const stepAt = (i: number): DescriptorStep => (mode === 0 ? steps(i, 0) : steps(0, i));
+    const block = Array.from({ length: extent }, (_, i) => stepAt(i)).filter(
+      ({ leading, stride }) => leading + stride === 0,
+    ).length;
+    const [inner, { leading, stride }] = [stepAt(1).bit / bits, stepAt(block)];
+    const outer = ((leading * descriptor.leading + stride * descriptor.stride) * UNIT_BITS) / bits;
+    return block === extent
+      ? new Layout(extent, inner)
+      : new Layout([block, Math.ceil(extent / block)], [inner, outer]);
+  });
+  return concatenate(modes);
+}
+
+export function swizzleName(swizzle: Swizzle | undefined): string {
+  if (!swizzle) return 'no swizzle';
+  return swizzle.base === 4 ? `the ${16 << swizzle.bits}-byte swizzle` : `the swizzle ${format(swizzle)}`;
+}
+
+export function descriptorText(descriptor: MatrixDescriptor, address: number): string {
+  return `0x${encodeDescriptor(descriptor, address).toString(16).padStart(16, '0')}`;
+}
+
 /** The 64 bits that the instruction takes. `address` is in bytes. */
-export function encodeDescriptor({ family, swizzle, leading, stride }: MatrixDescriptor, address: number): bigint {
+export function encodeDescriptor(
+  { family, swizzle, leading, stride, baseOffset = 0 }: MatrixDescriptor,
+  address: number,
+): bigint {
   const field = (n: number, at: number): bigint => BigInt(n & 0x3fff) << BigInt(at);
   const kind = movesPairs(swizzle) ? 1 : swizzle ? 2 * (4 - swizzle.bits) : 0;
   const version = Number(family === 'UMMA');
-  return field(address >> 4, 0) | field(leading, 16) | field(stride, 32) | field(version, 46) | field(kind, 61);
+  return (
+    field(address >> 4, 0) |
+    field(leading, 16) |
+    field(stride, 32) |
+    field(version, 46) |
+    field(baseOffset, 49) |
+    field(kind, 61)
+  );
 }
 
 /** The reverse of `encodeDescriptor`. The instruction says which mode is contiguous, and what the elements are. */

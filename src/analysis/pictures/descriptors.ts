@@ -6,14 +6,15 @@ import { indexer, sizeOf } from '../../tensor/indexer.ts';
 import { Pointer, requirePointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
+import { requireKnown, sizesOf, sliceName, threadOf } from './async-subject.ts';
+import { drawDescribedOperand } from './described-operand.ts';
 import type { Drawing } from './drawing.ts';
-import { cellPositions, gridOf, tensorAt } from './grid.ts';
+import { cellPositions, elementsOf, gridOf, tensorAt } from './grid.ts';
 import { asMatrix } from './matrix.ts';
 import type { PictureRequest } from './picture.ts';
 import { axesFor } from './positions.ts';
 import { variesByThread } from './sharing.ts';
 import { windowOf } from './window.ts';
-import { requireKnown, sizesOf, sliceName, threadOf } from './async-subject.ts';
 
 function partitionBehind(tensor: Tensor): Tensor | undefined {
   const { iterator, step } = tensor;
@@ -26,6 +27,17 @@ export function drawDescriptors(fragment: Tensor, mask: Mask, request: PictureRe
   const own = tensorAt(fragment, thread);
   const start = requirePointer(own.iterator, 'the fragment');
   const { descriptor } = start;
+  if (descriptor?.of === start.type && !partition) {
+    // What one instruction of inline PTX reads.
+    const [[rows, depth], { buffer, at, type }] = [sizesOf(fragment.layout.shape), start];
+    const operand = { descriptor, address: buffer.address + laneOf(at, 0) / 8, rows, depth };
+    return drawDescribedOperand(
+      operand,
+      start.name || 'Shared memory',
+      elementsOf(buffer.address, 0, type.bits),
+      buffer.address,
+    );
+  }
   if (!partition || !descriptor) throw new CuteError('The tile that these descriptors were made from is not known.');
   const [rows, depth] = sizesOf(mode(partition.layout, 0).shape);
   const starts = Array.from({ length: sizeOf(own) }, (_, i) => laneOf(start.plus(indexer(own.layout)(i)).at, 0));

@@ -3,23 +3,24 @@ import type { Source } from '../../analysis/atoms/source.ts';
 import { warningOf } from '../../atoms/catalogue/mma-element.ts';
 import { summaryOf } from '../../atoms/catalogue/record.ts';
 import type { Entry } from '../../atoms/catalogue/spelled.ts';
-import { ProbeView } from './ProbeView.tsx';
 import { Blank } from '../controls/Blank.tsx';
 import { Icon, IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { openWorkspace } from '../state/documents.ts';
 import { newWorkspace } from '../state/workspace.ts';
-import './atoms.css';
 import { Arguments } from './Arguments.tsx';
-import { Loads } from './Loads.tsx';
 import { Catalogue } from './Catalogue.tsx';
 import { Comparison } from './Comparison.tsx';
+import { DescriptorView } from './DescriptorView.tsx';
 import { Facts, Traits } from './Facts.tsx';
+import { Loads } from './Loads.tsx';
 import { PairingForms, PairingVerdict } from './Pairing.tsx';
-import { settings } from './settings.ts';
+import { ProbeView } from './ProbeView.tsx';
 import { SheetView } from './SheetView.tsx';
-import { type Shown, entryOf, shownOf, viewsOf } from './shown.ts';
 import { TilingControls } from './TilingControls.tsx';
+import { settings } from './settings.ts';
+import { type Shown, entryOf, shownOf, viewsOf } from './shown.ts';
+import './atoms.css';
 
 function open({ file, text, shown }: Source): void {
   const [first, ...others] = shown.map((name) => ({ value: { name } }));
@@ -43,6 +44,7 @@ function Body({ entry, shown }: { readonly entry: Entry; readonly shown: Shown }
     );
   }
   if (view === 'probe' && entry.kind !== 'smem' && sheet) return <ProbeView op={entry} sheet={sheet} />;
+  if (view === 'descriptor' && entry.kind === 'mma') return <DescriptorView op={entry} />;
   const blank = refusal ? (
     <Blank title="This tiling cannot be drawn" icon="warning">
       {refusal}

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { allColourings } from '../../views/fills.ts';
 import { pageState } from '../state/page-state.ts';
 
-export const VIEWS = ['threads', 'scales-a', 'scales-b', 'metadata', 'pair', 'compare', 'probe'] as const;
+export const VIEWS = ['threads', 'scales-a', 'scales-b', 'metadata', 'descriptor', 'pair', 'compare', 'probe'] as const;
 export const COUNTS = [1, 2, 3, 4, 8];
 
 const triple = v.pipe(v.array(v.picklist(COUNTS)), v.length(3));
@@ -22,6 +22,8 @@ const schema = v.object({
   contiguous: v.picklist([0, 1]),
   /** Absent until the user chooses; the best that fits is shown meanwhile. */
   copy: v.optional(v.string()),
+  /** A matrix descriptor in hexadecimal, as it was typed. */
+  descriptor: v.optional(v.string()),
   pinned: v.optional(v.string()),
   colouring: v.optional(v.picklist(allColourings)),
 });

@@ -1,5 +1,6 @@
 import { CuteError, unlessRefused } from '../../algebra/error.ts';
 import { atomSheet } from '../../analysis/atoms/comparison.ts';
+import { describedSides } from '../../analysis/atoms/descriptor-sheet.ts';
 import { metadataSheet, mmaSheet, scaleSheet } from '../../analysis/atoms/mma-sheet.ts';
 import {
   type Pairing,
@@ -51,6 +52,7 @@ export function viewsOf(entry: Entry): { id: View; label: string }[] {
     ['scales-a', op?.scale && 'Scales of A'],
     ['scales-b', op?.scale && 'Scales of B'],
     ['metadata', op?.sparsity && 'Sparse metadata'],
+    ['descriptor', op && describedSides(op).length > 0 && 'Descriptor'],
     ['pair', operands.length > 0 && `Pair with ${operands.length > 1 ? 'ldmatrix' : 'stmatrix'}`],
     ['compare', 'Compare'],
     ['probe', entry.kind !== 'smem' && whyNotProbed(entry) === undefined && 'On the GPU'],
@@ -78,7 +80,8 @@ function contentOf(
     const pinned = entryOf(state.pinned);
     return { pinned, sheet: atomSheet(entry), ...sources(pinned ? [entry, pinned] : [entry]) };
   }
-  if (entry.kind !== 'mma' || view === 'probe') return { sheet: atomSheet(entry), ...sources([entry]) };
+  if (entry.kind !== 'mma' || view === 'probe' || view === 'descriptor')
+    return { sheet: atomSheet(entry), ...sources([entry]) };
   if (view === 'threads') return { sheet: mmaSheet(entry, tiling), ...sources([entry]) };
   if (view !== 'pair')
     return {

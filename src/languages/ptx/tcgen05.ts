@@ -1,7 +1,7 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import { allDefinitions, findOperation } from '../../atoms/catalogue/catalogue.ts';
 import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
-import { decodeInstructionDescriptor } from '../../atoms/tmem/instruction-descriptor.ts';
+import { type DecodedMma, decodeInstructionDescriptor } from '../../atoms/tmem/instruction-descriptor.ts';
 import { requireArithmetic } from '../../machine/instructions/descriptor-matrix.ts';
 import { eachThread } from '../../machine/instructions/issue.ts';
 import { registerFile } from '../../machine/instructions/load-store.ts';
@@ -20,7 +20,7 @@ import { Unknown } from '../../machine/value.ts';
 import { BOOL, CHAR, UINT } from '../../numerics/scalar-type.ts';
 import { tmemBit } from '../../tensor/tmem.ts';
 import { type Compile, type InstructionSet, NO_EFFECT, numbered, operandsOf, refuse } from './action.ts';
-import { type Described, describedStart, noteDescriptor } from './descriptor.ts';
+import { type Described, describedStart, noteDescriptor, operandOf } from './descriptor.ts';
 import type { Registers } from './registers.ts';
 import { type Instruction, type Operand, itemsOf } from './syntax.ts';
 
@@ -85,26 +85,20 @@ const multiply: Compile = (instruction) => {
   const [factors, masks] = ['address', 'vector'].map((wanted) => rest.filter(({ kind }) => kind === wanted));
   const [accumulate = refuse(instruction), shift] = rest.filter(({ kind }) => kind !== 'address' && kind !== 'vector');
   const [aInTmem, ctas] = [left.kind === 'address', numbered(instruction, /^cta_group::(2)$/) ? 2 : 1] as const;
-  const described = (operand: Operand, name: string): Described => ({
-    operand,
-    name,
-    family: 'UMMA',
-    major: 'K',
-    type: CHAR,
-  });
-  const [a, b] = [described(left, 'A'), described(right, 'B')];
+  const decode = (r: Registers, bits: number): DecodedMma | undefined =>
+    Number.isNaN(bits)
+      ? undefined
+      : decodeInstructionDescriptor(bits, { parts, ctas, aInTmem, sparse, shift: shift && r.number(shift) });
   const issue = (r: Registers, thread: number): void => {
-    const form = { parts, ctas, aInTmem, sparse, shift: shift && r.number(shift) };
-    const { op, factorBytes } =
-      decodeInstructionDescriptor(laneOf(r.lanes(descriptor), thread), form) ?? refuse(instruction);
+    const { op, factorBytes } = decode(r, laneOf(r.lanes(descriptor), thread)) ?? refuse(instruction);
     if (masks.some((mask) => itemsOf(mask).some((word) => r.number(word) !== 0))) refuse(instruction);
     requireArithmetic(op);
     r.m.charge((op.shape[0] * op.shape[1]) / 128);
     const inTmem = (operand: Operand) => tmemStart(r.m, UINT).with({ at: bitAt(r, operand, thread) });
     runTcgen05Mmas(r.m, op, [
       {
-        a: aInTmem ? inTmem(left) : describedStart(r, { ...a, type: op.elements.a }, thread),
-        b: describedStart(r, { ...b, type: op.elements.b }, thread),
+        a: aInTmem ? inTmem(left) : describedStart(r, operandOf(op, 'a', left), thread),
+        b: describedStart(r, operandOf(op, 'b', right), thread),
         c: inTmem(sums),
         accumulate: r.number(accumulate, BOOL),
         scaleFactors: factors.map((operand, side) => bitAt(r, operand, thread) + 8 * factorBytes[side]),
@@ -112,6 +106,13 @@ const multiply: Compile = (instruction) => {
     ]);
   };
   return (r) => {
+    const op = decode(r, r.number(descriptor))?.op;
+    const [a, b] = (['a', 'b'] as const).map((side): Described => {
+      const operand = side === 'a' ? left : right;
+      return op
+        ? operandOf(op, side, operand)
+        : { operand, name: side.toUpperCase(), family: 'UMMA', major: 'K', type: CHAR };
+    });
     const from = [...(aInTmem ? tmemSlot(r) : noteDescriptor(r, a)), ...noteDescriptor(r, b), ...tmemSlot(r)];
     r.m.recorder.flow({ label: 'tcgen05.mma', isMma: true, from, to: tmemSlot(r) });
     if (isScheduled(r.m)) eachThread(r.m, (thread) => issue(r, thread));

@@ -15,7 +15,7 @@ import { Unknown } from '../../machine/value.ts';
 import { BOOL, INT, UINT } from '../../numerics/scalar-type.ts';
 import { Buffer } from '../../tensor/buffer.ts';
 import { type Compile, type InstructionSet, operandsOf, refuse } from './action.ts';
-import { type Described, describedStart, noteDescriptor } from './descriptor.ts';
+import { describedStart, noteDescriptor, operandOf } from './descriptor.ts';
 import type { Registers } from './registers.ts';
 import { type Operand, itemsOf } from './syntax.ts';
 
@@ -49,13 +49,7 @@ const multiply: Compile = (instruction) => {
   return (r) => {
     const op = operationFor(r);
     const work = (op.shape[0] * op.shape[1]) / WARPGROUP;
-    const [x, y] = (['a', 'b'] as const).map((side): Described => ({
-      operand: side === 'a' ? left : right,
-      name: side.toUpperCase(),
-      family: 'GMMA',
-      major: op.majors?.[side] ?? 'K',
-      type: op.elements[side],
-    }));
+    const [x, y] = [operandOf(op, 'a', left), operandOf(op, 'b', right)];
     if (r.m.uncertainty === undefined) requireWarpgroups(r.m, 'wgmma');
     const slots = (operand: Operand): Slot[] => itemsOf(operand).map((register) => r.slot(register, UINT.bits));
     const [to, factors] = [

@@ -1,6 +1,6 @@
-import { format } from '../../algebra/format.ts';
 import { laneOf } from '../../algebra/lanes.ts';
 import type { Swizzle } from '../../algebra/swizzle.ts';
+import { swizzleName } from '../../atoms/descriptor.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import { perOwner } from '../block.ts';
@@ -18,11 +18,6 @@ interface Tile {
 }
 
 const tilesIn = perOwner<Buffer, Map<string, Tile>>(() => new Map());
-
-function swizzleName(swizzle: Swizzle | undefined): string {
-  if (!swizzle) return 'no swizzle';
-  return swizzle.base === 4 ? `the ${16 << swizzle.bits}-byte swizzle` : `the swizzle ${format(swizzle)}`;
-}
 
 /** Remembers how a tensor copy laid out the `bits` from `tile` on. */
 export function noteLoadedTile(m: Machine, { buffer, at }: Pointer, bits: number, given: Swizzle | undefined): void {

@@ -62,11 +62,11 @@ int main() {
   half values[(kRows + kColumns) * kDepth];
   for (int i = 0; i < (kRows + kColumns) * kDepth; ++i) values[i] = half(float(i % 7 - 3));
   half* a;
-  float *c, corner;
+  float *c, result[kRows * kColumns];
   cudaMalloc(&a, sizeof values);
-  cudaMalloc(&c, kRows * kColumns * sizeof(float));
+  cudaMalloc(&c, sizeof result);
   cudaMemcpy(a, values, sizeof values, cudaMemcpyHostToDevice);
   multiply<<<1, 128>>>(a, a + kRows * kDepth, c);
-  cudaMemcpy(&corner, c + kRows * kColumns - 1, sizeof corner, cudaMemcpyDeviceToHost);
-  printf("C[31][15] = %g\n", corner);
+  cudaMemcpy(result, c, sizeof result, cudaMemcpyDeviceToHost);
+  printf("C[31][15] = %g\n", result[kRows * kColumns - 1]);
 }

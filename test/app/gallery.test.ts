@@ -38,6 +38,7 @@ test.each(gallery.filter(({ conflict }) => !conflict))('$file runs cleanly and d
     ({ id, drawable }) => drawable && inspection.picture({ binding: id }).grids.length === 0,
   );
   expect(blank).toEqual([]);
+  if (show === '') return expect(report.verdict).toBe('clean');
 
   const [opening, kept] = [show, smaller[file] ?? show].map((name) => resolve(report, { name }));
   expect([opening?.drawable, kept?.drawable]).toEqual([true, true]);

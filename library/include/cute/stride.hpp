@@ -22,7 +22,8 @@ template <class Coord, class Shape, class Steps> struct ForwardCoordIterator {
   bool operator!=(ForwardCoordIterator const& other) const { return coord != other.coord; }
 };
 
-template <class Order = void, class Coord, class Shape> auto make_coord_iterator(Coord const& coord, Shape const& shape) {
+template <class Order = void, class Coord, class Shape>
+auto make_coord_iterator(Coord const& coord, Shape const& shape) {
   auto start = transform_leaf(coord, [](auto at) { return int(at); });
   auto extents = transform_leaf(shape, [](auto extent) { return int(extent); });
   if constexpr (std::is_void_v<Order>) {

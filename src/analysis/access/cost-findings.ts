@@ -2,7 +2,7 @@ import { type Access, roundLabel } from '../../machine/trace.ts';
 import { BANKS, BANK_BYTES } from '../../tensor/hardware.ts';
 import { type Finding, listOf } from './finding.ts';
 import type { Merged } from './merging.ts';
-import { costText, sourceExcess } from './notes.ts';
+import { costText, plainIdeal, sourceExcess } from './notes.ts';
 import { bufferName } from './tile.ts';
 import type { Verdict } from './verdict.ts';
 import { combinesLanes, phasesOf, warpAddresses } from './wavefronts.ts';
@@ -41,6 +41,15 @@ function collision(access: Access, { instruction, warp }: Verdict): string {
   return `Lanes ${listOf(lanes)} of warp ${warp} collide in ${banks}${round && ` (${round})`}`;
 }
 
+/** On an H200, rows of 64 bytes took three times as long as whole ones, and rows of 32 bytes seven times. */
+function sourceFindings(access: Access, verdict: Verdict): Finding[] {
+  const excess = sourceExcess(access, verdict);
+  if (excess === undefined) return [];
+  const isSlow = verdict.ideal >= Math.max(16, 4 * plainIdeal(access, verdict));
+  const message = `short rows: this ${accessText(access)} takes parts of 128-byte lines. ${excess}`;
+  return [{ severity: isSlow ? 'warning' : 'info', place: access, message }];
+}
+
 /** `proviso` names the guesses that the count rests on. */
 export function conflictFindings(
   access: Access,
@@ -49,16 +58,7 @@ export function conflictFindings(
   proviso: string | undefined,
 ): Finding[] {
   const judged = merged ?? verdict;
-  const excess = sourceExcess(access, verdict);
-  const ofSource: Finding[] = excess
-    ? [
-        {
-          severity: 'info',
-          place: access,
-          message: `this ${accessText(access)} has short or unaligned rows. ${excess}`,
-        },
-      ]
-    : [];
+  const ofSource = sourceFindings(access, verdict);
   if (judged.wavefronts <= judged.ideal) return ofSource;
   const { uncertain } = access.instructions[verdict.instruction];
   const isBound = uncertain && access.condition !== undefined;

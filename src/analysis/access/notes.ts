@@ -11,7 +11,7 @@ import { warpAddresses, warpCost } from './wavefronts.ts';
 export const HARDWARE = 'The rule was measured on an NVIDIA H100.';
 
 /** The ideal of the worst instruction if neither its global rows nor lanes on one word had a say. */
-function plainIdeal({ bytes, instructions }: Access, { instruction, warp }: Verdict): number {
+export function plainIdeal({ bytes, instructions }: Access, { instruction, warp }: Verdict): number {
   return warpCost({ op: 'st', bytes }, warpAddresses(instructions[instruction], warp)).ideal;
 }
 

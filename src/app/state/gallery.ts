@@ -30,18 +30,22 @@ const rows = [
   ['transpose-conflict.cu', 'Conflict: a transpose', 'Plain CUDA, one column in one bank', 'tile'],
   ['ldmatrix-conflict.cu', 'Conflict: ldmatrix', 'A CuTe tile that needs a swizzle', 'tLsA'],
   ['ldmatrix-conflict.py', 'Conflict: ldmatrix, in Python', 'The same tile in the CuTe DSL', 'tLsA'],
+  ['wmma-gemm.cu', 'Conflict: wmma', 'load_matrix_sync from unpadded rows', 'tile_a'],
   ['attention.cu', 'Attention', 'Accumulators reshaped into operand A', 'tSrS'],
   ['predicated-gemm.cu', 'Predicated GEMM', 'Tiles that hang over the edges', 'tGsA'],
   ['producer-consumer.cu', 'Producer and consumers', 'Specialised warps and mbarriers', 'tGsA'],
   ['pipelined-gemm.cu', 'Pipelined GEMM', 'cp.async, swizzles, ldmatrix, MMA', 'tGsA'],
   ['pipelined-gemm.py', 'Pipelined GEMM, in Python', 'The same kernel in the CuTe DSL', 'tGsA'],
   ['hopper-gemm.cu', 'Hopper GEMM', 'TMA boxes, descriptors and wgmma', 'tTgA'],
+  ['ptx-mma.cu', 'mma.sync in PTX', 'cp.async, ldmatrix and a swizzle by hand', ''],
+  ['ptx-hopper.cu', 'TMA and wgmma in PTX', 'A tensor map and descriptors by hand', 'wgmma_B'],
 ];
 
 const conflicts: Readonly<Record<string, AccessKey>> = {
   'transpose-conflict.cu': { op: 'ld', buffer: 'tile', launch: 0, calls: 'transpose', nth: 0 },
   'ldmatrix-conflict.cu': { op: 'ldmatrix', buffer: 'smem_a', launch: 0, calls: 'multiply', nth: 0 },
   'ldmatrix-conflict.py': { op: 'ldmatrix', buffer: 'sA', launch: 0, calls: 'launch>multiply', nth: 0 },
+  'wmma-gemm.cu': { op: 'ldmatrix', buffer: 'tile_a', launch: 0, calls: 'multiply', nth: 0 },
 };
 
 /** The whole kernels open on their maps. */

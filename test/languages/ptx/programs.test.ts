@@ -5,7 +5,7 @@ import { run } from '../../../src/entries/run.ts';
 import { drain } from '../../../src/machine/signals.ts';
 import { includeFromDisk } from '../../support/disk.ts';
 
-// Each NAME.out is what NAME.cu printed on an H100, built with nvcc 13.0 for sm_90a.
+// Each NAME.out is what NAME.cu printed on an H100 or an H200, built with nvcc 13.0 for sm_90a.
 
 const folder = fileURLToPath(new URL('programs/', import.meta.url));
 

@@ -196,7 +196,9 @@ export class Recorder {
   gap(cause: Cause, pointer?: Gap['pointer'], kind?: Gap['kind']): void {
     const { span, path, round } = this.m;
     const earlier = this.records && isAfterSkip(round) ? path.accesses.get(span) : undefined;
-    for (const access of earlier ?? []) access.unknownLater ??= cause;
+    const space = pointer?.buffer.space ?? kind?.space;
+    for (const access of earlier ?? [])
+      if (space === undefined || access.pointer.buffer.space === space) access.unknownLater ??= cause;
     if (earlier) return;
     const { gaps } = this.trace;
     const isSame = (gap: Gap): boolean =>

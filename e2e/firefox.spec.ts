@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { expect, firefox, test } from '@playwright/test';
+import { expect, test } from '@playwright/test';
+import puppeteer from 'puppeteer-core';
 import { findFirefox } from '../scripts/browser.js';
-import { Workbench } from './workbench.ts';
+
+// Playwright needs its own build of Firefox. Puppeteer drives a stock one, over WebDriver BiDi.
 
 const executablePath = findFirefox();
 const kernel = `${readFileSync(new URL('../examples/transpose-conflict.cu', import.meta.url), 'utf8')}// mine\n`;
@@ -9,42 +11,62 @@ const kernel = `${readFileSync(new URL('../examples/transpose-conflict.cu', impo
 test(`the main path in Firefox${executablePath ? '' : ' (skipped: it is not installed)'}`, async ({ baseURL }) => {
   test.skip(!executablePath, 'Firefox is not installed');
   test.slow();
-  // This channel drives a stock Firefox, over WebDriver BiDi.
-  const browser = await firefox.launch({ channel: 'moz-firefox', executablePath, args: [] });
+  const browser = await puppeteer.launch({
+    browser: 'firefox',
+    executablePath,
+    timeout: 90_000,
+    defaultViewport: { width: 1440, height: 900 },
+  });
   try {
-    const page = await (await browser.newContext({ permissions: [], serviceWorkers: 'allow' })).newPage();
+    const page = await browser.newPage();
+    page.setDefaultTimeout(60_000);
     const errors: string[] = [];
-    page.on('pageerror', (error) => errors.push(error.message));
-    const bench = new Workbench(page);
-    await bench.open(baseURL);
+    page.on('pageerror', (error) => errors.push(String(error)));
+    const press = (text: string): Promise<void> => page.locator(`button::-p-text(${text})`).click();
+    const withControl = async (key: 'a' | 'c' | 'v'): Promise<void> => {
+      const modifier = process.platform === 'darwin' ? 'Meta' : 'Control';
+      await page.keyboard.down(modifier);
+      await page.keyboard.press(key);
+      await page.keyboard.up(modifier);
+    };
+    const expectText = (selector: string, text: string): Promise<void> =>
+      expect
+        .poll(() => page.evaluate((own) => document.querySelector(own)?.textContent, selector), { timeout: 60_000 })
+        .toContain(text);
+    await page.goto(baseURL!);
+    await page.waitForSelector('.view-lines');
 
-    // A test gets no leave to write to the clipboard, so the text is copied from a field.
+    // A test may not write to the clipboard, so the text is copied from a field.
     await page.evaluate((value) => {
       const field = document.body.appendChild(Object.assign(document.createElement('textarea'), { value }));
-      field.select();
       field.focus();
+      field.select();
     }, kernel);
-    await page.keyboard.press('ControlOrMeta+c');
+    await withControl('c');
     await page.evaluate(() => document.querySelector('body > textarea')?.remove());
-    await page.locator('.editor').click();
-    await page.keyboard.press('ControlOrMeta+a');
-    await page.keyboard.press('ControlOrMeta+v');
+    await page.click('.editor');
+    await withControl('a');
+    await withControl('v');
 
-    await page.getByRole('button', { name: /^tile to value: .*32 wavefronts/ }).click();
-    const count = page.getByRole('status', { name: 'Count' });
-    await expect(count).toContainText('collide in bank 0');
-    await page.getByRole('button', { name: 'Find a fix' }).click();
-    await page.getByRole('button', { name: 'Apply' }).click();
-    await expect(count).toContainText('1 wavefront, ideal 1');
+    await page.locator('.kernel-map [aria-label^="tile to value"]').click();
+    await expectText('[aria-label="Count"]', 'collide in bank 0');
+    await press('Find a fix');
+    await press('Apply');
+    await expectText('[aria-label="Count"]', '1 wavefront, ideal 1');
     await page.reload();
-    await expect(page.getByRole('heading', { name: 'transpose', exact: true })).toBeVisible();
-    await expect(count).toContainText('1 wavefront, ideal 1');
+    await expectText('.file-name', 'transpose');
+    await expectText('[aria-label="Count"]', '1 wavefront, ideal 1');
 
-    await page.getByRole('button', { name: 'Share', exact: true }).click();
-    const link = await page.getByLabel('Share link').inputValue();
-    await bench.example('A first layout');
-    await page.goto(link);
-    await expect(count).toContainText('1 wavefront, ideal 1');
+    await press('Share');
+    const link = await page
+      .locator('input[aria-label="Share link"]')
+      .map((input) => input.value)
+      .wait();
+    await press('Examples');
+    await page.locator('[role="menuitem"]').click();
+    await expectText('.file-name', 'welcome.cute');
+    await page.evaluate((address) => location.assign(address), link);
+    await expectText('[aria-label="Count"]', '1 wavefront, ideal 1');
     expect(errors).toEqual([]);
   } finally {
     await browser.close();

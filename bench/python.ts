@@ -42,7 +42,7 @@ export async function benchPython(): Promise<void> {
     const afresh = (): void => inspect(`${'\n'.repeat(runs % 2)}#\n${text}# ${runs++}`);
     for (let i = 0; i < WARM_UP; i++) again();
     const timed = (task: () => void): Promise<Timed> => besideCompiler(() => warmTimes([task], 11)[0], 5);
-    const target = text === own ? 50 : undefined;
+    const target = text === own ? 50 : 100;
     showAgainstCompiler(`inspect, ${name} of ${lengthOf(text)} lines, after an edit`, await timed(again), target);
     showAgainstCompiler('the same, parsed in full', await timed(afresh));
   }

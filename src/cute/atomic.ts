@@ -3,7 +3,8 @@ import { ATOMIC_OPERATIONS, type AtomicOperation, runAtomic } from '../machine/i
 import { load } from '../machine/memory.ts';
 import { Unsupported } from '../machine/signals.ts';
 import { RecordType, isScalarType, pointee } from '../machine/type.ts';
-import { Cell, Struct, Unknown, type Value } from '../machine/value.ts';
+import type { Unknown } from '../machine/value.ts';
+import { Cell, Struct, type Value } from '../machine/value.ts';
 import type { Pointer } from '../tensor/iterator.ts';
 import type { Scalar } from '../tensor/scalar.ts';
 import { type Call, type Definition, fn } from './builtin.ts';

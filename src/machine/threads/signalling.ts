@@ -78,7 +78,7 @@ export function hasAcquired(
   releases: readonly Release[],
   agent: number,
   epoch: number,
-) {
+): boolean {
   const { outside } = signalsOf(cluster);
   if (outside === undefined) return false;
   const known = cluster.order.clocks[warp][outside];

@@ -222,7 +222,7 @@ export const libcFunctions: readonly Definition[] = [
 
 export const libcValues: Readonly<Record<string, Value>> = {
   NULL: nullPointer(VOID),
-  nullptr_t: VOID,
+  nullptr_t: new PointerType(VOID),
   string: new ValueType(''),
   'std::function': new LibraryTemplate('function<F>', '', { make: () => new PointerType(VOID) }),
   string_view: new ValueType(''),

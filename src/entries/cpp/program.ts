@@ -32,6 +32,9 @@ export interface Start {
   readonly isRoot: boolean;
 }
 
+/** CUTLASS's kernel that runs an operator, and the function that launches it. */
+const LIBRARY_KERNELS = ['device_kernel', 'kernel_launch'];
+
 /** Whether a run from it has to guess template arguments. */
 export function isOpenTemplate({ decl, args }: EntryPoint): boolean {
   const isGeneric = decl.kind === 'function' && decl.params.some(({ type }) => type.kind === 'auto');
@@ -63,7 +66,7 @@ export function programOf(
 ): Program {
   const entries = entryPoints(unit.body, file);
   const all = entries.filter(({ kind }) => kind === 'kernel');
-  const names = new Set(all.map(({ name }) => name));
+  const names = new Set([...all.map(({ name }) => name), ...LIBRARY_KERNELS]);
   const graph = new CallGraph(unit.body, (name) => names.has(name));
   const hostCode = entries.filter(({ kind, decl }) => kind !== 'type' && kind !== 'kernel' && !isDeviceFunction(decl));
   const users = hostCode.filter((entry) => entry.file === file || callers.includes(entry.file)).map(({ decl }) => decl);

@@ -10,6 +10,9 @@ import { predefined } from './predefined.ts';
 const COVERED =
   /^cutlass\/(half|bfloat16|float8|float_subbyte|tfloat32|uint128|numeric_size|integer_subbyte|aligned_buffer|core_io|version|trace|cluster_launch|relatively_equal|layout\/layout|platform\/platform|detail\/helper_macros|arch\/(config|mma_sm90)|pipeline\/sm\d+_pipeline|util\/(print_error|GPU_Clock|helper_cuda|tensor_view_io|cublas_wrappers))\.h(pp)?$/;
 
+/** All of CuTe, but for the descriptors that a kernel fills in by hand. */
+const COVERED_CUTE = /^cute\/(?!arch\/mma_sm\d+_desc)/;
+
 /** CuTe's instructions and atoms are the catalogue's. These are most of its text. */
 const CATALOGUED = /^cute\/(atom\/|arch\/(mma_sm\d+(_\w*mma\w*|_sparse)?|copy_sm100)\.hpp|util\/print_)/;
 
@@ -31,7 +34,7 @@ export class Dependency {
   include(path: string, span: Span): boolean {
     const isInner = this.sources.has(span.file);
     if (!/^(cute|cutlass)\//.test(path) && !isInner) return false;
-    const isCovered = path.startsWith('cute/') || COVERED.test(path) || this.options.library.macrosOf?.(path);
+    const isCovered = COVERED_CUTE.test(path) || COVERED.test(path) || this.options.library.macrosOf?.(path);
     if (isCovered && this.sources.size === 0) this.postponed.push([path, span]);
     else if (!this.read(path, span) && !isInner && !isCovered) {
       const message = `"${path}" is not built in, so what it declares is unknown. Give CUTLASS's folder with --cutlass or $CUTLASS_PATH, or drop it on the app.`;

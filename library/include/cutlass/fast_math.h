@@ -57,6 +57,20 @@ struct FastDivmod {
   operator int() const { return divisor; }
 };
 
+struct FastDivmodU64 {
+  uint64_t divisor, multiplier = 0;
+  unsigned shift_right = 0, round_up = 0;
+  FastDivmodU64(uint64_t by = 0) : divisor(by) {}
+  uint64_t divide(uint64_t x) const { return divisor ? x / divisor : x; }
+  uint64_t modulus(uint64_t quotient, uint64_t x) const { return x - quotient * divisor; }
+  uint64_t divmod(uint64_t& rest, uint64_t x) const {
+    uint64_t quotient = divide(x);
+    rest = modulus(quotient, x);
+    return quotient;
+  }
+  void operator()(uint64_t& quotient, uint64_t& rest, uint64_t x) const { quotient = divmod(rest, x); }
+};
+
 bool signbit(auto x) { return x < 0 || 1 / double(x) < 0; }
 template <class T> T copysign(T size, T sign) { return signbit(sign) ? -abs(size) : abs(size); }
 half_t nanh(auto tag) { return half_t(NAN); }

@@ -9,7 +9,7 @@ import { placeId } from '../search/comparisons.ts';
 import { takeDetours } from './detour.ts';
 import { type EntryPoint, defaultEntry } from './entry.ts';
 import { listKernels } from './kernel-list.ts';
-import { type Program, type Start, isOpenTemplate } from './program.ts';
+import { type Program, type Start, isOpenTemplate, shareOfWork } from './program.ts';
 import { Session } from './session.ts';
 import { spelledInstances } from './spelled-instances.ts';
 import { Surveyor } from './survey.ts';
@@ -223,7 +223,7 @@ class Search {
       }),
     );
     const spent = (): number => this.session.steps;
-    const limit = spent() + LIMITS.stepsForInstances;
+    const limit = spent() + LIMITS.stepsForInstances * shareOfWork(this.program);
     for (const { run, launch } of queue.sort((a, b) => a.turn - b.turn)) {
       const instances = this.instances.get(launch.decl.name);
       if (this.routes.has(launch.route)) continue;

@@ -41,6 +41,9 @@ export function isOpenTemplate({ decl, args }: EntryPoint): boolean {
   return !args && (isGeneric || !!decl.template?.length);
 }
 
+/** The part of the usual search that a program gets. On CUTLASS's own templates, a step takes about ten times as long. */
+export const shareOfWork = ({ unit }: Program): number => (unit.dependency?.sources.size ? 0.1 : 1);
+
 function startsOf(candidates: readonly EntryPoint[], graph: CallGraph, isWanted: (name: string) => boolean): Start[] {
   const leading = candidates.flatMap((entry) => {
     const reached = entry.kind === 'kernel' ? new Set<string>() : graph.reachedFrom(entry.decl);

@@ -1,13 +1,13 @@
+import type { Context } from '../../languages/cpp/compile/context.ts';
 import { Diagnostics } from '../../machine/diagnostics.ts';
 import { Recorder } from '../../machine/recorder.ts';
 import type { Run } from '../../machine/signals.ts';
-import type { Context } from '../../languages/cpp/compile/context.ts';
 import type { Guesses } from '../search/comparisons.ts';
 import { explore } from '../search/explore.ts';
 import { solve } from '../search/solve.ts';
 import { type Attempt, type Plan, attempt } from './attempt.ts';
 import type { EntryPoint } from './entry.ts';
-import { type Program, isOpenTemplate } from './program.ts';
+import { type Program, isOpenTemplate, shareOfWork } from './program.ts';
 
 /** For the host code of one start. */
 const MOST = { runs: 400, steps: 150_000 };
@@ -64,7 +64,8 @@ export class Surveyor {
       if (routes.size > known) runs.push(tried);
       return routes.size > known;
     }
-    const isSpent = (): boolean => spent.runs >= MOST.runs || spent.steps >= allowed;
+    const share = shareOfWork(this.program);
+    const isSpent = (): boolean => spent.runs >= MOST.runs * share || spent.steps >= allowed * share;
     const hasDefaults = entry.decl.kind === 'function' && entry.decl.params.some(({ fallback }) => fallback);
     if (hasDefaults)
       note(yield* solve(yield* tryGuesses({}, false), (guesses) => tryGuesses(guesses, false), PATIENCE));

@@ -1,4 +1,5 @@
 namespace cute {
+using TmaDescriptor = CUtensorMap;
 void initialize_barrier(uint64_t& barrier, int arrivals = 1) { __mbarrier_init(&barrier, arrivals); }
 void set_barrier_transaction_bytes(uint64_t& barrier, uint32_t bytes) { __mbarrier_arrive_expect_tx(&barrier, bytes); }
 void wait_barrier(uint64_t& barrier, int parity) { __mbarrier_wait(&barrier, parity); }

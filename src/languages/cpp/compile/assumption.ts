@@ -171,8 +171,12 @@ const isTested = (clues: Clues): boolean =>
     (field) => `[(!&|=]\\s*\\w+${field}\\s*(\\?|&&|\\|\\|)|(if\\s*\\(|!|&&|\\|\\|)\\s*\\w+${field}\\s*[);]`,
   );
 
+/** The tables of paged and ragged attention. They are passed on under other names before anything tests them. */
+const OPTIONAL_TABLE = /\.(page_table|seqused|leftpad|cu_seqlens|seqlens|[kv]new_ptr|\w+_(idx|dynamic)_ptr)/;
+
 /** A pointer field that the code tests turns on a feature, whose data nobody has given. So the feature is off. */
 export function assumeAbsent(clues: Clues): string | undefined {
+  if (OPTIONAL_TABLE.test(clues.name)) return 'nullptr';
   const isCompared = isFieldUsed(clues, (field) => `${field}\\s*[=!]=\\s*(nullptr|NULL)\\b`);
   return isCompared || (isTested(clues) && isFieldUsed(clues, (field) => `${field}\\s*\\[`)) ? 'nullptr' : undefined;
 }

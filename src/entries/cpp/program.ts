@@ -42,7 +42,10 @@ export function isOpenTemplate({ decl, args }: EntryPoint): boolean {
 }
 
 /** The part of the usual search that a program gets. On CUTLASS's own templates, a step takes about ten times as long. */
-export const shareOfWork = ({ unit }: Program): number => (unit.dependency?.sources.size ? 0.1 : 1);
+export function shareOfWork({ unit, starts }: Program): number {
+  const runsOperator = starts.some(({ kernels }) => kernels.some((name) => LIBRARY_KERNELS.includes(name)));
+  return runsOperator || unit.dependency?.sources.size ? 0.1 : 1;
+}
 
 function startsOf(candidates: readonly EntryPoint[], graph: CallGraph, isWanted: (name: string) => boolean): Start[] {
   const leading = candidates.flatMap((entry) => {

@@ -17,8 +17,7 @@ function isBuiltIn(path: string, name: string): boolean {
   if (path === 'cutlass::platform' || /^(std|cuda)\b/.test(path) || scalarType(name)) return true;
   // CUTLASS's divides numbers of 128 bits.
   if (name === 'FastDivmodU64') return true;
-  if (!/^cute\b/.test(path))
-    return /^(sizeof_bits|bits_to_bytes|synclog_\w+)$/.test(name) && builtInName(name) !== undefined;
+  if (!/^cute\b/.test(path)) return /^(sizeof_bits|bits_to_bytes)$/.test(name) && builtInName(name) !== undefined;
   const isOwn = builtInName(name) ?? builtInName(`${path.split('::').at(-1)}::${name}`) ?? cuteFunctions.get(name);
   const declared = builtInHeaders().index.declarations.get(name);
   return (

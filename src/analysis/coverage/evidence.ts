@@ -11,7 +11,7 @@ import {
   isAfterSkip,
 } from '../../machine/trace.ts';
 import type { Cause, CauseKind } from '../../tensor/cause.ts';
-import { mergedCosts } from '../access/merging.ts';
+import { type Merged, mergedCosts } from '../access/merging.ts';
 import type { Unknowns } from '../access/unknowns.ts';
 import { Judge, type Verdict, isWorse } from '../access/verdict.ts';
 import { Sites, isShared } from './sites.ts';
@@ -45,6 +45,7 @@ const MAY_BE_SKIPPED: ReadonlySet<CauseKind> = new Set(['rounds', 'other']);
 export class Evidence {
   private readonly sites: Sites;
   private readonly judge = new Judge();
+  private vectors: { readonly trace: Trace; readonly merged: ReadonlyMap<Access, Merged> } | undefined;
 
   constructor(
     private readonly trace: Trace,
@@ -62,6 +63,22 @@ export class Evidence {
 
   private costOf(access: Access | undefined, instructions = access?.instructions): Verdict | undefined {
     return access && instructions && this.judge.verdict(access, 'shared', instructions);
+  }
+
+  /** The vectors of a rerun. Only one that knows no arguments shows what the compiler can prove. */
+  private vectorsOf(trace: Trace): ReadonlyMap<Access, Merged> {
+    if (this.vectors?.trace !== trace)
+      this.vectors = {
+        trace,
+        merged: mergedCosts(this.judge, trace.accesses.filter(isShared), this.unknowns.excerpts),
+      };
+    return this.vectors.merged;
+  }
+
+  /** Whether an access that no real run has met is free of conflicts, as it is written or once it is merged. */
+  private isHarmless(trace: Trace, access: Access): boolean {
+    const bound = this.costOf(access);
+    return !!bound && (!isConflict(bound) || !isConflict(this.vectorsOf(trace).get(access) ?? bound));
   }
 
   private knownCost({ access }: Doubt): Verdict | undefined {
@@ -102,7 +119,7 @@ export class Evidence {
       if (this.isLost(own)) return [];
       if (cause || access.lacksFrom !== undefined) return [{ ...doubt, cause }];
       const [bound, known] = [this.costOf(access), this.costOf(own)];
-      if (!isConflict(bound) || (known && !isWorse(bound, known))) return [];
+      if (!isConflict(bound) || (known ? !isWorse(bound, known) : this.isHarmless(trace, access))) return [];
       // A cp.async whose source is not known is counted by its destination alone, so it is compared with the like.
       const isBlind = access.op === 'cp.async' && access.instructions[bound.instruction].sources === undefined;
       const blind =
@@ -168,8 +185,13 @@ export class Evidence {
   addHarmless({ trace }: Rerun): void {
     this.sites.nextRun();
     for (const access of trace.accesses.filter(isShared)) {
-      const [bound, own] = [this.costOf(access), this.sites.find(access)];
-      if (bound && !isConflict(bound) && access.lacksFrom === undefined && !own?.instructions.length && !own?.unknown)
+      const own = this.sites.find(access);
+      if (
+        access.lacksFrom === undefined &&
+        !own?.instructions.length &&
+        !own?.unknown &&
+        this.isHarmless(trace, access)
+      )
         this.sites.add(access, access.instructions, 'any');
     }
   }
@@ -181,11 +203,7 @@ export class Evidence {
       if (own && (access.unknown ?? access.unknownLater)) own.restsOnArguments = true;
     }
     for (const access of this.sites.accesses) access.widestVector = access.bytes;
-    for (const [access, { bytes }] of mergedCosts(
-      this.judge,
-      trace.accesses.filter(isShared),
-      this.unknowns.excerpts,
-    )) {
+    for (const [access, { bytes }] of this.vectorsOf(trace)) {
       const own = this.sites.find(access);
       if (own) own.widestVector = bytes;
     }

@@ -317,5 +317,9 @@ export const CLEAN: readonly (readonly [string, Kernel])[] = [
       over('1000', '64', '1000000, 1'),
     ],
   ],
+  [
+    'merged neighbours that no block is seen to reach',
+    ['if (b * 7 % 100003 == 4242) for (int i = 0; i < 4; i++) s[4 * t + i] = 1;', over('100000')],
+  ],
   ['a timing loop', ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1')}`]],
 ];

@@ -84,6 +84,11 @@ describe('every kernel runs', () => {
     expect(report('__global__ void other();\nint main() { other<<<1, 32>>>(); }').verdict).toBe('incomplete');
   });
 
+  test('a file that only instantiates a function whose kernel is not found is not clean', () => {
+    const files = { 'run.h': 'constexpr int n = 4;\ntemplate <int N> void run() { launch_elsewhere(N); }' };
+    expect(report('#include "run.h"\ntemplate void run<n>();', { file: 'a.cu', files }).verdict).toBe('incomplete');
+  });
+
   test('one kernel can be asked for first', () => {
     const result = report(`${PLAIN}int main() { a<<<1, 64>>>(); b<<<1, 32>>>(); }`, { kernel: 'b' });
     expect(result.kernels.map(({ launches }) => launches)).toEqual([[], [0]]);

@@ -7,7 +7,7 @@ import type { Attempt, FoundLaunch, Plan } from './attempt.ts';
 import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
 import { placeId } from '../search/comparisons.ts';
 import { takeDetours } from './detour.ts';
-import { type EntryPoint, defaultEntry } from './entry.ts';
+import { type EntryPoint, defaultEntry, instantiations } from './entry.ts';
 import { listKernels } from './kernel-list.ts';
 import { type Program, type Start, isOpenTemplate, shareOfWork } from './program.ts';
 import { Session } from './session.ts';
@@ -49,7 +49,8 @@ function thinned(launches: readonly FoundLaunch[]): FoundLaunch[] {
 function firstEntry({ entries, unit, file, starts, callers }: Program): EntryPoint | undefined {
   const usual = defaultEntry(entries, unit.body, file);
   if (usual?.kind === 'main' && (usual.file === file || callers.length === 0)) return usual;
-  if (!usual && starts.length === 0) return undefined;
+  // A function that the file instantiates may reach a kernel by a way that names do not show.
+  if (!usual && starts.length === 0) return instantiations(unit.body, entries).find((entry) => entry.file === file);
   return (starts.find(({ entry }) => !isOpenTemplate(entry)) ?? starts.at(0))?.entry ?? usual;
 }
 

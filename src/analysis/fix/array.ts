@@ -130,7 +130,7 @@ export function namedArray(
   const holders: Holder[] = [
     { declaration: root, mentions: field?.uses ?? root.uses, strides, width: 1, isInteger: false },
   ];
-  const sizes = [...(field?.sizes ?? []).filter((size) => names.kernelsReaching(size).length > 0)];
+  const sizes = (field?.sizes ?? []).filter((size) => names.kernelsReaching(size).length > 0);
   const [pending, whole] = [new Map<Use, Holder>(), new Set<Node>()];
   const [siblings, stages] = [[] as Declaration[], [] as Use[]];
   const isArray = (use: Use): boolean => isWholeArray(use) || (widely && stageOf(program, use) !== undefined);

@@ -26,11 +26,11 @@ export class Bounds {
   private readonly guarding = new Set<Node>();
   private steps = 0;
 
-  /** With `anyShape`, the block may have other extents than those of the launch. */
+  /** `open` says what is not to be relied on: the extents of the launch's block, and the values of macros. */
   constructor(
     private readonly program: Program,
     private readonly launch: Launch | undefined,
-    private readonly anyShape = false,
+    private readonly open: { readonly shape?: boolean; readonly macros?: boolean } = {},
   ) {}
 
   of(node: Expr): Interval {
@@ -48,6 +48,7 @@ export class Bounds {
     switch (node.kind) {
       case 'integer':
       case 'bool':
+        if (this.open.macros && !/^\d|^(true|false)$/.test(this.program.source.textOf(node.span))) return NATURAL;
         return [Number(node.value), Number(node.value)];
       case 'binary':
         return combine(node.op, this.value(node.left), this.value(node.right));
@@ -83,7 +84,7 @@ export class Bounds {
   private builtIn(node: NodeOf<'name' | 'member'>): Interval {
     if (node.kind === 'name') return node.name === 'warpSize' ? [WARP, WARP] : ANY;
     const object = node.object.kind === 'name' ? node.object.name : '';
-    const extent = this.anyShape ? undefined : this.launch?.blockDim['xyz'.indexOf(node.name)];
+    const extent = this.open.shape ? undefined : this.launch?.blockDim['xyz'.indexOf(node.name)];
     if (object === 'threadIdx') return [0, (extent ?? LIMITS.threadsPerBlock) - 1];
     if (object === 'blockDim') return [extent ?? 1, extent ?? LIMITS.threadsPerBlock];
     return object === 'blockIdx' ? NATURAL : object === 'gridDim' ? [1, Infinity] : ANY;
@@ -153,7 +154,10 @@ export class Bounds {
       return this.counter(declaration, first, use) ?? this.assigned(declaration, first);
     const isConstant = role === 'template parameter' || variable?.specifiers.includes('constexpr');
     const isMember = declaration.scope?.kind === 'struct' && !isConstant && !variable?.specifiers.includes('static');
-    if (isMember) return ANY;
+    // The host can set a variable at the top of a file, as with cudaMemcpyToSymbol.
+    const isSettable =
+      !declaration.scope && variable && !isConstant && variable.type.kind !== 'const' && variable.specifiers.length > 0;
+    if (isMember || isSettable) return ANY;
     return (isConstant && Number.isNaN(exactly(first ?? ANY)) ? this.observed(declaration) : undefined) ?? first ?? ANY;
   }
 

@@ -70,7 +70,7 @@ function copierOf(program: Program, layout: Layout, origin: Origin): Copier {
     const [mode] = (call && 'args' in call.callee && call.callee.args) || [];
     const isAsserted = source
       .ancestorsOf(node)
-      .some((each) => each.kind === 'staticAssert' || (each.kind === 'call' && /^print/.test(calleeName(each))));
+      .some((each) => each.kind === 'staticAssert' || (each.kind === 'call' && calleeName(each).startsWith('print')));
     if (held === 'part') parts.add(node);
     if (carriers) next(carriers);
     else if (

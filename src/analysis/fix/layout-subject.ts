@@ -82,12 +82,14 @@ function usesOf(
       own,
       sites.flatMap(({ span }) => python.callAt(span) ?? []),
     );
-  const { vectorBytes, hardware, descriptor } = demandsOf(
+  const { vectorBytes, hardware, descriptor, extent } = demandsOf(
     program,
     roots,
     own,
     sites.flatMap(({ span }) => source.nodesAt(span).slice(0, 1)),
   );
+  if (extent && level === 'strides')
+    refuse(`${source.placeOf(extent.span)} takes the cosize of the layout, which would change`);
   return { vectorBytes, isForHardware: (hardware ?? descriptor) !== undefined };
 }
 

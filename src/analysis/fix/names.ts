@@ -237,7 +237,7 @@ export class Names {
     return uses.some((use) => this.changeOf(use) !== undefined);
   }
 
-  /** The node that may write to the variable at this use. */
+  /** The node that may write to the variable at this use. Of the libraries, CUB's methods give results by reference. */
   changeOf(use: Expr): Node | undefined {
     const parent = this.source.parentOf(use);
     const isWritable = (type: Expr | undefined): boolean => type?.kind === 'reference' && type.of.kind !== 'const';
@@ -249,7 +249,10 @@ export class Names {
       ((parent?.kind === 'variable' || parent?.kind === 'cast') && parent.type !== use && isWritable(parent.type)) ||
       (parent?.kind === 'call' &&
         parent.callee !== use &&
-        ((parent.callee.kind === 'name' && parent.callee.name === 'swap') ||
+        ((parent.callee.kind === 'name' && /^(swap|tie)$/.test(parent.callee.name)) ||
+          (parent.callee.kind === 'member' &&
+            /^[A-Z]/.test(parent.callee.name) &&
+            this.targetsOf(parent).length === 0) ||
           this.parametersFor(parent, use).some(({ type }) => isWritable(type))));
     return writes ? parent : undefined;
   }

@@ -1,17 +1,15 @@
-import { laneOf } from '../../algebra/lanes.ts';
 import { cuteFunctions } from '../../cute/table.ts';
 import { type Node, bareType } from '../../languages/cpp/syntax/walk.ts';
-import { Pointer } from '../../tensor/iterator.ts';
 import { carriersOf, deducedBy, hasUnderscore, requireCallMade } from './carriers.ts';
 import { storageOf, viewsOf } from './dynamic.ts';
+import { isElsewhere, isInUnion, pointsPast } from './elsewhere.ts';
 import { requireAllRead } from './hidden.ts';
 import { KEEPS_SWIZZLE } from './layout-site.ts';
-import { type Declaration, isExtern } from './names.ts';
-import { rangeOf } from './parts.ts';
+import { isExtern } from './names.ts';
 import { sinksOf } from './pointer.ts';
 import { type NodeOf, calleeName } from './source.ts';
 import { type Program, refuse } from './subject.ts';
-import { type Root, type Roots, endOf, overlap } from './tensor-roots.ts';
+import { type Root, type Roots, overlap } from './tensor-roots.ts';
 
 /**
  * - `layout`: the layout that is edited, or one made of it.
@@ -27,6 +25,8 @@ export interface Demands {
   hardware?: Node;
   /** The call that builds a TMA descriptor from the same layout. */
   descriptor?: Node;
+  /** Where the layout's extent in memory is taken in code that did not run, other than to allocate. */
+  extent?: Node;
   /** The widest vector in code that did not run. */
   vectorBytes: number;
 }
@@ -123,6 +123,16 @@ class TensorFlow {
     }
     const call = this.callOf(node, parent);
     const name = call ? calleeName(call) : 'name' in parent ? (parent.name ?? '') : '';
+    const isStatement = program.source
+      .ancestorsOf(node)
+      .every(({ kind }) => !['array', 'struct', 'launch', 'staticAssert'].includes(kind));
+    if (
+      name.startsWith('cosize') &&
+      isStatement &&
+      program.names.kernelsReaching(node).length > 0 &&
+      !this.hasRun(node)
+    )
+      this.demands.extent ??= parent;
     if (IGNORES_STRIDES.test(name) || (parent.kind === 'name' && name === 'Tensor')) return;
     if (call && name === 'make_tensor') return this.laysOut(call);
     if (call && name.startsWith('make_tma_')) return void (this.demands.descriptor ??= call);
@@ -211,28 +221,13 @@ class TensorFlow {
     }
   }
 
-  /** Whether the variable was seen to point past all that is edited. */
-  private pointsPast(declaration: Declaration | undefined): boolean {
-    const { seen, names } = this.program;
-    const values = declaration ? seen.valuesOf(declaration) : [];
-    const isPast = (value: unknown): boolean =>
-      value instanceof Pointer &&
-      typeof value.at === 'number' &&
-      [...this.edited].every((root) => root.pointer.buffer !== value.buffer || laneOf(value.at, 0) >= endOf(root));
-    return (
-      values.length > 0 &&
-      values.every(isPast) &&
-      !(declaration?.value && names.mentionedBy(declaration.value).has('blockIdx'))
-    );
-  }
-
   private memoryIn(node: Node, parent: Node, held: 'memory' | 'overlaid'): void {
     const { program } = this;
-    const { names, seen } = program;
+    const { names } = program;
     if (
       parent.kind === 'sizeof' ||
       parent.kind === 'decltype' ||
-      (parent.kind === 'variable' && this.pointsPast(names.at(parent)))
+      (parent.kind === 'variable' && pointsPast(program, names.at(parent), [...this.edited]))
     )
       return;
     const carriers = carriersOf(program, node);
@@ -247,7 +242,7 @@ class TensorFlow {
     if (call && KEEPS_ADDRESS.test(calleeName(call))) return this.add([call], held);
     if (call && calleeName(call) === 'make_tensor') return this.viewedBy(call);
     if (parent.kind === 'member' && !call) {
-      const isOverlaid = held === 'overlaid' || names.meaningsOf(parent).some(({ scope }) => this.isInUnion(scope));
+      const isOverlaid = held === 'overlaid' || names.meaningsOf(parent).some(({ scope }) => isInUnion(program, scope));
       if (this.fields.has(parent.name) || names.meaningsOf(parent).length === 0) return this.add([parent], held);
       return isOverlaid ? this.add([parent], 'overlaid') : undefined;
     }
@@ -262,38 +257,13 @@ class TensorFlow {
     )
       return this.add([parent], held);
     if (isAddressed && parent.kind === 'index') return this.add([above], held);
-    const accesses =
-      parent.kind === 'index' || parent.kind === 'unary'
-        ? seen.accessesAt(parent).filter(({ pointer }) => pointer.buffer.space === 'shared')
-        : [];
-    const isElsewhere =
-      accesses.length > 0 &&
-      !names.mentionedBy(parent).has('blockIdx') &&
-      accesses.every((access) => {
-        const [low, high] = rangeOf(access);
-        return (
-          !access.unknown &&
-          [...this.edited].every(
-            (root) =>
-              root.pointer.buffer !== access.pointer.buffer || high <= laneOf(root.start, 0) || low >= endOf(root),
-          )
-        );
-      });
-    if (!isElsewhere)
+    if (!isElsewhere(program, parent, [...this.edited]))
       this.lose(
         parent,
         call
           ? `hands this memory to \`${calleeName(call)}\` without the layout`
           : 'uses this memory without the layout',
       );
-  }
-
-  private isInUnion(scope: Node | undefined): boolean {
-    return (
-      scope?.kind === 'struct' &&
-      (scope.union ||
-        (!scope.name && this.isInUnion(this.program.source.ancestorsOf(scope).find(({ kind }) => kind === 'struct'))))
-    );
   }
 
   private viewedBy(call: NodeOf<'call'>): void {

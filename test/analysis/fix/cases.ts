@@ -213,6 +213,20 @@ export const ARRAY_CASES: readonly Case[] = [
     padding: 'a + a_index(stage * TILE)',
   },
   {
+    name: 'a subscript that the host can set',
+    text: transpose(`${TILE} if (blockIdx.x == 1) a[1][shift] = 0;`, 'a[R][C]', undefined, {
+      above: '__constant__ int shift = 0;',
+    }),
+    swizzle: 'a[1][shift ^ (((1 * 32 + shift) >> 5) & 31)]',
+    padding: /past the end of a row/,
+  },
+  {
+    name: 'a first row that a macro may run past',
+    text: transpose(`${TILE} if (blockIdx.x == 1) a[0][LAST] = 0;`, 'a[R][C]', undefined, { above: '#define LAST 31' }),
+    swizzle: 'a[0][LAST ^ ((LAST >> 5) & 31)]',
+    padding: /past the end of a row/,
+  },
+  {
     name: 'a pointer to a row',
     text: transpose(TILE, 'a[R][C]', 'get(a[R], C)', {
       above: '__device__ float get(float* row, int c) { return row[c]; }',

@@ -177,6 +177,7 @@ const OPTIONAL_TABLE = /\.(page_table|seqused|leftpad|cu_seqlens|seqlens|[kv]new
 /** A pointer field that the code tests turns on a feature, whose data nobody has given. So the feature is off. */
 export function assumeAbsent(clues: Clues): string | undefined {
   if (OPTIONAL_TABLE.test(clues.name)) return 'nullptr';
+  if (isFieldUsed(clues, (field) => `assert\\s*\\(\\s*\\w+${field}\\s*!=\\s*(nullptr|NULL)\\s*\\)`)) return undefined;
   const isCompared = isFieldUsed(clues, (field) => `${field}\\s*[=!]=\\s*(nullptr|NULL)\\b`);
   return isCompared || (isTested(clues) && isFieldUsed(clues, (field) => `${field}\\s*\\[`)) ? 'nullptr' : undefined;
 }

@@ -181,6 +181,10 @@ export function* construct(
       ? placeholder(m, type, NEVER_ASSIGNED)
       : zeroValue(m, type);
   if (type instanceof ValueType) {
+    const [list] = args;
+    const length = isTupleValue(type.example) ? type.example.length : 0;
+    if (args.length === 1 && length > 1 && list instanceof InitList && list.items.length === length)
+      return yield* construct(cx, type, list.items, 'braces');
     const values: Value[] = [];
     const parts = isTupleValue(type.example) && type.example.length === args.length ? type.example : [];
     for (const [i, arg] of args.entries()) {

@@ -42,5 +42,6 @@ export function descriptorSheet(op: MmaOperation, side: Side, operand: Described
     const block = grid.parts?.names[grid.parts.index[cell]];
     return `Read from byte ${origin + Math.floor((grid.offsets[cell] * 32) / depth)}, bank ${grid.banks?.[cell]}, in the block at ${block}.`;
   };
-  return sheetOf(op.name, [{ name, grid, place }], 0, notes);
+  // The first note decodes the bits, which the page has as fields.
+  return sheetOf(op.name, [{ name, grid, place }], 0, notes.slice(1));
 }

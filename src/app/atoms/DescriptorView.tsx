@@ -113,6 +113,7 @@ export function DescriptorView({ op }: { readonly op: MmaOperation }): ReactElem
           <label className="field">
             <span>Value</span>
             <input
+              type="text"
               size={19}
               maxLength={40}
               spellCheck={false}

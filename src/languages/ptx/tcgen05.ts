@@ -18,6 +18,7 @@ import { isScheduled } from '../../machine/strand.ts';
 import type { Slot } from '../../machine/trace.ts';
 import { Unknown } from '../../machine/value.ts';
 import { BOOL, CHAR, UINT } from '../../numerics/scalar-type.ts';
+import type { Pointer } from '../../tensor/iterator.ts';
 import { tmemBit } from '../../tensor/tmem.ts';
 import { type Compile, type InstructionSet, NO_EFFECT, numbered, operandsOf, refuse } from './action.ts';
 import { type Described, describedStart, noteDescriptor, operandOf } from './descriptor.ts';
@@ -94,7 +95,7 @@ const multiply: Compile = (instruction) => {
     if (masks.some((mask) => itemsOf(mask).some((word) => r.number(word) !== 0))) refuse(instruction);
     requireArithmetic(op);
     r.m.charge((op.shape[0] * op.shape[1]) / 128);
-    const inTmem = (operand: Operand) => tmemStart(r.m, UINT).with({ at: bitAt(r, operand, thread) });
+    const inTmem = (operand: Operand): Pointer => tmemStart(r.m, UINT).with({ at: bitAt(r, operand, thread) });
     runTcgen05Mmas(r.m, op, [
       {
         a: aInTmem ? inTmem(left) : describedStart(r, operandOf(op, 'a', left), thread),

@@ -59,7 +59,9 @@ class Members {
   }
 }
 
-function identityOf(cx: Context, kind: Operation['kind'], op: Members, traits: Members) {
+type Identity = Pick<Operation, 'name' | 'family' | 'args' | 'arch' | 'ptx' | 'summary' | 'thrId' | 'own'>;
+
+function identityOf(cx: Context, kind: Operation['kind'], op: Members, traits: Members): Identity {
   const { name } = op.record;
   // A program that unpacks the tensors itself may pass the function anything.
   const unpacker = `${kind}_unpack`;

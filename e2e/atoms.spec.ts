@@ -19,7 +19,7 @@ test('find an atom by its PTX, and look up an element, a thread and an output', 
   await page.getByRole('application').last().press('ArrowRight');
   await expect(answer(page)).toContainText('A[5][5] Held by thread 22');
   await page.getByRole('spinbutton', { name: 'Thread' }).fill('9');
-  await expect(page.locator('[data-part="B"] .register > span')).toHaveText(['2,2', '3,2', '10,2', '11,2']);
+  await expect(page.locator('[data-part="B"] .register > span')).toHaveText(['b0 2,2', 'b1 3,2', 'b2 10,2', 'b3 11,2']);
 
   await page.getByRole('combobox', { name: 'Element' }).selectOption({ label: 'C' });
   await expect(page.getByRole('table', { name: 'The inputs of C[2][3]' }).getByRole('row').last()).toHaveText(

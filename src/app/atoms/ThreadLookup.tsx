@@ -55,7 +55,7 @@ function Registers({ sheet, part, thread, focus }: PartProps): ReactElement | nu
                   data-focus={isFocus(slot)}
                   onClick={() => isFocus(slot) || selectCell(sheet, { part, row: slot.row, column: slot.column })}
                 >
-                  {slots.length <= 4 && valuePrefix && <b>{`${valuePrefix}${slot.value}`}</b>}
+                  {slots.length <= 4 && valuePrefix && <b>{`${valuePrefix}${slot.value} `}</b>}
                   {slots.length <= MOST_LABELS && (slots.length > 4 ? `${slot.row},${slot.column}` : slotText(slot))}
                 </span>
               ))}

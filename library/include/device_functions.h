@@ -55,3 +55,13 @@ constexpr half CUDART_INF_FP16 = INFINITY, CUDART_ZERO_FP16 = 0, CUDART_ONE_FP16
 constexpr nv_bfloat16 CUDART_INF_BF16 = INFINITY, CUDART_ZERO_BF16 = 0, CUDART_ONE_BF16 = 1;
 constexpr double M_E = exp(1.0), M_SQRT2 = sqrt(2.0), M_LN10 = log(10.0), M_LOG10E = 1 / M_LN10, M_PI_2 = M_PI / 2;
 constexpr double M_PI_4 = M_PI / 4, M_1_PI = 1 / M_PI, M_2_PI = 2 / M_PI, M_2_SQRTPI = 1.12837916709551257390;
+
+// Hopper's fused minimum and maximum.
+#define DPX(T, suffix)                                             \
+  T __viaddmin_##suffix(T a, T b, T c) { return min(a + b, c); }   \
+  T __viaddmax_##suffix(T a, T b, T c) { return max(a + b, c); }   \
+  T __vimin3_##suffix(T a, T b, T c) { return min(min(a, b), c); } \
+  T __vimax3_##suffix(T a, T b, T c) { return max(max(a, b), c); }
+DPX(int, s32)
+DPX(unsigned, u32)
+#undef DPX

@@ -30,8 +30,8 @@ export function withArguments(c: Call): Value {
   if (self instanceof MmaAtom) return mmaWith(c, self);
   const op = isOperation(self) && self.kind === 'copy' ? self : c.instance(0, 'an atom', CopyAtom).op;
   if (isTmaOperation(op)) return self instanceof CopyAtom ? new CopyAtom(armed(c, op), self.type) : armed(c, op);
-  if (!op.zeroFill || !(self instanceof CopyAtom))
-    throw new CuteError(`${op.name} takes no arguments besides its operands`);
+  if (!op.zeroFill) throw new CuteError(`${op.name} takes no arguments besides its operands`);
   const holds = truth(c.m, c.value(1));
-  return new CopyAtom({ ...op, predicate: holds instanceof Unknown ? NaN : holds }, self.type);
+  const predicated = { ...op, predicate: holds instanceof Unknown ? NaN : holds };
+  return self instanceof CopyAtom ? new CopyAtom(predicated, self.type) : predicated;
 }

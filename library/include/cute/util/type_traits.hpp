@@ -12,4 +12,7 @@ template <class T> using iter_element_t = iter_value_t<T>;
 template <class P> using gmem_ptr = decltype(make_gmem_ptr(declval<P>()));
 template <class P> using smem_ptr = decltype(make_smem_ptr(declval<P>()));
 template <class P> using rmem_ptr = decltype(make_rmem_ptr(declval<P>()));
+template <class F, class First, class... Rest> constexpr auto is_valid(F&& f, First&& first, Rest&&... rest) {
+  return bool_constant<requires { f(first, rest...); }>{};
+}
 }  // namespace cute

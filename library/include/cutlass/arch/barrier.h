@@ -112,3 +112,15 @@ void umma_arrive_multicast_2x1SM(uint64_t const* at, uint16_t blocks) {
 void umma_arrive_multicast_2x1SM_no_elect(uint64_t const* at, uint16_t blocks) { __tcgen05_commit(at, blocks); }
 void umma_arrive_2x1SM_sm0(uint64_t const* at) { __mbarrier_arrive(at, 1, __cluster_rank() & ~1u); }
 }  // namespace cutlass::arch
+
+namespace cutlass::arch::detail {
+template <class T, uint32_t Stages> void initialize_barrier_array_aligned(auto& barriers, int arrivals) {
+  if (cute::elect_one_sync())
+    for (int i = 0; i < Stages; i++) __mbarrier_init((uint64_t*)&barriers[i], arrivals);
+}
+template <class Full, class Empty, uint32_t Stages>
+void initialize_barrier_array_pair_aligned(auto& full, auto& empty, int full_arrivals, int empty_arrivals) {
+  initialize_barrier_array_aligned<Full, Stages>(full, full_arrivals);
+  initialize_barrier_array_aligned<Empty, Stages>(empty, empty_arrivals);
+}
+}  // namespace cutlass::arch::detail

@@ -37,7 +37,7 @@ import type { Expr, Member } from '../syntax/ast.ts';
 import { plainName } from '../syntax/walk.ts';
 import { builtInValue } from '../types/construction.ts';
 import { UserRecord } from '../types/record.ts';
-import { Overloads, type Scope } from '../types/scope.ts';
+import { Closure, Overloads, type Scope } from '../types/scope.ts';
 import { evaluateType } from '../types/type-expression.ts';
 import { callBest } from './call.ts';
 import { type Code, binary, unary } from './code.ts';
@@ -173,6 +173,7 @@ function memberOf(
   const value = load(m, object);
   if (value instanceof Unknown && value.type && m.trials > 0) return libraryMember(cx, value.type, name);
   if (value instanceof Unknown) return cx.inputs.member(value, '.', name, role, scope);
+  if (value instanceof Closure && name === 'operator()') return args ? withTemplateArgs(cx, value, args) : value;
   const own = builtInMethod(value, name);
   if (own) return new Method(own, object);
   if (value instanceof Scalar)

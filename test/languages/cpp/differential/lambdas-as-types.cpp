@@ -17,4 +17,6 @@ int main() {
   std::function<int(int)> boxed = [k = 3](int x) { return k * x; };
   printf("%g %g %d %zu %d %d\n", scale(3), shift(3), std::is_same_v<decltype(scale), decltype(shift)>, sized(1.0),
          self(self, 4), boxed(2));
+  auto times = [&]<int N>(int x) { return N * x + int(alpha); };
+  printf("%d %d\n", times.template operator()<3>(2), int(sized.operator()('a')));
 }

@@ -79,13 +79,16 @@ test('a run that stops before its launch offers entries, or takes arguments', as
   const main =
     'void launch() { stage<<<1, 8>>>(); }\nint main(int argc, char** argv) {\n  if (argc < 2) return 1;\n  launch();\n}';
   await bench.paste(kernel.slice(0, kernel.indexOf('int main')) + main);
+  // Unless the user chooses where to start, a kernel that main does not reach is run from its launcher.
+  await expect(bench.pane('tAsA')).toBeVisible();
+  await page.getByRole('tab', { name: 'Inputs' }).click();
+  await page.getByLabel('Entry').selectOption({ label: 'main, line 12' });
   const stopped = page.getByRole('status', { name: 'Stopped before a launch' });
   await expect(stopped).toContainText('line 13');
   await stopped.getByRole('button', { name: 'launch' }).click();
   await expect(bench.pane('tAsA')).toBeVisible();
 
-  await page.getByRole('tab', { name: 'Inputs' }).click();
-  await page.getByLabel('Entry').selectOption({ index: 0 });
+  await page.getByLabel('Entry').selectOption({ label: 'main, line 12' });
   await expect(stopped).toBeVisible();
   await page.getByLabel('Arguments of main').fill('go');
   await expect(bench.pane('tAsA')).toBeVisible();

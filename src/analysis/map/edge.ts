@@ -7,13 +7,12 @@ import type { EdgeVerdict, MapEdge } from './map.ts';
 
 const RANKS: Readonly<Record<EdgeVerdict['tone'], number>> = { conflict: 3, unknown: 2, wasteful: 1, clean: 0 };
 
-function verdictOf(
-  access: AccessSummary,
-  { gaps, isPending }: AnalysedReport,
-): EdgeVerdict & { readonly excess: number } {
+type Ranked = EdgeVerdict & { readonly excess: number };
+
+function verdictOf(access: AccessSummary, { gaps, isPending }: AnalysedReport): Ranked {
   const { id, sectors, idealSectors = 0, proviso, file, line } = access;
   const cost = costOf(access);
-  const verdict = (tone: EdgeVerdict['tone'], text: string, excess = 0) => ({ tone, text, excess, access: id });
+  const verdict = (tone: EdgeVerdict['tone'], text: string, excess = 0): Ranked => ({ tone, text, excess, access: id });
   if (cost && cost.wavefronts > cost.ideal)
     return verdict(
       'conflict',

@@ -9,7 +9,8 @@ import { describe, type Version } from './version.ts';
 // Release 0.1 kept its records in localStorage. They are copied into the database, and left as they are.
 
 const fields = v.record(v.string(), v.unknown());
-const orNothing = <T extends v.GenericSchema>(schema: T) => v.fallback(v.optional(schema), undefined);
+const orNothing = <T extends v.GenericSchema>(schema: T): v.GenericSchema<unknown, v.InferOutput<T> | undefined> =>
+  v.fallback(v.optional(schema), undefined);
 /** Of a workspace that cannot be read, the text is rescued. */
 const rescued = v.pipe(
   v.object({ text: v.string() }),

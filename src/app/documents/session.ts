@@ -42,9 +42,10 @@ async function restore(database: Database): Promise<void> {
   const {
     app = {},
     preferences,
-    migrated: _,
+
     ...pageStates
   } = { ...(await database.settings()), ...old?.settings } as Record<string, Record<string, unknown>>;
+  delete pageStates.migrated;
   const tab = loadTab();
   const versions = await database.versions();
   const wanted = [tab?.versions[tab.document], old?.version?.id, app.version, byDocument(versions)[0]?.[0].id];

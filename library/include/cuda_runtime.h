@@ -114,3 +114,12 @@ int cudaLaunchKernelEx(cudaLaunchConfig_t const* config, auto kernel, auto... ar
       args...);
   return __launch_status();
 }
+
+// One block on each multiprocessor, as a persistent kernel has it.
+int cudaOccupancyMaxActiveClusters(int* clusters, auto kernel, cudaLaunchConfig_t const* config) {
+  int multiprocessors = 0;
+  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
+  dim3 cluster = __cluster_of(config);
+  *clusters = multiprocessors / (cluster.x * cluster.y * cluster.z);
+  return cudaSuccess;
+}

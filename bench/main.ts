@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { loadAll } from '../src/service/load-all.ts';
 import { compiler } from './baseline.ts';
 import { benchBrowser } from './browser.ts';
+import { benchColdStart } from './cold-start.ts';
 import { benchExecution } from './execution.ts';
 import { benchFixes } from './fixes.ts';
 import { benchInspection } from './inspection.ts';
@@ -16,6 +17,7 @@ const PARTS: Readonly<Record<string, () => unknown>> = {
   python: benchPython,
   execution: benchExecution,
   'plain-code': benchPlainCode,
+  'cold-start': benchColdStart,
   scaling: benchScaling,
   kernels: benchKernels,
   fixes: benchFixes,

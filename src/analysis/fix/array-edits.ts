@@ -230,7 +230,7 @@ export function paddingEdits(target: Target, padding: Padding): Edit[] {
   const row = rows.at(0);
   const varying = innerLengths(array).some((length) => !isLiteral(program, length));
   if (rows.some(({ stride }) => pad % stride !== 0 || (stride > 1 && varying)))
-    refuse(`it has no rows of ${pitch} elements to pad`);
+    refuse('padding between its planes would hold only for these lengths');
   const generic = genericVectorType(target);
   const amount = generic ? `${(pad * array.element.bits) / 8} / sizeof(${generic})` : pad;
   if (generic && (rows.length !== 1 || array.uses.some(isFlat)))

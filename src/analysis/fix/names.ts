@@ -180,10 +180,10 @@ export class Names {
   }
 
   /** The functions of the program that the call may mean. */
-  targetsOf({ callee, args }: Call): readonly FunctionDecl[] {
+  targetsOf({ kind, callee, args }: Call): readonly FunctionDecl[] {
     const mayTake = ({ params, variadic }: FunctionDecl): boolean =>
       params.length >= args.length || variadic || params.some(({ pack }) => pack);
-    return this.functionsIn(callee).filter(mayTake);
+    return this.functionsIn(callee).filter((fn) => mayTake(fn) && isKernel(fn) === (kind === 'launch'));
   }
 
   /** Whether the node is what a call calls, and so no way for a function to reach callers that are not known. */

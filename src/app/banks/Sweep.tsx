@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { SweepRow } from '../../analysis/fix/setting.ts';
 import { TextField } from '../controls/fields.tsx';
 import { useStore } from '../state/store.ts';
@@ -43,6 +43,12 @@ export function Sweep(): ReactElement {
   const [draft, setDraft] = useState('');
   const [axes, setAxes] = useState<readonly string[]>();
   const { value: rows, failure, pending } = useSweep(axes);
+  const table = useRef<HTMLTableElement>(null);
+  // The dock is low, so the first answer would lie below its edge.
+  const hasRows = rows !== undefined;
+  useEffect(() => {
+    if (hasRows) table.current?.scrollIntoView({ block: 'nearest' });
+  }, [axes, hasRows]);
   return (
     <section className="sweep" aria-label="Sweep" aria-busy={pending}>
       <form
@@ -62,7 +68,7 @@ export function Sweep(): ReactElement {
         </p>
       )}
       {rows && (
-        <table>
+        <table ref={table}>
           <thead>
             <tr>
               {['Values', 'Kernel', 'Worst wavefronts / ideal', 'Conflicts', 'Shared bytes', 'Blocks per SM'].map(

@@ -202,7 +202,7 @@ export async function benchBrowser(): Promise<void> {
   );
   show('the same with a C++ kernel in the editor', `${(firstPictureBytes[1] / 1000).toFixed(0)} kB`);
   showAgainstCompiler(`key press to new picture, a GEMM file of ${lines} lines`, keyToPicture[0], 50);
-  showAgainstCompiler('the same with a second GEMM launched', keyToPicture[1]);
+  showAgainstCompiler('the same with a second GEMM launched', keyToPicture[1], 100);
   ['hover', 'pan', 'zoom'].forEach((gesture, i) =>
     show(
       `script in a frame of ${gesture}, 256×256 cells`,

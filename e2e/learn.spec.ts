@@ -17,7 +17,7 @@ test('a lesson is finished with a wrong and a right answer, and stays finished',
     ['two-gaps', '(2,2):(1,4)', 'Right.'],
   ]) {
     const exercise = page.getByRole('region', { name: `Exercise ${id}` });
-    await exercise.getByRole('textbox').fill(answer);
+    await exercise.getByLabel('Your answer').fill(answer);
     await page.keyboard.press('Enter');
     await expect(exercise.getByRole('status', { name: 'Verdict' })).toHaveText(verdict);
   }

@@ -59,5 +59,8 @@ export function launchVerdicts({ launches, accesses, gaps, isPending }: Analysed
 
 /** The launch whose conflicts cost most, and with none, the one with the most shared accesses. */
 export function tellingLaunch(report: AnalysedReport): number | undefined {
-  return greatest(launchVerdicts(report), (a, b) => a.excess - b.excess || a.accesses - b.accesses)?.index;
+  // TMA and wgmma have no count, and so show only among all the accesses.
+  const all = ({ index }: LaunchVerdict): number => report.accesses.filter(({ launch }) => launch === index).length;
+  return greatest(launchVerdicts(report), (a, b) => a.excess - b.excess || a.accesses - b.accesses || all(a) - all(b))
+    ?.index;
 }

@@ -45,5 +45,5 @@ test('a dropped notebook opens as its code cells', async ({ bench, page }) => {
   }, JSON.stringify({ cells }));
   await page.dispatchEvent('body', 'drop', { dataTransfer });
   await expect(bench.value('tile')).toBeVisible();
-  expect(await bench.text()).toBe(`# %% Cell 1\n# %load_ext autoreload\n${program}`);
+  expect(await bench.text()).toBe(`# %% Cell 1\n%load_ext autoreload\n${program}`);
 });

@@ -12,7 +12,9 @@ test.describe(`CUTLASS’s tutorials${source ? '' : ' (skipped: $CUTLASS_SRC is 
   test('sgemm_1.cu', async ({ bench }) => {
     await bench.paste(tutorial('sgemm_1.cu'));
     await expect(bench.page.getByRole('article', { name: /^Map of gemm_device/ })).toBeVisible();
-    await bench.show('tAsA');
+    // Every launch has one, and the first is that of main.
+    await bench.page.locator('.value[data-name="tAsA"]').first().click();
+    await expect(bench.pane('tAsA')).toBeVisible();
     const { row, column, fields } = await bench.readAt(0.5, 0.6);
     expect(fields).toMatchObject({ Thread: String((row % 32) + 32 * column), Value: String(row >> 5) });
   });
@@ -33,7 +35,8 @@ test.describe(`CUTLASS’s tutorials${source ? '' : ' (skipped: $CUTLASS_SRC is 
 
   test('tiled_copy.cu', async ({ bench }) => {
     await bench.paste(tutorial('tiled_copy.cu'));
-    await bench.show('thr_tile_S');
+    await bench.page.locator('.value[data-name="thr_tile_S"]').first().click();
+    await expect(bench.pane('thr_tile_S')).toBeVisible();
     const { row, column, fields } = await bench.readAt(0.5, 0.6);
     expect(fields).toMatchObject({
       Thread: String((row >> 2) + 32 * (column % 8)),

@@ -19,7 +19,8 @@ export const serveCommand: Command = {
       'no-open': { type: 'boolean' },
     });
     if (words.length > 0) throw new UsageError(`serve takes no file, and got "${words[0]}"`);
-    const root = fileURLToPath(new URL('../app/', import.meta.url));
+    // This file is a chunk in dist/node/assets.
+    const root = fileURLToPath(new URL('../../app/', import.meta.url));
     if (!existsSync(`${root}index.html`)) throw new UsageError('the app is not built. Run: npm run build');
     const port = values.port === undefined ? DEFAULT_PORT : wholeNumber(values.port, '--port', 65535);
     const cutlass = checkedCutlass(values.cutlass);

@@ -55,6 +55,9 @@ function noteSpin(m: Machine, watch: Watch, { pointer, at, writes, atomic, mask 
   m.isSpinning = watch.polls > POLLS_OF_A_SPIN;
 }
 
+/** Whoever has seen a flag has seen its store, although that comes just after the fence. */
+const releasedIn = ({ role, op, epoch }: Event): number => (role && op !== '' ? 0 : role === 'flag' ? epoch - 1 : epoch);
+
 export function checkGlobalOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
   const { pointer, at, bits, writes, atomic, mask = m.mask } = touch;
   const [{ cluster }, { buffer }] = [block, pointer];
@@ -85,7 +88,7 @@ export function checkGlobalOrder(m: Machine, block: ThreadBlock, touch: Touch): 
       const isOrdered =
         event.releases === releases
           ? event.epoch <= cluster.order.clocks[warp][agent]
-          : hasAcquired(cluster, warp, event.releases, agent, event.role && event.op !== '' ? 0 : event.epoch);
+          : hasAcquired(cluster, warp, event.releases, agent, releasedIn(event));
       if (isOrdered) return;
       const earlier = { source: event, thread: other, wrote, inFlight: event.epoch >= IN_FLIGHT };
       judgeConflict(m, block, source, touch, { thread, bit, earlier });

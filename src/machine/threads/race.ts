@@ -12,9 +12,10 @@ import { signalsOf } from './signalling.ts';
 
 /** With no word for it in the text, a flag is what is read in a loop that has no counter, and written after a fence. */
 export function sourceOf(m: Machine, block: ThreadBlock, { writes, op = '', atomic }: Touch): Source {
-  const mayBeFlag = m.isVolatile || (writes ? signalsOf(block.cluster).fenced !== undefined : m.isPolling);
+  const mayBeFlag = writes ? signalsOf(block.cluster).fenced !== undefined : m.isPolling;
   const isConditional = atomic === 'min' || atomic === 'max' || atomic === 'cas';
-  const role = isConditional ? 'conditional' : atomic || (op === '' && mayBeFlag) ? 'signal' : undefined;
+  const plainRole = m.isVolatile ? 'flag' : mayBeFlag ? 'signal' : undefined;
+  const role = isConditional ? 'conditional' : atomic ? 'signal' : op === '' ? plainRole : undefined;
   return { span: m.span, path: m.path, op, block, role };
 }
 

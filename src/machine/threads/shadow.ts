@@ -15,8 +15,8 @@ export const THREAD_MASK = (1 << THREAD_BITS) - 1;
 export interface Source extends Site {
   readonly op: string;
   readonly block: Pick<ThreadBlock, 'index' | 'firstWarp'>;
-  /** `signal` is an access that may be one of a flag, and `conditional` an atomic that writes only if a test holds. */
-  readonly role?: 'signal' | 'conditional';
+  /** `flag` is declared to be one, `signal` may be one, and `conditional` is an atomic that writes only if a test holds. */
+  readonly role?: 'flag' | 'signal' | 'conditional';
   /** Set once an mbarrier tracks it. Otherwise its agent is the thread's warp. */
   readonly agent?: number;
 }

@@ -9,6 +9,7 @@ type Pair = readonly [rows: number, columns: number];
 /** The most shared memory that a kernel may declare statically. */
 const staticBytes = 48 * 1024;
 const matrixRowBytes = 16;
+const widestVector = 16;
 
 /** An MMA whose A operand is four 8-row matrices of this type: 16 rows of 32 bytes. */
 const mmaAtoms: Partial<Record<Setup['type'], string>> = {
@@ -124,6 +125,20 @@ function tiledCopy(setup: Setup): string[] {
   ];
 }
 
+/** The page is about one instruction, so narrow ones are kept apart. */
+function copying(setup: Setup, from: string, to: string): string[] {
+  if (vectorLength(setup) * elementBytes[setup.type] === widestVector) return [`copy(tiled, ${from}, ${to});`];
+  return [
+    '// Unrolled, these accesses could be merged into wider ones.',
+    '#pragma unroll 1',
+    'for (int n = 0; n < size<2>(mine); ++n) {',
+    '  #pragma unroll 1',
+    '  for (int m = 0; m < size<1>(mine); ++m)',
+    `    copy(tiled, ${from}(_, m, n), ${to}(_, m, n));`,
+    '}',
+  ];
+}
+
 /** For a setup with no objection. */
 export function sourceOf(setup: Setup): string {
   const { type, rows, columns, access, bits, base, shift } = setup;
@@ -148,7 +163,7 @@ export function sourceOf(setup: Setup): string {
     'auto lane = tiled.get_slice(threadIdx.x);',
     `Tensor mine = lane.partition_${stores ? 'D' : 'S'}(tile);`,
     `Tensor values = make_tensor<T>(shape(${access === 'ldmatrix' ? 'lane.partition_D(tile)' : 'mine'}));`,
-    ...(stores ? ['clear(values);', 'copy(tiled, values, mine);'] : ['copy(tiled, mine, values);']),
+    ...(stores ? ['clear(values);', ...copying(setup, 'values', 'mine')] : copying(setup, 'mine', 'values')),
   ];
   return [
     '#include <cute/tensor.hpp>',

@@ -167,7 +167,7 @@ export function swizzleEdits(program: Program, root: Root, level: Level, swizzle
   const site = siteOf(program, root, level);
   for (const { origin } of [root, ...trailOf(program, root)])
     for (const node of source.nodesAt(origin.span)) requireNotAssumed(program, node, 'the layout');
-  requireAllInstances(program, nodeOf(program, root.origin), 'the tensor');
+  requireAllInstances(program, nodeOf(program, root.origin), 'the tensor', source.nodesAt(site.span).at(0));
   if (site === swizzleOrigin(program, root))
     return setSwizzle(program, nodeOf(program, site), root, swizzle, root.swizzle?.map);
   if (root.swizzle?.onBytes) refuse('the swizzle of its pointer is not written out in this program');

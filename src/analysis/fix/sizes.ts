@@ -1,4 +1,4 @@
-import type { Expr } from '../../languages/cpp/syntax/ast.ts';
+import type { Expr, FunctionDecl } from '../../languages/cpp/syntax/ast.ts';
 import type { Node } from '../../languages/cpp/syntax/walk.ts';
 import { encloses } from '../../machine/span.ts';
 import { Bounds } from './bounds.ts';
@@ -87,8 +87,17 @@ export function unreachedLaunch({ names, seen }: Program, node: Node): Node | un
     .at(0);
 }
 
-/** Refuses where `node` rests on a template parameter, and the program has an instance that the run does not show. */
-export function requireAllInstances(program: Program, node: Node, what: string): void {
+/** The launches that a type written at `site` can get to. A type cannot leave a host function that returns nothing. */
+function launchesFrom({ names, source }: Program, kernel: FunctionDecl, site?: Node): readonly Call[] {
+  const owner = site && source.functionOf(site);
+  const isClosed = owner?.returns?.kind === 'name' && owner.returns.name === 'void';
+  if (!owner || !isClosed || names.kernelsReaching(owner).length > 0) return names.callsOf(kernel);
+  const reached = names.reachedFrom(owner);
+  return names.callsOf(kernel).filter((call) => source.ancestorsOf(call).some((above) => above.kind === 'function' && reached.has(above)));
+}
+
+/** Refuses where `node` rests on a template parameter, and an edit at `site` acts on an instance that the run does not show. */
+export function requireAllInstances(program: Program, node: Node, what: string, site?: Node): void {
   const { names, source, seen } = program;
   const parameter = [...names.ingredientsOf(node)]
     .map((part) => names.of(part))
@@ -105,9 +114,7 @@ export function requireAllInstances(program: Program, node: Node, what: string):
   );
   const instanceOf = ({ callee }: Call): string =>
     `${kernel.name}<${(('args' in callee && callee.args) || []).map((arg) => exactly(new Bounds(program, undefined).of(arg))).join()}>`;
-  const other = names
-    .callsOf(kernel)
-    .find((call) => !instances.has(instanceOf(call)) && !reached.some((each) => spelling(each) === spelling(call)));
+  const other = launchesFrom(program, kernel, site).find((call) => !instances.has(instanceOf(call)) && !reached.some((each) => spelling(each) === spelling(call)));
   if (other)
     refuse(
       `${what} depends on \`${parameter.name}\`, and this run does not reach the launch on ${source.placeOf(other.span)}`,

@@ -45,6 +45,7 @@ class TensorFlow {
   private readonly edited = new Set<Root>();
   private readonly fields = new Set<string>();
   private readonly made = new Set<Node>();
+  private readonly assignments: [NodeOf<'assign'>, Held][] = [];
 
   constructor(
     private readonly program: Program,
@@ -101,6 +102,9 @@ class TensorFlow {
     }
     const lost = [...this.edited].flatMap((root) => this.callsOf(root)).find((call) => !this.made.has(call));
     if (lost) this.lose(lost, 'gets its memory in a way that cannot be followed');
+    for (const [assignment, held] of this.assignments)
+      if (![assignment.target, assignment.value].every((side) => this.reached.get(held)?.has(side)))
+        this.lose(assignment, 'assigns one tensor to another, and only one of them would get the new layout');
   }
 
   /** The call of which the node is the method's object or an argument, and its name. */
@@ -183,6 +187,10 @@ class TensorFlow {
     const call = this.callOf(node, parent);
     const name = call ? calleeName(call) : 'name' in parent ? (parent.name ?? '') : '';
     if (IGNORES_STRIDES.test(name) || /^(value|element)_type$/.test(name) || parent.kind === 'sizeof') return;
+    if (parent.kind === 'assign' && !parent.op) {
+      this.assignments.push([parent, held]);
+      return this.add([parent], held);
+    }
     if (!call)
       return parent.kind === 'conditional'
         ? this.add([parent], held)

@@ -41,7 +41,8 @@ describe('fixSource', () => {
   it('fixes every group, and the program prints the same', () => {
     const text = program(TWO);
     const fixed = fixSource(text);
-    expect(fixed).toMatchObject({ remaining: 0, applied: [{ kind: 'swizzle' }, { kind: 'padding' }] });
+    // Padding `b` would leave room for one block fewer.
+    expect(fixed).toMatchObject({ remaining: 0, applied: [{ kind: 'swizzle' }, { kind: 'swizzle' }] });
     expect(printedBy(fixed.text)).toBe(printedBy(text));
     expect(fixSource(fixed.text)).toEqual({ text: fixed.text, applied: [], remaining: 0, notes: [] });
   });

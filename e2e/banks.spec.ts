@@ -91,7 +91,7 @@ test('follow one element from global memory to the MMA', async ({ bench, page })
 });
 
 test('a sweep compares the values of a constant', async ({ bench, page }) => {
-  await bench.paste(`constexpr int W = 32;\n${transpose.replace('[32][32]', '[32][W]')}`);
+  await bench.paste(`constexpr int W = 32;\n${transpose.replace('[kSide][kSide]', '[kSide][W]')}`);
   await page.getByRole('tab', { name: 'Inputs' }).click();
   await page.getByRole('textbox', { name: 'Values to sweep' }).fill('W=32,33');
   await page.getByRole('button', { name: 'Compare', exact: true }).click();

@@ -3,6 +3,7 @@ import { type AccessSummary, type AnalysedReport, costOf, isConflict } from '../
 import { chiefGap, distinctGaps, rankedConflicts, verdictLine } from '../analysis/coverage/verdict.ts';
 import { aligned } from './columns.ts';
 
+const LONGEST_INSTANCE = 80;
 const MOST_RANKED = 5;
 const MOST_GAPS = 12;
 
@@ -104,7 +105,13 @@ class Listing {
     if (ranked.length < 2) return [];
     const rows = ranked.slice(0, MOST_RANKED).map(({ access, excess }) => {
       const { kernel, instance = kernel } = this.report.launches[access.launch];
-      return [this.place(access), access.op, access.buffer, String(excess), instance];
+      return [
+        this.place(access),
+        access.op,
+        access.buffer,
+        String(excess),
+        instance.length > LONGEST_INSTANCE ? `${kernel}<…>` : instance,
+      ];
     });
     return [
       'The costliest conflicts, by their extra wavefronts over the launch:',

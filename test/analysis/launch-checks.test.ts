@@ -18,6 +18,7 @@ test.each([
   [cudaSource(presetPlan('wgmma', { tile: [64, 32, 64], cluster: [2, 1, 1] })), 'sm_80', /clusters of \(2,1,1\) need sm_90/],
 ])('launch %#', (text, arch, problem) => {
   const { diagnostics, launches } = inspectNow(text, { arch }).report();
-  const found = diagnostics.filter(({ line, severity }) => line === launches.at(-1)?.line && severity === 'warning');
+  const launch = launches.find(({ kernel }) => kernel === 'k' || kernel === 'gemm_kernel');
+  const found = diagnostics.filter(({ line, severity }) => line === launch.line && severity === 'warning');
   expect(found.map(({ message }) => message)).toEqual(problem ? [expect.stringMatching(problem)] : []);
 });

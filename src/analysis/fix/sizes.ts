@@ -93,7 +93,9 @@ function launchesFrom({ names, source }: Program, kernel: FunctionDecl, site?: N
   const isClosed = owner?.returns?.kind === 'name' && owner.returns.name === 'void';
   if (!owner || !isClosed || names.kernelsReaching(owner).length > 0) return names.callsOf(kernel);
   const reached = names.reachedFrom(owner);
-  return names.callsOf(kernel).filter((call) => source.ancestorsOf(call).some((above) => above.kind === 'function' && reached.has(above)));
+  return names
+    .callsOf(kernel)
+    .filter((call) => source.ancestorsOf(call).some((above) => above.kind === 'function' && reached.has(above)));
 }
 
 /** Refuses where `node` rests on a template parameter, and an edit at `site` acts on an instance that the run does not show. */
@@ -114,7 +116,9 @@ export function requireAllInstances(program: Program, node: Node, what: string, 
   );
   const instanceOf = ({ callee }: Call): string =>
     `${kernel.name}<${(('args' in callee && callee.args) || []).map((arg) => exactly(new Bounds(program, undefined).of(arg))).join()}>`;
-  const other = launchesFrom(program, kernel, site).find((call) => !instances.has(instanceOf(call)) && !reached.some((each) => spelling(each) === spelling(call)));
+  const other = launchesFrom(program, kernel, site).find(
+    (call) => !instances.has(instanceOf(call)) && !reached.some((each) => spelling(each) === spelling(call)),
+  );
   if (other)
     refuse(
       `${what} depends on \`${parameter.name}\`, and this run does not reach the launch on ${source.placeOf(other.span)}`,

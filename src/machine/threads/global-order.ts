@@ -56,7 +56,8 @@ function noteSpin(m: Machine, watch: Watch, { pointer, at, writes, atomic, mask 
 }
 
 /** Whoever has seen a flag has seen its store, although that comes just after the fence. */
-const releasedIn = ({ role, op, epoch }: Event): number => (role && op !== '' ? 0 : role === 'flag' ? epoch - 1 : epoch);
+const releasedIn = ({ role, op, epoch }: Event): number =>
+  role && op !== '' ? 0 : role === 'flag' ? epoch - 1 : epoch;
 
 export function checkGlobalOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
   const { pointer, at, bits, writes, atomic, mask = m.mask } = touch;

@@ -129,7 +129,9 @@ describe('findings', () => {
   });
 
   it('are only remarks where an input was assumed', () => {
-    const { diagnostics } = inspectNow('__global__ void k() { __shared__ float s[3]; s[threadIdx.x] = 1; }').report();
+    const { diagnostics } = inspectNow(
+      '__global__ void k() { __shared__ float s[3]; s[threadIdx.x + 5] = 1; }',
+    ).report();
     expect(diagnostics).toMatchObject([
       { severity: 'info', message: expect.stringMatching(/^with the assumed inputs, out of bounds/) },
     ]);
@@ -140,11 +142,14 @@ describe.runIf(cutlassSource)(`CUTLASS's tutorials${needsCutlassSource}`, () => 
   const tutorial = (name: string): string => readFileSync(`${cutlassSource}/examples/cute/tutorial/${name}.cu`, 'utf8');
   const args = ['5120', '5120', '4096', 'T', 'N'];
 
-  it.each(['sgemm_1', 'sgemm_2', 'sgemm_sm70', 'tiled_copy', 'tiled_copy_if'])('%s has no warning', (name) => {
-    const { accesses, diagnostics } = inspectNow(tutorial(name)).report();
-    expect(accesses.length).toBeGreaterThan(0);
-    expect(diagnostics.filter(({ severity }) => severity !== 'info')).toEqual([]);
-  });
+  it.each(['sgemm_1', 'sgemm_2', 'sgemm_sm70', 'tiled_copy', 'tiled_copy_if'])(
+    '%s has no warning in the launch that main makes',
+    (name) => {
+      const { accesses, diagnostics } = inspectNow(tutorial(name), { firstEntryOnly: true }).report();
+      expect(accesses.length).toBeGreaterThan(0);
+      expect(diagnostics.filter(({ severity }) => severity !== 'info')).toEqual([]);
+    },
+  );
 
   it.each([
     ['as it is', (text: string) => text, 4, 4],

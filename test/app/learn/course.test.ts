@@ -7,7 +7,7 @@ import '../../support/python.ts';
 import type { RunOptions } from '../../../src/machine/report.ts';
 import { tries } from './tries.ts';
 import { judge } from '../../../src/app/learn/judge.ts';
-import { type Exercise, exercisesOf, filledIn, readLesson } from '../../../src/app/learn/lesson.ts';
+import { type Exercise, exercisesOf, readLesson } from '../../../src/app/learn/lesson.ts';
 import { type Wanted, previewOf } from '../../../src/app/learn/preview.ts';
 
 function runPreview(text: string, wanted: Wanted, options?: RunOptions) {

@@ -135,7 +135,11 @@ export function tiledMmaMaker(): Builtin {
   const withOperation = ({ m, args, templateArgs }: Call): Call =>
     new Call(
       m,
-      args.map((arg, i) => (i === 0 ? (ownOperation(contextOf(m), arg, 'mma') ?? arg) : arg)),
+      args.map((arg, i) =>
+        i === 0 && (arg instanceof Struct || arg instanceof UserRecord)
+          ? (ownOperation(contextOf(m), arg, 'mma') ?? arg)
+          : arg,
+      ),
       templateArgs,
     );
   return new Builtin({ ...definition, call: (c) => definition.call?.(withOperation(c)) ?? c.value(0) });

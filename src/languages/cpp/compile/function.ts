@@ -41,7 +41,7 @@ function isConstantCall({ specifiers }: FunctionDecl, args: readonly Result[]): 
 
 function bindPack(
   cx: Context,
-  { name = '', type }: Param,
+  { name = '' }: Param,
   types: readonly Type[],
   args: readonly Result[],
   scope: Scope,

@@ -20,7 +20,7 @@ import {
   useNamespace,
 } from '../types/declaration.ts';
 import { endTemporaries } from '../types/lifetime.ts';
-import { Scope } from '../types/scope.ts';
+import type { Scope } from '../types/scope.ts';
 import { DeducedType } from '../types/type-expression.ts';
 import { executeAsm } from './asm.ts';
 import { compileSequence, inScope } from './block.ts';

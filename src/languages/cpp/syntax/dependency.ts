@@ -8,7 +8,7 @@ import { predefined } from './predefined.ts';
 
 /** Beside those of `library/include`, the headers of CUTLASS whose use is covered by what is built in. */
 const COVERED =
-  /^cutlass\/(half|bfloat16|float8|float_subbyte|tfloat32|uint128|numeric_size|integer_subbyte|aligned_buffer|core_io|version|trace|cluster_launch|relatively_equal|layout\/layout|platform\/platform|detail\/helper_macros|arch\/(config|mma_sm90)|pipeline\/sm\d+_pipeline|util\/(print_error|GPU_Clock|helper_cuda|tensor_view_io|cublas_wrappers))\.h(pp)?$/;
+  /^cutlass\/(half|bfloat16|float8|float_subbyte|tfloat32|uint128|numeric_size|integer_subbyte|aligned_buffer|core_io|version|trace|cluster_launch|relatively_equal|layout\/layout|platform\/platform|detail\/helper_macros|arch\/(config|mma_sm90)|pipeline\/sm\d+_pipeline|util\/(print_error|host_reorder|reference\/host\/tensor_compare|GPU_Clock|helper_cuda|tensor_view_io|cublas_wrappers))\.h(pp)?$/;
 
 /** All of CuTe, but for the descriptors that a kernel fills in by hand. */
 const COVERED_CUTE = /^cute\/(?!arch\/mma_sm\d+_desc)/;

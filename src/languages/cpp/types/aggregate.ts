@@ -26,7 +26,7 @@ import {
   isRef,
 } from '../../../machine/value.ts';
 import { isExpiring, requalified, viewAs } from '../../../machine/view.ts';
-import { Pointer } from '../../../tensor/iterator.ts';
+import type { Pointer } from '../../../tensor/iterator.ts';
 import { callFunction } from '../compile/call.ts';
 import type { Context } from '../compile/context.ts';
 import { evaluate, expansions } from '../compile/expression.ts';
@@ -40,7 +40,8 @@ import { keepTemporary } from './lifetime.ts';
 import { findMatch } from './overload.ts';
 import type { DeclaredField } from './placement.ts';
 import { UserRecord, enclosingRecord } from './record.ts';
-import { InitList, Overloads, Scope } from './scope.ts';
+import type { Overloads } from './scope.ts';
+import { InitList, Scope } from './scope.ts';
 import { evaluateType, typeOfResult } from './type-expression.ts';
 
 // How the objects of a struct come to be, by a constructor, as a copy or field by field, and how they end.

@@ -25,5 +25,7 @@ test(`the programs from users' reports parse`, () => {
 });
 
 test.skipIf(!cutlassSource)(`CuTe's tutorials parse${needsCutlassSource}`, () => {
-  expect(problemsUnder(join(cutlassSource ?? '', 'examples/cute/tutorial'), '.cu')).toEqual([]);
+  // The parser runs alone here, without the built-in headers.
+  const problems = problemsUnder(join(cutlassSource ?? '', 'examples/cute/tutorial'), '.cu');
+  expect(problems.filter((problem) => !problem.includes('is not built in'))).toEqual([]);
 });

@@ -87,10 +87,10 @@ export function unreachedLaunch({ names, seen }: Program, node: Node): Node | un
     .at(0);
 }
 
-/** The launches that a type written at `site` can get to. A type cannot leave a host function that returns nothing. */
+/** The launches that a type written at `site` can get to. A type cannot leave a host function that returns nothing or a number. */
 function launchesFrom({ names, source }: Program, kernel: FunctionDecl, site?: Node): readonly Call[] {
   const owner = site && source.functionOf(site);
-  const isClosed = owner?.returns?.kind === 'name' && owner.returns.name === 'void';
+  const isClosed = owner?.returns?.kind === 'fundamental';
   if (!owner || !isClosed || names.kernelsReaching(owner).length > 0) return names.callsOf(kernel);
   const reached = names.reachedFrom(owner);
   return names

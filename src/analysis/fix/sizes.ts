@@ -87,15 +87,13 @@ export function unreachedLaunch({ names, seen }: Program, node: Node): Node | un
     .at(0);
 }
 
-/** The launches that a type written at `site` can get to. A type cannot leave a host function that returns nothing or a number. */
+/** The launches that a type written at `site` can get to. It cannot leave a launcher that returns nothing or a number. */
 function launchesFrom({ names, source }: Program, kernel: FunctionDecl, site?: Node): readonly Call[] {
   const owner = site && source.functionOf(site);
-  const isClosed = owner?.returns?.kind === 'fundamental';
-  if (!owner || !isClosed || names.kernelsReaching(owner).length > 0) return names.callsOf(kernel);
+  const all = names.callsOf(kernel);
+  if (owner?.returns?.kind !== 'fundamental' || !all.some((call) => source.functionOf(call) === owner)) return all;
   const reached = names.reachedFrom(owner);
-  return names
-    .callsOf(kernel)
-    .filter((call) => source.ancestorsOf(call).some((above) => above.kind === 'function' && reached.has(above)));
+  return all.filter((call) => reached.has(source.functionOf(call) ?? owner));
 }
 
 /** Refuses where `node` rests on a template parameter, and an edit at `site` acts on an instance that the run does not show. */

@@ -37,6 +37,9 @@ export function extremeOf(c: Call, which: 'min' | 'max'): Value {
 export const isRealFunction = (name: string): boolean =>
   [name, name.replace(/f$/, '')].some((stem) => Object.hasOwn(REAL_FUNCTIONS, stem));
 
+/** nvcc gives these a branch for rare operands. */
+const HAVE_SLOW_PATH = new Set(['sqrt', 'sin', 'cos', 'tan']);
+
 const bitWidth = (x: number): number => (x === 0 ? 0 : x.toString(2).length);
 
 const INTEGRAL: readonly (readonly [string, string, ScalarType | undefined, (x: number, y: number) => number])[] = [
@@ -57,9 +60,13 @@ const INTEGRAL: readonly (readonly [string, string, ScalarType | undefined, (x: 
 export const mathDefinitions: readonly Definition[] = [
   ...Object.entries(REAL_FUNCTIONS).flatMap(([name, f]) => {
     const params = f.length === 2 ? '(x, y)' : '(x)';
+    const real = (c: Call, typeOf: (operands: ScalarType) => ScalarType): Value => {
+      if (HAVE_SLOW_PATH.has(name)) c.m.recorder.endStretch();
+      return numeric(c, typeOf, f);
+    };
     return [
-      fn(name + params, 'As in C.', (c) => numeric(c, (type) => (type.category === 'float' ? type : DOUBLE), f)),
-      fn(`${name}f${params}`, 'As in C.', (c) => numeric(c, () => FLOAT, f)),
+      fn(name + params, 'As in C.', (c) => real(c, (type) => (type.category === 'float' ? type : DOUBLE))),
+      fn(`${name}f${params}`, 'As in C.', (c) => real(c, () => FLOAT)),
     ];
   }),
   ...INTEGRAL.map(([signature, help, type, f]) =>

@@ -32,7 +32,19 @@ function numericType(value: Value): Scalar['type'] | undefined {
   return value instanceof Unknown ? value.type : asScalar(value)?.type;
 }
 
+/** A division of floats branches to a slow path, unless the compiler can multiply instead. */
+function hasSlowPath(left: Value, right: Value): boolean {
+  if (numericType(left)?.category !== 'float' && numericType(right)?.category !== 'float') return false;
+  const divisor = asScalar(right);
+  return !(
+    divisor?.constant &&
+    typeof divisor.data === 'number' &&
+    Number.isInteger(Math.log2(Math.abs(divisor.data)))
+  );
+}
+
 export function operate(m: Machine, op: Operator, left: Value, right: Value): Value {
+  if (op === '/' && hasSlowPath(left, right)) m.recorder.endStretch();
   return left instanceof Scalar && right instanceof Scalar
     ? calculate(m, op, left, right)
     : onOthers(m, op, left, right);

@@ -120,7 +120,7 @@ export class Recorder {
     }
     const { interval, arm } = this;
     const time = ++this.time;
-    if (this.stretch.arm !== arm || this.stretch.threads !== mask.count)
+    if (this.stretch.arm !== arm || this.stretch.threads !== mask.count || this.m.isVolatile)
       this.stretch = { number: time, arm, threads: mask.count };
     const uncertainty = this.m.uncertainty === undefined ? undefined : causeOf(this.m.uncertainty);
     const isKnown = mask.find(at, Number.isNaN) < 0;
@@ -217,10 +217,15 @@ export class Recorder {
     return new Cause(cause.kind, cause.text);
   }
 
+  /** The compiler moves no access past this point, as where an operation branches to a slow path. */
+  endStretch(): void {
+    this.stretch.threads = 0;
+  }
+
   barrier(scope: 'block' | 'warp'): void {
     const { launch, mask } = this.m;
     this.interval++;
-    this.stretch.threads = 0;
+    this.endStretch();
     if (scope === 'block' && launch && mask.count < mask.lanes) this.trace.unordered.add(launch);
   }
 

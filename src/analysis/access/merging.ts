@@ -12,7 +12,7 @@ import type { Judge, Verdict } from './verdict.ts';
 //   four. It moves no load past a shared store, and no store past any other shared access.
 // - NVVM, only for an array that is declared with the vector's alignment. It takes any elements, and sees that
 //   different arrays do not overlap.
-// Neither merges across a barrier, a branch, or the rounds of a loop that is not unrolled.
+// Neither merges volatile accesses, nor across a barrier, a branch, or the rounds of a loop that is not unrolled.
 
 const VECTOR_BYTES = [16, 8, 4, 2];
 
@@ -117,7 +117,7 @@ function mergedIn(judge: Judge, accesses: readonly Access[], excerpts?: Excerpts
   return accesses.filter(isNarrow).flatMap((access): [Access, Merged][] => {
     for (const bytes of VECTOR_BYTES) {
       const merged = asVectors(access, bytes);
-      if (merged) return [[access, merged]];
+      if (merged) return excerpts?.isVolatile(access.span, access.pointer.buffer.name) ? [] : [[access, merged]];
     }
     return [];
   });

@@ -146,3 +146,41 @@ int main() {
   large_rounds<<<1, 32>>>(out, in, 1000, 0);
   large_unrolled_rounds<<<1, 32>>>(out, in, 1000, 0);
 }
+KERNEL(volatile_pointer, S)  // 4
+  volatile float* v = s;
+  FOR(i, 4) x += v[4 * t + i];
+END
+KERNEL(volatile_cast, S)  // 4
+  FOR(i, 4) x += ((volatile float*)s)[4 * t + i];
+END
+KERNEL(divided, S)  // 4
+  FOR(i, 4) x += s[4 * t + i] / n;
+END
+KERNEL(divided_by_three, S)  // 4
+  FOR(i, 4) x += s[4 * t + i] / 3;
+END
+KERNEL(halved, S)  // 16
+  FOR(i, 4) x += s[4 * t + i] / 2;
+END
+KERNEL(square_roots, S)  // 4
+  FOR(i, 4) x += sqrtf(s[4 * t + i]);
+END
+KERNEL(fast_functions, S)  // 16
+  FOR(i, 4) x += __fdividef(rsqrtf(s[4 * t + i]), n);
+END
+KERNEL(exponentials, S)  // 16
+  FOR(i, 4) x += expf(s[4 * t + i]);
+END
+KERNEL(sines, S)  // 4
+  FOR(i, 4) x += sinf(s[4 * t + i]);
+END
+KERNEL(logarithms, S)  // 16
+  FOR(i, 4) x += logf(s[4 * t + i]) + tanhf(x);
+END
+KERNEL(powers, S)  // 16
+  FOR(i, 4) x += powf(s[4 * t + i], n);
+END
+// Last, since no brace shows where this `s` goes out of scope.
+KERNEL(volatile_array, volatile S)  // 4
+  FOR(i, 4) x += s[4 * t + i];
+END

@@ -12,5 +12,25 @@ it('merges the shared accesses that nvcc merges', () => {
   expect(widest).toEqual(
     [...text.matchAll(/^KERNEL\((\w+),.*\/\/ (\d+)$/gm)].map(([, name, bytes]) => `${name} ${bytes}`),
   );
-  expect(widest).toHaveLength(30);
+  expect(widest).toHaveLength(42);
+});
+
+it.each([
+  ['typedef volatile float* Shared;', 'Shared v = s;', undefined],
+  ['using Shared = volatile float;', 'auto v = (Shared*)s;', undefined],
+  ['#define SHARED volatile float', 'SHARED* v = s;', undefined],
+  ['__device__ void other(volatile float* v) {\n  v[0] = 0;\n}', 'float* v = s;', 16],
+  ['// A volatile v;', 'asm volatile("bar.sync 0;"); float* v = s;', 16],
+])('after %j, %j is merged into %s bytes', (above, declaration, bytes) => {
+  const text = `${above}
+__global__ void k(float* out) {
+  __shared__ float s[128];
+  ${declaration}
+  out[threadIdx.x] = v[4 * threadIdx.x] + v[4 * threadIdx.x + 1] + v[4 * threadIdx.x + 2];
+}
+int main() { float* out; cudaMalloc(&out, 128); k<<<1, 32>>>(out); }`;
+  const loads = inspectNow(text)
+    .report()
+    .accesses.filter(({ space }) => space === 'shared');
+  expect(loads.map(({ merged }) => merged?.bytes)).toEqual([bytes, bytes, bytes]);
 });

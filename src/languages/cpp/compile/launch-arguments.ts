@@ -2,14 +2,14 @@ import { isUnsetPointer } from '../../../machine/heap.ts';
 import { reachable } from '../../../machine/merge.ts';
 import { PointerType, isScalarType } from '../../../machine/type.ts';
 import { perOwner } from '../../../machine/block.ts';
-import { Namespace, type Scope } from '../types/scope.ts';
-import { Stored, Unknown, type Value } from '../../../machine/value.ts';
+import { Unknown, type Value } from '../../../machine/value.ts';
 import { Buffer } from '../../../tensor/buffer.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import type { Match } from '../types/overload.ts';
 import { trial } from '../types/template.ts';
 import { evaluateType, isDeduced } from '../types/type-expression.ts';
 import type { Context } from './context.ts';
+import { deviceVariables } from './device-variables.ts';
 
 /**
  * A kernel's arguments, where the host code that made them could not be followed. A pointer that the host passes can only
@@ -43,14 +43,6 @@ function digest(buffers: readonly Buffer[]): number {
   return hash;
 }
 
-function variablesIn({ names }: Scope): Buffer[] {
-  return [...names.values()].flatMap((place) => {
-    if (place instanceof Namespace && place.scope && place.library === undefined) return variablesIn(place.scope);
-    return place instanceof Stored && place.pointer.buffer.space === 'global' ? [place.pointer.buffer] : [];
-  });
-}
-
-const deviceVariables = perOwner((cx: Context) => variablesIn(cx.globals));
 const contentsSeen = perOwner((_cx: Context) => new Map<string, Set<string>>());
 const MOST_CONTENTS = 8;
 

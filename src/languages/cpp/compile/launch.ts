@@ -30,6 +30,7 @@ import { preludeRecord } from '../builtins/prelude.ts';
 import { type Match, requireMatch } from '../types/overload.ts';
 import { InitList, Overloads, Scope, instanceKey } from '../types/scope.ts';
 import type { Block, Context } from './context.ts';
+import { forgetDeviceVariables } from './device-variables.ts';
 import { evaluate, evaluateList, evaluateNow } from './expression.ts';
 import { runBody } from './function.ts';
 import { kernelCall } from './kernel-call.ts';
@@ -172,7 +173,11 @@ export function* launchKernel(
     if (m.mode === 'inspect') cx.launched.add(key);
   }
   const ranAll = isAdmitted && geometry.grid !== null && (m.mode === 'execute' || volume(geometry.grid) === 1);
-  if (!ranAll) forgetReachable(m, args, `only one block of \`${kernel.name}\` was run`);
+  if (!ranAll) {
+    const reason = `only one block of \`${kernel.name}\` was run`;
+    forgetReachable(m, args, reason);
+    forgetDeviceVariables(cx, reason);
+  }
   return NOTHING;
 }
 

@@ -20,6 +20,8 @@ function longProgram(): string {
 
 /** The engine takes about this many runs to compile the interpreter. */
 const WARM_UP = 120;
+/** A program that takes longer than this to warm up is timed in fewer runs. */
+const WARM_UP_MS = 15_000;
 
 /**
  * No two runs have the same text. Where a comment in its middle changes, the file is parsed only around that, as after a key
@@ -40,8 +42,10 @@ export async function benchPython(): Promise<void> {
     };
     const again = (): void => inspect(`${text.slice(0, middle)}  # ${runs++}${text.slice(middle)}`);
     const afresh = (): void => inspect(`${'\n'.repeat(runs % 2)}#\n${text}# ${runs++}`);
-    for (let i = 0; i < WARM_UP; i++) again();
-    const timed = (task: () => void): Promise<Timed> => besideCompiler(() => warmTimes([task], 11)[0], 5);
+    const deadline = performance.now() + WARM_UP_MS;
+    while (runs < WARM_UP && performance.now() < deadline) again();
+    const [samples, turns] = runs < WARM_UP ? [1, 1] : [11, 5];
+    const timed = (task: () => void): Promise<Timed> => besideCompiler(() => warmTimes([task], samples)[0], turns);
     const target = text === own ? 50 : 100;
     showAgainstCompiler(`inspect, ${name} of ${lengthOf(text)} lines, after an edit`, await timed(again), target);
     showAgainstCompiler('the same, parsed in full', await timed(afresh));

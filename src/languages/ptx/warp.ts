@@ -56,12 +56,18 @@ const matchAmong: Compile = (instruction) => {
 };
 
 const reduceAmong: Compile = (instruction) => {
-  allowOnly(instruction, /^(sync|add|min|max|and|or|xor)$/);
+  allowOnly(instruction, /^(sync|add|min|max|and|or|xor|abs|NaN)$/);
   const [[target, value, members], { register }] = [operandsOf(instruction, 3), typeAt(instruction, 0)];
   const combine = REDUCTIONS[qualifier(instruction, ['add', 'min', 'max', 'and', 'or', 'xor']) ?? refuse(instruction)];
   const skippingNan = (a: number, b: number): number => (Number.isNaN(a) ? b : Number.isNaN(b) ? a : combine(a, b));
-  return (r) =>
-    after(reduce(r.m, skippingNan, r.lanes(members), r.read(value, register)), (result) => r.set(target, result));
+  const fold = instruction.parts.includes('NaN') ? combine : skippingNan;
+  const takesAbsolute = instruction.parts.includes('abs');
+  return (r) => {
+    const given = r.read(value, register);
+    const own =
+      takesAbsolute && given instanceof Scalar ? new Scalar(given.type, mapLanes(given.data, Math.abs)) : given;
+    return after(reduce(r.m, fold, r.lanes(members), own), (result) => r.set(target, result));
+  };
 };
 
 /** The hardware elects the lowest lane of the mask. */

@@ -34,6 +34,8 @@ describe.skipIf(!cutlassSource)(`the DSL's examples${needsCutlassSource}`, () =>
     'ampere/kernel/attention/flash_attention_v2.py',
     'hopper/kernel/dense_gemm/dense_gemm.py',
     'blackwell/tutorial/tutorial_gemm/fp16_gemm_0.py',
+    'blackwell/kernel/dense_gemm/dense_gemm_persistent_prefetch.py',
+    'blackwell/kernel/blockscaled_gemm/dense_blockscaled_gemm_persistent_amax.py',
   ])('%s', { timeout: 60_000 }, async (name) => {
     expect(await shortcomings(name)).toEqual([]);
   });

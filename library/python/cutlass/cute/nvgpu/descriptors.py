@@ -19,7 +19,8 @@ class DescriptorMmaOp(MmaOp):
         is_float = (
             self.a_dtype is cute.TFloat32 and isinstance(operand, cute.Tensor) and operand.element_type is cute.Float32
         )
-        return cute.recast_tensor(operand, cute.TFloat32) if is_float else operand
+        # The DSL's recast_tensor would drop the swizzle.
+        return _cute.recast[cute.TFloat32](operand) if is_float else operand
 
     def _with_field(self, atom, field, value):
         return _with_accumulate(atom, value)

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { inspectNow } from '../../src/service/inspection.ts';
-import { accessInlays } from '../../src/app/editor/inlays.ts';
-import { accessAt, accessKey, conflictCalledAt, resolveAccess } from '../../src/app/state/accesses.ts';
+import { accessInlays } from '../../src/service/inlays.ts';
+import { accessAt, conflictCalledAt } from '../../src/service/accesses.ts';
+import { accessKey, resolveAccess } from '../../src/app/state/keys.ts';
 import { hunks } from '../../src/app/state/fixing.ts';
 
 const text = `__device__ float column(float* p) { return p[threadIdx.x * 32]; }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { inspectNow } from '../../src/service/inspection.ts';
-import { inlays } from '../../src/app/editor/inlays.ts';
-import { drawableAt, firstChoice, keyOf, resolve } from '../../src/app/state/choice.ts';
+import { inlays } from '../../src/service/inlays.ts';
+import { drawableAt, firstChoice } from '../../src/service/choice.ts';
+import { keyOf, resolve } from '../../src/app/state/keys.ts';
 
 const report = (text: string) => inspectNow(text).report();
 

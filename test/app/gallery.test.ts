@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { assert, expect, test } from 'vitest';
 import { inspectNow } from '../../src/service/inspection.ts';
-import { resolveAccess } from '../../src/app/state/accesses.ts';
-import { resolve } from '../../src/app/state/choice.ts';
+import { resolveAccess, resolve } from '../../src/app/state/keys.ts';
 import { gallery } from '../../src/app/state/gallery.ts';
 import { bankFigure } from '../../src/views/bank-figure.ts';
 import { figureToSvg, pictureToSvg } from '../../src/views/svg.ts';

@@ -6,7 +6,7 @@ import { exportedBanks } from '../../views/bank-figure.ts';
 import { explanation } from '../../views/bank-reading.ts';
 import type { Colouring } from '../../views/fills.ts';
 import { Blank } from '../controls/Blank.tsx';
-import { costText, costTone } from '../state/accesses.ts';
+import { costText, costTone } from '../../service/accesses.ts';
 import { useExportable } from '../state/exportables.ts';
 import { Drawing } from '../picture/Drawing.tsx';
 import { Chart } from './Chart.tsx';

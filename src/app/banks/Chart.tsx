@@ -8,7 +8,7 @@ import { palettes } from '../../views/palette.ts';
 import { Marks } from '../controls/Marks.tsx';
 import { scrollToShow } from '../controls/scrolling.ts';
 import { useSize } from '../controls/size.ts';
-import { costText } from '../state/accesses.ts';
+import { costText } from '../../service/accesses.ts';
 import { hoverWord, pickWord, stepLane } from '../state/selection.ts';
 import { themeOf, useStore } from '../state/store.ts';
 

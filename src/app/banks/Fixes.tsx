@@ -3,7 +3,7 @@ import { type ReactElement, useMemo, useState } from 'react';
 import type { BankPicture } from '../../analysis/access/bank-picture.ts';
 import type { AccessSummary, Cost } from '../../analysis/access/summary.ts';
 import { type Candidate, type FixGroup, occupancyNote } from '../../analysis/fix/fix.ts';
-import { costTone } from '../state/accesses.ts';
+import { costTone } from '../../service/accesses.ts';
 import { isOther, lineLabel, textOf } from '../state/files.ts';
 import { applyFix, hunks } from '../state/fixing.ts';
 import { useStore } from '../state/store.ts';

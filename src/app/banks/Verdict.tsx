@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Icon } from '../controls/Icon.tsx';
-import type { Tone } from '../state/accesses.ts';
+import type { Tone } from '../../service/accesses.ts';
 
 const icons = { conflict: 'error', wasteful: 'warning', unknown: 'unknown', clean: 'check' } as const;
 const words: Record<Tone, string> = {

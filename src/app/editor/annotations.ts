@@ -3,7 +3,7 @@ import { read } from '../../views/reading.ts';
 import { isInEditor, reportHere } from '../state/files.ts';
 import { selectedSpot } from '../state/selection.ts';
 import type { State } from '../state/store.ts';
-import { type Inlay, accessInlays, codeLength, gapInlays, inlays } from './inlays.ts';
+import { codeLength, lineHints } from '../../service/inlays.ts';
 import { monaco } from './monaco.ts';
 
 // What a run adds to the text: underlines, inlay values and marked lines.
@@ -94,11 +94,7 @@ export function decorations(state: State, model: monaco.editor.ITextModel): Deco
   ];
   for (const line of new Set(unreached.map((place) => place.line)))
     if (exists(line)) found.push(wholeLines(line, line, 'unreached'));
-  const costs = [...accessInlays(report.accesses), ...gapInlays(report)].filter(({ line }) => exists(line));
-  // That a loaded value is unknown would read as doubt about the count beside it.
-  const isBesideCost = ({ line, tone }: Inlay): boolean =>
-    tone === 'unknown' && costs.some((cost) => cost.line === line);
-  const values = inlays(report, model.getLinesContent(), current).filter((inlay) => !isBesideCost(inlay));
+  const { costs, values } = lineHints(report, model.getLinesContent(), current);
   return [
     ...found,
     ...costs.map(({ line, text, tone }) => afterCode(line, text, `inlay inlay-${tone}`)),

@@ -1,5 +1,6 @@
-import type { Binding, HelpEntry } from '../../machine/report.ts';
-import { isUnnamed, namedAt } from '../state/choice.ts';
+import type { HelpEntry } from '../../machine/report.ts';
+import { isUnnamed, namedAt } from '../../service/choice.ts';
+import { code, prose, valueHelp } from '../../service/hover.ts';
 import { reportHere } from '../state/files.ts';
 import { useStore } from '../state/store.ts';
 import { monaco } from './monaco.ts';
@@ -16,23 +17,6 @@ const completionKinds: Record<HelpEntry['kind'], monaco.languages.CompletionItem
   atom: CompletionItemKind.Struct,
   constant: CompletionItemKind.Constant,
 };
-
-/** Fenced by more backticks than it contains, so that the user's text is never read as Markdown. */
-function code(text: string, language = 'plaintext'): monaco.IMarkdownString {
-  const fence = '`'.repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return { value: `${fence}${language}\n${text}\n${fence}` };
-}
-
-function prose(text: string): monaco.IMarkdownString {
-  return { value: text.replace(/`[^`]*`|[\\*_<>[\]#|~]/g, (match) => (match.length > 1 ? match : `\\${match}`)) };
-}
-
-function valueHelp(binding: Binding, thread: number): monaco.IMarkdownString[] {
-  const { name, kind, text, layout, launch, line } = binding;
-  if (kind === 'unknown') return [code(`${name} is unknown: ${text}`)];
-  const where = `${kind.replace('_', ' ')}, line ${line}${launch === null ? '' : `, in thread ${thread}`}`;
-  return [code(`${name} = ${text}${layout?.includes('\n') ? `\n${layout.trimEnd()}` : ''}`), prose(where)];
-}
 
 /** The library's names that may stand after `before`, the line up to a word. */
 async function namesAfter(model: monaco.editor.ITextModel, before: string): Promise<readonly HelpEntry[]> {
@@ -60,7 +44,10 @@ export function registerAssistance(): monaco.IDisposable[] {
             code(entry.signature, model.getLanguageId() === 'python' ? 'python' : 'cpp'),
             prose(entry.text),
           ]);
-      return { contents, range: new monaco.Range(line, word.startColumn, line, word.endColumn) };
+      return {
+        contents: contents.map((value) => ({ value })),
+        range: new monaco.Range(line, word.startColumn, line, word.endColumn),
+      };
     },
   });
   const completion = monaco.languages.registerCompletionItemProvider(languages, {
@@ -89,7 +76,7 @@ export function registerAssistance(): monaco.IDisposable[] {
           label: name,
           insertText: name,
           detail: signature,
-          documentation: prose(text),
+          documentation: { value: prose(text) },
           kind: completionKinds[kind],
           sortText: `1${name}`,
           range,

@@ -1,5 +1,5 @@
 import { greatest } from 'd3';
-import { priority } from '../state/accesses.ts';
+import { priority } from '../../service/accesses.ts';
 import { fontFamily } from '../../views/marks.ts';
 import { sharedEnds } from '../../wasm-bridge/shared-ends.ts';
 import { isShareLink } from '../documents/link.ts';

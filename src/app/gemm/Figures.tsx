@@ -6,7 +6,7 @@ import { MOST_REGISTERS, costsOf } from '../../gemm/costs.ts';
 import type { PlanLayouts } from '../../gemm/layouts.ts';
 import type { Plan } from '../../gemm/plan.ts';
 import { Verdict } from '../banks/Verdict.tsx';
-import { costText } from '../state/accesses.ts';
+import { costText } from '../../service/accesses.ts';
 import { useTrial } from '../state/trial.ts';
 import { openSource } from './source.ts';
 

@@ -1,7 +1,7 @@
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import { cudaSource } from '../../gemm/cuda/source.ts';
 import type { Plan } from '../../gemm/plan.ts';
-import { accessKey } from '../state/accesses.ts';
+import { accessKey } from '../state/keys.ts';
 import { openWorkspace } from '../state/documents.ts';
 import { type Workspace, newWorkspace } from '../state/workspace.ts';
 

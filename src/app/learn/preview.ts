@@ -6,7 +6,7 @@ import type { Derivation } from '../../analysis/explain/derivation/derivation.ts
 import type { KernelMap } from '../../analysis/map/map.ts';
 import type { Binding, RunOptions } from '../../machine/report.ts';
 import type { Run } from '../../workers/client.ts';
-import { priority } from '../state/accesses.ts';
+import { priority } from '../../service/accesses.ts';
 import type { Example } from './lesson.ts';
 
 /** All that a lesson shows of one run. */

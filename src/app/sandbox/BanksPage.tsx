@@ -3,7 +3,7 @@ import type { AccessSummary, AnalysedReport } from '../../analysis/access/summar
 import { BankView } from '../banks/BankView.tsx';
 import { Steps } from '../banks/Steps.tsx';
 import { Blank } from '../controls/Blank.tsx';
-import { accessKey } from '../state/accesses.ts';
+import { accessKey } from '../state/keys.ts';
 import { openWorkspace } from '../state/documents.ts';
 import { keepCoordinate } from '../state/selection.ts';
 import { useStore } from '../state/store.ts';

@@ -1,4 +1,5 @@
 import type { AnalysedReport } from '../../analysis/access/summary.ts';
+import { partOf } from '../../service/cursor.ts';
 import { type State, updateWorkspace, useStore } from './store.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -69,18 +70,10 @@ export function isUpToDate({ workspace, reportedText, run }: State): boolean {
   return reportedText === workspace.text && run?.options.files === workspace.options.files;
 }
 
-/** The part of a report that is about the file in the editor. Its bindings and accesses keep their ids. */
+/** The part of a report that is about the file in the editor. */
 export function reportHere({ report, workspace }: State): AnalysedReport | undefined {
   if (!report || !workspace.options.files) return report;
-  const isHere = (place: Place): boolean => isInEditor(workspace, place);
-  return {
-    ...report,
-    bindings: report.bindings.filter(isHere),
-    accesses: report.accesses.filter(isHere),
-    gaps: report.gaps.filter(isHere),
-    diagnostics: report.diagnostics.filter(isHere),
-    stopped: report.stopped && isHere(report.stopped) ? report.stopped : undefined,
-  };
+  return partOf(report, (place) => isInEditor(workspace, place));
 }
 
 export function isInEditor(workspace: Workspace, { file }: Place): boolean {

@@ -2,8 +2,8 @@ import { greatest, group, sum } from 'd3';
 import { count } from '../../algebra/format.ts';
 import { type AnalysedReport, isFinding } from '../../analysis/access/summary.ts';
 import { distinctGaps, sharedAccesses, verdictOf } from '../../analysis/coverage/verdict.ts';
-import type { Coverage, CoverageGap, LaunchSummary } from '../../machine/report.ts';
-import type { Tone } from './accesses.ts';
+import type { Coverage, LaunchSummary } from '../../machine/report.ts';
+import type { Tone } from '../../service/accesses.ts';
 
 // The verdict on each launch, and which launch tells most.
 
@@ -11,15 +11,6 @@ export const TONES: Readonly<Record<Coverage['verdict'], Tone>> = {
   clean: 'clean',
   conflicts: 'conflict',
   incomplete: 'unknown',
-};
-
-export const GAP_WORDS: Readonly<Record<CoverageGap['kind'], string>> = {
-  kernel: 'not run',
-  unreached: 'not reached',
-  unknown: 'not followed',
-  data: 'from data',
-  rounds: 'skipped',
-  assumed: 'guessed',
 };
 
 export interface LaunchVerdict {

@@ -1,9 +1,11 @@
 import { greatest } from 'd3';
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { Binding } from '../../machine/report.ts';
-import { accessAt, accessKey, conflictCalledAt, resolveAccess, priority } from './accesses.ts';
-import { type Cursor, drawableAt, firstChoice, keyOf, resolve } from './choice.ts';
-import { type Place, isInEditor, isUpToDate, reportHere } from './files.ts';
+import { priority } from '../../service/accesses.ts';
+import { accessKey, resolveAccess, keyOf, resolve } from './keys.ts';
+import { type Cursor, firstChoice } from '../../service/choice.ts';
+import { shownAt } from '../../service/cursor.ts';
+import { type Place, isInEditor, isUpToDate } from './files.ts';
 import { tellingLaunch } from './launches.ts';
 import { type Pane, type State, updateWorkspace, useStore } from './store.ts';
 import { type AccessView, type View, maxPins } from './workspace.ts';
@@ -116,16 +118,11 @@ export function followCursor(cursor: Cursor): void {
   useStore.setState({ cursor });
   const state = useStore.getState();
   const { report, workspace, current, accessPane } = state;
-  const here = reportHere(state);
-  if (!report || !here || !isUpToDate(state)) return;
-  const binding = drawableAt(here, cursor, current);
-  const access = accessAt(here, cursor, accessPane?.access);
-  const isOnDeclaration = binding?.line === cursor.line && binding.name === cursor.word;
-  const other =
-    access ?? conflictCalledAt(report, (caller) => caller.line === cursor.line && isInEditor(workspace, caller));
-  if (access?.space === 'shared' && !isOnDeclaration) setAccess(access);
-  else if (binding) setShown(binding);
-  else if (other) setAccess(other);
+  if (!report || !isUpToDate(state)) return;
+  const before = { binding: current, access: accessPane?.access };
+  const { binding, access } = shownAt(report, (place) => isInEditor(workspace, place), cursor, before);
+  if (binding) setShown(binding);
+  else if (access) setAccess(access);
 }
 
 export function goTo({ file, line, column = 1 }: Place): void {

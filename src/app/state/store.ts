@@ -7,7 +7,7 @@ import type { Binding, Diagnostic, HelpEntry } from '../../machine/report.ts';
 import type { Fault } from '../../machine/fault.ts';
 import type { Spot, TensorElement } from '../../views/element.ts';
 import type { Run } from '../../workers/client.ts';
-import type { Cursor } from './choice.ts';
+import type { Cursor } from '../../service/choice.ts';
 import type { Followed } from './following.ts';
 import { defaultPreferences, type Preferences } from './preferences.ts';
 import { openingWorkspace } from './welcome.ts';

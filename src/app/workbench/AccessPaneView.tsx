@@ -9,7 +9,7 @@ import { ThreadsView } from './ThreadsView.tsx';
 import { Blank } from '../controls/Blank.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
-import { toneOf, verdictText } from '../state/accesses.ts';
+import { toneOf, verdictText } from '../../service/accesses.ts';
 import { lineAt, lineLabel } from '../state/files.ts';
 import { stepAccess } from '../state/selection.ts';
 import { changeAccessView, goTo } from '../state/showing.ts';

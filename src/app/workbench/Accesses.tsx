@@ -3,7 +3,7 @@ import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { Verdict } from '../banks/Verdict.tsx';
 import { moveFocus } from '../controls/focus.ts';
 import { scrollToCurrent } from '../controls/scrolling.ts';
-import { toneOf, verdictText } from '../state/accesses.ts';
+import { toneOf, verdictText } from '../../service/accesses.ts';
 import { placeLabel } from '../state/files.ts';
 import { showAccess } from '../state/showing.ts';
 import { useStore } from '../state/store.ts';

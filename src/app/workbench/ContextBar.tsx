@@ -4,7 +4,7 @@ import { WARP } from '../../tensor/hardware.ts';
 import { IndexField, Picker } from '../controls/fields.tsx';
 import { Icon } from '../controls/Icon.tsx';
 import { tellingLaunch } from '../state/launches.ts';
-import { firstChoice } from '../state/choice.ts';
+import { firstChoice } from '../../service/choice.ts';
 import { setOptions } from '../state/documents.ts';
 import { selectThread, threadCount } from '../state/selection.ts';
 import { hasMap, show, showLaunch, showMap } from '../state/showing.ts';

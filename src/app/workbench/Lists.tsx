@@ -1,6 +1,6 @@
 import { type ReactElement, Suspense, lazy } from 'react';
 import { Tabs, tabLabel } from '../controls/Tabs.tsx';
-import { toneOf } from '../state/accesses.ts';
+import { toneOf } from '../../service/accesses.ts';
 import { useStore } from '../state/store.ts';
 import { Accesses } from './Accesses.tsx';
 import { Kernels } from './Kernels.tsx';

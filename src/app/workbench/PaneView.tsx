@@ -4,7 +4,7 @@ import type { Binding } from '../../machine/report.ts';
 import { Picker } from '../controls/fields.tsx';
 import { IconButton } from '../controls/Icon.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
-import { keyOf } from '../state/choice.ts';
+import { keyOf } from '../state/keys.ts';
 import { changeView, stepsTab, togglePin, unpin } from '../state/showing.ts';
 import { type Pane, useStore } from '../state/store.ts';
 import { Drawing } from '../picture/Drawing.tsx';

@@ -1,9 +1,8 @@
 import { greatest, groups } from 'd3';
-import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
-import type { Binding, Report } from '../../machine/report.ts';
-import { type Tone, toneOf, priority, verdictText } from '../state/accesses.ts';
-import { contextScore } from '../state/choice.ts';
-import { GAP_WORDS } from '../state/launches.ts';
+import type { AccessSummary, AnalysedReport } from '../analysis/access/summary.ts';
+import type { Binding, Report } from '../machine/report.ts';
+import { GAP_WORDS, type Tone, toneOf, priority, verdictText } from './accesses.ts';
+import { contextScore } from './choice.ts';
 
 export interface Inlay {
   readonly line: number;
@@ -74,7 +73,7 @@ export function accessInlays(accesses: readonly AccessSummary[]): Inlay[] {
 }
 
 /** For each line with a gap that no access of the line already tells of. */
-export function gapInlays({ gaps, accesses }: AnalysedReport): Inlay[] {
+function gapInlays({ gaps, accesses }: AnalysedReport): Inlay[] {
   const told = new Set(accesses.filter(({ unknown, condition }) => unknown ?? condition).map(({ line }) => line));
   const untold = gaps.filter(({ kind, line }) => kind !== 'assumed' && !told.has(line));
   return groups(untold, ({ line }) => line).map(([line, [{ kind }]]) => ({
@@ -82,6 +81,21 @@ export function gapInlays({ gaps, accesses }: AnalysedReport): Inlay[] {
     text: signs.unknown + GAP_WORDS[kind],
     tone: 'unknown',
   }));
+}
+
+/** What an editor writes beside the lines of one file. `report` holds only that file's rows. */
+export function lineHints(
+  report: AnalysedReport,
+  lines: readonly string[],
+  current?: Binding,
+): { readonly costs: Inlay[]; readonly values: Inlay[] } {
+  const costs = [...accessInlays(report.accesses), ...gapInlays(report)].filter(
+    ({ line }) => line >= 1 && line <= lines.length,
+  );
+  // That a loaded value is unknown would read as doubt about the count beside it.
+  const isBesideCost = ({ line, tone }: Inlay): boolean =>
+    tone === 'unknown' && costs.some((cost) => cost.line === line);
+  return { costs, values: inlays(report, lines, current).filter((inlay) => !isBesideCost(inlay)) };
 }
 
 /** How much of a line stands before its `//` comment. A line with quotes in its code is taken whole. */

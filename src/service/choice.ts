@@ -1,42 +1,10 @@
 import { greatest } from 'd3';
-import type { Binding, Report } from '../../machine/report.ts';
-import type { ValueKey } from './workspace.ts';
+import type { Binding, Report } from '../machine/report.ts';
 
-// Which binding is meant: by a stored key, by a place in the text, or when nothing has been chosen.
-
-export function callPath({ callers }: Pick<Binding, 'callers'>): string {
-  return callers.map((caller) => caller.name).join('>');
-}
+// Which binding is meant: by a place in the text, or when nothing has been chosen.
 
 export function isUnnamed(binding: Binding): boolean {
   return binding.role === 'expression' || binding.role === 'print';
-}
-
-function agrees(binding: Binding, key: ValueKey): boolean {
-  const { name, scope, launch } = binding;
-  return name === key.name && scope === key.scope && launch === key.launch && callPath(binding) === key.calls;
-}
-
-export function keyOf(report: Report, binding: Binding): ValueKey {
-  const { name, scope, launch } = binding;
-  const key = { name, scope, launch, calls: callPath(binding) };
-  const nth = report.bindings.slice(0, binding.id).filter((other) => agrees(other, key)).length;
-  return isUnnamed(binding) ? { ...key, nth, line: binding.line } : { ...key, nth };
-}
-
-export function resolve(report: Report, key: ValueKey): Binding | undefined {
-  const exact = report.bindings.filter((binding) => agrees(binding, key));
-  const matchScore = (binding: Binding): number =>
-    4 * Number(binding.scope === key.scope) + 2 * Number(binding.launch === key.launch) + Number(binding.drawable);
-  return (
-    exact[key.nth ?? 0] ??
-    exact.at(-1) ??
-    greatest(
-      report.bindings.filter((binding) => binding.name === key.name),
-      matchScore,
-    ) ??
-    report.bindings.find((binding) => isUnnamed(binding) && binding.line === key.line)
-  );
 }
 
 // CuTe's convention: tAsA is the partition "tA" of the tensor "sA".

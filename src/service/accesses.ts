@@ -1,19 +1,21 @@
 import { greatest } from 'd3';
-import { count } from '../../algebra/format.ts';
-import {
-  type AccessSummary,
-  type AnalysedReport,
-  type Cost,
-  costOf,
-  isConflict,
-} from '../../analysis/access/summary.ts';
-import type { Caller } from '../../machine/report.ts';
-import { type Cursor, callPath } from './choice.ts';
-import type { AccessKey } from './workspace.ts';
+import { count } from '../algebra/format.ts';
+import { type AccessSummary, type AnalysedReport, type Cost, costOf, isConflict } from '../analysis/access/summary.ts';
+import type { Caller, CoverageGap } from '../machine/report.ts';
+import type { Cursor } from './choice.ts';
 
 // Which memory access is meant, and how its verdict is worded.
 
 export type Tone = 'conflict' | 'wasteful' | 'unknown' | 'clean';
+
+export const GAP_WORDS: Readonly<Record<CoverageGap['kind'], string>> = {
+  kernel: 'not run',
+  unreached: 'not reached',
+  unknown: 'not followed',
+  data: 'from data',
+  rounds: 'skipped',
+  assumed: 'guessed',
+};
 
 export function costTone({ wavefronts, ideal }: Cost): Tone {
   return wavefronts > ideal ? 'conflict' : 'clean';
@@ -51,20 +53,6 @@ export function priority(access: AccessSummary): number {
   // It only breaks ties between accesses of one tone.
   const excess = 20 * Math.log2(1 + Math.max(0, size));
   return 10_000 * Number(access.space === 'shared') + 1000 * toneRanks[toneOf(access)] + excess;
-}
-
-function agrees(access: AccessSummary, key: Omit<AccessKey, 'nth'>): boolean {
-  const { op, buffer, launch } = access;
-  return op === key.op && buffer === key.buffer && launch === key.launch && callPath(access) === key.calls;
-}
-
-export function accessKey(report: AnalysedReport, access: AccessSummary): AccessKey {
-  const key = { op: access.op, buffer: access.buffer, launch: access.launch, calls: callPath(access) };
-  return { ...key, nth: report.accesses.slice(0, access.id).filter((other) => agrees(other, key)).length };
-}
-
-export function resolveAccess(report: AnalysedReport, key: AccessKey): AccessSummary | undefined {
-  return report.accesses.filter((access) => agrees(access, key))[key.nth];
 }
 
 /** Of the accesses on the cursor's line: a shared one before a global one, then the one under the cursor, then the worst. */

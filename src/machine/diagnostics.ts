@@ -9,7 +9,9 @@ const MOST_AT_ONE_PLACE = 3;
 export class Diagnostics {
   private readonly reported = new Map<string, number>();
 
-  constructor(private readonly trace: Trace) {}
+  constructor(private readonly trace: Trace) {
+    for (const each of trace.diagnostics) this.isNew(each.severity, each.message, each);
+  }
 
   /** A finding inside a helper function is also shown at the call that the user made. */
   report(severity: Diagnostic['severity'], message: string, span: Span, path: CallPath): void {
@@ -25,13 +27,18 @@ export class Diagnostics {
       this.trace.asides.add(this.trace.diagnostics[this.trace.diagnostics.length - 1]);
   }
 
-  private add(severity: Diagnostic['severity'], message: string, span: Span): boolean {
+  private isNew(severity: Diagnostic['severity'], message: string, span: Span): boolean {
     const { reported } = this;
-    const list = this.trace.diagnostics;
     const place = `${severity} ${span.file}:${span.line}:${span.column}`;
     const here = reported.get(place) ?? 0;
-    if (here >= MOST_AT_ONE_PLACE || reported.has(place + message) || list.length >= LIMITS.diagnostics) return false;
+    if (here >= MOST_AT_ONE_PLACE || reported.has(place + message)) return false;
     reported.set(place, here + 1).set(place + message, 1);
+    return true;
+  }
+
+  private add(severity: Diagnostic['severity'], message: string, span: Span): boolean {
+    const list = this.trace.diagnostics;
+    if (list.length >= LIMITS.diagnostics || !this.isNew(severity, message, span)) return false;
     const { file, line, column, endLine, endColumn } = span;
     list.push({ severity, file, line, column, endLine, endColumn, message });
     return true;

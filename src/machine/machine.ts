@@ -140,6 +140,7 @@ export class Machine {
     this.enter(undefined);
     this.stepLimit = this.steps + LIMITS.steps[this.mode];
     this.calls = 0;
+    this.visits.clear();
   }
 
   enter(block: ThreadBlock | undefined): void {

@@ -35,7 +35,7 @@ class Runs {
 
   constructor(
     private readonly source: Source,
-    public session: Session,
+    readonly session: Session,
     private readonly top: Choice,
   ) {}
 
@@ -52,19 +52,25 @@ class Runs {
     );
   }
 
+  /** Guesses are tried out in `inspect`, where a run is quick. */
+  private *sessionForTries(): Run<Session> {
+    const { source } = this;
+    if (source.mode === 'inspect') return this.session;
+    const session = new Session({ ...source, mode: 'inspect', options: { ...source.options, observer: undefined } });
+    session.cx.skipsCompiled = true;
+    yield* session.runTopLevel(this.top, false);
+    session.cx.skipsCompiled = false;
+    return session;
+  }
+
   *from(starts: Iterable<Start>, kernel?: EntryPoint): Run<void> {
     const { source, isIdle } = this;
-    // Guesses are tried out in `inspect`, where a run is quick.
-    const search = new Search(
-      { ...source, mode: 'inspect', options: { ...source.options, observer: undefined } },
-      this.top,
-      kernel,
-    );
+    const search = new Search(yield* this.sessionForTries(), this.top, kernel);
     const best = yield* search.best(starts);
     if (!best) return;
     if (!best.plan.home) this.first ??= best.plan.entry;
     if (kernel && best.message !== undefined && !this.reasons.has(kernel)) this.reasons.set(kernel, best.message);
-    if (isIdle && !best.rejection && source.mode === 'inspect') return void (this.session = best.session);
+    if (!best.rejection && source.mode === 'inspect') return;
     const { session } = this;
     const { trace } = session.cx.m;
     const [{ length }, { haltedBy }] = [trace.diagnostics, trace];

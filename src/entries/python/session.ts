@@ -10,6 +10,7 @@ import { compileBlock } from '../../languages/python/compile/statement.ts';
 import { Class, NONE } from '../../languages/python/compile/value.ts';
 import type { Program } from '../../languages/python/syntax/ast.ts';
 import type { Parse } from '../../languages/python/syntax/parse.ts';
+import { checkpoint, growthOf } from '../../machine/checkpoint.ts';
 import type { Include, SourceFile } from '../../machine/include.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import type { Mode } from '../../machine/machine.ts';
@@ -87,7 +88,7 @@ export class Session {
   /** The inputs that the top level has asked for. */
   private atTop: readonly Input[] = [];
 
-  constructor(private readonly source: Source) {
+  constructor(readonly source: Source) {
     const { mode, file, options, arch, parse, include } = source;
     this.cx = new Context(mode, file, options, arch, parse, include, BUILT_IN);
   }
@@ -140,6 +141,8 @@ export class Session {
     const { entry, home, subclass, threads } = plan;
     cx.m.restart();
     cx.m.threadsWanted = undefined;
+    cx.sharedBytes.clear();
+    cx.compilations.length = 0;
     cx.inputs.assuming = !home && (cx.inputs.assuming || this.source.options.entry !== undefined);
     yield* this.start(plan, (clues) => {
       const other = home ?? subclass?.home;
@@ -147,6 +150,26 @@ export class Session {
       const type = subclass && module?.scope.find(subclass.name)?.value;
       return runEntry(cx, entry, clues, threads, type instanceof Class ? type : undefined);
     });
+  }
+
+  /** Runs the plan as far as its first refusal, and gives the function that takes all of it back. */
+  *tryOut(plan: Plan): Run<() => void> {
+    const { cx, halted, hasRaised, hasCompiled } = this;
+    const { m, inputs } = cx;
+    const { assuming } = inputs;
+    const undos = [checkpoint(m), ...[this.inputs, cx.launched, cx.kernels].map(growthOf)];
+    const mark = m.undoLog.begin();
+    Object.assign(cx, { isTrial: true, refusedOperands: [] });
+    yield* this.run(plan);
+    cx.isTrial = false;
+    const { cells } = m.undoLog.since(mark);
+    m.undoLog.end();
+    return () => {
+      for (const undo of undos) undo();
+      for (const [cell, before] of cells) cell.value = before;
+      Object.assign(this, { halted, hasRaised, hasCompiled });
+      inputs.assuming = assuming;
+    };
   }
 
   private *start({ variant, guesses }: Choice, body: (clues: Omit<Clues, 'name'>) => Run<unknown>): Run<void> {

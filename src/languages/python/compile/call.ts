@@ -113,6 +113,8 @@ function recoverCall(cx: Context, error: unknown, callee: Value, args: readonly 
     cx.handlers.length === 0
   )
     error.message = `${target.name}: ${error.message}`;
+  if (isLibrary && cx.isTrial && error instanceof CuteError)
+    cx.refusedOperands = callee instanceof Bound ? [callee.self, ...args] : args;
   // The DSL's own source also fails where it reaches into its compiler, which is no fault of the user's.
   const isInstalled =
     (target instanceof Closure || target instanceof Class) &&

@@ -42,6 +42,8 @@ export class Context {
   undo: UndoLog | undefined = undefined;
   /** Set while guessed inputs are tried out. The first refusal then ends the run. */
   isTrial = false;
+  /** Those of the library call that ended such a run. */
+  refusedOperands: readonly Value[] = [];
   /** Set while a program is run only for its definitions. */
   skipsCompiled = false;
   /** The functions and methods of the user's files, before any decorator. */
@@ -51,9 +53,9 @@ export class Context {
   readonly compilations: Compilation[] = [];
   /** The launches that have run, by kernel and arguments. */
   readonly launched = new Set<string>();
-  /** The bytes of shared memory that tracing found each kernel to allocate, and those of the one being traced. */
   /** The kernel of each launch. */
   readonly kernels = new Map<Launch, Definition>();
+  /** The bytes of shared memory that tracing found each kernel to allocate, and those of the one being traced. */
   readonly sharedBytes = new Map<Definition, number>();
   tracedBytes = 0;
   /** `smem_merge_branch_allocs` of the latest launch: the arms of a branch allocate the same shared memory. */

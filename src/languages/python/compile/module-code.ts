@@ -78,11 +78,11 @@ export function moduleScope(
 
 /** A module's code runs once, on the host, whatever thread or trace first names it. */
 export function runAtTopLevel(cx: Context, body: Flow, scope: NamedScope): void {
-  const { m, phase, undo, handlers, inputs } = cx;
+  const { m, phase, undo, handlers, inputs, isTrial } = cx;
   const [restore, { trials, unevaluated, uncertainty, rerun }, { assuming }] = [m.position(), m, inputs];
   const { diagnostics } = m.trace;
   const { length } = diagnostics;
-  Object.assign(cx, { phase: 'host', undo: undefined, handlers: [] });
+  Object.assign(cx, { phase: 'host', undo: undefined, handlers: [], isTrial: false });
   Object.assign(m, {
     mask: Mask.all(1),
     path: m.path.chain()[0]?.from ?? m.path,
@@ -97,10 +97,11 @@ export function runAtTopLevel(cx: Context, body: Flow, scope: NamedScope): void 
     m.undoLog.apart(() => atOnce(body(cx, scope)));
   } finally {
     restore();
-    Object.assign(cx, { phase, undo, handlers });
+    Object.assign(cx, { phase, undo, handlers, isTrial });
     Object.assign(m, { trials, unevaluated, uncertainty, rerun });
     inputs.assuming = assuming;
     // What is not followed there is named where it is used, if it ever is.
-    diagnostics.push(...diagnostics.splice(length).filter(({ severity }) => severity !== 'info'));
+    // So is an error in a module that a try is the first to need, since no guess is at fault.
+    diagnostics.push(...diagnostics.splice(length).filter(({ severity }) => severity !== 'info' && !isTrial));
   }
 }

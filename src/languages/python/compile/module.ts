@@ -135,7 +135,13 @@ export class Modules {
       };
       scope.awaited = pending;
     }
-    runAtTopLevel(cx, isLazy ? code.inParts.rest : code.body, scope);
+    try {
+      runAtTopLevel(cx, isLazy ? code.inParts.rest : code.body, scope);
+    } catch (error) {
+      // As in Python, a module that has raised is run anew by the next import.
+      this.loaded.delete(`file ${source.file}`);
+      throw error;
+    }
     return module;
   }
 

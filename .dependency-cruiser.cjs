@@ -13,6 +13,7 @@ const layers = [
   'service',
   'gemm',
   'protocol',
+  'project',
   'views',
   'workers',
   'app',
@@ -31,7 +32,7 @@ module.exports = {
     {
       name: 'only-cli-and-companion-use-node',
       severity: 'error',
-      from: { path: '^src/', pathNot: '^src/(cli|companion|wasm-bridge)/' },
+      from: { path: '^src/', pathNot: '^src/(project|cli|companion|wasm-bridge)/' },
       to: { dependencyTypes: ['core'] },
     },
     {

@@ -4,13 +4,14 @@ import type { AnalysedReport } from '../analysis/access/summary.ts';
 import { WarpRowError, countWarpRow } from '../analysis/access/warp-row.ts';
 import { sweeps } from '../analysis/demand.ts';
 import { loadFrontEnd } from '../entries/run.ts';
+import { isFolder } from '../project/folders.ts';
+import { kernelFiles } from '../project/kernel-files.ts';
 import { inspectNow } from '../service/inspection.ts';
 import { bankListing, lastLine } from './bank-listing.ts';
 import { type Command, EXIT, UsageError, oneOf, parseCommandLine } from './command.ts';
 import { FIX_FLAGS, FIX_USAGE, runFixFlags } from './fix.ts';
 import { checkThread } from './inspect.ts';
 import { reportJson } from './json.ts';
-import { isFolder, kernelFiles } from './kernel-files.ts';
 import { sarifOf } from './sarif.ts';
 import { SOURCE_FLAGS, type Source, loadSource, printDiagnostics, readSource } from './source.ts';
 

@@ -1,4 +1,5 @@
 import { VERSION } from '../companion/machine/version.ts';
+import { ProjectError } from '../project/error.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 
 /** Each is loaded only when it is called. */
@@ -48,7 +49,11 @@ export async function runCommand(argv: readonly string[]): Promise<number> {
     return EXIT.fine;
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
-    if (error instanceof UsageError) {
+    if (error instanceof ProjectError && error.place) {
+      process.stderr.write(`${message}\n`);
+      return EXIT.wrongCall;
+    }
+    if (error instanceof UsageError || error instanceof ProjectError) {
       process.stderr.write(`cutescope: ${message}\nSee: cutescope ${named ? `${named.name} ` : ''}--help\n`);
       return EXIT.wrongCall;
     }

@@ -1,6 +1,7 @@
-import { headersFolder, installHeaders } from '../companion/machine/headers.ts';
+import { installHeaders } from '../companion/machine/headers.ts';
 import { statusOf } from '../companion/machine/status.ts';
 import { findToolchain } from '../companion/machine/toolchain.ts';
+import { headersFolder } from '../project/cutlass.ts';
 import { type Command, EXIT, UsageError, parseCommandLine } from './command.ts';
 import { checkedCutlass } from './source.ts';
 

@@ -1,4 +1,4 @@
-import { headersAt } from '../companion/machine/headers.ts';
+import { headersAt } from '../project/cutlass.ts';
 import { endingOf } from '../companion/queue/process.ts';
 import { type Agreement, type Results, printedValueText, tally, wavefrontsText } from '../protocol/replies.ts';
 import type { ProgramKind } from '../protocol/requests.ts';
@@ -19,8 +19,8 @@ function programCommand<Kind extends ProgramKind>(
     run(args) {
       const flags = { ...SOURCE_FLAGS, ...JOB_FLAGS, flag: { type: 'string', multiple: true } } as const;
       const { values, words, rest } = parseCommandLine(args, flags);
-      const { text, options, include, thread } = readSource(words, values, rest);
-      const cutlass = values.cutlass ?? values.include?.find(headersAt);
+      const { text, options, include, thread, includes, cutlass: named } = readSource(words, values, rest);
+      const cutlass = named ?? includes.find(headersAt);
       return runJobCommand(kind, { text, options, thread, flags: values.flag }, { ...values, cutlass }, show, include);
     },
   };

@@ -1,18 +1,13 @@
 import { accessSync, constants, existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { FILE_HEADERS_ONLY, createTwoFilesPatch } from 'diff';
 import type { Change } from '../analysis/fix/apply.ts';
 import { UsageError } from './command.ts';
-import { projectRootOf } from './project.ts';
+import { isInside, projectRootOf } from '../project/folders.ts';
 
 // Edits of the user's files: as a patch, or in place.
 
 const BYTE_ORDER_MARK = '\ufeff';
-
-function isInside(folder: string, file: string): boolean {
-  const path = relative(folder, file);
-  return !path.startsWith(`..${sep}`) && !isAbsolute(path);
-}
 
 /** Why a file that `main` includes is not the user's to edit. */
 export function whyForeign(main: string, file: string): string | undefined {

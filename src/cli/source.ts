@@ -1,14 +1,9 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { findCutlass, headersAt } from '../companion/machine/headers.ts';
-import type { Include } from '../entries/cpp/run.ts';
 import { loadFrontEnd } from '../entries/run.ts';
-import { decodeText } from '../languages/paste/encoding.ts';
-import { codeCells, isNotebook } from '../languages/paste/notebook.ts';
-import type { Diagnostic, Dim3, RunOptions } from '../machine/report.ts';
+import type { Diagnostic, Dim3 } from '../machine/report.ts';
+import { headersAt } from '../project/cutlass.ts';
+import { type Given, type ProjectSource, openSource } from '../project/source.ts';
+import { readText } from '../project/text.ts';
 import { EXIT, UsageError, oneOf, wholeNumber } from './command.ts';
-import { buildFlagsOf, cutlassSubmodules, neighboursOf, usualIncludes } from './project.ts';
-import { pythonFolders } from './python-path.ts';
 
 // What the commands that read a program have in common.
 
@@ -42,27 +37,8 @@ type Flags = {
   readonly [K in keyof typeof SOURCE_FLAGS]?: (typeof SOURCE_FLAGS)[K] extends { multiple: true } ? string[] : string;
 };
 
-export interface Source {
-  readonly text: string;
-  readonly options: RunOptions;
-  readonly include: Include;
+export interface Source extends Pick<ProjectSource, 'text' | 'options' | 'include'> {
   readonly thread: number;
-}
-
-const MOST_BYTES = 16 * 1024 * 1024;
-
-function readText(path: string): string {
-  try {
-    if (path !== '-' && statSync(path).size > MOST_BYTES)
-      throw new Error(`it is past the limit of ${MOST_BYTES / 2 ** 20} MB`);
-    const text = decodeText(path === '-' ? readFileSync(0) : readFileSync(path));
-    return isNotebook(path) ? codeCells(text) : text;
-  } catch (error) {
-    const cause = { ENOENT: 'there is no such file', EISDIR: 'it is a folder', EACCES: 'permission is denied' }[
-      String((error as NodeJS.ErrnoException).code)
-    ];
-    throw new UsageError(`cannot read ${path}: ${cause ?? (error as Error).message}`);
-  }
 }
 
 function parseBlock(text: string): Dim3 {
@@ -77,44 +53,33 @@ function parseLet(text: string): [string, string] {
   return [match[1], match[2]];
 }
 
-export function sourceOf(file: string, text: string, flags: Flags, args: readonly string[]): Source {
+export function givenBy(flags: Flags, args: readonly string[]): Given {
   if (flags.arch !== undefined && !/^sm_\d{2,3}[af]?$/.test(flags.arch))
     throw new UsageError(`--arch takes a name such as sm_80, and got "${flags.arch}"`);
-  const isOnDisk = !file.startsWith('<');
-  const build = isOnDisk ? buildFlagsOf(file) : { includes: [], defines: [] };
-  const folders = [...(flags.include ?? []), ...build.includes, ...(isOnDisk ? usualIncludes(file) : [])];
-  const given = checkedCutlass(flags.cutlass);
-  let installed: readonly string[] | undefined;
-  // CUTLASS is looked for only if a header of it is asked for.
-  const cutlass = (): readonly string[] =>
-    (installed ??= findCutlass(given, isOnDisk ? cutlassSubmodules(file) : [])?.include ?? []);
-  const foldersFor = (path: string): readonly string[] =>
-    !/^(cute|cutlass)\//.test(path) ? folders : given ? [...cutlass(), ...folders] : [...folders, ...cutlass()];
-  const find: Include = (path, from) => {
-    const candidates = isAbsolute(path)
-      ? [path]
-      : [dirname(from), ...foldersFor(path), ...pythonFolders(path)].map((folder) => join(folder, path));
-    const found = candidates.find((candidate) => existsSync(candidate) && statSync(candidate).isFile());
-    if (found === undefined) return undefined;
-    return resolve(found) === resolve(file) ? { file, text } : { file: found, text: readText(found) };
+  return {
+    includes: flags.include,
+    cutlass: checkedCutlass(flags.cutlass),
+    options: {
+      args,
+      arch: flags.arch,
+      entry: flags.entry,
+      defines: flags.define,
+      lets: Object.fromEntries((flags.let ?? []).map(parseLet)),
+      block: flags.block === undefined ? undefined : parseBlock(flags.block),
+      language: oneOf(flags.language, '--language', ['cpp', 'python', 'notation']),
+      dialect: oneOf(flags.dialect, '--dialect', ['cpp', 'dsl']),
+    },
   };
-  const include = isOnDisk ? Object.assign(find, { neighbours: () => neighboursOf(file, readText) }) : find;
-  const defines = [...build.defines, ...(flags.define ?? [])];
-  const options: RunOptions = {
-    file,
-    args,
-    arch: flags.arch,
-    entry: flags.entry,
-    defines: defines.length > 0 ? defines : undefined,
-    lets: Object.fromEntries((flags.let ?? []).map(parseLet)),
-    block: flags.block === undefined ? undefined : parseBlock(flags.block),
-    language: oneOf(flags.language, '--language', ['cpp', 'python', 'notation']),
-    dialect: oneOf(flags.dialect, '--dialect', ['cpp', 'dsl']),
-  };
-  return { text, options, include, thread: wholeNumber(flags.thread ?? '0', '--thread', 1023) };
 }
 
-export function readSource(words: readonly string[], flags: Flags, args: readonly string[]): Source {
+export function sourceOf(file: string, text: string, flags: Flags, args: readonly string[]): Source & ProjectSource {
+  return {
+    ...openSource(file, text, givenBy(flags, args)),
+    thread: wholeNumber(flags.thread ?? '0', '--thread', 1023),
+  };
+}
+
+export function readSource(words: readonly string[], flags: Flags, args: readonly string[]): Source & ProjectSource {
   if (words.length !== 1)
     throw new UsageError(
       words.length === 0

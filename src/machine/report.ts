@@ -27,6 +27,8 @@ export interface RunOptions {
   readonly firstEntryOnly?: boolean;
   /** Values for `Report.inputs`, by name, as C++ or as plain notation. */
   readonly lets?: Readonly<Record<string, string>>;
+  /** More of them, for runs that start at or lead to the kernel of that name. `lets` comes first. */
+  readonly kernelLets?: Readonly<Record<string, Readonly<Record<string, string>>>>;
   /** The arguments of `main`, after the program's name. */
   readonly args?: readonly string[];
   /** `NAME` or `NAME=VALUE`, as after `-D`. */

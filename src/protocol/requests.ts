@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { planSchema } from '../gemm/plan.ts';
+import { archSchema, defineSchema } from './settings.ts';
 
 // The bodies of POST /api/v1/jobs/KIND. A field may be added, as optional, but never changed.
 
@@ -38,15 +39,12 @@ const programSchema = v.strictObject({
       files: v.optional(v.record(short, v.string())),
       language: v.optional(v.picklist(['cpp', 'python', 'notation'])),
       dialect: v.optional(v.picklist(['cpp', 'dsl'])),
-      arch: v.optional(v.pipe(v.string(), v.regex(/^sm_\d{2,3}[af]?$/, 'it must be a name such as sm_80'))),
+      arch: v.optional(archSchema),
       entry: v.optional(short),
       lets: v.optional(v.record(short, short)),
+      kernelLets: v.optional(v.record(short, v.record(short, short))),
       args: v.optional(few(short)),
-      defines: v.optional(
-        few(
-          v.pipe(short, v.regex(/^[A-Za-z_]\w*(\([\w, .]*\))?(=.*)?$/, 'it must be NAME or NAME=VALUE, on one line')),
-        ),
-      ),
+      defines: v.optional(few(v.pipe(short, defineSchema))),
       block: v.optional(v.tuple([blockIndex, blockIndex, blockIndex])),
     }),
   ),

@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Headers, checkoutHeaders, cudaHeadersAt, findCutlass, firstFound, headersFolder } from './headers.ts';
+import { type Headers, checkoutHeaders, findCutlass, firstFound, headersFolder } from '../../project/cutlass.ts';
+import { cudaHeadersAt } from './headers.ts';
 import { ask, findCompiler, findProgram } from './programs.ts';
 
 export interface Tool {

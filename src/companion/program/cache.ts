@@ -1,4 +1,4 @@
-import { cacheFolder } from '../machine/headers.ts';
+import { cacheFolder } from '../../project/cutlass.ts';
 
 import { createHash } from 'node:crypto';
 import { copyFile, mkdir, mkdtemp, readFile, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';

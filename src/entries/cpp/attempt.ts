@@ -12,6 +12,7 @@ import { executeAll } from '../../languages/cpp/compile/statement.ts';
 import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
 import { Comparisons, type Guesses, placeId } from '../search/comparisons.ts';
 import type { Rejection, Trial } from '../search/solve.ts';
+import { CallGraph } from './call-graph.ts';
 import { isFragment, needsBlock, topLevel } from './entry.ts';
 import { instantiateUnused, runAssumedLaunch, runEntry } from './start.ts';
 import type { ChosenEntry } from './wanted-entry.ts';
@@ -137,6 +138,13 @@ function rejectionAt(cx: Context, places: readonly Span[]): Rejection | undefine
     : { place: `${first.file}:${first.line}:${first.column}`, text: cx.textOf(first), count: places.length };
 }
 
+/** The entry, and the functions beyond it that the user has given inputs for. */
+function functionsFrom({ options: { kernelLets }, unit }: Context, { name, decl }: ChosenEntry): string[] {
+  return kernelLets
+    ? [name, ...new CallGraph(unit.body, (each) => Object.hasOwn(kernelLets, each)).kernelsFrom(decl)]
+    : [];
+}
+
 /** Runs a plan in a context, after whatever has run there before. */
 export function* attempt(cx: Context, plan: Plan): Run<Attempt> {
   const { m, inputs } = cx;
@@ -169,6 +177,7 @@ export function* attempt(cx: Context, plan: Plan): Run<Attempt> {
   m.sparesHost = entry?.kind === 'main' && (plan.guessesArgs === true || plan.forced !== undefined);
   inputs.assuming = entry?.kind !== 'main';
   inputs.isFragment = !entry;
+  inputs.functions = entry ? functionsFrom(cx, entry) : [];
   inputs.restart(guesses, plan.variant, {
     guessed(guess) {
       comparisons.addGuess(guess);

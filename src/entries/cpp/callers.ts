@@ -1,3 +1,4 @@
+import { givenValue } from '../../machine/given.ts';
 import type { Include, SourceFile } from '../../machine/include.ts';
 import { type Program, isOpenTemplate } from './program.ts';
 
@@ -42,9 +43,13 @@ export function withCallers(
   const text = unit.sources.get(file) ?? '';
   const missing = unlaunched(own);
   // What the user sets comes before what a call says.
-  const settable = own.kernels.flatMap(({ decl }) => decl.template?.map(({ name }) => name) ?? []);
-  const isSet = Object.entries(own.options.lets ?? {}).some(
-    ([name, value]) => value.trim() !== '' && (name.startsWith('blockDim') || settable.includes(name)),
+  const settable = own.kernels.flatMap(({ decl }) => decl.template?.flatMap(({ name }) => name ?? []) ?? []);
+  const isSet = [...settable, 'blockDim', 'blockDim.x', 'blockDim.y', 'blockDim.z'].some((name) =>
+    givenValue(
+      own.options,
+      own.kernels.map((kernel) => kernel.name),
+      name,
+    ),
   );
   if (missing.length === 0 || isSet) return undefined;
 

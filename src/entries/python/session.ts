@@ -20,7 +20,7 @@ import { later, start } from '../../machine/step.ts';
 import { isTupleValue } from '../../machine/value.ts';
 import type { Guesses } from '../search/comparisons.ts';
 import { type Clues, type Variant, assumption } from './assumption.ts';
-import type { EntryPoint } from './entry.ts';
+import { type EntryPoint, routesTo } from './entry.ts';
 import { NEEDS_BLOCK, runEntry, runInAssumedBlock } from './start.ts';
 
 /** A file to be run, and what does not change from one try to the next. */
@@ -144,6 +144,14 @@ export class Session {
     cx.sharedBytes.clear();
     cx.compilations.length = 0;
     cx.inputs.assuming = !home && (cx.inputs.assuming || this.source.options.entry !== undefined);
+    const { entries, options, program } = this.source;
+    const isAhead = (kernel: EntryPoint): boolean =>
+      kernel.kind === 'kernel' &&
+      Object.values(routesTo(kernel, entries, program))
+        .flat()
+        .includes(entry);
+    const functions = options.kernelLets ? [entry, ...entries.filter(isAhead)] : [];
+    cx.inputs.functions = functions.flatMap(({ name, owner = name }) => [name, owner]);
     yield* this.start(plan, (clues) => {
       const other = home ?? subclass?.home;
       const module = other && cx.modules.fileModule(moduleName(other.file), other, true);

@@ -1,4 +1,5 @@
 import { convert, zeroValue } from '../../../machine/conversion.ts';
+import { givenValue } from '../../../machine/given.ts';
 import type { Guess } from '../../../machine/guess.ts';
 import type { Dim3, Input } from '../../../machine/report.ts';
 import {
@@ -56,6 +57,8 @@ export class Inputs {
   assuming = false;
   /** Set for lines from inside a function, whose variables were declared before them. */
   isFragment = false;
+  /** The function that the run starts from, and the kernels that it may lead to. */
+  functions: readonly string[] = [];
   private start = new Start();
   /** What the top level of the text asked for, which holds for every start. */
   private top: Start | undefined;
@@ -78,8 +81,8 @@ export class Inputs {
 
   /** Gives the function that comes back to the present start. */
   position(): () => void {
-    const { start, assuming } = this;
-    return () => Object.assign(this, { start, assuming });
+    const { start, assuming, functions } = this;
+    return () => Object.assign(this, { start, assuming, functions });
   }
 
   get list(): Input[] {
@@ -110,8 +113,7 @@ export class Inputs {
   }
 
   given(name: string): string | undefined {
-    const { lets = {} } = this.cx.options;
-    return Object.hasOwn(lets, name) && lets[name].trim() !== '' ? lets[name] : undefined;
+    return givenValue(this.cx.options, this.functions, name);
   }
 
   clues(name: string, typeName?: string): Clues {

@@ -1,5 +1,6 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { parse as parseNotation } from '../../../algebra/notation.ts';
+import { givenValue } from '../../../machine/given.ts';
 import type { Guess } from '../../../machine/guess.ts';
 import type { Input } from '../../../machine/report.ts';
 import { atOnce } from '../../../machine/step.ts';
@@ -43,6 +44,8 @@ export class Inputs {
   /** Takes the place of the first guesses. */
   guesses: Readonly<Record<string, string>> = {};
   onGuess: ((guess: Guess) => void) | undefined = undefined;
+  /** The function that the run starts from, and the kernels that it may lead to, with their classes. */
+  functions: readonly string[] = [];
   private records = new Map<string, Input>();
   /** What a trace makes holds no data, so it is kept apart. */
   private values = { dry: new Map<string, Value>(), real: new Map<string, Value>() };
@@ -60,8 +63,7 @@ export class Inputs {
   }
 
   given(name: string): string | undefined {
-    const { lets = {} } = this.cx.options;
-    return Object.hasOwn(lets, name) && lets[name].trim() !== '' ? lets[name].trim() : undefined;
+    return givenValue(this.cx.options, this.functions, name);
   }
 
   /** Whether the run rests on a guess, so that a check of the program's own may fail through no fault of its own. */

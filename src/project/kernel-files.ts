@@ -1,12 +1,11 @@
-import { readFileSync, readdirSync, statSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from './command.ts';
+import { ProjectError } from './error.ts';
+import { isFolder } from './folders.ts';
 
 const SOURCE = /\.(cu|cuh|cc|cpp|cxx|h|hpp|py)$/;
 const HAS_KERNEL = /\b__global__\b|<<<|\bCUTLASS_GLOBAL\b|@(\w+\.)*kernel\b/;
 const NOT_OWN = /^(\.|node_modules$|site-packages$|third_party$)/;
-
-export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 function filesIn(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true })
@@ -23,7 +22,7 @@ function filesIn(folder: string): string[] {
 export function kernelFiles(paths: readonly string[]): string[] {
   const files = paths.flatMap((path) => {
     const found = isFolder(path) ? filesIn(path) : [path];
-    if (found.length === 0) throw new UsageError(`${path} has no file that defines or launches a kernel`);
+    if (found.length === 0) throw new ProjectError(`${path} has no file that defines or launches a kernel`);
     return found;
   });
   return [...new Set(files)];

@@ -1,0 +1,85 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { SourceFile } from '../machine/include.ts';
+
+// The project around a file on disk: its root, its other sources and its usual folders.
+
+const SOURCE = /\.(cu|cuh|cpp|cc|cxx|h|hpp)$/;
+const PYTHON = /\.py$/;
+const NOT_OWN = /^(\.|node_modules$|build|third[-_]?party$|3rd|external$|cutlass$)/i;
+const MOST = { files: 2000, bytes: 512 * 1024 };
+
+export const SETTINGS_FILE = 'cutescope.json';
+
+const isRoot = (folder: string): boolean => [SETTINGS_FILE, '.git'].some((mark) => existsSync(join(folder, mark)));
+
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+export function isInside(folder: string, path: string): boolean {
+  const steps = relative(folder, path);
+  return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
+}
+
+/** Undefined for a file that is in no project. */
+export function projectRootOf(file: string): string | undefined {
+  const folder = dirname(resolve(file));
+  if (isRoot(folder)) return folder;
+  return dirname(folder) === folder ? undefined : projectRootOf(folder);
+}
+
+/** The folder of the file, and those above it up to the project's root. Outside a project, only its own. */
+export function foldersAround(file: string, root: string | undefined): string[] {
+  const folder = dirname(resolve(file));
+  return root === undefined || folder === root || !isInside(root, folder)
+    ? [folder]
+    : [folder, ...foldersAround(folder, root)];
+}
+
+function listing(folder: string, kind: RegExp): { files: string[]; folders: string[] } {
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const paths = (kept: typeof entries): string[] => kept.map(({ name }) => join(folder, name));
+    return {
+      files: paths(entries.filter((entry) => entry.isFile() && kind.test(entry.name))),
+      folders: paths(entries.filter((entry) => entry.isDirectory() && !NOT_OWN.test(entry.name))),
+    };
+  } catch {
+    // A folder that may not be read is no part of the project.
+    return { files: [], folders: [] };
+  }
+}
+
+/** The project's other sources, the nearest first. */
+export function* neighboursOf(
+  file: string,
+  root: string | undefined,
+  read: (path: string) => string,
+): Generator<SourceFile> {
+  const around = foldersAround(file, root);
+  let count = 0;
+  for (const [i, top] of around.entries()) {
+    const pending = [top];
+    for (const folder of pending) {
+      const { files, folders } = listing(folder, PYTHON.test(file) ? PYTHON : SOURCE);
+      if (root !== undefined) pending.push(...folders.filter((inner) => inner !== around[i - 1]));
+      for (const path of files) {
+        if (++count > MOST.files) return;
+        if (path !== resolve(file) && statSync(path).size <= MOST.bytes)
+          yield { file: join(dirname(file), relative(around[0], path)), text: read(path) };
+      }
+    }
+  }
+}
+
+/** The folders that a build is most likely to give with -I: those above the file, and the `include` in each. */
+export function usualIncludes(file: string, around: readonly string[]): string[] {
+  return around
+    .flatMap((folder) => [folder, join(folder, 'include')])
+    .map((folder) => join(dirname(file), relative(around[0], folder)));
+}
+
+/** Where projects keep CUTLASS as a submodule, from each folder above the file. */
+export function cutlassSubmodules(around: readonly string[]): string[] {
+  const holders = ['.', 'third_party', 'third-party', '3rdparty', '3rd', 'external', 'csrc', 'deps'];
+  return around.flatMap((folder) => holders.map((holder) => join(folder, holder, 'cutlass')));
+}

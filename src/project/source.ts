@@ -1,0 +1,88 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import type { Include } from '../machine/include.ts';
+import type { RunOptions } from '../machine/report.ts';
+import { buildFlagsOf } from './build-flags.ts';
+import { findCutlass } from './cutlass.ts';
+import {
+  SETTINGS_FILE,
+  cutlassSubmodules,
+  foldersAround,
+  neighboursOf,
+  projectRootOf,
+  usualIncludes,
+} from './folders.ts';
+import { pythonFolders } from './python-path.ts';
+import { settingsFor } from './settings.ts';
+import { readText } from './text.ts';
+
+/** What a host adds. It comes before cutescope.json, and that before compile_commands.json. */
+export interface Given {
+  readonly includes?: readonly string[];
+  readonly cutlass?: string;
+  readonly options?: RunOptions;
+  /** Stands for the project's root if there is none. */
+  readonly root?: string;
+  /** Reads each file other than the main one. An editor answers from its buffers. */
+  readonly read?: (path: string) => string;
+}
+
+/** A text, and how its project says to run it. */
+export interface ProjectSource {
+  readonly text: string;
+  readonly options: RunOptions;
+  readonly include: Include;
+  /** The include folders that were named, and the CUTLASS if one was. */
+  readonly includes: readonly string[];
+  readonly cutlass?: string;
+  /** Where `include` looks for a path, besides beside the file that names it. */
+  foldersFor(path: string): readonly string[];
+}
+
+/** The names of the files that it finds are absolute if `file` is. A name in angle brackets, such as `<stdin>`, is in no project. */
+export function openSource(file: string, text: string, given: Given = {}): ProjectSource {
+  const { read = readText, options: own = {} } = given;
+  const isOnDisk = !file.startsWith('<');
+  const root = isOnDisk ? (projectRootOf(file) ?? given.root) : undefined;
+  const around = isOnDisk ? foldersAround(file, root) : [];
+  const chosen =
+    root === undefined
+      ? undefined
+      : settingsFor(file, join(dirname(file), relative(around[0], root), SETTINGS_FILE), read);
+  const build = buildFlagsOf(file, around);
+  const includes = [...(given.includes ?? []), ...(chosen?.includes ?? []), ...build.includes];
+  const folders = [...includes, ...usualIncludes(file, around)];
+  const cutlass = given.cutlass ?? chosen?.cutlass;
+
+  let installed: readonly string[] | undefined;
+  function foldersFor(path: string): readonly string[] {
+    const own = [...folders, ...pythonFolders(path, cutlass)];
+    // CUTLASS is looked for only if a header of it is asked for.
+    if (!/^(cute|cutlass)\//.test(path)) return own;
+    installed ??= findCutlass(cutlass, cutlassSubmodules(around))?.include ?? [];
+    return cutlass ? [...installed, ...own] : [...own, ...installed];
+  }
+  const find: Include = (path, from) => {
+    const candidates = isAbsolute(path)
+      ? [path]
+      : [dirname(from), ...foldersFor(path)].map((folder) => join(folder, path));
+    const found = candidates.find((candidate) => existsSync(candidate) && statSync(candidate).isFile());
+    if (found === undefined) return undefined;
+    return resolve(found) === resolve(file) ? { file, text } : { file: found, text: read(found) };
+  };
+
+  const set = chosen?.options ?? {};
+  const defines = [...build.defines, ...(set.defines ?? []), ...(own.defines ?? [])];
+  const options: RunOptions = {
+    ...own,
+    file,
+    arch: own.arch ?? (own.defines?.some((define) => define.startsWith('__CUDA_ARCH__=')) ? undefined : set.arch),
+    entry: own.entry ?? set.entry,
+    args: own.args?.length ? own.args : (set.args ?? own.args),
+    defines: defines.length > 0 ? defines : undefined,
+    lets: { ...set.lets, ...own.lets },
+    kernelLets: set.kernelLets,
+  };
+  const include = isOnDisk ? Object.assign(find, { neighbours: () => neighboursOf(file, root, read) }) : find;
+  return { text, options, include, includes, cutlass, foldersFor };
+}

@@ -1,32 +1,14 @@
 import { CuteError } from '../algebra/error.ts';
 import { architecturesOf } from '../atoms/catalogue/architecture.ts';
-import { unqualified } from '../atoms/catalogue/catalogue.ts';
-import { dslSpelling } from '../atoms/catalogue/dsl-spelling.ts';
-import { entryNamed, families, firstInstance, listedInstances } from '../atoms/catalogue/family.ts';
-import { headerOf, registersOf, summaryOf, traitsOf } from '../atoms/catalogue/record.ts';
-import { warningOf } from '../atoms/catalogue/mma-element.ts';
-import { opcodeIn } from '../atoms/catalogue/ptx-match.ts';
+import { families, firstInstance } from '../atoms/catalogue/family.ts';
+import { headerOf, traitsOf } from '../atoms/catalogue/record.ts';
 import { search } from '../atoms/catalogue/search.ts';
 import type { Entry } from '../atoms/catalogue/spelled.ts';
+import { allEntries, entriesNamed, factsOf, ptxOf } from '../service/atoms.ts';
 import { type Command, EXIT, UsageError, parseCommandLine } from './command.ts';
 
-const MOST_SUGGESTIONS = 5;
-
-const ptxOf = (entry: Entry): string | undefined => (entry.kind === 'smem' ? undefined : entry.ptx || undefined);
-
 function recordOf(entry: Entry): object {
-  return {
-    name: entry.name,
-    header: headerOf(entry),
-    ...traitsOf(entry),
-    kind: entry.kind,
-    ptx: ptxOf(entry),
-    architectures: architecturesOf(entry),
-    registers: entry.kind === 'smem' ? undefined : registersOf(entry),
-    dsl: dslSpelling(entry),
-    summary: summaryOf(entry),
-    warning: entry.kind === 'mma' ? warningOf(entry) : undefined,
-  };
+  return { name: entry.name, header: headerOf(entry), ...traitsOf(entry), ...factsOf(entry) };
 }
 
 function page(entry: Entry): string {
@@ -63,21 +45,6 @@ function list(): string {
   );
 }
 
-/** A template with no arguments stands for its listed instances, and a PTX instruction for the atoms that issue it. */
-function entriesNamed(text: string): readonly Entry[] {
-  const members = /[<(]/.test(text) ? [] : families().flatMap((family) => family.members);
-  const own = members.filter(({ name }) => unqualified(name) === unqualified(text.trim()));
-  const member = own.find(({ name }) => text.includes(name)) ?? own[0];
-  if (member) return listedInstances(member);
-  const entry = entryNamed(text);
-  if (entry) return [entry];
-  const { hits } = search(text);
-  if (opcodeIn(text) && hits.length > 0) return hits.map((hit) => hit.entry);
-  const near = hits.slice(0, MOST_SUGGESTIONS).map((hit) => hit.entry.name);
-  const wayOut = near.length > 0 ? `These come close: ${near.join('; ')}` : 'Run "cutescope atom" for the list';
-  throw new CuteError(`there is no atom "${text.slice(0, 200)}". ${wayOut}`);
-}
-
 export const atomCommand: Command = {
   name: 'atom',
   usage: 'atom [NAME]… [--json] [--search TEXT]',
@@ -100,9 +67,7 @@ export const atomCommand: Command = {
       if (entries.length === 0) fail(refusal ?? 'no atom matches the search');
       else process.stdout.write(values.json ? json(entries) : table(entries.map((entry) => [entry.name, entry])));
     } else if (names.length === 0) {
-      process.stdout.write(
-        values.json ? json(families().flatMap(({ members }) => members.flatMap(listedInstances))) : list(),
-      );
+      process.stdout.write(values.json ? json(allEntries()) : list());
     }
     for (const name of names) {
       try {

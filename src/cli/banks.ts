@@ -7,11 +7,11 @@ import { loadFrontEnd } from '../entries/run.ts';
 import { isFolder } from '../project/folders.ts';
 import { kernelFiles } from '../project/kernel-files.ts';
 import { inspectNow } from '../service/inspection.ts';
+import { reportJson } from '../service/json.ts';
 import { bankListing, lastLine } from './bank-listing.ts';
 import { type Command, EXIT, UsageError, oneOf, parseCommandLine } from './command.ts';
 import { FIX_FLAGS, FIX_USAGE, runFixFlags } from './fix.ts';
 import { checkThread } from './inspect.ts';
-import { reportJson } from './json.ts';
 import { sarifOf } from './sarif.ts';
 import { SOURCE_FLAGS, type Source, loadSource, printDiagnostics, readSource } from './source.ts';
 

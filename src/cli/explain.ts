@@ -1,8 +1,9 @@
 import type { DerivationStep } from '../analysis/explain/derivation/derivation.ts';
 import { derive } from '../analysis/explain/derivation/derive.ts';
+import { noSuchValue } from '../service/choice.ts';
 import { type Command, EXIT, parseCommandLine, wholeNumber } from './command.ts';
 import { SOURCE_FLAGS } from './source.ts';
-import { chooseSubject, noSuchValue } from './subject.ts';
+import { chooseSubject } from './subject.ts';
 
 const FLAGS = { ...SOURCE_FLAGS, name: { type: 'string' }, depth: { type: 'string' } } as const;
 

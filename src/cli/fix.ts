@@ -4,7 +4,7 @@ import { inspectNow } from '../service/inspection.ts';
 import { aligned } from './columns.ts';
 import { UsageError } from './command.ts';
 import { checkThread } from './inspect.ts';
-import { reportJson } from './json.ts';
+import { reportJson } from '../service/json.ts';
 import { patchOf, whyForeign, writeChanges } from './patch.ts';
 import { type Source, printDiagnostics } from './source.ts';
 import { sweep } from './sweep.ts';

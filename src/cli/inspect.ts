@@ -2,7 +2,7 @@ import type { Report } from '../machine/report.ts';
 import { inspectNow } from '../service/inspection.ts';
 import { cellText } from './cell.ts';
 import { type Command, UsageError, parseCommandLine } from './command.ts';
-import { reportJson } from './json.ts';
+import { reportJson } from '../service/json.ts';
 import { SOURCE_FLAGS, loadSource, printDiagnostics } from './source.ts';
 
 function listing({ bindings, launches, inputs, thread }: Report): string {

@@ -1,14 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
-import { greatest } from 'd3';
 import { maps } from '../analysis/demand.ts';
+import { noSuchValue } from '../service/choice.ts';
+import { accessOnLine, drawMap, drawThreads, drawValue } from '../views/drawings.ts';
 import type { Exportable } from '../views/exportable.ts';
 import { writers } from '../views/formats.ts';
-import { exportedMap } from '../views/map-figure.ts';
 import { palettes, printPalette } from '../views/palette.ts';
 import { type Command, EXIT, UsageError, parseCommandLine, wholeNumber } from './command.ts';
 import { SOURCE_FLAGS } from './source.ts';
-import { chooseSubject, noSuchValue } from './subject.ts';
+import { chooseSubject } from './subject.ts';
 
 const FLAGS = {
   ...SOURCE_FLAGS,
@@ -27,47 +27,22 @@ type Subject = Awaited<ReturnType<typeof chooseSubject>>;
 /** Each of these gives what to draw, or the reason why there is nothing. */
 function ofValue({ inspection, report, binding }: Subject, { name, tab, page, thread }: Flags): Exportable | string {
   const indices = page?.split(',').map((index) => wholeNumber(index, '--page', 2 ** 31));
-  const picture = binding && inspection.picture({ binding: binding.id, tab, page: indices, thread: report.thread });
-  if (!picture || picture.grids.length === 0) return picture?.notes.join(' ') ?? noSuchValue(report, name);
-  if (tab !== undefined && tab !== picture.tab)
+  if (!binding) return noSuchValue(report, name);
+  const selected = thread === undefined ? undefined : report.thread;
+  const drawing = drawValue(inspection, { binding: binding.id, tab, page: indices, thread: selected });
+  if (typeof drawing !== 'string' && 'picture' in drawing && tab !== undefined && tab !== drawing.picture.tab)
     throw new UsageError(
-      `--tab takes ${picture.tabs.map(({ id }) => id).join(' or ')} for this value, and got "${tab}"`,
+      `--tab takes ${drawing.picture.tabs.map(({ id }) => id).join(' or ')} for this value, and got "${tab}"`,
     );
-  return { title: picture.title, picture, thread: thread === undefined ? undefined : report.thread };
+  return drawing;
 }
 
-/** With no name, the launch that has the most accesses. */
-function ofMap({ inspection }: Subject, { name }: Flags): Exportable | string {
-  const { launches, accesses } = inspection.report();
-  const names = launches.map(({ kernel, instance }) => instance ?? kernel);
-  const named = [...launches.keys()].filter(
-    (i) => name === undefined || name === names[i] || name === launches[i].kernel,
-  );
-  const launch = greatest(named, (i) => accesses.filter((access) => access.launch === i).length);
-  if (launch === undefined)
-    return launches.length === 0
-      ? 'No kernel was launched.'
-      : `There is no kernel named ${name}. These ran: ${[...new Set(names)].join(', ')}`;
-  const map = inspection.map(launch);
-  return map.nodes.length > 0
-    ? exportedMap(map)
-    : [`${map.title} touches no memory that is known.`, ...map.notes].join(' ');
-}
+const ofMap = ({ inspection }: Subject, { name }: Flags): Exportable | string => drawMap(inspection, name);
 
 function ofLine({ inspection }: Subject, { line = '', name, page = '0' }: Flags): Exportable | string {
-  const [file, number] = [
-    line.slice(0, Math.max(0, line.lastIndexOf(':'))),
-    wholeNumber(line.replace(/.*:/, ''), '--line', 2 ** 31),
-  ];
-  const here = inspection.report().accesses.filter((access) => access.line === number && access.file.endsWith(file));
-  const access = greatest(
-    here.filter(({ buffer }) => name === undefined || buffer === name),
-    ({ space }) => Number(space === 'shared'),
-  );
-  if (!access) return `No access${name === undefined ? '' : ` to ${name}`} ran on line ${line}.`;
-  const picture = inspection.threads({ access: access.id, pass: wholeNumber(page, '--page', 2 ** 31) });
-  const title = `${access.op} ${access.buffer}, line ${number}`;
-  return picture.grids.length > 0 ? { title, picture: { ...picture, title } } : picture.notes.join(' ');
+  const file = line.slice(0, Math.max(0, line.lastIndexOf(':')));
+  const access = accessOnLine(inspection, wholeNumber(line.replace(/.*:/, ''), '--line', 2 ** 31), file, name);
+  return typeof access === 'string' ? access : drawThreads(inspection, access, wholeNumber(page, '--page', 2 ** 31));
 }
 
 export const renderCommand: Command = {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { loadFrontEnd } from '../entries/run.ts';
 import type { Binding, Report } from '../machine/report.ts';
+import { type Fallback, bindingNamed } from '../service/choice.ts';
 import { type Inspection, inspectNow } from '../service/inspection.ts';
 import { checkThread } from './inspect.ts';
 import { printDiagnostics, readSource, sourceOf } from './source.ts';
@@ -10,22 +11,6 @@ interface Subject {
   readonly report: Report;
   readonly binding: Binding | undefined;
   readonly status: number;
-}
-
-/** With no name: what the program prints, or else its last picture; or simply its last value. */
-type Fallback = 'picture' | 'last';
-
-/** By name, a kernel's value comes before the host's. */
-function choose(bindings: readonly Binding[], name: string | undefined, fallback: Fallback): Binding | undefined {
-  const named = bindings.filter((binding) => binding.name === name);
-  if (name !== undefined)
-    return (
-      named.find(({ launch, drawable }) => drawable && launch !== null) ??
-      named.find(({ drawable }) => drawable) ??
-      named[0]
-    );
-  const pictured = bindings.find(({ role }) => role === 'print') ?? bindings.findLast(({ drawable }) => drawable);
-  return (fallback === 'picture' && pictured) || bindings.at(-1);
 }
 
 /** The one value of a file or an expression that a command is about. The run's warnings and errors are printed. */
@@ -44,10 +29,5 @@ export async function chooseSubject(
   const report = inspection.report(thread);
   checkThread(report);
   const status = printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info'));
-  return { inspection, report, binding: choose(report.bindings, flags.name, fallback), status };
-}
-
-export function noSuchValue({ bindings }: Report, name: string | undefined): string {
-  const choices = [...new Set(bindings.filter(({ drawable }) => drawable).map((binding) => binding.name))];
-  return `There is no value${name === undefined ? '' : ` named ${name}`}. Those with pictures: ${choices.join(', ') || 'none'}`;
+  return { inspection, report, binding: bindingNamed(report.bindings, flags.name, fallback), status };
 }

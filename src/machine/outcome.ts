@@ -14,6 +14,7 @@ import type {
   Report,
   ValueSummary,
 } from './report.ts';
+import type { Span } from './span.ts';
 import { summarize } from './summary.ts';
 import { type BindingRecord, type CallPath, ENTRY, type Trace, roundLabel } from './trace.ts';
 import type { Value } from './value.ts';
@@ -32,6 +33,8 @@ export interface Outcome {
   /** Absent where the language has none. */
   readonly kernels?: readonly Kernel[];
   readonly declined?: Declined;
+  /** What the parser found. The diagnostics have these too. */
+  readonly parserProblems?: readonly { readonly span: Span }[];
   /** Set by a language that has values or a notation of its own. */
   readonly summarize?: typeof summarize;
   /** Turns what is written in C++'s notation into the language's own. */
@@ -89,7 +92,10 @@ export function launchSummary({ kernel, instance, file, line, grid, blockDim, bl
 }
 
 /** The run as one thread saw it. */
-export function reportOf({ trace, summarize: describe, respell: _respell, ...facts }: Outcome, thread: number): Report {
+export function reportOf(
+  { trace, summarize: describe, respell: _respell, parserProblems: _problems, ...facts }: Outcome,
+  thread: number,
+): Report {
   return {
     version: 1,
     ...facts,

@@ -54,3 +54,28 @@ export function drawableAt(report: Report, cursor: Cursor, context?: Binding): B
   const onLine = report.bindings.filter((b) => b.drawable && b.line <= cursor.line && cursor.line <= b.endLine);
   return greatest(onLine, (binding) => contextScore(binding, context) - 1000 * (binding.endLine - binding.line));
 }
+
+/** With no name: what the program prints, or else its last picture; or simply its last value. */
+export type Fallback = 'picture' | 'last';
+
+/** By name, a kernel's value comes before the host's. */
+export function bindingNamed(
+  bindings: readonly Binding[],
+  name: string | undefined,
+  fallback: Fallback,
+): Binding | undefined {
+  const named = bindings.filter((binding) => binding.name === name);
+  if (name !== undefined)
+    return (
+      named.find(({ launch, drawable }) => drawable && launch !== null) ??
+      named.find(({ drawable }) => drawable) ??
+      named[0]
+    );
+  const pictured = bindings.find(({ role }) => role === 'print') ?? bindings.findLast(({ drawable }) => drawable);
+  return (fallback === 'picture' && pictured) || bindings.at(-1);
+}
+
+export function noSuchValue({ bindings }: Report, name: string | undefined): string {
+  const choices = [...new Set(bindings.filter(({ drawable }) => drawable).map((binding) => binding.name))];
+  return `There is no value${name === undefined ? '' : ` named ${name}`}. Those with pictures: ${choices.join(', ') || 'none'}`;
+}

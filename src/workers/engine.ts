@@ -13,6 +13,7 @@ import type { Lifted } from '../gemm/lift/lift.ts';
 import type { OnDemand } from '../machine/on-demand.ts';
 import type { HelpEntry, RunOptions } from '../machine/report.ts';
 import type { Inspection } from '../service/inspection.ts';
+import { inSlices } from '../service/slices.ts';
 
 /** What the worker offers. A call about a run that a newer one has replaced gives null. */
 export interface Engine {
@@ -36,33 +37,20 @@ export interface Engine {
 
 type Inspect = (text: string, options: RunOptions) => Generator<void, Inspection>;
 
-const sliceMilliseconds = 25;
-
 export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
   let newest = 0;
   let finished: { readonly id: number; readonly inspection: Inspection } | undefined;
   let surveying: Promise<unknown> | undefined;
-  /** Undefined if a newer run came first. */
-  async function inSlices<T>(id: number, steps: Generator<void, T>): Promise<{ value: T } | undefined> {
-    let pauseAt = performance.now() + sliceMilliseconds;
-    while (newest === id) {
-      const step = steps.next();
-      if (step.done) return step;
-      if (performance.now() < pauseAt) continue;
-      // Messages, a newer run among them, arrive only between tasks.
-      await new Promise((resume) => setTimeout(resume));
-      pauseAt = performance.now() + sliceMilliseconds;
-    }
-    return undefined;
-  }
   async function attempt(id: number, text: string, options: RunOptions): Promise<boolean> {
-    const done = await inSlices(id, inspect(text, options));
+    const done = await inSlices(inspect(text, options), () => newest === id);
     if (done) [finished, surveying] = [{ id, inspection: done.value }, undefined];
     return done !== undefined;
   }
   async function surveyed(id: number): Promise<Inspection | undefined> {
     const inspection = finished?.id === id ? finished.inspection : undefined;
-    return inspection && (await (surveying ??= inSlices(id, inspection.survey()))) ? inspection : undefined;
+    return inspection && (await (surveying ??= inSlices(inspection.survey(), () => newest === id)))
+      ? inspection
+      : undefined;
   }
   async function withPart<T>(
     part: OnDemand<unknown>,

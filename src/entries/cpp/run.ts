@@ -135,6 +135,7 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
     ...facts,
     stopped: reportStop(first, own.entries),
     trace: m.trace,
+    parserProblems: unit.problems,
     kernels,
     inputs: inputsOf(attempts),
     entries: own.entries

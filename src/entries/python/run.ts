@@ -72,6 +72,7 @@ export function* runPython(given: string, options: RunOptions, mode: Mode, inclu
     trace,
     stopped,
     declined,
+    parserProblems: [...program.problems, ...modules.problems],
     kernels,
     language: 'python',
     arch: `sm_${arch}`,

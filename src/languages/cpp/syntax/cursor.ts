@@ -3,6 +3,7 @@ import type { Expr, ParseOptions, SyntaxProblem } from './ast.ts';
 import { findBrackets } from './brackets.ts';
 import { whyInvalid } from './lexer.ts';
 import { LimitError, limits } from './limits.ts';
+import { OuterNames } from './outer-names.ts';
 import { home, newScope, type Meaning, type Scope } from './scope.ts';
 import { cover, errorAt, quote, type Token } from './token.ts';
 
@@ -37,6 +38,7 @@ export class Cursor {
   readonly library: ParseOptions['library'];
   readonly problems: SyntaxProblem[];
   readonly root = newScope('namespace');
+  readonly outerNames = new OuterNames();
   scope = this.root;
   angle: Angle = 'none';
   at = 0;
@@ -138,7 +140,9 @@ export class Cursor {
   }
 
   declare(name: string, meaning: Meaning): void {
-    home(this.scope).names.set(name, meaning);
+    const scope = home(this.scope);
+    if (scope.kind === 'namespace' && !scope.names.has(name)) this.outerNames.declared(name, scope);
+    scope.names.set(name, meaning);
   }
 
   descend(): void {

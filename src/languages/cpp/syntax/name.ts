@@ -1,6 +1,7 @@
 import type { Expr, Name } from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import { operatorAt, tokensIn } from './operators.ts';
+import type { OpenName } from './outer-names.ts';
 import { find, findMember, type Meaning, type Scope } from './scope.ts';
 import { argumentsAfterName, type Reading } from './template-arguments.ts';
 import { typeOrExpression } from './type.ts';
@@ -103,9 +104,10 @@ export function qualifiedName(p: Cursor, reading: Reading): Named {
     const name = unqualifiedName(p);
     const meaning = owner ? memberOf(p, owner, name) : (global && findMember(p.root, name)) || meaningOf(p, name);
     const args = p.is('<') ? argumentsAfterName(p, marked ? 'certain' : reading, meaning, start) : undefined;
-    const node: { -readonly [Key in keyof Name]: Name[Key] } = { kind: 'name', span: p.spanFrom(start), name };
+    const node: OpenName = { kind: 'name', span: p.spanFrom(start), name };
     if (owner) node.scope = owner.node;
     else if (global) node.global = true;
+    else if (meaning && meaning.kind !== 'function') p.outerNames.used(node, p.scope, p.is('::'));
     if (args) node.args = args;
     owner = { node, meaning, ownerScope: owner?.meaning?.members };
     if (name === 'conversion' && p.peek(-1).text === 'operator') return owner;

@@ -10,6 +10,7 @@ export interface Meaning {
 export interface Scope {
   readonly kind: 'namespace' | 'class' | 'template' | 'block';
   readonly parent?: Scope;
+  readonly namespaceName?: string;
   readonly names: Map<string, Meaning>;
   /** Base classes, and namespaces named by `using namespace`. */
   readonly imports: Scope[];

@@ -62,7 +62,10 @@ function namespaceBody(p: Cursor, start: number, inline: boolean): Statement {
     return { kind: 'namespace', span: p.spanFrom(start), body };
   }
   const known = home(p.scope).names.get(name);
-  const members = (known?.kind === 'namespace' && known.members) || newScope('namespace', p.scope);
+  const members = (known?.kind === 'namespace' && known.members) || {
+    ...newScope('namespace', p.scope),
+    namespaceName: name,
+  };
   p.declare(name, { kind: 'namespace', members });
   const body = p.within(members, () =>
     p.accept('::') ? [p.nested('none', () => namespaceBody(p, start, p.accept('inline')))] : bracedStatements(p),

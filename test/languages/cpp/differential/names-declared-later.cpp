@@ -1,0 +1,21 @@
+#include <cstdio>
+
+constexpr int WIDTH = 3;
+namespace lib {
+namespace detail {
+template <class T> constexpr int axis = sizeof(T);
+}
+struct Tile { static constexpr int rows = 16; };
+namespace copy {
+template <class T> struct Map { static constexpr int axis = detail::axis<T>; };
+template <int N> int early() { return N * WIDTH + Tile::rows; }
+namespace detail {
+template <class T> constexpr int axis = -1;
+}
+constexpr int WIDTH = 100;
+struct Tile { static constexpr int rows = 64; };
+template <int N> int late() { return N * WIDTH + Tile::rows + detail::axis<int>; }
+}
+}
+
+int main() { printf("%d %d %d\n", lib::copy::Map<double>::axis, lib::copy::early<2>(), lib::copy::late<2>()); }

@@ -55,3 +55,17 @@ test('lists each launch with its verdict, and opens on a conflict that block 0 d
   await launches.first().click();
   await expect(launches.first()).toHaveAttribute('aria-current', 'true');
 });
+
+test('an edit keeps the launch that is in view, and the other kernels follow', async ({ bench, page }) => {
+  await bench.open();
+  await bench.paste(KERNELS);
+  await page.getByRole('button', { name: /3 of 3 kernels.*1 conflict/ }).click();
+  const launches = page.getByRole('group', { name: 'Launches' }).getByRole('button');
+  await launches.nth(2).click();
+  await page.locator('.editor').getByRole('textbox').focus();
+  await page.keyboard.press('ControlOrMeta+End');
+  await page.keyboard.insertText('__global__ void more() { __shared__ int s[2048]; s[2 * threadIdx.x] = 0; }');
+  await expect(page.getByRole('button', { name: /4 of 4 kernels.*2 conflicts/ })).toBeVisible();
+  await expect(launches).toHaveText([/no conflict/, /1 conflict/, /no conflict/, /gap/, /more.*1 conflict/]);
+  await expect(launches.nth(2)).toHaveAttribute('aria-current', 'true');
+});

@@ -23,6 +23,11 @@ export interface RunOptions {
   readonly entry?: string;
   /** With no `entry`, every kernel is run. If this names one of `Report.kernels`, the others are only listed. */
   readonly kernel?: string;
+  /**
+   * For an answer at once: each is the `nth` launch of its kernel. Other kernels' launches are only listed, and none is
+   * looked for after these. If that leaves anything out, the report `isPartial`.
+   */
+  readonly inView?: readonly { readonly kernel: string; readonly nth: number }[];
   /** Runs only what `execute` would: the first function that a run can start from, once. */
   readonly firstEntryOnly?: boolean;
   /** Values for `Report.inputs`, by name, as C++ or as plain notation. */
@@ -168,6 +173,8 @@ export interface Coverage {
   readonly gaps: readonly CoverageGap[];
   /** Set while only the shown block of each launch has been looked at. The verdict is then not `clean`. */
   readonly isPending: boolean;
+  /** Set if `RunOptions.inView` has left something out. It is then pending for good, and a run without that must follow. */
+  readonly isPartial?: true;
 }
 
 /** A function or a type that a run can start from. */

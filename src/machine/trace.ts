@@ -382,6 +382,8 @@ export class Trace {
   launchesPassedOver = 0;
   /** Set if it ended early, because the program used what one of those would have written. */
   needsEveryLaunch = false;
+  /** Set if `RunOptions.inView` has left out a launch, or the search for one. */
+  isPartial = false;
   /** The steps that `execute` would take, as far as `inspect` can tell. */
   projectedSteps: () => number = () => 0;
   /** The error that ended the program while it ran, if one did. */

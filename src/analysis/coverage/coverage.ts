@@ -43,6 +43,8 @@ export function coverageOf(
   file: string,
 ): Coverage {
   const kernels = kernelsOf(outcome, file);
+  if (outcome.trace.isPartial)
+    return { verdict: verdictOf(accesses, [], true), kernels, gaps: [], isPending: true, isPartial: true };
   const all = gapsOf(outcome, kernels, accesses, surveys ?? new Map(), file);
   const gaps = [...new Map(all.map((gap) => [JSON.stringify(gap), gap])).values()];
   const isPending = !surveys && outcome.trace.launches.length > 0;

@@ -23,15 +23,15 @@ export interface LaunchVerdict {
   readonly excess: number;
 }
 
-export function launchVerdicts({ launches, accesses, gaps, isPending }: AnalysedReport): LaunchVerdict[] {
+export function launchVerdicts({ launches, accesses, gaps, isPending, isPartial }: AnalysedReport): LaunchVerdict[] {
   const byLaunch = group(sharedAccesses(accesses), ({ launch }) => launch);
   return launches.map((launch, index) => {
     const own = byLaunch.get(index) ?? [];
     const open = distinctGaps(gaps.filter((gap) => gap.launch === index));
     const conflicts = own.filter(isFinding);
     const verdict = verdictOf(own, open, isPending);
-    const all =
-      own.length === 0 ? 'no shared access' : `${own.length} shared ${own.length === 1 ? 'access' : 'accesses'}`;
+    const none = isPartial ? 'checking…' : 'no shared access';
+    const all = own.length === 0 ? none : `${own.length} shared ${own.length === 1 ? 'access' : 'accesses'}`;
     const found =
       conflicts.length > 0
         ? count(conflicts.length, 'conflict')

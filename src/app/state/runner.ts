@@ -1,17 +1,38 @@
 import type { AccessSummary, AnalysedReport } from '../../analysis/access/summary.ts';
 import type { KernelMap } from '../../analysis/map/map.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
+import { hasAllInView, launchesInView } from '../../machine/in-view.ts';
+import type { RunOptions } from '../../machine/report.ts';
 import type { EngineClient, Run } from '../../workers/client.ts';
 import { firstPicture } from './first-picture.ts';
 import { threadCount } from './selection.ts';
 import { followCursor, plannedPanes } from './showing.ts';
-import { type AccessPane, isOnWorkbench, messageOf, type Pane, updateWorkspace, useStore } from './store.ts';
+import {
+  type AccessPane,
+  isOnWorkbench,
+  messageOf,
+  type Pane,
+  type State,
+  updateWorkspace,
+  useStore,
+} from './store.ts';
 
 /** Half-typed code is usually broken, so a new error waits this long to be shown. All else is shown at once. */
 const errorPause = 250;
 
 function errorsIn(report: AnalysedReport | undefined): number {
   return report?.diagnostics.filter(({ severity }) => severity === 'error').length ?? Infinity;
+}
+
+/** The launches that the screen shows. A value of the host code comes with the launch that follows it. */
+function shownLaunches({ report, current, panes, accessPane, map }: State): RunOptions['inView'] {
+  if (!report) return undefined;
+  const values = [current, ...panes.map(({ binding }) => binding)].flatMap((binding) => {
+    const next = binding && report.bindings.slice(binding.id).find(({ launch }) => launch !== null);
+    return binding ? (next?.launch ?? report.launches.length - 1) : [];
+  });
+  const indices = [...values, accessPane?.access.launch ?? -1, map?.launch ?? -1].filter((i) => i in report.launches);
+  return indices.length > 0 ? launchesInView(report.launches, indices) : undefined;
 }
 
 interface Job {
@@ -24,11 +45,15 @@ interface Job {
   map?: KernelMap;
   busy: boolean;
   stale: boolean;
+  /** The run of every kernel, once it has been started after a partial one. */
+  whole?: Promise<void>;
 }
 
 /** Keeps the store's report and pictures in step with its workspace. Returns a function that stops it. */
 export function startRunner(client: EngineClient): () => void {
   let job: Job | undefined;
+  /** It is kept while half-typed code launches nothing. */
+  let inView: RunOptions['inView'];
 
   async function draw(own: Job, pane: Pane, thread: number, kept: Job['pictures']): Promise<Pane> {
     if (!pane.binding?.drawable) return pane;
@@ -77,9 +102,10 @@ export function startRunner(client: EngineClient): () => void {
     const { thread } = useStore.getState().workspace.selection;
     const isFirst = own.report === undefined;
     // The picture comes first, and then the other blocks and rounds, unless what is on the screen is from one of those.
-    const atOnce = isFirst && !useStore.getState().accessPane?.access.isUnreached;
-    const isKept = own.thread === thread && !own.report?.isPending;
+    const atOnce = isFirst ? !useStore.getState().accessPane?.access.isUnreached : own.report?.isPartial;
+    const isKept = own.thread === thread && (!own.report?.isPending || own.report.isPartial);
     const report = isKept ? own.report : await own.run.report(thread, atOnce);
+    if (report?.isPartial && job === own && !hasAllInView(own.run.options, report.launches)) return startJob();
     if (isFirst && report && errorsIn(report) > errorsIn(useStore.getState().report))
       await new Promise((resume) => setTimeout(resume, errorPause));
     if (!report || job !== own) return;
@@ -101,7 +127,8 @@ export function startRunner(client: EngineClient): () => void {
     if (job !== own) return;
     own.pictures = kept;
     useStore.setState({ current: planned.current, panes, accessPane, map, running: false });
-    own.stale ||= report.isPending;
+    if (report.isPartial) own.whole ??= runWhole(own);
+    else own.stale ||= report.isPending;
     const threads = threadCount(useStore.getState());
     const isInView = isOnWorkbench(useStore.getState());
     if (threads > 0 && thread >= threads && !own.stale && isInView)
@@ -132,10 +159,30 @@ export function startRunner(client: EngineClient): () => void {
     own.busy = false;
   }
 
+  function startJob(
+    run = client.start(useStore.getState().workspace.text, useStore.getState().workspace.options),
+  ): void {
+    job = { run, pictures: new Map(), busy: false, stale: false };
+    void refresh(job);
+  }
+
+  /** The partial run goes on answering until this one can. */
+  async function runWhole(partial: Job): Promise<void> {
+    const { text, options, selection } = useStore.getState().workspace;
+    const run = client.start(text, options);
+    // The job asks again, and shows a failure.
+    await run.report(selection.thread, true).catch(() => undefined);
+    if (job === partial) startJob(run);
+  }
+
   function start(): void {
     const { text, options } = useStore.getState().workspace;
-    job = { run: client.start(text, options), pictures: new Map(), busy: false, stale: false };
-    void refresh(job);
+    inView = shownLaunches(useStore.getState()) ?? inView;
+    if (
+      inView?.some(({ kernel }) => ![text, ...Object.values(options.files ?? {})].some((each) => each.includes(kernel)))
+    )
+      inView = undefined;
+    startJob(client.start(text, { ...options, inView }));
     useStore.setState({ running: true, hover: undefined, followed: undefined });
   }
 

@@ -23,7 +23,7 @@ export function VerdictBar({ report }: { readonly report: AnalysedReport }): Rea
   return (
     <button type="button" className="verdict-bar" title={text} onClick={() => useStore.setState({ list: 'kernels' })}>
       {report.isPending ? (
-        <span className="hint">Checking the other blocks and rounds…</span>
+        <span className="hint">Checking the other {report.isPartial ? 'kernels' : 'blocks and rounds'}…</span>
       ) : (
         <Verdict tone={TONES[report.verdict]} text={text} />
       )}

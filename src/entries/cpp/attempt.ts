@@ -1,4 +1,5 @@
 import { LIMITS } from '../../machine/limits.ts';
+import { isDeferred } from '../../machine/in-view.ts';
 import { volume } from '../../machine/block.ts';
 import type { Diagnostic, Input } from '../../machine/report.ts';
 import { Halt, type Run } from '../../machine/signals.ts';
@@ -122,11 +123,11 @@ function usedSharedArray({ decl }: KernelCall): Span | undefined {
 }
 
 /** Where things went wrong that no diagnostic tells of: a stray access, or a kernel that never got to its shared memory. */
-function quietFailures({ m }: Context, launches: Attempt['launches'], firstAccess: number): Span[] {
+function quietFailures({ m, options }: Context, launches: Attempt['launches'], firstAccess: number): Span[] {
   const accesses = m.trace.accesses.slice(firstAccess).filter(({ pointer }) => pointer.buffer.space === 'shared');
   const idle = [...launches].flatMap(([launch, call]) => {
     const isBusy = [...accesses, ...m.trace.gaps].some(({ path }) => path.launch === launch);
-    return (call && !isBusy && usedSharedArray(call)) || [];
+    return (call && !isBusy && !isDeferred(options, launch.kernel) && usedSharedArray(call)) || [];
   });
   return [...accesses.filter(strays).map(({ span }) => span), ...idle];
 }

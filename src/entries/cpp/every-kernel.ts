@@ -1,8 +1,9 @@
+import { hasAllInView } from '../../machine/in-view.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import type { Mode } from '../../machine/machine.ts';
 import type { Kernel } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
-import type { Span } from '../../machine/span.ts';
+import { type Span, encloses } from '../../machine/span.ts';
 import type { Attempt, FoundLaunch, Plan } from './attempt.ts';
 import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
 import { placeId } from '../search/comparisons.ts';
@@ -71,6 +72,9 @@ export function* runOneEntry(program: Program, mode: Mode, wanted: EntryPoint | 
   return { attempts, kernels: listKernels([], attempts) };
 }
 
+/** Ends a search that has the launches in view, and more to do. */
+class Answered extends Error {}
+
 class Search {
   readonly session: Session;
   /** The kernels of which some instances were left out. */
@@ -82,10 +86,13 @@ class Search {
   private readonly ran = new Set<unknown>();
   private readonly sites = new Set<Span>();
   private readonly routes = new Set<string>();
+  private readonly calls: FoundLaunch[] = [];
   /** Runs that launch further instances of kernels which have one. */
   private readonly further: Attempt[] = [];
   /** For each start, the run with the inputs that were nearest to hand. */
   readonly firstRuns: Attempt[] = [];
+  /** Set if work was left out that the launches in view do not need. */
+  isPartial = false;
 
   constructor(private readonly program: Program) {
     this.surveyor = new Surveyor(program);
@@ -108,10 +115,22 @@ class Search {
     return own.some((kernel) => !this.hasRun(kernel));
   }
 
+  private stopIfAnswered(): void {
+    const launches = this.session.attempts.flatMap(({ launches }) => [...launches.keys()]);
+    if (hasAllInView(this.program.options, launches)) throw new Answered();
+  }
+
+  private hostRun(plan: Plan): Run<Attempt> {
+    this.stopIfAnswered();
+    return this.surveyor.run(plan);
+  }
+
   /** Gives the launches that ran. */
   private *run(plan: Plan, isWorthless?: (best: Attempt) => boolean): Run<FoundLaunch[]> {
+    this.stopIfAnswered();
     const tried = yield* this.session.run(plan, isWorthless);
     const made = tried?.found.filter((launch) => plan.admits?.(launch)) ?? [];
+    this.calls.push(...made);
     for (const { decl, id, sites, route } of made) {
       this.instances.set(decl.name, (this.instances.get(decl.name) ?? new Set<string>()).add(id));
       this.ran.add(decl.nameSpan);
@@ -160,8 +179,16 @@ class Search {
   /** Runs the first instance of each kernel that a start can launch, and keeps the others for later. */
   *from({ entry, kernels, isRoot }: Start): Run<void> {
     if (entry.kind === 'kernel') return yield* this.runAsItIs(entry);
-    const hasChoice = this.program.graph.hasChoice(entry.decl);
-    const { base, runs, isWhole } = yield* this.surveyor.survey(entry, () => !hasChoice);
+    this.stopIfAnswered();
+    const { graph, options } = this.program;
+    const hasChoice = graph.hasChoice(entry.decl);
+    const { base, runs, isWhole } = yield* this.surveyor.survey(entry, (sofar) => {
+      // Only a kernel's first launch is sure to keep its place when the rest of the survey is left out.
+      const found = new Set(sofar.flatMap((run) => run.found.map(({ decl }) => decl.name)));
+      const isInView = hasChoice && !!options.inView?.every(({ kernel, nth }) => nth === 0 && found.has(kernel));
+      this.isPartial ||= isInView;
+      return isInView || !hasChoice;
+    });
     if (entry.kind !== 'main' || this.sites.size === 0 || this.program.callers.length > 0) this.firstRuns.push(base);
     if (!isWhole) for (const name of kernels) this.capped.add(name);
     for (const [i, run] of runs.entries()) {
@@ -186,7 +213,7 @@ class Search {
       const { decl } = from.plan.entry;
       const isWhole = yield* takeDetours(from, graph.between(decl), {
         isUnseen,
-        survey: (plan) => this.surveyor.run(plan),
+        survey: (plan) => this.hostRun(plan),
         take: (run) => {
           const found = run.found.filter(
             (launch) =>
@@ -208,7 +235,12 @@ class Search {
     const least = kernel.decl.template?.filter(({ fallback, pack }) => !fallback && !pack).length ?? 0;
     for (const entry of spelledInstances(this.program.unit.body, kernel)) {
       if (!entry.args || entry.args.length < least || this.capped.has(kernel.name)) continue;
-      const { found } = yield* this.surveyor.run({ entry, guesses: {}, admits: undefined });
+      const [arg] = entry.args;
+      if (
+        this.calls.some(({ decl, sites }) => decl === kernel.decl && arg && encloses(sites[sites.length - 1], arg.span))
+      )
+        continue;
+      const { found } = yield* this.hostRun({ entry, guesses: {}, admits: undefined });
       if (found.some(({ id }) => !this.instances.get(kernel.name)?.has(id))) yield* this.runAsItIs(entry);
     }
   }
@@ -235,11 +267,8 @@ class Search {
   }
 }
 
-export function* runEveryKernel(program: Program): Run<Runs> {
+function* reachAll(program: Program, search: Search, first: EntryPoint | undefined): Run<void> {
   const { starts, kernels, options } = program;
-  const first = firstEntry(program);
-  if (starts.length + kernels.length === 0) return yield* runOneEntry(program, 'inspect', first);
-  const search = new Search(program);
   if (!first || first.kind === 'main') yield* search.runAsItIs(first);
   search.firstRuns.push(...search.session.attempts);
   const guessesArgs = ({ decl }: EntryPoint): boolean =>
@@ -263,6 +292,20 @@ export function* runEveryKernel(program: Program): Run<Runs> {
   yield* search.runFurther();
   for (const kernel of kernels.filter(isWanted)) yield* search.spelled(kernel);
   if (search.session.attempts.length === 0) yield* search.runAsItIs(first);
+}
+
+export function* runEveryKernel(program: Program): Run<Runs> {
+  const { starts, kernels, options } = program;
+  const first = firstEntry(program);
+  if (starts.length + kernels.length === 0) return yield* runOneEntry(program, 'inspect', first);
+  const search = new Search(program);
+  try {
+    yield* reachAll(program, search, first);
+  } catch (error) {
+    if (!(error instanceof Answered)) throw error;
+    search.isPartial = true;
+  }
   const attempts = yield* search.session.finish();
+  attempts[0].cx.m.trace.isPartial ||= search.isPartial;
   return { attempts, kernels: listKernels(kernels, attempts, search.capped, options.kernel) };
 }

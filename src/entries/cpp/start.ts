@@ -16,6 +16,7 @@ import { makeComplete } from '../../languages/cpp/types/record.ts';
 import { Pack, type Scope, Template } from '../../languages/cpp/types/scope.ts';
 import { asArgument, instantiate } from '../../languages/cpp/types/template.ts';
 import { evaluateType, isDeduced } from '../../languages/cpp/types/type-expression.ts';
+import { asScalar } from '../../machine/conversion.ts';
 import { nullPointer } from '../../machine/heap.ts';
 import { allocateLocal, write } from '../../machine/memory.ts';
 import type { Run } from '../../machine/signals.ts';
@@ -144,17 +145,19 @@ function assumeArguments(
 
 const MOST_ARGUMENTS = 16;
 
-function guessedWords({ inputs }: Context): string[] {
-  const argc = Math.min(Number(inputs.textOf('argc', 'argument of main', '1')), MOST_ARGUMENTS);
-  return Array.from({ length: argc - 1 }, (_, i) => inputs.textOf(`argv[${i + 1}]`, 'argument of main', '512'));
+function guessedWords({ inputs }: Context, argc: number): string[] {
+  const length = Math.min(argc, MOST_ARGUMENTS) - 1;
+  return Array.from({ length }, (_, i) => inputs.textOf(`argv[${i + 1}]`, 'argument of main', '512'));
 }
 
 function mainArguments(cx: Context, guessesArgs: boolean): Value[] {
-  const words = ['a.out', ...(guessesArgs ? guessedWords(cx) : (cx.options.args ?? []))];
+  const argc = guessesArgs ? asScalar(cx.inputs.value('argc', 'parameter', '1', cx.globals)) : undefined;
+  const words = ['a.out', ...(argc ? guessedWords(cx, Number(argc.data)) : (cx.options.args ?? []))];
   const argv = allocateLocal(cx.m, C_STRING, words.length + 1);
   argv.buffer.name = 'argv';
   [...words, nullPointer(CHAR)].forEach((word, i) => write(cx.m, argv.element(i), word));
-  return [intValue(words.length), argv];
+  // The guess itself says where it comes from, which tells it from a loop's counter of the same value.
+  return [argc?.data === words.length ? argc : intValue(words.length), argv];
 }
 
 function homeOf(cx: Context, namespaces: readonly string[]): Scope {

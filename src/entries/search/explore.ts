@@ -31,6 +31,8 @@ export function* explore<T extends Trial>(first: T, { attempt, note, isSpent }: 
   const [tries, vain] = [new Map<string, number>(), new Map<string, number>()];
   /** Outcomes that no run has had come first. Then come the known ones in new combinations, as in nested switches. */
   const [unmet, combinations]: Pending<T>[][] = [[], []];
+  /** How often in a row no other inputs got past a check. */
+  const unsolved = new Map<string, number>();
   const reversed = new Map<T, Set<string>>();
 
   function expand(from: T, isFruitful: boolean): void {
@@ -69,8 +71,11 @@ export function* explore<T extends Trial>(first: T, { attempt, note, isSpent }: 
     if (goal === `${name} = ${guesses[name]}`) met.add(goal);
     if (outcomes.includes(goal)) reversed.set(from, (reversed.get(from) ?? new Set<string>()).add(goal));
     // Other inputs may have to follow this one, unless what was reversed is itself the check that fails.
-    if (trial.rejection && outcomes.at(-1) !== goal)
+    const place = trial.rejection?.place;
+    if (place !== undefined && outcomes.at(-1) !== goal && (unsolved.get(place) ?? 0) < MOST_VAIN) {
       trial = yield* solve(trial, attempt, PATIENCE, { keeps: new Set(Object.keys(each.guesses)), isSpent });
+      unsolved.set(place, trial.rejection?.place === place ? (unsolved.get(place) ?? 0) + 1 : 0);
+    }
     const isFruitful = note(trial);
     barren = isFruitful ? 0 : barren + 1;
     vain.set(goal, isFruitful ? 0 : (vain.get(goal) ?? 0) + 1);

@@ -2,6 +2,7 @@ import { CuteError } from '../../algebra/error.ts';
 import { MOST_CLUSTER } from '../../atoms/capability.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import { Cluster, type Geometry, Grid, type ThreadBlock, volume } from '../block.ts';
+import { isDeferred } from '../in-view.ts';
 import { LIMITS } from '../limits.ts';
 import type { Machine } from '../machine.ts';
 import type { Dim3, RunOptions } from '../report.ts';
@@ -91,6 +92,7 @@ export function* runLaunch(m: Machine, options: RunOptions, request: LaunchReque
     sharedBytes,
   };
   m.trace.launches.push(launch);
+  if (isDeferred(options, kernel)) return void (m.trace.isPartial = true);
   const host = m.position();
   Object.assign(m, { path: m.path.enter(kernel, m.span, launch), round: undefined });
   try {

@@ -3,6 +3,7 @@ import type { Lanes } from '../../../algebra/lanes.ts';
 import { blockIndex, gridExtent } from '../../../machine/block-index.ts';
 import { type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
 import { asScalar } from '../../../machine/conversion.ts';
+import { isDeferred } from '../../../machine/in-view.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { copyOf, forgetReachable, load } from '../../../machine/memory.ts';
 import type { Dim3 } from '../../../machine/report.ts';
@@ -172,7 +173,8 @@ export function* launchKernel(
     );
     if (m.mode === 'inspect') cx.launched.add(key);
   }
-  const ranAll = isAdmitted && geometry.grid !== null && (m.mode === 'execute' || volume(geometry.grid) === 1);
+  const hasRun = isAdmitted && !isDeferred(cx.options, kernel.name);
+  const ranAll = hasRun && geometry.grid !== null && (m.mode === 'execute' || volume(geometry.grid) === 1);
   if (!ranAll) {
     const reason = `only one block of \`${kernel.name}\` was run`;
     forgetReachable(m, args, reason);

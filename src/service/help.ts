@@ -1,6 +1,6 @@
 import { allDefinitions, findOperation, unqualified } from '../atoms/catalogue/catalogue.ts';
 import { scalarType, scalarTypeNames } from '../numerics/scalar-type.ts';
-import { LibraryTemplate } from '../languages/cpp/builtins/library-template.ts';
+import { LibraryTemplate } from '../languages/cpp/types/library-template.ts';
 import { fixedNames } from '../languages/cpp/builtins/names.ts';
 import '../entries/cpp/run.ts';
 import { Builtin } from '../cute/builtin.ts';

@@ -1,11 +1,12 @@
-import type { Mode } from '../../machine/machine.ts';
-import type { RunOptions } from '../../machine/report.ts';
+import { library } from '../../languages/cpp/builtins/library.ts';
 import { Context } from '../../languages/cpp/compile/context.ts';
 import type { TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
 import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
-import { addressedInstances } from './spelled-instances.ts';
+import type { Mode } from '../../machine/machine.ts';
+import type { RunOptions } from '../../machine/report.ts';
 import { CallGraph } from './call-graph.ts';
 import { type EntryPoint, defaultEntry, entryPoints, instantiations, isDeviceFunction } from './entry.ts';
+import { addressedInstances } from './spelled-instances.ts';
 
 /** A parsed text, with its kernels and the functions that may launch them. */
 export interface Program {
@@ -107,6 +108,6 @@ export function programOf(
     kernels: isIndex ? all : own,
     starts: isIndex ? startsOf(candidates, graph, (name) => names.has(name)) : starts,
     context: (mode) =>
-      new Context(mode, file, unit, mode === 'inspect' ? { ...options, observer: undefined } : options, arch),
+      new Context(mode, file, unit, mode === 'inspect' ? { ...options, observer: undefined } : options, arch, library),
   };
 }

@@ -2,6 +2,7 @@ import { CuteError, unlessRefused } from '../../algebra/error.ts';
 import { count } from '../../algebra/format.ts';
 import { assumeElementType, assumeInteger, assumeObject } from '../../languages/cpp/compile/assumption.ts';
 import type { Context } from '../../languages/cpp/compile/context.ts';
+import { openNamespace } from '../../languages/cpp/compile/declaration.ts';
 import { evaluateNow, evaluateTemplateArgs } from '../../languages/cpp/compile/expression.ts';
 import { runBody } from '../../languages/cpp/compile/function.ts';
 import { enumerators } from '../../languages/cpp/compile/inputs.ts';
@@ -10,7 +11,6 @@ import { declaredCluster, runKernel } from '../../languages/cpp/compile/launch.t
 import { elementOf } from '../../languages/cpp/compile/tensor-argument.ts';
 import type { FunctionDecl, Param, Statement, TemplateParam } from '../../languages/cpp/syntax/ast.ts';
 import { bareType, mentionedNames, plainName } from '../../languages/cpp/syntax/walk.ts';
-import { openNamespace } from '../../languages/cpp/types/declaration.ts';
 import { Deduction } from '../../languages/cpp/types/deduction.ts';
 import { makeComplete } from '../../languages/cpp/types/record.ts';
 import { Pack, type Scope, Template } from '../../languages/cpp/types/scope.ts';

@@ -1,9 +1,9 @@
-import { isNull } from '../../machine/heap.ts';
-import { Cell, Stored } from '../../machine/value.ts';
 import type { Context } from '../../languages/cpp/compile/context.ts';
-import { openNamespace } from '../../languages/cpp/types/declaration.ts';
+import { openNamespace } from '../../languages/cpp/compile/declaration.ts';
 import type { TranslationUnit, VariableDecl } from '../../languages/cpp/syntax/ast.ts';
 import { perNode } from '../../languages/cpp/syntax/walk.ts';
+import { isNull } from '../../machine/heap.ts';
+import { Cell, Stored } from '../../machine/value.ts';
 import { Cause } from '../../tensor/cause.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { topLevel } from './entry.ts';

@@ -1,8 +1,7 @@
-import type { EntryPoint } from './entry.ts';
 import { librarySyntax } from '../../languages/cpp/builtins/names.ts';
-import { PRELUDE_FILE } from '../../languages/cpp/builtins/prelude.ts';
-import type { Expr, Name } from '../../languages/cpp/syntax/ast.ts';
+import { type Expr, type Name, PRELUDE_FILE } from '../../languages/cpp/syntax/ast.ts';
 import { parseExpression } from '../../languages/cpp/syntax/parse.ts';
+import type { EntryPoint } from './entry.ts';
 
 export interface ChosenEntry extends EntryPoint {
   /** For a type inside another, such as `Traits<64>::Storage`: all that the user wrote. */

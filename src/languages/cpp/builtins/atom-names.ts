@@ -10,7 +10,7 @@ import { asType, constantOf } from '../../../cute/builtin.ts';
 import { type Type, ValueType } from '../../../machine/type.ts';
 import { type Value, isOperation } from '../../../machine/value.ts';
 import { asOpArgument } from './atom-selectors.ts';
-import { LibraryTemplate, argument } from './library-template.ts';
+import { LibraryTemplate, argument } from '../types/library-template.ts';
 
 // The catalogue as C++ names it: its classes, templates, namespaces and enums.
 

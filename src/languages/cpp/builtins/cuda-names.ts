@@ -1,14 +1,14 @@
-import { DOUBLE, FLOAT, INT } from '../../../numerics/scalar-type.ts';
-import { Pointer } from '../../../tensor/iterator.ts';
-import { forgetReachable } from '../../../machine/memory.ts';
-import { Address, NOTHING, type Result, Unknown, type Value, intValue } from '../../../machine/value.ts';
 import { Builtin, type Call, fn } from '../../../cute/builtin.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
+import { forgetReachable } from '../../../machine/memory.ts';
+import { Address, NOTHING, type Result, Unknown, type Value, intValue } from '../../../machine/value.ts';
+import { DOUBLE, FLOAT, INT } from '../../../numerics/scalar-type.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
+import { Stream } from '../compile/stream.ts';
 import { doubtGraphs, forgetDevice } from './cuda-graph.ts';
 import { integerFamilies } from './device-integers.ts';
 import { floatFamilies } from './device-math.ts';
-import { Stream } from './stream.ts';
 
 // The names that are known by their form, and not one by one. They count only if nothing else declares them.
 

@@ -1,14 +1,14 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { mapLanes, zipLanes } from '../../../algebra/lanes.ts';
-import { ROUND_STYLES, converter, isPlainCast } from '../../../numerics/round-style.ts';
-import { BOOL, type ScalarType, scalarType } from '../../../numerics/scalar-type.ts';
-import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { type Call, type Definition, fn } from '../../../cute/builtin.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { NOTHING, Unknown, type Value, boolValue } from '../../../machine/value.ts';
+import { ROUND_STYLES, converter, isPlainCast } from '../../../numerics/round-style.ts';
+import { BOOL, type ScalarType, scalarType } from '../../../numerics/scalar-type.ts';
+import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { contextOf } from '../compile/context.ts';
+import { Stream } from '../compile/stream.ts';
 import { InitList } from '../types/scope.ts';
-import { Stream } from './stream.ts';
 
 function converted(c: Call): Value {
   const [to, from] = c.templateArgs as readonly ScalarType[];

@@ -1,3 +1,4 @@
+import { PRELUDE_FILE } from '../syntax/ast.ts';
 import type { Preprocessing } from '../syntax/directives.ts';
 import { newExpansion } from '../syntax/expansion.ts';
 import { Header, HeaderIndex } from '../syntax/header.ts';
@@ -6,8 +7,6 @@ import { predefined } from '../syntax/predefined.ts';
 
 // The parts of CUDA, CUTLASS and the standard library that are plain structs and functions are written in C++, in
 // `library/include`, so that layout, copying and deduction work for them as they do for the program's own.
-
-export const PRELUDE_FILE = '<library>';
 
 const FOLDER = '/library/include/';
 const HEADERS = import.meta.glob<string>('/library/include/**', { query: '?raw', import: 'default', eager: true });

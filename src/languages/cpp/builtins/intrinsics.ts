@@ -13,7 +13,7 @@ import type { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { contextOf } from '../compile/context.ts';
 import { partsOf } from '../compile/variable.ts';
-import { copiesPlainly, startsAlike, startsPlainly } from '../types/aggregate.ts';
+import { copiesPlainly, startsAlike, startsPlainly } from '../compile/aggregate.ts';
 import { InitList } from '../types/scope.ts';
 import { limit } from './numeric-limit.ts';
 

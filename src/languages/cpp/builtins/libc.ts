@@ -24,11 +24,11 @@ import {
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { contextOf } from '../compile/context.ts';
+import { Stream } from '../compile/stream.ts';
+import { LibraryTemplate } from '../types/library-template.ts';
 import { cStringFunctions, textAt } from './c-string.ts';
 import { fillElements } from './intrinsics.ts';
-import { LibraryTemplate } from './library-template.ts';
 import { limit } from './numeric-limit.ts';
-import { Stream } from './stream.ts';
 
 /** In a kernel, the widths of these accesses are not written down, so they get no count. */
 function noteBytewise({ m, args }: Call): void {

@@ -35,7 +35,7 @@ import type { Context } from '../compile/context.ts';
 import { Method } from '../compile/member.ts';
 import { enumeratorOf } from './atom-names.ts';
 import { onRegisters } from './bare-registers.ts';
-import { LibraryTemplate, argument, exampleOf } from './library-template.ts';
+import { LibraryTemplate, argument, exampleOf } from '../types/library-template.ts';
 import { numberMember } from './number-members.ts';
 import { NO_POSITION } from './string.ts';
 import { TypeTrait, typeOfTrait } from './traits.ts';

@@ -21,7 +21,7 @@ import { numberIntrinsics } from './cutlass-number-intrinsics.ts';
 import { OPTIONAL_SPACE, builtInHeaders } from './headers.ts';
 import { intrinsics } from './intrinsics.ts';
 import { libcFunctions, libcValues } from './libc.ts';
-import { LibraryTemplate } from './library-template.ts';
+import { LibraryTemplate } from '../types/library-template.ts';
 import { tiledMmaMaker } from './own-atoms.ts';
 import { headerName, headerNamespace, innerPath, preludeName } from './prelude.ts';
 import { referenceFunctions } from './references.ts';

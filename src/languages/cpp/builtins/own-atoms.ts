@@ -12,8 +12,9 @@ import { ArrayType, asValue, isScalarType } from '../../../machine/type.ts';
 import { Struct, Unknown, type Value } from '../../../machine/value.ts';
 import type { ScalarType } from '../../../numerics/scalar-type.ts';
 import { type Context, contextOf } from '../compile/context.ts';
-import { lookUp, resolved } from '../compile/name.ts';
+import { lookUp } from '../compile/name.ts';
 import { UserRecord } from '../types/record.ts';
+import { resolved } from '../types/scope.ts';
 import { specializedBuiltIn } from '../types/template.ts';
 import { checkWrappedPtx } from './wrapped-ptx.ts';
 

@@ -1,23 +1,20 @@
 import { drain } from '../../../machine/signals.ts';
 import type { Result } from '../../../machine/value.ts';
 import type { Context } from '../compile/context.ts';
-import { resolved } from '../compile/name.ts';
 import { executeAll } from '../compile/statement.ts';
-import type { Statement } from '../syntax/ast.ts';
+import { PRELUDE_FILE, type Statement } from '../syntax/ast.ts';
 import type { HeaderDeclaration, HeaderIndex, NamespaceOutline } from '../syntax/header.ts';
 import { parseDeclaration } from '../syntax/parse.ts';
 import { perNode } from '../syntax/walk.ts';
 import { onHost } from '../types/declaration.ts';
 import type { UserRecord } from '../types/record.ts';
-import { Deferred, Namespace, Scope } from '../types/scope.ts';
+import { Deferred, Namespace, Scope, resolved } from '../types/scope.ts';
 import { dependencyStatements, mergedOutline } from './dependency.ts';
-import { PRELUDE_FILE, builtInHeaders } from './headers.ts';
+import { builtInHeaders } from './headers.ts';
 import { headerSyntax } from './names.ts';
 
 // The namespaces of the built-in headers and of the user's CUTLASS, as a run sees them. A declaration is parsed, and then made, when its name is
 // first used.
-
-export { PRELUDE_FILE } from './headers.ts';
 
 export const statementsOf = perNode((declaration: HeaderDeclaration): readonly Statement[] => {
   const { body, problems } = parseDeclaration(declaration, headerSyntax);
@@ -106,9 +103,4 @@ export function preludeName(cx: Context, name: string): Result | undefined {
 
 export function preludeRecord(cx: Context, name: string): UserRecord {
   return preludeName(cx, name) as UserRecord;
-}
-
-/** Whether the file is a library's header, whose declarations are only worked out where they are needed. */
-export function isLibraryFile({ unit }: Context, file: string): boolean {
-  return file === PRELUDE_FILE || !!unit.dependency?.sources.has(file);
 }

@@ -1,40 +1,17 @@
-import { CHAR } from '../../../numerics/scalar-type.ts';
-import { Pointer, formatAddress } from '../../../tensor/iterator.ts';
-import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
-import { formatNumber } from '../../../machine/c-format.ts';
-import { isNull } from '../../../machine/heap.ts';
 import { Builtin, type Call, type Definition, fn } from '../../../cute/builtin.ts';
 import { cString, emit, noted, tensorTable } from '../../../cute/printing.ts';
+import { formatNumber } from '../../../machine/c-format.ts';
+import { isNull } from '../../../machine/heap.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { printed } from '../../../machine/printed.ts';
 import { ValueType } from '../../../machine/type.ts';
 import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { CHAR } from '../../../numerics/scalar-type.ts';
+import { Pointer, formatAddress } from '../../../tensor/iterator.ts';
+import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
 import { type Context, contextOf } from '../compile/context.ts';
-
-/** The format of `std::cout`. */
-export class StreamState {
-  width = 0;
-  precision = 6;
-  fill = ' ';
-  left = false;
-  floats: 'g' | 'f' | 'e' = 'g';
-  integers: 'd' | 'x' | 'o' = 'd';
-  plus = false;
-  base = false;
-  capitals = false;
-  words = false;
-}
-
-/** What goes to `std::cerr` is no part of the output. A string stream keeps its text, and has a format of its own. */
-export class Stream extends Entity {
-  readonly state = new StreamState();
-  text: string | Unknown = '';
-
-  constructor(readonly target: 'output' | 'errors' | 'string') {
-    super('ostream');
-  }
-}
+import { Stream, type StreamState } from '../compile/stream.ts';
 
 class Manipulator extends Entity {
   constructor(readonly changes: Partial<StreamState>) {

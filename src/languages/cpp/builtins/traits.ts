@@ -42,18 +42,17 @@ import {
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import type { Context } from '../compile/context.ts';
+import { copiesPlainly } from '../compile/aggregate.ts';
+import { type Context, contextOf } from '../compile/context.ts';
 import { unevaluatedResult } from '../compile/function.ts';
-import { recordOf } from '../compile/member.ts';
-import { resolved } from '../compile/name.ts';
-import { copiesPlainly } from '../types/aggregate.ts';
+import { runsCodeToEnd } from '../compile/lifetime.ts';
 import { ELLIPSIS, NONE, rankOf } from '../types/conversion-rank.ts';
-import { runsCodeToEnd } from '../types/lifetime.ts';
+import { LibraryTemplate, argument, exampleOf } from '../types/library-template.ts';
+import { recordOf } from '../types/member-lookup.ts';
 import { UserRecord } from '../types/record.ts';
-import { argumentKey } from '../types/scope.ts';
+import { argumentKey, resolved } from '../types/scope.ts';
 import { trial } from '../types/template.ts';
 import { decayed } from '../types/type-expression.ts';
-import { LibraryTemplate, argument, exampleOf } from './library-template.ts';
 import { headerName } from './prelude.ts';
 import { anyLayoutOf } from './types.ts';
 
@@ -280,7 +279,7 @@ export function typeOfTrait(result: Value | undefined): Value {
 
 function trait(name: string, make: Rule<Value>): LibraryTemplate {
   return new LibraryTemplate(`${name}<…>`, 'A type trait, as in the standard library or CuTe.', {
-    make: (cx, args) => make(args, cx),
+    make: (cx, args) => make(args, contextOf(cx.m)),
     keepsQualifiers: true,
     ...(name.startsWith('conditional') && { uses: (first) => (number([first]) ? 1 : 2) }),
   });

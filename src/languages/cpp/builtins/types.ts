@@ -13,7 +13,7 @@ import { isTmaOperation } from '../../../atoms/tma-operation.ts';
 import { asIntTuple, asType, constantOf } from '../../../cute/builtin.ts';
 import { convert, zeroValue } from '../../../machine/conversion.ts';
 import { allocateLocal, load } from '../../../machine/memory.ts';
-import { Unsupported, drain } from '../../../machine/signals.ts';
+import { Unsupported } from '../../../machine/signals.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import { fromTerm, toTerm } from '../../../machine/terms.ts';
 import {
@@ -40,16 +40,15 @@ import { BOOL, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
 import { Counter, Pointer, isIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import type { Context } from '../compile/context.ts';
-import { recordOf } from '../compile/member.ts';
-import { builtInValue } from '../types/construction.ts';
+import { type Context, contextOf } from '../compile/context.ts';
+import { Stream } from '../compile/stream.ts';
+import type { TypeContext } from '../types/context.ts';
+import { LibraryTemplate, type TemplateRule, argument, exampleOf } from '../types/library-template.ts';
+import { recordOf } from '../types/member-lookup.ts';
 import { UserRecord } from '../types/record.ts';
 import { InitList, type Template } from '../types/scope.ts';
 import { instantiate } from '../types/template.ts';
-import { LibraryTemplate, type TemplateRule, argument, exampleOf } from './library-template.ts';
 import { ownOperation } from './own-atoms.ts';
-import { preludeName } from './prelude.ts';
-import { Stream } from './stream.ts';
 import { textFrom } from './string.ts';
 
 /** A program may teach CuTe its own atoms and functions, so a struct of its own is no error. */
@@ -79,7 +78,7 @@ function operationOf<K extends Operation['kind']>(cx: Context, arg: Value, kind:
   throw new CuteError(`expected ${kind === 'mma' ? 'an MMA' : 'a copy'} operation, but got ${describeKind(example)}`);
 }
 
-const typesOf = (cx: Context, ...terms: Parameters<typeof fromTerm>[1][]): Value[] =>
+const typesOf = (cx: TypeContext, ...terms: Parameters<typeof fromTerm>[1][]): Value[] =>
   terms.map((term) => typeOf(fromTerm(cx.m, term)));
 
 /** A template whose instances are values of one class. */
@@ -89,7 +88,10 @@ function valued(
   make: (cx: Context, args: readonly Value[]) => Value,
   rest: Omit<TemplateRule, 'make'> = {},
 ): LibraryTemplate {
-  return new LibraryTemplate(signature, help, { ...rest, make: (cx, args) => new ValueType(make(cx, args)) });
+  return new LibraryTemplate(signature, help, {
+    ...rest,
+    make: (cx, args) => new ValueType(make(contextOf(cx.m), args)),
+  });
 }
 
 function tuple(name: string, help: string): LibraryTemplate {
@@ -112,7 +114,7 @@ function constant(signature: string, fixed?: ScalarType): LibraryTemplate {
   return new LibraryTemplate(signature, 'An integer that is known at compile time. It prints as _N.', {
     make(cx, args) {
       const given = argument(args, Number(typed));
-      const number = recordOf(given) ? drain(builtInValue(cx, given)) : given;
+      const number = recordOf(given) ? cx.builtInValue(given) : given;
       const type =
         fixed ??
         (typed ? args[0] : number instanceof Scalar && (number.type === BOOL || number.type.identity) && number.type);
@@ -157,12 +159,12 @@ function unnameable(signature: string, help: string, split: TemplateRule['split'
   return new LibraryTemplate(signature, help, { make, split });
 }
 
-export function engineOf(cx: Context, { iterator, owns }: Tensor): Value {
+export function engineOf(cx: TypeContext, { iterator, owns }: Tensor): Value {
   const args =
     owns && iterator instanceof Pointer
       ? [pointee(iterator), intValue(iterator.buffer.bits / iterator.type.bits, true)]
       : [typeOf(iterator instanceof Pointer ? iterator.with({}) : iterator)];
-  return load(cx.m, instantiate(cx, preludeName(cx, args.length > 1 ? 'ArrayEngine' : 'ViewEngine') as Template, args));
+  return load(cx.m, instantiate(cx, cx.cuteName(args.length > 1 ? 'ArrayEngine' : 'ViewEngine') as Template, args));
 }
 
 function tensorOfType(cx: Context, args: readonly Value[]): Value {

@@ -4,8 +4,7 @@ import { withConst } from '../../../machine/view.ts';
 import { ULONG } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import type { FunctionDecl } from '../syntax/ast.ts';
+import { type FunctionDecl, PRELUDE_FILE } from '../syntax/ast.ts';
 import { isReference, perNode, plainName } from '../syntax/walk.ts';
 import type { Overloads } from '../types/scope.ts';
 

@@ -21,16 +21,16 @@ import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import type { Expr } from '../syntax/ast.ts';
 import { isPure } from '../syntax/walk.ts';
-import { elementsOf, runsCodeToAssign } from '../types/aggregate.ts';
-import { requireSameStaticParts } from '../types/constant.ts';
-import { assignRecord, builtInValue, initialize } from '../types/construction.ts';
+import { recordOf } from '../types/member-lookup.ts';
 import { UserRecord } from '../types/record.ts';
-import type { Scope } from '../types/scope.ts';
-import { InitList } from '../types/scope.ts';
+import { InitList, type Scope } from '../types/scope.ts';
+import { elementsOf, runsCodeToAssign } from './aggregate.ts';
 import { type Code, binary, unary } from './code.ts';
+import { requireSameStaticParts } from './constant.ts';
+import { assignRecord, builtInValue, initialize } from './construction.ts';
 import type { Context } from './context.ts';
 import { compile, evaluate, evaluateNow, evaluateTemplateArgs } from './expression.ts';
-import { fieldOf, recordOf } from './member.ts';
+import { fieldOf } from './member.ts';
 import { type Of, applyBinary, overloaded } from './operator.ts';
 
 function assignTo(cx: Context, target: Result, value: Value, node: Expr): void {

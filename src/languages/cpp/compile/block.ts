@@ -4,7 +4,7 @@ import { Paused, type Step, after, finish, start } from '../../../machine/step.t
 import type { Result } from '../../../machine/value.ts';
 import { type Mask, union } from '../../../tensor/mask.ts';
 import type { Statement } from '../syntax/ast.ts';
-import { destroy, endTemporaries } from '../types/lifetime.ts';
+import { destroy, endTemporaries } from './lifetime.ts';
 import { Scope, type Slots } from '../types/scope.ts';
 import type { Code } from './code.ts';
 import type { Context } from './context.ts';

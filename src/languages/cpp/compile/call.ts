@@ -1,7 +1,6 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { Builtin, Call, runBuiltin } from '../../../cute/builtin.ts';
 import { callValue } from '../../../cute/elements.ts';
-import { cuteFunctions } from '../../../cute/table.ts';
 import { copyOf, load } from '../../../machine/memory.ts';
 import { eachGroup, groupsOf } from '../../../machine/per-thread.ts';
 import type { Run } from '../../../machine/signals.ts';
@@ -9,23 +8,23 @@ import { Paused, type Step, after, atOnce, ensuring, later, start } from '../../
 import { FunctionType, QualifiedType, type Type, isScalarType, isType, pointee } from '../../../machine/type.ts';
 import { Cell, type Groups, type Ref, type Result, Stored, Unknown, isRef } from '../../../machine/value.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
-import { LibraryTemplate } from '../builtins/library-template.ts';
-import { fixedNames } from '../builtins/names.ts';
-import { PRELUDE_FILE, preludeName } from '../builtins/prelude.ts';
-import { castOf } from '../builtins/references.ts';
+import { PRELUDE_FILE } from '../syntax/ast.ts';
 import { mentionedNames, plainName } from '../syntax/walk.ts';
 import { besideArguments } from '../types/argument-lookup.ts';
-import { castTo, construct, constructDeduced } from '../types/construction.ts';
-import { noteTemporary } from '../types/lifetime.ts';
+import { LibraryTemplate } from '../types/library-template.ts';
+import { methodOf, recordOf } from '../types/member-lookup.ts';
 import { type Match, findMatch, joined, requireMatch } from '../types/overload.ts';
 import { Closure, Overloads, Scope, Template } from '../types/scope.ts';
 import { accessed } from './accessor.ts';
 import { type Code, binary, unary } from './code.ts';
+import { castTo, construct, constructDeduced } from './construction.ts';
 import type { Context } from './context.ts';
 import { compile, compileList, evaluateTemplateArgs, runExpression } from './expression.ts';
 import { enterFunction, unevaluatedResult } from './function.ts';
-import { Method, methodOf, recordOf } from './member.ts';
+import { noteTemporary } from './lifetime.ts';
+import { Method } from './member.ts';
 import { evaluateName, lookUp, selfOf, withTemplateArgs } from './name.ts';
+import { REFERENCE_CASTS } from './reference-cast.ts';
 import { callUnknown } from './unknown-call.ts';
 import { cellFor } from './variable.ts';
 import type * as ast from '../syntax/ast.ts';
@@ -85,7 +84,7 @@ function calleeFor(cx: Context, node: ast.Name, args: readonly Result[], scope: 
   if (!(found instanceof Overloads) || found.self !== undefined || found.candidates[0].scope.record) return found;
   // Overloads add to the built-in function of that name, and do not hide it.
   const isOpen = !node.scope || plainName(node.scope) === 'cute';
-  const library = isOpen ? (cuteFunctions.get(name) ?? fixedNames().get(name)) : undefined;
+  const library = isOpen ? cx.library.builtIn(name) : undefined;
   return library instanceof Builtin && !findMatch(cx, found, args)
     ? withTemplateArgs(cx, library, found.templateArgs)
     : found;
@@ -116,9 +115,9 @@ function addressFor({ definition }: Builtin, arg: Result): Pointer | undefined {
 function callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): Step<Result> {
   const { m } = cx;
   const { name, templateArgs } = builtin;
-  const cast = args.length === 1 && builtin.definition.keepsQualifiers && castOf(name);
+  const cast = args.length === 1 && builtin.definition.keepsQualifiers && REFERENCE_CASTS.get(name);
   if (cast) return cast(args[0], templateArgs[0] as Type);
-  const forArrays = args.length > 0 && recordOf(args[0])?.isLibrary && preludeName(cx, `__array_${name}`);
+  const forArrays = args.length > 0 && recordOf(args[0])?.isLibrary && cx.library.headerName(cx, `__array_${name}`);
   if (forArrays) return call(cx, withTemplateArgs(cx, forArrays, templateArgs), args);
   const given = new Call(
     m,

@@ -1,17 +1,33 @@
 import type { Frame } from '../../../machine/branch.ts';
 import { Machine, type Mode } from '../../../machine/machine.ts';
 import type { RunOptions } from '../../../machine/report.ts';
+import { drain } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
-import type { Type } from '../../../machine/type.ts';
-import type { Result, Struct } from '../../../machine/value.ts';
+import { atOnce } from '../../../machine/step.ts';
+import type { Type, ValueType } from '../../../machine/type.ts';
+import type { Result, Struct, Value } from '../../../machine/value.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
 import type { Mask } from '../../../tensor/mask.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import { StreamState } from '../builtins/stream.ts';
-import type { TranslationUnit } from '../syntax/ast.ts';
+import {
+  type Expr,
+  type Name,
+  PRELUDE_FILE,
+  type Statement,
+  type TranslationUnit,
+  type VariableDecl,
+} from '../syntax/ast.ts';
+import type { Role, TypeContext } from '../types/context.ts';
 import { Scope } from '../types/scope.ts';
 import { invoke } from './call.ts';
+import { builtInValue } from './construction.ts';
+import { evaluateNow, evaluateTemplateArgs, runExpression } from './expression.ts';
 import { Inputs } from './inputs.ts';
+import type { Library } from './library.ts';
+import { conditionOf } from './logic.ts';
+import { findName } from './name.ts';
+import { execute } from './statement.ts';
+import { StreamState } from './stream.ts';
+import { createVariable, initialValue } from './variable.ts';
 
 /** One call of a function. */
 export interface CallFrame extends Frame {
@@ -43,7 +59,7 @@ export function contextOf(m: Machine): Context {
 }
 
 /** Everything that the interpreter's functions share. */
-export class Context {
+export class Context implements TypeContext {
   readonly m: Machine;
   readonly globals = new Scope();
   readonly prelude = new Scope();
@@ -52,11 +68,8 @@ export class Context {
   readonly stream = new StreamState();
   /** The launches that have run, by kernel and arguments. */
   readonly launched = new Set<string>();
-  /** How many templates are being instantiated, one inside the other. */
   instantiations = 0;
-  /** How many have been instantiated in all. */
   instances = 0;
-  /** The function or struct whose declarations are running. */
   owner = '';
   frame: CallFrame = { exits: {} };
   block: Block | undefined = undefined;
@@ -69,6 +82,7 @@ export class Context {
     readonly options: RunOptions,
     /** 80 for sm_80. */
     readonly arch: number,
+    readonly library: Library,
   ) {
     this.m = new Machine(mode, file, (fn, args) => invoke(this, fn, args));
     this.m.ownPosition = () => {
@@ -79,12 +93,10 @@ export class Context {
     options.observer?.start(this.m);
   }
 
-  /** Says where the run is. What library code does is put down to the line that called it. */
   at(span: Span): void {
     if (span.file !== PRELUDE_FILE) this.m.span = span;
   }
 
-  /** The source text of a span, on one line. */
   textOf({ file, line, column, endLine, endColumn }: Span): string {
     const all =
       this.lines.get(file) ??
@@ -95,5 +107,49 @@ export class Context {
     lines[lines.length - 1] = lines[lines.length - 1].slice(0, endColumn - 1);
     lines[0] = lines[0].slice(column - 1);
     return lines.map((text) => text.trim()).join(' ');
+  }
+
+  resultOf(node: Expr, scope: Scope, role?: Role): Result {
+    return atOnce(runExpression(this, node, scope, role));
+  }
+
+  evaluate(node: Expr, scope: Scope, role?: Role): Value {
+    return evaluateNow(this, node, scope, role);
+  }
+
+  conditionOf(node: Expr, scope: Scope): Value {
+    return atOnce(conditionOf(node)(this, scope));
+  }
+
+  templateArgs(nodes: readonly Expr[], scope: Scope): Value[] {
+    return evaluateTemplateArgs(this, nodes, scope);
+  }
+
+  findName(node: Name, scope: Scope, role: Role): Result {
+    return findName(this, node, scope, role);
+  }
+
+  execute(node: Statement, scope: Scope): void {
+    drain(execute(this, node, scope));
+  }
+
+  createVariable(decl: VariableDecl, scope: Scope): Result {
+    return drain(createVariable(this, decl, scope));
+  }
+
+  initialValue(decl: VariableDecl, scope: Scope): Value {
+    return drain(initialValue(this, decl, scope));
+  }
+
+  builtInValue(result: Result): Value {
+    return drain(builtInValue(this, result));
+  }
+
+  cuteName(name: string): Result | undefined {
+    return this.library.name(this, 'cute', name);
+  }
+
+  inheritedMember(base: ValueType, name: string): Result | undefined {
+    return this.library.inheritedMember(this, base, name);
   }
 }

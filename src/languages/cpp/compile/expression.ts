@@ -9,21 +9,23 @@ import { NOTHING, type Result, Unknown, type Value, boolValue } from '../../../m
 import { CHAR, DOUBLE, FLOAT, INT, ULONG, scalarType } from '../../../numerics/scalar-type.ts';
 import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
 import type { Expr, Fold } from '../syntax/ast.ts';
-import { perNode, walk } from '../syntax/walk.ts';
-import { requireConstant } from '../types/constant.ts';
+import { perNode } from '../syntax/walk.ts';
 import { evaluateRequires } from '../types/constraint.ts';
-import { castTo, evaluateBraces, evaluateDelete, evaluateNew } from '../types/construction.ts';
-import { noteTemporary } from '../types/lifetime.ts';
+import type { Role } from '../types/context.ts';
+import { expansions } from '../types/pack.ts';
 import { Pack, Scope } from '../types/scope.ts';
 import { evaluateQualifiedType, evaluateTypeNode, measureType } from '../types/type-expression.ts';
 import { compileAssign, compileIncrement } from './assignment.ts';
 import { compileCall, makeClosure } from './call.ts';
 import { type Code, Operand, leaf, nullary, unary } from './code.ts';
+import { requireConstant } from './constant.ts';
+import { castTo, evaluateBraces, evaluateDelete, evaluateNew } from './construction.ts';
 import type { Context } from './context.ts';
 import { evaluateLaunch } from './launch.ts';
+import { noteTemporary } from './lifetime.ts';
 import { compileConditional, compileLogical, conditionOf } from './logic.ts';
 import { compileIndex, compileMember } from './member.ts';
-import { type Role, lookUp, selfOf } from './name.ts';
+import { lookUp, selfOf } from './name.ts';
 import { type Of, addressOf, applyBinary, compileBinary, compileUnary } from './operator.ts';
 import { compileName } from './slots.ts';
 
@@ -150,46 +152,12 @@ export function evaluateNow(cx: Context, node: Expr, scope: Scope, role: Role = 
   return load(cx.m, atOnce(runExpression(cx, node, scope, role)));
 }
 
-/** The names that a pattern expands over, if they are packs: those inside an inner expansion are not its own. */
-const ownNames = perNode((pattern: Expr): readonly string[] => {
-  const names = new Set<string>();
-  walk(pattern, (node) => {
-    if (node.kind === 'name' && !node.scope) names.add(node.name);
-    return node.kind !== 'expand' && node.kind !== 'fold';
-  });
-  return [...names];
-});
-
-/** It does not work out a name that is still to be declared, as looking it up would. */
-function packNamed(inner: Scope, name: string): Pack | undefined {
-  for (let scope: Scope | undefined = inner; scope; scope = scope.parent) {
-    const found = scope.names.get(name);
-    if (found !== undefined) return found instanceof Pack ? found : undefined;
-  }
-  return undefined;
-}
-
-/** One scope for each element of the packs in the pattern. */
-export function expansions(cx: Context, pattern: Expr, scope: Scope): Scope[] {
-  const packs = ownNames(pattern).flatMap((name) => {
-    const found = packNamed(scope, name);
-    return found ? [[name, found.items] as const] : [];
-  });
-  if (packs.length === 0) return [scope];
-  const length = Math.min(...packs.map(([, items]) => items.length));
-  return Array.from({ length }, (_, i) =>
-    packs.reduce((inner, [name, items]) => inner.with(name, items[i]), new Scope(scope)),
-  );
-}
-
 /** Runs a list of expressions, and expands its packs. */
 export function runList(cx: Context, nodes: readonly Expr[], scope: Scope, role: Role = 'value'): Step<Result[]> {
   const compiled = COMPILED[role];
   if (!nodes.some(({ kind }) => kind === 'expand')) return collect(nodes.length, (i) => compiled(nodes[i])(cx, scope));
   const items = nodes.flatMap((node): (readonly [Expr, Scope])[] =>
-    node.kind === 'expand'
-      ? expansions(cx, node.pattern, scope).map((inner) => [node.pattern, inner])
-      : [[node, scope]],
+    node.kind === 'expand' ? expansions(node.pattern, scope).map((inner) => [node.pattern, inner]) : [[node, scope]],
   );
   return collect(items.length, (i) => compiled(items[i][0])(cx, items[i][1]));
 }
@@ -213,7 +181,7 @@ export function evaluateTemplateArgs(cx: Context, nodes: readonly Expr[], scope:
 }
 
 function* evaluateFold(cx: Context, { op, side, pattern, init }: Fold, scope: Scope): Run<Result> {
-  const terms: (readonly [Expr, Scope])[] = expansions(cx, pattern, scope).map((inner) => [pattern, inner]);
+  const terms: (readonly [Expr, Scope])[] = expansions(pattern, scope).map((inner) => [pattern, inner]);
   if (init) terms.splice(side === 'left' ? 0 : terms.length, 0, [init, scope]);
   if (op === '&&' || op === '||') {
     for (const [term, inner] of terms) {

@@ -4,8 +4,7 @@ import { parseTensorInput } from '../../../machine/tensor-input.ts';
 import { fromTerm } from '../../../machine/terms.ts';
 import { PointerType, type Type } from '../../../machine/type.ts';
 import type { Value } from '../../../machine/value.ts';
-import { librarySyntax } from '../builtins/names.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
+import { PRELUDE_FILE } from '../syntax/ast.ts';
 import { parseExpression } from '../syntax/parse.ts';
 import type { Scope } from '../types/scope.ts';
 import type { Context } from './context.ts';
@@ -23,10 +22,10 @@ const MOST_PARSED = 1000;
 const parsedTexts = new Map<string, ReturnType<typeof parseExpression>>();
 
 /** A search asks for the same few texts in each of its runs. */
-function parsed(text: string): ReturnType<typeof parseExpression> {
+function parsed({ library }: Context, text: string): ReturnType<typeof parseExpression> {
   if (parsedTexts.size >= MOST_PARSED) parsedTexts.clear();
   const known =
-    parsedTexts.get(text) ?? parseExpression(text, { file: PRELUDE_FILE, defines: [], library: librarySyntax });
+    parsedTexts.get(text) ?? parseExpression(text, { file: PRELUDE_FILE, defines: [], library: library.syntax });
   parsedTexts.set(text, known);
   return known;
 }
@@ -41,7 +40,7 @@ export function evaluateInput(cx: Context, name: string, text: string, scope: Sc
     const tensor = isList ? undefined : parseTensorInput(text);
     if (tensor) return tensorArgument(cx, tensor, type, (code, own) => evaluateInput(cx, name, code, own));
     if (isNotation(text)) return fromTerm(m, parseNotation(text));
-    const { expr, problems } = parsed(text);
+    const { expr, problems } = parsed(cx, text);
     if (!expr || problems.length > 0) throw new CuteError(problems[0]?.message ?? 'it is empty');
     return evaluateNow(cx, expr, scope, 'argument');
   } catch (error) {

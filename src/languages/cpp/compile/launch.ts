@@ -24,11 +24,9 @@ import {
 import { UINT } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { captureOf } from '../builtins/cuda-graph.ts';
-import { isRefused } from '../builtins/cuda-launch.ts';
-import { PRELUDE_FILE } from '../builtins/headers.ts';
-import { preludeRecord } from '../builtins/prelude.ts';
+import { PRELUDE_FILE } from '../syntax/ast.ts';
 import { type Match, requireMatch } from '../types/overload.ts';
+import type { UserRecord } from '../types/record.ts';
 import { InitList, Overloads, Scope, instanceKey } from '../types/scope.ts';
 import type { Block, Context } from './context.ts';
 import { forgetDeviceVariables } from './device-variables.ts';
@@ -63,7 +61,7 @@ function dim3(cx: Context, name: string, parts: readonly (Lanes | Scalar | Unkno
         : new Scalar(UINT, data, constant, undefined, `\`${label}\``);
     return ['xyz'[i], new Cell(label, value, 1, true)] as const;
   });
-  return new Cell(name, new Struct(preludeRecord(cx, 'dim3'), new Map(fields)), 1, true);
+  return new Cell(name, new Struct(cx.library.headerName(cx, 'dim3') as UserRecord, new Map(fields)), 1, true);
 }
 
 /** The built-in variables of a block, and its `__shared__` ones. */
@@ -125,7 +123,7 @@ export function* launchKernel(
 ): Run<Value> {
   const { m } = cx;
   let args = given.map((arg) => load(m, arg));
-  const capture = captureOf(m, config[3]);
+  const capture = cx.library.captureOf(m, config[3]);
   if (capture) {
     const [sizes, copies] = [config.slice(0, 3), args].map((values) => values.map((value) => copyOf(m, value)));
     return capture(() => launchKernel(cx, kernel, sizes, copies, cluster));
@@ -164,7 +162,7 @@ export function* launchKernel(
   const key = m.mode === 'inspect' ? withContents(cx, plainKey, args) : plainKey;
   const names = match.decl.params.map(({ name }) => name ?? '');
   const isAdmitted = cx.inputs.admits(call);
-  if (isAdmitted && isRefused(cx, kernel, match, geometry)) return NOTHING;
+  if (isAdmitted && cx.library.isRefused(cx, kernel, match, geometry)) return NOTHING;
   if (m.mode === 'inspect' && cx.inputs.isRepeat(key)) m.trace.repeats++;
   else if (!isAdmitted || cx.launched.has(key)) m.trace.launchesPassedOver++;
   if (isAdmitted && !cx.launched.has(key)) {

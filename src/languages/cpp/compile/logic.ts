@@ -23,14 +23,14 @@ import type { Mask } from '../../../tensor/mask.ts';
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import type { Expr } from '../syntax/ast.ts';
 import { isPure, perNode } from '../syntax/walk.ts';
-import { builtInValue } from '../types/construction.ts';
+import { recordOf } from '../types/member-lookup.ts';
 import type { Scope } from '../types/scope.ts';
 import { trial } from '../types/template.ts';
 import { evaluateType, typeOfResult, typeOfUnevaluated } from '../types/type-expression.ts';
 import { type Code, unary } from './code.ts';
+import { builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
 import { compile } from './expression.ts';
-import { recordOf } from './member.ts';
 import type { Of } from './operator.ts';
 
 // The operators that run an operand for some threads only.

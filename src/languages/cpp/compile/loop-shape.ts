@@ -10,10 +10,10 @@ import { Cause } from '../../../tensor/cause.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { Expr, Loop } from '../syntax/ast.ts';
 import { isReference, mentionedNames, perNode, plainName, walk } from '../syntax/walk.ts';
+import { methodOf } from '../types/member-lookup.ts';
 import { Overloads, type Scope } from '../types/scope.ts';
 import type { Context } from './context.ts';
 import { evaluateNow } from './expression.ts';
-import { methodOf } from './member.ts';
 import { lookUp } from './name.ts';
 
 // What can be told about a loop without running it: how many rounds it has left, and what they could assign.

@@ -13,6 +13,7 @@ import { type Result, Stored, Unknown, type Value } from '../../../machine/value
 import { Pointer } from '../../../tensor/iterator.ts';
 import type { Statement } from '../syntax/ast.ts';
 import { isReference, walk } from '../syntax/walk.ts';
+import { methodOf } from '../types/member-lookup.ts';
 import { InitList, Scope } from '../types/scope.ts';
 import { withInit } from './branch.ts';
 import { callOverloads } from './call.ts';
@@ -21,7 +22,7 @@ import type { Context } from './context.ts';
 import { compile, evaluate } from './expression.ts';
 import { compileCondition } from './logic.ts';
 import { couldChange, counterOf, isGeometric, mayVary, outlookOf } from './loop-shape.ts';
-import { characterAt, methodOf } from './member.ts';
+import { characterAt } from './member.ts';
 import { slotsOf } from './slots.ts';
 import { compileStatement } from './statement.ts';
 import { bindName, declareBindings, placeFor } from './variable.ts';

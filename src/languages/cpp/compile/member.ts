@@ -1,13 +1,12 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { Builtin, asIntTuple, constantOf } from '../../../cute/builtin.ts';
 import { dereference, elementAt } from '../../../cute/elements.ts';
-import { cuteFunctions } from '../../../cute/table.ts';
 import { forgetReachable, load, spill } from '../../../machine/memory.ts';
 import { eachGroup, groupsOf, isSplit } from '../../../machine/per-thread.ts';
 import { type Run, SubstitutionFailure } from '../../../machine/signals.ts';
 import { after, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
-import { ArrayType, isConstType, pointee, referenceOf, typeOf } from '../../../machine/type.ts';
+import { ArrayType, isConstType, referenceOf } from '../../../machine/type.ts';
 import {
   Address,
   Cell,
@@ -27,23 +26,19 @@ import { CHAR, INT } from '../../../numerics/scalar-type.ts';
 import { Pointer, isIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import { arrayMethod } from '../builtins/intrinsics.ts';
-import { dataMember, libraryMember } from '../builtins/member-types.ts';
-import { numberMember, storageField } from '../builtins/number-members.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import { Stream, streamMethod } from '../builtins/stream.ts';
-import { stringMethod } from '../builtins/string.ts';
-import type { Expr, Member } from '../syntax/ast.ts';
+import { type Expr, type Member, PRELUDE_FILE } from '../syntax/ast.ts';
 import { plainName } from '../syntax/walk.ts';
-import { builtInValue } from '../types/construction.ts';
+import type { Role } from '../types/context.ts';
+import { boundTo, memberOn, methodOf, recordOf } from '../types/member-lookup.ts';
 import { UserRecord } from '../types/record.ts';
-import { Closure, Overloads, type Scope } from '../types/scope.ts';
+import { Closure, type Scope, resolved } from '../types/scope.ts';
 import { evaluateType } from '../types/type-expression.ts';
 import { callBest } from './call.ts';
 import { type Code, binary, unary } from './code.ts';
+import { builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
 import { compile, evaluateTemplateArgs } from './expression.ts';
-import { type Role, boundTo, memberOn, resolved, withTemplateArgs } from './name.ts';
+import { withTemplateArgs } from './name.ts';
 import { type Of, addressOf, pointedTo } from './operator.ts';
 
 /** A library method with its object. */
@@ -54,21 +49,6 @@ export class Method extends Entity {
   ) {
     super(builtin.name);
   }
-}
-
-/** The struct type of a result, found without reading it. */
-export function recordOf(result: Result): UserRecord | undefined {
-  if (result instanceof Selected) return recordOf(result.groups[0][1]);
-  const held = result instanceof Cell ? (result.memory ? new Stored(result.memory) : result.value) : result;
-  const type = held instanceof Stored ? pointee(held.pointer) : held instanceof Struct ? held.type : undefined;
-  return type instanceof UserRecord ? type : undefined;
-}
-
-export function methodOf(object: Result, name: string): Overloads | undefined {
-  const record = recordOf(object);
-  const found = record?.member(name);
-  const method = record && found !== undefined ? memberOn(record, name, found, object) : undefined;
-  return method instanceof Overloads ? method : undefined;
 }
 
 /** `label` names an array inside a struct in memory, such as `smem.A`. */
@@ -171,27 +151,10 @@ function memberOf(
     return args ? withTemplateArgs(cx, member, args) : member;
   }
   const value = load(m, object);
-  if (value instanceof Unknown && value.type && m.trials > 0) return libraryMember(cx, value.type, name);
+  if (value instanceof Unknown && value.type && m.trials > 0) return cx.library.memberOfType(cx, value.type, name);
   if (value instanceof Unknown) return cx.inputs.member(value, '.', name, role, scope);
   if (value instanceof Closure && name === 'operator()') return args ? withTemplateArgs(cx, value, args) : value;
-  const own = builtInMethod(value, name);
-  if (own) return new Method(own, object);
-  if (value instanceof Scalar)
-    return (
-      ((name === 'storage' || name === '__x') && storageField(m, object, value)) || libraryMember(cx, value.type, name)
-    );
-  const datum = dataMember(m, value, name);
-  if (datum !== undefined) return datum;
-  const method = cuteFunctions.get(`.${name}`);
-  return method ? new Method(new Builtin(method.definition, args), value) : libraryMember(cx, typeOf(value), name);
-}
-
-/** The methods of strings, arrays, streams and CUTLASS's number types. */
-function builtInMethod(value: Value, name: string): Builtin | undefined {
-  if (typeof value === 'string') return stringMethod(name);
-  if (value instanceof Pointer) return arrayMethod(value, name);
-  if (value instanceof Stream) return streamMethod(value, name);
-  return value instanceof Scalar ? numberMember(value.type, name) : undefined;
+  return cx.library.memberOfValue(cx, object, value, name, args);
 }
 
 export function characterAt(text: string, index: number): Value {

@@ -5,29 +5,21 @@ import { SubstitutionFailure } from '../../../machine/signals.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import { VOID, isType, unqualified } from '../../../machine/type.ts';
 import { type Result, Selected, Unknown, type Value, isRef } from '../../../machine/value.ts';
-import { originOf, viewAs } from '../../../machine/view.ts';
-import { LibraryTemplate } from '../builtins/library-template.ts';
-import { libraryMember } from '../builtins/member-types.ts';
-import { libraryName, strayName, strayNamespace } from '../builtins/names.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import type { Expr, Name } from '../syntax/ast.ts';
+import { viewAs } from '../../../machine/view.ts';
+import { type Expr, type Name, PRELUDE_FILE } from '../syntax/ast.ts';
 import { plainName } from '../syntax/walk.ts';
 import { standIn } from '../types/constraint.ts';
+import type { Role } from '../types/context.ts';
 import { enumeratorsOf } from '../types/declaration.ts';
+import { LibraryTemplate } from '../types/library-template.ts';
+import { boundTo, memberOn, recordOf } from '../types/member-lookup.ts';
 import { joined } from '../types/overload.ts';
 import { UserRecord } from '../types/record.ts';
-import { Closure, type Declared, Deferred, Namespace, Overloads, type Scope, Template } from '../types/scope.ts';
+import { Deferred, Namespace, Overloads, type Scope, Template, resolved } from '../types/scope.ts';
 import { instantiate, specializedBuiltIn, specializedBuiltIns, trial } from '../types/template.ts';
 import type { Context } from './context.ts';
 import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
-import { fieldOf, recordOf } from './member.ts';
-
-/** Where a name stands, which says what to assume if the paste does not declare it. */
-export type Role = 'value' | 'callee' | 'type' | 'argument';
-
-export function resolved(found: Declared): Result {
-  return found instanceof Deferred ? found.resolve() : found;
-}
+import { fieldOf } from './member.ts';
 
 /** What a scope declares under a name, or takes in by `using namespace`. */
 export function declaredIn(scope: Scope, name: string, depth = 0): Result | undefined {
@@ -38,28 +30,6 @@ export function declaredIn(scope: Scope, name: string, depth = 0): Result | unde
     found = found && more instanceof Overloads ? joined(found, more) : (found ?? more);
   }
   return found;
-}
-
-export function boundTo(found: Result, self: Result | undefined): Result {
-  return found instanceof Overloads && self !== undefined && !(found instanceof Closure)
-    ? new Overloads(found.name, found.candidates, found.templateArgs, self)
-    : found;
-}
-
-function isVirtual(record: UserRecord, name: string): boolean {
-  const own = record.scope.names.get(name);
-  return (
-    (own instanceof Overloads && own.candidates.some(({ decl }) => decl.specifiers.includes('virtual'))) ||
-    record.parents.some((parent) => isVirtual(parent, name))
-  );
-}
-
-/** A member of `record`, with its object. A virtual method is the one of the whole object's struct. */
-export function memberOn(record: UserRecord, name: string, found: Declared, self: Result | undefined): Result {
-  const whole =
-    record.hasVirtuals && self !== undefined && isVirtual(record, name) ? recordOf(originOf(self)) : undefined;
-  if (!whole || self === undefined || !isRef(self)) return boundTo(resolved(found), self);
-  return boundTo(resolved(whole.member(name) ?? found), viewAs(self, whole) ?? self);
 }
 
 /** A field by its name alone. With no object it can only be asked for its type. */
@@ -100,12 +70,12 @@ function qualifiedName(cx: Context, node: Name, given: Value, scope: Scope, role
   if (owner instanceof Namespace) {
     // A namespace of the program is taken to say `using namespace cute`.
     const own = owner.scope && !owner.isLibrary ? declaredIn(owner.scope, name) : undefined;
-    const found = own ?? libraryName(cx, owner.library ?? 'cute', name);
+    const found = own ?? cx.library.name(cx, owner.library ?? 'cute', name);
     return (
       found ??
       (owner.scope && owner.isLibrary ? declaredIn(owner.scope, name) : undefined) ??
       // CuTe takes in names of CUTLASS, and the other way round.
-      (/^(cute|cutlass)\b/.test(owner.library ?? '') ? strayName(cx, name) : undefined) ??
+      (/^(cute|cutlass)\b/.test(owner.library ?? '') ? cx.library.strayName(cx, name) : undefined) ??
       cx.inputs.undeclared(`${owner.name}::${name}`, role, scope, owner.library !== undefined)
     );
   }
@@ -123,7 +93,7 @@ function qualifiedName(cx: Context, node: Name, given: Value, scope: Scope, role
   if (owner instanceof Builtin)
     return cx.m.unknown(`\`${owner.name}::${name}\` is not a library name that is known here`);
   if (!isType(owner)) throw new CuteError(`:: needs a type or a namespace before it, and got ${describeKind(owner)}`);
-  return (enumeratorsOf(owner)?.names.get(name) as Result | undefined) ?? libraryMember(cx, owner, name);
+  return (enumeratorsOf(owner)?.names.get(name) as Result | undefined) ?? cx.library.memberOfType(cx, owner, name);
 }
 
 /** What the program's own specialization gives, also where a trait is named with `_v` or `_t`. */
@@ -158,7 +128,7 @@ function takesArgs(found: Result | undefined): boolean {
 
 /** Libraries have functions with common names, such as `real`, so those count only where they are called. */
 function inOtherNamespace(cx: Context, { name, args }: Name, role: Role): Result | undefined {
-  const found = strayName(cx, name);
+  const found = cx.library.strayName(cx, name);
   return found instanceof Overloads && role !== 'callee' && !args ? undefined : found;
 }
 
@@ -168,7 +138,7 @@ function ownerOf(cx: Context, node: Expr, member: string, scope: Scope): Value {
   const own =
     name === undefined ? undefined : lookUp(cx, node.kind === 'name' && node.global ? cx.globals : scope, name);
   const isOpen = name !== undefined && (own === undefined || isRef(own) || own instanceof Overloads);
-  return (isOpen && strayNamespace(cx, name, member)) || evaluateNow(cx, node, scope, 'type');
+  return (isOpen && cx.library.strayNamespace(cx, name, member)) || evaluateNow(cx, node, scope, 'type');
 }
 
 /** The name without its own template arguments. */
@@ -184,9 +154,9 @@ export function findName(cx: Context, node: Name, scope: Scope, role: Role): Res
   // Calls and templates of the standard library are also found without `std::`, whatever the paste leaves out.
   const mayBeStandard = node.args !== undefined || role === 'callee';
   const found =
-    libraryName(cx, '', node.name) ??
+    cx.library.name(cx, '', node.name) ??
     own ??
-    (mayBeStandard ? libraryName(cx, 'std', node.name) : undefined) ??
+    (mayBeStandard ? cx.library.name(cx, 'std', node.name) : undefined) ??
     lookUp(cx, scope, node.name, true) ??
     inOtherNamespace(cx, node, role);
   // In a fragment, `layout` or `C` used as a value is a variable from the lines before it, not the library's name.
@@ -219,7 +189,7 @@ export function evaluateName(cx: Context, node: Name, scope: Scope, role: Role):
     const args = argumentsFor(cx, found, node.args, scope);
     cx.at(node.span);
     // A fragment may have left behind the namespace of another template of that name, which takes these arguments.
-    const rival = found instanceof LibraryTemplate && !node.scope && strayName(cx, node.name);
+    const rival = found instanceof LibraryTemplate && !node.scope && cx.library.strayName(cx, node.name);
     if (!(rival instanceof Template)) return withTemplateArgs(cx, found, args);
     return trial(cx, () => withTemplateArgs(cx, found, args)) ?? withTemplateArgs(cx, rival, args);
   } catch (error) {

@@ -22,18 +22,19 @@ import {
 } from '../../../machine/value.ts';
 import { isIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { Stream, writeToStream } from '../builtins/stream.ts';
 import type { BinaryOp, Expr } from '../syntax/ast.ts';
 import { besideArguments } from '../types/argument-lookup.ts';
-import { builtInValue } from '../types/construction.ts';
+import { methodOf, recordOf } from '../types/member-lookup.ts';
 import { findMatch, joined } from '../types/overload.ts';
 import { Overloads, type Scope, argumentKey } from '../types/scope.ts';
 import { callBest, callOverloads } from './call.ts';
 import { type Code, binary, unary } from './code.ts';
+import { builtInValue } from './construction.ts';
 import type { Context } from './context.ts';
 import { compile } from './expression.ts';
-import { characterAt, methodOf, recordOf } from './member.ts';
+import { characterAt } from './member.ts';
 import { declaredIn } from './name.ts';
+import { Stream } from './stream.ts';
 
 export type Of<K extends Expr['kind']> = Extract<Expr, { kind: K }>;
 
@@ -72,7 +73,7 @@ function onBuiltIn(cx: Context, op: Operator, left: Result, right: Result): Resu
   const [a, b] = [load(cx.m, left), load(cx.m, right)];
   if ((op === '==' || op === '!=') && (a instanceof Overloads || b instanceof Overloads))
     return boolValue((functionKey(a) === functionKey(b)) === (op === '=='));
-  return a instanceof Stream && op === '<<' ? writeToStream(cx, a, b) : operate(cx.m, op, a, b);
+  return a instanceof Stream && op === '<<' ? cx.library.writeToStream(cx, a, b) : operate(cx.m, op, a, b);
 }
 
 function* onRecords(cx: Context, op: Operator, left: Result, right: Result, scope: Scope): Run<Result> {

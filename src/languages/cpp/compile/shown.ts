@@ -1,17 +1,17 @@
-import { isLayout } from '../../../algebra/layout.ts';
 import { valueOf } from '../../../algebra/int.ts';
+import { isLayout } from '../../../algebra/layout.ts';
 import { size } from '../../../algebra/measure.ts';
-import { Tensor } from '../../../tensor/tensor.ts';
 import { load } from '../../../machine/memory.ts';
 import { drain } from '../../../machine/signals.ts';
 import type { Sample } from '../../../machine/trace.ts';
 import { Struct, Unknown, type Value } from '../../../machine/value.ts';
-import { callOverloads } from './call.ts';
-import type { Context } from './context.ts';
-import { methodOf, recordOf } from './member.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
+import { methodOf, recordOf } from '../types/member-lookup.ts';
 import type { UserRecord } from '../types/record.ts';
 import { Overloads } from '../types/scope.ts';
 import { trial } from '../types/template.ts';
+import { callOverloads } from './call.ts';
+import type { Context } from './context.ts';
 
 /** The value of a library struct that a paste lacks, if its `__assumed` can make one from inputs. */
 export function assumedObject(cx: Context, type: UserRecord, name: string): Value | undefined {

@@ -1,7 +1,8 @@
 import type { Name, Statement } from '../syntax/ast.ts';
+import type { Role } from '../types/context.ts';
 import type { Slots } from '../types/scope.ts';
 import { type Code, Operand, leaf } from './code.ts';
-import { type Role, evaluateName } from './name.ts';
+import { evaluateName } from './name.ts';
 
 function declaredBy(node: Statement): string[] {
   switch (node.kind) {

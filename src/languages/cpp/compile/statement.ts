@@ -5,21 +5,10 @@ import { Paused, type Step, after, afterTick, catching, later, start } from '../
 import type { Type } from '../../../machine/type.ts';
 import { Cell, NOTHING, type Result, Unknown } from '../../../machine/value.ts';
 import { union } from '../../../tensor/mask.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import type { Statement } from '../syntax/ast.ts';
+import { PRELUDE_FILE, type Statement } from '../syntax/ast.ts';
 import { perNode } from '../syntax/walk.ts';
-import {
-  checkAssertion,
-  declareAlias,
-  declareEnum,
-  declareFunction,
-  declareStruct,
-  declareTemplate,
-  declareUsing,
-  openNamespace,
-  useNamespace,
-} from '../types/declaration.ts';
-import { endTemporaries } from '../types/lifetime.ts';
+import { declareEnum, declareFunction, declareStruct, declareTemplate } from '../types/declaration.ts';
+import { recordOf } from '../types/member-lookup.ts';
 import type { Scope } from '../types/scope.ts';
 import { DeducedType } from '../types/type-expression.ts';
 import { executeAsm } from './asm.ts';
@@ -27,9 +16,10 @@ import { compileSequence, inScope } from './block.ts';
 import { compileIf, compileSwitch } from './branch.ts';
 import type { Code } from './code.ts';
 import type { Context } from './context.ts';
+import { checkAssertion, declareAlias, declareUsing, openNamespace, useNamespace } from './declaration.ts';
 import { compile, runExpression } from './expression.ts';
+import { endTemporaries } from './lifetime.ts';
 import { compileLoop, compileRangeLoop } from './loop.ts';
-import { recordOf } from './member.ts';
 import { slotsOf } from './slots.ts';
 import { bindName, declareBindings, declareVariable, returnedValue } from './variable.ts';
 

@@ -3,8 +3,8 @@ import { Cell, type Result, Stored, Struct, Unknown } from '../../../machine/val
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { FunctionDecl } from '../syntax/ast.ts';
 import { isReference } from '../syntax/walk.ts';
+import { recordOf } from '../types/member-lookup.ts';
 import type { Context } from './context.ts';
-import { recordOf } from './member.ts';
 
 function mayChange(decl: FunctionDecl | undefined, position: number): boolean {
   const type = decl?.params.at(position)?.type;

@@ -30,18 +30,15 @@ import { isExpiring, isReadOnly, partOf, requalified, viewAs, withConst } from '
 import { Pointer, baseIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import { PRELUDE_FILE } from '../builtins/headers.ts';
-import { LibraryTemplate } from '../builtins/library-template.ts';
-import { isLibraryFile } from '../builtins/prelude.ts';
-import type { BindingDecl, Expr, VariableDecl } from '../syntax/ast.ts';
+import { type BindingDecl, type Expr, PRELUDE_FILE, type VariableDecl } from '../syntax/ast.ts';
 import { perNode } from '../syntax/walk.ts';
-import { elementsOf, storeUnions } from '../types/aggregate.ts';
-import { asConstant } from '../types/constant.ts';
-import { construct, constructDeduced, constructedFrom, initialized } from '../types/construction.ts';
+import { isLibraryFile } from '../types/context.ts';
 import { declareOutOfLine, declareTemplate, onHost } from '../types/declaration.ts';
-import { keepTemporary, runsCodeToEnd } from '../types/lifetime.ts';
+import { LibraryTemplate } from '../types/library-template.ts';
+import { recordOf } from '../types/member-lookup.ts';
 import { UserRecord } from '../types/record.ts';
 import { Deferred, InitList, type Scope, instanceKey } from '../types/scope.ts';
+import { asConstant } from '../types/template.ts';
 import {
   DeducedType,
   decayed,
@@ -50,9 +47,12 @@ import {
   evaluateType,
   typeOfResult,
 } from '../types/type-expression.ts';
+import { elementsOf, storeUnions } from './aggregate.ts';
+import { construct, constructDeduced, constructedFrom, initialized } from './construction.ts';
 import type { Context } from './context.ts';
 import { evaluateNow, runExpression, runList } from './expression.ts';
-import { fieldOf, recordOf } from './member.ts';
+import { keepTemporary, runsCodeToEnd } from './lifetime.ts';
+import { fieldOf } from './member.ts';
 import { pointedTo } from './operator.ts';
 import { show } from './shown.ts';
 

@@ -396,3 +396,6 @@ export interface ParseOptions {
   /** Finds an included file. An include that it does not find is passed over. */
   readonly include?: Include;
 }
+
+/** The file that the spans of the built-in headers name. */
+export const PRELUDE_FILE = '<library>';

@@ -2,13 +2,12 @@ import { pointee, unqualified } from '../../../machine/type.ts';
 import { Address, Cell, type Result, type Value } from '../../../machine/value.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { recordOf } from '../compile/member.ts';
-import { resolved } from '../compile/name.ts';
 import { perNode } from '../syntax/walk.ts';
 import { enumeratorsOf, friendName } from './declaration.ts';
+import { recordOf } from './member-lookup.ts';
 import { joined } from './overload.ts';
 import { UserRecord } from './record.ts';
-import { Overloads, type Scope } from './scope.ts';
+import { Overloads, type Scope, resolved } from './scope.ts';
 
 // Argument-dependent lookup: a call also finds the friends of its arguments' structs, and the functions of their namespaces.
 

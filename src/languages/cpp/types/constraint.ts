@@ -1,13 +1,10 @@
 import { placeholder, truth } from '../../../machine/conversion.ts';
-import { atOnce } from '../../../machine/step.ts';
 import { type Type, isConstType, referenceOf, unqualified } from '../../../machine/type.ts';
 import { Cell, type Result, Unknown, type Value, boolValue } from '../../../machine/value.ts';
 import { BOOL } from '../../../numerics/scalar-type.ts';
-import type { Context } from '../compile/context.ts';
-import { expansions } from '../compile/expression.ts';
-import { conditionOf } from '../compile/logic.ts';
-import { findName } from '../compile/name.ts';
 import type { Expr, Param, Requires } from '../syntax/ast.ts';
+import type { TypeContext } from './context.ts';
+import { expansions } from './pack.ts';
 import { Pack, Scope, Template } from './scope.ts';
 import { trial } from './template.ts';
 import { evaluateQualifiedType, typeOfUnevaluated } from './type-expression.ts';
@@ -16,14 +13,14 @@ import { evaluateQualifiedType, typeOfUnevaluated } from './type-expression.ts';
 
 type Answer = boolean | Unknown;
 
-function holds(cx: Context, condition: Expr, scope: Scope): Answer {
+function holds(cx: TypeContext, condition: Expr, scope: Scope): Answer {
   if (condition.kind === 'binary' && (condition.op === '&&' || condition.op === '||')) {
     const settles = condition.op === '||';
     const left = holds(cx, condition.left, scope);
     const right = left === settles ? left : holds(cx, condition.right, scope);
     return left instanceof Unknown && right !== settles ? left : right;
   }
-  const answer = trial(cx, () => truth(cx.m, atOnce(conditionOf(condition)(cx, scope))));
+  const answer = trial(cx, () => truth(cx.m, cx.conditionOf(condition, scope)));
   return answer instanceof Unknown ? answer : !!answer;
 }
 
@@ -37,16 +34,16 @@ function all<T>(items: readonly T[], ask: (item: T) => Answer): Answer {
   return doubt ?? true;
 }
 
-export function satisfied(cx: Context, constraints: readonly Expr[] | undefined, scope: Scope): Answer {
+export function satisfied(cx: TypeContext, constraints: readonly Expr[] | undefined, scope: Scope): Answer {
   return !constraints || all(constraints, (each) => holds(cx, each, scope));
 }
 
 /** How many conditions it asks for, with its concepts spelled out. Of two that hold, the compiler takes the stricter. */
-export function strictness(cx: Context, constraints: readonly Expr[] | undefined, scope: Scope): number {
+export function strictness(cx: TypeContext, constraints: readonly Expr[] | undefined, scope: Scope): number {
   const weigh = (node: Expr): number => {
     if (node.kind === 'binary' && node.op === '&&') return weigh(node.left) + weigh(node.right);
     if (node.kind === 'binary' && node.op === '||') return Math.min(weigh(node.left), weigh(node.right)) / 2;
-    const found = node.kind === 'name' && node.args ? trial(cx, () => findName(cx, node, scope, 'type')) : undefined;
+    const found = node.kind === 'name' && node.args ? trial(cx, () => cx.findName(node, scope, 'type')) : undefined;
     const isConcept = found instanceof Template && found.decl.kind === 'variable' && found.decl.concept;
     return isConcept && found.decl.kind === 'variable' ? strictness(cx, found.decl.init?.args, found.scope) : 1;
   };
@@ -54,16 +51,16 @@ export function strictness(cx: Context, constraints: readonly Expr[] | undefined
 }
 
 /** A variable of that type, whose value nothing may ask for. */
-export function standIn(cx: Context, type: Type): Cell {
+export function standIn(cx: TypeContext, type: Type): Cell {
   const value = placeholder(cx.m, unqualified(type), 'it stands for any value of its type');
   return new Cell('', value, cx.m.mask.count, isConstType(type));
 }
 
 /** A scope in which each parameter names a variable of its type. */
-function withParameters(cx: Context, params: readonly Param[], outer: Scope): Scope {
+function withParameters(cx: TypeContext, params: readonly Param[], outer: Scope): Scope {
   const scope = new Scope(outer);
   for (const { name, type, pack } of params) {
-    const types = (pack ? expansions(cx, type, scope) : [scope]).map((each) => evaluateQualifiedType(cx, type, each));
+    const types = (pack ? expansions(type, scope) : [scope]).map((each) => evaluateQualifiedType(cx, type, each));
     const places: Result[] = types.map((each) => standIn(cx, each));
     if (name === undefined) continue;
     scope.with(name, pack ? new Pack(places) : places[0]);
@@ -72,7 +69,7 @@ function withParameters(cx: Context, params: readonly Param[], outer: Scope): Sc
   return scope;
 }
 
-export function evaluateRequires(cx: Context, { params, requirements }: Requires, outer: Scope): Value {
+export function evaluateRequires(cx: TypeContext, { params, requirements }: Requires, outer: Scope): Value {
   const answer = trial(cx, () => {
     const scope = withParameters(cx, params, outer);
     return all(requirements, ({ formed, holds: condition }) => {

@@ -18,12 +18,16 @@ import {
 import { Entity, type Result, Unknown, isTupleValue } from '../../../machine/value.ts';
 import { DOUBLE, FLOAT } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
-import type { Context } from '../compile/context.ts';
-import { conversionFor } from './construction.ts';
-import { findMatch, functionTypeOf } from './overload.ts';
+import { bareType } from '../syntax/walk.ts';
+import { standIn } from './constraint.ts';
+import type { TypeContext } from './context.ts';
+import { Deduction } from './deduction.ts';
+import { methodOf } from './member-lookup.ts';
+import { type Match, findMatch, functionTypeOf } from './overload.ts';
 import { UserRecord } from './record.ts';
 import { InitList, Overloads } from './scope.ts';
-import { decayed, deducedPart, expressionType } from './type-expression.ts';
+import { trial } from './template.ts';
+import { decayed, declaredType, deducedPart, expressionType } from './type-expression.ts';
 
 // How well an argument fits a parameter. The whole part of a rank is the standard's, and its fraction orders the
 // conversions of one kind.
@@ -64,7 +68,7 @@ function betweenNumbers(to: Type, from: Type): number {
   return CONVERSION + (to.bits >= from.bits && from.signed === to.signed ? 0.1 : 0.2);
 }
 
-function toPointer(cx: Context, to: PointerType, given: Type): number {
+function toPointer(cx: TypeContext, to: PointerType, given: Type): number {
   const from = decayed(given);
   if (from instanceof ValueType && from.example instanceof Entity) {
     const own = to.to instanceof FunctionType ? functionTypeOf(cx, from.example) : undefined;
@@ -87,7 +91,7 @@ function toPointer(cx: Context, to: PointerType, given: Type): number {
       : rank;
 }
 
-function fromList(cx: Context, to: Type, { items }: InitList): number {
+function fromList(cx: TypeContext, to: Type, { items }: InitList): number {
   const worst = (types: readonly Type[]): number =>
     Math.max(EXACT, ...items.map((item, i) => rankOf(cx, types[Math.min(i, types.length - 1)], item)));
   if (to instanceof ArrayType) return items.length > to.length ? NONE : Math.min(worst([to.of]), USER_DEFINED);
@@ -104,7 +108,7 @@ function fromList(cx: Context, to: Type, { items }: InitList): number {
   return fits ? USER_DEFINED : NONE;
 }
 
-function byValue(cx: Context, to: Type, given: Type, arg: Result, mayConvert: boolean): number {
+function byValue(cx: TypeContext, to: Type, given: Type, arg: Result, mayConvert: boolean): number {
   const from = unqualified(given);
   if (to instanceof Unknown || from instanceof Unknown) return EXACT + 0.5;
   if (to instanceof PointerType && !(from instanceof UserRecord) && !(arg instanceof InitList))
@@ -149,7 +153,7 @@ function byValue(cx: Context, to: Type, given: Type, arg: Result, mayConvert: bo
 
 /** `mayConvert` is false where a user-defined conversion has been spent. */
 export function rankOf(
-  cx: Context,
+  cx: TypeContext,
   param: Type,
   arg: Result,
   mayConvert = true,
@@ -180,4 +184,32 @@ export function bindingCost(param: Type, given: Type): number | undefined {
   const forwards = deducedPart(param) !== undefined && reference === '&&';
   const addsConst = isConstType(param) && !isConstType(given);
   return (referenceOf(given) !== '&' && reference === '&' && !forwards ? 2 : 0) + Number(addsConst);
+}
+
+/** The conversion operator of an object that gives `wanted`, or with no type any number or pointer. */
+export function conversionFor(
+  cx: TypeContext,
+  object: Result,
+  wanted: Type | undefined,
+  mayBeExplicit: boolean,
+): Match | undefined {
+  const ranked = (methodOf(object, 'conversion')?.candidates ?? []).flatMap((candidate) => {
+    const { decl, scope } = candidate;
+    const isExplicit = decl.specifiers.includes('explicit');
+    if (!decl.returns || (isExplicit && !mayBeExplicit) || (decl.template && !wanted)) return [];
+    const { returns } = decl;
+    const found = trial(cx, () => {
+      const deduction = decl.template && new Deduction(cx, decl.template, scope);
+      if (deduction && (!deduction.unify(bareType(returns), wanted as Type) || deduction.finish())) return undefined;
+      const match = deduction ? { decl, scope: deduction.scope } : candidate;
+      const type = declaredType(cx, returns, match.scope);
+      const rank =
+        wanted && !deducedPart(type)
+          ? rankOf(cx, wanted, standIn(cx, type), false)
+          : Number(unqualified(type) instanceof UserRecord);
+      return { match, rank: rank + (isExplicit && rank > 0 ? 10 : 0) + (deduction ? 0.01 : 0) };
+    });
+    return found && found.rank < NONE ? [found] : [];
+  });
+  return ranked.sort((a, b) => a.rank - b.rank)[0]?.match;
 }

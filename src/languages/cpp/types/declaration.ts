@@ -1,45 +1,24 @@
 import { promoted } from '../../../machine/arithmetic.ts';
-import { convert, truth } from '../../../machine/conversion.ts';
+import { convert } from '../../../machine/conversion.ts';
 import { operate } from '../../../machine/operators.ts';
-import { printed } from '../../../machine/printed.ts';
-import { drain } from '../../../machine/signals.ts';
-import { isScalarType, serialNumber, unqualified } from '../../../machine/type.ts';
-import { Entity, type Result, Unknown, type Value, intValue } from '../../../machine/value.ts';
+import { isScalarType, serialNumber } from '../../../machine/type.ts';
+import { type Result, type Value, intValue } from '../../../machine/value.ts';
 import { INT, LONG, type ScalarType, UINT, ULONG } from '../../../numerics/scalar-type.ts';
 import { Mask } from '../../../tensor/mask.ts';
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
-import { LibraryTemplate } from '../builtins/library-template.ts';
-import { libraryNamespace, strayNamespace } from '../builtins/names.ts';
-import { PRELUDE_FILE, isLibraryFile } from '../builtins/prelude.ts';
-import type { Context } from '../compile/context.ts';
-import { evaluateNow } from '../compile/expression.ts';
-import { evaluateCondition } from '../compile/logic.ts';
-import { evaluateName, findName, lookUp, resolved } from '../compile/name.ts';
-import { bindName, createVariable } from '../compile/variable.ts';
-import type {
-  AliasDecl,
-  EnumDecl,
-  Expr,
-  FunctionDecl,
-  Name,
-  Statement,
-  StructDecl,
-  VariableDecl,
-} from '../syntax/ast.ts';
+import type { EnumDecl, Expr, FunctionDecl, Name, StructDecl, VariableDecl } from '../syntax/ast.ts';
 import { perNode, shapeOf } from '../syntax/walk.ts';
-import { asConstant, requireConstant } from './constant.ts';
-import { builtInValue } from './construction.ts';
-import { joined } from './overload.ts';
+import { type TypeContext, isLibraryFile } from './context.ts';
+import { LibraryTemplate } from './library-template.ts';
 import { UserRecord } from './record.ts';
-import { Deferred, Namespace, Overloads, Scope, Template, type TemplateDecl } from './scope.ts';
-import { showPicked } from './summary.ts';
-import { defineOutOfLine, specializedBuiltIns, trial } from './template.ts';
-import { evaluateQualifiedType, evaluateType } from './type-expression.ts';
+import { Deferred, Namespace, Overloads, Scope, Template, type TemplateDecl, resolved } from './scope.ts';
+import { asConstant, defineOutOfLine, specializedBuiltIns, trial } from './template.ts';
+import { evaluateType } from './type-expression.ts';
 
-// The declarations of things other than variables.
+// The declarations of functions, templates, structs and enums.
 
 /** Runs what the compiler works out once, such as a static member, whatever the run was doing when it came up. */
-export function onHost<T>(cx: Context, owner: string, body: () => T): T {
+export function onHost<T>(cx: TypeContext, owner: string, body: () => T): T {
   const { m } = cx;
   const { mask, round, span, trials, uncertainty, unevaluated } = m;
   const outer = cx.owner;
@@ -110,15 +89,15 @@ export function addFunction(decl: FunctionDecl, home: Scope, scope = home): void
 }
 
 /** The class template whose member this defines, or else the scope that it belongs in. */
-function homeOf(cx: Context, owner: Name, scope: Scope): Template | Scope | undefined {
-  const found = findName(cx, owner, scope, 'type');
+function homeOf(cx: TypeContext, owner: Name, scope: Scope): Template | Scope | undefined {
+  const found = cx.findName(owner, scope, 'type');
   if (found instanceof Template) return found;
   if (found instanceof UserRecord) return found.scope;
   return found instanceof Namespace ? (found.isLibrary ? scope : found.scope) : undefined;
 }
 
 /** `void S::f() {…}` and `int S::n = 1;` */
-export function declareOutOfLine(cx: Context, decl: FunctionDecl | VariableDecl, owner: Name, scope: Scope): void {
+export function declareOutOfLine(cx: TypeContext, decl: FunctionDecl | VariableDecl, owner: Name, scope: Scope): void {
   const home = homeOf(cx, owner, scope);
   if (home instanceof Template) {
     home.outOfLine.push(decl);
@@ -128,24 +107,24 @@ export function declareOutOfLine(cx: Context, decl: FunctionDecl | VariableDecl,
   else if (home && decl.kind === 'variable') defineStaticMember(cx, decl, home, home);
 }
 
-export function defineStaticMember(cx: Context, decl: VariableDecl, home: Scope, scope: Scope): void {
+export function defineStaticMember(cx: TypeContext, decl: VariableDecl, home: Scope, scope: Scope): void {
   if (!decl.init && home.names.has(decl.name)) return;
-  const define = (): Result => onHost(cx, cx.owner, () => drain(createVariable(cx, decl, scope)));
+  const define = (): Result => onHost(cx, cx.owner, () => cx.createVariable(decl, scope));
   home.with(decl.name, new Deferred(() => home.with(decl.name, define()).names.get(decl.name) as Result));
 }
 
-export function declareFunction(cx: Context, decl: FunctionDecl, scope: Scope): void {
+export function declareFunction(cx: TypeContext, decl: FunctionDecl, scope: Scope): void {
   if (decl.owner) declareOutOfLine(cx, decl, decl.owner, scope);
   else addFunction(decl, scope);
 }
 
 /** The template that a specialization is of. One that is built in gets a stand-in that takes any arguments. */
-function specializedTemplate(cx: Context, decl: TemplateDecl, scope: Scope): Template | undefined {
+function specializedTemplate(cx: TypeContext, decl: TemplateDecl, scope: Scope): Template | undefined {
   const { name = '', span } = decl;
   const owner = decl.kind === 'alias' ? undefined : decl.owner;
   const own = owner ? undefined : scope.names.get(name);
   if (own instanceof Template) return own;
-  const found = trial(cx, () => findName(cx, { kind: 'name', span, name, args: [], scope: owner }, scope, 'type'));
+  const found = trial(cx, () => cx.findName({ kind: 'name', span, name, args: [], scope: owner }, scope, 'type'));
   if (found instanceof Template || !(found instanceof LibraryTemplate))
     return found instanceof Template ? found : undefined;
   const known = specializedBuiltIns(cx);
@@ -154,7 +133,7 @@ function specializedTemplate(cx: Context, decl: TemplateDecl, scope: Scope): Tem
   return known.get(found.name);
 }
 
-export function declareTemplate(cx: Context, decl: TemplateDecl, scope: Scope): void {
+export function declareTemplate(cx: TypeContext, decl: TemplateDecl, scope: Scope): void {
   const name = decl.name ?? '';
   const earlier = scope.names.get(name);
   if (decl.specializes) {
@@ -171,7 +150,7 @@ export function declareTemplate(cx: Context, decl: TemplateDecl, scope: Scope): 
   }
 }
 
-export function declareStruct(cx: Context, decl: StructDecl, outer: Scope): void {
+export function declareStruct(cx: TypeContext, decl: StructDecl, outer: Scope): void {
   if (decl.name === undefined) return;
   const home = decl.owner?.kind === 'name' ? homeOf(cx, decl.owner, outer) : outer;
   const scope = home instanceof Scope ? home : outer;
@@ -185,31 +164,8 @@ export function declareStruct(cx: Context, decl: StructDecl, outer: Scope): void
   if (!isLibraryFile(cx, decl.span.file) && !(scope.record && isInTemplate(scope))) record.complete();
 }
 
-function isInTemplate(scope: Scope | undefined): boolean {
+export function isInTemplate(scope: Scope | undefined): boolean {
   return !!scope && (scope.holdsArguments || isInTemplate(scope.parent));
-}
-
-export function declareUsing(cx: Context, name: string, target: Name, scope: Scope): void {
-  const [own, found] = [scope.names.get(name), evaluateName(cx, target, scope, 'callee')];
-  // A built-in function is found in any case, where none of the program's fits.
-  if (!(own instanceof Overloads)) scope.with(name, found);
-  else if (found instanceof Overloads) scope.with(name, joined(own, found));
-}
-
-export function declareAlias(cx: Context, decl: AliasDecl, scope: Scope): void {
-  const type = evaluateQualifiedType(cx, decl.type, scope);
-  // A struct that the program names for its own sake is made, so that its members are shown.
-  const isShown =
-    type instanceof UserRecord && !isLibraryFile(cx, decl.span.file) && !isInTemplate(scope) && !scope.record;
-  if (isShown) type.complete();
-  bindName(
-    cx,
-    scope,
-    { name: decl.name, span: decl.nameSpan, endLine: decl.span.endLine, role: 'alias' },
-    unqualified(type),
-  );
-  scope.with(decl.name, type);
-  if (isShown && isLibraryFile(cx, type.decl.span.file) && !type.isLibrary) showPicked(cx, decl, type);
 }
 
 const enumerators = new WeakMap<object, Scope>();
@@ -226,14 +182,14 @@ function holderOf(values: readonly Value[]): ScalarType {
   return [INT, UINT, LONG].find(holds) ?? ULONG;
 }
 
-export function declareEnum(cx: Context, decl: EnumDecl, scope: Scope): void {
+export function declareEnum(cx: TypeContext, decl: EnumDecl, scope: Scope): void {
   const { m } = cx;
   const given = decl.underlying ? evaluateType(cx, decl.underlying, scope) : decl.scoped ? INT : undefined;
   const fixed = isScalarType(given) ? given : undefined;
   const members = new Scope(scope);
   let next: Value = intValue(0, true);
   const values = decl.members.map(({ name, value }) => {
-    const written = value ? drain(builtInValue(cx, evaluateNow(cx, value, members))) : next;
+    const written = value ? cx.builtInValue(cx.evaluate(value, members)) : next;
     const own = asConstant(convert(m, written, fixed ?? (written instanceof Scalar ? promoted(written.type) : INT)));
     members.with(name, own);
     next = operate(m, '+', own, intValue(1, true));
@@ -250,57 +206,4 @@ export function declareEnum(cx: Context, decl: EnumDecl, scope: Scope): void {
   if (decl.name === undefined) return;
   enumerators.set(type, members);
   scope.with(decl.name, type);
-}
-
-/** The library's path for each scope of a namespace that the program has opened. */
-const paths = new WeakMap<Scope, string>();
-
-/** Names of these are found unqualified in any case, after CuTe's functions, which they must not hide. */
-const isAlwaysFound = ({ library }: Namespace): boolean => library === 'cute' || library === 'std';
-
-export function openNamespace(cx: Context, name: string | undefined, scope: Scope): Scope {
-  if (name === undefined) return scope;
-  const earlier = scope.names.get(name);
-  if (earlier instanceof Namespace && earlier.scope) return earlier.scope;
-  const inner = new Scope(scope);
-  const outer = scope === cx.globals ? '' : paths.get(scope);
-  const library = outer === undefined ? undefined : libraryNamespace(cx, outer, name);
-  if (library?.library !== undefined) paths.set(inner, library.library);
-  if (library?.scope && !isAlwaysFound(library)) inner.use(library.scope);
-  // CuTe's names are found unqualified, and so are those that a program adds to them.
-  if (name === 'cute') scope.use(inner);
-  scope.with(name, new Namespace(name, inner, library?.library, false));
-  return inner;
-}
-
-export function useNamespace(cx: Context, target: Name, scope: Scope): void {
-  const isOpen = !target.scope && lookUp(cx, scope, target.name) === undefined;
-  const found = (isOpen && strayNamespace(cx, target.name, '')) || findName(cx, target, scope, 'type');
-  const ofEnum = isScalarType(found) && enumeratorsOf(found);
-  for (const [name, value] of ofEnum ? ofEnum.names : []) scope.with(name, value);
-  if (found instanceof Namespace && found.scope && !(found.isLibrary && isAlwaysFound(found))) scope.use(found.scope);
-}
-
-export function checkAssertion(
-  cx: Context,
-  { condition, message, span }: Extract<Statement, { kind: 'staticAssert' }>,
-  scope: Scope,
-): void {
-  const { m } = cx;
-  const holds = evaluateCondition(cx, condition, scope);
-  cx.at(span);
-  requireConstant(cx, condition, holds, scope, 'static_assert');
-  if (truth(m, holds) !== 0) return;
-  if (span.file === PRELUDE_FILE) return m.report('error', `static assertion failed: ${message ?? 'in the library'}`);
-  const sides =
-    condition.kind === 'binary' && /^[=!<>]=?$/.test(condition.op)
-      ? [condition.left, condition.right].map((side) => evaluateNow(cx, side, scope))
-      : [];
-  const compared = sides.some((side) => side instanceof Entity || side instanceof Unknown)
-    ? []
-    : sides.map((side) => printed(side, m.mask.first));
-  const numbers =
-    compared.length > 0 && condition.kind === 'binary' ? `, here ${compared.join(` ${condition.op} `)}` : '';
-  const text = `static assertion failed: ${message === undefined ? '' : `${message}: `}\`${cx.textOf(condition.span)}\`${numbers}`;
-  m.report('error', text, span);
 }

@@ -3,18 +3,18 @@ import { load } from '../../../machine/memory.ts';
 import { Unsupported } from '../../../machine/signals.ts';
 import { ArrayType, type Type, sameType } from '../../../machine/type.ts';
 import type { Result, Value } from '../../../machine/value.ts';
-import type { Context } from '../compile/context.ts';
-import { recordOf } from '../compile/member.ts';
 import type { FunctionDecl } from '../syntax/ast.ts';
 import { guideName } from '../syntax/declaration.ts';
+import type { TypeContext } from './context.ts';
 import { Deduction } from './deduction.ts';
+import { recordOf } from './member-lookup.ts';
 import { type Match, findMatch } from './overload.ts';
 import { flattened, isField } from './placement.ts';
 import { Overloads, Pack, type Scope, type Template } from './scope.ts';
 import { instantiate } from './template.ts';
 import { decayed, evaluateType, expressionType } from './type-expression.ts';
 
-function fromScope(cx: Context, template: Template, scope: Scope): Type {
+function fromScope(cx: TypeContext, template: Template, scope: Scope): Type {
   const params = template.decl.template ?? [];
   const found = params.map(({ name }) => scope.names.get(name ?? '') as Value | undefined);
   const known = (found.includes(undefined) ? found.slice(0, found.indexOf(undefined)) : found) as Value[];
@@ -25,7 +25,7 @@ function fromScope(cx: Context, template: Template, scope: Scope): Type {
 }
 
 /** The instance of a class template that a deduction guide, a constructor or else the fields call for. */
-export function deduceRecord(cx: Context, template: Template, args: readonly Result[]): Type {
+export function deduceRecord(cx: TypeContext, template: Template, args: readonly Result[]): Type {
   const { decl, scope } = template;
   const copied = args.length === 1 ? recordOf(args[0]) : undefined;
   if (copied?.template === template) return copied;

@@ -17,13 +17,10 @@ import {
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { ULONG } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { LibraryTemplate } from '../builtins/library-template.ts';
-import { libraryName } from '../builtins/names.ts';
-import type { Context } from '../compile/context.ts';
-import { evaluateNow } from '../compile/expression.ts';
-import { findName } from '../compile/name.ts';
 import type { Expr, Name, TemplateParam } from '../syntax/ast.ts';
 import { bareType, mentionedNames, plainName } from '../syntax/walk.ts';
+import type { TypeContext } from './context.ts';
+import { LibraryTemplate } from './library-template.ts';
 import { functionTypeOf } from './overload.ts';
 import { UserRecord } from './record.ts';
 import { Overloads, Pack, Scope, Template, argumentKey } from './scope.ts';
@@ -46,7 +43,7 @@ export class Deduction {
   private readonly settled = new Set<TemplateParam>();
 
   constructor(
-    private readonly cx: Context,
+    private readonly cx: TypeContext,
     private readonly params: readonly TemplateParam[],
     outer: Scope,
     /** Set for a call, whose arguments may be derived from what the patterns name. */
@@ -162,8 +159,7 @@ export class Deduction {
     if (this.open.has(pattern.name)) {
       if (actual instanceof ValueType && isTupleValue(actual.example))
         return (
-          this.bind(pattern.name, libraryName(this.cx, 'cute', 'tuple') as Value) &&
-          this.unifyAll(args, actual.example.map(typeOf))
+          this.bind(pattern.name, this.cx.cuteName('tuple') as Value) && this.unifyAll(args, actual.example.map(typeOf))
         );
       return (
         actual instanceof UserRecord &&
@@ -172,7 +168,7 @@ export class Deduction {
         this.unifyAll(args, actual.args)
       );
     }
-    const found = findName(this.cx, pattern, this.scope, 'type');
+    const found = this.cx.findName(pattern, this.scope, 'type');
     const template = found instanceof UserRecord ? found.template : found;
     if (template instanceof LibraryTemplate) {
       if (!template.split) return true;
@@ -221,7 +217,7 @@ export class Deduction {
         pattern.kind === 'expand' ||
         i >= actuals.length ||
         this.openIn(pattern).length > 0 ||
-        sameArgument(evaluateNow(this.cx, pattern, this.scope, 'argument'), actuals[i]),
+        sameArgument(this.cx.evaluate(pattern, this.scope, 'argument'), actuals[i]),
     );
   }
 
@@ -263,7 +259,7 @@ export class Deduction {
         param.type && param.name === undefined && !param.pack ? evaluateType(cx, param.type, scope) : undefined;
       if (type instanceof Unknown) this.doubt ??= type;
       const value = param.fallback
-        ? evaluateNow(cx, param.fallback, scope, 'argument')
+        ? cx.evaluate(param.fallback, scope, 'argument')
         : new Pack(this.begun.get(param.name ?? '') ?? []);
       if (param.name === undefined && value instanceof Unknown) this.doubt ??= value;
       if (param.name !== undefined) this.settle(param, param.fallback ? asArgument(cx, param, value, scope) : value);

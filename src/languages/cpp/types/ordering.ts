@@ -1,7 +1,7 @@
-import type { Context } from '../compile/context.ts';
 import type { Expr, TemplateParam } from '../syntax/ast.ts';
 import { mentionedNames, plainName, shapeOf, walk } from '../syntax/walk.ts';
 import { strictness } from './constraint.ts';
+import type { TypeContext } from './context.ts';
 import type { Scope } from './scope.ts';
 
 // Partial ordering. Both templates are known to fit the same arguments, so their patterns can be compared as they are
@@ -68,7 +68,7 @@ function detail({ patterns, params }: Patterns): number {
 }
 
 /** Positive if the compiler prefers `a`. */
-export function compareSpecialty(cx: Context, a: Patterns, b: Patterns): number {
+export function compareSpecialty(cx: TypeContext, a: Patterns, b: Patterns): number {
   return (
     Number(covers(b, a)) - Number(covers(a, b)) ||
     strictness(cx, a.constraints, a.scope) - strictness(cx, b.constraints, b.scope) ||

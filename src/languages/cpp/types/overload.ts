@@ -13,15 +13,14 @@ import {
 } from '../../../machine/type.ts';
 import { Cell, NOTHING, type Result, Unknown, type Value, isRef } from '../../../machine/value.ts';
 import { isExpiring, isReadOnly, requalified } from '../../../machine/view.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import type { Context } from '../compile/context.ts';
-import { evaluateTemplateArgs, expansions } from '../compile/expression.ts';
-import type { Expr, FunctionDecl } from '../syntax/ast.ts';
+import { type Expr, type FunctionDecl, PRELUDE_FILE } from '../syntax/ast.ts';
 import { bareType, mentionedNames, perNode, walk } from '../syntax/walk.ts';
 import { satisfied, standIn } from './constraint.ts';
+import type { TypeContext } from './context.ts';
 import { ELLIPSIS, ILL_FORMED, NONE, bindingCost, rankOf } from './conversion-rank.ts';
 import { Deduction } from './deduction.ts';
 import { type Patterns, compareSpecialty } from './ordering.ts';
+import { expansions } from './pack.ts';
 import { type Candidate, InitList, Overloads, Pack, Scope, argumentKey, argumentsKey } from './scope.ts';
 import { sameArgument, trial } from './template.ts';
 import { asParameter, decayed, declaredType, deducedPart, expressionType, typeOfResult } from './type-expression.ts';
@@ -38,19 +37,25 @@ const namesParameters = perNode(({ params, returns }: FunctionDecl): ReadonlySet
 const signatures = perNode((_match: Match) => new Map<Expr, readonly Type[]>());
 
 /** The type of a parameter or of the result; for a pack, one for each element. `scope` holds the parameters so far. */
-export function signatureTypes(cx: Context, match: Match, type: Expr, isPack: boolean, scope: Scope): readonly Type[] {
+export function signatureTypes(
+  cx: TypeContext,
+  match: Match,
+  type: Expr,
+  isPack: boolean,
+  scope: Scope,
+): readonly Type[] {
   const known = signatures(match);
   let types = known.get(type);
   if (types) return types;
   const isOwn = namesParameters(match.decl).has(type);
   const where = isOwn ? scope : match.scope;
-  types = (isPack ? expansions(cx, type, where) : [where]).map((each) => declaredType(cx, type, each));
+  types = (isPack ? expansions(type, where) : [where]).map((each) => declaredType(cx, type, each));
   if (!isOwn && !types.some((each) => unqualified(each) instanceof Unknown)) known.set(type, types);
   return types;
 }
 
 /** The type of the one function that a value names, if it names one. */
-export function functionTypeOf(cx: Context, value: Value): FunctionType | undefined {
+export function functionTypeOf(cx: TypeContext, value: Value): FunctionType | undefined {
   if (!(value instanceof Overloads) || value.candidates.length !== 1) return undefined;
   return trial(cx, () => {
     const [{ decl, scope: outer }] = value.candidates;
@@ -82,7 +87,7 @@ interface Call {
 }
 
 /** Throws a CuteError that says why the function does not take these arguments. */
-function deduce(cx: Context, candidate: Candidate, call: Call): Match {
+function deduce(cx: TypeContext, candidate: Candidate, call: Call): Match {
   const { decl, scope } = candidate;
   const { set, args, types } = call;
   const problem = arityProblem(decl, types.length);
@@ -155,13 +160,13 @@ function objectFit(
 const needsParameters = (decl: FunctionDecl): boolean => !!decl.constraints || namesParameters(decl).size > 0;
 
 /** A variable that stands for a parameter while the rest of the signature is worked out. */
-function parameterFor(cx: Context, type: Type, arg: Result): Result {
+function parameterFor(cx: TypeContext, type: Type, arg: Result): Result {
   const own = referenceOf(type) ? type : decayed(type);
   if (!deducedPart(type) && !sameType(unqualified(own), typeOfResult(cx, arg))) return standIn(cx, own);
   return requalified(isRef(arg) ? arg : new Cell('', arg, cx.m.mask.count), isConstType(type));
 }
 
-function viable(cx: Context, candidate: Candidate, call: Call, mayConvert: boolean): Viable | undefined {
+function viable(cx: TypeContext, candidate: Candidate, call: Call, mayConvert: boolean): Viable | undefined {
   const { args, types } = call;
   const match = deduce(cx, candidate, call);
   const { decl } = match;
@@ -216,7 +221,7 @@ const total = (numbers: readonly (number | undefined)[]): number =>
   numbers.reduce<number>((sum, n) => sum + (n ?? 0), 0);
 
 /** Positive if the compiler prefers `a`. Where it would find the call ambiguous, the nearer fit is taken. */
-function compare(cx: Context, a: Viable, b: Viable): number {
+function compare(cx: TypeContext, a: Viable, b: Viable): number {
   const signs = a.ranks.map((rank, i) => {
     const [mine, theirs] = [a.bindings[i], b.bindings[i]];
     return Math.sign(b.ranks[i] - rank || (mine === undefined || theirs === undefined ? 0 : theirs - mine));
@@ -240,7 +245,7 @@ const isSpecialization = ({ decl }: Candidate): boolean =>
   decl.template?.length === 0 || (!!decl.specializes && decl.name !== 'constructor');
 
 /** An explicit specialization takes no part in the choice. It stands in for the instance that it spells. */
-function specialized(cx: Context, { candidates }: Overloads, match: Match): Match {
+function specialized(cx: TypeContext, { candidates }: Overloads, match: Match): Match {
   const { decl, scope } = match;
   if (!decl.template?.length) return match;
   const args = decl.template.flatMap(({ name = '' }) => {
@@ -250,7 +255,7 @@ function specialized(cx: Context, { candidates }: Overloads, match: Match): Matc
   const paramsOf = (each: Match): Type[] =>
     each.decl.params.flatMap(({ type, pack }) => signatureTypes(cx, each, type, pack, each.scope).map(asParameter));
   const spells = (other: Candidate): boolean => {
-    const spelled = evaluateTemplateArgs(cx, other.decl.specializes ?? [], other.scope);
+    const spelled = cx.templateArgs(other.decl.specializes ?? [], other.scope);
     if (!spelled.every((arg, i) => i < args.length && sameArgument(arg, args[i]))) return false;
     const [ours, theirs] = [paramsOf(match), paramsOf(other)];
     return ours.length === theirs.length && ours.every((type, i) => sameType(type, theirs[i]));
@@ -264,7 +269,7 @@ interface Resolution {
   readonly doubt?: Unknown;
 }
 
-function resolveAnew(cx: Context, call: Call, mayConvert: boolean): Resolution {
+function resolveAnew(cx: TypeContext, call: Call, mayConvert: boolean): Resolution {
   const { candidates } = call.set;
   const primaries = candidates.filter((candidate) => !isSpecialization(candidate));
   let best: Viable | undefined;
@@ -282,7 +287,7 @@ function resolveAnew(cx: Context, call: Call, mayConvert: boolean): Resolution {
 const resolutions = perNode((_candidates: readonly Candidate[]) => new Map<string, Resolution>());
 
 /** What a call resolves to depends on the types and the value categories of its arguments alone. */
-function resolve(cx: Context, set: Overloads, args: readonly Result[], mayConvert: boolean): Resolution {
+function resolve(cx: TypeContext, set: Overloads, args: readonly Result[], mayConvert: boolean): Resolution {
   const { self, templateArgs } = set;
   const types = args.map((arg) => expressionType(cx, arg));
   let key = self === undefined ? '' : `${isReadOnly(self)}${isRef(self) && !isExpiring(self)}`;
@@ -304,13 +309,18 @@ function resolve(cx: Context, set: Overloads, args: readonly Result[], mayConver
 }
 
 /** The best of the functions that take these arguments, as the compiler would pick it. */
-export function findMatch(cx: Context, set: Overloads, args: readonly Result[], isStandard = false): Match | undefined {
+export function findMatch(
+  cx: TypeContext,
+  set: Overloads,
+  args: readonly Result[],
+  isStandard = false,
+): Match | undefined {
   const { match, isIllFormed } = resolve(cx, set, args, !isStandard);
   return isIllFormed && cx.m.trials > 0 ? undefined : match;
 }
 
 /** With one function there is nothing to choose, and its own complaint is the better message. */
-export function requireMatch(cx: Context, set: Overloads, args: readonly Result[]): Match {
+export function requireMatch(cx: TypeContext, set: Overloads, args: readonly Result[]): Match {
   const { match, isIllFormed, doubt } = resolve(cx, set, args, true);
   const isTried = cx.m.trials > 0;
   if (match && !(isIllFormed && isTried)) return match;

@@ -1,5 +1,3 @@
-import { integerCodec } from '../../../numerics/codec.ts';
-import type { ScalarType } from '../../../numerics/scalar-type.ts';
 import {
   type BasePart,
   type Field,
@@ -15,9 +13,10 @@ import {
   unqualified,
 } from '../../../machine/type.ts';
 import { Unknown } from '../../../machine/value.ts';
-import type { Context } from '../compile/context.ts';
-import { evaluateNow } from '../compile/expression.ts';
+import { integerCodec } from '../../../numerics/codec.ts';
+import type { ScalarType } from '../../../numerics/scalar-type.ts';
 import type { Statement, StructDecl, VariableDecl } from '../syntax/ast.ts';
+import type { TypeContext } from './context.ts';
 import type { UserRecord } from './record.ts';
 import { arrayLength, evaluateQualifiedType } from './type-expression.ts';
 
@@ -72,13 +71,13 @@ function bitField(type: ScalarType, bits: number): Type {
   return { ...type, ...codec, bits, name: `${type.name} : ${bits}`, underlying: type, identity: undefined };
 }
 
-function alignmentAsked(cx: Context, { alignment }: StructDecl | VariableDecl, owner: UserRecord): number {
+function alignmentAsked(cx: TypeContext, { alignment }: StructDecl | VariableDecl, owner: UserRecord): number {
   if (!alignment) return 8;
-  const asked = evaluateNow(cx, alignment, owner.scope, 'argument');
+  const asked = cx.evaluate(alignment, owner.scope, 'argument');
   return isType(asked) ? alignmentOf(asked) : 8 * (arrayLength(cx, alignment, owner.scope) || 1);
 }
 
-function partOf(cx: Context, member: VariableDecl, owner: UserRecord, packing: number): Part {
+function partOf(cx: TypeContext, member: VariableDecl, owner: UserRecord, packing: number): Part {
   const declared = evaluateQualifiedType(cx, member.type, owner.scope);
   const whole = referenceOf(declared)
     ? new PointerType(unqualified(declared), isConstType(declared))
@@ -99,7 +98,7 @@ function startOf({ unit, bits, alignment }: Part, end: number): number {
   return bits > 0 && (end % unit) + bits <= unit ? end : roundUp(end, unit);
 }
 
-function ownParts(cx: Context, decl: StructDecl, owner: UserRecord): Part[] {
+function ownParts(cx: TypeContext, decl: StructDecl, owner: UserRecord): Part[] {
   return flattened(decl.members).flatMap((member): Part[] => {
     const part = isAnonymous(member)
       ? place(cx, member, owner, [])
@@ -109,7 +108,7 @@ function ownParts(cx: Context, decl: StructDecl, owner: UserRecord): Part[] {
   });
 }
 
-function place(cx: Context, decl: StructDecl, owner: UserRecord, inherited: readonly Part[]): Placement {
+function place(cx: TypeContext, decl: StructDecl, owner: UserRecord, inherited: readonly Part[]): Placement {
   const own = ownParts(cx, decl, owner);
   const parts = [...inherited, ...own];
   const taken = new Set(own.flatMap(({ fields }) => fields.map(({ name }) => name)));
@@ -131,7 +130,7 @@ function place(cx: Context, decl: StructDecl, owner: UserRecord, inherited: read
 const keepsPadding = (base: UserRecord): boolean =>
   !base.hasVirtuals && !base.constructors && base.parents.length === 0 && base.fields.every(({ decl }) => !decl.init);
 
-export function placeFields(cx: Context, record: UserRecord): Placement {
+export function placeFields(cx: TypeContext, record: UserRecord): Placement {
   const { parents } = record;
   const inherited = parents.map((base): Part => {
     const { fields, bits, end, alignment } = base.placement;

@@ -1,6 +1,5 @@
 import { LIMITS } from '../../../machine/limits.ts';
 import { printed } from '../../../machine/printed.ts';
-import { drain } from '../../../machine/signals.ts';
 import { lineIn } from '../../../machine/span.ts';
 import {
   type BasePart,
@@ -13,17 +12,12 @@ import {
   unqualified,
 } from '../../../machine/type.ts';
 import { Entity, type Result, Unknown, type Value } from '../../../machine/value.ts';
-import { valueMember } from '../builtins/member-types.ts';
-import { PRELUDE_FILE, isLibraryFile } from '../builtins/prelude.ts';
-import type { Context } from '../compile/context.ts';
-import { evaluateTemplateArgs } from '../compile/expression.ts';
-import { findName, resolved } from '../compile/name.ts';
-import { execute } from '../compile/statement.ts';
-import type { Expr, Statement, StructDecl, VariableDecl } from '../syntax/ast.ts';
+import { type Expr, PRELUDE_FILE, type Statement, type StructDecl, type VariableDecl } from '../syntax/ast.ts';
 import { mentionedNames } from '../syntax/walk.ts';
+import { type TypeContext, isLibraryFile } from './context.ts';
 import { declareFunction, declareTemplate, onHost } from './declaration.ts';
 import { type DeclaredField, type Placement, flattened, isAnonymous, isField, placeFields } from './placement.ts';
-import { type Declared, Deferred, Overloads, Scope, type Template } from './scope.ts';
+import { type Declared, Deferred, Overloads, Scope, type Template, resolved } from './scope.ts';
 import { defineOutOfLine, definitionOf } from './template.ts';
 import { evaluateQualifiedType, evaluateType } from './type-expression.ts';
 
@@ -69,7 +63,7 @@ export class UserRecord extends RecordType {
   private isVirtual = false;
 
   constructor(
-    private readonly cx: Context,
+    private readonly cx: TypeContext,
     /** For an instance, that of the primary template. */
     private primary: Definition,
     readonly template?: Template,
@@ -170,7 +164,7 @@ export class UserRecord extends RecordType {
 
   private declareBases({ decl, scope }: Definition): void {
     const { cx } = this;
-    const each = decl.bases.map((base) => ({ base, types: evaluateTemplateArgs(cx, [base], scope).map(unqualified) }));
+    const each = decl.bases.map((base) => ({ base, types: cx.templateArgs([base], scope).map(unqualified) }));
     this.baseTypes = each.flatMap(({ types }) => types);
     this.openBases = each.flatMap(({ base, types }) => (this.isLibrary || !isDependent(base, scope) ? types : []));
     this.parentTypes = this.baseTypes.filter((base) => base instanceof UserRecord);
@@ -204,7 +198,7 @@ export class UserRecord extends RecordType {
       const names = declaredBy(member);
       const run = once(() => {
         for (const name of names) scope.names.delete(name);
-        onHost(cx, this.label, () => drain(execute(cx, member, scope)));
+        onHost(cx, this.label, () => cx.execute(member, scope));
       });
       if (!isLazy || names.length === 0) pending.push(run);
       for (const name of names) scope.with(name, new Deferred(() => settled(scope, name, run)));
@@ -225,7 +219,7 @@ export class UserRecord extends RecordType {
     const own = scope.names.get(name);
     const deferred = new Deferred(() => {
       scope.names.delete(name);
-      const found = onHost(cx, this.label, () => findName(cx, target, scope, 'callee'));
+      const found = onHost(cx, this.label, () => cx.findName(target, scope, 'callee'));
       const isAdded = own instanceof Overloads && found instanceof Overloads;
       const all = isAdded ? new Overloads(name, [...own.candidates, ...found.candidates]) : found;
       return (scope.with(name, all), all);
@@ -264,7 +258,7 @@ export class UserRecord extends RecordType {
         base instanceof UserRecord
           ? base.member(name)
           : base instanceof ValueType
-            ? valueMember(this.cx, base, name)
+            ? this.cx.inheritedMember(base, name)
             : undefined;
       if (found !== undefined) return found;
     }

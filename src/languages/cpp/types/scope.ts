@@ -218,3 +218,7 @@ export class InitList extends Entity {
     super('{…}');
   }
 }
+
+export function resolved(found: Declared): Result {
+  return found instanceof Deferred ? found.resolve() : found;
+}

@@ -3,10 +3,10 @@ import { VOID } from '../../../machine/type.ts';
 import type { Value } from '../../../machine/value.ts';
 import { ULONG } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import type { Context } from '../compile/context.ts';
-import { resolved } from '../compile/name.ts';
 import type { AliasDecl } from '../syntax/ast.ts';
+import type { TypeContext } from './context.ts';
 import { UserRecord } from './record.ts';
+import { resolved } from './scope.ts';
 
 /** The members in which CUTLASS's collectives and kernels keep what a builder has picked. */
 const PICKED = [
@@ -26,7 +26,7 @@ const PICKED = [
   'MaxThreadsPerBlock',
 ];
 
-function memberAt(cx: Context, record: UserRecord, path: string): Value | undefined {
+function memberAt(cx: TypeContext, record: UserRecord, path: string): Value | undefined {
   return path.split('::').reduce<Value | undefined>((owner, name) => {
     const found = owner instanceof UserRecord ? owner.member(name) : undefined;
     return found === undefined ? undefined : load(cx.m, resolved(found));
@@ -35,7 +35,7 @@ function memberAt(cx: Context, record: UserRecord, path: string): Value | undefi
 
 /** Shows, at the program's alias of a collective or a kernel of CUTLASS, what was picked for it. */
 export function showPicked(
-  cx: Context,
+  cx: TypeContext,
   { name, nameSpan: span, span: { endLine } }: AliasDecl,
   record: UserRecord,
 ): void {

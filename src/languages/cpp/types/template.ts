@@ -2,36 +2,33 @@ import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
 import { convert } from '../../../machine/conversion.ts';
 import { LIMITS } from '../../../machine/limits.ts';
-import { SubstitutionFailure, UnknownOperand, drain } from '../../../machine/signals.ts';
+import { SubstitutionFailure, UnknownOperand } from '../../../machine/signals.ts';
 import { QualifiedType, isScalarType, isType, sameType, unqualified } from '../../../machine/type.ts';
 import { type Result, Unknown, type Value, boolValue } from '../../../machine/value.ts';
-import type { Context } from '../compile/context.ts';
-import { evaluateNow, evaluateTemplateArgs } from '../compile/expression.ts';
-import { recordOf } from '../compile/member.ts';
-import { initialValue } from '../compile/variable.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
 import type { Expr, FunctionDecl, StructDecl, TemplateParam, VariableDecl } from '../syntax/ast.ts';
 import { mentionedNames, perNode } from '../syntax/walk.ts';
-import { asConstant } from './constant.ts';
 import { satisfied } from './constraint.ts';
-import { builtInValue } from './construction.ts';
+import type { TypeContext } from './context.ts';
 import { addFunction, defineStaticMember, onHost } from './declaration.ts';
 import { Deduction } from './deduction.ts';
+import { recordOf } from './member-lookup.ts';
 import { type Patterns, compareSpecialty } from './ordering.ts';
 import { type Definition, UserRecord, withoutMembers } from './record.ts';
 import { Pack, Scope, type Template, type TemplateDecl, argumentKey, argumentsKey } from './scope.ts';
 import { declaredType, deducedPart, evaluateQualifiedType } from './type-expression.ts';
 
 /** A non-type argument takes the type of its parameter, and is a constant from then on. */
-export function asArgument(cx: Context, param: TemplateParam, given: Value, scope: Scope): Value {
+export function asArgument(cx: TypeContext, param: TemplateParam, given: Value, scope: Scope): Value {
   if (!param.type) return given instanceof QualifiedType && given.of instanceof Unknown ? given.of : given;
   const type = declaredType(cx, param.type, scope);
   if (isType(given)) return given;
-  const value = recordOf(given) && isScalarType(unqualified(type)) ? drain(builtInValue(cx, given)) : given;
+  const value = recordOf(given) && isScalarType(unqualified(type)) ? cx.builtInValue(given) : given;
   return asConstant(deducedPart(type) ? value : convert(cx.m, value, unqualified(type)));
 }
 
 /** Binds the parameters in a new scope, and gives all arguments, defaults included. */
-function bindArguments(cx: Context, template: Template, given: readonly Value[]): { scope: Scope; args: Value[] } {
+function bindArguments(cx: TypeContext, template: Template, given: readonly Value[]): { scope: Scope; args: Value[] } {
   const params = template.decl.template ?? [];
   const scope = new Scope(template.scope);
   scope.holdsArguments = true;
@@ -44,7 +41,7 @@ function bindArguments(cx: Context, template: Template, given: readonly Value[])
     if (supplied.length === 0 && !param.pack) {
       if (!param.fallback)
         throw new CuteError(`the template argument \`${param.name ?? i + 1}\` of \`${template.name}\` is missing`);
-      supplied.push(evaluateNow(cx, param.fallback, scope, 'argument'));
+      supplied.push(cx.evaluate(param.fallback, scope, 'argument'));
     }
     const values = supplied.map((value) => asArgument(cx, param, value, scope));
     args.push(...values);
@@ -54,7 +51,7 @@ function bindArguments(cx: Context, template: Template, given: readonly Value[])
 }
 
 /** Runs `body` as the compiler tries a template: a refusal only means that it does not apply. */
-export function trial<T>(cx: Context, body: () => T): T | undefined {
+export function trial<T>(cx: TypeContext, body: () => T): T | undefined {
   const { span } = cx.m;
   cx.m.trials++;
   try {
@@ -75,13 +72,13 @@ export function sameArgument(a: Value, b: Value): boolean {
 /** Saves trying most specializations: a pattern that holds no parameter is compared first, and worked out once. */
 const fixedPatterns = perNode((_scope: Scope) => new Map<Expr, Value | undefined>());
 
-function differsPlainly(cx: Context, { params, patterns, scope }: Patterns, args: readonly Value[]): boolean {
+function differsPlainly(cx: TypeContext, { params, patterns, scope }: Patterns, args: readonly Value[]): boolean {
   const known = fixedPatterns(scope);
   return patterns.some((pattern, i) => {
     if (!known.has(pattern)) {
       const names = mentionedNames(pattern);
       const isFixed = pattern.kind !== 'expand' && !params.some(({ name = '' }) => names.has(name));
-      known.set(pattern, isFixed ? trial(cx, () => evaluateNow(cx, pattern, scope, 'argument')) : undefined);
+      known.set(pattern, isFixed ? trial(cx, () => cx.evaluate(pattern, scope, 'argument')) : undefined);
     }
     const fixed = known.get(pattern);
     return fixed !== undefined && isType(fixed) && i < args.length && isType(args[i]) && !sameType(fixed, args[i]);
@@ -90,7 +87,7 @@ function differsPlainly(cx: Context, { params, patterns, scope }: Patterns, args
 
 /** The scope with the parameters under which the patterns spell `args`. An unknown if that cannot be told. */
 function fitting(
-  cx: Context,
+  cx: TypeContext,
   template: Template,
   pattern: Patterns,
   args: readonly Value[],
@@ -99,7 +96,7 @@ function fitting(
   return trial(cx, () => {
     const deduction = new Deduction(cx, pattern.params, pattern.scope);
     if (!deduction.unifyAll(pattern.patterns, args) || deduction.finish() !== undefined) return undefined;
-    const spelled = bindArguments(cx, template, evaluateTemplateArgs(cx, pattern.patterns, deduction.scope)).args;
+    const spelled = bindArguments(cx, template, cx.templateArgs(pattern.patterns, deduction.scope)).args;
     const agrees = (arg: Value, i: number): boolean =>
       arg instanceof Unknown || args[i] instanceof Unknown || sameArgument(arg, args[i]);
     if (spelled.length !== args.length || !spelled.every(agrees)) return undefined;
@@ -122,7 +119,7 @@ const patternOf = ({ decl, scope }: Chosen): Patterns => ({
 });
 
 /** The most specialized of those that fit. */
-function specializations(cx: Context, template: Template, args: readonly Value[]): Chosen[] | Unknown {
+function specializations(cx: TypeContext, template: Template, args: readonly Value[]): Chosen[] | Unknown {
   const matches: Chosen[] = [];
   let doubt: Unknown | undefined;
   for (const each of template.specializations) {
@@ -136,7 +133,7 @@ function specializations(cx: Context, template: Template, args: readonly Value[]
 }
 
 /** `scope` holds the arguments under the primary template's names. */
-export function definitionOf(cx: Context, template: Template, args: readonly Value[], scope: Scope): Definition {
+export function definitionOf(cx: TypeContext, template: Template, args: readonly Value[], scope: Scope): Definition {
   const found = specializations(cx, template, args);
   const decl = template.decl as StructDecl;
   if (found instanceof Unknown) return { decl: withoutMembers(decl), scope, doubt: found };
@@ -151,7 +148,7 @@ export function definitionOf(cx: Context, template: Template, args: readonly Val
 }
 
 /** Gives an instance a member that is defined outside its class, if it is meant for that instance. */
-export function defineOutOfLine(cx: Context, record: UserRecord, member: FunctionDecl | VariableDecl): void {
+export function defineOutOfLine(cx: TypeContext, record: UserRecord, member: FunctionDecl | VariableDecl): void {
   const pattern = { params: member.ownerTemplate ?? [], patterns: member.owner?.args ?? [], scope: record.home };
   const found = record.template && fitting(cx, record.template, pattern, record.args);
   if (!(found instanceof Scope)) return;
@@ -161,13 +158,13 @@ export function defineOutOfLine(cx: Context, record: UserRecord, member: Functio
   else defineStaticMember(cx, member, record.scope, scope);
 }
 
-function valueOf(cx: Context, template: Template, args: readonly Value[], primary: Scope): Value {
+function valueOf(cx: TypeContext, template: Template, args: readonly Value[], primary: Scope): Value {
   const found = specializations(cx, template, args);
   if (found instanceof Unknown) return found;
   const { decl, scope } = found.at(0) ?? { decl: template.decl, scope: primary };
   if (decl.kind === 'alias') return evaluateQualifiedType(cx, decl.type, scope);
   if (decl.kind !== 'variable' || !decl.concept)
-    return onHost(cx, template.name, () => asConstant(drain(initialValue(cx, decl as VariableDecl, scope))));
+    return onHost(cx, template.name, () => asConstant(cx.initialValue(decl as VariableDecl, scope)));
   const holds = satisfied(cx, decl.init?.args, scope);
   return holds instanceof Unknown ? holds : boolValue(holds, true);
 }
@@ -180,16 +177,16 @@ function keyOf({ decl, specializations }: Template, args: readonly Value[]): str
 }
 
 /** The program's specializations of the templates that are built in, by name. */
-export const specializedBuiltIns = perNode((_cx: Context) => new Map<string, Template>());
+export const specializedBuiltIns = perNode((_cx: TypeContext) => new Map<string, Template>());
 
 /** What such a specialization makes of these arguments, if one fits them. */
-export function specializedBuiltIn(cx: Context, name: string, args: readonly Value[]): Result | undefined {
+export function specializedBuiltIn(cx: TypeContext, name: string, args: readonly Value[]): Result | undefined {
   const template = specializedBuiltIns(cx).get(name);
   const found = template && specializations(cx, template, args);
   return template && Array.isArray(found) && found.length > 0 ? instantiate(cx, template, args) : undefined;
 }
 
-export function instantiate(cx: Context, template: Template, given: readonly Value[]): Result {
+export function instantiate(cx: TypeContext, template: Template, given: readonly Value[]): Result {
   const asked = `(${argumentsKey(given, true)})`;
   if (asked.length > LIMITS.typeCharacters)
     throw new CuteError(`its arguments spell out to more than ${LIMITS.typeCharacters} characters, which is the limit`);
@@ -206,7 +203,7 @@ export function instantiate(cx: Context, template: Template, given: readonly Val
   return instance;
 }
 
-function newInstance(cx: Context, template: Template, args: readonly Value[], scope: Scope): Result {
+function newInstance(cx: TypeContext, template: Template, args: readonly Value[], scope: Scope): Result {
   const { decl } = template;
   if (cx.instantiations >= LIMITS.callDepth)
     cx.m.halt(`templates nest more than ${LIMITS.callDepth} deep here, which is the limit`);
@@ -222,4 +219,10 @@ function newInstance(cx: Context, template: Template, args: readonly Value[], sc
   } finally {
     cx.instantiations--;
   }
+}
+
+export function asConstant(value: Value): Value {
+  return value instanceof Scalar && !value.constant
+    ? new Scalar(value.type, value.data, true, value.wide, value.origin)
+    : value;
 }

@@ -1,7 +1,6 @@
 import { asType, constantOf } from '../../../cute/builtin.ts';
 import { load } from '../../../machine/memory.ts';
 import { SubstitutionFailure, UnknownOperand } from '../../../machine/signals.ts';
-import { atOnce } from '../../../machine/step.ts';
 import {
   ArrayType,
   CompoundType,
@@ -26,12 +25,10 @@ import { isExpiring, isReadOnly } from '../../../machine/view.ts';
 import { CHAR, INT, ULONG, scalarType } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import { LibraryTemplate } from '../builtins/library-template.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import type { Context } from '../compile/context.ts';
-import { evaluateNow, evaluateTemplateArgs, runExpression } from '../compile/expression.ts';
-import { recordOf } from '../compile/member.ts';
-import type { Expr } from '../syntax/ast.ts';
+import { type Expr, PRELUDE_FILE } from '../syntax/ast.ts';
+import type { TypeContext } from './context.ts';
+import { LibraryTemplate } from './library-template.ts';
+import { recordOf } from './member-lookup.ts';
 import { UserRecord } from './record.ts';
 import { type Scope, Template } from './scope.ts';
 import { instantiate } from './template.ts';
@@ -55,7 +52,7 @@ const AUTO = new DeducedType();
 const EXACT_AUTO = new DeducedType(undefined, true);
 
 /** The type of a result, without reading it. */
-export function typeOfResult(cx: Context, result: Result): Type {
+export function typeOfResult(cx: TypeContext, result: Result): Type {
   if (result instanceof Selected) return typeOfResult(cx, result.groups[0][1]);
   const memory = result instanceof Stored ? result.pointer : result instanceof Cell ? result.memory : undefined;
   const type = memory ? pointee(memory) : result === NOTHING ? VOID : typeOf(load(cx.m, result));
@@ -70,13 +67,13 @@ export function isConstResult(result: Result): boolean {
 }
 
 /** The type of an expression as `decltype` has it: a reference to what is const, if it names such a place. */
-export function expressionType(cx: Context, result: Result): Type {
+export function expressionType(cx: TypeContext, result: Result): Type {
   const reference = !isRef(result) ? '' : isExpiring(result) ? '&&' : '&';
   return qualified(typeOfResult(cx, result), isConstResult(result), reference);
 }
 
 /** The operand is run, since that is how types are found here, and what it assigns is put back. */
-function unevaluated<T>(cx: Context, body: () => T): T {
+function unevaluated<T>(cx: TypeContext, body: () => T): T {
   const { m } = cx;
   const mark = m.undoLog.begin();
   m.unevaluated++;
@@ -89,18 +86,22 @@ function unevaluated<T>(cx: Context, body: () => T): T {
   }
 }
 
-export function typeOfUnevaluated(cx: Context, node: Expr, scope: Scope): Type {
+export function typeOfUnevaluated(cx: TypeContext, node: Expr, scope: Scope): Type {
   return unevaluated(cx, () => {
-    const result = atOnce(runExpression(cx, node, scope, 'argument'));
+    const result = cx.resultOf(node, scope, 'argument');
     return isType(result) ? unqualified(result) : typeOfResult(cx, result);
   });
 }
 
 /** How the variable or the field that an expression names was declared: as a reference, or not. */
-function declaredReference(cx: Context, node: Extract<Expr, { kind: 'name' | 'member' }>, inner: Scope): ReferenceKind {
+function declaredReference(
+  cx: TypeContext,
+  node: Extract<Expr, { kind: 'name' | 'member' }>,
+  inner: Scope,
+): ReferenceKind {
   const ofField = (record: UserRecord | undefined): ReferenceKind =>
     referenceOf(record?.hasField(node.name) ? record.typeOfField(node.name) : VOID);
-  if (node.kind === 'member') return node.arrow ? '' : ofField(recordOf(atOnce(runExpression(cx, node.object, inner))));
+  if (node.kind === 'member') return node.arrow ? '' : ofField(recordOf(cx.resultOf(node.object, inner)));
   for (let scope: Scope | undefined = node.scope ? undefined : inner; scope; scope = scope.parent) {
     const at = scope.references?.lastIndexOf(node.name) ?? -1;
     if (at >= 0) return scope.references?.[at + 1] as ReferenceKind;
@@ -110,9 +111,13 @@ function declaredReference(cx: Context, node: Extract<Expr, { kind: 'name' | 'me
   return '';
 }
 
-function decltype(cx: Context, { operand, parenthesized }: Extract<Expr, { kind: 'decltype' }>, scope: Scope): Type {
+function decltype(
+  cx: TypeContext,
+  { operand, parenthesized }: Extract<Expr, { kind: 'decltype' }>,
+  scope: Scope,
+): Type {
   return unevaluated(cx, () => {
-    const result = atOnce(runExpression(cx, operand, scope, 'argument'));
+    const result = cx.resultOf(operand, scope, 'argument');
     if (isType(result) || (result instanceof Unknown && !result.type)) return result;
     if (parenthesized || (operand.kind !== 'name' && operand.kind !== 'member')) return expressionType(cx, result);
     const reference = declaredReference(cx, operand, scope);
@@ -127,8 +132,8 @@ const needsNoArguments = ({ decl }: Template): boolean =>
   decl.span.file === PRELUDE_FILE && decl.template?.[0]?.fallback !== undefined;
 
 /** The type of a declaration, with its `const` and its reference. It may be, or hold, a `DeducedType`. */
-export function declaredType(cx: Context, node: Expr, scope: Scope): Type {
-  const value = node.kind === 'name' ? evaluateNow(cx, node, scope, 'type') : evaluateTypeNode(cx, node, scope);
+export function declaredType(cx: TypeContext, node: Expr, scope: Scope): Type {
+  const value = node.kind === 'name' ? cx.evaluate(node, scope, 'type') : evaluateTypeNode(cx, node, scope);
   if (value instanceof Unknown || isType(value)) return value;
   if (value instanceof LibraryTemplate || (value instanceof Template && !needsNoArguments(value)))
     return new DeducedType(value);
@@ -145,7 +150,7 @@ export function deducedPart(type: Type): DeducedType | undefined {
   return bare instanceof DeducedType ? bare : bare instanceof PointerType ? deducedPart(bare.to) : undefined;
 }
 
-export function isDeduced(cx: Context, node: Expr, scope: Scope): boolean {
+export function isDeduced(cx: TypeContext, node: Expr, scope: Scope): boolean {
   if (node.kind === 'const' || node.kind === 'reference' || node.kind === 'pointer')
     return isDeduced(cx, node.of, scope);
   if (node.kind !== 'name' || node.args) return node.kind === 'auto';
@@ -153,7 +158,7 @@ export function isDeduced(cx: Context, node: Expr, scope: Scope): boolean {
 }
 
 /** A type where nothing deduces it, with its `const` and its reference. */
-export function evaluateQualifiedType(cx: Context, node: Expr, scope: Scope): Type {
+export function evaluateQualifiedType(cx: TypeContext, node: Expr, scope: Scope): Type {
   const type = declaredType(cx, node, scope);
   if (!(type instanceof DeducedType)) return type;
   try {
@@ -165,14 +170,14 @@ export function evaluateQualifiedType(cx: Context, node: Expr, scope: Scope): Ty
 }
 
 /** The type of the objects that a type declares, or refers to. */
-export function evaluateType(cx: Context, node: Expr, scope: Scope): Type {
+export function evaluateType(cx: TypeContext, node: Expr, scope: Scope): Type {
   return unqualified(evaluateQualifiedType(cx, node, scope));
 }
 
-export function arrayLength(cx: Context, node: Expr | undefined, scope: Scope): number {
+export function arrayLength(cx: TypeContext, node: Expr | undefined, scope: Scope): number {
   if (!node) return NaN;
   try {
-    const value = evaluateNow(cx, node, scope);
+    const value = cx.evaluate(node, scope);
     return constantOf(recordOf(value)?.staticBase ?? value);
   } catch (error) {
     if (error instanceof UnknownOperand) return NaN;
@@ -189,7 +194,7 @@ export function decayed(type: Type): Type {
 
 export const asParameter = (type: Type): Type => (referenceOf(type) ? type : decayed(type));
 
-export function evaluateTypeNode(cx: Context, node: Expr, scope: Scope): Value {
+export function evaluateTypeNode(cx: TypeContext, node: Expr, scope: Scope): Value {
   switch (node.kind) {
     case 'fundamental':
       return node.name === 'void' ? VOID : (scalarType(node.name) ?? INT);
@@ -211,15 +216,15 @@ export function evaluateTypeNode(cx: Context, node: Expr, scope: Scope): Value {
       return qualified(new ArrayType(unqualified(of), arrayLength(cx, node.length, scope)), isConstType(of));
     }
     case 'functionType': {
-      const params = evaluateTemplateArgs(cx, node.params, scope).map((param) => asParameter(param as Type));
+      const params = cx.templateArgs(node.params, scope).map((param) => asParameter(param as Type));
       return new FunctionType(declaredType(cx, node.returns, scope), params);
     }
     default:
-      return evaluateNow(cx, node, scope, 'type');
+      return cx.evaluate(node, scope, 'type');
   }
 }
 
-export function measureType(cx: Context, node: Extract<Expr, { kind: 'sizeof' | 'alignof' }>, scope: Scope): Value {
+export function measureType(cx: TypeContext, node: Extract<Expr, { kind: 'sizeof' | 'alignof' }>, scope: Scope): Value {
   const { operand } = node;
   const type =
     operand.kind === 'string' ? new ArrayType(CHAR, operand.value.length + 1) : typeOfUnevaluated(cx, operand, scope);

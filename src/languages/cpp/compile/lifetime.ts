@@ -5,14 +5,15 @@ import type { Type } from '../../../machine/type.ts';
 import { Cell, NOTHING, type Result, Struct, isRef } from '../../../machine/value.ts';
 import { viewAs } from '../../../machine/view.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
-import { callOverloads } from '../compile/call.ts';
-import type { Context } from '../compile/context.ts';
-import { fieldOf, recordOf } from '../compile/member.ts';
 import { perNode } from '../syntax/walk.ts';
+import { recordOf } from '../types/member-lookup.ts';
+import type { UserRecord } from '../types/record.ts';
+import { Overloads } from '../types/scope.ts';
+import { typeOfResult } from '../types/type-expression.ts';
 import { elementsOf, someRecord } from './aggregate.ts';
-import type { UserRecord } from './record.ts';
-import { Overloads } from './scope.ts';
-import { typeOfResult } from './type-expression.ts';
+import { callOverloads } from './call.ts';
+import type { Context } from './context.ts';
+import { fieldOf } from './member.ts';
 
 // How objects end: variables with their scope, and temporaries with their statement.
 

@@ -5,20 +5,13 @@ import { isStaticType, typeOf } from '../../../machine/type.ts';
 import { Cell, type Result, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
-import { PRELUDE_FILE } from '../builtins/prelude.ts';
-import type { Context } from '../compile/context.ts';
-import { lookUp } from '../compile/name.ts';
-import type { Expr } from '../syntax/ast.ts';
+import { type Expr, PRELUDE_FILE } from '../syntax/ast.ts';
 import { perNode, walk } from '../syntax/walk.ts';
-import { Overloads, type Scope } from './scope.ts';
+import { Overloads, type Scope } from '../types/scope.ts';
+import type { Context } from './context.ts';
+import { lookUp } from './name.ts';
 
 // Where C++ asks for a constant. The interpreter knows every value, so it must take care to refuse what a compiler would.
-
-export function asConstant(value: Value): Value {
-  return value instanceof Scalar && !value.constant
-    ? new Scalar(value.type, value.data, true, value.wide, value.origin)
-    : value;
-}
 
 /** The names whose values an expression reads: those under `decltype` and `sizeof` give only their types. */
 const namesRead = perNode((root: Expr): readonly string[] => {

@@ -38,60 +38,27 @@ import {
 import { originOf, requalified, viewAs } from '../../../machine/view.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
-import { LibraryTemplate } from '../builtins/library-template.ts';
-import { Stream } from '../builtins/stream.ts';
-import { constructLibraryValue } from '../builtins/types.ts';
-import { callFunction, invoke } from '../compile/call.ts';
-import type { Context } from '../compile/context.ts';
-import { evaluate, evaluateList, evaluateNow, runList } from '../compile/expression.ts';
-import { methodOf, recordOf } from '../compile/member.ts';
-import { addressOf, pointedTo } from '../compile/operator.ts';
-import { NEVER_ASSIGNED } from '../compile/variable.ts';
 import type { Braces, Expr, Initializer } from '../syntax/ast.ts';
-import { bareType } from '../syntax/walk.ts';
+import { conversionFor } from '../types/conversion-rank.ts';
+import { deduceRecord } from '../types/deduced-class.ts';
+import { LibraryTemplate } from '../types/library-template.ts';
+import { recordOf } from '../types/member-lookup.ts';
+import { UserRecord } from '../types/record.ts';
+import { InitList, type Scope, Template } from '../types/scope.ts';
+import { trial } from '../types/template.ts';
+import { arrayLength, evaluateType, typeOfResult } from '../types/type-expression.ts';
 import { constructRecord, startsPlainly, storeUnions, takeItems } from './aggregate.ts';
+import { callFunction, invoke } from './call.ts';
 import { requireSameStaticParts } from './constant.ts';
-import { standIn } from './constraint.ts';
-import { NONE, rankOf } from './conversion-rank.ts';
-import { deduceRecord } from './deduced-class.ts';
-import { Deduction } from './deduction.ts';
+import type { Context } from './context.ts';
+import { evaluate, evaluateList, evaluateNow, runList } from './expression.ts';
 import { destroy } from './lifetime.ts';
-import type { Match } from './overload.ts';
-import { UserRecord } from './record.ts';
-import { InitList, type Scope, Template } from './scope.ts';
-import { trial } from './template.ts';
-import { arrayLength, declaredType, deducedPart, evaluateType, typeOfResult } from './type-expression.ts';
+import { addressOf, pointedTo } from './operator.ts';
+import { Stream } from './stream.ts';
+import { NEVER_ASSIGNED } from './variable.ts';
 
 /** `default` is a declaration with no initialiser, which leaves numbers unknown. */
 export type Style = 'parens' | 'braces' | 'default';
-
-/** The conversion operator of an object that gives `wanted`, or with no type any number or pointer. */
-export function conversionFor(
-  cx: Context,
-  object: Result,
-  wanted: Type | undefined,
-  mayBeExplicit: boolean,
-): Match | undefined {
-  const ranked = (methodOf(object, 'conversion')?.candidates ?? []).flatMap((candidate) => {
-    const { decl, scope } = candidate;
-    const isExplicit = decl.specifiers.includes('explicit');
-    if (!decl.returns || (isExplicit && !mayBeExplicit) || (decl.template && !wanted)) return [];
-    const { returns } = decl;
-    const found = trial(cx, () => {
-      const deduction = decl.template && new Deduction(cx, decl.template, scope);
-      if (deduction && (!deduction.unify(bareType(returns), wanted as Type) || deduction.finish())) return undefined;
-      const match = deduction ? { decl, scope: deduction.scope } : candidate;
-      const type = declaredType(cx, returns, match.scope);
-      const rank =
-        wanted && !deducedPart(type)
-          ? rankOf(cx, wanted, standIn(cx, type), false)
-          : Number(unqualified(type) instanceof UserRecord);
-      return { match, rank: rank + (isExplicit && rank > 0 ? 10 : 0) + (deduction ? 0.01 : 0) };
-    });
-    return found && found.rank < NONE ? [found] : [];
-  });
-  return ranked.sort((a, b) => a.rank - b.rank)[0]?.match;
-}
 
 /** A struct as the number or pointer that its conversion operator gives, or as the CuTe value that it derives from. */
 export function* builtInValue(cx: Context, result: Result, wanted?: Type, isCast = true): Run<Value> {
@@ -203,7 +170,7 @@ export function* construct(
               : arg,
       );
     }
-    return constructLibraryValue(cx, type, values);
+    return cx.library.construct(cx, type, values);
   }
   if (args.length > 1) throw new CuteError(`${type.name} is made from one value, and got ${args.length}`);
   return yield* initialize(cx, type, recordOf(args[0]) ? yield* builtInValue(cx, args[0], type) : args[0]);

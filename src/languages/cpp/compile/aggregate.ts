@@ -27,22 +27,24 @@ import {
 } from '../../../machine/value.ts';
 import { isExpiring, requalified, viewAs } from '../../../machine/view.ts';
 import type { Pointer } from '../../../tensor/iterator.ts';
-import { callFunction } from '../compile/call.ts';
-import type { Context } from '../compile/context.ts';
-import { evaluate, expansions } from '../compile/expression.ts';
-import { fieldOf, recordOf } from '../compile/member.ts';
-import { addressOf } from '../compile/operator.ts';
-import { NEVER_ASSIGNED, referenceTo } from '../compile/variable.ts';
 import type { FunctionDecl } from '../syntax/ast.ts';
 import { bareType, mentionedNames, perNode } from '../syntax/walk.ts';
-import { type Style, construct, constructFrom, conversionFor, initialize } from './construction.ts';
+import { conversionFor } from '../types/conversion-rank.ts';
+import { recordOf } from '../types/member-lookup.ts';
+import { findMatch } from '../types/overload.ts';
+import { expansions } from '../types/pack.ts';
+import type { DeclaredField } from '../types/placement.ts';
+import { UserRecord, enclosingRecord } from '../types/record.ts';
+import { InitList, type Overloads, Scope } from '../types/scope.ts';
+import { evaluateType, typeOfResult } from '../types/type-expression.ts';
+import { callFunction } from './call.ts';
+import { type Style, construct, constructFrom, initialize } from './construction.ts';
+import type { Context } from './context.ts';
+import { evaluate } from './expression.ts';
 import { keepTemporary } from './lifetime.ts';
-import { findMatch } from './overload.ts';
-import type { DeclaredField } from './placement.ts';
-import { UserRecord, enclosingRecord } from './record.ts';
-import type { Overloads } from './scope.ts';
-import { InitList, Scope } from './scope.ts';
-import { evaluateType, typeOfResult } from './type-expression.ts';
+import { fieldOf } from './member.ts';
+import { addressOf } from './operator.ts';
+import { NEVER_ASSIGNED, referenceTo } from './variable.ts';
 
 // How the objects of a struct come to be, by a constructor, as a copy or field by field, and how they end.
 
@@ -226,11 +228,11 @@ export function* initializeMembers(cx: Context, decl: FunctionDecl, cell: Cell, 
   const bases = inits
     .filter(({ target }) => target.scope || !isOwnField(target.name))
     .flatMap(({ target, init, expands }) =>
-      (expands ? expansions(cx, target, scope) : [scope]).map((outer, i) => {
+      (expands ? expansions(target, scope) : [scope]).map((outer, i) => {
         const named = record.parents.filter(({ decl: { name } }) => name === target.name && !target.args);
         const type = named.length === 1 && !expands ? named[0] : evaluateType(cx, target, outer);
         const inner = expands
-          ? expansions(cx, { kind: 'braces', span: target.span, items: [target, ...init.args] }, scope)[i]
+          ? expansions({ kind: 'braces', span: target.span, items: [target, ...init.args] }, scope)[i]
           : outer;
         return { type, init, scope: inner };
       }),

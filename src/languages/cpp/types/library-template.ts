@@ -8,12 +8,12 @@ import { describeKind } from '../../../machine/summary.ts';
 import { QualifiedType, ValueType, isScalarType, isType, typeOf, unqualified } from '../../../machine/type.ts';
 import { Entity, Unknown, type Value } from '../../../machine/value.ts';
 import type { ScalarType } from '../../../numerics/scalar-type.ts';
-import type { Context } from '../compile/context.ts';
+import type { TypeContext } from './context.ts';
 
 export interface TemplateRule {
-  make(cx: Context, args: readonly Value[]): Value;
+  make(cx: TypeContext, args: readonly Value[]): Value;
   /** The arguments that give the type of this value, if it is an instance at all. */
-  split?(cx: Context, example: Value, valueType?: ScalarType): readonly Value[] | undefined;
+  split?(cx: TypeContext, example: Value, valueType?: ScalarType): readonly Value[] | undefined;
   readonly isVariadic?: boolean;
   /** Set if its arguments keep their `const` and their references. */
   readonly keepsQualifiers?: boolean;
@@ -41,7 +41,7 @@ export class LibraryTemplate extends Entity {
     this.maker = maker === undefined ? undefined : () => cuteFunctions.get(maker) ?? new Unknown(maker);
   }
 
-  instance(cx: Context, given: readonly Value[]): Value {
+  instance(cx: TypeContext, given: readonly Value[]): Value {
     const args = this.rule.keepsQualifiers ? given : given.map(unqualified);
     const made = modest(this.rule.make(cx, args), 'this type');
     cx.m.made(made, this.name, args);
@@ -56,7 +56,7 @@ export function argument(args: readonly Value[], i: number): Value {
 }
 
 /** A value of the type that a template argument names. */
-export function exampleOf(cx: Context, arg: Value): Value {
+export function exampleOf(cx: TypeContext, arg: Value): Value {
   if (arg instanceof QualifiedType) return exampleOf(cx, arg.of);
   if (arg instanceof Unknown) throw new UnknownOperand(arg.cause);
   if (isType(arg))

@@ -1,0 +1,27 @@
+import { cuteFunctions } from '../../../cute/table.ts';
+import type { Library } from '../compile/library.ts';
+import { captureOf } from './cuda-graph.ts';
+import { isRefused } from './cuda-launch.ts';
+import { libraryMember, valueMember } from './member-types.ts';
+import { fixedNames, libraryName, libraryNamespace, librarySyntax, strayName, strayNamespace } from './names.ts';
+import { preludeName } from './prelude.ts';
+import { writeToStream } from './stream.ts';
+import { constructLibraryValue } from './types.ts';
+import { memberOfValue } from './value-members.ts';
+
+export const library: Library = {
+  syntax: librarySyntax,
+  name: libraryName,
+  namespace: libraryNamespace,
+  strayName,
+  strayNamespace,
+  headerName: preludeName,
+  builtIn: (name) => cuteFunctions.get(name) ?? fixedNames().get(name),
+  memberOfType: libraryMember,
+  memberOfValue,
+  inheritedMember: valueMember,
+  construct: constructLibraryValue,
+  writeToStream,
+  captureOf,
+  isRefused,
+};

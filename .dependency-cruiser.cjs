@@ -18,6 +18,9 @@ const layers = [
   'workers',
   'app',
   'companion',
+  'api',
+  'lsp',
+  'vscode',
   'cli',
 ];
 
@@ -32,13 +35,13 @@ module.exports = {
     {
       name: 'only-cli-and-companion-use-node',
       severity: 'error',
-      from: { path: '^src/', pathNot: '^src/(project|cli|companion|wasm-bridge)/' },
+      from: { path: '^src/', pathNot: '^src/(project|cli|companion|lsp|vscode|wasm-bridge)/' },
       to: { dependencyTypes: ['core'] },
     },
     {
       name: 'node-side-needs-no-browser',
       severity: 'error',
-      from: { path: '^src/(cli|companion)/' },
+      from: { path: '^src/(cli|companion|api|lsp|vscode)/' },
       to: { path: '^src/(app|workers)/' },
     },
     {

@@ -12,7 +12,13 @@ export default defineConfig({
     target: 'node20',
     outDir: 'dist/node',
     rolldownOptions: {
-      input: { cli: 'src/cli/main.ts', index: 'src/algebra/index.ts' },
+      input: {
+        cli: 'src/cli/main.ts',
+        index: 'src/algebra/index.ts',
+        atoms: 'src/api/atoms.ts',
+        analysis: 'src/api/analysis.ts',
+        svg: 'src/api/svg.ts',
+      },
       // The one `eval` is the Python parser's.
       checks: { ineffectiveDynamicImport: false, eval: false },
     },

@@ -2,21 +2,30 @@ import { readFileSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import { expect, it } from 'vitest';
 import * as library from '../../src/algebra/index.ts';
+import * as analysis from '../../src/api/analysis.ts';
+import * as atoms from '../../src/api/atoms.ts';
+import * as svg from '../../src/api/svg.ts';
+
+const modules = { cutescope: library, 'cutescope/analysis': analysis, 'cutescope/atoms': atoms, 'cutescope/svg': svg };
 
 const page = readFileSync(new URL('../../docs/library.md', import.meta.url), 'utf8');
 const examples = [...page.matchAll(/```ts\n(.*?)```/gs)].map(([, code], i) => [i + 1, code] as const);
 
 it('documents every public name', () => {
-  expect(Object.keys(library).filter((name) => !new RegExp(`\`(new )?${name}[\`(]`).test(page))).toEqual([]);
+  expect(
+    Object.values(modules)
+      .flatMap(Object.keys)
+      .filter((name) => !new RegExp(`\`(new )?${name}[\`(]`).test(page)),
+  ).toEqual([]);
 });
 
 // A line of the form `expression; // value` is an assertion.
-it.each(examples)('runs example %i of docs/library.md', (_number, code) => {
+it.each(examples)('runs example %i of docs/library.md', async (_number, code) => {
   const script = code
-    .replace(/^import (\{.*\}) from 'cutescope';$/m, 'const $1 = library;')
+    .replace(/^import (\{.*\}) from ('.*');$/gm, 'const $1 = modules[$2];')
     .replace(/^(.*); \/\/ (.*)$/gm, 'expect($1).toBe($2);');
   expect.hasAssertions();
-  runInNewContext(script, { library, expect });
+  await runInNewContext(`(async () => {${script}})()`, { modules, expect });
 });
 
 it('answers questions with booleans, for run-time integers too', () => {

@@ -14,7 +14,7 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         cli: 'src/cli/main.ts',
-        index: 'src/algebra/index.ts',
+        index: 'src/api/algebra.ts',
         atoms: 'src/api/atoms.ts',
         analysis: 'src/api/analysis.ts',
         svg: 'src/api/svg.ts',

@@ -19,7 +19,9 @@ export type { SvgOptions };
 function drawAtom({ name }: Atom, { thread }: SvgOptions): Exportable | string {
   const [entry] = entriesNamed(name);
   const sheet = entry.kind === 'mma' ? mmaSheet(entry) : entry.kind === 'copy' ? copySheet(entry) : smemSheet(entry);
-  return sheet ? { title: name, picture: sheet.picture, thread } : `${name} has no layout of its own.`;
+  return sheet
+    ? { title: name, picture: sheet.picture, thread }
+    : `${name} takes its size from the tensors that it is given.`;
 }
 
 /** The app's picture of a value. A text is read as plain notation, and its last value is drawn. */

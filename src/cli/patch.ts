@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { FILE_HEADERS_ONLY, createTwoFilesPatch } from 'diff';
 import type { Change } from '../analysis/fix/apply.ts';
@@ -8,15 +8,6 @@ import { isInside, projectRootOf } from '../project/folders.ts';
 // Edits of the user's files: as a patch, or in place.
 
 const BYTE_ORDER_MARK = '\ufeff';
-
-/** Why a file that `main` includes is not the user's to edit. */
-export function whyForeign(main: string, file: string): string | undefined {
-  const [root, own] = [main, file].map((path) => (existsSync(path) ? projectRootOf(realpathSync(path)) : undefined));
-  const isLibrary = !existsSync(file) || /(^|[\\/])include[\\/](cute|cutlass)[\\/]/.test(file);
-  return isLibrary || (root !== undefined && root !== own)
-    ? `it needs a change in ${file}, which is not part of this project`
-    : undefined;
-}
 
 /** The texts as they are stored. Refuses a file whose bytes are not that text, since writing it would change more. */
 function stored(file: string, { before, after }: Change): Change {

@@ -4,7 +4,7 @@ import { ProjectError } from './error.ts';
 import { isFolder } from './folders.ts';
 
 const SOURCE = /\.(cu|cuh|cc|cpp|cxx|h|hpp|py)$/;
-const HAS_KERNEL = /\b__global__\b|<<<|\bCUTLASS_GLOBAL\b|@(\w+\.)*kernel\b/;
+export const HAS_KERNEL = /\b__global__\b|<<<|\bCUTLASS_GLOBAL\b|@(\w+\.)*kernel\b/;
 const NOT_OWN = /^(\.|node_modules$|site-packages$|third_party$)/;
 
 function filesIn(folder: string): string[] {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { CuteError } from '../../src/algebra/error.ts';
-import { type AnyLayout, type IntTuple, Layout, Swizzle, at, makeLayout, size } from '../../src/algebra/index.ts';
+import { type AnyLayout, type IntTuple, Layout, Swizzle, at, makeLayout, size } from '../../src/api/algebra.ts';
 import { leaves, unflattenTree } from '../../src/algebra/tree.ts';
 
 export const SEEDED = { seed: 20240229, numRuns: 200 };

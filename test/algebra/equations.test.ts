@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { concatenate } from '../../src/algebra/construction.ts';
-import * as cute from '../../src/algebra/index.ts';
+import * as cute from '../../src/api/algebra.ts';
 import { mode } from '../../src/algebra/modes.ts';
 import { sliceAndOffset } from '../../src/algebra/slice.ts';
 import { mapDynamic } from '../../src/algebra/term.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import { expect, it } from 'vitest';
-import * as library from '../../src/algebra/index.ts';
+import * as library from '../../src/api/algebra.ts';
 import * as analysis from '../../src/api/analysis.ts';
 import * as atoms from '../../src/api/atoms.ts';
 import * as svg from '../../src/api/svg.ts';

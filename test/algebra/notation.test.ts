@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Basis, ComposedLayout, Layout, _, dynamic, format, parse, parseLayout } from '../../src/algebra/index.ts';
+import { Basis, ComposedLayout, Layout, _, dynamic, format, parse, parseLayout } from '../../src/api/algebra.ts';
 import { leaves, unflattenTree } from '../../src/algebra/tree.ts';
 import { SEEDED, anyShape, anySwizzle } from './arbitraries.ts';
 

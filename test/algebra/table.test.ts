@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { CuteError, format, parse } from '../../src/algebra/index.ts';
+import { CuteError, format, parse } from '../../src/api/algebra.ts';
 import { type Operand, algebraFunctions } from '../../src/cute/algebra-table/table.ts';
 import { SEEDED } from './arbitraries.ts';
 

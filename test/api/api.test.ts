@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CuteError, Swizzle, parseLayout } from '../../src/algebra/index.ts';
+import { CuteError, Swizzle, parseLayout } from '../../src/api/algebra.ts';
 import { analyse, analyseFile } from '../../src/api/analysis.ts';
 import { atom, atoms } from '../../src/api/atoms.ts';
 import { svg } from '../../src/api/svg.ts';

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseLayout } from '../../src/algebra/index.ts';
+import { parseLayout } from '../../src/api/algebra.ts';
 import { layoutAnimation } from '../../src/analysis/explain/animations/chain.ts';
 import { inspectNow } from '../../src/service/inspection.ts';
 import { exportedBanks } from '../../src/views/bank-figure.ts';

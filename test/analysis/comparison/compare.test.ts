@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ComposedLayout, coalesce } from '../../../src/algebra/index.ts';
+import { ComposedLayout, coalesce } from '../../../src/api/algebra.ts';
 import { compareFunctions } from '../../../src/analysis/explain/comparison/functions.ts';
 import { compareValues } from '../../../src/analysis/explain/comparison/verdicts.ts';
 import { inspectNow } from '../../../src/service/inspection.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ComposedLayout, Swizzle, makeLayout, parseLayout } from '../../../src/algebra/index.ts';
+import { ComposedLayout, Swizzle, makeLayout, parseLayout } from '../../../src/api/algebra.ts';
 import { bare } from '../../../src/algebra/plain-numbers.ts';
 import { type Reading, inferLayout } from '../../../src/analysis/explain/inference/infer.ts';
 import { inspectNow } from '../../../src/service/inspection.ts';

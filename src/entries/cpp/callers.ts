@@ -1,5 +1,7 @@
 import { givenValue } from '../../machine/given.ts';
 import type { Include, SourceFile } from '../../machine/include.ts';
+import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
+import { topLevel } from './entry.ts';
 import { type Program, isOpenTemplate } from './program.ts';
 
 // A kernel in a header is launched from another file, which has its template arguments and its block. Such a file is
@@ -33,6 +35,36 @@ function nextCaller(program: Program, include: Include, tried: ReadonlySet<strin
   return undefined;
 }
 
+function includerOf(file: string, include: Include): SourceFile | undefined {
+  const name = file.replace(/.*[\\/]/, '');
+  const includes = ({ text, file: from }: SourceFile): boolean =>
+    [...text.matchAll(/#\s*include\s*["<]([^">\n]+)/g)].some(
+      ([, path]) => path.endsWith(name) && include(path, from)?.file === file,
+    );
+  for (const each of include.neighbours?.() ?? []) if (SOURCE.test(each.file) && includes(each)) return each;
+  return undefined;
+}
+
+/** Whether a header uses a macro or a declaration that it has only where it is included. */
+function leansOn({ unit, file }: Program, included: Program): boolean {
+  const declared = new Set<string>();
+  walk(unit.body, (node) => {
+    if (node.kind === 'name' || node.kind === 'member') return;
+    for (const each of [
+      node,
+      ...('template' in node ? (node.template ?? []) : []),
+      ...(node.kind === 'function' ? node.params : []),
+    ])
+      if ('name' in each && typeof each.name === 'string') declared.add(each.name);
+  });
+  const statements = topLevel(included.unit.body).map(({ statement }) => statement);
+  const start = statements.findIndex(({ span }) => span.file === file);
+  const before = new Set(statements.slice(0, start).map((each) => ('name' in each ? each.name : undefined)));
+  const left = mentionedNames(statements.filter(({ span }) => span.file === file));
+  const used = mentionedNames(topLevel(unit.body).filter(({ statement }) => statement.span.file === file));
+  return start >= 0 && [...used].some((name) => !declared.has(name) && (before.has(name) || !left.has(name)));
+}
+
 /** The program with those files of the project that launch its kernels. Undefined if it needs none, or there are none. */
 export function withCallers(
   own: Program,
@@ -51,7 +83,6 @@ export function withCallers(
       name,
     ),
   );
-  if (missing.length === 0 || isSet) return undefined;
 
   function joined(callers: readonly SourceFile[]): Program {
     const seen = new Set<string>();
@@ -68,10 +99,13 @@ export function withCallers(
     return read(order.map((path) => `#include "${path}"\n`).join(''), once, files);
   }
 
-  let best = own;
-  const chosen: SourceFile[] = [];
-  const tried = new Set<string>();
-  while (tried.size < MOST_TRIES && unlaunched(best).length > 0) {
+  const includer = own.kernels.length > 0 && HEADER.test(file) ? includerOf(file, include) : undefined;
+  const included = includer && joined([includer]);
+  const isNeeded = included && leansOn(own, included);
+  let best = isNeeded ? included : own;
+  const chosen = isNeeded && includer ? [includer] : [];
+  const tried = new Set(chosen.map((each) => each.file));
+  while (!isSet && tried.size < MOST_TRIES && unlaunched(best).length > 0) {
     const candidate = nextCaller(best, include, tried);
     if (!candidate) break;
     tried.add(candidate.file);

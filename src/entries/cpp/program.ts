@@ -5,7 +5,7 @@ import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
 import type { Mode } from '../../machine/machine.ts';
 import type { RunOptions } from '../../machine/report.ts';
 import { CallGraph } from './call-graph.ts';
-import { type EntryPoint, defaultEntry, entryPoints, instantiations, isDeviceFunction } from './entry.ts';
+import { type EntryPoint, defaultEntry, entryPoints, instantiations, isDeviceFunction, topLevel } from './entry.ts';
 import { addressedInstances } from './spelled-instances.ts';
 
 /** A parsed text, with its kernels and the functions that may launch them. */
@@ -87,7 +87,12 @@ export function programOf(
   ];
   const local = candidates.filter((entry) => entry.file === file);
   const named = new Set(local.flatMap(({ decl, instantiation }) => (instantiation ? [] : [...mentionedNames(decl)])));
-  const own = all.filter((kernel) => kernel.file === file || named.has(kernel.name));
+  // Headers may have kernels of one name in several namespaces. Those count whose namespace the file names.
+  const inFile = mentionedNames(topLevel(unit.body).filter(({ statement }) => statement.span.file === file));
+  const isInView = ({ namespaces }: EntryPoint): boolean => namespaces.slice(-1).every((name) => inFile.has(name));
+  const isMeant = (kernel: EntryPoint): boolean =>
+    isInView(kernel) || !all.some((other) => other.name === kernel.name && isInView(other));
+  const own = all.filter((kernel) => kernel.file === file || (named.has(kernel.name) && isMeant(kernel)));
   const reached = new Set(local.flatMap(({ decl, name }) => [name, ...graph.kernelsFrom(decl)]));
   const isWanted = (name: string): boolean =>
     names.has(name) && (reached.has(name) || own.some((kernel) => kernel.name === name));

@@ -103,14 +103,18 @@ export function readProgram(
 
 export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
   const file = options.file ?? DEFAULT_FILE;
-  const arch = Number(
-    /^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? definedArch(options) ?? assumedArch(`${file} ${text}`),
-  );
-  const facts = { language: 'cpp', arch: `sm_${arch}` } as const;
+  const givenArch = /^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? definedArch(options);
+  let arch = Number(givenArch ?? assumedArch(`${file} ${text}`));
+  const facts = () => ({ language: 'cpp', arch: `sm_${arch}` }) as const;
   const declined = hipIn(text, file);
-  if (declined) return { ...facts, declined, trace: new Trace(), inputs: [], entries: [], takesArgs: false };
+  if (declined) return { ...facts(), declined, trace: new Trace(), inputs: [], entries: [], takesArgs: false };
 
-  const { own, program, takesAll } = readProgram(text, options, mode, arch, include);
+  let read = readProgram(text, options, mode, arch, include);
+  if (givenArch === undefined && read.own.unit.architecture > arch) {
+    arch = read.own.unit.architecture;
+    read = readProgram(text, options, mode, arch, include);
+  }
+  const { own, program, takesAll } = read;
   const { unit, entries } = program;
   yield 'tick';
 
@@ -132,7 +136,7 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
   for (const name of options.kernel === undefined ? inputs.unused : [])
     m.report('info', `the value given for \`${name}\` is not used: the text does not lack it`, top);
   return {
-    ...facts,
+    ...facts(),
     stopped: reportStop(first, own.entries),
     trace: m.trace,
     parserProblems: unit.problems,

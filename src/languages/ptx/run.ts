@@ -2,6 +2,7 @@ import type { ScalarType } from '../../numerics/scalar-type.ts';
 import { BOOL } from '../../numerics/scalar-type.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { type Mask, union } from '../../tensor/mask.ts';
+import { asScalar } from '../../machine/conversion.ts';
 import type { Machine } from '../../machine/machine.ts';
 import { forget, forgetReachable, load, store } from '../../machine/memory.ts';
 import { type Run, UnknownOperand, Unsupported } from '../../machine/signals.ts';
@@ -90,17 +91,24 @@ function* statement(m: Machine, text: string, args: readonly Argument[]): Run<vo
   }
 }
 
+const IN_A_WORD = /[\w:.]%\d/;
+
+/** The constraint `C` puts a constant string into the text, and `n` may complete a word, as in `.cta_group::%2`. */
+function spliced(m: Machine, text: string, args: readonly Argument[]): string {
+  if (!IN_A_WORD.test(text) && !args.some(({ constraint }) => constraint === 'C')) return text;
+  return text.replace(/%%|%(\d+)/g, (whole, index: string | undefined, at: number) => {
+    const arg = index === undefined ? undefined : args.at(Number(index));
+    const isText = arg?.constraint === 'C' || (arg?.constraint === 'n' && /[\w:.]/.test(text.charAt(at - 1)));
+    const value = isText ? load(m, arg.place) : undefined;
+    return typeof value === 'string'
+      ? value
+      : String(value === undefined ? whole : (asScalar(value)?.exact(0) ?? whole));
+  });
+}
+
 /** Runs the text of an `asm` statement. Where an instruction cannot be followed, all that it could write becomes unknown. */
 export function runPtx(m: Machine, text: string, args: readonly Argument[]): Step<void> {
-  // The constraint `C` puts a constant string into the text.
-  const spliced = args.some(({ constraint }) => constraint === 'C')
-    ? text.replace(/%%|%(\d+)/g, (whole, index?: string) => {
-        const arg = index === undefined ? undefined : args.at(Number(index));
-        const value = arg?.constraint === 'C' ? load(m, arg.place) : undefined;
-        return typeof value === 'string' ? value : whole;
-      })
-    : text;
-  return start(statement(m, spliced, args));
+  return start(statement(m, spliced(m, text, args), args));
 }
 
 /**

@@ -32,14 +32,17 @@ const routeOf = perOwner((op: CopyOperation): Float64Array => {
   );
 });
 
-function checkQuarter(address: number, thread: number): void {
+/** A warp reaches 32 lanes. The hardware ignores the address's bits that say which, and kernels leave them 0. */
+function inOwnQuarter(address: number, thread: number): number {
   const [warp, lane] = [Math.floor(thread / WARP), Math.floor(address / LANE_STRIDE_BITS)];
   const own = (warp * WARP) % TMEM_LANES;
+  if (lane < WARP) return address + own * LANE_STRIDE_BITS;
   if (lane >= own + WARP || lane < own) {
     throw new CuteError(
       `warp ${warp} reaches only lanes ${own} to ${own + WARP - 1} of tensor memory, and this address is in lane ${lane}. Take the slice of threadIdx.x % 128`,
     );
   }
+  return address;
 }
 
 function requireInside(bit: number): number {
@@ -65,10 +68,9 @@ export function moveTmem(
   const [registers, memory] = [held.buffer, tensorMemory(m).buffer];
   const [source, target] = loads ? [memory, registers] : [registers, memory];
   const warps = elected(m.mask);
-  const starts = warps.map(addressOf);
   if (m.launch && m.mask.count !== warps.length * WARP)
     throw new CuteError(`${op.name} is one instruction of a whole warp`);
-  if (m.launch) starts.forEach((start, j) => checkQuarter(start, warps[j]));
+  const starts = warps.map((first) => (m.launch ? inOwnQuarter(addressOf(first), first) : addressOf(first)));
   if (!isScheduled(m)) {
     if (m.unevaluated === 0)
       forget(m, target, m.uncertainty ?? 'tensor memory holds values only when the kernel is executed');

@@ -20,7 +20,9 @@ import { Pointer } from '../../../tensor/iterator.ts';
 import { contextOf } from '../compile/context.ts';
 import { asDim3, launchKernel } from '../compile/launch.ts';
 import { pointedTo } from '../compile/operator.ts';
+import { mentionedNames } from '../syntax/walk.ts';
 import { Overloads } from '../types/scope.ts';
+import { evaluateType } from '../types/type-expression.ts';
 import { graphFunctions } from './cuda-graph.ts';
 import { launchFunctions, launchStatus } from './cuda-launch.ts';
 import { deviceFact } from './device-facts.ts';
@@ -53,8 +55,13 @@ function allocator(name: string, space: Space, owner?: 'device'): Definition {
 function* launchByPointers(c: Call): Run<Result> {
   const cx = contextOf(c.m);
   const kernel = c.value(0);
-  const count = kernel instanceof Overloads ? kernel.candidates[0].decl.params.length : 0;
-  const args = Array.from({ length: count }, (_, i) => pointedTo(cx, read(c.m, c.pointer(3).element(i))));
+  const { decl, scope = cx.globals } = (kernel instanceof Overloads && kernel.candidates.at(0)) || {};
+  const args = (decl?.params ?? []).map(({ type }, i) => {
+    const pointer = read(c.m, c.pointer(3).element(i));
+    const isDependent = decl?.template?.some(({ name = '' }) => mentionedNames(type).has(name));
+    const isUntyped = pointer instanceof Pointer && pointer.type === VOID && !isDependent;
+    return pointedTo(cx, isUntyped ? pointer.with({ type: evaluateType(cx, type, scope) }) : pointer);
+  });
   // The built-in headers give the cluster after the stream.
   const cluster = (c.args.length > 6 && asDim3(cx, c.args[6])) || undefined;
   yield* launchKernel(cx, kernel, [c.value(1), c.value(2), c.args[4] ?? 0, c.args[5] ?? 0], args, cluster);

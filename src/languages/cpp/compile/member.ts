@@ -1,5 +1,5 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { Builtin, asIntTuple, constantOf } from '../../../cute/builtin.ts';
+import { Builtin, asIntTuple, constantOf, fn } from '../../../cute/builtin.ts';
 import { dereference, elementAt } from '../../../cute/elements.ts';
 import { forgetReachable, load, spill } from '../../../machine/memory.ts';
 import { eachGroup, groupsOf, isSplit } from '../../../machine/per-thread.ts';
@@ -11,6 +11,7 @@ import {
   Address,
   Cell,
   Entity,
+  NOTHING,
   type PerThread,
   type Result,
   Selected,
@@ -31,7 +32,7 @@ import { plainName } from '../syntax/walk.ts';
 import type { Role } from '../types/context.ts';
 import { boundTo, memberOn, methodOf, recordOf } from '../types/member-lookup.ts';
 import { UserRecord } from '../types/record.ts';
-import { Closure, type Scope, resolved } from '../types/scope.ts';
+import { Closure, Overloads, type Scope, resolved } from '../types/scope.ts';
 import { evaluateType } from '../types/type-expression.ts';
 import { callBest } from './call.ts';
 import { type Code, binary, unary } from './code.ts';
@@ -40,6 +41,8 @@ import type { Context } from './context.ts';
 import { compile, evaluateTemplateArgs } from './expression.ts';
 import { withTemplateArgs } from './name.ts';
 import { type Of, addressOf, pointedTo } from './operator.ts';
+
+const TRIVIAL_DESTRUCTOR = new Builtin(fn('destructor()', '', () => NOTHING));
 
 /** A library method with its object. */
 export class Method extends Entity {
@@ -139,6 +142,7 @@ function memberOf(
     );
     return field instanceof Cell ? cx.inputs.filled(field, scope) : field;
   }
+  if (name === 'destructor' && !(record?.scope.names.get(name) instanceof Overloads)) return TRIVIAL_DESTRUCTOR;
   if (record) {
     if (record.isLibrary && role === 'callee' && m.trials === 0 && record.member(name) === undefined) {
       const unknown = m.unknown(`the method \`${name}\` of \`${record.label}\` is not modelled`);

@@ -375,6 +375,8 @@ export interface TranslationUnit {
   readonly problems: readonly SyntaxProblem[];
   /** The text of the main file and of each included one, by the name that spans use. */
   readonly sources: ReadonlyMap<string, string>;
+  /** The newest that its PTX needs, or that its use of shared memory is kept for with `#if`. 0 if any will do. */
+  readonly architecture: number;
   /** The headers of the user's CUTLASS, if the text includes one that is not built in. */
   readonly dependency?: { readonly index: HeaderIndex; readonly sources: ReadonlyMap<string, string> };
 }

@@ -44,7 +44,7 @@ function bindings(p: Cursor, type: Expr, start: number): BindingDecl {
 function variableDeclaration(p: Cursor, head: FunctionHead, type: Expr): VariableDecl {
   const { start, found, name, template } = head;
   const { alignment = found.alignment, packing = found.packing } = placement(p);
-  const width = home(p.scope).kind === 'class' && p.accept(':') ? assignment(p) : undefined;
+  const width = home(p.scope).kind === 'class' && p.accept(':') ? assignment(p, false) : undefined;
   const init = initializer(p);
   // Declared only now, so that the `shape` in `auto shape = shape<0>(x)` is the library's.
   if (!name.scope) p.declare(name.name, template ? { kind: 'variable', template: true } : variable);

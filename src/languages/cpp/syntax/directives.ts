@@ -1,3 +1,4 @@
+import { architectureAskedBy } from './architecture.ts';
 import { conditionHolds, isDefined } from './condition.ts';
 import { expandList, type Expansion } from './expansion.ts';
 import { define } from './macro.ts';
@@ -12,6 +13,8 @@ interface Conditional {
   /** No later branch may be taken. */
   settled: boolean;
   sawElse: boolean;
+  /** What the condition of the present branch asks for. */
+  architecture: number;
 }
 
 /** What all the files of one translation unit share. */
@@ -38,6 +41,11 @@ export class Directives {
   /** Whether the text here is compiled. */
   get live(): boolean {
     return this.conditionals.length === 0 || this.conditionals[this.conditionals.length - 1].live;
+  }
+
+  /** The architecture whose lack leaves out the text here, or 0. */
+  get architectureWanted(): number {
+    return this.conditionals.find(({ live }) => !live)?.architecture ?? 0;
   }
 
   /** `directive` is the word after the `#`. */
@@ -73,7 +81,13 @@ export class Directives {
     if (/^if(n?def)?$/.test(name)) {
       const reached = this.live;
       const live = reached && this.test(directive, line);
-      this.conditionals.push({ directive, live, settled: live || !reached, sawElse: false });
+      this.conditionals.push({
+        directive,
+        live,
+        settled: live || !reached,
+        sawElse: false,
+        architecture: reached ? architectureAskedBy(line) : 0,
+      });
     } else if (!/^(elif(n?def)?|else|endif)$/.test(name)) {
       return false;
     } else if (!inner) {
@@ -83,6 +97,7 @@ export class Directives {
     } else {
       if (inner.sawElse) this.fail(directive, `This #${name} comes after the #else of its #if.`);
       inner.sawElse ||= name === 'else';
+      inner.architecture = inner.settled ? 0 : architectureAskedBy(line);
       inner.live = !inner.settled && (name === 'else' || this.test(directive, line));
       inner.settled ||= inner.live;
     }

@@ -42,8 +42,8 @@ function binary(p: Cursor, loosest: number): Expr {
   }
 }
 
-/** An expression with no comma operator, or a braced list. */
-export function assignment(p: Cursor): Expr {
+/** An expression with no comma operator, or a braced list. In the width of a bit-field, `=` starts its initializer. */
+export function assignment(p: Cursor, assigns = true): Expr {
   let waiting: ((right: Expr) => Expr)[] | undefined;
   for (;;) {
     const start = p.at;
@@ -60,7 +60,7 @@ export function assignment(p: Cursor): Expr {
         then,
         otherwise,
       }));
-    } else if (assignments.has(op)) {
+    } else if (assigns && assignments.has(op)) {
       p.moveTo(p.at + tokensIn(op));
       const compound = op !== '=' && { op: op.slice(0, -1) as ArithmeticOp };
       (waiting ??= []).push((value) => ({ kind: 'assign', span: p.spanFrom(start), ...compound, target: left, value }));

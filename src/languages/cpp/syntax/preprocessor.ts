@@ -1,3 +1,4 @@
+import { architectureOf } from './architecture.ts';
 import type { ParseOptions, SyntaxProblem } from './ast.ts';
 import { packedTokens } from './decoration.ts';
 import { Dependency } from './dependency.ts';
@@ -28,7 +29,7 @@ export function preprocess(
   options: ParseOptions,
   problems: SyntaxProblem[],
   sources: Map<string, string>,
-): { readonly tokens: Token[]; readonly dependency: Dependency } {
+): { readonly tokens: Token[]; readonly dependency: Dependency; readonly architecture: number } {
   const lexed = new Map<string, readonly Token[]>();
   const files: OpenFile[] = [];
   const start = { file: options.file, line: 1, column: 1, endLine: 1, endColumn: 1 };
@@ -69,6 +70,7 @@ export function preprocess(
   }
 
   let inserted: Token[] = [];
+  let architecture = 0;
 
   function next(): Token | undefined {
     if (inserted.length > 0) return inserted.shift();
@@ -89,6 +91,8 @@ export function preprocess(
         if (opensStruct && /^[{:]$/.test(tokens[file.at + Number(tokens[file.at].text !== '{')]?.text ?? ''))
           inserted = packedTokens(token, bytes);
         return token;
+      } else if (token.text === '__shared__' || architectureOf(token) > 0) {
+        architecture = Math.max(architecture, directives.architectureWanted);
       }
     }
     return undefined;
@@ -102,5 +106,6 @@ export function preprocess(
   }
   const output = expand(state, next);
   output.push(copyToken(main[main.length - 1], { indent: 0 }));
-  return { tokens: output, dependency };
+  for (const token of output) architecture = Math.max(architecture, architectureOf(token));
+  return { tokens: output, dependency, architecture };
 }

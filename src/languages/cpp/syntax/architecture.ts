@@ -1,0 +1,23 @@
+import type { Token } from './token.ts';
+
+// Inline PTX and a few names compile only from some architecture on, and kernels hide behind `#if __CUDA_ARCH__ >= 900`.
+
+const PTX_SINCE: readonly (readonly [arch: number, opcode: RegExp])[] = [
+  [120, /\bmma\.sync\S*\.(kind::|block_scale)/],
+  [100, /\b(tcgen05|clusterlaunchcontrol)\./],
+  [90, /\b(wgmma|stmatrix|setmaxnreg|elect\.sync|mapa|cp\.async\.bulk|barrier\.cluster|mbarrier\.try_wait)\.?\b/],
+];
+const HOPPER_NAME = /^(cuTensorMapEncode|__cluster_dims__$|this_cluster$|cp_async_bulk)/;
+
+/** The oldest architecture that has what the token names, or 0. */
+export function architectureOf({ kind, text }: Token): number {
+  if (kind === 'string') return /[.;]/.test(text) ? (PTX_SINCE.find(([, opcode]) => opcode.test(text))?.[0] ?? 0) : 0;
+  return kind === 'identifier' && HOPPER_NAME.test(text) ? 90 : 0;
+}
+
+/** The architecture that the condition of an `#if` asks for, or 0. */
+export function architectureAskedBy(condition: readonly Token[]): number {
+  const text = condition.map((token) => token.text).join('');
+  const [, least, exact] = /__CUDA_ARCH__\)*[>=]=(\d{2,3})0\b|__CUDA_ARCH_FEAT_SM(\d+)_ALL/.exec(text) ?? [];
+  return Number(least ?? exact ?? 0);
+}

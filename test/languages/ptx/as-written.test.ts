@@ -1,0 +1,63 @@
+import { describe, expect, test } from 'vitest';
+import { inspectNow } from '../../../src/service/inspection.ts';
+import { execute } from '../../support/program.ts';
+
+const report = (text, options = {}) => inspectNow(text, options).report();
+const costs = ({ accesses }) => accesses.filter(({ space }) => space === 'shared').map(({ wavefronts }) => wavefronts);
+
+const CONFLICT = '__shared__ float s[1024]; s[threadIdx.x * 32] = 1;';
+const launched = (body: string): string => `__global__ void k() {\n${body}\n}\nint main() { k<<<1, 32>>>(); }`;
+
+describe('the architecture that nothing names', () => {
+  test.each([
+    ['sm_80', '// wgmma.fence'],
+    ['sm_90', 'asm("wgmma.fence.sync.aligned;");'],
+    ['sm_100', 'asm("tcgen05.fence::after_thread_sync;");'],
+    ['sm_80', '#ifdef BLACKWELL\nasm("tcgen05.fence::after_thread_sync;");\n#endif'],
+  ])('is %s for %s', (arch, body) => {
+    expect(report(launched(body)).arch).toBe(arch);
+  });
+
+  test('is the one for which a kernel is kept', () => {
+    const text = launched(`#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ >= 1000)\n${CONFLICT}\n#endif`);
+    expect(report(text)).toMatchObject({ arch: 'sm_100', verdict: 'conflicts' });
+    expect(report(text, { arch: 'sm_90' })).toMatchObject({ arch: 'sm_90', verdict: 'clean' });
+  });
+});
+
+test('a header has the macros and types of the file that includes it', () => {
+  const header =
+    '__global__ void k() { __shared__ real s[2048]; s[threadIdx.x * HALF(64)] = 1; }\nvoid go() { k<<<1, 32>>>(); }';
+  const files = { 'main.cu': 'typedef float real;\n#define HALF(n) ((n) / 2)\n#include "k.cuh"\nint main() { go(); }' };
+  const result = report(header, { file: 'k.cuh', files });
+  expect([costs(result), result.gaps]).toEqual([[32], []]);
+});
+
+test("of a header's kernels with one name, those of the namespace in use count", () => {
+  const files = { 'lib.h': ['a', 'b'].map((name) => `namespace ${name} { __global__ void k() {} }`).join('\n') };
+  const { kernels } = report('#include "lib.h"\nint main() { b::k<<<1, 32>>>(); }', { file: 'main.cu', files });
+  expect(kernels.map(({ line }) => line)).toEqual([2]);
+});
+
+test.each([
+  [
+    'a constant operand completes an opcode',
+    launched('int x; asm("add.s%2 %0, %1, %2;" : "=r"(x) : "r"(1), "n"(32)); if (threadIdx.x == 0) printf("%d", x);'),
+    '33',
+  ],
+  [
+    'a barrier is destroyed by hand',
+    launched(
+      'using B = cuda::barrier<cuda::thread_scope_block>; __shared__ B b; if (threadIdx.x == 0) { init(&b, 1); (&b)->~B(); printf("1"); }',
+    ),
+    '1',
+  ],
+  [
+    'an argument is a pointer into an array',
+    `struct P { int a : 2 * 4 = 7; int b; }; __global__ void k(P p) { printf("%d %d", p.a, p.b); }
+     int main() { P all[2]; all[1].b = 4; void* args[] = {all + 1}; cudaLaunchKernel((void*)k, 1, 1, args); }`,
+    '7 4',
+  ],
+])('%s', (_what, text, output) => {
+  expect(execute(text)).toMatchObject({ output, diagnostics: [] });
+});

@@ -13,7 +13,7 @@ export interface Include {
 }
 
 /** `a/b/../c` is `a/c`. A `..` that would leave the top folder is dropped. */
-function normalised(path: string): string {
+export function normalised(path: string): string {
   const parts: string[] = [];
   for (const part of path.split(/[\\/]/)) {
     if (part === '..') parts.pop();

@@ -80,3 +80,32 @@ test.each([
   expect([verdict, diagnostics]).toEqual(['incomplete', []]);
   expect(gaps).toMatchObject([{ kind: 'kernel', line: 2, reason: expect.stringContaining(language) }]);
 });
+
+test('a refused try leaves nothing behind, and a refusal of an element type changes that guess alone', () => {
+  const text = `${IMPORTS}tries = []
+@cute.kernel
+def k(mA: cute.Tensor, mC: cute.Tensor, pitch: cutlass.Constexpr):
+    t, _, _ = cute.arch.thread_idx()
+    s = cutlass.utils.SmemAllocator().allocate_tensor(cutlass.Float32, cute.make_layout((32, 32), stride=(pitch, 1)))
+    s[t, 0] = 1.0
+    cute.basic_copy(s[t, None], cute.local_tile(mC, (1, 32), (t, 0))[0, None])
+@cute.jit
+def start(mA: cute.Tensor, mC: cute.Tensor):
+    tries.append(1)
+    k(mA, mC, 32 + len(tries)).launch(grid=(1, 1, 1), block=(32, 1, 1))
+`;
+  const report = inspected(text);
+  expect(inputs(report)).toEqual({ mA: 'f16[512,512]', mC: 'f32[512,512]' });
+  expect([report.launches.length, counts(report)[0], report.diagnostics]).toEqual([1, 1, []]);
+});
+
+test("a package's own module comes before a package of the same name further up", () => {
+  const files = {
+    'top/__init__.py': '',
+    'top/utils/__init__.py': '',
+    'top/dsl/__init__.py': '',
+    'top/dsl/utils.py': 'PITCH = 33',
+  };
+  const text = `${IMPORTS}from top.dsl import utils\n${kernel('k', 'utils.PITCH')}${launcher('k')}`;
+  expect(counts(inspected(text, { file: 'top/dsl/k.py', files }))).toEqual([1]);
+});

@@ -1,4 +1,4 @@
-import type { Include } from '../../../machine/include.ts';
+import { type Include, normalised } from '../../../machine/include.ts';
 import type { Program } from '../syntax/ast.ts';
 import type { Parse } from '../syntax/parse.ts';
 
@@ -10,6 +10,14 @@ const UPWARDS = [0, 1, 2, 3, 4, 5, 6].map((levels) => '../'.repeat(levels));
 
 export function fileOfModule(include: Include | undefined, path: string, from: string): Source | undefined {
   return include?.(`${path}/__init__.py`, from) ?? (/\w$/.test(path) ? include?.(`${path}.py`, from) : undefined);
+}
+
+/** Answers only with the file at that very path from the folder of `from`, and with none from an include folder. */
+function strictly(include: Include): Include {
+  return (path, from) => {
+    const found = include(path, from);
+    return found && normalised(found.file) === normalised(`${from}/../${path}`) ? found : undefined;
+  };
 }
 
 /**
@@ -24,6 +32,9 @@ export function findModuleFile(include: Include | undefined, name: string, from:
     dots > 0
       ? ['../'.repeat(dots - 1)]
       : ['', `${top}/`, 'src/', `${top}/src/`].flatMap((inner) => UPWARDS.map((up) => up + inner));
+  const beside = include && fileOfModule(strictly(include), folders[0] + (path || '.'), from);
+  // Files that were chosen one by one have lost their folders.
+  if (beside || (dots > 0 && /[\\/]/.test(from))) return beside;
   for (const folder of folders) {
     const found = fileOfModule(include, folder + (path || '.'), from);
     if (found) return found;

@@ -31,10 +31,81 @@ int main() {
 const status = (page: Page): Locator => page.getByRole('status', { name: 'Execution' });
 const start = (page: Page): Promise<void> => page.getByRole('button', { name: 'Execute' }).click();
 
+const rows = (row: string): string => Array(8).fill(row).join('\n');
+
+async function drop(page: Page, files: Record<string, string>): Promise<void> {
+  const dataTransfer = await page.evaluateHandle((texts) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of Object.entries(texts)) transfer.items.add(new File([text], name));
+    return transfer;
+  }, files);
+  await page.dispatchEvent('body', 'drop', { dataTransfer });
+}
+
+/** `b` is the index into B. */
+const matmul = (b: string): string => `__global__ void matmul(float const* A, float const* B, float* C, int M, int N, int K) {
+  int row = threadIdx.y, column = threadIdx.x;
+  float sum = 0;
+  for (int k = 0; k < K; ++k)
+    sum += A[row * K + k] * B[${b}];
+  C[row * N + column] = sum;
+}
+
+int main() {
+  float *a, *b, *c;
+  cudaMalloc(&a, 256);
+  cudaMalloc(&b, 256);
+  cudaMalloc(&c, 256);
+  matmul<<<1, dim3(8, 8)>>>(a, b, c, 8, 8, 8);
+}
+`;
+
+test('a broken stride gives wrong cells, also after a reload, and only in that program', async ({ bench, page }) => {
+  await bench.paste(matmul('k * N + column'));
+  await start(page);
+  await expect(status(page)).toHaveText('Computes C = A·B, all row-major; no faults');
+
+  await bench.line('sum +=').click();
+  await page.keyboard.press('End');
+  for (let i = 0; i < 'k * N + column];'.length; i++) await page.keyboard.press('Backspace');
+  await page.keyboard.insertText('column * N + k];');
+  await expect(status(page)).toHaveText('64 of 64 cells are wrong; no faults');
+  await page.reload();
+  await expect(status(page)).toHaveText('64 of 64 cells are wrong; no faults');
+  await page.getByRole('button', { name: 'Follow the kernel' }).click();
+  await expect(status(page)).toHaveText('Computes C = A·B, A and C row-major, B column-major; no faults');
+
+  await page.getByRole('button', { name: 'Layouts', exact: true }).click();
+  await bench.example('Welcome');
+  await bench.paste(matmul('k * N + column'));
+  await start(page);
+  await expect(status(page)).toHaveText('Computes C = A·B, all row-major; no faults');
+});
+
+test('data files get roles that can be changed, and outlast a reload', async ({ bench, page }) => {
+  await bench.paste(matmul('k * N + column'));
+  const eight = (value: number): string => rows(Array(8).fill(value).join());
+  await drop(page, { 'prefill.csv': eight(2), 'expected.csv': eight(48), 'A.csv': eight(3), 'odd.csv': '1,2' });
+  const role = (file: string): Locator => page.getByRole('combobox', { name: `Role of ${file}` });
+  await expect(status(page)).toHaveText('All 64 cells are right; no faults');
+  await page.reload();
+  await expect(status(page)).toHaveText('All 64 cells are right; no faults');
+  await page.getByRole('tab', { name: 'Data' }).click();
+  await expect(page.getByRole('combobox', { name: /^Role of/ }).locator('option:checked')).toHaveText([
+    'input B',
+    'expected C',
+    'input A',
+    'not used',
+  ]);
+  await expectAccessible(page, '.values');
+  await role('prefill.csv').selectOption({ label: 'not used' });
+  await expect(status(page)).toHaveText('64 of 64 cells are wrong; no faults');
+});
+
 test('a right kernel, its values at a line, and its inputs', async ({ bench, page }) => {
   await bench.paste(transpose);
   await start(page);
-  await expect(status(page)).toHaveText('All 64 cells are right; no faults');
+  await expect(status(page)).toHaveText('Computes out = inᵀ, all row-major; no faults');
   await bench.pointAt('108');
   expect(await bench.readout()).toMatchObject({ Coordinate: '(0,1)', Value: '108', Verdict: 'right' });
   await expectAccessible(page, '.pictures', '.values');
@@ -51,15 +122,11 @@ test('a right kernel, its values at a line, and its inputs', async ({ bench, pag
   await expect(bench.drawing.getByText('163', { exact: true })).toHaveCount(0);
   await expectAccessible(page, '.pictures', '.values');
 
-  const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([Array(8).fill('501,502,503,504,505,506,507,508').join('\n')], 'numbers.csv'));
-    return transfer;
-  });
-  await page.dispatchEvent('body', 'drop', { dataTransfer });
+  await drop(page, { 'numbers.csv': rows('501,502,503,504,505,506,507,508') });
   await expect(bench.drawing.getByText('508', { exact: true })).toHaveCount(8);
 
   await page.reload();
+  await expect(bench.drawing.getByText('508', { exact: true })).toHaveCount(8);
   await expect(page.getByRole('tab', { name: 'At a line' })).toHaveAttribute('aria-selected', 'true');
 });
 
@@ -89,5 +156,5 @@ test('a long run can be stopped, and one that is too large can be shrunk', async
   await start(page);
   await page.getByRole('button', { name: /^Shrink it to sizes of at most \d+ on line 17$/ }).click();
   await expect(bench.line('int size')).not.toContainText('90000000');
-  await expect(status(page)).toContainText(/Host, line 21|All 64 cells are right/);
+  await expect(status(page)).toContainText(/Host, line 21|Computes out = inᵀ/);
 });

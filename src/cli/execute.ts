@@ -22,6 +22,7 @@ const FLAGS = {
   order: { type: 'string', multiple: true },
   seed: { type: 'string' },
   reference: { type: 'string' },
+  compare: { type: 'string' },
   shrink: { type: 'boolean' },
   show: { type: 'string' },
   line: { type: 'string' },
@@ -37,7 +38,7 @@ type Flags = ReturnType<typeof parseCommandLine<typeof FLAGS>>['values'];
 const HELP = `Runs with real values, and compares a launch's output with a reference. Exit 1 on a wrong cell or a fault, 3 if not all was checked.
         --input NAME=${PATTERNS.join('|')}|FILE   --seed N
         --order NAME=${ORDERS.join('|')}   how the data lies, whatever the kernel says
-        --reference ${REFERENCES.join('|')}|none|FILE   --launch N
+        --reference ${REFERENCES.join('|')}|none|FILE   --compare NAME   --launch N
         --show NAME [--line [FILE:]N] [--visit N] [--page I,J] [-o OUT.svg|.tex|.csv]
         --writer ROW,COLUMN   --save NAME=OUT.npy|.csv   --shrink   --max-steps N`;
 
@@ -68,8 +69,9 @@ function choiceOrFile<const T extends string>(
   return parseTable(text, readFileSync(text), array);
 }
 
-function settingsOf({ launch, input, order, seed, reference }: Flags): Settings {
+function settingsOf({ launch, input, order, seed, reference, compare }: Flags): Settings {
   return {
+    output: compare,
     launch: launch === undefined ? undefined : wholeNumber(launch, '--launch', MOST),
     inputs: Object.fromEntries(
       pairs(input, '--input').map(([name, text]) => [name, choiceOrFile(text, '--input', PATTERNS, name)]),
@@ -96,7 +98,7 @@ function write(path: string, contents: string | Uint8Array): void {
 function save({ replayer }: Execution, name: string, path: string): void {
   const matrix = replayer?.operand(name)?.matrix;
   if (!matrix) throw new BadInput(`the launch has no operand \`${name}\``);
-  const table = { file: path, shape: shapeInFile(matrix), values: matrix.values() };
+  const table = { file: path, shape: shapeInFile(matrix.shape), values: matrix.values() };
   write(path, /\.npy$/i.test(path) ? npyOf(table) : csvOf(table));
 }
 

@@ -1,7 +1,17 @@
+import { readFileSync, statSync } from 'node:fs';
 import { CuteError } from '../algebra/error.ts';
+import { BadInput } from '../analysis/execution/input.ts';
+import { checkTableSize, csvOf, parseTable } from '../analysis/execution/table.ts';
 import { inferLayout } from '../analysis/explain/inference/infer.ts';
-import { type Command, EXIT, oneOf, parseCommandLine } from './command.ts';
+import { type Command, EXIT, UsageError, oneOf, parseCommandLine } from './command.ts';
 import { readSource } from './source.ts';
+
+function arrayText(path: string): string {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (!found?.isFile()) throw new UsageError(`there is no file "${path}"`);
+  checkTableSize('it', found.size);
+  return csvOf(parseTable(path, readFileSync(path)));
+}
 
 export const inferCommand: Command = {
   name: 'infer',
@@ -11,17 +21,18 @@ export const inferCommand: Command = {
   run(args) {
     const { values, words, rest } = parseCommandLine(args, { as: { type: 'string' } });
     const reading = oneOf(values.as, '--as', ['list', 'table', 'owners']);
-    const { text, options } = readSource(words, {}, rest);
-    const fail = (message: string): number => (process.stderr.write(`${options.file}: ${message}\n`), EXIT.finding);
+    const isArray = words.length === 1 && /\.np[yz]$/i.test(words[0]);
+    const source = isArray ? undefined : readSource(words, {}, rest);
+    const fail = (message: string): number => (process.stderr.write(`${source?.options.file ?? words[0]}: ${message}\n`), EXIT.finding);
     try {
-      const inference = inferLayout(text, reading);
+      const inference = inferLayout(source?.text ?? arrayText(words[0]), reading);
       if ('reason' in inference) return fail(`no layout fits: ${inference.reason}`);
       if (inference.tile)
         process.stderr.write(`note: (thread, value) → column-major index into the ${inference.tile.join('×')} tile\n`);
       process.stdout.write(`${inference.layout.toString()}\n`);
       return EXIT.fine;
     } catch (error) {
-      if (error instanceof CuteError) return fail(error.message);
+      if (error instanceof CuteError || error instanceof BadInput) return fail(error.message);
       throw error;
     }
   },

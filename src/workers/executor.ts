@@ -1,6 +1,5 @@
 import { type Execution, execute } from '../analysis/execution/execution.ts';
 import type {
-  ExecutionReport,
   Progress,
   Refusal,
   Settings,
@@ -19,7 +18,7 @@ export interface Executor {
     options: RunOptions,
     settings: Settings,
     onProgress: (progress: Progress) => void,
-  ): Promise<ExecutionReport | Refusal>;
+  ): Promise<Pick<Execution, 'report' | 'finding'> | Refusal>;
   /** These are about the last execution, and give null if it reached no launch. */
   values(request: ValuesRequest): Values | null;
   writer(name: string, cell: readonly number[]): { readonly found?: Writer } | null;
@@ -42,7 +41,7 @@ export function createExecutor(): Executor {
       }
       if ('reason' in step.value) return step.value;
       last = step.value;
-      return last.report;
+      return { report: last.report, finding: last.finding };
     },
     values: (request) => (last?.replayer ? drain(last.replayer.values(request)) : null),
     writer: (name, cell) => (last?.replayer ? { found: drain(last.replayer.writer(name, cell)) } : null),

@@ -6,12 +6,13 @@ import { type Outcome, launchSummary } from '../../machine/outcome.ts';
 import { isFault } from '../../machine/fault.ts';
 import type { Launch, Trace } from '../../machine/trace.ts';
 import { asValue } from '../../machine/type.ts';
+import { findingOf, holding, kernelKey } from './finding.ts';
 import { BadInput } from './input.ts';
 import { type Judgement, judge } from './judgement.ts';
 import { buffersOf, operandsOf } from './operand.ts';
 import { Meter, reporting } from './progress.ts';
 import { Replayer } from './replay.ts';
-import type { ExecutionReport, OperandSummary, Progress, Refusal, Settings } from './result.ts';
+import type { ExecutionReport, Finding, OperandSummary, Progress, Refusal, Settings } from './result.ts';
 import { type Program, refusalOf, survey } from './size.ts';
 import { Subject } from './subject.ts';
 
@@ -21,6 +22,8 @@ const RUNNING_SHARE = 0.9;
 export interface Execution {
   readonly outcome: Outcome;
   readonly report: ExecutionReport;
+  /** Set if every cell is right, whatever gave the reference. */
+  readonly finding?: Finding;
   /** Absent if no launch was reached. */
   readonly replayer?: Replayer;
 }
@@ -82,6 +85,17 @@ function uncheckedOf({ trace, inputs }: Outcome, subject: Subject | undefined): 
   return [...new Set(reasons)];
 }
 
+/** A reference that was asked for is no check unless it was applied as it stands. */
+function doubtsOf({ reference }: Settings, judgement: Judgement | undefined): string[] {
+  if (reference === undefined || reference === 'none') return [];
+  if (!judgement)
+    return [`nothing was compared, since \`${typeof reference === 'string' ? reference : reference.file}\` does not fit these operands`];
+  const { turned, summary } = judgement;
+  if (turned.length === 0 || summary.wrong > 0) return [];
+  const [names, are] = [turned.map((name) => `\`${name}\``).join(' and '), turned.length > 1 ? 'are' : 'is'];
+  return [`the result is right only if ${names} ${are} column-major, and no order was given`];
+}
+
 function notesOf(
   { repeats, haltedBy }: Trace,
   subject: Subject | undefined,
@@ -98,7 +112,7 @@ function notesOf(
     (subject?.operands.length ?? 0) > 0 &&
       haltedBy === undefined &&
       !judgement &&
-      settings.reference !== 'none' &&
+      settings.reference === undefined &&
       'No reference fits these operands. Give a file of the expected values to compare with.',
     judgement?.isDoubtful &&
       'The reference was guessed from the operands, and most cells disagree. The kernel may compute something else.',
@@ -112,7 +126,7 @@ function notesOf(
  */
 export function* execute(
   program: Program,
-  settings: Settings = {},
+  given: Settings = {},
   { stepLimit = LIMITS.steps.execute as number, strict = false } = {},
 ): Generator<Progress, Execution | Refusal> {
   const sizing = (): Progress => ({ done: 0, doing: 'Sizing the problem' });
@@ -120,8 +134,10 @@ export function* execute(
   const refusal = yield* reporting(refusalOf(program, surveyed, stepLimit), sizing);
   if (refusal) return refusal;
   const { launches } = surveyed.trace;
-  const chosen = launches[settings.launch ?? -1] ?? defaultLaunch(surveyed.trace);
+  const chosen = launches[given.launch ?? -1] ?? defaultLaunch(surveyed.trace);
   const operands = launches.length > 0 ? operandsOf(surveyed.trace, chosen) : [];
+  const kernel = launches.length > 0 ? kernelKey(launches, chosen, operands) : '';
+  const { held, placing, judging: settings } = holding(given, kernel, operands);
   if (strict && (settings.launch ?? -1) >= launches.length)
     throw new BadInput(`there are only ${launches.length} launches, counted from 0`);
   if (strict)
@@ -135,7 +151,7 @@ export function* execute(
     const { trace } = running.m;
     if (launches.length === 0 || identityOf(trace.launches, running.launch) !== identityOf(launches, chosen))
       return running.run();
-    const subject = new Subject(running, operands, settings);
+    const subject = new Subject(running, operands, placing);
     subjects.set(trace, subject);
     return subject.run();
   });
@@ -144,8 +160,10 @@ export function* execute(
 
   const { trace } = outcome;
   const subject = subjects.get(trace);
+  const listed = (launch: Launch | undefined): number =>
+    launches.find((other) => launch && identityOf(launches, other) === identityOf(trace.launches, launch))?.index ?? 0;
   const seen = {
-    faults: [...trace.faults],
+    faults: trace.faults.map((fault) => ({ ...fault, launch: listed(trace.launches[fault.launch]) })),
     diagnostics: trace.diagnostics.filter((found) => !isFault(trace, found)),
     output: trace.output,
   };
@@ -158,19 +176,21 @@ export function* execute(
       )
     : undefined;
   subject?.goTo('after');
-  const unchecked = uncheckedOf(outcome, subject);
+  const unchecked = [...uncheckedOf(outcome, subject), ...(hasEnded ? doubtsOf(settings, judgement) : [])];
+  const finding = subject && judgement && findingOf(kernel, subject, judgement);
   const isFaulty =
     (judgement?.summary.wrong ?? 0) > 0 || trace.diagnostics.some(({ severity }) => severity === 'error');
   const report: ExecutionReport = {
     ...seen,
     verdict: isFaulty ? 'faulty' : unchecked.length > 0 ? 'incomplete' : 'clean',
     unchecked,
-    found: settings.reference === undefined ? judgement?.finding : undefined,
+    found: settings.reference === undefined || judgement?.turned.length ? finding : undefined,
+    held,
     launches: launches.map(launchSummary),
     launch: subject && chosen.index,
     operands: subject ? summariesOf(subject) : [],
     comparison: judgement?.summary,
     notes: notesOf(trace, subject, judgement, settings),
   };
-  return { outcome, report, replayer: subject && new Replayer(subject, program, judgement) };
+  return { outcome, report, finding, replayer: subject && new Replayer(subject, program, judgement) };
 }

@@ -31,19 +31,24 @@ function readingsOf(table: Table): Table[] {
   return shape.length === 2 ? [table, ...cut(1, 0), ...cut(0, 1), ...cut(1, 1)] : [table];
 }
 
-/** A file fits if it has the matrix's shape, or is one run of as many numbers. Batches come first in a file. */
-export function fitted(table: Table, matrix: Matrix, name: string, isAssumed: boolean): Table {
-  const wanted = shapeInFile(matrix);
-  const fits = ({ shape, values }: Table): boolean => {
-    const [given, own] = [shape, wanted].map((extents) => extents.filter((extent) => extent > 1));
-    return values.length === matrix.cells && (isAssumed || given.length <= 1 || given.join() === own.join());
+/** A file fits if it has the matrix's shape, or is one run of as many numbers. Any shape of that size fits one that is assumed. */
+export function fitting(table: Table, shape: readonly number[], isAssumed: boolean): Table | undefined {
+  const cells = shape.reduce((a, b) => a * b);
+  const fits = ({ shape: found, values }: Table): boolean => {
+    const [given, own] = [found, shapeInFile(shape)].map((extents) => extents.filter((extent) => extent > 1));
+    return values.length === cells && (isAssumed || given.length <= 1 || given.join() === own.join());
   };
-  const found = fits(table) ? table : readingsOf(table).find(fits);
-  if (found) return found;
-  throw new BadInput(`${table.file} is ${table.shape.join('×')}, and \`${name}\` is ${wanted.join('×')}`);
+  return fits(table) ? table : readingsOf(table).find(fits);
 }
 
-export function shapeInFile({ shape: [rows, columns, ...batches] }: Matrix): number[] {
+export function fitted(table: Table, { shape }: Matrix, name: string, isAssumed: boolean): Table {
+  const found = fitting(table, shape, isAssumed);
+  if (found) return found;
+  throw new BadInput(`${table.file} is ${table.shape.join('×')}, and \`${name}\` is ${shapeInFile(shape).join('×')}`);
+}
+
+/** Batches come first in a file. */
+export function shapeInFile([rows, columns, ...batches]: readonly number[]): number[] {
   return [...batches, rows, columns];
 }
 

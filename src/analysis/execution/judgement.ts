@@ -1,11 +1,11 @@
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Verdict, compare, fitOf } from './comparison.ts';
-import { fitted } from './input.ts';
+import { BadInput, fitted, fitting } from './input.ts';
 import type { Matrix } from './matrix.ts';
 import { numberNamed } from './operand.ts';
 import { type Expectation, type Input, copyOf, epsilonOf, productOf, transposed } from './reference.ts';
-import { type Finding, ORDERS, type Reference, type Settings } from './result.ts';
+import { ORDERS, type Reference, type Settings } from './result.ts';
 import { type Held, type Subject, settingFor } from './subject.ts';
 
 // Finds the reference that fits a launch's operands, and compares the output with it.
@@ -28,8 +28,9 @@ const sameShape = (a: readonly number[], b: readonly number[]): boolean => a.joi
 
 /** Where no tensor and no setting gives an operand's order, both are tried. */
 function matricesOf(operand: Held, { orders }: Settings): Matrix[] {
-  const isOpen = operand.tensor === undefined && settingFor(orders, operand) === undefined;
-  return isOpen ? ORDERS.map((order) => operand.matrix.inOrder(order)) : [operand.matrix];
+  const given = settingFor(orders, operand);
+  if (operand.tensor !== undefined) return [operand.matrix];
+  return (given ? [given] : ORDERS).map((order) => operand.matrix.inOrder(order));
 }
 
 function* products(
@@ -115,7 +116,10 @@ function* readings(subject: Subject, output: Held, settings: Settings, op?: MmaO
 
 export interface Judgement extends Verdict {
   readonly output: Held;
-  readonly finding?: Finding;
+  /** Absent for a file. */
+  readonly reference?: Reference;
+  /** The operands whose order nothing gave, and which fit the reference only as column-major. */
+  readonly turned: readonly string[];
   /** Set if the reference was chosen by the operands alone, and most cells disagree with it. */
   readonly isDoubtful: boolean;
 }
@@ -162,11 +166,18 @@ function couldBeMeant(subject: Subject, output: Held, { source }: Reading, fit: 
   return written.length > 0 ? moved >= MOSTLY * written.length : /copy|transpose/i.test(running.launch.kernel);
 }
 
+function outputOf({ operands }: Subject, { output, reference }: Settings): Held | undefined {
+  const named = operands.find(({ aliases }) => output !== undefined && aliases.includes(output));
+  if (output !== undefined && !named) throw new BadInput(`the launch has no operand \`${output}\` to compare`);
+  const outputs = [...operands.filter(({ isWritten }) => isWritten), ...operands.filter((each) => each.isOnlyWritten)];
+  const fits = ({ matrix, tensor }: Held): boolean =>
+    typeof reference === 'object' && fitting(reference, matrix.shape, tensor === undefined) !== undefined;
+  return named ?? outputs.find(fits) ?? outputs.at(0);
+}
+
 /** Undefined if no reference fits. */
 export function* judge(subject: Subject, settings: Settings, op?: MmaOperation): Run<Judgement | undefined> {
-  const { operands } = subject;
-  const written = operands.filter(({ isWritten }) => isWritten);
-  const output = written.length > 0 ? written[0] : operands.find(({ isOnlyWritten }) => isOnlyWritten);
+  const output = outputOf(subject, settings);
   if (!output || settings.reference === 'none') return undefined;
   const counts = yield* writtenCells(subject, output);
   let best: { reading: Reading; fit: number } | undefined;
@@ -182,10 +193,11 @@ export function* judge(subject: Subject, settings: Settings, op?: MmaOperation):
   subject.goTo('after');
   const isGuess = settings.reference === undefined && op === undefined;
   if (!best || (isGuess && best.fit < 1 && !couldBeMeant(subject, output, best.reading, best.fit))) return undefined;
-  for (const [operand, matrix] of best.reading.matrices) operand.matrix = matrix;
-  const verdict = yield* compare(output.name, output.matrix, best.reading.expectation, counts);
-  const { reference } = best.reading;
-  const orders = Object.fromEntries(operands.flatMap(({ name, matrix: { order } }) => (order ? [[name, order]] : [])));
-  const finding = reference && verdict.summary.wrong === 0 ? { reference, orders } : undefined;
-  return { ...verdict, output, finding, isDoubtful: isGuess && best.fit < 0.5 };
+  const { reference, matrices, expectation } = best.reading;
+  const turned = [...matrices].flatMap(([operand, { order }]) =>
+    order !== operand.matrix.order && reference === 'gemm' && !settingFor(settings.orders, operand) ? operand.name : [],
+  );
+  for (const [operand, matrix] of matrices) operand.matrix = matrix;
+  const verdict = yield* compare(output.name, output.matrix, expectation, counts);
+  return { ...verdict, output, reference, turned, isDoubtful: isGuess && best.fit < 0.5 };
 }

@@ -31,6 +31,10 @@ export interface Settings {
   readonly seed?: number;
   /** By default, the one that fits the operands. */
   readonly reference?: Reference | Table | 'none';
+  /** The operand to compare. By default the first that is written, and that a file of expected values fits. */
+  readonly output?: string;
+  /** What earlier runs of this program found. The one for this launch fills in the reference and the orders. */
+  readonly held?: readonly Finding[];
 }
 
 export interface OperandSummary {
@@ -84,9 +88,12 @@ export interface Refusal {
   readonly shrinking?: Shrinking;
 }
 
-/** With no reference given, what the kernel was found to compute. As settings, it holds later runs to the same. */
+/** What a kernel was found to compute, and how its data lay. Later runs can be held to the same. */
 export interface Finding {
-  readonly reference: Reference;
+  /** The kernel with its operands, such as `turn(in, out)`. A second launch of it is `turn(in, out) 2`. */
+  readonly kernel: string;
+  /** Absent if a file gave the expected values. */
+  readonly reference?: Reference;
   readonly orders: Readonly<Record<string, Order>>;
 }
 
@@ -95,7 +102,10 @@ export interface ExecutionReport {
   readonly verdict: 'clean' | 'faulty' | 'incomplete';
   /** Why it is not all checked. */
   readonly unchecked: readonly string[];
+  /** Set if every cell agrees with a reference that nobody gave. */
   readonly found?: Finding;
+  /** What the reference was taken from, if that is an earlier run. */
+  readonly held?: Finding;
   readonly launches: readonly LaunchSummary[];
   /** The one that the inputs and the comparison are about. Absent if it was not reached. */
   readonly launch?: number;

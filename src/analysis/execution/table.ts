@@ -106,33 +106,43 @@ export function checkTableSize(file: string, bytes: number): void {
   if (bytes > MOST_TABLE_BYTES) throw new BadInput(`${file} is past the limit of ${MOST_TABLE_BYTES / 2 ** 20} MB`);
 }
 
+const arrayName = (entry: string): string => entry.replace(/\.npy$/, '');
+
+function unzipped(file: string, bytes: Uint8Array, isWanted: (array: string) => boolean): [string, Uint8Array][] {
+  let total = 0;
+  const filter = ({ name, originalSize }: UnzipFileInfo): boolean =>
+    isWanted(arrayName(name)) && (checkTableSize(file, (total += originalSize)), true);
+  try {
+    return Object.entries(unzipSync(bytes, { filter }));
+  } catch (error) {
+    throw error instanceof BadInput ? error : new BadInput(`${file} cannot be read: ${(error as Error).message}`);
+  }
+}
+
 /** The array of that name, or else the only one. */
-function parseNpz(file: string, bytes: Uint8Array, wanted: string | undefined): Table {
+function parseNpz(file: string, bytes: Uint8Array, wanted: string): Table {
   const names: string[] = [];
-  const take = (test: (name: string) => boolean): Uint8Array | undefined => {
-    const filter = ({ name, originalSize }: UnzipFileInfo): boolean =>
-      test(name.replace(/\.npy$/, '')) && (checkTableSize(file, originalSize), true);
-    try {
-      return Object.values(unzipSync(bytes, { filter })).at(0);
-    } catch (error) {
-      throw error instanceof BadInput ? error : new BadInput(`${file} cannot be read: ${(error as Error).message}`);
-    }
-  };
-  take((name) => !names.push(name));
-  const array = take((name) => name === (names.length === 1 ? names[0] : wanted));
-  if (array) return parseNpy(file, array);
-  throw new BadInput(
-    `${file} has no array called ${wanted ?? 'as the operand is'}. It has: ${names.join(', ') || 'none'}`,
-  );
+  unzipped(file, bytes, (name) => !names.push(name));
+  const [found] = unzipped(file, bytes, (name) => names.length === 1 || name === wanted);
+  if (found) return parseNpy(file, found[1]);
+  throw new BadInput(`${file} has no array called ${wanted}. It has: ${names.join(', ') || 'none'}`);
 }
 
 /** A `.npy` or `.npz` file, or else rows of numbers with commas, semicolons or spaces between them. */
-export function parseTable(file: string, bytes: Uint8Array, array?: string): Table {
+export function parseTable(file: string, bytes: Uint8Array, array = 'arr_0'): Table {
   checkTableSize(file, bytes.length);
   if (/\.npz$/i.test(file)) return parseNpz(file, bytes, array);
   if (latin1(bytes.subarray(0, MAGIC.length)) === MAGIC) return parseNpy(file, bytes);
   if (/\.npy$/i.test(file)) throw new BadInput(`${file} is not a .npy file`);
   return parseCsv(file, textIn(file, bytes));
+}
+
+/** Every array of a file. Those of a `.npz` file are called `data.npz:A`. */
+export function parseTables(file: string, bytes: Uint8Array): Table[] {
+  if (!/\.npz$/i.test(file)) return [parseTable(file, bytes)];
+  const arrays = unzipped(file, bytes, () => true);
+  if (arrays.length === 0) throw new BadInput(`${file} holds no array`);
+  return arrays.map(([entry, array]) => parseNpy(`${file}:${arrayName(entry)}`, array));
 }
 
 /** As float64, which holds every element type exactly. */

@@ -36,13 +36,19 @@ export function verdictText({ cells, wrong, unknown, largestError }: Comparison)
   return `${many(wrong)} of ${many(cells)} cells ${wrong === 1 ? 'is' : 'are'} wrong${unknown > 0 ? `; ${which} no known value` : ''}`;
 }
 
-/** What a kernel was found to compute, where nothing says what it should. */
-export function findingText({ orders }: Finding, { formula, cells, largestError }: Comparison): string {
+/** Such as `C = A·Bᵀ, all row-major`. */
+export function computedText({ orders }: Finding, { formula }: Comparison): string {
   const named = (order: Order): string[] => Object.keys(orders).filter((name) => orders[name] === order);
   const used = ORDERS.filter((order) => named(order).length > 0);
   const how = used.map((order) => `${used.length === 1 ? 'all' : named(order).join(' and ')} ${order}`);
+  return [formula, ...how].join(', ');
+}
+
+/** What a kernel was found to compute, where nothing says what it should. */
+export function findingText(finding: Finding, comparison: Comparison): string {
+  const { cells, largestError } = comparison;
   const within = largestError > 0 ? `, to within ${Number(largestError.toPrecision(2))}` : '';
-  return `computes ${[formula, ...how].join(', ')}, in all ${many(cells)} cells${within}`;
+  return `computes ${computedText(finding, comparison)}, in all ${many(cells)} cells${within}`;
 }
 
 export function faultsText({ faults, unchecked }: ExecutionReport): string {

@@ -103,10 +103,11 @@ function describe(names: readonly string[]): string {
 /** They replace the workspace, unless `adds` is set or it lacks one of them. */
 export async function openFiles(files: readonly File[], adds = false): Promise<void> {
   if (files.length === 1 && files[0].name.endsWith('.json')) return importWorkspaces(files[0]);
-  if (files.length > 0 && files.every(({ name }) => /\.(npy|csv|tsv)$/i.test(name)))
-    return (await import('../execute/dropping.ts')).dropTables(files);
-  const found = files.map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+  // The data in a chosen folder is passed over, like all else that is no source.
+  const data = files.filter(({ name, webkitRelativePath }) => !webkitRelativePath && /\.(np[yz]|csv|tsv)$/i.test(name));
+  const found = files.flatMap((file) => (data.includes(file) ? [] : { path: file.webkitRelativePath || file.name, file }));
   if (found.length > 0) await open(describe(found.map(({ path }) => path.split('/')[0])), Promise.resolve(found), adds);
+  if (data.length > 0) await (await import('../execute/dropping.ts')).dropTables(data);
 }
 
 export async function openEntries(entries: readonly FileSystemEntry[]): Promise<void> {

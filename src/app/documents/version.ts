@@ -42,8 +42,9 @@ export function describe(
   return { version: { ...head, ...facts }, workspace };
 }
 
-function executionInputs({ execution: { inputs, orders, seed, reference } = {} }: Workspace): Workspace['execution'] {
-  const given = Object.entries({ inputs, orders, seed, reference }).filter(([, value]) => value !== undefined);
+function executionInputs({ execution = {} }: Workspace): Workspace['execution'] {
+  const { inputs, orders, seed, reference, output, tables } = execution;
+  const given = Object.entries({ inputs, orders, seed, reference, output, tables }).filter(([, own]) => own !== undefined);
   return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 

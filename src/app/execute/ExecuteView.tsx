@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect } from 'react';
 import { count } from '../../algebra/format.ts';
 import type { ExecutionReport, Refusal } from '../../analysis/execution/result.ts';
-import { verdictText } from '../../analysis/execution/wording.ts';
+import { computedText, verdictText } from '../../analysis/execution/wording.ts';
 import { capitalised } from '../../views/sentence.ts';
 import { Blank } from '../controls/Blank.tsx';
 import { Picker } from '../controls/fields.tsx';
@@ -16,26 +16,27 @@ import { changeExecution } from './settings.ts';
 import './execute.css';
 
 function Verdict({
-  report: { comparison, faults, diagnostics, verdict },
+  report: { comparison, found, held, faults, unchecked, diagnostics, verdict },
 }: {
   readonly report: ExecutionReport;
 }): ReactElement {
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   const isBad = verdict === 'faulty';
-  const isPartial = verdict === 'incomplete';
-  const problems =
-    faults.length > 0
-      ? count(faults.length, 'fault')
-      : errors > 0
-        ? count(errors, 'error')
-        : isPartial
-          ? 'not all was checked'
-          : 'no faults';
-  const text = comparison ? `${verdictText(comparison)}; ${problems}` : problems;
+  const isPartial = verdict === 'incomplete' || faults.length > 0;
+  const isGiven = useStore((state) => state.workspace.execution?.reference !== undefined);
+  const problems = [
+    faults.length > 0 ? count(faults.length, 'fault') : errors > 0 && count(errors, 'error'),
+    unchecked.length > 0 && `not all was checked: ${unchecked[0]}`,
+  ].filter(Boolean);
+  // Only a reference of the user's makes a cell right.
+  const finding = found ?? (isGiven || comparison?.wrong !== 0 ? undefined : held);
+  const result = comparison && (finding ? `computes ${computedText(finding, comparison)}` : verdictText(comparison));
+  const parts = problems.length > 0 && comparison?.wrong === 0 ? [...problems, result] : [result, ...problems];
+  const text = [...parts, problems.length === 0 && 'no faults'].filter(Boolean).join('; ');
   return (
     <span
       className={`execute-verdict ${isBad ? 'bad' : isPartial ? '' : 'good'}`}
-      title={comparison && `${comparison.formula}: ${text}`}
+      title={comparison && !finding ? `${comparison.formula}: ${text}` : capitalised(text)}
     >
       <Icon name={isBad ? 'error' : isPartial ? 'warning' : 'check'} />
       <span>{capitalised(text)}</span>

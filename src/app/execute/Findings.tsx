@@ -1,13 +1,14 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { ExecutionReport } from '../../analysis/execution/result.ts';
-import { faultsText, findingText, mismatchText, verdictText } from '../../analysis/execution/wording.ts';
+import { computedText, faultsText, findingText, mismatchText, verdictText } from '../../analysis/execution/wording.ts';
 import type { Fault } from '../../machine/fault.ts';
 import { Icon } from '../controls/Icon.tsx';
 import { Tabs, tabLabel } from '../controls/Tabs.tsx';
+import { useStore } from '../state/store.ts';
 import { LineLink } from './LineLink.tsx';
 import { Operands } from './Operands.tsx';
-import { forgetOrders, runAgain, useSession } from './session.ts';
-import { changeExecution } from './settings.ts';
+import { runAgain, usePanel, useSession } from './session.ts';
+import { changeExecution, hold } from './settings.ts';
 
 function Sign({ name }: { readonly name: 'error' | 'warning' | 'info' | 'check' }): ReactElement {
   return (
@@ -38,11 +39,11 @@ function FaultRow({ fault: { kind, severity, message, parties } }: { readonly fa
 }
 
 function Result({ report }: { readonly report: ExecutionReport }): ReactElement {
-  const { comparison, found, faults, unchecked, diagnostics, notes, operands } = report;
+  const { comparison, found, held, faults, unchecked, diagnostics, notes, operands } = report;
   const turned = operands.filter(({ order, ownOrder, isOrderGiven }) => isOrderGiven && order !== ownOrder && ownOrder);
-  const hasChanged = useSession(({ isHeld }) => isHeld) && (comparison?.wrong ?? 0) > 0 && turned.length === 0;
+  const hasChanged = held && comparison?.wrong !== 0 && !faults.some(({ kind }) => kind === 'deadlock') && turned.length === 0;
   const follow = (): void => {
-    forgetOrders();
+    if (held) hold(useStore.getState().workspace.options, held.kernel);
     changeExecution({ orders: {} });
     runAgain();
   };
@@ -86,11 +87,12 @@ function Result({ report }: { readonly report: ExecutionReport }): ReactElement 
           <p>No race, deadlock, missing fence, uninitialised read of shared memory or bad address was found.</p>
         </li>
       )}
-      {hasChanged && (
+      {hasChanged && held.reference && (
         <li>
           <Sign name="info" />
           <p>
-            The reference is what this kernel computed before your edit.{' '}
+            The reference is what this kernel computed before it was edited
+            {comparison && `: ${computedText(held, comparison)}`}.{' '}
             <button type="button" className="link" onClick={follow}>
               Follow the kernel
             </button>
@@ -122,25 +124,23 @@ function Output({ report: { output } }: { readonly report: ExecutionReport }): R
   return output ? <pre className="output">{output}</pre> : <p className="hint">The program printed nothing.</p>;
 }
 
-const panels = { result: Result, operands: Operands, printed: Output };
-
 export function Findings(): ReactElement {
-  const report = useSession((session) => session.report);
-  const [panel, setPanel] = useState<keyof typeof panels>('result');
-  const { faults = [], operands = [], output = '' } = report ?? {};
+  const { report, operands = [] } = useSession();
+  const { panel } = usePanel();
+  const { faults = [], output = '' } = report ?? {};
   const tabs = [
     { id: 'result', label: tabLabel('Findings', faults.length, faults.length > 1 ? ' faults' : ' fault', 'error') },
     { id: 'operands', label: tabLabel('Data', operands.length) },
     { id: 'printed', label: tabLabel('Printed', output ? output.trimEnd().split('\n').length : 0) },
   ] as const;
-  const Panel = panels[panel];
+  const Panel = panel === 'result' ? Result : Output;
   return (
     <section className="values" aria-label="Findings, data and what was printed">
       <div className="bar">
-        <Tabs label="About the execution" tabs={tabs} selected={panel} onSelect={setPanel} />
+        <Tabs label="About the execution" tabs={tabs} selected={panel} onSelect={(id) => usePanel.setState({ panel: id })} />
       </div>
       <div className="scroll" role="tabpanel" aria-label={panel} tabIndex={0}>
-        {report && <Panel report={report} />}
+        {panel === 'operands' ? <Operands /> : report && <Panel report={report} />}
       </div>
     </section>
   );

@@ -1,17 +1,13 @@
 import type { ReactElement } from 'react';
-import {
-  type ExecutionReport,
-  ORDERS,
-  type OperandSummary,
-  PATTERNS,
-  REFERENCES,
-} from '../../analysis/execution/result.ts';
+import { ORDERS, type OperandSummary, PATTERNS } from '../../analysis/execution/result.ts';
 import { operandRole, orderOrigin } from '../../analysis/execution/wording.ts';
 import { IndexPicker } from '../controls/IndexPicker.tsx';
 import { Picker } from '../controls/fields.tsx';
 import { useStore } from '../state/store.ts';
-import { runAgain } from './session.ts';
-import { changeExecution, chooseTable, isLost, setFor } from './settings.ts';
+import { DataFiles } from './DataFiles.tsx';
+import { chooseTables } from './dropping.ts';
+import { useSession } from './session.ts';
+import { changeExecution, referenceChoices, setFor } from './settings.ts';
 
 interface SourcePickerProps {
   readonly label: string;
@@ -22,30 +18,16 @@ interface SourcePickerProps {
   readonly onChange: (value: string | undefined) => void;
 }
 
-const anotherFile = '';
-
-/** One of the choices, or a file. */
+/** One of the choices, or a data file. */
 function SourcePicker({ label, value, fallback, choices, onChange }: SourcePickerProps): ReactElement {
-  const file =
-    value === undefined || choices.includes(value)
-      ? []
-      : [[value, isLost(value) ? `${value} (drop it again)` : value] as const];
-  const takeFile = (name: string): void => {
-    onChange(name);
-    // The file may have changed under the same name.
-    runAgain();
-  };
+  const tables = useStore((state) => state.workspace.execution?.tables);
+  const all = new Set([...choices, ...Object.keys(tables ?? {}), ...(value === undefined ? [] : [value])]);
   return (
     <Picker<string | undefined>
       label={label}
       value={value}
-      choices={[
-        [undefined, fallback],
-        ...choices.map((choice) => [choice, choice] as const),
-        ...file,
-        [anotherFile, '.npy or CSV file…'],
-      ]}
-      onChange={(next) => (next === anotherFile ? chooseTable(takeFile) : onChange(next))}
+      choices={[[undefined, fallback], ...[...all].map((choice) => [choice, choice] as const)]}
+      onChange={onChange}
     />
   );
 }
@@ -87,14 +69,16 @@ function Row({ operand }: { readonly operand: OperandSummary }): ReactElement {
   );
 }
 
-export function Operands({ report: { operands, comparison } }: { readonly report: ExecutionReport }): ReactElement {
+export function Operands(): ReactElement {
+  const { operands = [], report } = useSession();
+  const comparison = report?.comparison;
   const { seed = 1, reference } = useStore((state) => state.workspace.execution) ?? {};
-  if (operands.length === 0) return <p className="hint">This launch is given no global memory.</p>;
   return (
     <>
+      {report && operands.length === 0 && <p className="hint">This launch is given no global memory.</p>}
       <table className="inputs execute-operands" aria-label="Operands">
-        <thead>
-          <tr>
+        <thead hidden={operands.length === 0}>
+          <tr className="execute-heading">
             <th scope="col" colSpan={2}>
               Operand
             </th>
@@ -107,17 +91,20 @@ export function Operands({ report: { operands, comparison } }: { readonly report
             <Row key={operand.name} operand={operand} />
           ))}
         </tbody>
+        <DataFiles operands={operands} />
       </table>
       <div className="run-settings execute-settings">
         <SourcePicker
           label="Reference"
           value={reference}
           fallback={reference === undefined && comparison ? comparison.formula : 'whichever fits'}
-          choices={[...REFERENCES, 'none']}
-          onChange={(next) => changeExecution({ reference: next })}
+          choices={referenceChoices}
+          onChange={(next) => changeExecution({ reference: next, output: undefined })}
         />
         <IndexPicker label="Seed" value={seed} size={10_000} onChange={(next) => changeExecution({ seed: next })} />
-        <span className="hint">A .npy or CSV file can be dropped anywhere.</span>
+        <button type="button" title="A .npy, .npz or CSV file. It can also be dropped anywhere" onClick={chooseTables}>
+          Add a file…
+        </button>
       </div>
     </>
   );

@@ -1,10 +1,11 @@
 import { proxy, type Remote, wrap } from 'comlink';
 import { create } from 'zustand';
-import type { ExecutionReport, Finding, Order, Progress, Refusal } from '../../analysis/execution/result.ts';
+import type { ExecutionReport, OperandSummary, Progress, Refusal, Table } from '../../analysis/execution/result.ts';
 import type { Executor } from '../../workers/executor.ts';
 import { messageOf, useStore } from '../state/store.ts';
-import type { Options, Workspace } from '../state/workspace.ts';
-import { settingsOf } from './settings.ts';
+import type { Workspace } from '../state/workspace.ts';
+import { filesInUse, hold, settingsOf } from './settings.ts';
+import { loadTables } from './tables.ts';
 
 // Keeps an execution in step with the workspace, in a worker of its own.
 
@@ -17,25 +18,21 @@ export interface Session {
   readonly refusal?: Refusal;
   readonly failure?: string;
   readonly isStopped?: boolean;
-  /** Set if the reference is what the kernel computed before it was edited. */
-  readonly isHeld?: boolean;
+  /** They outlast a run that fails, so that the setting at fault can be changed. */
+  readonly operands?: readonly OperandSummary[];
+  /** The workspace's data files that this browser has. */
+  readonly tables?: ReadonlyMap<string, Table>;
 }
 
 export const useSession = create<Session>()(() => ({}));
+
+/** The tab under the picture. */
+export const usePanel = create<{ panel: 'result' | 'operands' | 'printed' }>()(() => ({ panel: 'result' }));
 
 const typingPause = 500;
 
 let worker: { readonly thread: Worker; readonly executor: Remote<Executor>; isBusy: boolean } | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
-
-/**
- * How each operand lay in the first run of this program. An edit of the kernel does not move the data, so the reference
- * goes on reading it that way, and strides that are then swapped show as wrong cells.
- */
-let first: { readonly options: Options; readonly orders: Record<string, Order>; found?: Found } | undefined;
-
-/** What a kernel was first found to compute. Later runs of that kernel are held to it. */
-type Found = Finding & { readonly kernel: string };
 
 function endWorker(): void {
   clearTimeout(timer);
@@ -57,29 +54,32 @@ function startWorker(): NonNullable<typeof worker> {
   return { thread, executor: wrap<Executor>(thread), isBusy: false };
 }
 
-const sameProgram = (a: Options, b: Options): boolean =>
-  (['args', 'lets', 'entry', 'defines', 'file'] as const).every((field) => a[field] === b[field]);
+/** A run that lacked a file did not check what the user asked for. */
+function lacking(report: ExecutionReport, files: readonly string[]): ExecutionReport {
+  const reasons = files.map((file) => `${file} is not in this browser. Drop it again`);
+  const verdict = files.length > 0 && report.verdict === 'clean' ? 'incomplete' : report.verdict;
+  return { ...report, verdict, unchecked: [...report.unchecked, ...reasons] };
+}
 
 async function run(): Promise<void> {
   const { text, options, execution = {} } = useStore.getState().workspace;
   const own = (worker ??= startWorker());
-  const kept = (first = first && sameProgram(first.options, options) ? first : { options, orders: {} });
-  const found = kept.found && text.includes(kept.found.kernel) && !execution.reference ? kept.found : undefined;
-  const orders = { ...found?.orders, ...kept.orders, ...execution.orders };
-  const settings = settingsOf({ ...execution, reference: execution.reference ?? found?.reference, orders });
   const onProgress = (progress: Progress): unknown => worker === own && own.isBusy && useSession.setState({ progress });
   own.isBusy = true;
+  let tables: Session['tables'];
   try {
-    const result = await own.executor.execute(text, options, settings, proxy(onProgress));
+    tables = await loadTables();
+    const result = await own.executor.execute(text, options, settingsOf(execution, options, tables), proxy(onProgress));
     if (worker !== own) return;
-    if ('reason' in result) return finish({ refusal: result });
-    for (const { name, order, ownOrder } of result.operands)
-      if (order && ownOrder && !execution.orders?.[name]) kept.orders[name] ??= order;
-    if (!found) kept.found = result.found && { ...result.found, kernel: result.launches[result.launch ?? 0].kernel };
+    if ('reason' in result) return finish({ refusal: result, tables });
+    const { report, finding } = result;
+    const isNew = !report.held || (!report.held.reference && report.found);
+    if (finding && isNew && (execution.reference === undefined || !report.found)) hold(options, finding.kernel, finding);
     const { values, writer } = own.executor;
-    finish({ report: result, executor: { values, writer }, isHeld: found !== undefined });
+    const lost = filesInUse(execution).filter((file) => !tables?.has(file));
+    finish({ report: lacking(report, lost), operands: report.operands, tables, executor: { values, writer } });
   } catch (error) {
-    finish({ failure: messageOf(error), report: useSession.getState().report });
+    finish({ failure: messageOf(error), operands: useSession.getState().operands, tables });
   } finally {
     own.isBusy = false;
   }
@@ -97,21 +97,16 @@ export function stop(): void {
   finish({ isStopped: true });
 }
 
-/** The reference reads every operand as the kernel now has it. */
-export function forgetOrders(): void {
-  first = undefined;
-}
-
 function differ(now: Workspace, before: Workspace): boolean {
-  const fields = ['launch', 'inputs', 'orders', 'seed', 'reference'] as const;
+  const fields = ['launch', 'inputs', 'orders', 'seed', 'reference', 'output', 'tables'] as const;
   return now.options !== before.options || fields.some((field) => now.execution?.[field] !== before.execution?.[field]);
 }
 
 /** Returns a function that ends the session. */
 export function startSession(): () => void {
   runAgain();
-  const unsubscribe = useStore.subscribe(({ workspace: now }, { workspace: before }) => {
-    if (now.name !== before.name || now.execution?.launch !== before.execution?.launch) forgetOrders();
+  const unsubscribe = useStore.subscribe(({ workspace: now, document }, { workspace: before, document: old }) => {
+    if (document !== old) finish({});
     if (now.text !== before.text || now.options.files !== before.options.files) runAgain(typingPause);
     else if (differ(now, before)) runAgain(typingPause / 5);
   });

@@ -1,10 +1,10 @@
-import { PATTERNS, REFERENCES, type Settings, type Table } from '../../analysis/execution/result.ts';
-import { checkTableSize, parseTable } from '../../analysis/execution/table.ts';
-import { messageOf, notify, updateWorkspace, useStore } from '../state/store.ts';
-import type { ExecutionView } from '../state/workspace.ts';
+import { type Finding, PATTERNS, REFERENCES, type Settings, type Table } from '../../analysis/execution/result.ts';
+import type { Role } from '../../analysis/execution/role.ts';
+import { updateWorkspace, useStore } from '../state/store.ts';
+import type { ExecutionView, Options } from '../state/workspace.ts';
 
-/** The files that have been dropped, by name. They are too large for a link or the browser's storage. */
-const tables = new Map<string, Table>();
+const mostHeld = 32;
+export const referenceChoices = [...REFERENCES, 'none'] as const;
 
 export function currentView(): ExecutionView {
   return useStore.getState().workspace.execution ?? {};
@@ -14,21 +14,42 @@ export function changeExecution(change: ExecutionView): void {
   updateWorkspace({ execution: { ...currentView(), ...change } });
 }
 
-/** With no value, the operand goes back to its default. */
-export function setFor(field: 'inputs' | 'orders', operand: string, value: string | undefined): void {
-  const others = Object.entries(currentView()[field] ?? {}).filter(([name]) => name !== operand);
-  changeExecution({ [field]: Object.fromEntries(value === undefined ? others : [...others, [operand, value]]) });
+/** With no value, the entry is taken out. */
+export function setFor(field: 'inputs' | 'orders' | 'tables', key: string, value: string | undefined): void {
+  const others = Object.entries(currentView()[field] ?? {}).filter(([name]) => name !== key);
+  changeExecution({ [field]: Object.fromEntries(value === undefined ? others : [...others, [key, value]]) });
 }
 
-const choiceOrTable = <T extends string>(text: string | undefined, choices: readonly T[]): T | Table | undefined =>
-  choices.find((choice) => choice === text) ?? tables.get(text ?? '');
-
-/** Whether a setting names a file that this page has not been given. */
-export function isLost(text: string | undefined): boolean {
-  return text !== undefined && !choiceOrTable(text, [...PATTERNS, ...REFERENCES, 'none']);
+/** The file loses the roles that it had. */
+export function setRole(file: string, role: Role | undefined): void {
+  const { inputs = {}, reference } = currentView();
+  for (const operand of Object.keys(inputs)) if (inputs[operand] === file) setFor('inputs', operand, undefined);
+  if (reference === file) changeExecution({ reference: undefined, output: undefined });
+  if (role?.isExpected) changeExecution({ reference: file, output: role.operand });
+  else if (role) setFor('inputs', role.operand, file);
 }
 
-export function settingsOf({ launch, inputs = {}, orders, seed, reference }: ExecutionView): Settings {
+/** The data files that have a role. */
+export function filesInUse({ inputs = {}, reference = 'none' }: ExecutionView): string[] {
+  const choices: readonly string[] = [...PATTERNS, ...referenceChoices];
+  return [...new Set([...Object.values(inputs), reference])].filter((text) => !choices.includes(text));
+}
+
+/** Other arguments or macros may ask for other strides, so each set of them has its own findings. */
+const keyOf = ({ args, lets, entry, defines }: Options): string =>
+  JSON.stringify([args ?? [], Object.entries(lets ?? {}).sort(), entry, defines ?? []]);
+
+/** Holds later runs of a kernel to what it computes now. With no finding, it lets go of the old one. */
+export function hold(options: Options, kernel: string, finding?: Finding): void {
+  const key = keyOf(options);
+  const others = (currentView().held ?? []).filter((held) => held.options !== key || held.kernel !== kernel);
+  changeExecution({ held: finding ? [...others, { ...finding, options: key }].slice(-mostHeld) : others });
+}
+
+export function settingsOf(view: ExecutionView, options: Options, tables: ReadonlyMap<string, Table>): Settings {
+  const { launch, inputs = {}, orders, seed, reference, output } = view;
+  const choiceOrTable = <T extends string>(text: string, choices: readonly T[]): T | Table | undefined =>
+    choices.find((choice) => choice === text) ?? tables.get(text);
   const given = Object.entries(inputs).flatMap(([name, text]) => {
     const input = choiceOrTable(text, PATTERNS);
     return input ? [[name, input] as const] : [];
@@ -37,30 +58,9 @@ export function settingsOf({ launch, inputs = {}, orders, seed, reference }: Exe
     launch,
     orders,
     seed,
+    output,
     inputs: Object.fromEntries(given),
-    reference: choiceOrTable(reference, [...REFERENCES, 'none']),
+    reference: reference === undefined ? undefined : (choiceOrTable(reference, referenceChoices) ?? 'none'),
+    held: view.held?.filter((held) => held.options === keyOf(options)),
   };
-}
-
-/** Undefined, with a notice, if it cannot be read. */
-export async function readTable(file: File): Promise<Table | undefined> {
-  try {
-    checkTableSize(file.name, file.size);
-    const table = parseTable(file.name, new Uint8Array(await file.arrayBuffer()));
-    tables.set(file.name, table);
-    return table;
-  } catch (error) {
-    notify({ tone: 'error', text: `Cannot use the file: ${messageOf(error)}.` });
-    return undefined;
-  }
-}
-
-/** Asks for a file, and hands on its name once it is read. */
-export function chooseTable(use: (name: string) => void): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file', accept: '.npy,.npz,.csv,.tsv,.txt' });
-  input.addEventListener('change', () => {
-    const [file] = input.files ?? [];
-    if (file) void readTable(file).then((table) => table && use(table.file));
-  });
-  input.click();
 }

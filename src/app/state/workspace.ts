@@ -63,14 +63,29 @@ const selectionSchema = v.object({
   element: v.optional(v.object({ elements: v.string(), offset: v.nullable(v.number()), row: count, column: count })),
 });
 
+const ordersSchema = v.record(v.string(), v.picklist(['row-major', 'column-major']));
+
+/** What a kernel was found to compute, under the arguments and inputs that `options` stands for. */
+const heldSchema = v.object({
+  options: v.string(),
+  kernel: v.string(),
+  reference: v.optional(v.picklist(['gemm', 'copy', 'transpose'])),
+  orders: ordersSchema,
+});
+
 /** Inputs and references are the names of patterns, or of files. With a line, the values are taken there. */
 const executionSchema = v.object({
   open: v.optional(v.boolean()),
   launch: v.optional(count),
   inputs: v.optional(v.record(v.string(), v.string())),
-  orders: v.optional(v.record(v.string(), v.picklist(['row-major', 'column-major']))),
+  orders: v.optional(ordersSchema),
   seed: v.optional(count),
   reference: v.optional(v.string()),
+  output: v.optional(v.string()),
+  /** By the name of each data file, its key in this browser's storage. */
+  tables: v.optional(v.record(v.string(), v.string())),
+  held: v.optional(v.array(heldSchema)),
+  timeline: v.optional(v.boolean()),
   name: v.optional(v.string()),
   file: v.optional(v.string()),
   line: v.optional(count),

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { assert, describe, expect, test } from 'vitest';
 import { execute } from '../../../src/analysis/execution/execution.ts';
-import type { Values } from '../../../src/analysis/execution/result.ts';
+import type { Settings, Values } from '../../../src/analysis/execution/result.ts';
 import { shrunken } from '../../../src/analysis/execution/size.ts';
 import { CELL } from '../../../src/analysis/pictures/picture.ts';
 import { drain } from '../../../src/machine/signals.ts';
@@ -144,6 +144,31 @@ describe('plain CUDA', () => {
   ])('with B[%s]', (index, order) => {
     const { comparison, operands } = executed(gemm(index)).report;
     expect([comparison?.formula, comparison?.wrong, operands[1].order]).toEqual(['C = 2·A·B + 0.5·C', 0, order]);
+  });
+
+  test('an order that nobody gave makes no kernel right', () => {
+    const verdictOf = (index: string, settings: Settings): string => executed(gemm(index), {}, settings).report.verdict;
+    expect([
+      verdictOf('i * N + n', { reference: 'gemm' }),
+      verdictOf('n * K + i', { reference: 'gemm' }),
+      verdictOf('n * K + i', { reference: 'gemm', orders: { B: 'column-major' } }),
+      verdictOf('n * K + i', { reference: 'gemm', orders: { B: 'row-major' } }),
+    ]).toEqual(['clean', 'incomplete', 'clean', 'faulty']);
+  });
+
+  test('a reference that does not fit is no check', () => {
+    expect(executed(gemm('i * N + n'), {}, { reference: 'copy' }).report).toMatchObject({
+      verdict: 'incomplete',
+      unchecked: ['nothing was compared, since `copy` does not fit these operands'],
+    });
+  });
+
+  test('what was found holds for an edit of that kernel, and for no other', () => {
+    const { finding } = executed(gemm('n * K + i'));
+    assert(finding);
+    const wrongIn = (text: string): number | undefined => executed(text, {}, { held: [finding] }).report.comparison?.wrong;
+    const swapped = gemm('i * N + n');
+    expect([gemm('n * K + i'), swapped, swapped.replaceAll(/\bk(?=[(<])/g, 'other')].map(wrongIn)).toEqual([0, 30, 0]);
   });
 
   test('a sum that stops short is wrong', () => {

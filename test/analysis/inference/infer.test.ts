@@ -93,3 +93,11 @@ test.each([',0,1\n0,0,1\n1,2,3', 'name,a,b,,\nfirst,0,1,,\nsecond,2,3,,', 'x;0;1
     expect(inferLayout(text, 'table')).toEqual(inferLayout('0 1\n2 3', 'table'));
   },
 );
+
+test.each([
+  ['a header of numbers', '0,1,2\n0,2,4\n1,3,5'],
+  ['an index column', '0,0,2,4\n1,1,3,5'],
+])('a saved table may have %s', (_what, text) => {
+  const inference = inferLayout(text, 'table');
+  expect('layout' in inference && inference.layout.toString()).toBe('(_2,_3):(_1,_2)');
+});

@@ -52,9 +52,7 @@ function fitOwners(cells: readonly Entry[], height: number): Fit {
   return fitLayout({ values, rows: threads.length }, (pair) => `${name(pair)}, in ${place(values[pair])}`);
 }
 
-/** `rowsAre` is how plain numbers on several lines are read. Refuses a text that is no table. */
-export function inferLayout(text: string, wanted?: Reading, rowsAre: Reading = 'list'): Inference {
-  const table = readTable(text);
+function inferFrom(table: Table, wanted: Reading | undefined, rowsAre: Reading): Inference {
   const { rows, ruled } = table;
   const hasOwners = rows.some((row) => row.some(({ isOwner }) => isOwner));
   const isRectangle = rows.length > 1 && rows[0].length > 1 && rows.every((row) => row.length === rows[0].length);
@@ -66,4 +64,24 @@ export function inferLayout(text: string, wanted?: Reading, rowsAre: Reading = '
   const name = (index: number): string =>
     `${height ? `(${index % height},${Math.floor(index / height)})` : `index ${index}`}, which is ${values[index]}`;
   return { ...fitLayout({ values, rows: height }, name), reading };
+}
+
+/** The table without a first row or column that counts up, as the labels do that pandas saves. */
+function unlabelled({ rows, lines, ruled }: Table): Table[] {
+  const countsUp = (labels: readonly Entry[]): boolean =>
+    labels.length > 1 && labels.every(({ number, isOwner }, i) => !isOwner && number === i);
+  const cuts: Table[] = [];
+  if (rows.length > 1 && countsUp(rows[0])) cuts.push({ rows: rows.slice(1), lines: lines.slice(1), ruled });
+  if (rows.every((row) => row.length > 1) && countsUp(rows.map(([label]) => label)))
+    cuts.push({ rows: rows.map((row) => row.slice(1)), lines, ruled });
+  return ruled ? [] : cuts;
+}
+
+/** `rowsAre` is how plain numbers on several lines are read. Refuses a text that is no table. */
+export function inferLayout(text: string, wanted?: Reading, rowsAre: Reading = 'list'): Inference {
+  const table = readTable(text);
+  const whole = inferFrom(table, wanted, rowsAre);
+  if (!('reason' in whole)) return whole;
+  const others = unlabelled(table).map((cut) => inferFrom(cut, wanted, rowsAre));
+  return others.find((other) => !('reason' in other)) ?? whole;
 }

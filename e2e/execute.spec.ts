@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, type Locator, type Page } from '@playwright/test';
 import { expectAccessible } from './axe.ts';
 import { test } from './workbench.ts';
@@ -43,7 +44,9 @@ async function drop(page: Page, files: Record<string, string>): Promise<void> {
 }
 
 /** `b` is the index into B. */
-const matmul = (b: string): string => `__global__ void matmul(float const* A, float const* B, float* C, int M, int N, int K) {
+const matmul = (
+  b: string,
+): string => `__global__ void matmul(float const* A, float const* B, float* C, int M, int N, int K) {
   int row = threadIdx.y, column = threadIdx.x;
   float sum = 0;
   for (int k = 0; k < K; ++k)
@@ -141,6 +144,34 @@ test('a wrong cell names its writer, and a race its two lines', async ({ bench, 
   await bench.clickHere();
   await expect(page.getByText('Written by thread 58 of block (0,0,0), on line 13.')).toBeVisible();
   expect(await bench.readout()).toMatchObject({ Coordinate: '(7,2)', Expected: '123', Verdict: 'wrong' });
+});
+
+test('a dropped arrive is a deadlock on the timeline, linked to its lines', async ({ bench, page }) => {
+  const text = readFileSync('examples/producer-consumer.cu', 'utf8');
+  const steps = page.getByRole('group', { name: 'Steps' });
+  await bench.paste(text);
+  await start(page);
+  await page.getByRole('tab', { name: 'Timeline' }).click();
+  await expect(steps.getByRole('button', { name: /warp 4: starts a cp.async into stage 1 of `sA`, `sB`/ })).toHaveCount(
+    3,
+  );
+  await expect(steps.getByRole('button', { name: /^deadlock/ })).toHaveCount(0);
+
+  await page.getByRole('button', { name: 'Layouts', exact: true }).click();
+  await bench.paste(text.replace('arrive(&empty[stage]);', ''));
+  await start(page);
+  await expect(status(page)).toHaveText('1 fault');
+  await expect(steps.getByText('deadlock', { exact: true })).toBeVisible();
+  await expect(
+    steps.getByRole('button', { name: /^deadlock: warps 0-3: waits for ever for phase 1 of the mbarrier `full\[0\]`/ }),
+  ).not.toHaveCount(0);
+  await steps
+    .getByRole('button', { name: /^deadlock: warp 4: .*`empty\[0\]`, which lacks 128 of/ })
+    .last()
+    .click();
+  await expect(bench.line('wait_for(&empty[stage]')).toBeVisible();
+  await expect(page.getByRole('status', { name: 'Step' })).toContainText('from line 92');
+  await expectAccessible(page, '.pictures', '.values');
 });
 
 test('a long run can be stopped, and one that is too large can be shrunk', async ({ bench, page }) => {

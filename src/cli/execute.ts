@@ -8,8 +8,9 @@ import { checkTableSize, csvOf, npyOf, parseTable } from '../analysis/execution/
 import { drain } from '../machine/signals.ts';
 import { writers } from '../views/formats.ts';
 import { palettes } from '../views/palette.ts';
+import { exportedTimeline } from '../views/timeline-figure.ts';
 import { type Command, EXIT, UsageError, oneOf, parseCommandLine, wholeNumber } from './command.ts';
-import { reportText, valuesJson, valuesText, writerText } from './execution-text.ts';
+import { reportText, timelineText, valuesJson, valuesText, writerText } from './execution-text.ts';
 import { STEP_FLAGS, printRefusal, printRunProblems, stepLimitOf, withProgress } from './run.ts';
 import { SOURCE_FLAGS, type Source, loadSource } from './source.ts';
 
@@ -24,6 +25,7 @@ const FLAGS = {
   reference: { type: 'string' },
   compare: { type: 'string' },
   shrink: { type: 'boolean' },
+  timeline: { type: 'boolean' },
   show: { type: 'string' },
   line: { type: 'string' },
   visit: { type: 'string' },
@@ -40,6 +42,7 @@ const HELP = `Runs with real values, and compares a launch's output with a refer
         --order NAME=${ORDERS.join('|')}   how the data lies, whatever the kernel says
         --reference ${REFERENCES.join('|')}|none|FILE   --compare NAME   --launch N
         --show NAME [--line [FILE:]N] [--visit N] [--page I,J] [-o OUT.svg|.tex|.csv]
+        --timeline [-o OUT.svg|.tex|.csv]   what each role of warps waits for
         --writer ROW,COLUMN   --save NAME=OUT.npy|.csv   --shrink   --max-steps N`;
 
 const MOST = 2 ** 31 - 1;
@@ -103,7 +106,8 @@ function save({ replayer }: Execution, name: string, path: string): void {
 }
 
 function look({ replayer }: Execution, flags: Flags, { options, thread }: Source): Values | undefined {
-  if (flags.show === undefined && flags.line === undefined && flags.output === undefined) return undefined;
+  if (flags.show === undefined && flags.line === undefined && (flags.output === undefined || flags.timeline))
+    return undefined;
   if (!replayer) throw new BadInput('no kernel was launched, so there is nothing to show');
   const [, file, line = ''] = /^(?:(.*):)?(.*)$/s.exec(flags.line ?? '') ?? [];
   const visit = wholeNumber(flags.visit ?? '0', '--visit', MOST);
@@ -149,15 +153,26 @@ function run(flags: Flags, source: Source): number {
   const writer = cell && replayer && drain(replayer.writer(name, cell));
   const shown = look(execution, flags, source);
   for (const [operand, path] of saved) save(execution, operand, path);
-  if (shown && draw && flags.output)
-    write(flags.output, draw({ title: shown.name, picture: shown.picture }, palettes.light));
-  const printed = flags.output === undefined ? shown : undefined;
+  if (flags.timeline && !replayer) throw new BadInput('the launch was not reached, so it has no timeline');
+  const timeline = flags.timeline && replayer ? drain(replayer.timeline(source.options.block)) : undefined;
+  const drawn = timeline ? exportedTimeline(timeline) : shown && { title: shown.name, picture: shown.picture };
+  if (drawn && draw && flags.output) write(flags.output, draw(drawn, palettes.light));
+  const printed = flags.output === undefined || timeline ? shown : undefined;
   if (flags.json) {
-    const json = { version: 1, ...report, writer: cell && { cell, ...writer }, shown: printed && valuesJson(printed) };
+    const json = {
+      version: 1,
+      ...report,
+      writer: cell && { cell, ...writer },
+      shown: printed && valuesJson(printed),
+      timeline,
+    };
     process.stdout.write(`${JSON.stringify(json, undefined, 2)}\n`);
   } else {
     process.stdout.write(
-      reportText(report) + (cell ? writerText(name, cell, writer) : '') + (printed ? valuesText(printed) : ''),
+      reportText(report) +
+        (cell ? writerText(name, cell, writer) : '') +
+        (printed ? valuesText(printed) : '') +
+        (timeline && !flags.output ? timelineText(timeline) : ''),
     );
   }
   if (report.verdict === 'faulty') return EXIT.finding;

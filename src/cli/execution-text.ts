@@ -9,7 +9,10 @@ import {
   writerSentence,
 } from '../analysis/execution/wording.ts';
 import { CELL, type Grid } from '../analysis/pictures/picture.ts';
+import type { Timeline } from '../analysis/timeline/timeline.ts';
+import { blockName } from '../machine/fault.ts';
 import { contentText } from '../views/heat.ts';
+import { faultLabel } from '../views/timeline-figure.ts';
 
 // What `cutescope execute` prints.
 
@@ -97,6 +100,21 @@ export function valuesText({ name, picture: { grids, pages, notes }, stop }: Val
       (cell) => (contentText(contents, cell, 6) || '.') + (contents.states[cell] === CELL.wrong ? '!' : ''),
     );
   return lines([heading.filter(Boolean).join('; '), ...aligned(cells || [], 'padStart', ' '), ...notes]);
+}
+
+/** Each row's steps, with their columns and lines. */
+export function timelineText({ title, rows, steps, faults, notes }: Timeline): string {
+  const listed = rows.flatMap(({ name, role, block }, row) => {
+    const own = [...steps.entries()].filter(([, step]) => step.row === row);
+    const cells = own.map(([i, { first, last, verb, name: of, span, callers }]) => [
+      `  ${first}${last > first ? `-${last}` : ''}`,
+      `${verb} ${of}`,
+      `line ${(callers.at(0) ?? span).line}`,
+      faults.flatMap((fault) => (fault.steps.includes(i) ? `! ${faultLabel(fault)}` : [])).join(' '),
+    ]);
+    return [`${name} of ${blockName(block)}${role ? `, ${role}` : ''}`, ...aligned(cells, 'padEnd', '  ')];
+  });
+  return lines([`\nTimeline of ${title}`, ...listed, ...notes]);
 }
 
 /** What is unknown, or held by no thread, is null. */

@@ -23,7 +23,10 @@ export const inferCommand: Command = {
     const reading = oneOf(values.as, '--as', ['list', 'table', 'owners']);
     const isArray = words.length === 1 && /\.np[yz]$/i.test(words[0]);
     const source = isArray ? undefined : readSource(words, {}, rest);
-    const fail = (message: string): number => (process.stderr.write(`${source?.options.file ?? words[0]}: ${message}\n`), EXIT.finding);
+    const fail = (message: string): number => (
+      process.stderr.write(`${source?.options.file ?? words[0]}: ${message}\n`),
+      EXIT.finding
+    );
     try {
       const inference = inferLayout(source?.text ?? arrayText(words[0]), reading);
       if ('reason' in inference) return fail(`no layout fits: ${inference.reason}`);

@@ -38,14 +38,19 @@ export interface Fault {
   readonly cell?: string;
   /** The access that is at fault comes first. A deadlock has one for each strand. */
   readonly parties: readonly Party[];
+  /** The cluster's epoch when it was found, and the bit that it is about. They find it again when the block is replayed. */
+  readonly moment?: { readonly epoch: number; readonly bit?: number };
 }
+
+export const momentOf = ({ block }: Machine, bit?: number): Fault['moment'] =>
+  block && { epoch: block.cluster.order.epoch, bit };
 
 const MOST_FAULTS = 100;
 
 export function reportFault(m: Machine, fault: Omit<Fault, 'launch'>): void {
   const { faults } = m.trace;
   if (faults.length >= MOST_FAULTS) return;
-  faults.push({ ...fault, launch: m.launch?.index ?? 0 });
+  faults.push({ moment: momentOf(m), ...fault, launch: m.launch?.index ?? 0 });
   const { path } = m;
   // The message names the calls itself.
   m.path = new CallPath('');

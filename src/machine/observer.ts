@@ -1,4 +1,6 @@
 import type { MmaOperation } from '../atoms/catalogue/operation.ts';
+import type { Buffer } from '../tensor/buffer.ts';
+import type { Mask } from '../tensor/mask.ts';
 import type { Grid } from './block.ts';
 import type { Touch } from './guard.ts';
 import type { Machine } from './machine.ts';
@@ -10,6 +12,28 @@ import type { Result } from './value.ts';
 
 // How the tools of `execute` mode look into a run.
 
+/** One use of a barrier, from the first arrival to the last. */
+export interface Phase {
+  readonly barrier: object;
+  readonly number: number;
+}
+
+/** What threads do to keep in order. A `wait` that ends is followed by its `pass`. */
+export interface Signal {
+  readonly kind: 'init' | 'arrive' | 'complete' | 'wait' | 'pass' | 'commit' | 'wait_group' | 'fence';
+  /** Of the barrier, the queue or the fence. */
+  readonly name: string;
+  readonly phase?: Phase;
+  /** For an mbarrier: where it lies. */
+  readonly place?: { readonly buffer: Buffer; readonly bit: number };
+  /** For an arrival, the bytes that it expects. For `wait_group`, the groups that may stay in flight. */
+  readonly amount?: number;
+  /** The running threads, unless given. */
+  readonly threads?: Mask;
+  /** For a wait: what it still lacks. */
+  readonly reason?: () => string;
+}
+
 export interface Probe {
   /** A name has been given a value, or a variable that holds a number. */
   named?(name: string, value: Result): void;
@@ -17,6 +41,7 @@ export interface Probe {
   ran?(span: Span): void;
   touched?(touch: Touch): void;
   multiplied?(op: MmaOperation): void;
+  signalled?(signal: Signal): void;
 }
 
 export interface RunningLaunch {

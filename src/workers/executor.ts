@@ -1,14 +1,8 @@
 import { type Execution, execute } from '../analysis/execution/execution.ts';
-import type {
-  Progress,
-  Refusal,
-  Settings,
-  Values,
-  ValuesRequest,
-  Writer,
-} from '../analysis/execution/result.ts';
+import type { Progress, Refusal, Settings, Values, ValuesRequest, Writer } from '../analysis/execution/result.ts';
+import type { Timeline } from '../analysis/timeline/timeline.ts';
 import { loadFrontEnd } from '../entries/run.ts';
-import type { RunOptions } from '../machine/report.ts';
+import type { Dim3, RunOptions } from '../machine/report.ts';
 import { drain } from '../machine/signals.ts';
 
 /** What the worker for executions offers. It never pauses: the page stops a run by ending the worker. */
@@ -21,6 +15,7 @@ export interface Executor {
   ): Promise<Pick<Execution, 'report' | 'finding'> | Refusal>;
   /** These are about the last execution, and give null if it reached no launch. */
   values(request: ValuesRequest): Values | null;
+  timeline(block?: Dim3): Timeline | null;
   writer(name: string, cell: readonly number[]): { readonly found?: Writer } | null;
 }
 
@@ -44,6 +39,7 @@ export function createExecutor(): Executor {
       return { report: last.report, finding: last.finding };
     },
     values: (request) => (last?.replayer ? drain(last.replayer.values(request)) : null),
+    timeline: (block) => (last?.replayer ? drain(last.replayer.timeline(block)) : null),
     writer: (name, cell) => (last?.replayer ? { found: drain(last.replayer.writer(name, cell)) } : null),
   };
   return executor;

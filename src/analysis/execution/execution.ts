@@ -89,7 +89,9 @@ function uncheckedOf({ trace, inputs }: Outcome, subject: Subject | undefined): 
 function doubtsOf({ reference }: Settings, judgement: Judgement | undefined): string[] {
   if (reference === undefined || reference === 'none') return [];
   if (!judgement)
-    return [`nothing was compared, since \`${typeof reference === 'string' ? reference : reference.file}\` does not fit these operands`];
+    return [
+      `nothing was compared, since \`${typeof reference === 'string' ? reference : reference.file}\` does not fit these operands`,
+    ];
   const { turned, summary } = judgement;
   if (turned.length === 0 || summary.wrong > 0) return [];
   const [names, are] = [turned.map((name) => `\`${name}\``).join(' and '), turned.length > 1 ? 'are' : 'is'];
@@ -163,10 +165,16 @@ export function* execute(
   const listed = (launch: Launch | undefined): number =>
     launches.find((other) => launch && identityOf(launches, other) === identityOf(trace.launches, launch))?.index ?? 0;
   const seen = {
-    faults: trace.faults.map((fault) => ({ ...fault, launch: listed(trace.launches[fault.launch]) })),
+    faults: trace.faults.map(({ moment: _moment, ...fault }) => ({
+      ...fault,
+      launch: listed(trace.launches[fault.launch]),
+    })),
     diagnostics: trace.diagnostics.filter((found) => !isFault(trace, found)),
     output: trace.output,
   };
+  const own = trace.faults.flatMap((fault, index) =>
+    fault.launch === subject?.running.launch.index ? { ...fault, index } : [],
+  );
   const hasEnded = subject && !trace.faults.some(({ kind }) => kind === 'deadlock');
   const comparing = (): Progress => ({ done: RUNNING_SHARE, doing: 'Comparing with the reference' });
   const judgement = hasEnded
@@ -192,5 +200,5 @@ export function* execute(
     comparison: judgement?.summary,
     notes: notesOf(trace, subject, judgement, settings),
   };
-  return { outcome, report, finding, replayer: subject && new Replayer(subject, program, judgement) };
+  return { outcome, report, finding, replayer: subject && new Replayer(subject, program, own, judgement) };
 }

@@ -1,3 +1,4 @@
+import type { ThreadBlock } from '../../machine/block.ts';
 import type { Dim3 } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Span, encloses } from '../../machine/span.ts';
@@ -8,6 +9,9 @@ import { asPicture } from '../pictures/drawing.ts';
 import { gridOf } from '../pictures/grid.ts';
 import { CELL, type Picture } from '../pictures/picture.ts';
 import { windowOf } from '../pictures/window.ts';
+import { type ListedFault, buildTimeline } from '../timeline/build.ts';
+import { type Event, EventLog } from '../timeline/event-log.ts';
+import type { Timeline } from '../timeline/timeline.ts';
 import type { Judgement } from './judgement.ts';
 import type { Values, ValuesRequest, Writer } from './result.ts';
 import { Scene } from './scene.ts';
@@ -81,6 +85,8 @@ export class Replayer {
   constructor(
     private readonly subject: Subject,
     private readonly program: Program,
+    /** Those of this launch. */
+    private readonly faults: readonly ListedFault[],
     private readonly judgement?: Judgement,
   ) {}
 
@@ -119,8 +125,8 @@ export class Replayer {
     const { subject } = this;
     if (!request.at) return this.atEnd(request);
     const { m, launch } = subject.running;
-    const [x, y, z] = request.at.block.map((index, i) => Math.min(index, (launch.grid?.[i] ?? Infinity) - 1));
-    const all = yield* this.visitsIn([x, y, z]);
+    const block = this.inGrid(request.at.block);
+    const all = yield* this.visitsIn(block);
     const span = statementAt(
       [...all.keys()],
       request.at.file ?? this.program.options.file ?? launch.file,
@@ -150,11 +156,37 @@ export class Replayer {
         picture: picture ?? blank(name, 'No tensor or array exists here yet.'),
       };
     };
-    yield* subject.replay([x, y, z], {
+    yield* subject.replay(block, {
       named: (name, value) => scene.add(name, value, m.mask),
       ran: (ran) => ran === span && seen++ === stop.visit && (found = look()),
     });
     return found;
+  }
+
+  private inGrid(block: Dim3): Dim3 {
+    const [x, y, z] = block.map((index, i) => Math.min(index, (this.subject.running.launch.grid?.[i] ?? Infinity) - 1));
+    return [x, y, z];
+  }
+
+  /** Of a block and its cluster, by default that of the first fault. A block of another cluster that it races with is there too. */
+  *timeline(wanted?: Dim3): Run<Timeline> {
+    const { m, launch, grid } = this.subject.running;
+    const block = this.inGrid(wanted ?? this.faults.at(0)?.parties[0].block ?? launch.block);
+    const clusterOf = (index: Dim3): string => index.map((n, i) => Math.floor(n / grid.clusterDim[i])).join();
+    const faults = this.faults.filter(({ parties }) =>
+      parties.some((party) => clusterOf(party.block) === clusterOf(block)),
+    );
+    const parties = faults.flatMap((fault) => fault.parties);
+    const other = parties.find((party) => clusterOf(party.block) !== clusterOf(block));
+    const events: Event[][] = [];
+    for (const member of other ? [block, other.block] : [block]) {
+      const isWatched = ({ index }: ThreadBlock): boolean => clusterOf(index) === clusterOf(member);
+      const log = new EventLog(m, isWatched, new Set(parties.map(({ span }) => span)));
+      yield* this.subject.replayCluster(member, log);
+      // A launch may start again, with other blocks or groups of threads.
+      events.push(log.events.filter((event) => event.block.cluster === log.events.at(-1)?.block.cluster));
+    }
+    return buildTimeline(launch.kernel, block, events.flat(), faults);
   }
 
   /** The last write of a cell of an operand. */

@@ -16,7 +16,11 @@ export const fitsOperand = (table: Table, { shape, tensor }: OperandSummary): bo
  * By the words of the file's name, or else the first input that it fits and that is not `taken`. Only a name makes a file
  * the reference, or the start of an operand that is also written.
  */
-export function likelyRole(table: Table, operands: readonly OperandSummary[], taken: readonly string[]): Role | undefined {
+export function likelyRole(
+  table: Table,
+  operands: readonly OperandSummary[],
+  taken: readonly string[],
+): Role | undefined {
   const stem = table.file.replace(/^.*\.npz:|\.\w+$/gi, '');
   const words = [stem, ...stem.split(/[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])/)].map((word) => word.toLowerCase());
   const namesOf = ({ name, tensor = name }: OperandSummary): string[] =>

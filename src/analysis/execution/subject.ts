@@ -143,16 +143,22 @@ export class Subject {
   }
 
   /** Runs one block again, with its cluster. The probe sees only that block. */
-  *replay(block: Dim3, probe: Probe): Run<void> {
+  replay(block: Dim3, probe: Probe): Run<void> {
     const { m } = this.running;
     const isOwn = (): boolean => m.block?.index.every((index, i) => index === block[i]) ?? false;
-    this.goTo('before');
-    m.stepLimit += m.steps;
-    m.probe = {
+    return this.replayCluster(block, {
       named: (name, value) => isOwn() && probe.named?.(name, value),
       ran: (span) => isOwn() && probe.ran?.(span),
       touched: (touch) => isOwn() && probe.touched?.(touch),
-    };
+    });
+  }
+
+  /** If the block waits for other clusters, they run too. */
+  *replayCluster(block: Dim3, probe: Probe): Run<void> {
+    const { m } = this.running;
+    this.goTo('before');
+    m.stepLimit += m.steps;
+    m.probe = probe;
     try {
       yield* this.running.run(block);
     } catch (error) {

@@ -105,7 +105,9 @@ export async function openFiles(files: readonly File[], adds = false): Promise<v
   if (files.length === 1 && files[0].name.endsWith('.json')) return importWorkspaces(files[0]);
   // The data in a chosen folder is passed over, like all else that is no source.
   const data = files.filter(({ name, webkitRelativePath }) => !webkitRelativePath && /\.(np[yz]|csv|tsv)$/i.test(name));
-  const found = files.flatMap((file) => (data.includes(file) ? [] : { path: file.webkitRelativePath || file.name, file }));
+  const found = files.flatMap((file) =>
+    data.includes(file) ? [] : { path: file.webkitRelativePath || file.name, file },
+  );
   if (found.length > 0) await open(describe(found.map(({ path }) => path.split('/')[0])), Promise.resolve(found), adds);
   if (data.length > 0) await (await import('../execute/dropping.ts')).dropTables(data);
 }

@@ -44,7 +44,9 @@ export function describe(
 
 function executionInputs({ execution = {} }: Workspace): Workspace['execution'] {
   const { inputs, orders, seed, reference, output, tables } = execution;
-  const given = Object.entries({ inputs, orders, seed, reference, output, tables }).filter(([, own]) => own !== undefined);
+  const given = Object.entries({ inputs, orders, seed, reference, output, tables }).filter(
+    ([, own]) => own !== undefined,
+  );
   return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 

@@ -19,11 +19,14 @@ const roleText = ({ operand, isExpected }: Role): string => `${isExpected ? 'exp
 function FileRow({ file, table, operands }: FileRowProps): ReactElement {
   const { inputs = {}, reference, output } = useStore((state) => state.workspace.execution) ?? {};
   const compared = useSession(({ report }) => report?.comparison?.output);
-  const operand = reference === file ? (output ?? compared ?? 'output') : Object.keys(inputs).find((name) => inputs[name] === file);
+  const operand =
+    reference === file ? (output ?? compared ?? 'output') : Object.keys(inputs).find((name) => inputs[name] === file);
   const own = operand === undefined ? undefined : { operand, isExpected: reference === file };
   const fits = operands.filter((each) => table && fitsOperand(table, each));
   const offered = [
-    ...fits.filter(({ isRead, isWritten }) => isRead || !isWritten).map(({ name }) => ({ operand: name, isExpected: false })),
+    ...fits
+      .filter(({ isRead, isWritten }) => isRead || !isWritten)
+      .map(({ name }) => ({ operand: name, isExpected: false })),
     ...fits.filter(({ isWritten }) => isWritten).map(({ name }) => ({ operand: name, isExpected: true })),
   ];
   const roles = new Map([...offered, ...(own ? [own] : [])].map((role) => [roleText(role), role]));

@@ -11,8 +11,10 @@ import { useStore } from '../state/store.ts';
 import { EnlargeButton } from '../picture/EnlargeButton.tsx';
 import { Findings } from './Findings.tsx';
 import { HeatPane } from './HeatPane.tsx';
+import { useMoment } from './Moments.tsx';
 import { runAgain, startSession, stop, useSession } from './session.ts';
 import { changeExecution } from './settings.ts';
+import { TimelinePane } from './TimelinePane.tsx';
 import './execute.css';
 
 function Verdict({
@@ -52,7 +54,7 @@ function Bar(): ReactElement {
       {launches.length > 1 && (
         <Picker
           label="Launch"
-          value={report?.launch}
+          value={report?.launch ?? useStore.getState().workspace.execution?.launch}
           choices={launches.map(({ kernel, line }, i) => [
             i,
             launches.some((other, j) => j !== i && other.kernel === kernel) ? `${kernel}, line ${line}` : kernel,
@@ -112,14 +114,17 @@ function TooLarge({ refusal: { reason, shrinking } }: { readonly refusal: Refusa
 
 function Stage(): ReactElement {
   const { progress, report, refusal, failure, isStopped } = useSession();
+  const Pane = useMoment(report) === 'timeline' ? TimelinePane : HeatPane;
   const message = (heading: string, text: string): ReactElement => <Blank title={heading}>{text}</Blank>;
   if (failure !== undefined) return message('It could not be run', failure);
   if (refusal) return <TooLarge refusal={refusal} />;
-  if (report?.launch !== undefined) return <HeatPane report={report} />;
+  if (report?.launch !== undefined) return <Pane report={report} />;
   if (progress) return message('Running every block', 'Each thread moves real values, and every access is checked.');
   return isStopped
     ? message('Stopped', 'An edit starts it again.')
-    : message('No kernel was launched', 'What the program wrote is under Printed.');
+    : report && report.launches.length > 0
+      ? message('The launch was not reached', 'The program ends before it. Findings has the reason.')
+      : message('No kernel was launched', 'What the program wrote is under Printed.');
 }
 
 /** Takes the place of the pictures and the lists. */

@@ -20,7 +20,13 @@ function Sign({ name }: { readonly name: 'error' | 'warning' | 'info' | 'check' 
 
 const mostParties = 4;
 
-function FaultRow({ fault: { kind, severity, message, parties } }: { readonly fault: Fault }): ReactElement {
+function FaultRow({ fault, index }: { readonly fault: Fault; readonly index: number }): ReactElement {
+  const { kind, severity, message, parties, launch } = fault;
+  const showOnTimeline = (): void => {
+    const isShown = launch === useSession.getState().report?.launch;
+    usePanel.setState({ fault: index });
+    changeExecution({ timeline: true, line: undefined, block: [...parties[0].block], ...(!isShown && { launch }) });
+  };
   return (
     <li>
       <Sign name={severity} />
@@ -32,6 +38,11 @@ function FaultRow({ fault: { kind, severity, message, parties } }: { readonly fa
               {kind === 'deadlock' ? 'From thread' : 'Thread'} {thread}: <LineLink span={span} callers={callers} />
             </span>
           ))}
+          {(kind === 'race' || kind === 'deadlock' || kind === 'fence') && (
+            <button type="button" className="link" onClick={showOnTimeline}>
+              Show on the timeline
+            </button>
+          )}
         </p>
       </div>
     </li>
@@ -41,7 +52,8 @@ function FaultRow({ fault: { kind, severity, message, parties } }: { readonly fa
 function Result({ report }: { readonly report: ExecutionReport }): ReactElement {
   const { comparison, found, held, faults, unchecked, diagnostics, notes, operands } = report;
   const turned = operands.filter(({ order, ownOrder, isOrderGiven }) => isOrderGiven && order !== ownOrder && ownOrder);
-  const hasChanged = held && comparison?.wrong !== 0 && !faults.some(({ kind }) => kind === 'deadlock') && turned.length === 0;
+  const hasChanged =
+    held && comparison?.wrong !== 0 && !faults.some(({ kind }) => kind === 'deadlock') && turned.length === 0;
   const follow = (): void => {
     if (held) hold(useStore.getState().workspace.options, held.kernel);
     changeExecution({ orders: {} });
@@ -50,7 +62,7 @@ function Result({ report }: { readonly report: ExecutionReport }): ReactElement 
   return (
     <ul className="execute-findings">
       {faults.map((fault, i) => (
-        <FaultRow key={i} fault={fault} />
+        <FaultRow key={i} fault={fault} index={i} />
       ))}
       {diagnostics.map((found, i) => (
         <li key={i}>
@@ -137,7 +149,12 @@ export function Findings(): ReactElement {
   return (
     <section className="values" aria-label="Findings, data and what was printed">
       <div className="bar">
-        <Tabs label="About the execution" tabs={tabs} selected={panel} onSelect={(id) => usePanel.setState({ panel: id })} />
+        <Tabs
+          label="About the execution"
+          tabs={tabs}
+          selected={panel}
+          onSelect={(id) => usePanel.setState({ panel: id })}
+        />
       </div>
       <div className="scroll" role="tabpanel" aria-label={panel} tabIndex={0}>
         {panel === 'operands' ? <Operands /> : report && <Panel report={report} />}

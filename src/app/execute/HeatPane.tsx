@@ -7,7 +7,6 @@ import { hex } from '../../views/marks.ts';
 import { palettes } from '../../views/palette.ts';
 import { IndexPicker } from '../controls/IndexPicker.tsx';
 import { IndexField, Picker, Stepper } from '../controls/fields.tsx';
-import { Tabs } from '../controls/Tabs.tsx';
 import { useAnswer } from '../state/answer.ts';
 import { isOther, openFileOf } from '../state/files.ts';
 import { selectThread } from '../state/selection.ts';
@@ -15,13 +14,9 @@ import { themeOf, useStore } from '../state/store.ts';
 import { Drawing } from '../picture/Drawing.tsx';
 import { PartPickers } from '../picture/PartPickers.tsx';
 import { CellReadout } from './CellReadout.tsx';
+import { BlockFields, Moments } from './Moments.tsx';
 import { useSession } from './session.ts';
 import { changeExecution, currentView } from './settings.ts';
-
-const moments = [
-  { id: 'end', label: 'After the launch' },
-  { id: 'line', label: 'At a line' },
-] as const;
 
 /** While it stops at a line, that is the one under the editor's cursor, and a name there chooses the tensor. */
 function useCursor(names: readonly string[] | undefined): void {
@@ -40,11 +35,6 @@ function useCursor(names: readonly string[] | undefined): void {
   );
 }
 
-/** The first place worth stopping at: the cursor, a fault, or the kernel's last statement. */
-function firstLine({ faults }: ExecutionReport): number {
-  return useStore.getState().cursor?.line ?? faults.at(0)?.parties[0].span.line ?? Number.MAX_SAFE_INTEGER;
-}
-
 function StopControls({
   stop,
   launch,
@@ -54,11 +44,6 @@ function StopControls({
   readonly launch: LaunchSummary;
   readonly block: Dim3;
 }): ReactElement {
-  const axes = [0, 1, 2].filter((axis) => (launch.grid?.[axis] ?? 1) > 1);
-  const setBlock = (axis: number, index: number): void =>
-    changeExecution({
-      block: [axis === 0 ? index : block[0], axis === 1 ? index : block[1], axis === 2 ? index : block[2]],
-    });
   return (
     <div className="pane-controls execute-stop">
       {stop && (
@@ -80,20 +65,7 @@ function StopControls({
           onChange={(visit) => changeExecution({ visit })}
         />
       )}
-      {axes.length > 0 && (
-        <span className="field">
-          <span>Block</span>
-          {axes.map((axis) => (
-            <IndexField
-              key={axis}
-              label={`Block ${'xyz'[axis]}`}
-              value={block[axis]}
-              size={launch.grid?.[axis] ?? 1}
-              onChange={(index) => setBlock(axis, index)}
-            />
-          ))}
-        </span>
-      )}
+      <BlockFields launch={launch} block={block} />
     </div>
   );
 }
@@ -162,12 +134,7 @@ export function HeatPane({ report }: { readonly report: ExecutionReport }): Reac
         {drawn && <Scale picture={drawn} />}
       </header>
       <div className="pane-controls">
-        <Tabs
-          label="Moment"
-          tabs={moments}
-          selected={line === undefined ? 'end' : 'line'}
-          onSelect={(id) => changeExecution({ line: id === 'end' ? undefined : firstLine(report), name: undefined })}
-        />
+        <Moments report={report} />
         {shown && shown.names.length > 0 && (
           <Picker label="Tensor" value={shown.name} choices={shown.names.map((own) => [own, own])} onChange={choose} />
         )}

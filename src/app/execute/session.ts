@@ -14,7 +14,7 @@ export interface Session {
   readonly progress?: Progress;
   readonly report?: ExecutionReport;
   /** Answers questions about the report. Absent while it runs, and after it was stopped. */
-  readonly executor?: Pick<Remote<Executor>, 'values' | 'writer'>;
+  readonly executor?: Pick<Remote<Executor>, 'values' | 'writer' | 'timeline'>;
   readonly refusal?: Refusal;
   readonly failure?: string;
   readonly isStopped?: boolean;
@@ -26,8 +26,10 @@ export interface Session {
 
 export const useSession = create<Session>()(() => ({}));
 
-/** The tab under the picture. */
-export const usePanel = create<{ panel: 'result' | 'operands' | 'printed' }>()(() => ({ panel: 'result' }));
+/** The tab under the picture, and the fault that the timeline points out. */
+export const usePanel = create<{ panel: 'result' | 'operands' | 'printed'; fault?: number }>()(() => ({
+  panel: 'result',
+}));
 
 const typingPause = 500;
 
@@ -74,10 +76,16 @@ async function run(): Promise<void> {
     if ('reason' in result) return finish({ refusal: result, tables });
     const { report, finding } = result;
     const isNew = !report.held || (!report.held.reference && report.found);
-    if (finding && isNew && (execution.reference === undefined || !report.found)) hold(options, finding.kernel, finding);
-    const { values, writer } = own.executor;
+    if (finding && isNew && (execution.reference === undefined || !report.found))
+      hold(options, finding.kernel, finding);
+    const { values, writer, timeline } = own.executor;
     const lost = filesInUse(execution).filter((file) => !tables?.has(file));
-    finish({ report: lacking(report, lost), operands: report.operands, tables, executor: { values, writer } });
+    finish({
+      report: lacking(report, lost),
+      operands: report.operands,
+      tables,
+      executor: { values, writer, timeline },
+    });
   } catch (error) {
     finish({ failure: messageOf(error), operands: useSession.getState().operands, tables });
   } finally {

@@ -24,7 +24,12 @@ export async function loadTables(): Promise<Map<string, Table>> {
   for (const key of loaded.keys()) if (!wanted.some(([, own]) => own === key)) loaded.delete(key);
   const tables = new Map<string, Table>();
   for (const [name, key] of wanted) {
-    const table = loaded.get(key) ?? (await storage().then((stored) => stored.get('tables', key), () => undefined));
+    const table =
+      loaded.get(key) ??
+      (await storage().then(
+        (stored) => stored.get('tables', key),
+        () => undefined,
+      ));
     if (!table) continue;
     loaded.set(key, table);
     tables.set(name, table);
@@ -58,6 +63,9 @@ export async function addTables(file: File): Promise<Table[]> {
   const added = Object.fromEntries(tables.map((table, i) => [table.file, keys[i]]));
   changeExecution({ tables: { ...currentView().tables, ...added } });
   if (failure !== undefined)
-    notify({ tone: 'error', text: `The browser’s storage is blocked or full, so ${file.name} will not outlast a reload.` });
+    notify({
+      tone: 'error',
+      text: `The browser’s storage is blocked or full, so ${file.name} will not outlast a reload.`,
+    });
   return tables;
 }

@@ -2,7 +2,7 @@ import { type Lanes, laneOf } from '../../algebra/lanes.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import { type ThreadBlock, perOwner } from '../block.ts';
-import { type Site, blockName, lineName, partyOf } from '../fault.ts';
+import { type Site, blockName, lineName, momentOf, partyOf } from '../fault.ts';
 import type { Touch } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { encloses } from '../span.ts';
@@ -38,7 +38,9 @@ export function holdAccumulator(m: Machine, operation: AsyncOperation, buffer: B
     if (kind === 'race' && key.startsWith('accumulator') && encloses(span, parties[0].span)) lesser?.delete(key);
 }
 
-export function checkAccumulator(m: Machine, block: ThreadBlock, { pointer, at, mask = m.mask }: Touch): void {
+export function checkAccumulator(m: Machine, block: ThreadBlock, touch: Touch): void {
+  m.probe?.touched?.(touch);
+  const { pointer, at, mask = m.mask } = touch;
   const word = laneOf(at, mask.first) >> 5;
   for (const hold of holdsOf(pointer.buffer)) {
     const thread = hold.words.has(word) ? mask.on.findIndex((on, i) => on === 1 && hold.threads?.on[i] === 1) : -1;
@@ -46,6 +48,12 @@ export function checkAccumulator(m: Machine, block: ThreadBlock, { pointer, at, 
     const parties = [partyOf(block.index, thread, m), partyOf(block.index, thread, hold)];
     const [here, there] = parties.map((party) => lineName(party, parties[0]));
     const message = `accumulator read too early: thread ${thread} of ${blockName(block.index)} reads \`${pointer.name || 'registers'}\` on ${here}, with no wait for the wgmma on ${there} that writes it`;
-    lesserFaults(block.cluster).set(keyOf(m), { kind: 'race', severity: 'error', message, parties });
+    lesserFaults(block.cluster).set(keyOf(m), {
+      kind: 'race',
+      severity: 'error',
+      message,
+      parties,
+      moment: momentOf(m),
+    });
   }
 }

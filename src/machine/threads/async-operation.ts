@@ -52,6 +52,7 @@ export class AsyncOperation {
     const agent = (target.agent ??= order.newAgent());
     this.land(threads, agent);
     order.release([agent], target.gathering);
+    m.probe?.signalled?.(target.signal('complete'));
     target.update(0, -bytes);
   }
 
@@ -115,6 +116,7 @@ export function commitGroup(m: Machine, queue: Queue): void {
   if (!isScheduled(m)) return;
   const state = queueOf(m, queue);
   state.committed = addLanes(state.committed, flagsOf(m.mask));
+  m.probe?.signalled?.({ kind: 'commit', name: queue });
 }
 
 /** `wait_group`: lands all but the newest `pending` committed groups of each running thread. */
@@ -123,6 +125,7 @@ export function waitForGroups(m: Machine, queue: Queue, pending: number): void {
   const state = queueOf(m, queue);
   const landed = zipLanes(state.committed, flagsOf(m.mask), (groups, runs) => (runs ? groups - pending : 0));
   landWhere(state, ({ group }) => zipLanes(group, landed, (own, limit) => Number(own < limit)));
+  m.probe?.signalled?.({ kind: 'wait_group', name: queue, amount: pending });
   if (queue === 'wgmma') syncWarpgroup(m);
 }
 

@@ -3,6 +3,7 @@ import type { Lanes } from '../../algebra/lanes.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { type Mask, union } from '../../tensor/mask.ts';
 import type { Machine } from '../machine.ts';
+import type { Signal } from '../observer.ts';
 import type { Run } from '../signals.ts';
 import { type Cluster, type ThreadBlock, perOwner, runningBlock } from '../block.ts';
 import { type Clock, warpsOf } from '../order.ts';
@@ -21,11 +22,18 @@ class Meeting {
 
   /** With no count, it takes every thread of the blocks that has not exited. */
   constructor(
+    /** Such as `bar 1`. */
+    private readonly name: string,
     private readonly blocks: readonly ThreadBlock[],
     private readonly count?: number,
   ) {}
 
-  arrive(block: ThreadBlock, threads: Mask): void {
+  signal(kind: Signal['kind']): Signal {
+    return { kind, name: this.name, phase: { barrier: this, number: 0 } };
+  }
+
+  arrive(m: Machine, block: ThreadBlock, threads: Mask): void {
+    m.probe?.signalled?.({ ...this.signal('arrive'), threads });
     const before = this.arrived.get(block);
     // A warp that arrives and then syncs counts twice.
     if (before && this.count !== undefined)
@@ -58,11 +66,10 @@ const namedMeetings = perOwner<ThreadBlock, (Meeting | undefined)[]>(() => []);
 
 function* attend(m: Machine, meeting: Meeting, name: string): Run<void> {
   const block = runningBlock(m);
-  yield* waitUntil(
-    m,
-    () => meeting.isOver(),
-    () => `at ${name}, for ${meeting.missing} more threads`,
-  );
+  const reason = (): string => `at ${name}, for ${meeting.missing} more threads`;
+  m.probe?.signalled?.({ ...meeting.signal('wait'), reason });
+  yield* waitUntil(m, () => meeting.isOver(), reason);
+  m.probe?.signalled?.(meeting.signal('pass'));
   block.cluster.order.acquire(block.warps(m.mask), meeting.clock);
 }
 
@@ -83,8 +90,9 @@ function arriveAtEach(m: Machine, ids: Lanes, count: number | undefined): (reado
   return byId(m.mask, ids).map(([id, threads]) => {
     if (!(id >= 0 && id < NAMED_BARRIERS)) throw new CuteError(`a block has barriers 0 to 15, and not ${id}`);
     const current = meetings[id];
-    const meeting = (meetings[id] = current && !current.isOver() ? current : new Meeting([block], count));
-    meeting.arrive(block, threads);
+    const name = id === 0 && count === undefined ? 'block' : `bar ${id}`;
+    const meeting = (meetings[id] = current && !current.isOver() ? current : new Meeting(name, [block], count));
+    meeting.arrive(m, block, threads);
     return [id, threads, meeting];
   });
 }
@@ -132,8 +140,8 @@ export function arriveAtCluster(m: Machine): void {
   if (!isScheduled(m)) return;
   const block = runningBlock(m);
   const meetings = clusterMeetings(block.cluster);
-  if (!meetings.current || meetings.current.isOver()) meetings.current = new Meeting(block.cluster.blocks);
-  meetings.current.arrive(block, m.mask);
+  if (!meetings.current || meetings.current.isOver()) meetings.current = new Meeting('cluster', block.cluster.blocks);
+  meetings.current.arrive(m, block, m.mask);
   for (const warp of block.warps(m.mask)) meetings.last[warp] = meetings.current;
 }
 

@@ -29,6 +29,20 @@ function coordinateOf(tensor: Tensor, bit: number, thread: number): number[] | u
   return undefined;
 }
 
+/** The tensors that one was made from, and itself. */
+function lineageOf(tensor: Tensor | undefined): Tensor[] {
+  const lineage: Tensor[] = [];
+  for (let next = tensor; next; next = next.step?.parent) lineage.unshift(next);
+  return lineage;
+}
+
+/** That of the first named tensor that `tensor` was made from, or else of the array. */
+export function arrayName({ tensorNames }: Machine, pointer: Pointer, tensor: Tensor | undefined): string {
+  if (pointer.buffer.space === 'tmem') return 'tmem';
+  const names = lineageOf(tensor).map((ancestor) => tensorNames.get(ancestor));
+  return names.find((name) => name !== undefined) ?? (pointer.name || 'memory');
+}
+
 /** `sA(3,5)`, on the first named tensor that `tensor` was made from; or else `tile[37]`. */
 export function cellName(
   { tensorNames }: Machine,
@@ -39,8 +53,7 @@ export function cellName(
 ): string {
   if (pointer.buffer.space === 'tmem')
     return `column ${(bit % LANE_BITS) / COLUMN_BITS} of tensor memory (lane ${PATCH_LANES * Math.floor(bit / LANE_BITS)})`;
-  const lineage: Tensor[] = [];
-  for (let next = tensor; next; next = next.step?.parent) lineage.unshift(next);
+  const lineage = lineageOf(tensor);
   const root = lineage.find((ancestor) => tensorNames.has(ancestor));
   const coordinate = root && coordinateOf(root, bit, thread);
   if (root && coordinate) return `${tensorNames.get(root)}(${coordinate.join(',')})`;

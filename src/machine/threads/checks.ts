@@ -4,7 +4,7 @@ import { WARP } from '../../tensor/hardware.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { TMEM_PATCH_BITS } from '../../tensor/tmem.ts';
 import { type Cluster, type ThreadBlock, perOwner } from '../block.ts';
-import { blockName, lineName, noteUnchecked, partyOf, reportFault } from '../fault.ts';
+import { blockName, lineName, momentOf, noteUnchecked, partyOf, reportFault } from '../fault.ts';
 import { type Touch, isFreedBy, skipAccess } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { checkAccumulator } from './accumulator.ts';
@@ -94,6 +94,7 @@ function reportProxy(m: Machine, block: ThreadBlock, touch: Touch, { thread, bit
     cell,
     message: `missing proxy fence: the ${touch.op} on ${here} reads ${cell}, which thread ${earlier.thread} writes on ${there}. It may see the old value. Put fence.proxy.async (tma_store_fence in CuTe) after the writes, before the barrier`,
     parties,
+    moment: momentOf(m, bit),
   });
 }
 
@@ -131,6 +132,7 @@ function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
         cell,
         message: `uninitialised read: thread ${thread} of ${blockName(block.index)} reads ${cell}, which nothing has written`,
         parties: [partyOf(block.index, thread, m)],
+        moment: momentOf(m, bit),
       });
     }
   });
@@ -152,7 +154,7 @@ export function checkTouch(m: Machine, block: ThreadBlock, touch: Touch): void {
   if (buffer.freed || buffer.owner === 'host') checkOwner(m, block, touch);
   const isOneAccess = !touch.isBytewise && (!touch.flight || op === 'cp.async') && (bits & (bits - 1)) === 0;
   if (isOneAccess && bits > 8 && space !== 'host') checkAlignment(m, block, touch, Math.min(bits, 128));
-  if (space !== 'tmem') m.probe?.touched?.(touch);
+  m.probe?.touched?.(touch);
   // Code that was not followed may hold the missing barrier or write.
   if (space !== 'host' && !held)
     noteUnchecked(m, `\`${buffer.name || 'a buffer'}\` was not checked: its size is not known, or too large`);

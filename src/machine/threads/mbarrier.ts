@@ -5,6 +5,7 @@ import type { Buffer } from '../../tensor/buffer.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import type { Machine } from '../machine.ts';
+import type { Signal } from '../observer.ts';
 import type { Run } from '../signals.ts';
 import { type Party, blockName, lineName, partyOf, reportFault } from '../fault.ts';
 import { isNew } from './reported.ts';
@@ -34,9 +35,19 @@ class MBarrier {
 
   constructor(
     public expected: number,
-    readonly name: string,
+    /** Such as `full[1]`. */
+    private readonly label: string,
+    private readonly place: Signal['place'],
   ) {
     this.pending = expected;
+  }
+
+  get name(): string {
+    return `the mbarrier \`${this.label}\``;
+  }
+
+  signal(kind: Signal['kind'], number = this.phase): Signal {
+    return { kind, name: this.label, place: this.place, phase: { barrier: this, number } };
   }
 
   update(arrivals: number, bytes: number): void {
@@ -66,14 +77,14 @@ class MBarrier {
 
 const barriersIn = perOwner<Buffer, Map<number, MBarrier>>(() => new Map());
 
-function nameOf({ name, region, at }: Pointer, thread: number): string {
-  return `the mbarrier \`${name || 'shared'}[${(laneOf(at, thread) - (region?.start ?? 0)) / 64}]\``;
+function labelOf({ name, region, at }: Pointer, thread: number): string {
+  return `${name || 'shared'}[${(laneOf(at, thread) - (region?.start ?? 0)) / 64}]`;
 }
 
 export function barrierAt(pointer: Pointer, thread: number): MBarrier {
   const found = barriersIn(pointer.buffer).get(laneOf(pointer.at, thread));
   if (found) return found;
-  throw new CuteError(`thread ${thread} uses ${nameOf(pointer, thread)} before it is initialised`);
+  throw new CuteError(`thread ${thread} uses the mbarrier \`${labelOf(pointer, thread)}\` before it is initialised`);
 }
 
 /** `mbarrier.init` */
@@ -84,10 +95,12 @@ export function initMBarrier(m: Machine, pointer: Pointer, arrivals: Lanes): voi
     const expected = laneOf(arrivals, thread);
     if (!(expected >= 1 && expected <= MOST_ARRIVALS))
       throw new CuteError(`an mbarrier counts 1 to ${MOST_ARRIVALS} arrivals, and not ${expected}`);
-    const [barrier, { index, firstWarp, cluster }] = [new MBarrier(expected, nameOf(pointer, thread)), runningBlock(m)];
+    const [bit, { index, firstWarp, cluster }] = [laneOf(pointer.at, thread), runningBlock(m)];
+    const barrier = new MBarrier(expected, labelOf(pointer, thread), { buffer: pointer.buffer, bit });
     barrier.origin = { party: partyOf(index, thread, m), warp: firstWarp + (thread >> 5), epoch: cluster.order.epoch };
-    barriersIn(pointer.buffer).set(laneOf(pointer.at, thread), barrier);
+    barriersIn(pointer.buffer).set(bit, barrier);
   });
+  m.probe?.signalled?.({ kind: 'init', name: pointer.name });
 }
 
 /** Another warp may use a barrier only after something has ordered it after the initialisation. */
@@ -114,6 +127,10 @@ export interface Arrival {
   readonly drops?: boolean;
 }
 
+/** 1 for each thread of that thread's warp. */
+const warpFlags = ({ mask }: Machine, thread: number): Lanes =>
+  Float64Array.from(mask.on, (_, other) => Number(other >> 5 === thread >> 5));
+
 /** Gives each thread the number of the phase that it arrived in. Its parity is what to wait for. */
 export function arriveOnMBarrier(m: Machine, pointer: Pointer, arrival: Arrival = {}): Lanes {
   if (!isScheduled(m)) return 0;
@@ -127,6 +144,11 @@ export function arriveOnMBarrier(m: Machine, pointer: Pointer, arrival: Arrival 
     if (last?.[0] !== barrier || last[1] !== warp) {
       checkOrigin(m, barrier, warp);
       cluster.order.release([warp], barrier.gathering);
+      m.probe?.signalled?.({
+        ...barrier.signal('arrive'),
+        amount: laneOf(bytes, thread),
+        threads: m.mask.where(warpFlags(m, thread)),
+      });
     }
     last = [barrier, warp];
     phases[thread] = barrier.phase;
@@ -159,8 +181,12 @@ function* awaitPhase(m: Machine, pointer: Pointer, parity: Lanes, polls: boolean
   const warpsOf = (thread: number): number[] =>
     isUniform ? runningBlock(m).warps(mask) : [firstWarp + Math.floor(thread / WARP)];
   for (const thread of askers) for (const warp of warpsOf(thread)) checkOrigin(m, barrierAt(pointer, thread), warp);
+  const watched = barrierAt(pointer, mask.first);
+  const awaited = watched.phase - Number(watched.hasEnded(laneOf(parity, mask.first)));
+  m.probe?.signalled?.({ ...watched.signal('wait', awaited), reason });
   yield* waitUntil(m, () => askers.every(passes), reason, polls);
   const passed = askers.filter(passes);
+  if (passed.length > 0) m.probe?.signalled?.(watched.signal('pass', awaited));
   for (const thread of passed) cluster.order.acquire(warpsOf(thread), barrierAt(pointer, thread).released);
   return isUniform ? passed.length : collapse(Float64Array.from(mask.on, (_, t) => Number(passed.includes(t))));
 }

@@ -2,7 +2,7 @@ import { laneOf } from '../../algebra/lanes.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import type { ThreadBlock } from '../block.ts';
-import { type Fault, blockName, lineName, partyOf, reportFault } from '../fault.ts';
+import { type Fault, blockName, lineName, momentOf, partyOf, reportFault } from '../fault.ts';
 import type { Touch } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { cellName } from './cell-name.ts';
@@ -72,6 +72,7 @@ function reportRace(m: Machine, block: ThreadBlock, touch: Touch, { thread, bit,
     cell,
     message: `race on ${cell} in ${blockName(block.index)}: thread ${thread} ${touch.writes ? 'writes' : 'reads'} it${by(touch.op)} on ${here}, and ${other} ${earlier.wrote ? 'writes' : 'reads'} it${by(source.op)} on ${there}, ${lack}`,
     parties,
+    moment: momentOf(m, bit),
   };
   const [lesser, pair] = [lesserFaults(block.cluster), `${placeOf(m.span)} ${placeOf(source.span)}`];
   if (inOneWarp) lesser.set(pair, fault);

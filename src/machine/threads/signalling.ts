@@ -36,6 +36,7 @@ export function fence(m: Machine): void {
   if (!m.block || !isScheduled(m)) return;
   const { cluster } = m.block;
   cluster.order.release(m.block.warps(m.mask), (signalsOf(cluster).fenced ??= []));
+  m.probe?.signalled?.({ kind: 'fence', name: 'memory' });
 }
 
 /** `fence.proxy.async`: lets TMA and the asynchronous MMAs see what ordinary stores have put in shared memory. */
@@ -43,6 +44,7 @@ export function fenceProxy(m: Machine): void {
   if (!m.block || !isScheduled(m)) return;
   const { cluster } = m.block;
   cluster.order.release(m.block.warps(m.mask), signalsOf(cluster).proxyFenced);
+  m.probe?.signalled?.({ kind: 'fence', name: 'proxy' });
 }
 
 /** Setting a flag makes known what a fence has covered, as far as these warps are ordered after it. */
@@ -108,10 +110,11 @@ export function* syncGrid(m: Machine): Run<void> {
   const missing = (): number => blocks.reduce((sum, { live }) => sum + (live?.count ?? 0), 0) - state.arrived;
   state.arrived += m.mask.count;
   if (missing() <= 0 && areAll) Object.assign(state, { arrived: 0, generation: generation + 1 });
-  yield* waitUntil(
-    m,
-    () => state.generation > generation,
-    () => `at the grid's barrier, for ${missing()} more threads`,
-  );
+  const reason = (): string => `at the grid's barrier, for ${missing()} more threads`;
+  const signal = { name: 'grid', phase: { barrier: state, number: generation } };
+  m.probe?.signalled?.({ ...signal, kind: 'arrive' });
+  m.probe?.signalled?.({ ...signal, kind: 'wait', reason });
+  yield* waitUntil(m, () => state.generation > generation, reason);
+  m.probe?.signalled?.({ ...signal, kind: 'pass' });
   acquire(block, warps);
 }

@@ -166,7 +166,8 @@ describe('plain CUDA', () => {
   test('what was found holds for an edit of that kernel, and for no other', () => {
     const { finding } = executed(gemm('n * K + i'));
     assert(finding);
-    const wrongIn = (text: string): number | undefined => executed(text, {}, { held: [finding] }).report.comparison?.wrong;
+    const wrongIn = (text: string): number | undefined =>
+      executed(text, {}, { held: [finding] }).report.comparison?.wrong;
     const swapped = gemm('i * N + n');
     expect([gemm('n * K + i'), swapped, swapped.replaceAll(/\bk(?=[(<])/g, 'other')].map(wrongIn)).toEqual([0, 30, 0]);
   });

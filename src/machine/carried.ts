@@ -8,7 +8,6 @@ import { affineOf } from './affine-arithmetic.ts';
 import type { Machine } from './machine.ts';
 import { either, select } from './merge.ts';
 import { among, narrowed } from './per-thread.ts';
-import type { Changes } from './undo-log.ts';
 import { type Cell, PerThread, Unknown, type Value } from './value.ts';
 
 // What is left of a loop's variables after any number of its rounds. The rounds that ran suggest a form, such as
@@ -29,44 +28,60 @@ const seenBy = (threads: Mask, value: Value): Value => (value instanceof PerThre
 /** What the running threads have of a variable's value, where a language keeps that in a way of its own. */
 export type Seen = (value: Value) => Value;
 
-/** What stands for all of these values. A number that all threads share and that has not changed yet may still. */
-function suggested(threads: Mask, values: readonly Value[], cause: Cause): Value | undefined {
+/**
+ * What stands for all of these values. One that has not changed yet may still, so it is kept only if a round that stands
+ * for every other will check that.
+ */
+function suggested(threads: Mask, values: readonly Value[], cause: Cause, isChecked: boolean): Value | undefined {
   const all = values.map((value) => seenBy(threads, value)).reduceRight((a, b) => either(a, b, cause, threads));
   const form = formOf(all);
-  if (!form || form.step > 0) return form && all;
+  if (!form || form.step > 0 || (isChecked && !(all instanceof Tensor))) return form && all;
   return all instanceof Scalar && threads.uniform(all.data) !== undefined
     ? new Unknown(cause, all.type, undefined, { base: all.type.category === 'float' ? 0 : form.base, step: 1 })
     : undefined;
 }
 
-/** `before` has the variables that were just forgotten, and `mark` is where the loop began in the undo log. */
+/** `history` has the values that the loop has given each variable. */
 export function suggestForms(
   m: Machine,
-  before: Changes['cells'],
-  mark: number,
+  history: ReadonlyMap<Cell, readonly Value[]>,
   cause: Cause,
+  isChecked: boolean,
   seen: Seen = (value) => value,
 ): Forms {
   const forms = new Map<Cell, (readonly [Mask, Value])[]>();
-  for (const [cell, history] of m.undoLog.history(mark, before.keys())) {
-    const values = history.map(seen);
+  for (const [cell, all] of history) {
+    const values = all.map(seen);
     const split = values.findLast((value) => value instanceof PerThread);
     const groups = split ? among(m.mask, split.groups).map(([threads]) => threads) : [m.mask];
     for (const threads of groups) {
-      const form = suggested(threads, values, cause);
-      if (form === undefined) continue;
-      forms.set(cell, [...(forms.get(cell) ?? []), [threads, form]]);
-      cell.value = threads.count < cell.threads ? select(threads, form, cell.value) : form;
+      const form = suggested(threads, values, cause, isChecked);
+      if (form !== undefined) forms.set(cell, [...(forms.get(cell) ?? []), [threads, form]]);
     }
   }
   return forms;
 }
 
-/** The variables that a round has taken out of their forms. */
-export function brokenForms(m: Machine, forms: Forms, seen: Seen = (value) => value): Cell[] {
-  const holds = (value: Value, [threads, form]: readonly [Mask, Value]): boolean =>
-    formOf(either(form, seenBy(threads, value), '', threads))?.step === formOf(form)?.step;
-  return [...forms].flatMap(([cell, groups]) =>
-    groups.every((group) => holds(seen(cell.value), group)) ? [] : [cell],
-  );
+/** Gives the variables, which were just forgotten, their forms. */
+export function takeForms(forms: Forms): void {
+  for (const [cell, groups] of forms)
+    for (const [threads, form] of groups)
+      cell.value = threads.count < cell.threads ? select(threads, form, cell.value) : form;
+}
+
+/** The forms to try next, if a round has taken a variable out of its own. Each step divides the last, so this ends. */
+export function widenedForms(forms: Forms, cause: Cause, seen: Seen = (value) => value): Forms | undefined {
+  let isBroken = false;
+  const widened = [...forms].map(([cell, groups]) => {
+    const kept = groups.flatMap((group): (readonly [Mask, Value])[] => {
+      const [threads, form] = group;
+      const both = either(form, seenBy(threads, seen(cell.value)), cause, threads);
+      const [was, is] = [formOf(form), formOf(both)];
+      if (is?.step === was?.step) return [group];
+      isBroken = true;
+      return is ? [[threads, both]] : [];
+    });
+    return [cell, kept] as const;
+  });
+  return isBroken ? new Map(widened) : undefined;
 }

@@ -14,11 +14,10 @@ import {
   isShared,
   resume,
 } from './branch.ts';
-import { type Forms, type Seen, brokenForms, suggestForms } from './carried.ts';
+import { type Forms, type Seen, suggestForms, takeForms, widenedForms } from './carried.ts';
 import { asScalar } from './conversion.ts';
 import { LoopBudget } from './loop-budget.ts';
 import type { Machine } from './machine.ts';
-import { forget } from './memory.ts';
 import type { Run } from './signals.ts';
 import { FIRST_ROUNDS, ROUNDS_TO_BREAK, isTooLong, noteSkip } from './skipped-rounds.ts';
 import type { Span } from './span.ts';
@@ -82,6 +81,8 @@ export class LoopRun {
   readonly exits: Exits = {};
   private rounds = 0;
   private mark: number | undefined = undefined;
+  /** Where in the undo log each round of a kernel's loop began. */
+  private readonly starts: number[] = [];
   /** How many launches had run, and how many were left out as repeats, when the last round began. */
   private launched = NaN;
   private repeats = NaN;
@@ -161,7 +162,8 @@ export class LoopRun {
 
   private beginRound(afterSkip: boolean): void {
     const { m } = this;
-    m.undoLog.divide();
+    const start = m.undoLog.divide();
+    if (m.launch && this.mark !== undefined) this.starts.push(start);
     this.launched = m.trace.launches.length + m.trace.launchesPassedOver;
     this.repeats = m.trace.repeats;
     const counter = this.loop.counter();
@@ -199,30 +201,36 @@ export class LoopRun {
     return this.forget(causeOfCondition(doubt), isShared(this.m, doubt), except);
   }
 
-  /** `keepsForms` may be set if all running threads have run the same number of rounds. */
-  private forget(cause: Cause, keepsForms: boolean, except?: Cell): Step<Forms> {
+  /**
+   * `keepsForms` may be set if all running threads have run the same number of rounds. `isChecked` says that the forms
+   * need only hold where a round starts, and that a round which stands for every other will follow.
+   */
+  private forget(cause: Cause, keepsForms: boolean, except?: Cell, isChecked = false): Step<Forms> {
     const { m } = this;
     const mark = this.watch();
     const changes = m.undoLog.since(mark);
-    const start = m.undoLog.begin();
-    m.undoLog.end();
-    return after(this.loop.forget(changes, cause, except), () =>
-      keepsForms && m.mode === 'inspect' && m.launch
-        ? suggestForms(m, m.undoLog.since(start).cells, mark, cause, this.loop.seen)
-        : new Map(),
-    );
+    const start = m.undoLog.divide();
+    return after(this.loop.forget(changes, cause, except), () => {
+      if (!keepsForms || m.mode !== 'inspect' || !m.launch) return new Map();
+      const cells = m.undoLog.since(start).cells.keys();
+      const history = m.undoLog.history(mark, cells, isChecked ? [...this.starts, start] : undefined);
+      const forms = suggestForms(m, history, cause, isChecked, this.loop.seen);
+      return (takeForms(forms), forms);
+    });
   }
 
-  /** Runs a round with the carried variables forgotten but for their forms, and once more if it breaks one. */
-  private *fromForms(forms: Forms, cause: Cause, round: () => Run<unknown>): Run<void> {
+  /** Runs a round with the carried variables forgotten but for their forms, and again for as long as it breaks one. */
+  private *fromForms(first: Forms, cause: Cause, round: () => Run<unknown>, except?: Cell): Run<void> {
     const { m } = this;
     const { mask } = m;
-    yield* round();
-    m.mask = mask;
-    const broken = brokenForms(m, forms, this.loop.seen);
-    for (const cell of broken) forget(m, cell, cause);
-    if (broken.length > 0) yield* round();
-    m.mask = mask;
+    for (let forms: Forms | undefined = first; forms; ) {
+      yield* round();
+      m.mask = mask;
+      forms = widenedForms(forms, cause, this.loop.seen);
+      if (!forms) return;
+      yield* finish(this.forget(cause, false, except));
+      takeForms(forms);
+    }
   }
 
   /** For the budget. A bound that a `break` may cut short says nothing of the cost, but the loop does end. */
@@ -258,7 +266,7 @@ export class LoopRun {
     const { m, exits } = this;
     const { cause } = condition;
     const leaveTogether = (): boolean => exits.doubt === undefined || isShared(m, exits.doubt);
-    const forms = yield* finish(this.forget(cause, leaveTogether()));
+    const forms = yield* finish(this.forget(cause, leaveTogether(), undefined, m.unevaluated === 0));
     if (!m.launch || m.unevaluated > 0) return;
     yield* this.fromForms(forms, cause, () => this.possibleRound(condition, true));
     if (!isShared(m, condition) || !leaveTogether()) yield* finish(this.forget(cause, false));
@@ -297,9 +305,10 @@ export class LoopRun {
       yield* this.runAnyRound(new Unknown(reason, BOOL, undefined, isTogether ? UNIFORM : undefined));
       return true;
     }
-    const forms = yield* finish(this.forget(reason, isTogether, loop.counter()));
-    moveTo(m.rerun?.anyRound ? reason : 1);
-    if (!launchesRepeat) yield* this.fromForms(forms, reason, () => later(() => this.round(true)));
+    const [counter, isAny] = [loop.counter(), !!m.rerun?.anyRound];
+    const forms = yield* finish(this.forget(reason, isTogether, counter, isAny));
+    moveTo(isAny ? reason : 1);
+    if (!launchesRepeat) yield* this.fromForms(forms, reason, () => later(() => this.round(true)), counter);
     moveTo(0);
     return true;
   }

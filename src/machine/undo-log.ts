@@ -49,22 +49,31 @@ export class UndoLog {
     this.entries.push(buffer);
   }
 
-  /** The values that each of these variables has had since the mark, before the one that it has now. */
-  history(mark: number, cells: Iterable<Cell>): Map<Cell, Value[]> {
+  /**
+   * The values that each of these variables has had since the mark, before the one that it has now. With `divisions`, only
+   * those that it had there.
+   */
+  history(mark: number, cells: Iterable<Cell>, divisions?: readonly number[]): Map<Cell, Value[]> {
     const values = new Map([...cells].map((cell) => [cell, [] as Value[]]));
-    for (const entry of this.entries.slice(mark)) if (!(entry instanceof Buffer)) values.get(entry[0])?.push(entry[1]);
+    if (divisions) {
+      for (const [i, from] of divisions.entries())
+        for (const [cell, value] of this.since(from, divisions[i + 1]).cells) values.get(cell)?.push(value);
+    } else {
+      for (const entry of this.entries.slice(mark)) if (!(entry instanceof Buffer)) values.get(entry[0])?.push(entry[1]);
+    }
     return values;
   }
 
-  /** What is assigned from here on is noted again. */
-  divide(): void {
+  /** What is assigned from here on is noted again. Gives the place in the log. */
+  divide(): number {
     this.epoch++;
+    return this.entries.length;
   }
 
-  since(mark: number): Changes {
+  since(mark: number, until?: number): Changes {
     const cells = new Map<Cell, Value>();
     const buffers = new Set<Buffer>();
-    for (const entry of this.entries.slice(mark)) {
+    for (const entry of this.entries.slice(mark, until)) {
       if (entry instanceof Buffer) buffers.add(entry);
       else if (!cells.has(entry[0])) cells.set(...entry);
     }

@@ -179,7 +179,11 @@ export function outlookOf(cx: Context, loop: Loop, scope: Scope): Outlook | unde
     const moved = zipLanes(left, step, (rounds, stride) => (rounds - short) * stride || 0);
     store(cx.m, counter, new Scalar(LONG, addLanes(now.data, moved)));
   };
-  return { left, isStatic: bound.constant, moveTo };
+  const [first] = counting.sign < 0 ? [loop.init ?? []].flat() : [];
+  const from = first?.kind === 'variable' && first.init?.args[0];
+  // A loop that counts down has its length in its start.
+  const isStatic = bound.constant && (counting.sign > 0 || (!!from && !!peek(cx, from, scope)?.constant));
+  return { left, isStatic, moveTo };
 }
 
 /** The variables and buffers that the code could change, going by its text and that of the functions that it calls. */

@@ -123,3 +123,25 @@ int cudaOccupancyMaxActiveClusters(int* clusters, auto kernel, cudaLaunchConfig_
   *clusters = multiprocessors / (cluster.x * cluster.y * cluster.z);
   return cudaSuccess;
 }
+
+// For a kernel that neither its registers nor its static shared memory hold back.
+int cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, auto kernel, int threads, size_t sharedBytes, auto...) {
+  cudaDeviceProp gpu;
+  cudaGetDeviceProperties(&gpu, 0);
+  int byMemory = gpu.sharedMemPerMultiprocessor / max(size_t(1), sharedBytes + gpu.reservedSharedMemPerBlock);
+  int byThreads = gpu.maxThreadsPerMultiProcessor / ((threads + 31) / 32 * 32);
+  *blocks = min(gpu.maxBlocksPerMultiProcessor, min(byMemory, byThreads));
+  return cudaSuccess;
+}
+int cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, auto kernel, auto... rest) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, rest...);
+}
+int cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, auto kernel, size_t sharedBytes = 0, int limit = 0) {
+  cudaDeviceProp gpu;
+  cudaGetDeviceProperties(&gpu, 0);
+  int largest = gpu.maxThreadsPerMultiProcessor % 1024 ? gpu.maxThreadsPerMultiProcessor / 2 : 1024;
+  *threads = limit ? min(limit, largest) : largest;
+  cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, *threads, sharedBytes);
+  *blocks *= gpu.multiProcessorCount;
+  return cudaSuccess;
+}

@@ -1,6 +1,14 @@
 /** CuTe would refuse this: a `static_assert`, or a crash at run time. The message gives the numbers and a way out. */
 export class CuteError extends Error {
   override readonly name: string = 'CuteError';
+
+  /** Each template that does not apply throws one. Recording a stack would be most of its cost. */
+  constructor(message?: string) {
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    super(message);
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 /** Runs `body`, and puts `context` in front of a refusal's message, so that it names the user's own operands. */

@@ -223,7 +223,7 @@ export class LoopRun {
   private *fromForms(first: Forms, cause: Cause, round: () => Run<unknown>, except?: Cell): Run<void> {
     const { m } = this;
     const { mask } = m;
-    for (let forms: Forms | undefined = first; forms; ) {
+    for (let forms: Forms | undefined = first; forms;) {
       yield* round();
       m.mask = mask;
       forms = widenedForms(forms, cause, this.loop.seen);

@@ -59,7 +59,8 @@ export class UndoLog {
       for (const [i, from] of divisions.entries())
         for (const [cell, value] of this.since(from, divisions[i + 1]).cells) values.get(cell)?.push(value);
     } else {
-      for (const entry of this.entries.slice(mark)) if (!(entry instanceof Buffer)) values.get(entry[0])?.push(entry[1]);
+      for (const entry of this.entries.slice(mark))
+        if (!(entry instanceof Buffer)) values.get(entry[0])?.push(entry[1]);
     }
     return values;
   }

@@ -50,6 +50,12 @@ template <int Rank, class Index_ = int, class LongIndex_ = int64_t> struct Coord
   Coord(auto const& given) {
     for (int i = 0; i < kRank; ++i) index(i) = __index(given, i);
   }
+  // For `GemmCoord({m, n, k})`, where the compiler would copy a GemmCoord.
+  Coord(Index first, Index second, Index third) {
+    index(0) = first;
+    index(1) = second;
+    index(2) = third;
+  }
   Index& operator[](int i) { return index(i); }
   Index& at(int i) { return index(i); }
   template <int I> Index& at() { return index(I); }

@@ -66,3 +66,15 @@ test('padding counts towards the static shared memory', () => {
 int main() { k<<<1, 1>>>(); }`;
   expect(inspectNow(text, { file: 'k.cu' }).report().diagnostics[0].message).toMatch(/declares 50175 bytes/);
 });
+
+test("cuRAND's default generator gives what its own header gives on the host", () => {
+  const text = `#include <curand_kernel.h>
+void draw(unsigned long long seed, int subsequence, int offset) {
+  curandState state;
+  curand_init(seed, subsequence, offset, &state);
+  unsigned first = curand(&state);
+  printf("%u %.9g ", first, curand_uniform(&state));
+}
+int main() { draw(2023, 0, 0); draw(0x123456789ab, 1000, 0); draw(7, 5, 77); }`;
+  expect(execute(text).output).toBe('1370169979 0.316378206 379498029 0.888791919 3444685197 0.0368654877 ');
+});

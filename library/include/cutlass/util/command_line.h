@@ -19,6 +19,8 @@ struct CommandLine {
       into = text != "0" && text != "false";
     else if constexpr (!__is_number(into))
       into = text;
+    else if constexpr (is_same_v<T, char>)
+      into = text.empty() ? into : text[0];
     else if (!text.empty())
       into = T(atof(text.c_str()));
   }
@@ -28,9 +30,13 @@ struct CommandLine {
   void get_cmd_line_argument(auto name, auto& into) const {
     if constexpr (__is_number(name)) {
       if (name < args.size()) read(args[name], into);
-    } else
+    } else {
+      // The examples go on to test a letter that they never set, if its option is not given.
+      if constexpr (is_same_v<decay_t<decltype(into)>, char>)
+        if (!__is_known(into)) into = 0;
       for (int i = 0; i < keys.size(); ++i)
         if (keys[i] == string(name)) read(values[i], into);
+    }
   }
   void get_cmd_line_argument(char const* name, auto& into, auto otherwise) const {
     into = otherwise;

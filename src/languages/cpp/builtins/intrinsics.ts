@@ -131,6 +131,7 @@ export const intrinsics: readonly Definition[] = [
   fn('__offset_of<T>(field)', '', offsetOf),
   fn('__part<I>(whole)', '', part),
   fn('__unknown(reason)', '', (c) => c.m.unknown(c.text(0))),
+  fn('__is_known(x)', '', (c) => boolValue(!(c.args[0] instanceof Unknown))),
   fn('__is_number(x)', '', (c) => boolValue(c.args[0] instanceof Unknown || asScalar(c.value(0)) !== undefined, true)),
   typeTest('__copies_plainly', (type) => copiesPlainly(type)),
   typeTest('__starts_alike', (type) => startsAlike(type)),

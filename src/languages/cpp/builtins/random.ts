@@ -4,6 +4,7 @@ import { perOwner } from '../../../machine/block.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { type Call, type Definition, fn } from '../../../cute/builtin.ts';
+import { curandFunctions } from './curand.ts';
 
 // The engines of <random>. Each is a seed and a position in the program, so that copying one needs nothing more.
 
@@ -44,4 +45,5 @@ function randomNumber(c: Call): Value {
 
 export const randomFunctions: readonly Definition[] = [
   fn('__random_number(twister, seed, position)', '', randomNumber),
+  ...curandFunctions,
 ];

@@ -107,8 +107,8 @@ const LINE_BITS = 128 * 8;
 
 function fingerprint(m: Machine, value: Value): string {
   if (value instanceof Struct) return [...value.fields.values()].map((cell) => fingerprint(m, cell.value)).join();
-  if (m.mode === 'inspect' && value instanceof Pointer && value.buffer.isBlank && typeof value.at === 'number')
-    return `${value.type.name} ${value.buffer.name} ${value.at % LINE_BITS}`;
+  if (m.mode === 'inspect' && value instanceof Pointer && typeof value.at === 'number')
+    return `${value.type.name} ${value.buffer.name} ${value.buffer.isBlank ? value.at % LINE_BITS : value.at}`;
   const { text, layout } = summarize(value, 0);
   return `${typeOf(value).name} ${text} ${layout ?? ''}`;
 }
@@ -122,7 +122,8 @@ export function* launchKernel(
   cluster?: Dim3,
 ): Run<Value> {
   const { m } = cx;
-  let args = given.map((arg) => load(m, arg));
+  // The host may change its own variables before a block runs again.
+  let args = given.map((arg) => copyOf(m, load(m, arg)));
   const capture = cx.library.captureOf(m, config[3]);
   if (capture) {
     const [sizes, copies] = [config.slice(0, 3), args].map((values) => values.map((value) => copyOf(m, value)));
@@ -175,7 +176,11 @@ export function* launchKernel(
   const ranAll = hasRun && geometry.grid !== null && (m.mode === 'execute' || volume(geometry.grid) === 1);
   if (!ranAll) {
     const reason = `only one block of \`${kernel.name}\` was run`;
-    forgetReachable(m, args, reason);
+    forgetReachable(
+      m,
+      args.map((arg) => copyOf(m, arg)),
+      reason,
+    );
     forgetDeviceVariables(cx, reason);
   }
   return NOTHING;

@@ -16,6 +16,8 @@ const COVERED_CUTE = /^cute\/(?!arch\/mma_sm\d+_desc)/;
 /** CuTe's instructions and atoms are the catalogue's. These are most of its text. */
 const CATALOGUED = /^cute\/(atom\/|arch\/(mma_sm\d+(_\w*mma\w*|_sparse)?|copy_sm100)\.hpp|util\/print_)/;
 
+const folderOf = (file: string): string => file.replace(/[^\\/]*$/, '');
+
 /** By file. A header is split and outlined once, however often the program is edited. */
 const headers = new Map<string, Header>();
 
@@ -45,10 +47,11 @@ export class Dependency {
 
   private read(path: string, { file: from }: Span): boolean {
     const { state } = this;
-    const isForeign = /^(thrust|cuda|cub)\/|^[\w.]+$/.test(path) && !/\.(inl|hpp)$/.test(path);
-    if (CATALOGUED.test(path) || isForeign || state.readOnce.has(path)) return true;
+    if (CATALOGUED.test(path) || /^(thrust|cuda|cub)\//.test(path) || state.readOnce.has(path)) return true;
+    // A bare name is the system's, unless the file lies beside the one that includes it.
     const found = this.options.include?.(path, from);
     if (!found) return false;
+    if (!path.includes('/') && folderOf(found.file) !== folderOf(from)) return true;
     if (/^(cute|cutlass)\//.test(path)) state.readOnce.add(path);
     const { file, text } = found;
     if (this.sources.has(file)) return true;

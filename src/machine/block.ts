@@ -106,10 +106,10 @@ export class ThreadBlock {
   }
 
   /** Every `extern __shared__` array is this one buffer. */
-  dynamicShared(): Pointer {
+  dynamicShared(alignment?: number): Pointer {
     const { heap, geometry } = this.cluster.grid;
     const count = Number.isNaN(geometry.sharedBytes) ? this.cluster.grid.spareBytes : geometry.sharedBytes;
-    return (this.dynamic ??= heap.allocate({ space: 'shared', type: CHAR, count }));
+    return (this.dynamic ??= heap.allocate({ space: 'shared', type: CHAR, count, alignment }));
   }
 
   /** Its shared memory of known size, without the dynamic part. Variables lie in the order of their declarations. */

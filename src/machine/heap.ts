@@ -12,6 +12,8 @@ export interface Allocation {
   readonly count: number;
   readonly copies?: number;
   readonly zeroed?: boolean;
+  /** In bytes. A kernel that switches buffers by flipping an address bit asks for more than the usual. */
+  readonly alignment?: number;
 }
 
 // Every buffer starts on a 1024-byte boundary, which is what the widest swizzle of addresses asks for.
@@ -91,12 +93,12 @@ export class Heap {
     private readonly hasPeers: boolean,
   ) {}
 
-  allocate({ space, type, count, copies = 1, zeroed = false }: Allocation): Pointer {
+  allocate({ space, type, count, copies = 1, zeroed = false, alignment = 1 }: Allocation): Pointer {
     const size = type.bits * count;
     const bits = size >= 0 ? Math.ceil(size / 8) * 8 : Infinity;
     const isShared = space === 'shared';
     const bytes = Math.min(bits / 8, isShared ? UNBOUNDED.shared : UNBOUNDED.other);
-    const address = isShared ? this.shared.next : this.nextOther;
+    const address = Math.ceil((isShared ? this.shared.next : this.nextOther) / alignment) * alignment;
     const next = address + Math.ceil((bytes + 1) / ALIGNMENT) * ALIGNMENT;
     if (isShared) this.shared.next = next;
     else this.nextOther = next;

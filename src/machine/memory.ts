@@ -19,6 +19,7 @@ import { UNKNOWN_ADDRESS } from './recorder.ts';
 import { Unsupported } from './signals.ts';
 import { encloses } from './span.ts';
 import { isScheduled } from './strand.ts';
+import { anyEntry } from './table.ts';
 import { ArrayType, type Field, RecordType, type Type, alignmentOf, isScalarType, pointee, typeOf } from './type.ts';
 import {
   Cell,
@@ -197,7 +198,9 @@ export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
   if (found !== undefined) return found;
   requireEveryLaunch(m, buffer);
   checkBounds(m, pointer, 'reads');
-  return unknownAt(m, pointer, isNumber ? type : undefined);
+  const entryAt = (place: Pointer): Value | undefined =>
+    isNumber ? buffer.read(type, place.at, m.mask) : readObject(m, place);
+  return anyEntry(m, pointer, entryAt) ?? unknownAt(m, pointer, isNumber ? type : undefined);
 }
 
 function readRecord(m: Machine, pointer: Pointer, type: RecordType, named?: Stored): Struct {
@@ -229,6 +232,7 @@ function readObject(m: Machine, pointer: Pointer): Value | undefined {
     const object = objects?.get(place) as Value | undefined;
     return object instanceof PerThread ? narrowed(m.mask, object) : object;
   };
+  if (pointer.unknownPart) return undefined;
   const places = byValue(m.mask, m.mask.uniform(pointer.at) ?? pointer.at);
   if (places.length === 1) return objectAt(places[0][1]);
   return objects && (eachGroup(m, places, (place) => objectAt(place) ?? unknownAt(m, pointer)) as Value);

@@ -223,8 +223,10 @@ export function forgotten(value: Value, reason: Reason): Value {
 export function reachable(value: Value, seen = new Set<Buffer | Cell>()): Set<Buffer | Cell> {
   const mapped = value instanceof CopyAtom ? tmaOf(value)?.descriptor?.map.base : undefined;
   const target = mapped ?? (value instanceof Tensor ? baseIterator(value.iterator) : value);
-  if (target instanceof Pointer) seen.add(target.buffer);
-  else if (target instanceof PerThread) for (const [, own] of target.groups) reachable(own, seen);
+  if (target instanceof Pointer) {
+    const isNew = seen.size < seen.add(target.buffer).size;
+    if (isNew) for (const held of target.buffer.objects?.values() ?? []) reachable(held as Value, seen);
+  } else if (target instanceof PerThread) for (const [, own] of target.groups) reachable(own, seen);
   else if (isTupleValue(target)) for (const item of target) reachable(item, seen);
   else if (target instanceof Struct) for (const cell of target.fields.values()) reachable(cell.value, seen);
   else if (target instanceof Address && target.target instanceof Cell && !seen.has(target.target)) {

@@ -40,6 +40,10 @@ export interface Launch extends LaunchSummary {
   /** The guessed inputs that reach it only as the values of its arguments. */
   argumentGuesses?: readonly Input[];
   assumptions?: readonly Assumption[];
+  /** Equal for launches that differ only in their numbers. */
+  readonly sweep?: string;
+  /** Set if later launches of its sweep were left out. */
+  standsForOthers?: boolean;
   /** Set in `inspect` mode: the call of the kernel, the steps that its block took, and how to run another. */
   inspected?: { readonly path: CallPath; readonly steps: number; rerun(request: RerunRequest): Run<Rerun> };
 }

@@ -96,6 +96,12 @@ function hostLoopGaps({ trace }: Outcome, surveys: ReadonlyMap<Launch, Survey>):
   });
 }
 
+/** Likewise for the launches that were left out of a sweep over sizes. */
+function sweepGaps({ standsForOthers, kernel, file, line, index }: Launch, { isGeneral }: Survey): CoverageGap[] {
+  const reason = `further launches of \`${kernel}\` were left out, whose arguments may change its counts. Give the loop around it fewer rounds`;
+  return standsForOthers && !isGeneral ? [{ kind: 'rounds', file, line, reason, launch: index }] : [];
+}
+
 function guessGaps(launch: Launch, guesses: readonly Input[], file: string): CoverageGap[] {
   return guesses.map(({ name, value, role, line, file: own = file }) => ({
     kind: 'assumed',
@@ -131,7 +137,10 @@ export function gapsOf(
       launch: path.launch?.index,
     })),
     ...accesses.flatMap(accessGaps),
-    ...[...surveys].flatMap(([launch, survey]) => surveyGaps(launch, survey, accesses)),
+    ...[...surveys].flatMap(([launch, survey]) => [
+      ...surveyGaps(launch, survey, accesses),
+      ...sweepGaps(launch, survey),
+    ]),
     ...hostLoopGaps(outcome, surveys),
     ...trace.launches.flatMap((launch) => {
       const ofArguments = surveys.get(launch)?.isGeneral === false;

@@ -1,12 +1,9 @@
 import { volume } from '../../machine/block.ts';
-import { isNull } from '../../machine/heap.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import type { Dim3 } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Span, encloses } from '../../machine/span.ts';
 import type { Launch, Rerun, RerunRequest, Trace } from '../../machine/trace.ts';
-import { Pointer } from '../../tensor/iterator.ts';
-import { Scalar } from '../../tensor/scalar.ts';
 import type { Unknowns } from '../access/unknowns.ts';
 import { otherBlocks } from './blocks.ts';
 import { type Doubt, Evidence, isSamePlace } from './evidence.ts';
@@ -52,14 +49,6 @@ export class SharedWork {
   steps = 4 * LIMITS.surveySteps;
 }
 
-/** Equal for launches that differ only in their numbers, and in buffers of which nothing is known. */
-function keyOf({ kernel, instance, span, blockDim, cluster, args }: Launch): string | undefined {
-  const isPlain = args?.every(
-    (arg) => arg instanceof Scalar || (arg instanceof Pointer && arg.buffer.isBlank && arg.at === 0 && !isNull(arg)),
-  );
-  return isPlain ? JSON.stringify([kernel, instance, span, blockDim, cluster]) : undefined;
-}
-
 class Surveyor {
   private readonly wholeLoops = new Set<Span>();
   private blocksRun = 1;
@@ -76,7 +65,7 @@ class Surveyor {
   *survey(): Run<Survey> {
     const { evidence } = this;
     const { generalRuns } = this.shared;
-    const key = keyOf(this.launch);
+    const key = this.launch.sweep;
     const earlier = generalRuns.get(key);
     const general =
       earlier && evidence.doubtsOf(earlier, true).length === 0

@@ -4,6 +4,7 @@ import type { Mode } from '../../machine/machine.ts';
 import type { Kernel } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Span, encloses } from '../../machine/span.ts';
+import { MOST_OF_A_SWEEP } from '../../machine/threads/size-sweep.ts';
 import type { Attempt, FoundLaunch, Plan } from './attempt.ts';
 import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
 import { placeId } from '../search/comparisons.ts';
@@ -32,8 +33,6 @@ function keyAmong({ entry }: Plan): (launch: FoundLaunch) => string {
   return ({ decl, sites, route, nthBlock }) =>
     `${isOpen ? [decl.name, ...sites.map(placeId)].join() : route} ${nthBlock}`;
 }
-
-const MOST_OF_A_SWEEP = 3;
 
 /** Of the launches that a loop makes of one instance with ever other blocks: the first, one in the middle and the last. */
 function thinned(launches: readonly FoundLaunch[]): FoundLaunch[] {

@@ -11,10 +11,13 @@ import type { Launch } from '../trace.ts';
 import { executeGrid } from './executing.ts';
 import { skipsRepeat } from './repetition.ts';
 import { rerunner } from './rerun.ts';
+import { isCovered, sweepOf } from './size-sweep.ts';
 
 export interface LaunchRequest extends Geometry, Pick<Launch, 'kernel' | 'instance' | 'args' | 'names'> {
   /** Equal for launches of the same code, geometry and arguments. */
   readonly key?: string;
+  /** In `inspect`: equal for launches of the same code, which finds the same in the variables that it is not passed. */
+  readonly code?: string;
 }
 
 export function geometryProblem({
@@ -67,14 +70,19 @@ function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body:
   m.unspent += (m.projected - before + 1) * (volume(request.grid ?? [1, 1, 1]) - 1);
 }
 
-/** Records a launch, and runs the chosen block of it; in `execute` mode, every block. */
-export function* runLaunch(m: Machine, options: RunOptions, request: LaunchRequest, body: KernelBody): Run<void> {
+/** Records a launch, and runs the chosen block of it; in `execute` mode, every block. Gives false if it was left out. */
+export function* runLaunch(m: Machine, options: RunOptions, request: LaunchRequest, body: KernelBody): Run<boolean> {
   const problem = geometryProblem(request);
   if (problem) throw new CuteError(problem.message);
-  if (m.mode === 'execute' && skipsRepeat(m, request, options.everyLaunch ?? false)) return;
+  if (m.mode === 'execute' && skipsRepeat(m, request, options.everyLaunch ?? false)) return true;
   const { kernel, instance, grid, blockDim, args, names, cluster, sharedBytes } = request;
   const { span } = m;
   const { file, line } = span;
+  const sweep = request.code !== undefined ? sweepOf(request.code, { ...request, span }) : undefined;
+  if (yield* isCovered(m, sweep)) {
+    m.trace.launchesPassedOver++;
+    return false;
+  }
   const block = shownBlock(m, options.block ?? [0, 0, 0], grid);
   const launch = {
     index: m.trace.launches.length,
@@ -90,9 +98,13 @@ export function* runLaunch(m: Machine, options: RunOptions, request: LaunchReque
     span,
     cluster,
     sharedBytes,
+    sweep,
   };
   m.trace.launches.push(launch);
-  if (isDeferred(options, kernel)) return void (m.trace.isPartial = true);
+  if (isDeferred(options, kernel)) {
+    m.trace.isPartial = true;
+    return false;
+  }
   const host = m.position();
   Object.assign(m, { path: m.path.enter(kernel, m.span, launch), round: undefined });
   try {
@@ -102,4 +114,5 @@ export function* runLaunch(m: Machine, options: RunOptions, request: LaunchReque
   } finally {
     host();
   }
+  return true;
 }

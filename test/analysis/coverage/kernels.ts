@@ -149,6 +149,20 @@ export const HIDDEN: readonly (readonly [string, Kernel, number])[] = [
     ],
     32,
   ],
+  [
+    'in one size of a sweep',
+    ['s[t * (n == 700 ? 32 : 1)] = 1;', `for (int i = 1; i < 9; i++) ${over('i', '32', '100 * i, 1')}`],
+    32,
+  ],
+  [
+    'in a sweep over a constant',
+    [
+      's[t * pitch] = 1;',
+      `for (int q : {1, 3, 5, 7, 32}) { cudaMemcpyToSymbol(pitch, &q, 4); ${over('2', '32', 'q, 1')} }`,
+      '__constant__ int pitch;',
+    ],
+    32,
+  ],
   ['where an index wraps', ['s[(t + b * 8) % 40] = 1;'], 2],
   [
     'behind a flag in shared memory',
@@ -215,6 +229,20 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
     ],
     'data',
   ],
+  [
+    'a branch in a size that a sweep leaves out',
+    [`if (n == 700) ${BAD} s[t] = 1;`, `for (int i = 1; i < 9; i++) ${over('i', '32', '100 * i, 1')}`],
+    'rounds',
+  ],
+  ...['__device__ int* home;', '__constant__ int* home;'].map((before): [string, Kernel, 'unknown'] => [
+    `a stride that another block writes through ${before}`,
+    [
+      's[t * in[0]] = 1;',
+      `int one = 1; cudaMalloc(&in, 4); cudaMemcpy(in, &one, 4, cudaMemcpyHostToDevice); cudaMemcpyToSymbol(home, &in, 8); set<<<4, 1>>>(); ${over('1')}`,
+      `${before} __global__ void set() { if (blockIdx.x == 3) *home = 32; }`,
+    ],
+    'unknown',
+  ]),
   ['a kernel of another file', ['s[t] = 1;', `${over('1')} other<<<1, 32>>>(out);`], 'kernel'],
   [
     'a pointer that data picks from a table',
@@ -320,6 +348,20 @@ export const CLEAN: readonly (readonly [string, Kernel])[] = [
   [
     'merged neighbours that no block is seen to reach',
     ['if (b * 7 % 100003 == 4242) for (int i = 0; i < 4; i++) s[4 * t + i] = 1;', over('100000')],
+  ],
+  [
+    'a ring whose stages are in a table',
+    [
+      'float* q[] = {s, s + 1024, s + 2048}; for (int i = 0; i < n; i++) q[i % 3][t] = 1;',
+      over('1', '32', '1000000, 1'),
+    ],
+  ],
+  [
+    'buffers that a bit of the address switches',
+    [
+      '__shared__ __align__(8192) float u[2048]; unsigned a = __cvta_generic_to_shared(u + t); for (int i = 0; i < n; i++) { asm("st.shared.f32 [%0], %1;" :: "r"(a), "f"(1.f)); a ^= 4096; }',
+      over('1', '1024', '1000000, 1'),
+    ],
   ],
   ['a timing loop', ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1')}`]],
 ];

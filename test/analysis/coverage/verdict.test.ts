@@ -63,6 +63,12 @@ describe('the verdict', () => {
     );
   });
 
+  it('rests on a few launches of a sweep whose sizes move no address', () => {
+    const sweep = 'for (int i = 1; i <= 64; i++) k<<<i, 32>>>(in, out, 32 * i, 1);';
+    const { verdict, launches } = report(['if (32 * b + t < n) s[t] = 1;', sweep]);
+    expect([verdict, launches.length]).toEqual(['clean', 3]);
+  });
+
   it('ranks the main loop before a worse epilogue', () => {
     const { accesses } = report(['for (int i = 0; i < n; i++) s[2 * t] = i;\nout[t] = s[32 * t];']);
     expect(rankedConflicts(accesses).map(({ access, excess }) => [access.op, excess])).toEqual([

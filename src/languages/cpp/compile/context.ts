@@ -46,7 +46,7 @@ export interface Block {
   readonly variables: Scope;
   readonly statics: Map<object, Map<string, Result>>;
   /** Every `extern __shared__` array is this one buffer. */
-  readonly dynamicShared: () => Pointer;
+  readonly dynamicShared: (alignment: number) => Pointer;
 }
 
 const contexts = new WeakMap<Machine, Context>();

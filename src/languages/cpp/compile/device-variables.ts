@@ -1,6 +1,6 @@
 import { perOwner } from '../../../machine/block.ts';
-import { forget } from '../../../machine/memory.ts';
-import { Stored } from '../../../machine/value.ts';
+import { forget, forgetReachable } from '../../../machine/memory.ts';
+import { Stored, type Value } from '../../../machine/value.ts';
 import type { Buffer } from '../../../tensor/buffer.ts';
 import type { Expr } from '../syntax/ast.ts';
 import { type Node, walk } from '../syntax/walk.ts';
@@ -52,5 +52,9 @@ const writtenByKernels = perOwner((cx: Context): Buffer[] => {
 
 /** After a launch of which some blocks were not run. */
 export function forgetDeviceVariables(cx: Context, reason: string): void {
-  if (cx.m.unevaluated === 0) for (const buffer of writtenByKernels(cx)) forget(cx.m, buffer, reason);
+  if (cx.m.unevaluated > 0) return;
+  // A kernel may write through a pointer that one of them holds, even through a constant one.
+  const pointers = deviceVariables(cx).flatMap(({ objects }) => [...(objects?.values() ?? [])] as Value[]);
+  forgetReachable(cx.m, pointers, reason);
+  for (const buffer of writtenByKernels(cx)) forget(cx.m, buffer, reason);
 }

@@ -3,7 +3,6 @@ import type { Lanes } from '../../../algebra/lanes.ts';
 import { blockIndex, gridExtent } from '../../../machine/block-index.ts';
 import { type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
 import { asScalar } from '../../../machine/conversion.ts';
-import { isDeferred } from '../../../machine/in-view.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { copyOf, forgetReachable, load } from '../../../machine/memory.ts';
 import type { Dim3 } from '../../../machine/report.ts';
@@ -75,18 +74,18 @@ function blockFor(cx: Context, block: ThreadBlock): Block {
     .with('blockDim', dim3(cx, 'blockDim', blockDim, true))
     .with('gridDim', dim3(cx, 'gridDim', extents))
     .with('warpSize', intValue(32, true));
-  return { variables, statics: new Map(), dynamicShared: () => block.dynamicShared() };
+  return { variables, statics: new Map(), dynamicShared: (alignment) => block.dynamicShared(alignment) };
 }
 
-/** The host's doubt about whether a kernel is launched is none about what its threads do. */
-export function* runKernel(cx: Context, request: LaunchRequest, body: () => Run<unknown>): Run<void> {
+/** Gives whether it was run. The host's doubt about whether a kernel is launched is none about what its threads do. */
+export function* runKernel(cx: Context, request: LaunchRequest, body: () => Run<unknown>): Run<boolean> {
   const { m } = cx;
   const { uncertainty } = m;
   const blockOf = perOwner((block: ThreadBlock) => blockFor(cx, block));
   const restoreInputs = cx.inputs.position();
   if (m.mode === 'inspect') m.uncertainty = undefined;
   try {
-    yield* runLaunch(m, cx.options, request, (block) => {
+    return yield* runLaunch(m, cx.options, request, (block) => {
       cx.block = blockOf(block);
       restoreInputs();
       return body();
@@ -166,13 +165,16 @@ export function* launchKernel(
   if (isAdmitted && cx.library.isRefused(cx, kernel, match, geometry)) return NOTHING;
   if (m.mode === 'inspect' && cx.inputs.isRepeat(key)) m.trace.repeats++;
   else if (!isAdmitted || cx.launched.has(key)) m.trace.launchesPassedOver++;
+  let hasRun = isAdmitted && m.mode === 'execute';
   if (isAdmitted && !cx.launched.has(key)) {
-    yield* runKernel(cx, { ...geometry, kernel: kernel.name, instance: call.instance, args, names, key }, () =>
-      runBody(cx, match, args, undefined, kernel.name),
+    const code = m.mode === 'inspect' ? withContents(cx, `${call.id} ${instanceKey(match.scope)}`, []) : undefined;
+    hasRun = yield* runKernel(
+      cx,
+      { ...geometry, kernel: kernel.name, instance: call.instance, args, names, key, code },
+      () => runBody(cx, match, args, undefined, kernel.name),
     );
     if (m.mode === 'inspect') cx.launched.add(key);
   }
-  const hasRun = isAdmitted && !isDeferred(cx.options, kernel.name);
   const ranAll = hasRun && geometry.grid !== null && (m.mode === 'execute' || volume(geometry.grid) === 1);
   if (!ranAll) {
     const reason = `only one block of \`${kernel.name}\` was run`;

@@ -240,12 +240,18 @@ function isDefinedOutside(name: string, scope: Scope | undefined): boolean {
 
 function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 'global', scope: Scope): Stored {
   const isDynamic = space === 'shared' && decl.specifiers.includes('extern') && cx.block;
+  const alignment = declaredAlignment(cx, decl, type, scope);
   const pointer = isDynamic
-    ? isDynamic.dynamicShared()
-    : cx.m.heap.allocate({ space, type, count: 1, zeroed: space === 'global' && !decl.init && !isExternal(decl) });
+    ? isDynamic.dynamicShared(alignment)
+    : cx.m.heap.allocate({
+        space,
+        type,
+        count: 1,
+        alignment,
+        zeroed: space === 'global' && !decl.init && !isExternal(decl),
+      });
   pointer.buffer.name ||= decl.name;
-  if (space === 'shared')
-    pointer.buffer.declared ??= { alignment: declaredAlignment(cx, decl, type, scope), isDynamic: !!isDynamic };
+  if (space === 'shared') pointer.buffer.declared ??= { alignment, isDynamic: !!isDynamic };
   return new Stored(pointer.with({ type }));
 }
 

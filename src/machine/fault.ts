@@ -1,4 +1,6 @@
+import type { Space } from '../tensor/buffer.ts';
 import { WARP } from '../tensor/hardware.ts';
+import type { Pointer } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { Machine } from './machine.ts';
 import type { Diagnostic, Dim3 } from './report.ts';
@@ -39,11 +41,11 @@ export interface Fault {
   /** The access that is at fault comes first. A deadlock has one for each strand. */
   readonly parties: readonly Party[];
   /** The cluster's epoch when it was found, and the bit that it is about. They find it again when the block is replayed. */
-  readonly moment?: { readonly epoch: number; readonly bit?: number };
+  readonly moment?: { readonly epoch: number; readonly space?: Space; readonly bit?: number };
 }
 
-export const momentOf = ({ block }: Machine, bit?: number): Fault['moment'] =>
-  block && { epoch: block.cluster.order.epoch, bit };
+export const momentOf = ({ block }: Machine, pointer?: Pointer, bit?: number): Fault['moment'] =>
+  block && { epoch: block.cluster.order.epoch, space: pointer?.buffer.space, bit };
 
 const MOST_FAULTS = 100;
 

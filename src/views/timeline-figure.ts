@@ -36,20 +36,28 @@ function fitted(label: string, width: number): string {
   return label.length <= room ? label : room < 3 ? '' : `${label.slice(0, room - 1)}…`;
 }
 
-function pieceMarks(piece: Piece, step: TimelineStep, band: Band, palette: Palette): Mark[] {
+const accentOf = ({ stage }: TimelineStep, palette: Palette): Colour =>
+  stage === undefined ? palette.muted : palette.accents[stage % 8];
+
+/** From where a flight is started, down to its lane. */
+function stemMarks({ steps }: Timeline, band: Band, palette: Palette): Mark[] {
+  return band.pieces.flatMap(({ step, x, y, starts }) => {
+    const { kind, row } = steps[step];
+    const top = band.rows[row].y + stepHeight / 2;
+    return kind === 'flight' && starts ? lines([x + 1, top, x + 1, y], accentOf(steps[step], palette), 2) : [];
+  });
+}
+
+function pieceMarks(piece: Piece, step: TimelineStep, palette: Palette): Mark[] {
   const [{ x, y, width, height }, { kind, verb, name, stage }] = [piece, step];
   const box = { x, y, width, height };
   const tint = stage === undefined ? palette.neutral : palette.categories[stage % 8];
-  const accent = stage === undefined ? palette.muted : palette.accents[stage % 8];
+  const accent = accentOf(step, palette);
   if (kind === 'flight') {
-    const stem = piece.starts
-      ? [lines([x + 1, band.rows[step.row].y + stepHeight / 2, x + 1, y + height - 1], accent, 2)]
-      : [];
-    return [
-      { type: 'rect', ...box, fill: tint },
-      ...stem,
-      text(x + 6, y + height / 2, fitted(flightLabel(step), width), palette.ink),
-    ];
+    const labels = [flightLabel(step), ...(stage === undefined ? [verb] : [`${verb} #${stage}`, `#${stage}`])];
+    const label = labels.find((own) => fitted(own, width) === own) ?? '';
+    const edge: Mark[] = piece.starts ? [{ type: 'rect', ...box, width: 2, fill: accent }] : [];
+    return [{ type: 'rect', ...box, fill: tint }, ...edge, text(x + 6, y + height / 2, label, palette.ink)];
   }
   const isWait = kind === 'wait' || kind === 'sync' || kind === 'stuck';
   const ink = kind === 'stuck' ? palette.alarm : palette.ink;
@@ -73,7 +81,7 @@ function linkMarks({ steps }: Timeline, band: Band, palette: Palette): Mark[] {
     const column = to.ends ? band.columns.get(last) : undefined;
     return causes.flatMap((cause): Mark[] => {
       const [from, other] = [pieces.get(cause), steps[cause]];
-      if (!from || !column || other.last !== last || (other.row === row && other.kind !== 'flight')) return [];
+      if (!from || !column || other.last !== last || other.row === row) return [];
       const right = column.x + column.width;
       if (other.kind === 'sync' && kind === 'sync')
         return from.y < to.y ? [lines([right - 1.5, from.y + from.height, right - 1.5, to.y], palette.muted, 3)] : [];
@@ -100,7 +108,7 @@ function faultMarks(
 ): Mark[] {
   const colour = fault.severity === 'error' ? palette.alarm : palette.caution;
   const own = band.pieces.filter(({ step }) => fault.steps.includes(step));
-  const outlines = own.map((piece) => lines(boxSegments(piece), colour, 2));
+  const outlines = own.map((piece) => lines(boxSegments(piece), colour, isLinked ? 2 : 1));
   const sides = own
     .filter((piece) => (fault.kind === 'deadlock' ? piece.ends : piece.starts))
     .sort((a, b) => a.y - b.y);
@@ -160,8 +168,9 @@ export function timelineMarks(
 ): Mark[] {
   return bands.flatMap((band) => [
     ...frameMarks(timeline, band, palette),
+    ...stemMarks(timeline, band, palette),
+    ...band.pieces.flatMap((piece) => pieceMarks(piece, timeline.steps[piece.step], palette)),
     ...linkMarks(timeline, band, palette),
-    ...band.pieces.flatMap((piece) => pieceMarks(piece, timeline.steps[piece.step], band, palette)),
     ...timeline.cuts.flatMap((cut) => cutMarks(band, cut, palette)),
     ...timeline.faults.flatMap((fault) => faultMarks(fault, timeline, band, palette, fault === chosen)),
   ]);

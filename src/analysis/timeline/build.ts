@@ -21,7 +21,7 @@ const isAt = (event: Event, { span, callers }: Party): boolean =>
 /** The step of each party. That of a race is the last of its line, up to the moment of the fault, that reaches the cell. */
 function stepsOfFault({ kind, parties, moment }: Fault, steps: readonly Placed[], roles: readonly Role[]): Placed[] {
   if (kind === 'deadlock') return steps.filter((step) => step.kind === 'stuck');
-  const { epoch = Infinity, bit } = moment ?? {};
+  const { epoch = Infinity, space, bit = NaN } = moment ?? {};
   const cluster = roles.find(({ block }) => block.join() === parties[0].block.join())?.owner.cluster;
   const found = parties.map((party) => {
     const row = roles.findIndex(
@@ -30,7 +30,7 @@ function stepsOfFault({ kind, parties, moment }: Fault, steps: readonly Placed[]
     const isEarlier = (event: Event): boolean =>
       isAt(event, party) && (event.block.cluster !== cluster || event.epoch <= epoch);
     const reaches = ({ extents }: Event): boolean =>
-      extents.some(({ low, high }) => bit !== undefined && low <= bit && bit < high);
+      extents.some(({ buffer, low, high }) => buffer.space === space && low <= bit && bit < high);
     const own = steps.filter((step) => step.row === row && step.events.some(isEarlier));
     return own.findLast(({ events }) => events.some((event) => isEarlier(event) && reaches(event))) ?? own.at(-1);
   });
@@ -68,16 +68,13 @@ export function buildTimeline(
   );
   const slotOf = slotFinder(events);
   const suspects = new Set(faults.flatMap(({ parties }) => parties.map(({ span }) => span)));
-  const keyOf = (event: Event): string => {
-    const own = suspects.has(event.span) ? event.site : '';
-    return [
+  const keyOf = (event: Event): string =>
+    [
       event.kind,
       event.name,
       event.extents.at(0)?.buffer.space,
       event.kind === 'flight' && stageOf([event], slotOf),
-      own,
     ].join();
-  };
   const isWhole = events.length < MOST_EVENTS;
   const hangs = isWhole && faults.some(({ kind }) => kind === 'deadlock');
   const all = placeSteps(events, roles, keyOf, hangs);
@@ -89,7 +86,8 @@ export function buildTimeline(
   const indices = new Map(kept.map((step, i) => [step, i]));
   const indicesOf = (own: readonly Placed[]): number[] => own.flatMap((step) => indices.get(step) ?? []);
   const steps = kept.map((step): TimelineStep => {
-    const [{ row, kind, first, last }, [{ span, callers }]] = [step, step.events];
+    const { row, kind, first, last, events: own } = step;
+    const { span, callers } = own.find((event) => suspects.has(event.span)) ?? own[0];
     const stage = stageOf(step.events, slotOf);
     const causes = indicesOf(step.causes);
     return {

@@ -5,6 +5,7 @@ import { importWorkspaces } from './importing.ts';
 import { openWorkspace } from '../state/documents.ts';
 import { changeDocument } from './autosave.ts';
 import { type Files, filesNamedBy, filesOf, withFiles, workspaceOfFiles } from './folder.ts';
+import { deleteUnusedData } from './unused-data.ts';
 import { messageOf, notify, useStore } from '../state/store.ts';
 import { maxBytes, maxBytesText, newWorkspace } from '../state/workspace.ts';
 
@@ -109,7 +110,10 @@ export async function openFiles(files: readonly File[], adds = false): Promise<v
     data.includes(file) ? [] : { path: file.webkitRelativePath || file.name, file },
   );
   if (found.length > 0) await open(describe(found.map(({ path }) => path.split('/')[0])), Promise.resolve(found), adds);
-  if (data.length > 0) await (await import('../execute/dropping.ts')).dropTables(data);
+  if (data.length === 0) return;
+  // Where the storage is blocked, the drop says so.
+  await deleteUnusedData().catch(() => undefined);
+  await (await import('../execute/dropping.ts')).dropTables(data);
 }
 
 export async function openEntries(entries: readonly FileSystemEntry[]): Promise<void> {

@@ -94,7 +94,7 @@ function reportProxy(m: Machine, block: ThreadBlock, touch: Touch, { thread, bit
     cell,
     message: `missing proxy fence: the ${touch.op} on ${here} reads ${cell}, which thread ${earlier.thread} writes on ${there}. It may see the old value. Put fence.proxy.async (tma_store_fence in CuTe) after the writes, before the barrier`,
     parties,
-    moment: momentOf(m, bit),
+    moment: momentOf(m, touch.pointer, bit),
   });
 }
 
@@ -132,7 +132,7 @@ function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
         cell,
         message: `uninitialised read: thread ${thread} of ${blockName(block.index)} reads ${cell}, which nothing has written`,
         parties: [partyOf(block.index, thread, m)],
-        moment: momentOf(m, bit),
+        moment: momentOf(m, pointer, bit),
       });
     }
   });

@@ -72,7 +72,7 @@ function reportRace(m: Machine, block: ThreadBlock, touch: Touch, { thread, bit,
     cell,
     message: `race on ${cell} in ${blockName(block.index)}: thread ${thread} ${touch.writes ? 'writes' : 'reads'} it${by(touch.op)} on ${here}, and ${other} ${earlier.wrote ? 'writes' : 'reads'} it${by(source.op)} on ${there}, ${lack}`,
     parties,
-    moment: momentOf(m, bit),
+    moment: momentOf(m, touch.pointer, bit),
   };
   const [lesser, pair] = [lesserFaults(block.cluster), `${placeOf(m.span)} ${placeOf(source.span)}`];
   if (inOneWarp) lesser.set(pair, fault);

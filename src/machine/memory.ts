@@ -213,8 +213,7 @@ function readRecord(m: Machine, pointer: Pointer, type: RecordType, named?: Stor
 function unknownAt(m: Machine, { buffer, at, name, affine, unknownPart }: Pointer, type?: ScalarType): Unknown {
   const reason = m.mask.find(at, Number.isNaN) >= 0 ? 'its address is not known' : buffer.cause.text;
   const own = buffer.isBlank ? buffer.cause : (unknownPart?.cause ?? buffer.cause);
-  const holdsShared = !type && [...(buffer.objects?.values() ?? [])].some((object) => mayBeShared(object as Value));
-  const cause = holdsShared ? losingShared(own) : own;
+  const cause = !type && buffer.mayPointToShared ? losingShared(own) : own;
   // Threads that read one place in one instruction get one value.
   const isShared = m.mode === 'inspect' && buffer.copies === 1 && affine && m.mask.uniform(affine.base) !== undefined;
   return new Unknown(
@@ -260,6 +259,7 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
     return;
   }
   checkBounds(m, pointer, 'writes');
+  if (!(given instanceof Scalar)) buffer.mayPointToShared ||= mayBeShared(given);
   if (!buffer.held) return;
   m.undoLog.noteBuffer(buffer);
   if (m.mask.find(at, Number.isNaN) >= 0) {
@@ -289,6 +289,7 @@ const BITS_PER_STEP = 4096;
 export function copyElements(m: Machine, from: Value, to: Pointer, bits: number): void {
   const { buffer } = to;
   holdingsOf(m)?.copyBits(from, to, bits);
+  if (from instanceof Pointer) buffer.mayPointToShared ||= from.buffer.mayPointToShared;
   if (!buffer.held) return;
   m.undoLog.noteBuffer(buffer);
   const traceable =

@@ -95,6 +95,8 @@ export class Buffer {
   cause: Cause;
   /** Values that have no bit pattern here, such as pointers, by their bit offset. */
   objects: Map<number, unknown> | undefined = undefined;
+  /** Set once a pointer to shared memory has been put in it, which counts even after it is forgotten. */
+  mayPointToShared = false;
   /** Goes up whenever the contents may change. */
   revision = 0;
   /** Made on the first write. */

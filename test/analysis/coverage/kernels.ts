@@ -243,6 +243,14 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
     ],
     'unknown',
   ]),
+  [
+    'a stride behind a table of stages that the rounds change',
+    [
+      'float* q[] = {s, s + 32}; for (int i = 0; i < n; i++) { q[i & 1][i == 500000 ? 32 * t : t] = 1; q[i & 1] = s; }',
+      over('1', '32', '1000000, 1'),
+    ],
+    'rounds',
+  ],
   ['a kernel of another file', ['s[t] = 1;', `${over('1')} other<<<1, 32>>>(out);`], 'kernel'],
   [
     'a pointer that data picks from a table',
@@ -361,6 +369,21 @@ export const CLEAN: readonly (readonly [string, Kernel])[] = [
     [
       '__shared__ __align__(8192) float u[2048]; unsigned a = __cvta_generic_to_shared(u + t); for (int i = 0; i < n; i++) { asm("st.shared.f32 [%0], %1;" :: "r"(a), "f"(1.f)); a ^= 4096; }',
       over('1', '1024', '1000000, 1'),
+    ],
+  ],
+  [
+    'a stage of a table that a helper gets',
+    [
+      'float* q[] = {s, s + 1024}; for (int i = 0; i < n; i++) f(q[i & 1], t);',
+      over('1', '32', '1000000, 1'),
+      '__device__ void f(float* p, int t) { p[t] = 1; }',
+    ],
+  ],
+  [
+    'an offset that moves for as long as the thread is inside',
+    [
+      'int g = b * 7 + 9 * t, at = t; for (int i = 0; i < 4; i++) { if (g < n) { out[g] = s[at]; g += 300; at += 32; } }',
+      over('100000', '32', '500000, 1'),
     ],
   ],
   ['a timing loop', ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1')}`]],

@@ -3,12 +3,14 @@ import { asScalar } from '../../../machine/conversion.ts';
 import type { Outlook } from '../../../machine/loop.ts';
 import { store } from '../../../machine/memory.ts';
 import { reachable } from '../../../machine/merge.ts';
-import { Cell, type Result, Stored, Struct, Unknown } from '../../../machine/value.ts';
+import { ArrayType, PointerType, type Type, VOID, isScalarType, typeOf } from '../../../machine/type.ts';
+import { Cell, type Result, Stored, Struct, Unknown, type Value } from '../../../machine/value.ts';
 import { LONG } from '../../../numerics/scalar-type.ts';
 import type { Buffer } from '../../../tensor/buffer.ts';
 import { Cause } from '../../../tensor/cause.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import type { Expr, Loop } from '../syntax/ast.ts';
+import type { Expr, If, Loop } from '../syntax/ast.ts';
 import { isReference, mentionedNames, perNode, plainName, walk } from '../syntax/walk.ts';
 import { methodOf } from '../types/member-lookup.ts';
 import { Overloads, type Scope } from '../types/scope.ts';
@@ -30,8 +32,8 @@ interface Counting {
 interface Targets {
   /** Names, with the members after them, that are assigned or have their address taken. */
   readonly assigned: readonly (readonly string[])[];
-  /** Names whose elements are assigned, or that are passed to a call. */
-  readonly through: ReadonlySet<string>;
+  /** The elements that are assigned. */
+  readonly through: readonly Expr[];
   /** `object` is set for a method. */
   readonly calls: readonly {
     readonly name: string;
@@ -54,12 +56,26 @@ function rootName(expr: Expr): string | undefined {
   return expr.kind === 'call' ? rootName(expr.callee) : expr.kind === 'binary' ? rootName(expr.left) : plainName(expr);
 }
 
+/** How many subscripts follow the name in `a[i][j]`, or in `a[i] + j`. 0 for any other expression. */
+function subscripts(expr: Expr): number {
+  if (expr.kind === 'binary') return subscripts(expr.left);
+  return expr.kind === 'index' ? subscripts(expr.object) + 1 : 0;
+}
+
+/** The subscripts that lead to an entry, if a variable is an array of numbers or pointers. */
+function rankOfTable(target: Result | undefined): number {
+  const array = target instanceof Cell && !target.memory ? target.value : undefined;
+  let [type, rank]: [Type, number] = [array instanceof Pointer ? typeOf(array) : VOID, 0];
+  for (; type instanceof ArrayType; rank++) type = type.of;
+  return rank > 0 && (type instanceof PointerType || isScalarType(type)) ? rank : Infinity;
+}
+
 const targetsOf = perNode((root: object): Targets => {
-  const targets = { assigned: [] as string[][], through: new Set<string>(), calls: [] as Targets['calls'][number][] };
+  const targets = { assigned: [] as string[][], through: [] as Expr[], calls: [] as Targets['calls'][number][] };
   const write = (target: Expr): void => {
     const path = memberPath(target);
     if (path) targets.assigned.push(path);
-    else targets.through.add(rootName(target) ?? '');
+    else targets.through.push(target);
   };
   walk(root, (node) => {
     if (node.kind === 'assign') write(node.target);
@@ -149,6 +165,23 @@ export function mayVary(loop: Loop): boolean {
   return varies;
 }
 
+/**
+ * The `if` of `for (int i = …) if (at < end) { …; at += step; }`. A thread for which it fails changes nothing, and so
+ * fails it in every later round: it might as well have left the loop.
+ */
+export function lastingGuard(loop: Loop): If | undefined {
+  const { init, step, body } = loop;
+  const only = body.kind === 'block' && body.body.length === 1 ? body.body[0] : body;
+  const counter = countingOf(loop)?.name;
+  if (only.kind !== 'if' || only.otherwise || only.init || step?.kind === 'binary') return undefined;
+  if (init?.kind !== 'variable' || init.name !== counter) return undefined;
+  let isPlain = true;
+  walk(only.condition, ({ kind }) => void (isPlain &&= kind === 'name' || kind === 'binary' || kind === 'integer'));
+  const tested = mentionedNames(only.condition);
+  const advances = targetsOf(only.then).assigned.some(([root]) => tested.has(root));
+  return isPlain && advances && !tested.has(counter) ? only : undefined;
+}
+
 export function counterOf(cx: Context, loop: Loop, scope: Scope): Cell | undefined {
   const name = countingOf(loop)?.name;
   const counter = name === undefined ? undefined : lookUp(cx, scope, name);
@@ -207,6 +240,13 @@ export function couldChange(
       if (target instanceof Cell && target.value instanceof Struct) target = target.value.fields.get(name) ?? target;
     return target;
   };
+  /** `reads` is the number of its subscripts that only read. Reading an entry of a table leaves the table as it is. */
+  const behind = (expr: Expr, reads: number): void => {
+    const target = find([rootName(expr) ?? '']);
+    const table = reads >= rankOfTable(target) ? ((target as Cell).value as Pointer).buffer : undefined;
+    if (!table) return contents(target);
+    for (const entry of table.objects?.values() ?? []) reachable(entry as Value, found);
+  };
   const assign = (path: readonly string[]): void => {
     const target = find(path);
     if (target instanceof Cell) found.add(target);
@@ -214,7 +254,7 @@ export function couldChange(
   };
   const { assigned, through, calls } = targetsOf(code);
   assigned.forEach(assign);
-  for (const name of through) contents(find([name]));
+  for (const element of through) behind(element, subscripts(element) - 1);
   for (const { name, object, args } of calls) {
     const receiver = object && find(object);
     const callee = object ? receiver && methodOf(receiver, name) : lookUp(cx, scope, name);
@@ -234,7 +274,10 @@ export function couldChange(
         });
       }
     }
-    if (!READ_ONLY.test(name)) for (const arg of args) contents(lookUp(cx, scope, rootName(arg) ?? ''));
+    const isCopied = (i: number): boolean =>
+      set instanceof Overloads &&
+      set.candidates.every(({ decl }) => decl.params[i] && !isReference(decl.params[i].type));
+    if (!READ_ONLY.test(name)) args.forEach((arg, i) => behind(arg, isCopied(i) ? subscripts(arg) : 0));
   }
   return found;
 }

@@ -21,7 +21,7 @@ import type { Code } from './code.ts';
 import type { Context } from './context.ts';
 import { compile, evaluate } from './expression.ts';
 import { compileCondition } from './logic.ts';
-import { couldChange, counterOf, isGeometric, mayVary, outlookOf } from './loop-shape.ts';
+import { couldChange, counterOf, isGeometric, lastingGuard, mayVary, outlookOf } from './loop-shape.ts';
 import { characterAt } from './member.ts';
 import { slotsOf } from './slots.ts';
 import { compileStatement } from './statement.ts';
@@ -55,9 +55,15 @@ function forgetting(cx: Context, node: object, scope: Scope): Loop['forget'] {
 }
 
 export function compileLoop(node: ast.Loop): Code<boolean> {
-  const condition = node.condition && compileCondition(node.condition);
-  const [body, step] = [compileStatement(node.body), node.step && compile(node.step)];
-  const { span, mayLeave, mayCutRound } = traitsOf(node);
+  const guard = lastingGuard(node);
+  const tested: ast.Expr | undefined =
+    guard && node.condition
+      ? { kind: 'binary', op: '&&', span: guard.condition.span, left: node.condition, right: guard.condition }
+      : node.condition;
+  const condition = tested && compileCondition(tested);
+  const [body, step] = [compileStatement(guard?.then ?? node.body), node.step && compile(node.step)];
+  const { span, mayCutRound, mayLeave: hasExit } = traitsOf(node);
+  const mayLeave = hasExit || guard !== undefined;
   const halves = isGeometric(node);
   const kind = node.condition?.kind;
   const varies = mayVary(node);

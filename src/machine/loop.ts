@@ -17,6 +17,7 @@ import {
 import { type Forms, type Seen, suggestForms, takeForms, widenedForms } from './carried.ts';
 import { asScalar } from './conversion.ts';
 import { LoopBudget } from './loop-budget.ts';
+import { LIMITS } from './limits.ts';
 import type { Machine } from './machine.ts';
 import type { Run } from './signals.ts';
 import { FIRST_ROUNDS, ROUNDS_TO_BREAK, isTooLong, noteSkip } from './skipped-rounds.ts';
@@ -86,6 +87,7 @@ export class LoopRun {
   /** How many launches had run, and how many were left out as repeats, when the last round began. */
   private launched = NaN;
   private repeats = NaN;
+  private listed = NaN;
   private readonly before;
 
   constructor(
@@ -166,6 +168,7 @@ export class LoopRun {
     if (m.launch && this.mark !== undefined) this.starts.push(start);
     this.launched = m.trace.launches.length + m.trace.launchesPassedOver;
     this.repeats = m.trace.repeats;
+    this.listed = m.trace.launches.length;
     const counter = this.loop.counter();
     const data = counter && asScalar(counter.value)?.data;
     const value = data === undefined ? undefined : m.mask.uniform(data);
@@ -247,6 +250,12 @@ export class LoopRun {
     return !this.loop.mayVary && repeats > this.repeats && launches.length + launchesPassedOver === this.launched;
   }
 
+  /** Whether the last round launched an instance that nothing had before, as a loop over the versions of a kernel does. */
+  private get launchedNewKernel(): boolean {
+    const names = this.m.launch ? [] : this.m.trace.launches.map(({ kernel, instance }) => instance ?? kernel);
+    return names.some((name, i) => i >= this.listed && names.indexOf(name) === i);
+  }
+
   /**
    * A round that may not run at all. The threads that do run it have run as many rounds as each other, so among them
    * the carried variables keep their forms even if the condition differs between threads.
@@ -289,7 +298,7 @@ export class LoopRun {
     const { mask } = m;
     const outlook = loop.outlook(rounds);
     const left = outlook && (!loop.mayLeave || rounds >= ROUNDS_TO_BREAK) ? mostOf(mask, outlook) : undefined;
-    if (left !== undefined && left <= 1) return false;
+    if (left !== undefined && (left <= 1 || (left <= LIMITS.instances && this.launchedNewKernel))) return false;
     if (
       !launchesRepeat &&
       !isTooLong(m, rounds, m.steps - before.steps, left, outlook?.isStatic ?? loop.isGeometric ?? false)

@@ -44,7 +44,7 @@ const instancesIn = perNode((statement: Statement): Spelled[] => {
   walk(statement, (node) => {
     if (node.kind === 'call' || node.kind === 'launch') callees.add(node.callee);
     if (node.kind === 'name' && node.args) found.push(node);
-    if (node.kind === 'variable' || node.kind === 'alias') locals.add(node.name);
+    if (node.kind === 'variable' || node.kind === 'alias' || node.kind === 'struct') locals.add(node.name);
     if (node.kind === 'function') for (const { name } of node.params) locals.add(name);
     if ('template' in node) for (const { name } of node.template ?? []) locals.add(name);
   });

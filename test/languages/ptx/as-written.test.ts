@@ -61,3 +61,11 @@ test.each([
 ])('%s', (_what, text, output) => {
   expect(execute(text)).toMatchObject({ output, diagnostics: [] });
 });
+
+test('a loop over the versions of a kernel runs them all, however long its checks take', () => {
+  const text = `template <int S> __global__ void k() { __shared__ float s[1024]; s[threadIdx.x * S] = 1; }
+    template <int S = 1> void go(int which) { if (which == S) k<S><<<1, 32>>>(); else if constexpr (S < 12) go<S + 1>(which); }
+    int main() { for (int which : {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}) { go(which);
+      int sum = 0; for (int i = 0; i < 4000; i++) { sum += i; sum ^= 1; sum -= 2; sum |= 4; } } }`;
+  expect(costs(report(text, { entry: 'main' }))).toEqual([1, 2, 1, 4, 1, 2, 1, 8, 1, 2, 1, 4]);
+});

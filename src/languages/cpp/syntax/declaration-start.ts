@@ -1,5 +1,5 @@
 import type { Cursor } from './cursor.ts';
-import { opensInnerDeclarator, pointers, startsParameters } from './declarator.ts';
+import { opensIdleBrackets, opensInnerDeclarator, pointers, startsParameters } from './declarator.ts';
 import { declarationWords } from './keywords.ts';
 import { plainName, startsName } from './name.ts';
 import { home } from './scope.ts';
@@ -24,6 +24,7 @@ function declaratorFollows(p: Cursor): boolean {
     return true;
   }
   if (p.is('(')) {
+    if (opensIdleBrackets(p)) return base.sure;
     if (opensInnerDeclarator(p)) return base.sure || p.token.spaced;
     return base.sure && p.afterGroup(p.at)?.text === '->' && isFunctionAt(p);
   }

@@ -67,6 +67,12 @@ export function functionType(p: Cursor, returns: Expr, start: number): Expr {
   return { kind: 'functionType', span: p.spanFrom(start), returns, params: types };
 }
 
+/** At the `(` of `T (&x) = y`, whose brackets change nothing. */
+export function opensIdleBrackets(p: Cursor): boolean {
+  const isPlain = isPointerOperator(p.peek().text) && p.peek(2).kind === 'identifier' && p.peek(3).text === ')';
+  return p.is('(') && isPlain && p.peek(4).text === '=';
+}
+
 /** What follows the brackets applies first, so it is read first. */
 function innerDeclarator(p: Cursor, outer: Expr, start: number, naming: Naming): Declarator {
   const inside = p.at + 1;
@@ -83,7 +89,7 @@ function innerDeclarator(p: Cursor, outer: Expr, start: number, naming: Naming):
 /** Stops before a `(` after the name, which may open parameters or an initialiser. */
 export function declarator(p: Cursor, base: Expr, start: number, naming: Naming): Declarator {
   const type = pointers(p, base, start);
-  if (opensInnerDeclarator(p)) return innerDeclarator(p, type, start, naming);
+  if (opensInnerDeclarator(p) || opensIdleBrackets(p)) return innerDeclarator(p, type, start, naming);
   const pack = naming === 'optional' && p.accept('...');
   if (naming === 'required') {
     const { node, ownerScope } = plainName(p);

@@ -1,3 +1,4 @@
+import { SubstitutionFailure } from '../../../machine/signals.ts';
 import {
   ArrayType,
   C_STRING,
@@ -13,6 +14,7 @@ import {
   typeOf,
   unqualified,
   withoutReference,
+  isScalarType,
 } from '../../../machine/type.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { ULONG } from '../../../numerics/scalar-type.ts';
@@ -29,6 +31,12 @@ import { decayed, evaluateType } from './type-expression.ts';
 
 function ancestry(record: UserRecord): UserRecord[] {
   return [record, ...record.parents.flatMap(ancestry)];
+}
+
+/** A number for a type, or a plain type for a number. The type of a static integer may stand for its value. */
+function isOtherKind(param: TemplateParam | undefined, arg: Value): boolean {
+  if (!param) return false;
+  return param.type ? arg instanceof UserRecord || isScalarType(arg) : arg instanceof Scalar;
 }
 
 /** Finds a template's arguments by laying its patterns over actual types. */
@@ -57,6 +65,11 @@ export class Deduction {
   /** Arguments that the caller spelled out are not deduced. False if there are too many. */
   supply(args: readonly Value[]): boolean {
     const packAt = this.params.findIndex(({ pack }) => pack);
+    const misfit = args.findIndex((arg, i) => isOtherKind(this.params.at(packAt < 0 ? i : Math.min(i, packAt)), arg));
+    if (misfit >= 0)
+      throw new SubstitutionFailure(
+        `template argument ${misfit + 1} must be a ${args[misfit] instanceof Scalar ? 'type' : 'value'}`,
+      );
     this.params.slice(0, packAt < 0 ? args.length : Math.min(packAt + 1, args.length)).forEach((param, i) => {
       const given = args
         .slice(i, param.pack ? undefined : i + 1)

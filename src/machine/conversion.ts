@@ -95,7 +95,8 @@ function toPointer(m: Machine, value: Value, type: PointerType): Value {
   if (value instanceof Unknown) return pointerAtUnknown(m, value, to);
   if (value instanceof Pointer) {
     const related = isNull(value) ? undefined : relatedPointer(value, to);
-    return (related ?? value).with({ type: related?.type ?? to, tag: undefined, readOnly });
+    const isVolatile = type.isVolatile || value.isVolatile;
+    return (related ?? value).with({ type: related?.type ?? to, tag: undefined, readOnly, isVolatile });
   }
   if (value instanceof Address) return toAddress(m, value, type);
   const address = asScalar(value);

@@ -120,7 +120,8 @@ export class Recorder {
     }
     const { interval, arm } = this;
     const time = ++this.time;
-    if (this.stretch.arm !== arm || this.stretch.threads !== mask.count || this.m.isVolatile)
+    if (this.m.isVolatile || pointer.isVolatile) access.isVolatile = true;
+    if (this.stretch.arm !== arm || this.stretch.threads !== mask.count)
       this.stretch = { number: time, arm, threads: mask.count };
     const uncertainty = this.m.uncertainty === undefined ? undefined : causeOf(this.m.uncertainty);
     const isKnown = mask.find(at, Number.isNaN) < 0;

@@ -211,6 +211,8 @@ export interface Access extends AccessKind {
   /** The pointer of the first instruction: it gives the buffer, its name and the element type. */
   readonly pointer: Pointer;
   readonly instructions: Instruction[];
+  /** Set if any of its instructions is volatile, which the compiler merges with no other. */
+  isVolatile?: boolean;
   /** Why some addresses are not known. */
   unknown?: Cause;
   /** Why its addresses are not known in a round that stands for others. */

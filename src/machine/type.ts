@@ -44,6 +44,7 @@ export class PointerType extends CompoundType {
     readonly to: Type,
     /** Whether it points to const. */
     readonly readOnly = false,
+    readonly isVolatile = false,
   ) {
     super();
   }
@@ -91,6 +92,8 @@ export class QualifiedType extends CompoundType {
     readonly of: Type,
     readonly isConst: boolean,
     readonly reference: ReferenceKind,
+    /** It is no part of the identity. It only keeps the compiler from merging accesses. */
+    readonly isVolatile = false,
   ) {
     super();
   }
@@ -113,18 +116,21 @@ export class QualifiedType extends CompoundType {
 }
 
 /** `const` does nothing to a reference, and a reference to a reference collapses. */
-export function qualified(type: Type, isConst: boolean, reference: ReferenceKind = ''): Type {
-  if (!isConst && !reference) return type;
-  if (!(type instanceof QualifiedType)) return new QualifiedType(type, isConst, reference);
-  if (!type.reference) return new QualifiedType(type.of, true, reference);
-  return reference === '&' ? new QualifiedType(type.of, type.isConst, '&') : type;
+export function qualified(type: Type, isConst: boolean, reference: ReferenceKind = '', isVolatile = false): Type {
+  if (!isConst && !reference && !isVolatile) return type;
+  if (!(type instanceof QualifiedType)) return new QualifiedType(type, isConst, reference, isVolatile);
+  if (!type.reference)
+    return new QualifiedType(type.of, isConst || type.isConst, reference, isVolatile || type.isVolatile);
+  return reference === '&' ? new QualifiedType(type.of, type.isConst, '&', type.isVolatile) : type;
 }
 
 export const unqualified = <T extends Value>(type: T): T | Type => (type instanceof QualifiedType ? type.of : type);
 export const isConstType = (type: Value): boolean => type instanceof QualifiedType && type.isConst;
+export const isVolatileType = (type: Value): boolean => type instanceof QualifiedType && type.isVolatile;
 export const referenceOf = (type: Value): ReferenceKind => (type instanceof QualifiedType ? type.reference : '');
 export const withoutReference = (type: Type): Type => qualified(unqualified(type), isConstType(type));
-export const pointerTo = (type: Type): PointerType => new PointerType(unqualified(type), isConstType(type));
+export const pointerTo = (type: Type): PointerType =>
+  new PointerType(unqualified(type), isConstType(type), isVolatileType(type));
 
 export class FunctionType extends CompoundType {
   readonly bits = 8;
@@ -150,6 +156,7 @@ export interface Field {
   readonly name: string;
   readonly type: Type;
   readonly at: number;
+  readonly isVolatile?: boolean;
 }
 
 /** Where a base lies in an object. */
@@ -303,7 +310,7 @@ export function typeOf(value: Value): Type {
   }
   if (value instanceof Pointer && !value.tag && !value.swizzle && !value.descriptor) {
     return value.extent === undefined
-      ? new PointerType(pointee(value), value.readOnly)
+      ? new PointerType(pointee(value), value.readOnly, value.isVolatile)
       : new ArrayType(pointee(value), value.extent);
   }
   return new ValueType(value);

@@ -1,15 +1,15 @@
 import { Pointer } from '../tensor/iterator.ts';
-import { type BasePart, RecordType, type Type, pointee, typeOf } from './type.ts';
+import { type BasePart, type Field, RecordType, type Type, pointee, typeOf } from './type.ts';
 import { Cell, Part, type Ref, type Result, Stored, Struct, type Value } from './value.ts';
 
 // A place has the type of the expression that names it. A reference to const, a reference to a base and the result of
 // std::move all name a variable that has another type itself.
 
-export function fieldPointer(pointer: Pointer, { at, type }: { readonly at: number; readonly type: Type }): Pointer {
+export function fieldPointer(pointer: Pointer, { at, type, isVolatile }: Omit<Field, 'name'>): Pointer {
   return pointer
     .with({ type: { name: '', bits: 1 } })
     .plus(at)
-    .with({ type });
+    .with({ type, isVolatile: isVolatile || pointer.isVolatile });
 }
 
 interface Base extends BasePart {

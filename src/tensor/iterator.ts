@@ -61,6 +61,8 @@ export interface PointerFields {
   readonly descriptor?: MatrixDescriptor;
   /** Set for a pointer to const. */
   readonly readOnly?: boolean;
+  /** Once set it stays, even through a cast: a template that is given such a pointer does not keep the qualifier here. */
+  readonly isVolatile?: boolean;
   /** May be set where `at` is NaN. */
   readonly unknownPart?: UnknownPart;
 }
@@ -83,6 +85,7 @@ export class Pointer implements PointerFields {
   readonly alignment: number | undefined;
   readonly descriptor: MatrixDescriptor | undefined;
   readonly readOnly: boolean | undefined;
+  readonly isVolatile: boolean | undefined;
   readonly unknownPart: UnknownPart | undefined;
 
   constructor(fields: PointerFields) {
@@ -96,6 +99,7 @@ export class Pointer implements PointerFields {
     this.alignment = fields.alignment;
     this.descriptor = fields.descriptor;
     this.readOnly = fields.readOnly;
+    this.isVolatile = fields.isVolatile;
     this.unknownPart = fields.unknownPart;
   }
 
@@ -149,9 +153,9 @@ export class Pointer implements PointerFields {
 
   /** The plain pointer to that element. */
   element(elements: Lanes = 0): Pointer {
-    const { buffer, type, region, readOnly } = this;
+    const { buffer, type, region, readOnly, isVolatile } = this;
     const unknownPart = this.unknownPart && this.locatedUnknownPart(elements);
-    return new Pointer({ buffer, at: this.locate(elements), type, region, readOnly, unknownPart });
+    return new Pointer({ buffer, at: this.locate(elements), type, region, readOnly, isVolatile, unknownPart });
   }
 
   private locatedUnknownPart(elements: Lanes): UnknownPart | undefined {

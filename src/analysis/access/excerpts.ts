@@ -1,11 +1,9 @@
 import type { Span } from '../../machine/span.ts';
-import { type VolatileWord, volatileWords, wordsOf } from './volatile.ts';
 
 /** The text that a run read, by span. */
 export class Excerpts {
   private readonly included = new Map<string, string>();
   private readonly lines = new Map<string, readonly string[]>();
-  private readonly volatile = new Map<string, readonly VolatileWord[]>();
 
   constructor(private readonly main: string) {}
 
@@ -24,15 +22,5 @@ export class Excerpts {
         text.slice(i === 0 ? column - 1 : 0, line + i === endLine && endColumn ? endColumn - 1 : undefined),
       )
       .join('\n');
-  }
-
-  /** Whether the access at this place, to the array of this name, is volatile. */
-  isVolatile(span: Span, array: string): boolean {
-    const { file } = span;
-    const words = this.volatile.get(file) ?? volatileWords(this.of({ file, line: 1, column: 1, endLine: Infinity }));
-    this.volatile.set(file, words);
-    const inScope = words.filter(({ line, endLine }) => line <= span.line && span.line <= endLine);
-    const own = inScope.length > 0 ? [array, ...wordsOf(this.of(span))] : [];
-    return inScope.some(({ word }) => own.includes(word));
   }
 }

@@ -32,7 +32,8 @@ interface Issued {
   readonly instruction: Instruction;
 }
 
-const isNarrow = ({ op, bytes, unknown }: Access): boolean => (op === 'ld' || op === 'st') && bytes < 16 && !unknown;
+const isNarrow = ({ op, bytes, unknown, isVolatile }: Access): boolean =>
+  (op === 'ld' || op === 'st') && bytes < 16 && !unknown && !isVolatile;
 const isDeclaredFor = ({ declared }: Buffer, bytes: number): boolean => (declared?.alignment ?? 0) >= bytes;
 
 /** Where each static array starts, in bytes: they lie in the order of their declarations, each at its own alignment. */
@@ -117,7 +118,7 @@ function mergedIn(judge: Judge, accesses: readonly Access[], excerpts?: Excerpts
   return accesses.filter(isNarrow).flatMap((access): [Access, Merged][] => {
     for (const bytes of VECTOR_BYTES) {
       const merged = asVectors(access, bytes);
-      if (merged) return excerpts?.isVolatile(access.span, access.pointer.buffer.name) ? [] : [[access, merged]];
+      if (merged) return [[access, merged]];
     }
     return [];
   });

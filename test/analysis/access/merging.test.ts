@@ -18,6 +18,10 @@ it('merges the shared accesses that nvcc merges', () => {
 it.each([
   ['typedef volatile float* Shared;', 'Shared v = s;', undefined],
   ['using Shared = volatile float;', 'auto v = (Shared*)s;', undefined],
+  ['', 'float volatile* v = s;', undefined],
+  ['', 'float* volatile v = s;', 16],
+  ['struct Tile { volatile float x[128]; };', 'auto& v = ((Tile*)s)->x;', undefined],
+  ['template <class T> __device__ T* same(T* p) { return p; }', 'auto v = same((volatile float*)s);', undefined],
   ['#define SHARED volatile float', 'SHARED* v = s;', undefined],
   ['__device__ void other(volatile float* v) {\n  v[0] = 0;\n}', 'float* v = s;', 16],
   ['// A volatile v;', 'asm volatile("bar.sync 0;"); float* v = s;', 16],

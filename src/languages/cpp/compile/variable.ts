@@ -16,6 +16,7 @@ import {
   ValueType,
   alignmentOf,
   isConstType,
+  isVolatileType,
   isScalarType,
   isType,
   pointee,
@@ -44,7 +45,7 @@ import {
   decayed,
   declaredType,
   deducedPart,
-  evaluateType,
+  evaluateQualifiedType,
   typeOfResult,
 } from '../types/type-expression.ts';
 import { elementsOf, storeUnions } from './aggregate.ts';
@@ -129,6 +130,8 @@ export function referenceTo(cx: Context, name: string, declared: Type, given: Re
     return after(initialized(cx, deducedPart(type) ? undefined : type, given), (value) =>
       cellFor(cx, name, value, isConst),
     );
+  if (given instanceof Stored && isVolatileType(declared) && !given.pointer.isVolatile)
+    return referenceTo(cx, name, declared, new Stored(given.pointer.with({ isVolatile: true })));
   const place = isRef(given) ? given : cellFor(cx, name, given, isConst);
   const part = (type instanceof UserRecord && viewAs(place, type)) || place;
   return requalified(part, isConst || isReadOnly(part));
@@ -238,7 +241,8 @@ function isDefinedOutside(name: string, scope: Scope | undefined): boolean {
   return !!scope && ((!scope.names.slots && scope.names.has(name)) || isDefinedOutside(name, scope.parent));
 }
 
-function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 'global', scope: Scope): Stored {
+function inSpace(cx: Context, decl: VariableDecl, declared: Type, space: 'shared' | 'global', scope: Scope): Stored {
+  const type = unqualified(declared);
   const isDynamic = space === 'shared' && decl.specifiers.includes('extern') && cx.block;
   const alignment = declaredAlignment(cx, decl, type, scope);
   const pointer = isDynamic
@@ -252,7 +256,7 @@ function inSpace(cx: Context, decl: VariableDecl, type: Type, space: 'shared' | 
       });
   pointer.buffer.name ||= decl.name;
   if (space === 'shared') pointer.buffer.declared ??= { alignment, isDynamic: !!isDynamic };
-  return new Stored(pointer.with({ type }));
+  return new Stored(pointer.with({ type, isVolatile: isVolatileType(declared) }));
 }
 
 function onDevice(cx: Context, decl: VariableDecl, type: Type, scope: Scope): Step<Result> {
@@ -271,7 +275,7 @@ function newVariable(cx: Context, decl: VariableDecl, scope: Scope): Step<Result
   const { name, specifiers, init } = decl;
   if (specifiers.includes('__shared__')) {
     return persistent(decl, instanceKey(scope), cx.block?.statics ?? cx.statics, () =>
-      inSpace(cx, decl, evaluateType(cx, decl.type, scope), 'shared', scope),
+      inSpace(cx, decl, evaluateQualifiedType(cx, decl.type, scope), 'shared', scope),
     );
   }
   const declared = declaredType(cx, decl.type, scope);

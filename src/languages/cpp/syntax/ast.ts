@@ -9,6 +9,8 @@ import type { Macro } from './macro.ts';
 interface Node<Kind extends string> {
   readonly kind: Kind;
   readonly span: Span;
+  /** Set on a type. It has no node of its own, since it changes no value and picks no overload here. */
+  readonly isVolatile?: boolean;
 }
 
 /** `name`, `name<args>`, `scope::name<args>`. An operator function is named like `operator()` or `operator+`. */
@@ -139,7 +141,7 @@ export type Expr =
   | (Node<'auto'> & { readonly exact?: boolean; readonly concept?: Name })
   /** `parenthesized` is set for `decltype((x))`. */
   | (Node<'decltype'> & { readonly operand: Expr; readonly parenthesized?: boolean })
-  /** `volatile` and `__restrict__` leave no node. */
+  /** `__restrict__` leaves no node. */
   | (Node<'const'> & { readonly of: Expr })
   | (Node<'pointer'> & { readonly of: Expr })
   | (Node<'reference'> & { readonly of: Expr; readonly rvalue: boolean })

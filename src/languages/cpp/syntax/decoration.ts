@@ -40,11 +40,15 @@ function decorationEnd(tokens: readonly Token[], at: number): number {
  */
 export function withoutDecorations(tokens: readonly Token[]): Token[] {
   const output: Token[] = [];
-  let startsLine = false;
+  let [startsLine, followsVolatile] = [false, false];
 
   function keep(token: Token): void {
-    output.push(startsLine ? copyToken(token, { startsLine }) : token);
-    startsLine = false;
+    output.push(
+      startsLine || followsVolatile
+        ? copyToken(token, { startsLine: startsLine || token.startsLine, followsVolatile })
+        : token,
+    );
+    startsLine = followsVolatile = false;
   }
 
   for (let at = 0; at < tokens.length;) {
@@ -54,6 +58,7 @@ export function withoutDecorations(tokens: readonly Token[]): Token[] {
       continue;
     }
     startsLine ||= tokens[at].startsLine;
+    followsVolatile ||= /^(__)?volatile/.test(tokens[at].text);
     for (; at < end; at++) {
       if (/^(__packed__|packed)$/.test(tokens[at].text)) packedTokens(tokens[at], 1).forEach(keep);
       if (!/^(aligned|__aligned__|align)$/.test(tokens[at].text) || tokens[at + 1].text !== '(') continue;

@@ -127,6 +127,7 @@ export function lex(text: string, file: string, problems: SyntaxProblem[], start
       indent,
       spaced,
       painted: false,
+      followsVolatile: false,
     });
     startsLine = spaced = false;
   }

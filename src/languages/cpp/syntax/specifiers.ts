@@ -119,10 +119,11 @@ export function specifiers(p: Cursor, context: Context, template?: readonly Temp
   const start = p.at;
   const spelled: string[] = [];
   let typeStart = start;
-  let isConst = false;
+  let [isConst, isVolatile] = [false, false];
   for (;;) {
     const { text, kind } = p.token;
     const untyped = !found.type;
+    isVolatile ||= p.token.followsVolatile;
     if (untyped) typeStart = p.at;
     if (untyped && startsName(p)) {
       if (context === 'declaration' && passUnknownMacro(p)) continue;
@@ -157,6 +158,7 @@ export function specifiers(p: Cursor, context: Context, template?: readonly Temp
       break;
     }
   }
+  if (isVolatile && found.type) found.type = { ...found.type, isVolatile };
   if (isConst && found.type) {
     found.type = { kind: 'const', span: p.spanFrom(start), of: found.type };
     found.sure = true;

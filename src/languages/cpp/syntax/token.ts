@@ -14,6 +14,8 @@ export interface Token extends Span {
   readonly spaced: boolean;
   /** Met inside the expansion of the macro of its own name, and so never expanded. */
   readonly painted: boolean;
+  /** `volatile` stood before it, and has been dropped. */
+  readonly followsVolatile: boolean;
 }
 
 /** Every field is spelled out, in the lexer's order, so that all tokens share one shape in the engine. */
@@ -30,6 +32,7 @@ export function copyToken(token: Token, changes: Partial<Token>, span: Span = to
     indent: changes.indent ?? token.indent,
     spaced: changes.spaced ?? token.spaced,
     painted: changes.painted ?? token.painted,
+    followsVolatile: changes.followsVolatile ?? token.followsVolatile,
   };
 }
 

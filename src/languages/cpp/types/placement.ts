@@ -6,6 +6,7 @@ import {
   ValueType,
   alignmentOf,
   isConstType,
+  isVolatileType,
   isScalarType,
   isStaticType,
   isType,
@@ -88,7 +89,9 @@ function partOf(cx: TypeContext, member: VariableDecl, owner: UserRecord, packin
   const natural = Math.min(alignmentOf(whole) || 8, packing, 8 * (member.packing ?? Infinity));
   const alignment = Math.max(natural, alignmentAsked(cx, member, owner));
   if (member.name === '') return { fields: [], bits: width, alignment: 8, unit: whole.bits };
-  const fields = [{ name: member.name, type, at: 0, decl: member, owner, declared }];
+  const fields = [
+    { name: member.name, type, at: 0, decl: member, owner, declared, isVolatile: isVolatileType(declared) },
+  ];
   if (!isBitField) return { fields, bits: roundUp(type.bits, 8), alignment };
   return { fields, bits: width, alignment, unit: natural < whole.bits ? Infinity : whole.bits };
 }

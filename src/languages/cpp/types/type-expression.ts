@@ -11,6 +11,7 @@ import {
   VOID,
   alignmentOf,
   isConstType,
+  isVolatileType,
   isScalarType,
   isType,
   pointee,
@@ -134,7 +135,8 @@ const needsNoArguments = ({ decl }: Template): boolean =>
 /** The type of a declaration, with its `const` and its reference. It may be, or hold, a `DeducedType`. */
 export function declaredType(cx: TypeContext, node: Expr, scope: Scope): Type {
   const value = node.kind === 'name' ? cx.evaluate(node, scope, 'type') : evaluateTypeNode(cx, node, scope);
-  if (value instanceof Unknown || isType(value)) return value;
+  if (value instanceof Unknown) return value;
+  if (isType(value)) return node.isVolatile ? qualified(value, false, '', true) : value;
   if (value instanceof LibraryTemplate || (value instanceof Template && !needsNoArguments(value)))
     return new DeducedType(value);
   cx.at(node.span);
@@ -189,7 +191,7 @@ export function arrayLength(cx: TypeContext, node: Expr | undefined, scope: Scop
 export function decayed(type: Type): Type {
   const bare = unqualified(type);
   if (bare instanceof FunctionType) return new PointerType(bare);
-  return bare instanceof ArrayType ? new PointerType(bare.of, isConstType(type)) : bare;
+  return bare instanceof ArrayType ? new PointerType(bare.of, isConstType(type), isVolatileType(type)) : bare;
 }
 
 export const asParameter = (type: Type): Type => (referenceOf(type) ? type : decayed(type));
@@ -213,7 +215,12 @@ export function evaluateTypeNode(cx: TypeContext, node: Expr, scope: Scope): Val
       return pointerTo(declaredType(cx, node.of, scope));
     case 'array': {
       const of = evaluateQualifiedType(cx, node.of, scope);
-      return qualified(new ArrayType(unqualified(of), arrayLength(cx, node.length, scope)), isConstType(of));
+      return qualified(
+        new ArrayType(unqualified(of), arrayLength(cx, node.length, scope)),
+        isConstType(of),
+        '',
+        isVolatileType(of),
+      );
     }
     case 'functionType': {
       const params = cx.templateArgs(node.params, scope).map((param) => asParameter(param as Type));

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { VERSION } from '../companion/machine/version.ts';
 import { ProjectError } from '../project/error.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
@@ -32,7 +33,7 @@ async function help(commands: readonly Command[]): Promise<string> {
   return `Usage:\n${entries}${options}\nFILE may be - for standard input. Exit 0: fine; 1: the input has an error; 2: a wrong call; 3: the answer is incomplete.\n`;
 }
 
-/** Gives the exit status. With no command it serves the app. */
+/** Gives the exit status. With no command it serves the app, on a file or folder if one is named. */
 export async function runCommand(argv: readonly string[]): Promise<number> {
   const [first = 'serve'] = argv;
   const named = Object.hasOwn(COMMANDS, first) ? await COMMANDS[first]() : undefined;
@@ -44,7 +45,7 @@ export async function runCommand(argv: readonly string[]): Promise<number> {
       );
     else if (first === '--version') process.stdout.write(`${VERSION}\n`);
     else if (named) return await named.run(argv.slice(1));
-    else if (first.startsWith('--')) return await (await COMMANDS.serve()).run(argv);
+    else if (first.startsWith('-') || existsSync(first) || /[./\\]/.test(first)) return await (await COMMANDS.serve()).run(argv);
     else throw new UsageError(`there is no command "${first}". The commands are ${Object.keys(COMMANDS).join(', ')}`);
     return EXIT.fine;
   } catch (error) {

@@ -1,12 +1,13 @@
 import { type AccessSummary, type AnalysedReport, costOf, isConflict } from '../analysis/access/summary.ts';
 import { fixProgram } from '../analysis/fix/apply.ts';
 import { whyForeign } from '../project/foreign.ts';
+import { writeChanges } from '../project/writing.ts';
 import { inspectNow } from '../service/inspection.ts';
 import { aligned } from './columns.ts';
 import { UsageError } from './command.ts';
 import { checkThread } from './inspect.ts';
 import { reportJson } from '../service/json.ts';
-import { patchOf, writeChanges } from './patch.ts';
+import { patchOf } from './patch.ts';
 import { type Source, printDiagnostics } from './source.ts';
 import { sweep } from './sweep.ts';
 

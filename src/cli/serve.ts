@@ -1,35 +1,27 @@
 import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import open from 'open';
-import { startServer } from '../companion/server.ts';
+import { serveApp } from '../companion/serve.ts';
 import { type Command, EXIT, UsageError, parseCommandLine, wholeNumber } from './command.ts';
 import { closeOnSignal } from './job.ts';
-import { checkedCutlass } from './source.ts';
+import { SOURCE_FLAGS, givenBy } from './source.ts';
 
-const DEFAULT_PORT = 7878;
+const { arch, entry, define, include, cutlass } = SOURCE_FLAGS;
+const PROGRAM_FLAGS = { arch, entry, define, include, cutlass, let: SOURCE_FLAGS.let };
 
 export const serveCommand: Command = {
   name: 'serve',
-  usage: '[serve] [--port N] [--no-open] [--cutlass DIR]',
-  summary: 'The app and its companion, on this machine only.',
+  usage: '[serve] [FILE | FOLDER] [--port N] [--no-open] [--cutlass DIR] [-IDIR] [-DNAME] [--arch sm_NN] [--entry NAME] [--let NAME=EXPR]',
+  summary: 'The app and its companion, on this machine only. It opens FILE or FOLDER, and redraws on every save.',
   async run(args) {
-    const { values, words } = parseCommandLine(args, {
-      port: { type: 'string' },
-      cutlass: { type: 'string' },
-      'no-open': { type: 'boolean' },
-    });
-    if (words.length > 0) throw new UsageError(`serve takes no file, and got "${words[0]}"`);
-    // This file is a chunk in dist/node/assets.
-    const root = fileURLToPath(new URL('../../app/', import.meta.url));
-    if (!existsSync(`${root}index.html`)) throw new UsageError('the app is not built. Run: npm run build');
-    const port = values.port === undefined ? DEFAULT_PORT : wholeNumber(values.port, '--port', 65535);
-    const cutlass = checkedCutlass(values.cutlass);
-    const { url, close } = await startServer(root, port, cutlass).catch((error: NodeJS.ErrnoException) => {
-      if (values.port === undefined) return startServer(root, 0, cutlass);
-      throw new UsageError(
-        `cannot listen on port ${port}: ${error.code === 'EADDRINUSE' ? 'it is in use' : error.message}`,
-      );
-    });
+    const flags = { ...PROGRAM_FLAGS, port: { type: 'string' }, 'no-open': { type: 'boolean' } } as const;
+    const { values, words, rest } = parseCommandLine(args, flags);
+    const [path, second] = words;
+    if (second !== undefined) throw new UsageError(`serve takes one FILE or FOLDER, and got ${words.length}`);
+    if (path !== undefined && !existsSync(path)) throw new UsageError(`cannot read ${path}: there is no such file`);
+    const idle = Object.keys(values).find((flag) => flag in PROGRAM_FLAGS && flag !== 'cutlass');
+    if (path === undefined && idle) throw new UsageError(`--${idle} goes with a FILE or FOLDER`);
+    const port = values.port === undefined ? undefined : wholeNumber(values.port, '--port', 65535);
+    const { url, close } = await serveApp({ path, port, given: givenBy(values, rest) });
     closeOnSignal(close);
     process.stdout.write(`${url}\n`);
     if (!values['no-open'])

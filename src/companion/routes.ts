@@ -1,6 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { gzipSync } from 'node:zlib';
+import { FILE_REQUESTS, type FileRoute } from '../protocol/files.ts';
 import { isOver } from '../protocol/replies.ts';
-import { JOB_LIMITS, type JobKind, isJobKind, readRequest } from '../protocol/requests.ts';
+import { JOB_LIMITS, type JobKind, checked, isJobKind, readRequest } from '../protocol/requests.ts';
+import type { Disk } from './disk/disk.ts';
 import { submit } from './jobs.ts';
 import { statusOf } from './machine/status.ts';
 import type { Toolchain } from './machine/toolchain.ts';
@@ -16,10 +19,16 @@ export class Refusal extends Error {
   }
 }
 
+/** Headers come in megabytes, and perhaps through an SSH tunnel. */
+const LEAST_PACKED = 64 * 1024;
+
 export function reply(response: ServerResponse, status: number, body: object): void {
+  const json = JSON.stringify(body);
+  const packs = json.length >= LEAST_PACKED && /\bgzip\b/.test(String(response.req.headers['accept-encoding']));
+  const headers = { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' };
   response
-    .writeHead(status, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' })
-    .end(JSON.stringify(body));
+    .writeHead(status, packs ? { ...headers, 'Content-Encoding': 'gzip' } : headers)
+    .end(packs ? gzipSync(json, { level: 1 }) : json);
 }
 
 /** JSON is a type that no form can send, and that no other page can without the browser asking us first. */
@@ -42,11 +51,17 @@ async function readBody(request: IncomingMessage): Promise<unknown> {
   }
 }
 
-async function start(queue: Queue, kind: JobKind, request: IncomingMessage): Promise<Ticket> {
+async function start(queue: Queue, disk: Disk, kind: JobKind, request: IncomingMessage): Promise<Ticket> {
   const body = readRequest(kind, await readBody(request));
   if (typeof body === 'string') throw new Refusal(400, body);
   if (queue.isFull) throw new Refusal(429, `${JOB_LIMITS.waiting} jobs are waiting already, which is the limit`);
-  return submit(queue, kind, body);
+  return submit(queue, kind, body, 'root' in body && body.root !== undefined ? disk.includeFor(body) : undefined);
+}
+
+async function answer(disk: Disk, route: FileRoute, request: IncomingMessage): Promise<object> {
+  const body = checked<unknown>(FILE_REQUESTS[route], await readBody(request));
+  if (typeof body === 'string') throw new Refusal(400, body);
+  return disk.answers[route](body as never);
 }
 
 function stream(ticket: Ticket, response: ServerResponse): void {
@@ -60,12 +75,13 @@ function stream(ticket: Ticket, response: ServerResponse): void {
 
 /** Answers a request that has passed the guards. Throws a Refusal. */
 export async function route(
-  { queue, tools }: { readonly queue: Queue; tools(): Promise<Toolchain> },
+  { queue, disk, tools }: { readonly queue: Queue; readonly disk: Disk; tools(): Promise<Toolchain> },
   path: string,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
   const [, name = '', events] = /^\/api\/v1\/jobs\/(\w+)(\/events)?$/.exec(path) ?? [];
+  const [, fileRoute = ''] = /^\/api\/v1\/files\/(\w+)$/.exec(path) ?? [];
   const ticket = queue.find(name);
   const handlers: Record<string, (() => Promise<void> | void) | undefined> = {};
   if (path === '/api/v1/status') handlers.GET = async () => reply(response, 200, statusOf(await tools()));
@@ -74,8 +90,10 @@ export async function route(
       reply(response, 200, {
         jobs: queue.all.map(({ job: { id, kind, state, step } }) => ({ id, kind, state, step })),
       });
+  else if (Object.hasOwn(FILE_REQUESTS, fileRoute))
+    handlers.POST = async () => reply(response, 200, await answer(disk, fileRoute as FileRoute, request));
   else if (isJobKind(name) && !events)
-    handlers.POST = async () => reply(response, 202, (await start(queue, name, request)).job);
+    handlers.POST = async () => reply(response, 202, (await start(queue, disk, name, request)).job);
   else if (ticket && events) handlers.GET = () => stream(ticket, response);
   else if (ticket) {
     handlers.GET = () => reply(response, 200, ticket.job);

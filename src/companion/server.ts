@@ -3,7 +3,9 @@ import { once } from 'node:events';
 import { type IncomingMessage, type Server, createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
+import { ProjectError } from '../project/error.ts';
 import { CONTENT_POLICY } from '../protocol/policy.ts';
+import { Disk } from './disk/disk.ts';
 import { type Toolchain, findToolchain } from './machine/toolchain.ts';
 import { Queue } from './queue/queue.ts';
 import { Refusal, reply, route } from './routes.ts';
@@ -42,11 +44,16 @@ function toolFinder(cutlass: string | undefined): () => Promise<Toolchain> {
     (found ??= findToolchain(cutlass).finally(() => setTimeout(() => (found = undefined), TOOLS_FRESH).unref()));
 }
 
+function refusalOf(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  return error instanceof ProjectError ? new Refusal(409, error.message) : new Refusal(500, String(error));
+}
+
 /** Serves the built app from `root`, and the routes under /api/v1/ to whoever has the token in the address. */
-export async function startServer(root: string, port: number, cutlass?: string): Promise<Companion> {
+export async function startServer(root: string, port: number, disk = new Disk()): Promise<Companion> {
   const token = randomBytes(24).toString('hex');
   const serveFile = sirv(root, { etag: true });
-  const tools = toolFinder(cutlass);
+  const tools = toolFinder(disk.cutlass);
   const queue = new Queue(tools);
   const server = createServer(async (request, response) => {
     const { host = '', origin } = request.headers;
@@ -59,9 +66,9 @@ export async function startServer(root: string, port: number, cutlass?: string):
         throw new Refusal(403, 'requests from other pages are refused');
       if (!hasToken(request, token))
         throw new Refusal(401, 'send the token from the printed address as "Authorization: Bearer"');
-      await route({ queue, tools }, path, request, response);
+      await route({ queue, disk, tools }, path, request, response);
     } catch (error) {
-      const { status, message } = error instanceof Refusal ? error : { status: 500, message: String(error) };
+      const { status, message } = refusalOf(error);
       if (response.headersSent) response.destroy();
       else reply(response, status, { error: message });
       request.resume();

@@ -26,6 +26,10 @@ export function headersAt(path: string): Headers | undefined {
   };
 }
 
+/** Whether the file is one of CUTLASS's headers, or of an installed Python package. */
+export const isCutlassFile = (path: string): boolean =>
+  /(^|[\\/])(include[\\/](cute|cutlass)|CuTeDSL[\\/]cutlass|site-packages)[\\/]/.test(path);
+
 export function cacheFolder(): string {
   const { CUTESCOPE_CACHE, XDG_CACHE_HOME } = process.env;
   return CUTESCOPE_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'cutescope');

@@ -6,12 +6,15 @@ import type { SourceFile } from '../machine/include.ts';
 
 const SOURCE = /\.(cu|cuh|cpp|cc|cxx|h|hpp)$/;
 const PYTHON = /\.py$/;
+const ANY_SOURCE = /\.(cu|cuh|cc?|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|py|cute)$/;
 const NOT_OWN = /^(\.|node_modules$|build|third[-_]?party$|3rd|external$|cutlass$)/i;
 const MOST = { files: 2000, bytes: 512 * 1024 };
 
 export const SETTINGS_FILE = 'cutescope.json';
 
 const isRoot = (folder: string): boolean => [SETTINGS_FILE, '.git'].some((mark) => existsSync(join(folder, mark)));
+
+export const isSource = (path: string): boolean => ANY_SOURCE.test(path);
 
 export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
@@ -47,6 +50,17 @@ function listing(folder: string, kind: RegExp): { files: string[]; folders: stri
     // A folder that may not be read is no part of the project.
     return { files: [], folders: [] };
   }
+}
+
+/** The nearest first, and no more than a search reads. */
+export function sourcesIn(top: string, descends: boolean): string[] {
+  const [found, pending]: string[][] = [[], [top]];
+  for (const folder of pending) {
+    const { files, folders } = listing(folder, ANY_SOURCE);
+    if (found.push(...files) >= MOST.files) break;
+    if (descends) pending.push(...folders);
+  }
+  return found.slice(0, MOST.files);
 }
 
 /** The project's other sources, the nearest first. */

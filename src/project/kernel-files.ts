@@ -1,7 +1,7 @@
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ProjectError } from './error.ts';
-import { isFolder } from './folders.ts';
+import { isFolder, sourcesIn } from './folders.ts';
 
 const SOURCE = /\.(cu|cuh|cc|cpp|cxx|h|hpp|py)$/;
 export const HAS_KERNEL = /\b__global__\b|<<<|\bCUTLASS_GLOBAL\b|@(\w+\.)*kernel\b/;
@@ -26,4 +26,13 @@ export function kernelFiles(paths: readonly string[]): string[] {
     return found;
   });
   return [...new Set(files)];
+}
+
+/** The file that its author is most likely at work on: the newest that has a kernel, and by choice no header. */
+export function likelyMainIn(folder: string): string {
+  const files = sourcesIn(folder, true)
+    .map((path) => ({ path, isHeader: !/\.(cu|cc|cpp|cxx|py|cute)$/.test(path), time: statSync(path).mtimeMs }))
+    .sort((a, b) => Number(a.isHeader) - Number(b.isHeader) || b.time - a.time);
+  if (files.length === 0) throw new ProjectError(`${folder} has no C++, Python or .cute file`);
+  return (files.find(({ path }) => HAS_KERNEL.test(readFileSync(path, 'latin1'))) ?? files[0]).path;
 }

@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Include } from '../machine/include.ts';
 import type { RunOptions } from '../machine/report.ts';
+import { isOfCutlass } from '../protocol/files.ts';
 import { buildFlagsOf } from './build-flags.ts';
 import { findCutlass } from './cutlass.ts';
 import {
@@ -37,6 +38,8 @@ export interface ProjectSource {
   readonly cutlass?: string;
   /** Where `include` looks for a path, besides beside the file that names it. */
   foldersFor(path: string): readonly string[];
+  /** Those of them that hold CUTLASS or installed Python packages. */
+  librariesFor(path: string): readonly string[];
 }
 
 /** The names of the files that it finds are absolute if `file` is. A name in angle brackets, such as `<stdin>`, is in no project. */
@@ -55,13 +58,13 @@ export function openSource(file: string, text: string, given: Given = {}): Proje
   const cutlass = given.cutlass ?? chosen?.cutlass;
 
   let installed: readonly string[] | undefined;
-  function foldersFor(path: string): readonly string[] {
-    const own = [...folders, ...pythonFolders(path, cutlass)];
+  function librariesFor(path: string): readonly string[] {
+    if (path.endsWith('.py')) return pythonFolders(path, cutlass);
     // CUTLASS is looked for only if a header of it is asked for.
-    if (!/^(cute|cutlass)\//.test(path)) return own;
-    installed ??= findCutlass(cutlass, cutlassSubmodules(around))?.include ?? [];
-    return cutlass ? [...installed, ...own] : [...own, ...installed];
+    return isOfCutlass(path) ? (installed ??= findCutlass(cutlass, cutlassSubmodules(around))?.include ?? []) : [];
   }
+  const foldersFor = (path: string): readonly string[] =>
+    cutlass && isOfCutlass(path) ? [...librariesFor(path), ...folders] : [...folders, ...librariesFor(path)];
   const find: Include = (path, from) => {
     const candidates = isAbsolute(path)
       ? [path]
@@ -84,5 +87,5 @@ export function openSource(file: string, text: string, given: Given = {}): Proje
     kernelLets: set.kernelLets,
   };
   const include = isOnDisk ? Object.assign(find, { neighbours: () => neighboursOf(file, root, read) }) : find;
-  return { text, options, include, includes, cutlass, foldersFor };
+  return { text, options, include, includes, cutlass, foldersFor, librariesFor };
 }

@@ -31,10 +31,7 @@ const seconds = v.optional(whole(1, JOB_LIMITS.mostSeconds));
 
 const blockIndex = whole(0, 2 ** 31 - 1);
 
-const programSchema = v.strictObject({
-  text: v.string(),
-  options: v.optional(
-    v.object({
+export const optionsSchema = v.object({
       file: v.optional(short),
       files: v.optional(v.record(short, v.string())),
       language: v.optional(v.picklist(['cpp', 'python', 'notation'])),
@@ -46,8 +43,13 @@ const programSchema = v.strictObject({
       args: v.optional(few(short)),
       defines: v.optional(few(v.pipe(short, defineSchema))),
       block: v.optional(v.tuple([blockIndex, blockIndex, blockIndex])),
-    }),
-  ),
+    });
+
+const programSchema = v.strictObject({
+  text: v.string(),
+  options: v.optional(optionsSchema),
+  /** Set for a program of the project on disk, whose includes are then found there. */
+  root: v.optional(short),
   thread: v.optional(whole(0, 1023)),
   flags: v.optional(few(v.pipe(v.string(), v.regex(ALLOWED_FLAG, `the allowed flags are ${ALLOWED_FLAGS_TEXT}`)))),
   seconds,
@@ -73,12 +75,16 @@ export function isJobKind(name: string): name is JobKind {
   return Object.hasOwn(REQUEST_SCHEMAS, name);
 }
 
-/** The request, or what is wrong with it and where. */
-export function readRequest<Kind extends JobKind>(kind: Kind, body: unknown): Requests[Kind] | string {
-  const parsed = v.safeParse(REQUEST_SCHEMAS[kind], body, { abortEarly: true });
-  if (parsed.success) return parsed.output as Requests[Kind];
+/** The body, or what is wrong with it and where. */
+export function checked<T>(schema: v.GenericSchema<unknown, T>, body: unknown): T | string {
+  const parsed = v.safeParse(schema, body, { abortEarly: true });
+  if (parsed.success) return parsed.output;
   const [issue] = parsed.issues;
   return `${v.getDotPath(issue) ?? 'the body'} is not valid: ${issue.message.slice(0, 300)}`;
+}
+
+export function readRequest<Kind extends JobKind>(kind: Kind, body: unknown): Requests[Kind] | string {
+  return checked<unknown>(REQUEST_SCHEMAS[kind], body) as Requests[Kind] | string;
 }
 
 /** The jobs that take the user's own program. */

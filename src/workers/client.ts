@@ -10,11 +10,13 @@ import type { Transcript, TranscriptRequest } from '../analysis/explain/transcri
 import type { Lifted } from '../gemm/lift/lift.ts';
 import type { HelpEntry, RunOptions } from '../machine/report.ts';
 import type { Connect, Connection, RemoteEngine } from './connection.ts';
+import type { Supply } from './supply.ts';
 
 /** One text with its options. Its calls give null once a newer run has replaced it. */
 export interface Run {
   readonly text: string;
   readonly options: RunOptions;
+  readonly supply?: Supply;
   /** With `atOnce` it does not wait for the other blocks and rounds, and may be pending. */
   report(thread: number, atOnce?: boolean): Promise<AnalysedReport | null>;
   picture(request: PictureRequest): Promise<Picture | null>;
@@ -27,6 +29,8 @@ export interface Run {
   derive(request: DerivationRequest): Promise<Derivation | null>;
   transcribe(request: TranscriptRequest): Promise<Transcript | null>;
   lift(launch: number | undefined): Promise<Lifted | null>;
+  lacking(): Promise<readonly string[] | null>;
+  textOf(file: string): Promise<string | undefined | null>;
 }
 
 export interface EngineClient {
@@ -86,7 +90,7 @@ class WatchedWorker {
 }
 
 /** A lost worker is replaced, and the newest run is repeated on it. A call that loses two workers fails. */
-export function createClient(connect: Connect): EngineClient {
+export function createClient(connect: Connect, supplyNow?: () => Supply): EngineClient {
   let worker: WatchedWorker | undefined;
   let newest = 0;
 
@@ -102,20 +106,21 @@ export function createClient(connect: Connect): EngineClient {
 
   return {
     start(text, options) {
-      const id = ++newest;
+      const [id, supply] = [++newest, supplyNow?.()];
       const runs = new WeakMap<WatchedWorker, Promise<boolean>>();
       const ask = <T>(method: (engine: RemoteEngine) => Promise<T | null>): Promise<T | null> =>
         attempt(async (current) => {
           if (!runs.has(current) && id === newest)
             runs.set(
               current,
-              current.call((engine) => engine.run(id, text, options)),
+              current.call((engine) => engine.run(id, text, options, supply)),
             );
           return (await runs.get(current)) ? current.call(method) : null;
         });
       return {
         text,
         options,
+        supply,
         report: (thread, atOnce) => ask((engine) => engine.report(id, thread, atOnce)),
         picture: (request) => ask((engine) => engine.picture(id, request)),
         banks: (request) => ask((engine) => engine.banks(id, request)),
@@ -127,6 +132,8 @@ export function createClient(connect: Connect): EngineClient {
         derive: (request) => ask((engine) => engine.derive(id, request)),
         transcribe: (request) => ask((engine) => engine.transcribe(id, request)),
         lift: (launch) => ask((engine) => engine.lift(id, launch)),
+        lacking: () => ask((engine) => engine.lacking(id)),
+        textOf: (file) => ask((engine) => engine.textOf(id, file)),
       };
     },
     help: () => attempt((current) => current.call((engine) => engine.help())),

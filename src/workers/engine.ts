@@ -10,15 +10,17 @@ import type { KernelMap, ThreadsRequest } from '../analysis/map/map.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
 import { loadFrontEnd } from '../entries/run.ts';
 import type { Lifted } from '../gemm/lift/lift.ts';
+import type { Include } from '../machine/include.ts';
 import type { OnDemand } from '../machine/on-demand.ts';
 import type { HelpEntry, RunOptions } from '../machine/report.ts';
 import type { Inspection } from '../service/inspection.ts';
 import { inSlices } from '../service/slices.ts';
+import { Supplier, type Supply } from './supply.ts';
 
 /** What the worker offers. A call about a run that a newer one has replaced gives null. */
 export interface Engine {
   /** False if a newer run cancelled this one. */
-  run(id: number, text: string, options: RunOptions): Promise<boolean>;
+  run(id: number, text: string, options: RunOptions, supply?: Supply): Promise<boolean>;
   /** With `atOnce` it does not wait for the other blocks and rounds, and may be pending. */
   report(id: number, thread: number, atOnce?: boolean): Promise<AnalysedReport | null>;
   picture(id: number, request: PictureRequest): Picture | null;
@@ -31,18 +33,23 @@ export interface Engine {
   derive(id: number, request: DerivationRequest): Promise<Derivation | null>;
   transcribe(id: number, request: TranscriptRequest): Promise<Transcript | null>;
   lift(id: number, launch: number | undefined): Promise<Lifted | null>;
+  /** The paths of CUTLASS's files that the run asked for in vain. */
+  lacking(id: number): readonly string[] | null;
+  /** Of a file that the run read and that its options do not hold. */
+  textOf(id: number, file: string): string | undefined | null;
   help(): Promise<readonly HelpEntry[]>;
   ping(): void;
 }
 
-type Inspect = (text: string, options: RunOptions) => Generator<void, Inspection>;
+type Inspect = (text: string, options: RunOptions, include: Include) => Generator<void, Inspection>;
 
 export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
+  const supplier = new Supplier();
   let newest = 0;
   let finished: { readonly id: number; readonly inspection: Inspection } | undefined;
   let surveying: Promise<unknown> | undefined;
-  async function attempt(id: number, text: string, options: RunOptions): Promise<boolean> {
-    const done = await inSlices(inspect(text, options), () => newest === id);
+  async function attempt(id: number, text: string, options: RunOptions, supply?: Supply): Promise<boolean> {
+    const done = await inSlices(inspect(text, options, supplier.includeFor(text, options, supply)), () => newest === id);
     if (done) [finished, surveying] = [{ id, inspection: done.value }, undefined];
     return done !== undefined;
   }
@@ -62,10 +69,10 @@ export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
   }
 
   return {
-    async run(id, text, options) {
+    async run(id, text, options, supply) {
       newest = id;
       await loadFrontEnd({ text, options });
-      return newest === id && attempt(id, text, options);
+      return newest === id && attempt(id, text, options, supply);
     },
     async report(id, thread, atOnce) {
       const inspection = atOnce && finished?.id === id ? finished.inspection : await surveyed(id);
@@ -94,6 +101,8 @@ export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
       const { liftPlan } = await import('../gemm/lift/lift.ts');
       return finished?.id === id ? liftPlan(finished.inspection.outcome, launch) : null;
     },
+    lacking: (id) => (newest === id ? supplier.lacking : null),
+    textOf: (id, file) => (newest === id ? supplier.textOf(file) : null),
     help,
     ping: () => undefined,
   };

@@ -4,6 +4,7 @@ import type { Timeline } from '../analysis/timeline/timeline.ts';
 import { loadFrontEnd } from '../entries/run.ts';
 import type { Dim3, RunOptions } from '../machine/report.ts';
 import { drain } from '../machine/signals.ts';
+import { Supplier, type Supply } from './supply.ts';
 
 /** What the worker for executions offers. It never pauses: the page stops a run by ending the worker. */
 export interface Executor {
@@ -12,6 +13,7 @@ export interface Executor {
     options: RunOptions,
     settings: Settings,
     onProgress: (progress: Progress) => void,
+    supply?: Supply,
   ): Promise<Pick<Execution, 'report' | 'finding'> | Refusal>;
   /** These are about the last execution, and give null if it reached no launch. */
   values(request: ValuesRequest): Values | null;
@@ -22,12 +24,13 @@ export interface Executor {
 const progressMilliseconds = 80;
 
 export function createExecutor(): Executor {
+  const supplier = new Supplier();
   let last: Execution | undefined;
   const executor: Executor = {
-    async execute(text, options, settings, onProgress) {
+    async execute(text, options, settings, onProgress, supply) {
       last = undefined;
       await loadFrontEnd({ text, options });
-      const steps = execute({ text, options }, settings);
+      const steps = execute({ text, options, include: supplier.includeFor(text, options, supply) }, settings);
       let step = steps.next();
       for (let toldAt = 0; !step.done; step = steps.next()) {
         if (performance.now() - toldAt < progressMilliseconds) continue;

@@ -30,11 +30,12 @@ function Summary({ result }: { readonly result: Results[ProgramKind] }): ReactEl
 
 /** A link may bring these, and they are compiled too, so they are shown in full beside the buttons. */
 function OutsideTheEditor({ options }: { readonly options: Options }): ReactElement | null {
-  const { entry, lets = {}, defines = [], args = [], files = {} } = options;
+  const { entry, lets = {}, kernelLets = {}, defines = [], args = [], files = {} } = options;
   const parts = [
     ...Object.keys(files).map((file) => `file ${file}`),
     ...defines.map((define) => `-D${define}`),
     ...Object.entries(lets).flatMap(([name, value]) => (value.trim() ? `${name} = ${value}` : [])),
+    ...Object.entries(kernelLets).flatMap(([kernel, own]) => Object.entries(own).map(([name, value]) => `${name} = ${value} for ${kernel}`)),
     ...(entry === undefined ? [] : [`start at ${entry}`]),
     ...(args.length > 0 ? [`arguments ${args.join(' ')}`] : []),
   ];

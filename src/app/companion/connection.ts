@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { FileReplies, FileRequests, FileRoute } from '../../protocol/files.ts';
 import type { Status } from '../../protocol/replies.ts';
 
 // The link to the companion that serves this page, if one does. A page with no token sends it nothing.
@@ -45,6 +46,23 @@ function keep(accepted: string): void {
 export function request(route: string, init: RequestInit = {}, bearer = token): Promise<Response> {
   const headers = { Authorization: `Bearer ${bearer}`, 'Content-Type': 'application/json' };
   return fetch(`/api/v1/${route}`, { ...init, headers });
+}
+
+/** The status may take seconds to come, and files are read without waiting for it. */
+export function currentToken(): string | undefined {
+  return tokenIn(location.hash) ?? token ?? storedToken();
+}
+
+/** Throws the end of a sentence if it fails. */
+export async function askFiles<Route extends FileRoute>(route: Route, body: FileRequests[Route]): Promise<FileReplies[Route]> {
+  const bearer = currentToken();
+  if (bearer === undefined) throw new Error('there is no companion');
+  const init = { method: 'POST', body: JSON.stringify(body), signal: AbortSignal.timeout(45_000) };
+  const response = await request(`files/${route}`, init, bearer).catch(() => undefined);
+  if (response?.status === 401) throw new Error('the companion has a new token. Open the address that it printed');
+  const reply = await response?.json().catch(() => undefined);
+  if (!response?.ok || !reply) throw new Error(reply?.error ?? 'the companion does not answer');
+  return reply;
 }
 
 async function ask(candidate: string): Promise<Connection> {

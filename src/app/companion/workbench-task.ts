@@ -2,14 +2,14 @@ import type { Diagnostic } from '../../machine/report.ts';
 import { type Job, lineSpan, printedValueText } from '../../protocol/replies.ts';
 import type { ProgramKind, ProgramRequest } from '../../protocol/requests.ts';
 import { textOf } from '../state/files.ts';
-import { useStore } from '../state/store.ts';
+import { supplyNow, useStore } from '../state/store.ts';
 import type { Workspace } from '../state/workspace.ts';
 import { createTask } from './task.ts';
 
 export const task = createTask<ProgramKind>();
 
 export function requestOf({ text, options, selection }: Workspace): ProgramRequest {
-  return { text, options, thread: Math.min(selection.thread, 1023) };
+  return { text, options, root: supplyNow().program?.root, thread: Math.min(selection.thread, 1023) };
 }
 
 export function isAbout(body: ProgramRequest | undefined, { text, options }: Workspace): boolean {

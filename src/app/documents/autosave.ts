@@ -100,7 +100,9 @@ let offered: number | undefined;
 
 /** Says so if another tab has edited the open document since this one did. */
 async function offerNewer(since: number): Promise<void> {
-  const { document } = useStore.getState();
+  const { document, supply } = useStore.getState();
+  // Tabs on the same file on disk each record its saves.
+  if (supply.program) return;
   const [[newest] = []] = byDocument((await connected?.versions(document)) ?? []);
   const own = recorder.get(document)?.head.time ?? Infinity;
   if (!newest || newest.time <= Math.max(own, since) || newest.time === offered) return;

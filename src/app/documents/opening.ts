@@ -1,13 +1,14 @@
 import { count } from '../../algebra/format.ts';
 import { decodeText } from '../../languages/paste/encoding.ts';
 import { codeCells, isNotebook } from '../../languages/paste/notebook.ts';
-import { importWorkspaces } from './importing.ts';
+import { CUTLASS_MARKS, KEPT_FOLDERS, keepCutlass } from '../disk/kept-cutlass.ts';
 import { openWorkspace } from '../state/documents.ts';
+import { messageOf, notify, supplyNow, useStore } from '../state/store.ts';
+import { maxBytes, maxBytesText, newWorkspace } from '../state/workspace.ts';
 import { changeDocument } from './autosave.ts';
 import { type Files, filesNamedBy, filesOf, withFiles, workspaceOfFiles } from './folder.ts';
+import { importWorkspaces } from './importing.ts';
 import { deleteUnusedData } from './unused-data.ts';
-import { messageOf, notify, useStore } from '../state/store.ts';
-import { maxBytes, maxBytesText, newWorkspace } from '../state/workspace.ts';
 
 // Opening, adding and removing files. This loads when it is first needed.
 
@@ -22,11 +23,18 @@ const mostBytes = 2 * maxBytes;
 /** Most of a notebook is its outputs, which are dropped. */
 const mostNotebookBytes = 16 * 2 ** 20;
 const source = /\.(cu|cuh|cc?|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|py|cute)$/i;
-/** Hidden folders, packages, and CUTLASS itself, whose headers are never read. */
+/** Hidden folders, packages, and a copy of CUTLASS, whose headers are no part of a document. */
 const passedOver = /(^|\/)(\.[^/]+|node_modules|__pycache__|site-packages|include\/(cute|cutlass))\//;
 const advice = 'Choose the folder that has your kernel, or only the files that it needs.';
 
+async function isCutlass(entry: FileSystemEntry): Promise<boolean> {
+  const has = (path: string): Promise<boolean> =>
+    new Promise((answer) => (entry as FileSystemDirectoryEntry).getFile(path, {}, () => answer(true), () => answer(false)));
+  return entry.isDirectory && (await Promise.all(CUTLASS_MARKS.map(has))).includes(true);
+}
+
 async function walk(roots: readonly FileSystemEntry[]): Promise<Found[]> {
+  const takesCutlass = roots.length === 1 && (await isCutlass(roots[0]));
   const found: Found[] = [];
   const pending = [...roots];
   for (const entry of pending) {
@@ -35,7 +43,7 @@ async function walk(roots: readonly FileSystemEntry[]): Promise<Found[]> {
       throw new Error(`it has more than ${mostEntries} entries, which is the limit. ${advice}`);
     if (entry.isFile && (source.test(path) || roots.includes(entry)))
       found.push({ path, file: await new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle)) });
-    if (!entry.isDirectory || passedOver.test(`${path}/`)) continue;
+    if (!entry.isDirectory || (takesCutlass ? !KEPT_FOLDERS.test(`${path}/`) : passedOver.test(`${path}/`))) continue;
     const reader = (entry as FileSystemDirectoryEntry).createReader();
     const next = (): Promise<FileSystemEntry[]> => new Promise((...settle) => reader.readEntries(...settle));
     for (let batch = await next(); batch.length > 0; batch = await next()) pending.push(...batch);
@@ -89,8 +97,11 @@ function isLacking(files: Files): boolean {
 
 async function open(name: string, finding: Promise<readonly Found[]>, adds: boolean): Promise<void> {
   try {
-    const { folder, files } = await read(await finding);
-    if (adds || isLacking(files)) add(files);
+    const found = await finding;
+    if (found.some(({ path }) => CUTLASS_MARKS.includes(path.replace(/^[^/]*\//, '')))) return await keepCutlass(found);
+    const { folder, files } = await read(found);
+    // A document on disk finds its files there.
+    if (adds || (isLacking(files) && !supplyNow().program)) add(files);
     else openWorkspace(workspaceOfFiles(folder, files), name);
   } catch (error) {
     notify({ tone: 'error', text: `Cannot open ${name}: ${messageOf(error)}` });

@@ -4,7 +4,7 @@ import { fontFamily } from '../../views/marks.ts';
 import { sharedEnds } from '../../wasm-bridge/shared-ends.ts';
 import { isShareLink } from '../documents/link.ts';
 import { openPaste } from '../documents/paste.ts';
-import { isInEditor, isOther, isUpToDate, openFileOf, reportHere, showFile, textOf, withText } from '../state/files.ts';
+import { isHeader, isInEditor, isOther, isUpToDate, openFileOf, reportHere, showFile, textOf, withText } from '../state/files.ts';
 import { followCursor } from '../state/showing.ts';
 import { type State, themeOf, useStore } from '../state/store.ts';
 import type { Options } from '../state/workspace.ts';
@@ -137,7 +137,7 @@ export function mountEditor(host: HTMLElement): () => void {
   function revealFirst({ workspace, report, accessPane, current, map }: State): void {
     const mapped = greatest(report?.accesses.filter(({ launch }) => launch === map?.launch) ?? [], priority);
     const place = report?.stopped ?? accessPane?.access ?? current ?? mapped;
-    if (place && workspace.open === undefined) showFile(place.file);
+    if (place && workspace.open === undefined && !isHeader(workspace, place.file)) showFile(place.file);
     if (!place || !isInEditor(useStore.getState().workspace, place)) return;
     editor.revealLineInCenterIfOutsideViewport(place.line, monaco.editor.ScrollType.Immediate);
     editor.setScrollLeft(0);
@@ -160,6 +160,7 @@ export function mountEditor(host: HTMLElement): () => void {
     const turns = openFileOf(workspace) !== buffers.current.file;
     if (turns) turnTo(now);
     const { model, file } = buffers.current;
+    if (turns || !before) editor.updateOptions({ readOnly: isHeader(workspace, file) });
     const text = textOf(workspace, file);
     if (text !== buffers.current.text) (text === now.edited ? editText : replaceText)(text);
     if (before?.report?.stopped && report && !report.stopped && workspace.options !== optionsAtStop)

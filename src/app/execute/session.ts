@@ -2,7 +2,7 @@ import { proxy, type Remote, wrap } from 'comlink';
 import { create } from 'zustand';
 import type { ExecutionReport, OperandSummary, Progress, Refusal, Table } from '../../analysis/execution/result.ts';
 import type { Executor } from '../../workers/executor.ts';
-import { messageOf, useStore } from '../state/store.ts';
+import { messageOf, supplyNow, useStore } from '../state/store.ts';
 import type { Workspace } from '../state/workspace.ts';
 import { filesInUse, hold, settingsOf } from './settings.ts';
 import { loadTables } from './tables.ts';
@@ -71,7 +71,7 @@ async function run(): Promise<void> {
   let tables: Session['tables'];
   try {
     tables = await loadTables();
-    const result = await own.executor.execute(text, options, settingsOf(execution, options, tables), proxy(onProgress));
+    const result = await own.executor.execute(text, options, settingsOf(execution, options, tables), proxy(onProgress), supplyNow());
     if (worker !== own) return;
     if ('reason' in result) return finish({ refusal: result, tables });
     const { report, finding } = result;

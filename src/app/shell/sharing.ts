@@ -3,13 +3,25 @@ import { filesOf } from '../documents/folder.ts';
 import { type Linked, shareLink } from '../documents/link.ts';
 import { banksState } from '../sandbox/setup.ts';
 import { setupWorkspace } from '../sandbox/source.ts';
+import { isHeader } from '../state/files.ts';
 import { sharedSettings } from '../state/page-state.ts';
 import { type State, messageOf, notify, useStore } from '../state/store.ts';
-import { newWorkspace } from '../state/workspace.ts';
+import { type Workspace, newWorkspace } from '../state/workspace.ts';
 import { offerText } from './copying.ts';
 
+/** A library's header has a path of this machine for its name. */
+function withoutHeaders(workspace: Workspace): Workspace {
+  const { open, tabs, execution } = workspace;
+  return {
+    ...workspace,
+    open: isHeader(workspace, open) ? undefined : open,
+    tabs: tabs?.filter((file) => !isHeader(workspace, file)),
+    execution: isHeader(workspace, execution?.file) ? { ...execution, file: undefined, line: undefined } : execution,
+  };
+}
+
 function linkedOf({ page, workspace }: State): Linked {
-  if (page === 'workbench') return workspace;
+  if (page === 'workbench') return withoutHeaders(workspace);
   const { selection } = workspace;
   if (page === 'banks') return { ...setupWorkspace(banksState.get()), selection, banks: banksState.get() };
   return { ...newWorkspace(page, ''), selection, page: { id: page, state: sharedSettings(page) } };
@@ -39,7 +51,7 @@ export function share(): Promise<void> {
 
 /** As a link for slides, or as the frame that a blog takes. */
 export function shareEmbedded(asFrame: boolean): Promise<void> {
-  return offer(useStore.getState().workspace, asFrame ? 'Frame' : 'Link', (link) =>
+  return offer(withoutHeaders(useStore.getState().workspace), asFrame ? 'Frame' : 'Link', (link) =>
     asFrame
       ? `<iframe src="${`${link}&embed=1`.replaceAll('&', '&amp;')}" title="CuTe layout" width="100%" height="480" loading="lazy"></iframe>`
       : `${link}&embed=1`,

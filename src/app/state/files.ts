@@ -1,3 +1,4 @@
+import { isHeaderName } from '../../protocol/files.ts';
 import type { AnalysedReport } from '../../analysis/access/summary.ts';
 import { partOf } from '../../service/cursor.ts';
 import { type State, updateWorkspace, useStore } from './store.ts';
@@ -14,8 +15,17 @@ export interface Place {
   readonly column?: number;
 }
 
-export function isOther({ options }: Texts, file: string | undefined): file is string {
+function isHeld({ options }: Texts, file: string | undefined): file is string {
   return file !== undefined && Object.hasOwn(options.files ?? {}, file);
+}
+
+/** A file of a library, which a run may read and the editor may show, but which is no part of the workspace. */
+export function isHeader(texts: Texts, file: string | undefined): file is string {
+  return file !== undefined && isHeaderName(file) && file !== texts.options.file && !isHeld(texts, file);
+}
+
+export function isOther(texts: Texts, file: string | undefined): file is string {
+  return isHeld(texts, file) || isHeader(texts, file);
 }
 
 /** The workspace's name for the file that a report names. */
@@ -24,7 +34,9 @@ function ownName(texts: Texts, file: string | undefined): string {
 }
 
 export function textOf(texts: Texts, file: string | undefined): string {
-  return isOther(texts, file) ? (texts.options.files?.[file] ?? '') : texts.text;
+  const { header } = useStore.getState();
+  if (isHeader(texts, file)) return header?.file === file ? header.text : '';
+  return isHeld(texts, file) ? (texts.options.files?.[file] ?? '') : texts.text;
 }
 
 export function lineAt(texts: Texts, { file, line }: Place): string {
@@ -52,7 +64,8 @@ export function lineLabel(place: Place): string {
 
 export function withText(workspace: Workspace, file: string | undefined, text: string): Workspace {
   const { options } = workspace;
-  return isOther(workspace, file)
+  if (isHeader(workspace, file)) return workspace;
+  return isHeld(workspace, file)
     ? { ...workspace, options: { ...options, files: { ...options.files, [file]: text } } }
     : { ...workspace, text };
 }
@@ -61,8 +74,9 @@ export function withText(workspace: Workspace, file: string | undefined, text: s
 export function showFile(file: string | undefined): void {
   const { workspace } = useStore.getState();
   const [open, { tabs = [] }] = [ownName(workspace, file), workspace];
-  if (open !== '' && open !== workspace.open)
-    updateWorkspace({ open, tabs: tabs.includes(open) ? tabs : [...tabs, open] });
+  if (open === '') {
+    if (isHeader(workspace, workspace.open)) updateWorkspace({ open });
+  } else if (open !== workspace.open) updateWorkspace({ open, tabs: tabs.includes(open) ? tabs : [...tabs, open] });
 }
 
 /** Whether the report is about the texts as they are now, so that its lines can be trusted. */
@@ -72,8 +86,7 @@ export function isUpToDate({ workspace, reportedText, run }: State): boolean {
 
 /** The part of a report that is about the file in the editor. */
 export function reportHere({ report, workspace }: State): AnalysedReport | undefined {
-  if (!report || !workspace.options.files) return report;
-  return partOf(report, (place) => isInEditor(workspace, place));
+  return report && partOf(report, (place) => isInEditor(workspace, place));
 }
 
 export function isInEditor(workspace: Workspace, { file }: Place): boolean {

@@ -4,9 +4,11 @@ import type { AccessSummary, AnalysedReport } from '../../analysis/access/summar
 import type { KernelMap } from '../../analysis/map/map.ts';
 import type { Picture } from '../../analysis/pictures/picture.ts';
 import type { Binding, Diagnostic, HelpEntry } from '../../machine/report.ts';
+import type { SourceFile } from '../../machine/include.ts';
 import type { Fault } from '../../machine/fault.ts';
 import type { Spot, TensorElement } from '../../views/element.ts';
 import type { Run } from '../../workers/client.ts';
+import type { Supply } from '../../workers/supply.ts';
 import type { Cursor } from '../../service/choice.ts';
 import type { Followed } from './following.ts';
 import { defaultPreferences, type Preferences } from './preferences.ts';
@@ -66,6 +68,11 @@ export interface State {
   readonly run?: Run;
   /** The text that the report is about, which lags behind while the user types. */
   readonly reportedText?: string;
+  readonly supply: Supply;
+  /** The files of CUTLASS that the run could not have. */
+  readonly lacking: readonly string[];
+  /** The library's header that the editor shows, read-only. */
+  readonly header?: SourceFile;
   readonly running: boolean;
   readonly failure?: string;
   /** The binding that `Workspace.shown` stands for, or the first choice. */
@@ -106,12 +113,24 @@ export const useStore = create<State>()(() => ({
   pageStates: {},
   setAside: {},
   preferences: defaultPreferences,
+  supply: {},
+  lacking: [],
   running: true,
   panes: [],
   list: 'values',
   help: [],
   systemIsDark: false,
 }));
+
+/** Each main file on disk is one document, so that its history gathers in one place. */
+export const diskDocument = (root: string, main: string): string => `disk:${JSON.stringify([root, main])}`;
+
+/** Only the document that is open on disk may read the project. */
+export function supplyNow(): Supply {
+  const { supply, document } = useStore.getState();
+  const { program } = supply;
+  return program && document !== diskDocument(program.root, program.main) ? { ...supply, program: undefined } : supply;
+}
 
 export function updateWorkspace(change: Partial<Workspace>): void {
   useStore.setState(({ workspace }) => ({ workspace: { ...workspace, ...change } }));

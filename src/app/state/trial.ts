@@ -7,13 +7,13 @@ import type { RunOptions } from '../../machine/report.ts';
 import { createClient, type Run } from '../../workers/client.ts';
 import { connectToWorker } from '../../workers/connection.ts';
 import { type Answer, useAnswer } from './answer.ts';
-import { useStore } from './store.ts';
+import { supplyNow, useStore } from './store.ts';
 import type { Step } from './workspace.ts';
 
 // The search for fixes, and runs of a text other than the editor's: a fixed one, or the Banks page's. They have a
 // worker of their own, which starts when it is first needed, so they neither cancel nor delay the main run.
 
-const client = createClient(connectToWorker);
+const client = createClient(connectToWorker, supplyNow);
 let newest: Run | undefined;
 
 export interface TrialRequest extends Step {

@@ -50,6 +50,7 @@ const optionsSchema = v.object({
   arch: v.optional(v.string()),
   entry: v.optional(v.string()),
   lets: v.optional(v.record(v.string(), v.string())),
+  kernelLets: v.optional(v.record(v.string(), v.record(v.string(), v.string()))),
   args: v.optional(v.array(v.string())),
   defines: v.optional(v.array(v.string())),
   block: v.optional(v.tuple([count, count, count])),

@@ -77,7 +77,9 @@ function RunSettings({ report, options }: { readonly report?: Report; readonly o
 }
 
 function InputRow({ input, typed }: { readonly input: Input; readonly typed?: string }): ReactElement {
-  const { name, role, value, line } = input;
+  const { name, role, value, line, assumed } = input;
+  const kernelLets = useStore((state) => state.workspace.options.kernelLets) ?? {};
+  const isPerKernel = !assumed && Object.values(kernelLets).some((lets) => Object.hasOwn(lets, name));
   return (
     <tr>
       <th scope="row">
@@ -92,7 +94,9 @@ function InputRow({ input, typed }: { readonly input: Input; readonly typed?: st
         />
       </td>
       <td>
-        {typed === undefined ? (
+        {typed === undefined && isPerKernel ? (
+          <span className="count">the kernel’s</span>
+        ) : typed === undefined ? (
           <span className="count warning">{value === '' ? 'needed' : 'assumed'}</span>
         ) : (
           <IconButton icon="close" label={`Reset ${name}`} onClick={() => setLet(name, '')} />

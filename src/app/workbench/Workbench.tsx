@@ -1,5 +1,6 @@
 import { type CSSProperties, type ReactElement, Suspense, lazy } from 'react';
 import { Splitter } from '../controls/Splitter.tsx';
+import { SourceNotes } from '../disk/SourceNotes.tsx';
 import { Editor } from '../editor/Editor.tsx';
 import { useStore } from '../state/store.ts';
 import { Dock } from './Dock.tsx';
@@ -24,6 +25,7 @@ export function Workbench({ hidden }: { readonly hidden: boolean }): ReactElemen
         <SourceBar />
         <FileTabs />
         <Editor />
+        <SourceNotes />
       </section>
       {executes ? (
         <Suspense>

@@ -1,9 +1,9 @@
-import { accumulatorOf } from '../gemm/arrangement.ts';
+import { type Outline, accumulatorOf } from '../gemm/arrangement.ts';
 import { cudaSource } from '../gemm/cuda/source.ts';
 import { ELEMENT_NAMES } from '../gemm/element.ts';
 import { PlanError } from '../gemm/layouts.ts';
 import { PLAN_LIMITS, type Plan } from '../gemm/plan.ts';
-import { OUTLINES, presetPlan } from '../gemm/presets.ts';
+import { OUTLINES, fastestPreset, presetPlan } from '../gemm/presets.ts';
 import type { GemmResult, Timing } from '../protocol/replies.ts';
 import { readRequest } from '../protocol/requests.ts';
 import { type Command, EXIT, UsageError, oneOf, parseCommandLine, triple, wholeNumber } from './command.ts';
@@ -29,7 +29,7 @@ function presetOf(flags: PlanFlags): Plan {
   const family = oneOf(flags.family, '--family', ['simt', 'mma', 'wgmma']) ?? 'mma';
   const usual = OUTLINES[family];
   const type = oneOf(flags.type, '--type', ELEMENT_NAMES) ?? usual.type;
-  return presetPlan(family, {
+  const outline = {
     type,
     problem: triple(flags.problem, '--problem', PLAN_LIMITS.extent) ?? [4096, 4096, 4096],
     tile: triple(flags.tile, '--tile', PLAN_LIMITS.extent) ?? usual.tile,
@@ -38,7 +38,8 @@ function presetOf(flags: PlanFlags): Plan {
     c: { ...usual.c, type: oneOf(flags.output, '--output', ELEMENT_NAMES) ?? accumulatorOf(type) },
     alpha: Number(flags.alpha ?? usual.alpha),
     beta: Number(flags.beta ?? usual.beta),
-  });
+  } satisfies Partial<Outline>;
+  return flags.tile === undefined ? fastestPreset(family, outline) : presetPlan(family, outline);
 }
 
 function planOf(words: readonly string[], flags: PlanFlags): Plan {

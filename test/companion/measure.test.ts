@@ -5,7 +5,7 @@ import { readLineTable, withOwnLines } from '../../src/companion/measure/line-ta
 import { compareLines } from '../../src/companion/measure/lines.ts';
 import { profilerFailure } from '../../src/companion/measure/measure.ts';
 import { pairLaunches } from '../../src/companion/measure/pairing.ts';
-import { readProfile } from '../../src/companion/measure/profile.ts';
+import { METRICS, readProfile } from '../../src/companion/measure/profile.ts';
 
 test("Nsight Compute's source page is read by offset", () => {
   const page = `"Kernel Name","_Z1kv",
@@ -17,6 +17,15 @@ test("Nsight Compute's source page is read by offset", () => {
   expect(readProfile(page + page)).toEqual([
     { kernel: '_Z1kv', instructions: [{ offset: 0x330, op: 'ldmatrix', instructions: 4, wavefronts: 128, ideal: 16 }] },
   ]);
+});
+
+test.each([
+  ['"Address","Source","memory_l1_wavefronts_shared","memory_l1_wavefronts_shared_ideal"\n"0x10","LDS R0, [R1]","32","1"', 'no column inst_executed'],
+  ['"Address","Source","inst_executed"\n"0x10","LDS R0, [R1]","4"', 'no column memory_l1_wavefronts_shared,'],
+  [`"Address","Source",${METRICS.map((name) => `"${name}"`)}\n"0x10","LDS R0, [R1]","4","n/a","1"`, '"n/a" for memory_l1'],
+  ['"Line","Source"\n"1","int main() {"', 'no instructions'],
+])('a profile that lacks a count is an error (%#)', (page, fault) => {
+  expect(() => readProfile(`"Kernel Name","_Z1kv",\n${page}\n`)).toThrow(fault);
 });
 
 test('two calls of one atom get their own lines', () => {

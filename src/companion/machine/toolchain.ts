@@ -1,19 +1,13 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Headers, checkoutHeaders, findCutlass, firstFound, headersFolder } from '../../project/cutlass.ts';
+import { type Gpu, findGpu } from './gpu.ts';
 import { cudaHeadersAt } from './headers.ts';
 import { ask, findCompiler, findProgram } from './programs.ts';
 
 export interface Tool {
   readonly path: string;
   readonly version: string;
-}
-
-export interface Gpu {
-  readonly name: string;
-  /** The compute capability, such as 90. */
-  readonly cc: number;
-  readonly driver: string;
 }
 
 /** What this machine has. */
@@ -47,18 +41,10 @@ async function tool(path: string | undefined, version: RegExp): Promise<Tool | u
   return path && found ? { path, version: found[1] } : undefined;
 }
 
-/** Programs use the first device that CUDA_VISIBLE_DEVICES names. */
-async function findGpu(): Promise<Gpu | undefined> {
-  const visible = process.env.CUDA_VISIBLE_DEVICES?.split(',')[0].trim() ?? '0';
-  const query = ['--query-gpu=index,uuid,compute_cap,driver_version,name', '--format=csv,noheader'];
-  const listed = await ask(findProgram(['nvidia-smi'], ['/usr/local/nvidia/bin', '/usr/lib/wsl/lib']), query);
-  const rows = (listed ?? '').split('\n').map((row) => row.split(',').map((field) => field.trim()));
-  const row = rows.find(([index, uuid]) => visible !== '' && (index === visible || uuid?.startsWith(visible)));
-  return row && { cc: Math.round(Number(row[2]) * 10), driver: row[3], name: row.slice(4).join(', ') };
-}
-
-// Asks the installed packages' records, since importing the DSL takes seconds.
+// Asks the installed packages' records, since importing the DSL takes seconds. No module of the current folder may run.
 const PYTHON_QUERY = `
+import sys
+sys.path = [folder for folder in sys.path if folder]
 import sysconfig, importlib.metadata as m
 print(sysconfig.get_path("purelib"))
 try: print(m.version("nvidia-cutlass-dsl"))
@@ -72,7 +58,7 @@ export async function findToolchain(given?: string): Promise<Toolchain> {
   const [nvccPath, python] = [findProgram(['nvcc'], bins), findProgram([PYTHON, 'python3', 'python'])];
   if (nvccPath) toolkits.unshift(dirname(dirname(realpathSync(nvccPath))));
   const [gpu, nvcc, compiler, ncu, answers] = await Promise.all([
-    findGpu(),
+    findGpu(python),
     tool(nvccPath, /\bV(\d[\d.]+)/),
     tool(findCompiler(), /(\d+\.\d+\.\d+)/),
     tool(findProgram(['ncu'], [...bins, ...matching('/opt/nvidia/nsight-compute', /^\d/)]), /Version (\d[\d.]+)/),

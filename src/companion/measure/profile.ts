@@ -1,7 +1,7 @@
 import type { Wavefronts } from '../../protocol/replies.ts';
+import { JobError } from '../machine/job.ts';
 
 export const METRICS = ['inst_executed', 'memory_l1_wavefronts_shared', 'memory_l1_wavefronts_shared_ideal'];
-const [EXECUTED, WAVEFRONTS, IDEAL] = METRICS;
 
 /** A machine instruction on shared memory, and what Nsight Compute counted for it over a launch. */
 export interface CountedInstruction extends Wavefronts {
@@ -39,26 +39,29 @@ export function readProfile(csv: string): ProfiledLaunch[] {
   const launches: { kernel: string; instructions: CountedInstruction[] }[] = [];
   let columns: string[] = [];
   let start: bigint | undefined;
+  function missing(fault: string): never {
+    throw new JobError(`Nsight Compute's profile has ${fault}, so nothing can be compared.`);
+  }
   for (const line of csv.split('\n')) {
     const fields = [...line.matchAll(/"([^"]*)"/g)].map(([, field]) => field);
-    const number = (column: string): number => Number(fields[columns.indexOf(column)]?.replaceAll(',', '')) || 0;
+    const number = (column: string): number => {
+      const field = fields[columns.indexOf(column)] ?? '';
+      if (/^[\d,.]+$/.test(field)) return Number(field.replaceAll(',', ''));
+      return missing(`${columns.includes(column) ? `"${field}" for` : 'no column'} ${column}`);
+    };
     if (fields[0] === 'Kernel Name') {
       launches.push({ kernel: fields[1], instructions: [] });
-      start = undefined;
+      [start, columns] = [undefined, []];
     } else if (fields[0] === 'Address') columns = fields;
     else if (/^0x[\da-f]+$/.test(fields[0] ?? '')) {
       start ??= BigInt(fields[0]);
-      const op = opOf(fields[1]);
-      const wavefronts = number(WAVEFRONTS);
-      if (op && wavefronts > 0)
-        launches.at(-1)?.instructions.push({
-          offset: Number(BigInt(fields[0]) - start),
-          op,
-          instructions: number(EXECUTED),
-          wavefronts,
-          ideal: number(IDEAL),
-        });
+      const op = opOf(fields[columns.indexOf('Source')] ?? missing('no column Source'));
+      if (!op) continue;
+      const [instructions, wavefronts, ideal] = METRICS.map(number);
+      const offset = Number(BigInt(fields[0]) - start);
+      if (wavefronts > 0) launches.at(-1)?.instructions.push({ offset, op, instructions, wavefronts, ideal });
     }
   }
+  if (start === undefined) missing('no instructions');
   return [...new Map(launches.map((launch) => [launch.kernel, launch])).values()];
 }

@@ -36,12 +36,18 @@ const DRIVER_CALL = process.platform === 'linux' ? ['-Xlinker=--defsym=cuDriverG
 /** The oldest that current toolkits compile for. */
 const OLDEST_ARCH = 75;
 
+/** By architecture, the later GPUs that run its own instructions, such as tcgen05, when it is compiled with `f`. */
+const FAMILIES: Readonly<Record<number, readonly number[]>> = { 100: [103], 120: [121] };
+
 /** Code for an older architecture is compiled as such, into the GPU's machine code. `a` opens a chip's own instructions. */
 export function target(arch: number, { gpu }: Toolchain, code: 'machine' | 'ptx' = 'machine'): string {
   const real = Math.max(gpu?.cc ?? arch, gpu ? 0 : OLDEST_ARCH);
-  const virtual = Math.min(Math.max(arch, OLDEST_ARCH), real);
-  const suffix = virtual === real && real >= 90 ? 'a' : '';
-  return `-gencode=arch=compute_${virtual}${suffix},code=${code === 'ptx' ? `compute_${virtual}` : `sm_${real}`}${suffix}`;
+  const isOfFamily = FAMILIES[arch]?.includes(real);
+  // Another Blackwell has these instructions only under its own name.
+  const virtual = arch >= 100 && !isOfFamily ? real : Math.min(Math.max(arch, OLDEST_ARCH), real);
+  const own = virtual === real && real >= 90 ? 'a' : '';
+  const ptx = `compute_${virtual}${isOfFamily ? 'f' : own}`;
+  return `-gencode=arch=${ptx},code=${code === 'ptx' ? ptx : `sm_${real}${own}`}`;
 }
 
 function command(tools: Toolchain, { arch, keepsPtx, flags = [] }: Recipe): { tool: Tool; args: string[] } {

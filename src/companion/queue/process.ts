@@ -55,9 +55,10 @@ export function runProcess(
   { streams = false, folder = job.folder, env }: ProcessOptions = {},
 ): Promise<Exit> {
   job.signal.throwIfAborted();
+  const pinned = job.tools.gpu?.pinned;
   const child = spawn(program, args, {
     cwd: folder,
-    env: { ...process.env, ...env, TMPDIR: folder, LC_ALL: 'C', [MARK]: job.id },
+    env: { ...process.env, ...(pinned && { CUDA_VISIBLE_DEVICES: pinned }), ...env, TMPDIR: folder, LC_ALL: 'C', [MARK]: job.id },
     stdio: ['ignore', 'pipe', 'pipe'],
     detached: process.platform !== 'win32',
   });

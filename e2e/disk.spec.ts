@@ -134,7 +134,7 @@ const CUTLASS = {
   'cutlass/include/cute/tensor.hpp': '',
   'cutlass/include/cutlass/version.h': '#define CUTLASS_MAJOR 4\n#define CUTLASS_MINOR 1\n#define CUTLASS_PATCH 2\n',
   'cutlass/include/cutlass/own/inner.h': 'namespace cutlass { constexpr int kSecret = 21; }\n',
-  'cutlass/include/cutlass/own/outer.h': `#include "inner.h"
+  'cutlass/include/cutlass/own/outer.h': `#include "cutlass/own/inner.h"
 namespace cutlass {
 __device__ void put(float* tile) {
   tile[threadIdx.x * 32] = kSecret;

@@ -3,7 +3,7 @@ import { statusOf } from '../companion/machine/status.ts';
 import { findToolchain } from '../companion/machine/toolchain.ts';
 import { headersFolder } from '../project/cutlass.ts';
 import { type Command, EXIT, UsageError, parseCommandLine } from './command.ts';
-import { checkedCutlass } from './source.ts';
+import { cutlassHere } from './source.ts';
 
 export const doctorCommand: Command = {
   name: 'doctor',
@@ -13,7 +13,7 @@ export const doctorCommand: Command = {
     const flags = { cutlass: { type: 'string' }, install: { type: 'boolean' }, json: { type: 'boolean' } } as const;
     const { values, words } = parseCommandLine(args, flags);
     if (words.length > 0) throw new UsageError(`doctor takes no file, and got "${words[0]}"`);
-    const cutlass = checkedCutlass(values.cutlass);
+    const cutlass = cutlassHere(values.cutlass);
     const failure = values.install ? installHeaders(headersFolder()) : undefined;
     if (failure) process.stderr.write(`cutescope: ${failure}\n`);
     const status = statusOf(await findToolchain(cutlass));

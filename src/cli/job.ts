@@ -6,7 +6,7 @@ import type { Include } from '../machine/include.ts';
 import { type Job, type Results, isOver } from '../protocol/replies.ts';
 import { JOB_LIMITS, type JobKind, readRequest } from '../protocol/requests.ts';
 import { EXIT, UsageError, wholeNumber } from './command.ts';
-import { checkedCutlass, printDiagnostics } from './source.ts';
+import { cutlassHere, printDiagnostics } from './source.ts';
 
 // What the commands that use the real compiler have in common.
 
@@ -48,7 +48,7 @@ export async function runJobCommand<Kind extends JobKind>(
     flags.timeout === undefined ? undefined : wholeNumber(flags.timeout, '--timeout', JOB_LIMITS.mostSeconds);
   const request = readRequest(kind, { ...body, seconds });
   if (typeof request === 'string') throw new UsageError(request);
-  const cutlass = checkedCutlass(flags.cutlass);
+  const cutlass = include ? flags.cutlass : cutlassHere(flags.cutlass);
   const queue = new Queue(() => findToolchain(cutlass));
   closeOnSignal(() => queue.close());
   const ticket = submit(queue, kind, request, include);

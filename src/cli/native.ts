@@ -19,8 +19,8 @@ function programCommand<Kind extends ProgramKind>(
     run(args) {
       const flags = { ...SOURCE_FLAGS, ...JOB_FLAGS, flag: { type: 'string', multiple: true } } as const;
       const { values, words, rest } = parseCommandLine(args, flags);
-      const { text, options, include, thread, includes, cutlass: named } = readSource(words, values, rest);
-      const cutlass = named ?? includes.find(headersAt);
+      const { text, options, include, thread, foldersFor } = readSource(words, values, rest);
+      const cutlass = foldersFor('cute/tensor.hpp').find(headersAt);
       return runJobCommand(kind, { text, options, thread, flags: values.flag }, { ...values, cutlass }, show, include);
     },
   };

@@ -3,7 +3,7 @@ import open from 'open';
 import { serveApp } from '../companion/serve.ts';
 import { type Command, EXIT, UsageError, parseCommandLine, wholeNumber } from './command.ts';
 import { closeOnSignal } from './job.ts';
-import { SOURCE_FLAGS, givenBy } from './source.ts';
+import { SOURCE_FLAGS, cutlassHere, givenBy } from './source.ts';
 
 const { arch, entry, define, include, cutlass } = SOURCE_FLAGS;
 const PROGRAM_FLAGS = { arch, entry, define, include, cutlass, let: SOURCE_FLAGS.let };
@@ -21,7 +21,8 @@ export const serveCommand: Command = {
     const idle = Object.keys(values).find((flag) => flag in PROGRAM_FLAGS && flag !== 'cutlass');
     if (path === undefined && idle) throw new UsageError(`--${idle} goes with a FILE or FOLDER`);
     const port = values.port === undefined ? undefined : wholeNumber(values.port, '--port', 65535);
-    const { url, close } = await serveApp({ path, port, given: givenBy(values, rest) });
+    const given = path === undefined ? { cutlass: cutlassHere(values.cutlass) } : givenBy(values, rest);
+    const { url, close } = await serveApp({ path, port, given });
     closeOnSignal(close);
     process.stdout.write(`${url}\n`);
     if (!values['no-open'])

@@ -97,9 +97,14 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): number {
   return diagnostics.some(({ severity }) => severity === 'error') ? EXIT.finding : EXIT.fine;
 }
 
-export function checkedCutlass(path: string | undefined): string | undefined {
+function checkedCutlass(path: string | undefined): string | undefined {
   if (path === undefined || headersAt(path)) return path;
   throw new UsageError(`--cutlass takes a folder that has include/cute/tensor.hpp, and got "${path}"`);
+}
+
+/** For a command with no FILE: the value of `--cutlass`, or else what the project of the current folder has. */
+export function cutlassHere(flag: string | undefined): string | undefined {
+  return openSource('main.cu', '', { cutlass: checkedCutlass(flag) }).foldersFor('cute/tensor.hpp').find(headersAt);
 }
 
 /** Reads a program, and loads the front end of its language. */

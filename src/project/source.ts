@@ -33,9 +33,8 @@ export interface ProjectSource {
   readonly text: string;
   readonly options: RunOptions;
   readonly include: Include;
-  /** The include folders that were named, and the CUTLASS if one was. */
+  /** The include folders that were named. */
   readonly includes: readonly string[];
-  readonly cutlass?: string;
   /** Where `include` looks for a path, besides beside the file that names it. */
   foldersFor(path: string): readonly string[];
   /** Those of them that hold CUTLASS or installed Python packages. */
@@ -87,5 +86,5 @@ export function openSource(file: string, text: string, given: Given = {}): Proje
     kernelLets: set.kernelLets,
   };
   const include = isOnDisk ? Object.assign(find, { neighbours: () => neighboursOf(file, root, read) }) : find;
-  return { text, options, include, includes, cutlass, foldersFor, librariesFor };
+  return { text, options, include, includes, foldersFor, librariesFor };
 }

@@ -1,6 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import schema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json' with { type: 'json' };
+import Ajv from 'ajv';
 import { afterAll, describe, expect, it } from 'vitest';
 import { captured } from '../support/command.ts';
 import { referenceRows } from '../support/reference.ts';
@@ -107,6 +109,19 @@ describe('cutescope banks in CI', () => {
       { ruleId: 'bank-conflict', locations: [{ physicalLocation: { region: { startLine: 5 } } }] },
     ]);
     expect(status).toBe(1);
+  });
+
+  it('writes SARIF that its schema accepts, for each kind of result', async () => {
+    writeFileSync(join(folder, 'accepted ü.cu'), TRANSPOSE.replace(/tile\[threadIdx.x\].*/, '$& // cutescope: accept'));
+    writeFileSync(join(folder, 'broken.cu'), '__global__ void k() { int a = ; }');
+    const files = ['conflict.cu', 'accepted ü.cu', 'broken.cu'].map((file) => join(folder, file));
+    const log = JSON.parse((await captured('banks', project, ...files, '--format', 'sarif')).stdout);
+    const kinds = log.runs[0].results.map(({ ruleId, suppressions }) => (suppressions ? 'accepted' : ruleId));
+    expect(new Set(kinds)).toEqual(new Set(['not-covered', 'bank-conflict', 'accepted', 'error']));
+    const isValid = new Ajv({ format: 'full', schemaId: 'auto' }).compile(schema);
+    expect([isValid(log), isValid.errors]).toEqual([true, null]);
+    log.runs[0].results[0].locations[0].physicalLocation.region.startLine = 0;
+    expect(isValid(log)).toBe(false);
   });
 
   it('fixes only one file', async () => {

@@ -19,6 +19,11 @@ test("Nsight Compute's source page is read by offset", () => {
   ]);
 });
 
+test('a kernel with no shared memory has no columns for it, and needs none', () => {
+  const page = '"Kernel Name","_Z1kv",\n"Address","Source","inst_executed"\n"0x10","LDG.E R0, [R2.64]","4"\n';
+  expect(readProfile(page)).toEqual([{ kernel: '_Z1kv', instructions: [] }]);
+});
+
 test.each([
   ['"Address","Source","memory_l1_wavefronts_shared","memory_l1_wavefronts_shared_ideal"\n"0x10","LDS R0, [R1]","32","1"', 'no column inst_executed'],
   ['"Address","Source","inst_executed"\n"0x10","LDS R0, [R1]","4"', 'no column memory_l1_wavefronts_shared,'],

@@ -92,7 +92,10 @@ test('a fix is written on a click, and never over a newer file', async ({ page }
     await button(page, 'Apply').click();
     await expect(bench.editor).toContainText('✓ 1 wavefront');
   }
-  await page.getByRole('button', { name: /32 wavefronts, ideal 1$/ }).first().click();
+  await page
+    .getByRole('button', { name: /32 wavefronts, ideal 1$/ })
+    .first()
+    .click();
   await applyFix();
   await page.reload();
   await expect(note(page, 'Edited here: tile.cuh')).toBeVisible();
@@ -155,7 +158,10 @@ int main() { stage<<<1, 32>>>(); }
 async function expectHeaderOutsideTheLink(page: Page, bench: Workbench): Promise<void> {
   await expect(bench.line('int twice')).toContainText('42');
   await page.getByRole('tab', { name: /^Accesses/ }).click();
-  await page.getByRole('button', { name: /outer\.h:4/ }).first().click();
+  await page
+    .getByRole('button', { name: /outer\.h:4/ })
+    .first()
+    .click();
   await expect(note(page, 'Read-only')).toBeVisible();
   await bench.line('kSecret').click();
   await page.keyboard.type('typed');

@@ -45,7 +45,8 @@ export async function runCommand(argv: readonly string[]): Promise<number> {
       );
     else if (first === '--version') process.stdout.write(`${VERSION}\n`);
     else if (named) return await named.run(argv.slice(1));
-    else if (first.startsWith('-') || existsSync(first) || /[./\\]/.test(first)) return await (await COMMANDS.serve()).run(argv);
+    else if (first.startsWith('-') || existsSync(first) || /[./\\]/.test(first))
+      return await (await COMMANDS.serve()).run(argv);
     else throw new UsageError(`there is no command "${first}". The commands are ${Object.keys(COMMANDS).join(', ')}`);
     return EXIT.fine;
   } catch (error) {

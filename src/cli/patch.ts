@@ -19,4 +19,3 @@ export function patchOf(changes: ReadonlyMap<string, Change>): string {
   });
   return patches.join('');
 }
-

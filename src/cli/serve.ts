@@ -10,7 +10,8 @@ const PROGRAM_FLAGS = { arch, entry, define, include, cutlass, let: SOURCE_FLAGS
 
 export const serveCommand: Command = {
   name: 'serve',
-  usage: '[serve] [FILE | FOLDER] [--port N] [--no-open] [--cutlass DIR] [-IDIR] [-DNAME] [--arch sm_NN] [--entry NAME] [--let NAME=EXPR]',
+  usage:
+    '[serve] [FILE | FOLDER] [--port N] [--no-open] [--cutlass DIR] [-IDIR] [-DNAME] [--arch sm_NN] [--entry NAME] [--let NAME=EXPR]',
   summary: 'The app and its companion, on this machine only. It opens FILE or FOLDER, and redraws on every save.',
   async run(args) {
     const flags = { ...PROGRAM_FLAGS, port: { type: 'string' }, 'no-open': { type: 'boolean' } } as const;

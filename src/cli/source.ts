@@ -104,7 +104,9 @@ function checkedCutlass(path: string | undefined): string | undefined {
 
 /** For a command with no FILE: the value of `--cutlass`, or else what the project of the current folder has. */
 export function cutlassHere(flag: string | undefined): string | undefined {
-  return openSource('main.cu', '', { cutlass: checkedCutlass(flag) }).foldersFor('cute/tensor.hpp').find(headersAt);
+  return openSource('main.cu', '', { cutlass: checkedCutlass(flag) })
+    .foldersFor('cute/tensor.hpp')
+    .find(headersAt);
 }
 
 /** Reads a program, and loads the front end of its language. */

@@ -28,7 +28,9 @@ export async function serveApp({ path, port, given }: Serving): Promise<ServedAp
   const disk = new Disk(path, given);
   const companion = await startServer(app, port ?? DEFAULT_PORT, disk).catch((error: NodeJS.ErrnoException) => {
     if (port === undefined) return startServer(app, 0, disk);
-    throw new ProjectError(`cannot listen on port ${port}: ${error.code === 'EADDRINUSE' ? 'it is in use' : error.message}`);
+    throw new ProjectError(
+      `cannot listen on port ${port}: ${error.code === 'EADDRINUSE' ? 'it is in use' : error.message}`,
+    );
   });
   const address = (fields: Readonly<Record<string, string | number | undefined>>): string =>
     Object.entries(fields).reduce(

@@ -32,9 +32,15 @@ const LEAST_BLOCKS = 66;
 
 /** For a run on a GPU. wgmma is faster with its widest N, if the stages fit and the problem has enough such tiles. */
 export function fastestPreset(family: Family, changes: Partial<Outline>): Plan {
-  const { problem: [m, n], type, stages, cc } = { ...OUTLINES[family], ...changes };
+  const {
+    problem: [m, n],
+    type,
+    stages,
+    cc,
+  } = { ...OUTLINES[family], ...changes };
   const [rows, columns, depth] = WIDE_TILE;
   const fits = (stages * (rows + columns) * depth * elementType(type).bits) / 8 < (mostSharedBytes(cc) ?? 0);
-  const isWide = family === 'wgmma' && fits && n >= columns && Math.ceil(m / rows) * Math.ceil(n / columns) > LEAST_BLOCKS;
+  const isWide =
+    family === 'wgmma' && fits && n >= columns && Math.ceil(m / rows) * Math.ceil(n / columns) > LEAST_BLOCKS;
   return presetPlan(family, isWide ? { ...changes, tile: WIDE_TILE } : changes);
 }

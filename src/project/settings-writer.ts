@@ -27,7 +27,8 @@ export function writeSettings(file: string, name: string, now: RunOptions, wante
     const formattingOptions = { insertSpaces: !/^\t/m.test(after), tabSize: /^ +/m.exec(after)?.[0].length ?? 2 };
     after = applyEdits(after, modify(after, ['files', key, ...path], value, { formattingOptions }));
   }
-  const unlessEmpty = (list: readonly string[] = []): readonly string[] | undefined => (list.length > 0 ? list : undefined);
+  const unlessEmpty = (list: readonly string[] = []): readonly string[] | undefined =>
+    list.length > 0 ? list : undefined;
 
   set(['arch'], wanted.arch, now.arch, own.arch);
   set(['entry'], wanted.entry, now.entry, own.entry);

@@ -24,7 +24,13 @@ export const FILE_REQUESTS = {
   list: v.object({ root: name }),
   open: v.object({ ...program, root: v.optional(name), also: v.array(name) }),
   /** With no program, only CUTLASS is searched. `followed` are the files whose includes the sender knows already. */
-  include: v.object({ program: v.optional(v.object(program)), path: name, from: name, stamps, followed: v.array(name) }),
+  include: v.object({
+    program: v.optional(v.object(program)),
+    path: name,
+    from: name,
+    stamps,
+    followed: v.array(name),
+  }),
   neighbours: v.object({ ...program, start: v.pipe(v.number(), v.integer(), v.minValue(0)), stamps }),
   revision: v.object({ root: name }),
   save: v.object({ root: name, changes: v.record(name, v.object({ before: v.string(), after: v.string() })) }),

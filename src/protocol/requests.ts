@@ -32,18 +32,18 @@ const seconds = v.optional(whole(1, JOB_LIMITS.mostSeconds));
 const blockIndex = whole(0, 2 ** 31 - 1);
 
 export const optionsSchema = v.object({
-      file: v.optional(short),
-      files: v.optional(v.record(short, v.string())),
-      language: v.optional(v.picklist(['cpp', 'python', 'notation'])),
-      dialect: v.optional(v.picklist(['cpp', 'dsl'])),
-      arch: v.optional(archSchema),
-      entry: v.optional(short),
-      lets: v.optional(v.record(short, short)),
-      kernelLets: v.optional(v.record(short, v.record(short, short))),
-      args: v.optional(few(short)),
-      defines: v.optional(few(v.pipe(short, defineSchema))),
-      block: v.optional(v.tuple([blockIndex, blockIndex, blockIndex])),
-    });
+  file: v.optional(short),
+  files: v.optional(v.record(short, v.string())),
+  language: v.optional(v.picklist(['cpp', 'python', 'notation'])),
+  dialect: v.optional(v.picklist(['cpp', 'dsl'])),
+  arch: v.optional(archSchema),
+  entry: v.optional(short),
+  lets: v.optional(v.record(short, short)),
+  kernelLets: v.optional(v.record(short, v.record(short, short))),
+  args: v.optional(few(short)),
+  defines: v.optional(few(v.pipe(short, defineSchema))),
+  block: v.optional(v.tuple([blockIndex, blockIndex, blockIndex])),
+});
 
 const programSchema = v.strictObject({
   text: v.string(),

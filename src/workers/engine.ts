@@ -49,7 +49,10 @@ export function createEngine(inspect: Inspect, help: Engine['help']): Engine {
   let finished: { readonly id: number; readonly inspection: Inspection } | undefined;
   let surveying: Promise<unknown> | undefined;
   async function attempt(id: number, text: string, options: RunOptions, supply?: Supply): Promise<boolean> {
-    const done = await inSlices(inspect(text, options, supplier.includeFor(text, options, supply)), () => newest === id);
+    const done = await inSlices(
+      inspect(text, options, supplier.includeFor(text, options, supply)),
+      () => newest === id,
+    );
     if (done) [finished, surveying] = [{ id, inspection: done.value }, undefined];
     return done !== undefined;
   }

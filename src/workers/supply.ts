@@ -15,7 +15,12 @@ export interface Supply {
   /** Of the companion, while there is one. */
   readonly token?: string;
   /** Set while the document is a program of the companion's project. */
-  readonly program?: { readonly root: string; readonly main: string; readonly revision: string; readonly hasCutlass: boolean };
+  readonly program?: {
+    readonly root: string;
+    readonly main: string;
+    readonly revision: string;
+    readonly hasCutlass: boolean;
+  };
   readonly kept?: KeptCutlass;
 }
 
@@ -26,7 +31,11 @@ const KEPT = '/CUTLASS/';
 declare const FileReaderSync: new () => { readAsText(blob: Blob): string };
 
 /** The engine reads a file in the middle of a statement, so a worker waits for the answer. */
-function ask<Route extends 'include' | 'neighbours'>(token: string, route: Route, body: FileRequests[Route]): FileReplies[Route] {
+function ask<Route extends 'include' | 'neighbours'>(
+  token: string,
+  route: Route,
+  body: FileRequests[Route],
+): FileReplies[Route] {
   const request = new XMLHttpRequest();
   request.open('POST', `/api/v1/files/${route}`, false);
   request.setRequestHeader('Authorization', `Bearer ${token}`);
@@ -47,7 +56,12 @@ export class Supplier {
   private missed = new Map<string, string>();
   private readonly texts = new Map<string, { readonly stamp: string; readonly text: string }>();
   /** What the companion has said since the disk last changed. */
-  private known = { state: '', found: new Map<string, string | null>(), followed: new Set<string>(), pages: [] as FileReplies['neighbours'][] };
+  private known = {
+    state: '',
+    found: new Map<string, string | null>(),
+    followed: new Set<string>(),
+    pages: [] as FileReplies['neighbours'][],
+  };
 
   get lacking(): string[] {
     return [...new Set(this.missed.values())];
@@ -88,7 +102,8 @@ export class Supplier {
   private *neighbours(token: string, program: NonNullable<Supply['program']>): Generator<string> {
     const { pages } = this.known;
     for (let [page, start]: [number, number?] = [0, 0]; start !== undefined; start = pages[page++].next) {
-      if (page === pages.length) this.keep((pages[page] = ask(token, 'neighbours', { ...program, start, stamps: this.stamps })).files);
+      if (page === pages.length)
+        this.keep((pages[page] = ask(token, 'neighbours', { ...program, start, stamps: this.stamps })).files);
       yield* pages[page].files.map(({ file }) => file);
     }
   }
@@ -106,7 +121,8 @@ export class Supplier {
     const read = (file: string): SourceFile => ({ file, text: held.get(file) ?? this.textOf(file) ?? '' });
 
     const locate = (path: string, from: string, isInner: boolean): string | undefined => {
-      if (kept && !program?.hasCutlass && (isOfCutlass(path) || from.startsWith(KEPT))) return this.fromKept(kept, path, from);
+      if (kept && !program?.hasCutlass && (isOfCutlass(path) || from.startsWith(KEPT)))
+        return this.fromKept(kept, path, from);
       const mayAsk = token !== undefined && (program || isInner || isOfCutlass(path));
       return mayAsk ? this.fromCompanion(token, program, path, from) : undefined;
     };

@@ -12,7 +12,8 @@ const FILES = {
   'private.h': 'private',
   'named/shared.h': 'shared',
   'work/cutescope.json': '{\n  // Ours.\n  "include": ["../named"],\n  "defines": ["A=1"]\n}\n',
-  'work/main.cu': '#include "own.h"\n#include "../private.h"\n#include "link.h"\n#include "shared.h"\n__global__ void k() {}',
+  'work/main.cu':
+    '#include "own.h"\n#include "../private.h"\n#include "link.h"\n#include "shared.h"\n__global__ void k() {}',
   'work/own.h': 'own',
 };
 
@@ -25,11 +26,19 @@ async function started(name: string, files = {}) {
   const { origin, hash } = new URL(url);
   async function ask(route: string, body: object, token = hash.replace('#token=', '')) {
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    const response = await fetch(`${origin}/api/v1/files/${route}`, { method: 'POST', headers, body: JSON.stringify({ root, main: 'main.cu', also: [], ...body }) });
+    const response = await fetch(`${origin}/api/v1/files/${route}`, {
+      method: 'POST',
+      headers,
+      body: JSON.stringify({ root, main: 'main.cu', also: [], ...body }),
+    });
     return { status: response.status, ...(await response.json()) };
   }
   const include = async (path: string, from = 'main.cu', program: object | null = { root, main: 'main.cu' }) =>
-    JSON.stringify((await ask('include', { program: program ?? undefined, path, from, stamps: {}, followed: [from] })).files.map(({ text }) => text));
+    JSON.stringify(
+      (await ask('include', { program: program ?? undefined, path, from, stamps: {}, followed: [from] })).files.map(
+        ({ text }) => text,
+      ),
+    );
   return { top, root, ask, include, read: (path: string) => readFileSync(join(top, path), 'utf8') };
 }
 
@@ -38,13 +47,19 @@ test('only the project and its named folders are served, and only to the token',
   expect(await ask('open', {}, 'wrong')).toMatchObject({ status: 401 });
   const { texts, faults } = await ask('open', { also: ['../private.h'] });
   expect(Object.keys(texts)).toEqual(['main.cu', 'own.h']);
-  expect(Object.values(faults)).toEqual([expect.stringContaining('outside the project'), expect.stringContaining('link.h is a link that leaves')]);
+  expect(Object.values(faults)).toEqual([
+    expect.stringContaining('outside the project'),
+    expect.stringContaining('link.h is a link that leaves'),
+  ]);
   expect(await include('shared.h')).toBe('["shared"]');
   for (const path of ['../private.h', 'link.h', join(top, 'private.h')]) expect(await include(path)).toBe('[]');
   expect(await include('../private.h', join(top, 'named/shared.h'))).toBe('[]');
   expect(await include('own.h', '', null)).toBe('[]');
   expect(await ask('open', { main: '../private.h' })).toMatchObject({ status: 409 });
-  expect(await ask('open', { root: top })).toMatchObject({ status: 409, error: expect.stringContaining('not started on') });
+  expect(await ask('open', { root: top })).toMatchObject({
+    status: 409,
+    error: expect.stringContaining('not started on'),
+  });
 });
 
 test('the revision changes with a file that was read or is awaited, and with no other', async () => {
@@ -69,7 +84,10 @@ test('a save goes over no newer, deleted or foreign file, and then changes none'
     ['link.h', 'private', 'not part of this project'],
     ['../named/shared.h', 'shared', 'not part of this project'],
   ])
-    expect(await save({ [file]: { before, after: 'lost' } })).toMatchObject({ status: 409, error: expect.stringContaining(cause) });
+    expect(await save({ [file]: { before, after: 'lost' } })).toMatchObject({
+      status: 409,
+      error: expect.stringContaining(cause),
+    });
   expect(['work/own.h', 'private.h', 'named/shared.h'].map(read)).toEqual(['own', 'private', 'shared']);
   writeFileSync(join(root, 'own.h'), '\ufeffown');
   expect(await save({})).toMatchObject({ status: 200 });
@@ -82,7 +100,9 @@ test('settings are written for one file, and the rest of cutescope.json stays', 
   await ask('settings', { options });
   expect((await ask('open', {})).options).toMatchObject(options);
   expect(read('work/cutescope.json')).toContain('// Ours.');
-  expect((await ask('settings', { options: { defines: ['B'] } })).error).toContain('the macro A is not set for main.cu alone');
+  expect((await ask('settings', { options: { defines: ['B'] } })).error).toContain(
+    'the macro A is not set for main.cu alone',
+  );
   await ask('settings', { options: { defines: ['A=1'] } });
   expect((await ask('open', {})).options).toMatchObject({ defines: ['A=1'], lets: {} });
 

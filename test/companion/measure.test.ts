@@ -25,9 +25,15 @@ test('a kernel with no shared memory has no columns for it, and needs none', () 
 });
 
 test.each([
-  ['"Address","Source","memory_l1_wavefronts_shared","memory_l1_wavefronts_shared_ideal"\n"0x10","LDS R0, [R1]","32","1"', 'no column inst_executed'],
+  [
+    '"Address","Source","memory_l1_wavefronts_shared","memory_l1_wavefronts_shared_ideal"\n"0x10","LDS R0, [R1]","32","1"',
+    'no column inst_executed',
+  ],
   ['"Address","Source","inst_executed"\n"0x10","LDS R0, [R1]","4"', 'no column memory_l1_wavefronts_shared,'],
-  [`"Address","Source",${METRICS.map((name) => `"${name}"`)}\n"0x10","LDS R0, [R1]","4","n/a","1"`, '"n/a" for memory_l1'],
+  [
+    `"Address","Source",${METRICS.map((name) => `"${name}"`)}\n"0x10","LDS R0, [R1]","4","n/a","1"`,
+    '"n/a" for memory_l1',
+  ],
   ['"Line","Source"\n"1","int main() {"', 'no instructions'],
 ])('a profile that lacks a count is an error (%#)', (page, fault) => {
   expect(() => readProfile(`"Kernel Name","_Z1kv",\n${page}\n`)).toThrow(fault);

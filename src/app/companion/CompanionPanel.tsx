@@ -35,7 +35,9 @@ function OutsideTheEditor({ options }: { readonly options: Options }): ReactElem
     ...Object.keys(files).map((file) => `file ${file}`),
     ...defines.map((define) => `-D${define}`),
     ...Object.entries(lets).flatMap(([name, value]) => (value.trim() ? `${name} = ${value}` : [])),
-    ...Object.entries(kernelLets).flatMap(([kernel, own]) => Object.entries(own).map(([name, value]) => `${name} = ${value} for ${kernel}`)),
+    ...Object.entries(kernelLets).flatMap(([kernel, own]) =>
+      Object.entries(own).map(([name, value]) => `${name} = ${value} for ${kernel}`),
+    ),
     ...(entry === undefined ? [] : [`start at ${entry}`]),
     ...(args.length > 0 ? [`arguments ${args.join(' ')}`] : []),
   ];

@@ -54,7 +54,10 @@ export function currentToken(): string | undefined {
 }
 
 /** Throws the end of a sentence if it fails. */
-export async function askFiles<Route extends FileRoute>(route: Route, body: FileRequests[Route]): Promise<FileReplies[Route]> {
+export async function askFiles<Route extends FileRoute>(
+  route: Route,
+  body: FileRequests[Route],
+): Promise<FileReplies[Route]> {
   const bearer = currentToken();
   if (bearer === undefined) throw new Error('there is no companion');
   const init = { method: 'POST', body: JSON.stringify(body), signal: AbortSignal.timeout(45_000) };

@@ -10,14 +10,17 @@ import type { Following } from './state.ts';
 export function DiskNotes({ following }: { readonly following: Following }): ReactElement {
   const workspace = useStore((state) => state.workspace);
   const { failure, faults, newer, options, bases } = following;
-  if (failure !== undefined)
-    return <SourceNote tone="error">This is no longer what is on disk: {failure}.</SourceNote>;
+  if (failure !== undefined) return <SourceNote tone="error">This is no longer what is on disk: {failure}.</SourceNote>;
   const edited = editedFiles(workspace, following).filter((file) => !Object.hasOwn(faults, file));
   const behind = edited.filter((file) => Object.hasOwn(newer, file));
   return (
     <>
       {Object.entries(faults).map(([file, fault]) => (
-        <SourceNote key={file} tone="error" actions={isOther(workspace, file) ? { 'Close it': () => closeLostFile(file) } : {}}>
+        <SourceNote
+          key={file}
+          tone="error"
+          actions={isOther(workspace, file) ? { 'Close it': () => closeLostFile(file) } : {}}
+        >
           {fault}.{Object.hasOwn(bases, file) && ' Its last text is kept here.'}
         </SourceNote>
       ))}

@@ -18,7 +18,11 @@ export function KeptCutlassItem(): ReactElement | undefined {
   const kept = useStore((state) => state.supply.kept);
   return (
     kept && (
-      <MenuItem label={`Forget CUTLASS ${kept.version}`} detail="Kept in this browser" onClick={() => void forgetCutlass().catch(complain)} />
+      <MenuItem
+        label={`Forget CUTLASS ${kept.version}`}
+        detail="Kept in this browser"
+        onClick={() => void forgetCutlass().catch(complain)}
+      />
     )
   );
 }

@@ -11,7 +11,10 @@ const DiskNotes = lazy(async () => ({ default: (await import('./DiskNotes.tsx'))
 function LackingHeaders({ lacking }: { readonly lacking: readonly string[] }): ReactElement {
   const { kept, program, token } = useStore((state) => state.supply);
   const served = useConnection(({ status }) => status?.tools.find(({ id }) => id === 'cutlass')?.found);
-  const copy = kept && !program?.hasCutlass ? `the CUTLASS ${kept.version} that this browser keeps` : served && 'the companion’s CUTLASS';
+  const copy =
+    kept && !program?.hasCutlass
+      ? `the CUTLASS ${kept.version} that this browser keeps`
+      : served && 'the companion’s CUTLASS';
   const header = (
     <>
       <code>{lacking[0]}</code>
@@ -30,7 +33,13 @@ function LackingHeaders({ lacking }: { readonly lacking: readonly string[] }): R
           run <code>cutescope doctor --install</code> for the companion
         </>
       )}
-      .{!copy && token === undefined && <> If you have no copy, <code>cutescope doctor --install</code> gets one for it.</>}
+      .
+      {!copy && token === undefined && (
+        <>
+          {' '}
+          If you have no copy, <code>cutescope doctor --install</code> gets one for it.
+        </>
+      )}
     </SourceNote>
   );
 }

@@ -111,7 +111,9 @@ export function forgetCaller(file: string): void {
 
 async function adoptCallers({ report, run, workspace, document }: State): Promise<void> {
   if (!report || !run) return;
-  const named = new Set([...report.launches, ...report.bindings, ...report.accesses, ...report.diagnostics].map(({ file }) => file));
+  const named = new Set(
+    [...report.launches, ...report.bindings, ...report.accesses, ...report.diagnostics].map(({ file }) => file),
+  );
   const held = filesOf(workspace);
   const { size } = callers;
   for (const file of named) {
@@ -124,7 +126,9 @@ async function adoptCallers({ report, run, workspace, document }: State): Promis
 function follow(document: string): void {
   const program = programOf(document);
   callers = new Set();
-  useDisk.setState({ following: program && { ...program, bases: {}, newer: {}, faults: {}, ...origins.get(document) } });
+  useDisk.setState({
+    following: program && { ...program, bases: {}, newer: {}, faults: {}, ...origins.get(document) },
+  });
   supplyProgram(undefined);
 }
 

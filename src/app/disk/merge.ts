@@ -9,7 +9,9 @@ import type { Following } from './state.ts';
 type Compared = RunOptions[(typeof KEPT_OPTIONS)[number]];
 
 const spelled = (value: Compared): string =>
-  JSON.stringify(typeof value === 'object' ? (Array.isArray(value) ? value : Object.entries(value).sort()) : (value ?? []));
+  JSON.stringify(
+    typeof value === 'object' ? (Array.isArray(value) ? value : Object.entries(value).sort()) : (value ?? []),
+  );
 
 /** Whether the two differ in something that cutescope.json holds. */
 export function differ(a: RunOptions, b: RunOptions): boolean {
@@ -27,10 +29,16 @@ function mergedOptions(own: Options, before: RunOptions = own, now: RunOptions):
 }
 
 export function editedFiles(workspace: Workspace, { bases }: Pick<Following, 'bases'>): string[] {
-  return [...filesOf(workspace)].flatMap(([file, text]) => (Object.hasOwn(bases, file) && bases[file] !== text ? file : []));
+  return [...filesOf(workspace)].flatMap(([file, text]) =>
+    Object.hasOwn(bases, file) && bases[file] !== text ? file : [],
+  );
 }
 
-export function merged(workspace: Workspace, old: Following, disk: OpenProgram): { workspace: Workspace; following: Following } {
+export function merged(
+  workspace: Workspace,
+  old: Following,
+  disk: OpenProgram,
+): { workspace: Workspace; following: Following } {
   const { root, main, faults, options } = disk;
   const [held, edited] = [filesOf(workspace), editedFiles(workspace, old)];
   const [texts, bases] = [new Map(Object.entries(disk.texts)), new Map(Object.entries(disk.texts))];
@@ -49,7 +57,11 @@ export function merged(workspace: Workspace, old: Following, disk: OpenProgram):
     workspace: {
       ...workspace,
       text,
-      options: { ...mergedOptions(workspace.options, old.options, options), file: main, files: Object.fromEntries(texts) },
+      options: {
+        ...mergedOptions(workspace.options, old.options, options),
+        file: main,
+        files: Object.fromEntries(texts),
+      },
     },
     following: { root, main, options, faults, bases: Object.fromEntries(bases), newer: Object.fromEntries(newer) },
   };

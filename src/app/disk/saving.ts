@@ -33,7 +33,9 @@ export function saveEdits(files: readonly string[]): Promise<void> {
 
 export function saveSettings(): Promise<void> {
   const { arch, entry, args, defines, lets } = useStore.getState().workspace.options;
-  return write('cutescope.json', ({ root, main }) => askFiles('settings', { root, main, options: { arch, entry, args, defines, lets } }));
+  return write('cutescope.json', ({ root, main }) =>
+    askFiles('settings', { root, main, options: { arch, entry, args, defines, lets } }),
+  );
 }
 
 /** Undo and the history bring the edits back. */

@@ -50,7 +50,8 @@ async function fetchHeader({ run, workspace }: State): Promise<void> {
   const { header, reveal } = useStore.getState();
   if (header?.file === open && header.text === text) return;
   // The line that was asked for can be shown only now.
-  if (text !== undefined) useStore.setState({ header: { file: open, text }, reveal: reveal?.file === open ? { ...reveal } : reveal });
+  if (text !== undefined)
+    useStore.setState({ header: { file: open, text }, reveal: reveal?.file === open ? { ...reveal } : reveal });
   else updateWorkspace({ open: undefined, tabs: workspace.tabs?.filter((file) => file !== open) });
 }
 

@@ -29,7 +29,14 @@ const advice = 'Choose the folder that has your kernel, or only the files that i
 
 async function isCutlass(entry: FileSystemEntry): Promise<boolean> {
   const has = (path: string): Promise<boolean> =>
-    new Promise((answer) => (entry as FileSystemDirectoryEntry).getFile(path, {}, () => answer(true), () => answer(false)));
+    new Promise((answer) =>
+      (entry as FileSystemDirectoryEntry).getFile(
+        path,
+        {},
+        () => answer(true),
+        () => answer(false),
+      ),
+    );
   return entry.isDirectory && (await Promise.all(CUTLASS_MARKS.map(has))).includes(true);
 }
 

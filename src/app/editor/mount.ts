@@ -4,7 +4,17 @@ import { fontFamily } from '../../views/marks.ts';
 import { sharedEnds } from '../../wasm-bridge/shared-ends.ts';
 import { isShareLink } from '../documents/link.ts';
 import { openPaste } from '../documents/paste.ts';
-import { isHeader, isInEditor, isOther, isUpToDate, openFileOf, reportHere, showFile, textOf, withText } from '../state/files.ts';
+import {
+  isHeader,
+  isInEditor,
+  isOther,
+  isUpToDate,
+  openFileOf,
+  reportHere,
+  showFile,
+  textOf,
+  withText,
+} from '../state/files.ts';
 import { followCursor } from '../state/showing.ts';
 import { type State, themeOf, useStore } from '../state/store.ts';
 import type { Options } from '../state/workspace.ts';

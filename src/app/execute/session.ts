@@ -71,7 +71,13 @@ async function run(): Promise<void> {
   let tables: Session['tables'];
   try {
     tables = await loadTables();
-    const result = await own.executor.execute(text, options, settingsOf(execution, options, tables), proxy(onProgress), supplyNow());
+    const result = await own.executor.execute(
+      text,
+      options,
+      settingsOf(execution, options, tables),
+      proxy(onProgress),
+      supplyNow(),
+    );
     if (worker !== own) return;
     if ('reason' in result) return finish({ refusal: result, tables });
     const { report, finding } = result;

@@ -20,7 +20,8 @@ export function FilesMenu(): ReactElement {
   const own = main === undefined ? [] : [main, ...Object.keys(files).sort()];
   const paths = [...new Set([...own, ...((isOnDisk && onDisk) || [])])];
   const pick = (path: string): void => (own.includes(path) ? showFile(path) : void openOnDisk(path));
-  const detailOf = (path: string): string => (path === main ? 'main file' : isOnDisk && own.includes(path) ? 'included' : '');
+  const detailOf = (path: string): string =>
+    path === main ? 'main file' : isOnDisk && own.includes(path) ? 'included' : '';
   const [filter, setFilter] = useState('');
   const matches = paths.filter(
     (path) => paths.length <= mostUnfiltered || path.toLowerCase().includes(filter.trim().toLowerCase()),
@@ -28,7 +29,11 @@ export function FilesMenu(): ReactElement {
   return (
     <div className="files-menu">
       <Menu label="Files">
-        {isOnDisk ? <DiskFolder /> : <MenuItem label="Add files…" detail="For includes and imports" onClick={() => choose('files')} />}
+        {isOnDisk ? (
+          <DiskFolder />
+        ) : (
+          <MenuItem label="Add files…" detail="For includes and imports" onClick={() => choose('files')} />
+        )}
         <MenuItem label="Open a folder…" onClick={() => choose('folder')} />
         <KeptCutlassItem />
         {!isOnDisk && Object.hasOwn(files, open) && (
@@ -72,7 +77,9 @@ export function FileTabs(): ReactElement | null {
   if (paths.length === 1 && Object.keys(workspace.options.files ?? {}).length === 0) return null;
   const tabs = paths.map((path) => {
     const problems = diagnostics.filter(({ file, severity }) => file === path && severity !== 'info');
-    const name = paths.some((other) => other !== path && baseName(other) === baseName(path)) ? path : baseName(path || workspace.name);
+    const name = paths.some((other) => other !== path && baseName(other) === baseName(path))
+      ? path
+      : baseName(path || workspace.name);
     const tone = problems.some(({ severity }) => severity === 'error') ? 'error' : 'warning';
     return { id: path, label: tabLabel(path === main ? `${name} (main)` : name, problems.length, '', tone) };
   });
@@ -83,14 +90,16 @@ export function FileTabs(): ReactElement | null {
       <Tabs label="Open files" tabs={tabs} selected={open} onSelect={showFile} />
       {open !== main && (
         <>
-          {!isHeader(workspace, open) && <button
-            type="button"
-            className="quiet"
-            title="Start the run from this file"
-            onClick={() => (isOnDisk ? void openOnDisk(open) : withOpening(({ makeMain }) => makeMain(open)))}
-          >
-            Make main
-          </button>}
+          {!isHeader(workspace, open) && (
+            <button
+              type="button"
+              className="quiet"
+              title="Start the run from this file"
+              onClick={() => (isOnDisk ? void openOnDisk(open) : withOpening(({ makeMain }) => makeMain(open)))}
+            >
+              Make main
+            </button>
+          )}
           <IconButton icon="close" label={`Close the tab of ${baseName(open)}`} onClick={close} />
         </>
       )}

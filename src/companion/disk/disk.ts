@@ -15,7 +15,9 @@ import { ServedFiles } from './served.ts';
 
 const NEIGHBOURS_AT_ONCE = 200;
 
-type Answers = { readonly [Route in FileRoute]: (request: FileRequests[Route]) => Promise<FileReplies[Route]> | FileReplies[Route] };
+type Answers = {
+  readonly [Route in FileRoute]: (request: FileRequests[Route]) => Promise<FileReplies[Route]> | FileReplies[Route];
+};
 
 /** What the companion reads and writes for the app: the project that it was started on, if any, and CUTLASS. */
 export class Disk {
@@ -29,7 +31,11 @@ export class Disk {
   /** Throws a ProjectError if `path` or its settings cannot be read. */
   constructor(path?: string, given: Given = {}) {
     const { includes = [], cutlass } = given;
-    this.given = { ...given, includes: includes.map((folder) => resolve(folder)), cutlass: cutlass && resolve(cutlass) };
+    this.given = {
+      ...given,
+      includes: includes.map((folder) => resolve(folder)),
+      cutlass: cutlass && resolve(cutlass),
+    };
     this.served = new ServedFiles();
     if (path === undefined) return;
     const isWhole = isFolder(path);
@@ -57,7 +63,11 @@ export class Disk {
   private programOf(main: string | undefined): DiskProgram {
     const { arch, defines } = this.given.options ?? {};
     // An entry, inputs and arguments are those of the file that they were given with.
-    return new DiskProgram(this.served, main, main === this.main ? this.given : { ...this.given, options: { arch, defines } });
+    return new DiskProgram(
+      this.served,
+      main,
+      main === this.main ? this.given : { ...this.given, options: { arch, defines } },
+    );
   }
 
   /** Gives the root. */
@@ -109,7 +119,8 @@ export class Disk {
     include: ({ program: named, path, from, stamps, followed }) => {
       if (named) this.check(named.root);
       const program = this.programOf(named?.main);
-      const asker = named && from !== '' && !followed.includes(from) ? program.read(this.served.pathOf(from)) : undefined;
+      const asker =
+        named && from !== '' && !followed.includes(from) ? program.read(this.served.pathOf(from)) : undefined;
       const files = program.withIncludes([asker ?? [], program.include(path, from) ?? []].flat(), followed);
       const isSent = new Set(files.map(({ file }) => file));
       const answers = [...program.found].filter(([, found]) => !found || isSent.has(found.file));

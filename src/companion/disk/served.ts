@@ -20,11 +20,14 @@ export class ServedFiles {
 
   /** Include folders that the user named, and those of CUTLASS. */
   allow(folders: readonly string[]): void {
-    for (const folder of folders) if (!this.named.has(folder) && isFolder(folder)) this.named.set(folder, realpathSync(folder));
+    for (const folder of folders)
+      if (!this.named.has(folder) && isFolder(folder)) this.named.set(folder, realpathSync(folder));
   }
 
   private holds(path: string): boolean {
-    return [this.root, ...this.named.keys(), ...this.named.values()].some((folder) => folder !== undefined && isInside(folder, path));
+    return [this.root, ...this.named.keys(), ...this.named.values()].some(
+      (folder) => folder !== undefined && isInside(folder, path),
+    );
   }
 
   pathOf(name: string): string {
@@ -52,10 +55,14 @@ export class ServedFiles {
     if (!this.holds(path)) throw new ProjectError(`${name} is outside the project, so it is not read. ${advice}`);
     this.watch.add(path);
     if (!existsSync(path))
-      throw new ProjectError(`${name} ${lstatSync(path, { throwIfNoEntry: false }) ? 'is a link to nothing' : 'was deleted or moved'}`);
+      throw new ProjectError(
+        `${name} ${lstatSync(path, { throwIfNoEntry: false }) ? 'is a link to nothing' : 'was deleted or moved'}`,
+      );
     const real = realpathSync(path);
     if (!this.holds(real))
-      throw new ProjectError(`${name} is a link that leaves the project, to ${dirname(real)}, so it is not read. ${advice}`);
+      throw new ProjectError(
+        `${name} is a link that leaves the project, to ${dirname(real)}, so it is not read. ${advice}`,
+      );
     const [known, stamp] = [this.texts.get(path), stampOf(path)];
     const entry = known?.stamp === stamp ? known : { stamp, text: readText(path) };
     this.texts.set(path, entry);

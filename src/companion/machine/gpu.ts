@@ -41,7 +41,8 @@ export async function findGpu(python: string | undefined): Promise<Gpu | undefin
   });
   if (visible.startsWith('MIG-')) return migDevice((await ask(smi, ['-L'])) ?? '', visible, gpus);
   if (!/^\d+$/.test(visible)) return gpus.find(({ uuid }) => visible !== '' && uuid.startsWith(visible));
-  if (CUDA_DEVICE_ORDER === 'PCI_BUS_ID' || gpus.every(({ name }) => name === gpus[0].name)) return gpus.at(Number(visible));
+  if (CUDA_DEVICE_ORDER === 'PCI_BUS_ID' || gpus.every(({ name }) => name === gpus[0].name))
+    return gpus.at(Number(visible));
 
   const first = (await ask(python, ['-I', '-c', DEVICE_QUERY]))?.trim();
   const likely = gpus.toSorted((a, b) => b.cc - a.cc).at(Number(visible));

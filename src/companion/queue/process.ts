@@ -58,7 +58,14 @@ export function runProcess(
   const pinned = job.tools.gpu?.pinned;
   const child = spawn(program, args, {
     cwd: folder,
-    env: { ...process.env, ...(pinned && { CUDA_VISIBLE_DEVICES: pinned }), ...env, TMPDIR: folder, LC_ALL: 'C', [MARK]: job.id },
+    env: {
+      ...process.env,
+      ...(pinned && { CUDA_VISIBLE_DEVICES: pinned }),
+      ...env,
+      TMPDIR: folder,
+      LC_ALL: 'C',
+      [MARK]: job.id,
+    },
     stdio: ['ignore', 'pipe', 'pipe'],
     detached: process.platform !== 'win32',
   });

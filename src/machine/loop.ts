@@ -17,6 +17,8 @@ import {
 import { type Forms, type Seen, suggestForms, takeForms, widenedForms } from './carried.ts';
 import { asScalar } from './conversion.ts';
 import { LoopBudget } from './loop-budget.ts';
+import { Pointer } from '../tensor/iterator.ts';
+import { select } from './merge.ts';
 import { LIMITS } from './limits.ts';
 import type { Machine } from './machine.ts';
 import type { Run } from './signals.ts';
@@ -88,6 +90,7 @@ export class LoopRun {
   private launched = NaN;
   private repeats = NaN;
   private listed = NaN;
+  private hasForgotten = false;
   private readonly before;
 
   constructor(
@@ -131,6 +134,7 @@ export class LoopRun {
         if (advanced instanceof Paused) yield* advanced.rest;
       }
       if (exits.doubt !== undefined) yield* finish(this.forgetAfterDoubt(exits.doubt, undefined));
+      if (this.hasForgotten) this.spareOtherThreads();
     } finally {
       budget?.close();
       m.isPolling = isPolling;
@@ -139,6 +143,16 @@ export class LoopRun {
       frame.exits = before.exits;
     }
     return resume(m, union(this.done, exits.broke), before.mask);
+  }
+
+  /** Threads that did not enter the loop keep their values, as the consumers' copy of a producer's scheduler does. */
+  private spareOtherThreads(): void {
+    const { mask } = this.before;
+    for (const [cell, old] of this.m.undoLog.since(this.watch()).cells) {
+      const { value } = cell;
+      const isLost = value instanceof Unknown || (value instanceof Pointer && value.unknownPart !== undefined);
+      if (isLost && mask.count < cell.threads) cell.value = select(mask, value, old);
+    }
   }
 
   /** Starts to note what is assigned. */
@@ -212,6 +226,7 @@ export class LoopRun {
     const { m } = this;
     const mark = this.watch();
     const changes = m.undoLog.since(mark);
+    this.hasForgotten = true;
     const start = m.undoLog.divide();
     return after(this.loop.forget(changes, cause, except), () => {
       if (!keepsForms || m.mode !== 'inspect' || !m.launch) return new Map();

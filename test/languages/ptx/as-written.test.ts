@@ -69,3 +69,12 @@ test('a loop over the versions of a kernel runs them all, however long its check
       int sum = 0; for (int i = 0; i < 4000; i++) { sum += i; sum ^= 1; sum -= 2; sum |= 4; } } }`;
   expect(costs(report(text, { entry: 'main' }))).toEqual([1, 2, 1, 4, 1, 2, 1, 8, 1, 2, 1, 4]);
 });
+
+test("rounds that a producer skips leave the consumers' variables known", () => {
+  const text = `__global__ void k(int n) { __shared__ float s[1024]; int tile = 0;
+      if (threadIdx.x < 32) { while (tile * tile < n) tile += 1 + tile % 3; }
+      else if (tile == 0) s[threadIdx.x % 32 * 32] = 1; }
+    int main() { k<<<1, 64>>>(100000000); }`;
+  const result = report(text);
+  expect([costs(result), result.gaps]).toEqual([[32], []]);
+});

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import schema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json' with { type: 'json' };
 import Ajv from 'ajv';
+import draft from 'ajv/lib/refs/json-schema-draft-04.json' with { type: 'json' };
 import { afterAll, describe, expect, it } from 'vitest';
 import { captured } from '../support/command.ts';
 import { referenceRows } from '../support/reference.ts';
@@ -118,7 +119,7 @@ describe('cutescope banks in CI', () => {
     const log = JSON.parse((await captured('banks', project, ...files, '--format', 'sarif')).stdout);
     const kinds = log.runs[0].results.map(({ ruleId, suppressions }) => (suppressions ? 'accepted' : ruleId));
     expect(new Set(kinds)).toEqual(new Set(['not-covered', 'bank-conflict', 'accepted', 'error']));
-    const isValid = new Ajv({ format: 'full', schemaId: 'auto' }).compile(schema);
+    const isValid = new Ajv({ format: 'full', schemaId: 'auto' }).addMetaSchema(draft).compile(schema);
     expect([isValid(log), isValid.errors]).toEqual([true, null]);
     log.runs[0].results[0].locations[0].physicalLocation.region.startLine = 0;
     expect(isValid(log)).toBe(false);

@@ -2,7 +2,7 @@ import { type ReactElement, useEffect } from 'react';
 import { askFiles } from '../companion/connection.ts';
 import { MenuItem } from '../controls/Menu.tsx';
 import { messageOf, notify, useStore } from '../state/store.ts';
-import { forgetCutlass } from './kept-cutlass.ts';
+import { forgetCutlass } from '../documents/kept-cutlass.ts';
 import { useDisk } from './state.ts';
 
 const complain = (error: unknown): void => notify({ tone: 'error', text: `That failed: ${messageOf(error)}.` });

@@ -3,7 +3,7 @@ import { setOptions } from '../state/documents.ts';
 import { isHeader, showFile } from '../state/files.ts';
 import { followCursor, goTo, show } from '../state/showing.ts';
 import { type State, messageOf, notify, updateWorkspace, useStore } from '../state/store.ts';
-import { loadCutlass } from './kept-cutlass.ts';
+import { loadCutlass } from '../documents/kept-cutlass.ts';
 import { programOf } from './state.ts';
 
 // Gives runs the files that the document does not hold, and opens the file that the address names.

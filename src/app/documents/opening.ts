@@ -1,7 +1,7 @@
 import { count } from '../../algebra/format.ts';
 import { decodeText } from '../../languages/paste/encoding.ts';
 import { codeCells, isNotebook } from '../../languages/paste/notebook.ts';
-import { CUTLASS_MARKS, KEPT_FOLDERS, keepCutlass } from '../disk/kept-cutlass.ts';
+import { CUTLASS_MARKS, KEPT_FOLDERS, keepCutlass } from './kept-cutlass.ts';
 import { openWorkspace } from '../state/documents.ts';
 import { messageOf, notify, supplyNow, useStore } from '../state/store.ts';
 import { maxBytes, maxBytesText, newWorkspace } from '../state/workspace.ts';

@@ -64,3 +64,14 @@ export function laneIndices(count: number): Float64Array {
   for (let i = 0; i < count; i++) indices[i] = i;
   return indices;
 }
+
+const SINGLES = [new Float64Array(1), new Float64Array(1)];
+
+/** One loop serves numbers and arrays alike: a number is an array of one, and `indexMask` turns each index into 0. */
+export function arrayOf(x: Lanes, side: 0 | 1): Float64Array {
+  if (typeof x !== 'number') return x;
+  SINGLES[side][0] = x;
+  return SINGLES[side];
+}
+
+export const indexMask = ({ length }: Float64Array): number => (length === 1 ? 0 : -1);

@@ -1,6 +1,6 @@
 import { wideAnd, wideOr, wideXor } from '../algebra/bits.ts';
 import { CuteError } from '../algebra/error.ts';
-import { type Lanes, addLanes, laneOf, mapLanes, newLanes, zipLanes } from '../algebra/lanes.ts';
+import { type Lanes, addLanes, arrayOf, indexMask, laneOf, mapLanes, newLanes, zipLanes } from '../algebra/lanes.ts';
 import { BOOL, FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { Scalar, convertScalar, fitsExactly, roundedTo, wideScalar } from '../tensor/scalar.ts';
 import type { Machine } from './machine.ts';
@@ -119,24 +119,15 @@ export function resultType(op: Operator, a: ScalarType, b: ScalarType): ScalarTy
   return isComparison(op) ? BOOL : op === '<<' || op === '>>' ? promoted(a) : commonType(a, b);
 }
 
-const SINGLES = [new Float64Array(1), new Float64Array(1)];
-
-/** One loop serves numbers and arrays alike: a number is an array of one, and `indexMask` turns each index into 0. */
-function arrayOf(x: Lanes, side: 0 | 1): Float64Array {
-  if (typeof x !== 'number') return x;
-  SINGLES[side][0] = x;
-  return SINGLES[side];
-}
-
-const indexMask = ({ length }: Float64Array): number => (length === 1 ? 0 : -1);
-
 /** The exact result in each thread. */
 function integerLanes(op: Operator, x: Lanes, y: Lanes): Lanes {
   if (op === '+') return addLanes(x, y);
   const [a, b] = [arrayOf(x, 0), arrayOf(y, 1)];
   const [inA, inB] = [indexMask(a), indexMask(b)];
   const out = newLanes(Math.max(a.length, b.length));
-  for (let i = 0; i < out.length; i++) out[i] = onIntegers(op, a[i & inA], b[i & inB]);
+  const { length } = out;
+  if (op === '*') for (let i = 0; i < length; i++) out[i] = a[i & inA] * b[i & inB] + 0;
+  else for (let i = 0; i < length; i++) out[i] = onIntegers(op, a[i & inA], b[i & inB]);
   return out;
 }
 
@@ -154,6 +145,13 @@ function floatLanes(op: Operator, type: ScalarType, x: Lanes, y: Lanes): Lanes {
 
 function eachExact<T>(a: Scalar, b: Scalar, f: (x: bigint, y: bigint) => T): T[] {
   return Array.from({ length: Math.max(a.lanes, b.lanes) }, (_, lane) => f(a.exact(lane), b.exact(lane)));
+}
+
+/** A division of floats branches to a slow path, unless the compiler can multiply instead. No access is merged across that. */
+export function noteDivision(m: Machine, type: ScalarType, divisor: Scalar | undefined): void {
+  if (type.category !== 'float') return;
+  const constant = divisor?.constant && typeof divisor.data === 'number' ? divisor.data : NaN;
+  if (!Number.isInteger(Math.log2(Math.abs(constant)))) m.recorder.endStretch();
 }
 
 export function calculate(m: Machine, op: Operator, left: Scalar, right: Scalar): Scalar {
@@ -174,7 +172,8 @@ function calculateIn(m: Machine, op: Operator, a: Scalar, b: Scalar): Scalar {
   const isUniform = typeof x === 'number' && typeof y === 'number';
   if (isComparison(op)) return new Scalar(BOOL, isUniform ? onIntegers(op, x, y) : integerLanes(op, x, y), constant);
   if (b.type.category === 'float' || type.category === 'float') {
-    if (op !== '*' && op !== '+' && op !== '-' && op !== '/') refuseFloats(op, a, b);
+    if (op === '/') noteDivision(m, type, b);
+    else if (op !== '*' && op !== '+' && op !== '-') refuseFloats(op, a, b);
     return new Scalar(type, isUniform ? roundedTo(type, onFloats(op, x, y)) : floatLanes(op, type, x, y), constant);
   }
   if (op === '/' || op === '%') requireDivisor(m, b);

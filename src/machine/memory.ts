@@ -44,7 +44,6 @@ export function allocateLocal(m: Machine, type: Type, count: number, zeroed = fa
 }
 
 export function load(m: Machine, x: Result): Value {
-  if (x instanceof Scalar) return x;
   if (x instanceof Cell) {
     const { memory, value } = x;
     return memory ? read(m, memory) : value instanceof PerThread ? narrowed(m.mask, value) : value;
@@ -56,6 +55,7 @@ export function load(m: Machine, x: Result): Value {
     }
     return read(m, x.pointer, x);
   }
+  if (x instanceof Scalar) return x;
   if (x instanceof Selected) return loadSelected(m, x);
   if (!(x instanceof Part)) return x;
   const whole = load(m, x.whole);
@@ -189,7 +189,7 @@ export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
   const { buffer, at } = pointer;
   const isNumber = isScalarType(type);
   if (!isNumber) {
-    if (type instanceof ArrayType) return pointer.with({ type: type.of, extent: type.length });
+    if (type instanceof ArrayType) return pointer.asArray(type.of, type.length);
     if (type instanceof Unknown) return new Unknown(type.cause);
     if (type instanceof RecordType) return readRecord(m, pointer, type, named);
   }

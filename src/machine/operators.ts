@@ -9,7 +9,16 @@ import { BOOL, CHAR, INT, LONG } from '../numerics/scalar-type.ts';
 import { Pointer, advance, isIterator } from '../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { onUnknownNumbers } from './affine-arithmetic.ts';
-import { COMPARE, type Operator, calculate, isComparison, onIntegers, promoted } from './arithmetic.ts';
+import {
+  COMPARE,
+  type Operator,
+  calculate,
+  commonType,
+  isComparison,
+  noteDivision,
+  onIntegers,
+  promoted,
+} from './arithmetic.ts';
 import { asScalar, convert, truth } from './conversion.ts';
 import { LIMITS } from './limits.ts';
 import type { Machine } from './machine.ts';
@@ -32,19 +41,7 @@ function numericType(value: Value): Scalar['type'] | undefined {
   return value instanceof Unknown ? value.type : asScalar(value)?.type;
 }
 
-/** A division of floats branches to a slow path, unless the compiler can multiply instead. */
-function hasSlowPath(left: Value, right: Value): boolean {
-  if (numericType(left)?.category !== 'float' && numericType(right)?.category !== 'float') return false;
-  const divisor = asScalar(right);
-  return !(
-    divisor?.constant &&
-    typeof divisor.data === 'number' &&
-    Number.isInteger(Math.log2(Math.abs(divisor.data)))
-  );
-}
-
 export function operate(m: Machine, op: Operator, left: Value, right: Value): Value {
-  if (op === '/' && hasSlowPath(left, right)) m.recorder.endStretch();
   return left instanceof Scalar && right instanceof Scalar
     ? calculate(m, op, left, right)
     : onOthers(m, op, left, right);
@@ -61,6 +58,7 @@ function onOthers(m: Machine, op: Operator, left: Value, right: Value): Value {
     if (typeA.category !== 'float' && typeB.category !== 'float' && staysZero(op, a, b)) return 0;
     const [x, y] = [asScalar(a), asScalar(b)];
     if (x && y) return calculate(m, op, x, y);
+    if (op === '/') noteDivision(m, commonType(typeA, typeB), y);
     return onUnknownNumbers(m, op, [a, b], [typeA, typeB], ((x ? b : a) as Unknown).cause);
   }
   if (isSplit(a))

@@ -1,4 +1,4 @@
-import { type Lanes, laneOf, newLanes } from '../algebra/lanes.ts';
+import { type Lanes, arrayOf, indexMask, laneOf, newLanes } from '../algebra/lanes.ts';
 import { SINGLE_CODEC } from '../numerics/float-format.ts';
 import { FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { Cause, type Reason, causeOf } from './cause.ts';
@@ -220,15 +220,19 @@ export class Buffer {
     const { stored, copies } = this;
     if (!stored || (type !== FLOAT && type !== INT)) return first;
     const { words, known } = stored;
-    const typed = type === FLOAT ? (stored.floats ??= new Float32Array(words.buffer)) : undefined;
-    const [last, own] = [this.bits - 32, copies === 1 ? 0 : -1];
-    for (let lane = first; lane < values.length; lane++) {
+    const floats = (stored.floats ??= new Float32Array(words.buffer));
+    const isFloat = type === FLOAT;
+    const count = Math.floor(this.bits / 32) | 0;
+    const own = copies === 1 ? 0 : -1;
+    const starts = arrayOf(at, 0);
+    const inStarts = indexMask(starts);
+    for (let lane = first, lanes = values.length | 0; lane < lanes; lane++) {
       if (on[lane] === 0) continue;
-      const start = typeof at === 'number' ? at : at[lane];
-      const bit = start | 0;
-      const index = Math.imul(bit >> 5, copies) + (lane & own);
-      if (bit !== start || (bit & 0x8000001f) !== 0 || start > last || known[index] !== WHOLE) return lane;
-      values[lane] = typed ? typed[index] : words[index] | 0;
+      const exact = starts[lane & inStarts] * (1 / 32);
+      const word = exact | 0;
+      const index = (Math.imul(word, copies) + (lane & own)) | 0;
+      if (word !== exact || word < 0 || word >= count || known[index] !== WHOLE) return lane;
+      values[lane] = isFloat ? floats[index] : words[index] | 0;
     }
     return values.length;
   }

@@ -113,7 +113,19 @@ export class Pointer implements PointerFields {
   }
 
   plus(elements: Lanes): Pointer {
-    return this.with({ at: this.bitsTo(elements), unknownPart: this.unknownPart && this.unknownPartAt(elements) });
+    const moved: Writable<PointerFields> = new Pointer(this);
+    moved.extent = undefined;
+    moved.at = this.bitsTo(elements);
+    moved.unknownPart &&= this.unknownPartAt(elements);
+    return moved as Pointer;
+  }
+
+  /** The array that this points to, as a pointer to its first element. */
+  asArray(type: ElementType, extent: number): Pointer {
+    const array: Writable<PointerFields> = new Pointer(this);
+    array.type = type;
+    array.extent = extent;
+    return array as Pointer;
   }
 
   /** Moves by a number of elements that is not known. */

@@ -1,5 +1,5 @@
 import { type Lanes, collapse, laneOf, mapLanes, newLanes } from '../algebra/lanes.ts';
-import { FLOAT, type ScalarType } from '../numerics/scalar-type.ts';
+import { FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
 
 /** A run-time number of a C++ type, for all threads. Here NaN is the floating-point value, not an unknown. */
 export class Scalar {
@@ -37,6 +37,7 @@ export function wideScalar(type: ScalarType, values: readonly bigint[], constant
 
 /** Whether an integer type holds these whole numbers, and a double holds them exactly. */
 export function fitsExactly(type: ScalarType, data: Lanes): boolean {
+  if (type === INT && typeof data === 'number') return (data | 0) === data;
   const most = type.bits > 32 ? Number.MAX_SAFE_INTEGER : -1 >>> (32 - type.bits + (type.signed ? 1 : 0));
   const least = !type.signed ? 0 : type.bits > 32 ? -most : -most - 1;
   if (typeof data === 'number') return data >= least && data <= most;

@@ -4,6 +4,7 @@ import { Layout } from '../../../algebra/layout.ts';
 import { modeOf, replaceTree } from '../../../algebra/tree.ts';
 import { MmaAtom } from '../../../atoms/tiled-mma.ts';
 import { asIntTuple, constantOf } from '../../../cute/builtin.ts';
+import { OPERATORS, type Operator } from '../../../machine/arithmetic.ts';
 import { asScalar, convert, truth } from '../../../machine/conversion.ts';
 import { load, store, storeToUnknown } from '../../../machine/memory.ts';
 import { forgotten } from '../../../machine/merge.ts';
@@ -13,7 +14,16 @@ import { type Run, drain } from '../../../machine/signals.ts';
 import { type Step, finish, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import { ArrayType, type Type, typeOf } from '../../../machine/type.ts';
-import { Cell, type Ref, type Result, Unknown, type Value, intValue, isRef } from '../../../machine/value.ts';
+import {
+  Cell,
+  type Ref,
+  type Result,
+  Unknown,
+  type Value,
+  intValue,
+  isRef,
+  plainNumber,
+} from '../../../machine/value.ts';
 import { requalified, viewAs } from '../../../machine/view.ts';
 import { CHAR } from '../../../numerics/scalar-type.ts';
 import { Pointer, isIterator } from '../../../tensor/iterator.ts';
@@ -151,7 +161,7 @@ function* assignSpecial(cx: Context, node: Of<'assign'>, given: Result, scope: S
   const tensor = receiverOf(receiverOf(node.target, 'get') ?? node.target, 'data');
   const owner = tensor && (yield* evaluate(cx, tensor, scope));
   if (owner !== undefined && isRef(owner) && !recordOf(owner)) return yield* moveTensor(cx, node, owner, given, scope);
-  return yield* finish(assignInto(cx, node, yield* evaluate(cx, node.target, scope), given, scope));
+  return yield* finish(assignInto(cx, node, node.op, yield* evaluate(cx, node.target, scope), given, scope));
 }
 
 /** The right side is read before the left is worked out. A struct stays in its place, for its `operator=`. */
@@ -166,17 +176,29 @@ function compileSource(node: Expr): Code {
 
 export function compileAssign(node: Of<'assign'>): Code {
   const source = compileSource(node.value);
+  const op = OPERATORS.find((known) => known === node.op);
   return hasSpecialTarget(node)
     ? unary(source, (cx, scope, given) => start(assignSpecial(cx, node, given, scope)))
-    : binary(source, compile(node.target), (cx, scope, given, target) => assignInto(cx, node, target, given, scope));
+    : binary(source, compile(node.target), (cx, scope, given, target) =>
+        assignInto(cx, node, op, target, given, scope),
+      );
 }
 
-function assignInto(cx: Context, node: Of<'assign'>, target: Result, given: Result, scope: Scope): Step<Result> {
+function assignInto(
+  cx: Context,
+  node: Of<'assign'>,
+  op: Operator | undefined,
+  target: Result,
+  given: Result,
+  scope: Scope,
+): Step<Result> {
   const { m } = cx;
   cx.at(node.target.span);
-  if (!(given instanceof Scalar) || !isRef(target) || recordOf(target))
+  const held = target instanceof Cell ? plainNumber(target) : undefined;
+  const isNumber = given instanceof Scalar || (given instanceof Unknown && given.type);
+  if (!isNumber || !(held || (isRef(target) && !recordOf(target))))
     return start(assignObject(cx, node, target, given, scope));
-  assignTo(cx, target, node.op ? operate(m, node.op, load(m, target), given) : given, node.target);
+  assignTo(cx, target, op ? operate(m, op, held ?? load(m, target), given) : given, node.target);
   return target;
 }
 
@@ -234,9 +256,9 @@ function* assignMembers(cx: Context, type: Type, target: Result, given: Result, 
 
 const ONE = intValue(1);
 
-export function compileIncrement({ op, operand, prefix, span }: Of<'increment'>): Code {
-  const onBuiltIn = (cx: Context, target: Result): Result => {
-    const before = load(cx.m, target);
+export function compileIncrement({ op: sign, operand, prefix, span }: Of<'increment'>): Code {
+  const op = sign === '+' ? '+' : '-';
+  const onBuiltIn = (cx: Context, target: Result, before = load(cx.m, target)): Result => {
     assignTo(cx, target, operate(cx.m, op, before, ONE), operand);
     return prefix ? target : before;
   };
@@ -245,6 +267,7 @@ export function compileIncrement({ op, operand, prefix, span }: Of<'increment'>)
   }
   return unary(compile(operand), (cx, scope, target) => {
     cx.at(span);
-    return recordOf(target) ? start(onRecord(cx, scope, target)) : onBuiltIn(cx, target);
+    const held = plainNumber(target);
+    return !held && recordOf(target) ? start(onRecord(cx, scope, target)) : onBuiltIn(cx, target, held);
   });
 }

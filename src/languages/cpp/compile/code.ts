@@ -15,7 +15,7 @@ export interface Code<T = Result> {
 
 /**
  * Where an operator finds one operand. A name is bound when its code first runs: to a slot of the scope that is so many
- * scopes further out. An empty slot belongs to a later declaration, and `code` then looks the name up.
+ * scopes further out. An empty slot belongs to a later declaration, and the name is then looked up.
  */
 export class Operand<T> {
   private boundIn: Slots | undefined = undefined;
@@ -23,18 +23,18 @@ export class Operand<T> {
   private slot = -1;
 
   constructor(
-    private readonly code: Code<T>,
     private readonly name?: string,
     private readonly constant?: T,
   ) {}
 
-  get(cx: Context, scope: Scope): Step<T> {
-    if (this.name === undefined) return this.constant ?? this.code(cx, scope);
+  /** The literal, or what the name's slot holds. Undefined where the code has to run. */
+  held(scope: Scope): T | undefined {
+    if (this.name === undefined) return this.constant;
     if (scope.names.slots !== this.boundIn) this.bind(scope, this.name);
-    if (this.slot < 0) return this.code(cx, scope);
+    if (this.slot < 0) return undefined;
     let home = scope;
     for (let i = this.hops; i > 0; i--) home = home.parent as Scope;
-    return (home.names.held[this.slot] as T | undefined) ?? this.code(cx, scope);
+    return home.names.held[this.slot] as T | undefined;
   }
 
   private bind(from: Scope, name: string): void {
@@ -48,11 +48,9 @@ export class Operand<T> {
   }
 }
 
-export function leaf<T>(operand: Operand<T>): Code<T> {
-  return Object.assign((cx: Context, scope: Scope) => operand.get(cx, scope), { operand });
+export function leaf<T>(operand: Operand<T>, code: Code<T>): Code<T> {
+  return Object.assign((cx: Context, scope: Scope) => operand.held(scope) ?? code(cx, scope), { operand });
 }
-
-const operandOf = <T>(code: Code<T>): Operand<T> => code.operand ?? new Operand(code);
 
 /** What an operator does with its operands. */
 export type Apply<A, B, R = Result> = (cx: Context, scope: Scope, a: A, b: B) => Step<R>;
@@ -91,19 +89,21 @@ export function nullary<R>(apply: Code<R>): Code<R | Unknown> {
 }
 
 export function unary<A, R>(code: Code<A>, apply: Apply<A, undefined, R>): Code<R | Unknown> {
-  const operand = operandOf(code);
+  const { operand } = code;
   return (cx, scope) => {
-    const a = operand.get(cx, scope);
-    return a instanceof Paused ? applyLater(apply, cx, scope, a, nothing) : applied(apply, cx, scope, a, undefined);
+    let a: Step<A> | undefined = operand?.held(scope);
+    if (a === undefined && (a = code(cx, scope)) instanceof Paused) return applyLater(apply, cx, scope, a, nothing);
+    return applied(apply, cx, scope, a as A, undefined);
   };
 }
 
 export function binary<A, B, R>(first: Code<A>, second: Code<B>, apply: Apply<A, B, R>): Code<R | Unknown> {
-  const [left, right] = [operandOf(first), operandOf(second)];
+  const [left, right] = [first.operand, second.operand];
   return (cx, scope) => {
-    const a = left.get(cx, scope);
-    if (a instanceof Paused) return applyLater(apply, cx, scope, a, second);
-    const b = right.get(cx, scope);
-    return b instanceof Paused ? applyLater(apply, cx, scope, a, b) : applied(apply, cx, scope, a, b);
+    let a: Step<A> | undefined = left?.held(scope);
+    if (a === undefined && (a = first(cx, scope)) instanceof Paused) return applyLater(apply, cx, scope, a, second);
+    let b: Step<B> | undefined = right?.held(scope);
+    if (b === undefined && (b = second(cx, scope)) instanceof Paused) return applyLater(apply, cx, scope, a, b);
+    return applied(apply, cx, scope, a as A, b as B);
   };
 }

@@ -60,7 +60,7 @@ export function compile(node: Expr, role: Role = 'value'): Code {
     case 'bool':
     case 'nullptr': {
       const value = literal(node);
-      return leaf(new Operand<Result>(() => value, undefined, value));
+      return leaf(new Operand<Result>(undefined, value), () => value);
     }
     case 'name':
       return compileName(node, role);

@@ -1,7 +1,8 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { Builtin, asIntTuple, constantOf, fn } from '../../../cute/builtin.ts';
 import { dereference, elementAt } from '../../../cute/elements.ts';
-import { forgetReachable, load, spill } from '../../../machine/memory.ts';
+import type { Machine } from '../../../machine/machine.ts';
+import { forgetReachable, load, read, spill } from '../../../machine/memory.ts';
 import { eachGroup, groupsOf, isSplit } from '../../../machine/per-thread.ts';
 import { type Run, SubstitutionFailure } from '../../../machine/signals.ts';
 import { after, start } from '../../../machine/step.ts';
@@ -187,15 +188,16 @@ function* indexByRecord(cx: Context, object: Result, index: Result): Run<Result>
   return elementOf(cx, object, yield* builtInValue(cx, index));
 }
 
-/** The pointer that a variable holds, if it is one of C's own. */
-function plainPointer(result: Result): Pointer | undefined {
-  const value = result instanceof Cell && !result.memory ? result.value : result;
+/** The pointer that a variable holds or that an array decays to, if it is one of C's own. */
+function plainPointer(m: Machine, result: Result): Pointer | undefined {
+  const isArray = result instanceof Stored && result.pointer.type instanceof ArrayType;
+  const value = isArray ? read(m, result.pointer) : result instanceof Cell && !result.memory ? result.value : result;
   return value instanceof Pointer && value.tag === undefined && !value.descriptor ? value : undefined;
 }
 
 export function compileIndex(node: Of<'index'>): Code {
   return binary(compile(node.object), compile(node.index), (cx, _scope, object, given) => {
-    const pointer = plainPointer(object);
+    const pointer = plainPointer(cx.m, object);
     const offset = pointer && plainNumber(given);
     if (pointer && offset?.type.category === 'integer' && !offset.wide) {
       cx.at(node.span);

@@ -1,6 +1,6 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { dereference } from '../../../cute/elements.ts';
-import { OPERATORS, type Operator } from '../../../machine/arithmetic.ts';
+import { OPERATORS, type Operator, calculate } from '../../../machine/arithmetic.ts';
 import { load } from '../../../machine/memory.ts';
 import { operate, operateOnOne } from '../../../machine/operators.ts';
 import { eachGroup, isSplit } from '../../../machine/per-thread.ts';
@@ -19,6 +19,7 @@ import {
   Unknown,
   type Value,
   boolValue,
+  plainNumber,
 } from '../../../machine/value.ts';
 import { isIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
@@ -85,8 +86,6 @@ function* onRecords(cx: Context, op: Operator, left: Result, right: Result, scop
   return onBuiltIn(cx, op, a, b);
 }
 
-const isEnum = (value: Value): boolean => value instanceof Scalar && value.type.identity !== undefined;
-
 function onEnums(cx: Context, op: Operator, left: Value, right: Value): Step<Result> {
   const own = besideArguments(`operator${op}`, [left, right]);
   return own && findMatch(cx, own, [left, right], true)
@@ -105,19 +104,20 @@ export function applyBinary(cx: Context, op: BinaryOp, left: Result, right: Resu
   return later(() => runBinary(cx, op, left, right, scope));
 }
 
-function isNumber(result: Result): boolean {
-  if (result instanceof Cell) return result.value instanceof Scalar && !result.memory;
-  return result instanceof Scalar || (result instanceof Stored && isScalarType(result.pointer.type));
-}
+const isStoredNumber = (result: Result): boolean => result instanceof Stored && isScalarType(result.pointer.type);
 
 export function compileBinary({ op, left, right, span }: Of<'binary'>): Code {
   const operator = OPERATORS.find((known) => known === op);
   return binary(compile(left), compile(right), (cx, scope, a, b) => {
     cx.at(span);
-    if (!operator || !isNumber(a) || !isNumber(b)) return runBinary(cx, op, a, b, scope);
-    const x = load(cx.m, a);
-    const y = load(cx.m, b);
-    return isEnum(x) || isEnum(y) ? onEnums(cx, operator, x, y) : operate(cx.m, operator, x, y);
+    const heldLeft = plainNumber(a);
+    const heldRight = plainNumber(b);
+    if (!operator || !(heldLeft || isStoredNumber(a)) || !(heldRight || isStoredNumber(b)))
+      return runBinary(cx, op, a, b, scope);
+    const x = heldLeft ?? load(cx.m, a);
+    const y = heldRight ?? load(cx.m, b);
+    if (!(x instanceof Scalar && y instanceof Scalar)) return operate(cx.m, operator, x, y);
+    return (x.type.identity ?? y.type.identity) ? onEnums(cx, operator, x, y) : calculate(cx.m, operator, x, y);
   });
 }
 

@@ -33,5 +33,5 @@ export function slotsOf(statements: readonly Statement[], first: readonly string
 
 export function compileName(node: Name, role: Role): Code {
   const lookUp: Code = (cx, scope) => evaluateName(cx, node, scope, role);
-  return node.scope || node.args || node.global ? lookUp : leaf(new Operand(lookUp, node.name));
+  return node.scope || node.args || node.global ? lookUp : leaf(new Operand(node.name), lookUp);
 }

@@ -14,6 +14,7 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         cli: 'src/cli/main.ts',
+        'fix-worker': 'src/lsp/fix.worker.ts',
         index: 'src/api/algebra.ts',
         atoms: 'src/api/atoms.ts',
         analysis: 'src/api/analysis.ts',

@@ -18,6 +18,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   explain: async () => (await import('./explain.ts')).explainCommand,
   compare: async () => (await import('./compare.ts')).compareCommand,
   infer: async () => (await import('./infer.ts')).inferCommand,
+  lsp: async () => (await import('./lsp.ts')).lspCommand,
   doctor: async () => (await import('./doctor.ts')).doctorCommand,
   native: async () => (await import('./native.ts')).nativeCommand,
   verify: async () => (await import('./native.ts')).verifyCommand,

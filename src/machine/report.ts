@@ -111,6 +111,7 @@ export interface Binding extends ValueSummary {
 export interface Diagnostic extends Span {
   readonly severity: 'error' | 'warning' | 'info';
   readonly message: string;
+  readonly code?: 'bank-conflict';
 }
 
 /** Something that the paste lacks. Set it through `RunOptions.lets`. */

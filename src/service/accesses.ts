@@ -1,12 +1,19 @@
 import { greatest } from 'd3';
 import { count } from '../algebra/format.ts';
 import { type AccessSummary, type AnalysedReport, type Cost, costOf, isConflict } from '../analysis/access/summary.ts';
-import type { Caller, CoverageGap } from '../machine/report.ts';
+import type { Caller, Coverage, CoverageGap } from '../machine/report.ts';
+import { type Span, encloses } from '../machine/span.ts';
 import type { Cursor } from './choice.ts';
 
 // Which memory access is meant, and how its verdict is worded.
 
 export type Tone = 'conflict' | 'wasteful' | 'unknown' | 'clean';
+
+export const TONES: Readonly<Record<Coverage['verdict'], Tone>> = {
+  clean: 'clean',
+  conflicts: 'conflict',
+  incomplete: 'unknown',
+};
 
 export const GAP_WORDS: Readonly<Record<CoverageGap['kind'], string>> = {
   kernel: 'not run',
@@ -55,17 +62,20 @@ export function priority(access: AccessSummary): number {
   return 10_000 * Number(access.space === 'shared') + 1000 * toneRanks[toneOf(access)] + excess;
 }
 
+export function isUnder(span: Span, { line, column = 0 }: Cursor): boolean {
+  return encloses(span, { file: span.file, line, column, endLine: line, endColumn: column });
+}
+
 /** Of the accesses on the cursor's line: a shared one before a global one, then the one under the cursor, then the worst. */
 export function accessAt(
   report: AnalysedReport,
-  { line, column = 0 }: Cursor,
+  cursor: Cursor,
   shown?: AccessSummary,
 ): AccessSummary | undefined {
-  const isUnder = (access: AccessSummary): boolean =>
-    (line > access.line || column >= access.column) && (line < access.endLine || column <= access.endColumn);
+  const { line } = cursor;
   return greatest(
     report.accesses.filter((access) => access.line <= line && line <= access.endLine),
-    (access) => priority(access) + 5000 * Number(isUnder(access)) + 4000 * Number(access.id === shown?.id),
+    (access) => priority(access) + 5000 * Number(isUnder(access, cursor)) + 4000 * Number(access.id === shown?.id),
   );
 }
 

@@ -1,6 +1,6 @@
 import { greatest, groups } from 'd3';
 import type { AccessSummary, AnalysedReport } from '../analysis/access/summary.ts';
-import type { Binding, Report } from '../machine/report.ts';
+import type { Binding, Language, Report } from '../machine/report.ts';
 import { GAP_WORDS, type Tone, toneOf, priority, verdictText } from './accesses.ts';
 import { contextScore } from './choice.ts';
 
@@ -53,7 +53,7 @@ export function inlays(report: Report, lines: readonly string[], current?: Bindi
   });
 }
 
-const signs: Record<Tone, string> = { conflict: '✕ ', wasteful: '△ ', unknown: '? ', clean: '✓ ' };
+export const SIGNS: Record<Tone, string> = { conflict: '✕ ', wasteful: '△ ', unknown: '? ', clean: '✓ ' };
 
 /** For each line, its worst access to each memory space. */
 export function accessInlays(accesses: readonly AccessSummary[]): Inlay[] {
@@ -67,7 +67,7 @@ export function accessInlays(accesses: readonly AccessSummary[]): Inlay[] {
       const tone = toneOf(access);
       const name = same.some(({ buffer }) => buffer !== access.buffer) ? `${access.buffer}: ` : '';
       const reach = same.every(({ isUnreached }) => isUnreached) ? ' (not in this block)' : '';
-      return { line, text: shortened(signs[tone] + name + verdictText(access) + reach), tone };
+      return { line, text: shortened(SIGNS[tone] + name + verdictText(access) + reach), tone };
     }),
   );
 }
@@ -78,7 +78,7 @@ function gapInlays({ gaps, accesses }: AnalysedReport): Inlay[] {
   const untold = gaps.filter(({ kind, line }) => kind !== 'assumed' && !told.has(line));
   return groups(untold, ({ line }) => line).map(([line, [{ kind }]]) => ({
     line,
-    text: signs.unknown + GAP_WORDS[kind],
+    text: SIGNS.unknown + GAP_WORDS[kind],
     tone: 'unknown',
   }));
 }
@@ -98,9 +98,9 @@ export function lineHints(
   return { costs, values: inlays(report, lines, current).filter((inlay) => !isBesideCost(inlay)) };
 }
 
-/** How much of a line stands before its `//` comment. A line with quotes in its code is taken whole. */
-export function codeLength(line: string): number {
-  const comment = line.indexOf('//');
+/** How much of a line stands before its comment. A line with quotes in its code is taken whole. */
+export function codeLength(line: string, language: Language): number {
+  const comment = line.indexOf(language === 'cpp' ? '//' : '#');
   const code = line.slice(0, comment).trimEnd();
   return comment < 0 || /["']/.test(code) ? line.length : code.length;
 }

@@ -67,7 +67,7 @@ export function conflictFindings(
   const lanes = merged ? collision({ ...access, ...merged }, merged) : collision(access, verdict);
   const doubt = isBound ? `. Which threads take part is not known: ${access.condition?.text}` : '';
   const message = `bank conflict: this ${accessText(access)}${vectors} ${cost}. ${lanes}${doubt}`;
-  return [{ severity: 'warning', place: access, message }, ...ofSource];
+  return [{ severity: 'warning', place: access, message, code: 'bank-conflict' }, ...ofSource];
 }
 
 export function coalescingFindings(access: Access, verdict: Verdict, merged: Merged | undefined): Finding[] {

@@ -7,13 +7,14 @@ export interface Finding {
   readonly severity: Diagnostic['severity'];
   readonly place: { readonly span: Span; readonly path: CallPath };
   readonly message: string;
+  readonly code?: Diagnostic['code'];
 }
 
 /** A warning inside a helper function is also shown at the call that the kernel made. */
 export function diagnosticsOf(findings: readonly Finding[]): Diagnostic[] {
   const unique = new Map<string, Diagnostic>();
   const add = (
-    severity: Finding['severity'],
+    { severity, code }: Finding,
     { file, line, column, endLine, endColumn }: Span,
     message: string,
   ): void =>
@@ -25,13 +26,15 @@ export function diagnosticsOf(findings: readonly Finding[]): Diagnostic[] {
       endLine,
       endColumn,
       message,
+      ...(code && { code }),
     });
-  for (const { severity, place, message } of findings) {
+  for (const finding of findings) {
+    const { severity, place, message } = finding;
     const { span, path } = place;
-    add(severity, span, message);
+    add(finding, span, message);
     const call = path.outermostCall;
     if (severity !== 'info' && call && (call.line !== span.line || call.file !== span.file))
-      add(severity, call, `in this call, at ${lineIn(span, call)}: ${message}`);
+      add(finding, call, `in this call, at ${lineIn(span, call)}: ${message}`);
   }
   return [...unique.values()].slice(0, LIMITS.diagnostics);
 }

@@ -68,7 +68,7 @@ export function decorations(state: State, model: monaco.editor.ITextModel): Deco
   });
   // What is short and matters most goes before a trailing comment, which would push it out of view.
   const afterCode = (line: number, content: string, name: string): Decoration =>
-    after(line, content, name, codeLength(model.getLineContent(line)) + 1);
+    after(line, content, name, codeLength(model.getLineContent(line), report.language) + 1);
   const wholeLines = (first: number, last: number, name: string): Decoration => ({
     range: new monaco.Range(first, 1, last, 1),
     options: { isWholeLine: true, className: `line-${name}`, linesDecorationsClassName: `gutter-${name}` },

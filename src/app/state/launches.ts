@@ -3,15 +3,8 @@ import { count } from '../../algebra/format.ts';
 import { type AnalysedReport, isFinding } from '../../analysis/access/summary.ts';
 import { distinctGaps, sharedAccesses, verdictOf } from '../../analysis/coverage/verdict.ts';
 import type { Coverage, LaunchSummary } from '../../machine/report.ts';
-import type { Tone } from '../../service/accesses.ts';
 
 // The verdict on each launch, and which launch tells most.
-
-export const TONES: Readonly<Record<Coverage['verdict'], Tone>> = {
-  clean: 'clean',
-  conflicts: 'conflict',
-  incomplete: 'unknown',
-};
 
 export interface LaunchVerdict {
   readonly index: number;

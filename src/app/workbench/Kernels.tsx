@@ -5,8 +5,8 @@ import type { CoverageGap } from '../../machine/report.ts';
 import { Verdict } from '../banks/Verdict.tsx';
 import { moveFocus } from '../controls/focus.ts';
 import { placeLabel } from '../state/files.ts';
-import { GAP_WORDS } from '../../service/accesses.ts';
-import { type LaunchVerdict, TONES, launchVerdicts } from '../state/launches.ts';
+import { GAP_WORDS, TONES } from '../../service/accesses.ts';
+import { type LaunchVerdict, launchVerdicts } from '../state/launches.ts';
 import { goTo, showLaunch } from '../state/showing.ts';
 import { useStore } from '../state/store.ts';
 

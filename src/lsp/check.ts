@@ -1,0 +1,82 @@
+import type { AnalysedReport } from '../analysis/access/summary.ts';
+import { loadFrontEnd } from '../entries/run.ts';
+import { hasAllInView, launchesInView } from '../machine/in-view.ts';
+import type { RunOptions } from '../machine/report.ts';
+import { ProjectError } from '../project/error.ts';
+import { type Finding, findingsOf, launchNear, linesOf } from '../service/findings.ts';
+import { type Inspection, inspect } from '../service/inspection.ts';
+import { inSlices } from '../service/slices.ts';
+import { editedLines } from './positions.ts';
+import { hasKernel } from './relevance.ts';
+import { type Snapshot, sourceOf } from './snapshot.ts';
+
+export interface Answer {
+  readonly snapshot: Snapshot;
+  readonly findings: readonly Finding[];
+  /** Absent if the text could not be run. The findings then say why. */
+  readonly run?: {
+    readonly inspection: Inspection;
+    readonly report: AnalysedReport;
+  };
+  /** Set if only one launch was run: those of the last whole answer's findings that may well still hold. */
+  readonly kept?: readonly Finding[];
+}
+
+export interface Host {
+  read(id: string): string;
+  isWanted(): boolean;
+  /** Told which folders a missing include may appear in. */
+  onIncludes(folders: readonly string[]): void;
+}
+
+function failure(snapshot: Snapshot, error: unknown): Answer {
+  const message = error instanceof ProjectError ? error.message : `internal error: ${String(error)}`;
+  const own: Finding = { file: snapshot.file, line: 1, severity: 'warning', code: 'not-covered', message: `Not checked: ${message}` };
+  const atPlace: Finding[] =
+    error instanceof ProjectError && error.place ? [{ ...error.place, severity: 'error', message: error.reason }] : [];
+  return { snapshot, findings: [own, ...atPlace] };
+}
+
+/** The launch that the edit since a run is in, or nearest to. */
+function editedLaunch({ run, snapshot: old }: Answer, read: Host['read']): number | undefined {
+  if (!run) return undefined;
+  const files = new Set([old.file, ...run.report.accesses.map(({ file }) => file)]);
+  for (const [file, id] of old.ids) {
+    const edit = files.has(file) && editedLines(old.texts.get(id) ?? '', read(id));
+    if (edit) return launchNear(run.report, file, edit.first);
+  }
+  return undefined;
+}
+
+/** Gives the answer for the launch that was edited, if there are others, and then the whole one. Ends early once it is not wanted. */
+export async function* answersFor(snapshot: Snapshot, last: Answer | undefined, host: Host): AsyncGenerator<Answer> {
+  try {
+    const source = sourceOf(snapshot, host.read);
+    host.onIncludes(source.includes);
+    await loadFrontEnd(source);
+    const attempt = async (inView?: RunOptions['inView']): Promise<Required<Omit<Answer, 'kept'>> | undefined> => {
+      const done = await inSlices(inspect(source.text, { ...source.options, inView }, source.include), host.isWanted);
+      if (!done) return undefined;
+      const [inspection, report] = [done.value, done.value.report()];
+      // Layouts and helpers alone claim no verdict, so they lack no kernel.
+      const hasVerdict = report.launches.length + report.kernels.length > 0 || hasKernel(source.text, snapshot.language);
+      const findings = findingsOf(inspection.outcome, hasVerdict ? report : { ...report, gaps: [] });
+      return { snapshot, findings, run: { inspection, report } };
+    };
+    const launch = last && editedLaunch(last, host.read);
+    if (last?.run && launch !== undefined) {
+      const { launches, accesses } = last.run.report;
+      const inView = launchesInView(launches, [launch]);
+      const first = await attempt(inView);
+      if (!first) return;
+      if (!first.run.report.isPartial) return yield first;
+      const isOfOthers = linesOf(accesses.filter((access) => access.launch !== launch));
+      const kept = last.findings.filter((finding) => finding.code === 'not-covered' || isOfOthers(finding));
+      if (hasAllInView({ inView }, first.run.report.launches)) yield { ...first, kept };
+    }
+    const whole = await attempt();
+    if (whole) yield whole;
+  } catch (error) {
+    yield failure(snapshot, error);
+  }
+}

@@ -1,0 +1,176 @@
+import { EventEmitter, once } from 'node:events';
+import { basename, dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { SETTINGS_FILE, foldersAround, isInside, projectRootOf } from '../project/folders.ts';
+import { Buffers, fileOf } from './buffers.ts';
+import { type Answer, answersFor } from './check.ts';
+import { languageOf } from './relevance.ts';
+import { type Snapshot, snapshotOf } from './snapshot.ts';
+import { Watcher } from './watcher.ts';
+
+/** An open document that is run. */
+export interface Check {
+  /** What is being run, or was. It is replaced when a file in it changes. */
+  snapshot: Snapshot;
+  /** For that snapshot. It is partial while the check is in the queue. */
+  answer?: Answer;
+  /** The last whole answer, perhaps for an older snapshot. */
+  last?: Answer;
+  includes: readonly string[];
+}
+
+interface Listener {
+  /** The findings in these files may have changed. */
+  onAnswer(ids: ReadonlySet<string>): void;
+  onBusy(isBusy: boolean): void;
+  onFailure(message: string): void;
+}
+
+const PROJECT_FILES = [SETTINGS_FILE, 'compile_commands.json'];
+
+function filesWithFindings(answer: Answer | undefined): string[] {
+  return answer?.findings.flatMap(({ file }) => answer.snapshot.ids.get(file) ?? []) ?? [];
+}
+
+/** Keeps an answer for each open document. They are run one at a time, and the one that was edited last comes first. */
+export class Workspace {
+  readonly buffers = new Buffers();
+  readonly checks = new Map<string, Check>();
+  /** The editor's folders. */
+  roots: readonly string[] = [];
+  private queue: Check[] = [];
+  private isWorking = false;
+  private readonly events = new EventEmitter().setMaxListeners(0);
+  private readonly watcher: Watcher;
+
+  constructor(private readonly listener: Listener) {
+    this.watcher = new Watcher((path) => this.changedOnDisk(path), listener.onFailure);
+  }
+
+  /** For a document that was opened or edited. */
+  set(document: TextDocument): void {
+    const isOpened = !this.buffers.get(this.buffers.idAt(document.uri));
+    const [id, file, text] = [this.buffers.set(document), fileOf(document.uri), document.getText()];
+    this.changed(id);
+    const language = languageOf(file, document.languageId, text);
+    if (!language) return this.checks.has(id) || isOpened ? this.drop(id) : undefined;
+    const root = this.roots.find((folder) => isInside(folder, file));
+    const snapshot = snapshotOf({ file, id, language, root }, text);
+    const check = Object.assign(this.checks.get(id) ?? { includes: [] }, { snapshot });
+    this.checks.set(id, check);
+    this.restart(check);
+  }
+
+  close(uri: string): void {
+    const id = this.buffers.delete(uri);
+    this.changed(id);
+    if (this.checks.has(id)) this.drop(id);
+  }
+
+  changedOnDisk(path: string): void {
+    const name = basename(path);
+    this.changed(path);
+    for (const check of this.checks.values()) {
+      const { missing, texts } = check.snapshot;
+      const isNew = missing.has(name) || PROJECT_FILES.includes(name) || (check.answer && !check.answer.run);
+      if (isNew && !texts.has(path)) this.restart(check);
+    }
+  }
+
+  /**
+   * The answer that has most to say about a file, once there is one: its own, or for a header that launches nothing,
+   * that of a document which includes it.
+   */
+  async answerAbout(id: string, mayBePartial = false): Promise<Answer | undefined> {
+    const isDone = (check: Check): boolean => !this.queue.includes(check) || (mayBePartial && check.answer !== undefined);
+    const launches = (answer?: Answer): boolean => !!answer?.run?.report.launches.length;
+    for (; ; await once(this.events, 'answer')) {
+      const own = this.checks.get(id);
+      if (own && !isDone(own)) continue;
+      if (launches(own?.answer)) return own?.answer;
+      const others = [...this.checks.values()].filter(({ last }) => last?.snapshot.texts.has(id) ?? true);
+      if (!others.every(isDone)) continue;
+      const tells = ({ answer }: Check): boolean => {
+        const { bindings = [], accesses = [] } = answer?.run?.report ?? {};
+        return launches(answer) && [...accesses, ...bindings].some(({ file }) => answer?.snapshot.ids.get(file) === id);
+      };
+      return (others.find(tells) ?? own)?.answer;
+    }
+  }
+
+  isCurrent({ snapshot }: Answer): boolean {
+    return this.checks.get(snapshot.id)?.snapshot === snapshot;
+  }
+
+  /** Runs again the other documents that have read the file as it no longer is. */
+  private changed(id: string): void {
+    const readers = [...this.checks.values()].filter(({ snapshot }) => snapshot.id !== id && snapshot.texts.has(id));
+    const text = readers.length > 0 ? this.buffers.textOf(id) : undefined;
+    const outdated = readers.filter(({ snapshot }) => snapshot.texts.get(id) !== text);
+    for (const check of outdated) this.restart(check);
+  }
+
+  private drop(id: string): void {
+    const check = this.checks.get(id);
+    this.checks.delete(id);
+    this.queue = this.queue.filter((other) => other !== check);
+    if (check) this.watch();
+    this.announce([id, ...filesWithFindings(check?.last), ...filesWithFindings(check?.answer)]);
+  }
+
+  private restart(check: Check): void {
+    const { snapshot } = check;
+    check.snapshot = snapshotOf(snapshot, snapshot.texts.get(snapshot.id) ?? '');
+    check.answer = undefined;
+    this.queue = [check, ...this.queue.filter((other) => other !== check)];
+    if (!this.isWorking) void this.work();
+  }
+
+  private async work(): Promise<void> {
+    this.isWorking = true;
+    this.listener.onBusy(true);
+    // The wait lets edits that have already arrived go first.
+    for (await setImmediate(); this.queue.length > 0; await setImmediate()) await this.run(this.queue[0]);
+    this.isWorking = false;
+    this.listener.onBusy(false);
+  }
+
+  private async run(check: Check): Promise<void> {
+    const { snapshot } = check;
+    const isWanted = (): boolean => this.queue[0] === check && check.snapshot === snapshot;
+    const host = {
+      isWanted,
+      read: (id: string) => this.buffers.read(id),
+      onIncludes: (folders: readonly string[]) => void (check.includes = folders),
+    };
+    for await (const answer of answersFor(snapshot, check.last, host)) {
+      if (!isWanted()) return;
+      const ids = [snapshot.id, ...[check.last, check.answer, answer].flatMap(filesWithFindings)];
+      check.answer = answer;
+      if (!answer.kept) {
+        check.last = answer;
+        this.queue.shift();
+        this.watch();
+      }
+      this.announce(ids);
+      // The next run would hold up the messages that are on their way out.
+      await setImmediate();
+    }
+  }
+
+  private announce(ids: readonly string[]): void {
+    this.listener.onAnswer(new Set(ids));
+    this.events.emit('answer');
+  }
+
+  private watch(): void {
+    const folders = [...this.checks.values()].flatMap(({ last, includes }) => {
+      const { id = '<', root, texts = new Map<string, string>() } = last?.snapshot ?? {};
+      if (id.startsWith('<')) return [];
+      const around = foldersAround(id, projectRootOf(id) ?? root);
+      return [...around.flatMap((folder) => [folder, join(folder, 'build'), join(folder, 'include')]), ...includes, ...[...texts.keys()].map(dirname)];
+    });
+    this.watcher.set(new Set(folders));
+  }
+}

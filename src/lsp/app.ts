@@ -11,7 +11,11 @@ import type { Workspace } from './workspace.ts';
 const placeSchema = v.object({ uri: v.string(), line: v.pipe(v.number(), v.integer()), name: v.optional(v.string()) });
 
 /** Gives the function that opens a `Place` in the app. A project's companion starts on the first click, and ends with the server. */
-export function appOpener(connection: Connection, { buffers, checks }: Workspace, canShow: () => boolean): (place: unknown) => Promise<void> {
+export function appOpener(
+  connection: Connection,
+  { buffers, checks }: Workspace,
+  canShow: () => boolean,
+): (place: unknown) => Promise<void> {
   const served = new Map<string, Promise<ServedApp>>();
   async function addressOf({ uri, line, name }: v.InferOutput<typeof placeSchema>): Promise<string> {
     const [file, id] = [fileOf(uri), buffers.idAt(uri)];

@@ -31,7 +31,13 @@ export interface Host {
 
 function failure(snapshot: Snapshot, error: unknown): Answer {
   const message = error instanceof ProjectError ? error.message : `internal error: ${String(error)}`;
-  const own: Finding = { file: snapshot.file, line: 1, severity: 'warning', code: 'not-covered', message: `Not checked: ${message}` };
+  const own: Finding = {
+    file: snapshot.file,
+    line: 1,
+    severity: 'warning',
+    code: 'not-covered',
+    message: `Not checked: ${message}`,
+  };
   const atPlace: Finding[] =
     error instanceof ProjectError && error.place ? [{ ...error.place, severity: 'error', message: error.reason }] : [];
   return { snapshot, findings: [own, ...atPlace] };
@@ -59,7 +65,8 @@ export async function* answersFor(snapshot: Snapshot, last: Answer | undefined, 
       if (!done) return undefined;
       const [inspection, report] = [done.value, done.value.report()];
       // Layouts and helpers alone claim no verdict, so they lack no kernel.
-      const hasVerdict = report.launches.length + report.kernels.length > 0 || hasKernel(source.text, snapshot.language);
+      const hasVerdict =
+        report.launches.length + report.kernels.length > 0 || hasKernel(source.text, snapshot.language);
       const findings = findingsOf(inspection.outcome, hasVerdict ? report : { ...report, gaps: [] });
       return { snapshot, findings, run: { inspection, report } };
     };

@@ -18,7 +18,9 @@ function findingsIn(id: string, { snapshot }: Answer, findings: readonly Finding
     const { file, line, severity, code, message } = finding;
     const home = snapshot.ids.get(file);
     if (home !== undefined) return home === id ? finding : [];
-    return snapshot.id === id ? { file, line: 1, severity, code, message: `in ${basename(file)}:${line}: ${message}` } : [];
+    return snapshot.id === id
+      ? { file, line: 1, severity, code, message: `in ${basename(file)}:${line}: ${message}` }
+      : [];
   });
 }
 
@@ -28,7 +30,9 @@ function carriedOver(findings: readonly Finding[], before: string, text: string)
   return findings.flatMap((finding) => {
     const { line, endLine = line } = finding;
     const by = endLine < first ? 0 : line > last ? shift : undefined;
-    return by === undefined ? [] : { ...finding, line: line + by, endLine: endLine + by, message: `${finding.message} (before the last edit)` };
+    return by === undefined
+      ? []
+      : { ...finding, line: line + by, endLine: endLine + by, message: `${finding.message} (before the last edit)` };
   });
 }
 
@@ -38,7 +42,13 @@ function findingsOf(id: string, text: string, { snapshot, answer, last }: Check)
   if (answer && !answer.kept) return fresh;
   const old = last ? findingsIn(id, last, answer?.kept ?? last.findings) : [];
   const carried = carriedOver(old, last?.snapshot.texts.get(id) ?? text, text);
-  const pending: Finding = { file: snapshot.file, line: 1, severity: 'hint', code: 'pending', message: 'Still checking, so there may be more' };
+  const pending: Finding = {
+    file: snapshot.file,
+    line: 1,
+    severity: 'hint',
+    code: 'pending',
+    message: 'Still checking, so there may be more',
+  };
   return [
     ...fresh,
     ...carried.filter(({ line, code }) => !fresh.some((finding) => finding.line === line && finding.code === code)),

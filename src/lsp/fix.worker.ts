@@ -14,7 +14,10 @@ async function fixesOf(snapshot: Snapshot): Promise<FixGroup[]> {
   const { outcome } = inspectNow(source.text, source.options, source.include);
   const whyLocked = (files: readonly string[]): string | undefined =>
     files.map((file) => file !== snapshot.file && whyForeign(snapshot.file, file)).find(Boolean) || undefined;
-  return fixSearch.get().searchFixes(outcome, source, { whyLocked }).groups.map(({ trials: _trials, ...group }) => group);
+  return fixSearch
+    .get()
+    .searchFixes(outcome, source, { whyLocked })
+    .groups.map(({ trials: _trials, ...group }) => group);
 }
 
 parentPort?.on('message', async (snapshot: Snapshot) => parentPort?.postMessage(await fixesOf(snapshot)));

@@ -30,13 +30,18 @@ function valuePicture(whole: Picture, { hoverPictures, theme = 'light' }: Settin
   return [drawn ?? code(pictureToText(picture))];
 }
 
-async function accessHelp({ inspection }: Subject, access: AccessSummary, { hoverPictures, theme = 'light' }: Settings): Promise<string[]> {
+async function accessHelp(
+  { inspection }: Subject,
+  access: AccessSummary,
+  { hoverPictures, theme = 'light' }: Settings,
+): Promise<string[]> {
   const words = [code(`${access.op} ${access.buffer}: ${verdictText(access)}`)];
   if (access.space !== 'shared') return [...words, ...access.notes.map(prose)];
   await bankDrawing.load();
   const picture = inspection.banks({ access: access.id });
   if (picture.lanes.length === 0) return [...words, ...access.notes.map(prose)];
-  const drawn = hoverPictures === 'image' ? image(figureToSvg(bankFigure(access, picture, palettes[theme]), 'banks')) : undefined;
+  const drawn =
+    hoverPictures === 'image' ? image(figureToSvg(bankFigure(access, picture, palettes[theme]), 'banks')) : undefined;
   return [...words, drawn ?? code(banksToText(picture))];
 }
 
@@ -55,7 +60,9 @@ export async function hoverAt(subject: Subject, position: Position, settings: Se
     : access
       ? await accessHelp(subject, access, settings)
       : [];
-  const details = answer.findings.flatMap(({ detail, ...place }) => (detail && isHere(place) && place.line === cursor.line ? code(`cutescope: ${detail}`) : []));
+  const details = answer.findings.flatMap(({ detail, ...place }) =>
+    detail && isHere(place) && place.line === cursor.line ? code(`cutescope: ${detail}`) : [],
+  );
   const value = [...parts, ...details].join('\n\n');
   return value === '' ? null : { contents: { kind: 'markdown', value }, range: cursor.range };
 }

@@ -33,7 +33,13 @@ const SHARED_TABS = [
 function choiceOf({ inspection, isHere }: Subject, { binding, access }: Shown, at: number): Choice | undefined {
   if (binding) {
     const { id, name, scope, line } = binding;
-    return { key: `${scope} ${name}`, title: name, line, name, draw: ({ tab, page }) => drawValue(inspection, { binding: id, tab, page }) };
+    return {
+      key: `${scope} ${name}`,
+      title: name,
+      line,
+      name,
+      draw: ({ tab, page }) => drawValue(inspection, { binding: id, tab, page }),
+    };
   }
   if (!access) return undefined;
   const title = `${access.op} ${access.buffer}`;
@@ -43,7 +49,8 @@ function choiceOf({ inspection, isHere }: Subject, { binding, access }: Shown, a
     title,
     line: isHere(access) ? access.line : at,
     tabs: isShared ? SHARED_TABS : [],
-    draw: ({ tab, page }) => (isShared && tab !== 'threads' ? drawBanks(inspection, access) : drawThreads(inspection, access, page?.[0])),
+    draw: ({ tab, page }) =>
+      isShared && tab !== 'threads' ? drawBanks(inspection, access) : drawThreads(inspection, access, page?.[0]),
   };
 }
 
@@ -84,7 +91,9 @@ export async function panelAt(subject: Subject, request: PanelRequest): Promise<
     tabs,
     tab: (tabs.find(({ id }) => id === view.tab) ?? tabs.at(0))?.id ?? '',
     pages: picture?.pages.map(({ label, size, index }) => ({ label, size, index })) ?? [],
-    ...(typeof drawing === 'string' ? { note: drawing } : { svg: writers.svg(drawing, palettes[request.theme ?? 'light']) }),
+    ...(typeof drawing === 'string'
+      ? { note: drawing }
+      : { svg: writers.svg(drawing, palettes[request.theme ?? 'light']) }),
   };
 }
 

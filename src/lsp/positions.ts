@@ -12,7 +12,10 @@ export function rangeOf({ line, column, endLine, endColumn }: Span): Range {
 }
 
 /** A place with no extent stands for the rest of its line. */
-export function visibleRange(place: Pick<Finding, 'line' | 'column' | 'endLine' | 'endColumn'>, lines: readonly string[]): Range {
+export function visibleRange(
+  place: Pick<Finding, 'line' | 'column' | 'endLine' | 'endColumn'>,
+  lines: readonly string[],
+): Range {
   const line = Math.min(Math.max(place.line, 1), lines.length);
   const text = lines[line - 1];
   const { column = 1, endLine = line, endColumn = column } = place;

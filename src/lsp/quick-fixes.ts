@@ -23,12 +23,23 @@ function lineAsked(access: AccessSummary, { isHere }: Subject, { range: { start,
 }
 
 export function conflictsAt(subject: Subject, asked: Lines): AccessSummary[] {
-  return subject.report.accesses.filter((access) => isFinding(access) && lineAsked(access, subject, asked) !== undefined);
+  return subject.report.accesses.filter(
+    (access) => isFinding(access) && lineAsked(access, subject, asked) !== undefined,
+  );
 }
 
 /** Undefined if a file is no longer as the run read it. New lines end as their file's do. */
-function editOf(edits: readonly Edit[], { answer: { snapshot } }: Subject, buffers: Buffers, can: Abilities): WorkspaceEdit | undefined {
-  const files = [...byFile(edits)].map(([file, own]) => ({ id: snapshot.ids.get(file) ?? file, text: textIn(snapshot, file), own }));
+function editOf(
+  edits: readonly Edit[],
+  { answer: { snapshot } }: Subject,
+  buffers: Buffers,
+  can: Abilities,
+): WorkspaceEdit | undefined {
+  const files = [...byFile(edits)].map(([file, own]) => ({
+    id: snapshot.ids.get(file) ?? file,
+    text: textIn(snapshot, file),
+    own,
+  }));
   if (files.some(({ id, text }) => text === undefined || buffers.textOf(id) !== text)) return undefined;
   const documentChanges = files.map(({ id, text = '', own }) => {
     const [end] = /\r\n?|\n/.exec(text) ?? ['\n'];
@@ -47,19 +58,32 @@ function titleOf({ buffers }: FixGroup, { title, perfect, occupancy }: Candidate
 }
 
 /** A comment above the line. None can stand inside a macro's definition. */
-function acceptance(subject: Subject, conflicts: readonly AccessSummary[], asked: Lines): { title: string; edits: Edit[] }[] {
+function acceptance(
+  subject: Subject,
+  conflicts: readonly AccessSummary[],
+  asked: Lines,
+): { title: string; edits: Edit[] }[] {
   const { lines, answer, isHere, report } = subject;
   const line = lineAsked(conflicts[0], subject, asked);
   const file = [...answer.snapshot.ids.keys()].find((name) => isHere({ file: name, line: 1 }));
   if (line === undefined || file === undefined || lines[line - 2]?.endsWith('\\')) return [];
-  const wavefronts = max(conflicts.filter((access) => lineAsked(access, subject, asked) === line), (access) => costOf(access)?.wavefronts);
+  const wavefronts = max(
+    conflicts.filter((access) => lineAsked(access, subject, asked) === line),
+    (access) => costOf(access)?.wavefronts,
+  );
   const text = `${/^\s*/.exec(lines[line - 1])?.[0]}${report.language === 'python' ? '#' : '//'} cutescope: accept ${wavefronts}\n`;
   const span = { file, line, column: 1, endLine: line, endColumn: 1 };
   return [{ title: `Accept this conflict, up to ${wavefronts} wavefronts`, edits: [{ span, text }] }];
 }
 
 /** The edits that were run and confirmed, the best first. A layout that has no safe edit is listed with the reason. */
-export function quickFixes(subject: Subject, asked: CodeActionParams, groups: readonly FixGroup[], buffers: Buffers, can: Abilities): CodeAction[] {
+export function quickFixes(
+  subject: Subject,
+  asked: CodeActionParams,
+  groups: readonly FixGroup[],
+  buffers: Buffers,
+  can: Abilities,
+): CodeAction[] {
   const conflicts = conflictsAt(subject, asked);
   const diagnostics = asked.context.diagnostics.filter(({ source }) => source === 'cutescope');
   const action = (title: string, edits: readonly Edit[], isPreferred = false): CodeAction[] => {

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import type { Language } from '../machine/report.ts';
-import { isCutlassFile } from '../project/foreign.ts';
+import { isCutlassFile } from '../project/cutlass.ts';
 import { HAS_KERNEL } from '../project/kernel-files.ts';
 
 // Most C++ and Python that an editor opens is none of ours.
@@ -16,7 +16,8 @@ const CUTE =
   /\bcute::|\bnamespace\s+cute\b|#\s*include\s*[<"](cute|cutlass)\/|\bmake_(layout|tiled_mma|tiled_copy)\s*\(|\bLayout\s*<\s*Shape\s*</;
 const DSL = /^[ \t]*(import|from)\s+cutlass\b|^[ \t]*@cute\.(kernel|jit)\b/m;
 
-const withoutProse = (text: string): string => text.replace(/\/\/.*|\/\*[^]*?(?:\*\/|$)|(?<!include\s?)"(?:\\.|[^"\\\n])*"?/g, '');
+const withoutProse = (text: string): string =>
+  text.replace(/\/\/.*|\/\*[^]*?(?:\*\/|$)|(?<!include\s?)"(?:\\.|[^"\\\n])*"?/g, '');
 
 export function hasKernel(text: string, language: Language): boolean {
   // The markers of a merge conflict are no launch.
@@ -25,9 +26,11 @@ export function hasKernel(text: string, language: Language): boolean {
 
 /** Undefined for a file with neither a kernel nor CuTe, and for CUTLASS's own, which one opens only to read. */
 export function languageOf(file: string, languageId: string, text: string): Language | undefined {
-  const [, language] = [extname(file), languageId].flatMap((name) => LANGUAGES.filter(([names]) => names.test(name))).at(0) ?? [];
+  const [, language] =
+    [extname(file), languageId].flatMap((name) => LANGUAGES.filter(([names]) => names.test(name))).at(0) ?? [];
   if (language === undefined || isCutlassFile(file)) return undefined;
   const isOurs =
-    language === 'notation' || (language === 'python' ? DSL.test(text) : hasKernel(text, language) || CUTE.test(withoutProse(text)));
+    language === 'notation' ||
+    (language === 'python' ? DSL.test(text) : hasKernel(text, language) || CUTE.test(withoutProse(text)));
   return isOurs ? language : undefined;
 }

@@ -34,7 +34,10 @@ const CAPABILITIES: ServerCapabilities = {
 };
 
 const settingsSchema = v.nullish(
-  v.object({ hoverPictures: v.optional(v.picklist(['image', 'text'])), theme: v.optional(v.picklist(['light', 'dark'])) }),
+  v.object({
+    hoverPictures: v.optional(v.picklist(['image', 'text'])),
+    theme: v.optional(v.picklist(['light', 'dark'])),
+  }),
   {},
 );
 
@@ -63,13 +66,18 @@ export function startLanguageServer(): void {
   function publish(ids: ReadonlySet<string>): void {
     const { buffers, checks } = workspace;
     for (const id of ids)
-      void connection.sendDiagnostics({ uri: buffers.uriOf(id), version: buffers.get(id)?.version, diagnostics: diagnosticsIn(id, workspace) });
+      void connection.sendDiagnostics({
+        uri: buffers.uriOf(id),
+        version: buffers.get(id)?.version,
+        diagnostics: diagnosticsIn(id, workspace),
+      });
     if (checks.size === 0) return;
     void connection.sendNotification(CHANGED);
     if (![...checks.values()].every(({ answer, last }) => answer === last)) return;
     // An editor asks again by itself only for the file that was edited. One that fails to is no fault of ours.
     if (client.workspace?.inlayHint?.refreshSupport) connection.languages.inlayHint.refresh().catch(() => undefined);
-    if (client.workspace?.codeLens?.refreshSupport) connection.sendRequest('workspace/codeLens/refresh').catch(() => undefined);
+    if (client.workspace?.codeLens?.refreshSupport)
+      connection.sendRequest('workspace/codeLens/refresh').catch(() => undefined);
   }
 
   const workspace: Workspace = new Workspace({
@@ -86,7 +94,9 @@ export function startLanguageServer(): void {
     return { capabilities: CAPABILITIES, serverInfo: { name: 'cutescope', version: VERSION } };
   });
   connection.onDidChangeConfiguration((params) => configure(params.settings?.cutescope));
-  connection.onDidChangeWatchedFiles(({ changes }) => changes.forEach(({ uri }) => workspace.changedOnDisk(idOf(fileOf(uri)))));
+  connection.onDidChangeWatchedFiles(({ changes }) =>
+    changes.forEach(({ uri }) => workspace.changedOnDisk(idOf(fileOf(uri)))),
+  );
   documents.onDidChangeContent(({ document }) => workspace.set(document));
   documents.onDidClose(({ document }) => workspace.close(document.uri));
 

@@ -24,7 +24,10 @@ export function snapshotOf(start: Pick<Snapshot, 'file' | 'id' | 'language' | 'r
 }
 
 /** Reads the project as the CLI does. `read` is asked for each file that the snapshot does not have yet. */
-export function sourceOf({ file, id: own, language, root, texts, ids, missing }: Snapshot, read: (id: string) => string): ProjectSource {
+export function sourceOf(
+  { file, id: own, language, root, texts, ids, missing }: Snapshot,
+  read: (id: string) => string,
+): ProjectSource {
   function keep(path: string): string {
     const id = ids.get(path) ?? idOf(path);
     const text = texts.get(id) ?? read(id);

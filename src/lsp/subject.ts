@@ -28,7 +28,15 @@ export async function subjectOf(workspace: Workspace, uri: string, mayBePartial 
   if (!answer?.run || !document || document.version !== version) return undefined;
   const { inspection, report } = answer.run;
   const isHere: IsHere = ({ file = answer.snapshot.file }) => answer.snapshot.ids.get(file) === id;
-  return { document, lines: linesIn(document.getText()), answer, inspection, report, isHere, here: partOf(report, isHere) };
+  return {
+    document,
+    lines: linesIn(document.getText()),
+    answer,
+    inspection,
+    report,
+    isHere,
+    here: partOf(report, isHere),
+  };
 }
 
 /** Plain numbers and pointers are left to the language's own server. */

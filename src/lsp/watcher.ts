@@ -17,10 +17,14 @@ export class Watcher {
       if (this.watchers.has(folder)) continue;
       try {
         const watcher = watch(folder, { persistent: false }, (_, name) => this.onChange(join(folder, name ?? '')));
-        this.watchers.set(folder, watcher.on('error', () => this.drop(folder)));
+        this.watchers.set(
+          folder,
+          watcher.on('error', () => this.drop(folder)),
+        );
       } catch (error) {
         const { code, message } = error as NodeJS.ErrnoException;
-        if (code !== 'ENOENT' && code !== 'ENOTDIR') this.onFailure(`Changes on disk in ${folder} will not be seen: ${message}`);
+        if (code !== 'ENOENT' && code !== 'ENOTDIR')
+          this.onFailure(`Changes on disk in ${folder} will not be seen: ${message}`);
       }
     }
   }

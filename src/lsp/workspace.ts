@@ -83,7 +83,8 @@ export class Workspace {
    * that of a document which includes it.
    */
   async answerAbout(id: string, mayBePartial = false): Promise<Answer | undefined> {
-    const isDone = (check: Check): boolean => !this.queue.includes(check) || (mayBePartial && check.answer !== undefined);
+    const isDone = (check: Check): boolean =>
+      !this.queue.includes(check) || (mayBePartial && check.answer !== undefined);
     const launches = (answer?: Answer): boolean => !!answer?.run?.report.launches.length;
     for (; ; await once(this.events, 'answer')) {
       const own = this.checks.get(id);
@@ -169,7 +170,11 @@ export class Workspace {
       const { id = '<', root, texts = new Map<string, string>() } = last?.snapshot ?? {};
       if (id.startsWith('<')) return [];
       const around = foldersAround(id, projectRootOf(id) ?? root);
-      return [...around.flatMap((folder) => [folder, join(folder, 'build'), join(folder, 'include')]), ...includes, ...[...texts.keys()].map(dirname)];
+      return [
+        ...around.flatMap((folder) => [folder, join(folder, 'build'), join(folder, 'include')]),
+        ...includes,
+        ...[...texts.keys()].map(dirname),
+      ];
     });
     this.watcher.set(new Set(folders));
   }

@@ -67,11 +67,7 @@ export function isUnder(span: Span, { line, column = 0 }: Cursor): boolean {
 }
 
 /** Of the accesses on the cursor's line: a shared one before a global one, then the one under the cursor, then the worst. */
-export function accessAt(
-  report: AnalysedReport,
-  cursor: Cursor,
-  shown?: AccessSummary,
-): AccessSummary | undefined {
+export function accessAt(report: AnalysedReport, cursor: Cursor, shown?: AccessSummary): AccessSummary | undefined {
   const { line } = cursor;
   return greatest(
     report.accesses.filter((access) => access.line <= line && line <= access.endLine),

@@ -38,19 +38,35 @@ export function linesOf(accesses: AnalysedReport['accesses']): (place: Pick<Span
 export function findingsOf({ trace, parserProblems = [] }: Outcome, report: AnalysedReport): Finding[] {
   const problems = new Set(parserProblems.map(({ span }) => startKey(span)));
   const errors = report.diagnostics.filter(({ severity }) => severity === 'error');
-  const unread = new Map(errors.filter((error) => problems.has(startKey(error))).map((error) => [error.file, error] as const).reverse());
+  const unread = new Map(
+    errors
+      .filter((error) => problems.has(startKey(error)))
+      .map((error) => [error.file, error] as const)
+      .reverse(),
+  );
   const isRead = ({ file }: Pick<Span, 'file'>): boolean => !unread.has(file);
   const errorLines = new Set(errors.map(lineKey));
-  const gaps = distinctGaps(report.gaps).filter((gap) => isRead(gap) && !(gap.kind === 'unknown' && errorLines.has(lineKey(gap))));
+  const gaps = distinctGaps(report.gaps).filter(
+    (gap) => isRead(gap) && !(gap.kind === 'unknown' && errorLines.has(lineKey(gap))),
+  );
   const explained = new Set(gaps.filter(({ kind }) => kind !== 'assumed').map(lineKey));
   const isAside = (diagnostic: Diagnostic): boolean =>
     trace.asides.has(diagnostic) || (diagnostic.severity === 'info' && explained.has(lineKey(diagnostic)));
   const said = report.diagnostics.filter((one) => one.code === 'bank-conflict' || (isRead(one) && !isAside(one)));
-  const open = ({ file, line }: Pick<Span, 'file' | 'line'>, message: string): Finding => ({ file, line, message, severity: 'info', code: 'not-covered' });
+  const open = ({ file, line }: Pick<Span, 'file' | 'line'>, message: string): Finding => ({
+    file,
+    line,
+    message,
+    severity: 'info',
+    code: 'not-covered',
+  });
   return [
     ...said,
     ...gaps.map((gap) => open(gap, gapText(gap))),
-    ...[...unread.values()].map((error) => ({ ...open(error, 'Not covered: this line could not be read, so the check is incomplete'), detail: error.message })),
+    ...[...unread.values()].map((error) => ({
+      ...open(error, 'Not covered: this line could not be read, so the check is incomplete'),
+      detail: error.message,
+    })),
   ];
 }
 
@@ -59,8 +75,12 @@ export function kernelVerdict(report: AnalysedReport, kernel: Kernel): { verdict
   if (kernel.launches.length === 0) return { verdict: 'incomplete', text: GAP_WORDS.kernel };
   const accesses = report.accesses.filter(({ launch }) => kernel.launches.includes(launch));
   const isOfOther = (gap: CoverageGap): boolean =>
-    gap.kind === 'kernel' && lineKey(gap) !== lineKey(kernel) && report.kernels.some((other) => lineKey(other) === lineKey(gap));
-  const gaps = report.gaps.filter((gap) => (gap.launch === undefined ? !isOfOther(gap) : kernel.launches.includes(gap.launch)));
+    gap.kind === 'kernel' &&
+    lineKey(gap) !== lineKey(kernel) &&
+    report.kernels.some((other) => lineKey(other) === lineKey(gap));
+  const gaps = report.gaps.filter((gap) =>
+    gap.launch === undefined ? !isOfOther(gap) : kernel.launches.includes(gap.launch),
+  );
   const verdict = verdictOf(accesses, gaps, report.isPending);
   return { verdict, text: verdictLine({ ...report, kernels: [], accesses, gaps, verdict }) };
 }

@@ -18,8 +18,14 @@ export function pictureToText(picture: Picture): string {
   const style = { palette: palettes.light, colouring: colourings(picture)[0] };
   const grids = picture.grids.map((grid) => {
     const { rows, columns, holders } = grid;
-    const label = (cell: number): string => cellLines(grid, cell, style, true).slice(0, holders ? 2 : 1).join('') || '.';
-    const lines = range(rows.count).map((row) => [`${rows.start + row} │`, ...range(columns.count).map((column) => label(row * columns.count + column))]);
+    const label = (cell: number): string =>
+      cellLines(grid, cell, style, true)
+        .slice(0, holders ? 2 : 1)
+        .join('') || '.';
+    const lines = range(rows.count).map((row) => [
+      `${rows.start + row} │`,
+      ...range(columns.count).map((column) => label(row * columns.count + column)),
+    ]);
     const heading = ['', ...range(columns.count).map((column) => String(columns.start + column))];
     return `${`${grid.label}  ${headingDetails(grid)[0]}`.trim()}\n${table([heading, ...lines])}`;
   });
@@ -32,7 +38,11 @@ export function banksToText({ lanes, phases }: BankPicture): string {
     const own = lanes.filter((lane) => lane.phase === phase);
     const rows = [
       ['lane', ...own.map(({ lane }) => String(lane)), ''],
-      ['bank', ...own.map(({ byte }) => String(Math.floor(byte / BANK_BYTES) % BANKS)), wavefronts > 1 ? ` ×${wavefronts}` : ''],
+      [
+        'bank',
+        ...own.map(({ byte }) => String(Math.floor(byte / BANK_BYTES) % BANKS)),
+        wavefronts > 1 ? ` ×${wavefronts}` : '',
+      ],
     ];
     return own.length > 0 ? table(rows) : [];
   });

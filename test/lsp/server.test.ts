@@ -83,7 +83,12 @@ describe('beside another language server', () => {
     ['include/cute/layout.hpp', 'namespace cute { auto a = make_layout(nothing); }'],
   ])('%s gets no word', async (name, text) => {
     const { path, diagnostics } = await opened({ [name]: text }, name.endsWith('.py') ? 'python' : 'cpp');
-    expect([diagnostics, await editor.hints(path), await editor.lenses(path), await status(path)]).toEqual([[], [], [], null]);
+    expect([diagnostics, await editor.hints(path), await editor.lenses(path), await status(path)]).toEqual([
+      [],
+      [],
+      [],
+      null,
+    ]);
   });
 
   test.each([
@@ -98,10 +103,13 @@ describe('beside another language server', () => {
   });
 
   test('only CuTe values and accesses have hovers and inlays', async () => {
-    const text = '#include <cute/tensor.hpp>\nusing namespace cute;\nint n = 3 + 4;\nauto a = make_layout(Shape<_2, _4>{}); // two rows\n';
+    const text =
+      '#include <cute/tensor.hpp>\nusing namespace cute;\nint n = 3 + 4;\nauto a = make_layout(Shape<_2, _4>{}); // two rows\n';
     const { path, diagnostics } = await opened({ 'a.hpp': text });
     expect(diagnostics).toEqual([]);
-    expect(await editor.hints(path)).toMatchObject([{ label: '(_2,_4):(_1,_2)', position: editor.rangeOf(path, ' // two').start }]);
+    expect(await editor.hints(path)).toMatchObject([
+      { label: '(_2,_4):(_1,_2)', position: editor.rangeOf(path, ' // two').start },
+    ]);
     expect(await editor.hover(path, 'n =')).toBeUndefined();
     expect(await titles(path)).toEqual(['Open a in cutescope']);
   });
@@ -136,7 +144,11 @@ describe('a project', () => {
   });
 
   test('follows cutescope.json, and says where it is wrong', async () => {
-    const { folder, path, diagnostics } = await opened({ 'k.cu': MAIN, 'pitch.h': '', 'cutescope.json': '{ "defines": ["PITCH=33"] }' });
+    const { folder, path, diagnostics } = await opened({
+      'k.cu': MAIN,
+      'pitch.h': '',
+      'cutescope.json': '{ "defines": ["PITCH=33"] }',
+    });
     const settings = join(folder, 'cutescope.json');
     expect(diagnostics).toEqual([]);
     await editor.open(settings, readFileSync(settings, 'utf8'), 'json');
@@ -151,11 +163,14 @@ describe('a project', () => {
 
   test('shows a finding in the helper that it is in, until the kernel is closed', async () => {
     const helper = '__device__ void put(float* s) {\n  s[threadIdx.x * 32] = 1;\n}\n';
-    const main = '#include "put.h"\n__global__ void k() {\n  __shared__ float s[1024];\n  put(s);\n}\nint main() { k<<<1, 32>>>(); }\n';
+    const main =
+      '#include "put.h"\n__global__ void k() {\n  __shared__ float s[1024];\n  put(s);\n}\nint main() { k<<<1, 32>>>(); }\n';
     const { folder, path, diagnostics } = await opened({ 'k.cu': main, 'put.h': helper });
     const header = join(folder, 'put.h');
     expect(diagnostics).toMatchObject([{ range: { start: { line: 3 } } }]);
-    expect(await editor.open(header, helper, 'cpp')).toMatchObject([{ code: 'bank-conflict', range: { start: { line: 1 } } }]);
+    expect(await editor.open(header, helper, 'cpp')).toMatchObject([
+      { code: 'bank-conflict', range: { start: { line: 1 } } },
+    ]);
     expect(await editor.hints(header)).toMatchObject([{ label: '✕ 32 wavefronts, ideal 1' }]);
     expect((await status(header))?.text).toMatch(/^k\.cu: /);
     editor.close(path);
@@ -175,13 +190,16 @@ void later(float* out) { other<<<1, 32>>>(out); }\n`;
     editor.published.length = 0;
     for (let pitch = 32; pitch < 43; pitch++) editor.replace(path, `tile[32][${pitch}]`, `tile[32][${pitch + 1}]`);
     expect((await editor.next(path)).filter(({ range }) => range.start.line === 2)).toEqual([]);
-    const whole = editor.published.filter(({ uri, diagnostics }) => uri === uriOf(path) && !codes(diagnostics).includes('pending'));
+    const whole = editor.published.filter(
+      ({ uri, diagnostics }) => uri === uriOf(path) && !codes(diagnostics).includes('pending'),
+    );
     expect(whole.map(({ version }) => version)).toEqual([12]);
   });
 
   test('the edited kernel is answered first, and the findings of the others stay, marked as old', async () => {
     const { path, diagnostics } = await opened({ 'k.cu': TWO });
-    const lines = (found: Diagnostic[]) => found.filter(({ code }) => code === 'bank-conflict').map(({ range }) => range.start.line);
+    const lines = (found: Diagnostic[]) =>
+      found.filter(({ code }) => code === 'bank-conflict').map(({ range }) => range.start.line);
     expect(lines(diagnostics)).toEqual([2, 9]);
     editor.replace(path, '[32][32];', '[32][33];\n');
     const [first, whole] = await Promise.all([editor.next(path, true), editor.next(path)]);
@@ -192,7 +210,8 @@ void later(float* out) { other<<<1, 32>>>(out); }\n`;
 });
 
 describe('pictures', () => {
-  const svgIn = (hover = '') => Buffer.from(/\(data:image\/svg\+xml;base64,(.*?)\)/.exec(hover)?.[1] ?? '', 'base64').toString();
+  const svgIn = (hover = '') =>
+    Buffer.from(/\(data:image\/svg\+xml;base64,(.*?)\)/.exec(hover)?.[1] ?? '', 'base64').toString();
 
   test('every value of a GEMM has a hover with an image that VS Code does not cut off', async () => {
     const { path } = await opened({ 'k.cu': example('pipelined-gemm.cu') });

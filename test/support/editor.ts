@@ -36,7 +36,12 @@ export async function startEditor(command = ['dist/node/cli.js', 'lsp', '--stdio
   connection.onRequest('window/showDocument', ({ uri }: { uri: string }) => ({ success: shown.push(uri) > 0 }));
   connection.onRequest('window/showMessageRequest', ({ message }: { message: string }) => void shown.push(message));
   connection.listen();
-  await connection.sendRequest('initialize', { processId: process.pid, rootUri: null, capabilities: CAPABILITIES, ...initialize });
+  await connection.sendRequest('initialize', {
+    processId: process.pid,
+    rootUri: null,
+    capabilities: CAPABILITIES,
+    ...initialize,
+  });
   await connection.sendNotification('initialized', {});
 
   /** The next diagnostics of a file that are for its present text. By default they are the final ones. */
@@ -61,7 +66,10 @@ export async function startEditor(command = ['dist/node/cli.js', 'lsp', '--stdio
   const change = (uri: string, contentChanges: { range: Range; text: string }[]) => {
     const document = documents.get(uri)!;
     TextDocument.update(document, contentChanges, document.version + 1);
-    void connection.sendNotification('textDocument/didChange', { textDocument: { uri, version: document.version }, contentChanges });
+    void connection.sendNotification('textDocument/didChange', {
+      textDocument: { uri, version: document.version },
+      contentChanges,
+    });
   };
 
   return {
@@ -91,7 +99,15 @@ export async function startEditor(command = ['dist/node/cli.js', 'lsp', '--stdio
         const [{ uri, version }, document] = [file.textDocument, documents.get(file.textDocument.uri)!];
         if (version !== document.version) throw new Error('the edit is for another version');
         const range = { start: EVERYTHING.start, end: document.positionAt(Infinity) };
-        change(uri, [{ range, text: TextDocument.applyEdits(document, file.edits.filter((edit) => 'newText' in edit)) }]);
+        change(uri, [
+          {
+            range,
+            text: TextDocument.applyEdits(
+              document,
+              file.edits.filter((edit) => 'newText' in edit),
+            ),
+          },
+        ]);
       }
     },
     hints: (path: string) => ask<InlayHint[]>('textDocument/inlayHint', path, { range: EVERYTHING }),

@@ -13,11 +13,7 @@ export interface Finding {
 /** A warning inside a helper function is also shown at the call that the kernel made. */
 export function diagnosticsOf(findings: readonly Finding[]): Diagnostic[] {
   const unique = new Map<string, Diagnostic>();
-  const add = (
-    { severity, code }: Finding,
-    { file, line, column, endLine, endColumn }: Span,
-    message: string,
-  ): void =>
+  const add = ({ severity, code }: Finding, { file, line, column, endLine, endColumn }: Span, message: string): void =>
     void unique.set(`${file}:${line}:${column} ${message}`, {
       severity,
       file,

@@ -1,0 +1,8 @@
+import type { Panel, View } from '../lsp/messages.ts';
+
+export type ToPage =
+  | { readonly kind: 'busy' }
+  | { readonly kind: 'blank'; readonly text: string }
+  | { readonly kind: 'picture'; readonly panel: Panel; readonly paper: string };
+
+export type FromPage = { readonly kind: 'ready' | 'open' } | { readonly kind: 'view'; readonly view: View };

@@ -38,13 +38,13 @@ export function widthOf({ element }: NamedArray, { width }: Sink): number {
 }
 
 /** The lowest set bit of `run` is the longest run of elements that stays together. */
-function requireWhole({ program, array }: Target, run: number): void {
+export function requireWhole({ program, array }: Target, run: number): void {
   const wide = array.uses.flatMap(({ sinks }) => sinks).find((sink) => widthOf(array, sink) > (run & -run));
   if (wide) refuse(`${program.source.placeOf(wide.node.span)} uses the array as a type that this would split`);
 }
 
 /** The element type, if it may be another in other instances and some use takes several elements at once. */
-function genericVectorType({ program, array }: Target): string | undefined {
+export function genericVectorType({ program, array }: Target): string | undefined {
   const { type } = array.holders[0].declaration;
   const element = type && elementTypeOf(type);
   const isTyped =
@@ -210,7 +210,7 @@ function leadingDimensions(target: Target, pitch: Expr | number): Expr[] {
 }
 
 /** Whether the expression means the same right after the array's declaration, and in it. */
-function isKnownAtRoot({ program, array }: Target, size: Expr): boolean {
+export function isKnownAtRoot({ program, array }: Target, size: Expr): boolean {
   const { declaration: root } = array.holders[0];
   let isKnown = isConstant(program, size);
   walk(size, (node) => {

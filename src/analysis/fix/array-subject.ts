@@ -1,6 +1,8 @@
 import type { Access } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
+import { addressEdits } from './address-edits.ts';
 import { type Target, paddingEdits, widthOf, xorEdits } from './array-edits.ts';
+import type { Use } from './array-use.ts';
 import { type NamedArray, namedArray, pointersIn, subscriptBits } from './array.ts';
 import { Bounds } from './bounds.ts';
 import { predict } from './costs.ts';
@@ -10,6 +12,7 @@ import { bitsOfSubscript } from './index-edits.ts';
 import { exactly } from './interval.ts';
 import { type Declaration, isExtern, isKernel } from './names.ts';
 import { type Area, elementOf, marksNeighbour, partsOf, rangeOf, requireApart } from './parts.ts';
+import { type Pitched, pitchProposals, pitchedOf } from './pitch-edits.ts';
 import { type Remap, formula } from './remap.ts';
 import { Room } from './room.ts';
 import type { Row } from './search.ts';
@@ -69,7 +72,8 @@ function fieldArea({ names, source }: Program, { pointer: { region }, span }: Ac
   );
 }
 
-function subjectOf(program: Program, found: readonly Found[]): Subject | undefined {
+/** `allRows` gets the subject's rows, since one constant may pad those of several arrays. */
+function subjectOf(program: Program, found: readonly Found[], allRows: (() => Pitched[])[]): Subject | undefined {
   const { costs } = program;
   const byBuffer = new Map<Buffer, Found[]>();
   for (const each of found) push(byBuffer, each.access.pointer.buffer, each);
@@ -104,7 +108,7 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
     strides.length === 1 &&
     area.parts.length === 1 &&
     (typeof own === 'string' || own.uses.some((use) => use.sinks.some(({ moves }) => moves.length > 0)));
-  const widened = isWidened ? unlessRefused(() => namedArray(program, root, element, () => false, true)) : '';
+  const widened = isWidened ? unlessRefused(() => namedArray(program, root, element, () => false, 'stages')) : '';
 
   function targetFor(kind: Remap['kind'], array = own): Target {
     if (typeof array === 'string') refuse(array);
@@ -133,7 +137,7 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
     return { program, array, rooms, launches: instances.map(({ access }) => access.path.launch) };
   }
 
-  function edits(remap: Remap, array: NamedArray | string): Edit[] {
+  function edits(remap: Remap, array: NamedArray | string, xor = xorEdits): Edit[] {
     const target = targetFor(remap.kind, array);
     const swizzle = copy && unlessRefused(() => tensorMapSwizzle(target));
     if (copy)
@@ -142,7 +146,7 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
           ? swizzle
           : `TMA on ${program.source.placeOf(copy.node.span)} can follow only the swizzle that fits its box`,
       );
-    return remap.kind === 'padding' ? paddingEdits(target, remap) : xorEdits(target, remap);
+    return remap.kind === 'padding' ? paddingEdits(target, remap) : xor(target, remap);
   }
 
   const sinks = [own, widened].flatMap((array) =>
@@ -182,6 +186,15 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
     ];
   }
 
+  let pitched: Pitched[] | undefined;
+  function ownRows(): Pitched[] {
+    if (pitched) return pitched;
+    const leave = (use: Use): boolean => marksNeighbour(program, area, use);
+    const target = unlessRefused(() => targetFor('padding', namedArray(program, root, element, leave, 'headers')));
+    return (pitched = typeof target === 'string' ? [] : pitchedOf(target, area, subject.members));
+  }
+  allRows.push(ownRows);
+
   const subject: Subject = {
     span: root.variable?.span ?? root.span,
     members: found.map(memberOf),
@@ -198,8 +211,13 @@ function subjectOf(program: Program, found: readonly Found[]): Subject | undefin
       }),
     },
     layoutUnder: (remap) => `element i of ${root.name} goes to ${formula(remap, 'i')}`,
-    plans: (remap) =>
-      [own, ...(typeof widened === 'string' ? [] : [widened])].map((array) => unlessRefused(() => edits(remap, array))),
+    plans: (remap) => [
+      ...[own, ...(typeof widened === 'string' ? [] : [widened])].map((array) =>
+        unlessRefused(() => edits(remap, array)),
+      ),
+      ...(remap.kind === 'padding' ? [] : [unlessRefused(() => edits(remap, own, addressEdits))]),
+    ],
+    invited: () => pitchProposals(subject, ownRows(), () => allRows.flatMap((rowsOf) => rowsOf())),
     more: withTensorMaps,
   };
   return subject;
@@ -228,7 +246,8 @@ export function arraySubjects(program: Program, ids: readonly number[]): { subje
       else rest.push(id);
     }
   }
-  return { subjects: [...byRoot.values()].flatMap((found) => subjectOf(program, found) ?? []), rest };
+  const allRows: (() => Pitched[])[] = [];
+  return { subjects: [...byRoot.values()].flatMap((found) => subjectOf(program, found, allRows) ?? []), rest };
 }
 
 /** For memory whose declaration is not in the text, such as that behind a parameter of a pasted function. */

@@ -72,13 +72,17 @@ export function receiverOf({ source, names }: Program, { node }: Use): Declarati
 }
 
 /** The variable or parameter that the use gives the whole array to, if it never stands for anything else. */
-function aliasOf(program: Program, use: Use, whole: ReadonlySet<Node>, root: Declaration): Declaration | undefined {
+function aliasOf(
+  program: Program,
+  use: Use,
+  whole: ReadonlySet<Node>,
+  file: string | undefined,
+): Declaration | undefined {
   const { source, names } = program;
   const parent = source.parentOf(use.node);
   const parameters = parent?.kind === 'call' ? names.parametersFor(parent, use.node) : [];
   const alias = receiverOf(program, use) ?? (parameters.length === 1 ? parameters[0] : undefined);
-  // A function of another file may have callers that this program does not have.
-  if (!alias || alias.span.file !== root.span.file || names.isChanged(alias)) return undefined;
+  if (!alias || alias.span.file !== (file ?? alias.span.file) || names.isChanged(alias)) return undefined;
   const { scope: fn } = alias;
   if (alias.role !== 'parameter' || fn?.kind !== 'function') return alias;
   const [position, calls] = [fn.params.findIndex(({ name }) => name === alias.name), names.callsOf(fn)];
@@ -113,15 +117,17 @@ function measureOf({ source }: Program, name: Expr): Node | undefined {
 
 /**
  * Refuses unless every use of the array, run or not, can be followed to where it reaches memory. `leave` picks the uses
- * that belong to another array in the same storage. `widely` takes in its stages and its siblings.
+ * that belong to another array in the same storage. `reach` takes in its stages and its siblings, or the parameters of
+ * functions in other files. Those may have callers that this program does not have, and so must not be edited.
  */
 export function namedArray(
   program: Program,
   root: Declaration,
   element: Element,
   leave: (use: Use) => boolean,
-  widely = false,
+  reach?: 'stages' | 'headers',
 ): NamedArray {
+  const widely = reach === 'stages';
   const { source, names } = program;
   const field = root.scope?.kind === 'struct' ? fieldOf(program, root) : undefined;
   const twin = root.scope ? undefined : root.uses.find((use) => !names.of(use));
@@ -154,7 +160,7 @@ export function namedArray(
         siblings.push(other);
         holders.push({ ...holders[0], declaration: other, mentions: other.uses });
       }
-      const alias = aliasOf(program, use, whole, root);
+      const alias = aliasOf(program, use, whole, reach === 'headers' ? undefined : root.span.file);
       const known = holders.find(({ declaration }) => declaration === alias);
       if (!alias || (known && known.strides.join() !== use.strides.join())) continue;
       pending.delete(use);

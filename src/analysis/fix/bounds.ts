@@ -16,6 +16,16 @@ import { bitsOfType } from './type-size.ts';
 const NATURAL: Interval = [0, Infinity];
 const MOST_STEPS = 20_000;
 
+export interface Premises {
+  /** Set if the extents of the launch's block, or the values of macros, are not to be relied on. */
+  readonly shape?: boolean;
+  readonly macros?: boolean;
+  /** Expressions that are taken to be 0. */
+  readonly zeros?: ReadonlySet<Expr>;
+  /** Set if `k % stages` is taken to be no less than 0, where `k` comes from an argument. */
+  readonly stages?: boolean;
+}
+
 /**
  * The values that an integer expression may have in one instance of a kernel: in any block and any round, with any
  * arguments and data, and whether the run came there or not. It is read off the syntax.
@@ -26,11 +36,10 @@ export class Bounds {
   private readonly guarding = new Set<Node>();
   private steps = 0;
 
-  /** `open` says what is not to be relied on: the extents of the launch's block, and the values of macros. */
   constructor(
     private readonly program: Program,
     private readonly launch: Launch | undefined,
-    private readonly open: { readonly shape?: boolean; readonly macros?: boolean } = {},
+    private readonly open: Premises = {},
   ) {}
 
   of(node: Expr): Interval {
@@ -40,8 +49,14 @@ export class Bounds {
 
   private value(node: Expr): Interval {
     if (++this.steps > MOST_STEPS) return ANY;
-    const own = this.unguarded(node);
-    return own[0] === own[1] ? own : this.guarded(node, own);
+    const own = this.open.zeros?.has(node) ? ZERO : this.unguarded(node);
+    return own[0] === own[1] || this.hasZero(node) ? own : this.guarded(node, own);
+  }
+
+  /** A comparison in the source says nothing about a value that was worked out with a part left out. */
+  private hasZero(node: Expr): boolean {
+    const { zeros } = this.open;
+    return zeros !== undefined && [...this.program.names.ingredientsOf(node)].some((part) => zeros.has(part as Expr));
   }
 
   private unguarded(node: Expr): Interval {
@@ -50,8 +65,11 @@ export class Bounds {
       case 'bool':
         if (this.open.macros && !/^\d|^(true|false)$/.test(this.program.source.textOf(node.span))) return NATURAL;
         return [Number(node.value), Number(node.value)];
-      case 'binary':
-        return combine(node.op, this.value(node.left), this.value(node.right));
+      case 'binary': {
+        const left = this.value(node.left);
+        const isStage = this.open.stages && node.op === '%' && left[0] === -Infinity;
+        return combine(node.op, isStage ? NATURAL : left, this.value(node.right));
+      }
       case 'unary':
         if (node.op === '-' || node.op === '~')
           return combine('-', node.op === '-' ? ZERO : [-1, -1], this.value(node.operand));
@@ -94,7 +112,7 @@ export class Bounds {
   private guarded(node: Expr, own: Interval): Interval {
     let [low, high] = own;
     for (const { op, other } of conditionsAt(this.program, node)) {
-      if (this.guarding.has(other)) continue;
+      if (this.guarding.has(other) || this.hasZero(other)) continue;
       this.guarding.add(other);
       const limit = this.value(other);
       this.guarding.delete(other);

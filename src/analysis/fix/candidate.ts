@@ -1,4 +1,5 @@
 import { count } from '../../algebra/format.ts';
+import { laneOf } from '../../algebra/lanes.ts';
 import { type Count, excessOf, predict } from './costs.ts';
 import { byFile } from './edits.ts';
 import type { Candidate, Edit } from './fix.ts';
@@ -87,6 +88,34 @@ function whyUnknown({ source, trace }: Program, { members }: Subject): string | 
   );
 }
 
+/** Whether the edit sends addresses through a function of its own. */
+export function hasIndexFunction(edits: readonly Edit[]): boolean {
+  return edits.some(({ text }) => text.includes('(unsigned i)'));
+}
+
+/**
+ * An unrolled loop reaches a plain array from one register, with constant offsets. Behind an index function nvcc keeps
+ * a register for each instruction's address: 64 such loads took a GEMM from 96 registers to 242, and made it slower.
+ */
+const MOST_ADDRESSES = 32;
+
+function whyNoGain(
+  { costs, source }: Program,
+  members: readonly Member[],
+  after: readonly Count[],
+  { edits }: Trial,
+): string | undefined {
+  if (excessOf(after) >= costs.excess(members)) return 'the edit would not lower the number of wavefronts';
+  for (const [i, { access }] of hasIndexFunction(edits) ? members.entries() : []) {
+    const { instructions } = costs.compiled(access);
+    const addresses = new Set(instructions.map(({ at, mask }) => laneOf(at, mask.first))).size;
+    const saved = costs.of(access).worst.wavefronts - after[i].worst.wavefronts;
+    if (addresses > MOST_ADDRESSES && addresses < instructions.length && saved < 2)
+      return `an index function would take a register for each of the ${addresses} addresses on ${source.placeOf(access.span)}, which costs more than the conflict`;
+  }
+  return undefined;
+}
+
 /** The proposal with the first of its edits that passes the checks, or else with why the first one does not. */
 export function* candidateOf(
   program: Program,
@@ -117,7 +146,9 @@ export function* candidateOf(
     if (tried.has(JSON.stringify(plan))) continue;
     tried.add(JSON.stringify(plan));
     const trial =
-      typeof plan === 'string' ? plan : (locked(plan) ?? { edits: distinct(plan), members, moves: proposal.moves });
+      typeof plan === 'string'
+        ? plan
+        : (locked(plan) ?? { edits: distinct(plan), members, moves: proposal.moves, apart: proposal.apart });
     const result = typeof trial === 'string' ? trial : yield trial;
     if (typeof result === 'string' || typeof trial === 'string') {
       whyNoEdit ??= typeof result === 'string' ? result : undefined;
@@ -125,12 +156,13 @@ export function* candidateOf(
     }
     const { extraBytes, occupancy, confirmation } = result;
     const counts = members.map((member, i) => result.counts[i] ?? proposal.predict(member));
-    if (excessOf(counts) < program.costs.excess(members))
+    const why = whyNoGain(program, members, counts, trial);
+    if (!why)
       return {
         ...scored(counts, extraBytes, { edits: trial.edits, confirmation, ...(occupancy && { occupancy }) }),
         trial,
       };
-    whyNoEdit ??= 'the edit would not lower the number of wavefronts';
+    whyNoEdit ??= why;
   }
   return scored(members.map(proposal.predict), proposal.extraBytes, { whyNoEdit });
 }

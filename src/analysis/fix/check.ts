@@ -3,7 +3,16 @@ import type { Access, Instruction, Trace } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import type { Program } from './subject.ts';
-import { type Event, type Timeline, forEachThread, forEachUnit, reads, timelines, writes } from './timeline.ts';
+import {
+  type Event,
+  type Timeline,
+  forEachThread,
+  forEachUnit,
+  hasOnlyBlockBarriers,
+  reads,
+  timelines,
+  writes,
+} from './timeline.ts';
 
 function isMisplaced({ bytes, pointer }: Access, { at, region }: Instruction, thread: number): boolean {
   const { start, bits } = region ?? { start: 0, bits: pointer.buffer.bits };
@@ -131,13 +140,15 @@ function newProblem(old: Trace, now: Trace): string | undefined {
 
 /**
  * Why the run of an edited text does not show that it computes what the old one did; undefined if it does. An edit
- * either moves elements within shared memory, or hands the same work to other threads.
+ * either moves elements within shared memory, or hands the same work to other threads. `apart` has the accesses that
+ * are known to share no data with the others.
  */
 export function whyNotEquivalent(
   { source }: Program,
   old: Trace,
   now: Trace,
   moves: 'elements' | 'threads',
+  apart: ReadonlySet<number | undefined>,
 ): string | undefined {
   const problem = newProblem(old, now);
   if (problem) return problem;
@@ -163,11 +174,15 @@ export function whyNotEquivalent(
       ? 'a thread would then read what another wrote, with no barrier between them'
       : undefined;
   // Memory may be used again for something else, under another layout. That is safe only across a barrier of the
-  // whole block, and the trace does not tell those from a warp's.
-  const mayReuse = (): boolean => ![...source.texts.values()].some((text) => /__syncwarp|sync_warp/.test(text));
-  for (const timeline of timelines(old.accesses).values()) {
+  // whole block.
+  const sidesOf = (timeline: Timeline): Timeline[] =>
+    [true, false].map((side) => ({ ...timeline, events: timeline.events.filter(({ id }) => apart.has(id) === side) }));
+  for (const timeline of [...timelines(old.accesses).values()].flatMap(sidesOf)) {
     const mismatch = firstMismatch(timeline, now, false);
-    if (mismatch && !(mayReuse() && keepsWriters(timeline, now) && !firstMismatch(timeline, now, true)))
+    if (
+      mismatch &&
+      !(hasOnlyBlockBarriers(source) && keepsWriters(timeline, now) && !firstMismatch(timeline, now, true))
+    )
       return about(mismatch.access, 'would no longer meet the same elements as the others');
   }
   return undefined;

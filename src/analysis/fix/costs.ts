@@ -1,6 +1,7 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import { swizzleFunction } from '../../algebra/swizzle.ts';
 import type { Access, AccessKind, Instruction, Launch, Trace } from '../../machine/trace.ts';
+import { Excerpts } from '../access/excerpts.ts';
 import { type Merged, mergedCosts } from '../access/merging.ts';
 import type { Cost } from '../access/summary.ts';
 import { Judge, isWorse } from '../access/verdict.ts';
@@ -35,10 +36,13 @@ export class Costs {
   private readonly merged: ReadonlyMap<Access, Merged>;
   private readonly counts = new Map<Access, Count>();
 
-  constructor({ accesses }: Trace) {
+  /** `texts` has the files that the run read, which say what is volatile and which loops are unrolled. */
+  constructor({ accesses }: Trace, texts: ReadonlyMap<string, string>, mainFile: string) {
+    const excerpts = new Excerpts(texts.get(mainFile) ?? '');
+    for (const [file, text] of texts) excerpts.keep({ file, text });
     const byLaunch = new Map<Launch | undefined, Access[]>();
     for (const access of accesses) push(byLaunch, access.path.launch, access);
-    this.merged = new Map([...byLaunch.values()].flatMap((own) => [...mergedCosts(this.judge, own)]));
+    this.merged = new Map([...byLaunch.values()].flatMap((own) => [...mergedCosts(this.judge, own, excerpts)]));
   }
 
   isMerged(access: Access): boolean {

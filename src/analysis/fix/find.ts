@@ -1,16 +1,16 @@
 import type { Outcome } from '../../machine/outcome.ts';
 import type { Program as Runnable } from '../execution/size.ts';
 import { arraySubjects, bareSubjects } from './array-subject.ts';
-import { type Scored, type Searching, type WhyLocked, candidateOf, proposalOf } from './candidate.ts';
+import { type Scored, type Searching, type WhyLocked, candidateOf, hasIndexFunction, proposalOf } from './candidate.ts';
 import { copyProposals } from './copy-threads.ts';
-import { Costs, tilesOf } from './costs.ts';
+import { type Costs, tilesOf } from './costs.ts';
 import { spanOf } from './edits.ts';
 import type { Candidate, FixGroup } from './fix.ts';
 import { laneProposals } from './lane-order.ts';
 import { layoutSubjects } from './layout-subject.ts';
 import { programOf } from './program.ts';
 import { type Found, searchLayouts } from './search.ts';
-import type { Program, Subject } from './subject.ts';
+import type { Program, Proposal, Subject } from './subject.ts';
 import { findRoots } from './tensor-roots.ts';
 import { type Passed, type Trial, Trials } from './trials.ts';
 
@@ -51,11 +51,24 @@ function searched(costs: Costs, subject: Subject): { subject: Subject; found: re
 
 /** Among equals: one with an edit, one that leaves room for as many blocks, and then the simplest edit. */
 function rankOf(
-  { prefersPadding }: Subject,
+  prefersPadding: boolean | undefined,
   { kind, edits, occupancy }: Pick<Candidate, 'kind' | 'edits' | 'occupancy'>,
 ): number {
   const order = prefersPadding && kind === 'padding' ? -1 : KINDS.indexOf(kind);
   return order + (occupancy ? 10 : 0) + (edits ? 0 : 20);
+}
+
+function* firstWithEdit(
+  program: Program,
+  subject: Subject,
+  proposals: readonly Proposal[],
+  { whyLocked }: Required<Wanted>,
+): Searching<Scored | undefined> {
+  for (const proposal of proposals) {
+    const next = yield* candidateOf(program, subject, proposal, whyLocked);
+    if (next.candidate.edits) return next;
+  }
+  return undefined;
 }
 
 /** The best layout of each kind. Lesser ones are tried only while none so far has an edit. */
@@ -66,9 +79,14 @@ function* candidatesOf(
   wanted: Required<Wanted>,
 ): Searching<Scored[]> {
   const scored: Scored[] = [];
-  const inOrder = found.toSorted((a, b) => a.excess - b.excess || rankOf(subject, a.remap) - rankOf(subject, b.remap));
+  const inOrder = found.toSorted(
+    (a, b) => a.excess - b.excess || rankOf(subject.prefersPadding, a.remap) - rankOf(subject.prefersPadding, b.remap),
+  );
   const settled: number[] = [];
+  const invited = yield* firstWithEdit(program, subject, subject.invited?.() ?? [], wanted);
+  if (invited && !invited.candidate.occupancy) settled.push(invited.excess);
   for (const layout of inOrder) {
+    if (invited && layout.remap.kind === 'padding' && invited.excess <= layout.excess) continue;
     const alike = scored.filter(({ candidate }) => candidate.kind === layout.remap.kind);
     if (
       alike.some(({ candidate }) => candidate.edits) ||
@@ -81,6 +99,7 @@ function* candidatesOf(
     if (alike.length > 0 && next.excess <= alike[0].excess) scored.splice(scored.indexOf(alike[0]), 1);
     scored.push(next);
   }
+  scored.unshift(...(invited ? [invited] : []));
   const isOpen =
     !wanted.bestOnly ||
     !scored.some(({ candidate, excess }) => candidate.edits && excess === 0 && !candidate.occupancy);
@@ -90,14 +109,11 @@ function* candidatesOf(
       : [];
   // These have no layout to show, so only the first of each sort that has an edit is listed.
   for (const proposals of others) {
-    for (const proposal of proposals) {
-      const next = yield* candidateOf(program, subject, proposal, wanted.whyLocked);
-      if (!next.candidate.edits) continue;
-      scored.push(next);
-      break;
-    }
+    const next = yield* firstWithEdit(program, subject, proposals, wanted);
+    if (next) scored.push(next);
   }
-  return scored.sort((a, b) => a.excess - b.excess || rankOf(subject, a.candidate) - rankOf(subject, b.candidate));
+  const rank = (each: Scored): number => rankOf(each === invited || subject.prefersPadding, each.candidate);
+  return scored.sort((a, b) => a.excess - b.excess || rank(a) - rank(b));
 }
 
 function notesOf({ names, source, inputs }: Program, subject: Subject, candidates: readonly Candidate[]): string[] {
@@ -112,7 +128,7 @@ function notesOf({ names, source, inputs }: Program, subject: Subject, candidate
       'No layout was found that frees all these accesses of conflicts.',
     subject.search.hardwareOnly &&
       'This memory is swizzled by byte address, or goes to wgmma, tcgen05 or TMA, so only the modes of the hardware are offered.',
-    candidates.find(({ edits }) => edits)?.edits?.some(({ text }) => text.includes('(unsigned i)')) &&
+    hasIndexFunction(candidates.find(({ edits }) => edits)?.edits ?? []) &&
       'The index function takes instructions and registers, which can cost more than the conflict did, so time the kernel.',
     hasEdit && isGeneric && 'The edit keeps the results for other template arguments too, but was chosen for these.',
     hasEdit &&
@@ -141,10 +157,11 @@ export function searchFixes(
 ): Search {
   const { trace, language } = outcome;
   const shared = trace.accesses.flatMap(({ pointer }, id) => (pointer.buffer.space === 'shared' ? [id] : []));
-  const costs = new Costs(trace);
-  if (language === 'notation' || costs.excess(shared.map((id) => ({ access: trace.accesses[id] }))) === 0)
-    return { groups: [], texts: new Map(), compatible: (trials) => trials };
-  const program = programOf(outcome, runnable, costs);
+  const none: Search = { groups: [], texts: new Map(), compatible: (trials) => trials };
+  if (language === 'notation' || shared.length === 0) return none;
+  const program = programOf(outcome, runnable);
+  const { costs } = program;
+  if (costs.excess(shared.map((id) => ({ access: trace.accesses[id] }))) === 0) return none;
   const isHeld = (file: string): boolean =>
     file === program.source.mainFile || Object.hasOwn(runnable.options.files ?? {}, file);
   const unlessOneHeld: WhyLocked = (files) =>

@@ -205,6 +205,13 @@ export class Names {
     });
   }
 
+  /** What the calls of a function give one of its template parameters, or else its default. */
+  argumentsFor({ role, scope, name, value }: Declaration): (Expr | undefined)[] {
+    if (role !== 'template parameter' || scope?.kind !== 'function') return [];
+    const position = (scope.template ?? []).findIndex((param) => param.name === name);
+    return this.callsOf(scope).map(({ callee }) => ('args' in callee && callee.args?.[position]) || value);
+  }
+
   /** The heads of the templates that a name with arguments may mean. */
   templatesOf(use: Mention): (readonly TemplateParam[])[] {
     const declared = this.meaningsOf(use).flatMap(({ variable, alias }) => variable ?? alias ?? []);

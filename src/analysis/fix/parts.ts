@@ -8,7 +8,7 @@ import { requireAllRead } from './hidden.ts';
 import { exactly } from './interval.ts';
 import type { Declaration } from './names.ts';
 import { reachOf } from './reach.ts';
-import { type Program, refuse } from './subject.ts';
+import { type Program, refuse, unlessRefused } from './subject.ts';
 import { forEachThread } from './timeline.ts';
 import { elementTypeOf, lengthsOf } from './type-size.ts';
 
@@ -90,7 +90,17 @@ export function partsOf(program: Program, storage: Declaration, accesses: readon
   const parts: Area[] = [];
   for (const [i, [start, root]] of sorted.entries())
     parts.push({ root, storage, start, end: sorted[i + 1]?.[0] ?? size, offsets: offsets.get(root) ?? [], parts });
-  return parts;
+  // Parts that an index may run between are laid out as one.
+  const isApart = (part: Area): boolean => typeof unlessRefused(() => requireApart(program, part, launch)) !== 'string';
+  if (
+    parts.at(-1)?.root === storage ||
+    program.costs.excess(accesses.map((access) => ({ access }))) === 0 ||
+    parts.some(isApart)
+  )
+    return parts;
+  const whole: Area[] = [];
+  whole.push({ root: storage, storage, start: 0, end: size, offsets: [], parts: whole });
+  return whole;
 }
 
 /** Whether the use only marks off another part. */
@@ -120,7 +130,7 @@ export function requireApart(program: Program, area: Area, launch: Launch | unde
       (bit) => (bit - part.start) / element.bits,
     );
     for (const use of uses) {
-      const [low, high] = reachOf(program, use, use.slots, launch);
+      const [low, high] = reachOf(program, use, use.slots, launch, { stages: true });
       const isApart = part === area ? low >= first && high < end : high < first || low >= end;
       if (!isApart)
         refuse(

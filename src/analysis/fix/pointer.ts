@@ -15,6 +15,13 @@ export interface Move {
   readonly stride: number;
 }
 
+/** An expression on the way to a sink that gives its address or its element, and those of no other memory. */
+export interface Site extends Shape {
+  readonly node: Node;
+  /** How many of the sink's moves come before it. */
+  readonly moves: number;
+}
+
 /** A place where memory is read or written through an address that was taken of an array. */
 export interface Sink {
   readonly node: Node;
@@ -28,11 +35,14 @@ export interface Sink {
   readonly isTensorCopy?: boolean;
   /** Set if other addresses may come here too. */
   readonly isShared: boolean;
+  /** In order, from the last variable that held the address. */
+  readonly sites: readonly Site[];
 }
 
 interface Held extends Shape {
   readonly moves: readonly Move[];
   readonly isShared: boolean;
+  readonly sites: readonly Site[];
   /** The variables and parameters on the way here, and the calls that were entered. */
   readonly through: readonly Declaration[];
   readonly calls: readonly Node[];
@@ -65,18 +75,21 @@ class Follower {
     refuse(`${this.program.source.placeOf(span)} ${what}`);
   }
 
-  private sink(node: Node, { moves, isShared }: Held, width: number, leading?: Expr): void {
-    this.sinks.push({ node, width, moves, isShared, leading });
+  private sink(node: Node, { moves, isShared, sites }: Held, width: number, leading?: Expr): void {
+    this.sinks.push({ node, width, moves, isShared, leading, sites });
   }
 
   private copy(node: Node, { moves, isShared }: Held): void {
-    this.sinks.push({ node, width: 128 / this.element.bits, moves, isShared, isTensorCopy: true });
+    this.sinks.push({ node, width: 128 / this.element.bits, moves, isShared, sites: [], isTensorCopy: true });
   }
 
-  follow(node: Node, held: Held): void {
+  follow(node: Node, given: Held): void {
     const parent = this.program.source.parentOf(node);
     if (!parent || ++this.steps > MOST_STEPS) this.lose(node);
     if (parent.kind === 'sizeof' || parent.kind === 'decltype') return;
+    const { strides, width, isInteger, moves, isShared } = given;
+    const site = { node, strides, width, isInteger, moves: moves.length };
+    const held = isShared ? given : { ...given, sites: [...given.sites, site] };
     if (parent.kind === 'conditional' && parent.condition !== node)
       return this.follow(parent, { ...held, isShared: true });
     if (held.strides.length === 0) this.followElement(node, parent, held);
@@ -186,10 +199,9 @@ class Follower {
       return !isTable ? use : parent?.kind === 'index' && parent.object === use ? parent : this.lose(use);
     });
     const changes = isAddress ? places.flatMap((place) => names.changeOf(place as Expr) ?? []) : [];
-    const step =
-      holder.role !== 'alias' && given.through.includes(holder)
-        ? at
-        : changes.find((change) => change.kind === 'increment' || (change.kind === 'assign' && change.op));
+    const steps = changes.filter((change) => change.kind === 'increment' || (change.kind === 'assign' && change.op));
+    const step = holder.role !== 'alias' && given.through.includes(holder) ? at : steps.at(0);
+    const isShared = given.isShared || steps.length < changes.length;
     if (given.through.filter((other) => other === holder).length > 1) return;
     const isVoid =
       holder.type?.kind === 'pointer' &&
@@ -199,7 +211,8 @@ class Follower {
       ...given,
       strides: isVoid ? [NaN] : given.strides,
       moves: step ? [...given.moves, { node: step, stride: 1 }] : given.moves,
-      isShared: given.isShared || changes.length > 0,
+      isShared,
+      sites: isShared ? given.sites : [],
       through: [...given.through, holder],
     };
     for (const place of places) this.follow(place, held);
@@ -211,7 +224,7 @@ class Follower {
     const fn = source.ancestorsOf(statement).find((above) => above.kind === 'function');
     const calls = held.calls.length > 0 ? held.calls.slice(-1) : fn ? names.callsOf(fn) : [];
     if (calls.length === 0) this.lose(statement);
-    for (const call of calls) this.follow(call, { ...held, calls: held.calls.slice(0, -1) });
+    for (const call of calls) this.follow(call, { ...held, isShared: true, calls: held.calls.slice(0, -1) });
   }
 
   private pass(call: NodeOf<'call'>, argument: Node, held: Held): void {
@@ -274,6 +287,6 @@ class Follower {
 /** Every place, run or not, where the element or the address that `node` gives is used to reach memory. */
 export function sinksOf(program: Program, node: Node, { strides, width, isInteger }: Shape, element: Element): Sink[] {
   const follower = new Follower(program, element);
-  follower.follow(node, { strides, width, isInteger, moves: [], isShared: false, through: [], calls: [] });
+  follower.follow(node, { strides, width, isInteger, moves: [], isShared: false, sites: [], through: [], calls: [] });
   return follower.sinks;
 }

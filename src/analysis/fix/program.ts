@@ -3,7 +3,7 @@ import { DEFAULT_FILES, pasteOf } from '../../entries/run.ts';
 import { includeAmong } from '../../machine/include.ts';
 import type { Outcome } from '../../machine/outcome.ts';
 import type { Program as Runnable } from '../execution/size.ts';
-import type { Costs } from './costs.ts';
+import { Costs } from './costs.ts';
 import { Names } from './names.ts';
 import { PythonSource } from './python-source.ts';
 import { Seen } from './seen.ts';
@@ -16,22 +16,25 @@ export function capabilityOf({ arch }: Pick<Outcome, 'arch'>): number {
 }
 
 /** Reads again the files of a run, for their syntax. */
-export function programOf(
-  { trace, inputs, arch: target, language }: Outcome,
-  runnable: Runnable,
-  costs: Costs,
-): Program {
+export function programOf({ trace, inputs, arch: target, language }: Outcome, runnable: Runnable): Program {
   const { text, options, include = includeAmong(options, text) } = runnable;
   const [arch, file, code] = [
     capabilityOf({ arch: target }),
     options.file ?? DEFAULT_FILES[language],
     pasteOf(text, options).text,
   ];
-  const facts = { trace, inputs, arch, costs, seen: new Seen(trace) };
+  const over = (source: Source): Program => ({
+    trace,
+    inputs,
+    arch,
+    source,
+    names: new Names(source),
+    seen: new Seen(trace),
+    costs: new Costs(trace, source.texts, file),
+  });
   if (language === 'cpp') {
     const { body, sources } = readProgram(code, options, 'inspect', arch, include).program.unit;
-    const source = new Source(body, file, sources);
-    return { ...facts, source, names: new Names(source) };
+    return over(new Source(body, file, sources));
   }
   const texts = new Map([[file, code]]);
   for (const other of new Set([...trace.bindings, ...trace.origins.values()].map(({ span }) => span.file))) {
@@ -42,6 +45,5 @@ export function programOf(
           .find((each) => each?.file === other);
     if (found) texts.set(other, found.text);
   }
-  const source = new Source([], file, texts);
-  return { ...facts, source, names: new Names(source), python: new PythonSource(texts) };
+  return { ...over(new Source([], file, texts)), python: new PythonSource(texts) };
 }

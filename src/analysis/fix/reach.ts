@@ -1,7 +1,7 @@
 import type { Launch } from '../../machine/trace.ts';
 import type { Slot } from './array-use.ts';
 import type { FollowedUse } from './array.ts';
-import { Bounds } from './bounds.ts';
+import { Bounds, type Premises } from './bounds.ts';
 import { ANY, type Interval, ZERO, combine, hull } from './interval.ts';
 import type { Move } from './pointer.ts';
 import { isLiteral, unreachedLaunch } from './sizes.ts';
@@ -19,6 +19,7 @@ export function reachOf(
   use: FollowedUse,
   slots: readonly Slot[],
   launch: Launch | undefined,
+  premises: Premises = {},
 ): Interval {
   const others = use.slots.filter((slot) => !slots.includes(slot));
   const mayBeFlat = others.length > 0 && others.every(({ parts }) => parts.every(isZero));
@@ -28,7 +29,11 @@ export function reachOf(
   const hasFixedRows = lengthsOf(use.holder.declaration.type)
     .slice(1)
     .every((length) => length && isLiteral(program, length));
-  const bounds = new Bounds(program, launch, { shape: mayBeFlat && isShapeOpen(), macros: mayBeFlat && hasFixedRows });
+  const bounds = new Bounds(program, launch, {
+    ...premises,
+    shape: mayBeFlat && isShapeOpen(),
+    macros: mayBeFlat && hasFixedRows,
+  });
   const sum = (moves: readonly Omit<Move, 'node'>[]): Interval =>
     moves.reduce((total, { index, stride }) => {
       const steps: Interval = index === undefined ? ANY : typeof index === 'number' ? [index, index] : bounds.of(index);

@@ -3,7 +3,7 @@ import type { RunningLaunch } from '../../machine/observer.ts';
 import type { Outcome } from '../../machine/outcome.ts';
 import type { Dim3 } from '../../machine/report.ts';
 import { type Run, drain } from '../../machine/signals.ts';
-import type { Launch } from '../../machine/trace.ts';
+import type { Launch, Trace } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { buffersOf, operandsOf, parametersOf } from '../execution/operand.ts';
@@ -45,10 +45,14 @@ function* runSome(running: RunningLaunch): Run<void> {
   for (const block of [[0, 0, 0], second, [grid[0] - 1, grid[1] - 1, grid[2] - 1]] as const) yield* running.run(block);
 }
 
+const nameOf = ({ kernel, instance }: Launch): string => instance ?? kernel;
+
+/** An edit may give a launch other template arguments. */
+type Renaming = (launch: Launch) => string;
+
 /** `inspected` is a run of the program before any edit, which tells what its launches read. */
-function resultsOf(program: Runnable, { trace: inspected }: Outcome): Results {
-  const nameOf = ({ kernel, instance }: Launch): string => instance ?? kernel;
-  const models = new Map(inspected.launches.toReversed().map((launch) => [nameOf(launch), launch]));
+function resultsOf(program: Runnable, { trace: inspected }: Outcome, renamed: Renaming): Results {
+  const models = new Map(inspected.launches.toReversed().map((launch) => [renamed(launch), launch]));
   const launches: Results['launches'][number][] = [];
   const meter = new Meter(STEPS.least + STEPS.perLaunch * models.size, function* (running) {
     const { launch } = running;
@@ -81,7 +85,7 @@ function whyOtherResults(before: Results, after: Results): string | undefined {
 export type Executed = 'whole' | 'some blocks' | 'alone';
 
 /** The program that starts from the kernel, with the launch's block and small sizes. */
-function alone({ text, options, include }: Runnable, launch: Launch): Runnable {
+function alone({ text, options, include }: Runnable, launch: Launch, entry: string): Runnable {
   const numbers = parametersOf(launch).flatMap(([name, value]) => {
     const number = value instanceof Scalar ? value.data : value;
     return typeof number === 'number' && Number.isInteger(number)
@@ -94,7 +98,7 @@ function alone({ text, options, include }: Runnable, launch: Launch): Runnable {
     blockDim: `dim3(${launch.blockDim.join()})`,
     gridDim: '1',
   };
-  return { text, include, options: { ...options, entry: launch.instance ?? launch.kernel, lets } };
+  return { text, include, options: { ...options, entry, lets } };
 }
 
 /** Executes a program before and after edits. A kernel that its `main` does not get through is executed by itself. */
@@ -106,22 +110,25 @@ export class Executions {
     private readonly inspected: Outcome,
   ) {}
 
-  private pair(edited: Runnable, launch?: Launch): readonly [Results, Results] {
-    const start = (program: Runnable): Runnable => (launch ? alone(program, launch) : program);
+  private pair(edited: Runnable, renamed: Renaming, launch?: Launch): readonly [Results, Results] {
+    const start = (program: Runnable, name = nameOf): Runnable =>
+      launch ? alone(program, launch, name(launch)) : program;
     let known = this.before.get(launch);
     if (!known) {
       const outcome = launch ? drain(survey(start(this.original))) : this.inspected;
-      this.before.set(launch, (known = [outcome, resultsOf(start(this.original), outcome)]));
+      this.before.set(launch, (known = [outcome, resultsOf(start(this.original), outcome, nameOf)]));
     }
     const [outcome, before] = known;
-    return [before, before.launches.length > 0 ? resultsOf(start(edited), outcome) : before];
+    return [before, before.launches.length > 0 ? resultsOf(start(edited, renamed), outcome, renamed) : before];
   }
 
   /** The kernels of these launches that were seen to write the same bits, or why the edit changes a result. */
-  compare(edited: Runnable, launches: readonly Launch[]): Map<string, Executed> | string {
+  compare(edited: Runnable, { launches: now }: Trace, launches: readonly Launch[]): Map<string, Executed> | string {
+    const names = new Map(this.inspected.trace.launches.map((launch, i) => [nameOf(launch), nameOf(now[i] ?? launch)]));
+    const renamed: Renaming = (launch) => names.get(nameOf(launch)) ?? nameOf(launch);
     const executed = new Map<string, Executed>();
     const attempt = (launch?: Launch): string | undefined => {
-      const [before, after] = this.pair(edited, launch);
+      const [before, after] = this.pair(edited, renamed, launch);
       for (const { kernel, hash, isWhole } of before.launches.slice(0, after.launches.length))
         if (hash !== undefined) executed.set(kernel, launch ? 'alone' : isWhole ? 'whole' : 'some blocks');
       return whyOtherResults(before, after);

@@ -33,10 +33,15 @@ export class Room {
     /** The bits of an element of the storage. */
     private readonly storageBits: number,
     /** Set if the launches give its size. */
-    private readonly isDynamic: boolean,
+    readonly isDynamic: boolean,
     /** Set if the search did not look at this array, whose size may then be any. */
     private readonly isUnsearched = false,
   ) {}
+
+  /** Whether no other array has a part of its storage. */
+  get isAlone(): boolean {
+    return this.area.parts.length === 1;
+  }
 
   /** The sizes that end the storage, and the bits that they count in. */
   private ends(): { readonly sizes: Expr[]; readonly bits: number } {
@@ -116,15 +121,23 @@ export class Room {
 
   /** Makes room for `pad` elements after every `pitch`, unless the array's own rows give it. */
   pad(pitch: number | string, pad: number): Edit[] {
-    const { program, area, array } = this;
+    const { area, array } = this;
     const { root, storage, parts } = area;
-    if (root === storage && !this.isDynamic && array.holders[0].strides.length > 1) {
+    const isSized = root === storage && !this.isDynamic && array.holders[0].strides.length > 1;
+    if (parts.length > 0 && area !== parts.at(-1))
+      refuse(`other arrays follow \`${root.name}\` in \`${storage.name}\`, and would have to move`);
+    return this.padRows(isSized, pitch, pad, false);
+  }
+
+  /** The same where the parts that follow move by themselves. `isGlobal` says that the host can name the pitch. */
+  padRows(isSized: boolean, pitch: number | string, pad: number, isGlobal: boolean): Edit[] {
+    const { program, area, array } = this;
+    const { root, storage } = area;
+    if (isSized) {
       this.requireMayGrow();
       return [];
     }
-    if (parts.length > 0 && area !== parts.at(-1))
-      refuse(`other arrays follow \`${root.name}\` in \`${storage.name}\`, and would have to move`);
-    if (typeof pitch === 'string' && (this.isDynamic || root !== storage))
+    if (typeof pitch === 'string' && !isGlobal && (this.isDynamic || root !== storage))
       refuse(`\`${storage.name}\` would have to grow by an amount that depends on \`${pitch}\``);
     const { sizes, bits } = this.ends();
     // `size / pitch` counts at least as many rows as there are, if the size counts elements or anything smaller.

@@ -9,6 +9,8 @@ import { solveXorMap } from './xor-map.ts';
 export interface Row {
   readonly pitch: number;
   readonly step: number;
+  /** How much of the pitch is padding already, which may be taken away. */
+  readonly slack?: number;
 }
 
 export interface SearchOptions {
@@ -82,12 +84,12 @@ function counterOf(tiles: readonly Tile[], byAccess: readonly (readonly Pattern[
 
 /** The best padding of that row, and the least of those. More than a row of banks would only repeat. */
 function paddingOf(row: Row, vector: number, tiles: readonly Tile[], count: Counter): Found[] {
-  const { pitch, step } = row;
+  const { pitch, step, slack = 0 } = row;
   const most = step * Math.max(...tiles.map(({ elementBytes: size }) => ROW_BYTES / Math.min(size, BANK_BYTES)));
   let best: Found | undefined;
-  for (let pad = step; pad < most && best?.excess !== 0; pad += step) {
+  for (let pad = -slack; pad < most - slack && best?.excess !== 0; pad += step) {
     const remap: Remap = { kind: 'padding', pitch, pad };
-    if (pitch % vector !== 0 || pad % vector !== 0) continue;
+    if (pad === 0 || pitch % vector !== 0 || pad % vector !== 0) continue;
     const excess = count(remap, best && best.excess - 1);
     if (excess === Infinity) continue;
     const extraBytes = tiles.reduce((sum, tile) => sum + Math.ceil(tile.elements / pitch) * pad * tile.elementBytes, 0);

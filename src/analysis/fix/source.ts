@@ -149,6 +149,26 @@ export class Source {
     return [file.tokens[first - 1], file.tokens[first + this.tokensIn(span).length]];
   }
 
+  /** Whether the node's text stands for it alone, as the use of a macro that gives more than the node does not. */
+  isAlone(node: Node): boolean {
+    return (
+      this.texts.has(node.span.file) &&
+      this.tokensIn(node.span)
+        .flatMap((token) => this.nodesFrom(token))
+        .every((other) => other === node || !encloses(node.span, other.span) || this.ancestorsOf(other).includes(node))
+    );
+  }
+
+  /** Parentheses leave no node, so a span may lack those that open its first part or close its last. */
+  balanced(span: Span): Span {
+    const { tokens } = this.file(span.file);
+    const inside = this.tokensIn(span);
+    let [depth, lowest] = [0, 0];
+    for (const { text } of inside) lowest = Math.min(lowest, (depth += Number(text === '(') - Number(text === ')')));
+    const first = this.file(span.file).tokenAt(span);
+    return cover(tokens[first + lowest], tokens[first + inside.length - 1 + depth - lowest]);
+  }
+
   /** What is typed between the brackets that end the span. A node's own span may begin inside the use of a macro. */
   insideLastBrackets(span: Span): Span | undefined {
     if (!this.textOf(span).endsWith(']')) return undefined;

@@ -53,6 +53,8 @@ export interface Proposal {
   /** It gives elements other places in shared memory, or hands the same work to other threads. */
   readonly moves: 'elements' | 'threads';
   readonly plans: () => readonly Plan[];
+  /** The members that it moves, if the others use the same memory at another time. */
+  readonly apart?: readonly Member[];
   readonly predict: (member: Member) => Count;
   readonly extraBytes: number;
   readonly describe: (extraBytes: number) => Pick<Candidate, 'kind' | 'title' | 'description' | 'layout' | 'swizzle'>;
@@ -73,6 +75,8 @@ export interface Subject {
   plans(remap: Remap): readonly Plan[];
   /** The tensor that a member goes through, as it was made. */
   tileOf?(member: Member): Tensor | undefined;
+  /** Edits that the source invites, which come first among equals. */
+  readonly invited?: () => readonly Proposal[];
   /** Other edits than a new place for each element. */
   readonly more?: () => readonly Proposal[];
   /** The same accesses under expressions nearer to their tensors, for when one layout cannot serve them all. */

@@ -2,7 +2,6 @@ import { DEFAULT_FILES } from '../../entries/run.ts';
 import type { Outcome } from '../../machine/outcome.ts';
 import { type AnalysedReport, costOf, isConflict } from '../access/summary.ts';
 import type { Program as Runnable } from '../execution/size.ts';
-import { Costs } from './costs.ts';
 import { lineStarts, replace } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { blocksPerSm, footprintsOf } from './footprint.ts';
@@ -50,7 +49,7 @@ function declaredValues({ names, source }: Program, name: string, value: string)
 }
 
 function withSetting(outcome: Outcome, runnable: Runnable, setting: Setting): Runnable {
-  const program = programOf(outcome, runnable, new Costs(outcome.trace));
+  const program = programOf(outcome, runnable);
   let { lets = {}, defines = [] } = runnable.options;
   const edits: Edit[] = [];
   for (const [name, value] of Object.entries(setting)) {

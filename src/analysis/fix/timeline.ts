@@ -2,6 +2,7 @@ import { laneOf } from '../../algebra/lanes.ts';
 import type { Access, Instruction } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { lanesUsed } from '../access/wavefronts.ts';
+import type { Source } from './source.ts';
 
 export interface Event {
   /** The index of the access in its trace, and of the instruction in its access. */
@@ -24,6 +25,11 @@ export function reads({ op }: Access): boolean {
 
 export function writes({ op }: Access): boolean {
   return op !== 'ld' && op !== 'ldmatrix';
+}
+
+/** The trace does not tell a barrier of the whole block from a warp's. */
+export function hasOnlyBlockBarriers({ texts }: Source): boolean {
+  return ![...texts.values()].some((text) => /__syncwarp|sync_warp/.test(text));
 }
 
 export function forEachThread(access: Access, { mask }: Instruction, visit: (thread: number) => void): void {

@@ -11,7 +11,7 @@ import { afterEdits, applyEdits, byFile } from './edits.ts';
 import type { Candidate, Edit } from './fix.ts';
 import { type Footprint, footprintsOf, occupancyLost, whyTooLarge } from './footprint.ts';
 import { type Executed, Executions, confirmationOf } from './results.ts';
-import { keyOf, push } from './source.ts';
+import { type Source, keyOf, push } from './source.ts';
 import type { Member, Program, Proposal } from './subject.ts';
 
 /** Edits to run, and the accesses that they are for. */
@@ -19,6 +19,7 @@ export interface Trial {
   readonly edits: readonly Edit[];
   readonly members: readonly Member[];
   readonly moves: Proposal['moves'];
+  readonly apart?: Proposal['apart'];
 }
 
 /** What the run of a trial showed. */
@@ -76,8 +77,12 @@ function launchesOf({ members }: Pick<Trial, 'members'>): Launch[] {
   return [...new Set(members.flatMap(({ access }) => access.path.launch ?? []))];
 }
 
-function rerunOf({ trace }: Outcome): Rerun {
-  return { trace, costs: new Costs(trace), footprints: footprintsOf(trace) };
+function rerunOf(
+  { trace }: Outcome,
+  { texts, mainFile }: Source,
+  edited: ReadonlyMap<string, string> = new Map(),
+): Rerun {
+  return { trace, costs: new Costs(trace, new Map([...texts, ...edited]), mainFile), footprints: footprintsOf(trace) };
 }
 
 const inspected = ({ text, options, include }: Runnable): Outcome => drain(run(text, options, 'inspect', include));
@@ -107,7 +112,7 @@ export class Trials {
   ) {
     // The given trace also has what other blocks and rounds do, which depends on their conflicts.
     const outcome = inspected(runnable);
-    this.old = rerunOf(outcome);
+    this.old = rerunOf(outcome, program.source);
     this.executions = new Executions(runnable, outcome);
     const byPlace = new Map<string, number[]>();
     for (const [id, access] of this.old.trace.accesses.entries()) push(byPlace, placeOf(access), id);
@@ -143,23 +148,25 @@ export class Trials {
   private attempt(edits: readonly Edit[], trials: readonly Trial[]): Checked | string {
     const { program, old } = this;
     const { source, arch, python } = program;
+    const texts = new Map<string, string>();
     try {
-      for (const [file, own] of byFile(edits)) applyEdits(source.texts.get(file) ?? '', own);
+      for (const [file, own] of byFile(edits)) texts.set(file, applyEdits(source.texts.get(file) ?? '', own));
     } catch (error) {
       if (error instanceof RangeError) return 'one of its uses stands inside another, so both cannot be rewritten';
       throw error;
     }
     if (trials.length > 1 && wrapsTwice(trials)) return 'another edit changes the same index';
     const edited = withEdits(this.runnable, edits, source.mainFile);
-    const now = rerunOf(inspected(edited));
+    const now = rerunOf(inspected(edited), source, texts);
     const mayAsk =
       python !== undefined || program.names.mentionsOf('cudaFuncAttributeMaxDynamicSharedMemorySize').length > 0;
+    const apart = new Set(trials.flatMap((trial) => trial.apart ?? []).map(({ access }) => this.ids.get(access)));
     const why =
       old.footprints.map((before, i) => whyTooLarge(arch, before, now.footprints[i] ?? before, mayAsk)).find(Boolean) ??
-      whyNotEquivalent(program, old.trace, now.trace, trials[0].moves) ??
+      whyNotEquivalent(program, old.trace, now.trace, trials[0].moves, apart) ??
       this.whyWorse(now);
     if (why) return why;
-    const executed = this.executions.compare(edited, trials.flatMap(launchesOf));
+    const executed = this.executions.compare(edited, now.trace, trials.flatMap(launchesOf));
     return typeof executed === 'string' ? executed : { ...now, executed };
   }
 

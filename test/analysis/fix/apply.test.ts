@@ -53,7 +53,7 @@ describe('fixSource', () => {
   });
 
   it('defines the index function above the comments and attributes of the first function that needs it', () => {
-    const above = '/* One.\n\n# Two. */\n__device__ void put(float* p, int i) { p[i * 32] = 1; }';
+    const above = '/* One.\n\n# Two. */\n__device__ void put(float* p, int i) { p[i << 5] = 1; }';
     const { text } = fixSource(program('__shared__ float a[1024]; put(a, t);', { above }));
     expect(text).toMatch(/^#include <cstdio>\n__device__ constexpr unsigned kernel_a_index.*\n\n\/\* One/);
   });

@@ -65,7 +65,7 @@ export const ARRAY_CASES: readonly Case[] = [
     name: 'pointer arithmetic',
     text: transpose(FLAT, '*(a + (R * 32) + C)'),
     swizzle: '*(a + a_index((t * 32) + i))',
-    padding: 'i + i / 32',
+    padding: '*(a + (t * 33) + i)',
   },
   {
     name: 'a sum on a row',
@@ -156,13 +156,13 @@ export const ARRAY_CASES: readonly Case[] = [
   {
     name: 'a side effect in one of two subscripts',
     text: transpose(`${TILE} int n = 0;`, 'a[n++][C]', 'a[R][C]'),
-    swizzle: /side effect/,
+    swizzle: 'a_at(a[n++][t])',
     padding: 'a[32][33]',
   },
   {
     name: 'subscripts in a macro',
     text: transpose(TILE, 'AT(R, C)', undefined, { above: '#define AT(r, c) a[r][c]' }),
-    swizzle: /macro/,
+    swizzle: 'a_at(AT(t, i))',
     padding: 'a[32][33]',
   },
   {

@@ -7,7 +7,7 @@ const kernel = (name: string): string => readFileSync(new URL(`programs/${name}.
 
 it.each([
   ['wmma', ['a[16][K + 8]', 'K + 8);']],
-  ['wmma-flat', ['i + i / K * 8', 'K + 8);']],
+  ['wmma-flat', ['* (K + 8)', 'K + 8);']],
   ['ldmatrix-address', ['base + tile_index(']],
   ['tensor-map', ['CU_TENSOR_MAP_SWIZZLE_128B', 'alignas(1024)', 'static_assert(SIDE == 32']],
   ['layout-atom', ['Layout_K_SW128_Atom']],

@@ -10,6 +10,7 @@ import { BROWSER_FLAGS, findBrowser } from '../scripts/browser.js';
 import { type Timed, besideCompiler } from './baseline.ts';
 import { NOISE, show, showAgainstCompiler } from './figures.ts';
 import { type HeapSize, heapOf } from './heap.ts';
+import { longGemm } from './long-gemm.ts';
 import { median } from './timing.ts';
 
 const APP = 'dist/app';
@@ -145,15 +146,6 @@ async function frameTimes(page: Page): Promise<number[]> {
   await sweep(0);
   await mouse.down();
   return [hover, await slowest(sweep), zoom];
-}
-
-/** Two of the gallery's GEMMs in one program, which starts those named. The first takes its stage count from line 1. */
-function longGemm(started: readonly string[]): string {
-  const [first, second] = ['pipelined', 'predicated'].map((name) => {
-    const text = readFileSync(`examples/${name}-gemm.cu`, 'utf8').replace(/^#include.*\n/gm, '');
-    return `namespace ${name} {\n${text.replace(/(Plan<\d+, \d+), \d>/, '$1, STAGES>').replace(/int main\(.*\)/, 'int start(int argc, char** argv)')}}`;
-  });
-  return `#define STAGES 3\n${first}\n${second}\nint main(int n, char** a) { return ${started.map((name) => `${name}::start(n, a)`).join(' + ')}; }`;
 }
 
 async function measureBrowser(count: number): Promise<BrowserFigures> {

@@ -11,7 +11,7 @@ interface Snapshot {
   readonly nodes: readonly number[];
 }
 
-function sizeOf(json: string): HeapSize {
+export function sizeOf(json: string): HeapSize {
   const { snapshot, nodes }: Snapshot = JSON.parse(json);
   const { node_fields: fields, node_types: types } = snapshot.meta;
   const [type, size, code] = [fields.indexOf('type'), fields.indexOf('self_size'), types[0].indexOf('code')];

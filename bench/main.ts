@@ -4,6 +4,7 @@ import { loadAll } from '../src/service/load-all.ts';
 import { compiler } from './baseline.ts';
 import { benchBrowser } from './browser.ts';
 import { benchColdStart } from './cold-start.ts';
+import { benchEditor } from './editor.ts';
 import { benchExecution } from './execution.ts';
 import { benchFixes } from './fixes.ts';
 import { benchInspection } from './inspection.ts';
@@ -21,6 +22,7 @@ const PARTS: Readonly<Record<string, () => unknown>> = {
   scaling: benchScaling,
   kernels: benchKernels,
   fixes: benchFixes,
+  editor: benchEditor,
   browser: benchBrowser,
 };
 

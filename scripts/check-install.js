@@ -2,19 +2,29 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { tsImport } from 'tsx/esm/api';
 
 const checkout = resolve(import.meta.dirname, '..');
 const scratch = mkdtempSync(join(tmpdir(), 'cutescope-install-'));
 
 const CONSUMER = `import { type Layout, composition, format, parseLayout } from 'cutescope';
+import { type Analysis, analyse, analyseFile } from 'cutescope/analysis';
+import { type Atom, atom } from 'cutescope/atoms';
+import { svg } from 'cutescope/svg';
 const result: Layout = composition(parseLayout('(4,4):(4,1)'), parseLayout('8:2'));
 // @ts-expect-error A text is no layout, and the types know it.
 export const wrong = (): unknown => composition('8:2', result);
 console.log(format(result));
+const mma: Atom = atom('SM80_16x8x16_F32F16F16F32_TN');
+console.log(mma.kind === 'mma' && format(mma.c), svg(mma).slice(0, 4), svg(result).slice(0, 4));
+const [text, file]: Analysis[] = [await analyse('a = 4:1'), await analyseFile('ldmatrix-conflict.py')];
+// @ts-expect-error An access has no such field.
+export const lacking = (): unknown => file.accesses[0].colour;
+console.log(text.svg('a').slice(0, 4), file.verdict);
 `;
 
 function run(cwd, command, ...args) {
@@ -38,6 +48,21 @@ async function checkServing(cwd, cli) {
   }
 }
 
+/** A fix needs the server's second thread, and Python its parser. */
+async function checkLanguageServer(cli, file) {
+  const { startEditor } = await tsImport('../test/support/editor.ts', import.meta.url);
+  const editor = await startEditor([cli, 'lsp', '--stdio']);
+  try {
+    const diagnostics = await editor.open(file, readFileSync(file, 'utf8'), 'python');
+    const [fix] = await editor.actions(file, diagnostics.find(({ code }) => code === 'bank-conflict').range);
+    assert.match(fix.title, /^Fix/);
+    editor.apply(fix.edit);
+    assert.deepEqual(await editor.next(file), []);
+  } finally {
+    await editor.stop();
+  }
+}
+
 async function check(name, source) {
   const folder = join(scratch, name);
   mkdirSync(folder);
@@ -46,12 +71,13 @@ async function check(name, source) {
   const cli = join(folder, 'node_modules/.bin/cutescope');
   await checkServing(folder, cli);
 
-  const examples = readdirSync(join(checkout, 'examples'));
-  for (const example of ['pipelined-gemm.cu', examples.find((file) => file.endsWith('.py'))]) {
+  for (const example of ['pipelined-gemm.cu', 'ldmatrix-conflict.py']) {
     copyFileSync(join(checkout, 'examples', example), join(folder, example));
     const { launches, bindings } = JSON.parse(run(folder, cli, 'inspect', example, '--json'));
     assert(launches.length > 0 && bindings.some(({ kind }) => kind === 'tensor'), `${example} bound no tensor`);
   }
+
+  await checkLanguageServer(cli, join(folder, 'ldmatrix-conflict.py'));
 
   writeFileSync(join(folder, 'consumer.ts'), CONSUMER);
   run(
@@ -64,8 +90,13 @@ async function check(name, source) {
     'es2022',
     'consumer.ts',
   );
-  assert.equal(run(folder, process.execPath, 'consumer.js'), '(_2,_4):(_8,_1)\n');
-  console.log(`${name}: serves the app, inspects C++ and Python, and imports with its types`);
+  assert.equal(
+    run(folder, process.execPath, 'consumer.js'),
+    '(_2,_4):(_8,_1)\n((_4,_8),(_2,_2)):((_32,_1),(_16,_8)) <svg <svg\n<svg conflicts\n',
+  );
+  console.log(
+    `${name}: serves the app, inspects C++ and Python, fixes a conflict as a language server, and imports with its types`,
+  );
 }
 
 try {

@@ -22,8 +22,11 @@ export function appOpener(
     if (!uri.startsWith('file:')) throw new ProjectError('the app reads from disk, so save this text first');
     if (readText(file) !== buffers.read(id))
       connection.window.showInformationMessage('The app shows the file as it is saved, and redraws when you save it.');
-    const path = projectRootOf(file) ?? checks.get(id)?.snapshot.root ?? file;
-    const app = served.get(path) ?? import('../companion/serve.ts').then(({ serveApp }) => serveApp({ path, port: 0 }));
+    const root = projectRootOf(file);
+    const path = root ?? checks.get(id)?.snapshot.root ?? file;
+    const app =
+      served.get(path) ??
+      import('../companion/serve.ts').then(({ serveApp }) => serveApp({ path: root ? file : path, port: 0 }));
     served.set(path, app);
     app.catch(() => served.delete(path));
     return (await app).urlFor({ file, line, name });

@@ -26,7 +26,10 @@ function image(svg: string): string | undefined {
 function valuePicture(whole: Picture, { hoverPictures, theme = 'light' }: Settings): string[] {
   if (whole.grids.length === 0) return whole.notes.map(prose);
   const picture = cornerOf({ ...whole, title: '', subtitle: '' }, 8, whole.grids.length > 1 ? 8 : 16);
-  const drawn = hoverPictures === 'image' ? image(pictureToSvg(picture, { palette: palettes[theme] })) : undefined;
+  const drawn =
+    hoverPictures === 'image'
+      ? image(pictureToSvg(picture, { palette: palettes[theme], largestCell: whole.threads > 0 ? 24 : undefined }))
+      : undefined;
   return [drawn ?? code(pictureToText(picture))];
 }
 

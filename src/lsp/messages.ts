@@ -41,6 +41,8 @@ export interface View {
 export interface PanelRequest extends View {
   readonly uri: string;
   readonly position: Position;
+  /** The room in pixels. With none, every cell is large enough for its label. */
+  readonly width?: number;
   readonly theme?: Settings['theme'];
 }
 

@@ -9,6 +9,7 @@ import { drawBanks, drawMap, drawThreads, drawValue } from '../views/drawings.ts
 import type { Exportable } from '../views/exportable.ts';
 import { writers } from '../views/formats.ts';
 import { palettes } from '../views/palette.ts';
+import { pictureToSvg } from '../views/svg.ts';
 import type { Answer } from './check.ts';
 import type { Panel, PanelRequest, Status, View } from './messages.ts';
 import { cursorAt } from './positions.ts';
@@ -83,6 +84,7 @@ export async function panelAt(subject: Subject, request: PanelRequest): Promise<
   const view: View = request.key === key ? request : {};
   const drawing = choice.draw(view);
   const picture = typeof drawing === 'object' && 'picture' in drawing ? drawing.picture : undefined;
+  const palette = palettes[request.theme ?? 'light'];
   const tabs = choice.tabs ?? picture?.tabs ?? [];
   return {
     key,
@@ -93,7 +95,7 @@ export async function panelAt(subject: Subject, request: PanelRequest): Promise<
     pages: picture?.pages.map(({ label, size, index }) => ({ label, size, index })) ?? [],
     ...(typeof drawing === 'string'
       ? { note: drawing }
-      : { svg: writers.svg(drawing, palettes[request.theme ?? 'light']) }),
+      : { svg: picture ? pictureToSvg(picture, { palette, width: request.width }) : writers.svg(drawing, palette) }),
   };
 }
 

@@ -20,11 +20,15 @@ export interface FigureOptions {
   readonly palette?: Palette;
   /** The selected thread, whose cells are inverted. */
   readonly thread?: number;
+  /** Cells shrink until the figure is no wider, or they are as small as they get. */
+  readonly width?: number;
+  readonly largestCell?: number;
 }
 
 const margin = 14;
 const lineHeight = 17;
 const noteFont = 11;
+const smallestCell = 9;
 
 function labelledCell(picture: Picture, style: Style): number {
   let longest = 0;
@@ -92,7 +96,7 @@ function signMarks({ sign }: LegendEntry, y: number, palette: Palette): Mark[] {
 
 /** A picture of more than `labelLimit` cells gets small cells, and says so. */
 export function figure(picture: Picture, labelLimit: number, options: FigureOptions): Figure {
-  const { palette = palettes.light, thread } = options;
+  const { palette = palettes.light, thread, width: room = Infinity, largestCell = Infinity } = options;
   const choices = colourings(picture);
   const style = {
     palette,
@@ -106,10 +110,11 @@ export function figure(picture: Picture, labelLimit: number, options: FigureOpti
     sum(scene.columns, (column) => column.cells),
   );
   // TeX's largest length is about 21,800 pixels.
-  const cell = Math.min(labelled ? labelledCell(picture, style) : 10, 20_000 / longestSide);
+  let cell = Math.min(labelled ? labelledCell(picture, style) : 10, 20_000 / longestSide, largestCell);
+  while (cell >= smallestCell + 1 && sceneSize(scene, cell).width > room) cell--;
   const size = picture.grids.length > 0 ? sceneSize(scene, cell) : { width: 0, height: 0 };
   const heading = max(picture.grids, (grid) => textWidth(`${grid.label}  ${headingDetails(grid)[0]}`, axisFont)) ?? 0;
-  const width = Math.ceil(Math.max(size.width, Math.min(heading + 100, 900), 480));
+  const width = Math.ceil(Math.max(size.width, Math.min(heading + 100, 900, room), Math.min(480, room)));
 
   const sheet = new Sheet(width, palette);
   sheet.title(picture.title);
@@ -126,7 +131,7 @@ export function figure(picture: Picture, labelLimit: number, options: FigureOpti
   }
   if (thread !== undefined && picture.grids.some(({ holders }) => holders?.thread.includes(thread)))
     sheet.note(`The inverted cells are those of thread ${thread}.`);
-  if (cell < 32) sheet.note('The picture is too large to label every cell.');
+  if (cell < Math.min(largestCell, 32)) sheet.note('The picture is too large to label every cell.');
   for (const note of picture.notes) sheet.note(note);
   return sheet.finish();
 }

@@ -5,4 +5,7 @@ export type ToPage =
   | { readonly kind: 'blank'; readonly text: string }
   | { readonly kind: 'picture'; readonly panel: Panel; readonly paper: string };
 
-export type FromPage = { readonly kind: 'ready' | 'open' } | { readonly kind: 'view'; readonly view: View };
+export type FromPage =
+  | { readonly kind: 'open' }
+  | { readonly kind: 'room'; readonly width?: number }
+  | { readonly kind: 'view'; readonly view: View };

@@ -7,7 +7,7 @@ import './page.css';
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
 
 /** Below this the labels cannot be read, so a wider picture scrolls. */
-const LEAST_SCALE = 0.7;
+const LEAST_SCALE = 0.8;
 
 const host = acquireVsCodeApi();
 
@@ -22,19 +22,24 @@ function element<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 const choices = element('div', { className: 'choices' });
-const fit = element(
+const zoom = element(
   'button',
-  { ariaPressed: 'false', title: 'Show all of the picture, however small', onclick: toggleFit },
-  'Fit',
+  { ariaPressed: 'false', title: 'Make the cells large enough for their labels', onclick: toggleZoom },
+  'Zoom in',
 );
 const open = element('button', { onclick: () => host.postMessage({ kind: 'open' }) }, 'Open in the app');
-const bar = element('header', { hidden: true }, choices, fit, open);
+const bar = element('header', { hidden: true }, choices, zoom, open);
 const image = element('img', { onload: () => (image.style.minWidth = `${image.naturalWidth * LEAST_SCALE}px`) });
 const stage = element('main', { tabIndex: 0 });
 let shown: Panel | undefined;
 
-function toggleFit(): void {
-  fit.ariaPressed = String(stage.classList.toggle('fitted'));
+function tellRoom(): void {
+  host.postMessage({ kind: 'room', width: zoom.ariaPressed === 'true' ? undefined : stage.clientWidth });
+}
+
+function toggleZoom(): void {
+  zoom.ariaPressed = String(stage.classList.toggle('zoomed'));
+  tellRoom();
 }
 
 function controlsOf({ key, tabs, tab, pages }: Panel): HTMLElement[] {
@@ -99,4 +104,5 @@ addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
 });
 document.body.append(bar, stage);
 say('Checking…');
-host.postMessage({ kind: 'ready' });
+addEventListener('resize', tellRoom);
+tellRoom();

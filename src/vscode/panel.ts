@@ -17,6 +17,7 @@ export class PicturePanel {
   private host?: WebviewPanel;
   private editor?: TextEditor;
   private view: View = {};
+  private width?: number;
   private shown?: Panel;
   private readonly latest = new Latest();
 
@@ -42,6 +43,7 @@ export class PicturePanel {
     webview.onDidReceiveMessage((message: FromPage) => {
       if (message.kind === 'open') return commands.executeCommand(OPEN_COMMAND, this.shown?.place);
       if (message.kind === 'view') this.view = message.view;
+      else this.width = message.width;
       return this.update();
     });
     host.onDidDispose(() => (this.host = undefined));
@@ -57,6 +59,7 @@ export class PicturePanel {
     if (!this.host?.visible) return;
     const request: PanelRequest | undefined = editor && {
       ...this.view,
+      width: this.width,
       uri: client.code2ProtocolConverter.asUri(editor.document.uri),
       position: client.code2ProtocolConverter.asPosition(editor.selection.active),
       theme: themeInUse(),

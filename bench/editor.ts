@@ -1,0 +1,83 @@
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { type Editor, startEditor } from '../test/support/editor.ts';
+import { besideCompiler } from './baseline.ts';
+import { NOISE, show, showAgainstCompiler } from './figures.ts';
+import { type HeapSize, sizeOf } from './heap.ts';
+import { longGemm } from './long-gemm.ts';
+import { median } from './timing.ts';
+
+const EDITS = 1000;
+const ROUNDS = 5;
+
+/** Node writes a snapshot on the signal, and answers no request until it is done. */
+async function heapOf(editor: Editor, file: string, folder: string): Promise<HeapSize> {
+  editor.server.kill('SIGUSR2');
+  while (readdirSync(folder).length === 0) await setTimeout(100);
+  await editor.lenses(file);
+  const path = join(folder, readdirSync(folder)[0]);
+  const size = sizeOf(readFileSync(path, 'utf8'));
+  rmSync(path);
+  return size;
+}
+
+let made = 0;
+
+/** Each edit changes the stage count, and gives a text that the server has not seen. It asks for hints, as an editor does. */
+async function edits(editor: Editor, file: string, count: number): Promise<{ first: number[]; whole: number[] }> {
+  const times = { first: [] as number[], whole: [] as number[] };
+  for (let i = 0; i < count; i++) {
+    const [line] = editor.textOf(file).split('\n');
+    const start = performance.now();
+    editor.replace(file, line, `#define STAGES ${3 + (++made % 2)} // ${made}`);
+    await Promise.all([
+      editor.next(file, true).then(() => times.first.push(performance.now() - start)),
+      editor.next(file).then(() => times.whole.push(performance.now() - start)),
+    ]);
+    const [hints] = await Promise.all([editor.hints(file), editor.lenses(file)]);
+    if (!hints.some(({ label }) => String(label).includes('wavefronts'))) throw new Error('the GEMM was not analysed');
+  }
+  return times;
+}
+
+export async function benchEditor(): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'cutescope-bench-'));
+  const [file, heaps, text] = [join(folder, 'gemm.cu'), join(folder, 'heaps'), longGemm(['pipelined'])];
+  mkdirSync(heaps);
+  writeFileSync(file, text);
+  const editor = await startEditor([
+    '--heapsnapshot-signal=SIGUSR2',
+    `--diagnostic-dir=${heaps}`,
+    'dist/node/cli.js',
+    'lsp',
+    '--stdio',
+  ]);
+  try {
+    await editor.open(file, text);
+    await edits(editor, file, EDITS / 10);
+    const before = await heapOf(editor, file, heaps);
+    const wholes: number[] = [];
+    const timed = await besideCompiler(async () => {
+      const { first, whole } = await edits(editor, file, EDITS / ROUNDS);
+      wholes.push(median(whole));
+      return median(first);
+    }, ROUNDS);
+    const after = await heapOf(editor, file, heaps);
+    showAgainstCompiler(`edit to diagnostics, a GEMM file of ${text.split('\n').length} lines`, timed, 50);
+    showAgainstCompiler('the same with those of its other kernels', { ...timed, time: median(wholes) });
+    const megabytes = (part: keyof HeapSize): string =>
+      `${[before, after].map((heap) => (heap[part] / 1e6).toFixed(1)).join(', ')} MB`;
+    show(
+      `server's heap before and after ${EDITS} edits`,
+      megabytes('data'),
+      'no growth',
+      after.data <= NOISE * before.data,
+    );
+    show('compiled code beside it', megabytes('code'));
+  } finally {
+    await editor.stop();
+    rmSync(folder, { recursive: true });
+  }
+}

@@ -38,12 +38,12 @@ function arrive(c: Call, count: Lanes | undefined, bytes: Lanes | undefined, ran
 
 function* waitOn(c: Call): Run<void> {
   if (isScheduled(c.m)) yield* waitOnMBarrier(c.m, c.pointer(0), c.scalar(1).data);
-  else c.m.barrier('warp');
+  else c.m.barrier('block');
 }
 
 function* tryWaitOn(c: Call): Run<Value> {
   if (isScheduled(c.m)) return new Scalar(BOOL, yield* tryWaitOnMBarrier(c.m, c.pointer(0), c.scalar(1).data));
-  c.m.barrier('warp');
+  c.m.barrier('block');
   return boolValue(true);
 }
 
@@ -54,7 +54,10 @@ export const synchronisationDefinitions: readonly Definition[] = [
   waiting('__syncthreads()', 'Waits for all threads of the block.', (c) => syncThreads(c.m)),
   fn('__syncwarp()', 'Waits for the threads of the warp.', (c) => (syncWarp(c.m), NOTHING)),
   ...['', '_block', '_system'].map((scope) =>
-    effect(`__threadfence${scope}()`, 'Lets a later flag or atomic vouch for earlier accesses.', (c) => fence(c.m)),
+    fn(`__threadfence${scope}()`, 'Lets a later flag or atomic vouch for earlier accesses.', (c) => {
+      fence(c.m, scope === '_block' ? 'block' : 'device');
+      return NOTHING;
+    }),
   ),
   effect('__fence_proxy()', '', (c) => fenceProxy(c.m)),
   waiting('__grid_barrier()', '', function* ({ m }) {

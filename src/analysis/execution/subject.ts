@@ -7,6 +7,7 @@ import type { Touch } from '../../machine/guard.ts';
 import type { Probe, RunningLaunch } from '../../machine/observer.ts';
 import type { Dim3 } from '../../machine/report.ts';
 import { Halt, type Run } from '../../machine/signals.ts';
+import { globalSnapshot } from '../../machine/threads/second-run.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
@@ -49,8 +50,8 @@ export class Subject {
   readonly operands: Held[];
   /** The MMA instruction that it ran last, however that was written. */
   instruction: MmaOperation | undefined;
-  private before: (() => void)[] = [];
-  private after: (() => void)[] = [];
+  private before: (() => void) | undefined;
+  private after: (() => void) | undefined;
   private readonly stretches = new Map<Buffer, Map<string, Stretch>>();
   private last: { block: ThreadBlock; buffer: Buffer; stretch: Stretch } | undefined;
 
@@ -110,21 +111,17 @@ export class Subject {
     });
   }
 
-  private snapshot(): (() => void)[] {
-    return this.running.m.heap.buffersIn('global').map((buffer) => buffer.snapshot());
-  }
-
   *run(): Run<void> {
     const { m } = this.running;
     yield* this.fill();
-    this.before = this.snapshot();
+    this.before = globalSnapshot(m);
     const revisions = this.operands.map(({ matrix }) => matrix.pointer.buffer.revision);
     m.probe = { touched: (touch) => this.note(touch), multiplied: (op) => (this.instruction = op) };
     try {
       yield* this.running.run();
     } finally {
       m.probe = this.last = undefined;
-      this.after = this.snapshot();
+      this.after = globalSnapshot(m);
       this.operands.forEach(
         (operand, i) => (operand.isWritten = operand.matrix.pointer.buffer.revision !== revisions[i]),
       );
@@ -133,7 +130,7 @@ export class Subject {
 
   /** Puts memory back as it was when the launch started, or when it ended. */
   goTo(moment: 'before' | 'after'): void {
-    for (const restore of this[moment]) restore();
+    this[moment]?.();
   }
 
   /** The blocks that may have written a bit, the last to run first. */

@@ -23,18 +23,36 @@ function stepsOfFault({ kind, parties, moment }: Fault, steps: readonly Placed[]
   if (kind === 'deadlock') return steps.filter((step) => step.kind === 'stuck');
   const { epoch = Infinity, space, bit = NaN } = moment ?? {};
   const cluster = roles.find(({ block }) => block.join() === parties[0].block.join())?.owner.cluster;
-  const found = parties.map((party) => {
+  const [own, other] = parties.map((party) => {
     const row = roles.findIndex(
       ({ block, warps }) => block.join() === party.block.join() && warps.includes(party.thread >> 5),
     );
+    const reaches = (event: Event): boolean =>
+      isAt(event, party) &&
+      event.extents.some(({ buffer, low, high }) => buffer.space === space && low <= bit && bit < high);
+    const onLine = steps.filter((step) => step.row === row && step.events.some((event) => isAt(event, party)));
+    const reaching = onLine.filter(({ events }) => events.some(reaches));
+    const all = reaching.length > 0 ? reaching : onLine;
     const isEarlier = (event: Event): boolean =>
       isAt(event, party) && (event.block.cluster !== cluster || event.epoch <= epoch);
-    const reaches = ({ extents }: Event): boolean =>
-      extents.some(({ buffer, low, high }) => buffer.space === space && low <= bit && bit < high);
-    const own = steps.filter((step) => step.row === row && step.events.some(isEarlier));
-    return own.findLast(({ events }) => events.some((event) => isEarlier(event) && reaches(event))) ?? own.at(-1);
+    return {
+      all,
+      at: Math.max(
+        0,
+        all.findLastIndex(({ events }) => events.some(isEarlier)),
+      ),
+    };
   });
-  return found.every((step) => step !== undefined) ? found : [];
+  // A line may race with its own earlier round.
+  const isOneStep =
+    other?.all[other.at] === own.all[own.at] && own.all.length > 1 && parties[0].span === parties[1].span;
+  const found = isOneStep
+    ? own.all
+        .slice(Math.max(0, own.at - 1))
+        .slice(0, 2)
+        .reverse()
+    : [own, other].flatMap((side) => side?.all[side.at] ?? []);
+  return found.length === parties.length ? found : [];
 }
 
 /** For each column, the one that it becomes. A run of those that are left out becomes one, a cut. */

@@ -6,6 +6,8 @@ import { Mask } from '../../tensor/mask.ts';
 import type { Event } from './event-log.ts';
 import type { TimelineRow } from './timeline.ts';
 
+const RECENT_EVENTS = 64;
+
 /** Warps that do the same, with the events of one of them. */
 export interface Role extends TimelineRow {
   readonly owner: ThreadBlock;
@@ -16,10 +18,21 @@ export interface Role extends TimelineRow {
 /** What one thread does for all at the start gives its warp no role of its own. */
 const isOwnWork = ({ kind }: Event): boolean => kind !== 'init' && kind !== 'fence' && kind !== 'wait';
 
+/** Whether other lanes of the warp have just done the same at the same barrier. */
+function isForOtherLanes({ kind, site, phase }: Event, before: readonly Event[]): boolean {
+  const isSame = (other: Event): boolean =>
+    other.kind === kind &&
+    other.site === site &&
+    other.phase?.barrier === phase?.barrier &&
+    other.phase?.number === phase?.number;
+  return phase !== undefined && before.slice(-RECENT_EVENTS).some(isSame);
+}
+
 function rolesIn(owner: ThreadBlock, events: readonly Event[], pairs: readonly (readonly Party[])[]): Role[] {
   const { threads } = owner.cluster.grid;
   const byWarp = warpsOf(threads).map((): Event[] => []);
-  for (const event of events) for (const warp of warpsOf(event.threads)) byWarp[warp].push(event);
+  for (const event of events)
+    for (const warp of warpsOf(event.threads)) if (!isForOtherLanes(event, byWarp[warp])) byWarp[warp].push(event);
   const keys = byWarp.map((own) =>
     own.flatMap((event) => (isOwnWork(event) ? `${event.site}${event.kind}${event.name}` : [])).join(),
   );

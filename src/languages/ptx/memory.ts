@@ -16,7 +16,7 @@ import { Unsupported } from '../../machine/signals.ts';
 import { ensuring } from '../../machine/step.ts';
 import { isScheduled } from '../../machine/strand.ts';
 import { arriveOnMBarrier } from '../../machine/threads/mbarrier.ts';
-import { fence } from '../../machine/threads/signalling.ts';
+import { acquireFence, fence } from '../../machine/threads/signalling.ts';
 import type { AccessKind, Transfer } from '../../machine/trace.ts';
 import { Unknown } from '../../machine/value.ts';
 import { BOOL, type ScalarType, UINT } from '../../numerics/scalar-type.ts';
@@ -93,11 +93,14 @@ function ordering({ parts }: Instruction, action: Action): Action {
   const semantics = parts.find((part) => /^(volatile|relaxed|acquire|release|acq_rel)$/.test(part));
   if (!semantics) return action;
   return (r) => {
-    if (semantics === 'release' || semantics === 'acq_rel') fence(r.m);
+    if (semantics === 'release' || semantics === 'acq_rel') fence(r.m, parts.includes('cta') ? 'block' : 'device');
     r.m.isVolatile = true;
     return ensuring(
       () => action(r),
-      () => (r.m.isVolatile = false),
+      () => {
+        r.m.isVolatile = false;
+        if (semantics === 'acquire' || semantics === 'acq_rel') acquireFence(r.m);
+      },
     );
   };
 }

@@ -105,7 +105,7 @@ export function testBarrier(instruction: Instruction, spins = false): Action {
   return (r) => {
     const { m } = r;
     if (!isScheduled(m)) {
-      m.barrier('warp');
+      m.barrier('block');
       checkExpectedBytes(m, r.address(address));
       return r.set(done, boolValue(true));
     }
@@ -124,6 +124,11 @@ function groupsOf(prefix: string, queue: Queue): InstructionSet {
   };
 }
 
+const memoryFence: Compile =
+  ({ parts }) =>
+  (r) =>
+    fence(r.m, parts.includes('cta') ? 'block' : 'device');
+
 export const SYNCHRONISATION: InstructionSet = {
   bar: namedBarrier,
   barrier: namedBarrier,
@@ -134,8 +139,8 @@ export const SYNCHRONISATION: InstructionSet = {
     const [address, count] = operandsOf(instruction, 2);
     return scheduled((r) => initMBarrier(r.m, r.pointer(address), r.lanes(count)));
   },
-  membar: () => (r) => fence(r.m),
-  fence: () => (r) => fence(r.m),
+  membar: memoryFence,
+  fence: memoryFence,
   'fence.mbarrier_init': NO_EFFECT,
   'fence.proxy':
     ({ opcode }) =>

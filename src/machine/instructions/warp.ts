@@ -1,12 +1,10 @@
-import { type Lanes, collapse, laneOf } from '../../algebra/lanes.ts';
+import { type Lanes, collapse, laneOf, newLanes } from '../../algebra/lanes.ts';
 import { UINT } from '../../numerics/scalar-type.ts';
-import type { Reason } from '../../tensor/cause.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { type Mask, union } from '../../tensor/mask.ts';
 import { Scalar, wideScalar } from '../../tensor/scalar.ts';
 import { type ThreadBlock, perOwner } from '../block.ts';
 import { asScalar } from '../conversion.ts';
-import { partyOf, reportFault } from '../fault.ts';
 import { holdingsOf } from '../holdings.ts';
 import type { Machine } from '../machine.ts';
 import { load } from '../memory.ts';
@@ -15,7 +13,7 @@ import { type Run, Unsupported } from '../signals.ts';
 import { type Step, after, start } from '../step.ts';
 import { isScheduled, waitUntil } from '../strand.ts';
 import { syncWarp } from '../threads/barrier.ts';
-import { isNew } from '../threads/reported.ts';
+import { undefinedLane } from '../threads/undefined-lane.ts';
 import { Cell, Struct, Unknown, type Value } from '../value.ts';
 import { hasWholeWarps } from './transfer.ts';
 
@@ -114,25 +112,26 @@ export function shuffleSource({ mode, operand, control }: Shuffle, thread: numbe
   return wanted <= limit ? thread - lane + wanted : -1;
 }
 
-function gathered(m: Machine, given: Value, sources: Int32Array): Value {
+/** A thread with a negative source gets `filler`. */
+function gathered(m: Machine, given: Value, sources: Int32Array, filler?: number): Value {
   if (given instanceof Unknown) return new Unknown(given.cause, given.type);
   if (given instanceof Struct) {
-    const field = (cell: Cell): Cell => new Cell(cell.name, gathered(m, load(m, cell), sources), m.mask.count);
+    const field = (cell: Cell): Cell => new Cell(cell.name, gathered(m, load(m, cell), sources, filler), m.mask.count);
     return new Struct(given.type, new Map([...given.fields].map(([name, cell]) => [name, field(cell)])));
   }
   const value = asScalar(given);
   if (!value) throw new Unsupported('only numbers are followed through a shuffle');
   const { data, type, wide } = value;
-  if (typeof data === 'number') return new Scalar(type, data, false, wide);
+  if (typeof data === 'number' && filler === undefined) return new Scalar(type, data, false, wide);
   if (wide)
     return wideScalar(
       type,
-      Array.from(sources, (source) => value.exact(source)),
+      Array.from(sources, (source) => (source < 0 ? BigInt(filler ?? 0) : value.exact(source))),
     );
-  return new Scalar(
-    type,
-    data.map((_, thread) => data[sources[thread]]),
-  );
+  const [values, filled] = [newLanes(sources.length), type.round(filler ?? 0)];
+  for (let thread = 0; thread < values.length; thread++)
+    values[thread] = sources[thread] < 0 ? filled : laneOf(data, sources[thread]);
+  return new Scalar(type, values);
 }
 
 /** What is known of an unknown number's differences between threads moves with it. */
@@ -143,40 +142,36 @@ function shuffledUnknown({ mask }: Machine, request: Shuffle, { cause, type, aff
   return new Unknown(cause, type, undefined, hasWholeWarps(mask) ? form : undefined);
 }
 
-/** It is a warning, since a program may go on without using what those lanes got. */
-function reportExited(m: Machine, thread: number, source: number): Reason {
-  const message = `thread ${thread} shuffles from thread ${source}, which has exited`;
-  if (!m.block || !isScheduled(m)) return m.unknown(message).cause;
-  const parties = [partyOf(m.block.index, thread, m)];
-  if (isNew(m, 'exited'))
-    reportFault(m, {
-      kind: 'uninitialised',
-      severity: 'warning',
-      message: `${message}, so its value is undefined`,
-      parties,
-    });
-  return message;
-}
-
 export function shuffle(m: Machine, request: Shuffle, given: Value): Step<Value> {
   holdingsOf(m)?.shuffled();
   return after(meet(m, `shfl.${request.mode}`, request.members, given), ({ present, value }) => {
     if (value instanceof Unknown) return shuffledUnknown(m, request, value);
     const { on, lanes } = m.mask;
     const sources = new Int32Array(lanes);
+    let filler: number | undefined;
     for (let thread = 0; thread < lanes; thread++) {
       const source = on[thread] ? shuffleSource(request, thread) : -1;
       sources[thread] = source < 0 || source >= lanes ? thread : source;
       if (source < 0 || present.on[source]) continue;
       const isNamed = source < lanes && names(request.members, thread, source);
-      const type = asScalar(value)?.type;
-      if (isNamed && !m.block?.live?.on[source]) return new Unknown(reportExited(m, thread, source), type);
-      if (isNamed && m.mode === 'inspect') return new Unknown(IN_OTHER_ARM, type);
-      // A reduction over part of a warp does this, and then uses only the lanes that are sound.
-      if (m.mode === 'execute')
-        m.report('info', 'some lanes read a lane that takes no part, and on a GPU their values are unpredictable');
+      const hasExited = isNamed && !m.block?.live?.on[source];
+      if (isScheduled(m)) {
+        const why =
+          source >= lanes
+            ? 'the block does not have'
+            : hasExited
+              ? 'has exited'
+              : isNamed
+                ? 'does not come here'
+                : 'its mask does not name';
+        filler ??= undefinedLane(m, thread, source, why);
+        sources[thread] = -1;
+      } else if (isNamed) {
+        const exited = `thread ${thread} shuffles from thread ${source}, which has exited`;
+        return new Unknown(hasExited ? m.unknown(exited).cause : IN_OTHER_ARM, asScalar(value)?.type);
+      }
     }
-    return gathered(m, value, sources);
+    return gathered(m, value, sources, filler);
   });
 }
 

@@ -2,12 +2,14 @@ import { CuteError } from '../../algebra/error.ts';
 import type { Lanes } from '../../algebra/lanes.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { type Mask, union } from '../../tensor/mask.ts';
+import { type Party, blockName, lineName, partyOf, reportFault } from '../fault.ts';
 import type { Machine } from '../machine.ts';
 import type { Signal } from '../observer.ts';
 import type { Run } from '../signals.ts';
 import { type Cluster, type ThreadBlock, perOwner, runningBlock } from '../block.ts';
 import { type Clock, warpsOf } from '../order.ts';
 import { isScheduled, waitUntil } from '../strand.ts';
+import { isNew } from './reported.ts';
 
 const NAMED_BARRIERS = 16;
 const WARPS_PER_GROUP = 4;
@@ -19,6 +21,8 @@ class Meeting {
   /** The arrivals of warps that have come once more. */
   private earlier = 0;
   private over = false;
+  /** Where each warp first came. */
+  private readonly sites = new Map<number, Party>();
 
   /** With no count, it takes every thread of the blocks that has not exited. */
   constructor(
@@ -35,11 +39,25 @@ class Meeting {
   arrive(m: Machine, block: ThreadBlock, threads: Mask): void {
     m.probe?.signalled?.({ ...this.signal('arrive'), threads });
     const before = this.arrived.get(block);
+    if (this.count === undefined && this.name === 'block' && threads.count < threads.lanes)
+      this.checkLines(m, block, threads);
     // A warp that arrives and then syncs counts twice.
     if (before && this.count !== undefined)
       this.earlier += WARP * warpsOf(threads.where(Float64Array.from(before.on))).length;
     this.arrived.set(block, union(before, threads));
     block.cluster.order.release(block.warps(threads), this.clock);
+  }
+
+  /** `__syncthreads` is one instruction of a warp. */
+  private checkLines(m: Machine, block: ThreadBlock, threads: Mask): void {
+    for (const warp of warpsOf(threads)) {
+      const own = partyOf(block.index, threads.on.indexOf(1, WARP * warp), m);
+      const other = this.sites.get(warp) ?? own;
+      this.sites.set(warp, other);
+      if (other.span === own.span || !isNew(m, 'divergent')) continue;
+      const message = `divergent barrier: thread ${own.thread} of ${blockName(block.index)} waits on ${lineName(own, own)}, and thread ${other.thread} of the same warp on ${lineName(other, own)}. A warp must come to one __syncthreads`;
+      reportFault(m, { kind: 'race', severity: 'warning', message, parties: [own, other] });
+    }
   }
 
   /** The live threads of a block that have not come. */
@@ -93,13 +111,17 @@ function arriveAtEach(m: Machine, ids: Lanes, count: number | undefined): (reado
     const name = id === 0 && count === undefined ? 'block' : `bar ${id}`;
     const meeting = (meetings[id] = current && !current.isOver() ? current : new Meeting(name, [block], count));
     meeting.arrive(m, block, threads);
+    if (meeting.missing < 0 && count !== undefined && isNew(m, 'surplus')) {
+      const message = `race at barrier ${id} in ${blockName(block.index)}: it counts ${count} threads, and ${count - meeting.missing} come, so it is not defined which of them meet`;
+      reportFault(m, { kind: 'race', severity: 'error', message, parties: [partyOf(block.index, threads.first, m)] });
+    }
     return [id, threads, meeting];
   });
 }
 
 /** `bar.arrive`: counts towards a named barrier, without waiting. */
 export function arriveAtBarrier(m: Machine, id: Lanes, count: number): void {
-  m.barrier('warp');
+  m.barrier('block');
   if (isScheduled(m)) arriveAtEach(m, id, count);
 }
 

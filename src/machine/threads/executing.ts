@@ -6,43 +6,45 @@ import type { Dim3, RunOptions } from '../report.ts';
 import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
 import { checkAlignment, checkTouch } from './checks.ts';
-import { watchGlobalMemory } from './global-order.ts';
+import { type Watch, watchGlobalMemory } from './global-order.ts';
 import type { KernelBody, LaunchRequest } from './launch.ts';
 import { remembering } from './repetition.ts';
 import { runClusters } from './schedule.ts';
+import { globalSnapshot, runSecondTimes } from './second-run.ts';
 
 /** What one block can have on the largest GPUs. */
 const MOST_SHARED_BYTES = 227 * 1024;
 
 /** One block of each cluster, or only the given one. */
-function* clustersOf({ geometry, clusterDim }: Grid, only: Dim3 | undefined): Generator<Dim3> {
+function* clustersOf({ geometry, clusterDim }: Grid, only: Dim3 | undefined, isReversed = false): Generator<Dim3> {
   if (only) return yield only;
   const [x, y, z] = clusterDim.map((extent, i) => (geometry.grid?.[i] ?? extent) / extent);
   for (let i = 0; i < x * y * z; i++) {
-    const [a, b, c] = coordinatesIn([x, y, z], i).map((index, axis) => index * clusterDim[axis]);
+    const [a, b, c] = coordinatesIn([x, y, z], isReversed ? x * y * z - 1 - i : i).map(
+      (index, axis) => index * clusterDim[axis],
+    );
     yield [a, b, c];
   }
 }
 
 /** The clusters that run together, turn by turn. */
-function* turnsOf(grid: Grid, only: Dim3 | undefined): Generator<Dim3[]> {
+function* turnsOf(grid: Grid, only: Dim3 | undefined, isReversed: boolean): Generator<Dim3[]> {
   if (grid.needsAllBlocks) yield [...clustersOf(grid, undefined)];
-  else for (const member of clustersOf(grid, only)) yield [member];
+  else for (const member of clustersOf(grid, only, isReversed)) yield [member];
 }
 
 /** Gives the function that runs the blocks. It keeps the groups of threads that it has found must run apart. */
 function gridRunner(m: Machine, grid: Grid, body: KernelBody): (only?: Dim3) => Run<void> {
   const start = m.position();
   let groups: readonly Mask[] = [grid.threads];
-  return function* run(only?: Dim3): Run<void> {
-    const printed = m.trace.output.length;
-    const before = m.heap.buffersIn('global').map((buffer) => buffer.snapshot());
+  function* run(only: Dim3 | undefined, isReversed = false): Run<Watch> {
+    const [printed, rewind] = [m.trace.output.length, globalSnapshot(m)];
     const loopBudget = new LoopBudget(m, m.span, 'blocks');
     const total = volume(grid.geometry.grid ?? [1, 1, 1]) / volume(grid.clusterDim);
     let done = 0;
-    watchGlobalMemory(grid);
+    const watch = watchGlobalMemory(grid);
     grid.mustRestart = false;
-    for (const members of turnsOf(grid, only)) {
+    for (const members of turnsOf(grid, only, isReversed)) {
       start();
       loopBudget.check(done++, () => (only || grid.needsAllBlocks ? 1 : total - done + 1));
       if (m.spend(1)) yield 'tick';
@@ -51,11 +53,23 @@ function gridRunner(m: Machine, grid: Grid, body: KernelBody): (only?: Dim3) => 
       if (!finer) continue;
       groups = finer;
       loopBudget.close();
-      for (const restore of before) restore();
+      rewind();
       m.trace.output = m.trace.output.slice(0, printed);
-      return yield* run(only);
+      return yield* run(only, isReversed);
     }
     start();
+    return watch;
+  }
+  let hasRun = false;
+  return function* (only) {
+    const [isReplay, { length }, rewind] = [hasRun, m.trace.output, globalSnapshot(m)];
+    hasRun = true;
+    const watch = yield* run(only);
+    if (isReplay) return;
+    const hasTurns = !only && !grid.needsAllBlocks && volume(grid.geometry.grid ?? [1, 1, 1]) > volume(grid.clusterDim);
+    const trustsAtomics = watch.trustsAtomics && !watch.hasWaits && hasTurns;
+    const printed = m.trace.output.slice(length);
+    yield* runSecondTimes(m, { grid, rewind, printed, trustsAtomics, run: (isReversed) => run(only, isReversed) });
   };
 }
 

@@ -4,8 +4,8 @@ import { type Grid, type ThreadBlock, perOwner } from '../block.ts';
 import { IN_FLIGHT, type Touch } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import type { Span } from '../span.ts';
-import { type Event, GlobalShadow, MOST_EVENTS } from './global-shadow.ts';
-import { areSignals, judgeConflict, sourceOf } from './race.ts';
+import { type Event, GlobalShadow, MOST_EVENTS, Usage } from './global-shadow.ts';
+import { areSignals, judgeConflict, reportUnfenced, sourceOf } from './race.ts';
 import type { Source } from './shadow.ts';
 import { acquire, hasAcquired, release, signalsOf } from './signalling.ts';
 
@@ -14,36 +14,56 @@ import { acquire, hasAcquired, release, signalsOf } from './signalling.ts';
 /** A place that is polled this often in a row is waited on. */
 const POLLS_OF_A_SPIN = 64;
 
-class Watch {
+export class Watch {
   /** Index 0 stands for no access. */
   readonly events: Event[] = new Array<Event>(1);
-  readonly shadows = new Map<Buffer, GlobalShadow>();
-  readonly latest = new Map<Span, number>();
+  readonly shadows = new Map<Buffer, Usage | GlobalShadow>();
+  readonly latest = new Map<Span, number[]>();
   polled = NaN;
   polls = 0;
+  /** Set once a block has waited for another. */
+  hasWaits = false;
+  /** Set if an access is no race only because of what an atomic had seen. That may depend on the order of the blocks. */
+  trustsAtomics = false;
 }
 
-/** `stamped` has the buffers that an earlier try found to be written after many reads. */
+/** `stamped` has the buffers that an earlier try found to need stamps, when it was too late for them. */
 const stateOf = perOwner((_grid: Grid) => ({ watch: new Watch(), stamped: new Set<Buffer>() }));
 
 /** Before the blocks run, and again before they run once more. */
-export function watchGlobalMemory(grid: Grid): void {
-  stateOf(grid).watch = new Watch();
+export function watchGlobalMemory(grid: Grid): Watch {
+  return (stateOf(grid).watch = new Watch());
 }
 
 const outlineOf = perOwner(({ index, firstWarp }: ThreadBlock): Source['block'] => ({ index, firstWarp }));
 
-function eventOf({ events, latest }: Watch, block: ThreadBlock, source: Source, { flight }: Touch): number {
+function eventOf({ events, latest }: Watch, block: ThreadBlock, source: Source, { flight, writes }: Touch): number {
   const { order } = block.cluster;
-  const [id = 0, epoch] = [latest.get(source.span), flight?.epoch ?? order.epoch];
+  const { span, path, op, role } = source;
+  const ids = latest.get(span) ?? [0, 0];
+  const [id, epoch] = [ids[Number(writes)], flight?.epoch ?? order.epoch];
   const last = id > 0 ? events[id] : undefined;
-  const isAlike = last?.path === source.path && last.op === source.op && last.role === source.role;
+  const isAlike = last?.path === path && last.op === op && last.role === role;
   if (isAlike && last.epoch === epoch && last.block.index === block.index) return id;
-  const event: Event = { ...source, block: outlineOf(block), epoch, releases: signalsOf(block.cluster).releases };
+  const { releases } = signalsOf(block.cluster);
+  const event: Event = {
+    span,
+    path,
+    op,
+    role,
+    block: outlineOf(block),
+    writes,
+    epoch,
+    agent: undefined,
+    releases,
+    vouchesFor: 0,
+    isPolled: false,
+  };
   flight?.landings.push(
     (_threads, agent) => event.epoch === epoch && Object.assign(event, { epoch: order.epoch, agent }),
   );
-  latest.set(source.span, events.length);
+  ids[Number(writes)] = events.length;
+  latest.set(span, ids);
   return events.push(event) - 1;
 }
 
@@ -56,45 +76,67 @@ function noteSpin(m: Machine, watch: Watch, { pointer, at, writes, atomic, mask 
 }
 
 /** Whoever has seen a flag has seen its store, although that comes just after the fence. */
-const releasedIn = ({ role, op, epoch }: Event): number =>
-  role && op !== '' ? 0 : role === 'flag' ? epoch - 1 : epoch;
+const releasedIn = ({ role, op, epoch, isPolled }: Event): number =>
+  isPolled || (role && op !== '') ? 0 : role === 'flag' ? epoch - 1 : epoch;
+
+/** The buffer's stamps, from the first access that may conflict with another. */
+function shadowFor(
+  grid: Grid,
+  { pointer: { buffer }, at, bits, writes }: Touch,
+  mask: Machine['mask'],
+): Usage | GlobalShadow | undefined {
+  const { watch, stamped } = stateOf(grid);
+  let usage = watch.shadows.get(buffer);
+  if (usage instanceof GlobalShadow) return usage;
+  if (!usage) watch.shadows.set(buffer, (usage = new Usage(buffer.bits)));
+  if (!stamped.has(buffer) && usage.admits(at, bits, mask, writes)) return usage.visits && usage;
+  stamped.add(buffer);
+  grid.mustRestart ||= !usage.visits;
+  const shadow = new GlobalShadow(buffer.bits, watch.events);
+  for (const visit of usage.visits ?? []) shadow.visit(visit, () => undefined);
+  watch.shadows.set(buffer, shadow);
+  return shadow;
+}
 
 export function checkGlobalOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
-  const { pointer, at, bits, writes, atomic, mask = m.mask } = touch;
-  const [{ cluster }, { buffer }] = [block, pointer];
-  const { watch, stamped } = stateOf(cluster.grid);
+  const { at, bits, writes, atomic, mask = m.mask } = touch;
+  const { cluster } = block;
+  const { watch } = stateOf(cluster.grid);
   noteSpin(m, watch, touch);
-  let shadow = watch.shadows.get(buffer);
-  if (!shadow) watch.shadows.set(buffer, (shadow = new GlobalShadow(buffer.bits, stamped.has(buffer))));
   // An atomic's write stands for its read too.
-  if (!writes && (atomic || shadow.ignoresReads)) return;
-  if (shadow.ignoresReads) {
-    stamped.add(buffer);
-    cluster.grid.mustRestart = true;
-  }
+  const shadow = writes || !atomic ? shadowFor(cluster.grid, touch, mask) : undefined;
+  if (!shadow || cluster.grid.mustRestart) return;
   if (watch.events.length >= MOST_EVENTS)
     return void m.unknown('there are too many accesses of global memory to look for races');
   const source = sourceOf(m, block, touch);
+  const visit = { event: eventOf(watch, block, source, touch), at, bits, mask };
   const { releases } = signalsOf(cluster);
-  let seesFlag = false;
-  shadow.visit(
-    { event: eventOf(watch, block, source, touch), at, bits, mask },
-    writes,
-    (thread, bit, id, other, wrote) => {
-      const event = watch.events[id];
-      if (other === thread && event.block.index === block.index) return;
-      const [warp, agent] = [block.firstWarp + (thread >> 5), event.agent ?? event.block.firstWarp + (other >> 5)];
-      if (areSignals(source, writes, event, wrote))
-        return void (seesFlag ||= wrote && (!writes || atomic !== undefined));
-      const isOrdered =
-        event.releases === releases
-          ? event.epoch <= cluster.order.clocks[warp][agent]
-          : hasAcquired(cluster, warp, event.releases, agent, releasedIn(event));
-      if (isOrdered) return;
-      const earlier = { source: event, thread: other, wrote, inFlight: event.epoch >= IN_FLIGHT };
-      judgeConflict(m, block, source, touch, { thread, bit, earlier });
-    },
-  );
-  if (seesFlag) acquire(block, block.warps(mask));
-  if (writes && source.role) release(block, block.warps(mask));
+  let seen = -1;
+  const judge = (thread: number, bit: number, event: Event, other: number): void => {
+    const [wrote, isNear] = [event.writes, event.releases === releases];
+    const isOwn = other === thread && event.block.index === block.index;
+    if (areSignals(source, writes, event, wrote)) {
+      if (!wrote || (writes && !atomic)) return;
+      event.isPolled ||= !writes;
+      watch.hasWaits ||= m.isPolling && !isNear;
+      return void (seen = Math.max(seen, event.vouchesFor));
+    }
+    watch.trustsAtomics ||= wrote && !atomic && event.op === 'atomic';
+    if (isOwn) return;
+    const [warp, agent] = [block.firstWarp + (thread >> 5), event.agent ?? event.block.firstWarp + (other >> 5)];
+    if (isNear && event.epoch <= cluster.order.clocks[warp][agent]) return;
+    const knowledge = isNear ? undefined : hasAcquired(cluster, warp, event.releases, agent, releasedIn(event));
+    watch.trustsAtomics ||= knowledge !== undefined;
+    if (knowledge === 'fenced' || (knowledge && (writes || source.role))) return;
+    const earlier = { source: event, thread: other, wrote, inFlight: event.epoch >= IN_FLIGHT };
+    if (knowledge) reportUnfenced(m, block, touch, { thread, bit, earlier });
+    else judgeConflict(m, block, source, touch, { thread, bit, earlier });
+  };
+  if (shadow instanceof Usage) shadow.keep(visit);
+  else shadow.visit(visit, judge);
+  if (seen >= 0) acquire(block, block.warps(mask), seen, !m.isPolling);
+  if (writes && source.role) {
+    const event = watch.events[visit.event];
+    event.vouchesFor = Math.max(event.vouchesFor, release(block, block.warps(mask)));
+  }
 }

@@ -5,14 +5,20 @@ import type { Release } from './signalling.ts';
 
 // A stamp is `event << 10 | thread`, and 0 means never.
 export const MOST_EVENTS = 2 ** (32 - THREAD_BITS) - 1;
-const MOST_UNSTAMPED = 256;
+/** The addresses that are kept of a buffer that needs no stamps yet. */
+const MOST_UNSTAMPED = 1 << 14;
 
 /** An instruction, as one block runs it between two signals. It outlives the block, so it holds little. */
 export interface Event extends Omit<Source, 'agent'> {
+  readonly writes: boolean;
   epoch: number;
   agent?: number;
   /** Those of its cluster. */
   readonly releases: readonly Release[];
+  /** For a flag's store: the time on the grid's clock up to which it vouches for releases. */
+  vouchesFor: number;
+  /** Set once a thread has polled it, which shows it to be a flag's store. */
+  isPolled: boolean;
 }
 
 export interface GlobalVisit {
@@ -24,90 +30,121 @@ export interface GlobalVisit {
 }
 
 /** Is told of each earlier access of a place that a thread reaches, unless both are reads. */
-export type Judge = (thread: number, bit: number, event: number, other: number, wrote: boolean) => void;
+export type Judge = (thread: number, bit: number, event: Event, other: number) => void;
+
+/** A buffer that is only read, or of which no byte is written twice, has no race. That takes a bit for each byte to tell. */
+export class Usage {
+  /** Undefined once there are too many to keep. */
+  visits: GlobalVisit[] | undefined = [];
+  private addresses = 0;
+  private isRead = false;
+  private written: Uint8Array | undefined = undefined;
+
+  constructor(private readonly size: number) {}
+
+  /** Notes an access, and gives false if it may conflict with an earlier one or with itself. */
+  admits(at: Lanes, bits: number, { on, first }: Mask, writes: boolean): boolean {
+    if (!writes) return (this.isRead = true) && !this.written;
+    if (this.isRead) return false;
+    const { size } = this;
+    const written = (this.written ??= new Uint8Array(Math.ceil(size / 64)));
+    for (let thread = first; thread < on.length; thread++) {
+      const start = typeof at === 'number' ? at : at[thread];
+      if (!on[thread] || !(start >= 0 && start + bits <= size)) continue;
+      for (let byte = start >>> 3, end = (start + bits + 7) >>> 3; byte < end; byte = (byte | 7) + 1) {
+        const flags = ((1 << Math.min(8, end - byte)) - 1) << (byte & 7);
+        if (written[byte >>> 3] & flags) return false;
+        written[byte >>> 3] |= flags;
+      }
+    }
+    return true;
+  }
+
+  keep(visit: GlobalVisit): void {
+    this.addresses += typeof visit.at === 'number' ? 32 : visit.at.length;
+    if (this.addresses > MOST_UNSTAMPED) this.visits = undefined;
+    else this.visits?.push(visit);
+  }
+}
 
 /**
- * For each granule of a global buffer, its last write and two of its reads. Most buffers are only read, so reads are not
- * stamped until the first write.
+ * For each granule of a global buffer, its last access. Only if another kind or another thread replaces that, it also has
+ * the last write and one earlier read. A kernel that updates each element in place thus needs one stamp for each.
  */
 export class GlobalShadow {
   /** A granule has `1 << shift` bits. */
   private shift = 7;
-  /** The writes, the latest reads, and reads by other threads that those replaced. Each is made when it is first needed. */
-  private layers: (Uint32Array | undefined)[] = [];
-  private unstamped: GlobalVisit[] | undefined;
-  /** Set once there were too many reads to keep. */
-  hasLostReads = false;
+  private last: Uint32Array;
+  private write: Uint32Array | undefined = undefined;
+  private read: Uint32Array | undefined = undefined;
 
   constructor(
     private readonly size: number,
-    stampsAtOnce: boolean,
+    private readonly events: readonly Event[],
   ) {
-    this.unstamped = stampsAtOnce ? undefined : [];
-  }
-
-  get ignoresReads(): boolean {
-    return this.hasLostReads && this.unstamped !== undefined;
-  }
-
-  visit(visit: GlobalVisit, writes: boolean, judge: Judge): void {
-    const { unstamped } = this;
-    if (unstamped && !writes) {
-      this.hasLostReads = unstamped.push(visit) > MOST_UNSTAMPED;
-      if (this.hasLostReads) unstamped.length = 0;
-      return;
-    }
-    this.unstamped = undefined;
-    for (const read of unstamped ?? []) this.stamp(read, false, judge);
-    this.stamp(visit, writes, judge);
-  }
-
-  private layer(i: number): Uint32Array {
-    return (this.layers[i] ??= new Uint32Array(Math.ceil(this.size / 2 ** this.shift)));
+    this.last = new Uint32Array(Math.ceil(size / 128));
   }
 
   private refine({ at, bits, mask }: GlobalVisit): void {
-    const shift = finestShift(at, bits, mask);
-    if (shift >= this.shift) return;
-    const by = this.shift - shift;
-    this.shift = shift;
-    this.layers = this.layers.map((old) => {
-      if (!old) return undefined;
+    const by = this.shift - finestShift(at, bits, mask);
+    if (by <= 0) return;
+    const finer = (old: Uint32Array): Uint32Array => {
       const stamps = new Uint32Array(old.length << by);
       for (let i = 0; i < stamps.length; i++) stamps[i] = old[i >> by];
       return stamps;
-    });
+    };
+    this.shift -= by;
+    [this.last, this.write, this.read] = [
+      finer(this.last),
+      this.write && finer(this.write),
+      this.read && finer(this.read),
+    ];
   }
 
-  private stamp(visit: GlobalVisit, writes: boolean, judge: Judge): void {
+  visit(visit: GlobalVisit, judge: Judge): void {
     this.refine(visit);
     const { event, at, bits, mask } = visit;
-    const { shift, size, layers } = this;
-    const stamps = this.layer(writes ? 0 : 1);
+    const { shift, size, last, events } = this;
+    const { writes } = events[event];
+    const tell = (stamp: number | undefined, thread: number, bit: number): void => {
+      if (stamp && (writes || events[stamp >>> THREAD_BITS].writes))
+        judge(thread, bit, events[stamp >>> THREAD_BITS], stamp & THREAD_MASK);
+    };
     for (let thread = mask.first, { on } = mask; thread < on.length; thread++) {
       const start = typeof at === 'number' ? at : at[thread];
       if (!on[thread] || !(start >= 0 && start + bits <= size)) continue;
-      for (let granule = start >>> shift, last = (start + bits - 1) >>> shift; granule <= last; granule++) {
-        for (let i = 0; i < (writes ? layers.length : 1); i++) {
-          const earlier = layers[i]?.[granule];
-          if (earlier)
-            judge(
-              thread,
-              Math.max(start, granule * 2 ** shift),
-              earlier >>> THREAD_BITS,
-              earlier & THREAD_MASK,
-              i === 0,
-            );
-        }
-        const [old, own] = [stamps[granule], event * 2 ** THREAD_BITS + thread];
-        if (!writes && old !== 0 && old !== own) this.keepOther(granule, old, own);
-        stamps[granule] = own;
+      const own = event * 2 ** THREAD_BITS + thread;
+      for (let granule = start >>> shift, end = (start + bits - 1) >>> shift; granule <= end; granule++) {
+        const old = last[granule];
+        last[granule] = own;
+        if (old === 0 || old === own) continue;
+        const bit = Math.max(start, (granule << shift) >>> 0);
+        tell(old, thread, bit);
+        tell(this.write?.[granule], thread, bit);
+        if (writes) tell(this.read?.[granule], thread, bit);
+        this.keep(granule, old, own);
       }
     }
   }
 
-  /** A thread may read a place and then write it, so one read by another thread is worth keeping. */
-  private keepOther(granule: number, old: number, own: number): void {
-    if ((old & THREAD_MASK) !== (own & THREAD_MASK) || !this.layers[2]?.[granule]) this.layer(2)[granule] = old;
+  /** How little is likely to order two accesses: 0 for one thread, and then for one warp, one block and any two. */
+  private distance(a: number, b: number): number {
+    if (this.events[a >>> THREAD_BITS].block !== this.events[b >>> THREAD_BITS].block) return 3;
+    const threads = (a ^ b) & THREAD_MASK;
+    return threads >= 32 ? 2 : Number(threads > 0);
+  }
+
+  /** Keeps of a stamp that is replaced what the new one cannot stand for. */
+  private keep(granule: number, old: number, own: number): void {
+    const [before, now] = [this.events[old >>> THREAD_BITS], this.events[own >>> THREAD_BITS]];
+    const isAtomic = now.role !== undefined && now.op !== '';
+    if (!before.writes) {
+      const [distance, kept] = [this.distance(old, own), this.read?.[granule]];
+      if (distance > 0 && (!kept || distance >= this.distance(kept, own)))
+        (this.read ??= new Uint32Array(this.last.length))[granule] = old;
+    } else if (!now.writes || (isAtomic && before.op === '')) {
+      (this.write ??= new Uint32Array(this.last.length))[granule] = old;
+    }
+    if (now.writes && !isAtomic && this.write) this.write[granule] = 0;
   }
 }

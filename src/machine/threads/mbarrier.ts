@@ -159,7 +159,7 @@ export function arriveOnMBarrier(m: Machine, pointer: Pointer, arrival: Arrival 
 }
 
 function* awaitPhase(m: Machine, pointer: Pointer, parity: Lanes, polls: boolean): Run<Lanes> {
-  m.barrier('warp');
+  m.barrier('block');
   if (!isScheduled(m)) return 1;
   const { mask } = m;
   const { firstWarp, cluster } = runningBlock(m);

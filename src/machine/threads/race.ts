@@ -82,6 +82,31 @@ function reportRace(m: Machine, block: ThreadBlock, touch: Touch, { thread, bit,
   }
 }
 
+/** A read of what another block vouched for with a flag, which was waited for with nothing that acquires. */
+export function reportUnfenced(
+  m: Machine,
+  block: ThreadBlock,
+  touch: Touch,
+  { thread, bit, earlier }: Required<Conflict>,
+): void {
+  if (!isNew(m, 'unfenced')) return;
+  const cell = cellName(m, touch.pointer, touch.tensor, bit, thread);
+  const parties = [
+    partyOf(block.index, thread, m),
+    partyOf(earlier.source.block.index, earlier.thread, earlier.source),
+  ];
+  const [here, there] = parties.map((party) => lineName(party, parties[0]));
+  const message = `missing fence: ${blockName(block.index)} waits for a flag and then reads ${cell} on ${here}, which ${blockName(parties[1].block)} writes on ${there}. Unless that read is volatile, it may see the old value. Put __threadfence() after the wait`;
+  reportFault(m, {
+    kind: 'fence',
+    severity: 'warning',
+    cell,
+    message,
+    parties,
+    moment: momentOf(m, touch.pointer, bit),
+  });
+}
+
 /** Two accesses that nothing orders, one of them a write. */
 export function judgeConflict(
   m: Machine,

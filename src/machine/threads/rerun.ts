@@ -5,8 +5,7 @@ import { Recorder } from '../recorder.ts';
 import { Halt, type Run } from '../signals.ts';
 import { CallPath, type Launch, type Rerun, type RerunRequest } from '../trace.ts';
 import type { KernelBody } from './launch.ts';
-
-const globalContents = (m: Machine): (() => void)[] => m.heap.buffersIn('global').map((buffer) => buffer.snapshot());
+import { globalSnapshot } from './second-run.ts';
 
 /**
  * Call where a launch starts. Gives the function that runs a block of it again, at any later time, on the memory that
@@ -19,12 +18,12 @@ export function rerunner(
   body: KernelBody,
 ): (request: RerunRequest) => Run<Rerun> {
   const atLaunch = m.position();
-  const started = globalContents(m);
+  const rewind = globalSnapshot(m);
   return function* (request) {
     const { recorder, diagnostics, steps, stepLimit, unspent, calls, rerun } = m;
-    const [back, present, mark] = [m.position(), globalContents(m), m.undoLog.begin()];
+    const [back, restore, mark] = [m.position(), globalSnapshot(m), m.undoLog.begin()];
     atLaunch();
-    for (const restore of started) restore();
+    rewind();
     const own = new Recorder(m);
     const path = new CallPath(launch.kernel, m.path.call, launch);
     Object.assign(m, { recorder: own, diagnostics: new Diagnostics(own.trace), rerun: request, path });
@@ -39,7 +38,7 @@ export function rerunner(
     } finally {
       for (const [cell, before] of m.undoLog.since(mark).cells) cell.value = before;
       m.undoLog.end();
-      for (const restore of present) restore();
+      restore();
       Object.assign(m, { recorder, diagnostics, steps, stepLimit, unspent, calls, rerun });
       back();
     }

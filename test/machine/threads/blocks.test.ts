@@ -34,10 +34,55 @@ test.each([
     'if (t) return; while (atomicCAS(a, 0, 1)); a[1] += 1; atomicExch(a, 0);',
     /race on a\[1\]/,
   ],
+  [
+    'a write after reads by earlier blocks',
+    'a[32 + 32 * b + t] = a[0]; __syncthreads(); if (b == 3 && !t) a[0] = 7;',
+    /race on a\[0\]/,
+  ],
+  ['a sum that one block clears', 'if (!b && !t) a[0] = 0; __syncthreads(); atomicAdd(a, 1);', /race on a\[0\]/],
+  [
+    'a total that the block of the last index reads',
+    'atomicAdd(a, 1); __syncthreads(); if (b == 3) a[32 + t] = a[0];',
+    /by atomic/,
+  ],
+  [
+    'a fence for one block',
+    `if (!t) { a[8 + b] = 1; __threadfence_block(); if (atomicAdd(a, 1) == 3) a[1] = a[8] + a[9]; }`,
+    /race on a\[8\]/,
+  ],
+  [
+    'a wait for the wrong flag',
+    'if (t) return; if (b < 2) { a[8 + b] = 5; __threadfence(); atomicExch(a + b, 1); } else { while (!atomicAdd(a, 0)); __threadfence(); a[b] = a[9]; }',
+    /race on a\[9\]/,
+  ],
 ])('%s is a race between blocks', (_what, body, message) => {
   const [first] = faultsOf(body);
   expect(first).toMatch(message);
   expect(first).toMatch(/^error: race.*nothing orders the two blocks/);
+});
+
+test.each([
+  [
+    'the last block to count',
+    'if (!t) { a[8 + b] = 1; __threadfence(); if (atomicAdd(a, 1) == 3) { a[1] = a[8] + a[11]; a[0] = 0; } }',
+  ],
+  [
+    'blocks that take turns by a volatile flag',
+    'volatile int* turn = a; if (!t) { while (*turn != b); __threadfence(); } __syncthreads(); a[32 + t] += b; __threadfence(); __syncthreads(); if (!t) *turn = b + 1;',
+  ],
+])('%s is no race', (_what, body) => expect(faultsOf(body)).toEqual([]));
+
+test('a wait for a flag needs a fence after it', () => {
+  const body =
+    'if (t) return; if (!b) { a[8] = 5; __threadfence(); atomicExch(a, 1); } else { while (!atomicAdd(a, 0)); a[b] = a[8]; }';
+  expect(faultsOf(body)).toEqual([expect.stringMatching(/^warning: missing fence: block \(1,0,0\) waits for a flag/)]);
+});
+
+test('a second write that comes after many others is a race', () => {
+  const rest = 'cudaMalloc(&a, 4 * 256 * 80); k<<<80, 256>>>(a);';
+  expect(faultsOf('int i = 256 * b + t; a[i == 20000 ? 3 : i] = i;', rest)).toEqual([
+    expect.stringMatching(/race on a\[3\]/),
+  ]);
 });
 
 test('a later launch is ordered after an earlier one', () => {

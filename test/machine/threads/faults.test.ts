@@ -245,9 +245,21 @@ describe('faults', () => {
     expect(messages(diagnostics, 'error')).toEqual([message]);
   });
 
-  test('a shuffle from a lane that has exited is a warning', () => {
-    expect(launched('if (t >= 20) return; s[t] = __shfl_down_sync(~0u, t, 16);').faults).toMatchObject([
-      { severity: 'warning', message: expect.stringMatching(/^thread 4 shuffles from thread 20, which has exited/) },
+  test.each([
+    ['if (t >= 20) return;', 'has exited'],
+    ['if (t < 20)', 'does not come here'],
+  ])('a shuffle after `%s` is a fault only if its value is used', (guard, why) => {
+    const faultsOf = (use: string): unknown =>
+      launched(`${guard} { int x = __shfl_down_sync(~0u, t, 16); ${use} }`).faults;
+    expect(faultsOf('out[t] = x;')).toMatchObject([
+      { severity: 'error', message: expect.stringContaining(`thread 20, which ${why}`) },
+    ]);
+    expect(faultsOf('if (t < 4) out[t] = x;')).toEqual([]);
+  });
+
+  test('more threads than a named barrier counts', () => {
+    expect(launched(named('sync', 1), 128).faults).toMatchObject([
+      { message: expect.stringContaining('counts 64 threads, and 128 come') },
     ]);
   });
 

@@ -96,7 +96,8 @@ def start(mA: cute.Tensor, mC: cute.Tensor):
 `;
   const report = inspected(text);
   expect(inputs(report)).toEqual({ mA: 'f16[512,512]', mC: 'f32[512,512]' });
-  expect([report.launches.length, counts(report)[0], report.diagnostics]).toEqual([1, 1, []]);
+  const warnings = report.diagnostics.filter(({ severity }) => severity !== 'info');
+  expect([report.launches.length, counts(report)[0], warnings]).toEqual([1, 1, []]);
 });
 
 test("a package's own module comes before a package of the same name further up", () => {

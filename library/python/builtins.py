@@ -860,7 +860,7 @@ def abs(x):
 def divmod(a, b):
     if _is_instance(a) and hasattr(a, '__divmod__'):
         return a.__divmod__(b)
-    return b.__rdivmod__(a) if hasattr(b, '__rdivmod__') else (a // b, a % b)
+    return b.__rdivmod__(a) if _is_instance(b) and hasattr(b, '__rdivmod__') else (a // b, a % b)
 
 
 def pow(a, b, mod=None):

@@ -3,7 +3,15 @@ class auto:
 
 
 class EnumMeta(type):
-    def __call__(cls, value):
+    def __call__(cls, value, names=None, **where):
+        if names is not None:
+            listed = names.replace(',', ' ').split() if isinstance(names, str) else names
+            pairs = (
+                listed.items()
+                if isinstance(listed, dict)
+                else [(x, auto()) if isinstance(x, str) else x for x in listed]
+            )
+            return _make_class(value, (cls,), dict(pairs), True)
         for member in cls:
             if member is value or member._value_ == value:
                 return member

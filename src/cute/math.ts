@@ -1,6 +1,6 @@
 import { popcount, trailingZeros } from '../algebra/bits.ts';
 import { mapLanes, zipLanes } from '../algebra/lanes.ts';
-import { REAL_FUNCTIONS } from '../numerics/real-functions.ts';
+import { HAVE_SLOW_PATH, REAL_FUNCTIONS } from '../numerics/real-functions.ts';
 import { BOOL, DOUBLE, FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { commonType, promoted } from '../machine/arithmetic.ts';
@@ -36,9 +36,6 @@ export function extremeOf(c: Call, which: 'min' | 'max'): Value {
 
 export const isRealFunction = (name: string): boolean =>
   [name, name.replace(/f$/, '')].some((stem) => Object.hasOwn(REAL_FUNCTIONS, stem));
-
-/** nvcc gives these a branch for rare operands. */
-const HAVE_SLOW_PATH = new Set(['sqrt', 'sin', 'cos', 'tan']);
 
 const bitWidth = (x: number): number => (x === 0 ? 0 : x.toString(2).length);
 

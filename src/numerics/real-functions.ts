@@ -54,3 +54,6 @@ export const REAL_FUNCTIONS: Readonly<Record<string, (x: number, y: number) => n
   fmin: (x, y) => (Number.isNaN(x) ? y : Number.isNaN(y) ? x : Math.min(x, y)),
   fmax: (x, y) => (Number.isNaN(x) ? y : Number.isNaN(y) ? x : Math.max(x, y)),
 };
+
+/** The compiler gives these a branch for rare operands. */
+export const HAVE_SLOW_PATH: ReadonlySet<string> = new Set(['sqrt', 'sin', 'cos', 'tan']);

@@ -3,9 +3,12 @@ import type { Context } from '../../languages/python/compile/context.ts';
 import type { Assumption } from '../../languages/python/compile/inputs.ts';
 import { annotationOf } from '../../languages/python/compile/jit.ts';
 import type { Scope } from '../../languages/python/compile/scope.ts';
+import { dslName, plainText } from '../../languages/python/compile/text.ts';
 import { Class, Closure, Dict, Instance } from '../../languages/python/compile/value.ts';
 import type { Expr } from '../../languages/python/syntax/ast.ts';
+import type { Guess } from '../../machine/guess.ts';
 import { drain } from '../../machine/signals.ts';
+import { isScalarType } from '../../machine/type.ts';
 import type { Value } from '../../machine/value.ts';
 import { type Clues, assumption } from './assumption.ts';
 import { lastName } from './entry.ts';
@@ -91,6 +94,19 @@ function nestedRecord(cx: Context, clues: Clues, self: Value | undefined): Assum
   return undefined;
 }
 
+function asGuess(name: string, fallback: Value, assumed: () => Assumption): Guess {
+  const text = isScalarType(fallback) ? `cutlass.${dslName(fallback)}` : plainText(fallback, 0, true);
+  return {
+    name,
+    text,
+    isConstant: true,
+    get others() {
+      const { text: first = text, others = [] } = assumed();
+      return [first, ...others].filter((other) => other !== text);
+    },
+  };
+}
+
 export interface Arguments {
   readonly args: Value[];
   readonly keywords: Map<string, Value>;
@@ -103,15 +119,12 @@ export function assumedArguments(cx: Context, clues: Omit<Clues, 'name'>, closur
   closure.definition.params.forEach(({ name, kind, span, annotation }, i) => {
     if (kind === 'rest' || kind === 'keywords') return;
     m.span = span;
-    const fallback = inputs.given(name) === undefined ? closure.fallbacks[i] : undefined;
-    const value =
-      (i === 0 ? first : undefined) ??
-      fallback ??
-      inputs.request(
-        name,
-        'parameter',
-        nestedRecord(cx, { ...clues, name }, first) ?? assumedFor(cx, { ...clues, name }, annotation, closure.scope),
-      );
+    const isSet = inputs.given(name) !== undefined || Object.hasOwn(inputs.guesses, name);
+    const fallback = isSet ? undefined : closure.fallbacks[i];
+    const assumed = (): Assumption =>
+      nestedRecord(cx, { ...clues, name }, first) ?? assumedFor(cx, { ...clues, name }, annotation, closure.scope);
+    if (fallback !== undefined) inputs.defaults.push(asGuess(name, fallback, assumed));
+    const value = (i === 0 ? first : undefined) ?? fallback ?? inputs.request(name, 'parameter', assumed());
     if (kind === 'keyword') made.keywords.set(name, value);
     else made.args.push(value);
   });

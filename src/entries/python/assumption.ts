@@ -1,6 +1,6 @@
 import { VARIANTS as CPP_VARIANTS, assumeInteger, words } from '../../languages/cpp/compile/assumption.ts';
 import type { Assumption } from '../../languages/python/compile/inputs.ts';
-import { dimensionsOf, extentOf, leastRank, tensorText } from './tensor-guess.ts';
+import { SHAPES, dimensionsOf, extentOf, leastRank, tensorText } from './tensor-guess.ts';
 
 // What to assume for something that a paste lacks, going by its name and its annotation. The guesses fit together, as
 // those for C++ do. Each is Python that the user sees and can change.
@@ -19,8 +19,6 @@ export const VARIANTS: readonly Variant[] = [
   { element: '32', shape: [512] },
   { element: '16', shape: [2, 512, 2, 64] },
 ];
-
-const SHAPES = [[512, 512], [512, 512, 1], [2, 512, 512], [2, 512, 2, 64], [2, 2, 512 * 64], [512]];
 
 const matrix = ({ element, shape }: Variant): string =>
   `from_dlpack(torch.empty(${shape.slice(0, 2).join(', ')}, dtype=torch.float${element}, device="cuda"), 16)`;
@@ -75,13 +73,17 @@ const TYPES = ['Float16', 'BFloat16', 'Float32', 'Float8E4M3FN', 'Int32'].map((n
 type Rule = string | Assumption | ((clues: Clues) => string | Assumption);
 
 const RULES: readonly (readonly [RegExp, Rule])[] = [
+  [/^device\b/, "'cuda'"],
   [/\bstream\b/, 'cuda.CUstream(0)'],
   [/\b(acc|accum|accumulator) d?type\b/, { text: 'cutlass.Float32', others: TYPES }],
   [
     /\b(dtype|element type|numeric)\b/,
     ({ element }) => ({ text: `cutlass.Float${element}`, others: [...TYPES, 'None'] }),
   ],
-  [/^(is|use|has|skip|do|swap|per) |\bbool(ean)?$|^(causal|persistent|pingpong)$/, { text: 'False', others: ['True'] }],
+  [
+    /^(is|use|has|skip|do|swap|per|enable|disable|with|need|should) |\bbool(ean)?$|^(causal|persistent|pingpong)$/,
+    { text: 'False', others: ['True'] },
+  ],
   [/\bthr\b.*\bmma\b/, `${MMA}.get_slice(${THREAD})`],
   [/\bthr\b.*\bcopy\b/, (clues) => `${copy(clues)}.get_slice(${THREAD})`],
   [/\batom layout\b/, { text: '(2, 2, 1)', others: ['1', '(1, 1, 1)'] }],
@@ -120,14 +122,15 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
   [/\bshape\b/, ({ shape }) => `(${shape.join(', ')})`],
   [/^beta\b/, '0.0'],
   [/\b(alpha|scale|eps|float\d*)\b/, '1.0'],
-  [/\b(op|fn|func|callable)\b/, { text: 'lambda x: x', others: ['None'] }],
+  [/\b(op|fn|func|callable)\b/, { text: 'lambda x, *rest, **named: x', others: ['None'] }],
   [/\b(tuple|list)$/, { text: '()', others: ['None'] }],
 ];
 
 const INTEGERS: readonly (readonly [RegExp, Rule])[] = [
   [/^(arch|compute capability)$/, ({ arch }) => ({ text: String(arch), others: ['80', '90', '100'] })],
   [/\b(sms|sm count|active clusters)\b/, '132'],
-  [/\bcluster\b|\bper kvhead\b/, '1'],
+  [/\bcluster\b|\bper kvhead\b|^split ?k\b/, '1'],
+  [/^n(um)? ?([qkv]+ )?heads?\b/, '2'],
   [/^hdim\b|^head dim\b/, '64'],
   [/^(tile [mn]|[mn] block size|block size)$/, '128'],
 ];
@@ -136,6 +139,21 @@ function applied(rules: typeof RULES, subject: string, clues: Clues): Assumption
   const rule = rules.find(([pattern]) => pattern.test(subject))?.[1];
   const made = typeof rule === 'function' ? rule(clues) : rule;
   return typeof made === 'string' ? { text: made } : made;
+}
+
+/** For a parameter whose name says nothing: a value that the text gives to its namesake, or one that suits its use. */
+function fromUses({ name, text, own }: Clues, annotation: string): Assumption | undefined {
+  if (own === undefined) return undefined;
+  const literal = String.raw`(True|False|\d+(?:\.\d+)?|"\w*"|'\w*')`;
+  const given = new RegExp(String.raw`\b${name}(?:: *[\w.[\]]+)? *==? *${literal} *[,):\n]`).exec(text)?.[1];
+  const isTested = new RegExp(String.raw`\b(if|not|and|or|const_expr\() ?(self\.)?${name}( ?[:)]| (and|or|else)\b)`);
+  if (/^(True|False)$/.test(given ?? '') || (annotation === '' && given === undefined && isTested.test(text)))
+    return { text: 'False', others: ['True'] };
+  if (given !== undefined || annotation === 'str') return { text: given ?? "''" };
+  const isNumber = new RegExp(
+    String.raw`[-+*/%<>] (self\.)?${name}\b(?![.[(])|\b${name} [-+*/%<>]|range\w*\((self\.)?${name}\b`,
+  );
+  return annotation === '' && isNumber.test(text) ? { text: '2' } : undefined;
 }
 
 /** `annotation` is the last name in it, such as `Tensor`. */
@@ -152,5 +170,6 @@ export function assumption(clues: Clues, annotation = ''): Assumption {
     ?.replace(/^int\((.*)\)$/, '$1')
     .replace('threadIdx.x', THREAD)
     .replace(' / ', ' // ');
-  return { text: integer ?? (isInteger || annotation === 'Constexpr' ? '32' : undefined) };
+  if (integer !== undefined) return { text: integer };
+  return fromUses(clues, annotation) ?? { text: isInteger || annotation === 'Constexpr' ? '32' : undefined };
 }

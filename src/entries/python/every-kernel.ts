@@ -1,4 +1,5 @@
 import { inPythonTerms } from '../../languages/python/compile/summary.ts';
+import { hasAllInView } from '../../machine/in-view.ts';
 import type { Kernel } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
@@ -81,7 +82,8 @@ class Runs {
       !modules.hasFiles &&
       search.isLasting(best) &&
       (isIdle || source.options.entry !== undefined);
-    if (!inputs.isGuessing || isOwnFault || source.mode === 'execute') return;
+    const isGuess = inputs.isGuessing || (kernel && session.hasRaised && inputs.defaults.length > 0);
+    if (!isGuess || isOwnFault || source.mode === 'execute') return;
     // A guess that the program rejects is no error of the user's.
     trace.haltedBy = haltedBy;
     trace.diagnostics.forEach((each, i) => {
@@ -99,6 +101,7 @@ class Runs {
       if (callers.length === 0) yield* callersElsewhere(source, launchers);
       for (const entry of launchers) yield { entry };
       yield* subclassesElsewhere(source, launchers);
+      yield* callersElsewhere(source, launchers, true);
     }
     yield* this.from(starts(), kernel);
     if (this.session.launchesOf(kernel).length === 0 && !kernel.outer) yield* this.from([{ entry: kernel }], kernel);
@@ -152,7 +155,12 @@ export function* runAll(source: Source): Run<Runs> {
   const entry =
     chosen ?? (runs.isIdle && kernels.length === 0 && !session.halted ? defaultEntry(entries, text) : undefined);
   if (entry) yield* runs.from([{ entry }]);
-  for (const kernel of kernels) if (runs.session.launchesOf(kernel).length === 0) yield* runs.reach(kernel);
+  const { trace } = session.cx.m;
+  for (const kernel of kernels) {
+    if (session.launchesOf(kernel).length > 0) continue;
+    if (hasAllInView(options, trace.launches)) trace.isPartial = true;
+    else yield* runs.reach(kernel);
+  }
   return runs;
 }
 

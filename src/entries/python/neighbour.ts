@@ -1,15 +1,16 @@
-import { programOf } from '../../languages/python/compile/module-file.ts';
+import { codeOfFile } from '../../languages/python/compile/module-file.ts';
 import { type EntryPoint, entryPoints, isCallerOf, lastLine } from './entry.ts';
 import { type Source, type Start, moduleName } from './session.ts';
 
 const MOST_FILES = 4;
-/** A longer function does much besides compiling, and most of that is not followed. */
+/** A longer function does much besides compiling, and is tried last. */
 const MOST_LINES = 80;
 
 /** The functions of the project's other files that compile one of these launchers, and so know its real arguments. */
 export function* callersElsewhere(
   { include, parse, file }: Source,
   launchers: readonly EntryPoint[],
+  isLong = false,
 ): Generator<Start> {
   const module = moduleName(file);
   const names = launchers.map(({ owner, definition }) => owner ?? definition.name);
@@ -23,11 +24,11 @@ export function* callersElsewhere(
       !names.some((name) => text.includes(name))
     )
       continue;
-    const entry = entryPoints(programOf(parse, home), text).find(
+    const entry = entryPoints(codeOfFile(parse, home).program, text).find(
       (each) =>
         isCallerOf(each, launchers) &&
         each.text.includes('compile(') &&
-        lastLine(each.definition) - each.line <= MOST_LINES,
+        lastLine(each.definition) - each.line > MOST_LINES === isLong,
     );
     if (entry) return yield { entry, home };
     if (++files >= MOST_FILES) return;

@@ -16,7 +16,7 @@ import type { Session } from './session.ts';
 const ARCH_MARKS: readonly (readonly [RegExp, number])[] = [
   [/\b(MmaMX|MmaSM120)\w*Op\b(?<!tcgen05\.\w+)|["']sm_120/, 120],
   [/\b(tcgen05|blackwell_helpers|sm100)\b/, 100],
-  [/\b(warpgroup|hopper_helpers|CopyBulk\w+|StMatrix\w+)\b/, 90],
+  [/\b(warpgroup|hopper_helpers|CopyBulk\w+|StMatrix\w+|cluster_arrive\w*|mbarrier_arrive_and_expect_tx)\b/, 90],
   [/\bMmaFP8Op\b/, 89],
 ];
 

@@ -4,8 +4,8 @@ import type { Span } from '../../machine/span.ts';
 import { Comparisons, type Guesses } from '../search/comparisons.ts';
 import { type Trial, solve } from '../search/solve.ts';
 import { VARIANTS } from './assumption.ts';
-import { retyped } from './element-type.ts';
 import type { EntryPoint } from './entry.ts';
+import { remediesFor } from './remedy.ts';
 import type { Choice, Plan, Session, Source, Start } from './session.ts';
 
 // Looks for a function to start from, and for guesses that the program accepts. All tries share one run of the top
@@ -14,6 +14,8 @@ import type { Choice, Plan, Session, Source, Start } from './session.ts';
 export interface Tried extends Trial {
   readonly plan: Plan;
   readonly message?: string;
+  /** The changes that its refusal suggests, the likeliest first. */
+  readonly remedies: readonly Guesses[];
 }
 
 const PATIENCE = 12;
@@ -22,10 +24,10 @@ const MOST_STEPS = 400_000;
 /** A check is a condition, and then the line that raises. */
 const LINES_OF_CHECK = 6;
 
-function linesAt({ text, file, include }: Source, at: Span): string {
+function linesAt({ text, file, include }: Source, at: Span, isCheck: boolean): string {
   const own = at.file === file ? text : (include?.(at.file, '')?.text ?? '');
   const lines = own.split('\n').slice(Math.max(0, at.line - LINES_OF_CHECK), at.endLine);
-  const check = lines.findLastIndex((line) => /^\s*(if|elif|assert)\b/.test(line));
+  const check = !isCheck ? -1 : lines.findLastIndex((line) => /^\s*(if|elif|assert)\b/.test(line));
   return lines.slice(check < 0 ? at.line - at.endLine - 1 : check).join('\n');
 }
 
@@ -74,31 +76,61 @@ export class Search {
       error?.message ??
       (isMissed ? (session.halted?.message ?? `\`${plan.entry.name}\` does not launch it`) : undefined);
     this.tries++;
-    if (message === undefined) return { plan, guesses: plan.guesses, guessed, comparisons };
+    if (message === undefined) return { plan, guesses: plan.guesses, guessed, comparisons, remedies: [] };
     this.messages.set(message, (this.messages.get(message) ?? 0) + 1);
+    const lines = error ? linesAt(source, error, session.hasRaised) : '';
+    const check = session.hasRaised ? lines : '';
+    const defaults = cx.inputs.defaults.filter(({ name }) => new RegExp(`\\b${name}\\b`).test(lines));
     const rejection = {
       place: error ? `${error.file}:${error.line}:${error.column}` : '',
-      text: `${message} ${error ? linesAt(source, error) : ''}`,
+      text: `${message} ${lines}`,
       count: 1,
-      remedies: retyped(guessed, message, cx.refusedOperands),
     };
-    return { plan, message, guesses: plan.guesses, guessed, comparisons, rejection };
+    const remedies = remediesFor([...guessed, ...defaults], { message, lines, check }, cx.suspects);
+    return { plan, message, guesses: plan.guesses, guessed, comparisons, rejection, remedies };
   }
 
-  private *solve(first: Tried, patience: number): Run<Tried> {
-    const again = (guesses: Guesses): Run<Tried> => this.attempt({ ...first.plan, guesses });
-    return yield* solve(first, again, patience, { isSpent: () => this.steps >= MOST_STEPS });
+  /** Takes the first remedy that gets the run further, for as long as there is one. */
+  private *follow(first: Tried): Run<Tried> {
+    for (const [i, remedy] of first.remedies.entries()) {
+      if (this.steps >= MOST_STEPS) break;
+      const other = yield* this.attempt({ ...first.plan, guesses: { ...first.guesses, ...remedy } });
+      // A loop over tensors meets the same refusal for each. Otherwise more steps to the same place are only a detour.
+      const isPast = other.rejection?.place !== first.rejection?.place || i === 0;
+      if (!other.rejection || (isPast && isFurther(other, first))) return yield* this.follow(other);
+    }
+    return first;
   }
 
   private *from(start: Start): Run<Tried> {
     const first = yield* this.attempt({ ...this.top, ...start, threads: undefined, guesses: {} });
-    let best = yield* this.solve(first, first.rejection?.remedies?.length ?? 0);
-    const variants = best.guessed.some(({ text }) => /f(loat)?16/i.test(text)) ? VARIANTS : [];
+    if (!first.rejection) return first;
+    const likeliest = first.remedies.at(0);
+    const quick = likeliest && (yield* this.attempt({ ...first.plan, guesses: likeliest }));
+    if (quick && !quick.rejection) return quick;
+    const variants = first.guessed.some(({ text }) => /f(loat)?16/i.test(text)) ? VARIANTS : [];
+    let furthest = first;
     for (const variant of variants.filter((each) => each !== this.top.variant)) {
-      const other = best.rejection ? yield* this.attempt({ ...first.plan, variant, threads: undefined }) : best;
-      if (!other.rejection || (other.rejection.place !== best.rejection?.place && isFurther(other, best))) best = other;
+      const other = yield* this.attempt({ ...first.plan, variant, threads: undefined });
+      if (!other.rejection) return other;
+      if (isFurther(other, furthest)) furthest = other;
     }
-    return yield* this.solve(best, PATIENCE);
+    let best = yield* this.follow(furthest);
+    if (best.rejection && furthest !== first) {
+      const other = yield* this.follow(first);
+      if (!other.rejection || isFurther(other, best)) best = other;
+    }
+    const { plan } = best;
+    const again = (guesses: Guesses): Run<Tried> => this.remedied({ ...plan, guesses }, best);
+    return yield* solve(best, again, PATIENCE, { isSpent: () => this.steps >= MOST_STEPS });
+  }
+
+  /** A change that gets past one refusal often meets the next. */
+  private *remedied(plan: Plan, before: Tried): Run<Tried> {
+    const tried = yield* this.attempt(plan);
+    return isFurther(tried, before) && tried.rejection?.place !== before.rejection?.place
+      ? yield* this.follow(tried)
+      : tried;
   }
 
   /**

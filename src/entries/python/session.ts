@@ -4,7 +4,7 @@ import { running } from '../../languages/python/compile/code.ts';
 import { Context } from '../../languages/python/compile/context.ts';
 import { Raised } from '../../languages/python/compile/error.ts';
 import { runCompiled } from '../../languages/python/compile/jit.ts';
-import { compileModule } from '../../languages/python/compile/module-code.ts';
+import { ModuleCode } from '../../languages/python/compile/module-code.ts';
 import { Frame, Scope } from '../../languages/python/compile/scope.ts';
 import { compileBlock } from '../../languages/python/compile/statement.ts';
 import { Class, NONE } from '../../languages/python/compile/value.ts';
@@ -115,7 +115,7 @@ export class Session {
   *runTopLevel(choice: Choice, isMain: boolean): Run<void> {
     const { cx } = this;
     const { program, text, file, entries } = this.source;
-    const code = compileModule(program, false);
+    const code = new ModuleCode(program, false);
     const scope = cx.modules.userScope('__main__', file, code.symbols);
     if (!isMain) scope.declare('__name__', 'module');
     cx.inputs.source = { text, scope };
@@ -141,6 +141,7 @@ export class Session {
     const { entry, home, subclass, threads } = plan;
     cx.m.restart();
     cx.m.threadsWanted = undefined;
+    cx.isFromElsewhere = home !== undefined;
     cx.sharedBytes.clear();
     cx.compilations.length = 0;
     cx.inputs.assuming = !home && (cx.inputs.assuming || this.source.options.entry !== undefined);
@@ -167,7 +168,7 @@ export class Session {
     const { assuming } = inputs;
     const undos = [checkpoint(m), ...[this.inputs, cx.launched, cx.kernels].map(growthOf)];
     const mark = m.undoLog.begin();
-    Object.assign(cx, { isTrial: true, refusedOperands: [] });
+    Object.assign(cx, { isTrial: true, suspects: { operands: [], unequal: [] } });
     yield* this.run(plan);
     cx.isTrial = false;
     const { cells } = m.undoLog.since(mark);

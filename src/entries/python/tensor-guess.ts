@@ -2,6 +2,16 @@ import { words } from '../../languages/cpp/compile/assumption.ts';
 
 // What the text of a function says about the shape of one of its tensors.
 
+export const SHAPES = [
+  [512, 512],
+  [512, 512, 1],
+  [2, 512, 512],
+  [2, 512, 2, 64],
+  [2, 2, 512 * 64],
+  [512],
+  [2, 512, 2, 1, 64],
+];
+
 const DIMENSIONS = String.raw`[([]\s*([A-Za-z][\w *]*(?:,\s*[A-Za-z\d][\w *]*)+),?\s*[)\]]`;
 
 /** The names of its dimensions, from a comment beside it, from the docstring, or from where its shape is unpacked. */

@@ -10,8 +10,6 @@ export interface Rejection {
   readonly text: string;
   /** How many things went wrong in all. */
   readonly count: number;
-  /** The changes that the refusal itself suggests. They are tried first. */
-  readonly remedies?: readonly Guesses[];
 }
 
 /** One run with some guesses. */
@@ -56,7 +54,6 @@ function changesFor({ guessed, comparisons, rejection }: Trial, keeps: ReadonlyS
   const rest = free.filter((guess) => !isNamed(guess));
   const unnamed = proposed.filter((each) => !isNamed(each));
   return [
-    ...(rejection?.remedies ?? []).map((guesses) => ({ guesses })),
     ...proposed.filter(isNamed),
     ...unnamed.slice(0, 4),
     ...(sizes.length > 0 ? [larger] : []),

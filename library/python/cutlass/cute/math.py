@@ -1,6 +1,6 @@
 # Each function takes numbers, or a `TensorSSA` element by element.
 def _unary(name):
-    return lambda x, fastmath=False, **how: _numeric(name, x)
+    return lambda x, fastmath=False, approx=False, **how: _math(name, x, bool(fastmath or approx))
 
 
 def _binary(name):

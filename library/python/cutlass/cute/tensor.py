@@ -85,6 +85,10 @@ def domain_offset(coord, tensor):
 
 
 def local_tile(input, tiler, coord, proj=None):
+    if proj is None and isinstance(tiler, tuple) and len(tiler) == 1:
+        # C++ keeps a tile of one mode wrapped in a mode of its own, and the DSL does not.
+        tile = _cute.local_tile(input, tiler, coord)
+        return tile if _is_unknown(tile) else tile[((None,),) + (None,) * (_core.rank(tile) - 1)]
     if proj is None:
         return _cute.local_tile(input, tiler, coord)
     # The coordinate may go on past the modes that the projection has.

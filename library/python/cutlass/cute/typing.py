@@ -123,7 +123,7 @@ class Tensor:
     iterator = property(_iterator)
     memspace = property(lambda self: self.iterator.memspace)
     leading_dim = property(lambda self: _core.leading_dim(self.shape, self.stride))
-    element_type = dtype = property(
+    element_type = dtype = _dtype = property(
         lambda self: self.iterator.dtype if isinstance(self.iterator, Pointer) else IntTuple
     )
     type = property(
@@ -194,7 +194,7 @@ class TensorSSA:
     """Each thread's values of a small tensor. Operators work on all of them at once."""
 
     def __new__(cls, value, shape, dtype=None):
-        return _vector(tuple(value), shape, dtype or value.dtype)
+        return _vector(value if isinstance(value, TensorSSA) else tuple(value), shape, dtype or value.dtype)
 
     shape = property(lambda self: _vector_parts(self)[1])
     dtype = element_type = property(lambda self: _vector_parts(self)[2])
@@ -219,7 +219,7 @@ class TensorSSA:
     maybe_downcast = to_vector = ir_value
 
     def to(self, dtype):
-        return _vector(tuple(self), self.shape, dtype)
+        return _vector(self, self.shape, dtype)
 
     def apply_op(self, op, other, flip=False):
         return op(other, self) if flip else op(self, other)
@@ -231,7 +231,7 @@ class TensorSSA:
     def reshape(self, shape):
         if _core.size(shape) != len(self):
             raise ValueError(f'{shape} does not have {len(self)} elements')
-        return _vector(tuple(self), shape, self.dtype)
+        return _vector(self, shape, self.dtype)
 
     def __getitem__(self, coord):
         if coord is None:

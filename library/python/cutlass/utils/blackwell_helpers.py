@@ -4,6 +4,7 @@ from cutlass.cute.nvgpu.tcgen05 import (
     OperandMajorMode,
     OperandSource,
     SmemLayoutAtomKind,
+    get_tmem_copy_properties,
     make_smem_layout_atom,
     tile_to_mma_shape,
 )
@@ -293,4 +294,4 @@ def sm120_get_smem_store_op(layout_d, elem_ty_d, elem_ty_acc):
 def __getattr__(name):
     import cutlass.utils.warp_scale_factors as scale_factors
 
-    return getattr(scale_factors, name)
+    return getattr(scale_factors, name, NotImplemented)

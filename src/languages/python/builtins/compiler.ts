@@ -6,7 +6,6 @@ import { after, start } from '../../../machine/step.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import { WARP } from '../../../tensor/hardware.ts';
-import type { Mask } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { Context } from '../compile/context.ts';
 import { fail } from '../compile/error.ts';
@@ -47,8 +46,6 @@ function register(cx: Context, name: string): Value {
     return blockIndex(cx.m, INT, parts[i] as number, (name === 'blockIdx' ? grid : cluster)?.[i], label);
   });
 }
-
-const beforeElection = new WeakMap<Instance, Mask>();
 
 export const compilerNatives = natives({
   _decorate: (_cx, value: Value, decoration: 'jit' | 'kernel') => decorated(value, decoration),
@@ -97,7 +94,7 @@ export const compilerNatives = natives({
     return NONE;
   },
   /** `with elect_one():` runs its body for the first running thread of each warp. */
-  _elect({ m }, manager: Instance) {
+  _elect({ m, beforeElection }, manager: Instance) {
     const { mask } = m;
     beforeElection.set(manager, mask);
     m.mask =
@@ -106,8 +103,9 @@ export const compilerNatives = natives({
       ) ?? mask;
     return NONE;
   },
-  _end_election({ m }, manager: Instance) {
+  _end_election({ m, beforeElection }, manager: Instance) {
     m.mask = beforeElection.get(manager) ?? m.mask;
+    beforeElection.delete(manager);
     return NONE;
   },
 });

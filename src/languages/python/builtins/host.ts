@@ -10,7 +10,7 @@ import type { Context } from '../compile/context.ts';
 import { indexOf } from '../compile/iteration.ts';
 import { NONE, Real, TRUE, flag, plainNumberOf } from '../compile/value.ts';
 import { natives } from './native.ts';
-import { REAL_FUNCTIONS } from './numbers.ts';
+import { FUNCTIONS } from './numbers.ts';
 
 // The arithmetic of torch and NumPy. Each operand is a pointer with a stride for every axis of one common shape, so a
 // stride of 0 in an input broadcasts it, and one in the output sums over that axis.
@@ -22,7 +22,7 @@ const MOST_POINTS = { inspect: 2 ** 16, execute: 2 ** 28 };
 const ONE_THREAD = Mask.all(1);
 
 const OPERATIONS: Readonly<Record<string, (x: number, y: number) => number>> = {
-  ...REAL_FUNCTIONS,
+  ...FUNCTIONS,
   copy: (x) => x,
   add: (x, y) => x + y,
   sub: (x, y) => x - y,
@@ -108,11 +108,9 @@ function isFollowed(cx: Context, shape: readonly number[], [{ buffer }]: View, l
 }
 
 /** One generator for each run, so that a run repeats. It is not that of torch or NumPy. */
-const seeds = new WeakMap<Context, number>();
-
 function generator(cx: Context): () => number {
-  let state = seeds.get(cx) ?? 0;
-  seeds.set(cx, state + 0x632be5ab);
+  let state = cx.seed;
+  cx.seed += 0x632be5ab;
   return () => {
     let x = (state = (state + 0x9e3779b9) | 0);
     x = Math.imul(x ^ (x >>> 16), 0x21f0aaad);

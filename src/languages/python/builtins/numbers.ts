@@ -6,6 +6,7 @@ import { after, atOnce, finish, start } from '../../../machine/step.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { DATA_TYPES, FRAMEWORKS } from '../../../numerics/data-type.ts';
+import { HAVE_SLOW_PATH, REAL_FUNCTIONS } from '../../../numerics/real-functions.ts';
 import { BOOL, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
 import { UNIFORM } from '../../../tensor/affine.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
@@ -18,66 +19,31 @@ import { indexOf } from '../compile/iteration.ts';
 import { asNumeric } from '../compile/merge.ts';
 import { converted, numericArithmetic, promotedType } from '../compile/number.ts';
 import { truthOf } from '../compile/operator.ts';
-import { derivedFrom } from '../compile/provenance.ts';
 import { dslName, irName } from '../compile/text.ts';
-import { BigInteger, Instance, Real, Vector, flag, plainNumberOf, standsFor, wholeNumber } from '../compile/value.ts';
+import {
+  BigInteger,
+  Instance,
+  Real,
+  TRUE,
+  Vector,
+  flag,
+  plainNumberOf,
+  standsFor,
+  wholeNumber,
+} from '../compile/value.ts';
 import { asVector, broadcast, broadcastShape } from '../compile/vector.ts';
 import { natives, text } from './native.ts';
 
-/** Abramowitz and Stegun's series 7.1.6, whose terms are all positive. */
-function erf(x: number): number {
-  if (!(Math.abs(x) < 6)) return Math.sign(x);
-  let [term, sum] = [x, x];
-  for (let n = 1; Math.abs(term) > 1e-17 * Math.abs(sum); n++) sum += term *= (2 * x * x) / (2 * n + 1);
-  return (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x) * sum;
-}
-
-export const REAL_FUNCTIONS: Readonly<Record<string, (x: number, y: number) => number>> = {
-  ...Object.fromEntries(
-    (
-      [
-        'sqrt',
-        'cbrt',
-        'exp',
-        'expm1',
-        'log',
-        'log1p',
-        'log2',
-        'log10',
-        'sin',
-        'cos',
-        'tan',
-        'asin',
-        'acos',
-        'atan',
-        'atan2',
-        'sinh',
-        'cosh',
-        'tanh',
-        'asinh',
-        'acosh',
-        'atanh',
-        'pow',
-        'floor',
-        'ceil',
-        'trunc',
-        'abs',
-      ] as const
-    ).map((name) => [name, Math[name]]),
-  ),
-  exp2: (x) => 2 ** x,
-  rsqrt: (x) => 1 / Math.sqrt(x),
-  rcp: (x) => 1 / x,
-  erf,
-  erfc: (x) => 1 - erf(x),
-  fmod: (x, y) => x % y,
-  copysign: (x, y) => (y < 0 || Object.is(y, -0) ? -Math.abs(x) : Math.abs(x)),
-  round: (x) => Math.sign(x) * Math.round(Math.abs(x)),
-  roundeven: (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)),
-  min: (x, y) => (Number.isNaN(x) || y < x ? y : x),
-  max: (x, y) => (Number.isNaN(x) || y > x ? y : x),
+/** C's functions, and what the DSL and torch have besides or spell otherwise. */
+export const FUNCTIONS: typeof REAL_FUNCTIONS = {
+  ...REAL_FUNCTIONS,
+  abs: REAL_FUNCTIONS.fabs,
+  roundeven: REAL_FUNCTIONS.rint,
+  min: REAL_FUNCTIONS.fmin,
+  max: REAL_FUNCTIONS.fmax,
   minimum: Math.min,
   maximum: Math.max,
+  rcp: (x) => 1 / x,
 };
 
 /** A function of the DSL's numbers, element by element over a `TensorSSA`. */
@@ -85,15 +51,12 @@ function apply(cx: Context, name: string, first: Value, second: Value = first): 
   if (first instanceof Vector || second instanceof Vector) {
     const [a, b] = [first, second].map((operand) => asVector(known(operand)) ?? fail('TypeError', 'it takes numbers'));
     const shape = broadcastShape(a.shape as number, b.shape as number);
-    const [x, y] = [broadcast(a, shape).items, broadcast(b, shape).items];
+    const [x, y] = [broadcast(a, shape), broadcast(b, shape)];
     return new Vector(
-      derivedFrom(
-        x.map((item, i) => apply(cx, name, item, y[i])),
-        x,
-        y,
-      ),
+      x.items.map((item, i) => apply(cx, name, item, y.items[i])),
       shape,
       promotedType(a.type, b.type),
+      x.held ?? y.held,
     );
   }
   const [p, q] = [first, second].map((operand) => asNumeric(standsFor(operand)));
@@ -111,7 +74,7 @@ function apply(cx: Context, name: string, first: Value, second: Value = first): 
       : new Unknown(unknown.cause, type, undefined, isShared ? UNIFORM : undefined);
   }
   const [a, b] = [p, q].map((operand) => (converted(cx, operand, type) as Scalar).data);
-  return new Scalar(type, mapLanes(zipLanes(a, b, REAL_FUNCTIONS[name]), type.round), p.constant && q.constant);
+  return new Scalar(type, mapLanes(zipLanes(a, b, FUNCTIONS[name]), type.round), p.constant && q.constant);
 }
 
 function realOf(cx: Context, given: Value): number {
@@ -174,8 +137,13 @@ export const numberNatives = natives({
         ? new Scalar(BOOL, lanes)
         : flag(laneOf(lanes, cx.m.mask.first) !== 0);
     }),
-  _real: (cx, name: string, x: Value, y: Value = x) => new Real(REAL_FUNCTIONS[name](realOf(cx, x), realOf(cx, y))),
+  _real: (cx, name: string, x: Value, y: Value = x) => new Real(FUNCTIONS[name](realOf(cx, x), realOf(cx, y))),
   _numeric: apply,
+  /** With `isFast`, it is the approximate instruction, which has no slow path. */
+  _math(cx, name: string, x: Value, isFast: Value) {
+    if (isFast !== TRUE && HAVE_SLOW_PATH.has(name)) cx.m.recorder.endStretch();
+    return apply(cx, name, x);
+  },
   _as_numeric: (_cx, value: Value) => asNumeric(standsFor(value)),
   _is_numeric: (_cx, value: Value) =>
     flag(value instanceof Scalar || value instanceof Vector || value instanceof Unknown),

@@ -175,8 +175,8 @@ export const objectNatives = natives({
   },
   _descriptor_parts: (_cx, { getter, setter = NONE, deleter = NONE }: Descriptor) => [getter, setter, deleter],
   _super: (_cx, after: Class, self: Value) => new Super(after, self),
-  _id: (_cx, value: Value) =>
-    typeof value === 'object' ? identityOf(value) : typeof value === 'number' ? value : value.length,
+  _id: (cx, value: Value) =>
+    typeof value === 'object' ? identityOf(cx, value) : typeof value === 'number' ? value : value.length,
   _hash(cx, value: Value) {
     const own = value instanceof Instance && standsFor(value) === value ? special(cx, value, '__hash__') : undefined;
     if (own !== undefined && own !== NONE) return call(cx, own, [value]);

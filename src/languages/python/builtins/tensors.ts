@@ -23,7 +23,6 @@ import { fail } from '../compile/error.ts';
 import { indexOf } from '../compile/iteration.ts';
 import { oneOf, selected } from '../compile/merge.ts';
 import { converted } from '../compile/number.ts';
-import { derivedFrom, heldBy, holding } from '../compile/provenance.ts';
 import { loadElement, requireStorable, setTensorItem, storeElement, tensorItem } from '../compile/subscript.ts';
 import { alignmentOf, spaceName } from '../compile/text.ts';
 import { NONE, Vector, flag, standsFor } from '../compile/value.ts';
@@ -81,10 +80,10 @@ function load(cx: Context, tensor: Tensor): Vector {
   const items = isBlank
     ? Array<Value>(length).fill(new Unknown(buffer.cause, type as ScalarType))
     : Array.from({ length }, (_, i) => loadElement(cx, nthElement(m, tensor, i)));
-  return new Vector(holding(items, holdingsOf(m)?.of(tensor)), fromTerm(m, tensor.layout.shape), type as ScalarType);
+  return new Vector(items, fromTerm(m, tensor.layout.shape), type as ScalarType, holdingsOf(m)?.of(tensor));
 }
 
-function store(cx: Context, tensor: Tensor, { items, type }: Vector): Value {
+function store(cx: Context, tensor: Tensor, { items, type, held }: Vector): Value {
   const pointer = pointerOf(tensor.iterator);
   const { buffer } = pointer;
   if (items.length !== sizeOf(tensor))
@@ -98,7 +97,7 @@ function store(cx: Context, tensor: Tensor, { items, type }: Vector): Value {
       for (let i = 0, length = walkable(cx.m, tensor); i < length; i++)
         storeElement(cx, nthElement(cx.m, tensor, i), items[i]);
   };
-  const [holdings, held] = [holdingsOf(cx.m), heldBy(items)];
+  const holdings = holdingsOf(cx.m);
   if (holdings) holdings.write(tensor, held && ((i) => held[i]), run);
   else run();
   return NONE;
@@ -205,16 +204,12 @@ export const tensorNatives = natives({
   _load: (cx, tensor: Value) => load(cx, tensorOf(tensor)),
   _store: (cx, tensor: Value, data: Value) =>
     store(cx, tensorOf(tensor), expect(data, Vector, 'a TensorSSA, such as .load() gives')),
-  _vector(cx, items: readonly Value[], shape: Value, type: ScalarType) {
+  /** From a tuple of numbers, or from the elements of a TensorSSA. */
+  _vector(cx, source: readonly Value[] | Vector, shape: Value, type: ScalarType) {
+    const { items, held } = source instanceof Vector ? source : { items: source, held: undefined };
     let last: Value = 0;
-    return new Vector(
-      derivedFrom(
-        items.map((item, i) => (i > 0 && item === items[i - 1] ? last : (last = converted(cx, item, type)))),
-        items,
-      ),
-      shape,
-      type,
-    );
+    const own = items.map((item, i) => (i > 0 && item === items[i - 1] ? last : (last = converted(cx, item, type))));
+    return new Vector(own, shape, type, held);
   },
   _vector_parts: (_cx, { items, shape, type }: Vector) => [items, shape, type],
   _broadcast: (_cx, vector: Vector, shape: number) => broadcast(vector, broadcastShape(vector.shape as number, shape)),

@@ -114,7 +114,7 @@ function recoverCall(cx: Context, error: unknown, callee: Value, args: readonly 
   )
     error.message = `${target.name}: ${error.message}`;
   if (isLibrary && cx.isTrial && error instanceof CuteError)
-    cx.refusedOperands = callee instanceof Bound ? [callee.self, ...args] : args;
+    cx.suspects.operands = callee instanceof Bound ? [callee.self, ...args] : args;
   // The DSL's own source also fails where it reaches into its compiler, which is no fault of the user's.
   const isInstalled =
     (target instanceof Closure || target instanceof Class) &&

@@ -8,6 +8,7 @@ import type { Of } from '../syntax/ast.ts';
 import { isRunTime, mergeIn } from './branch.ts';
 import { type Code, withBoth, withValue } from './code.ts';
 import { known } from './collection.ts';
+import { plainItems } from './collection.ts';
 import type { Context } from './context.ts';
 import { compileExpression } from './expression.ts';
 import { asNumeric, oneOf, selected } from './merge.ts';
@@ -92,10 +93,18 @@ export function compileConditional(symbols: Symbols, node: Of<'conditional'>): C
   });
 }
 
+const MOST_UNEQUAL = 6;
+
+function noteComparison({ suspects: { unequal } }: Context, op: string, a: Value, b: Value): void {
+  const others = op.endsWith('in') ? (plainItems(b) ?? []).slice(0, 3).toReversed() : /^(==|!=|is)/.test(op) ? [b] : [];
+  for (const other of others) if (other !== a && unequal.push([a, other]) > MOST_UNEQUAL) unequal.shift();
+}
+
 export function compileComparison(symbols: Symbols, { ops, operands, span }: Of<'comparison'>): Code {
   const codes = operands.map((operand) => compileExpression(symbols, operand));
   const link = (i: number, cx: Context, scope: Scope, a: Value, b: Value): Step<Value> => {
     cx.at(scope, span);
+    if (cx.isTrial && !symbols.isLibrary && !cx.m.launch) noteComparison(cx, ops[i], a, b);
     const result = compare(cx, ops[i], a, b);
     return i + 1 === ops.length ? result : chained(i + 1, cx, scope, result, b);
   };

@@ -85,12 +85,9 @@ export function changedEntries(cx: Context, table: Dict): Entries['map'] {
   return entriesOf(table);
 }
 
-const identities = new WeakMap<object, number>();
-let identified = 0;
-
-export function identityOf(value: object): number {
-  if (!identities.has(value)) identities.set(value, ++identified);
-  return identities.get(value) ?? 0;
+export function identityOf(cx: Context, value: object): number {
+  if (!cx.identities.has(value)) cx.identities.set(value, ++cx.identified);
+  return cx.identities.get(value) ?? 0;
 }
 
 /** A string is its own key, and the keys of other values start with this. */
@@ -121,8 +118,10 @@ function spelled(cx: Context, given: Value): string {
       .map((key) => JSON.stringify(key))
       .sort()
       .join()}}`;
-  if (hash !== undefined) return `#${identityOf(firstEqual(cx, value as Instance, hash))}`;
-  return isTermLeaf(value) || (value instanceof Scalar && value.constant) ? printed(value, 0) : `#${identityOf(value)}`;
+  if (hash !== undefined) return `#${identityOf(cx, firstEqual(cx, value as Instance, hash))}`;
+  return isTermLeaf(value) || (value instanceof Scalar && value.constant)
+    ? printed(value, 0)
+    : `#${identityOf(cx, value)}`;
 }
 
 export function keyOf(cx: Context, given: Value): Key {

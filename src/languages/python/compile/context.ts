@@ -9,6 +9,7 @@ import { later } from '../../../machine/step.ts';
 import type { Launch } from '../../../machine/trace.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import type { Buffer } from '../../../tensor/buffer.ts';
+import type { Mask } from '../../../tensor/mask.ts';
 import type { Definition } from '../syntax/ast.ts';
 import type { Parse } from '../syntax/parse.ts';
 import { call } from './call.ts';
@@ -33,6 +34,14 @@ export interface UndoLog {
   readonly before: Map<Variable, Value>;
 }
 
+/** What a run with guessed inputs did last, which may say why it was refused. */
+export interface Suspects {
+  /** Those of the library call that failed, or the tensor that was subscripted last. */
+  operands: readonly Value[];
+  /** The last few pairs that the program compared and found to differ. */
+  readonly unequal: (readonly [Value, Value])[];
+}
+
 /** Everything that the interpreter's functions share. */
 export class Context {
   readonly m: Machine;
@@ -42,8 +51,9 @@ export class Context {
   undo: UndoLog | undefined = undefined;
   /** Set while guessed inputs are tried out. The first refusal then ends the run. */
   isTrial = false;
-  /** Those of the library call that ended such a run. */
-  refusedOperands: readonly Value[] = [];
+  suspects: Suspects = { operands: [], unequal: [] };
+  /** Set in a run from a function of another file, which is made only for the kernels of this one. */
+  isFromElsewhere = false;
   /** Set while a program is run only for its definitions. */
   skipsCompiled = false;
   /** The functions and methods of the user's files, before any decorator. */
@@ -63,6 +73,13 @@ export class Context {
   /** The first refusal of the trace that is under way. */
   refusal: { readonly error: CuteError; readonly span: Span } | undefined = undefined;
   readsArgs = false;
+  /** Of the random numbers. */
+  seed = 0;
+  /** What `id` has given. */
+  readonly identities = new WeakMap<object, number>();
+  identified = 0;
+  /** For each `with elect_one()` that is running, the threads that came to it. */
+  readonly beforeElection = new Map<Instance, Mask>();
   /** The classes of the values that are not `Instance`s, by their kinds. */
   readonly classes = new Map<unknown, Class>();
   /** The body of a class statement, by the members that its metaclass is given. */

@@ -1,6 +1,6 @@
 import { count } from '../../../algebra/format.ts';
 import type { Machine } from '../../../machine/machine.ts';
-import type { Run } from '../../../machine/signals.ts';
+import { type Run, Unsupported } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
 import { Paused, type Step, finish, later } from '../../../machine/step.ts';
 import type { CallPath } from '../../../machine/trace.ts';
@@ -18,7 +18,7 @@ import { oneOf } from './merge.ts';
 import { Frame, Scope } from './scope.ts';
 import { compileBlock } from './statement.ts';
 import type { Symbols } from './symbols.ts';
-import { Closure, Descriptor, Dict, NONE, type Stream, Variable } from './value.ts';
+import { Closure, Descriptor, Dict, NONE, type Stream, Variable, isUntyped } from './value.ts';
 import { remember } from './variable.ts';
 
 /** A compiled `def` or `lambda`. Its body is compiled when it is first called. */
@@ -182,10 +182,15 @@ function* restOfCall(m: Machine, rest: Run<unknown>, frame: Frame, path: CallPat
   }
 }
 
+/** Past this, a recursion on something unknown is taken to have no end that we could find. */
+const DEEP = 12;
+
 export function callBound(cx: Context, closure: Closure, values: readonly Value[]): Step<Value> {
   if (closure.code.definition.isGenerator) return generatorOf(cx, closure, values);
   const { m } = cx;
   const { path, span, mask } = m;
+  if (m.uncertainty !== undefined && path.depth > DEEP && path.name === closure.name && values.some(isUntyped))
+    throw new Unsupported(`\`${closure.name}\` calls itself under a condition that is not known`);
   const frame = frameFor(closure, values);
   let step: Step<boolean> = false;
   m.descend(frame.isLibrary ? undefined : closure.name);

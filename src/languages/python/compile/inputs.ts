@@ -46,6 +46,8 @@ export class Inputs {
   onGuess: ((guess: Guess) => void) | undefined = undefined;
   /** The function that the run starts from, and the kernels that it may lead to, with their classes. */
   functions: readonly string[] = [];
+  /** The parameters that were left at their defaults. A search may give them other values. */
+  defaults: Guess[] = [];
   private records = new Map<string, Input>();
   /** What a trace makes holds no data, so it is kept apart. */
   private values = { dry: new Map<string, Value>(), real: new Map<string, Value>() };
@@ -59,7 +61,7 @@ export class Inputs {
 
   /** For a run from another function, which has inputs of its own. */
   restart(guesses: Inputs['guesses']): void {
-    Object.assign(this, { guesses, records: new Map(), values: { dry: new Map(), real: new Map() } });
+    Object.assign(this, { guesses, defaults: [], records: new Map(), values: { dry: new Map(), real: new Map() } });
   }
 
   given(name: string): string | undefined {

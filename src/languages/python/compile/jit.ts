@@ -1,5 +1,5 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { type Run, UnknownOperand, Unsupported } from '../../../machine/signals.ts';
+import { Halt, type Run, UnknownOperand, Unsupported } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
 import { type Step, finish, later, start } from '../../../machine/step.ts';
 import type { CallPath } from '../../../machine/trace.ts';
@@ -167,8 +167,11 @@ export function* runCompiled(cx: Context, compilation: Compilation, given: reado
   });
   compilation.hasRun = true;
   Object.assign(cx, { undo, phase: 'running' });
+  const { size } = cx.kernels;
   try {
-    return yield* finish(callBound(cx, closure, values));
+    const result = yield* finish(callBound(cx, closure, values));
+    if (cx.isFromElsewhere && cx.kernels.size > size) throw new Halt('the rest is about other kernels', cx.m.span.line);
+    return result;
   } finally {
     Object.assign(cx, { undo: undefined, phase: 'host' });
     for (const [variable, value] of [...undo.before, ...rewound]) variable.value = value;

@@ -1,5 +1,6 @@
 import { anyArgument } from '../../../machine/any-argument.ts';
 import { type Geometry, type ThreadBlock, perOwner, volume } from '../../../machine/block.ts';
+import { isDeferred } from '../../../machine/in-view.ts';
 import { forgetReachable } from '../../../machine/memory.ts';
 import type { Dim3 } from '../../../machine/report.ts';
 import type { Run } from '../../../machine/signals.ts';
@@ -13,7 +14,6 @@ import type { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { Definition } from '../syntax/ast.ts';
 import { operandsOf } from './call.ts';
-import { identityOf } from './collection.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { callBound, runBody } from './function.ts';
@@ -53,7 +53,7 @@ function copied(value: Value, threads: number, seen: Map<Value, Value>): Value {
 
 function fingerprint(given: Value, depth = 0): unknown {
   const value = given instanceof List ? given.contents.value : standsFor(given);
-  if (value instanceof Closure) return identityOf(value.definition);
+  if (value instanceof Closure) return value.definition.span;
   if (isTupleValue(value)) return value.map((item) => fingerprint(item, depth));
   if (value instanceof Instance && depth < 3 && !isSingleton(value))
     return value.attributes.values().map((field) => fingerprint(field.value, depth + 1));
@@ -70,17 +70,18 @@ export function* runKernel(
   more = {},
 ): Run<void> {
   const { phase } = cx;
+  const { launches } = cx.m.trace;
+  const { length } = launches;
   const kernel = definition?.name ?? 'fragment';
   try {
     // The tools of `execute` mode may run a block again after the program has ended.
     yield* runLaunch(cx.m, cx.options, { ...geometry, kernel, ...more }, function* () {
-      const { launch: own } = cx.m;
-      if (own && definition) cx.kernels.set(own, definition);
       cx.phase = 'running';
       yield* body();
     });
   } finally {
     cx.phase = phase;
+    if (definition && launches.length > length) cx.kernels.set(launches[length], definition);
   }
 }
 
@@ -92,6 +93,8 @@ export function* launch(
 ): Run<void> {
   const { m } = cx;
   const { definition, name } = closure;
+  if (cx.isFromElsewhere && definition.span.file !== cx.file)
+    return cx.isDry ? undefined : forgetReachable(m, operandsOf(values), `\`${name}\` was not run`);
   if (cx.isDry) {
     cx.tracedBytes = 0;
     const seen = new Map<Value, Value>();
@@ -127,7 +130,7 @@ export function* launch(
       key,
     });
   }
-  if (isRepeat || !geometry.grid || (m.mode === 'inspect' && volume(geometry.grid) > 1))
+  if (isRepeat || isDeferred(cx.options, name) || !geometry.grid || (m.mode === 'inspect' && volume(geometry.grid) > 1))
     forgetReachable(m, operandsOf(values), `only one block of \`${name}\` was run`);
 }
 

@@ -1,6 +1,6 @@
 import { atOnce } from '../../../machine/step.ts';
 import { Mask } from '../../../tensor/mask.ts';
-import { declarationsIn } from '../syntax/assigned.ts';
+import { declarationsIn, within } from '../syntax/assigned.ts';
 import type { Program, Statement } from '../syntax/ast.ts';
 import type { Flow } from './code.ts';
 import type { Context } from './context.ts';
@@ -15,7 +15,7 @@ export class ModuleCode {
   private parts: ModuleParts | undefined = undefined;
 
   constructor(
-    private readonly program: Program,
+    readonly program: Program,
     isLibrary: boolean,
   ) {
     this.symbols = new Symbols('module', isLibrary);
@@ -36,7 +36,12 @@ export class ModuleCode {
       return new Map([...byName].map(([name, nodes]) => [name, compileBlock(symbols, nodes)]));
     };
     const isStar = (node: Statement): boolean => node.kind === 'import' && node.names[0].name === '*';
-    const isTaken = (node: Statement): boolean => node.kind === 'import' && node.from !== undefined && !isStar(node);
+    // Optional parts of a package are imported under a `try`, an `if` or a `with`.
+    const isTaken = (node: Statement): boolean =>
+      node.kind === 'import'
+        ? node.from !== undefined && !isStar(node)
+        : within(node).some(isTaken) &&
+          within(node).every((each) => isTaken(each) || /^(pass|assign)$/.test(each.kind));
     return (this.parts = {
       definitions: binding(statements.filter((node) => !isStar(node))),
       taken: binding(statements.filter(isTaken)),
@@ -59,14 +64,6 @@ interface ModuleParts {
   readonly starred: readonly string[];
 }
 
-const compiled = new WeakMap<Program, ModuleCode>();
-
-export function compileModule(program: Program, isLibrary: boolean): ModuleCode {
-  const code = compiled.get(program) ?? new ModuleCode(program, isLibrary);
-  compiled.set(program, code);
-  return code;
-}
-
 export function moduleScope(
   name: string,
   file: string,
@@ -79,7 +76,7 @@ export function moduleScope(
 /** A module's code runs once, on the host, whatever thread or trace first names it. */
 export function runAtTopLevel(cx: Context, body: Flow, scope: NamedScope): void {
   const { m, phase, undo, handlers, inputs, isTrial } = cx;
-  const [restore, { trials, unevaluated, uncertainty, rerun }, { assuming }] = [m.position(), m, inputs];
+  const [restore, { trials, unevaluated, uncertainty, rerun, steps }, { assuming }] = [m.position(), m, inputs];
   const { diagnostics } = m.trace;
   const { length } = diagnostics;
   Object.assign(cx, { phase: 'host', undo: undefined, handlers: [], isTrial: false });
@@ -100,8 +97,14 @@ export function runAtTopLevel(cx: Context, body: Flow, scope: NamedScope): void 
     Object.assign(cx, { phase, undo, handlers, isTrial });
     Object.assign(m, { trials, unevaluated, uncertainty, rerun });
     inputs.assuming = assuming;
+    // Tries are compared by their steps, and only the first of them runs the module.
+    if (isTrial) m.steps = steps;
     // What is not followed there is named where it is used, if it ever is.
     // So is an error in a module that a try is the first to need, since no guess is at fault.
-    diagnostics.push(...diagnostics.splice(length).filter(({ severity }) => severity !== 'info' && !isTrial));
+    const kept = diagnostics.splice(length).filter(({ severity }) => severity !== 'info' && !isTrial);
+    // A package's top level does much that no kernel needs, with libraries and versions that are not here.
+    diagnostics.push(
+      ...(m.mode === 'inspect' ? kept.map((each) => ({ ...each, severity: 'warning' }) as const) : kept),
+    );
   }
 }

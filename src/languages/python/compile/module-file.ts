@@ -1,6 +1,6 @@
 import { type Include, normalised } from '../../../machine/include.ts';
-import type { Program } from '../syntax/ast.ts';
 import type { Parse } from '../syntax/parse.ts';
+import { ModuleCode } from './module-code.ts';
 
 // Where the file of a module is, and what it reads as.
 
@@ -43,13 +43,14 @@ export function findModuleFile(include: Include | undefined, name: string, from:
 }
 
 const MOST_KEPT = 400;
-const kept = new Map<string, { readonly text: string; readonly program: Program }>();
+const kept = new Map<string, { readonly text: string; readonly code: ModuleCode }>();
 
 /** An imported file seldom changes between two runs, so it is parsed and compiled once. */
-export function programOf(parse: Parse, { file, text }: Source): Program {
+export function codeOfFile(parse: Parse, { file, text }: Source, isLibrary = false): ModuleCode {
   const known = kept.get(file);
-  const program = known?.text === text ? known.program : parse(text, file, known !== undefined);
+  const isSame = known?.text === text && known.code.symbols.isLibrary === isLibrary;
+  const code = isSame ? known.code : new ModuleCode(parse(text, file, known !== undefined), isLibrary);
   kept.delete(file);
-  if (kept.set(file, { text, program }).size > MOST_KEPT) kept.delete([...kept.keys()][0]);
-  return program;
+  if (kept.set(file, { text, code }).size > MOST_KEPT) kept.delete([...kept.keys()][0]);
+  return code;
 }

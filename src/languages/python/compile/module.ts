@@ -10,8 +10,8 @@ import { call } from './call.ts';
 import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { readyItems } from './iteration.ts';
-import { type ModuleCode, compileModule, moduleScope, runAtTopLevel } from './module-code.ts';
-import { fileOfModule, findModuleFile, programOf } from './module-file.ts';
+import { ModuleCode, moduleScope, runAtTopLevel } from './module-code.ts';
+import { codeOfFile, fileOfModule, findModuleFile } from './module-file.ts';
 import type { NamedScope, Scope } from './scope.ts';
 import type { Symbols } from './symbols.ts';
 import { type Class, Dict, List, Module, NONE, NOT_IMPLEMENTED, Native } from './value.ts';
@@ -32,7 +32,7 @@ export interface Library {
   readonly usual: (name: string) => { readonly module: string; readonly isMember: boolean } | undefined;
 }
 
-const libraryPrograms = new Map<string, Program>();
+const libraryCodes = new Map<string, ModuleCode>();
 
 /** The modules of one run. Each is run when it is first imported. */
 export class Modules {
@@ -96,9 +96,9 @@ export class Modules {
   private codeOf(name: string): ModuleCode | undefined {
     const text = this.cx.library.modules.get(name);
     if (text === undefined) return undefined;
-    const program = libraryPrograms.get(name) ?? this.cx.parse(text, name);
-    libraryPrograms.set(name, program);
-    return compileModule(program, true);
+    const code = libraryCodes.get(name) ?? new ModuleCode(this.cx.parse(text, name), true);
+    libraryCodes.set(name, code);
+    return code;
   }
 
   private library(name: string): Module | undefined {
@@ -120,12 +120,11 @@ export class Modules {
     const { cx } = this;
     const known = this.loaded.get(`file ${source.file}`);
     if (known) return known;
-    const program = programOf(cx.parse, source);
-    const code = compileModule(program, false);
+    const code = codeOfFile(cx.parse, source);
     const scope = this.userScope(name, source.file, code.symbols);
     const module = new Module(name, scope, 'file');
     this.loaded.set(`file ${source.file}`, module);
-    this.problems.push(...program.problems);
+    this.problems.push(...code.program.problems);
     this.hasFiles = true;
     if (isLazy) {
       const pending = new Map(code.inParts.taken);
@@ -164,7 +163,7 @@ export class Modules {
     const source = isSought ? fileOfModule(cx.include, name.replaceAll('.', '/'), cx.file) : undefined;
     this.files.set(key, source);
     if (!source) return undefined;
-    const code = compileModule(programOf(cx.parse, source), true);
+    const code = codeOfFile(cx.parse, source, true);
     const scope = moduleScope(name, source.file, this.visible, code.symbols);
     const asked = new Set<string>();
     scope.declare('__name__', name);

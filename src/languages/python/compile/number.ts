@@ -1,7 +1,7 @@
 import { Dynamic, type Int, add, divide, divisorOf, modulo, multiply } from '../../../algebra/int.ts';
 import { mapLanes, zipLanes } from '../../../algebra/lanes.ts';
 import { convertUnknown, onUnknownNumbers } from '../../../machine/affine-arithmetic.ts';
-import { COMPARE, type Operator, calculate, isComparison } from '../../../machine/arithmetic.ts';
+import { COMPARE, type Operator, calculate, isComparison, noteDivision } from '../../../machine/arithmetic.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { BOOL, DOUBLE, FLOAT, HALF, INT, type ScalarType } from '../../../numerics/scalar-type.ts';
 import { Scalar, convertScalar, wideScalar } from '../../../tensor/scalar.ts';
@@ -147,6 +147,7 @@ export function numericArithmetic(cx: Context, op: string, left: Value, right: V
     return undefined;
   const type = p.type && q.type && resultTypeOf(op, p.type, q.type);
   if (p instanceof Unknown || q instanceof Unknown || !type) {
+    if (op === '/' && type) noteDivision(cx.m, type, q instanceof Scalar ? q : undefined);
     const settles = type === BOOL && [p, q].find((n) => n instanceof Scalar && n.data === { '&': 0, '|': 1 }[op]);
     const { cause } = p instanceof Unknown ? p : (q as Unknown);
     if (settles || !type || !p.type || !q.type || op === '**' || op === '@') return settles || new Unknown(cause, type);

@@ -38,6 +38,7 @@ import {
   isFlag,
   plainNumberOf,
   standsFor,
+  isUntyped,
 } from './value.ts';
 import { elementwise } from './vector.ts';
 
@@ -270,8 +271,6 @@ export function unary(cx: Context, op: string, value: Value): Step<Value> {
     ? fail('TypeError', `${op} does not apply to \`${typeName(cx, value)}\``)
     : unary(cx, op, standsFor(value));
 }
-
-const isUntyped = (value: Value): boolean => value instanceof Unknown && !value.type;
 
 function contains(cx: Context, whole: Value, item: Value): Step<Value> {
   if (isUntyped(whole) || isUntyped(item)) return isUntyped(whole) ? whole : item;

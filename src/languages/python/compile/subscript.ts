@@ -90,6 +90,7 @@ export function requireStorable(from: Value | undefined, tensor: Tensor): void {
 const coordinate = (index: Value): Value => (isTupleValue(index) ? index.map(coordinate) : standsFor(index));
 
 function placeIn(cx: Context, tensor: Tensor, index: Value): Result {
+  if (cx.isTrial) cx.suspects.operands = [tensor];
   const isPythonic = (part: Value): boolean => part instanceof Slice || part === ELLIPSIS;
   if (isTupleValue(index) ? index.some(isPythonic) : isPythonic(index))
     fail('TypeError', 'a CuTe tensor is sliced with None, and not with a colon or dots: write t[None, 0]');

@@ -1,6 +1,7 @@
 import { _ } from '../../../algebra/int-tuple.ts';
+import type { Held } from '../../../machine/holdings.ts';
 import type { Step } from '../../../machine/step.ts';
-import { Cell, Entity, type Value } from '../../../machine/value.ts';
+import { Cell, Entity, Unknown, type Value } from '../../../machine/value.ts';
 import type { ScalarType } from '../../../numerics/scalar-type.ts';
 import type { Cause } from '../../../tensor/cause.ts';
 import type { Definition } from '../syntax/ast.ts';
@@ -138,6 +139,8 @@ export class Closure extends Entity {
     return (this.own ??= new Names());
   }
 }
+
+export const isUntyped = (value: Value): boolean => value instanceof Unknown && !value.type;
 
 export const isFlag = (value: Value | undefined): boolean => value === TRUE || value === FALSE;
 
@@ -280,6 +283,8 @@ export class Vector extends Entity {
     readonly items: readonly Value[],
     readonly shape: Value,
     readonly type: ScalarType,
+    /** Which elements its fragment held. That is carried from `load`, through arithmetic, to `store`. */
+    readonly held?: readonly Held[],
   ) {
     super('TensorSSA');
   }

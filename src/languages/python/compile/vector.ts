@@ -6,7 +6,6 @@ import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { asNumeric } from './merge.ts';
 import { numericArithmetic, resultTypeOf } from './number.ts';
-import { derivedFrom } from './provenance.ts';
 import { Vector } from './value.ts';
 
 type Shape = Tree<number>;
@@ -20,10 +19,10 @@ export function broadcastShape(a: Shape, b: Shape): Shape {
   return Array.from({ length: Math.max(x.length, y.length) }, (_, i) => broadcastShape(x[i] ?? 1, y[i] ?? 1));
 }
 
-export function broadcast({ items, shape, type }: Vector, target: Shape): Vector {
+export function broadcast({ items, shape, type, held }: Vector, target: Shape): Vector {
   const extents = leaves(target);
   const size = extents.reduce((a, b) => a * b, 1);
-  if (size === items.length) return new Vector(items, target, type);
+  if (size === items.length) return new Vector(items, target, type, held);
   const spread = (own: Shape, wanted: Shape): number[] =>
     typeof wanted === 'number'
       ? leaves(own)
@@ -55,12 +54,12 @@ export function elementwise(cx: Context, op: string, left: Value, right: Value):
   const [a, b] = [asVector(left), asVector(right)];
   if (!a || !b) return undefined;
   const shape = broadcastShape(a.shape as Shape, b.shape as Shape);
-  const [x, y] = [broadcast(a, shape).items, broadcast(b, shape).items];
+  const [{ items: x, held: first }, { items: y, held }] = [broadcast(a, shape), broadcast(b, shape)];
   let last: Value | undefined;
   const items = x.map((item, i) => {
     // Data that is not tracked is one unknown value many times over.
     if (last === undefined || item !== x[i - 1] || y[i] !== y[i - 1]) last = numericArithmetic(cx, op, item, y[i]);
     return last ?? fail('TypeError', `${op} does not apply to the elements of this TensorSSA`);
   });
-  return new Vector(derivedFrom(items, x, y), shape, resultTypeOf(op, a.type, b.type));
+  return new Vector(items, shape, resultTypeOf(op, a.type, b.type), first ?? held);
 }

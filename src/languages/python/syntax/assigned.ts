@@ -22,22 +22,16 @@ export interface Effects {
   readonly mayCutRound: boolean;
 }
 
-const found = new WeakMap<Statement, Effects>();
-
 /** What the text says that a branch or a loop can do. */
 export function effectsOf(node: Statement): Effects {
-  let effects = found.get(node);
-  if (effects) return effects;
   const inner = within(node).map(effectsOf);
   const own =
     node.kind === 'assign' ? node.targets : node.kind === 'update' || node.kind === 'with' ? [node.target] : [];
-  effects = {
+  return {
     names: new Set([...own.flatMap(namesIn), ...inner.flatMap(({ names }) => [...names])]),
     mayLeave: node.kind === 'break' || node.kind === 'return' || inner.some(({ mayLeave }) => mayLeave),
     mayCutRound: node.kind === 'break' || node.kind === 'continue' || inner.some(({ mayCutRound }) => mayCutRound),
   };
-  found.set(node, effects);
-  return effects;
 }
 
 /** Whether one of these names stands anywhere in a part of the tree. With `inCall`, only within a call. */

@@ -50,6 +50,17 @@ def ptrtoint(res, arg):
     return _dtype(res)(arg.toint())
 
 
+def inttoptr(res, arg):
+    """Instructions take an address as it is."""
+    return arg
+
+
+def zext(res, arg):
+    from cutlass._mlir.dialects.arith import extui
+
+    return extui(res, arg)
+
+
 def mlir_zero(res):
     if isinstance(res, _VectorType):
         return _vector((0,) * res.shape[0], tuple(res.shape), _dtype(res.element_type))

@@ -6,6 +6,45 @@ class AtomicOpKind(_Enum):
     AND, OR, XOR, CAS, EXCH, ADD, FADD, INC, DEC, MAX, MIN, UMAX, UMIN = range(13)
 
 
+ProxyKind = _Enum('ProxyKind', 'alias async_ async_global async_shared')
+SharedSpace = _Enum('SharedSpace', 'shared_cta shared_cluster')
+RoundingModeKind = _Enum('RoundingModeKind', 'NONE RN RM RP RZ RZI RNI RMI RPI RNA')
+MemOrderKind = _Enum('MemOrderKind', 'WEAK RELAXED ACQUIRE RELEASE ACQ_REL SC MMIO CONSTANT VOLATILE')
+MemScopeKind = _Enum('MemScopeKind', 'CTA CLUSTER GPU SYS')
+Tcgen05GroupKind = CTAGroupKind = _Enum('Tcgen05GroupKind', 'CTA_1 CTA_2')
+Tcgen05MMAKind = _Enum('Tcgen05MMAKind', 'F16 TF32 F8F6F4 I8')
+Tcgen05FenceKind = _Enum('Tcgen05FenceKind', 'BEFORE_THREAD_SYNC AFTER_THREAD_SYNC')
+Tcgen05WaitKind = _Enum('Tcgen05WaitKind', dict(LOAD='ld', STORE='st'))
+Tcgen05LdStShape = _Enum('Tcgen05LdStShape', 'SHAPE_16X64B SHAPE_16X128B SHAPE_16X256B SHAPE_32X32B')
+
+
+def tcgen05_fence(kind):
+    _ptx(f'tcgen05.fence::{kind.name.lower()};', '', (), ())
+
+
+def tcgen05_wait(kind):
+    _ptx(f'tcgen05.wait::{kind.value}.sync.aligned;', '', (), ())
+
+
+def tcgen05_mma(mma_kind, cta_group, d, a, b, idesc, enable_input_d):
+    if a.width != 64:
+        return _unknown('nvvm.tcgen05_mma with A in tensor memory is not followed')
+    name = f'tcgen05.mma.cta_group::{cta_group.value}.kind::{mma_kind.name.lower()}'
+    _ptx(name + ' [$0], $1, $2, $3, $4;', 'r,l,l,r,b', (d, a, b, idesc, enable_input_d), ())
+
+
+def tcgen05_ld(res, shape, num, tmem_addr):
+    count = 1 if isinstance(res, str) else res.shape[0]
+    registers = ', '.join([f'${i}' for i in range(count)])
+    code = f'tcgen05.ld.sync.aligned.{shape.name[6:].lower()}.x{num}.b32 {{{registers}}}, [${count}];'
+    words = _ptx(code, '=r,' * count + 'r', (tmem_addr,), (_arch_module.Int32,) * count)
+    return words[0] if isinstance(res, str) else _vector(words, (count,), _arch_module.Int32)
+
+
+def tcgen05_dealloc(taddr, n_cols, group=Tcgen05GroupKind.CTA_1):
+    _ptx(f'tcgen05.dealloc.cta_group::{group.value}.sync.aligned.b32 $0, $1;', 'r,r', (taddr, n_cols), ())
+
+
 def atomicrmw(*given, res=None, op=None, ptr=None, a=None, **order):
     # Older versions take the result's type first.
     op, ptr, a = (*[x for x in given if not isinstance(x, str)], *[x for x in (op, ptr, a) if x is not None])[:3]

@@ -362,6 +362,9 @@ def map_dsmem_ptr(smem_ptr, cta_rank_in_cluster):
     return _RemotePointer(address, smem_ptr.dtype)
 
 
+mapa = map_dsmem_ptr
+
+
 def _release(order):
     if str(order.get('sem')).lower().endswith(('release', 'acq_rel')):
         _fence()
@@ -544,5 +547,10 @@ def clc_response(result_addr):
 
 def __getattr__(name):
     import cutlass.base_dsl.arch as architectures
+    import cutlass._mlir.dialects.nvvm as nvvm
+
+    # Releases up to 4.3 took these enums, where later ones take strings.
+    if name in ('ProxyKind', 'SharedSpace', 'RoundingModeKind'):
+        return getattr(nvvm, name)
 
     return architectures.Arch if name == 'Arch' else NotImplemented

@@ -68,7 +68,20 @@ class _TmemOp(_dsl.CopyOp):
                 else tensor
             )
 
-        return (src, dst) if self._elects else (whole(src), dst) if hasattr(self, 'pack') else (src, whole(dst))
+        if self._elects:
+            return src, dst
+        is_load = hasattr(self, 'pack')
+        memory, registers = (src, dst) if is_load else (dst, src)
+        own, of_warp = [_dsl.size(side, mode=[1]) for side in (atom.layout_src_tv, atom.layout_dst_tv)][
+            :: -1 if is_load else 1
+        ]
+        # Registers that were given the shape of the warp's part of tensor memory are used only as far as one thread's.
+        lanes = _dsl.cosize(memory.layout, mode=[0]) * memory.element_type.width >> 21
+        if _dsl.size(memory, mode=[0]) == _dsl.size(registers, mode=[0]) == of_warp and lanes >= 15:
+            registers = _dsl.composition(registers, (own,) + (None,) * (_dsl.rank(registers) - 1))
+        else:
+            memory = whole(memory)
+        return (memory, registers) if is_load else (registers, memory)
 
 
 for _name, _class in _operation_classes('tcgen05.', MmaOp, _TmemOp).items():

@@ -1,0 +1,157 @@
+import { plainItems } from '../../languages/python/compile/collection.ts';
+import type { Suspects } from '../../languages/python/compile/context.ts';
+import { dslName, plainText } from '../../languages/python/compile/text.ts';
+import { Instance, standsFor } from '../../languages/python/compile/value.ts';
+import type { Guess } from '../../machine/guess.ts';
+import { type TensorInput, parseTensorInput } from '../../machine/tensor-input.ts';
+import { isScalarType } from '../../machine/type.ts';
+import type { Value } from '../../machine/value.ts';
+import { DATA_TYPES } from '../../numerics/data-type.ts';
+import type { ScalarType } from '../../numerics/scalar-type.ts';
+import { Pointer } from '../../tensor/iterator.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+import type { Guesses } from '../search/comparisons.ts';
+import { SHAPES, tensorText } from './tensor-guess.ts';
+
+// A refusal often says what it wants: an element type, a shape, a rank, or the value that an input was compared with.
+
+/** Another text for a guess, if the change applies to it. */
+type Change = (guess: Guess) => string | undefined;
+
+type Shapes = readonly (readonly number[])[];
+
+const MOST_REMEDIES = 10;
+
+const tensorIn = ({ text }: Guess): TensorInput | undefined =>
+  /^\w+\[/.test(text) ? parseTensorInput(text) : undefined;
+
+const namesOf = ({ dsl, frameworks }: (typeof DATA_TYPES)[number]): string[] => [
+  `cutlass.${dsl}`,
+  `torch.${frameworks.torch[0]}`,
+];
+
+function retyped(from: ScalarType | undefined, to: ScalarType): Change {
+  const wanted = DATA_TYPES.find(({ type }) => type === to);
+  return (guess) => {
+    const named = DATA_TYPES.find((each) => namesOf(each).includes(guess.text));
+    const type = named?.type ?? tensorIn(guess)?.type;
+    if (!wanted || !type || type !== (from ?? type)) return undefined;
+    return named
+      ? namesOf(wanted)[namesOf(named).indexOf(guess.text)]
+      : guess.text.replace(/^\w+/, wanted.library ?? dslName(to));
+  };
+}
+
+function reshaped(shapeFor: (shape: readonly number[]) => readonly number[] | undefined): Change {
+  return (guess) => {
+    const own = tensorIn(guess)?.shape;
+    const shape = own && shapeFor(own);
+    return shape?.every((extent) => extent > 0) ? tensorText(guess.text.split('[')[0], shape) : undefined;
+  };
+}
+
+const reranked = (rank: number, shapes: Shapes): Change[] =>
+  shapes
+    .filter(({ length }) => length === rank)
+    .map((shape) => reshaped((own) => (own.length === rank ? undefined : shape)));
+
+/** Makes the first mode the contiguous one. */
+const transposed: Change = (guess) => {
+  const shape = tensorIn(guess)?.shape;
+  const strides = shape?.map((_extent, i) => shape.slice(0, i).reduce((a, b) => a * b, 1));
+  return strides && `${guess.text.split(':')[0]}:[${strides.join(',')}]`;
+};
+
+function typeOf(value: Value): ScalarType | undefined {
+  const own = value instanceof Instance ? value.attributes.get('_type')?.value : value;
+  return isScalarType(own) ? own : undefined;
+}
+
+function shapeOf(value: Value): number[] | undefined {
+  const extents = plainItems(standsFor(value))?.map((item) => (item instanceof Scalar ? item.data : item));
+  return extents?.every((extent) => typeof extent === 'number') ? extents : undefined;
+}
+
+/** What would turn `own` into `other`. */
+function equalising(own: Value, other: Value, shapes: Shapes): Change[] {
+  const [from, to, before, after] = [typeOf(own), typeOf(other), shapeOf(own), shapeOf(other)];
+  if (from && to) return [retyped(from, to)];
+  const [text, wanted] = [own, other].map((side) => plainText(side, 0, true));
+  const literal: Change = (guess) => (guess.text === text ? wanted : undefined);
+  if (before && after) return [literal, reshaped((shape) => (shape.join() === before.join() ? after : undefined))];
+  if (typeof own !== 'number' || typeof other !== 'number') return typeof other === 'string' ? [literal] : [];
+  const resized = reshaped((shape) => (shape.includes(own) ? shape.with(shape.lastIndexOf(own), other) : undefined));
+  return [literal, ...(other < 8 ? reranked(other, shapes) : [resized])];
+}
+
+/** The other value of a flag, or of something that may be left out. */
+function opposite(guess: Guess, check: string): string | undefined {
+  if (guess.text === 'None') return guess.others.at(0);
+  return { True: 'False', False: 'True' }[guess.text] ?? (check.includes(`${guess.name} is`) ? 'None' : undefined);
+}
+
+function changesFor(message: string, check: string, { unequal }: Suspects, shapes: Shapes): Change[] {
+  const typesIn = (text: string): ScalarType[] =>
+    DATA_TYPES.filter(({ dsl }) => dsl && new RegExp(`\\b${dsl}\\b`).test(text)).map(({ type }) => type);
+  const types = typesIn(message);
+  const ranks = /\b(modes?|items?|rank|dim\w*)\b/.test(message)
+    ? [...message.matchAll(/(item |mode )?(?<![\w(,])([1-6])\b(?![,)])/g)].map(
+        ([, index, n]) => Number(n) + (index ? 1 : 0),
+      )
+    : [];
+  return [
+    ...(check === '' ? [] : unequal)
+      .toReversed()
+      .flatMap(([a, b]) => [...equalising(a, b, shapes), ...equalising(b, a, shapes)]),
+    ...types.flatMap((to) => (types.length > 1 ? types : [undefined]).map((from) => retyped(from, to))),
+    ...ranks.flatMap((rank) => reranked(rank, shapes)),
+    ...(/\b(stride|major|contiguous)/i.test(message) ? [transposed] : []),
+    (guess) => (new RegExp(`\\b${guess.name}\\b`).test(check) ? opposite(guess, check) : undefined),
+  ];
+}
+
+/**
+ * The changes that a refusal suggests. Each is made to the guesses that were its operands or that it names, and then to
+ * all that it applies to at once. `check` is the text of the `if` or the `assert` that refused, if one did.
+ */
+export function remediesFor(
+  guessed: readonly Guess[],
+  { message, lines, check }: Record<'message' | 'lines' | 'check', string>,
+  suspects: Suspects,
+): Guesses[] {
+  const buffers = suspects.operands.map(standsFor).flatMap((each) => {
+    const pointer = each instanceof Tensor ? each.iterator : each;
+    return pointer instanceof Pointer ? pointer.buffer.name : [];
+  });
+  const isOperand = (name: string): boolean => check === '' && buffers.includes(name);
+  const isNamed = (name: string): boolean =>
+    new RegExp(`(?<![a-zA-Z\\d])${name}(?![a-zA-Z\\d])`).test(`${message} ${lines}`);
+  // Beside attention's four modes, a tensor of three has a number for each row of each head.
+  const shapes = guessed.some((guess) => tensorIn(guess)?.shape.length === 4) ? SHAPES.toReversed() : SHAPES;
+  const applied = changesFor(message, check, suspects, shapes).map((change) =>
+    guessed.flatMap((guess) => {
+      const text = change(guess);
+      return text === undefined || isSame(guess, text) ? [] : [[guess.name, text] as const];
+    }),
+  );
+  const remedies = [
+    ...[isOperand, isNamed].flatMap((is) =>
+      applied
+        .flat()
+        .filter(([name]) => is(name))
+        .map((pair) => [pair]),
+    ),
+    ...applied.filter((pairs) => pairs.length > 0 && !pairs.some(([, text]) => /^-?\d/.test(text))),
+    ...applied.flatMap((pairs) => pairs.filter(([, text]) => !/^-?\d/.test(text)).map((pair) => [pair])),
+  ];
+  const distinct = new Map(remedies.map((pairs) => [pairs.join(), Object.fromEntries(pairs)]));
+  return [...distinct.values()].slice(0, MOST_REMEDIES);
+}
+
+function isSame(guess: Guess, text: string): boolean {
+  const [a, b] = [guess, { ...guess, text }].map(tensorIn);
+  return a && b
+    ? a.type === b.type && [a.shape, a.strides].join() === [b.shape, b.strides].join()
+    : guess.text === text;
+}

@@ -27,7 +27,7 @@ function outOfBounds(patterns: Patterns, access: Access): string | undefined {
     const isPart = region !== undefined && region.bits > 0 && region.start + region.bits <= buffer.bits;
     const { start, bits } = isPart ? region : { start: 0, bits: buffer.bits };
     // A pointer of unknown origin may point into the middle of its allocation.
-    if (uncertain || (bits === Infinity && buffer.space === 'global')) continue;
+    if (uncertain || instruction.shift || (bits === Infinity && buffer.space === 'global')) continue;
     const { pattern, base } = patterns.of(instruction);
     if (base + pattern.lowest >= start && base + pattern.highest + width <= start + bits) continue;
     const thread = threadWhere(access, instruction, (bit) => bit < start || bit + width > start + bits);
@@ -47,7 +47,7 @@ function misaligned(trace: Trace, patterns: Patterns, access: Access): string | 
   if (width === 8 || (width & (width - 1)) !== 0) return undefined;
   for (const instruction of access.instructions) {
     const { pattern, base } = patterns.of(instruction);
-    if (instruction.uncertain || (pattern.alignment >= width && base % width === 0)) continue;
+    if (instruction.uncertain || (instruction.shift ?? 0) % width || (pattern.alignment >= width && base % width === 0)) continue;
     const thread = threadWhere(access, instruction, (bit) => bit % width !== 0);
     if (thread < 0) continue;
     const bit = laneOf(instruction.at, thread);

@@ -4,6 +4,7 @@ import { COMPARISONS } from './comparison.ts';
 import { CONVERSIONS } from './conversion.ts';
 import { FLOAT_INSTRUCTIONS } from './float.ts';
 import { INTEGER_INSTRUCTIONS } from './integer.ts';
+import { LAUNCH_CONTROL } from './launch-control.ts';
 import { MEMORY_INSTRUCTIONS } from './memory.ts';
 import { MMA_INSTRUCTIONS } from './mma.ts';
 import { MOVES } from './move.ts';
@@ -15,13 +16,14 @@ import { WARP_INSTRUCTIONS } from './warp.ts';
 import { WGMMA_INSTRUCTIONS } from './wgmma.ts';
 import { WMMA_INSTRUCTIONS } from './wmma.ts';
 
+const trap: Action = ({ m }) => (m.uncertainty === undefined ? m.halt('the kernel traps here') : undefined);
+
 const CONTROL: InstructionSet = {
   // A branch to a label of its own statement needs no action.
   bra: refuse,
-  trap:
-    () =>
-    ({ m }) =>
-      m.uncertainty === undefined ? m.halt('the kernel traps here') : undefined,
+  trap: () => trap,
+  // With no debugger, a breakpoint ends the kernel.
+  brkpt: () => trap,
 };
 
 const INSTRUCTIONS = new Map(
@@ -39,6 +41,7 @@ const INSTRUCTIONS = new Map(
     ...TMA_INSTRUCTIONS,
     ...WGMMA_INSTRUCTIONS,
     ...TCGEN05_INSTRUCTIONS,
+    ...LAUNCH_CONTROL,
     ...CONTROL,
   }),
 );

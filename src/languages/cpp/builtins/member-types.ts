@@ -1,4 +1,5 @@
 import { Dynamic, valueOf } from '../../../algebra/int.ts';
+import { mapLanes } from '../../../algebra/lanes.ts';
 import { isLayout } from '../../../algebra/layout.ts';
 import { rank, size } from '../../../algebra/measure.ts';
 import { flatCoord } from '../../../algebra/slice.ts';
@@ -31,6 +32,7 @@ import { INT, ULONG } from '../../../numerics/scalar-type.ts';
 import { Counter, Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
+import { tmemAddress } from '../../../tensor/tmem.ts';
 import type { Context } from '../compile/context.ts';
 import { Method } from '../compile/member.ts';
 import { enumeratorOf } from './atom-names.ts';
@@ -232,11 +234,19 @@ export function libraryMember(cx: Context, type: Type, name: string): Value {
   throw new Unsupported(`\`${name}\` is not a known member of ${owner}`);
 }
 
+const TMEM_FIELDS: Readonly<Record<string, (address: number) => number>> = {
+  addr_: (address) => address,
+  col_: (address) => address % 2 ** 16,
+  dp_: (address) => Math.floor(address / 2 ** 16) % 2 ** 8,
+};
+
 /** The public data members of CuTe's classes. */
 export function dataMember(m: Machine, x: Value, name: string): Value | undefined {
   if (x instanceof Counter && name === (x.type ? 'n_' : 'coord_')) return fromTerm(m, x.origin);
   if (x instanceof MmaAtom && name === 'accumulate_' && x.op.sources.b !== 'registers')
     return fromTerm(m, new Dynamic(x.settings.accumulate ?? 1));
+  if (x instanceof Pointer && x.tag === 'tmem' && Object.hasOwn(TMEM_FIELDS, name))
+    return fromTerm(m, new Dynamic(mapLanes(x.at, (bit) => TMEM_FIELDS[name](tmemAddress(bit))), 1));
   if (x instanceof TiledMma && name === 'thr_layout_vmnk_') return x.threads;
   if (x instanceof ThrMma && name === 'thr_vmnk_') return fromTerm(m, flatCoord(x.threads, x.thread));
   return x instanceof ThrCopy && name === 'thr_idx_' ? fromTerm(m, x.thread) : undefined;

@@ -146,7 +146,7 @@ export function strayName(cx: Context, name: string): Result | undefined {
 
 /** `path` is the namespace that the name was qualified with, or empty. */
 export function libraryName(cx: Context, path: string, name: string): Result | undefined {
-  if (name === '__func__' || name === '__FUNCTION__') return cx.owner;
+  if (name === '__func__' || name === '__FUNCTION__' || name === '__PRETTY_FUNCTION__') return cx.owner;
   return remembered(cx, path === '' ? name : `${path}::${name}`, () => findLibraryName(cx, path, name));
 }
 

@@ -116,7 +116,9 @@ const isBuiltInInteger = (args: readonly Value[]): boolean =>
   isBuiltInNumber(args) && scalar(args)?.category !== 'float';
 
 function tagOf(args: readonly Value[]): string | undefined {
-  const value = example(args);
+  const engine = type(args);
+  const isEngine = engine instanceof UserRecord && engine.isLibrary && engine.decl.name === 'ViewEngine';
+  const value = example(isEngine ? engine.args : args);
   const iterator = value instanceof Tensor ? value.iterator : value;
   return iterator instanceof Pointer ? iterator.tag : undefined;
 }

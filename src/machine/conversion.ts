@@ -1,5 +1,5 @@
 import { CuteError } from '../algebra/error.ts';
-import { type Lanes, addScaled, mapLanes } from '../algebra/lanes.ts';
+import { type Lanes, addLanes, addScaled, laneOf, mapLanes } from '../algebra/lanes.ts';
 import { type Term, isTermLeaf, mapDynamic, withData } from '../algebra/term.ts';
 import { BOOL, INT, type ScalarType, ULONG } from '../numerics/scalar-type.ts';
 import { Pointer } from '../tensor/iterator.ts';
@@ -48,7 +48,7 @@ function toScalar(m: Machine, value: Value, type: ScalarType): Value {
   if (value instanceof Pointer && type.category !== 'float') {
     if (type === BOOL) return boolValue(!isNull(value));
     const address = m.heap.addressOf(value);
-    if (m.mask.find(address, Number.isNaN) >= 0) return unknownAddress(value, type);
+    if (m.mask.find(address, Number.isNaN) >= 0) return unknownAddress(m, value, type);
     return convertScalar(new Scalar(ULONG, address), type);
   }
   if (type === BOOL && (typeof value === 'string' || value instanceof Address || value instanceof Entity))
@@ -56,14 +56,15 @@ function toScalar(m: Machine, value: Value, type: ScalarType): Value {
   throw new CuteError(`${describeKind(value)} cannot be converted to ${type.name}`);
 }
 
-function unknownAddress({ buffer, unknownPart }: Pointer, type: ScalarType): Unknown {
-  const reason = unknownPart?.cause.reworded('the address is not known') ?? 'the address is not known';
+function unknownAddress(m: Machine, { buffer, unknownPart }: Pointer, type: ScalarType): Unknown {
+  const reason = unknownPart?.cause ?? 'the address is not known';
   const bits = unknownPart?.affine;
-  const bytes =
-    bits?.step && bits.step % 8 === 0
-      ? { base: addScaled(buffer.address, bits.base, 1 / 8), step: bits.step / 8 }
-      : undefined;
-  return new Unknown(reason, type, undefined, bytes);
+  if (!bits?.step || bits.step % 8 !== 0) return new Unknown(reason, type);
+  // The address that stands for all must lie in the buffer, which is found again by it.
+  const first = laneOf(bits.base, m.mask.first);
+  const back = first >= 0 && first < buffer.bits ? 0 : bits.step * Math.floor(first / bits.step);
+  const base = addScaled(buffer.address, addLanes(bits.base, -back), 1 / 8);
+  return new Unknown(reason, type, undefined, { base, step: bits.step / 8 });
 }
 
 /** The pointer that an unknown integer stands for, if what is known of it lies in shared or global memory. */

@@ -36,7 +36,7 @@ import {
   type Value,
   isTupleValue,
 } from './value.ts';
-import { View, fieldPointer } from './view.ts';
+import { View, fieldPointer, inPlace, sharedParts } from './view.ts';
 
 /** An array for a local variable: each thread has its own. */
 export function allocateLocal(m: Machine, type: Type, count: number, zeroed = false): Pointer {
@@ -134,6 +134,7 @@ export function sampleAddresses({ at, affine, buffer }: Pointer): Lanes[] {
 function note(m: Machine, op: 'ld' | 'st', { pointer, span: named }: Stored): void {
   const type = pointee(pointer);
   if (type instanceof ArrayType || !m.watches(pointer) || !(type.bits <= 4096)) return;
+  if (!isScalarType(type) && sharedParts(pointer)) return;
   const piece = Math.min(128, alignmentOf(type));
   // An operand is read when the whole expression is worked out, but the access is the operand's own.
   const { span } = m;
@@ -192,6 +193,8 @@ export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
     if (type instanceof ArrayType) return pointer.asArray(type.of, type.length);
     if (type instanceof Unknown) return new Unknown(type.cause);
     if (type instanceof RecordType) return readRecord(m, pointer, type, named);
+    const storage = inPlace(pointer);
+    if (storage !== undefined) return storage;
   }
   const found = isNumber ? buffer.read(type, at, m.mask) : readObject(m, pointer);
   guard(m, pointer, named, undefined, isNumber && found !== undefined);

@@ -230,6 +230,14 @@ function pairOf(rest: Footprint, first: Footprint): Footprint {
   return { bits: Math.ceil(end / alignment) * alignment, alignment };
 }
 
+/** Where each element of a tuple lies in it, in bits. */
+export function offsetsInTuple([first, ...rest]: readonly Value[]): number[] {
+  if (first === undefined) return [];
+  const { alignment } = footprint(rest);
+  const start = Math.ceil(footprint(first).bits / alignment) * alignment;
+  return [0, ...offsetsInTuple(rest).map((at) => start + at)];
+}
+
 function footprint(x: Value | Term): Footprint {
   const inOrder = (parts: readonly (Value | Term)[]): Footprint => parts.map(footprint).reduceRight(pairOf, EMPTY);
   if (Array.isArray(x)) return inOrder(x);

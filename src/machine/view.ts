@@ -1,6 +1,6 @@
 import { Pointer } from '../tensor/iterator.ts';
-import { type BasePart, type Field, RecordType, type Type, pointee, typeOf } from './type.ts';
-import { Cell, Part, type Ref, type Result, Stored, Struct, type Value } from './value.ts';
+import { type BasePart, type Field, RecordType, type Type, ValueType, offsetsInTuple, pointee, typeOf } from './type.ts';
+import { Cell, NOTHING, Part, type Ref, type Result, Stored, Struct, type Value, isTupleValue } from './value.ts';
 
 // A place has the type of the expression that names it. A reference to const, a reference to a base and the result of
 // std::move all name a variable that has another type itself.
@@ -142,8 +142,33 @@ export function viewAs(place: Ref, type: Type): Ref | undefined {
   return viewOf(origin, place.constant, isExpiring(place), part && { ...part, type });
 }
 
+const holdsStructs = (value: Value): boolean =>
+  value instanceof Struct || (isTupleValue(value) && value.every(holdsStructs));
+
+/** The structs of a tuple that lays out shared memory, as the storage of an epilogue's visitor tree does. */
+export function sharedParts(pointer: Pointer): Pointer[] | undefined {
+  const type = pointer.buffer.space === 'shared' ? pointee(pointer) : undefined;
+  const items = type instanceof ValueType ? type.example : 0;
+  if (!isTupleValue(items) || !holdsStructs(items)) return undefined;
+  return offsetsInTuple(items).map((at, i) => fieldPointer(pointer, { at, type: typeOf(items[i]) }));
+}
+
+/** Such a tuple, with nothing read: its fields stay in memory. */
+export function inPlace(pointer: Pointer): Value | undefined {
+  const type = pointee(pointer);
+  if (!(type instanceof RecordType)) return sharedParts(pointer)?.map((part) => inPlace(part) as Value);
+  const cells = type.fields.map((field) => {
+    const cell = new Cell(field.name, NOTHING, 1);
+    cell.memory = fieldPointer(pointer, field);
+    return [field.name, cell] as const;
+  });
+  return new Struct(type, new Map(cells));
+}
+
 /** The place of a tuple's element. The fields of a struct are places already, so any variable that holds it will do. */
 export function partOf(whole: Ref, index: number, item: Value): Ref {
+  const stored = whole instanceof Stored && sharedParts(whole.pointer)?.[index];
+  if (stored) return new Stored(stored);
   if (!(item instanceof Struct && (whole instanceof Part || (whole instanceof Cell && !whole.memory))))
     return new Part(whole, index);
   let outer: Ref = whole;

@@ -47,7 +47,8 @@ function misaligned(trace: Trace, patterns: Patterns, access: Access): string | 
   if (width === 8 || (width & (width - 1)) !== 0) return undefined;
   for (const instruction of access.instructions) {
     const { pattern, base } = patterns.of(instruction);
-    if (instruction.uncertain || (instruction.shift ?? 0) % width || (pattern.alignment >= width && base % width === 0)) continue;
+    if (instruction.uncertain || (instruction.shift ?? 0) % width || (pattern.alignment >= width && base % width === 0))
+      continue;
     const thread = threadWhere(access, instruction, (bit) => bit % width !== 0);
     if (thread < 0) continue;
     const bit = laneOf(instruction.at, thread);

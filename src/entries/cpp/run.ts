@@ -29,9 +29,9 @@ function assumedArch(text: string): number {
     ([name, arch]) => (isOperationTemplate(name) ? undefined : findOperation(name))?.arch ?? Number(arch),
   );
   const bySpace = /\bUMMA::/.test(text) ? 100 : /\bGMMA::/.test(text) ? 90 : DEFAULT_ARCH;
-  const byTag = [...text.matchAll(/\b(?:arch::Sm|CUTLASS_ARCH_MMA_SM(?=\d+_SUPPORTED))(\d{2,3})(?!\d)|^\S*[_/]sm(\d{2,3})[_.]/g)].map(([, tag, named]) =>
-    Number(tag ?? named),
-  );
+  const byTag = [
+    ...text.matchAll(/\b(?:arch::Sm|CUTLASS_ARCH_MMA_SM(?=\d+_SUPPORTED))(\d{2,3})(?!\d)|^\S*[_/]sm(\d{2,3})[_.]/g),
+  ].map(([, tag, named]) => Number(tag ?? named));
   return Math.max(bySpace, ...new Set([...named, ...byTag]));
 }
 
@@ -51,7 +51,13 @@ function macrosFor(arch: number, { defines = [] }: RunOptions): string[] {
       `CUTLASS_ARCH_MMA_SM${level}_SUPPORTED 1`,
       `CUTLASS_ARCH_MMA_SM${level}_ENABLED 1`,
     ]),
-    ...(arch >= 90 ? [`__CUDA_ARCH_FEAT_SM${arch}_ALL 1`, `__CUDA_ARCH_SPECIFIC__ ${arch * 10}`, `CUTLASS_ARCH_MMA_SM${arch}A_ENABLED 1`] : []),
+    ...(arch >= 90
+      ? [
+          `__CUDA_ARCH_FEAT_SM${arch}_ALL 1`,
+          `__CUDA_ARCH_SPECIFIC__ ${arch * 10}`,
+          `CUTLASS_ARCH_MMA_SM${arch}A_ENABLED 1`,
+        ]
+      : []),
     ...(arch >= 80 ? ['CUTE_ARCH_CP_ASYNC_SM80_ENABLED 1'] : []),
     ...defines.map((define) => (define.includes('=') ? define.replace('=', ' ') : `${define} 1`)),
   ];

@@ -32,7 +32,9 @@ export const LAUNCH_CONTROL: InstructionSet = {
   },
   'clusterlaunchcontrol.query_cancel': (instruction) => {
     const [result] = operandsOf(instruction, 2);
-    const answer = instruction.parts.includes('is_canceled') ? boolValue(false) : new Unknown('no block was cancelled', UINT);
+    const answer = instruction.parts.includes('is_canceled')
+      ? boolValue(false)
+      : new Unknown('no block was cancelled', UINT);
     return (r) => itemsOf(result).forEach((item) => r.set(item, answer));
   },
 };

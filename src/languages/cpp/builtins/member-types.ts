@@ -246,7 +246,13 @@ export function dataMember(m: Machine, x: Value, name: string): Value | undefine
   if (x instanceof MmaAtom && name === 'accumulate_' && x.op.sources.b !== 'registers')
     return fromTerm(m, new Dynamic(x.settings.accumulate ?? 1));
   if (x instanceof Pointer && x.tag === 'tmem' && Object.hasOwn(TMEM_FIELDS, name))
-    return fromTerm(m, new Dynamic(mapLanes(x.at, (bit) => TMEM_FIELDS[name](tmemAddress(bit))), 1));
+    return fromTerm(
+      m,
+      new Dynamic(
+        mapLanes(x.at, (bit) => TMEM_FIELDS[name](tmemAddress(bit))),
+        1,
+      ),
+    );
   if (x instanceof TiledMma && name === 'thr_layout_vmnk_') return x.threads;
   if (x instanceof ThrMma && name === 'thr_vmnk_') return fromTerm(m, flatCoord(x.threads, x.thread));
   return x instanceof ThrCopy && name === 'thr_idx_' ? fromTerm(m, x.thread) : undefined;

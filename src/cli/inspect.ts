@@ -1,11 +1,15 @@
+import { offCards } from '../analysis/configuration/collective.ts';
 import type { Report } from '../machine/report.ts';
 import { inspectNow } from '../service/inspection.ts';
 import { cellText } from './cell.ts';
+import { collectiveLines } from './collective-text.ts';
 import { type Command, UsageError, parseCommandLine } from './command.ts';
 import { reportJson } from '../service/json.ts';
 import { SOURCE_FLAGS, loadSource, printDiagnostics } from './source.ts';
 
-function listing({ bindings, launches, inputs, thread }: Report): string {
+function listing(report: Report): string {
+  const { launches, inputs, thread, collectives = [] } = report;
+  const bindings = offCards(report);
   const lines = inputs.map(({ name, value, assumed }) =>
     value === '' ? `missing: ${name}` : `${assumed ? 'assumed' : 'given'}: ${name} = ${value}`,
   );
@@ -20,6 +24,7 @@ function listing({ bindings, launches, inputs, thread }: Report): string {
     heading = scope + where;
     lines.push(`${String(line).padStart(5)}  ${name.padEnd(width)}  ${kind === 'unknown' ? 'unknown: ' : ''}${text}`);
   }
+  for (const collective of collectives) lines.push('', ...collectiveLines(report, collective));
   return lines.map((line) => `${line}\n`).join('');
 }
 

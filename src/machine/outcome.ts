@@ -101,6 +101,7 @@ export function reportOf(
     ...facts,
     thread,
     bindings: trace.bindings.map((record, id) => bindingOf(record, id, thread, describe)),
+    ...(trace.collectives.size > 0 && { collectives: [...trace.collectives.values()] }),
     diagnostics: trace.diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column),
     output: trace.output,
     launches: trace.launches.map(launchSummary),

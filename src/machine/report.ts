@@ -188,6 +188,31 @@ export interface Entry {
   readonly isTemplate?: boolean;
 }
 
+export interface WarpRole {
+  readonly role: string;
+  readonly first: number;
+  readonly last: number;
+}
+
+export interface SharedPart {
+  /** The path to a field of the shared storage, such as `tensors.mainloop.smem_A`. */
+  readonly name: string;
+  readonly bytes: number;
+}
+
+/** What CUTLASS has picked for a collective or a kernel that the program names or launches. */
+export interface Collective {
+  readonly name: string;
+  readonly file: string;
+  readonly line: number;
+  /** `binding` is an index into `Report.bindings`. */
+  readonly parts: readonly { readonly label: string; readonly binding: number }[];
+  /** Empty for a collective, which has no threads of its own. */
+  readonly roles: readonly WarpRole[];
+  /** `sizeof(SharedStorage)`, and its fields of 1 KiB or more. Absent if that is not known. */
+  readonly shared?: { readonly bytes: number; readonly parts: readonly SharedPart[] };
+}
+
 export interface Report {
   readonly version: 1;
   readonly language: Language;
@@ -197,6 +222,7 @@ export interface Report {
   /** The thread that the bindings are summarised for. */
   readonly thread: number;
   readonly bindings: readonly Binding[];
+  readonly collectives?: readonly Collective[];
   readonly diagnostics: readonly Diagnostic[];
   readonly output: string;
   readonly inputs: readonly Input[];

@@ -10,7 +10,7 @@ import type { Tensor } from '../tensor/tensor.ts';
 import type { Fault } from './fault.ts';
 import type { Recursion } from './loop-budget.ts';
 import type { Recipes } from './recipe.ts';
-import type { Binding, Diagnostic, Dim3, Input, LaunchSummary } from './report.ts';
+import type { Binding, Collective, Diagnostic, Dim3, Input, LaunchSummary } from './report.ts';
 import type { Run } from './signals.ts';
 import type { Span } from './span.ts';
 import type { Cell, Value } from './value.ts';
@@ -349,6 +349,8 @@ export class Trace {
   readonly origins = new Map<Value, Origin>();
   readonly recipes: Recipes = { byValue: new Map(), byCause: new Map(), byLine: new Map() };
   readonly bindings: BindingRecord[] = [];
+  /** By type. */
+  readonly collectives = new Map<Value, Collective>();
   readonly accesses: Access[] = [];
   readonly asyncAccesses: AsyncAccess[] = [];
   readonly gaps: Gap[] = [];

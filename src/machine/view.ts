@@ -1,5 +1,14 @@
 import { Pointer } from '../tensor/iterator.ts';
-import { type BasePart, type Field, RecordType, type Type, ValueType, offsetsInTuple, pointee, typeOf } from './type.ts';
+import {
+  type BasePart,
+  type Field,
+  RecordType,
+  type Type,
+  ValueType,
+  offsetsInTuple,
+  pointee,
+  typeOf,
+} from './type.ts';
 import { Cell, NOTHING, Part, type Ref, type Result, Stored, Struct, type Value, isTupleValue } from './value.ts';
 
 // A place has the type of the expression that names it. A reference to const, a reference to a base and the result of

@@ -59,7 +59,7 @@ type Rows<List extends keyof AnalysedReport, Fields extends readonly (keyof Row<
 
 export interface PublicReport extends Pick<
   AnalysedReport,
-  'version' | 'language' | 'arch' | 'thread' | 'verdict' | 'entry' | 'stopped' | 'output'
+  'version' | 'language' | 'arch' | 'thread' | 'verdict' | 'entry' | 'stopped' | 'output' | 'collectives'
 > {
   readonly kernels: Rows<'kernels', typeof KERNEL>;
   readonly gaps: Rows<'gaps', typeof GAP>;
@@ -85,6 +85,7 @@ export function publicReport(report: AnalysedReport): PublicReport {
     kernels: pick(report.kernels, KERNEL),
     gaps: pick(distinctGaps(report.gaps), GAP),
     bindings: pick(report.bindings, BINDING),
+    collectives: report.collectives,
     accesses: pick(report.accesses, ACCESS),
     diagnostics: pick(report.diagnostics, DIAGNOSTIC),
     inputs: pick(report.inputs, INPUT),

@@ -1,5 +1,6 @@
 import { groups } from 'd3';
 import { memo, type ReactElement, useDeferredValue, useEffect, useMemo, useRef, useState } from 'react';
+import { offCards } from '../../analysis/configuration/collective.ts';
 import type { Binding, Report } from '../../machine/report.ts';
 import { moveFocus } from '../controls/focus.ts';
 import { scrollToCurrent } from '../controls/scrolling.ts';
@@ -7,6 +8,7 @@ import { IconButton } from '../controls/Icon.tsx';
 import { lineLabel, placeLabel } from '../state/files.ts';
 import { show, togglePin } from '../state/showing.ts';
 import { useStore } from '../state/store.ts';
+import { CollectiveCard } from './CollectiveCard.tsx';
 
 const maxRows = 1000;
 
@@ -89,13 +91,14 @@ export function Values(): ReactElement {
   const [filter, setFilter] = useState('');
   const [onlyDrawable, setOnlyDrawable] = useState(false);
   const list = useRef<HTMLDivElement>(null);
+  const hasCards = filter === '' && !onlyDrawable;
   const matches = useMemo(() => {
     const words = filter.toLowerCase().split(/\s+/);
-    return (report?.bindings ?? []).filter(({ name, kind, scope, drawable }) => {
+    return (!report ? [] : hasCards ? offCards(report) : report.bindings).filter(({ name, kind, scope, drawable }) => {
       const haystack = `${name} ${kind.replace('_', ' ')} ${scope}`.toLowerCase();
       return (drawable || !onlyDrawable) && words.every((word) => haystack.includes(word));
     });
-  }, [report, filter, onlyDrawable]);
+  }, [report, filter, onlyDrawable, hasCards]);
   const count = matches.length;
   useEffect(() => {
     scrollToCurrent(list.current);
@@ -133,6 +136,12 @@ export function Values(): ReactElement {
         ref={list}
         onKeyDown={(event) => moveFocus(event, '.value', ['ArrowUp', 'ArrowDown'])?.click()}
       >
+        {hasCards &&
+          report?.collectives
+            ?.toReversed()
+            .map((collective) => (
+              <CollectiveCard key={collective.parts[0]?.binding} {...{ report, collective, currentId }} />
+            ))}
         {report &&
           groups(rows, (binding) => groupTitle(report, binding)).map(([title, bindings]) => (
             <div key={title} role="group" aria-label={title} data-launch={bindings[0].launch}>

@@ -1,17 +1,12 @@
 namespace at {
-// Outside the capture of a graph, where both numbers are given by value.
+// As it is outside the capture of a graph, where both numbers are given by value.
 struct PhiloxCudaState {
-  struct Payload {
-    uint64_t val;
-  };
-  Payload seed_{}, offset_{};
-  uint64_t offset_intragraph_ = 0;
-  bool captured_ = false;
+  uint64_t seed = 0, offset = 0, __rest[2];
   PhiloxCudaState() = default;
-  PhiloxCudaState(uint64_t seed, uint64_t offset) : seed_{seed}, offset_{offset} {}
+  PhiloxCudaState(uint64_t first, uint64_t second) : seed(first), offset(second) {}
 };
 }  // namespace at
 
 namespace at::cuda::philox {
-auto unpack(PhiloxCudaState const& state) { return std::make_tuple(state.seed_.val, state.offset_.val); }
+auto unpack(PhiloxCudaState const& state) { return std::make_tuple(state.seed, state.offset); }
 }  // namespace at::cuda::philox

@@ -1,23 +1,17 @@
-import { truth } from '../../../machine/conversion.ts';
-import { printed } from '../../../machine/printed.ts';
 import { isScalarType, unqualified } from '../../../machine/type.ts';
-import { Entity, Unknown } from '../../../machine/value.ts';
-import { type AliasDecl, type Name, PRELUDE_FILE, type Statement } from '../syntax/ast.ts';
+import type { AliasDecl, Name } from '../syntax/ast.ts';
+import { showCollective } from '../types/collective.ts';
 import { isLibraryFile } from '../types/context.ts';
 import { enumeratorsOf, isInTemplate } from '../types/declaration.ts';
 import { joined } from '../types/overload.ts';
 import { UserRecord } from '../types/record.ts';
 import { Namespace, Overloads, Scope } from '../types/scope.ts';
-import { showPicked } from '../types/summary.ts';
 import { evaluateQualifiedType } from '../types/type-expression.ts';
-import { requireConstant } from './constant.ts';
 import type { Context } from './context.ts';
-import { evaluateNow } from './expression.ts';
-import { evaluateCondition } from './logic.ts';
 import { evaluateName, findName, lookUp } from './name.ts';
 import { bindName } from './variable.ts';
 
-// The declarations that bring names into a scope, and `static_assert`.
+// The declarations that bring names into a scope.
 
 export function declareUsing(cx: Context, name: string, target: Name, scope: Scope): void {
   const [own, found] = [scope.names.get(name), evaluateName(cx, target, scope, 'callee')];
@@ -39,7 +33,7 @@ export function declareAlias(cx: Context, decl: AliasDecl, scope: Scope): void {
     unqualified(type),
   );
   scope.with(decl.name, type);
-  if (isShown && isLibraryFile(cx, type.decl.span.file) && !type.isLibrary) showPicked(cx, decl, type);
+  if (isShown) showCollective(cx, decl.name, decl.nameSpan, decl.span.endLine, type);
 }
 
 /** The library's path for each scope of a namespace that the program has opened. */
@@ -69,28 +63,4 @@ export function useNamespace(cx: Context, target: Name, scope: Scope): void {
   const ofEnum = isScalarType(found) && enumeratorsOf(found);
   for (const [name, value] of ofEnum ? ofEnum.names : []) scope.with(name, value);
   if (found instanceof Namespace && found.scope && !(found.isLibrary && isAlwaysFound(found))) scope.use(found.scope);
-}
-
-export function checkAssertion(
-  cx: Context,
-  { condition, message, span }: Extract<Statement, { kind: 'staticAssert' }>,
-  scope: Scope,
-): void {
-  const { m } = cx;
-  const holds = evaluateCondition(cx, condition, scope);
-  cx.at(span);
-  requireConstant(cx, condition, holds, scope, 'static_assert');
-  if (truth(m, holds) !== 0) return;
-  if (span.file === PRELUDE_FILE) return m.report('error', `static assertion failed: ${message ?? 'in the library'}`);
-  const sides =
-    condition.kind === 'binary' && /^[=!<>]=?$/.test(condition.op)
-      ? [condition.left, condition.right].map((side) => evaluateNow(cx, side, scope))
-      : [];
-  const compared = sides.some((side) => side instanceof Entity || side instanceof Unknown)
-    ? []
-    : sides.map((side) => printed(side, m.mask.first));
-  const numbers =
-    compared.length > 0 && condition.kind === 'binary' ? `, here ${compared.join(` ${condition.op} `)}` : '';
-  const text = `static assertion failed: ${message === undefined ? '' : `${message}: `}\`${cx.textOf(condition.span)}\`${numbers}`;
-  m.report('error', text, span);
 }

@@ -24,8 +24,10 @@ import { UINT } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { PRELUDE_FILE } from '../syntax/ast.ts';
+import { showCollective } from '../types/collective.ts';
+import { isLibraryFile } from '../types/context.ts';
+import { UserRecord } from '../types/record.ts';
 import { type Match, requireMatch } from '../types/overload.ts';
-import type { UserRecord } from '../types/record.ts';
 import { InitList, Overloads, Scope, instanceKey } from '../types/scope.ts';
 import type { Block, Context } from './context.ts';
 import { forgetDeviceVariables } from './device-variables.ts';
@@ -112,6 +114,15 @@ function fingerprint(m: Machine, value: Value): string {
   return `${typeOf(value).name} ${text} ${layout ?? ''}`;
 }
 
+/** CUTLASS's kernels take the operator as a template argument. It is shown at the program's own line that leads here. */
+function showOperator(cx: Context, { scope }: Match): void {
+  const { m } = cx;
+  const span = [...m.path.chain().map((call) => call.span), m.span].findLast(({ file }) => !isLibraryFile(cx, file));
+  for (const [name, type] of scope.holdsArguments && span ? scope.names : [])
+    if (span && type instanceof UserRecord)
+      showCollective(cx, `${name} of launch ${m.trace.launches.length + 1}`, span, span.endLine, type);
+}
+
 /** `config` holds the grid, the block, and perhaps the bytes of dynamic shared memory. */
 export function* launchKernel(
   cx: Context,
@@ -167,6 +178,7 @@ export function* launchKernel(
   else if (!isAdmitted || cx.launched.has(key)) m.trace.launchesPassedOver++;
   let hasRun = isAdmitted && m.mode === 'execute';
   if (isAdmitted && !cx.launched.has(key)) {
+    showOperator(cx, match);
     const code = m.mode === 'inspect' ? withContents(cx, `${call.id} ${instanceKey(match.scope)}`, []) : undefined;
     hasRun = yield* runKernel(
       cx,

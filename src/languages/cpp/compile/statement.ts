@@ -16,11 +16,12 @@ import { compileSequence, inScope } from './block.ts';
 import { compileIf, compileSwitch } from './branch.ts';
 import type { Code } from './code.ts';
 import type { Context } from './context.ts';
-import { checkAssertion, declareAlias, declareUsing, openNamespace, useNamespace } from './declaration.ts';
+import { declareAlias, declareUsing, openNamespace, useNamespace } from './declaration.ts';
 import { compile, runExpression } from './expression.ts';
 import { endTemporaries } from './lifetime.ts';
 import { compileLoop, compileRangeLoop } from './loop.ts';
 import { slotsOf } from './slots.ts';
+import { checkAssertion } from './static-assert.ts';
 import { bindName, declareBindings, declareVariable, returnedValue } from './variable.ts';
 
 /** A statement that holds no other. Whatever it gives is dropped. */

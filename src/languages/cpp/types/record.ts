@@ -1,6 +1,5 @@
 import { LIMITS } from '../../../machine/limits.ts';
 import { printed } from '../../../machine/printed.ts';
-import { lineIn } from '../../../machine/span.ts';
 import {
   type BasePart,
   RecordType,
@@ -17,6 +16,7 @@ import { mentionedNames } from '../syntax/walk.ts';
 import { type TypeContext, isLibraryFile } from './context.ts';
 import { declareFunction, declareTemplate, onHost } from './declaration.ts';
 import { type DeclaredField, type Placement, flattened, isAnonymous, isField, placeFields } from './placement.ts';
+import { relayingErrors } from './relay.ts';
 import { type Declared, Deferred, Overloads, Scope, type Template, resolved } from './scope.ts';
 import { defineOutOfLine, definitionOf } from './template.ts';
 import { evaluateQualifiedType, evaluateType } from './type-expression.ts';
@@ -143,22 +143,20 @@ export class UserRecord extends RecordType {
     const { m } = cx;
     if (cx.instantiations >= LIMITS.callDepth)
       m.halt(`templates nest more than ${LIMITS.callDepth} deep here, which is the limit`);
-    const [{ span }, before] = [m, m.trace.diagnostics.length];
+    const declare = (): void => {
+      const definition = template ? definitionOf(cx, template, this.args, this.primary.scope) : this.primary;
+      this.completed = { definition, scope: new Scope(definition.scope) };
+      this.declareMembers(definition, this.completed.scope);
+    };
     cx.instantiations++;
     try {
       // While its specializations are tried, it is incomplete.
       this.completed = { definition: { ...this.primary, decl: withoutMembers(this.primary.decl) }, scope: new Scope() };
-      onHost(cx, '', () => {
-        const definition = template ? definitionOf(cx, template, this.args, this.primary.scope) : this.primary;
-        this.completed = { definition, scope: new Scope(definition.scope) };
-        this.declareMembers(definition, this.completed.scope);
-      });
+      if (template) relayingErrors(cx, this, () => onHost(cx, '', declare));
+      else onHost(cx, '', declare);
     } finally {
       cx.instantiations--;
     }
-    const failure = template && m.trace.diagnostics.slice(before).find(({ severity }) => severity === 'error');
-    if (failure && failure.line !== span.line && !isLibraryFile(cx, span.file))
-      m.report('error', `in \`${this.label}\`, at ${lineIn(failure, span)}: ${failure.message}`, span);
     return this.completed;
   }
 
@@ -201,7 +199,13 @@ export class UserRecord extends RecordType {
         onHost(cx, this.label, () => cx.execute(member, scope));
       });
       if (!isLazy || names.length === 0) pending.push(run);
-      for (const name of names) scope.with(name, new Deferred(() => settled(scope, name, run)));
+      for (const name of names)
+        scope.with(
+          name,
+          new Deferred(() =>
+            isLazy ? relayingErrors(cx, this, () => settled(scope, name, run)) : settled(scope, name, run),
+          ),
+        );
     };
     flattened(decl.members).forEach(visit);
     for (const using of usings) this.use(using, scope);

@@ -87,6 +87,12 @@ test('code-server installs the extension, draws what is at the cursor and cures 
     await page.keyboard.press('Enter');
     await expect(status).toContainText('no conflict');
     await shoot('cured');
+
+    await goTo(page, 'ldmatrix-conflict.cu', 13, 1);
+    await shows('multiply');
+    await shoot('map');
+    const [app] = await Promise.all([context.waitForEvent('page'), panel.getByText('Open in the app').click()]);
+    await expect(app.locator('.view-lines')).toContainText('multiply');
   } finally {
     stop();
   }

@@ -3,7 +3,14 @@ import { loadFrontEnd } from '../entries/run.ts';
 import { hasAllInView, launchesInView } from '../machine/in-view.ts';
 import type { RunOptions } from '../machine/report.ts';
 import { ProjectError } from '../project/error.ts';
-import { type Finding, findingsOf, launchNear, linesOf } from '../service/findings.ts';
+import {
+  type Finding,
+  findingsOf,
+  findingsWithoutKernel,
+  launchNear,
+  linesOf,
+  runsKernels,
+} from '../service/findings.ts';
 import { type Inspection, inspect } from '../service/inspection.ts';
 import { inSlices } from '../service/slices.ts';
 import { editedLines } from './positions.ts';
@@ -17,6 +24,8 @@ export interface Answer {
   readonly run?: {
     readonly inspection: Inspection;
     readonly report: AnalysedReport;
+    /** Not set for a file of layouts or helpers, which lacks no kernel and claims nothing. */
+    readonly hasVerdict: boolean;
   };
   /** Set if only one launch was run: those of the last whole answer's findings that may well still hold. */
   readonly kept?: readonly Finding[];
@@ -64,11 +73,11 @@ export async function* answersFor(snapshot: Snapshot, last: Answer | undefined, 
       const done = await inSlices(inspect(source.text, { ...source.options, inView }, source.include), host.isWanted);
       if (!done) return undefined;
       const [inspection, report] = [done.value, done.value.report()];
-      // Layouts and helpers alone claim no verdict, so they lack no kernel.
-      const hasVerdict =
-        report.launches.length + report.kernels.length > 0 || hasKernel(source.text, snapshot.language);
-      const findings = findingsOf(inspection.outcome, hasVerdict ? report : { ...report, gaps: [] });
-      return { snapshot, findings, run: { inspection, report } };
+      const hasVerdict = runsKernels(report) || hasKernel(source.text, snapshot.language);
+      const findings = hasVerdict
+        ? findingsOf(inspection.outcome, report)
+        : findingsWithoutKernel(inspection.outcome, report, snapshot.file);
+      return { snapshot, findings, run: { inspection, report, hasVerdict } };
     };
     const launch = last && editedLaunch(last, host.read);
     if (last?.run && launch !== undefined) {

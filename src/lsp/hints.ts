@@ -28,12 +28,12 @@ function hasLens({ drawable, kind, role }: Binding): boolean {
 }
 
 /** Each kernel's verdict, and the chief values. A click opens the app there. */
-export function codeLenses({ document: { uri }, report, here, isHere }: Subject): CodeLens[] {
+export function codeLenses({ document: { uri }, report, here, isHere, answer }: Subject): CodeLens[] {
   const lens = (title: string, place: Place): CodeLens => ({
     range: Range.create(place.line - 1, 0, place.line - 1, 0),
     command: { title, command: OPEN_COMMAND, arguments: [place] },
   });
-  const kernels = report.kernels.filter(isHere).map((kernel) => {
+  const kernels = (answer.run?.hasVerdict ? report.kernels : []).filter(isHere).map((kernel) => {
     const { verdict, text } = kernelVerdict(report, kernel);
     return lens(`${SIGNS[TONES[verdict]]}${text}`, { uri, line: kernel.line });
   });

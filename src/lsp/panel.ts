@@ -103,8 +103,7 @@ export async function panelAt(subject: Subject, request: PanelRequest): Promise<
 export function statusOf({ run, findings, snapshot }: Answer, id: string): Status {
   if (!run) return { verdict: 'incomplete', text: 'Not checked', gaps: [findings[0].message] };
   const { report } = run;
-  const isEmpty = report.kernels.length + report.launches.length === 0;
-  if (isEmpty && !findings.some(({ code }) => code === 'not-covered')) return { text: 'No kernel', gaps: [] };
+  if (!run.hasVerdict) return { text: 'No kernel', gaps: [] };
   return {
     verdict: report.verdict,
     text: (snapshot.id === id ? '' : `${basename(snapshot.file)}: `) + verdictLine(report),

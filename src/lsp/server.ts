@@ -53,7 +53,7 @@ function rootsOf({ workspaceFolders, rootUri }: InitializeParams): string[] {
 export function startLanguageServer(): void {
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
-  const search = new FixSearch();
+  const search = new FixSearch((message) => connection.window.showErrorMessage(`cutescope: ${message}`));
   let client: ClientCapabilities = {};
   let settings: Settings = {};
 

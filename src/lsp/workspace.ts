@@ -85,7 +85,7 @@ export class Workspace {
   async answerAbout(id: string, mayBePartial = false): Promise<Answer | undefined> {
     const isDone = (check: Check): boolean =>
       !this.queue.includes(check) || (mayBePartial && check.answer !== undefined);
-    const launches = (answer?: Answer): boolean => !!answer?.run?.report.launches.length;
+    const launches = (answer?: Answer): boolean => !!answer?.run?.hasVerdict && answer.run.report.launches.length > 0;
     for (; ; await once(this.events, 'answer')) {
       const own = this.checks.get(id);
       if (own && !isDone(own)) continue;

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { least } from 'd3';
 import { ProjectError } from './error.ts';
 
 export interface BuildFlags {
@@ -58,11 +59,7 @@ export function buildFlagsOf(file: string, around: readonly string[]): BuildFlag
     return steps === '' ? 0 : steps.split(/[\\/]/).length + (command.file.endsWith('.cu') ? 0 : 100);
   };
   try {
-    const nearest =
-      database &&
-      commandsIn(database)
-        .sort((a, b) => distance(a) - distance(b))
-        .at(0);
+    const nearest = database && least(commandsIn(database), distance);
     return nearest ? flagsOf(nearest) : { includes: [], defines: [] };
   } catch (error) {
     throw new ProjectError(`cannot read ${database}: ${(error as Error).message}`);

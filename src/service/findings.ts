@@ -70,6 +70,27 @@ export function findingsOf({ trace, parserProblems = [] }: Outcome, report: Anal
   ];
 }
 
+/** A run that starts from a device function launches it too, but that is no kernel of the program's. */
+export function runsKernels({ launches, kernels, entries, entry }: AnalysedReport): boolean {
+  const start = entries.find(({ id }) => id === entry)?.kind;
+  return launches.length + kernels.length > 0 && start !== 'function' && start !== 'type';
+}
+
+/** For a file of layouts or helpers. Where its inputs are guessed, its callers may well be right and we wrong, so only the guesses are told. */
+export function findingsWithoutKernel(outcome: Outcome, report: AnalysedReport, main: string): Finding[] {
+  const guesses = report.inputs.filter(({ assumed }) => assumed);
+  if (guesses.length === 0)
+    return findingsOf(outcome, { ...report, gaps: [] }).filter(({ severity, code }) => severity !== 'info' || code);
+  return guesses
+    .filter(({ value }) => value !== '')
+    .map(({ name, value, line, file = main }) => ({
+      file,
+      line,
+      severity: 'hint',
+      message: `The values shown take \`${name}\` to be ${value}`,
+    }));
+}
+
 /** Such as `2 of 2 shared accesses: 1 conflict`. A gap of the whole text counts against each of its kernels. */
 export function kernelVerdict(report: AnalysedReport, kernel: Kernel): { verdict: Coverage['verdict']; text: string } {
   if (kernel.launches.length === 0) return { verdict: 'incomplete', text: GAP_WORDS.kernel };

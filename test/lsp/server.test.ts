@@ -102,6 +102,18 @@ describe('beside another language server', () => {
     expect(await editor.hover(path, 'oops')).toContain('cutescope: ');
   });
 
+  test('a helper whose arguments are guessed gets neither an error nor a verdict', async () => {
+    const text = `#include <cute/tensor.hpp>
+template <class Engine, class Layout, int N>
+__device__ void scale(cute::Tensor<Engine, Layout>& t) {
+  static_assert(Layout::rank == 7 && N == N + 1);
+  t(0) = 0;
+}`;
+    const { path, diagnostics } = await opened({ 'scale.h': text });
+    expect(new Set(diagnostics.map(({ severity }) => severity))).toEqual(new Set([4]));
+    expect([await status(path), await titles(path)]).toEqual([{ text: 'No kernel', gaps: [] }, []]);
+  });
+
   test('only CuTe values and accesses have hovers and inlays', async () => {
     const text =
       '#include <cute/tensor.hpp>\nusing namespace cute;\nint n = 3 + 4;\nauto a = make_layout(Shape<_2, _4>{}); // two rows\n';

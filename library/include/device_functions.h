@@ -23,6 +23,15 @@ float frexpf(float x, int* exponent) { return frexp(x, exponent); }
 float norm3df(double x, double y, double z) { return sqrt(x * x + y * y + z * z); }
 float rnorm3df(double x, double y, double z) { return rsqrt(x * x + y * y + z * z); }
 
+// The warp functions from before CUDA 9 take no mask.
+auto __shfl(auto value, int lane, int width = 32) { return __shfl_sync(__activemask(), value, lane, width); }
+auto __shfl_up(auto value, int by, int width = 32) { return __shfl_up_sync(__activemask(), value, by, width); }
+auto __shfl_down(auto value, int by, int width = 32) { return __shfl_down_sync(__activemask(), value, by, width); }
+auto __shfl_xor(auto value, int bits, int width = 32) { return __shfl_xor_sync(__activemask(), value, bits, width); }
+unsigned __ballot(int holds) { return __ballot_sync(__activemask(), holds); }
+int __any(int holds) { return __any_sync(__activemask(), holds); }
+int __all(int holds) { return __all_sync(__activemask(), holds); }
+
 int __double2hiint(double x) { return __double_as_longlong(x) >> 32; }
 int __double2loint(double x) { return __double_as_longlong(x); }
 double __hiloint2double(int high, unsigned low) { return __longlong_as_double((long long)high << 32 | low); }

@@ -81,6 +81,12 @@ export class ThrMma extends TiledMma {
   }
 }
 
+/** Before CUTLASS 3.4, a layout of three modes stood in place of the tile: how often the atoms are repeated over values. */
+export function asTile(op: MmaOperation, atomLayout: Layout, given: Tiler): Tiler {
+  if (!(given instanceof Layout) || rank(given) !== 3 || rank(atomLayout) !== 3) return given;
+  return [0, 1, 2].map((mode) => multiply(multiply(op.shape[mode], size(atomLayout, mode)), size(given, mode)));
+}
+
 export function makeTiledMma(
   op: MmaOperation,
   atomLayout: Layout = new Layout([1, 1, 1], [0, 0, 0]),

@@ -3,7 +3,7 @@ import { type AccessSummary, type AnalysedReport, costOf, isConflict } from '../
 import { chiefGap, distinctGaps, rankedConflicts, verdictLine } from '../analysis/coverage/verdict.ts';
 import { aligned } from './columns.ts';
 
-const LONGEST_INSTANCE = 80;
+const LONGEST_ARGUMENTS = 80;
 const MOST_RANKED = 5;
 const MOST_GAPS = 12;
 
@@ -61,14 +61,24 @@ class Listing {
     return file === this.file ? String(line) : `${file}:${line}`;
   }
 
+  /** A long instance goes by its first arguments, and by a number if that leaves it like another. */
+  private nameOf(launch: number): string {
+    const names = this.report.launches.map(({ kernel, instance = kernel }) => instance);
+    const cut = (name: string): string => name.slice(0, name.indexOf('<') + LONGEST_ARGUMENTS);
+    const [whole, start] = [names[launch], cut(names[launch])];
+    if (!whole.includes('<') || start === whole) return whole;
+    const alike = [...new Set(names.filter((name) => cut(name) === start))];
+    return `${start}…>${alike.length > 1 ? ` (${alike.indexOf(whole) + 1})` : ''}`;
+  }
+
   private section(launch: number): string[] {
-    const { kernel, instance = kernel, block, blockDim } = this.report.launches[launch];
+    const { kernel, block, blockDim } = this.report.launches[launch];
     const own = (space: string): AccessSummary[] =>
       this.report.accesses
         .filter((access) => access.launch === launch && access.space === space)
         .sort((a, b) => a.line - b.line);
     return [
-      `${instance}: block (${block.join()}), with (${blockDim.join()}) threads`,
+      `${this.nameOf(launch)}: block (${block.join()}), with (${blockDim.join()}) threads`,
       ...this.table(own('shared'), 'wavefronts', kernel),
       ...this.table(own('global'), 'sectors', kernel),
     ];
@@ -104,14 +114,7 @@ class Listing {
     const ranked = rankedConflicts(this.report.accesses);
     if (ranked.length < 2) return [];
     const rows = ranked.slice(0, MOST_RANKED).map(({ access, excess }) => {
-      const { kernel, instance = kernel } = this.report.launches[access.launch];
-      return [
-        this.place(access),
-        access.op,
-        access.buffer,
-        String(excess),
-        instance.length > LONGEST_INSTANCE ? `${kernel}<…>` : instance,
-      ];
+      return [this.place(access), access.op, access.buffer, String(excess), this.nameOf(access.launch)];
     });
     return [
       'The costliest conflicts, by their extra wavefronts over the launch:',

@@ -137,7 +137,7 @@ export const atomDefinitions: readonly Definition[] = [
       mmas.makeTiledMma(
         mmaOperation(c),
         c.args.length > 1 ? c.layout(1) : undefined,
-        c.args.length > 2 ? c.tiler(2) : undefined,
+        c.args.length > 2 ? mmas.asTile(mmaOperation(c), c.layout(1), c.tiler(2)) : undefined,
       ),
   ),
   fn(

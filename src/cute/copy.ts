@@ -23,7 +23,7 @@ import { operate } from '../machine/operators.ts';
 import { UnknownOperand, Unsupported, drain } from '../machine/signals.ts';
 import type { AccessKind } from '../machine/trace.ts';
 import { alignmentOf, pointee } from '../machine/type.ts';
-import { NOTHING, type Stored, Unknown, type Value, intValue, isOperation } from '../machine/value.ts';
+import { Entity, NOTHING, type Stored, Unknown, type Value, intValue, isOperation } from '../machine/value.ts';
 import { BOOL } from '../numerics/scalar-type.ts';
 import { fragmentOriginOf, setFragmentOrigin } from '../tensor/fragment-origin.ts';
 import { WARP } from '../tensor/hardware.ts';
@@ -255,9 +255,12 @@ function copyIf(c: Call): Value {
   // A predicate that lacks the mode of values has one entry for each column.
   const perColumn =
     c.args[0] instanceof CopyAtom && (!(test instanceof Tensor) || rank(test.layout) < rank(dst.layout));
+  // CUTLASS 3 gives no coordinate where there is one column, which only a function of a pack can take.
+  const isBare = perColumn && rank(dst.layout) === 1 && test instanceof Entity && test.takesPack;
   const predicate = (element: number): Value => {
     const index = perColumn ? Math.floor(element / sizeOf(dst, 0)) : element;
-    return load(m, test instanceof Tensor ? nthElement(m, test, index) : drain(m.invoke(test, [intValue(index)])));
+    if (test instanceof Tensor) return load(m, nthElement(m, test, index));
+    return load(m, drain(m.invoke(test, isBare ? [] : [intValue(index)])));
   };
   return copy(c, (from, to) => planFor(c, hasPolicy ? 0 : undefined, from, to, true), predicate);
 }

@@ -77,6 +77,11 @@ export class Entity {
 
   /** For one that holds variables of its own, as a lambda does. */
   copied?(copy: (cell: Cell) => Cell): Entity;
+
+  /** Whether it is a function whose first parameter is a pack. */
+  get takesPack(): boolean {
+    return false;
+  }
 }
 
 export const NOTHING = new Entity('void');

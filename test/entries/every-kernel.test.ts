@@ -212,3 +212,14 @@ describe('guesses', () => {
     expect([costs(result), messages(result.diagnostics, 'error')]).toEqual([[32], []]);
   });
 });
+
+test("each type of PyTorch's dispatch is an instance, and no guess", () => {
+  const text = `#include <torch/extension.h>
+    template <class T> __global__ void k(T* a) { __shared__ T s[32]; s[threadIdx.x] = a[0]; }
+    void f(torch::Tensor x) {
+      AT_DISPATCH_FLOATING_TYPES_AND2(at::ScalarType::Half, at::kBFloat16, x.scalar_type(), "k", [&] { k<<<1, 32>>>(x.data_ptr<scalar_t>()); });
+    }`;
+  const { verdict, accesses } = report(text, { file: 'k.cu' });
+  expect(accesses.filter(({ space }) => space === 'shared').map(({ bytes }) => bytes)).toEqual([4, 2, 2, 8]);
+  expect(verdict).toBe('clean');
+});

@@ -21,6 +21,18 @@ test('a call is found in the project, and not outside it', () => {
   expect(instances(join(outer, 'kernels/k.cuh'))).toEqual(['k<512>']);
 });
 
+test("each caller's static functions are its own", () => {
+  const caller = (name) =>
+    `#include "k.cuh"\nstatic void go() { ${name}<7><<<1, 32>>>(); }\nvoid run_${name}() { go(); }`;
+  const root = project('statics', {
+    'cutescope.json': '{}',
+    'k.cuh': KERNEL + KERNEL.replace('k()', 'other()'),
+    'a.cu': caller('k'),
+    'b.cu': caller('other'),
+  });
+  expect(instances(join(root, 'k.cuh')).sort()).toEqual(['k<7>', 'other<7>']);
+});
+
 test('compile_commands.json gives include folders and macros, and the command line has the last word', () => {
   const root = project('built', {
     'cutescope.json': '{}',

@@ -10,26 +10,29 @@
 #define C10_HOST_DEVICE __host__ __device__
 #define C10_DEVICE __device__
 
-#define __AT_DISPATCH(first, type, name, ...)     \
-  at::__dispatch(type, at::first, [&](auto __x) { \
-    using scalar_t = decltype(__x);               \
-    return __VA_ARGS__();                         \
+#define __TYPES(...) #__VA_ARGS__
+#define __AT_DISPATCH(first, others, type, name, ...)     \
+  at::__dispatch(type, at::first, others, [&](auto __x) { \
+    using scalar_t = decltype(__x);                       \
+    return __VA_ARGS__();                                 \
   })
-#define AT_DISPATCH_FLOATING_TYPES(...) __AT_DISPATCH(kFloat, __VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES_AND_HALF AT_DISPATCH_FLOATING_TYPES
-#define AT_DISPATCH_FLOATING_TYPES_AND(a, ...) AT_DISPATCH_FLOATING_TYPES(__VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES_AND2(a, b, ...) AT_DISPATCH_FLOATING_TYPES(__VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES_AND3(a, b, c, ...) AT_DISPATCH_FLOATING_TYPES(__VA_ARGS__)
-#define AT_DISPATCH_ALL_TYPES AT_DISPATCH_FLOATING_TYPES
-#define AT_DISPATCH_ALL_TYPES_AND AT_DISPATCH_FLOATING_TYPES_AND
-#define AT_DISPATCH_ALL_TYPES_AND2 AT_DISPATCH_FLOATING_TYPES_AND2
-#define AT_DISPATCH_ALL_TYPES_AND3 AT_DISPATCH_FLOATING_TYPES_AND3
-#define AT_DISPATCH_REDUCED_FLOATING_TYPES(...) __AT_DISPATCH(kHalf, __VA_ARGS__)
-#define AT_DISPATCH_INTEGRAL_TYPES(...) __AT_DISPATCH(kInt, __VA_ARGS__)
-#define AT_DISPATCH_INDEX_TYPES(type, name, ...)  \
-  at::__dispatch(type, at::kLong, [&](auto __x) { \
-    using index_t = decltype(__x);                \
-    return __VA_ARGS__();                         \
+#define __AT_FLOATING(more, ...) __AT_DISPATCH(kFloat, __TYPES more " Double", __VA_ARGS__)
+#define __AT_ALL(more, ...) __AT_DISPATCH(kFloat, __TYPES more " Double Int Char Short Long Byte", __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES(...) __AT_FLOATING((), __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND_HALF(...) __AT_FLOATING((Half), __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND(a, ...) __AT_FLOATING((a), __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND2(a, b, ...) __AT_FLOATING((a, b), __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND3(a, b, c, ...) __AT_FLOATING((a, b, c), __VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES(...) __AT_ALL((), __VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND(a, ...) __AT_ALL((a), __VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND2(a, b, ...) __AT_ALL((a, b), __VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND3(a, b, c, ...) __AT_ALL((a, b, c), __VA_ARGS__)
+#define AT_DISPATCH_REDUCED_FLOATING_TYPES(...) __AT_DISPATCH(kHalf, "BFloat16", __VA_ARGS__)
+#define AT_DISPATCH_INTEGRAL_TYPES(...) __AT_DISPATCH(kInt, "Char Short Long Byte", __VA_ARGS__)
+#define AT_DISPATCH_INDEX_TYPES(type, name, ...)         \
+  at::__dispatch(type, at::kLong, "Int", [&](auto __x) { \
+    using index_t = decltype(__x);                       \
+    return __VA_ARGS__();                                \
   })
 #define AT_DISPATCH_SWITCH(type, name, ...) \
   [&] {                                     \

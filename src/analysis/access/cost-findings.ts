@@ -50,6 +50,10 @@ function sourceFindings(access: Access, verdict: Verdict): Finding[] {
   return [{ severity: isSlow ? 'warning' : 'info', place: access, message }];
 }
 
+function rankOf({ op, pointer }: Access, { wavefronts, ideal }: Verdict): Finding['rank'] {
+  return { topic: `${op} ${bufferName(pointer)}`, gravity: wavefronts / ideal };
+}
+
 /** `proviso` names the guesses that the count rests on. */
 export function conflictFindings(
   access: Access,
@@ -67,7 +71,10 @@ export function conflictFindings(
   const lanes = merged ? collision({ ...access, ...merged }, merged) : collision(access, verdict);
   const doubt = isBound ? `. Which threads take part is not known: ${access.condition?.text}` : '';
   const message = `bank conflict: this ${accessText(access)}${vectors} ${cost}. ${lanes}${doubt}`;
-  return [{ severity: 'warning', place: access, message, code: 'bank-conflict' }, ...ofSource];
+  return [
+    { severity: 'warning', place: access, message, code: 'bank-conflict', rank: rankOf(access, judged) },
+    ...ofSource,
+  ];
 }
 
 export function coalescingFindings(access: Access, verdict: Verdict, merged: Merged | undefined): Finding[] {
@@ -80,5 +87,5 @@ export function coalescingFindings(access: Access, verdict: Verdict, merged: Mer
   if (Math.min(ratio(verdict), ratio(merged ?? verdict)) < SECTOR_RATIOS.info || verdict.wavefronts <= 2) return [];
   const isFarOff = ratio(merged ?? verdict) >= SECTOR_RATIOS.warning && verdict.wavefronts > 16;
   const message = `poor coalescing: ${cost} in warp ${verdict.warp}${ifMerged}`;
-  return [{ severity: isFarOff ? 'warning' : 'info', place: access, message }];
+  return [{ severity: isFarOff ? 'warning' : 'info', place: access, message, rank: rankOf(access, verdict) }];
 }

@@ -8,6 +8,26 @@ export interface Finding {
   readonly place: { readonly span: Span; readonly path: CallPath };
   readonly message: string;
   readonly code?: Diagnostic['code'];
+  /** Of the findings at one place with one topic, only the gravest is told: each instance of a kernel has its own. */
+  readonly rank?: { readonly topic: string; readonly gravity: number };
+}
+
+function gravest(findings: readonly Finding[]): Finding[] {
+  const groups = new Map<unknown, Finding[]>();
+  for (const finding of findings) {
+    const { place, rank, severity } = finding;
+    const places = [place.span, place.path.outermostCall].map((at) => at && [at.file, at.line, at.column]);
+    const key = rank ? JSON.stringify([places, severity, rank.topic]) : finding;
+    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+  }
+  return [...groups.values()].map((group) => {
+    const worst = group.reduce((a, b) => ((b.rank?.gravity ?? 0) > (a.rank?.gravity ?? 0) ? b : a));
+    const instances = new Set(group.map(({ place }) => place.path.launch?.instance)).size;
+    const isAlike = group.every(({ message }) => message === worst.message);
+    return isAlike || instances < 2
+      ? worst
+      : { ...worst, message: `${worst.message}. It is the worst of ${instances} instances` };
+  });
 }
 
 /** A warning inside a helper function is also shown at the call that the kernel made. */
@@ -24,7 +44,7 @@ export function diagnosticsOf(findings: readonly Finding[]): Diagnostic[] {
       message,
       ...(code && { code }),
     });
-  for (const finding of findings) {
+  for (const finding of gravest(findings)) {
     const { severity, place, message } = finding;
     const { span, path } = place;
     add(finding, span, message);

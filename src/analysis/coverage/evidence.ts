@@ -61,6 +61,10 @@ export class Evidence {
     }
   }
 
+  get accesses(): Access[] {
+    return this.sites.accesses;
+  }
+
   private costOf(access: Access | undefined, instructions = access?.instructions): Verdict | undefined {
     return access && instructions && this.judge.verdict(access, 'shared', instructions);
   }

@@ -133,7 +133,7 @@ export function gapsOf(
       kind: 'unknown',
       file: span.file,
       line: span.line,
-      reason: cause.text,
+      reason: cause.text.replace(`line ${span.line}: `, ''),
       launch: path.launch?.index,
     })),
     ...accesses.flatMap(accessGaps),

@@ -1,9 +1,10 @@
+import { laneOf } from '../../algebra/lanes.ts';
 import { volume } from '../../machine/block.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import type { Dim3 } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Span, encloses } from '../../machine/span.ts';
-import type { Launch, Rerun, RerunRequest, Trace } from '../../machine/trace.ts';
+import type { Access, Launch, Rerun, RerunRequest, Trace } from '../../machine/trace.ts';
 import type { Unknowns } from '../access/unknowns.ts';
 import { otherBlocks } from './blocks.ts';
 import { type Doubt, Evidence, isSamePlace } from './evidence.ts';
@@ -42,6 +43,18 @@ function loopsBehind({ span, path }: Doubt, skipped: readonly Span[]): readonly 
   return skipped;
 }
 
+/** A row starts at one of this many places in a line of 128 bytes, if it is copied 16 bytes at a time. */
+const LINE_OFFSETS = 8;
+
+/** Where in its line the source of each cp.async first lies. Empty if there is none. */
+function sourceOffsets(accesses: readonly Access[]): string {
+  return accesses
+    .flatMap(({ instructions: [first] }) =>
+      first?.sources === undefined ? [] : laneOf(first.sources, first.mask.first) % 1024,
+    )
+    .join();
+}
+
 /** What the launches of one report have in common. */
 export class SharedWork {
   readonly generalRuns = new Map<string | undefined, Rerun>();
@@ -75,6 +88,7 @@ class Surveyor {
     const isGeneral = evidence.doubtsOf(general, true).length === 0;
     const { rounds, blocks } =
       isGeneral && !evidence.isNews(general) && !evidence.isWanting ? { rounds: [], blocks: [] } : yield* this.settle();
+    yield* this.followSources();
     evidence.noteGeneral(general);
     evidence.tidy();
     const matters = (doubt: Doubt): boolean => !evidence.isUnknown(doubt);
@@ -97,6 +111,20 @@ class Surveyor {
     const blocks = doubts.length > 0 ? yield* this.settleBlocks(doubts, rounds) : [];
     evidence.addHarmless(any);
     return { rounds, blocks };
+  }
+
+  /**
+   * The count of a cp.async depends on where its rows start in a global line, which a run for any block does not know.
+   * Blocks along the diagonal are run until one starts its rows as an earlier one did.
+   */
+  private *followSources(): Run<void> {
+    const { grid, block: shown } = this.launch;
+    const seen = new Set([sourceOffsets(this.evidence.accesses)]);
+    for (let step = 1; grid && !seen.has('') && step < Math.min(LINE_OFFSETS, Math.max(...grid)); step++) {
+      const [x, y, z] = shown.map((at, axis) => (at + step) % grid[axis]);
+      const { trace } = yield* this.rerun({ block: [x, y, z], anyRound: false });
+      if (seen.size === seen.add(sourceOffsets(trace.accesses)).size) return;
+    }
   }
 
   private *rerun(wanted: Partial<RerunRequest>): Run<Rerun> {

@@ -3,6 +3,9 @@ import type { Statement } from '../../languages/cpp/syntax/ast.ts';
 import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
 import { isDeviceFunction, topLevel } from './entry.ts';
 
+/** What PyTorch's dispatch macros call, which is a switch on the element type. */
+const TORCH_DISPATCH = '__dispatch';
+
 /** Which declarations may lead to which kernels, going by names alone. Functions, classes and aliases all count. */
 export class CallGraph {
   private readonly declarations = new Map<string, Statement[]>();
@@ -65,7 +68,7 @@ export class CallGraph {
         isBranch && (this.sitesIn(node).length > 0 || [...mentionedNames(node)].some((n) => this.leadsToKernel(n)));
       return !found && !isBranch;
     });
-    return found || this.sitesIn(root).length > 1;
+    return found || this.reachedFrom(root).has(TORCH_DISPATCH) || this.sitesIn(root).length > 1;
   }
 }
 

@@ -65,6 +65,15 @@ function leansOn({ unit, file }: Program, included: Program): boolean {
   return start >= 0 && [...used].some((name) => !declared.has(name) && (before.has(name) || !left.has(name)));
 }
 
+/** The names that several callers give to `static` functions of their own, which would be overloads when read as one. */
+function sharedStatics({ entries, callers }: Program): string[] {
+  const own = entries.filter(
+    ({ decl, file }) => callers.includes(file) && decl.kind === 'function' && decl.specifiers.includes('static'),
+  );
+  const shared = own.filter(({ name, file }) => own.some((other) => other.name === name && other.file !== file));
+  return [...new Set(shared.map(({ name }) => name))];
+}
+
 /** The program with those files of the project that launch its kernels. Undefined if it needs none, or there are none. */
 export function withCallers(
   own: Program,
@@ -96,7 +105,21 @@ export function withCallers(
     };
     const files = callers.map((each) => each.file);
     const order = HEADER.test(file) ? [...files, file] : [file, ...files];
-    return read(order.map((path) => `#include "${path}"\n`).join(''), once, files);
+    const listing = (own: readonly string[]): Program => {
+      const lines = order.flatMap((path, i) => {
+        const names = path === file ? [] : own;
+        return [
+          ...names.map((name) => `#define ${name} ${name}_${i}`),
+          `#include "${path}"`,
+          ...names.map((name) => `#undef ${name}`),
+        ];
+      });
+      seen.clear();
+      return read(`${lines.join('\n')}\n`, once, files);
+    };
+    const program = listing([]);
+    const clashes = sharedStatics(program);
+    return clashes.length === 0 ? program : listing(clashes);
   }
 
   const includer = own.kernels.length > 0 && HEADER.test(file) ? includerOf(file, include) : undefined;

@@ -46,9 +46,10 @@ export function guessesBehind(tried: Attempt, launch: Launch): { guesses: Input[
   );
   const isFixed = tried.fixedBlocks?.has(tried.launches.get(launch)?.route ?? '');
   const ofBlock = isFixed ? [] : suspects(tried, launch.blockDim);
-  const numbers = new Set(
-    tried.guessed.filter((guess) => isNumber(guess) && !ofBlock.includes(guess)).map(({ name }) => name),
-  );
+  // Where the search has run an instance for each type that the launcher takes, the type is no guess of this one's.
+  const isArgument = (guess: Guess): boolean =>
+    isNumber(guess) ? !ofBlock.includes(guess) : !!tried.plan.mustLaunch && guess.text.startsWith('torch::k');
+  const numbers = new Set(tried.guessed.filter(isArgument).map(({ name }) => name));
   return {
     guesses: assumed.filter(({ name }) => !numbers.has(name)),
     argumentGuesses: assumed.filter(({ name }) => numbers.has(name)),

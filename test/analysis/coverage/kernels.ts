@@ -174,6 +174,14 @@ export const HIDDEN: readonly (readonly [string, Kernel, number])[] = [
 /** Each may have a conflict that cannot be counted. */
 export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] = [
   ['an address from data', ['s[in[t]] = 1;'], 'data'],
+  [
+    'an address from what skipped rounds of the host have filled',
+    [
+      's[in[t]] = 1;',
+      `static int h[1 << 20]; for (int i = 0; i < 1 << 20; i++) h[i] = rand(); cudaMemcpy(in, h, 1 << 22, cudaMemcpyHostToDevice); ${over('1')}`,
+    ],
+    'data',
+  ],
   ['a stride from data', ['int q = in[0]; s[t * q] = 1;'], 'data'],
   ['an address from data in another block', ['if (b == 2) s[in[t]] = 1;'], 'data'],
   ['an address from data in a middle round', ['for (int i = 0; i < n; i++) s[i == 500 ? in[t] : t] = 1;'], 'data'],
@@ -234,14 +242,14 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
     [`if (n == 700) ${BAD} s[t] = 1;`, `for (int i = 1; i < 9; i++) ${over('i', '32', '100 * i, 1')}`],
     'rounds',
   ],
-  ...['__device__ int* home;', '__constant__ int* home;'].map((before): [string, Kernel, 'unknown'] => [
+  ...['__device__ int* home;', '__constant__ int* home;'].map((before): [string, Kernel, 'data'] => [
     `a stride that another block writes through ${before}`,
     [
       's[t * in[0]] = 1;',
       `int one = 1; cudaMalloc(&in, 4); cudaMemcpy(in, &one, 4, cudaMemcpyHostToDevice); cudaMemcpyToSymbol(home, &in, 8); set<<<4, 1>>>(); ${over('1')}`,
       `${before} __global__ void set() { if (blockIdx.x == 3) *home = 32; }`,
     ],
-    'unknown',
+    'data',
   ]),
   [
     'a stride behind a table of stages that the rounds change',
@@ -386,5 +394,6 @@ export const CLEAN: readonly (readonly [string, Kernel])[] = [
       over('100000', '32', '500000, 1'),
     ],
   ],
+  ['a shuffle without a mask', ['s[__shfl_xor(t, 1)] = __shfl_down(1.f, 2);']],
   ['a timing loop', ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1')}`]],
 ];

@@ -69,6 +69,24 @@ describe('the verdict', () => {
     expect([verdict, launches.length]).toEqual(['clean', 3]);
   });
 
+  it('counts a cp.async with the sources of other blocks', () => {
+    const worst = (step: number) => {
+      const copy = `asm("cp.async.cg.shared.global [%0], [%1], 16;" :: "r"((unsigned)__cvta_generic_to_shared(s + 4 * t)), "l"(in + b * ${step} + 4 * t));`;
+      return report([copy]).accesses.find(({ space }) => space === 'shared')?.wavefronts;
+    };
+    expect([worst(32), worst(16)]).toEqual([4, 8]);
+  });
+
+  it('tells the worst of the instances that have a conflict on one line', () => {
+    const kernel = 'template <int S> __global__ void k() { __shared__ float s[1024]; s[threadIdx.x * S] = 1; }';
+    const { diagnostics } = reportOn(
+      `${kernel} int main() { k<2><<<1, 32>>>(); k<8><<<1, 32>>>(); k<4><<<1, 32>>>(); }`,
+    );
+    expect(diagnostics.map(({ message }) => message)).toEqual([
+      expect.stringMatching(/8 wavefronts.*worst of 3 instances/),
+    ]);
+  });
+
   it('ranks the main loop before a worse epilogue', () => {
     const { accesses } = report(['for (int i = 0; i < n; i++) s[2 * t] = i;\nout[t] = s[32 * t];']);
     expect(rankedConflicts(accesses).map(({ access, excess }) => [access.op, excess])).toEqual([

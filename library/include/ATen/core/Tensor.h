@@ -29,9 +29,9 @@ struct __storage {
   ScalarType type = ScalarType::Undefined;
   DeviceType device = kCUDA;
   void* data = nullptr;
-  ScalarType settled(ScalarType wanted) {
+  ScalarType settled(ScalarType wanted, std::string others = "") {
     if (type == ScalarType::Undefined && wanted != type)
-      type = __assume(name + ".dtype()", "torch::k" + toString(wanted));
+      type = __assume(name + ".dtype()", "torch::k" + toString(wanted), others);
     return type;
   }
 };
@@ -250,8 +250,10 @@ Tensor zeros_like(Tensor const& other, auto... options) { return empty_like(othe
 Tensor ones_like(Tensor const& other, auto... options) { return empty_like(other, options...).fill_(1); }
 Device device_of(Tensor const& tensor) { return tensor.device(); }
 
-// An assumed tensor takes the first of the types that are dispatched on.
-auto __dispatch(TypeMeta type, ScalarType first, auto f) { return __visit(type.of->settled(first), f); }
+// An assumed tensor takes the first of the types that are dispatched on. The search then tries the `others`.
+auto __dispatch(TypeMeta type, ScalarType first, std::string others, auto f) {
+  return __visit(type.of->settled(first, others), f);
+}
 template <class T> using opmath_type = std::conditional_t<(sizeof(T) < 4 && !std::is_integral_v<T>), float, T>;
 template <class T, bool OnDevice> using acc_type = std::conditional_t<std::is_integral_v<T>, int64_t, opmath_type<T>>;
 }  // namespace at

@@ -8,7 +8,7 @@ import { MAX_RANK, wrap } from '../../../algebra/tree.ts';
 import type { Operation } from '../../../atoms/catalogue/operation.ts';
 import { withBits } from '../../../atoms/catalogue/tma-copy.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
-import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
+import { MmaAtom, ThrMma, TiledMma, asTile } from '../../../atoms/tiled-mma.ts';
 import { isTmaOperation } from '../../../atoms/tma-operation.ts';
 import { asIntTuple, asType, constantOf } from '../../../cute/builtin.ts';
 import { convert, zeroValue } from '../../../machine/conversion.ts';
@@ -292,12 +292,10 @@ export const libraryTypes: readonly LibraryTemplate[] = [
   valued(
     'TiledMMA<Atom, AtomLayoutMNK, PermutationMNK>',
     'MMA atoms laid over threads, and repeated over values to cover a tile.',
-    (cx, args) =>
-      new TiledMma(
-        operationOf(cx, argument(args, 0), 'mma'),
-        layoutOf(cx, argument(args, 1)),
-        args.length > 2 ? wrap(tilerOf(cx, args[2])) : [_, _, _],
-      ),
+    (cx, args) => {
+      const [op, atoms] = [operationOf(cx, argument(args, 0), 'mma'), layoutOf(cx, argument(args, 1))];
+      return new TiledMma(op, atoms, args.length > 2 ? wrap(asTile(op, atoms, tilerOf(cx, args[2]))) : [_, _, _]);
+    },
     {
       split: (cx, x) =>
         x instanceof TiledMma ? [typeOf(new MmaAtom(x.op)), ...typesOf(cx, x.atomLayout, x.permutation)] : undefined,

@@ -4,6 +4,7 @@ import { PointerType, isScalarType } from '../../../machine/type.ts';
 import { perOwner } from '../../../machine/block.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { Buffer } from '../../../tensor/buffer.ts';
+import { Cause } from '../../../tensor/cause.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import type { Match } from '../types/overload.ts';
 import { trial } from '../types/template.ts';
@@ -29,6 +30,12 @@ export function completeArguments(cx: Context, { decl, scope }: Match, args: rea
     const isNumber = isScalarType(type) && type.category !== 'float';
     return isNumber ? cx.inputs.ofType(param.name, 'parameter', type, scope) : arg;
   });
+}
+
+/** Whatever has left a buffer unknown on the host, a kernel finds data in it. */
+export function takeAsData(args: readonly Value[]): void {
+  for (const buffer of reachable(args))
+    if (buffer instanceof Buffer && buffer.space === 'global') buffer.cause = new Cause('data', buffer.cause.text);
 }
 
 /** Tables of offsets and sizes are small. Larger buffers hold data, on which no address depends. */

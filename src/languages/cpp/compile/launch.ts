@@ -34,7 +34,7 @@ import { forgetDeviceVariables } from './device-variables.ts';
 import { evaluate, evaluateList, evaluateNow } from './expression.ts';
 import { runBody } from './function.ts';
 import { kernelCall } from './kernel-call.ts';
-import { completeArguments, withContents } from './launch-arguments.ts';
+import { completeArguments, takeAsData, withContents } from './launch-arguments.ts';
 import type * as ast from '../syntax/ast.ts';
 
 /** A dim3, a number or a list of numbers; null if any part is unknown. */
@@ -155,6 +155,7 @@ export function* launchKernel(
     return NOTHING;
   }
   if (m.mode === 'inspect') args = completeArguments(cx, match, args);
+  if (m.mode === 'inspect') takeAsData(args);
   const sharedBytes = config.length > 2 ? (asDim3(cx, config[2])?.[0] ?? NaN) : 0;
   const blockDim = asDim3(cx, config[1] ?? 1) ?? cx.inputs.blockDim(match.decl, match.scope);
   const geometry = {

@@ -124,6 +124,10 @@ export class Overloads extends Entity {
     super(name);
   }
 
+  override get takesPack(): boolean {
+    return this.candidates.some(({ decl }) => decl.params[0]?.pack);
+  }
+
   override get identity(): string {
     const [first] = this.candidates;
     return first ? `${serialOf(first.decl)}${instanceKey(first.scope)}<${argumentsKey(this.templateArgs)}>` : this.name;

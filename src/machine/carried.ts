@@ -1,4 +1,5 @@
 import type { Affine } from '../tensor/affine.ts';
+import { Buffer } from '../tensor/buffer.ts';
 import type { Cause } from '../tensor/cause.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
@@ -8,7 +9,8 @@ import { affineOf } from './affine-arithmetic.ts';
 import type { Machine } from './machine.ts';
 import { either, select } from './merge.ts';
 import { among, narrowed } from './per-thread.ts';
-import { type Cell, PerThread, Unknown, type Value } from './value.ts';
+import { type Cell, PerThread, Struct, Unknown, type Value } from './value.ts';
+import { originOf } from './view.ts';
 
 // What is left of a loop's variables after any number of its rounds. The rounds that ran suggest a form, such as
 // "the thread's offset plus a multiple of 4096", and one more round from that form shows whether it holds.
@@ -22,6 +24,18 @@ function formOf(value: Value): Affine | undefined {
   const target = pointerOf(value);
   return target instanceof Pointer ? target.affine : affineOf(target);
 }
+
+/** The variables and the memory that an object is made of. */
+export function partsOf(target: Cell | Buffer): (Cell | Buffer)[] {
+  if (target instanceof Buffer) return [target];
+  if (target.constant) return [];
+  if (target.memory) return [target.memory.buffer];
+  return target.value instanceof Struct ? [...target.value.fields.values()].flatMap(partsOf) : [originOf(target)];
+}
+
+/** Whether it is a thread's own, and can only be kept whole or forgotten. */
+export const hasNoForm = (part: Cell | Buffer): boolean =>
+  part instanceof Buffer ? part.space === 'register' : part.value instanceof Tensor || !formOf(part.value);
 
 const seenBy = (threads: Mask, value: Value): Value => (value instanceof PerThread ? narrowed(threads, value) : value);
 

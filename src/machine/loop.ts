@@ -1,6 +1,7 @@
 import { type Lanes, laneOf } from '../algebra/lanes.ts';
 import { BOOL } from '../numerics/scalar-type.ts';
 import { UNIFORM } from '../tensor/affine.ts';
+import { Buffer } from '../tensor/buffer.ts';
 import type { Cause } from '../tensor/cause.ts';
 import { type Mask, union } from '../tensor/mask.ts';
 import {
@@ -14,7 +15,7 @@ import {
   isShared,
   resume,
 } from './branch.ts';
-import { type Forms, type Seen, suggestForms, takeForms, widenedForms } from './carried.ts';
+import { type Forms, type Seen, hasNoForm, partsOf, suggestForms, takeForms, widenedForms } from './carried.ts';
 import { asScalar } from './conversion.ts';
 import { LoopBudget } from './loop-budget.ts';
 import { Pointer } from '../tensor/iterator.ts';
@@ -67,9 +68,14 @@ export interface Loop {
   /** The variable that counts the rounds, if one does. */
   counter(): Cell | undefined;
   outlook(round: number): Outlook | undefined;
+  /** What its text lets a round assign, where `forget` does not see to that. */
+  couldChange?(): Iterable<Cell | Buffer>;
   /** Makes unknown what the rounds so far have assigned, and what others could, but for `except`. */
   forget(changes: Changes, reason: Cause, except?: Cell): Step<unknown>;
 }
+
+const isAmong = ({ cells, buffers }: Changes, part: Cell | Buffer): boolean =>
+  part instanceof Buffer ? buffers.has(part) : cells.has(part);
 
 function mostOf(mask: Mask, { left }: Outlook): number {
   let most = 0;
@@ -83,6 +89,8 @@ export class LoopRun {
   done: Mask | undefined = undefined;
   readonly exits: Exits = {};
   private rounds = 0;
+  /** What the text could change, and no round has. A round that stands for every other shows whether one does. */
+  private steady: Set<Cell | Buffer> | undefined = undefined;
   private mark: number | undefined = undefined;
   /** Where in the undo log each round of a kernel's loop began. */
   private readonly starts: number[] = [];
@@ -225,7 +233,7 @@ export class LoopRun {
   private forget(cause: Cause, keepsForms: boolean, except?: Cell, isChecked = false): Step<Forms> {
     const { m } = this;
     const mark = this.watch();
-    const changes = m.undoLog.since(mark);
+    const changes = this.withPossible(m.undoLog.since(mark), isChecked && !!m.launch);
     this.hasForgotten = true;
     const start = m.undoLog.divide();
     return after(this.loop.forget(changes, cause, except), () => {
@@ -237,6 +245,26 @@ export class LoopRun {
     });
   }
 
+  private withPossible(changes: Changes, isChecked: boolean): Changes {
+    const possible = [...(this.loop.couldChange?.() ?? [])].flatMap(partsOf);
+    if (isChecked) this.steady ??= new Set(possible.filter((part) => hasNoForm(part) && !isAmong(changes, part)));
+    const [cells, buffers] = [new Map(changes.cells), new Set(changes.buffers)];
+    for (const part of possible) {
+      if (this.steady?.has(part)) continue;
+      if (part instanceof Buffer) buffers.add(part);
+      else if (!cells.has(part)) cells.set(part, part.value);
+    }
+    return { cells, buffers };
+  }
+
+  /** Takes out of `steady` what has changed after all, and gives whether anything has. */
+  private dropUnsteady(): boolean {
+    const changes = this.steady?.size ? this.m.undoLog.since(this.watch()) : undefined;
+    const changed = changes ? [...(this.steady ?? [])].filter((part) => isAmong(changes, part)) : [];
+    for (const part of changed) this.steady?.delete(part);
+    return changed.length > 0;
+  }
+
   /** Runs a round with the carried variables forgotten but for their forms, and again for as long as it breaks one. */
   private *fromForms(first: Forms, cause: Cause, round: () => Run<unknown>, except?: Cell): Run<void> {
     const { m } = this;
@@ -244,7 +272,8 @@ export class LoopRun {
     for (let forms: Forms | undefined = first; forms;) {
       yield* round();
       m.mask = mask;
-      forms = widenedForms(forms, cause, this.loop.seen);
+      const isUnsteady = this.dropUnsteady();
+      forms = widenedForms(forms, cause, this.loop.seen) ?? (isUnsteady ? forms : undefined);
       if (!forms) return;
       yield* finish(this.forget(cause, false, except));
       takeForms(forms);

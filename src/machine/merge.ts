@@ -219,18 +219,22 @@ export function forgotten(value: Value, reason: Reason): Value {
   });
 }
 
-/** The memory and the variables that code could write through a value. */
-export function reachable(value: Value, seen = new Set<Buffer | Cell>()): Set<Buffer | Cell> {
+/**
+ * The memory and the variables that code could get at through a value. With `isConst`, which says whether the value itself is,
+ * only those that it could write.
+ */
+export function reachable(value: Value, seen = new Set<Buffer | Cell>(), isConst?: boolean): Set<Buffer | Cell> {
   const mapped = value instanceof CopyAtom ? tmaOf(value)?.descriptor?.map.base : undefined;
   const target = mapped ?? (value instanceof Tensor ? baseIterator(value.iterator) : value);
   if (target instanceof Pointer) {
-    const isNew = seen.size < seen.add(target.buffer).size;
-    if (isNew) for (const held of target.buffer.objects?.values() ?? []) reachable(held as Value, seen);
-  } else if (target instanceof PerThread) for (const [, own] of target.groups) reachable(own, seen);
-  else if (isTupleValue(target)) for (const item of target) reachable(item, seen);
-  else if (target instanceof Struct) for (const cell of target.fields.values()) reachable(cell.value, seen);
+    const isPart = target.extent !== undefined || (value instanceof Tensor && value.owns);
+    if (isConst === undefined || !(target.readOnly || (isConst && isPart))) seen.add(target.buffer);
+  } else if (target instanceof PerThread) for (const [, own] of target.groups) reachable(own, seen, isConst);
+  else if (isTupleValue(target)) for (const item of target) reachable(item, seen, isConst);
+  else if (target instanceof Struct) for (const cell of target.fields.values()) reachable(cell.value, seen, isConst);
   else if (target instanceof Address && target.target instanceof Cell && !seen.has(target.target)) {
-    reachable(target.target.value, seen.add(target.target));
+    const { value: held, constant } = target.target;
+    reachable(held, seen.add(target.target), isConst === undefined ? undefined : constant);
   }
   return seen;
 }

@@ -32,7 +32,7 @@ function touchOf(to: End, from: End, bits: number): Touch {
 function move(m: Machine, from: End, to: End, bits: number, threads: Mask): void {
   const [source, target] = [from.pointer.buffer, to.pointer.buffer];
   m.undoLog.noteBuffer(target);
-  if (source.isBlank) target.cause = source.cause;
+  if (source.isBlank || target.isBlank) target.cause = source.cause;
   moveForEach(source, from.at, target, to.at, bits, threads);
 }
 
@@ -119,6 +119,6 @@ export function transferInWarp(
   const stores = op.instruction === 'stmatrix';
   if (stores || op.instruction === 'ldmatrix') checkRows(m, ends[stores ? 'dst' : 'src'], op.matrices ?? 4, stores);
   m.undoLog.noteBuffer(dst.buffer);
-  if (src.buffer.isBlank) dst.buffer.cause = src.buffer.cause;
+  if (src.buffer.isBlank || dst.buffer.isBlank) dst.buffer.cause = src.buffer.cause;
   if (!src.buffer.isBlank || !dst.buffer.isBlank) exchange(op, src, dst, m.mask);
 }

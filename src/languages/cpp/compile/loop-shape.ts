@@ -232,7 +232,7 @@ export function couldChange(
   seen.add(code);
   const contents = (target: Result | undefined): void => {
     if (target instanceof Stored) found.add(target.pointer.buffer);
-    else if (target instanceof Cell) reachable(target.memory ?? target.value, found);
+    else if (target instanceof Cell) reachable(target.memory ?? target.value, found, target.constant);
   };
   const find = ([root, ...members]: readonly string[]): Result | undefined => {
     let target = self?.fields.get(root) ?? lookUp(cx, scope, root);

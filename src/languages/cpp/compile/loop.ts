@@ -46,11 +46,9 @@ function traitsOf({ span, body }: ast.Loop | ast.RangeLoop): Pick<Loop, 'span' |
   return { span, mayLeave: leavesLoop(body), mayCutRound: cutsRound(body) };
 }
 
-/** Whatever the rounds so far have assigned, or the text says that others could, becomes unknown. */
-function forgetting(cx: Context, node: object, scope: Scope): Loop['forget'] {
+function forgetting({ m }: Context): Loop['forget'] {
   return ({ cells, buffers }, reason, except) => {
-    for (const target of new Set([...cells.keys(), ...buffers, ...couldChange(cx, node, scope)]))
-      if (target !== except) forget(cx.m, target, reason);
+    for (const target of [...cells.keys(), ...buffers]) if (target !== except) forget(m, target, reason);
   };
 }
 
@@ -84,7 +82,8 @@ export function compileLoop(node: ast.Loop): Code<boolean> {
       advance: step && (() => step(cx, scope)),
       counter: () => counterOf(cx, node, scope),
       outlook: () => outlookOf(cx, node, scope),
-      forget: forgetting(cx, node, scope),
+      couldChange: () => couldChange(cx, node, scope),
+      forget: forgetting(cx),
     };
     return start(new LoopRun(m, cx.frame, loop).run());
   });
@@ -126,7 +125,7 @@ export function compileRangeLoop(node: ast.RangeLoop): Code<boolean> {
   function* run(cx: Context, outer: Scope): Run<boolean> {
     const { m } = cx;
     const items = yield* itemsOf(cx, yield* evaluate(cx, node.range, outer));
-    const forgetChanges = forgetting(cx, node, outer);
+    const forgetChanges = forgetting(cx);
     let skippedItem: Unknown | undefined;
     return yield* new LoopRun(m, cx.frame, {
       ...traits,
@@ -140,6 +139,7 @@ export function compileRangeLoop(node: ast.RangeLoop): Code<boolean> {
       },
       counter: () => undefined,
       outlook: (round) => (items instanceof Unknown ? undefined : { left: items.length - round, isStatic: true }),
+      couldChange: () => couldChange(cx, node, outer),
       forget(changes, reason) {
         if (reason.kind === 'rounds') skippedItem = new Unknown(reason);
         const first = items instanceof Unknown ? undefined : items.item(0);

@@ -1,4 +1,5 @@
 import { type Definition, fn } from '../../../cute/builtin.ts';
+import { scalarType } from '../../../numerics/scalar-type.ts';
 
 // What to assume for something that a paste lacks, going by the names that CuTe authors give things. The guesses fit
 // together: a 128×128×32 tile of half_t, K-major, and 128 threads. Each is C++ that the user sees and can change.
@@ -112,6 +113,9 @@ const INTEGERS: Rules = [
   [/\b(idx|id|index|offset|start)$|^(b[xyz]|bid[a-z]?|i[xy]?|j|[mn] block|k (tile|block))$/, '0'],
   [/\b(stages?|pipe)\b|^b p$/, '3'],
   [/\bwarp ?size\b/, '32'],
+  [/\b(multicast|num groups|cluster (size|[mn]))$/, '1'],
+  [/\bswizzle\b.*\b(mode|bytes)$/, '128'],
+  [/\bsms$/, '132'],
   [/\bnum warps? [mn]$|\bwarps [mn]$/, '2'],
   [/^(k )?w?mma (atom )?[mk]$|^wmma n$/, '16'],
   [/^(k )?mma (atom )?n$|^thread (tile |size )?[mn]$/, '8'],
@@ -145,7 +149,7 @@ const ELEMENT_TYPES: Rules = [
   [/\b(index|idx|offset)\b/, 'int'],
   [/^(vec(tor)?|access) ?(type|t)\b/, 'uint128_t'],
   [
-    /^(t ?[a-z]?|t ?(in|out)|(data|d|value|scalar|in|out|input|output|[a-c]) ?(type|t))$|\b(element|elem)\b/,
+    /^(t ?[a-z]?|t ?(in|out)|(data|d|value|scalar|in|out|input|output|[a-c]) ?(type|t))$|\b(element|elem|dtype)\b/,
     ({ text, element }) => (/\b(cute|Layout|Tensor|make_\w+)\b/.test(text) ? element : 'float'),
   ],
 ];
@@ -201,8 +205,16 @@ export function assumeInteger(clues: Clues): string | undefined {
   return assumeExtent(clues.name) ?? firstMatch(INTEGERS, clues, words(clues.name));
 }
 
+/** The type that a check of the program's asks for. */
+function checkedType({ name, text }: Clues): string | undefined {
+  if (!/^\w{3,}$/.test(name)) return undefined;
+  const check = new RegExp(`(?:assert|ASSERT)\\(\\s*(?:\\w+::)*is_same(?:_v)?<${name},\\s*((?:\\w+::)*\\w+)>`);
+  const type = check.exec(text)?.[1];
+  return type && scalarType(type.replace(/.*::/, '')) ? type : undefined;
+}
+
 export function assumeElementType(clues: Clues): string | undefined {
-  return firstMatch(ELEMENT_TYPES, clues, words(clues.name));
+  return checkedType(clues) ?? firstMatch(ELEMENT_TYPES, clues, words(clues.name));
 }
 
 export function assumeObject(clues: Clues): string | undefined {

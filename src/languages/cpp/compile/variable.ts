@@ -241,6 +241,9 @@ function isDefinedOutside(name: string, scope: Scope | undefined): boolean {
   return !!scope && ((!scope.names.slots && scope.names.has(name)) || isDefinedOutside(name, scope.parent));
 }
 
+/** In bytes. nvcc declares dynamic shared memory with at least this alignment, whatever its type. */
+const DYNAMIC_ALIGNMENT = 16;
+
 function inSpace(cx: Context, decl: VariableDecl, declared: Type, space: 'shared' | 'global', scope: Scope): Stored {
   const type = unqualified(declared);
   const isDynamic = space === 'shared' && decl.specifiers.includes('extern') && cx.block;
@@ -255,7 +258,11 @@ function inSpace(cx: Context, decl: VariableDecl, declared: Type, space: 'shared
         zeroed: space === 'global' && !decl.init && !isExternal(decl),
       });
   pointer.buffer.name ||= decl.name;
-  if (space === 'shared') pointer.buffer.declared ??= { alignment, isDynamic: !!isDynamic };
+  if (space === 'shared')
+    pointer.buffer.declared ??= {
+      alignment: Math.max(alignment, isDynamic ? DYNAMIC_ALIGNMENT : 1),
+      isDynamic: !!isDynamic,
+    };
   return new Stored(pointer.with({ type, isVolatile: isVolatileType(declared) }));
 }
 

@@ -108,6 +108,9 @@ test('a fix is written on a click, and never over a newer file', async ({ page }
   await expect(bench.editor).toContainText('✓ 1 wavefront');
   await button(page, 'Take the disk’s').click();
   await expect(bench.editor).toContainText('Newer');
+  await button(page, 'Undo').click();
+  await button(page, 'Take the disk’s').click();
+  await expect(bench.editor).toContainText('Newer');
   await applyFix();
   await button(page, 'Save to disk').click();
   await expect(page.locator('.source-note')).toHaveCount(0);

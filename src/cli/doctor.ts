@@ -13,10 +13,9 @@ export const doctorCommand: Command = {
     const flags = { cutlass: { type: 'string' }, install: { type: 'boolean' }, json: { type: 'boolean' } } as const;
     const { values, words } = parseCommandLine(args, flags);
     if (words.length > 0) throw new UsageError(`doctor takes no file, and got "${words[0]}"`);
-    const cutlass = cutlassHere(values.cutlass);
     const failure = values.install ? installHeaders(headersFolder()) : undefined;
     if (failure) process.stderr.write(`cutescope: ${failure}\n`);
-    const status = statusOf(await findToolchain(cutlass));
+    const status = statusOf(await findToolchain(cutlassHere(values.cutlass)));
     const tools = status.tools.map(
       ({ label, found, advice }) => `${label.padEnd(17)}${found ?? `missing. ${advice}`}\n`,
     );

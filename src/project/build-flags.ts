@@ -49,10 +49,12 @@ function commandsIn(path: string): CompileCommand[] {
   return commands as CompileCommand[];
 }
 
+export const DATABASES = ['compile_commands.json', 'build/compile_commands.json'];
+
 /** What `compile_commands.json` says of the file. A header has no command, and takes that of the nearest CUDA source. */
 export function buildFlagsOf(file: string, around: readonly string[]): BuildFlags {
   const database = around
-    .flatMap((folder) => [folder, join(folder, 'build')].map((place) => join(place, 'compile_commands.json')))
+    .flatMap((folder) => DATABASES.map((name) => join(folder, name)))
     .find((path) => existsSync(path));
   const distance = (command: CompileCommand): number => {
     const steps = relative(resolve(file), resolve(command.directory, command.file));

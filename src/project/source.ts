@@ -4,7 +4,7 @@ import type { Include } from '../machine/include.ts';
 import type { RunOptions } from '../machine/report.ts';
 import { isOfCutlass } from '../protocol/files.ts';
 import { buildFlagsOf } from './build-flags.ts';
-import { findCutlass } from './cutlass.ts';
+import { findCutlass, headersAt } from './cutlass.ts';
 import {
   SETTINGS_FILE,
   cutlassSubmodules,
@@ -58,7 +58,7 @@ export function openSource(file: string, text: string, given: Given = {}): Proje
 
   let installed: readonly string[] | undefined;
   function librariesFor(path: string): readonly string[] {
-    if (path.endsWith('.py')) return pythonFolders(path, cutlass);
+    if (path.endsWith('.py')) return pythonFolders(path, cutlass && headersAt(cutlass)?.root);
     // CUTLASS is looked for only if a header of it is asked for.
     return isOfCutlass(path) ? (installed ??= findCutlass(cutlass, cutlassSubmodules(around))?.include ?? []) : [];
   }

@@ -45,7 +45,7 @@ export function merged(
   const newer = new Map<string, string>();
   for (const [file, text] of held) {
     const stored = texts.get(file);
-    const isKept = stored === undefined ? Object.hasOwn(faults, file) : edited.includes(file) && stored !== text;
+    const isKept = Object.hasOwn(faults, file) || (edited.includes(file) && stored !== text);
     if (!isKept) continue;
     texts.set(file, text);
     bases.set(file, old.bases[file] ?? text);

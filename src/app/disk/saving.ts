@@ -38,12 +38,25 @@ export function saveSettings(): Promise<void> {
   );
 }
 
-/** Undo and the history bring the edits back. */
+/** Undo and the history bring the edits back. They then count as made from the old text again, and not from the newer. */
 export function discardEdits(files: readonly string[], { bases, newer }: Following): void {
-  const { workspace } = useStore.getState();
+  const { document, workspace } = useStore.getState();
   const next = files.reduce((each, file) => withText(each, file, newer[file] ?? bases[file]), workspace);
   changeDocument(next, `Took ${files.join(', ')} from the disk.`);
   void readDisk();
+  const stop = useStore.subscribe((now) => {
+    const { following } = useDisk.getState();
+    const back = files.filter(
+      (file) => now.document === document && textOf(now.workspace, file) === textOf(workspace, file),
+    );
+    if (!following || back.length === 0) return;
+    stop();
+    setFollowing({
+      ...following,
+      bases: { ...following.bases, ...Object.fromEntries(back.map((file) => [file, bases[file]])) },
+    });
+    void readDisk();
+  });
 }
 
 export function closeLostFile(file: string): void {

@@ -10,6 +10,7 @@ import { newId } from '../state/workspace.ts';
 const KEPT =
   /^[^/]+\/(?:include\/|tools\/util\/include\/|python\/CuTeDSL\/)?((?:cute|cutlass)\/.*\.(?:h|hpp|inl|cuh|py))$/;
 
+/** The folders on the way to those. */
 export const KEPT_FOLDERS =
   /^[^/]+\/(include\/|tools\/(util\/(include\/)?)?|python\/(CuTeDSL\/)?)?((cute|cutlass)\/.*)?$/;
 
@@ -18,9 +19,9 @@ export const CUTLASS_MARKS = ['include/cute/tensor.hpp', 'cute/tensor.hpp'];
 
 const MOST_BYTES = 256 * 2 ** 20;
 
-async function withStore<T>(use: (database: IDBPDatabase) => Promise<T>): Promise<T> {
+async function withStore<T>(act: (database: IDBPDatabase) => Promise<T>): Promise<T> {
   const database = await openDB('cutescope-cutlass', 1, { upgrade: (fresh) => void fresh.createObjectStore('kept') });
-  return use(database).finally(() => database.close());
+  return act(database).finally(() => database.close());
 }
 
 /** Undefined if there is none, or the browser blocks storage. */

@@ -2,6 +2,7 @@ import { dirname, join, sep } from 'node:path';
 import { isLibraryHeader } from '../../languages/cpp/syntax/preprocessor.ts';
 import { findModuleFile } from '../../languages/python/compile/module-file.ts';
 import type { Include, SourceFile } from '../../machine/include.ts';
+import { DATABASES } from '../../project/build-flags.ts';
 import { ProjectError } from '../../project/error.ts';
 import { SETTINGS_FILE, isInside } from '../../project/folders.ts';
 import { type Given, type ProjectSource, openSource } from '../../project/source.ts';
@@ -45,7 +46,8 @@ export class DiskProgram {
     this.path = main === undefined ? undefined : served.pathOf(main);
     if (this.path !== undefined && (root === undefined || !isInside(root, this.path)))
       throw new ProjectError(`${main} is outside the project`);
-    if (root !== undefined) served.watch.add(join(root, SETTINGS_FILE));
+    if (root !== undefined) for (const name of [SETTINGS_FILE, ...DATABASES]) served.watch.add(join(root, name));
+    // Here a search gives only the path. The text is read apart from it, so that a refusal can be noted.
     const read = (path: string): string => (path.endsWith(sep + SETTINGS_FILE) ? served.read(path).text : '');
     this.source = openSource(this.path ?? NO_FILE, '', { ...given, read });
     served.allow(this.source.includes);

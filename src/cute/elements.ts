@@ -90,9 +90,12 @@ function applied(m: Machine, target: Value, args: readonly Value[]): Result {
   const sampled = target instanceof Tensor ? atAffineCoordinate(m, target, args) : undefined;
   if (sampled !== undefined) return sampled;
   const coord = asIntTuple(m, known);
-  if (target instanceof Tensor)
-    return hasUnderscore(coord)
-      ? remembered(m, '()', [target, ...args], () => sliceTensor(target, coord))
-      : elementAt(m, target, coord);
-  return fromTerm(m, target instanceof Swizzle ? apply(target, coord) : at(target, coord));
+  if (!(target instanceof Tensor))
+    return fromTerm(m, target instanceof Swizzle ? apply(target, coord) : at(target, coord));
+  if (hasUnderscore(coord)) return remembered(m, '()', [target, ...args], () => sliceTensor(target, coord));
+  const element = elementAt(m, target, coord);
+  const read = args.find((arg): arg is Unknown => arg instanceof Unknown && arg.cause.kind === 'data');
+  return read && element instanceof Stored
+    ? new Stored(element.pointer.with({ unknownPart: { cause: read.cause } }), m.span, target)
+    : element;
 }

@@ -81,7 +81,7 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
     ({ element }) => ({ text: `cutlass.Float${element}`, others: [...TYPES, 'None'] }),
   ],
   [
-    /^(is|use|has|skip|do|swap|per|enable|disable|with|need|should) |\bbool(ean)?$|^(causal|persistent|pingpong)$/,
+    /^(is|use|has|skip|do|swap|per|enable|disable|with|need|should|return) |\bbool(ean)?$|^(causal|persistent|pingpong)$/,
     { text: 'False', others: ['True'] },
   ],
   [/\bthr\b.*\bmma\b/, `${MMA}.get_slice(${THREAD})`],

@@ -101,6 +101,11 @@ class Runs {
       if (callers.length === 0) yield* callersElsewhere(source, launchers);
       for (const entry of launchers) yield { entry };
       yield* subclassesElsewhere(source, launchers);
+      if (launchers.length === 0 && kernel.takes === 'self' && !kernel.outer) {
+        const inherited = '__call__';
+        yield { entry: kernel, inherited };
+        for (const start of subclassesElsewhere(source, [kernel])) yield { ...start, inherited };
+      }
       yield* callersElsewhere(source, launchers, true);
     }
     yield* this.from(starts(), kernel);

@@ -56,12 +56,15 @@ const reranked = (rank: number, shapes: Shapes): Change[] =>
     .filter(({ length }) => length === rank)
     .map((shape) => reshaped((own) => (own.length === rank ? undefined : shape)));
 
-/** Makes the first mode the contiguous one. */
-const transposed: Change = (guess) => {
-  const shape = tensorIn(guess)?.shape;
-  const strides = shape?.map((_extent, i) => shape.slice(0, i).reduce((a, b) => a * b, 1));
-  return strides && `${guess.text.split(':')[0]}:[${strides.join(',')}]`;
-};
+/** Makes that mode the contiguous one. */
+function leading(mode: number): Change {
+  return (guess) => {
+    const shape = tensorIn(guess)?.shape ?? [];
+    const isFaster = (j: number, i: number): boolean => i !== mode && (j === mode || j > i);
+    const strides = shape.map((_, i) => shape.reduce((step, extent, j) => (isFaster(j, i) ? step * extent : step), 1));
+    return mode < shape.length ? `${guess.text.split(':')[0]}:[${strides.join(',')}]` : undefined;
+  };
+}
 
 function typeOf(value: Value): ScalarType | undefined {
   const own = value instanceof Instance ? value.attributes.get('_type')?.value : value;
@@ -74,7 +77,7 @@ function shapeOf(value: Value): number[] | undefined {
 }
 
 /** What would turn `own` into `other`. */
-function equalising(own: Value, other: Value, shapes: Shapes): Change[] {
+function equalising(own: Value, other: Value, check: string, shapes: Shapes): Change[] {
   const [from, to, before, after] = [typeOf(own), typeOf(other), shapeOf(own), shapeOf(other)];
   if (from && to) return [retyped(from, to)];
   const [text, wanted] = [own, other].map((side) => plainText(side, 0, true));
@@ -82,7 +85,8 @@ function equalising(own: Value, other: Value, shapes: Shapes): Change[] {
   if (before && after) return [literal, reshaped((shape) => (shape.join() === before.join() ? after : undefined))];
   if (typeof own !== 'number' || typeof other !== 'number') return typeof other === 'string' ? [literal] : [];
   const resized = reshaped((shape) => (shape.includes(own) ? shape.with(shape.lastIndexOf(own), other) : undefined));
-  return [literal, ...(other < 8 ? reranked(other, shapes) : [resized])];
+  const isRank = /\b(rank|len|n?dim)\b/.test(check);
+  return [literal, ...(isRank ? reranked(other, shapes) : []), ...(/shape|size/.test(check) ? [resized] : [])];
 }
 
 /** The other value of a flag, or of something that may be left out. */
@@ -103,10 +107,10 @@ function changesFor(message: string, check: string, { unequal }: Suspects, shape
   return [
     ...(check === '' ? [] : unequal)
       .toReversed()
-      .flatMap(([a, b]) => [...equalising(a, b, shapes), ...equalising(b, a, shapes)]),
+      .flatMap(([a, b]) => [...equalising(a, b, check, shapes), ...equalising(b, a, check, shapes)]),
     ...types.flatMap((to) => (types.length > 1 ? types : [undefined]).map((from) => retyped(from, to))),
+    ...(/\b(stride|major|contiguous)/i.test(message) ? [1, 0].map(leading) : []),
     ...ranks.flatMap((rank) => reranked(rank, shapes)),
-    ...(/\b(stride|major|contiguous)/i.test(message) ? [transposed] : []),
     (guess) => (new RegExp(`\\b${guess.name}\\b`).test(check) ? opposite(guess, check) : undefined),
   ];
 }
@@ -129,8 +133,10 @@ export function remediesFor(
     new RegExp(`(?<![a-zA-Z\\d])${name}(?![a-zA-Z\\d])`).test(`${message} ${lines}`);
   // Beside attention's four modes, a tensor of three has a number for each row of each head.
   const shapes = guessed.some((guess) => tensorIn(guess)?.shape.length === 4) ? SHAPES.toReversed() : SHAPES;
+  const placeOf = ({ name }: Guess): number => lines.indexOf(name) >>> 0;
+  const inOrder = guessed.toSorted((a, b) => placeOf(a) - placeOf(b));
   const applied = changesFor(message, check, suspects, shapes).map((change) =>
-    guessed.flatMap((guess) => {
+    inOrder.flatMap((guess) => {
       const text = change(guess);
       return text === undefined || isSame(guess, text) ? [] : [[guess.name, text] as const];
     }),

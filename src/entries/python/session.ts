@@ -47,12 +47,14 @@ export interface Choice {
 export const moduleName = (file: string): string => file.replace(/^.*[\\/]|\.py$/g, '');
 
 /** Where a run starts. */
-export type Start = Pick<Plan, 'entry' | 'home' | 'subclass'>;
+export type Start = Pick<Plan, 'entry' | 'home' | 'subclass' | 'inherited'>;
 
 export interface Plan extends Choice {
   readonly entry: EntryPoint;
   /** The file that the function is in, if it is not the main one. */
   readonly home?: SourceFile;
+  /** A method that the class of `entry` has from a base in another file, to start from in its place. */
+  readonly inherited?: string;
   /** A class of another file that completes the one whose method it is. */
   readonly subclass?: { readonly home: SourceFile; readonly name: string };
 }
@@ -138,7 +140,7 @@ export class Session {
 
   *run(plan: Plan): Run<void> {
     const { cx } = this;
-    const { entry, home, subclass, threads } = plan;
+    const { entry, home, subclass } = plan;
     cx.m.restart();
     cx.m.threadsWanted = undefined;
     cx.isFromElsewhere = home !== undefined;
@@ -157,7 +159,7 @@ export class Session {
       const other = home ?? subclass?.home;
       const module = other && cx.modules.fileModule(moduleName(other.file), other, true);
       const type = subclass && module?.scope.find(subclass.name)?.value;
-      return runEntry(cx, entry, clues, threads, type instanceof Class ? type : undefined);
+      return runEntry(cx, plan, clues, type instanceof Class ? type : undefined);
     });
   }
 

@@ -52,18 +52,19 @@ function objectOf(cx: Context, clues: Omit<Clues, 'name'>, type: Class): Step<Va
 /** Calls the function as it is written, whatever caches or wrappers its decorators have put around it. */
 export function* runEntry(
   cx: Context,
-  entry: EntryPoint,
+  { entry, threads, inherited }: { entry: EntryPoint; threads?: number; inherited?: string },
   given: Omit<Clues, 'name'>,
-  threads: number | undefined,
   subclass?: Class,
 ): Run<void> {
   const { m } = cx;
-  const { definition, kind, name, decoration, takes } = entry;
-  const found = subclass?.find(definition.name);
-  const plain = found instanceof Closure ? found : cx.defined.get(definition);
-  if (!plain) return void m.unknown(`\`${name}\` is not defined by the time that the file has run`);
+  const { definition, name, takes } = entry;
+  const own = cx.defined.get(definition);
+  const type = subclass ?? (own?.scope instanceof NamedScope ? own.scope.type : undefined);
+  const found = (inherited === undefined ? subclass : type)?.find(inherited ?? definition.name);
+  const plain = found instanceof Closure ? found : inherited === undefined ? own : undefined;
+  if (!plain) return void m.unknown(`\`${inherited ?? name}\` is not defined by the time that the file has run`);
+  const { kind, decoration } = inherited === undefined ? entry : { kind: 'launcher', decoration: plain.decoration };
   const closure = new Closure(plain.code, plain.scope, plain.fallbacks, decoration);
-  const type = subclass ?? (plain.scope instanceof NamedScope ? plain.scope.type : undefined);
   const clues = {
     ...given,
     own: entry.text,

@@ -84,8 +84,29 @@ def domain_offset(coord, tensor):
     return _cute.make_tensor(tensor.iterator + _core.crd2idx(coord, tensor.layout), tensor.layout)
 
 
+def _is_shared(tensor):
+    return (
+        not _is_unknown(tensor)
+        and isinstance(tensor, Tensor)
+        and isinstance(tensor.iterator, Pointer)
+        and _pointer_parts(tensor.iterator)[1] == 'smem'
+    )
+
+
 def local_tile(input, tiler, coord, proj=None):
-    if proj is None and isinstance(tiler, tuple) and len(tiler) == 1:
+    if (
+        proj is None
+        and _is_shared(input)
+        and not _is_unknown(coord)
+        and isinstance(coord, tuple)
+        and any(map(_is_unknown, coord))
+    ):
+        # A subscript keeps what is known of an unknown index, such as the stage of a ring.
+        rest = tuple([c for c in coord if _is_unknown(c) or c is None])
+        tiles = local_tile(input, tiler, tuple([None if _is_unknown(c) else c for c in coord]))
+        if isinstance(tiler, tuple) and len(coord) == len(tiler) and not _is_unknown(tiles):
+            return tiles[(None,) * len(tiler) + rest + (None,) * (_core.rank(tiles) - len(tiler) - len(rest))]
+    if proj is None and not _is_unknown(tiler) and isinstance(tiler, tuple) and len(tiler) == 1:
         # C++ keeps a tile of one mode wrapped in a mode of its own, and the DSL does not.
         tile = _cute.local_tile(input, tiler, coord)
         return tile if _is_unknown(tile) else tile[((None,),) + (None,) * (_core.rank(tile) - 1)]

@@ -51,8 +51,13 @@ def __getattr__(name):
     # The package passes on names from its modules, which are read only when they are needed.
     import cutlass.utils as package
 
+    if name in ('epilogue', 'epilogue_tma_store'):
+        return getattr(package.gemm.sm100, name)
     for mark, module in (
-        ('TransformMode', 'mixed_input_helpers'),
+        (
+            'TransformMode scale_ _scale transform_ _transform divisibility atom_kind compute_smem_layout',
+            'mixed_input_helpers',
+        ),
         ('Scheduler Work Group search Hardware', 'static_persistent_tile_scheduler'),
         ('Tmem tmem_cols tmem_alloc', 'tmem_allocator'),
         ('TensorMap block_copy', 'block'),

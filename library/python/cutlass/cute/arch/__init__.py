@@ -365,6 +365,16 @@ def map_dsmem_ptr(smem_ptr, cta_rank_in_cluster):
 mapa = map_dsmem_ptr
 
 
+def store_async_dsmem(smem_ptr, value, mbar_ptr, peer_cta_rank):
+    """Stores one, two or four words in another block of the cluster, and tells its barrier of the bytes."""
+    words = [_as_numeric(word).bitcast(Int32) for word in (value if isinstance(value, (tuple, list)) else [value])]
+    to, barrier = [map_dsmem_ptr(pointer, peer_cta_rank).toint() for pointer in (smem_ptr, mbar_ptr)]
+    data = ', '.join([f'${i + 2}' for i in range(len(words))])
+    form = '.b32 [$0], $2' if len(words) == 1 else f'.v{len(words)}.b32 [$0], {{{data}}}'
+    name = 'st.async.weak.shared::cluster.mbarrier::complete_tx::bytes'
+    _ptx(f'{name}{form}, [$1];', 'r,r' + ',r' * len(words), (to, barrier, *words), ())
+
+
 def _release(order):
     if str(order.get('sem')).lower().endswith(('release', 'acq_rel')):
         _fence()
@@ -547,10 +557,11 @@ def clc_response(result_addr):
 
 def __getattr__(name):
     import cutlass.base_dsl.arch as architectures
+    import cutlass.cute.arch.arithmetic as arithmetic
     import cutlass._mlir.dialects.nvvm as nvvm
 
     # Releases up to 4.3 took these enums, where later ones take strings.
     if name in ('ProxyKind', 'SharedSpace', 'RoundingModeKind'):
         return getattr(nvvm, name)
 
-    return architectures.Arch if name == 'Arch' else NotImplemented
+    return architectures.Arch if name == 'Arch' else getattr(arithmetic, name, NotImplemented)

@@ -156,7 +156,7 @@ export function noteDivision(m: Machine, type: ScalarType, divisor: Scalar | und
 
 export function calculate(m: Machine, op: Operator, left: Scalar, right: Scalar): Scalar {
   m.onOperation?.(op, left, right);
-  if (left.type === right.type && left.type.bits >= 32) return calculateIn(m, op, left, right);
+  if (left.type === right.type && left.type.bits >= 32 && !left.type.underlying) return calculateIn(m, op, left, right);
   if (op === '<<' || op === '>>') return calculateIn(m, op, convertScalar(left, promoted(left.type)), right);
   const type = commonType(left.type, right.type);
   return calculateIn(m, op, convertScalar(left, type), convertScalar(right, type));

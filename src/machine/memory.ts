@@ -6,6 +6,7 @@ import { Buffer, moveForEach, wordOf } from '../tensor/buffer.ts';
 import { type Reason, losingShared } from '../tensor/cause.ts';
 import { shareFragmentOrigin } from '../tensor/fragment-origin.ts';
 import { Pointer } from '../tensor/iterator.ts';
+import { Mask } from '../tensor/mask.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { convert } from './conversion.ts';
@@ -342,19 +343,31 @@ const holdsVariables = (value: Value): boolean =>
 
 const copyOfCell = (m: Machine, cell: Cell): Cell => new Cell(cell.name, copyOf(m, load(m, cell), true), m.mask.count);
 
+const isVector = ({ type: { fields } }: Struct): boolean =>
+  fields.length > 1 && isScalarType(fields[0].type) && fields.every(({ type }) => type === fields[0].type);
+
 /** Gives a variable bytes, for a program that reads them as another type. */
 export function spill(m: Machine, cell: Cell | Part): Pointer {
   if (cell instanceof Part) throw new Unsupported('the bytes of a tuple are not modelled');
   if (cell instanceof View) spill(m, cell.origin);
+  const { value, within } = cell;
+  // `(&v.x)[i]` reaches the other numbers of a vector.
+  if (!cell.memory && within && isVector(within)) spill(m, new Cell(within.type.name, within, cell.threads));
   if (cell.memory) return cell.memory;
-  const { value } = cell;
   const type = typeof value === 'number' ? INT : typeOf(value);
   const only = value instanceof Struct && value.fields.size === 1 ? [...value.fields.values()][0].value : undefined;
   if (only instanceof Pointer && only.extent !== undefined) return (cell.memory = only.with({ type }));
   if (!(type.bits > 0)) throw new Unsupported(`the bytes of \`${cell.name}\` are not modelled`);
   const memory = allocateLocal(m, type, 1);
   memory.buffer.name = cell.name;
-  write(m, memory, value);
+  // The threads that are elsewhere keep their values too.
+  const { mask } = m;
+  if (mask.count < cell.threads) m.mask = Mask.all(mask.lanes);
+  try {
+    write(m, memory, value);
+  } finally {
+    m.mask = mask;
+  }
   moveInto(cell, memory);
   return memory;
 }

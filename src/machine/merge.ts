@@ -75,6 +75,8 @@ function zipIterators(a: Iterator, b: Iterator, rule: Rule): Iterator | undefine
   return inner ? new Transformed(inner, a.fn) : undefined;
 }
 
+const differsWithinType = (x: Value): boolean => typeof x === 'string' || x instanceof Address || x instanceof Entity;
+
 function zip(a: Value, b: Value, rule: Rule): Value {
   if (a instanceof Unknown || b instanceof Unknown) return rule.apart(a, b);
   if (typeof a === 'number' && a !== b) return zip(new Scalar(INT, a), b, rule);
@@ -98,7 +100,7 @@ function zip(a: Value, b: Value, rule: Rule): Value {
     return new Struct(a.type, new Map(fields));
   }
   const isSame = a instanceof Address && b instanceof Address ? originOf(a.target) === originOf(b.target) : a === b;
-  return isSame || !(typeof a === 'string' || a instanceof Address || a instanceof Entity) ? a : rule.apart(a, b);
+  return isSame || !(differsWithinType(a) || differsWithinType(b)) ? a : rule.apart(a, b);
 }
 
 function selecting(mask: Mask, apart: Rule['apart']): Rule {

@@ -92,6 +92,8 @@ export const LAYOUT_RIGHT = new Entity('LayoutRight');
 export class Cell {
   /** Set once the program has looked at the variable's bytes; from then on it lives there. */
   memory: Pointer | undefined = undefined;
+  /** Set for a field that was named: the struct that it lies in. */
+  within: Struct | undefined = undefined;
   /** For the undo log. */
   epoch = -1;
   onFirstAssignment: ((value: Value) => void) | undefined = undefined;

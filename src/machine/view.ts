@@ -66,6 +66,10 @@ export class View implements Cell {
     this.origin.memory = memory;
   }
 
+  get within(): Struct | undefined {
+    return this.origin.within;
+  }
+
   get epoch(): number {
     return this.origin.epoch;
   }

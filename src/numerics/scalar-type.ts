@@ -94,7 +94,7 @@ define(LONG, 'int_fast16_t', 'int_fast32_t', 'int_fast64_t');
 define(ULONG, 'uint_fast16_t', 'uint_fast32_t', 'uint_fast64_t');
 signed(64, 'long long');
 unsigned(64, 'unsigned long long');
-signed(128, 'int128_t', '__int128_t');
+signed(128, 'int128_t', '__int128_t', '__int128');
 unsigned(128, 'uint128_t');
 unsigned(256, 'uint256_t');
 

@@ -245,7 +245,7 @@ export class Buffer {
       if (!isShared && !mask.on[lane]) continue;
       const start = laneOf(at, lane);
       for (let done = 0; done < type.bits; done += 32) {
-        const bits = this.readBits(lane, start + done, 32);
+        const bits = this.readBits(lane, start + done, Math.min(32, type.bits - done));
         if (bits < 0) return undefined;
         scratch.setUint32(done / 8, bits, true);
       }

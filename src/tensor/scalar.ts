@@ -38,8 +38,9 @@ export function wideScalar(type: ScalarType, values: readonly bigint[], constant
 /** Whether an integer type holds these whole numbers, and a double holds them exactly. */
 export function fitsExactly(type: ScalarType, data: Lanes): boolean {
   if (type === INT && typeof data === 'number') return (data | 0) === data;
-  const most = type.bits > 32 ? Number.MAX_SAFE_INTEGER : -1 >>> (32 - type.bits + (type.signed ? 1 : 0));
-  const least = !type.signed ? 0 : type.bits > 32 ? -most : -most - 1;
+  const width = type.signed ? type.bits - 1 : type.bits;
+  const most = width > 32 ? 2 ** Math.min(width, 53) - 1 : width > 0 ? -1 >>> (32 - width) : 0;
+  const least = !type.signed ? 0 : width >= 53 ? -most : -most - 1;
   if (typeof data === 'number') return data >= least && data <= most;
   for (let i = 0; i < data.length; i++) if (!(data[i] >= least && data[i] <= most)) return false;
   return true;

@@ -311,7 +311,9 @@ export function* constructRecord(
   const [first] = args;
   const source = args.length === 1 && !designators ? recordOf(first) : undefined;
   if (source === record && !isRef(first)) return (keepTemporary(cx, first), first);
-  if (source?.derivesFrom(record) && !hasCopyConstructor(record)) {
+  const isDeleted = (): boolean =>
+    m.trials > 0 && !!record.constructors && findMatch(cx, record.constructors, args)?.decl.defined === 'delete';
+  if (source?.derivesFrom(record) && !hasCopyConstructor(record) && !isDeleted()) {
     const whole = isRef(first) ? first : new Cell('', first, m.mask.count);
     return yield* copyRecord(cx, record, viewAs(whole, record) ?? whole);
   }

@@ -1,13 +1,13 @@
-import { resume } from '../../../machine/branch.ts';
+import { resume, under } from '../../../machine/branch.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { Paused, type Step, after, finish, start } from '../../../machine/step.ts';
-import type { Result } from '../../../machine/value.ts';
+import type { Groups, Result } from '../../../machine/value.ts';
 import { type Mask, union } from '../../../tensor/mask.ts';
 import type { Statement } from '../syntax/ast.ts';
-import { destroy, endTemporaries } from './lifetime.ts';
 import { Scope, type Slots } from '../types/scope.ts';
 import type { Code } from './code.ts';
 import type { Context } from './context.ts';
+import { destroy, endTemporaries } from './lifetime.ts';
 import { compileStatement } from './statement.ts';
 
 function runRest(
@@ -58,8 +58,10 @@ export function compileSequence(statements: readonly Statement[]): Code<boolean>
   return statements.some(({ kind }) => kind === 'label') ? withLabels(statements, codes) : sequence(codes);
 }
 
-function* destroyLocals(cx: Context, objects: readonly Result[], goesOn: boolean): Run<boolean> {
-  yield* destroy(cx, objects);
+/** The threads that have left the scope early end their objects here too. */
+function* destroyLocals(cx: Context, objects: Groups<Result>, goesOn: boolean): Run<boolean> {
+  for (const [threads, object] of objects.toReversed())
+    yield* finish(under(cx.m, threads, () => start(destroy(cx, [object]))));
   return goesOn;
 }
 

@@ -2,7 +2,7 @@ import { CuteError } from '../../../algebra/error.ts';
 import { Builtin, Call, runBuiltin } from '../../../cute/builtin.ts';
 import { callValue } from '../../../cute/elements.ts';
 import { copyOf, load } from '../../../machine/memory.ts';
-import { eachGroup, groupsOf } from '../../../machine/per-thread.ts';
+import { eachGroup, groupsOf, isSplit } from '../../../machine/per-thread.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { Paused, type Step, after, atOnce, ensuring, later, start } from '../../../machine/step.ts';
 import { FunctionType, QualifiedType, type Type, isScalarType, isType, pointee } from '../../../machine/type.ts';
@@ -140,6 +140,7 @@ function call(cx: Context, callee: Result, args: readonly Result[]): Step<Result
   const groups = groupsOf(m, callee);
   if (groups) return callEach(cx, groups, args);
   const target = methodOf(callee, 'operator()') ?? recordOf(callee)?.staticBase ?? load(m, callee);
+  if (isSplit(target)) return callEach(cx, target.groups, args);
   if (target instanceof Builtin) return callBuiltin(cx, target, args);
   if (target instanceof Method) return callBuiltin(cx, target.builtin, [target.self, ...args]);
   if (target instanceof Overloads) return callBest(cx, target, args);
@@ -196,6 +197,8 @@ function callMatch(
   const { m } = cx;
   const { path, span } = m;
   if (match.decl.defined === 'delete') throw new CuteError(`\`${name}\` is deleted for these arguments`);
+  if (match.decl.defined === 'default' && /^operator(==|!=|<|>)/.test(name))
+    return m.unknown(`a defaulted \`${name}\` is not followed`);
   if (!match.decl.body && !(m.unevaluated > 0 && match.decl.returns))
     return callUnknown(cx, m.unknown(`\`${name}\` has no body here`), args, match.decl);
   m.descend(match.decl.span.file === PRELUDE_FILE ? undefined : name);

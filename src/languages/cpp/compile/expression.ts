@@ -1,12 +1,12 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { truth } from '../../../machine/conversion.ts';
+import { convert } from '../../../machine/conversion.ts';
 import { nullPointer } from '../../../machine/heap.ts';
 import { load } from '../../../machine/memory.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { Paused, type Step, after, atOnce, collect, finish, start } from '../../../machine/step.ts';
 import { VOID } from '../../../machine/type.ts';
 import { NOTHING, type Result, Unknown, type Value, boolValue } from '../../../machine/value.ts';
-import { CHAR, DOUBLE, FLOAT, INT, ULONG, scalarType } from '../../../numerics/scalar-type.ts';
+import { BOOL, CHAR, DOUBLE, FLOAT, INT, ULONG, scalarType } from '../../../numerics/scalar-type.ts';
 import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
 import type { Expr, Fold } from '../syntax/ast.ts';
 import { perNode } from '../syntax/walk.ts';
@@ -23,7 +23,7 @@ import { castTo, evaluateBraces, evaluateDelete, evaluateNew } from './construct
 import type { Context } from './context.ts';
 import { evaluateLaunch } from './launch.ts';
 import { noteTemporary } from './lifetime.ts';
-import { compileConditional, compileLogical, conditionOf } from './logic.ts';
+import { compileConditional, compileLogical, conditionOf, shortCircuit } from './logic.ts';
 import { compileIndex, compileMember } from './member.ts';
 import { lookUp, selfOf } from './name.ts';
 import { type Of, addressOf, applyBinary, compileBinary, compileUnary } from './operator.ts';
@@ -51,7 +51,21 @@ function literal(node: Of<'integer' | 'float' | 'char' | 'string' | 'bool' | 'nu
   }
 }
 
+/** `48_KB` is a call of the program's own `operator""_KB`. */
+function compileUserLiteral({ userSuffix = '', ...plain }: Of<'integer' | 'float'>): Code {
+  const { span } = plain;
+  const arg: Expr = plain.kind === 'integer' ? { ...plain, type: 'unsigned long long' } : plain;
+  return compileCall({
+    kind: 'call',
+    span,
+    callee: { kind: 'name', span, name: `operator""${userSuffix}` },
+    args: [arg],
+  });
+}
+
 export function compile(node: Expr, role: Role = 'value'): Code {
+  if ((node.kind === 'integer' || node.kind === 'float') && !/^(_c|_hf|_bf16|_tf32|)$/.test(node.userSuffix ?? ''))
+    return compileUserLiteral(node);
   switch (node.kind) {
     case 'integer':
     case 'float':
@@ -92,6 +106,8 @@ export function compile(node: Expr, role: Role = 'value'): Code {
         cx.at(node.span);
         return castTo(cx, type, operand, node.reinterprets);
       });
+    case 'refused':
+      return (cx) => (cx.at(node.span), cx.m.unknown(`${node.what} is not followed`));
     case 'requires':
       return nullary((cx, scope) => evaluateRequires(cx, node, scope));
     case 'new':
@@ -184,14 +200,14 @@ function* evaluateFold(cx: Context, { op, side, pattern, init }: Fold, scope: Sc
   const terms: (readonly [Expr, Scope])[] = expansions(pattern, scope).map((inner) => [pattern, inner]);
   if (init) terms.splice(side === 'left' ? 0 : terms.length, 0, [init, scope]);
   if (op === '&&' || op === '||') {
-    for (const [term, inner] of terms) {
-      const data = truth(cx.m, yield* finish(conditionOf(term)(cx, inner)));
-      if (data instanceof Unknown) return data;
-      if (typeof data !== 'number')
-        return new Unknown('a fold over values that differ between threads is not followed');
-      if (data === Number(op === '||')) return boolValue(op === '||', true);
-    }
-    return boolValue(op === '&&', true);
+    const codes = terms.map(
+      ([term, inner]): Code<Value> =>
+        () =>
+          conditionOf(term)(cx, inner),
+    );
+    const empty: Code<Value> = () => boolValue(op === '&&', true);
+    const whole = codes.reduceRight((rest, first) => shortCircuit(op === '||', first, rest), empty);
+    return convert(cx.m, yield* finish(whole(cx, scope)), BOOL);
   }
   const values: Result[] = [];
   for (const [term, inner] of terms) values.push(yield* evaluate(cx, term, inner));

@@ -20,7 +20,7 @@ import { initializeMembers } from './aggregate.ts';
 import { compileSequence, leave } from './block.ts';
 import type { CallFrame, Context } from './context.ts';
 import { runExpression } from './expression.ts';
-import { runsCodeToEnd } from './lifetime.ts';
+import { endWithScope, runsCodeToEnd } from './lifetime.ts';
 import { slotsOf } from './slots.ts';
 import { bindName, cellFor, placeOf } from './variable.ts';
 
@@ -70,7 +70,7 @@ function bindParam(
   const given = args[at] ?? (fallback ? atOnce(runExpression(cx, fallback, match.scope)) : NOTHING);
   const place = placeOf(cx, name, types[0], given, scope);
   const bind = (made: Result): void => {
-    if (types[0] instanceof UserRecord && runsCodeToEnd(types[0])) (scope.mortals ??= []).push(made);
+    if (types[0] instanceof UserRecord && runsCodeToEnd(types[0])) endWithScope(cx, scope, made);
     bindName(cx, scope, siteOf(param), made);
   };
   return place instanceof Paused ? after(place, bind) : bind(place);

@@ -60,10 +60,12 @@ export function evaluateCondition(cx: Context, node: Expr, scope: Scope): Value 
 
 const isConstant = (value: Value): boolean => asScalar(value)?.constant ?? false;
 
-export function compileLogical(node: Of<'binary'>): Code {
-  // The truth value of the left operand that settles the result.
-  const settles = node.op === '||';
-  const second = compileCondition(node.right);
+export function compileLogical({ op, left, right }: Of<'binary'>): Code {
+  return shortCircuit(op === '||', compileCondition(left), compileCondition(right));
+}
+
+/** `settles` is the truth value of the first operand that makes the second needless. */
+export function shortCircuit(settles: boolean, first: Code<Value>, second: Code<Value>): Code<Value> {
   function* afterUnknown(cx: Context, scope: Scope, holds: Unknown): Run<Value> {
     const [right] = yield* bothWays(
       cx.m,
@@ -79,7 +81,7 @@ export function compileLogical(node: Of<'binary'>): Code {
       return Number(right !== 0);
     return new Scalar(BOOL, mapLanes(asScalar(right)?.data ?? 0, BOOL.round), isConstant(left) && isConstant(right));
   };
-  return unary(compileCondition(node.left), (cx, scope, left): Step<Value> => {
+  return unary(first, (cx, scope, left): Step<Value> => {
     const { m } = cx;
     const holds = truth(m, left);
     if (holds instanceof Unknown) return start(afterUnknown(cx, scope, holds));

@@ -7,9 +7,9 @@ import { type Loop, LoopRun } from '../../../machine/loop.ts';
 import { forget, load } from '../../../machine/memory.ts';
 import { operate } from '../../../machine/operators.ts';
 import type { Run } from '../../../machine/signals.ts';
-import { after, start } from '../../../machine/step.ts';
+import { type Step, after, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
-import { type Result, Stored, Unknown, type Value } from '../../../machine/value.ts';
+import { Cell, type Result, Stored, Struct, Unknown, type Value } from '../../../machine/value.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import type { Statement } from '../syntax/ast.ts';
 import { isReference, walk } from '../syntax/walk.ts';
@@ -23,6 +23,7 @@ import { compile, evaluate } from './expression.ts';
 import { compileCondition } from './logic.ts';
 import { couldChange, counterOf, isGeometric, lastingGuard, mayVary, outlookOf } from './loop-shape.ts';
 import { characterAt } from './member.ts';
+import { overloaded, runBinary } from './operator.ts';
 import { slotsOf } from './slots.ts';
 import { compileStatement } from './statement.ts';
 import { bindName, declareBindings, placeFor } from './variable.ts';
@@ -94,18 +95,13 @@ interface Items {
   readonly item: (i: number) => Result;
 }
 
-function* itemsOf(cx: Context, range: Result): Run<Items | Unknown> {
-  const { m } = cx;
-  const [begin, end] = [methodOf(range, 'begin'), methodOf(range, 'end')];
-  const first = load(m, begin ? yield* callOverloads(cx, begin, []) : range);
+/** `last` is what `end()` gave, if the range has that method. */
+function itemsOf({ m }: Context, first: Value, last: Value | undefined): Items | Unknown {
   if (first instanceof InitList) return { length: first.items.length, item: (i) => first.items[i] };
   if (typeof first === 'string') return { length: first.length, item: (i) => characterAt(first, i) };
   if (first instanceof Unknown) return first;
-  const length = end
-    ? operate(m, '-', load(m, yield* callOverloads(cx, end, [])), first)
-    : first instanceof Pointer
-      ? first.extent
-      : undefined;
+  const length =
+    last !== undefined ? operate(m, '-', last, first) : first instanceof Pointer ? first.extent : undefined;
   if (length instanceof Unknown) return length;
   if (!(first instanceof Pointer) || length === undefined) throw new CuteError(`${describeKind(first)} is not a range`);
   return { length: constantOf(length), item: (i) => new Stored(first.element(i)) };
@@ -122,9 +118,38 @@ export function compileRangeLoop(node: ast.RangeLoop): Code<boolean> {
     bindName(cx, scope, { name, span, endLine: variable.span.endLine, role: 'variable' }, place);
   }
 
+  function round(cx: Context, outer: Scope, item: Result): Step<boolean> {
+    const scope = new Scope(outer, slots);
+    return after(start(declare(cx, item, scope)), () => body(cx, scope));
+  }
+
+  /** A range with iterators of the program's own. */
+  function iterate(cx: Context, outer: Scope, first: Value, last: Value): Run<boolean> {
+    const { m } = cx;
+    const at = new Cell('an iterator', first, m.mask.count);
+    const apply = (op: string): Step<Result> =>
+      after(start(overloaded(cx, op, [at], outer)), (result) => result ?? m.unknown(`this iterator has no ${op}`));
+    return new LoopRun(m, cx.frame, {
+      ...traits,
+      isEndless: false,
+      mayVary: true,
+      test: () => after(runBinary(cx, '!=', at, last, outer), (holds) => truth(m, load(m, holds))),
+      body: () => after(apply('*'), (item) => round(cx, outer, item)),
+      advance: () => apply('++'),
+      counter: () => undefined,
+      outlook: () => undefined,
+      forget: forgetting(cx),
+    }).run();
+  }
+
   function* run(cx: Context, outer: Scope): Run<boolean> {
     const { m } = cx;
-    const items = yield* itemsOf(cx, yield* evaluate(cx, node.range, outer));
+    const range = yield* evaluate(cx, node.range, outer);
+    const [begin, end] = [methodOf(range, 'begin'), methodOf(range, 'end')];
+    const first = load(m, begin ? yield* callOverloads(cx, begin, []) : range);
+    const last = end && load(m, yield* callOverloads(cx, end, []));
+    if (first instanceof Struct && last !== undefined) return yield* iterate(cx, outer, first, last);
+    const items = itemsOf(cx, first, last);
     const forgetChanges = forgetting(cx);
     let skippedItem: Unknown | undefined;
     return yield* new LoopRun(m, cx.frame, {
@@ -132,11 +157,7 @@ export function compileRangeLoop(node: ast.RangeLoop): Code<boolean> {
       isEndless: false,
       mayVary: true,
       test: (round) => (items instanceof Unknown ? items : Number(round < items.length)),
-      body(round) {
-        const scope = new Scope(outer, slots);
-        const item = items instanceof Unknown ? items : (skippedItem ?? items.item(round));
-        return after(start(declare(cx, item, scope)), () => body(cx, scope));
-      },
+      body: (index) => round(cx, outer, items instanceof Unknown ? items : (skippedItem ?? items.item(index))),
       counter: () => undefined,
       outlook: (round) => (items instanceof Unknown ? undefined : { left: items.length - round, isStatic: true }),
       couldChange: () => couldChange(cx, node, outer),

@@ -1,11 +1,14 @@
 import { CuteError } from '../../../algebra/error.ts';
+import { type Lanes, mapLanes } from '../../../algebra/lanes.ts';
 import { Builtin, asIntTuple, constantOf, fn } from '../../../cute/builtin.ts';
 import { dereference, elementAt } from '../../../cute/elements.ts';
+import { asScalar } from '../../../machine/conversion.ts';
+import { LIMITS } from '../../../machine/limits.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { forgetReachable, load, read, spill } from '../../../machine/memory.ts';
 import { eachGroup, groupsOf, isSplit } from '../../../machine/per-thread.ts';
 import { type Run, SubstitutionFailure } from '../../../machine/signals.ts';
-import { after, start } from '../../../machine/step.ts';
+import { type Step, after, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import { ArrayType, isConstType, referenceOf } from '../../../machine/type.ts';
 import {
@@ -70,10 +73,9 @@ function placeOfField(cx: Context, object: Result, name: string, label?: string)
   const memory = object instanceof Stored ? object.pointer : object instanceof Cell ? object.memory : undefined;
   if (!memory) {
     const value = load(cx.m, object);
-    return (
-      (value instanceof Struct && value.fields.get(name)) ||
-      (value instanceof Unknown ? value : new Unknown(`there is no field \`${name}\` here`))
-    );
+    const cell = value instanceof Struct ? value.fields.get(name) : undefined;
+    if (cell) cell.within ??= value as Struct;
+    return cell ?? (value instanceof Unknown ? value : new Unknown(`there is no field \`${name}\` here`));
   }
   const field = recordOf(object)?.field(name);
   if (!field) return new Unknown(`there is no field \`${name}\` here`);
@@ -88,13 +90,18 @@ function placeOfField(cx: Context, object: Result, name: string, label?: string)
   );
 }
 
+/** `operator->` is applied again to what it gives, until that is a pointer. */
+function throughArrows(cx: Context, object: Result, depth = 0): Step<Result> {
+  const arrow = depth < LIMITS.callDepth ? methodOf(object, 'operator->') : undefined;
+  return arrow ? after(callBest(cx, arrow, []), (next) => throughArrows(cx, next, depth + 1)) : object;
+}
+
 export function compileMember(node: Member, role: Role): Code {
   return unary(compile(node.object), (cx, scope, given) => {
     const args = node.args && evaluateTemplateArgs(cx, node.args, scope);
     cx.at(node.span);
     if (!node.arrow) return memberOf(cx, node, given, args, scope, role);
-    const arrow = methodOf(given, 'operator->');
-    return after(arrow ? callBest(cx, arrow, []) : given, (pointer) =>
+    return after(throughArrows(cx, given), (pointer) =>
       memberOf(cx, node, pointedTo(cx, load(cx.m, pointer)), args, scope, role),
     );
   });
@@ -162,8 +169,11 @@ function memberOf(
   return cx.library.memberOfValue(cx, object, value, name, args);
 }
 
-export function characterAt(text: string, index: number): Value {
-  return new Scalar(CHAR, CHAR.round(text.charCodeAt(index) || 0));
+export function characterAt(text: string, index: Lanes): Value {
+  return new Scalar(
+    CHAR,
+    mapLanes(index, (at) => CHAR.round(text.charCodeAt(at) || 0)),
+  );
 }
 
 function elementOf(cx: Context, object: Result, index: Value): Result {
@@ -175,7 +185,8 @@ function elementOf(cx: Context, object: Result, index: Value): Result {
     return dereference(m, target.plusUnknown(index.cause, index.affine));
   if (isIterator(target)) return dereference(m, target, asIntTuple(m, index));
   if (target instanceof Tensor) return elementAt(m, target, asIntTuple(m, index));
-  if (typeof target === 'string') return characterAt(target, constantOf(index));
+  if (typeof target === 'string') return characterAt(target, asScalar(index)?.data ?? constantOf(index));
+  if (target instanceof Scalar && index instanceof Pointer) return elementOf(cx, index, target);
   if (target instanceof Unknown) return new Unknown(m.recorder.through(target.cause));
   throw new CuteError(`${describeKind(target)} cannot be indexed with []`);
 }

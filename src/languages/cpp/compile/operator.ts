@@ -80,6 +80,8 @@ function onBuiltIn(cx: Context, op: Operator, left: Result, right: Result): Resu
 function* onRecords(cx: Context, op: Operator, left: Result, right: Result, scope: Scope): Run<Result> {
   const result = yield* overloaded(cx, op, [left, right], scope);
   if (result !== undefined) return result;
+  const equal = op === '!=' ? yield* overloaded(cx, '==', [left, right], scope) : undefined;
+  if (equal !== undefined) return operateOnOne(cx.m, '!', load(cx.m, equal));
   const [a, b] = [yield* builtInValue(cx, left), yield* builtInValue(cx, right)];
   const opaque = [a, b].map(recordOf).find((record) => record?.gap);
   if (opaque) throw new Unsupported(`${op} on \`${opaque.label}\` is not modelled`);

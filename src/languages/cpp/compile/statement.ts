@@ -1,9 +1,10 @@
-import { load } from '../../../machine/memory.ts';
+import type { Machine } from '../../../machine/machine.ts';
+import { copyOf, load } from '../../../machine/memory.ts';
 import { selectResult } from '../../../machine/merge.ts';
 import { type Run, Unsupported } from '../../../machine/signals.ts';
 import { Paused, type Step, after, afterTick, catching, later, start } from '../../../machine/step.ts';
 import type { Type } from '../../../machine/type.ts';
-import { Cell, NOTHING, type Result, Unknown } from '../../../machine/value.ts';
+import { Cell, NOTHING, type Result, Unknown, type Value } from '../../../machine/value.ts';
 import { union } from '../../../tensor/mask.ts';
 import { PRELUDE_FILE, type Statement } from '../syntax/ast.ts';
 import { perNode } from '../syntax/walk.ts';
@@ -149,16 +150,26 @@ function declare(cx: Context, node: Statement, scope: Scope): void {
 }
 
 /** A local object with a destructor that is returned lives on in the caller, as it does under g++. */
-function isGivenUp(inner: Scope, given: Result, returns: Type | undefined): boolean {
+function isGivenUp({ mask }: Machine, inner: Scope, given: Result, returns: Type | undefined): boolean {
   if (!(given instanceof Cell) || (returns && returns !== recordOf(given) && !(returns instanceof DeducedType)))
     return false;
   for (let scope: Scope | undefined = inner; scope; scope = scope.parent) {
-    const at = scope.mortals?.indexOf(given) ?? -1;
-    if (at >= 0) return (scope.mortals?.splice(at, 1), true);
+    const { mortals = [] } = scope;
+    const at = mortals.findIndex(([, object]) => object === given);
+    if (at >= 0) {
+      const others = mortals[at][0].where(Float64Array.from(mask.on), false);
+      if (others) mortals[at] = [others, given];
+      else mortals.splice(at, 1);
+      return true;
+    }
     if (scope.isCall) break;
   }
   return false;
 }
+
+/** The threads that have not returned it may still change it. */
+const givenUp = (m: Machine, object: Cell): Value =>
+  m.mask.count < object.threads ? copyOf(m, load(m, object)) : load(m, object);
 
 function compileReturn({ value, span }: Extract<Statement, { kind: 'return' }>): Code<boolean> {
   const code = value && compile(value);
@@ -171,7 +182,7 @@ function compileReturn({ value, span }: Extract<Statement, { kind: 'return' }>):
     const earlier = frame.result;
     frame.result ??= UNCONVERTED;
     return after(
-      isGivenUp(scope, given, frame.returns) ? load(m, given) : returnedValue(cx, frame.returns, given),
+      isGivenUp(m, scope, given, frame.returns) ? givenUp(m, given as Cell) : returnedValue(cx, frame.returns, given),
       (result) => {
         frame.result = earlier === undefined ? result : selectResult(m, m.mask, result, earlier);
         return false;

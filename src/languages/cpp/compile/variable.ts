@@ -16,9 +16,9 @@ import {
   ValueType,
   alignmentOf,
   isConstType,
-  isVolatileType,
   isScalarType,
   isType,
+  isVolatileType,
   pointee,
   referenceOf,
   sameType,
@@ -52,7 +52,7 @@ import { elementsOf, storeUnions } from './aggregate.ts';
 import { construct, constructDeduced, constructedFrom, initialized } from './construction.ts';
 import type { Context } from './context.ts';
 import { evaluateNow, runExpression, runList } from './expression.ts';
-import { keepTemporary, runsCodeToEnd } from './lifetime.ts';
+import { endWithScope, keepTemporary, runsCodeToEnd } from './lifetime.ts';
 import { fieldOf } from './member.ts';
 import { pointedTo } from './operator.ts';
 import { show } from './shown.ts';
@@ -292,7 +292,7 @@ function newVariable(cx: Context, decl: VariableDecl, scope: Scope): Step<Result
     return after(runExpression(cx, init.args[0], scope), (given) => {
       const only =
         given instanceof InitList && given.items.length === 1 && isRef(given.items[0]) ? given.items[0] : given;
-      if (keepTemporary(cx, only)) (scope.mortals ??= []).push(cellFor(cx, name, only as Struct, false));
+      if (keepTemporary(cx, only)) endWithScope(cx, scope, cellFor(cx, name, only as Struct, false));
       return placeOf(cx, name, isCopy ? new DeducedType() : declared, only, scope);
     });
   }
@@ -319,7 +319,7 @@ function newVariable(cx: Context, decl: VariableDecl, scope: Scope): Step<Result
     const cell = cellFor(cx, name, isConstexpr ? asConstant(value) : value, isConst);
     if (isStatic) return persistent(decl, instance, cx.statics, () => cell);
     if (!(value instanceof Scalar) && runsCodeToEnd(value instanceof Struct ? value.type : type))
-      (scope.mortals ??= []).push(cell);
+      endWithScope(cx, scope, cell);
     return cell;
   });
 }

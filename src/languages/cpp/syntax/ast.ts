@@ -115,6 +115,8 @@ export type Expr =
   | (Node<'bool'> & { readonly value: boolean })
   | Node<'nullptr'>
   | Node<'this'>
+  /** Valid C++ that kernels do without. It gives an unknown. */
+  | (Node<'refused'> & { readonly what: string })
   | (Node<'index'> & { readonly object: Expr; readonly index: Expr })
   | (Node<'unary'> & { readonly op: '+' | '-' | '!' | '~' | '*' | '&'; readonly operand: Expr })
   | (Node<'increment'> & { readonly op: '+' | '-'; readonly prefix: boolean; readonly operand: Expr })

@@ -58,13 +58,15 @@ function parenthesized(p: Cursor, start: number): Expr {
 
 function namedCast(p: Cursor): Expr {
   const start = p.at;
-  const reinterprets = p.take().text === 'reinterpret_cast';
+  const { text } = p.take();
+  const reinterprets = text === 'reinterpret_cast';
   p.expect('<');
   const type = p.nested('template', typeId);
   p.expect('>');
   p.expect('(');
   const operand = p.nested('none', expression);
   p.expect(')');
+  if (text === 'dynamic_cast') return { kind: 'refused', span: p.spanFrom(start), what: text };
   return { kind: 'cast', span: p.spanFrom(start), type, operand, ...(reinterprets && { reinterprets }) };
 }
 
@@ -77,10 +79,9 @@ function keywordExpression(p: Cursor): Expr {
   if (text === 'operator') return qualifiedName(p, 'expression').node;
   if (text === 'requires') return requiresExpression(p);
   if (text === 'noexcept') {
-    // It is not worked out. As an undeclared name it gives an unknown value.
     p.take();
     if (p.is('(')) p.skipGroup();
-    return { kind: 'name', span: p.spanFrom(start), name: text };
+    return { kind: 'refused', span: p.spanFrom(start), what: 'noexcept(…)' };
   }
   if (text !== 'typename' && !fundamentalWords.has(text)) p.expected('an expression');
   const type = baseType(p);

@@ -19,8 +19,10 @@ function baseClause(p: Cursor, scope: Scope): Expr[] {
     return node;
   }
   do {
-    while (accessWords.has(p.token.text) || p.is('virtual')) p.take();
-    bases.push(expandable(p, base));
+    let isVirtual = false;
+    while (accessWords.has(p.token.text) || p.is('virtual')) isVirtual = p.take().text === 'virtual' || isVirtual;
+    const named = expandable(p, base);
+    bases.push(isVirtual ? { kind: 'refused', span: named.span, what: 'a virtual base' } : named);
   } while (p.accept(','));
   return bases;
 }

@@ -67,7 +67,7 @@ export function isAnonymous(member: Statement): member is StructDecl {
 
 function bitField(type: ScalarType, bits: number): Type {
   if (bits === type.bits) return type;
-  if (!(bits <= 32)) return new Unknown('a bit-field of more than 32 bits is not modelled');
+  if (!(bits <= 64)) return new Unknown('a bit-field of more than 64 bits is not modelled');
   const codec = type.category === 'bool' ? type : integerCodec(bits, type.signed);
   return { ...type, ...codec, bits, name: `${type.name} : ${bits}`, underlying: type, identity: undefined };
 }

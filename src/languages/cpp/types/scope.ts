@@ -2,6 +2,8 @@ import { asScalar } from '../../../machine/conversion.ts';
 import { printed } from '../../../machine/printed.ts';
 import { ValueType, identityOf, isType, serialNumber } from '../../../machine/type.ts';
 import { Cell, Entity, type Result, Struct, Unknown, type Value } from '../../../machine/value.ts';
+import { INT } from '../../../numerics/scalar-type.ts';
+import type { Mask } from '../../../tensor/mask.ts';
 import type { AliasDecl, FunctionDecl, StructDecl, VariableDecl } from '../syntax/ast.ts';
 import { perNode } from '../syntax/walk.ts';
 import type { UserRecord } from './record.ts';
@@ -74,8 +76,8 @@ export class Scope {
   holdsArguments = false;
   /** The names that are references, each followed by its kind. Only `decltype` asks. */
   references: string[] | undefined = undefined;
-  /** The variables whose destructors run when the scope ends. */
-  mortals: Result[] | undefined = undefined;
+  /** The variables whose destructors run when the scope ends, each with the threads that made it. */
+  mortals: (readonly [Mask, Result])[] | undefined = undefined;
 
   constructor(
     readonly parent?: Scope,
@@ -158,7 +160,7 @@ export class Closure extends Overloads {
 
 const serialOf = perNode((_declared: object) => serialNumber());
 
-/** Equal for two template arguments exactly if they are the same. `exact` also tells `true_type` from `Int<1>`. */
+/** Equal for two template arguments exactly if they are the same. `exact` also tells `true_type` from `Int<1>`, and `1u` from `1`. */
 export function argumentKey(arg: Value, exact = false): string {
   if (arg instanceof Pack) return argumentsKey(arg.items as readonly Value[], exact);
   if (arg instanceof Entity) return arg.identity;
@@ -166,7 +168,9 @@ export function argumentKey(arg: Value, exact = false): string {
   if (arg instanceof Unknown || isType(arg)) return identityOf(arg);
   if (arg instanceof Struct) return `{${argumentsKey([...arg.fields.values()].map(({ value }) => value))}}`;
   const number = asScalar(arg);
-  return number ? String(number.wide ? number.exact(0) : number.data) : printed(arg, 0);
+  if (!number) return printed(arg, 0);
+  const digits = String(number.wide ? number.exact(0) : number.data);
+  return exact && number.type !== INT ? `${digits} ${identityOf(number.type)}` : digits;
 }
 
 export function argumentsKey(args: readonly Value[], exact = false): string {

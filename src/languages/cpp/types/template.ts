@@ -173,7 +173,12 @@ function valueOf(cx: TypeContext, template: Template, args: readonly Value[], pr
 function keyOf({ decl, specializations }: Template, args: readonly Value[]): string {
   const namesBool = ({ specializes = [] }: TemplateDecl): boolean =>
     ['true_type', 'false_type', 'bool_constant'].some((name) => mentionedNames(specializes).has(name));
-  return argumentsKey(args, decl.kind !== 'struct' || specializations.some((each) => namesBool(each.decl)));
+  return argumentsKey(
+    args,
+    decl.kind !== 'struct' ||
+      !!decl.template?.some(({ type }) => type?.kind === 'auto') ||
+      specializations.some((each) => namesBool(each.decl)),
+  );
 }
 
 /** The program's specializations of the templates that are built in, by name. */

@@ -106,10 +106,10 @@ test('a fix is written on a click, and never over a newer file', async ({ page }
   await expect(note(page, 'tile.cuh changed on disk')).toBeVisible();
   await expect(button(page, 'Save to disk')).toHaveCount(0);
   await expect(bench.editor).toContainText('✓ 1 wavefront');
-  await button(page, 'Take the disk’s').click();
+  await button(page, 'Load from disk').click();
   await expect(bench.editor).toContainText('Newer');
   await button(page, 'Undo').click();
-  await button(page, 'Take the disk’s').click();
+  await button(page, 'Load from disk').click();
   await expect(bench.editor).toContainText('Newer');
   await applyFix();
   await button(page, 'Save to disk').click();

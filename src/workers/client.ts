@@ -53,7 +53,10 @@ class WatchedWorker {
   private timer?: ReturnType<typeof setInterval>;
 
   constructor(connect: Connect) {
-    this.connection = connect((reason) => this.end(`The engine crashed: ${reason}`));
+    this.connection = connect(
+      (reason) => this.end(`The engine crashed: ${reason}`),
+      (isWaiting) => (this.silentTicks = isWaiting ? -Infinity : 0),
+    );
   }
 
   call<T>(method: (engine: RemoteEngine) => Promise<T>): Promise<T> {

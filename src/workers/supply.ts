@@ -24,13 +24,16 @@ export interface Supply {
   readonly kept?: KeptCutlass;
 }
 
+/** Milliseconds. CUTLASS's headers may have a slow link to cross. */
+const PATIENCE = 120_000;
+
 /** How the kept headers' names start. */
 const KEPT = '/CUTLASS/';
 
 // TypeScript cannot have the types of a page and of a worker in one project.
 declare const FileReaderSync: new () => { readAsText(blob: Blob): string };
 
-/** The engine reads a file in the middle of a statement, so a worker waits for the answer. */
+/** The engine reads a file in the middle of a statement, so a worker waits for the answer. It tells the page, which might else take it for stuck. */
 function ask<Route extends 'include' | 'neighbours'>(
   token: string,
   route: Route,
@@ -40,10 +43,14 @@ function ask<Route extends 'include' | 'neighbours'>(
   request.open('POST', `/api/v1/files/${route}`, false);
   request.setRequestHeader('Authorization', `Bearer ${token}`);
   request.setRequestHeader('Content-Type', 'application/json');
+  request.timeout = PATIENCE;
   try {
+    postMessage({ isWaiting: true });
     request.send(JSON.stringify(body));
   } catch {
     throw new Error('The companion did not answer, so an included file could not be read.');
+  } finally {
+    postMessage({ isWaiting: false });
   }
   const reply = JSON.parse(request.responseText);
   if (request.status !== 200) throw new Error(`The companion refused to read a file: ${reply.error}.`);

@@ -62,6 +62,23 @@ test('only the project and its named folders are served, and only to the token',
   });
 });
 
+test('one answer settles the whole search for a module', async () => {
+  const { root, ask } = await started('modules', {
+    'work/pkg/a/k.py': '',
+    'work/pkg/b.py': 'import pkg.c',
+    'work/pkg/c.py': '',
+  });
+  const program = { root, main: 'pkg/a/k.py' };
+  const { files } = await ask('include', {
+    program,
+    path: 'pkg/b/__init__.py',
+    from: program.main,
+    stamps: {},
+    followed: [program.main],
+  });
+  expect(files.map(({ file }) => file)).toEqual(['pkg/b.py', 'pkg/c.py']);
+});
+
 test('the revision changes with a file that was read or is awaited, and with no other', async () => {
   const { root, ask } = await started('watched', { 'work/own.h': '#include "new/later.h"' });
   let { revision } = await ask('open', {});

@@ -25,7 +25,7 @@ export function DiskNotes({ following }: { readonly following: Following }): Rea
         </SourceNote>
       ))}
       {behind.length > 0 ? (
-        <SourceNote tone="warning" actions={{ 'Take the disk’s': () => discardEdits(behind, following) }}>
+        <SourceNote tone="warning" actions={{ 'Load from disk': () => discardEdits(behind, following) }}>
           {behind.join(', ')} changed on disk after you edited it here, so these edits cannot be saved.
         </SourceNote>
       ) : (

@@ -9,7 +9,7 @@ import { useDisk } from './state.ts';
 const DiskNotes = lazy(async () => ({ default: (await import('./DiskNotes.tsx')).DiskNotes }));
 
 function LackingHeaders({ lacking }: { readonly lacking: readonly string[] }): ReactElement {
-  const { kept, program, token } = useStore((state) => state.supply);
+  const { kept, program } = useStore((state) => state.supply);
   const served = useConnection(({ status }) => status?.tools.find(({ id }) => id === 'cutlass')?.found);
   const copy =
     kept && !program?.hasCutlass
@@ -23,23 +23,14 @@ function LackingHeaders({ lacking }: { readonly lacking: readonly string[] }): R
   );
   return (
     <SourceNote tone="warning" actions={{ 'Choose the folder…': () => choose('folder') }}>
-      {header} {copy ? `not in ${copy}.` : 'not built in.'} Drop a CUTLASS folder on this page, or{' '}
-      {copy || token === undefined ? (
+      {header} {copy ? `not in ${copy}.` : 'not built in.'} Drop a CUTLASS folder on this page, or let the companion
+      supply it: start <code className="command">cutescope --cutlass DIR</code>
+      {!copy && (
         <>
-          start the companion with <code>cutescope --cutlass DIR</code>
-        </>
-      ) : (
-        <>
-          run <code>cutescope doctor --install</code> for the companion
+          , or first run <code className="command">cutescope doctor --install</code>
         </>
       )}
       .
-      {!copy && token === undefined && (
-        <>
-          {' '}
-          If you have no copy, <code>cutescope doctor --install</code> gets one for it.
-        </>
-      )}
     </SourceNote>
   );
 }

@@ -42,7 +42,7 @@ export function saveSettings(): Promise<void> {
 export function discardEdits(files: readonly string[], { bases, newer }: Following): void {
   const { document, workspace } = useStore.getState();
   const next = files.reduce((each, file) => withText(each, file, newer[file] ?? bases[file]), workspace);
-  changeDocument(next, `Took ${files.join(', ')} from the disk.`);
+  changeDocument(next, `Loaded ${files.join(', ')} from the disk.`);
   void readDisk();
   const stop = useStore.subscribe((now) => {
     const { following } = useDisk.getState();

@@ -121,7 +121,7 @@ export class Disk {
       const program = this.programOf(named?.main);
       const asker =
         named && from !== '' && !followed.includes(from) ? program.read(this.served.pathOf(from)) : undefined;
-      const files = program.withIncludes([asker ?? [], program.include(path, from) ?? []].flat(), followed);
+      const files = program.withIncludes([asker ?? [], program.answer(path, from)].flat(), followed);
       const isSent = new Set(files.map(({ file }) => file));
       const answers = [...program.found].filter(([, found]) => !found || isSent.has(found.file));
       return {

@@ -82,6 +82,14 @@ export class DiskProgram {
     return this.found.get(key);
   };
 
+  /** The file at this path. A search for a module starts with its plain path and tries dozens, so all of it is done at once. */
+  answer(path: string, from: string): SourceFile[] {
+    const module = /^(?!cutlass\/)([\w/]+)\/__init__\.py$/.exec(path)?.[1].replaceAll('/', '.');
+    return [this.include(path, from), module && findModuleFile(this.include, module, from)].flatMap(
+      (found) => found || [],
+    );
+  }
+
   /** The paths of the project's other sources, the nearest first. */
   neighbours(): string[] {
     return [...(this.source.include.neighbours?.() ?? [])].map(({ file }) => file);
@@ -101,7 +109,7 @@ export class DiskProgram {
       const named = file.endsWith('.py')
         ? modulesIn(text).map((module) => findModuleFile(this.include, module, file))
         : [...text.matchAll(INCLUDE)].map(([, path]) =>
-            isLibraryHeader(path) && !(isOfCutlass(path) && isHeaderName(file)) ? undefined : this.include(path, file),
+            isLibraryHeader(path) && !isHeaderName(file) ? undefined : this.include(path, file),
           );
       for (const next of named) if (next && isWanted(next)) all.set(next.file, next);
     }

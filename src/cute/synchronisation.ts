@@ -2,6 +2,7 @@ import type { Lanes } from '../algebra/lanes.ts';
 import { forgetReachable } from '../machine/memory.ts';
 import type { Run } from '../machine/signals.ts';
 import { isScheduled } from '../machine/strand.ts';
+import { fenceRegisters } from '../machine/threads/accumulator.ts';
 import { type Queue, arriveWhenLanded, commitGroup, waitForGroups } from '../machine/threads/async-operation.ts';
 import { arriveAtBarrier, arriveAtCluster, syncThreads, syncWarp, waitForCluster } from '../machine/threads/barrier.ts';
 import { arriveOnMBarrier, initMBarrier, tryWaitOnMBarrier, waitOnMBarrier } from '../machine/threads/mbarrier.ts';
@@ -59,6 +60,7 @@ export const synchronisationDefinitions: readonly Definition[] = [
       return NOTHING;
     }),
   ),
+  effect('__wgmma_fence()', '', (c) => fenceRegisters(c.m)),
   effect('__fence_proxy()', '', (c) => fenceProxy(c.m)),
   waiting('__grid_barrier()', '', function* ({ m }) {
     yield* syncGrid(m);

@@ -7,10 +7,10 @@ import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { tmemBit } from '../tensor/tmem.ts';
 import { convertUnknown } from './affine-arithmetic.ts';
-import { isNull, nullPointer } from './heap.ts';
+import { RANK_STRIDE, isNull, nullPointer } from './heap.ts';
+import { byValue, eachGroup, isSplit } from './per-thread.ts';
 import type { Machine } from './machine.ts';
 import { allocateLocal, load, spill } from './memory.ts';
-import { eachGroup, isSplit } from './per-thread.ts';
 import { describeKind } from './summary.ts';
 import {
   ArrayType,
@@ -102,9 +102,13 @@ function toPointer(m: Machine, value: Value, type: PointerType): Value {
   if (value instanceof Address) return toAddress(m, value, type);
   const address = asScalar(value);
   if (!address) return value;
-  return (
-    m.heap.pointerAt(address.data, m.mask.first, to) ?? new Unknown('the integer is not the address of a known buffer')
-  );
+  const { data } = address;
+  const pointer = (): Value =>
+    m.heap.pointerAt(data, m.mask.first, to) ?? new Unknown('the integer is not the address of a known buffer');
+  if (m.mode === 'inspect' || !m.block?.geometry.cluster) return pointer();
+  // Threads may point into the shared memory of different blocks.
+  const ranks = mapLanes(data, (byte) => (byte < 2 ** 32 ? Math.floor(byte / RANK_STRIDE) : -1));
+  return eachGroup(m, byValue(m.mask, ranks), pointer) as Value;
 }
 
 /** An integer converts to the pointer with that address. */

@@ -5,7 +5,7 @@ import type { Pointer } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { Tensor } from '../tensor/tensor.ts';
 import type { ThreadBlock } from './block.ts';
-import { hostParty, noteUnchecked, reportFault } from './fault.ts';
+import { type Fault, hostParty, noteUnchecked, reportFault } from './fault.ts';
 import type { Machine } from './machine.ts';
 import { Halt } from './signals.ts';
 import { isScheduled } from './strand.ts';
@@ -80,16 +80,39 @@ export function checkWhole(m: Machine, pointer: Pointer, alignment: number, writ
 export const isFreedBy = ({ freed }: Buffer, launch: number): boolean =>
   freed !== undefined && launch >= freed.launches;
 
+const isOnHost = (m: Machine): boolean =>
+  m.mode === 'execute' && !m.launch && m.unevaluated === 0 && m.uncertainty === undefined;
+
+function reportOnHost(m: Machine, kind: Fault['kind'], message: string): void {
+  if (!m.trace.faults.some((fault) => fault.message === message && fault.parties[0].span === m.span))
+    reportFault(m, { kind, severity: 'error', message, parties: [hostParty(m)] });
+}
+
 /** In `execute` mode, reports the host's use of freed memory, or of the device's unless that is by a call of the runtime. */
 export function checkHostAccess(m: Machine, { buffer, name }: Pointer, writes: boolean, isDirect: boolean): void {
-  if (m.mode !== 'execute' || m.launch || m.unevaluated > 0 || m.uncertainty !== undefined) return;
-  if (!buffer.freed && !(isDirect && buffer.owner === 'device')) return;
+  if (!isOnHost(m) || (!buffer.freed && !(isDirect && buffer.owner === 'device'))) return;
   const what = `the host ${writes ? 'writes' : 'reads'} \`${name || 'memory'}\``;
   const message = buffer.freed
     ? `freed memory: ${what}, which line ${buffer.freed.line} has freed`
     : `device memory: ${what}, which is from cudaMalloc. Use cudaMemcpy`;
-  if (!m.trace.faults.some((fault) => fault.message === message && fault.parties[0].span === m.span))
-    reportFault(m, { kind: 'pointer', severity: 'error', message, parties: [hostParty(m)] });
+  reportOnHost(m, 'pointer', message);
+}
+
+/** The same for a copy or a fill of that many bytes, which must also stay within device memory. False if it does not. */
+export function checkHostRange(
+  m: Machine,
+  pointer: Pointer,
+  bytes: number,
+  writes: boolean,
+  isDirect: boolean,
+): boolean {
+  const { buffer, name, at } = pointer;
+  checkHostAccess(m, pointer, writes, isDirect);
+  if (!isOnHost(m) || buffer.space !== 'global' || typeof at !== 'number' || !(at + 8 * bytes > buffer.bits))
+    return true;
+  const what = `${writes ? 'writes' : 'reads'} ${bytes} bytes${at === 0 ? '' : ` from byte ${at / 8}`}`;
+  reportOnHost(m, 'bounds', `out of bounds: this ${what} of \`${name || 'memory'}\`, which has ${buffer.bits / 8}`);
+  return false;
 }
 
 export const SKIPPED = causeOf('a repeated launch that writes it was run only once');

@@ -85,8 +85,8 @@ export class Buffer {
   declared: { readonly alignment: number; readonly isDynamic: boolean } | undefined = undefined;
   /** The size of the elements that the program declared it with, if they are wider than a byte. For messages. */
   elementBits: number | undefined = undefined;
-  /** Set if only one side may reach it: for memory from `cudaMalloc`, and from `malloc`. */
-  owner: 'device' | 'host' | undefined = undefined;
+  /** Who may reach memory from an allocator: `cudaMalloc`, `malloc`, or one for managed or pinned memory. */
+  owner: 'device' | 'host' | 'both' | undefined = undefined;
   /** Where it was freed, and how many launches had started by then. */
   freed: { readonly line: number; readonly launches: number } | undefined = undefined;
   /** Set for registers while a wgmma that writes some of them is in flight. */

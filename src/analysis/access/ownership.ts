@@ -4,6 +4,7 @@ import { type Access, type Gap, type Launch, type Trace, ofFirstRun } from '../.
 import { WARP } from '../../tensor/hardware.ts';
 import { coverageFindings } from './tile-coverage.ts';
 import type { Finding } from './finding.ts';
+import { missingBarriers } from './missing-barrier.ts';
 import type { Pattern, Patterns } from './pattern.ts';
 import { inRound, placementFindings, threadWhere } from './placement.ts';
 import { placeName } from './tile.ts';
@@ -84,12 +85,14 @@ function bufferFindings(
   seesAll: boolean,
 ): Finding[] {
   const { buffer } = accesses[0].pointer;
-  const writers = new Writers(patterns, accesses, seesAll && !trace.unordered.has(launch));
+  const isOrdered = seesAll && !trace.unordered.has(launch);
+  const writers = new Writers(patterns, accesses, isOrdered);
   const trusted = seesAll && writers.isComplete && !trace.inBulk.has(buffer) ? writers : undefined;
   const findings = [
     ...accesses.flatMap((access) => placementFindings(trace, patterns, access)),
     ...accesses.flatMap((access) => coverageFindings(trace, access, trusted)),
     ...[...writers.clashes.values()].map((clash) => clashFinding(trace, clash)),
+    ...(isOrdered && buffer.space === 'shared' ? missingBarriers(trace, patterns, accesses) : []),
   ];
   if (buffer.space !== 'shared' || !trusted) return findings;
   const until = Math.min(

@@ -1,3 +1,4 @@
+import { mean, sum } from 'd3';
 import type { ScalarType } from '../../numerics/scalar-type.ts';
 import { CELL } from '../pictures/picture.ts';
 import type { Matrix } from './matrix.ts';
@@ -15,18 +16,32 @@ function agrees({ round, category }: ScalarType, value: number, expected: number
   return category === 'float' && value >= round(expected - slack) && value <= round(expected + slack);
 }
 
-/** The share of a spread of cells that is right. */
-export function fitOf(output: Matrix, expectation: Expectation, counts: (index: number) => boolean): number {
-  let [tried, right] = [0, 0];
-  for (let i = 0; i < output.cells && tried < SAMPLES; i++) {
+/** How well a spread of cells agrees with a reference. */
+export interface Fit {
+  /** The share that is right. */
+  readonly share: number;
+  /** The correlation of the values and the expected ones, which is near 1 if a few terms of a sum are wrong. */
+  readonly correlation: number;
+}
+
+export function fitOf(output: Matrix, expectation: Expectation, counts: (index: number) => boolean): Fit {
+  const pairs: [number, number][] = [];
+  let right = 0;
+  for (let i = 0; i < output.cells && pairs.length < SAMPLES; i++) {
     // Steps of the golden ratio spread evenly, and fall in with no stride.
     const index = Math.floor(((i * 0.618033988749895) % 1) * output.cells);
     if (!counts(index)) continue;
-    const value = output.at(index);
-    tried++;
-    if (value !== undefined && agrees(output.type, value, ...expectation.cell(index))) right++;
+    const [value, [expected, slack]] = [output.at(index), expectation.cell(index)];
+    pairs.push([value ?? 0, expected]);
+    if (value !== undefined && agrees(output.type, value, expected, slack)) right++;
   }
-  return right / Math.max(1, tried);
+  const centred = (side: number): number[] => {
+    const middle = mean(pairs, (pair) => pair[side]) ?? 0;
+    return pairs.map((pair) => pair[side] - middle);
+  };
+  const [x, y] = [centred(0), centred(1)];
+  const correlation = sum(x, (value, i) => value * y[i]) / (Math.hypot(...x) * Math.hypot(...y));
+  return { share: right / Math.max(1, pairs.length), correlation: correlation || 0 };
 }
 
 export interface Verdict {

@@ -86,7 +86,11 @@ function uncheckedOf({ trace, inputs }: Outcome, subject: Subject | undefined): 
 }
 
 /** A reference that was asked for is no check unless it was applied as it stands. */
-function doubtsOf({ reference }: Settings, judgement: Judgement | undefined): string[] {
+function doubtsOf({ reference }: Settings, judgement: Judgement | 'unlike' | undefined): string[] {
+  if (judgement === 'unlike')
+    return [
+      'the operands are those of a GEMM, and the result is nothing like their product. Give a reference, or none',
+    ];
   if (reference === undefined || reference === 'none') return [];
   if (!judgement)
     return [
@@ -177,14 +181,15 @@ export function* execute(
   );
   const hasEnded = subject && !trace.faults.some(({ kind }) => kind === 'deadlock');
   const comparing = (): Progress => ({ done: RUNNING_SHARE, doing: 'Comparing with the reference' });
-  const judgement = hasEnded
+  const judged = hasEnded
     ? yield* reporting(
         judge(subject, settings, subject.instruction ?? instructionOf(surveyed.trace, chosen)),
         comparing,
       )
     : undefined;
+  const judgement = judged === 'unlike' ? undefined : judged;
   subject?.goTo('after');
-  const unchecked = [...uncheckedOf(outcome, subject), ...(hasEnded ? doubtsOf(settings, judgement) : [])];
+  const unchecked = [...uncheckedOf(outcome, subject), ...(hasEnded ? doubtsOf(settings, judged) : [])];
   const finding = subject && judgement && findingOf(kernel, subject, judgement);
   const isFaulty =
     (judgement?.summary.wrong ?? 0) > 0 || trace.diagnostics.some(({ severity }) => severity === 'error');

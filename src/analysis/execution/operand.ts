@@ -77,6 +77,17 @@ function viewOf({ bindings }: Trace, launch: Launch, buffer: Buffer): View | und
   return views.toSorted((a, b) => valueOf(size(b.layout)) - valueOf(size(a.layout)))[0];
 }
 
+/** The parameters that are called like a matrix's rows and columns. */
+export function namedShape(launch: Launch): (number | undefined)[] {
+  const names = [/^(m|h|(num_?|n_?)?rows?|height|ny)$/i, /^(n|w|(num_?|n_?)?col(umn)?s?|width|nx)$/i];
+  return names.map((name) => numberNamed(launch, name));
+}
+
+function wholeParameters(launch: Launch): number[] {
+  const all = parametersOf(launch).map(([, value]) => (value instanceof Scalar ? value.data : value));
+  return all.filter((value): value is number => typeof value === 'number' && Number.isInteger(value) && value > 1);
+}
+
 /** What a buffer of unknown size and shape is given. */
 const ASSUMED_SIDE = 512;
 
@@ -97,12 +108,13 @@ function assumedShapes(launch: Launch, lengths: readonly number[]): number[][] {
     Number.isInteger(columns) &&
     (length === Infinity || Number(rows) * Number(columns) === length);
   if ([3, 4].includes(lengths.length) && lengths.every((length, i) => fits(gemm[i], length))) return gemm;
-  const [rows, columns] = [/^(m|(num_?|n_?)?rows|height|ny)$/i, /^(n|(num_?|n_?)?col(umn)?s|width|nx)$/i].map((name) =>
-    numberNamed(launch, name),
-  );
+  const [rows, columns] = namedShape(launch);
+  const numbers = wholeParameters(launch);
   return lengths.map((length) => {
     if (fits([rows, columns], length)) return [Number(rows), Number(columns)];
     if (length === Infinity) return [ASSUMED_SIDE, ASSUMED_SIDE];
+    const pair = numbers.flatMap((x, i) => numbers.slice(i + 1).map((y) => [x, y])).find((own) => fits(own, length));
+    if (pair) return pair;
     let height = Math.floor(Math.sqrt(length));
     while (length % height !== 0) height--;
     return [height, length / height];

@@ -7,7 +7,7 @@ import type { Matrix } from './matrix.ts';
 export interface Expectation {
   readonly formula: string;
   /** The value of a cell, and how far from it rounding may take a right kernel. */
-  cell(index: number): readonly [value: number, slack: number];
+  readonly cell: (index: number) => readonly [value: number, slack: number];
   /** The multiplications that one cell costs. */
   readonly cost: number;
 }
@@ -40,6 +40,11 @@ export function copyOf(formula: string, { values }: Pick<Input, 'values'>, slack
   return { formula, cost: 1, cell: (index) => [values[index], slack] };
 }
 
+export function reluOf({ formula, cost, cell }: Expectation): Expectation {
+  const clipped = ([value, slack]: readonly [number, number]): [number, number] => [Math.max(0, value), slack];
+  return { formula: formula.replace(/= (.*)/, '= max(0, $1)'), cost, cell: (index) => clipped(cell(index)) };
+}
+
 export interface Gemm {
   /** M×K and N×K. */
   readonly a: Input;
@@ -50,15 +55,21 @@ export interface Gemm {
   readonly alpha: number;
   readonly beta: number;
   readonly op?: MmaOperation;
+  /** Without an instruction: the 16-bit type in which the kernel does arithmetic, if it does. */
+  readonly narrowType?: ScalarType;
 }
 
 /**
  * The exact product. The slack allows for rounding the inputs to the instruction's types, and for one rounding of the
  * sum after each instruction. Sums of small whole numbers get none.
  */
-export function productOf(output: string, d: Matrix, { a, b, isBTurned, c, alpha, beta, op }: Gemm): Expectation {
+export function productOf(
+  output: string,
+  d: Matrix,
+  { a, b, isBTurned, c, alpha, beta, op, narrowType }: Gemm,
+): Expectation {
   const [[M, K], [N]] = [a.shape, b.shape];
-  const sumType = op?.types.d ?? (d.type.bits > 32 || d.type.category !== 'float' ? d.type : FLOAT);
+  const sumType = op?.types.d ?? narrowType ?? (d.type.bits > 32 || d.type.category !== 'float' ? d.type : FLOAT);
   const narrowing = ([a, b] as const).reduce((sum, { values }, i) => {
     const type = op?.elements[i === 0 ? 'a' : 'b'];
     return sum + (type && values.some((value) => type.round(value) !== value) ? epsilonOf(type) : 0);

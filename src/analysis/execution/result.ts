@@ -18,7 +18,7 @@ export interface Table {
 export const ORDERS = ['row-major', 'column-major'] as const;
 export type Order = (typeof ORDERS)[number];
 
-export const REFERENCES = ['gemm', 'copy', 'transpose'] as const;
+export const REFERENCES = ['gemm', 'gemm-add', 'gemm-relu', 'copy', 'transpose'] as const;
 export type Reference = (typeof REFERENCES)[number];
 
 export interface Settings {

@@ -70,7 +70,7 @@ const ordersSchema = v.record(v.string(), v.picklist(['row-major', 'column-major
 const heldSchema = v.object({
   options: v.string(),
   kernel: v.string(),
-  reference: v.optional(v.picklist(['gemm', 'copy', 'transpose'])),
+  reference: v.optional(v.picklist(['gemm', 'gemm-add', 'gemm-relu', 'copy', 'transpose'])),
   orders: ordersSchema,
 });
 

@@ -3,6 +3,7 @@ import { perOwner } from '../../machine/block.ts';
 import { checkExpectedBytes, noteExpectedBytes } from '../../machine/instructions/agreement.ts';
 import { after, start } from '../../machine/step.ts';
 import { isScheduled } from '../../machine/strand.ts';
+import { fenceRegisters } from '../../machine/threads/accumulator.ts';
 import { type Queue, arriveWhenLanded, commitGroup, waitForGroups } from '../../machine/threads/async-operation.ts';
 import {
   arriveAtBarrier,
@@ -146,6 +147,7 @@ export const SYNCHRONISATION: InstructionSet = {
     ({ opcode }) =>
     (r) =>
       opcode.includes('.async') ? fenceProxy(r.m) : undefined,
+  'wgmma.fence': () => (r) => fenceRegisters(r.m),
   'mbarrier.inval': NO_EFFECT,
   'mbarrier.arrive': arrive,
   'mbarrier.arrive_drop': arrive,
@@ -161,7 +163,5 @@ export const SYNCHRONISATION: InstructionSet = {
     const [[address], arrivals] = [operandsOf(instruction, 1), Number(instruction.parts.includes('noinc'))];
     return scheduled((r) => arriveWhenLanded(r.m, 'cp.async', r.pointer(address), arrivals));
   },
-  ...Object.fromEntries(
-    ['nanosleep', 'setmaxnreg', 'griddepcontrol', 'pmevent', 'wgmma.fence'].map((name) => [name, NO_EFFECT]),
-  ),
+  ...Object.fromEntries(['nanosleep', 'setmaxnreg', 'griddepcontrol', 'pmevent'].map((name) => [name, NO_EFFECT])),
 };

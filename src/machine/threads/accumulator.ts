@@ -2,7 +2,7 @@ import { type Lanes, laneOf } from '../../algebra/lanes.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import { type ThreadBlock, perOwner } from '../block.ts';
-import { type Site, blockName, lineName, momentOf, partyOf } from '../fault.ts';
+import { type Site, blockName, lineName, momentOf, partyOf, reportFault } from '../fault.ts';
 import type { Touch } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { encloses } from '../span.ts';
@@ -20,9 +20,26 @@ const holdsOf = perOwner<Buffer, Set<Hold>>(() => new Set());
 
 const keyOf = (m: Machine): string => `accumulator ${placeOf(m.span)}`;
 
+const fencedWarps = perOwner<ThreadBlock, Set<number>>(() => new Set());
+
+/** `wgmma.fence`, which a warp must run before its first wgmma. */
+export function fenceRegisters(m: Machine): void {
+  if (m.block && m.mode === 'execute') for (const warp of m.block.warps(m.mask)) fencedWarps(m.block).add(warp);
+}
+
+/** It is a warning, since ptxas may put the fence in by itself. */
+function checkFence(m: Machine, block: ThreadBlock): void {
+  const isFenced = block.warps(m.mask).every((warp) => fencedWarps(block).has(warp));
+  if (isFenced || m.trace.partlyFollowed.has(m.launch) || !isNew(m, 'unfenced')) return;
+  const message =
+    'missing fence: no wgmma.fence (warpgroup_arrive in CuTe) comes before this wgmma, so its registers may not be ready';
+  reportFault(m, { kind: 'fence', severity: 'warning', message, parties: [partyOf(block.index, m.mask.first, m)] });
+}
+
 /** `places` are in bits, and the same in every thread. */
 export function holdAccumulator(m: Machine, operation: AsyncOperation, buffer: Buffer, places: readonly Lanes[]): void {
   const { span, path, mask, block } = m;
+  if (block) checkFence(m, block);
   const holds = holdsOf(buffer);
   const hold: Hold = { span, path, threads: mask, words: new Set(places.map((at) => laneOf(at, mask.first) >> 5)) };
   holds.add(hold);

@@ -4,13 +4,15 @@ import { WARP } from '../../tensor/hardware.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { TMEM_PATCH_BITS } from '../../tensor/tmem.ts';
 import { type Cluster, type ThreadBlock, perOwner } from '../block.ts';
-import { blockName, lineName, momentOf, noteUnchecked, partyOf, reportFault } from '../fault.ts';
+import { blockName, hostParty, lineName, momentOf, noteUnchecked, partyOf, reportFault } from '../fault.ts';
 import { type Touch, isFreedBy, skipAccess } from '../guard.ts';
 import type { Machine } from '../machine.ts';
+import type { Launch } from '../trace.ts';
 import { checkAccumulator } from './accumulator.ts';
 import { cellName } from './cell-name.ts';
 import { checkGlobalOrder } from './global-order.ts';
 import { areSignals, judgeConflict, sourceOf } from './race.ts';
+import { noteRemoteAccess } from './remote-access.ts';
 import { isNew, lesserFaults, placeOf } from './reported.ts';
 import { type Conflict, Shadow, Sources } from './shadow.ts';
 import { acquire, release, signalsOf } from './signalling.ts';
@@ -77,6 +79,16 @@ function checkOwner(m: Machine, block: ThreadBlock, { pointer: { buffer }, write
   });
 }
 
+/** Constants of the host's are copied into device code, so only a kernel's arguments show that it uses a variable there. */
+export function checkArguments(m: Machine, { args = [], names = [] }: Launch): void {
+  const index = args.findIndex(
+    (arg) => arg instanceof Pointer && arg.buffer.space === 'host' && arg.buffer.held && !arg.buffer.owner,
+  );
+  if (index < 0 || !isNew(m, 'arguments')) return;
+  const message = `host memory: \`${names[index] || 'an argument'}\` points to the host's own memory, which only some systems let a GPU reach. Copy it to memory from cudaMalloc`;
+  reportFault(m, { kind: 'pointer', severity: 'warning', message, parties: [hostParty(m)] });
+}
+
 /** The instructions that read shared memory through the asynchronous proxy. */
 const ASYNC_PROXY = /^(TMA|bulk|wgmma|tcgen05)/;
 
@@ -106,6 +118,7 @@ function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
   const [{ cluster }, { buffer }] = [block, pointer];
   const { sources, shadows } = watchOf(cluster);
   const isShared = buffer.space === 'shared';
+  if (isShared && cluster.blocks.length > 1) noteRemoteAccess(m, block, touch);
   let shadow = shadows.get(buffer);
   if (!shadow) {
     shadow = new Shadow(isShared ? buffer.bits : TMEM_PATCH_BITS, Math.ceil(mask.lanes / WARP), cluster.order, sources);

@@ -5,7 +5,7 @@ import type { Machine } from '../machine.ts';
 import type { Dim3, RunOptions } from '../report.ts';
 import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
-import { checkAlignment, checkTouch } from './checks.ts';
+import { checkAlignment, checkArguments, checkTouch } from './checks.ts';
 import { type Watch, watchGlobalMemory } from './global-order.ts';
 import type { KernelBody, LaunchRequest } from './launch.ts';
 import { remembering } from './repetition.ts';
@@ -81,6 +81,7 @@ export function* executeGrid(
   body: KernelBody,
 ): Run<void> {
   const grid = new Grid(request, m.heap, MOST_SHARED_BYTES);
+  checkArguments(m, launch);
   m.checks = { checkTouch, checkAlignment };
   const runner = gridRunner(m, grid, body);
   // Of a grid of unknown size, only the chosen block runs.

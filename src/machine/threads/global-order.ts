@@ -127,7 +127,7 @@ export function checkGlobalOrder(m: Machine, block: ThreadBlock, touch: Touch): 
     if (isNear && event.epoch <= cluster.order.clocks[warp][agent]) return;
     const knowledge = isNear ? undefined : hasAcquired(cluster, warp, event.releases, agent, releasedIn(event));
     watch.trustsAtomics ||= knowledge !== undefined;
-    if (knowledge === 'fenced' || (knowledge && (writes || source.role))) return;
+    if (knowledge === 'fenced' || (knowledge && (writes || source.role || touch.pointer.isVolatile))) return;
     const earlier = { source: event, thread: other, wrote, inFlight: event.epoch >= IN_FLIGHT };
     if (knowledge) reportUnfenced(m, block, touch, { thread, bit, earlier });
     else judgeConflict(m, block, source, touch, { thread, bit, earlier });

@@ -96,7 +96,7 @@ export function reportUnfenced(
     partyOf(earlier.source.block.index, earlier.thread, earlier.source),
   ];
   const [here, there] = parties.map((party) => lineName(party, parties[0]));
-  const message = `missing fence: ${blockName(block.index)} waits for a flag and then reads ${cell} on ${here}, which ${blockName(parties[1].block)} writes on ${there}. Unless that read is volatile, it may see the old value. Put __threadfence() after the wait`;
+  const message = `missing fence: ${blockName(block.index)} waits for a flag and then reads ${cell} on ${here}, which ${blockName(parties[1].block)} writes on ${there}. It may see the old value. Put __threadfence() after the wait`;
   reportFault(m, {
     kind: 'fence',
     severity: 'warning',

@@ -5,6 +5,7 @@ import { Halt, type Run, type Waiter } from '../signals.ts';
 import { landAll } from './async-operation.ts';
 import { type Grid, volume } from '../block.ts';
 import { blockName, lineName, partyOf, reportFault, threadsName } from '../fault.ts';
+import { checkRemoteAccesses } from './remote-access.ts';
 import { reportLesserFaults } from './reported.ts';
 import { type KernelBody, runThreads } from './launch.ts';
 import { fork } from '../strand.ts';
@@ -91,6 +92,7 @@ export function* runClusters(
     reportDeadlock(m, waiters, blocks.length > 1);
   }
   for (const block of blocks) landAll(m, block);
+  for (const cluster of running) checkRemoteAccesses(m, cluster);
   for (const cluster of running) reportLesserFaults(m, cluster);
   return grid.mustRestart ? groups : undefined;
 }

@@ -172,6 +172,27 @@ describe('plain CUDA', () => {
     expect([gemm('n * K + i'), swapped, swapped.replaceAll(/\bk(?=[(<])/g, 'other')].map(wrongIn)).toEqual([0, 30, 0]);
   });
 
+  test.each([
+    ['C[m * N + n] += alpha * sum;', 'clean', 'C = 2·A·B + C'],
+    ['C[m * N + n] = fmaxf(0, alpha * sum + beta * C[m * N + n]);', 'clean', 'C = max(0, 2·A·B + 0.5·C)'],
+    ['C[m * N + n] = cosf(9 * sum);', 'incomplete', undefined],
+  ])('a kernel that ends with %s is no wrong GEMM', (store, verdict, formula) => {
+    const { report } = executed(plain(`for (int i = 0; i < K; ++i) sum += A[m * K + i] * B[i * N + n]; ${store}`));
+    expect([report.verdict, report.comparison?.formula]).toEqual([verdict, formula]);
+  });
+
+  test.each(['s += A[m * K + i] * B[i * N + n]'])('a sum in half, as %s, is right', (step) => {
+    const text = plain(
+      `half s = 0.f; for (int i = 0; i < K; ++i) ${step}; C[m * N + n] = alpha * float(s) + beta * C[m * N + n];`,
+    )
+      .replaceAll('float const*', 'half const*')
+      .replace(
+        'float *a, *b, *c; cudaMalloc(&a, 4 * M * K); cudaMalloc(&b, 4',
+        'half *a, *b; float* c; cudaMalloc(&a, 2 * M * K); cudaMalloc(&b, 2',
+      );
+    expect(executed(text).report.comparison).toMatchObject({ cells: 30, wrong: 0 });
+  });
+
   test('a sum that stops short is wrong', () => {
     expect(executed(gemm('i * N + n', 'K - 1')).report.comparison?.wrong).toBe(30);
   });

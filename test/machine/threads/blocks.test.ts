@@ -103,6 +103,12 @@ test.each([
     'k<<<1, 1>>>(a); cudaFree(a); cudaMemcpy(host, a, 16, cudaMemcpyDeviceToHost);',
     'error: freed memory: the host reads `a`, which line 6 has freed',
   ],
+  [
+    'k<<<1, 1>>>(a); memcpy(host, a, 16);',
+    'error: device memory: the host reads `a`, which is from cudaMalloc. Use cudaMemcpy',
+  ],
+  ['k<<<1, 1>>>(a); cudaMemset(a, 0, 2048);', 'error: out of bounds: this writes 2048 bytes of `a`, which has 1024'],
+  ['k<<<1, 1>>>(host);', expect.stringMatching(/^warning: host memory: `a` points to the host's own/)],
   ['cudaFree(a); k<<<1, 1>>>(a);', 'error: freed memory: thread 0 of block (0,0,0) writes `a`, which line 6 has freed'],
   [
     'int* h = (int*)malloc(4); k<<<1, 1>>>(h);',

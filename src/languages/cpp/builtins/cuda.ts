@@ -38,7 +38,7 @@ function placeOf(c: Call): Ref {
   return target instanceof Address ? target.target : new Stored(c.pointer(0));
 }
 
-function allocator(name: string, space: Space, owner?: 'device'): Definition {
+function allocator(name: string, space: Space, owner: 'device' | 'both' = 'both'): Definition {
   return fn(`${name}(&pointer, bytes)`, 'Allocates memory.', (c) => {
     const target = c.value(0);
     const pointer = c.m.heap.allocate({ space, type: VOID, count: c.number(1) });
@@ -111,7 +111,7 @@ export const cudaFunctions: readonly Definition[] = [
   fn(
     'cudaHostRegister(pointer, bytes, flags)',
     'Lets a kernel reach it.',
-    (c) => ((c.pointer(0).buffer.owner = undefined), SUCCESS),
+    (c) => ((c.pointer(0).buffer.owner = 'both'), SUCCESS),
   ),
   ...launchFunctions,
   ...graphFunctions,

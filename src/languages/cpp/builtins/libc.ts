@@ -2,7 +2,7 @@ import { type Call, type Definition, constantOf, fn } from '../../../cute/builti
 import { emit, formatted, noted } from '../../../cute/printing.ts';
 import { promoted } from '../../../machine/arithmetic.ts';
 import { convert, truth } from '../../../machine/conversion.ts';
-import { checkHostAccess } from '../../../machine/guard.ts';
+import { checkHostRange } from '../../../machine/guard.ts';
 import { isNull, nullPointer } from '../../../machine/heap.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { copyElements, store, write } from '../../../machine/memory.ts';
@@ -39,8 +39,9 @@ function noteBytewise({ m, args }: Call): void {
 }
 
 export function freeMemory({ m, args: [pointer] }: Call): Value {
-  if (pointer instanceof Pointer && !isNull(pointer) && !m.launch && m.uncertainty === undefined && m.unevaluated === 0)
-    pointer.buffer.freed ??= { line: m.span.line, launches: m.trace.launches.length };
+  if (!(pointer instanceof Pointer) || isNull(pointer) || m.launch || m.uncertainty !== undefined || m.unevaluated > 0)
+    return intValue(0);
+  pointer.buffer.freed ??= { line: m.span.line, launches: m.trace.launches.length };
   return intValue(0);
 }
 
@@ -50,16 +51,20 @@ function allocateOnHost(m: Machine, bytes: number, zeroed: boolean): Pointer {
   return pointer;
 }
 
-export function copyBytes(c: Call): Value {
+/** `isDirect` unless the CUDA runtime does it, which can reach the device's memory. */
+export function copyBytes(c: Call, isDirect = false): Value {
   noteBytewise(c);
-  c.args.slice(0, 2).forEach((arg, i) => arg instanceof Pointer && checkHostAccess(c.m, arg, i === 0, false));
+  c.args
+    .slice(0, 2)
+    .forEach((arg, i) => arg instanceof Pointer && checkHostRange(c.m, arg, c.number(2), i === 0, isDirect));
   copyElements(c.m, c.args[1] instanceof Unknown ? c.args[1] : c.pointer(1), c.pointer(0), 8 * c.number(2));
   return intValue(0);
 }
 
-export function setBytes(c: Call): Value {
+export function setBytes(c: Call, isDirect = false): Value {
   noteBytewise(c);
   const bytes = c.number(2);
+  if (!checkHostRange(c.m, c.pointer(0), bytes, true, isDirect)) return intValue(0);
   const wide = bytes % 4 === 0 && !Number.isNaN(c.number(1));
   fillElements(
     c.m,
@@ -214,8 +219,8 @@ export const libcFunctions: readonly Definition[] = [
   fn('to_string(number)', 'As in C++.', (c) => printed(c.scalar(0), c.m.mask.first)),
   fn('malloc(bytes)', 'As in C.', (c) => allocateOnHost(c.m, c.number(0), false)),
   fn('calloc(count, bytes)', 'As in C.', (c) => allocateOnHost(c.m, c.number(0) * c.number(1), true)),
-  fn('memcpy(to, from, bytes)', 'As in C.', copyBytes),
-  fn('memset(to, byte, bytes)', 'As in C.', setBytes),
+  fn('memcpy(to, from, bytes)', 'As in C.', (c) => copyBytes(c, true)),
+  fn('memset(to, byte, bytes)', 'As in C.', (c) => setBytes(c, true)),
   fn('rand()', 'As in the GNU C library.', random),
   fn('srand(seed)', 'As in the GNU C library.', (c) => (generators.set(c.m, seeded(constantOf(c.value(0)))), NOTHING)),
 ];

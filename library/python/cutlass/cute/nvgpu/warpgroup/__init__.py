@@ -10,7 +10,8 @@ for _name, _class in _operation_classes('warpgroup.', MmaOp).items():
 
 
 def fence():
-    """Orders the warpgroup's registers before its next MMAs. It changes no value."""
+    """Orders the warpgroup's registers before its next MMAs."""
+    _device.__wgmma_fence()
 
 
 def commit_group():

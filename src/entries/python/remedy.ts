@@ -109,7 +109,10 @@ function changesFor(message: string, check: string, { unequal }: Suspects, shape
       .toReversed()
       .flatMap(([a, b]) => [...equalising(a, b, check, shapes), ...equalising(b, a, check, shapes)]),
     ...types.flatMap((to) => (types.length > 1 ? types : [undefined]).map((from) => retyped(from, to))),
-    ...(/\b(stride|major|contiguous)/i.test(message) ? [1, 0].map(leading) : []),
+    ...(message.includes('NoneType')
+      ? [(guess: Guess) => (guess.text === 'None' ? guess.others.at(0) : undefined)]
+      : []),
+    ...(/\b(stride|major|contiguous)/i.test(message + check) ? [1, 0].map(leading) : []),
     ...ranks.flatMap((rank) => reranked(rank, shapes)),
     (guess) => (new RegExp(`\\b${guess.name}\\b`).test(check) ? opposite(guess, check) : undefined),
   ];

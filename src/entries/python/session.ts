@@ -144,6 +144,7 @@ export class Session {
     cx.m.restart();
     cx.m.threadsWanted = undefined;
     cx.isFromElsewhere = home !== undefined;
+    cx.seenKernels = new Set(this.source.options.entry === undefined ? cx.kernels.values() : []);
     cx.sharedBytes.clear();
     cx.compilations.length = 0;
     cx.inputs.assuming = !home && (cx.inputs.assuming || this.source.options.entry !== undefined);

@@ -4,7 +4,7 @@ import { bindArguments, runBody } from '../../languages/python/compile/function.
 import { compiledArguments, dryly } from '../../languages/python/compile/jit.ts';
 import { asDim3, runKernel } from '../../languages/python/compile/launch.ts';
 import { NamedScope } from '../../languages/python/compile/scope.ts';
-import { type Class, Closure } from '../../languages/python/compile/value.ts';
+import { type Class, Closure, Instance } from '../../languages/python/compile/value.ts';
 import type { Definition } from '../../languages/python/syntax/ast.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Step, finish } from '../../machine/step.ts';
@@ -41,6 +41,13 @@ export function* runInAssumedBlock(
 
 export const NEEDS_BLOCK = /\b(thread_idx|lane_idx|warp_idx|block_idx|tidx|SmemAllocator|thr_(mma|copy))\b/;
 
+/** The object with which the program has launched another kernel of the class. Its launcher has set it up. */
+function launchedObject({ m }: Context, type: Class): Value | undefined {
+  return m.trace.launches
+    .flatMap(({ args, guesses }) => (guesses?.length ? [] : (args?.slice(0, 1) ?? [])))
+    .find((object) => object instanceof Instance && object.type.order.includes(type));
+}
+
 function objectOf(cx: Context, clues: Omit<Clues, 'name'>, type: Class): Step<Value> {
   const given = constructorArguments(cx, clues, type);
   if (given) return callFromUser(cx, type, given.args, given.keywords);
@@ -71,7 +78,8 @@ export function* runEntry(
     isHost:
       !decoration && kind !== 'kernel' && !NEEDS_BLOCK.test(entry.text) && /\btorch\b|dlpack|compile/.test(entry.text),
   };
-  const self = takes === 'self' && type ? yield* finish(objectOf(cx, given, type)) : takes && type;
+  const launched = kind === 'kernel' && type ? launchedObject(cx, type) : undefined;
+  const self = takes === 'self' && type ? (launched ?? (yield* finish(objectOf(cx, given, type)))) : takes && type;
   m.span = definition.span;
   if (kind !== 'kernel' && (kind === 'launcher' || !NEEDS_BLOCK.test(entry.text))) {
     const { args, keywords } = assumedArguments(cx, clues, closure, self);

@@ -155,7 +155,7 @@ def make_fake_tensor(dtype, shape, stride, *, memspace=AddressSpace.gmem, assume
     def marks(items):
         return [0 if isinstance(item, int) else item.divisibility for item in items]
 
-    pointer = _allocate(memspace == AddressSpace.gmem, dtype, None, False)
+    pointer = _holding_data(_allocate(memspace == AddressSpace.gmem, dtype, None, False))
     return _Tensor(
         pointer, numbers(shape, 'extent'), numbers(stride, 'stride'), assumed_align, not use_32bit_stride
     )._mark(marks(shape), marks(stride))

@@ -458,6 +458,9 @@ class _Participant:
     def __init__(self, pipeline, state, group):
         self._pipeline, self._state, self._group = pipeline, state, group
 
+    # Programs reach for the DSL's private field.
+    _PipelineProducer__state = _PipelineConsumer__state = property(lambda self: self._state)
+
     def clone(self):
         return type(self)(self._pipeline, self._state.clone(), self._group)
 

@@ -163,6 +163,11 @@ export const hostNatives = natives({
     fill(cx, shape, out, (offset) => results[offset]);
     return NONE;
   },
+  /** For an input, or a tensor to compile for, which stands for whatever the caller passes. */
+  _holding_data: (_cx, pointer: Pointer) => (
+    pointer.buffer.forget(new Cause('data', 'its contents are not given')),
+    pointer
+  ),
   _is_blank: (_cx, { buffer }: Pointer) => flag(buffer.isBlank),
   _host_item(_cx, pointer: Pointer) {
     const [value] = contents([], [pointer, []]) ?? [];

@@ -93,7 +93,10 @@ export function* launch(
 ): Run<void> {
   const { m } = cx;
   const { definition, name } = closure;
-  if (cx.isFromElsewhere && definition.span.file !== cx.file)
+  if (
+    (cx.isFromElsewhere && definition.span.file !== cx.file) ||
+    (cx.seenKernels.has(definition) && cx.inputs.isGuessing)
+  )
     return cx.isDry ? undefined : forgetReachable(m, operandsOf(values), `\`${name}\` was not run`);
   if (cx.isDry) {
     cx.tracedBytes = 0;

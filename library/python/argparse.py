@@ -113,7 +113,7 @@ class ArgumentParser:
                 continue
             default = self._defaults.get(option.dest, option.default)
             if option.required or (option in positional and option.nargs not in ('*', '?')):
-                default = _missing_argument(option.dest)
+                default = _missing_argument(option.dest, repr(list(option.choices)[0]) if option.choices else None)
             elif default is None and option in positional and option.nargs == '*':
                 default = []
             values[option.dest] = (

@@ -34,6 +34,7 @@ class Size:
         return f'torch.Size({list(self.__value__)})'
 
 
+_Limits = _namedtuple('Limits', 'min max bits')
 _Extremes = _namedtuple('Extremes', 'values indices')
 
 
@@ -169,8 +170,8 @@ class Tensor(_Array):
     def __or__(self, other):
         return self._apply('or', other, self._type)
 
-    def cumsum(self, dim):
-        made = self._copy(None if self._type.is_float else _Int64)
+    def cumsum(self, dim, dtype=None):
+        made = self._copy(_type(dtype, None if self._type.is_float else _Int64))
         for i in range(1, self.shape[dim]):
             made.narrow(dim, i, 1).add_(made.narrow(dim, i - 1, 1))
         return made
@@ -423,8 +424,20 @@ def set_printoptions(**how):
     pass
 
 
-def no_grad():
-    return _nullcontext()
+class no_grad(_nullcontext):
+    def __call__(self, f):
+        return f
+
+
+inference_mode = no_grad
+
+
+def compile(model=None, **how):
+    return compile if model is None else model
+
+
+def iinfo(dtype):
+    return _Limits(dtype._type.min, dtype._type.max, dtype._type.width)
 
 
 def __getattr__(name):

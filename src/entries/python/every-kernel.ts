@@ -78,10 +78,7 @@ class Runs {
     yield* session.run(best.plan);
     const { modules, inputs } = session.cx;
     const isOwnFault =
-      !session.hasRaised &&
-      !modules.hasFiles &&
-      search.isLasting(best) &&
-      (isIdle || source.options.entry !== undefined);
+      !best.isChecked && !modules.hasFiles && search.isLasting(best) && (isIdle || source.options.entry !== undefined);
     const isGuess = inputs.isGuessing || (kernel && session.hasRaised && inputs.defaults.length > 0);
     if (!isGuess || isOwnFault || source.mode === 'execute') return;
     // A guess that the program rejects is no error of the user's.

@@ -51,6 +51,10 @@ function reshaped(shapeFor: (shape: readonly number[]) => readonly number[] | un
   };
 }
 
+/** A tensor that was divided has more modes than its input. */
+const withModesAdded = (count: number, shapes: Shapes): Change =>
+  reshaped((own) => shapes.find(({ length }) => length === own.length + count));
+
 const reranked = (rank: number, shapes: Shapes): Change[] =>
   shapes
     .filter(({ length }) => length === rank)
@@ -112,7 +116,8 @@ function changesFor(message: string, check: string, { unequal }: Suspects, shape
     ...(message.includes('NoneType')
       ? [(guess: Guess) => (guess.text === 'None' ? guess.others.at(0) : undefined)]
       : []),
-    ...(/\b(stride|major|contiguous)/i.test(message + check) ? [1, 0].map(leading) : []),
+    ...(/stride|major|contiguous/i.test(message + check) ? [1, 0].map(leading) : []),
+    ...(ranks.length === 2 ? [withModesAdded(ranks[0] - ranks[1], shapes)] : []),
     ...ranks.flatMap((rank) => reranked(rank, shapes)),
     (guess) => (new RegExp(`\\b${guess.name}\\b`).test(check) ? opposite(guess, check) : undefined),
   ];

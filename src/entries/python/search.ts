@@ -14,6 +14,8 @@ import type { Choice, Plan, Session, Source, Start } from './session.ts';
 export interface Tried extends Trial {
   readonly plan: Plan;
   readonly message?: string;
+  /** Set if a `raise` or an `assert` of the program's refused it. */
+  readonly isChecked?: boolean;
   /** The changes that its refusal suggests, the likeliest first. */
   readonly remedies: readonly Guesses[];
 }
@@ -87,7 +89,16 @@ export class Search {
       count: 1,
     };
     const remedies = remediesFor([...guessed, ...defaults], { message, lines, check }, cx.suspects);
-    return { plan, message, guesses: plan.guesses, guessed, comparisons, rejection, remedies };
+    return {
+      plan,
+      message,
+      guesses: plan.guesses,
+      guessed,
+      comparisons,
+      rejection,
+      remedies,
+      isChecked: session.hasRaised,
+    };
   }
 
   /** Takes the first remedy that gets the run further, for as long as there is one. */

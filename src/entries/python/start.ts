@@ -70,21 +70,41 @@ export function* runEntry(
   const found = (inherited === undefined ? subclass : type)?.find(inherited ?? definition.name);
   const plain = found instanceof Closure ? found : inherited === undefined ? own : undefined;
   if (!plain) return void m.unknown(`\`${inherited ?? name}\` is not defined by the time that the file has run`);
-  const { kind, decoration } = inherited === undefined ? entry : { kind: 'launcher', decoration: plain.decoration };
-  const closure = new Closure(plain.code, plain.scope, plain.fallbacks, decoration);
-  const clues = {
-    ...given,
-    own: entry.text,
-    isHost:
-      !decoration && kind !== 'kernel' && !NEEDS_BLOCK.test(entry.text) && /\btorch\b|dlpack|compile/.test(entry.text),
-  };
+  const { kind, decoration } =
+    inherited === undefined ? entry : ({ kind: 'launcher', decoration: plain.decoration } as const);
   const launched = kind === 'kernel' && type ? launchedObject(cx, type) : undefined;
   const self = takes === 'self' && type ? (launched ?? (yield* finish(objectOf(cx, given, type)))) : takes && type;
+  const { length } = m.trace.launches;
+  const closure = new Closure(plain.code, plain.scope, plain.fallbacks, decoration);
+  const result = yield* runFunction(cx, closure, { kind, text: entry.text, self, threads }, given);
+  if (m.trace.launches.length > length || cx.compilations.length > 0) return;
+  // A factory gives back the launcher or the kernel that it has defined.
+  const made = [result].flat().filter((each) => each instanceof Closure);
+  const inner = made.find((each) => each.decoration === 'jit') ?? made.find((each) => each.decoration);
+  if (inner)
+    yield* runFunction(
+      cx,
+      inner,
+      { kind: inner.decoration === 'jit' ? 'launcher' : 'kernel', text: entry.text, threads },
+      given,
+    );
+}
+
+function* runFunction(
+  cx: Context,
+  closure: Closure,
+  { kind, text, self, threads }: Pick<EntryPoint, 'kind' | 'text'> & { self?: Value; threads?: number },
+  given: Omit<Clues, 'name'>,
+): Run<Value | undefined> {
+  const { m } = cx;
+  const { definition, decoration } = closure;
+  const isHost = !decoration && kind !== 'kernel' && !NEEDS_BLOCK.test(text) && /\btorch\b|dlpack|compile/.test(text);
+  const clues = { ...given, own: text, isHost };
   m.span = definition.span;
-  if (kind !== 'kernel' && (kind === 'launcher' || !NEEDS_BLOCK.test(entry.text))) {
+  if (kind !== 'kernel' && (kind === 'launcher' || !NEEDS_BLOCK.test(text) || /@[\w.]*kernel\b/.test(text))) {
     const { args, keywords } = assumedArguments(cx, clues, closure, self);
     m.span = ENTRY;
-    return void (yield* finish(callFromUser(cx, closure, args, keywords)));
+    return yield* finish(callFromUser(cx, closure, args, keywords));
   }
   // A later start has inputs of its own, and this block may be run again after it.
   const made = new Map<boolean, readonly Value[]>();
@@ -96,5 +116,6 @@ export function* runEntry(
     }
     return yield* runBody(cx, closure, made.get(cx.isDry) ?? []);
   };
-  yield* runInAssumedBlock(cx, definition, entry.text, threads, body);
+  yield* runInAssumedBlock(cx, definition, text, threads, body);
+  return undefined;
 }

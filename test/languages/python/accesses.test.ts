@@ -54,3 +54,28 @@ test.each([
   const lines = `I = cutlass.Int32\nx = cute.arch.${call}\nif tidx == 0:\n    cute.printf('{}', x)`;
   expect(output(inKernel(lines))).toBe(`${value}\n`);
 });
+
+test('a divide by a tiler of one mode spreads both halves', () => {
+  const lines = `for shape in (64, (64, 3)):
+    t = cute.make_identity_tensor(shape)
+    print(cute.flat_divide(t, (8,)).shape, cute.tiled_divide(t.layout, (8,)).shape)`;
+  expect(output(inJit(lines))).toBe('(8, 8) ((8,), 8)\n(8, 8, 3) ((8,), 8, 3)\n');
+});
+
+test('other blocks run with the arguments that the launch had, whatever the host does to them later', () => {
+  const text = `${IMPORTS}class Op:
+    pitch = 1
+    @cute.kernel
+    def k(self):
+        s = cutlass.utils.SmemAllocator().allocate_tensor(cutlass.Float32, 1024)
+        s[cute.arch.thread_idx()[0] * self.pitch] = 1.0
+    @cute.jit
+    def __call__(self):
+        self.k().launch(grid=(8, 1, 1), block=(32, 1, 1))
+op = Op()
+op.pitch = 1
+op()
+op.pitch = 32
+`;
+  expect(inspected(text).verdict).toBe('clean');
+});

@@ -71,3 +71,30 @@ test('a run for the launch in view gives it the index and the count of the whole
   const part = inspected(text, { inView: launchesInView(whole.launches, [1]) });
   expect([part.launches, counts(part), part.isPartial]).toEqual([whole.launches.slice(0, 2), [4], true]);
 });
+
+test('a launcher that a factory gives back is run', () => {
+  const inner = `${kernel('k')}@cute.jit\ndef start():\n    k(34)${LAUNCH}return start`;
+  expect(counts(inspected(`${IMPORTS}def make():\n${indented(inner)}`))).toEqual([2]);
+});
+
+test('a required argument of the program is taken to be its first choice', () => {
+  const main = `import argparse
+parser = argparse.ArgumentParser()
+parser.add_argument('pitch', type=int, choices=[36, 32])
+@cute.jit
+def f(pitch: cutlass.Constexpr):
+    k(pitch)${LAUNCH}f(parser.parse_args().pitch)`;
+  const report = inspected(IMPORTS + kernel('k') + main);
+  expect([counts(report), inputs(report)]).toEqual([[4], { pitch: '36' }]);
+});
+
+test('a `raise` after a search through something unknown is no error', () => {
+  const text = `import absent
+def find(name):
+    for key, value in absent.TABLE.items():
+        if key == name:
+            return value
+    raise ValueError(name)
+x = find('a')`;
+  expect(faults(inspected(text))).toEqual([]);
+});

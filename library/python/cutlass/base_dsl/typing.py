@@ -70,7 +70,7 @@ class Float(Numeric):
     zero = 0.0
 
 
-_TYPES = dict(_numeric_types())
+_TYPES = __STR_TO_DTYPE__ = dict(_numeric_types())
 for _name, _type in _TYPES.items():
     _define(_name, _type)
 Float8E4M3 = Float8E4M3FN

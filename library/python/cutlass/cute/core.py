@@ -432,12 +432,24 @@ def zipped_divide(target, tiler):
     return _still_composed(target, _cute.zipped_divide(target, tiler))
 
 
+def _spread(target, tiler, made, first):
+    # With a tiler of one mode, C++ leaves each half of the result in a tuple of one, and the DSL spreads those too.
+    if not _is_unknown(made) and isinstance(tiler, tuple) and len(tiler) == 1:
+        rest = ((None,),) if rank(target) == 1 else (None,) * (rank(made) - 1)
+        made = (
+            slice_(made, (first, *rest))
+            if isinstance(made, Tensor)
+            else _under(made, lambda plain: _cute.slice((first, *rest), plain))
+        )
+    return _still_composed(target, made)
+
+
 def tiled_divide(target, tiler):
-    return _still_composed(target, _cute.tiled_divide(target, tiler))
+    return _spread(target, tiler, _cute.tiled_divide(target, tiler), None)
 
 
 def flat_divide(target, tiler):
-    return _still_composed(target, _cute.flat_divide(target, tiler))
+    return _spread(target, tiler, _cute.flat_divide(target, tiler), (None,))
 
 
 def logical_product(block, tiler):

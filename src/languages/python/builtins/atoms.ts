@@ -12,6 +12,7 @@ import { type ScalarType, unsignedOfBits } from '../../../numerics/scalar-type.t
 import { Pointer } from '../../../tensor/iterator.ts';
 import { known } from '../compile/collection.ts';
 import { fail } from '../compile/error.ts';
+import { indexOf } from '../compile/iteration.ts';
 import { plainText } from '../compile/text.ts';
 import { FALSE, Instance, NONE, TRUE, flag } from '../compile/value.ts';
 import { toRuntime } from './bridge.ts';
@@ -52,8 +53,9 @@ export const atomNatives = natives({
   /** By its C++ name and template arguments. */
   _find_operation: (_cx, name: string, ...args: OpArgument[]) =>
     findOperation(name, args) ?? fail('TypeError', `there is no operation ${name}`),
-  _unsigned_of_bits: (_cx, bits: number) =>
-    unsignedOfBits(bits) ?? fail('ValueError', `no instruction copies ${bits} bits at once. Use 8, 16, 32, 64 or 128`),
+  _unsigned_of_bits: (cx, bits: Value) =>
+    unsignedOfBits(indexOf(cx, bits)) ??
+    fail('ValueError', `no instruction copies ${indexOf(cx, bits)} bits at once. Use 8, 16, 32, 64 or 128`),
   _make_atom: (_cx, op: Operation, type: ScalarType) => (op.kind === 'mma' ? new MmaAtom(op) : new CopyAtom(op, type)),
   _mma_parts: (_cx, { op }: MmaAtom) => [op.thrId, op.shape, op.a, op.b, op.c],
   _copy_parts: (_cx, { op, src, dst, type }: CopyAtom) => [op.thrId, src, dst, type as ScalarType],

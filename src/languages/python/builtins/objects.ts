@@ -156,7 +156,8 @@ export const objectNatives = natives({
   _is_python: (_cx, value: Value) => flag(!(value instanceof Native)),
   _is_method: (_cx, value: Value) => flag(value instanceof Closure || value instanceof Descriptor),
   _is_instance: (_cx, value: Value) => flag(value instanceof Instance),
-  _missing_argument: (cx, name: string) => cx.inputs.request(name, 'program argument'),
+  _missing_argument: (cx, name: string, guess: Value) =>
+    cx.inputs.request(name, 'program argument', guess === NONE ? undefined : text(guess)),
   _make_class(
     cx,
     name: Value,

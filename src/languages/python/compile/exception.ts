@@ -41,6 +41,10 @@ export function compileRaise(symbols: Symbols, { value, cause, span }: Of<'raise
     };
   return withBoth(compileExpression(symbols, value), compileOptional(symbols, cause), (cx, scope, given, from) =>
     after(start(errorOf(cx, given)), (error) => {
+      const { frame } = scope;
+      // A search that may have returned by now, as far as we can tell, is taken to have done so.
+      if (frame.doubt && !frame.isLibrary && cx.m.uncertainty === undefined && !cx.isCaught(error))
+        return ((frame.result = new Unknown(frame.doubt.reason)), false);
       if (cause && error.exception) storeAttribute(cx, error.exception, '__cause__', from);
       throw thrown(error, span, scope);
     }),

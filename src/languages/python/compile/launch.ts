@@ -119,12 +119,15 @@ export function* launch(
   cx.launched.add(key);
   if (isRepeat) m.trace.repeats++;
   else {
+    // A block may run again after the host has gone on, and changed these objects.
+    const kept = new Map<Value, Value>();
+    const atLaunch = values.map((value) => copied(value, Infinity, kept));
     const body = (): Run<unknown> => {
       const seen = new Map<Value, Value>();
       return runBody(
         cx,
         closure,
-        values.map((value, i) => copied(isStatic[i] ? value : anyArgument(m, value), m.mask.count, seen)),
+        atLaunch.map((value, i) => copied(isStatic[i] ? value : anyArgument(m, value), m.mask.count, seen)),
       );
     };
     yield* runKernel(cx, definition, geometry, body, {

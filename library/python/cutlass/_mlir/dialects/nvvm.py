@@ -45,6 +45,10 @@ def tcgen05_dealloc(taddr, n_cols, group=Tcgen05GroupKind.CTA_1):
     _ptx(f'tcgen05.dealloc.cta_group::{group.value}.sync.aligned.b32 $0, $1;', 'r,r', (taddr, n_cols), ())
 
 
+def mbarrier_try_wait_parity_timelimit(addr, phase, ticks):
+    return _arch_module.mbarrier_try_wait(addr, phase)
+
+
 def atomicrmw(*given, res=None, op=None, ptr=None, a=None, **order):
     # Older versions take the result's type first.
     op, ptr, a = (*[x for x in given if not isinstance(x, str)], *[x for x in (op, ptr, a) if x is not None])[:3]

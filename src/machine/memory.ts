@@ -4,7 +4,6 @@ import { INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { UNIFORM, commonStep } from '../tensor/affine.ts';
 import { Buffer, moveForEach, wordOf } from '../tensor/buffer.ts';
 import { type Reason, losingShared } from '../tensor/cause.ts';
-import { shareFragmentOrigin } from '../tensor/fragment-origin.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import { Mask } from '../tensor/mask.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
@@ -318,7 +317,7 @@ export function copyElements(m: Machine, from: Value, to: Pointer, bits: number)
 function copyArray(m: Machine, pointer: Pointer, count: number): Pointer {
   const copy = allocateLocal(m, pointee(pointer), count);
   copyElements(m, pointer, copy, copy.buffer.bits);
-  shareFragmentOrigin(pointer.buffer, copy.buffer);
+  copy.buffer.fragmentOrigin = pointer.buffer.fragmentOrigin;
   return copy.with({ extent: pointer.extent });
 }
 

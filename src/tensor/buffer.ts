@@ -2,6 +2,7 @@ import { type Lanes, arrayOf, indexMask, laneOf, newLanes } from '../algebra/lan
 import { SINGLE_CODEC } from '../numerics/float-format.ts';
 import { FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { Cause, type Reason, causeOf } from './cause.ts';
+import type { FragmentOrigin } from './fragment-origin.ts';
 import type { Mask } from './mask.ts';
 import { Scalar, wideScalar } from './scalar.ts';
 
@@ -91,6 +92,8 @@ export class Buffer {
   freed: { readonly line: number; readonly launches: number } | undefined = undefined;
   /** Set for registers while a wgmma that writes some of them is in flight. */
   isAccumulating = false;
+  /** Set for the registers of a fragment. */
+  fragmentOrigin: FragmentOrigin | undefined = undefined;
   /** Why the unknown parts are unknown. */
   cause: Cause;
   /** Values that have no bit pattern here, such as pointers, by their bit offset. */

@@ -101,8 +101,6 @@ function scan(c: Call): Value {
   return intValue(assigned);
 }
 
-const generators = new WeakMap<Machine, number[]>();
-
 /** glibc's `rand`: a lagged sum, seeded by a Lehmer generator. */
 function seeded(seed: number): number[] {
   const state = [seed || 1];
@@ -122,8 +120,7 @@ function nextRandom(state: number[]): number {
 function random({ m }: Call): Value {
   if (m.trace.shortcuts.size > 0 || m.uncertainty !== undefined)
     return new Unknown('it is a random number, drawn after others that were skipped', INT);
-  const state = generators.get(m) ?? seeded(1);
-  generators.set(m, state);
+  const state = (contextOf(m).random ??= seeded(1));
   return intValue(nextRandom(state));
 }
 
@@ -222,7 +219,11 @@ export const libcFunctions: readonly Definition[] = [
   fn('memcpy(to, from, bytes)', 'As in C.', (c) => copyBytes(c, true)),
   fn('memset(to, byte, bytes)', 'As in C.', (c) => setBytes(c, true)),
   fn('rand()', 'As in the GNU C library.', random),
-  fn('srand(seed)', 'As in the GNU C library.', (c) => (generators.set(c.m, seeded(constantOf(c.value(0)))), NOTHING)),
+  fn(
+    'srand(seed)',
+    'As in the GNU C library.',
+    (c) => ((contextOf(c.m).random = seeded(constantOf(c.value(0)))), NOTHING),
+  ),
 ];
 
 export const libcValues: Readonly<Record<string, Value>> = {

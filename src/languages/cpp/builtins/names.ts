@@ -10,7 +10,7 @@ import { assumedFunctions } from '../compile/assumption.ts';
 import type { Context } from '../compile/context.ts';
 import type { LibrarySyntax } from '../syntax/ast.ts';
 import type { HeaderDeclaration } from '../syntax/header.ts';
-import { perNode } from '../syntax/walk.ts';
+import { LibraryTemplate } from '../types/library-template.ts';
 import { Namespace } from '../types/scope.ts';
 import { atomName, atomTypes } from './atom-names.ts';
 import { selectorDefinitions } from './atom-selectors.ts';
@@ -21,7 +21,6 @@ import { numberIntrinsics } from './cutlass-number-intrinsics.ts';
 import { OPTIONAL_SPACE, builtInHeaders } from './headers.ts';
 import { intrinsics } from './intrinsics.ts';
 import { libcFunctions, libcValues } from './libc.ts';
-import { LibraryTemplate } from '../types/library-template.ts';
 import { tiledMmaMaker } from './own-atoms.ts';
 import { headerName, headerNamespace, innerPath, preludeName } from './prelude.ts';
 import { referenceFunctions } from './references.ts';
@@ -116,10 +115,8 @@ export function strayNamespace(cx: Context, name: string, member: string): Names
   return remembered(cx, `${name} ${member}`, () => findStrayNamespace(cx, name, member));
 }
 
-const answers = perNode((_cx: Context) => new Map<string, Result | undefined>());
-
 function remembered<T extends Result | undefined>(cx: Context, key: string, find: () => T): T {
-  const known = answers(cx);
+  const known = cx.libraryNames;
   let found = known.get(key) as T;
   // A name that is being declared is not there yet, so only a find is kept.
   if (found === undefined && (found = find()) !== undefined) known.set(key, found);

@@ -24,8 +24,6 @@ export const statementsOf = perNode((declaration: HeaderDeclaration): readonly S
   );
 });
 
-const opened = perNode((_cx: Context) => new Map<string, Namespace | undefined>());
-
 const merged = perNode((_index: HeaderIndex) => new Map<string, NamespaceOutline>());
 
 export function outlineOf({ unit: { dependency } }: Context, path: string): NamespaceOutline | undefined {
@@ -73,7 +71,7 @@ export const innerPath = (path: string, name: string): string => (path === '' ? 
 
 /** `path` is like `cutlass::arch`, and empty for the global namespace. */
 export function headerNamespace(cx: Context, path: string): Namespace | undefined {
-  const namespaces = opened(cx);
+  const namespaces = cx.libraryNamespaces;
   builtInHeaders().require(path.split('::')[0]);
   if (namespaces.has(path) || !outlineOf(cx, path)) return namespaces.get(path);
   const steps = path.split('::');

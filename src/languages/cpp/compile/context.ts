@@ -17,7 +17,7 @@ import {
   type VariableDecl,
 } from '../syntax/ast.ts';
 import type { Role, TypeContext } from '../types/context.ts';
-import { Scope } from '../types/scope.ts';
+import { type Namespace, Scope, type Template } from '../types/scope.ts';
 import { invoke } from './call.ts';
 import { builtInValue } from './construction.ts';
 import { evaluateNow, evaluateTemplateArgs, runExpression } from './expression.ts';
@@ -66,6 +66,12 @@ export class Context implements TypeContext {
   readonly inputs = new Inputs(this);
   readonly statics = new Map<object, Map<string, Result>>();
   readonly stream = new StreamState();
+  /** The state of `rand`, once it has one. */
+  random: number[] | undefined = undefined;
+  readonly specializedBuiltIns = new Map<string, Template>();
+  /** The library's namespaces that the run has opened, by path, and what its names were found to mean. */
+  readonly libraryNamespaces = new Map<string, Namespace | undefined>();
+  readonly libraryNames = new Map<string, Result>();
   /** The launches that have run, by kernel and arguments. */
   readonly launched = new Set<string>();
   instantiations = 0;

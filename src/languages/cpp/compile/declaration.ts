@@ -36,9 +36,6 @@ export function declareAlias(cx: Context, decl: AliasDecl, scope: Scope): void {
   if (isShown) showCollective(cx, decl.name, decl.nameSpan, decl.span.endLine, type);
 }
 
-/** The library's path for each scope of a namespace that the program has opened. */
-const paths = new WeakMap<Scope, string>();
-
 /** Names of these are found unqualified in any case, after CuTe's functions, which they must not hide. */
 const isAlwaysFound = ({ library }: Namespace): boolean => library === 'cute' || library === 'std';
 
@@ -47,9 +44,9 @@ export function openNamespace(cx: Context, name: string | undefined, scope: Scop
   const earlier = scope.names.get(name);
   if (earlier instanceof Namespace && earlier.scope) return earlier.scope;
   const inner = new Scope(scope);
-  const outer = scope === cx.globals ? '' : paths.get(scope);
+  const outer = scope === cx.globals ? '' : scope.libraryPath;
   const library = outer === undefined ? undefined : cx.library.namespace(cx, outer, name);
-  if (library?.library !== undefined) paths.set(inner, library.library);
+  inner.libraryPath = library?.library;
   if (library?.scope && !isAlwaysFound(library)) inner.use(library.scope);
   // CuTe's names are found unqualified, and so are those that a program adds to them.
   if (name === 'cute') scope.use(inner);

@@ -16,7 +16,7 @@ import { boundTo, memberOn, recordOf } from '../types/member-lookup.ts';
 import { joined } from '../types/overload.ts';
 import { UserRecord } from '../types/record.ts';
 import { Deferred, Namespace, Overloads, type Scope, Template, resolved } from '../types/scope.ts';
-import { instantiate, specializedBuiltIn, specializedBuiltIns, trial } from '../types/template.ts';
+import { instantiate, specializedBuiltIn, trial } from '../types/template.ts';
 import type { Context } from './context.ts';
 import { evaluateNow, evaluateTemplateArgs } from './expression.ts';
 import { fieldOf } from './member.ts';
@@ -98,7 +98,7 @@ function qualifiedName(cx: Context, node: Name, given: Value, scope: Scope, role
 
 /** What the program's own specialization gives, also where a trait is named with `_v` or `_t`. */
 function specializedTrait(cx: Context, name: string, args: readonly Value[]): Result | undefined {
-  if (specializedBuiltIns(cx).size === 0) return undefined;
+  if (cx.specializedBuiltIns.size === 0) return undefined;
   const [, stem = name, suffix] = /^(.*)_([vt])$/.exec(name) ?? [];
   const whole = specializedBuiltIn(cx, stem, args);
   const part = whole instanceof UserRecord && suffix ? whole.member(suffix === 'v' ? 'value' : 'type') : undefined;

@@ -19,8 +19,9 @@ export function walk(root: unknown, visit: (node: Node) => boolean | void): void
 export function perNode<N extends object, T>(compute: (node: N) => T): (node: N) => T {
   const cache = new WeakMap<N, T>();
   return (node) => {
-    if (!cache.has(node)) cache.set(node, compute(node));
-    return cache.get(node) as T;
+    let known = cache.get(node);
+    if (known === undefined && !cache.has(node)) cache.set(node, (known = compute(node)));
+    return known as T;
   };
 }
 

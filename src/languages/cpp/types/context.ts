@@ -10,7 +10,7 @@ import {
   type TranslationUnit,
   type VariableDecl,
 } from '../syntax/ast.ts';
-import type { Scope } from './scope.ts';
+import type { Scope, Template } from './scope.ts';
 
 /** Where a name stands, which says what to assume if the paste does not declare it. */
 export type Role = 'value' | 'callee' | 'type' | 'argument';
@@ -19,6 +19,8 @@ export type Role = 'value' | 'callee' | 'type' | 'argument';
 export interface TypeContext {
   readonly m: Machine;
   readonly unit: TranslationUnit;
+  /** The program's specializations of the templates that are built in, by name. */
+  readonly specializedBuiltIns: Map<string, Template>;
   /** The function or struct whose declarations are running. */
   owner: string;
   /** How many templates are being instantiated, one inside the other. */

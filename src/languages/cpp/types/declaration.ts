@@ -12,7 +12,7 @@ import { type TypeContext, isLibraryFile } from './context.ts';
 import { LibraryTemplate } from './library-template.ts';
 import { UserRecord } from './record.ts';
 import { Deferred, Namespace, Overloads, Scope, Template, type TemplateDecl, resolved } from './scope.ts';
-import { asConstant, defineOutOfLine, specializedBuiltIns, trial } from './template.ts';
+import { asConstant, defineOutOfLine, trial } from './template.ts';
 import { evaluateType } from './type-expression.ts';
 
 // The declarations of functions, templates, structs and enums.
@@ -127,7 +127,7 @@ function specializedTemplate(cx: TypeContext, decl: TemplateDecl, scope: Scope):
   const found = trial(cx, () => cx.findName({ kind: 'name', span, name, args: [], scope: owner }, scope, 'type'));
   if (found instanceof Template || !(found instanceof LibraryTemplate))
     return found instanceof Template ? found : undefined;
-  const known = specializedBuiltIns(cx);
+  const known = cx.specializedBuiltIns;
   const primary = { ...decl, template: [{ span, pack: true }], specializes: undefined, constraints: undefined };
   if (!known.has(found.name)) known.set(found.name, new Template(name, primary, scope));
   return known.get(found.name);

@@ -68,6 +68,8 @@ export class Scope {
   usings = NO_USINGS;
   /** Set on the scope that holds a struct's members. */
   record: UserRecord | undefined = undefined;
+  /** Set on a namespace that the program has opened, if the library has it too. */
+  libraryPath: string | undefined = undefined;
   /** Set on the scope of a method's call: `*this`. */
   self: Result | undefined = undefined;
   /** Set on the outermost scope of a call. */

@@ -181,12 +181,9 @@ function keyOf({ decl, specializations }: Template, args: readonly Value[]): str
   );
 }
 
-/** The program's specializations of the templates that are built in, by name. */
-export const specializedBuiltIns = perNode((_cx: TypeContext) => new Map<string, Template>());
-
 /** What such a specialization makes of these arguments, if one fits them. */
 export function specializedBuiltIn(cx: TypeContext, name: string, args: readonly Value[]): Result | undefined {
-  const template = specializedBuiltIns(cx).get(name);
+  const template = cx.specializedBuiltIns.get(name);
   const found = template && specializations(cx, template, args);
   return template && Array.isArray(found) && found.length > 0 ? instantiate(cx, template, args) : undefined;
 }

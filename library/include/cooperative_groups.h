@@ -116,11 +116,8 @@ struct cluster_group {
   static void sync() { cute::cluster_sync(); }
   static int barrier_arrive() { return __cluster_barrier_arrive(), 0; }
   static void barrier_wait(auto...) { __cluster_barrier_wait(); }
-  template <class T> static T* map_shared_rank(T* own, unsigned rank) {
-    size_t mapped;
-    asm("mapa.u64 %0, %1, %2;" : "=l"(mapped) : "l"(own), "r"(rank));
-    return (T*)mapped;
-  }
+  template <class T> static T* map_shared_rank(T* own, unsigned rank) { return (T*)__cluster_map_shared_rank(own, rank); }
+  static unsigned query_shared_rank(void const* pointer) { return __cluster_query_shared_rank(pointer); }
 };
 cluster_group this_cluster() { return {}; }
 
@@ -129,6 +126,10 @@ struct grid_group {
   static dim3 dim_blocks() { return gridDim; }
   static dim3 group_dim() { return gridDim; }
   static dim3 block_index() { return blockIdx; }
+  static dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+  static dim3 cluster_index() { return __clusterIdx(); }
+  static unsigned long long num_clusters() { return __volume(dim_clusters()); }
+  static unsigned long long cluster_rank() { return __rank_in(cluster_index(), dim_clusters()); }
   static unsigned long long num_blocks() { return __volume(gridDim); }
   static unsigned long long block_rank() { return __rank_in(blockIdx, gridDim); }
   static unsigned long long size() { return num_blocks() * thread_block::size(); }

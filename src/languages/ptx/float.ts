@@ -80,18 +80,21 @@ function formulaOf(instruction: Instruction, type: ScalarType): readonly [number
 }
 
 const arithmetic: Compile = (instruction) => {
-  const { element, count, register } = typeAt(instruction, 0);
+  const { element, count } = typeAt(instruction, 0);
   if (element.category !== 'float') return integerArithmetic(instruction);
   allowOnly(instruction, /^(r[nzmp]|ftz|sat|relu|approx|full|NaN|abs|xorsign)$/);
-  if (instruction.types.length > 1) refuse(instruction);
   const [[arity, formula], flush, clamp] = [
     formulaOf(instruction, element),
     flusher(instruction, element),
     clamper(instruction),
   ];
   const each: Formula = (...operands) => clamp(flush(formula(...operands.map(flush))));
-  return computing(instruction, new Array<ScalarType>(arity).fill(register), (values) => {
-    const pieces = values.map((value) => split(value, element, count));
+  // In `add.f32.bf16` and `fma.f32.f16`, all operands but the last have the second type.
+  const narrow = instruction.types.at(1);
+  if (narrow && (count > 1 || arity < 2)) refuse(instruction);
+  const types = Array.from({ length: arity }, (_, i) => (narrow && i < arity - 1 ? narrow : typeAt(instruction, 0)));
+  return computing(instruction, types.map((type) => type.register), (values) => {
+    const pieces = values.map((value, i) => split(value, types[i].element, count));
     return join(
       Array.from(
         { length: count },

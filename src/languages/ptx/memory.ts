@@ -38,7 +38,7 @@ import { type Instruction, type Operand, itemsOf } from './syntax.ts';
 import { bitsType, join, split } from './types.ts';
 
 export function spaceOf({ opcode }: Instruction): 'shared' | 'global' | undefined {
-  return /\.shared|matrix\./.test(opcode) ? 'shared' : opcode.includes('.global') ? 'global' : undefined;
+  return /\.shared|matrix\./.test(opcode) ? 'shared' : /\.global|^multimem/.test(opcode) ? 'global' : undefined;
 }
 
 /** Moves registers of `type` to or from an address, and lets an element be followed through that. */
@@ -211,7 +211,6 @@ export const MEMORY_INSTRUCTIONS: InstructionSet = {
   ld: plainAccess,
   ldu: plainAccess,
   st: plainAccess,
-  'st.bulk': refuse,
   ldmatrix: moveMatrices,
   stmatrix: moveMatrices,
   movmatrix: transpose,

@@ -2,6 +2,7 @@ import { CuteError } from '../../algebra/error.ts';
 import { laneOf } from '../../algebra/lanes.ts';
 import type { TensorMap } from '../../atoms/tma-tensor-map.ts';
 import { sharedSpan } from '../../atoms/tma-transfer.ts';
+import { checkAccess } from '../../machine/guard.ts';
 import { RANK_STRIDE } from '../../machine/heap.ts';
 import { noteCopiedBytes, noteLoadedTile } from '../../machine/instructions/agreement.ts';
 import { ATOMIC_OPERATIONS } from '../../machine/instructions/atomic.ts';
@@ -54,13 +55,15 @@ const copy: Compile = (instruction) => {
   const reduction =
     parts[1] === 'reduce' ? (qualifier(instruction, ATOMIC_OPERATIONS) ?? refuse(instruction)) : undefined;
   const corner = far.kind === 'address' ? far.items.slice(1).flatMap(itemsOf) : [];
-  if (/im2col|gather4|scatter4|cp_mask/.test(opcode) || (reduction && loads) || isBulk !== (corner.length === 0))
-    refuse(instruction);
+  if (isBulk !== (corner.length === 0)) refuse(instruction);
+  // Such a copy has no bank cost either, so only an execution needs more than its row.
+  const isRun = !/im2col|gather4|scatter4|cp_mask/.test(opcode) && !(reduction && loads);
   const type = (reduction && types.at(0)?.element) ?? CHAR;
 
   const mapOf = (r: Registers): TensorMap | Unknown => {
     const [address, bytes] = [r.address(far), isBulk ? r.number(rest[0]) : 0];
     if (address instanceof Unknown) return address;
+    if (!isRun) return isScheduled(r.m) ? refuse(instruction) : new Unknown('this form of copy is not run');
     if (bytes % 16 > 0) throw new CuteError(`a bulk copy moves a multiple of 16 bytes, and not ${bytes}`);
     if (isBulk) return runOf(address.with({ type }), (8 * bytes) / type.bits);
     const map = readTensorMap(r.m, address);
@@ -120,7 +123,24 @@ const publishMap: Compile = (instruction) => {
   };
 };
 
+/** `st.bulk` writes zeros. */
+const clear: Compile = (instruction) => {
+  const [address, size] = operandsOf(instruction, 2);
+  return (r) =>
+    eachThread(r.m, (thread) => {
+      const [{ m }, target, bits] = [r, r.pointer(address), 8 * r.number(size)];
+      const [{ buffer }, start] = [target, laneOf(target.at, thread)];
+      noteAsyncAccess(m, 'tma', target);
+      if (!(start >= 0 && start + bits <= buffer.bits) || m.uncertainty !== undefined)
+        return forget(m, buffer, `line ${m.span.line} clears a part of it`);
+      if (isScheduled(m)) checkAccess(m, { pointer: target, at: start, bits, writes: true });
+      m.undoLog.noteBuffer(buffer);
+      for (let at = start; at < start + bits; at += 32) buffer.writeBits(0, at, 32, 0);
+    });
+};
+
 export const TMA_INSTRUCTIONS: InstructionSet = {
+  'st.bulk': clear,
   'tensormap.replace': replaceField,
   'tensormap.cp_fenceproxy': publishMap,
   'cp.async.bulk': copy,

@@ -14,6 +14,7 @@ function runEdited(path: string, arch: string, [from, to] = ['', '']): { output:
 
 test.each([
   ['tcgen05.cu', 'sm_100', '0 wrong\n'],
+  ['tcgen05-library.cu', 'sm_100', '0 wrong\n'],
   // These two are what an H200 printed.
   ['../../../examples/ptx-mma.cu', 'sm_90', 'C[31][15] = -63\n'],
   ['../../../examples/ptx-hopper.cu', 'sm_90', 'C[63][15] = -60\n'],

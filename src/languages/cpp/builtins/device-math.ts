@@ -192,6 +192,7 @@ export const floatFamilies: readonly Family[] = [
   ],
   [/^__(exp|exp2|exp10|log|log2|log10|sin|cos|tan|tanh|pow)f$/, (name) => rounded(FLOAT, OPERATIONS[name])],
   [/^(?:__)?fdividef$/, () => rounded(FLOAT, OPERATIONS.div)],
+  [/^fdivide$/, () => rounded(DOUBLE, OPERATIONS.div)],
   [/^__saturatef$/, () => rounded(FLOAT, saturated)],
   [
     /^(ll?)(rint|round)(f?)$/,

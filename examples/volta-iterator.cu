@@ -14,7 +14,7 @@ using Iterator = cutlass::gemm::warp::MmaVoltaTensorOpMultiplicandTileIterator<
     PitchLinearShape<64, 16>, cutlass::gemm::Operand::kB, half_t, SmemLayout,
     PitchLinearShape<16, 4>, 1, 32>;
 
-__global__ void walk() {
+__global__ void walk(Iterator::Fragment* out) {
   __shared__ cutlass::AlignedBuffer<half_t, 64 * 16> smem;
   cutlass::TensorRef<half_t, SmemLayout> tile(smem.data(), SmemLayout::packed({64, 16}));
 
@@ -32,12 +32,18 @@ __global__ void walk() {
   Iterator::Fragment frag;
   for (int k = 0; k < 3; ++k) {
     iter.load(frag);
+    out[32 * k + threadIdx.x] = frag;
     ++iter;
   }
 
   // Two steps back. Try --iter in its place: it moves forward, with a warning.
   iter.add_tile_offset({0, -2});
   iter.load(frag);
+  out[96 + threadIdx.x] = frag;
 }
 
-int main() { walk<<<1, 32>>>(); }
+int main() {
+  Iterator::Fragment* out;
+  cudaMalloc(&out, 128 * sizeof *out);
+  walk<<<1, 32>>>(out);
+}

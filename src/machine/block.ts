@@ -112,11 +112,12 @@ export class ThreadBlock {
     return (this.dynamic ??= heap.allocate({ space: 'shared', type: CHAR, count, alignment }));
   }
 
-  /** Its shared memory of known size, without the dynamic part. Variables lie in the order of their declarations. */
+  /** Its shared memory of known size, up to where the dynamic part starts. Variables lie in the order of their declarations. */
   get declaredBytes(): number {
     const sized = this.shared.buffers.filter((buffer) => buffer !== this.dynamic?.buffer && buffer.bits < Infinity);
     const padded = (end: number, alignment = 1): number => Math.ceil(end / alignment) * alignment;
-    return sized.reduce((end, { bits, declared }) => padded(end, declared?.alignment) + bits / 8, 0);
+    const bytes = sized.reduce((end, { bits, declared }) => padded(end, declared?.alignment) + bits / 8, 0);
+    return padded(bytes, this.dynamic?.buffer.declared?.alignment);
   }
 
   /** The warps of these threads, numbered through the cluster. */

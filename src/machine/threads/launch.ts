@@ -56,6 +56,7 @@ export function* runThreads(m: Machine, block: ThreadBlock, threads: Mask, body:
   m.mask = threads;
   m.enter(block);
   yield* body(block);
+  if (m.launch && !m.rerun) m.launch.declaredBytes = Math.max(m.launch.declaredBytes ?? 0, block.declaredBytes);
   block.exit(threads);
 }
 
@@ -66,7 +67,6 @@ function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body:
   const rerun = rerunner(m, launch, grid, body);
   yield* runThreads(m, block, grid.threads, body);
   launch.inspected = { path, steps: m.steps - steps, rerun };
-  launch.declaredBytes = block.declaredBytes;
   m.unspent += (m.projected - before + 1) * (volume(request.grid ?? [1, 1, 1]) - 1);
 }
 

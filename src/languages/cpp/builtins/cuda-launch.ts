@@ -60,7 +60,7 @@ function attributeOf(cx: Context, kernel: Overloads, wanted: number, initial: nu
 
 type Refusal = readonly [status: number, message: string];
 
-function refusalOf(cx: Context, kernel: Overloads, { decl, scope }: Match, geometry: Geometry): Refusal | undefined {
+function refusalOf(cx: Context, kernel: Overloads, { decl, scope }: Match, geometry: Geometry, staticBytes: number): Refusal | undefined {
   const { grid, blockDim, sharedBytes, cluster } = geometry;
   const problem = geometryProblem(geometry);
   if (problem) return [problem.isOfCluster ? INVALID_CLUSTER_SIZE : INVALID_VALUE, problem.message];
@@ -76,16 +76,17 @@ function refusalOf(cx: Context, kernel: Overloads, { decl, scope }: Match, geome
   const axis = grid?.findIndex((blocks, i) => blocks > MOST_BLOCKS[i]) ?? -1;
   if (axis >= 0)
     return [INVALID_VALUE, `gridDim.${'xyz'[axis]} is ${grid?.[axis]}, and may be at most ${MOST_BLOCKS[axis]}`];
-  const allowed = attributeOf(cx, kernel, MAX_DYNAMIC_SHARED, DEFAULT_SHARED_BYTES);
-  if (sharedBytes > allowed) {
-    const most = mostShared(cx);
+  const most = mostShared(cx) - staticBytes;
+  const allowed = Math.min(most, attributeOf(cx, kernel, MAX_DYNAMIC_SHARED, DEFAULT_SHARED_BYTES - staticBytes));
+  if (sharedBytes > Math.max(0, allowed)) {
+    const beside = staticBytes > 0 ? ` beside its ${staticBytes} static ones` : '';
     const advice =
       sharedBytes > most
-        ? `No kernel can have more than ${most} on this GPU`
+        ? `No block can have more than ${mostShared(cx)} on this GPU`
         : 'Ask for more with cudaFuncSetAttribute and cudaFuncAttributeMaxDynamicSharedMemorySize';
     return [
       INVALID_VALUE,
-      `it has ${sharedBytes} bytes of dynamic shared memory, and is allowed ${allowed}. ${advice}`,
+      `it has ${sharedBytes} bytes of dynamic shared memory, and is allowed ${allowed}${beside}. ${advice}`,
     ];
   }
   if (cluster && volume(cluster) > PORTABLE_CLUSTER && attributeOf(cx, kernel, NON_PORTABLE_CLUSTER, 0) === 0) {
@@ -96,12 +97,12 @@ function refusalOf(cx: Context, kernel: Overloads, { decl, scope }: Match, geome
 }
 
 /** Reports a launch that a GPU would refuse, and leaves its status for `cudaGetLastError`. `inspect` runs it if it can. */
-export function isRefused(cx: Context, kernel: Overloads, match: Match, geometry: Geometry): boolean {
+export function isRefused(cx: Context, kernel: Overloads, match: Match, geometry: Geometry, staticBytes = 0): boolean {
   const { m } = cx;
-  if (m.uncertainty !== undefined) return false;
   const state = stateOf(m);
+  if (m.uncertainty !== undefined || (staticBytes > 0 && state.lastLaunch !== 0)) return false;
   const { span } = m;
-  const refusal = refusalOf(cx, kernel, match, geometry);
+  const refusal = refusalOf(cx, kernel, match, geometry, staticBytes);
   m.span = span;
   state.lastLaunch = refusal?.[0] ?? 0;
   state.lastError = state.lastLaunch || state.lastError;

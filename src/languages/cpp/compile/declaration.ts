@@ -25,7 +25,9 @@ export function declareAlias(cx: Context, decl: AliasDecl, scope: Scope): void {
   // A struct that the program names for its own sake is made, so that its members are shown.
   const isShown =
     type instanceof UserRecord && !isLibraryFile(cx, decl.span.file) && !isInTemplate(scope) && !scope.record;
-  if (isShown) type.complete();
+  // The compiler does not make it, and a project's header may have no such instance.
+  const isOfHeader = isShown && type.decl.span.file !== decl.span.file && !isLibraryFile(cx, type.decl.span.file);
+  if (isShown && !(isOfHeader && cx.owner !== '')) type.complete();
   bindName(
     cx,
     scope,

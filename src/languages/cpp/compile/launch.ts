@@ -181,12 +181,16 @@ export function* launchKernel(
   if (isAdmitted && !cx.launched.has(key)) {
     showOperator(cx, match);
     const code = m.mode === 'inspect' ? withContents(cx, `${call.id} ${instanceKey(match.scope)}`, []) : undefined;
+    const index = m.trace.launches.length;
     hasRun = yield* runKernel(
       cx,
       { ...geometry, kernel: kernel.name, instance: call.instance, args, names, key, code },
       () => runBody(cx, match, args, undefined, kernel.name),
     );
     if (m.mode === 'inspect') cx.launched.add(key);
+    // Only its run tells how much shared memory a kernel declares.
+    const { declaredBytes } = m.trace.launches.at(index) ?? {};
+    if (declaredBytes && cx.library.isRefused(cx, kernel, match, geometry, declaredBytes)) hasRun = false;
   }
   const ranAll = hasRun && geometry.grid !== null && (m.mode === 'execute' || volume(geometry.grid) === 1);
   if (!ranAll) {

@@ -30,5 +30,5 @@ export interface Library {
   /** Set if the stream is being captured into a graph: what takes the launch in its place. */
   captureOf(m: Machine, stream: Value | undefined): ((launch: () => Run<Value>) => Value) | undefined;
   /** Reports a launch that a GPU would refuse. */
-  isRefused(cx: Context, kernel: Overloads, match: Match, geometry: Geometry): boolean;
+  isRefused(cx: Context, kernel: Overloads, match: Match, geometry: Geometry, staticBytes?: number): boolean;
 }

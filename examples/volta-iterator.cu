@@ -14,7 +14,7 @@ using Iterator = cutlass::gemm::warp::MmaVoltaTensorOpMultiplicandTileIterator<
     PitchLinearShape<64, 16>, cutlass::gemm::Operand::kB, half_t, SmemLayout,
     PitchLinearShape<16, 4>, 1, 32>;
 
-__global__ void walk(Iterator::Fragment* out) {
+__global__ void walk(float* out) {
   __shared__ cutlass::AlignedBuffer<half_t, 64 * 16> smem;
   cutlass::TensorRef<half_t, SmemLayout> tile(smem.data(), SmemLayout::packed({64, 16}));
 
@@ -30,20 +30,22 @@ __global__ void walk(Iterator::Fragment* out) {
 
   Iterator iter(tile, threadIdx.x);
   Iterator::Fragment frag;
+  float sum = 0;
   for (int k = 0; k < 3; ++k) {
     iter.load(frag);
-    out[32 * k + threadIdx.x] = frag;
+    for (int i = 0; i < frag.size(); ++i) sum += frag[i];
     ++iter;
   }
 
   // Two steps back. Try --iter in its place: it moves forward, with a warning.
   iter.add_tile_offset({0, -2});
   iter.load(frag);
-  out[96 + threadIdx.x] = frag;
+  for (int i = 0; i < frag.size(); ++i) sum += frag[i];
+  out[threadIdx.x] = sum;
 }
 
 int main() {
-  Iterator::Fragment* out;
-  cudaMalloc(&out, 128 * sizeof *out);
+  float* out;
+  cudaMalloc(&out, 32 * sizeof(float));
   walk<<<1, 32>>>(out);
 }

@@ -116,7 +116,9 @@ struct cluster_group {
   static void sync() { cute::cluster_sync(); }
   static int barrier_arrive() { return __cluster_barrier_arrive(), 0; }
   static void barrier_wait(auto...) { __cluster_barrier_wait(); }
-  template <class T> static T* map_shared_rank(T* own, unsigned rank) { return (T*)__cluster_map_shared_rank(own, rank); }
+  template <class T> static T* map_shared_rank(T* own, unsigned rank) {
+    return (T*)__cluster_map_shared_rank(own, rank);
+  }
   static unsigned query_shared_rank(void const* pointer) { return __cluster_query_shared_rank(pointer); }
 };
 cluster_group this_cluster() { return {}; }

@@ -14,7 +14,8 @@ template <int Exponent, int Mantissa> struct __nv_narrow {
   static constexpr int bits = 1 + Exponent + Mantissa, slot = bits == 4 ? 4 : 8, sign = 1 << (bits - 1);
   static constexpr int least = 2 - (1 << (Exponent - 1));
   static float decode(int code) {
-    int field = code >> Mantissa & ((1 << Exponent) - 1), steps = (code & ((1 << Mantissa) - 1)) + (field ? 1 << Mantissa : 0);
+    int field = code >> Mantissa & ((1 << Exponent) - 1),
+        steps = (code & ((1 << Mantissa) - 1)) + (field ? 1 << Mantissa : 0);
     return ldexpf(steps, least + max(field - 1, 0) - Mantissa) * (code & sign ? -1 : 1);
   }
   // It saturates, and a NaN gives the largest positive value.
@@ -33,7 +34,8 @@ struct __nv_scale {
   static int encode(double x, int rounding = cudaRoundPosInf, bool saturates = true) {
     if (x != x) return 255;
     int exponent = max(ilogb(x), -127);
-    return min(exponent + 127 + int(rounding == cudaRoundPosInf && fabs(x) > ldexp(1.0, exponent)), saturates ? 254 : 255);
+    return min(exponent + 127 + int(rounding == cudaRoundPosInf && fabs(x) > ldexp(1.0, exponent)),
+               saturates ? 254 : 255);
   }
 };
 
@@ -60,9 +62,9 @@ template <class Format> struct __nv_four {
   float __at(int i) const { return Format::decode(__x >> Format::slot * i); }
   operator float4() const { return {__at(0), __at(1), __at(2), __at(3)}; }
 };
-#define __TYPES(family, name, ...)                           \
-  using __nv_##family##_##name = __nv_one<__VA_ARGS__>;      \
-  using __nv_##family##x2_##name = __nv_two<__VA_ARGS__>;    \
+#define __TYPES(family, name, ...)                        \
+  using __nv_##family##_##name = __nv_one<__VA_ARGS__>;   \
+  using __nv_##family##x2_##name = __nv_two<__VA_ARGS__>; \
   using __nv_##family##x4_##name = __nv_four<__VA_ARGS__>;
 __TYPES(fp4, e2m1, __nv_narrow<2, 1>);
 __TYPES(fp6, e2m3, __nv_narrow<2, 3>);
@@ -74,15 +76,15 @@ int __nv_to_fp6(double x, int format, int rounding) {
   return format == __NV_E2M3 ? __nv_narrow<2, 3>::encode(x, rounding) : __nv_narrow<3, 2>::encode(x, rounding);
 }
 int __nv_to_e8m0(double x, int saturates, int rounding) { return __nv_scale::encode(x, rounding, saturates); }
-#define __FROM(one, two, to, Pair, slot, first, second, third)                                                      \
-  unsigned char __nv_cvt_##one##_to_##to(auto x, int how, int r) { return __nv_to_##to(first, how, r); }     \
-  Pair __nv_cvt_##two##_to_##to##x2(auto v, int how, int r) {                                                \
-    return __nv_to_##to(second, how, r) | __nv_to_##to(third, how, r) << slot;                               \
+#define __FROM(one, two, to, Pair, slot, first, second, third)                                           \
+  unsigned char __nv_cvt_##one##_to_##to(auto x, int how, int r) { return __nv_to_##to(first, how, r); } \
+  Pair __nv_cvt_##two##_to_##to##x2(auto v, int how, int r) {                                            \
+    return __nv_to_##to(second, how, r) | __nv_to_##to(third, how, r) << slot;                           \
   }
-#define __FROM_ALL(to, Pair, slot, bfloats)                                                                \
-  __FROM(float, float2, to, Pair, slot, float(x), v.x, v.y)                                                \
-  __FROM(double, double2, to, Pair, slot, x, v.x, v.y)                                                     \
-  __FROM(halfraw, halfraw2, to, Pair, slot, half(x), half2(v).x, half2(v).y)                               \
+#define __FROM_ALL(to, Pair, slot, bfloats)                                  \
+  __FROM(float, float2, to, Pair, slot, float(x), v.x, v.y)                  \
+  __FROM(double, double2, to, Pair, slot, x, v.x, v.y)                       \
+  __FROM(halfraw, halfraw2, to, Pair, slot, half(x), half2(v).x, half2(v).y) \
   __FROM(bfloat16raw, bfloats, to, Pair, slot, nv_bfloat16(x), nv_bfloat162(v).x, nv_bfloat162(v).y)
 __FROM_ALL(fp4, unsigned char, 4, bfloat16raw2);
 __FROM_ALL(fp6, unsigned short, 8, bfloat16raw2);

@@ -21,11 +21,11 @@ int ilogbf(float x) { return ilogb(x); }
 template <class T> T frexp(T x, int* exponent) { return ldexp(double(x), -(*exponent = x == 0 ? 0 : ilogb(x) + 1)); }
 float frexpf(float x, int* exponent) { return frexp(x, exponent); }
 void sincospi(double x, double* sine, double* cosine) { *sine = sinpi(x), *cosine = cospi(x); }
-#define __NORMS(T, f)                                                                      \
-  T norm3d##f(double x, double y, double z) { return sqrt(x * x + y * y + z * z); }        \
-  T rnorm3d##f(double x, double y, double z) { return rsqrt(x * x + y * y + z * z); }      \
+#define __NORMS(T, f)                                                                       \
+  T norm3d##f(double x, double y, double z) { return sqrt(x * x + y * y + z * z); }         \
+  T rnorm3d##f(double x, double y, double z) { return rsqrt(x * x + y * y + z * z); }       \
   T norm4d##f(double x, double y, double z, double w) { return hypot(norm3d(x, y, z), w); } \
-  T rnorm4d##f(double x, double y, double z, double w) { return 1 / norm4d(x, y, z, w); }  \
+  T rnorm4d##f(double x, double y, double z, double w) { return 1 / norm4d(x, y, z, w); }   \
   T nan##f(char const*) { return NAN; }
 __NORMS(float, f);
 __NORMS(double, );
@@ -47,11 +47,11 @@ int __all(int holds) { return __all_sync(__activemask(), holds); }
 int __double2hiint(double x) { return __double_as_longlong(x) >> 32; }
 int __double2loint(double x) { return __double_as_longlong(x); }
 double __hiloint2double(int high, unsigned low) { return __longlong_as_double((long long)high << 32 | low); }
-#define __ON_PAIRS(mode)                                                                                        \
-  float2 __fadd2_##mode(float2 a, float2 b) { return {__fadd_##mode(a.x, b.x), __fadd_##mode(a.y, b.y)}; }      \
-  float2 __fmul2_##mode(float2 a, float2 b) { return {__fmul_##mode(a.x, b.x), __fmul_##mode(a.y, b.y)}; }      \
-  float2 __ffma2_##mode(float2 a, float2 b, float2 c) {                                                         \
-    return {__fmaf_##mode(a.x, b.x, c.x), __fmaf_##mode(a.y, b.y, c.y)};                                        \
+#define __ON_PAIRS(mode)                                                                                   \
+  float2 __fadd2_##mode(float2 a, float2 b) { return {__fadd_##mode(a.x, b.x), __fadd_##mode(a.y, b.y)}; } \
+  float2 __fmul2_##mode(float2 a, float2 b) { return {__fmul_##mode(a.x, b.x), __fmul_##mode(a.y, b.y)}; } \
+  float2 __ffma2_##mode(float2 a, float2 b, float2 c) {                                                    \
+    return {__fmaf_##mode(a.x, b.x, c.x), __fmaf_##mode(a.y, b.y, c.y)};                                   \
   }
 __ON_PAIRS(rn);
 __ON_PAIRS(rz);
@@ -85,28 +85,28 @@ constexpr double M_E = exp(1.0), M_SQRT2 = sqrt(2.0), M_LN10 = log(10.0), M_LOG1
 constexpr double M_PI_4 = M_PI / 4, M_1_PI = 1 / M_PI, M_2_PI = 2 / M_PI, M_2_SQRTPI = 1.12837916709551257390;
 
 // Hopper's fused minimum and maximum, on one integer or on the halves of a word.
-#define __DPX(T, suffix, name, pick, add)                                        \
-  T __viadd##name##_##suffix(T a, T b, T c) { return pick(add(a, b), c); }       \
+#define __DPX(T, suffix, name, pick, add)                                  \
+  T __viadd##name##_##suffix(T a, T b, T c) { return pick(add(a, b), c); } \
   T __vi##name##3_##suffix(T a, T b, T c) { return pick(pick(a, b), c); }
-#define __DPX_RELU(T, suffix, name, pick, larger)                                                         \
+#define __DPX_RELU(T, suffix, name, pick, larger)                                                           \
   T __viadd##name##_##suffix##_relu(T a, T b, T c) { return larger(__viadd##name##_##suffix(a, b, c), 0); } \
   T __vi##name##3_##suffix##_relu(T a, T b, T c) { return larger(__vi##name##3_##suffix(a, b, c), 0); }     \
   T __vi##name##_##suffix##_relu(T a, T b) { return larger(pick(a, b), 0); }
 #define __PLUS(a, b) a + b
-#define __EXTREMES(name, relation)                                                                       \
-  __DPX(int, s32, name, name, __PLUS)                                                                    \
-  __DPX(unsigned, u32, name, name, __PLUS)                                                               \
-  __DPX(unsigned, s16x2, name, __v##name##s2, __vadd2)                                                   \
-  __DPX(unsigned, u16x2, name, __v##name##u2, __vadd2)                                                   \
-  __DPX_RELU(int, s32, name, name, max)                                                                  \
-  __DPX_RELU(unsigned, s16x2, name, __v##name##s2, __vmaxs2)                                             \
-  int __vib##name##_s32(int a, int b, bool* isFirst) { return *isFirst = a relation b, name(a, b); }     \
+#define __EXTREMES(name, relation)                                                                   \
+  __DPX(int, s32, name, name, __PLUS)                                                                \
+  __DPX(unsigned, u32, name, name, __PLUS)                                                           \
+  __DPX(unsigned, s16x2, name, __v##name##s2, __vadd2)                                               \
+  __DPX(unsigned, u16x2, name, __v##name##u2, __vadd2)                                               \
+  __DPX_RELU(int, s32, name, name, max)                                                              \
+  __DPX_RELU(unsigned, s16x2, name, __v##name##s2, __vmaxs2)                                         \
+  int __vib##name##_s32(int a, int b, bool* isFirst) { return *isFirst = a relation b, name(a, b); } \
   unsigned __vib##name##_u32(unsigned a, unsigned b, bool* isFirst) { return *isFirst = a relation b, name(a, b); }
 __EXTREMES(min, <=);
 __EXTREMES(max, >=);
 
 // An address is the same number in every space.
-#define __SPACE(space)                                                      \
+#define __SPACE(space)                                                              \
   size_t __cvta_generic_to_##space(void const* pointer) { return size_t(pointer); } \
   void* __cvta_##space##_to_generic(size_t address) { return (void*)address; }
 __SPACE(global);
@@ -119,7 +119,9 @@ dim3 __clusterDim() { return cute::cluster_shape(); }
 dim3 __clusterRelativeBlockIdx() { return cute::block_id_in_cluster(); }
 unsigned __clusterRelativeBlockRank() { return __cluster_rank(); }
 unsigned __clusterSizeInBlocks() { return __cluster_extent(0) * __cluster_extent(1) * __cluster_extent(2); }
-dim3 __in_clusters(dim3 at) { return {at.x / __cluster_extent(0), at.y / __cluster_extent(1), at.z / __cluster_extent(2)}; }
+dim3 __in_clusters(dim3 at) {
+  return {at.x / __cluster_extent(0), at.y / __cluster_extent(1), at.z / __cluster_extent(2)};
+}
 dim3 __clusterIdx() { return __in_clusters(blockIdx); }
 dim3 __clusterGridDimInClusters() { return __in_clusters(gridDim); }
 void* __cluster_map_shared_rank(void const* own, unsigned rank) {

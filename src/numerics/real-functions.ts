@@ -23,7 +23,7 @@ const sinpi = (x: number): number => (Number.isInteger(x) ? 0 * x : Math.sin(Mat
 
 /** Where a falling function crosses zero, between `-bound` and `bound`. */
 function rootOf(f: (x: number) => number, bound: number): number {
-  for (let [low, high] = [-bound, bound]; ; ) {
+  for (let [low, high] = [-bound, bound]; ;) {
     const middle = (low + high) / 2;
     const value = f(middle);
     if (value === 0 || middle === low || middle === high) return middle;
@@ -73,7 +73,14 @@ export const REAL_FUNCTIONS: Readonly<Record<string, (x: number, y: number) => n
   normcdf: (x) => erfc(-x / Math.SQRT2) / 2,
   normcdfinv: (p) => -Math.SQRT2 * erfcinv(2 * p),
   lgamma,
-  tgamma: (x) => (x > 0 ? Math.exp(lgamma(x)) : x === 0 ? 1 / x : Number.isInteger(x) ? NaN : Math.PI / sinpi(x) / Math.exp(lgamma(1 - x))),
+  tgamma: (x) =>
+    x > 0
+      ? Math.exp(lgamma(x))
+      : x === 0
+        ? 1 / x
+        : Number.isInteger(x)
+          ? NaN
+          : Math.PI / sinpi(x) / Math.exp(lgamma(1 - x)),
   logb: (x) => Math.floor(Math.log2(Math.abs(x))) - Number(2 ** Math.floor(Math.log2(Math.abs(x))) > Math.abs(x)),
   fabs: Math.abs,
   copysign: (x, y) => (y < 0 || Object.is(y, -0) ? -Math.abs(x) : Math.abs(x)),

@@ -2,7 +2,7 @@ import { CuteError } from '../../algebra/error.ts';
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
 import { decodeDescriptor, operandLayout } from '../../atoms/descriptor.ts';
 import { RANK_STRIDE } from '../../machine/heap.ts';
-import { checkSwizzles } from '../../machine/instructions/agreement.ts';
+import { checkOffsets, checkSwizzles } from '../../machine/instructions/agreement.ts';
 import { noteAsyncAccess } from '../../machine/instructions/issue.ts';
 import { slotAt } from '../../machine/instructions/slot.ts';
 import type { Machine } from '../../machine/machine.ts';
@@ -82,6 +82,9 @@ export function noteDescriptor(r: Registers, described: Described): Slot[] {
   }
   noteAsyncAccess(m, described.family === 'GMMA' ? 'wgmma' : 'tcgen05', start);
   show(m, start, described);
-  if (m.isFresh()) checkSwizzles(m, start, described.name);
+  if (m.isFresh()) {
+    checkSwizzles(m, start, described.name);
+    if (described.extents) checkOffsets(m, start, described.name, described.extents);
+  }
   return [slotAt(start, described.type.bits)];
 }

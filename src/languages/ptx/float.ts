@@ -93,22 +93,26 @@ const arithmetic: Compile = (instruction) => {
   const narrow = instruction.types.at(1);
   if (narrow && (count > 1 || arity < 2)) refuse(instruction);
   const types = Array.from({ length: arity }, (_, i) => (narrow && i < arity - 1 ? narrow : typeAt(instruction, 0)));
-  return computing(instruction, types.map((type) => type.register), (values) => {
-    const pieces = values.map((value, i) => split(value, types[i].element, count));
-    return join(
-      Array.from(
-        { length: count },
-        (_, i) =>
-          new Scalar(
-            element,
-            onNumbers(
-              pieces.map((piece) => piece[i]),
-              each,
+  return computing(
+    instruction,
+    types.map((type) => type.register),
+    (values) => {
+      const pieces = values.map((value, i) => split(value, types[i].element, count));
+      return join(
+        Array.from(
+          { length: count },
+          (_, i) =>
+            new Scalar(
+              element,
+              onNumbers(
+                pieces.map((piece) => piece[i]),
+                each,
+              ),
             ),
-          ),
-      ),
-    );
-  });
+        ),
+      );
+    },
+  );
 };
 
 /** Those that also take integers pass them on. */

@@ -1,6 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import type { Swizzle } from '../../algebra/swizzle.ts';
-import { swizzleName } from '../../atoms/descriptor.ts';
+import { descriptorSteps, swizzleName } from '../../atoms/descriptor.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import { perOwner } from '../block.ts';
@@ -34,6 +34,28 @@ export function checkSwizzles(m: Machine, { buffer, at, descriptor }: Pointer, o
     'warning',
     `the descriptor reads ${operand} with ${swizzle}, and the tensor map on line ${tiles[0].line} loads it with ${tiles[0].swizzle}. Give both the same`,
   );
+}
+
+/** Rows of `extents` that share their memory are a mistake in an offset, unless the offset is 0, which repeats them on purpose. */
+export function checkOffsets(
+  m: Machine,
+  { descriptor, type }: Pointer,
+  operand: string,
+  extents: readonly [number, number],
+): void {
+  if (!descriptor) return;
+  const steps = descriptorSteps(descriptor, type.bits);
+  const [rows, depth] = extents;
+  const block = 8 * (16 << (descriptor.swizzle?.bits ?? 0));
+  const last = steps(rows - 1, depth - 1);
+  for (const field of ['leading', 'stride'] as const) {
+    const bytes = 16 * descriptor[field];
+    if (last[field] > 0 && bytes > 0 && bytes < block)
+      m.report(
+        'warning',
+        `the descriptor's ${field} offset is ${bytes} bytes, and 8 rows take ${block} with ${swizzleName(descriptor.swizzle)}, so parts of ${operand} overlap. The field counts units of 16 bytes`,
+      );
+  }
 }
 
 /** By buffer and address, for one block. A total is NaN once any part of it is in doubt. */

@@ -31,3 +31,8 @@ test('a barrier that expects more bytes than the boxes have', () => {
   const edit: [string, string] = ['sizeof tile_a + sizeof tile_b', '2 * sizeof tile_a'];
   expect(runEdited('../../../examples/ptx-hopper.cu', 'sm_90', edit).findings).toMatch(/lacks [\d,]+ bytes/);
 });
+
+test('a stride offset that makes rows overlap', () => {
+  const { findings } = runEdited('../../../examples/ptx-hopper.cu', 'sm_90', ['1024 >> 4', '512 >> 4']);
+  expect(findings).toMatch(/stride offset is 512 bytes, and 8 rows take 1024 .* parts of A overlap/);
+});

@@ -60,7 +60,13 @@ function attributeOf(cx: Context, kernel: Overloads, wanted: number, initial: nu
 
 type Refusal = readonly [status: number, message: string];
 
-function refusalOf(cx: Context, kernel: Overloads, { decl, scope }: Match, geometry: Geometry, staticBytes: number): Refusal | undefined {
+function refusalOf(
+  cx: Context,
+  kernel: Overloads,
+  { decl, scope }: Match,
+  geometry: Geometry,
+  staticBytes: number,
+): Refusal | undefined {
   const { grid, blockDim, sharedBytes, cluster } = geometry;
   const problem = geometryProblem(geometry);
   if (problem) return [problem.isOfCluster ? INVALID_CLUSTER_SIZE : INVALID_VALUE, problem.message];

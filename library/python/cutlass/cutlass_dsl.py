@@ -26,7 +26,7 @@ def dynamic_expr(value):
     return value
 
 
-def range_constexpr(*bounds):
+def range_constexpr(*bounds, **hints):
     """A loop that is unrolled when compiling, so that its counter is a Python int."""
     for bound in bounds:
         if _is_run_time(bound) and not _is_unknown(bound):

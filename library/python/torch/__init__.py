@@ -22,6 +22,9 @@ class device:
     def __eq__(self, other):
         return isinstance(other, device) and self.type == other.type
 
+    def __hash__(self):
+        return hash(self.type)
+
 
 class Size:
     def __init__(self, items):
@@ -92,6 +95,21 @@ class Tensor(_Array):
 
     def clone(self, memory_format=None, **how):
         return self._copy(order=_order(memory_format))
+
+    def new_empty(self, *shape, dtype=None, device=None, **how):
+        return empty(*shape, dtype=dtype or self.dtype, device=device or self.device, **how)
+
+    def new_zeros(self, *shape, dtype=None, device=None, **how):
+        return zeros(*shape, dtype=dtype or self.dtype, device=device or self.device, **how)
+
+    def new_full(self, size, fill_value, **how):
+        return self.new_empty(size, **how).fill_(fill_value)
+
+    def new_ones(self, *shape, **how):
+        return self.new_empty(*shape, **how).fill_(1)
+
+    def requires_grad_(self, requires_grad=True):
+        return self
 
     def detach(self):
         return self

@@ -81,13 +81,15 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
     ({ element }) => ({ text: `cutlass.Float${element}`, others: [...TYPES, 'None'] }),
   ],
   [
-    /^(is|use|has|skip|do|swap|per|enable|disable|with|need|should|return) |\bbool(ean)?$|^(causal|persistent|pingpong)$/,
+    /^(is|use|has|skip|do|swap|per|enable|disable|with|need|should|return|compute|store|apply|pack|allow) (?!capab|d?type|.*(atom|op|layout|size|warps?|threads)\b)|\bbool(ean)?$|^(causal|persistent|pingpong)$/,
     { text: 'False', others: ['True'] },
   ],
   [/\bthr\b.*\bmma\b/, `${MMA}.get_slice(${THREAD})`],
   [/\bthr\b.*\bcopy\b/, (clues) => `${copy(clues)}.get_slice(${THREAD})`],
   [/\batom layout\b/, { text: '(2, 2, 1)', others: ['1', '(1, 1, 1)'] }],
   [/\bcluster (size|[mn])\b/, '1'],
+  [/\bcluster layout vmnk\b/, 'cute.make_layout((1, 1, 1, 1))'],
+  [/\bcluster layout\b/, 'cute.make_layout((1, 1, 1))'],
   [/\bcluster\b.* mnk\b/, '(1, 1, 1)'],
   [/\bcluster\b/, { text: '(1, 1)', others: ['(1, 1, 1)', '(2, 1)'] }],
   [/\b(tiler|(tile|block|cta) shape) mn\b/, '(128, 128)'],
@@ -141,6 +143,21 @@ function applied(rules: typeof RULES, subject: string, clues: Clues): Assumption
   return typeof made === 'string' ? { text: made } : made;
 }
 
+/** A parameter that is unpacked into sizes, or that has no annotation and is used as a tensor. */
+function asUsed(clues: Clues, annotation: string): Assumption | undefined {
+  const { name, own = '' } = clues;
+  if (!/^\w+$/.test(name)) return undefined;
+  const parts =
+    /^(tuple|list|shape)?$/i.test(annotation) && /size|shape/.test(name) && !/tile|cluster|block|cta/.test(name)
+      ? new RegExp(String.raw`(\w+(?:, \w+)+),? = ${name}$`, 'm').exec(own)?.[1].split(', ')
+      : undefined;
+  if (parts) return { text: `(${parts.map(extentOf).join(', ')})` };
+  const asTensor = new RegExp(
+    String.raw`(?<![\w.])${name}\.(device|is_cuda|contiguous|data_ptr|numel|ndim)\b|dlpack\(${name}\b`,
+  );
+  return annotation === '' && asTensor.test(own) ? globalTensor(clues) : undefined;
+}
+
 /** For a parameter whose name says nothing: a value that the text gives to its namesake, or one that suits its use. */
 function fromUses({ name, text, own }: Clues, annotation: string): Assumption | undefined {
   if (own === undefined) return undefined;
@@ -159,6 +176,8 @@ function fromUses({ name, text, own }: Clues, annotation: string): Assumption | 
 /** `annotation` is the last name in it, such as `Tensor`. */
 export function assumption(clues: Clues, annotation = ''): Assumption {
   const subject = `${words(clues.name)} ${words(annotation)}`.replace(' constexpr', '').trim();
+  const used = asUsed(clues, annotation);
+  if (used) return used;
   const isInteger = /^u?int\d*$/i.test(annotation);
   const found =
     (isInteger

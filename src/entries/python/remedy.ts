@@ -113,7 +113,7 @@ function changesFor(message: string, check: string, { unequal }: Suspects, shape
       .toReversed()
       .flatMap(([a, b]) => [...equalising(a, b, check, shapes), ...equalising(b, a, check, shapes)]),
     ...types.flatMap((to) => (types.length > 1 ? types : [undefined]).map((from) => retyped(from, to))),
-    ...(message.includes('NoneType')
+    ...(/\bNone(Type)?\b/.test(message)
       ? [(guess: Guess) => (guess.text === 'None' ? guess.others.at(0) : undefined)]
       : []),
     ...(/stride|major|contiguous/i.test(message + check) ? [1, 0].map(leading) : []),
@@ -143,12 +143,13 @@ export function remediesFor(
   const shapes = guessed.some((guess) => tensorIn(guess)?.shape.length === 4) ? SHAPES.toReversed() : SHAPES;
   const placeOf = ({ name }: Guess): number => lines.indexOf(name) >>> 0;
   const inOrder = guessed.toSorted((a, b) => placeOf(a) - placeOf(b));
-  const applied = changesFor(message, check, suspects, shapes).map((change) =>
+  const apply = (change: Change): (readonly [string, string])[] =>
     inOrder.flatMap((guess) => {
       const text = change(guess);
       return text === undefined || isSame(guess, text) ? [] : [[guess.name, text] as const];
-    }),
-  );
+    });
+  const applied = changesFor(message, check, suspects, shapes).map(apply);
+  const reranks = [-1, 1].flatMap((count) => apply(withModesAdded(count, shapes)));
   const remedies = [
     ...[isOperand, isNamed].flatMap((is) =>
       applied
@@ -156,6 +157,7 @@ export function remediesFor(
         .filter(([name]) => is(name))
         .map((pair) => [pair]),
     ),
+    ...reranks.filter(([name]) => isOperand(name)).map((pair) => [pair]),
     ...applied.filter((pairs) => pairs.length > 0 && !pairs.some(([, text]) => /^-?\d/.test(text))),
     ...applied.flatMap((pairs) => pairs.filter(([, text]) => !/^-?\d/.test(text)).map((pair) => [pair])),
   ];

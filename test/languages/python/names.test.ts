@@ -15,7 +15,7 @@ test.each([
   ['cute.arch.', 'thread_idx', 'thread_idx()'],
   ['f(w.', 'MmaF16BF16Op', 'MmaF16BF16Op(ab_dtype, acc_dtype, shape_mnk)'],
   ['cpasync.', 'CopyG2SOp', 'class CopyG2SOp'],
-  ['cutlass.', 'range_constexpr', 'range_constexpr(*bounds)'],
+  ['cutlass.', 'range_constexpr', 'range_constexpr(*bounds, **hints)'],
   ['mma.get_slice(0).', 'partition_A', 'partition_A(input_mk)'],
   ['t.', 'element_type', 'element_type'],
   ['x = ', 'Float16', 'Float16'],

@@ -45,7 +45,7 @@ function withoutIdleStrides(tensor: Tensor): Tensor {
 }
 
 export const hopperNatives = natives({
-  _widest_swizzle: (cx, extent: Value, bits: number) => selectSwizzle(indexOf(cx, extent), bits),
+  _widest_swizzle: (cx, extent: Value, bits: Value) => selectSwizzle(indexOf(cx, extent), indexOf(cx, bits)),
   /** Its swizzle, and its plain layout. */
   _smem_atom(_cx, major: Major, mode: SwizzleMode, bits: number) {
     const atom = smemAtom(major, mode, bits);

@@ -51,7 +51,7 @@ describe.skipIf(!cutlassSource)(`the DSL's examples${needsCutlassSource}`, () =>
       for (const name of names)
         failures.push(...(await shortcomings(name)).slice(0, 1).map((reason) => `${name}: ${reason}`));
       console.log([`${names.length - failures.length} of ${names.length} pass`, ...failures].join('\n'));
-      expect(names.length - failures.length).toBeGreaterThanOrEqual(59);
+      expect(names.length - failures.length).toBeGreaterThanOrEqual(61);
     },
   );
 });

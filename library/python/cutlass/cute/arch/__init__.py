@@ -557,11 +557,14 @@ def clc_response(result_addr):
 
 def __getattr__(name):
     import cutlass.base_dsl.arch as architectures
-    import cutlass.cute.arch.arithmetic as arithmetic
     import cutlass._mlir.dialects.nvvm as nvvm
 
     # Releases up to 4.3 took these enums, where later ones take strings.
     if name in ('ProxyKind', 'SharedSpace', 'RoundingModeKind'):
         return getattr(nvvm, name)
 
-    return architectures.Arch if name == 'Arch' else getattr(arithmetic, name, NotImplemented)
+    return architectures.Arch if name == 'Arch' else NotImplemented
+
+
+# It needs `_instruction`.
+from cutlass.cute.arch._arithmetic import *

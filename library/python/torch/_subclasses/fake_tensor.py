@@ -1,0 +1,5 @@
+from contextlib import nullcontext as FakeTensorMode
+
+
+class FakeTensor:
+    pass

@@ -1,0 +1,1 @@
+cuda, hip = '13.1', None

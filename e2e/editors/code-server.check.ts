@@ -27,7 +27,7 @@ async function startCodeServer(home: string): Promise<{ address: string; stop: (
   const server = spawn('code-server', [...profile, ...flags], {
     env,
     detached: true,
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'ignore'],
   });
   for await (const line of createInterface(server.stdout)) {
     const address = /listening on (http:\S+)/.exec(line)?.[1];
@@ -81,6 +81,7 @@ test('code-server installs the extension, draws what is at the cursor and cures 
     await goTo(page, 'ldmatrix-conflict.cu', 56, 4);
     await shows('ldmatrix');
     await expect(page.locator('.view-lines').first()).toContainText(/✕\s32\swavefronts/);
+    await expect(page.locator('.lightBulbWidget, .codicon-gutter-lightbulb-auto-fix').first()).toBeVisible();
     await page.keyboard.press('ControlOrMeta+.');
     await expect(page.locator('.action-widget').first()).toContainText('Fix the conflicts');
     await shoot('conflict');

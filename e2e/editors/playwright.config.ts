@@ -8,7 +8,7 @@ export default defineConfig({
   testMatch: '*.check.ts',
   outputDir: '../../test-results/editors',
   timeout: 600_000,
-  expect: { timeout: 90_000 },
+  expect: { timeout: 60_000 },
   // VS Code's panels load through a service worker.
   use: { ...main.use, baseURL: undefined, serviceWorkers: 'allow' },
   webServer: undefined,

@@ -2,6 +2,7 @@ import type { Hover, Position } from 'vscode-languageserver';
 import type { AccessSummary } from '../analysis/access/summary.ts';
 import { bankDrawing } from '../analysis/demand.ts';
 import type { Picture } from '../analysis/pictures/picture.ts';
+import type { Binding } from '../machine/report.ts';
 import { accessAt, isUnder, verdictText } from '../service/accesses.ts';
 import { namedAt } from '../service/choice.ts';
 import { code, prose, valueHelp } from '../service/hover.ts';
@@ -33,6 +34,13 @@ function valuePicture(whole: Picture, { hoverPictures, theme = 'light' }: Settin
   return [drawn ?? code(pictureToText(picture))];
 }
 
+/** A hover is low, so the picture comes right under the value. */
+function bindingHelp({ inspection, report }: Subject, binding: Binding, settings: Settings): string[] {
+  const [value, ...rest] = valueHelp({ ...binding, layout: undefined }, report.thread);
+  const picture = binding.drawable ? valuePicture(inspection.picture({ binding: binding.id }), settings) : [];
+  return [value, ...picture, ...rest];
+}
+
 async function accessHelp(
   { inspection }: Subject,
   access: AccessSummary,
@@ -50,19 +58,12 @@ async function accessHelp(
 
 /** For a value of CuTe, for an access, or for a line that could not be read. Elsewhere the language's own server speaks alone. */
 export async function hoverAt(subject: Subject, position: Position, settings: Settings): Promise<Hover | null> {
-  const { here, lines, inspection, answer, isHere } = subject;
+  const { here, lines, answer, isHere } = subject;
   const cursor = cursorAt(position, lines);
   const named = namedAt(here, cursor);
   const binding = named && named.line <= cursor.line && isCuteValue(named) ? named : undefined;
   const access = accessAt({ ...here, accesses: here.accesses.filter((each) => isUnder(each, cursor)) }, cursor);
-  const parts = binding
-    ? [
-        ...valueHelp({ ...binding, layout: undefined }, here.thread),
-        ...(binding.drawable ? valuePicture(inspection.picture({ binding: binding.id }), settings) : []),
-      ]
-    : access
-      ? await accessHelp(subject, access, settings)
-      : [];
+  const parts = binding ? bindingHelp(subject, binding, settings) : access ? await accessHelp(subject, access, settings) : [];
   const details = answer.findings.flatMap(({ detail, ...place }) =>
     detail && isHere(place) && place.line === cursor.line ? code(`cutescope: ${detail}`) : [],
   );

@@ -86,7 +86,7 @@ export function analyse(text: string, options: AnalysisOptions = {}): Promise<An
 
 /** Runs a file on disk with its project's includes, CUTLASS and cutescope.json, as the command does. */
 export async function analyseFile(path: string, options: FileOptions = {}): Promise<Analysis> {
-  const { includes, cutlass, signal: _signal, thread: _thread, ...own } = options;
+  const { includes, cutlass, ...own } = options;
   try {
     const source = openSource(path, readText(path), { includes, cutlass, options: own });
     return await analysisOf(source.text, source.options, options, source.include);

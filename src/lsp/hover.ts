@@ -63,7 +63,11 @@ export async function hoverAt(subject: Subject, position: Position, settings: Se
   const named = namedAt(here, cursor);
   const binding = named && named.line <= cursor.line && isCuteValue(named) ? named : undefined;
   const access = accessAt({ ...here, accesses: here.accesses.filter((each) => isUnder(each, cursor)) }, cursor);
-  const parts = binding ? bindingHelp(subject, binding, settings) : access ? await accessHelp(subject, access, settings) : [];
+  const parts = binding
+    ? bindingHelp(subject, binding, settings)
+    : access
+      ? await accessHelp(subject, access, settings)
+      : [];
   const details = answer.findings.flatMap(({ detail, ...place }) =>
     detail && isHere(place) && place.line === cursor.line ? code(`cutescope: ${detail}`) : [],
   );

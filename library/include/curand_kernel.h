@@ -36,3 +36,29 @@ double curand_normal_double(curandState* state) {
   state->next_double = radius * cos(angle);
   return radius * sin(angle);
 }
+
+// Philox is a function of a counter, and gives four numbers for each.
+struct curandStatePhilox4_32_10 {
+  unsigned long long seed, subsequence, drawn, unused[5];
+};
+using curandStatePhilox4_32_10_t = curandStatePhilox4_32_10;
+
+void curand_init(unsigned long long seed, unsigned long long subsequence, unsigned long long offset,
+                 curandStatePhilox4_32_10* state) {
+  state->seed = seed, state->subsequence = subsequence, state->drawn = offset;
+}
+unsigned curand(curandStatePhilox4_32_10* state) {
+  unsigned long long at = state->drawn++;
+  unsigned x = at >> 2, y = at >> 34, z = state->subsequence, w = state->subsequence >> 32;
+  unsigned low = state->seed, high = state->seed >> 32;
+  for (int round = 0; round < 10; ++round, low += 0x9e3779b9u, high += 0xbb67ae85u) {
+    unsigned nextX = __umulhi(0xcd9e8d57u, z) ^ y ^ low, nextZ = __umulhi(0xd2511f53u, x) ^ w ^ high;
+    y = 0xcd9e8d57u * z, w = 0xd2511f53u * x, x = nextX, z = nextZ;
+  }
+  return at % 4 == 0 ? x : at % 4 == 1 ? y : at % 4 == 2 ? z : w;
+}
+uint4 curand4(curandStatePhilox4_32_10* state) { return {curand(state), curand(state), curand(state), curand(state)}; }
+float curand_uniform(curandStatePhilox4_32_10* state) { return fmaf(float(curand(state)), 0x1p-32f, 0x1p-33f); }
+float4 curand_uniform4(curandStatePhilox4_32_10* state) {
+  return {curand_uniform(state), curand_uniform(state), curand_uniform(state), curand_uniform(state)};
+}

@@ -22,8 +22,15 @@ function widthOf({ bits, signed }: ScalarType): Width {
 export function toTerm(m: Machine, value: Value): Term {
   if (isTupleValue(value)) return value.map((item) => toTerm(m, item));
   if (value instanceof Scalar && value.type.category !== 'float') {
-    if (value.wide) throw new CuteError('this integer is past 2^53, the limit of exact arithmetic on layouts');
-    return new Dynamic(value.data, widthOf(value.type), value.origin ?? `line ${m.span.line}`, value.divisor);
+    // Threads that are not running may hold anything, such as a `size_t` that went below 0.
+    if (value.wide && m.mask.find(value.data, (n) => !Number.isSafeInteger(n)) >= 0)
+      throw new CuteError('this integer is past 2^53, the limit of exact arithmetic on layouts');
+    return new Dynamic(
+      value.wide ? m.mask.select(value.data, 0) : value.data,
+      widthOf(value.type),
+      value.origin ?? `line ${m.span.line}`,
+      value.divisor,
+    );
   }
   if (value instanceof Unknown) {
     if (value.type && value.type.category !== 'float') return new Dynamic(NaN, widthOf(value.type), value.reason);

@@ -78,3 +78,17 @@ test("rounds that a producer skips leave the consumers' variables known", () => 
   const result = report(text);
   expect([costs(result), result.gaps]).toEqual([[32], []]);
 });
+
+test('an index that went below 0 in threads which do not use it', () => {
+  const body =
+    '__shared__ float s[2][512]; size_t half = threadIdx.x / 16; if (half > 0) s[half - 1][threadIdx.x % 16 * 32] = 1;';
+  const result = report(launched(body));
+  expect([costs(result), result.gaps]).toEqual([[16], []]);
+});
+
+test("an alias that nothing uses does not make a header's struct", () => {
+  const files = { 'tile.h': 'template <int N> struct Tile { static_assert(N % 16 == 0); };' };
+  const verdict = (use: string): string =>
+    report(`#include "tile.h"\n${launched(`using Row = Tile<1>; ${use}`)}`, { file: 'main.cu', files }).verdict;
+  expect([verdict(''), verdict('Row row;')]).toEqual(['clean', 'incomplete']);
+});

@@ -25,9 +25,11 @@ export function declareAlias(cx: Context, decl: AliasDecl, scope: Scope): void {
   // A struct that the program names for its own sake is made, so that its members are shown.
   const isShown =
     type instanceof UserRecord && !isLibraryFile(cx, decl.span.file) && !isInTemplate(scope) && !scope.record;
-  // The compiler does not make it, and a project's header may have no such instance.
-  const isOfHeader = isShown && type.decl.span.file !== decl.span.file && !isLibraryFile(cx, type.decl.span.file);
-  if (isShown && !(isOfHeader && cx.owner !== '')) type.complete();
+  // The compiler does not make what nothing uses, and a project's header may have no such instance.
+  const home = isShown && decl.isUnused ? type.template?.decl.span.file : undefined;
+  if (home !== undefined && home !== decl.span.file && !isLibraryFile(cx, home))
+    return void scope.with(decl.name, type);
+  if (isShown) type.complete();
   bindName(
     cx,
     scope,

@@ -137,7 +137,12 @@ function ownerOf(cx: Context, node: Expr, member: string, scope: Scope): Value {
   const name = plainName(node);
   const own =
     name === undefined ? undefined : lookUp(cx, node.kind === 'name' && node.global ? cx.globals : scope, name);
-  const isOpen = name !== undefined && (own === undefined || isRef(own) || own instanceof Overloads);
+  const isHidden = own instanceof Overloads || (own !== undefined && isRef(own));
+  for (let outer = scope.parent; isHidden && name !== undefined && outer; outer = outer.parent) {
+    const hidden = outer.record ? undefined : declaredIn(outer, name);
+    if (hidden instanceof Namespace || hidden instanceof UserRecord) return hidden;
+  }
+  const isOpen = name !== undefined && (own === undefined || isHidden);
   return (isOpen && cx.library.strayNamespace(cx, name, member)) || evaluateNow(cx, node, scope, 'type');
 }
 

@@ -285,6 +285,8 @@ export interface EnumDecl extends Node<'enum'> {
 
 /** `using name = type;` and `typedef type name;` */
 export interface AliasDecl extends Node<'alias'>, Templated {
+  /** Set in a function that does not name it again. */
+  readonly isUnused?: boolean;
   readonly name: string;
   readonly nameSpan: Span;
   readonly type: Expr;

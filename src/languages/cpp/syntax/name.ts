@@ -103,6 +103,7 @@ export function qualifiedName(p: Cursor, reading: Reading): Named {
     const marked = owner !== undefined && p.accept('template');
     const name = unqualifiedName(p);
     const meaning = owner ? memberOf(p, owner, name) : (global && findMember(p.root, name)) || meaningOf(p, name);
+    if (meaning?.alias) meaning.alias.isUnused = false;
     const args = p.is('<') ? argumentsAfterName(p, marked ? 'certain' : reading, meaning, start) : undefined;
     const node: OpenName = { kind: 'name', span: p.spanFrom(start), name };
     if (owner) node.scope = owner.node;

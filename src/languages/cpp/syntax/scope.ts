@@ -5,6 +5,8 @@ export interface Meaning {
   readonly template?: boolean;
   readonly pack?: boolean;
   readonly members?: Scope;
+  /** For an alias in a function: what to tell that it is named. */
+  readonly alias?: { isUnused?: boolean };
 }
 
 export interface Scope {

@@ -18,7 +18,6 @@ export function aliasDeclaration(p: Cursor, start: number, template?: readonly T
   const type = p.is('(') && !p.token.startsLine ? functionType(p, written, typeStart) : written;
   const span = p.spanFrom(start);
   p.endStatement();
-  p.declare(name.text, { kind: 'type', template: template !== undefined });
   const alias: AliasDecl = {
     kind: 'alias',
     span,
@@ -26,7 +25,9 @@ export function aliasDeclaration(p: Cursor, start: number, template?: readonly T
     nameSpan: cover(name),
     ...(template && { template }),
     type,
+    ...(p.scope.kind === 'block' && { isUnused: true }),
   };
+  p.declare(name.text, { kind: 'type', template: template !== undefined, ...(alias.isUnused && { alias }) });
   return defining?.defines?.name ? { kind: 'group', span, body: [defining.defines, alias] } : alias;
 }
 

@@ -18,4 +18,10 @@ template <int N> int late() { return N * WIDTH + Tile::rows + detail::axis<int>;
 }
 }
 
-int main() { printf("%d %d %d\n", lib::copy::Map<double>::axis, lib::copy::early<2>(), lib::copy::late<2>()); }
+struct flip { static constexpr int yes = 7; };
+struct Group {
+  static int flip(int x) { return -x; }
+  static int use() { return flip(flip::yes); }
+};
+
+int main() { printf("%d %d %d %d\n", Group::use(), lib::copy::Map<double>::axis, lib::copy::early<2>(), lib::copy::late<2>()); }

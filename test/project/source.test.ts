@@ -33,6 +33,16 @@ test("each caller's static functions are its own", () => {
   expect(instances(join(root, 'k.cuh')).sort()).toEqual(['k<7>', 'other<7>']);
 });
 
+test('a launch is found in a class, which a further file uses', () => {
+  const root = project('classes', {
+    'cutescope.json': '{}',
+    'k.cuh': KERNEL,
+    'runner.cuh': '#include "k.cuh"\ntemplate <int N> struct Runner { void go() { k<N><<<1, 32>>>(); } };',
+    'main.cu': '#include "runner.cuh"\nint main() { Runner<7> runner; runner.go(); }',
+  });
+  expect(instances(join(root, 'k.cuh'))).toEqual(['k<7>']);
+});
+
 test('compile_commands.json gives include folders and macros, and the command line has the last word', () => {
   const root = project('built', {
     'cutescope.json': '{}',

@@ -4,6 +4,7 @@ import { volume } from '../../machine/block.ts';
 import type { Diagnostic, Input } from '../../machine/report.ts';
 import { Halt, type Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
+import { MOST_OF_A_SWEEP } from '../../machine/threads/size-sweep.ts';
 import type { Access, Launch } from '../../machine/trace.ts';
 import type { Variant } from '../../languages/cpp/compile/assumption.ts';
 import type { Context } from '../../languages/cpp/compile/context.ts';
@@ -55,6 +56,8 @@ export interface Attempt extends Trial {
   readonly launches: ReadonlyMap<Launch, FoundLaunch | undefined>;
   /** The kernels that it launched and that have no body in the text. */
   readonly unknownKernels: ReadonlyMap<string, Span>;
+  /** The kernels that it launched so often, with ever other arguments, that the later launches were left out. */
+  readonly capped: ReadonlySet<string>;
   /** The arm that each branch of the host code took first. */
   readonly branches: ReadonlyMap<Branch, number>;
   /** The routes whose block is known not to come from a guessed number. */
@@ -158,6 +161,7 @@ export function* attempt(cx: Context, plan: Plan): Run<Attempt> {
   const found: FoundLaunch[] = [];
   const calls = new Map<number, FoundLaunch>();
   const branches = new Map<Branch, number>();
+  const capped = new Set<string>();
   const unknownKernels = new Map<string, Span>();
   const blocks = new Map<string, readonly string[]>();
   const failures: Span[] = [];
@@ -203,7 +207,12 @@ export function* attempt(cx: Context, plan: Plan): Run<Attempt> {
       if (canLaunch(call)) found.push(launch);
       else fail();
       calls.set(trace.launches.length, launch);
-      return plan.admits?.(launch) ?? false;
+      if (!plan.admits?.(launch)) return false;
+      const alike = trace.launches.filter(({ index, span }) => span === m.span && calls.get(index)?.id === call.id);
+      const spent = alike.reduce((sum, { inspected }) => sum + (inspected?.steps ?? 0), 0);
+      const isSurplus = alike.length >= MOST_OF_A_SWEEP && spent > LIMITS.stepsForInstances;
+      if (isSurplus && !alike.some(({ standsForOthers }) => standsForOthers)) capped.add(call.decl.name);
+      return !isSurplus || !capped.has(call.decl.name);
     },
   });
   const halted = yield* guarded(cx, plan);
@@ -226,6 +235,7 @@ export function* attempt(cx: Context, plan: Plan): Run<Attempt> {
     comparisons,
     found,
     unknownKernels,
+    capped,
     branches,
     launches,
     errors,

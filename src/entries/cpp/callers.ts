@@ -23,12 +23,15 @@ function unlaunched({ kernels, starts }: Program): string[] {
 function doors(program: Program): string[] {
   const kernels = unlaunched(program);
   const launchers = program.starts.filter((start) => start.kernels.some((name) => kernels.includes(name)));
-  return [...new Set([...kernels, ...launchers.map(({ entry }) => entry.name)])];
+  const classes = program.entries.filter(
+    ({ kind, decl }) => kind === 'type' && program.graph.kernelsFrom(decl).some((name) => kernels.includes(name)),
+  );
+  return [...new Set([...kernels, ...[...launchers.map(({ entry }) => entry), ...classes].map(({ name }) => name)])];
 }
 
 /** The nearest file that names one of the doors, and that has not been read or tried. */
 function nextCaller(program: Program, include: Include, tried: ReadonlySet<string>): SourceFile | undefined {
-  const use = new RegExp(`\\b(${doors(program).join('|')})\\s*[<(,)]`);
+  const use = new RegExp(`\\b(${doors(program).join('|')})\\s*(?:[<(,)*]|::|\\w+\\s*[;({=])`);
   for (const each of include.neighbours?.() ?? [])
     if (SOURCE.test(each.file) && !tried.has(each.file) && !program.unit.sources.has(each.file) && use.test(each.text))
       return each;
@@ -65,11 +68,9 @@ function leansOn({ unit, file }: Program, included: Program): boolean {
   return start >= 0 && [...used].some((name) => !declared.has(name) && (before.has(name) || !left.has(name)));
 }
 
-/** The names that several callers give to `static` functions of their own, which would be overloads when read as one. */
-function sharedStatics({ entries, callers }: Program): string[] {
-  const own = entries.filter(
-    ({ decl, file }) => callers.includes(file) && decl.kind === 'function' && decl.specifiers.includes('static'),
-  );
+/** The names that several callers give to functions of their own, which would be overloads when read as one. */
+function sharedNames({ entries, callers }: Program): string[] {
+  const own = entries.filter(({ kind, file }) => callers.includes(file) && kind !== 'type' && kind !== 'main');
   const shared = own.filter(({ name, file }) => own.some((other) => other.name === name && other.file !== file));
   return [...new Set(shared.map(({ name }) => name))];
 }
@@ -93,6 +94,8 @@ export function withCallers(
     ),
   );
 
+  /** The callers that were the first to include the file. Kernels of the same name there are overloads, and no copies. */
+  const includers = new Set<string>();
   function joined(callers: readonly SourceFile[]): Program {
     const seen = new Set<string>();
     // The file's own text may be newer than the one on disk, and none of these files need have an include guard.
@@ -101,6 +104,7 @@ export function withCallers(
       const found = listed.get(path) ?? include(path, from);
       if (!found || !listed.has(found.file)) return found;
       const isAgain = seen.size === seen.add(found.file).size;
+      if (!isAgain && found.file === file && callers.length === 1 && !listed.has(path)) includers.add(callers[0].file);
       return isAgain ? { file: ALREADY_READ, text: '' } : listed.get(found.file);
     };
     const files = callers.map((each) => each.file);
@@ -118,7 +122,7 @@ export function withCallers(
       return read(`${lines.join('\n')}\n`, once, files);
     };
     const program = listing([]);
-    const clashes = sharedStatics(program);
+    const clashes = sharedNames(program);
     return clashes.length === 0 ? program : listing(clashes);
   }
 
@@ -134,9 +138,11 @@ export function withCallers(
     tried.add(candidate.file);
     // A launcher's header comes after the source that includes it, which may define what it needs.
     const program = joined([candidate, ...chosen]);
-    const isCopy = program.entries.some(
-      ({ kind, name, file: home }) => kind === 'kernel' && missing.includes(name) && !unit.sources.has(home),
-    );
+    const isCopy =
+      !includers.has(candidate.file) &&
+      program.entries.some(
+        ({ kind, name, file: home }) => kind === 'kernel' && missing.includes(name) && !unit.sources.has(home),
+      );
     const isCloser = unlaunched(program).length < unlaunched(best).length || doors(program).length > doors(best).length;
     if (isCopy || !isCloser) continue;
     chosen.unshift(candidate);

@@ -277,7 +277,7 @@ function* reachAll(program: Program, search: Search, first: EntryPoint | undefin
       const { entry } = start;
       if (
         isOpenTemplate(entry) === isOpen &&
-        (entry.kind !== 'main' || guessesArgs(entry)) &&
+        (entry.kind !== 'main' || entry.decl !== first?.decl || guessesArgs(entry)) &&
         search.isPromising(start)
       )
         yield* search.from(start);

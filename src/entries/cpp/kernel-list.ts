@@ -21,7 +21,7 @@ function assumptionsOf({ plan }: Attempt, launch: Launch, isCapped: boolean): As
     reason: `this branch is taken to lead to \`${launch.instance}\`, with the block and the arguments made before it`,
   }));
   const { file, line, kernel } = launch;
-  const reason = `further instances or blocks of \`${kernel}\` were left out, at the limit of ${LIMITS.instances} instances or of the work for them. Pick one with --let or --entry`;
+  const reason = `further instances or launches of \`${kernel}\` were left out, at the limit of ${LIMITS.instances} instances or of the work for them. Pick one with --let or --entry`;
   return isCapped ? [...arms, { file, line, reason }] : arms;
 }
 
@@ -41,7 +41,11 @@ export function listKernels(
       const kernel = launches.get(place) ?? { name: launch.kernel, launches: [] };
       const isFirst = kernel.launches.push(launch.index) === 1;
       launches.set(place, kernel);
-      const assumptions = assumptionsOf(attempt, launch, isFirst && capped.has(kernel.name));
+      const assumptions = assumptionsOf(
+        attempt,
+        launch,
+        isFirst && [capped, ...attempts.map((each) => each.capped)].some((names) => names.has(kernel.name)),
+      );
       Object.assign(launch, guessesBehind(attempt, launch), { assumptions });
     }
   }

@@ -5,20 +5,30 @@ import { LIMITS } from '../limits.ts';
 import type { Machine } from '../machine.ts';
 import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
+import { isStaticType, typeOf } from '../type.ts';
+import { Struct, type Value, isTupleValue } from '../value.ts';
 
 // A benchmark launches one kernel for dozens of sizes. If no shared address depends on them, a few stand for the rest.
 
 export const MOST_OF_A_SWEEP = 3;
+
+/** What a run with any arguments still sees of one. Undefined if that is more than can be told here. */
+function outlineOf(arg: Value): string | undefined {
+  if (arg instanceof Scalar) return '#';
+  if (arg instanceof Pointer) return isNull(arg) ? 'null' : arg.buffer.isBlank && arg.at === 0 ? '*' : undefined;
+  const parts = arg instanceof Struct ? [...arg.fields.values()].map(({ value }) => value) : isTupleValue(arg) && arg;
+  if (!parts) return isStaticType(typeOf(arg)) ? '' : undefined;
+  const outlines = parts.map(outlineOf);
+  return outlines.includes(undefined) ? undefined : outlines.join();
+}
 
 /** Equal for launches that differ only in their numbers, and in buffers of which nothing is known. */
 export function sweepOf(
   code: string,
   { span, blockDim, cluster, args }: Pick<Launch, 'span' | 'blockDim' | 'cluster' | 'args'>,
 ): string | undefined {
-  const isPlain = args?.every(
-    (arg) => arg instanceof Scalar || (arg instanceof Pointer && arg.buffer.isBlank && arg.at === 0 && !isNull(arg)),
-  );
-  return isPlain ? JSON.stringify([code, span, blockDim, cluster]) : undefined;
+  const outline = args && outlineOf(args);
+  return outline === undefined ? undefined : JSON.stringify([code, span, blockDim, cluster, outline]);
 }
 
 function* ignoresArguments({ inspected, block }: Launch): Run<boolean> {

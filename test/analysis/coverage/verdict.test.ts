@@ -69,6 +69,14 @@ describe('the verdict', () => {
     expect([verdict, launches.length]).toEqual(['clean', 3]);
   });
 
+  it('does so where the sizes are in a struct', () => {
+    const text = `struct P { int n; float* out; };
+      __global__ void k(P p) { __shared__ float s[32]; if (threadIdx.x < p.n) s[threadIdx.x] = 1; }
+      int main() { float* out; cudaMalloc(&out, 128); for (int n = 1; n <= 64; n++) k<<<n, 32>>>(P{n, out}); }`;
+    const { verdict, launches } = reportOn(text);
+    expect([verdict, launches.length]).toEqual(['clean', 3]);
+  });
+
   it('counts a cp.async with the sources of other blocks', () => {
     const worst = (step: number) => {
       const copy = `asm("cp.async.cg.shared.global [%0], [%1], 16;" :: "r"((unsigned)__cvta_generic_to_shared(s + 4 * t)), "l"(in + b * ${step} + 4 * t));`;

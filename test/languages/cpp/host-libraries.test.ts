@@ -34,6 +34,15 @@ test("a PyTorch launcher's tensors take the type that it checks for, and their s
   expect(diagnostics[0].message).toMatch(/2-byte store to tile takes 16 wavefronts/);
 });
 
+test("complex numbers have their arithmetic, and each library's alignment", () => {
+  const text = `int main() {
+  c10::complex<float> a(1, 2), b = a * a + 1.f;
+  b /= c10::complex<float>(0, 1);
+  printf("%g %g %g %d %d", b.real(), b.imag(), std::norm(std::complex<double>(3, 4)), int(alignof(a)), int(alignof(std::complex<float>)));
+}`;
+  expect(execute(text).output).toBe('4 2 25 8 4');
+});
+
 /** Prints the first element of three device arrays of ones, after the calls. */
 function after(calls: string): string {
   return execute(`int main() {

@@ -5,6 +5,8 @@ using Float8_e4m3fn = __nv_fp8_e4m3;
 using Float8_e5m2 = __nv_fp8_e5m2;
 template <class T> using optional = std::optional<T>;
 constexpr std::nullopt_t nullopt{};
+using thrust::complex;
+using thrust::conj;
 
 // clang-format off
 #define __EACH_TYPE(F) F(uint8_t, Byte) F(int8_t, Char) F(int16_t, Short) F(int, Int) F(int64_t, Long) F(c10::Half, Half) F(float, Float) \

@@ -33,8 +33,8 @@ export function completeArguments(cx: Context, { decl, scope }: Match, args: rea
 }
 
 /** Whatever has left a buffer unknown on the host, a kernel finds data in it. */
-export function takeAsData(args: readonly Value[]): void {
-  for (const buffer of reachable(args))
+export function takeAsData(cx: Context, args: readonly Value[]): void {
+  for (const buffer of [...reachable(args), ...deviceVariables(cx)])
     if (buffer instanceof Buffer && buffer.space === 'global') buffer.cause = new Cause('data', buffer.cause.text);
 }
 

@@ -155,7 +155,7 @@ export function* launchKernel(
     return NOTHING;
   }
   if (m.mode === 'inspect') args = completeArguments(cx, match, args);
-  if (m.mode === 'inspect') takeAsData(args);
+  if (m.mode === 'inspect') takeAsData(cx, args);
   const sharedBytes = config.length > 2 ? (asDim3(cx, config[2])?.[0] ?? NaN) : 0;
   const blockDim = asDim3(cx, config[1] ?? 1) ?? cx.inputs.blockDim(match.decl, match.scope);
   const geometry = {

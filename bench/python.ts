@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { RunOptions } from '../src/machine/report.ts';
 import { inspectNow } from '../src/service/inspection.ts';
 import { type Timed, besideCompiler } from './baseline.ts';
 import { showAgainstCompiler } from './figures.ts';
@@ -35,12 +36,13 @@ export async function benchPython(): Promise<void> {
   for (const [name, text] of programs) {
     const middle = text.indexOf('\n', text.length / 2);
     let runs = 0;
-    const inspect = (edited: string): void => {
-      const { launches, diagnostics } = inspectNow(edited, { language: 'python' }).report();
+    const inspect = (edited: string, inView?: RunOptions['inView']): void => {
+      const { launches, diagnostics } = inspectNow(edited, { language: 'python', inView }).report();
       if (launches.length === 0 || diagnostics.some(({ severity }) => severity === 'error'))
         throw new Error(`${name} did not run`);
     };
-    const again = (): void => inspect(`${text.slice(0, middle)}  # ${runs++}${text.slice(middle)}`);
+    const edit = (): string => `${text.slice(0, middle)}  # ${runs++}${text.slice(middle)}`;
+    const again = (): void => inspect(edit());
     const afresh = (): void => inspect(`${'\n'.repeat(runs % 2)}#\n${text}# ${runs++}`);
     const deadline = performance.now() + WARM_UP_MS;
     while (runs < WARM_UP && performance.now() < deadline) again();
@@ -48,6 +50,10 @@ export async function benchPython(): Promise<void> {
     const timed = (task: () => void): Promise<Timed> => besideCompiler(() => warmTimes([task], samples)[0], turns);
     const target = text === own ? 50 : 100;
     showAgainstCompiler(`inspect, ${name} of ${lengthOf(text)} lines, after an edit`, await timed(again), target);
+    if (text === own) {
+      const first = (): void => inspect(edit(), [{ kernel: 'gemm_kernel', nth: 0 }]);
+      showAgainstCompiler('the same, for the GEMM in view', await timed(first), target);
+    }
     showAgainstCompiler('the same, parsed in full', await timed(afresh));
   }
 }

@@ -101,6 +101,13 @@ export function isCallerOf(entry: EntryPoint, launchers: readonly EntryPoint[]):
   );
 }
 
+/** Those that need the fewest arguments come first. */
+export function callersOf(launchers: readonly EntryPoint[], entries: readonly EntryPoint[]): EntryPoint[] {
+  const needs = ({ definition }: EntryPoint): number => definition.params.filter(({ fallback }) => !fallback).length;
+  const callers = entries.filter((entry) => isCallerOf(entry, launchers)).sort((a, b) => needs(a) - needs(b));
+  return callers.slice(0, MOST_CALLERS);
+}
+
 /** The functions that may lead to a kernel: its launchers, and before those the ones that give them their arguments. */
 export function routesTo(
   kernel: EntryPoint,
@@ -121,7 +128,5 @@ export function routesTo(
   );
   const isOwn = ({ owner }: EntryPoint): number => Number(owner === kernel.owner);
   const launchers = [...outer, ...direct].sort((a, b) => isOwn(b) - isOwn(a)).slice(0, MOST_CALLERS + 1);
-  const needs = ({ definition }: EntryPoint): number => definition.params.filter(({ fallback }) => !fallback).length;
-  const callers = entries.filter((entry) => isCallerOf(entry, launchers)).sort((a, b) => needs(a) - needs(b));
-  return { callers: callers.slice(0, MOST_CALLERS), launchers };
+  return { callers: callersOf(launchers, entries), launchers };
 }

@@ -4,7 +4,7 @@ import type { Kernel } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
 import { VARIANTS } from './assumption.ts';
-import { type EntryPoint, defaultEntry, routesTo } from './entry.ts';
+import { type EntryPoint, callersOf, defaultEntry, routesTo } from './entry.ts';
 import { callersElsewhere, subclassesElsewhere } from './neighbour.ts';
 import { Search } from './search.ts';
 import { type Choice, Session, type Source, type Start } from './session.ts';
@@ -33,6 +33,9 @@ class Runs {
   first: EntryPoint | undefined = undefined;
   /** Why a kernel was not run. */
   readonly reasons = new Map<EntryPoint, string>();
+
+  /** The functions from which a search has started in vain. */
+  readonly tried = new Set<EntryPoint>();
 
   constructor(
     private readonly source: Source,
@@ -69,6 +72,7 @@ class Runs {
     const search = new Search(yield* this.sessionForTries(), this.top, kernel);
     const best = yield* search.best(starts);
     if (!best) return;
+    if (best.rejection) for (const entry of search.entries) if (entry.kind !== 'kernel') this.tried.add(entry);
     if (!best.plan.home) this.first ??= best.plan.entry;
     if (kernel && best.message !== undefined && !this.reasons.has(kernel)) this.reasons.set(kernel, best.message);
     if (!best.rejection && source.mode === 'inspect') return;
@@ -107,6 +111,17 @@ class Runs {
     }
     yield* this.from(starts(), kernel);
     if (this.session.launchesOf(kernel).length === 0 && !kernel.outer) yield* this.from([{ entry: kernel }], kernel);
+  }
+
+  /** Another launcher of a kernel may give it other constants. It counts only if it accepts its inputs. */
+  *enter(launcher: EntryPoint): Run<void> {
+    const { entries, file } = this.source;
+    const { name, line } = launcher;
+    const starts = [...callersOf([launcher], entries), launcher].map((entry) => ({ entry }));
+    const refusal = (yield* new Search(this.session, this.top, launcher).best(starts))?.message;
+    if (refusal === undefined) return;
+    const message = `\`${name}\` was not run, since it refuses the assumed inputs: ${refusal}. Start from it with --entry ${name}`;
+    this.session.cx.m.report('info', message, lineOf(file, line));
   }
 
   get kernels(): Kernel[] {
@@ -150,18 +165,17 @@ export function* runAll(source: Source): Run<Runs> {
   }
   const runsAll = wanted === undefined && mode === 'inspect' && !options.firstEntryOnly;
   // A program that fails has its own error to show first.
-  const kernels =
-    runsAll && !(session.halted && session.errors.length > 0)
-      ? entries.filter(({ kind, name }) => kind === 'kernel' && (options.kernel ?? name) === name)
-      : [];
+  const goals = runsAll && !(session.halted && session.errors.length > 0) ? entries : [];
+  const kernels = goals.filter(({ kind, name }) => kind === 'kernel' && (options.kernel ?? name) === name);
+  const launchers = goals.filter(({ kind }) => kind === 'launcher' && options.kernel === undefined);
   const entry =
     chosen ?? (runs.isIdle && kernels.length === 0 && !session.halted ? defaultEntry(entries, text) : undefined);
   if (entry) yield* runs.from([{ entry }]);
   const { trace } = session.cx.m;
-  for (const kernel of kernels) {
-    if (session.launchesOf(kernel).length > 0) continue;
+  for (const goal of [...kernels, ...launchers]) {
+    if (session.hasReached(goal) || runs.tried.has(goal)) continue;
     if (hasAllInView(options, trace.launches)) trace.isPartial = true;
-    else yield* runs.reach(kernel);
+    else yield* goal.kind === 'kernel' ? runs.reach(goal) : runs.enter(goal);
   }
   return runs;
 }

@@ -34,6 +34,8 @@ function linesAt({ text, file, include }: Source, at: Span, isCheck: boolean): s
 }
 
 export class Search {
+  /** Those that it has started from. */
+  readonly entries: EntryPoint[] = [];
   private steps = 0;
   /** How many tries each message has ended. */
   private readonly messages = new Map<string, number>();
@@ -44,8 +46,8 @@ export class Search {
     private readonly session: Session,
     /** For the top level. */
     private readonly top: Choice,
-    /** The one that a run has to launch, if any. */
-    private readonly kernel?: EntryPoint,
+    /** The kernel that a run has to launch, or the launcher that has to launch one. */
+    private readonly goal?: EntryPoint,
   ) {}
 
   /** Whether an error came under different guesses too, and so seems to be the program's own. */
@@ -73,7 +75,7 @@ export class Search {
     if (threads !== undefined) return yield* this.attempt({ ...plan, threads });
     this.steps += comparisons.operations = m.steps - steps;
     const error = session.errors.at(length);
-    const isMissed = this.kernel !== undefined && session.launchesOf(this.kernel).length === 0;
+    const isMissed = this.goal !== undefined && !session.hasReached(this.goal);
     const message =
       error?.message ??
       (isMissed ? (session.halted?.message ?? `\`${plan.entry.name}\` does not launch it`) : undefined);
@@ -151,6 +153,7 @@ export class Search {
   *best(starts: Iterable<Start>): Run<Tried | undefined> {
     let best: Tried | undefined;
     for (const start of starts) {
+      this.entries.push(start.entry);
       const tried = yield* this.from(start);
       if (!tried.rejection) return tried;
       if (!best || isFurther(tried, best) || (!best.rejection?.place && tried.rejection.place)) best = tried;

@@ -16,11 +16,12 @@ import { LIMITS } from '../../machine/limits.ts';
 import type { Mode } from '../../machine/machine.ts';
 import type { Diagnostic, Input, RunOptions } from '../../machine/report.ts';
 import { Halt, type Run } from '../../machine/signals.ts';
+import type { Span } from '../../machine/span.ts';
 import { later, start } from '../../machine/step.ts';
 import { isTupleValue } from '../../machine/value.ts';
 import type { Guesses } from '../search/comparisons.ts';
 import { type Clues, type Variant, assumption } from './assumption.ts';
-import { type EntryPoint, routesTo } from './entry.ts';
+import { type EntryPoint, lastLine, routesTo } from './entry.ts';
 import { NEEDS_BLOCK, runEntry, runInAssumedBlock } from './start.ts';
 
 /** A file to be run, and what does not change from one try to the next. */
@@ -114,6 +115,14 @@ export class Session {
     );
   }
 
+  /** Whether the kernel was launched, or the launcher has launched one. */
+  hasReached(entry: EntryPoint): boolean {
+    if (entry.kind === 'kernel') return this.launchesOf(entry).length > 0;
+    const isInside = ({ file, line }: Span): boolean =>
+      file === this.source.file && line >= entry.line && line <= lastLine(entry.definition);
+    return [...this.cx.launchSites].some(isInside);
+  }
+
   *runTopLevel(choice: Choice, isMain: boolean): Run<void> {
     const { cx } = this;
     const { program, text, file, entries } = this.source;
@@ -144,7 +153,7 @@ export class Session {
     cx.m.restart();
     cx.m.threadsWanted = undefined;
     cx.isFromElsewhere = home !== undefined;
-    cx.seenKernels = new Set(this.source.options.entry === undefined ? cx.kernels.values() : []);
+    cx.seenSites = new Set(this.source.options.entry === undefined ? cx.launchSites : []);
     cx.sharedBytes.clear();
     cx.compilations.length = 0;
     cx.inputs.assuming = !home && (cx.inputs.assuming || this.source.options.entry !== undefined);
@@ -169,7 +178,7 @@ export class Session {
     const { cx, halted, hasRaised, hasCompiled } = this;
     const { m, inputs } = cx;
     const { assuming } = inputs;
-    const undos = [checkpoint(m), ...[this.inputs, cx.launched, cx.kernels].map(growthOf)];
+    const undos = [checkpoint(m), ...[this.inputs, cx.launched, cx.launchSites, cx.kernels].map(growthOf)];
     const mark = m.undoLog.begin();
     Object.assign(cx, { isTrial: true, suspects: { operands: [], unequal: [] } });
     yield* this.run(plan);

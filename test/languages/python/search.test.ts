@@ -98,3 +98,10 @@ def find(name):
 x = find('a')`;
   expect(faults(inspected(text))).toEqual([]);
 });
+
+test('a launcher that the program does not call is run for its own instance of the kernel', () => {
+  const launcher = (name, pitch) => `@cute.jit\ndef ${name}():\n    k(${pitch})${LAUNCH}`;
+  const main = "if __name__ == '__main__':\n    padded()";
+  const report = inspected(IMPORTS + kernel('k') + launcher('padded', 33) + launcher('plain', 32) + main);
+  expect([counts(report), report.verdict]).toEqual([[1, 32], 'conflicts']);
+});

@@ -54,8 +54,10 @@ export class Context {
   suspects: Suspects = { operands: [], unequal: [] };
   /** Set in a run from a function of another file, which is made only for the kernels of this one. */
   isFromElsewhere = false;
-  /** The kernels that earlier starts have launched. Guessed inputs would add nothing to that. */
-  seenKernels: ReadonlySet<Definition> = new Set();
+  /** The calls of `launch` that have run. */
+  readonly launchSites = new Set<Span>();
+  /** Those that ran in earlier starts. Guessed inputs would add nothing to that. */
+  seenSites: ReadonlySet<Span> = new Set();
   /** Set while a program is run only for its definitions. */
   skipsCompiled = false;
   /** The functions and methods of the user's files, before any decorator. */

@@ -93,10 +93,7 @@ export function* launch(
 ): Run<void> {
   const { m } = cx;
   const { definition, name } = closure;
-  if (
-    (cx.isFromElsewhere && definition.span.file !== cx.file) ||
-    (cx.seenKernels.has(definition) && cx.inputs.isGuessing)
-  )
+  if ((cx.isFromElsewhere && definition.span.file !== cx.file) || (cx.seenSites.has(m.span) && cx.inputs.isGuessing))
     return cx.isDry ? undefined : forgetReachable(m, operandsOf(values), `\`${name}\` was not run`);
   if (cx.isDry) {
     cx.tracedBytes = 0;
@@ -117,6 +114,7 @@ export function* launch(
   const isRepeat = m.mode === 'inspect' && cx.launched.has(key);
   const args = values.map(standsFor);
   cx.launched.add(key);
+  cx.launchSites.add(m.span);
   if (isRepeat) m.trace.repeats++;
   else {
     // A block may run again after the host has gone on, and changed these objects.

@@ -87,11 +87,13 @@ export function fixProgram<Inspection extends { readonly outcome: Outcome }>(
     const trials = choices.flatMap(({ trial }) => trial ?? []);
     const moves = trials.some((trial) => trial.moves === 'threads') ? 'threads' : 'elements';
     const kept = new Set(search.compatible(trials.filter((trial) => trial.moves === moves)));
-    isOpen = kept.size > 0 && (kept.size < trials.length || moves === 'threads') && round < MOST_ROUNDS;
+    // So does the other of two tiles that take turns in the same memory.
+    const isPartial = [...kept].some(({ apart }) => apart);
+    isOpen = kept.size > 0 && (kept.size < trials.length || moves === 'threads' || isPartial) && round < MOST_ROUNDS;
     for (const { group, chosen, trial } of choices) {
       const isKept = trial !== undefined && kept.has(trial);
       if (isOpen && !isKept) continue;
-      if (moves === 'elements') done.add(nameOf(group));
+      if (moves === 'elements' && !trial?.apart) done.add(nameOf(group));
       notes.push(...notesOn(group, isKept ? chosen : undefined));
     }
     if (kept.size === 0) break;

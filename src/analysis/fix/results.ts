@@ -116,7 +116,9 @@ export class Executions {
     let known = this.before.get(launch);
     if (!known) {
       const outcome = launch ? drain(survey(start(this.original))) : this.inspected;
-      this.before.set(launch, (known = [outcome, resultsOf(start(this.original), outcome, nameOf)]));
+      const isTooLong = launch !== undefined && outcome.trace.projectedSteps() > STEPS.least;
+      const results = isTooLong ? { launches: [], faults: 0 } : resultsOf(start(this.original), outcome, nameOf);
+      this.before.set(launch, (known = [outcome, results]));
     }
     const [outcome, before] = known;
     return [before, before.launches.length > 0 ? resultsOf(start(edited, renamed), outcome, renamed) : before];

@@ -24,7 +24,8 @@ function otherKind(old: Access, now: Access, mayWiden: boolean): string | undefi
   const isAsWide = now.bytes === old.bytes || (mayWiden && now.bytes > old.bytes);
   if (old.op !== now.op || !isAsWide || old.pointer.buffer.space !== now.pointer.buffer.space)
     return `would move ${now.bytes} bytes at a time, where it now moves ${old.bytes}`;
-  if (old.instructions.length * old.bytes !== now.instructions.length * now.bytes) return 'would run another number of times';
+  if (old.instructions.length * old.bytes !== now.instructions.length * now.bytes)
+    return 'would run another number of times';
   return now.unknown && !old.unknown ? 'could no longer be followed' : undefined;
 }
 
@@ -158,7 +159,9 @@ export function whyNotEquivalent(
   for (const [id, access] of old.accesses.entries()) {
     const other = now.accesses.at(id);
     if (!other) return about(access, 'would no longer be made');
-    const found = otherKind(access, other, moves === 'threads') ?? (moves === 'elements' ? otherPlaces : otherElements)(access, other);
+    const found =
+      otherKind(access, other, moves === 'threads') ??
+      (moves === 'elements' ? otherPlaces : otherElements)(access, other);
     if (found) return about(access, found);
     const partner = partners.get(access.pointer.buffer) ?? other.pointer.buffer;
     if (partner !== other.pointer.buffer) return about(access, 'would go to another buffer');

@@ -20,8 +20,7 @@ export function vectorProposals(program: Program, { members }: Subject): Proposa
     return isAligned && costs.isMerged(access) && costs.excess([{ access }]) > 0;
   });
   const copies = [...new Set(narrow.flatMap(({ access }) => source.nodesAt(access.span)))].filter(
-    (node): node is NodeOf<'call'> =>
-      node.kind === 'call' && calleeName(node) === 'copy',
+    (node): node is NodeOf<'call'> => node.kind === 'call' && calleeName(node) === 'copy',
   );
 
   function editOf(copy: NodeOf<'call'>): Edit {
@@ -43,7 +42,8 @@ export function vectorProposals(program: Program, { members }: Subject): Proposa
     describe: () => ({
       kind: 'threads',
       title: 'Copy in vectors of 16 bytes',
-      description: 'Tells CuTe that the tensors are aligned. Each thread copies the same elements, and shared memory stays as it is.',
+      description:
+        'Tells CuTe that the tensors are aligned. Each thread copies the same elements, and shared memory stays as it is.',
       layout: POLICY,
     }),
   };

@@ -106,7 +106,12 @@ function* candidatesOf(
     !scored.some(({ candidate, excess }) => candidate.edits && excess === 0 && !candidate.occupancy);
   const others =
     isOpen && !program.python
-      ? [subject.more?.() ?? [], vectorProposals(program, subject), copyProposals(program, subject), laneProposals(program, subject)]
+      ? [
+          subject.more?.() ?? [],
+          vectorProposals(program, subject),
+          copyProposals(program, subject),
+          laneProposals(program, subject),
+        ]
       : [];
   // These have no layout to show, so only the first of each sort that has an edit is listed.
   for (const proposals of others) {

@@ -9,7 +9,7 @@ const TORCH_DISPATCH = '__dispatch';
 /** Which declarations may lead to which kernels, going by names alone. Functions, classes and aliases all count. */
 export class CallGraph {
   private readonly declarations = new Map<string, Statement[]>();
-  private readonly kernels = new Map<string, ReadonlySet<string>>();
+  private leading: ReadonlySet<string> | undefined;
 
   constructor(
     body: readonly Statement[],
@@ -37,10 +37,18 @@ export class CallGraph {
   }
 
   leadsToKernel(name: string): boolean {
-    if (this.isKernel(name)) return true;
-    const known = this.kernels.get(name) ?? new Set(this.kernelsFrom(this.declarations.get(name) ?? []));
-    this.kernels.set(name, known);
-    return known.size > 0;
+    return this.isKernel(name) || (this.leading ??= this.findLeading()).has(name);
+  }
+
+  /** Goes from the kernels back to all that names them. */
+  private findLeading(): Set<string> {
+    const users = new Map<string, Set<string>>();
+    for (const [name, decls] of this.declarations)
+      for (const used of decls.flatMap((decl) => [...mentionedNames(decl)]))
+        users.set(used, (users.get(used) ?? new Set<string>()).add(name));
+    const leading = new Set([...users.keys()].filter(this.isKernel));
+    for (const name of leading) for (const user of users.get(name) ?? []) leading.add(user);
+    return leading;
   }
 
   /** The launches in `root`, and the calls there that may lead to one. */

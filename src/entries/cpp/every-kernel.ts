@@ -13,7 +13,7 @@ import { type EntryPoint, defaultEntry, instantiations } from './entry.ts';
 import { listKernels } from './kernel-list.ts';
 import { type Program, type Start, isOpenTemplate, shareOfWork } from './program.ts';
 import { Session } from './session.ts';
-import { spelledInstances } from './spelled-instances.ts';
+import { addressedInstances, spelledInstances } from './spelled-instances.ts';
 import { Surveyor } from './survey.ts';
 
 // Each kernel is reached with the most real inputs that there are: through `main`, else through a function that needs no
@@ -279,8 +279,12 @@ function* reachAll(program: Program, search: Search, first: EntryPoint | undefin
         isOpenTemplate(entry) === isOpen &&
         (entry.kind !== 'main' || entry.decl !== first?.decl || guessesArgs(entry)) &&
         search.isPromising(start)
-      )
-        yield* search.from(start);
+      ) {
+        // A call that no run got to still gives its template arguments.
+        const users = starts.filter((other) => other !== start).map((other) => other.entry.decl);
+        const called = isOpen ? addressedInstances(program.unit.body, users, [entry], true) : [];
+        for (const each of called.length > 0 ? called : [entry]) yield* search.from({ ...start, entry: each });
+      }
     }
     yield* search.detours();
   }

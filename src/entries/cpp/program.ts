@@ -85,7 +85,8 @@ export function programOf(
     ...instantiations(unit.body, entries),
     ...addressedInstances(unit.body, users, templates),
   ];
-  const local = candidates.filter((entry) => entry.file === file);
+  // A `main` that the file includes is its own.
+  const local = candidates.filter((entry) => entry.file === file || (entry.kind === 'main' && callers.length === 0));
   const named = new Set(local.flatMap(({ decl, instantiation }) => (instantiation ? [] : [...mentionedNames(decl)])));
   // Headers may have kernels of one name in several namespaces. Those count whose namespace the file names.
   const inFile = mentionedNames(topLevel(unit.body).filter(({ statement }) => statement.span.file === file));
@@ -97,7 +98,7 @@ export function programOf(
   const isWanted = (name: string): boolean =>
     names.has(name) && (reached.has(name) || own.some((kernel) => kernel.name === name));
   const starts = startsOf(
-    candidates.filter((entry) => entry.file === file || callers.includes(entry.file)),
+    candidates.filter((entry) => local.includes(entry) || callers.includes(entry.file)),
     graph,
     isWanted,
   );

@@ -90,13 +90,14 @@ export function spelledInstances(body: readonly Statement[], kernel: EntryPoint)
   return lists.length === 0 ? [kernel] : distinct(kernel, lists);
 }
 
-/** The instances of function templates whose address these declarations take, as in `m.def("f", &f<128>)`. */
+/** The instances of function templates whose address these declarations take, as in `m.def("f", &f<128>)`, or else that they call. */
 export function addressedInstances(
   body: readonly Statement[],
   users: readonly Statement[],
   templates: readonly EntryPoint[],
+  areCalled = false,
 ): EntryPoint[] {
-  const names = users.flatMap(instancesIn).filter(({ isWhole, isCalled }) => isWhole && !isCalled);
+  const names = users.flatMap(instancesIn).filter(({ isWhole, isCalled }) => isWhole && isCalled === areCalled);
   return templates.flatMap((entry) => {
     const lists = names.flatMap(({ name, args }) => (name === entry.name ? [args] : []));
     return distinct(

@@ -122,6 +122,7 @@ export class Registers {
         return operate(m, operand.operator as Operator, a instanceof Pointer ? a.with({ type: CHAR }) : a, b);
       }
       default:
+        if (operand.kind === 'vector' && operand.items.length === 1) return this.value(operand.items[0]);
         throw new Unsupported(
           `this PTX has ${operand.kind === 'vector' ? 'a vector' : 'an address'} in place of a value`,
         );

@@ -92,3 +92,23 @@ test("an alias that nothing uses does not make a header's struct", () => {
     report(`#include "tile.h"\n${launched(`using Row = Tile<1>; ${use}`)}`, { file: 'main.cu', files }).verdict;
   expect([verdict(''), verdict('Row row;')]).toEqual(['clean', 'incomplete']);
 });
+
+test('a launcher that no arguments of main were found for has those of its calls', () => {
+  const text = `template <int N> __global__ void k() { __shared__ float s[1024]; s[threadIdx.x * N] = 1; }
+    template <int N> void go() { k<N><<<1, 32>>>(); }
+    int main(int argc, char** argv) { if (argc != 3) return 1; int n = std::stoi(argv[1]); std::string how(argv[2]);
+      if (how == "ss") { if (n == 2) go<2>(); else if (n == 3) go<3>(); } }`;
+  expect(costs(report(text))).toEqual([2, 1]);
+});
+
+test('a main in an included file launches the kernel, and no other file is asked', () => {
+  const files = { 'harness.impl': 'int main() { k<2><<<1, 32>>>(); }', 'other.cu': 'void f() { k<8><<<1, 32>>>(); }' };
+  const text =
+    'template <int N> __global__ void k() { __shared__ float s[1024]; s[threadIdx.x * N] = 1; }\n#include "harness.impl"';
+  expect(costs(report(text, { file: 'k.cu', files }))).toEqual([2]);
+});
+
+test('one register in braces is a value', () => {
+  const body = 'int x; asm("add.s32 %0, {%1}, 2;" : "=r"(x) : "r"(5)); if (threadIdx.x == 0) printf("%d", x);';
+  expect(execute(launched(body)).output).toBe('7');
+});

@@ -1,3 +1,4 @@
+import { makeLayout } from '../algebra/construction.ts';
 import { CuteError } from '../algebra/error.ts';
 import { format } from '../algebra/format.ts';
 import { dataOf } from '../algebra/int.ts';
@@ -217,6 +218,16 @@ function predicateValue(m: Machine, holds: Lanes): Value {
   return m.mask.find(holds, Number.isNaN) < 0 ? new Scalar(BOOL, holds) : new Unknown('its predicate is not known');
 }
 
+/** The source of a cp.async can only be in global memory, so the destination's cost is known without it. */
+function somewhereGlobal(m: Machine, dst: Tensor, { cause }: Unknown): Tensor {
+  const start = m.heap.allocate({
+    space: 'global',
+    type: pointee(requirePointer(dst.iterator, 'the destination')),
+    count: NaN,
+  });
+  return new Tensor(start.plusUnknown(cause, undefined), makeLayout(dst.layout.shape));
+}
+
 function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, test?: (index: number) => Value): Value {
   const [policy] = c.args;
   const op =
@@ -228,7 +239,9 @@ function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, test?: (ind
   }
   const own = op?.predicate;
   const predicate = test ?? (own === undefined ? undefined : (): Value => predicateValue(c.m, own));
-  const [src, dst] = [c.tensor(Math.max(0, c.args.length - 2)), c.tensor(Math.max(1, c.args.length - 1))];
+  const [from, dst] = [c.args.at(-2), c.tensor(Math.max(1, c.args.length - 1))];
+  const isLost = from instanceof Unknown && c.m.mode === 'inspect' && op?.instruction.startsWith('cp.async');
+  const src = isLost ? somewhereGlobal(c.m, dst, from) : c.tensor(Math.max(0, c.args.length - 2));
   const again = test ? undefined : recalled<CopyPlan>(c.m, 'copy', c.args);
   const planned = again?.(c.args) ?? plan(requireKnownType(src), requireKnownType(dst));
   if (!again && !test && planned.src === src && planned.dst === dst)

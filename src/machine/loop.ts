@@ -74,6 +74,12 @@ export interface Loop {
   forget(changes: Changes, reason: Cause, except?: Cell): Step<unknown>;
 }
 
+/**
+ * What becomes of the rounds that have not run. They are `checked` if one that stands for every other will follow, so that forms
+ * need only hold where a round starts.
+ */
+type Rest = 'none' | 'skipped' | 'checked';
+
 const isAmong = ({ cells, buffers }: Changes, part: Cell | Buffer): boolean =>
   part instanceof Buffer ? buffers.has(part) : cells.has(part);
 
@@ -222,18 +228,17 @@ export class LoopRun {
     return after(this.forgetAfterDoubt(doubt, this.loop.counter()), () => isAnyLeft);
   }
 
+  /** The threads that may have left go on, so all that the loop could assign, it does. */
   private forgetAfterDoubt(doubt: Condition, except: Cell | undefined): Step<unknown> {
-    return this.forget(causeOfCondition(doubt), isShared(this.m, doubt), except);
+    return this.forget(causeOfCondition(doubt), isShared(this.m, doubt), except, 'none');
   }
 
-  /**
-   * `keepsForms` may be set if all running threads have run the same number of rounds. `isChecked` says that the forms
-   * need only hold where a round starts, and that a round which stands for every other will follow.
-   */
-  private forget(cause: Cause, keepsForms: boolean, except?: Cell, isChecked = false): Step<Forms> {
+  /** `keepsForms` may be set if all running threads have run the same number of rounds. */
+  private forget(cause: Cause, keepsForms: boolean, except?: Cell, rest: Rest = 'skipped'): Step<Forms> {
     const { m } = this;
-    const mark = this.watch();
-    const changes = this.withPossible(m.undoLog.since(mark), isChecked && !!m.launch);
+    const [mark, isChecked] = [this.watch(), rest === 'checked'];
+    const seen = m.undoLog.since(mark);
+    const changes = rest === 'none' ? seen : this.withPossible(seen, isChecked && !!m.launch);
     this.hasForgotten = true;
     const start = m.undoLog.divide();
     return after(this.loop.forget(changes, cause, except), () => {
@@ -319,7 +324,9 @@ export class LoopRun {
     const { m, exits } = this;
     const { cause } = condition;
     const leaveTogether = (): boolean => exits.doubt === undefined || isShared(m, exits.doubt);
-    const forms = yield* finish(this.forget(cause, leaveTogether(), undefined, m.unevaluated === 0));
+    const forms = yield* finish(
+      this.forget(cause, leaveTogether(), undefined, m.unevaluated === 0 ? 'checked' : 'skipped'),
+    );
     if (!m.launch || m.unevaluated > 0) return;
     yield* this.fromForms(forms, cause, () => this.possibleRound(condition, true));
     if (!isShared(m, condition) || !leaveTogether()) yield* finish(this.forget(cause, false));
@@ -359,7 +366,7 @@ export class LoopRun {
       return true;
     }
     const [counter, isAny] = [loop.counter(), !!m.rerun?.anyRound];
-    const forms = yield* finish(this.forget(reason, isTogether, counter, isAny));
+    const forms = yield* finish(this.forget(reason, isTogether, counter, isAny ? 'checked' : 'skipped'));
     moveTo(isAny ? reason : 1);
     if (!launchesRepeat) yield* this.fromForms(forms, reason, () => later(() => this.round(true)), counter);
     moveTo(0);

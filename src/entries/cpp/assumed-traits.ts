@@ -7,6 +7,8 @@ import { plainName, walk } from '../../languages/cpp/syntax/walk.ts';
 /** The share of the members asked for that a class must declare itself. Its bases may have the rest. */
 const ENOUGH = 0.75;
 const FEWEST_MEMBERS = 3;
+/** A name this long tells a class by itself. */
+const LONG_NAME = 12;
 
 function spelled(cx: Context, { name, template }: StructDecl, namespaces: readonly string[]): string | undefined {
   const args = template
@@ -24,7 +26,7 @@ function spelled(cx: Context, { name, template }: StructDecl, namespaces: readon
 export function assumeTraits(cx: Context, parameter: string, user: Statement): string | undefined {
   const asked = new Set<string>();
   walk(user, (node) => void (node.kind === 'name' && plainName(node.scope) === parameter && asked.add(node.name)));
-  if (asked.size < FEWEST_MEMBERS) return undefined;
+  if (asked.size < FEWEST_MEMBERS && [...asked].every(({ length }) => length < LONG_NAME)) return undefined;
   const fits = topLevel(cx.unit.body).flatMap(({ statement, namespaces }) => {
     if (statement.kind !== 'struct' || statement === user || statement.specializes || !statement.members) return [];
     const has = topLevel(statement.members).filter(({ statement: own }) => 'name' in own && asked.has(own.name ?? ''));

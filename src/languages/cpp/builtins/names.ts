@@ -138,7 +138,8 @@ function findStrayNamespace(cx: Context, name: string, member: string): Namespac
 export function strayName(cx: Context, name: string): Result | undefined {
   const declarations = commonDeclarationsOf(name);
   const declaration = declarations.find(({ path }) => /^(cute|cutlass)\b/.test(path)) ?? declarations.at(0);
-  return declaration && headerName(cx, declaration.path, name);
+  if (declaration) return headerName(cx, declaration.path, name);
+  return cx.arch < 90 ? undefined : builtInName(`${cx.arch < 100 ? 'GMMA' : 'UMMA'}::${name}`);
 }
 
 /** `path` is the namespace that the name was qualified with, or empty. */

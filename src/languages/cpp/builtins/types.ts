@@ -265,7 +265,11 @@ export const libraryTypes: readonly LibraryTemplate[] = [
   valued(
     'MMA_Traits<Op>',
     "An MMA instruction's shape, types and thread-value layouts.",
-    (cx, args) => operationOf(cx, argument(args, 0), 'mma'),
+    // In CUTLASS 4.3 some operations have no parameters of their own, and their traits take them.
+    (cx, args) => {
+      const op = argument(args, 0);
+      return operationOf(cx, op instanceof LibraryTemplate ? op.instance(cx, args.slice(1)) : op, 'mma');
+    },
     {
       split: (_cx, x) => (isOperation(x) ? [typeOf(x)] : undefined),
     },

@@ -3,7 +3,7 @@ import { type Exits, bothWays, branchOnUnknown, diverge, doubtfully, resume } fr
 import { truth } from '../../../machine/conversion.ts';
 import { operate } from '../../../machine/operators.ts';
 import type { Run } from '../../../machine/signals.ts';
-import { Paused, type Step, after, finish, start } from '../../../machine/step.ts';
+import { Paused, type Step, after, ensuring, finish, start } from '../../../machine/step.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { type Mask, union } from '../../../tensor/mask.ts';
 import type { If, Statement, Switch } from '../syntax/ast.ts';
@@ -67,11 +67,20 @@ export function compileIf(node: If): Code<boolean> {
     const takesFirst = cx.m.launch || node.constexpr ? holds : cx.inputs.armOf(node, holds ? 0 : 1) === 0;
     return takesFirst ? then(cx, scope) : !otherwise || otherwise(cx, scope);
   };
+  /** The compiler works it out in full, also in a function of which only the type is asked for. */
+  const asConstant = (cx: Context, scope: Scope): Step<Value> => {
+    const { unevaluated } = cx.m;
+    cx.m.unevaluated = 0;
+    return ensuring(
+      () => condition(cx, scope),
+      () => (cx.m.unevaluated = unevaluated),
+    );
+  };
   const branchLater = (cx: Context, scope: Scope, step: Paused<Value>): Step<boolean> =>
     after(step, (value) => branch(cx, scope, value));
 
   return withInit(node.init, (cx, scope) => {
-    const step = condition(cx, scope);
+    const step = node.constexpr && cx.m.unevaluated > 0 ? asConstant(cx, scope) : condition(cx, scope);
     return step instanceof Paused ? branchLater(cx, scope, step) : branch(cx, scope, step);
   });
 }

@@ -1,0 +1,46 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { run } from '../../../src/entries/run.ts';
+import { drain } from '../../../src/machine/signals.ts';
+import { openSource } from '../../../src/project/source.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
+import { referenceRows } from '../../support/reference.ts';
+
+const SHOWING = readFileSync(new URL('../../reference/builders.hpp', import.meta.url), 'utf8');
+const rows = referenceRows('builders.jsonl');
+
+const VERSIONS = [
+  { version: '4.3.5', cutlass: '.cache/cutlass', needs: 'the headers that npm test installs' },
+  { version: '4.7.0', cutlass: process.env.CUTLASS_SRC ?? '', needs: '$CUTLASS_SRC' },
+];
+
+for (const { version, cutlass, needs } of VERSIONS) {
+  const isThere = cutlass !== '' && existsSync(join(cutlass, 'include/cutlass/gemm'));
+  const sourceOf = (body: string) => openSource('<paste>', SHOWING + body, { cutlass });
+
+  describe.skipIf(!isThere)(`CUTLASS ${version}${isThere ? '' : ` (skipped: it needs ${needs})`}`, () => {
+    test('each configuration is what nvcc makes of it', { timeout: 120_000 }, () => {
+      const known = rows.filter((row) => row[version]);
+      const { text, options, include } = sourceOf(
+        `int main() { ${known.map(({ call }) => `puts("#"); ${call};`).join('\n')} }`,
+      );
+      const { output, diagnostics } = drain(run(text, options, 'execute', include)).trace;
+      expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
+      expect(output.split('#\n').slice(1)).toEqual(known.map((row) => row[version]));
+    });
+
+    test("a 2.x kernel's iterator is drawn with the threads that its map gives", { timeout: 60_000 }, () => {
+      const { text, options, include } = sourceOf(
+        'using Gemm = cutlass::gemm::device::Gemm<half_t, Row, half_t, Col, float, Row, float, OpClassTensorOp, Sm80>;',
+      );
+      const inspection = inspectNow(text, { ...options, entry: 'Gemm' }, include);
+      const { bindings, collectives = [] } = inspection.report();
+      const shown = Object.fromEntries(collectives[0].parts.map(({ label, binding }) => [label, bindings[binding]]));
+      // The first 2.x row of builders.jsonl has thread 45 start at element 40 of line 17, with four accesses 4 lines apart.
+      expect(shown['A from global'].layout).toContain('((_8,_4,_8),(_8,_4)):((_1024,_1,_16),(_128,_4))');
+      expect(shown['D to global'].text).toContain('256 threads, tile (_128,_256)');
+      expect(collectives[0].shared?.bytes).toBe(147456);
+    });
+  });
+}

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type Editor, startEditor } from '../test/support/editor.ts';
-import { besideCompiler } from './baseline.ts';
+import { type Timed, besideCompiler } from './baseline.ts';
 import { NOISE, show, showAgainstCompiler } from './figures.ts';
 import { type HeapSize, sizeOf } from './heap.ts';
 import { longGemm } from './long-gemm.ts';
@@ -11,6 +11,8 @@ import { median } from './timing.ts';
 
 const EDITS = 1000;
 const ROUNDS = 5;
+/** Of each ten edits, nine come while the other kernels are still being run, as in typing. */
+const BURST = 10;
 
 /** Node writes a snapshot on the signal, and answers no request until it is done. */
 async function heapOf(editor: Editor, file: string, folder: string): Promise<HeapSize> {
@@ -25,21 +27,28 @@ async function heapOf(editor: Editor, file: string, folder: string): Promise<Hea
 
 let made = 0;
 
-/** Each edit changes the stage count, and gives a text that the server has not seen. It asks for hints, as an editor does. */
-async function edits(editor: Editor, file: string, count: number): Promise<{ first: number[]; whole: number[] }> {
-  const times = { first: [] as number[], whole: [] as number[] };
-  for (let i = 0; i < count; i++) {
-    const [line] = editor.textOf(file).split('\n');
+/** Changes the stage count, and gives a text that the server has not seen. Gives the time until its first diagnostics. */
+async function edit(editor: Editor, file: string): Promise<number> {
+  const [line] = editor.textOf(file).split('\n');
+  const start = performance.now();
+  editor.replace(file, line, `#define STAGES ${3 + (++made % 2)} // ${made}`);
+  await editor.next(file, true);
+  return performance.now() - start;
+}
+
+/** The times of the edits that follow a pause, of the others, and from the last of a burst to its hints, which need every kernel. */
+async function edits(editor: Editor, file: string, count: number): Promise<Record<'idle' | 'busy' | 'whole', number>> {
+  const [idle, busy, whole]: number[][] = [[], [], []];
+  for (let i = 0; i < count; i += BURST) {
+    idle.push(await edit(editor, file));
+    for (let more = 2; more < BURST; more++) busy.push(await edit(editor, file));
     const start = performance.now();
-    editor.replace(file, line, `#define STAGES ${3 + (++made % 2)} // ${made}`);
-    await Promise.all([
-      editor.next(file, true).then(() => times.first.push(performance.now() - start)),
-      editor.next(file).then(() => times.whole.push(performance.now() - start)),
-    ]);
+    await edit(editor, file);
     const [hints] = await Promise.all([editor.hints(file), editor.lenses(file)]);
+    whole.push(performance.now() - start);
     if (!hints.some(({ label }) => String(label).includes('wavefronts'))) throw new Error('the GEMM was not analysed');
   }
-  return times;
+  return { idle: median(idle), busy: median(busy), whole: median(whole) };
 }
 
 export async function benchEditor(): Promise<void> {
@@ -58,15 +67,17 @@ export async function benchEditor(): Promise<void> {
     await editor.open(file, text);
     await edits(editor, file, EDITS / 10);
     const before = await heapOf(editor, file, heaps);
-    const wholes: number[] = [];
+    const rounds: Awaited<ReturnType<typeof edits>>[] = [];
     const timed = await besideCompiler(async () => {
-      const { first, whole } = await edits(editor, file, EDITS / ROUNDS);
-      wholes.push(median(whole));
-      return median(first);
+      const times = await edits(editor, file, EDITS / ROUNDS);
+      rounds.push(times);
+      return times.idle;
     }, ROUNDS);
+    const timeOf = (part: 'busy' | 'whole'): Timed => ({ ...timed, time: median(rounds.map((times) => times[part])) });
     const after = await heapOf(editor, file, heaps);
     showAgainstCompiler(`edit to diagnostics, a GEMM file of ${text.split('\n').length} lines`, timed, 50);
-    showAgainstCompiler('the same with those of its other kernels', { ...timed, time: median(wholes) });
+    showAgainstCompiler('the same when it has to drop a run', timeOf('busy'), 50);
+    showAgainstCompiler('until the kernel that nothing launches is done too', timeOf('whole'));
     const megabytes = (part: keyof HeapSize): string =>
       `${[before, after].map((heap) => (heap[part] / 1e6).toFixed(1)).join(', ')} MB`;
     show(

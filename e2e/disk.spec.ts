@@ -180,6 +180,10 @@ test('the companion gives CUTLASS’s headers to a file on disk, and to a paste'
   write({ ...CUTLASS, 'work/main.cu': ON_CUTLASS });
   const bench = await opened(page, ['work', '--cutlass', 'cutlass']);
   await expectHeaderOutsideTheLink(page, bench);
+  const outer = 'cutlass/include/cutlass/own/outer.h';
+  write({ [outer]: CUTLASS[outer].replace('* 32', '* 4') });
+  await expect(bench.line('threadIdx.x * 4')).toContainText('✕ 4 wavefronts');
+  await expect(page.getByRole('application', { name: /: 4 wavefronts/ })).toBeVisible();
   await bench.example('A first layout');
   await bench.paste(ON_CUTLASS.replace('2 *', '3 *'));
   await expect(bench.line('int twice')).toContainText('63');

@@ -5,6 +5,7 @@ import type { Machine } from './machine.ts';
 import { Cell, Struct, Unknown, type Value, isTupleValue } from './value.ts';
 
 const ANY_ARGUMENT = new Cause('other', 'it is an argument of the kernel');
+export const ANY_CONTENTS = new Cause('other', 'it is in memory that the kernel is given');
 
 /**
  * An argument as its kernel gets it. An unknown number is then the same in all threads. A rerun with `anyArguments` makes

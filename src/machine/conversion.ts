@@ -2,6 +2,7 @@ import { CuteError } from '../algebra/error.ts';
 import { type Lanes, addLanes, addScaled, laneOf, mapLanes } from '../algebra/lanes.ts';
 import { type Term, isTermLeaf, mapDynamic, withData } from '../algebra/term.ts';
 import { BOOL, INT, type ScalarType, ULONG } from '../numerics/scalar-type.ts';
+import { losingShared } from '../tensor/cause.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
@@ -71,9 +72,8 @@ function unknownAddress(m: Machine, { buffer, unknownPart }: Pointer, type: Scal
 function pointerAtUnknown(m: Machine, value: Unknown, to: Type): Value {
   const { affine, cause } = value;
   const first = affine && affine.base !== 0 ? m.heap.pointerAt(affine.base, m.mask.first, to) : undefined;
-  return affine && first
-    ? first.with({ at: NaN, unknownPart: { cause, affine: { base: first.at, step: 8 * affine.step } } })
-    : value;
+  if (affine && first) return first.with({ at: NaN, unknownPart: { cause, affine: { base: first.at, step: 8 * affine.step } } });
+  return value.type && m.heap.hasExposedShared ? new Unknown(losingShared(cause)) : value;
 }
 
 function toAddress(m: Machine, address: Address, type: PointerType): Value {

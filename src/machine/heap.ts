@@ -65,6 +65,8 @@ export class SharedMemory {
   readonly early: Buffer[] = [];
   /** Stands for all of them, one after the other. */
   packed: Buffer | undefined = undefined;
+  /** Set once the program has taken one of their addresses as a number. */
+  isExposed = false;
   next: number;
 
   /** `peers` gives those of the cluster's blocks, by rank. */
@@ -151,9 +153,15 @@ export class Heap {
 
   addressOf({ buffer, at }: Pointer): Lanes {
     const address = mapLanes(at, (bit) => buffer.address + Math.floor(bit / 8));
+    if (buffer.space === 'shared') this.shared.isExposed = true;
     if (buffer.address > 0 && (buffer.space === 'register' || buffer.space === 'host'))
       this.exposed.set(Math.floor(laneOf(address, 0) / ALIGNMENT), buffer);
     return address;
+  }
+
+  /** Whether an integer of which nothing is known could be a shared address. */
+  get hasExposedShared(): boolean {
+    return this.shared.isExposed;
   }
 
   /** The pointer that an integer stands for, if it lies in a known buffer. `lane` picks the buffer. */

@@ -24,6 +24,8 @@ export const LIMITS = {
   /** Of one kernel, and the steps that all kernels may take for the instances after their first. */
   instances: 32,
   stepsForInstances: 100_000,
+  /** Of one instance from one place, with ever other arguments. */
+  launches: 64,
   bindings: 20_000,
   /** How many values of one declaration in a loop are kept. */
   rounds: 16,

@@ -230,7 +230,9 @@ export function reachable(value: Value, seen = new Set<Buffer | Cell>(), isConst
   const target = mapped ?? (value instanceof Tensor ? baseIterator(value.iterator) : value);
   if (target instanceof Pointer) {
     const isPart = target.extent !== undefined || (value instanceof Tensor && value.owns);
+    const isNew = !seen.has(target.buffer);
     if (isConst === undefined || !(target.readOnly || (isConst && isPart))) seen.add(target.buffer);
+    if (isNew && isConst === undefined) for (const held of target.buffer.objects?.values() ?? []) reachable(held as Value, seen);
   } else if (target instanceof PerThread) for (const [, own] of target.groups) reachable(own, seen, isConst);
   else if (isTupleValue(target)) for (const item of target) reachable(item, seen, isConst);
   else if (target instanceof Struct) for (const cell of target.fields.values()) reachable(cell.value, seen, isConst);

@@ -200,7 +200,7 @@ export class Recorder {
     const space = pointer?.buffer.space ?? kind?.space;
     for (const access of earlier ?? [])
       if (space === undefined || access.pointer.buffer.space === space) access.unknownLater ??= cause;
-    if (earlier) return;
+    if (earlier && (!cause.losesShared || earlier.some((access) => access.pointer.buffer.space === 'shared'))) return;
     const { gaps } = this.trace;
     const isSame = (gap: Gap): boolean =>
       gap.span === span &&

@@ -52,7 +52,7 @@ export interface RerunRequest {
   readonly block: Dim3;
   /** Makes the block's index unknown, so that what stays known holds for every block. */
   readonly anyBlock: boolean;
-  /** Likewise for the numbers among the kernel's arguments. */
+  /** Likewise for the numbers among the kernel's arguments, and for all that global memory holds. */
   readonly anyArguments: boolean;
   /** Likewise for the counter in the round that follows skipped ones. */
   readonly anyRound: boolean;

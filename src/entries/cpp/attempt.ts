@@ -210,7 +210,7 @@ export function* attempt(cx: Context, plan: Plan): Run<Attempt> {
       if (!plan.admits?.(launch)) return false;
       const alike = trace.launches.filter(({ index, span }) => span === m.span && calls.get(index)?.id === call.id);
       const spent = alike.reduce((sum, { inspected }) => sum + (inspected?.steps ?? 0), 0);
-      const isSurplus = alike.length >= MOST_OF_A_SWEEP && spent > LIMITS.stepsForInstances;
+      const isSurplus = alike.length >= (spent > LIMITS.stepsForInstances ? MOST_OF_A_SWEEP : LIMITS.launches);
       if (isSurplus && !alike.some(({ standsForOthers }) => standsForOthers)) capped.add(call.decl.name);
       return !isSurplus || !capped.has(call.decl.name);
     },

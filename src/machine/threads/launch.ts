@@ -16,7 +16,7 @@ import { isCovered, sweepOf } from './size-sweep.ts';
 export interface LaunchRequest extends Geometry, Pick<Launch, 'kernel' | 'instance' | 'args' | 'names'> {
   /** Equal for launches of the same code, geometry and arguments. */
   readonly key?: string;
-  /** In `inspect`: equal for launches of the same code, which finds the same in the variables that it is not passed. */
+  /** In `inspect`: equal for launches of the same code. */
   readonly code?: string;
 }
 

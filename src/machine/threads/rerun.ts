@@ -1,3 +1,4 @@
+import { ANY_CONTENTS } from '../any-argument.ts';
 import { Cluster, type Grid } from '../block.ts';
 import { Diagnostics } from '../diagnostics.ts';
 import type { Machine } from '../machine.ts';
@@ -24,6 +25,7 @@ export function rerunner(
     const [back, restore, mark] = [m.position(), globalSnapshot(m), m.undoLog.begin()];
     atLaunch();
     rewind();
+    if (request.anyArguments) for (const buffer of m.heap.buffersIn('global')) buffer.forget(ANY_CONTENTS);
     const own = new Recorder(m);
     const path = new CallPath(launch.kernel, m.path.call, launch);
     Object.assign(m, { recorder: own, diagnostics: new Diagnostics(own.trace), rerun: request, path });

@@ -15,14 +15,14 @@ export const MOST_OF_A_SWEEP = 3;
 /** What a run with any arguments still sees of one. Undefined if that is more than can be told here. */
 function outlineOf(arg: Value): string | undefined {
   if (arg instanceof Scalar) return '#';
-  if (arg instanceof Pointer) return isNull(arg) ? 'null' : arg.buffer.isBlank && arg.at === 0 ? '*' : undefined;
+  if (arg instanceof Pointer) return isNull(arg) ? 'null' : arg.buffer.space === 'global' ? '*' : undefined;
   const parts = arg instanceof Struct ? [...arg.fields.values()].map(({ value }) => value) : isTupleValue(arg) && arg;
   if (!parts) return isStaticType(typeOf(arg)) ? '' : undefined;
   const outlines = parts.map(outlineOf);
   return outlines.includes(undefined) ? undefined : outlines.join();
 }
 
-/** Equal for launches that differ only in their numbers, and in buffers of which nothing is known. */
+/** Equal for launches that differ only in their numbers, and in what global memory holds. */
 export function sweepOf(
   code: string,
   { span, blockDim, cluster, args }: Pick<Launch, 'span' | 'blockDim' | 'cluster' | 'args'>,

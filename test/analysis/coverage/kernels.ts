@@ -158,7 +158,7 @@ export const HIDDEN: readonly (readonly [string, Kernel, number])[] = [
     'in a sweep over a constant',
     [
       's[t * pitch] = 1;',
-      `for (int q : {1, 3, 5, 7, 32}) { cudaMemcpyToSymbol(pitch, &q, 4); ${over('2', '32', 'q, 1')} }`,
+      `for (int q : {1, 3, 5, 7, 9, 11, 13, 15, 17, 32}) { cudaMemcpyToSymbol(pitch, &q, 4); ${over('2', '32', 'q, 1')} }`,
       '__constant__ int pitch;',
     ],
     32,
@@ -179,6 +179,23 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
     [
       's[in[t]] = 1;',
       `static int h[1 << 20]; for (int i = 0; i < 1 << 20; i++) h[i] = rand(); cudaMemcpy(in, h, 1 << 22, cudaMemcpyHostToDevice); ${over('1')}`,
+    ],
+    'data',
+  ],
+  ['an address from data, as a number', ['size_t a = (size_t)s + in[t]; *(float*)(a & ~3ul) = 1;'], 'data'],
+  [
+    'a pointer that turns to shared memory in a middle round',
+    ['float* q = out; for (int i = 0; i < n; i++) { q[32 * t] = 1; if (i == 500000) q = s; }', over('1', '32', '1000000, 1')],
+    'rounds',
+  ],
+  ['an address from a texture', ['s[tex2D<uchar4>(0, t, 0).x] = 1;'], 'data'],
+  [
+    'a stride that another block writes through a table of pointers',
+    [
+      's[t * in[0]] = 1;',
+      `int one = 1, **table; cudaMalloc(&in, 4); cudaMalloc(&table, 8); cudaMemcpy(in, &one, 4, cudaMemcpyHostToDevice);
+       cudaMemcpy(table, &in, 8, cudaMemcpyHostToDevice); set<<<4, 1>>>(table); ${over('1')}`,
+      '__global__ void set(int** table) { if (blockIdx.x == 3) **table = 32; }',
     ],
     'data',
   ],
@@ -395,5 +412,7 @@ export const CLEAN: readonly (readonly [string, Kernel])[] = [
     ],
   ],
   ['a shuffle without a mask', ['s[__shfl_xor(t, 1)] = __shfl_down(1.f, 2);']],
+  ['values from a texture', ['s[t] = tex1Dfetch<float>(0, t); surf2Dwrite(s[t], 0, 4 * t, 0);']],
+  ['a null pointer that an unknown call sets', ['s[t] = in[t];', `in = nullptr; load(&in, std::thread::hardware_concurrency()); ${over('1')}`]],
   ['a timing loop', ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1')}`]],
 ];

@@ -5,6 +5,7 @@ using Float8_e4m3fn = __nv_fp8_e4m3;
 using Float8_e5m2 = __nv_fp8_e5m2;
 template <class T> using optional = std::optional<T>;
 constexpr std::nullopt_t nullopt{};
+using std::numeric_limits;
 using thrust::complex;
 using thrust::conj;
 

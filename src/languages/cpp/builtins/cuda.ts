@@ -28,6 +28,7 @@ import { launchFunctions, launchStatus } from './cuda-launch.ts';
 import { deviceFact } from './device-facts.ts';
 import { copyBytes, freeMemory, setBytes } from './libc.ts';
 import { randomFunctions } from './random.ts';
+import { textureFunctions } from './texture.ts';
 import { torchFunctions } from './torch.ts';
 
 const SUCCESS = intValue(0);
@@ -116,6 +117,7 @@ export const cudaFunctions: readonly Definition[] = [
   ...launchFunctions,
   ...graphFunctions,
   ...randomFunctions,
+  ...textureFunctions,
   ...torchFunctions,
   ...['cudaLaunchKernel', 'cudaLaunchCooperativeKernel'].map((name) =>
     pausing(`${name}(kernel, grid, block, args, shared_bytes, stream)`, 'Launches a kernel.', launchByPointers),

@@ -19,7 +19,9 @@ import { deviceVariables } from './device-variables.ts';
 export function completeArguments(cx: Context, { decl, scope }: Match, args: readonly Value[]): Value[] {
   return args.map((arg, i) => {
     const param = decl.params.at(i);
-    const isLost = arg instanceof Unknown || (arg instanceof Pointer && cx.inputs.assuming && isUnsetPointer(arg));
+    // A null pointer that unknown code may have set has an unknown part, unlike one that nothing has set.
+    const isLost =
+      arg instanceof Unknown || (arg instanceof Pointer && isUnsetPointer(arg) && (cx.inputs.assuming || !!arg.unknownPart));
     if (!isLost || !param?.name || param.pack || isDeduced(cx, param.type, scope)) return arg;
     const type = trial(cx, () => evaluateType(cx, param.type, scope));
     if (type instanceof PointerType) {
@@ -51,7 +53,6 @@ function digest(buffers: readonly Buffer[]): number {
 }
 
 const contentsSeen = perOwner((_cx: Context) => new Map<string, Set<string>>());
-const MOST_CONTENTS = 8;
 
 /**
  * The key of a launch, with what is known to be in the small buffers that it is given and in the `__constant__` and
@@ -62,7 +63,7 @@ export function withContents(cx: Context, key: string, args: readonly Value[]): 
   const start = `${key} ${digest(deviceVariables(cx))} `;
   const seen = contentsSeen(cx).get(key) ?? new Set<string>();
   const earlier = given === 0 ? [...seen].find((each) => each.startsWith(start)) : undefined;
-  const whole = earlier ?? (seen.size < MOST_CONTENTS || seen.has(start + given) ? start + given : [...seen][0]);
+  const whole = earlier ?? start + given;
   contentsSeen(cx).set(key, seen.add(whole));
   return whole;
 }

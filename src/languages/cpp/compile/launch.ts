@@ -180,7 +180,7 @@ export function* launchKernel(
   let hasRun = isAdmitted && m.mode === 'execute';
   if (isAdmitted && !cx.launched.has(key)) {
     showOperator(cx, match);
-    const code = m.mode === 'inspect' ? withContents(cx, `${call.id} ${instanceKey(match.scope)}`, []) : undefined;
+    const code = m.mode === 'inspect' ? `${call.id} ${instanceKey(match.scope)}` : undefined;
     const index = m.trace.launches.length;
     hasRun = yield* runKernel(
       cx,

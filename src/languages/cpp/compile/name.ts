@@ -90,7 +90,8 @@ function qualifiedName(cx: Context, node: Name, given: Value, scope: Scope, role
     if (owner.gap) return owner.gap;
     throw new SubstitutionFailure(`\`${owner.label}\` has no member \`${name}\``);
   }
-  if (owner instanceof Builtin)
+  // `std::thread` finds CuTe's function of that name.
+  if (owner instanceof Builtin || (owner instanceof Overloads && owner.candidates[0]?.decl.span.file === PRELUDE_FILE))
     return cx.m.unknown(`\`${owner.name}::${name}\` is not a library name that is known here`);
   if (!isType(owner)) throw new CuteError(`:: needs a type or a namespace before it, and got ${describeKind(owner)}`);
   return (enumeratorsOf(owner)?.names.get(name) as Result | undefined) ?? cx.library.memberOfType(cx, owner, name);

@@ -4,6 +4,7 @@ import { loadAll } from '../src/service/load-all.ts';
 import { compiler } from './baseline.ts';
 import { benchBrowser } from './browser.ts';
 import { benchColdStart } from './cold-start.ts';
+import { benchCutlass } from './cutlass.ts';
 import { benchEditor } from './editor.ts';
 import { benchExecution } from './execution.ts';
 import { benchFixes } from './fixes.ts';
@@ -19,6 +20,7 @@ const PARTS: Readonly<Record<string, () => unknown>> = {
   execution: benchExecution,
   'plain-code': benchPlainCode,
   'cold-start': benchColdStart,
+  cutlass: benchCutlass,
   scaling: benchScaling,
   kernels: benchKernels,
   fixes: benchFixes,

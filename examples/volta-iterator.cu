@@ -33,14 +33,14 @@ __global__ void walk(float* out) {
   float sum = 0;
   for (int k = 0; k < 3; ++k) {
     iter.load(frag);
-    for (int i = 0; i < frag.size(); ++i) sum += frag[i];
+    for (int i = 0; i < frag.size(); ++i) sum += float(frag.at(i));
     ++iter;
   }
 
   // Two steps back. Try --iter in its place: it moves forward, with a warning.
   iter.add_tile_offset({0, -2});
   iter.load(frag);
-  for (int i = 0; i < frag.size(); ++i) sum += frag[i];
+  for (int i = 0; i < frag.size(); ++i) sum += float(frag.at(i));
   out[threadIdx.x] = sum;
 }
 

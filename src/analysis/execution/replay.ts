@@ -72,7 +72,9 @@ function statementAt(spans: readonly Span[], file: string, line: number): Span |
 
 /** The names in a statement, those that it most likely changes first: what it assigns to, or else its last argument. */
 function namesIn({ text, options }: Program, { file, line, endLine }: Span): string[] {
-  const lines = (options.files?.[file] ?? text).split(/\r\n?|\n/).slice(line - 1, endLine);
+  const lines = (options.files?.[file] ?? (file === (options.file ?? file) ? text : ''))
+    .split(/\r\n?|\n/)
+    .slice(line - 1, endLine);
   const statement = lines.map((own) => own.replace(/(\/\/|#).*/, '')).join(' ');
   const names = statement.match(/[A-Za-z_][\w.]*/g) ?? [];
   return /[^=!<>]=(?!=)/.test(statement) ? names : names.toReversed();

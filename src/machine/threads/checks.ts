@@ -51,10 +51,12 @@ export function checkAlignment(
   { pointer, at, mask = m.mask, writes }: Touch,
   bits: number,
 ): void {
-  const isAll = bits > 32 || block.index.every((index) => index === 0);
-  const isOff = (bit: number): boolean => (bit & (bits - 1)) !== 0;
-  const thread = isAll ? mask.find(at, isOff) : isOff(laneOf(at, mask.first)) ? mask.first : -1;
-  if (thread < 0 || !isNew(m, 'misaligned')) return;
+  const { index } = block;
+  const end =
+    typeof at !== 'number' && (bits > 32 || index[0] + index[1] + index[2] === 0) ? at.length : mask.first + 1;
+  let thread = mask.first;
+  while (thread < end && !(mask.on[thread] && laneOf(at, thread) & (bits - 1))) thread++;
+  if (thread === end || !isNew(m, 'misaligned')) return;
   const [bytes, name] = [bits / 8, pointer.name || 'memory'];
   const offset = (laneOf(at, thread) - (pointer.region?.start ?? 0)) / 8;
   reportFault(m, {

@@ -80,6 +80,8 @@ export class Shadow {
   private unstamped: { readonly visit: Visit; readonly epoch: number }[] = [];
   /** A buffer that an asynchronous operation writes stays at that operation's epoch, so its reads are always stamped. */
   private latestWrite = 0;
+  /** Of the reads that have stamps. */
+  private latestRead = 0;
   /** How many granules nothing has written. */
   private unwritten: number;
 
@@ -153,7 +155,8 @@ export class Shadow {
     const { stamps, stride, shift, size } = this;
     const { firstWarp } = source.block;
     const own = this.sources.idOf(source) << THREAD_BITS;
-    const checked = writes ? stride : 2;
+    const checked = writes && this.latestRead > this.order.settled ? stride : 2;
+    if (!writes) this.latestRead = Math.max(this.latestRead, epoch);
     const { on } = mask;
     for (let thread = mask.first, warp = -1, settled = 0; thread < on.length; thread++) {
       const start = typeof at === 'number' ? at : at[thread];

@@ -3,15 +3,14 @@ import type { Context } from '../../languages/python/compile/context.ts';
 import type { Assumption } from '../../languages/python/compile/inputs.ts';
 import { annotationOf } from '../../languages/python/compile/jit.ts';
 import type { Scope } from '../../languages/python/compile/scope.ts';
-import { dslName, plainText } from '../../languages/python/compile/text.ts';
 import { Class, Closure, Dict, Instance } from '../../languages/python/compile/value.ts';
 import type { Expr } from '../../languages/python/syntax/ast.ts';
 import type { Guess } from '../../machine/guess.ts';
 import { drain } from '../../machine/signals.ts';
-import { isScalarType } from '../../machine/type.ts';
 import type { Value } from '../../machine/value.ts';
 import { type Clues, assumption } from './assumption.ts';
 import { lastName } from './entry.ts';
+import { spelled } from './remedy.ts';
 
 // The arguments of a function that a run starts from.
 
@@ -35,10 +34,10 @@ const RESULT = /^(m?[DO]|out(put)?)$/;
 const MOST_NESTING = 3;
 
 /** A member of one of the user's enums, or an object of one of their records with its required fields. */
-function objectOf(cx: Context, clues: Clues, type: Class, spelled: string, depth: number): Assumption | undefined {
+function objectOf(cx: Context, clues: Clues, type: Class, written: string, depth: number): Assumption | undefined {
   const members = type.find('__members__');
   if (members instanceof Dict) {
-    const [text, ...others] = pairsOf(members).map(([name]) => `${spelled}.${String(name)}`);
+    const [text, ...others] = pairsOf(members).map(([name]) => `${written}.${String(name)}`);
     return { text, others };
   }
   if (type.scope.frame.isLibrary || depth > MOST_NESTING) return undefined;
@@ -60,7 +59,7 @@ function objectOf(cx: Context, clues: Clues, type: Class, spelled: string, depth
       .find((each) => /^(Int|Uint|Float)\d+$/.test(each));
     return `${name}=${/^\w+\[\d/.test(text) ? `from_dlpack(torch.empty(512, 512, dtype=torch.float16, device="cuda"), 16)` : number && text !== 'None' ? `cutlass.${number}(${text})` : text}`;
   });
-  return { text: `${spelled}(${texts.join(', ')})` };
+  return { text: `${written}(${texts.join(', ')})` };
 }
 
 function assumedFor(cx: Context, clues: Clues, annotation: Expr | undefined, scope: Scope, depth = 0): Assumption {
@@ -85,8 +84,8 @@ function assumedFor(cx: Context, clues: Clues, annotation: Expr | undefined, sco
 /** A parameter such as `epilogue_args` of a method takes its class's own `EpilogueArguments`, if there is such a record. */
 function nestedRecord(cx: Context, clues: Clues, self: Value | undefined): Assumption | undefined {
   if (!(self instanceof Instance) || self.type.scope.parent !== self.type.scope.module) return undefined;
-  const spelled = clues.name.replace(/(?:^|_)(\w)/g, (_all, first: string) => first.toUpperCase());
-  for (const name of [spelled, spelled.replace(/Args$/, 'Arguments')]) {
+  const written = clues.name.replace(/(?:^|_)(\w)/g, (_all, first: string) => first.toUpperCase());
+  for (const name of [written, written.replace(/Args$/, 'Arguments')]) {
     const type = self.type.find(name);
     if (type instanceof Class)
       return { ...objectOf(cx, clues, type, `${self.type.name}.${name}`, 0), home: self.type.scope.module };
@@ -95,7 +94,7 @@ function nestedRecord(cx: Context, clues: Clues, self: Value | undefined): Assum
 }
 
 function asGuess(name: string, fallback: Value, assumed: () => Assumption): Guess {
-  const text = isScalarType(fallback) ? `cutlass.${dslName(fallback)}` : plainText(fallback, 0, true);
+  const text = spelled(fallback);
   return {
     name,
     text,

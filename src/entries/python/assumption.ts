@@ -75,6 +75,10 @@ type Rule = string | Assumption | ((clues: Clues) => string | Assumption);
 const RULES: readonly (readonly [RegExp, Rule])[] = [
   [/^device\b/, "'cuda'"],
   [/\bstream\b/, 'cuda.CUstream(0)'],
+  [
+    /\bd?type\b.* str$/,
+    ({ element }) => ({ text: `'float${element}'`, others: ["'bfloat16'", "'float32'", "'float8_e4m3fn'"] }),
+  ],
   [/\b(acc|accum|accumulator) d?type\b/, { text: 'cutlass.Float32', others: TYPES }],
   [
     /\b(dtype|element type|numeric)\b/,
@@ -160,7 +164,7 @@ function asUsed(clues: Clues, annotation: string): Assumption | undefined {
 
 /** For a parameter whose name says nothing: a value that the text gives to its namesake, or one that suits its use. */
 function fromUses({ name, text, own }: Clues, annotation: string): Assumption | undefined {
-  if (own === undefined) return undefined;
+  if (own === undefined || !/^\w+$/.test(name)) return undefined;
   const literal = String.raw`(True|False|\d+(?:\.\d+)?|"\w*"|'\w*')`;
   const given = new RegExp(String.raw`\b${name}(?:: *[\w.[\]]+)? *==? *${literal} *[,):\n]`).exec(text)?.[1];
   const isTested = new RegExp(String.raw`\b(if|not|and|or|const_expr\() ?(self\.)?${name}( ?[:)]| (and|or|else)\b)`);

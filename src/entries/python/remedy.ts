@@ -23,6 +23,9 @@ type Shapes = readonly (readonly number[])[];
 
 const MOST_REMEDIES = 10;
 
+/** Also as a part of a longer name, as `mQ` is of `mQ_type`. */
+const mentions = (text: string, name: string): boolean => `_${text.replace(/\W/g, '_')}_`.includes(`_${name}_`);
+
 const tensorIn = ({ text }: Guess): TensorInput | undefined =>
   /^\w+\[/.test(text) ? parseTensorInput(text) : undefined;
 
@@ -47,7 +50,9 @@ function reshaped(shapeFor: (shape: readonly number[]) => readonly number[] | un
   return (guess) => {
     const own = tensorIn(guess)?.shape;
     const shape = own && shapeFor(own);
-    return shape?.every((extent) => extent > 0) ? tensorText(guess.text.split('[')[0], shape) : undefined;
+    return shape?.every((extent) => Number.isSafeInteger(extent) && extent > 0)
+      ? tensorText(guess.text.split('[')[0], shape)
+      : undefined;
   };
 }
 
@@ -75,6 +80,12 @@ function typeOf(value: Value): ScalarType | undefined {
   return isScalarType(own) ? own : undefined;
 }
 
+/** As the text of an input. */
+export function spelled(value: Value): string {
+  const row = DATA_TYPES.find(({ type }) => type === typeOf(value));
+  return row ? namesOf(row)[Number(value instanceof Instance)] : plainText(value, 0, true);
+}
+
 function shapeOf(value: Value): number[] | undefined {
   const extents = plainItems(standsFor(value))?.map((item) => (item instanceof Scalar ? item.data : item));
   return extents?.every((extent) => typeof extent === 'number') ? extents : undefined;
@@ -83,9 +94,11 @@ function shapeOf(value: Value): number[] | undefined {
 /** What would turn `own` into `other`. */
 function equalising(own: Value, other: Value, check: string, shapes: Shapes): Change[] {
   const [from, to, before, after] = [typeOf(own), typeOf(other), shapeOf(own), shapeOf(other)];
-  if (from && to) return [retyped(from, to)];
-  const [text, wanted] = [own, other].map((side) => plainText(side, 0, true));
-  const literal: Change = (guess) => (guess.text === text ? wanted : undefined);
+  const [text, wanted] = [own, other].map(spelled);
+  const field = (all: string, name: string, value: string): string =>
+    value === text && mentions(check, name) ? `${name}=${wanted}` : all;
+  const literal: Change = (guess) => (guess.text === text ? wanted : guess.text.replace(/(\w+)=(\w+)(?=[,)])/g, field));
+  if (to) return from ? [literal, retyped(from, to)] : [literal];
   if (before && after) return [literal, reshaped((shape) => (shape.join() === before.join() ? after : undefined))];
   if (typeof own !== 'number' || typeof other !== 'number') return typeof other === 'string' ? [literal] : [];
   const resized = reshaped((shape) => (shape.includes(own) ? shape.with(shape.lastIndexOf(own), other) : undefined));
@@ -99,9 +112,9 @@ function opposite(guess: Guess, check: string): string | undefined {
   return { True: 'False', False: 'True' }[guess.text] ?? (check.includes(`${guess.name} is`) ? 'None' : undefined);
 }
 
-function changesFor(message: string, check: string, { unequal }: Suspects, shapes: Shapes): Change[] {
+function changesFor(message: string, check: string, { unequal, missed }: Suspects, shapes: Shapes): Change[] {
   const typesIn = (text: string): ScalarType[] =>
-    DATA_TYPES.filter(({ dsl }) => dsl && new RegExp(`\\b${dsl}\\b`).test(text)).map(({ type }) => type);
+    DATA_TYPES.filter(({ dsl }) => dsl && mentions(text, dsl)).map(({ type }) => type);
   const types = typesIn(message);
   const ranks = /\b(modes?|items?|rank|dim\w*)\b/.test(message)
     ? [...message.matchAll(/(item |mode )?(?<![\w(,])([1-6])\b(?![,)])/g)].map(
@@ -109,7 +122,7 @@ function changesFor(message: string, check: string, { unequal }: Suspects, shape
       )
     : [];
   return [
-    ...(check === '' ? [] : unequal)
+    ...(check === '' ? missed : unequal)
       .toReversed()
       .flatMap(([a, b]) => [...equalising(a, b, check, shapes), ...equalising(b, a, check, shapes)]),
     ...types.flatMap((to) => (types.length > 1 ? types : [undefined]).map((from) => retyped(from, to))),
@@ -119,7 +132,7 @@ function changesFor(message: string, check: string, { unequal }: Suspects, shape
     ...(/stride|major|contiguous/i.test(message + check) ? [1, 0].map(leading) : []),
     ...(ranks.length === 2 ? [withModesAdded(ranks[0] - ranks[1], shapes)] : []),
     ...ranks.flatMap((rank) => reranked(rank, shapes)),
-    (guess) => (new RegExp(`\\b${guess.name}\\b`).test(check) ? opposite(guess, check) : undefined),
+    (guess) => (mentions(check, guess.name) ? opposite(guess, check) : undefined),
   ];
 }
 
@@ -128,7 +141,7 @@ function changesFor(message: string, check: string, { unequal }: Suspects, shape
  * all that it applies to at once. `check` is the text of the `if` or the `assert` that refused, if one did.
  */
 export function remediesFor(
-  guessed: readonly Guess[],
+  { guessed, defaults }: Record<'guessed' | 'defaults', readonly Guess[]>,
   { message, lines, check }: Record<'message' | 'lines' | 'check', string>,
   suspects: Suspects,
 ): Guesses[] {
@@ -137,12 +150,13 @@ export function remediesFor(
     return pointer instanceof Pointer ? pointer.buffer.name : [];
   });
   const isOperand = (name: string): boolean => check === '' && buffers.includes(name);
-  const isNamed = (name: string): boolean =>
-    new RegExp(`(?<![a-zA-Z\\d])${name}(?![a-zA-Z\\d])`).test(`${message} ${lines}`);
+  const isNamed = (name: string): boolean => mentions(`${message} ${lines}`, name);
   // Beside attention's four modes, a tensor of three has a number for each row of each head.
   const shapes = guessed.some((guess) => tensorIn(guess)?.shape.length === 4) ? SHAPES.toReversed() : SHAPES;
   const placeOf = ({ name }: Guess): number => lines.indexOf(name) >>> 0;
-  const inOrder = guessed.toSorted((a, b) => placeOf(a) - placeOf(b));
+  const inOrder = [...guessed, ...defaults.filter(({ name }) => mentions(lines, name))].toSorted(
+    (a, b) => placeOf(a) - placeOf(b),
+  );
   const apply = (change: Change): (readonly [string, string])[] =>
     inOrder.flatMap((guess) => {
       const text = change(guess);

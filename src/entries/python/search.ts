@@ -84,13 +84,12 @@ export class Search {
     this.messages.set(message, (this.messages.get(message) ?? 0) + 1);
     const lines = error ? linesAt(source, error, session.hasRaised) : '';
     const check = session.hasRaised ? lines : '';
-    const defaults = cx.inputs.defaults.filter(({ name }) => new RegExp(`\\b${name}\\b`).test(lines));
     const rejection = {
       place: error ? `${error.file}:${error.line}:${error.column}` : '',
       text: `${message} ${lines}`,
       count: 1,
     };
-    const remedies = remediesFor([...guessed, ...defaults], { message, lines, check }, cx.suspects);
+    const remedies = remediesFor({ guessed, defaults: cx.inputs.defaults }, { message, lines, check }, cx.suspects);
     return {
       plan,
       message,

@@ -180,7 +180,7 @@ export class Session {
     const { assuming } = inputs;
     const undos = [checkpoint(m), ...[this.inputs, cx.launched, cx.launchSites, cx.kernels].map(growthOf)];
     const mark = m.undoLog.begin();
-    Object.assign(cx, { isTrial: true, suspects: { operands: [], unequal: [] } });
+    Object.assign(cx, { isTrial: true, suspects: { operands: [], unequal: [], missed: [] } });
     yield* this.run(plan);
     cx.isTrial = false;
     const { cells } = m.undoLog.since(mark);

@@ -23,6 +23,8 @@ describe('a refusal says what to try next', () => {
     ['an extent', TENSORS, 'assert mA.shape[1] == 96', { mA: 'f16[512,96]' }],
     ['a stride', TENSORS, 'assert mA.stride[0] == 1, "it must be column-major"', { mA: 'f16[512,512]:[1,512]' }],
     ['a word', 'mode: str', 'assert mode in ("sum", "max")', { mode: "'sum'" }],
+    ['a key', 'mode: str', 'pitch = {"sum": 1}[mode]', { mode: "'sum'" }],
+    ["torch's type", 'dtype', 'assert dtype == torch.bfloat16', { dtype: 'torch.bfloat16' }],
     ['a default', 'heads: cutlass.Constexpr = 1', 'assert heads == 128', { heads: '128' }],
     ['a flag', 'packed: cutlass.Constexpr = False', 'assert packed', { packed: 'True' }],
   ])('%s', (_, params, checks, wanted) => {

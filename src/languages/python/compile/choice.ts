@@ -8,7 +8,7 @@ import type { Of } from '../syntax/ast.ts';
 import { isRunTime, mergeIn } from './branch.ts';
 import { type Code, withBoth, withValue } from './code.ts';
 import { known } from './collection.ts';
-import { plainItems } from './collection.ts';
+import { plainEntries, plainItems } from './collection.ts';
 import type { Context } from './context.ts';
 import { compileExpression } from './expression.ts';
 import { asNumeric, oneOf, selected } from './merge.ts';
@@ -96,7 +96,11 @@ export function compileConditional(symbols: Symbols, node: Of<'conditional'>): C
 const MOST_UNEQUAL = 6;
 
 function noteComparison({ suspects: { unequal } }: Context, op: string, a: Value, b: Value): void {
-  const others = op.endsWith('in') ? (plainItems(b) ?? []).slice(0, 3).toReversed() : /^(==|!=|is)/.test(op) ? [b] : [];
+  const others = op.endsWith('in')
+    ? (plainItems(b) ?? [...(plainEntries(b)?.values() ?? [])].map(([key]) => key)).slice(0, 3).toReversed()
+    : /^(==|!=|is)/.test(op)
+      ? [b]
+      : [];
   for (const other of others) if (other !== a && unequal.push([a, other]) > MOST_UNEQUAL) unequal.shift();
 }
 

@@ -40,6 +40,8 @@ export interface Suspects {
   operands: readonly Value[];
   /** The last few pairs that the program compared and found to differ. */
   readonly unequal: (readonly [Value, Value])[];
+  /** The last key that a dictionary lacked, with each of the first few that it has. */
+  missed: readonly (readonly [Value, Value])[];
 }
 
 /** Everything that the interpreter's functions share. */
@@ -51,7 +53,7 @@ export class Context {
   undo: UndoLog | undefined = undefined;
   /** Set while guessed inputs are tried out. The first refusal then ends the run. */
   isTrial = false;
-  suspects: Suspects = { operands: [], unequal: [] };
+  suspects: Suspects = { operands: [], unequal: [], missed: [] };
   /** Set in a run from a function of another file, which is made only for the kernels of this one. */
   isFromElsewhere = false;
   /** The calls of `launch` that have run. */

@@ -13,7 +13,7 @@ import type { Tensor } from '../../../tensor/tensor.ts';
 import { callSpecial, special, storeAttribute, typeName, withoutResult } from './attribute.ts';
 import { call } from './call.ts';
 import { instantiate } from './class.ts';
-import { changedEntries, changedItems, entriesOf, keyOf, listItems, putEntry } from './collection.ts';
+import { changedEntries, changedItems, entriesOf, keyOf, listItems, pairsOf, putEntry } from './collection.ts';
 import type { Context } from './context.ts';
 import { Raised, fail } from './error.ts';
 import { boundsOf, indexOf, itemsOf, readyItems } from './iteration.ts';
@@ -108,7 +108,12 @@ function sliceOf(cx: Context, object: Value, slice: Slice): Value {
   return typeof object === 'string' ? (part as string[]).join('') : object instanceof List ? new List(part) : part;
 }
 
-function noKey(cx: Context, key: Value): never {
+function noKey(cx: Context, table: Dict, key: Value): never {
+  if (cx.isTrial)
+    cx.suspects.missed = pairsOf(table)
+      .slice(0, 3)
+      .reverse()
+      .map(([own]) => [key, own]);
   const exception = atOnce(instantiate(cx, cx.modules.builtin('KeyError'), [key])) as Instance;
   throw new Raised('KeyError', `there is no key ${plainText(key, 0, true)}`, exception);
 }
@@ -133,7 +138,7 @@ export function getItem(cx: Context, object: Value, index: Value): Step<Value> {
   }
   if (object instanceof Unknown) return new Unknown(object.cause);
   if (object instanceof Dict && object.kind === 'dict')
-    return entriesOf(object).get(keyOf(cx, index))?.[1] ?? noKey(cx, index);
+    return entriesOf(object).get(keyOf(cx, index))?.[1] ?? noKey(cx, object, index);
   const method = special(cx, object, '__getitem__');
   if (method !== undefined) return call(cx, method, [object, index]);
   if (object instanceof Class) {
@@ -182,7 +187,7 @@ export function deleteItem(cx: Context, object: Value, index: Value): Step<void>
     for (const at of doomed.sort((a, b) => b - a)) changedItems(cx, object).splice(at, 1);
   } else if (object instanceof Dict) {
     const key = keyOf(cx, index);
-    if (!changedEntries(cx, object).delete(key)) noKey(cx, index);
+    if (!changedEntries(cx, object).delete(key)) noKey(cx, object, index);
     if (object.owner !== undefined) storeAttribute(cx, object.owner, String(key), UNBOUND);
   } else if (!(object instanceof Unknown)) {
     const step = callSpecial(cx, object, '__delitem__', [index]);

@@ -1,5 +1,3 @@
-import { basename } from 'node:path';
-import { count } from '../algebra/format.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
 import { WarpRowError, countWarpRow } from '../analysis/access/warp-row.ts';
 import { sweeps } from '../analysis/demand.ts';
@@ -8,11 +6,11 @@ import { isFolder } from '../project/folders.ts';
 import { kernelFiles } from '../project/kernel-files.ts';
 import { inspectNow } from '../service/inspection.ts';
 import { reportJson } from '../service/json.ts';
+import { FORMATS, checkFiles, verdictOn } from './bank-files.ts';
 import { bankListing, lastLine } from './bank-listing.ts';
 import { type Command, EXIT, UsageError, oneOf, parseCommandLine } from './command.ts';
 import { FIX_FLAGS, FIX_USAGE, runFixFlags } from './fix.ts';
 import { checkThread } from './inspect.ts';
-import { sarifOf } from './sarif.ts';
 import { SOURCE_FLAGS, type Source, loadSource, printDiagnostics, readSource } from './source.ts';
 
 /** One line out for each row in, so that a bad row does not shift the others. */
@@ -32,18 +30,6 @@ function countWarps({ text, options }: Source): number {
   return status;
 }
 
-function verdictOn({ verdict, diagnostics }: AnalysedReport): number {
-  if (verdict === 'conflicts' || diagnostics.some(({ severity }) => severity === 'error')) return EXIT.finding;
-  return verdict === 'clean' ? EXIT.fine : EXIT.incomplete;
-}
-
-/** A file with a finding decides, and then one that is incomplete. */
-function worstStatus(statuses: readonly number[]): number {
-  return [EXIT.finding, EXIT.incomplete].find((status) => statuses.includes(status)) ?? EXIT.fine;
-}
-
-type Format = (typeof FORMATS)[number];
-
 function reportOn({ text, options, include, thread }: Source): AnalysedReport {
   const inspection = inspectNow(text, options, include);
   const report = inspection.report(thread);
@@ -52,35 +38,6 @@ function reportOn({ text, options, include, thread }: Source): AnalysedReport {
   if (report.gaps.some(({ kind }) => kind === 'kernel')) return report;
   return { ...report, diagnostics: report.diagnostics.filter((one) => !inspection.outcome.trace.asides.has(one)) };
 }
-
-/** Prints a line for each file as it is done, or all of them at the end as JSON or SARIF. */
-async function checkFiles(
-  files: readonly string[],
-  read: (file: string) => Promise<Source>,
-  format: Format,
-): Promise<number> {
-  const reports: AnalysedReport[] = [];
-  for (const [i, file] of files.entries()) {
-    if (process.stderr.isTTY) process.stderr.write(`${i + 1} of ${files.length}: ${basename(file)}`);
-    const report = reportOn(await read(file));
-    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
-    reports.push(report);
-    printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info'));
-    if (format === 'text') process.stdout.write(`${file}: ${lastLine(report, file)}\n`);
-  }
-  const statuses = reports.map(verdictOn);
-  const having = (status: number): number => statuses.filter((own) => own === status).length;
-  const printed = {
-    text: () =>
-      `${count(files.length, 'file')}: ${having(EXIT.fine)} clean, ${having(EXIT.finding)} with findings, ${having(EXIT.incomplete)} incomplete\n`,
-    json: () => `[\n${reports.map((report, i) => reportJson(report, { file: files[i] }).trimEnd()).join(',\n')}\n]\n`,
-    sarif: () => sarifOf(reports),
-  };
-  process.stdout.write(printed[format]());
-  return worstStatus(statuses);
-}
-
-const FORMATS = ['text', 'json', 'sarif'] as const;
 
 const FLAGS = {
   ...SOURCE_FLAGS,
@@ -104,7 +61,7 @@ export const banksCommand: Command = {
     const [single] = Object.keys(values).filter((flag) => flag === 'warps' || flag in FIX_FLAGS);
     if (words.length > 1 || words.some(isFolder) || (format === 'sarif' && words.length > 0)) {
       if (single) throw new UsageError(`--${single} takes one FILE, and does not write SARIF`);
-      return checkFiles(kernelFiles(words), (file) => loadSource([file], values, rest), format);
+      return checkFiles(kernelFiles(words), async (file) => reportOn(await loadSource([file], values, rest)), format);
     }
     const json = format === 'json';
     const source = readSource(words, values, rest);

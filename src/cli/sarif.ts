@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type AnalysedReport, costOf, isConflict } from '../analysis/access/summary.ts';
 import { distinctGaps } from '../analysis/coverage/verdict.ts';
 import { VERSION } from '../companion/machine/version.ts';
 import type { Span } from '../machine/span.ts';
+import { isCutlassFile } from '../project/cutlass.ts';
 
 const RULES = {
   'bank-conflict': 'A shared-memory access takes more wavefronts than its ideal.',
@@ -36,7 +38,15 @@ function result(
   };
 }
 
-function resultsOf({ accesses, gaps, diagnostics }: AnalysedReport): object[] {
+export function uncheckedResult(file: string, reason: string, rule: 'error' | 'not-covered'): object {
+  return result(rule, rule === 'error' ? 'error' : 'warning', `Not checked: ${reason}`, { file, line: 1 });
+}
+
+export function resultsOf({ accesses, gaps, diagnostics }: AnalysedReport, main: string): object[] {
+  // Code scanning shows only what lies in the repository, so the user's call stands for a place in a library.
+  const isOwn = ({ file }: Place): boolean => file === main || (existsSync(file) && !isCutlassFile(file));
+  const shown = (place: Place, callers: readonly Place[] = []): Place =>
+    [...callers, place].findLast(isOwn) ?? { file: main, line: 1 };
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   return [
     ...accesses
@@ -47,25 +57,25 @@ function resultsOf({ accesses, gaps, diagnostics }: AnalysedReport): object[] {
         const cost = `${condition === undefined ? '' : 'up to '}${wavefronts} wavefronts against an ideal of ${ideal}`;
         const text = `Bank conflict: this ${op} on ${buffer} takes ${cost}${proviso ? `, ${proviso}` : ''}.`;
         return {
-          ...result('bank-conflict', 'error', text, access),
+          ...result('bank-conflict', accepted ? 'note' : 'error', text, shown(access, access.callers)),
           ...(accepted && { suppressions: [{ kind: 'inSource' }] }),
         };
       }),
-    ...errors.map((error) => result('error', 'error', error.message, error)),
+    ...errors.map((error) => result('error', 'error', error.message, shown(error))),
     ...distinctGaps(gaps).map((gap) =>
-      result('not-covered', 'warning', `Not covered (${gap.kind}): ${gap.reason}`, gap),
+      result('not-covered', 'warning', `Not covered (${gap.kind}): ${gap.reason}`, shown(gap)),
     ),
   ];
 }
 
 /** SARIF 2.1.0, with each finding once. */
-export function sarifOf(reports: readonly AnalysedReport[]): string {
-  const results = [...new Map(reports.flatMap(resultsOf).map((found) => [JSON.stringify(found), found])).values()];
+export function sarifOf(all: readonly object[]): string {
+  const results = [...new Map(all.map((found) => [JSON.stringify(found), found])).values()];
   const rules = Object.entries(RULES).map(([id, text]) => ({ id, shortDescription: { text } }));
   const log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
-    runs: [{ tool: { driver: { name: 'cutescope', version: VERSION, rules } }, results }],
+    runs: [{ tool: { driver: { name: 'cutescope', version: VERSION, rules } }, columnKind: 'utf16CodeUnits', results }],
   };
   return `${JSON.stringify(log, undefined, 2)}\n`;
 }

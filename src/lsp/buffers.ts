@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { readText } from '../project/text.ts';
@@ -10,35 +11,41 @@ export function fileOf(uri: string): string {
 
 /** One name for a file, by whichever link the editor or an include reaches it. */
 export function idOf(file: string): string {
-  return existsSync(file) ? realpathSync(file) : file;
+  if (file.startsWith('<')) return file;
+  if (existsSync(file)) return realpathSync(file);
+  return dirname(file) === file ? file : join(idOf(dirname(file)), basename(file));
 }
 
 /** The editor's open documents, laid over the disk. */
 export class Buffers {
   private readonly documents = new Map<string, TextDocument>();
-  /** A file may be deleted while it is open, and keeps its id. */
+  /** By the editor's path. A file may be deleted while it is open, and keeps its id. */
   private readonly ids = new Map<string, string>();
 
   idAt(uri: string): string {
-    return this.ids.get(uri) ?? idOf(fileOf(uri));
+    return this.ids.get(fileOf(uri)) ?? idOf(fileOf(uri));
   }
 
   set(document: TextDocument): string {
     const id = this.idAt(document.uri);
-    this.ids.set(document.uri, id);
+    this.ids.set(fileOf(document.uri), id);
     this.documents.set(id, document);
     return id;
   }
 
   delete(uri: string): string {
     const id = this.idAt(uri);
-    this.ids.delete(uri);
+    this.ids.delete(fileOf(uri));
     this.documents.delete(id);
     return id;
   }
 
   get(id: string): TextDocument | undefined {
     return this.documents.get(id);
+  }
+
+  isOpen(path: string): boolean {
+    return this.ids.has(path) || this.documents.has(path);
   }
 
   uriOf(id: string): string {

@@ -3,6 +3,7 @@ import { loadFrontEnd } from '../entries/run.ts';
 import { hasAllInView, launchesInView } from '../machine/in-view.ts';
 import type { RunOptions } from '../machine/report.ts';
 import { ProjectError } from '../project/error.ts';
+import { hasKernel } from '../project/kernel-files.ts';
 import {
   type Finding,
   findingsOf,
@@ -14,8 +15,7 @@ import {
 import { type Inspection, inspect } from '../service/inspection.ts';
 import { inSlices } from '../service/slices.ts';
 import { editedLines } from './positions.ts';
-import { hasKernel } from './relevance.ts';
-import { type Snapshot, sourceOf } from './snapshot.ts';
+import { type Files, type Snapshot, lookAt, sourceOf } from './snapshot.ts';
 
 export interface Answer {
   readonly snapshot: Snapshot;
@@ -31,15 +31,13 @@ export interface Answer {
   readonly kept?: readonly Finding[];
 }
 
-export interface Host {
-  read(id: string): string;
+export interface Host extends Files {
   isWanted(): boolean;
-  /** Told which folders a missing include may appear in. */
-  onIncludes(folders: readonly string[]): void;
 }
 
 function failure(snapshot: Snapshot, error: unknown): Answer {
   const message = error instanceof ProjectError ? error.message : `internal error: ${String(error)}`;
+  if (error instanceof ProjectError && error.missing) lookAt(snapshot, error.missing);
   const own: Finding = {
     file: snapshot.file,
     line: 1,
@@ -66,14 +64,13 @@ function editedLaunch({ run, snapshot: old }: Answer, read: Host['read']): numbe
 /** Gives the answer for the launch that was edited, if there are others, and then the whole one. Ends early once it is not wanted. */
 export async function* answersFor(snapshot: Snapshot, last: Answer | undefined, host: Host): AsyncGenerator<Answer> {
   try {
-    const source = sourceOf(snapshot, host.read);
-    host.onIncludes(source.includes);
+    const source = sourceOf(snapshot, host);
     await loadFrontEnd(source);
     const attempt = async (inView?: RunOptions['inView']): Promise<Required<Omit<Answer, 'kept'>> | undefined> => {
       const done = await inSlices(inspect(source.text, { ...source.options, inView }, source.include), host.isWanted);
       if (!done) return undefined;
       const [inspection, report] = [done.value, done.value.report()];
-      const hasVerdict = runsKernels(report) || hasKernel(source.text, snapshot.language);
+      const hasVerdict = runsKernels(report) || hasKernel(snapshot.file, source.text, snapshot.language);
       const findings = hasVerdict
         ? findingsOf(inspection.outcome, report)
         : findingsWithoutKernel(inspection.outcome, report, snapshot.file);

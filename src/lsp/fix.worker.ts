@@ -9,7 +9,7 @@ import { type Snapshot, sourceOf } from './snapshot.ts';
 
 /** A run is repeatable, so the accesses have the same ids here as in the server's own run. */
 async function fixesOf(snapshot: Snapshot): Promise<FixGroup[]> {
-  const source = sourceOf(snapshot, readText);
+  const source = sourceOf(snapshot, { read: readText, isOpen: () => false });
   await Promise.all([loadFrontEnd(source), fixSearch.load()]);
   const { outcome } = inspectNow(source.text, source.options, source.include);
   const whyLocked = (files: readonly string[]): string | undefined =>

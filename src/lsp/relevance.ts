@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import type { Language } from '../machine/report.ts';
 import { isCutlassFile } from '../project/cutlass.ts';
-import { HAS_KERNEL } from '../project/kernel-files.ts';
+import { hasKernel, withoutProse } from '../project/kernel-files.ts';
 
 // Most C++ and Python that an editor opens is none of ours.
 
@@ -16,14 +16,6 @@ const CUTE =
   /\bcute::|\bnamespace\s+cute\b|#\s*include\s*[<"](cute|cutlass)\/|\bmake_(layout|tiled_mma|tiled_copy)\s*\(|\bLayout\s*<\s*Shape\s*</;
 const DSL = /^[ \t]*(import|from)\s+cutlass\b|^[ \t]*@cute\.(kernel|jit)\b/m;
 
-const withoutProse = (text: string): string =>
-  text.replace(/\/\/.*|\/\*[^]*?(?:\*\/|$)|(?<!include\s?)"(?:\\.|[^"\\\n])*"?/g, '');
-
-export function hasKernel(text: string, language: Language): boolean {
-  // The markers of a merge conflict are no launch.
-  return HAS_KERNEL.test(language === 'cpp' ? withoutProse(text).replace(/^<{7}/gm, '') : text);
-}
-
 /** Undefined for a file with neither a kernel nor CuTe, and for CUTLASS's own, which one opens only to read. */
 export function languageOf(file: string, languageId: string, text: string): Language | undefined {
   const [, language] =
@@ -31,6 +23,6 @@ export function languageOf(file: string, languageId: string, text: string): Lang
   if (language === undefined || isCutlassFile(file)) return undefined;
   const isOurs =
     language === 'notation' ||
-    (language === 'python' ? DSL.test(text) : hasKernel(text, language) || CUTE.test(withoutProse(text)));
+    (language === 'python' ? DSL.test(text) : hasKernel(file, text, language) || CUTE.test(withoutProse(text)));
   return isOurs ? language : undefined;
 }

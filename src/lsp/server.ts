@@ -11,7 +11,7 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { VERSION } from '../companion/machine/version.ts';
 import { appOpener } from './app.ts';
-import { fileOf, idOf } from './buffers.ts';
+import { fileOf } from './buffers.ts';
 import { diagnosticsIn } from './diagnostics.ts';
 import { FixSearch } from './fix-search.ts';
 import { codeLenses, inlayHints } from './hints.ts';
@@ -83,7 +83,6 @@ export function startLanguageServer(): void {
   const workspace: Workspace = new Workspace({
     onAnswer: publish,
     onBusy: progressOn(connection),
-    onFailure: (message) => connection.console.warn(message),
   });
 
   connection.onInitialize((params) => {
@@ -94,9 +93,6 @@ export function startLanguageServer(): void {
     return { capabilities: CAPABILITIES, serverInfo: { name: 'cutescope', version: VERSION } };
   });
   connection.onDidChangeConfiguration((params) => configure(params.settings?.cutescope));
-  connection.onDidChangeWatchedFiles(({ changes }) =>
-    changes.forEach(({ uri }) => workspace.changedOnDisk(idOf(fileOf(uri)))),
-  );
   documents.onDidChangeContent(({ document }) => workspace.set(document));
   documents.onDidClose(({ document }) => workspace.close(document.uri));
 

@@ -1,13 +1,12 @@
 import { EventEmitter, once } from 'node:events';
-import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { SETTINGS_FILE, foldersAround, isInside, projectRootOf } from '../project/folders.ts';
-import { Buffers, fileOf } from './buffers.ts';
+import { isInside } from '../project/folders.ts';
+import { stampOf } from '../project/stamp.ts';
+import { Buffers, fileOf, idOf } from './buffers.ts';
 import { type Answer, answersFor } from './check.ts';
 import { languageOf } from './relevance.ts';
 import { type Snapshot, snapshotOf } from './snapshot.ts';
-import { Watcher } from './watcher.ts';
 
 /** An open document that is run. */
 export interface Check {
@@ -17,17 +16,16 @@ export interface Check {
   answer?: Answer;
   /** The last whole answer, perhaps for an older snapshot. */
   last?: Answer;
-  includes: readonly string[];
 }
 
 interface Listener {
   /** The findings in these files may have changed. */
   onAnswer(ids: ReadonlySet<string>): void;
   onBusy(isBusy: boolean): void;
-  onFailure(message: string): void;
 }
 
-const PROJECT_FILES = [SETTINGS_FILE, 'compile_commands.json'];
+/** The disk is looked at this often, or less if that would take more than this share of the time. */
+const WATCH = { milliseconds: 300, share: 0.02 };
 
 function filesWithFindings(answer: Answer | undefined): string[] {
   return answer?.findings.flatMap(({ file }) => answer.snapshot.ids.get(file) ?? []) ?? [];
@@ -42,10 +40,9 @@ export class Workspace {
   private queue: Check[] = [];
   private isWorking = false;
   private readonly events = new EventEmitter().setMaxListeners(0);
-  private readonly watcher: Watcher;
 
   constructor(private readonly listener: Listener) {
-    this.watcher = new Watcher((path) => this.changedOnDisk(path), listener.onFailure);
+    this.watch();
   }
 
   /** For a document that was opened or edited. */
@@ -53,11 +50,14 @@ export class Workspace {
     const isOpened = !this.buffers.get(this.buffers.idAt(document.uri));
     const [id, file, text] = [this.buffers.set(document), fileOf(document.uri), document.getText()];
     this.changed(id);
+    if (isOpened)
+      for (const check of this.checks.values())
+        if (check.snapshot.stamps.has(file) && !check.snapshot.texts.has(id)) this.restart(check);
     const language = languageOf(file, document.languageId, text);
     if (!language) return this.checks.has(id) || isOpened ? this.drop(id) : undefined;
     const root = this.roots.find((folder) => isInside(folder, file));
     const snapshot = snapshotOf({ file, id, language, root }, text);
-    const check = Object.assign(this.checks.get(id) ?? { includes: [] }, { snapshot });
+    const check = Object.assign(this.checks.get(id) ?? {}, { snapshot });
     this.checks.set(id, check);
     this.restart(check);
   }
@@ -66,16 +66,6 @@ export class Workspace {
     const id = this.buffers.delete(uri);
     this.changed(id);
     if (this.checks.has(id)) this.drop(id);
-  }
-
-  changedOnDisk(path: string): void {
-    const name = basename(path);
-    this.changed(path);
-    for (const check of this.checks.values()) {
-      const { missing, texts } = check.snapshot;
-      const isNew = missing.has(name) || PROJECT_FILES.includes(name) || (check.answer && !check.answer.run);
-      if (isNew && !texts.has(path)) this.restart(check);
-    }
   }
 
   /**
@@ -116,7 +106,6 @@ export class Workspace {
     const check = this.checks.get(id);
     this.checks.delete(id);
     this.queue = this.queue.filter((other) => other !== check);
-    if (check) this.watch();
     this.announce([id, ...filesWithFindings(check?.last), ...filesWithFindings(check?.answer)]);
   }
 
@@ -143,7 +132,7 @@ export class Workspace {
     const host = {
       isWanted,
       read: (id: string) => this.buffers.read(id),
-      onIncludes: (folders: readonly string[]) => void (check.includes = folders),
+      isOpen: (path: string) => this.buffers.isOpen(path),
     };
     for await (const answer of answersFor(snapshot, check.last, host)) {
       if (!isWanted()) return;
@@ -152,7 +141,6 @@ export class Workspace {
       if (!answer.kept) {
         check.last = answer;
         this.queue.shift();
-        this.watch();
       }
       this.announce(ids);
       // The next run would hold up the messages that are on their way out.
@@ -165,17 +153,20 @@ export class Workspace {
     this.events.emit('answer');
   }
 
-  private watch(): void {
-    const folders = [...this.checks.values()].flatMap(({ last, includes }) => {
-      const { id = '<', root, texts = new Map<string, string>() } = last?.snapshot ?? {};
-      if (id.startsWith('<')) return [];
-      const around = foldersAround(id, projectRootOf(id) ?? root);
-      return [
-        ...around.flatMap((folder) => [folder, join(folder, 'build'), join(folder, 'include')]),
-        ...includes,
-        ...[...texts.keys()].map(dirname),
-      ];
+  /** Whether the disk has changed in a way that the run could see. */
+  private isOutdated({ stamps, ids, texts }: Snapshot): boolean {
+    return [...stamps].some(([path, old]) => {
+      const [stamp, id] = [stampOf(path), ids.get(path)];
+      if (stamp === old) return false;
+      stamps.set(path, stamp);
+      return id === undefined || id !== idOf(path) || texts.get(id) !== this.buffers.textOf(id);
     });
-    this.watcher.set(new Set(folders));
+  }
+
+  private watch(): void {
+    const start = performance.now();
+    for (const check of this.checks.values()) if (this.isOutdated(check.snapshot)) this.restart(check);
+    const pause = Math.max(WATCH.milliseconds, (performance.now() - start) / WATCH.share);
+    setTimeout(() => this.watch(), pause).unref();
   }
 }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { least } from 'd3';
 import { ProjectError } from './error.ts';
+import { stampOf } from './stamp.ts';
 
 export interface BuildFlags {
   readonly includes: readonly string[];
@@ -49,6 +50,9 @@ function commandsIn(path: string): CompileCommand[] {
   return commands as CompileCommand[];
 }
 
+/** A large build's database takes longer to read than a kernel takes to run, and an editor asks at every key. */
+let last: { readonly key: string; readonly nearest?: CompileCommand } | undefined;
+
 export const DATABASES = ['compile_commands.json', 'build/compile_commands.json'];
 
 /** What `compile_commands.json` says of the file. A header has no command, and takes that of the nearest CUDA source. */
@@ -56,13 +60,15 @@ export function buildFlagsOf(file: string, around: readonly string[]): BuildFlag
   const database = around
     .flatMap((folder) => DATABASES.map((name) => join(folder, name)))
     .find((path) => existsSync(path));
+  if (database === undefined) return { includes: [], defines: [] };
   const distance = (command: CompileCommand): number => {
     const steps = relative(resolve(file), resolve(command.directory, command.file));
     return steps === '' ? 0 : steps.split(/[\\/]/).length + (command.file.endsWith('.cu') ? 0 : 100);
   };
   try {
-    const nearest = database && least(commandsIn(database), distance);
-    return nearest ? flagsOf(nearest) : { includes: [], defines: [] };
+    const key = [resolve(file), database, stampOf(database)].join('\n');
+    if (last?.key !== key) last = { key, nearest: least(commandsIn(database), distance) };
+    return last.nearest ? flagsOf(last.nearest) : { includes: [], defines: [] };
   } catch (error) {
     throw new ProjectError(`cannot read ${database}: ${(error as Error).message}`);
   }

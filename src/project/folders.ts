@@ -7,7 +7,7 @@ import type { SourceFile } from '../machine/include.ts';
 const SOURCE = /\.(cu|cuh|cpp|cc|cxx|h|hpp)$/;
 const PYTHON = /\.py$/;
 const ANY_SOURCE = /\.(cu|cuh|cc?|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|py|cute)$/;
-const NOT_OWN = /^(\.|node_modules$|build|third[-_]?party$|3rd|external$|cutlass$)/i;
+const NOT_OWN = /^(\.|node_modules$|site-packages$|builds?(?![a-z])|third[-_]?party$|3rd|external$|cutlass$)/i;
 const MOST = { files: 2000, bytes: 512 * 1024 };
 
 export const SETTINGS_FILE = 'cutescope.json';
@@ -17,6 +17,8 @@ const isRoot = (folder: string): boolean => [SETTINGS_FILE, '.git'].some((mark) 
 export const isSource = (path: string): boolean => ANY_SOURCE.test(path);
 
 export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 export function isInside(folder: string, path: string): boolean {
   const steps = relative(folder, path);
@@ -63,6 +65,15 @@ export function sourcesIn(top: string, descends: boolean): string[] {
   return found.slice(0, MOST.files);
 }
 
+/** A file that the program does not name must not stop its run. */
+function searchedText(path: string, read: (path: string) => string): string | undefined {
+  try {
+    return statSync(path).size <= MOST.bytes ? read(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** The project's other sources, the nearest first. */
 export function* neighboursOf(
   file: string,
@@ -78,8 +89,8 @@ export function* neighboursOf(
       if (root !== undefined) pending.push(...folders.filter((inner) => inner !== around[i - 1]));
       for (const path of files) {
         if (++count > MOST.files) return;
-        if (path !== resolve(file) && statSync(path).size <= MOST.bytes)
-          yield { file: join(dirname(file), relative(around[0], path)), text: read(path) };
+        const text = path === resolve(file) ? undefined : searchedText(path, read);
+        if (text !== undefined) yield { file: join(dirname(file), relative(around[0], path)), text };
       }
     }
   }

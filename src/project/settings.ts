@@ -33,11 +33,11 @@ function repeatedKey({ type, children = [] }: Node): Node | undefined {
   return keys.find(({ value }) => seen.size === seen.add(value).size) ?? children.map(repeatedKey).find(Boolean);
 }
 
-/** Comments and a last comma are allowed, as in an editor's own settings. */
-export function parseSettings(file: string, text: string): Settings {
-  const fault = (offset: number, message: string): ProjectError => {
+/** Comments and a last comma are allowed, as in an editor's own settings. `source` is open, so it need not be on disk. */
+export function parseSettings(file: string, text: string, source?: string): Settings {
+  const fault = (offset: number, message: string, missing?: string): ProjectError => {
     const lines = text.slice(0, offset).split('\n');
-    return new ProjectError(message, { file, line: lines.length, column: lines[lines.length - 1].length + 1 });
+    return new ProjectError(message, { file, line: lines.length, column: lines[lines.length - 1].length + 1 }, missing);
   };
   if (text.length > MOST_CHARACTERS) throw fault(0, 'the file is past the limit of 1 MB');
   const errors: ParseError[] = [];
@@ -57,10 +57,14 @@ export function parseSettings(file: string, text: string): Settings {
         .toLowerCase()}`,
     );
   if (!tree) return {};
-  const faultAt = (path: JSONPath, message: string): ProjectError => {
+  const faultAt = (path: JSONPath, message: string, missing?: string): ProjectError => {
     const node = findNodeAtLocation(tree, path);
     const { offset = 0 } = (node?.parent?.type === 'property' ? node.parent : node) ?? {};
-    return fault(offset, path.length > 0 ? `${path.join('.')}: ${message}` : message);
+    return fault(
+      offset,
+      path.length > 0 ? `${path.join('.')}: ${message}` : message,
+      missing && fromFolderOf(file, missing),
+    );
   };
   if (repeated) throw fault(repeated.offset, `${repeated.value}: it is given twice`);
   const parsed = v.safeParse(settingsSchema, getNodeValue(tree), { abortEarly: true });
@@ -75,9 +79,14 @@ export function parseSettings(file: string, text: string): Settings {
   const parts = Object.entries(settings.files ?? {}).map(([name, part]) => ({ path: ['files', name], part }));
   for (const { path, part } of [{ path: [], part: settings }, ...parts])
     for (const [i, folder] of (part.include ?? []).entries())
-      if (!isFolder(fromFolderOf(file, folder))) throw faultAt([...path, 'include', i], `there is no folder ${folder}`);
+      if (!isFolder(fromFolderOf(file, folder)))
+        throw faultAt([...path, 'include', i], `there is no folder ${folder}`, folder);
+  for (const name of Object.keys(settings.files ?? {})) {
+    const path = resolve(fromFolderOf(file, name));
+    if (!existsSync(path) && path !== source) throw faultAt(['files', name], 'there is no such file or folder', name);
+  }
   if (settings.cutlass !== undefined && !headersAt(fromFolderOf(file, settings.cutlass)))
-    throw faultAt(['cutlass'], `${settings.cutlass} has no include/cute/tensor.hpp`);
+    throw faultAt(['cutlass'], `${settings.cutlass} has no include/cute/tensor.hpp`, settings.cutlass);
   return settings;
 }
 
@@ -87,7 +96,7 @@ const letsOf = (inputs: FileSettings['inputs'] = {}): Record<string, string> =>
 /** The settings of a file come before those of its folders, and those before the project's. */
 export function settingsFor(source: string, file: string, read: (path: string) => string): Chosen {
   if (!existsSync(file)) return { includes: [], options: {} };
-  const { files = {}, kernels, cutlass, ...project } = parseSettings(file, read(file));
+  const { files = {}, kernels, cutlass, ...project } = parseSettings(file, read(file), resolve(source));
   const own = Object.entries(files)
     .map(([path, part]) => ({ path: resolve(fromFolderOf(file, path)), part }))
     .filter(({ path }) => isInside(path, resolve(source)))

@@ -1,4 +1,3 @@
-import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Include } from '../machine/include.ts';
 import type { RunOptions } from '../machine/report.ts';
@@ -9,6 +8,7 @@ import {
   SETTINGS_FILE,
   cutlassSubmodules,
   foldersAround,
+  isFile,
   neighboursOf,
   projectRootOf,
   usualIncludes,
@@ -26,6 +26,8 @@ export interface Given {
   readonly root?: string;
   /** Reads each file other than the main one. An editor answers from its buffers. */
   readonly read?: (path: string) => string;
+  /** Asked of each place where an include may be. */
+  readonly exists?: (path: string) => boolean;
 }
 
 /** A text, and how its project says to run it. */
@@ -43,7 +45,7 @@ export interface ProjectSource {
 
 /** The names of the files that it finds are absolute if `file` is. A name in angle brackets, such as `<stdin>`, is in no project. */
 export function openSource(file: string, text: string, given: Given = {}): ProjectSource {
-  const { read = readText, options: own = {} } = given;
+  const { read = readText, exists = isFile, options: own = {} } = given;
   const isOnDisk = !file.startsWith('<');
   const root = isOnDisk ? (projectRootOf(file) ?? given.root) : undefined;
   const around = isOnDisk ? foldersAround(file, root) : [];
@@ -68,7 +70,7 @@ export function openSource(file: string, text: string, given: Given = {}): Proje
     const candidates = isAbsolute(path)
       ? [path]
       : [dirname(from), ...foldersFor(path)].map((folder) => join(folder, path));
-    const found = candidates.find((candidate) => existsSync(candidate) && statSync(candidate).isFile());
+    const found = candidates.find((candidate) => exists(candidate));
     if (found === undefined) return undefined;
     return resolve(found) === resolve(file) ? { file, text } : { file: found, text: read(found) };
   };

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import schema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json' with { type: 'json' };
@@ -6,6 +6,7 @@ import Ajv from 'ajv';
 import draft from 'ajv/lib/refs/json-schema-draft-04.json' with { type: 'json' };
 import { afterAll, describe, expect, it } from 'vitest';
 import { captured } from '../support/command.ts';
+import { folderMaker } from '../support/folder.ts';
 import { referenceRows } from '../support/reference.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'cutescope-'));
@@ -101,6 +102,45 @@ describe('cutescope banks in CI', () => {
       /^.*a\.cu: .*no conflict\n.*b\.cu: .*incomplete.*\n2 files: 1 clean, 0 with findings, 1 incomplete\n$/,
     );
     expect(status).toBe(3);
+  });
+
+  const makeFolder = folderMaker();
+
+  it('finds the kernels of a folder in any encoding, and behind a macro', async () => {
+    const top = makeFolder('kinds', {
+      'k.inl': TRANSPOSE,
+      'macro.h': '// Not a __global__ function.\n#define KERNEL __glo ## bal__\n',
+      'macro.cu': '#include "macro.h"\nKERNEL void k() { __shared__ float s[1024]; s[32 * threadIdx.x] = 1; }',
+    });
+    writeFileSync(join(top, 'wide.cu'), Buffer.from(`\ufeff${TRANSPOSE}`, 'utf16le'));
+    expect((await captured('banks', top)).stdout).toMatch(/3 files: 0 clean, 3 with findings/);
+  });
+
+  it('names what it leaves out, and is not clean while a link hides a kernel', async () => {
+    const top = makeFolder('left', {
+      'a.cu': padded,
+      '3rdparty/k.cu': TRANSPOSE,
+      'out/CMakeCache.txt': '',
+      'out/k.cu': TRANSPOSE,
+      'csrc/lib/include/cute/tensor.hpp': TRANSPOSE,
+    });
+    const first = await captured('banks', top);
+    expect(first.stderr).toMatch(/3rdparty is left out.*\n.*lib is left out.*CUTLASS\n.*out is left out.*build/);
+    expect(first.status).toBe(0);
+    symlinkSync(join(folder, 'conflict.cu'), join(top, 'link.cu'));
+    const { status, stdout } = await captured('banks', top);
+    expect(stdout).toMatch(/link\.cu: Not checked: it is a link that leaves/);
+    expect([status, (await captured('banks', top, join(top, 'link.cu'))).status]).toEqual([3, 1]);
+  });
+
+  it('goes on past a file that cannot be read', async () => {
+    const top = makeFolder('unread', { 'a.cu': `${padded}\0`, 'b.cu': TRANSPOSE });
+    const { status, stdout } = await captured('banks', top, '--json');
+    expect(JSON.parse(stdout)).toMatchObject([
+      { verdict: 'incomplete', error: expect.stringContaining('not a text file') },
+      { verdict: 'conflicts' },
+    ]);
+    expect(status).toBe(1);
   });
 
   it('writes SARIF', async () => {

@@ -47,7 +47,7 @@ it('does not write a file whose encoding it would change', async () => {
   writeFileSync(header, bytes);
   const { status, stderr } = await captured('banks', main, '--fix', '--write');
   expect([status, readFileSync(header)]).toEqual([2, bytes]);
-  expect(stderr).toMatch(/no plain UTF-8 file/);
+  expect(stderr).toMatch(/not saved as UTF-8/);
 });
 
 it('sweeps a constant of a header', async () => {

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import type { Diagnostic } from 'vscode-languageserver';
@@ -138,6 +138,9 @@ test('an incomplete verdict is told on its line, in the lens and in the status',
 describe('a project', () => {
   const MAIN = `#include "pitch.h"\n${KERNEL.replace('[32][32]', '[32][PITCH]')}`;
 
+  const verdictOf = (path: string) => expect.poll(async () => (await status(path))?.verdict, { timeout: 60_000 });
+  const becomes = (path: string, verdict: string) => verdictOf(path).toBe(verdict);
+
   test('takes a header from its buffer, and from the disk once that is closed or changes', async () => {
     const { folder, path, diagnostics } = await opened({ 'k.cu': MAIN, 'include/pitch.h': '#define PITCH 32\n' });
     const header = join(folder, 'include/pitch.h');
@@ -148,11 +151,45 @@ describe('a project', () => {
     editor.close(header);
     expect(codes(await editor.next(path))).toEqual(['bank-conflict']);
     writeFileSync(header, '#define PITCH 35\n');
-    await expect.poll(async () => (await status(path))?.verdict).toBe('clean');
+    await becomes(path, 'clean');
     rmSync(header);
-    await expect.poll(async () => (await status(path))?.verdict).not.toBe('clean');
+    await verdictOf(path).not.toBe('clean');
     writeFileSync(header, '#define PITCH 37\n');
-    await expect.poll(async () => (await status(path))?.verdict).toBe('clean');
+    await becomes(path, 'clean');
+  });
+
+  test('sees a folder that is made later, and one that takes its place', async () => {
+    const { folder, path } = await opened({ 'k.cu': MAIN.replace('pitch.h', 'gen/deep/pitch.h') });
+    for (const [pitch, verdict] of [
+      [33, 'clean'],
+      [32, 'conflicts'],
+      [35, 'clean'],
+    ] as const) {
+      mkdirSync(join(folder, 'next/deep'), { recursive: true });
+      writeFileSync(join(folder, 'next/deep/pitch.h'), `#define PITCH ${pitch}\n`);
+      if (pitch !== 33) renameSync(join(folder, 'gen'), join(folder, `old${pitch}`));
+      renameSync(join(folder, 'next'), join(folder, 'gen'));
+      await becomes(path, verdict);
+    }
+    writeFileSync(join(folder, 'cutescope.json'), '{ "include": ["gen/deep/er"] }');
+    await becomes(path, 'incomplete');
+    mkdirSync(join(folder, 'gen/deep/er'));
+    await becomes(path, 'clean');
+  });
+
+  test('takes a header that was never saved', async () => {
+    const { folder, path } = await opened({ 'k.cu': MAIN });
+    await editor.open(join(folder, 'pitch.h'), '#define PITCH 33\n', 'cpp');
+    await becomes(path, 'clean');
+    editor.close(join(folder, 'pitch.h'));
+    expect((await status(path))?.verdict).not.toBe('clean');
+  });
+
+  test('finds a launch in a new file, beside one that is no text', async () => {
+    const kernel = 'template <int P> __global__ void k() { __shared__ float s[32][P]; s[threadIdx.x][0] = 1; }';
+    const { folder, path } = await opened({ 'k.cuh': kernel, 'junk.h': '\0' });
+    writeFileSync(join(folder, 'run.cu'), '#include "k.cuh"\nint main() { k<33><<<1, 32>>>(); }');
+    await becomes(path, 'clean');
   });
 
   test('follows cutescope.json, and says where it is wrong', async () => {

@@ -27,6 +27,7 @@ test.each([
     '{ "files": { "a.cu": { "include": ["nowhere"] } } }',
     '1:36: error: files.a.cu.include.0: there is no folder nowhere',
   ],
+  ['{ "files": { "gone.cu": {} } }', '1:14: error: files.gone.cu: there is no such file or folder'],
   ['{ "cutlass": "." }', '1:3: error: cutlass: . has no include/cute/tensor.hpp'],
   ['[]', '1:1: error: it must be an object'],
   ['['.repeat(100_000), '1:1: error: its brackets nest too deeply'],

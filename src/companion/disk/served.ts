@@ -3,8 +3,9 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { ProjectError } from '../../project/error.ts';
 import { isCutlassFile } from '../../project/cutlass.ts';
 import { isFolder, isInside } from '../../project/folders.ts';
+import { stampOf } from '../../project/stamp.ts';
 import { readText } from '../../project/text.ts';
-import { Watch, stampOf } from './watch.ts';
+import { Watch } from './watch.ts';
 
 const slashed = (path: string): string => path.replaceAll(sep, '/');
 

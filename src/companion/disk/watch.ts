@@ -1,29 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, statSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { isSource } from '../../project/folders.ts';
+import { stampOf } from '../../project/stamp.ts';
 
 /** Milliseconds that a save may take from its first step to its last. */
 const SAVE_PAUSE = 25;
 
-/** Equal for as long as a file is unchanged. Of a folder only the sources count, and not an editor's own files. */
-export function stampOf(path: string): string {
-  try {
-    const stats = statSync(path);
-    if (!stats.isDirectory()) return [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
-    return readdirSync(path, { withFileTypes: true })
-      .filter((entry) => !entry.name.startsWith('.') && (entry.isDirectory() || isSource(entry.name)))
-      .map(({ name }) => name)
-      .join('/');
-  } catch (error) {
-    return String((error as NodeJS.ErrnoException).code);
-  }
-}
-
-/**
- * Notices changes by comparing stamps when it is asked. The system's events would miss a save from another machine on a
- * network drive, and follow the old file after a save by rename.
- */
+/** Notices changes when it is asked. */
 export class Watch {
   private readonly stamps = new Map<string, string>();
   private current = randomUUID();

@@ -73,9 +73,13 @@ class type:
     def mro(cls):
         return list(cls.__mro__)
 
+    __subclasses__ = _subclasses_of
+
 
 class _function:
     __name__, __qualname__, __module__, __doc__ = _identity
+
+    __annotations__ = property(_annotations_of)
 
     def set_name_prefix(self, name):
         pass
@@ -111,7 +115,8 @@ class _module:
 
 
 class _NoneType:
-    pass
+    def __new__(cls):
+        return None
 
 
 class _generator:
@@ -165,10 +170,19 @@ class str:
         return _str(value) if cls is str else _derived(cls, _str(value))
 
     join = _join
-    find = _find
-    rfind = _rfind
     lower = casefold = _lower
     upper = _upper
+
+    def _search(self, search, part, start, end):
+        start, end, _ = slice(start, end).indices(len(self))
+        at = search(self[start:end], part)
+        return at + start if at >= 0 else -1
+
+    def find(self, part, start=None, end=None):
+        return self._search(_find, part, start, end)
+
+    def rfind(self, part, start=None, end=None):
+        return self._search(_rfind, part, start, end)
 
     def strip(self, chars=None):
         return _strip(self, chars, 'lr')
@@ -217,10 +231,12 @@ class str:
 
     def startswith(self, start, *bounds):
         if bounds:
-            return self[slice(*bounds, *[None][len(bounds) - 1 :])].startswith(start)
+            return self[slice(*bounds, None)].startswith(start)
         return _find(self, start) == 0 if isinstance(start, str) else any(map(self.startswith, start))
 
-    def endswith(self, end):
+    def endswith(self, end, *bounds):
+        if bounds:
+            return self[slice(*bounds, None)].endswith(end)
         return end == '' or self[-len(end) :] == end if isinstance(end, str) else any(map(self.endswith, end))
 
     def removeprefix(self, start):
@@ -388,17 +404,25 @@ class list:
         self.extend(items)
         return self
 
+    def __imul__(self, times):
+        self[:] = self * times
+        return self
+
 
 class _View:
-    """The keys, values or items that a dict has now."""
+    """The keys, values or items of a dict."""
 
-    def __new__(cls, name, items):
-        made = _derived(cls, items)
-        made._name = name
-        return made
+    def __init__(self, name, table, read):
+        self._name, self._table, self._read = name, table, read
+
+    def __iter__(self):
+        return self._read(self._table)
+
+    def __len__(self):
+        return len(self._table)
 
     def __repr__(self):
-        return f'{self._name}({self.__value__})'
+        return f'{self._name}({list(self)})'
 
     def __eq__(self, other):
         return set(self) == set(other)
@@ -411,6 +435,8 @@ class _View:
 
     def __sub__(self, other):
         return set(self) - set(other)
+
+    __rand__, __ror__ = __and__, __or__
 
 
 class dict:
@@ -444,13 +470,13 @@ class dict:
     __len__ = _len
 
     def items(self):
-        return _View('dict_items', _entries(self))
+        return _View('dict_items', self, _entries)
 
     def keys(self):
-        return _View('dict_keys', _list(self))
+        return _View('dict_keys', self, _list)
 
     def values(self):
-        return _View('dict_values', [value for _, value in _entries(self)])
+        return _View('dict_values', self, lambda table: [value for _, value in _entries(table)])
 
     def get(self, key, default=None):
         return self[key] if key in self else default
@@ -533,9 +559,28 @@ class set:
         for item in list(self):
             del self[item]
 
+    def pop(self):
+        item = list(self)[0]
+        del self[item]
+        return item
+
+    def _become(self, items):
+        self.clear()
+        self.update(items)
+        return self
+
     def __ior__(self, other):
         self.update(other)
         return self
+
+    def __iand__(self, other):
+        return self._become(self & other)
+
+    def __isub__(self, other):
+        return self._become(self - other)
+
+    def __ixor__(self, other):
+        return self._become(self ^ other)
 
     def __eq__(self, other):
         return isinstance(other, set) and len(self) == len(other) and self <= other
@@ -548,7 +593,21 @@ class set:
     __or__, __and__, __sub__, __le__ = union, intersection, difference, issubset
 
 
-frozenset = set
+class frozenset:
+    def __new__(cls, items=()):
+        return _derived(cls, _set(items))
+
+    def __repr__(self):
+        return f'frozenset({self.__value__ or ""})'
+
+    def _frozen(f):
+        return lambda self, *others: frozenset(f(self.__value__, *others))
+
+    union = __or__ = _frozen(set.union)
+    intersection = __and__ = _frozen(set.intersection)
+    difference = __sub__ = _frozen(set.difference)
+    symmetric_difference = __xor__ = _frozen(set.symmetric_difference)
+    issubset, issuperset, isdisjoint = set.issubset, set.issuperset, set.isdisjoint
 
 
 class range:
@@ -740,16 +799,20 @@ def format(value, spec=''):
     return _format(value, spec)
 
 
+def _index_of(n):
+    return n.__index__() if _is_instance(n) and hasattr(n, '__index__') else n
+
+
 def bin(n):
-    return _format(n, '#b')
+    return _format(_index_of(n), '#b')
 
 
 def oct(n):
-    return _format(n, '#o')
+    return _format(_index_of(n), '#o')
 
 
 def hex(n):
-    return _format(n, '#x')
+    return _format(_index_of(n), '#x')
 
 
 def exit(*code):
@@ -778,7 +841,9 @@ def filter(f, items):
 
 
 def reversed(items):
-    return items.__reversed__() if _is_instance(items) and hasattr(items, '__reversed__') else iter(tuple(items)[::-1])
+    if _is_instance(items) and hasattr(items, '__reversed__'):
+        return items.__reversed__()
+    return (items[i] for i in range(len(items))[::-1]) if type(items) is list else iter(tuple(items)[::-1])
 
 
 def sum(items, start=0):

@@ -37,3 +37,23 @@ class suppress(nullcontext):
 
     def __exit__(self, kind, error, trace):
         return isinstance(error, self.kinds)
+
+
+class ExitStack:
+    def __init__(self):
+        self._exits = []
+
+    def __enter__(self):
+        return self
+
+    def enter_context(self, manager):
+        entered = manager.__enter__()
+        self._exits.append(manager.__exit__)
+        return entered
+
+    def callback(self, f, /, *args, **named):
+        self._exits.append(lambda *details: f(*args, **named))
+
+    def __exit__(self, *details):
+        while self._exits:
+            self._exits.pop()(*details)

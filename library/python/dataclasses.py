@@ -9,6 +9,10 @@ class KW_ONLY:
     pass
 
 
+class InitVar:
+    pass
+
+
 class FrozenInstanceError(AttributeError):
     pass
 
@@ -42,7 +46,7 @@ field = Field
 
 
 def fields(value):
-    return tuple(value.__dataclass_fields__.values())
+    return tuple([f for f in value.__dataclass_fields__.values() if f._is_kept])
 
 
 def is_dataclass(value):
@@ -71,73 +75,86 @@ def replace(value, /, **changes):
     return type(value)(**{f.name: getattr(value, f.name) for f in fields(value) if f.init} | changes)
 
 
-def _initialise(self, /, *args, **named):
-    name, own = type(self).__name__, fields(self)
+def _initialiser(cls, own, store):
     takers = [f.name for f in own if f.init and not f.kw_only]
-    if len(args) > len(takers):
-        raise TypeError(f'{name} takes {len(takers)} arguments, and got {len(args)}')
-    for i in range(len(args)):
-        named[takers[i]] = args[i]
-    for f in own:
-        if f.name in named:
-            _store_attribute(self, f.name, named.pop(f.name))
-        elif f.default_factory is not None:
-            _store_attribute(self, f.name, f.default_factory())
-        elif f.default is not MISSING:
-            _store_attribute(self, f.name, f.default)
-        elif f.init:
-            raise TypeError(f'{name} needs its argument {f.name}')
-    if named:
-        raise TypeError(f'{name} has no field {list(named)[0]}. It has {", ".join(takers)}')
-    if hasattr(self, '__post_init__'):
-        self.__post_init__()
+
+    def __init__(self, /, *args, **named):
+        if len(args) > len(takers):
+            raise TypeError(f'{cls.__name__} takes {len(takers)} arguments, and got {len(args)}')
+        for name, value in zip(takers, args):
+            if name in named:
+                raise TypeError(f'{cls.__name__} got two values for {name}')
+            named[name] = value
+        passed = []
+        for f in own:
+            if f.name in named:
+                value = named[f.name]
+                del named[f.name]
+            elif f.default_factory is not None:
+                value = f.default_factory()
+            elif _is_unknown(f.default) or f.default is not MISSING:
+                value = f.default
+            elif f.init:
+                raise TypeError(f'{cls.__name__} needs its argument {f.name}')
+            else:
+                continue
+            store(self, f.name, value) if f._is_kept else passed.append(value)
+        if named:
+            raise TypeError(f'{cls.__name__} has no field {list(named)[0]}. It has {", ".join(takers)}')
+        if hasattr(cls, '__post_init__'):
+            self.__post_init__(*passed)
+
+    return __init__
 
 
 def _represent(self):
-    return f'{type(self).__name__}({", ".join(f"{f.name}={getattr(self, f.name)!r}" for f in fields(self) if f.repr)})'
+    shown = [f'{f.name}={getattr(self, f.name)!r}' for f in fields(self) if f.repr]
+    return f'{type(self).__qualname__}({", ".join(shown)})'
+
+
+def _compared(self):
+    return tuple([getattr(self, f.name) for f in fields(self) if f.compare])
 
 
 def _equal(self, other):
-    return type(self) is type(other) and all(
-        getattr(self, f.name) == getattr(other, f.name) for f in fields(self) if f.compare
-    )
+    return type(self) is type(other) and _compared(self) == _compared(other)
 
 
 def _refuse(self, name, value):
-    if name in self.__dataclass_fields__:
+    if name in self.__dataclass_fields__ or '__dataclass_fields__' in vars(type(self)):
         raise FrozenInstanceError(f'the field {name} of a frozen dataclass cannot be assigned')
     _store_attribute(self, name, value)
 
 
-def dataclass(cls=None, /, **options):
+def dataclass(cls=None, /, *, init=True, repr=True, eq=True, order=False, frozen=False, kw_only=False, **options):
     if cls is None:
-        return lambda cls: dataclass(cls, **options)
-    own, table = vars(cls), dict(getattr(cls, '__dataclass_fields__', {}))
-    is_named = options.get('kw_only', False)
-    for name in own['__annotations__'] if '__annotations__' in own else _annotated_names(cls):
+        given = dict(init=init, repr=repr, eq=eq, order=order, frozen=frozen, kw_only=kw_only)
+        return lambda cls: dataclass(cls, **given, **options)
+    own, table, passed = _set(vars(cls)), {}, _annotated_names(cls, 'InitVar')
+    for base in cls.__bases__[::-1]:
+        table = {**table, **getattr(base, '__dataclass_fields__', {})}
+    for name in cls.__annotations__ if '__annotations__' in own else _annotated_names(cls):
         if name == '_':
-            is_named = True
+            kw_only = True
             continue
         given = getattr(cls, name, MISSING)
-        table[name] = given if not _is_unknown(given) and isinstance(given, Field) else Field(default=given)
-        table[name].name, table[name]._owner = name, cls
-        table[name].kw_only = table[name].kw_only or is_named
-        if table[name] is given and given.default is not MISSING:
-            setattr(cls, name, given.default)
-    cls.__dataclass_fields__ = table
-    for option, name, method in (
-        ('init', '__init__', _initialise),
-        ('repr', '__repr__', _represent),
-        ('eq', '__eq__', _equal),
-    ):
-        if options.get(option, True) and name not in own:
-            setattr(cls, name, method)
-    if options.get('frozen'):
+        f = table[name] = given if not _is_unknown(given) and isinstance(given, Field) else Field(default=given)
+        f.name, f._owner, f._is_kept, f.kw_only = name, cls, name not in passed, f.kw_only or kw_only
+        if not _is_unknown(given) and f is given and f.default is not MISSING:
+            setattr(cls, name, f.default)
+    cls.__dataclass_fields__, cls.__match_args__ = table, tuple(table)
+    if init and '__init__' not in own:
+        cls.__init__ = _initialiser(cls, tuple(table.values()), _store_attribute if frozen else setattr)
+    if repr and '__repr__' not in own:
+        cls.__repr__ = _represent
+    if eq and '__eq__' not in own:
+        cls.__eq__ = _equal
+    if frozen:
         cls.__setattr__ = _refuse
-    if '__hash__' not in own and (options.get('unsafe_hash') or options.get('frozen') and options.get('eq', True)):
-        cls.__hash__ = lambda self: hash(tuple([getattr(self, f.name) for f in fields(self) if f.compare]))
-    if options.get('order'):
-        cls.__lt__, cls.__le__ = lambda a, b: astuple(a) < astuple(b), lambda a, b: astuple(a) <= astuple(b)
+    if '__hash__' not in own and (eq or 'unsafe_hash' in options):
+        cls.__hash__ = (lambda self: hash(_compared(self))) if frozen or options.get('unsafe_hash') else None
+    if order:
+        cls.__lt__, cls.__le__ = lambda a, b: _compared(a) < _compared(b), lambda a, b: _compared(a) <= _compared(b)
     return cls
 
 

@@ -38,27 +38,38 @@ class Enum(metaclass=EnumMeta):
 
     def __init_subclass__(cls):
         cls.__members__ = members = {}
-        last, values, is_mixed = 0, (), issubclass(cls, (int, str))
-        for name, value in _entries(vars(cls)):
-            if _find(name, '_') == 0 or _is_method(value):
+        own, values, made, is_mixed = _entries(vars(cls)), (), (), issubclass(cls, (int, str))
+        hooks = [name for name, _ in own if name == '__new__' or name == '__init__']
+        for name, value in own:
+            if name[0] == '_' and (name[-1] == '_' or '__' in name) or _is_method(value):
                 continue
             if isinstance(value, auto):
-                value = cls._after(name, last)
+                value = cls._generate_next_value_(name, 1, len(values), list(values))
             if value in values:
-                member = list(members.values())[values.index(value)]
+                member = made[values.index(value)]
+            elif hooks:
+                member = cls._member_by(hooks, name, value)
             else:
                 member = _new_instance(cls)
                 member._name_ = name
                 member._value_ = value
             if is_mixed:
-                member.__value__ = value
-            last, values = value, values + (value,)
+                member.__value__ = member._value_
+            values, made = values + (value,), made + (member,)
             members[name] = member
             setattr(cls, name, member)
 
+    @classmethod
+    def _member_by(cls, hooks, name, value):
+        member = cls.__new__(cls, *_several(value)) if '__new__' in hooks else _new_instance(cls)
+        member._name_, member._value_ = name, getattr(member, '_value_', value)
+        if '__init__' in hooks:
+            member.__init__(*_several(value))
+        return member
+
     @staticmethod
-    def _after(name, last):
-        return last + 1
+    def _generate_next_value_(name, start, count, last_values):
+        return max(last_values) + 1 if last_values else start
 
     @classmethod
     def _missing_(cls, value):
@@ -80,17 +91,38 @@ class IntEnum(int, Enum):
 
 
 class StrEnum(str, Enum):
-    _after = staticmethod(lambda name, last: name.lower())
+    _generate_next_value_ = staticmethod(lambda name, *rest: name.lower())
 
     def __str__(self):
         return self._value_
 
 
-class IntFlag(IntEnum):
-    _after = staticmethod(lambda name, last: 1 << last.bit_length())
+class Flag(Enum):
+    _generate_next_value_ = staticmethod(lambda name, start, count, last: 1 << max([0, *last]).bit_length())
+
+    @classmethod
+    def _missing_(cls, value):
+        made = _derived(cls, value) if issubclass(cls, int) else _new_instance(cls)
+        made._value_, made._name_ = value, '|'.join([each.name for each in cls if each.value & value]) or None
+        return made
+
+    def _joined(f):
+        return lambda self, other: type(self)(f(self._value_, getattr(other, '_value_', other)))
+
+    __or__, __and__, __xor__ = map(_joined, (lambda a, b: a | b, lambda a, b: a & b, lambda a, b: a ^ b))
+
+    def __contains__(self, other):
+        return self._value_ & other._value_ == other._value_
+
+    def __bool__(self):
+        return self._value_ != 0
+
+    def __eq__(self, other):
+        return self._value_ == other._value_ if type(self) is type(other) else NotImplemented
 
 
-Flag = IntFlag
+class IntFlag(Flag, IntEnum):
+    pass
 
 
 def unique(cls):

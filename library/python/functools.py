@@ -13,23 +13,67 @@ def reduce(f, items, *start):
     return total
 
 
-def cache(f):
-    results = {}
-
-    def cached(*args, **named):
-        key = (
-            repr((args, named)) if any(isinstance(arg, (list, dict)) for arg in args) else (args, tuple(named.items()))
-        )
-        if key not in results:
-            results[key] = f(*args, **named)
-        return results[key]
-
-    cached.__name__ = f.__name__
-    return cached
+def partialmethod(f, /, *first, **keywords):
+    return lambda self, /, *args, **named: f(self, *first, *args, **keywords | named)
 
 
 def lru_cache(maxsize=128, typed=False):
-    return cache(maxsize) if callable(maxsize) else cache
+    if callable(maxsize):
+        return lru_cache()(maxsize)
+
+    def decorate(f):
+        results = {}
+
+        def cached(*args, **named):
+            key = (args, tuple(_entries(named)), typed and tuple(map(type, args)))
+            result = results.pop(key) if key in results else f(*args, **named)
+            results[key] = result
+            if maxsize is not None and len(results) > maxsize:
+                del results[list(results)[0]]
+            return result
+
+        cached.cache_clear = results.clear
+        return update_wrapper(cached, f)
+
+    return decorate
+
+
+def cache(f):
+    return lru_cache(None)(f)
+
+
+def singledispatch(f):
+    known = {}
+
+    def register(kind, own=None):
+        if own is None and isinstance(kind, _function):
+            kind, own = list(kind.__annotations__.values())[0], kind
+        if own is None:
+            return lambda own: register(kind, own)
+        for each in _several(kind):
+            known[each] = own
+        return own
+
+    def dispatch(first, /, *args, **named):
+        best = None
+        for kind in known:
+            if isinstance(first, kind) and (best is None or issubclass(kind, best)):
+                best = kind
+        return known.get(best, f)(first, *args, **named)
+
+    dispatch.register = register
+    return update_wrapper(dispatch, f)
+
+
+def cmp_to_key(compare):
+    class Key:
+        def __init__(self, value):
+            self.value = value
+
+        def __lt__(self, other):
+            return compare(self.value, other.value) < 0
+
+    return Key
 
 
 def total_ordering(cls):
@@ -70,7 +114,10 @@ class cached_property:
 
 def update_wrapper(wrapper, wrapped):
     wrapper.__dict__.update(getattr(wrapped, '__dict__', {}))
-    wrapper.__name__, wrapper.__wrapped__ = getattr(wrapped, '__name__', ''), wrapped
+    for name in ('__name__', '__qualname__', '__doc__'):
+        if hasattr(wrapped, name):
+            setattr(wrapper, name, getattr(wrapped, name))
+    wrapper.__wrapped__ = wrapped
     return wrapper
 
 

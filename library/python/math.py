@@ -4,7 +4,7 @@ pi, e, tau, inf, nan = 3.141592653589793, 2.718281828459045, 6.283185307179586, 
 def _of(name):
     def f(*args):
         result = _real(name, *args)
-        if result != result and args[0] == args[0]:
+        if result != result and args[0] == args[0] or result == -inf and name[:3] == 'log':
             raise ValueError('math domain error')
         return result
 
@@ -20,15 +20,19 @@ sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh = map(
 
 
 def log(x, base=None):
-    return _real('log', x) if base is None else _real('log', x) / _real('log', base)
+    return _of('log')(x) if base is None else log(x) / log(base)
+
+
+def ldexp(x, exponent):
+    return x * 2.0**exponent
 
 
 def floor(x):
-    return int(_real('floor', x))
+    return x if type(x) is int else int(_real('floor', x))
 
 
 def ceil(x):
-    return int(_real('ceil', x))
+    return x if type(x) is int else int(_real('ceil', x))
 
 
 def trunc(x):
@@ -36,7 +40,8 @@ def trunc(x):
 
 
 def isqrt(n):
-    return int(sqrt(n))
+    root = int(sqrt(n))
+    return root - (root * root > n)
 
 
 def isnan(x):

@@ -39,6 +39,8 @@ Mapping = MutableMapping = _kind('Mapping', lambda value: isinstance(value, dict
 Iterable = _kind('Iterable', lambda value: isinstance(value, (*_SEQUENCES, dict, set)) or hasattr(value, '__iter__'))
 Iterator = _kind('Iterator', lambda value: hasattr(value, '__next__'))
 Callable = _kind('Callable', callable)
+Sized = _kind('Sized', lambda value: isinstance(value, _SEQUENCES) or hasattr(value, '__len__'))
+Hashable = _kind('Hashable', lambda value: not isinstance(value, (list, dict, set)))
 
 
 Tuple, List, Dict, Set, Type = tuple, list, dict, set, type
@@ -79,7 +81,21 @@ def deprecated(message, **how):
 
 
 def get_args(alias):
-    return alias
+    if not isinstance(alias, tuple):
+        return _unknown('typing.get_args is followed only for Literal, Union and Optional')
+    return tuple([_NoneType if each is None else each for each in alias])
+
+
+def get_type_hints(owner, **how):
+    return owner.__annotations__
+
+
+class TypedDict:
+    def __new__(cls, /, *args, **named):
+        return dict(*args, **named)
+
+    def __init_subclass__(cls, total=True):
+        pass
 
 
 final = override = runtime_checkable = overload
@@ -88,7 +104,7 @@ final = override = runtime_checkable = overload
 class NamedTuple(tuple):
     def __init_subclass__(cls):
         if '_fields' not in vars(cls) and _annotated_names(cls):
-            cls._fields = _annotated_names(cls)
+            cls._fields = cls.__match_args__ = _annotated_names(cls)
 
     def __new__(cls, /, *args, **named):
         if len(args) > len(cls._fields):
@@ -102,6 +118,8 @@ class NamedTuple(tuple):
         made.__value__ = tuple([getattr(made, name) for name in cls._fields])
         return made
 
+    _make = classmethod(lambda cls, items: cls(*items))
+
     def _asdict(self):
         return dict(zip(self._fields, self))
 
@@ -113,4 +131,4 @@ class NamedTuple(tuple):
 
 
 def __getattr__(name):
-    return Any
+    return Any if name[0].isupper() else _unknown(f'typing.{name} is not followed')

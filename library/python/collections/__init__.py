@@ -1,6 +1,17 @@
 from typing import NamedTuple as _NamedTuple
 
-OrderedDict = dict
+
+class OrderedDict(dict):
+    def move_to_end(self, key, last=True):
+        for each in [key] if last else [other for other in self if other != key]:
+            self[each] = self.pop(each)
+
+    def popitem(self, last=True):
+        key = list(self)[-1 if last else 0]
+        return key, self.pop(key)
+
+    def __repr__(self):
+        return f'OrderedDict({self.__value__ or ""})'
 
 
 def namedtuple(name, fields, defaults=()):

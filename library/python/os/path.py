@@ -1,5 +1,5 @@
 def dirname(path):
-    return path[: max(0, path.rfind('/'))]
+    return path[: max(0, path.rfind('/'))] or '/' * (path[:1] == '/')
 
 
 def basename(path):

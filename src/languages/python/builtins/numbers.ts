@@ -97,6 +97,8 @@ export function bitcast(cx: Context, items: readonly Value[], from: ScalarType, 
   return Array.from({ length }, (_, i) => read(m, memory.with({ type: to }).element(i)));
 }
 
+const RADIXES: Readonly<Record<string, number | undefined>> = { '0b': 2, '0o': 8, '0x': 16 };
+
 function* integerOf(cx: Context, given: Value, base: Value = 10): Run<Value> {
   const value =
     (given instanceof Instance
@@ -111,8 +113,9 @@ function* integerOf(cx: Context, given: Value, base: Value = 10): Run<Value> {
       ? wholeNumber(BigInt(Math.trunc(realOf(cx, value))))
       : fail('ValueError', 'an infinity or a NaN is no integer');
   const [, sign, mark = '', digits = ''] = /^\s*([-+]?)(0[box](?=.))?([\da-z_]{1,1000})\s*$/i.exec(value) ?? [];
-  const radix = indexOf(cx, base) || ({ '0b': 2, '0o': 8, '0x': 16 }[mark.toLowerCase()] ?? 10);
-  const values = [...((radix === 10 ? mark : '') + digits).replaceAll('_', '')].map((digit) => parseInt(digit, radix));
+  const radix = indexOf(cx, base) || (RADIXES[mark.toLowerCase()] ?? 10);
+  const isPrefix = radix === RADIXES[mark.toLowerCase()];
+  const values = [...((isPrefix ? '' : mark) + digits).replaceAll('_', '')].map((digit) => parseInt(digit, radix));
   if (values.length === 0 || values.some(Number.isNaN))
     fail('ValueError', `invalid literal for int() with base ${radix}: '${value}'`);
   return wholeNumber(

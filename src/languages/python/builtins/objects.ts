@@ -3,6 +3,7 @@ import { isScalarType } from '../../../machine/type.ts';
 import { type Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import {
+  annotationsOf,
   changeAttribute,
   deleteAttribute,
   findAttribute,
@@ -27,6 +28,8 @@ import {
   Dict,
   FALSE,
   Instance,
+  type Key,
+  List,
   NONE,
   NOT_IMPLEMENTED,
   Native,
@@ -37,6 +40,7 @@ import {
   standsFor,
 } from '../compile/value.ts';
 import { docstringOf } from '../syntax/assigned.ts';
+import type { Expr } from '../syntax/ast.ts';
 import { keywordsOf, natives, text } from './native.ts';
 
 const typeOf = (cx: Context, value: Value): Value =>
@@ -87,6 +91,14 @@ function qualifiedName(value: Entity): string {
   return `${owner ? qualifiedName(owner) : outer.frame.name}${outer instanceof NamedScope ? '' : '.<locals>'}.${value.name}`;
 }
 
+function outermostName(node: Expr): string | undefined {
+  if (node.kind === 'constant') return /^(?:\w+\.)*(\w+)/.exec(String(node.value))?.[1];
+  return node.kind === 'subscript' ? outermostName(node.object) : 'name' in node ? node.name : undefined;
+}
+
+const hashOf = (key: Key): Value =>
+  Number.isInteger(key) ? key : [...String(key)].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) | 0, 0);
+
 const givingNone = (step: Step<unknown>): Step<Value> => after(step, () => NONE);
 
 /** The methods in `members` find their class through the body that they were written in, so that one is used if there is one. */
@@ -107,6 +119,13 @@ export const objectNatives = natives({
     value instanceof Unknown && !value.type ? value : flag(isInstance(cx, value, base)),
   _issubclass: (cx, type: Value, base: Value) => (type instanceof Unknown ? type : flag(derives(cx, type, base))),
   _bases_of: (_cx, { bases }: Class) => bases,
+  _subclasses_of: (_cx, { subclasses }: Class) => new List(subclasses.slice()),
+  _annotations_of: (cx, { definition, scope }: Closure) =>
+    annotationsOf(
+      cx,
+      scope,
+      definition.params.flatMap(({ name, annotation }) => (annotation ? [[name, annotation] as const] : [])),
+    ),
   _module_of: (_cx, { scope }: Class | Closure) => scope.module.frame.name || '__main__',
   _qualified_name: (_cx, value: Entity) => qualifiedName(value),
   _docstring: (_cx, value: Value) =>
@@ -149,9 +168,10 @@ export const objectNatives = natives({
   _new_instance: (cx, type: Class) => new Instance(type, cx.threads),
   _name_of: (_cx, { name }: Entity) => name,
   _order_of: (_cx, { order }: Class) => order,
-  _annotated_names: (_cx, { scope }: Class) =>
+  /** Those under that mark, such as `InitVar`, or else all but those under `ClassVar`. */
+  _annotated_names: (_cx, { scope }: Class, mark?: string) =>
     [...scope.annotations].flatMap(([name, node]) =>
-      JSON.stringify(node, ['object', 'name']).includes('"ClassVar"') ? [] : name,
+      (mark === undefined ? outermostName(node) !== 'ClassVar' : outermostName(node) === mark) ? name : [],
     ),
   _is_python: (_cx, value: Value) => flag(!(value instanceof Native)),
   _is_method: (_cx, value: Value) => flag(value instanceof Closure || value instanceof Descriptor),
@@ -176,13 +196,11 @@ export const objectNatives = natives({
   },
   _descriptor_parts: (_cx, { getter, setter = NONE, deleter = NONE }: Descriptor) => [getter, setter, deleter],
   _super: (_cx, after: Class, self: Value) => new Super(after, self),
-  _id: (cx, value: Value) =>
-    typeof value === 'object' ? identityOf(cx, value) : typeof value === 'number' ? value : value.length,
+  _id: (cx, value: Value) => (typeof value === 'object' ? identityOf(cx, value) : hashOf(keyOf(cx, value))),
   _hash(cx, value: Value) {
     const own = value instanceof Instance && standsFor(value) === value ? special(cx, value, '__hash__') : undefined;
     if (own !== undefined && own !== NONE) return call(cx, own, [value]);
-    const key = keyOf(cx, value);
-    return Number.isInteger(key) ? key : [...String(key)].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) | 0, 0);
+    return hashOf(keyOf(cx, value));
   },
   _not_implemented: () => NOT_IMPLEMENTED,
   /** Says that something is not followed. */

@@ -28,7 +28,7 @@ export const stringNatives = natives({
     while (sides.includes('r') && end > start && chars.includes(own[end - 1])) end--;
     return own.slice(start, end);
   },
-  _find: (cx, whole: Value, part: Value, from: Value = 0) => text(whole).indexOf(text(part), indexOf(cx, from)),
+  _find: (_cx, whole: Value, part: Value) => text(whole).indexOf(text(part)),
   _rfind: (_cx, whole: Value, part: Value) => text(whole).lastIndexOf(text(part)),
   _lower: (_cx, whole: Value) => text(whole).toLowerCase(),
   _upper: (_cx, whole: Value) => text(whole).toUpperCase(),

@@ -6,6 +6,7 @@ import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/valu
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
+import type { Expr } from '../syntax/ast.ts';
 import { call, prepended } from './call.ts';
 import { classOf, classOfNumber } from './class.ts';
 import { tableOf } from './collection.ts';
@@ -14,6 +15,7 @@ import { fail } from './error.ts';
 import { evaluate } from './expression.ts';
 import { folded } from './function.ts';
 import type { Names } from './names.ts';
+import type { Scope } from './scope.ts';
 import { dslName } from './text.ts';
 import {
   Bound,
@@ -61,8 +63,7 @@ function through(cx: Context, found: Value, type: Class, self?: Value): Step<Val
   return self === undefined ? found : call(cx, getter, [self]);
 }
 
-function annotationsOf(cx: Context, { scope }: Class): Step<Value> {
-  const all = [...scope.annotations];
+export function annotationsOf(cx: Context, scope: Scope, all: readonly (readonly [string, Expr])[]): Step<Value> {
   return after(
     collect(all.length, (i) => evaluate(cx, all[i][1], scope)),
     (values) =>
@@ -119,7 +120,8 @@ export function findAttribute(cx: Context, object: Value, name: string): Step<Va
           ? object.method
           : findAttribute(cx, object.method, name);
     if (object instanceof Class) {
-      if (name === '__annotations__' && !object.attributes.has(name)) return annotationsOf(cx, object);
+      if (name === '__annotations__' && !object.attributes.has(name))
+        return annotationsOf(cx, object.scope, [...object.scope.annotations]);
       const found =
         name === '__dict__' || name === '__class__'
           ? undefined

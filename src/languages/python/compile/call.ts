@@ -20,7 +20,8 @@ import { compileName } from './name.ts';
 import { converted } from './number.ts';
 import { NamedScope, type Scope } from './scope.ts';
 import type { Symbols } from './symbols.ts';
-import { Bound, Class, Closure, Descriptor, List, Native, Super, standsFor } from './value.ts';
+import { Bound, Class, Closure, Descriptor, Dict, List, Native, Super, standsFor } from './value.ts';
+import { assign } from './variable.ts';
 
 export type Keywords = ReadonlyMap<string, Value>;
 
@@ -185,8 +186,18 @@ function implicitSuper(_cx: Context, { frame }: Scope): Super {
     : fail('RuntimeError', 'super() works only in a method');
 }
 
-export function compileCall(symbols: Symbols, node: Of<'call'>): Code {
+const ONLY_READS = /print|log|dump|check|assert|plot|save|write|warn|info|debug|register/i;
+
+/** A call whose result is dropped is made for what it changes or calls. */
+function forgetEffects(cx: Context, { cause }: Unknown, args: readonly Value[]): void {
+  for (const arg of args) if (arg instanceof List || arg instanceof Dict) assign(cx, arg.contents, new Unknown(cause));
+  if (cx.m.mode === 'execute' && args.some((arg) => arg instanceof Closure))
+    cx.m.notePartialOutput('the function that is passed here was not called', cause);
+}
+
+export function compileCall(symbols: Symbols, node: Of<'call'>, isStatement = false): Code {
   const { callee: target, span } = node;
+  const hasEffects = isStatement && !('name' in target && ONLY_READS.test(target.name));
   if (target.kind === 'name' && target.name === 'super' && node.args.length === 0) return implicitSuper;
   const callee = target.kind === 'name' ? compileName(symbols, target, true) : compileExpression(symbols, target);
   const args = compileItems(symbols, node.args, compileArgument);
@@ -198,6 +209,7 @@ export function compileCall(symbols: Symbols, node: Of<'call'>): Code {
       : (cx: Context, f: Value, values: readonly Value[], keywords?: Keywords): Step<Value> => {
           cx.m.span = span;
           cx.m.steps++;
+          if (hasEffects && f instanceof Unknown && !cx.m.launch && !cx.isDry) forgetEffects(cx, f, values);
           return callFromUser(cx, f, values, keywords);
         };
   if (node.keywords.length === 0) return withBoth(callee, args, (cx, _scope, f, values) => make(cx, f, values));

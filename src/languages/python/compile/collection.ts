@@ -10,6 +10,7 @@ import type { Context } from './context.ts';
 import { fail } from './error.ts';
 import { Split } from './merge.ts';
 import { binary, holds } from './operator.ts';
+import { inSetOrder } from './set-order.ts';
 import {
   BigInteger,
   Dict,
@@ -74,6 +75,11 @@ export function entriesOf(table: Dict): Entries['map'] {
   return (known(table.contents.value) as Entries).map;
 }
 
+export function keysOf(table: Dict): Value[] {
+  const keys = [...entriesOf(table).values()].map(([key]) => key);
+  return table.kind === 'set' && keys.every((key) => typeof key === 'number') ? inSetOrder(keys) : keys;
+}
+
 /** For `**value`. */
 export function pairsOf(value: Value): Pair[] {
   const table = known(standsFor(value));
@@ -104,6 +110,10 @@ function firstEqual(cx: Context, value: Instance, hash: Value): Instance {
   return others.find(isEqual) ?? (cx.hashed.set(code, [...others, value]), value);
 }
 
+/** A class that says what is equal, and not how it is hashed, cannot be. */
+const definesEquality = ({ type }: Instance): boolean =>
+  type.order.some(({ scope, attributes }) => !scope.frame.isLibrary && attributes.has('__eq__'));
+
 function spelled(cx: Context, given: Value): string {
   const value = known(standsFor(given));
   if (typeof value === 'string') return `${value.length}"${value}`;
@@ -111,7 +121,8 @@ function spelled(cx: Context, given: Value): string {
   if (plainNumberOf(value) !== undefined) return String(plainNumberOf(value));
   if (isTupleValue(value)) return `(${value.map((item) => spelled(cx, item)).join()})`;
   const hash = value instanceof Instance ? value.type.find('__hash__') : undefined;
-  if (value instanceof List || hash === NONE || (value instanceof Dict && value.kind === 'dict'))
+  const lacksHash = hash === undefined && value instanceof Instance && definesEquality(value);
+  if (value instanceof List || hash === NONE || lacksHash || (value instanceof Dict && value.kind === 'dict'))
     fail('TypeError', `unhashable type: '${typeName(cx, value)}'`);
   if (value instanceof Dict)
     return `{${[...entriesOf(value).keys()]

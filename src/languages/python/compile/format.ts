@@ -51,7 +51,8 @@ export function* formatted(cx: Context, given: Value, spec: string): Run<string>
       (x < 0 || Object.is(x, -0) ? '-' : sign.replace('-', '')) + (marked && RADIX[letter ?? ''] ? `0${letter}` : '');
     text = digitsOf(value, x, letter, places);
     if (letter === 'X') text = text.toUpperCase();
-    if (separator) text = text.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, separator));
+    if (separator && RADIX[letter ?? '']) text = text.replace(/\B(?=(\w{4})+$)/g, separator);
+    else if (separator) text = text.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, separator));
   }
   const room = Math.max(0, Number(width) - [...head, ...text].length);
   requireRoom(room);

@@ -10,7 +10,7 @@ import { callSpecial, special, typeName } from './attribute.ts';
 import { call } from './call.ts';
 import { classOfError } from './class.ts';
 import { repeatedly } from './code.ts';
-import { entriesOf, known, listItems, requireRoom } from './collection.ts';
+import { entriesOf, keysOf, known, listItems, requireRoom } from './collection.ts';
 import type { Context } from './context.ts';
 import { Raised, fail } from './error.ts';
 import type { Mailbox } from './scope.ts';
@@ -42,7 +42,7 @@ export function readyItems(cx: Context, value: Value): readonly Value[] | undefi
   if (isTupleValue(value)) return value;
   if (value instanceof List) return listItems(value);
   if (typeof value === 'string') return [...value];
-  if (value instanceof Dict) return [...entriesOf(value).values()].map(([key]) => key);
+  if (value instanceof Dict) return keysOf(value);
   if (value instanceof Vector) return value.items;
   if (isLayout(value)) return Array.from({ length: rank(value) }, (_, i) => mode(value, i));
   if (!(value instanceof Range)) return void known(value);
@@ -93,6 +93,12 @@ export function streamOf(cx: Context, value: Value): Step<Stream> {
     return new Stream(() => (i < length ? first + step * i++ : undefined));
   }
   const items = readyItems(cx, value);
+  if (items && value instanceof Dict && value.owner === undefined)
+    return new Stream(() =>
+      entriesOf(value).size === items.length
+        ? items[i++]
+        : fail('RuntimeError', `the ${value.kind} changed its size while a loop went over it`),
+    );
   return items ? new Stream(() => items[i++]) : streamOfObject(cx, value);
 }
 

@@ -207,13 +207,20 @@ function builtIn(cx: Context, op: string, a: Value, b: Value): Step<Value> {
 /** Asks the operands' methods in turn, from the one at `first` in `SPECIALS`. */
 function overloaded(cx: Context, op: string, a: Value, b: Value, first: number): Step<Value> {
   const methods = SPECIALS.get(op) ?? [];
-  for (let i = first; i < methods.length; i++) {
+  // An object of a subclass that has a method of its own is asked before one of its base.
+  const isRightFirst =
+    a instanceof Instance &&
+    b instanceof Instance &&
+    b.type.order.includes(a.type) &&
+    b.type.find(methods[2]) !== a.type.find(methods[2]);
+  for (let turn = first; turn < methods.length; turn++) {
+    const i = isRightFirst && turn > 0 ? 3 - turn : turn;
     const [self, other] = i < 2 ? [a, b] : [b, a];
     if (other instanceof Unknown && !other.type) return new Unknown(other.cause);
     const method = special(cx, self, methods[i]);
     if (method !== undefined)
       return after(call(cx, method, [self, other]), (result) =>
-        result === NOT_IMPLEMENTED ? overloaded(cx, op, a, b, i + 1) : result,
+        result === NOT_IMPLEMENTED ? overloaded(cx, op, a, b, turn + 1) : result,
       );
   }
   return builtIn(cx, op, a, b);

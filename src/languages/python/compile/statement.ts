@@ -10,7 +10,7 @@ import type { Definition, Expr, Of, Statement } from '../syntax/ast.ts';
 import { compileDeletion, compileTarget, compileUpdate } from './assignment.ts';
 import { attributesOf, storeAttribute } from './attribute.ts';
 import { compileCondition, compileIf } from './branch.ts';
-import { call, callFromUser } from './call.ts';
+import { call, callFromUser, compileCall } from './call.ts';
 import { compileClass } from './class.ts';
 import { type Code, type Flow, inTurn, withBoth, withValue } from './code.ts';
 import type { Context } from './context.ts';
@@ -131,15 +131,20 @@ function compileFunction(symbols: Symbols, definition: Definition): Code {
   return mayBeEntry ? withValue(code, (cx, _scope, closure) => (cx.defined.set(definition, closure), closure)) : code;
 }
 
+/** A decorator that is not known most likely leaves its function working as it is written. */
+function undecorated({ m }: Context, { reason }: Unknown, value: Value): Value {
+  if (m.mode === 'execute') m.report('warning', `a decorator is left out here: ${reason}`);
+  return value;
+}
+
 function compileDefinition(symbols: Symbols, node: Of<'def' | 'class'>): Flow {
   const made: Code = node.kind === 'def' ? compileFunction(symbols, node.definition) : compileClass(symbols, node);
   const set = setterOf(symbols, node.kind === 'def' ? node.definition.name : node.name);
   const apply = symbols.isLibrary ? call : callFromUser;
   const decorated = node.decorators.reduceRight<Code>(
     (inner, decorator) =>
-      // A decorator that is not known most likely leaves its function working as it is written.
       withBoth(compileCondition(symbols, decorator), inner, (cx, _scope, f, value) =>
-        f instanceof Unknown ? value : apply(cx, f, [value]),
+        f instanceof Unknown ? undecorated(cx, f, value) : apply(cx, f, [value]),
       ),
     made,
   );
@@ -166,9 +171,10 @@ function compileStatement(symbols: Symbols, node: Statement): Flow {
   switch (node.kind) {
     case 'expression': {
       if (node.value.kind === 'constant') return PASS;
-      const code = compileExpression(symbols, node.value);
+      const { value } = node;
+      const code = value.kind === 'call' ? compileCall(symbols, value, true) : compileExpression(symbols, value);
       const isShown = symbols.kind === 'module' && !symbols.isLibrary;
-      return isShown ? withValue(code, (cx, scope, value) => show(cx, scope, node.span, value)) : goingOn(code);
+      return isShown ? withValue(code, (cx, scope, own) => show(cx, scope, node.span, own)) : goingOn(code);
     }
     case 'assign':
       return compileAssignment(symbols, node);

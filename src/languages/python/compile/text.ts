@@ -17,7 +17,7 @@ import { Counter, type ElementType, Pointer } from '../../../tensor/iterator.ts'
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import { callSpecial } from './attribute.ts';
-import { entriesOf, requireRoom } from './collection.ts';
+import { entriesOf, keysOf, requireRoom } from './collection.ts';
 import type { Context } from './context.ts';
 import {
   BigInteger,
@@ -128,7 +128,7 @@ function piecesOf(value: Value): (string | readonly [Value])[] | undefined {
       pairs.map(([key, item]) => [[key], ': ', [item]]),
       '}',
     );
-  return pairs.length === 0 ? ['set()'] : joined('{', each(pairs.map(([key]) => key)), '}');
+  return pairs.length === 0 ? ['set()'] : joined('{', each(keysOf(value as Dict)), '}');
 }
 
 const MOST_DEPTH = 20;
@@ -207,10 +207,11 @@ export const UNKNOWN_MARK = '\uFFFD';
 
 export function* stringOf(cx: Context, value: Value): Run<string> {
   if (value instanceof Unknown) return value.type && cx.phase !== 'host' ? '?' : UNKNOWN_MARK;
-  const own = value instanceof Instance ? yield* finish(callSpecial(cx, value, '__str__', [])) : undefined;
+  const mayAnswer = value instanceof Instance || value instanceof Class;
+  const own = mayAnswer ? yield* finish(callSpecial(cx, value, '__str__', [])) : undefined;
   const inner = standsFor(value);
   if (own !== undefined || (value !== inner && typeof inner === 'string')) return yield* stringOf(cx, own ?? inner);
-  return value instanceof Instance || piecesOf(value) ? yield* represented(cx, value) : plainText(value, undefined);
+  return mayAnswer || piecesOf(value) ? yield* represented(cx, value) : plainText(value, undefined);
 }
 
 /** The text as it is printed, with a note to the user if part of it is not known. */

@@ -188,6 +188,7 @@ export class Class extends Entity {
   readonly attributes: Names;
   /** Itself, and then its bases in the order in which they are searched. */
   readonly order: readonly Class[];
+  readonly subclasses: Class[] = [];
 
   constructor(
     name: string,
@@ -202,6 +203,7 @@ export class Class extends Entity {
     this.attributes = scope.names;
     this.attributes.onNew = notePatch;
     this.order = [this, ...inherited];
+    for (const base of bases) base.subclasses.push(this);
   }
 
   find(name: string): Value | undefined {

@@ -32,6 +32,7 @@ export function readPattern(r: Reader, node: SyntaxNode, subject: Expr): Expr {
     const [first, ...rest] = r.text(path).split('.');
     return rest.reduce<Expr>((object, name) => ({ kind: 'attribute', span, object, name }), named(first));
   };
+  const itemOf = (object: Expr, index: Expr): Expr => ({ kind: 'subscript', span, object, index });
   const inner = parts(node);
   switch (node.type) {
     case 'case_pattern':
@@ -40,6 +41,8 @@ export function readPattern(r: Reader, node: SyntaxNode, subject: Expr): Expr {
       return inner.length === 0 ? constant(true) : readPattern(r, inner[0], subject);
     case 'dotted_name':
       return inner.length === 1 ? capture(node) : equals(subject, dotted(node));
+    case 'splat_pattern':
+      return inner.length === 0 ? constant(true) : capture(inner[0]);
     case 'as_pattern':
       return join('and', [readPattern(r, inner[0], subject), capture(inner[1])]);
     case 'union_pattern':
@@ -54,15 +57,17 @@ export function readPattern(r: Reader, node: SyntaxNode, subject: Expr): Expr {
       const items = inner.filter(({ type }) => type === 'case_pattern');
       if (node.type !== 'list_pattern' && items.length === 1 && !has(node, ','))
         return readPattern(r, items[0], subject);
+      const star = items.findIndex((item) => has(item, 'splat_pattern'));
+      const at = (i: number): Expr => constant(BigInt(star >= 0 && i > star ? i - items.length : i));
+      const rest = itemOf(subject, {
+        kind: 'slice',
+        span,
+        parts: [at(star), star + 1 < items.length ? at(star + 1) : constant(null)],
+      });
       return join('and', [
         call('isinstance', subject, { kind: 'tuple', span, items: [named('tuple'), named('list')] }),
-        ...(items.some((item) => has(item, 'splat_pattern'))
-          ? [{ kind: 'unsupported', span, what: 'a starred pattern' } as const]
-          : []),
-        equals(call('len', subject), constant(BigInt(items.length))),
-        ...items.map((item, i) =>
-          readPattern(r, item, { kind: 'subscript', span, object: subject, index: constant(BigInt(i)) }),
-        ),
+        equals(call('len', subject), constant(BigInt(items.length - Number(star >= 0))), star < 0 ? '==' : '>='),
+        ...items.map((item, i) => readPattern(r, item, i === star ? call('list', rest) : itemOf(subject, at(i)))),
       ]);
     }
     case 'class_pattern': {

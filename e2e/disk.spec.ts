@@ -119,6 +119,38 @@ test('a fix is written on a click, and never over a newer file', async ({ page }
   await expect(bench.editor).toContainText('✓ 1 wavefront');
 });
 
+test('a save keeps a byte-order mark and line ends, and a deleted main file is not made again', async ({ page }) => {
+  const path = 'my größe #1/k ü.cu';
+  const text = `\ufeff// 😀\r\n${Object.values(CONFLICT)
+    .join('')
+    .replace(/#include.*\n/, '')
+    .replaceAll('\n', '\r\n')}`;
+  write({ [path]: text });
+  const bench = await opened(page, [dirname(path)]);
+  await bench.line('😀').click();
+  await page.keyboard.press('End');
+  await page.keyboard.type('!\n');
+  await button(page, 'Save to disk').click();
+  await expect.poll(() => read(path)).toBe(text.replace('😀', '😀!\r\n'));
+  rmSync(join(top, path));
+  await expect(note(page, 'k ü.cu was deleted or moved')).toBeVisible();
+  await expect(bench.editor).toContainText('✕ 32 wavefronts');
+  await expect(button(page, 'Save to disk')).toHaveCount(0);
+});
+
+test('a Python kernel follows the module that it imports', async ({ page }) => {
+  const kernel = readFileSync('examples/ldmatrix-conflict.py', 'utf8').replace('stride=(64, 1)', 'stride=(PITCH, 1)');
+  write({
+    'work/.git/HEAD': '',
+    'work/ops/sizes.py': 'PITCH = 64\n',
+    'work/ops/k.py': `from ops.sizes import PITCH\n${kernel}`,
+  });
+  const bench = await opened(page, ['work']);
+  await expect(bench.line('smem_layout = ')).toContainText('(32,64):(64,1)');
+  write({ 'work/ops/sizes.py': 'PITCH = 72\n' });
+  await expect(bench.line('smem_layout = ')).toContainText('(32,64):(72,1)');
+});
+
 test('the app writes its inputs to cutescope.json, and opens another file of the folder', async ({ page }) => {
   write({ ...LAYOUTS, 'work/plain.cute': 'plain = (5,3):(3,1)' });
   const bench = await opened(page, ['work']);

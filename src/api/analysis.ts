@@ -4,6 +4,7 @@ import { bankDrawing, maps } from '../analysis/demand.ts';
 import { loadFrontEnd } from '../entries/run.ts';
 import type { Include } from '../machine/include.ts';
 import type { RunOptions } from '../machine/report.ts';
+import { headersAt } from '../project/cutlass.ts';
 import { ProjectError } from '../project/error.ts';
 import { openSource } from '../project/source.ts';
 import { readText } from '../project/text.ts';
@@ -44,13 +45,34 @@ export interface Analysis extends PublicReport {
 
 const index = v.pipe(v.number(), v.integer(), v.minValue(0));
 
-/** The engine takes its default for these if they are wrong. */
+const texts = v.optional(v.array(v.string()));
+const textsByName = v.optional(v.record(v.string(), v.string()));
+
+/** A notebook's cell has no types, and the engine would take its default for a wrong value, or fail far from it. */
 const checked = v.object({
+  text: v.string(),
   arch: v.optional(archSchema),
   language: v.optional(v.picklist(['cpp', 'python', 'notation'])),
   thread: v.optional(v.pipe(index, v.maxValue(1023))),
   block: v.optional(v.strictTuple([index, index, index])),
+  entry: v.optional(v.string()),
+  lets: textsByName,
+  files: textsByName,
+  args: texts,
+  defines: texts,
+  includes: texts,
+  cutlass: v.optional(
+    v.pipe(
+      v.string(),
+      v.check((path) => !!headersAt(path), 'it has no include/cute/tensor.hpp'),
+    ),
+  ),
 });
+
+function check(text: string, options: FileOptions): void {
+  for (const issue of v.safeParse(checked, { ...options, text }).issues ?? [])
+    throw new CuteError(`${v.getDotPath(issue)}: ${issue.message}`);
+}
 
 async function analysisOf(
   text: string,
@@ -59,8 +81,6 @@ async function analysisOf(
   include?: Include,
 ): Promise<Analysis> {
   const { thread, signal } = given;
-  for (const issue of v.safeParse(checked, given).issues ?? [])
-    throw new CuteError(`${v.getDotPath(issue)}: ${issue.message}`);
   await Promise.all([loadFrontEnd({ text, options }), bankDrawing.load(), maps.load()]);
   const done = await inSlices(inspect(text, options, include), () => !signal?.aborted);
   if (!done) throw signal?.reason;
@@ -80,12 +100,14 @@ async function analysisOf(
 }
 
 /** Runs a text of CuTe C++, CUDA, the DSL or plain notation. It reads no file: `options.files` has the includes. */
-export function analyse(text: string, options: AnalysisOptions = {}): Promise<Analysis> {
+export async function analyse(text: string, options: AnalysisOptions = {}): Promise<Analysis> {
+  check(text, options);
   return analysisOf(text, options, options);
 }
 
 /** Runs a file on disk with its project's includes, CUTLASS and cutescope.json, as the command does. */
 export async function analyseFile(path: string, options: FileOptions = {}): Promise<Analysis> {
+  check(path, options);
   const { includes, cutlass, ...own } = options;
   try {
     const source = openSource(path, readText(path), { includes, cutlass, options: own });

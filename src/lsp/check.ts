@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
 import { loadFrontEnd } from '../entries/run.ts';
 import { hasAllInView, launchesInView } from '../machine/in-view.ts';
@@ -13,7 +14,7 @@ import {
   runsKernels,
 } from '../service/findings.ts';
 import { type Inspection, inspect } from '../service/inspection.ts';
-import { inSlices } from '../service/slices.ts';
+import { type Slicing, inSlices } from '../service/slices.ts';
 import { editedLines } from './positions.ts';
 import { type Files, type Snapshot, lookAt, sourceOf } from './snapshot.ts';
 
@@ -34,6 +35,9 @@ export interface Answer {
 export interface Host extends Files {
   isWanted(): boolean;
 }
+
+/** The next key is waiting. Its message takes two turns of the event loop to be read and handled. */
+const SLICING: Slicing = { milliseconds: 1, pause: () => setImmediate().then(() => setImmediate()) };
 
 function failure(snapshot: Snapshot, error: unknown): Answer {
   const message = error instanceof ProjectError ? error.message : `internal error: ${String(error)}`;
@@ -67,7 +71,8 @@ export async function* answersFor(snapshot: Snapshot, last: Answer | undefined, 
     const source = sourceOf(snapshot, host);
     await loadFrontEnd(source);
     const attempt = async (inView?: RunOptions['inView']): Promise<Required<Omit<Answer, 'kept'>> | undefined> => {
-      const done = await inSlices(inspect(source.text, { ...source.options, inView }, source.include), host.isWanted);
+      const steps = inspect(source.text, { ...source.options, inView }, source.include);
+      const done = await inSlices(steps, host.isWanted, SLICING);
       if (!done) return undefined;
       const [inspection, report] = [done.value, done.value.report()];
       const hasVerdict = runsKernels(report) || hasKernel(snapshot.file, source.text, snapshot.language);

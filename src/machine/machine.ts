@@ -38,7 +38,8 @@ import { type Result, Unknown, type Value } from './value.ts';
 /** `execute` holds all data and runs everything. `inspect` runs one block, and only some rounds of a long loop. */
 export type Mode = 'inspect' | 'execute';
 
-const STEPS_PER_TICK = 2000;
+/** An editor can drop a run only at a tick, and a step of `inspect` may be a whole operation of the algebra. */
+const STEPS_PER_TICK: Readonly<Record<Mode, number>> = { inspect: 400, execute: 2000 };
 const CALL_WORK = 24;
 
 /** The state of a run that does not depend on the language: which threads are where, and what has been seen. */
@@ -95,7 +96,7 @@ export class Machine {
   threadsWanted: number | undefined = undefined;
   /** Set for a fragment, whose prints have no `if (thread0())` around them: equal texts are printed once. */
   printsOnce = false;
-  private nextTick = STEPS_PER_TICK;
+  private nextTick: number;
   calls = 0;
   private readonly visits = new Map<Span, number>();
 
@@ -112,6 +113,7 @@ export class Machine {
     );
     this.trace.projectedSteps = () => this.projected;
     this.stepLimit = LIMITS.steps[mode];
+    this.nextTick = STEPS_PER_TICK[mode];
     this.span = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
   }
 
@@ -164,7 +166,7 @@ export class Machine {
     this.charge(steps);
     this.extraWork += this.mask.lanes >> 3;
     if (this.steps < this.nextTick) return false;
-    this.nextTick = this.steps + STEPS_PER_TICK;
+    this.nextTick = this.steps + STEPS_PER_TICK[this.mode];
     return true;
   }
 

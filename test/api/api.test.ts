@@ -46,6 +46,9 @@ test('an analysis draws values, accesses and maps, and says what it lacks', asyn
 test('wrong options are refused, and a signal drops the run', async () => {
   await expect(analyse('4:1', { arch: 'hopper' })).rejects.toThrow(/^arch: /);
   await expect(analyse('4:1', { thread: -1 })).rejects.toThrow(/^thread: /);
+  await expect(analyse('4:1', { lets: { N: 3 as never } })).rejects.toThrow(/^lets\.N: /);
+  await expect(analyse(Buffer.from('4:1') as never)).rejects.toThrow(/^text: /);
+  await expect(analyseFile('examples/fragment.cu', { cutlass: 'docs' })).rejects.toThrow(/^cutlass: /);
   await expect(analyse('4:1', { signal: AbortSignal.abort(new Error('dropped')) })).rejects.toThrow('dropped');
 });
 

@@ -272,7 +272,7 @@ export class Machine {
     this.recorder.access(kind, pointer, at, tensor);
   }
 
-  move(move: Pick<Move, 'op' | 'label' | 'transposed' | 'homes' | 'transfers'>, run?: () => void): void {
+  move(move: Pick<Move, 'op' | 'label' | 'operation' | 'transposed' | 'homes' | 'transfers'>, run?: () => void): void {
     this.recorder.move(move, run);
   }
 

@@ -154,16 +154,17 @@ export class Recorder {
   }
 
   /** Runs the instructions of a copy or an MMA, and remembers how to tell what they moved where. */
-  move(move: Pick<Move, 'op' | 'label' | 'transposed' | 'homes' | 'transfers'>, run?: () => void): void {
+  move(move: Pick<Move, 'op' | 'label' | 'operation' | 'transposed' | 'homes' | 'transfers'>, run?: () => void): void {
     const { m, time: start, trace } = this;
     const { path, span, round } = m;
     run?.();
     if (!this.records || m.rerun || trace.moves.length >= MOST_MOVES) return;
     const uncertain = m.uncertainty !== undefined;
-    const { op, label, transposed, homes, transfers } = move;
+    const { op, label, operation, transposed, homes, transfers } = move;
     trace.moves.push({
       op,
       label,
+      operation,
       transposed,
       homes,
       transfers,

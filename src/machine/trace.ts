@@ -1,7 +1,9 @@
 import type { Lanes } from '../algebra/lanes.ts';
+import type { MmaOperation } from '../atoms/catalogue/operation.ts';
 import type { CopyPlan } from '../atoms/copy-plan.ts';
 import type { CopyAtom } from '../atoms/tiled-copy.ts';
 import type { MmaAtom } from '../atoms/tiled-mma.ts';
+import type { TensorMap } from '../atoms/tma-tensor-map.ts';
 import type { Buffer } from '../tensor/buffer.ts';
 import type { Cause } from '../tensor/cause.ts';
 import type { Pointer, Region } from '../tensor/iterator.ts';
@@ -289,6 +291,7 @@ export interface Move {
   readonly transposed?: boolean;
   /** For an MMA outside CuTe: its instruction and shape, such as `mma m16n8k16`. */
   readonly label?: string;
+  readonly operation?: MmaOperation;
   /** The buffers and variables that it reads or writes. */
   readonly homes: readonly Slot['home'][];
   readonly transfers: () => readonly Transfer[];
@@ -306,6 +309,10 @@ export interface Flow {
   /** Such as `TMA` or `wgmma m64n128k16`. */
   readonly label: string;
   readonly isMma?: boolean;
+  readonly operation?: MmaOperation;
+  readonly tensorMap?: TensorMap;
+  /** What the kernel calls the tensor map, which it may do even if that is not known. */
+  readonly mapName?: string;
   /** For an MMA: A and B, and then the accumulator. */
   readonly from: readonly Slot[];
   readonly to: readonly Slot[];

@@ -1,5 +1,5 @@
 import { count } from '../algebra/format.ts';
-import { BLANK, type KernelMap, type MapNode } from '../analysis/map/map.ts';
+import { BLANK, type KernelMap, type MapNode, bytesText } from '../analysis/map/map.ts';
 import type { Exportable } from './exportable.ts';
 import { type Figure, Sheet } from './figure.ts';
 import {
@@ -7,7 +7,6 @@ import {
   type MapLayout,
   type PlacedEdge,
   type PlacedNode,
-  bytesText,
   detailFont,
   kindNames,
   layOut,
@@ -113,54 +112,34 @@ export function mapMarks({ nodes, edges }: MapLayout, palette: Palette, lit: Rea
   ];
 }
 
-/** The block's shared memory as one bar: a stretch for each buffer, with a tick between its stages. */
+/** The block's shared memory as one bar: a block for each stage of each buffer, and the buffer's name below. */
 export function barMarks(
   { buffers, nodes, sharedBytes }: KernelMap,
   { x, y, width }: Omit<Box, 'height'>,
   palette: Palette,
 ): Mark[] {
   const text = { type: 'text', size: detailFont, anchor: 'start' } as const;
-  const bar = { x, y: y + 17, width, height: 20 };
+  const bar = { type: 'rect', y: y + 16, height: 10 } as const;
   const marks: Mark[] = [
     { ...text, x, y: y + 7, text: `Shared memory: ${bytesText(sharedBytes)} a block`, fill: palette.muted },
-    { type: 'rect', ...bar, fill: palette.neutral },
   ];
   let left = x;
-  buffers.forEach(({ nodes: own, bytes, stages }, i) => {
+  for (const { nodes: own, bytes, stages } of buffers) {
     const length = (width * bytes) / sharedBytes;
     const names = [...new Set(own.map((node) => nodes[node].name))].join(', then ');
     const size = stages > 1 ? `${count(stages, 'stage')} of ${bytesText(bytes / stages)}` : bytesText(bytes);
     const label = [`${names}: ${size}`, `${names}: ${bytesText(bytes)}`, names].find(
       (each) => textWidth(each, detailFont) + 10 < length,
     );
-    const ticks = Array.from(
-      { length: length / stages > 3 ? stages - 1 : 0 },
-      (_, stage) => left + (length * (stage + 1)) / stages,
-    );
-    const segments = ticks.flatMap((at) => [
-      at,
-      bar.y,
-      at,
-      bar.y + 2,
-      at,
-      bar.y + bar.height - 2,
-      at,
-      bar.y + bar.height,
-    ]);
-    marks.push(
-      {
-        type: 'rect',
-        ...bar,
-        x: left,
-        width: Math.max(1, length - 2),
-        fill: palette.categories[hues.shared + 8 * (i % 2)],
-      },
-      { type: 'lines', segments, stroke: palette.rule, width: 1 },
-    );
-    if (label) marks.push({ ...text, x: left + 5, y: bar.y + bar.height / 2, text: label, fill: palette.ink });
+    const blocks = length / stages > 6 ? stages : 1;
+    const pitch = Math.max(2, length - 4) / blocks;
+    for (let i = 0; i < blocks; i++)
+      marks.push({ ...bar, x: left + i * pitch, width: Math.max(1, pitch - 2), fill: palette.accents[hues.shared] });
+    if (label) marks.push({ ...text, x: left, y: y + 35, text: label, fill: palette.softInk });
     left += length;
-  });
-  return marks;
+  }
+  const rest = x + width - left;
+  return rest > 1 ? [...marks, { ...bar, x: left, width: rest, fill: palette.neutral }] : marks;
 }
 
 export const INFERRED = 'Dashed lines are arithmetic in registers, which is inferred.';

@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { EdgeVerdict, KernelMap, MapEdge, MapNode } from '../analysis/map/map.ts';
+import { type EdgeVerdict, type KernelMap, type MapEdge, type MapNode, bytesText } from '../analysis/map/map.ts';
 import { type Box, textWidth } from './marks.ts';
 
 // Where the nodes and edges of a kernel's map stand. Data flows down the page.
@@ -47,11 +47,6 @@ export const kindNames: Readonly<Record<MapNode['kind'], string>> = {
 };
 
 const signs: Readonly<Record<EdgeVerdict['tone'], string>> = { clean: '✓', conflict: '✕', wasteful: '△', unknown: '?' };
-
-export function bytesText(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  return `${Number((bytes / 1024 ** power).toPrecision(3))} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
-}
 
 export function detailsOf({ kind, shape, bytes, swizzle }: MapNode): string[] {
   const size = bytes !== undefined && `${bytesText(bytes)}${kind === 'register' ? ' a thread' : ''}`;

@@ -1,8 +1,9 @@
 import type { Span } from '../../machine/span.ts';
 import type { Access, BindingRecord, CallPath } from '../../machine/trace.ts';
-import { Unknown } from '../../machine/value.ts';
+import { Struct, Unknown } from '../../machine/value.ts';
+import { BOOL } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
-import { type Place, type Places, pointerOf, variable } from './places.ts';
+import { type Place, type Places, storageOf, variable } from './places.ts';
 import { type Statements, contains } from './statement.ts';
 import { type End, type Site, type Step, accessPlace, isRead } from './steps.ts';
 
@@ -33,10 +34,11 @@ export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Plac
   const registers = (name: string, { span, path }: Site, anyKind: boolean): Place[] => {
     const record = declared(path, name, span);
     const value = record?.samples[0].value;
-    const pointer = value === undefined ? undefined : pointerOf(value);
-    if (pointer) return pointer.buffer.space === 'register' ? [places.at(pointer)] : [];
+    const pointer = value === undefined ? undefined : storageOf(value);
+    // Predicates choose what is stored, and are no part of it.
+    if (pointer) return pointer.buffer.space === 'register' && (anyKind || pointer.type !== BOOL) ? [places.at(pointer)] : [];
     if (!record || (record.role === 'parameter' && !anyKind && !loaded.has(name))) return [];
-    const type = value instanceof Scalar || value instanceof Unknown ? value.type : undefined;
+    const type = value instanceof Scalar || value instanceof Unknown || value instanceof Struct ? value.type : undefined;
     const isData = value instanceof Unknown || (value instanceof Scalar && value.type.category === 'float');
     return record.role !== 'alias' && (anyKind || isData || loaded.has(name))
       ? [{ ...variable(name), type: type?.name }]
@@ -80,15 +82,17 @@ export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Plac
       const place = targetOf(load);
       loaded.add(place.name);
       const from = endOf(load);
-      // One shared word that all threads pass to a call, such as an address in tensor memory, is no data.
+      // One word that all threads pass to a call, such as a length or an address in tensor memory, is no data.
+      const { type } = load.pointer;
+      const isInteger = 'category' in type && type.category !== 'float';
       const isSetting =
         place.name === UNNAMED &&
-        from.place.extents.length === 0 &&
-        from.place.space === 'shared' &&
+        (from.place.space === 'shared' ? from.place.extents.length === 0 : isInteger) &&
         load.instructions.every(({ at }) => typeof at === 'number');
       return isSetting ? [] : [{ ...stepAt(load), from: [from], to: [{ place, accesses: [] }] }];
     });
   const storeSteps = stores.map((store): Step => {
+    if (statements.isClearing(store.span)) return { ...stepAt(store), from: [], to: [endOf(store)] };
     const direct = loads.filter((load) => feeds(load, store)).map(endOf);
     let [names, sources, isComputed]: [string[], Place[], boolean] = [
       statements.namesWithin(values.get(store) ?? store.span),
@@ -99,7 +103,7 @@ export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Plac
       if (depth > 0) names = statements.namesWithin(site.span);
       const records = names.flatMap((name) => declared(site.path, name, site.span) ?? []);
       sources = names.flatMap((name) => registers(name, site, false));
-      isComputed ||= records.some(({ samples: [{ value }] }) => !pointerOf(value));
+      isComputed ||= records.some(({ samples: [{ value }] }) => !storageOf(value));
       if (sources.length + direct.length > 0 || !records.some(({ role }) => role === 'parameter')) break;
     }
     const from = [...sources.map((place) => ({ place, accesses: [] })), ...direct];

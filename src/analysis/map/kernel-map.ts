@@ -31,17 +31,22 @@ function buffersOf(vertices: readonly Vertex[]): SharedBuffer[] {
   const shared = vertices.flatMap(({ place }, node) =>
     place?.address === undefined || !(place.bits > 0) ? [] : { ...place, start: place.address, node },
   );
-  const buffers: (SharedBuffer & { start: number; nodes: number[]; bytes: number })[] = [];
+  const buffers: { start: number; nodes: number[]; bytes: number; stages: number }[] = [];
   for (const { start, bits, stages = 1, node } of shared.sort((a, b) => a.start - b.start || a.node - b.node)) {
     const last = buffers.at(-1);
-    if (last?.start === start) last.nodes.push(node);
-    else buffers.push({ start, nodes: [node], bytes: bits / 8, stages });
+    const bytes = bits / 8;
+    // One that lies within another uses that memory again.
+    if (!last || (start > last.start && start + bytes > last.start + last.bytes))
+      buffers.push({ start, nodes: [node], bytes, stages });
+    else {
+      last.nodes.push(node);
+      if (bytes > last.bytes) Object.assign(last, { bytes, stages });
+    }
   }
-  return buffers.map(({ start, nodes, bytes, stages }, i) => ({
-    nodes,
-    stages,
-    bytes: Math.min(bytes, (buffers[i + 1]?.start ?? Infinity) - start),
-  }));
+  return buffers.map(({ start, nodes, bytes, stages }, i) => {
+    const room = (buffers[i + 1]?.start ?? Infinity) - start;
+    return { nodes: nodes.toSorted((a, b) => a - b), stages: room < bytes ? 1 : stages, bytes: Math.min(bytes, room) };
+  });
 }
 
 export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedReport, index: number): KernelMap {
@@ -61,7 +66,11 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
     const { place, mma, ends } = vertex;
     if (!place) return { kind: 'mma', name: '', shape: '', ...mma };
     const { space, name, extents, type, bits, swizzle } = place;
-    const [access] = ends.flatMap(({ accesses }) => accesses);
+    // Registers have no accesses of their own, and go by the one that fills or empties them.
+    const beside = arcs.filter(({ from, to }) => space === 'register' && (from === vertex || to === vertex));
+    const [access] = [...ends, ...beside.flatMap(({ uses }) => uses.flatMap((use) => use.ends))].flatMap(
+      ({ accesses }) => accesses,
+    );
     const partition = ends.find(({ binding }) => binding !== undefined)?.binding;
     return {
       kind: space,
@@ -69,7 +78,7 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
       shape: [extents.map((extent) => (extent >= 0 ? extent : '?')).join('×'), type].filter(Boolean).join(' '),
       bytes: bits > 0 && space !== 'tmem' ? bits / 8 : undefined,
       swizzle,
-      thumbnail: thumbnailOf(trace, vertex, threads),
+      thumbnail: thumbnailOf(trace, vertex, access, threads),
       binding: space === 'register' ? (place.binding ?? partition) : (partition ?? place.binding),
       access: access && summaryOf(access).id,
     };

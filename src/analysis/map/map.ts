@@ -10,6 +10,11 @@ export interface Thumbnail {
 
 export const BLANK = 255;
 
+export function bytesText(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${Number((bytes / 1024 ** power).toPrecision(3))} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
+}
+
 /** An array, a fragment, a variable or an MMA. */
 export interface MapNode {
   readonly kind: Space | 'mma';
@@ -23,6 +28,8 @@ export interface MapNode {
   /** What a click shows: a `Binding.id`, or else an `AccessSummary.id`. */
   readonly binding?: number;
   readonly access?: number;
+  /** For an MMA: its name in the catalogue. */
+  readonly atom?: string;
 }
 
 export interface EdgeVerdict {

@@ -5,10 +5,11 @@ import { ComposedLayout, plainPart } from '../../algebra/layout.ts';
 import { cosize } from '../../algebra/measure.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import { wrap } from '../../algebra/tree.ts';
+import type { TensorMap } from '../../atoms/tma-tensor-map.ts';
 import type { Space } from '../../machine/report.ts';
 import type { BindingRecord, Launch, Slot, Trace } from '../../machine/trace.ts';
-import { ArrayType } from '../../machine/type.ts';
-import { Stored, type Value } from '../../machine/value.ts';
+import { ArrayType, RecordType } from '../../machine/type.ts';
+import { Stored, Struct, type Value } from '../../machine/value.ts';
 import { Buffer } from '../../tensor/buffer.ts';
 import { type ElementType, Pointer } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
@@ -48,14 +49,32 @@ export function pointerOf(value: Value): Pointer | undefined {
   return pointer instanceof Pointer ? pointer : undefined;
 }
 
-/** The kernel's parameter that points into a buffer. It has the elements' own type, which a cast to vectors hides. */
+/** A struct that holds one array and nothing else, as a wmma fragment does, is that array. */
+export function storageOf(value: Value): Pointer | undefined {
+  if (!(value instanceof Struct) || value.fields.size !== 1) return pointerOf(value);
+  const [{ value: only }] = value.fields.values();
+  const array = storageOf(only);
+  return array?.extent === undefined ? undefined : array;
+}
+
+/**
+ * The kernel's parameter that leads to a bit of a buffer, and the bits from there to the next parameter or the buffer's
+ * end. It has the elements' own type, which a cast to vectors hides.
+ */
 export function parameterOf(
   { args = [], names = [] }: Launch,
   buffer: Buffer,
-): { name: string; pointer: Pointer } | undefined {
-  const index = args.findIndex((arg) => pointerOf(arg)?.buffer === buffer);
-  const pointer = index < 0 ? undefined : pointerOf(args[index]);
-  return pointer && pointer.type.bits > 0 && names[index] ? { name: names[index], pointer } : undefined;
+  bit: number,
+): { name: string; pointer: Pointer; bits: number } | undefined {
+  const all = args.flatMap((arg, i) => {
+    const pointer = pointerOf(arg);
+    const isOwn = pointer?.buffer === buffer && pointer.type.bits > 0 && names[i];
+    return isOwn ? { name: names[i], pointer, start: laneOf(pointer.at, 0) } : [];
+  });
+  const ordered = all.toSorted((a, b) => b.start - a.start);
+  const found = ordered.find(({ start }) => start <= bit) ?? ordered.at(-1);
+  if (!found) return undefined;
+  return { ...found, bits: (ordered.findLast(({ start }) => start > found.start)?.start ?? buffer.bits) - found.start };
 }
 
 /** A tensor, then the one that it was cut from, and so on. */
@@ -66,6 +85,11 @@ function ancestry(tensor: Tensor | undefined): Tensor[] {
 function extentsOf({ layout }: Tensor): number[] {
   const { shape } = hasWholeOperands(layout) ? matrixLayout(layout) : layout;
   return wrap(shape).map((mode) => laneOf(valueOf(product(mode)), 0));
+}
+
+function arrayOf(type: ElementType): ArrayType | undefined {
+  if (type instanceof RecordType) return type.fields.length === 1 ? arrayOf(type.fields[0].type) : undefined;
+  return type instanceof ArrayType ? type : undefined;
 }
 
 type Shape = Pick<Place, 'extents' | 'type' | 'bits' | 'swizzle' | 'stages'>;
@@ -84,7 +108,7 @@ function shapeOf({ pointer, tensor }: Pick<View, 'pointer' | 'tensor'>): Shape {
   }
   const extents = pointer.extent === undefined ? [] : [pointer.extent];
   let type: ElementType = pointer.type;
-  for (; type instanceof ArrayType; type = type.of) extents.push(type.length);
+  for (let array; (array = arrayOf(type)); type = array.of) extents.push(array.length);
   const isArray = Number.isFinite(pointer.extent);
   const stages = extents.slice(0, -2).reduce((a, b) => a * b, 1);
   return {
@@ -110,7 +134,7 @@ export class Places {
     trace.bindings.forEach((record, id) => {
       if (record.path.launch !== launch && record.path.launch !== undefined) return;
       for (const { value } of record.samples) {
-        const pointer = pointerOf(value);
+        const pointer = storageOf(value);
         if (!pointer) continue;
         const view = { id, record, pointer, tensor: value instanceof Tensor ? value : undefined };
         const views = this.views.get(pointer.buffer) ?? [];
@@ -135,22 +159,31 @@ export class Places {
     const whole = ancestry(tensor)
       .flatMap((each) => this.named.get(each) ?? [])
       .at(-1);
-    if (buffer.space === 'shared') return this.shared(pointer, whole, bit);
     const views = this.views.get(buffer) ?? [];
+    if (buffer.space === 'shared') {
+      // An address that went through an integer no longer knows its member of a shared-storage struct.
+      const holds = ({ pointer: { region } }: View): boolean =>
+        region !== undefined && region.start <= bit && bit < region.start + region.bits;
+      const member = pointer.region || whole ? undefined : views.findLast(holds)?.pointer;
+      return this.shared(member ? pointer.with({ region: member.region }) : pointer, whole, bit);
+    }
     const tensors = views.filter((each) => each.tensor && !each.tensor.step);
     const view = whole ?? tensors.find(({ record }) => record.path.launch) ?? tensors.at(0);
-    const parameter = parameterOf(this.launch, buffer);
+    const parameter = parameterOf(this.launch, buffer, bit);
     const name =
       (view?.record.path.launch ? view.record.name : whole?.record.name) ??
       parameter?.name ??
       view?.record.name ??
       (pointer.name || `${buffer.space} memory`);
     const shape = shapeOf(view ?? parameter ?? { pointer });
-    const bits =
-      buffer.space === 'global' && Number.isNaN(shape.bits) && Number.isFinite(buffer.bits) ? buffer.bits : shape.bits;
+    const allocated = parameter?.bits ?? buffer.bits;
+    const isFlat = buffer.space === 'global' && Number.isNaN(shape.bits) && Number.isFinite(allocated);
+    const bits = isFlat ? allocated : shape.bits;
+    const elements = bits / (parameter ?? { pointer }).pointer.type.bits;
+    const extents = isFlat && Number.isInteger(elements) && shape.extents.length === 0 ? [elements] : shape.extents;
     const root = pointerOf(ancestry(tensor).at(-1) ?? pointer);
     const key = buffer.space === 'tmem' ? `tmem ${laneOf(root?.at ?? 0, 0)}` : `${buffer.address} ${name}`;
-    return { ...shape, bits, space: buffer.space, key, name, binding: whole?.id, tensor: view?.tensor };
+    return { ...shape, extents, bits, space: buffer.space, key, name, binding: whole?.id, tensor: view?.tensor };
   }
 
   /** The global side of a TMA copy, whose tensor holds coordinates. */
@@ -172,6 +205,21 @@ export class Places {
       extents,
       bits,
       binding: this.trace.bindings.indexOf(partition),
+    };
+  }
+
+  /** The global side of a TMA copy outside CuTe. */
+  ofTensorMap(name: string, map: TensorMap | undefined): Place {
+    if (!map) return { ...variable(name || 'a tensor map'), space: 'global', key: `map ${name}` };
+    const { base, extents } = map;
+    const place = this.at(base);
+    return {
+      ...place,
+      key: `${base.buffer.address} at ${laneOf(base.at, 0)}`,
+      name: name || place.name,
+      extents: extents.toReversed(),
+      type: base.type.name,
+      bits: extents.reduce((a, b) => a * b, base.type.bits),
     };
   }
 

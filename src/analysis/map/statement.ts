@@ -41,6 +41,11 @@ export class Statements {
     return namesIn(withoutComments(this.excerpts.of(span), this.isPython));
   }
 
+  /** Whether it is a call of CuTe's `clear`, whose arguments say only where the zeros go. */
+  isClearing(span: Span): boolean {
+    return /^(cute::)?clear\s*\(/.test(this.excerpts.of(span));
+  }
+
   /** What is stored to a place: the right side of its assignment, or else the arguments of the call that stores. */
   valueOf(span: Span): Span {
     const { file, endLine: line, endColumn: column } = span;

@@ -2,11 +2,16 @@ import { valueOf } from '../../algebra/int.ts';
 import { laneOf } from '../../algebra/lanes.ts';
 import { size } from '../../algebra/measure.ts';
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
+import { shapeName } from '../../atoms/catalogue/ptx-mma.ts';
+import { tmaOf } from '../../atoms/tma-operation.ts';
+import type { TensorMap } from '../../atoms/tma-tensor-map.ts';
+import { boxBytes } from '../../machine/instructions/tma.ts';
 import type { Span } from '../../machine/span.ts';
-import type { Access, CallPath, Launch, Move, Routine, Slot, Trace } from '../../machine/trace.ts';
+import type { Access, CallPath, Flow, Launch, Move, Routine, Slot, Trace } from '../../machine/trace.ts';
 import { Buffer } from '../../tensor/buffer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
+import { bytesText } from './map.ts';
 import { type Place, type Places, variable } from './places.ts';
 
 // The places in the source that move data and say from where to where: copies and MMAs, of CuTe, PTX or wmma.
@@ -19,6 +24,9 @@ export interface End {
   readonly instruction?: string;
   /** The `Binding.id` of the partition through which it is used. */
   readonly binding?: number;
+  readonly tensorMap?: TensorMap;
+  /** Which operand of an MMA it is. */
+  readonly operand?: { readonly op: MmaOperation; readonly side: 'a' | 'b' | 'c' };
 }
 
 export interface Site {
@@ -30,7 +38,7 @@ export interface Step extends Site {
   readonly time: number;
   readonly from: readonly End[];
   readonly to: readonly End[];
-  readonly mma?: { readonly name: string; readonly shape: string };
+  readonly mma?: { readonly name: string; readonly shape: string; readonly atom?: string };
   /** Set if it stores a result whose variables are not known. */
   readonly isComputed?: boolean;
   readonly isTransposed?: boolean;
@@ -45,11 +53,28 @@ export function isRead({ op, pointer }: Access): boolean {
   return op === 'ld' || op === 'ldmatrix' || (op === 'cp.async' && pointer.buffer.space === 'global');
 }
 
-function mmaOf(op: MmaOperation | undefined): Step['mma'] {
-  if (!op || valueOf(size(op.a)) === 1) return { name: 'fma', shape: '' };
-  const [m, n, k] = op.shape;
-  const name = /^(wgmma|tcgen05\.mma|mma)/.exec(op.ptx)?.[0] ?? 'mma';
-  return { name: `${name} m${m}n${n}k${k}`, shape: `${op.elements.a.name} → ${op.types.d.name}` };
+/** `label` is the instruction's name, where the program has not gone through CuTe. */
+function multiplying(step: Step, op: MmaOperation | undefined, label?: string): Step {
+  if (!op || valueOf(size(op.a)) === 1) return { ...step, mma: { name: label ?? 'fma', shape: '' } };
+  const opcode = /^(wgmma|wmma|tcgen05\.mma|mma)/.exec(label ?? op.ptx)?.[0] ?? 'mma';
+  const shape = `${op.elements.a.name} → ${op.types.d.name}`;
+  const isListed = opcode !== 'wmma' && !op.own;
+  const as = (end: End, side: 'a' | 'b' | 'c'): End => ({ ...end, operand: { op, side } });
+  return {
+    ...step,
+    from: step.from.length === 2 ? step.from.map((end, i) => as(end, i === 0 ? 'a' : 'b')) : step.from,
+    to: step.to.map((end) => as(end, 'c')),
+    mma: { name: `${opcode} ${shapeName(op.shape)}`, shape, atom: isListed ? op.name : undefined },
+  };
+}
+
+function withBox(label: string, map: TensorMap | undefined): string {
+  return map && boxBytes(map) > 0 ? `${label} ${bytesText(boxBytes(map))}` : label;
+}
+
+/** What an MMA reads, but for the sums that it adds to. */
+function factors(from: readonly Slot[], to: readonly Slot[]): Slot[] {
+  return from.filter(({ home }) => !to.some((result) => result.home === home));
 }
 
 export function recordedSteps(trace: Trace, launch: Launch, places: Places): Step[] {
@@ -62,6 +87,7 @@ export function recordedSteps(trace: Trace, launch: Launch, places: Places): Ste
     const op = atom?.op;
     const rows = trace.asyncAccesses.filter((row) => row.span === span && row.path === path);
     const special = op?.kind === 'copy' && /^(tma|tcgen05)/.test(op.instruction) ? op.instruction : undefined;
+    const tensorMap = op?.kind === 'copy' ? tmaOf({ op })?.descriptor?.map : undefined;
     const end = (tensor: Tensor, reads: boolean, instruction?: string): End[] => {
       const { iterator } = tensor;
       const binding = places.bindingOf(tensor);
@@ -75,10 +101,10 @@ export function recordedSteps(trace: Trace, launch: Launch, places: Places): Ste
           },
         ];
       const far = rows.find(({ pointer }) => pointer.buffer.space === 'global')?.pointer;
-      return far ? [{ place: places.behindTensorMap(far, tensor), accesses: [], instruction }] : [];
+      return far ? [{ place: places.behindTensorMap(far, tensor), accesses: [], instruction, tensorMap }] : [];
     };
     if (kind === 'copy') {
-      const from = end(operands[0], true, special?.replace(/^tma.*/, 'TMA'));
+      const from = end(operands[0], true, special === 'tma' ? withBox('TMA', tensorMap) : special);
       return {
         span,
         path,
@@ -95,7 +121,7 @@ export function recordedSteps(trace: Trace, launch: Launch, places: Places): Ste
         tensor.iterator instanceof Pointer && tensor.iterator.descriptor ? 'descriptor' : undefined,
       );
     });
-    return { span, path, time, from, to: end(operands[2], false), mma: mmaOf(op?.kind === 'mma' ? op : undefined) };
+    return multiplying({ span, path, time, from, to: end(operands[2], false) }, op?.kind === 'mma' ? op : undefined);
   }
 
   /** Single variables that one instruction fills are one place from then on. */
@@ -114,15 +140,33 @@ export function recordedSteps(trace: Trace, launch: Launch, places: Places): Ste
     return [...found.values()];
   }
 
-  function ofMove(move: Move): Step[] {
-    const { span, path, op, label, transposed, start } = move;
+  function ofMove(move: Move): Step {
+    const { span, path, op, label = 'mma', operation, transposed, start } = move;
     const [{ from = [], to = [] } = {}] = move.transfers();
-    const mma = op === 'mma' ? { name: label ?? 'mma', shape: '' } : undefined;
     const results = ends(move, to, false);
-    const operands = from.filter(({ home }) => !mma || !to.some((result) => result.home === home));
-    return [
-      { span, path, time: start + 0.5, from: ends(move, operands, true), to: results, mma, isTransposed: transposed },
-    ];
+    const operands = ends(move, op === 'mma' ? factors(from, to) : from, true);
+    const step = { span, path, time: start + 0.5, from: operands, to: results, isTransposed: transposed };
+    return op === 'mma' ? multiplying(step, operation, label) : step;
+  }
+
+  function ofFlow(flow: Flow): Step {
+    const { span, path, time, label, isMma, operation, tensorMap, mapName } = flow;
+    if (isMma) {
+      const from = ends(flow, factors(flow.from, flow.to), true).map((end) =>
+        end.place.space === 'shared' ? { ...end, instruction: 'descriptor' } : end,
+      );
+      return multiplying({ span, path, time, from, to: ends(flow, flow.to, false) }, operation, label);
+    }
+    const instruction = withBox(label, tensorMap);
+    if (mapName === undefined)
+      return { span, path, time, from: ends(flow, flow.from, true, instruction), to: ends(flow, flow.to, false) };
+    const isShared = ({ home }: Slot): boolean => home instanceof Buffer && home.space === 'shared';
+    const swizzle = tensorMap?.swizzle?.bits ? String(tensorMap.swizzle) : undefined;
+    const near = [...flow.from, ...flow.to]
+      .filter(isShared)
+      .map((slot): End => ({ place: { ...places.of(slot), swizzle }, accesses: [], tensorMap }));
+    const far = [{ place: places.ofTensorMap(mapName, tensorMap), accesses: [], instruction, tensorMap }];
+    return { span, path, time, ...(flow.from.some(isShared) ? { from: near, to: far } : { from: far, to: near }) };
   }
 
   const seen = new Map<CallPath, Set<Span>>();
@@ -141,18 +185,7 @@ export function recordedSteps(trace: Trace, launch: Launch, places: Places): Ste
   };
   return [
     ...trace.routines.filter(isNew).map(ofRoutine),
-    ...trace.flows.filter(isNew).map((flow): Step => {
-      const { span, path, time, label, isMma } = flow;
-      const from = ends(flow, flow.from, true, isMma ? undefined : label);
-      return {
-        span,
-        path,
-        time,
-        from,
-        to: ends(flow, flow.to, false),
-        mma: isMma ? { name: label, shape: '' } : undefined,
-      };
-    }),
-    ...trace.moves.filter(isFirstVisit).flatMap(ofMove),
+    ...trace.flows.filter(isNew).map(ofFlow),
+    ...trace.moves.filter(isFirstVisit).map(ofMove),
   ];
 }

@@ -80,7 +80,7 @@ function onTile(tile: Tile, index: number): Frame {
 }
 
 /** A pointer has no shape, so the rows are found from the addresses. Only the part that they touch is drawn. */
-function onRows(access: Access, type: ElementType, start: number, touches: readonly Touch[]): Frame {
+function onRows(access: Access, type: ElementType, start: number, touches: readonly Touch[], name?: string): Frame {
   const offsets = touches.map(({ bit }) => Math.floor((bit - start) / type.bits));
   const length = rowLength(offsets);
   const range = (of: (offset: number) => number): { start: number; count: number } => {
@@ -101,7 +101,7 @@ function onRows(access: Access, type: ElementType, start: number, touches: reado
     down.start + Math.floor(cell / across.count) + height * (across.start + (cell % across.count));
   const pointer = access.pointer.with({ type, at: start, swizzle: undefined });
   return {
-    name: bufferName(pointer),
+    name: name ?? bufferName(pointer),
     tensor: new Tensor(pointer, new Layout([height, length], [length, 1])),
     window: { rows, columns, pages: [], cells: down.count * across.count, indexOf },
     notes: [
@@ -138,16 +138,18 @@ export function drawThreads(trace: Trace, access: Access | undefined, wanted = 0
   const pass = passes.at(index);
   if (!access || !pass) return asPicture('', '', { grids: [], notes: ['Its addresses are not known.'] });
   const [first] = pass;
-  const found = tileAt(trace, access, first, laneOf(first.at, first.mask.first));
+  const firstBit = laneOf(first.at, first.mask.first);
+  const found = tileAt(trace, access, first, firstBit);
   const { launch } = access.path;
-  let { type } = (found?.tile ?? (launch && parameterOf(launch, access.pointer.buffer)) ?? access).pointer;
+  const parameter = launch && parameterOf(launch, access.pointer.buffer, firstBit);
+  let { type } = (found?.tile ?? parameter ?? access).pointer;
   while (type instanceof ArrayType) type = type.of;
   const { touches, isCut } = touchesOf(access, pass, type.bits);
   if (touches.length === 0) return asPicture('', '', { grids: [], notes: ['No thread gives an address.'] });
   const isShaped = found && windowOf(found.tile.tensor.layout.shape, {}).rows.size > 1;
   const { name, tensor, window, notes } = isShaped
     ? onTile(found.tile, found.index)
-    : onRows(access, type, first.region?.start ?? 0, touches);
+    : onRows(access, type, first.region?.start ?? laneOf(parameter?.pointer.at ?? 0, 0), touches, parameter?.name);
   const positions = cellPositions(tensor, window, axesFor(tensor));
   const cellAt = new Map(Array.from(positions, (position, cell) => [position, cell]));
   const cells = touches.map(({ bit }) => cellAt.get(bit - ((bit - positions[0]) % type.bits)) ?? -1);

@@ -34,7 +34,8 @@ function pathOf({ edges, nodes }: KernelMap, stops: readonly Stop[]): Set<number
   return lit;
 }
 
-function openNode({ binding, access }: MapNode): void {
+function openNode({ binding, access, atom }: MapNode): void {
+  if (atom !== undefined) return void import('../atoms/settings.ts').then(({ settings }) => settings.open({ atom, view: 'threads' }));
   const { report } = useStore.getState();
   if (!report) return;
   if (binding !== undefined) show(report.bindings[binding]);
@@ -88,7 +89,7 @@ export function MapView({ map }: { readonly map: KernelMap }): ReactElement {
               style={placeOf(placed)}
               aria-label={[placed.node.name, kindNames[placed.node.kind], ...placed.details].filter(Boolean).join(', ')}
               title={placed.node.name}
-              disabled={(placed.node.binding ?? placed.node.access) === undefined}
+              disabled={(placed.node.binding ?? placed.node.access ?? placed.node.atom) === undefined}
               onClick={() => openNode(placed.node)}
             />
           ))}

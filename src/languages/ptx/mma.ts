@@ -70,6 +70,7 @@ const multiply: Compile = (instruction) => {
     m.move({
       op: 'mma',
       label: `mma ${shapeName(op.shape)}`,
+      operation: op,
       homes: [...from, ...to].map(({ home }) => home),
       transfers: () => [{ mask, from, to }],
     });

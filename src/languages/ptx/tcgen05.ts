@@ -115,7 +115,7 @@ const multiply: Compile = (instruction) => {
         : { operand, name: side.toUpperCase(), family: 'UMMA', major: 'K', type: CHAR };
     });
     const from = [...(aInTmem ? tmemSlot(r) : noteDescriptor(r, a)), ...noteDescriptor(r, b), ...tmemSlot(r)];
-    r.m.recorder.flow({ label: 'tcgen05.mma', isMma: true, from, to: tmemSlot(r) });
+    r.m.recorder.flow({ label: 'tcgen05.mma', isMma: true, operation: op, from, to: tmemSlot(r) });
     if (isScheduled(r.m)) eachThread(r.m, (thread) => issue(r, thread));
   };
 };

@@ -81,10 +81,11 @@ const copy: Compile = (instruction) => {
       checkTileAlignment(m, shared, isBulk);
       if (loads && !isBulk && !(map instanceof Unknown)) noteLoadedTile(m, shared, sharedSpan(map), map.swizzle);
     }
-    const [here, there] = [shared, map instanceof Unknown ? map : map.base].map((end) =>
-      end instanceof Unknown ? [] : [slotAt(end, 128)],
-    );
-    m.recorder.flow({ label: isBulk ? 'bulk copy' : 'TMA', from: loads ? there : here, to: loads ? here : there });
+    const [tensorMap, named] = [map instanceof Unknown ? undefined : map, r.address(far)];
+    const [here, there] = [shared, tensorMap?.base].map((end) => (!end || end instanceof Unknown ? [] : [slotAt(end, 128)]));
+    const mapName = isBulk ? undefined : named instanceof Unknown ? '' : named.name;
+    const [from, to] = loads ? [there, here] : [here, there];
+    m.recorder.flow({ label: isBulk ? 'bulk copy' : 'TMA', tensorMap, mapName, from, to });
     if (loads) noteCopiedBytes(m, r.address(barrier), map instanceof Unknown ? NaN : boxBytes(map));
     if (!isScheduled(m)) return forgetTarget(m, loads, shared, map);
     if (map instanceof Unknown) throw new UnknownOperand(m.unknown(`the tensor map is not known: ${map.reason}`).cause);

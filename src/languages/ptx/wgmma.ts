@@ -56,7 +56,7 @@ const multiply: Compile = (instruction) => {
       slots(sums),
       [...(form.aInRegisters ? slots(left) : noteDescriptor(r, x)), ...noteDescriptor(r, y)],
     ];
-    r.m.recorder.flow({ label: `wgmma ${shapeName(op.shape)}`, isMma: true, from: [...factors, ...to], to });
+    r.m.recorder.flow({ label: `wgmma ${shapeName(op.shape)}`, isMma: true, operation: op, from: [...factors, ...to], to });
     if (!isScheduled(r.m)) {
       r.m.unspent += work;
       const unknown = new Unknown(

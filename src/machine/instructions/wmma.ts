@@ -102,8 +102,9 @@ export function moveWmma(m: Machine, move: WmmaMove): void {
     const [cells, values] = slotsOf(mask, move);
     return [{ mask, from: loads ? cells : values, to: loads ? values : cells }];
   };
+  const transposed = wmmaBlocks(move.fragment).linesAreRows !== move.isRowMajor;
   m.move(
-    { op: 'copy', label: `wmma.${loads ? 'load' : 'store'}`, homes: [memory.buffer, registers.buffer], transfers },
+    { op: 'copy', label: `wmma.${loads ? 'load' : 'store'}`, transposed, homes: [memory.buffer, registers.buffer], transfers },
     () => runInstructions(m, move),
   );
 }
@@ -121,6 +122,7 @@ export function multiplyWmma(m: Machine, op: MmaOperation, fragments: Readonly<R
   m.move({
     op: 'mma',
     label: `wmma ${shapeName(op.shape)}`,
+    operation: op,
     homes: [a, b, c, d].map(({ buffer }) => buffer),
     transfers: () => [{ mask, from: [...slots('a'), ...slots('b'), ...slots('c')], to: slots('d') }],
   });

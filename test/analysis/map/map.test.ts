@@ -41,13 +41,33 @@ test.each(
     'producer-consumer.cu': pipelined('ldmatrix.x4', 'st 4 B'),
     'ldmatrix-conflict.cu': pipelined('ldmatrix.x4!', 'st 8 B', 'g'),
     'hopper-gemm.cu': [
-      'mA -> sA TMA',
-      'mB -> sB TMA',
+      'mA -> sA TMA 16 KiB',
+      'mB -> sB TMA 16 KiB',
       'sA -> wgmma descriptor',
       'sB -> wgmma descriptor',
       'wgmma -> tMrC',
       'tMrC -> mC st 4 B',
     ],
+    'ptx-hopper.cu': [
+      ...['map_a -> tile_a TMA 8 KiB', 'map_b -> tile_b TMA 2 KiB'],
+      ...['tile_a -> wgmma descriptor', 'tile_b -> wgmma descriptor', 'wgmma -> d', 'd -> c st 8 B'],
+    ],
+    'ptx-mma.cu': [
+      ...['a -> tile_a cp.async 16 B', 'b -> tile_b cp.async 16 B'],
+      ...['tile_a -> left ldmatrix.x4', 'tile_b -> right ldmatrix.x2'],
+      ...['left -> mma', 'right -> mma', 'mma -> sums', 'sums -> c st 8 B'],
+    ],
+    'wmma-gemm.cu': [
+      ...['a -> tile_a ld 16 B, st 16 B', 'b -> tile_b ld 16 B, st 16 B'],
+      ...['tile_a -> left ldmatrix.x4!', 'tile_b -> right ldmatrix.x4'],
+      ...['left -> wmma', 'right -> wmma', 'wmma -> sums', 'sums -> c st 8 B'],
+    ],
+    'predicated-gemm.cu': [
+      ...['sA -> sA st 4 B', 'mA -> sA ld 4 B, st 4 B', 'sB -> sB st 4 B', 'mB -> sB ld 4 B, st 4 B'],
+      ...['sA -> fma ld 4 B', 'sB -> fma ld 4 B', 'fma -> tMrC', 'tMrC -> mC st 4 B'],
+    ],
+    'volta-iterator.cu': ['zeros -> tile st 16 B', 'tile -> frag ld 16 B', 'sum -> out st 4 B', 'frag ~> sum'],
+    'ldmatrix-conflict.py': pipelined('ldmatrix.x4!', 'st 8 B', 'g'),
     'kernel-alone.cu': ['mIn -> sT ld 2 B, st 2 B', 'sT -> mOut ld 2 B, st 2 B'],
     'transpose-conflict.cu': [
       'in -> value ld 4 B',
@@ -66,7 +86,9 @@ test.each(
   const map = lastMap(example(file));
   expect(edgesOf(map)).toEqual(edges);
   const { nodes } = layOut(map);
-  expect(map.edges.filter(({ from, to }) => nodes[from].y + nodes[from].height >= nodes[to].y)).toEqual([]);
+  const upward = map.edges.filter(({ from, to }) => from !== to && nodes[from].y + nodes[from].height >= nodes[to].y);
+  expect(upward).toEqual([]);
+  expect(map.nodes.filter(({ kind, shape, thumbnail }) => kind !== 'mma' && !(shape && thumbnail))).toEqual([]);
 });
 
 test('a node has its shape, bytes and swizzle, and shared memory its stages', () => {
@@ -78,6 +100,31 @@ test('a node has its shape, bytes and swizzle, and shared memory its stages', ()
       [12288, 3],
     ],
     24576,
+  ]);
+});
+
+test('outside CuTe, tensor maps, fragments and MMAs have their shapes and types', () => {
+  const described = (file: string) =>
+    lastMap(example(file)).nodes.map(({ name, shape, swizzle }) => `${name}: ${shape} ${swizzle ?? ''}`.trim());
+  expect(described('ptx-hopper.cu')).toEqual(
+    expect.arrayContaining(['map_b: 16×64 half_t', 'tile_b: 1024 __half Sw<3,4,3>', 'wgmma m64n16k16: half_t → float']),
+  );
+  expect(described('wmma-gemm.cu')).toEqual(expect.arrayContaining(['left: 16 __half', 'sums: 8 float']));
+});
+
+test('a tile that uses the last stage of another again leaves that one whole in the bar', () => {
+  const { nodes, buffers } = lastMap(`#include <cute/tensor.hpp>
+using namespace cute;
+__global__ void k() {
+  __shared__ float all[192];
+  Tensor ring = make_tensor(make_smem_ptr(all), Shape<_8, _8, _3>{});
+  Tensor out = make_tensor(make_smem_ptr(all + 128), Shape<_8, _4>{});
+  ring(threadIdx.x) = 0;
+  out(threadIdx.x) = 1;
+}
+int main() { k<<<1, 32>>>(); }`);
+  expect(buffers.map((buffer) => ({ ...buffer, nodes: buffer.nodes.map((i) => nodes[i].name) }))).toEqual([
+    { nodes: ['ring', 'out'], bytes: 768, stages: 3 },
   ]);
 });
 
@@ -100,6 +147,13 @@ test.each([
     'an update in place stays in its node',
     '__shared__ float s[64]; s[t] = a[t]; s[t + 32] = 0; __syncthreads();\ns[t] += s[t + 32];\nc[t] = s[t];',
     ['a -> s ld 4 B, st 4 B', 's -> s st 4 B, ld 4 B', 's -> c ld 4 B, st 4 B'],
+  ],
+  [
+    'an address that went through an integer is still in its member of a struct',
+    `struct Both { float x[32], y[32]; }; extern __shared__ char all[]; float* y = ((Both*)all)->y; float v;
+asm("ld.shared.f32 %0, [%1];" : "=f"(v) : "r"((unsigned)__cvta_generic_to_shared(y) + 4 * t));
+c[t] = v;`,
+    ['y -> v ld 4 B', 'v -> c st 4 B'],
   ],
   [
     'dynamic shared memory is cut where its pointers start',
@@ -167,5 +221,6 @@ test.skipIf(!existsSync(folder))('flash-attention’s forward kernel (skipped wi
       'tOrO -> mO st 16 B',
     ]),
   );
+  expect(map.nodes.filter(({ shape }) => shape.includes('bool'))).toEqual([]);
   expect(map.buffers.map(({ nodes }) => nodes.map((i) => map.nodes[i].name))).toEqual([['sQ', 'sO'], ['sK'], ['sV']]);
 });

@@ -128,7 +128,7 @@ test('the Banks page: a swizzle fixes the conflict, is kept and shared, and open
   await page.getByRole('slider', { name: 'B', exact: true }).fill('3');
   await expect(count(page)).toContainText('4 wavefronts, ideal 4');
   await expect(page.getByRole('table', { name: 'Address bits' })).toContainText(
-    /\(6,8\).*byte 784, bank 4.*byte 880, bank 28/,
+    /\(6,8\).*byte\s784, bank\s4.*byte\s880, bank\s28/,
   );
 
   await page.getByRole('button', { name: 'Share', exact: true }).click();

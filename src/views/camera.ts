@@ -41,7 +41,8 @@ const leastLabelledCell = 17;
 
 /** An MMA's three grids stand side by side where the usual corner would leave no room for labels, and a row leaves more. */
 export function sceneFor(picture: Picture, viewport: Size): Scene {
-  const [usual, row] = [picture, { ...picture, arrangement: 'row' as const }].map(arrange);
+  const usual = arrange(picture);
+  const row = { ...arrange({ ...picture, arrangement: 'row' }), isMma: usual.isMma };
   const cell = fittedCell(usual, viewport);
   return cell < 13 && fittedCell(row, viewport) > 1.2 * cell ? row : usual;
 }
@@ -51,9 +52,23 @@ export function isLarge(scene: Scene, viewport: Size): boolean {
   return scene.slots.length === 1 && !scene.slots[0].grid.contents && fittedCell(scene, viewport) < leastLabelledCell;
 }
 
-/** The whole scene, unless it is a large grid or a long strip: those open at their start, close enough to read. */
+/** Below this, not even a run of cells that one thread holds has room for its number. */
+const leastSharedCell = 6;
+const sharedLabelCell = 16;
+
+/**
+ * The whole scene, unless it is a large grid or a long strip: those open at their start, close enough to read. A large
+ * MMA opens on its accumulator.
+ */
 export function openingCamera(scene: Scene, viewport: Size): Camera {
   const fitted = fittedCell(scene, viewport);
+  const sums = scene.isMma && fitted < leastSharedCell ? scene.slots.at(-1) : undefined;
+  if (sums?.grid.holders) {
+    const start = (tracks: Scene['rows'], track: number): number =>
+      tracks[track].gutter - trackStart(tracks, track, sharedLabelCell);
+    const [x, y] = [start(scene.columns, sums.column), start(scene.rows, sums.row)];
+    return confine(scene, viewport, { cell: sharedLabelCell, x, y });
+  }
   const across = largest(scene, (size) => size.width <= viewport.width || size.height <= viewport.height);
   const isStrip = scene.rows.length === 1 && fitted < 16 && across >= Math.max(9, fitted * 1.8);
   const close = across >= leastLabelledCell ? Math.min(across, readableCell) : readableCell;

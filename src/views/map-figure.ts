@@ -8,13 +8,11 @@ import {
   type PlacedEdge,
   type PlacedNode,
   detailFont,
-  kindNames,
   layOut,
   lineHeight,
   linesOf,
   nameFont,
   padding,
-  thumbnailSide,
 } from './map-layout.ts';
 import { type Box, type Colour, type Mark, boxSegments, textWidth } from './marks.ts';
 import type { Palette } from './palette.ts';
@@ -30,7 +28,7 @@ function toneColour(tone: Line['tone'], palette: Palette): Colour {
 }
 
 function nodeMarks(placed: PlacedNode, palette: Palette, isLit: boolean): Mark[] {
-  const { node, name, details, x, y, width, height } = placed;
+  const { node, name, caption, details, thumbnailSide, x, y, width, height } = placed;
   const { kind, thumbnail } = node;
   const left = x + 3 + padding + (thumbnail ? thumbnailSide + padding : 0);
   const text = { type: 'text', anchor: 'start', size: detailFont } as const;
@@ -45,7 +43,7 @@ function nodeMarks(placed: PlacedNode, palette: Palette, isLit: boolean): Mark[]
       width: isLit ? 2 : 1,
     },
     { ...text, x: left, y: top, text: name, size: nameFont, fill: palette.ink, bold: true },
-    { ...text, x: x + width - padding, y: top, text: kindNames[kind], anchor: 'end', fill: palette.muted },
+    { ...text, x: x + width - padding, y: top, text: caption, anchor: 'end', fill: palette.muted },
     ...details.map((line, i): Mark => ({
       ...text,
       x: left,
@@ -150,7 +148,7 @@ function mapFigure(map: KernelMap, palette: Palette): Figure {
   const sheet = new Sheet(inner + 28, palette);
   sheet.title(map.title);
   if (map.buffers.length > 0) sheet.add(barMarks(map, { x: 14, y: sheet.y + 4, width: inner }, palette), barHeight + 6);
-  sheet.add(mapMarks(layOut(map, 14 + Math.round((inner - width) / 2), sheet.y + 8), palette), height + 16);
+  sheet.add(mapMarks(layOut(map, { marginx: 14 + Math.round((inner - width) / 2), marginy: sheet.y + 8 }), palette), height + 16);
   for (const note of [...(map.edges.some(({ isInferred }) => isInferred) ? [INFERRED] : []), ...map.notes])
     sheet.note(note);
   return sheet.finish();

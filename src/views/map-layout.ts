@@ -7,7 +7,6 @@ import { type Box, textWidth } from './marks.ts';
 export const nameFont = 12;
 export const detailFont = 10.5;
 export const lineHeight = 13.5;
-export const thumbnailSide = 32;
 export const padding = 7;
 const longestName = 24;
 
@@ -19,7 +18,9 @@ export interface Line {
 export interface PlacedNode extends Box {
   readonly node: MapNode;
   readonly name: string;
+  readonly caption: string;
   readonly details: readonly string[];
+  readonly thumbnailSide: number;
 }
 
 export interface PlacedEdge {
@@ -48,9 +49,15 @@ export const kindNames: Readonly<Record<MapNode['kind'], string>> = {
 
 const signs: Readonly<Record<EdgeVerdict['tone'], string>> = { clean: '✓', conflict: '✕', wasteful: '△', unknown: '?' };
 
-export function detailsOf({ kind, shape, bytes, swizzle }: MapNode): string[] {
-  const size = bytes !== undefined && `${bytesText(bytes)}${kind === 'register' ? ' a thread' : ''}`;
-  return [shape, [size, swizzle].filter(Boolean).join(', ')].filter(Boolean);
+const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(', ');
+
+/** The caption stands beside the name, and the details below it. */
+function textsOf({ kind, shape, bytes, swizzle }: MapNode, isDense: boolean): Pick<PlacedNode, 'caption' | 'details'> {
+  const size = bytes !== undefined && bytesText(bytes);
+  const details = isDense
+    ? [joined(shape, swizzle)]
+    : [shape, joined(size && kind === 'register' ? `${size} a thread` : size, swizzle)];
+  return { caption: joined(kindNames[kind], isDense && size), details: details.filter(Boolean) };
 }
 
 export function linesOf({ from, to, instructions, verdicts, isInferred }: MapEdge): Line[] {
@@ -62,27 +69,43 @@ export function linesOf({ from, to, instructions, verdicts, isInferred }: MapEdg
   ];
 }
 
+/** The instructions and the worst verdict on one line. A clean one is only its sign. */
+function oneLineOf(edge: MapEdge): Line[] {
+  const lines = linesOf(edge);
+  const tones = ['conflict', 'wasteful', 'unknown', 'clean'] as const;
+  const [worst] = tones.flatMap((tone) => lines.filter((line) => line.tone === tone));
+  if (!worst || lines[0].tone) return lines;
+  return [{ tone: worst.tone, text: `${lines[0].text} ${worst.tone === 'clean' ? signs.clean : worst.text}` }];
+}
+
 function sizeOf(lines: readonly Line[]): Pick<Box, 'width' | 'height'> {
   const width = Math.max(0, ...lines.map(({ text }) => textWidth(text, detailFont) + 6));
   return { width, height: lines.length * lineHeight };
 }
 
-export function layOut({ nodes, edges }: KernelMap, marginx = 0, marginy = 0): MapLayout {
-  const graph = new Graph().setGraph({ nodesep: 18, edgesep: 14, ranksep: 26, marginx, marginy });
-  const labelled = edges.map((edge) => ({ edge, lines: linesOf(edge) }));
+interface LayoutOptions {
+  /** Two lines to a node and one to an edge, for a kernel that would not fit the screen. */
+  readonly isDense?: boolean;
+  readonly marginx?: number;
+  readonly marginy?: number;
+}
+
+export function layOut({ nodes, edges }: KernelMap, { isDense = false, ...margins }: LayoutOptions = {}): MapLayout {
+  const graph = new Graph().setGraph({ nodesep: 18, edgesep: 14, ranksep: isDense ? 17 : 26, ...margins });
+  const labelled = edges.map((edge) => ({ edge, lines: isDense ? oneLineOf(edge) : linesOf(edge) }));
+  const thumbnailSide = isDense ? 24 : 32;
   const drawn = nodes.map((node, i) => {
     const name = node.name.length > longestName ? `${node.name.slice(0, longestName - 1)}…` : node.name;
-    const details = detailsOf(node);
+    const { caption, details } = textsOf(node, isDense);
     const own = sizeOf(labelled.find(({ edge }) => edge.from === i && edge.to === i)?.lines ?? []);
-    const heading =
-      textWidth(name, nameFont) + (node.kind === 'mma' ? 0 : textWidth(`  ${kindNames[node.kind]}`, detailFont));
+    const heading = textWidth(name, nameFont) + (caption ? textWidth(`  ${caption}`, detailFont) : 0);
     const text = Math.max(heading, ...details.map((line) => textWidth(line, detailFont)));
     const width = Math.ceil(
       Math.max(own.width, text + (node.thumbnail ? thumbnailSide + padding : 0)) + 2 * padding + 3,
     );
     const body = Math.max((1 + details.length) * lineHeight, node.thumbnail ? thumbnailSide : 0);
     const size = { width, height: Math.ceil(body + 8 + (own.height && own.height + 6)) };
-    return { node, name, details, ...size };
+    return { node, name, caption, details, thumbnailSide, ...size };
   });
   // dagre puts what comes last on the left.
   for (const [i, { width, height }] of [...drawn.entries()].reverse()) graph.setNode(String(i), { width, height });
@@ -122,4 +145,21 @@ export function layOut({ nodes, edges }: KernelMap, marginx = 0, marginy = 0): M
   });
   const { width = 0, height = 0 } = graph.graph();
   return { nodes: placed, edges: routed, width: Math.ceil(Math.max(0, width)), height: Math.ceil(Math.max(0, height)) };
+}
+
+/** Below this the text is too small, and the map scrolls instead. */
+const leastZoom = 0.75;
+/** Below this a dense layout reads better than a full one. */
+const comfortableZoom = 0.9;
+const mostZoom = 1.25;
+
+/** Of a map's full and dense layouts, the one that shows the whole kernel best in this room. */
+export function fitted(
+  full: MapLayout,
+  dense: MapLayout,
+  room: Pick<Box, 'width' | 'height'>,
+): { readonly layout: MapLayout; readonly zoom: number } {
+  const zoomOf = ({ width, height }: MapLayout): number => Math.min(room.width / width, room.height / height);
+  const layout = zoomOf(full) >= Math.min(comfortableZoom, zoomOf(dense)) ? full : dense;
+  return { layout, zoom: Math.max(leastZoom, Math.min(layout === full ? mostZoom : 1.1, zoomOf(layout))) };
 }

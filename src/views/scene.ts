@@ -33,6 +33,8 @@ interface Track {
 }
 
 export interface Scene {
+  /** Set if the grids are A, B and C. */
+  readonly isMma: boolean;
   readonly slots: readonly { readonly grid: Grid; readonly row: number; readonly column: number }[];
   readonly rows: readonly Track[];
   readonly columns: readonly Track[];
@@ -91,6 +93,7 @@ export function arrange(picture: Picture): Scene {
       return { gutter: most('gutter') + (index === 0 ? margin : gap), cells: most('cells'), least: most('least') };
     });
   return {
+    isMma,
     slots,
     rows: tracks('row', (grid) => ({ gutter: topGutter(grid.columns), cells: grid.rows.count, least: 0 })),
     columns: tracks('column', (grid) => ({

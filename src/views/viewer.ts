@@ -143,7 +143,13 @@ export class Viewer {
   reveal({ grid, cell }: Spot): void {
     this.move((scene, camera) => {
       const next = revealingCamera(scene, this.viewport, camera, grid, cell);
-      return next.x === camera.x && next.y === camera.y ? this.aim : next;
+      if (next.x === camera.x && next.y === camera.y) return this.aim;
+      // A step moves the view by a cell. A jump brings the cell well inside it.
+      const further = (by: number, length: number): number =>
+        Math.abs(by) > 1.5 * camera.cell ? (Math.sign(by) * length) / 3 : 0;
+      const { width, height } = this.viewport;
+      const [x, y] = [next.x + further(next.x - camera.x, width), next.y + further(next.y - camera.y, height)];
+      return revealingCamera(scene, this.viewport, { ...next, x, y }, grid, cell);
     });
   }
 

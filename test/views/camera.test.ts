@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cellAt, fittedCamera, revealingCamera, zoomedCamera } from '../../src/views/camera.ts';
+import { HolderList } from '../../src/analysis/pictures/holders.ts';
+import { cellAt, fittedCamera, openingCamera, revealingCamera, zoomedCamera } from '../../src/views/camera.ts';
 import { arrange, cellBox, panels } from '../../src/views/scene.ts';
 import { sampleGrid, samplePicture } from './samples.ts';
 
@@ -16,6 +17,14 @@ test('a fitted camera shows every cell', () => {
   expect(ranges).toEqual(
     picture.grids.map(({ rows, columns }) => ({ top: 0, left: 0, bottom: rows.count, right: columns.count })),
   );
+});
+
+test('an MMA that is too large to read opens on the corner of its accumulator', () => {
+  const holders = new HolderList(128 * 128).finish();
+  const grids = [sampleGrid(128, 16), sampleGrid(16, 128), { ...sampleGrid(128, 128), holders }];
+  const large = arrange(samplePicture(grids, { arrangement: 'mma' }));
+  const inView = panels(large, openingCamera(large, viewport), viewport);
+  expect(inView.map(({ grid, cell, range }) => [grids.indexOf(grid), cell, range.top, range.left])).toEqual([[2, 16, 0, 0]]);
 });
 
 test('at any zoom, a revealed cell is found where it is drawn', () => {

@@ -53,10 +53,13 @@ export function edgeOf(
     const [{ tone, text, access }] = own.sort((a, b) => RANKS[b.tone] - RANKS[a.tone] || b.excess - a.excess);
     return { tone, text, access };
   });
+  const span = uses.at(0)?.step.span;
   return {
     instructions: [...new Set(instructions)],
     verdicts,
     isInferred: uses.every(({ step }) => step.isComputed),
     sites: [...new Set(uses.map(({ step }) => siteOf(step)))],
+    binding: uses.flatMap(({ ends }) => ends).find((end) => end.instruction && end.binding !== undefined)?.binding,
+    source: span && { file: span.file, line: span.line },
   };
 }

@@ -72,6 +72,7 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
       ({ accesses }) => accesses,
     );
     const partition = ends.find(({ binding }) => binding !== undefined)?.binding;
+    const binding = space === 'register' ? (place.binding ?? partition) : (partition ?? place.binding);
     return {
       kind: space,
       name,
@@ -79,7 +80,7 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
       bytes: bits > 0 && space !== 'tmem' ? bits / 8 : undefined,
       swizzle,
       thumbnail: thumbnailOf(trace, vertex, access, threads),
-      binding: space === 'register' ? (place.binding ?? partition) : (partition ?? place.binding),
+      binding: binding ?? (access ? undefined : places.bindingWithin(place)),
       access: access && summaryOf(access).id,
     };
   };

@@ -51,6 +51,9 @@ export interface MapEdge {
   readonly isInferred: boolean;
   /** The `Stop.site` of each place in the source that it stands for. */
   readonly sites: readonly string[];
+  /** For an edge with no verdict: the `Binding.id` that a click shows, and else the line that it goes to. */
+  readonly binding?: number;
+  readonly source?: { readonly file: string; readonly line: number };
 }
 
 /** A stretch of the block's shared memory, in bytes. */

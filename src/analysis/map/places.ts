@@ -152,6 +152,16 @@ export class Places {
     return ancestry(tensor).flatMap((each) => this.named.get(each) ?? [])[0]?.id;
   }
 
+  /** The `Binding.id` of a tensor that lies in a shared place, such as the tile that a descriptor describes. */
+  bindingWithin({ address = NaN, bits }: Place): number | undefined {
+    const isWithin = (view: View): boolean => {
+      const { space, address: base } = view.pointer.buffer;
+      const offset = 8 * (base - address) + startOf(view);
+      return view.tensor !== undefined && space === 'shared' && offset >= 0 && offset < bits;
+    };
+    return [...this.views.values()].flat().find(isWithin)?.id;
+  }
+
   /** The place that a pointer, or a tensor with that pointer, is in. `bit` is one of its addresses. */
   at(pointer: Pointer, tensor?: Tensor, bit = laneOf(pointer.at, 0)): Place {
     const { buffer } = pointer;

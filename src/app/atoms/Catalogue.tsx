@@ -91,7 +91,7 @@ export function Catalogue({ shown }: { readonly shown: Entry | undefined }): Rea
         <input
           type="search"
           aria-label="Search the atoms"
-          placeholder="A name, a PTX instruction, or: hopper bf16 sparse"
+          placeholder="Name, PTX, or: hopper bf16"
           spellCheck={false}
           value={state.query}
           onChange={({ target }) => set({ query: target.value })}

@@ -42,12 +42,13 @@ export function NumberField(props: NumberFieldProps): ReactElement {
         step={fractional ? 'any' : 1}
         style={{ width: `calc(${Math.min(5, String(most).length)}ch + 28px)` }}
         value={draft ?? value}
-        onFocus={() => setRefused(undefined)}
-        onInput={({ currentTarget }) => setDraft(currentTarget.value)}
+        onInput={({ currentTarget }) => (setRefused(undefined), setDraft(currentTarget.value))}
         onBlur={() => setDraft(undefined)}
         onChange={() => undefined}
       />
-      {refused !== undefined && <span role="alert">{`${refused || 'It'} is not ${least} to ${most}`}</span>}
+      {refused !== undefined && (
+        <span role="alert">{`Kept ${value}: ${refused || 'that'} is not ${fractional ? '' : 'a whole number '}from ${least} to ${most}`}</span>
+      )}
     </label>
   );
 }

@@ -106,7 +106,7 @@ export function WorkspacesDialog({ onClose }: { readonly onClose: () => void }):
   };
   const remove = async (history: readonly Version[]): Promise<void> => {
     const removed = await database().versions(history[0].document);
-    const copies = await readAll(removed);
+    const copies = await readAll(removed.toSorted((a, b) => b.time - a.time));
     await database().write({ removed });
     recorder.forget(history[0].document);
     setDeleted((earlier) => [...earlier, copies]);

@@ -24,12 +24,15 @@ const levels: Readonly<Record<Level, readonly [string, Colouring]>> = {
   shared: ['Shared memory', 'bank'],
 };
 
+/** They are folded away while all of them hold. */
 function Checks({ verdicts }: { readonly verdicts: readonly Verdict[] }): ReactElement {
+  const checks = verdicts.filter(({ check }) => check !== 'schedule');
+  const held = checks.filter(({ valid }) => valid).length;
   return (
+    <details open={checks.some(({ valid, warning }) => !valid || warning)}>
+    <summary className="plan-passed">{held} of {checks.length} checks hold</summary>
     <ul className="plan-checks" aria-label="Checks">
-      {verdicts
-        .filter(({ check }) => check !== 'schedule')
-        .map(({ check, valid, found, limit, nearest, warning }) => (
+      {checks.map(({ check, valid, found, limit, nearest, warning }) => (
           <li key={check} data-valid={valid}>
             <span role="img" aria-label={valid ? 'Valid' : 'Not valid'}>
               <Icon name={valid ? (warning ? 'warning' : 'check') : 'error'} />
@@ -41,7 +44,7 @@ function Checks({ verdicts }: { readonly verdicts: readonly Verdict[] }): ReactE
             </span>
           </li>
         ))}
-    </ul>
+    </ul></details>
   );
 }
 

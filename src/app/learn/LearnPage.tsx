@@ -69,6 +69,11 @@ export function LearnPage(): ReactElement {
   const [current, next] = [tool ?? lessons[index], lessons.at(index + 1)];
   const [scroller, chooser] = [useRef<HTMLDivElement>(null), useRef<HTMLInputElement>(null)];
   useLayoutEffect(() => void scroller.current?.scrollTo(0, 0), [scroller, current.id]);
+  const list = useRef<HTMLElement>(null);
+  useLayoutEffect(
+    () => void list.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ block: 'nearest', inline: 'center' }),
+    [current.id],
+  );
   const link = (id: string, content: ReactElement): ReactElement => (
     <li key={id}>
       <button type="button" aria-current={id === current.id} onClick={() => learnState.set({ topic: id })}>
@@ -78,7 +83,7 @@ export function LearnPage(): ReactElement {
   );
   return (
     <main className="learn">
-      <nav aria-label="Lessons and tools">
+      <nav aria-label="Lessons and tools" ref={list}>
         <h2>Lessons</h2>
         <ol>
           {lessons.map((lesson, i) =>

@@ -80,7 +80,7 @@ function Operation({ derivation: { calls } }: { readonly derivation: Derivation 
 
 function MapPicture({ map }: { readonly map: KernelMap }): ReactElement {
   const palette = palettes[useStore(themeOf)];
-  const layout = useMemo(() => layOut(map, 12, 12), [map]);
+  const layout = useMemo(() => layOut(map, { marginx: 12, marginy: 12 }), [map]);
   const layers = useMemo(() => [mapMarks(layout, palette)], [layout, palette]);
   const told = map.edges.map(
     (edge) =>

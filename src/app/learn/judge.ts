@@ -127,6 +127,8 @@ export interface Judgement {
   /** What is wrong with the try, if anything. */
   readonly fault?: string;
   readonly preview?: Preview;
+  /** Set for a wrong number, which has no counterexample to learn from. */
+  readonly needsHint?: boolean;
 }
 
 export async function judge(exercise: Exercise, text: string, runPreview: RunPreview): Promise<Judgement> {
@@ -137,5 +139,6 @@ export async function judge(exercise: Exercise, text: string, runPreview: RunPre
   const [preview, right] = await Promise.all(
     [reading.filler, exercise.solution].map((each) => runPreview(filledIn(exercise, each), wantedFor(exercise))),
   );
-  return { text, preview, fault: faultOf(exercise, reading.filler, preview, right) };
+  const fault = faultOf(exercise, reading.filler, preview, right);
+  return { text, preview, fault, needsHint: fault !== undefined && right.values.at(0)?.summary.kind === 'integer' };
 }

@@ -113,7 +113,7 @@ export function Blocks({ state }: { readonly state: Settings }): ReactElement {
         </p>
         <textarea
           aria-label="Values"
-          rows={10}
+          rows={5}
           spellCheck={false}
           value={state.block}
           placeholder="Numbers, with spaces or commas between them"

@@ -41,6 +41,7 @@ function reach(type: ScalarType): string {
 function Styles({ format: { type }, state, input }: DetailProps): ReactElement {
   const results = roundings(type, input, state.side);
   const cast = type.format?.rounding;
+  const typed = parseNumber(state.value);
   return (
     <section>
       <h3>
@@ -56,13 +57,13 @@ function Styles({ format: { type }, state, input }: DetailProps): ReactElement {
         />
       </h3>
       <table className="number-table" aria-label="Round styles">
-        <Headings columns={['NumericConverter', 'Holds', 'Against the float']} />
+        <Headings columns={['NumericConverter', 'Holds', 'Error']} />
         <tbody>
-          {results.map(({ style, value, error }) => (
+          {results.map(({ style, value }) => (
             <tr key={style}>
               <th scope="row">{style}</th>
               <td>{numberText(value)}</td>
-              <td className="number-error">{errorText(error)}</td>
+              <td className="number-error">{errorText(Number.isFinite(value - typed) ? value - typed : NaN)}</td>
             </tr>
           ))}
         </tbody>

@@ -9,7 +9,7 @@ import { useStore } from '../state/store.ts';
 import { type AddressBit, addressBits } from './bits.ts';
 import { elementBytes, type Setup } from './setup.ts';
 
-const names = { read: 'read', changed: 'changed', row: 'row of 128 bytes', bank: 'bank', byte: 'byte' };
+const names = { read: 'read', changed: 'changed', row: '128-byte row', bank: 'bank', byte: 'byte' };
 
 /** One cell for each run of bits that agree in `field`. */
 function brackets(bits: readonly AddressBit[], field: 'swizzle' | 'role'): ReactElement[] {
@@ -71,7 +71,7 @@ export function AddressBits({
           {byte === undefined ? '?' : (byte >> index) & 1}
         </td>
       )),
-      byte === undefined ? undefined : `byte ${byte}, bank ${bankOf(Math.floor(byte / BANK_BYTES))}`,
+      byte === undefined ? undefined : `byte\u00a0${byte}, bank\u00a0${bankOf(Math.floor(byte / BANK_BYTES))}`,
     );
   const name = `Element ${reading?.coordinate ?? ''}`;
   return (

@@ -17,9 +17,9 @@ const accesses: [Setup['access'], string][] = [
 ];
 
 const sliders = [
-  ['bits', 'B', 'bits are XORed; 0 is no swizzle'],
+  ['bits', 'B', 'bits are XORed'],
   ['base', 'M', 'low bits are left alone'],
-  ['shift', 'S', 'places from changed to read'],
+  ['shift', 'S', 'places of shift'],
 ] as const;
 
 function numbers<T extends number>(values: readonly T[], suffix = ''): [T, string][] {

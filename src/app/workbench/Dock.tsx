@@ -27,10 +27,15 @@ export function Dock(): ReactElement {
   // This tab is no part of the workspace, so no link can open it.
   const [showsCompanion, setShowsCompanion] = useState(false);
   const [unfolded, setUnfolded] = useState<boolean>();
-  const dock = showsCompanion ? 'companion' : kept;
   const report = useStore((state) => state.report);
   const { output = '', diagnostics = [], inputs = [] } = report ?? {};
   const worst = severityOrder.find((severity) => diagnostics.some((diagnostic) => diagnostic.severity === severity));
+  // A document that comes with an error opens on it. An error that is typed does not move the panels.
+  const document = useStore((state) => state.document);
+  const [arrival, setArrival] = useState<{ readonly document: string; readonly hasError: boolean }>();
+  if (report && (arrival?.document !== document || (arrival.hasError && worst !== 'error')))
+    setArrival({ document, hasError: worst === 'error' && kept === 'inputs' && !report.stopped });
+  const dock = showsCompanion ? 'companion' : arrival?.hasError ? 'problems' : kept;
   const tabs = [
     { id: 'output', label: tabLabel('Output', output ? output.trimEnd().split('\n').length : 0) },
     { id: 'problems', label: tabLabel('Problems', diagnostics.length, '', worst) },
@@ -39,6 +44,7 @@ export function Dock(): ReactElement {
   ] as const;
   const select = (next: typeof dock): void => {
     setUnfolded(true);
+    setArrival({ document, hasError: false });
     setShowsCompanion(next === 'companion');
     if (next !== 'companion') updateWorkspace({ dock: next });
   };

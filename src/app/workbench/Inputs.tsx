@@ -102,10 +102,10 @@ function InputRow({ input, typed }: { readonly input: Input; readonly typed?: st
           <IconButton icon="close" label={`Reset ${name}`} onClick={() => setLet(name, '')} />
         )}
       </td>
-      <td className="input-role">{role}</td>
+      <td className="input-role" title={role}>{role}</td>
       <td>
         {line > 0 && (
-          <button type="button" className="link" onClick={() => goTo(input)}>
+          <button type="button" className="link" title={lineLabel(input)} onClick={() => goTo(input)}>
             {lineLabel(input)}
           </button>
         )}

@@ -1,8 +1,8 @@
 import { type CSSProperties, type ReactElement, useMemo, useRef } from 'react';
 import type { Stop } from '../../analysis/journey/journey.ts';
-import type { KernelMap, MapEdge, MapNode } from '../../analysis/map/map.ts';
+import type { KernelMap, MapEdge } from '../../analysis/map/map.ts';
 import { INFERRED, barHeight, barMarks, exportedMap, mapMarks } from '../../views/map-figure.ts';
-import { kindNames, layOut } from '../../views/map-layout.ts';
+import { fitted, layOut, linesOf } from '../../views/map-layout.ts';
 import type { Box } from '../../views/marks.ts';
 import { palettes } from '../../views/palette.ts';
 import { Marks } from '../controls/Marks.tsx';
@@ -11,10 +11,6 @@ import { useAnswer } from '../state/answer.ts';
 import { useExportable } from '../state/exportables.ts';
 import { show, showAccess } from '../state/showing.ts';
 import { themeOf, useStore } from '../state/store.ts';
-
-/** Below this the text is too small, and the map scrolls instead. */
-const leastZoom = 0.8;
-const mostZoom = 1.25;
 
 /** The edges that an element takes. A copy's site has one edge, and of an MMA's, the element comes by one. */
 function pathOf({ edges, nodes }: KernelMap, stops: readonly Stop[]): Set<number> {
@@ -34,22 +30,28 @@ function pathOf({ edges, nodes }: KernelMap, stops: readonly Stop[]): Set<number
   return lit;
 }
 
-function openNode({ binding, access, atom }: MapNode): void {
-  if (atom !== undefined) return void import('../atoms/settings.ts').then(({ settings }) => settings.open({ atom, view: 'threads' }));
-  const { report } = useStore.getState();
-  if (!report) return;
-  if (binding !== undefined) show(report.bindings[binding]);
-  else if (access !== undefined) showAccess(report.accesses[access], 'threads');
-}
-
-/** A conflict first, then the shared side. */
-function openEdge({ verdicts }: MapEdge): void {
-  const accesses = useStore.getState().report?.accesses ?? [];
+/** A conflict first, then the shared side. An instruction with no count shows its operand, or else its line. */
+function openEdge({ verdicts, binding, source }: MapEdge): void {
+  const { accesses = [], bindings = [] } = useStore.getState().report ?? {};
   const verdict =
     verdicts.find(({ tone }) => tone === 'conflict') ??
     verdicts.find(({ access }) => accesses[access].space === 'shared') ??
-    verdicts[0];
-  showAccess(accesses[verdict.access]);
+    verdicts.at(0);
+  if (verdict) showAccess(accesses[verdict.access]);
+  else if (binding !== undefined) show(bindings[binding]);
+  else if (source) useStore.setState({ reveal: { ...source, focus: false } });
+}
+
+function openNode({ nodes, edges }: KernelMap, index: number): void {
+  const { report } = useStore.getState();
+  const { binding, access, atom } = nodes[index];
+  const edge = edges.find(({ from, to, source }) => source && (from === index || to === index));
+  if (!report) return;
+  if (atom !== undefined)
+    void import('../atoms/settings.ts').then(({ settings }) => settings.open({ atom, view: 'threads' }));
+  else if (binding !== undefined) show(report.bindings[binding]);
+  else if (access !== undefined) showAccess(report.accesses[access], 'threads');
+  else if (edge) openEdge(edge);
 }
 
 const placeOf = ({ x, y, width, height }: Box): CSSProperties => ({ left: x, top: y, width, height });
@@ -63,34 +65,38 @@ export function MapView({ map }: { readonly map: KernelMap }): ReactElement {
   const { value: journey } = useAnswer(
     useMemo(() => run && followed && (() => run.follow(followed.element)), [run, followed]),
   );
-  const layout = useMemo(() => layOut(map), [map]);
+  const [full, dense] = useMemo(() => [layOut(map), layOut(map, { isDense: true })], [map]);
+  const { width = 0, height = 0 } = room ?? {};
+  const { layout, zoom } = fitted(full, dense, { width, height });
   const lit = useMemo(() => pathOf(map, journey?.stops ?? []), [map, journey]);
   const layers = useMemo(() => [mapMarks(layout, palette, lit)], [layout, palette, lit]);
   useExportable(
     host,
     useMemo(() => exportedMap(map), [map]),
   );
-  const { width = 0, height = 0 } = room ?? {};
   const hasBar = map.buffers.length > 0;
-  const zoom = Math.max(
-    leastZoom,
-    Math.min(mostZoom, width / layout.width, height / layout.height > leastZoom ? height / layout.height : 0.9),
-  );
+  const nodeLabel = (i: number): string => {
+    const { node, caption, details } = full.nodes[i];
+    return [node.name, caption, ...details].filter(Boolean).join(', ');
+  };
+  const edgeLabel = (edge: MapEdge): string =>
+    `${map.nodes[edge.from].name} to ${map.nodes[edge.to].name}: ${linesOf(edge)
+      .map(({ text }) => text)
+      .join(', ')}`;
   const notes = [...(map.edges.some(({ isInferred }) => isInferred) ? [INFERRED] : []), ...map.notes];
   return (
     <article className="pane kernel-map" aria-label={`Map of ${map.title}`}>
       <div className="map-scroller" ref={host}>
-        <div className="map-sheet" style={{ zoom }}>
+        <div className="map-sheet" style={{ zoom, visibility: room ? undefined : 'hidden' }}>
           <Marks layers={layers} width={layout.width} height={layout.height} />
           {layout.nodes.map((placed, i) => (
             <button
               key={i}
               type="button"
               style={placeOf(placed)}
-              aria-label={[placed.node.name, kindNames[placed.node.kind], ...placed.details].filter(Boolean).join(', ')}
-              title={placed.node.name}
-              disabled={(placed.node.binding ?? placed.node.access ?? placed.node.atom) === undefined}
-              onClick={() => openNode(placed.node)}
+              aria-label={nodeLabel(i)}
+              title={nodeLabel(i)}
+              onClick={() => openNode(map, i)}
             />
           ))}
           {layout.edges.map(({ edge, label, lines }, i) => (
@@ -98,9 +104,10 @@ export function MapView({ map }: { readonly map: KernelMap }): ReactElement {
               key={i}
               type="button"
               style={placeOf(label)}
-              aria-label={`${map.nodes[edge.from].name} to ${map.nodes[edge.to].name}: ${lines.map(({ text }) => text).join(', ')}`}
+              aria-label={edgeLabel(edge)}
+              title={edgeLabel(edge)}
               aria-current={lit.has(i)}
-              disabled={edge.verdicts.length === 0}
+              disabled={lines.length === 0 || !edge.source}
               onClick={() => openEdge(edge)}
             />
           ))}

@@ -18,7 +18,7 @@ function assumptionsOf({ plan }: Attempt, launch: Launch, isCapped: boolean): As
   const arms = forced.map(({ span: { file, line } }) => ({
     file,
     line,
-    reason: `this branch is taken to lead to \`${launch.instance}\`, with the block and the arguments made before it`,
+    reason: `this branch is taken to lead to this instance of \`${launch.kernel}\`, with the block and the arguments made before it`,
   }));
   const { file, line, kernel } = launch;
   const reason = `further instances or launches of \`${kernel}\` were left out, at the limit of ${LIMITS.instances} instances or of the work for them. Pick one with --let or --entry`;

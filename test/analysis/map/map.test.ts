@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import type { KernelMap } from '../../../src/analysis/map/map.ts';
 import type { RunOptions } from '../../../src/machine/report.ts';
 import { inspectNow } from '../../../src/service/inspection.ts';
-import { layOut } from '../../../src/views/map-layout.ts';
+import { fitted, layOut } from '../../../src/views/map-layout.ts';
 import '../../support/python.ts';
 
 const example = (file: string) => readFileSync(new URL(`../../../examples/${file}`, import.meta.url), 'utf8');
@@ -89,6 +89,15 @@ test.each(
   const upward = map.edges.filter(({ from, to }) => from !== to && nodes[from].y + nodes[from].height >= nodes[to].y);
   expect(upward).toEqual([]);
   expect(map.nodes.filter(({ kind, shape, thumbnail }) => kind !== 'mma' && !(shape && thumbnail))).toEqual([]);
+});
+
+test('a long kernel is drawn dense, so that all of it is on a small screen', () => {
+  const map = lastMap(example('attention.cu'));
+  const [full, dense] = [layOut(map), layOut(map, { isDense: true })];
+  const { layout, zoom } = fitted(full, dense, { width: 680, height: 540 });
+  expect([layout === dense, zoom > 0.9, layout.height * zoom <= 540.001]).toEqual([true, true, true]);
+  expect(layout.edges[0].lines).toEqual([{ tone: 'clean', text: 'cp.async 16 B ✓' }]);
+  expect(fitted(full, dense, { width: 680, height: 760 }).layout).toBe(full);
 });
 
 test('a node has its shape, bytes and swizzle, and shared memory its stages', () => {

@@ -15,8 +15,16 @@ function text(content: string, x: number, y: number, fill: Colour, rest: Partial
   return { type: 'text', text: content, x, y, fill, size: axisFont, anchor: 'middle', ...rest };
 }
 
-function fittingSize(content: string, { width, height }: Pick<Box, 'width' | 'height'>): number {
-  return Math.min(11, height - 2, (width - 1) / (Math.max(1.6, content.length) * characterWidth));
+/** The least room between neighbouring numbers, and the least size at which they keep it. */
+const labelGap = 3.5;
+const smallestFont = 7;
+
+/** Where numbers would touch, only those in even banks are drawn, and those with no neighbour. */
+function fitting(content: string, { width, height }: Pick<Box, 'width' | 'height'>): { size: number; isTight: boolean } {
+  const sizeWith = (gap: number): number =>
+    Math.min(11, height - 2, (width - gap) / (Math.max(1.3, content.length) * characterWidth));
+  const isTight = sizeWith(labelGap) < Math.min(smallestFont, height - 2);
+  return { size: sizeWith(isTight ? 1 : labelGap), isTight };
 }
 
 /** The banks' numbers. They are apart from the rest so that they can stay in view. */
@@ -80,21 +88,24 @@ function memoryMarks({ left, cell, rowHeight }: BankChart, block: Block, palette
   ];
 }
 
-function stretchMarks(stretch: Stretch, palette: Palette, thread?: number): Mark[] {
-  const { x, y, width, height, lanes } = stretch;
+function stretchMarks(stretch: Stretch, { stretches }: Block, palette: Palette, thread?: number): Mark[] {
+  const { x, y, width, height, lanes, word } = stretch;
   const shown = lanes.find((lane) => lane.thread === thread) ?? lanes[0];
   const selected = shown.thread === thread;
   const fill = selected ? palette.selected : palette.categories[shown.thread % palette.categories.length];
   const ink = selected ? palette.selectedInk : palette.ink;
   const label = String(shown.lane);
-  const size = fittingSize(label.padStart(2), stretch);
+  const { size, isTight } = fitting(label.padStart(2), stretch);
+  const box: Mark = { type: 'rect', x: x + 0.5, y: y + 0.5, width: width - 1, height: height - 1, fill };
+  const isBeside = (other: Stretch): boolean => other.y === y && Math.abs(other.word - word) === 1;
+  if (isTight && word % 2 === 1 && stretches.some(isBeside)) return [box];
   const [middle, half, under] = [
     x + width / 2,
     textWidth(label, size) / 2,
     y + Math.min(height - 1.5, height / 2 + size * 0.6),
   ];
   return [
-    { type: 'rect', x: x + 0.5, y: y + 0.5, width: width - 1, height: height - 1, fill },
+    box,
     text(label, middle, y + height / 2, ink, { size }),
     {
       type: 'lines',
@@ -118,11 +129,9 @@ function loadMarks({ left, cell }: BankChart, block: Block, palette: Palette): M
   });
   const y = bottom + loadHeight / 2 + 0.5;
   const counts = phase.loads.flatMap((load, bank) => {
-    const style = {
-      size: Math.min(axisFont, fittingSize(String(load), { width: cell, height: loadHeight })),
-      bold: load > 1,
-    };
-    return load > 0
+    const { size, isTight } = fitting(String(load), { width: cell, height: loadHeight });
+    const style = { size: Math.min(axisFont, size), bold: load > 1 };
+    return load > 0 && !(isTight && bank % 2 === 1 && phase.loads[bank - 1] === load)
       ? [text(String(load), left + (bank + 0.5) * cell, y, load > 1 ? palette.paper : palette.muted, style)]
       : [];
   });
@@ -133,7 +142,7 @@ export function bankMarks(chart: BankChart, palette: Palette, thread?: number): 
   return chart.blocks.flatMap((block) => [
     ...headingMarks(chart, block, palette),
     ...memoryMarks(chart, block, palette),
-    ...block.stretches.flatMap((stretch) => stretchMarks(stretch, palette, thread)),
+    ...block.stretches.flatMap((stretch) => stretchMarks(stretch, block, palette, thread)),
     ...loadMarks(chart, block, palette),
   ]);
 }

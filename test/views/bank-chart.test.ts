@@ -2,7 +2,10 @@ import { expect, test } from 'vitest';
 import type { BankPicture } from '../../src/analysis/access/bank-picture.ts';
 import { inspectNow } from '../../src/service/inspection.ts';
 import { bankChart, bankSpotAt } from '../../src/views/bank-chart.ts';
+import { bankMarks } from '../../src/views/bank-marks.ts';
 import { explanation, offsetIn, spotsOf } from '../../src/views/bank-reading.ts';
+import { textWidth } from '../../src/views/marks.ts';
+import { palettes } from '../../src/views/palette.ts';
 
 /** One warp stores to `s[index]`, or loads from it. */
 function pictureOf(type: string, index: string, op = 'st'): BankPicture {
@@ -12,6 +15,16 @@ function pictureOf(type: string, index: string, op = 'st'): BankPicture {
 }
 
 const viewport = { width: 480, height: 400 };
+
+test.each([360, 480, 720])('at a width of %i, no two numbers touch', (width) => {
+  for (const picture of [pictureOf('float', 't'), pictureOf('double', 't * 16')]) {
+    const numbers = bankMarks(bankChart(picture, { width, height: 400 }), palettes.light).flatMap((mark) =>
+      mark.type === 'text' && mark.anchor === 'middle' ? { ...mark, half: textWidth(mark.text, mark.size) / 2 } : [],
+    );
+    const touching = numbers.filter((a) => numbers.some((b) => a.y === b.y && a.x < b.x && b.x - a.x < a.half + b.half + 3));
+    expect([numbers.length > 16, touching]).toEqual([true, []]);
+  }
+});
 
 test.each([
   ['float', 't', ['0']],

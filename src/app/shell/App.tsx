@@ -2,7 +2,7 @@ import { type ReactElement, lazy, useLayoutEffect } from 'react';
 import { Icon } from '../controls/Icon.tsx';
 import { firstPicture } from '../state/first-picture.ts';
 import { keepSettings, turnTo } from '../state/page-state.ts';
-import { themeOf, useStore } from '../state/store.ts';
+import { notify, themeOf, useStore } from '../state/store.ts';
 import { Workbench } from '../workbench/Workbench.tsx';
 import { DropZone } from './DropZone.tsx';
 import { pageOf, pages } from './pages.ts';
@@ -27,6 +27,12 @@ function LinkedSettings({ page }: { readonly page: string }): ReactElement | nul
   );
 }
 
+/** News is about the page that is left. An error stays. */
+function leaveFor(page: string): void {
+  if (useStore.getState().notice?.tone === 'info') notify(undefined);
+  turnTo(page);
+}
+
 export function App(): ReactElement {
   const { id: page, Content } = useStore((state) => pageOf(state.page));
   const theme = useStore(themeOf);
@@ -46,7 +52,7 @@ export function App(): ReactElement {
               key={each.label}
               type="button"
               aria-current={each.id === page && 'page'}
-              onClick={() => each.id !== page && turnTo(each.id)}
+              onClick={() => each.id !== page && leaveFor(each.id)}
             >
               {each.label}
             </button>

@@ -8,7 +8,7 @@ import { type IntTuple, _, productEach } from '../algebra/int-tuple.ts';
 import { rightInverse } from '../algebra/inverse.ts';
 import { ComposedLayout, Layout, type Tiler, plainPart, requirePlain } from '../algebra/layout.ts';
 import { cosize, rank, size } from '../algebra/measure.ts';
-import { mode } from '../algebra/modes.ts';
+import { mode, modesOf } from '../algebra/modes.ts';
 import { tileToShape } from '../algebra/product.ts';
 import { congruent } from '../algebra/shape.ts';
 import { slice } from '../algebra/slice.ts';
@@ -73,7 +73,7 @@ export function makeTmaAtom(op: TmaOperation, source: TmaSource, blocks: Int): C
   const swizzle = outer instanceof Swizzle && outer.bits > 0 ? outer : undefined;
   const map = makeTensorMap(base, inUnits, box, swizzle, valueOf(blocks));
   const steps = coordinateStrides(map, box, layout, type.bits, inUnits);
-  const descriptor = { ...source, map, steps, text: describeMap(map) };
+  const descriptor = { ...source, map, steps, axes: modesOf(box).map(({ stride }) => stride), text: describeMap(map) };
   const described: TmaOperation = { ...op, descriptor };
   return new CopyAtom(withBits(described, elements * base.type.bits), type);
 }

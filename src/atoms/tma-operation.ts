@@ -23,6 +23,8 @@ export interface TmaDescriptor extends TmaSource {
   readonly map: TensorMap;
   /** The strides of the tensor of coordinates. */
   readonly steps: IntTuple;
+  /** For each of the map's dimensions, the modes of the global tensor that it spans. */
+  readonly axes: IntTuple;
   /** The map in one line. */
   readonly text: string;
 }

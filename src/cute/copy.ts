@@ -240,8 +240,9 @@ function copy(c: Call, plan: (src: Tensor, dst: Tensor) => CopyPlan, test?: (ind
   const own = op?.predicate;
   const predicate = test ?? (own === undefined ? undefined : (): Value => predicateValue(c.m, own));
   const [from, dst] = [c.args.at(-2), c.tensor(Math.max(1, c.args.length - 1))];
-  const isLost = from instanceof Unknown && c.m.mode === 'inspect' && op?.instruction.startsWith('cp.async');
-  const src = isLost ? somewhereGlobal(c.m, dst, from) : c.tensor(Math.max(0, c.args.length - 2));
+  const source = from instanceof Tensor && from.iterator instanceof Pointer ? from.iterator.type : from;
+  const isLost = source instanceof Unknown && c.m.mode === 'inspect' && op?.instruction.startsWith('cp.async');
+  const src = isLost ? somewhereGlobal(c.m, dst, source) : c.tensor(Math.max(0, c.args.length - 2));
   const again = test ? undefined : recalled<CopyPlan>(c.m, 'copy', c.args);
   const planned = again?.(c.args) ?? plan(requireKnownType(src), requireKnownType(dst));
   if (!again && !test && planned.src === src && planned.dst === dst)

@@ -18,6 +18,8 @@ import {
 import { type TmaDescriptor, type TmaOperation, type TmaSource, isTmaOperation } from '../atoms/tma-operation.ts';
 import { multicastMask, tmaPartition } from '../atoms/tma-partition.ts';
 import { assertedFaults, encodingFaults } from '../atoms/tma-tensor-map.ts';
+import { readTensorMap } from '../machine/instructions/tensor-map.ts';
+import type { Machine } from '../machine/machine.ts';
 import { knownType } from '../numerics/scalar-type.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import { Tensor } from '../tensor/tensor.ts';
@@ -27,13 +29,6 @@ import { requireKnownType } from './tensors.ts';
 import { fromTerm } from '../machine/terms.ts';
 import { VOID } from '../machine/type.ts';
 import { Entity, Unknown, type Value, isOperation } from '../machine/value.ts';
-
-/** What `get_tma_descriptor` points to. */
-class MapAddress extends Entity {
-  constructor(readonly descriptor: TmaDescriptor) {
-    super(`&CUtensorMap: ${descriptor.text}`);
-  }
-}
 
 const isTma = (value: Value): value is TmaOperation =>
   isOperation(value) && value.kind === 'copy' && isTmaOperation(value);
@@ -99,8 +94,18 @@ export function tmaTensor(c: Call): Value {
   return coordinateTensor(tmaAtom(c), c.intTuple(1));
 }
 
-export function mapAddress(c: Call): Value {
-  return new MapAddress(requireDescriptor(tmaAtom(c)));
+/** For each dimension of the atom's tensor map, the modes of the global tensor that it spans. */
+export function mapAxes(c: Call): Value {
+  return fromTerm(c.m, requireDescriptor(tmaAtom(c)).axes);
+}
+
+function withMapAt(m: Machine, op: TmaOperation, address: Value): TmaOperation {
+  const map = address instanceof Pointer && op.descriptor ? readTensorMap(m, address) : undefined;
+  if (map && !(map instanceof Unknown) && op.descriptor) {
+    const base = map.base.with({ type: op.descriptor.map.base.type });
+    return { ...op, descriptor: { ...op.descriptor, map: { ...map, base } } };
+  }
+  return { ...op, doubt: 'the tensor map at this address is not known' };
 }
 
 export function partitionForTma(c: Call): Value {
@@ -122,11 +127,7 @@ export function armed(c: Call, op: TmaOperation): TmaOperation {
   const swapsMap =
     !op.tma.isBulk && (!isLoad || second instanceof Pointer || (!isBarrier && !(first instanceof Unknown)));
   const [barrier, mask] = [0, 1].map((i) => c.args.at(i + (swapsMap ? 2 : 1)));
-  const mapped = !swapsMap
-    ? op
-    : first instanceof MapAddress
-      ? { ...op, descriptor: first.descriptor }
-      : { ...op, doubt: 'a tensor map that the kernel keeps in memory is not followed' };
+  const mapped = swapsMap ? withMapAt(c.m, op, first) : op;
   if (barrier === undefined) return mapped;
   if (op.tma.multicasts && mask === undefined)
     throw new CuteError(`${op.name} needs a mask of the blocks that get the data: pass it after the barrier`);

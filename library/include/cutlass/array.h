@@ -49,6 +49,7 @@ template <class T> auto __item(T const& x, int i) {
 }
 template <class T, int N> Array<T, N> __each(auto f, auto const&... operands) {
   Array<T, N> result;
+  if (__takes_unknown(result, operands...)) return result;
   for (int i = 0; i < N; ++i) result[i] = f(__item(operands, i)...);
   return result;
 }

@@ -5,7 +5,8 @@ import type { Outcome } from '../../machine/outcome.ts';
 import type { Input, RunOptions } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
-import { CallPath, Trace } from '../../machine/trace.ts';
+import { CallPath, type Launch, Trace } from '../../machine/trace.ts';
+import { Cause } from '../../tensor/cause.ts';
 import type { Attempt } from './attempt.ts';
 import { withCallers } from './callers.ts';
 import { DEFAULT_FILE } from './demand.ts';
@@ -30,7 +31,7 @@ function assumedArch(text: string): number {
   );
   const bySpace = /\bUMMA::/.test(text) ? 100 : /\bGMMA::/.test(text) ? 90 : DEFAULT_ARCH;
   const byTag = [
-    ...text.matchAll(/\b(?:arch::Sm|CUTLASS_ARCH_MMA_SM(?=\d+_SUPPORTED))(\d{2,3})(?!\d)|^\S*[_/]sm(\d{2,3})[_.]/g),
+    ...text.matchAll(/\b(?:arch::Sm|CUTLASS_ARCH_MMA_SM(?=\d+_SUPPORTED))(\d{2,3})(?!\d)|^\S*[_/]sm(\d{2,3})[_./]/g),
   ].map(([, tag, named]) => Number(tag ?? named));
   return Math.max(bySpace, ...new Set([...named, ...byTag]));
 }
@@ -107,10 +108,16 @@ export function readProgram(
   return { own, takesAll, program: (takesAll && include && withCallers(own, include, read)) || own };
 }
 
-export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
+/** A launch that asks for shared memory and touches no memory at all. Its kernel is likely behind an `#if`. */
+function idleLaunch({ launches, accesses, unfollowed }: Trace): Launch | undefined {
+  const busy = new Set([...accesses, ...unfollowed].map(({ path }) => path.launch));
+  return launches.find((launch) => launch.inspected && !!launch.sharedBytes && !busy.has(launch));
+}
+
+export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include, least = 0): Run<Outcome> {
   const file = options.file ?? DEFAULT_FILE;
   const givenArch = /^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? definedArch(options);
-  let arch = Number(givenArch ?? assumedArch(`${file} ${text}`));
+  let arch = Number(givenArch ?? Math.max(least, assumedArch(`${file} ${text}`)));
   const facts = () => ({ language: 'cpp', arch: `sm_${arch}` }) as const;
   const declined = hipIn(text, file);
   if (declined) return { ...facts(), declined, trace: new Trace(), inputs: [], entries: [], takesArgs: false };
@@ -131,6 +138,13 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
   const [first] = attempts;
   const { m, inputs } = first.cx;
   const { entry } = first.plan;
+  const idle = idleLaunch(m.trace);
+  const later = Math.min(...[...unit.leftOutBelow].filter((other) => other > arch));
+  if (idle && later < Infinity && givenArch === undefined) return yield* runCpp(text, options, mode, include, later);
+  if (idle?.inspected && [...unit.leftOutBelow].some((other) => other > 0)) {
+    const reason = `\`${idle.kernel}\` touches no memory when it is compiled for sm_${arch}. Give its architecture with --arch`;
+    m.trace.unfollowed.push({ span: idle.span, path: idle.inspected.path, cause: new Cause('unfollowed', reason) });
+  }
   m.path = new CallPath('');
   // The files that were read only for their calls are not what the user asked about.
   const { diagnostics } = m.trace;

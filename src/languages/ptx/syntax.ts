@@ -116,14 +116,17 @@ class Parser {
   private declaration(): void {
     let qualifiers = '';
     while (this.tokens.at(this.at)?.startsWith('.')) qualifiers += this.take();
-    const { register } = ptxType(qualifiers.slice('.reg.'.length)) ?? this.refuse(qualifiers);
+    const [, width, element] = /^\.reg(?:\.v([24]))?\.?(.*)/.exec(qualifiers) ?? [];
+    const { register } = ptxType(element) ?? this.refuse(qualifiers);
     // Only its bits matter, and a float's would lose the payload of a NaN.
     const type = register.category === 'bool' ? register : bitsType(register.bits);
     do {
       const stem = this.take();
       const count = this.accept('<') ? Number(this.take()) : undefined;
       if (count !== undefined && !(this.accept('>') && count <= MOST_REGISTERS)) this.refuse();
-      for (const name of count === undefined ? [stem] : Array.from({ length: count }, (_, i) => stem + i)) {
+      const names = count === undefined ? [stem] : Array.from({ length: count }, (_, i) => stem + i);
+      const parts = width ? [...'xyzw'.slice(0, Number(width))].map((axis) => `.${axis}`) : [''];
+      for (const name of names.flatMap((whole) => parts.map((part) => whole + part))) {
         const declared = { name, type, isLocal: false };
         this.scope.registers.set(name, declared);
         this.registers.push(declared);

@@ -59,7 +59,7 @@ template <class Element_, class Layout_> struct HostTensor {
   void copy_out_host_to_host(Element* to, LongIndex count = -1) { __copy(to, host_.data(), fitting(count)); }
   void copy_in_device_to_host(Element const* from, LongIndex count = -1) { __copy(host_.data(), from, fitting(count)); }
   void copy_out_host_to_device(Element* to, LongIndex count = -1) { __copy(to, host_.data(), fitting(count)); }
-  Element* device_data() { return device_.data(); }
+  Element* device_data() { return device_.get(); }
   Element* device_data_ptr_offset(LongIndex by) { return device_.data() + by; }
   TensorRef device_ref(LongIndex by = 0) { return {device_.data() + by, layout_}; }
   TensorView device_view(LongIndex by = 0) { return {device_.data() + by, layout_, extent_}; }

@@ -7,9 +7,9 @@ import { allocateLocal, copyElements, forget, read, write } from '../../../machi
 import { operate } from '../../../machine/operators.ts';
 import { Unsupported } from '../../../machine/signals.ts';
 import { RecordType, type Type, isScalarType, pointee } from '../../../machine/type.ts';
-import { NOTHING, type Result, Unknown, type Value, boolValue } from '../../../machine/value.ts';
+import { NOTHING, type Result, Struct, Unknown, type Value, boolValue } from '../../../machine/value.ts';
 import { ULONG } from '../../../numerics/scalar-type.ts';
-import type { Pointer } from '../../../tensor/iterator.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { contextOf } from '../compile/context.ts';
 import { partsOf } from '../compile/variable.ts';
@@ -77,6 +77,18 @@ function part(c: Call): Result {
   throw new CuteError(`there is no element ${index} among ${parts.length}, counted from 0`);
 }
 
+/** Arithmetic on an array of unknown data gives another, and `inspect` need not go through its elements to see that. */
+function takesUnknown({ m, args }: Call): Value {
+  const [to, ...operands] = args.map((arg) => (arg instanceof Struct ? arg.fields.get('elements')?.value : undefined));
+  const isLost = (each: Value | undefined): each is Pointer =>
+    each instanceof Pointer && each.buffer.space === 'register' && each.buffer.knowsNothing();
+  const from = m.mode === 'inspect' ? operands.find(isLost) : undefined;
+  if (!from || !(to instanceof Pointer)) return boolValue(false);
+  forget(m, to.buffer, from.buffer.cause);
+  holdingsOf(m)?.copyRange(from, to, to.extent ?? 0);
+  return boolValue(true);
+}
+
 function offsetOf(c: Call): Value {
   const type = c.type(0);
   const at = type instanceof RecordType ? type.fields.find(({ name }) => name === c.text(0))?.at : undefined;
@@ -130,6 +142,7 @@ export const intrinsics: readonly Definition[] = [
   fn('__move(to, from, count)', '', moveRange, (args) => args[0]),
   fn('__offset_of<T>(field)', '', offsetOf),
   fn('__part<I>(whole)', '', part),
+  fn('__takes_unknown(result, operands…)', '', takesUnknown),
   fn('__unknown(reason)', '', (c) => c.m.unknown(c.text(0))),
   fn('__is_known(x)', '', (c) => boolValue(!(c.args[0] instanceof Unknown))),
   fn('__is_number(x)', '', (c) => boolValue(c.args[0] instanceof Unknown || asScalar(c.value(0)) !== undefined, true)),

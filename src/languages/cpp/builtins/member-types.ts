@@ -6,6 +6,7 @@ import { flatCoord } from '../../../algebra/slice.ts';
 import { compactStride } from '../../../algebra/stride.ts';
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import type { Term } from '../../../algebra/term.ts';
+import { findOperation } from '../../../atoms/catalogue/catalogue.ts';
 import type { CopyOperation, MmaOperation, Operation } from '../../../atoms/catalogue/operation.ts';
 import { CopyAtom, ThrCopy, TiledCopy } from '../../../atoms/tiled-copy.ts';
 import { MmaAtom, ThrMma, TiledMma } from '../../../atoms/tiled-mma.ts';
@@ -48,6 +49,12 @@ import { engineOf } from './types.ts';
 type Members = Readonly<Record<string, Value>>;
 type Named = (terms: Readonly<Record<string, Term>>) => Members;
 
+/** The MMA on one SM by which CUTLASS partitions the scale factors of a block-scaled one. They come in blocks of 128 rows. */
+function scaleFactorMma({ family, args, shape: [, n] }: MmaOperation): Operation {
+  const name = family.includes('ULTRA') ? 'SM100_MMA_MXF4_SS' : family.replace('_2x1SM', '');
+  return findOperation(name, [...args.slice(0, 4), 128, Math.ceil(n / 128) * 128, ...args.slice(6)]) as Operation;
+}
+
 function mmaMembers(op: MmaOperation, types: Named): Members {
   const { a, b, c, thrId, shape } = op;
   const { sparsity, scale } = op;
@@ -69,7 +76,9 @@ function mmaMembers(op: MmaOperation, types: Named): Members {
       op.ctaGroup && {
         FrgTypeSFA: scaleFactorType(op, scale.type, 'a'),
         FrgTypeSFB: scaleFactorType(op, scale.type, 'b'),
+        MMA_ScaleFactor: typeOf(scaleFactorMma(op)),
       }),
+    ...(op.accumulatorShift !== undefined && { ScalingFactor: intValue(op.accumulatorShift, true) }),
     ...(op.ctaGroup && { K: intValue(shape[2], true) }),
     ...types({
       Shape_MNK: shape,

@@ -1,3 +1,4 @@
+import { CopyAtom } from '../../../atoms/tiled-copy.ts';
 import { Builtin } from '../../../cute/builtin.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { typeOf } from '../../../machine/type.ts';
@@ -12,11 +13,13 @@ import { dataMember, libraryMember } from './member-types.ts';
 import { numberMember, storageField } from './number-members.ts';
 import { streamMethod } from './stream.ts';
 import { stringMethod } from './string.ts';
+import { GET_TMA_DESCRIPTOR } from './tensor-map.ts';
 
 /** The methods of strings, arrays, streams and CUTLASS's number types. */
 function builtInMethod(value: Value, name: string): Builtin | undefined {
   if (typeof value === 'string') return stringMethod(name);
   if (value instanceof Pointer) return arrayMethod(value, name);
+  if (value instanceof CopyAtom && name === 'get_tma_descriptor') return GET_TMA_DESCRIPTOR;
   if (value instanceof Stream) return streamMethod(value, name);
   return value instanceof Scalar ? numberMember(value.type, name) : undefined;
 }

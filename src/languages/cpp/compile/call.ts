@@ -21,6 +21,7 @@ import { castTo, construct, constructDeduced } from './construction.ts';
 import type { Context } from './context.ts';
 import { compile, compileList, evaluateTemplateArgs, runExpression } from './expression.ts';
 import { enterFunction, unevaluatedResult } from './function.ts';
+import { skippedReference } from './host-reference.ts';
 import { noteTemporary } from './lifetime.ts';
 import { Method } from './member.ts';
 import { evaluateName, lookUp, selfOf, withTemplateArgs } from './name.ts';
@@ -201,6 +202,8 @@ function callMatch(
     return m.unknown(`a defaulted \`${name}\` is not followed`);
   if (!match.decl.body && !(m.unevaluated > 0 && match.decl.returns))
     return callUnknown(cx, m.unknown(`\`${name}\` has no body here`), args, match.decl);
+  const skipped = self === undefined ? skippedReference(cx, match.decl, args) : undefined;
+  if (skipped !== undefined) return skipped;
   m.descend(match.decl.span.file === PRELUDE_FILE ? undefined : name);
   return ensuring(
     () => enterFunction(cx, match, args, self, name),

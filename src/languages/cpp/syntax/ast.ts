@@ -383,6 +383,8 @@ export interface TranslationUnit {
   readonly sources: ReadonlyMap<string, string>;
   /** The newest that its PTX needs, or that its use of shared memory is kept for with `#if`. 0 if any will do. */
   readonly architecture: number;
+  /** The architectures that the `#if` around some statement that is left out asks for. */
+  readonly leftOutBelow: ReadonlySet<number>;
   /** The headers of the user's CUTLASS, if the text includes one that is not built in. */
   readonly dependency?: { readonly index: HeaderIndex; readonly sources: ReadonlyMap<string, string> };
 }

@@ -61,20 +61,20 @@ export function parse(text: string, options: ParseOptions): TranslationUnit {
   const body: Statement[] = [];
   const sources = new Map<string, string>();
   let dependency: TranslationUnit['dependency'];
-  let architecture = 0;
+  let needs: Pick<TranslationUnit, 'architecture' | 'leftOutBelow'> = { architecture: 0, leftOutBelow: new Set() };
   const read = (found: SyntaxProblem[]): Preprocessed => {
     const {
       tokens,
-      architecture: needed,
       dependency: { index, sources: headers },
+      ...needed
     } = preprocess(text, options, found, sources);
-    architecture = needed;
+    needs = needed;
     if (headers.size === 0) return { tokens };
     dependency = { index, sources: headers };
     return { tokens, library: syntaxWith(options.library, index, ({ names }) => /^[A-Z][a-z]+[A-Z]|_/.test(names[0])) };
   };
   const problems = run(options, read, into(body));
-  return { body, problems, sources, architecture, ...(dependency && { dependency }) };
+  return { body, problems, sources, ...needs, ...(dependency && { dependency }) };
 }
 
 export function parseDeclaration(

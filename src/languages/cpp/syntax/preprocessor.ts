@@ -1,5 +1,6 @@
 import { architectureOf } from './architecture.ts';
 import type { ParseOptions, SyntaxProblem } from './ast.ts';
+import type { TranslationUnit } from './ast.ts';
 import { packedTokens } from './decoration.ts';
 import { Dependency } from './dependency.ts';
 import { Directives, type Preprocessing } from './directives.ts';
@@ -29,7 +30,7 @@ export function preprocess(
   options: ParseOptions,
   problems: SyntaxProblem[],
   sources: Map<string, string>,
-): { readonly tokens: Token[]; readonly dependency: Dependency; readonly architecture: number } {
+): { readonly tokens: Token[]; readonly dependency: Dependency } & Pick<TranslationUnit, 'architecture' | 'leftOutBelow'> {
   const lexed = new Map<string, readonly Token[]>();
   const files: OpenFile[] = [];
   const start = { file: options.file, line: 1, column: 1, endLine: 1, endColumn: 1 };
@@ -71,6 +72,7 @@ export function preprocess(
 
   let inserted: Token[] = [];
   let architecture = 0;
+  const leftOutBelow = new Set<number>();
 
   function next(): Token | undefined {
     if (inserted.length > 0) return inserted.shift();
@@ -93,6 +95,8 @@ export function preprocess(
         return token;
       } else if (token.text === '__shared__' || architectureOf(token) > 0) {
         architecture = Math.max(architecture, directives.architectureWanted);
+      } else if (token.text === ';') {
+        leftOutBelow.add(directives.architectureWanted);
       }
     }
     return undefined;
@@ -107,5 +111,5 @@ export function preprocess(
   const output = expand(state, next);
   output.push(copyToken(main[main.length - 1], { indent: 0 }));
   for (const token of output) architecture = Math.max(architecture, architectureOf(token));
-  return { tokens: output, dependency, architecture };
+  return { tokens: output, dependency, architecture, leftOutBelow };
 }

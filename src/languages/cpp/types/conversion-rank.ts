@@ -108,6 +108,9 @@ function fromList(cx: TypeContext, to: Type, { items }: InitList): number {
   return fits ? USER_DEFINED : NONE;
 }
 
+/** The structs whose constructors are being tried. A copy constructor must not ask for the same conversion again. */
+const converting = new Set<UserRecord>();
+
 function byValue(cx: TypeContext, to: Type, given: Type, arg: Result, mayConvert: boolean): number {
   const from = unqualified(given);
   if (to instanceof Unknown || from instanceof Unknown) return EXACT + 0.5;
@@ -128,7 +131,14 @@ function byValue(cx: TypeContext, to: Type, given: Type, arg: Result, mayConvert
   }
   if (to instanceof UserRecord) {
     // The built-in headers count on one conversion more than the compiler allows.
-    const match = mayConvert && to.constructors && findMatch(cx, to.constructors, [arg], !to.isLibrary);
+    if (!mayConvert || !to.constructors || converting.has(to)) return NONE;
+    let match: Match | undefined;
+    converting.add(to);
+    try {
+      match = findMatch(cx, to.constructors, [arg], !to.isLibrary);
+    } finally {
+      converting.delete(to);
+    }
     return match && !match.decl.specifiers.includes('explicit') ? USER_DEFINED + (to.isLibrary ? 0.2 : 0) : NONE;
   }
   if (to instanceof ArrayType)

@@ -4,7 +4,9 @@ import { Unsupported } from '../../../machine/signals.ts';
 import { ArrayType, type Type, sameType } from '../../../machine/type.ts';
 import type { Result, Value } from '../../../machine/value.ts';
 import type { FunctionDecl } from '../syntax/ast.ts';
+import { type Expr } from '../syntax/ast.ts';
 import { guideName } from '../syntax/declaration.ts';
+import { plainName } from '../syntax/walk.ts';
 import type { TypeContext } from './context.ts';
 import { Deduction } from './deduction.ts';
 import { recordOf } from './member-lookup.ts';
@@ -45,6 +47,12 @@ export function deduceRecord(cx: TypeContext, template: Template, args: readonly
   const takesAll = ({ params }: FunctionDecl): boolean =>
     params.at(-1)?.pack ||
     (params.length >= args.length && params.slice(args.length).every(({ fallback }) => fallback));
+  const spelledOut = (type: Expr): Expr => {
+    if (type.kind === 'const' || type.kind === 'reference' || type.kind === 'pointer')
+      return { ...type, of: spelledOut(type.of) };
+    const alias = members.find((member) => member.kind === 'alias' && member.name === plainName(type));
+    return alias?.kind === 'alias' ? alias.type : type;
+  };
   // A constructor's parameters may name members of the class, so they are only laid over the arguments.
   const attempts = [...constructors.filter(takesAll).map(({ params }) => params), members.filter(isField)].map(
     (patterns) => {
@@ -55,7 +63,7 @@ export function deduceRecord(cx: TypeContext, template: Template, args: readonly
         : patterns.every((pattern, i) =>
             'pack' in pattern && pattern.pack
               ? deduction.unifyPack(pattern.type, types.slice(i), true)
-              : i >= types.length || deduction.unifyArgument(pattern.type, types[i]),
+              : i >= types.length || deduction.unifyArgument(spelledOut(pattern.type), types[i]),
           );
       return { scope: deduction.scope, found: fits ? deduction.scope.names.values().length : -1 };
     },

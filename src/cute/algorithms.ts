@@ -12,6 +12,7 @@ import { walkable, when } from './copy.ts';
 import { byKnownness, elementsOf } from './element-walk.ts';
 import { nthElement } from './elements.ts';
 import { elementType } from './tensors.ts';
+import { tuplePart } from './tuples.ts';
 
 // The algorithms that walk over the elements of a tensor or a tuple.
 
@@ -90,7 +91,11 @@ function* fold(m: Machine, items: Value, start: Value, f: Value | undefined): Ru
 
 function each(deep: boolean): (c: Call) => Run<Value> {
   return function* (c) {
-    yield* mapped(c.m, c.value(1), [c.value(0)], deep);
+    const [inputs, f] = [c.args.slice(0, Math.max(1, c.args.length - 1)), c.value(Math.max(1, c.args.length - 1))];
+    const [first] = inputs;
+    if (deep || !isTupleValue(first)) return (yield* mapped(c.m, f, inputs, deep), NOTHING);
+    // The function may assign to the elements.
+    for (const at of first.keys()) yield* c.m.invoke(f, inputs.map((_, i) => tuplePart(c, i, [at])));
     return NOTHING;
   };
 }
@@ -129,7 +134,7 @@ export const algorithmDefinitions: readonly Definition[] = [
         : chosen;
     },
   ),
-  pausing('for_each(tuple_or_tensor, f)', 'Calls f on each element.', each(false)),
+  pausing('for_each(tuples_or_tensor…, f)', 'Calls f on each element, or on those of several tuples side by side.', each(false)),
   pausing('for_each_leaf(tuple, f)', 'Calls f on each leaf of a nested tuple.', each(true)),
   pausing(
     'transform(inputs…, f)',

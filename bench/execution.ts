@@ -36,8 +36,9 @@ function multiply(a: Float32Array, b: Float32Array, M: number, N: number, K: num
   return c;
 }
 
-function mostInUse(size: Size): number {
-  const steps = program(size);
+const inPlace = readFileSync('bench/programs/in-place.cu', 'utf8');
+
+function mostInUse(steps: ReturnType<typeof run>): number {
   let most = 0;
   while (!steps.next().done) most = Math.max(most, bytesInUse());
   return most;
@@ -47,18 +48,27 @@ function mostInUse(size: Size): number {
 const SETTLING_COLLECTIONS = 8;
 
 /** The most that is alive at any of the run's pauses. */
-function peakBytes(size: Size): number {
+function peakBytes(start: (size: Size) => ReturnType<typeof run>, size: Size): number {
   let floor = Infinity;
   for (let i = 0; i < SETTLING_COLLECTIONS; i++) {
-    drain(program([64, 64, 32]));
+    drain(start([64, 64, 32]));
     floor = Math.min(floor, bytesInUse());
   }
-  return mostInUse(size) - floor;
+  return mostInUse(start(size)) - floor;
 }
 
 const tensorBytes = ([M, N, K]: Size): number => 2 * (M + N) * K + 4 * M * N;
 const megabytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MB`;
 const SPARE_BYTES = 2 * 2 ** 20;
+
+function showPeak(what: string, peak: number, tensors: number): void {
+  show(
+    `peak memory, ${what}: tensors of ${megabytes(tensors)}`,
+    megabytes(peak),
+    `at most twice that and ${megabytes(SPARE_BYTES)}`,
+    peak <= 2 * tensors + SPARE_BYTES,
+  );
+}
 
 export function benchExecution(): void {
   const checked = drain(execute({ text: gemm, options: { args: SMALL.map(String) } }));
@@ -81,13 +91,7 @@ export function benchExecution(): void {
     'at most 12×',
     tenTimes <= 12 * once,
   );
-  for (const size of LARGE) {
-    const [peak, tensors] = [peakBytes(size), tensorBytes(size)];
-    show(
-      `peak memory, ${size.join('×')}: tensors of ${megabytes(tensors)}`,
-      megabytes(peak),
-      `at most twice that and ${megabytes(SPARE_BYTES)}`,
-      peak <= 2 * tensors + SPARE_BYTES,
-    );
-  }
+  for (const size of LARGE) showPeak(size.join('×'), peakBytes(program, size), tensorBytes(size));
+  const scaling = (size: Size): ReturnType<typeof run> => run(inPlace, { args: size.map(String) }, 'execute');
+  showPeak('an update in place', peakBytes(scaling, [2048, 2048, 1]), 4 * 2048 * 2048);
 }

@@ -78,6 +78,9 @@ export const runProgramCommand: Command = {
         found.severity === 'error' && !isFault(trace, found) && !found.message.endsWith(trace.haltedBy ?? '\0'),
     );
     if (!isRefused) process.stdout.write(withDrawings(trace));
-    return printRunProblems(outcome);
+    const status = printRunProblems(outcome);
+    for (const [{ kernel }, { span, reason }] of trace.unchecked)
+      process.stderr.write(`${span.file}:${span.line}:${span.column}: warning: \`${kernel}\` was not fully checked for faults: ${reason}\n`);
+    return status;
   },
 };

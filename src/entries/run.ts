@@ -67,5 +67,6 @@ export function* run(
   const file = options.file ?? DEFAULT_FILES[language];
   for (const { line, ...note } of notes)
     outcome.trace.diagnostics.push({ ...note, file, line, column: 1, endLine: line, endColumn: 2 });
-  return outcome.trace.needsEveryLaunch ? yield* run(given, { ...options, everyLaunch: true }, mode, include) : outcome;
+  const { rerunWith } = outcome.trace;
+  return rerunWith ? yield* run(given, { ...options, ...rerunWith }, mode, include) : outcome;
 }

@@ -17,6 +17,8 @@ export interface Geometry {
   readonly sharedBytes: number;
   /** In blocks. Absent for a launch without clusters. */
   readonly cluster?: Dim3;
+  /** Set where it is known that the blocks may not wait at the grid's barrier. */
+  readonly isUncooperative?: boolean;
 }
 
 export const volume = ([x, y, z]: Dim3): number => x * y * z;

@@ -38,6 +38,7 @@ export function asScalar(value: Value): Scalar | undefined {
 
 function toScalar(m: Machine, value: Value, type: ScalarType): Value {
   const scalar = asScalar(value);
+  if (type.bits === 16 && scalar && scalar.type.bits > 16 && !scalar.constant) m.probe?.rounded?.(type);
   if (scalar) return convertScalar(scalar, type);
   if (isSplit(value))
     return load(

@@ -98,7 +98,16 @@ export function checkHostAccess(m: Machine, { buffer, name }: Pointer, writes: b
   reportOnHost(m, 'pointer', message);
 }
 
-/** The same for a copy or a fill of that many bytes, which must also stay within device memory. False if it does not. */
+/** Reports memory that is freed twice, and device memory that is given to `free`. */
+export function checkFree(m: Machine, { buffer: { freed, owner }, name }: Pointer, isRuntime: boolean): void {
+  if (!isOnHost(m)) return;
+  const what = `this frees \`${name || 'memory'}\``;
+  if (freed) reportOnHost(m, 'pointer', `freed memory: ${what}, which line ${freed.line} has freed`);
+  else if (owner === 'device' && !isRuntime)
+    reportOnHost(m, 'pointer', `device memory: ${what}, which is from cudaMalloc. Use cudaFree`);
+}
+
+/** As `checkHostAccess`, for a copy or a fill of that many bytes, which must also stay within device memory. False if it does not. */
 export function checkHostRange(
   m: Machine,
   pointer: Pointer,
@@ -120,6 +129,6 @@ export const SKIPPED = causeOf('a repeated launch that writes it was run only on
 /** Call before the contents of a buffer are used. If a launch that writes it was left out, the run starts again. */
 export function requireEveryLaunch(m: Machine, buffer: Buffer): void {
   if (buffer.cause !== SKIPPED || m.unevaluated > 0) return;
-  m.trace.needsEveryLaunch = true;
+  m.trace.rerunWith = { everyLaunch: true };
   throw new Halt(SKIPPED.text, m.span.line);
 }

@@ -1,4 +1,5 @@
 import type { MmaOperation } from '../atoms/catalogue/operation.ts';
+import type { ScalarType } from '../numerics/scalar-type.ts';
 import type { Buffer } from '../tensor/buffer.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { Grid } from './block.ts';
@@ -41,6 +42,8 @@ export interface Probe {
   ran?(span: Span): void;
   touched?(touch: Touch): void;
   multiplied?(op: MmaOperation): void;
+  /** The running threads have each made a 16-bit float, by a conversion or an intrinsic. */
+  rounded?(type: ScalarType): void;
   signalled?(signal: Signal): void;
 }
 

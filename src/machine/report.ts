@@ -41,6 +41,8 @@ export interface RunOptions {
   readonly block?: Dim3;
   /** For `execute`: a repeated launch is left out only if it would change nothing. */
   readonly everyLaunch?: boolean;
+  /** Keeps even large buffers as they were before each launch, so that it can start again. */
+  readonly everySnapshot?: boolean;
   /** For `execute`. It is no plain data, so it is set on the worker's side. */
   readonly observer?: Observer;
 }

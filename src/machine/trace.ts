@@ -12,7 +12,7 @@ import type { Tensor } from '../tensor/tensor.ts';
 import type { Fault } from './fault.ts';
 import type { Recursion } from './loop-budget.ts';
 import type { Recipes } from './recipe.ts';
-import type { Binding, Collective, Diagnostic, Dim3, Input, LaunchSummary } from './report.ts';
+import type { Binding, Collective, Diagnostic, Dim3, Input, LaunchSummary, RunOptions } from './report.ts';
 import type { Run } from './signals.ts';
 import type { Span } from './span.ts';
 import type { Cell, Value } from './value.ts';
@@ -395,8 +395,8 @@ export class Trace {
   repeats = 0;
   /** How many were no repeats, and were left to another start. */
   launchesPassedOver = 0;
-  /** Set if it ended early, because the program used what one of those would have written. */
-  needsEveryLaunch = false;
+  /** Set if it ended early, for want of a launch or a snapshot that was left out. */
+  rerunWith: Pick<RunOptions, 'everyLaunch' | 'everySnapshot'> | undefined = undefined;
   /** Set if `RunOptions.inView` has left out a launch, or the search for one. */
   isPartial = false;
   /** The steps that `execute` would take, as far as `inspect` can tell. */

@@ -162,7 +162,7 @@ export function* execute(
     return subject.run();
   });
   const total = surveyed.trace.projectedSteps() / RUNNING_SHARE;
-  const outcome = yield* reporting(meter.run(program), () => meter.progress(total));
+  const outcome = yield* reporting(meter.run({ ...program, options: { ...program.options, everySnapshot: true } }), () => meter.progress(total));
 
   const { trace } = outcome;
   const subject = subjects.get(trace);
@@ -195,7 +195,7 @@ export function* execute(
     (judgement?.summary.wrong ?? 0) > 0 || trace.diagnostics.some(({ severity }) => severity === 'error');
   const report: ExecutionReport = {
     ...seen,
-    verdict: isFaulty ? 'faulty' : unchecked.length > 0 ? 'incomplete' : 'clean',
+    verdict: isFaulty ? 'faulty' : unchecked.length + trace.faults.length > 0 ? 'incomplete' : 'clean',
     unchecked,
     found: settings.reference === undefined || judgement?.turned.length ? finding : undefined,
     held,

@@ -1,4 +1,5 @@
 import { randomLcg } from 'd3';
+import { countsUp } from '../../languages/paste/labels.ts';
 import type { ScalarType } from '../../numerics/scalar-type.ts';
 import { writeNumber } from '../../tensor/fragment.ts';
 import type { Matrix } from './matrix.ts';
@@ -13,10 +14,6 @@ export function wholeNumbersIn({ round }: ScalarType): number {
   while (power < 2 ** 52 && round(2 * power - 1) === 2 * power - 1) power *= 2;
   return power;
 }
-
-/** Whether the numbers count up from 0 or 1, as the labels of a saved table do. */
-const countsUp = (labels: readonly number[]): boolean =>
-  labels[0] <= 1 && labels.every((label, i) => label === labels[0] + i);
 
 /** The table itself, and then without a first row or column that may be labels. Only the size can tell those from data. */
 function readingsOf(table: Table): Table[] {

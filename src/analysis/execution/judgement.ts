@@ -1,3 +1,4 @@
+import { laneOf } from '../../algebra/lanes.ts';
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { ScalarType } from '../../numerics/scalar-type.ts';
@@ -57,8 +58,11 @@ function isMeant(subject: Subject, output: Held, { source }: Reading, { share, c
   return moved >= MOSTLY * written.length && (isNamed || share >= RESEMBLING);
 }
 
-/** The 16-bit type in which a block adds or multiplies, if it does. */
-function* narrowTypeOf(subject: Subject): Run<ScalarType | undefined> {
+/** A kernel that rounds this often for each cell that it stores does not only round its results. */
+const ROUNDINGS_OF_A_SUM = 3;
+
+/** The 16-bit type in which a block adds or multiplies, or keeps its sums, if it does. */
+function* narrowTypeOf(subject: Subject, { matrix: { pointer, type: stored } }: Held): Run<ScalarType | undefined> {
   const { m, launch } = subject.running;
   const isNarrow = ({ category, bits }: ScalarType): boolean => category === 'float' && bits === 16;
   let found: ScalarType | undefined;
@@ -66,9 +70,21 @@ function* narrowTypeOf(subject: Subject): Run<ScalarType | undefined> {
   m.onOperation = (op, { type }, other) => {
     if ((op === '+' || op === '*') && isNarrow(type) && other.type === type) found = type;
   };
-  yield* subject.replay(launch.block, {});
+  const cells = new Set<number>();
+  let [roundedTo, roundings]: [ScalarType | undefined, number] = [undefined, 0];
+  yield* subject.replay(launch.block, {
+    rounded(type) {
+      if (isNarrow(type)) [roundedTo, roundings] = [type, roundings + m.mask.count];
+    },
+    touched({ writes, pointer: { buffer }, at, bits, mask = m.mask }) {
+      if (!writes || buffer !== pointer.buffer) return;
+      mask.forEach((thread) => {
+        for (let done = 0; done < bits; done += stored.bits) cells.add(laneOf(at, thread) + done);
+      });
+    },
+  });
   m.onOperation = undefined;
-  return found;
+  return found ?? (roundings >= ROUNDINGS_OF_A_SUM * cells.size ? roundedTo : undefined);
 }
 
 interface Best {
@@ -114,7 +130,7 @@ export function* judge(subject: Subject, settings: Settings, op?: MmaOperation):
   const output = outputOf(subject, settings);
   if (!output || settings.reference === 'none') return undefined;
   const counts = yield* writtenCells(subject, output);
-  const arithmetic = { op, narrowType: op ? undefined : yield* narrowTypeOf(subject) };
+  const arithmetic = { op, narrowType: op ? undefined : yield* narrowTypeOf(subject, output) };
   const best = yield* bestOf(subject, output, readings(subject, output, settings, arithmetic), counts);
   if (!best) return undefined;
   const isGuess = settings.reference === undefined && op === undefined;

@@ -98,7 +98,7 @@ export interface Finding {
 }
 
 export interface ExecutionReport {
-  /** `clean` only if every check ran on all of the program. */
+  /** `clean` only if every check ran on all of the program, and none gave a warning. */
   readonly verdict: 'clean' | 'faulty' | 'incomplete';
   /** Why it is not all checked. */
   readonly unchecked: readonly string[];

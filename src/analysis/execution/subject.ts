@@ -7,7 +7,7 @@ import type { Touch } from '../../machine/guard.ts';
 import type { Probe, RunningLaunch } from '../../machine/observer.ts';
 import type { Dim3 } from '../../machine/report.ts';
 import { Halt, type Run } from '../../machine/signals.ts';
-import { globalSnapshot } from '../../machine/threads/second-run.ts';
+import { globalSnapshot } from '../../machine/threads/snapshot.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
@@ -147,6 +147,7 @@ export class Subject {
       named: (name, value) => isOwn() && probe.named?.(name, value),
       ran: (span) => isOwn() && probe.ran?.(span),
       touched: (touch) => isOwn() && probe.touched?.(touch),
+      rounded: (type) => isOwn() && probe.rounded?.(type),
     });
   }
 

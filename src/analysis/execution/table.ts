@@ -1,6 +1,7 @@
 import { dsvFormat } from 'd3';
 import { type UnzipFileInfo, unzipSync } from 'fflate';
 import { decodeText } from '../../languages/paste/encoding.ts';
+import { countsUp } from '../../languages/paste/labels.ts';
 import { plainCharacters } from '../../languages/paste/typography.ts';
 import { frameworkType } from '../../numerics/data-type.ts';
 import { BOOL, type ScalarType } from '../../numerics/scalar-type.ts';
@@ -63,19 +64,27 @@ const isBad = (cell: string): boolean =>
   cell === '' || (Number.isNaN(Number(cell)) && !Object.hasOwn(SPECIAL, cell.toLowerCase()));
 const isWord = (cell: string): boolean => isBad(cell) && !/^[-+(#]?\d|^#/.test(cell);
 
+/** A header over a column of labels has an empty corner, or none, as pandas prints it. */
+function isOverLabels(header: readonly string[], next: readonly string[]): boolean {
+  if (header[0] === '') return next[0] !== '';
+  const labels = header.map(Number);
+  return next.length === header.length + 1 && labels.length > 1 && countsUp(labels) && countsUp([Number(next[0])]);
+}
+
 function parseCsv(file: string, text: string): Table {
   const values: number[] = [];
   let [rows, columns] = [0, 0];
   let hasLabels: boolean | undefined;
-  for (const [i, line] of text.split(/\r\n?|\n/).entries()) {
-    if (NO_ROW.test(line)) continue;
+  const lines = [...text.split(/\r\n?|\n/).entries()].filter(([, line]) => !NO_ROW.test(line));
+  for (const [place, [i, line]] of lines.entries()) {
     const all = cellsOf(line);
-    // Titles and headers come before the first row. A header with an empty corner stands over a column of labels.
-    const isCorner =
-      rows === 0 && hasLabels === undefined && all[0] === '' && /[,;\t]/.test(line.replace(/^ +/, '')[0]);
-    if (isCorner) hasLabels = true;
-    if (isCorner || (rows === 0 && all.every(isWord))) continue;
-    hasLabels ??= all.length > 1 && all[0] !== '' && isWord(all[0]);
+    // Titles and headers come before the first row.
+    if (rows === 0 && hasLabels === undefined && isOverLabels(all, cellsOf(lines.at(place + 1)?.[1] ?? ''))) {
+      hasLabels = true;
+      continue;
+    }
+    if (rows === 0 && all.every(isWord)) continue;
+    hasLabels ??= all.length > 1 && isWord(all[0]);
     const cells = all.slice(Number(hasLabels));
     const bad = cells.findIndex(isBad);
     if (bad >= 0) {

@@ -24,7 +24,7 @@ function Verdict({
 }): ReactElement {
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   const isBad = verdict === 'faulty';
-  const isPartial = verdict === 'incomplete' || faults.length > 0;
+  const isPartial = verdict === 'incomplete';
   const isGiven = useStore((state) => state.workspace.execution?.reference !== undefined);
   const problems = [
     faults.length > 0 ? count(faults.length, 'fault') : errors > 0 && count(errors, 'error'),

@@ -146,7 +146,7 @@ export const SYNCHRONISATION: InstructionSet = {
   'fence.proxy':
     ({ opcode }) =>
     (r) =>
-      opcode.includes('.async') ? fenceProxy(r.m) : undefined,
+      opcode.includes('.async') && !opcode.includes('.global') ? fenceProxy(r.m) : undefined,
   'wgmma.fence': () => (r) => fenceRegisters(r.m),
   'mbarrier.inval': NO_EFFECT,
   'mbarrier.arrive': arrive,

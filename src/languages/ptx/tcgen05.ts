@@ -15,6 +15,7 @@ import {
   tmemStart,
 } from '../../machine/instructions/tensor-memory.ts';
 import { isScheduled } from '../../machine/strand.ts';
+import { waitForAll } from '../../machine/threads/async-operation.ts';
 import type { Slot } from '../../machine/trace.ts';
 import { Unknown } from '../../machine/value.ts';
 import { BOOL, CHAR, UINT } from '../../numerics/scalar-type.ts';
@@ -141,5 +142,5 @@ export const TCGEN05_INSTRUCTIONS: InstructionSet = {
   'tcgen05.commit': commit,
   'tcgen05.relinquish_alloc_permit': NO_EFFECT,
   'tcgen05.fence': NO_EFFECT,
-  'tcgen05.wait': NO_EFFECT,
+  'tcgen05.wait': ({ opcode }) => (r) => opcode.includes('wait::st') ? waitForAll(r.m, 'tcgen05.st') : undefined,
 };

@@ -8,10 +8,12 @@ import { elementNamed, shapeIn, shapeName } from '../../atoms/catalogue/ptx-mma.
 import { wgmmaDepth, wgmmaName, wgmmaTransposes } from '../../atoms/catalogue/warpgroup-mma.ts';
 import { requireArithmetic } from '../../machine/instructions/descriptor-matrix.ts';
 import { sideBySide } from '../../machine/instructions/mma.ts';
+import { slotAt } from '../../machine/instructions/slot.ts';
 import { WARPGROUP, requireWarpgroups, runWgmma } from '../../machine/instructions/wgmma.ts';
+import { spill } from '../../machine/memory.ts';
 import { isScheduled } from '../../machine/strand.ts';
 import type { Slot } from '../../machine/trace.ts';
-import { Unknown } from '../../machine/value.ts';
+import { Cell, Unknown } from '../../machine/value.ts';
 import { BOOL, INT, UINT } from '../../numerics/scalar-type.ts';
 import { Buffer } from '../../tensor/buffer.ts';
 import { type Compile, type InstructionSet, operandsOf, refuse } from './action.ts';
@@ -19,9 +21,12 @@ import { describedStart, noteDescriptor, operandOf } from './descriptor.ts';
 import type { Registers } from './registers.ts';
 import { type Operand, itemsOf } from './syntax.ts';
 
-/** The registers that are elements of arrays, by array. */
+/** The registers by their buffers. A variable is given one, since only a buffer's accesses are checked. */
 function arraysOf(r: Registers, operands: readonly Operand[]): { buffer: Buffer; places: Lanes[] }[] {
-  const slots = operands.map((operand) => r.slot(operand, 32));
+  const slots = operands.map((operand) => {
+    const slot = r.slot(operand, 32);
+    return slot.home instanceof Cell && operand.kind === 'argument' ? slotAt(spill(r.m, slot.home), 32) : slot;
+  });
   return [...new Set(slots.map(({ home }) => home))]
     .filter((home) => home instanceof Buffer)
     .map((buffer) => ({ buffer, places: slots.flatMap(({ home, at }) => (home === buffer ? [at] : [])) }));

@@ -90,9 +90,13 @@ export function moveTmem(
       }
     });
   }
-  uses.forEach((use, j) => {
-    for (const touch of use.touches(maskOf(m.mask.lanes, [warps[j]]))) checkAccess(m, touch);
-  });
+  // A load is over once its registers are used, and kernels rely on that. Nothing but its wait ends a store.
+  const store = loads ? undefined : new AsyncOperation(m, 'tcgen05.st');
+  for (const touch of uses.flatMap((use, j) => [...use.touches(maskOf(m.mask.lanes, [warps[j]]))])) {
+    if (store) store.touches(touch);
+    else checkAccess(m, touch);
+  }
+  store?.enqueue('tcgen05.st');
 }
 
 /** The one running thread's `tcgen05.cp`: rows of shared memory go to lanes, in each block of a pair. */

@@ -6,14 +6,14 @@ import type { Mask } from '../../tensor/mask.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { COLUMN_BITS, LANE_BITS, PATCH_LANES, TMEM_COLUMNS, TMEM_LANES, TMEM_PATCH_BITS } from '../../tensor/tmem.ts';
 import { type ThreadBlock, inBlockOfRank } from '../block.ts';
-import type { Touch } from '../guard.ts';
+import { type Touch, checkAccess } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { write } from '../memory.ts';
 import { UnknownOperand } from '../signals.ts';
 import { isScheduled } from '../strand.ts';
 import { arriveWhenLanded } from '../threads/async-operation.ts';
 import { Unknown } from '../value.ts';
-import { ranksIn } from './issue.ts';
+import { maskOf, ranksIn } from './issue.ts';
 
 /** Columns are handed out in all 128 lanes at once, in powers of two from this many. */
 const LEAST_COLUMNS = 32;
@@ -93,7 +93,8 @@ function checkColumns(columns: number): void {
 /** The hardware chooses the columns. Here they are the lowest that are free. */
 export function allocateTensorMemory(m: Machine, columns: number, result: Pointer): void {
   checkColumns(columns);
-  const { allocations } = tensorMemory(m);
+  const { allocations, buffer } = tensorMemory(m);
+  buffer.freed = undefined;
   const isFree = (first: number): boolean =>
     [...allocations].every(([start, length]) => start >= first + columns || start + length <= first);
   const first = Array.from({ length: TMEM_COLUMNS / columns }, (_, i) => i * columns).find(isFree);
@@ -110,11 +111,19 @@ export function allocateTensorMemory(m: Machine, columns: number, result: Pointe
 }
 
 export function freeTensorMemory(m: Machine, first: number, columns: number): void {
-  const { allocations } = tensorMemory(m);
+  const { allocations, buffer } = tensorMemory(m);
   checkColumns(columns);
   if (m.mode === 'execute' && !Number.isNaN(first) && allocations.get(first) !== columns)
     m.report('warning', `this frees ${columns} columns of tensor memory from ${first} on, which no allocation gave`);
+  else if (isScheduled(m) && !Number.isNaN(first)) {
+    // Another block may get the columns at once, so freeing them counts as writing them.
+    const use = new TmemUse(buffer, true);
+    for (let lane = 0; lane < TMEM_LANES; lane += PATCH_LANES)
+      for (let column = first; column < first + columns; column++) use.add(lane * LANE_BITS + column * COLUMN_BITS);
+    for (const touch of use.touches(maskOf(m.mask.lanes, [m.mask.first]))) checkAccess(m, { ...touch, op: 'tcgen05.dealloc' });
+  }
   allocations.delete(first);
+  if (allocations.size === 0 && isScheduled(m)) buffer.freed = { line: m.span.line, launches: 0 };
 }
 
 /** `tcgen05.commit`: one arrival, on this barrier or in each block of a mask, once the thread's MMAs and copies are done. */

@@ -11,7 +11,7 @@ import { arriveOnMBarrier, barrierAt } from './mbarrier.ts';
 import { isScheduled } from '../strand.ts';
 
 /** Each thread has one queue of each kind, which it cuts into groups by committing. */
-export type Queue = 'cp.async' | 'bulk' | 'wgmma' | 'tcgen05';
+export type Queue = 'cp.async' | 'bulk' | 'wgmma' | 'tcgen05' | 'tcgen05.st';
 
 /**
  * An instruction that goes on after its threads have moved on: a cp.async, a TMA copy, a wgmma. Make one, say what it
@@ -127,6 +127,11 @@ export function waitForGroups(m: Machine, queue: Queue, pending: number): void {
   landWhere(state, ({ group }) => zipLanes(group, landed, (own, limit) => Number(own < limit)));
   m.probe?.signalled?.({ kind: 'wait_group', name: queue, amount: pending });
   if (queue === 'wgmma') syncWarpgroup(m);
+}
+
+/** For a queue that has no groups: lands all that each running thread has in it. */
+export function waitForAll(m: Machine, queue: Queue): void {
+  if (isScheduled(m)) landWhere(queueOf(m, queue), () => flagsOf(m.mask));
 }
 
 /**

@@ -8,6 +8,7 @@ import { blockName, hostParty, lineName, momentOf, noteUnchecked, partyOf, repor
 import { type Touch, isFreedBy, skipAccess } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import type { Launch } from '../trace.ts';
+import { Address, Cell } from '../value.ts';
 import { checkAccumulator } from './accumulator.ts';
 import { cellName } from './cell-name.ts';
 import { checkGlobalOrder } from './global-order.ts';
@@ -84,7 +85,9 @@ function checkOwner(m: Machine, block: ThreadBlock, { pointer: { buffer }, write
 /** Constants of the host's are copied into device code, so only a kernel's arguments show that it uses a variable there. */
 export function checkArguments(m: Machine, { args = [], names = [] }: Launch): void {
   const index = args.findIndex(
-    (arg) => arg instanceof Pointer && arg.buffer.space === 'host' && arg.buffer.held && !arg.buffer.owner,
+    (arg) =>
+      (arg instanceof Address && arg.target instanceof Cell && arg.target.memory?.buffer.space !== 'global') ||
+      (arg instanceof Pointer && arg.buffer.space === 'host' && arg.buffer.held && !arg.buffer.owner),
   );
   if (index < 0 || !isNew(m, 'arguments')) return;
   const message = `host memory: \`${names[index] || 'an argument'}\` points to the host's own memory, which only some systems let a GPU reach. Copy it to memory from cudaMalloc`;
@@ -136,8 +139,9 @@ function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
     if (earlier) {
       seesFlag ||= !writes && areSignals(source, writes, earlier.source, earlier.wrote);
       // The tensor core runs the instructions of one thread in order.
+      const { block: other, op: earlierOp } = earlier.source;
       const isInOrder =
-        !isShared && flight && earlier.thread === thread && earlier.source.block === block && earlier.source.op !== '';
+        !isShared && earlier.thread === thread && other === block && (flight ? earlierOp !== '' : earlierOp === 'tcgen05.st');
       if (!isInOrder) judgeConflict(m, block, source, touch, { thread, bit, earlier });
     } else if (isShared && isNew(m, 'uninitialised')) {
       const cell = cellName(m, pointer, touch.tensor, bit, thread);

@@ -10,7 +10,8 @@ import { type Watch, watchGlobalMemory } from './global-order.ts';
 import type { KernelBody, LaunchRequest } from './launch.ts';
 import { remembering } from './repetition.ts';
 import { runClusters } from './schedule.ts';
-import { globalSnapshot, runSecondTimes } from './second-run.ts';
+import { runSecondTimes } from './second-run.ts';
+import { globalSnapshot } from './snapshot.ts';
 
 /** What one block can have on the largest GPUs. */
 const MOST_SHARED_BYTES = 227 * 1024;
@@ -34,11 +35,11 @@ function* turnsOf(grid: Grid, only: Dim3 | undefined, isReversed: boolean): Gene
 }
 
 /** Gives the function that runs the blocks. It keeps the groups of threads that it has found must run apart. */
-function gridRunner(m: Machine, grid: Grid, body: KernelBody): (only?: Dim3) => Run<void> {
+function gridRunner(m: Machine, grid: Grid, body: KernelBody, keepsAll: boolean): (only?: Dim3) => Run<void> {
   const start = m.position();
   let groups: readonly Mask[] = [grid.threads];
   function* run(only: Dim3 | undefined, isReversed = false): Run<Watch> {
-    const [printed, rewind] = [m.trace.output.length, globalSnapshot(m)];
+    const [printed, rewind] = [m.trace.output.length, globalSnapshot(m, keepsAll)];
     const loopBudget = new LoopBudget(m, m.span, 'blocks');
     const total = volume(grid.geometry.grid ?? [1, 1, 1]) / volume(grid.clusterDim);
     let done = 0;
@@ -62,7 +63,7 @@ function gridRunner(m: Machine, grid: Grid, body: KernelBody): (only?: Dim3) => 
   }
   let hasRun = false;
   return function* (only) {
-    const [isReplay, { length }, rewind] = [hasRun, m.trace.output, globalSnapshot(m)];
+    const [isReplay, { length }, rewind] = [hasRun, m.trace.output, globalSnapshot(m, keepsAll)];
     hasRun = true;
     const watch = yield* run(only);
     if (isReplay) return;
@@ -75,7 +76,7 @@ function gridRunner(m: Machine, grid: Grid, body: KernelBody): (only?: Dim3) => 
 
 export function* executeGrid(
   m: Machine,
-  { observer }: RunOptions,
+  { observer, everySnapshot = false }: RunOptions,
   launch: Launch,
   request: LaunchRequest,
   body: KernelBody,
@@ -83,7 +84,7 @@ export function* executeGrid(
   const grid = new Grid(request, m.heap, MOST_SHARED_BYTES);
   checkArguments(m, launch);
   m.checks = { checkTouch, checkAlignment };
-  const runner = gridRunner(m, grid, body);
+  const runner = gridRunner(m, grid, body, everySnapshot);
   // Of a grid of unknown size, only the chosen block runs.
   const run = (block = request.grid ? undefined : launch.block): Run<void> => runner(block);
   yield* remembering(m, request, grid, observer?.launch({ m, launch, grid, run }) ?? run());

@@ -6,6 +6,7 @@ import type { Machine } from '../machine.ts';
 import type { Span } from '../span.ts';
 import { type Event, GlobalShadow, MOST_EVENTS, Usage } from './global-shadow.ts';
 import { areSignals, judgeConflict, reportUnfenced, sourceOf } from './race.ts';
+import { type Release, gathered } from './release.ts';
 import type { Source } from './shadow.ts';
 import { acquire, hasAcquired, release, signalsOf } from './signalling.ts';
 
@@ -45,7 +46,7 @@ function eventOf({ events, latest }: Watch, block: ThreadBlock, source: Source, 
   const last = id > 0 ? events[id] : undefined;
   const isAlike = last?.path === path && last.op === op && last.role === role;
   if (isAlike && last.epoch === epoch && last.block.index === block.index) return id;
-  const { releases } = signalsOf(block.cluster);
+  const { home } = signalsOf(block.cluster);
   const event: Event = {
     span,
     path,
@@ -55,8 +56,8 @@ function eventOf({ events, latest }: Watch, block: ThreadBlock, source: Source, 
     writes,
     epoch,
     agent: undefined,
-    releases,
-    vouchesFor: 0,
+    home,
+    vouchesFor: undefined,
     isPolled: false,
   };
   flight?.landings.push(
@@ -110,22 +111,22 @@ export function checkGlobalOrder(m: Machine, block: ThreadBlock, touch: Touch): 
     return void m.unknown('there are too many accesses of global memory to look for races');
   const source = sourceOf(m, block, touch);
   const visit = { event: eventOf(watch, block, source, touch), at, bits, mask };
-  const { releases } = signalsOf(cluster);
-  let seen = -1;
+  const { home } = signalsOf(cluster);
+  let seen: Set<Release | undefined> | undefined;
   const judge = (thread: number, bit: number, event: Event, other: number): void => {
-    const [wrote, isNear] = [event.writes, event.releases === releases];
+    const [wrote, isNear] = [event.writes, event.home === home];
     const isOwn = other === thread && event.block.index === block.index;
     if (areSignals(source, writes, event, wrote)) {
       if (!wrote || (writes && !atomic)) return;
       event.isPolled ||= !writes;
       watch.hasWaits ||= m.isPolling && !isNear;
-      return void (seen = Math.max(seen, event.vouchesFor));
+      return void (seen ??= new Set()).add(event.vouchesFor);
     }
     watch.trustsAtomics ||= wrote && !atomic && event.op === 'atomic';
     if (isOwn) return;
     const [warp, agent] = [block.firstWarp + (thread >> 5), event.agent ?? event.block.firstWarp + (other >> 5)];
     if (isNear && event.epoch <= cluster.order.clocks[warp][agent]) return;
-    const knowledge = isNear ? undefined : hasAcquired(cluster, warp, event.releases, agent, releasedIn(event));
+    const knowledge = isNear ? undefined : hasAcquired(cluster, warp, event.home, agent, releasedIn(event));
     watch.trustsAtomics ||= knowledge !== undefined;
     if (knowledge === 'fenced' || (knowledge && (writes || source.role || touch.pointer.isVolatile))) return;
     const earlier = { source: event, thread: other, wrote, inFlight: event.epoch >= IN_FLIGHT };
@@ -134,9 +135,9 @@ export function checkGlobalOrder(m: Machine, block: ThreadBlock, touch: Touch): 
   };
   if (shadow instanceof Usage) shadow.keep(visit);
   else shadow.visit(visit, judge);
-  if (seen >= 0) acquire(block, block.warps(mask), seen, !m.isPolling);
+  if (seen) acquire(block, block.warps(mask), gathered([...seen]), !m.isPolling);
   if (writes && source.role) {
     const event = watch.events[visit.event];
-    event.vouchesFor = Math.max(event.vouchesFor, release(block, block.warps(mask)));
+    event.vouchesFor = gathered([release(block, block.warps(mask)), event.vouchesFor]);
   }
 }

@@ -1,7 +1,8 @@
 import type { Lanes } from '../../algebra/lanes.ts';
 import type { Mask } from '../../tensor/mask.ts';
+import type { Release } from './release.ts';
 import { type Source, THREAD_BITS, THREAD_MASK, finestShift } from './shadow.ts';
-import type { Release } from './signalling.ts';
+import { StampTable } from './stamp-table.ts';
 
 // A stamp is `event << 10 | thread`, and 0 means never.
 export const MOST_EVENTS = 2 ** (32 - THREAD_BITS) - 1;
@@ -13,10 +14,10 @@ export interface Event extends Omit<Source, 'agent'> {
   readonly writes: boolean;
   epoch: number;
   agent?: number;
-  /** Those of its cluster. */
-  readonly releases: readonly Release[];
-  /** For a flag's store: the time on the grid's clock up to which it vouches for releases. */
-  vouchesFor: number;
+  /** Stands for its cluster. */
+  readonly home: object;
+  /** For a flag's store. */
+  vouchesFor: Release | undefined;
   /** Set once a thread has polled it, which shows it to be a flag's store. */
   isPolled: boolean;
 }
@@ -63,7 +64,8 @@ export class Usage {
   keep(visit: GlobalVisit): void {
     this.addresses += typeof visit.at === 'number' ? 32 : visit.at.length;
     if (this.addresses > MOST_UNSTAMPED) this.visits = undefined;
-    else this.visits?.push(visit);
+    // Lanes are cut from a large array, which one that is kept would keep alive.
+    else this.visits?.push({ ...visit, at: typeof visit.at === 'number' ? visit.at : visit.at.slice() });
   }
 }
 
@@ -74,31 +76,22 @@ export class Usage {
 export class GlobalShadow {
   /** A granule has `1 << shift` bits. */
   private shift = 7;
-  private last: Uint32Array;
-  private write: Uint32Array | undefined = undefined;
-  private read: Uint32Array | undefined = undefined;
+  private last: StampTable;
+  private write: StampTable | undefined = undefined;
+  private read: StampTable | undefined = undefined;
 
   constructor(
     private readonly size: number,
     private readonly events: readonly Event[],
   ) {
-    this.last = new Uint32Array(Math.ceil(size / 128));
+    this.last = new StampTable(Math.ceil(size / 128));
   }
 
   private refine({ at, bits, mask }: GlobalVisit): void {
     const by = this.shift - finestShift(at, bits, mask);
     if (by <= 0) return;
-    const finer = (old: Uint32Array): Uint32Array => {
-      const stamps = new Uint32Array(old.length << by);
-      for (let i = 0; i < stamps.length; i++) stamps[i] = old[i >> by];
-      return stamps;
-    };
     this.shift -= by;
-    [this.last, this.write, this.read] = [
-      finer(this.last),
-      this.write && finer(this.write),
-      this.read && finer(this.read),
-    ];
+    [this.last, this.write, this.read] = [this.last.refined(by), this.write?.refined(by), this.read?.refined(by)];
   }
 
   visit(visit: GlobalVisit, judge: Judge): void {
@@ -115,13 +108,13 @@ export class GlobalShadow {
       if (!on[thread] || !(start >= 0 && start + bits <= size)) continue;
       const own = event * 2 ** THREAD_BITS + thread;
       for (let granule = start >>> shift, end = (start + bits - 1) >>> shift; granule <= end; granule++) {
-        const old = last[granule];
-        last[granule] = own;
+        const old = last.get(granule);
+        last.set(granule, own);
         if (old === 0 || old === own) continue;
         const bit = Math.max(start, (granule << shift) >>> 0);
         tell(old, thread, bit);
-        tell(this.write?.[granule], thread, bit);
-        if (writes) tell(this.read?.[granule], thread, bit);
+        tell(this.write?.get(granule), thread, bit);
+        if (writes) tell(this.read?.get(granule), thread, bit);
         this.keep(granule, old, own);
       }
     }
@@ -139,12 +132,12 @@ export class GlobalShadow {
     const [before, now] = [this.events[old >>> THREAD_BITS], this.events[own >>> THREAD_BITS]];
     const isAtomic = now.role !== undefined && now.op !== '';
     if (!before.writes) {
-      const [distance, kept] = [this.distance(old, own), this.read?.[granule]];
+      const [distance, kept] = [this.distance(old, own), this.read?.get(granule)];
       if (distance > 0 && (!kept || distance >= this.distance(kept, own)))
-        (this.read ??= new Uint32Array(this.last.length))[granule] = old;
+        (this.read ??= new StampTable(this.last.length)).set(granule, old);
     } else if (!now.writes || (isAtomic && before.op === '')) {
-      (this.write ??= new Uint32Array(this.last.length))[granule] = old;
+      (this.write ??= new StampTable(this.last.length)).set(granule, old);
     }
-    if (now.writes && !isAtomic && this.write) this.write[granule] = 0;
+    if (now.writes && !isAtomic && this.write?.get(granule)) this.write.set(granule, 0);
   }
 }

@@ -31,7 +31,7 @@ function exactKey({ key, args = [] }: LaunchRequest): string | undefined {
 export function skipsRepeat(m: Machine, request: LaunchRequest, exactly: boolean): boolean {
   const key = exactKey(request);
   const past = key === undefined ? undefined : pasts(m).get(key);
-  if (!past) return false;
+  if (!past || [...past.revisions.keys()].some(({ freed }) => freed)) return false;
   const stale = [...past.revisions].filter(([buffer, revision]) => buffer.revision !== revision);
   const isSame = past.isIdempotent && stale.length === 0;
   const isTiming = m.isTimed && !exactly && stale.every(([buffer]) => past.changed.includes(buffer));

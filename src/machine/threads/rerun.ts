@@ -6,7 +6,7 @@ import { Recorder } from '../recorder.ts';
 import { Halt, type Run } from '../signals.ts';
 import { CallPath, type Launch, type Rerun, type RerunRequest } from '../trace.ts';
 import type { KernelBody } from './launch.ts';
-import { globalSnapshot } from './second-run.ts';
+import { globalSnapshot } from './snapshot.ts';
 
 /**
  * Call where a launch starts. Gives the function that runs a block of it again, at any later time, on the memory that

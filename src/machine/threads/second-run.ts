@@ -6,6 +6,7 @@ import type { Machine } from '../machine.ts';
 import { Recorder } from '../recorder.ts';
 import { Halt, type Run } from '../signals.ts';
 import type { Trace } from '../trace.ts';
+import { globalSnapshot } from './snapshot.ts';
 import { undefinedLanesOf } from './undefined-lane.ts';
 
 // What one run of a launch cannot tell is found by running it again, with something else that a GPU is free to do.
@@ -21,19 +22,14 @@ export interface FinishedLaunch {
   run(isReversed: boolean): Run<unknown>;
 }
 
-export const globalSnapshot = (m: Machine): (() => void) => {
-  const restores = m.heap.buffersIn('global').map((buffer) => buffer.snapshot());
-  return () => restores.forEach((restore) => restore());
-};
-
 /** It has a trace of its own, and leaves the program as it was. */
 function* runAside(m: Machine, launch: FinishedLaunch, isReversed: boolean): Run<{ trace: Trace; differs: boolean }> {
   const { recorder, diagnostics, probe, steps, extraWork } = m;
   const [back, restore, own] = [m.position(), globalSnapshot(m), new Recorder(m)];
   const wordsOf = (buffer: Buffer): Uint32Array => buffer.contents()?.words ?? new Uint32Array();
   const results = [...launch.grid.written].map((buffer) => [buffer, wordsOf(buffer)] as const);
-  Object.assign(m, { recorder: own, diagnostics: new Diagnostics(own.trace), probe: undefined, steps: 0 });
   launch.rewind();
+  Object.assign(m, { recorder: own, diagnostics: new Diagnostics(own.trace), probe: undefined, steps: 0 });
   try {
     yield* launch.run(isReversed);
     const isSame = results.every(([buffer, words]) => wordsOf(buffer).every((word, i) => word === words[i]));

@@ -1,21 +1,17 @@
 import { volume } from '../block.ts';
-import type { Cluster, Grid, ThreadBlock } from '../block.ts';
+import type { Cluster, ThreadBlock } from '../block.ts';
 import { perOwner, runningBlock } from '../block.ts';
+import { partyOf, reportFault } from '../fault.ts';
 import type { Machine } from '../machine.ts';
 import { type Clock, join } from '../order.ts';
 import type { Run } from '../signals.ts';
 import { isScheduled, waitUntil } from '../strand.ts';
 import { syncThreads } from './barrier.ts';
+import { Ancestry, type Release, gathered } from './release.ts';
+import { isNew } from './reported.ts';
 
-// Ordering through memory: data, a fence, and then a flag or an atomic, which another thread waits for. Releases are numbered
-// through the grid, and a thread that sees a flag counts as having seen all releases up to the one that set it.
-
-export interface Release {
-  /** On the clock of the whole grid. */
-  readonly time: number;
-  /** What it makes known to other clusters. */
-  readonly clock: Clock;
-}
+// Ordering through memory: data, a fence, and then a flag or an atomic, which another thread waits for. Between clusters, a flag
+// vouches only for what its writer knew. Within one, flags are not told apart.
 
 export interface Signals {
   /** What the cluster's fences have covered: all of them, those that reach other blocks, and its proxy fences. */
@@ -24,8 +20,14 @@ export interface Signals {
   readonly proxyFenced: Clock;
   /** What it has made known through flags, to itself and to others. Each release holds all the earlier ones. */
   readonly released: Clock;
-  readonly releases: Release[];
-  /** Agents whose epochs are times on the grid's clock: up to which a warp has seen flags, and has run a fence since. */
+  readonly home: object;
+  latest?: Release;
+  /** The releases that its flags have shown it. Each holds all the earlier ones. */
+  readonly seen: Release[];
+  /** The one that it saw last, which a thread that spins sees again and again. */
+  newest?: Release;
+  readonly ancestries: Map<Release, Ancestry>;
+  /** Agents whose epochs count into `seen`: how many a warp knows of, and how many it knew of at its last fence. */
   outside?: { readonly seen: number; readonly fenced: number };
 }
 
@@ -33,11 +35,10 @@ export const signalsOf = perOwner<Cluster, Signals>(() => ({
   fencedWidely: [],
   proxyFenced: [],
   released: [],
-  releases: [],
+  home: {},
+  seen: [],
+  ancestries: new Map(),
 }));
-
-/** `time` is 0 until the first release. */
-const timeOf = perOwner<Grid, { time: number }>(() => ({ time: 0 }));
 
 /** What the running threads have seen flags for, they may now read. */
 export function acquireFence(m: Machine): void {
@@ -69,35 +70,40 @@ export function fenceProxy(m: Machine): void {
   m.probe?.signalled?.({ kind: 'fence', name: 'proxy' });
 }
 
-/**
- * Setting a flag makes known what a fence has covered, as far as these warps are ordered after it. Gives the time up to
- * which the flag vouches for releases.
- */
-export function release({ cluster }: ThreadBlock, warps: readonly number[]): number {
-  const { fenced, fencedWidely, released, releases, outside } = signalsOf(cluster);
+/** Setting a flag makes known what a fence has covered, as far as these warps are ordered after it. */
+export function release({ cluster }: ThreadBlock, warps: readonly number[]): Release | undefined {
+  const signals = signalsOf(cluster);
+  const { fenced, fencedWidely, released, home, latest, outside } = signals;
   const seen = (agent: number): number => Math.max(...warps.map((warp) => cluster.order.clocks[warp][agent]));
-  if (!fenced) return outside ? seen(outside.seen) : 0;
+  const passedOn: Release | undefined = outside && signals.seen[seen(outside.seen) - 1];
+  if (!fenced) return passedOn;
   const known = (clock: Clock): Clock =>
     clock.map((epoch, agent) => (warps.includes(agent) ? epoch : Math.min(epoch, seen(agent))));
   join(released, known(fenced));
-  const before = releases.at(-1)?.clock ?? [];
-  const [clock, grid] = [join(known(fencedWidely), before), timeOf(cluster.grid)];
-  if (clock.some((epoch, agent) => epoch !== before[agent])) releases.push({ time: ++grid.time, clock });
-  return grid.time;
+  const before = latest?.clock ?? [];
+  const clock = join(known(fencedWidely), before);
+  if (latest?.after.at(0) !== passedOn || clock.some((epoch, agent) => epoch !== before[agent]))
+    signals.latest = { home, clock, after: passedOn ? [passedOn] : [] };
+  return signals.latest;
 }
 
 /**
- * These warps have seen a flag that vouches for releases up to `time`. One that was not waited for needs no fence after it,
- * as in the programming guide's reduction, where the last block reads what the others stored.
+ * These warps have seen a flag that vouches for a release. One that was not waited for needs no fence after it, as in the
+ * programming guide's reduction, where the last block reads what the others stored.
  */
-export function acquire({ cluster }: ThreadBlock, warps: readonly number[], time = 0, isFenced = false): void {
+export function acquire({ cluster }: ThreadBlock, warps: readonly number[], shown?: Release, isFenced = false): void {
   const [signals, { order }] = [signalsOf(cluster), cluster];
   const clock = [...signals.released];
-  if (time > 0) {
+  if (shown) {
     const { seen, fenced } = (signals.outside ??= { seen: order.newAgent(), fenced: order.newAgent() });
+    if (shown !== signals.newest) {
+      signals.seen.push(gathered([shown, signals.seen.at(-1)]) ?? shown);
+      signals.ancestries.clear();
+    }
+    signals.newest = shown;
     while (clock.length <= fenced) clock.push(0);
-    clock[seen] = time;
-    if (isFenced) clock[fenced] = time;
+    clock[seen] = signals.seen.length;
+    if (isFenced) clock[fenced] = signals.seen.length;
   }
   order.acquire(warps, clock);
 }
@@ -106,21 +112,29 @@ export function acquire({ cluster }: ThreadBlock, warps: readonly number[], time
 export function hasAcquired(
   cluster: Cluster,
   warp: number,
-  releases: readonly Release[],
+  home: object,
   agent: number,
   epoch: number,
 ): 'seen' | 'fenced' | undefined {
-  const { outside } = signalsOf(cluster);
-  const covers = (known: number): boolean =>
-    epoch <= (releases.findLast(({ time }) => time <= known)?.clock[agent] ?? 0);
+  const { outside, seen, ancestries } = signalsOf(cluster);
+  const covers = (count: number): boolean => {
+    if (count === 0) return epoch === 0;
+    const ancestry = ancestries.get(seen[count - 1]) ?? new Ancestry(seen[count - 1]);
+    ancestries.set(seen[count - 1], ancestry);
+    return ancestry.covers(home, agent, epoch);
+  };
   return outside && (['fenced', 'seen'] as const).find((how) => covers(cluster.order.clocks[warp][outside[how]]));
 }
 
-/** The threads that have come to the grid's barrier, over all its uses. */
-const arrivalsOf = perOwner<readonly Cluster[], { arrived: number; generation: number }>(() => ({
-  arrived: 0,
-  generation: 0,
-}));
+interface GridBarrier {
+  arrived: number;
+  generation: number;
+  /** Those of the threads that have come, and of the use that ended last. */
+  releases: (Release | undefined)[];
+  passed?: Release;
+}
+
+const gridBarrierOf = perOwner<readonly Cluster[], GridBarrier>(() => ({ arrived: 0, generation: 0, releases: [] }));
 
 /** `grid_group::sync`, which needs all blocks to run together. */
 export function* syncGrid(m: Machine): Run<void> {
@@ -128,22 +142,26 @@ export function* syncGrid(m: Machine): Run<void> {
   if (!isScheduled(m)) return;
   const block = runningBlock(m);
   const { grid } = block.cluster;
+  if (grid.geometry.isUncooperative && isNew(m, 'uncooperative')) {
+    const message = "a GPU stops the kernel at the grid's barrier, since <<<…>>> is no cooperative launch. Use cudaLaunchCooperativeKernel";
+    reportFault(m, { kind: 'launch', severity: 'error', message, parties: [partyOf(block.index, m.mask.first, m)] });
+  }
   const [warps, { running }] = [block.warps(m.mask), grid];
   const blocks = running.flatMap((cluster) => cluster.blocks);
   const areAll = blocks.length >= volume(grid.geometry.grid ?? [1, 1, 1]);
   grid.needsAllBlocks ||= !areAll;
   fence(m);
-  release(block, warps);
-  const state = arrivalsOf(running);
+  const state = gridBarrierOf(running);
+  state.releases.push(release(block, warps));
   const { generation } = state;
   const missing = (): number => blocks.reduce((sum, { live }) => sum + (live?.count ?? 0), 0) - state.arrived;
   state.arrived += m.mask.count;
-  if (missing() <= 0 && areAll) Object.assign(state, { arrived: 0, generation: generation + 1 });
+  if (missing() <= 0 && areAll) Object.assign(state, { arrived: 0, generation: generation + 1, releases: [], passed: gathered(state.releases) });
   const reason = (): string => `at the grid's barrier, for ${missing()} more threads`;
   const signal = { name: 'grid', phase: { barrier: state, number: generation } };
   m.probe?.signalled?.({ ...signal, kind: 'arrive' });
   m.probe?.signalled?.({ ...signal, kind: 'wait', reason });
   yield* waitUntil(m, () => state.generation > generation, reason);
   m.probe?.signalled?.({ ...signal, kind: 'pass' });
-  acquire(block, warps, timeOf(grid).time, true);
+  acquire(block, warps, state.passed, true);
 }

@@ -181,7 +181,7 @@ describe('plain CUDA', () => {
     expect([report.verdict, report.comparison?.formula]).toEqual([verdict, formula]);
   });
 
-  test.each(['s += A[m * K + i] * B[i * N + n]'])('a sum in half, as %s, is right', (step) => {
+  test.each(['s += A[m * K + i] * B[i * N + n]', 's = __hfma(A[m * K + i], B[i * N + n], s)', 's = float(s) + float(A[m * K + i]) * float(B[i * N + n])'])('a sum in half, as %s, is right', (step) => {
     const text = plain(
       `half s = 0.f; for (int i = 0; i < K; ++i) ${step}; C[m * N + n] = alpha * float(s) + beta * C[m * N + n];`,
     )
@@ -191,6 +191,11 @@ describe('plain CUDA', () => {
         'half *a, *b; float* c; cudaMalloc(&a, 2 * M * K); cudaMalloc(&b, 2',
       );
     expect(executed(text).report.comparison).toMatchObject({ cells: 30, wrong: 0 });
+  });
+
+  test('a warning is not green', () => {
+    const { report } = executed(plain('C[m * N + n] = 1; sum = C[m * N + (n + 1) % N];'), {}, { reference: 'none' });
+    expect([report.faults.map(({ severity }) => severity), report.verdict]).toEqual([['warning'], 'incomplete']);
   });
 
   test('a sum that stops short is wrong', () => {

@@ -41,6 +41,8 @@ const read = (text: string, encoding: BufferEncoding = 'utf8'): number[] => [
 
 test.each([
   ['a title, a header and empty rows', 'My data,\n,\n"a, first",b\n1,-2.5\n,\n3,4\n'],
+  ['an empty first column', ',1,-2.5\n,3,4'],
+  ['the labels that pandas prints', '   0     1\n0  1  -2.5\n1  3     4'],
   ['a fence, and a minus sign', '```csv\n1;−2.5\n3;4\n```'],
 ])('a table may have %s', (_what, text) => expect(read(text)).toEqual([1, -2.5, 3, 4]));
 

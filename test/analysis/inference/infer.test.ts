@@ -96,6 +96,12 @@ test.each([',0,1\n0,0,1\n1,2,3', 'name,a,b,,\nfirst,0,1,,\nsecond,2,3,,', 'x;0;1
 
 test.each([
   ['a header of numbers', '0,1,2\n0,2,4\n1,3,5'],
+  ['a header from 1', '1,2,3\n0,2,4\n1,3,5'],
+  ['a named corner', 'row,0,1,2\n0,0,2,4\n1,1,3,5'],
+  ['tabs', '\t0\t1\t2\n0\t0\t2\t4\n1\t1\t3\t5'],
+  ['quoted labels', '"","V1","V2","V3"\n"1",0,2,4\n"2",1,3,5'],
+  ['an empty first column', ',0,2,4\n,1,3,5'],
+  ['no corner', '   0  1  2\n0  0  2  4\n1  1  3  5'],
   ['an index column', '0,0,2,4\n1,1,3,5'],
 ])('a saved table may have %s', (_what, text) => {
   const inference = inferLayout(text, 'table');

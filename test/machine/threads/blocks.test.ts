@@ -55,6 +55,11 @@ test.each([
     'if (t) return; if (b < 2) { a[8 + b] = 5; __threadfence(); atomicExch(a + b, 1); } else { while (!atomicAdd(a, 0)); __threadfence(); a[b] = a[9]; }',
     /race on a\[9\]/,
   ],
+  [
+    'a wait for the flag of a later block than the writer',
+    'if (t) return; if (b < 2) { a[8 + b] = 5; __threadfence(); atomicExch(a + b, 1); } else { while (!atomicAdd(a + 1, 0)); __threadfence(); a[b] = a[8]; }',
+    /race on a\[8\]/,
+  ],
 ])('%s is a race between blocks', (_what, body, message) => {
   const [first] = faultsOf(body);
   expect(first).toMatch(message);
@@ -70,6 +75,10 @@ test.each([
     'blocks that take turns by a volatile flag',
     'volatile int* turn = a; if (!t) { while (*turn != b); __threadfence(); } __syncthreads(); a[32 + t] += b; __threadfence(); __syncthreads(); if (!t) *turn = b + 1;',
   ],
+  [
+    'a flag that is passed along',
+    'if (t) return; if (b) while (!atomicAdd(a + b - 1, 0)); else a[8] = 5; __threadfence(); if (b == 3) a[9] = a[8]; atomicExch(a + b, 1);',
+  ],
 ])('%s is no race', (_what, body) => expect(faultsOf(body)).toEqual([]));
 
 test('a wait for a flag needs a fence after it', () => {
@@ -83,6 +92,19 @@ test('a second write that comes after many others is a race', () => {
   expect(faultsOf('int i = 256 * b + t; a[i == 20000 ? 3 : i] = i;', rest)).toEqual([
     expect.stringMatching(/race on a\[3\]/),
   ]);
+});
+
+test("the grid's barrier orders nothing that follows it", () => {
+  const body = 'for (int i = 0; i < 2; ++i) { a[128 + 32 * b + t] = a[(32 * b + 32) % 128 + t]; __grid_barrier(); a[32 * b + t] = i + 1; }';
+  const rest = 'void* args[] = {&a}; cudaLaunchCooperativeKernel((void*)k, 4, 32, args, 0, 0);';
+  expect(faultsOf(body, rest).at(0)).toMatch(/^error: race.*nothing orders the two blocks/);
+  expect(faultsOf(body.replace('i + 1;', 'i + 1; __grid_barrier();'), rest)).toEqual([]);
+  expect(faultsOf('__grid_barrier();')).toEqual([expect.stringMatching(/^error: .*no cooperative launch/)]);
+});
+
+test('a launch that starts again finds a large buffer as it was', () => {
+  const body = 'if (t) return; a[8 + b] += 1; if (b) atomicExch(a, 1); else { while (!atomicAdd(a, 0)); if (a[8] != 1) a[-1] = 0; }';
+  expect(faultsOf(body, 'cudaMalloc(&a, 2 << 20); cudaMemset(a, 0, 2 << 20); k<<<2, 32>>>(a);')).toEqual([]);
 });
 
 test('a later launch is ordered after an earlier one', () => {
@@ -108,6 +130,13 @@ test.each([
     'error: device memory: the host reads `a`, which is from cudaMalloc. Use cudaMemcpy',
   ],
   ['k<<<1, 1>>>(a); cudaMemset(a, 0, 2048);', 'error: out of bounds: this writes 2048 bytes of `a`, which has 1024'],
+  ['cudaFree(a); cudaFree(a);', 'error: freed memory: this frees `a`, which line 6 has freed'],
+  ['free(a);', 'error: device memory: this frees `a`, which is from cudaMalloc. Use cudaFree'],
+  [
+    'k<<<1, 1>>>(a); cudaFreeAsync(a, 0); k<<<1, 1>>>(a);',
+    'error: freed memory: thread 0 of block (0,0,0) writes `a`, which line 6 has freed',
+  ],
+  ['int one; k<<<1, 1>>>(&one);', expect.stringMatching(/^warning: host memory: `a` points to the host's own/)],
   ['k<<<1, 1>>>(host);', expect.stringMatching(/^warning: host memory: `a` points to the host's own/)],
   ['cudaFree(a); k<<<1, 1>>>(a);', 'error: freed memory: thread 0 of block (0,0,0) writes `a`, which line 6 has freed'],
   [

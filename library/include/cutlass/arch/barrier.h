@@ -94,7 +94,7 @@ void fence_view_async_shared() { __fence_proxy(); }
 void fence_async_shared_cta() { __fence_proxy(); }
 void fence_view_shared() { __threadfence_block(); }
 void fence_view_async_tmem_load() {}
-void fence_view_async_tmem_store() {}
+void fence_view_async_tmem_store() { asm("tcgen05.wait::st.sync.aligned;"); }
 
 void umma_arrive(uint64_t const* at) {
   if (elect_one_sync()) __tcgen05_commit(at);

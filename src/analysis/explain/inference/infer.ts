@@ -1,5 +1,6 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
+import { countsUp } from '../../../languages/paste/labels.ts';
 import { type Fit, fitLayout } from './fit.ts';
 import { type Entry, type Table, readTable } from './table.ts';
 
@@ -66,15 +67,18 @@ function inferFrom(table: Table, wanted: Reading | undefined, rowsAre: Reading):
   return { ...fitLayout({ values, rows: height }, name), reading };
 }
 
-/** The table without a first row or column that counts up, as the labels do that pandas saves. */
-function unlabelled({ rows, lines, ruled }: Table): Table[] {
-  const countsUp = (labels: readonly Entry[]): boolean =>
-    labels.length > 1 && labels.every(({ number, isOwner }, i) => !isOwner && number === i);
-  const cuts: Table[] = [];
-  if (rows.length > 1 && countsUp(rows[0])) cuts.push({ rows: rows.slice(1), lines: lines.slice(1), ruled });
-  if (rows.every((row) => row.length > 1) && countsUp(rows.map(([label]) => label)))
-    cuts.push({ rows: rows.map((row) => row.slice(1)), lines, ruled });
-  return ruled ? [] : cuts;
+const areLabels = (entries: readonly Entry[]): boolean =>
+  entries.length > 1 && countsUp(entries.map(({ number, isOwner }) => (isOwner ? NaN : number)));
+
+/** The table without a first row, a first column or both, where they count up as the labels do that pandas saves. */
+function unlabelled(table: Table): Table[] {
+  const { rows, lines, ruled } = table;
+  const hasHeader = rows.length > 1 && areLabels(rows[0]);
+  const bodies = hasHeader ? [{ rows: rows.slice(1), lines: lines.slice(1), ruled }] : [];
+  const indexed = [table, ...bodies].filter(
+    (each) => each.rows.every((row) => row.length > 1) && areLabels(each.rows.map(([label]) => label)),
+  );
+  return ruled ? [] : [...bodies, ...indexed.map((each) => ({ ...each, rows: each.rows.map((row) => row.slice(1)) }))];
 }
 
 /** `rowsAre` is how plain numbers on several lines are read. Refuses a text that is no table. */

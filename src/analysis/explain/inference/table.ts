@@ -1,4 +1,5 @@
 import { CuteError } from '../../../algebra/error.ts';
+import { countsUp } from '../../../languages/paste/labels.ts';
 
 /** An offset or a thread; with `value`, a thread and which of its values. */
 export interface Entry {
@@ -34,21 +35,26 @@ function entriesOf(text: string, line: number, start: number): Entry[] {
   });
 }
 
+const NO_ROW = /^(sep=.|[\s,;]*)$/;
 const FIRST_CELL = /^[^,;\t]*[,;\t]/;
 const isLabel = (cell: string): boolean => /^\s*"?(?!T\s*\d)[A-Za-z]/i.test(cell);
+const isWord = (cell: string): boolean => cell.trim() === '' || isLabel(cell);
 
 /** Blanks the header and the first column of a table that pandas or a spreadsheet has saved, if they are labels. */
 function withoutLabels(lines: readonly string[]): readonly string[] {
-  const [first, ...rest] = lines;
-  const body = rest.filter((line) => line.trim() !== '');
+  const start = Math.max(0, lines.findIndex((line) => !NO_ROW.test(line)));
+  const [first, ...rest] = lines.slice(start);
+  const body = rest.filter((line) => !NO_ROW.test(line));
   if (body.length === 0 || !FIRST_CELL.test(first)) return lines;
   const cells = first.split(/[,;\t]/);
-  const hasCorner = /^[,;]/.test(first);
-  const hasHeader = hasCorner || cells.every((cell) => cell.trim() === '' || isLabel(cell));
+  const isBlank = (line: string): boolean => /^ *("")?[,;\t]/.test(line);
+  // A blank or a word over a column of other things is the corner of a header.
+  const hasCorner = isBlank(first) ? !body.some(isBlank) : isLabel(first) && !cells.every(isWord) && (!body.some(isLabel) || countsUp(cells.slice(1).filter((cell) => cell.trim() !== '').map(Number)));
+  const hasHeader = hasCorner || cells.every(isWord);
   const hasLabels = hasCorner || body.every(isLabel);
   const cut = (line: string): string =>
     hasLabels ? line.replace(FIRST_CELL, (cell) => ' '.repeat(cell.length)) : line;
-  return [hasHeader ? '' : cut(first), ...rest.map(cut)];
+  return [...Array<string>(start).fill(''), hasHeader ? '' : cut(first), ...rest.map(cut)];
 }
 
 /** Entries are parted by spaces, commas, semicolons, bars or brackets. Of a ruled table only what is between bars counts. */

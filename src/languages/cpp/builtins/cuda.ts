@@ -108,7 +108,7 @@ export const cudaFunctions: readonly Definition[] = [
     (c) => byRows(c, setBytes, [c.number(1)], 3, c.number(4)),
     (args) => args[0],
   ),
-  ...['cudaFree', 'cudaFreeHost'].map((name) => fn(`${name}(pointer)`, 'Frees memory.', freeMemory)),
+  ...['cudaFree(pointer)', 'cudaFreeHost(pointer)', 'cudaFreeAsync(pointer, stream)'].map((signature) => fn(signature, 'Frees memory.', (c) => freeMemory(c, true))),
   fn(
     'cudaHostRegister(pointer, bytes, flags)',
     'Lets a kernel reach it.',

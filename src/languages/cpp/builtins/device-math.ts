@@ -33,6 +33,7 @@ export function typed(result: ScalarType, params: readonly ScalarType[], f: (...
   return (c) => {
     const unknown = c.args.find((arg) => arg instanceof Unknown);
     if (unknown) return new Unknown(unknown.cause, result);
+    if (result.bits === 16) c.m.probe?.rounded?.(result);
     return f(...params.map((type, i) => convertScalar(c.scalar(i), type)));
   };
 }

@@ -2,7 +2,7 @@ import { type Call, type Definition, constantOf, fn } from '../../../cute/builti
 import { emit, formatted, noted } from '../../../cute/printing.ts';
 import { promoted } from '../../../machine/arithmetic.ts';
 import { convert, truth } from '../../../machine/conversion.ts';
-import { checkHostRange } from '../../../machine/guard.ts';
+import { checkFree, checkHostRange } from '../../../machine/guard.ts';
 import { isNull, nullPointer } from '../../../machine/heap.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { copyElements, store, write } from '../../../machine/memory.ts';
@@ -38,9 +38,11 @@ function noteBytewise({ m, args }: Call): void {
   }
 }
 
-export function freeMemory({ m, args: [pointer] }: Call): Value {
+/** `isRuntime` for CUDA's own functions, which free what its allocators gave. */
+export function freeMemory({ m, args: [pointer] }: Call, isRuntime = false): Value {
   if (!(pointer instanceof Pointer) || isNull(pointer) || m.launch || m.uncertainty !== undefined || m.unevaluated > 0)
     return intValue(0);
+  checkFree(m, pointer, isRuntime);
   pointer.buffer.freed ??= { line: m.span.line, launches: m.trace.launches.length };
   return intValue(0);
 }
@@ -206,7 +208,7 @@ export const libcFunctions: readonly Definition[] = [
   ),
   fn('fputs(text, file)', 'As in C.', (c) => (isOutput(c.value(1)) ? emit(c.m, () => textAt(c, 0)) : NOTHING)),
   fn('fflush(file)', 'As in C.', () => NOTHING),
-  fn('free(pointer)', 'As in C.', freeMemory),
+  fn('free(pointer)', 'As in C.', (c) => freeMemory(c)),
   fn('sscanf(text, format, places…)', 'As in C.', scan, (args) => args.slice(2)),
   ...Object.entries({ atoi: INT, stoi: INT, atol: LONG, stol: LONG, atof: DOUBLE, stof: FLOAT, stod: DOUBLE }).map(
     ([name, type]) => parsed(name, type),

@@ -130,6 +130,7 @@ export function* launchKernel(
   config: readonly Value[],
   given: readonly Result[],
   cluster?: Dim3,
+  isUncooperative = false,
 ): Run<Value> {
   const { m } = cx;
   // The host may change its own variables before a block runs again.
@@ -137,7 +138,7 @@ export function* launchKernel(
   const capture = cx.library.captureOf(m, config[3]);
   if (capture) {
     const [sizes, copies] = [config.slice(0, 3), args].map((values) => values.map((value) => copyOf(m, value)));
-    return capture(() => launchKernel(cx, kernel, sizes, copies, cluster));
+    return capture(() => launchKernel(cx, kernel, sizes, copies, cluster, isUncooperative));
   }
   if (!(kernel instanceof Overloads)) {
     const { reason } =
@@ -184,7 +185,7 @@ export function* launchKernel(
     const index = m.trace.launches.length;
     hasRun = yield* runKernel(
       cx,
-      { ...geometry, kernel: kernel.name, instance: call.instance, args, names, key, code },
+      { ...geometry, isUncooperative, kernel: kernel.name, instance: call.instance, args, names, key, code },
       () => runBody(cx, match, args, undefined, kernel.name),
     );
     if (m.mode === 'inspect') cx.launched.add(key);
@@ -213,5 +214,6 @@ export function* evaluateLaunch(cx: Context, node: ast.Launch, scope: Scope): Ru
   if (kernel instanceof Unknown && node.span.file !== PRELUDE_FILE)
     cx.inputs.launchesUnknown(node.callee.kind === 'name' ? node.callee.name : cx.textOf(node.callee.span));
   // The library's own launchers give the cluster after the stream.
-  return yield* launchKernel(cx, kernel, config, args, (config.length > 4 && asDim3(cx, config[4])) || undefined);
+  const cluster = (config.length > 4 && asDim3(cx, config[4])) || undefined;
+  return yield* launchKernel(cx, kernel, config, args, cluster, !isLibraryFile(cx, node.span.file));
 }

@@ -1,8 +1,8 @@
 import { laneIndices } from '../../../algebra/lanes.ts';
 import { blockIndex } from '../../../machine/block-index.ts';
 import { coordinatesIn } from '../../../machine/block.ts';
-import { hasWholeWarps } from '../../../machine/instructions/transfer.ts';
 import { after, start } from '../../../machine/step.ts';
+import { checkElection } from '../../../machine/threads/election.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
 import { WARP } from '../../../tensor/hardware.ts';
@@ -86,11 +86,7 @@ export const compilerNatives = natives({
   _assumed_size: (cx, name: string, guess: number) => cx.inputs.request(name, 'symbolic size', String(guess)),
   /** For a copy that elects a thread itself, with an `elect.sync` that every lane must reach. */
   _need_whole_warps({ m }) {
-    if (m.block && m.uncertainty === undefined && m.mask.lanes % WARP === 0 && !hasWholeWarps(m.mask))
-      m.report(
-        'warning',
-        'this copy elects one thread itself, which takes the whole warp, and a GPU hangs if only some lanes come here. Guard it by the warp, with no elect_one',
-      );
+    checkElection(m);
     return NONE;
   },
   /** `with elect_one():` runs its body for the first running thread of each warp. */

@@ -507,9 +507,18 @@ def bfe(value, start, length):
 
 
 SM100_TMEM_CAPACITY_COLUMNS, SM100_TMEM_MIN_ALLOC_COLUMNS = 512, 32
-fence_view_async_tmem_load = fence_view_async_tmem_store = fence_view_async_tmem_op = relinquish_tmem_alloc_permit = (
-    _orders
-)
+fence_view_async_tmem_load = relinquish_tmem_alloc_permit = _orders
+
+
+def fence_view_async_tmem_store():
+    """Waits for this thread's stores to tensor memory."""
+    _ptx('tcgen05.wait::st.sync.aligned;', '', (), ())
+
+
+def fence_view_async_tmem_op(kind):
+    """Waits for this thread's loads or stores of tensor memory."""
+    if getattr(kind, 'value', kind) in ('st', 'store'):
+        fence_view_async_tmem_store()
 
 
 def _columns(count):

@@ -5,8 +5,10 @@ class _Silent:
     def __call__(self, *args, **named):
         return self
 
-    def __getattr__(self, name):
-        return self
+    __getattr__ = __getitem__ = __call__
+
+    def __iter__(self):
+        return iter(())
 
     def __enter__(self):
         return self

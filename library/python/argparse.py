@@ -116,6 +116,8 @@ class ArgumentParser:
                 default = _missing_argument(option.dest, repr(list(option.choices)[0]) if option.choices else None)
             elif default is None and option in positional and option.nargs == '*':
                 default = []
+            if not _is_unknown(default) and default == SUPPRESS:
+                continue
             values[option.dest] = (
                 option.type(default) if not _is_unknown(default) and isinstance(default, str) else default
             )

@@ -8,3 +8,4 @@ class Logger(_Silent):
 
 
 Handler = StreamHandler = FileHandler = Formatter = Filter = Logger
+NOTSET, DEBUG, INFO, WARNING, ERROR, CRITICAL = range(0, 60, 10)

@@ -568,6 +568,8 @@ def __getattr__(name):
     import cutlass.base_dsl.arch as architectures
     import cutlass._mlir.dialects.nvvm as nvvm
 
+    if name == 'nvvm':
+        return nvvm
     # Releases up to 4.3 took these enums, where later ones take strings.
     if name in ('ProxyKind', 'SharedSpace', 'RoundingModeKind'):
         return getattr(nvvm, name)

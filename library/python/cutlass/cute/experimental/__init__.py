@@ -1,0 +1,1 @@
+from cutlass.cute import compile, jit, kernel

@@ -62,9 +62,26 @@ function objectOf(cx: Context, clues: Clues, type: Class, written: string, depth
   return { text: `${written}(${texts.join(', ')})` };
 }
 
+function literalsIn(node: Expr): string[] {
+  if (node.kind === 'tuple') return node.items.flatMap(literalsIn);
+  const value = node.kind === 'constant' ? node.value : undefined;
+  return typeof value === 'string' ? [JSON.stringify(value)] : typeof value === 'bigint' ? [String(value)] : [];
+}
+
+/** For an annotation such as `tuple[int, int]`. */
+function itemsFor(cx: Context, clues: Clues, annotation: Expr, scope: Scope, depth: number): string | undefined {
+  if (annotation.kind !== 'subscript' || annotation.index.kind !== 'tuple' || depth > MOST_NESTING) return undefined;
+  const texts = annotation.index.items.map((item) =>
+    item.kind === 'constant' ? undefined : assumedFor(cx, clues, item, scope, depth + 1).text,
+  );
+  return texts.every((text) => text !== undefined && !/^\w+\[\d/.test(text)) ? `(${texts.join(', ')})` : undefined;
+}
+
 function assumedFor(cx: Context, clues: Clues, annotation: Expr | undefined, scope: Scope, depth = 0): Assumption {
   const all = alternatives(annotation);
   const main = all.find((node) => !isNone(node));
+  const listed = main?.kind === 'subscript' && lastName(main) === 'Literal' ? literalsIn(main.index) : [];
+  if (listed.length > 0) return { text: listed[0], others: listed.slice(1) };
   const name = lastName(main);
   const type =
     main && main.kind !== 'subscript' && /^[A-Z]/.test(name) ? drain(annotationOf(cx, scope, main)) : undefined;
@@ -72,7 +89,8 @@ function assumedFor(cx: Context, clues: Clues, annotation: Expr | undefined, sco
   const found =
     (type instanceof Class && main ? objectOf(cx, clues, type, dotted(main), depth) : undefined) ??
     assumption(clues, name === 'Type' || name === 'type' ? 'dtype' : name);
-  const own = { ...found, home: scope.module };
+  const items = found.text === '()' && main ? itemsFor(cx, clues, main, scope, depth) : undefined;
+  const own = { ...found, ...(items && { text: items, others: ['()', 'None'] }), home: scope.module };
   if (isTorch && name === 'dtype')
     return { text: `torch.float${clues.element}`, others: ['torch.bfloat16', 'torch.float32'] };
   if (isTorch || (depth === 0 && !main && clues.isHost && found.form === undefined)) own.form = 'torch';

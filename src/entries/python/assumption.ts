@@ -45,7 +45,14 @@ export interface Clues extends Variant {
   readonly given: (name: string) => string | undefined;
 }
 
-const isTiled = ({ name, text }: Clues): boolean => /\(None, None\)|\[\(?None, \(/.test(text) && /^g/.test(name);
+const isTiled = ({ name, text }: Clues): boolean => /\(None, None\)|\[\(?None, \(/.test(text) && /^g[A-Z]/.test(name);
+
+/** The operands and the scale factors of a block-scaled MMA, as MXFP8 has them. */
+function scaledType({ name, text }: Clues): readonly [string, string] | undefined {
+  if (!text.includes('sf_vec_size') || !/blockscaled/i.test(text)) return undefined;
+  if (/^(m )?sf[a-z]?\b/.test(words(name))) return ['ue8m0', 'Float8E8M0FNU'];
+  return /^(m )?(a|b|ab)( tensor| ptr| d?type|$)/.test(words(name)) ? ['e4m3', 'Float8E4M3FN'] : undefined;
+}
 
 function globalTensor(clues: Clues): Assumption {
   // A tensor that a kernel slices as `t[(None, None), i]` has its tiles as modes already.
@@ -55,8 +62,9 @@ function globalTensor(clues: Clues): Assumption {
   const named = dimensionsOf(plain, own)?.map((dimension) => Number(given(dimension)) || extentOf(dimension));
   const shapes = [clues.shape, ...SHAPES].filter(({ length }) => length >= leastRank(plain, own));
   const shape = named ?? shapes.at(0) ?? clues.shape;
-  const isIndex = /\b(idx|index|indices|ids|offsets?|seqlens?|counts?|labels?|targets?)\b/.test(words(name));
-  const type = isIndex ? 'i32' : /acc(um)?\b|\b(lse|rstd|mean)\b/.test(words(name)) ? 'f32' : `f${clues.element}`;
+  const isIndex = /\b(idx|index|indices|ids|offsets?|seqlens?|seqs|indptr|table|counts?|labels?|targets?)\b/.test(words(name));
+  const isSingle = /acc(um)?\b|\b(lse|rstd|mean|alpha|amax)\b/.test(words(name));
+  const type = isIndex ? 'i32' : isSingle ? 'f32' : (scaledType(clues)?.[0] ?? `f${clues.element}`);
   return {
     text: tensorText(type, shape),
     others: [
@@ -75,6 +83,11 @@ type Rule = string | Assumption | ((clues: Clues) => string | Assumption);
 const RULES: readonly (readonly [RegExp, Rule])[] = [
   [/^device\b/, "'cuda'"],
   [/\bstream\b/, 'cuda.CUstream(0)'],
+  [/^(sm|arch|compute capability)\b.* str$/, ({ arch }) => `'sm_${arch}'`],
+  [
+    /\bmajor mode\b/,
+    { text: 'cute.nvgpu.OperandMajorMode.K', others: ['cute.nvgpu.OperandMajorMode.MN'] },
+  ],
   [
     /\bd?type\b.* str$/,
     ({ element }) => ({ text: `'float${element}'`, others: ["'bfloat16'", "'float32'", "'float8_e4m3fn'"] }),
@@ -82,7 +95,7 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
   [/\b(acc|accum|accumulator) d?type\b/, { text: 'cutlass.Float32', others: TYPES }],
   [
     /\b(dtype|element type|numeric)\b/,
-    ({ element }) => ({ text: `cutlass.Float${element}`, others: [...TYPES, 'None'] }),
+    (clues) => ({ text: `cutlass.${scaledType(clues)?.[1] ?? `Float${clues.element}`}`, others: [...TYPES, 'None'] }),
   ],
   [
     /^(is|use|has|skip|do|swap|per|enable|disable|with|need|should|return|compute|store|apply|pack|allow) (?!capab|d?type|.*(atom|op|layout|size|warps?|threads)\b)|\bbool(ean)?$|^(causal|persistent|pingpong)$/,
@@ -117,7 +130,7 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
     /^c [a-z]\b/,
     (clues) => {
       const whole = 'cute.make_identity_tensor((512, 512))';
-      return isTiled({ ...clues, name: 'g' }) ? `cute.zipped_divide(${whole}, (32, 32))` : whole;
+      return isTiled({ ...clues, name: 'gC' }) ? `cute.zipped_divide(${whole}, (32, 32))` : whole;
     },
   ],
   [/\bpointer$/, (clues) => ({ ...globalTensor(clues), form: 'pointer' })],
@@ -134,6 +147,8 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
 
 const INTEGERS: readonly (readonly [RegExp, Rule])[] = [
   [/^(arch|compute capability)$/, ({ arch }) => ({ text: String(arch), others: ['80', '90', '100'] })],
+  [/^sf vec size$/, { text: '32', others: ['16'] }],
+  [/^(\w+ )?rank$/, '0'],
   [/\b(sms|sm count|active clusters)\b/, '132'],
   [/\bcluster\b|\bper kvhead\b|^split ?k\b/, '1'],
   [/^n(um)? ?([qkv]+ )?heads?\b/, '2'],
@@ -153,9 +168,9 @@ function asUsed(clues: Clues, annotation: string): Assumption | undefined {
   if (!/^\w+$/.test(name)) return undefined;
   const parts =
     /^(tuple|list|shape)?$/i.test(annotation) && /size|shape/.test(name) && !/tile|cluster|block|cta/.test(name)
-      ? new RegExp(String.raw`(\w+(?:, \w+)+),? = ${name}$`, 'm').exec(own)?.[1].split(', ')
+      ? new RegExp(String.raw`^ *([\w(][\w ()]*,[\w, ()]*) = ${name}$`, 'm').exec(own)?.[1]
       : undefined;
-  if (parts) return { text: `(${parts.map(extentOf).join(', ')})` };
+  if (parts) return { text: `(${parts.replace(/^\(([^()]*)\)$/, '$1').replace(/\w+/g, (part) => String(extentOf(part)))})` };
   const asTensor = new RegExp(
     String.raw`(?<![\w.])${name}\.(device|is_cuda|contiguous|data_ptr|numel|ndim)\b|dlpack\(${name}\b`,
   );

@@ -21,7 +21,8 @@ type Change = (guess: Guess) => string | undefined;
 
 type Shapes = readonly (readonly number[])[];
 
-const MOST_REMEDIES = 10;
+const MOST_REMEDIES = 12;
+const MOST_TYPES = 3;
 
 /** Also as a part of a longer name, as `mQ` is of `mQ_type`. */
 const mentions = (text: string, name: string): boolean => `_${text.replace(/\W/g, '_')}_`.includes(`_${name}_`);
@@ -106,16 +107,26 @@ function equalising(own: Value, other: Value, check: string, shapes: Shapes): Ch
   return [literal, ...(isRank ? reranked(other, shapes) : []), ...(/shape|size/.test(check) ? [resized] : [])];
 }
 
-/** The other value of a flag, or of something that may be left out. */
+/** The other value of a flag, or of something that may be left out or switched off. */
 function opposite(guess: Guess, check: string): string | undefined {
   if (guess.text === 'None') return guess.others.at(0);
+  if (guess.text === '0') return '2';
   return { True: 'False', False: 'True' }[guess.text] ?? (check.includes(`${guess.name} is`) ? 'None' : undefined);
 }
 
+/** A message such as "M must be 64 or 128, and is 32" has the number that is wanted, and often the one that was given. */
+function renumbered(message: string): Change[] {
+  const [, wanted, given] = /(?:must|should|expect|only|divisible|multiple)\D*(\d+)(?:.*(?:is|got) (\d+))?/i.exec(message) ?? [];
+  if (wanted === undefined || Number(wanted) < 2) return [];
+  return [
+    ({ name, text }) =>
+      text === given || (/^\d+$/.test(text) && mentions(message.toLowerCase(), name.toLowerCase())) ? wanted : undefined,
+  ];
+}
+
 function changesFor(message: string, check: string, { unequal, missed }: Suspects, shapes: Shapes): Change[] {
-  const typesIn = (text: string): ScalarType[] =>
-    DATA_TYPES.filter(({ dsl }) => dsl && mentions(text, dsl)).map(({ type }) => type);
-  const types = typesIn(message);
+  const named = DATA_TYPES.filter(({ dsl }) => dsl && mentions(message, dsl));
+  const types = named.sort((a, b) => message.indexOf(a.dsl ?? '') - message.indexOf(b.dsl ?? '')).map(({ type }) => type);
   const ranks = /\b(modes?|items?|rank|dim\w*)\b/.test(message)
     ? [...message.matchAll(/(item |mode )?(?<![\w(,])([1-6])\b(?![,)])/g)].map(
         ([, index, n]) => Number(n) + (index ? 1 : 0),
@@ -125,7 +136,7 @@ function changesFor(message: string, check: string, { unequal, missed }: Suspect
     ...(check === '' ? missed : unequal)
       .toReversed()
       .flatMap(([a, b]) => [...equalising(a, b, check, shapes), ...equalising(b, a, check, shapes)]),
-    ...types.flatMap((to) => (types.length > 1 ? types : [undefined]).map((from) => retyped(from, to))),
+    ...types.slice(0, MOST_TYPES).flatMap((to) => (types.length > 1 ? types : [undefined]).map((from) => retyped(from, to))),
     ...(/\bNone(Type)?\b/.test(message)
       ? [(guess: Guess) => (guess.text === 'None' ? guess.others.at(0) : undefined)]
       : []),
@@ -163,16 +174,22 @@ export function remediesFor(
       return text === undefined || isSame(guess, text) ? [] : [[guess.name, text] as const];
     });
   const applied = changesFor(message, check, suspects, shapes).map(apply);
+  const numbers = renumbered(message).flatMap(apply);
   const reranks = [-1, 1].flatMap((count) => apply(withModesAdded(count, shapes)));
+  const singly = [isOperand, isNamed].flatMap((is) =>
+    applied
+      .flat()
+      .filter(([name]) => is(name))
+      .map((pair) => [pair]),
+  );
+  const together = applied.filter((pairs) => pairs.length > 0 && !pairs.some(([, text]) => /^-?\d/.test(text)));
   const remedies = [
-    ...[isOperand, isNamed].flatMap((is) =>
-      applied
-        .flat()
-        .filter(([name]) => is(name))
-        .map((pair) => [pair]),
-    ),
+    ...singly.slice(0, MOST_REMEDIES / 2),
+    ...numbers.slice(0, 3).map((pair) => [pair]),
+    ...together.slice(0, 1),
+    ...singly,
     ...reranks.filter(([name]) => isOperand(name)).map((pair) => [pair]),
-    ...applied.filter((pairs) => pairs.length > 0 && !pairs.some(([, text]) => /^-?\d/.test(text))),
+    ...together,
     ...applied.flatMap((pairs) => pairs.filter(([, text]) => !/^-?\d/.test(text)).map((pair) => [pair])),
   ];
   const distinct = new Map(remedies.map((pairs) => [pairs.join(), Object.fromEntries(pairs)]));

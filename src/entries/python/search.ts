@@ -2,9 +2,10 @@ import type { Guess } from '../../machine/guess.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
 import { Comparisons, type Guesses } from '../search/comparisons.ts';
-import { type Trial, solve } from '../search/solve.ts';
+import { type Trial, keyOf, solve } from '../search/solve.ts';
 import { VARIANTS } from './assumption.ts';
 import type { EntryPoint } from './entry.ts';
+import { valuesInProject } from './literals.ts';
 import { remediesFor } from './remedy.ts';
 import type { Choice, Plan, Session, Source, Start } from './session.ts';
 
@@ -33,6 +34,9 @@ function linesAt({ text, file, include }: Source, at: Span, isCheck: boolean): s
   return lines.slice(check < 0 ? at.line - at.endLine - 1 : check).join('\n');
 }
 
+/** Those that may choose which kernel a function launches. */
+const conditionsIn = (text: string): string => text.match(/^\s*(if|elif) .*/gm)?.join('\n') ?? '';
+
 export class Search {
   /** Those that it has started from. */
   readonly entries: EntryPoint[] = [];
@@ -40,6 +44,8 @@ export class Search {
   /** How many tries each message has ended. */
   private readonly messages = new Map<string, number>();
   private tries = 0;
+  /** The tries that were refused, by their plans. */
+  private readonly refused = new Map<string, Tried>();
   private undo: (() => void) | undefined = undefined;
 
   constructor(
@@ -61,6 +67,13 @@ export class Search {
   }
 
   private *attempt(plan: Plan): Run<Tried> {
+    const key = [this.entries.length, VARIANTS.indexOf(plan.variant), plan.threads, keyOf(plan.guesses)].join();
+    const tried = this.refused.get(key) ?? (yield* this.tryOut(plan));
+    if (tried.rejection) this.refused.set(key, tried);
+    return tried;
+  }
+
+  private *tryOut(plan: Plan): Run<Tried> {
     this.takeBack();
     const { session } = this;
     const { cx, source } = session;
@@ -82,14 +95,16 @@ export class Search {
     this.tries++;
     if (message === undefined) return { plan, guesses: plan.guesses, guessed, comparisons, remedies: [] };
     this.messages.set(message, (this.messages.get(message) ?? 0) + 1);
-    const lines = error ? linesAt(source, error, session.hasRaised) : '';
-    const check = session.hasRaised ? lines : '';
+    const lines = error ? linesAt(source, error, session.hasRaised) : conditionsIn(plan.entry.text);
+    const check = session.hasRaised || !error ? lines : '';
     const rejection = {
       place: error ? `${error.file}:${error.line}:${error.column}` : '',
       text: `${message} ${lines}`,
       count: 1,
     };
     const remedies = remediesFor({ guessed, defaults: cx.inputs.defaults }, { message, lines, check }, cx.suspects);
+    const real = valuesInProject(source, guessed, plan.guesses);
+    if (Object.keys(real).length > 0) remedies.splice(1, 0, real);
     return {
       plan,
       message,
@@ -125,7 +140,7 @@ export class Search {
     for (const variant of variants.filter((each) => each !== this.top.variant)) {
       const other = yield* this.attempt({ ...first.plan, variant, threads: undefined });
       if (!other.rejection) return other;
-      if (isFurther(other, furthest)) furthest = other;
+      if (isFurther(other, furthest) && other.rejection.place !== furthest.rejection?.place) furthest = other;
     }
     let best = yield* this.follow(furthest);
     if (best.rejection && furthest !== first) {

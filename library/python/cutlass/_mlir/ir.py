@@ -46,3 +46,19 @@ def _as(type, value):
     value = _as_numeric(value)
     items = value if isinstance(value, TensorSSA) else _vector((value,), (1,), value.dtype)
     return items.bitcast(_dtype(type.element_type)) if isinstance(type, VectorType) else items.bitcast(_dtype(type))[0]
+
+
+def _arithmetic(name):
+    """A builder that only computes. Leaving it out hides no access, so its result is merely unknown."""
+
+    def build(*given, res=None, **how):
+        first = given[0] if res is None and given else res
+        reason = f'{name} is not followed'
+        if _is_unknown(first):
+            return first
+        if isinstance(first, (VectorType, TensorSSA)):
+            dtype = _dtype(first.element_type)
+            return _vector((_unknowable(reason, dtype),) * _cute.size(first.shape), tuple(first.shape), dtype)
+        return _unknowable(reason, _dtype(first) if isinstance(first, str) else getattr(first, 'dtype', None))
+
+    return build if name.rpartition('.')[2].islower() else _unknowable(f'{name} is not followed')

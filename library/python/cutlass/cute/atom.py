@@ -1,6 +1,6 @@
 # Atoms, tiled copies and tiled MMAs. Each object holds the DSL operation, and stands for the runtime value in
 # `__value__`.
-from cutlass.cute.typing import Boolean, Tensor
+from cutlass.cute.typing import Boolean, Layout, Tensor
 from cutlass.cute.core import append, make_layout, pretty_str, rank, size, transform_leaf
 from cutlass.cute.arch import elect_one as _elect_one
 from cutlass.cute.tensor import _require_same_width, autovec_copy
@@ -94,6 +94,7 @@ class MmaAtom(Atom):
     ]
 
     def make_fragment_A(self, input):
+        input = input.shape if not _is_unknown(input) and isinstance(input, Layout) else input
         return _in_registers(_cute.make_fragment_A(self, self.op._readable(input)))
 
     def make_fragment_B(self, input):

@@ -183,7 +183,7 @@ export const numberNatives = natives({
   _bitcast: (cx, value: Scalar | Unknown, type: ScalarType) =>
     value instanceof Scalar && value.type.bits === type.bits
       ? reinterpret(value, type)
-      : bitcast(cx, [value], value.type ?? type, type)[0],
+      : bitcast(cx, [value], value.type ?? known(type), known(type))[0],
   _numeric_types: () => DATA_TYPES.flatMap(({ dsl, type }) => (dsl === undefined ? [] : [[dsl, type]])),
   _framework_types: (_cx, given: Value) =>
     DATA_TYPES.flatMap(({ frameworks, type }) =>

@@ -213,7 +213,7 @@ export const tensorNatives = natives({
   },
   _vector_parts: (_cx, { items, shape, type }: Vector) => [items, shape, type],
   _broadcast: (_cx, vector: Vector, shape: number) => broadcast(vector, broadcastShape(vector.shape as number, shape)),
-  _bitcast_all: (cx, { items, type }: Vector, to: ScalarType) => bitcast(cx, items, type, to),
+  _bitcast_all: (cx, { items, type }: Vector, to: ScalarType) => bitcast(cx, items, type, known(to)),
   /** One element, at an index that may differ between threads. */
   _vector_item(cx, { items, type }: Vector, index: Value) {
     if (index instanceof Unknown || (cx.isDry && index instanceof Scalar))

@@ -11,7 +11,7 @@ import type { Context } from './context.ts';
 import { compileExpression } from './expression.ts';
 import { asNumeric, oneOf } from './merge.ts';
 import { type Find, finderOf } from './name.ts';
-import { plainTruth, truthOf } from './operator.ts';
+import { observe, plainTruth, truthOf } from './operator.ts';
 import type { Scope } from './scope.ts';
 import { compileBlock } from './statement.ts';
 import type { Symbols } from './symbols.ts';
@@ -116,6 +116,7 @@ export function compileIf(symbols: Symbols, node: Of<'if'>): Flow {
 
   return withValue(compileCondition(symbols, node.condition), (cx, scope, condition) => {
     const isTrue = plainTruth(condition);
+    if (cx.m.onOperation && typeof condition === 'number') observe(cx, '!=', condition, 0);
     if (isTrue === undefined) return start(branch(cx, scope, condition));
     return isTrue ? body(cx, scope) : otherwise(cx, scope);
   });

@@ -30,7 +30,8 @@ function compileImported(from: string | undefined, { name, alias }: Imported): C
     const module = cx.modules.imported(from, scope);
     // Programs try the newer spelling of a name first.
     const isTried = cx.handlers.some((type) => cx.modules.builtin('ImportError').order.includes(type));
-    if (isTried && module.origin !== 'absent' && atOnce(findAttribute(cx, module, name)) === undefined)
+    const isWhole = module.origin === 'built-in' ? module.name.startsWith('cutlass') : module.origin !== 'absent';
+    if (isTried && isWhole && atOnce(findAttribute(cx, module, name)) === undefined)
       fail('ImportError', `\`${name}\` cannot be imported from \`${module.name}\``);
     return after(getAttribute(cx, module, name), (value) => {
       if (value instanceof Unknown && module.origin === 'absent') cx.m.report('info', value.reason);

@@ -101,7 +101,10 @@ export class Inputs {
       });
     if (text === undefined && role === 'undeclared name' && name !== 'self' && !isDry)
       m.report('warning', missing.reason);
+    // Tries are compared by their steps, and a larger input gets none of them further.
+    const { steps } = m;
     const value = text === undefined ? missing : this.evaluate(name, text, guess);
+    m.steps = steps;
     nameMemory(standsFor(value), name);
     values.set(name, value);
     return value;

@@ -167,12 +167,21 @@ function compileAssignment(symbols: Symbols, { targets, value, annotation, span 
   return (cx, scope) => ((scope as NamedScope).annotations.set(first.name, annotation), flow(cx, scope));
 }
 
+/** In a kernel's own body, `nvvm.exit()` is a `return`. */
+function endsThread(node: Expr): boolean {
+  const callee = node.kind === 'call' ? node.callee : undefined;
+  return callee?.kind === 'attribute' && callee.name === 'exit' && 'name' in callee.object && callee.object.name === 'nvvm';
+}
+
 function compileStatement(symbols: Symbols, node: Statement): Flow {
   switch (node.kind) {
     case 'expression': {
       if (node.value.kind === 'constant') return PASS;
       const { value } = node;
       const code = value.kind === 'call' ? compileCall(symbols, value, true) : compileExpression(symbols, value);
+      if (endsThread(value))
+        return (cx, scope) =>
+          scope.frame.closure?.decoration === 'kernel' ? giveBack(cx, scope, NONE) : goingOn(code)(cx, scope);
       const isShown = symbols.kind === 'module' && !symbols.isLibrary;
       return isShown ? withValue(code, (cx, scope, own) => show(cx, scope, node.span, own)) : goingOn(code);
     }

@@ -1,5 +1,5 @@
 # MLIR's integers have no sign: each operation says how it reads them.
-from cutlass._mlir.ir import VectorType as _VectorType, _as, _dtype
+from cutlass._mlir.ir import VectorType as _VectorType, _arithmetic, _as, _dtype
 from cutlass.base_dsl.typing import dtype as _named
 import operator as _operator
 
@@ -46,4 +46,4 @@ maximumf, minimumf, maxnumf, minnumf = [
 
 
 def __getattr__(name):
-    return _unknown(f'arith.{name} is not followed')
+    return _arithmetic(f'arith.{name}') if name[:3] != 'cmp' else _unknown(f'arith.{name} is not followed')

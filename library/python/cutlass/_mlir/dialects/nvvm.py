@@ -1,4 +1,5 @@
 from enum import Enum as _Enum
+from cutlass._mlir.ir import _arithmetic
 import cutlass.cute.arch as _arch_module
 
 
@@ -11,6 +12,7 @@ SharedSpace = _Enum('SharedSpace', 'shared_cta shared_cluster')
 RoundingModeKind = _Enum('RoundingModeKind', 'NONE RN RM RP RZ RZI RNI RMI RPI RNA')
 MemOrderKind = _Enum('MemOrderKind', 'WEAK RELAXED ACQUIRE RELEASE ACQ_REL SC MMIO CONSTANT VOLATILE')
 MemScopeKind = _Enum('MemScopeKind', 'CTA CLUSTER GPU SYS')
+ReduxKind = ReductionKind = _Enum('ReduxKind', 'ADD AND MAX MIN OR UMAX UMIN XOR FMIN FMAX')
 Tcgen05GroupKind = CTAGroupKind = _Enum('Tcgen05GroupKind', 'CTA_1 CTA_2')
 Tcgen05MMAKind = _Enum('Tcgen05MMAKind', 'F16 TF32 F8F6F4 I8')
 Tcgen05FenceKind = _Enum('Tcgen05FenceKind', 'BEFORE_THREAD_SYNC AFTER_THREAD_SYNC')
@@ -69,6 +71,12 @@ def _extreme(f):
 fmax, fmin = _extreme(_arch_module.fmax), _extreme(_arch_module.fmin)
 
 
+def redux_sync(*given, res=None, val=None, kind=None, mask_and_clamp=None, abs=None, nan=None):
+    # Older versions take the result's type first.
+    listed = [x for x in (*given, val, kind, mask_and_clamp) if _is_unknown(x) or not (x is None or isinstance(x, str))]
+    return _arch_module.warp_redux_sync(listed[0], listed[1].name.lower(), listed[2], abs=abs, nan=nan)
+
+
 def elect_sync(*types, **how):
     return _arch_module.inline_ptx('elect.sync _|{$w0}, 0xffffffff;', write_only_types=[_arch_module.Boolean])
 
@@ -76,4 +84,6 @@ def elect_sync(*types, **how):
 def __getattr__(name):
     if name.startswith(('fence', 'griddepcontrol', 'prefetch', 'setmaxregister', 'nanosleep')):
         return _arch_module._orders
+    if name.startswith(('cvt', 'convert', 'add', 'sub', 'mul', 'fma', 'rcp', 'ex2', 'dot')):
+        return _arithmetic(f'nvvm.{name}')
     return _unknown(f'nvvm.{name} is not followed')

@@ -36,6 +36,7 @@ __global__ void walk(float* out) {
     for (int i = 0; i < frag.size(); ++i) sum += float(frag.at(i));
     ++iter;
   }
+  __syncthreads();  // Without it the compiler reuses the loop's values below.
 
   // Two steps back. Try --iter in its place: it moves forward, with a warning.
   iter.add_tile_offset({0, -2});

@@ -27,12 +27,21 @@ void __sync_tile(unsigned size) {
     __barrier_sync(15 - __thread_rank() / size, size);
 }
 
+// The threads of a tile of several warps exchange values through shared memory.
+template <class T> T __across_warps(unsigned size, T value, unsigned from) {
+  __shared__ T tile_values[1024];
+  tile_values[__thread_rank()] = value;
+  __sync_tile(size);
+  value = tile_values[__thread_rank() / size * size + from % size];
+  __sync_tile(size);
+  return value;
+}
+
 // The votes of a group of lanes, whose bits it packs by rank.
 #define __VOTES                                                                                   \
   unsigned ballot(int holds) const { return __packed(__ballot_sync(__members(), holds)); }        \
   unsigned match_any(auto value) const { return __packed(__match_any_sync(__members(), value)); } \
-  int any(int holds) const { return __any_sync(__members(), holds); }                             \
-  int all(int holds) const { return __all_sync(__members(), holds); }
+  unsigned match_all(auto value, int& alike) const { return __packed(__match_all_sync(__members(), value, &alike)); }
 
 template <unsigned Size, class Parent = void> struct thread_block_tile {
   unsigned parentSize = thread_block::size();
@@ -49,12 +58,20 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
   static constexpr unsigned width = Size < 32 ? Size : 32;
   static unsigned __first() { return __thread_rank() % 32 / width * width; }
   static unsigned __members() {
-    if (Size > 32) return __unknown("a shuffle or a vote across warps is not modelled");
     return (~0u >> (32 - width)) << __first();
   }
   static unsigned __packed(unsigned bits) { return bits >> __first(); }
-  auto shfl(auto value, int from) const { return __shfl_sync(__members(), value, from, width); }
-  auto shfl_up(auto value, int by) const { return __shfl_up_sync(__members(), value, by, width); }
+  auto shfl(auto value, int from) const {
+    return Size > 32 ? __across_warps(Size, value, from) : __shfl_sync(__members(), value, from, width);
+  }
+  auto shfl_up(auto value, int by) const {
+    return Size > 32 ? shfl(value, max(0, int(thread_rank()) - by)) : __shfl_up_sync(__members(), value, by, width);
+  }
+  int any(int holds) const {
+    int inWarp = __any_sync(__members(), holds);
+    return Size > 32 ? __any_sync(~0u, shfl(inWarp, __thread_rank() * 32)) : inWarp;
+  }
+  int all(int holds) const { return !any(!holds); }
   auto shfl_down(auto value, int by) const { return __shfl_down_sync(__members(), value, by, width); }
   auto shfl_xor(auto value, int bits) const { return __shfl_xor_sync(__members(), value, bits, width); }
   __VOTES
@@ -65,7 +82,11 @@ template <unsigned Size, class Parent> auto tiled_partition(Parent const& parent
 thread_block_tile<1> this_thread() { return {}; }
 
 struct coalesced_group {
-  unsigned members;
+  unsigned members, metaRank = 0, metaSize = 1;
+  unsigned meta_group_rank() const { return metaRank; }
+  unsigned meta_group_size() const { return metaSize; }
+  int any(int holds) const { return __any_sync(members, holds); }
+  int all(int holds) const { return __all_sync(members, holds); }
   unsigned __members() const { return members; }
   unsigned __rank_of(unsigned lane) const { return __popc(members & ((1u << lane) - 1)); }
   unsigned __packed(unsigned bits) const {
@@ -89,6 +110,11 @@ struct coalesced_group {
 coalesced_group coalesced_threads() { return {__activemask()}; }
 coalesced_group labeled_partition(auto const& parent, auto label) {
   return {__match_any_sync(parent.__members(), label)};
+}
+coalesced_group tiled_partition(coalesced_group const& parent, unsigned size) {
+  if (parent.size() <= size) return parent;
+  unsigned rank = parent.thread_rank() / size;
+  return {__match_any_sync(parent.members, rank), rank, (parent.size() + size - 1) / size};
 }
 coalesced_group binary_partition(auto const& parent, bool side) { return labeled_partition(parent, int(side)); }
 
@@ -147,5 +173,10 @@ auto thread_rank(auto const& group) { return group.thread_rank(); }
 auto group_size(auto const& group) { return group.size(); }
 void invoke_one(auto const& group, auto&& f, auto&&... args) {
   if (group.thread_rank() == 0) f(args...);
+}
+auto invoke_one_broadcast(auto const& group, auto&& f, auto&&... args) {
+  decltype(f(args...)) result{};
+  if (group.thread_rank() == 0) result = f(args...);
+  return group.shfl(result, 0);
 }
 }  // namespace cooperative_groups

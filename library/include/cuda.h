@@ -1,4 +1,4 @@
-// The driver's tensor maps.
+// The driver's tensor maps and memory.
 
 using cuuint32_t = uint32_t;
 using cuuint64_t = uint64_t;
@@ -55,6 +55,20 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type, cuui
   return CUresult(__encode_tensor_map(map->opaque, type, rank, address, extents, strides, box, steps, interleave,
                                       swizzle, promotion, fill));
 }
+
+using CUdeviceptr = unsigned long long;
+CUresult cuMemAlloc(CUdeviceptr* address, size_t bytes) {
+  void* memory = nullptr;
+  CUresult status = CUresult(cudaMalloc(&memory, bytes));
+  return *address = CUdeviceptr(memory), status;
+}
+CUresult cuMemFree(CUdeviceptr address) { return CUresult(cudaFree((void*)address)); }
+CUresult cuMemcpy(auto to, auto from, size_t bytes) { return CUresult(cudaMemcpy((void*)to, (void*)from, bytes)); }
+CUresult cuMemcpyHtoD(CUdeviceptr to, void const* from, size_t bytes) { return cuMemcpy(to, from, bytes); }
+CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t bytes) { return cuMemcpy(to, from, bytes); }
+CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) { return cuMemcpy(to, from, bytes); }
+CUresult cuMemsetD8(CUdeviceptr to, int byte, size_t count) { return CUresult(cudaMemset((void*)to, byte, count)); }
+CUresult cuMemsetD32(CUdeviceptr to, unsigned word, size_t count) { return __fill((unsigned*)to, count, word), CUDA_SUCCESS; }
 
 CUresult cuInit(unsigned flags) { return CUDA_SUCCESS; }
 CUresult cuGetErrorName(CUresult status, char const** name) {

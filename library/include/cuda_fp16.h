@@ -5,18 +5,30 @@
   P& operator op## = (P const& b) { return *this = *this op b; }
 #define __RELATION(P, op, test) \
   bool operator op(P const& b) const { return test(x, b.x) && test(y, b.y); }
-#define __PAIR(P, T, raw, one, two)                                                                              \
-  struct alignas(4) P {                                                                                          \
-    T x, y;                                                                                                      \
-    __OPERATOR(P, +)                                                                                             \
-    __OPERATOR(P, -)                                                                                             \
-    __OPERATOR(P, *) __OPERATOR(P, /) __RELATION(P, ==, __heq) __RELATION(P, !=, __hneu) __RELATION(P, <, __hlt) \
-        __RELATION(P, <=, __hle) __RELATION(P, >, __hgt) __RELATION(P, >=, __hge) P                              \
-        operator-() const {                                                                                      \
-      return {-x, -y};                                                                                           \
-    }                                                                                                            \
-    P operator+() const { return *this; }                                                                        \
-  };                                                                                                             \
+#define __STEP(P, name, op)                     \
+  P& operator name() { return *this op P{1, 1}; } \
+  P operator name(int) {                        \
+    P old = *this;                              \
+    return *this op P{1, 1}, old;               \
+  }
+#define __PAIR(P, T, raw, one, two) \
+  struct alignas(4) P { \
+    T x, y; \
+    __OPERATOR(P, +); \
+    __OPERATOR(P, -); \
+    __OPERATOR(P, *); \
+    __OPERATOR(P, /); \
+    __RELATION(P, ==, __heq); \
+    __RELATION(P, !=, __hneu); \
+    __RELATION(P, <, __hlt); \
+    __RELATION(P, <=, __hle); \
+    __RELATION(P, >, __hgt); \
+    __RELATION(P, >=, __hge); \
+    __STEP(P, ++, +=); \
+    __STEP(P, --, -=); \
+    P operator-() const { return {-x, -y}; } \
+    P operator+() const { return *this; } \
+  }; \
   struct alignas(2) raw {                                                                                        \
     unsigned short x;                                                                                            \
     raw() {}                                                                                                     \

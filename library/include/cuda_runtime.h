@@ -4,19 +4,29 @@ int cudaDeviceGetAttribute(int* value, char const* attribute, int device) {
 }
 int cudaGetDevice(int* device) { return *device = 0; }
 int cudaGetDeviceCount(int* count) { return *count = 1, 0; }
-char const* cudaGetErrorString(int status) {
-  if (status == cudaErrorInvalidValue) return "invalid argument";
-  if (status == cudaErrorInvalidClusterSize)
-    return "a kernel launch error has occurred due to cluster misconfiguration";
-  if (status != cudaSuccess) return __unknown("the text of this status is not modelled");
-  return "no error";
+char const* __describe(int status, bool byName) {
+#define __STATUS(name, text) \
+  if (status == name) return byName ? #name : text
+  __STATUS(cudaSuccess, "no error");
+  __STATUS(cudaErrorInvalidValue, "invalid argument");
+  __STATUS(cudaErrorMemoryAllocation, "out of memory");
+  __STATUS(cudaErrorInvalidConfiguration, "invalid configuration argument");
+  __STATUS(cudaErrorInvalidPitchValue, "invalid pitch argument");
+  __STATUS(cudaErrorNoDevice, "no CUDA-capable device is detected");
+  __STATUS(cudaErrorInvalidDevice, "invalid device ordinal");
+  __STATUS(cudaErrorNotReady, "device not ready");
+  __STATUS(cudaErrorIllegalAddress, "an illegal memory access was encountered");
+  __STATUS(cudaErrorLaunchOutOfResources, "too many resources requested for launch");
+  __STATUS(cudaErrorAssert, "device-side assert triggered");
+  __STATUS(cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch");
+  __STATUS(cudaErrorNotSupported, "operation not supported");
+  __STATUS(cudaErrorInvalidClusterSize, "a kernel launch error has occurred due to cluster misconfiguration");
+  __STATUS(cudaErrorUnknown, "unknown error");
+  return __unknown("the text of this status is not modelled");
 }
-char const* cudaGetErrorName(int status) {
-  if (status == cudaErrorInvalidValue) return "cudaErrorInvalidValue";
-  if (status == cudaErrorInvalidClusterSize) return "cudaErrorInvalidClusterSize";
-  if (status != cudaSuccess) return __unknown("the name of this status is not modelled");
-  return "cudaSuccess";
-}
+char const* cudaGetErrorString(int status) { return __describe(status, false); }
+char const* cudaGetErrorName(int status) { return __describe(status, true); }
+int cudaRuntimeGetVersion(int* version) { return *version = CUDART_VERSION, 0; }
 
 int cudaStreamCreate(int* stream, auto...) { return *stream = __new_handle(), 0; }
 int cudaStreamCreateWithFlags(int* stream, auto...) { return cudaStreamCreate(stream); }
@@ -24,6 +34,7 @@ int cudaStreamCreateWithPriority(int* stream, auto...) { return cudaStreamCreate
 int cudaEventCreate(int* event, auto...) { return *event = __new_handle(), 0; }
 int cudaEventCreateWithFlags(int* event, auto...) { return cudaEventCreate(event); }
 int cudaEventRecord(int event, int stream = 0) { return __read_clock(), __join_capture(event, stream), 0; }
+int cudaEventRecordWithFlags(int event, int stream = 0, auto...) { return cudaEventRecord(event, stream); }
 int cudaStreamWaitEvent(int stream, int event, auto...) { return __join_capture(stream, event), 0; }
 int cudaEventElapsedTime(float* milliseconds, int start, int end) { return *milliseconds = __read_clock(), 0; }
 int cudaLaunchHostFunc(int stream, auto function, void* data) {
@@ -32,6 +43,7 @@ int cudaLaunchHostFunc(int stream, auto function, void* data) {
 
 int cudaHostGetDevicePointer(void** device, void* host, auto) { return *device = host, 0; }
 int cudaGetSymbolAddress(void** pointer, auto& symbol) { return *pointer = &symbol, 0; }
+int cudaGetSymbolSize(size_t* bytes, auto& symbol) { return *bytes = sizeof symbol, 0; }
 int cudaMallocPitch(auto pointer, size_t* pitch, size_t bytes, size_t rows) {
   *pitch = (bytes + 511) / 512 * 512;
   return cudaMalloc(pointer, *pitch * rows);
@@ -56,6 +68,14 @@ int cudaMemcpy3D(cudaMemcpy3DParms const* p) {
 int cudaMemcpyAsync(void* to, void const* from, size_t bytes, int kind = 0, int stream = 0) {
   return __enqueue(stream, [=] { cudaMemcpy(to, from, bytes); });
 }
+int cudaMemcpy3DAsync(cudaMemcpy3DParms const* given, int stream = 0) {
+  cudaMemcpy3DParms copy = *given;
+  return __enqueue(stream, [=] { cudaMemcpy3D(&copy); });
+}
+int cudaMemcpyPeerAsync(void* to, int, void const* from, int, size_t bytes, int stream = 0) {
+  return cudaMemcpyAsync(to, from, bytes, 0, stream);
+}
+int cudaMemcpyPeer(void* to, int, void const* from, int, size_t bytes) { return cudaMemcpy(to, from, bytes); }
 int cudaMemcpy2DAsync(void* to, size_t toPitch, void const* from, size_t fromPitch, size_t bytes, size_t rows, int kind,
                       int stream = 0) {
   return __enqueue(stream, [=] { cudaMemcpy2D(to, toPitch, from, fromPitch, bytes, rows); });
@@ -79,6 +99,9 @@ int cudaMemcpyFromSymbolAsync(void* to, auto& symbol, auto... rest) {
 
 int cudaStreamBeginCapture(int stream, auto...) { return __begin_capture(stream, __new_handle()), 0; }
 int cudaStreamEndCapture(int stream, int* graph) { return *graph = __end_capture(stream), 0; }
+int cudaStreamIsCapturing(int stream, cudaStreamCaptureStatus* status) {
+  return *status = cudaStreamCaptureStatus(__is_captured(stream)), 0;
+}
 int cudaGraphCreate(int* graph, auto...) { return *graph = __new_handle(), __append_graph(*graph, 0), 0; }
 int cudaGraphClone(int* clone, int graph) { return *clone = __new_handle(), __append_graph(*clone, graph), 0; }
 int cudaGraphInstantiate(int* exec, int graph, auto...) { return cudaGraphClone(exec, graph); }
@@ -97,6 +120,27 @@ int cudaGraphAddKernelNode(int* node, int graph, auto, size_t, cudaKernelNodePar
 }
 int cudaGraphAddMemcpyNode1D(int* node, int graph, auto, size_t, void* to, void const* from, size_t bytes, int kind) {
   return __add_node(node, graph, [&](int stream) { cudaMemcpyAsync(to, from, bytes, kind, stream); });
+}
+int cudaGraphAddMemcpyNode(int* node, int graph, auto, size_t, cudaMemcpy3DParms const* p) {
+  return __add_node(node, graph, [&](int stream) { cudaMemcpy3DAsync(p, stream); });
+}
+int cudaGraphAddMemsetNode(int* node, int graph, auto, size_t, cudaMemsetParams const* given) {
+  cudaMemsetParams p = *given;
+  auto fill = [=] {
+    for (size_t row = 0; row < p.height; ++row) {
+      char* start = (char*)p.dst + row * p.pitch;
+      if (p.elementSize == 4) __fill((unsigned*)start, p.width, p.value);
+      if (p.elementSize == 2) __fill((unsigned short*)start, p.width, (unsigned short)p.value);
+      if (p.elementSize == 1) cudaMemset(start, p.value, p.width);
+    }
+  };
+  return __add_node(node, graph, [&](int stream) { __enqueue(stream, fill); });
+}
+int cudaGraphAddHostNode(int* node, int graph, auto, size_t, cudaHostNodeParams const* p) {
+  return __add_node(node, graph, [&](int stream) { cudaLaunchHostFunc(stream, p->fn, p->userData); });
+}
+int cudaGraphAddChildGraphNode(int* node, int graph, auto, size_t, int child) {
+  return *node = __new_handle(), __append_graph(graph, child), 0;
 }
 
 uint3 __cluster_of(cudaLaunchConfig_t const* config) {

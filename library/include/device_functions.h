@@ -29,6 +29,26 @@ void sincospi(double x, double* sine, double* cosine) { *sine = sinpi(x), *cosin
   T nan##f(char const*) { return NAN; }
 __NORMS(float, f);
 __NORMS(double, );
+double nextafter(double x, double toward) {
+  if (x == toward || x != x || toward != toward) return x == toward ? toward : x + toward;
+  if (x == 0) return copysign(__longlong_as_double(1), toward);
+  return __longlong_as_double(__double_as_longlong(x) + ((toward > x) == (x > 0) ? 1 : -1));
+}
+float nextafter(float x, float toward) { return nextafterf(x, toward); }
+template <class T> T remquo(T x, T y, int* quotient) {
+  T rest = remainder(x, y);
+  return *quotient = fmod(rint((double(x) - rest) / y), 8.0), rest;
+}
+float remquof(float x, float y, int* quotient) { return remquo(x, y, quotient); }
+float normf(int count, float const* values) {
+  double sum = 0;
+  for (int i = 0; i < count; ++i) sum += double(values[i]) * values[i];
+  return sqrt(sum);
+}
+float rnormf(int count, float const* values) { return 1 / normf(count, values); }
+unsigned __nv_bswap32(unsigned x) { return __byte_perm(x, 0, 0x0123); }
+unsigned short __nv_bswap16(unsigned short x) { return x << 8 | x >> 8; }
+unsigned long long __nv_bswap64(unsigned long long x) { return 1ull * __nv_bswap32(x) << 32 | __nv_bswap32(x >> 32); }
 float nextafterf(float x, float toward) {
   if (x == toward || x != x || toward != toward) return x == toward ? toward : x + toward;
   if (x == 0) return copysignf(__int_as_float(1), toward);
@@ -76,11 +96,8 @@ void* __builtin_assume_aligned(void const* pointer, auto...) { return pointer; }
 void cudaGridDependencySynchronize() {}
 void cudaTriggerProgrammaticLaunchCompletion() {}
 
-constexpr float CUDART_INF_F = INFINITY, CUDART_NAN_F = NAN, CUDART_PI_F = M_PI, CUDART_L2E_F = M_LOG2E;
-constexpr float CUDART_LN2_F = M_LN2, CUDART_MAX_NORMAL_F = FLT_MAX, HUGE_VALF = INFINITY;
-constexpr double CUDART_INF = INFINITY, CUDART_PI = M_PI, HUGE_VAL = INFINITY;
-constexpr half CUDART_INF_FP16 = INFINITY, CUDART_ZERO_FP16 = 0, CUDART_ONE_FP16 = 1, CUDART_MAX_NORMAL_FP16 = 65504;
-constexpr nv_bfloat16 CUDART_INF_BF16 = INFINITY, CUDART_ZERO_BF16 = 0, CUDART_ONE_BF16 = 1;
+constexpr float HUGE_VALF = INFINITY;
+constexpr double HUGE_VAL = INFINITY;
 constexpr double M_E = exp(1.0), M_SQRT2 = sqrt(2.0), M_LN10 = log(10.0), M_LOG10E = 1 / M_LN10, M_PI_2 = M_PI / 2;
 constexpr double M_PI_4 = M_PI / 4, M_1_PI = 1 / M_PI, M_2_PI = 2 / M_PI, M_2_SQRTPI = 1.12837916709551257390;
 

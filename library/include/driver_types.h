@@ -1,5 +1,6 @@
 // clang-format off
 constexpr int cudaSuccess = 0, cudaErrorInvalidValue = 1, cudaErrorMemoryAllocation = 2, cudaErrorInvalidConfiguration = 9,
+  cudaErrorInvalidPitchValue = 12, cudaErrorInvalidDevice = 101, cudaErrorCooperativeLaunchTooLarge = 720,
   cudaErrorNoDevice = 100, cudaErrorNotReady = 600, cudaErrorIllegalAddress = 700, cudaErrorLaunchOutOfResources = 701,
   cudaErrorAssert = 710, cudaErrorNotSupported = 801, cudaErrorInvalidClusterSize = 912, cudaErrorUnknown = 999;
 // clang-format on
@@ -16,6 +17,7 @@ enum cudaFuncAttribute {
   cudaFuncAttributeNonPortableClusterSizeAllowed = 14
 };
 enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited };
+enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive, cudaStreamCaptureStatusInvalidated };
 constexpr int cudaStreamLegacy = 1, cudaStreamPerThread = 2;
 
 #define __FACT(name) name = __device_fact(#name)
@@ -111,6 +113,16 @@ struct cudaMemcpy3DParms {
   cudaPitchedPtr dstPtr;
   cudaExtent extent;
   int kind;
+};
+struct cudaMemsetParams {
+  void* dst;
+  size_t pitch;
+  unsigned value, elementSize;
+  size_t width, height;
+};
+struct cudaHostNodeParams {
+  void (*fn)(void*);
+  void* userData;
 };
 struct cudaKernelNodeParams {
   void* func;

@@ -14,3 +14,13 @@ export function keptColumn(group: number, nibble: number, stored: number): numbe
   const run = group / 4;
   return ((nibble >> (2 * Math.floor(stored / run))) & 3) * run + (stored % run);
 }
+
+/** Puts the stored half of a row-major A at its places in `matrix`, and zeros between. */
+export function expandSparse(group: number, stored: Float64Array, nibbles: Float64Array, matrix: Float64Array): Float64Array {
+  matrix.fill(0);
+  stored.forEach((value, i) => {
+    const at = Math.floor((2 * i) / group);
+    matrix[at * group + keptColumn(group, nibbles[at], i % (group / 2))] = Number.isNaN(nibbles[at]) ? NaN : value;
+  });
+  return matrix;
+}

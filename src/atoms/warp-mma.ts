@@ -7,7 +7,7 @@ import { FLOAT } from '../numerics/scalar-type.ts';
 import { indexer } from '../tensor/indexer.ts';
 import type { Mask } from '../tensor/mask.ts';
 import type { MmaOperation } from './catalogue/operation.ts';
-import { keptColumn, sparseGroup } from './sparse.ts';
+import { expandSparse, sparseGroup } from './sparse.ts';
 
 // Values reach the product only through the operation's own layouts, as on the hardware. Each array here has value
 // `i` of thread `t` at `i * lanes + t`, and an operand's values are ordered as (V, rows, columns).
@@ -71,12 +71,7 @@ function matrixOf(op: MmaOperation, side: 'a' | 'b', team: Team, factor: Factor,
     assemble(team, layout, values, every, new Float64Array(matrix.length / every));
   if (factor.metadata && op.sparsity?.layout) {
     const group = sparseGroup(op);
-    const nibbles = part(op.sparsity.layout, factor.metadata, group);
-    matrix.fill(0);
-    part(op[side], factor.values, 2).forEach((value, i) => {
-      const at = Math.floor((2 * i) / group);
-      matrix[at * group + keptColumn(group, nibbles[at], i % (group / 2))] = Number.isNaN(nibbles[at]) ? NaN : value;
-    });
+    expandSparse(group, part(op[side], factor.values, 2), part(op.sparsity.layout, factor.metadata, group), matrix);
   } else assemble(team, op[side], factor.values, 1, matrix);
   if (factor.scales && op.scale?.layouts)
     part(op.scale.layouts[side], factor.scales, 1).forEach((scale, i) => (matrix[i] *= scale));

@@ -60,16 +60,16 @@ function roundedLanes(type: ScalarType, data: Lanes): Lanes {
 
 /**
  * C++ leaves a float that an integer cannot hold undefined. A GPU saturates it at 32 bits or more, and makes 0 of NaN, or
- * the top bit alone if either type has 64 bits.
+ * the top bit alone if either type has 64 bits. CUDA's own narrow floats saturate at the integer's own range.
  */
 function truncated({ data, type: from, constant }: Scalar, type: ScalarType): Scalar {
-  const bits = Math.max(32, type.bits);
+  const bits = from.name.startsWith('__') ? type.bits : Math.max(32, type.bits);
   const limit = 2 ** (bits - Number(type.signed));
   const ofNan = bits > 32 || from.bits > 32 ? (type.signed ? -limit : limit / 2) : 0;
   const wholes = mapLanes(data, (x) =>
     Number.isNaN(x) ? ofNan : Math.min(Math.max(Math.trunc(x), type.signed ? -limit : 0), limit - 1) + 0,
   );
-  if (bits === 32) return new Scalar(type, mapLanes(wholes, type.round), constant);
+  if (bits <= 32) return new Scalar(type, mapLanes(wholes, type.round), constant);
   const exact = (x: number): bigint => BigInt(x) - BigInt(x === limit);
   return wideScalar(type, Array.from(typeof wholes === 'number' ? [wholes] : wholes, exact), constant);
 }

@@ -42,4 +42,30 @@ T reduce(thread_block_tile<Size, Parent> const& group, T value, auto op) {
     return reduce(thread_block_tile<Size / 32>(), value, op);
   }
 }
+
+// One thread combines the group's total with an atomic, and all get what that held before.
+template <class T, class Op> T __update(auto const& group, auto&& atomic, T total, Op op) {
+  T old{};
+  if (group.thread_rank() == 0) {
+    if constexpr (std::is_same_v<Op, plus<T>>)
+      old = atomic.fetch_add(total, cuda::memory_order_relaxed);
+    else
+      for (old = atomic.load(); !atomic.compare_exchange_weak(old, op(old, total)););
+  }
+  return group.shfl(old, 0);
+}
+void reduce_update_async(auto const& group, auto&& atomic, auto value, auto op) {
+  __update(group, atomic, reduce(group, value, op), op);
+}
+template <class T> void reduce_store_async(auto const& group, T* to, T value, auto op) {
+  value = reduce(group, value, op);
+  if (group.thread_rank() == 0) *to = value;
+}
+template <class T, class Op = plus<T>> T inclusive_scan_update(auto const& group, auto&& atomic, T value, Op op = {}) {
+  return op(__update(group, atomic, reduce(group, value, op), op), inclusive_scan(group, value, op));
+}
+template <class T, class Op = plus<T>> T exclusive_scan_update(auto const& group, auto&& atomic, T value, Op op = {}) {
+  T old = __update(group, atomic, reduce(group, value, op), op), before = exclusive_scan(group, value, op);
+  return group.thread_rank() == 0 ? old : op(old, before);
+}
 }  // namespace cooperative_groups

@@ -1,5 +1,5 @@
 import { Unsupported } from '../../machine/signals.ts';
-import { type Action, type InstructionSet, refuse } from './action.ts';
+import { type Action, type InstructionSet, NO_EFFECT, refuse } from './action.ts';
 import { COMPARISONS } from './comparison.ts';
 import { CONVERSIONS } from './conversion.ts';
 import { FLOAT_INSTRUCTIONS } from './float.ts';
@@ -12,6 +12,7 @@ import { SYNCHRONISATION, testBarrier } from './synchronisation.ts';
 import { type Instruction, type Operand, type Program, parsePtx } from './syntax.ts';
 import { TCGEN05_INSTRUCTIONS } from './tcgen05.ts';
 import { TMA_INSTRUCTIONS } from './tma.ts';
+import { VIDEO_INSTRUCTIONS } from './video.ts';
 import { WARP_INSTRUCTIONS } from './warp.ts';
 import { WGMMA_INSTRUCTIONS } from './wgmma.ts';
 import { WMMA_INSTRUCTIONS } from './wmma.ts';
@@ -21,6 +22,8 @@ const trap: Action = ({ m }) => (m.uncertainty === undefined ? m.halt('the kerne
 const CONTROL: InstructionSet = {
   // A branch to a label of its own statement needs no action.
   bra: refuse,
+  // The statement's own control flow takes these threads out.
+  exit: NO_EFFECT,
   trap: () => trap,
   // With no debugger, a breakpoint ends the kernel.
   brkpt: () => trap,
@@ -29,6 +32,7 @@ const CONTROL: InstructionSet = {
 const INSTRUCTIONS = new Map(
   Object.entries({
     ...INTEGER_INSTRUCTIONS,
+    ...VIDEO_INSTRUCTIONS,
     ...FLOAT_INSTRUCTIONS,
     ...COMPARISONS,
     ...CONVERSIONS,

@@ -1,5 +1,5 @@
-import { type Rounding, errorOfSum, fusedMultiplyAdd, roundTo } from '../../numerics/rounding.ts';
-import { DOUBLE, type ScalarType } from '../../numerics/scalar-type.ts';
+import { type Rounding, isArithmetic, roundTo, roundedOperation } from '../../numerics/rounding.ts';
+import type { ScalarType } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { type Compile, type InstructionSet, allowOnly, computing, refuse, typeAt } from './action.ts';
 import { integerArithmetic } from './integer.ts';
@@ -46,13 +46,9 @@ function extreme({ parts }: Instruction, pick: (a: number, b: number) => number)
 }
 
 const FUNCTIONS: Readonly<Record<string, Formula>> = {
-  mul: (a, b) => a * b,
-  div: (a, b) => a / b,
   abs: Math.abs,
   neg: (a) => -a,
   copysign: (sign, a) => (isNegative(sign) ? -Math.abs(a) : Math.abs(a)),
-  rcp: (a) => 1 / a,
-  sqrt: Math.sqrt,
   rsqrt: (a) => 1 / Math.sqrt(a),
   sin: Math.sin,
   cos: Math.cos,
@@ -65,14 +61,8 @@ const FUNCTIONS: Readonly<Record<string, Formula>> = {
 function formulaOf(instruction: Instruction, type: ScalarType): readonly [number, Formula] {
   const [name] = instruction.parts;
   const rounding = roundingOf(instruction) ?? 'rn';
-  if (type === DOUBLE && rounding !== 'rn') refuse(instruction);
-  // An exact zero sum of unlike terms is negative when it is rounded down.
-  const sum: Formula = (a, b) =>
-    a + b === 0 && rounding === 'rd' ? -(-a - b) : roundTo(type, a + b, rounding, errorOfSum(a, b));
-  if (name === 'add') return [2, sum];
-  if (name === 'sub') return [2, (a, b) => sum(a, -b)];
-  if (name === 'fma' || name === 'mad')
-    return [3, (a, b, c) => (type === DOUBLE ? fusedMultiplyAdd(type, a, b, c) : sum(a * b, c))];
+  const operation = name === 'mad' ? 'fma' : name;
+  if (isArithmetic(operation)) return roundedOperation(type, operation, rounding);
   if (name === 'min' || name === 'max')
     return [Math.min(3, Math.max(2, instruction.operands.length - 1)), extreme(instruction, Math[name])];
   const f = FUNCTIONS[name];
@@ -117,5 +107,5 @@ const arithmetic: Compile = (instruction) => {
 
 /** Those that also take integers pass them on. */
 export const FLOAT_INSTRUCTIONS: InstructionSet = Object.fromEntries(
-  [...Object.keys(FUNCTIONS), 'add', 'sub', 'fma', 'mad', 'min', 'max'].map((name) => [name, arithmetic]),
+  [...Object.keys(FUNCTIONS), 'add', 'sub', 'mul', 'div', 'rcp', 'sqrt', 'fma', 'mad', 'min', 'max'].map((name) => [name, arithmetic]),
 );

@@ -4,8 +4,8 @@ import { operate } from '../../machine/operators.ts';
 import { Unknown, type Value } from '../../machine/value.ts';
 import { BOOL, INT, type ScalarType, UINT, knownType } from '../../numerics/scalar-type.ts';
 import type { Scalar } from '../../tensor/scalar.ts';
-import { type Compile, type InstructionSet, allowOnly, computing, qualifier, refuse, typeAt } from './action.ts';
-import type { Instruction, Operand } from './syntax.ts';
+import { type Compile, type InstructionSet, allowOnly, computing, operandsOf, qualifier, refuse, typeAt } from './action.ts';
+import { type Instruction, type Operand, itemsOf } from './syntax.ts';
 import { bitsType, join, onIntegers, split } from './types.ts';
 
 // Integer, logic and bit instructions. Each is worked out exactly, and its result wraps into its type.
@@ -71,9 +71,18 @@ function truthTable(a: bigint, b: bigint, c: bigint, table: bigint): bigint {
   return result;
 }
 
+/** The position of the `offset`th set bit from `base` on, downward if that is negative. */
+export function nthSetBit(mask: bigint, base: bigint, offset: bigint): bigint {
+  const step = offset < 0n ? -1n : 1n;
+  if (offset === 0n) return (mask >> base) & 1n ? base : -1n;
+  for (let [at, left] = [base, offset * step]; at >= 0n && at < 32n; at += step)
+    if ((left -= (mask >> at) & 1n) === 0n) return at;
+  return -1n;
+}
+
 const shiftCount = ({ has }: Form, n: bigint): bigint => (has('clamp') ? least(n, 32n) : n & 31n);
 
-/** The types of the result and then of the sources: `t` for the instruction's own, `w` that or its wide form, `u` for `.u32`. */
+/** The types of the result and then of the sources: `t` for the instruction's own, `w` that or its wide form, `u` for `.u32`, `s` for `.s32`. */
 const FORMULAS: Readonly<Record<string, readonly [types: string, make: (form: Form) => Formula]>> = {
   add: ['ttt', () => (a, b) => a + b],
   sub: ['ttt', () => (a, b) => a - b],
@@ -115,6 +124,7 @@ const FORMULAS: Readonly<Record<string, readonly [types: string, make: (form: Fo
   brev: ['tt', (form) => (a) => BigInt(`0b${[...a.toString(2).padStart(Number(form.bits), '0')].reverse().join('')}`)],
   bfe: ['ttuu', (form) => (a, from, count) => extended(a >> (from & 255n), count & 255n, form.signed)],
   bfi: ['tttuu', () => (a, b, from, count) => b ^ ((b ^ (a << (from & 255n))) & (ones(count & 255n) << (from & 255n)))],
+  fns: ['ttus', () => nthSetBit],
   szext: ['ttu', (form) => (a, n) => extended(a, shiftCount(form, n), form.signed)],
   bmsk: ['tuu', (form) => (from, count) => ones(shiftCount(form, count)) << shiftCount(form, from)],
 };
@@ -181,7 +191,7 @@ export const integerArithmetic: Compile = (instruction) => {
   const { element, count, register } = typeAt(instruction, 0);
   const [letters, make] = FORMULAS[parts[0]] ?? refuse(instruction);
   const wide = parts.includes('wide') ? knownType(`${element.signed ? '' : 'u'}int${2 * element.bits}_t`) : element;
-  const [result, ...types] = [...letters].map((letter) => (letter === 'u' ? UINT : letter === 'w' ? wide : element));
+  const [result, ...types] = [...letters].map((letter) => ({ u: UINT, s: INT, w: wide })[letter] ?? element);
   const [plain, ending] = [make(formOf(instruction, element)), qualifier(instruction, ['sat', 'relu'])];
   const formula: Formula = !ending
     ? plain
@@ -205,6 +215,19 @@ export const integerArithmetic: Compile = (instruction) => {
   );
 };
 
+/** `lop3.and` and `lop3.or` also combine a predicate with whether their result is not zero. */
+const logicWithPredicate: Compile = (instruction) => {
+  const [results, ...sources] = operandsOf(instruction, 6);
+  const [[target, flag = refuse(instruction)], isAnd] = [itemsOf(results), instruction.parts[1] === 'and'];
+  const holds: Formula = (a, b, c, table, other) =>
+    isAnd === (other === 0n) ? other : BigInt(BigInt.asUintN(32, truthTable(a, b, c, table)) !== 0n);
+  return (r) => {
+    const values = r.all(sources, [UINT, UINT, UINT, UINT, BOOL]);
+    r.set(target, values instanceof Unknown ? values : onIntegers(UINT, values, truthTable));
+    r.set(flag, values instanceof Unknown ? values : onIntegers(BOOL, values, holds));
+  };
+};
+
 /** `dp4a` multiplies four bytes by four, and `dp2a` two halves by two of four bytes. */
 const dotProduct: Compile = (instruction) => {
   const [left, right] = [0, 1].map((i) => typeAt(instruction, i).element.signed);
@@ -220,6 +243,8 @@ const dotProduct: Compile = (instruction) => {
 
 export const INTEGER_INSTRUCTIONS: InstructionSet = {
   ...Object.fromEntries(Object.keys(FORMULAS).map((name) => [name, integerArithmetic])),
+  'lop3.and': logicWithPredicate,
+  'lop3.or': logicWithPredicate,
   addc: withCarry,
   subc: withCarry,
   madc: withCarry,

@@ -221,4 +221,6 @@ export const MEMORY_INSTRUCTIONS: InstructionSet = {
   prefetch: NO_EFFECT,
   prefetchu: NO_EFFECT,
   applypriority: NO_EFFECT,
+  // What is discarded may be read as anything, and so as what it was.
+  discard: NO_EFFECT,
 };

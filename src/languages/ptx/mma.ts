@@ -14,7 +14,7 @@ import type { Registers } from './registers.ts';
 import { type Operand, itemsOf } from './syntax.ts';
 
 /** Gives each lane the word that the lane `source` of its four holds, from the bit `from` on. */
-function selected(r: Registers, operand: Operand, source: (lane: number) => number, from = 0): Pointer {
+export function selected(r: Registers, operand: Operand, source: (lane: number) => number, from = 0): Pointer {
   const [{ buffer: given }, file] = [r.pack([operand], UINT), registerFile(r.m, UINT, 1)];
   file.buffer.cause = given.cause;
   r.m.mask.forEach((lane) =>

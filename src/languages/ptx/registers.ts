@@ -15,7 +15,7 @@ import { asUniform } from '../../machine/sampled.ts';
 import { UnknownOperand, Unsupported } from '../../machine/signals.ts';
 import type { Slot } from '../../machine/trace.ts';
 import { PointerType, isScalarType, typeOf } from '../../machine/type.ts';
-import { Address, Cell, PerThread, type Result, Stored, Unknown, type Value, isRef } from '../../machine/value.ts';
+import { Address, Cell, PerThread, type Result, Stored, Unknown, type Value, boolValue, isRef } from '../../machine/value.ts';
 import { BOOL, CHAR, DOUBLE, FLOAT, LONG, type ScalarType, UINT, ULONG } from '../../numerics/scalar-type.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../tensor/scalar.ts';
@@ -42,6 +42,7 @@ const BY_CONSTRAINT = new Map(
   }),
 );
 
+const NO_VALUES = { vector: 'a vector', address: 'an address', part: 'a part of a register' };
 const BYTE_POINTER = new PointerType(CHAR);
 
 export const constraintType = (constraint: string): ScalarType | undefined => BY_CONSTRAINT.get(constraint.slice(-1));
@@ -117,15 +118,18 @@ export class Registers {
       case 'name':
         return load(m, this.cell(operand) ?? specialRegister(m, operand.name));
       case 'operator': {
-        const [a, b] = operand.items.map((item) => this.value(item));
-        if (operand.items.length === 1) return operateOnOne(m, operand.operator as '-' | '~' | '!', a);
-        return operate(m, operand.operator as Operator, a instanceof Pointer ? a.with({ type: CHAR }) : a, b);
+        const { operator, items } = operand;
+        const holds = (i: number): boolean => this.lanes(items[i], BOOL) !== 0;
+        if (operator === '?') return this.value(items[holds(0) ? 1 : 2]);
+        if (operator === '&&' || operator === '||')
+          return boolValue(operator === '&&' ? holds(0) && holds(1) : holds(0) || holds(1));
+        const [a, b] = items.map((item) => this.value(item));
+        if (items.length === 1) return operateOnOne(m, operator as '-' | '~' | '!', a);
+        return operate(m, operator as Operator, a instanceof Pointer ? a.with({ type: CHAR }) : a, b);
       }
       default:
         if (operand.kind === 'vector' && operand.items.length === 1) return this.value(operand.items[0]);
-        throw new Unsupported(
-          `this PTX has ${operand.kind === 'vector' ? 'a vector' : 'an address'} in place of a value`,
-        );
+        throw new Unsupported(`this PTX has ${NO_VALUES[operand.kind]} in place of a value`);
     }
   }
 

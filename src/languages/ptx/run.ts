@@ -13,8 +13,14 @@ import { spaceOf } from './memory.ts';
 import { type Argument, Registers, constraintType, isOutput } from './registers.ts';
 import type { Instruction } from './syntax.ts';
 
+interface Progress {
+  at: number;
+  /** The threads that ran `exit`. */
+  exited?: Mask;
+}
+
 /** Threads that a branch has parted wait at their instruction. The earliest run first, so they meet again. */
-function* follow(r: Registers, { instructions, actions }: CompiledProgram, progress: { at: number }): Run<void> {
+function* follow(r: Registers, { instructions, actions }: CompiledProgram, progress: Progress): Run<void> {
   const { m } = r;
   const { uncertainty } = m;
   const waiting = new Map<number, Mask>([[0, m.mask]]);
@@ -24,14 +30,15 @@ function* follow(r: Registers, { instructions, actions }: CompiledProgram, progr
   };
   while (instructions.length > 0 && waiting.size > 0) {
     const at = (progress.at = Math.min(...waiting.keys()));
-    const [{ guard, target }, threads] = [instructions[at], waiting.get(at) ?? m.mask];
+    const [{ guard, target, opcode }, threads] = [instructions[at], waiting.get(at) ?? m.mask];
     waiting.delete(at);
     m.mask = threads;
     const holds = guard && r.read(guard, BOOL);
     const takers = holds && !(holds instanceof Unknown) ? threads.where(holds.data) : threads;
-    if (target !== undefined) {
+    if (target !== undefined || opcode === 'exit') {
       if (holds instanceof Unknown) throw new UnknownOperand(holds.cause);
-      send(target, takers);
+      if (target === undefined) progress.exited = union(progress.exited, takers);
+      else send(target, takers);
       send(at + 1, holds && threads.where(holds.data, false));
       if (m.spend(1)) yield 'tick';
       continue;
@@ -67,8 +74,9 @@ function loseMemory(r: Registers, instructions: readonly Instruction[], { cause 
   }
 }
 
-function* statement(m: Machine, text: string, args: readonly Argument[]): Run<void> {
-  const [{ mask, uncertainty }, progress] = [m, { at: 0 }];
+function* statement(m: Machine, text: string, args: readonly Argument[]): Run<Mask | undefined> {
+  const { mask, uncertainty } = m;
+  const progress: Progress = { at: 0 };
   let program: CompiledProgram | undefined;
   let r: Registers | undefined;
   try {
@@ -89,6 +97,7 @@ function* statement(m: Machine, text: string, args: readonly Argument[]): Run<vo
     );
     for (const { place } of args.filter(isOutput)) if (isRef(place)) store(m, place, unknown);
   }
+  return progress.exited;
 }
 
 const IN_A_WORD = /[\w:.]%\d/;
@@ -106,9 +115,14 @@ function spliced(m: Machine, text: string, args: readonly Argument[]): string {
   });
 }
 
-/** Runs the text of an `asm` statement. Where an instruction cannot be followed, all that it could write becomes unknown. */
-export function runPtx(m: Machine, text: string, args: readonly Argument[]): Step<void> {
-  return start(statement(m, spliced(m, text, args), args));
+/**
+ * Runs the text of an `asm` statement. Where an instruction cannot be followed, all that it could write becomes unknown.
+ * Gives the threads that ran `exit`, which only a statement of the kernel itself can take out.
+ */
+export function runPtx(m: Machine, text: string, args: readonly Argument[], isInKernel = false): Step<Mask | undefined> {
+  return after(start(statement(m, spliced(m, text, args), args)), (exited) =>
+    exited && !isInKernel ? m.halt("PTX's `exit` is followed only in the kernel's own body") : exited,
+  );
 }
 
 /**

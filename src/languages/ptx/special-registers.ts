@@ -61,6 +61,7 @@ export function specialRegister(m: Machine, name: string): Scalar | Unknown {
   const { length } = block.cluster.blocks;
   if (name === '%cluster_ctarank') return blockIndex(m, UINT, block.rank, length);
   if (name === '%cluster_nctarank') return known(length);
+  if (name === '%is_explicit_cluster') return known(length > 1 ? 1 : block.geometry.cluster ? undefined : 0);
   if (name === '%dynamic_smem_size') return known(block.geometry.sharedBytes);
   const [, stem, axis] = /^(.*)\.([xyz])$/.exec(name) ?? [];
   const found = axis ? alongAxis(m, block, stem, 'xyz'.indexOf(axis)) : undefined;

@@ -17,6 +17,8 @@ export type Operand =
   | { readonly kind: 'name'; readonly name: string; readonly declared?: Declared }
   /** A constant expression, a negated predicate, an address with its offset, or the two results of `d|p`. */
   | { readonly kind: 'operator'; readonly operator: string; readonly items: readonly Operand[] }
+  /** The bytes or halves of a register that a video instruction takes, as in `%1.b3`. */
+  | { readonly kind: 'part'; readonly selector: string; readonly items: readonly [Operand] }
   | { readonly kind: 'vector' | 'address'; readonly items: readonly Operand[] };
 
 export interface Instruction {
@@ -38,12 +40,13 @@ export interface Program {
 
 interface Scope {
   readonly outer?: Scope;
-  readonly registers: Map<string, Declared>;
+  /** A vector register is a list of its components. */
+  readonly registers: Map<string, Declared[]>;
   readonly labels: Map<string, number>;
 }
 
-const TOKEN = /\d+\.\d*(?:e[+-]?\d+)?|[\w$%.](?:[\w$.]|::)*|<<|>>|\S/gi;
-const PRECEDENCE = [['|'], ['^'], ['&'], ['<<', '>>'], ['+', '-'], ['*', '/']];
+const TOKEN = /\d+\.\d*(?:e[+-]?\d+)?|[\w$%.](?:[\w$.]|::)*|<<|>>|[<>=!]=|&&|\|\||\S/gi;
+const PRECEDENCE = '||,&&,|,^,&,== !=,< > <= >=,<< >>,+ -,* / %'.split(',').map((level) => level.split(' '));
 const MOST_DEPTH = 64;
 const MOST_REGISTERS = 4096;
 
@@ -103,7 +106,7 @@ class Parser {
     if (this.accept(';')) return;
     if (this.accept('{')) this.scope = { outer: scope, registers: new Map(), labels: new Map() };
     else if (this.accept('}')) {
-      if (scope.outer) for (const declared of scope.registers.values()) declared.isLocal = true;
+      if (scope.outer) for (const declared of [...scope.registers.values()].flat()) declared.isLocal = true;
       this.scope = scope.outer ?? scope;
     } else if (tokens[this.at + 1] === ':') {
       scope.labels.set(this.take(), this.instructions.length);
@@ -116,7 +119,7 @@ class Parser {
   private declaration(): void {
     let qualifiers = '';
     while (this.tokens.at(this.at)?.startsWith('.')) qualifiers += this.take();
-    const [, width, element] = /^\.reg(?:\.v([24]))?\.?(.*)/.exec(qualifiers) ?? [];
+    const [, length = 1, element = ''] = /^\.reg(?:\.v([24]))?\.(.*)/.exec(qualifiers) ?? [];
     const { register } = ptxType(element) ?? this.refuse(qualifiers);
     // Only its bits matter, and a float's would lose the payload of a NaN.
     const type = register.category === 'bool' ? register : bitsType(register.bits);
@@ -124,12 +127,11 @@ class Parser {
       const stem = this.take();
       const count = this.accept('<') ? Number(this.take()) : undefined;
       if (count !== undefined && !(this.accept('>') && count <= MOST_REGISTERS)) this.refuse();
-      const names = count === undefined ? [stem] : Array.from({ length: count }, (_, i) => stem + i);
-      const parts = width ? [...'xyzw'.slice(0, Number(width))].map((axis) => `.${axis}`) : [''];
-      for (const name of names.flatMap((whole) => parts.map((part) => whole + part))) {
-        const declared = { name, type, isLocal: false };
-        this.scope.registers.set(name, declared);
-        this.registers.push(declared);
+      for (const name of count === undefined ? [stem] : Array.from({ length: count }, (_, i) => stem + i)) {
+        const names = length === 1 ? [name] : [...'xyzw'.slice(0, Number(length))].map((axis) => `${name}.${axis}`);
+        const components = names.map((each) => ({ name: each, type, isLocal: false }));
+        this.scope.registers.set(name, components);
+        this.registers.push(...components);
       }
     } while (this.accept(','));
   }
@@ -164,15 +166,28 @@ class Parser {
   private primary(token: string): Operand {
     if (token === '{') return { kind: 'vector', items: this.list('}') };
     if (token === '[') return { kind: 'address', items: this.list(']') };
-    if (token === '(') return this.list(')').at(0) ?? this.refuse(token);
+    if (token === '(') return this.parenthesised();
     if ('!-~'.includes(token)) return { kind: 'operator', operator: token, items: [this.operand()] };
+    const [, whole, selector] = /^(.+)\.([bh]\d+)$/.exec(token) ?? [];
+    if (selector) return { kind: 'part', selector, items: [this.primary(whole)] };
     if (/^%\d+$/.test(token)) return { kind: 'argument', index: Number(token.slice(1)) };
     const value = literal(token);
     if (value) return { kind: 'literal', value };
     if (!/^[a-z_$%]/i.test(token)) this.refuse(token);
+    const [name, component] = token.split('.');
     let scope: Scope | undefined = this.scope;
-    while (scope && !scope.registers.has(token)) scope = scope.outer;
-    return { kind: 'name', name: token, declared: scope?.registers.get(token) };
+    while (scope && !scope.registers.has(name)) scope = scope.outer;
+    const items = scope?.registers.get(name)?.map((declared): Operand => ({ kind: 'name', name: declared.name, declared }));
+    if (!items) return { kind: 'name', name: token };
+    if (component) return items['xyzwrgba'.indexOf(component) % 4] ?? this.refuse(token);
+    return items.length > 1 ? { kind: 'vector', items } : items[0];
+  }
+
+  private parenthesised(): Operand {
+    const items = [this.expression()];
+    if (this.accept('?')) items.push(this.expression(), this.accept(':') ? this.expression() : this.refuse());
+    if (!this.accept(')')) this.refuse();
+    return items.length > 1 ? { kind: 'operator', operator: '?', items } : items[0];
   }
 }
 

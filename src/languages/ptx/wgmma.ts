@@ -18,6 +18,7 @@ import { BOOL, INT, UINT } from '../../numerics/scalar-type.ts';
 import { Buffer } from '../../tensor/buffer.ts';
 import { type Compile, type InstructionSet, operandsOf, refuse } from './action.ts';
 import { describedStart, noteDescriptor, operandOf } from './descriptor.ts';
+import { selected } from './mma.ts';
 import type { Registers } from './registers.ts';
 import { type Operand, itemsOf } from './syntax.ts';
 
@@ -69,7 +70,7 @@ const multiply: Compile = (instruction) => {
       );
       return itemsOf(sums).forEach((register) => r.set(register, unknown));
     }
-    requireArithmetic(op);
+    requireArithmetic(op, true);
     r.m.charge(work);
     const file = r.pack(itemsOf(sums), op.registers.c.type);
     runWgmma(r.m, op, {
@@ -78,6 +79,7 @@ const multiply: Compile = (instruction) => {
         : (_, thread) => describedStart(r, x, thread),
       b: (_, thread) => describedStart(r, y, thread),
       c: sideBySide(file, valueOf(size(op.c, 1)), op.types.c.bits),
+      metadata: sparse ? selected(r, rest[0], (lane) => (k === 64 ? lane : 2 * r.number(rest[1]) + (lane % 2))) : undefined,
       homes: arraysOf(r, itemsOf(sums)),
       tiles: [1, 1, 1],
       accumulate: r.lanes(accumulate, BOOL),

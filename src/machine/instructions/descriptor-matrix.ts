@@ -33,13 +33,13 @@ export class Reader {
   }
 }
 
-/** Every instruction takes 32 bytes of each row along K. */
+/** Every instruction takes 32 bytes of each row along K. A sparse one takes the stored half of A, and twice that of B. */
 const DEPTH_BITS = 256;
 
 /** The bit of each element of an operand in shared memory, for a descriptor that starts at the bit `start`. */
 function sharedPlaces(op: MmaOperation, side: 'a' | 'b', descriptor: MatrixDescriptor, start: number): Float64Array {
-  const [rows, K] = [op.shape[side === 'a' ? 0 : 1] / (op.ctaGroup ?? 1), op.shape[2]];
-  const [slot, bits] = [DEPTH_BITS / K, op.elements[side].bits];
+  const [rows, dense] = [op.shape[side === 'a' ? 0 : 1] / (op.ctaGroup ?? 1), op.shape[2] / (op.sparsity ? 2 : 1)];
+  const [K, slot, bits] = [side === 'a' ? dense : op.shape[2], DEPTH_BITS / dense, op.elements[side].bits];
   // The instruction, and not the descriptor, says which mode is contiguous.
   const major = op.majors?.[side] ?? 'K';
   const locate = operandLocator({ ...descriptor, major }, start, slot);
@@ -79,9 +79,9 @@ export function keepOf(op: MmaOperation, accumulate: number): number {
   return accumulate === 0 ? 0 : 2 ** -(op.accumulatorShift ?? 0);
 }
 
-export function requireArithmetic(op: MmaOperation): void {
+export function requireArithmetic(op: MmaOperation, hasMetadata = false): void {
   const isNarrowInTmem = op.sources.a === 'tmem' && op.elements.a.bits < 8;
-  if (op.sparsity || op.arithmetic === 'complex' || op.arch === 103 || isNarrowInTmem)
+  if ((op.sparsity && !hasMetadata) || op.arithmetic === 'complex' || op.arch === 103 || isNarrowInTmem)
     throw new Unsupported(`the arithmetic of ${op.name} is not run`);
 }
 

@@ -1,7 +1,10 @@
 import { CuteError } from '../../algebra/error.ts';
 import { type Lanes, laneOf } from '../../algebra/lanes.ts';
+import type { Layout } from '../../algebra/layout.ts';
 import type { MmaOperation } from '../../atoms/catalogue/operation.ts';
+import { expandSparse, sparseGroup } from '../../atoms/sparse.ts';
 import { tableOf } from '../../atoms/warp-mma.ts';
+import { type ScalarType, knownType } from '../../numerics/scalar-type.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import type { Machine } from '../machine.ts';
@@ -10,7 +13,7 @@ import { AsyncOperation } from '../threads/async-operation.ts';
 import { syncWarpgroup } from '../threads/barrier.ts';
 import { Reader, fromShared, keepOf, multiplyInto } from './descriptor-matrix.ts';
 import { UnitReads, maskOf } from './issue.ts';
-import type { Registers } from './mma.ts';
+import { type Registers, sideBySide } from './mma.ts';
 
 // The sums are worked out when the instruction is issued; its reads of shared memory stay in flight until it is waited for.
 
@@ -23,6 +26,8 @@ export interface WarpgroupOperands {
   readonly a: Registers | Descriptors;
   readonly b: Descriptors;
   readonly c: Registers;
+  /** For one sparse instruction: the word of metadata that the selector gives each thread. */
+  readonly metadata?: Pointer;
   /** Where the program has the sums, if `c` is a copy of them. */
   readonly homes?: readonly Registers[];
   /** How many instructions there are along M, N and K. */
@@ -57,17 +62,38 @@ function forEachHeld(
   }
 }
 
+/** A, or its metadata, as a row-major matrix. One value that is read stands for `every` columns. */
+function fromRegisters(
+  { shape: [M, , K] }: MmaOperation,
+  layout: Layout,
+  registers: Registers,
+  type: ScalarType,
+  [column, first]: readonly [number, number],
+  reader: Reader,
+  every: number,
+): Float64Array {
+  const matrix = new Float64Array((M * K) / every);
+  forEachHeld(tableOf(layout), registers, column, first, (i, thread, at) => {
+    const place = ((i % M) * K + Math.floor(i / M)) / every;
+    if (Number.isInteger(place)) matrix[place] = reader.read(registers.buffer, type, thread, at);
+  });
+  return matrix;
+}
+
 function runWarpgroup(m: Machine, op: MmaOperation, operands: WarpgroupOperands, first: number): UnitReads {
-  const { a, b, c, tiles, accumulate } = operands;
+  const { a, b, c, metadata, tiles, accumulate } = operands;
   const [[M, N, K], [down, across, along]] = [op.shape, tiles];
   const [reader, reads, keep] = [new Reader(), new UnitReads(), keepOf(op, laneOf(accumulate, first))];
   const lefts = Array.from({ length: down * along }, (_, column) => {
-    if (typeof a === 'function') return fromShared(op, 'a', a(column, first), reader, reads);
-    const matrix = new Float64Array(M * K);
-    forEachHeld(tableOf(op.a), a, column, first, (i, thread, at) => {
-      matrix[(i % M) * K + Math.floor(i / M)] = reader.read(a.buffer, op.elements.a, thread, at);
-    });
-    return matrix;
+    const stored =
+      typeof a === 'function'
+        ? fromShared(op, 'a', a(column, first), reader, reads)
+        : fromRegisters(op, op.a, a, op.elements.a, [column, first], reader, op.sparsity ? 2 : 1);
+    if (!metadata || !op.sparsity?.layout) return stored;
+    const [{ layout, type }, group] = [op.sparsity, sparseGroup(op)];
+    const fields = sideBySide(metadata, tableOf(layout).length / WARPGROUP, type.bits);
+    const nibbles = fromRegisters(op, layout, fields, knownType('uint4b_t'), [0, first], reader, group);
+    return expandSparse(group, stored, nibbles, new Float64Array(M * K));
   });
   const rights = Array.from({ length: across * along }, (_, column) =>
     fromShared(op, 'b', b(column, first), reader, reads),

@@ -10,7 +10,7 @@ function declared(node: Statement): string[] {
   return 'name' in node && node.name && node.name[0] !== '(' ? [node.name.replace(/ guide$/, '')] : [];
 }
 
-const OPTIONAL_NAMES = ['torch', 'cub', 'cuda', 'half2', '__hadd2', '__NV_E4M3'];
+const OPTIONAL_NAMES = ['torch', 'cub', 'cuda', 'half2', '__hadd2', '__nv_fp4_e2m1', '__NV_E4M3', 'CUDART_PI'];
 
 test('an optional header is read by each global name that it declares, and not before', () => {
   const { index, require } = readHeaders();

@@ -11,8 +11,10 @@ template <int Threads, int Items> int __place(int arrangement, int i, int thread
 template <class T, int X, int Items, bool TimeSliced = false, int Y = 1, int Z = 1, int = 0> struct BlockExchange {
   static constexpr int threads = X * Y * Z;
   static constexpr bool isPadded = Items > 4 && (Items & (Items - 1)) == 0;
+  // With time slices the warps take turns, in the scratch memory of one.
+  static constexpr int held = (TimeSliced && threads > 32 ? 32 : threads) * Items;
   struct alignas(16) TempStorage {
-    T buff[threads * Items + isPadded * (threads * Items / 32)];
+    T buff[held + isPadded * (held / 32)];
   };
   TempStorage* scratch;
   BlockExchange() : scratch(&__private_storage<TempStorage>()) {}
@@ -22,7 +24,19 @@ template <class T, int X, int Items, bool TimeSliced = false, int Y = 1, int Z =
     for (int i = 0; i < Items; ++i) out[i] = __at(__place<threads, Items>(to, i));
   }
   void __exchange(int from, int to, auto const& in, auto& out) {
-    if (TimeSliced) __unknown("a time-sliced exchange is not modelled");
+    if constexpr (held < threads * Items) {
+      T moved[Items];
+      for (int first = 0; first < threads * Items; first += held) {
+        __syncthreads();
+        for (int i = 0; i < Items; ++i)
+          if (unsigned place = __place<threads, Items>(from, i) - first; place < held) __at(place) = in[i];
+        __syncthreads();
+        for (int i = 0; i < Items; ++i)
+          if (unsigned place = __place<threads, Items>(to, i) - first; place < held) moved[i] = __at(place);
+      }
+      for (int i = 0; i < Items; ++i) out[i] = moved[i];
+      return;
+    }
     for (int i = 0; i < Items; ++i) __at(__place<threads, Items>(from, i)) = in[i];
     if (from == __warp_striped || to == __warp_striped)
       __syncwarp();
@@ -31,6 +45,7 @@ template <class T, int X, int Items, bool TimeSliced = false, int Y = 1, int Z =
     __take(to, out);
   }
   void __scatter(int to, auto const& in, auto& out, auto const& ranks) {
+    if (held < threads * Items) out[0] = __unknown("a time-sliced scatter is not modelled");
     for (int i = 0; i < Items; ++i) __at(ranks[i]) = in[i];
     __syncthreads();
     __take(to, out);

@@ -29,13 +29,18 @@ void StoreDirectWarpStriped(auto&&... args) { __store<32>(__warp_striped, args..
 template <int Threads> void StoreDirectStriped(auto&&... args) { __store<Threads>(__striped, args...); }
 
 // The algorithms of loads and of stores have the same numbers.
-template <class T, int X, int Items, int Algorithm = 0, int Y = 1, int Z = 1, int = 0> struct __block_transfer {
+template <bool Stores, class T, int X, int Items, int Algorithm = 0, int Y = 1, int Z = 1, int = 0>
+struct __block_transfer {
   static constexpr bool exchanges = Algorithm >= BLOCK_LOAD_TRANSPOSE;
   static constexpr int order = Algorithm > BLOCK_LOAD_TRANSPOSE ? __warp_striped
                                : Algorithm % 2                  ? __striped
                                                                 : __blocked;
   using Exchange = BlockExchange<T, X, Items, Algorithm == BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED, Y, Z>;
-  using TempStorage = std::conditional_t<exchanges, typename Exchange::TempStorage, NullType>;
+  struct WithCount : Exchange::TempStorage {
+    int valid_items;
+  };
+  using TempStorage =
+      std::conditional_t<exchanges, std::conditional_t<Stores, WithCount, typename Exchange::TempStorage>, NullType>;
   TempStorage* scratch = nullptr;
   __block_transfer() {
     if constexpr (exchanges) scratch = &__private_storage<TempStorage>();
@@ -51,6 +56,6 @@ template <class T, int X, int Items, int Algorithm = 0, int Y = 1, int Z = 1, in
     __store<X * Y * Z>(order, __thread_rank(), to, items, valid...);
   }
 };
-template <class T, int... Sizes> using BlockLoad = __block_transfer<T, Sizes...>;
-template <class T, int... Sizes> using BlockStore = __block_transfer<T, Sizes...>;
+template <class T, int... Sizes> using BlockLoad = __block_transfer<false, T, Sizes...>;
+template <class T, int... Sizes> using BlockStore = __block_transfer<true, T, Sizes...>;
 }  // namespace cub

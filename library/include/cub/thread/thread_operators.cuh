@@ -14,6 +14,8 @@ __OPERATOR(Sum, a + b)
 __OPERATOR(Max, a < b ? b : a)
 __OPERATOR(Min, b < a ? b : a)
 __OPERATOR(Equality, a == b)
+__OPERATOR(Inequality, a != b)
+__OPERATOR(Difference, a - b)
 __OPERATOR(ArgMax, b.value > a.value || (a.value == b.value && b.key < a.key) ? b : a)
 __OPERATOR(ArgMin, b.value < a.value || (a.value == b.value && b.key < a.key) ? b : a)
 

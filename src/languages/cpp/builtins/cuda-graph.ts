@@ -45,6 +45,8 @@ export function doubtGraphs(m: Machine, reason: string): void {
   handlesOf(m).doubt ??= reason;
 }
 
+export const isCapturing = (m: Machine): boolean => handlesOf(m).captures.size > 0;
+
 /** For work that is not followed. */
 export function forgetDevice(m: Machine, reason: Reason): void {
   if (m.unevaluated === 0) for (const buffer of m.heap.buffersIn('global')) forget(m, buffer, reason);
@@ -89,6 +91,7 @@ export const graphFunctions: readonly Definition[] = [
     const graph = captures.get(captured);
     if (graph !== undefined) captures.set(joining, graph);
   }),
+  fn('__is_captured(stream)', '', (c) => intValue(Number(handlesOf(c.m).captures.has(c.number(0))))),
   fn('__end_capture(stream)', '', endCapture),
   effect('__append_graph(to, from)', (handles, to, from) => add(handles, to, handles.graphs.get(from) ?? [])),
   pausing('__enqueue(stream, work)', '', function* (c) {

@@ -1,6 +1,6 @@
 import { DEFAULT_SHARED_BYTES, PORTABLE_CLUSTER, mostSharedBytes } from '../../../atoms/capability.ts';
 import { type Call, type Definition, fn } from '../../../cute/builtin.ts';
-import { type Geometry, perOwner, volume } from '../../../machine/block.ts';
+import { perOwner, volume } from '../../../machine/block.ts';
 import { asScalar } from '../../../machine/conversion.ts';
 import { hostParty, reportFault } from '../../../machine/fault.ts';
 import type { Machine } from '../../../machine/machine.ts';
@@ -8,14 +8,15 @@ import { geometryProblem } from '../../../machine/threads/launch.ts';
 import { type Value, intValue } from '../../../machine/value.ts';
 import { type Context, contextOf } from '../compile/context.ts';
 import { evaluateNow } from '../compile/expression.ts';
+import type { Requested } from '../compile/library.ts';
 import type { Match } from '../types/overload.ts';
 import { Overloads, argumentKey } from '../types/scope.ts';
-import { MOST_BLOCKS, MOST_THREADS } from './device-facts.ts';
+import { MOST_BLOCKS, MOST_THREADS, residentBlocks } from './device-facts.ts';
 
 // The launches that a GPU refuses, and the status by which the runtime says so.
 
-const [INVALID_VALUE, INVALID_CLUSTER_SIZE] = [1, 912];
-const [MAX_DYNAMIC_SHARED, NON_PORTABLE_CLUSTER] = [8, 14];
+const [INVALID_VALUE, COOPERATIVE_LAUNCH_TOO_LARGE, INVALID_CLUSTER_SIZE] = [1, 720, 912];
+const [MAX_DYNAMIC_SHARED, CARVEOUT, NON_PORTABLE_CLUSTER] = [8, 9, 14];
 
 interface Attribute {
   readonly kernel: Value;
@@ -36,7 +37,7 @@ const mostShared = ({ arch, options }: Context): number => mostSharedBytes(optio
 function setAttribute(c: Call): Value {
   const state = stateOf(c.m);
   const [attribute, value] = [c.number(1), c.m.uncertainty === undefined ? c.number(2) : NaN];
-  if (attribute === MAX_DYNAMIC_SHARED && value > mostShared(contextOf(c.m)))
+  if (value > (attribute === MAX_DYNAMIC_SHARED ? mostShared(contextOf(c.m)) : attribute === CARVEOUT ? 100 : NaN))
     return intValue((state.lastError = INVALID_VALUE));
   state.attributes.push({ kernel: c.value(0), attribute, value });
   return intValue(0);
@@ -64,15 +65,26 @@ function refusalOf(
   cx: Context,
   kernel: Overloads,
   { decl, scope }: Match,
-  geometry: Geometry,
+  geometry: Requested,
   staticBytes: number,
 ): Refusal | undefined {
-  const { grid, blockDim, sharedBytes, cluster } = geometry;
+  const { grid, blockDim, sharedBytes, cluster, launchCluster, isCooperative } = geometry;
   const problem = geometryProblem(geometry);
   if (problem) return [problem.isOfCluster ? INVALID_CLUSTER_SIZE : INVALID_VALUE, problem.message];
-  const [bound] = decl.launchBounds ?? [];
-  const mostThreads = bound && asScalar(evaluateNow(cx, bound, scope))?.data;
-  if (typeof mostThreads === 'number' && mostThreads > 0 && volume(blockDim) > mostThreads)
+  const [mostThreads, , mostCluster] = (decl.launchBounds ?? []).map((bound) =>
+    Number(asScalar(evaluateNow(cx, bound, scope))?.data),
+  );
+  if (cluster && mostCluster > 0 && volume(cluster) > mostCluster)
+    return [INVALID_CLUSTER_SIZE, `its clusters have ${volume(cluster)} blocks, and its __launch_bounds__ allow ${mostCluster}`];
+  if (cluster && launchCluster && volume(launchCluster) > 1 && cluster.join() !== launchCluster.join())
+    return [INVALID_CLUSTER_SIZE, `it asks for clusters of (${launchCluster.join()}), and its __cluster_dims__ are (${cluster.join()})`];
+  const resident = residentBlocks(cx.options.arch ? cx.arch : 100, volume(blockDim));
+  if (isCooperative && grid && !cx.inputs.assuming && volume(grid) > resident)
+    return [
+      COOPERATIVE_LAUNCH_TOO_LARGE,
+      `all ${volume(grid)} blocks of a cooperative launch must run at once, and the GPU holds at most ${resident} of this size`,
+    ];
+  if (mostThreads > 0 && volume(blockDim) > mostThreads)
     return [
       INVALID_VALUE,
       `its blocks have ${volume(blockDim)} threads, and its __launch_bounds__ allow ${mostThreads}`,
@@ -103,7 +115,7 @@ function refusalOf(
 }
 
 /** Reports a launch that a GPU would refuse, and leaves its status for `cudaGetLastError`. `inspect` runs it if it can. */
-export function isRefused(cx: Context, kernel: Overloads, match: Match, geometry: Geometry, staticBytes = 0): boolean {
+export function isRefused(cx: Context, kernel: Overloads, match: Match, geometry: Requested, staticBytes = 0): boolean {
   const { m } = cx;
   const state = stateOf(m);
   if (m.uncertainty !== undefined || (staticBytes > 0 && state.lastLaunch !== 0)) return false;
@@ -117,6 +129,12 @@ export function isRefused(cx: Context, kernel: Overloads, match: Match, geometry
   if (m.mode === 'inspect') m.report('error', message);
   else reportFault(m, { kind: 'launch', severity: 'error', message, parties: [hostParty(m)] });
   return m.mode === 'execute' || geometryProblem(geometry) !== undefined;
+}
+
+/** For another call that the runtime refuses. */
+export function failCall(m: Machine, status: number, why: string): Value {
+  m.report('warning', `this call fails, and does nothing: ${why}`);
+  return intValue((stateOf(m).lastError = status));
 }
 
 export const launchStatus = (m: Machine): Value => intValue(stateOf(m).lastLaunch);

@@ -6,7 +6,7 @@ import { DOUBLE, FLOAT, INT } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { Stream } from '../compile/stream.ts';
-import { doubtGraphs, forgetDevice } from './cuda-graph.ts';
+import { doubtGraphs, forgetDevice, isCapturing } from './cuda-graph.ts';
 import { integerFamilies } from './device-integers.ts';
 import { floatFamilies } from './device-math.ts';
 
@@ -14,6 +14,7 @@ import { floatFamilies } from './device-math.ts';
 
 const LIBRARIES = '(?:cuda|cu(?:blas|dnn|rand|sparse|solver|fft)|nccl|nvtx|nvml)';
 const HANDLE = new RegExp(`^(?:cudaError|cudaDataType|${LIBRARIES}[A-Z]\\w*_t)$`);
+const ENUMERATION = /^cuda(?!\w*(?:Get|Set|Exchange|Query))\w+(?:Status|Mode|Kind|Type|Result|Policy)$/;
 const FUNCTION = new RegExp(`^(?:${LIBRARIES}|cu)[A-Z]`);
 const SUCCESS = /^(?:CU[A-Z]+_STATUS_SUCCESS|ncclSuccess)$/;
 const CONSTANT = /^(?:CU(?:BLAS(?:LT)?|DNN|RAND|SPARSE|SOLVER|FFT)|CUDA_[RC])_\w+$/;
@@ -46,6 +47,9 @@ function outputsOf(name: string, args: readonly Value[]): readonly Value[] {
 function unmodelled(name: string, { m, args }: Call): Value {
   const reason = `it comes from ${name}, which needs a GPU`;
   forgetReachable(m, outputsOf(name, args), reason);
+  // Its work would run with the graph, and not now.
+  if (isCapturing(m) && !WRITES_NO_BUFFER.test(name) && !/Get|Set|Create|Query/.test(name))
+    doubtGraphs(m, `${name} is not modelled`);
   if (/^cudaGraph(?:Add|\w*(?:Set|Update|Remove|DestroyNode))/.test(name)) doubtGraphs(m, `${name} is not modelled`);
   else if (
     /Launch(?!Attr)|Batched/.test(name) ||
@@ -97,5 +101,5 @@ export function cudaName(name: string): Value | undefined {
 }
 
 export function isCudaType(name: string): boolean {
-  return HANDLE.test(name);
+  return HANDLE.test(name) || ENUMERATION.test(name);
 }

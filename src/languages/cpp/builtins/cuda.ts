@@ -24,7 +24,7 @@ import { mentionedNames } from '../syntax/walk.ts';
 import { Overloads } from '../types/scope.ts';
 import { evaluateType } from '../types/type-expression.ts';
 import { graphFunctions } from './cuda-graph.ts';
-import { launchFunctions, launchStatus } from './cuda-launch.ts';
+import { failCall, launchFunctions, launchStatus } from './cuda-launch.ts';
 import { deviceFact } from './device-facts.ts';
 import { copyBytes, freeMemory, setBytes } from './libc.ts';
 import { randomFunctions } from './random.ts';
@@ -32,6 +32,8 @@ import { textureFunctions } from './texture.ts';
 import { torchFunctions } from './torch.ts';
 
 const SUCCESS = intValue(0);
+const [INVALID_VALUE, MEMORY_ALLOCATION, INVALID_PITCH] = [1, 2, 12];
+const MORE_THAN_ANY_GPU = 2 ** 40;
 
 /** What the first argument points to. */
 function placeOf(c: Call): Ref {
@@ -41,6 +43,8 @@ function placeOf(c: Call): Ref {
 
 function allocator(name: string, space: Space, owner: 'device' | 'both' = 'both'): Definition {
   return fn(`${name}(&pointer, bytes)`, 'Allocates memory.', (c) => {
+    if (owner === 'device' && c.m.mode === 'execute' && c.number(1) > MORE_THAN_ANY_GPU)
+      return failCall(c.m, MEMORY_ALLOCATION, `no GPU has ${c.number(1)} bytes`);
     const target = c.value(0);
     const pointer = c.m.heap.allocate({ space, type: VOID, count: c.number(1) });
     const old = target instanceof Address ? load(c.m, target.target) : undefined;
@@ -53,7 +57,7 @@ function allocator(name: string, space: Space, owner: 'device' | 'both' = 'both'
 }
 
 /** The arguments come as an array of pointers to them. */
-function* launchByPointers(c: Call): Run<Result> {
+function* launchByPointers(c: Call, isCooperative: boolean): Run<Result> {
   const cx = contextOf(c.m);
   const kernel = c.value(0);
   const { decl, scope = cx.globals } = (kernel instanceof Overloads && kernel.candidates.at(0)) || {};
@@ -64,13 +68,16 @@ function* launchByPointers(c: Call): Run<Result> {
     return pointedTo(cx, isUntyped ? pointer.with({ type: evaluateType(cx, type, scope) }) : pointer);
   });
   // The built-in headers give the cluster after the stream.
-  const cluster = (c.args.length > 6 && asDim3(cx, c.args[6])) || undefined;
-  yield* launchKernel(cx, kernel, [c.value(1), c.value(2), c.args[4] ?? 0, c.args[5] ?? 0], args, cluster);
+  const launchCluster = (c.args.length > 6 && asDim3(cx, c.args[6])) || undefined;
+  yield* launchKernel(cx, kernel, [c.value(1), c.value(2), c.args[4] ?? 0, c.args[5] ?? 0], args, { launchCluster, isCooperative });
   return launchStatus(c.m);
 }
 
 /** Does `each` on every row of `width` bytes. Its first two arguments are pointers that move by their pitches, or values. */
 function byRows(c: Call, each: (row: Call) => Value, pitches: readonly number[], width: number, rows: number): Value {
+  const pitch = Math.min(...pitches);
+  if (c.m.mode === 'execute' && rows > 1 && c.number(width) > pitch)
+    return failCall(c.m, pitches.length > 1 ? INVALID_PITCH : INVALID_VALUE, `its rows have ${c.number(width)} bytes, and a pitch of ${pitch}`);
   const known = !Number.isNaN(pitches.reduce((a, b) => a + b, rows));
   for (let row = 0; row < (known ? rows : 1); row++) {
     const start = (i: number): Value =>
@@ -120,7 +127,7 @@ export const cudaFunctions: readonly Definition[] = [
   ...textureFunctions,
   ...torchFunctions,
   ...['cudaLaunchKernel', 'cudaLaunchCooperativeKernel'].map((name) =>
-    pausing(`${name}(kernel, grid, block, args, shared_bytes, stream)`, 'Launches a kernel.', launchByPointers),
+    pausing(`${name}(kernel, grid, block, args, shared_bytes, stream)`, 'Launches a kernel.', (c) => launchByPointers(c, name.includes('Cooperative'))),
   ),
   fn('__read_clock()', '', (c) => c.m.readClock(DOUBLE)),
   fn('__target_arch()', '', (c) => intValue(contextOf(c.m).arch)),

@@ -20,6 +20,12 @@ const GPUS: Readonly<Record<number, Gpu | undefined>> = {
 export const MOST_THREADS: readonly number[] = [1024, 1024, 64];
 export const MOST_BLOCKS: readonly number[] = [2 ** 31 - 1, 65535, 65535];
 
+/** The most blocks of that many threads that run at once. NaN for a GPU that is not listed. */
+export function residentBlocks(arch: number, blockThreads: number): number {
+  const [multiprocessors = NaN, threads = NaN, blocks = NaN] = GPUS[arch] ?? [];
+  return multiprocessors * Math.min(blocks, Math.floor(threads / 32 / Math.ceil(blockThreads / 32)));
+}
+
 /** Each pattern fits a member of `cudaDeviceProp`, and the `cudaDevAttr` of the same meaning. */
 function factsOf(arch: number): readonly (readonly [RegExp, number | undefined])[] {
   const [multiprocessors, threads, blocks, cacheMib = NaN] = GPUS[arch] ?? [];

@@ -1,5 +1,6 @@
 import { INT, LONG, type ScalarType, UINT, knownType } from '../../../numerics/scalar-type.ts';
 import { Scalar, wideScalar } from '../../../tensor/scalar.ts';
+import { nthSetBit } from '../../ptx/integer.ts';
 import { COMPARISONS, type Family, type Intrinsic, typed } from './device-math.ts';
 
 // CUDA's and GCC's functions of integers.
@@ -39,15 +40,6 @@ const reversal = (type: ScalarType): Intrinsic =>
 function permutation(x: bigint, y: bigint, selector: bigint): bigint {
   const byte = (i: bigint): bigint => ((((y << 32n) | x) >> (8n * ((selector >> (4n * i)) & 7n))) & 255n) << (8n * i);
   return byte(0n) | byte(1n) | byte(2n) | byte(3n);
-}
-
-/** `__fns`: the position of the `offset`th set bit from `base` on, downward if that is negative. */
-function nthSetBit(mask: bigint, base: bigint, offset: bigint): bigint {
-  const step = offset < 0n ? -1n : 1n;
-  if (offset === 0n) return (mask >> base) & 1n ? base : -1n;
-  for (let [at, left] = [base, magnitude(offset)]; at >= 0n && at < 32n; at += step)
-    if ((left -= (mask >> at) & 1n) === 0n) return at;
-  return -1n;
 }
 
 function funnelShift(direction: string, clamps: string): Intrinsic {

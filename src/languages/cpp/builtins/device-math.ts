@@ -1,7 +1,7 @@
 import { collapse, laneOf, mapLanes } from '../../../algebra/lanes.ts';
 import { REAL_FUNCTIONS } from '../../../numerics/real-functions.ts';
 import { rangeOf } from '../../../numerics/round-style.ts';
-import { type Rounding, TO_WHOLE, errorOfSum, fusedMultiplyAdd, roundTo } from '../../../numerics/rounding.ts';
+import { type Rounding, TO_WHOLE, fusedMultiplyAdd, isArithmetic, roundTo, roundedOperation } from '../../../numerics/rounding.ts';
 import { BOOL, DOUBLE, FLOAT, INT, LONG, type ScalarType, knownType } from '../../../numerics/scalar-type.ts';
 import { Scalar, convertScalar, wideScalar } from '../../../tensor/scalar.ts';
 import { asScalar } from '../../../machine/conversion.ts';
@@ -76,7 +76,7 @@ function toInteger(from: ScalarType, to: ScalarType, whole: (x: number) => numbe
 function conversion(source: string, target: string, mode = 'rn'): Intrinsic | undefined {
   const [from, to, rounding] = [TYPES[source], TYPES[target], mode as Rounding];
   // `__half2half2` and `__bfloat162bfloat162` make pairs.
-  if (from === to || (to === DOUBLE && from.bits > 32 && rounding !== 'rn')) return undefined;
+  if (from === to) return undefined;
   if (to.category !== 'float') return toInteger(from, to, TO_WHOLE[rounding]);
   return typed(to, [from], (x) => {
     const error = (lane: number): number => (x.wide ? Number(x.exact(lane) - BigInt(laneOf(x.data, lane))) : 0);
@@ -119,16 +119,10 @@ const OPERATIONS: Readonly<Record<string, Real>> = {
   max_nan: Math.max,
 };
 
-/** A double holds a product of floats exactly, and a quotient or a root closely enough. Only a sum needs its error. */
-function directed(type: ScalarType, operation: string, mode: string): Intrinsic | undefined {
-  const [rounding, f] = [mode as Rounding, OPERATIONS[operation]];
-  if (type === DOUBLE && rounding !== 'rn') return undefined;
-  if (operation === 'fma')
-    return lanewise(type, alike(type, 3), (x, y, z) => fusedMultiplyAdd(type, x, y, z, rounding));
-  const sign = operation === 'add' ? 1 : operation === 'sub' ? -1 : 0;
-  return lanewise(type, alike(type, f.length), (x, y, z) =>
-    roundTo(type, f(x, y, z), rounding, sign && errorOfSum(x, sign * y)),
-  );
+function directed(type: ScalarType, operation: string, mode: string): Intrinsic {
+  if (!isArithmetic(operation)) return rounded(type, OPERATIONS[operation]);
+  const [arity, f] = roundedOperation(type, operation, mode as Rounding);
+  return lanewise(type, alike(type, arity), f);
 }
 
 const saturated = (x: number): number => (x > 0 ? Math.min(x, 1) : 0);
@@ -189,7 +183,7 @@ export const floatFamilies: readonly Family[] = [
   [/^fmaf$/, () => directed(FLOAT, 'fma', 'rn')],
   [
     /^fma$/,
-    () => overloaded(needsDouble, FLOAT, (type) => directed(type === FLOAT ? FLOAT : DOUBLE, 'fma', 'rn') as Intrinsic),
+    () => overloaded(needsDouble, FLOAT, (type) => directed(type === FLOAT ? FLOAT : DOUBLE, 'fma', 'rn')),
   ],
   [/^__(exp|exp2|exp10|log|log2|log10|sin|cos|tan|tanh|pow)f$/, (name) => rounded(FLOAT, OPERATIONS[name])],
   [/^(?:__)?fdividef$/, () => rounded(FLOAT, OPERATIONS.div)],
@@ -201,8 +195,9 @@ export const floatFamilies: readonly Family[] = [
       toInteger(single ? FLOAT : DOUBLE, width === 'l' ? LONG : LONG_LONG, (x) => REAL_FUNCTIONS[name](x, x)),
   ],
   [/^(?:__)?signbitf?$/, () => lanewise(BOOL, [DOUBLE], signBit)],
-  [/^__(?:isnanf?|hisnan)$/, () => lanewise(BOOL, [DOUBLE], (x) => Number(Number.isNaN(x)))],
+  [/^__(?:isnan[fd]?|hisnan)$/, () => lanewise(BOOL, [DOUBLE], (x) => Number(Number.isNaN(x)))],
   [/^__isinff?$/, () => lanewise(BOOL, [DOUBLE], (x) => Number(Math.abs(x) === Infinity))],
+  [/^__(?:is)?finite[fd]?$/, () => lanewise(BOOL, [DOUBLE], (x) => Number(Number.isFinite(x)))],
   [/^__hisinf$/, () => lanewise(INT, [DOUBLE], (x) => (Math.abs(x) === Infinity ? Math.sign(x) : 0))],
   [/^__hadd$/, () => halfSum],
   [/^__h(add|sub|mul|div|fma|neg|abs|(?:min|max)(?:_nan)?)(_rn|_sat|_relu)?$/, halfArithmetic],

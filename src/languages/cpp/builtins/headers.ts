@@ -18,11 +18,12 @@ export const OPTIONAL_SPACE = /^(torch|at|c10|cub|cuda|cooperative_groups)(::|$)
 export const OPTIONAL_HEADERS: readonly (readonly [paths: RegExp, names: RegExp])[] = [
   [/^(ATen|c10|torch)\//, /^(torch|at|c10)$/],
   [/^cub\//, /^cub$/],
-  [/^(cuda\/|cooperative_groups)/, /^(cuda|cooperative_groups)$/],
+  [/^(cuda\/|cooperative_groups)/, /^(cuda$|cooperative_groups$|__nv_atomic|__NV_(ATOMIC|THREAD))/],
   [/^cuda_fp16\.h$/, /(half|bfloat16)(2|_raw|2_rn|2_raw|22float2)$|nv_half$|^__(low|high|hcmadd)/],
   [/^cuda_fp16\.hpp$/, /^(__h[a-z]+2(_[a-z]+)?|__h2div|h2\w+)$/],
   [/^cuda_fp4\.h$/, /^(__nv_\w*(fp[46]|e8m0)|__nv_(narrow|scale|one|two|four)$|__NV_E[23]M|cudaRound)/],
-  [/^cuda_fp8\.h$/, /^__(nv_(cvt|fp8x|fp8_\w+_t$|saturation)|NV_|from_fp8)/],
+  [/^cuda_fp8\.h$/, /^__(nv_(cvt|fp8x|fp8_\w+_t$|saturation)|NV_(NO|SAT|E)|from_fp8)/],
+  [/^math_constants\.h$/, /^CUDART_(?!VERSION)/],
 ];
 
 interface BuiltInHeaders {

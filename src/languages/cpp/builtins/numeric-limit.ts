@@ -17,8 +17,9 @@ const AS_CUTLASS_HAS: Readonly<Record<string, Readonly<Record<string, number>>>>
 function floatLimits(type: ScalarType): Readonly<Record<string, number>> {
   const [lowest, max] = rangeOf(type);
   const epsilon = 2 ** -(type.format?.mantissaBits ?? 52);
-  const least = type === DOUBLE ? 2 ** -1022 : type === FLOAT ? 2 ** -126 : type.decode(1);
-  if (type === FLOAT || type === DOUBLE)
+  const isStandard = type === FLOAT || type === DOUBLE || /^__(half|nv_bfloat16)$/.test(type.name);
+  const least = isStandard ? 2 ** (2 - 2 ** ((type.format?.exponentBits ?? 11) - 1)) : type.decode(1);
+  if (isStandard)
     return { lowest, max, epsilon, infinity: Infinity, min: least, denorm_min: least * epsilon };
   if (!/^(half|bfloat16|tfloat32|float_(e\dm\d|ue8m0))_t$/.test(type.name))
     throw new Unsupported(`${type.name} has no numeric_limits`);
@@ -31,7 +32,7 @@ function floatLimits(type: ScalarType): Readonly<Record<string, number>> {
 function digitsOf(type: ScalarType): number {
   const { category, format, bits, signed } = type;
   if (category !== 'float') return category === 'bool' ? 1 : bits - Number(signed);
-  return format ? format.mantissaBits + (type === FLOAT ? 1 : type === TFLOAT ? 9 : 0) : 53;
+  return format ? format.mantissaBits + (type === FLOAT || type.name.startsWith('__') ? 1 : type === TFLOAT ? 9 : 0) : 53;
 }
 
 /** `which` is a member of `std::numeric_limits`. */

@@ -35,6 +35,7 @@ import { evaluate, evaluateList, evaluateNow } from './expression.ts';
 import { runBody } from './function.ts';
 import { kernelCall } from './kernel-call.ts';
 import { completeArguments, takeAsData, withContents } from './launch-arguments.ts';
+import type { LaunchAttributes } from './library.ts';
 import type * as ast from '../syntax/ast.ts';
 
 /** A dim3, a number or a list of numbers; null if any part is unknown. */
@@ -129,8 +130,7 @@ export function* launchKernel(
   kernel: Value,
   config: readonly Value[],
   given: readonly Result[],
-  cluster?: Dim3,
-  isUncooperative = false,
+  attributes: LaunchAttributes = {},
 ): Run<Value> {
   const { m } = cx;
   // The host may change its own variables before a block runs again.
@@ -138,7 +138,7 @@ export function* launchKernel(
   const capture = cx.library.captureOf(m, config[3]);
   if (capture) {
     const [sizes, copies] = [config.slice(0, 3), args].map((values) => values.map((value) => copyOf(m, value)));
-    return capture(() => launchKernel(cx, kernel, sizes, copies, cluster, isUncooperative));
+    return capture(() => launchKernel(cx, kernel, sizes, copies, attributes));
   }
   if (!(kernel instanceof Overloads)) {
     const { reason } =
@@ -163,7 +163,7 @@ export function* launchKernel(
     grid: asDim3(cx, config[0]) ?? (m.mode === 'inspect' ? cx.inputs.gridDim(match.decl, blockDim, match.scope) : null),
     blockDim,
     sharedBytes,
-    cluster: declaredCluster(cx, match.decl, match.scope) ?? cluster,
+    cluster: declaredCluster(cx, match.decl, match.scope) ?? attributes.launchCluster,
   };
   const call = kernelCall(match, geometry);
   const plainKey = JSON.stringify([
@@ -175,7 +175,7 @@ export function* launchKernel(
   const key = m.mode === 'inspect' ? withContents(cx, plainKey, args) : plainKey;
   const names = match.decl.params.map(({ name }) => name ?? '');
   const isAdmitted = cx.inputs.admits(call);
-  if (isAdmitted && cx.library.isRefused(cx, kernel, match, geometry)) return NOTHING;
+  if (isAdmitted && cx.library.isRefused(cx, kernel, match, { ...geometry, ...attributes })) return NOTHING;
   if (m.mode === 'inspect' && cx.inputs.isRepeat(key)) m.trace.repeats++;
   else if (!isAdmitted || cx.launched.has(key)) m.trace.launchesPassedOver++;
   let hasRun = isAdmitted && m.mode === 'execute';
@@ -185,7 +185,7 @@ export function* launchKernel(
     const index = m.trace.launches.length;
     hasRun = yield* runKernel(
       cx,
-      { ...geometry, isUncooperative, kernel: kernel.name, instance: call.instance, args, names, key, code },
+      { ...geometry, isUncooperative: attributes.isUncooperative, kernel: kernel.name, instance: call.instance, args, names, key, code },
       () => runBody(cx, match, args, undefined, kernel.name),
     );
     if (m.mode === 'inspect') cx.launched.add(key);
@@ -214,6 +214,7 @@ export function* evaluateLaunch(cx: Context, node: ast.Launch, scope: Scope): Ru
   if (kernel instanceof Unknown && node.span.file !== PRELUDE_FILE)
     cx.inputs.launchesUnknown(node.callee.kind === 'name' ? node.callee.name : cx.textOf(node.callee.span));
   // The library's own launchers give the cluster after the stream.
-  const cluster = (config.length > 4 && asDim3(cx, config[4])) || undefined;
-  return yield* launchKernel(cx, kernel, config, args, cluster, !isLibraryFile(cx, node.span.file));
+  const launchCluster = (config.length > 4 && asDim3(cx, config[4])) || undefined;
+  const isUncooperative = !isLibraryFile(cx, node.span.file);
+  return yield* launchKernel(cx, kernel, config, args, { launchCluster, isUncooperative });
 }

@@ -1,5 +1,6 @@
 import type { Geometry } from '../../../machine/block.ts';
 import type { Machine } from '../../../machine/machine.ts';
+import type { Dim3 } from '../../../machine/report.ts';
 import type { Run } from '../../../machine/signals.ts';
 import type { Type, ValueType } from '../../../machine/type.ts';
 import type { Result, Value } from '../../../machine/value.ts';
@@ -8,6 +9,16 @@ import type { Match } from '../types/overload.ts';
 import type { Namespace, Overloads } from '../types/scope.ts';
 import type { Context } from './context.ts';
 import type { Stream } from './stream.ts';
+
+/** What a launch asks for besides its sizes. */
+export interface LaunchAttributes {
+  readonly isUncooperative?: boolean;
+  /** The kernel's own `__cluster_dims__` come before this. */
+  readonly launchCluster?: Dim3;
+  readonly isCooperative?: boolean;
+}
+
+export type Requested = Geometry & LaunchAttributes;
 
 /** What is built in, as the evaluator sees it. The built-in functions run code in their turn, so they are handed to it. */
 export interface Library {
@@ -30,5 +41,5 @@ export interface Library {
   /** Set if the stream is being captured into a graph: what takes the launch in its place. */
   captureOf(m: Machine, stream: Value | undefined): ((launch: () => Run<Value>) => Value) | undefined;
   /** Reports a launch that a GPU would refuse. */
-  isRefused(cx: Context, kernel: Overloads, match: Match, geometry: Geometry, staticBytes?: number): boolean;
+  isRefused(cx: Context, kernel: Overloads, match: Match, geometry: Requested, staticBytes?: number): boolean;
 }

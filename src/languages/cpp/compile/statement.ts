@@ -12,7 +12,7 @@ import { declareEnum, declareFunction, declareStruct, declareTemplate } from '..
 import { recordOf } from '../types/member-lookup.ts';
 import type { Scope } from '../types/scope.ts';
 import { DeducedType } from '../types/type-expression.ts';
-import { executeAsm } from './asm.ts';
+import { compileAsm } from './asm.ts';
 import { compileSequence, inScope } from './block.ts';
 import { compileIf, compileSwitch } from './branch.ts';
 import type { Code } from './code.ts';
@@ -38,7 +38,7 @@ function compileSimple(node: Statement): Code<unknown> | undefined {
           start(declareBindings(cx, node, given, scope)),
         );
     case 'asm':
-      return (cx, scope) => start(executeAsm(cx, node, scope));
+      return /\bexit\b/.test(node.text) ? undefined : compileAsm(node);
     default:
       return undefined;
   }
@@ -68,6 +68,8 @@ function compileCompound(node: Statement): Code<boolean> {
       return ({ m, frame: { exits } }) => ((exits.broke = union(exits.broke, m.mask)), false);
     case 'continue':
       return ({ m, frame: { exits } }) => ((exits.continued = union(exits.continued, m.mask)), false);
+    case 'asm':
+      return compileAsm(node);
     case 'goto':
       return (cx) => jump(cx, node.label);
     default:

@@ -16,7 +16,12 @@ export function keptColumn(group: number, nibble: number, stored: number): numbe
 }
 
 /** Puts the stored half of a row-major A at its places in `matrix`, and zeros between. */
-export function expandSparse(group: number, stored: Float64Array, nibbles: Float64Array, matrix: Float64Array): Float64Array {
+export function expandSparse(
+  group: number,
+  stored: Float64Array,
+  nibbles: Float64Array,
+  matrix: Float64Array,
+): Float64Array {
   matrix.fill(0);
   stored.forEach((value, i) => {
     const at = Math.floor((2 * i) / group);

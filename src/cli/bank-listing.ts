@@ -1,6 +1,8 @@
+import { dirname, relative } from 'node:path';
 import { HARDWARE } from '../analysis/access/notes.ts';
 import { type AccessSummary, type AnalysedReport, costOf, isConflict } from '../analysis/access/summary.ts';
 import { chiefGap, distinctGaps, rankedConflicts, verdictLine } from '../analysis/coverage/verdict.ts';
+import { isHarmless } from '../machine/guess.ts';
 import { aligned } from './columns.ts';
 
 const LONGEST_ARGUMENTS = 80;
@@ -25,6 +27,12 @@ function remarkOn(access: AccessSummary): string {
   return `CONFLICT${condition === undefined ? '' : ' at most'}${proviso ? `, ${proviso}` : ''}`;
 }
 
+/** A file as it is reached from the folder of the one that was run, if that is shorter. */
+function nearPath(path: string, from: string): string {
+  const near = relative(dirname(from), path);
+  return near.length < path.length ? near : path;
+}
+
 class Listing {
   private readonly notes: string[] = [];
 
@@ -35,7 +43,7 @@ class Listing {
 
   text(): string {
     const { report, notes } = this;
-    const inputs = report.inputs.filter(({ assumed, value }) => assumed && value !== '');
+    const inputs = report.inputs.filter((input) => input.assumed && !isHarmless(input));
     const sections = grouped(
       report.launches.map((_, launch) => this.section(launch)),
       (lines) => lines,
@@ -45,7 +53,7 @@ class Listing {
     ]);
     const isCounted = report.accesses.some(({ wavefronts }) => wavefronts !== undefined);
     return [
-      inputs.map(({ name, value }) => `assumed: ${name} = ${value}`),
+      inputs.length > 0 ? [`assumed: ${inputs.map(({ name, value }) => `${name} = ${value}`).join(', ')}`] : [],
       ...sections,
       [...notes.map((note, i) => `[${i + 1}] ${note}`), ...(isCounted ? [HARDWARE] : [])],
       this.ranking(),
@@ -58,7 +66,7 @@ class Listing {
   }
 
   private place({ file, line }: { file: string; line: number }): string {
-    return file === this.file ? String(line) : `${file}:${line}`;
+    return file === this.file ? String(line) : `${nearPath(file, this.file)}:${line}`;
   }
 
   /** A long instance goes by its first arguments, and by a number if that leaves it like another. */
@@ -141,7 +149,8 @@ class Listing {
 /** The verdict, and the first thing that it lacks. */
 export function lastLine(report: AnalysedReport, file?: string): string {
   const gap = chiefGap(report.gaps);
-  const place = gap && (file === undefined || gap.file === file ? `Line ${gap.line}` : `${gap.file}:${gap.line}`);
+  const place =
+    gap && (file === undefined || gap.file === file ? `Line ${gap.line}` : `${nearPath(gap.file, file)}:${gap.line}`);
   return `${verdictLine(report)}${gap ? `. ${place}: ${gap.reason}` : ''}`;
 }
 

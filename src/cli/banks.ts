@@ -1,7 +1,9 @@
+import { listOf } from '../analysis/access/finding.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
 import { WarpRowError, countWarpRow } from '../analysis/access/warp-row.ts';
 import { sweeps } from '../analysis/demand.ts';
 import { loadFrontEnd } from '../entries/run.ts';
+import type { Diagnostic } from '../machine/report.ts';
 import { isFolder } from '../project/folders.ts';
 import { kernelFiles } from '../project/kernel-files.ts';
 import { inspectNow } from '../service/inspection.ts';
@@ -37,6 +39,17 @@ function reportOn({ text, options, include, thread }: Source): AnalysedReport {
   // What kept a kernel from running may well be on the host.
   if (report.gaps.some(({ kind }) => kind === 'kernel')) return report;
   return { ...report, diagnostics: report.diagnostics.filter((one) => !inspection.outcome.trace.asides.has(one)) };
+}
+
+/** A remark that fits many lines is made once. */
+function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.flatMap((one) => {
+    const alike = diagnostics.filter(({ file, message }) => file === one.file && message === one.message);
+    if (one.severity !== 'info' || alike.length === 1) return [one];
+    const lines = [...new Set(alike.map(({ line }) => line))].slice(1);
+    const also = lines.length > 0 ? ` (also on ${lines.length > 1 ? 'lines' : 'line'} ${listOf(lines)})` : '';
+    return one === alike[0] ? [{ ...one, message: one.message + also }] : [];
+  });
 }
 
 const FLAGS = {
@@ -79,7 +92,7 @@ export const banksCommand: Command = {
     if (status !== undefined) return status;
     const report = reportOn(source);
     process.stdout.write(json ? reportJson(report) : bankListing(report, source.options.file ?? ''));
-    printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info' || !json));
+    printDiagnostics(withoutRepeats(report.diagnostics).filter(({ severity }) => severity !== 'info' || !json));
     return verdictOn(report);
   },
 };

@@ -80,7 +80,9 @@ export const runProgramCommand: Command = {
     if (!isRefused) process.stdout.write(withDrawings(trace));
     const status = printRunProblems(outcome);
     for (const [{ kernel }, { span, reason }] of trace.unchecked)
-      process.stderr.write(`${span.file}:${span.line}:${span.column}: warning: \`${kernel}\` was not fully checked for faults: ${reason}\n`);
+      process.stderr.write(
+        `${span.file}:${span.line}:${span.column}: warning: \`${kernel}\` was not fully checked for faults: ${reason}\n`,
+      );
     return status;
   },
 };

@@ -95,7 +95,11 @@ function each(deep: boolean): (c: Call) => Run<Value> {
     const [first] = inputs;
     if (deep || !isTupleValue(first)) return (yield* mapped(c.m, f, inputs, deep), NOTHING);
     // The function may assign to the elements.
-    for (const at of first.keys()) yield* c.m.invoke(f, inputs.map((_, i) => tuplePart(c, i, [at])));
+    for (const at of first.keys())
+      yield* c.m.invoke(
+        f,
+        inputs.map((_, i) => tuplePart(c, i, [at])),
+      );
     return NOTHING;
   };
 }
@@ -134,7 +138,11 @@ export const algorithmDefinitions: readonly Definition[] = [
         : chosen;
     },
   ),
-  pausing('for_each(tuples_or_tensor…, f)', 'Calls f on each element, or on those of several tuples side by side.', each(false)),
+  pausing(
+    'for_each(tuples_or_tensor…, f)',
+    'Calls f on each element, or on those of several tuples side by side.',
+    each(false),
+  ),
   pausing('for_each_leaf(tuple, f)', 'Calls f on each leaf of a nested tuple.', each(true)),
   pausing(
     'transform(inputs…, f)',

@@ -14,7 +14,9 @@ export const ANY_CONTENTS = new Cause('other', 'it is in memory that the kernel 
 export function anyArgument(m: Machine, value: Value): Value {
   if (m.mode !== 'inspect') return value;
   if (value instanceof Scalar)
-    return m.rerun?.anyArguments ? new Unknown(ANY_ARGUMENT, value.type, undefined, UNIFORM) : value;
+    return m.rerun?.anyArguments || m.rerun?.anyOf?.has(value.origin)
+      ? new Unknown(ANY_ARGUMENT, value.type, undefined, UNIFORM)
+      : value;
   if (value instanceof Unknown)
     return value.type && value.constructor === Unknown
       ? new Unknown(value.cause, value.type, value.input, UNIFORM)

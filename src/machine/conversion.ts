@@ -73,7 +73,8 @@ function unknownAddress(m: Machine, { buffer, unknownPart }: Pointer, type: Scal
 function pointerAtUnknown(m: Machine, value: Unknown, to: Type): Value {
   const { affine, cause } = value;
   const first = affine && affine.base !== 0 ? m.heap.pointerAt(affine.base, m.mask.first, to) : undefined;
-  if (affine && first) return first.with({ at: NaN, unknownPart: { cause, affine: { base: first.at, step: 8 * affine.step } } });
+  if (affine && first)
+    return first.with({ at: NaN, unknownPart: { cause, affine: { base: first.at, step: 8 * affine.step } } });
   return value.type && m.heap.hasExposedShared ? new Unknown(losingShared(cause)) : value;
 }
 

@@ -22,8 +22,8 @@ export class Diagnostics {
   }
 
   /** A remark that no count depends on: one about the output, or about host code, whose effect on a kernel is told there. */
-  aside(message: string, span: Span): void {
-    if (this.add('info', message, span))
+  aside(message: string, span: Span, severity: Diagnostic['severity'] = 'info'): void {
+    if (this.add(severity, message, span))
       this.trace.asides.add(this.trace.diagnostics[this.trace.diagnostics.length - 1]);
   }
 
@@ -31,8 +31,10 @@ export class Diagnostics {
     const { reported } = this;
     const place = `${severity} ${span.file}:${span.line}:${span.column}`;
     const here = reported.get(place) ?? 0;
-    if (here >= MOST_AT_ONE_PLACE || reported.has(place + message)) return false;
-    reported.set(place, here + 1).set(place + message, 1);
+    // The rounds of a loop repeat a warning with other numbers.
+    const key = place + (severity === 'warning' ? message.replace(/\b\d+\b/g, '') : message);
+    if (here >= MOST_AT_ONE_PLACE || reported.has(key)) return false;
+    reported.set(place, here + 1).set(key, 1);
     return true;
   }
 

@@ -31,7 +31,8 @@ export const hostParty = ({ span }: Machine): Party => ({ block: [0, 0, 0], thre
 
 /** Something that a GPU would let pass in silence, or hang on. */
 export interface Fault {
-  readonly kind: 'race' | 'uninitialised' | 'bounds' | 'deadlock' | 'divergence' | 'launch' | 'misaligned' | 'fence' | 'pointer';
+  readonly kind:
+    'race' | 'uninitialised' | 'bounds' | 'deadlock' | 'divergence' | 'launch' | 'misaligned' | 'fence' | 'pointer';
   readonly severity: 'error' | 'warning';
   readonly message: string;
   /** An index into the run's launches. */

@@ -114,7 +114,7 @@ export class Recorder {
         a.pointer.name === pointer.name,
     );
     if (!access) {
-      access = { ...kind, span, path, pointer, instructions: [] };
+      access = { ...kind, span, path, pointer, instructions: [], start: this.m.steps };
       path.accesses.set(span, [...here, access]);
       this.trace.accesses.push(access);
     }

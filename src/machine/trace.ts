@@ -24,6 +24,8 @@ export interface Assumption {
   readonly file: string;
   readonly line: number;
   readonly reason: string;
+  /** Set if only the kernel's arguments rest on it. */
+  readonly isOfArguments?: boolean;
 }
 
 export interface Launch extends LaunchSummary {
@@ -41,13 +43,23 @@ export interface Launch extends LaunchSummary {
   guesses?: readonly Input[];
   /** The guessed inputs that reach it only as the values of its arguments. */
   argumentGuesses?: readonly Input[];
+  /** The origins of those guessed arguments for which any value is as likely as the guess. */
+  freeArguments?: ReadonlySet<string | undefined>;
   assumptions?: readonly Assumption[];
   /** Equal for launches that differ only in their numbers. */
   readonly sweep?: string;
   /** Set if later launches of its sweep were left out. */
   standsForOthers?: boolean;
-  /** Set in `inspect` mode: the call of the kernel, the steps that its block took, and how to run another. */
-  inspected?: { readonly path: CallPath; readonly steps: number; rerun(request: RerunRequest): Run<Rerun> };
+  /** Set in `inspect` mode. */
+  inspected?: Inspected;
+}
+
+/** The call of a kernel, the step at which its block began and how many it took, and how to run another. */
+export interface Inspected {
+  readonly path: CallPath;
+  readonly start: number;
+  readonly steps: number;
+  rerun(request: RerunRequest): Run<Rerun>;
 }
 
 export interface RerunRequest {
@@ -56,6 +68,8 @@ export interface RerunRequest {
   readonly anyBlock: boolean;
   /** Likewise for the numbers among the kernel's arguments, and for all that global memory holds. */
   readonly anyArguments: boolean;
+  /** Likewise for the numbers with these origins alone. */
+  readonly anyOf?: ReadonlySet<string | undefined>;
   /** Likewise for the counter in the round that follows skipped ones. */
   readonly anyRound: boolean;
   /** The loops of which no round is to be skipped. */
@@ -213,6 +227,8 @@ export interface Access extends AccessKind {
   /** The pointer of the first instruction: it gives the buffer, its name and the element type. */
   readonly pointer: Pointer;
   readonly instructions: Instruction[];
+  /** The run's steps at the first of them. */
+  readonly start: number;
   /** Set if any of its instructions is volatile, which the compiler merges with no other. */
   isVolatile?: boolean;
   /** Why some addresses are not known. */
@@ -221,6 +237,8 @@ export interface Access extends AccessKind {
   unknownLater?: Cause;
   /** Set if a survey has found that other arguments of the kernel may change its count. */
   restsOnArguments?: boolean;
+  /** Set if only other values of the guessed arguments lead to it. */
+  needsOtherArguments?: boolean;
   /** The widest vector, in bytes, that the compiler can prove it to be part of. Absent until the launch is surveyed. */
   widestVector?: number;
   /** Why it is not known which threads take part in some instructions. Their counts are then upper bounds. */

@@ -20,7 +20,10 @@ const labelGap = 3.5;
 const smallestFont = 7;
 
 /** Where numbers would touch, only those in even banks are drawn, and those with no neighbour. */
-function fitting(content: string, { width, height }: Pick<Box, 'width' | 'height'>): { size: number; isTight: boolean } {
+function fitting(
+  content: string,
+  { width, height }: Pick<Box, 'width' | 'height'>,
+): { size: number; isTight: boolean } {
   const sizeWith = (gap: number): number =>
     Math.min(11, height - 2, (width - gap) / (Math.max(1.3, content.length) * characterWidth));
   const isTight = sizeWith(labelGap) < Math.min(smallestFont, height - 2);

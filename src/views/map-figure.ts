@@ -148,7 +148,10 @@ function mapFigure(map: KernelMap, palette: Palette): Figure {
   const sheet = new Sheet(inner + 28, palette);
   sheet.title(map.title);
   if (map.buffers.length > 0) sheet.add(barMarks(map, { x: 14, y: sheet.y + 4, width: inner }, palette), barHeight + 6);
-  sheet.add(mapMarks(layOut(map, { marginx: 14 + Math.round((inner - width) / 2), marginy: sheet.y + 8 }), palette), height + 16);
+  sheet.add(
+    mapMarks(layOut(map, { marginx: 14 + Math.round((inner - width) / 2), marginy: sheet.y + 8 }), palette),
+    height + 16,
+  );
   for (const note of [...(map.edges.some(({ isInferred }) => isInferred) ? [INFERRED] : []), ...map.notes])
     sheet.note(note);
   return sheet.finish();

@@ -21,7 +21,9 @@ test.each([360, 480, 720])('at a width of %i, no two numbers touch', (width) => 
     const numbers = bankMarks(bankChart(picture, { width, height: 400 }), palettes.light).flatMap((mark) =>
       mark.type === 'text' && mark.anchor === 'middle' ? { ...mark, half: textWidth(mark.text, mark.size) / 2 } : [],
     );
-    const touching = numbers.filter((a) => numbers.some((b) => a.y === b.y && a.x < b.x && b.x - a.x < a.half + b.half + 3));
+    const touching = numbers.filter((a) =>
+      numbers.some((b) => a.y === b.y && a.x < b.x && b.x - a.x < a.half + b.half + 3),
+    );
     expect([numbers.length > 16, touching]).toEqual([true, []]);
   }
 });

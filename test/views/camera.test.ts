@@ -24,7 +24,9 @@ test('an MMA that is too large to read opens on the corner of its accumulator', 
   const grids = [sampleGrid(128, 16), sampleGrid(16, 128), { ...sampleGrid(128, 128), holders }];
   const large = arrange(samplePicture(grids, { arrangement: 'mma' }));
   const inView = panels(large, openingCamera(large, viewport), viewport);
-  expect(inView.map(({ grid, cell, range }) => [grids.indexOf(grid), cell, range.top, range.left])).toEqual([[2, 16, 0, 0]]);
+  expect(inView.map(({ grid, cell, range }) => [grids.indexOf(grid), cell, range.top, range.left])).toEqual([
+    [2, 16, 0, 0],
+  ]);
 });
 
 test('at any zoom, a revealed cell is found where it is drawn', () => {

@@ -125,7 +125,9 @@ export function analyseAccesses(outcome: Outcome, unknowns: Unknowns, excerpts: 
       if (!condition) findings.push(...coalescingFindings(access, verdict, merged));
       return { ...row, ...bound, sectors: verdict.wavefronts, idealSectors: verdict.ideal };
     }
-    const proviso = path.launch && provisoOf(guessesOf(outcome, path.launch, !!access.restsOnArguments));
+    const proviso = access.needsOtherArguments
+      ? 'if other arguments lead here'
+      : path.launch && provisoOf(guessesOf(outcome, path.launch, !!access.restsOnArguments));
     notes.push(...originNotes(access, verdict));
     const conflicts = conflictFindings(access, verdict, merged, proviso);
     const accepted =

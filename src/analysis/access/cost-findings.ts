@@ -35,7 +35,7 @@ function collision(access: Access, { instruction, warp }: Verdict): string {
       (!combinesLanes(access) || words.indexOf(words[lane], phase.firstLane) === lane),
   );
   const { round: own, rerun } = access.instructions[instruction];
-  const isOther = rerun && String(rerun) !== String(access.path.launch?.block);
+  const isOther = rerun && rerun !== 'any' && String(rerun) !== String(access.path.launch?.block);
   const round = [isOther ? `block ${String(rerun)}` : '', roundLabel(own)].filter(Boolean).join(', ');
   const banks = span > 1 ? `banks ${bank} to ${bank + span - 1}` : `bank ${bank}`;
   return `Lanes ${listOf(lanes)} of warp ${warp} collide in ${banks}${round && ` (${round})`}`;

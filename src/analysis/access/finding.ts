@@ -1,30 +1,32 @@
 import { LIMITS } from '../../machine/limits.ts';
 import type { Diagnostic } from '../../machine/report.ts';
 import { type Span, lineIn } from '../../machine/span.ts';
-import type { CallPath } from '../../machine/trace.ts';
+import type { Gap } from '../../machine/trace.ts';
 
 export interface Finding {
   readonly severity: Diagnostic['severity'];
-  readonly place: { readonly span: Span; readonly path: CallPath };
+  readonly place: Pick<Gap, 'span' | 'path' | 'pointer'>;
   readonly message: string;
   readonly code?: Diagnostic['code'];
   /** Of the findings at one place with one topic, only the gravest is told: each instance of a kernel has its own. */
   readonly rank?: { readonly topic: string; readonly gravity: number };
 }
 
-function gravest(findings: readonly Finding[]): Finding[] {
-  const groups = new Map<unknown, Finding[]>();
+/** `byCall` keeps apart the calls that a kernel makes of one helper. A message starts with its kind, as in `never written: …`. */
+function gravest(findings: readonly Finding[], byCall: boolean): Finding[] {
+  const groups = new Map<string, Finding[]>();
   for (const finding of findings) {
-    const { place, rank, severity } = finding;
-    const places = [place.span, place.path.outermostCall].map((at) => at && [at.file, at.line, at.column]);
-    const key = rank ? JSON.stringify([places, severity, rank.topic]) : finding;
+    const { place, rank, severity, message } = finding;
+    const places = [place.span, byCall && place.path.outermostCall].map((at) => at && [at.file, at.line, at.column]);
+    const topic = rank?.topic ?? place.pointer?.buffer.name;
+    const key = JSON.stringify([places, severity, topic, message.split(':')[0]]);
     if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
   }
   return [...groups.values()].map((group) => {
     const worst = group.reduce((a, b) => ((b.rank?.gravity ?? 0) > (a.rank?.gravity ?? 0) ? b : a));
     const instances = new Set(group.map(({ place }) => place.path.launch?.instance)).size;
     const isAlike = group.every(({ message }) => message === worst.message);
-    return isAlike || instances < 2
+    return isAlike || instances < 2 || !worst.rank
       ? worst
       : { ...worst, message: `${worst.message}. It is the worst of ${instances} instances` };
   });
@@ -44,10 +46,10 @@ export function diagnosticsOf(findings: readonly Finding[]): Diagnostic[] {
       message,
       ...(code && { code }),
     });
-  for (const finding of gravest(findings)) {
+  for (const finding of gravest(findings, false)) add(finding, finding.place.span, finding.message);
+  for (const finding of gravest(findings, true)) {
     const { severity, place, message } = finding;
     const { span, path } = place;
-    add(finding, span, message);
     const call = path.outermostCall;
     if (severity !== 'info' && call && (call.line !== span.line || call.file !== span.file))
       add(finding, call, `in this call, at ${lineIn(span, call)}: ${message}`);

@@ -59,7 +59,8 @@ export function mergedNote(merged: Merged, access: Access, asWritten: Verdict): 
 }
 
 /** Where the worst instruction comes from, if not from the first run. */
-export function originNotes({ instructions, path }: Access, { instruction }: Verdict): string[] {
+export function originNotes({ instructions, path, needsOtherArguments }: Access, { instruction }: Verdict): string[] {
+  if (needsOtherArguments) return ['With the guessed arguments, this is not reached.'];
   const { rerun } = instructions[instruction];
   if (rerun === 'any') return ['No block that was run reaches this. It has no conflict, whichever threads take part.'];
   return rerun && rerun.join() !== path.launch?.block.join() ? [`This is the count of block (${rerun.join()}).`] : [];

@@ -200,6 +200,29 @@ export class Evidence {
     }
   }
 
+  /** The conflicts of a run that no real one has met, and for which it is known which threads take part. */
+  unmetConflicts({ trace }: Rerun): Access[] {
+    return trace.accesses.filter(
+      (access) =>
+        isShared(access) &&
+        access.lacksFrom === undefined &&
+        !access.condition &&
+        !this.sites.find(access) &&
+        !this.isHarmless(trace, access),
+    );
+  }
+
+  /** Lists the conflicts that other values of the guessed arguments lead to. The general run knows what is merged. */
+  addPossible(run: Rerun, general: Rerun): void {
+    const places = new Set(this.unmetConflicts(general).map(({ span }) => span));
+    this.sites.nextRun();
+    for (const access of run.trace.accesses.filter((each) => isShared(each) && places.has(each.span))) {
+      const real = access.instructions.filter((one) => !isAfterSkip(one.round) && !restsOnSkip(one));
+      if (!this.sites.find(access) && !access.condition && isConflict(this.costOf(access, real)))
+        this.sites.add(access, real, 'any').needsOtherArguments = true;
+    }
+  }
+
   /** Takes what a run shows that knows no more than the compiler: what is merged, and which addresses the arguments decide. */
   noteGeneral({ trace }: Rerun): void {
     for (const access of trace.accesses.filter(isShared)) {

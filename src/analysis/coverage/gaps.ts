@@ -145,11 +145,9 @@ export function gapsOf(
     ...trace.launches.flatMap((launch) => {
       const ofArguments = surveys.get(launch)?.isGeneral === false;
       const guesses = ofArguments || counted.has(launch.index) ? guessesOf(outcome, launch, ofArguments) : [];
-      const assumptions = (launch.assumptions ?? []).map((one): CoverageGap => ({
-        kind: 'assumed',
-        ...one,
-        launch: launch.index,
-      }));
+      const assumptions = (launch.assumptions ?? []).flatMap(({ isOfArguments, ...one }): CoverageGap[] =>
+        isOfArguments && !ofArguments ? [] : [{ kind: 'assumed', ...one, launch: launch.index }],
+      );
       return [...assumptions, ...guessGaps(launch, guesses, file)];
     }),
   ];

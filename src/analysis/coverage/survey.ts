@@ -4,7 +4,8 @@ import { LIMITS } from '../../machine/limits.ts';
 import type { Dim3 } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Span, encloses } from '../../machine/span.ts';
-import type { Access, Launch, Rerun, RerunRequest, Trace } from '../../machine/trace.ts';
+import { dropGeneralRun, generalRun, stepsForRerun } from '../../machine/threads/rerun.ts';
+import type { Access, Inspected, Launch, Rerun, RerunRequest, Trace } from '../../machine/trace.ts';
 import type { Unknowns } from '../access/unknowns.ts';
 import { otherBlocks } from './blocks.ts';
 import { type Doubt, Evidence, isSamePlace } from './evidence.ts';
@@ -26,8 +27,6 @@ export interface Survey {
 /** This many blocks are run for a conflict that is already known, to see whether it gets worse. */
 const FEW_BLOCKS = 4;
 
-type Inspected = NonNullable<Launch['inspected']>;
-
 /** The skipped loop that is innermost around a place. With none around it, any of them may have led there. */
 function loopsBehind({ span, path }: Doubt, skipped: readonly Span[]): readonly Span[] {
   for (const place of [
@@ -45,6 +44,7 @@ function loopsBehind({ span, path }: Doubt, skipped: readonly Span[]): readonly 
 
 /** A row starts at one of this many places in a line of 128 bytes, if it is copied 16 bytes at a time. */
 const LINE_OFFSETS = 8;
+const SPARE_STEPS = 50;
 
 /** Where in its line the source of each cp.async first lies. Empty if there is none. */
 function sourceOffsets(accesses: readonly Access[]): string {
@@ -83,11 +83,15 @@ class Surveyor {
     const general =
       earlier && evidence.doubtsOf(earlier, true).length === 0
         ? earlier
-        : yield* this.rerun({ anyBlock: true, anyArguments: true });
+        : yield* generalRun(this.inspected, this.launch.block);
+    dropGeneralRun(this.inspected);
     if (key !== undefined) generalRuns.set(key, general);
     const isGeneral = evidence.doubtsOf(general, true).length === 0;
     const { rounds, blocks } =
       isGeneral && !evidence.isNews(general) && !evidence.isWanting ? { rounds: [], blocks: [] } : yield* this.settle();
+    const { freeArguments: anyOf } = this.launch;
+    if (!isGeneral && anyOf?.size && evidence.unmetConflicts(general).length > 0)
+      evidence.addPossible(yield* this.rerun({ anyOf, anyRound: false }), general);
     yield* this.followSources();
     evidence.noteGeneral(general);
     evidence.tidy();
@@ -119,17 +123,23 @@ class Surveyor {
    */
   private *followSources(): Run<void> {
     const { grid, block: shown } = this.launch;
-    const seen = new Set([sourceOffsets(this.evidence.accesses)]);
+    const copies = this.evidence.accesses.filter(({ instructions: [first] }) => first?.sources !== undefined);
+    const seen = new Set([sourceOffsets(copies)]);
+    // A block that starts its rows as an earlier one did need not run past the first instruction of each copy.
+    const steps = Math.max(...copies.map(({ start }) => start)) - this.inspected.start + SPARE_STEPS;
+    const isPartEnough = 2 * steps < this.inspected.steps;
     for (let step = 1; grid && !seen.has('') && step < Math.min(LINE_OFFSETS, Math.max(...grid)); step++) {
       const [x, y, z] = shown.map((at, axis) => (at + step) % grid[axis]);
-      const { trace } = yield* this.rerun({ block: [x, y, z], anyRound: false });
+      const request: Partial<RerunRequest> = { block: [x, y, z], anyRound: false };
+      if (isPartEnough && seen.has(sourceOffsets((yield* this.rerun({ ...request, steps })).trace.accesses))) return;
+      const { trace } = yield* this.rerun(request);
       if (seen.size === seen.add(sourceOffsets(trace.accesses)).size) return;
     }
   }
 
   private *rerun(wanted: Partial<RerunRequest>): Run<Rerun> {
     const { launch, inspected, wholeLoops } = this;
-    const steps = 2 * LIMITS.surveySteps + 16 * inspected.steps;
+    const steps = stepsForRerun(inspected);
     const request = {
       block: launch.block,
       anyBlock: false,
@@ -140,7 +150,7 @@ class Surveyor {
       ...wanted,
     };
     const rerun = yield* inspected.rerun(request);
-    if (!request.anyBlock) this.evidence.adopt(rerun, request.block);
+    if (!request.anyBlock && !wanted.anyOf) this.evidence.adopt(rerun, request.block);
     return rerun;
   }
 

@@ -162,7 +162,10 @@ export function* execute(
     return subject.run();
   });
   const total = surveyed.trace.projectedSteps() / RUNNING_SHARE;
-  const outcome = yield* reporting(meter.run({ ...program, options: { ...program.options, everySnapshot: true } }), () => meter.progress(total));
+  const outcome = yield* reporting(
+    meter.run({ ...program, options: { ...program.options, everySnapshot: true } }),
+    () => meter.progress(total),
+  );
 
   const { trace } = outcome;
   const subject = subjects.get(trace);

@@ -36,9 +36,11 @@ export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Plac
     const value = record?.samples[0].value;
     const pointer = value === undefined ? undefined : storageOf(value);
     // Predicates choose what is stored, and are no part of it.
-    if (pointer) return pointer.buffer.space === 'register' && (anyKind || pointer.type !== BOOL) ? [places.at(pointer)] : [];
+    if (pointer)
+      return pointer.buffer.space === 'register' && (anyKind || pointer.type !== BOOL) ? [places.at(pointer)] : [];
     if (!record || (record.role === 'parameter' && !anyKind && !loaded.has(name))) return [];
-    const type = value instanceof Scalar || value instanceof Unknown || value instanceof Struct ? value.type : undefined;
+    const type =
+      value instanceof Scalar || value instanceof Unknown || value instanceof Struct ? value.type : undefined;
     const isData = value instanceof Unknown || (value instanceof Scalar && value.type.category === 'float');
     return record.role !== 'alias' && (anyKind || isData || loaded.has(name))
       ? [{ ...variable(name), type: type?.name }]

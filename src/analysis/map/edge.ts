@@ -21,7 +21,8 @@ function verdictOf(access: AccessSummary, { gaps, isPending }: AnalysedReport): 
     );
   const isSure = !isPending && proviso === undefined && !gaps.some((gap) => gap.file === file && gap.line === line);
   if (cost) return isSure ? verdict('clean', 'no conflict') : verdict('unknown', 'no conflict seen');
-  if (sectors === undefined) return verdict('unknown', `${access.space === 'shared' ? 'conflicts' : 'coalescing'} unknown`, 1);
+  if (sectors === undefined)
+    return verdict('unknown', `${access.space === 'shared' ? 'conflicts' : 'coalescing'} unknown`, 1);
   return sectors > idealSectors
     ? verdict('wasteful', `${count(sectors, 'sector')}, ideal ${idealSectors}`, sectors / idealSectors)
     : verdict(

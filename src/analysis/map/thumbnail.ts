@@ -93,7 +93,9 @@ export function thumbnailOf(
     const touched = access && first(drawThreads(trace, access));
     if (touched) return touched;
     if (isShared && tensor)
-      return first(drawOffsets(hasWholeOperands(tensor.layout) ? asMatrix(tensor) : tensor, '', { binding: 0 }, threads));
+      return first(
+        drawOffsets(hasWholeOperands(tensor.layout) ? asMatrix(tensor) : tensor, '', { binding: 0 }, threads),
+      );
     const tensorMap = ends.find((end) => end.tensorMap)?.tensorMap;
     return tensorMap && ofTensorMap(tensorMap, isShared);
   } catch (error) {

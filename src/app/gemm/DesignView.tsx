@@ -30,9 +30,11 @@ function Checks({ verdicts }: { readonly verdicts: readonly Verdict[] }): ReactE
   const held = checks.filter(({ valid }) => valid).length;
   return (
     <details open={checks.some(({ valid, warning }) => !valid || warning)}>
-    <summary className="plan-passed">{held} of {checks.length} checks hold</summary>
-    <ul className="plan-checks" aria-label="Checks">
-      {checks.map(({ check, valid, found, limit, nearest, warning }) => (
+      <summary className="plan-passed">
+        {held} of {checks.length} checks hold
+      </summary>
+      <ul className="plan-checks" aria-label="Checks">
+        {checks.map(({ check, valid, found, limit, nearest, warning }) => (
           <li key={check} data-valid={valid}>
             <span role="img" aria-label={valid ? 'Valid' : 'Not valid'}>
               <Icon name={valid ? (warning ? 'warning' : 'check') : 'error'} />
@@ -44,7 +46,8 @@ function Checks({ verdicts }: { readonly verdicts: readonly Verdict[] }): ReactE
             </span>
           </li>
         ))}
-    </ul></details>
+      </ul>
+    </details>
   );
 }
 

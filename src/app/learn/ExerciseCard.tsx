@@ -20,7 +20,10 @@ export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; re
   const nextHelp = help === undefined && exercise.hint !== undefined ? 'hint' : 'solution';
   const check = async (event: SubmitEvent): Promise<void> => {
     event.preventDefault();
-    const next: Judgement = await judge(exercise, text, runPreview).catch((error) => ({ text, fault: messageOf(error) }));
+    const next: Judgement = await judge(exercise, text, runPreview).catch((error) => ({
+      text,
+      fault: messageOf(error),
+    }));
     setOutcome(next);
     if (next.needsHint) setHelp((shown) => shown ?? 'hint');
     if (next.fault === undefined) keepProgress('solved', id, text);

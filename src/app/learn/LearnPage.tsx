@@ -71,7 +71,8 @@ export function LearnPage(): ReactElement {
   useLayoutEffect(() => void scroller.current?.scrollTo(0, 0), [scroller, current.id]);
   const list = useRef<HTMLElement>(null);
   useLayoutEffect(
-    () => void list.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ block: 'nearest', inline: 'center' }),
+    () =>
+      void list.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ block: 'nearest', inline: 'center' }),
     [current.id],
   );
   const link = (id: string, content: ReactElement): ReactElement => (

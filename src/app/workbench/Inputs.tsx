@@ -102,7 +102,9 @@ function InputRow({ input, typed }: { readonly input: Input; readonly typed?: st
           <IconButton icon="close" label={`Reset ${name}`} onClick={() => setLet(name, '')} />
         )}
       </td>
-      <td className="input-role" title={role}>{role}</td>
+      <td className="input-role" title={role}>
+        {role}
+      </td>
       <td>
         {line > 0 && (
           <button type="button" className="link" title={lineLabel(input)} onClick={() => goTo(input)}>

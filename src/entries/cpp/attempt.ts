@@ -4,8 +4,9 @@ import { volume } from '../../machine/block.ts';
 import type { Diagnostic, Input } from '../../machine/report.ts';
 import { Halt, type Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
+import { generalRun } from '../../machine/threads/rerun.ts';
 import { MOST_OF_A_SWEEP } from '../../machine/threads/size-sweep.ts';
-import type { Access, Launch } from '../../machine/trace.ts';
+import type { Access, CallPath, Launch } from '../../machine/trace.ts';
 import type { Variant } from '../../languages/cpp/compile/assumption.ts';
 import type { Context } from '../../languages/cpp/compile/context.ts';
 import type { Branch } from '../../languages/cpp/compile/start.ts';
@@ -16,6 +17,7 @@ import { Comparisons, type Guesses, placeId } from '../search/comparisons.ts';
 import type { Rejection, Trial } from '../search/solve.ts';
 import { CallGraph } from './call-graph.ts';
 import { isFragment, needsBlock, topLevel } from './entry.ts';
+import { hasFixedBlock } from './launch-inputs.ts';
 import { instantiateUnused, runAssumedLaunch, runEntry } from './start.ts';
 import type { ChosenEntry } from './wanted-entry.ts';
 
@@ -29,6 +31,8 @@ export interface Plan {
   readonly guessesArgs?: boolean;
   /** The arms that host code takes, whatever their conditions say. */
   readonly forced?: ReadonlyMap<Branch, number>;
+  /** Where the run without those arms failed already. */
+  readonly excused?: ReadonlySet<string>;
   /** Ends a run that other guesses have made far longer than the first. */
   readonly mostSteps?: number;
   /** Rejects guesses under which it launches nothing, or none of the launches that it admits. */
@@ -58,11 +62,13 @@ export interface Attempt extends Trial {
   readonly unknownKernels: ReadonlyMap<string, Span>;
   /** The kernels that it launched so often, with ever other arguments, that the later launches were left out. */
   readonly capped: ReadonlySet<string>;
-  /** The arm that each branch of the host code took first. */
-  readonly branches: ReadonlyMap<Branch, number>;
+  /** The arm that each branch of the host code took first, on each chain of calls. */
+  readonly branches: ReadonlyMap<Branch, ReadonlyMap<CallPath, number>>;
   /** The routes whose block is known not to come from a guessed number. */
   readonly fixedBlocks?: ReadonlySet<string>;
   readonly errors: readonly Diagnostic[];
+  /** The places of all that went wrong. */
+  readonly failures: ReadonlySet<string>;
   readonly halted?: Halt;
   /** Where the run ended. */
   readonly end: { readonly file: string; readonly line: number };
@@ -111,6 +117,18 @@ function strays({ pointer: { buffer }, bytes, instructions }: Access): boolean {
   );
 }
 
+/** Whether no other guess can mend a stray access, since neither the block nor the address comes from one. */
+function* straysAnyway({ inputs, unit }: Context, { span, path }: Access, { sites }: FoundLaunch): Run<boolean> {
+  const { inspected, block } = path.launch ?? {};
+  if (!inspected || !block || inputs.guessed.some(({ isConstant }) => isConstant) || !hasFixedBlock(unit, sites))
+    return false;
+  const { trace } = yield* generalRun(inspected, block);
+  return trace.accesses.some((access) => {
+    const instructions = access.instructions.flatMap((one) => (one.shift ? [] : { ...one, uncertain: false }));
+    return access.span === span && !access.condition && strays({ ...access, instructions });
+  });
+}
+
 function canLaunch({ grid, blockDim }: KernelCall): boolean {
   return volume(blockDim) <= LIMITS.threadsPerBlock && Math.min(...blockDim, ...(grid ?? [])) >= 1;
 }
@@ -126,20 +144,26 @@ function usedSharedArray({ decl }: KernelCall): Span | undefined {
 }
 
 /** Where things went wrong that no diagnostic tells of: a stray access, or a kernel that never got to its shared memory. */
-function quietFailures({ m, options }: Context, launches: Attempt['launches'], firstAccess: number): Span[] {
+function* quietFailures(cx: Context, launches: Attempt['launches'], firstAccess: number): Run<Span[]> {
+  const { m, options } = cx;
   const accesses = m.trace.accesses.slice(firstAccess).filter(({ pointer }) => pointer.buffer.space === 'shared');
   const idle = [...launches].flatMap(([launch, call]) => {
     const isBusy = [...accesses, ...m.trace.gaps].some(({ path }) => path.launch === launch);
     return (call && !isBusy && !isDeferred(options, launch.kernel) && usedSharedArray(call)) || [];
   });
-  return [...accesses.filter(strays).map(({ span }) => span), ...idle];
+  const stray: Span[] = [];
+  for (const access of accesses.filter(strays)) {
+    const call = access.path.launch && launches.get(access.path.launch);
+    if (!call || !(yield* straysAnyway(cx, access, call))) stray.push(access.span);
+  }
+  return [...stray, ...idle];
 }
+
+const placeOf = ({ file, line, column }: Span): string => `${file}:${line}:${column}`;
 
 function rejectionAt(cx: Context, places: readonly Span[]): Rejection | undefined {
   const [first] = places;
-  return places.length === 0
-    ? undefined
-    : { place: `${first.file}:${first.line}:${first.column}`, text: cx.textOf(first), count: places.length };
+  return places.length === 0 ? undefined : { place: placeOf(first), text: cx.textOf(first), count: places.length };
 }
 
 /** The entry, and the functions beyond it that the user has given inputs for. */
@@ -160,7 +184,7 @@ export function* attempt(cx: Context, plan: Plan): Run<Attempt> {
   const comparisons = new Comparisons();
   const found: FoundLaunch[] = [];
   const calls = new Map<number, FoundLaunch>();
-  const branches = new Map<Branch, number>();
+  const branches = new Map<Branch, Map<CallPath, number>>();
   const capped = new Set<string>();
   const unknownKernels = new Map<string, Span>();
   const blocks = new Map<string, readonly string[]>();
@@ -188,14 +212,20 @@ export function* attempt(cx: Context, plan: Plan): Run<Attempt> {
       comparisons.addGuess(guess);
       m.onOperation ??= (op, left, right) => {
         noteErrors();
-        if (failures.length === 0 && !m.rerun) comparisons.observe(m.span, op, left, right);
+        if (m.rerun) return;
+        comparisons.observeEquality(m.span, op, left, right);
+        if (failures.length === 0) comparisons.observe(m.span, op, left, right, cx.isInLibrary);
       };
     },
-    rejected: fail,
+    rejected() {
+      comparisons.noteFailure(m.span);
+      fail();
+    },
     launchedUnknown: (name) => void unknownKernels.set(name, m.span),
     branched(node, wanted) {
       const arm = plan.forced?.get(node) ?? wanted;
-      if (!branches.has(node)) branches.set(node, arm);
+      const arms = branches.get(node) ?? new Map<CallPath, number>();
+      if (!arms.has(m.path)) branches.set(node, arms.set(m.path, arm));
       return arm;
     },
     launched(call) {
@@ -225,7 +255,7 @@ export function* attempt(cx: Context, plan: Plan): Run<Attempt> {
   const file = halted || !entry ? m.span.file : entry.decl.span.file;
   const end = { file, line: halted?.line ?? cx.frame.exitLine ?? m.span.line };
   const isGuessing = (inputs.guessed.length > 0 || plan.forced !== undefined) && trace.faults.length === 0;
-  if (isGuessing && m.mode === 'inspect') failures.push(...quietFailures(cx, launches, before.accesses));
+  if (isGuessing && m.mode === 'inspect') failures.push(...(yield* quietFailures(cx, launches, before.accesses)));
   if (plan.mustLaunch && !found.some(plan.admits ?? Boolean))
     failures.push({ ...end, column: 1, endLine: end.line, endColumn: 1 });
   return {
@@ -239,6 +269,7 @@ export function* attempt(cx: Context, plan: Plan): Run<Attempt> {
     branches,
     launches,
     errors,
+    failures: new Set(failures.map(placeOf)),
     halted,
     end,
     guessed: inputs.guessed,

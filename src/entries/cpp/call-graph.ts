@@ -1,7 +1,7 @@
 import type { Span } from '../../machine/span.ts';
-import type { Statement } from '../../languages/cpp/syntax/ast.ts';
-import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
-import { isDeviceFunction, topLevel } from './entry.ts';
+import type { Call, Statement } from '../../languages/cpp/syntax/ast.ts';
+import { type Node, mentionedNames, perNode, walk } from '../../languages/cpp/syntax/walk.ts';
+import { isDeviceFunction, launches, topLevel } from './entry.ts';
 
 /** What PyTorch's dispatch macros call, which is a switch on the element type. */
 const TORCH_DISPATCH = '__dispatch';
@@ -32,9 +32,9 @@ export class CallGraph {
     return reached;
   }
 
-  kernelsFrom(root: object): string[] {
-    return [...this.reachedFrom(root)].filter(this.isKernel);
-  }
+  readonly kernelsFrom = perNode((root: object): readonly string[] =>
+    [...this.reachedFrom(root)].filter(this.isKernel),
+  );
 
   leadsToKernel(name: string): boolean {
     return this.isKernel(name) || (this.leading ??= this.findLeading()).has(name);
@@ -52,19 +52,26 @@ export class CallGraph {
   }
 
   /** The launches in `root`, and the calls there that may lead to one. */
-  sitesIn(root: object): Span[] {
+  readonly sitesIn = perNode((root: object): readonly Span[] => {
     const sites: Span[] = [];
     walk(root, (node) => {
       const leads = node.kind === 'call' && node.callee.kind === 'name' && this.leadsToKernel(node.callee.name);
       if (leads || node.kind === 'launch') sites.push(node.span);
     });
     return sites;
-  }
+  });
 
   /** The declarations that a run from `root` may pass on its way to a kernel, `root` included. */
   between(root: Statement): Statement[] {
     const names = [...this.reachedFrom(root)].filter((name) => !this.isKernel(name) && this.leadsToKernel(name));
     return [root, ...names.flatMap((name) => this.declarations.get(name) ?? [])];
+  }
+
+  /** The places in the conditions by which the host code from `root` on refuses its inputs. */
+  checksFrom(root: Statement): Set<Span> {
+    const names = [...this.reachedFrom(root)].filter((name) => !this.isKernel(name));
+    const code = [root, ...names.flatMap((name) => this.declarations.get(name) ?? [])];
+    return new Set(code.flatMap(checksIn));
   }
 
   /** Whether a branch may decide which kernel `root` launches. */
@@ -79,6 +86,24 @@ export class CallGraph {
     return found || this.reachedFrom(root).has(TORCH_DISPATCH) || this.sitesIn(root).length > 1;
   }
 }
+
+const isCallOf = (node: Node, names: readonly string[]): node is Call =>
+  node.kind === 'call' && node.callee.kind === 'name' && names.includes(node.callee.name);
+
+function fails(arm: Statement | undefined): boolean {
+  if (arm?.kind === 'block') return arm.body.length < 4 && fails(arm.body.at(-1));
+  return arm?.kind === 'expression' && (arm.value.kind === 'throw' || isCallOf(arm.value, ['exit', 'abort']));
+}
+
+const checksIn = perNode((code: Statement): Span[] => {
+  const places: Span[] = [];
+  walk(code, (node) => {
+    const isGuard = node.kind === 'if' && !node.otherwise && fails(node.then) && !launches(node.then);
+    const condition = isGuard ? node.condition : isCallOf(node, ['assert']) && node.args;
+    walk(condition, ({ span }) => void places.push(span));
+  });
+  return places;
+});
 
 function nameOf(statement: Statement): string | undefined {
   return statement.kind === 'struct' || statement.kind === 'alias' || statement.kind === 'variable'

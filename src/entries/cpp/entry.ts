@@ -38,7 +38,7 @@ export function isDeviceFunction(statement: Statement): boolean {
   );
 }
 
-function launches(decl: FunctionDecl): boolean {
+export function launches(decl: Statement): boolean {
   let found = false;
   walk(decl, (node) => void (found ||= node.kind === 'launch' || (node.kind === 'name' && LAUNCHERS.test(node.name))));
   return found;

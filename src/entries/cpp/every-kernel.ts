@@ -8,9 +8,10 @@ import { MOST_OF_A_SWEEP } from '../../machine/threads/size-sweep.ts';
 import type { Attempt, FoundLaunch, Plan } from './attempt.ts';
 import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
 import { placeId } from '../search/comparisons.ts';
-import { takeDetours } from './detour.ts';
+import { isMisfit, takeDetours } from './detour.ts';
 import { type EntryPoint, defaultEntry, instantiations } from './entry.ts';
 import { listKernels } from './kernel-list.ts';
+import { hasFixedBlock } from './launch-inputs.ts';
 import { type Program, type Start, isOpenTemplate, shareOfWork } from './program.ts';
 import { Session } from './session.ts';
 import { addressedInstances, spelledInstances } from './spelled-instances.ts';
@@ -86,6 +87,8 @@ class Search {
   private readonly sites = new Set<Span>();
   private readonly routes = new Set<string>();
   private readonly calls: FoundLaunch[] = [];
+  /** Launches that are like one which has run or will. */
+  private readonly passedOver: FoundLaunch[] = [];
   /** Runs that launch further instances of kernels which have one. */
   private readonly further: Attempt[] = [];
   /** For each start, the run with the inputs that were nearest to hand. */
@@ -104,6 +107,11 @@ class Search {
   /** Another file's kernels are left to that file. */
   private readonly isWanted = ({ decl }: FoundLaunch): boolean =>
     this.wanted.has(decl.name) || (this.program.callers.length === 0 && this.program.options.kernel === undefined);
+
+  /** The launches that have run, will run, or need not. */
+  private get known(): FoundLaunch[] {
+    return [...this.calls, ...this.passedOver, ...this.further.flatMap(({ found }) => found)];
+  }
 
   hasRun(kernel: EntryPoint): boolean {
     return this.ran.has(kernel.decl.nameSpan);
@@ -152,14 +160,15 @@ class Search {
   }
 
   /** Runs those launches of a surveyed run that `admits` picks, if there are any. */
-  private *replay({ plan, found }: Attempt, admits: (launch: FoundLaunch) => boolean): Run<void> {
+  private *replay(surveyed: Attempt, admits: (launch: FoundLaunch) => boolean): Run<void> {
+    const { plan, found } = surveyed;
     const keyOf = keyAmong(plan);
     const wanted = found.filter((launch) => this.isWanted(launch) && admits(launch));
     const keys = new Set(thinned(wanted).map(keyOf));
     if (keys.size === 0) return;
-    // The other arm may not fit the values that were made for the first.
-    const isMisfit = ({ rejection }: Attempt): boolean => plan.forced !== undefined && rejection !== undefined;
-    const made = yield* this.run({ ...plan, mustLaunch: true, admits: (launch) => keys.has(keyOf(launch)) }, isMisfit);
+    const made = isMisfit(surveyed)
+      ? []
+      : yield* this.run({ ...plan, mustLaunch: true, admits: (launch) => keys.has(keyOf(launch)) }, isMisfit);
     const ran = new Set(made.map(keyOf));
     for (const launch of wanted) if (!ran.has(keyOf(launch))) this.capped.add(launch.decl.name);
   }
@@ -172,7 +181,8 @@ class Search {
     const { graph } = this.program;
     if (entry.kind !== 'main' && (isRoot || entry.args)) return true;
     const code = entry.kind === 'main' ? graph.between(entry.decl) : entry.decl;
-    return graph.sitesIn(code).some((site) => !this.sites.has(site));
+    const seen = entry.kind === 'main' ? new Set(this.known.flatMap(({ sites }) => sites)) : this.sites;
+    return graph.sitesIn(code).some((site) => !seen.has(site));
   }
 
   /** Runs the first instance of each kernel that a start can launch, and keeps the others for later. */
@@ -196,37 +206,68 @@ class Search {
       yield* this.replay(run, ({ decl }) => isOwn || !this.ran.has(decl.nameSpan));
     }
     const isOther = (launch: FoundLaunch): boolean => (isRoot ? !this.routes.has(launch.route) : this.isNew(launch));
+    this.passedOver.push(...runs.flatMap(({ found }) => found.filter((launch) => !isOther(launch))));
     this.further.push(...runs.map((run) => ({ ...run, found: run.found.filter(isOther) })));
   }
 
-  /** Launches that inputs did not lead to. */
-  *detours(): Run<void> {
-    const { graph } = this.program;
-    const pending = new Set(this.further.flatMap(({ found }) => found.flatMap(({ sites }) => sites)));
-    const isUnseen = (code: object): boolean =>
-      this.lacks([...mentionedNames(code)]) ||
-      (graph.kernelsFrom(code).some((name) => this.wanted.has(name)) &&
-        graph.sitesIn(code).some((site) => !this.sites.has(site) && !pending.has(site)));
-    for (const from of this.firstRuns) {
-      if (!from.plan.entry) continue;
-      const { decl } = from.plan.entry;
-      const isWhole = yield* takeDetours(from, graph.between(decl), {
-        isUnseen,
-        survey: (plan) => this.hostRun(plan),
-        take: (run) => {
-          const found = run.found.filter(
-            (launch) =>
-              launch.sites.some((site) => !this.sites.has(site) && !pending.has(site)) ||
-              !this.ran.has(launch.decl.nameSpan),
-          );
-          for (const site of found.flatMap(({ sites }) => sites)) pending.add(site);
-          this.further.push({ ...run, found });
-          return this.replay(run, ({ decl }) => !this.ran.has(decl.nameSpan));
-        },
-      });
-      if (!isWhole) for (const name of graph.kernelsFrom(decl)) this.capped.add(name);
+  /** Keeps for later the instances that a start launches, and no other has. */
+  *instancesFrom({ entry, kernels }: Start): Run<void> {
+    if (kernels.every((name) => this.capped.has(name) || !this.wanted.has(name))) return;
+    const hasChoice = this.program.graph.hasChoice(entry.decl);
+    for (const run of (yield* this.surveyor.survey(entry, () => !hasChoice)).runs) {
+      const ids = new Set(this.known.map(({ id }) => id));
+      this.further.push({ ...run, found: run.found.filter(({ id }) => !ids.has(id)) });
     }
-    this.firstRuns.length = 0;
+  }
+
+  /** Whether some code, after these calls, may make a launch that no run has. */
+  private isUnseen(code: object, calls: readonly Span[] = []): boolean {
+    const { graph, entries } = this.program;
+    if (this.lacks([...mentionedNames(code)])) return true;
+    const kernels = graph.kernelsFrom(code).filter((name) => this.wanted.has(name));
+    if (kernels.length === 0) return false;
+    // Other calls may bring other template arguments to the same launch.
+    const varies = entries.some(
+      ({ name, decl }) => kernels.includes(name) && decl.template?.length && !this.capped.has(name),
+    );
+    const { known } = this;
+    const alike = varies ? known.filter(({ sites }) => calls.every((call, i) => sites[i] === call)) : known;
+    const seen = new Set((alike.length > 0 ? alike : known).flatMap(({ sites }) => sites));
+    return graph.sitesIn(code).some((site) => !seen.has(site));
+  }
+
+  /** Launches that inputs did not lead to. `isFit` picks those that are as good without the inputs. */
+  *detoursFrom(from: Attempt, isFit = (_launch: FoundLaunch): boolean => true): Run<boolean> {
+    const code = from.plan.entry ? this.program.graph.between(from.plan.entry.decl) : [];
+    return yield* takeDetours(from, {
+      isUnseen: (arm, calls) => this.isUnseen(arm, calls),
+      isAnyUnseen: () => this.isUnseen(code),
+      survey: (plan) => this.hostRun(plan),
+      take: (surveyed) => {
+        const pending = this.further.flatMap(({ found }) => found);
+        const isNew = ({ decl, id, sites }: FoundLaunch): boolean =>
+          !this.ran.has(decl.nameSpan) ||
+          (!this.instances.get(decl.name)?.has(id) && !pending.some((other) => other.id === id)) ||
+          sites.some((site) => !this.sites.has(site) && !pending.some((other) => other.sites.includes(site)));
+        const run = { ...surveyed, found: surveyed.found.filter(isFit) };
+        this.passedOver.push(...run.found.filter((launch) => !isNew(launch)));
+        this.further.push({ ...run, found: run.found.filter(isNew) });
+        return this.replay(run, ({ decl }) => !this.ran.has(decl.nameSpan));
+      },
+    });
+  }
+
+  *detours(): Run<void> {
+    for (const from of this.firstRuns.splice(0)) {
+      const decl = from.plan.entry?.decl;
+      if (decl && !(yield* this.detoursFrom(from)))
+        for (const name of this.program.graph.kernelsFrom(decl)) this.capped.add(name);
+    }
+  }
+
+  /** Whether a call leads to a launch that some run has made. */
+  isSeen(within: Span): boolean {
+    return this.known.some(({ sites }) => sites.some((site) => encloses(site, within)));
   }
 
   /** Runs alone those instances of a kernel that the text spells out in full, and that no run has launched. */
@@ -260,7 +301,7 @@ class Search {
       const instances = this.instances.get(launch.decl.name);
       if (this.routes.has(launch.route)) continue;
       if (spent() < limit && (instances?.size ?? 0) < LIMITS.instances)
-        yield* this.replay(run, ({ route }) => route === launch.route);
+        yield* this.replay(run, ({ id, route }) => id === launch.id && !this.routes.has(route));
       else this.capped.add(launch.decl.name);
     }
   }
@@ -272,6 +313,9 @@ function* reachAll(program: Program, search: Search, first: EntryPoint | undefin
   search.firstRuns.push(...search.session.attempts);
   const guessesArgs = ({ decl }: EntryPoint): boolean =>
     decl.kind === 'function' && decl.params.length > 0 && !options.args?.length;
+  // Taking another arm costs one run, and finding arguments of `main` that lead there costs many.
+  for (const from of search.firstRuns.filter(({ found }) => found.length > 0))
+    yield* search.detoursFrom(from, ({ sites }) => hasFixedBlock(program.unit, sites));
   for (const isOpen of [false, true]) {
     for (const start of starts) {
       const { entry } = start;
@@ -288,6 +332,11 @@ function* reachAll(program: Program, search: Search, first: EntryPoint | undefin
     }
     yield* search.detours();
   }
+  // So does a call in code that no run can get to, such as a `catch` or a callback.
+  const users = starts.map(({ entry }) => entry.decl);
+  for (const start of starts.filter(({ entry }) => isOpenTemplate(entry) && entry.kind !== 'kernel'))
+    for (const entry of addressedInstances(program.unit.body, users, [start.entry], true))
+      if (entry.args?.length && !search.isSeen(entry.args[0].span)) yield* search.instancesFrom({ ...start, entry });
   const isWanted = ({ name }: EntryPoint): boolean => (options.kernel ?? name) === name;
   for (const kernel of kernels.filter(isWanted))
     if (!search.hasRun(kernel))

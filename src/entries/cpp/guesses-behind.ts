@@ -1,12 +1,12 @@
-import type { Guess } from '../../machine/guess.ts';
+import { type Guess, isHarmless } from '../../machine/guess.ts';
 import type { Dim3, Input } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Launch } from '../../machine/trace.ts';
-import type { Attempt } from './attempt.ts';
+import type { TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
+import { perNode } from '../../languages/cpp/syntax/walk.ts';
+import type { Attempt, FoundLaunch } from './attempt.ts';
+import { type Sources, hasFixedBlock, sourcesOf } from './launch-inputs.ts';
 import type { Surveyor } from './survey.ts';
-
-/** What a pointer points to is data whichever buffer it is, and a float is no part of an address. */
-const isHarmless = ({ value }: Input): boolean => /^(global_buffer<[^(]*>\(\)|\d*\.\d+f?)$/.test(value);
 
 const isNumber = ({ isConstant, text }: Guess): boolean => !isConstant && /^(-?\d+|true|false)$/.test(text);
 
@@ -19,7 +19,7 @@ function suspects({ comparisons }: Attempt, blockDim: Dim3): Guess[] {
 export function* fixedBlocks(tried: Attempt, surveyor: Surveyor): Run<Set<string>> {
   const { plan, launches, guessed, cx } = tried;
   const calls = [...launches.values()].flatMap((call) =>
-    call && suspects(tried, call.blockDim).length > 0 ? [call] : [],
+    call && suspects(tried, call.blockDim).length > 0 && !hasFixedBlock(cx.unit, call.sites) ? [call] : [],
   );
   const texts = new Set(calls.flatMap(({ blockDim }) => suspects(tried, blockDim).map(({ text }) => text)));
   const [fixed, changing] = [new Set<string>(), new Set<string>()];
@@ -37,21 +37,60 @@ export function* fixedBlocks(tried: Attempt, surveyor: Surveyor): Run<Set<string
   return new Set([...fixed].filter((route) => !changing.has(route)));
 }
 
+/** The parameter that an input is, or is a part of. */
+const rootOf = (name: string): string => /^\w*/.exec(name)?.[0] ?? '';
+
+/** The host may also hand numbers to a kernel through its symbols. */
+const setsSymbols = perNode(({ sources }: TranslationUnit): boolean =>
+  [...sources.values()].some((text) => /ToSymbol|__managed__|GetSymbolAddress/.test(text)),
+);
+
+/** Tells the inputs that may be behind a part of a launch. One that is no parameter of the first function may be behind any. */
+function mayBeBehind({ plan }: Attempt, { names }: Sources): (input: { readonly name: string }) => boolean {
+  const decl = plan.entry?.decl;
+  const params = decl?.kind === 'function' ? decl.params.map(({ name }) => name) : [];
+  return ({ name }) => !names || names.has(rootOf(name)) || !params.includes(rootOf(name));
+}
+
+/** The guessed numbers that the block may come from: by arithmetic, or through a branch that picks it. */
+function behindBlock(tried: Attempt, call: FoundLaunch | undefined, blockDim: Dim3): Guess[] {
+  if (!call) return suspects(tried, blockDim);
+  const sources = sourcesOf(tried.cx.unit, call.sites, 'block');
+  if (sources.names?.size === 0) return [];
+  if (sources.isChosen) return tried.guessed.filter(isNumber).filter(mayBeBehind(tried, sources));
+  return tried.fixedBlocks?.has(call.route) ? [] : suspects(tried, blockDim).filter(mayBeBehind(tried, sources));
+}
+
 /** The guessed inputs that a launch rests on: those that shape its code or its block, and those that it gets as numbers. */
-export function guessesBehind(tried: Attempt, launch: Launch): { guesses: Input[]; argumentGuesses: Input[] } {
+export function guessesBehind(
+  tried: Attempt,
+  launch: Launch,
+): Pick<Launch, 'guesses' | 'argumentGuesses' | 'freeArguments'> {
+  const { cx, plan, guessed, launches } = tried;
+  const isType = (text: string): boolean => text.startsWith('torch::k');
   // A kernel that is no template has its own element types, whatever a tensor's are taken to be.
-  const isIdle = ({ value }: Input): boolean => launch.instance === undefined && value.startsWith('torch::k');
-  const assumed = tried.inputs.filter(
-    (input) => input.assumed && input.value !== '' && !isHarmless(input) && !isIdle(input),
-  );
-  const isFixed = tried.fixedBlocks?.has(tried.launches.get(launch)?.route ?? '');
-  const ofBlock = isFixed ? [] : suspects(tried, launch.blockDim);
+  const isIdle = ({ value }: Input): boolean => launch.instance === undefined && isType(value);
+  const assumed = tried.inputs.filter((input) => input.assumed && !isHarmless(input) && !isIdle(input));
+  if (assumed.length === 0) return { guesses: [], argumentGuesses: [] };
+  const call = launches.get(launch);
+  const ofBlock = behindBlock(tried, call, launch.blockDim);
   // Where the search has run an instance for each type that the launcher takes, the type is no guess of this one's.
-  const isArgument = (guess: Guess): boolean =>
-    isNumber(guess) ? !ofBlock.includes(guess) : !!tried.plan.mustLaunch && guess.text.startsWith('torch::k');
-  const numbers = new Set(tried.guessed.filter(isArgument).map(({ name }) => name));
+  const numbers = guessed.filter((guess) =>
+    isNumber(guess) ? !ofBlock.includes(guess) : !!plan.mustLaunch && isType(guess.text),
+  );
+  const sources = call && !setsSymbols(cx.unit) ? sourcesOf(cx.unit, call.sites, 'arguments') : { isChosen: false };
+  const passed = numbers.filter((guess) => mayBeBehind(tried, sources)(guess) || launch.names?.includes(guess.name));
+  // A scale, an element type or a rank seldom decides an address, so it is named only if nothing else is left to name.
+  const sizes = passed.filter(({ name, text, isFloat }) => !isFloat && !isType(text) && !name.endsWith('.dim()'));
+  // A launcher's checks may rule out other sizes, but it is written for each value of a flag.
+  const free = passed.filter(({ others, isFloat }) => plan.entry?.kind === 'kernel' || isFloat || others.length > 0);
+  const among =
+    (list: readonly Guess[]) =>
+    ({ name }: Input): boolean =>
+      list.some((guess) => guess.name === name);
   return {
-    guesses: assumed.filter(({ name }) => !numbers.has(name)),
-    argumentGuesses: assumed.filter(({ name }) => numbers.has(name)),
+    guesses: assumed.filter((input) => !among(numbers)(input)),
+    argumentGuesses: assumed.filter(among(sizes.length > 0 ? sizes : passed)),
+    freeArguments: new Set(free.flatMap(({ origin }) => origin ?? [])),
   };
 }

@@ -5,6 +5,7 @@ import type { Assumption, Launch } from '../../machine/trace.ts';
 import type { Attempt } from './attempt.ts';
 import type { EntryPoint } from './entry.ts';
 import { guessesBehind } from './guesses-behind.ts';
+import { hasFixedBlock } from './launch-inputs.ts';
 
 function whyNotRun({ name, decl }: EntryPoint, attempts: readonly Attempt[]): string {
   const own = attempts.findLast(({ plan }) => plan.entry?.decl === decl);
@@ -12,14 +13,15 @@ function whyNotRun({ name, decl }: EntryPoint, attempts: readonly Attempt[]): st
   return `${cause}. Start from it with --entry ${name}, and give its inputs with --let`;
 }
 
-function assumptionsOf({ plan }: Attempt, launch: Launch, isCapped: boolean): Assumption[] {
+function assumptionsOf({ plan, cx, launches }: Attempt, launch: Launch, isCapped: boolean): Assumption[] {
   // The block and the arguments were made for another arm, and so perhaps for other template arguments.
-  const forced = launch.instance === undefined ? [] : [...(plan.forced?.keys() ?? [])];
-  const arms = forced.map(({ span: { file, line } }) => ({
-    file,
-    line,
-    reason: `this branch is taken to lead to this instance of \`${launch.kernel}\`, with the block and the arguments made before it`,
-  }));
+  const forced = launch.instance === undefined ? [] : [...(plan.forced?.keys() ?? [])].slice(-1);
+  const arms = forced.map(({ span: { file, line } }) => {
+    const isOfArguments = hasFixedBlock(cx.unit, launches.get(launch)?.sites ?? [launch.span]);
+    const made = isOfArguments ? 'the arguments' : 'the block and the arguments';
+    const reason = `this branch is taken to lead to \`${launch.kernel}\`, with ${made} made before it`;
+    return { file, line, reason, isOfArguments };
+  });
   const { file, line, kernel } = launch;
   const reason = `further instances or launches of \`${kernel}\` were left out, at the limit of ${LIMITS.instances} instances or of the work for them. Pick one with --let or --entry`;
   return isCapped ? [...arms, { file, line, reason }] : arms;

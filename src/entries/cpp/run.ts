@@ -152,7 +152,12 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
   diagnostics.splice(0, Infinity, ...diagnostics.filter(isOwn));
   const top = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
   if (typeof wanted === 'string') m.report('error', wanted, top);
-  for (const { severity, message, span } of unit.problems) if (isOwn(span)) m.report(severity, message, span);
+  // A header that is missing matters to the counts only if a kernel lacks something.
+  const isWhole = m.trace.launches.length > 0 && m.trace.unfollowed.length + m.trace.gaps.length === 0;
+  for (const { severity, message, span } of unit.problems.filter(({ span }) => isOwn(span)))
+    if (severity === 'info' && isWhole && !inputs.list.some(({ role }) => role === 'undeclared name'))
+      m.diagnostics.aside(message, span);
+    else m.report(severity, message, span);
   for (const name of options.kernel === undefined ? inputs.unused : [])
     m.report('info', `the value given for \`${name}\` is not used: the text does not lack it`, top);
   return {

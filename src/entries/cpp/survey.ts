@@ -74,8 +74,9 @@ export class Surveyor {
     const base = yield* solve(first, tryGuesses, PATIENCE, { isSpent });
     note(base);
     const isDone = (): boolean => runs.length > 0 && isEnough(runs);
+    const checks = isDone() || base.rejection ? undefined : this.program.graph.checksFrom(entry.decl);
     const isWhole =
-      isDone() || (yield* explore(base, { attempt: tryGuesses, note, isSpent: () => isSpent() || isDone() }));
+      isDone() || (yield* explore(base, { attempt: tryGuesses, note, checks, isSpent: () => isSpent() || isDone() }));
     // An error of the host code that no guess mends does not hide the launches after it.
     if (runs.length === 0 && base.found.length > 0) runs.push(base);
     return { base, runs, isWhole: isWhole || isDone() };

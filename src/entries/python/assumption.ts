@@ -62,7 +62,9 @@ function globalTensor(clues: Clues): Assumption {
   const named = dimensionsOf(plain, own)?.map((dimension) => Number(given(dimension)) || extentOf(dimension));
   const shapes = [clues.shape, ...SHAPES].filter(({ length }) => length >= leastRank(plain, own));
   const shape = named ?? shapes.at(0) ?? clues.shape;
-  const isIndex = /\b(idx|index|indices|ids|offsets?|seqlens?|seqs|indptr|table|counts?|labels?|targets?)\b/.test(words(name));
+  const isIndex = /\b(idx|index|indices|ids|offsets?|seqlens?|seqs|indptr|table|counts?|labels?|targets?)\b/.test(
+    words(name),
+  );
   const isSingle = /acc(um)?\b|\b(lse|rstd|mean|alpha|amax)\b/.test(words(name));
   const type = isIndex ? 'i32' : isSingle ? 'f32' : (scaledType(clues)?.[0] ?? `f${clues.element}`);
   return {
@@ -84,10 +86,7 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
   [/^device\b/, "'cuda'"],
   [/\bstream\b/, 'cuda.CUstream(0)'],
   [/^(sm|arch|compute capability)\b.* str$/, ({ arch }) => `'sm_${arch}'`],
-  [
-    /\bmajor mode\b/,
-    { text: 'cute.nvgpu.OperandMajorMode.K', others: ['cute.nvgpu.OperandMajorMode.MN'] },
-  ],
+  [/\bmajor mode\b/, { text: 'cute.nvgpu.OperandMajorMode.K', others: ['cute.nvgpu.OperandMajorMode.MN'] }],
   [
     /\bd?type\b.* str$/,
     ({ element }) => ({ text: `'float${element}'`, others: ["'bfloat16'", "'float32'", "'float8_e4m3fn'"] }),
@@ -170,7 +169,8 @@ function asUsed(clues: Clues, annotation: string): Assumption | undefined {
     /^(tuple|list|shape)?$/i.test(annotation) && /size|shape/.test(name) && !/tile|cluster|block|cta/.test(name)
       ? new RegExp(String.raw`^ *([\w(][\w ()]*,[\w, ()]*) = ${name}$`, 'm').exec(own)?.[1]
       : undefined;
-  if (parts) return { text: `(${parts.replace(/^\(([^()]*)\)$/, '$1').replace(/\w+/g, (part) => String(extentOf(part)))})` };
+  if (parts)
+    return { text: `(${parts.replace(/^\(([^()]*)\)$/, '$1').replace(/\w+/g, (part) => String(extentOf(part)))})` };
   const asTensor = new RegExp(
     String.raw`(?<![\w.])${name}\.(device|is_cuda|contiguous|data_ptr|numel|ndim)\b|dlpack\(${name}\b`,
   );

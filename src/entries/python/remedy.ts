@@ -116,17 +116,22 @@ function opposite(guess: Guess, check: string): string | undefined {
 
 /** A message such as "M must be 64 or 128, and is 32" has the number that is wanted, and often the one that was given. */
 function renumbered(message: string): Change[] {
-  const [, wanted, given] = /(?:must|should|expect|only|divisible|multiple)\D*(\d+)(?:.*(?:is|got) (\d+))?/i.exec(message) ?? [];
+  const [, wanted, given] =
+    /(?:must|should|expect|only|divisible|multiple)\D*(\d+)(?:.*(?:is|got) (\d+))?/i.exec(message) ?? [];
   if (wanted === undefined || Number(wanted) < 2) return [];
   return [
     ({ name, text }) =>
-      text === given || (/^\d+$/.test(text) && mentions(message.toLowerCase(), name.toLowerCase())) ? wanted : undefined,
+      text === given || (/^\d+$/.test(text) && mentions(message.toLowerCase(), name.toLowerCase()))
+        ? wanted
+        : undefined,
   ];
 }
 
 function changesFor(message: string, check: string, { unequal, missed }: Suspects, shapes: Shapes): Change[] {
   const named = DATA_TYPES.filter(({ dsl }) => dsl && mentions(message, dsl));
-  const types = named.sort((a, b) => message.indexOf(a.dsl ?? '') - message.indexOf(b.dsl ?? '')).map(({ type }) => type);
+  const types = named
+    .sort((a, b) => message.indexOf(a.dsl ?? '') - message.indexOf(b.dsl ?? ''))
+    .map(({ type }) => type);
   const ranks = /\b(modes?|items?|rank|dim\w*)\b/.test(message)
     ? [...message.matchAll(/(item |mode )?(?<![\w(,])([1-6])\b(?![,)])/g)].map(
         ([, index, n]) => Number(n) + (index ? 1 : 0),
@@ -136,7 +141,9 @@ function changesFor(message: string, check: string, { unequal, missed }: Suspect
     ...(check === '' ? missed : unequal)
       .toReversed()
       .flatMap(([a, b]) => [...equalising(a, b, check, shapes), ...equalising(b, a, check, shapes)]),
-    ...types.slice(0, MOST_TYPES).flatMap((to) => (types.length > 1 ? types : [undefined]).map((from) => retyped(from, to))),
+    ...types
+      .slice(0, MOST_TYPES)
+      .flatMap((to) => (types.length > 1 ? types : [undefined]).map((from) => retyped(from, to))),
     ...(/\bNone(Type)?\b/.test(message)
       ? [(guess: Guess) => (guess.text === 'None' ? guess.others.at(0) : undefined)]
       : []),

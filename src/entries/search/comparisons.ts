@@ -15,6 +15,8 @@ export interface Proposal {
   /** Its new text, and that of the inputs which must equal it. */
   readonly guesses: Guesses;
   readonly goal: string;
+  /** Of the comparison that it reverses. */
+  readonly place?: Span;
 }
 
 interface Source {
@@ -98,6 +100,32 @@ export class Comparisons {
   private readonly ties = new Map<Guess, readonly Guess[]>();
   private readonly visits = new Map<Span, number>();
 
+  /** The inputs that failed checks ask for in so many words, as `x.dim() == 3` does. */
+  readonly demanded: Record<string, string> = {};
+  private unequal: { readonly place: Span; readonly name: string; readonly text: string }[] = [];
+
+  /** Call when a check fails. */
+  noteFailure({ file, line, endLine }: Span): void {
+    for (const { place, name, text } of this.unequal)
+      if (place.file === file && place.line >= line && place.line <= endLine) this.demanded[name] ??= text;
+    this.unequal = [];
+  }
+
+  /** Unlike `observe`, this goes on after a check has failed, so that one run can mend many. */
+  observeEquality(place: Span, op: Operator, left: Scalar, right: Scalar): void {
+    if (op !== '==' || left.data === right.data) return;
+    const [own, other] = this.exactSource(left) ? [left, right] : [right, left];
+    const source = this.exactSource(own);
+    const text = typeof other.data === 'number' ? source?.textFor(other.data) : undefined;
+    if (source && text !== undefined && this.unequal.length < MOST_AT_ONE_PLACE ** 2)
+      this.unequal.push({ place, name: source.guess.name, text });
+  }
+
+  private exactSource({ data, origin }: Scalar): Source | undefined {
+    const source = this.byOrigin.get(origin);
+    return source && Number(source.guess.text) === data ? source : undefined;
+  }
+
   addGuess(guess: Guess): void {
     for (const { value, textFor } of numbersIn(guess)) {
       const source = { guess, textFor };
@@ -115,9 +143,10 @@ export class Comparisons {
     if (first || kept.length < MOST_SOURCES) this.sources.set(value, [source, ...kept]);
   }
 
-  private sourcesOf({ data, constant, origin }: Scalar): readonly Source[] {
-    const exact = this.byOrigin.get(origin);
-    if (exact && Number(exact.guess.text) === data) return [exact];
+  private sourcesOf(number: Scalar): readonly Source[] {
+    const { data, constant } = number;
+    const exact = this.exactSource(number);
+    if (exact) return [exact];
     const all = (typeof data === 'number' && this.sources.get(data)) || [];
     return constant ? all.filter(({ guess }) => guess.isConstant) : all;
   }
@@ -128,11 +157,15 @@ export class Comparisons {
     return [...own, ...(this.sources.get(value) ?? [])].map(({ guess }) => guess);
   }
 
-  observe(place: Span, op: Operator, left: Scalar, right: Scalar): void {
+  /** A library's loops are full of small numbers, so there only a test for equality counts for one. */
+  observe(place: Span, op: Operator, left: Scalar, right: Scalar, isInLibrary = false): void {
     this.operations++;
     const [a, b] = [left.data, right.data];
     if (typeof a !== 'number' || typeof b !== 'number') return;
-    const [ofLeft, ofRight] = [this.sourcesOf(left), this.sourcesOf(right)];
+    const counts = (number: Scalar, data: number): boolean =>
+      !isInLibrary || Math.abs(data) >= SMALL || (!(op in MIRRORED) && this.exactSource(number) !== undefined);
+    const ofLeft = counts(left, a) ? this.sourcesOf(left) : [];
+    const ofRight = counts(right, b) ? this.sourcesOf(right) : [];
     if (ofLeft.length + ofRight.length === 0) return;
     const visits = this.visits.get(place) ?? 0;
     if (visits >= MOST_AT_ONE_PLACE) return;
@@ -177,14 +210,14 @@ export class Comparisons {
 
   /** The changes that may reverse each comparison. */
   proposals(made = this.made): Proposal[] {
-    return made.flatMap(({ key, holds, sides, isTie }) =>
+    return made.flatMap(({ key, place, holds, sides, isTie }) =>
       sides.flatMap(({ sources, wanted }) =>
         sources.flatMap(({ guess, textFor }) => {
           const text = textFor(wanted);
           if (text === undefined || text === guess.text) return [];
           const together = (isTie ? undefined : this.ties.get(guess)) ?? [guess];
           const guesses = Object.fromEntries(together.map(({ name }) => [name, text]));
-          return [{ name: guess.name, guesses, goal: `${key} ${!holds}` }];
+          return [{ name: guess.name, guesses, goal: `${key} ${!holds}`, place }];
         }),
       ),
     );

@@ -1,4 +1,5 @@
 import type { Run } from '../../machine/signals.ts';
+import type { Span } from '../../machine/span.ts';
 import type { Proposal } from './comparisons.ts';
 import { type Trial, type TryGuesses, keyOf, solve } from './solve.ts';
 
@@ -22,10 +23,12 @@ export interface Explorer<T extends Trial> {
   /** Takes note of a run. True if it made a launch that no earlier one did. */
   readonly note: (trial: T) => boolean;
   readonly isSpent: () => boolean;
+  /** The comparisons that only check the inputs. Reversing one can only make the program fail. */
+  readonly checks?: ReadonlySet<Span | undefined>;
 }
 
 /** Gives false if it had to stop with inputs left to try. */
-export function* explore<T extends Trial>(first: T, { attempt, note, isSpent }: Explorer<T>): Run<boolean> {
+export function* explore<T extends Trial>(first: T, { attempt, note, isSpent, checks }: Explorer<T>): Run<boolean> {
   const tried = new Set([keyOf(first.guesses)]);
   const met = new Set<string>();
   const [tries, vain] = [new Map<string, number>(), new Map<string, number>()];
@@ -44,7 +47,8 @@ export function* explore<T extends Trial>(first: T, { attempt, note, isSpent }: 
       isConstant ? [] : others.map((text) => ({ name, guesses: { [name]: text }, goal: `${name} = ${text}` })),
     );
     const isConstant = new Set(from.guessed.filter((guess) => guess.isConstant).map(({ name }) => name));
-    for (const proposal of [...choices, ...from.comparisons.proposals()])
+    const reversals = from.comparisons.proposals().filter(({ place }) => !checks?.has(place));
+    for (const proposal of [...choices, ...reversals])
       if (!isConstant.has(proposal.name)) unmet.push({ ...proposal, from, isFruitful });
   }
 

@@ -28,6 +28,8 @@ interface Change {
   readonly guesses: Guesses;
   /** Set if it is meant to reverse a comparison. */
   readonly goal?: string;
+  /** Set if the checks that failed asked for it. */
+  readonly isDemanded?: boolean;
 }
 
 /** A check may be several comparisons, as in `a == 16 || a == 32`. */
@@ -53,7 +55,9 @@ function changesFor({ guessed, comparisons, rejection }: Trial, keeps: ReadonlyS
   const larger = { guesses: Object.fromEntries(sizes.map(({ name, text }) => [name, String(8 * Number(text))])) };
   const rest = free.filter((guess) => !isNamed(guess));
   const unnamed = proposed.filter((each) => !isNamed(each));
+  const demanded = Object.entries(comparisons.demanded).filter(([name]) => !keeps.has(name));
   return [
+    ...(demanded.length > 0 ? [{ guesses: Object.fromEntries(demanded), isDemanded: true }] : []),
     ...proposed.filter(isNamed),
     ...unnamed.slice(0, 4),
     ...(sizes.length > 0 ? [larger] : []),
@@ -64,7 +68,8 @@ function changesFor({ guessed, comparisons, rejection }: Trial, keeps: ReadonlyS
   ];
 }
 
-function isBetter(trial: Trial, than: Trial, { goal, guesses }: Change, passed: ReadonlySet<string>): boolean {
+function isBetter(trial: Trial, than: Trial, change: Change, passed: ReadonlySet<string>): boolean {
+  const { goal, guesses, isDemanded } = change;
   const [now, before] = [trial.rejection, than.rejection];
   if (!now || !before) return !now;
   // An empty problem passes every check, and launches nothing.
@@ -74,6 +79,9 @@ function isBetter(trial: Trial, than: Trial, { goal, guesses }: Change, passed: 
   )
     return false;
   const isFurther = trial.comparisons.operations > than.comparisons.operations;
+  // A check of a shape asks first for the rank, and then for the sizes that come with it.
+  const isAskedAgain = Object.keys(guesses).some((name) => name in trial.comparisons.demanded);
+  if (isDemanded && !isAskedAgain && now.place === before.place && now.count <= before.count) return true;
   if (now.place !== before.place) return !passed.has(now.place) && (isFurther || now.count < before.count);
   return (
     now.count < before.count ||

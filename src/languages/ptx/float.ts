@@ -107,5 +107,8 @@ const arithmetic: Compile = (instruction) => {
 
 /** Those that also take integers pass them on. */
 export const FLOAT_INSTRUCTIONS: InstructionSet = Object.fromEntries(
-  [...Object.keys(FUNCTIONS), 'add', 'sub', 'mul', 'div', 'rcp', 'sqrt', 'fma', 'mad', 'min', 'max'].map((name) => [name, arithmetic]),
+  [...Object.keys(FUNCTIONS), 'add', 'sub', 'mul', 'div', 'rcp', 'sqrt', 'fma', 'mad', 'min', 'max'].map((name) => [
+    name,
+    arithmetic,
+  ]),
 );

@@ -4,7 +4,16 @@ import { operate } from '../../machine/operators.ts';
 import { Unknown, type Value } from '../../machine/value.ts';
 import { BOOL, INT, type ScalarType, UINT, knownType } from '../../numerics/scalar-type.ts';
 import type { Scalar } from '../../tensor/scalar.ts';
-import { type Compile, type InstructionSet, allowOnly, computing, operandsOf, qualifier, refuse, typeAt } from './action.ts';
+import {
+  type Compile,
+  type InstructionSet,
+  allowOnly,
+  computing,
+  operandsOf,
+  qualifier,
+  refuse,
+  typeAt,
+} from './action.ts';
 import { type Instruction, type Operand, itemsOf } from './syntax.ts';
 import { bitsType, join, onIntegers, split } from './types.ts';
 

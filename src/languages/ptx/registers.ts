@@ -15,7 +15,17 @@ import { asUniform } from '../../machine/sampled.ts';
 import { UnknownOperand, Unsupported } from '../../machine/signals.ts';
 import type { Slot } from '../../machine/trace.ts';
 import { PointerType, isScalarType, typeOf } from '../../machine/type.ts';
-import { Address, Cell, PerThread, type Result, Stored, Unknown, type Value, boolValue, isRef } from '../../machine/value.ts';
+import {
+  Address,
+  Cell,
+  PerThread,
+  type Result,
+  Stored,
+  Unknown,
+  type Value,
+  boolValue,
+  isRef,
+} from '../../machine/value.ts';
 import { BOOL, CHAR, DOUBLE, FLOAT, LONG, type ScalarType, UINT, ULONG } from '../../numerics/scalar-type.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../tensor/scalar.ts';

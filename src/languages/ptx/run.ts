@@ -119,7 +119,12 @@ function spliced(m: Machine, text: string, args: readonly Argument[]): string {
  * Runs the text of an `asm` statement. Where an instruction cannot be followed, all that it could write becomes unknown.
  * Gives the threads that ran `exit`, which only a statement of the kernel itself can take out.
  */
-export function runPtx(m: Machine, text: string, args: readonly Argument[], isInKernel = false): Step<Mask | undefined> {
+export function runPtx(
+  m: Machine,
+  text: string,
+  args: readonly Argument[],
+  isInKernel = false,
+): Step<Mask | undefined> {
   return after(start(statement(m, spliced(m, text, args), args)), (exited) =>
     exited && !isInKernel ? m.halt("PTX's `exit` is followed only in the kernel's own body") : exited,
   );

@@ -177,7 +177,9 @@ class Parser {
     const [name, component] = token.split('.');
     let scope: Scope | undefined = this.scope;
     while (scope && !scope.registers.has(name)) scope = scope.outer;
-    const items = scope?.registers.get(name)?.map((declared): Operand => ({ kind: 'name', name: declared.name, declared }));
+    const items = scope?.registers
+      .get(name)
+      ?.map((declared): Operand => ({ kind: 'name', name: declared.name, declared }));
     if (!items) return { kind: 'name', name: token };
     if (component) return items['xyzwrgba'.indexOf(component) % 4] ?? this.refuse(token);
     return items.length > 1 ? { kind: 'vector', items } : items[0];

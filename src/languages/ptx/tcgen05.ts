@@ -142,5 +142,8 @@ export const TCGEN05_INSTRUCTIONS: InstructionSet = {
   'tcgen05.commit': commit,
   'tcgen05.relinquish_alloc_permit': NO_EFFECT,
   'tcgen05.fence': NO_EFFECT,
-  'tcgen05.wait': ({ opcode }) => (r) => opcode.includes('wait::st') ? waitForAll(r.m, 'tcgen05.st') : undefined,
+  'tcgen05.wait':
+    ({ opcode }) =>
+    (r) =>
+      opcode.includes('wait::st') ? waitForAll(r.m, 'tcgen05.st') : undefined,
 };

@@ -82,7 +82,9 @@ const copy: Compile = (instruction) => {
       if (loads && !isBulk && !(map instanceof Unknown)) noteLoadedTile(m, shared, sharedSpan(map), map.swizzle);
     }
     const [tensorMap, named] = [map instanceof Unknown ? undefined : map, r.address(far)];
-    const [here, there] = [shared, tensorMap?.base].map((end) => (!end || end instanceof Unknown ? [] : [slotAt(end, 128)]));
+    const [here, there] = [shared, tensorMap?.base].map((end) =>
+      !end || end instanceof Unknown ? [] : [slotAt(end, 128)],
+    );
     const mapName = isBulk ? undefined : named instanceof Unknown ? '' : named.name;
     const [from, to] = loads ? [there, here] : [here, there];
     m.recorder.flow({ label: isBulk ? 'bulk copy' : 'TMA', tensorMap, mapName, from, to });

@@ -25,7 +25,8 @@ const OPERATIONS: Readonly<Record<string, Binary>> = {
 };
 const RELATIONS = ['eq', 'ne', 'lt', 'le', 'gt', 'ge'];
 
-const wrapped = (n: bigint, bits: number, signed: boolean): bigint => (signed ? BigInt.asIntN : BigInt.asUintN)(bits, n);
+const wrapped = (n: bigint, bits: number, signed: boolean): bigint =>
+  (signed ? BigInt.asIntN : BigInt.asUintN)(bits, n);
 
 function saturated(n: bigint, bits: number, signed: boolean): bigint {
   const limit = 1n << BigInt(bits - Number(signed));

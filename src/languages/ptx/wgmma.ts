@@ -62,7 +62,13 @@ const multiply: Compile = (instruction) => {
       slots(sums),
       [...(form.aInRegisters ? slots(left) : noteDescriptor(r, x)), ...noteDescriptor(r, y)],
     ];
-    r.m.recorder.flow({ label: `wgmma ${shapeName(op.shape)}`, isMma: true, operation: op, from: [...factors, ...to], to });
+    r.m.recorder.flow({
+      label: `wgmma ${shapeName(op.shape)}`,
+      isMma: true,
+      operation: op,
+      from: [...factors, ...to],
+      to,
+    });
     if (!isScheduled(r.m)) {
       r.m.unspent += work;
       const unknown = new Unknown(
@@ -79,7 +85,9 @@ const multiply: Compile = (instruction) => {
         : (_, thread) => describedStart(r, x, thread),
       b: (_, thread) => describedStart(r, y, thread),
       c: sideBySide(file, valueOf(size(op.c, 1)), op.types.c.bits),
-      metadata: sparse ? selected(r, rest[0], (lane) => (k === 64 ? lane : 2 * r.number(rest[1]) + (lane % 2))) : undefined,
+      metadata: sparse
+        ? selected(r, rest[0], (lane) => (k === 64 ? lane : 2 * r.number(rest[1]) + (lane % 2)))
+        : undefined,
       homes: arraysOf(r, itemsOf(sums)),
       tiles: [1, 1, 1],
       accumulate: r.lanes(accumulate, BOOL),

@@ -120,7 +120,8 @@ export function freeTensorMemory(m: Machine, first: number, columns: number): vo
     const use = new TmemUse(buffer, true);
     for (let lane = 0; lane < TMEM_LANES; lane += PATCH_LANES)
       for (let column = first; column < first + columns; column++) use.add(lane * LANE_BITS + column * COLUMN_BITS);
-    for (const touch of use.touches(maskOf(m.mask.lanes, [m.mask.first]))) checkAccess(m, { ...touch, op: 'tcgen05.dealloc' });
+    for (const touch of use.touches(maskOf(m.mask.lanes, [m.mask.first])))
+      checkAccess(m, { ...touch, op: 'tcgen05.dealloc' });
   }
   allocations.delete(first);
   if (allocations.size === 0 && isScheduled(m)) buffer.freed = { line: m.span.line, launches: 0 };

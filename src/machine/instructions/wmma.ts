@@ -104,7 +104,13 @@ export function moveWmma(m: Machine, move: WmmaMove): void {
   };
   const transposed = wmmaBlocks(move.fragment).linesAreRows !== move.isRowMajor;
   m.move(
-    { op: 'copy', label: `wmma.${loads ? 'load' : 'store'}`, transposed, homes: [memory.buffer, registers.buffer], transfers },
+    {
+      op: 'copy',
+      label: `wmma.${loads ? 'load' : 'store'}`,
+      transposed,
+      homes: [memory.buffer, registers.buffer],
+      transfers,
+    },
     () => runInstructions(m, move),
   );
 }

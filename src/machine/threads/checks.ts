@@ -141,7 +141,10 @@ function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
       // The tensor core runs the instructions of one thread in order.
       const { block: other, op: earlierOp } = earlier.source;
       const isInOrder =
-        !isShared && earlier.thread === thread && other === block && (flight ? earlierOp !== '' : earlierOp === 'tcgen05.st');
+        !isShared &&
+        earlier.thread === thread &&
+        other === block &&
+        (flight ? earlierOp !== '' : earlierOp === 'tcgen05.st');
       if (!isInOrder) judgeConflict(m, block, source, touch, { thread, bit, earlier });
     } else if (isShared && isNew(m, 'uninitialised')) {
       const cell = cellName(m, pointer, touch.tensor, bit, thread);

@@ -17,5 +17,10 @@ export function checkElection(m: Machine): void {
   if (!warpsOf(mask).flatMap(lanesOf).some(isAbsent)) return;
   if (!isScheduled(m)) m.report('warning', MESSAGE);
   else if (isNew(m, 'election'))
-    reportFault(m, { kind: 'divergence', severity: 'error', message: MESSAGE, parties: [partyOf(block.index, mask.first, m)] });
+    reportFault(m, {
+      kind: 'divergence',
+      severity: 'error',
+      message: MESSAGE,
+      parties: [partyOf(block.index, mask.first, m)],
+    });
 }

@@ -66,7 +66,7 @@ function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body:
   const { projected: before, steps, path } = m;
   const rerun = rerunner(m, launch, grid, body);
   yield* runThreads(m, block, grid.threads, body);
-  launch.inspected = { path, steps: m.steps - steps, rerun };
+  launch.inspected = { path, start: steps, steps: m.steps - steps, rerun };
   m.unspent += (m.projected - before + 1) * (volume(request.grid ?? [1, 1, 1]) - 1);
 }
 

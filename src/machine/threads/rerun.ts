@@ -1,12 +1,34 @@
 import { ANY_CONTENTS } from '../any-argument.ts';
 import { Cluster, type Grid } from '../block.ts';
 import { Diagnostics } from '../diagnostics.ts';
+import { LIMITS } from '../limits.ts';
 import type { Machine } from '../machine.ts';
 import { Recorder } from '../recorder.ts';
+import type { Dim3 } from '../report.ts';
 import { Halt, type Run } from '../signals.ts';
-import { CallPath, type Launch, type Rerun, type RerunRequest } from '../trace.ts';
+import { CallPath, type Inspected, type Launch, type Rerun, type RerunRequest } from '../trace.ts';
 import type { KernelBody } from './launch.ts';
 import { globalSnapshot } from './snapshot.ts';
+
+const generalRuns = new WeakMap<Inspected, Rerun>();
+
+/** The most steps that a rerun of a launch gets. */
+export const stepsForRerun = ({ steps }: Inspected): number => 2 * LIMITS.surveySteps + 16 * steps;
+
+/** The run that knows no more than the compiler does: no block, no argument and no round after the first few. */
+export function* generalRun(inspected: Inspected, block: Dim3): Run<Rerun> {
+  const any = { anyBlock: true, anyArguments: true, anyRound: true };
+  const run =
+    generalRuns.get(inspected) ??
+    (yield* inspected.rerun({ ...any, block, wholeLoops: new Set(), steps: stepsForRerun(inspected) }));
+  generalRuns.set(inspected, run);
+  return run;
+}
+
+/** Once a survey has read that run, nothing else needs it. */
+export function dropGeneralRun(inspected: Inspected): void {
+  generalRuns.delete(inspected);
+}
 
 /**
  * Call where a launch starts. Gives the function that runs a block of it again, at any later time, on the memory that

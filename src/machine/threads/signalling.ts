@@ -143,7 +143,8 @@ export function* syncGrid(m: Machine): Run<void> {
   const block = runningBlock(m);
   const { grid } = block.cluster;
   if (grid.geometry.isUncooperative && isNew(m, 'uncooperative')) {
-    const message = "a GPU stops the kernel at the grid's barrier, since <<<…>>> is no cooperative launch. Use cudaLaunchCooperativeKernel";
+    const message =
+      "a GPU stops the kernel at the grid's barrier, since <<<…>>> is no cooperative launch. Use cudaLaunchCooperativeKernel";
     reportFault(m, { kind: 'launch', severity: 'error', message, parties: [partyOf(block.index, m.mask.first, m)] });
   }
   const [warps, { running }] = [block.warps(m.mask), grid];
@@ -156,7 +157,8 @@ export function* syncGrid(m: Machine): Run<void> {
   const { generation } = state;
   const missing = (): number => blocks.reduce((sum, { live }) => sum + (live?.count ?? 0), 0) - state.arrived;
   state.arrived += m.mask.count;
-  if (missing() <= 0 && areAll) Object.assign(state, { arrived: 0, generation: generation + 1, releases: [], passed: gathered(state.releases) });
+  if (missing() <= 0 && areAll)
+    Object.assign(state, { arrived: 0, generation: generation + 1, releases: [], passed: gathered(state.releases) });
   const reason = (): string => `at the grid's barrier, for ${missing()} more threads`;
   const signal = { name: 'grid', phase: { barrier: state, number: generation } };
   m.probe?.signalled?.({ ...signal, kind: 'arrive' });

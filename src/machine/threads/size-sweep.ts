@@ -1,12 +1,12 @@
 import { Pointer } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { isNull } from '../heap.ts';
-import { LIMITS } from '../limits.ts';
 import type { Machine } from '../machine.ts';
 import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
 import { isStaticType, typeOf } from '../type.ts';
 import { Struct, type Value, isTupleValue } from '../value.ts';
+import { generalRun } from './rerun.ts';
 
 // A benchmark launches one kernel for dozens of sizes. If no shared address depends on them, a few stand for the rest.
 
@@ -33,9 +33,7 @@ export function sweepOf(
 
 function* ignoresArguments({ inspected, block }: Launch): Run<boolean> {
   if (!inspected) return false;
-  const steps = 2 * LIMITS.surveySteps + 16 * inspected.steps;
-  const any = { anyBlock: true, anyArguments: true, anyRound: true };
-  const { trace, isWhole } = yield* inspected.rerun({ ...any, block, wholeLoops: new Set(), steps });
+  const { trace, isWhole } = yield* generalRun(inspected, block);
   const isOpen = trace.accesses.some(
     ({ pointer, lacksFrom }) => pointer.buffer.space === 'shared' && lacksFrom !== undefined,
   );

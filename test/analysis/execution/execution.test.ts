@@ -181,7 +181,11 @@ describe('plain CUDA', () => {
     expect([report.verdict, report.comparison?.formula]).toEqual([verdict, formula]);
   });
 
-  test.each(['s += A[m * K + i] * B[i * N + n]', 's = __hfma(A[m * K + i], B[i * N + n], s)', 's = float(s) + float(A[m * K + i]) * float(B[i * N + n])'])('a sum in half, as %s, is right', (step) => {
+  test.each([
+    's += A[m * K + i] * B[i * N + n]',
+    's = __hfma(A[m * K + i], B[i * N + n], s)',
+    's = float(s) + float(A[m * K + i]) * float(B[i * N + n])',
+  ])('a sum in half, as %s, is right', (step) => {
     const text = plain(
       `half s = 0.f; for (int i = 0; i < K; ++i) ${step}; C[m * N + n] = alpha * float(s) + beta * C[m * N + n];`,
     )

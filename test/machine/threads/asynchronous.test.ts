@@ -43,8 +43,12 @@ int main() { float* out; cudaMalloc(&out, 512); k<<<1, 128>>>(out); }`;
 
 test('a wgmma needs its wait for single variables too, and a proxy fence that covers shared memory', () => {
   expect(faultsOf(MULTIPLY)).toEqual([]);
-  expect(faultsOf(MULTIPLY.replace('aligned 0', 'aligned 1'))).toEqual([expect.stringMatching(/too early.*`d` on line 12/)]);
-  expect(faultsOf(MULTIPLY.replace('proxy.async', 'proxy.async.global'))).toEqual([expect.stringMatching(/proxy fence/)]);
+  expect(faultsOf(MULTIPLY.replace('aligned 0', 'aligned 1'))).toEqual([
+    expect.stringMatching(/too early.*`d` on line 12/),
+  ]);
+  expect(faultsOf(MULTIPLY.replace('proxy.async', 'proxy.async.global'))).toEqual([
+    expect.stringMatching(/proxy fence/),
+  ]);
 });
 
 const store = (guard: string): string => `import torch, cutlass, cutlass.cute as cute

@@ -95,7 +95,8 @@ test('a second write that comes after many others is a race', () => {
 });
 
 test("the grid's barrier orders nothing that follows it", () => {
-  const body = 'for (int i = 0; i < 2; ++i) { a[128 + 32 * b + t] = a[(32 * b + 32) % 128 + t]; __grid_barrier(); a[32 * b + t] = i + 1; }';
+  const body =
+    'for (int i = 0; i < 2; ++i) { a[128 + 32 * b + t] = a[(32 * b + 32) % 128 + t]; __grid_barrier(); a[32 * b + t] = i + 1; }';
   const rest = 'void* args[] = {&a}; cudaLaunchCooperativeKernel((void*)k, 4, 32, args, 0, 0);';
   expect(faultsOf(body, rest).at(0)).toMatch(/^error: race.*nothing orders the two blocks/);
   expect(faultsOf(body.replace('i + 1;', 'i + 1; __grid_barrier();'), rest)).toEqual([]);
@@ -103,7 +104,8 @@ test("the grid's barrier orders nothing that follows it", () => {
 });
 
 test('a launch that starts again finds a large buffer as it was', () => {
-  const body = 'if (t) return; a[8 + b] += 1; if (b) atomicExch(a, 1); else { while (!atomicAdd(a, 0)); if (a[8] != 1) a[-1] = 0; }';
+  const body =
+    'if (t) return; a[8 + b] += 1; if (b) atomicExch(a, 1); else { while (!atomicAdd(a, 0)); if (a[8] != 1) a[-1] = 0; }';
   expect(faultsOf(body, 'cudaMalloc(&a, 2 << 20); cudaMemset(a, 0, 2 << 20); k<<<2, 32>>>(a);')).toEqual([]);
 });
 

@@ -35,6 +35,22 @@ struct __storage {
     return type;
   }
 };
+// A check of an assumed tensor's shape compares the inputs themselves, so that the search sees which to change.
+struct __sizes : IntArrayRef {
+  __storage* of;
+  __sizes(IntArrayRef const& all, __storage* storage) : IntArrayRef(all), of(storage) {}
+  int64_t operator[](int i) const {
+    if (!of) return items[i];
+    return __assume(of->name + ".size(" + std::to_string(i) + ")", items[i]);
+  }
+  bool equals(IntArrayRef const& other) const {
+    bool isEqual = of ? __assume(of->name + ".dim()", count) == other.count : count == other.count;
+    for (int i = 0; i < count && i < other.count; ++i) isEqual &= (*this)[i] == other[i];
+    return isEqual;
+  }
+  bool operator==(IntArrayRef const& other) const { return equals(other); }
+  bool operator!=(IntArrayRef const& other) const { return !equals(other); }
+};
 struct TypeMeta {
   __storage* of;
   TypeMeta(__storage* storage) : of(storage) {}
@@ -110,7 +126,8 @@ struct Tensor {
 
   bool defined() const { return storage != nullptr; }
   int64_t dim() const {
-    return isAssumed ? __assume(storage->name + ".dim()", __likely_rank(storage->name)) : shape.count;
+    if (!isAssumed) return shape.count;
+    return __assume(storage->name + ".dim()", __likely_rank(storage->name));
   }
   int64_t ndimension() const { return dim(); }
   int __axis(int i) const { return i < 0 ? i + dim() : i; }
@@ -132,7 +149,7 @@ struct Tensor {
     for (int i = 0; i < dim(); ++i) all.__add(size(i));
     return Tensor(storage, all);
   }
-  IntArrayRef sizes() const { return __settled().shape; }
+  __sizes sizes() const { return __sizes(__settled().shape, isAssumed ? storage : nullptr); }
   IntArrayRef strides() const { return __settled().steps; }
   int64_t numel() const {
     int64_t count = 1;

@@ -42,14 +42,27 @@ const isWord = (cell: string): boolean => cell.trim() === '' || isLabel(cell);
 
 /** Blanks the header and the first column of a table that pandas or a spreadsheet has saved, if they are labels. */
 function withoutLabels(lines: readonly string[]): readonly string[] {
-  const start = Math.max(0, lines.findIndex((line) => !NO_ROW.test(line)));
+  const start = Math.max(
+    0,
+    lines.findIndex((line) => !NO_ROW.test(line)),
+  );
   const [first, ...rest] = lines.slice(start);
   const body = rest.filter((line) => !NO_ROW.test(line));
   if (body.length === 0 || !FIRST_CELL.test(first)) return lines;
   const cells = first.split(/[,;\t]/);
   const isBlank = (line: string): boolean => /^ *("")?[,;\t]/.test(line);
   // A blank or a word over a column of other things is the corner of a header.
-  const hasCorner = isBlank(first) ? !body.some(isBlank) : isLabel(first) && !cells.every(isWord) && (!body.some(isLabel) || countsUp(cells.slice(1).filter((cell) => cell.trim() !== '').map(Number)));
+  const hasCorner = isBlank(first)
+    ? !body.some(isBlank)
+    : isLabel(first) &&
+      !cells.every(isWord) &&
+      (!body.some(isLabel) ||
+        countsUp(
+          cells
+            .slice(1)
+            .filter((cell) => cell.trim() !== '')
+            .map(Number),
+        ));
   const hasHeader = hasCorner || cells.every(isWord);
   const hasLabels = hasCorner || body.every(isLabel);
   const cut = (line: string): string =>

@@ -75,9 +75,15 @@ function refusalOf(
     Number(asScalar(evaluateNow(cx, bound, scope))?.data),
   );
   if (cluster && mostCluster > 0 && volume(cluster) > mostCluster)
-    return [INVALID_CLUSTER_SIZE, `its clusters have ${volume(cluster)} blocks, and its __launch_bounds__ allow ${mostCluster}`];
+    return [
+      INVALID_CLUSTER_SIZE,
+      `its clusters have ${volume(cluster)} blocks, and its __launch_bounds__ allow ${mostCluster}`,
+    ];
   if (cluster && launchCluster && volume(launchCluster) > 1 && cluster.join() !== launchCluster.join())
-    return [INVALID_CLUSTER_SIZE, `it asks for clusters of (${launchCluster.join()}), and its __cluster_dims__ are (${cluster.join()})`];
+    return [
+      INVALID_CLUSTER_SIZE,
+      `it asks for clusters of (${launchCluster.join()}), and its __cluster_dims__ are (${cluster.join()})`,
+    ];
   const resident = residentBlocks(cx.options.arch ? cx.arch : 100, volume(blockDim));
   if (isCooperative && grid && !cx.inputs.assuming && volume(grid) > resident)
     return [

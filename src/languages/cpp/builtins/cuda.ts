@@ -69,7 +69,10 @@ function* launchByPointers(c: Call, isCooperative: boolean): Run<Result> {
   });
   // The built-in headers give the cluster after the stream.
   const launchCluster = (c.args.length > 6 && asDim3(cx, c.args[6])) || undefined;
-  yield* launchKernel(cx, kernel, [c.value(1), c.value(2), c.args[4] ?? 0, c.args[5] ?? 0], args, { launchCluster, isCooperative });
+  yield* launchKernel(cx, kernel, [c.value(1), c.value(2), c.args[4] ?? 0, c.args[5] ?? 0], args, {
+    launchCluster,
+    isCooperative,
+  });
   return launchStatus(c.m);
 }
 
@@ -77,7 +80,11 @@ function* launchByPointers(c: Call, isCooperative: boolean): Run<Result> {
 function byRows(c: Call, each: (row: Call) => Value, pitches: readonly number[], width: number, rows: number): Value {
   const pitch = Math.min(...pitches);
   if (c.m.mode === 'execute' && rows > 1 && c.number(width) > pitch)
-    return failCall(c.m, pitches.length > 1 ? INVALID_PITCH : INVALID_VALUE, `its rows have ${c.number(width)} bytes, and a pitch of ${pitch}`);
+    return failCall(
+      c.m,
+      pitches.length > 1 ? INVALID_PITCH : INVALID_VALUE,
+      `its rows have ${c.number(width)} bytes, and a pitch of ${pitch}`,
+    );
   const known = !Number.isNaN(pitches.reduce((a, b) => a + b, rows));
   for (let row = 0; row < (known ? rows : 1); row++) {
     const start = (i: number): Value =>
@@ -115,7 +122,9 @@ export const cudaFunctions: readonly Definition[] = [
     (c) => byRows(c, setBytes, [c.number(1)], 3, c.number(4)),
     (args) => args[0],
   ),
-  ...['cudaFree(pointer)', 'cudaFreeHost(pointer)', 'cudaFreeAsync(pointer, stream)'].map((signature) => fn(signature, 'Frees memory.', (c) => freeMemory(c, true))),
+  ...['cudaFree(pointer)', 'cudaFreeHost(pointer)', 'cudaFreeAsync(pointer, stream)'].map((signature) =>
+    fn(signature, 'Frees memory.', (c) => freeMemory(c, true)),
+  ),
   fn(
     'cudaHostRegister(pointer, bytes, flags)',
     'Lets a kernel reach it.',
@@ -127,7 +136,9 @@ export const cudaFunctions: readonly Definition[] = [
   ...textureFunctions,
   ...torchFunctions,
   ...['cudaLaunchKernel', 'cudaLaunchCooperativeKernel'].map((name) =>
-    pausing(`${name}(kernel, grid, block, args, shared_bytes, stream)`, 'Launches a kernel.', (c) => launchByPointers(c, name.includes('Cooperative'))),
+    pausing(`${name}(kernel, grid, block, args, shared_bytes, stream)`, 'Launches a kernel.', (c) =>
+      launchByPointers(c, name.includes('Cooperative')),
+    ),
   ),
   fn('__read_clock()', '', (c) => c.m.readClock(DOUBLE)),
   fn('__target_arch()', '', (c) => intValue(contextOf(c.m).arch)),

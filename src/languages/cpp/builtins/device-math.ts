@@ -1,7 +1,14 @@
 import { collapse, laneOf, mapLanes } from '../../../algebra/lanes.ts';
 import { REAL_FUNCTIONS } from '../../../numerics/real-functions.ts';
 import { rangeOf } from '../../../numerics/round-style.ts';
-import { type Rounding, TO_WHOLE, fusedMultiplyAdd, isArithmetic, roundTo, roundedOperation } from '../../../numerics/rounding.ts';
+import {
+  type Rounding,
+  TO_WHOLE,
+  fusedMultiplyAdd,
+  isArithmetic,
+  roundTo,
+  roundedOperation,
+} from '../../../numerics/rounding.ts';
 import { BOOL, DOUBLE, FLOAT, INT, LONG, type ScalarType, knownType } from '../../../numerics/scalar-type.ts';
 import { Scalar, convertScalar, wideScalar } from '../../../tensor/scalar.ts';
 import { asScalar } from '../../../machine/conversion.ts';
@@ -181,10 +188,7 @@ export const floatFamilies: readonly Family[] = [
   [/^__d(add|sub|mul|div|rcp|sqrt)_(r[nzud])$/, (operation, mode) => directed(DOUBLE, operation, mode)],
   [/^__fma(f?)(?:_ieee)?_(r[nzud])$/, (single, mode) => directed(single ? FLOAT : DOUBLE, 'fma', mode)],
   [/^fmaf$/, () => directed(FLOAT, 'fma', 'rn')],
-  [
-    /^fma$/,
-    () => overloaded(needsDouble, FLOAT, (type) => directed(type === FLOAT ? FLOAT : DOUBLE, 'fma', 'rn')),
-  ],
+  [/^fma$/, () => overloaded(needsDouble, FLOAT, (type) => directed(type === FLOAT ? FLOAT : DOUBLE, 'fma', 'rn'))],
   [/^__(exp|exp2|exp10|log|log2|log10|sin|cos|tan|tanh|pow)f$/, (name) => rounded(FLOAT, OPERATIONS[name])],
   [/^(?:__)?fdividef$/, () => rounded(FLOAT, OPERATIONS.div)],
   [/^fdivide$/, () => rounded(DOUBLE, OPERATIONS.div)],

@@ -19,8 +19,7 @@ function floatLimits(type: ScalarType): Readonly<Record<string, number>> {
   const epsilon = 2 ** -(type.format?.mantissaBits ?? 52);
   const isStandard = type === FLOAT || type === DOUBLE || /^__(half|nv_bfloat16)$/.test(type.name);
   const least = isStandard ? 2 ** (2 - 2 ** ((type.format?.exponentBits ?? 11) - 1)) : type.decode(1);
-  if (isStandard)
-    return { lowest, max, epsilon, infinity: Infinity, min: least, denorm_min: least * epsilon };
+  if (isStandard) return { lowest, max, epsilon, infinity: Infinity, min: least, denorm_min: least * epsilon };
   if (!/^(half|bfloat16|tfloat32|float_(e\dm\d|ue8m0))_t$/.test(type.name))
     throw new Unsupported(`${type.name} has no numeric_limits`);
   // CUTLASS's `min` is the pattern 1, and not the least normal value.
@@ -32,7 +31,9 @@ function floatLimits(type: ScalarType): Readonly<Record<string, number>> {
 function digitsOf(type: ScalarType): number {
   const { category, format, bits, signed } = type;
   if (category !== 'float') return category === 'bool' ? 1 : bits - Number(signed);
-  return format ? format.mantissaBits + (type === FLOAT || type.name.startsWith('__') ? 1 : type === TFLOAT ? 9 : 0) : 53;
+  return format
+    ? format.mantissaBits + (type === FLOAT || type.name.startsWith('__') ? 1 : type === TFLOAT ? 9 : 0)
+    : 53;
 }
 
 /** `which` is a member of `std::numeric_limits`. */

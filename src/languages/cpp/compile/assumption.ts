@@ -106,7 +106,13 @@ const OBJECTS: Rules = [
 
 const HEAD_DIMENSION = /\b(head ?dim|d)$/;
 
+const FLAG = /^(is|has|use|return|enable|with|needs?|do) \w|\b(causal|flag|verbose|transposed?|trans [ab])$/;
+
+/** Whether an integer is named like a `bool`. */
+export const isFlag = (name: string): boolean => FLAG.test(words(name));
+
 const INTEGERS: Rules = [
+  [FLAG, '0'],
   [/^(tid|tidx|tx|thread|thr(ead)? (idx|id|index))$/, 'int(threadIdx.x)'],
   [/^lane( id| idx)?$/, 'int(threadIdx.x % 32)'],
   [/^warp( id| idx)?$/, 'int(threadIdx.x / 32)'],

@@ -77,6 +77,8 @@ export class Context implements TypeContext {
   instantiations = 0;
   instances = 0;
   owner = '';
+  /** Whether the code that is running is that of a built-in header. */
+  isInLibrary = false;
   frame: CallFrame = { exits: {} };
   block: Block | undefined = undefined;
   private readonly lines = new Map<string, string[]>();
@@ -100,7 +102,8 @@ export class Context implements TypeContext {
   }
 
   at(span: Span): void {
-    if (span.file !== PRELUDE_FILE) this.m.span = span;
+    this.isInLibrary = span.file === PRELUDE_FILE;
+    if (!this.isInLibrary) this.m.span = span;
   }
 
   textOf({ file, line, column, endLine, endColumn }: Span): string {

@@ -29,6 +29,7 @@ import {
   assumePointer,
   assumeTensor,
   assumeValue,
+  isFlag,
   isHeadDimension,
 } from './assumption.ts';
 import { assumeBlock } from './block-shape.ts';
@@ -155,7 +156,7 @@ export class Inputs {
     const text = this.textOf(name, role, guess, hints);
     const guessed = this.start.guessed.at(-1);
     let value = text === '' ? missing : evaluateInput(this.cx, name, text, scope, hints?.type);
-    if (value instanceof Scalar && guessed?.name === name && /^-?\d+$/.test(text))
+    if (value instanceof Scalar && guessed?.name === name && /^(-?\d+|true|false)$/.test(text))
       value = new Scalar(value.type, value.data, value.constant, value.wide, guessed.origin);
     nameBuffers(value, name);
     values.set(name, value);
@@ -197,7 +198,8 @@ export class Inputs {
       return new Unknown(`\`${name}\` is not in this text`, undefined, name);
     const element = type instanceof PointerType && isScalarType(type.to) ? type.to.name : 'half_t';
     const absent = type instanceof PointerType ? assumeAbsent(clues) : undefined;
-    const others = absent ? [absent, assumePointer(element)] : enumerators(type)?.map(({ value }) => value);
+    const flags = isScalarType(type) && type.category === 'integer' && isFlag(name) ? ['0', '1'] : undefined;
+    const others = absent ? [absent, assumePointer(element)] : (enumerators(type)?.map(({ value }) => value) ?? flags);
     const guess =
       type instanceof PointerType
         ? (absent ?? assumePointer(element))
@@ -233,8 +235,11 @@ export class Inputs {
       if (/^(thread|block|grid)(Idx|Dim)$/.test(name)) return m.unknown(`\`${name}\` has a value only inside a kernel`);
     }
     const value = this.byUse(name, role, 'undeclared name', scope);
-    if (value instanceof Unknown && value.input === name && m.trials === 0)
-      m.report(role === 'type' ? 'info' : 'warning', value.reason);
+    if (value instanceof Unknown && value.input === name && m.trials === 0) {
+      const severity = role === 'type' ? 'info' : 'warning';
+      if (m.launch || m.path.depth === 0) m.report(severity, value.reason);
+      else m.diagnostics.aside(value.reason, m.span, severity);
+    }
     if (role !== 'value' || value instanceof Unknown) return value;
     const variable = this.variables.get(name) ?? new Cell(name, value, m.mask.lanes);
     this.variables.set(name, variable);

@@ -185,7 +185,16 @@ export function* launchKernel(
     const index = m.trace.launches.length;
     hasRun = yield* runKernel(
       cx,
-      { ...geometry, isUncooperative: attributes.isUncooperative, kernel: kernel.name, instance: call.instance, args, names, key, code },
+      {
+        ...geometry,
+        isUncooperative: attributes.isUncooperative,
+        kernel: kernel.name,
+        instance: call.instance,
+        args,
+        names,
+        key,
+        code,
+      },
       () => runBody(cx, match, args, undefined, kernel.name),
     );
     if (m.mode === 'inspect') cx.launched.add(key);

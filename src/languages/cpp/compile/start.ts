@@ -1,7 +1,7 @@
 import type { Guess } from '../../../machine/guess.ts';
 import type { Input } from '../../../machine/report.ts';
 import type { Span } from '../../../machine/span.ts';
-import type { Type } from '../../../machine/type.ts';
+import { type Type, isScalarType } from '../../../machine/type.ts';
 import type { Value } from '../../../machine/value.ts';
 import type { If, Switch } from '../syntax/ast.ts';
 import { VARIANTS } from './assumption.ts';
@@ -63,7 +63,7 @@ export class Start {
     { name, role, span: { file, line } }: { name: string; role: string; span: Span },
     given: string | undefined,
     firstGuess: string | undefined,
-    { others, isFixed }: Hints,
+    { others, isFixed, type }: Hints,
   ): string {
     const text = given ?? (Object.hasOwn(this.guesses, name) ? this.guesses[name] : firstGuess) ?? '';
     this.records.set(name, { name, role, value: text, assumed: given === undefined, file, line });
@@ -72,6 +72,7 @@ export class Start {
       name,
       text,
       isConstant: !RUN_TIME_ROLES.has(role),
+      isFloat: type !== undefined && isScalarType(type) && type.category === 'float',
       others: (others ?? othersLike(text)).filter((other) => other !== text),
       origin: role === 'argument of main' ? undefined : `\`${name}\`, line ${line}`,
     };

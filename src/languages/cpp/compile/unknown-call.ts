@@ -1,9 +1,13 @@
+import { bothWays } from '../../../machine/branch.ts';
 import { forget, forgetReachable, load } from '../../../machine/memory.ts';
+import { drain } from '../../../machine/signals.ts';
 import { Cell, type Result, Stored, Struct, Unknown } from '../../../machine/value.ts';
+import type { Cause } from '../../../tensor/cause.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { FunctionDecl } from '../syntax/ast.ts';
-import { isReference } from '../syntax/walk.ts';
+import { isReference, walk } from '../syntax/walk.ts';
 import { recordOf } from '../types/member-lookup.ts';
+import { Closure } from '../types/scope.ts';
 import type { Context } from './context.ts';
 
 function mayChange(decl: FunctionDecl | undefined, position: number): boolean {
@@ -11,14 +15,27 @@ function mayChange(decl: FunctionDecl | undefined, position: number): boolean {
   return !decl || (type?.kind === 'reference' && isReference(type) && type.of.kind !== 'const');
 }
 
+/** A benchmark or a thread calls the lambda that it is given, which may launch a kernel. */
+function callBack({ m }: Context, lambda: Closure, cause: Cause): void {
+  const [{ decl }] = lambda.candidates;
+  let launches = false;
+  walk(decl, ({ kind }) => void (launches ||= kind === 'launch'));
+  if (decl.specifiers.includes('__device__') || (decl.params.length > 0 && !launches)) return;
+  const args = decl.params.map(() => new Unknown(cause));
+  drain(bothWays(m, cause, m.invoke(lambda, args)));
+}
+
 /**
  * Code that we cannot see may write through any pointer or tensor that it is given, and to any variable that it could
  * take by reference. `decl` says which those are, where the function is declared. A parser of options that changes `argc`
  * gets its address.
  */
-export function callUnknown({ m }: Context, { cause }: Unknown, args: readonly Result[], decl?: FunctionDecl): Unknown {
+export function callUnknown(cx: Context, { cause }: Unknown, args: readonly Result[], decl?: FunctionDecl): Unknown {
+  const { m } = cx;
   if (m.launch) m.recorder.notFollowed(cause);
   const values = args.flatMap((arg) => (arg instanceof Stored && recordOf(arg) ? [] : [load(m, arg)]));
+  if (!m.launch && m.mode === 'inspect' && m.unevaluated === 0)
+    for (const value of values) if (value instanceof Closure) callBack(cx, value, cause);
   forgetReachable(m, values, cause);
   if (m.unevaluated > 0) return new Unknown(cause);
   const changed = cause.reworded(`the call on line ${m.span.line} may change it: ${cause.text}`);

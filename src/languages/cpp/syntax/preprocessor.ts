@@ -30,7 +30,10 @@ export function preprocess(
   options: ParseOptions,
   problems: SyntaxProblem[],
   sources: Map<string, string>,
-): { readonly tokens: Token[]; readonly dependency: Dependency } & Pick<TranslationUnit, 'architecture' | 'leftOutBelow'> {
+): { readonly tokens: Token[]; readonly dependency: Dependency } & Pick<
+  TranslationUnit,
+  'architecture' | 'leftOutBelow'
+> {
   const lexed = new Map<string, readonly Token[]>();
   const files: OpenFile[] = [];
   const start = { file: options.file, line: 1, column: 1, endLine: 1, endColumn: 1 };

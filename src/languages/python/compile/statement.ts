@@ -170,7 +170,9 @@ function compileAssignment(symbols: Symbols, { targets, value, annotation, span 
 /** In a kernel's own body, `nvvm.exit()` is a `return`. */
 function endsThread(node: Expr): boolean {
   const callee = node.kind === 'call' ? node.callee : undefined;
-  return callee?.kind === 'attribute' && callee.name === 'exit' && 'name' in callee.object && callee.object.name === 'nvvm';
+  return (
+    callee?.kind === 'attribute' && callee.name === 'exit' && 'name' in callee.object && callee.object.name === 'nvvm'
+  );
 }
 
 function compileStatement(symbols: Symbols, node: Statement): Flow {

@@ -1,0 +1,239 @@
+import { type Span, encloses } from '../../machine/span.ts';
+import type { Call, Expr, FunctionDecl, Launch, Statement, TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
+import { bareType, perNode, plainName, walk } from '../../languages/cpp/syntax/walk.ts';
+import { topLevel } from './entry.ts';
+
+// Which parameters of the first function a launch's block and arguments are made from, going by the text of the
+// functions that lead to it. The conditions that only decide whether it happens do not count.
+
+export interface Sources {
+  /** Absent if the text does not tell. */
+  readonly names?: ReadonlySet<string>;
+  /** Whether a branch on one of them picks between values. */
+  readonly isChosen: boolean;
+}
+
+interface Arm {
+  readonly branch: object;
+  readonly index: number;
+  readonly condition: Expr | undefined;
+}
+
+interface Place {
+  readonly arms: readonly Arm[];
+  readonly order: number;
+}
+
+interface Write extends Place {
+  /** Absent for a lambda's parameter. */
+  readonly from: readonly (Expr | undefined)[] | undefined;
+  /** Whether nothing is left of the old value. */
+  readonly isWhole: boolean;
+}
+
+interface Body {
+  readonly decl: FunctionDecl;
+  readonly writes: ReadonlyMap<string, readonly Write[]>;
+  readonly calls: ReadonlyMap<Span, Place & { readonly node: Call | Launch }>;
+}
+
+function rootOf(expr: Expr): string | undefined {
+  if (expr.kind === 'member' || expr.kind === 'index') return rootOf(expr.object);
+  return expr.kind === 'unary' || expr.kind === 'cast' ? rootOf(expr.operand) : plainName(expr);
+}
+
+const calleeName = ({ callee }: Call | Launch): string | undefined =>
+  callee.kind === 'name' || callee.kind === 'member' ? callee.name : undefined;
+
+const membersOf = (body: readonly Statement[]): Statement[] =>
+  topLevel(body).flatMap(({ statement }) =>
+    statement.kind === 'struct' ? membersOf(statement.members ?? []) : [statement],
+  );
+
+class Declarations {
+  /** Globals and fields, which any code may have set. */
+  readonly variables = new Set<string>();
+  private readonly functions: FunctionDecl[] = [];
+  /** For each name of a function, the positions of the parameters through which it may write. */
+  private readonly outputs = new Map<string | undefined, Set<number>>();
+  private readonly bodyOf = perNode((decl: FunctionDecl) => this.read(decl));
+
+  constructor(body: readonly Statement[]) {
+    for (const each of membersOf(body)) {
+      if (each.kind === 'variable' && !each.specifiers.includes('constexpr') && each.type.kind !== 'const')
+        this.variables.add(each.name);
+      if (each.kind !== 'function') continue;
+      this.functions.push(each);
+      for (const [i, { type }] of each.params.entries())
+        if ((type.kind === 'reference' || type.kind === 'pointer') && type.of.kind !== 'const')
+          this.outputs.set(each.name, (this.outputs.get(each.name) ?? new Set<number>()).add(i));
+    }
+  }
+
+  bodyAround(site: Span): Body | undefined {
+    return this.functions
+      .filter(({ span }) => encloses(span, site))
+      .map(this.bodyOf)
+      .find(({ calls }) => calls.has(site));
+  }
+
+  private written(call: Call): Expr[] {
+    const name = calleeName(call);
+    const isOutput = (arg: Expr, i: number): boolean =>
+      (arg.kind === 'unary' && arg.op === '&') ||
+      !!this.outputs.get(name)?.has(i) ||
+      (i === 0 && /[mM]em(cpy|set)/.test(name ?? ''));
+    return [...call.args.filter(isOutput), ...(call.callee.kind === 'member' ? [call.callee.object] : [])];
+  }
+
+  private read(decl: FunctionDecl): Body {
+    const writes = new Map<string, Write[]>();
+    const calls = new Map<Span, Place & { node: Call | Launch }>();
+    let order = 0;
+    const visit = (code: unknown, arms: readonly Arm[]): void => {
+      const write = (name: string | undefined, from: Write['from'], isWhole: boolean): void =>
+        void (name && writes.set(name, [...(writes.get(name) ?? []), { arms, order: order++, from, isWhole }]));
+      const branch = (node: object, first: unknown, condition: Expr | undefined, codes: readonly unknown[]): false => {
+        visit([first, condition], arms);
+        codes.forEach((arm, index) => visit(arm, [...arms, { branch: node, index, condition }]));
+        return false;
+      };
+      walk(code, (node) => {
+        if (node.kind === 'if') return branch(node, node.init, node.condition, [node.then, node.otherwise]);
+        if (node.kind === 'switch') return branch(node, undefined, node.subject, node.sections);
+        if (node.kind === 'loop') return branch(node, node.init, node.condition, [[node.step, node.body]]);
+        if (node.kind === 'rangeLoop') {
+          const { variable, range, body } = node;
+          for (const { name } of variable.kind === 'bindings' ? variable.names : [variable]) write(name, [range], true);
+          return branch(node, undefined, range, [body]);
+        }
+        if (node.kind === 'variable') write(node.name, node.init?.args ?? [], true);
+        if (node.kind === 'bindings') for (const { name } of node.names) write(name, [node.init], true);
+        if (node.kind === 'assign') write(rootOf(node.target), [node.value], !node.op && node.target.kind === 'name');
+        if (node.kind === 'increment') write(rootOf(node.operand), [], false);
+        if (node.kind === 'lambda') for (const { name } of node.fn.params) write(name, undefined, false);
+        if (node.kind === 'call' || node.kind === 'launch') calls.set(node.span, { node, arms, order: order++ });
+        if (node.kind === 'call') for (const target of this.written(node)) write(rootOf(target), node.args, false);
+        return true;
+      });
+    };
+    visit(decl.body, []);
+    return { decl, writes, calls };
+  }
+}
+
+const declarationsOf = perNode(({ body }: TranslationUnit) => new Declarations(body));
+
+const isSameArm = (a: Arm, b: Arm): boolean => a.branch === b.branch && a.index === b.index;
+const isLoop = ({ branch }: Arm): boolean => 'body' in branch;
+
+/** The writes that may be in force at a place, and whether the value from before the function began may be too. */
+function writesAt(all: readonly Write[], at: Place): { writes: Write[]; isWhole: boolean } {
+  const isAround = (arm: Arm): boolean => at.arms.some((own) => isSameArm(own, arm));
+  const isApart = (arm: Arm): boolean => !isAround(arm) && at.arms.some(({ branch }) => branch === arm.branch);
+  const possible = all.filter(
+    ({ arms, order }) => arms.some((arm) => isLoop(arm) && isAround(arm)) || (order < at.order && !arms.some(isApart)),
+  );
+  const last = possible.findLastIndex(
+    ({ arms, order, isWhole }) => isWhole && order < at.order && arms.every(isAround),
+  );
+  return { writes: possible.slice(Math.max(0, last)), isWhole: last >= 0 };
+}
+
+/** Follows values back through the calls of one launch. */
+class Tracer {
+  readonly names = new Set<string>();
+  isLost = false;
+  isChosen = false;
+  /** Counts the times that an input was come upon. */
+  private finds = 0;
+  private readonly followed = new Map<object, boolean>();
+
+  constructor(
+    private readonly declarations: Declarations,
+    private readonly sites: readonly Span[],
+  ) {}
+
+  /** `depth` is the index of a site in that body. */
+  follow(code: unknown, body: Body, at: Place, depth: number): void {
+    walk(code, (node) => {
+      if (node.kind === 'this') this.lose();
+      if (node.kind === 'conditional') this.choose(node.condition, body, at, depth);
+      if (node.kind === 'name' && !node.scope) this.name(node.name, body, at, depth);
+      return node.kind !== 'decltype' && node.kind !== 'sizeof';
+    });
+  }
+
+  private lose(): void {
+    this.isLost = true;
+    this.finds++;
+  }
+
+  private choose(condition: Expr | undefined, body: Body, at: Place, depth: number): void {
+    const { finds } = this;
+    this.follow(condition, body, at, depth);
+    this.isChosen ||= this.finds > finds;
+  }
+
+  private once(key: object, follow: () => void): void {
+    const { finds, followed } = this;
+    if (followed.has(key)) this.finds += Number(followed.get(key));
+    else {
+      followed.set(key, false);
+      follow();
+      followed.set(key, this.finds > finds);
+    }
+  }
+
+  private name(name: string, body: Body, at: Place, depth: number): void {
+    const { writes, isWhole } = writesAt(body.writes.get(name) ?? [], at);
+    for (const write of writes) {
+      this.once(write, () => (write.from ? this.follow(write.from, body, write, depth) : this.lose()));
+      for (const arm of write.arms)
+        if (!at.arms.some((own) => isSameArm(own, arm))) this.choose(arm.condition, body, write, depth);
+    }
+    if (isWhole) return;
+    const position = body.decl.params.findIndex((param) => param.name === name);
+    if (position >= 0) this.once(body.decl.params[position], () => this.argument(body.decl, position, depth));
+    else if (this.declarations.variables.has(name)) this.lose();
+  }
+
+  private argument({ name, params, span }: FunctionDecl, position: number, depth: number): void {
+    const { sites, declarations } = this;
+    for (let outer = depth - 1; outer >= 0; outer--) {
+      const body = declarations.bodyAround(sites[outer]);
+      const call = body?.calls.get(sites[outer]);
+      if (!body || !call || calleeName(call.node) !== name) continue;
+      const { args } = call.node;
+      const isSpread = params[position].pack || args.some(({ kind }) => kind === 'expand');
+      return this.follow(isSpread ? args : args.at(position), body, call, outer);
+    }
+    const first = sites.find(({ line }) => line > 0);
+    if (!first || !encloses(span, first) || bareType(params[position].type).kind === 'auto') return this.lose();
+    this.names.add(params[position].name ?? '');
+    this.finds++;
+  }
+}
+
+/** The grid, the block and then the arguments. */
+function partsOf(node: Call | Launch): readonly Expr[] | undefined {
+  if (node.kind === 'launch') return [...node.config.slice(0, 2), ...node.args];
+  return /^cudaLaunch(Cooperative)?Kernel$/.test(calleeName(node) ?? '') ? node.args.slice(1, 4) : undefined;
+}
+
+/** `sites` are the calls that lead to a launch, and last the launch itself. The grid counts among its arguments. */
+export function sourcesOf(unit: TranslationUnit, sites: readonly Span[], part: 'block' | 'arguments'): Sources {
+  const declarations = declarationsOf(unit);
+  const site = sites[sites.length - 1];
+  const body = declarations.bodyAround(site);
+  const launch = body?.calls.get(site);
+  const parts = launch && partsOf(launch.node);
+  if (!body || !launch || !parts) return { isChosen: false };
+  const tracer = new Tracer(declarations, sites);
+  tracer.follow(part === 'block' ? parts[1] : parts.toSpliced(1, 1), body, launch, sites.length - 1);
+  return { names: tracer.isLost ? undefined : tracer.names, isChosen: tracer.isChosen };
+}
+
+/** Whether the text alone gives the block, whatever the inputs are. */
+export const hasFixedBlock = (unit: TranslationUnit, sites: readonly Span[]): boolean =>
+  sourcesOf(unit, sites, 'block').names?.size === 0;

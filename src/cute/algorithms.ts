@@ -123,7 +123,7 @@ export const algorithmDefinitions: readonly Definition[] = [
     axpby,
     (args) => args[3],
   ),
-  fn('make_tuple(values…)', 'A tuple of any values.', (c) => c.args),
+  { ...fn('make_tuple(values…)', 'A tuple of any values.', (c) => c.args), keepsArguments: true },
   fn('make_arithmetic_tuple(values…)', 'A tuple that adds like a vector.', (c) => c.args),
   fn(
     'conditional_return<B>(a, b)',

@@ -165,6 +165,8 @@ export interface Definition {
   readonly writes?: (args: readonly Value[]) => Value | undefined;
   /** Says which memory that C++ passes by reference it gets as a pointer, without that being read. */
   readonly takesAddress?: (place: Pointer) => boolean;
+  /** Set if its result holds copies of its arguments. */
+  readonly keepsArguments?: boolean;
   /** Set if its template arguments keep their `const` and their references. */
   readonly keepsQualifiers?: boolean;
 }

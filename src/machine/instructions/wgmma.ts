@@ -90,7 +90,7 @@ function runWarpgroup(m: Machine, op: MmaOperation, operands: WarpgroupOperands,
         ? fromShared(op, 'a', a(column, first), reader, reads)
         : fromRegisters(op, op.a, a, op.elements.a, [column, first], reader, op.sparsity ? 2 : 1);
     if (!metadata || !op.sparsity?.layout) return stored;
-    const [{ layout, type }, group] = [op.sparsity, sparseGroup(op)];
+    const [layout, { type }, group] = [op.sparsity.layout, op.sparsity, sparseGroup(op)];
     const fields = sideBySide(metadata, tableOf(layout).length / WARPGROUP, type.bits);
     const nibbles = fromRegisters(op, layout, fields, knownType('uint4b_t'), [0, first], reader, group);
     return expandSparse(group, stored, nibbles, new Float64Array(M * K));

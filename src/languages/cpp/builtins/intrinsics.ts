@@ -12,6 +12,7 @@ import { ULONG } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { contextOf } from '../compile/context.ts';
+import { keepTemporary, runsCodeToEnd } from '../compile/lifetime.ts';
 import { partsOf } from '../compile/variable.ts';
 import { copiesPlainly, startsAlike, startsPlainly } from '../compile/aggregate.ts';
 import { InitList } from '../types/scope.ts';
@@ -128,6 +129,10 @@ export const intrinsics: readonly Definition[] = [
     }),
   ),
   fn('__resize(items, count, wanted)', '', resize),
+  fn('__place(at, object)', '', (c) => {
+    keepTemporary(contextOf(c.m), c.refs[1]);
+    return fillElements(c.m, c.pointer(0), 1, c.value(1));
+  }),
   fn('__fill(items, count, value)', '', (c) => fillElements(c.m, c.pointer(0), c.number(1), c.value(2))),
   fn(
     '__copy(to, from, count)',
@@ -147,6 +152,7 @@ export const intrinsics: readonly Definition[] = [
   fn('__is_known(x)', '', (c) => boolValue(!(c.args[0] instanceof Unknown))),
   fn('__is_number(x)', '', (c) => boolValue(c.args[0] instanceof Unknown || asScalar(c.value(0)) !== undefined, true)),
   typeTest('__copies_plainly', (type) => copiesPlainly(type)),
+  typeTest('__ends_plainly', (type) => !runsCodeToEnd(type)),
   typeTest('__starts_alike', (type) => startsAlike(type)),
   typeTest('__starts_plainly', (type) => startsPlainly(type)),
 ];

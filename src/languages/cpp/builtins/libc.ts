@@ -6,6 +6,7 @@ import { checkFree, checkHostRange } from '../../../machine/guard.ts';
 import { isNull, nullPointer } from '../../../machine/heap.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { copyElements, store, write } from '../../../machine/memory.ts';
+import { operateOnOne } from '../../../machine/operators.ts';
 import { printed } from '../../../machine/printed.ts';
 import { Halt, Unsupported } from '../../../machine/signals.ts';
 import { PointerType, VOID, ValueType } from '../../../machine/type.ts';
@@ -135,7 +136,12 @@ function parsed(name: string, type: ScalarType): Definition {
   return fn(`${name}(text)`, 'As in C.', (c) =>
     convert(
       c.m,
-      new Scalar(DOUBLE, (type.category === 'float' ? parseFloat(textAt(c, 0)) : parseInt(textAt(c, 0), 10)) || 0),
+      new Scalar(
+        DOUBLE,
+        (type.category === 'float'
+          ? parseFloat(textAt(c, 0))
+          : parseInt(textAt(c, 0), c.args.length > 2 ? c.number(2) : 10)) || 0,
+      ),
       type,
     ),
   );
@@ -215,9 +221,14 @@ export const libcFunctions: readonly Definition[] = [
   ),
   ...cStringFunctions,
   fn('strlen(text)', 'As in C.', (c) => new Scalar(ULONG, textAt(c, 0).length)),
-  fn('to_string(number)', 'As in C++.', (c) => printed(c.scalar(0), c.m.mask.first)),
+  fn('to_string(number)', 'As in C++.', (c) => printed(operateOnOne(c.m, '+', c.scalar(0)), c.m.mask.first)),
   fn('malloc(bytes)', 'As in C.', (c) => allocateOnHost(c.m, c.number(0), false)),
   fn('calloc(count, bytes)', 'As in C.', (c) => allocateOnHost(c.m, c.number(0) * c.number(1), true)),
+  fn('realloc(pointer, bytes)', 'As in C.', (c) => {
+    const [old, grown] = [c.pointer(0), allocateOnHost(c.m, c.number(1), false)];
+    if (!isNull(old)) copyElements(c.m, old, grown, Math.min(old.buffer.bits, grown.buffer.bits));
+    return (freeMemory(c), grown);
+  }),
   fn('memcpy(to, from, bytes)', 'As in C.', (c) => copyBytes(c, true)),
   fn('memset(to, byte, bytes)', 'As in C.', (c) => setBytes(c, true)),
   fn('rand()', 'As in the GNU C library.', random),

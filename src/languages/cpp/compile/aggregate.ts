@@ -35,7 +35,7 @@ import { findMatch } from '../types/overload.ts';
 import { expansions } from '../types/pack.ts';
 import type { DeclaredField } from '../types/placement.ts';
 import { UserRecord, enclosingRecord } from '../types/record.ts';
-import { InitList, type Overloads, Scope } from '../types/scope.ts';
+import { InitList, Overloads, Scope, type Candidate } from '../types/scope.ts';
 import { evaluateType, typeOfResult } from '../types/type-expression.ts';
 import { callFunction } from './call.ts';
 import { type Style, construct, constructFrom, initialize } from './construction.ts';
@@ -297,8 +297,12 @@ function* copyRecord(cx: Context, record: UserRecord, original: Ref): Run<Value>
   return copy;
 }
 
-const takesList = ({ params }: FunctionDecl): boolean =>
-  params.length === 1 && mentionedNames(params[0].type).has('initializer_list');
+/** The constructors that take an `initializer_list`. Braces prefer them to all others. */
+const listConstructors = perNode((candidates: readonly Candidate[]) =>
+  candidates.filter(
+    ({ decl: { params } }) => params.length === 1 && mentionedNames(params[0].type).has('initializer_list'),
+  ),
+);
 
 export function* constructRecord(
   cx: Context,
@@ -320,14 +324,14 @@ export function* constructRecord(
   const { constructors } = record;
   const unknown = args.length === 1 && style !== 'braces' && typeOfResult(cx, first);
   if (unknown instanceof Unknown && !(record.isLibrary && constructors)) return unknown;
-  const listed =
-    style === 'braces' &&
-    args.length > 0 &&
-    source !== record &&
-    constructors?.candidates.some(({ decl }) => takesList(decl));
-  const asList = listed && constructors && findMatch(cx, constructors, [new InitList(args)]);
-  const given = asList && takesList(asList.decl) ? [new InitList(args)] : args;
-  const match = constructors && findMatch(cx, constructors, given);
+  const forLists =
+    style === 'braces' && args.length > 0 && source !== record && constructors
+      ? listConstructors(constructors.candidates)
+      : [];
+  const list = [new InitList(args)];
+  const asList = forLists.length > 0 ? findMatch(cx, new Overloads('constructor', forLists), list) : undefined;
+  const given = asList ? list : args;
+  const match = asList ?? (constructors && findMatch(cx, constructors, args));
   const conversion = !match && source && conversionFor(cx, first, record, true);
   if (conversion) return yield* initialize(cx, record, yield* callFunction(cx, conversion, [], first, 'conversion'));
   // `T({…})` copies from the T that the list makes.

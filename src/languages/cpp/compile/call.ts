@@ -1,23 +1,32 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { Builtin, Call, runBuiltin } from '../../../cute/builtin.ts';
 import { callValue } from '../../../cute/elements.ts';
-import { copyOf, load } from '../../../machine/memory.ts';
+import { load } from '../../../machine/memory.ts';
 import { eachGroup, groupsOf, isSplit } from '../../../machine/per-thread.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { Paused, type Step, after, atOnce, ensuring, later, start } from '../../../machine/step.ts';
 import { FunctionType, QualifiedType, type Type, isScalarType, isType, pointee } from '../../../machine/type.ts';
-import { Cell, type Groups, type Ref, type Result, Stored, Unknown, isRef } from '../../../machine/value.ts';
+import {
+  Cell,
+  type Groups,
+  type Ref,
+  type Result,
+  Stored,
+  Unknown,
+  isRef,
+  type Value,
+} from '../../../machine/value.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { PRELUDE_FILE } from '../syntax/ast.ts';
-import { mentionedNames, plainName } from '../syntax/walk.ts';
+import { mentionedNames, plainName, perNode } from '../syntax/walk.ts';
 import { besideArguments } from '../types/argument-lookup.ts';
 import { LibraryTemplate } from '../types/library-template.ts';
 import { methodOf, recordOf } from '../types/member-lookup.ts';
 import { type Match, findMatch, joined, requireMatch } from '../types/overload.ts';
-import { Closure, Overloads, Scope, Template } from '../types/scope.ts';
+import { Closure, Overloads, Scope, Template, type Candidate, instanceKey } from '../types/scope.ts';
 import { accessed } from './accessor.ts';
 import { type Code, binary, unary } from './code.ts';
-import { castTo, construct, constructDeduced } from './construction.ts';
+import { castTo, construct, constructDeduced, copied, initialized } from './construction.ts';
 import type { Context } from './context.ts';
 import { compile, compileList, evaluateTemplateArgs, runExpression } from './expression.ts';
 import { enterFunction, unevaluatedResult } from './function.ts';
@@ -60,12 +69,30 @@ export function makeClosure(cx: Context, { fn, captures, defaultCapture }: ast.L
         : lookUp(cx, scope, name);
     const found = init ? atOnce(runExpression(cx, init, scope)) : named;
     if (found === undefined || (!init && !isRef(found))) continue;
-    const place = byReference ? found : cellFor(cx, name, copyOf(m, load(m, found), !init), isConst);
+    const own = (): Value =>
+      recordOf(found) ? atOnce(initialized(cx, undefined, found)) : copied(cx, load(m, found), !init);
+    const place = byReference ? found : cellFor(cx, name, own(), isConst);
     if (!byReference) copies.push(name);
     if (name === '*this') captured.self = place;
     else captured.with(name, place);
   }
   return new Closure(fn, captured, copies);
+}
+
+const earlierThan = perNode(({ span }: ast.Name) =>
+  perNode((candidates: readonly Candidate[]) =>
+    candidates.filter(
+      ({ decl, declaredAt = decl.span }) => declaredAt.file !== span.file || declaredAt.line <= span.line,
+    ),
+  ),
+);
+
+/** Outside templates, a call sees only the overloads above it. Undefined if that is all of them. */
+function visibleAt(set: Overloads, node: ast.Name, scope: Scope): Overloads | undefined {
+  if (node.span.file === PRELUDE_FILE) return undefined;
+  const earlier = earlierThan(node)(set.candidates);
+  const isAll = earlier.length === set.candidates.length || instanceKey(scope) !== '';
+  return isAll ? undefined : new Overloads(set.name, earlier, set.templateArgs);
 }
 
 /** The arguments of a call by name help to find its function. */
@@ -83,6 +110,8 @@ function calleeFor(cx: Context, node: ast.Name, args: readonly Result[], scope: 
   }
   const found = evaluateName(cx, node, scope, 'callee');
   if (!(found instanceof Overloads) || found.self !== undefined || found.candidates[0].scope.record) return found;
+  const visible = found.candidates.length > 1 && visibleAt(found, node, scope);
+  if (visible && findMatch(cx, visible, args)) return visible;
   // Overloads add to the built-in function of that name, and do not hide it.
   const isOpen = !node.scope || plainName(node.scope) === 'cute';
   const library = isOpen ? cx.library.builtIn(name) : undefined;
@@ -120,9 +149,11 @@ function callBuiltin(cx: Context, builtin: Builtin, args: readonly Result[]): St
   if (cast) return cast(args[0], templateArgs[0] as Type);
   const forArrays = args.length > 0 && recordOf(args[0])?.isLibrary && cx.library.headerName(cx, `__array_${name}`);
   if (forArrays) return call(cx, withTemplateArgs(cx, forArrays, templateArgs), args);
+  const passed = (arg: Result): Result =>
+    builtin.definition.keepsArguments && recordOf(arg) ? atOnce(initialized(cx, undefined, arg)) : arg;
   const given = new Call(
     m,
-    args.map((arg) => addressFor(builtin, arg) ?? recordOf(arg)?.staticBase ?? arg),
+    args.map((arg) => addressFor(builtin, arg) ?? recordOf(arg)?.staticBase ?? passed(arg)),
     templateArgs,
   );
   return start(runBuiltin(builtin, given));

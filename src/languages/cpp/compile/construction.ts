@@ -2,11 +2,12 @@ import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
 import { asType } from '../../../cute/builtin.ts';
 import { convert, placeholder, zeroValue } from '../../../machine/conversion.ts';
+import { isNull } from '../../../machine/heap.ts';
 import { allocateLocal, copyOf, load, store, write } from '../../../machine/memory.ts';
 import { isSplit } from '../../../machine/per-thread.ts';
 import type { Run } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
-import { type Step, after, finish, later, start } from '../../../machine/step.ts';
+import { type Step, after, finish, later, start, atOnce } from '../../../machine/step.ts';
 import {
   ArrayType,
   PointerType,
@@ -21,6 +22,7 @@ import {
   sameType,
   typeOf,
   unqualified,
+  pointee,
 } from '../../../machine/type.ts';
 import {
   Address,
@@ -47,12 +49,12 @@ import { UserRecord } from '../types/record.ts';
 import { InitList, type Scope, Template } from '../types/scope.ts';
 import { trial } from '../types/template.ts';
 import { arrayLength, evaluateType, typeOfResult } from '../types/type-expression.ts';
-import { constructRecord, startsPlainly, storeUnions, takeItems } from './aggregate.ts';
+import { constructRecord, startsPlainly, storeUnions, takeItems, elementsOf } from './aggregate.ts';
 import { callFunction, invoke } from './call.ts';
 import { requireSameStaticParts } from './constant.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateList, evaluateNow, runList } from './expression.ts';
-import { destroy } from './lifetime.ts';
+import { destroy, runsCodeToEnd } from './lifetime.ts';
 import { addressOf, pointedTo } from './operator.ts';
 import { Stream } from './stream.ts';
 import { NEVER_ASSIGNED } from './variable.ts';
@@ -68,11 +70,18 @@ export function* builtInValue(cx: Context, result: Result, wanted?: Type, isCast
   return load(cx.m, yield* callFunction(cx, match, [], result, 'conversion'));
 }
 
+/** As `copyOf`, but a struct is copied by its own constructor, also inside a tuple. */
+export function copied(cx: Context, value: Value, isField = false): Value {
+  if (!holdsStruct(value)) return copyOf(cx.m, value, isField);
+  if (isTupleValue(value)) return value.map((item) => copied(cx, item));
+  return atOnce(initialized(cx, undefined, new Cell('an original', value, cx.m.mask.count)));
+}
+
 function converted(cx: Context, type: Type | undefined, value: Value, isShared: boolean): Value {
   const { m } = cx;
   if (value instanceof Unknown && type instanceof ValueType && isStaticType(type)) return type.example;
   if (type instanceof ValueType) requireSameStaticParts(cx, type.example, value);
-  const own = isShared || value instanceof Pointer ? copyOf(m, value) : value;
+  const own = isShared || value instanceof Pointer ? copied(cx, value) : value;
   return type ? convert(m, own, type instanceof ArrayType ? new PointerType(type.of) : type) : own;
 }
 
@@ -166,7 +175,7 @@ export function* construct(
           : recordOf(arg)
             ? yield* builtInValue(cx, arg)
             : isRef(arg)
-              ? copyOf(m, load(m, arg))
+              ? copied(cx, load(m, arg))
               : arg,
       );
     }
@@ -270,6 +279,8 @@ export function* evaluateNew(cx: Context, node: Extract<Expr, { kind: 'new' }>, 
 export function* evaluateDelete(cx: Context, operand: Expr | undefined, scope: Scope): Run<Result> {
   const pointer = operand && load(cx.m, yield* evaluate(cx, operand, scope));
   if (pointer instanceof Address) yield* destroy(cx, [originOf(pointer.target)]);
+  else if (pointer instanceof Pointer && pointer.at === 0 && !isNull(pointer) && runsCodeToEnd(pointee(pointer)))
+    yield* destroy(cx, elementsOf(pointer.with({ extent: Math.floor(pointer.buffer.bits / pointer.type.bits) })));
   return NOTHING;
 }
 

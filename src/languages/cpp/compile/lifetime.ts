@@ -17,13 +17,8 @@ import { fieldOf } from './member.ts';
 
 // How objects end: variables with their scope, and temporaries with their statement.
 
-function ownDestructor({ scope }: UserRecord): Overloads | undefined {
-  const found = scope.names.get('destructor');
-  return found instanceof Overloads && found.candidates.some(({ decl }) => decl.body?.body.length) ? found : undefined;
-}
-
 export const runsCodeToEnd = perNode((type: Type): boolean =>
-  someRecord(type, (record) => ownDestructor(record) !== undefined),
+  someRecord(type, (record) => record.destructor !== undefined),
 );
 
 /** A base as an object of its own. While it ends, what derived from it is gone, and so are its virtual methods. */
@@ -43,7 +38,7 @@ export function* destroy(cx: Context, objects: readonly Result[]): Run<void> {
       yield* destroy(cx, elementsOf(load(cx.m, object) as Pointer));
       continue;
     }
-    const own = ownDestructor(record);
+    const own = record.destructor;
     if (own) yield* callOverloads(cx, new Overloads(own.name, own.candidates, [], object), []);
     const fields = record.fields.filter(
       ({ owner, type: own, variant }) => owner === record && !variant && runsCodeToEnd(own),

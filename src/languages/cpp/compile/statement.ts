@@ -3,8 +3,9 @@ import { copyOf, load } from '../../../machine/memory.ts';
 import { selectResult } from '../../../machine/merge.ts';
 import { type Run, Unsupported } from '../../../machine/signals.ts';
 import { Paused, type Step, after, afterTick, catching, later, start } from '../../../machine/step.ts';
-import type { Type } from '../../../machine/type.ts';
+import { type Type, referenceOf } from '../../../machine/type.ts';
 import { Cell, NOTHING, type Result, Unknown, type Value } from '../../../machine/value.ts';
+import { requalified } from '../../../machine/view.ts';
 import { union } from '../../../tensor/mask.ts';
 import { PRELUDE_FILE, type Statement } from '../syntax/ast.ts';
 import { perNode } from '../syntax/walk.ts';
@@ -12,6 +13,7 @@ import { declareEnum, declareFunction, declareStruct, declareTemplate } from '..
 import { recordOf } from '../types/member-lookup.ts';
 import type { Scope } from '../types/scope.ts';
 import { DeducedType } from '../types/type-expression.ts';
+import { copiesPlainly } from './aggregate.ts';
 import { compileAsm } from './asm.ts';
 import { compileSequence, inScope } from './block.ts';
 import { compileIf, compileSwitch } from './branch.ts';
@@ -169,6 +171,17 @@ function isGivenUp({ mask }: Machine, inner: Scope, given: Result, returns: Type
   return false;
 }
 
+/** A local variable or a parameter that is returned by value is moved from. */
+function asReturned({ frame: { returns }, statics }: Context, name: string, inner: Scope, given: Result): Result {
+  const record = recordOf(given);
+  if (!record || copiesPlainly(record) || !(given instanceof Cell) || (returns && referenceOf(returns))) return given;
+  let scope = inner;
+  while (!scope.names.has(name) && !scope.isCall && scope.parent) scope = scope.parent;
+  const isStatic = [...statics.values()].some((instances) => [...instances.values()].includes(given));
+  const isOwn = scope.names.get(name) === given && !scope.references?.includes(name) && !isStatic;
+  return isOwn ? requalified(given, given.constant, true) : given;
+}
+
 /** The threads that have not returned it may still change it. */
 const givenUp = (m: Machine, object: Cell): Value =>
   m.mask.count < object.threads ? copyOf(m, load(m, object)) : load(m, object);
@@ -184,7 +197,9 @@ function compileReturn({ value, span }: Extract<Statement, { kind: 'return' }>):
     const earlier = frame.result;
     frame.result ??= UNCONVERTED;
     return after(
-      isGivenUp(m, scope, given, frame.returns) ? givenUp(m, given as Cell) : returnedValue(cx, frame.returns, given),
+      isGivenUp(m, scope, given, frame.returns)
+        ? givenUp(m, given as Cell)
+        : returnedValue(cx, frame.returns, value?.kind === 'name' ? asReturned(cx, value.name, scope, given) : given),
       (result) => {
         frame.result = earlier === undefined ? result : selectResult(m, m.mask, result, earlier);
         return false;

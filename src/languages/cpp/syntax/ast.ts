@@ -179,6 +179,7 @@ export type Specifier =
   | 'mutable'
   | 'explicit'
   | 'friend'
+  | '__no_unique_address__'
   | '__managed__'
   | '__global__'
   | '__device__'

@@ -36,7 +36,7 @@ function decorationEnd(tokens: readonly Token[], at: number): number {
 
 /**
  * Drops the words and attributes that mean nothing to the interpreter. The attribute `aligned(n)` becomes `alignas(n)`,
- * and `packed` becomes `__packed__ 1`.
+ * `packed` becomes `__packed__ 1`, and `no_unique_address` a specifier.
  */
 export function withoutDecorations(tokens: readonly Token[]): Token[] {
   const output: Token[] = [];
@@ -61,6 +61,8 @@ export function withoutDecorations(tokens: readonly Token[]): Token[] {
     followsVolatile ||= /^(__)?volatile/.test(tokens[at].text);
     for (; at < end; at++) {
       if (/^(__packed__|packed)$/.test(tokens[at].text)) packedTokens(tokens[at], 1).forEach(keep);
+      if (/^(__)?no_unique_address/.test(tokens[at].text))
+        keep(copyToken(tokens[at], { kind: 'keyword', text: '__no_unique_address__' }));
       if (!/^(aligned|__aligned__|align)$/.test(tokens[at].text) || tokens[at + 1].text !== '(') continue;
       keep(copyToken(tokens[at], { kind: 'keyword', text: 'alignas' }));
       tokens.slice(at + 1, groupEnd(tokens, at + 1)).forEach(keep);

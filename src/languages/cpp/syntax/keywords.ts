@@ -4,7 +4,7 @@ export const fundamentalWords = words('void bool char short int long signed unsi
 
 /** Those that the tree keeps. */
 export const specifierWords = words(
-  `virtual static extern constexpr mutable explicit
+  `virtual static extern constexpr mutable explicit __no_unique_address__
   __global__ __device__ __host__ __shared__ __constant__ __managed__`,
 );
 

@@ -108,8 +108,18 @@ function fromList(cx: TypeContext, to: Type, { items }: InitList): number {
   return fits ? USER_DEFINED : NONE;
 }
 
-/** The structs whose constructors are being tried. A copy constructor must not ask for the same conversion again. */
+/** The structs whose constructors are being tried. A copy constructor would try them again without end. */
 const converting = new Set<UserRecord>();
+
+function converter(cx: TypeContext, to: UserRecord, constructors: Overloads, arg: Result): Match | undefined {
+  if (converting.has(to)) return undefined;
+  converting.add(to);
+  try {
+    return findMatch(cx, constructors, [arg], !to.isLibrary);
+  } finally {
+    converting.delete(to);
+  }
+}
 
 function byValue(cx: TypeContext, to: Type, given: Type, arg: Result, mayConvert: boolean): number {
   const from = unqualified(given);
@@ -131,14 +141,7 @@ function byValue(cx: TypeContext, to: Type, given: Type, arg: Result, mayConvert
   }
   if (to instanceof UserRecord) {
     // The built-in headers count on one conversion more than the compiler allows.
-    if (!mayConvert || !to.constructors || converting.has(to)) return NONE;
-    let match: Match | undefined;
-    converting.add(to);
-    try {
-      match = findMatch(cx, to.constructors, [arg], !to.isLibrary);
-    } finally {
-      converting.delete(to);
-    }
+    const match = mayConvert && to.constructors && converter(cx, to, to.constructors, arg);
     return match && !match.decl.specifiers.includes('explicit') ? USER_DEFINED + (to.isLibrary ? 0.2 : 0) : NONE;
   }
   if (to instanceof ArrayType)

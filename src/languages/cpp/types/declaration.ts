@@ -79,7 +79,10 @@ export function addFunction(decl: FunctionDecl, home: Scope, scope = home): void
   // The two may spell a type in other words.
   const prototype = written ?? (open.length === 1 && !!open[0].decl.template === !!decl.template ? open[0] : undefined);
   const isSame = decl.body && (written || (prototype && (decl.owner || !decl.template === !prototype.decl.template)));
-  const added = { decl: isSame && prototype ? completed(decl, prototype.decl) : decl, scope };
+  const added =
+    isSame && prototype
+      ? { decl: completed(decl, prototype.decl), scope, declaredAt: prototype.decl.span }
+      : { decl, scope };
   const replaced = decl.body && (written ?? (decl.owner && prototype));
   // An explicit specialization of a member comes after the general one, and hides it.
   const hidden =

@@ -186,9 +186,8 @@ function viable(cx: TypeContext, candidate: Candidate, call: Call, mayConvert: b
       const rank = rankOf(cx, param, arg, mayConvert, types[at + i]);
       if (rank === NONE) return undefined;
       // A reference in a built-in header may stand for its const twin too.
-      ranks.push(
-        rank >= ILL_FORMED && decl.span.file === PRELUDE_FILE && referenceOf(param) ? (rank - ILL_FORMED) * 10 : rank,
-      );
+      const isTwin = rank >= ILL_FORMED && decl.span.file === PRELUDE_FILE && referenceOf(param) === '&';
+      ranks.push(isTwin ? (rank - ILL_FORMED) * 10 : rank);
       bindings.push(bindingCost(param, types[at + i]));
     }
     if (!needsParameters(decl)) continue;

@@ -2,6 +2,7 @@ import {
   type BasePart,
   type Field,
   PointerType,
+  RecordType,
   type Type,
   ValueType,
   alignmentOf,
@@ -92,6 +93,8 @@ function partOf(cx: TypeContext, member: VariableDecl, owner: UserRecord, packin
   const fields = [
     { name: member.name, type, at: 0, decl: member, owner, declared, isVolatile: isVolatileType(declared) },
   ];
+  const isEmpty = type instanceof RecordType && type.fields.length === 0 && type.bits <= type.alignment;
+  if (isEmpty && member.specifiers.includes('__no_unique_address__')) return { fields, bits: 0, alignment };
   if (!isBitField) return { fields, bits: roundUp(type.bits, 8), alignment };
   return { fields, bits: width, alignment, unit: natural < whole.bits ? Infinity : whole.bits };
 }

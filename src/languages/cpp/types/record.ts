@@ -13,11 +13,12 @@ import {
 import { Entity, type Result, Unknown, type Value } from '../../../machine/value.ts';
 import { type Expr, PRELUDE_FILE, type Statement, type StructDecl, type VariableDecl } from '../syntax/ast.ts';
 import { mentionedNames } from '../syntax/walk.ts';
+import { satisfied } from './constraint.ts';
 import { type TypeContext, isLibraryFile } from './context.ts';
 import { declareFunction, declareTemplate, onHost } from './declaration.ts';
 import { type DeclaredField, type Placement, flattened, isAnonymous, isField, placeFields } from './placement.ts';
 import { relayingErrors } from './relay.ts';
-import { type Declared, Deferred, Overloads, Scope, type Template, resolved } from './scope.ts';
+import { type Declared, Deferred, Overloads, Scope, type Template, resolved, type Candidate } from './scope.ts';
 import { defineOutOfLine, definitionOf } from './template.ts';
 import { evaluateQualifiedType, evaluateType } from './type-expression.ts';
 
@@ -42,6 +43,8 @@ export function argumentName(arg: Value): string {
  * to make it: it is completed when something first asks what it holds.
  */
 export class UserRecord extends RecordType {
+  private hasSoughtDestructor = false;
+  private ownDestructor: Overloads | undefined = undefined;
   private completed: { readonly definition: Definition; readonly scope: Scope } | undefined = undefined;
   private baseTypes: readonly Value[] = [];
   private parentTypes: readonly UserRecord[] = [];
@@ -267,6 +270,19 @@ export class UserRecord extends RecordType {
       if (found !== undefined) return found;
     }
     return undefined;
+  }
+
+  /** Its own destructor, if that has statements and its constraints hold. */
+  get destructor(): Overloads | undefined {
+    if (!this.hasSoughtDestructor) {
+      // A constraint may ask about a struct that holds this one.
+      this.hasSoughtDestructor = true;
+      const found = this.scope.names.get('destructor');
+      const runs = ({ decl }: Candidate): boolean =>
+        !!decl.body?.body.length && !!satisfied(this.cx, decl.constraints, this.scope);
+      this.ownDestructor = found instanceof Overloads && found.candidates.some(runs) ? found : undefined;
+    }
+    return this.ownDestructor;
   }
 
   /** The value of a base such as `true_type` or `Layout<…>`, for which the struct then stands. */

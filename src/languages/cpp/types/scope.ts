@@ -1,5 +1,6 @@
 import { asScalar } from '../../../machine/conversion.ts';
 import { printed } from '../../../machine/printed.ts';
+import type { Span } from '../../../machine/span.ts';
 import { ValueType, identityOf, isType, serialNumber } from '../../../machine/type.ts';
 import { Cell, Entity, type Result, Struct, Unknown, type Value } from '../../../machine/value.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
@@ -115,6 +116,8 @@ export class Namespace extends Entity {
 export interface Candidate {
   readonly decl: FunctionDecl;
   readonly scope: Scope;
+  /** Where its prototype stands, if it has one. */
+  readonly declaredAt?: Span;
 }
 
 /** The functions of one name, with what the expression that named them has settled. */

@@ -36,10 +36,15 @@ export function asScalar(value: Value): Scalar | undefined {
   return value instanceof Scalar ? value : undefined;
 }
 
+/** Tells a probe of each rounding to 16 bits, from which the tolerance of a result follows. */
+export function convertNumber(m: Machine, number: Scalar, type: ScalarType): Scalar {
+  if (type.bits === 16 && number.type.bits > 16 && !number.constant) m.probe?.rounded?.(type);
+  return convertScalar(number, type);
+}
+
 function toScalar(m: Machine, value: Value, type: ScalarType): Value {
   const scalar = asScalar(value);
-  if (type.bits === 16 && scalar && scalar.type.bits > 16 && !scalar.constant) m.probe?.rounded?.(type);
-  if (scalar) return convertScalar(scalar, type);
+  if (scalar) return convertNumber(m, scalar, type);
   if (isSplit(value))
     return load(
       m,

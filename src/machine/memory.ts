@@ -6,9 +6,9 @@ import { Buffer, moveForEach, wordOf } from '../tensor/buffer.ts';
 import { type Reason, losingShared } from '../tensor/cause.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import { Mask } from '../tensor/mask.ts';
-import { Scalar, convertScalar } from '../tensor/scalar.ts';
+import { Scalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
-import { convert } from './conversion.ts';
+import { convert, convertNumber } from './conversion.ts';
 import { type Touch, checkAccess, checkHostAccess, checkWhole, requireEveryLaunch, skipAccess } from './guard.ts';
 import { isNull } from './heap.ts';
 import { holdingsOf } from './holdings.ts';
@@ -99,7 +99,7 @@ export function storeToUnknown(m: Machine, { cause }: Unknown): void {
 
 function assign(m: Machine, cell: Cell, given: Value): void {
   const old = cell.value;
-  if (old instanceof Scalar && given instanceof Scalar) return setVariable(m, cell, convertScalar(given, old.type));
+  if (old instanceof Scalar && given instanceof Scalar) return setVariable(m, cell, convertNumber(m, given, old.type));
   if (old instanceof Struct && given instanceof Struct) {
     for (const [name, field] of old.fields) store(m, field, load(m, given.fields.get(name) ?? field));
     return;

@@ -1,4 +1,5 @@
 import { type Lanes, collapse, laneOf, mapLanes, newLanes } from '../algebra/lanes.ts';
+import { roundTo } from '../numerics/rounding.ts';
 import { FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
 
 /** A run-time number of a C++ type, for all threads. Here NaN is the floating-point value, not an unknown. */
@@ -82,6 +83,15 @@ export function convertScalar(value: Scalar, type: ScalarType): Scalar {
   const fits = isInteger && !value.wide && fitsExactly(type, data);
   if (isInteger && !fits && value.type.category === 'float') return truncated(value, type);
   if (isInteger && !fits && (value.wide || type.bits > 32)) return convertWide(value, type);
+  // CUDA's own halves are rounded once. CUTLASS's go by way of a float.
+  if (type.bits === 16 && value.type.bits > 16 && value.type !== FLOAT && type.name.startsWith('__'))
+    return new Scalar(
+      type,
+      mapLanes(data, (x) => roundTo(type, x)),
+      constant,
+      undefined,
+      origin,
+    );
   const converted = fits && value.type.category !== 'float' ? data : roundedLanes(type, data);
   return new Scalar(
     type,

@@ -50,6 +50,8 @@ type Formula = (a: bigint, b: bigint, c: bigint) => bigint;
 /** `signs` are those of D, A and B. */
 function ofOnePart(instruction: Instruction, f: Binary, signs: readonly boolean[]): Formula {
   const [d, ...sources] = instruction.operands.map(selection);
+  // A Hopper GPU does not merge a part into D as the PTX manual says.
+  if (d.indices) refuse(instruction);
   const second = qualifier(instruction, ['add', 'min', 'max']);
   const [saturates, clamps, wraps] = ['sat', 'clamp', 'wrap'].map((name) => instruction.parts.includes(name));
   return (a, b, c) => {
@@ -58,9 +60,8 @@ function ofOnePart(instruction: Instruction, f: Binary, signs: readonly boolean[
       return wrapped(word >> BigInt(indices[0] * bits), bits, signs[i + 1]);
     });
     const exact = f(x, clamps ? OPERATIONS.min(y, 32n) : wraps ? y & 31n : y);
-    const result = saturates ? saturated(exact, d.bits, signs[0]) : exact;
-    if (second) return OPERATIONS[second](result, wrapped(c, 32, signs[0]));
-    return d.indices ? merged(c, result, d.indices[0], d.bits) : result;
+    const result = saturates ? saturated(exact, 32, signs[0]) : exact;
+    return second ? OPERATIONS[second](result, wrapped(c, 32, signs[0])) : result;
   };
 }
 

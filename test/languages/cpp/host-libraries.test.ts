@@ -60,10 +60,10 @@ test.each([
     '11?',
   ],
   ['curandGenerateUniform(0, b, 1);', '1?1'],
-  ['cudaMemcpyPeer(a, 0, b, 1, 4);', '??1'],
+  ['cudaMemcpyBatchAsync(a, b, 4);', '??1'],
   ['checkCudaErrors(cudaMemPrefetchAsync(a, 4, 0)); cudaDeviceSynchronize();', '111'],
   [
-    'cudaGraph_t g; cudaGraphExec_t e; cudaGraphCreate(&g, 0); cudaGraphAddChildGraphNode(0, g, 0, 0, g); cudaGraphInstantiate(&e, g); cudaGraphLaunch(e, 0);',
+    'cudaGraph_t g; cudaGraphExec_t e; cudaGraphCreate(&g, 0); cudaGraphAddNode(0, g, 0, 0, 0); cudaGraphInstantiate(&e, g); cudaGraphLaunch(e, 0);',
     '???',
   ],
 ])('a call that is not modelled makes unknown what it could write: %s', (calls, printed) => {

@@ -12,7 +12,7 @@ const include = (file: string) => (file === 'show.h' ? { file, text: read(file) 
 test.each(readdirSync(folder).filter((name) => name.endsWith('.cu')))('%s', (file) => {
   const { output, diagnostics } = drain(run(read(file), { file, arch: 'sm_90' }, 'execute', include)).trace;
   const expected = read(file.replace(/cu$/, 'out'));
-  const refusals = expected.split('\n').filter((line) => /^(?!cudaFuncSet).*\): [1-9]/.test(line));
+  const refusals = expected.split('\n').filter((line) => /^(?!cudaFuncSet).*\): [1-9]\d* \d+$|<<<.*: [1-9]/.test(line));
   expect(diagnostics.map(({ message }) => message.replace(/( of `|, and does nothing).*/, ''))).toEqual(
     refusals.map((line) => (line.startsWith('cuda') ? 'this call fails' : 'a GPU refuses this launch')),
   );

@@ -132,8 +132,8 @@ test.each([
     'error: device memory: the host reads `a`, which is from cudaMalloc. Use cudaMemcpy',
   ],
   ['k<<<1, 1>>>(a); cudaMemset(a, 0, 2048);', 'error: out of bounds: this writes 2048 bytes of `a`, which has 1024'],
-  ['cudaFree(a); cudaFree(a);', 'error: freed memory: this frees `a`, which line 6 has freed'],
-  ['free(a);', 'error: device memory: this frees `a`, which is from cudaMalloc. Use cudaFree'],
+  ['k<<<1, 1>>>(a); cudaFree(a); cudaFree(a);', 'error: freed memory: this frees `a`, which line 6 has freed'],
+  ['k<<<1, 1>>>(a); free(a);', 'error: device memory: this frees `a`, which is from cudaMalloc. Use cudaFree'],
   [
     'k<<<1, 1>>>(a); cudaFreeAsync(a, 0); k<<<1, 1>>>(a);',
     'error: freed memory: thread 0 of block (0,0,0) writes `a`, which line 6 has freed',

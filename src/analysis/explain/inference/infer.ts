@@ -81,9 +81,17 @@ function unlabelled(table: Table): Table[] {
   return ruled ? [] : [...bodies, ...indexed.map((each) => ({ ...each, rows: each.rows.map((row) => row.slice(1)) }))];
 }
 
+/** pandas prints a header that has no corner, over rows that start with their index. */
+function withoutShortHeader(table: Table): Table {
+  const [header, ...body] = table.rows;
+  const isShort = body.length > 1 && body.every((row) => row.length === header.length + 1);
+  if (table.ruled || !isShort || !areLabels(header) || !areLabels(body.map(([label]) => label))) return table;
+  return { ...table, rows: body.map((row) => row.slice(1)), lines: table.lines.slice(1) };
+}
+
 /** `rowsAre` is how plain numbers on several lines are read. Refuses a text that is no table. */
 export function inferLayout(text: string, wanted?: Reading, rowsAre: Reading = 'list'): Inference {
-  const table = readTable(text);
+  const table = withoutShortHeader(readTable(text));
   const whole = inferFrom(table, wanted, rowsAre);
   if (!('reason' in whole)) return whole;
   const others = unlabelled(table).map((cut) => inferFrom(cut, wanted, rowsAre));

@@ -1,5 +1,4 @@
 import { CuteError } from '../../../algebra/error.ts';
-import { countsUp } from '../../../languages/paste/labels.ts';
 
 /** An offset or a thread; with `value`, a thread and which of its values. */
 export interface Entry {
@@ -54,15 +53,7 @@ function withoutLabels(lines: readonly string[]): readonly string[] {
   // A blank or a word over a column of other things is the corner of a header.
   const hasCorner = isBlank(first)
     ? !body.some(isBlank)
-    : isLabel(first) &&
-      !cells.every(isWord) &&
-      (!body.some(isLabel) ||
-        countsUp(
-          cells
-            .slice(1)
-            .filter((cell) => cell.trim() !== '')
-            .map(Number),
-        ));
+    : isLabel(first) && !cells.every(isWord) && !body.some(isLabel);
   const hasHeader = hasCorner || cells.every(isWord);
   const hasLabels = hasCorner || body.every(isLabel);
   const cut = (line: string): string =>

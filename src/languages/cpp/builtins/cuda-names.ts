@@ -14,7 +14,7 @@ import { floatFamilies } from './device-math.ts';
 
 const LIBRARIES = '(?:cuda|cu(?:blas|dnn|rand|sparse|solver|fft)|nccl|nvtx|nvml)';
 const HANDLE = new RegExp(`^(?:cudaError|cudaDataType|${LIBRARIES}[A-Z]\\w*_t)$`);
-const ENUMERATION = /^cuda(?!\w*(?:Get|Set|Exchange|Query))\w+(?:Status|Mode|Kind|Type|Result|Policy)$/;
+const ENUMERATION = /^cuda(?!DevAttr|\w*(?:Get|Set|Exchange|Query))\w+(?:Status|Mode|Kind|Type|Result|Policy)$/;
 const FUNCTION = new RegExp(`^(?:${LIBRARIES}|cu)[A-Z]`);
 const SUCCESS = /^(?:CU[A-Z]+_STATUS_SUCCESS|ncclSuccess)$/;
 const CONSTANT = /^(?:CU(?:BLAS(?:LT)?|DNN|RAND|SPARSE|SOLVER|FFT)|CUDA_[RC])_\w+$/;

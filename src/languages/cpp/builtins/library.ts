@@ -7,6 +7,7 @@ import { fixedNames, libraryName, libraryNamespace, librarySyntax, strayName, st
 import { preludeName } from './prelude.ts';
 import { writeToStream } from './stream.ts';
 import { constructLibraryValue } from './types.ts';
+import { storageField } from './number-members.ts';
 import { memberOfValue } from './value-members.ts';
 
 export const library: Library = {
@@ -19,6 +20,7 @@ export const library: Library = {
   builtIn: (name) => cuteFunctions.get(name) ?? fixedNames().get(name),
   memberOfType: libraryMember,
   memberOfValue,
+  storageField,
   inheritedMember: valueMember,
   construct: constructLibraryValue,
   writeToStream,

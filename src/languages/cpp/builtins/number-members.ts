@@ -4,7 +4,8 @@ import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { Builtin, type Call, fn } from '../../../cute/builtin.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { spill, store } from '../../../machine/memory.ts';
-import { Cell, type Result, Stored, isRef } from '../../../machine/value.ts';
+import { isScalarType } from '../../../machine/type.ts';
+import { Cell, type Result, Stored, Unknown, type Value, isRef } from '../../../machine/value.ts';
 
 // The members of CUTLASS's number types, such as half_t and int4b_t.
 
@@ -17,10 +18,13 @@ function storageOf({ type, data }: Scalar): Scalar {
 }
 
 /** `x.storage`, or `x.__x` of CUDA's own types, which can be assigned if `x` fills whole bytes. */
-export function storageField(m: Machine, object: Result, x: Scalar): Result | undefined {
-  if (!isClass(x.type) && !x.type.name.startsWith('__')) return undefined;
-  if (x.type.bits < 8 || !(object instanceof Cell || object instanceof Stored)) return storageOf(x);
-  return new Stored((object instanceof Stored ? object.pointer : spill(m, object)).with({ type: storageType(x.type) }));
+export function storageField(m: Machine, object: Result, x: Value, name: string): Result | undefined {
+  const type = x instanceof Scalar || x instanceof Unknown ? x.type : undefined;
+  if ((name !== 'storage' && name !== '__x') || !type || !isScalarType(type)) return undefined;
+  if (!isClass(type) && !type.name.startsWith('__')) return undefined;
+  if (type.bits < 8 || !(object instanceof Cell || object instanceof Stored))
+    return x instanceof Scalar ? storageOf(x) : undefined;
+  return new Stored((object instanceof Stored ? object.pointer : spill(m, object)).with({ type: storageType(type) }));
 }
 
 type Methods = Readonly<Record<string, (x: Scalar, c: Call) => Result>>;

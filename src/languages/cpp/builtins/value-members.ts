@@ -35,10 +35,7 @@ export function memberOfValue(
   const { m } = cx;
   const own = builtInMethod(value, name);
   if (own) return new Method(own, object);
-  if (value instanceof Scalar)
-    return (
-      ((name === 'storage' || name === '__x') && storageField(m, object, value)) || libraryMember(cx, value.type, name)
-    );
+  if (value instanceof Scalar) return storageField(m, object, value, name) ?? libraryMember(cx, value.type, name);
   const datum = dataMember(m, value, name);
   if (datum !== undefined) return datum;
   const method = cuteFunctions.get(`.${name}`);

@@ -1,7 +1,7 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { count } from '../../../algebra/format.ts';
 import { asType } from '../../../cute/builtin.ts';
-import { convert, placeholder, zeroValue } from '../../../machine/conversion.ts';
+import { convert, convertNumber, placeholder, zeroValue } from '../../../machine/conversion.ts';
 import { isNull } from '../../../machine/heap.ts';
 import { allocateLocal, copyOf, load, store, write } from '../../../machine/memory.ts';
 import { isSplit } from '../../../machine/per-thread.ts';
@@ -39,7 +39,7 @@ import {
 } from '../../../machine/value.ts';
 import { originOf, requalified, viewAs } from '../../../machine/view.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
-import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
+import { Scalar } from '../../../tensor/scalar.ts';
 import type { Braces, Expr, Initializer } from '../syntax/ast.ts';
 import { conversionFor } from '../types/conversion-rank.ts';
 import { deduceRecord } from '../types/deduced-class.ts';
@@ -88,7 +88,7 @@ function converted(cx: Context, type: Type | undefined, value: Value, isShared: 
 /** The value of a new object of that type, made from `given` as by `T x = given`. With no type, a plain copy. */
 export function initialized(cx: Context, declared: Type | undefined, given: Result): Step<Value> {
   const number = plainNumber(given);
-  if (number && isScalarType(declared)) return convertScalar(number, declared);
+  if (number && isScalarType(declared)) return convertNumber(cx.m, number, declared);
   if (given instanceof InitList)
     return declared ? start(construct(cx, declared, given.items, 'braces', given.designators)) : given;
   const type = declared instanceof Unknown ? undefined : declared;

@@ -35,6 +35,7 @@ export interface Library {
   builtIn(name: string): Value | undefined;
   memberOfType(cx: Context, type: Type, name: string): Value;
   memberOfValue(cx: Context, object: Result, value: Value, name: string, args?: readonly Value[]): Result;
+  storageField(m: Machine, object: Result, value: Value, name: string): Result | undefined;
   inheritedMember(cx: Context, base: ValueType, name: string): Result | undefined;
   construct(cx: Context, type: ValueType, args: readonly Value[]): Value;
   writeToStream(cx: Context, stream: Stream, value: Value): Result;

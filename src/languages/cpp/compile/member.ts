@@ -164,7 +164,8 @@ function memberOf(
   }
   const value = load(m, object);
   if (value instanceof Unknown && value.type && m.trials > 0) return cx.library.memberOfType(cx, value.type, name);
-  if (value instanceof Unknown) return cx.inputs.member(value, '.', name, role, scope);
+  if (value instanceof Unknown)
+    return cx.library.storageField(m, object, value, name) ?? cx.inputs.member(value, '.', name, role, scope);
   if (value instanceof Closure && name === 'operator()') return args ? withTemplateArgs(cx, value, args) : value;
   return cx.library.memberOfValue(cx, object, value, name, args);
 }

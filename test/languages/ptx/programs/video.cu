@@ -6,7 +6,6 @@ __global__ void k() {
   uint32_t t = threadIdx.x, a = scramble(t), b = t % 5 ? scramble(t + 40) : a, c = scramble(t + 80), n = t * 5 % 41, d;
   RUN("vadd.u32.u32.u32 %0, %1.b0, %2.b3") RUN("vadd.s32.s32.u32.sat %0, %1, %2") RUN("vsub.u32.s32.s32.sat %0, %1.h1, %2.b2")
   RUN("vabsdiff.s32.s32.s32.add %0, %1.h0, %2.h1, %3") RUN("vmin.s32.s32.s32.min %0, %1, %2, %3") RUN("vmax.u32.u32.u32.max %0, %1, %2, %3")
-  RUN("vadd.s32.s32.s32.sat %0.b1, %1.b0, %2.b0, %3") RUN("vsub.u32.u32.u32 %0.h1, %1, %2.h0, %3")
   RUN("vshl.u32.u32.u32.wrap.add %0, %1.b1, %4, %3") RUN("vshr.s32.s32.u32.clamp %0, %1, %4") RUN("vshl.u32.u32.u32.clamp %0, %1, %4")
   RUN("vset.s32.u32.lt %0, %1.b0, %2.b1") RUN("vset.u32.u32.ge.add %0, %1, %2, %3")
   RUN("vadd4.u32.u32.u32 %0, %1, %2, %3") RUN("vadd4.s32.s32.s32.sat %0, %1, %2, %3") RUN("vsub4.u32.s32.u32.sat %0, %1, %2, %3")

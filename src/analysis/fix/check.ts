@@ -20,12 +20,10 @@ function isMisplaced({ bytes, pointer }: Access, { at, region }: Instruction, th
   return bit < start || bit + 8 * bytes > Math.min(start + bits, pointer.buffer.bits);
 }
 
-function otherKind(old: Access, now: Access, mayWiden: boolean): string | undefined {
-  const isAsWide = now.bytes === old.bytes || (mayWiden && now.bytes > old.bytes);
-  if (old.op !== now.op || !isAsWide || old.pointer.buffer.space !== now.pointer.buffer.space)
+function otherKind(old: Access, now: Access): string | undefined {
+  if (old.op !== now.op || old.bytes !== now.bytes || old.pointer.buffer.space !== now.pointer.buffer.space)
     return `would move ${now.bytes} bytes at a time, where it now moves ${old.bytes}`;
-  if (old.instructions.length * old.bytes !== now.instructions.length * now.bytes)
-    return 'would run another number of times';
+  if (old.instructions.length !== now.instructions.length) return 'would run another number of times';
   return now.unknown && !old.unknown ? 'could no longer be followed' : undefined;
 }
 
@@ -100,7 +98,7 @@ function otherElements(old: Access, now: Access): string | undefined {
   const placesOf = (access: Access): Set<string> => {
     const places = new Set<string>();
     for (const instruction of access.instructions)
-      forEachUnit({ access, instruction }, 8 * old.bytes, (index) => places.add(`${instruction.interval} ${index}`));
+      forEachUnit({ access, instruction }, 8 * access.bytes, (index) => places.add(`${instruction.interval} ${index}`));
     return places;
   };
   const [before, after] = [placesOf(old), placesOf(now)];
@@ -159,9 +157,7 @@ export function whyNotEquivalent(
   for (const [id, access] of old.accesses.entries()) {
     const other = now.accesses.at(id);
     if (!other) return about(access, 'would no longer be made');
-    const found =
-      otherKind(access, other, moves === 'threads') ??
-      (moves === 'elements' ? otherPlaces : otherElements)(access, other);
+    const found = otherKind(access, other) ?? (moves === 'elements' ? otherPlaces : otherElements)(access, other);
     if (found) return about(access, found);
     const partner = partners.get(access.pointer.buffer) ?? other.pointer.buffer;
     if (partner !== other.pointer.buffer) return about(access, 'would go to another buffer');

@@ -3,7 +3,6 @@ import type { Program as Runnable } from '../execution/size.ts';
 import { arraySubjects, bareSubjects } from './array-subject.ts';
 import { type Scored, type Searching, type WhyLocked, candidateOf, hasIndexFunction, proposalOf } from './candidate.ts';
 import { copyProposals } from './copy-threads.ts';
-import { vectorProposals } from './copy-vectors.ts';
 import { type Costs, tilesOf } from './costs.ts';
 import { spanOf } from './edits.ts';
 import type { Candidate, FixGroup } from './fix.ts';
@@ -106,12 +105,7 @@ function* candidatesOf(
     !scored.some(({ candidate, excess }) => candidate.edits && excess === 0 && !candidate.occupancy);
   const others =
     isOpen && !program.python
-      ? [
-          subject.more?.() ?? [],
-          vectorProposals(program, subject),
-          copyProposals(program, subject),
-          laneProposals(program, subject),
-        ]
+      ? [subject.more?.() ?? [], copyProposals(program, subject), laneProposals(program, subject)]
       : [];
   // These have no layout to show, so only the first of each sort that has an edit is listed.
   for (const proposals of others) {

@@ -74,19 +74,3 @@ it.each([
   ['a shuffle', square('int r = threadIdx.x, c = threadIdx.y;', '1, dim3(32, 32)', ' + __shfl_sync(~0u, r, 1)')],
   ['a block that is not square', square('int r = threadIdx.x, c = threadIdx.y;', '1, dim3(32, 8)')],
 ])('keeps the lanes with %s', (_name, text) => expect(edited(text, /^Swap/)).toBeUndefined());
-
-it('copies in vectors where CuTe assumes no alignment, unless global memory takes part', () => {
-  const reading = (into: string): string =>
-    program(
-      `extern __shared__ half_t a[];
-  Tensor s = make_tensor(make_smem_ptr(a), Layout<Shape<_8, _128>>{});
-  for (int i = 0; i < 8; i++) a[i * 128 + t] = half_t(in[i * 128 + t]);
-  __syncthreads();
-  Tensor r = ${into};
-  copy(Copy_Atom<DefaultCopy, half_t>{}, s(_, t), r);
-  out[t + 512] = float(r(0)) + float(r(7));`,
-      { ...CUTE, launch: '1, 128, 2048' },
-    );
-  expect(edited(reading('make_tensor<half_t>(Shape<_8>{})'), /vectors/)).toContain('copy(AutoVectorizing');
-  expect(edited(reading('make_tensor((half_t*)out + 8 * t, Shape<_8>{})'), /vectors/)).toBeUndefined();
-});

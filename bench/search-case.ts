@@ -1,9 +1,11 @@
-import type { Tile } from '../src/analysis/fix/patterns.ts';
+import type { Tile, WarpAccess } from '../src/analysis/fix/patterns.ts';
 
 const [ROWS, ROW_BYTES] = [128, 128];
 
-function warps(count: number, byte: (warp: number, lane: number) => number): number[][] {
-  return Array.from({ length: count }, (_, warp) => Array.from({ length: 32 }, (_, lane) => byte(warp, lane)));
+function warps(count: number, byte: (warp: number, lane: number) => number): WarpAccess[] {
+  return Array.from({ length: count }, (_, warp) => ({
+    bytes: Array.from({ length: 32 }, (_, lane) => byte(warp, lane)),
+  }));
 }
 
 /** A row-major 128×64 tile of halves, filled by cp.async along its rows and read by ldmatrix in 16×16 blocks. */

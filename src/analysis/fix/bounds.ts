@@ -212,16 +212,24 @@ export class Bounds {
     return hull(...given.map((arg) => (arg ? this.value(arg) : ANY)));
   }
 
-  /** The counter of `for (i = first; i < limit; i += step)`, in its body, has only the values that whole steps reach. */
-  private counter({ scope, uses }: Declaration, first: Interval | undefined, use: Expr): Interval | undefined {
+  /** The counter of `for (i = first; i + lead < limit; i += step)`, in its body, has only the values that whole steps reach. */
+  private counter(declaration: Declaration, first: Interval | undefined, use: Expr): Interval | undefined {
+    const { scope, uses } = declaration;
     const { names, source } = this.program;
     if (scope?.kind !== 'loop' || !first || !source.ancestorsOf(use).includes(scope.body)) return undefined;
     const changes = uses.flatMap((each) => names.changeOf(each) ?? []);
     const [step, { condition }] = [changes.length === 1 ? this.stepOf(scope, changes[0]) : NaN, scope];
-    const isBounded =
-      condition?.kind === 'binary' && (condition.op === '<' || condition.op === '<=') && uses.includes(condition.left);
-    if (!(step > 0) || !isBounded) return undefined;
-    const last = this.value(condition.right)[1] - Number(condition.op === '<');
+    if (!(step > 0) || condition?.kind !== 'binary' || (condition.op !== '<' && condition.op !== '<='))
+      return undefined;
+    const { left, right, op } = condition;
+    const isSum = left.kind === 'binary' && left.op === '+' && uses.includes(left.left);
+    const lead = uses.includes(left)
+      ? 0
+      : isSum
+        ? this.assuming([[declaration, ANY]], () => this.value(left.right))[0]
+        : NaN;
+    if (!(lead >= 0)) return undefined;
+    const last = this.value(right)[1] - lead - Number(op === '<');
     const isStrided = first[0] === first[1] && last < Infinity;
     return [first[0], Math.max(first[0], isStrided ? last - ((last - first[0]) % step) : last)];
   }

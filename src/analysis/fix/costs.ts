@@ -6,7 +6,7 @@ import { type Merged, mergedCosts } from '../access/merging.ts';
 import type { Cost } from '../access/summary.ts';
 import { Judge, isWorse } from '../access/verdict.ts';
 import { kindAt, warpAddresses, warpCost, warpCount } from '../access/wavefronts.ts';
-import type { Tile, TileAccess } from './patterns.ts';
+import type { Tile, TileAccess, WarpAccess } from './patterns.ts';
 import { type Remap, byteMap, offsetMap } from './remap.ts';
 import { push } from './source.ts';
 import type { Extent, Member, Subject } from './subject.ts';
@@ -120,17 +120,15 @@ export function tilesOf(costs: Costs, subject: Subject): Tile[] {
     const elements = (extent.elements * extent.elementBits) / 8 / elementBytes;
     const key = `${access.pointer.name} ${elementBytes} ${elements}`;
     const tile = tiles.get(key) ?? { elementBytes, elements, accesses: [] };
-    function* warps(): Generator<Float64Array> {
-      for (const instruction of compiled.instructions)
-        for (let warp = 0; warp < warpCount(instruction); warp++)
-          yield plainAddresses(extentOf(instruction), instruction, warp);
+    function* warps(): Generator<WarpAccess> {
+      for (const instruction of compiled.instructions) {
+        for (let warp = 0; warp < warpCount(instruction); warp++) {
+          const { sources } = kindAt(compiled, instruction, warp);
+          yield { bytes: plainAddresses(extentOf(instruction), instruction, warp), sources };
+        }
+      }
     }
-    // The search takes one warp's global rows for those of all.
-    tile.accesses.push({
-      kind: kindAt(compiled, first, Math.floor(first.mask.first / 32)),
-      warps: warps(),
-      limit: costs.excess([{ access }]),
-    });
+    tile.accesses.push({ kind: kindAt(compiled, first, 0), warps: warps(), limit: costs.excess([{ access }]) });
     tiles.set(key, tile);
   }
   return [...tiles.values()];

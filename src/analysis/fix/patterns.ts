@@ -1,13 +1,18 @@
 import { isPowerOfTwo } from '../../algebra/bits.ts';
 import type { AccessKind } from '../../machine/trace.ts';
-import { BANK_BYTES } from '../../tensor/hardware.ts';
-import { lanesUsed, warpCost } from '../access/wavefronts.ts';
+import { BANKS, BANK_BYTES } from '../../tensor/hardware.ts';
+import { type WarpKind, lanesUsed, warpCost } from '../access/wavefronts.ts';
 import { type Remap, byteMap, offsetMap } from './remap.ts';
+
+/** One warp-wide instruction. */
+export interface WarpAccess extends Pick<WarpKind, 'sources'> {
+  /** Its 32 byte addresses from the start of the tile, with NaN for an idle lane. */
+  readonly bytes: ArrayLike<number>;
+}
 
 export interface TileAccess {
   readonly kind: AccessKind;
-  /** For each warp-wide instruction, its 32 byte addresses from the start of the tile, with NaN for an idle lane. */
-  readonly warps: Iterable<ArrayLike<number>>;
+  readonly warps: Iterable<WarpAccess>;
   /** The most wavefronts above the ideal that it may take. */
   readonly limit?: number;
 }
@@ -22,16 +27,24 @@ export interface Tile {
 
 /** Warp-wide instructions that cost the same. */
 export interface Pattern {
-  readonly kind: AccessKind;
+  readonly kind: WarpKind;
   readonly elementBytes: number;
   readonly bytes: Float64Array;
   count: number;
 }
 
+const LINE_BYTES = BANKS * BANK_BYTES;
+
+/** A cp.async costs the same if all its sources move by whole lines. */
+function fromFirstLine(sources: ArrayLike<number>): number[] {
+  const start = Array.from(sources).find((byte) => byte >= 0) ?? 0;
+  return Array.from(sources, (byte) => (byte < 0 ? NaN : byte - start + (start % LINE_BYTES)));
+}
+
 /** 53 bits, so that two patterns are very unlikely to share one; if they did, only the ranking could suffer. */
-function hash(bytes: Float64Array): number {
+function hash({ bytes, kind: { sources } }: Pattern): number {
   let [low, high] = [0x811c9dc5, 0x1b873593];
-  for (const byte of bytes) {
+  for (const byte of sources ? [...bytes, ...fromFirstLine(sources)] : bytes) {
     const word = Number.isNaN(byte) ? -1 : byte;
     low = Math.imul(low ^ word, 0x01000193) ^ (low >>> 15);
     high = Math.imul(high + word, 0x85ebca6b) ^ (high >>> 13);
@@ -41,7 +54,7 @@ function hash(bytes: Float64Array): number {
 
 /** Adds `count` to the pattern of these addresses, which are copied if they are new. */
 function tally(found: Map<number, Pattern>, pattern: Pattern): void {
-  const key = hash(pattern.bytes);
+  const key = hash(pattern);
   const known = found.get(key);
   if (known) known.count += pattern.count;
   else found.set(key, { ...pattern, bytes: pattern.bytes.slice() });
@@ -53,21 +66,26 @@ export function patternsOf(tiles: readonly Tile[]): Pattern[][] {
   return tiles.flatMap(({ elementBytes, accesses }) =>
     accesses.map(({ kind, warps }) => {
       const found = new Map<number, Pattern>();
-      for (const warp of warps) {
-        bytes.set(warp);
-        tally(found, { kind, elementBytes, bytes: bytes.fill(NaN, lanesUsed(kind)), count: 1 });
+      for (const { bytes: own, sources } of warps) {
+        bytes.set(own);
+        bytes.fill(NaN, lanesUsed(kind));
+        tally(found, { kind: sources ? { ...kind, sources } : kind, elementBytes, bytes, count: 1 });
       }
       return [...found.values()];
     }),
   );
 }
 
+/** The cost of a `cp.async.cg` depends on where in a line it writes, and not only on the banks' order. */
+const bypassesCache = ({ kind }: Pattern): boolean => kind.sources !== undefined && kind.bypassesCache === true;
+
 /**
  * Under a map that is linear over GF(2), XORing one address into all lanes only renames the banks. That folds the
  * instructions of a tile with power-of-two strides into one or two.
  */
 export function foldedForXor(patterns: readonly Pattern[]): readonly Pattern[] {
-  if (!patterns.every(({ elementBytes }) => isPowerOfTwo(8 * elementBytes))) return patterns;
+  if (patterns.some(bypassesCache) || !patterns.every(({ elementBytes }) => isPowerOfTwo(8 * elementBytes)))
+    return patterns;
   const found = new Map<number, Pattern>();
   for (const pattern of patterns) {
     const first = pattern.bytes.find((byte) => !Number.isNaN(byte)) ?? 0;
@@ -78,6 +96,7 @@ export function foldedForXor(patterns: readonly Pattern[]): readonly Pattern[] {
 
 /** Under padding, moving all lanes by whole rows, or along their rows, only turns the banks if it is by whole words. */
 export function foldedForRows(patterns: readonly Pattern[], pitch: number): readonly Pattern[] {
+  if (patterns.some(bypassesCache)) return patterns;
   const found = new Map<number, Pattern>();
   const moved = new Float64Array(32);
   for (const pattern of patterns) {

@@ -158,7 +158,7 @@ export function rowsOf({ program, array, launches }: Target, area: Area, pitch: 
     for (const sink of use.sinks) {
       const terms = termsOf(inRow, sink);
       // Past the site, other memory's addresses go by the same expressions.
-      const shared = sink.isShared ? sink.moves.length - (sink.sites.at(-1)?.moves ?? 0) : 0;
+      const shared = sink.isMixed ? sink.moves.length - (sink.sites.at(-1)?.moves ?? 0) : 0;
       const hasPitch = terms
         .slice(0, terms.length - shared)
         .map(gather)
@@ -168,7 +168,7 @@ export function rowsOf({ program, array, launches }: Target, area: Area, pitch: 
         continue;
       }
       const place = source.placeOf(sink.node.span);
-      if (sink.isTensorCopy || (sink.leading && (sink.isShared || !isPitch(sink.leading))))
+      if (sink.isTensorCopy || (sink.leading && (sink.isMixed || !isPitch(sink.leading))))
         refuse(`${place} takes it for a matrix with other rows than these`);
       if (sink.leading) mentions.add(sink.leading);
       for (const launch of launches) {

@@ -2,7 +2,7 @@ import type { Asm, Expr } from '../../languages/cpp/syntax/ast.ts';
 import { type Node, bareType, isReference } from '../../languages/cpp/syntax/walk.ts';
 import { type Element, type Shape, asInteger, isConversion, isConvertingPtx, shapeAs } from './array-use.ts';
 import { Bounds } from './bounds.ts';
-import { requireAllRead } from './hidden.ts';
+import { hiddenMention, requireAllRead } from './hidden.ts';
 import { exactly } from './interval.ts';
 import type { Declaration } from './names.ts';
 import { type NodeOf, calleeName, isZero } from './source.ts';
@@ -33,8 +33,10 @@ export interface Sink {
   readonly leading?: Expr;
   /** Set for TMA, which copies a whole box as its tensor map says. */
   readonly isTensorCopy?: boolean;
-  /** Set if other addresses may come here too. */
+  /** Set if the address comes through a function or a choice, by which others may come too. */
   readonly isShared: boolean;
+  /** Set if those may be addresses of other memory. */
+  readonly isMixed: boolean;
   /** In order, from the last variable that held the address. */
   readonly sites: readonly Site[];
 }
@@ -42,12 +44,14 @@ export interface Sink {
 interface Held extends Shape {
   readonly moves: readonly Move[];
   readonly isShared: boolean;
+  readonly isMixed: boolean;
   readonly sites: readonly Site[];
   /** The variables and parameters on the way here, and the calls that were entered. */
   readonly through: readonly Declaration[];
   readonly calls: readonly Node[];
 }
 
+const MIXED = { isShared: true, isMixed: true };
 const MOST_STEPS = 5000;
 const ATOMIC = /^atomic[A-Z]\w*$/;
 const WMMA = /^(load|store)_matrix_sync$/;
@@ -59,6 +63,25 @@ function bytesOfPtx(opcode: string, operands: string): number {
   if (opcode.includes('matrix')) return 16;
   const bits = Number(/\.[a-z]+(\d+)(x2)?$/.exec(opcode)?.[1] ?? 128) * (opcode.endsWith('x2') ? 2 : 1);
   return (bits / 8) * Number(/\.v(\d)\./.exec(opcode)?.[1] ?? 1);
+}
+
+/** The variable that an address such as `&a[i]` or `a + i` starts from. */
+function startOf(program: Program, address: Expr | undefined): Declaration | undefined {
+  if (address?.kind === 'binary' && address.op === '+') return startOf(program, address.left);
+  if (address?.kind === 'unary' && address.op === '&' && address.operand.kind === 'index')
+    return startOf(program, address.operand.object);
+  const start = address?.kind === 'name' ? program.names.of(address) : undefined;
+  return start?.type?.kind === 'array' || start?.type?.kind === 'pointer' ? start : undefined;
+}
+
+/** Whether every call of its function gives a parameter an address from the same variable. */
+function hasOneSource(program: Program, { scope: fn, name }: Declaration): boolean {
+  const { names, source } = program;
+  if (fn?.kind !== 'function' || hiddenMention(source, fn.name)) return false;
+  const position = fn.params.findIndex((param) => param.name === name);
+  const starts = new Set(names.callsOf(fn).map(({ args }) => startOf(program, args.at(position))));
+  const isOnlyCalled = names.mentionsOf(fn.name).every((mention) => names.isCallee(mention));
+  return isOnlyCalled && starts.size === 1 && !starts.has(undefined);
 }
 
 /** Follows an element of an array, or an address in it, to all that is done with it. It refuses what it does not know. */
@@ -75,12 +98,12 @@ class Follower {
     refuse(`${this.program.source.placeOf(span)} ${what}`);
   }
 
-  private sink(node: Node, { moves, isShared, sites }: Held, width: number, leading?: Expr): void {
-    this.sinks.push({ node, width, moves, isShared, leading, sites });
+  private sink(node: Node, { moves, isShared, isMixed, sites }: Held, width: number, leading?: Expr): void {
+    this.sinks.push({ node, width, moves, isShared, isMixed, leading, sites });
   }
 
-  private copy(node: Node, { moves, isShared }: Held): void {
-    this.sinks.push({ node, width: 128 / this.element.bits, moves, isShared, sites: [], isTensorCopy: true });
+  private copy(node: Node, { moves, isShared, isMixed }: Held): void {
+    this.sinks.push({ node, width: 128 / this.element.bits, moves, isShared, isMixed, sites: [], isTensorCopy: true });
   }
 
   follow(node: Node, given: Held): void {
@@ -90,8 +113,7 @@ class Follower {
     const { strides, width, isInteger, moves, isShared } = given;
     const site = { node, strides, width, isInteger, moves: moves.length };
     const held = isShared ? given : { ...given, sites: [...given.sites, site] };
-    if (parent.kind === 'conditional' && parent.condition !== node)
-      return this.follow(parent, { ...held, isShared: true });
+    if (parent.kind === 'conditional' && parent.condition !== node) return this.follow(parent, { ...held, ...MIXED });
     if (held.strides.length === 0) this.followElement(node, parent, held);
     else this.followAddress(node, parent, held);
   }
@@ -123,7 +145,7 @@ class Follower {
     }
     if (parent.kind === 'call')
       for (const param of names.parametersFor(parent, node).filter(refers))
-        this.hold(parent, param, this.entering(parent, held));
+        this.hold(parent, param, this.entering(parent, param, held));
     this.sink(node, held, held.width);
   }
 
@@ -160,7 +182,7 @@ class Follower {
         const target = parent.target.kind === 'index' ? parent.target.object : parent.target;
         return parent.op
           ? this.lose(parent)
-          : this.hold(parent, names.of(target), { ...held, isShared: true }, target !== parent.target);
+          : this.hold(parent, names.of(target), { ...held, ...MIXED }, target !== parent.target);
       }
       case 'increment':
         return this.follow(parent, held);
@@ -178,8 +200,9 @@ class Follower {
     }
   }
 
-  private entering(call: Node, held: Held): Held {
-    return { ...held, isShared: true, calls: [...held.calls, call] };
+  private entering(call: Node, param: Declaration, held: Held): Held {
+    const isMixed = held.isMixed || !hasOneSource(this.program, param);
+    return { ...held, isShared: true, isMixed, calls: [...held.calls, call] };
   }
 
   /** With `isTable`, it goes into one element of a local array. */
@@ -212,6 +235,7 @@ class Follower {
       strides: isVoid ? [NaN] : given.strides,
       moves: step ? [...given.moves, { node: step, stride: 1 }] : given.moves,
       isShared,
+      isMixed: given.isMixed || steps.length < changes.length,
       sites: isShared ? given.sites : [],
       through: [...given.through, holder],
     };
@@ -224,7 +248,7 @@ class Follower {
     const fn = source.ancestorsOf(statement).find((above) => above.kind === 'function');
     const calls = held.calls.length > 0 ? held.calls.slice(-1) : fn ? names.callsOf(fn) : [];
     if (calls.length === 0) this.lose(statement);
-    for (const call of calls) this.follow(call, { ...held, isShared: true, calls: held.calls.slice(0, -1) });
+    for (const call of calls) this.follow(call, { ...held, ...MIXED, calls: held.calls.slice(0, -1) });
   }
 
   private pass(call: NodeOf<'call'>, argument: Node, held: Held): void {
@@ -234,7 +258,7 @@ class Follower {
     const params = names.parametersFor(call, argument);
     if (held.strides.length > 1 && params.length > 0)
       this.lose(argument, 'passes its rows to a function that may be given others');
-    if (params.length > 0) return params.forEach((param) => this.hold(call, param, this.entering(call, held)));
+    if (params.length > 0) return params.forEach((param) => this.hold(call, param, this.entering(call, param, held)));
     if (
       call.args.length === 1 &&
       call.callee.kind !== 'member' &&
@@ -287,6 +311,16 @@ class Follower {
 /** Every place, run or not, where the element or the address that `node` gives is used to reach memory. */
 export function sinksOf(program: Program, node: Node, { strides, width, isInteger }: Shape, element: Element): Sink[] {
   const follower = new Follower(program, element);
-  follower.follow(node, { strides, width, isInteger, moves: [], isShared: false, sites: [], through: [], calls: [] });
+  follower.follow(node, {
+    strides,
+    width,
+    isInteger,
+    moves: [],
+    isShared: false,
+    isMixed: false,
+    sites: [],
+    through: [],
+    calls: [],
+  });
   return follower.sinks;
 }

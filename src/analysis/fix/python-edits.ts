@@ -20,6 +20,11 @@ const LAYOUT_ARGUMENT: ReadonlyMap<string, number> = new Map([
 ]);
 
 const itemsOf = (node: Expr): Expr[] => (node.kind === 'tuple' ? node.items.flatMap(itemsOf) : [node]);
+/** Whether `+ n` may follow it without brackets. */
+const isSummand = (node: Expr): boolean =>
+  node.kind === 'binary'
+    ? ['+', '-', '*', '//'].includes(node.op)
+    : ['name', 'attribute', 'subscript'].includes(node.kind);
 const tupleText = (value: unknown): string =>
   Array.isArray(value) ? `(${value.map(tupleText).join(', ')}${value.length === 1 ? ',' : ''})` : String(value);
 
@@ -104,11 +109,10 @@ export class PythonEditor {
     if (nodes.length !== before.length) computed();
     // With a third mode, its stride would have to follow the padded one at every size.
     if (this.python.isGeneric(call) && before.filter((own, i) => own !== after[i]).length > 1) computed();
-    return nodes.flatMap(({ kind, span }, i) => {
+    return nodes.flatMap((node, i) => {
       if (before[i] === after[i]) return [];
-      if (kind === 'constant') return replace(span, String(Number(after[i])));
-      const isOneRow = before[i] === padding.pitch && (kind === 'name' || kind === 'attribute' || kind === 'subscript');
-      return isOneRow ? insertAfter(span, ` + ${padding.pad}`) : computed();
+      if (node.kind === 'constant') return replace(node.span, String(Number(after[i])));
+      return before[i] === padding.pitch && isSummand(node) ? insertAfter(node.span, ` + ${padding.pad}`) : computed();
     });
   }
 }

@@ -16,6 +16,11 @@ test.each([
   [`s = ${ALLOCATE}(cutlass.Float32, ${ROWS})`, 'padding', 'stride=(33, 1)'],
   [`n = 32\ns = ${ALLOCATE}(cutlass.Float32, cute.make_layout((n, n), stride=(n, 1)))`, 'padding', 'stride=(n + 1, 1)'],
   [
+    `n = 16\ns = ${ALLOCATE}(cutlass.Float32, cute.make_layout((32, 32), stride=(n + 16, 1)))`,
+    'padding',
+    '(n + 16 + 1, 1)',
+  ],
+  [
     `s = ${ALLOCATE}(cutlass.Float32, layout=cute.make_layout((32, 32)))\ny = s[0, tidx]`,
     'padding',
     '(32, 32), stride=(1, 33))',

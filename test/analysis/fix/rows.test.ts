@@ -44,6 +44,18 @@ describe('the pitch of a flat array', () => {
     expect(text).not.toContain('(N + 1)');
   });
 
+  it('grows in a helper, unless that also gets other memory', () => {
+    const helper = `template <int LD> __device__ void fill(float* to, const float* in, int t) {
+      for (int i = 0; i + 2 <= 32; i += 2) to[t * LD + i] = in[i * 32 + t], to[t * LD + i + 1] = t;
+    }`;
+    const body = (more: string): string => `__shared__ float a[2 * N * N];
+      fill<N>(a, in, t); fill<N>(a + N * N, in, t); ${more} __syncthreads();
+      for (int i = 0; i < 64; i++) out[t] += a[i * N + t];`;
+    const setting = { above: `${above}\n${helper}` };
+    expect(fixed(body(''), setting)).toContain('to[t * (LD + 4) + i]');
+    expect(fixed(body('if (blockIdx.x == 1) fill<N>(out, in, t);'), setting)).not.toContain('LD + ');
+  });
+
   it('moves the parts of dynamic memory that follow', () => {
     const body = `extern __shared__ float a[]; float* b = a + N * N; b[t] = t; ${transposed('N')} out[t + 32] = b[t];`;
     const text = fixed(body, { above, launch: '1, 32, 32768' });

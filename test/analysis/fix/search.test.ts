@@ -8,7 +8,9 @@ import type { AccessOp } from '../../../src/machine/trace.ts';
 
 /** `byte` gives the address of a lane in each of `count` instructions. */
 function access(op: AccessOp, bytes: number, count: number, byte: (lane: number, i: number) => number): TileAccess {
-  const warps = Array.from({ length: count }, (_, i) => Array.from({ length: 32 }, (_lane, lane) => byte(lane, i)));
+  const warps = Array.from({ length: count }, (_, i) => ({
+    bytes: Array.from({ length: 32 }, (_lane, lane) => byte(lane, i)),
+  }));
   return { kind: { op, bytes, ...(op === 'ldmatrix' && { matrices: 4 }) }, warps };
 }
 
@@ -69,7 +71,7 @@ describe('searchLayouts', () => {
         const made = access('ld', elementBytes, 12, (lane, i) => elementBytes * (lane * stride + i * step));
         for (const { remap, excess } of searchLayouts([{ elementBytes, elements: 8192, accesses: [made] }])) {
           const move = byteMap(offsetMap(remap), elementBytes);
-          const costs = [...made.warps].map((warp) => warpCost(made.kind, Array.from(warp, move)));
+          const costs = [...made.warps].map(({ bytes: warp }) => warpCost(made.kind, Array.from(warp, move)));
           expect(costs.reduce((sum, { wavefronts, ideal }) => sum + wavefronts - ideal, 0)).toBe(excess);
         }
       }),
@@ -97,7 +99,7 @@ describe('searchLayouts', () => {
             offsets.every((to, i) => to === offsets[i - (i % vector)] + (i % vector) && to % vector === i % vector),
           ).toBe(true);
           const costs = made.flatMap(({ kind, warps }) =>
-            [...warps].map((warp) =>
+            [...warps].map(({ bytes: warp }) =>
               warpCost(
                 kind,
                 Array.from(warp, (byte) => 4 * map(byte / 4)),

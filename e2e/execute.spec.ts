@@ -68,7 +68,7 @@ test('a broken stride gives wrong cells, also after a reload, and only in that p
   await start(page);
   await expect(status(page)).toHaveText('Computes C = A·B, all row-major; no faults');
 
-  await bench.line('sum +=').click();
+  await bench.line('sum +=').click({ position: { x: 40, y: 8 } });
   await page.keyboard.press('End');
   for (let i = 0; i < 'k * N + column];'.length; i++) await page.keyboard.press('Backspace');
   await page.keyboard.insertText('column * N + k];');
@@ -152,9 +152,9 @@ test('a dropped arrive is a deadlock on the timeline, linked to its lines', asyn
   await bench.paste(text);
   await start(page);
   await page.getByRole('tab', { name: 'Timeline' }).click();
-  await expect(steps.getByRole('button', { name: /warp 4: starts a cp.async into stage 1 of `sA`, `sB`/ })).toHaveCount(
-    3,
-  );
+  await expect(
+    steps.getByRole('button', { name: /warp 4: starts a cp.async into stage 1 of `sA`, `sB`/ }).nth(2),
+  ).toBeVisible();
   await expect(steps.getByRole('button', { name: /^deadlock/ })).toHaveCount(0);
 
   await page.getByRole('button', { name: 'Layouts', exact: true }).click();

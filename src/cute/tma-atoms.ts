@@ -15,7 +15,7 @@ import {
   operandTiler,
   requireDescriptor,
 } from '../atoms/tma-atom.ts';
-import { type TmaDescriptor, type TmaOperation, type TmaSource, isTmaOperation } from '../atoms/tma-operation.ts';
+import { type TmaOperation, type TmaSource, isTmaOperation } from '../atoms/tma-operation.ts';
 import { multicastMask, tmaPartition } from '../atoms/tma-partition.ts';
 import { assertedFaults, encodingFaults } from '../atoms/tma-tensor-map.ts';
 import { readTensorMap } from '../machine/instructions/tensor-map.ts';
@@ -28,7 +28,7 @@ import type { Call } from './builtin.ts';
 import { requireKnownType } from './tensors.ts';
 import { fromTerm } from '../machine/terms.ts';
 import { VOID } from '../machine/type.ts';
-import { Entity, Unknown, type Value, isOperation } from '../machine/value.ts';
+import { Unknown, type Value, isOperation } from '../machine/value.ts';
 
 const isTma = (value: Value): value is TmaOperation =>
   isOperation(value) && value.kind === 'copy' && isTmaOperation(value);

@@ -24,7 +24,7 @@ export function executeOnCpu(plan: Plan): void {
     Math.min(extent, plan.tile[i] + (extent % plan.tile[i] || plan.tile[i])),
   );
   openWorkspace(
-    { ...workspaceOf(plan, cudaSource({ ...plan, problem: [m, n, k] })), execution: { open: true } },
+    { ...workspaceOf(plan, cudaSource({ ...plan, problem: [m, n, k] })), execution: { open: true, reference: 'gemm' } },
     'the plan’s source',
   );
 }

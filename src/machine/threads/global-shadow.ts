@@ -45,7 +45,8 @@ export class Usage {
 
   /** Notes an access, and gives false if it may conflict with an earlier one or with itself. */
   admits(at: Lanes, bits: number, { on, first }: Mask, writes: boolean): boolean {
-    if (!writes) return (this.isRead = true) && !this.written;
+    this.isRead ||= !writes;
+    if (!writes) return !this.written;
     if (this.isRead) return false;
     const { size } = this;
     const written = (this.written ??= new Uint8Array(Math.ceil(size / 64)));

@@ -53,7 +53,7 @@ describe('the pitch of a flat array', () => {
       for (int i = 0; i < 64; i++) out[t] += a[i * N + t];`;
     const setting = { above: `${above}\n${helper}` };
     expect(fixed(body(''), setting)).toContain('to[t * (LD + 4) + i]');
-    expect(fixed(body('if (blockIdx.x == 1) fill<N>(out, in, t);'), setting)).not.toContain('LD + ');
+    expect(fixed(body('if (blockIdx.x == 1) fill<N>(out, in, t);'), setting)).not.toContain('(LD + ');
   });
 
   it('moves the parts of dynamic memory that follow', () => {

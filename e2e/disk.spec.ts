@@ -148,7 +148,7 @@ test('a Python kernel follows the module that it imports', async ({ page }) => {
   const bench = await opened(page, ['work']);
   await expect(bench.line('cute.copy(load_a')).toContainText('32 wavefronts, ideal 4');
   write({ 'work/ops/sizes.py': 'PITCH = 72\n' });
-  await expect(bench.line('cute.copy(load_a')).toContainText(/\b4 wavefronts, ideal 4/);
+  await expect(bench.line('cute.copy(load_a')).toContainText("✓ 4 wavefronts, ideal 4");
 });
 
 test('the app writes its inputs to cutescope.json, and opens another file of the folder', async ({ page }) => {

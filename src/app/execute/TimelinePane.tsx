@@ -80,7 +80,7 @@ function Chart({ timeline }: { readonly timeline: Timeline }): ReactElement {
           ))}
         </div>
       </div>
-      <footer role="status" aria-label="Step">
+      <div className="timeline-step" role="status" aria-label="Step">
         {step ? (
           <p>
             {capitalised(step.text)}, on <LineLink span={step.span} callers={step.callers} />.
@@ -88,7 +88,7 @@ function Chart({ timeline }: { readonly timeline: Timeline }): ReactElement {
         ) : (
           <p className="hint">{[TIMELINE_KEY, 'Click a step for its line.', ...notes].join(' ')}</p>
         )}
-      </footer>
+      </div>
     </>
   );
 }

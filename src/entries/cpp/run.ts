@@ -1,4 +1,3 @@
-import { findOperation, isOperationTemplate } from '../../atoms/catalogue/catalogue.ts';
 import type { Include } from '../../machine/include.ts';
 import type { Mode } from '../../machine/machine.ts';
 import type { Outcome } from '../../machine/outcome.ts';
@@ -7,6 +6,7 @@ import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
 import { CallPath, type Launch, Trace } from '../../machine/trace.ts';
 import { Cause } from '../../tensor/cause.ts';
+import { assumedArch, definedArch, macrosFor } from './architecture.ts';
 import type { Attempt } from './attempt.ts';
 import { withCallers } from './callers.ts';
 import { DEFAULT_FILE } from './demand.ts';
@@ -21,48 +21,7 @@ import { wantedEntry } from './wanted-entry.ts';
 
 export type { Include };
 
-const DEFAULT_ARCH = 80;
 const LIST_OF_FILES = '<project>';
-
-/** The newest architecture among the atoms and the tags that the text names, after its file's name. Every atom of SM50 to SM80 runs on the default. */
-function assumedArch(text: string): number {
-  const named = [...text.matchAll(/\bSM(\d{2,3})_\w+/g)].map(
-    ([name, arch]) => (isOperationTemplate(name) ? undefined : findOperation(name))?.arch ?? Number(arch),
-  );
-  const bySpace = /\bUMMA::/.test(text) ? 100 : /\bGMMA::/.test(text) ? 90 : DEFAULT_ARCH;
-  const byTag = [
-    ...text.matchAll(/\b(?:arch::Sm|CUTLASS_ARCH_MMA_SM(?=\d+_SUPPORTED))(\d{2,3})(?!\d)|^\S*[_/]sm(\d{2,3})[_./]/g),
-  ].map(([, tag, named]) => Number(tag ?? named));
-  return Math.max(bySpace, ...new Set([...named, ...byTag]));
-}
-
-function definedArch({ defines = [] }: RunOptions): string | undefined {
-  return defines.map((define) => /^__CUDA_ARCH__=(\d{2,3})0$/.exec(define)?.[1]).findLast((arch) => arch !== undefined);
-}
-
-function macrosFor(arch: number, { defines = [] }: RunOptions): string[] {
-  const supported = [70, 75, 80, 89, 90, 100, 120].filter((level) => (level < 100 ? level <= arch : level === arch));
-  return [
-    '__CUDACC__ 1',
-    '__NVCC__ 1',
-    '__CUDACC_VER_MAJOR__ 13',
-    '__CUDACC_VER_MINOR__ 0',
-    `__CUDA_ARCH__ ${arch * 10}`,
-    ...supported.flatMap((level) => [
-      `CUTLASS_ARCH_MMA_SM${level}_SUPPORTED 1`,
-      `CUTLASS_ARCH_MMA_SM${level}_ENABLED 1`,
-    ]),
-    ...(arch >= 90
-      ? [
-          `__CUDA_ARCH_FEAT_SM${arch}_ALL 1`,
-          `__CUDA_ARCH_SPECIFIC__ ${arch * 10}`,
-          `CUTLASS_ARCH_MMA_SM${arch}A_ENABLED 1`,
-        ]
-      : []),
-    ...(arch >= 80 ? ['CUTE_ARCH_CP_ASYNC_SM80_ENABLED 1'] : []),
-    ...defines.map((define) => (define.includes('=') ? define.replace('=', ' ') : `${define} 1`)),
-  ];
-}
 
 export function parseProgram(text: string, options: RunOptions, arch: number, include?: Include): TranslationUnit {
   const file = options.file ?? DEFAULT_FILE;

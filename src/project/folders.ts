@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
 import type { SourceFile } from '../machine/include.ts';
 
 // The project around a file on disk: its root, its other sources and its usual folders.
 
 const SOURCE = /\.(cu|cuh|cpp|cc|cxx|h|hpp)$/;
+const HEADER = /\.(cuh|h|hh|hpp|hxx|inl|inc|ipp)$/;
 const PYTHON = /\.py$/;
 const ANY_SOURCE = /\.(cu|cuh|cc?|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|py|cute)$/;
 const NOT_OWN = /^(\.|node_modules$|site-packages$|builds?(?![a-z])|third[-_]?party$|3rd|external$|cutlass$)/i;
@@ -74,26 +75,43 @@ function searchedText(path: string, read: (path: string) => string): string | un
   }
 }
 
+/** The project's sources of that kind, as paths from the file's, each with how many folders up it was found. The nearest come first. */
+function* sourcesAround(file: string, root: string | undefined, kind: RegExp): Generator<[string, number]> {
+  const around = foldersAround(file, root);
+  let count = 0;
+  for (const [level, top] of around.entries()) {
+    const pending = [top];
+    for (const folder of pending) {
+      const { files, folders } = listing(folder, kind);
+      if (root !== undefined) pending.push(...folders.filter((inner) => inner !== around[level - 1]));
+      for (const path of files) {
+        if (++count > MOST.files) return;
+        if (path !== resolve(file)) yield [join(dirname(file), relative(around[0], path)), level];
+      }
+    }
+  }
+}
+
 /** The project's other sources, the nearest first. */
 export function* neighboursOf(
   file: string,
   root: string | undefined,
   read: (path: string) => string,
 ): Generator<SourceFile> {
-  const around = foldersAround(file, root);
-  let count = 0;
-  for (const [i, top] of around.entries()) {
-    const pending = [top];
-    for (const folder of pending) {
-      const { files, folders } = listing(folder, PYTHON.test(file) ? PYTHON : SOURCE);
-      if (root !== undefined) pending.push(...folders.filter((inner) => inner !== around[i - 1]));
-      for (const path of files) {
-        if (++count > MOST.files) return;
-        const text = path === resolve(file) ? undefined : searchedText(path, read);
-        if (text !== undefined) yield { file: join(dirname(file), relative(around[0], path)), text };
-      }
-    }
+  for (const [path] of sourcesAround(file, root, PYTHON.test(file) ? PYTHON : SOURCE)) {
+    const text = searchedText(resolve(path), read);
+    if (text !== undefined) yield { file: path, text };
   }
+}
+
+/** Finds the header of the project whose path ends as an include's does. Of two that are equally near, it takes neither. */
+export function headerFinder(file: string, root: string): (path: string) => string | undefined {
+  let headers: [string, number][] | undefined;
+  return (path) => {
+    headers ??= [...sourcesAround(file, root, HEADER)];
+    const [first, second] = headers.filter(([each]) => resolve(each).endsWith(sep + normalize(path)));
+    return first && second?.[1] !== first[1] ? first[0] : undefined;
+  };
 }
 
 /** The folders that a build is most likely to give with -I: those above the file, and the `include` in each. */

@@ -4,15 +4,7 @@ import type { RunOptions } from '../machine/report.ts';
 import { isOfCutlass } from '../protocol/files.ts';
 import { buildFlagsOf } from './build-flags.ts';
 import { findCutlass, headersAt } from './cutlass.ts';
-import {
-  SETTINGS_FILE,
-  cutlassSubmodules,
-  foldersAround,
-  isFile,
-  neighboursOf,
-  projectRootOf,
-  usualIncludes,
-} from './folders.ts';
+import { SETTINGS_FILE, cutlassSubmodules, foldersAround, headerFinder, isFile, neighboursOf, projectRootOf, usualIncludes } from './folders.ts';
 import { pythonFolders } from './python-path.ts';
 import { settingsFor } from './settings.ts';
 import { readText } from './text.ts';
@@ -66,11 +58,19 @@ export function openSource(file: string, text: string, given: Given = {}): Proje
   }
   const foldersFor = (path: string): readonly string[] =>
     cutlass && isOfCutlass(path) ? [...librariesFor(path), ...folders] : [...folders, ...librariesFor(path)];
+  const findHeader = root === undefined ? undefined : headerFinder(file, root);
+  /** `<math.h>` is the system's, even if the project has such a file. */
+  function elsewhere(path: string, from: string): string | undefined {
+    if (!findHeader || path.endsWith('.py') || isOfCutlass(path)) return undefined;
+    const isOwn = /\/|\.cuh$/.test(path) || (from === file ? text : read(from)).includes(`"${path}"`);
+    const found = isOwn ? findHeader(path) : undefined;
+    return found !== undefined && exists(found) ? found : undefined;
+  }
   const find: Include = (path, from) => {
     const candidates = isAbsolute(path)
       ? [path]
       : [dirname(from), ...foldersFor(path)].map((folder) => join(folder, path));
-    const found = candidates.find((candidate) => exists(candidate));
+    const found = candidates.find((candidate) => exists(candidate)) ?? elsewhere(path, from);
     if (found === undefined) return undefined;
     return resolve(found) === resolve(file) ? { file, text } : { file: found, text: read(found) };
   };

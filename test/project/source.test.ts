@@ -108,3 +108,15 @@ test('a kernel of the DSL has its own inputs', () => {
     '_5:_1',
   ]);
 });
+
+test('a header is found anywhere in the project, unless that leaves a choice or it is the system’s', () => {
+  const files = {
+    'cutescope.json': '{}',
+    'src/k.cu': `#include "size.h"\n#include <math.h>\n${KERNEL}int main() { k<SIZE><<<1, 32>>>(); }`,
+    'lib/common/size.h': '#define SIZE 7',
+    'lib/common/math.h': '#undef SIZE',
+  };
+  expect(instances(join(project('far', files), 'src/k.cu'))).toEqual(['k<7>']);
+  const twice = project('twice', { ...files, 'lib/other/size.h': '#define SIZE 8' });
+  expect(instances(join(twice, 'src/k.cu')).join()).not.toMatch(/k<[78]>/);
+});

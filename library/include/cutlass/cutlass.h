@@ -31,6 +31,7 @@ int cuda_perror_impl(int error, auto... place) { return error; }
 
 constexpr int NumThreadsPerWarp = 32;
 constexpr int NumThreadsPerWarpGroup = 128;
+constexpr int NumWarpsPerWarpGroup = 4, NumThreadsPerHalfWarp = 16, NumThreadsPerQuad = 4, NumThreadsPerQuadPair = 8;
 int canonical_lane_idx() { return threadIdx.x % 32; }
 int canonical_warp_idx() { return threadIdx.x / 32; }
 int canonical_warp_idx_sync() { return threadIdx.x / 32; }

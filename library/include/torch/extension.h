@@ -39,11 +39,12 @@
     auto __type = type;                     \
     __VA_ARGS__                             \
   }()
-#define AT_DISPATCH_CASE(type, ...)                    \
-  if (__type == type) {                                \
-    using scalar_t = decltype(at::__value_of<type>()); \
-    return __VA_ARGS__();                              \
+#define AT_PRIVATE_CASE_TYPE_USING_HINT(type, alias, ...) \
+  if (__type == type) {                                   \
+    using alias = decltype(at::__value_of<type>());       \
+    return __VA_ARGS__();                                 \
   }
+#define AT_DISPATCH_CASE(type, ...) AT_PRIVATE_CASE_TYPE_USING_HINT(type, scalar_t, __VA_ARGS__)
 #define AT_DISPATCH_CASE_FLOATING_TYPES(...) \
   AT_DISPATCH_CASE(at::kFloat, __VA_ARGS__) AT_DISPATCH_CASE(at::kDouble, __VA_ARGS__)
 

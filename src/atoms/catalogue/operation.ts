@@ -33,7 +33,7 @@ interface Instruction extends Identity {
   /** The atom's thread → the lane in the warp. */
   readonly thrId: Layout;
   /** Set for an atom of the program's own. `call` is its `fma` or `copy`, if that can be called. */
-  readonly own?: { readonly call: unknown };
+  readonly own?: { readonly call: unknown; readonly traitsMember: (name: string) => unknown };
 }
 
 export type MmaOperand = 'd' | 'a' | 'b' | 'c';

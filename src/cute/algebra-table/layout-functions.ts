@@ -53,10 +53,10 @@ export const layoutFunctions: readonly AlgebraFunction[] = [
     run: (c) => layoutFrom(c),
   }),
   define({
-    signature: 'make_ordered_layout(shape, order)',
-    help: 'A compact layout in which the mode of the lowest order is the fastest.',
-    args: 2,
-    run: (c) => makeOrderedLayout(c.ints(0), c.order(1)),
+    signature: 'make_ordered_layout(shape, order?)',
+    help: 'A compact layout in which the mode of the lowest order is the fastest. CUTLASS 3 also takes a layout alone.',
+    args: [1, 2],
+    run: (c) => (c.args.length > 1 ? makeOrderedLayout(c.ints(0), c.order(1)) : makeLayoutLike(c.plain(0))),
     check: (_call, result) => (result instanceof Layout ? checkCompact(result) : []),
   }),
   define({

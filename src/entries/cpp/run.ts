@@ -13,6 +13,7 @@ import { DEFAULT_FILE } from './demand.ts';
 import type { EntryPoint } from './entry.ts';
 import { runEveryKernel, runOneEntry } from './every-kernel.ts';
 import { hipIn } from './hip.ts';
+import { noteDoubtfulBranches } from './left-out.ts';
 import { type Program, programOf } from './program.ts';
 import { librarySyntax } from '../../languages/cpp/builtins/names.ts';
 import type { TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
@@ -104,6 +105,7 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
     const reason = `\`${idle.kernel}\` touches no memory when it is compiled for sm_${arch}. Give its architecture with --arch`;
     m.trace.unfollowed.push({ span: idle.span, path: idle.inspected.path, cause: new Cause('unfollowed', reason) });
   }
+  noteDoubtfulBranches(unit, m.trace);
   m.path = new CallPath('');
   // The files that were read only for their calls are not what the user asked about.
   const { diagnostics } = m.trace;

@@ -114,6 +114,18 @@ describe('the verdict', () => {
   });
 
   it.each([
+    ['#include "config.h"', 'FAST', 's[32 * threadIdx.x] = 1;', 'incomplete'],
+    ['', 'FAST', 's[32 * threadIdx.x] = 1;', 'clean'],
+    ['#include "config.h"', '_WIN32', 's[32 * threadIdx.x] = 1;', 'clean'],
+    ['#include "config.h"', 'FAST', 'printf("here");', 'clean'],
+  ])('after %j, with #ifdef %s around %j, is %s', (include, macro, code, verdict) => {
+    const text = `${include}\n__device__ void f(float* s) {\n#ifdef ${macro}\n${code}\n#endif\n}
+      __global__ void k() { __shared__ float s[1024]; s[threadIdx.x] = 0; f(s); }
+      int main() { k<<<1, 32>>>(); }`;
+    expect(reportOn(text).verdict).toBe(verdict);
+  });
+
+  it.each([
     ['int main() { auto layout = make_layout(8); }', 'clean'],
     ['#include "kernels.h"\ntemplate void run<float>(float*);', 'incomplete'],
     ['int main() { int n = 4; run_all(n); }', 'incomplete'],

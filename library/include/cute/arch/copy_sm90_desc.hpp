@@ -24,7 +24,11 @@ void tma_descriptor_cp_fence_release(TmaDescriptor const* to, TmaDescriptor& map
 }
 void tma_descriptor_fence_release() {}
 void tma_descriptor_fence_acquire(TmaDescriptor const* map) {}
+void tma_desc_commit_group() { asm volatile("cp.async.bulk.commit_group;"); }
+void tma_desc_wait_group() { asm volatile("cp.async.bulk.wait_group.read 0;"); }
+}  // namespace cute
 
+namespace cute::detail {
 // Modes that share a dimension of the map are spanned by steps of their strides' greatest common divisor.
 void fill_tma_gmem_shape_stride(auto const& atom, auto const& global, auto& extents, auto& strides) {
   int i = 0;
@@ -39,7 +43,7 @@ void fill_tma_gmem_shape_stride(auto const& atom, auto const& global, auto& exte
     strides[i++] = step;
   });
 }
-}  // namespace cute
+}  // namespace cute::detail
 
 namespace cute::TMA {
 enum class CacheHintSm90 : uint64_t {

@@ -59,7 +59,7 @@ function unmodelled(name: string, { m, args }: Call): Value {
   return /(?:String|Name)$/.test(name) && args.length === 1 ? 'no error' : intValue(0);
 }
 
-function intrinsic(name: string): Builtin | undefined {
+export function intrinsic(name: string): Builtin | undefined {
   for (const [pattern, make] of [...floatFamilies, ...integerFamilies]) {
     const parts = pattern.exec(name)?.slice(1);
     const call = parts && make(...parts);

@@ -2,6 +2,7 @@ import { cuteFunctions } from '../../../cute/table.ts';
 import type { Library } from '../compile/library.ts';
 import { captureOf } from './cuda-graph.ts';
 import { isRefused } from './cuda-launch.ts';
+import { intrinsic } from './cuda-names.ts';
 import { libraryMember, valueMember } from './member-types.ts';
 import { fixedNames, libraryName, libraryNamespace, librarySyntax, strayName, strayNamespace } from './names.ts';
 import { preludeName } from './prelude.ts';
@@ -17,7 +18,7 @@ export const library: Library = {
   strayName,
   strayNamespace,
   headerName: preludeName,
-  builtIn: (name) => cuteFunctions.get(name) ?? fixedNames().get(name),
+  builtIn: (name) => cuteFunctions.get(name) ?? fixedNames().get(name) ?? intrinsic(name),
   memberOfType: libraryMember,
   memberOfValue,
   storageField,

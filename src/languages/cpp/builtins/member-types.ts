@@ -221,7 +221,10 @@ export function valueMember(cx: Context, type: ValueType, name: string): Value |
   const members = isOperation(example) ? operationMembers(cx, example, type) : membersOf(cx, type);
   if (Object.hasOwn(members, name)) return members[name];
   const method = cuteFunctions.get(`.${name}`);
-  return method && new Method(new Builtin(method.definition), type.example);
+  if (method) return new Method(new Builtin(method.definition), type.example);
+  // An atom derives from its traits.
+  const isAtom = example instanceof MmaAtom || example instanceof CopyAtom;
+  return isAtom ? (example.op.own?.traitsMember(name) as Value | undefined) : undefined;
 }
 
 /** `T::name` or `x.name`, where T is not one of the program's structs. */

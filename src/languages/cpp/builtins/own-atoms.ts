@@ -69,7 +69,10 @@ function identityOf(cx: Context, kind: Operation['kind'], op: Members, traits: M
   const unpacks =
     lookUp(cx, cx.globals, unpacker) !== undefined ||
     traits.record.decl.members?.some((member) => member.kind === 'function' && member.name === unpacker);
-  const own = { call: unpacks ? undefined : op.optional(kind === 'mma' ? 'fma' : 'copy') };
+  const own = {
+    call: unpacks ? undefined : op.optional(kind === 'mma' ? 'fma' : 'copy'),
+    traitsMember: (member: string) => traits.optional(member),
+  };
   return {
     name,
     family: name,

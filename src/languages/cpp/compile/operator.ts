@@ -58,7 +58,9 @@ export function* overloaded(
   const name = `operator${op}`;
   const method = methodOf(operands[0], name);
   if (method && findMatch(cx, method, operands.slice(1))) return yield* callOverloads(cx, method, operands.slice(1));
-  const [near, beside] = [freeFunctions(scope, name), besideArguments(name, operands)];
+  // CUDA's own structs are in the global namespace, so the library's templates find the program's operators for them.
+  const near = freeFunctions(scope, name) ?? freeFunctions(cx.globals, name);
+  const beside = besideArguments(name, operands);
   const free = near && beside ? joined(near, beside) : (near ?? beside);
   return free && findMatch(cx, free, operands) ? yield* callOverloads(cx, free, operands) : undefined;
 }

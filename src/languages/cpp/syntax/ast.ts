@@ -377,6 +377,13 @@ export interface SyntaxProblem {
   readonly message: string;
 }
 
+/** An `#if` that leaves out code with memory accesses or calls, and tests a macro that a missing header may define. */
+export interface DoubtfulBranch {
+  readonly span: Span;
+  readonly macro: string;
+  readonly header: string;
+}
+
 export interface TranslationUnit {
   readonly body: readonly Statement[];
   readonly problems: readonly SyntaxProblem[];
@@ -386,6 +393,7 @@ export interface TranslationUnit {
   readonly architecture: number;
   /** The architectures that the `#if` around some statement that is left out asks for. */
   readonly leftOutBelow: ReadonlySet<number>;
+  readonly doubtfulBranches: readonly DoubtfulBranch[];
   /** The headers of the user's CUTLASS, if the text includes one that is not built in. */
   readonly dependency?: { readonly index: HeaderIndex; readonly sources: ReadonlyMap<string, string> };
 }

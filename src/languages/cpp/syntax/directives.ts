@@ -1,4 +1,5 @@
 import { architectureAskedBy } from './architecture.ts';
+import type { DoubtfulBranch } from './ast.ts';
 import { conditionHolds, isDefined } from './condition.ts';
 import { expandList, type Expansion } from './expansion.ts';
 import { define } from './macro.ts';
@@ -15,6 +16,7 @@ interface Conditional {
   sawElse: boolean;
   /** What the condition of the present branch asks for. */
   architecture: number;
+  doubt?: DoubtfulBranch;
 }
 
 /** What all the files of one translation unit share. */
@@ -22,6 +24,8 @@ export interface Preprocessing extends Expansion {
   readonly readOnce: Set<string>;
   /** The stack of `#pragma pack`, where 0 is no packing. */
   readonly packing: number[];
+  /** The first quoted include that was not found. */
+  missingHeader?: string;
   hasInclude(path: string, isAngled: boolean, from: string): boolean;
   include(path: string, isAngled: boolean, span: Span): void;
 }
@@ -46,6 +50,11 @@ export class Directives {
   /** The architecture whose lack leaves out the text here, or 0. */
   get architectureWanted(): number {
     return this.conditionals.find(({ live }) => !live)?.architecture ?? 0;
+  }
+
+  /** Set if the text here may be left out only for want of a header. */
+  get doubt(): DoubtfulBranch | undefined {
+    return this.conditionals.find(({ live }) => !live)?.doubt;
   }
 
   /** `directive` is the word after the `#`. */
@@ -74,6 +83,15 @@ export class Directives {
     return false;
   }
 
+  /** A name that starts with an underscore is the compiler's. */
+  private doubtOf(directive: Token, line: readonly Token[]): DoubtfulBranch | undefined {
+    const { missingHeader: header } = this.state;
+    const isLacking = ({ kind, text }: Token): boolean =>
+      kind === 'identifier' && !/^(_|defined$)/.test(text) && !isDefined(this.state, text);
+    const macro = header === undefined ? undefined : line.find(isLacking)?.text;
+    return header && macro ? { span: cover(directive, line.at(-1)), macro, header } : undefined;
+  }
+
   /** Returns whether the directive was a conditional one. */
   private branch(directive: Token, line: readonly Token[]): boolean {
     const name = directive.text;
@@ -87,6 +105,7 @@ export class Directives {
         settled: live || !reached,
         sawElse: false,
         architecture: reached ? architectureAskedBy(line) : 0,
+        doubt: this.doubtOf(directive, line),
       });
     } else if (!/^(elif(n?def)?|else|endif)$/.test(name)) {
       return false;
@@ -98,6 +117,7 @@ export class Directives {
       if (inner.sawElse) this.fail(directive, `This #${name} comes after the #else of its #if.`);
       inner.sawElse ||= name === 'else';
       inner.architecture = inner.settled ? 0 : architectureAskedBy(line);
+      inner.doubt ??= inner.settled ? undefined : this.doubtOf(directive, line);
       inner.live = !inner.settled && (name === 'else' || this.test(directive, line));
       inner.settled ||= inner.live;
     }

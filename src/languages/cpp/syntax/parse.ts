@@ -7,7 +7,7 @@ import { expandList, newExpansion } from './expansion.ts';
 import type { HeaderDeclaration } from './header.ts';
 import { lex } from './lexer.ts';
 import { LimitError, limits } from './limits.ts';
-import { preprocess } from './preprocessor.ts';
+import { type Needs, preprocess } from './preprocessor.ts';
 import { type Token, errorAt } from './token.ts';
 import { typeOrExpression } from './type.ts';
 
@@ -61,7 +61,7 @@ export function parse(text: string, options: ParseOptions): TranslationUnit {
   const body: Statement[] = [];
   const sources = new Map<string, string>();
   let dependency: TranslationUnit['dependency'];
-  let needs: Pick<TranslationUnit, 'architecture' | 'leftOutBelow'> = { architecture: 0, leftOutBelow: new Set() };
+  let needs: Needs = { architecture: 0, leftOutBelow: new Set(), doubtfulBranches: [] };
   const read = (found: SyntaxProblem[]): Preprocessed => {
     const {
       tokens,

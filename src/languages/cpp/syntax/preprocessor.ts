@@ -1,6 +1,5 @@
 import { architectureOf } from './architecture.ts';
-import type { ParseOptions, SyntaxProblem } from './ast.ts';
-import type { TranslationUnit } from './ast.ts';
+import type { DoubtfulBranch, ParseOptions, SyntaxProblem, TranslationUnit } from './ast.ts';
 import { packedTokens } from './decoration.ts';
 import { Dependency } from './dependency.ts';
 import { Directives, type Preprocessing } from './directives.ts';
@@ -24,16 +23,22 @@ interface OpenFile {
   at: number;
 }
 
+/** What the text needs in order to be read whole. */
+export type Needs = Pick<TranslationUnit, 'architecture' | 'leftOutBelow' | 'doubtfulBranches'>;
+
+const HARMLESS_CALL = /^(if|for|while|switch|sizeof|printf|assert|static_assert)$/;
+
+/** Whether this token starts a subscript or a call. */
+const mayAccess = ({ kind, text }: Token, next: Token): boolean =>
+  kind === 'identifier' && !HARMLESS_CALL.test(text) && (next.text === '[' || next.text === '(');
+
 /** The tokens that the parser reads, ending in one of kind `end`. Each file that is read is entered in `sources`. */
 export function preprocess(
   text: string,
   options: ParseOptions,
   problems: SyntaxProblem[],
   sources: Map<string, string>,
-): { readonly tokens: Token[]; readonly dependency: Dependency } & Pick<
-  TranslationUnit,
-  'architecture' | 'leftOutBelow'
-> {
+): { readonly tokens: Token[]; readonly dependency: Dependency } & Needs {
   const lexed = new Map<string, readonly Token[]>();
   const files: OpenFile[] = [];
   const start = { file: options.file, line: 1, column: 1, endLine: 1, endColumn: 1 };
@@ -55,6 +60,7 @@ export function preprocess(
       if (!found && !builtIn && !isAngled) {
         const message = `"${path}" was not found, so what it declares is unknown. Drop it on the app, or give its folder with -I.`;
         problems.push({ severity: 'info', span, message });
+        state.missingHeader ??= path;
       }
       if (!found || state.readOnce.has(found.file)) return;
       if (files.length > limits.includeDepth) throw new LimitError('includeDepth', span);
@@ -76,6 +82,7 @@ export function preprocess(
   let inserted: Token[] = [];
   let architecture = 0;
   const leftOutBelow = new Set<number>();
+  const doubtful = new Set<DoubtfulBranch>();
 
   function next(): Token | undefined {
     if (inserted.length > 0) return inserted.shift();
@@ -100,6 +107,8 @@ export function preprocess(
         architecture = Math.max(architecture, directives.architectureWanted);
       } else if (token.text === ';') {
         leftOutBelow.add(directives.architectureWanted);
+      } else if (directives.doubt && (token.text === 'asm' || mayAccess(token, tokens[file.at]))) {
+        doubtful.add(directives.doubt);
       }
     }
     return undefined;
@@ -114,5 +123,5 @@ export function preprocess(
   const output = expand(state, next);
   output.push(copyToken(main[main.length - 1], { indent: 0 }));
   for (const token of output) architecture = Math.max(architecture, architectureOf(token));
-  return { tokens: output, dependency, architecture, leftOutBelow };
+  return { tokens: output, dependency, architecture, leftOutBelow, doubtfulBranches: [...doubtful] };
 }

@@ -9,7 +9,7 @@ import { convert } from '../machine/conversion.ts';
 import type { Machine } from '../machine/machine.ts';
 import { load } from '../machine/memory.ts';
 import { operate, operateOnOne } from '../machine/operators.ts';
-import { type Run, UnknownOperand, Unsupported } from '../machine/signals.ts';
+import { type Run, UnknownOperand } from '../machine/signals.ts';
 import { fromTerm } from '../machine/terms.ts';
 import { NOTHING, type Result, Unknown, type Value, isRef, isTupleValue } from '../machine/value.ts';
 import { partOf } from '../machine/view.ts';
@@ -47,6 +47,14 @@ function* mapModes(c: Call, f: Value): Run<Value[]> {
   const results: Value[] = [];
   for (const item of modesOf(c, 0)) results.push(yield* apply(c.m, f, item));
   return results;
+}
+
+/** The modes that only the longer one has stay as they are. */
+function* mapModePairs(c: Call, f: Value): Run<Value[]> {
+  const [left, right] = [modesOf(c, 0), modesOf(c, 1)];
+  const results: Value[] = [];
+  for (const [i, item] of left.slice(0, right.length).entries()) results.push(yield* apply(c.m, f, item, right[i]));
+  return [...results, ...left.slice(results.length), ...right.slice(results.length)];
 }
 
 /** A static answer that settles it gives a static result, as with CuTe's own `||`. */
@@ -115,9 +123,8 @@ export const tupleDefinitions: readonly Definition[] = [
       results.push(yield* apply(c.m, c.value(lists.length), ...lists.map((list) => list[i] ?? NOTHING)));
     return yield* apply(c.m, c.value(lists.length + 1), ...results);
   }),
-  pausing('transform_layout(layout, f)', 'The layout whose modes are f of those of this one.', function* (c) {
-    if (c.args.length > 2) throw new Unsupported('the form with two layouts is not modelled');
-    const modes = new Call(c.m, yield* mapModes(c, c.value(1)), []);
+  pausing('transform_layout(layout, other?, f)', 'The layout whose modes are f of those of one or two.', function* (c) {
+    const modes = new Call(c.m, yield* c.args.length > 2 ? mapModePairs(c, c.value(2)) : mapModes(c, c.value(1)), []);
     return concatenate(modes.args.map((_, i) => modes.layout(i)));
   }),
   pausing('fold_first(tuple, f)', 'f(…f(f(t0, t1), t2)…)', function* (c) {

@@ -78,7 +78,8 @@ function onOthers(m: Machine, op: Operator, left: Value, right: Value): Value {
     if (moved !== undefined) return moved;
   }
   const unknown = [a, b].find((x) => x instanceof Unknown);
-  if (unknown) return new Unknown(unknown.cause, isComparison(op) ? BOOL : undefined);
+  const scalesBasis = op === '*' && unknown?.type && (a instanceof Basis || b instanceof Basis);
+  if (unknown && !scalesBasis) return new Unknown(unknown.cause, isComparison(op) ? BOOL : undefined);
   const result = onPointers(m, op, a, b) ?? onTerms(m, op, a, b);
   if (result !== undefined) return result;
   throw new CuteError(`${op} does not apply to ${describeKind(a)} and ${describeKind(b)}`);

@@ -1,7 +1,7 @@
 import { findOperation, isOperationTemplate } from '../../atoms/catalogue/catalogue.ts';
 import type { RunOptions } from '../../machine/report.ts';
 
-const DEFAULT_ARCH = 80;
+export const DEFAULT_ARCH = 80;
 
 /** CuTe defines `CUTE_ARCH_…_ENABLED` for each of these, from the first architecture to the last. */
 const CUTE_FEATURES: readonly (readonly [first: number, last: number, names: string])[] = [

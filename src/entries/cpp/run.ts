@@ -6,7 +6,7 @@ import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
 import { CallPath, type Launch, Trace } from '../../machine/trace.ts';
 import { Cause } from '../../tensor/cause.ts';
-import { assumedArch, definedArch, macrosFor } from './architecture.ts';
+import { DEFAULT_ARCH, assumedArch, definedArch, macrosFor } from './architecture.ts';
 import type { Attempt } from './attempt.ts';
 import { withCallers } from './callers.ts';
 import { DEFAULT_FILE } from './demand.ts';
@@ -74,16 +74,23 @@ function idleLaunch({ launches, accesses, unfollowed }: Trace): Launch | undefin
   return launches.find((launch) => launch.inspected && !!launch.sharedBytes && !busy.has(launch));
 }
 
-export function* runCpp(text: string, options: RunOptions, mode: Mode, include?: Include, least = 0): Run<Outcome> {
+/** `tried` holds the architectures at which a kernel did nothing, and last the one to try now. */
+export function* runCpp(
+  text: string,
+  options: RunOptions,
+  mode: Mode,
+  include?: Include,
+  tried: readonly number[] = [],
+): Run<Outcome> {
   const file = options.file ?? DEFAULT_FILE;
   const givenArch = /^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? definedArch(options);
-  let arch = Number(givenArch ?? Math.max(least, assumedArch(`${file} ${text}`)));
+  let arch = Number(givenArch ?? tried.at(-1) ?? assumedArch(`${file} ${text}`));
   const facts = () => ({ language: 'cpp', arch: `sm_${arch}` }) as const;
   const declined = hipIn(text, file);
   if (declined) return { ...facts(), declined, trace: new Trace(), inputs: [], entries: [], takesArgs: false };
 
   let read = readProgram(text, options, mode, arch, include);
-  if (givenArch === undefined && read.own.unit.architecture > arch) {
+  if (givenArch === undefined && tried.length === 0 && read.own.unit.architecture > arch) {
     arch = read.own.unit.architecture;
     read = readProgram(text, options, mode, arch, include);
   }
@@ -99,8 +106,13 @@ export function* runCpp(text: string, options: RunOptions, mode: Mode, include?:
   const { m, inputs } = first.cx;
   const { entry } = first.plan;
   const idle = idleLaunch(m.trace);
-  const later = Math.min(...[...unit.leftOutBelow].filter((other) => other > arch));
-  if (idle && later < Infinity && givenArch === undefined) return yield* runCpp(text, options, mode, include, later);
+  // The nearest newer one comes first. A header may also have asked for a newer one than the kernel is written for.
+  const others = [...unit.leftOutBelow].filter(
+    (other) => other >= DEFAULT_ARCH && other !== arch && !tried.includes(other),
+  );
+  const [next] = others.sort((a, b) => Number(a < arch) - Number(b < arch) || Math.abs(a - arch) - Math.abs(b - arch));
+  if (idle && next && givenArch === undefined)
+    return yield* runCpp(text, options, mode, include, [...tried, arch, next]);
   if (idle?.inspected && [...unit.leftOutBelow].some((other) => other > 0)) {
     const reason = `\`${idle.kernel}\` touches no memory when it is compiled for sm_${arch}. Give its architecture with --arch`;
     m.trace.unfollowed.push({ span: idle.span, path: idle.inspected.path, cause: new Cause('unfollowed', reason) });

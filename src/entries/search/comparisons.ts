@@ -23,6 +23,8 @@ interface Source {
   readonly guess: Guess;
   /** The input's text that would make the number `value`. */
   readonly textFor: (value: number) => string | undefined;
+  /** Set if the number was worked out from constants alone, as a guessed member of a struct is one. */
+  readonly isFolded?: boolean;
 }
 
 interface Comparison {
@@ -148,7 +150,7 @@ export class Comparisons {
     const exact = this.exactSource(number);
     if (exact) return [exact];
     const all = (typeof data === 'number' && this.sources.get(data)) || [];
-    return constant ? all.filter(({ guess }) => guess.isConstant) : all;
+    return constant ? all.filter(({ guess, isFolded }) => guess.isConstant || isFolded) : all;
   }
 
   /** The guesses that a number may come from. */
@@ -188,6 +190,7 @@ export class Comparisons {
     const derive = (isLeft: boolean, { guess, textFor }: Source): void =>
       this.add(was, {
         guess,
+        isFolded: left.constant && right.constant,
         textFor(result) {
           const operand = undone(op, isLeft, isLeft ? a : b, isLeft ? b : a, was, result);
           return operand > 0 ? textFor(operand) : undefined;

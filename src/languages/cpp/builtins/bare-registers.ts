@@ -1,5 +1,6 @@
 import { CuteError } from '../../../algebra/error.ts';
 import type { CopyOperation, MmaOperation, Operation, RegisterFile } from '../../../atoms/catalogue/operation.ts';
+import { isTmaOperation } from '../../../atoms/tma-operation.ts';
 import { Builtin, type Call, fn } from '../../../cute/builtin.ts';
 import { convert } from '../../../machine/conversion.ts';
 import type { Machine } from '../../../machine/machine.ts';
@@ -77,10 +78,17 @@ const COPY_OPERANDS: Partial<
   'cp.async.cg': (take) => [take.address(), take.address()],
 };
 
-function copyText(
-  { ptx, instruction, registers: { src, dst }, zeroFill }: CopyOperation,
-  take: Operands,
-): string | undefined {
+/** `copy(from, barrier, to, bytes)` into shared memory, and `copy(from, to, bytes)` out of it. */
+function bulkText({ ptx }: CopyOperation, take: Operands, isLoad: boolean): string {
+  const [source, barrier, target] = [take.one('l'), isLoad ? `, [${take.one('l')}]` : '', take.one('l')];
+  return `${ptx} [${target}], [${source}], ${take.one('r')}${barrier};`;
+}
+
+function copyText(op: CopyOperation, take: Operands): string | undefined {
+  const { ptx, instruction, registers, zeroFill } = op;
+  const { src, dst } = registers;
+  if (isTmaOperation(op) && op.tma.isBulk && op.tma.direction !== 'either')
+    return bulkText(op, take, op.tma.direction === 'load');
   if (/\.red\.|16x32bx2|m16n16/.test(ptx)) return undefined;
   // CuTe's functions take the source first, and PTX the destination.
   const [source, target] = COPY_OPERANDS[instruction]?.(take, src, dst) ?? [];

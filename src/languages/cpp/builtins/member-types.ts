@@ -223,8 +223,8 @@ export function valueMember(cx: Context, type: ValueType, name: string): Value |
   const method = cuteFunctions.get(`.${name}`);
   if (method) return new Method(new Builtin(method.definition), type.example);
   // An atom derives from its traits.
-  const isAtom = example instanceof MmaAtom || example instanceof CopyAtom;
-  return isAtom ? (example.op.own?.traitsMember(name) as Value | undefined) : undefined;
+  const op = example instanceof MmaAtom || example instanceof CopyAtom ? example.op : example;
+  return isOperation(op) ? (op.own?.traitsMember(name) as Value | undefined) : undefined;
 }
 
 /** `T::name` or `x.name`, where T is not one of the program's structs. */

@@ -17,8 +17,9 @@ import {
   type Value,
 } from '../../../machine/value.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
+import { Tensor } from '../../../tensor/tensor.ts';
 import { PRELUDE_FILE } from '../syntax/ast.ts';
-import { mentionedNames, plainName, perNode } from '../syntax/walk.ts';
+import { bareType, mentionedNames, perNode, plainName } from '../syntax/walk.ts';
 import { besideArguments } from '../types/argument-lookup.ts';
 import { LibraryTemplate } from '../types/library-template.ts';
 import { methodOf, recordOf } from '../types/member-lookup.ts';
@@ -95,6 +96,18 @@ function visibleAt(set: Overloads, node: ast.Name, scope: Scope): Overloads | un
   return isAll ? undefined : new Overloads(set.name, earlier, set.templateArgs);
 }
 
+/** How many tensors, and nothing else, CuTe's algorithms take. */
+const ON_TENSORS = new Map(Object.entries({ copy: [2], clear: [1], gemm: [3, 4] }));
+
+/** CuTe's own functions on tensors are more specialised than a template that takes anything. */
+function beatsLibrary(cx: Context, match: Match | undefined, args: readonly Result[]): boolean {
+  if (!match) return false;
+  const { name, params, template = [] } = match.decl;
+  if (!ON_TENSORS.get(name)?.includes(args.length)) return true;
+  const takesAnything = params.every(({ type }) => template.some((param) => param.name === plainName(bareType(type))));
+  return !takesAnything || !args.every((arg) => load(cx.m, arg) instanceof Tensor);
+}
+
 /** The arguments of a call by name help to find its function. */
 function calleeFor(cx: Context, node: ast.Name, args: readonly Result[], scope: Scope): Result {
   const { name } = node;
@@ -115,7 +128,7 @@ function calleeFor(cx: Context, node: ast.Name, args: readonly Result[], scope: 
   // Overloads add to the built-in function of that name, and do not hide it.
   const isOpen = !node.scope || plainName(node.scope) === 'cute';
   const library = isOpen ? cx.library.builtIn(name) : undefined;
-  return library instanceof Builtin && !findMatch(cx, found, args)
+  return library instanceof Builtin && !beatsLibrary(cx, findMatch(cx, found, args), args)
     ? withTemplateArgs(cx, library, found.templateArgs)
     : found;
 }

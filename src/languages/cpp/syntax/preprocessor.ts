@@ -52,6 +52,7 @@ export function preprocess(
       (isAngled && /^\w+$/.test(path)) ||
       (options.library.macrosOf?.(path) ?? options.include?.(path, from)) !== undefined,
     include(path, isAngled, span) {
+      defineAssert(/^(cassert|assert\.h)$/.test(path));
       const builtIn = options.library.macrosOf?.(path);
       builtIn?.forEach((macro, name) => state.macros.set(name, macro));
       if (dependency.include(path, span)) return;
@@ -69,6 +70,12 @@ export function preprocess(
   };
 
   const dependency = new Dependency(state, options);
+
+  /** Any library's header may include <assert.h>, which looks at NDEBUG anew each time. */
+  function defineAssert(isSure: boolean): void {
+    if (state.macros.has('NDEBUG')) defineFromText(state.macros, 'assert(...) ((void)0)');
+    else if (isSure) state.macros.delete('assert');
+  }
 
   function open(file: string, contents: string): readonly Token[] {
     sources.set(file, contents);
@@ -120,6 +127,7 @@ export function preprocess(
     const problem = defineFromText(state.macros, definition);
     if (problem) problems.push(errorAt(start, `In the definition '${definition}': ${problem.message}`));
   }
+  defineAssert(false);
   const output = expand(state, next);
   output.push(copyToken(main[main.length - 1], { indent: 0 }));
   for (const token of output) architecture = Math.max(architecture, architectureOf(token));

@@ -16,7 +16,7 @@ import {
   withoutReference,
   isScalarType,
 } from '../../../machine/type.ts';
-import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { Unknown, type Value, isOperation, isTupleValue } from '../../../machine/value.ts';
 import { ULONG } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { Expr, Name, TemplateParam } from '../syntax/ast.ts';
@@ -174,6 +174,12 @@ export class Deduction {
         return (
           this.bind(pattern.name, this.cx.cuteName('tuple') as Value) && this.unifyAll(args, actual.example.map(typeOf))
         );
+      if (actual instanceof ValueType && isOperation(actual.example)) {
+        const family = this.cx.cuteName(actual.example.family);
+        if (!(family instanceof LibraryTemplate)) return false;
+        const parts = family.split?.(this.cx, actual.example) ?? [];
+        return this.bind(pattern.name, family) && this.unifyAll(args, parts);
+      }
       return (
         actual instanceof UserRecord &&
         actual.template !== undefined &&

@@ -52,10 +52,16 @@ function itemsOf(m: Machine, value: Value): readonly Result[] {
   return isTupleValue(value) ? value : [value];
 }
 
+/** A function that is not called for want of its tuple may have touched memory. */
+function uncalled(m: Machine, tuple: Unknown): Unknown {
+  if (m.launch && !tuple.type && !m.recorder.isGap(tuple.cause)) m.recorder.notFollowed(tuple.cause);
+  return tuple;
+}
+
 /** Calls the last argument on each element of the others, side by side. */
 function* mapped(m: Machine, f: Value, inputs: readonly Value[], deep: boolean): Run<Value> {
   const [first] = inputs;
-  if (first instanceof Unknown) return first;
+  if (first instanceof Unknown) return uncalled(m, first);
   if (!isTupleValue(first) && !(first instanceof Tensor)) return load(m, yield* m.invoke(f, inputs));
   const lists = inputs.map((input) => itemsOf(m, input));
   if (lists.some((list) => list.length < lists[0].length)) {
@@ -81,7 +87,7 @@ function* transform(c: Call): Run<Value> {
 }
 
 function* fold(m: Machine, items: Value, start: Value, f: Value | undefined): Run<Value> {
-  if (items instanceof Unknown) return items;
+  if (items instanceof Unknown) return uncalled(m, items);
   let total = start;
   for (const item of itemsOf(m, items)) {
     total = f === undefined ? operate(m, '+', total, load(m, item)) : load(m, yield* m.invoke(f, [total, item]));

@@ -201,7 +201,8 @@ const BUILTIN_WORK = 12;
 function recoverCall({ definition }: Builtin, call: Call, error: unknown): Unknown {
   const unknown = call.m.recover(error, `${definition.name.replace(/^\./, '')}: `);
   const written = definition.writes?.(call.args);
-  if (written !== undefined) forgetReachable(call.m, [written], unknown.cause);
+  const lost = call.args.filter((arg) => arg instanceof Unknown);
+  forgetReachable(call.m, written === undefined ? lost : [written], unknown.cause);
   return unknown;
 }
 

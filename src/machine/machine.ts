@@ -217,7 +217,12 @@ export class Machine {
 
   /** Turns a refusal into a diagnostic and an unknown value, so that the run can go on. Other errors pass. */
   recover(error: unknown, prefix = ''): Unknown {
-    if (error instanceof UnknownOperand) return new Unknown(error.cause);
+    if (error instanceof UnknownOperand) {
+      // What the host could not follow is a gap only once a kernel is stopped by it.
+      if (this.launch && error.cause.kind === 'unfollowed' && !this.recorder.isGap(error.cause))
+        this.recorder.notFollowed(error.cause);
+      return new Unknown(error.cause);
+    }
     if (!(error instanceof Unsupported) && (!(error instanceof CuteError) || this.trials > 0)) throw error;
     const message = prefix + error.message;
     if (error instanceof Unsupported) return this.unknown(message);

@@ -3,7 +3,7 @@ import { type Lanes, addLanes, laneOf } from '../algebra/lanes.ts';
 import { INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { UNIFORM, commonStep } from '../tensor/affine.ts';
 import { Buffer, moveForEach, wordOf } from '../tensor/buffer.ts';
-import { type Reason, losingShared } from '../tensor/cause.ts';
+import { type Cause, type Reason, causeOf, losingShared } from '../tensor/cause.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import { Mask } from '../tensor/mask.ts';
 import { Scalar } from '../tensor/scalar.ts';
@@ -13,7 +13,7 @@ import { type Touch, checkAccess, checkHostAccess, checkWhole, requireEveryLaunc
 import { isNull } from './heap.ts';
 import { holdingsOf } from './holdings.ts';
 import type { Machine } from './machine.ts';
-import { forgotten, mayBeShared, reachable, select } from './merge.ts';
+import { forgotten, mayBeShared, placesOf, reachable, select } from './merge.ts';
 import { byValue, eachGroup, narrowed, noteAcrossArrays } from './per-thread.ts';
 import { UNKNOWN_ADDRESS } from './recorder.ts';
 import { Unsupported } from './signals.ts';
@@ -90,11 +90,28 @@ export function store(m: Machine, target: Ref, value: Value): void {
   }
 }
 
-/** A kernel that writes through a pointer which is not known may have written any memory that it was given. */
+/** A write through an unknown pointer may change whatever that stood for, and in a kernel any memory that it was given. */
 export function storeToUnknown(m: Machine, { cause }: Unknown): void {
-  if (m.mode !== 'execute' || !m.launch || m.unevaluated > 0) return;
+  if (m.unevaluated > 0) return;
+  for (const place of placesOf(cause)) forget(m, place, cause);
+  if (m.mode !== 'execute' || !m.launch) return;
   forgetReachable(m, m.launch.args ?? [], cause);
   for (const buffer of m.heap.buffersIn('shared')) forget(m, buffer, cause);
+}
+
+/** A variable that stands for one of the cause's places. It reads as `value`, and each assignment makes them all unknown. */
+export function oneOfPlaces(m: Machine, value: Value, cause: Cause): Cell {
+  const cell = new Cell('one of several variables', value instanceof Struct ? copyOf(m, value) : value, m.mask.count);
+  const watch = (own: Cell): void => {
+    if (own.value instanceof Struct) return own.value.fields.forEach(watch);
+    own.onFirstAssignment = () => {
+      for (const place of placesOf(cause)) forget(m, place, cause);
+      own.value = forgotten(own.value, cause);
+      watch(own);
+    };
+  };
+  watch(cell);
+  return cell;
 }
 
 function assign(m: Machine, cell: Cell, given: Value): void {
@@ -216,7 +233,8 @@ function readRecord(m: Machine, pointer: Pointer, type: RecordType, named?: Stor
 function unknownAt(m: Machine, { buffer, at, name, affine, unknownPart }: Pointer, type?: ScalarType): Unknown {
   const reason = m.mask.find(at, Number.isNaN) >= 0 ? 'its address is not known' : buffer.cause.text;
   const own = buffer.isBlank ? buffer.cause : (unknownPart?.cause ?? buffer.cause);
-  const cause = !type && buffer.mayPointToShared ? losingShared(own) : own;
+  const held = !type && buffer.pointees ? own.pointingAt(buffer.pointees) : own;
+  const cause = !type && buffer.mayPointToShared ? losingShared(held) : held;
   // Threads that read one place in one instruction get one value.
   const isShared = m.mode === 'inspect' && buffer.copies === 1 && affine && m.mask.uniform(affine.base) !== undefined;
   return new Unknown(
@@ -247,6 +265,10 @@ function fidelity(value: Value): number {
   return value instanceof Unknown ? 0 : value instanceof Scalar && value.type.category === 'float' ? 2 : 3;
 }
 
+function notePointees(buffer: Buffer, places: Iterable<object>): void {
+  for (const place of places) (buffer.pointees ??= new Set()).add(place);
+}
+
 export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored): void {
   const type = pointee(pointer);
   const { buffer, at } = pointer;
@@ -263,6 +285,7 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
   }
   checkBounds(m, pointer, 'writes');
   if (!(given instanceof Scalar)) buffer.mayPointToShared ||= mayBeShared(given);
+  if (!isScalarType(type)) notePointees(buffer, reachable(given));
   if (!buffer.held) return;
   m.undoLog.noteBuffer(buffer);
   if (m.mask.find(at, Number.isNaN) >= 0) {
@@ -273,7 +296,10 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
       ),
     );
   }
-  const value = m.uncertainty === undefined ? convert(m, given, type) : new Unknown(m.uncertainty);
+  const value =
+    m.uncertainty === undefined
+      ? convert(m, given, type)
+      : new Unknown(causeOf(m.uncertainty).pointingAt(buffer.pointees ?? []));
   guard(m, pointer, named, value);
   if (value instanceof Unknown) buffer.cause = value.cause.reworded(value.reason.replace(/^(read from [^:]*: )+/, ''));
   buffer.write(value instanceof Scalar ? value : undefined, type.bits, at, m.mask);
@@ -292,7 +318,10 @@ const BITS_PER_STEP = 4096;
 export function copyElements(m: Machine, from: Value, to: Pointer, bits: number): void {
   const { buffer } = to;
   holdingsOf(m)?.copyBits(from, to, bits);
-  if (from instanceof Pointer) buffer.mayPointToShared ||= from.buffer.mayPointToShared;
+  if (from instanceof Pointer) {
+    buffer.mayPointToShared ||= from.buffer.mayPointToShared;
+    notePointees(buffer, from.buffer.pointees ?? []);
+  }
   if (!buffer.held) return;
   m.undoLog.noteBuffer(buffer);
   const traceable =

@@ -7,7 +7,7 @@ import { tmaOf } from '../atoms/tma-operation.ts';
 import { INT } from '../numerics/scalar-type.ts';
 import { type Affine, UNIFORM, joined } from '../tensor/affine.ts';
 import type { Buffer } from '../tensor/buffer.ts';
-import { type Reason, causeOf, losingShared } from '../tensor/cause.ts';
+import { type Cause, type Reason, causeOf, losingShared } from '../tensor/cause.ts';
 import {
   Counter,
   type Iterator,
@@ -30,6 +30,7 @@ import {
   Address,
   Cell,
   Entity,
+  Part,
   PerThread,
   type Result,
   Selected,
@@ -174,8 +175,11 @@ function oneOfTwo(reason: Reason, threads: Mask | undefined): Rule {
       return groups.slice(1).reduce((others, [own]) => select(own, within(own), others), within(groups[0][0]));
     }
     const unknown = [a, b].find((value) => value instanceof Unknown);
-    if ([a, b].some(mayBeShared)) return new Unknown(losingShared(unknown?.cause ?? causeOf(reason)));
     const type = unknown ? unknown.type : asScalar(a)?.type;
+    const given = unknown?.cause ?? causeOf(reason);
+    const cause = type ? given : given.pointingAt(reachable([a, b]));
+    if ([a, b].some(mayBeShared)) return new Unknown(losingShared(cause));
+    if (cause !== given) return new Unknown(cause);
     if (unknown && !type && !(unknown instanceof PerThread)) return unknown;
     const [first, second] = [affineOf(a), affineOf(b)];
     const isShared = threads && [first, second].every((form) => form && threads.uniform(form.base) !== undefined);
@@ -210,7 +214,8 @@ export function either(a: Value, b: Value, reason: Reason, threads?: Mask): Valu
 
 /** What is known of a variable after any value of its type may have been assigned to it. */
 export function forgotten(value: Value, reason: Reason): Value {
-  if (typeof value === 'string' || value instanceof Address) return new Unknown(reason);
+  if (typeof value === 'string' || value instanceof Address)
+    return new Unknown(causeOf(reason).pointingAt(reachable(value)));
   if ((value instanceof Pointer && value.extent !== undefined) || (value instanceof Tensor && value.owns)) return value;
   return zip(value, value, {
     reason,
@@ -220,6 +225,8 @@ export function forgotten(value: Value, reason: Reason): Value {
     unknownPart: () => ({ cause: causeOf(reason) }),
   });
 }
+
+export const placesOf = ({ places }: Cause): readonly (Buffer | Cell)[] => places as readonly (Buffer | Cell)[];
 
 /**
  * The memory and the variables that code could get at through a value. With `isConst`, which says whether the value itself is,
@@ -232,11 +239,16 @@ export function reachable(value: Value, seen = new Set<Buffer | Cell>(), isConst
     const isPart = target.extent !== undefined || (value instanceof Tensor && value.owns);
     const isNew = !seen.has(target.buffer);
     if (isConst === undefined || !(target.readOnly || (isConst && isPart))) seen.add(target.buffer);
-    if (isNew && isConst === undefined) for (const held of target.buffer.objects?.values() ?? []) reachable(held as Value, seen);
+    if (isNew && isConst === undefined)
+      for (const held of target.buffer.objects?.values() ?? []) reachable(held as Value, seen);
   } else if (target instanceof PerThread) for (const [, own] of target.groups) reachable(own, seen, isConst);
+  else if (target instanceof Unknown) for (const place of target.type ? [] : placesOf(target.cause)) seen.add(place);
   else if (isTupleValue(target)) for (const item of target) reachable(item, seen, isConst);
   else if (target instanceof Struct) for (const cell of target.fields.values()) reachable(cell.value, seen, isConst);
-  else if (target instanceof Address && target.target instanceof Cell && !seen.has(target.target)) {
+  else if (target instanceof Address && target.target instanceof Part) {
+    const { whole } = target.target;
+    if (whole instanceof Cell || whole instanceof Part) reachable(new Address(whole), seen, isConst);
+  } else if (target instanceof Address && target.target instanceof Cell && !seen.has(target.target)) {
     const { value: held, constant } = target.target;
     reachable(held, seen.add(target.target), isConst === undefined ? undefined : constant);
   }

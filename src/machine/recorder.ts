@@ -216,7 +216,7 @@ export class Recorder {
   through(cause: Cause): Cause {
     if (!cause.losesShared) return cause;
     this.gap(cause.reworded(`it is not known which array this uses: ${cause.text}`));
-    return new Cause(cause.kind, cause.text);
+    return new Cause(cause.kind, cause.text, false, cause.places);
   }
 
   /** The compiler moves no access past this point, as where an operation branches to a slow path. */
@@ -229,6 +229,11 @@ export class Recorder {
     this.interval++;
     this.endStretch();
     if (scope === 'block' && launch && mask.count < mask.lanes) this.trace.unordered.add(launch);
+  }
+
+  /** Whether this launch has a gap for that cause. */
+  isGap({ text }: Cause): boolean {
+    return this.trace.unfollowed.some(({ path, cause }) => path.launch === this.m.launch && text.endsWith(cause.text));
   }
 
   /** Says that the code at this place was not followed. */

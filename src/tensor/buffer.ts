@@ -100,6 +100,8 @@ export class Buffer {
   objects: Map<number, unknown> | undefined = undefined;
   /** Set once a pointer to shared memory has been put in it, which counts even after it is forgotten. */
   mayPointToShared = false;
+  /** What the pointers that it has ever held lead to. */
+  pointees: Set<object> | undefined = undefined;
   /** Goes up whenever the contents may change. */
   revision = 0;
   /** Made on the first write. */

@@ -174,6 +174,22 @@ export const HIDDEN: readonly (readonly [string, Kernel, number])[] = [
 /** Each may have a conflict that cannot be counted. */
 export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] = [
   ['an address from data', ['s[in[t]] = 1;'], 'data'],
+  ...[
+    'int* q = in[0] ? &x : &y; *q = 32;',
+    'int* q = &y; if (in[0]) q = &x; ++*q;',
+    'int* q[] = {&x, &y}; *q[in[0]] = 32;',
+    'if (in[0]) { int* q[] = {&x}; *q[0] = 32; }',
+    'int& r = in[0] ? x : y; r = 32;',
+    '(in[0] ? x : y) = 32;',
+    'int z = 32; memcpy(in[0] ? &x : &y, &z, 4);',
+    'int2 u{1, 1}, v{1, 1}; (in[0] ? &u : &v)->x = 32; x = u.x;',
+  ].map((write) => [`a stride after ${write}`, [`int x = 1, y = 1; ${write} s[t * x] = 1;`], 'data'] as const),
+  ['a stride from std::cin', ['s[t * p] = 1;', `int x = 1; std::cin >> x; ${over('1', '32', '1000, x')}`], 'unknown'],
+  [
+    'a function for each part of an unknown tuple',
+    [`cute::for_each(other::parts(), [&](auto) { ${BAD} });`],
+    'unknown',
+  ],
   [
     'an address from what skipped rounds of the host have filled',
     [
@@ -185,7 +201,10 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
   ['an address from data, as a number', ['size_t a = (size_t)s + in[t]; *(float*)(a & ~3ul) = 1;'], 'data'],
   [
     'a pointer that turns to shared memory in a middle round',
-    ['float* q = out; for (int i = 0; i < n; i++) { q[32 * t] = 1; if (i == 500000) q = s; }', over('1', '32', '1000000, 1')],
+    [
+      'float* q = out; for (int i = 0; i < n; i++) { q[32 * t] = 1; if (i == 500000) q = s; }',
+      over('1', '32', '1000000, 1'),
+    ],
     'rounds',
   ],
   ['an address from a texture', ['s[tex2D<uchar4>(0, t, 0).x] = 1;'], 'data'],
@@ -413,6 +432,9 @@ export const CLEAN: readonly (readonly [string, Kernel])[] = [
   ],
   ['a shuffle without a mask', ['s[__shfl_xor(t, 1)] = __shfl_down(1.f, 2);']],
   ['values from a texture', ['s[t] = tex1Dfetch<float>(0, t); surf2Dwrite(s[t], 0, 4 * t, 0);']],
-  ['a null pointer that an unknown call sets', ['s[t] = in[t];', `in = nullptr; load(&in, std::thread::hardware_concurrency()); ${over('1')}`]],
+  [
+    'a null pointer that an unknown call sets',
+    ['s[t] = in[t];', `in = nullptr; load(&in, std::thread::hardware_concurrency()); ${over('1')}`],
+  ],
   ['a timing loop', ['s[t * p] = 1;', `for (int i = 0; i < 100000; i++) ${over('1')}`]],
 ];

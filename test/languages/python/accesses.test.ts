@@ -36,6 +36,13 @@ s[q[0], 0] = 1.0`;
   expect(inspected(program(lines)).gaps.map(({ kind }) => kind)).toEqual(['data']);
 });
 
+test.each(['s[t * PITCH, 0] = 1.0', 'x = s[PITCH]', 'cute.local_tile(s, PITCH, t).fill(0.0)'])(
+  'what another module gives the host leaves %s open',
+  (line) => {
+    expect(inspected(`import other\nPITCH = other.read()\n${program(line)}`).verdict).toBe('incomplete');
+  },
+);
+
 test('a tile of one mode is not wrapped in another', () => {
   const lines = `t = cute.make_identity_tensor((64,))
 print(cute.local_tile(t, (cute.make_layout((4, 2)),), (None,)).shape, cute.local_tile(t, (8,), (1,)).shape)`;

@@ -271,7 +271,7 @@ export class Inputs {
 
   /** A member of something that the paste lacks is an input of its own. */
   member(owner: Unknown, separator: '.' | '::', name: string, role: Role, scope: Scope): Value {
-    if (owner.input === undefined || role === 'callee') return new Unknown(owner.reason);
+    if (owner.input === undefined || role === 'callee') return new Unknown(owner.cause);
     const { records } = this.start;
     if (records.get(owner.input)?.value === '') records.delete(owner.input);
     return this.byUse(owner.input + separator + name, role, 'member', scope);

@@ -3,7 +3,7 @@ import { convertUnknown, isUniform } from '../../../machine/affine-arithmetic.ts
 import { commonType } from '../../../machine/arithmetic.ts';
 import { bothWays, isShared, under } from '../../../machine/branch.ts';
 import { asScalar, convert, truth } from '../../../machine/conversion.ts';
-import { load } from '../../../machine/memory.ts';
+import { load, oneOfPlaces } from '../../../machine/memory.ts';
 import { either, select } from '../../../machine/merge.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { type Step, after, atOnce, finish, later, start } from '../../../machine/step.ts';
@@ -13,6 +13,7 @@ import {
   type Ref,
   type Result,
   Selected,
+  Stored,
   Unknown,
   type Value,
   boolValue,
@@ -129,17 +130,24 @@ function takenArm(cx: Context, result: Result, other: Expr, condition: Value, sc
 export function compileConditional(node: Of<'conditional'>): Code {
   const nodes = [node.then, node.otherwise];
   const arms = nodes.map((arm) => compile(arm));
-  const valueOf = (cx: Context, scope: Scope, arm: number): Step<Value> =>
-    after(arms[arm](cx, scope), (result) => (cx.at(nodes[arm].span), load(cx.m, result)));
   function* onUnknown(cx: Context, scope: Scope, holds: Unknown): Run<Result> {
-    const [first, second] = [0, 1].map((arm) => later(() => valueOf(cx, scope, arm)));
+    const places: object[] = [];
+    const valueOf = (arm: number): Step<Value> =>
+      after(arms[arm](cx, scope), (result) => {
+        cx.at(nodes[arm].span);
+        if (result instanceof Stored) places.push(result.pointer.buffer);
+        else if (result instanceof Cell && !result.constant) places.push(result);
+        return load(cx.m, result);
+      });
+    const [first, second] = [0, 1].map((arm) => later(() => valueOf(arm)));
     const [a, b] = yield* bothWays(cx.m, holds, first, second);
-    return either(
+    const value = either(
       reconciled(a, typeOf(b)),
       reconciled(b, typeOf(a)),
       holds.cause,
       isShared(cx.m, holds) ? cx.m.mask : undefined,
     );
+    return places.length < 2 ? value : oneOfPlaces(cx.m, value, holds.cause.pointingAt(places));
   }
   function* onBoth(cx: Context, scope: Scope, yes: Mask, no: Mask): Run<Result> {
     const { m } = cx;

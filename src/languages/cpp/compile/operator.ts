@@ -1,7 +1,7 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { dereference } from '../../../cute/elements.ts';
 import { OPERATORS, type Operator, calculate } from '../../../machine/arithmetic.ts';
-import { load } from '../../../machine/memory.ts';
+import { forgetReachable, load } from '../../../machine/memory.ts';
 import { operate, operateOnOne } from '../../../machine/operators.ts';
 import { eachGroup, isSplit } from '../../../machine/per-thread.ts';
 import { type Run, Unsupported } from '../../../machine/signals.ts';
@@ -19,6 +19,7 @@ import {
   Unknown,
   type Value,
   boolValue,
+  isRef,
   plainNumber,
 } from '../../../machine/value.ts';
 import { isIterator } from '../../../tensor/iterator.ts';
@@ -76,6 +77,9 @@ function onBuiltIn(cx: Context, op: Operator, left: Result, right: Result): Resu
   const [a, b] = [load(cx.m, left), load(cx.m, right)];
   if ((op === '==' || op === '!=') && (a instanceof Overloads || b instanceof Overloads))
     return boolValue((functionKey(a) === functionKey(b)) === (op === '=='));
+  // What is not known to be a number may be a stream, such as std::cin.
+  if (op === '>>' && a instanceof Unknown && !a.type && isRef(right) && !cx.m.launch)
+    forgetReachable(cx.m, [addressOf(cx, right)], a.cause);
   return a instanceof Stream && op === '<<' ? cx.library.writeToStream(cx, a, b) : operate(cx.m, op, a, b);
 }
 

@@ -30,13 +30,13 @@ function callBack({ m }: Context, lambda: Closure, cause: Cause): void {
  * take by reference. `decl` says which those are, where the function is declared. A parser of options that changes `argc`
  * gets its address.
  */
-export function callUnknown(cx: Context, { cause }: Unknown, args: readonly Result[], decl?: FunctionDecl): Unknown {
-  const { m } = cx;
+export function callUnknown(cx: Context, callee: Unknown, args: readonly Result[], decl?: FunctionDecl): Unknown {
+  const [{ m }, { cause }] = [cx, callee];
   if (m.launch) m.recorder.notFollowed(cause);
   const values = args.flatMap((arg) => (arg instanceof Stored && recordOf(arg) ? [] : [load(m, arg)]));
   if (!m.launch && m.mode === 'inspect' && m.unevaluated === 0)
     for (const value of values) if (value instanceof Closure) callBack(cx, value, cause);
-  forgetReachable(m, values, cause);
+  forgetReachable(m, [callee, ...values], cause);
   if (m.unevaluated > 0) return new Unknown(cause);
   const changed = cause.reworded(`the call on line ${m.span.line} may change it: ${cause.text}`);
   args.forEach((arg, position) => {

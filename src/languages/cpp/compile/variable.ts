@@ -3,7 +3,7 @@ import { count } from '../../../algebra/format.ts';
 import { constantOf } from '../../../cute/builtin.ts';
 import { convert } from '../../../machine/conversion.ts';
 import { isUnsetPointer } from '../../../machine/heap.ts';
-import { copyOf, load, read, write } from '../../../machine/memory.ts';
+import { copyOf, load, oneOfPlaces, read, write } from '../../../machine/memory.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { Paused, type Step, after, atOnce, catching, finish, later, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
@@ -132,6 +132,8 @@ export function referenceTo(cx: Context, name: string, declared: Type, given: Re
     );
   if (given instanceof Stored && isVolatileType(declared) && !given.pointer.isVolatile)
     return referenceTo(cx, name, declared, new Stored(given.pointer.with({ isVolatile: true })));
+  if (given instanceof Unknown && given.cause.places.length > 0 && !isConst)
+    return oneOfPlaces(cx.m, given, given.cause);
   const place = isRef(given) ? given : cellFor(cx, name, given, isConst);
   const part = (type instanceof UserRecord && viewAs(place, type)) || place;
   return requalified(part, isConst || isReadOnly(part));

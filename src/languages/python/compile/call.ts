@@ -4,7 +4,7 @@ import { forgetReachable } from '../../../machine/memory.ts';
 import { UnknownOperand, Unsupported } from '../../../machine/signals.ts';
 import { Paused, type Step, catching } from '../../../machine/step.ts';
 import { isScalarType } from '../../../machine/type.ts';
-import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import type { Expr, Keyword, Of } from '../syntax/ast.ts';
 import { special, typeName } from './attribute.ts';
@@ -99,6 +99,7 @@ export function call(cx: Context, callee: Value, args: readonly Value[], keyword
 
 /** The library functions that read or write the elements of their tensors. */
 const MOVES_DATA = /copy|gemm|atom_call|^(load|store|fill)$/;
+const CHANGES_SELF = /\b(extend|insert|remove|pop|sort|update|setdefault|add|discard)$/;
 const MAKES = /make_|_slice$|partition/;
 
 /** What went wrong inside the library is put down to the user's call. */
@@ -124,6 +125,9 @@ function recoverCall(cx: Context, error: unknown, callee: Value, args: readonly 
   const unknown = cx.recover(
     isInstalled && error instanceof CuteError && !cx.isCaught(error) ? new Unsupported(error.message) : error,
   );
+  const self = callee instanceof Bound ? callee.self : undefined;
+  if ((self instanceof List || self instanceof Dict) && CHANGES_SELF.test(target instanceof Entity ? target.name : ''))
+    assign(cx, self.contents, unknown);
   if (isLibrary && MOVES_DATA.test(target.name) && !MAKES.test(target.name)) {
     const operands = operandsOf([
       ...(callee instanceof Bound ? [callee.self] : []),

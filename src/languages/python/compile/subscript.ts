@@ -6,7 +6,7 @@ import { load, store } from '../../../machine/memory.ts';
 import { type Step, after, atOnce } from '../../../machine/step.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { type Result, Stored, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
-import { BOOL } from '../../../numerics/scalar-type.ts';
+import { BOOL, INT } from '../../../numerics/scalar-type.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { Tensor } from '../../../tensor/tensor.ts';
@@ -87,7 +87,11 @@ export function requireStorable(from: Value | undefined, tensor: Tensor): void {
     );
 }
 
-const coordinate = (index: Value): Value => (isTupleValue(index) ? index.map(coordinate) : standsFor(index));
+/** An index of which nothing is known is taken for a number, so that the access is still listed. */
+function coordinate(index: Value): Value {
+  if (isTupleValue(index)) return index.map(coordinate);
+  return index instanceof Unknown && !index.type ? new Unknown(index.cause, INT) : standsFor(index);
+}
 
 function placeIn(cx: Context, tensor: Tensor, index: Value): Result {
   if (cx.isTrial) cx.suspects.operands = [tensor];

@@ -184,7 +184,7 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
     'int z = 32; memcpy(in[0] ? &x : &y, &z, 4);',
     'int2 u{1, 1}, v{1, 1}; (in[0] ? &u : &v)->x = 32; x = u.x;',
   ].map((write) => [`a stride after ${write}`, [`int x = 1, y = 1; ${write} s[t * x] = 1;`], 'data'] as const),
-  ['a stride from std::cin', ['s[t * p] = 1;', `int x = 1; std::cin >> x; ${over('1', '32', '1000, x')}`], 'unknown'],
+  ['a stride from std::cin', ['s[t * p] = 1;', `int x = 1; std::cin >> x; ${over('1', '32', '1000, x')}`], 'assumed'],
   [
     'a function for each part of an unknown tuple',
     [`cute::for_each(other::parts(), [&](auto) { ${BAD} });`],

@@ -1,3 +1,5 @@
+import { isSameNumber } from '../numerics/nan.ts';
+
 /** A number that all threads share, or one for each thread of a block. NaN means unknown. */
 export type Lanes = number | Float64Array;
 
@@ -51,7 +53,7 @@ export function addScaled(x: Lanes, y: Lanes, factor: number): Lanes {
 /** One number again, if every thread has the same. */
 export function collapse(x: Lanes): Lanes {
   if (typeof x === 'number') return x;
-  for (let i = 1; i < x.length; i++) if (!Object.is(x[i], x[0])) return x;
+  for (let i = 1; i < x.length; i++) if (!isSameNumber(x[i], x[0])) return x;
   return x[0];
 }
 

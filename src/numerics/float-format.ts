@@ -1,4 +1,5 @@
 import type { Codec } from './codec.ts';
+import { carriedBy, nanCarrying } from './nan.ts';
 
 /** A binary floating-point format no wider than `float`, and how CUTLASS's constructor from `float` fills it. */
 export interface FloatFormat {
@@ -19,7 +20,9 @@ export interface FloatFormat {
 
 const single = new Float32Array(1);
 const singleBits = new Uint32Array(single.buffer);
+const SIGN_AND_QUIET_NAN = 0xffc00000;
 const SINGLE_BIAS = 127;
+const SINGLE_INFINITY = 0x7f800000;
 const SINGLE_MANTISSA_BITS = 23;
 
 /** A double of this size has no fraction bits, so adding it and taking it away rounds to an integer, ties to even. */
@@ -32,10 +35,14 @@ function bitsOfSingle(value: number): number {
 
 export const SINGLE_CODEC: Codec = {
   round: Math.fround,
-  encode: bitsOfSingle,
+  encode(value) {
+    if (!Number.isNaN(value)) return bitsOfSingle(value);
+    const carried = carriedBy(value);
+    return (carried & 0x7fffffff) > SINGLE_INFINITY ? carried : (bitsOfSingle(value) & SIGN_AND_QUIET_NAN) >>> 0;
+  },
   decode(bits) {
     singleBits[0] = bits;
-    return single[0];
+    return Number.isNaN(single[0]) ? nanCarrying(bits, bits >>> 31 === 1) : single[0];
   },
 };
 
@@ -86,7 +93,11 @@ export function floatCodec(format: FloatFormat): Codec {
   }
 
   function encode(value: number): number {
-    if (Number.isNaN(value)) return (allOnes << padding) >>> 0;
+    if (Number.isNaN(value)) {
+      const carried = carriedBy(value);
+      const isOwn = carried >>> padding <= (signBit | allOnes) && Number.isNaN(decode(carried));
+      return isOwn ? carried : (allOnes << padding) >>> 0;
+    }
     const bits = bitsOfSingle(value);
     const singleField = (bits >>> SINGLE_MANTISSA_BITS) & 0xff;
     const field = Math.max(singleField - SINGLE_BIAS + bias, lowestField);
@@ -98,8 +109,8 @@ export function floatCodec(format: FloatFormat): Codec {
   function decode(bits: number): number {
     const pattern = bits >>> padding;
     const code = pattern & allOnes;
-    const special = specials === 'ieee' && code === largestCode + 1 ? Infinity : NaN;
-    const magnitude = code > largestCode ? special : magnitudeOf(code);
+    if (code > largestCode + Number(specials === 'ieee')) return nanCarrying(bits, (pattern & signBit) !== 0);
+    const magnitude = code > largestCode ? Infinity : magnitudeOf(code);
     return pattern & signBit ? -magnitude : magnitude;
   }
 

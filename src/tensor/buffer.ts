@@ -238,6 +238,7 @@ export class Buffer {
       const index = (Math.imul(word, copies) + (lane & own)) | 0;
       if (word !== exact || word < 0 || word >= count || known[index] !== WHOLE) return lane;
       values[lane] = isFloat ? floats[index] : words[index] | 0;
+      if (Number.isNaN(values[lane])) return lane;
     }
     return values.length;
   }

@@ -1,4 +1,5 @@
 import { type Lanes, laneOf, newLanes } from '../algebra/lanes.ts';
+import { isSameNumber } from '../numerics/nan.ts';
 
 /** The threads of a block that are running. A branch narrows it. */
 export class Mask {
@@ -35,7 +36,8 @@ export class Mask {
 
   /** `inside` for the running threads, and `outside` for the others. */
   select(inside: Lanes, outside: Lanes): Lanes {
-    if (Object.is(inside, outside)) return inside;
+    const areNumbers = typeof inside === 'number' && typeof outside === 'number';
+    if (areNumbers ? isSameNumber(inside, outside) : inside === outside) return inside;
     const out = newLanes(this.lanes);
     for (let i = 0; i < out.length; i++) out[i] = laneOf(this.on[i] ? inside : outside, i);
     return out;
@@ -45,7 +47,7 @@ export class Mask {
   uniform(x: Lanes): number | undefined {
     if (typeof x === 'number') return x;
     const value = x[this.first];
-    for (let i = this.first + 1; i < x.length; i++) if (this.on[i] && !Object.is(x[i], value)) return undefined;
+    for (let i = this.first + 1; i < x.length; i++) if (this.on[i] && !isSameNumber(x[i], value)) return undefined;
     return value;
   }
 

@@ -4,7 +4,7 @@ import { laneOf } from '../../algebra/lanes.ts';
 import { Layout, plainPart } from '../../algebra/layout.ts';
 import { apply } from '../../algebra/measure.ts';
 import { isTuple } from '../../algebra/tree.ts';
-import { type Node, perNode } from '../../languages/cpp/syntax/walk.ts';
+import { type Node, perNode, walk } from '../../languages/cpp/syntax/walk.ts';
 import { volume } from '../../machine/block.ts';
 import { encloses } from '../../machine/span.ts';
 import type { Origin } from '../../machine/trace.ts';
@@ -97,6 +97,7 @@ function copierOf(program: Program, layout: Layout, origin: Origin): Copier {
   }
   if ([...copies].some(({ args }) => !args.slice(-2).every((arg) => parts.has(arg))) || tiled.size > 1)
     refuse('it is used for more than copies');
+  if ([...copies].some((copy) => hasUnseenAccess(program, copy))) refuse('code that did not run may rely on it');
   const written = [...tiled].at(0)?.args.at(2);
   const made =
     written &&
@@ -111,6 +112,21 @@ function copierOf(program: Program, layout: Layout, origin: Origin): Copier {
     values: written?.kind === 'braces' ? written : undefined,
     copies: [...copies],
   };
+}
+
+/** Whether a branch of the same function that did not run may touch memory, and so rely on which thread copied what. */
+function hasUnseenAccess({ source, seen }: Program, copy: Node): boolean {
+  let found = false;
+  walk(source.functionOf(copy), (node) => {
+    const arms = node.kind === 'if' && !node.constexpr ? [node.then, node.otherwise] : [];
+    for (const arm of arms.filter((each) => each && !seen.hasRun(each.span)))
+      walk(arm, (inner) => {
+        const isPrint = inner.kind === 'call' && /^(print\w*|assert)$/.test(calleeName(inner));
+        found ||= inner.kind === 'index' || (inner.kind === 'call' && !isPrint && inner.args.length > 0);
+        return !isPrint;
+      });
+  });
+  return found;
 }
 
 /** The static layouts that are written out, by where. */

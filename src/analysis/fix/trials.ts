@@ -5,6 +5,7 @@ import { drain } from '../../machine/signals.ts';
 import type { Access, Launch, Trace } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import type { Program as Runnable } from '../execution/size.ts';
+import { otherBuilds } from './builds.ts';
 import { whyNotEquivalent } from './check.ts';
 import { type Count, Costs } from './costs.ts';
 import { afterEdits, applyEdits, byFile } from './edits.ts';
@@ -104,6 +105,7 @@ export class Trials {
   private readonly old: Rerun;
   private readonly ids = new Map<Access, number | undefined>();
   private readonly known = new Map<string, Checked | string>();
+  private readonly builds = new Map<string, Trace>();
   private readonly executions: Executions;
 
   constructor(
@@ -164,10 +166,29 @@ export class Trials {
     const why =
       old.footprints.map((before, i) => whyTooLarge(arch, before, now.footprints[i] ?? before, mayAsk)).find(Boolean) ??
       whyNotEquivalent(program, old.trace, now.trace, trials[0].moves, apart) ??
-      this.whyWorse(now);
+      this.whyWorse(now) ??
+      this.whyNotInOtherBuilds(edited, texts.keys(), trials);
     if (why) return why;
     const executed = this.executions.compare(edited, now.trace, trials.flatMap(launchesOf));
     return typeof executed === 'string' ? executed : { ...now, executed };
+  }
+
+  /** A build in which the program has an error already says nothing. */
+  private whyNotInOtherBuilds(edited: Runnable, files: Iterable<string>, trials: readonly Trial[]): string | undefined {
+    const { program, runnable } = this;
+    const { defines = [] } = runnable.options;
+    const apartAt = new Set(trials.flatMap(({ apart }) => apart ?? []).map(({ access }) => keyOf(access.span)));
+    for (const define of program.python ? [] : otherBuilds(program.source, files, defines)) {
+      const traceOf = ({ options, ...rest }: Runnable): Trace =>
+        inspected({ ...rest, options: { ...options, defines: [...defines, define] } }).trace;
+      const old = this.builds.get(define) ?? traceOf(runnable);
+      this.builds.set(define, old);
+      if (old.diagnostics.some(({ severity }) => severity === 'error')) continue;
+      const apart = new Set(old.accesses.flatMap(({ span }, id) => (apartAt.has(keyOf(span)) ? id : [])));
+      const why = whyNotEquivalent(program, old, traceOf(edited), trials[0].moves, apart);
+      if (why) return `with -D${define} ${why}`;
+    }
+    return undefined;
   }
 
   private whyWorse(now: Rerun): string | undefined {

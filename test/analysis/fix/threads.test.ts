@@ -74,3 +74,8 @@ it.each([
   ['a shuffle', square('int r = threadIdx.x, c = threadIdx.y;', '1, dim3(32, 32)', ' + __shfl_sync(~0u, r, 1)')],
   ['a block that is not square', square('int r = threadIdx.x, c = threadIdx.y;', '1, dim3(32, 8)')],
 ])('keeps the lanes with %s', (_name, text) => expect(edited(text, /^Swap/)).toBeUndefined());
+
+it('leaves the threads alone where a branch that did not run reads the tile before the barrier', () => {
+  const text = copying(NARROW, 'Layout<Shape<_1, _4>>', 'if (blockIdx.x == 1) a[t] += 1;');
+  expect(edited(text, /^Copy/)).toBeUndefined();
+});

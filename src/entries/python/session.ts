@@ -21,6 +21,7 @@ import { later, start } from '../../machine/step.ts';
 import { isTupleValue } from '../../machine/value.ts';
 import type { Guesses } from '../search/comparisons.ts';
 import { type Clues, type Variant, assumption } from './assumption.ts';
+import { detoursFor } from './detours.ts';
 import { type EntryPoint, lastLine, routesTo } from './entry.ts';
 import { NEEDS_BLOCK, runEntry, runInAssumedBlock } from './start.ts';
 
@@ -94,6 +95,9 @@ export class Session {
   constructor(readonly source: Source) {
     const { mode, file, options, arch, parse, include } = source;
     this.cx = new Context(mode, file, options, arch, parse, include, BUILT_IN);
+    const wantsAll =
+      mode === 'inspect' && options.entry === undefined && !options.args?.length && !options.firstEntryOnly;
+    if (wantsAll) this.cx.detours = detoursFor(source.text, source.entries);
   }
 
   get errors(): Diagnostic[] {
@@ -178,7 +182,10 @@ export class Session {
     const { cx, halted, hasRaised, hasCompiled } = this;
     const { m, inputs } = cx;
     const { assuming } = inputs;
-    const undos = [checkpoint(m), ...[this.inputs, cx.launched, cx.launchSites, cx.kernels].map(growthOf)];
+    const undos = [
+      checkpoint(m),
+      ...[this.inputs, cx.launched, cx.launchSites, cx.kernels, cx.detours?.tried ?? []].map(growthOf),
+    ];
     const mark = m.undoLog.begin();
     Object.assign(cx, { isTrial: true, suspects: { operands: [], unequal: [], missed: [] } });
     yield* this.run(plan);

@@ -1,13 +1,15 @@
 import { type Arm, type Merge, type UnknownArm, branchOnUnknown, diverge } from '../../../machine/branch.ts';
 import type { Run } from '../../../machine/signals.ts';
+import type { Span } from '../../../machine/span.ts';
 import { ensuring, finish, start } from '../../../machine/step.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { effectsOf } from '../syntax/assigned.ts';
 import type { Expr, Of, Statement } from '../syntax/ast.ts';
-import { type Code, type Flow, orElse, withValue } from './code.ts';
+import { type Code, type Flow, orElse, running, withValue } from './code.ts';
 import { known } from './collection.ts';
 import type { Context } from './context.ts';
+import { takeDetour, wantsDetour } from './detour.ts';
 import { compileExpression } from './expression.ts';
 import { asNumeric, oneOf } from './merge.ts';
 import { type Find, finderOf } from './name.ts';
@@ -78,9 +80,28 @@ function givesUp(arm: readonly Statement[]): boolean {
   );
 }
 
+/** From the first statement of an arm to the last. */
+function spanOf(arm: readonly Statement[]): Span | undefined {
+  const [first, last] = [arm.at(0), arm.at(-1)];
+  return first && last && { ...first.span, endLine: endLineOf(last) };
+}
+
+function endLineOf(node: Statement): number {
+  const inner =
+    node.kind === 'if' ? (node.otherwise.at(-1) ?? node.body.at(-1)) : 'body' in node ? node.body.at(-1) : undefined;
+  return inner ? endLineOf(inner) : node.span.endLine;
+}
+
 export function compileIf(symbols: Symbols, node: Of<'if'>): Flow {
   const [body, otherwise] = [node.body, node.otherwise].map((arm) => compileBlock(symbols, arm));
   const assigned = assignedBy(symbols, node);
+
+  const spans = [node.body, node.otherwise].map(spanOf);
+
+  function* afterDetour(cx: Context, scope: Scope, isTrue: boolean, other: Span): Run<boolean> {
+    yield* takeDetour(cx, other, running(isTrue ? otherwise : body, cx, scope), scope.frame);
+    return yield* running(isTrue ? body : otherwise, cx, scope);
+  }
 
   function* branch(cx: Context, scope: Scope, condition: Value): Run<boolean> {
     const { m, tracedBytes } = cx;
@@ -118,6 +139,9 @@ export function compileIf(symbols: Symbols, node: Of<'if'>): Flow {
     const isTrue = plainTruth(condition);
     if (cx.m.onOperation && typeof condition === 'number') observe(cx, '!=', condition, 0);
     if (isTrue === undefined) return start(branch(cx, scope, condition));
+    const other = spans[Number(isTrue)];
+    if (other && !symbols.isLibrary && wantsDetour(cx, other, spans[Number(!isTrue)]))
+      return start(afterDetour(cx, scope, isTrue, other));
     return isTrue ? body(cx, scope) : otherwise(cx, scope);
   });
 }

@@ -1,8 +1,9 @@
 import { CuteError } from '../../../algebra/error.ts';
 import { noteUnfollowed } from '../../../cute/moves.ts';
 import { forgetReachable } from '../../../machine/memory.ts';
-import { UnknownOperand, Unsupported } from '../../../machine/signals.ts';
-import { Paused, type Step, catching } from '../../../machine/step.ts';
+import { type Run, UnknownOperand, Unsupported } from '../../../machine/signals.ts';
+import type { Span } from '../../../machine/span.ts';
+import { Paused, type Step, catching, finish, later, start } from '../../../machine/step.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
@@ -12,6 +13,7 @@ import { instantiate } from './class.ts';
 import { type Code, allOf, orElse, withBoth, withValue } from './code.ts';
 import { pairsOf } from './collection.ts';
 import type { Context } from './context.ts';
+import { takeDetour, wantsDetour } from './detour.ts';
 import { Raised, fail } from './error.ts';
 import { compileExpression, compileItems } from './expression.ts';
 import { bindArguments, callBound, folded } from './function.ts';
@@ -199,6 +201,23 @@ function forgetEffects(cx: Context, { cause }: Unknown, args: readonly Value[]):
     cx.m.notePartialOutput('the function that is passed here was not called', cause);
 }
 
+const codeOf = ({ definition: { span, body } }: Closure): Span => body.at(-1)?.span ?? span;
+
+function isLaunchingCallback(cx: Context, arg: Value): boolean {
+  const isBare = arg instanceof Closure && !arg.decoration && arg.definition.params.length === 0;
+  return isBare && wantsDetour(cx, codeOf(arg));
+}
+
+/** A benchmark calls the function that it is given. */
+function* afterCallback(cx: Context, callback: Closure, then: () => Step<Value>): Run<Value> {
+  yield* takeDetour(
+    cx,
+    codeOf(callback),
+    later(() => call(cx, callback, [])),
+  );
+  return yield* finish(then());
+}
+
 export function compileCall(symbols: Symbols, node: Of<'call'>, isStatement = false): Code {
   const { callee: target, span } = node;
   const hasEffects = isStatement && !('name' in target && ONLY_READS.test(target.name));
@@ -214,6 +233,9 @@ export function compileCall(symbols: Symbols, node: Of<'call'>, isStatement = fa
           cx.m.span = span;
           cx.m.steps++;
           if (hasEffects && f instanceof Unknown && !cx.m.launch && !cx.isDry) forgetEffects(cx, f, values);
+          const callback = f instanceof Unknown ? values.find((arg) => isLaunchingCallback(cx, arg)) : undefined;
+          if (callback instanceof Closure)
+            return start(afterCallback(cx, callback, () => callFromUser(cx, f, values, keywords)));
           return callFromUser(cx, f, values, keywords);
         };
   if (node.keywords.length === 0) return withBoth(callee, args, (cx, _scope, f, values) => make(cx, f, values));

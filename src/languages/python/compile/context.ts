@@ -14,6 +14,7 @@ import type { Definition } from '../syntax/ast.ts';
 import type { Parse } from '../syntax/parse.ts';
 import { call } from './call.ts';
 import { classOfError } from './class.ts';
+import type { Detours } from './detour.ts';
 import { Raised } from './error.ts';
 import { Inputs } from './inputs.ts';
 import type { Compilation } from './jit.ts';
@@ -79,6 +80,8 @@ export class Context {
   /** The first refusal of the trace that is under way. */
   refusal: { readonly error: CuteError; readonly span: Span } | undefined = undefined;
   readsArgs = false;
+  /** Set where every instance of a kernel is wanted. */
+  detours: Detours | undefined = undefined;
   /** Of the random numbers. */
   seed = 0;
   /** What `id` has given. */

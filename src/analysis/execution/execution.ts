@@ -102,6 +102,8 @@ function doubtsOf({ reference }: Settings, judgement: Judgement | 'unlike' | und
   return [`the result is right only if ${names} ${are} column-major, and no order was given`];
 }
 
+const isConstant = (values: Float64Array): boolean => values.every((value) => value === values[0]);
+
 function notesOf(
   { repeats, haltedBy }: Trace,
   subject: Subject | undefined,
@@ -120,6 +122,9 @@ function notesOf(
       !judgement &&
       settings.reference === undefined &&
       'No reference fits these operands. Give a file of the expected values to compare with.',
+    ...(judgement?.summary.wrong === 0 ? (subject?.operands ?? []) : [])
+      .filter(({ isWritten, matrix }) => !isWritten && matrix.cells > 1 && isConstant(matrix.values()))
+      .map(({ name }) => `Every cell of ${name} has the same value, so a wrong index into it would not show.`),
     judgement?.isDoubtful &&
       'The reference was guessed from the operands, and most cells disagree. The kernel may compute something else.',
   ];

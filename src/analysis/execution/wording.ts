@@ -51,8 +51,10 @@ export function findingText(finding: Finding, comparison: Comparison): string {
   return `computes ${computedText(finding, comparison)}, in all ${many(cells)} cells${within}`;
 }
 
-export function faultsText({ faults, unchecked }: ExecutionReport): string {
-  const found = faults.length > 0 ? count(faults.length, 'fault') : 'No faults';
+export function faultsText({ faults, unchecked, diagnostics }: ExecutionReport): string {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+  const counts = [faults.length > 0 && count(faults.length, 'fault'), errors > 0 && count(errors, 'error')];
+  const found = counts.filter(Boolean).join(' and ') || 'No faults';
   if (unchecked.length === 0) return `${found}.`;
   return `${found} found, but not all was checked: ${unchecked.join('; ')}.`;
 }

@@ -250,3 +250,18 @@ test("a cell's writer has the visit of its line in which it wrote", () => {
 int main() { float* out; cudaMalloc(&out, 64); k<<<1, 4>>>(out); }`;
   expect(drain(executed(text).replayer.writer('out', [2, 1]))).toMatchObject({ thread: 1, round: 'i = 2', visit: 2 });
 });
+
+test('says when an input is too plain to show a wrong index', () => {
+  const text = `__global__ void copy(const float* in, float* out, int n) { out[threadIdx.x] = in[0]; }
+int main() {
+  float ones[32], *in, *out;
+  for (float& one : ones) one = 1;
+  cudaMalloc(&in, 128);
+  cudaMalloc(&out, 128);
+  cudaMemcpy(in, ones, 128, cudaMemcpyHostToDevice);
+  copy<<<1, 32>>>(in, out, 32);
+}`;
+  expect(executed(text).report.notes).toContain(
+    'Every cell of in has the same value, so a wrong index into it would not show.',
+  );
+});

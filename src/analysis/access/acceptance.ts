@@ -1,7 +1,9 @@
 import type { Access } from '../../machine/trace.ts';
 import type { Excerpts } from './excerpts.ts';
 
-const COMMENT = /(?:\/\/|\/\*|#)\s*cutescope:\s*accept\b\s*(\d+)?/;
+/** Any number that follows before the reason, in whatever words, is the limit. */
+const COMMENT = /(?:\/\/|\/\*|#)\s*cutescope:\s*accept\b(?:[\s:(=<]|up to|at most|max)*(-?\d+)?/;
+const STRING = /"(?:[^"\\\n]|\\.)*"/g;
 const ALONE = /^\s*(?:\/\/|\/\*|#)/;
 
 /**
@@ -13,7 +15,8 @@ export function isAccepted(excerpts: Excerpts, { span, path }: Access, wavefront
   return [span, ...calls].some(({ file, line, endLine }) => {
     const above = line > 1 ? excerpts.of({ file, line: line - 1, column: 1, endLine: line - 1 }) : '';
     const found =
-      COMMENT.exec(excerpts.of({ file, line, column: 1, endLine })) ?? (ALONE.test(above) && COMMENT.exec(above));
+      COMMENT.exec(excerpts.of({ file, line, column: 1, endLine }).replace(STRING, '')) ??
+      (ALONE.test(above) && COMMENT.exec(above));
     return !!found && wavefronts <= Number(found.at(1) ?? Infinity);
   });
 }

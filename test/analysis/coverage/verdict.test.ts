@@ -107,6 +107,9 @@ describe('the verdict', () => {
     ['s[2 * t] = 1; // cutescope: accept', 'clean'],
     ['\n// cutescope: accept 2\ns[2 * t] = 1;', 'clean'],
     ['s[4 * t] = 1; // cutescope: accept 2', 'conflicts'],
+    ['s[4 * t] = 1; // cutescope: accept up to 2', 'conflicts'],
+    ['s[4 * t] = 1; // cutescope: accept(2)', 'conflicts'],
+    ['s[2 * t] = 1; printf("// cutescope: accept");', 'conflicts'],
     ['s[2 * t] = 1; // cutescope: accept\ns[4 * t] = 1;', 'conflicts'],
     ['s[t * (b == 3 ? 32 : 2)] = 1; // cutescope: accept 2', 'conflicts'],
   ])('of %j is %s', (body, verdict) => {

@@ -6,6 +6,9 @@ const SHARED_KIB: Readonly<Record<number, number>> = {
 
 export const CAPABILITIES: readonly number[] = Object.keys(SHARED_KIB).map(Number);
 
+/** The names of targets, from Kepler to Blackwell. */
+export const TARGET_NAME = /^sm_([3-9]\d|1[0-2]\d)[af]?$/;
+
 /** What a block may have without asking, which is also the most that it may declare statically. */
 export const DEFAULT_SHARED_BYTES = 48 * 1024;
 

@@ -1,3 +1,4 @@
+import { TARGET_NAME } from '../atoms/capability.ts';
 import { loadFrontEnd } from '../entries/run.ts';
 import type { Diagnostic, Dim3 } from '../machine/report.ts';
 import { headersAt } from '../project/cutlass.ts';
@@ -54,7 +55,7 @@ function parseLet(text: string): [string, string] {
 }
 
 export function givenBy(flags: Flags, args: readonly string[]): Given {
-  if (flags.arch !== undefined && !/^sm_\d{2,3}[af]?$/.test(flags.arch))
+  if (flags.arch !== undefined && !TARGET_NAME.test(flags.arch))
     throw new UsageError(`--arch takes a name such as sm_80, and got "${flags.arch}"`);
   return {
     includes: flags.include,

@@ -1,11 +1,12 @@
 import * as v from 'valibot';
+import { TARGET_NAME } from '../atoms/capability.ts';
 
 // The contents of cutescope.json. It is data alone: no field names a program or passes a flag to one.
 // public/cutescope.schema.json is made from this, by test/project/settings.test.ts.
 
 const text = v.string('it must be a string');
 
-export const archSchema = v.pipe(text, v.regex(/^sm_\d{2,3}[af]?$/, 'it must be a name such as sm_80'));
+export const archSchema = v.pipe(text, v.regex(TARGET_NAME, 'it must be a name such as sm_80'));
 
 export const defineSchema = v.pipe(
   text,

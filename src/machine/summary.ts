@@ -19,7 +19,7 @@ import { formatFloat } from './c-format.ts';
 import { isUnsetPointer } from './heap.ts';
 import { printed } from './printed.ts';
 import type { ValueKind, ValueSummary } from './report.ts';
-import { ValueType, isType, asValue } from './type.ts';
+import { ValueType, arrayName, isType, asValue } from './type.ts';
 import { Address, Cell, Entity, Struct, Unknown, type Value, isOperation, isTupleValue } from './value.ts';
 
 function kindOf(value: Value): ValueKind {
@@ -107,7 +107,7 @@ function pointerText(pointer: Pointer, lane: number): string {
   }
   const offset = pointer.offsetAt(lane);
   const moved = offset === 0 ? '' : Number.isNaN(offset) ? ' + ?' : ` + ${offset}`;
-  const what = extent === undefined ? type.name : `${type.name}[${Number.isNaN(extent) ? '' : extent}]`;
+  const what = extent === undefined ? type.name : arrayName(type, extent);
   const place = buffer.space === 'register' ? 'registers' : buffer.space;
   return `${pointer.name}${moved} (${swizzle ? `${swizzle.toString()} on bytes, ` : ''}${what}, ${place})`.trimStart();
 }

@@ -68,7 +68,7 @@ export class ArrayType extends CompoundType {
   }
 
   get name(): string {
-    return `${this.of.name}[${Number.isNaN(this.length) ? '' : this.length}]`;
+    return arrayName(this.of, this.length);
   }
 
   override get identity(): string {
@@ -394,4 +394,10 @@ function spell(x: Value, speller: Speller): string {
 export function asValue(value: Value): Value {
   const bare = unqualified(value);
   return bare instanceof ValueType ? bare.example : bare;
+}
+
+/** As C writes it, with the outermost extent first. */
+export function arrayName(of: Type, length: number, outer = ''): string {
+  const extents = `${outer}[${Number.isNaN(length) ? '' : length}]`;
+  return of instanceof ArrayType ? arrayName(of.of, of.length, extents) : of.name + extents;
 }

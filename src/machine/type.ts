@@ -397,7 +397,7 @@ export function asValue(value: Value): Value {
 }
 
 /** As C writes it, with the outermost extent first. */
-export function arrayName(of: Type, length: number, outer = ''): string {
+export function arrayName(of: Pick<Type, 'name'>, length: number, outer = ''): string {
   const extents = `${outer}[${Number.isNaN(length) ? '' : length}]`;
   return of instanceof ArrayType ? arrayName(of.of, of.length, extents) : of.name + extents;
 }

@@ -1,4 +1,5 @@
 import { spreadOf } from '../../gemm/arrangement.ts';
+import type { Lifted } from '../../gemm/lift/lift.ts';
 import { SHADER_KINDS } from '../../gemm/wgsl/shader.ts';
 import type { Run } from '../../workers/client.ts';
 import { notify } from '../state/store.ts';
@@ -6,9 +7,7 @@ import { runPlan } from './gpu.ts';
 import { replacePlan } from './settings.ts';
 
 /** Runs the tiling of a launch on the GEMM page, or says what stands in the way. */
-export async function runTiling(run: Run, launch: number | undefined): Promise<void> {
-  const lifted = await run.lift(launch);
-  if (!lifted) return;
+export async function runTiling(run: Run, lifted: Lifted): Promise<void> {
   if ('obstacle' in lifted) {
     const file = run.options.files && lifted.file ? ` of ${lifted.file}` : '';
     const place = lifted.line === undefined ? '' : ` Line ${lifted.line}${file}:`;

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
 import type { Binding, LaunchSummary, Report } from '../../machine/report.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { IndexField, Picker } from '../controls/fields.tsx';
@@ -82,13 +82,25 @@ function ThreadPicker({ threads }: { readonly threads: number }): ReactElement {
 
 function TilingButton({ launch }: { readonly launch?: number }): ReactElement {
   const run = useStore((state) => state.run);
-  const lift = (): void => {
-    import('../gemm/lifting.ts')
-      .then(({ runTiling }) => run && runTiling(run, launch))
-      .catch((error) => notify({ tone: 'error', text: messageOf(error) }));
-  };
+  // A click on a run that is being replaced waits for the next one.
+  const [isWanted, setWanted] = useState(false);
+  useEffect(() => {
+    if (!isWanted || !run) return undefined;
+    let isCurrent = true;
+    Promise.all([run.lift(launch), import('../gemm/lifting.ts')])
+      .then(([lifted, { runTiling }]) => {
+        if (!lifted || !isCurrent) return undefined;
+        setWanted(false);
+        return runTiling(run, lifted);
+      })
+      .catch((error) => {
+        setWanted(false);
+        notify({ tone: 'error', text: messageOf(error) });
+      });
+    return () => void (isCurrent = false);
+  }, [isWanted, run, launch]);
   return (
-    <button type="button" title="Make a GEMM plan of this kernel, and run it on WebGPU" onClick={lift}>
+    <button type="button" title="Make a GEMM plan of this kernel, and run it on WebGPU" onClick={() => setWanted(true)}>
       Run this tiling
     </button>
   );

@@ -1,7 +1,8 @@
-// Installs what is missing: the packages, with --browser a Chromium, and with --compiler g++ and the CUTLASS headers.
+// Installs what is missing: the packages, with --browser a Chromium, with --firefox Debian's Firefox,
+// and with --compiler g++ and the CUTLASS headers.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { findBrowser } from './browser.js';
+import { findBrowser, findFirefox } from './browser.js';
 
 function succeeds(command, ...args) {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
@@ -55,4 +56,6 @@ async function installCompiler() {
 
 installPackages();
 if (process.argv.includes('--browser')) await installBrowser();
+// Without it, its test says that it is skipped.
+if (process.argv.includes('--firefox') && !findFirefox()) installFromDebian('firefox-esr');
 if (process.argv.includes('--compiler')) await installCompiler();

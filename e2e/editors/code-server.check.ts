@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { type Page, expect, test } from '@playwright/test';
-import { makeProject, skipWithout } from './project.ts';
+import { makeProject, pathFor, skipWithout } from './project.ts';
 
 const SETTINGS = {
   'security.workspace.trust.startupPrompt': 'never',
@@ -20,7 +20,7 @@ const SETTINGS = {
 async function startCodeServer(home: string): Promise<{ address: string; stop: () => void }> {
   mkdirSync(join(home, 'User'), { recursive: true });
   writeFileSync(join(home, 'User/settings.json'), JSON.stringify(SETTINGS));
-  const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: '{}' };
+  const env = { PATH: pathFor('code-server'), HOME: home, EXTENSIONS_GALLERY: '{}' };
   const profile = ['--user-data-dir', home, '--extensions-dir', join(home, 'extensions')];
   execFileSync('code-server', [...profile, '--install-extension', 'dist/cutescope.vsix'], { env });
   const flags = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];

@@ -89,6 +89,7 @@ class Listing {
       `${this.nameOf(launch)}: block (${block.join()}), with (${blockDim.join()}) threads`,
       ...this.table(own('shared'), 'wavefronts', kernel),
       ...this.table(own('global'), 'sectors', kernel),
+      ...this.table(own('constant'), 'addresses', kernel),
     ];
   }
 
@@ -97,8 +98,8 @@ class Listing {
     const { notes } = this;
     const mark = (note: string): string => `[${notes.includes(note) ? notes.indexOf(note) + 1 : notes.push(note)}]`;
     const cellsOf = (access: AccessSummary): string[] => {
-      const { op, buffer, unknown, merged, sectors, idealSectors } = access;
-      const { wavefronts = sectors, ideal = idealSectors } = costOf(access) ?? {};
+      const { op, buffer, unknown, merged, sectors, idealSectors, addresses } = access;
+      const { wavefronts = sectors ?? addresses, ideal = idealSectors ?? (addresses && 1) } = costOf(access) ?? {};
       const none = unknown === undefined ? '-' : '?';
       const bytes = (merged ?? access).bytes || none;
       return [this.place(access), op, buffer, bytes, wavefronts ?? none, ideal ?? none, remarkOn(access)].map(String);

@@ -35,6 +35,8 @@ export interface Outcome {
   readonly declined?: Declined;
   /** What the parser found. The diagnostics have these too. */
   readonly parserProblems?: readonly { readonly span: Span }[];
+  /** The top-level nodes of a C++ text. */
+  readonly syntax?: readonly object[];
   /** Set by a language that has values or a notation of its own. */
   readonly summarize?: typeof summarize;
   /** Turns what is written in C++'s notation into the language's own. */
@@ -93,7 +95,7 @@ export function launchSummary({ kernel, instance, file, line, grid, blockDim, bl
 
 /** The run as one thread saw it. */
 export function reportOf(
-  { trace, summarize: describe, respell: _respell, parserProblems: _problems, ...facts }: Outcome,
+  { trace, summarize: describe, respell: _respell, parserProblems: _problems, syntax: _syntax, ...facts }: Outcome,
   thread: number,
 ): Report {
   return {

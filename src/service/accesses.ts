@@ -32,6 +32,7 @@ export function toneOf(access: AccessSummary): Tone {
   const { sectors, idealSectors, unknown } = access;
   const cost = costOf(access);
   if (cost) return access.isConjecture ? 'unknown' : costTone(cost);
+  if ((access.addresses ?? 1) > 1) return 'wasteful';
   if (sectors === undefined || idealSectors === undefined) return unknown === undefined ? 'clean' : 'unknown';
   return sectors > idealSectors ? 'wasteful' : 'clean';
 }
@@ -48,6 +49,7 @@ export function verdictText(access: AccessSummary): string {
     const guess = proviso && isConflict(access) ? `, ${proviso}` : '';
     return `${condition === undefined ? '' : 'up to '}${costText(cost)}${vectors}${guess}${access.accepted ? ', accepted' : ''}`;
   }
+  if (access.addresses) return access.addresses > 1 ? `${access.addresses} addresses, ideal 1` : 'broadcast';
   if (sectors !== undefined) return `${count(sectors, 'sector')}, ideal ${idealSectors}`;
   return unknown === undefined ? 'no count' : `unknown: ${unknown}`;
 }

@@ -35,6 +35,7 @@ const ACCESS = [
   'ideal',
   'sectors',
   'idealSectors',
+  'addresses',
   'merged',
   'excess',
   'unknown',

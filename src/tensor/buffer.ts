@@ -86,6 +86,8 @@ export class Buffer {
   declared: { readonly alignment: number; readonly isDynamic: boolean } | undefined = undefined;
   /** The size of the elements that the program declared it with, if they are wider than a byte. For messages. */
   elementBits: number | undefined = undefined;
+  /** Set for a `__constant__` variable, which lies in global memory and is read through a cache of its own. */
+  isConstant = false;
   /** Who may reach memory from an allocator: `cudaMalloc`, `malloc`, or one for managed or pinned memory. */
   owner: 'device' | 'host' | 'both' | undefined = undefined;
   /** Where it was freed, and how many launches had started by then. */

@@ -20,11 +20,19 @@ import type { Palette } from './palette.ts';
 export const barHeight = 42;
 
 /** Indices into the palette's categories. */
-const hues: Readonly<Record<MapNode['kind'], number>> = { global: 0, host: 0, shared: 1, register: 2, tmem: 5, mma: 3 };
+const hues: Readonly<Record<MapNode['kind'], number>> = {
+  global: 0,
+  constant: 4,
+  host: 0,
+  shared: 1,
+  register: 2,
+  tmem: 5,
+  mma: 3,
+};
 
 function toneColour(tone: Line['tone'], palette: Palette): Colour {
-  const colours = { clean: palette.good, conflict: palette.alarm, wasteful: palette.caution, unknown: palette.caution };
-  return tone ? colours[tone] : palette.softInk;
+  if (!tone) return palette.softInk;
+  return tone === 'clean' ? palette.good : tone === 'conflict' ? palette.alarm : palette.caution;
 }
 
 function nodeMarks(placed: PlacedNode, palette: Palette, isLit: boolean): Mark[] {

@@ -40,6 +40,7 @@ export interface MapLayout {
 
 export const kindNames: Readonly<Record<MapNode['kind'], string>> = {
   global: 'global',
+  constant: 'constant',
   host: 'host',
   shared: 'shared',
   register: 'registers',
@@ -47,7 +48,13 @@ export const kindNames: Readonly<Record<MapNode['kind'], string>> = {
   mma: '',
 };
 
-const signs: Readonly<Record<EdgeVerdict['tone'], string>> = { clean: '✓', conflict: '✕', wasteful: '△', unknown: '?' };
+const signs: Readonly<Record<EdgeVerdict['tone'], string>> = {
+  clean: '✓',
+  conflict: '✕',
+  wasteful: '△',
+  unknown: '?',
+  guessed: '?',
+};
 
 const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(', ');
 
@@ -72,7 +79,7 @@ export function linesOf({ from, to, instructions, verdicts, isInferred }: MapEdg
 /** The instructions and the worst verdict on one line. A clean one is only its sign. */
 function oneLineOf(edge: MapEdge): Line[] {
   const lines = linesOf(edge);
-  const tones = ['conflict', 'wasteful', 'unknown', 'clean'] as const;
+  const tones = ['conflict', 'wasteful', 'unknown', 'guessed', 'clean'] as const;
   const [worst] = tones.flatMap((tone) => lines.filter((line) => line.tone === tone));
   if (!worst || lines[0].tone) return lines;
   return [{ tone: worst.tone, text: `${lines[0].text} ${worst.tone === 'clean' ? signs.clean : worst.text}` }];

@@ -11,6 +11,7 @@ import { type Merged, mergedCosts } from './merging.ts';
 import { caveatsOf, coverageOf, mergedNote, originNotes } from './notes.ts';
 import { ownershipFindings } from './ownership.ts';
 import type { AccessSummary } from './summary.ts';
+import { mostAddresses } from './constant.ts';
 import { bufferName } from './tile.ts';
 import type { Unknowns } from './unknowns.ts';
 import { Judge, type Verdict } from './verdict.ts';
@@ -91,14 +92,14 @@ export function analyseAccesses(outcome: Outcome, unknowns: Unknowns, excerpts: 
   const findings: Finding[] = [];
   const accesses = trace.accesses.map((access, id): AccessSummary => {
     const { op, bytes, pointer, span, path } = access;
-    const { space } = pointer.buffer;
+    const { space, isConstant } = pointer.buffer;
     const verdict = judge.verdict(access, space, access.instructions);
     const merged = merges.get(access);
     const notes = caveatsOf(access, verdict);
     const row = {
       ...placeOf(access, id),
       op,
-      space,
+      space: isConstant ? ('constant' as const) : space,
       buffer: bufferName(pointer),
       bytes,
       covers: coverageOf(trace, span, path, access),
@@ -121,6 +122,7 @@ export function analyseAccesses(outcome: Outcome, unknowns: Unknowns, excerpts: 
         `This is the count if every thread that may take part does. Which do is not known: ${condition.text}.`,
       );
     const bound = condition && { condition: condition.text, cause: condition.kind };
+    if (isConstant) return { ...row, ...bound, addresses: mostAddresses(access.instructions) };
     if (space !== 'shared') {
       if (!condition) findings.push(...coalescingFindings(access, verdict, merged));
       return { ...row, ...bound, sectors: verdict.wavefronts, idealSectors: verdict.ideal };

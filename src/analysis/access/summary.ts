@@ -17,13 +17,15 @@ export interface AccessSummary extends Span, Partial<Cost> {
   readonly callers: readonly Caller[];
   /** `ld`, `st`, `ldmatrix`, `stmatrix`, `cp.async` or `atomic`; `unknown` for code that was not followed. */
   readonly op: string;
-  readonly space: Space;
+  readonly space: Space | 'constant';
   readonly buffer: string;
   /** For each thread. */
   readonly bytes: number;
   /** For global memory: the 32-byte sectors that the worst warp-wide instruction touches, and the fewest that could hold its bytes. */
   readonly sectors?: number;
   readonly idealSectors?: number;
+  /** For constant memory: the most addresses that a warp reads at once. They are served one after another. */
+  readonly addresses?: number;
   /** Set if the compiler will merge a thread's neighbouring accesses: the worst merged instruction, which is the verdict. */
   readonly merged?: Cost & { readonly bytes: number };
   /** For shared memory: the sums over all warps and all instructions that were run. */

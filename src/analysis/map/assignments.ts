@@ -1,11 +1,12 @@
-import type { Span } from '../../machine/span.ts';
-import type { Access, BindingRecord, CallPath } from '../../machine/trace.ts';
-import { Struct, Unknown } from '../../machine/value.ts';
+import { encloses } from '../../machine/span.ts';
+import type { Access } from '../../machine/trace.ts';
+import { Unknown } from '../../machine/value.ts';
 import { BOOL } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { type Place, type Places, storageOf, variable } from './places.ts';
-import { type Statements, contains } from './statement.ts';
+import type { Statements } from './statement.ts';
 import { type End, type Site, type Step, accessPlace, isRead } from './steps.ts';
+import { declared, variableOf } from './variables.ts';
 
 // The steps of plain loads and stores. Each joins its array to the arrays and variables that its statement names.
 
@@ -20,31 +21,23 @@ function outwards({ span, path }: Site): Site[] {
   ];
 }
 
-function declared(path: CallPath, name: string, { line }: Span): BindingRecord | undefined {
-  const records = [...path.bindings.values()]
-    .flatMap((here) => [...here.values()])
-    .filter((record) => record.name === name);
-  return records.findLast(({ span }) => span.line <= line) ?? records[0];
-}
-
 /** `times` has the moment at which each access first ran. */
 export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Places, statements: Statements): Step[] {
   const loaded = new Set<string>();
   /** The registers that a name stands for. With `anyKind`, an integer counts too. */
   const registers = (name: string, { span, path }: Site, anyKind: boolean): Place[] => {
     const record = declared(path, name, span);
-    const value = record?.samples[0].value;
-    const pointer = value === undefined ? undefined : storageOf(value);
+    const place = record && variableOf(record, places);
+    if (!place) return [];
+    const [{ value }] = record.samples;
+    const pointer = storageOf(value);
     // Predicates choose what is stored, and are no part of it.
-    if (pointer)
-      return pointer.buffer.space === 'register' && (anyKind || pointer.type !== BOOL) ? [places.at(pointer)] : [];
-    if (!record || (record.role === 'parameter' && !anyKind && !loaded.has(name))) return [];
-    const type =
-      value instanceof Scalar || value instanceof Unknown || value instanceof Struct ? value.type : undefined;
-    const isData = value instanceof Unknown || (value instanceof Scalar && value.type.category === 'float');
-    return record.role !== 'alias' && (anyKind || isData || loaded.has(name))
-      ? [{ ...variable(name), type: type?.name }]
-      : [];
+    const isData = pointer
+      ? pointer.type !== BOOL
+      : loaded.has(name) ||
+        (record.role !== 'parameter' &&
+          (value instanceof Unknown || (value instanceof Scalar && value.type.category === 'float')));
+    return anyKind || isData ? [place] : [];
   };
   const targetOf = (load: Access): Place => {
     for (const site of outwards(load)) {
@@ -76,7 +69,7 @@ export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Plac
     outwards(load).some(
       ({ span, path }) =>
         path === store.path &&
-        (contains(values.get(store) ?? store.span, span) || (contains(span, store.span) && contains(store.span, span))),
+        (encloses(values.get(store) ?? store.span, span) || (encloses(span, store.span) && encloses(store.span, span))),
     );
   const loadSteps = loads
     .filter((load) => !stores.some((store) => feeds(load, store)))

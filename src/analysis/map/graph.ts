@@ -25,10 +25,47 @@ export class Graph {
   vertices: Vertex[] = [];
   arcs: Arc[] = [];
 
+  readonly steps: readonly Step[];
+  /** The stores whose source is still to be found. */
+  private stores: readonly { readonly step: Step; readonly to: Vertex }[];
+
   constructor(steps: readonly Step[]) {
-    const ordered = steps.toSorted((a, b) => a.time - b.time);
-    const computed = ordered.flatMap((step) => this.add(step));
-    this.inferArithmetic(computed);
+    this.steps = steps.toSorted((a, b) => a.time - b.time);
+    this.stores = this.steps.flatMap((step) => this.add(step));
+    this.passOverCopies();
+  }
+
+  arcsOf(step: Step): Arc[] {
+    return this.arcs.filter(({ uses }) => uses.some((use) => use.step === step));
+  }
+
+  /** The vertex of registers that a sum is about to go into. One that a step fills later is another. */
+  accumulator(place: Place, origins: readonly Vertex[]): Vertex {
+    const time = Math.max(...origins.map((from) => from.time));
+    const isOwn = (vertex: Vertex): boolean =>
+      vertex.place?.key === place.key && this.into(vertex).every(({ uses }) => uses.some(({ step }) => step.mma));
+    return this.vertices.find(isOwn) ?? this.create({ place, time });
+  }
+
+  /** Notes that one was computed from the other. What only rescales an MMA's sums is left out. */
+  infer(from: Vertex, to: Vertex): void {
+    const isRescaling = this.into(to).some((arc) => arc.from.mma) && this.mmasBefore(from);
+    if (from !== to && !isRescaling && !this.reaches(to, from)) this.join(from, to);
+  }
+
+  /** Gives a store that names no registers the origins of its value. */
+  storeFrom(step: Step, origins: readonly Vertex[]): void {
+    for (const store of this.stores.filter((each) => each.step === step)) {
+      const [first, ...others] = origins.filter((from) => !this.reaches(store.to, from));
+      if (!first) continue;
+      this.join(first, store.to, { step, ends: step.to });
+      for (const from of others) this.join(from, store.to);
+      this.stores = this.stores.filter((each) => each !== store);
+    }
+  }
+
+  private mmasBefore(vertex: Vertex): boolean {
+    return this.vertices.some((each) => each.mma && this.reaches(each, vertex));
   }
 
   private create(vertex: Omit<Vertex, 'ends'>): Vertex {
@@ -113,28 +150,53 @@ export class Graph {
     return step.isComputed ? targets.map((to) => ({ step, to })) : [];
   }
 
+  private get inRegisters(): Vertex[] {
+    return this.vertices.filter(({ place }) => place?.space === 'register');
+  }
+
+  private isUnused = (vertex: Vertex): boolean => this.outOf(vertex).length === 0 && this.into(vertex).length > 0;
+
+  /** A wrapper around an MMA takes its operands by value, in variables that say nothing. */
+  private passOverCopies(): void {
+    for (const mma of this.vertices.filter((vertex) => vertex.mma)) {
+      const copies = this.into(mma).filter(
+        ({ from }) => this.into(from).length === 0 && Number.isNaN(from.place?.bits),
+      );
+      const operands = this.inRegisters.filter(
+        (from) => this.isUnused(from) && from.time < mma.time && !this.reaches(mma, from),
+      );
+      if (copies.length === 0 || operands.length === 0) continue;
+      for (const from of operands) this.join(from, mma, ...copies[0].uses);
+      this.arcs = this.arcs.filter((arc) => !copies.includes(arc));
+    }
+    this.vertices = this.vertices.filter(
+      (vertex) => this.isJoined(vertex) || this.stores.some(({ to }) => to === vertex),
+    );
+  }
+
+  private isJoined = (vertex: Vertex): boolean => this.arcs.some(({ from, to }) => from === vertex || to === vertex);
+
+  /** A sum that nothing on the map uses is a counter or an index. */
+  private dropIdleSums(): void {
+    const idle = this.inRegisters.find((vertex) => vertex.ends.length === 0 && this.outOf(vertex).length === 0);
+    if (!idle) return;
+    this.vertices = this.vertices.filter((vertex) => vertex !== idle);
+    this.arcs = this.arcs.filter(({ to }) => to !== idle);
+    this.dropIdleSums();
+  }
+
   /**
    * Registers that are used, though nothing recorded fills them, were computed: from those that were filled before
    * them, and that nothing recorded uses. One of the same size is taken first, as a conversion makes.
    */
-  private inferArithmetic(stores: readonly { readonly step: Step; readonly to: Vertex }[]): void {
-    const inRegisters = this.vertices.filter(({ place }) => place?.space === 'register');
-    const unused = new Set(
-      inRegisters.filter((vertex) => this.outOf(vertex).length === 0 && this.into(vertex).length > 0),
-    );
+  joinLooseEnds(): void {
+    this.dropIdleSums();
+    const { inRegisters, stores } = this;
+    const unused = new Set(inRegisters.filter(this.isUnused));
     const unfilled = new Set(inRegisters.filter((vertex) => this.into(vertex).length === 0));
     const take = (to: Vertex, time: number, fits: (from: Vertex) => boolean = () => true): Vertex[] =>
       [...unused].filter((from) => from.time < time && fits(from) && !this.reaches(to, from) && unused.delete(from));
 
-    // A wrapper around an MMA takes its operands by value, in variables that say nothing.
-    for (const mma of this.vertices.filter((vertex) => vertex.mma)) {
-      const copies = this.into(mma).filter(({ from }) => unfilled.has(from) && Number.isNaN(from.place?.bits));
-      const operands = copies.length > 0 ? take(mma, mma.time) : [];
-      if (operands.length === 0) continue;
-      for (const from of operands) this.join(from, mma, ...copies[0].uses);
-      this.arcs = this.arcs.filter((arc) => !copies.includes(arc));
-      for (const { from } of copies) unfilled.delete(from);
-    }
     for (const to of unfilled) {
       const [from] = [...unused].filter((each) => each.time < to.time && elementsOf(each) === elementsOf(to)).slice(-1);
       if (take(to, to.time, (each) => each === from).length === 0) continue;
@@ -168,8 +230,6 @@ export class Graph {
       this.arcs = this.arcs.filter(({ from }) => from !== idle);
       for (const { to, uses } of arcs) this.into(to)[0].uses.push(...uses.filter(({ ends }) => ends.length > 1));
     }
-    this.vertices = this.vertices.filter((vertex) =>
-      this.arcs.some(({ from, to }) => from === vertex || to === vertex),
-    );
+    this.vertices = this.vertices.filter(this.isJoined);
   }
 }

@@ -1,10 +1,13 @@
 import { count } from '../../algebra/format.ts';
+import { isHarmless } from '../../machine/guess.ts';
 import type { Outcome } from '../../machine/outcome.ts';
 import type { Access, Launch, Trace } from '../../machine/trace.ts';
 import type { Excerpts } from '../access/excerpts.ts';
+import { guessesOf, provisoOf } from '../access/guesses.ts';
 import type { AccessSummary, AnalysedReport } from '../access/summary.ts';
+import { Arithmetic } from './arithmetic.ts';
 import { assignmentSteps } from './assignments.ts';
-import { edgeOf } from './edge.ts';
+import { AS_GUESSED, edgeOf } from './edge.ts';
 import { Graph, type Vertex } from './graph.ts';
 import type { KernelMap, MapNode, SharedBuffer } from './map.ts';
 import { Places } from './places.ts';
@@ -55,10 +58,13 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
   const places = new Places(trace, launch);
   const recorded = recordedSteps(trace, launch, places);
   const statements = new Statements(excerpts, outcome.language === 'python');
-  const { vertices, arcs } = new Graph([
+  const graph = new Graph([
     ...recorded,
     ...assignmentSteps(looseAccesses(trace, launch, recorded), places, statements),
   ]);
+  if (outcome.syntax) new Arithmetic(graph, places, outcome.syntax, trace, launch).follow();
+  graph.joinLooseEnds();
+  const { vertices, arcs } = graph;
   const summaryOf = (access: Access): AccessSummary => report.accesses[trace.accesses.indexOf(access)];
   const threads = launch.blockDim.reduce((a, b) => a * b);
 
@@ -84,6 +90,20 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
       access: access && summaryOf(access).id,
     };
   };
+  const assumptions = launch.assumptions ?? [];
+  const guesses = guessesOf(outcome, launch, true).filter((guess) => !isHarmless(guess));
+  // No survey asks which arguments the addresses in global memory rest on, so any may count.
+  const isGuessed = ({ space, proviso }: AccessSummary): boolean =>
+    space === 'shared'
+      ? proviso !== undefined || assumptions.some(({ isOfArguments }) => !isOfArguments)
+      : guesses.length + assumptions.length > 0;
+  const edges = arcs.map((arc) => ({
+    from: vertices.indexOf(arc.from),
+    to: vertices.indexOf(arc.to),
+    ...edgeOf(arc, { report, summaryOf, isGuessed }),
+  }));
+  const hasGuess = edges.some(({ verdicts }) => verdicts.some(({ access }) => isGuessed(report.accesses[access])));
+  const proviso = provisoOf(guesses) ?? 'only for the inputs that were assumed';
   const buffers = buffersOf(vertices);
   const lost = report.accesses
     .slice(trace.accesses.length)
@@ -93,17 +113,14 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
     launch: index,
     title: launch.instance ?? launch.kernel,
     nodes: vertices.map(nodeOf),
-    edges: arcs.map((arc) => ({
-      from: vertices.indexOf(arc.from),
-      to: vertices.indexOf(arc.to),
-      ...edgeOf(arc, summaryOf, report),
-    })),
+    edges,
     buffers,
     sharedBytes: Math.max(
       (launch.declaredBytes ?? 0) + (launch.sharedBytes || 0),
       buffers.reduce((sum, { bytes }) => sum + bytes, 0),
     ),
     notes: [
+      ...(hasGuess ? [`A count “${AS_GUESSED}” holds ${proviso}.`] : []),
       ...(lost.length > 0 ? [`The map lacks ${count(lost.length, 'place')} whose use of memory is unknown.`] : []),
       ...(isPartial ? ['Some code of the kernel was not followed, and is not on the map.'] : []),
     ],

@@ -17,7 +17,7 @@ export function bytesText(bytes: number): string {
 
 /** An array, a fragment, a variable or an MMA. */
 export interface MapNode {
-  readonly kind: Space | 'mma';
+  readonly kind: Space | 'constant' | 'mma';
   readonly name: string;
   /** Such as `128×64×3 half_t`; for an MMA, its instruction's shape and types. */
   readonly shape: string;
@@ -33,7 +33,7 @@ export interface MapNode {
 }
 
 export interface EdgeVerdict {
-  readonly tone: 'clean' | 'conflict' | 'wasteful' | 'unknown';
+  readonly tone: 'clean' | 'conflict' | 'wasteful' | 'unknown' | 'guessed';
   readonly text: string;
   /** The `AccessSummary.id` of the worst access. */
   readonly access: number;

@@ -27,7 +27,7 @@ interface View {
 
 /** An array or a variable, as one instruction sees it. */
 export interface Place {
-  readonly space: Space;
+  readonly space: Space | 'constant';
   /** Places with the same key are the same storage, under whichever name. */
   readonly key: string;
   readonly name: string;
@@ -193,7 +193,16 @@ export class Places {
     const extents = isFlat && Number.isInteger(elements) && shape.extents.length === 0 ? [elements] : shape.extents;
     const root = pointerOf(ancestry(tensor).at(-1) ?? pointer);
     const key = buffer.space === 'tmem' ? `tmem ${laneOf(root?.at ?? 0, 0)}` : `${buffer.address} ${name}`;
-    return { ...shape, extents, bits, space: buffer.space, key, name, binding: whole?.id, tensor: view?.tensor };
+    return {
+      ...shape,
+      extents,
+      bits,
+      space: buffer.isConstant ? 'constant' : buffer.space,
+      key,
+      name,
+      binding: whole?.id,
+      tensor: view?.tensor,
+    };
   }
 
   /** The global side of a TMA copy, whose tensor holds coordinates. */

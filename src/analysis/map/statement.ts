@@ -67,11 +67,3 @@ export class Statements {
     return after.slice(0, length).search(ASSIGNMENT) >= 0 ? { file, line, column, ...end } : { ...span, ...end };
   }
 }
-
-export function contains(outer: Span, inner: Span): boolean {
-  return (
-    outer.file === inner.file &&
-    (inner.line - outer.line || inner.column - outer.column) >= 0 &&
-    (inner.endLine - outer.endLine || inner.endColumn - outer.endColumn) <= 0
-  );
-}

@@ -23,11 +23,18 @@ const tabs = [
   { id: 'fix', label: 'Fix' },
 ] as const;
 
-function Sectors({ access }: { readonly access: AccessSummary }): ReactElement {
+function WarpCount({ access }: { readonly access: AccessSummary }): ReactElement {
+  const [unit, advice] =
+    access.space === 'constant'
+      ? ['Constant memory serves one address at a time.', 'A table that lanes index belongs in shared memory.']
+      : [
+          `A sector is ${sectorBytes} bytes.`,
+          'To touch fewer, give neighbouring lanes neighbouring, aligned addresses.',
+        ];
   return (
     <p className="sectors">
-      <Verdict tone={toneOf(access)} text={verdictText(access)} /> A sector is {sectorBytes} bytes.
-      {toneOf(access) === 'wasteful' && ' To touch fewer, give neighbouring lanes neighbouring, aligned addresses.'}
+      <Verdict tone={toneOf(access)} text={verdictText(access)} /> {unit}
+      {toneOf(access) === 'wasteful' && ` ${advice}`}
     </p>
   );
 }
@@ -50,8 +57,8 @@ export function AccessPaneView({ pane: { access, picture, failure } }: { readonl
   const hasPictures = useStore((state) => state.report?.bindings.some(({ drawable }) => drawable));
   const conflicts = toneOf(access) === 'conflict';
   const offered = conflicts ? tabs : tabs.slice(0, 2);
-  const tab =
-    access.sectors !== undefined ? 'threads' : ((picture && offered.find(({ id }) => id === view?.tab)?.id) ?? 'banks');
+  const hasNoBanks = (access.sectors ?? access.addresses) !== undefined;
+  const tab = hasNoBanks ? 'threads' : ((picture && offered.find(({ id }) => id === view?.tab)?.id) ?? 'banks');
   const title = `${access.op} ${access.buffer}`;
   return (
     <article className="pane access-pane" aria-label={`Access ${title}`}>
@@ -81,7 +88,7 @@ export function AccessPaneView({ pane: { access, picture, failure } }: { readonl
             onSelect={(next) => changeAccessView({ tab: next })}
           />
         )}
-        {access.sectors !== undefined && <Sectors access={access} />}
+        {hasNoBanks && <WarpCount access={access} />}
         {picture && tab !== 'threads' && <Steps picture={picture} step={view ?? {}} onStep={stepAccess} />}
         {picture && conflicts && tab === 'banks' && (
           <button type="button" className="primary" onClick={() => changeAccessView({ tab: 'fix' })}>

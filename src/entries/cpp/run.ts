@@ -138,6 +138,7 @@ export function* runCpp(
     stopped: reportStop(first, own.entries),
     trace: m.trace,
     parserProblems: unit.problems,
+    syntax: unit.body,
     kernels,
     inputs: inputsOf(attempts),
     entries: own.entries

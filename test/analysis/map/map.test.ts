@@ -150,7 +150,12 @@ test.each([
   [
     'a sum is computed from the fragments that were loaded',
     'float x[2], y[2], sum[2] = {};\nfor (int i = 0; i < 2; i++) x[i] = a[t + 32 * i];\nfor (int i = 0; i < 2; i++) y[i] = b[t + 32 * i];\nfor (int i = 0; i < 2; i++) sum[i] += x[i] * y[i];\nc[t] = sum[0] + sum[1];',
-    ['a -> x ld 4 B', 'b -> y ld 4 B', 'sum -> c st 4 B', 'y ~> sum', 'x ~> sum'],
+    ['a -> x ld 4 B', 'b -> y ld 4 B', 'sum -> c st 4 B', 'x ~> sum', 'y ~> sum'],
+  ],
+  [
+    'each result comes from the values that its statements name',
+    'float p = a[t], q = a[t + 32];\nfloat first = p * 2, second = q * 3;\nb[t] = first;\nc[t] = second;',
+    ['a -> p ld 4 B', 'a -> q ld 4 B', 'first -> b st 4 B', 'second -> c st 4 B', 'p ~> first', 'q ~> second'],
   ],
   [
     'an update in place stays in its node',
@@ -190,11 +195,43 @@ c[t] = d[0];`);
   ]);
 });
 
-test('a count that rests on a guess is not green', () => {
-  const { edges } = lastMap(
-    'template <int N> __global__ void k(float* a) { __shared__ float s[32][N + 1]; s[threadIdx.x % 32][0] = 1; }',
-  );
-  expect(edges.flatMap(({ verdicts }) => verdicts).map(({ tone }) => tone)).toEqual(['unknown']);
+const verdictsOf = ({ edges }: KernelMap) =>
+  edges.flatMap(({ verdicts }) => verdicts).map(({ tone, text }) => `${tone}: ${text}`);
+
+test.each([
+  ['__shared__ float s[32][N + 1]; s[threadIdx.x % 32][0] = 1;', /^guessed: no conflict, as guessed$/],
+  ['__shared__ float s[32][N]; s[threadIdx.x % 32][0] = 1;', /^conflict: \d+ wavefronts, ideal 1, as guessed$/],
+  ['a[threadIdx.x + N] = 1;', /^guessed: coalesced, as guessed$/],
+  ['a[threadIdx.x * N] = 1;', /^wasteful: \d+ sectors, ideal 4, as guessed$/],
+])('a count that rests on a guess says so: %s', (body, verdict) => {
+  const map = lastMap(`template <int N> __global__ void k(float* a) { ${body} }`);
+  expect(verdictsOf(map)).toEqual([expect.stringMatching(verdict)]);
+  expect(map.notes).toEqual([expect.stringMatching(/“as guessed” holds if .*N = \d+/)]);
+});
+
+test('constant memory is named, and counted by its addresses', () => {
+  const text = `__constant__ float w[32], x[32];\n${launched('float p = w[3], q = x[t % 8]; a[t] = p + q;')}`;
+  const map = lastMap(text);
+  expect(map.nodes.filter(({ kind }) => kind === 'constant').map(({ name }) => name)).toEqual(['w', 'x']);
+  expect(verdictsOf(map)).toEqual(['clean: broadcast', 'wasteful: 8 addresses, ideal 1', 'clean: coalesced']);
+  expect(inspectNow(text).report().accesses[1]).toMatchObject({ space: 'constant', addresses: 8 });
+});
+
+test('an accumulator that is never loaded or stored has its node, through calls and lambdas too', () => {
+  const helpers = `__device__ void outer(float* sum, const float* x, const float* y) { for (int i = 0; i < 2; i++) sum[i] += x[i] * y[i]; }
+__device__ float twice(float v, float unused) { return 2 * v; }\n`;
+  const body = `float x[2], y[2], acc[2] = {}, count = 0;
+for (int i = 0; i < 2; i++) { x[i] = a[t + 32 * i]; y[i] = b[t + 32 * i]; count += x[i]; }
+auto multiply = [&] { outer(acc, x, y); };
+multiply();
+float old = c[t];
+float scaled = twice(acc[0] + acc[1], x[0]);
+old = scaled + old;
+c[t] = old;`;
+  expect(edgesOf(lastMap(helpers + launched(body))).sort()).toEqual([
+    ...['a -> x ld 4 B', 'acc ~> old', 'b -> y ld 4 B', 'c -> old ld 4 B', 'old -> c st 4 B'],
+    ...['x ~> acc', 'y ~> acc'],
+  ]);
 });
 
 test.each([

@@ -260,6 +260,7 @@ function inSpace(cx: Context, decl: VariableDecl, declared: Type, space: 'shared
         zeroed: space === 'global' && !decl.init && !isExternal(decl),
       });
   pointer.buffer.name ||= decl.name;
+  pointer.buffer.isConstant = decl.specifiers.includes('__constant__');
   if (space === 'shared')
     pointer.buffer.declared ??= {
       alignment: Math.max(alignment, isDynamic ? DYNAMIC_ALIGNMENT : 1),

@@ -15,6 +15,13 @@ export function walk(root: unknown, visit: (node: Node) => boolean | void): void
   }
 }
 
+/** The nodes directly under one, in the order of the text. */
+export function childrenOf(parent: Node): Node[] {
+  const children: Node[] = [];
+  walk(parent, (node) => node === parent || !children.push(node));
+  return children.sort((a, b) => a.span.line - b.span.line || a.span.column - b.span.column);
+}
+
 /** Remembers a function of a node, which never changes. */
 export function perNode<N extends object, T>(compute: (node: N) => T): (node: N) => T {
   const cache = new WeakMap<N, T>();

@@ -1,0 +1,244 @@
+import type { Call, Expr, FunctionDecl, VariableDecl } from '../../languages/cpp/syntax/ast.ts';
+import { type Node, childrenOf, isReference, walk } from '../../languages/cpp/syntax/walk.ts';
+import { type Span, encloses } from '../../machine/span.ts';
+import type { CallPath, Launch, Trace } from '../../machine/trace.ts';
+import { Tensor } from '../../tensor/tensor.ts';
+import type { Arc, Graph, Vertex } from './graph.ts';
+import { type Place, type Places, storageOf } from './places.ts';
+import { declared, variableOf } from './variables.ts';
+import type { Step } from './steps.ts';
+
+// A run does not record arithmetic in registers. This reads the functions that it went through, statement by statement,
+// and follows the loaded values through their assignments.
+
+/** A variable or an array in registers. */
+interface Holder {
+  readonly place: Place;
+  /** Its vertex, once a step has filled it or it has begun to accumulate. */
+  own?: Vertex;
+  /** What its value was computed from, and no arc says yet. */
+  origins: readonly Vertex[];
+}
+
+/** One call. */
+interface Frame {
+  readonly path: CallPath;
+  readonly decl: FunctionDecl;
+  readonly caller?: Frame;
+  readonly holders: Map<string, Holder>;
+  readonly returned: Vertex[];
+}
+
+/** The call of the function in which a lambda is written. */
+function frameAround({ decl, caller }: Frame): Frame | undefined {
+  while (caller && (caller.decl === decl || !encloses(caller.decl.span, decl.span))) caller = caller.caller;
+  return caller;
+}
+
+function rootOf(expr: Expr | undefined): string | undefined {
+  if (expr?.kind === 'index' || expr?.kind === 'member') return rootOf(expr.object);
+  if (expr?.kind === 'unary' || expr?.kind === 'cast') return rootOf(expr.operand);
+  if (expr?.kind === 'binary') return rootOf(expr.left);
+  if (expr?.kind === 'call') return rootOf(expr.callee);
+  return expr?.kind === 'name' ? expr.name : undefined;
+}
+
+export class Arithmetic {
+  private readonly functions: FunctionDecl[] = [];
+  /** The launch's calls, each with some place in its function. */
+  private readonly paths = new Map<CallPath, Span>();
+  /** By `Place.key`. An array is the same under the names that other functions have for it. */
+  private readonly arrays = new Map<string, Holder>();
+  private readonly frames = new Map<CallPath, Frame>();
+  private readonly unpassed: Map<Step, Arc[]>;
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly places: Places,
+    syntax: readonly object[],
+    { bindings }: Trace,
+    private readonly launch: Launch,
+  ) {
+    walk(syntax, (node) => void (node.kind === 'function' && node.body && this.functions.push(node)));
+    for (const { path, span } of [...bindings, ...graph.steps].filter((site) => site.path.launch === launch)) {
+      this.paths.set(path, span);
+      for (const call of path.chain()) if (call.from.launch === launch) this.paths.set(call.from, call.span);
+    }
+    this.unpassed = new Map(graph.steps.map((step) => [step, graph.arcsOf(step)]));
+  }
+
+  follow(): void {
+    for (const path of this.paths.keys()) if (path.call?.from.launch !== this.launch) this.enter(path, [], undefined);
+  }
+
+  private callsFrom(caller: CallPath): CallPath[] {
+    return [...this.paths.keys()].filter(({ call }) => call?.from === caller);
+  }
+
+  /** Gives the origins of what the function returns, or nothing if its text is not the user's. */
+  private enter(path: CallPath, args: readonly Expr[], caller: Frame | undefined): readonly Vertex[] | undefined {
+    // The calls in the body of a macro all have one place.
+    if (this.frames.has(path)) return this.frames.get(path)?.returned;
+    const place = this.paths.get(path);
+    const decl = this.functions
+      .filter(({ span }) => place && encloses(span, place))
+      .reduce<FunctionDecl | undefined>(
+        (inner, each) => (inner && !encloses(inner.span, each.span) ? inner : each),
+        undefined,
+      );
+    if (!decl?.body) {
+      // A library's function may call a lambda of the user's.
+      for (const inner of this.callsFrom(path)) this.enter(inner, [], caller);
+      return undefined;
+    }
+    const frame: Frame = { path, decl, caller, holders: new Map(), returned: [] };
+    this.frames.set(path, frame);
+    decl.params.forEach(({ name, type, span }, i) => {
+      if (name === undefined || !caller || i >= args.length) return;
+      const aliased = isReference(type) ? this.holderOf(rootOf(args[i]), args[i].span, caller) : undefined;
+      this.declare(name, span, frame, aliased, () => this.visit(args[i], caller));
+    });
+    this.visit(decl.body, frame);
+    return frame.returned;
+  }
+
+  private holderOf(name: string | undefined, span: Span, frame: Frame | undefined): Holder | undefined {
+    if (name === undefined || !frame) return undefined;
+    const { path, holders } = frame;
+    if (holders.has(name)) return holders.get(name);
+    const record = declared(path, name, span);
+    if (!record) return this.holderOf(name, span, frameAround(frame));
+    const place = variableOf(record, this.places);
+    if (!place) return undefined;
+    const table = storageOf(record.samples[0].value) ? this.arrays : undefined;
+    const holder = table?.get(place.key) ?? { place, origins: [] };
+    table?.set(place.key, holder);
+    holders.set(name, holder);
+    return holder;
+  }
+
+  private declare(
+    name: string,
+    span: Span,
+    frame: Frame,
+    aliased: Holder | undefined,
+    value: () => readonly Vertex[],
+  ): void {
+    const origins = aliased ? [] : value();
+    frame.holders.delete(name);
+    if (aliased) return void frame.holders.set(name, aliased);
+    const holder = this.holderOf(name, span, frame);
+    const made = declared(frame.path, name, span)?.samples[0].value;
+    // A tensor that is made like another takes only its shape.
+    if (holder && !(made instanceof Tensor)) this.assign(holder, origins, true);
+  }
+
+  private read(holder: Holder | undefined): readonly Vertex[] {
+    if (!holder?.own) return holder?.origins ?? [];
+    for (const from of holder.origins) this.graph.infer(from, holder.own);
+    holder.origins = [];
+    return [holder.own];
+  }
+
+  private assign(holder: Holder, origins: readonly Vertex[], keeps: boolean): void {
+    holder.origins = [...new Set([...(keeps ? holder.origins : []), ...origins])];
+  }
+
+  private call(node: Call, frame: Frame): readonly Vertex[] {
+    const entered = this.callsFrom(frame.path)
+      .filter(({ call }) => call && encloses(node.span, call.span) && encloses(call.span, node.span))
+      .map((path) => this.enter(path, node.args, frame));
+    return entered.some(Boolean)
+      ? entered.flatMap((origins) => origins ?? [])
+      : [node.callee, ...node.args].flatMap((each) => this.visit(each, frame));
+  }
+
+  private variable({ name, nameSpan, type, init }: VariableDecl, frame: Frame): void {
+    const [first] = init?.args ?? [];
+    const aliased = isReference(type) ? this.holderOf(rootOf(first), nameSpan, frame) : undefined;
+    this.declare(name, nameSpan, frame, aliased, () => init?.args.flatMap((each) => this.visit(each, frame)) ?? []);
+  }
+
+  private assignment({ target, value, op, span }: Node & { kind: 'assign' }, frame: Frame): readonly Vertex[] {
+    const name = rootOf(target);
+    const holder = this.holderOf(name, span, frame);
+    const origins = this.visit(value, frame);
+    if (!holder) return origins;
+    const before = holder.own ? [holder.own] : holder.origins;
+    let isNamedAgain = false;
+    walk(value, (node) => void (isNamedAgain ||= node.kind === 'name' && node.name === name));
+    const accumulates =
+      (op === '+' || op === '-' || (!op && isNamedAgain)) && origins.some((each) => !before.includes(each));
+    if (accumulates) holder.own ??= this.graph.accumulator(holder.place, origins);
+    this.assign(holder, origins, op !== undefined || target.kind !== 'name');
+    return origins;
+  }
+
+  /** Gives the origins of an expression's value. */
+  private visit(node: Node, frame: Frame): readonly Vertex[] {
+    const all = (nodes: readonly Node[]): Vertex[] => nodes.flatMap((each) => this.visit(each, frame));
+    switch (node.kind) {
+      case 'name':
+        return this.read(this.holderOf(node.name, node.span, frame));
+      // A subscript or a condition only chooses a value.
+      case 'index':
+      case 'member':
+        return this.visit(node.object, frame);
+      case 'conditional':
+        return all([node.then, node.otherwise]);
+      case 'call':
+        return this.call(node, frame);
+      case 'assign':
+        return this.assignment(node, frame);
+      case 'lambda':
+      case 'struct':
+      case 'alias':
+      case 'sizeof':
+      case 'decltype':
+        return [];
+      case 'variable':
+        this.variable(node, frame);
+        return this.pass(node.span, frame, []);
+      case 'return':
+        frame.returned.push(...all(childrenOf(node)));
+        return this.pass(node.span, frame, []);
+      case 'expression':
+        return this.pass(node.span, frame, this.visit(node.value, frame));
+      case 'asm': {
+        const origins = all(node.inputs.map(({ value }) => value));
+        const isRecorded = [...this.unpassed.keys()].some((step) => this.isAt(step, node.span, frame));
+        for (const { value } of isRecorded ? [] : node.outputs) {
+          const holder = this.holderOf(rootOf(value), node.span, frame);
+          if (holder) this.assign(holder, origins, true);
+        }
+        return this.pass(node.span, frame, []);
+      }
+      default:
+        return all(childrenOf(node));
+    }
+  }
+
+  private isAt(step: Step, span: Span, { path }: Frame): boolean {
+    const site = step.path === path ? step : step.path.chain().find(({ from }) => from === path);
+    return site !== undefined && encloses(span, site.span);
+  }
+
+  /** Takes the recorded steps of a statement into account. `stored` has the origins of the statement's value. */
+  private pass(span: Span, frame: Frame, stored: readonly Vertex[]): readonly Vertex[] {
+    const holdersOf = ({ place }: Vertex): Holder[] => {
+      if (place?.space !== 'register') return [];
+      const holder = this.arrays.get(place.key) ?? this.holderOf(place.name, span, frame);
+      return holder ? [holder] : [];
+    };
+    for (const [step, arcs] of this.unpassed) {
+      if (!this.isAt(step, span, frame)) continue;
+      this.unpassed.delete(step);
+      for (const { from, to } of arcs) {
+        for (const holder of holdersOf(from)) this.read(Object.assign(holder, { own: from }));
+        for (const holder of holdersOf(to)) holder.own = to;
+      }
+      this.graph.storeFrom(step, stored);
+    }
+    return [];
+  }
+}

@@ -1,0 +1,21 @@
+import type { Span } from '../../machine/span.ts';
+import type { BindingRecord, CallPath } from '../../machine/trace.ts';
+import { Struct, Unknown } from '../../machine/value.ts';
+import { Scalar } from '../../tensor/scalar.ts';
+import { type Place, type Places, storageOf, variable } from './places.ts';
+
+/** The declaration that a name means at a place. */
+export function declared(path: CallPath, name: string, { line }: Span): BindingRecord | undefined {
+  const records = [...path.bindings.values()]
+    .flatMap((here) => [...here.values()])
+    .filter((record) => record.name === name);
+  return records.findLast(({ span }) => span.line <= line) ?? records[0];
+}
+
+/** The registers that a declaration names, if it names any. */
+export function variableOf({ name, role, samples: [{ value }] }: BindingRecord, places: Places): Place | undefined {
+  const pointer = storageOf(value);
+  if (pointer) return pointer.buffer.space === 'register' ? places.at(pointer) : undefined;
+  const type = value instanceof Scalar || value instanceof Unknown || value instanceof Struct ? value.type : undefined;
+  return role === 'alias' ? undefined : { ...variable(name), type: type?.name };
+}

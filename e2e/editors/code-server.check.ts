@@ -91,6 +91,7 @@ test('code-server installs the extension, draws what is at the cursor and cures 
 
     await goTo(page, 'ldmatrix-conflict.cu', 13, 1);
     await shows('multiply');
+    await expect(page.locator('.codelens-decoration', { hasText: 'shared accesses' })).toContainText('no conflict');
     await shoot('map');
     const [app] = await Promise.all([context.waitForEvent('page'), panel.getByText('Open in the app').click()]);
     await expect(app.locator('.view-lines')).toContainText('multiply');

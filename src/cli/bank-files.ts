@@ -1,12 +1,13 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { count } from '../algebra/format.ts';
 import type { AnalysedReport } from '../analysis/access/summary.ts';
+import type { Diagnostic } from '../machine/report.ts';
 import { ProjectError } from '../project/error.ts';
 import type { KernelFile } from '../project/kernel-files.ts';
 import { reportJson } from '../service/json.ts';
 import { lastLine } from './bank-listing.ts';
 import { EXIT, UsageError } from './command.ts';
-import { resultsOf, sarifOf, uncheckedResult } from './sarif.ts';
+import { resultsOf, sarifOf, settingsResult, uncheckedResult } from './sarif.ts';
 import { printDiagnostics } from './source.ts';
 
 export const FORMATS = ['text', 'json', 'sarif'] as const;
@@ -20,16 +21,22 @@ function clearProgress(): void {
   if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
 }
 
-type Check = (file: string) => Promise<AnalysedReport>;
+interface Checked {
+  readonly report: AnalysedReport;
+  /** About its cutescope.json. */
+  readonly warnings: readonly Diagnostic[];
+}
 
-/** A text says why there is no report. Only a fault of the call or of cutescope.json ends the check of the other files. */
-async function reportOrFault(path: string, check: Check): Promise<AnalysedReport | string> {
+export type Check = (file: string) => Promise<Checked>;
+
+/** Only a fault of the call ends the check of the other files. */
+async function checkedOrFault(path: string, check: Check): Promise<Checked | ProjectError> {
   try {
     return await check(path);
   } catch (error) {
     clearProgress();
-    if (error instanceof UsageError || (error instanceof ProjectError && error.place)) throw error;
-    return error instanceof ProjectError ? error.message : `internal error: ${String(error)}`;
+    if (error instanceof UsageError) throw error;
+    return error instanceof ProjectError ? error : new ProjectError(`internal error: ${String(error)}`);
   }
 }
 
@@ -44,18 +51,24 @@ export async function checkFiles(
   const statuses: number[] = [];
   const rows: string[] = [];
   const results: object[] = [];
+  const told = new Set<string>();
   for (const [i, { path, fault }] of files.entries()) {
     if (process.stderr.isTTY) process.stderr.write(`${i + 1} of ${files.length}: ${basename(path)}`);
-    const report = fault ?? (await reportOrFault(path, check));
+    const checked = fault === undefined ? await checkedOrFault(path, check) : new ProjectError(fault);
     clearProgress();
-    if (typeof report === 'string') {
-      statuses.push(fault ? EXIT.incomplete : EXIT.finding);
-      (format === 'text' ? process.stdout : process.stderr).write(`${path}: Not checked: ${report}\n`);
-      rows.push(JSON.stringify({ version: 1, verdict: 'incomplete', file: path, error: report }, undefined, 2));
-      results.push(uncheckedResult(path, report, fault ? 'not-covered' : 'error'));
+    if (checked instanceof ProjectError) {
+      const { message, reason, place } = checked;
+      statuses.push(place ? EXIT.wrongCall : fault ? EXIT.incomplete : EXIT.finding);
+      if (place) results.push(settingsResult({ ...place, severity: 'error', message: reason }));
+      (format === 'text' ? process.stdout : process.stderr).write(`${path}: Not checked: ${message}\n`);
+      rows.push(JSON.stringify({ version: 1, verdict: 'incomplete', file: path, error: message }, undefined, 2));
+      results.push(uncheckedResult(path, message, fault ? 'not-covered' : 'error'));
       continue;
     }
+    const { report, warnings } = checked;
     statuses.push(verdictOn(report));
+    printDiagnostics(warnings.filter(({ file, message }) => told.size < told.add(`${resolve(file)} ${message}`).size));
+    results.push(...warnings.map(settingsResult));
     printDiagnostics(report.diagnostics.filter(({ severity }) => severity !== 'info'));
     if (format === 'text') process.stdout.write(`${path}: ${lastLine(report, path)}\n`);
     else if (format === 'json') rows.push(reportJson(report, { file: path }).trimEnd());
@@ -64,10 +77,10 @@ export async function checkFiles(
   const having = (status: number): number => statuses.filter((own) => own === status).length;
   const printed = {
     text: () =>
-      `${count(files.length, 'file')}: ${having(EXIT.fine)} clean, ${having(EXIT.finding)} with findings, ${having(EXIT.incomplete)} incomplete\n`,
+      `${count(files.length, 'file')}: ${having(EXIT.fine)} clean, ${having(EXIT.finding)} with findings, ${having(EXIT.incomplete)} incomplete${having(EXIT.wrongCall) > 0 ? `, ${having(EXIT.wrongCall)} with a wrong cutescope.json` : ''}\n`,
     json: () => `[\n${rows.join(',\n')}\n]\n`,
     sarif: () => sarifOf(results),
   };
   process.stdout.write(printed[format]());
-  return [EXIT.finding, EXIT.incomplete].find((status) => statuses.includes(status)) ?? EXIT.fine;
+  return [EXIT.wrongCall, EXIT.finding, EXIT.incomplete].find((status) => statuses.includes(status)) ?? EXIT.fine;
 }

@@ -6,14 +6,15 @@ import { loadFrontEnd } from '../entries/run.ts';
 import type { Diagnostic } from '../machine/report.ts';
 import { isFolder } from '../project/folders.ts';
 import { kernelFiles } from '../project/kernel-files.ts';
+import { readText } from '../project/text.ts';
 import { inspectNow } from '../service/inspection.ts';
 import { reportJson } from '../service/json.ts';
-import { FORMATS, checkFiles, verdictOn } from './bank-files.ts';
+import { type Check, FORMATS, checkFiles, verdictOn } from './bank-files.ts';
 import { bankListing, lastLine } from './bank-listing.ts';
 import { type Command, EXIT, UsageError, oneOf, parseCommandLine } from './command.ts';
 import { FIX_FLAGS, FIX_USAGE, runFixFlags } from './fix.ts';
 import { checkThread } from './inspect.ts';
-import { SOURCE_FLAGS, type Source, loadSource, printDiagnostics, readSource } from './source.ts';
+import { SOURCE_FLAGS, type Source, printDiagnostics, readSource, sourceOf } from './source.ts';
 
 /** One line out for each row in, so that a bad row does not shift the others. */
 function countWarps({ text, options }: Source): number {
@@ -74,7 +75,12 @@ export const banksCommand: Command = {
     const [single] = Object.keys(values).filter((flag) => flag === 'warps' || flag in FIX_FLAGS);
     if (words.length > 1 || words.some(isFolder) || (format === 'sarif' && words.length > 0)) {
       if (single) throw new UsageError(`--${single} takes one FILE, and does not write SARIF`);
-      return checkFiles(kernelFiles(words), async (file) => reportOn(await loadSource([file], values, rest)), format);
+      const check: Check = async (file) => {
+        const source = sourceOf(file, readText(file), values, rest);
+        await loadFrontEnd(source);
+        return { report: reportOn(source), warnings: source.warnings() };
+      };
+      return checkFiles(kernelFiles(words), check, format);
     }
     const json = format === 'json';
     const source = readSource(words, values, rest);

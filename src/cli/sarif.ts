@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { type AnalysedReport, costOf, isConflict } from '../analysis/access/summary.ts';
 import { distinctGaps } from '../analysis/coverage/verdict.ts';
 import { VERSION } from '../companion/machine/version.ts';
+import type { Diagnostic } from '../machine/report.ts';
 import type { Span } from '../machine/span.ts';
 import { isCutlassFile } from '../project/cutlass.ts';
 
@@ -11,6 +12,7 @@ const RULES = {
   'bank-conflict': 'A shared-memory access takes more wavefronts than its ideal.',
   'not-covered': 'The verdict does not cover this.',
   error: 'The program has an error, or could not be read.',
+  settings: 'A cutescope.json is wrong.',
 };
 
 type Place = Pick<Span, 'file' | 'line'> & Partial<Span>;
@@ -40,6 +42,14 @@ function result(
 
 export function uncheckedResult(file: string, reason: string, rule: 'error' | 'not-covered'): object {
   return result(rule, rule === 'error' ? 'error' : 'warning', `Not checked: ${reason}`, { file, line: 1 });
+}
+
+export function settingsResult({
+  severity,
+  message,
+  ...place
+}: Place & Pick<Diagnostic, 'severity' | 'message'>): object {
+  return result('settings', severity, message, place);
 }
 
 export function resultsOf({ accesses, gaps, diagnostics }: AnalysedReport, main: string): object[] {

@@ -75,7 +75,7 @@ export function givenBy(flags: Flags, args: readonly string[]): Given {
 
 export function sourceOf(file: string, text: string, flags: Flags, args: readonly string[]): Source & ProjectSource {
   return {
-    ...openSource(file, text, givenBy(flags, args)),
+    ...openSource(file === '-' ? '<stdin>' : file, text, givenBy(flags, args)),
     thread: wholeNumber(flags.thread ?? '0', '--thread', 1023),
   };
 }
@@ -88,7 +88,9 @@ export function readSource(words: readonly string[], flags: Flags, args: readonl
         : `it takes one FILE, and got ${words.length}. Arguments for main go after --`,
     );
   const [path] = words;
-  return sourceOf(path === '-' ? '<stdin>' : path, readText(path), flags, args);
+  const source = sourceOf(path, readText(path), flags, args);
+  printDiagnostics(source.warnings());
+  return source;
 }
 
 /** Prints them as a compiler does, and gives the exit status. */

@@ -79,7 +79,9 @@ export async function* answersFor(snapshot: Snapshot, last: Answer | undefined, 
       const findings = hasVerdict
         ? findingsOf(inspection.outcome, report)
         : findingsWithoutKernel(inspection.outcome, report, snapshot.file);
-      return { snapshot, findings, run: { inspection, report, hasVerdict } };
+      // A partial answer does not wait for a search of the project.
+      const warnings = report.isPartial ? [] : source.warnings();
+      return { snapshot, findings: [...findings, ...warnings], run: { inspection, report, hasVerdict } };
     };
     const launch = last && editedLaunch(last, host.read);
     if (last?.run && launch !== undefined) {

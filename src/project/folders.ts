@@ -67,7 +67,7 @@ export function sourcesIn(top: string, descends: boolean): string[] {
 }
 
 /** A file that the program does not name must not stop its run. */
-function searchedText(path: string, read: (path: string) => string): string | undefined {
+export function searchedText(path: string, read: (path: string) => string): string | undefined {
   try {
     return statSync(path).size <= MOST.bytes ? read(path) : undefined;
   } catch {

@@ -1,10 +1,19 @@
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Include } from '../machine/include.ts';
-import type { RunOptions } from '../machine/report.ts';
+import type { Diagnostic, RunOptions } from '../machine/report.ts';
 import { isOfCutlass } from '../protocol/files.ts';
 import { buildFlagsOf } from './build-flags.ts';
 import { findCutlass, headersAt } from './cutlass.ts';
-import { SETTINGS_FILE, cutlassSubmodules, foldersAround, headerFinder, isFile, neighboursOf, projectRootOf, usualIncludes } from './folders.ts';
+import {
+  SETTINGS_FILE,
+  cutlassSubmodules,
+  foldersAround,
+  headerFinder,
+  isFile,
+  neighboursOf,
+  projectRootOf,
+  usualIncludes,
+} from './folders.ts';
 import { pythonFolders } from './python-path.ts';
 import { settingsFor } from './settings.ts';
 import { readText } from './text.ts';
@@ -29,6 +38,8 @@ export interface ProjectSource {
   readonly include: Include;
   /** The include folders that were named. */
   readonly includes: readonly string[];
+  /** About cutescope.json. It may search the project. */
+  warnings(): Diagnostic[];
   /** Where `include` looks for a path, besides beside the file that names it. */
   foldersFor(path: string): readonly string[];
   /** Those of them that hold CUTLASS or installed Python packages. */
@@ -88,5 +99,6 @@ export function openSource(file: string, text: string, given: Given = {}): Proje
     kernelLets: set.kernelLets,
   };
   const include = isOnDisk ? Object.assign(find, { neighbours: () => neighboursOf(file, root, read) }) : find;
-  return { text, options, include, includes, foldersFor, librariesFor };
+  const warnings = (): Diagnostic[] => chosen?.warnings(text) ?? [];
+  return { text, options, include, includes, warnings, foldersFor, librariesFor };
 }

@@ -52,6 +52,8 @@ export interface OpenProgram {
   readonly texts: Readonly<Record<string, string>>;
   /** By file, why it was not read. */
   readonly faults: Readonly<Record<string, string>>;
+  /** About cutescope.json. */
+  readonly warnings?: readonly string[];
   readonly options: RunOptions;
   readonly hasCutlass: boolean;
 }

@@ -9,6 +9,7 @@ import type { FixGroup } from '../analysis/fix/fix.ts';
 import type { Setting, SweepRow } from '../analysis/fix/setting.ts';
 import type { Journey, JourneyRequest } from '../analysis/journey/journey.ts';
 import { checkLaunches } from '../analysis/launch-checks.ts';
+import { unusedInputs } from '../analysis/unused-inputs.ts';
 import type { KernelMap, ThreadsRequest } from '../analysis/map/map.ts';
 import { pictureOfBinding } from '../analysis/pictures/binding.ts';
 import type { Picture, PictureRequest } from '../analysis/pictures/picture.ts';
@@ -69,9 +70,12 @@ export function* startInspection(
     },
     report(thread = 0) {
       const [report, { accesses, diagnostics }] = [reportOf(outcome, thread), analysis()];
-      const all = [...report.diagnostics, ...diagnostics, ...checkLaunches(outcome)].sort(
-        (a, b) => a.line - b.line || a.column - b.column,
-      );
+      const all = [
+        ...report.diagnostics,
+        ...diagnostics,
+        ...checkLaunches(outcome),
+        ...unusedInputs(outcome, options),
+      ].sort((a, b) => a.line - b.line || a.column - b.column);
       const coverage = coverageOf(outcome, accesses, surveys, options.file ?? DEFAULT_FILES[outcome.language]);
       return { ...report, ...coverage, accesses, diagnostics: all };
     },

@@ -143,6 +143,42 @@ describe('cutescope banks in CI', () => {
     expect(status).toBe(1);
   });
 
+  it('goes on past a wrong cutescope.json, and puts its fault into the SARIF', async () => {
+    const files = { 'a/cutescope.json': '{\n "arch": 90 }', 'a/k.cu': padded, 'b.cu': TRANSPOSE };
+    const { status, stdout } = await captured('banks', makeFolder('nested', files), '--format', 'sarif');
+    const at = (uri: RegExp, startLine: number) => [
+      { physicalLocation: { artifactLocation: { uri: expect.stringMatching(uri) }, region: { startLine } } },
+    ];
+    expect(JSON.parse(stdout).runs[0].results).toMatchObject([
+      { ruleId: 'settings', level: 'error', locations: at(/a\/cutescope.json$/, 2) },
+      { ruleId: 'error', locations: at(/a\/k.cu$/, 1) },
+      { ruleId: 'bank-conflict', locations: at(/b.cu$/, 5) },
+    ]);
+    expect(status).toBe(2);
+  });
+
+  it('warns once of each name in cutescope.json that the project lacks', async () => {
+    const kernel = (name: string) =>
+      `template <int PITCH> __global__ void ${name}(int size) { __shared__ int s[PITCH]; s[0] = size; }`;
+    const inputs = { PITCH: 4, PICTH: 4, blockDim: 32, tile: 1 };
+    const settings = {
+      kernels: { first: { inputs }, second: {}, secnod: {} },
+      files: { sub: { inputs: { szie: 1 } } },
+    };
+    const top = makeFolder('misspelt', {
+      'cutescope.json': JSON.stringify(settings),
+      'a.cu': kernel('first'),
+      'sub/b.cu': kernel('second'),
+      'sub/c.cu': padded,
+    });
+    for (const path of [top, join(top, 'a.cu')]) {
+      const { stderr } = await captured('banks', path);
+      const named = [...stderr.matchAll(/cutescope.json:1:\d+: warning: (\S+): no source/g)].map(([, name]) => name);
+      expect(named).toEqual(['kernels.first.inputs.PICTH', 'kernels.secnod', 'files.sub.inputs.szie']);
+      expect(stderr.includes('gives for `tile` is not used: `first`')).toBe(path !== top);
+    }
+  });
+
   it('writes SARIF', async () => {
     const { status, stdout } = await captured('banks', project, join(folder, 'conflict.cu'), '--format', 'sarif');
     expect(JSON.parse(stdout).runs[0].results).toMatchObject([

@@ -210,6 +210,16 @@ describe('a project', () => {
     expect(await Promise.all([editor.next(path), editor.next(settings)])).toEqual([[], []]);
   });
 
+  test('underlines a name in cutescope.json that the project lacks', async () => {
+    const { folder } = await opened({ 'k.cu': MAIN, 'pitch.h': '', 'cutescope.json': '{ "defines": ["PITCH=33"] }' });
+    const settings = join(folder, 'cutescope.json');
+    await editor.open(settings, readFileSync(settings, 'utf8'), 'json');
+    editor.replace(settings, '"defines"', '"kernels": { "misspelt": {} }, "defines"');
+    expect(await editor.next(settings)).toMatchObject([
+      { severity: 2, range: { start: { character: 15 }, end: { character: 25 } } },
+    ]);
+  });
+
   test('shows a finding in the helper that it is in, until the kernel is closed', async () => {
     const helper = '__device__ void put(float* s) {\n  s[threadIdx.x * 32] = 1;\n}\n';
     const main =

@@ -39,7 +39,7 @@ export function merged(
   old: Following,
   disk: OpenProgram,
 ): { workspace: Workspace; following: Following } {
-  const { root, main, faults, options } = disk;
+  const { root, main, faults, warnings, options } = disk;
   const [held, edited] = [filesOf(workspace), editedFiles(workspace, old)];
   const [texts, bases] = [new Map(Object.entries(disk.texts)), new Map(Object.entries(disk.texts))];
   const newer = new Map<string, string>();
@@ -63,6 +63,14 @@ export function merged(
         files: Object.fromEntries(texts),
       },
     },
-    following: { root, main, options, faults, bases: Object.fromEntries(bases), newer: Object.fromEntries(newer) },
+    following: {
+      root,
+      main,
+      options,
+      faults,
+      warnings,
+      bases: Object.fromEntries(bases),
+      newer: Object.fromEntries(newer),
+    },
   };
 }

@@ -13,6 +13,8 @@ export interface Following {
   readonly newer: Readonly<Record<string, string>>;
   /** By file: why it was not read. */
   readonly faults: Readonly<Record<string, string>>;
+  /** About cutescope.json. */
+  readonly warnings?: readonly string[];
   /** Why nothing can be read. */
   readonly failure?: string;
 }

@@ -111,6 +111,7 @@ export class Disk {
         revision,
         texts: Object.fromEntries(own.map(({ file, text }) => [file, text])),
         faults: Object.fromEntries(program.faults),
+        warnings: program.source.warnings().map(({ line, message }) => `${SETTINGS_FILE}:${line}: ${message}`),
         options: { ...program.source.options, file: main },
         hasCutlass: program.source.foldersFor('cute/tensor.hpp').some(headersAt),
       };

@@ -12,11 +12,13 @@ import { type Call, type Definition, fn } from './builtin.ts';
 /** A function of one or two numbers. `typeOf` gives the result's type from that of the operands. */
 function numeric(c: Call, typeOf: (operands: ScalarType) => ScalarType, f: (x: number, y: number) => number): Value {
   const operands = c.args.slice(0, 2);
-  const types = operands.flatMap((arg) => (arg instanceof Unknown ? arg.type : asScalar(arg)?.type) ?? []);
   const unknown = operands.find((arg) => arg instanceof Unknown);
-  if (unknown)
+  if (unknown) {
+    const types = operands.flatMap((arg) => (arg instanceof Unknown ? arg.type : asScalar(arg)?.type) ?? []);
     return new Unknown(unknown.cause, types.length === operands.length ? typeOf(types.reduce(commonType)) : undefined);
-  const [x, y = x] = [c.scalar(0), ...operands.slice(1).map(() => c.scalar(1))];
+  }
+  const x = c.scalar(0);
+  const y = operands.length > 1 ? c.scalar(1) : x;
   const common = operands.length > 1 && x.type !== y.type ? commonType(x.type, y.type) : x.type;
   const type = typeOf(common);
   const [a, b] = [convertScalar(x, common), convertScalar(y, common)];

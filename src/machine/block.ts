@@ -153,8 +153,8 @@ export function inBlockOfRank(m: Machine, pointer: Pointer, rank: number): Point
 export function perOwner<K extends object, T>(create: (owner: K) => T): (owner: K) => T {
   const states = new WeakMap<K, T>();
   return (owner) => {
-    const found = states.get(owner) ?? create(owner);
-    states.set(owner, found);
+    let found = states.get(owner);
+    if (found === undefined) states.set(owner, (found = create(owner)));
     return found;
   };
 }

@@ -33,6 +33,28 @@ export interface Touch {
   readonly isBytewise?: boolean;
   /** Set where that is known already. */
   readonly isInBounds?: boolean;
+  readonly isAligned?: boolean;
+}
+
+/** A load or a store of what a pointer points to. Most checks of one never ask for its addresses. */
+export class PointeeTouch implements Touch {
+  readonly bits: number;
+  readonly isAligned: boolean;
+
+  constructor(
+    readonly pointer: Pointer,
+    readonly writes: boolean,
+    readonly written: Touch['written'],
+    readonly tensor: Tensor | undefined,
+    readonly isInBounds: boolean,
+  ) {
+    this.bits = pointer.type.bits;
+    this.isAligned = pointer.scale % this.bits === 0 && pointer.offset % this.bits === 0;
+  }
+
+  get at(): Lanes {
+    return this.pointer.at;
+  }
 }
 
 /** The epochs from here on stand for operations that have not landed, so no clock reaches them. */

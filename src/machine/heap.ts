@@ -29,7 +29,7 @@ NULL_BUFFER.name = 'nullptr';
 NULL_BUFFER.cause = causeOf('the pointer is null');
 
 export function nullPointer(type: ElementType): Pointer {
-  return new Pointer({ buffer: NULL_BUFFER, at: 0, type });
+  return new Pointer(NULL_BUFFER, 0, type);
 }
 
 export function isNull(pointer: Pointer): boolean {
@@ -116,7 +116,7 @@ export class Heap {
     if (element !== type && element.bits > 8) buffer.elementBits = element.bits;
     if (isShared) this.shared.buffers.push(buffer);
     else if (space === 'global') this.others.push(buffer);
-    return new Pointer({ buffer, at: 0, type });
+    return new Pointer(buffer, 0, type);
   }
 
   /** With no space given, those of both. */
@@ -180,6 +180,10 @@ export class Heap {
     if (!found || !peer) return undefined;
     const start = found.address + sample - own;
     const buffer = peer !== this.shared && this.hasPeers ? this.twin(found, peer) : found;
-    return new Pointer({ buffer, at: mapLanes(address, (byte) => (byte - start) * 8), type });
+    return new Pointer(
+      buffer,
+      mapLanes(address, (byte) => (byte - start) * 8),
+      type,
+    );
   }
 }

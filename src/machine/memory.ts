@@ -9,7 +9,15 @@ import { Mask } from '../tensor/mask.ts';
 import { Scalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { convert, convertNumber } from './conversion.ts';
-import { type Touch, checkAccess, checkHostAccess, checkWhole, requireEveryLaunch, skipAccess } from './guard.ts';
+import {
+  PointeeTouch,
+  type Touch,
+  checkAccess,
+  checkHostAccess,
+  checkWhole,
+  requireEveryLaunch,
+  skipAccess,
+} from './guard.ts';
 import { isNull } from './heap.ts';
 import { holdingsOf } from './holdings.ts';
 import type { Machine } from './machine.ts';
@@ -170,16 +178,7 @@ function guard(m: Machine, pointer: Pointer, named: Stored | undefined, value?: 
   const { span } = m;
   if (named?.span && encloses(span, named.span)) m.span = named.span;
   const written = value instanceof Scalar ? bitsOf(value) : undefined;
-  const { at, type } = pointer;
-  checkAccess(m, {
-    pointer,
-    at,
-    bits: type.bits,
-    writes: value !== undefined,
-    written,
-    tensor: named?.tensor,
-    isInBounds,
-  });
+  checkAccess(m, new PointeeTouch(pointer, value !== undefined, written, named?.tensor, isInBounds));
   m.span = span;
 }
 
@@ -204,7 +203,7 @@ function checkBounds(m: Machine, pointer: Pointer, verb: string): void {
 /** `named` is the expression that it comes from, for messages. */
 export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
   const type = pointee(pointer);
-  const { buffer, at } = pointer;
+  const { buffer } = pointer;
   const isNumber = isScalarType(type);
   if (!isNumber) {
     if (type instanceof ArrayType) return pointer.asArray(type.of, type.length);
@@ -213,13 +212,13 @@ export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
     const storage = inPlace(pointer);
     if (storage !== undefined) return storage;
   }
-  const found = isNumber ? buffer.read(type, at, m.mask) : readObject(m, pointer);
+  const found = isNumber ? buffer.read(type, pointer, m.mask) : readObject(m, pointer);
   guard(m, pointer, named, undefined, isNumber && found !== undefined);
   if (found !== undefined) return found;
   requireEveryLaunch(m, buffer);
   checkBounds(m, pointer, 'reads');
   const entryAt = (place: Pointer): Value | undefined =>
-    isNumber ? buffer.read(type, place.at, m.mask) : readObject(m, place);
+    isNumber ? buffer.read(type, place, m.mask) : readObject(m, place);
   return anyEntry(m, pointer, entryAt) ?? unknownAt(m, pointer, isNumber ? type : undefined);
 }
 

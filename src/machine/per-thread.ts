@@ -113,7 +113,7 @@ export function noteAcrossArrays(m: Machine, op: 'ld' | 'st', { groups, isOneIns
   const { span } = m;
   m.span = places[0].span ?? span;
   whole.forget('it stands for several arrays');
-  under(m, threads, () => m.access({ op, bytes: type.bits / 8 }, new Pointer({ buffer: whole, at, type, region }), at));
+  under(m, threads, () => m.access({ op, bytes: type.bits / 8 }, new Pointer(whole, at, type).with({ region }), at));
   m.span = span;
 }
 

@@ -174,6 +174,6 @@ export function boolValue(holds: boolean, constant = false): Scalar {
 
 /** The number that a result is or that its variable holds. */
 export function plainNumber(result: Result): Scalar | undefined {
-  const value = result instanceof Cell && !result.memory ? result.value : result;
-  return value instanceof Scalar ? value : undefined;
+  if (result instanceof Scalar) return result;
+  return result instanceof Cell && !result.memory && result.value instanceof Scalar ? result.value : undefined;
 }

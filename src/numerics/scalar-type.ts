@@ -38,6 +38,8 @@ function scalar(
     round: codec.round,
     encode: codec.encode,
     decode: codec.decode,
+    underlying: undefined,
+    identity: undefined,
   };
 }
 

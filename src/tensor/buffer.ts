@@ -21,6 +21,15 @@ export interface BufferOptions {
   readonly address: number;
 }
 
+/** Each thread's first bit. Most subscripts are read at once, so `at` is worked out only on demand, as `offset + scale * indices`. */
+export interface Addresses {
+  readonly at: Lanes;
+  /** Whole numbers. If all threads share one, it is `at` itself. */
+  readonly indices: Lanes;
+  readonly scale: number;
+  readonly offset: number;
+}
+
 /** Word `w` of copy `c` is at `w * copies + c`. */
 export interface Storage {
   readonly words: Uint32Array;
@@ -30,6 +39,7 @@ export interface Storage {
   partial?: Map<number, number>;
   /** The same words. */
   floats?: Float32Array;
+  ints?: Int32Array;
 }
 
 /** The `known` of a word that is wholly known. */
@@ -72,6 +82,14 @@ const scratch = new DataView(new ArrayBuffer(32));
 /** `type.decode`, in a form that the JavaScript engine can inline for the commonest types. */
 function decoded(type: ScalarType, bits: number): number {
   return type === FLOAT ? SINGLE_CODEC.decode(bits) : type === INT ? bits | 0 : type.decode(bits);
+}
+
+/** The words as `float` or as `int`. */
+function numbersOf(storage: Storage, type: ScalarType): Float32Array | Int32Array {
+  const { words } = storage;
+  return type === FLOAT
+    ? (storage.floats ??= new Float32Array(words.buffer))
+    : (storage.ints ??= new Int32Array(words.buffer));
 }
 
 /** Memory, addressed by the bit so that 4-bit and 6-bit elements need no special case. Each bit is known or not. */
@@ -205,17 +223,18 @@ export class Buffer {
   }
 
   /** Undefined if any running thread would read an unknown bit. */
-  read(type: ScalarType, at: Lanes, mask: Mask): Scalar | undefined {
-    if (this.isBlank) return undefined;
-    if (type.bits > 32) return this.readWide(type, at, mask);
-    if (typeof at === 'number' && this.copies === 1) {
-      const bits = this.readBits(0, at, type.bits);
+  read(type: ScalarType, places: Addresses, mask: Mask): Scalar | undefined {
+    const { indices } = places;
+    if (type.bits > 32) return this.readWide(type, places.at, mask);
+    if (typeof indices === 'number' && this.copies === 1) {
+      const bits = this.readBits(0, indices, type.bits);
       return bits < 0 ? undefined : new Scalar(type, decoded(type, bits));
     }
+    if (this.isBlank) return undefined;
     const values = newLanes(mask.lanes);
-    for (let lane = this.readWords(type, at, mask, values); lane < values.length; lane++) {
+    for (let lane = this.readWords(type, places, mask, values); lane < values.length; lane++) {
       if (!mask.on[lane]) continue;
-      const bits = this.readBits(lane, laneOf(at, lane), type.bits);
+      const bits = this.readBits(lane, laneOf(places.at, lane), type.bits);
       if (bits < 0) return undefined;
       values[lane] = decoded(type, bits);
     }
@@ -223,29 +242,32 @@ export class Buffer {
   }
 
   /** The usual read, of whole words that are known. Gives the first thread for which it is of another kind. */
-  private readWords(type: ScalarType, at: Lanes, { on, first }: Mask, values: Float64Array): number {
+  private readWords(type: ScalarType, places: Addresses, mask: Mask, values: Float64Array): number {
     const { stored, copies } = this;
-    if (!stored || (type !== FLOAT && type !== INT)) return first;
-    const { words, known } = stored;
-    const floats = (stored.floats ??= new Float32Array(words.buffer));
-    const isFloat = type === FLOAT;
+    if (!stored || (type !== FLOAT && type !== INT)) return mask.first;
+    const { known } = stored;
+    const numbers = numbersOf(stored, type);
     const count = Math.floor(this.bits / 32) | 0;
     const own = copies === 1 ? 0 : -1;
-    const starts = arrayOf(at, 0);
-    const inStarts = indexMask(starts);
-    for (let lane = first, lanes = values.length | 0; lane < lanes; lane++) {
+    const indices = arrayOf(places.indices, 0);
+    const inIndices = indexMask(indices);
+    const [scale, offset] = [places.scale / 32, places.offset / 32];
+    const { on } = mask;
+    for (let lane = mask.first | 0, lanes = values.length | 0; lane < lanes; lane++) {
       if (on[lane] === 0) continue;
-      const exact = starts[lane & inStarts] * (1 / 32);
+      const exact = offset + scale * indices[lane & inIndices];
       const word = exact | 0;
       const index = (Math.imul(word, copies) + (lane & own)) | 0;
-      if (word !== exact || word < 0 || word >= count || known[index] !== WHOLE) return lane;
-      values[lane] = isFloat ? floats[index] : words[index] | 0;
-      if (Number.isNaN(values[lane])) return lane;
+      if (word !== exact || word >>> 0 >= count >>> 0 || known[index] !== WHOLE) return lane;
+      const value = numbers[index];
+      if (value !== value) return lane;
+      values[lane] = value;
     }
     return values.length;
   }
 
   private readWide(type: ScalarType, at: Lanes, mask: Mask): Scalar | undefined {
+    if (this.isBlank) return undefined;
     const isShared = typeof at === 'number' && this.copies === 1;
     const values = newLanes(isShared ? 1 : mask.lanes);
     let patterns: bigint[] | undefined;
@@ -268,7 +290,29 @@ export class Buffer {
     return new Scalar(type, isShared ? values[0] : (mask.uniform(values) ?? values));
   }
 
-  /** The usual write: each running thread sets whole nibbles of one word. False if it is of another kind. */
+  /** The usual write, of whole words of a `float` or an `int`. False if it is of another kind. */
+  private writeWords({ type, data }: Scalar, at: Lanes, { on, first }: Mask): boolean {
+    if ((type !== FLOAT && type !== INT) || this.stored?.partial) return false;
+    const storage = this.storage();
+    const [{ known }, { copies }, numbers] = [storage, this, numbersOf(storage, type)];
+    const count = Math.floor(this.bits / 32) | 0;
+    const own = copies === 1 ? 0 : -1;
+    const [starts, values] = [arrayOf(at, 0), arrayOf(data, 1)];
+    const [inStarts, inValues] = [indexMask(starts), indexMask(values)];
+    for (let lane = first | 0, lanes = on.length | 0; lane < lanes; lane++) {
+      if (on[lane] === 0) continue;
+      const exact = starts[lane & inStarts] * (1 / 32);
+      const word = exact | 0;
+      const value = values[lane & inValues];
+      if (word !== exact || word >>> 0 >= count >>> 0 || value !== value) return false;
+      const index = (Math.imul(word, copies) + (lane & own)) | 0;
+      numbers[index] = value;
+      known[index] = WHOLE;
+    }
+    return true;
+  }
+
+  /** Each running thread sets whole nibbles of one word. False if it is of another kind. */
   private writeNibbles(value: Scalar | undefined, bits: number, at: Lanes, { on, first }: Mask): boolean {
     if (bits > 32 || bits & 3 || this.stored?.partial) return false;
     const { words, known } = this.storage();
@@ -308,12 +352,14 @@ export class Buffer {
       known: stored?.known.slice() ?? new Uint8Array(length).fill(this.zeroed ? WHOLE : 0),
       partial: stored?.partial && new Map(stored.partial),
       floats: undefined,
+      ints: undefined,
     });
   }
 
   /** Writes `bits` unknown bits if there is no value. */
   write(value: Scalar | undefined, bits: number, at: Lanes, mask: Mask): void {
-    if (!this.held || (!value && this.isBlank) || this.writeNibbles(value, bits, at, mask)) return;
+    if (!this.held || (value ? bits === 32 && this.writeWords(value, at, mask) : this.isBlank)) return;
+    if (this.writeNibbles(value, bits, at, mask)) return;
     for (let lane = mask.first; lane < mask.lanes; lane++) {
       if (!mask.on[lane]) continue;
       for (let done = 0; done < bits; done += 32) {

@@ -7,7 +7,7 @@ import { type Swizzle, swizzleFunction } from '../algebra/swizzle.ts';
 import { atLane } from '../algebra/term.ts';
 import type { ScalarType } from '../numerics/scalar-type.ts';
 import { type Affine, commonStep } from './affine.ts';
-import type { Buffer } from './buffer.ts';
+import type { Addresses, Buffer } from './buffer.ts';
 import type { Cause } from './cause.ts';
 import { formatTmemAddress, tmemPlace } from './tmem.ts';
 
@@ -74,55 +74,76 @@ function swizzledBits(swizzle: Swizzle, at: Lanes): Lanes {
 
 type Writable<T> = { -readonly [K in keyof T]: T[K] };
 
-export class Pointer implements PointerFields {
+export class Pointer implements PointerFields, Addresses {
   readonly buffer: Buffer;
-  readonly at: Lanes;
+  indices: Lanes;
+  scale = 1;
+  offset = 0;
   readonly type: ElementType;
   readonly tag: PointerFields['tag'];
   readonly swizzle: Swizzle | undefined;
   readonly region: Region | undefined;
-  readonly extent: number | undefined;
+  readonly extent: number | undefined = undefined;
   readonly alignment: number | undefined;
   readonly descriptor: MatrixDescriptor | undefined;
   readonly readOnly: boolean | undefined;
   readonly isVolatile: boolean | undefined;
   readonly unknownPart: UnknownPart | undefined;
 
-  constructor(fields: PointerFields) {
-    this.buffer = fields.buffer;
-    this.at = fields.at;
-    this.type = fields.type;
-    this.tag = fields.tag;
-    this.swizzle = fields.swizzle;
-    this.region = fields.region;
-    this.extent = fields.extent;
-    this.alignment = fields.alignment;
-    this.descriptor = fields.descriptor;
-    this.readOnly = fields.readOnly;
-    this.isVolatile = fields.isVolatile;
-    this.unknownPart = fields.unknownPart;
+  /** `like` gives the other fields. */
+  constructor(buffer: Buffer, at: Lanes, type: ElementType, like?: Pointer) {
+    this.buffer = buffer;
+    this.indices = at;
+    this.type = type;
+    this.tag = like?.tag;
+    this.swizzle = like?.swizzle;
+    this.region = like?.region;
+    this.alignment = like?.alignment;
+    this.descriptor = like?.descriptor;
+    this.readOnly = like?.readOnly;
+    this.isVolatile = like?.isVolatile;
+    this.unknownPart = like?.unknownPart;
+  }
+
+  get at(): Lanes {
+    if (this.scale === 1 && this.offset === 0) return this.indices;
+    return (this.at = addScaled(this.offset, this.indices, this.scale));
+  }
+
+  private set at(at: Lanes) {
+    this.indices = at;
+    this.scale = 1;
+    this.offset = 0;
   }
 
   /** A changed copy, which is no longer an array unless `changes` says so. */
   with(changes: Partial<PointerFields>): Pointer {
     // Spreading `changes` into a literal would be several times slower.
-    const copy: Writable<PointerFields> = new Pointer(this);
-    copy.extent = undefined;
+    const copy: Writable<Pointer> = new Pointer(this.buffer, changes.at ?? this.at, this.type, this);
     if (changes.at !== undefined) copy.unknownPart = undefined;
     return Object.assign(copy as Pointer, changes);
   }
 
   plus(elements: Lanes): Pointer {
-    const moved: Writable<PointerFields> = new Pointer(this);
-    moved.extent = undefined;
-    moved.at = this.bitsTo(elements);
+    const { indices, type } = this;
+    const moved: Writable<Pointer> = new Pointer(this.buffer, indices, type, this);
+    if (typeof elements === 'number') {
+      const bits = elements === 0 ? 0 : elements * type.bits;
+      moved.scale = this.scale;
+      if (typeof indices === 'number') moved.indices = indices + bits;
+      else moved.offset = this.offset + bits;
+    } else if (typeof indices === 'number') {
+      moved.indices = elements;
+      moved.scale = type.bits;
+      moved.offset = indices;
+    } else moved.indices = this.bitsTo(elements);
     moved.unknownPart &&= this.unknownPartAt(elements);
     return moved as Pointer;
   }
 
   /** The array that this points to, as a pointer to its first element. */
   asArray(type: ElementType, extent: number): Pointer {
-    const array: Writable<PointerFields> = new Pointer(this);
+    const array: Writable<Pointer> = this.plus(0);
     array.type = type;
     array.extent = extent;
     return array as Pointer;
@@ -144,7 +165,7 @@ export class Pointer implements PointerFields {
 
   private unknownPartAt(elements: Lanes): UnknownPart | undefined {
     const { unknownPart, type } = this;
-    if (!unknownPart?.affine) return unknownPart;
+    if (!unknownPart?.affine || elements === 0) return unknownPart;
     const { base, step } = unknownPart.affine;
     const affine = hasUnknown(elements) ? undefined : { base: addScaled(base, elements, type.bits), step };
     return { cause: unknownPart.cause, affine };
@@ -165,9 +186,13 @@ export class Pointer implements PointerFields {
 
   /** The plain pointer to that element. */
   element(elements: Lanes = 0): Pointer {
-    const { buffer, type, region, readOnly, isVolatile } = this;
-    const unknownPart = this.unknownPart && this.locatedUnknownPart(elements);
-    return new Pointer({ buffer, at: this.locate(elements), type, region, readOnly, isVolatile, unknownPart });
+    const isScrambled = this.swizzle !== undefined || this.tag === 'tmem';
+    const element: Writable<Pointer> = isScrambled
+      ? new Pointer(this.buffer, this.locate(elements), this.type, this)
+      : this.plus(elements);
+    element.tag = element.swizzle = element.alignment = element.descriptor = undefined;
+    element.unknownPart &&= this.locatedUnknownPart(elements);
+    return element as Pointer;
   }
 
   private locatedUnknownPart(elements: Lanes): UnknownPart | undefined {

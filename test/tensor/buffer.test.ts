@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DOUBLE, HALF, UINT, ULONG } from '../../src/numerics/scalar-type.ts';
 import { Buffer, UNKNOWN_BITS } from '../../src/tensor/buffer.ts';
+import { Pointer } from '../../src/tensor/iterator.ts';
 import { Mask } from '../../src/tensor/mask.ts';
 import { Scalar, wideScalar } from '../../src/tensor/scalar.ts';
 
@@ -29,23 +30,23 @@ test('a field of any width, at any place, reads back and leaves its neighbours u
 test('two halves read as one word', () => {
   const memory = buffer();
   memory.write(new Scalar(HALF, 1), 16, 0, one);
-  expect(memory.read(UINT, 0, one)).toBeUndefined();
+  expect(memory.read(UINT, new Pointer(memory, 0, UINT), one)).toBeUndefined();
   memory.write(new Scalar(HALF, -2), 16, 16, one);
-  expect(memory.read(UINT, 0, one).data).toBe(0xc0003c00);
+  expect(memory.read(UINT, new Pointer(memory, 0, UINT), one).data).toBe(0xc0003c00);
 });
 
 test('64-bit patterns are exact', () => {
   const memory = buffer();
   memory.write(wideScalar(ULONG, [0x3ff8000000000001n]), 64, 64, one);
-  expect([memory.read(ULONG, 64, one).exact(0), memory.read(DOUBLE, 64, one).data]).toEqual([
-    0x3ff8000000000001n,
-    1.5 + 2 ** -52,
-  ]);
+  expect([
+    memory.read(ULONG, new Pointer(memory, 64, ULONG), one).exact(0),
+    memory.read(DOUBLE, new Pointer(memory, 64, DOUBLE), one).data,
+  ]).toEqual([0x3ff8000000000001n, 1.5 + 2 ** -52]);
 });
 
 test('each thread has its own copy, and only running threads write', () => {
   const [memory, all] = [buffer(3), Mask.all(3)];
   memory.write(new Scalar(UINT, 9), 32, 0, all);
   memory.write(new Scalar(UINT, Float64Array.of(1, 2, 3)), 32, 0, all.where(Float64Array.of(1, 0, 1)));
-  expect([...memory.read(UINT, 0, all).data]).toEqual([1, 9, 3]);
+  expect([...memory.read(UINT, new Pointer(memory, 0, UINT), all).data]).toEqual([1, 9, 3]);
 });

@@ -100,7 +100,7 @@ export class Scene {
     });
     const at = mapLanes(laneIndices(running.lanes), (thread) => thread * type.bits);
     for (const { value, mask } of owners) if (value instanceof Scalar) buffer.write(value, type.bits, at, mask);
-    const value = new Tensor(new Pointer({ buffer, at: 0, type }), makeLayout(shape, 'right'));
+    const value = new Tensor(new Pointer(buffer, 0, type), makeLayout(shape, 'right'));
     return { value, mask: running, round: undefined };
   }
 

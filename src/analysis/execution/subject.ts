@@ -66,7 +66,7 @@ export class Subject {
       const buffer = buffers.at(position)?.[0];
       if (buffer?.bits === Infinity) buffer.hold(at + valueOf(cosize(layout)) * type.bits);
       if (!buffer?.held) return [];
-      const own = new Matrix(new Pointer({ buffer, at, type }), type, layout);
+      const own = new Matrix(new Pointer(buffer, at, type), type, layout);
       const order = settingFor(settings.orders, operand);
       const unswapped = own.unswapped();
       const matrix = order ? (unswapped ?? own).inOrder(order) : (unswapped ?? own);

@@ -244,7 +244,7 @@ export class Places {
 
   of({ home, name, region, at }: Slot, type: ElementType = { name: '', bits: 8 }): Place {
     if (!(home instanceof Buffer)) return variable(name);
-    const pointer = new Pointer({ buffer: home, at, region, type });
+    const pointer = new Pointer(home, at, type).with({ region });
     return this.at(pointer);
   }
 

@@ -252,7 +252,7 @@ export class Registers {
   /** The reverse of `pack`. */
   unpack(operands: readonly Operand[], { buffer, type }: Pointer): void {
     operands.forEach((operand, i) => {
-      const value = read(this.m, new Pointer({ buffer, type, at: i * type.bits }));
+      const value = read(this.m, new Pointer(buffer, i * type.bits, type));
       this.set(operand, value as Scalar | Unknown);
     });
   }

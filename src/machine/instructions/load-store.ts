@@ -16,7 +16,7 @@ import { type End, hasWholeWarps, rowGivers, transfer, transferInWarp } from './
 export function registerFile({ mask }: Machine, type: ElementType, count: number): Pointer {
   const bits = count * type.bits;
   const buffer = new Buffer({ space: 'register', bits, copies: mask.lanes, held: true, zeroed: false, address: 0 });
-  return new Pointer({ buffer, at: 0, type });
+  return new Pointer(buffer, 0, type);
 }
 
 export const endAt = (pointer: Pointer): End => ({ pointer, at: pointer.at });

@@ -47,7 +47,7 @@ export function tensorMemory(m: Machine, block = m.block): TensorMemory {
 
 /** Lane 0, column 0. */
 export function tmemStart(m: Machine, type: ElementType): Pointer {
-  return new Pointer({ buffer: tensorMemory(m).buffer, at: 0, type, tag: 'tmem' });
+  return new Pointer(tensorMemory(m).buffer, 0, type).with({ tag: 'tmem' });
 }
 
 /** Gathers the places that an instruction reads or writes, to check them as a few long runs. */
@@ -68,7 +68,7 @@ export class TmemUse {
 
   *touches(mask?: Mask): Generator<Touch> {
     const { buffer, writes, patches } = this;
-    const pointer = new Pointer({ buffer, at: 0, type: UINT });
+    const pointer = new Pointer(buffer, 0, UINT);
     for (let first = patches.indexOf(1), end = 0; first >= 0; first = patches.indexOf(1, end)) {
       for (end = first; patches[end];) end++;
       yield {

@@ -119,7 +119,7 @@ const watchOf = perOwner((_cluster: Cluster) => ({ sources: new Sources(), shado
 
 /** For shared and tensor memory. */
 function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
-  const { pointer, at, bits, writes, flight, op = '', mask = m.mask } = touch;
+  const { pointer, bits, writes, flight, op = '', mask = m.mask } = touch;
   const [{ cluster }, { buffer }] = [block, pointer];
   const { sources, shadows } = watchOf(cluster);
   const isShared = buffer.space === 'shared';
@@ -130,7 +130,7 @@ function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
     shadows.set(buffer, shadow);
   }
   const source = sourceOf(m, block, touch);
-  const visit = { source, at, bits, mask, flight };
+  const visit = { source, places: touch, bits, mask, flight };
   const unfenced =
     flight && !writes && isShared && ASYNC_PROXY.test(op) && shadow.uncovered(visit, signalsOf(cluster).proxyFenced);
   if (unfenced) reportProxy(m, block, touch, unfenced);
@@ -175,7 +175,8 @@ export function checkTouch(m: Machine, block: ThreadBlock, touch: Touch): void {
   if (space === 'global' || space === 'host') block.cluster.grid[touch.writes ? 'written' : 'read'].add(buffer);
   if (buffer.freed || buffer.owner === 'host') checkOwner(m, block, touch);
   const isOneAccess = !touch.isBytewise && (!touch.flight || op === 'cp.async') && (bits & (bits - 1)) === 0;
-  if (isOneAccess && bits > 8 && space !== 'host') checkAlignment(m, block, touch, Math.min(bits, 128));
+  if (isOneAccess && !touch.isAligned && bits > 8 && space !== 'host')
+    checkAlignment(m, block, touch, Math.min(bits, 128));
   m.probe?.touched?.(touch);
   // Code that was not followed may hold the missing barrier or write.
   if (space !== 'host' && !held)

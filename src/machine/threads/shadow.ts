@@ -52,7 +52,7 @@ export interface Conflict {
 
 export interface Visit {
   readonly source: Source;
-  readonly at: Lanes;
+  readonly places: { readonly at: Lanes };
   readonly bits: number;
   readonly mask: Mask;
   readonly flight?: Flight;
@@ -96,7 +96,7 @@ export class Shadow {
     this.stamps = new Int32Array(this.unwritten * this.stride);
   }
 
-  private refine({ at, bits, mask }: Visit): void {
+  private refine({ places: { at }, bits, mask }: Visit): void {
     if (this.shift <= 3) return;
     const shift = finestShift(at, bits, mask);
     if (shift >= this.shift) return;
@@ -117,7 +117,8 @@ export class Shadow {
     const settled = order.settled;
     if (unstamped.length > 0 && unstamped[unstamped.length - 1].epoch <= settled) unstamped.length = 0;
     const isSafe = !writes && !visit.flight && this.latestWrite <= settled && unstamped.length < MOST_UNSTAMPED;
-    if (isSafe && this.isWritten(visit)) return void unstamped.push({ visit, epoch: order.epoch });
+    if (isSafe && (this.unwritten === 0 || this.isWritten(visit)))
+      return void unstamped.push({ visit, epoch: order.epoch });
     for (const read of unstamped.splice(0)) this.stamp(read.visit, false, read.epoch, () => undefined);
     const epoch = visit.flight?.epoch ?? order.epoch;
     if (writes) this.latestWrite = Math.max(this.latestWrite, epoch);
@@ -125,7 +126,7 @@ export class Shadow {
   }
 
   /** The first place of an access that an ordinary store wrote, and that the clock does not cover. */
-  uncovered({ at, bits, mask }: Visit, clock: Clock): Required<Conflict> | undefined {
+  uncovered({ places: { at }, bits, mask }: Visit, clock: Clock): Required<Conflict> | undefined {
     const { stamps, stride, shift, sources } = this;
     const start = laneOf(at, mask.first);
     for (let granule = start >> shift; granule <= (start + bits - 1) >> shift; granule++) {
@@ -137,8 +138,7 @@ export class Shadow {
     return undefined;
   }
 
-  private isWritten({ at, bits, mask }: Visit): boolean {
-    if (this.unwritten === 0) return true;
+  private isWritten({ places: { at }, bits, mask }: Visit): boolean {
     const { stamps, stride, shift } = this;
     for (let thread = mask.first, { on } = mask; thread < on.length; thread++) {
       if (on[thread] === 0) continue;
@@ -151,7 +151,13 @@ export class Shadow {
 
   private stamp(visit: Visit, writes: boolean, epoch: number, found: (conflict: Conflict) => void): void {
     this.refine(visit);
-    const { source, at, bits, mask, flight } = visit;
+    const {
+      source,
+      places: { at },
+      bits,
+      mask,
+      flight,
+    } = visit;
     const { stamps, stride, shift, size } = this;
     const { firstWarp } = source.block;
     const own = this.sources.idOf(source) << THREAD_BITS;
@@ -197,7 +203,12 @@ export class Shadow {
     return { source, thread: other, wrote, inFlight };
   }
 
-  private land({ source, at, bits, mask, flight }: Visit, writes: boolean, threads: Mask, agent?: number): void {
+  private land(
+    { source, places: { at }, bits, mask, flight }: Visit,
+    writes: boolean,
+    threads: Mask,
+    agent?: number,
+  ): void {
     const { stamps, stride, shift, size } = this;
     const own = this.sources.idOf({ ...source, agent }) << THREAD_BITS;
     for (let thread = mask.first; thread < mask.lanes; thread++) {

@@ -59,7 +59,17 @@ function unmodelled(name: string, { m, args }: Call): Value {
   return /(?:String|Name)$/.test(name) && args.length === 1 ? 'no error' : intValue(0);
 }
 
+const MOST_NAMES = 4096;
+const intrinsics = new Map<string, Builtin | undefined>();
+
+/** Every call of one of the program's functions asks, since those add to the built-in ones. */
 export function intrinsic(name: string): Builtin | undefined {
+  if (intrinsics.size > MOST_NAMES) intrinsics.clear();
+  if (!intrinsics.has(name)) intrinsics.set(name, intrinsicByForm(name));
+  return intrinsics.get(name);
+}
+
+function intrinsicByForm(name: string): Builtin | undefined {
   for (const [pattern, make] of [...floatFamilies, ...integerFamilies]) {
     const parts = pattern.exec(name)?.slice(1);
     const call = parts && make(...parts);

@@ -72,9 +72,10 @@ export const innerPath = (path: string, name: string): string => (path === '' ? 
 /** `path` is like `cutlass::arch`, and empty for the global namespace. */
 export function headerNamespace(cx: Context, path: string): Namespace | undefined {
   const namespaces = cx.libraryNamespaces;
-  builtInHeaders().require(path.split('::')[0]);
-  if (namespaces.has(path) || !outlineOf(cx, path)) return namespaces.get(path);
+  if (namespaces.has(path)) return namespaces.get(path);
   const steps = path.split('::');
+  builtInHeaders().require(steps[0]);
+  if (!outlineOf(cx, path)) return undefined;
   const outer = path === '' ? undefined : headerNamespace(cx, steps.slice(0, -1).join('::'));
   if (namespaces.has(path)) return namespaces.get(path);
   const scope = outer ? new Scope(outer.scope) : cx.prelude;

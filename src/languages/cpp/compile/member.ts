@@ -83,9 +83,10 @@ function placeOfField(cx: Context, object: Result, name: string, label?: string)
   const isArray =
     field.type instanceof ArrayType ||
     (field.type instanceof UserRecord && field.type.isLibrary && field.type.fields[0]?.type instanceof ArrayType);
-  const named = label !== undefined && isArray && typeof pointer.at === 'number';
+  const { at } = pointer;
+  const named = label !== undefined && isArray && typeof at === 'number';
   return new Stored(
-    named ? pointer.with({ region: { name: label, start: pointer.at, bits: field.type.bits } }) : pointer,
+    named ? pointer.with({ region: { name: label, start: at, bits: field.type.bits } }) : pointer,
     cx.m.span,
   );
 }

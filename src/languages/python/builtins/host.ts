@@ -62,7 +62,8 @@ const reach = (shape: readonly number[], strides: readonly number[]): number =>
   shape.reduce((sum, extent, i) => sum + Math.max(0, extent - 1) * strides[i], 1);
 
 /** By offset. Undefined if any element is not known. */
-function contents(shape: readonly number[], [{ buffer, at, type }, strides]: View): Float64Array | undefined {
+function contents(shape: readonly number[], [start, strides]: View): Float64Array | undefined {
+  const { buffer, at, type } = start;
   if (buffer.isBlank) return undefined;
   const { bits, decode } = type as ScalarType;
   let isKnown = true;
@@ -71,7 +72,11 @@ function contents(shape: readonly number[], [{ buffer, at, type }, strides]: Vie
     const place = Number(at) + offset * bits;
     const pattern = bits > 32 ? 0 : buffer.readBits(0, place, bits);
     const value =
-      bits > 32 ? buffer.read(type as ScalarType, place, ONE_THREAD)?.data : pattern < 0 ? undefined : decode(pattern);
+      bits > 32
+        ? buffer.read(type as ScalarType, start.plus(offset), ONE_THREAD)?.data
+        : pattern < 0
+          ? undefined
+          : decode(pattern);
     isKnown &&= value !== undefined;
     values[offset] = Number(value);
   });

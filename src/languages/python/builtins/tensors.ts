@@ -170,7 +170,12 @@ export const tensorNatives = natives({
     const data = address instanceof Scalar ? address.data : typeof address === 'number' ? address : NaN;
     const start = laneOf(data, mask.first);
     const buffer = [...cx.addressed].find(({ address: own, bits }) => start >= own && start < own + bits / 8);
-    if (buffer) return new Pointer({ buffer, at: mapLanes(data, (byte) => 8 * (byte - buffer.address)), type });
+    if (buffer)
+      return new Pointer(
+        buffer,
+        mapLanes(data, (byte) => 8 * (byte - buffer.address)),
+        type,
+      );
     const found = data === 0 || mask.find(data, Number.isNaN) >= 0 ? undefined : heap.pointerAt(data, mask.first, type);
     return (
       found ??

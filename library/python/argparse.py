@@ -18,6 +18,20 @@ ArgumentDefaultsHelpFormatter = RawDescriptionHelpFormatter = RawTextHelpFormatt
 SUPPRESS = '==SUPPRESS=='
 
 
+def _left_out(option, value):
+    """Another run may give the option. A float is no part of an address."""
+    if _is_unknown(value) or option.type is float:
+        return value
+    if option.action in ('store_true', 'store_false', BooleanOptionalAction):
+        choices = (True, False)
+    elif option.action == 'store_const':
+        choices = (option.const,)
+    else:
+        choices = tuple(option.choices or ()) if option.nargs is None else ()
+    others = tuple([choice for choice in choices if choice != value])
+    return _setting('arguments', option.names[-1], value, others, len(choices) > 0)
+
+
 class ArgumentParser:
     def __init__(self, *args, parents=(), **settings):
         self._options = [option for parent in parents for option in parent._options]
@@ -118,9 +132,8 @@ class ArgumentParser:
                 default = []
             if not _is_unknown(default) and default == SUPPRESS:
                 continue
-            values[option.dest] = (
-                option.type(default) if not _is_unknown(default) and isinstance(default, str) else default
-            )
+            value = option.type(default) if not _is_unknown(default) and isinstance(default, str) else default
+            values[option.dest] = _left_out(option, value)
         return Namespace(**self._defaults | values), spare
 
     def parse_args(self, args=None):

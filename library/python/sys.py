@@ -8,5 +8,10 @@ stdout = _Namespace(name='<stdout>', write=_write, flush=lambda: None)
 stderr = _Namespace(name='<stderr>', write=lambda text: None, flush=lambda: None)
 
 
+def _argv():
+    given = _program_arguments()
+    return list(_setting('arguments', 'sys.argv', given, tuple([given + ('64',) * n for n in (1, 3, 8)]), False))
+
+
 def __getattr__(name):
-    return list(_program_arguments()) if name == 'argv' else _unknown(f'sys.{name} is not followed')
+    return _argv() if name == 'argv' else _unknown(f'sys.{name} is not followed')

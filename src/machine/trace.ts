@@ -24,8 +24,10 @@ export interface Assumption {
   readonly file: string;
   readonly line: number;
   readonly reason: string;
-  /** Set if only the kernel's arguments rest on it. */
-  readonly isOfArguments?: boolean;
+  /** What alone it may change: the counts that there are, or the kernel's arguments. */
+  readonly affects?: 'counts' | 'arguments';
+  /** As a conflict names it, such as `arch = sm_80`. */
+  readonly proviso?: string;
 }
 
 export interface Launch extends LaunchSummary {
@@ -46,6 +48,8 @@ export interface Launch extends LaunchSummary {
   /** The origins of those guessed arguments for which any value is as likely as the guess. */
   freeArguments?: ReadonlySet<string | undefined>;
   assumptions?: readonly Assumption[];
+  /** The choices that lead to it, if the program's defaults do not, such as `--dtype = float32`. */
+  settings?: readonly string[];
   /** Equal for launches that differ only in their numbers. */
   readonly sweep?: string;
   /** Set if later launches of its sweep were left out. */

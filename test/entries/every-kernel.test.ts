@@ -223,3 +223,51 @@ test("each type of PyTorch's dispatch is an instance, and no guess", () => {
   expect(accesses.filter(({ space }) => space === 'shared').map(({ bytes }) => bytes)).toEqual([4, 2, 2, 8]);
   expect(verdict).toBe('clean');
 });
+
+describe('what another run may launch', () => {
+  const program = (index, host) =>
+    `__global__ void k(int n) { __shared__ float s[4096]; s[${index}] = 1; }
+     int width = 32; int stride() { return getenv("WIDE") ? 32 : 1; }
+     int main(int argc, char** argv) { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); ${host} }`;
+  const reasons = (text, options = {}) => report(text, options).gaps.map(({ reason }) => reason);
+
+  test.each([
+    ['k<<<1, 32>>>(argc > 1 ? atoi(argv[1]) : 1);', /arguments of `k` may depend on the program's arguments/],
+    ['int most = argc; for (int n = 1; n <= most; n *= 2) k<<<1, 32>>>(n);', /the program's arguments/],
+    ['if (argc > 1) width = atoi(argv[1]); k<<<1, width>>>(1);', /block of `k` may depend on the program's/],
+    ['k<<<1, 32>>>(stride());', /the environment/],
+    ['k<<<1, 32>>>(p.major >= 9 ? 32 : 1);', /the GPU, which is taken to be sm_80/],
+    ['try { k<<<1, 32>>>(1); } catch (...) { k<<<1, 32>>>(32); }', /no run got to this launch/],
+  ])('is a gap: %s', (host, reason) => {
+    expect(reasons(program('threadIdx.x * n', host))).toContainEqual(expect.stringMatching(reason));
+  });
+
+  test.each([
+    ['no address depends on it', 'threadIdx.x + n % 8', 'k<<<p.multiProcessorCount, p.warpSize>>>(argc);', {}],
+    ['the arguments are given', 'threadIdx.x * n', 'k<<<1, 32>>>(atoi(argv[1]));', { args: ['3'] }],
+    ['the GPU is given', 'threadIdx.x * n', 'k<<<1, 32>>>(p.major);', { arch: 'sm_90' }],
+  ])('is none if %s', (_what, index, host, options) => {
+    expect(report(program(index, host), options).verdict).toBe('clean');
+  });
+
+  test('a count under an #if on the architecture names it, unless the other arm only fails', () => {
+    const kernel = (other) =>
+      `__global__ void k() { __shared__ float s[1024];\n#if __CUDA_ARCH__ >= 800\ns[threadIdx.x * 2] = 1;\n#else\n${other}\n#endif\n}
+       int main() { k<<<1, 32>>>(); }`;
+    expect(report(kernel('s[threadIdx.x] = 1;')).accesses[0].proviso).toBe('if arch = sm_80');
+    expect(report(kernel('assert(false);')).accesses[0].proviso).toBeUndefined();
+  });
+});
+
+test.each([
+  [
+    'a divisor',
+    '__global__ void k(int n, int groups) { __shared__ float s[256]; s[threadIdx.x % (n / groups / 1024)] = 1; }',
+  ],
+  [
+    'two checks that share a name',
+    'template <int BM, int BN, int TM> __global__ void k() { static_assert(BM * BN / TM == 192); static_assert(BN % 24 == 0); }',
+  ],
+])('guesses are solved for %s', (_what, text) => {
+  expect(report(text).diagnostics.filter(({ message }) => /zero|assertion/.test(message))).toEqual([]);
+});

@@ -124,7 +124,7 @@ def target_version(exact_version=None, min_version=None, max_version=None):
 class BaseDSL:
     _get_dsl = classmethod(lambda cls: cls())
 
-    arch = property(lambda self: f'sm_{_arch()}{"a" * (_arch() >= 90)}')
+    arch = property(lambda self: f'sm_{_gpu()}{"a" * (_gpu() >= 90)}')
     envar = property(lambda self: self)
     jit, kernel = staticmethod(jit), staticmethod(kernel)
 

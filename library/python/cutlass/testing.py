@@ -28,12 +28,15 @@ def get_workspace_count(one_workspace_bytes, warmup_iterations, iterations):
 
 
 def _first(params_dict):
-    return {name: choices[0] for name, choices in (params_dict or {}).items()}
+    return {
+        name: _setting('parameters', name, choices[0], tuple(choices[1:]), True)
+        for name, choices in (params_dict or {}).items()
+    }
 
 
 def tune(func, params_dict=None, kernel_arguments=JitArguments(), **how):
     """Gives the first choice of parameters that the function accepts, since no time is measured."""
-    for values in _product(*(params_dict or {}).values()):
+    for values in [_first(params_dict).values(), *_product(*(params_dict or {}).values())]:
         choice = dict(zip(params_dict or {}, values))
         try:
             run = func(*kernel_arguments.args, **kernel_arguments.kwargs, **choice)

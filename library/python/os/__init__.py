@@ -1,5 +1,20 @@
 # The environment is empty, and there is no file system.
-environ, sep = {}, '/'
+sep = '/'
+
+
+class _Environment(dict):
+    def get(self, name, default=None):
+        if dict.__contains__(self, name):
+            return self[name]
+        is_number = isinstance(default, str) and default.isdigit()
+        others = (str(int(default) + 1), str(2 * int(default) + 2)) if is_number else ()
+        return _setting('environment', name, default, others, False)
+
+    def __contains__(self, name):
+        return self.get(name) is not None
+
+
+environ = _Environment()
 
 
 def getenv(name, default=None):

@@ -45,27 +45,27 @@ set_device = manual_seed = manual_seed_all = empty_cache = init = synchronize
 
 
 def get_device_capability(device=None):
-    return divmod(_arch(), 10)
+    return divmod(_gpu(), 10)
 
 
 def get_device_name(device=None):
-    return f'sm_{_arch()}'
+    return f'sm_{_gpu()}'
 
 
 def get_device_properties(device=None):
-    processors = {80: 108, 86: 84, 89: 128, 90: 132, 120: 170}.get(_arch(), 148)
+    processors = {80: 108, 86: 84, 89: 128, 90: 132, 120: 170}.get(_gpu(), 148)
     from cutlass.utils import get_smem_capacity_in_bytes
 
     return _Namespace(
         name=get_device_name(),
-        major=_arch() // 10,
-        minor=_arch() % 10,
+        major=_gpu() // 10,
+        minor=_gpu() % 10,
         multi_processor_count=processors,
         warp_size=32,
         shared_memory_per_block=48 * 1024,
         shared_memory_per_block_optin=get_smem_capacity_in_bytes(),
         shared_memory_per_multiprocessor=get_smem_capacity_in_bytes() + 1024,
-        max_threads_per_multi_processor=1536 if _arch() in (86, 89, 120, 121) else 2048,
+        max_threads_per_multi_processor=1536 if _gpu() in (86, 89, 120, 121) else 2048,
         regs_per_multiprocessor=65536,
         L2_cache_size=_unknowable("it depends on the GPU's model"),
         total_memory=_unknowable("it depends on the GPU's model"),

@@ -6,7 +6,7 @@ import { accessText, coalescingFindings, conflictFindings } from './cost-finding
 import type { Excerpts } from './excerpts.ts';
 import { excessOverLaunch } from './excess.ts';
 import { type Finding, diagnosticsOf } from './finding.ts';
-import { guessesOf, provisoOf, restsOnMadeUpArgument } from './guesses.ts';
+import { provisoOf, restsOnMadeUpArgument } from './guesses.ts';
 import { type Merged, mergedCosts } from './merging.ts';
 import { caveatsOf, coverageOf, mergedNote, originNotes } from './notes.ts';
 import { ownershipFindings } from './ownership.ts';
@@ -129,7 +129,7 @@ export function analyseAccesses(outcome: Outcome, unknowns: Unknowns, excerpts: 
     }
     const proviso = access.needsOtherArguments
       ? 'if other arguments lead here'
-      : path.launch && provisoOf(guessesOf(outcome, path.launch, !!access.restsOnArguments));
+      : path.launch && provisoOf(outcome, path.launch, !!access.restsOnArguments);
     notes.push(...originNotes(access, verdict));
     const conflicts = conflictFindings(access, verdict, merged, proviso);
     const accepted =

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../machine/outcome.ts';
 import type { Input } from '../../machine/report.ts';
-import type { Access, Launch } from '../../machine/trace.ts';
+import type { Access, Assumption, Launch } from '../../machine/trace.ts';
 
 /** The guessed inputs that counts of a launch may rest on. `ofArguments` says whether the kernel's arguments matter to them. */
 export function guessesOf(
@@ -12,6 +12,11 @@ export function guessesOf(
   return ofArguments ? [...argumentGuesses, ...guesses] : guesses.filter(({ role }) => role !== 'grid size');
 }
 
+/** Likewise for all else that was taken for granted. */
+export function assumptionsOf({ assumptions = [] }: Launch, ofArguments: boolean): Assumption[] {
+  return assumptions.filter(({ affects }) => ofArguments || affects !== 'arguments');
+}
+
 /** Whether the count comes from a number that was made up for one of the kernel's arguments, such as a pitch. */
 export function restsOnMadeUpArgument({ path: { launch }, restsOnArguments }: Access): boolean {
   const { guesses = [], argumentGuesses = [], names = [] } = launch ?? {};
@@ -19,8 +24,13 @@ export function restsOnMadeUpArgument({ path: { launch }, restsOnArguments }: Ac
 }
 
 /** Such as `if BK = 32 and blockDim = 256`. */
-export function provisoOf(guesses: readonly Input[]): string | undefined {
-  const named = guesses.slice(0, 3).map(({ name, value }) => `${name} = ${value}`);
+export function provisoOf(outcome: Outcome, launch: Launch, ofArguments: boolean): string | undefined {
+  const guesses = [
+    ...(launch.settings ?? []),
+    ...guessesOf(outcome, launch, ofArguments).map(({ name, value }) => `${name} = ${value}`),
+    ...new Set(assumptionsOf(launch, ofArguments).flatMap(({ proviso }) => proviso ?? [])),
+  ];
+  const named = guesses.slice(0, 3);
   if (guesses.length > 3)
     named.push(`${guesses.length - 3} more ${guesses.length > 4 ? 'guesses hold' : 'guess holds'}`);
   const last = named.pop();

@@ -6,7 +6,7 @@ import { encloses } from '../../machine/span.ts';
 import type { Launch } from '../../machine/trace.ts';
 import type { CauseKind } from '../../tensor/cause.ts';
 import { accessText } from '../access/cost-findings.ts';
-import { guessesOf } from '../access/guesses.ts';
+import { assumptionsOf, guessesOf } from '../access/guesses.ts';
 import { type AccessSummary, isFinding } from '../access/summary.ts';
 import type { Doubt } from './evidence.ts';
 import type { Survey } from './survey.ts';
@@ -144,10 +144,17 @@ export function gapsOf(
     ...hostLoopGaps(outcome, surveys),
     ...trace.launches.flatMap((launch) => {
       const ofArguments = surveys.get(launch)?.isGeneral === false;
-      const guesses = ofArguments || counted.has(launch.index) ? guessesOf(outcome, launch, ofArguments) : [];
-      const assumptions = (launch.assumptions ?? []).flatMap(({ isOfArguments, ...one }): CoverageGap[] =>
-        isOfArguments && !ofArguments ? [] : [{ kind: 'assumed', ...one, launch: launch.index }],
-      );
+      const mayCount = ofArguments || counted.has(launch.index);
+      const guesses = mayCount ? guessesOf(outcome, launch, ofArguments) : [];
+      const assumptions = assumptionsOf(launch, ofArguments)
+        .filter(({ affects }) => mayCount || affects !== 'counts')
+        .map(({ file: own, line, reason }): CoverageGap => ({
+          kind: 'assumed',
+          file: own,
+          line,
+          reason,
+          launch: launch.index,
+        }));
       return [...assumptions, ...guessGaps(launch, guesses, file)];
     }),
   ];

@@ -2,6 +2,7 @@ import { findOperation, isOperationTemplate } from '../../atoms/catalogue/catalo
 import type { RunOptions } from '../../machine/report.ts';
 
 export const DEFAULT_ARCH = 80;
+export const OLDEST_ARCH = 70;
 
 /** CuTe defines `CUTE_ARCH_…_ENABLED` for each of these, from the first architecture to the last. */
 const CUTE_FEATURES: readonly (readonly [first: number, last: number, names: string])[] = [

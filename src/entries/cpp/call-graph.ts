@@ -1,55 +1,31 @@
 import type { Span } from '../../machine/span.ts';
-import type { Call, Statement } from '../../languages/cpp/syntax/ast.ts';
+import type { Call, Launch, Statement } from '../../languages/cpp/syntax/ast.ts';
 import { type Node, mentionedNames, perNode, walk } from '../../languages/cpp/syntax/walk.ts';
+import { NameGraph } from '../search/name-graph.ts';
 import { isDeviceFunction, launches, topLevel } from './entry.ts';
 
 /** What PyTorch's dispatch macros call, which is a switch on the element type. */
 const TORCH_DISPATCH = '__dispatch';
 
-/** Which declarations may lead to which kernels, going by names alone. Functions, classes and aliases all count. */
-export class CallGraph {
-  private readonly declarations = new Map<string, Statement[]>();
-  private leading: ReadonlySet<string> | undefined;
-
-  constructor(
-    body: readonly Statement[],
-    private readonly isKernel: (name: string) => boolean,
-  ) {
-    for (const { statement } of topLevel(body)) {
-      const name = statement.kind === 'function' ? (statement.owner?.name ?? statement.name) : nameOf(statement);
-      if (name === undefined || isDeviceFunction(statement)) continue;
-      this.declarations.set(name, [...(this.declarations.get(name) ?? []), statement]);
-    }
+function hostDeclarations(body: readonly Statement[]): Map<string, Statement[]> {
+  const declarations = new Map<string, Statement[]>();
+  for (const { statement } of topLevel(body)) {
+    const name = statement.kind === 'function' ? (statement.owner?.name ?? statement.name) : nameOf(statement);
+    if (name === undefined || isDeviceFunction(statement)) continue;
+    declarations.set(name, [...(declarations.get(name) ?? []), statement]);
   }
+  return declarations;
+}
 
-  /** The names that `root` mentions, directly or through other host code. */
-  reachedFrom(root: object): Set<string> {
-    const reached = new Set(mentionedNames(root));
-    for (const name of reached) {
-      if (this.isKernel(name)) continue;
-      for (const decl of this.declarations.get(name) ?? []) for (const next of mentionedNames(decl)) reached.add(next);
-    }
-    return reached;
+/** Functions, classes and aliases all count. */
+export class CallGraph extends NameGraph<Statement> {
+  constructor(body: readonly Statement[], isKernel: (name: string) => boolean) {
+    super(hostDeclarations(body), mentionedNames, isKernel);
   }
 
   readonly kernelsFrom = perNode((root: object): readonly string[] =>
     [...this.reachedFrom(root)].filter(this.isKernel),
   );
-
-  leadsToKernel(name: string): boolean {
-    return this.isKernel(name) || (this.leading ??= this.findLeading()).has(name);
-  }
-
-  /** Goes from the kernels back to all that names them. */
-  private findLeading(): Set<string> {
-    const users = new Map<string, Set<string>>();
-    for (const [name, decls] of this.declarations)
-      for (const used of decls.flatMap((decl) => [...mentionedNames(decl)]))
-        users.set(used, (users.get(used) ?? new Set<string>()).add(name));
-    const leading = new Set([...users.keys()].filter(this.isKernel));
-    for (const name of leading) for (const user of users.get(name) ?? []) leading.add(user);
-    return leading;
-  }
 
   /** The launches in `root`, and the calls there that may lead to one. */
   readonly sitesIn = perNode((root: object): readonly Span[] => {
@@ -60,6 +36,25 @@ export class CallGraph {
     });
     return sites;
   });
+
+  /** Those sites that are there for every run of the program: no template or `if constexpr` may drop them. */
+  certainSitesIn(root: object): (Launch | Call)[] {
+    const sites: (Launch | Call)[] = [];
+    walk(root, (node) => {
+      if (node.kind === 'launch') sites.push(node);
+      if (node.kind === 'block')
+        walk(
+          node.handlers,
+          (inner) => void (inner.kind === 'call' && this.kernelsFrom(inner.callee).length > 0 && sites.push(inner)),
+        );
+      return (
+        !('template' in node && node.template) &&
+        !(node.kind === 'if' && node.constexpr) &&
+        !(node.kind === 'lambda' && node.fn.params.length > 0)
+      );
+    });
+    return sites;
+  }
 
   /** The declarations that a run from `root` may pass on its way to a kernel, `root` included. */
   between(root: Statement): Statement[] {

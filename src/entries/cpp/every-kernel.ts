@@ -270,6 +270,16 @@ class Search {
     return this.known.some(({ sites }) => sites.some((site) => encloses(site, within)));
   }
 
+  /** For each kernel, a launch in the file that no run got to, as one in a `catch` or in a method that nothing calls. */
+  get unreached(): Map<string, Span> {
+    const { graph, unit, file } = this.program;
+    const seen = new Set(this.known.flatMap(({ sites }) => sites));
+    const sites = graph
+      .certainSitesIn(unit.body.filter(({ span }) => span.file === file))
+      .filter(({ span }) => !seen.has(span));
+    return new Map(sites.flatMap(({ callee, span }) => graph.kernelsFrom(callee).map((name) => [name, span] as const)));
+  }
+
   /** Runs alone those instances of a kernel that the text spells out in full, and that no run has launched. */
   *spelled(kernel: EntryPoint): Run<void> {
     const least = kernel.decl.template?.filter(({ fallback, pack }) => !fallback && !pack).length ?? 0;
@@ -358,6 +368,14 @@ export function* runEveryKernel(program: Program): Run<Runs> {
     search.isPartial = true;
   }
   const attempts = yield* search.session.finish();
-  attempts[0].cx.m.trace.isPartial ||= search.isPartial;
-  return { attempts, kernels: listKernels(kernels, attempts, search.capped, options.kernel) };
+  const { trace } = attempts[0].cx.m;
+  trace.isPartial ||= search.isPartial;
+  const listed = listKernels(kernels, attempts, search.capped, options.kernel);
+  for (const [name, { file, line }] of search.isPartial ? [] : search.unreached) {
+    const reason = `no run got to this launch of \`${name}\`, which may have another block or other arguments`;
+    const launch = trace.launches.find(({ kernel }) => kernel === name);
+    if (launch && !search.capped.has(name))
+      launch.assumptions = [...(launch.assumptions ?? []), { file, line, reason, affects: 'counts' }];
+  }
+  return { attempts, kernels: listed };
 }

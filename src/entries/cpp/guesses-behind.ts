@@ -46,7 +46,10 @@ const setsSymbols = perNode(({ sources }: TranslationUnit): boolean =>
 );
 
 /** Tells the inputs that may be behind a part of a launch. One that is no parameter of the first function may be behind any. */
-function mayBeBehind({ plan }: Attempt, { names }: Sources): (input: { readonly name: string }) => boolean {
+function mayBeBehind(
+  { plan }: Attempt,
+  { names }: Pick<Sources, 'names'>,
+): (input: { readonly name: string }) => boolean {
   const decl = plan.entry?.decl;
   const params = decl?.kind === 'function' ? decl.params.map(({ name }) => name) : [];
   return ({ name }) => !names || names.has(rootOf(name)) || !params.includes(rootOf(name));
@@ -78,7 +81,7 @@ export function guessesBehind(
   const numbers = guessed.filter((guess) =>
     isNumber(guess) ? !ofBlock.includes(guess) : !!plan.mustLaunch && isType(guess.text),
   );
-  const sources = call && !setsSymbols(cx.unit) ? sourcesOf(cx.unit, call.sites, 'arguments') : { isChosen: false };
+  const sources = call && !setsSymbols(cx.unit) ? sourcesOf(cx.unit, call.sites, 'arguments') : {};
   const passed = numbers.filter((guess) => mayBeBehind(tried, sources)(guess) || launch.names?.includes(guess.name));
   // A scale, an element type or a rank seldom decides an address, so it is named only if nothing else is left to name.
   const sizes = passed.filter(({ name, text, isFloat }) => !isFloat && !isType(text) && !name.endsWith('.dim()'));

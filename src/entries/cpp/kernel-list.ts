@@ -16,11 +16,11 @@ function whyNotRun({ name, decl }: EntryPoint, attempts: readonly Attempt[]): st
 function assumptionsOf({ plan, cx, launches }: Attempt, launch: Launch, isCapped: boolean): Assumption[] {
   // The block and the arguments were made for another arm, and so perhaps for other template arguments.
   const forced = launch.instance === undefined ? [] : [...(plan.forced?.keys() ?? [])].slice(-1);
-  const arms = forced.map(({ span: { file, line } }) => {
+  const arms = forced.map(({ span: { file, line } }): Assumption => {
     const isOfArguments = hasFixedBlock(cx.unit, launches.get(launch)?.sites ?? [launch.span]);
     const made = isOfArguments ? 'the arguments' : 'the block and the arguments';
     const reason = `this branch is taken to lead to \`${launch.kernel}\`, with ${made} made before it`;
-    return { file, line, reason, isOfArguments };
+    return { file, line, reason, affects: isOfArguments ? 'arguments' : undefined };
   });
   const { file, line, kernel } = launch;
   const reason = `further instances or launches of \`${kernel}\` were left out, at the limit of ${LIMITS.instances} instances or of the work for them. Pick one with --let or --entry`;

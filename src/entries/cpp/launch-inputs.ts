@@ -1,6 +1,7 @@
 import { type Span, encloses } from '../../machine/span.ts';
 import type { Call, Expr, FunctionDecl, Launch, Statement, TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
-import { bareType, perNode, plainName, walk } from '../../languages/cpp/syntax/walk.ts';
+import { bareType, mentionedNames, perNode, plainName, walk } from '../../languages/cpp/syntax/walk.ts';
+import type { Surrounding } from '../../machine/surroundings.ts';
 import { topLevel } from './entry.ts';
 
 // Which parameters of the first function a launch's block and arguments are made from, going by the text of the
@@ -11,7 +12,22 @@ export interface Sources {
   readonly names?: ReadonlySet<string>;
   /** Whether a branch on one of them picks between values. */
   readonly isChosen: boolean;
+  /** Those that a function reads on the way. */
+  readonly surroundings: readonly Surrounding[];
+  /** Whether it comes from a global or a field, which any code may have set. */
+  readonly readsVariables?: boolean;
 }
+
+const READERS: readonly (readonly [RegExp, Surrounding])[] = [
+  [/^(secure_)?getenv$/, 'environment'],
+  [/^(cu(da)?(DeviceGetAttribute|Occupancy\w+)|\w*[gG]et(Current)?DeviceProperties|query_device_\w+)$/, 'gpu'],
+];
+
+/** The members of `cudaDeviceProp` that are the same on every GPU. */
+const INVARIANT = /^(warpSize|maxThreadsPerBlock|maxThreadsDim|maxGridSize|sharedMemPerBlock|regsPerBlock)$/;
+
+const surroundingsAmong = (names: readonly string[]): Surrounding[] =>
+  READERS.flatMap(([pattern, read]) => (names.some((name) => pattern.test(name)) ? read : []));
 
 interface Arm {
   readonly branch: object;
@@ -50,10 +66,24 @@ const membersOf = (body: readonly Statement[]): Statement[] =>
     statement.kind === 'struct' ? membersOf(statement.members ?? []) : [statement],
   );
 
+/** The names that a declaration uses and does not declare, with those of the methods that it calls. */
+const freeNames = perNode((decl: Statement): readonly string[] => {
+  const names = new Set(mentionedNames(decl));
+  walk(decl, (node) => {
+    if (node.kind === 'variable') names.delete(node.name);
+    if (node.kind === 'function') for (const { name = '' } of node.params) names.delete(name);
+    if (node.kind === 'call' && node.callee.kind === 'member') names.add(node.callee.name);
+  });
+  return [...names];
+});
+
 class Declarations {
   /** Globals and fields, which any code may have set. */
   readonly variables = new Set<string>();
   private readonly functions: FunctionDecl[] = [];
+  /** The functions and the variables of each name. */
+  private readonly named = new Map<string, Statement[]>();
+  private readonly effects = new Map<string, Pick<Sources, 'surroundings' | 'readsVariables'>>();
   /** For each name of a function, the positions of the parameters through which it may write. */
   private readonly outputs = new Map<string | undefined, Set<number>>();
   private readonly bodyOf = perNode((decl: FunctionDecl) => this.read(decl));
@@ -62,12 +92,27 @@ class Declarations {
     for (const each of membersOf(body)) {
       if (each.kind === 'variable' && !each.specifiers.includes('constexpr') && each.type.kind !== 'const')
         this.variables.add(each.name);
+      if (each.kind === 'variable' || each.kind === 'function')
+        this.named.set(each.name, [...(this.named.get(each.name) ?? []), each]);
       if (each.kind !== 'function') continue;
       this.functions.push(each);
       for (const [i, { type }] of each.params.entries())
         if ((type.kind === 'reference' || type.kind === 'pointer') && type.of.kind !== 'const')
           this.outputs.set(each.name, (this.outputs.get(each.name) ?? new Set<number>()).add(i));
     }
+  }
+
+  /** What a function or a constant of this name may read besides its arguments. */
+  readBy(name: string): Pick<Sources, 'surroundings' | 'readsVariables'> {
+    const known = this.effects.get(name);
+    if (known) return known;
+    const names = new Set([name]);
+    for (const each of names)
+      for (const decl of this.named.get(each) ?? []) for (const next of freeNames(decl)) names.add(next);
+    const all = [...names];
+    const read = { surroundings: surroundingsAmong(all), readsVariables: all.some((each) => this.variables.has(each)) };
+    this.effects.set(name, read);
+    return read;
   }
 
   bodyAround(site: Span): Body | undefined {
@@ -113,7 +158,7 @@ class Declarations {
         if (node.kind === 'increment') write(rootOf(node.operand), [], false);
         if (node.kind === 'lambda') for (const { name } of node.fn.params) write(name, undefined, false);
         if (node.kind === 'call' || node.kind === 'launch') calls.set(node.span, { node, arms, order: order++ });
-        if (node.kind === 'call') for (const target of this.written(node)) write(rootOf(target), node.args, false);
+        if (node.kind === 'call') for (const target of this.written(node)) write(rootOf(target), [node], false);
         return true;
       });
     };
@@ -145,6 +190,8 @@ class Tracer {
   readonly names = new Set<string>();
   isLost = false;
   isChosen = false;
+  readsVariables = false;
+  readonly surroundings = new Set<Surrounding>();
   /** Counts the times that an input was come upon. */
   private finds = 0;
   private readonly followed = new Map<object, boolean>();
@@ -160,6 +207,8 @@ class Tracer {
       if (node.kind === 'this') this.lose();
       if (node.kind === 'conditional') this.choose(node.condition, body, at, depth);
       if (node.kind === 'name' && !node.scope) this.name(node.name, body, at, depth);
+      if (node.kind === 'call') this.read(calleeName(node) ?? '');
+      if (node.kind === 'member' && INVARIANT.test(node.name)) return false;
       return node.kind !== 'decltype' && node.kind !== 'sizeof';
     });
   }
@@ -167,6 +216,14 @@ class Tracer {
   private lose(): void {
     this.isLost = true;
     this.finds++;
+  }
+
+  private read(name: string): void {
+    const { surroundings, readsVariables } = this.declarations.readBy(name);
+    for (const each of surroundings) this.surroundings.add(each);
+    if (!readsVariables) return;
+    this.readsVariables = true;
+    this.lose();
   }
 
   private choose(condition: Expr | undefined, body: Body, at: Place, depth: number): void {
@@ -191,11 +248,13 @@ class Tracer {
       this.once(write, () => (write.from ? this.follow(write.from, body, write, depth) : this.lose()));
       for (const arm of write.arms)
         if (!at.arms.some((own) => isSameArm(own, arm))) this.choose(arm.condition, body, write, depth);
+        // How far a counter gets is up to its loop's condition.
+        else if (isLoop(arm) && !write.isWhole) this.once(arm, () => this.follow(arm.condition, body, write, depth));
     }
     if (isWhole) return;
     const position = body.decl.params.findIndex((param) => param.name === name);
     if (position >= 0) this.once(body.decl.params[position], () => this.argument(body.decl, position, depth));
-    else if (this.declarations.variables.has(name)) this.lose();
+    else this.read(name);
   }
 
   private argument({ name, params, span }: FunctionDecl, position: number, depth: number): void {
@@ -228,11 +287,16 @@ export function sourcesOf(unit: TranslationUnit, sites: readonly Span[], part: '
   const body = declarations.bodyAround(site);
   const launch = body?.calls.get(site);
   const parts = launch && partsOf(launch.node);
-  if (!body || !launch || !parts) return { isChosen: false };
+  if (!body || !launch || !parts) return { isChosen: false, surroundings: [] };
   const tracer = new Tracer(declarations, sites);
   tracer.follow(part === 'block' ? parts[1] : parts.toSpliced(1, 1), body, launch, sites.length - 1);
-  return { names: tracer.isLost ? undefined : tracer.names, isChosen: tracer.isChosen };
+  const { isLost, names, isChosen, surroundings, readsVariables } = tracer;
+  return { names: isLost ? undefined : names, isChosen, surroundings: [...surroundings], readsVariables };
 }
+
+/** All that a run from this function may read. */
+export const surroundingsOf = (unit: TranslationUnit, { name }: FunctionDecl): readonly Surrounding[] =>
+  declarationsOf(unit).readBy(name).surroundings;
 
 /** Whether the text alone gives the block, whatever the inputs are. */
 export const hasFixedBlock = (unit: TranslationUnit, sites: readonly Span[]): boolean =>

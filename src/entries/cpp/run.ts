@@ -6,18 +6,19 @@ import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
 import { CallPath, type Launch, Trace } from '../../machine/trace.ts';
 import { Cause } from '../../tensor/cause.ts';
-import { DEFAULT_ARCH, assumedArch, definedArch, macrosFor } from './architecture.ts';
+import { DEFAULT_ARCH, OLDEST_ARCH, assumedArch, definedArch, macrosFor } from './architecture.ts';
 import type { Attempt } from './attempt.ts';
 import { withCallers } from './callers.ts';
 import { DEFAULT_FILE } from './demand.ts';
 import type { EntryPoint } from './entry.ts';
 import { runEveryKernel, runOneEntry } from './every-kernel.ts';
 import { hipIn } from './hip.ts';
-import { noteDoubtfulBranches } from './left-out.ts';
+import { DeviceCode, noteDoubtfulBranches } from './left-out.ts';
 import { type Program, programOf } from './program.ts';
 import { librarySyntax } from '../../languages/cpp/builtins/names.ts';
 import type { TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
 import { parse } from '../../languages/cpp/syntax/parse.ts';
+import { noteSurroundings } from './surroundings.ts';
 import { wantedEntry } from './wanted-entry.ts';
 
 export type { Include };
@@ -117,7 +118,10 @@ export function* runCpp(
     const reason = `\`${idle.kernel}\` touches no memory when it is compiled for sm_${arch}. Give its architecture with --arch`;
     m.trace.unfollowed.push({ span: idle.span, path: idle.inspected.path, cause: new Cause('unfollowed', reason) });
   }
-  noteDoubtfulBranches(unit, m.trace);
+  const code = new DeviceCode(unit);
+  noteDoubtfulBranches(unit, code, m.trace);
+  if (mode === 'inspect')
+    noteSurroundings(attempts, { ...options, arch: givenArch }, code, arch > DEFAULT_ARCH ? arch : OLDEST_ARCH);
   m.path = new CallPath('');
   // The files that were read only for their calls are not what the user asked about.
   const { diagnostics } = m.trace;

@@ -9,7 +9,7 @@ import type { Program } from './program.ts';
 import { type Settled, settle } from './settle.ts';
 
 /** An error that other guesses change may well be ours, so it is no error of the program's. */
-function excuse({ errors, rejection, cx, guessed, inputs }: Attempt, lasting: ReadonlySet<string>): void {
+function excuse({ errors, rejection, cx, guessed, inputs, comparisons }: Attempt, lasting: ReadonlySet<string>): void {
   const { diagnostics } = cx.m.trace;
   const wordsAt = (error: Diagnostic): Set<string> => new Set(cx.textOf(error).match(/\w+/g));
   // A type goes by other names where it is checked, and only a few are tried. A whole class cannot be guessed at all.
@@ -17,6 +17,7 @@ function excuse({ errors, rejection, cx, guessed, inputs }: Attempt, lasting: Re
     ({ isConstant, text }) => isConstant && /^\w+$/.test(text) && !/^\d|^(true|false)$/.test(text),
   );
   const isBaseless =
+    comparisons.dividesByGuess ||
     inputs.some(({ name, assumed }) => assumed && name.includes('::')) ||
     (guessesType && errors.some((error) => wordsAt(error).has('static_assert')));
   for (const error of rejection ? errors : []) {

@@ -7,6 +7,8 @@ export interface EntryPoint extends Entry {
   /** The class that it is a method of. */
   readonly owner?: string;
   readonly decoration?: 'jit' | 'kernel';
+  /** Whether pytest gives it its arguments. */
+  readonly isTest: boolean;
   /** Whether it takes an object or a class first. */
   readonly takes?: 'self' | 'cls';
   readonly text: string;
@@ -47,7 +49,20 @@ export function entryPoints({ body }: Program, text: string): EntryPoint[] {
         : marks.includes('classmethod')
           ? 'cls'
           : 'self';
-    const entry: EntryPoint = { id: name, name, line, kind, definition, owner, decoration, takes, text: own, outer };
+    const isTest = marks.includes('parametrize');
+    const entry: EntryPoint = {
+      id: name,
+      name,
+      line,
+      kind,
+      isTest,
+      definition,
+      owner,
+      decoration,
+      takes,
+      text: own,
+      outer,
+    };
     if (outer ? kind === 'kernel' : owner === undefined || decoration || COMPILES.test(own)) found.push(entry);
     if (own.includes('def ', own.indexOf('\n')))
       for (const inner of definition.body) visit(inner, undefined, outer ?? entry);

@@ -3,11 +3,17 @@ import { hasAllInView } from '../../machine/in-view.ts';
 import type { Kernel } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
+import type { Assumption } from '../../machine/trace.ts';
 import { VARIANTS } from './assumption.ts';
+import { failedDetours } from './detours.ts';
 import { type EntryPoint, callersOf, defaultEntry, routesTo } from './entry.ts';
 import { callersElsewhere, subclassesElsewhere } from './neighbour.ts';
 import { Search } from './search.ts';
 import { type Choice, Session, type Source, type Start } from './session.ts';
+import { varySettings } from './variation.ts';
+
+/** What the searches from functions that nothing calls may take in all. */
+const MOST_STEPS_OF_ROOTS = 100_000;
 
 /** The top level may lack names too. It is tried under each variant for as long as it has errors. */
 function* runTopLevel(source: Source, isMain: boolean): Run<{ session: Session; choice: Choice }> {
@@ -36,6 +42,7 @@ class Runs {
 
   /** The functions from which a search has started in vain. */
   readonly tried = new Set<EntryPoint>();
+  private readonly assumptions: Assumption[] = [];
 
   constructor(
     private readonly source: Source,
@@ -115,13 +122,54 @@ class Runs {
 
   /** Another launcher of a kernel may give it other constants. It counts only if it accepts its inputs. */
   *enter(launcher: EntryPoint): Run<void> {
-    const { entries, file } = this.source;
-    const { name, line } = launcher;
+    const { entries } = this.source;
     const starts = [...callersOf([launcher], entries), launcher].map((entry) => ({ entry }));
     const refusal = (yield* new Search(this.session, this.top, launcher).best(starts))?.message;
-    if (refusal === undefined) return;
-    const message = `\`${name}\` was not run, since it refuses the assumed inputs: ${refusal}. Start from it with --entry ${name}`;
-    this.session.cx.m.report('info', message, lineOf(file, line));
+    if (refusal !== undefined) this.leaveOut(launcher, `it refuses the assumed inputs: ${inPythonTerms(refusal)}`);
+  }
+
+  private leaveOut({ name, line }: EntryPoint, cause: string): void {
+    const reason = `\`${name}\` may launch a kernel in another way, and was not run, since ${cause}. Start from it with --entry ${name}`;
+    this.assumptions.push({ file: this.source.file, line, reason });
+  }
+
+  /** So may a function that nothing calls, such as a test. One that needs guesses adds little to launches that rest on some. */
+  *enterRoots(): Run<void> {
+    const { session, source } = this;
+    const { launches } = session.cx.m.trace;
+    let steps = 0;
+    for (const entry of source.entries) {
+      const { outer, owner, kind, definition } = entry;
+      if (outer || owner || kind !== 'function' || session.hasStarted(entry) || !source.graph.isRoot(entry.name))
+        continue;
+      const needsGuesses = !entry.isTest && definition.params.some(({ fallback }) => !fallback);
+      if (needsGuesses && launches.some(({ guesses }) => guesses?.length)) continue;
+      if (steps >= MOST_STEPS_OF_ROOTS || this.tried.has(entry)) {
+        this.leaveOut(entry, this.tried.has(entry) ? 'it refuses the assumed inputs' : 'the limit of work was reached');
+        continue;
+      }
+      const search = new Search(session, this.top, undefined, MOST_STEPS_OF_ROOTS - steps);
+      const refusal = (yield* search.best([{ entry, isRoot: true }]))?.message;
+      if (refusal !== undefined) this.leaveOut(entry, `it refuses the assumed inputs: ${inPythonTerms(refusal)}`);
+      steps += search.steps;
+    }
+  }
+
+  /** Looks for the launches of other runs of the program, and notes what is left open. */
+  *finish(): Run<void> {
+    const { session, assumptions } = this;
+    const { detours, m } = session.cx;
+    const { launches, accesses } = m.trace;
+    const mayShare =
+      /smem/i.test(this.source.text) || accesses.some(({ pointer }) => pointer.buffer.space === 'shared');
+    if (launches.length === 0 || !mayShare) return;
+    if (detours) yield* this.enterRoots();
+    if (session.errors.length === 0) assumptions.push(...(yield* varySettings(session)));
+    if (detours) assumptions.push(...failedDetours(detours));
+    for (const launch of launches) {
+      const own = assumptions.filter(({ affects }) => affects !== undefined || launch.index === 0);
+      launch.assumptions = [...(launch.assumptions ?? []), ...own];
+    }
   }
 
   get kernels(): Kernel[] {
@@ -177,6 +225,9 @@ export function* runAll(source: Source): Run<Runs> {
     if (hasAllInView(options, trace.launches)) trace.isPartial = true;
     else yield* goal.kind === 'kernel' ? runs.reach(goal) : runs.enter(goal);
   }
+  if (hasAllInView(options, trace.launches))
+    trace.isPartial ||= session.cx.settings.size > 0 || entries.some(({ name }) => source.graph.isRoot(name));
+  else if (mode === 'inspect') yield* runs.finish();
   return runs;
 }
 

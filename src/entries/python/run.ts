@@ -9,7 +9,7 @@ import type { Run } from '../../machine/signals.ts';
 import { CallPath } from '../../machine/trace.ts';
 import { tritonIn } from './declined.ts';
 import { pythonParser } from './demand.ts';
-import { noteFailedDetours } from './detours.ts';
+import { CallGraph } from './call-graph.ts';
 import { type EntryPoint, entryPoints } from './entry.ts';
 import { lineOf, runAll } from './every-kernel.ts';
 import type { Session } from './session.ts';
@@ -51,12 +51,22 @@ export function* runPython(given: string, options: RunOptions, mode: Mode, inclu
   const program = parse(text, file, true);
   const entries = entryPoints(program, text);
   yield 'tick';
-  const runs = yield* runAll({ text, file, program, entries, options, mode, arch, parse, include });
+  const runs = yield* runAll({
+    text,
+    file,
+    program,
+    entries,
+    graph: new CallGraph(program),
+    options,
+    mode,
+    arch,
+    parse,
+    include,
+  });
   const { session, first, kernels } = runs;
   const { cx, inputs } = session;
   const { m, modules } = cx;
   const { trace } = m;
-  if (cx.detours) noteFailedDetours(trace, cx.detours);
   m.path = new CallPath('');
   for (const { message, span } of [...program.problems, ...modules.problems]) m.report('error', message, span);
   for (const name of Object.keys(options.lets ?? {}))

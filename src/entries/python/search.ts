@@ -40,7 +40,7 @@ const conditionsIn = (text: string): string => text.match(/^\s*(if|elif) .*/gm)?
 export class Search {
   /** Those that it has started from. */
   readonly entries: EntryPoint[] = [];
-  private steps = 0;
+  steps = 0;
   /** How many tries each message has ended. */
   private readonly messages = new Map<string, number>();
   private tries = 0;
@@ -54,6 +54,7 @@ export class Search {
     private readonly top: Choice,
     /** The kernel that a run has to launch, or the launcher that has to launch one. */
     private readonly goal?: EntryPoint,
+    private readonly mostSteps = MOST_STEPS,
   ) {}
 
   /** Whether an error came under different guesses too, and so seems to be the program's own. */
@@ -120,7 +121,7 @@ export class Search {
   /** Takes the first remedy that gets the run further, for as long as there is one. */
   private *follow(first: Tried): Run<Tried> {
     for (const [i, remedy] of first.remedies.entries()) {
-      if (this.steps >= MOST_STEPS) break;
+      if (this.steps >= this.mostSteps) break;
       const other = yield* this.attempt({ ...first.plan, guesses: { ...first.guesses, ...remedy } });
       // A loop over tensors meets the same refusal for each. Otherwise more steps to the same place are only a detour.
       const isPast = other.rejection?.place !== first.rejection?.place || i === 0;
@@ -149,7 +150,7 @@ export class Search {
     }
     const { plan } = best;
     const again = (guesses: Guesses): Run<Tried> => this.remedied({ ...plan, guesses }, best);
-    return yield* solve(best, again, PATIENCE, { isSpent: () => this.steps >= MOST_STEPS });
+    return yield* solve(best, again, PATIENCE, { isSpent: () => this.steps >= this.mostSteps });
   }
 
   /** A change that gets past one refusal often meets the next. */

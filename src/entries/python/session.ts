@@ -19,8 +19,11 @@ import { Halt, type Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
 import { later, start } from '../../machine/step.ts';
 import { isTupleValue } from '../../machine/value.ts';
+import { isOpen } from '../../machine/surroundings.ts';
+import type { Setting } from '../../languages/python/compile/settings.ts';
 import type { Guesses } from '../search/comparisons.ts';
 import { type Clues, type Variant, assumption } from './assumption.ts';
+import type { CallGraph } from './call-graph.ts';
 import { detoursFor } from './detours.ts';
 import { type EntryPoint, lastLine, routesTo } from './entry.ts';
 import { NEEDS_BLOCK, runEntry, runInAssumedBlock } from './start.ts';
@@ -31,6 +34,7 @@ export interface Source {
   readonly file: string;
   readonly program: Program;
   readonly entries: readonly EntryPoint[];
+  readonly graph: CallGraph;
   readonly options: RunOptions;
   readonly mode: Mode;
   readonly arch: number;
@@ -49,7 +53,7 @@ export interface Choice {
 export const moduleName = (file: string): string => file.replace(/^.*[\\/]|\.py$/g, '');
 
 /** Where a run starts. */
-export type Start = Pick<Plan, 'entry' | 'home' | 'subclass' | 'inherited'>;
+export type Start = Pick<Plan, 'entry' | 'home' | 'subclass' | 'inherited' | 'isRoot'>;
 
 export interface Plan extends Choice {
   readonly entry: EntryPoint;
@@ -57,8 +61,20 @@ export interface Plan extends Choice {
   readonly home?: SourceFile;
   /** A method that the class of `entry` has from a base in another file, to start from in its place. */
   readonly inherited?: string;
+  /** Set if nothing calls the function, so that it may pass constants of its own to a launch that has run. */
+  readonly isRoot?: boolean;
   /** A class of another file that completes the one whose method it is. */
   readonly subclass?: { readonly home: SourceFile; readonly name: string };
+}
+
+/** A run of the program with other settings. */
+export interface Repetition {
+  readonly hasFailed: boolean;
+  /** Set if a check of the program's own ended it. */
+  readonly isRefused: boolean;
+  /** Those that it read. */
+  readonly settings: readonly Setting[];
+  readonly undo: () => void;
 }
 
 /** A function that is compiled and never called is run as it was compiled, so that its kernel can be seen. */
@@ -91,13 +107,23 @@ export class Session {
   readonly inputs: Input[] = [];
   /** The inputs that the top level has asked for. */
   private atTop: readonly Input[] = [];
+  /** What has run, with the functions that run it again. */
+  private readonly starts: { readonly entry?: EntryPoint; readonly again: () => Run<void>; readonly steps: number }[] =
+    [];
 
   constructor(readonly source: Source) {
     const { mode, file, options, arch, parse, include } = source;
     this.cx = new Context(mode, file, options, arch, parse, include, BUILT_IN);
-    const wantsAll =
-      mode === 'inspect' && options.entry === undefined && !options.args?.length && !options.firstEntryOnly;
-    if (wantsAll) this.cx.detours = detoursFor(source.text, source.entries);
+    if (mode === 'inspect' && isOpen('arguments', options)) this.cx.detours = detoursFor(source.graph);
+  }
+
+  /** Those of the starts that have stayed. */
+  get steps(): number {
+    return this.starts.reduce((sum, { steps }) => sum + steps, 0);
+  }
+
+  hasStarted(entry: EntryPoint): boolean {
+    return this.starts.some((each) => each.entry === entry);
   }
 
   get errors(): Diagnostic[] {
@@ -149,15 +175,17 @@ export class Session {
       yield* this.start(choice, () => running(code.body, cx, scope));
     }
     this.atTop = cx.inputs.list;
+    this.starts.push({ again: () => this.runTopLevel(choice, isMain), steps: cx.m.steps });
   }
 
   *run(plan: Plan): Run<void> {
     const { cx } = this;
     const { entry, home, subclass } = plan;
+    const { steps } = cx.m;
     cx.m.restart();
     cx.m.threadsWanted = undefined;
     cx.isFromElsewhere = home !== undefined;
-    cx.seenSites = new Set(this.source.options.entry === undefined ? cx.launchSites : []);
+    cx.seenSites = new Set(this.source.options.entry === undefined && !plan.isRoot ? cx.launchSites : []);
     cx.sharedBytes.clear();
     cx.compilations.length = 0;
     cx.inputs.assuming = !home && (cx.inputs.assuming || this.source.options.entry !== undefined);
@@ -175,20 +203,54 @@ export class Session {
       const type = subclass && module?.scope.find(subclass.name)?.value;
       return runEntry(cx, plan, clues, type instanceof Class ? type : undefined);
     });
+    this.starts.push({ entry, again: () => this.run(plan), steps: cx.m.steps - steps });
   }
 
   /** Runs the plan as far as its first refusal, and gives the function that takes all of it back. */
-  *tryOut(plan: Plan): Run<() => void> {
+  tryOut(plan: Plan): Run<() => void> {
+    return this.revocably(this.run(plan));
+  }
+
+  /** Runs every start once more, with these settings changed. Only its launches and their messages are left of it. */
+  *runAgain(changed: Guesses): Run<Repetition> {
+    const { cx, halted, hasRaised } = this;
+    const { m, settings } = cx;
+    const { output, haltedBy } = m.trace;
+    const { length } = this.errors;
+    const starts = [...this.starts];
+    const outcome = { hasFailed: false, isRefused: false };
+    Object.assign(cx, { changed, settings: new Map(), seenSites: new Set(), isFromElsewhere: false });
+    m.restart();
+    const undo = yield* this.revocably(
+      function* (this: Session): Run<void> {
+        for (const { again } of starts) {
+          yield* again();
+          if (this.errors.length > length)
+            return void Object.assign(outcome, { hasFailed: true, isRefused: this.hasRaised });
+        }
+      }.call(this),
+    );
+    const read = [...cx.settings.values()];
+    this.starts.length = starts.length;
+    Object.assign(cx, { changed: {}, settings });
+    Object.assign(m.trace, { output, haltedBy });
+    Object.assign(this, { halted, hasRaised });
+    return { ...outcome, settings: read, undo };
+  }
+
+  private *revocably(run: Run<void>): Run<() => void> {
     const { cx, halted, hasRaised, hasCompiled } = this;
     const { m, inputs } = cx;
     const { assuming } = inputs;
     const undos = [
       checkpoint(m),
-      ...[this.inputs, cx.launched, cx.launchSites, cx.kernels, cx.detours?.tried ?? []].map(growthOf),
+      ...[this.inputs, this.starts, cx.settings, cx.launched, cx.launchSites, cx.kernels, cx.detours?.tried ?? []].map(
+        growthOf,
+      ),
     ];
     const mark = m.undoLog.begin();
     Object.assign(cx, { isTrial: true, suspects: { operands: [], unequal: [], missed: [] } });
-    yield* this.run(plan);
+    yield* run;
     cx.isTrial = false;
     const { cells } = m.undoLog.since(mark);
     m.undoLog.end();

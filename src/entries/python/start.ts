@@ -1,4 +1,5 @@
-import { callFromUser } from '../../languages/python/compile/call.ts';
+import { call, callFromUser } from '../../languages/python/compile/call.ts';
+import { pairsOf } from '../../languages/python/compile/collection.ts';
 import type { Context } from '../../languages/python/compile/context.ts';
 import { bindArguments, runBody } from '../../languages/python/compile/function.ts';
 import { compiledArguments, dryly } from '../../languages/python/compile/jit.ts';
@@ -56,6 +57,13 @@ function objectOf(cx: Context, clues: Omit<Clues, 'name'>, type: Class): Step<Va
     : callFromUser(cx, type, []);
 }
 
+/** The parameters that pytest gives a test, in the place of its defaults. */
+function* testArguments(cx: Context, test: Closure): Run<Closure['fallbacks']> {
+  cx.m.span = test.definition.span;
+  const given = new Map(pairsOf(yield* finish(call(cx, cx.modules.libraryValue('pytest', '_arguments'), [test]))));
+  return test.definition.params.map(({ name }, i) => given.get(name) ?? test.fallbacks[i]);
+}
+
 /** Calls the function as it is written, whatever caches or wrappers its decorators have put around it. */
 export function* runEntry(
   cx: Context,
@@ -75,7 +83,12 @@ export function* runEntry(
   const launched = kind === 'kernel' && type ? launchedObject(cx, type) : undefined;
   const self = takes === 'self' && type ? (launched ?? (yield* finish(objectOf(cx, given, type)))) : takes && type;
   const { length } = m.trace.launches;
-  const closure = new Closure(plain.code, plain.scope, plain.fallbacks, decoration);
+  const closure = new Closure(
+    plain.code,
+    plain.scope,
+    entry.isTest ? yield* testArguments(cx, plain) : plain.fallbacks,
+    decoration,
+  );
   const result = yield* runFunction(cx, closure, { kind, text: entry.text, self, threads }, given);
   if (m.trace.launches.length > length || cx.compilations.length > 0) return;
   // A factory gives back the launcher or the kernel that it has defined.

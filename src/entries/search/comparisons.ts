@@ -1,7 +1,7 @@
 import { COMPARE, onIntegers, type Operator, isComparison } from '../../machine/arithmetic.ts';
 import type { Guess } from '../../machine/guess.ts';
 import type { Span } from '../../machine/span.ts';
-import type { Scalar } from '../../tensor/scalar.ts';
+import { Scalar } from '../../tensor/scalar.ts';
 
 // A program says which inputs it wants by comparing them: `case 128:`, `static_assert(BK == 64)`, `n % 256 == 0`. A number
 // is taken to come from a guess if it equals the guess, or a result of arithmetic on it. A chance match costs one more run.
@@ -95,6 +95,8 @@ export function placeId(span: Span): number {
 export class Comparisons {
   /** How many operations the run has made: a measure of how far it got. */
   operations = 0;
+  /** Whether it divided by a zero that may come from a guess. */
+  dividesByGuess = false;
   private readonly made: Comparison[] = [];
   private readonly sources = new Map<number, Source[]>();
   private readonly byOrigin = new Map<string | undefined, Source>();
@@ -163,6 +165,10 @@ export class Comparisons {
   observe(place: Span, op: Operator, left: Scalar, right: Scalar, isInLibrary = false): void {
     this.operations++;
     const [a, b] = [left.data, right.data];
+    if (b === 0 && (op === '/' || op === '%')) {
+      this.dividesByGuess ||= this.sourcesOf(right).length > 0;
+      return this.observe(place, '<', right, new Scalar(right.type, 1, true));
+    }
     if (typeof a !== 'number' || typeof b !== 'number') return;
     const counts = (number: Scalar, data: number): boolean =>
       !isInLibrary || Math.abs(data) >= SMALL || (!(op in MIRRORED) && this.exactSource(number) !== undefined);

@@ -34,6 +34,7 @@ interface Change {
 
 /** A check may be several comparisons, as in `a == 16 || a == 32`. */
 const LAST_COMPARISONS = 6;
+const MOST_MENDINGS = 2;
 const FACTORS = [1 / 2, 2, 1 / 4, 4, 1 / 8, 8, 1 / 32];
 
 function scaled(guess: Guess, factor: number): string[] {
@@ -110,6 +111,7 @@ export function* solve<T extends Trial>(
   const tried = new Set([keyOf(first.guesses)]);
   const passed = new Set<string>();
   let best = first;
+  let mendings = 0;
   let changes = changesFor(best, keeps);
   for (let vain = 0; best.rejection && vain < patience && tried.size < 4 * patience;) {
     const change = changes.shift();
@@ -117,8 +119,19 @@ export function* solve<T extends Trial>(
     const guesses = { ...best.guesses, ...change.guesses };
     if (tried.has(keyOf(guesses))) continue;
     tried.add(keyOf(guesses));
-    const trial = yield* attempt(guesses);
+    let trial = yield* attempt(guesses);
     vain++;
+    // What mends one check may break an earlier one, which another input then has to mend.
+    if (
+      keeps.size === 0 &&
+      change.goal !== undefined &&
+      passed.has(trial.rejection?.place ?? '') &&
+      mendings++ < MOST_MENDINGS
+    )
+      trial = yield* solve(trial, attempt, Math.ceil(patience / 4), {
+        keeps: new Set(Object.keys(change.guesses)),
+        isSpent,
+      });
     if (!isBetter(trial, best, change, passed)) continue;
     passed.add(best.rejection.place);
     [best, vain, changes] = [trial, 0, changesFor(trial, keeps)];

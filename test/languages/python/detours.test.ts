@@ -33,3 +33,59 @@ test('an arm that is run on the side changes neither variables nor output', () =
 test('given arguments choose the launch', () => {
   expect(inspected(program('if args.wide:\n    go(3)\nelse:\n    go(32)'), { args: ['--wide'] }).verdict).toBe('clean');
 });
+
+test.each([
+  ['a flag', 'go(32 if args.wide else 1)', 'conflicts'],
+  ['a flag whose values are both free of conflicts', 'go(3 if args.wide else 1)', 'clean'],
+  [
+    'a choice',
+    "parser.add_argument('--s', type=int, default=1, choices=[1, 3, 32])\ngo(parser.parse_args().s)",
+    'conflicts',
+  ],
+  [
+    'two flags',
+    "parser.add_argument('--b', action='store_true')\ngo(32 if args.wide and parser.parse_args().b else 1)",
+    'conflicts',
+  ],
+  ['a number', "parser.add_argument('--s', type=int, default=1)\ngo(parser.parse_args().s)", 'incomplete'],
+  [
+    'a bound on a number',
+    "parser.add_argument('--n', type=int, default=64)\ngo(32 if parser.parse_args().n > 5000 else 1)",
+    'incomplete',
+  ],
+  [
+    'a number that no count rests on',
+    "parser.add_argument('--n', type=int, default=2)\nfor _ in range(parser.parse_args().n):\n    go(1)",
+    'clean',
+  ],
+  [
+    'a word',
+    "parser.add_argument('--mode', default='a')\ngo(1 if parser.parse_args().mode == 'a' else 32)",
+    'incomplete',
+  ],
+  [
+    'a word that no count rests on',
+    "parser.add_argument('--title', default='a')\nprint(parser.parse_args().title)\ngo(1)",
+    'clean',
+  ],
+  ['the environment', "import os\ngo(int(os.environ.get('STRIDE', '1')))", 'incomplete'],
+  ['the GPU', 'import torch\ngo(32 if torch.cuda.get_device_capability()[0] >= 9 else 1)', 'incomplete'],
+  ['a function that nothing calls', 'def wide():\n    go(32)\ngo(1)', 'conflicts'],
+  [
+    "a test's parameters",
+    "import pytest\n@pytest.mark.parametrize('a, b', [(1, 1), pytest.param(4, 8)])\ndef test_k(a, b):\n    go(a * b)\ngo(1)",
+    'conflicts',
+  ],
+  [
+    'a run-time branch',
+    '@cute.jit\ndef pick(n: cutlass.Int32):\n    if n > 5:\n        go(32)\n    else:\n        go(1)\npick(1)',
+    'conflicts',
+  ],
+])('what another run may launch counts: %s', (_what, host, verdict) => {
+  expect(inspected(program(host)).verdict).toBe(verdict);
+});
+
+test('a conflict names the choice that leads to it, and the output stays that of the defaults', () => {
+  const { accesses, output } = inspected(program('print(args.wide)\ngo(32 if args.wide else 1)'));
+  expect([accesses.map(({ proviso }) => proviso), output]).toEqual([[undefined, 'if --wide = True'], 'False\n']);
+});

@@ -7,7 +7,7 @@ class SmemAllocator:
 
     @staticmethod
     def capacity_in_bytes(compute_capability=None):
-        version = int((compute_capability or f'sm_{_arch()}')[3:].rstrip('af'))
+        version = int((compute_capability or f'sm_{_gpu()}')[3:].rstrip('af'))
         if version < 80:
             raise ValueError(f'the DSL does not support sm_{version}')
         return 1024 * (163 if version in (80, 87) else 227 if 90 <= version < 120 else 99)

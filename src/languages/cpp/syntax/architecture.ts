@@ -15,6 +15,18 @@ export function architectureOf({ kind, text }: Token): number {
   return kind === 'identifier' && HOPPER_NAME.test(text) ? 90 : 0;
 }
 
+/** The newest architecture at which the condition of an `#if` changes, or 0. */
+export function architectureTestedBy(condition: readonly Token[]): number {
+  const text = condition.map((token) => token.text).join('');
+  const tests = text.matchAll(
+    /__CUDA_ARCH__\)*([<>=!]+)\(*(\d{2,3})0\b|(?:__CUDA_ARCH_FEAT|CUT\w+_ARCH_\w*?)_SM(\d+)/g,
+  );
+  return Math.max(
+    0,
+    ...[...tests].map(([, op, level, named]) => Number(level ?? named) + Number(op === '>' || op === '<=')),
+  );
+}
+
 /** The architecture that the condition of an `#if` asks for, or 0. */
 export function architectureAskedBy(condition: readonly Token[]): number {
   const text = condition.map((token) => token.text).join('');

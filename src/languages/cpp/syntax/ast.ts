@@ -295,6 +295,8 @@ export interface AliasDecl extends Node<'alias'>, Templated {
 
 export interface Block extends Node<'block'> {
   readonly body: readonly Statement[];
+  /** The `catch` blocks after a `try`. They are never run. */
+  readonly handlers?: readonly Block[];
 }
 
 /** `if (init; condition)`. A declaring condition, `if (int x = f())`, is an `init` and then the name `x`. */
@@ -384,6 +386,14 @@ export interface DoubtfulBranch {
   readonly header: string;
 }
 
+/** An `#if` that compares the architecture, and leaves out code with accesses, calls or definitions. */
+export interface ArchitectureBranch {
+  readonly span: Span;
+  /** The oldest for which its conditions come out otherwise than for all before it. */
+  architecture: number;
+  declaresShared?: boolean;
+}
+
 export interface TranslationUnit {
   readonly body: readonly Statement[];
   readonly problems: readonly SyntaxProblem[];
@@ -394,6 +404,7 @@ export interface TranslationUnit {
   /** The architectures that the `#if` around some statement that is left out asks for. */
   readonly leftOutBelow: ReadonlySet<number>;
   readonly doubtfulBranches: readonly DoubtfulBranch[];
+  readonly architectureBranches: readonly ArchitectureBranch[];
   /** The headers of the user's CUTLASS, if the text includes one that is not built in. */
   readonly dependency?: { readonly index: HeaderIndex; readonly sources: ReadonlyMap<string, string> };
 }

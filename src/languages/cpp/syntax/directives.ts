@@ -1,5 +1,5 @@
-import { architectureAskedBy } from './architecture.ts';
-import type { DoubtfulBranch } from './ast.ts';
+import { architectureAskedBy, architectureTestedBy } from './architecture.ts';
+import type { ArchitectureBranch, DoubtfulBranch } from './ast.ts';
 import { conditionHolds, isDefined } from './condition.ts';
 import { expandList, type Expansion } from './expansion.ts';
 import { define } from './macro.ts';
@@ -17,6 +17,7 @@ interface Conditional {
   /** What the condition of the present branch asks for. */
   architecture: number;
   doubt?: DoubtfulBranch;
+  readonly choice: ArchitectureBranch;
 }
 
 /** What all the files of one translation unit share. */
@@ -55,6 +56,12 @@ export class Directives {
   /** Set if the text here may be left out only for want of a header. */
   get doubt(): DoubtfulBranch | undefined {
     return this.conditionals.find(({ live }) => !live)?.doubt;
+  }
+
+  /** Set if the text here may be compiled for another architecture. */
+  get choice(): ArchitectureBranch | undefined {
+    const { choice } = this.conditionals.find(({ live }) => !live) ?? {};
+    return choice?.architecture ? choice : undefined;
   }
 
   /** `directive` is the word after the `#`. */
@@ -106,6 +113,7 @@ export class Directives {
         sawElse: false,
         architecture: reached ? architectureAskedBy(line) : 0,
         doubt: this.doubtOf(directive, line),
+        choice: { span: cover(directive, line.at(-1)), architecture: architectureTestedBy(line) },
       });
     } else if (!/^(elif(n?def)?|else|endif)$/.test(name)) {
       return false;
@@ -117,6 +125,7 @@ export class Directives {
       if (inner.sawElse) this.fail(directive, `This #${name} comes after the #else of its #if.`);
       inner.sawElse ||= name === 'else';
       inner.architecture = inner.settled ? 0 : architectureAskedBy(line);
+      inner.choice.architecture = Math.max(inner.choice.architecture, architectureTestedBy(line));
       inner.doubt ??= inner.settled ? undefined : this.doubtOf(directive, line);
       inner.live = !inner.settled && (name === 'else' || this.test(directive, line));
       inner.settled ||= inner.live;

@@ -61,7 +61,7 @@ export function parse(text: string, options: ParseOptions): TranslationUnit {
   const body: Statement[] = [];
   const sources = new Map<string, string>();
   let dependency: TranslationUnit['dependency'];
-  let needs: Needs = { architecture: 0, leftOutBelow: new Set(), doubtfulBranches: [] };
+  let needs: Needs = { architecture: 0, leftOutBelow: new Set(), doubtfulBranches: [], architectureBranches: [] };
   const read = (found: SyntaxProblem[]): Preprocessed => {
     const {
       tokens,

@@ -1,5 +1,5 @@
 import { architectureOf } from './architecture.ts';
-import type { DoubtfulBranch, ParseOptions, SyntaxProblem, TranslationUnit } from './ast.ts';
+import type { ArchitectureBranch, DoubtfulBranch, ParseOptions, SyntaxProblem, TranslationUnit } from './ast.ts';
 import { packedTokens } from './decoration.ts';
 import { Dependency } from './dependency.ts';
 import { Directives, type Preprocessing } from './directives.ts';
@@ -24,9 +24,15 @@ interface OpenFile {
 }
 
 /** What the text needs in order to be read whole. */
-export type Needs = Pick<TranslationUnit, 'architecture' | 'leftOutBelow' | 'doubtfulBranches'>;
+export type Needs = Pick<
+  TranslationUnit,
+  'architecture' | 'leftOutBelow' | 'doubtfulBranches' | 'architectureBranches'
+>;
 
 const HARMLESS_CALL = /^(if|for|while|switch|sizeof|printf|assert|static_assert)$/;
+
+/** The tokens that give a name or a function its value, and the PTX that uses shared memory. */
+const MAY_DEFINE = /^([-+*/^|&]?=|define|typedef|return|__shared__|".*\.shared\b.*)$/;
 
 /** Whether this token starts a subscript or a call. */
 const mayAccess = ({ kind, text }: Token, next: Token): boolean =>
@@ -91,6 +97,19 @@ export function preprocess(
   const leftOutBelow = new Set<number>();
   const doubtful = new Set<DoubtfulBranch>();
 
+  const choices = new Set<ArchitectureBranch>();
+
+  function leaveOut(token: Token, following: Token, directives: Directives): void {
+    const { choice, doubt, architectureWanted } = directives;
+    const isAccess = mayAccess(token, following);
+    if (choice && (isAccess || MAY_DEFINE.test(token.text))) choices.add(choice);
+    if (choice && token.text === '__shared__') choice.declaresShared = true;
+    if (token.text === '__shared__' || architectureOf(token) > 0)
+      architecture = Math.max(architecture, architectureWanted);
+    else if (token.text === ';') leftOutBelow.add(architectureWanted);
+    else if (doubt && (token.text === 'asm' || isAccess)) doubtful.add(doubt);
+  }
+
   function next(): Token | undefined {
     if (inserted.length > 0) return inserted.shift();
     while (files.length > 0) {
@@ -103,6 +122,7 @@ export function preprocess(
       } else if (token.startsLine && token.text === '#') {
         const from = file.at;
         while (!tokens[file.at].startsLine) file.at++;
+        if (!directives.live && tokens[from].text === 'define') leaveOut(tokens[from], token, directives);
         if (file.at > from) directives.take(tokens[from], tokens.slice(from + 1, file.at));
       } else if (directives.live) {
         const bytes = state.packing.length > 0 && state.packing[state.packing.length - 1];
@@ -110,12 +130,8 @@ export function preprocess(
         if (opensStruct && /^[{:]$/.test(tokens[file.at + Number(tokens[file.at].text !== '{')]?.text ?? ''))
           inserted = packedTokens(token, bytes);
         return token;
-      } else if (token.text === '__shared__' || architectureOf(token) > 0) {
-        architecture = Math.max(architecture, directives.architectureWanted);
-      } else if (token.text === ';') {
-        leftOutBelow.add(directives.architectureWanted);
-      } else if (directives.doubt && (token.text === 'asm' || mayAccess(token, tokens[file.at]))) {
-        doubtful.add(directives.doubt);
+      } else {
+        leaveOut(token, tokens[file.at], directives);
       }
     }
     return undefined;
@@ -131,5 +147,12 @@ export function preprocess(
   const output = expand(state, next);
   output.push(copyToken(main[main.length - 1], { indent: 0 }));
   for (const token of output) architecture = Math.max(architecture, architectureOf(token));
-  return { tokens: output, dependency, architecture, leftOutBelow, doubtfulBranches: [...doubtful] };
+  return {
+    tokens: output,
+    dependency,
+    architecture,
+    leftOutBelow,
+    doubtfulBranches: [...doubtful],
+    architectureBranches: [...choices],
+  };
 }

@@ -13,12 +13,13 @@ import { namespace, usingDeclaration } from './using.ts';
 export function tryBlock(p: Cursor): Block {
   p.expect('try');
   const body = block(p);
+  const handlers: Block[] = [];
   while (p.accept('catch')) {
     if (!p.is('(')) p.expected("'('");
     p.skipGroup();
-    block(p);
+    handlers.push(block(p));
   }
-  return body;
+  return { ...body, handlers };
 }
 
 function asmOperands(p: Cursor): AsmOperand[] {

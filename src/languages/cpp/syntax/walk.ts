@@ -55,9 +55,9 @@ function visitFrom(first: number, root: object, visit: Visitor): void {
   }
 }
 
-/** Visits the nodes under `root`, itself included. The visitor returns false to leave a node's children out. */
-export function walk(root: unknown, visit: Visitor): void {
-  if (typeof root === 'object' && root !== null) visitFrom(0, root, visit);
+/** Visits the nodes under `root`, itself included. The visitor returns false to leave a node's children out. `N` is for Python's nodes. */
+export function walk<N = Node>(root: unknown, visit: (node: NoInfer<N>) => boolean | void): void {
+  if (typeof root === 'object' && root !== null) visitFrom(0, root, visit as Visitor);
 }
 
 /** The nodes directly under one, in the order of the text. */

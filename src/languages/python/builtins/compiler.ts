@@ -2,6 +2,7 @@ import { laneIndices } from '../../../algebra/lanes.ts';
 import { blockIndex } from '../../../machine/block-index.ts';
 import { coordinatesIn } from '../../../machine/block.ts';
 import { after, start } from '../../../machine/step.ts';
+import type { Surrounding } from '../../../machine/surroundings.ts';
 import { checkElection } from '../../../machine/threads/election.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { INT } from '../../../numerics/scalar-type.ts';
@@ -12,6 +13,7 @@ import { fail } from '../compile/error.ts';
 import { indexOf } from '../compile/iteration.ts';
 import { type Compilation, type KernelCall, argumentsFor, compile, runCompiled } from '../compile/jit.ts';
 import { allocateShared, asDim3, launch } from '../compile/launch.ts';
+import { readSetting } from '../compile/settings.ts';
 import { Closure, Descriptor, type Dict, type Instance, NONE, TRUE, flag } from '../compile/value.ts';
 import { keywordsOf, natives } from './native.ts';
 
@@ -75,6 +77,10 @@ export const compilerNatives = natives({
   _is_dry: (cx) => flag(cx.isDry),
   _is_inspecting: (cx) => flag(cx.m.mode === 'inspect'),
   _arch: (cx) => cx.arch,
+  /** As the program asks for it. A text that names Hopper's operations, or later ones, has made the choice. */
+  _gpu: (cx) => (cx.arch < 90 ? readSetting(cx, 'gpu', 'arch', cx.arch, [90, 100, 120], false) : cx.arch),
+  _setting: (cx, surrounding: Surrounding, name: string, usual: Value, others: readonly Value[], isListed: Value) =>
+    readSetting(cx, surrounding, name, usual, others, isListed === TRUE),
   _register: register,
   /** The thread's index in its block, x fastest. */
   _thread_rank: ({ m }) => new Scalar(INT, m.mask.lanes === 1 ? 0 : laneIndices(m.mask.lanes)),

@@ -1,6 +1,5 @@
 import { type Arm, type Merge, type UnknownArm, branchOnUnknown, diverge } from '../../../machine/branch.ts';
 import type { Run } from '../../../machine/signals.ts';
-import type { Span } from '../../../machine/span.ts';
 import { ensuring, finish, start } from '../../../machine/step.ts';
 import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
@@ -80,26 +79,16 @@ function givesUp(arm: readonly Statement[]): boolean {
   );
 }
 
-/** From the first statement of an arm to the last. */
-function spanOf(arm: readonly Statement[]): Span | undefined {
-  const [first, last] = [arm.at(0), arm.at(-1)];
-  return first && last && { ...first.span, endLine: endLineOf(last) };
-}
-
-function endLineOf(node: Statement): number {
-  const inner =
-    node.kind === 'if' ? (node.otherwise.at(-1) ?? node.body.at(-1)) : 'body' in node ? node.body.at(-1) : undefined;
-  return inner ? endLineOf(inner) : node.span.endLine;
-}
-
 export function compileIf(symbols: Symbols, node: Of<'if'>): Flow {
   const [body, otherwise] = [node.body, node.otherwise].map((arm) => compileBlock(symbols, arm));
   const assigned = assignedBy(symbols, node);
 
-  const spans = [node.body, node.otherwise].map(spanOf);
+  const arms = [node.body, node.otherwise];
+  const hasDetour = (cx: Context, isTrue: boolean): boolean =>
+    !symbols.isLibrary && wantsDetour(cx, arms[Number(isTrue)], arms[Number(!isTrue)]);
 
-  function* afterDetour(cx: Context, scope: Scope, isTrue: boolean, other: Span): Run<boolean> {
-    yield* takeDetour(cx, other, running(isTrue ? otherwise : body, cx, scope), scope.frame);
+  function* afterDetour(cx: Context, scope: Scope, isTrue: boolean): Run<boolean> {
+    yield* takeDetour(cx, arms[Number(isTrue)], running(isTrue ? otherwise : body, cx, scope), scope.frame);
     return yield* running(isTrue ? body : otherwise, cx, scope);
   }
 
@@ -122,6 +111,10 @@ export function compileIf(symbols: Symbols, node: Of<'if'>): Flow {
     const hasElse = node.otherwise.length > 0;
     const carries = isDynamic && scope.frame.isJit;
     if (carries) carry(cx, assigned(scope));
+    if (typeof lanes === 'number' && hasDetour(cx, lanes !== 0)) {
+      const other = running(lanes ? otherwise : body, cx, regionIn(cx, scope));
+      yield* takeDetour(cx, arms[Number(lanes !== 0)], other, scope.frame, carries);
+    }
     const goesOn = yield* lanes instanceof Unknown || (isDynamic && cx.isDry)
       ? branchOnUnknown(
           m,
@@ -139,9 +132,7 @@ export function compileIf(symbols: Symbols, node: Of<'if'>): Flow {
     const isTrue = plainTruth(condition);
     if (cx.m.onOperation && typeof condition === 'number') observe(cx, '!=', condition, 0);
     if (isTrue === undefined) return start(branch(cx, scope, condition));
-    const other = spans[Number(isTrue)];
-    if (other && !symbols.isLibrary && wantsDetour(cx, other, spans[Number(!isTrue)]))
-      return start(afterDetour(cx, scope, isTrue, other));
+    if (hasDetour(cx, isTrue)) return start(afterDetour(cx, scope, isTrue));
     return isTrue ? body(cx, scope) : otherwise(cx, scope);
   });
 }

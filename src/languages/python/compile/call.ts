@@ -2,7 +2,6 @@ import { CuteError } from '../../../algebra/error.ts';
 import { noteUnfollowed } from '../../../cute/moves.ts';
 import { forgetReachable } from '../../../machine/memory.ts';
 import { type Run, UnknownOperand, Unsupported } from '../../../machine/signals.ts';
-import type { Span } from '../../../machine/span.ts';
 import { Paused, type Step, catching, finish, later, start } from '../../../machine/step.ts';
 import { isScalarType } from '../../../machine/type.ts';
 import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
@@ -201,18 +200,16 @@ function forgetEffects(cx: Context, { cause }: Unknown, args: readonly Value[]):
     cx.m.notePartialOutput('the function that is passed here was not called', cause);
 }
 
-const codeOf = ({ definition: { span, body } }: Closure): Span => body.at(-1)?.span ?? span;
-
 function isLaunchingCallback(cx: Context, arg: Value): boolean {
   const isBare = arg instanceof Closure && !arg.decoration && arg.definition.params.length === 0;
-  return isBare && wantsDetour(cx, codeOf(arg));
+  return isBare && wantsDetour(cx, arg.definition.body);
 }
 
 /** A benchmark calls the function that it is given. */
 function* afterCallback(cx: Context, callback: Closure, then: () => Step<Value>): Run<Value> {
   yield* takeDetour(
     cx,
-    codeOf(callback),
+    callback.definition.body,
     later(() => call(cx, callback, [])),
   );
   return yield* finish(then());

@@ -15,6 +15,7 @@ import type { Parse } from '../syntax/parse.ts';
 import { call } from './call.ts';
 import { classOfError } from './class.ts';
 import type { Detours } from './detour.ts';
+import type { Setting } from './settings.ts';
 import { Raised } from './error.ts';
 import { Inputs } from './inputs.ts';
 import type { Compilation } from './jit.ts';
@@ -57,7 +58,6 @@ export class Context {
   suspects: Suspects = { operands: [], unequal: [], missed: [] };
   /** Set in a run from a function of another file, which is made only for the kernels of this one. */
   isFromElsewhere = false;
-  /** The calls of `launch` that have run. */
   readonly launchSites = new Set<Span>();
   /** Those that ran in earlier starts. Guessed inputs would add nothing to that. */
   seenSites: ReadonlySet<Span> = new Set();
@@ -80,6 +80,9 @@ export class Context {
   /** The first refusal of the trace that is under way. */
   refusal: { readonly error: CuteError; readonly span: Span } | undefined = undefined;
   readsArgs = false;
+  /** Those that the program has read, and the texts of those that are to differ from their usual values. */
+  settings = new Map<string, Setting>();
+  changed: Readonly<Record<string, string>> = {};
   /** Set where every instance of a kernel is wanted. */
   detours: Detours | undefined = undefined;
   /** Of the random numbers. */

@@ -2,6 +2,7 @@ import { CuteError } from '../../../algebra/error.ts';
 import { checkpoint, growthOf } from '../../../machine/checkpoint.ts';
 import { Halt, type Run } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
+import type { Statement } from '../syntax/ast.ts';
 import type { Context } from './context.ts';
 import type { Frame } from './scope.ts';
 
@@ -11,17 +12,29 @@ import type { Frame } from './scope.ts';
 /** Which code of the program is worth a detour. */
 export interface Detours {
   /** `instead` is the code that runs in its place. */
-  mayLaunch(code: Span, instead?: Span): boolean;
+  mayLaunch(code: readonly Statement[], instead?: readonly Statement[]): boolean;
   /** The places that have been tried, each with whether its code ran without an error. */
   readonly tried: Map<Span, boolean>;
 }
 
-export function wantsDetour({ detours, m, isDry, file }: Context, code: Span, instead?: Span): boolean {
+export function wantsDetour(
+  { detours, m, isDry, file }: Context,
+  code: readonly Statement[],
+  instead?: readonly Statement[],
+): boolean {
   const isOnHost = !m.launch && !m.rerun && !isDry && m.uncertainty === undefined;
-  return !!detours && isOnHost && code.file === file && !detours.tried.has(code) && detours.mayLaunch(code, instead);
+  const span = code.at(0)?.span;
+  return !!detours && isOnHost && span?.file === file && !detours.tried.has(span) && detours.mayLaunch(code, instead);
 }
 
-export function* takeDetour(cx: Context, code: Span, body: Run<unknown>, frame?: Frame): Run<void> {
+/** `isCompiled` is set for an arm that the DSL compiles too, so that only run-time numbers may not fit it. */
+export function* takeDetour(
+  cx: Context,
+  [{ span: code }]: readonly Statement[],
+  body: Run<unknown>,
+  frame?: Frame,
+  isCompiled = false,
+): Run<void> {
   const { m, handlers, phase } = cx;
   const { trace, span, path, mask } = m;
   const { output, haltedBy } = trace;
@@ -42,7 +55,7 @@ export function* takeDetour(cx: Context, code: Span, body: Run<unknown>, frame?:
   if (!cx.detours?.tried.get(code)) for (const undo of undos) undo();
   for (const launch of trace.launches.slice(launches)) {
     const reason = `this code is run to lead to \`${launch.kernel}\`, with the values made before it`;
-    launch.assumptions = [{ file: code.file, line: code.line, reason }];
+    launch.assumptions = [{ file: code.file, line: code.line, reason, affects: isCompiled ? 'arguments' : undefined }];
   }
   Object.assign(trace, { output, haltedBy });
   Object.assign(m, { span, path, mask });

@@ -235,10 +235,7 @@ export function observe({ m }: Context, op: string, a: number, b: number): void 
 
 export function binary(cx: Context, op: string, a: Value, b: Value, inPlace = false): Step<Value> {
   if (typeof a !== 'object' && typeof b !== 'object') {
-    if (cx.m.onOperation && typeof a === 'number' && typeof b === 'number') {
-      if (b === 0 && (op === '//' || op === '%')) observe(cx, '<', b, 1);
-      else observe(cx, op, a, b);
-    }
+    if (cx.m.onOperation && typeof a === 'number' && typeof b === 'number') observe(cx, op, a, b);
     if (op === '==' || op === '!=') return flag((a === b) === (op === '=='));
     const result = plainArithmetic(op, a, b);
     if (result !== undefined) return result;

@@ -1,6 +1,13 @@
 // Each header of PyTorch brings these.
 #define TORCH_CHECK(condition, ...) assert(condition)
 #define TORCH_CHECK_EQ(a, b) assert((a) == (b))
+#define TORCH_CHECK_NE(a, b) assert((a) != (b))
+#define TORCH_CHECK_LT(a, b) assert((a) < (b))
+#define TORCH_CHECK_LE(a, b) assert((a) <= (b))
+#define TORCH_CHECK_GT(a, b) assert((a) > (b))
+#define TORCH_CHECK_GE(a, b) assert((a) >= (b))
+#define gpuAtomicAdd atomicAdd
+#define gpuAtomicAddNoReturn atomicAdd
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
 #define AT_ASSERTM TORCH_CHECK
 #define AT_ASSERT TORCH_CHECK

@@ -4,7 +4,7 @@ sep = '/'
 
 class _Environment(dict):
     def get(self, name, default=None):
-        if dict.__contains__(self, name):
+        if name in self.keys():
             return self[name]
         is_number = isinstance(default, str) and default.isdigit()
         others = (str(int(default) + 1), str(2 * int(default) + 2)) if is_number else ()

@@ -3,6 +3,7 @@ import type { Include, SourceFile } from '../../machine/include.ts';
 import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
 import { topLevel } from './entry.ts';
 import { type Program, isOpenTemplate } from './program.ts';
+import { spelledInstances } from './spelled-instances.ts';
 
 // A kernel in a header is launched from another file, which has its template arguments and its block. Such a file is
 // read with the user's own, as the compiler reads them.
@@ -18,6 +19,10 @@ function unlaunched({ kernels, starts }: Program): string[] {
   const launched = new Set(closed.flatMap((start) => start.kernels));
   return kernels.map(({ name }) => name).filter((name) => !launched.has(name));
 }
+
+/** How many kernels are written somewhere with their template arguments, as in a table of pointers. */
+const spelledOut = ({ kernels, unit }: Program): number =>
+  kernels.filter((kernel) => spelledInstances(unit.body, kernel)[0].args).length;
 
 /** The names by which another file could reach those kernels. */
 function doors(program: Program): string[] {
@@ -143,7 +148,10 @@ export function withCallers(
       program.entries.some(
         ({ kind, name, file: home }) => kind === 'kernel' && missing.includes(name) && !unit.sources.has(home),
       );
-    const isCloser = unlaunched(program).length < unlaunched(best).length || doors(program).length > doors(best).length;
+    const isCloser =
+      unlaunched(program).length < unlaunched(best).length ||
+      doors(program).length > doors(best).length ||
+      spelledOut(program) > spelledOut(best);
     if (isCopy || !isCloser) continue;
     chosen.unshift(candidate);
     best = program;

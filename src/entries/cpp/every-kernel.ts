@@ -280,6 +280,17 @@ class Search {
     return new Map(sites.flatMap(({ callee, span }) => graph.kernelsFrom(callee).map((name) => [name, span] as const)));
   }
 
+  /** Runs a kernel that nothing launches, once for each list of template arguments that the text writes. */
+  *alone(kernel: EntryPoint): Run<void> {
+    const [first, ...others] = spelledInstances(this.program.unit.body, kernel);
+    yield* this.runAsItIs(first);
+    const limit = this.session.steps + LIMITS.stepsForInstances * shareOfWork(this.program);
+    for (const entry of others) {
+      if (this.session.steps < limit) yield* this.runAsItIs(entry);
+      else this.capped.add(kernel.name);
+    }
+  }
+
   /** Runs alone those instances of a kernel that the text spells out in full, and that no run has launched. */
   *spelled(kernel: EntryPoint): Run<void> {
     const least = kernel.decl.template?.filter(({ fallback, pack }) => !fallback && !pack).length ?? 0;
@@ -348,9 +359,7 @@ function* reachAll(program: Program, search: Search, first: EntryPoint | undefin
     for (const entry of addressedInstances(program.unit.body, users, [start.entry], true))
       if (entry.args?.length && !search.isSeen(entry.args[0].span)) yield* search.instancesFrom({ ...start, entry });
   const isWanted = ({ name }: EntryPoint): boolean => (options.kernel ?? name) === name;
-  for (const kernel of kernels.filter(isWanted))
-    if (!search.hasRun(kernel))
-      for (const entry of spelledInstances(program.unit.body, kernel)) yield* search.runAsItIs(entry);
+  for (const kernel of kernels.filter(isWanted)) if (!search.hasRun(kernel)) yield* search.alone(kernel);
   yield* search.runFurther();
   for (const kernel of kernels.filter(isWanted)) yield* search.spelled(kernel);
   if (search.session.attempts.length === 0) yield* search.runAsItIs(first);

@@ -205,7 +205,7 @@ class Tracer {
   follow(code: unknown, body: Body, at: Place, depth: number): void {
     walk(code, (node) => {
       if (node.kind === 'this') this.lose();
-      if (node.kind === 'conditional') this.choose(node.condition, body, at, depth);
+      if (node.kind === 'conditional') this.choose(() => this.follow(node.condition, body, at, depth));
       if (node.kind === 'name' && !node.scope) this.name(node.name, body, at, depth);
       if (node.kind === 'call') this.read(calleeName(node) ?? '');
       if (node.kind === 'member' && INVARIANT.test(node.name)) return false;
@@ -226,9 +226,9 @@ class Tracer {
     this.lose();
   }
 
-  private choose(condition: Expr | undefined, body: Body, at: Place, depth: number): void {
+  private choose(followCondition: () => void): void {
     const { finds } = this;
-    this.follow(condition, body, at, depth);
+    followCondition();
     this.isChosen ||= this.finds > finds;
   }
 
@@ -246,10 +246,12 @@ class Tracer {
     const { writes, isWhole } = writesAt(body.writes.get(name) ?? [], at);
     for (const write of writes) {
       this.once(write, () => (write.from ? this.follow(write.from, body, write, depth) : this.lose()));
-      for (const arm of write.arms)
-        if (!at.arms.some((own) => isSameArm(own, arm))) this.choose(arm.condition, body, write, depth);
+      for (const arm of write.arms) {
+        const follow = (): void => this.once(arm, () => this.follow(arm.condition, body, write, depth));
+        if (!at.arms.some((own) => isSameArm(own, arm))) this.choose(follow);
         // How far a counter gets is up to its loop's condition.
-        else if (isLoop(arm) && !write.isWhole) this.once(arm, () => this.follow(arm.condition, body, write, depth));
+        else if (isLoop(arm) && !write.isWhole) follow();
+      }
     }
     if (isWhole) return;
     const position = body.decl.params.findIndex((param) => param.name === name);

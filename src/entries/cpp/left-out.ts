@@ -36,8 +36,16 @@ export class DeviceCode {
   }
 }
 
-/** Device code behind an `#if` may have been left out only because a header was not found, so it is a gap. */
-export function noteDoubtfulBranches({ doubtfulBranches }: TranslationUnit, code: DeviceCode, trace: Trace): void {
+/** Device code behind an `#if` may have been left out only because a header was not found, so it is a gap. So is a statement that needs its macro. */
+export function noteLeftOut({ doubtfulBranches, problems }: TranslationUnit, code: DeviceCode, trace: Trace): void {
+  const [unread, first] = [problems.find(({ hidesCode }) => hidesCode), trace.launches.at(0)];
+  if (unread && first) {
+    const {
+      span: { file, line },
+      message: reason,
+    } = unread;
+    first.assumptions = [...(first.assumptions ?? []), { file, line, reason }];
+  }
   for (const { span, macro, header } of doubtfulBranches) {
     const { path } =
       trace.launches.find(({ kernel, inspected }) => inspected && code.isIn(kernel, span))?.inspected ?? {};

@@ -13,7 +13,7 @@ import { DEFAULT_FILE } from './demand.ts';
 import type { EntryPoint } from './entry.ts';
 import { runEveryKernel, runOneEntry } from './every-kernel.ts';
 import { hipIn } from './hip.ts';
-import { DeviceCode, noteDoubtfulBranches } from './left-out.ts';
+import { DeviceCode, noteLeftOut } from './left-out.ts';
 import { type Program, programOf } from './program.ts';
 import { librarySyntax } from '../../languages/cpp/builtins/names.ts';
 import type { TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
@@ -119,7 +119,7 @@ export function* runCpp(
     m.trace.unfollowed.push({ span: idle.span, path: idle.inspected.path, cause: new Cause('unfollowed', reason) });
   }
   const code = new DeviceCode(unit);
-  noteDoubtfulBranches(unit, code, m.trace);
+  noteLeftOut(unit, code, m.trace);
   if (mode === 'inspect')
     noteSurroundings(attempts, { ...options, arch: givenArch }, code, arch > DEFAULT_ARCH ? arch : OLDEST_ARCH);
   m.path = new CallPath('');

@@ -111,7 +111,9 @@ export function assumeBlock(cx: Context, kernel: FunctionDecl | undefined, scope
     );
     return extents.some(fits) ? Math.min(...extents.filter(fits).map(unpadded)) : undefined;
   });
-  const bound = kernel?.launchBounds?.[0] && asDim3(cx, evaluateNow(cx, kernel.launchBounds[0], scope))?.[0];
+  const bound = [kernel?.launchBounds?.[0] && asDim3(cx, evaluateNow(cx, kernel.launchBounds[0], scope))?.[0]].find(
+    fits,
+  );
   const named = [...(kernel ? mentionedNames(kernel) : [])]
     .filter((name) => kernel && THREAD_COUNT.test(words(name)))
     .map((name) => kernel && constantIn(cx, { kind: 'name', name, span: kernel.nameSpan }, variables, scope))

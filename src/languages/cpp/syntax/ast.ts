@@ -377,6 +377,8 @@ export interface SyntaxProblem {
   readonly severity: 'error' | 'warning' | 'info';
   readonly span: Span;
   readonly message: string;
+  /** Set if it is no fault of the text, but a statement was not read. */
+  readonly hidesCode?: boolean;
 }
 
 /** An `#if` that leaves out code with memory accesses or calls, and tests a macro that a missing header may define. */

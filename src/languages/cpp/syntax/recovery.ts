@@ -70,6 +70,17 @@ function unclosedAngle(p: Cursor, start: number, end: number): Token | undefined
   return open.at(-1);
 }
 
+const MACRO = /^[A-Z][A-Z\d]*(_[A-Z\d]+){2,}$/;
+
+/** A statement of a function may start with a macro that is not defined here, and be right once that is expanded. */
+function unexpanded(p: Cursor, start: number): { problem: SyntaxProblem; end: number } | undefined {
+  const [name, closing] = [p.tokens[start], p.partner[start + 1]];
+  if (p.scope.kind !== 'block' || !MACRO.test(name.text) || p.tokens[start + 1].text !== '(' || closing < 0)
+    return undefined;
+  const message = `This statement is not run: ${quote(name)} seems to be a macro of a header that was not read. Give its folder with -I.`;
+  return { problem: { ...warningAt(name, message), hidesCode: true }, end: closing + 1 };
+}
+
 function describe(p: Cursor, mismatch: Mismatch, start: number, end: number, unclosed?: Token): SyntaxProblem {
   const failed = p.tokens[mismatch.at];
   if (failed.text === '...' && mismatch.at < end) {
@@ -92,8 +103,9 @@ export function recovering(p: Cursor, read: Reader): Statement {
     if (!(error instanceof Mismatch)) throw error;
     p.reset(mark);
     const start = mark.at;
-    const { end, unclosed } = extent(p, start, error.at, read);
-    p.problems.push(describe(p, error, start, end, unclosed));
+    const [macro, { end: stop, unclosed }] = [unexpanded(p, start), extent(p, start, error.at, read)];
+    const end = Math.max(stop, macro?.end ?? 0);
+    p.problems.push(macro?.problem ?? describe(p, error, start, end, unclosed));
     const names = declaredNames(p, start, end);
     for (const { token, meaning } of names) p.declare(token.text, meaning);
     p.moveTo(end);

@@ -6,7 +6,7 @@ import { accessText, coalescingFindings, conflictFindings } from './cost-finding
 import type { Excerpts } from './excerpts.ts';
 import { excessOverLaunch } from './excess.ts';
 import { type Finding, diagnosticsOf } from './finding.ts';
-import { provisoOf, restsOnMadeUpArgument } from './guesses.ts';
+import { guessesOf, provisoOf, restsOnMadeUpArgument } from './guesses.ts';
 import { type Merged, mergedCosts } from './merging.ts';
 import { caveatsOf, coverageOf, mergedNote, originNotes } from './notes.ts';
 import { ownershipFindings } from './ownership.ts';
@@ -127,9 +127,10 @@ export function analyseAccesses(outcome: Outcome, unknowns: Unknowns, excerpts: 
       if (!condition) findings.push(...coalescingFindings(access, verdict, merged));
       return { ...row, ...bound, sectors: verdict.wavefronts, idealSectors: verdict.ideal };
     }
+    const ofArguments = !!access.restsOnArguments;
     const proviso = access.needsOtherArguments
       ? 'if other arguments lead here'
-      : path.launch && provisoOf(outcome, path.launch, !!access.restsOnArguments);
+      : path.launch && provisoOf(guessesOf(outcome, path.launch, ofArguments), path.launch, ofArguments);
     notes.push(...originNotes(access, verdict));
     const conflicts = conflictFindings(access, verdict, merged, proviso);
     const accepted =

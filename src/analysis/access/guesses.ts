@@ -24,10 +24,10 @@ export function restsOnMadeUpArgument({ path: { launch }, restsOnArguments }: Ac
 }
 
 /** Such as `if BK = 32 and blockDim = 256`. */
-export function provisoOf(outcome: Outcome, launch: Launch, ofArguments: boolean): string | undefined {
+export function provisoOf(inputs: readonly Input[], launch: Launch, ofArguments: boolean): string | undefined {
   const guesses = [
     ...(launch.settings ?? []),
-    ...guessesOf(outcome, launch, ofArguments).map(({ name, value }) => `${name} = ${value}`),
+    ...inputs.map(({ name, value }) => `${name} = ${value}`),
     ...new Set(assumptionsOf(launch, ofArguments).flatMap(({ proviso }) => proviso ?? [])),
   ];
   const named = guesses.slice(0, 3);

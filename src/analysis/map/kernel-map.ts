@@ -3,7 +3,7 @@ import { isHarmless } from '../../machine/guess.ts';
 import type { Outcome } from '../../machine/outcome.ts';
 import type { Access, Launch, Trace } from '../../machine/trace.ts';
 import type { Excerpts } from '../access/excerpts.ts';
-import { guessesOf, provisoOf } from '../access/guesses.ts';
+import { assumptionsOf, guessesOf, provisoOf } from '../access/guesses.ts';
 import type { AccessSummary, AnalysedReport } from '../access/summary.ts';
 import { Arithmetic } from './arithmetic.ts';
 import { assignmentSteps } from './assignments.ts';
@@ -90,20 +90,19 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
       access: access && summaryOf(access).id,
     };
   };
-  const assumptions = launch.assumptions ?? [];
   const guesses = guessesOf(outcome, launch, true).filter((guess) => !isHarmless(guess));
   // No survey asks which arguments the addresses in global memory rest on, so any may count.
   const isGuessed = ({ space, proviso }: AccessSummary): boolean =>
     space === 'shared'
-      ? proviso !== undefined || assumptions.some(({ isOfArguments }) => !isOfArguments)
-      : guesses.length + assumptions.length > 0;
+      ? proviso !== undefined || assumptionsOf(launch, false).length > 0
+      : guesses.length + assumptionsOf(launch, true).length > 0;
   const edges = arcs.map((arc) => ({
     from: vertices.indexOf(arc.from),
     to: vertices.indexOf(arc.to),
     ...edgeOf(arc, { report, summaryOf, isGuessed }),
   }));
   const hasGuess = edges.some(({ verdicts }) => verdicts.some(({ access }) => isGuessed(report.accesses[access])));
-  const proviso = provisoOf(guesses) ?? 'only for the inputs that were assumed';
+  const proviso = provisoOf(guesses, launch, true) ?? 'only for the inputs that were assumed';
   const buffers = buffersOf(vertices);
   const lost = report.accesses
     .slice(trace.accesses.length)

@@ -28,17 +28,21 @@ char const* cudaGetErrorString(int status) { return __describe(status, false); }
 char const* cudaGetErrorName(int status) { return __describe(status, true); }
 int cudaRuntimeGetVersion(int* version) { return *version = CUDART_VERSION, 0; }
 
-int cudaStreamCreate(int* stream, auto...) { return *stream = __new_handle(), 0; }
-int cudaStreamCreateWithFlags(int* stream, auto...) { return cudaStreamCreate(stream); }
-int cudaStreamCreateWithPriority(int* stream, auto...) { return cudaStreamCreate(stream); }
+int cudaStreamCreateWithFlags(int* stream, unsigned flags) { return __create_stream(*stream = __new_handle(), flags); }
+int cudaStreamCreate(int* stream, unsigned flags = 0) { return cudaStreamCreateWithFlags(stream, flags); }
+int cudaStreamCreateWithPriority(int* stream, unsigned flags, int) { return cudaStreamCreateWithFlags(stream, flags); }
 int cudaEventCreate(int* event, auto...) { return *event = __new_handle(), 0; }
 int cudaEventCreateWithFlags(int* event, auto...) { return cudaEventCreate(event); }
-int cudaEventRecord(int event, int stream = 0) { return __read_clock(), __join_capture(event, stream), 0; }
+int cudaEventRecord(int event, int stream = 0) {
+  return __read_clock(), __join_capture(event, stream), __record_event(event, stream);
+}
 int cudaEventRecordWithFlags(int event, int stream = 0, auto...) { return cudaEventRecord(event, stream); }
-int cudaStreamWaitEvent(int stream, int event, auto...) { return __join_capture(stream, event), 0; }
+int cudaStreamWaitEvent(int stream, int event, auto...) {
+  return __join_capture(stream, event), __hold_stream(stream, event);
+}
 int cudaEventElapsedTime(float* milliseconds, int start, int end) { return *milliseconds = __read_clock(), 0; }
 int cudaLaunchHostFunc(int stream, auto function, void* data) {
-  return __enqueue(stream, [=] { function(data); });
+  return __enqueue(stream, "the host function", [=] { function(data); });
 }
 
 int cudaHostGetDevicePointer(void** device, void* host, auto) { return *device = host, 0; }
@@ -66,11 +70,11 @@ int cudaMemcpy3D(cudaMemcpy3DParms const* p) {
   return 0;
 }
 int cudaMemcpyAsync(void* to, void const* from, size_t bytes, int kind = 0, int stream = 0) {
-  return __enqueue(stream, [=] { cudaMemcpy(to, from, bytes); });
+  return __enqueue(stream, "the copy", [=] { cudaMemcpy(to, from, bytes); });
 }
 int cudaMemcpy3DAsync(cudaMemcpy3DParms const* given, int stream = 0) {
   cudaMemcpy3DParms copy = *given;
-  return __enqueue(stream, [=] { cudaMemcpy3D(&copy); });
+  return __enqueue(stream, "the copy", [=] { cudaMemcpy3D(&copy); });
 }
 int cudaMemcpyPeerAsync(void* to, int, void const* from, int, size_t bytes, int stream = 0) {
   return cudaMemcpyAsync(to, from, bytes, 0, stream);
@@ -78,23 +82,25 @@ int cudaMemcpyPeerAsync(void* to, int, void const* from, int, size_t bytes, int 
 int cudaMemcpyPeer(void* to, int, void const* from, int, size_t bytes) { return cudaMemcpy(to, from, bytes); }
 int cudaMemcpy2DAsync(void* to, size_t toPitch, void const* from, size_t fromPitch, size_t bytes, size_t rows, int kind,
                       int stream = 0) {
-  return __enqueue(stream, [=] { cudaMemcpy2D(to, toPitch, from, fromPitch, bytes, rows); });
+  return __enqueue(stream, "the copy", [=] { cudaMemcpy2D(to, toPitch, from, fromPitch, bytes, rows); });
 }
 int cudaMemsetAsync(void* to, int byte, size_t bytes, int stream = 0) {
-  return __enqueue(stream, [=] { cudaMemset(to, byte, bytes); });
+  return __enqueue(stream, "the fill", [=] { cudaMemset(to, byte, bytes); });
 }
 int cudaMemset2DAsync(void* to, size_t pitch, int byte, size_t bytes, size_t rows, int stream = 0) {
-  return __enqueue(stream, [=] { cudaMemset2D(to, pitch, byte, bytes, rows); });
+  return __enqueue(stream, "the fill", [=] { cudaMemset2D(to, pitch, byte, bytes, rows); });
 }
-int cudaMemcpyToSymbol(auto& symbol, void const* from, size_t bytes, size_t offset = 0, int kind = 0, int stream = 0) {
-  return cudaMemcpyAsync((char*)&symbol + offset, from, bytes, kind, stream);
+int cudaMemcpyToSymbol(auto& symbol, void const* from, size_t bytes, size_t offset = 0, int kind = 0) {
+  return cudaMemcpy((char*)&symbol + offset, from, bytes);
 }
-int cudaMemcpyFromSymbol(void* to, auto& symbol, size_t bytes, size_t offset = 0, int kind = 0, int stream = 0) {
-  return cudaMemcpyAsync(to, (char*)&symbol + offset, bytes, kind, stream);
+int cudaMemcpyFromSymbol(void* to, auto& symbol, size_t bytes, size_t offset = 0, int kind = 0) {
+  return cudaMemcpy(to, (char*)&symbol + offset, bytes);
 }
-int cudaMemcpyToSymbolAsync(auto& symbol, auto... rest) { return cudaMemcpyToSymbol(symbol, rest...); }
-int cudaMemcpyFromSymbolAsync(void* to, auto& symbol, auto... rest) {
-  return cudaMemcpyFromSymbol(to, symbol, rest...);
+int cudaMemcpyToSymbolAsync(auto& symbol, void const* from, size_t bytes, size_t offset = 0, auto... rest) {
+  return cudaMemcpyAsync((char*)&symbol + offset, from, bytes, rest...);
+}
+int cudaMemcpyFromSymbolAsync(void* to, auto& symbol, size_t bytes, size_t offset = 0, auto... rest) {
+  return cudaMemcpyAsync(to, (char*)&symbol + offset, bytes, rest...);
 }
 
 int cudaStreamBeginCapture(int stream, auto...) { return __begin_capture(stream, __new_handle()), 0; }
@@ -134,7 +140,7 @@ int cudaGraphAddMemsetNode(int* node, int graph, auto, size_t, cudaMemsetParams 
       if (p.elementSize == 1) cudaMemset(start, p.value, p.width);
     }
   };
-  return __add_node(node, graph, [&](int stream) { __enqueue(stream, fill); });
+  return __add_node(node, graph, [&](int stream) { __enqueue(stream, "the fill", fill); });
 }
 int cudaGraphAddHostNode(int* node, int graph, auto, size_t, cudaHostNodeParams const* p) {
   return __add_node(node, graph, [&](int stream) { cudaLaunchHostFunc(stream, p->fn, p->userData); });

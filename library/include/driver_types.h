@@ -19,6 +19,7 @@ enum cudaFuncAttribute {
 enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited };
 enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive, cudaStreamCaptureStatusInvalidated };
 constexpr int cudaStreamLegacy = 1, cudaStreamPerThread = 2;
+constexpr unsigned cudaStreamDefault = 0, cudaStreamNonBlocking = 1;
 
 #define __FACT(name) name = __device_fact(#name)
 #define __FACTS2(name) name[2] = {__device_fact(#name), __device_fact(#name)}

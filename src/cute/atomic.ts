@@ -10,27 +10,27 @@ import type { Scalar } from '../tensor/scalar.ts';
 import { type Call, type Definition, fn } from './builtin.ts';
 
 /** `half2`, `float4` and their kin are added element by element. */
-function addVector({ m }: Call, pointer: Pointer, vector: RecordType, given: Struct): Value {
+function addVector({ m }: Call, pointer: Pointer, vector: RecordType, given: Struct, isBlockScoped: boolean): Value {
   const { type } = vector.fields[0];
   if (!isScalarType(type)) throw new Unsupported(`an atomic on ${vector.name} is not followed`);
   const values = [...given.fields.values()].map((cell) => convert(m, load(m, cell), type) as Scalar | Unknown);
-  const olds = runAtomic(m, pointer, { operation: 'add', type, values });
+  const olds = runAtomic(m, pointer, { operation: 'add', type, values, isBlockScoped });
   return new Struct(vector, new Map(vector.fields.map(({ name }, i) => [name, new Cell(name, olds[i], m.mask.count)])));
 }
 
-function atomic(c: Call, operation: AtomicOperation): Value {
+function atomic(c: Call, operation: AtomicOperation, isBlockScoped = false): Value {
   const pointer = c.pointer(0);
   const type = pointee(pointer);
   const given = c.value(1);
   if (type instanceof RecordType && given instanceof Struct && operation === 'add')
-    return addVector(c, pointer, type, given);
+    return addVector(c, pointer, type, given, isBlockScoped);
   if (!isScalarType(type)) {
     c.m.access({ op: 'atomic', bytes: type.bits / 8 }, pointer, pointer.at);
     throw new Unsupported(`an atomic on ${type.name} is not followed`);
   }
   const operand = (i: number): Scalar | Unknown => convert(c.m, c.value(i), type) as Scalar | Unknown;
   const [expected, value] = operation === 'cas' ? [operand(1), operand(2)] : [undefined, operand(1)];
-  return runAtomic(c.m, pointer, { operation, type, values: [value], expected })[0];
+  return runAtomic(c.m, pointer, { operation, type, values: [value], expected, isBlockScoped })[0];
 }
 
 export const atomicDefinitions: readonly Definition[] = ATOMIC_OPERATIONS.map((operation) =>
@@ -43,3 +43,11 @@ export const atomicDefinitions: readonly Definition[] = ATOMIC_OPERATIONS.map((o
     (args) => args[0],
   ),
 );
+
+/** `atomicAdd_block`, `atomicAdd_system` and their kin. */
+export function scopedAtomic(name: string): Definition | undefined {
+  const [, plain, scope] = /^(\w+)_(block|system)$/.exec(name) ?? [];
+  const index = atomicDefinitions.findIndex((definition) => definition.name === plain);
+  if (index < 0) return undefined;
+  return { ...atomicDefinitions[index], call: (c) => atomic(c, ATOMIC_OPERATIONS[index], scope === 'block') };
+}

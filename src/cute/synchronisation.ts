@@ -4,7 +4,7 @@ import type { Run } from '../machine/signals.ts';
 import { isScheduled } from '../machine/strand.ts';
 import { fenceRegisters } from '../machine/threads/accumulator.ts';
 import { type Queue, arriveWhenLanded, commitGroup, waitForGroups } from '../machine/threads/async-operation.ts';
-import { arriveAtBarrier, arriveAtCluster, syncThreads, syncWarp, waitForCluster } from '../machine/threads/barrier.ts';
+import { arriveAtBarrier, arriveAtCluster, syncThreads, waitForCluster } from '../machine/threads/barrier.ts';
 import { arriveOnMBarrier, initMBarrier, tryWaitOnMBarrier, waitOnMBarrier } from '../machine/threads/mbarrier.ts';
 import { fence, fenceProxy, syncGrid } from '../machine/threads/signalling.ts';
 import { NOTHING, Unknown, type Value, boolValue } from '../machine/value.ts';
@@ -12,6 +12,7 @@ import { BOOL, ULONG } from '../numerics/scalar-type.ts';
 import { Cause } from '../tensor/cause.ts';
 import { Scalar } from '../tensor/scalar.ts';
 import { type Call, type Definition, fn, pausing } from './builtin.ts';
+import { syncWarp } from '../machine/threads/warp-meeting.ts';
 
 // Barriers and waits. `inspect` does not look at their arguments, which skipped rounds may have left unknown.
 
@@ -53,7 +54,10 @@ const WAIT_HELP = "Waits until at most that many of this thread's groups of asyn
 
 export const synchronisationDefinitions: readonly Definition[] = [
   waiting('__syncthreads()', 'Waits for all threads of the block.', (c) => syncThreads(c.m)),
-  fn('__syncwarp()', 'Waits for the threads of the warp.', (c) => (syncWarp(c.m), NOTHING)),
+  fn('__syncwarp([mask])', 'Waits for the lanes of the warp that the mask names, or for all.', (c) => {
+    syncWarp(c.m, c.args[0] instanceof Scalar ? c.args[0].data : undefined);
+    return NOTHING;
+  }),
   ...['', '_block', '_system'].map((scope) =>
     fn(`__threadfence${scope}()`, 'Lets a later flag or atomic vouch for earlier accesses.', (c) => {
       fence(c.m, scope === '_block' ? 'block' : 'device');

@@ -32,7 +32,16 @@ export const hostParty = ({ span }: Machine): Party => ({ block: [0, 0, 0], thre
 /** Something that a GPU would let pass in silence, or hang on. */
 export interface Fault {
   readonly kind:
-    'race' | 'uninitialised' | 'bounds' | 'deadlock' | 'divergence' | 'launch' | 'misaligned' | 'fence' | 'pointer';
+    | 'race'
+    | 'uninitialised'
+    | 'bounds'
+    | 'deadlock'
+    | 'divergence'
+    | 'launch'
+    | 'misaligned'
+    | 'fence'
+    | 'pointer'
+    | 'descriptor';
   readonly severity: 'error' | 'warning';
   readonly message: string;
   /** An index into the run's launches. */

@@ -9,6 +9,7 @@ import { type Fault, hostParty, noteUnchecked, reportFault } from './fault.ts';
 import type { Machine } from './machine.ts';
 import { Halt } from './signals.ts';
 import { isScheduled } from './strand.ts';
+import { checkStreams } from './stream-race.ts';
 
 /** One instruction's access of one buffer. */
 export interface Touch {
@@ -28,12 +29,16 @@ export interface Touch {
   readonly op?: string;
   /** For an atomic or a reduction: what it does, such as `add`. */
   readonly atomic?: string;
+  /** Set for an atomic that is one only among the threads of a block. */
+  readonly isBlockScoped?: boolean;
   readonly flight?: Flight;
   /** Set if it needs no alignment, as for `memcpy`. */
   readonly isBytewise?: boolean;
   /** Set where that is known already. */
   readonly isInBounds?: boolean;
   readonly isAligned?: boolean;
+  /** Set for the later fields of a struct that is read whole, which the program need never have written. */
+  readonly mayBeUnwritten?: boolean;
 }
 
 /** A load or a store of what a pointer points to. Most checks of one never ask for its addresses. */
@@ -47,6 +52,7 @@ export class PointeeTouch implements Touch {
     readonly written: Touch['written'],
     readonly tensor: Tensor | undefined,
     readonly isInBounds: boolean,
+    readonly mayBeUnwritten: boolean,
   ) {
     this.bits = pointer.type.bits;
     this.isAligned = pointer.scale % this.bits === 0 && pointer.offset % this.bits === 0;
@@ -110,9 +116,16 @@ function reportOnHost(m: Machine, kind: Fault['kind'], message: string): void {
     reportFault(m, { kind, severity: 'error', message, parties: [hostParty(m)] });
 }
 
-/** In `execute` mode, reports the host's use of freed memory, or of the device's unless that is by a call of the runtime. */
-export function checkHostAccess(m: Machine, { buffer, name }: Pointer, writes: boolean, isDirect: boolean): void {
-  if (!isOnHost(m) || (!buffer.freed && !(isDirect && buffer.owner === 'device'))) return;
+/** In `execute` mode, reports the host's use of freed memory, of the device's, or of what a stream is still using. */
+export function checkHostAccess(m: Machine, pointer: Pointer, writes: boolean, isDirect: boolean): void {
+  if (!isOnHost(m)) return;
+  if (pointer.buffer.owner) checkHostOwner(m, pointer, writes, isDirect);
+  if (!m.streams.isIdle) checkStreams(m, { pointer, at: pointer.at, bits: pointer.type.bits, writes });
+}
+
+/** A call of the runtime, which is not direct, may reach device memory. */
+function checkHostOwner(m: Machine, { buffer, name }: Pointer, writes: boolean, isDirect: boolean): void {
+  if (!buffer.freed && !(isDirect && buffer.owner === 'device')) return;
   const what = `the host ${writes ? 'writes' : 'reads'} \`${name || 'memory'}\``;
   const message = buffer.freed
     ? `freed memory: ${what}, which line ${buffer.freed.line} has freed`
@@ -138,9 +151,10 @@ export function checkHostRange(
   isDirect: boolean,
 ): boolean {
   const { buffer, name, at } = pointer;
-  checkHostAccess(m, pointer, writes, isDirect);
-  if (!isOnHost(m) || buffer.space !== 'global' || typeof at !== 'number' || !(at + 8 * bytes > buffer.bits))
-    return true;
+  if (!isOnHost(m)) return true;
+  checkHostOwner(m, pointer, writes, isDirect);
+  checkStreams(m, { pointer, at, bits: 8 * bytes, writes });
+  if (buffer.space !== 'global' || typeof at !== 'number' || !(at + 8 * bytes > buffer.bits)) return true;
   const what = `${writes ? 'writes' : 'reads'} ${bytes} bytes${at === 0 ? '' : ` from byte ${at / 8}`}`;
   reportOnHost(m, 'bounds', `out of bounds: this ${what} of \`${name || 'memory'}\`, which has ${buffer.bits / 8}`);
   return false;

@@ -19,6 +19,7 @@ import { Recorder } from './recorder.ts';
 import type { Diagnostic } from './report.ts';
 import { Halt, type Run, UnknownOperand, Unsupported } from './signals.ts';
 import type { Span } from './span.ts';
+import { Streams } from './streams.ts';
 import {
   type AccessKind,
   type BindingRecord,
@@ -50,6 +51,7 @@ export class Machine {
   rerun: RerunRequest | undefined = undefined;
   readonly undoLog = new UndoLog();
   readonly heap: Heap;
+  readonly streams = new Streams();
   mask = Mask.all(1);
   path = new CallPath('');
   round: Round | undefined = undefined;
@@ -86,7 +88,7 @@ export class Machine {
   isPolling = false;
   /** Set during a load or a store that says it is for a flag. */
   isVolatile = false;
-  /** Set while the running threads do nothing but poll one place in global memory. */
+  /** Set while the running threads do nothing but poll one place. */
   isSpinning = false;
   /** Above 0 inside `decltype` and `sizeof`, where nothing is printed or recorded. */
   unevaluated = 0;

@@ -9,6 +9,7 @@ import { Mask } from '../tensor/mask.ts';
 import { Scalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { convert, convertNumber } from './conversion.ts';
+import { noteUnchecked } from './fault.ts';
 import {
   PointeeTouch,
   type Touch,
@@ -170,15 +171,22 @@ function note(m: Machine, op: 'ld' | 'st', { pointer, span: named }: Stored): vo
 }
 
 /** The checks of `execute` mode, for a read or for the write of a value. */
-function guard(m: Machine, pointer: Pointer, named: Stored | undefined, value?: Value, isInBounds = false): void {
+function guard(
+  m: Machine,
+  pointer: Pointer,
+  named: Stored | undefined,
+  value?: Value,
+  isInBounds = false,
+  isRest = false,
+): void {
   const { buffer } = pointer;
   if (isInBounds && buffer.space === 'register' && !buffer.isAccumulating) return;
-  if (!m.launch) return buffer.owner && checkHostAccess(m, pointer, value !== undefined, named !== undefined);
+  if (!m.launch) return checkHostAccess(m, pointer, value !== undefined, named !== undefined);
   if (!isScheduled(m)) return skipAccess(m, pointer);
   const { span } = m;
   if (named?.span && encloses(span, named.span)) m.span = named.span;
   const written = value instanceof Scalar ? bitsOf(value) : undefined;
-  checkAccess(m, new PointeeTouch(pointer, value !== undefined, written, named?.tensor, isInBounds));
+  checkAccess(m, new PointeeTouch(pointer, value !== undefined, written, named?.tensor, isInBounds, isRest));
   m.span = span;
 }
 
@@ -200,20 +208,20 @@ function checkBounds(m: Machine, pointer: Pointer, verb: string): void {
   );
 }
 
-/** `named` is the expression that it comes from, for messages. */
-export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
+/** `named` is the expression that it comes from, for messages. `isRest` is set for the later fields of a struct. */
+export function read(m: Machine, pointer: Pointer, named?: Stored, isRest = false): Value {
   const type = pointee(pointer);
   const { buffer } = pointer;
   const isNumber = isScalarType(type);
   if (!isNumber) {
     if (type instanceof ArrayType) return pointer.asArray(type.of, type.length);
     if (type instanceof Unknown) return new Unknown(type.cause);
-    if (type instanceof RecordType) return readRecord(m, pointer, type, named);
+    if (type instanceof RecordType) return readRecord(m, pointer, type, named, isRest);
     const storage = inPlace(pointer);
     if (storage !== undefined) return storage;
   }
   const found = isNumber ? buffer.read(type, pointer, m.mask) : readObject(m, pointer);
-  guard(m, pointer, named, undefined, isNumber && found !== undefined);
+  guard(m, pointer, named, undefined, isNumber && found !== undefined, isRest);
   if (found !== undefined) return found;
   requireEveryLaunch(m, buffer);
   checkBounds(m, pointer, 'reads');
@@ -222,10 +230,20 @@ export function read(m: Machine, pointer: Pointer, named?: Stored): Value {
   return anyEntry(m, pointer, entryAt) ?? unknownAt(m, pointer, isNumber ? type : undefined);
 }
 
-function readRecord(m: Machine, pointer: Pointer, type: RecordType, named?: Stored): Struct {
+function readRecord(
+  m: Machine,
+  pointer: Pointer,
+  type: RecordType,
+  named: Stored | undefined,
+  isRest: boolean,
+): Struct {
   checkWhole(m, pointer, type.alignment, false);
   const cellOf = (field: Field): Cell =>
-    new Cell(field.name, copyOf(m, read(m, fieldPointer(pointer, field), named), true), m.mask.count);
+    new Cell(
+      field.name,
+      copyOf(m, read(m, fieldPointer(pointer, field), named, isRest || field.at > 0), true),
+      m.mask.count,
+    );
   return new Struct(type, new Map(type.fields.map((field) => [field.name, cellOf(field)])));
 }
 
@@ -300,6 +318,11 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
       ? convert(m, given, type)
       : new Unknown(causeOf(m.uncertainty).pointingAt(buffer.pointees ?? []));
   guard(m, pointer, named, value);
+  if (value instanceof Unknown && value.cause.kind === 'other' && buffer.space === 'global' && isScalarType(type))
+    noteUnchecked(
+      m,
+      `line ${m.span.line} stores a value that is not known in \`${pointer.name || 'memory'}\`: ${value.reason}`,
+    );
   if (value instanceof Unknown) buffer.cause = value.cause.reworded(value.reason.replace(/^(read from [^:]*: )+/, ''));
   buffer.write(value instanceof Scalar ? value : undefined, type.bits, at, m.mask);
   if (isScalarType(type)) return;

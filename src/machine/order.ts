@@ -30,6 +30,8 @@ export class Order {
   readonly clocks: Clock[];
   private agents: number;
   private leastOfAll: number | undefined = undefined;
+  /** For a warp of which only some lanes have met: a clock for each lane, with its lanes as the agents. */
+  private readonly laneClocks = new Map<number, Clock[]>();
 
   constructor(warps: number) {
     this.agents = warps;
@@ -80,5 +82,24 @@ export class Order {
     this.leastOfAll = undefined;
     for (const warp of warps) this.clocks[warp][warp] = this.epoch;
     this.epoch++;
+  }
+
+  /** `members` has a bit for each lane of the warp that meets the others. */
+  meetLanes(warp: number, members: number): void {
+    const clocks = this.laneClocks.get(warp) ?? [];
+    const joined = Array.from({ length: WARP }, (_, lane) => ((members >>> lane) & 1 ? this.epoch : 0));
+    for (let lane = 0; lane < WARP; lane++) {
+      if (!((members >>> lane) & 1)) continue;
+      join(joined, clocks[lane] ?? []);
+      clocks[lane] = joined;
+    }
+    this.laneClocks.set(warp, clocks);
+    this.epoch++;
+  }
+
+  /** Whether what `other`, a thread of that agent, did in an epoch is over for a thread of this warp. */
+  hasEnded(epoch: number, agent: number, other: number, warp: number, thread: number): boolean {
+    if (epoch <= this.clocks[warp][agent]) return true;
+    return agent === warp && epoch <= (this.laneClocks.get(warp)?.[thread % WARP]?.[other % WARP] ?? 0);
   }
 }

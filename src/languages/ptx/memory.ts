@@ -197,6 +197,7 @@ const atomic: Compile = (instruction) => {
       type,
       values,
       expected: operation === 'cas' ? r.read(first, type) : undefined,
+      isBlockScoped: instruction.parts.includes('cta'),
     });
     const unknown = olds.find((old) => old instanceof Unknown);
     targets.forEach((target, i) => r.set(target, unknown ?? join(olds.slice(i * count, (i + 1) * count) as Scalar[])));

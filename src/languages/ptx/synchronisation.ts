@@ -5,13 +5,7 @@ import { after, start } from '../../machine/step.ts';
 import { isScheduled } from '../../machine/strand.ts';
 import { fenceRegisters } from '../../machine/threads/accumulator.ts';
 import { type Queue, arriveWhenLanded, commitGroup, waitForGroups } from '../../machine/threads/async-operation.ts';
-import {
-  arriveAtBarrier,
-  arriveAtCluster,
-  syncThreads,
-  syncWarp,
-  waitForCluster,
-} from '../../machine/threads/barrier.ts';
+import { arriveAtBarrier, arriveAtCluster, syncThreads, waitForCluster } from '../../machine/threads/barrier.ts';
 import { arriveOnMBarrier, initMBarrier, tryWaitOnMBarrier, waitOnMBarrier } from '../../machine/threads/mbarrier.ts';
 import { fence, fenceProxy } from '../../machine/threads/signalling.ts';
 import { Unknown, boolValue } from '../../machine/value.ts';
@@ -20,6 +14,7 @@ import { Scalar } from '../../tensor/scalar.ts';
 import { type Action, type Compile, type InstructionSet, NO_EFFECT, operandsOf, qualifier, refuse } from './action.ts';
 import type { Registers } from './registers.ts';
 import type { Instruction, Operand } from './syntax.ts';
+import { syncWarp } from '../../machine/threads/warp-meeting.ts';
 
 /** `inspect` does not look at the operands, which skipped rounds may have left unknown. */
 const scheduled =
@@ -133,7 +128,13 @@ const memoryFence: Compile =
 export const SYNCHRONISATION: InstructionSet = {
   bar: namedBarrier,
   barrier: namedBarrier,
-  'bar.warp': () => (r) => syncWarp(r.m),
+  'bar.warp': (instruction) => {
+    const [members] = operandsOf(instruction, 1);
+    return (r) => {
+      const mask = r.read(members, UINT);
+      syncWarp(r.m, mask instanceof Scalar ? mask.data : undefined);
+    };
+  },
   'barrier.cluster.arrive': () => (r) => arriveAtCluster(r.m),
   'barrier.cluster.wait': () => (r) => start(waitForCluster(r.m)),
   'mbarrier.init': (instruction) => {

@@ -14,13 +14,13 @@ import type { Machine } from '../../machine/machine.ts';
 import { copyElements, forget } from '../../machine/memory.ts';
 import { UnknownOperand } from '../../machine/signals.ts';
 import { isScheduled } from '../../machine/strand.ts';
-import { syncWarp } from '../../machine/threads/barrier.ts';
 import { Unknown } from '../../machine/value.ts';
 import { CHAR, INT } from '../../numerics/scalar-type.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import { type Compile, type InstructionSet, NO_EFFECT, operandsOf, qualifier, refuse, typeAt } from './action.ts';
 import type { Registers } from './registers.ts';
 import { itemsOf } from './syntax.ts';
+import { syncWarp } from '../../machine/threads/warp-meeting.ts';
 
 const ofThread = (pointer: Pointer, thread: number): Pointer => pointer.with({ at: laneOf(pointer.at, thread) });
 

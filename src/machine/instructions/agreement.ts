@@ -6,6 +6,9 @@ import type { Pointer } from '../../tensor/iterator.ts';
 import { perOwner } from '../block.ts';
 import type { Machine } from '../machine.ts';
 import { Unknown } from '../value.ts';
+import { partyOf, reportFault } from '../fault.ts';
+import { isScheduled } from '../strand.ts';
+import { isNew } from '../threads/reported.ts';
 
 // A hand-written pipeline states one tile three times: in its tensor map, in its matrix descriptor, and in the bytes that
 // its barrier expects. Nothing but wrong sums or a hang tells a GPU's user that they disagree.
@@ -30,10 +33,10 @@ export function checkSwizzles(m: Machine, { buffer, at, descriptor }: Pointer, o
   const [first, swizzle] = [laneOf(at, m.mask.first), swizzleName(descriptor?.swizzle)];
   const tiles = [...tilesIn(buffer).values()].filter(({ start, end }) => start <= first && first < end);
   if (tiles.length === 0 || tiles.some((tile) => tile.swizzle === swizzle)) return;
-  m.report(
-    'warning',
-    `the descriptor reads ${operand} with ${swizzle}, and the tensor map on line ${tiles[0].line} loads it with ${tiles[0].swizzle}. Give both the same`,
-  );
+  const message = `the descriptor reads ${operand} with ${swizzle}, and the tensor map on line ${tiles[0].line} loads it with ${tiles[0].swizzle}. Give both the same`;
+  if (!m.block || !isScheduled(m)) return m.report('warning', message);
+  const parties = [partyOf(m.block.index, m.mask.first, m)];
+  if (isNew(m, message)) reportFault(m, { kind: 'descriptor', severity: 'warning', message, parties });
 }
 
 /** Rows of `extents` that share their memory are a mistake in an offset, unless the offset is 0, which repeats them on purpose. */

@@ -76,6 +76,7 @@ export interface Atomic {
   readonly values: readonly (Scalar | Unknown)[];
   /** For `cas`. */
   readonly expected?: Scalar | Unknown;
+  readonly isBlockScoped?: boolean;
 }
 
 function elementOf(value: Scalar | Unknown, thread: number): Element | undefined {
@@ -97,7 +98,7 @@ function kindOf({ operation, type, values }: Atomic): AccessKind {
 
 /** Gives what was there. Threads take their turns in order, which is one of the orders that a GPU may choose. */
 export function runAtomic(m: Machine, pointer: Pointer, atomic: Atomic): (Scalar | Unknown)[] {
-  const { operation, type, values, expected } = atomic;
+  const { operation, type, values, expected, isBlockScoped } = atomic;
   const { buffer, at } = pointer;
   const bits = values.length * type.bits;
   if (!isScheduled(m)) {
@@ -108,7 +109,8 @@ export function runAtomic(m: Machine, pointer: Pointer, atomic: Atomic): (Scalar
   }
   if (m.mask.find(at, Number.isNaN) >= 0) throw new Unsupported('the address of this atomic is not known');
   requireEveryLaunch(m, buffer);
-  for (const writes of [false, true]) checkAccess(m, { pointer, at, bits, writes, op: 'atomic', atomic: operation });
+  for (const writes of [false, true])
+    checkAccess(m, { pointer, at, bits, writes, op: 'atomic', atomic: operation, isBlockScoped });
   m.undoLog.noteBuffer(buffer);
   const doubt = [...values, expected].find((value) => value instanceof Unknown);
   if (doubt) buffer.cause = doubt.cause;

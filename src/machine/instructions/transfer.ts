@@ -12,7 +12,7 @@ import { type Touch, checkAccess, skipAccess } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { forget } from '../memory.ts';
 import { AsyncOperation } from '../threads/async-operation.ts';
-import { syncWarp } from '../threads/barrier.ts';
+import { syncWarp } from '../threads/warp-meeting.ts';
 
 // The data that one copy instruction moves, with the checks of `execute` mode.
 

@@ -12,10 +12,10 @@ import { select } from '../merge.ts';
 import { type Run, Unsupported } from '../signals.ts';
 import { type Step, after, start } from '../step.ts';
 import { isScheduled, waitUntil } from '../strand.ts';
-import { syncWarp } from '../threads/barrier.ts';
 import { undefinedLane } from '../threads/undefined-lane.ts';
 import { Cell, Struct, Unknown, type Value } from '../value.ts';
 import { hasWholeWarps } from './transfer.ts';
+import { noteAbsence, syncWarp } from '../threads/warp-meeting.ts';
 
 // Shuffles, votes and reductions: the instructions by which the lanes of a warp read each other's registers. The lanes
 // that a member mask names meet even if they are in different arms of a branch.
@@ -68,6 +68,7 @@ function* awaitPartners(m: Machine, block: ThreadBlock, own: Arrival): Run<Meeti
     true,
   );
   open.delete(own);
+  noteAbsence(m, block, own.instruction, own.absent());
   return own.partners.reduce<Meeting>(
     ({ present, value, absent }, other) => ({
       present: union(present, other.threads) ?? present,
@@ -80,7 +81,7 @@ function* awaitPartners(m: Machine, block: ThreadBlock, own: Arrival): Run<Meeti
 
 function meet(m: Machine, instruction: string, members: Lanes, value: Value): Step<Meeting> {
   const { mask: threads, block } = m;
-  syncWarp(m);
+  syncWarp(m, members);
   const [others, partners] = [namedOthers(threads, members), new Array<Arrival>()];
   const absent = (): number[] =>
     others.filter((thread) => block?.live?.on[thread] && !partners.some((other) => other.threads.on[thread]));

@@ -10,6 +10,7 @@ import { type Cluster, type ThreadBlock, perOwner, runningBlock } from '../block
 import { type Clock, warpsOf } from '../order.ts';
 import { isScheduled, waitUntil } from '../strand.ts';
 import { isNew } from './reported.ts';
+import { checkAbsences } from './warp-meeting.ts';
 
 const NAMED_BARRIERS = 16;
 const WARPS_PER_GROUP = 4;
@@ -38,6 +39,7 @@ class Meeting {
 
   arrive(m: Machine, block: ThreadBlock, threads: Mask): void {
     m.probe?.signalled?.({ ...this.signal('arrive'), threads });
+    checkAbsences(m, block, threads);
     const before = this.arrived.get(block);
     if (this.count === undefined && this.name === 'block' && threads.count < threads.lanes)
       this.checkLines(m, block, threads);
@@ -135,12 +137,6 @@ export function* syncThreads(m: Machine, id: Lanes = 0, count?: number): Run<voi
     yield* attend(m, meeting, count === undefined ? "the block's barrier" : `barrier ${own}`);
   }
   m.mask = mask;
-}
-
-/** `__syncwarp`, and any instruction that a warp runs as one. */
-export function syncWarp(m: Machine): void {
-  m.barrier('warp');
-  if (m.block && isScheduled(m)) m.block.cluster.order.meetWithin(m.block.warps(m.mask));
 }
 
 /** A wgmma is one operation of four warps. They meet where they start it, and where they wait for it. */

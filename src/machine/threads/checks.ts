@@ -7,6 +7,7 @@ import { type Cluster, type ThreadBlock, perOwner } from '../block.ts';
 import { blockName, hostParty, lineName, momentOf, noteUnchecked, partyOf, reportFault } from '../fault.ts';
 import { type Touch, isFreedBy, skipAccess } from '../guard.ts';
 import type { Machine } from '../machine.ts';
+import { checkStreams } from '../stream-race.ts';
 import type { Launch } from '../trace.ts';
 import { Address, Cell } from '../value.ts';
 import { checkAccumulator } from './accumulator.ts';
@@ -17,6 +18,7 @@ import { noteRemoteAccess } from './remote-access.ts';
 import { isNew, lesserFaults, placeOf } from './reported.ts';
 import { type Conflict, Shadow, Sources } from './shadow.ts';
 import { acquire, release, signalsOf } from './signalling.ts';
+import { noteSpin } from './spin.ts';
 
 function checkBounds(
   m: Machine,
@@ -146,7 +148,7 @@ function checkOrder(m: Machine, block: ThreadBlock, touch: Touch): void {
         other === block &&
         (flight ? earlierOp !== '' : earlierOp === 'tcgen05.st');
       if (!isInOrder) judgeConflict(m, block, source, touch, { thread, bit, earlier });
-    } else if (isShared && isNew(m, 'uninitialised')) {
+    } else if (isShared && !touch.mayBeUnwritten && isNew(m, 'uninitialised')) {
       const cell = cellName(m, pointer, touch.tensor, bit, thread);
       lesserFaults(cluster).set(placeOf(m.span), {
         kind: 'uninitialised',
@@ -172,7 +174,10 @@ export function checkTouch(m: Machine, block: ThreadBlock, touch: Touch): void {
   const { space, held } = buffer;
   if (space === 'register')
     return buffer.isAccumulating && !touch.writes ? checkAccumulator(m, block, touch) : undefined;
-  if (space === 'global' || space === 'host') block.cluster.grid[touch.writes ? 'written' : 'read'].add(buffer);
+  if (space === 'global' || space === 'host') {
+    block.cluster.grid[touch.writes ? 'written' : 'read'].add(buffer);
+    checkStreams(m, touch);
+  }
   if (buffer.freed || buffer.owner === 'host') checkOwner(m, block, touch);
   const isOneAccess = !touch.isBytewise && (!touch.flight || op === 'cp.async') && (bits & (bits - 1)) === 0;
   if (isOneAccess && !touch.isAligned && bits > 8 && space !== 'host')
@@ -182,6 +187,7 @@ export function checkTouch(m: Machine, block: ThreadBlock, touch: Touch): void {
   if (space !== 'host' && !held)
     noteUnchecked(m, `\`${buffer.name || 'a buffer'}\` was not checked: its size is not known, or too large`);
   if (space === 'host' || !held || m.trace.partlyFollowed.has(m.launch)) return;
+  noteSpin(m, block.cluster.grid, touch);
   if (space === 'global') checkGlobalOrder(m, block, touch);
   else checkOrder(m, block, touch);
 }

@@ -1,4 +1,3 @@
-import { laneOf } from '../../algebra/lanes.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import { type Grid, type ThreadBlock, perOwner } from '../block.ts';
 import { IN_FLIGHT, type Touch } from '../guard.ts';
@@ -12,16 +11,11 @@ import { acquire, hasAcquired, release, signalsOf } from './signalling.ts';
 
 // Races in global memory, within a block and between blocks.
 
-/** A place that is polled this often in a row is waited on. */
-const POLLS_OF_A_SPIN = 64;
-
 export class Watch {
   /** Index 0 stands for no access. */
   readonly events: Event[] = new Array<Event>(1);
   readonly shadows = new Map<Buffer, Usage | GlobalShadow>();
   readonly latest = new Map<Span, number[]>();
-  polled = NaN;
-  polls = 0;
   /** Set once a block has waited for another. */
   hasWaits = false;
   /** Set if an access is no race only because of what an atomic had seen. That may depend on the order of the blocks. */
@@ -40,7 +34,7 @@ const outlineOf = perOwner(({ index, firstWarp }: ThreadBlock): Source['block'] 
 
 function eventOf({ events, latest }: Watch, block: ThreadBlock, source: Source, { flight, writes }: Touch): number {
   const { order } = block.cluster;
-  const { span, path, op, role } = source;
+  const { span, path, op, role, isBlockScoped } = source;
   const ids = latest.get(span) ?? [0, 0];
   const [id, epoch] = [ids[Number(writes)], flight?.epoch ?? order.epoch];
   const last = id > 0 ? events[id] : undefined;
@@ -52,6 +46,7 @@ function eventOf({ events, latest }: Watch, block: ThreadBlock, source: Source, 
     path,
     op,
     role,
+    isBlockScoped,
     block: outlineOf(block),
     writes,
     epoch,
@@ -66,14 +61,6 @@ function eventOf({ events, latest }: Watch, block: ThreadBlock, source: Source, 
   ids[Number(writes)] = events.length;
   latest.set(span, ids);
   return events.push(event) - 1;
-}
-
-/** A thread that spins lets the others run, since one of them has to set the flag. */
-function noteSpin(m: Machine, watch: Watch, { pointer, at, writes, atomic, mask = m.mask }: Touch): void {
-  const address = m.isPolling && (!writes || atomic) ? pointer.buffer.address + laneOf(at, mask.first) / 8 : NaN;
-  watch.polls = address === watch.polled ? watch.polls + 1 : 0;
-  watch.polled = address;
-  m.isSpinning = watch.polls > POLLS_OF_A_SPIN;
 }
 
 /** Whoever has seen a flag has seen its store, although that comes just after the fence. */
@@ -103,7 +90,6 @@ export function checkGlobalOrder(m: Machine, block: ThreadBlock, touch: Touch): 
   const { at, bits, writes, atomic, mask = m.mask } = touch;
   const { cluster } = block;
   const { watch } = stateOf(cluster.grid);
-  noteSpin(m, watch, touch);
   // An atomic's write stands for its read too.
   const shadow = writes || !atomic ? shadowFor(cluster.grid, touch, mask) : undefined;
   if (!shadow || cluster.grid.mustRestart) return;
@@ -125,7 +111,7 @@ export function checkGlobalOrder(m: Machine, block: ThreadBlock, touch: Touch): 
     watch.trustsAtomics ||= wrote && !atomic && event.op === 'atomic';
     if (isOwn) return;
     const [warp, agent] = [block.firstWarp + (thread >> 5), event.agent ?? event.block.firstWarp + (other >> 5)];
-    if (isNear && event.epoch <= cluster.order.clocks[warp][agent]) return;
+    if (isNear && cluster.order.hasEnded(event.epoch, agent, other, warp, thread)) return;
     const knowledge = isNear ? undefined : hasAcquired(cluster, warp, event.home, agent, releasedIn(event));
     watch.trustsAtomics ||= knowledge !== undefined;
     if (knowledge === 'fenced' || (knowledge && (writes || source.role || touch.pointer.isVolatile))) return;

@@ -30,6 +30,8 @@ class MBarrier {
   readonly released: Clock = [];
   /** Stands for the operations that complete on it. */
   agent: number | undefined;
+  /** By warp, the phase for which a `try_wait` has last failed. */
+  readonly refused = new Map<number, number>();
   /** Who initialised it, until a use that is not ordered after that has been reported. */
   origin: { readonly party: Party; readonly warp: number; readonly epoch: number } | undefined;
 
@@ -202,7 +204,21 @@ export function* waitOnMBarrier(m: Machine, pointer: Pointer, parity: Lanes): Ru
   m.mask = mask;
 }
 
+/** A GPU may give up on a phase at any time. So a warp's first try fails, unless it already knows that the phase has ended. */
+function failsFirst(m: Machine, pointer: Pointer, parity: Lanes): boolean {
+  const [block, { mask }] = [runningBlock(m), m];
+  const barrier = barrierAt(pointer, mask.first);
+  const hasEnded = barrier.hasEnded(laneOf(parity, mask.first));
+  const phase = barrier.phase - Number(hasEnded);
+  const isKnown = (warp: number): boolean =>
+    hasEnded &&
+    barrier.released.every((epoch, agent) => agent === warp || epoch <= block.cluster.order.clocks[warp][agent]);
+  const failing = block.warps(mask).filter((warp) => barrier.refused.get(warp) !== phase && !isKnown(warp));
+  for (const warp of failing) barrier.refused.set(warp, phase);
+  return failing.length > 0;
+}
+
 /** `try_wait` and `test_wait`: lets other strands run first, and gives 1 for each thread whose phase has then ended. */
-export function tryWaitOnMBarrier(m: Machine, pointer: Pointer, parity: Lanes): Run<Lanes> {
-  return awaitPhase(m, pointer, parity, true);
+export function* tryWaitOnMBarrier(m: Machine, pointer: Pointer, parity: Lanes): Run<Lanes> {
+  return isScheduled(m) && failsFirst(m, pointer, parity) ? 0 : yield* awaitPhase(m, pointer, parity, true);
 }

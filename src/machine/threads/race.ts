@@ -11,12 +11,12 @@ import type { Conflict, Source } from './shadow.ts';
 import { signalsOf } from './signalling.ts';
 
 /** With no word for it in the text, a flag is what is read in a loop that has no counter, and written after a fence. */
-export function sourceOf(m: Machine, block: ThreadBlock, { writes, op = '', atomic }: Touch): Source {
+export function sourceOf(m: Machine, block: ThreadBlock, { writes, op = '', atomic, isBlockScoped }: Touch): Source {
   const mayBeFlag = writes ? signalsOf(block.cluster).fenced !== undefined : m.isPolling;
   const isConditional = atomic === 'min' || atomic === 'max' || atomic === 'cas';
   const plainRole = m.isVolatile ? 'flag' : mayBeFlag ? 'signal' : undefined;
   const role = isConditional ? 'conditional' : atomic ? 'signal' : op === '' ? plainRole : undefined;
-  return { span: m.span, path: m.path, op, block, role };
+  return { span: m.span, path: m.path, op, block, role, isBlockScoped };
 }
 
 /** A look at the old value, just before the atomic that tests it again. */
@@ -25,6 +25,7 @@ const isPeek = (read: Source, atomic: Source): boolean =>
 
 /** Whether two accesses that nothing orders are the two sides of a flag, or two atomics. Two plain stores never are. */
 export function areSignals(own: Source, writes: boolean, earlier: Source, wrote: boolean): boolean {
+  if ((own.isBlockScoped || earlier.isBlockScoped) && own.block.index !== earlier.block.index) return false;
   return own.role !== undefined && earlier.role !== undefined && !(writes && wrote && own.op + earlier.op === '');
 }
 
@@ -55,15 +56,18 @@ function reportRace(m: Machine, block: ThreadBlock, touch: Touch, { thread, bit,
   const isApart = !block.cluster.blocks.some(({ index }) => index === source.block.index);
   const by = (op = ''): string => (op === '' ? '' : ` by ${op}`);
   const other = `thread ${earlier.thread}${isLocal ? '' : ` of ${blockName(source.block.index)}`}`;
-  const lack = isApart
-    ? 'and nothing orders the two blocks. That takes a __threadfence and then a flag or an atomic, or another launch'
-    : earlier.inFlight
-      ? `with no wait for that ${source.op} between them`
-      : source.agent !== undefined
-        ? `without waiting on the mbarrier that tracks that ${source.op}`
-        : inOneWarp
-          ? 'with no __syncwarp between them. Threads of a warp need not run in step'
-          : 'with no barrier between them';
+  const lack =
+    !isLocal && (touch.isBlockScoped || source.isBlockScoped)
+      ? 'and an atomic with the scope of a block is none to other blocks'
+      : isApart
+        ? 'and nothing orders the two blocks. That takes a __threadfence and then a flag or an atomic, or another launch'
+        : earlier.inFlight
+          ? `with no wait for that ${source.op} between them`
+          : source.agent !== undefined
+            ? `without waiting on the mbarrier that tracks that ${source.op}`
+            : inOneWarp
+              ? 'with no __syncwarp between them. Threads of a warp need not run in step'
+              : 'with no barrier between them';
   const parties = [partyOf(block.index, thread, m), partyOf(source.block.index, earlier.thread, source)];
   const [here, there] = parties.map((party) => lineName(party, parties[0]));
   const fault: Omit<Fault, 'launch'> = {
@@ -117,7 +121,7 @@ export function judgeConflict(
 ): void {
   const [{ writes, mask = m.mask }, { source, wrote }] = [touch, conflict.earlier];
   if (areSignals(own, writes, source, wrote) || (writes ? !wrote && isPeek(source, own) : isPeek(own, source))) return;
-  if (writes && writesTheSame(touch, mask, conflict)) return;
+  if (writes && !touch.atomic && writesTheSame(touch, mask, conflict)) return;
   if (!wrote) lesserFaults(block.cluster).delete(placeOf(source.span));
   reportRace(m, block, touch, conflict);
 }

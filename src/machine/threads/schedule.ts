@@ -1,5 +1,5 @@
 import { WARP } from '../../tensor/hardware.ts';
-import { Mask } from '../../tensor/mask.ts';
+import type { Mask } from '../../tensor/mask.ts';
 import type { Machine } from '../machine.ts';
 import { Halt, type Run, type Waiter } from '../signals.ts';
 import { landAll } from './async-operation.ts';
@@ -9,24 +9,16 @@ import { checkRemoteAccesses } from './remote-access.ts';
 import { reportLesserFaults } from './reported.ts';
 import { type KernelBody, runThreads } from './launch.ts';
 import { fork } from '../strand.ts';
+import { apartFromSpin, isLong, splitBy, spinOf } from './spin.ts';
 
 /** Strands that do nothing but poll for this many turns are as stuck as those that wait. */
 const MOST_POLLS = 64;
 
 /** Splits the groups further, so that `unit`s of threads that wait in different ways are apart. */
 function refined(groups: readonly Mask[], waiters: readonly Waiter[], unit: number): Mask[] {
-  return groups.flatMap(({ on }) => {
-    const parts = new Map<string, Uint8Array>();
-    on.forEach((running, thread) => {
-      if (!running) return;
-      const first = thread - (thread % unit);
-      const key = waiters.map(({ mask }) => mask.on.subarray(first, first + unit).includes(1)).join();
-      const part = parts.get(key) ?? new Uint8Array(on.length);
-      part[thread] = 1;
-      parts.set(key, part);
-    });
-    return [...parts.values()].map((part) => new Mask(part));
-  });
+  const keyOf = (first: number): string =>
+    waiters.map(({ mask }) => mask.on.subarray(first, first + unit).includes(1)).join();
+  return groups.flatMap((group) => splitBy(group, unit, keyOf));
 }
 
 function reportDeadlock(m: Machine, waiters: readonly Waiter[], hasClusters: boolean): never {
@@ -48,6 +40,8 @@ function reportDeadlock(m: Machine, waiters: readonly Waiter[], hasClusters: boo
 
 /** A block that has spun for this many ticks waits for something that is not running. */
 const TICKS_OF_A_SPIN = 8;
+/** After this many it may wait for threads that lockstep holds at the end of its branch or its loop. */
+const TICKS_OF_A_HELD_SPIN = 12;
 /** More would not fit a GPU at one time. */
 const MOST_RESIDENT_BLOCKS = 4096;
 
@@ -69,11 +63,15 @@ export function* runClusters(
   const strands = blocks.flatMap((block) => groups.map((threads) => runThreads(m, block, threads, body)));
   const all = strands.length > 1 ? fork(m, strands) : strands[0];
   let [polls, epoch, spins] = [0, 0, 0];
+  const spin = spinOf(grid);
+  spin.global.polls = spin.shared.polls = 0;
   m.isSpinning = false;
   for (const pause of all) {
     spins = m.isSpinning ? spins + 1 : 0;
-    grid.needsAllBlocks ||= canWiden && spins > TICKS_OF_A_SPIN;
+    grid.needsAllBlocks ||= canWiden && spins > TICKS_OF_A_SPIN && isLong(spin.global);
     if (blocks.length < total && grid.needsAllBlocks) return groups;
+    const apart = spins % TICKS_OF_A_HELD_SPIN === TICKS_OF_A_HELD_SPIN - 1 && apartFromSpin(grid, groups);
+    if (apart) return apart;
     if (pause === 'tick') {
       yield pause;
       continue;

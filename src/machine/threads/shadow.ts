@@ -17,6 +17,7 @@ export interface Source extends Site {
   readonly block: Pick<ThreadBlock, 'index' | 'firstWarp'>;
   /** `flag` is declared to be one, `signal` may be one, and `conditional` is an atomic that writes only if a test holds. */
   readonly role?: 'flag' | 'signal' | 'conditional';
+  readonly isBlockScoped?: boolean;
   /** Set once an mbarrier tracks it. Otherwise its agent is the thread's warp. */
   readonly agent?: number;
 }
@@ -197,7 +198,7 @@ export class Shadow {
     const source = this.sources.list[stamps[i + 1] >> THREAD_BITS];
     const other = stamps[i + 1] & THREAD_MASK;
     const agent = source.agent ?? source.block.firstWarp + (other >> 5);
-    if (stamps[i] <= this.order.clocks[warp][agent]) return undefined;
+    if (this.order.hasEnded(stamps[i], agent, other, warp, thread)) return undefined;
     const inFlight = stamps[i] >= IN_FLIGHT;
     if (other === thread && agent === warp && (!inFlight || (isAsyncWrite && wrote))) return undefined;
     return { source, thread: other, wrote, inFlight };

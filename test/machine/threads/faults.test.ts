@@ -11,7 +11,7 @@ ${body.replaceAll(' | ', '\n')}
 int main() {
   int *out, *in; cudaMallocManaged(&out, 512); cudaMallocManaged(&in, 512);
   for (int i = 0; i < 128; ++i) { out[i] = 0; in[i] = i; }
-  cutlass::launch_kernel_on_cluster({dim3(${cluster}), dim3(${threads}), dim3(${cluster})}, k, out, in);
+  cutlass::launch_kernel_on_cluster({dim3(${cluster}), dim3(${threads}), dim3(${cluster})}, k, out, in); cudaDeviceSynchronize();
   printf("%d %d", out[0], out[${threads - 1}]);
 }`,
     { file: 'k.cu' },
@@ -114,6 +114,34 @@ const RIGHT: readonly (readonly [what: string, body: string, printed: string, th
      else { for (int i = 0; !seen; ++i) asm("ld.acquire.gpu.b32 %0, [%1];" : "=r"(seen) : "l"(out + 99)); out[t] = out[t + 32]; }`,
     '32 63',
   ],
+  [
+    'halves of a warp that meet apart',
+    's[t] = t; __syncwarp(t & 16 ? 0xffff0000 : 0xffff); out[t] = s[t ^ 1];',
+    '1 62',
+  ],
+  [
+    'lanes that meet by way of another',
+    'if (t == 0) s[0] = 5; if (t < 2) __syncwarp(3); if (t == 1 || t == 2) __syncwarp(6); if (t == 2) out[0] = s[0];',
+    '5 0',
+  ],
+  ['an atomic of one block', 'atomicAdd_block(out, 1);', '64 0'],
+  [
+    'a vector with a field that nothing wrote',
+    'int2* v = (int2*)s; v[t].x = t; __syncthreads(); int2 pair = v[63 - t]; out[t] = pair.x;',
+    '63 0',
+  ],
+  [
+    'a lock that each thread takes',
+    `if (!t) s[0] = s[1] = 0; __syncthreads(); while (atomicCAS(s, 0, 1));
+     __threadfence_block(); ++s[1]; __threadfence_block(); atomicExch(s, 0); __syncthreads(); out[t] = s[1];`,
+    '34 34',
+    34,
+  ],
+  [
+    'a flag that a later branch sets',
+    'volatile int* flag = s; if (!t) *flag = 0; __syncthreads(); if (!w) while (!*flag); if (t == 32) *flag = 1; out[t] = 1;',
+    '1 1',
+  ],
   ['a look before an atomic', 'if (t > out[0]) atomicMax(out, t);', '63 0', 64, 2],
   ['an arrival and a sync by one warp', 'asm("bar.arrive 1, 96;"); if (w) asm("bar.sync 1, 96;"); out[t] = 1;', '1 1'],
 ];
@@ -170,6 +198,11 @@ const WRONG: readonly (readonly [what: string, body: string, message: string])[]
     'a group too few',
     `${FETCH} __pipeline_wait_prior(1); | out[t] = s[t];`,
     'race on s[0] in block (0,0,0): thread 0 reads it on line 4, and thread 0 writes it by cp.async on line 3, with no wait for that cp.async between them',
+  ],
+  [
+    'a try_wait with no loop',
+    `${INIT} if (w) { s[t] = t; __mbarrier_arrive(bar); } | if (!w) { __mbarrier_try_wait(bar, 0); out[t] = s[t + 32]; }`,
+    'race on s[32] in block (0,0,0): thread 0 reads it on line 4, and thread 32 writes it on line 3, with no barrier between them',
   ],
   [
     'a read of what nothing wrote',
@@ -289,4 +322,27 @@ describe('a repeated launch', () => {
     const trace = looped(kernel, before, after);
     expect([trace.launches.length, trace.output]).toEqual([launches, printed]);
   });
+});
+
+test.each([
+  ['s[t] = t; __syncwarp(t & 16 ? 0xffff0000 : 0xffff); | out[t] = s[t ^ 16];', /^race on s\[16\].*with no __syncwarp/],
+  ['out[t] = __shfl_sync(0xffff, t, 0);', /^wrong mask: thread 16 .* its mask 0xffff does not name its lane/],
+  [
+    'if (t < 16) out[t] = __ballot_sync(~0u, 1); | __syncthreads();',
+    /^wrong mask: thread 0 .* for thread 16, .* line 4/,
+  ],
+])('a wrong member mask is a warning: %s', (body, message) => {
+  expect(messages(launched(body).diagnostics, 'warning')).toEqual([expect.stringMatching(message)]);
+});
+
+test("an atomic with a block's scope races with other blocks", () => {
+  const { diagnostics } = launched('atomicAdd_block(out, 1);', 64, 2);
+  expect(messages(diagnostics, 'error')).toEqual([expect.stringMatching(/^race on out\[0\].*scope of a block/)]);
+});
+
+test('a result that comes from a variable with no value leaves the launch unchecked', () => {
+  const { unchecked } = launched('int sum; sum += in[t]; | out[t] = sum;');
+  expect([...unchecked.values()].map(({ reason }) => reason)).toEqual([
+    'line 4 stores a value that is not known in `out`: it was never given a value',
+  ]);
 });

@@ -8,8 +8,8 @@ import type { Span } from '../../../machine/span.ts';
 import { NOTHING, type Value, intValue } from '../../../machine/value.ts';
 import { type Call, type Definition, fn, pausing } from '../../../cute/builtin.ts';
 
-// Work runs at once and in the order of the calls, which every correct use of streams allows. Only a stream that is being
-// captured holds it back. A graph is the list of its work: a node can depend only on those that were added before it.
+// Work runs at once, unless its stream is being captured. A graph is the list of its work: a node can depend only on those
+// that were added before it.
 
 interface Work {
   readonly span: Span;
@@ -61,7 +61,7 @@ function* launchGraph(c: Call): Run<Value> {
   if (capture) return capture(() => launchGraph(c));
   for (const work of graph ?? []) {
     m.span = work.span;
-    yield* work.run();
+    yield* m.streams.run(c.args[1], 'the graph', span, work.run());
   }
   m.span = span;
   const doubt = handles.doubt ?? (graph ? undefined : 'its handle is not known');
@@ -94,11 +94,11 @@ export const graphFunctions: readonly Definition[] = [
   fn('__is_captured(stream)', '', (c) => intValue(Number(handlesOf(c.m).captures.has(c.number(0))))),
   fn('__end_capture(stream)', '', endCapture),
   effect('__append_graph(to, from)', (handles, to, from) => add(handles, to, handles.graphs.get(from) ?? [])),
-  pausing('__enqueue(stream, work)', '', function* (c) {
-    const run = (): Run<unknown> => c.m.invoke(c.value(1), []);
+  pausing('__enqueue(stream, name, work)', '', function* (c) {
+    const run = (): Run<unknown> => c.m.invoke(c.value(2), []);
     const capture = captureOf(c.m, c.args[0]);
     if (capture) return capture(run);
-    yield* run();
+    yield* c.m.streams.run(c.args[0], c.text(1), c.m.span, run());
     return intValue(0);
   }),
   pausing('cudaGraphLaunch(graph, stream)', 'Runs what was captured into the graph, or added to it.', launchGraph),

@@ -1,3 +1,4 @@
+import { scopedAtomic } from '../../../cute/atomic.ts';
 import { Builtin, type Call, fn } from '../../../cute/builtin.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { forgetReachable } from '../../../machine/memory.ts';
@@ -33,7 +34,6 @@ const WRITES_NO_BUFFER = /Free|Destroy|Prefetch|Advise|Attach|Register|Unregiste
 const CHECK =
   /^(?:(?:[A-Z\d]+_)*(?:D?CHECK|CHK|CUDACHECK|SAFE_CALL|CUDA_(?:CALL|TRY|ASSERT)|HANDLE_ERROR|ERRCHK)(?:_[A-Z\d]+)*|check(?:Cu|CU|Nccl)\w*|\w*(?:cuda|cublas|gpu|Cuda|Cublas)(?:Check|Err[cC]h[ec]*k|ErrCheck|Assert|SafeCall)\w*|getLastCudaError)$/;
 const LOG = /^(?:[DV]?LOG(?:_[A-Z_]+)?|NVTX\w*|(?:SPDLOG|TLLM_LOG)_[A-Z]+)$/;
-const SCOPE = /^atomic[A-Z][a-zA-Z]+_(?:block|system)$/;
 const LOG_LEVEL = /^(?:INFO|WARNING|ERROR|FATAL)$/;
 
 /** A product's first two matrices are its inputs. */
@@ -43,10 +43,11 @@ function outputsOf(name: string, args: readonly Value[]): readonly Value[] {
   return args.filter((arg) => arg instanceof Pointer && arg.buffer.space === 'global').slice(2);
 }
 
-/** It succeeds, and what it could write becomes unknown. */
+/** It succeeds and may wait for the device, and what it could write becomes unknown. */
 function unmodelled(name: string, { m, args }: Call): Value {
   const reason = `it comes from ${name}, which needs a GPU`;
   forgetReachable(m, outputsOf(name, args), reason);
+  if (!m.launch) m.streams.awaitAll();
   // Its work would run with the graph, and not now.
   if (isCapturing(m) && !WRITES_NO_BUFFER.test(name) && !/Get|Set|Create|Query/.test(name))
     doubtGraphs(m, `${name} is not modelled`);
@@ -78,6 +79,12 @@ function intrinsicByForm(name: string): Builtin | undefined {
   return undefined;
 }
 
+/** A check that is given no status may wait for the device. */
+function checked({ m, args }: Call): Value {
+  if (!m.launch && !(args[0] instanceof Scalar)) m.streams.awaitAll();
+  return args.length === 1 ? args[0] : NOTHING;
+}
+
 function byForm(name: string): Value | undefined {
   if (isCudaType(name)) return INT;
   if (SUCCESS.test(name)) return intValue(0, true);
@@ -85,8 +92,9 @@ function byForm(name: string): Value | undefined {
   if (CONSTANT.test(name) || ENUMERATOR.test(name) || LOG_LEVEL.test(name))
     return new Unknown(`the value of ${name} is not modelled`, INT);
   if (STRUCT.test(name)) return new Unknown(`\`${name}\` is not modelled`);
-  if (SCOPE.test(name)) return cuteFunctions.get(name.replace(/_\w+/, ''));
-  if (CHECK.test(name)) return new Builtin(fn(name, '', (c) => (c.args.length === 1 ? c.value(0) : NOTHING)));
+  const atomic = scopedAtomic(name);
+  if (atomic) return new Builtin(atomic);
+  if (CHECK.test(name)) return new Builtin(fn(name, '', checked));
   if (LOG.test(name)) return new Builtin(fn(name, '', () => new Stream('errors')));
   return FUNCTION.test(name) ? new Builtin(fn(name, '', (c) => unmodelled(name, c))) : intrinsic(name);
 }

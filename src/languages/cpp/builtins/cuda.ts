@@ -25,6 +25,7 @@ import { Overloads } from '../types/scope.ts';
 import { evaluateType } from '../types/type-expression.ts';
 import { graphFunctions } from './cuda-graph.ts';
 import { failCall, launchFunctions, launchStatus } from './cuda-launch.ts';
+import { cudaStreamFunctions, inDefaultStream } from './cuda-stream.ts';
 import { deviceFact } from './device-facts.ts';
 import { copyBytes, freeMemory, setBytes } from './libc.ts';
 import { randomFunctions } from './random.ts';
@@ -102,28 +103,30 @@ function byRows(c: Call, each: (row: Call) => Value, pitches: readonly number[],
 const CHECKS = ['CUTE_CHECK_LAST()', 'CUTE_CHECK_ERROR(status)', 'CUTE_ERROR_EXIT(status)', 'device_init(device)'];
 
 export const cudaFunctions: readonly Definition[] = [
-  ...CHECKS.map((signature) => fn(signature, 'Checks that CUDA calls succeeded, as they do here.', () => NOTHING)),
+  ...CHECKS.map((signature) =>
+    fn(signature, 'Checks that CUDA calls succeeded, as they do here.', (c) => (c.m.streams.awaitAll(), NOTHING)),
+  ),
   allocator('cudaMalloc', 'global', 'device'),
   allocator('cudaMallocAsync', 'global', 'device'),
   allocator('cudaMallocManaged', 'global'),
   allocator('cudaMallocHost', 'host'),
   allocator('cudaHostAlloc', 'host'),
-  fn('cudaMemcpy(to, from, bytes, kind)', 'Copies memory.', copyBytes, (args) => args[0]),
+  fn('cudaMemcpy(to, from, bytes, kind)', 'Copies memory.', inDefaultStream('the copy', copyBytes), (args) => args[0]),
   fn(
     'cudaMemcpy2D(to, to_pitch, from, from_pitch, bytes, rows, kind)',
     'Copies memory.',
-    (c) => byRows(c, copyBytes, [c.number(1), c.number(3)], 4, c.number(5)),
+    inDefaultStream('the copy', (c) => byRows(c, copyBytes, [c.number(1), c.number(3)], 4, c.number(5))),
     (args) => args[0],
   ),
-  fn('cudaMemset(to, byte, bytes)', 'Fills memory.', setBytes, (args) => args[0]),
+  fn('cudaMemset(to, byte, bytes)', 'Fills memory.', inDefaultStream('the fill', setBytes), (args) => args[0]),
   fn(
     'cudaMemset2D(to, pitch, byte, bytes, rows)',
     'Fills memory.',
-    (c) => byRows(c, setBytes, [c.number(1)], 3, c.number(4)),
+    inDefaultStream('the fill', (c) => byRows(c, setBytes, [c.number(1)], 3, c.number(4))),
     (args) => args[0],
   ),
   ...['cudaFree(pointer)', 'cudaFreeHost(pointer)', 'cudaFreeAsync(pointer, stream)'].map((signature) =>
-    fn(signature, 'Frees memory.', (c) => freeMemory(c, true)),
+    fn(signature, 'Frees memory.', (c) => (c.m.streams.awaitAll(), freeMemory(c, true))),
   ),
   fn(
     'cudaHostRegister(pointer, bytes, flags)',
@@ -132,6 +135,7 @@ export const cudaFunctions: readonly Definition[] = [
   ),
   ...launchFunctions,
   ...graphFunctions,
+  ...cudaStreamFunctions,
   ...randomFunctions,
   ...textureFunctions,
   ...torchFunctions,

@@ -183,7 +183,7 @@ export function* launchKernel(
     showOperator(cx, match);
     const code = m.mode === 'inspect' ? `${call.id} ${instanceKey(match.scope)}` : undefined;
     const index = m.trace.launches.length;
-    hasRun = yield* runKernel(
+    const running = runKernel(
       cx,
       {
         ...geometry,
@@ -197,6 +197,7 @@ export function* launchKernel(
       },
       () => runBody(cx, match, args, undefined, kernel.name),
     );
+    hasRun = yield* m.streams.run(config[3], `the launch of \`${kernel.name}\``, m.span, running);
     if (m.mode === 'inspect') cx.launched.add(key);
     // Only its run tells how much shared memory a kernel declares.
     const { declaredBytes } = m.trace.launches.at(index) ?? {};

@@ -33,6 +33,7 @@ function callBack({ m }: Context, lambda: Closure, cause: Cause): void {
 export function callUnknown(cx: Context, callee: Unknown, args: readonly Result[], decl?: FunctionDecl): Unknown {
   const [{ m }, { cause }] = [cx, callee];
   if (m.launch) m.recorder.notFollowed(cause);
+  else m.streams.awaitAll();
   const values = args.flatMap((arg) => (arg instanceof Stored && recordOf(arg) ? [] : [load(m, arg)]));
   if (!m.launch && m.mode === 'inspect' && m.unevaluated === 0)
     for (const value of values) if (value instanceof Closure) callBack(cx, value, cause);

@@ -139,7 +139,7 @@ def sync_threads():
 
 
 def sync_warp(mask=FULL_MASK):
-    _device.__syncwarp()
+    _device.__syncwarp(mask)
 
 
 def barrier(*, barrier_id=None, number_of_threads=None):

@@ -1,0 +1,39 @@
+import { type Call, type Definition, fn } from '../../../cute/builtin.ts';
+import { ensuring } from '../../../machine/step.ts';
+import { DEFAULT_STREAM, type Streams, handleOf } from '../../../machine/streams.ts';
+import { type Value, intValue } from '../../../machine/value.ts';
+import { Pointer } from '../../../tensor/iterator.ts';
+
+// The calls of the runtime that order streams, events and the host.
+
+const NON_BLOCKING = 1;
+
+function ordering(signature: string, body: (streams: Streams, first: number, second: number) => void): Definition {
+  return fn(signature, '', (c) => {
+    if (!c.m.launch) body(c.m.streams, handleOf(c.args[0]), handleOf(c.args[1]));
+    return intValue(0);
+  });
+}
+
+/** A copy or a fill with no stream of its own. The host waits for it, unless it only fills device memory. */
+export function inDefaultStream(name: 'the copy' | 'the fill', run: (c: Call) => Value): (c: Call) => Value {
+  return (c) => {
+    const [{ streams, span }, [target]] = [c.m, c.args];
+    if (streams.current) return run(c);
+    const result = ensuring(() => run(c), streams.begin(DEFAULT_STREAM, name, span)) as Value;
+    const isAsync = name === 'the fill' && target instanceof Pointer && target.buffer.owner === 'device';
+    if (!isAsync) streams.awaitStream(DEFAULT_STREAM);
+    return result;
+  };
+}
+
+/** A query finds the work done, as a loop around it would. */
+export const cudaStreamFunctions: readonly Definition[] = [
+  ordering('__create_stream(stream, flags)', (all, stream, flags) => all.create(stream, flags !== NON_BLOCKING)),
+  ordering('__record_event(event, stream)', (all, event, stream) => all.record(event, stream)),
+  ordering('__hold_stream(stream, event)', (all, stream, event) => all.hold(stream, event)),
+  ...['Synchronize', 'Query'].flatMap((verb) => [
+    ordering(`cudaStream${verb}(stream)`, (all, stream) => all.awaitStream(stream)),
+    ordering(`cudaEvent${verb}(event)`, (all, event) => all.awaitEvent(event)),
+  ]),
+];

@@ -8,7 +8,7 @@ function launched(source: string, launch: string, count: number): string {
 ${source}
 int main() {
   int* out; cudaMallocManaged(&out, 4096); cudaMemset(out, 0, 4096);
-  ${launch};
+  ${launch}; cudaDeviceSynchronize();
   for (int i = 0; i < ${count}; ++i) printf(i ? " %d" : "%d", out[i]);
 }`;
   const { output, diagnostics } = drain(run(text, { file: 'k.cu' }, 'execute')).trace;

@@ -139,7 +139,7 @@ const RIGHT: readonly (readonly [what: string, body: string, printed: string, th
   ],
   [
     'a flag that a later branch sets',
-    'volatile int* flag = s; if (!t) *flag = 0; __syncthreads(); if (!w) while (!*flag); if (t == 32) *flag = 1; out[t] = 1;',
+    'volatile int* flag = s; if (!t) *flag = 0; __syncthreads(); if (!w) while (!*flag); if (t == 32) { __threadfence_block(); *flag = 1; } out[t] = 1;',
     '1 1',
   ],
   ['a look before an atomic', 'if (t > out[0]) atomicMax(out, t);', '63 0', 64, 2],

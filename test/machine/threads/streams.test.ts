@@ -14,7 +14,7 @@ ${body.replaceAll(' | ', '\n')}
 }`,
     { file: 'k.cu' },
   );
-  return diagnostics.map(({ message }) => message);
+  return diagnostics.filter(({ message }) => !message.startsWith('no kernel')).map(({ message }) => message);
 }
 
 const DOWN = 'cudaMemcpyDeviceToHost';

@@ -94,3 +94,16 @@ test('a run that stops before its launch offers entries, or takes arguments', as
   await expect(bench.pane('tAsA')).toBeVisible();
   await expect(stopped).toBeHidden();
 });
+
+test('a value that the editor cuts off is repeated whole, and a notice covers nothing', async ({ bench, page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await bench.paste('mine = 4:1');
+  await bench.paste(kernel.replace('__global__', 'template <class T>\n__global__').replace(/int main[^]*/, ''));
+  const [notice, lists] = await Promise.all(['.toast', '.values'].map((part) => page.locator(part).boundingBox()));
+  expect(notice!.y + notice!.height).toBeLessThanOrEqual(lists!.y + 1);
+  const strip = page.getByLabel('Value of the current line');
+  await bench.show('tAsA');
+  await expect(strip).toContainText('(_2,_4):(_32,_2) over buffer');
+  await bench.paste('short = 4:2');
+  await expect(strip).toBeHidden();
+});

@@ -28,10 +28,12 @@ export function costTone({ wavefronts, ideal }: Cost): Tone {
   return wavefronts > ideal ? 'conflict' : 'clean';
 }
 
+const isIdealAsGuessed = (access: AccessSummary): boolean => access.proviso !== undefined && !isConflict(access);
+
 export function toneOf(access: AccessSummary): Tone {
   const { sectors, idealSectors, unknown } = access;
   const cost = costOf(access);
-  if (cost) return access.isConjecture ? 'unknown' : costTone(cost);
+  if (cost) return access.isConjecture || isIdealAsGuessed(access) ? 'unknown' : costTone(cost);
   if ((access.addresses ?? 1) > 1) return 'wasteful';
   if (sectors === undefined || idealSectors === undefined) return unknown === undefined ? 'clean' : 'unknown';
   return sectors > idealSectors ? 'wasteful' : 'clean';
@@ -46,7 +48,7 @@ export function verdictText(access: AccessSummary): string {
   const cost = costOf(access);
   if (cost) {
     const vectors = merged ? `, as ${merged.bytes}-byte vectors` : '';
-    const guess = proviso && isConflict(access) ? `, ${proviso}` : '';
+    const guess = isIdealAsGuessed(access) ? ', as guessed' : proviso ? `, ${proviso}` : '';
     return `${condition === undefined ? '' : 'up to '}${costText(cost)}${vectors}${guess}${access.accepted ? ', accepted' : ''}`;
   }
   if (access.addresses) return access.addresses > 1 ? `${access.addresses} addresses, ideal 1` : 'broadcast';
@@ -61,7 +63,8 @@ export function priority(access: AccessSummary): number {
   const size = access.excess ?? (access.sectors ?? 0) - (access.idealSectors ?? 0);
   // It only breaks ties between accesses of one tone.
   const excess = 20 * Math.log2(1 + Math.max(0, size));
-  return 10_000 * Number(access.space === 'shared') + 1000 * toneRanks[toneOf(access)] + excess;
+  const rank = toneRanks[isIdealAsGuessed(access) ? 'clean' : toneOf(access)];
+  return 10_000 * Number(access.space === 'shared') + 1000 * rank + excess;
 }
 
 export function isUnder(span: Span, { line, column = 0 }: Cursor): boolean {

@@ -95,7 +95,25 @@ function plate(x: number, y: number, width: number, height: number, fill: Colour
   return { type: 'rect', x: x - width / 2, y: y - height / 2, width, height, fill };
 }
 
-/** Where cells are too small for their own labels: one for each rectangle of cells that a thread holds. */
+/** The font of a block's label, and what it loses: a short block drops the T, and then the +. */
+function fittedLabel(
+  longest: string,
+  along: number,
+  across: number,
+  leastCut = 0,
+): { cut: number; size: number } | undefined {
+  const sizeFor = (characters: number): number =>
+    Math.floor(2 * Math.min(10, across - 1, (along - labelGap) / (characters * characterWidth))) / 2;
+  return (longest.endsWith('+') ? [0, 1, 2] : [0, 1])
+    .slice(leastCut)
+    .map((cut) => ({ cut, size: sizeFor(longest.length - cut) }))
+    .find(({ size }) => size >= smallestFont);
+}
+
+/**
+ * Where cells are too small for their own labels: one for each rectangle of cells that a thread holds. In a tall one
+ * that is too narrow, it reads upwards.
+ */
 function blockLabels(panel: Panel, holders: Holders, fills: Uint32Array, { palette, thread }: Style): Mark[] {
   const { range, cell: side } = panel;
   const columns = panel.grid.columns.count;
@@ -122,18 +140,17 @@ function blockLabels(panel: Panel, holders: Holders, fills: Uint32Array, { palet
       if (same < width) break;
       owners.fill(-1, from, from + width);
     }
-    // A narrow block drops the T, and then the +.
-    const sizeFor = (characters: number): number =>
-      Math.floor(2 * Math.min(10, height * side - 1, (width * side - labelGap) / (characters * characterWidth))) / 2;
-    const cut = [0, 1, 2].find((n) => (n < 2 || longest.endsWith('+')) && sizeFor(longest.length - n) >= smallestFont);
-    if (cut === undefined) return;
-    const [text, size] = [[name(owner), name(owner).slice(1), String(owner >> 1)][cut], sizeFor(longest.length - cut)];
+    const level = fittedLabel(longest, width * side, height * side);
+    const label = level ?? (height > width ? fittedLabel(longest, height * side, width * side - 1, 1) : undefined);
+    if (!label) return;
+    const [text, { size }] = [[name(owner), name(owner).slice(1), String(owner >> 1)][label.cut], label];
     const corner = cellBox(panel, cell);
     const [x, y] = [corner.x + (width * side) / 2, corner.y + (height * side) / 2];
-    const room = width === 1 ? side - 1 : textWidth(text, size) + 2;
-    if (width * height > 1) plates.push(plate(x, y, room, Math.min(size * 2, height * side - 2), fills[cell]));
+    const room = width === 1 ? side - 1 : level ? textWidth(text, size) + 2 : size;
+    const length = level ? size * 2 : textWidth(text, size) + 2;
+    if (width * height > 1) plates.push(plate(x, y, room, Math.min(length, height * side - 2), fills[cell]));
     const fill = owner >> 1 === thread ? palette.selectedInk : palette.ink;
-    texts.push({ type: 'text', x, y, text, size, fill, anchor: 'middle' });
+    texts.push({ type: 'text', x, y, text, size, fill, anchor: 'middle', ...(!level && { isTurned: true }) });
   });
   // A canvas pays for each change of colour.
   return [...plates.sort((a, b) => a.fill - b.fill), ...texts];

@@ -76,13 +76,16 @@ export function linesOf({ from, to, instructions, verdicts, isInferred }: MapEdg
   ];
 }
 
-/** The instructions and the worst verdict on one line. A clean one is only its sign. */
+/** The instructions and the worst verdict on one line. Its sign leads, since `st 4 B ✕ 8` would read as a product. */
 function oneLineOf(edge: MapEdge): Line[] {
   const lines = linesOf(edge);
   const tones = ['conflict', 'wasteful', 'unknown', 'guessed', 'clean'] as const;
   const [worst] = tones.flatMap((tone) => lines.filter((line) => line.tone === tone));
   if (!worst || lines[0].tone) return lines;
-  return [{ tone: worst.tone, text: `${lines[0].text} ${worst.tone === 'clean' ? signs.clean : worst.text}` }];
+  const [sign, ...words] = worst.text.split(' ');
+  return [
+    { tone: worst.tone, text: `${sign} ${lines[0].text}${worst.tone === 'clean' ? '' : `: ${words.join(' ')}`}` },
+  ];
 }
 
 function sizeOf(lines: readonly Line[]): Pick<Box, 'width' | 'height'> {

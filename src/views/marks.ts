@@ -56,6 +56,8 @@ export interface TextMark {
   readonly fill: Colour;
   readonly anchor: 'start' | 'middle' | 'end';
   readonly bold?: boolean;
+  /** Set if it reads upwards. It is turned about `x, y`. */
+  readonly isTurned?: boolean;
 }
 
 /** The fills of a grid whose first cell is at `x, y`. A canvas draws it as one bitmap. */

@@ -102,7 +102,12 @@ function paint(context: CanvasRenderingContext2D, marks: readonly Mark[], ratio:
       const wanted = `${mark.bold ? 600 : 400} ${mark.size}px ${fontFamily}`;
       if (wanted !== font) context.font = font = wanted;
       if (mark.anchor !== anchor) context.textAlign = textAligns[(anchor = mark.anchor)];
-      context.fillText(mark.text, mark.x, mark.y + mark.size * baselineDrop);
+      const drop = mark.size * baselineDrop;
+      if (mark.isTurned) {
+        context.setTransform(0, -ratio, ratio, 0, 0, 0);
+        context.fillText(mark.text, -mark.y, mark.x + drop);
+        context.setTransform(ratio, 0, 0, ratio, 0, 0);
+      } else context.fillText(mark.text, mark.x, mark.y + drop);
     }
   }
 }

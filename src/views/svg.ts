@@ -48,6 +48,7 @@ export function svgNodes(mark: Mark): SvgNode[] {
         fill: hex(mark.fill),
         ...(mark.anchor !== 'middle' && { 'text-anchor': mark.anchor }),
         ...(mark.bold && { 'font-weight': 600 }),
+        ...(mark.isTurned && { transform: `rotate(-90 ${round(mark.x)} ${round(mark.y)})` }),
       };
       return [{ tag: 'text', attributes, text: mark.text }];
     }

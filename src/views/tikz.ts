@@ -63,7 +63,9 @@ function commands(mark: Mark, name: (colour: Colour) => string): string[] {
     case 'text': {
       const size = round(mark.size * pointsPerPixel * 1.1);
       const style = `${name(mark.fill)},anchor=${anchors[mark.anchor]},font=\\mono{${size}}`;
-      return [`\\node[${style}] at ${point(mark.x, mark.y + mark.size * baselineDrop)} {${escape(mark.text)}};`];
+      const drop = mark.size * baselineDrop;
+      const at = mark.isTurned ? point(mark.x + drop, mark.y) : point(mark.x, mark.y + drop);
+      return [`\\node[${style}${mark.isTurned ? ',rotate=90' : ''}] at ${at} {${escape(mark.text)}};`];
     }
   }
 }

@@ -35,6 +35,11 @@ test.each([
   expect(accessAt(report, { line, column })?.wavefronts).toBe(wavefronts);
 });
 
+test('an ideal count that rests on a guess is not green', () => {
+  const { accesses } = inspectNow('template <int N> __global__ void k() { __shared__ float s[N]; s[0] = 1; }').report();
+  expect(accessInlays(accesses)).toEqual([{ line: 1, tone: 'unknown', text: '? 1 wavefront, ideal 1, as guessed' }]);
+});
+
 test('a call leads to the conflict inside it', () => {
   expect(conflictCalledAt(report, ({ line }) => line === 7)).toMatchObject({ line: 1, wavefronts: 32 });
 });

@@ -24,21 +24,34 @@ test.each(['mma', 'load', 'swizzled', 'blocks'])('no two labels of %s touch, at 
         ...frameMarks(panel, style.palette),
       ])
       .filter((mark) => mark.type === 'text')
-      .map(({ x, y, text, size, anchor }) => {
-        const width = textWidth(text, size);
-        return { text, y, size, width, left: x - width * { start: 0, middle: 0.5, end: 1 }[anchor] };
+      .map(({ x, y, text, size, anchor, isTurned }) => {
+        const [width, height] = isTurned
+          ? [0.6 * size, textWidth(text, size) + 3]
+          : [textWidth(text, size), 0.8 * size];
+        return { text, y, height, width, left: x - width * { start: 0, middle: 0.5, end: 1 }[anchor] };
       });
     const touching = boxes.filter((a) =>
       boxes.some(
         (b) =>
           a !== b &&
-          Math.abs(a.y - b.y) < 0.4 * (a.size + b.size) &&
+          Math.abs(a.y - b.y) < (a.height + b.height) / 2 &&
           b.left >= a.left &&
           b.left < a.left + a.width + 3.5,
       ),
     );
     expect([cell, touching]).toEqual([cell, []]);
   }
+});
+
+test('on a phone, the narrow blocks of B have their labels turned', () => {
+  const picture = pictureOf('welcome.cute', 'mma');
+  const style = { palette: palettes.light, colouring: 'thread' as const };
+  const labelled = panels(arrange(picture), { cell: 10, x: 0, y: 0 }, { width: 390, height: 500 }).map((panel) => {
+    const marks = cellMarks(panel, gridFills(panel.grid, style.colouring, style.palette), style);
+    const texts = marks.filter((mark) => mark.type === 'text');
+    return `${panel.grid.label[0]} ${texts.length} ${texts.filter(({ isTurned }) => isTurned).length}`;
+  });
+  expect(labelled.sort()).toEqual(['A 64 0', 'B 64 64', 'C 128 0']);
 });
 
 test('a large partition opens close enough to read, and its repeating pattern can be shown once', () => {

@@ -90,7 +90,9 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
       access: access && summaryOf(access).id,
     };
   };
-  const guesses = guessesOf(outcome, launch, true).filter((guess) => !isHarmless(guess));
+  const guesses = [...new Set([false, true].flatMap((ofArguments) => guessesOf(outcome, launch, ofArguments)))].filter(
+    (guess) => !isHarmless(guess),
+  );
   // No survey asks which arguments the addresses in global memory rest on, so any may count.
   const isGuessed = ({ space, proviso }: AccessSummary): boolean =>
     space === 'shared'

@@ -4,6 +4,7 @@ import { Dialog } from '../controls/Dialog.tsx';
 import { download, fileStem } from '../controls/download.ts';
 import { useAnswer } from '../state/answer.ts';
 import { messageOf, useStore } from '../state/store.ts';
+import { changeText } from './change.ts';
 import { type Named, writeCollection } from './collection.ts';
 import { importWorkspaces } from './importing.ts';
 import { database, flush, openStored, recorder, saveAs } from './autosave.ts';
@@ -45,6 +46,34 @@ interface RowProps {
   readonly onDelete: () => void;
 }
 
+/** By version: how it differs from its parent, or from the next older one if that was dropped. */
+async function changesIn(history: readonly Version[]): Promise<Map<string, string>> {
+  const stored = await readAll(history);
+  return new Map(
+    stored.map(({ version, workspace }, i) => {
+      const parent = version.parent && (stored.find((each) => each.version.id === version.parent) ?? stored.at(i + 1));
+      return [version.id, changeText(parent ? parent.workspace : undefined, workspace)];
+    }),
+  );
+}
+
+function Versions({ history, onOpen }: Omit<RowProps, 'onDelete'>): ReactElement {
+  const open = useStore((state) => state.document);
+  const { value: changes } = useAnswer(useMemo(() => () => changesIn(history), [history]));
+  return (
+    <ol aria-label={`Versions of ${history[0].name}`}>
+      {history.map((version) => (
+        <li key={version.id} aria-current={recorder.get(open)?.head.id === version.id}>
+          <button type="button" className="quiet workspaces-name" onClick={() => onOpen(version)}>
+            <span title={changes?.get(version.id)}>{changes && (changes.get(version.id) || 'the same text')}</span>
+            <small>{`${version.isSaved ? 'saved · ' : ''}${when.format(version.time)}`}</small>
+          </button>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
 function Row({ history, onOpen, onDelete }: RowProps): ReactElement {
   const [newest] = history;
   const isOpen = useStore((state) => state.document === newest.document);
@@ -66,18 +95,7 @@ function Row({ history, onOpen, onDelete }: RowProps): ReactElement {
       })}
       {action('Export', () => void exportVersions(newest.name, [newest]))}
       {action('Delete', onDelete, { disabled: isOpen })}
-      {showsHistory && (
-        <ol aria-label={`Versions of ${newest.name}`}>
-          {history.map((version) => (
-            <li key={version.id} aria-current={isOpen && recorder.get(version.document)?.head.id === version.id}>
-              <button type="button" className="quiet workspaces-name" onClick={() => onOpen(version)}>
-                <span>{when.format(version.time)}</span>
-                <small>{`${version.isSaved ? 'saved · ' : ''}${sizeOf(version)}`}</small>
-              </button>
-            </li>
-          ))}
-        </ol>
-      )}
+      {showsHistory && <Versions history={history} onOpen={onOpen} />}
     </li>
   );
 }

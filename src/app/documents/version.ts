@@ -72,15 +72,18 @@ export function isSameContent(a: Workspace, b: Workspace): boolean {
   );
 }
 
+/** The main file has the empty name, whatever the workspace is called. */
+export function textsOf({ text, options }: Workspace): Map<string, string> {
+  return new Map([['', text], ...Object.entries(options.files ?? {})]);
+}
+
 /** More than anyone would care to type again. */
 const muchText = 80;
 
 /** Whether a change takes away a file, much text, or most of a short text. */
 export function isDestructive(before: Workspace, after: Workspace): boolean {
-  const texts = ({ text, options }: Workspace): Map<string, string> =>
-    new Map([['', text], ...Object.entries(options.files ?? {})]);
-  const now = texts(after);
-  return [...texts(before)].some(([file, old]) => {
+  const now = textsOf(after);
+  return [...textsOf(before)].some(([file, old]) => {
     const text = now.get(file);
     if (text === undefined || text === old) return text === undefined;
     const { head, tail } = sharedEnds(old, text);

@@ -21,6 +21,7 @@ import type { Options } from '../state/workspace.ts';
 import { decorations, faultsHere, markers } from './annotations.ts';
 import { registerAssistance } from './assistance.ts';
 import { Buffers } from './buffers.ts';
+import { showCutOffValue } from './current-value.ts';
 import { monaco } from './monaco.ts';
 
 const settings: monaco.editor.IStandaloneEditorConstructionOptions = {
@@ -212,7 +213,7 @@ export function mountEditor(host: HTMLElement): () => void {
 
   sync(useStore.getState());
   const unsubscribe = useStore.subscribe((_, before) => sync(useStore.getState(), before));
-  const disposables = [...registerAssistance(), editor, buffers];
+  const disposables = [...registerAssistance(), ...showCutOffValue(editor), editor, buffers];
   return () => {
     unsubscribe();
     removeEventListener('paste', interceptPaste, { capture: true });

@@ -10,12 +10,13 @@ export type Reading = { readonly filler: string } | { readonly fault: string };
 
 const PLAIN_KINDS = ['layout', 'tuple', 'integer', 'swizzle'];
 
-/** Takes off what a learner may put around a value: `answer =`, a semicolon, or the `T` of a thread. */
+/** Takes off what a learner may put around a value: a declaration of it, a semicolon, or the rest of a cell's label `T5 V2`. */
 export function trimmed(text: string): string {
   return text
     .trim()
-    .replace(/^((auto|using)\s+)?answer\s*=\s*|[;.]$/g, '')
-    .replace(/^(?:T|thread\s*)(\d+)$/i, '$1');
+    .replace(/\s*(\/\/|#).*$/, '')
+    .replace(/^(?:[A-Za-z_][\w:.]*[\s&]+)*[A-Za-z_]\w*\s*(?::\s*[A-Za-z][\w.]*\s*)?=(?!=)\s*|\s*[;.]$/g, '')
+    .replace(/^(?:T|thread|lane)\s*(\d+)(?:[\s,]*(?:V|value)\s*\d+)?$/i, '$1');
 }
 
 /** Whether it only spells a value, with no operation or arithmetic. */

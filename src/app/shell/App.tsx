@@ -35,6 +35,7 @@ function leaveFor(page: string): void {
 
 export function App(): ReactElement {
   const { id: page, Content } = useStore((state) => pageOf(state.page));
+  const showsEditor = useStore(({ enlarged }) => !enlarged) && page === 'workbench';
   const theme = useStore(themeOf);
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
@@ -64,10 +65,10 @@ export function App(): ReactElement {
       </header>
       <LinkedSettings page={page} />
       <ErrorBoundary>
-        <Workbench hidden={page !== 'workbench'} />
+        <Workbench hidden={page !== 'workbench'} notice={showsEditor && <Toast />} />
       </ErrorBoundary>
       <ErrorBoundary key={page}>{Content && <Content />}</ErrorBoundary>
-      <Toast />
+      {!showsEditor && <Toast />}
       <DropZone />
     </>
   );

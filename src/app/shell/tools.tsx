@@ -26,12 +26,10 @@ function ExamplesMenu(): ReactElement {
           />
         ))}
       </Menu>
-      <div className="for-desktop">
-        <Menu label="Open">
-          <MenuItem label="A folder…" detail="A project, with its headers" onClick={() => choose('folder')} />
-          <MenuItem label="Files…" detail="Or drop them on the page" onClick={() => chooser.current?.click()} />
-        </Menu>
-      </div>
+      <Menu label="Open">
+        <MenuItem label="A folder…" detail="A project, with its headers" onClick={() => choose('folder')} />
+        <MenuItem label="Files…" detail="Or drop them on the page" onClick={() => chooser.current?.click()} />
+      </Menu>
       <input
         ref={chooser}
         type="file"

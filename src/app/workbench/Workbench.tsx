@@ -1,4 +1,4 @@
-import { type CSSProperties, type ReactElement, Suspense, lazy } from 'react';
+import { type CSSProperties, type ReactElement, type ReactNode, Suspense, lazy } from 'react';
 import { Splitter } from '../controls/Splitter.tsx';
 import { SourceNotes } from '../disk/SourceNotes.tsx';
 import { Editor } from '../editor/Editor.tsx';
@@ -12,8 +12,14 @@ import { SourceBar } from './SourceBar.tsx';
 
 const ExecuteView = lazy(async () => ({ default: (await import('../execute/ExecuteView.tsx')).ExecuteView }));
 
+interface WorkbenchProps {
+  readonly hidden: boolean;
+  /** Stands under the editor. */
+  readonly notice: ReactNode;
+}
+
 /** It is hidden, not removed, behind another page, so that the editor keeps its history. */
-export function Workbench({ hidden }: { readonly hidden: boolean }): ReactElement {
+export function Workbench({ hidden, notice }: WorkbenchProps): ReactElement {
   const { columns, rows } = useStore((state) => state.preferences);
   const enlarged = useStore((state) => state.enlarged);
   const executes = useStore((state) => state.workspace.execution?.open);
@@ -26,6 +32,7 @@ export function Workbench({ hidden }: { readonly hidden: boolean }): ReactElemen
         <FileTabs />
         <Editor />
         <SourceNotes />
+        {notice}
       </section>
       {executes ? (
         <Suspense>

@@ -96,7 +96,7 @@ test('a long kernel is drawn dense, so that all of it is on a small screen', () 
   const [full, dense] = [layOut(map), layOut(map, { isDense: true })];
   const { layout, zoom } = fitted(full, dense, { width: 680, height: 540 });
   expect([layout === dense, zoom > 0.9, layout.height * zoom <= 540.001]).toEqual([true, true, true]);
-  expect(layout.edges[0].lines).toEqual([{ tone: 'clean', text: 'cp.async 16 B ✓' }]);
+  expect(layout.edges[0].lines).toEqual([{ tone: 'clean', text: '✓ cp.async 16 B' }]);
   expect(fitted(full, dense, { width: 680, height: 760 }).layout).toBe(full);
 });
 

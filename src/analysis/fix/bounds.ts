@@ -1,5 +1,5 @@
 import type { Expr, FunctionDecl, Loop } from '../../languages/cpp/syntax/ast.ts';
-import { type Node, bareType, walk } from '../../languages/cpp/syntax/walk.ts';
+import { type Node, bareType, perNode, walk } from '../../languages/cpp/syntax/walk.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import { encloses } from '../../machine/span.ts';
 import type { Launch } from '../../machine/trace.ts';
@@ -7,6 +7,7 @@ import { WARP } from '../../tensor/hardware.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { conditionsAt } from './conditions.ts';
 import { ANY, type Interval, ZERO, combine, exactly, hull } from './interval.ts';
+import { extentNamed, extentsOf, isSettled, wasMade, writtenLaunches } from './launches.ts';
 import { type Declaration, isKernel } from './names.ts';
 import { splitList } from './setting.ts';
 import { type NodeOf, calleeName } from './source.ts';
@@ -14,16 +15,20 @@ import type { Program } from './subject.ts';
 import { bitsOfType } from './type-size.ts';
 
 const NATURAL: Interval = [0, Infinity];
+const ANY_EXTENT: Interval = [1, LIMITS.threadsPerBlock];
 const MOST_STEPS = 20_000;
 
 export interface Premises {
-  /** Set if the extents of the launch's block, or the values of macros, are not to be relied on. */
+  /** Set if the block may have any shape where the source does not show all launches. Otherwise it has that of the run. */
   readonly shape?: boolean;
+  /** Set if the values of macros are not to be relied on. */
   readonly macros?: boolean;
   /** Expressions that are taken to be 0. */
   readonly zeros?: ReadonlySet<Expr>;
   /** Set if `k % stages` is taken to be no less than 0, where `k` comes from an argument. */
   readonly stages?: boolean;
+  /** Variables that give a block its threads, and so are no larger than a block. */
+  readonly threads?: ReadonlySet<Declaration | undefined>;
 }
 
 /**
@@ -92,7 +97,8 @@ export class Bounds {
       case 'name':
       case 'member': {
         const declaration = node.kind === 'name' ? this.program.names.of(node) : undefined;
-        return declaration ? this.variable(declaration, node) : this.builtIn(node);
+        const own = declaration ? this.variable(declaration, node) : this.builtIn(node);
+        return declaration && this.open.threads?.has(declaration) ? clipped(own, LIMITS.threadsPerBlock) : own;
       }
       default:
         return ANY;
@@ -101,10 +107,14 @@ export class Bounds {
 
   private builtIn(node: NodeOf<'name' | 'member'>): Interval {
     if (node.kind === 'name') return node.name === 'warpSize' ? [WARP, WARP] : ANY;
+    const written = extentNamed(this.program, node);
+    if (written) return this.value(written);
     const object = node.object.kind === 'name' ? node.object.name : '';
-    const extent = this.open.shape ? undefined : this.launch?.blockDim['xyz'.indexOf(node.name)];
-    if (object === 'threadIdx') return [0, (extent ?? LIMITS.threadsPerBlock) - 1];
-    if (object === 'blockDim') return [extent ?? 1, extent ?? LIMITS.threadsPerBlock];
+    if (object === 'threadIdx' || object === 'blockDim') {
+      const block = this.launch && blocksIn(this.program)(this.launch);
+      const extent = block?.[this.open.shape ? 'sure' : 'likely'].at('xyz'.indexOf(node.name)) ?? ANY_EXTENT;
+      return object === 'blockDim' ? extent : [0, extent[1] - 1];
+    }
     return object === 'blockIdx' ? NATURAL : object === 'gridDim' ? [1, Infinity] : ANY;
   }
 
@@ -256,6 +266,46 @@ export class Bounds {
     return held;
   }
 }
+
+function clipped([low, high]: Interval, most: number): Interval {
+  return [Math.max(1, Math.min(low, most)), Math.min(high, most)];
+}
+
+/** The extents that a block may have in this instance of the kernel: at any of its launches, and with any input. */
+const blocksIn = perNode((program: Program) =>
+  perNode((launch: Launch): Readonly<Record<'likely' | 'sure', readonly Interval[]>> => {
+    const kernels = program.names.functionsNamed(launch.kernel).filter(isKernel);
+    const ran = launch.blockDim.map((extent): Interval => [extent, extent]);
+    const host = new Bounds(program, undefined);
+    const shapes = [ran];
+    let [isWritten, isShown] = [false, true];
+    for (const kernel of kernels) {
+      const { sites, other } = writtenLaunches(program, kernel);
+      isShown &&= !other;
+      for (const site of sites) {
+        const isOwn = encloses(site.span, launch.span);
+        isWritten ||= isOwn;
+        // Another instance is bounded by its own launch.
+        if (!isOwn && kernel.template && wasMade(program, kernel, site)) continue;
+        const extents = extentsOf(program, site.config[1]);
+        isShown &&= extents !== undefined;
+        const boundOf = (extent: Expr | undefined, axis: number): Interval => {
+          const bound: Interval = extent ? host.of(extent) : [1, 1];
+          const isAsRun = isOwn && extent && (kernel.template || bound[1] === Infinity) && isSettled(program, extent);
+          return isAsRun ? ran[axis] : bound;
+        };
+        if (extents) shapes.push(ran.map((_, axis) => boundOf(extents.at(axis), axis)));
+      }
+    }
+    const limits = kernels.map(({ launchBounds: [most] = [] }) =>
+      most ? new Bounds(program, launch).of(most)[1] : Infinity,
+    );
+    const most = Math.min(LIMITS.threadsPerBlock, Math.max(...limits, ...launch.blockDim));
+    const likely = ran.map((_, axis) => clipped(hull(...shapes.map((shape) => shape[axis])), most));
+    const isGuessed = !isWritten && program.inputs.some(({ role, assumed }) => assumed && role === 'block size');
+    return { likely, sure: isShown && !isGuessed ? likely : ran.map(() => [1, most]) };
+  }),
+);
 
 /** Of an instance such as `sgemm<128, Tile<4, 4>>`. */
 function templateArguments(launch: Launch | undefined): string[] {

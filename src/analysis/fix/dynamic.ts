@@ -1,11 +1,13 @@
+import { DEFAULT_SHARED_BYTES, mostSharedBytes } from '../../atoms/capability.ts';
 import type { Expr, FunctionDecl } from '../../languages/cpp/syntax/ast.ts';
 import { type Node, perNode, walk } from '../../languages/cpp/syntax/walk.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
-import { hiddenMention } from './hidden.ts';
+import { Bounds } from './bounds.ts';
+import { extentsOf, isSettled, wasMade, writtenLaunches } from './launches.ts';
 import { type Declaration, isExtern, isShared } from './names.ts';
 import { requireOwnText } from './sizes.ts';
-import { calleeName, push } from './source.ts';
+import { push } from './source.ts';
 import { type Program, refuse } from './subject.ts';
 
 // All `extern __shared__` arrays of a kernel start at one address, and its launches give their size.
@@ -73,17 +75,11 @@ export function requireOneView(program: Program, root: Declaration): void {
 }
 
 /** The sizes in every launch of the kernels, run or not, and those that `cudaFuncSetAttribute` allows them. */
-export function launchSizes({ source, names }: Program, kernels: readonly FunctionDecl[]): Expr[] {
+export function launchSizes(program: Program, kernels: readonly FunctionDecl[]): Expr[] {
+  const { source } = program;
   if (kernels.length === 0) refuse('its size is set where the kernel is launched, and the program has no launch');
   return kernels.flatMap((kernel) => {
-    const launches = names.callsOf(kernel).filter((call) => call.kind === 'launch');
-    const allowances = allowancesIn(source).filter(({ args }) => names.mentionedBy(args[0]).has(kernel.name));
-    const accounted = [...launches.map(({ callee }) => callee), ...allowances.map(({ args }) => args[0])].map((node) =>
-      names.ingredientsOf(node),
-    );
-    const other =
-      names.mentionsOf(kernel.name).find((mention) => !accounted.some((nodes) => nodes.has(mention)))?.span ??
-      hiddenMention(source, kernel.name);
+    const { sites: launches, allowances, other } = writtenLaunches(program, kernel);
     if (other)
       refuse(
         `its size is set where ${kernel.name} is launched, and ${source.placeOf(other)} may launch it in another way`,
@@ -94,21 +90,41 @@ export function launchSizes({ source, names }: Program, kernels: readonly Functi
       ({ span, config }) =>
         config.at(2) ?? refuse(`the launch on ${source.placeOf(span)} gives no size of shared memory`),
     );
-    return [...sizes, ...allowances.map(({ args }) => args[2])];
+    return [...sizes, ...allowances];
   });
 }
 
-const allowancesIn = perNode((source: Program['source']) =>
-  source.all('call').filter((call) => {
-    const [, attribute, size] = call.args;
-    return (
-      calleeName(call) === 'cudaFuncSetAttribute' &&
-      size &&
-      attribute.kind === 'name' &&
-      attribute.name.includes('MaxDynamic')
-    );
-  }),
-);
+/**
+ * Refuses unless each launch still fits once its size has grown, at any input. The run checks the sizes that it shows
+ * and that no input changes. A size that an allowance bounds stays below it, since the two grow alike.
+ */
+export function requireRoomFor(
+  program: Program,
+  kernels: readonly FunctionDecl[],
+  grown: (bytes: number) => number,
+): void {
+  const { names, source, seen, arch } = program;
+  for (const kernel of kernels) {
+    const { sites, allowances } = writtenLaunches(program, kernel);
+    const extents = sites.flatMap(({ config }) => extentsOf(program, config[1]) ?? []);
+    const threads = new Set(sites.length === 1 ? extents.map((extent) => names.of(extent)) : []);
+    const declared = Math.max(0, ...seen.launchesOf(kernel.name).map(({ declaredBytes = 0 }) => declaredBytes));
+    const limit = (allowances.length > 0 && mostSharedBytes(arch)) || DEFAULT_SHARED_BYTES;
+    const sizes =
+      allowances.length > 0
+        ? allowances.map((size) => ({ size, isMade: sites.every((site) => wasMade(program, kernel, site)) }))
+        : sites.flatMap((site) =>
+            site.config.slice(2, 3).map((size) => ({ size, isMade: wasMade(program, kernel, site) })),
+          );
+    for (const { size, isMade } of sizes) {
+      const [, most] = new Bounds(program, undefined, { threads }).of(size);
+      if (declared + grown(most) > limit && !(isSettled(program, size) && (isMade || most === Infinity)))
+        refuse(
+          `the size on ${source.placeOf(size.span)} would grow, and could then pass the ${limit} bytes that the launch may have`,
+        );
+    }
+  }
+}
 
 /** Refuses a size that a macro writes, since an edit there would change more than it. */
 export function writtenSize({ source }: Program, size: Expr): Expr {

@@ -5,6 +5,7 @@ import type { Buffer } from '../../tensor/buffer.ts';
 import { Pointer, baseIterator } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
 import type { Candidate } from './fix.ts';
+import type { Program } from './subject.ts';
 
 /** The shared memory of one block, in bytes. */
 export interface Footprint {
@@ -54,15 +55,23 @@ export function occupancyLost(arch: number, launch: Launch, bytes: number, grown
   return after < before ? { before, after } : undefined;
 }
 
-/** `mayAsk` says whether the launch can be given more than the default, as the DSL's always is. */
-export function whyTooLarge(arch: number, before: Footprint, after: Footprint, mayAsk: boolean): string | undefined {
-  const limit =
-    mayAsk || before.total > DEFAULT_SHARED_BYTES
-      ? (mostSharedBytes(arch) ?? DEFAULT_SHARED_BYTES)
-      : DEFAULT_SHARED_BYTES;
-  if (after.total > Math.max(before.total, limit))
-    return `the block would need ${after.total} bytes of shared memory, and may have ${limit}`;
-  return after.declared > Math.max(before.declared, DEFAULT_SHARED_BYTES)
-    ? `static shared memory would pass its limit of ${DEFAULT_SHARED_BYTES} bytes`
-    : undefined;
+const NONE: Footprint = { total: 0, declared: 0 };
+
+/** Why some launch of `now` does not fit. One that is too large in `old` may stay so, if it does not grow. */
+export function whyTooLarge(
+  { arch, python, names }: Program,
+  now: readonly Footprint[],
+  old: readonly Footprint[] = [],
+): string | undefined {
+  // The DSL always asks for more than the default.
+  const mayAsk = python !== undefined || names.mentionsOf('cudaFuncAttributeMaxDynamicSharedMemorySize').length > 0;
+  for (const [i, after] of now.entries()) {
+    const before = old[i] ?? NONE;
+    const limit = ((mayAsk || before.total > DEFAULT_SHARED_BYTES) && mostSharedBytes(arch)) || DEFAULT_SHARED_BYTES;
+    if (after.total > Math.max(before.total, limit))
+      return `the block would need ${after.total} bytes of shared memory, and may have ${limit}`;
+    if (after.declared > Math.max(before.declared, DEFAULT_SHARED_BYTES))
+      return `static shared memory would pass its limit of ${DEFAULT_SHARED_BYTES} bytes`;
+  }
+  return undefined;
 }

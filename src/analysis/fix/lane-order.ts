@@ -6,6 +6,7 @@ import { replace } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { hiddenMention } from './hidden.ts';
 import { exactly } from './interval.ts';
+import { extentsOf, writtenLaunches } from './launches.ts';
 import { isKernel } from './names.ts';
 import { isLiteral } from './sizes.ts';
 import { type NodeOf, calleeName } from './source.ts';
@@ -39,28 +40,9 @@ function threadIndices(program: Program, kernel: FunctionDecl): NodeOf<'member'>
 }
 
 /** The extents that each launch gives its block, as written. Undefined if a launch is not in plain sight. */
-function blockExtents({ names, source }: Program, kernel: FunctionDecl): (readonly Expr[])[] | undefined {
-  const launches = names.callsOf(kernel).filter((call) => call.kind === 'launch');
-  const isWritten = (use: Expr): boolean => {
-    const parent = source.parentOf(use);
-    return names.changeOf(parent?.kind === 'member' ? parent : use) !== undefined;
-  };
-  const extentsOf = (block: Expr): readonly Expr[] => {
-    const declared = names.of(block);
-    const isDim3 = declared?.type && 'name' in declared.type && declared.type.name === 'dim3';
-    const args = declared?.variable?.init?.args;
-    if (args && isDim3)
-      return !declared.uses.some((use) => isWritten(use)) ? (args.length > 1 ? args : extentsOf(args[0])) : [];
-    return block.kind === 'call' && calleeName(block) === 'dim3'
-      ? block.args
-      : block.kind === 'braces'
-        ? block.items
-        : [block];
-  };
-  const isOnlyLaunched = names
-    .mentionsOf(kernel.name)
-    .every((mention) => launches.some(({ callee }) => callee === mention));
-  return launches.length > 0 && isOnlyLaunched ? launches.map(({ config }) => extentsOf(config[1])) : undefined;
+function blockExtents(program: Program, kernel: FunctionDecl): (readonly Expr[])[] | undefined {
+  const { sites, other } = writtenLaunches(program, kernel);
+  return sites.length > 0 && !other ? sites.map(({ config }) => extentsOf(program, config[1]) ?? []) : undefined;
 }
 
 function swappedAxes(

@@ -1,7 +1,4 @@
-import { type IntTuple, isStatic } from '../../algebra/int-tuple.ts';
-import { Layout } from '../../algebra/layout.ts';
 import type { Swizzle } from '../../algebra/swizzle.ts';
-import { isTuple, leaves, mapLeaves } from '../../algebra/tree.ts';
 import { type Node, bareType } from '../../languages/cpp/syntax/walk.ts';
 import { encloses } from '../../machine/span.ts';
 import type { Origin } from '../../machine/trace.ts';
@@ -9,7 +6,7 @@ import { insertAfter, insertBefore, replace } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { type Level, nodeOf, siteOf, swizzleOrigin, trailOf } from './layout-site.ts';
 import { definitionAbove, freshName, statementAfter } from './insertions.ts';
-import { type Padding, swizzleType } from './remap.ts';
+import { swizzleType } from './remap.ts';
 import { isTyped, parametersOf, requireAllInstances, requireNotAssumed } from './sizes.ts';
 import { type Source, calleeName, startsBefore } from './source.ts';
 import { type Program, refuse } from './subject.ts';
@@ -186,43 +183,4 @@ export function swizzleEdits(program: Program, root: Root, level: Level, swizzle
     ...wrap(program, [value, value], swizzle, { isType, inner, isGeneric: isGenericFrom(program, root, site) }),
     ...deducedAsAuto(program, value),
   ];
-}
-
-/** The same coordinates at padded offsets, if the strides can express that. */
-export function paddedLayout(layout: Layout, { pitch, pad }: Padding): Layout | undefined {
-  if (!isStatic([layout.shape, layout.stride])) return undefined;
-  const [extents, strides] = [leaves(layout.shape).map(Number), leaves(layout.stride).map(Number)];
-  const inRow = strides.reduce((sum, stride, i) => sum + (stride < pitch ? stride * (extents[i] - 1) : 0), 0);
-  if (inRow >= pitch || strides.some((stride) => stride < 0 || (stride >= pitch && stride % pitch !== 0)))
-    return undefined;
-  const padded = (stride: number): number => stride + Math.floor(stride / pitch) * pad;
-  return new Layout(
-    layout.shape,
-    mapLeaves(layout.stride, (stride) => padded(Number(stride))),
-  );
-}
-
-function strideType(stride: IntTuple, cute: string): string {
-  if (isTuple(stride)) return `${cute}Stride<${stride.map((mode) => strideType(mode, cute)).join(', ')}>`;
-  return stride === 1 ? `${cute}_1` : `${cute}Int<${Number(stride)}>`;
-}
-
-/** Rewrites the strides of the layout that was written first. */
-export function strideEdits(program: Program, root: Root, padding: Padding): Edit[] {
-  const { source } = program;
-  const first = trailOf(program, root).at(-1);
-  const [layout, origin] = first ? [first.layout, first.origin] : [root.tensor.layout, root.origin];
-  const node = nodeOf(program, origin);
-  const place = source.placeOf(node.span);
-  const [shape, stride] = (node.args ?? []).slice(first ? 0 : 1);
-  const hasStrides =
-    ['Layout', 'make_layout', 'make_tensor'].includes(origin.name) && !(origin.operands[0] instanceof Layout);
-  if (!hasStrides || !shape) refuse(`the strides of the layout on ${place} are not written out`);
-  const padded = layout instanceof Layout ? paddedLayout(layout, padding) : undefined;
-  if (!padded) refuse(`the layout on ${place} has no static stride of ${padding.pitch} to pad`);
-  requireNotAssumed(program, node, `the layout on ${place}`);
-  const [parameter] = parametersOf(program, node);
-  if (parameter) refuse(`the strides of the layout on ${place} would hold only for this value of \`${parameter}\``);
-  const text = strideType(padded.stride, prefixAt(source, node)) + (node.kind === 'call' ? '{}' : '');
-  return [stride ? replace(stride.span, text) : insertAfter(shape.span, `, ${text}`)];
 }

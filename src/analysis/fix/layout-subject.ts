@@ -3,26 +3,26 @@ import { plainPart } from '../../algebra/layout.ts';
 import { Swizzle } from '../../algebra/swizzle.ts';
 import { leaves } from '../../algebra/tree.ts';
 import { Bounds } from './bounds.ts';
-import { kernelsUsing, launchSizes, storageOf, writtenSize } from './dynamic.ts';
+import { kernelsUsing, launchSizes, requireRoomFor, storageOf, writtenSize } from './dynamic.ts';
 import { insertBefore } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { atomProposals } from './hardware-atoms.ts';
-import { paddedLayout, strideEdits, swizzleEdits } from './layout-edits.ts';
+import { swizzleEdits } from './layout-edits.ts';
 import { LEVELS, type Level, isInput, siteOf, trailOf } from './layout-site.ts';
 import { isExtern } from './names.ts';
 import { PythonEditor } from './python-edits.ts';
 import { pythonDemands } from './python-flow.ts';
 import { type Padding, type Remap, formula } from './remap.ts';
 import type { Row } from './search.ts';
-import { requireOwnText, withPadding } from './sizes.ts';
+import { paddedSize, requireOwnText, withPadding } from './sizes.ts';
 import { keyOf, push } from './source.ts';
+import { paddedLayout, paddedStrides } from './stride-edits.ts';
 import { type Member, type Plan, type Program, type Subject, refuse, unlessRefused } from './subject.ts';
 import { demandsOf } from './tensor-flow.ts';
 import { type Root, type Roots, endOf, viewsOfOneTile } from './tensor-roots.ts';
 import { lengthsOf } from './type-size.ts';
 
 const NO_SWIZZLE = new Swizzle(0, 0, 0);
-const CPP_EDITOR = { swizzleEdits, strideEdits };
 
 interface Scene {
   readonly program: Program;
@@ -65,7 +65,7 @@ function usesOf(
   { program, roots }: Scene,
   own: readonly Root[],
   level?: Level | 'strides',
-): { vectorBytes: number; isForHardware: boolean } {
+): { vectorBytes: number; isForHardware: boolean; isMeasured?: boolean } {
   const { python, source } = program;
   const sites = own
     .map(
@@ -81,16 +81,16 @@ function usesOf(
       roots,
       own,
       sites.flatMap(({ span }) => python.callAt(span) ?? []),
+      level === 'strides',
     );
-  const { vectorBytes, hardware, descriptor, extent } = demandsOf(
+  const { vectorBytes, hardware, descriptor, isMeasured } = demandsOf(
     program,
     roots,
     own,
     sites.flatMap(({ span }) => source.nodesAt(span).slice(0, 1)),
+    level === 'strides',
   );
-  if (extent && level === 'strides')
-    refuse(`${source.placeOf(extent.span)} takes the cosize of the layout, which would change`);
-  return { vectorBytes, isForHardware: (hardware ?? descriptor) !== undefined };
+  return { vectorBytes, isMeasured, isForHardware: (hardware ?? descriptor) !== undefined };
 }
 
 function rowsOf(program: Program, root: Root): Row[] {
@@ -102,7 +102,7 @@ function rowsOf(program: Program, root: Root): Row[] {
 }
 
 /** The length of the array that holds a root, or the sizes in the launches, with room for the padding. */
-function enlarged(program: Program, { pointer: { buffer } }: Root, { pitch, pad }: Padding): Edit[] {
+function enlarged(program: Program, { pointer: { buffer } }: Root, pitch: number | string, pad: number): Edit[] {
   const { source } = program;
   const storage = storageOf(program, buffer) ?? refuse(`the declaration of \`${buffer.name}\` is not in this program`);
   if (isExtern(storage))
@@ -118,22 +118,37 @@ function enlarged(program: Program, { pointer: { buffer } }: Root, { pitch, pad 
 /** First in the hope that the allocation follows from `cosize`, and then with a larger one. */
 function paddingPlans(scene: Scene, all: readonly Root[], roots: readonly Root[], remap: Padding): Plan[] {
   const { program } = scene;
-  const editor = program.python ? new PythonEditor(program.python) : CPP_EDITOR;
-  const strides = (): Edit[] => {
-    const edits = roots.flatMap((root) => [
-      ...(root.swizzle ? editor.swizzleEdits(program, root, 'atom', NO_SWIZZLE) : []),
-      ...editor.strideEdits(program, root, remap),
-    ]);
-    usesOf(scene, all, 'strides');
-    return edits;
-  };
-  if (program.python) return [unlessRefused(strides)];
+  const unswizzled = (edit: typeof swizzleEdits): Edit[] =>
+    roots.flatMap((root) => (root.swizzle ? edit(program, root, 'atom', NO_SWIZZLE) : []));
+  if (program.python) {
+    const editor = new PythonEditor(program.python);
+    const plan = (): Edit[] => {
+      const edits = roots.flatMap((root) => editor.strideEdits(program, root, remap));
+      usesOf(scene, all, 'strides');
+      return [...unswizzled(editor.swizzleEdits.bind(editor)), ...edits];
+    };
+    return [unlessRefused(plan)];
+  }
   if (!roots.every(({ pointer }) => Number.isFinite(pointer.buffer.bits)))
     return ['its shared memory would have to grow, and the size is set outside this program'];
-  return [
-    unlessRefused(strides),
-    unlessRefused(() => [...strides(), ...roots.flatMap((root) => enlarged(program, root, remap))]),
-  ];
+  const plan = (isEnlarged: boolean): Edit[] => {
+    const strides = roots.map((root) => ({ root, ...paddedStrides(program, root, remap) }));
+    const { isMeasured } = usesOf(scene, all, 'strides');
+    const edits = strides.flatMap(({ root, edits: own, generic }) => {
+      const storage = storageOf(program, root.pointer.buffer);
+      if (storage && isExtern(storage))
+        requireRoomFor(program, kernelsUsing(program, storage), paddedSize(remap.pitch, remap.pad));
+      // The run shows only that the present sizes fit, and that the present tensors do not meet.
+      const isAlone = scene.roots.over(root.pointer.buffer).every((other) => other.start === root.start);
+      if (generic && (isEnlarged ? !generic.pitch || !isAlone : !isMeasured))
+        refuse(
+          `the size of \`${root.pointer.buffer.name}\` does not follow from the layout, whose sizes may be others`,
+        );
+      return [...own, ...(isEnlarged ? enlarged(program, root, generic?.pitch ?? remap.pitch, remap.pad) : [])];
+    });
+    return [...unswizzled(swizzleEdits), ...edits];
+  };
+  return [false, true].map((isEnlarged) => unlessRefused(() => plan(isEnlarged)));
 }
 
 /** A swizzle of byte addresses moves them within rows of 128 bytes, so the memory must start at one. */
@@ -183,7 +198,7 @@ function subjectOf(scene: Scene, all: readonly Root[], level: Level): Subject[] 
 
   function swizzled(at: Level, swizzle: Swizzle): Edit[] {
     const edits = roots.flatMap((root) =>
-      (python ? new PythonEditor(python) : CPP_EDITOR).swizzleEdits(program, root, at, swizzle),
+      (python ? new PythonEditor(python) : { swizzleEdits }).swizzleEdits(program, root, at, swizzle),
     );
     if (usesOf(scene, all, at).vectorBytes > (typeof uses === 'string' ? 0 : uses.vectorBytes))
       refuse('another tensor with this layout may take wider vectors');

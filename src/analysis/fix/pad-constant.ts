@@ -3,7 +3,7 @@ import type { Node } from '../../languages/cpp/syntax/walk.ts';
 import { type Span } from '../../machine/span.ts';
 import type { Target } from './array-edits.ts';
 import { Bounds } from './bounds.ts';
-import { launchSizes } from './dynamic.ts';
+import { launchSizes, requireRoomFor } from './dynamic.ts';
 import { replace } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { hiddenMention, requireAllRead } from './hidden.ts';
@@ -11,7 +11,7 @@ import { exactly } from './interval.ts';
 import { type Declaration, isKernel } from './names.ts';
 import type { Rows } from './pitch.ts';
 import { requireUnmeasured } from './room.ts';
-import { isTyped, requireAllInstances } from './sizes.ts';
+import { isTyped, paddedSize, requireAllInstances } from './sizes.ts';
 import { keyOf } from './source.ts';
 import { type Program, refuse } from './subject.ts';
 
@@ -128,10 +128,12 @@ export function padConstantOf({ program, array }: Target, pitch: Expr): PadConst
       requireUnmeasured(program, target.array);
       if (wanted > value) requireAllInstances(program, rows.node, 'the size of its shared memory');
       if (rows.isSized && (wanted > value || rows.others.length === 0)) return [];
-      const own = launchSizes(program, names.kernelsReaching(rows.own[0].node)).map((size) => formulaOf(program, size));
+      const kernels = names.kernelsReaching(rows.own[0].node);
+      const own = launchSizes(program, kernels).map((size) => formulaOf(program, size));
       const isFixed = (formula: Node): boolean => !isUsedIn(formula) && source.parentOf(formula)?.kind !== 'call';
       if (!target.rooms[0].isDynamic || (wanted > value && own.some(isFixed)))
         refuse(`the size of its memory does not follow from \`${name}\``);
+      if (wanted > value) requireRoomFor(program, kernels, paddedSize(exactly(bounds.of(pitch)), wanted - value));
       return own;
     });
     const allowed = new Set<Node>([...formulas, ...arrays.flatMap(({ rows }) => [...rows.mentions])]);

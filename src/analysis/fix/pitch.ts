@@ -4,10 +4,11 @@ import type { Launch } from '../../machine/trace.ts';
 import { type Target, widthOf } from './array-edits.ts';
 import type { FollowedUse } from './array.ts';
 import { Bounds } from './bounds.ts';
-import { ANY, type Interval, ZERO, combine, exactly } from './interval.ts';
+import { type Interval, exactly } from './interval.ts';
 import { type Declaration, isKernel } from './names.ts';
 import type { Area } from './parts.ts';
-import type { Move, Sink } from './pointer.ts';
+import type { Sink } from './pointer.ts';
+import { type Term, offsetOf, termsOf } from './reach.ts';
 import { isZero, keyOf } from './source.ts';
 import { type Program, refuse } from './subject.ts';
 import { lengthsOf } from './type-size.ts';
@@ -35,8 +36,6 @@ export interface Rows extends Pitch {
   /** Those that do not go by the pitch. */
   readonly others: readonly Sink[];
 }
-
-type Term = Omit<Move, 'node'>;
 
 /** Equal for expressions that have one value whatever the macros and template parameters are. */
 export function spellingOf(program: Program, node: Expr, depth = 0): string {
@@ -80,10 +79,6 @@ function linearParts(
   return isFound;
 }
 
-function termsOf({ slots }: FollowedUse, { moves }: Sink): Term[] {
-  return [...slots.flatMap(({ parts, stride }) => parts.map((index) => ({ index, stride }))), ...moves];
-}
-
 const rowLengthOf = ({ type }: Declaration): Expr | undefined => lengthsOf(type).slice(1).at(-1);
 
 /** The length of its rows, the leading dimensions, and the constant factors in its indices. */
@@ -97,7 +92,7 @@ export function pitchesOf({ program, array }: Target): Pitch[] {
   add(rowLengthOf(array.holders[0].declaration), 1);
   for (const use of array.uses) {
     const slots = use.slots.filter(({ stride, flattened }) => flattened || stride === 1);
-    for (const { index, stride } of use.sinks.flatMap((sink) => termsOf({ ...use, slots }, sink))) {
+    for (const { index, stride } of use.sinks.flatMap(({ moves }) => [...termsOf(slots), ...moves])) {
       if (typeof index !== 'object' || !(stride > 0)) continue;
       linearParts(program, index, (part, factors) => {
         if (factors.length > 0) add(part, Math.max(1, stride));
@@ -131,13 +126,8 @@ export function rowsOf({ program, array, launches }: Target, area: Area, pitch: 
       },
       carriers,
     );
-  const columnsOf = (terms: readonly Term[], launch: Launch | undefined): Interval => {
-    const bounds = new Bounds(program, launch, { zeros: mentions });
-    return terms.reduce((sum, { index, stride }) => {
-      const steps: Interval = index === undefined ? ANY : typeof index === 'number' ? [index, index] : bounds.of(index);
-      return combine('+', sum, combine('*', steps, [stride, stride]));
-    }, ZERO);
-  };
+  const columnsOf = (terms: readonly Term[], launch: Launch | undefined, shape = true): Interval =>
+    offsetOf(new Bounds(program, launch, { zeros: mentions, shape }), terms);
 
   const lengths = array.holders
     .filter(({ strides }) => strides.length > 1)
@@ -154,9 +144,9 @@ export function rowsOf({ program, array, launches }: Target, area: Area, pitch: 
     const isRow = ({ stride, flattened }: FollowedUse['slots'][number]): boolean =>
       isDeclared && !flattened && stride > 1;
     const hasRow = use.slots.some((slot) => isRow(slot) && !slot.parts.every(isZero));
-    const inRow = { ...use, slots: use.slots.filter((slot) => !isRow(slot)) };
+    const inRow = termsOf(use.slots.filter((slot) => !isRow(slot)));
     for (const sink of use.sinks) {
-      const terms = termsOf(inRow, sink);
+      const terms = [...inRow, ...sink.moves];
       // Past the site, other memory's addresses go by the same expressions.
       const shared = sink.isMixed ? sink.moves.length - (sink.sites.at(-1)?.moves ?? 0) : 0;
       const hasPitch = terms
@@ -172,7 +162,7 @@ export function rowsOf({ program, array, launches }: Target, area: Area, pitch: 
         refuse(`${place} takes it for a matrix with other rows than these`);
       if (sink.leading) mentions.add(sink.leading);
       for (const launch of launches) {
-        const [low, high] = columnsOf(terms, launch);
+        const [low, high] = columnsOf(terms, launch, !hasRow);
         spare = Math.min(spare, valueIn(pitch.node, launch) - (high + widthOf(array, sink)) / unit);
         if (!(low >= 0 && spare >= 0)) refuse(`the index on ${place} may run past the end of a row`);
       }

@@ -33,8 +33,8 @@ export function programOf({ trace, inputs, arch: target, language }: Outcome, ru
     costs: new Costs(trace, source.texts, file),
   });
   if (language === 'cpp') {
-    const { body, sources } = readProgram(code, options, 'inspect', arch, include).program.unit;
-    return over(new Source(body, file, sources));
+    const { body, sources, macros } = readProgram(code, options, 'inspect', arch, include).program.unit;
+    return over(new Source(body, file, sources, macros));
   }
   const texts = new Map([[file, code]]);
   for (const other of new Set([...trace.bindings, ...trace.origins.values()].map(({ span }) => span.file))) {

@@ -5,7 +5,7 @@ import type { Expr } from '../../languages/python/syntax/ast.ts';
 import type { Origin } from '../../machine/trace.ts';
 import { insertAfter, insertBefore, replace } from './edits.ts';
 import type { Edit } from './fix.ts';
-import { paddedLayout } from './layout-edits.ts';
+import { paddedLayout } from './stride-edits.ts';
 import { type Level, siteOf, swizzleOrigin, trailOf } from './layout-site.ts';
 import { type PythonCall, type PythonSource, argumentOf, pythonCallee } from './python-source.ts';
 import type { Padding } from './remap.ts';

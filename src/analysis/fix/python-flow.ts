@@ -1,14 +1,15 @@
-import type { Expr } from '../../languages/python/syntax/ast.ts';
+import type { Expr, Of } from '../../languages/python/syntax/ast.ts';
 import { type PythonNode, type PythonSource, argumentOf, pythonCallee } from './python-source.ts';
 import { type Program, refuse } from './subject.ts';
 import type { Demands } from './tensor-flow.ts';
 import { type Root, type Roots, overlap } from './tensor-roots.ts';
 
 /** As for C++. `element` is what a subscript of a tensor gives, which may also be a slice. */
-type Held = 'layout' | 'tensor' | 'element' | 'neighbour' | 'memory';
+type Held = 'layout' | 'tensor' | 'element' | 'neighbour' | 'memory' | 'extent';
 
 const IGNORES_STRIDES =
   /^(size|shape|rank|depth|cosize|size_in_bytes|print\w*|pretty_str|is_\w+|isinstance|element_type|memspace|const_expr)$/;
+const MEASURES = /^(cosize|size_in_bytes)$/;
 const KEEPS_LAYOUT =
   /^(tile_to_shape|composition|make_composed_layout|coalesce|flatten|group_modes|select|slice_|inner|outer|\w+_(divide|product))$/;
 const MAKES_TENSOR = /^(make_tensor|allocate_tensor|get_tensor)$/;
@@ -31,6 +32,7 @@ class PythonFlow {
     private readonly program: Program,
     private readonly python: PythonSource,
     private readonly roots: Roots,
+    private readonly isPadded: boolean,
   ) {}
 
   add(nodes: readonly PythonNode[], held: Held, at: readonly number[] = []): void {
@@ -89,10 +91,15 @@ class PythonFlow {
     for (const [node, held, at] of this.pending) {
       const parent = this.python.parentOf(node);
       if (!parent || this.carry(node, parent, held, at)) continue;
+      if (held === 'extent') {
+        this.extentIn(node, parent);
+        continue;
+      }
       if (at.length > 0) this.lose(parent, 'uses it in a way that cannot be followed');
       const above = parent.kind === 'attribute' ? this.python.parentOf(parent) : parent;
       const call = above?.kind === 'call' && (above === parent || above.callee === parent) ? above : undefined;
       const name = parent.kind === 'attribute' ? parent.name : call && call.callee !== node ? pythonCallee(call) : '';
+      if (this.isPadded && held !== 'neighbour' && MEASURES.test(name)) this.add([call ?? parent], 'extent');
       if (IGNORES_STRIDES.test(name) || parent.kind === 'formatted' || parent.kind === 'comparison') continue;
       if (held === 'layout') this.layoutIn(call ?? parent, name);
       else if (held === 'memory') this.memoryIn(call ?? parent, name);
@@ -149,6 +156,31 @@ class PythonFlow {
     for (const root of roots) this.edit(root);
   }
 
+  /** The cosize may size an allocation, or say where the next part of one starts. */
+  private extentIn(node: PythonNode, parent: PythonNode): void {
+    const name = parent.kind === 'call' ? pythonCallee(parent) : '';
+    const isSize =
+      (parent.kind === 'subscript' && 'name' in parent.object && parent.object.name === 'MemRange') ||
+      (parent.kind === 'call' &&
+        parent.keywords.some((keyword) => keyword.name === 'smem' && keyword.value === node)) ||
+      /^(allocate(_array)?|alloc_smem|print)$/.test(name);
+    const isOffset = parent.kind === 'call' && /^(make_tensor|recast_ptr)$/.test(name) && parent.args[0] === node;
+    if (isSize || isOffset || parent.kind === 'formatted' || parent.kind === 'assert') return;
+    if (parent.kind !== 'binary' && parent.kind !== 'comparison' && !/^(max|min|sum|round_up)$/.test(name))
+      this.lose(parent, 'uses the cosize of the layout, which would change');
+    this.add([parent], 'extent');
+  }
+
+  /** A coordinate may run past its mode and into the next row, where it would meet the padding. Only a run shows that it does not. */
+  private requireInShape(use: Of<'subscript'>): void {
+    const { seen } = this.program;
+    const parent = this.python.parentOf(use);
+    const hasRun =
+      seen.accessesAt(use).length > 0 || seen.hasRun((parent?.kind === 'conditional' ? use : (parent ?? use)).span);
+    if (!hasRun || this.python.restsOnInput(use.index))
+      this.lose(use, 'has coordinates that may run past the end of a row');
+  }
+
   private tensorIn(node: PythonNode, user: PythonNode, name: string, held: Held): void {
     const { seen, source } = this.program;
     const isTouched =
@@ -157,6 +189,8 @@ class PythonFlow {
       this.lose(user, 'uses the same memory under another layout, and this run does not reach it');
     if (MOVES_ELEMENTS.test(name) && !seen.hasRun(user.span)) this.demands.vectorBytes = 16;
     if (/tma_partition/.test(name)) this.demands.isForHardware = true;
+    if (this.isPadded && held !== 'neighbour' && user.kind === 'subscript' && user.object === node)
+      this.requireInShape(user);
     if (name === 'iterator') this.add([user], 'memory');
     else if (name === 'layout') this.add(held === 'neighbour' ? [] : [user], 'layout');
     else if (name === 'stride' && held !== 'neighbour') this.lose(user, 'reads the strides of the tensor');
@@ -184,8 +218,9 @@ export function pythonDemands(
   roots: Roots,
   edited: readonly Root[],
   layouts: readonly Expr[],
+  isPadded: boolean,
 ): PythonFlow['demands'] {
-  const flow = new PythonFlow(program, python, roots);
+  const flow = new PythonFlow(program, python, roots, isPadded);
   flow.add(layouts, 'layout');
   for (const root of edited) flow.edit(root);
   for (const other of new Set(edited.flatMap((root) => roots.over(root.pointer.buffer)))) {

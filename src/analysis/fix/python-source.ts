@@ -88,6 +88,7 @@ export class PythonSource {
   private isTarget(node: PythonNode): boolean {
     const parent = this.parents.get(node);
     if (parent?.kind === 'tuple' || parent?.kind === 'list') return this.isTarget(parent);
+    if (parent?.kind === 'for') return parent.target === node;
     return parent?.kind === 'assign' && (parent.targets as readonly PythonNode[]).includes(node);
   }
 
@@ -113,22 +114,48 @@ export class PythonSource {
       if (own.length === 0) continue;
       return own.flatMap((node) => {
         let statement = this.parents.get(node);
-        while (statement && statement.kind !== 'assign') statement = this.parents.get(statement);
-        return statement?.value ?? [];
+        while (statement && statement.kind !== 'assign' && statement.kind !== 'for')
+          statement = this.parents.get(statement);
+        return statement?.kind === 'for' ? statement.items : (statement?.value ?? []);
       });
     }
     return [];
   }
 
-  /** Whether the expression rests on a parameter or an attribute of an object, and so may differ in another call. */
-  isGeneric(root: Expr, depth = 0): boolean {
+  /** Whether `test` holds for a part of the expression, or of what its names are assigned. It answers undefined to look inside. */
+  private restsOn(root: Expr, test: (node: Expr) => boolean | undefined): boolean {
+    const seen = new Set<Expr>();
     const inner = (value: unknown): boolean => {
       if (typeof value !== 'object' || value === null) return false;
       const node = 'kind' in value ? (value as Expr) : undefined;
-      if (node?.kind === 'name')
-        return depth > 16 || (this.valuesOf(node)?.some((held) => this.isGeneric(held, depth + 1)) ?? true);
-      return node?.kind !== 'constant' && Object.entries(value).some(([key, child]) => key !== 'span' && inner(child));
+      if (node && (node.kind === 'constant' || seen.has(node))) return false;
+      if (node) seen.add(node);
+      const parts = (): unknown[] =>
+        node?.kind === 'name'
+          ? (this.valuesOf(node) ?? [])
+          : Object.entries(value).flatMap(([key, child]) => (key === 'span' ? [] : [child]));
+      return (node && test(node)) ?? parts().some(inner);
     };
     return inner(root);
+  }
+
+  /** Whether the expression rests on a parameter, and so may differ in another call. */
+  isGeneric(root: Expr): boolean {
+    return this.restsOn(root, (node) => (node.kind === 'name' && !this.valuesOf(node)) || undefined);
+  }
+
+  /** Whether another block, other data or another number as an argument may give the expression another value. */
+  restsOnInput(root: Expr): boolean {
+    return this.restsOn(root, (node) => {
+      if (node.kind === 'call' && /^(block|cluster)_idx/.test(pythonCallee(node))) return true;
+      // What the module computes is the same for the whole launch, and so is a shape or an attribute.
+      if (this.functionsOf(node).length === 0) return false;
+      if (node.kind === 'attribute') return this.parentOf(node)?.kind === 'call' ? undefined : false;
+      if (node.kind !== 'name' || this.valuesOf(node)) return undefined;
+      const params = this.functionsOf(node).flatMap(({ definition }) => definition.params);
+      const type = params.find(({ name }) => name === node.name)?.annotation;
+      const isConstant = (part: Expr): true | undefined => ('name' in part && part.name === 'Constexpr') || undefined;
+      return !(type && this.restsOn(type, isConstant));
+    });
   }
 }

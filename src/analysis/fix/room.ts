@@ -1,6 +1,6 @@
-import type { Expr } from '../../languages/cpp/syntax/ast.ts';
+import type { Expr, FunctionDecl } from '../../languages/cpp/syntax/ast.ts';
 import type { NamedArray } from './array.ts';
-import { kernelsUsing, launchSizes, writtenSize } from './dynamic.ts';
+import { kernelsUsing, launchSizes, requireRoomFor, writtenSize } from './dynamic.ts';
 import type { Edit } from './fix.ts';
 import { statementAfter } from './insertions.ts';
 import { isExtern } from './names.ts';
@@ -11,6 +11,7 @@ import {
   increased,
   isConstant,
   isLiteral,
+  paddedSize,
   parametersOf,
   requireAllInstances,
   requireOwnText,
@@ -43,12 +44,15 @@ export class Room {
     return this.area.parts.length === 1;
   }
 
+  private get kernels(): FunctionDecl[] {
+    const { storage, root } = this.area;
+    return kernelsUsing(this.program, isExtern(storage) ? storage : root);
+  }
+
   /** The sizes that end the storage, and the bits that they count in. */
   private ends(): { readonly sizes: Expr[]; readonly bits: number } {
-    const { program, area } = this;
-    const { storage, root } = area;
-    if (this.isDynamic)
-      return { sizes: launchSizes(program, kernelsUsing(program, isExtern(storage) ? storage : root)), bits: 8 };
+    const { storage } = this.area;
+    if (this.isDynamic) return { sizes: launchSizes(this.program, this.kernels), bits: 8 };
     const [length, ...inner] = lengthsOf(storage.type);
     if (!length || inner.length > 0) refuse(`the size of \`${storage.name}\` is not one length that could grow`);
     return { sizes: [length], bits: this.storageBits };
@@ -115,6 +119,8 @@ export class Room {
     )
       return [];
     const step = Math.ceil(runBits / bits);
+    // The limits of shared memory are whole runs, so only a size that gets a run more could pass one.
+    if (!startsWhole && this.isDynamic) requireRoomFor(program, this.kernels, (bytes) => bytes + step);
     if (!startsWhole) return sizes.map((size) => increased(source, this.written(size), step));
     return sizes.filter((size) => !isWhole(size, bits)).map((size) => roundedUp(source, this.written(size), step));
   }
@@ -143,6 +149,7 @@ export class Room {
     // `size / pitch` counts at least as many rows as there are, if the size counts elements or anything smaller.
     if (bits > array.element.bits)
       refuse(`\`${storage.name}\` is measured in larger units than the elements of \`${root.name}\``);
+    if (this.isDynamic) requireRoomFor(program, this.kernels, paddedSize(pitch, pad));
     return sizes.map((size) => withPadding(program.source, this.written(size), pitch, pad));
   }
 }

@@ -1,10 +1,10 @@
 import type { Expr, FunctionDecl } from '../../languages/cpp/syntax/ast.ts';
 import type { Node } from '../../languages/cpp/syntax/walk.ts';
-import { encloses } from '../../machine/span.ts';
 import { Bounds } from './bounds.ts';
 import { replace } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { exactly } from './interval.ts';
+import { wasMade } from './launches.ts';
 import type { Call } from './names.ts';
 import type { Source } from './source.ts';
 import { type Program, refuse, requireWritten } from './subject.ts';
@@ -75,18 +75,6 @@ export function requireNotAssumed({ names, inputs }: Program, size: Node, what: 
     );
 }
 
-/** A launch of a kernel that comes to the node, which the run did not make. */
-export function unreachedLaunch({ names, seen }: Program, node: Node): Node | undefined {
-  return names
-    .kernelsReaching(node)
-    .flatMap((kernel) =>
-      names
-        .callsOf(kernel)
-        .filter(({ span }) => !seen.launchesOf(kernel.name).some((launch) => encloses(span, launch.span))),
-    )
-    .at(0);
-}
-
 /** The launches that a type written at `site` can get to. It cannot leave a launcher that returns nothing or a number. */
 function launchesFrom({ names, source }: Program, kernel: FunctionDecl, site?: Node): readonly Call[] {
   const owner = site && source.functionOf(site);
@@ -105,9 +93,7 @@ export function requireAllInstances(program: Program, node: Node, what: string, 
   const [kernel] = names.kernelsReaching(node);
   if (!parameter || !kernel) return;
   const spelling = ({ span }: Node): string => source.textOf(span).replace(/<<<.*|\s/gs, '');
-  const reached = names
-    .callsOf(kernel)
-    .filter(({ span }) => seen.launchesOf(kernel.name).some((launch) => encloses(span, launch.span)));
+  const reached = names.callsOf(kernel).filter((call) => wasMade(program, kernel, call));
   // A launch that was not made is as good as one that was, if its template arguments are the same numbers.
   const instances = new Set(
     seen.launchesOf(kernel.name).map(({ instance }) => instance?.replace(/\s|(?<=\d)[uUlL]+/g, '')),
@@ -160,4 +146,9 @@ export function roundedUp(source: Source, size: Expr, step: number): Edit {
 export function withPadding(source: Source, size: Expr, pitch: number | string, pad: number | string): Edit {
   const more = `${factor(source, size)} / ${pitch}${pad === 1 ? '' : ` * ${pad}`}`;
   return replace(size.span, `${summand(source, size)} + ${more}`);
+}
+
+/** A bound on what padding makes of a size. A pitch that has a name is taken to be no less than the padding. */
+export function paddedSize(pitch: number | string, pad: number): (bytes: number) => number {
+  return (bytes) => bytes + (typeof pitch === 'number' ? (bytes / pitch) * pad : bytes);
 }

@@ -1,4 +1,4 @@
-import type { Statement } from '../../languages/cpp/syntax/ast.ts';
+import type { Statement, TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
 import { lex } from '../../languages/cpp/syntax/lexer.ts';
 import { type Token, cover } from '../../languages/cpp/syntax/token.ts';
 import type { Node } from '../../languages/cpp/syntax/walk.ts';
@@ -72,6 +72,7 @@ export class Source {
     readonly body: readonly Statement[],
     readonly mainFile: string,
     readonly texts: ReadonlyMap<string, string>,
+    readonly macros?: TranslationUnit['macros'],
   ) {
     const pending: [unknown, Node | undefined][] = [[body, undefined]];
     for (let next = pending.pop(); next; next = pending.pop()) {

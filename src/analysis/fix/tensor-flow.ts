@@ -1,11 +1,12 @@
 import { cuteFunctions } from '../../cute/table.ts';
 import { type Node, bareType } from '../../languages/cpp/syntax/walk.ts';
 import { carriersOf, deducedBy, hasUnderscore, requireCallMade } from './carriers.ts';
+import { requireInShape } from './coordinates.ts';
 import { storageOf, viewsOf } from './dynamic.ts';
 import { isElsewhere, isInUnion, pointsPast } from './elsewhere.ts';
 import { requireAllRead } from './hidden.ts';
 import { KEEPS_SWIZZLE } from './layout-site.ts';
-import { isExtern } from './names.ts';
+import { isExtern, isShared } from './names.ts';
 import { sinksOf } from './pointer.ts';
 import { type NodeOf, calleeName } from './source.ts';
 import { type Program, refuse } from './subject.ts';
@@ -16,8 +17,9 @@ import { type Root, type Roots, overlap } from './tensor-roots.ts';
  * - `tensor`: a tensor that has it.
  * - `neighbour`: a tensor with another layout, which the run shows to use the same memory at another time.
  * - `memory`: an address of that memory, with no layout. `overlaid` is one inside another member of a union.
+ * - `extent`: a number that is made of the layout's cosize, where that changes.
  */
-type Held = 'layout' | 'tensor' | 'neighbour' | 'memory' | 'overlaid';
+type Held = 'layout' | 'tensor' | 'neighbour' | 'memory' | 'overlaid' | 'extent';
 
 /** What the uses of some tensors ask of a new layout. */
 export interface Demands {
@@ -25,8 +27,8 @@ export interface Demands {
   hardware?: Node;
   /** The call that builds a TMA descriptor from the same layout. */
   descriptor?: Node;
-  /** Where the layout's extent in memory is taken in code that did not run, other than to allocate. */
-  extent?: Node;
+  /** For padding: whether an allocation is sized by the layout's cosize. */
+  isMeasured?: boolean;
   /** The widest vector in code that did not run. */
   vectorBytes: number;
 }
@@ -50,6 +52,7 @@ class TensorFlow {
   constructor(
     private readonly program: Program,
     private readonly roots: Roots,
+    private readonly isPadded: boolean,
   ) {}
 
   add(nodes: readonly Node[], held: Held): void {
@@ -97,6 +100,7 @@ class TensorFlow {
       const parent = this.program.source.parentOf(node);
       if (!parent) continue;
       if (held === 'layout') this.layoutIn(node, parent);
+      else if (held === 'extent') this.extentIn(node, parent);
       else if (held === 'memory' || held === 'overlaid') this.memoryIn(node, parent, held);
       else this.tensorIn(node, parent, held);
     }
@@ -127,16 +131,7 @@ class TensorFlow {
     }
     const call = this.callOf(node, parent);
     const name = call ? calleeName(call) : 'name' in parent ? (parent.name ?? '') : '';
-    const isStatement = program.source
-      .ancestorsOf(node)
-      .every(({ kind }) => !['array', 'struct', 'launch', 'staticAssert'].includes(kind));
-    if (
-      name.startsWith('cosize') &&
-      isStatement &&
-      program.names.kernelsReaching(node).length > 0 &&
-      !this.hasRun(node)
-    )
-      this.demands.extent ??= parent;
+    if (this.isPadded && name.startsWith('cosize')) return this.add([call ?? parent], 'extent');
     if (IGNORES_STRIDES.test(name) || (parent.kind === 'name' && name === 'Tensor')) return;
     if (call && name === 'make_tensor') return this.laysOut(call);
     if (call && name.startsWith('make_tma_')) return void (this.demands.descriptor ??= call);
@@ -149,6 +144,28 @@ class TensorFlow {
         ? 'calls the layout as a function'
         : 'uses the layout for more than this memory',
     );
+  }
+
+  /** The cosize may size an allocation, or say where the next part of one starts. */
+  private extentIn(node: Node, parent: Node): void {
+    const { program } = this;
+    const name = parent.kind === 'call' ? calleeName(parent) : 'name' in parent ? (parent.name ?? '') : '';
+    const isSize =
+      parent.kind === 'array' ||
+      (parent.kind === 'launch' && parent.config[2] === node) ||
+      (parent.kind === 'name' && /^(array(_aligned)?|Array(Engine)?)$/.test(name)) ||
+      (parent.kind === 'call' && name === 'cudaFuncSetAttribute');
+    const start = parent.kind === 'index' ? parent.object : parent.kind === 'binary' ? parent.left : undefined;
+    const isOffset =
+      start &&
+      start !== node &&
+      [...program.names.ingredientsOf(start)].some((part) => program.names.meaningsOf(part).some(isShared));
+    this.demands.isMeasured ||= isSize;
+    if (isSize || isOffset || name.startsWith('print')) return;
+    const isComputed =
+      ['binary', 'conditional', 'cast'].includes(parent.kind) || /^(max|min|round_up|value|int|size_t)$/.test(name);
+    const next = isComputed ? [parent] : carriersOf(program, node);
+    this.add(next ?? this.lose(parent, 'uses the cosize of the layout, which would change'), 'extent');
   }
 
   private laysOut(call: NodeOf<'call'>): void {
@@ -180,6 +197,7 @@ class TensorFlow {
       return this.add(carriers, held);
     }
     if ((parent.kind === 'call' && parent.callee === node) || (parent.kind === 'index' && parent.object === node)) {
+      if (this.isPadded && held === 'tensor') requireInShape(program, this.roots, parent);
       if (parent.kind === 'call' && hasUnderscore(program, parent)) return this.add([parent], held);
       touches(parent);
       return this.elementIn(parent);
@@ -289,8 +307,14 @@ class TensorFlow {
 }
 
 /** Refuses unless a change of these layouts, which the roots have, changes nothing but where their elements lie. */
-export function demandsOf(program: Program, roots: Roots, edited: readonly Root[], layouts: readonly Node[]): Demands {
-  const flow = new TensorFlow(program, roots);
+export function demandsOf(
+  program: Program,
+  roots: Roots,
+  edited: readonly Root[],
+  layouts: readonly Node[],
+  isPadded = false,
+): Demands {
+  const flow = new TensorFlow(program, roots, isPadded);
   flow.add(layouts, 'layout');
   for (const root of edited) flow.edit(root);
   flow.run();

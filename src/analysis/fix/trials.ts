@@ -1,11 +1,9 @@
-import { run } from '../../entries/run.ts';
 import type { Include } from '../../machine/include.ts';
 import type { Outcome } from '../../machine/outcome.ts';
-import { drain } from '../../machine/signals.ts';
 import type { Access, Launch, Trace } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
 import type { Program as Runnable } from '../execution/size.ts';
-import { otherBuilds } from './builds.ts';
+import { Builds, inspected, traceWith } from './builds.ts';
 import { whyNotEquivalent } from './check.ts';
 import { type Count, Costs } from './costs.ts';
 import { afterEdits, applyEdits, byFile } from './edits.ts';
@@ -86,8 +84,6 @@ function rerunOf(
   return { trace, costs: new Costs(trace, new Map([...texts, ...edited]), mainFile), footprints: footprintsOf(trace) };
 }
 
-const inspected = ({ text, options, include }: Runnable): Outcome => drain(run(text, options, 'inspect', include));
-
 /** Names an access within its run, so that it can be found in another run of the same text. */
 function placeOf({ span, path, op, bytes, pointer }: Access): string {
   return [
@@ -105,7 +101,7 @@ export class Trials {
   private readonly old: Rerun;
   private readonly ids = new Map<Access, number | undefined>();
   private readonly known = new Map<string, Checked | string>();
-  private readonly builds = new Map<string, Trace>();
+  private readonly builds: Builds;
   private readonly executions: Executions;
 
   constructor(
@@ -115,6 +111,7 @@ export class Trials {
     // The given trace also has what other blocks and rounds do, which depends on their conflicts.
     const outcome = inspected(runnable);
     this.old = rerunOf(outcome, program.source);
+    this.builds = new Builds(program, runnable, outcome.trace);
     this.executions = new Executions(runnable, outcome);
     const byPlace = new Map<string, number[]>();
     for (const [id, access] of this.old.trace.accesses.entries()) push(byPlace, placeOf(access), id);
@@ -149,7 +146,7 @@ export class Trials {
 
   private attempt(edits: readonly Edit[], trials: readonly Trial[]): Checked | string {
     const { program, old } = this;
-    const { source, arch, python } = program;
+    const { source } = program;
     const texts = new Map<string, string>();
     try {
       for (const [file, own] of byFile(edits)) texts.set(file, applyEdits(source.texts.get(file) ?? '', own));
@@ -160,33 +157,37 @@ export class Trials {
     if (trials.length > 1 && wrapsTwice(trials)) return 'another edit changes the same index';
     const edited = withEdits(this.runnable, edits, source.mainFile);
     const now = rerunOf(inspected(edited), source, texts);
-    const mayAsk =
-      python !== undefined || program.names.mentionsOf('cudaFuncAttributeMaxDynamicSharedMemorySize').length > 0;
     const apart = new Set(trials.flatMap((trial) => trial.apart ?? []).map(({ access }) => this.ids.get(access)));
     const why =
-      old.footprints.map((before, i) => whyTooLarge(arch, before, now.footprints[i] ?? before, mayAsk)).find(Boolean) ??
+      whyTooLarge(program, now.footprints, old.footprints) ??
       whyNotEquivalent(program, old.trace, now.trace, trials[0].moves, apart) ??
       this.whyWorse(now) ??
-      this.whyNotInOtherBuilds(edited, texts.keys(), trials);
+      this.whyNotInOtherBuilds(edited, now, [...texts.keys()], trials);
     if (why) return why;
     const executed = this.executions.compare(edited, now.trace, trials.flatMap(launchesOf));
     return typeof executed === 'string' ? executed : { ...now, executed };
   }
 
-  /** A build in which the program has an error already says nothing. */
-  private whyNotInOtherBuilds(edited: Runnable, files: Iterable<string>, trials: readonly Trial[]): string | undefined {
-    const { program, runnable } = this;
-    const { defines = [] } = runnable.options;
+  private whyNotInOtherBuilds(
+    edited: Runnable,
+    { footprints }: Rerun,
+    files: readonly string[],
+    trials: readonly Trial[],
+  ): string | undefined {
+    const { program, builds } = this;
     const apartAt = new Set(trials.flatMap(({ apart }) => apart ?? []).map(({ access }) => keyOf(access.span)));
-    for (const define of program.python ? [] : otherBuilds(program.source, files, defines)) {
-      const traceOf = ({ options, ...rest }: Runnable): Trace =>
-        inspected({ ...rest, options: { ...options, defines: [...defines, define] } }).trace;
-      const old = this.builds.get(define) ?? traceOf(runnable);
-      this.builds.set(define, old);
-      if (old.diagnostics.some(({ severity }) => severity === 'error')) continue;
-      const apart = new Set(old.accesses.flatMap(({ span }, id) => (apartAt.has(keyOf(span)) ? id : [])));
-      const why = whyNotEquivalent(program, old, traceOf(edited), trials[0].moves, apart);
-      if (why) return `with -D${define} ${why}`;
+    const grows = footprints.some(({ total }, i) => total > this.old.footprints[i]?.total);
+    for (const defines of [builds.others(files), grows ? builds.largest(files) : []]) {
+      for (const define of defines) {
+        const old = builds.traceOf(define);
+        if (!old) continue;
+        const now = traceWith(edited, define);
+        const apart = new Set(old.accesses.flatMap(({ span }, id) => (apartAt.has(keyOf(span)) ? id : [])));
+        const why =
+          whyTooLarge(program, footprintsOf(now), footprintsOf(old)) ??
+          whyNotEquivalent(program, old, now, trials[0].moves, apart);
+        if (why) return `with -D${define} ${why}`;
+      }
     }
     return undefined;
   }

@@ -1,7 +1,8 @@
 import type { Include } from '../../../machine/include.ts';
 import type { Span } from '../../../machine/span.ts';
 import type { HeaderIndex } from './header.ts';
-import type { Macro } from './macro.ts';
+import type { Macro, Macros } from './macro.ts';
+import type { Token } from './token.ts';
 
 // Types are values to the interpreter, so a type is an expression here too. `Foo(x)` is a call and `Foo<A>` a name
 // whether Foo and A turn out to be types, functions or constants. Parentheses leave no node.
@@ -407,6 +408,8 @@ export interface TranslationUnit {
   readonly leftOutBelow: ReadonlySet<number>;
   readonly doubtfulBranches: readonly DoubtfulBranch[];
   readonly architectureBranches: readonly ArchitectureBranch[];
+  /** Those at the end of the text, and the names that a condition asked for while they were not defined. */
+  readonly macros?: { readonly defined: Pick<Macros, 'get'>; readonly unset: readonly Token[] };
   /** The headers of the user's CUTLASS, if the text includes one that is not built in. */
   readonly dependency?: { readonly index: HeaderIndex; readonly sources: ReadonlyMap<string, string> };
 }

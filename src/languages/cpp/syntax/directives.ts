@@ -25,6 +25,8 @@ export interface Preprocessing extends Expansion {
   readonly readOnce: Set<string>;
   /** The stack of `#pragma pack`, where 0 is no packing. */
   readonly packing: number[];
+  /** The names in conditions that were not defined there. */
+  readonly unset?: Token[];
   /** The first quoted include that was not found. */
   missingHeader?: string;
   hasInclude(path: string, isAngled: boolean, from: string): boolean;
@@ -79,6 +81,7 @@ export class Directives {
 
   private test(directive: Token, line: readonly Token[]): boolean {
     const { state } = this;
+    state.unset?.push(...line.filter((token) => this.isUnset(token)));
     if (!directive.text.endsWith('def')) {
       return conditionHolds(state, directive, line, (operand) => {
         const path = headerPath(operand);
@@ -91,11 +94,13 @@ export class Directives {
   }
 
   /** A name that starts with an underscore is the compiler's. */
+  private isUnset({ kind, text }: Token): boolean {
+    return kind === 'identifier' && !/^(_|defined$)/.test(text) && !isDefined(this.state, text);
+  }
+
   private doubtOf(directive: Token, line: readonly Token[]): DoubtfulBranch | undefined {
     const { missingHeader: header } = this.state;
-    const isLacking = ({ kind, text }: Token): boolean =>
-      kind === 'identifier' && !/^(_|defined$)/.test(text) && !isDefined(this.state, text);
-    const macro = header === undefined ? undefined : line.find(isLacking)?.text;
+    const macro = header === undefined ? undefined : line.find((token) => this.isUnset(token))?.text;
     return header && macro ? { span: cover(directive, line.at(-1)), macro, header } : undefined;
   }
 

@@ -26,7 +26,7 @@ interface OpenFile {
 /** What the text needs in order to be read whole. */
 export type Needs = Pick<
   TranslationUnit,
-  'architecture' | 'leftOutBelow' | 'doubtfulBranches' | 'architectureBranches'
+  'architecture' | 'leftOutBelow' | 'doubtfulBranches' | 'architectureBranches' | 'macros'
 >;
 
 const HARMLESS_CALL = /^(if|for|while|switch|sizeof|printf|assert|static_assert)$/;
@@ -47,11 +47,13 @@ export function preprocess(
 ): { readonly tokens: Token[]; readonly dependency: Dependency } & Needs {
   const lexed = new Map<string, readonly Token[]>();
   const files: OpenFile[] = [];
+  const unset: Token[] = [];
   const start = { file: options.file, line: 1, column: 1, endLine: 1, endColumn: 1 };
   const state: Preprocessing = {
     ...newExpansion(new Map(predefined), problems),
     readOnce: new Set(),
     packing: [],
+    unset,
     // A bare name in angle brackets is a header of the standard library.
     hasInclude: (path, isAngled, from) =>
       isLibraryHeader(path) ||
@@ -154,5 +156,6 @@ export function preprocess(
     leftOutBelow,
     doubtfulBranches: [...doubtful],
     architectureBranches: [...choices],
+    macros: { defined: state.macros, unset },
   };
 }

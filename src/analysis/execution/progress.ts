@@ -23,6 +23,11 @@ export class Meter implements Observer {
     this.machine = m;
   }
 
+  /** Ends the run at its next step. */
+  stop(): void {
+    if (this.machine) this.machine.stepLimit = 0;
+  }
+
   get steps(): number {
     return this.machine?.steps ?? 0;
   }

@@ -69,12 +69,12 @@ export function fixProgram<Inspection extends { readonly outcome: Outcome }>(
   whyLocked?: WhyLocked,
 ): Fixed<Inspection> {
   const [applied, notes, done] = [[] as Candidate[], [] as string[], new Set<string>()];
-  const files = new Map<string, Change>();
+  const [files, tooLong] = [new Map<string, Change>(), new Set<string>()];
   const before = inspect(original);
   let [program, after] = [original, before];
   for (let round = 1, isOpen = true; isOpen; round++) {
     const { outcome } = after;
-    const search = searchFixes(outcome, program, { bestOnly: true, whyLocked });
+    const search = searchFixes(outcome, program, { bestOnly: true, whyLocked, tooLong });
     const nameOf = ({ accesses: [id], buffers }: FixGroup): string =>
       `${outcome.trace.accesses[id].path.launch?.index} ${buffers.join()}`;
     const choices = search.groups

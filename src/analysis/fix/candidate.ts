@@ -103,7 +103,7 @@ function whyNoGain(
   { costs, source }: Program,
   members: readonly Member[],
   after: readonly Count[],
-  { edits }: Trial,
+  edits: readonly Edit[],
 ): string | undefined {
   if (excessOf(after) >= costs.excess(members)) return 'the edit would not lower the number of wavefronts';
   for (const [i, { access }] of hasIndexFunction(edits) ? members.entries() : []) {
@@ -139,30 +139,34 @@ export function* candidateOf(
       excess,
     };
   };
+  const completed = (counts: Passed['counts']): Count[] =>
+    members.map((member, i) => counts[i] ?? proposal.predict(member));
   const unknown = whyUnknown(program, subject);
   const tried = new Set<string>();
   let whyNoEdit = unknown;
   for (const plan of unknown ? [] : proposal.plans()) {
     if (tried.has(JSON.stringify(plan))) continue;
     tried.add(JSON.stringify(plan));
-    const trial =
-      typeof plan === 'string'
-        ? plan
-        : (locked(plan) ?? { edits: distinct(plan), members, moves: proposal.moves, apart: proposal.apart });
-    const result = typeof trial === 'string' ? trial : yield trial;
-    if (typeof result === 'string' || typeof trial === 'string') {
-      whyNoEdit ??= typeof result === 'string' ? result : undefined;
-      continue;
-    }
-    const { extraBytes, occupancy, confirmation } = result;
-    const counts = members.map((member, i) => result.counts[i] ?? proposal.predict(member));
-    const why = whyNoGain(program, members, counts, trial);
-    if (!why)
+    const refused = typeof plan === 'string' ? plan : locked(plan);
+    whyNoEdit ??= refused;
+    if (refused || typeof plan === 'string') continue;
+    const [{ moves, apart }, edits] = [proposal, distinct(plan)];
+    const trial: Trial = {
+      edits,
+      members,
+      moves,
+      apart,
+      whyNoGain: (counts) => whyNoGain(program, members, completed(counts), edits),
+    };
+    const result = yield trial;
+    if (typeof result !== 'string') {
+      const { counts, extraBytes, occupancy, confirmation } = result;
       return {
-        ...scored(counts, extraBytes, { edits: trial.edits, confirmation, ...(occupancy && { occupancy }) }),
+        ...scored(completed(counts), extraBytes, { edits, confirmation, ...(occupancy && { occupancy }) }),
         trial,
       };
-    whyNoEdit ??= why;
+    }
+    whyNoEdit ??= result;
   }
   return scored(members.map(proposal.predict), proposal.extraBytes, { whyNoEdit });
 }

@@ -19,6 +19,8 @@ export interface Wanted {
   readonly bestOnly?: boolean;
   /** By default an edit may change one file: the main text, or one of `options.files`. */
   readonly whyLocked?: WhyLocked;
+  /** The kernels that an earlier search in this program found too long to execute. This one adds to them. */
+  readonly tooLong?: Set<string>;
 }
 
 export interface Search {
@@ -153,7 +155,7 @@ function inStep<T>(searches: readonly Searching<T>[], each: (trials: readonly Tr
 export function searchFixes(
   outcome: Outcome,
   runnable: Runnable,
-  { bestOnly = false, whyLocked }: Wanted = {},
+  { bestOnly = false, whyLocked, tooLong = new Set() }: Wanted = {},
 ): Search {
   const { trace, language } = outcome;
   const shared = trace.accesses.flatMap(({ pointer }, id) => (pointer.buffer.space === 'shared' ? [id] : []));
@@ -170,9 +172,9 @@ export function searchFixes(
       : files.every(isHeld)
         ? undefined
         : `it needs a change in another file, ${files[0]}`;
-  const wanted: Required<Wanted> = { bestOnly, whyLocked: whyLocked ?? unlessOneHeld };
+  const wanted: Required<Wanted> = { bestOnly, tooLong, whyLocked: whyLocked ?? unlessOneHeld };
   let made: Trials | undefined;
-  const trials = (): Trials => (made ??= new Trials(program, runnable));
+  const trials = (): Trials => (made ??= new Trials(program, runnable, tooLong));
   const subjects = subjectsOf(program, shared)
     .flatMap((subject) => searched(costs, subject))
     .sort((a, b) => a.subject.members[0].id - b.subject.members[0].id);

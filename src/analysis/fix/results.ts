@@ -50,11 +50,11 @@ const nameOf = ({ kernel, instance }: Launch): string => instance ?? kernel;
 /** An edit may give a launch other template arguments. */
 type Renaming = (launch: Launch) => string;
 
-/** `inspected` is a run of the program before any edit, which tells what its launches read. */
-function resultsOf(program: Runnable, { trace: inspected }: Outcome, renamed: Renaming): Results {
+/** `inspected` is a run of the program before any edit, which tells what its launches read. It ends after `most` launches. */
+function resultsOf(program: Runnable, { trace: inspected }: Outcome, renamed: Renaming, most = Infinity): Results {
   const models = new Map(inspected.launches.toReversed().map((launch) => [renamed(launch), launch]));
   const launches: Results['launches'][number][] = [];
-  const meter = new Meter(STEPS.least + STEPS.perLaunch * models.size, function* (running) {
+  const meter: Meter = new Meter(STEPS.least + STEPS.perLaunch * models.size, function* (running) {
     const { launch } = running;
     const [model, buffers] = [models.get(nameOf(launch)), buffersOf(launch).map(([buffer]) => buffer)];
     const needsInput = model && buffers.some(({ isBlank }) => isBlank);
@@ -66,6 +66,7 @@ function resultsOf(program: Runnable, { trace: inspected }: Outcome, renamed: Re
     yield* needsInput ? new Subject({ ...running, run }, operandsOf(inspected, model), {}).run() : run();
     const hash = hashOf(buffers.filter(({ revision }, i) => revision !== revisions[i]));
     launches.push({ kernel: launch.kernel, hash, isWhole: launch.grid !== null && volume(launch.grid) <= MOST_BLOCKS });
+    if (launches.length >= most) meter.stop();
   });
   const { trace } = drain(meter.run(program));
   return { launches, output: trace.haltedBy === undefined ? trace.output : undefined, faults: trace.faults.length };
@@ -108,9 +109,16 @@ export class Executions {
   constructor(
     private readonly original: Runnable,
     private readonly inspected: Outcome,
+    /** The kernels that take too long even by themselves. Searches in later texts of the program share it. */
+    private readonly tooLong: Set<string>,
   ) {}
 
-  private pair(edited: Runnable, renamed: Renaming, launch?: Launch): readonly [Results, Results] {
+  private pair(
+    edited: Runnable,
+    renamed: Renaming,
+    kernels: ReadonlySet<string>,
+    launch?: Launch,
+  ): readonly [Results, Results] {
     const start = (program: Runnable, name = nameOf): Runnable =>
       launch ? alone(program, launch, name(launch)) : program;
     let known = this.before.get(launch);
@@ -121,7 +129,12 @@ export class Executions {
       this.before.set(launch, (known = [outcome, results]));
     }
     const [outcome, before] = known;
-    return [before, before.launches.length > 0 ? resultsOf(start(edited, renamed), outcome, renamed) : before];
+    if (launch && before.launches.length === 0) this.tooLong.add(launch.kernel);
+    // Of a program that does not end, only the launches that do can be compared.
+    const most =
+      before.output === undefined ? before.launches.findLastIndex(({ kernel }) => kernels.has(kernel)) + 1 : Infinity;
+    if (most === 0 || before.launches.length === 0) return [before, { launches: [], faults: 0 }];
+    return [before, resultsOf(start(edited, renamed), outcome, renamed, most)];
   }
 
   /** The kernels of these launches that were seen to write the same bits, or why the edit changes a result. */
@@ -129,15 +142,18 @@ export class Executions {
     const names = new Map(this.inspected.trace.launches.map((launch, i) => [nameOf(launch), nameOf(now[i] ?? launch)]));
     const renamed: Renaming = (launch) => names.get(nameOf(launch)) ?? nameOf(launch);
     const executed = new Map<string, Executed>();
+    const kernels = new Set(launches.map(({ kernel }) => kernel));
     const attempt = (launch?: Launch): string | undefined => {
-      const [before, after] = this.pair(edited, renamed, launch);
+      const [before, after] = this.pair(edited, renamed, kernels, launch);
       for (const { kernel, hash, isWhole } of before.launches.slice(0, after.launches.length))
         if (hash !== undefined) executed.set(kernel, launch ? 'alone' : isWhole ? 'whole' : 'some blocks');
       return whyOtherResults(before, after);
     };
     let why = attempt();
     const left = new Map(
-      launches.filter(({ kernel }) => !executed.has(kernel)).map((launch) => [launch.kernel, launch]),
+      launches
+        .filter(({ kernel }) => !executed.has(kernel) && !this.tooLong.has(kernel))
+        .map((launch) => [launch.kernel, launch]),
     );
     for (const launch of this.inspected.language === 'cpp' ? [...left.values()].slice(0, ALONE.kernels) : [])
       why ??= attempt(launch);

@@ -19,6 +19,8 @@ export interface Trial {
   readonly members: readonly Member[];
   readonly moves: Proposal['moves'];
   readonly apart?: Proposal['apart'];
+  /** Why the edit is not worth making, if it gives these counts. */
+  readonly whyNoGain: (counts: Passed['counts']) => string | undefined;
 }
 
 /** What the run of a trial showed. */
@@ -34,8 +36,9 @@ interface Rerun {
   readonly footprints: readonly Footprint[];
 }
 
-interface Checked extends Rerun {
-  readonly executed: ReadonlyMap<string, Executed>;
+/** Edits whose trace has passed. What takes longer is done only for those that are worth making. */
+interface Traced extends Rerun {
+  readonly confirm: () => ReadonlyMap<string, Executed> | string;
 }
 
 /** A macro may use its argument twice, and several tensors may share one expression. */
@@ -100,19 +103,20 @@ function placeOf({ span, path, op, bytes, pointer }: Access): string {
 export class Trials {
   private readonly old: Rerun;
   private readonly ids = new Map<Access, number | undefined>();
-  private readonly known = new Map<string, Checked | string>();
+  private last?: { readonly key: string; readonly traced: Traced | string };
   private readonly builds: Builds;
   private readonly executions: Executions;
 
   constructor(
     private readonly program: Program,
     private readonly runnable: Runnable,
+    tooLong: Set<string>,
   ) {
     // The given trace also has what other blocks and rounds do, which depends on their conflicts.
     const outcome = inspected(runnable);
     this.old = rerunOf(outcome, program.source);
     this.builds = new Builds(program, runnable, outcome.trace);
-    this.executions = new Executions(runnable, outcome);
+    this.executions = new Executions(runnable, outcome, tooLong);
     const byPlace = new Map<string, number[]>();
     for (const [id, access] of this.old.trace.accesses.entries()) push(byPlace, placeOf(access), id);
     for (const access of program.trace.accesses) this.ids.set(access, byPlace.get(placeOf(access))?.shift());
@@ -121,30 +125,39 @@ export class Trials {
   /** For each trial, what it showed or why it fails. */
   each(trials: readonly Trial[]): (Passed | string)[] {
     const isMixed = trials.some(({ moves }) => moves !== trials[0].moves);
-    const rerun = isMixed ? '' : this.together(trials);
-    if (typeof rerun !== 'string') return trials.map((trial) => this.passed(trial, rerun));
-    if (trials.length === 1) return [rerun];
+    const traced = isMixed ? '' : this.traced(trials);
+    const useless =
+      typeof traced === 'string' ? [] : trials.map((trial) => trial.whyNoGain(this.countsOf(trial, traced)));
+    if (useless.some(Boolean)) {
+      const rest = trials.filter((_, i) => !useless[i]);
+      const results = rest.length > 0 ? this.each(rest) : [];
+      return useless.map((why, i) => why ?? results[rest.indexOf(trials[i])]);
+    }
+    const executed = typeof traced === 'string' ? traced : traced.confirm();
+    if (typeof traced !== 'string' && typeof executed !== 'string')
+      return trials.map((trial) => this.passed(trial, traced, executed));
+    if (trials.length === 1 && typeof executed === 'string') return [executed];
     const half = isMixed ? trials.findIndex(({ moves }) => moves !== trials[0].moves) : trials.length >> 1;
     return [...this.each(trials.slice(0, half)), ...this.each(trials.slice(half))];
   }
 
   /** Those of the trials that pass on top of `kept`, and of each other. */
   compatible(trials: readonly Trial[], kept: readonly Trial[] = []): readonly Trial[] {
-    if (trials.length === 0 || typeof this.together([...kept, ...trials]) !== 'string') return [...kept, ...trials];
+    if (trials.length === 0) return kept;
+    const traced = this.traced([...kept, ...trials]);
+    if (typeof traced !== 'string' && typeof traced.confirm() !== 'string') return [...kept, ...trials];
     const half = trials.length >> 1;
     return half === 0 ? kept : this.compatible(trials.slice(half), this.compatible(trials.slice(0, half), kept));
   }
 
-  private together(trials: readonly Trial[]): Checked | string {
+  private traced(trials: readonly Trial[]): Traced | string {
     const edits = distinct(trials.flatMap((trial) => trial.edits));
     const key = JSON.stringify(edits);
-    const found = this.known.get(key) ?? this.attempt(edits, trials);
-    this.known.clear();
-    this.known.set(key, found);
-    return found;
+    if (this.last?.key !== key) this.last = { key, traced: this.attempt(edits, trials) };
+    return this.last.traced;
   }
 
-  private attempt(edits: readonly Edit[], trials: readonly Trial[]): Checked | string {
+  private attempt(edits: readonly Edit[], trials: readonly Trial[]): Traced | string {
     const { program, old } = this;
     const { source } = program;
     const texts = new Map<string, string>();
@@ -161,11 +174,13 @@ export class Trials {
     const why =
       whyTooLarge(program, now.footprints, old.footprints) ??
       whyNotEquivalent(program, old.trace, now.trace, trials[0].moves, apart) ??
-      this.whyWorse(now) ??
-      this.whyNotInOtherBuilds(edited, now, [...texts.keys()], trials);
-    if (why) return why;
-    const executed = this.executions.compare(edited, now.trace, trials.flatMap(launchesOf));
-    return typeof executed === 'string' ? executed : { ...now, executed };
+      this.whyWorse(now);
+    let confirmed: ReturnType<Traced['confirm']> | undefined;
+    const confirm: Traced['confirm'] = () =>
+      (confirmed ??=
+        this.whyNotInOtherBuilds(edited, now, [...texts.keys()], trials) ??
+        this.executions.compare(edited, now.trace, trials.flatMap(launchesOf)));
+    return why ?? { ...now, confirm };
   }
 
   private whyNotInOtherBuilds(
@@ -208,11 +223,15 @@ export class Trials {
     return undefined;
   }
 
-  private passed({ members }: Trial, now: Checked): Passed {
-    const counts = members.map(({ access }) => {
+  private countsOf({ members }: Trial, now: Rerun): Passed['counts'] {
+    return members.map(({ access }) => {
       const id = access.instructions.some(({ rerun }) => rerun) ? undefined : this.ids.get(access);
       return id === undefined ? undefined : now.costs.of(now.trace.accesses[id]);
     });
+  }
+
+  private passed(trial: Trial, now: Rerun, executed: ReadonlyMap<string, Executed>): Passed {
+    const { members } = trial;
     // Other trials of the same run may have padded other buffers.
     const growth = new Map<Launch | undefined, Map<Buffer, number>>();
     for (const { access } of members) {
@@ -227,10 +246,10 @@ export class Trials {
       return { extraBytes, occupancy: occupancyLost(this.program.arch, launch, before, before + extraBytes) };
     });
     return {
-      counts,
+      counts: this.countsOf(trial, now),
       extraBytes: Math.max(0, ...sizes.map(({ extraBytes }) => extraBytes)),
       occupancy: sizes.find(({ occupancy }) => occupancy)?.occupancy,
-      confirmation: confirmationOf(now.executed, launches),
+      confirmation: confirmationOf(executed, launches),
     };
   }
 }

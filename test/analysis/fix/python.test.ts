@@ -79,7 +79,7 @@ test.each([
 test.each([
   ['if cute.arch.block_idx()[0] == 1:\n    y = s[3, tidx + 5]', 'past the end of a row'],
   ['y = s[3, tidx + cute.arch.block_idx()[0]]', 'past the end of a row'],
-  ['n = cute.cosize(s.layout)\nif cute.arch.block_idx()[0] == 1:\n    s[0, 0] = cutlass.Float32(n)', 'uses the cosize'],
+  ['n = cute.cosize(s.layout)\nif cute.arch.block_idx()[0] == 1:\n    y = x + n', 'uses the cosize'],
 ])('rows are not padded beside %s', (more, why) => {
   const [{ candidates }] = inspectNow(transpose(`s = ${ALLOCATE}(cutlass.Float32, ${ROWS})`, more)).fixes();
   expect(candidates.find(({ kind }) => kind === 'padding').whyNoEdit).toContain(why);

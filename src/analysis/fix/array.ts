@@ -9,6 +9,7 @@ import { exactly } from './interval.ts';
 import { type Declaration, isExtern, isShared } from './names.ts';
 import { type Field, fieldOf } from './objects.ts';
 import { type Sink, sinksOf } from './pointer.ts';
+import { flowOfSize } from './size-flow.ts';
 import { stageOf } from './stages.ts';
 import { type Program, refuse } from './subject.ts';
 import { elementTypeOf, lengthsOf } from './type-size.ts';
@@ -136,7 +137,9 @@ export function namedArray(
   const holders: Holder[] = [
     { declaration: root, mentions: field?.uses ?? root.uses, strides, width: 1, isInteger: false },
   ];
-  const sizes = (field?.sizes ?? []).filter((size) => names.kernelsReaching(size).length > 0);
+  const sizes = (field?.sizes ?? []).filter(
+    (size) => names.kernelsReaching(size).length > 0 || flowOfSize(program, size).stray,
+  );
   const [pending, whole] = [new Map<Use, Holder>(), new Set<Node>()];
   const [siblings, stages] = [[] as Declaration[], [] as Use[]];
   const isArray = (use: Use): boolean => isWholeArray(use) || (widely && stageOf(program, use) !== undefined);

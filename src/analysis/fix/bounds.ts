@@ -7,7 +7,7 @@ import { WARP } from '../../tensor/hardware.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { conditionsAt } from './conditions.ts';
 import { ANY, type Interval, ZERO, combine, exactly, hull } from './interval.ts';
-import { extentNamed, extentsOf, isSettled, wasMade, writtenLaunches } from './launches.ts';
+import { extentNamed, isSettled, shapesOf, wasMade, writtenLaunches } from './launches.ts';
 import { type Declaration, isKernel } from './names.ts';
 import { splitList } from './setting.ts';
 import { type NodeOf, calleeName } from './source.ts';
@@ -278,6 +278,7 @@ const blocksIn = perNode((program: Program) =>
     const ran = launch.blockDim.map((extent): Interval => [extent, extent]);
     const host = new Bounds(program, undefined);
     const shapes = [ran];
+    const isAssumed = program.inputs.some(({ role, assumed }) => assumed && role === 'block size');
     let [isWritten, isShown] = [false, true];
     for (const kernel of kernels) {
       const { sites, other } = writtenLaunches(program, kernel);
@@ -287,14 +288,20 @@ const blocksIn = perNode((program: Program) =>
         isWritten ||= isOwn;
         // Another instance is bounded by its own launch.
         if (!isOwn && kernel.template && wasMade(program, kernel, site)) continue;
-        const extents = extentsOf(program, site.config[1]);
-        isShown &&= extents !== undefined;
+        const written = shapesOf(program, site.config[1]);
         const boundOf = (extent: Expr | undefined, axis: number): Interval => {
           const bound: Interval = extent ? host.of(extent) : [1, 1];
-          const isAsRun = isOwn && extent && (kernel.template || bound[1] === Infinity) && isSettled(program, extent);
+          const isAsRun =
+            isOwn &&
+            extent &&
+            written?.length === 1 &&
+            (kernel.template || bound[1] === Infinity) &&
+            isSettled(program, extent);
           return isAsRun ? ran[axis] : bound;
         };
-        if (extents) shapes.push(ran.map((_, axis) => boundOf(extents.at(axis), axis)));
+        if (!written && !isAssumed) shapes.push(ran.map(() => ANY_EXTENT));
+        isShown &&= written !== undefined;
+        for (const extents of written ?? []) shapes.push(ran.map((_, axis) => boundOf(extents.at(axis), axis)));
       }
     }
     const limits = kernels.map(({ launchBounds: [most] = [] }) =>
@@ -302,8 +309,7 @@ const blocksIn = perNode((program: Program) =>
     );
     const most = Math.min(LIMITS.threadsPerBlock, Math.max(...limits, ...launch.blockDim));
     const likely = ran.map((_, axis) => clipped(hull(...shapes.map((shape) => shape[axis])), most));
-    const isGuessed = !isWritten && program.inputs.some(({ role, assumed }) => assumed && role === 'block size');
-    return { likely, sure: isShown && !isGuessed ? likely : ran.map(() => [1, most]) };
+    return { likely, sure: isShown && (isWritten || !isAssumed) ? likely : ran.map(() => [1, most]) };
   }),
 );
 

@@ -10,7 +10,7 @@ import { exactly } from './interval.ts';
 import type { Names } from './names.ts';
 import { type Remap, type XorTerm, changedBits, xorTerms } from './remap.ts';
 import { isLiteral } from './sizes.ts';
-import { type Source, calleeName, isZero } from './source.ts';
+import { type Source, calleeName, isParenthesised, isZero } from './source.ts';
 import { type Program, refuse, requireWritten } from './subject.ts';
 
 /** The function that maps a flat index, so that each use evaluates its index once. */
@@ -108,18 +108,6 @@ function inElements(program: Program, slot: Slot): Slot {
   return { ...slot, parts: [product.left], span: { ...slot.span, endLine, endColumn }, stride: 1 };
 }
 
-/** Whether the text is one pair of parentheses with what they hold. */
-function isParenthesised(source: Source, { span }: Slot): boolean {
-  let depth = 0;
-  const tokens = source.tokensIn(span);
-  return (
-    tokens.length > 2 &&
-    tokens.findIndex(({ text }) => (depth += Number(text === '(') - Number(text === ')')) === 0) ===
-      tokens.length - 1 &&
-    tokens[0].text === '('
-  );
-}
-
 /** Sends the one index of a use through the function, which keeps runs of `run` elements whole. */
 export function flatEdits(program: Program, use: Use, run: number, { name }: IndexFunction): Edit[] {
   const { source } = program;
@@ -129,11 +117,11 @@ export function flatEdits(program: Program, use: Use, run: number, { name }: Ind
   if (!(stride >= 1 ? isPowerOfTwo(stride) && run % stride === 0 : Number.isInteger(1 / stride) && use.isInteger))
     refuse(`${source.placeOf(span)} indexes the array in other units than its elements`);
   if (stride === 1)
-    return isParenthesised(source, slot)
+    return isParenthesised(source.tokensIn(span))
       ? [insertBefore(span, name)]
       : [insertBefore(span, `${name}(`), insertAfter(span, ')')];
   const [open, close] =
-    operandOf(source, slot) === source.textOf(span) || isParenthesised(source, slot) ? ['', ''] : ['(', ')'];
+    operandOf(source, slot) === source.textOf(span) || isParenthesised(source.tokensIn(span)) ? ['', ''] : ['(', ')'];
   return stride > 1
     ? [insertBefore(span, `${name}(${stride} * ${open}`), insertAfter(span, `${close}) / ${stride}`)]
     : [insertBefore(span, `${name}(${open}`), insertAfter(span, `${close} / ${1 / stride}) * ${1 / stride}`)];

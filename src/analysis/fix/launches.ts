@@ -2,6 +2,7 @@ import type { Expr, FunctionDecl } from '../../languages/cpp/syntax/ast.ts';
 import { bareType, perNode } from '../../languages/cpp/syntax/walk.ts';
 import { type Span, encloses } from '../../machine/span.ts';
 import { hiddenMention } from './hidden.ts';
+import type { Declaration } from './names.ts';
 import { type NodeOf, type Source, calleeName } from './source.ts';
 import type { Program } from './subject.ts';
 
@@ -39,30 +40,53 @@ export function wasMade({ seen }: Program, kernel: FunctionDecl, { span }: Pick<
   return seen.launchesOf(kernel.name).some((launch) => encloses(span, launch.span));
 }
 
-/** The extents of a `dim3`, or the number that stands for one. Undefined if it may be changed after it is made. */
-export function extentsOf(program: Program, block: Expr): readonly Expr[] | undefined {
+/** The extents of a block, from x on. One that is absent is 1. */
+type Extents = readonly (Expr | undefined)[];
+
+/** What a `dim3`, or the number that stands for one, may hold: as it is made, passed or assigned. Undefined if that is not shown. */
+export function shapesOf(program: Program, block: Expr | undefined, depth = 0): Extents[] | undefined {
   const { names, source } = program;
-  if (block.kind === 'braces') return block.items;
-  if (block.kind === 'call' && calleeName(block) === 'dim3') return block.args;
+  if (!block || depth > 8) return undefined;
+  if (block.kind === 'braces') return [block.items];
+  if (block.kind === 'call' && calleeName(block) === 'dim3') return [block.args];
   const declared = names.of(block);
   const type = declared?.type && bareType(declared.type);
-  const args = declared?.variable?.init?.args;
-  const isDim3 = type?.kind === 'name' && type.name === 'dim3';
-  if (!declared || !(isDim3 || type?.kind === 'auto')) return [block];
-  const isWritten = (use: Expr): boolean => {
+  if (!declared || !(isDim3(declared) || type?.kind === 'auto')) return [[block]];
+  const { scope: fn, role, variable, uses } = declared;
+  const inner = (value: Expr | undefined): Extents[] | undefined => shapesOf(program, value, depth + 1);
+  const args = variable?.init?.args ?? [];
+  const calls = role === 'parameter' && fn?.kind === 'function' ? names.callsOf(fn) : [];
+  const position = fn?.kind === 'function' ? fn.params.findIndex(({ name }) => name === declared.name) : -1;
+  const first = variable
+    ? [args.length === 1 ? inner(args[0]) : [args]]
+    : calls.map((call) => inner(call.args[position]));
+  const assigned = uses.map((use) => {
     const parent = source.parentOf(use);
-    return names.changeOf(parent?.kind === 'member' ? parent : use) !== undefined;
-  };
-  if (!args || declared.uses.some(isWritten)) return undefined;
-  return args.length === 1 ? extentsOf(program, args[0]) : args;
+    const field = parent?.kind === 'member' ? parent : undefined;
+    const change = names.changeOf(field ?? use);
+    if (!change) return [];
+    if (change.kind !== 'assign' || change.op) return undefined;
+    return field ? [[...'xyz'].map((axis) => (axis === field.name ? change.value : undefined))] : inner(change.value);
+  });
+  const all = [...first, ...assigned];
+  return first.length > 0 && all.every((shapes) => shapes !== undefined) ? all.flat() : undefined;
+}
+
+function isDim3({ type }: Pick<Declaration, 'type'>): boolean {
+  const bare = type && bareType(type);
+  return bare?.kind === 'name' && bare.name === 'dim3';
+}
+
+/** Undefined unless the block has only one shape. */
+export function extentsOf(program: Program, block: Expr): Expr[] | undefined {
+  const shapes = shapesOf(program, block);
+  return shapes?.length === 1 ? shapes[0].filter((extent) => extent !== undefined) : undefined;
 }
 
 /** The expression behind `block.x`. */
 export function extentNamed(program: Program, { object, name }: NodeOf<'member'>): Expr | undefined {
-  const extents = /^[xyz]$/.test(name) ? extentsOf(program, object) : undefined;
-  const declared = program.names.of(object)?.type;
-  const type = declared && bareType(declared);
-  return type?.kind === 'name' && type.name === 'dim3' ? extents?.at('xyz'.indexOf(name)) : undefined;
+  const isExtent = /^[xyz]$/.test(name) && isDim3(program.names.of(object) ?? {});
+  return isExtent ? extentsOf(program, object)?.at('xyz'.indexOf(name)) : undefined;
 }
 
 /** Whether the expression has one value in each instance of its templates, whatever the program's input is. */

@@ -5,7 +5,8 @@ import type { Expr } from '../../languages/python/syntax/ast.ts';
 import type { Origin } from '../../machine/trace.ts';
 import { insertAfter, insertBefore, replace } from './edits.ts';
 import type { Edit } from './fix.ts';
-import { paddedLayout } from './stride-edits.ts';
+import type { Source } from './source.ts';
+import { modesOf, paddedLayout } from './stride-edits.ts';
 import { type Level, siteOf, swizzleOrigin, trailOf } from './layout-site.ts';
 import { type PythonCall, type PythonSource, argumentOf, pythonCallee } from './python-source.ts';
 import type { Padding } from './remap.ts';
@@ -27,6 +28,19 @@ const isSummand = (node: Expr): boolean =>
     : ['name', 'attribute', 'subscript'].includes(node.kind);
 const tupleText = (value: unknown): string =>
   Array.isArray(value) ? `(${value.map(tupleText).join(', ')}${value.length === 1 ? ',' : ''})` : String(value);
+
+/** The padded strides of a compact layout of rows, or of stages of rows, in the terms of its shape. */
+function compactStrides(source: Source, shape: Expr, layout: Layout, { pitch, pad }: Padding): string | undefined {
+  const modes = modesOf(layout, pitch);
+  const items = shape.kind === 'tuple' ? shape.items : [];
+  if (!modes || items.length !== leaves(layout.stride).length) return undefined;
+  const [columns, rows] = [items[modes.column], items[modes.row]];
+  if (![columns, rows].every((node) => node.kind === 'constant' || isSummand(node))) return undefined;
+  const [length, count] = [columns, rows].map(({ span }) => source.textOf(span));
+  const padded = columns.kind === 'constant' ? `${pitch + pad}` : `${length} + ${pad}`;
+  const stage = `${rows.kind === 'binary' ? `(${count})` : count} * ${columns.kind === 'constant' ? padded : `(${padded})`}`;
+  return tupleText(items.map((_, mode) => (mode === modes.column ? 1 : mode === modes.row ? padded : stage)));
+}
 
 /** Writes other layouts into the Python DSL. */
 export class PythonEditor {
@@ -94,17 +108,27 @@ export class PythonEditor {
     const { layout, origin } = trailOf(program, root).at(-1) ?? refuse('the layout is not made in this program');
     const place = program.source.placeOf(origin.span);
     const call = this.python.callAt(origin.span);
-    const [shape, stride] = call ? [argumentOf(call, 0, 'shape'), argumentOf(call, 1, 'stride')] : [];
-    if (!call || !shape || pythonCallee(call) !== 'make_layout')
+    const isOrdered = call && pythonCallee(call) === 'make_ordered_layout';
+    const [shape, stride] = call
+      ? [argumentOf(call, 0, 'shape'), isOrdered ? undefined : argumentOf(call, 1, 'stride')]
+      : [];
+    if (!call || !shape || !(isOrdered || pythonCallee(call) === 'make_layout'))
       refuse(`the strides of the layout on ${place} are not written out`);
     const padded = layout instanceof Layout ? paddedLayout(layout, padding) : undefined;
     if (!padded || !(layout instanceof Layout))
       refuse(`the layout on ${place} has no static stride of ${padding.pitch} to pad`);
     const computed = (): never => refuse(`the strides of the layout on ${place} are computed`);
-    if (!stride)
-      return itemsOf(shape).every(({ kind }) => kind === 'constant')
-        ? [insertAfter(shape.span, `, stride=${tupleText(padded.stride)}`)]
-        : computed();
+    if (!stride) {
+      const order = isOrdered ? argumentOf(call, 1, 'order') : undefined;
+      if (order && !itemsOf(order).every(({ kind }) => kind === 'constant')) computed();
+      const strides = itemsOf(shape).every(({ kind }) => kind === 'constant')
+        ? tupleText(padded.stride)
+        : (compactStrides(program.source, shape, layout, padding) ?? computed());
+      const maker = program.source.textOf(call.callee.span).replace(/make_ordered_layout$/, 'make_layout');
+      if (!isOrdered) return [insertAfter(shape.span, `, stride=${strides}`)];
+      if (!maker.includes('.')) computed();
+      return [replace(call.span, `${maker}(${program.source.textOf(shape.span)}, stride=${strides})`)];
+    }
     const [nodes, before, after] = [itemsOf(stride), leaves(layout.stride), leaves(padded.stride)];
     if (nodes.length !== before.length) computed();
     // With a third mode, its stride would have to follow the padded one at every size.

@@ -13,6 +13,14 @@ export const pythonCallee = ({ callee }: PythonCall): string => ('name' in calle
 export const argumentOf = ({ args, keywords }: PythonCall, at: number, name: string): Expr | undefined =>
   keywords.find((keyword) => keyword.name === name)?.value ?? args.at(at);
 
+/** Whether it is something of `cute` or `cutlass`, or a call of that. */
+function isOfLibrary(node: Expr): boolean {
+  const rootOf = (part: Expr): string =>
+    part.kind === 'attribute' ? rootOf(part.object) : part.kind === 'name' ? part.name : '';
+  const named = node.kind === 'call' ? node.callee : node;
+  return named.kind === 'attribute' && ['cute', 'cutlass'].includes(rootOf(named));
+}
+
 /** The syntax of some Python files, with the ways up the tree and from a name to its uses. */
 export class PythonSource {
   private readonly parents = new Map<PythonNode, PythonNode>();
@@ -71,10 +79,7 @@ export class PythonSource {
 
   /** A method is any function of its name. What `cute` or `cutlass` has is none of ours. */
   targetsOf(call: PythonCall): readonly Of<'def'>[] {
-    const root = (node: Expr): string =>
-      node.kind === 'attribute' ? root(node.object) : node.kind === 'name' ? node.name : '';
-    const isLibrary = call.callee.kind === 'attribute' && ['cute', 'cutlass'].includes(root(call.callee));
-    return isLibrary ? [] : (this.definitions.get(pythonCallee(call)) ?? []);
+    return isOfLibrary(call) ? [] : (this.definitions.get(pythonCallee(call)) ?? []);
   }
 
   /** The parameter that an argument becomes. */
@@ -139,9 +144,13 @@ export class PythonSource {
     return inner(root);
   }
 
-  /** Whether the expression rests on a parameter, and so may differ in another call. */
+  /** Whether the expression rests on a parameter, or on what the module reads or computes, as from the command line. */
   isGeneric(root: Expr): boolean {
-    return this.restsOn(root, (node) => (node.kind === 'name' && !this.valuesOf(node)) || undefined);
+    return this.restsOn(root, (node) => {
+      const isRead = node.kind === 'call' || node.kind === 'attribute' || node.kind === 'subscript';
+      const isInput = isRead && this.functionsOf(node).length === 0 && !isOfLibrary(node);
+      return isInput || (node.kind === 'name' && !this.valuesOf(node)) || undefined;
+    });
   }
 
   /** Whether another block, other data or another number as an argument may give the expression another value. */

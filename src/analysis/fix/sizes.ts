@@ -131,11 +131,11 @@ export function requireOwnText(source: Source, size: Expr, what: string): void {
 }
 
 export function increased(source: Source, size: Expr, by: number | string): Edit {
-  const text = source.textOf(size.span);
-  return replace(
-    size.span,
-    /^[1-9]\d*$/.test(text) && typeof by === 'number' ? `${Number(text) + by}` : `${summand(source, size)} + ${by}`,
-  );
+  const last = size.kind === 'binary' && size.op === '+' && source.isAlone(size.right) ? size.right : size;
+  const text = source.textOf(last.span);
+  return /^[1-9]\d*$/.test(text) && typeof by === 'number'
+    ? replace(last.span, `${Number(text) + by}`)
+    : replace(size.span, `${summand(source, size)} + ${by}`);
 }
 
 export function roundedUp(source: Source, size: Expr, step: number): Edit {

@@ -21,6 +21,13 @@ export function push<K, T>(map: Map<K, T[]>, key: K, item: T): void {
   else map.set(key, [item]);
 }
 
+/** Whether the tokens are one pair of parentheses with what they hold. */
+export function isParenthesised(tokens: readonly Token[]): boolean {
+  let depth = 0;
+  const closing = tokens.findIndex(({ text }) => (depth += Number(text === '(') - Number(text === ')')) === 0);
+  return tokens.length > 2 && closing === tokens.length - 1;
+}
+
 /** One file as typed: with the bodies of macros, and the branches that `#if` leaves out. */
 export class SourceFile {
   readonly newline: string;
@@ -191,7 +198,15 @@ export class Source {
   /** The text of an expression, in parentheses unless it binds as tightly as a name. */
   operand(node: Node): string {
     const text = this.textOf(node.span);
-    return ['name', 'member', 'integer', 'call', 'index', 'sizeof'].includes(node.kind) ? text : `(${text})`;
+    return ['name', 'member', 'integer', 'call', 'index', 'sizeof'].includes(node.kind) || this.isEnclosed(text)
+      ? text
+      : `(${text})`;
+  }
+
+  /** Whether it is a macro that has parentheses of its own, which no -D can take away. */
+  private isEnclosed(name: string): boolean {
+    const body = this.macros?.defined.get(name)?.body;
+    return body !== undefined && isParenthesised(body) && !this.macros?.unset.some(({ text }) => text === name);
   }
 }
 

@@ -32,6 +32,13 @@ function strideType(stride: IntTuple, cute: string): string {
   return stride === 1 ? `${cute}_1` : `${cute}Int<${Number(stride)}>`;
 }
 
+/** Which of two or three modes run along a row, from row to row, and from one stage of rows to the next. */
+export function modesOf(layout: Layout, pitch: number): { column: number; row: number; stage?: number } | undefined {
+  const steps = leaves(layout.stride).map(Number);
+  const [column, row, stage] = [...steps.keys()].sort((a, b) => steps[a] - steps[b]);
+  return steps.length <= 3 && steps[column] === 1 && steps[row] === pitch ? { column, row, stage } : undefined;
+}
+
 /** A static integer such as `_8`, or the `W` of `Int<W>`. */
 interface Written {
   /** As a summand. */
@@ -69,10 +76,9 @@ function genericStrides(
   [shape, stride]: readonly Expr[],
   { pitch, pad }: Padding,
 ): { readonly strides: string[]; readonly pitch: Written } | undefined {
-  const [extents, steps] = [writtenModes(program, shape), leaves(layout.stride).map(Number)];
-  const [column, row, stage] = [...steps.keys()].sort((a, b) => steps[a] - steps[b]);
-  if (extents?.length !== steps.length || steps.length > 3 || steps[column] !== 1 || steps[row] !== pitch)
-    return undefined;
+  const [extents, modes] = [writtenModes(program, shape), modesOf(layout, pitch)];
+  if (!modes || extents?.length !== leaves(layout.stride).length) return undefined;
+  const { column, row, stage } = modes;
   const isCompact = !stride || /\bLayout(Left|Right)\b/.test(program.source.textOf(stride.span));
   const given = isCompact ? undefined : writtenModes(program, stride);
   const length = given?.[row] ?? extents[column];
@@ -85,7 +91,7 @@ function genericStrides(
   }
   const padded = `${length.text} + ${pad}`;
   const rows = /^\w+$/.test(extents[row].text) ? extents[row].text : `(${extents[row].text})`;
-  const strides = steps.map((_, mode) =>
+  const strides = extents.map((_, mode) =>
     mode === column ? '_1' : `Int<${mode === row ? padded : `${rows} * (${padded})`}>`,
   );
   return { strides, pitch: length };

@@ -6,8 +6,9 @@ import { storageOf, viewsOf } from './dynamic.ts';
 import { isElsewhere, isInUnion, pointsPast } from './elsewhere.ts';
 import { requireAllRead } from './hidden.ts';
 import { KEEPS_SWIZZLE } from './layout-site.ts';
-import { isExtern, isShared } from './names.ts';
+import { isExtern } from './names.ts';
 import { sinksOf } from './pointer.ts';
+import { flowOfSize } from './size-flow.ts';
 import { type NodeOf, calleeName } from './source.ts';
 import { type Program, refuse } from './subject.ts';
 import { type Root, type Roots, overlap } from './tensor-roots.ts';
@@ -17,9 +18,8 @@ import { type Root, type Roots, overlap } from './tensor-roots.ts';
  * - `tensor`: a tensor that has it.
  * - `neighbour`: a tensor with another layout, which the run shows to use the same memory at another time.
  * - `memory`: an address of that memory, with no layout. `overlaid` is one inside another member of a union.
- * - `extent`: a number that is made of the layout's cosize, where that changes.
  */
-type Held = 'layout' | 'tensor' | 'neighbour' | 'memory' | 'overlaid' | 'extent';
+type Held = 'layout' | 'tensor' | 'neighbour' | 'memory' | 'overlaid';
 
 /** What the uses of some tensors ask of a new layout. */
 export interface Demands {
@@ -100,7 +100,6 @@ class TensorFlow {
       const parent = this.program.source.parentOf(node);
       if (!parent) continue;
       if (held === 'layout') this.layoutIn(node, parent);
-      else if (held === 'extent') this.extentIn(node, parent);
       else if (held === 'memory' || held === 'overlaid') this.memoryIn(node, parent, held);
       else this.tensorIn(node, parent, held);
     }
@@ -131,7 +130,7 @@ class TensorFlow {
     }
     const call = this.callOf(node, parent);
     const name = call ? calleeName(call) : 'name' in parent ? (parent.name ?? '') : '';
-    if (this.isPadded && name.startsWith('cosize')) return this.add([call ?? parent], 'extent');
+    if (this.isPadded && name.startsWith('cosize')) return this.measures(call ?? parent);
     if (IGNORES_STRIDES.test(name) || (parent.kind === 'name' && name === 'Tensor')) return;
     if (call && name === 'make_tensor') return this.laysOut(call);
     if (call && name.startsWith('make_tma_')) return void (this.demands.descriptor ??= call);
@@ -146,26 +145,10 @@ class TensorFlow {
     );
   }
 
-  /** The cosize may size an allocation, or say where the next part of one starts. */
-  private extentIn(node: Node, parent: Node): void {
-    const { program } = this;
-    const name = parent.kind === 'call' ? calleeName(parent) : 'name' in parent ? (parent.name ?? '') : '';
-    const isSize =
-      parent.kind === 'array' ||
-      (parent.kind === 'launch' && parent.config[2] === node) ||
-      (parent.kind === 'name' && /^(array(_aligned)?|Array(Engine)?)$/.test(name)) ||
-      (parent.kind === 'call' && name === 'cudaFuncSetAttribute');
-    const start = parent.kind === 'index' ? parent.object : parent.kind === 'binary' ? parent.left : undefined;
-    const isOffset =
-      start &&
-      start !== node &&
-      [...program.names.ingredientsOf(start)].some((part) => program.names.meaningsOf(part).some(isShared));
-    this.demands.isMeasured ||= isSize;
-    if (isSize || isOffset || name.startsWith('print')) return;
-    const isComputed =
-      ['binary', 'conditional', 'cast'].includes(parent.kind) || /^(max|min|round_up|value|int|size_t)$/.test(name);
-    const next = isComputed ? [parent] : carriersOf(program, node);
-    this.add(next ?? this.lose(parent, 'uses the cosize of the layout, which would change'), 'extent');
+  private measures(cosize: Node): void {
+    const { isAllocated, stray } = flowOfSize(this.program, cosize);
+    if (stray) this.lose(stray, 'uses the cosize of the layout, which would change');
+    this.demands.isMeasured ||= isAllocated;
   }
 
   private laysOut(call: NodeOf<'call'>): void {

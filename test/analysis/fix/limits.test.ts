@@ -32,6 +32,13 @@ describe('a block whose size is an input', () => {
     expect(printedBy(fixed.text, { args: ['64'] })).toBe(printedBy(text, { args: ['64'] }));
   });
 
+  it('may be assigned field by field', () => {
+    const text = (more: string): string =>
+      withArgument(program(ROWS, { launch: '1, block' })).replace('kernel<<<', `dim3 block; block.x = 32; ${more} $&`);
+    expect(fixSource(text('')).text).toContain('s[32][33]');
+    expect(fixSource(text('if (n == 64) block.x = 64;')).text).not.toContain('s[32][33]');
+  });
+
   it('gets wider rows where the launch settles it', () => {
     expect(fixSource(program(FLAT)).text).toContain('s[2 * 33 + t]');
   });
@@ -49,6 +56,14 @@ describe('padding', () => {
   it('goes into dynamic memory that no input can', () => {
     const launch = '1, n > 64 ? 64 : 32, (n > 64 ? 64 : 32) * 128';
     expect(fixSource(withArgument(program(DYNAMIC, { launch }))).applied).toMatchObject([{ kind: 'padding' }]);
+  });
+
+  it('stays out of a struct whose size the host uses for more than a launch', () => {
+    const text = withArgument(
+      program(`__shared__ Tile m;\n${rows('m.s[R][C]')}`, { above: 'struct Tile { float s[32][32]; };' }),
+    );
+    expect(fixSource(text).applied).toMatchObject([{ kind: 'padding' }]);
+    expect(fixSource(text.replace('kernel<<<', 'if (n == 3) printf("%zu", sizeof(Tile)); $&')).applied).toEqual([]);
   });
 
   it('leaves a program that builds at the largest value of a macro', () => {

@@ -25,6 +25,11 @@ test.each([
     'padding',
     '(32, 32), stride=(1, 33))',
   ],
+  [
+    `n = 32\ns = ${ALLOCATE}(cutlass.Float32, cute.make_ordered_layout((32, n), order=(1, 0)))`,
+    'padding',
+    'cute.make_layout((32, n), stride=(n + 1, 1))',
+  ],
   [`s = ${ALLOCATE}(cutlass.Float32, (32, 32))`, 'swizzle', swizzled('cute.make_layout((32, 32))')],
   [`s = ${ALLOCATE}(cutlass.Float32, ${swizzled(ROWS).replace('5, 0, 5', '1, 0, 5')})`, 'swizzle', swizzled(ROWS)],
 ])('%s takes a %s', (making, kind, written) => {
@@ -79,8 +84,15 @@ test.each([
 test.each([
   ['if cute.arch.block_idx()[0] == 1:\n    y = s[3, tidx + 5]', 'past the end of a row'],
   ['y = s[3, tidx + cute.arch.block_idx()[0]]', 'past the end of a row'],
-  ['n = cute.cosize(s.layout)\nif cute.arch.block_idx()[0] == 1:\n    y = x + n', 'uses the cosize'],
+  ['n = cute.cosize(s.layout)\nif cute.arch.block_idx()[0] == 1:\n    cute.printf("%d", n)', 'uses the cosize'],
 ])('rows are not padded beside %s', (more, why) => {
   const [{ candidates }] = inspectNow(transpose(`s = ${ALLOCATE}(cutlass.Float32, ${ROWS})`, more)).fixes();
   expect(candidates.find(({ kind }) => kind === 'padding').whyNoEdit).toContain(why);
+});
+
+test('a swizzle is guarded where the sizes come from the command line', () => {
+  const kernel = transpose(`s = ${ALLOCATE}(cutlass.Float32, cute.make_layout((N, N), stride=(N, 1)))`);
+  const text = `import sys\nN = int(sys.argv[1]) if len(sys.argv) > 1 else 32\n${kernel}`;
+  const [{ candidates }] = inspectNow(text).fixes();
+  expect(applyEdits(text, candidates.find(({ kind }) => kind === 'swizzle').edits)).toMatch(/5 if .* % 32 == 0 else 0/);
 });

@@ -1,5 +1,6 @@
 import type { Expr, FunctionDecl, Loop } from '../../languages/cpp/syntax/ast.ts';
-import { type Node, bareType, perNode, walk } from '../../languages/cpp/syntax/walk.ts';
+import { type Node, bareType, perNode, plainName, walk } from '../../languages/cpp/syntax/walk.ts';
+import { volume } from '../../machine/block.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import { encloses } from '../../machine/span.ts';
 import type { Launch } from '../../machine/trace.ts';
@@ -73,7 +74,9 @@ export class Bounds {
       case 'binary': {
         const left = this.value(node.left);
         const isStage = this.open.stages && node.op === '%' && left[0] === -Infinity;
-        return combine(node.op, isStage ? NATURAL : left, this.value(node.right));
+        const [low, high] = combine(node.op, isStage ? NATURAL : left, this.value(node.right));
+        const threads = this.launch && isThreadRank(node) ? blocksIn(this.program)(this.launch).most : Infinity;
+        return [low, Math.min(high, threads - 1)];
       }
       case 'unary':
         if (node.op === '-' || node.op === '~')
@@ -267,13 +270,26 @@ export class Bounds {
   }
 }
 
+/** Whether it is `threadIdx.y * blockDim.x + threadIdx.x`, in any order, which is less than the block's size. */
+function isThreadRank(node: Expr): boolean {
+  const spelled = (part: Expr, depth: number): string => {
+    if (part.kind === 'member') return `${plainName(part.object)}.${part.name}`;
+    if (part.kind !== 'binary' || depth === 0) return '';
+    return [part.left, part.right]
+      .map((side) => spelled(side, depth - 1))
+      .sort()
+      .join(part.op);
+  };
+  return spelled(node, 2) === 'blockDim.x*threadIdx.y+threadIdx.x';
+}
+
 function clipped([low, high]: Interval, most: number): Interval {
   return [Math.max(1, Math.min(low, most)), Math.min(high, most)];
 }
 
 /** The extents that a block may have in this instance of the kernel: at any of its launches, and with any input. */
 const blocksIn = perNode((program: Program) =>
-  perNode((launch: Launch): Readonly<Record<'likely' | 'sure', readonly Interval[]>> => {
+  perNode((launch: Launch): Readonly<Record<'likely' | 'sure', readonly Interval[]>> & { readonly most: number } => {
     const kernels = program.names.functionsNamed(launch.kernel).filter(isKernel);
     const ran = launch.blockDim.map((extent): Interval => [extent, extent]);
     const host = new Bounds(program, undefined);
@@ -307,9 +323,9 @@ const blocksIn = perNode((program: Program) =>
     const limits = kernels.map(({ launchBounds: [most] = [] }) =>
       most ? new Bounds(program, launch).of(most)[1] : Infinity,
     );
-    const most = Math.min(LIMITS.threadsPerBlock, Math.max(...limits, ...launch.blockDim));
+    const most = Math.min(LIMITS.threadsPerBlock, Math.max(...limits, volume(launch.blockDim)));
     const likely = ran.map((_, axis) => clipped(hull(...shapes.map((shape) => shape[axis])), most));
-    return { likely, sure: isShown && (isWritten || !isAssumed) ? likely : ran.map(() => [1, most]) };
+    return { most, likely, sure: isShown && (isWritten || !isAssumed) ? likely : ran.map(() => [1, most]) };
   }),
 );
 

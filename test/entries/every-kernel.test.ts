@@ -235,6 +235,9 @@ describe('what another run may launch', () => {
     ['k<<<1, 32>>>(argc > 1 ? atoi(argv[1]) : 1);', /arguments of `k` may depend on the program's arguments/],
     ['int most = argc; for (int n = 1; n <= most; n *= 2) k<<<1, 32>>>(n);', /the program's arguments/],
     ['if (argc > 1) width = atoi(argv[1]); k<<<1, width>>>(1);', /block of `k` may depend on the program's/],
+    ['for (int n : {1, 32}) { k<<<1, 32>>>(n); if (argc < 2) break; }', /the program's arguments/],
+    ['int n = 1; if (argc > 1) std::istringstream(argv[1]) >> n; k<<<1, 32>>>(n);', /the program's arguments/],
+    ['cudaLaunchConfig_t c = {}; c.gridDim = 1; c.blockDim = 32 * argc; cudaLaunchKernelEx(&c, k, 1);', /block of `k`/],
     ['k<<<1, 32>>>(stride());', /the environment/],
     ['k<<<1, 32>>>(p.major >= 9 ? 32 : 1);', /the GPU, which is taken to be sm_80/],
     ['try { k<<<1, 32>>>(1); } catch (...) { k<<<1, 32>>>(32); }', /no run got to this launch/],
@@ -260,6 +263,7 @@ describe('what another run may launch', () => {
 });
 
 test.each([
+  ['a word', '__global__ void k() {}\nvoid f(std::string mode) { assert(mode == "sum"); k<<<1, 32>>>(); }'],
   [
     'a divisor',
     '__global__ void k(int n, int groups) { __shared__ float s[256]; s[threadIdx.x % (n / groups / 1024)] = 1; }',
@@ -269,5 +273,17 @@ test.each([
     'template <int BM, int BN, int TM> __global__ void k() { static_assert(BM * BN / TM == 192); static_assert(BN % 24 == 0); }',
   ],
 ])('guesses are solved for %s', (_what, text) => {
-  expect(report(text).diagnostics.filter(({ message }) => /zero|assertion/.test(message))).toEqual([]);
+  expect(report(text).diagnostics.filter(({ message }) => /zero|assert/.test(message))).toEqual([]);
+});
+
+test('a statement that needs the macro of a missing header is a gap, and no error', () => {
+  const result = report(
+    `${PLAIN}int main() { b<<<1, 1>>>(); a<<<1, 1>>>(); FOR_EACH_TYPE(x, "name", int n = 1; f(n);) }`,
+  );
+  expect([messages(result.diagnostics, 'error'), result.verdict]).toEqual([[], 'incomplete']);
+});
+
+test('template arguments come from a table of kernels in another file', () => {
+  const files = { 'table.cu': '#include "k.cuh"\nvoid (*kernels[])() = {&k<3>, &k<5>};' };
+  expect(launched(STRIDED, { file: 'k.cuh', files })).toEqual(['k<3> 256x1', 'k<5> 256x1']);
 });

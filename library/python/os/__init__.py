@@ -10,6 +10,10 @@ class _Environment(dict):
         others = (str(int(default) + 1), str(2 * int(default) + 2)) if is_number else ()
         return _setting('environment', name, default, others, False)
 
+    def setdefault(self, name, default):
+        self[name] = self.get(name, default)
+        return self[name]
+
     def __contains__(self, name):
         return self.get(name) is not None
 

@@ -2,13 +2,12 @@ import { type Guess, isHarmless } from '../../machine/guess.ts';
 import type { Dim3, Input } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Launch } from '../../machine/trace.ts';
-import type { TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
-import { perNode } from '../../languages/cpp/syntax/walk.ts';
 import type { Attempt, FoundLaunch } from './attempt.ts';
 import { type Sources, hasFixedBlock, sourcesOf } from './launch-inputs.ts';
 import type { Surveyor } from './survey.ts';
 
-const isNumber = ({ isConstant, text }: Guess): boolean => !isConstant && /^(-?\d+|true|false)$/.test(text);
+/** A word that the host compares counts as one: like a flag, it reaches a kernel only through what the host makes of it. */
+const isNumber = ({ isConstant, text }: Guess): boolean => !isConstant && /^(-?\d+|true|false|".*")$/.test(text);
 
 /** The guessed numbers that an extent of the block equals, or equals a result of. */
 function suspects({ comparisons }: Attempt, blockDim: Dim3): Guess[] {
@@ -39,11 +38,6 @@ export function* fixedBlocks(tried: Attempt, surveyor: Surveyor): Run<Set<string
 
 /** The parameter that an input is, or is a part of. */
 const rootOf = (name: string): string => /^\w*/.exec(name)?.[0] ?? '';
-
-/** The host may also hand numbers to a kernel through its symbols. */
-const setsSymbols = perNode(({ sources }: TranslationUnit): boolean =>
-  [...sources.values()].some((text) => /ToSymbol|__managed__|GetSymbolAddress/.test(text)),
-);
 
 /** Tells the inputs that may be behind a part of a launch. One that is no parameter of the first function may be behind any. */
 function mayBeBehind(
@@ -81,7 +75,7 @@ export function guessesBehind(
   const numbers = guessed.filter((guess) =>
     isNumber(guess) ? !ofBlock.includes(guess) : !!plan.mustLaunch && isType(guess.text),
   );
-  const sources = call && !setsSymbols(cx.unit) ? sourcesOf(cx.unit, call.sites, 'arguments') : {};
+  const sources = call ? sourcesOf(cx.unit, call.sites, 'arguments') : {};
   const passed = numbers.filter((guess) => mayBeBehind(tried, sources)(guess) || launch.names?.includes(guess.name));
   // A scale, an element type or a rank seldom decides an address, so it is named only if nothing else is left to name.
   const sizes = passed.filter(({ name, text, isFloat }) => !isFloat && !isType(text) && !name.endsWith('.dim()'));

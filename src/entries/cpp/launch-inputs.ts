@@ -51,6 +51,8 @@ interface Body {
   readonly decl: FunctionDecl;
   readonly writes: ReadonlyMap<string, readonly Write[]>;
   readonly calls: ReadonlyMap<Span, Place & { readonly node: Call | Launch }>;
+  /** Each `break`, `continue` and `return`. */
+  readonly exits: readonly Place[];
 }
 
 function rootOf(expr: Expr): string | undefined {
@@ -131,9 +133,17 @@ class Declarations {
     return [...call.args.filter(isOutput), ...(call.callee.kind === 'member' ? [call.callee.object] : [])];
   }
 
+  /** A stream, or a method of a class that the text lacks, may fill in any variable of a statement that is made for its effect. */
+  private readInto(value: Expr): readonly Expr[] {
+    if (value.kind === 'binary' && value.op === '>>') return [value.right, ...this.readInto(value.left)];
+    const isForeign = value.kind === 'call' && value.callee.kind === 'member' && !this.named.has(value.callee.name);
+    return isForeign ? value.args : [];
+  }
+
   private read(decl: FunctionDecl): Body {
     const writes = new Map<string, Write[]>();
     const calls = new Map<Span, Place & { node: Call | Launch }>();
+    const exits: Place[] = [];
     let order = 0;
     const visit = (code: unknown, arms: readonly Arm[]): void => {
       const write = (name: string | undefined, from: Write['from'], isWhole: boolean): void =>
@@ -155,6 +165,11 @@ class Declarations {
         if (node.kind === 'variable') write(node.name, node.init?.args ?? [], true);
         if (node.kind === 'bindings') for (const { name } of node.names) write(name, [node.init], true);
         if (node.kind === 'assign') write(rootOf(node.target), [node.value], !node.op && node.target.kind === 'name');
+        if (node.kind === 'assign' && node.target.kind === 'member' && node.target.name === 'blockDim')
+          write(`${rootOf(node.target)}.blockDim`, [node.value], !node.op);
+        if (node.kind === 'expression')
+          for (const target of this.readInto(node.value)) write(plainName(target), [node.value], false);
+        if (node.kind === 'break' || node.kind === 'continue' || node.kind === 'return') exits.push({ arms, order });
         if (node.kind === 'increment') write(rootOf(node.operand), [], false);
         if (node.kind === 'lambda') for (const { name } of node.fn.params) write(name, undefined, false);
         if (node.kind === 'call' || node.kind === 'launch') calls.set(node.span, { node, arms, order: order++ });
@@ -163,7 +178,7 @@ class Declarations {
       });
     };
     visit(decl.body, []);
-    return { decl, writes, calls };
+    return { decl, writes, calls, exits };
   }
 }
 
@@ -211,6 +226,19 @@ class Tracer {
       if (node.kind === 'member' && INVARIANT.test(node.name)) return false;
       return node.kind !== 'decltype' && node.kind !== 'sizeof';
     });
+  }
+
+  /** In a loop, the conditions that a launch depends on decide which values it is given. */
+  followRounds(depth: number): void {
+    const body = this.declarations.bodyAround(this.sites[depth]);
+    const call = body?.calls.get(this.sites[depth]);
+    const loop = call?.arms.find(isLoop);
+    if (!body || !call || !loop) return;
+    for (const place of [call, ...body.exits]) {
+      const first = place.arms.findIndex((arm) => isSameArm(arm, loop));
+      for (const arm of first < 0 ? [] : place.arms.slice(first))
+        if (!isLoop(arm)) this.follow(arm.condition, body, place, depth);
+    }
   }
 
   private lose(): void {
@@ -276,9 +304,17 @@ class Tracer {
   }
 }
 
+/** The host may also hand numbers to a kernel through its symbols. */
+const setsSymbols = perNode(({ sources }: TranslationUnit): boolean =>
+  [...sources.values()].some((text) => /ToSymbol|__managed__|GetSymbolAddress/.test(text)),
+);
+
 /** The grid, the block and then the arguments. */
 function partsOf(node: Call | Launch): readonly Expr[] | undefined {
   if (node.kind === 'launch') return [...node.config.slice(0, 2), ...node.args];
+  const config = calleeName(node) === 'cudaLaunchKernelEx' && node.args[0];
+  if (config)
+    return [config, { kind: 'name', name: `${rootOf(config)}.blockDim`, span: node.span }, ...node.args.slice(2)];
   return /^cudaLaunch(Cooperative)?Kernel$/.test(calleeName(node) ?? '') ? node.args.slice(1, 4) : undefined;
 }
 
@@ -289,9 +325,13 @@ export function sourcesOf(unit: TranslationUnit, sites: readonly Span[], part: '
   const body = declarations.bodyAround(site);
   const launch = body?.calls.get(site);
   const parts = launch && partsOf(launch.node);
-  if (!body || !launch || !parts) return { isChosen: false, surroundings: [] };
+  const block = plainName(parts?.[1]);
+  if (!body || !launch || !parts || (block?.includes('.') && !body.writes.has(block)))
+    return { isChosen: false, surroundings: [] };
+  if (part === 'arguments' && setsSymbols(unit)) return { isChosen: false, surroundings: [] };
   const tracer = new Tracer(declarations, sites);
   tracer.follow(part === 'block' ? parts[1] : parts.toSpliced(1, 1), body, launch, sites.length - 1);
+  if (part === 'arguments') for (const depth of sites.keys()) tracer.followRounds(depth);
   const { isLost, names, isChosen, surroundings, readsVariables } = tracer;
   return { names: isLost ? undefined : names, isChosen, surroundings: [...surroundings], readsVariables };
 }

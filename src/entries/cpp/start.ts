@@ -10,7 +10,7 @@ import { kernelCall } from '../../languages/cpp/compile/kernel-call.ts';
 import { declaredCluster, runKernel } from '../../languages/cpp/compile/launch.ts';
 import { elementOf } from '../../languages/cpp/compile/tensor-argument.ts';
 import type { FunctionDecl, Param, Statement, TemplateParam } from '../../languages/cpp/syntax/ast.ts';
-import { bareType, mentionedNames, plainName } from '../../languages/cpp/syntax/walk.ts';
+import { bareType, mentionedNames, plainName, walk } from '../../languages/cpp/syntax/walk.ts';
 import { Deduction } from '../../languages/cpp/types/deduction.ts';
 import { makeComplete } from '../../languages/cpp/types/record.ts';
 import { Pack, type Scope, Template } from '../../languages/cpp/types/scope.ts';
@@ -88,6 +88,19 @@ function supplied(cx: Context, { name, decl, args = [], instantiation }: ChosenE
   return deduction;
 }
 
+/** The string literals that a parameter is compared with, as they are written. */
+function wordsComparedWith(decl: FunctionDecl, name: string): string[] {
+  const words = new Set<string>();
+  walk(decl, (node) => {
+    const isEquality = node.kind === 'binary' && (node.op === '==' || node.op === '!=');
+    const isCall = node.kind === 'call' && node.callee.kind === 'name' && node.callee.name === 'strcmp';
+    const sides = isEquality ? [node.left, node.right] : isCall ? node.args : [];
+    for (const side of sides.some((each) => plainName(each) === name) ? sides : [])
+      if (side.kind === 'string') words.add(JSON.stringify(side.value));
+  });
+  return [...words];
+}
+
 function assumeArguments(
   cx: Context,
   decl: FunctionDecl,
@@ -135,6 +148,8 @@ function assumeArguments(
       const text = value.type === BOOL ? String(value.data !== 0) : String(value.data);
       return [inputs.value(name, 'parameter', text, scope)];
     }
+    const words = wordsComparedWith(decl, name);
+    if (words.length > 0) return [inputs.value(name, 'parameter', words[0], scope, { others: words })];
     const type: Type = isDeduced(cx, param.type, scope)
       ? new Unknown('its type is deduced')
       : evaluateType(cx, param.type, scope);

@@ -47,8 +47,17 @@ export class CallGraph extends NameGraph<Statement> {
     return found;
   });
 
-  /** Whether a function may launch, and nothing in the file names it. */
-  isRoot(name: string): boolean {
-    return this.leadsToKernel(name) && !namesIn(this.program).has(name);
+  isNamed(name: string): boolean {
+    return namesIn(this.program).has(name);
+  }
+
+  /** The `except` arms that may launch. */
+  get handlers(): (readonly Statement[])[] {
+    const arms: (readonly Statement[])[] = [];
+    walk<Statement>(
+      this.program,
+      (node) => void (node.kind === 'try' && arms.push(...node.handlers.map(({ body }) => body))),
+    );
+    return arms.filter(this.mayLaunch);
   }
 }

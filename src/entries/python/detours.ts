@@ -19,9 +19,21 @@ export function detoursFor(graph: CallGraph): Detours {
   };
 }
 
+const REASON =
+  'this code may launch a kernel in another way, and did not run with these inputs. Give inputs that lead here';
+
+/** An `except` arm may run on a GPU for errors that no run here has. */
+export function unusedHandlers(
+  graph: CallGraph,
+  hasLaunchedFrom: (first: number, last: number) => boolean,
+): Assumption[] {
+  return graph.handlers.flatMap((arm) => {
+    const { file, line } = arm[0].span;
+    return hasLaunchedFrom(line, arm[arm.length - 1].span.endLine) ? [] : { file, line, reason: REASON };
+  });
+}
+
 /** A detour that failed, or that was left out, leaves the verdict open. */
 export function failedDetours({ tried }: Detours): Assumption[] {
-  const reason =
-    'this code may launch a kernel in another way, and did not run with these inputs. Give inputs that lead here';
-  return [...tried].flatMap(([{ file, line }, hasRun]) => (hasRun ? [] : { file, line, reason }));
+  return [...tried].flatMap(([{ file, line }, hasRun]) => (hasRun ? [] : { file, line, reason: REASON }));
 }

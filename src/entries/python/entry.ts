@@ -29,8 +29,8 @@ export const lastName = (node: Expr | undefined): string =>
 
 const COMPILES = /\bcompile(\[.*\])?\(/;
 
-/** The functions of the top level, the methods that are jit functions or compile one, and the kernels inside any of those. */
-export function entryPoints({ body }: Program, text: string): EntryPoint[] {
+/** The functions of the top level, the methods that are jit functions or compile one, and the kernels inside any of those. `takesMethods` adds the other methods. */
+export function entryPoints({ body }: Program, text: string, takesMethods = false): EntryPoint[] {
   const lines = text.split(/\r\n?|\n/);
   const found: EntryPoint[] = [];
   function visit(node: Statement, owner?: string, outer?: EntryPoint): void {
@@ -63,7 +63,8 @@ export function entryPoints({ body }: Program, text: string): EntryPoint[] {
       text: own,
       outer,
     };
-    if (outer ? kind === 'kernel' : owner === undefined || decoration || COMPILES.test(own)) found.push(entry);
+    if (outer ? kind === 'kernel' : owner === undefined || takesMethods || decoration || COMPILES.test(own))
+      found.push(entry);
     if (own.includes('def ', own.indexOf('\n')))
       for (const inner of definition.body) visit(inner, undefined, outer ?? entry);
   }

@@ -5,8 +5,8 @@ import type { Run } from '../../machine/signals.ts';
 import type { Span } from '../../machine/span.ts';
 import type { Assumption } from '../../machine/trace.ts';
 import { VARIANTS } from './assumption.ts';
-import { failedDetours } from './detours.ts';
-import { type EntryPoint, callersOf, defaultEntry, routesTo } from './entry.ts';
+import { failedDetours, unusedHandlers } from './detours.ts';
+import { type EntryPoint, callersOf, defaultEntry, entryPoints, lastLine, routesTo } from './entry.ts';
 import { callersElsewhere, subclassesElsewhere } from './neighbour.ts';
 import { Search } from './search.ts';
 import { type Choice, Session, type Source, type Start } from './session.ts';
@@ -32,6 +32,9 @@ function* runTopLevel(source: Source, isMain: boolean): Run<{ session: Session; 
   }
   return best;
 }
+
+const needsGuesses = ({ isTest, takes, definition }: EntryPoint): boolean =>
+  !isTest && definition.params.slice(takes ? 1 : 0).some(({ fallback }) => !fallback);
 
 /** The runs of one file, which all end up in one trace. */
 class Runs {
@@ -133,17 +136,33 @@ class Runs {
     this.assumptions.push({ file: this.source.file, line, reason });
   }
 
-  /** So may a function that nothing calls, such as a test. One that needs guesses adds little to launches that rest on some. */
+  private readonly isUnused = (entry: EntryPoint): boolean =>
+    !this.session.hasStarted(entry) && !this.session.hasLaunchedFrom(entry.line, lastLine(entry.definition));
+
+  /** The host functions that may launch and have not. One that the file names counts only if its callers give it nothing. */
+  get roots(): EntryPoint[] {
+    const { program, text, graph, entries } = this.source;
+    return entryPoints(program, text, true)
+      .map((entry) => entries.find(({ definition }) => definition === entry.definition) ?? entry)
+      .filter((entry) => {
+        const { outer, kind, decoration, owner, definition } = entry;
+        if (outer || kind !== 'function' || (owner && (decoration || definition.name.startsWith('__')))) return false;
+        return (
+          !(graph.isNamed(definition.name) && needsGuesses(entry)) &&
+          graph.mayLaunch(definition.body) &&
+          this.isUnused(entry)
+        );
+      });
+  }
+
+  /** So may a function that nothing has called, such as a test. One that needs guesses adds little to launches that rest on some. */
   *enterRoots(): Run<void> {
-    const { session, source } = this;
+    const { session } = this;
     const { launches } = session.cx.m.trace;
     let steps = 0;
-    for (const entry of source.entries) {
-      const { outer, owner, kind, definition } = entry;
-      if (outer || owner || kind !== 'function' || session.hasStarted(entry) || !source.graph.isRoot(entry.name))
-        continue;
-      const needsGuesses = !entry.isTest && definition.params.some(({ fallback }) => !fallback);
-      if (needsGuesses && launches.some(({ guesses }) => guesses?.length)) continue;
+    for (const entry of this.roots) {
+      if (!this.isUnused(entry)) continue;
+      if (needsGuesses(entry) && launches.some(({ guesses }) => guesses?.length)) continue;
       if (steps >= MOST_STEPS_OF_ROOTS || this.tried.has(entry)) {
         this.leaveOut(entry, this.tried.has(entry) ? 'it refuses the assumed inputs' : 'the limit of work was reached');
         continue;
@@ -165,7 +184,11 @@ class Runs {
     if (launches.length === 0 || !mayShare) return;
     if (detours) yield* this.enterRoots();
     if (session.errors.length === 0) assumptions.push(...(yield* varySettings(session)));
-    if (detours) assumptions.push(...failedDetours(detours));
+    if (detours)
+      assumptions.push(
+        ...failedDetours(detours),
+        ...unusedHandlers(this.source.graph, (first, last) => session.hasLaunchedFrom(first, last)),
+      );
     for (const launch of launches) {
       const own = assumptions.filter(({ affects }) => affects !== undefined || launch.index === 0);
       launch.assumptions = [...(launch.assumptions ?? []), ...own];
@@ -225,8 +248,7 @@ export function* runAll(source: Source): Run<Runs> {
     if (hasAllInView(options, trace.launches)) trace.isPartial = true;
     else yield* goal.kind === 'kernel' ? runs.reach(goal) : runs.enter(goal);
   }
-  if (hasAllInView(options, trace.launches))
-    trace.isPartial ||= session.cx.settings.size > 0 || entries.some(({ name }) => source.graph.isRoot(name));
+  if (hasAllInView(options, trace.launches)) trace.isPartial ||= session.cx.settings.size > 0 || runs.roots.length > 0;
   else if (mode === 'inspect') yield* runs.finish();
   return runs;
 }

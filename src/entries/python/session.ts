@@ -123,7 +123,7 @@ export class Session {
   }
 
   hasStarted(entry: EntryPoint): boolean {
-    return this.starts.some((each) => each.entry === entry);
+    return this.starts.some((each) => each.entry?.definition === entry.definition);
   }
 
   get errors(): Diagnostic[] {
@@ -148,9 +148,16 @@ export class Session {
   /** Whether the kernel was launched, or the launcher has launched one. */
   hasReached(entry: EntryPoint): boolean {
     if (entry.kind === 'kernel') return this.launchesOf(entry).length > 0;
-    const isInside = ({ file, line }: Span): boolean =>
-      file === this.source.file && line >= entry.line && line <= lastLine(entry.definition);
-    return [...this.cx.launchSites].some(isInside);
+    return this.isAnyWithin(this.cx.launchSites, entry.line, lastLine(entry.definition));
+  }
+
+  /** Whether a launch was made in these lines, or through a call in them. */
+  hasLaunchedFrom(first: number, last: number): boolean {
+    return [this.cx.launchSites, this.cx.launchCalls].some((places) => this.isAnyWithin(places, first, last));
+  }
+
+  private isAnyWithin(places: ReadonlySet<Span>, first: number, last: number): boolean {
+    return [...places].some(({ file, line }) => file === this.source.file && line >= first && line <= last);
   }
 
   *runTopLevel(choice: Choice, isMain: boolean): Run<void> {
@@ -244,9 +251,16 @@ export class Session {
     const { assuming } = inputs;
     const undos = [
       checkpoint(m),
-      ...[this.inputs, this.starts, cx.settings, cx.launched, cx.launchSites, cx.kernels, cx.detours?.tried ?? []].map(
-        growthOf,
-      ),
+      ...[
+        this.inputs,
+        this.starts,
+        cx.settings,
+        cx.launched,
+        cx.launchSites,
+        cx.launchCalls,
+        cx.kernels,
+        cx.detours?.tried ?? [],
+      ].map(growthOf),
     ];
     const mark = m.undoLog.begin();
     Object.assign(cx, { isTrial: true, suspects: { operands: [], unequal: [], missed: [] } });

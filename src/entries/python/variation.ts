@@ -11,7 +11,8 @@ import type { Session } from './session.ts';
 // The program is run again with its settings changed. Where it lists a setting's values, as for a flag or for `choices`, each
 // is a real run, and its launches stay. A number has too many, so a few are tried, only to learn whether the counts rest on it.
 
-const MOST = { runs: 64, steps: 60_000, reversals: 4 };
+/** If not all runs fit, the verdict stays open whatever they show, and so they get only `stepsOfPart`. */
+const MOST = { runs: 64, steps: 20_000, stepsOfPart: 4_000, reversals: 4 };
 
 /** Each way in which a launch uses shared memory in any block, apart from a shift of all its threads by whole words. */
 function* patternsOf({ inspected, block }: Launch): Run<string[]> {
@@ -57,8 +58,16 @@ class Variation {
   /** What a run is expected to take. */
   private readonly cost: number;
 
-  constructor(private readonly session: Session) {
+  private readonly mostSteps: number;
+
+  constructor(
+    private readonly session: Session,
+    settings: readonly Setting[],
+  ) {
+    const combinations = settings.reduce((product, { choices = [] }) => product * (1 + choices.length), 1);
+    const runs = combinations * (1 + settings.flatMap(({ samples }) => samples).length) - 1;
     this.cost = session.steps;
+    this.mostSteps = runs * this.cost <= MOST.steps ? MOST.steps : MOST.stepsOfPart;
   }
 
   private leaveOpen(setting: Setting, affects?: Assumption['affects']): void {
@@ -66,7 +75,7 @@ class Variation {
   }
 
   private get isSpent(): boolean {
-    return this.spent.runs >= MOST.runs || this.spent.steps + this.cost > MOST.steps;
+    return this.spent.runs >= MOST.runs || this.spent.steps + this.cost > this.mostSteps;
   }
 
   private *run(changed: Guesses): Run<Variant> {
@@ -131,7 +140,7 @@ class Variation {
       if (launches?.length) this.leaveOpen(setting, 'arguments');
       isAccepted ||= launches !== undefined;
       for (const { guesses } of comparisons.proposals())
-        if (texts.size < samples.length + MOST.reversals && Number(guesses[name]) !== 0) texts.add(guesses[name]);
+        if (texts.size < samples.length + MOST.reversals && !/^0$|-/.test(guesses[name])) texts.add(guesses[name]);
     }
     if (!isAccepted) this.leaveOpen(setting);
   }
@@ -148,12 +157,15 @@ class Variation {
 /** Adds the launches that other settings lead to, and gives what the counts still take for granted. */
 export function* varySettings(session: Session): Run<Assumption[]> {
   const { cx } = session;
-  const variation = new Variation(session);
-  yield* variation.choose(openAmong(session, [...cx.settings.values()]));
+  const read = openAmong(session, [...cx.settings.values()]);
+  const variation = new Variation(session, read);
+  yield* variation.choose(read);
   for (const { changed, settings } of variation.bases)
     for (const setting of settings.filter(({ choices }) => !choices)) yield* variation.sample(setting, changed);
   const groups = new Map<string, { settings: Setting[]; affects: Assumption['affects'] }>();
-  for (const { setting, affects } of variation.open.values()) {
+  // A flag seldom shapes a kernel, so flags are named last.
+  const isFlag = ({ setting }: { setting: Setting }): number => Number(/^(True|False)$/.test(setting.text));
+  for (const { setting, affects } of [...variation.open.values()].sort((a, b) => isFlag(a) - isFlag(b))) {
     const key = [setting.surrounding, affects].join();
     groups.set(key, { settings: [...(groups.get(key)?.settings ?? []), setting], affects });
   }

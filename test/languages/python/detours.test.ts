@@ -70,6 +70,9 @@ test.each([
   ],
   ['the environment', "import os\ngo(int(os.environ.get('STRIDE', '1')))", 'incomplete'],
   ['the GPU', 'import torch\ngo(32 if torch.cuda.get_device_capability()[0] >= 9 else 1)', 'incomplete'],
+  ['a method that nothing calls', 'class Model:\n    def forward(self):\n        go(32)\ngo(1)', 'conflicts'],
+  ['a function in a table', "def wide():\n    go(32)\ntable = {'w': wide}\ngo(1)", 'conflicts'],
+  ['an except arm', 'try:\n    go(1)\nexcept RuntimeError:\n    go(32)', 'incomplete'],
   ['a function that nothing calls', 'def wide():\n    go(32)\ngo(1)', 'conflicts'],
   [
     "a test's parameters",

@@ -2,6 +2,7 @@ namespace cub {
 // The sorts have CUB's results and its sizes of scratch memory, but not its passes: a key's rank is the number of keys before it.
 template <int Threads, class Key, int Items>
 void __sort(void* scratch, int thread, auto sync, int order, auto less, int valid, Key (&keys)[Items], auto&... values) {
+  if (__inspecting()) return (void)__unknown("the passes of CUB's sorts are not modelled")(scratch, keys, values...);
   Key* all = (Key*)scratch;
   int ranks[Items];
   for (int i = 0; i < Items; ++i) all[i * Threads + thread] = keys[i], ranks[i] = 0;

@@ -148,6 +148,7 @@ export const intrinsics: readonly Definition[] = [
   fn('__offset_of<T>(field)', '', offsetOf),
   fn('__part<I>(whole)', '', part),
   fn('__takes_unknown(result, operands…)', '', takesUnknown),
+  fn('__inspecting()', '', (c) => boolValue(c.m.mode === 'inspect')),
   fn('__unknown(reason)', '', (c) => c.m.unknown(c.text(0))),
   fn('__is_known(x)', '', (c) => boolValue(!(c.args[0] instanceof Unknown))),
   fn('__is_number(x)', '', (c) => boolValue(c.args[0] instanceof Unknown || asScalar(c.value(0)) !== undefined, true)),

@@ -389,7 +389,7 @@ export interface DoubtfulBranch {
   readonly header: string;
 }
 
-/** An `#if` that compares the architecture, and leaves out code with accesses, calls or definitions. */
+/** An `#if` that compares the architecture, and leaves out code with accesses, calls or definitions, or a use of `__CUDA_ARCH__` as a number. */
 export interface ArchitectureBranch {
   readonly span: Span;
   /** The oldest for which its conditions come out otherwise than for all before it. */

@@ -8,7 +8,7 @@ import { lex } from './lexer.ts';
 import { LimitError, limits } from './limits.ts';
 import { defineFromText } from './macro.ts';
 import { predefined } from './predefined.ts';
-import { type Token, copyToken, errorAt } from './token.ts';
+import { type Token, copyToken, cover, errorAt } from './token.ts';
 
 /** These are the libraries' headers, and never the program's own. */
 const libraryHeader =
@@ -127,6 +127,7 @@ export function preprocess(
         if (!directives.live && tokens[from].text === 'define') leaveOut(tokens[from], token, directives);
         if (file.at > from) directives.take(tokens[from], tokens.slice(from + 1, file.at));
       } else if (directives.live) {
+        if (token.text === '__CUDA_ARCH__') choices.add({ span: cover(token), architecture: Infinity });
         const bytes = state.packing.length > 0 && state.packing[state.packing.length - 1];
         const opensStruct = bytes && /^(struct|class|union)$/.test(token.text) && tokens[file.at - 2]?.text !== 'enum';
         if (opensStruct && /^[{:]$/.test(tokens[file.at + Number(tokens[file.at].text !== '{')]?.text ?? ''))

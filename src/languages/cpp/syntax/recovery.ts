@@ -74,9 +74,15 @@ const MACRO = /^[A-Z][A-Z\d]*(_[A-Z\d]+){2,}$/;
 
 /** A statement of a function may start with a macro that is not defined here, and be right once that is expanded. */
 function unexpanded(p: Cursor, start: number): { problem: SyntaxProblem; end: number } | undefined {
-  const [name, closing] = [p.tokens[start], p.partner[start + 1]];
-  if (p.scope.kind !== 'block' || !MACRO.test(name.text) || p.tokens[start + 1].text !== '(' || closing < 0)
-    return undefined;
+  const name = p.tokens[start];
+  if (p.scope.kind !== 'block' || !MACRO.test(name.text) || p.tokens[start + 1].text !== '(') return undefined;
+  // Its arguments may be statements, so its brackets may have no partners.
+  let closing = start;
+  for (let depth = 0; closing === start || depth > 0;) {
+    const { kind, text } = p.tokens[++closing];
+    if (kind === 'end') return undefined;
+    depth += Number(text === '(') - Number(text === ')');
+  }
   const message = `This statement is not run: ${quote(name)} seems to be a macro of a header that was not read. Give its folder with -I.`;
   return { problem: { ...warningAt(name, message), hidesCode: true }, end: closing + 1 };
 }

@@ -59,7 +59,9 @@ export class Context {
   /** Set in a run from a function of another file, which is made only for the kernels of this one. */
   isFromElsewhere = false;
   readonly launchSites = new Set<Span>();
-  /** Those that ran in earlier starts. Guessed inputs would add nothing to that. */
+  /** The calls that have led to them. */
+  readonly launchCalls = new Set<Span>();
+  /** The launches that ran in earlier starts. Guessed inputs would add nothing to that. */
   seenSites: ReadonlySet<Span> = new Set();
   /** Set while a program is run only for its definitions. */
   skipsCompiled = false;

@@ -39,7 +39,10 @@ export function* takeDetour(
   const { trace, span, path, mask } = m;
   const { output, haltedBy } = trace;
   const [launches, diagnostics, left] = [trace.launches.length, trace.diagnostics.length, { ...frame }];
-  const undos = [checkpoint(m), ...[cx.launched, cx.launchSites, cx.kernels, cx.compilations].map(growthOf)];
+  const undos = [
+    checkpoint(m),
+    ...[cx.launched, cx.launchSites, cx.launchCalls, cx.kernels, cx.compilations].map(growthOf),
+  ];
   const mark = m.undoLog.begin();
   cx.detours?.tried.set(code, false);
   try {

@@ -3,6 +3,7 @@ import type { Surrounding } from '../../../machine/surroundings.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import type { Context } from './context.ts';
 import { plainText } from './text.ts';
+import { List } from './value.ts';
 
 /** Something that another run of the program may have otherwise: an option, a variable, the GPU, a test's parameters. */
 export interface Setting {
@@ -18,7 +19,7 @@ export interface Setting {
 }
 
 const ANY = '?';
-const INTEGERS = /^(-?\d+|\([\d, ]+\))$/;
+const INTEGERS = /^(-?\d+|[([][\d, ]+[)\]])$/;
 
 /** Twice a size, and one that is no multiple of a tile. Anything else is made unknown, which stands for every value. */
 function samplesLike(text: string): string[] {
@@ -30,7 +31,8 @@ function samplesLike(text: string): string[] {
 
 function valueOf(name: string, text: string): Value {
   if (text === ANY) return new Unknown(`${name} may have any value`);
-  return text.startsWith('(') ? (text.match(/\d+/g) ?? []).map(Number) : Number(text);
+  const items = (text.match(/-?\d+/g) ?? []).map(Number);
+  return text.startsWith('(') ? items : text.startsWith('[') ? new List(items) : items[0];
 }
 
 /** The value of a setting in this run. `others` are all its values if `isListed`, and else samples of them. */

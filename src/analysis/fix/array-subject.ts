@@ -61,11 +61,12 @@ function declarationOf(program: Program, { pointer: { buffer }, path: { launch }
 
 function fieldArea({ names, source }: Program, { pointer: { region }, span }: Access): Area | undefined {
   const fields = names.membersNamed(/\w+$/.exec(region?.name ?? '')?.[0] ?? '').filter(({ variable }) => variable);
-  // Among fields of one name, the struct is that which the accessing function names.
+  // Among fields of one name, the struct is that which the accessing function names, and of several the one in its file.
   const [node] = source.nodesAt(span);
   const fn = node && fields.length > 1 ? source.functionOf(node) : undefined;
   const mentioned = fn && names.mentionedBy(fn);
-  const root = fields.find(({ scope }) => scope?.kind === 'struct' && mentioned?.has(scope.name ?? '')) ?? fields.at(0);
+  const named = fields.filter(({ scope }) => scope?.kind === 'struct' && mentioned?.has(scope.name ?? ''));
+  const root = named.find((field) => field.span.file === span.file) ?? named.at(0) ?? fields.at(0);
   return (
     root &&
     region && { root, storage: root, start: region.start, end: region.start + region.bits, offsets: [], parts: [] }

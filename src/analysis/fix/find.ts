@@ -126,6 +126,11 @@ function notesOf({ names, source, inputs }: Program, subject: Subject, candidate
   return [
     candidates.length === 0 &&
       'No swizzle, padding or XOR map does better than this layout, keeps elements and vectors whole, and makes no access worse.',
+    !hasEdit &&
+      !subject.search.hardwareOnly &&
+      candidates.length > 0 &&
+      candidates.every(({ kind }) => kind !== 'padding') &&
+      'No padding does better than this layout and also makes no access worse.',
     candidates.at(0)?.after.some(({ wavefronts, ideal }) => wavefronts > ideal) &&
       'No layout was found that frees all these accesses of conflicts.',
     subject.search.hardwareOnly &&

@@ -1,10 +1,11 @@
 import { volume } from '../../machine/block.ts';
-import type { RunningLaunch } from '../../machine/observer.ts';
+import type { Probe, RunningLaunch } from '../../machine/observer.ts';
 import type { Outcome } from '../../machine/outcome.ts';
 import type { Dim3 } from '../../machine/report.ts';
 import { type Run, drain } from '../../machine/signals.ts';
 import type { Launch, Trace } from '../../machine/trace.ts';
 import type { Buffer } from '../../tensor/buffer.ts';
+import { WARP } from '../../tensor/hardware.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { buffersOf, operandsOf, parametersOf } from '../execution/operand.ts';
 import { Meter } from '../execution/progress.ts';
@@ -22,6 +23,7 @@ interface Results {
 
 /** About a second's work, and some more for each kernel. */
 const STEPS = { least: 300_000, perLaunch: 20_000 };
+const PRODUCTS_PER_STEP = 512;
 /** A kernel that is executed by itself gets no larger integer argument, and only so many kernels are. */
 const ALONE = { argument: 256, kernels: 6 };
 /** Of a larger grid, the first two blocks and the last run. */
@@ -36,6 +38,22 @@ function hashOf(buffers: readonly Buffer[]): number | undefined {
     }
   }
   return isKnown ? hash : undefined;
+}
+
+/** Tensor cores do much in one step, so their work is counted too. */
+function* runCounted(running: RunningLaunch): Run<void> {
+  const { m } = running;
+  const { probe } = m;
+  const multiplied: Probe['multiplied'] = (op) => {
+    const teams = op.sources.b === 'registers' ? Math.ceil(m.mask.lanes / WARP) : 1;
+    m.charge(Math.floor((teams * volume(op.shape)) / PRODUCTS_PER_STEP));
+  };
+  m.probe = { ...probe, multiplied };
+  try {
+    yield* runSome(running);
+  } finally {
+    m.probe = probe;
+  }
 }
 
 function* runSome(running: RunningLaunch): Run<void> {
@@ -61,7 +79,7 @@ function resultsOf(program: Runnable, { trace: inspected }: Outcome, renamed: Re
     let revisions: number[] = [];
     const run = (): Run<void> => {
       revisions = buffers.map(({ revision }) => revision);
-      return runSome(running);
+      return runCounted(running);
     };
     yield* needsInput ? new Subject({ ...running, run }, operandsOf(inspected, model), {}).run() : run();
     const hash = hashOf(buffers.filter(({ revision }, i) => revision !== revisions[i]));

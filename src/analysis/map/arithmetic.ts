@@ -1,11 +1,11 @@
-import type { Call, Expr, FunctionDecl, VariableDecl } from '../../languages/cpp/syntax/ast.ts';
+import type { Call, Expr, FunctionDecl, Statement, StructDecl, VariableDecl } from '../../languages/cpp/syntax/ast.ts';
 import { type Node, childrenOf, isReference, walk } from '../../languages/cpp/syntax/walk.ts';
 import { type Span, encloses } from '../../machine/span.ts';
 import type { CallPath, Launch, Trace } from '../../machine/trace.ts';
 import { Tensor } from '../../tensor/tensor.ts';
-import type { Arc, Graph, Vertex } from './graph.ts';
-import { type Place, type Places, storageOf } from './places.ts';
-import { declared, variableOf } from './variables.ts';
+import type { Graph, Vertex } from './graph.ts';
+import { type Place, type Places, storageOf, variable } from './places.ts';
+import { declaredIn, variableOf } from './variables.ts';
 import type { Step } from './steps.ts';
 
 // A run does not record arithmetic in registers. This reads the functions that it went through, statement by statement,
@@ -14,6 +14,8 @@ import type { Step } from './steps.ts';
 /** A variable or an array in registers. */
 interface Holder {
   readonly place: Place;
+  /** How many loops were around its declaration. */
+  readonly depth: number;
   /** Its vertex, once a step has filled it or it has begun to accumulate. */
   own?: Vertex;
   /** What its value was computed from, and no arc says yet. */
@@ -49,8 +51,12 @@ export class Arithmetic {
   private readonly paths = new Map<CallPath, Span>();
   /** By `Place.key`. An array is the same under the names that other functions have for it. */
   private readonly arrays = new Map<string, Holder>();
+  /** The fields of objects, by name, as their methods use them. */
+  private readonly fields = new Map<string, Holder>();
+  private readonly structs: StructDecl[] = [];
+  private depth = 0;
   private readonly frames = new Map<CallPath, Frame>();
-  private readonly unpassed: Map<Step, Arc[]>;
+  private readonly unpassed: Set<Step>;
 
   constructor(
     private readonly graph: Graph,
@@ -59,12 +65,15 @@ export class Arithmetic {
     { bindings }: Trace,
     private readonly launch: Launch,
   ) {
-    walk(syntax, (node) => void (node.kind === 'function' && node.body && this.functions.push(node)));
+    walk(syntax, (node) => {
+      if (node.kind === 'function' && node.body) this.functions.push(node);
+      if (node.kind === 'struct') this.structs.push(node);
+    });
     for (const { path, span } of [...bindings, ...graph.steps].filter((site) => site.path.launch === launch)) {
       this.paths.set(path, span);
       for (const call of path.chain()) if (call.from.launch === launch) this.paths.set(call.from, call.span);
     }
-    this.unpassed = new Map(graph.steps.map((step) => [step, graph.arcsOf(step)]));
+    this.unpassed = new Set(graph.steps);
   }
 
   follow(): void {
@@ -87,8 +96,8 @@ export class Arithmetic {
         undefined,
       );
     if (!decl?.body) {
-      // A library's function may call a lambda of the user's.
-      for (const inner of this.callsFrom(path)) this.enter(inner, [], caller);
+      // A library's function may call a lambda of the user's, as a loop would.
+      this.inLoop(() => this.callsFrom(path).forEach((inner) => this.enter(inner, [], caller)));
       return undefined;
     }
     const frame: Frame = { path, decl, caller, holders: new Map(), returned: [] };
@@ -106,15 +115,31 @@ export class Arithmetic {
     if (name === undefined || !frame) return undefined;
     const { path, holders } = frame;
     if (holders.has(name)) return holders.get(name);
-    const record = declared(path, name, span);
-    if (!record) return this.holderOf(name, span, frameAround(frame));
+    const record = declaredIn(path, name, span);
+    if (!record) return this.holderOf(name, span, frameAround(frame)) ?? this.fieldOf(name, frame);
     const place = variableOf(record, this.places);
-    if (!place) return undefined;
+    // A store through one of the kernel's parameters goes to memory.
+    if (!place || (record.role === 'parameter' && !frame.caller)) return undefined;
     const table = storageOf(record.samples[0].value) ? this.arrays : undefined;
-    const holder = table?.get(place.key) ?? { place, origins: [] };
+    const holder = table?.get(place.key) ?? { place, depth: this.depth, origins: [] };
     table?.set(place.key, holder);
     holders.set(name, holder);
     return holder;
+  }
+
+  private fieldOf(name: string, { decl }: Frame): Holder | undefined {
+    const declares = (member: Statement): boolean =>
+      member.kind === 'group' ? member.body.some(declares) : member.kind === 'variable' && member.name === name;
+    if (!this.structs.some(({ members = [] }) => members.includes(decl) && members.some(declares))) return undefined;
+    if (!this.fields.has(name)) this.fields.set(name, { place: variable(name), depth: 0, origins: [] });
+    return this.fields.get(name);
+  }
+
+  private inLoop(body: () => void): readonly Vertex[] {
+    this.depth++;
+    body();
+    this.depth--;
+    return [];
   }
 
   private declare(
@@ -128,13 +153,33 @@ export class Arithmetic {
     frame.holders.delete(name);
     if (aliased) return void frame.holders.set(name, aliased);
     const holder = this.holderOf(name, span, frame);
-    const made = declared(frame.path, name, span)?.samples[0].value;
+    const made = declaredIn(frame.path, name, span)?.samples[0].value;
     // A tensor that is made like another takes only its shape.
-    if (holder && !(made instanceof Tensor)) this.assign(holder, origins, true);
+    if (!holder || made instanceof Tensor) return;
+    // A pointer into an array changes nothing in it.
+    this.assign(
+      holder,
+      origins.filter((from) => from !== holder.own),
+      true,
+    );
+  }
+
+  /** Registers that are given what was made from them, and keep nothing of their own, hold something else. */
+  private isReused({ own, origins }: Holder): boolean {
+    return own !== undefined && !origins.includes(own) && origins.some((from) => this.graph.mustPrecede(own, from));
+  }
+
+  /** A step takes the holder's value, and has this vertex for it. */
+  private use(holder: Holder, vertex: Vertex, step: Step): void {
+    // One of several variables that an instruction filled together has a vertex of its own.
+    if (holder.own && holder.own.place?.key !== vertex.place?.key) holder.origins = this.read(holder);
+    holder.own = vertex;
+    if (!step.mma && this.isReused(holder)) holder.own = this.graph.split(vertex, step.time);
+    this.read(holder);
   }
 
   private read(holder: Holder | undefined): readonly Vertex[] {
-    if (!holder?.own) return holder?.origins ?? [];
+    if (!holder?.own || this.isReused(holder)) return holder?.origins ?? [];
     for (const from of holder.origins) this.graph.infer(from, holder.own);
     holder.origins = [];
     return [holder.own];
@@ -169,8 +214,14 @@ export class Arithmetic {
     walk(value, (node) => void (isNamedAgain ||= node.kind === 'name' && node.name === name));
     const accumulates =
       (op === '+' || op === '-' || (!op && isNamedAgain)) && origins.some((each) => !before.includes(each));
-    if (accumulates) holder.own ??= this.graph.accumulator(holder.place, origins);
-    this.assign(holder, origins, op !== undefined || target.kind !== 'name');
+    // A variable that is new in each round only holds a term.
+    if (accumulates && (holder.depth < this.depth || holder.place.bits > 0))
+      holder.own ??= this.graph.accumulator(holder.place, origins);
+    this.assign(
+      holder,
+      op && holder.own ? [holder.own, ...origins] : origins,
+      op !== undefined || target.kind !== 'name',
+    );
     return origins;
   }
 
@@ -190,6 +241,9 @@ export class Arithmetic {
         return this.call(node, frame);
       case 'assign':
         return this.assignment(node, frame);
+      case 'loop':
+      case 'rangeLoop':
+        return this.inLoop(() => all(childrenOf(node)));
       case 'lambda':
       case 'struct':
       case 'alias':
@@ -206,7 +260,7 @@ export class Arithmetic {
         return this.pass(node.span, frame, this.visit(node.value, frame));
       case 'asm': {
         const origins = all(node.inputs.map(({ value }) => value));
-        const isRecorded = [...this.unpassed.keys()].some((step) => this.isAt(step, node.span, frame));
+        const isRecorded = [...this.unpassed].some((step) => this.isAt(step, node.span, frame));
         for (const { value } of isRecorded ? [] : node.outputs) {
           const holder = this.holderOf(rootOf(value), node.span, frame);
           if (holder) this.assign(holder, origins, true);
@@ -227,17 +281,18 @@ export class Arithmetic {
   private pass(span: Span, frame: Frame, stored: readonly Vertex[]): readonly Vertex[] {
     const holdersOf = ({ place }: Vertex): Holder[] => {
       if (place?.space !== 'register') return [];
-      const holder = this.arrays.get(place.key) ?? this.holderOf(place.name, span, frame);
-      return holder ? [holder] : [];
+      const array = this.arrays.get(place.key);
+      return array
+        ? [array]
+        : (place.members ?? [place.name]).flatMap((name) => this.holderOf(name, span, frame) ?? []);
     };
-    for (const [step, arcs] of this.unpassed) {
+    for (const step of this.unpassed) {
       if (!this.isAt(step, span, frame)) continue;
       this.unpassed.delete(step);
-      for (const { from, to } of arcs) {
-        for (const holder of holdersOf(from)) this.read(Object.assign(holder, { own: from }));
-        for (const holder of holdersOf(to)) holder.own = to;
-      }
-      this.graph.storeFrom(step, stored);
+      for (const from of new Set(this.graph.arcsOf(step).map((arc) => arc.from)))
+        for (const holder of holdersOf(from)) this.use(holder, from, step);
+      for (const { to } of this.graph.arcsOf(step)) for (const holder of holdersOf(to)) holder.own = to;
+      if (stored.length > 0 || step.path === frame.path) this.graph.storeFrom(step, stored);
     }
     return [];
   }

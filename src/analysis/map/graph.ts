@@ -21,6 +21,8 @@ export interface Arc {
 
 const elementsOf = ({ place }: Vertex): number => (place?.extents.length ? place.extents.reduce((a, b) => a * b) : NaN);
 
+const timeOf = ({ uses }: Arc): number => Math.min(...uses.map(({ step }) => step.time));
+
 export class Graph {
   vertices: Vertex[] = [];
   arcs: Arc[] = [];
@@ -50,18 +52,56 @@ export class Graph {
   /** Notes that one was computed from the other. What only rescales an MMA's sums is left out. */
   infer(from: Vertex, to: Vertex): void {
     const isRescaling = this.into(to).some((arc) => arc.from.mma) && this.mmasBefore(from);
-    if (from !== to && !isRescaling && !this.reaches(to, from)) this.join(from, to);
+    if (from !== to && !isRescaling && !this.mustPrecede(to, from)) this.join(from, to);
+  }
+
+  /** Whether one leads to the other, even once each array that is written back on the way has a second vertex. */
+  mustPrecede(start: Vertex, goal: Vertex): boolean {
+    for (let arc; (arc = this.writeBack(start, goal));) this.split(arc.to, timeOf(arc));
+    return this.reaches(start, goal);
+  }
+
+  /** On a way between two vertices, a store to an array that the way has to leave by an earlier load. */
+  private writeBack(start: Vertex, goal: Vertex): Arc | undefined {
+    if (!this.reaches(start, goal)) return undefined;
+    const leads = (from: Vertex, to: Vertex): boolean => from === to || this.reaches(from, to);
+    return this.arcs.find(
+      (arc) =>
+        (arc.to.place?.space ?? 'register') !== 'register' &&
+        arc.from !== arc.to &&
+        arc.uses.length > 0 &&
+        leads(start, arc.from) &&
+        this.outOf(arc.to).some((load) => timeOf(load) < timeOf(arc) && leads(load.to, goal)),
+    );
+  }
+
+  /** Gives the uses of a vertex from that time on to a new one. */
+  split(vertex: Vertex, time: number): Vertex {
+    const later = this.create({ place: vertex.place, time });
+    const moved = (each: Vertex): Vertex => (each === vertex ? later : each);
+    for (const arc of this.arcs.filter(({ from, to }) => from === vertex || to === vertex)) {
+      const uses = arc.uses.filter(({ step }) => step.time >= time);
+      if (uses.length === 0) continue;
+      arc.uses.splice(0, Infinity, ...arc.uses.filter((use) => !uses.includes(use)));
+      if (arc.uses.length === 0) this.arcs = this.arcs.filter((each) => each !== arc);
+      this.join(moved(arc.from), moved(arc.to), ...uses);
+    }
+    const ends = this.steps.flatMap((step) => (step.time >= time ? [...step.from, ...step.to] : []));
+    later.ends.push(...vertex.ends.filter((end) => ends.includes(end)));
+    vertex.ends.splice(0, Infinity, ...vertex.ends.filter((end) => !ends.includes(end)));
+    this.stores = this.stores.map((store) => (store.step.time >= time ? { ...store, to: moved(store.to) } : store));
+    return later;
   }
 
   /** Gives a store that names no registers the origins of its value. */
   storeFrom(step: Step, origins: readonly Vertex[]): void {
     for (const store of this.stores.filter((each) => each.step === step)) {
-      const [first, ...others] = origins.filter((from) => !this.reaches(store.to, from));
-      if (!first) continue;
-      this.join(first, store.to, { step, ends: step.to });
-      for (const from of others) this.join(from, store.to);
-      this.stores = this.stores.filter((each) => each !== store);
+      const to = origins.some((from) => this.reaches(store.to, from)) ? this.split(store.to, step.time) : store.to;
+      const [first = to, ...others] = origins.filter((from) => !this.reaches(to, from));
+      this.join(first, to, { step, ends: step.to });
+      for (const from of others) this.join(from, to);
     }
+    this.stores = this.stores.filter((each) => each.step !== step);
   }
 
   private mmasBefore(vertex: Vertex): boolean {
@@ -138,10 +178,8 @@ export class Graph {
     }
     targets.forEach((to, j) => {
       // The store's own instruction goes on one edge only.
-      const first = Math.max(
-        0,
-        sources.findIndex((from) => from !== to),
-      );
+      const others = [...sources.keys()].filter((i) => sources[i] !== to);
+      const first = others.find((i) => step.from[i].accesses.length > 0) ?? others.at(0) ?? 0;
       sources.forEach((from, i) =>
         this.join(from, to, { step, ends: i === first ? [step.from[i], step.to[j]] : [step.from[i]] }),
       );
@@ -188,11 +226,16 @@ export class Graph {
   /**
    * Registers that are used, though nothing recorded fills them, were computed: from those that were filled before
    * them, and that nothing recorded uses. One of the same size is taken first, as a conversion makes.
+   * If the assignments were read, a single variable that they lead nowhere from stays as it is.
    */
-  joinLooseEnds(): void {
+  joinLooseEnds(wereAssignmentsRead: boolean): void {
     this.dropIdleSums();
     const { inRegisters, stores } = this;
-    const unused = new Set(inRegisters.filter(this.isUnused));
+    const unused = new Set(
+      inRegisters.filter(
+        (vertex) => this.isUnused(vertex) && !(wereAssignmentsRead && Number.isNaN(vertex.place?.bits)),
+      ),
+    );
     const unfilled = new Set(inRegisters.filter((vertex) => this.into(vertex).length === 0));
     const take = (to: Vertex, time: number, fits: (from: Vertex) => boolean = () => true): Vertex[] =>
       [...unused].filter((from) => from.time < time && fits(from) && !this.reaches(to, from) && unused.delete(from));

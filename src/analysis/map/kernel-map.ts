@@ -17,6 +17,9 @@ import { thumbnailOf } from './thumbnail.ts';
 
 export { drawThreads } from './threads.ts';
 
+/** A CuTe kernel's template arguments can fill a page. */
+const LONGEST_TITLE = 100;
+
 /** When each access that no step has first ran. One that only another block reaches goes after the one before it. */
 function looseAccesses(trace: Trace, launch: Launch, steps: readonly Step[]): Map<Access, number> {
   const taken = new Set(steps.flatMap(({ from, to }) => [...from, ...to]).flatMap(({ accesses }) => accesses));
@@ -63,7 +66,7 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
     ...assignmentSteps(looseAccesses(trace, launch, recorded), places, statements),
   ]);
   if (outcome.syntax) new Arithmetic(graph, places, outcome.syntax, trace, launch).follow();
-  graph.joinLooseEnds();
+  graph.joinLooseEnds(outcome.syntax !== undefined);
   const { vertices, arcs } = graph;
   const summaryOf = (access: Access): AccessSummary => report.accesses[trace.accesses.indexOf(access)];
   const threads = launch.blockDim.reduce((a, b) => a * b);
@@ -104,7 +107,8 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
     ...edgeOf(arc, { report, summaryOf, isGuessed }),
   }));
   const hasGuess = edges.some(({ verdicts }) => verdicts.some(({ access }) => isGuessed(report.accesses[access])));
-  const proviso = provisoOf(guesses, launch, true) ?? 'only for the inputs that were assumed';
+  const proviso = provisoOf(guesses, launch, true);
+  const basis = proviso ? `holds ${proviso}` : `rests on an assumption: ${assumptionsOf(launch, true).at(0)?.reason}`;
   const buffers = buffersOf(vertices);
   const lost = report.accesses
     .slice(trace.accesses.length)
@@ -112,7 +116,10 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
   const isPartial = lost.length === 0 && trace.partlyFollowed.has(launch);
   return {
     launch: index,
-    title: launch.instance ?? launch.kernel,
+    title:
+      launch.instance && launch.instance.length > LONGEST_TITLE
+        ? `${launch.kernel}<…>`
+        : (launch.instance ?? launch.kernel),
     nodes: vertices.map(nodeOf),
     edges,
     buffers,
@@ -121,7 +128,7 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
       buffers.reduce((sum, { bytes }) => sum + bytes, 0),
     ),
     notes: [
-      ...(hasGuess ? [`A count “${AS_GUESSED}” holds ${proviso}.`] : []),
+      ...(hasGuess ? [`A count “${AS_GUESSED}” ${basis}.`] : []),
       ...(lost.length > 0 ? [`The map lacks ${count(lost.length, 'place')} whose use of memory is unknown.`] : []),
       ...(isPartial ? ['Some code of the kernel was not followed, and is not on the map.'] : []),
     ],

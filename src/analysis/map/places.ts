@@ -31,6 +31,8 @@ export interface Place {
   /** Places with the same key are the same storage, under whichever name. */
   readonly key: string;
   readonly name: string;
+  /** For single variables that one instruction takes together: their names. */
+  readonly members?: readonly string[];
   readonly extents: readonly number[];
   readonly type?: string;
   /** NaN where it is not known. */

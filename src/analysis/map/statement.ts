@@ -23,7 +23,7 @@ export class Statements {
     private readonly isPython: boolean,
   ) {}
 
-  /** The names to the left of the assignment that takes this expression's value. */
+  /** The names to the left of the assignment that takes this expression's value, or the variable that it initialises. */
   targetsOf({ file, line, column }: Span): string[] {
     const first = this.isPython ? line : Math.max(1, line - CONTEXT_LINES);
     const before = this.excerpts.of({ file, line: first, column: 1, endLine: line, endColumn: column });
@@ -32,6 +32,8 @@ export class Statements {
         .split(/[;}]|(?<!=\s*)\{/)
         .at(-1) ?? '';
     const assignment = [...statement.matchAll(ASSIGNMENT)].at(-1);
+    const initialised = /[\w>]\s+(\w+)\s*[{(][^;{}=]*$/.exec(withoutComments(before, this.isPython))?.[1];
+    if (!assignment && initialised && !this.isPython) return [initialised];
     // What is left of a `for` or an `if` ends with a parenthesis, and an earlier declarator with a comma.
     const left = statement.slice(0, assignment?.index ?? 0).replace(/^[^]*\)\s+(?=[\w*(])/, '');
     return namesIn(left.split(/,(?![^([<]*[)\]>])/).at(-1) ?? '');

@@ -128,7 +128,8 @@ export function recordedSteps(trace: Trace, launch: Launch, places: Places): Ste
   const groups = new Map<string, Place>();
   function ends(site: Site, slots: readonly Slot[], reads: boolean, instruction?: string): End[] {
     const names = [...new Set(slots.flatMap(({ home, name }) => (home instanceof Buffer ? [] : name)))];
-    const group = variable(names.length > 2 ? `${names[0]} … ${names.at(-1)}` : names.join(', '));
+    const label = names.length > 2 ? `${names[0]} … ${names.at(-1)}` : names.join(', ');
+    const group = { ...variable(label), members: names };
     if (!reads) for (const name of names) groups.set(name, groups.get(name) ?? group);
     const found = new Map<string, End>();
     for (const slot of slots) {

@@ -158,6 +158,20 @@ test.each([
     ['a -> p ld 4 B', 'a -> q ld 4 B', 'first -> b st 4 B', 'second -> c st 4 B', 'p ~> first', 'q ~> second'],
   ],
   [
+    'a term that is new in each round has no node, and a store of a constant no source',
+    'float sum = 0, idle = c[t];\nfor (int i = 0; i < 2; i++) { float p = a[t + 32 * i], q = b[t];\nfloat term = p; term += q; sum += term; }\nfloat half = sum / 2; a[t] = half;\nint flag = t; b[t + 32] = flag;',
+    [
+      ...['c -> idle ld 4 B', 'a -> p ld 4 B', 'b -> q ld 4 B', 'p ~> sum', 'q ~> sum', 'sum ~> half'],
+      ...['half -> a st 4 B', 'b -> b st 4 B'],
+    ],
+  ],
+  ['a variable is initialised in braces', 'float const p{a[t]};\nb[t] = p;', ['a -> p ld 4 B', 'p -> b st 4 B']],
+  [
+    'a lambda loads into an array of the function around it',
+    'float r[4]; auto load = [&] { reinterpret_cast<float4*>(&r[0])[0] = ((float4*)a)[t]; };\nload();\nb[t] = r[1];',
+    ['a -> r ld 16 B', 'r -> b st 4 B'],
+  ],
+  [
     'an update in place stays in its node',
     '__shared__ float s[64]; s[t] = a[t]; s[t + 32] = 0; __syncthreads();\ns[t] += s[t + 32];\nc[t] = s[t];',
     ['a -> s ld 4 B, st 4 B', 's -> s st 4 B, ld 4 B', 's -> c ld 4 B, st 4 B'],
@@ -176,6 +190,24 @@ c[t] = v;`,
   ],
 ])('in plain CUDA, %s', (_, body, edges) => {
   expect(edgesOf(lastMap(launched(body, 256))).sort()).toEqual(edges.sort());
+});
+
+test.each([
+  ['a named result', 'float p = a[t];\nfloat r = 2 * p;\na[t] = r;', ['a -> p ld 4 B', 'r -> a st 4 B', 'p ~> r']],
+  [
+    'an integer result',
+    'float p = a[t];\nint r = t; if (t > 99) r = p;\na[t] = r;',
+    ['a -> p ld 4 B', 'p ~> a st 4 B'],
+  ],
+  [
+    'registers that are used again',
+    'float x[1], sum[1] = {}; x[0] = a[t];\nsum[0] += x[0] * x[0];\nx[0] = sum[0];\nb[t] = x[0];',
+    ['a -> x ld 4 B', 'x ~> sum', 'x -> b st 4 B', 'sum ~> x'],
+  ],
+])('what is filled from itself is a second node: %s', (_, body, edges) => {
+  const map = lastMap(launched(body));
+  expect(edgesOf(map).sort()).toEqual(edges.sort());
+  expect(map.nodes).toHaveLength(edges.length + 1);
 });
 
 test('inline PTX has a map too', () => {
@@ -263,10 +295,14 @@ test.skipIf(!existsSync(folder))('flash-attention’s forward kernel (skipped wi
       'sV -> tOrVt ldmatrix.x4.trans',
       'acc_s ~> rP',
       'acc_o ~> rO',
+      'acc_s ~> row_max',
+      'row_sum ~> lse',
       'rO -> sO st 4 B',
       'tOrO -> mO st 16 B',
     ]),
   );
+  expect(edgesOf(map).filter((edge) => edge.startsWith('seed_offset'))).toEqual([]);
+  expect(map.title).toBe('compute_attn_1rowblock<…>');
   expect(map.nodes.filter(({ shape }) => shape.includes('bool'))).toEqual([]);
   expect(map.buffers.map(({ nodes }) => nodes.map((i) => map.nodes[i].name))).toEqual([['sQ', 'sO'], ['sK'], ['sV']]);
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import AxeBuilder from '@axe-core/playwright';
 import { type Page, expect } from '@playwright/test';
 import { test } from './workbench.ts';
@@ -37,6 +38,11 @@ test('a picture and a lesson fit a phone', async ({ bench, page }) => {
   await page.setViewportSize({ width: 390, height: 780 });
   await expect(bench.drawing).toBeInViewport({ ratio: 1 });
   const found = await faults(page, 'Workbench');
+  await bench.paste(readFileSync('examples/transpose-conflict.cu', 'utf8'));
+  await expect(page.getByRole('button', { name: /^in, global/ })).toBeInViewport();
+  await page.getByRole('tab', { name: 'Journey' }).click();
+  await bench.turnTo('Numbers');
+  await expect(page.getByRole('columnheader', { name: 'Holds' }).first()).toBeInViewport({ ratio: 1 });
   await bench.turnTo('Learn');
   await expect(page.getByRole('figure').first().getByRole('application')).toBeVisible();
   expect([...found, ...(await faults(page, 'Learn'))]).toEqual([]);

@@ -40,7 +40,7 @@ export function NumberField(props: NumberFieldProps): ReactElement {
         min={least}
         max={most}
         step={fractional ? 'any' : 1}
-        style={{ width: `calc(${Math.min(5, String(most).length)}ch + 28px)` }}
+        style={{ width: `calc(${Math.min(5, Math.max(String(most).length, draft?.length ?? 0))}ch + 28px)` }}
         value={draft ?? value}
         onInput={({ currentTarget }) => (setRefused(undefined), setDraft(currentTarget.value))}
         onBlur={() => setDraft(undefined)}

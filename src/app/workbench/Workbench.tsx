@@ -1,4 +1,4 @@
-import { type CSSProperties, type ReactElement, type ReactNode, Suspense, lazy } from 'react';
+import { type CSSProperties, type ReactElement, type ReactNode, Suspense, lazy, useEffect, useRef } from 'react';
 import { Splitter } from '../controls/Splitter.tsx';
 import { SourceNotes } from '../disk/SourceNotes.tsx';
 import { Editor } from '../editor/Editor.tsx';
@@ -24,9 +24,13 @@ export function Workbench({ hidden, notice }: WorkbenchProps): ReactElement {
   const enlarged = useStore((state) => state.enlarged);
   const executes = useStore((state) => state.workspace.execution?.open);
   const report = useStore((state) => state.report);
+  const main = useRef<HTMLElement>(null);
+  const document = useStore((state) => state.document);
+  // On a phone the editor is below the picture, which a new text should open on.
+  useEffect(() => void main.current?.scrollTo(0, 0), [document]);
   const shares = { '--columns': `${columns * 100}%`, '--rows': `${rows * 100}%` } as CSSProperties;
   return (
-    <main className={enlarged ? 'workbench enlarged' : 'workbench'} style={shares} hidden={hidden}>
+    <main ref={main} className={enlarged ? 'workbench enlarged' : 'workbench'} style={shares} hidden={hidden}>
       <section className="source" aria-label="Source">
         <SourceBar />
         <FileTabs />

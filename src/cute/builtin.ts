@@ -12,6 +12,7 @@ import { noteRecipe } from '../machine/recipe.ts';
 import { asUniform, atSample, sampleOf } from '../machine/sampled.ts';
 import { type Run, UnknownOperand, Unsupported, drain } from '../machine/signals.ts';
 import { modest } from '../machine/size-limit.ts';
+import { isScheduled } from '../machine/strand.ts';
 import { describeKind } from '../machine/summary.ts';
 import { toTerm } from '../machine/terms.ts';
 import { QualifiedType, type Type, asValue, isType } from '../machine/type.ts';
@@ -200,6 +201,9 @@ const BUILTIN_WORK = 12;
 /** Gives an unknown value, and a diagnostic, where the function refuses. */
 function recoverCall({ definition }: Builtin, call: Call, error: unknown): Unknown {
   const unknown = call.m.recover(error, `${definition.name.replace(/^\./, '')}: `);
+  // A copy or a signal that is left out may be what others wait for.
+  if (error instanceof UnknownOperand && isScheduled(call.m) && (definition.writes || definition.run))
+    call.m.recorder.notFollowed(unknown.cause);
   const written = definition.writes?.(call.args);
   const lost = call.args.filter((arg) => arg instanceof Unknown);
   forgetReachable(call.m, written === undefined ? lost : [written], unknown.cause);

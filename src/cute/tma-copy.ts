@@ -63,6 +63,23 @@ function issue(m: Machine, op: TmaOperation, global: Tensor, tensor: Tensor, fir
   });
 }
 
+/** A store that all lanes of a warp make alike writes the same values, so one of them stands for the others. */
+function issuers(
+  { mask }: Machine,
+  op: TmaOperation,
+  global: Tensor,
+  shared: Pointer,
+  first: number,
+): number[] | undefined {
+  if (op.tma.direction !== 'store' || !op.descriptor) return undefined;
+  const byStore = new Map<string, number>();
+  mask.forEach((thread) => {
+    const key = [thread >> 5, laneOf(shared.at, thread), cornerAt(global, first, thread)].join();
+    if (!byStore.has(key)) byStore.set(key, thread);
+  });
+  return [...byStore.values()];
+}
+
 /** Instruction `i` of a TMA or bulk copy, by each running thread. */
 export function runTmaCopy(m: Machine, op: TmaOperation, { src, dst, values }: CopyPlan, i: number): void {
   const loads = op.tma.direction === 'load';
@@ -77,7 +94,11 @@ export function runTmaCopy(m: Machine, op: TmaOperation, { src, dst, values }: C
   const shared = requirePointer(tensor.iterator, '');
   for (const pointer of [shared, far]) noteAsyncAccess(m, 'tma', pointer);
   if (isScheduled(m) && op.doubt === undefined)
-    return eachThread(m, () => issue(m, op, global, tensor, i * count, count));
+    return eachThread(
+      m,
+      () => issue(m, op, global, tensor, i * count, count),
+      issuers(m, op, global, shared, i * count),
+    );
   const reason =
     op.doubt ?? m.uncertainty ?? `what TMA copies on line ${m.span.line} is followed only when the kernel is executed`;
   if (m.unevaluated > 0 || i > 0) return;

@@ -109,6 +109,24 @@ test.each([
   expect(counted.map((name) => pairs.get(name))).toEqual(expected);
 });
 
+test('a cp.async that is switched off in some rounds is judged by the others', () => {
+  const text = `__global__ void k(float4 const* p) { __shared__ float4 s[32];
+    __pipeline_memcpy_async(s + threadIdx.x, p + threadIdx.x, 16); }`;
+  const inspection = inspectNow(text, { file: 'k.cu', lets: { blockDim: '32' } });
+  const site = {
+    kernel: '_Z1kPK6float4',
+    file: 'k.cu',
+    line: 2,
+    op: 'cp.async',
+    offset: 0,
+    instructions: 16,
+    ideal: 52,
+  };
+  const agreementOf = (wavefronts: number) =>
+    compareLines(inspection, [site.kernel], [{ ...site, wavefronts }])[0].agreement;
+  expect([agreementOf(52), agreementOf(104)]).toEqual(['equal', 'different']);
+});
+
 test('where counters are not allowed, it says how to allow them', () => {
   expect(profilerFailure('==ERROR== ERR_NVGPUCTRPERM - The user does not have permission')).toContain(
     'NVreg_RestrictProfilingToAdminUsers=0',

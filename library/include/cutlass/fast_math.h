@@ -61,6 +61,7 @@ struct FastDivmodU64 {
   uint64_t divisor, multiplier = 0;
   unsigned shift_right = 0, round_up = 0;
   FastDivmodU64(uint64_t by = 0) : divisor(by) {}
+  static uint32_t integer_log2(uint64_t x) { return x > 1 ? 63 - __builtin_clzll(x) : 0; }
   uint64_t divide(uint64_t x) const { return divisor ? x / divisor : x; }
   uint64_t modulus(uint64_t quotient, uint64_t x) const { return x - quotient * divisor; }
   uint64_t divmod(uint64_t& rest, uint64_t x) const {

@@ -74,6 +74,13 @@ function verdict(
       agreement: 'equal',
       note: 'the cost over the ideal is the same; the instructions are of another width, or some ran switched off',
     };
+  // Nsight's ideal for cp.async is that of the bytes alone, so it tells how many instructions were not switched off.
+  if (
+    accesses.every(
+      ({ op, wavefronts, bytes }) => op === 'cp.async' && isClose((4 * Number(wavefronts)) / Number(bytes), excess),
+    )
+  )
+    return { agreement: 'equal', note: 'each instruction that copies costs what is predicted; some ran switched off' };
   const [{ covers, notes }] = accesses;
   return {
     agreement: 'different',

@@ -1,7 +1,7 @@
 import { addLanes } from '../../algebra/lanes.ts';
 import { inBlockOfRank, runningBlock } from '../../machine/block.ts';
 import { isScheduled } from '../../machine/strand.ts';
-import { arriveOnMBarrier } from '../../machine/threads/mbarrier.ts';
+import { AsyncOperation } from '../../machine/threads/async-operation.ts';
 import { Unknown, boolValue } from '../../machine/value.ts';
 import { UINT } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
@@ -23,10 +23,14 @@ export const LAUNCH_CONTROL: InstructionSet = {
       const isOwn = (rank: number): boolean => cluster.blocks[rank] === m.block;
       for (const rank of cluster.blocks.keys()) {
         if (!isOwn(rank) && !instruction.opcode.includes('.multicast')) continue;
-        const { buffer, at } = inBlockOfRank(m, r.pointer(response), rank);
-        for (let word = 0; word < RESPONSE_BYTES / 4; word++)
-          buffer.write(new Scalar(UINT, 0), UINT.bits, addLanes(at, word * UINT.bits), m.mask);
-        arriveOnMBarrier(m, r.pointer(barrier), { count: 0, bytes: -RESPONSE_BYTES, rank });
+        const pointer = inBlockOfRank(m, r.pointer(response), rank);
+        const { buffer, at } = pointer;
+        const answer = new AsyncOperation(m, 'try_cancel', (threads) => {
+          for (let word = 0; word < RESPONSE_BYTES / 4; word++)
+            buffer.write(new Scalar(UINT, 0), UINT.bits, addLanes(at, word * UINT.bits), threads);
+        });
+        answer.touches({ pointer, at, bits: 8 * RESPONSE_BYTES, writes: true });
+        answer.completeOn(inBlockOfRank(m, r.pointer(barrier), rank), RESPONSE_BYTES);
       }
     };
   },

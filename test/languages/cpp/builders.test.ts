@@ -5,10 +5,35 @@ import { run } from '../../../src/entries/run.ts';
 import { drain } from '../../../src/machine/signals.ts';
 import { openSource } from '../../../src/project/source.ts';
 import { inspectNow } from '../../../src/service/inspection.ts';
+import { messages } from '../../support/program.ts';
 import { referenceRows } from '../../support/reference.ts';
 
 const SHOWING = readFileSync(new URL('../../reference/builders.hpp', import.meta.url), 'utf8');
 const rows = referenceRows('builders.jsonl');
+
+const WHOLE_GEMM = readFileSync(new URL('universal-gemm.cu', import.meta.url), 'utf8');
+const UNIVERSAL = [
+  {
+    arch: 'sm_90',
+    defines: [
+      'ARCH=Sm90',
+      'TILE=Shape<_128,_32,_64>',
+      'CLUSTER=Shape<_2,_1,_1>',
+      'EPILOGUE=cutlass::epilogue::TmaWarpSpecializedCooperative',
+      'SCHEDULE=cutlass::gemm::KernelTmaWarpSpecializedCooperative',
+    ],
+  },
+  {
+    arch: 'sm_100',
+    defines: [
+      'ARCH=Sm100',
+      'TILE=Shape<_128,_64,_64>',
+      'CLUSTER=Shape<_1,_1,_1>',
+      'EPILOGUE=epilogue::EpilogueScheduleAuto',
+      'SCHEDULE=mainloop::KernelScheduleAuto',
+    ],
+  },
+];
 
 const VERSIONS = [
   { version: '4.3.5', cutlass: '.cache/cutlass', needs: 'the headers that npm test installs' },
@@ -28,6 +53,13 @@ for (const { version, cutlass, needs } of VERSIONS) {
       const { output, diagnostics } = drain(run(text, options, 'execute', include)).trace;
       expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
       expect(output.split('#\n').slice(1)).toEqual(known.map((row) => row[version]));
+    });
+
+    test.each(UNIVERSAL)('a GemmUniversal for $arch runs right, with every check', { timeout: 120_000 }, (given) => {
+      const { text, options, include } = openSource('<paste>', WHOLE_GEMM, { cutlass, options: given });
+      const { output, faults, unchecked } = drain(run(text, options, 'execute', include)).trace;
+      // The SM100 epilogue does not wait for its last TMA store, which is a warning.
+      expect([output, messages(faults, 'error'), [...unchecked.values()]]).toEqual(['320 of 320\n', [], []]);
     });
 
     test("a 2.x kernel's iterator is drawn with the threads that its map gives", { timeout: 60_000 }, () => {

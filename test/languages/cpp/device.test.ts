@@ -263,3 +263,9 @@ test('a launch on another buffer of the same name is no repeat', () => {
     int main() { float *a = make(), *b = make(); cudaDeviceSynchronize(); printf("%g", a[3] + b[10]); }`;
   expect(drain(run(text, {}, 'execute')).trace.output).toBe('13');
 });
+
+test('each thread of each block changes its own copy of a struct that the kernel is given', () => {
+  const source = `struct View { int* at; int counts[2]; __device__ void step(int by) { at += by; counts[1] += by; } };
+    __global__ void k(View v) { if (threadIdx.x) v.step(1); v.step(2 * blockIdx.x); *v.at = v.counts[1]; }`;
+  expect(launched(source, 'k<<<2, 2>>>(View{out, {0, 10}})', 4)).toBe('10 11 12 13');
+});

@@ -1,5 +1,7 @@
 namespace cute {
 template <class Warps, class Tiler> struct __tmem_warps {
+  using TiledLayout_TV = Warps;
+  using Tiler_MN = Tiler;
   int warp;
   static __tmem_warps get_slice(int index) { return {index}; }
   auto partition(auto const& whole) const {

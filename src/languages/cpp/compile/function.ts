@@ -1,10 +1,10 @@
 import { anyArgument } from '../../../machine/any-argument.ts';
-import { load } from '../../../machine/memory.ts';
+import { copyOf, load } from '../../../machine/memory.ts';
 import { either } from '../../../machine/merge.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { Paused, type Step, after, atOnce, collect, ensuring, later, start } from '../../../machine/step.ts';
 import { type Type, VOID, referenceOf, unqualified } from '../../../machine/type.ts';
-import { Cell, NOTHING, type Result, isRef } from '../../../machine/value.ts';
+import { Cell, NOTHING, type Result, type Value, isRef } from '../../../machine/value.ts';
 import { isReadOnly, requalified, viewAs, withConst } from '../../../machine/view.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
@@ -118,6 +118,12 @@ function resultOf({ m }: Context, frame: CallFrame, decl: FunctionDecl, args: re
   return result instanceof Scalar && isConstantCall(decl, args) ? asConstant(result) : result;
 }
 
+/** Each thread of each block has its own copy of an argument, unless it cannot change it. */
+function kernelArgument({ m }: Context, param: Param | undefined, arg: Result): Value {
+  const value = anyArgument(m, load(m, arg));
+  return param?.type.kind === 'const' || value instanceof Pointer ? value : copyOf(m, value);
+}
+
 /** Binds a function's parameters and runs its body, on the path that the caller has entered. */
 export function enterFunction(
   cx: Context,
@@ -134,8 +140,9 @@ export function enterFunction(
   scope.self = selfFor(cx, match, self);
   scope.isCall = true;
   cx.owner = name;
-  const isOpen = decl.specifiers.includes('__global__');
-  const given = isOpen ? args.map((arg) => anyArgument(m, load(m, arg))) : args;
+  const given = decl.specifiers.includes('__global__')
+    ? args.map((arg, i) => kernelArgument(cx, decl.params.at(i), arg))
+    : args;
   const run = (): Step<Result> => {
     const returns = decl.returns && signatureTypes(cx, match, decl.returns, false, scope)[0];
     const frame: CallFrame = (cx.frame = { exits: {}, returns });

@@ -11,6 +11,7 @@ import {
   unqualified,
 } from '../../../machine/type.ts';
 import { Entity, type Result, Unknown, type Value } from '../../../machine/value.ts';
+import { Cause } from '../../../tensor/cause.ts';
 import { type Expr, PRELUDE_FILE, type Statement, type StructDecl, type VariableDecl } from '../syntax/ast.ts';
 import { mentionedNames } from '../syntax/walk.ts';
 import { satisfied } from './constraint.ts';
@@ -127,7 +128,7 @@ export class UserRecord extends RecordType {
     if (doubt) return doubt;
     if (this.cx.m.trials === 0 && !decl.members) return new Unknown(`\`${this.label}\` is declared, but not defined`);
     if (this.cx.m.trials === 0 && this.isLibrary)
-      return new Unknown(`this member of \`${this.label}\` is not modelled`);
+      return new Unknown(new Cause('unfollowed', `this member of \`${this.label}\` is not modelled`));
     return this.bases.find((base) => base instanceof Unknown) ?? this.parents.find((parent) => parent.gap)?.gap;
   }
 

@@ -287,3 +287,7 @@ test('template arguments come from a table of kernels in another file', () => {
   const files = { 'table.cu': '#include "k.cuh"\nvoid (*kernels[])() = {&k<3>, &k<5>};' };
   expect(launched(STRIDED, { file: 'k.cuh', files })).toEqual(['k<3> 256x1', 'k<5> 256x1']);
 });
+
+test('a comma may follow the last template argument, as in nvcc', () => {
+  expect(launched(`${STRIDED}int main() { k<3, ><<<1, 32>>>(); }`)).toEqual(['k<3> 32x1']);
+});

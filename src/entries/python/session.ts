@@ -302,6 +302,7 @@ export class Session {
   private *guarded(run: Run<unknown>): Run<Halt | undefined> {
     const { cx } = this;
     const { m } = cx;
+    const { length: launches } = m.trace.launches;
     try {
       try {
         yield* run;
@@ -314,8 +315,17 @@ export class Session {
           .filter((args) => args !== undefined && isTupleValue(args))
           .flat();
         m.span = error.raisedAt;
-        if (error.kind === 'SystemExit' && (code === undefined || code === 0 || code === NONE))
-          return new Halt('the program exits here', m.span.line);
+        const isExit = error.kind === 'SystemExit';
+        const exit = new Halt('the program exits here', m.span.line);
+        if (isExit && (code === undefined || code === 0 || code === NONE)) return exit;
+        // `inspect` does not work out a launch's results, so a program that checks them may well fail.
+        const last = m.trace.launches.slice(launches).at(-1);
+        if (isExit && m.mode === 'inspect' && typeof code === 'number' && last) {
+          const { file, line } = m.span;
+          const reason = `the program exits here with status ${code}, perhaps because it checks results that are not worked out. Later launches were not seen`;
+          last.assumptions = [...(last.assumptions ?? []), { file, line, reason }];
+          return exit;
+        }
         this.hasRaised = true;
         m.halt(`${error.kind}${error.message && `: ${error.message}`}`);
       }

@@ -54,12 +54,19 @@ function changesFor({ guessed, comparisons, rejection }: Trial, keeps: ReadonlyS
   // A problem that is smaller than one tile leaves a grid or a loop empty.
   const sizes = free.filter(({ isConstant, text }) => !isConstant && Number(text) >= 32);
   const larger = { guesses: Object.fromEntries(sizes.map(({ name, text }) => [name, String(8 * Number(text))])) };
+  // A padding is taken to be 0, but a padded size is named alike.
+  const zeros = free.filter(
+    ({ name, isConstant, text, others, isFloat }) =>
+      text === '0' && /pad/i.test(name) && !isConstant && !isFloat && others.length === 0,
+  );
+  const filled = { guesses: Object.fromEntries(zeros.map(({ name }) => [name, '512'])) };
   const rest = free.filter((guess) => !isNamed(guess));
   const unnamed = proposed.filter((each) => !isNamed(each));
   const demanded = Object.entries(comparisons.demanded).filter(([name]) => !keeps.has(name));
   return [
     ...(demanded.length > 0 ? [{ guesses: Object.fromEntries(demanded), isDemanded: true }] : []),
     ...proposed.filter(isNamed),
+    ...(zeros.length > 0 ? [filled] : []),
     ...unnamed.slice(0, 4),
     ...(sizes.length > 0 ? [larger] : []),
     ...varied(free.filter(isNamed)),

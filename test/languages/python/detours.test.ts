@@ -30,6 +30,10 @@ test('an arm that is run on the side changes neither variables nor output', () =
   expect(inspected(program(host)).output).toBe('1\n');
 });
 
+test('an exit status after a launch is a gap, and no error', () => {
+  expect(inspected(program('go(1)\nexit(1)')).gaps.map(({ kind }) => kind)).toEqual(['assumed']);
+});
+
 test('given arguments choose the launch', () => {
   expect(inspected(program('if args.wide:\n    go(3)\nelse:\n    go(32)'), { args: ['--wide'] }).verdict).toBe('clean');
 });

@@ -18,8 +18,9 @@ function list(p: Cursor): Expr[] {
   const args: Expr[] = [];
   p.expect('<');
   if (!p.is('>')) {
+    // nvcc takes a comma after the last.
     do args.push(expandable(p, typeOrExpression));
-    while (p.accept(','));
+    while (p.accept(',') && !p.is('>'));
   }
   if (!p.accept('>')) p.expected("',' or '>'");
   return args;

@@ -126,14 +126,15 @@ class ArgumentParser:
             if option.dest in values:
                 continue
             default = self._defaults.get(option.dest, option.default)
-            if option.required or (option in positional and option.nargs not in ('*', '?')):
+            is_required = option.required or (option in positional and option.nargs not in ('*', '?'))
+            if is_required:
                 default = _missing_argument(option.dest, repr(list(option.choices)[0]) if option.choices else None)
             elif default is None and option in positional and option.nargs == '*':
                 default = []
             if not _is_unknown(default) and default == SUPPRESS:
                 continue
             value = option.type(default) if not _is_unknown(default) and isinstance(default, str) else default
-            values[option.dest] = _left_out(option, value)
+            values[option.dest] = value if is_required else _left_out(option, value)
         return Namespace(**self._defaults | values), spare
 
     def parse_args(self, args=None):

@@ -1,3 +1,4 @@
+import { cuteFunctions } from '../../cute/table.ts';
 import type { Expr, FunctionDecl } from '../../languages/cpp/syntax/ast.ts';
 import { bareType, perNode } from '../../languages/cpp/syntax/walk.ts';
 import { type Span, encloses } from '../../machine/span.ts';
@@ -113,7 +114,9 @@ export function isSettled(program: Program, node: Expr, depth = 0): boolean {
       const isPlain =
         targets.length > 0
           ? targets.every(({ specifiers }) => specifiers.includes('constexpr'))
-          : node.callee.kind === 'fundamental' || /^(min|max|ceil_div|(co)?size|size_t)$/.test(calleeName(node));
+          : node.callee.kind === 'fundamental' ||
+            /^(min|max|size_t)$/.test(calleeName(node)) ||
+            cuteFunctions.has(calleeName(node));
       return isPlain && all(...node.args);
     }
     case 'name': {

@@ -119,8 +119,14 @@ export class Room {
     )
       return [];
     const step = Math.ceil(runBits / bits);
-    // The limits of shared memory are whole runs, so only a size that gets a run more could pass one.
-    if (!startsWhole && this.isDynamic) requireRoomFor(program, this.kernels, (bytes) => bytes + step);
+    // The limits of shared memory are whole runs, so rounding up passes one only beside static memory that is not.
+    const mayPass = (): boolean =>
+      !startsWhole ||
+      (sizes.some((size) => !isWhole(size, bits)) &&
+        this.kernels.some(({ name }) =>
+          program.seen.launchesOf(name).some(({ declaredBytes = 0 }) => declaredBytes % step !== 0),
+        ));
+    if (this.isDynamic && mayPass()) requireRoomFor(program, this.kernels, (bytes) => bytes + step);
     if (!startsWhole) return sizes.map((size) => increased(source, this.written(size), step));
     return sizes.filter((size) => !isWhole(size, bits)).map((size) => roundedUp(source, this.written(size), step));
   }

@@ -72,6 +72,17 @@ describe('padding', () => {
   });
 });
 
+it('rounds up a size that is an input only where that cannot pass the limit', () => {
+  const text = (more: string): string =>
+    withArgument(
+      program(`extern __shared__ float s[]; ${more} s[t * 32] = t; __syncthreads(); out[t] = s[(31 - t) * 32];`, {
+        launch: '1, 32, 4000 + n * 4',
+      }),
+    );
+  expect(fixSource(text('')).remaining).toBe(0);
+  expect(fixSource(text('__shared__ int flag[4]; flag[t % 4] = 1;')).applied).toEqual([]);
+});
+
 describe('a CuTe layout whose sizes are macros', () => {
   const tensor = (layout: string, more = '', length = 'cosize_v<L>'): string =>
     program(

@@ -96,11 +96,12 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
   const guesses = [...new Set([false, true].flatMap((ofArguments) => guessesOf(outcome, launch, ofArguments)))].filter(
     (guess) => !isHarmless(guess),
   );
+  const assumed = report.gaps.find((gap) => gap.kind === 'assumed' && gap.launch === index);
   // No survey asks which arguments the addresses in global memory rest on, so any may count.
   const isGuessed = ({ space, proviso }: AccessSummary): boolean =>
     space === 'shared'
       ? proviso !== undefined || assumptionsOf(launch, false).length > 0
-      : guesses.length + assumptionsOf(launch, true).length > 0;
+      : guesses.length > 0 || assumed !== undefined;
   const edges = arcs.map((arc) => ({
     from: vertices.indexOf(arc.from),
     to: vertices.indexOf(arc.to),
@@ -108,7 +109,9 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
   }));
   const hasGuess = edges.some(({ verdicts }) => verdicts.some(({ access }) => isGuessed(report.accesses[access])));
   const proviso = provisoOf(guesses, launch, true);
-  const basis = proviso ? `holds ${proviso}` : `rests on an assumption: ${assumptionsOf(launch, true).at(0)?.reason}`;
+  const basis = proviso
+    ? `holds ${proviso}`
+    : `rests on an assumption: ${(assumed ?? assumptionsOf(launch, false).at(0))?.reason}`;
   const buffers = buffersOf(vertices);
   const lost = report.accesses
     .slice(trace.accesses.length)

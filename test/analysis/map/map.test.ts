@@ -241,6 +241,10 @@ test.each([
   expect(map.notes).toEqual([expect.stringMatching(/“as guessed” holds if .*N = \d+/)]);
 });
 
+test('the default arguments of a program are no guess', () => {
+  expect(verdictsOf(lastMap(example('pipelined-gemm.cu'))).join()).not.toContain('guessed');
+});
+
 test('constant memory is named, and counted by its addresses', () => {
   const text = `__constant__ float w[32], x[32];\n${launched('float p = w[3], q = x[t % 8]; a[t] = p + q;')}`;
   const map = lastMap(text);

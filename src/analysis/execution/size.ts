@@ -34,8 +34,8 @@ const capped = (size: number, side: number): number => Math.min(size, size >= 1e
 const cap = (text: string, side: number): string =>
   text.replace(/\b\d{3,}\b/g, (size) => String(capped(Number(size), side)));
 
-/** Such as `int m = 5120`, `#define N (1 << 24)`, `… : 512` or `m, n, k = 8192, 8192, 4096`. */
-const SIZE = /(?<=(?:[=:,(]|#\s*define\s+\w+)\s*)(?:1\s*<<\s*(\d+)|\d{3,})(?=[uUlL]*\s*(?:[,;)]|\/\/|#|$))/g;
+/** Such as `int m = 5120`, `#define N (1 << 24)`, `32 * 1024 * 1024`, `… : 512` or `m, n, k = 8192, 8192, 4096`. */
+const SIZE = /(?<=(?:[=:,(]|#\s*define\s+\w+\s)\s*)(?:1\s*<<\s*(\d+)|\d+(?:\s*\*\s*\d+)+|\d{3,})(?=[uUlL]*\s*(?:[,;)]|\/\/|#|$))/g;
 const SETS_SIZES =
   /(?:^|[\s,(])(?:[mnkl]|mnkl?|\w*(?:size|len|length|count|rows|cols|columns|width|height|elements|shape)|n[xyz]|[mnk]_\w+)\b[\w\s,]*(?:=|\s\(?\d)/i;
 const IS_HARDWARE = /thread|block|tile|warp|smem|shared|stage|align/i;
@@ -45,7 +45,7 @@ function shrunkenText(text: string, side: number): Shrinking {
   const lines = text.split('\n').map((line, i) => {
     if (!SETS_SIZES.test(line) || IS_HARDWARE.test(line)) return line;
     return line.replace(SIZE, (written, power?: string) => {
-      const size = power === undefined ? Number(written) : 2 ** Number(power);
+      const size = power === undefined ? written.split('*').reduce((all, factor) => all * Number(factor), 1) : 2 ** Number(power);
       if (capped(size, side) === size) return written;
       if (!changed.includes(i + 1)) changed.push(i + 1);
       return String(capped(size, side));

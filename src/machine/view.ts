@@ -1,4 +1,5 @@
 import { Pointer } from '../tensor/iterator.ts';
+import type { Span } from './span.ts';
 import {
   type BasePart,
   type Field,
@@ -127,6 +128,10 @@ export function requalified(place: Ref, constant: boolean, expiring = false): Re
   if (place instanceof Cell) return viewOf(place, constant, expiring, place instanceof View ? place.base : undefined);
   if (!(place instanceof Stored)) return place;
   return new (expiring ? ExpiringStored : Stored)(withConst(place.pointer, constant), place.span, place.tensor);
+}
+
+export function namedAt(place: Stored, span: Span): Stored {
+  return new (isExpiring(place) ? ExpiringStored : Stored)(place.pointer, span, place.tensor);
 }
 
 /** A pointer to a struct as one to its base, or to the struct that it is the base of. */

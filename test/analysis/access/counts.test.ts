@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { inspectNow } from '../../../src/service/inspection.ts';
 import { type Kernel, costs, inspectKernel } from './kernel.ts';
 
 type Row = readonly [name: string, kernel: string | Kernel, expected: readonly string[]];
@@ -289,4 +290,11 @@ describe('a summary', () => {
       .accesses.find(({ space }) => space === 'shared');
     expect(access?.notes.join(' ')).toMatch(note);
   });
+});
+
+it('each element that a function returns by reference has a row of its own', () => {
+  const text = `__device__ float& at(float* p, int i) { return p[i]; }
+    __global__ void k(float* out) { __shared__ float s[1024]; int t = threadIdx.x; out[t] = at(s, 32 * t) + at(s, t); }`;
+  const { accesses } = inspectNow(text, { file: 'k.cu', lets: { blockDim: '32' } }).report();
+  expect(accesses.filter(({ space }) => space === 'shared').map(({ wavefronts }) => wavefronts)).toEqual([32, 1]);
 });

@@ -4,6 +4,7 @@ import { callValue } from '../../../cute/elements.ts';
 import { load } from '../../../machine/memory.ts';
 import { eachGroup, groupsOf, isSplit } from '../../../machine/per-thread.ts';
 import type { Run } from '../../../machine/signals.ts';
+import type { Span } from '../../../machine/span.ts';
 import { Paused, type Step, after, atOnce, ensuring, later, start } from '../../../machine/step.ts';
 import { FunctionType, QualifiedType, type Type, isScalarType, isType, pointee } from '../../../machine/type.ts';
 import {
@@ -16,6 +17,7 @@ import {
   isRef,
   type Value,
 } from '../../../machine/value.ts';
+import { namedAt } from '../../../machine/view.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
 import { PRELUDE_FILE } from '../syntax/ast.ts';
@@ -133,12 +135,18 @@ function calleeFor(cx: Context, node: ast.Name, args: readonly Result[], scope: 
     : found;
 }
 
+/** An element that a function returns by reference is accessed where the call stands. */
+function returned(cx: Context, result: Result, span: Span): Result {
+  const isFromInside = result instanceof Stored && span.file !== PRELUDE_FILE && result.span !== span;
+  return isFromInside && cx.m.launch ? namedAt(result, span) : noteTemporary(cx, result);
+}
+
 export function compileCall({ callee, args, span }: ast.Call): Code {
   const calling = (cx: Context, target: Result, given: readonly Result[]): Step<Result> => {
     cx.at(span);
     cx.m.steps++;
     const step = call(cx, target, given);
-    return step instanceof Paused ? after(step, (result) => noteTemporary(cx, result)) : noteTemporary(cx, step);
+    return step instanceof Paused ? after(step, (result) => returned(cx, result, span)) : returned(cx, step, span);
   };
   if (callee.kind !== 'name')
     return binary(compile(callee, 'callee'), compileList(args), (cx, _scope, target, given) =>

@@ -1,6 +1,6 @@
 import { type Span, encloses } from '../../machine/span.ts';
 import type { Call, Expr, FunctionDecl, Launch, Statement, TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
-import { bareType, mentionedNames, perNode, plainName, walk } from '../../languages/cpp/syntax/walk.ts';
+import { type Node, bareType, mentionedNames, perNode, plainName, walk } from '../../languages/cpp/syntax/walk.ts';
 import type { Surrounding } from '../../machine/surroundings.ts';
 import { topLevel } from './entry.ts';
 
@@ -68,6 +68,28 @@ const membersOf = (body: readonly Statement[]): Statement[] =>
     statement.kind === 'struct' ? membersOf(statement.members ?? []) : [statement],
   );
 
+const isPrint = (node: Node): boolean =>
+  node.kind === 'call'
+    ? /printf$/.test(calleeName(node) ?? '')
+    : node.kind === 'binary' && node.op === '<<' && isStream(node);
+
+const isStream = (expr: Expr): boolean =>
+  expr.kind === 'binary' ? isStream(expr.left) : expr.kind === 'name' && /^c(out|err)$/.test(expr.name);
+
+/** Whether code fills in a `cudaDeviceProp` of its own, and only prints it. */
+function onlyPrintsProperties(decl: Statement): boolean {
+  const [own, used] = [new Set<string>(), new Set<string | undefined>()];
+  const filled: (string | undefined)[] = [];
+  walk(decl, (node) => {
+    if (node.kind === 'variable') own.add(node.name);
+    if (node.kind === 'name') used.add(node.name);
+    const isQuery = node.kind === 'call' && calleeName(node) === 'cudaGetDeviceProperties' && node.args.length > 0;
+    if (isQuery) filled.push(rootOf(node.args[0]));
+    return !isQuery && !isPrint(node);
+  });
+  return filled.every((name) => own.has(name ?? '') && !used.has(name));
+}
+
 /** The names that a declaration uses and does not declare, with those of the methods that it calls. */
 const freeNames = perNode((decl: Statement): readonly string[] => {
   const names = new Set(mentionedNames(decl));
@@ -76,6 +98,7 @@ const freeNames = perNode((decl: Statement): readonly string[] => {
     if (node.kind === 'function') for (const { name = '' } of node.params) names.delete(name);
     if (node.kind === 'call' && node.callee.kind === 'member') names.add(node.callee.name);
   });
+  if (names.has('cudaGetDeviceProperties') && onlyPrintsProperties(decl)) names.delete('cudaGetDeviceProperties');
   return [...names];
 });
 

@@ -119,30 +119,27 @@ class Variation {
     }
   }
 
-  /** Tries other values, and those that reverse what the program compares them with. */
+  /** Tries other values, and those that reverse what the program compares them with. A default stands unless one shows that it matters. */
   *sample(setting: Setting, changed: Guesses): Run<void> {
     const { name, samples } = setting;
     const { m } = this.session.cx;
     if (this.open.has(name) && !this.open.get(name)?.affects) return;
     const texts = new Set(samples);
-    let isAccepted = setting.surrounding === 'gpu';
     for (const text of texts) {
-      if (this.isSpent) return this.leaveOpen(setting);
+      if (this.isSpent) return;
       if (this.patterns.size === 0) yield* this.isNews(m.trace.launches);
       const comparisons = new Comparisons();
       comparisons.addGuess({ name, text, isConstant: true, others: [] });
       m.onOperation = (op, a, b) => void (m.launch || comparisons.observe(m.span, op, a, b));
-      const { launches, isRefused, undo } = yield* this.run({ ...changed, [name]: text });
+      const { launches, undo } = yield* this.run({ ...changed, [name]: text });
       m.onOperation = undefined;
-      const matters = launches ? yield* this.isNews(launches) : !isRefused;
+      const matters = launches !== undefined && (yield* this.isNews(launches));
       undo();
       if (matters) return this.leaveOpen(setting);
       if (launches?.length) this.leaveOpen(setting, 'arguments');
-      isAccepted ||= launches !== undefined;
       for (const { guesses } of comparisons.proposals())
         if (texts.size < samples.length + MOST.reversals && !/^0$|-/.test(guesses[name])) texts.add(guesses[name]);
     }
-    if (!isAccepted) this.leaveOpen(setting);
   }
 
   /** The first call takes note of the launches that stay. */

@@ -10,6 +10,8 @@ export interface Include {
   (path: string, from: string): SourceFile | undefined;
   /** The project's other sources, the nearest first. They may hold the calls that reach the main file's kernels. */
   readonly neighbours?: () => Iterable<SourceFile>;
+  /** Every source of the project that has the header, or undefined if some could not be read. Those in `known` keep their names. */
+  readonly project?: (header: string, known: readonly string[]) => readonly SourceFile[] | undefined;
 }
 
 /** `a/b/../c` is `a/c`. A `..` that would leave the top folder is dropped. */
@@ -56,5 +58,5 @@ export function includeAmong({ file, files }: RunOptions, main: string): Include
   };
   const nearness = (path: string): number => sharedFolders(path, file ?? '');
   const others = paths.filter((path) => path !== file).sort((a, b) => nearness(b) - nearness(a));
-  return Object.assign(include, { neighbours: () => others.map(read) });
+  return Object.assign(include, { neighbours: () => others.map(read), project: () => paths.map(read) });
 }

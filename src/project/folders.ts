@@ -104,6 +104,28 @@ export function* neighboursOf(
   }
 }
 
+/** See `Include.project`. Outside a project, the folder that holds both the file and the header stands for one. */
+export function allSourcesOf(
+  file: string,
+  header: string,
+  known: readonly string[],
+  read: (path: string) => string,
+): SourceFile[] | undefined {
+  let top = projectRootOf(file) ?? dirname(resolve(file));
+  while (!isInside(top, resolve(header)) && top !== dirname(top)) top = dirname(top);
+  const paths = sourcesIn(top, true);
+  if (paths.length === MOST.files) return undefined;
+  const names = new Map(known.map((name) => [resolve(name), name]));
+  try {
+    return [...new Set([...paths, resolve(header)])].map((path) => ({
+      file: names.get(path) ?? join(dirname(file), relative(dirname(resolve(file)), path)),
+      text: read(path),
+    }));
+  } catch {
+    return undefined;
+  }
+}
+
 /** Finds the header of the project whose path ends as an include's does. Of two that are equally near, it takes neither. */
 export function headerFinder(file: string, root: string): (path: string) => string | undefined {
   let headers: [string, number][] | undefined;

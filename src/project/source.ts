@@ -11,6 +11,7 @@ import {
   headerFinder,
   isFile,
   neighboursOf,
+  allSourcesOf,
   projectRootOf,
   usualIncludes,
 } from './folders.ts';
@@ -98,7 +99,11 @@ export function openSource(file: string, text: string, given: Given = {}): Proje
     lets: { ...set.lets, ...own.lets },
     kernelLets: set.kernelLets,
   };
-  const include = isOnDisk ? Object.assign(find, { neighbours: () => neighboursOf(file, root, read) }) : find;
+  const searches: Pick<Include, 'neighbours' | 'project'> = {
+    neighbours: () => neighboursOf(file, root, read),
+    project: (header, known) => allSourcesOf(file, header, known, read),
+  };
+  const include = isOnDisk ? Object.assign(find, searches) : find;
   const warnings = (): Diagnostic[] => chosen?.warnings(text) ?? [];
   return { text, options, include, includes, warnings, foldersFor, librariesFor };
 }

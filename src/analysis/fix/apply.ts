@@ -87,14 +87,15 @@ export function fixProgram<Inspection extends { readonly outcome: Outcome }>(
     const trials = choices.flatMap(({ trial }) => trial ?? []);
     const moves = trials.some((trial) => trial.moves === 'threads') ? 'threads' : 'elements';
     const kept = new Set(search.compatible(trials.filter((trial) => trial.moves === moves)));
-    // So does the other of two tiles that take turns in the same memory.
-    const isPartial = [...kept].some(({ apart }) => apart);
+    const isPartial = [...kept].some(({ isFirstStep }) => isFirstStep);
     isOpen = kept.size > 0 && (kept.size < trials.length || moves === 'threads' || isPartial) && round < MOST_ROUNDS;
     for (const { group, chosen, trial } of choices) {
       const isKept = trial !== undefined && kept.has(trial);
       if (isOpen && !isKept) continue;
-      if (moves === 'elements' && !trial?.apart) done.add(nameOf(group));
-      notes.push(...notesOn(group, isKept ? chosen : undefined));
+      if (moves === 'elements' && !trial?.isFirstStep) done.add(nameOf(group));
+      // The next round says what is left after a first step.
+      const told = isOpen && chosen && trial?.isFirstStep ? { ...group, candidates: [chosen], notes: [] } : group;
+      notes.push(...notesOn(told, isKept ? chosen : undefined));
     }
     if (kept.size === 0) break;
     applied.push(...choices.flatMap(({ chosen, trial }) => (chosen && trial && kept.has(trial) ? chosen : [])));

@@ -5,6 +5,7 @@ import type { Launch } from '../../machine/trace.ts';
 import { isWholeArray } from './array-use.ts';
 import type { FollowedUse, NamedArray } from './array.ts';
 import { Bounds } from './bounds.ts';
+import { requireEditable } from './callers.ts';
 import type { Edit } from './fix.ts';
 import { areBesideRoot, bitsOfSubscript, flatEdits, indexFunction, subscriptEdits } from './index-edits.ts';
 import { exactly, isWithin } from './interval.ts';
@@ -62,8 +63,10 @@ export function genericVectorType({ program, array }: Target): string | undefine
     : undefined;
 }
 
-function requireUnmoved({ program: { source } }: Target, { node, sinks }: FollowedUse): void {
+function requireUnmoved({ program, array }: Target, { node, sinks }: FollowedUse): void {
+  const { source } = program;
   const [move] = sinks.flatMap(({ moves }) => moves);
+  if (move) requireEditable(program, move.node, array.holders[0].declaration.span.file);
   if (move)
     refuse(
       `${source.placeOf(node.span)} takes a pointer into the array, from which ${source.placeOf(move.node.span)} goes on to other elements`,

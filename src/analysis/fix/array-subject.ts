@@ -11,13 +11,13 @@ import type { Edit } from './fix.ts';
 import { bitsOfSubscript } from './index-edits.ts';
 import { exactly } from './interval.ts';
 import { type Declaration, isExtern, isKernel } from './names.ts';
-import { type Area, elementOf, marksNeighbour, partsOf, rangeOf, requireApart } from './parts.ts';
+import { type Area, elementOf, marksNeighbour, partsOf, rangeOf, requireApart, wholeOf } from './parts.ts';
 import { type Pitched, pitchProposals, pitchedOf } from './pitch-edits.ts';
 import { type Remap, formula } from './remap.ts';
 import { Room } from './room.ts';
 import type { Row } from './search.ts';
 import { requireNotAssumed } from './sizes.ts';
-import { push } from './source.ts';
+import { keyOf, push } from './source.ts';
 import {
   type Extent,
   type Member,
@@ -212,16 +212,30 @@ function subjectOf(program: Program, found: readonly Found[], allRows: (() => Pi
       }),
     },
     layoutUnder: (remap) => `element i of ${root.name} goes to ${formula(remap, 'i')}`,
-    plans: (remap) => [
-      ...[own, ...(typeof widened === 'string' ? [] : [widened])].map((array) =>
-        unlessRefused(() => edits(remap, array)),
-      ),
-      ...(remap.kind === 'padding' ? [] : [unlessRefused(() => edits(remap, own, addressEdits))]),
-    ],
+    plans(remap) {
+      const arrays = [own, ...(typeof widened === 'string' ? [] : [widened])];
+      const indexed = arrays.map((array) => unlessRefused(() => edits(remap, array)));
+      if (remap.kind === 'padding') return indexed;
+      const finished = unlessRefused(() => edits(remap, own, addressEdits));
+      // In dynamic memory that edit follows any pointer, so what stops it is the real obstacle.
+      return isExtern(root) && typeof finished === 'string' ? [finished, ...indexed] : [...indexed, finished];
+    },
     invited: () => pitchProposals(subject, ownRows(), () => allRows.flatMap((rowsOf) => rowsOf())),
     more: withTensorMaps,
   };
   return subject;
+}
+
+/** A helper that is given two parts of a storage can follow only one layout for both. */
+function wholeFor(program: Program, found: readonly Found[]): Subject['whole'] {
+  const roots = new Map(found.map(({ access, area }) => [keyOf(access.span), area.root]));
+  if (found.every(({ access, area }) => roots.get(keyOf(access.span)) === area.root)) return undefined;
+  return () =>
+    subjectOf(
+      program,
+      found.map((each) => ({ ...each, area: wholeOf(each.area) })).sort((a, b) => a.id - b.id),
+      [],
+    );
 }
 
 /** One subject for each array with a conflict that these accesses reach through plain pointers, and the accesses left over. */
@@ -248,7 +262,14 @@ export function arraySubjects(program: Program, ids: readonly number[]): { subje
     }
   }
   const allRows: (() => Pitched[])[] = [];
-  return { subjects: [...byRoot.values()].flatMap((found) => subjectOf(program, found, allRows) ?? []), rest };
+  const byStorage = new Map<Declaration, Found[]>();
+  for (const each of [...byRoot.values()].flat()) push(byStorage, each.area.storage, each);
+  const wholes = new Map([...byStorage].map(([storage, found]) => [storage, wholeFor(program, found)]));
+  const subjects = [...byRoot.values()].flatMap((found) => {
+    const subject = subjectOf(program, found, allRows);
+    return subject ? { ...subject, whole: wholes.get(found[0].area.storage) } : [];
+  });
+  return { subjects, rest };
 }
 
 /** For memory whose declaration is not in the text, such as that behind a parameter of a pasted function. */

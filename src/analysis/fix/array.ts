@@ -4,7 +4,8 @@ import { ArrayType } from '../../machine/type.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { type Element, type Shape, type Use, isWholeArray, useOf } from './array-use.ts';
 import { Bounds } from './bounds.ts';
-import { hiddenMention, requireAllRead } from './hidden.ts';
+import { isOnlyCalled, whyNotEditable } from './callers.ts';
+import { requireAllRead } from './hidden.ts';
 import { exactly } from './interval.ts';
 import { type Declaration, isExtern, isShared } from './names.ts';
 import { type Field, fieldOf } from './objects.ts';
@@ -83,21 +84,17 @@ function aliasOf(
   const parent = source.parentOf(use.node);
   const parameters = parent?.kind === 'call' ? names.parametersFor(parent, use.node) : [];
   const alias = receiverOf(program, use) ?? (parameters.length === 1 ? parameters[0] : undefined);
-  if (!alias || alias.span.file !== (file ?? alias.span.file) || names.isChanged(alias)) return undefined;
+  if (!alias || names.isChanged(alias)) return undefined;
   const { scope: fn } = alias;
+  if (file !== undefined && whyNotEditable(program, fn ?? alias.variable ?? use.node, file)) return undefined;
   if (alias.role !== 'parameter' || fn?.kind !== 'function') return alias;
-  const [position, calls] = [fn.params.findIndex(({ name }) => name === alias.name), names.callsOf(fn)];
-  const lambda = source.parentOf(fn)?.kind === 'lambda' ? source.ancestorsOf(fn).at(1) : undefined;
-  const mentions = lambda?.kind === 'variable' ? (names.at(lambda)?.uses ?? []) : names.mentionsOf(fn.name);
-  const isOnlyCalled = mentions.every((mention) => names.isCallee(mention));
-  const isOwn = calls.every((call) => whole.has(call.args[position]) && names.targetsOf(call).length === 1);
-  return isOwn && isOnlyCalled && !hiddenMention(source, lambda?.kind === 'variable' ? lambda.name : fn.name)
-    ? alias
-    : undefined;
+  const position = fn.params.findIndex(({ name }) => name === alias.name);
+  const isOwn = names.callsOf(fn).every((call) => whole.has(call.args[position]) && names.targetsOf(call).length === 1);
+  return isOwn && isOnlyCalled(program, fn) ? alias : undefined;
 }
 
 /** The flat shared arrays that a parameter may also be given, through any number of calls. */
-function siblingsAt({ names }: Program, param: Declaration): Declaration[] {
+function siblingsAt({ names }: Program, param: Declaration, file: string): Declaration[] {
   const reached = new Set([param]);
   for (const { role, scope, name } of reached) {
     if (role !== 'parameter' || scope?.kind !== 'function') continue;
@@ -107,8 +104,7 @@ function siblingsAt({ names }: Program, param: Declaration): Declaration[] {
         names.meaningsOf(given).forEach((each) => reached.add(each));
   }
   return [...reached].filter(
-    (each) =>
-      isShared(each) && !isExtern(each) && lengthsOf(each.type).length === 1 && each.span.file === param.span.file,
+    (each) => isShared(each) && !isExtern(each) && lengthsOf(each.type).length === 1 && each.span.file === file,
   );
 }
 
@@ -119,7 +115,7 @@ function measureOf({ source }: Program, name: Expr): Node | undefined {
 /**
  * Refuses unless every use of the array, run or not, can be followed to where it reaches memory. `leave` picks the uses
  * that belong to another array in the same storage. `reach` takes in its stages and its siblings, or the parameters of
- * functions in other files. Those may have callers that this program does not have, and so must not be edited.
+ * functions that other sources may call too, which must then not be edited.
  */
 export function namedArray(
   program: Program,
@@ -156,7 +152,7 @@ export function namedArray(
     for (const use of [...pending.keys()].filter(isArray)) {
       const call = widely ? source.parentOf(use.node) : undefined;
       for (const other of call?.kind === 'call'
-        ? names.parametersFor(call, use.node).flatMap((param) => siblingsAt(program, param))
+        ? names.parametersFor(call, use.node).flatMap((param) => siblingsAt(program, param, root.span.file))
         : []) {
         const isAlike = other.type && source.textOf(elementTypeOf(other.type).span) === element.type;
         if (!isAlike || holders.some(({ declaration }) => declaration === other)) continue;
@@ -181,7 +177,7 @@ export function namedArray(
   const uses = [...pending].map(([use, holder]) => ({
     ...use,
     holder,
-    sinks: sinksOf(program, use.node, use, element),
+    sinks: sinksOf(program, use.node, use, element, root.span.file),
   }));
   return { element, holders, uses, sizes, field, siblings, stages };
 }

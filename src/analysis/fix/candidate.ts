@@ -1,5 +1,6 @@
 import { count } from '../../algebra/format.ts';
 import { laneOf } from '../../algebra/lanes.ts';
+import type { Launch } from '../../machine/trace.ts';
 import { type Count, excessOf, predict } from './costs.ts';
 import { byFile } from './edits.ts';
 import type { Candidate, Edit } from './fix.ts';
@@ -106,17 +107,24 @@ function whyNoGain(
   edits: readonly Edit[],
 ): string | undefined {
   if (excessOf(after) >= costs.excess(members)) return 'the edit would not lower the number of wavefronts';
-  for (const [i, { access }] of hasIndexFunction(edits) ? members.entries() : []) {
+  const savedIn = new Map<Launch | undefined, number>();
+  for (const [i, { access }] of members.entries()) {
+    const { launch } = access.path;
+    savedIn.set(launch, (savedIn.get(launch) ?? 0) + costs.of(access).total.wavefronts - after[i].total.wavefronts);
+  }
+  for (const { access } of hasIndexFunction(edits) ? members : []) {
     const { instructions } = costs.compiled(access);
     const addresses = new Set(instructions.map(({ at, mask }) => laneOf(at, mask.first))).size;
-    const saved = costs.of(access).worst.wavefronts - after[i].worst.wavefronts;
+    const { worst, total } = costs.of(access);
+    // What all the array's accesses save, for each time that a warp makes this one.
+    const saved = ((savedIn.get(access.path.launch) ?? 0) * worst.ideal) / total.ideal;
     if (addresses > MOST_ADDRESSES && addresses < instructions.length && saved < 2)
       return `an index function would take a register for each of the ${addresses} addresses on ${source.placeOf(access.span)}, which costs more than the conflict`;
   }
   return undefined;
 }
 
-/** The proposal with the first of its edits that passes the checks, or else with why the first one does not. */
+/** The proposal with the first of its edits that passes the checks, or else with why the first one that could be written does not. */
 export function* candidateOf(
   program: Program,
   subject: Subject,
@@ -143,19 +151,24 @@ export function* candidateOf(
     members.map((member, i) => counts[i] ?? proposal.predict(member));
   const unknown = whyUnknown(program, subject);
   const tried = new Set<string>();
-  let whyNoEdit = unknown;
+  let [whyUnwritten, whyFailed] = [unknown, unknown];
   for (const plan of unknown ? [] : proposal.plans()) {
     if (tried.has(JSON.stringify(plan))) continue;
     tried.add(JSON.stringify(plan));
-    const refused = typeof plan === 'string' ? plan : locked(plan);
-    whyNoEdit ??= refused;
-    if (refused || typeof plan === 'string') continue;
-    const [{ moves, apart }, edits] = [proposal, distinct(plan)];
+    if (typeof plan === 'string') {
+      whyUnwritten ??= plan;
+      continue;
+    }
+    const refused = locked(plan);
+    whyFailed ??= refused;
+    if (refused) continue;
+    const [{ moves, apart, isFirstStep }, edits] = [proposal, distinct(plan)];
     const trial: Trial = {
       edits,
       members,
       moves,
       apart,
+      isFirstStep,
       whyNoGain: (counts) => whyNoGain(program, members, completed(counts), edits),
     };
     const result = yield trial;
@@ -166,7 +179,7 @@ export function* candidateOf(
         trial,
       };
     }
-    whyNoEdit ??= result;
+    whyFailed ??= result;
   }
-  return scored(members.map(proposal.predict), proposal.extraBytes, { whyNoEdit });
+  return scored(members.map(proposal.predict), proposal.extraBytes, { whyNoEdit: whyFailed ?? whyUnwritten });
 }

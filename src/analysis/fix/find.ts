@@ -180,25 +180,37 @@ export function searchFixes(
   const wanted: Required<Wanted> = { bestOnly, tooLong, whyLocked: whyLocked ?? unlessOneHeld };
   let made: Trials | undefined;
   const trials = (): Trials => (made ??= new Trials(program, runnable, tooLong));
-  const subjects = subjectsOf(program, shared)
-    .flatMap((subject) => searched(costs, subject))
-    .sort((a, b) => a.subject.members[0].id - b.subject.members[0].id);
-  const results = inStep(
-    subjects.map(({ subject, found }) => candidatesOf(program, subject, found, wanted)),
-    (open) => trials().each(open),
-  );
-  const groups = subjects.map(({ subject }, i) => {
-    const candidates = results[i].map(({ candidate }) => candidate);
-    return {
-      buffers: [...new Set(subject.members.map(({ access }) => access.pointer.name))],
-      span: spanOf(subject.span),
-      accesses: subject.members.map(({ id }) => id),
-      before: subject.members.map(({ access }) => costs.of(access).worst),
-      candidates,
-      notes: notesOf(program, subject, candidates),
-      trials: new Map(results[i].flatMap(({ candidate, trial }) => (trial ? [[candidate, trial] as const] : []))),
-    };
-  });
+  function solved(subjects: readonly Subject[]): { subject: Subject; scored: Scored[] }[] {
+    const open = subjects.flatMap((subject) => searched(costs, subject));
+    const searches = open.map(({ subject, found }) => candidatesOf(program, subject, found, wanted));
+    return inStep(searches, (next) => trials().each(next)).map((scored, i) => ({ subject: open[i].subject, scored }));
+  }
+  const hasEdit = ({ scored }: { scored: Scored[] }): boolean => scored.some(({ candidate }) => candidate.edits);
+  const leastOf = (all: readonly { scored: Scored[] }[]): number =>
+    all.reduce((sum, { scored }) => sum + (scored.at(0)?.excess ?? Infinity), 0);
+  const byFirst = (a: Subject, b: Subject): number => a.members[0].id - b.members[0].id;
+  let results = solved(subjectsOf(program, shared).sort(byFirst));
+  for (const whole of new Set(results.flatMap(({ subject }) => subject.whole ?? []))) {
+    const parts = results.filter(({ subject }) => subject.whole === whole);
+    const together = parts.some(hasEdit) ? [] : solved([whole() ?? []].flat());
+    // Where it has no edit either, its reason is the one that counts, unless the parts have better layouts to show.
+    if (together.some(hasEdit) || (together.length > 0 && leastOf(together) <= leastOf(parts)))
+      results = [...results.filter((each) => !parts.includes(each)), ...together];
+  }
+  const groups = results
+    .sort((a, b) => byFirst(a.subject, b.subject))
+    .map(({ subject, scored }) => {
+      const candidates = scored.map(({ candidate }) => candidate);
+      return {
+        buffers: [...new Set(subject.members.map(({ access }) => access.pointer.name))],
+        span: spanOf(subject.span),
+        accesses: subject.members.map(({ id }) => id),
+        before: subject.members.map(({ access }) => costs.of(access).worst),
+        candidates,
+        notes: notesOf(program, subject, candidates),
+        trials: new Map(scored.flatMap(({ candidate, trial }) => (trial ? [[candidate, trial] as const] : []))),
+      };
+    });
   return {
     groups,
     texts: program.source.texts,

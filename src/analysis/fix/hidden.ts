@@ -67,6 +67,13 @@ function isRead(source: Source, token: Token): boolean {
   );
 }
 
+/** The macros whose bodies have the name. */
+export function macrosWith(source: Source, name: string): string[] {
+  return [...source.texts].flatMap(([file, text]) =>
+    text.includes(name) ? (wordsOf(source.file(file)).macros.get(name) ?? []) : [],
+  );
+}
+
 /** A mention of the name that the syntax lacks, typed out or by way of a macro. Without `within`, anywhere. */
 export function hiddenMention(source: Source, name: string, within?: Span): Token | undefined {
   const files = [...source.texts]

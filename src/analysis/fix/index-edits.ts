@@ -54,6 +54,7 @@ export function indexFunction(program: Program, array: NamedArray, uses: readonl
       source,
       uses.map(({ node }) => node),
       [text],
+      array.holders[0].declaration.scope?.kind === 'block' ? variable?.span.file : undefined,
     ),
   };
 }

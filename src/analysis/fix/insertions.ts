@@ -23,12 +23,20 @@ function belongsToNext(lines: (line: number) => string, line: number): boolean {
   return /^\s*[^#\s]/.test(lines(line)) && !(line > 1 && /\\\s*$/.test(lines(line - 1)));
 }
 
-/** Adds a definition above the first of the nodes, with its comments and attributes, but below any directive. */
-export function definitionAbove(source: Source, nodes: readonly Node[], lines: readonly string[]): Edit {
+/**
+ * Adds a definition above the first of the nodes, with its comments and attributes, but below any directive. If that is
+ * a helper in a header, the others may be in the file `caller`, which must have included it.
+ */
+export function definitionAbove(
+  source: Source,
+  nodes: readonly Node[],
+  lines: readonly string[],
+  caller?: string,
+): Edit {
   const tops = new Set(nodes.map((node) => source.ancestorsOf(node).at(-1) ?? node));
   const index = source.body.findIndex((statement) => tops.has(statement));
   const { span } = source.body[index];
-  const elsewhere = nodes.find((node) => node.span.file !== span.file);
+  const elsewhere = nodes.find((node) => node.span.file !== span.file && node.span.file !== caller);
   if (elsewhere) refuse(`it is also used in another file (${source.placeOf(elsewhere.span)})`);
   const file = source.file(span.file);
   const previous =

@@ -48,10 +48,12 @@ function macroDefinition({ source }: Program, name: string): Definition {
 }
 
 function variableDefinition(program: Program, declared: Declaration | undefined): Definition {
-  if (declared?.role !== 'variable' || !declared.value || !isTyped(program.source, declared.value))
+  const { value } = declared ?? {};
+  const number = value?.kind === 'braces' && value.items.length === 1 ? value.items[0] : value;
+  if (declared?.role !== 'variable' || !number || !isTyped(program.source, number))
     refuse('the padding of its rows is computed');
   requireAllRead(program, declared);
-  return { numbers: [declared.value.span], uses: declared.uses };
+  return { numbers: [number.span], uses: declared.uses };
 }
 
 /** Instances that have another value keep it. */

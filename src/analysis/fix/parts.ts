@@ -98,9 +98,14 @@ export function partsOf(program: Program, storage: Declaration, accesses: readon
     parts.some(isApart)
   )
     return parts;
+  return [wholeOf(parts[0])];
+}
+
+/** The storage of a part, as one array. */
+export function wholeOf({ storage, parts }: Area): Area {
   const whole: Area[] = [];
-  whole.push({ root: storage, storage, start: 0, end: size, offsets: [], parts: whole });
-  return whole;
+  whole.push({ root: storage, storage, start: 0, end: parts[parts.length - 1].end, offsets: [], parts: whole });
+  return whole[0];
 }
 
 /** Whether the use only marks off another part. */

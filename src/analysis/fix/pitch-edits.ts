@@ -3,10 +3,12 @@ import { type Span, encloses } from '../../machine/span.ts';
 import { type Access, isAfterSkip, ofFirstRun } from '../../machine/trace.ts';
 import { type Target, genericVectorType, isKnownAtRoot, requireWhole } from './array-edits.ts';
 import { Bounds } from './bounds.ts';
+import { requireEditable } from './callers.ts';
 import { predict, tilesOf } from './costs.ts';
 import { replace } from './edits.ts';
 import type { Edit } from './fix.ts';
 import { requireAllRead } from './hidden.ts';
+import { statementAfter } from './insertions.ts';
 import { type Interval, exactly } from './interval.ts';
 import { type PadConstant, padConstantOf } from './pad-constant.ts';
 import { type Area, rangeOf } from './parts.ts';
@@ -14,10 +16,11 @@ import { type Rows, pitchesOf, rowsOf, spellingOf } from './pitch.ts';
 import type { Sink } from './pointer.ts';
 import type { Padding } from './remap.ts';
 import { requireUnmeasured } from './room.ts';
-import { searchLayouts } from './search.ts';
-import { isLiteral, isTyped, summand } from './sizes.ts';
+import { type Found, type Row, searchLayouts } from './search.ts';
+import { isLiteral, isTyped, requireAllInstances, summand } from './sizes.ts';
 import { type Member, type Program, type Proposal, type Subject, refuse, unlessRefused } from './subject.ts';
 import { forEachUnit, hasOnlyBlockBarriers, reads, timelines, writes } from './timeline.ts';
+import { elementTypeOf } from './type-size.ts';
 
 /** An array with a conflict, as each kind of rows that it can be taken for. */
 export interface Pitched {
@@ -102,8 +105,7 @@ function strideEdits({ target, rows }: Pitched, pad: number): Edit[] {
     if (other) refuse(`${source.placeOf(other.span)} uses \`${variable.name}\` for something else`);
   }
   const { file } = array.holders[0].declaration.span;
-  const elsewhere = [...rows.mentions].find(({ span }) => span.file !== file);
-  if (elsewhere) refuse(`it is also used in another file (${source.placeOf(elsewhere.span)})`);
+  for (const mention of rows.mentions) requireEditable(program, mention, file);
   requireUnmeasured(program, array);
   const isNumber = isLiteral(program, rows.node);
   if (!rows.isSized && !isNumber && !isKnownAtRoot(target, rows.node)) refuse('its size cannot name its rows');
@@ -113,6 +115,33 @@ function strideEdits({ target, rows }: Pitched, pad: number): Edit[] {
     ...[...rows.mentions].map((node) => widened(program, node, pad)),
     ...rooms[0].padRows(rows.isSized, pitch, pad, isGlobal),
   ];
+}
+
+/** Where the element type may be another, a vector may be more elements long. Rows must move by whole ones all the same. */
+function alignmentGuard(target: Target, pad: number): Edit[] {
+  const { program, array } = target;
+  const generic = genericVectorType(target);
+  if (!generic || pad % 16 === 0) return [];
+  const { name, type, variable } = array.holders[0].declaration;
+  if (!type || !variable || (pad * array.element.bits) % 128 !== 0)
+    refuse(`its vectors may be more elements long for another \`${generic}\``);
+  requireAllInstances(program, elementTypeOf(type), `the alignment of the rows of \`${name}\``);
+  const condition = `${Math.abs(pad)} * sizeof(${generic}) % 16 == 0`;
+  return [
+    statementAfter(program.source, variable, `static_assert(${condition}, "the rows of ${name} must stay aligned");`),
+  ];
+}
+
+/**
+ * Padding that leaves rows off 16 bytes keeps the compiler from making vectors, and the search counts accesses as they
+ * are now. So taking it away is tried too, and only the run of the edited text tells what it gains.
+ */
+function aligning({ pitch, step, slack = 0 }: Row, elementBits: number, excess: number): Found | undefined {
+  const isAligned = (length: number): boolean => (length * elementBits) % 128 === 0;
+  if (isAligned(pitch)) return undefined;
+  for (let pad = -slack; pad < 0; pad += step)
+    if (isAligned(pitch + pad)) return { remap: { kind: 'padding', pitch, pad }, excess, extraBytes: 0 };
+  return undefined;
 }
 
 /** Changes a constant that the source already adds to its rows, or else the pitch wherever it is written. The best come first. */
@@ -128,21 +157,22 @@ export function pitchProposals(subject: Subject, own: readonly Pitched[], all: (
       const slack = Math.floor(Math.min(constant?.value ?? 0, rows.spare)) * rows.unit;
       const row = { pitch: length * rows.unit, step: rows.unit, slack };
       const search = { ...subject.search, changeable: 0, rows: [row] };
-      const found = searchLayouts(tilesOf(costs, { ...subject, searched }), search).find(
+      const best = searchLayouts(tilesOf(costs, { ...subject, searched }), search).find(
         ({ remap, excess }) => remap.kind === 'padding' && excess < costs.excess(searched),
       );
+      const found = best ?? aligning(row, array.element.bits, costs.excess(searched));
       if (!found) return [];
       const remap = found.remap as Padding;
       const pad = remap.pad / rows.unit;
       const plan = (): Edit[] => {
         requireWhole(target, remap.pitch | remap.pad);
-        if (genericVectorType(target)) refuse(`its vectors may be more elements long for another type`);
-        if (!constant) return strideEdits(pitched, pad);
+        const guard = alignmentGuard(target, remap.pad);
+        if (!constant) return [...strideEdits(pitched, pad), ...guard];
         const spelling = spellingOf(program, rows.node);
         const alike = all().filter(
           (each) => spellingOf(program, each.rows.node) === spelling && each.rows.spare >= -pad,
         );
-        return constant.edits(alike, constant.value + pad);
+        return [...constant.edits(alike, constant.value + pad), ...guard];
       };
       const title = constant
         ? `Set ${constant.name} to ${constant.value + pad}`
@@ -153,11 +183,13 @@ export function pitchProposals(subject: Subject, own: readonly Pitched[], all: (
         predict: (member) =>
           members.some(({ id }) => id === member.id) ? predict(costs, subject, member, remap) : costs.of(member.access),
         apart: rows.others.length > 0 ? members : undefined,
+        // The other of two tiles in the same memory is still to do, and so are the vectors of rows that were aligned.
+        isFirstStep: rows.others.length > 0 || !best,
         extraBytes: Math.max(0, found.extraBytes),
         describe: (bytes) => ({
           kind: 'padding',
           title,
-          description: `Makes ${source.textOf(source.balanced(rows.node.span))}, the distance between rows, ${length + pad} in place of ${length}. It costs ${bytes > 0 ? `${bytes} more bytes of` : 'no more'} shared memory.`,
+          description: `Makes ${isTyped(source, rows.node) ? 'the distance between rows' : `${source.textOf(source.balanced(rows.node.span)).replace(/\s+/g, ' ')}, the distance between rows,`} ${length + pad} in place of ${length}. It costs ${bytes > 0 ? `${bytes} more bytes of` : 'no more'} shared memory.${best ? '' : ' Rows then start on 16 bytes, so that the compiler can merge neighbouring accesses into vectors.'}`,
           layout: subject.layoutUnder(remap),
         }),
       };

@@ -2,7 +2,8 @@ import type { Asm, Expr } from '../../languages/cpp/syntax/ast.ts';
 import { type Node, bareType, isReference } from '../../languages/cpp/syntax/walk.ts';
 import { type Element, type Shape, asInteger, isConversion, isConvertingPtx, shapeAs } from './array-use.ts';
 import { Bounds } from './bounds.ts';
-import { hiddenMention, requireAllRead } from './hidden.ts';
+import { isOnlyCalled, requireEditable } from './callers.ts';
+import { requireAllRead } from './hidden.ts';
 import { exactly } from './interval.ts';
 import type { Declaration } from './names.ts';
 import { type NodeOf, calleeName, isZero } from './source.ts';
@@ -22,6 +23,17 @@ export interface Site extends Shape {
   readonly moves: number;
 }
 
+/** An argument of a call, as the parameter that it becomes. */
+export interface Entry {
+  readonly call: Node;
+  readonly param: Declaration;
+}
+
+/** A site in a helper. It gives no other memory if all calls of the helpers on the way there are for this array. */
+export interface HelperSite extends Site {
+  readonly entries: readonly Entry[];
+}
+
 /** A place where memory is read or written through an address that was taken of an array. */
 export interface Sink {
   readonly node: Node;
@@ -39,6 +51,8 @@ export interface Sink {
   readonly isMixed: boolean;
   /** In order, from the last variable that held the address. */
   readonly sites: readonly Site[];
+  /** Those that follow, up to the first choice between addresses. */
+  readonly helperSites: readonly HelperSite[];
 }
 
 interface Held extends Shape {
@@ -46,12 +60,15 @@ interface Held extends Shape {
   readonly isShared: boolean;
   readonly isMixed: boolean;
   readonly sites: readonly Site[];
+  readonly helperSites: readonly HelperSite[];
+  /** Absent past a choice between addresses. */
+  readonly entries?: readonly Entry[];
   /** The variables and parameters on the way here, and the calls that were entered. */
   readonly through: readonly Declaration[];
   readonly calls: readonly Node[];
 }
 
-const MIXED = { isShared: true, isMixed: true };
+const MIXED = { isShared: true, isMixed: true, entries: undefined };
 const MOST_STEPS = 5000;
 const ATOMIC = /^atomic[A-Z]\w*$/;
 const WMMA = /^(load|store)_matrix_sync$/;
@@ -76,12 +93,11 @@ function startOf(program: Program, address: Expr | undefined): Declaration | und
 
 /** Whether every call of its function gives a parameter an address from the same variable. */
 function hasOneSource(program: Program, { scope: fn, name }: Declaration): boolean {
-  const { names, source } = program;
-  if (fn?.kind !== 'function' || hiddenMention(source, fn.name)) return false;
+  const { names } = program;
+  if (fn?.kind !== 'function' || !isOnlyCalled(program, fn)) return false;
   const position = fn.params.findIndex((param) => param.name === name);
   const starts = new Set(names.callsOf(fn).map(({ args }) => startOf(program, args.at(position))));
-  const isOnlyCalled = names.mentionsOf(fn.name).every((mention) => names.isCallee(mention));
-  return isOnlyCalled && starts.size === 1 && !starts.has(undefined);
+  return starts.size === 1 && !starts.has(undefined);
 }
 
 /** Follows an element of an array, or an address in it, to all that is done with it. It refuses what it does not know. */
@@ -92,27 +108,45 @@ class Follower {
   constructor(
     private readonly program: Program,
     private readonly element: Element,
+    /** The file of the array. */
+    private readonly home: string,
   ) {}
 
   private lose({ span }: Node, what = 'uses an address in it in a way that cannot be followed'): never {
     refuse(`${this.program.source.placeOf(span)} ${what}`);
   }
 
-  private sink(node: Node, { moves, isShared, isMixed, sites }: Held, width: number, leading?: Expr): void {
-    this.sinks.push({ node, width, moves, isShared, isMixed, leading, sites });
+  private sink(
+    node: Node,
+    { moves, isShared, isMixed, sites, helperSites }: Held,
+    width: number,
+    leading?: Expr,
+  ): void {
+    this.sinks.push({ node, width, moves, isShared, isMixed, leading, sites, helperSites });
   }
 
   private copy(node: Node, { moves, isShared, isMixed }: Held): void {
-    this.sinks.push({ node, width: 128 / this.element.bits, moves, isShared, isMixed, sites: [], isTensorCopy: true });
+    this.sinks.push({
+      node,
+      width: 128 / this.element.bits,
+      moves,
+      isShared,
+      isMixed,
+      sites: [],
+      helperSites: [],
+      isTensorCopy: true,
+    });
   }
 
   follow(node: Node, given: Held): void {
     const parent = this.program.source.parentOf(node);
     if (!parent || ++this.steps > MOST_STEPS) this.lose(node);
     if (parent.kind === 'sizeof' || parent.kind === 'decltype') return;
-    const { strides, width, isInteger, moves, isShared } = given;
+    const { strides, width, isInteger, moves, isShared, entries } = given;
     const site = { node, strides, width, isInteger, moves: moves.length };
-    const held = isShared ? given : { ...given, sites: [...given.sites, site] };
+    const held = isShared
+      ? { ...given, helperSites: [...given.helperSites, ...(entries ? [{ ...site, entries }] : [])] }
+      : { ...given, sites: [...given.sites, site] };
     if (parent.kind === 'conditional' && parent.condition !== node) return this.follow(parent, { ...held, ...MIXED });
     if (held.strides.length === 0) this.followElement(node, parent, held);
     else this.followAddress(node, parent, held);
@@ -202,7 +236,13 @@ class Follower {
 
   private entering(call: Node, param: Declaration, held: Held): Held {
     const isMixed = held.isMixed || !hasOneSource(this.program, param);
-    return { ...held, isShared: true, isMixed, calls: [...held.calls, call] };
+    return {
+      ...held,
+      isShared: true,
+      isMixed,
+      calls: [...held.calls, call],
+      entries: held.entries && [...held.entries, { call, param }],
+    };
   }
 
   /** With `isTable`, it goes into one element of a local array. */
@@ -237,6 +277,7 @@ class Follower {
       isShared,
       isMixed: given.isMixed || steps.length < changes.length,
       sites: isShared ? given.sites : [],
+      entries: steps.length < changes.length ? undefined : given.entries,
       through: [...given.through, holder],
     };
     for (const place of places) this.follow(place, held);
@@ -256,8 +297,10 @@ class Follower {
     const name = calleeName(call);
     if (isConversion(this.program, call)) return this.follow(call, { ...held, ...asInteger(this.element) });
     const params = names.parametersFor(call, argument);
-    if (held.strides.length > 1 && params.length > 0)
+    if (held.strides.length > 1 && params.length > 0) {
+      for (const fn of names.targetsOf(call)) requireEditable(this.program, fn, this.home);
       this.lose(argument, 'passes its rows to a function that may be given others');
+    }
     if (params.length > 0) return params.forEach((param) => this.hold(call, param, this.entering(call, param, held)));
     if (
       call.args.length === 1 &&
@@ -309,8 +352,14 @@ class Follower {
 }
 
 /** Every place, run or not, where the element or the address that `node` gives is used to reach memory. */
-export function sinksOf(program: Program, node: Node, { strides, width, isInteger }: Shape, element: Element): Sink[] {
-  const follower = new Follower(program, element);
+export function sinksOf(
+  program: Program,
+  node: Node,
+  { strides, width, isInteger }: Shape,
+  element: Element,
+  home = node.span.file,
+): Sink[] {
+  const follower = new Follower(program, element, home);
   follower.follow(node, {
     strides,
     width,
@@ -319,6 +368,8 @@ export function sinksOf(program: Program, node: Node, { strides, width, isIntege
     isShared: false,
     isMixed: false,
     sites: [],
+    helperSites: [],
+    entries: [],
     through: [],
     calls: [],
   });

@@ -23,6 +23,7 @@ export function programOf({ trace, inputs, arch: target, language }: Outcome, ru
     options.file ?? DEFAULT_FILES[language],
     pasteOf(text, options).text,
   ];
+  const projects = new Map<string, ReturnType<Program['projectOf']>>();
   const over = (source: Source): Program => ({
     trace,
     inputs,
@@ -31,6 +32,10 @@ export function programOf({ trace, inputs, arch: target, language }: Outcome, ru
     names: new Names(source),
     seen: new Seen(trace),
     costs: new Costs(trace, source.texts, file),
+    projectOf(header) {
+      if (!projects.has(header)) projects.set(header, include?.project?.(header, [...source.texts.keys()]));
+      return projects.get(header);
+    },
   });
   if (language === 'cpp') {
     const { body, sources, macros } = readProgram(code, options, 'inspect', arch, include).program.unit;

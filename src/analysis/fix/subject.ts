@@ -1,5 +1,6 @@
 import type { Lanes } from '../../algebra/lanes.ts';
 import type { Swizzle } from '../../algebra/swizzle.ts';
+import type { SourceFile } from '../../machine/include.ts';
 import type { Input } from '../../machine/report.ts';
 import type { Span } from '../../machine/span.ts';
 import type { Access, Instruction, Trace } from '../../machine/trace.ts';
@@ -24,6 +25,8 @@ export interface Program {
   readonly arch: number;
   /** What the text lacks, assumed or given. */
   readonly inputs: readonly Input[];
+  /** Every source of the project that has the header, if they can all be read. */
+  readonly projectOf: (header: string) => readonly SourceFile[] | undefined;
   /** Set for the Python DSL, whose `source` has the texts and no syntax. */
   readonly python?: PythonSource;
 }
@@ -55,6 +58,8 @@ export interface Proposal {
   readonly plans: () => readonly Plan[];
   /** The members that it moves, if the others use the same memory at another time. */
   readonly apart?: readonly Member[];
+  /** Set if another edit of the same memory may follow it. */
+  readonly isFirstStep?: boolean;
   readonly predict: (member: Member) => Count;
   readonly extraBytes: number;
   readonly describe: (extraBytes: number) => Pick<Candidate, 'kind' | 'title' | 'description' | 'layout' | 'swizzle'>;
@@ -81,6 +86,8 @@ export interface Subject {
   readonly more?: () => readonly Proposal[];
   /** The same accesses under expressions nearer to their tensors, for when one layout cannot serve them all. */
   split?(): readonly Subject[];
+  /** For parts of one storage that the same code reaches: all of it, for when none can change alone. They share this function. */
+  readonly whole?: () => Subject | undefined;
 }
 
 /** Ends the making of a plan. The message says why no safe edit exists. */

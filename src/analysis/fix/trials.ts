@@ -19,6 +19,7 @@ export interface Trial {
   readonly members: readonly Member[];
   readonly moves: Proposal['moves'];
   readonly apart?: Proposal['apart'];
+  readonly isFirstStep?: boolean;
   /** Why the edit is not worth making, if it gives these counts. */
   readonly whyNoGain: (counts: Passed['counts']) => string | undefined;
 }
@@ -70,7 +71,7 @@ export function withEdits({ text, options, include }: Runnable, edits: readonly 
 /** Whether two trials each put a call around one expression. */
 function wrapsTwice(trials: readonly Trial[]): boolean {
   const places = trials.flatMap(({ edits }) => [
-    ...new Set(edits.filter(({ text }) => /^\w+\(?$/.test(text)).map(({ span }) => keyOf(span))),
+    ...new Set(edits.filter(({ text }) => /^[(*]*\w+\(?&?$/.test(text)).map(({ span }) => keyOf(span))),
   ]);
   return new Set(places).size < places.length;
 }

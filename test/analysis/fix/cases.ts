@@ -156,13 +156,13 @@ export const ARRAY_CASES: readonly Case[] = [
   {
     name: 'a side effect in one of two subscripts',
     text: transpose(`${TILE} int n = 0;`, 'a[n++][C]', 'a[R][C]'),
-    swizzle: 'a_at(a[n++][t])',
+    swizzle: '*a_at(&a[n++][t])',
     padding: 'a[32][33]',
   },
   {
     name: 'subscripts in a macro',
     text: transpose(TILE, 'AT(R, C)', undefined, { above: '#define AT(r, c) a[r][c]' }),
-    swizzle: 'a_at(AT(t, i))',
+    swizzle: '*a_at(&AT(t, i))',
     padding: 'a[32][33]',
   },
   {

@@ -112,8 +112,8 @@ describe('addresses that are put together in steps', () => {
       const float* row = &a[t * pitch()];
       out[t] = row[3];`;
     const text = fixed(body, { above });
-    expect(text).toContain('a_at(*p) = in');
-    expect(text).toContain('a_at(row[3])');
+    expect(text).toContain('*a_at(p) = in');
+    expect(text).toContain('*a_at(&row[3])');
   });
 
   it('are left alone if a function that takes other memory too finishes them', () => {

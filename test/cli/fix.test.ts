@@ -50,6 +50,17 @@ it('does not write a file whose encoding it would change', async () => {
   expect(stderr).toMatch(/not saved as UTF-8/);
 });
 
+it('edits a helper in a header, unless a source in another folder calls it too', async () => {
+  const [helper, other] = [join(folder, 'kernels', 'put.cuh'), join(folder, 'tests', 'other.cu')];
+  writeFileSync(helper, '__device__ inline void put(float m[][32]) { m[threadIdx.x][0] = 1; }\n');
+  writeFileSync(header, `#include "put.cuh"\n__global__ void k(float* out) { __shared__ float a[32][32]; put(a); }\n`);
+  expect((await captured('banks', main, '--fix', '--diff')).stdout).toContain('put(float m[][33])');
+  mkdirSync(join(folder, 'tests'));
+  writeFileSync(other, '#include "../kernels/put.cuh"\n__global__ void o() { __shared__ float b[8][32]; put(b); }\n');
+  const { stdout, stderr } = await captured('banks', main, '--fix', '--diff');
+  expect([stdout, stderr]).toEqual(['', expect.stringMatching(/other.cu may call it too/)]);
+});
+
 it('sweeps a constant of a header', async () => {
   const { status, stdout } = await captured('banks', main, '--sweep', 'W=32,33');
   expect(status).toBe(1);

@@ -113,7 +113,8 @@ function guardOf(target: Target, remap: Remap): string | undefined {
   return conditions.join(' && ') || undefined;
 }
 
-export function xorEdits(target: Target, remap: Remap): Edit[] {
+/** `isPinned` says that a `static_assert` holds its rows at their present length. */
+export function xorEdits(target: Target, remap: Remap, isPinned = false): Edit[] {
   const { program, array, rooms } = target;
   const { source } = program;
   const [root] = array.holders;
@@ -128,7 +129,7 @@ export function xorEdits(target: Target, remap: Remap): Edit[] {
   const used = array.uses.filter((use) => !use.slots.every(({ parts }) => parts.every(isZero)));
   const [flat, others] = [used.filter(isFlat), used.filter((use) => !isFlat(use))];
   const varying = innerLengths(array).find((length) => !isLiteral(program, length));
-  const guard = root.strides.length > 1 ? guardOf(target, remap) : undefined;
+  const guard = root.strides.length > 1 && !isPinned ? guardOf(target, remap) : undefined;
   // With rows of varying length the XOR is a function of the subscripts, so every use must have those.
   const odd = used.find(
     ({ holder, slots }) =>

@@ -11,7 +11,7 @@ import { exactly } from './interval.ts';
 import { type Declaration, isKernel } from './names.ts';
 import type { Rows } from './pitch.ts';
 import { requireUnmeasured } from './room.ts';
-import { isTyped, paddedSize, requireAllInstances } from './sizes.ts';
+import { isTyped, paddedSize, requireAllInstances, unbraced } from './sizes.ts';
 import { keyOf } from './source.ts';
 import { type Program, refuse } from './subject.ts';
 
@@ -48,8 +48,7 @@ function macroDefinition({ source }: Program, name: string): Definition {
 }
 
 function variableDefinition(program: Program, declared: Declaration | undefined): Definition {
-  const { value } = declared ?? {};
-  const number = value?.kind === 'braces' && value.items.length === 1 ? value.items[0] : value;
+  const number = declared?.value && unbraced(declared.value);
   if (declared?.role !== 'variable' || !number || !isTyped(program.source, number))
     refuse('the padding of its rows is computed');
   requireAllRead(program, declared);

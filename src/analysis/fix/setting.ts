@@ -14,7 +14,7 @@ export interface SweepRow {
     /** How many an SM has room for. */
     readonly blocks: number;
   };
-  /** The first error, or why the answer is incomplete. */
+  /** The first error, why the answer is incomplete, or a warning about something else than costs. */
   readonly remark?: string;
 }
 

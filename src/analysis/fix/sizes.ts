@@ -17,6 +17,11 @@ export function isTyped(source: Source, node: Node): boolean {
   return node.kind === 'integer' && /^\d/.test(source.textOf(node.span));
 }
 
+/** The `8` of an initialiser such as `= 8` or `{8}`. */
+export function unbraced(value: Expr): Expr {
+  return value.kind === 'braces' && value.items.length === 1 ? value.items[0] : value;
+}
+
 /** Whether the size is made of typed numbers alone. */
 export function isLiteral(program: Program, size: Expr): boolean {
   if (size.kind === 'binary') return isLiteral(program, size.left) && isLiteral(program, size.right);

@@ -7,6 +7,7 @@ import type { Edit } from './fix.ts';
 import { blocksPerSm, footprintsOf } from './footprint.ts';
 import { capabilityOf, programOf } from './program.ts';
 import { type Setting, SweepError, type SweepRow } from './setting.ts';
+import { unbraced } from './sizes.ts';
 import type { Program } from './subject.ts';
 import { distinct, withEdits } from './trials.ts';
 
@@ -38,13 +39,13 @@ function declaredValues({ names, source }: Program, name: string, value: string)
     const isConstant =
       role === 'enumerator' || variable?.type.kind === 'const' || variable?.specifiers.includes('constexpr');
     if (own !== name) return [];
-    if (role !== 'template parameter') return isConstant && given ? [given] : [];
+    if (role !== 'template parameter') return isConstant && given ? [unbraced(given)] : [];
     const position = (scope && 'template' in scope && scope.template?.findIndex((param) => param.name === name)) || 0;
     const mentions = scope && 'name' in scope ? names.mentionsOf(scope.name ?? '') : [];
     return [given, ...mentions.map(({ args }) => args?.at(position))].filter((node) => node !== undefined);
   });
   const isOwn = (node: (typeof nodes)[number]): boolean =>
-    !names.mentionedBy(node).has(name) && !source.textOf(node.span).includes(name);
+    !names.mentionedBy(node).has(name) && !source.tokensIn(node.span).some(({ text }) => text === name);
   return nodes.filter(isOwn).map(({ span }) => replace(span, value));
 }
 
@@ -92,6 +93,12 @@ export function sweepRows(
   if (error) return [{ setting, verdict: 'error', remark: `line ${error.line}: ${error.message}` }];
   const footprints = footprintsOf(trace);
   const remark = gaps.length > 0 ? `line ${gaps[0].line}: ${gaps[0].reason}` : undefined;
+  // A value may also make the block too large for an SM, or an index leave its array.
+  const warning = diagnostics.find(
+    ({ severity, code, message }) =>
+      severity === 'warning' && code !== 'bank-conflict' && !message.includes('poor coalescing:'),
+  );
+  const caveat = warning && `line ${warning.line}: ${warning.message}`;
   const rows = trace.launches.flatMap((launch): SweepRow[] => {
     const own = accesses.filter((access) => access.launch === launch.index && access.space === 'shared');
     const [worst] = own
@@ -113,10 +120,12 @@ export function sweepRows(
         setting,
         counts,
         verdict: conflicts > 0 ? 'conflicts' : remark ? 'incomplete' : 'clean',
-        remark: conflicts > 0 ? undefined : remark,
+        remark: (conflicts > 0 ? undefined : remark) ?? caveat,
       },
     ];
   });
   const unique = [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()];
-  return unique.length > 0 ? unique : [{ setting, verdict, remark: remark ?? 'no shared access was counted' }];
+  return unique.length > 0
+    ? unique
+    : [{ setting, verdict, remark: remark ?? caveat ?? 'no shared access was counted' }];
 }

@@ -145,7 +145,7 @@ export function tensorMapEdits(target: Target, remap: Remap): Edit[] {
     ...lengthsOf(root.type)
       .slice(1)
       .flatMap((length) => pinned(length, variable)),
-    ...xorEdits({ ...target, array: { ...array, uses } }, remap),
+    ...xorEdits({ ...target, array: { ...array, uses } }, remap, true),
     ...mapsOf(target).flatMap((map) => {
       const { extent, declaration } = innerExtent(program, map);
       return [

@@ -89,13 +89,3 @@ describe('an address that a helper finishes', () => {
     expect(fixed({ helper, body }).header).toBeUndefined();
   });
 });
-
-it('takes away the padding that keeps rows from being vectors, and then fixes those', () => {
-  const body = `constexpr int PAD = 5; __shared__ float a[2 * (128 + PAD)];
-    for (int r = 0; r < 2; ++r) for (int i = 0; i < 4; ++i) a[r * (128 + PAD) + t % 32 * 4 + i] = in[r * 128 + t * 4 + i];
-    __syncthreads();
-    float sum = 0;
-    for (int r = 0; r < 2; ++r) for (int i = 0; i < 4; ++i) sum += a[r * (128 + PAD) + (31 - t % 32) * 4 + i];
-    out[t] = sum;`;
-  expect(fixed({ helper: '', body })).toMatchObject({ remaining: 0, notes: expect.stringContaining('Set PAD to 0') });
-});

@@ -94,6 +94,27 @@ describe('a constant that pads the rows', () => {
     expect(edited.text).toBe(text.replace('PAD = 0', 'PAD = 1'));
   });
 
+  it('is taken away if it keeps rows from being vectors', () => {
+    const rows = 'for (int r = 0; r < 2; ++r) for (int i = 0; i < 4; ++i)';
+    const text = fixed(`constexpr int PAD{5}; __shared__ float a[2 * (128 + PAD)];
+      ${rows} a[r * (128 + PAD) + t % 32 * 4 + i] = in[r * 128 + t * 4 + i];
+      __syncthreads();
+      float sum = 0;
+      ${rows} sum += a[r * (128 + PAD) + (31 - t % 32) * 4 + i];
+      out[t] = sum;`);
+    expect(text).toContain('PAD{0}');
+  });
+
+  it('asserts that rows stay aligned where the element type may be another', () => {
+    const text = `template <class T> __global__ void k(float4* out) {
+        constexpr int PAD = 0;
+        __shared__ alignas(16) T a[32][32 + PAD];
+        *(float4*)&a[threadIdx.x][0] = out[threadIdx.x];
+      }
+      void launch(float4* out) { k<float><<<1, 32>>>(out); }`;
+    expect(fixSource(text).text).toMatch(/PAD = 4;[^]*static_assert\(4 \* sizeof\(T\) % 16 == 0/);
+  });
+
   it('stays if it is also used for something else', () => {
     const text = fixed(`${body} if (blockIdx.x == 1) out[PAD] = 1;`, { above: '#define PAD 0' });
     expect(text).toContain('#define PAD 0\n');

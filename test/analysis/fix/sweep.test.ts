@@ -8,6 +8,11 @@ const BODY = '{ __shared__ float s[32][W]; s[threadIdx.x][0] = 1; }';
 it.each([
   ['a macro', `#define W 8 // wide\n__global__ void k() ${BODY}\nint main() { k<<<1, 32>>>(); }`],
   ['a constant', `constexpr int W = 8;\n__global__ void k() ${BODY}\nint main() { k<<<1, 32>>>(); }`],
+  ['a constant in braces', `constexpr int W{8U};\n__global__ void k() ${BODY}\nint main() { k<<<1, 32>>>(); }`],
+  [
+    'a constant from a longer name',
+    `enum { W0 = 8, W = W0 };\n__global__ void k() ${BODY}\nint main() { k<<<1, 32>>>(); }`,
+  ],
   ['a template argument', `template <int V, int W> __global__ void k() ${BODY}\nint main() { k<1, 8><<<1, 32>>>(); }`],
   ['a default', `template <int W = 8> __global__ void k() ${BODY}\nint main() { k<<<1, 32>>>(); }`],
   ['an input', `template <int W> __global__ void k() ${BODY.replace('.x', '.x % 32')}`],
@@ -31,6 +36,12 @@ it('gives the error of a value that the program rejects, and refuses a name that
   const inspection = inspectNow(`constexpr int W = 8;\nstatic_assert(W < 9);\n__global__ void k() ${BODY}`);
   expect(inspection.sweep({ W: '16' })).toMatchObject([{ verdict: 'error', remark: expect.stringMatching(/^line 2/) }]);
   expect(() => inspection.sweep({ V: '1' })).toThrow(/no input, macro, constant or template parameter `V`/);
+});
+
+it('says that a value leaves the block too large, though it has no conflict', () => {
+  const inspection = inspectNow(`constexpr int W = 8;\n__global__ void k() ${BODY}\nint main() { k<<<1, 32>>>(); }`);
+  expect(inspection.sweep({ W: '33' })[0].remark).toBeUndefined();
+  expect(inspection.sweep({ W: '4097' })[0].remark).toMatch(/524416 bytes of shared memory/);
 });
 
 it('combines axes, and keeps the commas inside a value', () => {

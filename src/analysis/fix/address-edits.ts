@@ -1,4 +1,3 @@
-import type { Node } from '../../languages/cpp/syntax/walk.ts';
 import { type Target, requireWhole } from './array-edits.ts';
 import { isOnlyCalled, requireEditable } from './callers.ts';
 import { insertAfter, insertBefore } from './edits.ts';
@@ -44,15 +43,13 @@ function sitesOf(target: Target): { readonly sites: Site[]; readonly isLocal: bo
     kernel !== undefined &&
     source.functionOf(node) === kernel &&
     source.ancestorsOf(node).every((above) => above.kind !== 'lambda' || above.defaultCapture);
-  // The pointer of `*p` is a site too, and makes the shorter edit.
-  const isDereference = (node: Node): boolean => node.kind === 'unary' && node.op === '*';
   const unfinished = ({ node }: Sink): never =>
     refuse(`the address on ${source.placeOf(node.span)} is finished in a macro or in another function`);
   const found = sinks.map((sink) => {
     if (sink.leading)
       refuse(`wmma on ${source.placeOf(sink.node.span)} reads whole rows, so it can follow padding but no swizzle`);
     const site = [sink.sites, sink.helperSites]
-      .map((sites) => sites.findLast((each) => source.isAlone(each.node) && !isDereference(each.node)))
+      .map((sites) => sites.findLast((each) => source.isAlone(each.node)))
       .find((each) => each?.moves === sink.moves.length);
     const isLocal = site !== undefined && sink.sites.includes(site) && isInSight(site);
     return site && (isLocal || (isExtern(root) && kernel)) ? { site, isLocal } : unfinished(sink);
@@ -103,13 +100,14 @@ export function addressEdits(target: Target, remap: Remap): Edit[] {
   const first = isLocal ? root.name : memory;
   const [base, start] = [`(char*)${first}`, `unsigned(__cvta_generic_to_shared(${first}))`];
   const nameOf = ({ isInteger }: Site): string => (isInteger ? address : pointer);
+  const param = first === 'p' ? 'q' : 'p';
   const bodies = [
-    [address, '', 'a', `${start} + ${offset}(a - ${start})`],
-    [pointer, '*', 'p', `(decltype(p))(${base} + ${offset}((char*)p - ${base}))`],
+    [address, '', `${start} + ${offset}(${param} - ${start})`],
+    [pointer, '*', `(decltype(${param}))(${base} + ${offset}((char*)${param} - ${base}))`],
   ];
   const functions = bodies
     .filter(([name]) => sites.some((site) => nameOf(site) === name))
-    .map(([name, star, param, value]) =>
+    .map(([name, star, value]) =>
       isLocal
         ? `auto ${name} = [&](auto${star} ${param}) -> decltype(${param}) { return ${value}; };`
         : `template <class T> __device__ T${star} ${name}(T${star} ${param}) { return ${value}; }`,
@@ -128,8 +126,11 @@ export function addressEdits(target: Target, remap: Remap): Edit[] {
   return [
     ...definitions,
     ...sites.flatMap((site) => {
-      const span = source.balanced(site.node.span);
-      if (site.strides.length > 0) return [insertBefore(span, `${nameOf(site)}(`), insertAfter(span, ')')];
+      const { node } = site;
+      const isDereference = node.kind === 'unary' && node.op === '*' && source.isAlone(node.operand);
+      const span = source.balanced((isDereference ? node.operand : node).span);
+      if (site.strides.length > 0 || isDereference)
+        return [insertBefore(span, `${nameOf(site)}(`), insertAfter(span, ')')];
       // A postfix operator binds tighter than the `*`, and after a `/` it would start a comment.
       const parent = source.parentOf(site.node);
       const isEnclosed =

@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { applyEdits } from '../../../src/analysis/fix/edits.ts';
+import { inspectNow } from '../../../src/service/inspection.ts';
 import { type Setting, fixSource, printedBy, program } from './support.ts';
 
 /** The edited text, which must print what the kernel did. */
@@ -14,6 +16,11 @@ const transposed = (pitch: string): string => `
   for (int i = 0; i < 32; i++) a[i * ${pitch} + t] = in[i * 32 + t];
   __syncthreads();
   out[t] = a[t * ${pitch} + 3];`;
+
+function withCandidate(text: string, kind: string): string {
+  const [{ candidates }] = inspectNow(text).fixes();
+  return applyEdits(text, candidates.find((candidate) => candidate.kind === kind).edits);
+}
 
 describe('the pitch of a flat array', () => {
   const above = '#define N 32';
@@ -112,7 +119,7 @@ describe('a constant that pads the rows', () => {
         *(float4*)&a[threadIdx.x][0] = out[threadIdx.x];
       }
       void launch(float4* out) { k<float><<<1, 32>>>(out); }`;
-    expect(fixSource(text).text).toMatch(/PAD = 4;[^]*static_assert\(4 \* sizeof\(T\) % 16 == 0/);
+    expect(withCandidate(text, 'padding')).toMatch(/PAD = 4;[^]*static_assert\(4 \* sizeof\(T\) % 16 == 0/);
   });
 
   it('stays if it is also used for something else', () => {
@@ -135,6 +142,18 @@ describe('addresses that are put together in steps', () => {
     const text = fixed(body, { above });
     expect(text).toContain('*a_at(p) = in');
     expect(text).toContain('*a_at(&row[3])');
+  });
+
+  it('is swizzled behind a cast in rows of a macro, and where a postfix operator or a division needs parentheses', () => {
+    const body = `__shared__ alignas(16) float p[32][W];
+      *((float4*)(&p[t][0]) + t % 2) = ((const float4*)in)[t];
+      __syncthreads();
+      p[t][t % 2 * 4]++;
+      out[t] = 5000/p[t][t % 2 * 4];`;
+    const text = program(body, { above: '#define W 32' });
+    const edited = withCandidate(text, 'swizzle');
+    expect(edited).toMatch(/\*\(p_at\(\(float4\*\)[^]*\(\*p_at\(&.*\)\)\+\+[^]*5000\/\(\*p_at/);
+    expect(printedBy(edited)).toBe(printedBy(text));
   });
 
   it('are left alone if a function that takes other memory too finishes them', () => {

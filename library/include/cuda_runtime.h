@@ -41,8 +41,10 @@ int cudaStreamWaitEvent(int stream, int event, auto...) {
   return __join_capture(stream, event), __hold_stream(stream, event);
 }
 int cudaEventElapsedTime(float* milliseconds, int start, int end) { return *milliseconds = __read_clock(), 0; }
+// It may set a flag that the host waits for.
 int cudaLaunchHostFunc(int stream, auto function, void* data) {
-  return __enqueue(stream, "the host function", [=] { function(data); });
+  __enqueue(stream, "the host function", [=] { function(data); });
+  return __is_captured(stream) ? 0 : cudaStreamSynchronize(stream);
 }
 
 int cudaHostGetDevicePointer(void** device, void* host, auto) { return *device = host, 0; }
@@ -113,24 +115,28 @@ int cudaGraphClone(int* clone, int graph) { return *clone = __new_handle(), __ap
 int cudaGraphInstantiate(int* exec, int graph, auto...) { return cudaGraphClone(exec, graph); }
 int cudaGraphInstantiateWithFlags(int* exec, int graph, auto...) { return cudaGraphClone(exec, graph); }
 // A node is what one call puts into a stream of its own.
-int __add_node(int* node, int graph, auto enqueue) {
-  __begin_capture(*node = __new_handle(), graph);
-  enqueue(*node);
-  return __end_capture(*node), 0;
+int __add_node(int* node, int graph, int const* earlier, size_t count, auto enqueue) {
+  int own = __new_handle();
+  for (size_t i = 0; i < count; ++i) __add_edge(graph, own, earlier[i]);
+  __begin_capture(own, graph);
+  enqueue(*node = own);
+  return __end_capture(own), 0;
 }
-int cudaGraphAddEmptyNode(int* node, auto...) { return *node = __new_handle(), 0; }
-int cudaGraphAddKernelNode(int* node, int graph, auto, size_t, cudaKernelNodeParams const* p) {
-  return __add_node(node, graph, [&](int stream) {
+int cudaGraphAddEmptyNode(int* node, int graph, int const* earlier, size_t count) {
+  return __add_node(node, graph, earlier, count, [](int) {});
+}
+int cudaGraphAddKernelNode(int* node, int graph, int const* earlier, size_t count, cudaKernelNodeParams const* p) {
+  return __add_node(node, graph, earlier, count, [&](int stream) {
     cudaLaunchKernel(p->func, p->gridDim, p->blockDim, p->kernelParams, p->sharedMemBytes, stream);
   });
 }
-int cudaGraphAddMemcpyNode1D(int* node, int graph, auto, size_t, void* to, void const* from, size_t bytes, int kind) {
-  return __add_node(node, graph, [&](int stream) { cudaMemcpyAsync(to, from, bytes, kind, stream); });
+int cudaGraphAddMemcpyNode1D(int* node, int graph, int const* earlier, size_t count, void* to, void const* from, size_t bytes, int kind) {
+  return __add_node(node, graph, earlier, count, [&](int stream) { cudaMemcpyAsync(to, from, bytes, kind, stream); });
 }
-int cudaGraphAddMemcpyNode(int* node, int graph, auto, size_t, cudaMemcpy3DParms const* p) {
-  return __add_node(node, graph, [&](int stream) { cudaMemcpy3DAsync(p, stream); });
+int cudaGraphAddMemcpyNode(int* node, int graph, int const* earlier, size_t count, cudaMemcpy3DParms const* p) {
+  return __add_node(node, graph, earlier, count, [&](int stream) { cudaMemcpy3DAsync(p, stream); });
 }
-int cudaGraphAddMemsetNode(int* node, int graph, auto, size_t, cudaMemsetParams const* given) {
+int cudaGraphAddMemsetNode(int* node, int graph, int const* earlier, size_t count, cudaMemsetParams const* given) {
   cudaMemsetParams p = *given;
   auto fill = [=] {
     for (size_t row = 0; row < p.height; ++row) {
@@ -140,13 +146,15 @@ int cudaGraphAddMemsetNode(int* node, int graph, auto, size_t, cudaMemsetParams 
       if (p.elementSize == 1) cudaMemset(start, p.value, p.width);
     }
   };
-  return __add_node(node, graph, [&](int stream) { __enqueue(stream, "the fill", fill); });
+  return __add_node(node, graph, earlier, count, [&](int stream) { __enqueue(stream, "the fill", fill); });
 }
-int cudaGraphAddHostNode(int* node, int graph, auto, size_t, cudaHostNodeParams const* p) {
-  return __add_node(node, graph, [&](int stream) { cudaLaunchHostFunc(stream, p->fn, p->userData); });
+int cudaGraphAddHostNode(int* node, int graph, int const* earlier, size_t count, cudaHostNodeParams const* p) {
+  return __add_node(node, graph, earlier, count, [&](int stream) { cudaLaunchHostFunc(stream, p->fn, p->userData); });
 }
-int cudaGraphAddChildGraphNode(int* node, int graph, auto, size_t, int child) {
-  return *node = __new_handle(), __append_graph(graph, child), 0;
+int cudaGraphAddChildGraphNode(int* node, int graph, int const* earlier, size_t count, int child) {
+  int copy;
+  cudaGraphClone(&copy, child);
+  return __add_node(node, graph, earlier, count, [&](int stream) { cudaGraphLaunch(copy, stream); });
 }
 
 uint3 __cluster_of(cudaLaunchConfig_t const* config) {

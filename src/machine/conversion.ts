@@ -194,6 +194,11 @@ function refilled(m: Machine, example: Value, fill: number, reason: string): Val
       true,
     );
   }
+  if (example instanceof Tensor && example.iterator instanceof Pointer && fill === 0) {
+    const { iterator, layout } = example;
+    const { buffer } = iterator.tag === 'tmem' ? iterator : nullPointer(VOID);
+    return new Tensor(iterator.with({ buffer, at: 0, region: undefined }), refilled(m, layout, 0, '') as typeof layout);
+  }
   if (isStaticType(typeOf(example))) return example;
   return isTermLeaf(example)
     ? (mapDynamic<Term>(example, (n) => withData(n, fill, reason || undefined)) as Value)

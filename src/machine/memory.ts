@@ -223,6 +223,8 @@ export function read(m: Machine, pointer: Pointer, named?: Stored, isRest = fals
   const found = isNumber ? buffer.read(type, pointer, m.mask) : readObject(m, pointer);
   guard(m, pointer, named, undefined, isNumber && found !== undefined, isRest);
   if (found !== undefined) return found;
+  const partial = isNumber && m.mode === 'execute' ? buffer.readPartly(type, pointer.at, m.mask) : undefined;
+  if (partial) return partial;
   requireEveryLaunch(m, buffer);
   checkBounds(m, pointer, 'reads');
   const entryAt = (place: Pointer): Value | undefined =>

@@ -63,15 +63,17 @@ function compare(m: Machine, touch: Touch, rival: Use): void {
     });
 }
 
-/** For an access by a kernel, by a copy or by the host. Atomics and flags are meant to be shared. */
+/** For an access by a kernel, by a copy or by the host. Atomics and flags are meant to be shared, and a host that reads one may be waiting. */
 export function checkStreams(m: Machine, touch: Touch): void {
   const [{ streams }, { pointer, writes, atomic }] = [m, touch];
   const [{ buffer }, { current }] = [pointer, streams];
   // A library that lets the host reach device memory copies it, and a copy into pageable memory holds the host up.
   if (!m.launch && buffer.owner !== 'both' && (current ? writes && buffer.space === 'host' : buffer.space === 'global'))
     return current ? streams.awaitClock(current.clock) : streams.awaitStream(DEFAULT_STREAM);
-  if (!streams.mayShare(buffer) || atomic || pointer.isVolatile || m.isVolatile || (m.launch && !current)) return;
-  for (const rival of streams.rivalsFor(buffer)) compare(m, touch, rival);
-  const use = current && buffer.held ? streams.useOf(current, buffer) : undefined;
-  if (use) eachRange(m, touch, (from, to) => (writes ? use.written : use.read).add(from, to));
+  if (!streams.mayShare(buffer) || (m.launch && !current)) return;
+  const isFlag = atomic || pointer.isVolatile || m.isVolatile;
+  if (isFlag && !current && !writes) return streams.awaitAll();
+  if (!isFlag) for (const rival of streams.rivalsFor(buffer)) compare(m, touch, rival);
+  const use = current && streams.useOf(current, buffer);
+  if (use && buffer.held && !isFlag) eachRange(m, touch, (from, to) => (writes ? use.written : use.read).add(from, to));
 }

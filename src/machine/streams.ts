@@ -66,9 +66,9 @@ export class Streams {
     return stream;
   }
 
-  /** The stream, once it has taken in all that its next work comes after. */
+  /** The stream, once it has taken in all that its next work comes after. A negative handle is for a branch of a graph. */
   private ready(handle: number): Stream {
-    const named = (own: number): Stream => this.streams.get(own) ?? this.create(own, true);
+    const named = (own: number): Stream => this.streams.get(own) ?? this.create(own, !(own < 0));
     const [first, stream] = [named(DEFAULT_STREAM), named(handle === 1 ? DEFAULT_STREAM : handle)];
     // Nothing can be said of a stream that is not known.
     if (Number.isNaN(handle)) this.awaitAll();
@@ -110,6 +110,11 @@ export class Streams {
     join(this.ready(handle).clock, this.events.get(event) ?? []);
   }
 
+  /** The later work of one stream comes after all that another has been given. */
+  follow(later: number, earlier: number): void {
+    join(this.ready(later).clock, this.ready(earlier).clock);
+  }
+
   awaitStream(handle: number): void {
     this.awaitClock(this.ready(handle).clock);
   }
@@ -146,9 +151,21 @@ export class Streams {
   }
 
   useOf(work: Work, buffer: Buffer): Use {
-    let use = work.uses.get(buffer);
-    if (use) return use;
-    work.uses.set(buffer, (use = { work, read: new Footprint(), written: new Footprint() }));
+    return work.uses.get(buffer) ?? this.add(buffer, { work, read: new Footprint(), written: new Footprint() });
+  }
+
+  /** Lets the present work touch what an earlier one did, without running. False if it has to be checked against a rival. */
+  repeat(earlier: Work | undefined, buffers: readonly Buffer[]): boolean {
+    const { current: work } = this;
+    if (!work) return true;
+    const isKnown = (buffer: Buffer): boolean => !this.mayShare(buffer) || !!earlier?.uses.has(buffer);
+    if (buffers.some((buffer) => !isKnown(buffer) || this.rivalsFor(buffer).length > 0)) return false;
+    for (const [buffer, use] of earlier?.uses ?? []) this.add(buffer, { ...use, work });
+    return true;
+  }
+
+  private add(buffer: Buffer, use: Use): Use {
+    use.work.uses.set(buffer, use);
     this.pending.set(buffer, [...(this.pending.get(buffer) ?? []).slice(1 - MOST_PENDING), use]);
     return use;
   }

@@ -166,6 +166,8 @@ export function roundLabel(round: Round | undefined): string {
 
 export interface Sample {
   value: Value;
+  /** Set if the value stands for a struct of the library, such as a `TensorRef`. */
+  isOfStruct?: boolean;
   readonly mask: Mask;
   readonly round: Round | undefined;
 }

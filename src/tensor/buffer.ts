@@ -241,6 +241,25 @@ export class Buffer {
     return new Scalar(type, mask.uniform(values) ?? values);
   }
 
+  /**
+   * For floats in registers that only some threads have written, as a predicated load leaves them. The others get NaN, which
+   * shows if it reaches a result. Undefined if no running thread has a value.
+   */
+  readPartly(type: ScalarType, at: Lanes, mask: Mask): Scalar | undefined {
+    if (this.space !== 'register' || this.cause !== UNWRITTEN || type.category !== 'float' || type.bits > 32)
+      return undefined;
+    const values = newLanes(mask.lanes);
+    let [known, isInside] = [0, true];
+    mask.forEach((lane) => {
+      const start = laneOf(at, lane);
+      const bits = this.readBits(lane, start, type.bits);
+      isInside &&= start >= 0 && start + type.bits <= this.bits;
+      values[lane] = bits < 0 ? NaN : decoded(type, bits);
+      known += Number(bits >= 0);
+    });
+    return known > 0 && isInside ? new Scalar(type, values) : undefined;
+  }
+
   /** The usual read, of whole words that are known. Gives the first thread for which it is of another kind. */
   private readWords(type: ScalarType, places: Addresses, mask: Mask, values: Float64Array): number {
     const { stored, copies } = this;

@@ -26,6 +26,8 @@ export interface Operand {
   readonly layout: Layout;
   /** The tensor that gives the layout. Without one it is assumed. */
   readonly tensor?: string;
+  /** Set if that is one of CuTe's, and no `TensorRef`. */
+  readonly isOfCute: boolean;
   readonly isOnlyWritten: boolean;
 }
 
@@ -58,11 +60,12 @@ interface View {
   readonly name: string;
   readonly pointer: Pointer;
   readonly layout: Layout;
+  readonly isOfStruct?: boolean;
 }
 
 /** The first of the largest matrices that the host or this kernel lays over most of the buffer. */
 function viewOf({ bindings }: Trace, launch: Launch, buffer: Buffer): View | undefined {
-  const views = bindings.flatMap(({ name, path, samples: [{ value }] }) => {
+  const views = bindings.flatMap(({ name, path, samples: [{ value, isOfStruct }] }) => {
     if (!(value instanceof Tensor) || (path.launch && path.launch !== launch)) return [];
     const { iterator: pointer, layout } = value;
     if (!(pointer instanceof Pointer && pointer.buffer === buffer && layout instanceof Layout) || hasBasis(layout))
@@ -72,7 +75,9 @@ function viewOf({ bindings }: Trace, launch: Launch, buffer: Buffer): View | und
     const covers =
       buffer.bits === Infinity ||
       4 * Math.max(valueOf(cosize(layout)), valueOf(size(layout))) * pointer.type.bits > buffer.bits;
-    return isExact && covers && [2, 3].includes(rank(layout)) && !value.step ? [{ name, pointer, layout }] : [];
+    return isExact && covers && [2, 3].includes(rank(layout)) && !value.step
+      ? [{ name, pointer, layout, isOfStruct }]
+      : [];
   });
   return views.toSorted((a, b) => valueOf(size(b.layout)) - valueOf(size(a.layout)))[0];
 }
@@ -144,5 +149,6 @@ export function operandsOf(trace: Trace, launch: Launch): Operand[] {
     aliases: [own.name, ...(view ? [view.name] : []), buffer.name],
     layout: view?.layout ?? makeLayout(shapes[i], 'right'),
     tensor: view?.name,
+    isOfCute: view !== undefined && !view.isOfStruct,
   }));
 }

@@ -62,8 +62,8 @@ function* products(
     const fits = (...shape: number[]): boolean => sameShape(b.matrix.shape, [...shape, ...batches]);
     if (!sameShape(a.matrix.shape, [M, K, ...batches]) || !(fits(N, K) || fits(K, N))) continue;
     if (addend && !sameShape(addend.matrix.shape, output.matrix.shape)) return;
-    // CuTe's B is N×K. Plain code, for which the shape is assumed, has it as K×N.
-    const isBTurned = b.tensor === undefined ? fits(K, N) : !fits(N, K);
+    // CuTe's B is N×K. CUTLASS's `TensorRef` has it as K×N, and so is plain code taken to.
+    const isBTurned = b.isOfCute ? !fits(N, K) : fits(K, N);
     for (const d of matricesOf(output, settings)) {
       const c = addend && inputOf(addend, addend === output ? d : addend.matrix);
       for (const left of matricesOf(a, settings)) {

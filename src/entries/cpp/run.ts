@@ -85,7 +85,7 @@ export function* runCpp(
 ): Run<Outcome> {
   const file = options.file ?? DEFAULT_FILE;
   const givenArch = /^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? definedArch(options);
-  let arch = Number(givenArch ?? tried.at(-1) ?? assumedArch(`${file} ${text}`));
+  let arch = Number(givenArch ?? tried.at(-1) ?? assumedArch(`${file} ${options.defines?.join(' ') ?? ''} ${text}`));
   const facts = () => ({ language: 'cpp', arch: `sm_${arch}` }) as const;
   const declined = hipIn(text, file);
   if (declined) return { ...facts(), declined, trace: new Trace(), inputs: [], entries: [], takesArgs: false };

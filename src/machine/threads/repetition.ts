@@ -4,6 +4,7 @@ import { SKIPPED, requireEveryLaunch } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { reachable } from '../merge.ts';
 import type { Run } from '../signals.ts';
+import type { Work } from '../streams.ts';
 import { identityOf } from './argument-identity.ts';
 import type { LaunchRequest } from './launch.ts';
 
@@ -17,6 +18,8 @@ interface Past {
   readonly changed: readonly Buffer[];
   /** Whether it read nothing that it changed. */
   readonly isIdempotent: boolean;
+  readonly work: Work | undefined;
+  readonly used: readonly Buffer[];
 }
 
 const pasts = perOwner<Machine, Map<string, Past>>(() => new Map());
@@ -35,7 +38,7 @@ export function skipsRepeat(m: Machine, request: LaunchRequest, exactly: boolean
   const stale = [...past.revisions].filter(([buffer, revision]) => buffer.revision !== revision);
   const isSame = past.isIdempotent && stale.length === 0;
   const isTiming = m.isTimed && !exactly && stale.every(([buffer]) => past.changed.includes(buffer));
-  if (!isSame && !isTiming) return false;
+  if ((!isSame && !isTiming) || !m.streams.repeat(past.work, past.used)) return false;
   for (const buffer of isSame ? [] : past.changed) buffer.forget(SKIPPED);
   m.trace.repeats++;
   return true;
@@ -54,6 +57,8 @@ export function* remembering(m: Machine, request: LaunchRequest, grid: Grid, run
   pasts(m).set(key, {
     revisions: new Map([...given, ...grid.read, ...changed].map((buffer) => [buffer, buffer.revision])),
     changed,
+    work: m.streams.current,
+    used: [...grid.read, ...grid.written],
     isIdempotent: changed.every((buffer) => grid.written.has(buffer) && !grid.read.has(buffer)),
   });
 }

@@ -269,3 +269,14 @@ test('each thread of each block changes its own copy of a struct that the kernel
     __global__ void k(View v) { if (threadIdx.x) v.step(1); v.step(2 * blockIdx.x); *v.at = v.counts[1]; }`;
   expect(launched(source, 'k<<<2, 2>>>(View{out, {0, 10}})', 4)).toBe('10 11 12 13');
 });
+
+test('a float that only some threads have loaded is known in those', () => {
+  const body = 'float r[2]; if (t < 2) r[0] = t + 1; float x = 2 * r[0]; if (t < 2) out[t] = x;';
+  expect(launched(kernel(body), 'k<<<1, 4>>>(out)', 3)).toBe('2 4 0');
+});
+
+test('a view that is made from nothing points nowhere', () => {
+  const body =
+    'auto view = make_tensor(out, make_shape(4)); decltype(view) none{}; out[0] = none.data() == nullptr; out[1] = size(none);';
+  expect(launched(kernel(body), 'k<<<1, 1>>>(out)', 2)).toBe('1 0');
+});

@@ -18,6 +18,10 @@ ${body.replaceAll(' | ', '\n')}
 }
 
 const DOWN = 'cudaMemcpyDeviceToHost';
+const FORK = 'cudaStreamBeginCapture(s); cudaEventRecord(e, s); cudaStreamWaitEvent(t, e);';
+const JOIN = 'cudaEventRecord(e, t); cudaStreamWaitEvent(s, e);';
+const LAUNCH =
+  'cudaGraph_t graph; cudaGraphExec_t exec; cudaStreamEndCapture(s, &graph); cudaGraphInstantiate(&exec, graph); cudaGraphLaunch(exec, s);';
 
 describe('work that is ordered has no race', () => {
   test.each([
@@ -46,6 +50,15 @@ describe('work that is ordered has no race', () => {
       'a query',
       `cudaMemcpyAsync(pinned, a, 512, ${DOWN}, s); cudaEventRecord(e, s); while (cudaEventQuery(e)); int x = *pinned;`,
     ],
+    [
+      'a graph whose branches join',
+      `${FORK} add<<<1, 32, 0, t>>>(b, a); ${JOIN} add<<<1, 32, 0, s>>>(c, b); ${LAUNCH}`,
+    ],
+    ['one graph in two streams', `${FORK} ${JOIN} add<<<1, 32, 0, s>>>(a, a); ${LAUNCH} cudaGraphLaunch(exec, t);`],
+    [
+      'a flag that the host polls',
+      'add<<<1, 32>>>(managed, a); add<<<1, 1>>>(pinned, a); while (!*(volatile int*)pinned); int x = *managed;',
+    ],
   ])('%s', (_what, body) => expect(messagesOf(body)).toEqual([]));
 });
 
@@ -65,6 +78,16 @@ describe('work that is not is reported', () => {
       'a stream that does not wait for the default one',
       'cudaMemset(b, 0, 512); | add<<<1, 32, 0, apart>>>(c, b);',
       'race on b[0] between streams: thread 0 of block (0,0,0) reads it, and the fill on line 6 writes it in another stream',
+    ],
+    [
+      'two branches of a graph',
+      `${FORK} add<<<1, 32, 0, t>>>(b, a); | add<<<1, 32, 0, s>>>(c, b); ${JOIN} ${LAUNCH}`,
+      "race on b[0] between streams: thread 0 of block (0,0,0) reads it, and the graph's node on line 6 writes it in another stream",
+    ],
+    [
+      'a launch that repeats an earlier one',
+      'add<<<1, 32, 0, s>>>(b, pinned); cudaDeviceSynchronize(); | add<<<1, 32, 0, s>>>(b, pinned); | cudaSetDevice(0); pinned[2] = 1;',
+      'race on pinned[2]: the host writes it before it has waited for the launch of `add` on line 7, which reads it',
     ],
     [
       'managed memory',

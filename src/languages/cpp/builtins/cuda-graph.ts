@@ -1,20 +1,20 @@
 import { type Reason, causeOf } from '../../../tensor/cause.ts';
 import { perOwner } from '../../../machine/block.ts';
-import { asScalar } from '../../../machine/conversion.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { forget } from '../../../machine/memory.ts';
 import type { Run } from '../../../machine/signals.ts';
 import type { Span } from '../../../machine/span.ts';
+import { handleOf } from '../../../machine/streams.ts';
 import { NOTHING, type Value, intValue } from '../../../machine/value.ts';
 import { type Call, type Definition, fn, pausing } from '../../../cute/builtin.ts';
 
 // Work runs at once, unless its stream is being captured. A graph is the list of its work: a node can depend only on those
 // that were added before it.
 
-interface Work {
-  readonly span: Span;
-  readonly run: () => Run<unknown>;
-}
+/** `branch` is the stream that was captured, or the node. An event counts as a branch too. */
+type Work =
+  | { readonly branch: number; readonly span: Span; readonly run: () => Run<unknown> }
+  | { readonly branch: number; readonly after: number };
 
 interface Handles {
   /** 0 is the default stream, and 1 and 2 are `cudaStreamLegacy` and `cudaStreamPerThread`. */
@@ -33,12 +33,13 @@ function add({ graphs }: Handles, graph: number, work: readonly Work[]): void {
 }
 
 /** If the stream is being captured, gives the function that adds work to its graph. */
-export function captureOf(m: Machine, stream: Value | undefined): ((run: Work['run']) => Value) | undefined {
+export function captureOf(m: Machine, stream: Value | undefined): ((run: () => Run<unknown>) => Value) | undefined {
   const handles = handlesOf(m);
-  const graph = handles.captures.get(Number(asScalar(stream ?? 0)?.data));
+  const branch = handleOf(stream);
+  const graph = handles.captures.get(branch);
   if (graph === undefined) return undefined;
   handles.doubt ??= m.uncertainty;
-  return (run) => (add(handles, graph, [{ span: m.span, run }]), intValue(0));
+  return (run) => (add(handles, graph, [{ branch, span: m.span, run }]), intValue(0));
 }
 
 export function doubtGraphs(m: Machine, reason: string): void {
@@ -59,10 +60,17 @@ function* launchGraph(c: Call): Run<Value> {
   const graph = handles.graphs.get(c.number(0));
   const capture = captureOf(m, c.args[1]);
   if (capture) return capture(() => launchGraph(c));
+  // The launches of one graph take turns, whatever their streams.
+  const [{ streams }, stream, whole] = [m, handleOf(c.args[1]), -c.number(0)];
+  const branches = new Set(graph?.map(({ branch }) => -branch));
+  streams.follow(whole, stream);
+  for (const branch of branches) streams.follow(branch, whole);
   for (const work of graph ?? []) {
-    m.span = work.span;
-    yield* m.streams.run(c.args[1], 'the graph', span, work.run());
+    if ('after' in work) streams.follow(-work.branch, -work.after);
+    else yield* streams.run(-work.branch, "the graph's node", (m.span = work.span), work.run());
   }
+  for (const branch of branches) streams.follow(whole, branch);
+  streams.follow(stream, whole);
   m.span = span;
   const doubt = handles.doubt ?? (graph ? undefined : 'its handle is not known');
   if (doubt !== undefined)
@@ -87,9 +95,15 @@ export const graphFunctions: readonly Definition[] = [
     add(handles, graph, []);
     handles.captures.set(stream, graph);
   }),
-  effect('__join_capture(joining, captured)', ({ captures }, joining, captured) => {
-    const graph = captures.get(captured);
-    if (graph !== undefined) captures.set(joining, graph);
+  effect('__join_capture(joining, captured)', (handles, joining, captured) => {
+    const graph = handles.captures.get(captured);
+    if (graph === undefined) return;
+    handles.captures.set(joining, graph);
+    add(handles, graph, [{ branch: joining, after: captured }]);
+  }),
+  fn('__add_edge(graph, node, earlier)', '', (c) => {
+    add(handlesOf(c.m), c.number(0), [{ branch: c.number(1), after: c.number(2) }]);
+    return NOTHING;
   }),
   fn('__is_captured(stream)', '', (c) => intValue(Number(handlesOf(c.m).captures.has(c.number(0))))),
   fn('__end_capture(stream)', '', endCapture),

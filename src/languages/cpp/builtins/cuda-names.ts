@@ -30,6 +30,8 @@ const STRUCT =
 /** These change no memory, but for what they are given the address of. */
 const WRITES_NO_BUFFER = /Free|Destroy|Prefetch|Advise|Attach|Register|Unregister|Attribute|Synchronize|^nvtx|Texture/;
 
+const NEVER_WAITS = /^cuda\w*([GS]etDevice|Destroy|Prefetch|Advise|Attach|Attribute|Profiler)|^nvtx/;
+
 /** Macros and functions that only check or log, from a header that was not found. */
 const CHECK =
   /^(?:(?:[A-Z\d]+_)*(?:D?CHECK|CHK|CUDACHECK|SAFE_CALL|CUDA_(?:CALL|TRY|ASSERT)|HANDLE_ERROR|ERRCHK)(?:_[A-Z\d]+)*|check(?:Cu|CU|Nccl)\w*|\w*(?:cuda|cublas|gpu|Cuda|Cublas)(?:Check|Err[cC]h[ec]*k|ErrCheck|Assert|SafeCall)\w*|getLastCudaError)$/;
@@ -47,7 +49,7 @@ function outputsOf(name: string, args: readonly Value[]): readonly Value[] {
 function unmodelled(name: string, { m, args }: Call): Value {
   const reason = `it comes from ${name}, which needs a GPU`;
   forgetReachable(m, outputsOf(name, args), reason);
-  if (!m.launch) m.streams.awaitAll();
+  if (!m.launch && !NEVER_WAITS.test(name)) m.streams.awaitAll();
   // Its work would run with the graph, and not now.
   if (isCapturing(m) && !WRITES_NO_BUFFER.test(name) && !/Get|Set|Create|Query/.test(name))
     doubtGraphs(m, `${name} is not modelled`);

@@ -1,7 +1,7 @@
 import { type Call, type Definition, fn } from '../../../cute/builtin.ts';
 import { ensuring } from '../../../machine/step.ts';
 import { DEFAULT_STREAM, type Streams, handleOf } from '../../../machine/streams.ts';
-import { type Value, intValue } from '../../../machine/value.ts';
+import { Address, type Value, intValue } from '../../../machine/value.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 
 // The calls of the runtime that order streams, events and the host.
@@ -15,14 +15,16 @@ function ordering(signature: string, body: (streams: Streams, first: number, sec
   });
 }
 
-/** A copy or a fill with no stream of its own. The host waits for it, unless it only fills device memory. */
+/** A copy or a fill with no stream of its own. The host waits for it, unless it stays within device memory. */
 export function inDefaultStream(name: 'the copy' | 'the fill', run: (c: Call) => Value): (c: Call) => Value {
   return (c) => {
-    const [{ streams, span }, [target]] = [c.m, c.args];
+    const { streams, span } = c.m;
     if (streams.current) return run(c);
     const result = ensuring(() => run(c), streams.begin(DEFAULT_STREAM, name, span)) as Value;
-    const isAsync = name === 'the fill' && target instanceof Pointer && target.buffer.owner === 'device';
-    if (!isAsync) streams.awaitStream(DEFAULT_STREAM);
+    const isOnDevice = c.args.every(
+      (arg) => !(arg instanceof Address) && (!(arg instanceof Pointer) || arg.buffer.owner === 'device'),
+    );
+    if (!isOnDevice) streams.awaitStream(DEFAULT_STREAM);
     return result;
   };
 }

@@ -6,7 +6,7 @@ import { intrinsic } from './cuda-names.ts';
 import { libraryMember, valueMember } from './member-types.ts';
 import { fixedNames, libraryName, libraryNamespace, librarySyntax, strayName, strayNamespace } from './names.ts';
 import { preludeName } from './prelude.ts';
-import { writeToStream } from './stream.ts';
+import { readFromStream, writeToStream } from './stream.ts';
 import { constructLibraryValue } from './types.ts';
 import { storageField } from './number-members.ts';
 import { memberOfValue } from './value-members.ts';
@@ -25,6 +25,7 @@ export const library: Library = {
   inheritedMember: valueMember,
   construct: constructLibraryValue,
   writeToStream,
+  readFromStream,
   captureOf,
   isRefused,
 };

@@ -3,10 +3,11 @@ import { cString, emit, noted, tensorTable } from '../../../cute/printing.ts';
 import { formatNumber } from '../../../machine/c-format.ts';
 import { isNull } from '../../../machine/heap.ts';
 import type { Machine } from '../../../machine/machine.ts';
+import { load, store } from '../../../machine/memory.ts';
 import { printed } from '../../../machine/printed.ts';
-import { ValueType } from '../../../machine/type.ts';
-import { Entity, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
-import { CHAR } from '../../../numerics/scalar-type.ts';
+import { ValueType, isScalarType, typeOf } from '../../../machine/type.ts';
+import { Entity, type Ref, Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
+import { CHAR, DOUBLE } from '../../../numerics/scalar-type.ts';
 import { Pointer, formatAddress } from '../../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { Tensor } from '../../../tensor/tensor.ts';
@@ -20,6 +21,11 @@ class Manipulator extends Entity {
 }
 
 const WIDEST = 4096;
+const NUMBERS = {
+  integer: /^\s*[-+]?\d{1,15}(?!\d)/,
+  float: /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/i,
+  bool: undefined,
+};
 
 export const streamValues: Readonly<Record<string, Value>> = {
   cout: new Stream('output'),
@@ -28,6 +34,7 @@ export const streamValues: Readonly<Record<string, Value>> = {
   stderr: new Stream('errors'),
   ostream: new ValueType(new Stream('string')),
   ostringstream: new ValueType(new Stream('string')),
+  istringstream: new ValueType(new Stream('string')),
   stringstream: new ValueType(new Stream('string')),
   endl: '\n',
   flush: new Manipulator({}),
@@ -108,11 +115,29 @@ export function writeToStream(cx: Context, stream: Stream, value: Value): Stream
   return stream;
 }
 
+/** `stream >> target`, for a number or a word. Once that fails, the stream and what it gives are unknown. */
+export function readFromStream({ m }: Context, stream: Stream, target: Ref): Value {
+  const type = typeOf(load(m, target));
+  const number = isScalarType(type) && type.bits > 8 ? NUMBERS[type.category] : undefined;
+  const pattern = number ?? (typeof load(m, target) === 'string' ? /^\s*\S+/ : undefined);
+  const { text, position } = stream;
+  const found =
+    typeof text === 'string' && m.uncertainty === undefined ? pattern?.exec(text.slice(position)) : undefined;
+  if (!found) {
+    stream.text = text instanceof Unknown ? text : m.unknown('this read from a stream fails, or is not followed');
+    store(m, target, stream.text);
+    return stream.text;
+  }
+  stream.position += found[0].length;
+  store(m, target, number ? new Scalar(DOUBLE, Number(found[0])) : found[0].trim());
+  return stream;
+}
+
 export function streamMethod(stream: Stream, name: string): Builtin | undefined {
   const set = (c: Call, changes: Partial<StreamState>): Value =>
     writeToStream(contextOf(c.m), stream, new Manipulator(changes));
   const methods: Readonly<Record<string, (c: Call) => Value>> = {
-    str: (c) => (c.args.length > 1 ? (stream.text = c.text(1)) : stream.text),
+    str: (c) => (c.args.length > 1 ? Object.assign(stream, { text: c.text(1), position: 0 }) : stream.text),
     flush: () => stream,
     width: (c) => set(c, { width: Math.min(WIDEST, c.number(1)) }),
     precision: (c) => set(c, { precision: Math.min(WIDEST, c.number(1)) }),

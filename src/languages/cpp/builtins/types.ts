@@ -343,7 +343,7 @@ export function constructLibraryValue(cx: Context, type: ValueType, args: readon
   const { example } = type;
   const [first] = args;
   if (typeof example === 'string') return textFrom(m, args);
-  if (example instanceof Stream) throw new Unsupported('a stream that starts with text is not modelled');
+  if (example instanceof Stream) return Object.assign(new Stream('string'), { text: textFrom(m, args.slice(0, 1)) });
   if (args.length === 1 && (first instanceof Unknown || typeOf(first).name === type.name)) return first;
   if (isTupleValue(example)) {
     const items = args.length === 1 && isTupleValue(first) && first.length === example.length ? first : args;

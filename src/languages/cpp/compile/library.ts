@@ -3,7 +3,7 @@ import type { Machine } from '../../../machine/machine.ts';
 import type { Dim3 } from '../../../machine/report.ts';
 import type { Run } from '../../../machine/signals.ts';
 import type { Type, ValueType } from '../../../machine/type.ts';
-import type { Result, Value } from '../../../machine/value.ts';
+import type { Ref, Result, Value } from '../../../machine/value.ts';
 import type { LibrarySyntax } from '../syntax/ast.ts';
 import type { Match } from '../types/overload.ts';
 import type { Namespace, Overloads } from '../types/scope.ts';
@@ -39,6 +39,7 @@ export interface Library {
   inheritedMember(cx: Context, base: ValueType, name: string): Result | undefined;
   construct(cx: Context, type: ValueType, args: readonly Value[]): Value;
   writeToStream(cx: Context, stream: Stream, value: Value): Result;
+  readFromStream(cx: Context, stream: Stream, target: Ref): Result;
   /** Set if the stream is being captured into a graph: what takes the launch in its place. */
   captureOf(m: Machine, stream: Value | undefined): ((launch: () => Run<Value>) => Value) | undefined;
   /** Reports a launch that a GPU would refuse. */

@@ -34,5 +34,6 @@ export function show(cx: Context, object: Struct, sample: Sample | undefined = w
   } else {
     waiting.delete(object);
     sample.value = shown;
+    sample.isOfStruct = true;
   }
 }

@@ -18,6 +18,8 @@ export class StreamState {
 export class Stream extends Entity {
   readonly state = new StreamState();
   text: string | Unknown = '';
+  /** How much of the text has been read. */
+  position = 0;
 
   constructor(readonly target: 'output' | 'errors' | 'string') {
     super('ostream');

@@ -253,6 +253,12 @@ export interface Access extends AccessKind {
   lacksFrom?: number;
 }
 
+export function accessesByLaunch({ launches, accesses }: Trace): Map<Launch, Access[]> {
+  const lists = new Map(launches.map((launch): [Launch, Access[]] => [launch, []]));
+  for (const access of accesses) if (access.path.launch) lists.get(access.path.launch)?.push(access);
+  return lists;
+}
+
 /** The accesses as the first run of each launch saw them: those of one block, in one order of time. */
 export function ofFirstRun(accesses: readonly Access[]): Access[] {
   return accesses.flatMap((access) => {

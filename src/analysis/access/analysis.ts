@@ -1,6 +1,6 @@
 import { type Outcome, callersOf } from '../../machine/outcome.ts';
 import type { Diagnostic } from '../../machine/report.ts';
-import type { Access, AsyncAccess, Gap, Trace } from '../../machine/trace.ts';
+import { type Access, type AsyncAccess, type Gap, type Trace, accessesByLaunch } from '../../machine/trace.ts';
 import { isAccepted } from './acceptance.ts';
 import { accessText, coalescingFindings, conflictFindings } from './cost-findings.ts';
 import type { Excerpts } from './excerpts.ts';
@@ -81,14 +81,7 @@ function asyncSummary(trace: Trace, access: AsyncAccess, id: number): AccessSumm
 export function analyseAccesses(outcome: Outcome, unknowns: Unknowns, excerpts: Excerpts): AccessAnalysis {
   const { trace } = outcome;
   const judge = new Judge();
-  const merges = new Map(
-    trace.launches.flatMap((launch) => [
-      ...mergedCosts(
-        judge,
-        trace.accesses.filter(({ path }) => path.launch === launch),
-      ),
-    ]),
-  );
+  const merges = new Map([...accessesByLaunch(trace).values()].flatMap((own) => [...mergedCosts(judge, own)]));
   const findings: Finding[] = [];
   const accesses = trace.accesses.map((access, id): AccessSummary => {
     const { op, bytes, pointer, span, path } = access;

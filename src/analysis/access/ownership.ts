@@ -1,6 +1,6 @@
 import { laneOf } from '../../algebra/lanes.ts';
 import type { Outcome } from '../../machine/outcome.ts';
-import { type Access, type Gap, type Launch, type Trace, ofFirstRun } from '../../machine/trace.ts';
+import { type Access, type Gap, type Launch, type Trace, accessesByLaunch, ofFirstRun } from '../../machine/trace.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { coverageFindings } from './tile-coverage.ts';
 import type { Finding } from './finding.ts';
@@ -108,8 +108,8 @@ function bufferFindings(
 
 /** What is wrong with who touches which element. A finding that may come from an assumed input is only a remark. */
 export function ownershipFindings({ trace, inputs }: Outcome, patterns: Patterns, gaps: readonly Gap[]): Finding[] {
-  const findings = trace.launches.flatMap((launch) => {
-    const own = ofFirstRun(trace.accesses.filter(({ path }) => path.launch === launch));
+  const findings = [...accessesByLaunch(trace)].flatMap(([launch, accesses]) => {
+    const own = ofFirstRun(accesses);
     const seesAll =
       !trace.partlyFollowed.has(launch) &&
       !trace.partlyFollowed.has(undefined) &&

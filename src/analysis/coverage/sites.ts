@@ -5,6 +5,7 @@ export const isShared = ({ pointer }: Pick<Access, 'pointer'>): boolean => point
 
 /** Matches what a rerun of a launch recorded with what its first run did. Each run has paths and buffers of its own. */
 export class Sites {
+  private own: Access[] | undefined = undefined;
   /** Keeps the stretches of different runs apart. */
   private stretches = 0;
 
@@ -14,7 +15,8 @@ export class Sites {
   ) {}
 
   get accesses(): Access[] {
-    return this.trace.accesses.filter((access) => access.path.launch === this.kernel.launch && isShared(access));
+    this.own ??= this.trace.accesses.filter((access) => access.path.launch === this.kernel.launch && isShared(access));
+    return this.own;
   }
 
   /** The same chain of calls, in the first run. */
@@ -53,6 +55,7 @@ export class Sites {
     const { path, span } = access;
     path.accesses.set(span, path.accesses.get(span)?.filter((other) => other !== access) ?? []);
     this.trace.accesses.splice(this.trace.accesses.indexOf(access), 1);
+    this.own = undefined;
   }
 
   private create(access: Access): Access {
@@ -73,6 +76,7 @@ export class Sites {
     };
     path.accesses.set(span, [...(path.accesses.get(span) ?? []), own]);
     this.trace.accesses.push(own);
+    this.own = undefined;
     return own;
   }
 }

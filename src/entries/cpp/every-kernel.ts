@@ -123,6 +123,7 @@ class Search {
   }
 
   private stopIfAnswered(): void {
+    if (!this.program.options.inView) return;
     const launches = this.session.attempts.flatMap(({ launches }) => [...launches.keys()]);
     if (hasAllInView(this.program.options, launches)) throw new Answered();
   }

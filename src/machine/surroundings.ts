@@ -1,11 +1,11 @@
 import type { RunOptions } from './report.ts';
 import type { Assumption } from './trace.ts';
 
-// A run has no arguments, an empty environment and one GPU. Another run may have others, so a count that may come from
-// one of them says so, unless the user has chosen it.
+// A run has no arguments, an empty environment, one GPU and one row of random numbers. Another run may have others, so a
+// count that may come from one of them says so, unless the user has chosen it.
 
 /** `parameters` are those that a test or an autotuner lists. */
-export type Surrounding = 'arguments' | 'environment' | 'gpu' | 'parameters';
+export type Surrounding = 'arguments' | 'environment' | 'gpu' | 'chance' | 'parameters';
 
 /** Arguments or an entry pick one run of the program. */
 export function isOpen(surrounding: Surrounding, { args, entry, firstEntryOnly, arch }: RunOptions): boolean {
@@ -25,6 +25,7 @@ export function assumptionOf(
     const reason = `${subject} may depend on the GPU, which is taken to be sm_${arch}. Give it with --arch`;
     return { reason, proviso: `arch = sm_${arch}` };
   }
+  if (surrounding === 'chance') return { reason: `${subject} may depend on a random number. Give ${alone}` };
   if (surrounding === 'parameters')
     return { reason: `${subject} may depend on ${list}, of which not every value was run` };
   return {

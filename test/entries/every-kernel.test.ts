@@ -122,6 +122,11 @@ describe('real inputs', () => {
     expect(launched(STRIDED, { file: 'src/k.cuh', files, lets: { S: '5' } })).toEqual(['k<5> 256x1']);
   });
 
+  test('do not come from a file that calls a method of the same name', () => {
+    const files = { 'matrix.h': 'struct Matrix { int k(int a) { return a; } int t() { return k(1); } };' };
+    expect(report(STRIDED, { file: 'k.cuh', files }).gaps).toEqual(report(STRIDED, { file: 'k.cuh' }).gaps);
+  });
+
   test('come through a launcher in another header', () => {
     const files = {
       'launch.h': '#include "k.cuh"\ntemplate <int S> void run() { k<2 * S><<<1, 96>>>(); }',
@@ -239,6 +244,7 @@ describe('what another run may launch', () => {
     ['int n = 1; if (argc > 1) std::istringstream(argv[1]) >> n; k<<<1, 32>>>(n);', /the program's arguments/],
     ['cudaLaunchConfig_t c = {}; c.gridDim = 1; c.blockDim = 32 * argc; cudaLaunchKernelEx(&c, k, 1);', /block of `k`/],
     ['k<<<1, 32>>>(stride());', /the environment/],
+    ['k<<<1, 32>>>(rand() % 32);', /a random number/],
     ['k<<<1, 32>>>(p.major >= 9 ? 32 : 1);', /the GPU, which is taken to be sm_80/],
     ['try { k<<<1, 32>>>(1); } catch (...) { k<<<1, 32>>>(32); }', /no run got to this launch/],
   ])('is a gap: %s', (host, reason) => {
@@ -247,6 +253,12 @@ describe('what another run may launch', () => {
 
   test.each([
     ['no address depends on it', 'threadIdx.x + n % 8', 'k<<<p.multiProcessorCount, p.warpSize>>>(argc);', {}],
+    [
+      'only the data is random',
+      'threadIdx.x * n',
+      'float data[4]; for (float& x : data) x = rand(); k<<<1, 32>>>(1);',
+      {},
+    ],
     ['the arguments are given', 'threadIdx.x * n', 'k<<<1, 32>>>(atoi(argv[1]));', { args: ['3'] }],
     ['the GPU is given', 'threadIdx.x * n', 'k<<<1, 32>>>(p.major);', { arch: 'sm_90' }],
   ])('is none if %s', (_what, index, host, options) => {
@@ -259,6 +271,34 @@ describe('what another run may launch', () => {
        int main() { k<<<1, 32>>>(); }`;
     expect(report(kernel('s[threadIdx.x] = 1;')).accesses[0].proviso).toBe('if arch = sm_80');
     expect(report(kernel('assert(false);')).accesses[0].proviso).toBeUndefined();
+  });
+
+  test.each([
+    ['#define ARCH __CUDA_ARCH__', 'ARCH >= 900'],
+    ['#define ARCH (__CUDA_ARCH__)\n#define IS_HOPPER (ARCH >= 900)', 'IS_HOPPER'],
+    ['#define HOPPER 900', '__CUDA_ARCH__ >= HOPPER'],
+  ])('an #if on the architecture is seen through %s', (macros, condition) => {
+    const text = `${macros}\n#if ${condition}\n#define STEP 32\n#else\n#define STEP 1\n#endif
+      ${program('threadIdx.x * STEP', 'k<<<1, 32>>>(1);')}`;
+    expect(reasons(text)).toEqual([expect.stringMatching(/the code of `k` may depend on the GPU/)]);
+  });
+
+  test('an instance in another arm runs, though only TMA touches its shared memory', () => {
+    const text = `#include <cute/tensor.hpp>
+      using namespace cute;
+      template <int N> using Box = Layout<Shape<Int<N>, _8>>;
+      template <int N, class Tma> __global__ void k(CUTE_GRID_CONSTANT Tma const tma) {
+        __shared__ alignas(128) float s[N * 8];
+        auto slice = tma.get_slice(0);
+        auto tile = local_tile(tma.get_tma_tensor(make_shape(64, 64)), shape(Box<N>{}), make_coord(0, 0));
+        if (threadIdx.x == 0) copy(tma, slice.partition_S(make_tensor(make_smem_ptr(s), Box<N>{})), slice.partition_D(tile));
+      }
+      template <int N> void go(float* p) {
+        auto tma = make_tma_copy(SM90_TMA_STORE{}, make_tensor(make_gmem_ptr(p), make_shape(64, 64)), Box<N>{});
+        k<N><<<1, 32>>>(tma);
+      }
+      int main() { float* p; cudaMalloc(&p, 16384); char mode = 'a'; if (mode == 'a') go<16>(p); else go<32>(p); }`;
+    expect(launched(text)).toHaveLength(2);
   });
 });
 

@@ -147,9 +147,10 @@ function usedSharedArray({ decl }: KernelCall): Span | undefined {
 function* quietFailures(cx: Context, launches: Attempt['launches'], firstAccess: number): Run<Span[]> {
   const { m, options } = cx;
   const accesses = m.trace.accesses.slice(firstAccess).filter(({ pointer }) => pointer.buffer.space === 'shared');
+  const tiles = m.trace.asyncAccesses.filter(({ pointer }) => pointer.buffer.space === 'shared');
+  const busy = new Set([...accesses, ...tiles, ...m.trace.gaps].map(({ path }) => path.launch));
   const idle = [...launches].flatMap(([launch, call]) => {
-    const isBusy = [...accesses, ...m.trace.gaps].some(({ path }) => path.launch === launch);
-    return (call && !isBusy && !isDeferred(options, launch.kernel) && usedSharedArray(call)) || [];
+    return (call && !busy.has(launch) && !isDeferred(options, launch.kernel) && usedSharedArray(call)) || [];
   });
   const stray: Span[] = [];
   for (const access of accesses.filter(strays)) {

@@ -36,7 +36,11 @@ function doors(program: Program): string[] {
 
 /** The nearest file that names one of the doors, and that has not been read or tried. */
 function nextCaller(program: Program, include: Include, tried: ReadonlySet<string>): SourceFile | undefined {
-  const use = new RegExp(`\\b(${doors(program).join('|')})\\s*(?:[<(,)*]|::|\\w+\\s*[;({=])`);
+  // A kernel is never called as a function is, so such a call means something else of the same name.
+  const isCalled = (door: string): boolean =>
+    program.entries.some(({ kind, name }) => name === door && kind !== 'kernel');
+  const names = doors(program).map((door) => (isCalled(door) ? door : `${door}(?!\\s*\\()`));
+  const use = new RegExp(`\\b(${names.join('|')})\\s*(?:[<(,)*]|::|\\w+\\s*[;({=])`);
   for (const each of include.neighbours?.() ?? [])
     if (SOURCE.test(each.file) && !tried.has(each.file) && !program.unit.sources.has(each.file) && use.test(each.text))
       return each;

@@ -20,6 +20,7 @@ export interface Sources {
 
 const READERS: readonly (readonly [RegExp, Surrounding])[] = [
   [/^(secure_)?getenv$/, 'environment'],
+  [/^(rand(_r|om|om_device)?|[dl]rand48|uniform_int_distribution)$/, 'chance'],
   [/^(cu(da)?(DeviceGetAttribute|Occupancy\w+)|\w*[gG]et(Current)?DeviceProperties|query_device_\w+)$/, 'gpu'],
 ];
 

@@ -70,8 +70,8 @@ export function readProgram(
 }
 
 /** A launch that asks for shared memory and touches no memory at all. Its kernel is likely behind an `#if`. */
-function idleLaunch({ launches, accesses, unfollowed }: Trace): Launch | undefined {
-  const busy = new Set([...accesses, ...unfollowed].map(({ path }) => path.launch));
+function idleLaunch({ launches, accesses, asyncAccesses, unfollowed }: Trace): Launch | undefined {
+  const busy = new Set([...accesses, ...asyncAccesses, ...unfollowed].map(({ path }) => path.launch));
   return launches.find((launch) => launch.inspected && !!launch.sharedBytes && !busy.has(launch));
 }
 

@@ -17,7 +17,9 @@ function behind({ cx, plan }: Attempt, { sites }: FoundLaunch, part: 'block' | '
   const takesArgs = entry.kind === 'main' && !guessesArgs;
   const used = isAny ? mentionedNames(decl) : names;
   const usesArgs = takesArgs && decl.params.some(({ name = '' }) => used?.has(name));
-  return [...(usesArgs ? (['arguments'] as const) : []), ...(isAny ? surroundingsOf(cx.unit, decl) : surroundings)];
+  // Nearly every program fills its data with random numbers, so those count only where they are seen to reach the launch.
+  const read = isAny ? surroundingsOf(cx.unit, decl).filter((each) => each !== 'chance') : [];
+  return [...(usesArgs ? (['arguments'] as const) : []), ...read, ...surroundings];
 }
 
 function ofHostCode(tried: Attempt, launch: Launch, call: FoundLaunch, options: RunOptions): Assumption[] {

@@ -116,9 +116,9 @@ export class Directives {
         live,
         settled: live || !reached,
         sawElse: false,
-        architecture: reached ? architectureAskedBy(line) : 0,
+        architecture: reached ? architectureAskedBy(line, this.state.macros) : 0,
         doubt: this.doubtOf(directive, line),
-        choice: { span: cover(directive, line.at(-1)), architecture: architectureTestedBy(line) },
+        choice: { span: cover(directive, line.at(-1)), architecture: architectureTestedBy(line, this.state.macros) },
       });
     } else if (!/^(elif(n?def)?|else|endif)$/.test(name)) {
       return false;
@@ -129,8 +129,8 @@ export class Directives {
     } else {
       if (inner.sawElse) this.fail(directive, `This #${name} comes after the #else of its #if.`);
       inner.sawElse ||= name === 'else';
-      inner.architecture = inner.settled ? 0 : architectureAskedBy(line);
-      inner.choice.architecture = Math.max(inner.choice.architecture, architectureTestedBy(line));
+      inner.architecture = inner.settled ? 0 : architectureAskedBy(line, this.state.macros);
+      inner.choice.architecture = Math.max(inner.choice.architecture, architectureTestedBy(line, this.state.macros));
       inner.doubt ??= inner.settled ? undefined : this.doubtOf(directive, line);
       inner.live = !inner.settled && (name === 'else' || this.test(directive, line));
       inner.settled ||= inner.live;

@@ -34,6 +34,13 @@ test('an exit status after a launch is a gap, and no error', () => {
   expect(inspected(program('go(1)\nexit(1)')).gaps.map(({ kind }) => kind)).toEqual(['assumed']);
 });
 
+test('a decorator that is not known may pass the arguments that a call lacks', () => {
+  const host = "@unheard_of.option('--stride')\ndef main(stride):\n    go(stride)\nmain()";
+  const { diagnostics, gaps } = inspected(program(host));
+  expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
+  expect(gaps.map(({ reason }) => reason)).toEqual([expect.stringMatching(/a decorator passes it/)]);
+});
+
 test('given arguments choose the launch', () => {
   expect(inspected(program('if args.wide:\n    go(3)\nelse:\n    go(32)'), { args: ['--wide'] }).verdict).toBe('clean');
 });

@@ -93,7 +93,8 @@ export function compileClosure(symbols: Symbols, definition: Definition): Code<C
   return withValue(allOf(fallbacks), (_cx, scope, values) => new Closure(code, scope, values));
 }
 
-function bindByName({ code, fallbacks, scope }: Closure, args: readonly Value[], keywords?: Keywords): Value[] {
+function bindByName(closure: Closure, args: readonly Value[], keywords?: Keywords): Value[] {
+  const { code, fallbacks, scope, fromDecorator } = closure;
   const { params } = code.definition;
   const values = new Array<Value>(params.length);
   let used = 0;
@@ -121,6 +122,7 @@ function bindByName({ code, fallbacks, scope }: Closure, args: readonly Value[],
   for (let i = 0; i < params.length; i++)
     values[i] ??=
       fallbacks[i] ??
+      fromDecorator ??
       refuse(code, scope, `the argument \`${params[i].name}\` is missing. It takes (${namesOf(code, '')})`);
   return values;
 }

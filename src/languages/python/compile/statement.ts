@@ -23,7 +23,7 @@ import { selected } from './merge.ts';
 import { compilePeek, setterOf } from './name.ts';
 import type { NamedScope, Scope } from './scope.ts';
 import type { Symbols } from './symbols.ts';
-import { Dict, Instance, List, NONE, standsFor } from './value.ts';
+import { Closure, Dict, Instance, List, NONE, standsFor } from './value.ts';
 import { assign, read, remember } from './variable.ts';
 
 const PASS: Flow = () => true;
@@ -134,6 +134,7 @@ function compileFunction(symbols: Symbols, definition: Definition): Code {
 /** A decorator that is not known most likely leaves its function working as it is written. */
 function undecorated({ m }: Context, { reason }: Unknown, value: Value): Value {
   if (m.mode === 'execute') m.report('warning', `a decorator is left out here: ${reason}`);
+  if (value instanceof Closure) value.fromDecorator = new Unknown(`a decorator passes it, and ${reason}`);
   return value;
 }
 

@@ -119,6 +119,8 @@ export class Stream extends Entity {
 }
 
 export class Closure extends Entity {
+  /** Stands for each argument that a call lacks, if a decorator that is not known may pass it. */
+  fromDecorator: Unknown | undefined = undefined;
   private own: Names | undefined = undefined;
 
   constructor(

@@ -243,6 +243,10 @@ describe('what another run may launch', () => {
     ['for (int n : {1, 32}) { k<<<1, 32>>>(n); if (argc < 2) break; }', /the program's arguments/],
     ['int n = 1; if (argc > 1) std::istringstream(argv[1]) >> n; k<<<1, 32>>>(n);', /the program's arguments/],
     ['cudaLaunchConfig_t c = {}; c.gridDim = 1; c.blockDim = 32 * argc; cudaLaunchKernelEx(&c, k, 1);', /block of `k`/],
+    [
+      'cutlass::ClusterLaunchParams c = {1, 32 * argc, 1}; cutlass::launch_kernel_on_cluster(c, (void*)&k, 1);',
+      /block of `k`/,
+    ],
     ['k<<<1, 32>>>(stride());', /the environment/],
     ['k<<<1, 32>>>(rand() % 32);', /a random number/],
     ['k<<<1, 32>>>(p.major >= 9 ? 32 : 1);', /the GPU, which is taken to be sm_80/],

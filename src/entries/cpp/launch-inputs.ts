@@ -64,6 +64,13 @@ function rootOf(expr: Expr): string | undefined {
 const calleeName = ({ callee }: Call | Launch): string | undefined =>
   callee.kind === 'name' || callee.kind === 'member' ? callee.name : undefined;
 
+/** The block in the braces of a `ClusterLaunchParams`. */
+function blockOfParams(type: Expr, init: Expr | undefined): Expr | undefined {
+  const bare = bareType(init?.kind === 'braces' && init.type ? init.type : type);
+  const isParams = bare.kind === 'name' && bare.name === 'ClusterLaunchParams';
+  return isParams && init?.kind === 'braces' ? init.items.at(1) : undefined;
+}
+
 const membersOf = (body: readonly Statement[]): Statement[] =>
   topLevel(body).flatMap(({ statement }) =>
     statement.kind === 'struct' ? membersOf(statement.members ?? []) : [statement],
@@ -186,10 +193,14 @@ class Declarations {
           for (const { name } of variable.kind === 'bindings' ? variable.names : [variable]) write(name, [range], true);
           return branch(node, undefined, range, [body]);
         }
-        if (node.kind === 'variable') write(node.name, node.init?.args ?? [], true);
+        if (node.kind === 'variable') {
+          write(node.name, node.init?.args ?? [], true);
+          const block = blockOfParams(node.type, node.init?.args[0]);
+          if (block) write(`${node.name}.blockDim`, [block], true);
+        }
         if (node.kind === 'bindings') for (const { name } of node.names) write(name, [node.init], true);
         if (node.kind === 'assign') write(rootOf(node.target), [node.value], !node.op && node.target.kind === 'name');
-        if (node.kind === 'assign' && node.target.kind === 'member' && node.target.name === 'blockDim')
+        if (node.kind === 'assign' && node.target.kind === 'member' && /^block(Dim|_dims)$/.test(node.target.name))
           write(`${rootOf(node.target)}.blockDim`, [node.value], !node.op);
         if (node.kind === 'expression')
           for (const target of this.readInto(node.value)) write(plainName(target), [node.value], false);
@@ -336,15 +347,17 @@ const setsSymbols = perNode(({ sources }: TranslationUnit): boolean =>
 /** The grid, the block and then the arguments. */
 function partsOf(node: Call | Launch): readonly Expr[] | undefined {
   if (node.kind === 'launch') return [...node.config.slice(0, 2), ...node.args];
-  const config = calleeName(node) === 'cudaLaunchKernelEx' && node.args[0];
+  const config = /^(cudaLaunchKernelEx|launch_kernel_on_cluster)$/.test(calleeName(node) ?? '') && node.args[0];
   if (config)
     return [config, { kind: 'name', name: `${rootOf(config)}.blockDim`, span: node.span }, ...node.args.slice(2)];
   return /^cudaLaunch(Cooperative)?Kernel$/.test(calleeName(node) ?? '') ? node.args.slice(1, 4) : undefined;
 }
 
 /** `sites` are the calls that lead to a launch, and last the launch itself. The grid counts among its arguments. */
-export function sourcesOf(unit: TranslationUnit, sites: readonly Span[], part: 'block' | 'arguments'): Sources {
+export function sourcesOf(unit: TranslationUnit, all: readonly Span[], part: 'block' | 'arguments'): Sources {
   const declarations = declarationsOf(unit);
+  // A built-in header's launch has no line, and there the call of that header stands for it.
+  const sites = all.slice(0, Math.max(1, all.findLastIndex(({ line }) => line > 0) + 1));
   const site = sites[sites.length - 1];
   const body = declarations.bodyAround(site);
   const launch = body?.calls.get(site);

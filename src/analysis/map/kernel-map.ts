@@ -1,4 +1,5 @@
 import { count } from '../../algebra/format.ts';
+import { laneOf } from '../../algebra/lanes.ts';
 import { isHarmless } from '../../machine/guess.ts';
 import type { Outcome } from '../../machine/outcome.ts';
 import type { Access, Launch, Trace } from '../../machine/trace.ts';
@@ -11,6 +12,7 @@ import { AS_GUESSED, edgeOf } from './edge.ts';
 import { Graph, type Vertex } from './graph.ts';
 import type { KernelMap, MapNode, SharedBuffer } from './map.ts';
 import { Places } from './places.ts';
+import { withStagesFolded } from './stages.ts';
 import { Statements } from './statement.ts';
 import { type Step, recordedSteps } from './steps.ts';
 import { thumbnailOf } from './thumbnail.ts';
@@ -31,6 +33,18 @@ function looseAccesses(trace: Trace, launch: Launch, steps: readonly Step[]): Ma
     if (!taken.has(access)) times.set(access, time);
   }
   return times;
+}
+
+/** The bits from the start of a shared array to the end of the last element that is touched. */
+function bitsTouched({ place, ends }: Vertex): number {
+  let end = NaN;
+  for (const { pointer, bytes, instructions } of ends.flatMap(({ accesses }) => accesses))
+    for (const { at, mask } of instructions)
+      for (let thread = mask.first; thread < mask.lanes; thread++) {
+        const own = 8 * (pointer.buffer.address + bytes) + laneOf(at, thread);
+        if (mask.on[thread] && own >= 0 && !(own <= end)) end = own;
+      }
+  return end - 8 * (place?.address ?? NaN);
 }
 
 function buffersOf(vertices: readonly Vertex[]): SharedBuffer[] {
@@ -68,6 +82,8 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
   if (outcome.syntax) new Arithmetic(graph, places, outcome.syntax, trace, launch).follow();
   graph.joinLooseEnds(outcome.syntax !== undefined);
   const { vertices, arcs } = graph;
+  const unsized = vertices.filter(({ place }) => place?.space === 'shared' && !(place.bits > 0));
+  for (const vertex of unsized) vertex.place &&= { ...vertex.place, bits: bitsTouched(vertex) };
   const summaryOf = (access: Access): AccessSummary => report.accesses[trace.accesses.indexOf(access)];
   const threads = launch.blockDim.reduce((a, b) => a * b);
 
@@ -123,15 +139,14 @@ export function mapOf(outcome: Outcome, excerpts: Excerpts, report: AnalysedRepo
       launch.instance && launch.instance.length > LONGEST_TITLE
         ? `${launch.kernel}<…>`
         : (launch.instance ?? launch.kernel),
-    nodes: vertices.map(nodeOf),
-    edges,
-    buffers,
+    ...withStagesFolded({ nodes: vertices.map(nodeOf), edges, buffers }),
     sharedBytes: Math.max(
       (launch.declaredBytes ?? 0) + (launch.sharedBytes || 0),
       buffers.reduce((sum, { bytes }) => sum + bytes, 0),
     ),
     notes: [
       ...(hasGuess ? [`A count “${AS_GUESSED}” ${basis}.`] : []),
+      ...(unsized.length > 0 ? ['The size of dynamic shared memory is not given, so the map shows what is used.'] : []),
       ...(lost.length > 0 ? [`The map lacks ${count(lost.length, 'place')} whose use of memory is unknown.`] : []),
       ...(isPartial ? ['Some code of the kernel was not followed, and is not on the map.'] : []),
     ],

@@ -123,6 +123,17 @@ function shapeOf({ pointer, tensor }: Pick<View, 'pointer' | 'tensor'>): Shape {
 
 const startOf = ({ pointer }: View): number => laneOf(pointer.at, 0);
 
+/** Whether a pointer to numbers starts where one of another type, which was cut from the allocation earlier, does. */
+function isPlainReuse(view: View, arrays: readonly View[]): boolean {
+  const { type, buffer } = view.pointer;
+  const isBefore = (other: View): boolean =>
+    other.id < view.id &&
+    other.record.name !== buffer.name &&
+    other.pointer.type.name !== type.name &&
+    startOf(other) === startOf(view);
+  return !view.tensor && !(type instanceof RecordType) && arrays.some(isBefore);
+}
+
 export class Places {
   private readonly views = new Map<Buffer, View[]>();
   private readonly named = new Map<Tensor, View>();
@@ -292,7 +303,11 @@ export class Places {
     const [first, end] = region ? [region.start, region.start + region.bits] : [0, buffer.bits];
     const endsBefore = (view: View): boolean =>
       view !== whole && view.tensor !== undefined && startOf(view) + shapeOf(view).bits <= bit;
-    const arrays = this.arraysOf(buffer).filter((view) => view.pointer.name === pointer.name && !endsBefore(view));
+    const all = this.arraysOf(buffer).filter((view) => view.pointer.name === pointer.name && !endsBefore(view));
+    // An epilogue may use the same bytes again as an array of another type, which the arrays before it do not cut short.
+    const ofType = all.filter((view) => view.pointer.type.name === pointer.type.name);
+    const isReuse = !whole && ofType.some((view) => startOf(view) <= bit && isPlainReuse(view, all));
+    const arrays = isReuse ? ofType : all;
     const own = whole && arrays.includes(whole) ? whole : undefined;
     const passed = this.arraysOf(buffer)
       .filter(endsBefore)
@@ -304,7 +319,7 @@ export class Places {
     const next = Math.min(end, ...arrays.map(startOf).filter((each) => each > start));
     // Of the names for one address, a pointer that was cut from the allocation says more than the allocation's own.
     const isCut = (view: View): boolean =>
-      view.tensor !== undefined || (view.record.name !== buffer.name && next < end);
+      view.tensor !== undefined || (view.record.name !== buffer.name && (isReuse || next < end));
     const view = own ?? here.find(isCut) ?? here.at(0);
     const shape = shapeOf(view ?? { pointer });
     const bits = shape.bits > 0 ? shape.bits : Number.isFinite(next) ? next - start : NaN;

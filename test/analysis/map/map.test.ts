@@ -310,3 +310,25 @@ test.skipIf(!existsSync(folder))('flash-attention’s forward kernel (skipped wi
   expect(map.nodes.filter(({ shape }) => shape.includes('bool'))).toEqual([]);
   expect(map.buffers.map(({ nodes }) => nodes.map((i) => map.nodes[i].name))).toEqual([['sQ', 'sO'], ['sK'], ['sV']]);
 });
+
+test('stages that are cut by hand stand once, and an epilogue that uses their bytes again has its own name', () => {
+  const stages = [0, 1, 2];
+  const map = lastMap(`extern __shared__ char storage[];
+    __global__ __launch_bounds__(32) void k(short const* in, float* out) {
+      short* a0 = (short*)storage;
+      short* a1 = a0 + 32;
+      short* a2 = a1 + 32;
+      float* sums = (float*)storage;
+      int t = threadIdx.x;
+      ${stages.map((i) => `a${i}[t] = in[t + ${32 * i}];`).join('\n')}
+      __syncthreads();
+      float sum = 0;
+      ${stages.map((i) => `sum += a${i}[31 - t];`).join('\n')}
+      __syncthreads();
+      sums[t] = sum;
+      __syncthreads();
+      out[t] = sums[31 - t];
+    }`);
+  const shared = map.nodes.filter(({ kind }) => kind === 'shared').map(({ name, bytes }) => `${name} ${bytes}`);
+  expect([shared, map.sharedBytes]).toEqual([['a0 … a2 192', 'sums 128'], 192]);
+});

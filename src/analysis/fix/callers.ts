@@ -1,5 +1,5 @@
 import type { FunctionDecl } from '../../languages/cpp/syntax/ast.ts';
-import type { Node } from '../../languages/cpp/syntax/walk.ts';
+import { type Node, plainName } from '../../languages/cpp/syntax/walk.ts';
 import { type SourceFile, normalised } from '../../machine/include.ts';
 import { hiddenMention, macrosWith } from './hidden.ts';
 import { isKernel } from './names.ts';
@@ -10,6 +10,7 @@ import { type Program, refuse } from './subject.ts';
 
 const INCLUDE = /#\s*include\s*(?:(["<])([^">\n]+)|\w)/g;
 const UNLINKED = /^(static|inline|constexpr|__inline__|__forceinline__)$/;
+const NUMBER = /^(bool|float|double|(__)?half|size_t|u?int\d*(_t)?|unsigned( int)?|long)$/;
 
 const baseName = (path: string): string => path.replace(/.*[\\/]/, '');
 
@@ -39,33 +40,39 @@ function includersAmong(files: readonly SourceFile[]): (file: string) => Set<str
   };
 }
 
-function whyCalledElsewhere({ source, projectOf }: Program, fn: FunctionDecl): string | undefined {
+/** A function of the array's own file is looked for only in the sources that include that file, if any can be read. */
+function whyCalledElsewhere({ source, projectOf }: Program, fn: FunctionDecl, isHome: boolean): string | undefined {
   const helper = `\`${fn.name}\` in ${baseName(fn.span.file)} would have to change`;
   const files = /^\w+$/.test(fn.name) ? projectOf(fn.span.file) : undefined;
-  if (!files) return `${helper}, and the project could not be searched for its other callers`;
+  if (!files) return isHome ? undefined : `${helper}, and the project could not be searched for its other callers`;
   const words = new Set([fn.name]);
   for (const word of words) for (const macro of macrosWith(source, word)) words.add(macro);
   const mention = new RegExp(`\\b(${[...words].join('|')})\\b`);
   const others = files.filter(({ file, text }) => !source.texts.has(file) && mention.test(text.replace(INCLUDE, '')));
   if (others.length === 0) return undefined;
   const head = source.tokensIn(fn.span).filter((token) => startsBefore(token, fn.nameSpan));
-  const isLinked = !fn.template && !head.some(({ text }) => UNLINKED.test(text));
+  const isLinked = !isHome && !fn.template && !head.some(({ text }) => UNLINKED.test(text));
   const includersOf = includersAmong(files);
   const builds = includersOf(fn.span.file);
   const caller = others.find(({ file }) => isLinked || [...includersOf(file)].some((each) => builds.has(each)));
   return caller && `${helper}, and ${caller.file} may call it too`;
 }
 
+/** A function that takes only numbers works on arrays of its own, which change with it for every caller. */
+const mayTakeMemory = ({ params }: FunctionDecl): boolean =>
+  params.some(({ type }) => !NUMBER.test(plainName(type.kind === 'const' ? type.of : type) ?? ''));
+
 /** Why code at the node may not change for an array of the file `home`: a function on the way there has other callers. */
 export function whyNotEditable(program: Program, node: Node, home: string): string | undefined {
   const { source, names } = program;
   const start = node.kind === 'function' ? (source.functionOf(node) ?? node) : source.functionOf(node);
-  if (node.span.file === home) return undefined;
-  if (!start) return `it is also used in another file (${source.placeOf(node.span)})`;
+  if (!start)
+    return node.span.file === home ? undefined : `it is also used in another file (${source.placeOf(node.span)})`;
   const reached = new Set([start]);
   for (const fn of reached) {
-    if (isKernel(fn) || fn.span.file === home) continue;
-    const why = whyCalledElsewhere(program, fn);
+    const isHome = fn.span.file === home;
+    if (isKernel(fn) || (isHome && !mayTakeMemory(fn))) continue;
+    const why = whyCalledElsewhere(program, fn, isHome);
     if (why) return why;
     for (const call of names.callsOf(fn)) reached.add(source.functionOf(call) ?? fn);
   }

@@ -69,6 +69,19 @@ describe.each(Object.entries(KINDS))('a helper in a header that takes %s memory'
     expect(notes).toMatch(/`put` in put.h would have to change, and (other.cu|use.h) may call it too/);
   });
 
+  it("stays if it is in the kernel's own file, which another source includes to call it", () => {
+    const text = program(kind.body, { above: kind.helper, launch: '1, 32, 16384' });
+    const after = (other) =>
+      fixProgram(
+        { text, options: { file: 'main.cu', files: { 'other.cu': other } } },
+        (each) => inspectNow(each.text, each.options, each.include),
+        () => undefined,
+      );
+    expect(after('__device__ void put() {}').program.text).not.toBe(text);
+    const { program: kept, notes } = after('#include "main.cu"\n__device__ void f() { put(x); }');
+    expect([kept.text, notes.join()]).toEqual([text, expect.stringMatching(/other.cu may call it too/)]);
+  });
+
   it('stays if another source calls the function that calls it', () => {
     const helper = `${kind.helper.replace('put', 'inner')}
       ${kind.helper.replace(/\{.*/, kind === KINDS.dynamic ? '{ inner(m, in, t, n); }' : '{ inner(m, in, t); }')}`;

@@ -10,7 +10,8 @@ stderr = _Namespace(name='<stderr>', write=lambda text: None, flush=lambda: None
 
 def _argv():
     given = _program_arguments()
-    return list(_setting('arguments', 'sys.argv', given, tuple([given + ('64',) * n for n in (1, 3, 8)]), False))
+    word = _unknown('it is an argument of the program')
+    return list(_setting('arguments', 'sys.argv', given, tuple([given + (word,) * n for n in (1, 2, 3, 8)]), False))
 
 
 def __getattr__(name):

@@ -4,8 +4,8 @@ import type { Assumption } from './trace.ts';
 // A run has no arguments, an empty environment, one GPU and one row of random numbers. Another run may have others, so a
 // count that may come from one of them says so, unless the user has chosen it.
 
-/** `parameters` are those that a test or an autotuner lists. */
-export type Surrounding = 'arguments' | 'environment' | 'gpu' | 'chance' | 'parameters';
+/** `parameters` are those that a test or an autotuner lists, and `defaults` those of a function that a run starts from. */
+export type Surrounding = 'arguments' | 'environment' | 'gpu' | 'chance' | 'parameters' | 'defaults';
 
 /** Arguments or an entry pick one run of the program. */
 export function isOpen(surrounding: Surrounding, { args, entry, firstEntryOnly, arch }: RunOptions): boolean {
@@ -26,6 +26,8 @@ export function assumptionOf(
     return { reason, proviso: `arch = sm_${arch}` };
   }
   if (surrounding === 'chance') return { reason: `${subject} may depend on a random number. Give ${alone}` };
+  if (surrounding === 'defaults')
+    return { reason: `${subject} may depend on ${list}, for which only the default was run. Give a value with --let` };
   if (surrounding === 'parameters')
     return { reason: `${subject} may depend on ${list}, of which not every value was run` };
   return {

@@ -233,6 +233,8 @@ describe('what another run may launch', () => {
   const program = (index, host) =>
     `__global__ void k(int n) { __shared__ float s[4096]; s[${index}] = 1; }
      int width = 32; int stride() { return getenv("WIDE") ? 32 : 1; }
+     void draw() { int r = rand(); width = r % 32; } void set(int to) { width = to; }
+     ${host.includes('Job') ? 'struct Job { int n; void go() { k<<<1, 32>>>(this->n); } };' : ''}
      int main(int argc, char** argv) { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); ${host} }`;
   const reasons = (text, options = {}) => report(text, options).gaps.map(({ reason }) => reason);
 
@@ -249,6 +251,9 @@ describe('what another run may launch', () => {
     ],
     ['k<<<1, 32>>>(stride());', /the environment/],
     ['k<<<1, 32>>>(rand() % 32);', /a random number/],
+    ['draw(); k<<<1, 32>>>(width);', /a random number/],
+    ['set(rand() % 2 * 32 + 32); k<<<1, width>>>(1);', /block of `k` may depend on a random number/],
+    ['Job job; job.n = rand() % 32; job.go();', /a random number/],
     ['k<<<1, 32>>>(p.major >= 9 ? 32 : 1);', /the GPU, which is taken to be sm_80/],
     ['try { k<<<1, 32>>>(1); } catch (...) { k<<<1, 32>>>(32); }', /no run got to this launch/],
   ])('is a gap: %s', (host, reason) => {

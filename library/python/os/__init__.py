@@ -6,9 +6,7 @@ class _Environment(dict):
     def get(self, name, default=None):
         if name in self.keys():
             return self[name]
-        is_number = isinstance(default, str) and default.isdigit()
-        others = (str(int(default) + 1), str(2 * int(default) + 2)) if is_number else ()
-        return _setting('environment', name, default, others, False)
+        return _setting('environment', name, default, (), False)
 
     def setdefault(self, name, default):
         self[name] = self.get(name, default)

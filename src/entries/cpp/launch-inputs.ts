@@ -14,8 +14,8 @@ export interface Sources {
   readonly isChosen: boolean;
   /** Those that a function reads on the way. */
   readonly surroundings: readonly Surrounding[];
-  /** Whether it comes from a global or a field, which any code may have set. */
-  readonly readsVariables?: boolean;
+  /** The globals and fields that it comes from, which any code may have set. */
+  readonly variables?: readonly string[];
 }
 
 const READERS: readonly (readonly [RegExp, Surrounding])[] = [
@@ -110,13 +110,18 @@ const freeNames = perNode((decl: Statement): readonly string[] => {
   return [...names];
 });
 
+interface Reads {
+  readonly surroundings: readonly Surrounding[];
+  readonly variables: readonly string[];
+}
+
 class Declarations {
   /** Globals and fields, which any code may have set. */
   readonly variables = new Set<string>();
   private readonly functions: FunctionDecl[] = [];
   /** The functions and the variables of each name. */
   private readonly named = new Map<string, Statement[]>();
-  private readonly effects = new Map<string, Pick<Sources, 'surroundings' | 'readsVariables'>>();
+  private readonly effects = new Map<string, Reads>();
   /** For each name of a function, the positions of the parameters through which it may write. */
   private readonly outputs = new Map<string | undefined, Set<number>>();
   private readonly bodyOf = perNode((decl: FunctionDecl) => this.read(decl));
@@ -136,16 +141,20 @@ class Declarations {
   }
 
   /** What a function or a constant of this name may read besides its arguments. */
-  readBy(name: string): Pick<Sources, 'surroundings' | 'readsVariables'> {
+  readBy(name: string): Reads {
     const known = this.effects.get(name);
     if (known) return known;
     const names = new Set([name]);
     for (const each of names)
       for (const decl of this.named.get(each) ?? []) for (const next of freeNames(decl)) names.add(next);
     const all = [...names];
-    const read = { surroundings: surroundingsAmong(all), readsVariables: all.some((each) => this.variables.has(each)) };
+    const read = { surroundings: surroundingsAmong(all), variables: all.filter((each) => this.variables.has(each)) };
     this.effects.set(name, read);
     return read;
+  }
+
+  get bodies(): Body[] {
+    return this.functions.map(this.bodyOf);
   }
 
   bodyAround(site: Span): Body | undefined {
@@ -202,6 +211,7 @@ class Declarations {
         if (node.kind === 'assign') write(rootOf(node.target), [node.value], !node.op && node.target.kind === 'name');
         if (node.kind === 'assign' && node.target.kind === 'member' && /^block(Dim|_dims)$/.test(node.target.name))
           write(`${rootOf(node.target)}.blockDim`, [node.value], !node.op);
+        if (node.kind === 'assign' && node.target.kind === 'member') write(`.${node.target.name}`, [node.value], false);
         if (node.kind === 'expression')
           for (const target of this.readInto(node.value)) write(plainName(target), [node.value], false);
         if (node.kind === 'break' || node.kind === 'continue' || node.kind === 'return') exits.push({ arms, order });
@@ -212,6 +222,8 @@ class Declarations {
         return true;
       });
     };
+    for (const { target, init } of decl.memberInits ?? [])
+      writes.set(`.${target.name}`, [{ arms: [], order: order++, from: init.args, isWhole: false }]);
     visit(decl.body, []);
     return { decl, writes, calls, exits };
   }
@@ -240,7 +252,8 @@ class Tracer {
   readonly names = new Set<string>();
   isLost = false;
   isChosen = false;
-  readsVariables = false;
+  /** The globals and fields that were come upon. */
+  readonly variables = new Set<string>();
   readonly surroundings = new Set<Surrounding>();
   /** Counts the times that an input was come upon. */
   private finds = 0;
@@ -255,6 +268,7 @@ class Tracer {
   follow(code: unknown, body: Body, at: Place, depth: number): void {
     walk(code, (node) => {
       if (node.kind === 'this') this.lose();
+      if (node.kind === 'member' && node.object.kind === 'this') this.read(node.name);
       if (node.kind === 'conditional') this.choose(() => this.follow(node.condition, body, at, depth));
       if (node.kind === 'name' && !node.scope) this.name(node.name, body, at, depth);
       if (node.kind === 'call') this.read(calleeName(node) ?? '');
@@ -276,17 +290,25 @@ class Tracer {
     }
   }
 
+  /** Follows all that any function writes to a global or a field. */
+  followWrites(variable: string): void {
+    for (const body of this.declarations.bodies) {
+      const names = freeNames(body.decl).includes(variable) ? [variable, `.${variable}`] : [`.${variable}`];
+      for (const write of names.flatMap((name) => body.writes.get(name) ?? []))
+        this.follow([write.from, write.arms.map(({ condition }) => condition)], body, write, 0);
+    }
+  }
+
   private lose(): void {
     this.isLost = true;
     this.finds++;
   }
 
   private read(name: string): void {
-    const { surroundings, readsVariables } = this.declarations.readBy(name);
+    const { surroundings, variables } = this.declarations.readBy(name);
     for (const each of surroundings) this.surroundings.add(each);
-    if (!readsVariables) return;
-    this.readsVariables = true;
-    this.lose();
+    for (const each of variables) this.variables.add(each);
+    if (variables.length > 0) this.lose();
   }
 
   private choose(followCondition: () => void): void {
@@ -324,6 +346,10 @@ class Tracer {
 
   private argument({ name, params, span }: FunctionDecl, position: number, depth: number): void {
     const { sites, declarations } = this;
+    // Off the way to a launch, any call may have passed it.
+    for (const body of sites.length === 0 ? declarations.bodies : [])
+      for (const call of body.calls.values())
+        if (calleeName(call.node) === name) this.follow(call.node.args.at(position), body, call, 0);
     for (let outer = depth - 1; outer >= 0; outer--) {
       const body = declarations.bodyAround(sites[outer]);
       const call = body?.calls.get(sites[outer]);
@@ -369,8 +395,17 @@ export function sourcesOf(unit: TranslationUnit, all: readonly Span[], part: 'bl
   const tracer = new Tracer(declarations, sites);
   tracer.follow(part === 'block' ? parts[1] : parts.toSpliced(1, 1), body, launch, sites.length - 1);
   if (part === 'arguments') for (const depth of sites.keys()) tracer.followRounds(depth);
-  const { isLost, names, isChosen, surroundings, readsVariables } = tracer;
-  return { names: isLost ? undefined : names, isChosen, surroundings: [...surroundings], readsVariables };
+  const { isLost, names, isChosen, surroundings, variables } = tracer;
+  return { names: isLost ? undefined : names, isChosen, surroundings: [...surroundings], variables: [...variables] };
+}
+
+/** Whether a random number may be written to one of these globals or fields. With none given, to any. */
+export function mayHoldChance(unit: TranslationUnit, variables?: readonly string[]): boolean {
+  const declarations = declarationsOf(unit);
+  const tracer = new Tracer(declarations, []);
+  for (const name of variables ?? declarations.variables) tracer.variables.add(name);
+  for (const name of tracer.variables) tracer.followWrites(name);
+  return tracer.surroundings.has('chance');
 }
 
 /** All that a run from this function may read. */

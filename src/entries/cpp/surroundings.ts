@@ -4,7 +4,7 @@ import type { Assumption, Launch } from '../../machine/trace.ts';
 import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
 import { type Surrounding, assumptionOf, isOpen } from '../../machine/surroundings.ts';
 import type { Attempt, FoundLaunch } from './attempt.ts';
-import { sourcesOf, surroundingsOf } from './launch-inputs.ts';
+import { mayHoldChance, sourcesOf, surroundingsOf } from './launch-inputs.ts';
 import type { DeviceCode } from './left-out.ts';
 
 /** What a part of a launch may come from. Where the text does not tell, that is all that the run can have read. */
@@ -12,13 +12,15 @@ function behind({ cx, plan }: Attempt, { sites }: FoundLaunch, part: 'block' | '
   const { entry, guessesArgs } = plan;
   if (entry?.decl.kind !== 'function' || entry.kind === 'kernel') return [];
   const { decl } = entry;
-  const { names, surroundings, readsVariables } = sourcesOf(cx.unit, sites, part);
-  const isAny = !names && (readsVariables || part === 'arguments');
+  const { names, surroundings, variables } = sourcesOf(cx.unit, sites, part);
+  const isAny = !names && (!!variables?.length || part === 'arguments');
   const takesArgs = entry.kind === 'main' && !guessesArgs;
   const used = isAny ? mentionedNames(decl) : names;
   const usesArgs = takesArgs && decl.params.some(({ name = '' }) => used?.has(name));
   // Nearly every program fills its data with random numbers, so those count only where they are seen to reach the launch.
-  const read = isAny ? surroundingsOf(cx.unit, decl).filter((each) => each !== 'chance') : [];
+  const read = isAny
+    ? surroundingsOf(cx.unit, decl).filter((each) => each !== 'chance' || mayHoldChance(cx.unit, variables))
+    : [];
   return [...(usesArgs ? (['arguments'] as const) : []), ...read, ...surroundings];
 }
 

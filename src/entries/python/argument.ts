@@ -3,7 +3,8 @@ import type { Context } from '../../languages/python/compile/context.ts';
 import type { Assumption } from '../../languages/python/compile/inputs.ts';
 import { annotationOf } from '../../languages/python/compile/jit.ts';
 import type { Scope } from '../../languages/python/compile/scope.ts';
-import { Class, Closure, Dict, Instance } from '../../languages/python/compile/value.ts';
+import { readSetting } from '../../languages/python/compile/settings.ts';
+import { Class, Closure, Dict, FALSE, Instance, TRUE } from '../../languages/python/compile/value.ts';
 import type { Expr } from '../../languages/python/syntax/ast.ts';
 import type { Guess } from '../../machine/guess.ts';
 import { drain } from '../../machine/signals.ts';
@@ -124,6 +125,15 @@ function asGuess(name: string, fallback: Value, assumed: () => Assumption): Gues
   };
 }
 
+/** A caller may pass another number or flag. What a decorator has put in the place of a default is a setting already. */
+function defaultOf(cx: Context, { definition }: Closure, name: string, fallback: Value): Value {
+  const isFlag = fallback === TRUE || fallback === FALSE;
+  const isWritten = definition.params.some((param) => param.name === name && param.fallback);
+  const isNumbers = [fallback].flat().every((item) => typeof item === 'number');
+  if (!isWritten || !(isFlag || isNumbers)) return fallback;
+  return readSetting(cx, 'defaults', name, fallback, isFlag ? [TRUE, FALSE] : [], isFlag);
+}
+
 export interface Arguments {
   readonly args: Value[];
   readonly keywords: Map<string, Value>;
@@ -141,7 +151,9 @@ export function assumedArguments(cx: Context, clues: Omit<Clues, 'name'>, closur
     const assumed = (): Assumption =>
       nestedRecord(cx, { ...clues, name }, first) ?? assumedFor(cx, { ...clues, name }, annotation, closure.scope);
     if (fallback !== undefined) inputs.defaults.push(asGuess(name, fallback, assumed));
-    const value = (i === 0 ? first : undefined) ?? fallback ?? inputs.request(name, 'parameter', assumed());
+    const value =
+      (i === 0 ? first : undefined) ??
+      (fallback === undefined ? inputs.request(name, 'parameter', assumed()) : defaultOf(cx, closure, name, fallback));
     if (kind === 'keyword') made.keywords.set(name, value);
     else made.args.push(value);
   });

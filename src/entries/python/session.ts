@@ -50,6 +50,9 @@ export interface Choice {
   readonly threads?: number;
 }
 
+/** A stream or a float is no part of an address. */
+export const isGuess = ({ assumed, value }: Input): boolean => assumed && !/^(|cuda\..*|\d\.\d+)$/.test(value);
+
 export const moduleName = (file: string): string => file.replace(/^.*[\\/]|\.py$/g, '');
 
 /** Where a run starts. */
@@ -74,6 +77,8 @@ export interface Repetition {
   readonly isRefused: boolean;
   /** Those that it read. */
   readonly settings: readonly Setting[];
+  /** The launches in the text that it got to. */
+  readonly sites: ReadonlySet<Span>;
   readonly undo: () => void;
 }
 
@@ -221,12 +226,21 @@ export class Session {
   /** Runs every start once more, with these settings changed. Only its launches and their messages are left of it. */
   *runAgain(changed: Guesses): Run<Repetition> {
     const { cx, halted, hasRaised } = this;
-    const { m, settings } = cx;
+    const { m, settings, reachedSites } = cx;
+    const sites = new Set<Span>();
     const { output, haltedBy } = m.trace;
     const { length } = this.errors;
     const starts = [...this.starts];
     const outcome = { hasFailed: false, isRefused: false };
-    Object.assign(cx, { changed, settings: new Map(), seenSites: new Set(), isFromElsewhere: false });
+    Object.assign(cx, {
+      changed,
+      settings: new Map(),
+      reachedSites: sites,
+      seenSites: new Set(),
+      isFromElsewhere: false,
+    });
+    // A block that has been run again since has left the phase of a kernel.
+    cx.phase = 'host';
     m.restart();
     const undo = yield* this.revocably(
       function* (this: Session): Run<void> {
@@ -239,10 +253,10 @@ export class Session {
     );
     const read = [...cx.settings.values()];
     this.starts.length = starts.length;
-    Object.assign(cx, { changed: {}, settings });
+    Object.assign(cx, { changed: {}, settings, reachedSites });
     Object.assign(m.trace, { output, haltedBy });
     Object.assign(this, { halted, hasRaised });
-    return { ...outcome, settings: read, undo };
+    return { ...outcome, settings: read, sites, undo };
   }
 
   private *revocably(run: Run<void>): Run<() => void> {
@@ -257,6 +271,7 @@ export class Session {
         cx.settings,
         cx.launched,
         cx.launchSites,
+        cx.reachedSites,
         cx.launchCalls,
         cx.kernels,
         cx.detours?.tried ?? [],
@@ -291,9 +306,7 @@ export class Session {
     const mayGoOn = m.steps < m.stepLimit && !(cx.isTrial && this.halted);
     const ended = mayGoOn ? yield* this.guarded(finishCompilations(cx)) : undefined;
     if (cx.isTrial) this.halted ??= ended;
-    const guessed = [...this.atTop, ...inputs.list].filter(
-      ({ assumed, value }) => assumed && !/^(|cuda\..*|\d\.\d+)$/.test(value),
-    );
+    const guessed = [...this.atTop, ...inputs.list].filter(isGuess);
     for (const launch of launches.slice(length)) launch.guesses = guessed;
     this.inputs.push(...inputs.list.filter(({ name }) => !this.inputs.some((input) => input.name === name)));
   }

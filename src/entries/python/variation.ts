@@ -1,18 +1,19 @@
 import { laneOf } from '../../algebra/lanes.ts';
-import type { Setting } from '../../languages/python/compile/settings.ts';
+import { ANY, type Setting } from '../../languages/python/compile/settings.ts';
 import type { Run } from '../../machine/signals.ts';
+import type { Span } from '../../machine/span.ts';
 import { assumptionOf, isOpen } from '../../machine/surroundings.ts';
 import { generalRun } from '../../machine/threads/rerun.ts';
 import type { Assumption, Launch } from '../../machine/trace.ts';
-import { Comparisons, type Guesses, placeId } from '../search/comparisons.ts';
+import { type Guesses, placeId } from '../search/comparisons.ts';
 import { keyOf } from '../search/solve.ts';
-import type { Session } from './session.ts';
+import { type Session, isGuess } from './session.ts';
 
 // The program is run again with its settings changed. Where it lists a setting's values, as for a flag or for `choices`, each
-// is a real run, and its launches stay. A number has too many, so a few are tried, only to learn whether the counts rest on it.
+// is a real run, and its launches stay. A number or a word has too many, so it is made unknown, to learn whether the counts rest on it.
 
 /** If not all runs fit, the verdict stays open whatever they show, and so they get only `stepsOfPart`. */
-const MOST = { runs: 64, steps: 20_000, stepsOfPart: 4_000, reversals: 4 };
+const MOST = { runs: 64, steps: 20_000, stepsOfPart: 4_000 };
 
 /** Each way in which a launch uses shared memory in any block, apart from a shift of all its threads by whole words. */
 function* patternsOf({ inspected, block }: Launch): Run<string[]> {
@@ -32,7 +33,10 @@ function* patternsOf({ inspected, block }: Launch): Run<string[]> {
 }
 
 /** Where there are options, the words of `sys.argv` only go to `argparse`. */
-function openAmong({ source }: Session, settings: readonly Setting[]): Setting[] {
+function openAmong({ source, inputs }: Session, all: readonly Setting[]): Setting[] {
+  // Beside guessed inputs, which are gaps already, a default is the better value.
+  const isGuessing = inputs.some(isGuess);
+  const settings = all.filter(({ surrounding }) => !isGuessing || surrounding !== 'defaults');
   const hasOptions = settings.some(({ name }) => name.startsWith('-'));
   return settings.filter(
     ({ name, surrounding }) => isOpen(surrounding, source.options) && !(hasOptions && name === 'sys.argv'),
@@ -45,14 +49,19 @@ interface Variant {
   /** Set if a check of the program's own ended it. */
   readonly isRefused: boolean;
   readonly settings: readonly Setting[];
+  readonly sites: ReadonlySet<Span>;
   readonly undo: () => void;
+}
+
+/** A run that settings without a list of values are varied in, with the choices that it made. */
+interface Base extends Pick<Variant, 'settings' | 'sites'> {
+  readonly changed: Guesses;
 }
 
 class Variation {
   /** The settings that the counts may rest on. */
   readonly open = new Map<string, { readonly setting: Setting; readonly affects: Assumption['affects'] }>();
-  /** The runs that numbers are varied in: each with the choices that it made, and the settings that it read. */
-  readonly bases: { readonly changed: Guesses; readonly settings: readonly Setting[] }[] = [];
+  readonly bases: Base[] = [];
   private readonly patterns = new Set<string>();
   private readonly spent = { runs: 0, steps: 0 };
   /** What a run is expected to take. */
@@ -65,7 +74,7 @@ class Variation {
     settings: readonly Setting[],
   ) {
     const combinations = settings.reduce((product, { choices = [] }) => product * (1 + choices.length), 1);
-    const runs = combinations * (1 + settings.flatMap(({ samples }) => samples).length) - 1;
+    const runs = combinations * (1 + Math.max(0, ...settings.map(({ samples }) => samples.length))) - 1;
     this.cost = session.steps;
     this.mostSteps = runs * this.cost <= MOST.steps ? MOST.steps : MOST.stepsOfPart;
   }
@@ -82,14 +91,17 @@ class Variation {
     const { cx } = this.session;
     const { m } = cx;
     const [{ length }, { steps }] = [m.trace.launches, m];
-    const { undo, hasFailed, isRefused, settings } = yield* this.session.runAgain(changed);
+    const { undo, hasFailed, isRefused, settings, sites } = yield* this.session.runAgain(changed);
     this.spent.runs++;
     this.spent.steps += m.steps - steps;
-    const isRead = Object.keys(changed).every((name) => settings.some((setting) => setting.name === name));
+    const isRead = Object.keys(changed).every(
+      (name) => changed[name] === ANY || settings.some((setting) => setting.name === name),
+    );
     return {
       launches: hasFailed || !isRead ? undefined : m.trace.launches.slice(length),
       isRefused,
       settings: openAmong(this.session, settings),
+      sites,
       undo,
     };
   }
@@ -106,7 +118,7 @@ class Variation {
         }
     };
     extend({}, settings);
-    this.bases.push({ changed: {}, settings });
+    this.bases.push({ changed: {}, settings, sites: this.session.cx.reachedSites });
     for (const { changed, setting } of pending) {
       const variant = this.isSpent ? undefined : yield* this.run(changed);
       if (!variant?.launches && !variant?.isRefused) this.leaveOpen(setting);
@@ -114,32 +126,50 @@ class Variation {
         launch.settings = Object.entries(changed).map(([name, text]) => `${name} = ${text}`);
       if (!variant?.launches?.length) variant?.undo();
       if (variant?.launches && (variant.launches.length > 0 || Object.keys(changed).length === 1))
-        this.bases.push({ changed, settings: variant.settings });
+        this.bases.push({ ...variant, changed });
       if (variant) extend(changed, variant.settings);
     }
   }
 
-  /** Tries other values, and those that reverse what the program compares them with. A default stands unless one shows that it matters. */
-  *sample(setting: Setting, changed: Guesses): Run<void> {
-    const { name, samples } = setting;
-    const { m } = this.session.cx;
-    if (this.open.has(name) && !this.open.get(name)?.affects) return;
-    const texts = new Set(samples);
-    for (const text of texts) {
-      if (this.isSpent) return;
-      if (this.patterns.size === 0) yield* this.isNews(m.trace.launches);
-      const comparisons = new Comparisons();
-      comparisons.addGuess({ name, text, isConstant: true, others: [] });
-      m.onOperation = (op, a, b) => void (m.launch || comparisons.observe(m.span, op, a, b));
-      const { launches, undo } = yield* this.run({ ...changed, [name]: text });
-      m.onOperation = undefined;
-      const matters = launches !== undefined && (yield* this.isNews(launches));
-      undo();
-      if (matters) return this.leaveOpen(setting);
-      if (launches?.length) this.leaveOpen(setting, 'arguments');
-      for (const { guesses } of comparisons.proposals())
-        if (texts.size < samples.length + MOST.reversals && !/^0$|-/.test(guesses[name])) texts.add(guesses[name]);
+  /** What the counts of a base may rest on once these settings change too: all of them, a kernel's arguments, or nothing. */
+  private *effectOf(base: Base, changed: Guesses): Run<'all' | 'arguments' | 'none'> {
+    if (this.isSpent) return 'all';
+    if (this.patterns.size === 0) yield* this.isNews(this.session.cx.m.trace.launches);
+    const { inputs } = this.session;
+    const { length } = inputs;
+    const { launches, isRefused, settings, sites, undo } = yield* this.run({ ...base.changed, ...changed });
+    const isAny = Object.values(changed).includes(ANY);
+    // What is not known may hide a launch, as when it picks the function to call, or lead to a further setting or a guess.
+    const isHidden =
+      inputs.slice(length).some(isGuess) ||
+      (isAny && [...base.sites].some((site) => !sites.has(site))) ||
+      settings.some(({ name }) => !base.settings.some((setting) => setting.name === name));
+    const matters = launches ? isHidden || (yield* this.isNews(launches)) : isAny || !isRefused;
+    undo();
+    return matters ? 'all' : launches?.length ? 'arguments' : 'none';
+  }
+
+  /** A setting stands at its default only if the counts hold for any value of it, and of the others that stand. */
+  *widen(base: Base): Run<void> {
+    const isSettled = ({ name, choices }: Setting): boolean =>
+      !!choices || (this.open.has(name) && !this.open.get(name)?.affects);
+    const settings = base.settings.filter((setting) => !isSettled(setting));
+    const unknown = settings.filter(({ samples }) => samples[0] === ANY);
+    const anyOf = (some: readonly Setting[]): Guesses => Object.fromEntries(some.map(({ name }) => [name, ANY]));
+    const together = unknown.length > 0 ? yield* this.effectOf(base, anyOf(unknown)) : 'none';
+    const standing = together === 'all' ? [] : [...unknown];
+    const note = (setting: Setting, effect: typeof together): void => {
+      if (effect !== 'none' && !isSettled(setting)) this.leaveOpen(setting, effect === 'all' ? undefined : effect);
+    };
+    for (const setting of unknown) {
+      const isAnswered = together !== 'all' || unknown.length === 1;
+      const effect = isAnswered ? together : yield* this.effectOf(base, anyOf([...standing, setting]));
+      if (!isAnswered && effect !== 'all') standing.push(setting);
+      note(setting, effect);
     }
+    for (const setting of settings.filter((each) => !unknown.includes(each)))
+      for (const text of setting.samples)
+        if (!isSettled(setting)) note(setting, yield* this.effectOf(base, { [setting.name]: text }));
   }
 
   /** The first call takes note of the launches that stay. */
@@ -157,8 +187,7 @@ export function* varySettings(session: Session): Run<Assumption[]> {
   const read = openAmong(session, [...cx.settings.values()]);
   const variation = new Variation(session, read);
   yield* variation.choose(read);
-  for (const { changed, settings } of variation.bases)
-    for (const setting of settings.filter(({ choices }) => !choices)) yield* variation.sample(setting, changed);
+  for (const base of variation.bases) yield* variation.widen(base);
   const groups = new Map<string, { settings: Setting[]; affects: Assumption['affects'] }>();
   // A flag seldom shapes a kernel, so flags are named last.
   const isFlag = ({ setting }: { setting: Setting }): number => Number(/^(True|False)$/.test(setting.text));

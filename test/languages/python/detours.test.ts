@@ -64,6 +64,30 @@ test.each([
     "parser.add_argument('--n', type=int, default=64)\ngo(32 if parser.parse_args().n > 5000 else 1)",
     'incomplete',
   ],
+  ...[
+    '32 if n.bit_count() == 3 else 1',
+    '1 + n // 1000',
+    '{7: 32}.get(n, 1)',
+    'max(1, n - 4000)',
+    '[1, 32][n > 70]',
+  ].map((stride) => [
+    `a number in ${stride}`,
+    `parser.add_argument('--n', type=int, default=64)\nn = parser.parse_args().n\ngo(${stride})`,
+    'incomplete',
+  ]),
+  [
+    'two numbers together',
+    "for name in 'ab':\n    parser.add_argument('--' + name, type=int, default=1)\nv = parser.parse_args()\ngo(32 if v.a > 9 and v.b > 9 else 1)",
+    'incomplete',
+  ],
+  [
+    'a number that is the block',
+    "parser.add_argument('--n', type=int, default=1)\n@cute.jit\ndef some(n: cutlass.Constexpr):\n    k(1).launch(grid=(1, 1, 1), block=(128 + n // 9, 1, 1))\ngo(1)\nsome(parser.parse_args().n)",
+    'incomplete',
+  ],
+  ['a default number', 'def run(stride=1):\n    go(stride)', 'incomplete'],
+  ['a default flag', 'def run(wide=False):\n    go(32 if wide else 1)', 'conflicts'],
+  ['a default that no count rests on', 'def run(rounds=2):\n    for _ in range(rounds):\n        go(1)', 'clean'],
   [
     'a number that no count rests on',
     "parser.add_argument('--n', type=int, default=2)\nfor _ in range(parser.parse_args().n):\n    go(1)",

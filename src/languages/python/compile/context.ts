@@ -59,6 +59,8 @@ export class Context {
   /** Set in a run from a function of another file, which is made only for the kernels of this one. */
   isFromElsewhere = false;
   readonly launchSites = new Set<Span>();
+  /** Those that the run with the present settings has got to. */
+  reachedSites = new Set<Span>();
   /** The calls that have led to them. */
   readonly launchCalls = new Set<Span>();
   /** The launches that ran in earlier starts. Guessed inputs would add nothing to that. */

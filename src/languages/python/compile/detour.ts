@@ -41,7 +41,7 @@ export function* takeDetour(
   const [launches, diagnostics, left] = [trace.launches.length, trace.diagnostics.length, { ...frame }];
   const undos = [
     checkpoint(m),
-    ...[cx.launched, cx.launchSites, cx.launchCalls, cx.kernels, cx.compilations].map(growthOf),
+    ...[cx.launched, cx.launchSites, cx.reachedSites, cx.launchCalls, cx.kernels, cx.compilations].map(growthOf),
   ];
   const mark = m.undoLog.begin();
   cx.detours?.tried.set(code, false);

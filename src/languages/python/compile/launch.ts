@@ -115,6 +115,7 @@ export function* launch(
   const args = values.map(standsFor);
   cx.launched.add(key);
   cx.launchSites.add(m.span);
+  cx.reachedSites.add(m.span);
   for (const { span } of m.path.chain()) cx.launchCalls.add(span);
   if (isRepeat) m.trace.repeats++;
   else {

@@ -1,6 +1,6 @@
 import type { Span } from '../../../machine/span.ts';
 import type { Surrounding } from '../../../machine/surroundings.ts';
-import { Unknown, type Value } from '../../../machine/value.ts';
+import { Unknown, type Value, isTupleValue } from '../../../machine/value.ts';
 import type { Context } from './context.ts';
 import { plainText } from './text.ts';
 import { List } from './value.ts';
@@ -14,28 +14,22 @@ export interface Setting {
   readonly text: string;
   /** Its other values, where the program lists them all. */
   readonly choices: readonly string[] | undefined;
-  /** Otherwise some that it may have. */
+  /** Otherwise texts that stand for all of them. */
   readonly samples: readonly string[];
 }
 
-const ANY = '?';
-const INTEGERS = /^(-?\d+|[([][\d, ]+[)\]])$/;
+/** The text of a setting that is not known, and so stands for every value. */
+export const ANY = '?';
 
-/** Twice a size, and one that is no multiple of a tile. Anything else is made unknown, which stands for every value. */
-function samplesLike(text: string): string[] {
-  const changes = [(n: number) => (n > 0 ? 2 * n : 2), (n: number) => n + 1];
-  return INTEGERS.test(text)
-    ? changes.map((change) => text.replace(/-?\d+/g, (n) => String(change(Number(n)))))
-    : [ANY];
+/** A shape keeps its rank. */
+function anyLike(name: string, usual: Value): Value {
+  const any = new Unknown(`${name} may have any value`);
+  const items = usual instanceof List ? usual.contents.value : usual;
+  if (!isTupleValue(items) || items.length === 0 || items.some((item) => typeof item !== 'number')) return any;
+  return usual instanceof List ? new List(items.map(() => any)) : items.map(() => any);
 }
 
-function valueOf(name: string, text: string): Value {
-  if (text === ANY) return new Unknown(`${name} may have any value`);
-  const items = (text.match(/-?\d+/g) ?? []).map(Number);
-  return text.startsWith('(') ? items : text.startsWith('[') ? new List(items) : items[0];
-}
-
-/** The value of a setting in this run. `others` are all its values if `isListed`, and else samples of them. */
+/** The value of a setting in this run. `others` are all its values if `isListed`, and else stand for them. */
 export function readSetting(
   { settings, changed, m }: Context,
   surrounding: Surrounding,
@@ -51,8 +45,8 @@ export function readSetting(
   }
   const [first, ...rest] = values.keys();
   const text = Object.hasOwn(changed, name) ? changed[name] : first;
-  const samples = isListed ? [] : others.length > 0 ? rest : samplesLike(first);
+  const samples = isListed ? [] : others.length > 0 ? rest : [ANY];
   if (!settings.has(name))
     settings.set(name, { name, surrounding, span: m.span, text, choices: isListed ? rest : undefined, samples });
-  return values.get(text) ?? valueOf(name, text);
+  return values.get(text) ?? anyLike(name, usual);
 }

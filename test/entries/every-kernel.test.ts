@@ -340,3 +340,31 @@ test('template arguments come from a table of kernels in another file', () => {
 test('a comma may follow the last template argument, as in nvcc', () => {
   expect(launched(`${STRIDED}int main() { k<3, ><<<1, 32>>>(); }`)).toEqual(['k<3> 32x1']);
 });
+
+test('a loop that launches through pointers leaves its configuration and its arguments known', () => {
+  const text = `__global__ void k(int n) { __shared__ float s[1024]; s[threadIdx.x * n] = 1; }
+    int main() { int n = 3; void* args[] = {&n}; cudaLaunchConfig_t c = {}; c.gridDim = 1; c.blockDim = 32;
+      for (int i = 0; i < 1000; i++) cudaLaunchKernelExC(&c, (void*)k, args);
+      cudaLaunchKernelExC(&c, (void*)k, args); }`;
+  expect(report(text).verdict).toBe('clean');
+});
+
+test.each([
+  ['threadIdx.z * 64 + threadIdx.y * 32 + threadIdx.x', '', [32, 2, 2]],
+  ['threadIdx.x + 16 * (threadIdx.y + 4 * threadIdx.z)', '__launch_bounds__(256)', [16, 4, 4]],
+  ['threadIdx.y * 16 + threadIdx.x', '__launch_bounds__(64)', [16, 4, 1]],
+])('the way that a helper numbers the threads gives the block: %s', (number, bounds, block) => {
+  const text = `__device__ int id() { int t = ${number}; return t; }
+    __global__ void ${bounds} k() { __shared__ float s[256]; s[id()] = 1; }`;
+  expect(report(text).launches[0].blockDim).toEqual(block);
+});
+
+test('a launch that fails on its way is named, and not put down to the limit', () => {
+  const text = `template <int N> __global__ void k(int n) { __shared__ float s[N]; s[threadIdx.x + n] = 1; }
+    int main() { int n = 64; if (getenv("SMALL"))
+      k<64><<<1, 64>>>(n);
+      else k<128><<<1, 64>>>(n); }`;
+  expect(report(text).gaps.map(({ line, reason }) => `${line}: ${reason}`)).toContainEqual(
+    expect.stringMatching(/^3: this launch of `k<64>` was not run/),
+  );
+});

@@ -5,6 +5,7 @@ import type { Kernel } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import { type Span, encloses } from '../../machine/span.ts';
 import { MOST_OF_A_SWEEP } from '../../machine/threads/size-sweep.ts';
+import type { Assumption } from '../../machine/trace.ts';
 import type { Attempt, FoundLaunch, Plan } from './attempt.ts';
 import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
 import { placeId } from '../search/comparisons.ts';
@@ -79,6 +80,8 @@ class Search {
   readonly session: Session;
   /** The kernels of which some instances were left out. */
   readonly capped = new Set<string>();
+  /** Likewise where a launch was found, and failed when it was run. */
+  readonly failed = new Map<string, Assumption>();
   private readonly surveyor: Surveyor;
   private readonly wanted: ReadonlySet<string>;
   /** What the runs so far have launched: the instances of each kernel, and the calls that led to them. */
@@ -171,7 +174,13 @@ class Search {
       ? []
       : yield* this.run({ ...plan, mustLaunch: true, admits: (launch) => keys.has(keyOf(launch)) }, isMisfit);
     const ran = new Set(made.map(keyOf));
-    for (const launch of wanted) if (!ran.has(keyOf(launch))) this.capped.add(launch.decl.name);
+    for (const launch of wanted.filter((each) => !ran.has(keyOf(each)))) {
+      const { decl, instance = decl.name, sites } = launch;
+      const { file, line } = sites.findLast((site) => site.line > 0) ?? decl.nameSpan;
+      const reason = `this launch of \`${instance}\` was not run, since no inputs were found that lead to it and that it accepts. Start from it with --entry, and give its inputs with --let`;
+      if (keys.has(keyOf(launch)) && !this.capped.has(decl.name)) this.failed.set(decl.name, { file, line, reason });
+      this.capped.add(decl.name);
+    }
   }
 
   /** Whether a run from here could launch something that none has yet. */
@@ -380,7 +389,7 @@ export function* runEveryKernel(program: Program): Run<Runs> {
   const attempts = yield* search.session.finish();
   const { trace } = attempts[0].cx.m;
   trace.isPartial ||= search.isPartial;
-  const listed = listKernels(kernels, attempts, search.capped, options.kernel);
+  const listed = listKernels(kernels, attempts, search, options.kernel);
   for (const [name, { file, line }] of search.isPartial ? [] : search.unreached) {
     const reason = `no run got to this launch of \`${name}\`, which may have another block or other arguments`;
     const launch = trace.launches.find(({ kernel }) => kernel === name);

@@ -13,25 +13,34 @@ function whyNotRun({ name, decl }: EntryPoint, attempts: readonly Attempt[]): st
   return `${cause}. Start from it with --entry ${name}, and give its inputs with --let`;
 }
 
-function assumptionsOf({ plan, cx, launches }: Attempt, launch: Launch, isCapped: boolean): Assumption[] {
+function assumptionsOf({ plan, cx, launches }: Attempt, launch: Launch): Assumption[] {
   // The block and the arguments were made for another arm, and so perhaps for other template arguments.
   const forced = launch.instance === undefined ? [] : [...(plan.forced?.keys() ?? [])].slice(-1);
-  const arms = forced.map(({ span: { file, line } }): Assumption => {
+  return forced.map(({ span: { file, line } }): Assumption => {
     const isOfArguments = hasFixedBlock(cx.unit, launches.get(launch)?.sites ?? [launch.span]);
     const made = isOfArguments ? 'the arguments' : 'the block and the arguments';
     const reason = `this branch is taken to lead to \`${launch.kernel}\`, with ${made} made before it`;
     return { file, line, reason, affects: isOfArguments ? 'arguments' : undefined };
   });
-  const { file, line, kernel } = launch;
+}
+
+/** The kernels of which launches were left out, and why, where that was not for the limit. */
+interface LeftOut {
+  readonly capped: ReadonlySet<string>;
+  readonly failed: ReadonlyMap<string, Assumption>;
+}
+
+function leftOutOf({ file, line, kernel }: Launch, attempts: readonly Attempt[], leftOut?: LeftOut): Assumption[] {
+  if (![leftOut, ...attempts].some((each) => each?.capped.has(kernel))) return [];
   const reason = `further instances or launches of \`${kernel}\` were left out, at the limit of ${LIMITS.instances} instances or of the work for them. Pick one with --let or --entry`;
-  return isCapped ? [...arms, { file, line, reason }] : arms;
+  return [leftOut?.failed.get(kernel) ?? { file, line, reason }];
 }
 
 /** The file's kernels and any others that ran, each with its launches. It also notes what each launch rests on. */
 export function listKernels(
   own: readonly EntryPoint[],
   attempts: readonly Attempt[],
-  capped: ReadonlySet<string> = new Set(),
+  leftOut?: LeftOut,
   only?: string,
 ): Kernel[] {
   const launches = new Map<Span, { name: string; launches: number[] }>(
@@ -43,11 +52,7 @@ export function listKernels(
       const kernel = launches.get(place) ?? { name: launch.kernel, launches: [] };
       const isFirst = kernel.launches.push(launch.index) === 1;
       launches.set(place, kernel);
-      const assumptions = assumptionsOf(
-        attempt,
-        launch,
-        isFirst && [capped, ...attempts.map((each) => each.capped)].some((names) => names.has(kernel.name)),
-      );
+      const assumptions = [...assumptionsOf(attempt, launch), ...(isFirst ? leftOutOf(launch, attempts, leftOut) : [])];
       Object.assign(launch, guessesBehind(attempt, launch), { assumptions });
     }
   }

@@ -1,6 +1,8 @@
 import { LIMITS } from '../../../machine/limits.ts';
 import { WARP } from '../../../tensor/hardware.ts';
-import { Scope } from '../types/scope.ts';
+import type { Dim3 } from '../../../machine/report.ts';
+import { isLibraryFile } from '../types/context.ts';
+import { Overloads, Scope } from '../types/scope.ts';
 import { trial } from '../types/template.ts';
 import type { Expr, FunctionDecl, VariableDecl } from '../syntax/ast.ts';
 import { bareType, isPure, mentionedNames, plainName, walk } from '../syntax/walk.ts';
@@ -93,19 +95,61 @@ function unpadded(extent: number): number {
 
 const THREAD_COUNT = /^(k )?(n |num )?(threads|nthreads)( per (block|cta))?$|^(k )?(block|cta) threads$/;
 
+/** The kernel, and the program's functions that it may call. */
+function functionsOf(cx: Context, kernel: FunctionDecl, scope: Scope): FunctionDecl[] {
+  const found = new Set([kernel]);
+  for (const each of found)
+    walk(each.body, (node) => {
+      const callee = node.kind === 'call' && node.callee.kind === 'name' && lookUp(cx, scope, node.callee.name);
+      for (const { decl } of callee instanceof Overloads ? callee.candidates : [])
+        if (decl.body && !isLibraryFile(cx, decl.span.file)) found.add(decl);
+    });
+  return [...found];
+}
+
+type Weights = Partial<Record<string, number>>;
+
+/** What a sum such as `tz * 64 + ty * 32 + tx` multiplies each axis by. Undefined if it has any other term. */
+function weightsOf(
+  node: Expr,
+  variables: Variables,
+  constant: (node: Expr) => number | undefined,
+): Weights | undefined {
+  const axis = axisOf(node, 'threadIdx', variables);
+  if (axis || node.kind !== 'binary') return axis ? { [axis]: 1 } : undefined;
+  const [left, right] = [node.left, node.right].map((part) => weightsOf(part, variables, constant));
+  if (node.op === '+') return left && right && { ...left, ...right };
+  const weights = left ?? right;
+  const factor = weights && node.op === '*' ? constant(left ? node.right : node.left) : undefined;
+  return factor
+    ? Object.fromEntries(Object.entries(weights ?? {}).map(([name, n = 0]) => [name, n * factor]))
+    : undefined;
+}
+
+/** The weights in the variable that numbers the threads of a block. */
+function numberingIn(cx: Context, code: FunctionDecl, scope: Scope): Weights[] {
+  const variables = variablesOf(code);
+  return [...variables.values()].flatMap(({ init }) => {
+    const [value] = init?.args ?? [];
+    const weights = value && weightsOf(value, variables, (node) => constantIn(cx, node, variables, scope));
+    return weights?.x === 1 && weights.y ? [weights] : [];
+  });
+}
+
 export interface AssumedBlock {
-  readonly x: number;
-  readonly y: number;
+  readonly extents: Dim3;
   /** Set if a constant of the kernel names the number of its threads. A stray access is then the kernel's own. */
   readonly isNamed: boolean;
 }
 
 export function assumeBlock(cx: Context, kernel: FunctionDecl | undefined, scope: Scope): AssumedBlock {
+  const functions = kernel ? functionsOf(cx, kernel, scope) : [];
   const text = kernel ? cx.textOf(kernel.span) : cx.inputs.clues('').text;
   const variables = kernel ? variablesOf(kernel) : new Map<string, VariableDecl>();
-  const fits = (n: number | undefined): n is number => n !== undefined && n > 0 && n <= LIMITS.threadsPerBlock;
+  const fits = (n: number | undefined): n is number =>
+    n !== undefined && Number.isInteger(n) && n > 0 && n <= LIMITS.threadsPerBlock;
   const spans = kernel ? spansOf(kernel, variables) : [];
-  const [x, y] = ['x', 'y'].map((wanted) => {
+  const [x, y, z] = ['x', 'y', 'z'].map((wanted) => {
     const extents = spans.map(({ axis, span }) =>
       axis === wanted ? constantIn(cx, span, variables, scope) : undefined,
     );
@@ -119,12 +163,18 @@ export function assumeBlock(cx: Context, kernel: FunctionDecl | undefined, scope
     .map((name) => kernel && constantIn(cx, { kind: 'name', name, span: kernel.nameSpan }, variables, scope))
     .find(fits);
   const total = named ?? bound;
-  if (!/threadIdx\s*\.\s*y/.test(text)) {
+  const numberings = functions.flatMap((each) => numberingIn(cx, each, scope)).filter(({ y: row }) => fits(row));
+  const numbering = numberings.find((each) => each.z) ?? numberings.at(0);
+  if (!numbering && !/threadIdx\s*\.\s*y/.test(text)) {
     const usual = /\b(cute|Layout|Tensor|partition_\w+)\b/.test(text) ? 128 : 256;
-    return { x: named ?? bound ?? x ?? usual, y: 1, isNamed: named !== undefined };
+    return { extents: [total ?? x ?? usual, 1, 1], isNamed: named !== undefined };
   }
+  const columns = x ?? numbering?.y ?? WARP;
+  const rowsOfLayer = [(numbering?.z ?? NaN) / columns].find(fits);
   // `tile[threadIdx.y + j][threadIdx.x]` says nothing of the rows: such a tile is filled eight at a time.
-  const columns = x ?? WARP;
-  const rows = y ?? (total === undefined ? 8 : Math.ceil(total / columns));
-  return { x: columns, y: Math.min(rows, Math.ceil((total ?? LIMITS.threadsPerBlock) / columns)), isNamed: false };
+  const wanted = y ?? rowsOfLayer ?? (total === undefined ? 8 : Math.ceil(total / columns));
+  const most = total ?? LIMITS.threadsPerBlock;
+  const rows = Math.min(wanted, Math.ceil(most / columns));
+  const layers = Math.min(z ?? (rowsOfLayer ? (total ?? 2) : 1), Math.floor(most / (columns * rows)));
+  return { extents: [columns, rows, Math.max(1, layers)], isNamed: false };
 }

@@ -286,14 +286,11 @@ export class Inputs {
 
   /** The size of a block that no launch gives. */
   blockDim(kernel: FunctionDecl | undefined, scope: Scope): Dim3 {
-    const { x, y, isNamed: isFixed } = assumeBlock(this.cx, kernel, scope);
+    const { extents, isNamed: isFixed } = assumeBlock(this.cx, kernel, scope);
     const alias = this.given('blockDim.x') === undefined ? 'blockDim' : 'blockDim.x';
-    return (
-      asDim3(
-        this.cx,
-        this.value(alias, 'block size', y === 1 ? String(x) : `dim3(${x}, ${y})`, scope, { isFixed }),
-      ) ?? [x, y, 1]
-    );
+    const parts = extents.slice(0, extents.findLastIndex((extent, axis) => axis === 0 || extent > 1) + 1);
+    const text = parts.length > 1 ? `dim3(${parts.join(', ')})` : String(parts[0]);
+    return asDim3(this.cx, this.value(alias, 'block size', text, scope, { isFixed })) ?? extents;
   }
 }
 

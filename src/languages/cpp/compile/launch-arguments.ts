@@ -7,6 +7,7 @@ import { Buffer } from '../../../tensor/buffer.ts';
 import { Cause } from '../../../tensor/cause.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import type { Match } from '../types/overload.ts';
+import { UserRecord } from '../types/record.ts';
 import { trial } from '../types/template.ts';
 import { evaluateType, isDeduced } from '../types/type-expression.ts';
 import type { Context } from './context.ts';
@@ -14,14 +15,15 @@ import { deviceVariables } from './device-variables.ts';
 
 /**
  * A kernel's arguments, where the host code that made them could not be followed. A pointer that the host passes can only
- * be one to global memory, and a number becomes an input.
+ * be one to global memory, and a number or a struct becomes an input.
  */
 export function completeArguments(cx: Context, { decl, scope }: Match, args: readonly Value[]): Value[] {
   return args.map((arg, i) => {
     const param = decl.params.at(i);
     // A null pointer that unknown code may have set has an unknown part, unlike one that nothing has set.
     const isLost =
-      arg instanceof Unknown || (arg instanceof Pointer && isUnsetPointer(arg) && (cx.inputs.assuming || !!arg.unknownPart));
+      arg instanceof Unknown ||
+      (arg instanceof Pointer && isUnsetPointer(arg) && (cx.inputs.assuming || !!arg.unknownPart));
     if (!isLost || !param?.name || param.pack || isDeduced(cx, param.type, scope)) return arg;
     const type = trial(cx, () => evaluateType(cx, param.type, scope));
     if (type instanceof PointerType) {
@@ -29,8 +31,8 @@ export function completeArguments(cx: Context, { decl, scope }: Match, args: rea
       pointer.buffer.name = param.name;
       return pointer;
     }
-    const isNumber = isScalarType(type) && type.category !== 'float';
-    return isNumber ? cx.inputs.ofType(param.name, 'parameter', type, scope) : arg;
+    const isInput = isScalarType(type) ? type.category !== 'float' : type instanceof UserRecord;
+    return type && isInput ? cx.inputs.ofType(param.name, 'parameter', type, scope) : arg;
   });
 }
 

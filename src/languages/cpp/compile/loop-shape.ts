@@ -70,6 +70,9 @@ function rankOfTable(target: Result | undefined): number {
   return rank > 0 && (type instanceof PointerType || isScalarType(type)) ? rank : Infinity;
 }
 
+/** Like `<<<…>>>`, these copy their configuration and the kernel's arguments. */
+const LAUNCH = /^cudaLaunch(Cooperative)?Kernel(ExC?)?$/;
+
 const targetsOf = perNode((root: object): Targets => {
   const targets = { assigned: [] as string[][], through: [] as Expr[], calls: [] as Targets['calls'][number][] };
   const write = (target: Expr): void => {
@@ -77,8 +80,12 @@ const targetsOf = perNode((root: object): Targets => {
     if (path) targets.assigned.push(path);
     else targets.through.push(target);
   };
+  const onlyRead = new Set<Expr>();
   walk(root, (node) => {
-    if (node.kind === 'assign') write(node.target);
+    if (node.kind === 'call' && LAUNCH.test(plainName(node.callee) ?? ''))
+      node.args.forEach((arg) => onlyRead.add(arg));
+    else if (node.kind === 'unary' && onlyRead.has(node)) return;
+    else if (node.kind === 'assign') write(node.target);
     else if (node.kind === 'increment' || (node.kind === 'unary' && node.op === '&' && memberPath(node.operand)))
       write(node.operand);
     else if (node.kind === 'asm') node.outputs.forEach(({ value }) => write(value));

@@ -3,14 +3,14 @@ import { isSameNumber } from '../numerics/nan.ts';
 /** A number that all threads share, or one for each thread of a block. NaN means unknown. */
 export type Lanes = number | Float64Array;
 
-const POOL_BYTES = 32 * 1024;
+const POOL_BYTES = 128 * 1024;
 let pool = new ArrayBuffer(0);
 let used = 0;
 
 /** Zeroed. An ArrayBuffer costs more than the arithmetic on it, so several arrays are cut from each. */
 export function newLanes(count: number): Float64Array {
   const bytes = count * Float64Array.BYTES_PER_ELEMENT;
-  if (bytes > POOL_BYTES / 4) return new Float64Array(count);
+  if (bytes > POOL_BYTES / 16) return new Float64Array(count);
   if (used + bytes > pool.byteLength) [pool, used] = [new ArrayBuffer(POOL_BYTES), 0];
   used += bytes;
   return new Float64Array(pool, used - bytes, count);

@@ -136,10 +136,24 @@ function floatLanes(op: Operator, type: ScalarType, x: Lanes, y: Lanes): Lanes {
   const [inA, inB] = [indexMask(a), indexMask(b)];
   const out = newLanes(Math.max(a.length, b.length));
   const { length } = out;
-  if (type !== FLOAT) for (let i = 0; i < length; i++) out[i] = type.round(onFloats(op, a[i & inA], b[i & inB]));
-  else if (op === '*') for (let i = 0; i < length; i++) out[i] = Math.fround(a[i & inA] * b[i & inB]);
-  else if (op === '+') for (let i = 0; i < length; i++) out[i] = Math.fround(a[i & inA] + b[i & inB]);
-  else for (let i = 0; i < length; i++) out[i] = Math.fround(onFloats(op, a[i & inA], b[i & inB]));
+  let i = 0;
+  // A round of a loop costs as much as a product, so those of a GEMM go four at a time.
+  const fours = type === FLOAT && a.length === b.length ? length & ~3 : 0;
+  if (op === '*')
+    for (; i < fours; i += 4) {
+      out[i] = Math.fround(a[i] * b[i]);
+      out[i + 1] = Math.fround(a[i + 1] * b[i + 1]);
+      out[i + 2] = Math.fround(a[i + 2] * b[i + 2]);
+      out[i + 3] = Math.fround(a[i + 3] * b[i + 3]);
+    }
+  else if (op === '+')
+    for (; i < fours; i += 4) {
+      out[i] = Math.fround(a[i] + b[i]);
+      out[i + 1] = Math.fround(a[i + 1] + b[i + 1]);
+      out[i + 2] = Math.fround(a[i + 2] + b[i + 2]);
+      out[i + 3] = Math.fround(a[i + 3] + b[i + 3]);
+    }
+  for (; i < length; i++) out[i] = roundedTo(type, onFloats(op, a[i & inA], b[i & inB]));
   return out;
 }
 

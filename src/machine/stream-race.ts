@@ -1,4 +1,4 @@
-import { laneOf } from '../algebra/lanes.ts';
+import { arrayOf, laneOf } from '../algebra/lanes.ts';
 import { blockName, hostParty, partyOf, reportFault } from './fault.ts';
 import type { Touch } from './guard.ts';
 import type { Machine } from './machine.ts';
@@ -14,17 +14,24 @@ function eachRange(
   visit: (from: number, to: number, thread: number) => void,
 ): void {
   const size = pointer.buffer.bits;
-  let [from, to, first] = [0, 0, -1];
-  for (let thread = mask.first; thread <= mask.lanes; thread++) {
-    if (thread < mask.lanes && !mask.on[thread]) continue;
-    const start = thread < mask.lanes ? laneOf(at, thread) : NaN;
-    if (first >= 0 && start >= from && start <= to) {
-      to = Math.max(to, start + bits);
-      continue;
+  const [starts, { on }] = [arrayOf(at, 0), mask];
+  const tell = (from: number, to: number, thread: number): void => {
+    if (from >= 0) visit(Math.floor(from / 8), Math.ceil(Math.min(to, size) / 8), thread);
+  };
+  let first = mask.first;
+  let from = laneOf(at, first);
+  let to = from + bits;
+  for (let thread = first + 1; thread < starts.length; thread++) {
+    if (on[thread] === 0) continue;
+    const start = starts[thread];
+    if (!(start >= from && start <= to)) {
+      tell(from, to, first);
+      from = to = start;
+      first = thread;
     }
-    if (from >= 0 && to > from) visit(Math.floor(from / 8), Math.ceil(Math.min(to, size) / 8), first);
-    [from, to, first] = [start, start + bits, thread];
+    if (start + bits > to) to = start + bits;
   }
+  tell(from, to, first);
 }
 
 function report(m: Machine, touch: Touch, { work }: Use, wrote: boolean, thread: number, byte: number): void {

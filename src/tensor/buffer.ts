@@ -1,10 +1,11 @@
-import { type Lanes, arrayOf, indexMask, laneOf, newLanes } from '../algebra/lanes.ts';
+import { type Lanes, laneOf, newLanes } from '../algebra/lanes.ts';
 import { SINGLE_CODEC } from '../numerics/float-format.ts';
 import { FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { Cause, type Reason, causeOf } from './cause.ts';
 import type { FragmentOrigin } from './fragment-origin.ts';
 import type { Mask } from './mask.ts';
 import { Scalar, wideScalar } from './scalar.ts';
+import { type Addresses, WHOLE, type Words, readWords, writeWords } from './words.ts';
 
 export type Space = 'global' | 'shared' | 'register' | 'host' | 'tmem';
 
@@ -21,15 +22,6 @@ export interface BufferOptions {
   readonly address: number;
 }
 
-/** Each thread's first bit. Most subscripts are read at once, so `at` is worked out only on demand, as `offset + scale * indices`. */
-export interface Addresses {
-  readonly at: Lanes;
-  /** Whole numbers. If all threads share one, it is `at` itself. */
-  readonly indices: Lanes;
-  readonly scale: number;
-  readonly offset: number;
-}
-
 /** Word `w` of copy `c` is at `w * copies + c`. */
 export interface Storage {
   readonly words: Uint32Array;
@@ -38,12 +30,9 @@ export interface Storage {
   /** By word, the bits that are known in the other nibbles. Only types of 1, 2 or 6 bits need it. */
   partial?: Map<number, number>;
   /** The same words. */
-  floats?: Float32Array;
-  ints?: Int32Array;
+  floats?: Words;
+  ints?: Words;
 }
-
-/** The `known` of a word that is wholly known. */
-export const WHOLE = 0xff;
 
 /** The flags in `known` of the nibbles that these bits of a word touch. */
 function nibbles(shift: number, count: number): number {
@@ -82,14 +71,6 @@ const scratch = new DataView(new ArrayBuffer(32));
 /** `type.decode`, in a form that the JavaScript engine can inline for the commonest types. */
 function decoded(type: ScalarType, bits: number): number {
   return type === FLOAT ? SINGLE_CODEC.decode(bits) : type === INT ? bits | 0 : type.decode(bits);
-}
-
-/** The words as `float` or as `int`. */
-function numbersOf(storage: Storage, type: ScalarType): Float32Array | Int32Array {
-  const { words } = storage;
-  return type === FLOAT
-    ? (storage.floats ??= new Float32Array(words.buffer))
-    : (storage.ints ??= new Int32Array(words.buffer));
 }
 
 /** Memory, addressed by the bit so that 4-bit and 6-bit elements need no special case. Each bit is known or not. */
@@ -232,7 +213,8 @@ export class Buffer {
     }
     if (this.isBlank) return undefined;
     const values = newLanes(mask.lanes);
-    for (let lane = this.readWords(type, places, mask, values); lane < values.length; lane++) {
+    const words = this.stored && this.wordsOf(this.stored, type);
+    for (let lane = words ? readWords(words, places, mask, values) : mask.first; lane < values.length; lane++) {
       if (!mask.on[lane]) continue;
       const bits = this.readBits(lane, laneOf(places.at, lane), type.bits);
       if (bits < 0) return undefined;
@@ -260,29 +242,13 @@ export class Buffer {
     return known > 0 && isInside ? new Scalar(type, values) : undefined;
   }
 
-  /** The usual read, of whole words that are known. Gives the first thread for which it is of another kind. */
-  private readWords(type: ScalarType, places: Addresses, mask: Mask, values: Float64Array): number {
-    const { stored, copies } = this;
-    if (!stored || (type !== FLOAT && type !== INT)) return mask.first;
-    const { known } = stored;
-    const numbers = numbersOf(stored, type);
-    const count = Math.floor(this.bits / 32) | 0;
-    const own = copies === 1 ? 0 : -1;
-    const indices = arrayOf(places.indices, 0);
-    const inIndices = indexMask(indices);
-    const [scale, offset] = [places.scale / 32, places.offset / 32];
-    const { on } = mask;
-    for (let lane = mask.first | 0, lanes = values.length | 0; lane < lanes; lane++) {
-      if (on[lane] === 0) continue;
-      const exact = offset + scale * indices[lane & inIndices];
-      const word = exact | 0;
-      const index = (Math.imul(word, copies) + (lane & own)) | 0;
-      if (word !== exact || word >>> 0 >= count >>> 0 || known[index] !== WHOLE) return lane;
-      const value = numbers[index];
-      if (value !== value) return lane;
-      values[lane] = value;
-    }
-    return values.length;
+  private wordsOf(storage: Storage, type: ScalarType): Words | undefined {
+    if (type === FLOAT) return (storage.floats ??= this.viewOf(storage, new Float32Array(storage.words.buffer)));
+    return type === INT ? (storage.ints ??= this.viewOf(storage, new Int32Array(storage.words.buffer))) : undefined;
+  }
+
+  private viewOf({ known }: Storage, numbers: Words['numbers']): Words {
+    return { numbers, known, count: Math.floor(this.bits / 32), copies: this.copies };
   }
 
   private readWide(type: ScalarType, at: Lanes, mask: Mask): Scalar | undefined {
@@ -307,28 +273,6 @@ export class Buffer {
     }
     if (patterns) return wideScalar(type, patterns);
     return new Scalar(type, isShared ? values[0] : (mask.uniform(values) ?? values));
-  }
-
-  /** The usual write, of whole words of a `float` or an `int`. False if it is of another kind. */
-  private writeWords({ type, data }: Scalar, at: Lanes, { on, first }: Mask): boolean {
-    if ((type !== FLOAT && type !== INT) || this.stored?.partial) return false;
-    const storage = this.storage();
-    const [{ known }, { copies }, numbers] = [storage, this, numbersOf(storage, type)];
-    const count = Math.floor(this.bits / 32) | 0;
-    const own = copies === 1 ? 0 : -1;
-    const [starts, values] = [arrayOf(at, 0), arrayOf(data, 1)];
-    const [inStarts, inValues] = [indexMask(starts), indexMask(values)];
-    for (let lane = first | 0, lanes = on.length | 0; lane < lanes; lane++) {
-      if (on[lane] === 0) continue;
-      const exact = starts[lane & inStarts] * (1 / 32);
-      const word = exact | 0;
-      const value = values[lane & inValues];
-      if (word !== exact || word >>> 0 >= count >>> 0 || value !== value) return false;
-      const index = (Math.imul(word, copies) + (lane & own)) | 0;
-      numbers[index] = value;
-      known[index] = WHOLE;
-    }
-    return true;
   }
 
   /** Each running thread sets whole nibbles of one word. False if it is of another kind. */
@@ -377,8 +321,9 @@ export class Buffer {
 
   /** Writes `bits` unknown bits if there is no value. */
   write(value: Scalar | undefined, bits: number, at: Lanes, mask: Mask): void {
-    if (!this.held || (value ? bits === 32 && this.writeWords(value, at, mask) : this.isBlank)) return;
-    if (this.writeNibbles(value, bits, at, mask)) return;
+    if (!this.held || (!value && this.isBlank)) return;
+    const words = value && bits === 32 && !this.stored?.partial && this.wordsOf(this.storage(), value.type);
+    if ((words && writeWords(words, at, value.data, mask)) || this.writeNibbles(value, bits, at, mask)) return;
     for (let lane = mask.first; lane < mask.lanes; lane++) {
       if (!mask.on[lane]) continue;
       for (let done = 0; done < bits; done += 32) {

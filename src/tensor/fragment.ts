@@ -1,6 +1,7 @@
 import { type Lanes, laneOf } from '../algebra/lanes.ts';
 import { FLOAT, type ScalarType } from '../numerics/scalar-type.ts';
-import { type Buffer, UNKNOWN_BITS, WHOLE } from './buffer.ts';
+import { type Buffer, UNKNOWN_BITS } from './buffer.ts';
+import { WHOLE } from './words.ts';
 import type { Mask } from './mask.ts';
 
 /** Many numbers of each thread, for arithmetic in bulk. Value `i` of thread `t` is at `i * lanes + t`. */

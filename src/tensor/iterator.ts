@@ -7,9 +7,10 @@ import { type Swizzle, swizzleFunction } from '../algebra/swizzle.ts';
 import { atLane } from '../algebra/term.ts';
 import type { ScalarType } from '../numerics/scalar-type.ts';
 import { type Affine, commonStep } from './affine.ts';
-import type { Addresses, Buffer } from './buffer.ts';
+import type { Buffer } from './buffer.ts';
 import type { Cause } from './cause.ts';
 import { formatTmemAddress, tmemPlace } from './tmem.ts';
+import type { Addresses } from './words.ts';
 
 /** A scalar type, or any other type of the program. `bits` is NaN if the size is not known. */
 export interface ElementType {

@@ -1,6 +1,6 @@
 import { type Lanes, collapse, laneOf, mapLanes, newLanes } from '../algebra/lanes.ts';
 import { roundTo } from '../numerics/rounding.ts';
-import { FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
+import { DOUBLE, FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
 
 /** A run-time number of a C++ type, for all threads. Here NaN is the floating-point value, not an unknown. */
 export class Scalar {
@@ -47,9 +47,9 @@ export function fitsExactly(type: ScalarType, data: Lanes): boolean {
   return true;
 }
 
-/** `type.round`, in a form that the JavaScript engine can inline for the commonest type. */
+/** `type.round`, in a form that the JavaScript engine can inline for the commonest types. */
 export function roundedTo(type: ScalarType, exact: number): number {
-  return type === FLOAT ? Math.fround(exact) : type.round(exact);
+  return type === FLOAT ? Math.fround(exact) : type === DOUBLE ? exact : type.round(exact);
 }
 
 function roundedLanes(type: ScalarType, data: Lanes): Lanes {

@@ -166,6 +166,8 @@ export interface Definition {
   readonly writes?: (args: readonly Value[]) => Value | undefined;
   /** Says which memory that C++ passes by reference it gets as a pointer, without that being read. */
   readonly takesAddress?: (place: Pointer) => boolean;
+  /** Set if it does nothing but give a result. */
+  readonly isPure?: boolean;
   /** Set if its result holds copies of its arguments. */
   readonly keepsArguments?: boolean;
   /** Set if its template arguments keep their `const` and their references. */
@@ -191,6 +193,8 @@ export function fn(
   return { name: /^\.?[\w:]+/.exec(signature)?.[0] ?? signature, signature, help, call, writes };
 }
 
+export const pure = (definition: Definition): Definition => ({ ...definition, isPure: true });
+
 export function pausing(signature: string, help: string, run: (call: Call) => Run<Result>): Definition {
   return { ...fn(signature, help, () => 0), call: undefined, run };
 }
@@ -214,6 +218,7 @@ function recoverCall({ definition }: Builtin, call: Call, error: unknown): Unkno
 export function* runBuiltin(builtin: Builtin, call: Call): Run<Result> {
   const { name, definition } = builtin;
   const { m, args, templateArgs } = call;
+  if (!definition.isPure) m.lockstep?.refuse();
   const split = args.findIndex(isSplit);
   const withArgument = (i: number, value: Value): Run<Result> =>
     runBuiltin(builtin, new Call(m, args.with(i, value), templateArgs));

@@ -3,7 +3,7 @@ import { algebraDefinitions } from './algebra.ts';
 import { algorithmDefinitions } from './algorithms.ts';
 import { atomicDefinitions } from './atomic.ts';
 import { atomDefinitions } from './atoms.ts';
-import { Builtin, type Definition } from './builtin.ts';
+import { Builtin, type Definition, pure } from './builtin.ts';
 import { copyDefinitions } from './copy.ts';
 import { cooperativeGemmDefinition } from './cooperative-gemm.ts';
 import { gemmDefinition, mmaOperandDefinitions } from './gemm.ts';
@@ -27,8 +27,7 @@ function withTensorForm(definition: Definition): Definition {
 /** Every CuTe function, by its C++ name. Front ends, completion and hover help all read this. */
 export const cuteFunctions: ReadonlyMap<string, Builtin> = new Map(
   [
-    ...mathDefinitions,
-    ...algebraDefinitions.map(withTensorForm),
+    ...[...mathDefinitions, ...algebraDefinitions.map(withTensorForm)].map(pure),
     ...tensorDefinitions,
     ...atomDefinitions,
     ...copyDefinitions,

@@ -95,6 +95,7 @@ export function* bothWays<T>(
   counts = (_result: T): boolean => true,
   merge: Merge = either,
 ): Run<T[]> {
+  m.lockstep?.refuse();
   const { uncertainty, isDivergent, mask } = m;
   const cause = causeOfCondition(condition);
   const together = isShared(m, condition) ? mask : undefined;

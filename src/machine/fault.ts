@@ -61,6 +61,7 @@ const MOST_FAULTS = 100;
 
 export function reportFault(m: Machine, fault: Omit<Fault, 'launch'>): void {
   const { faults } = m.trace;
+  m.lockstep?.refuse();
   if (faults.length >= MOST_FAULTS) return;
   faults.push({ moment: momentOf(m), ...fault, launch: m.launch?.index ?? 0 });
   const { path } = m;

@@ -17,6 +17,7 @@ import {
 } from './branch.ts';
 import { type Forms, type Seen, hasNoForm, partsOf, suggestForms, takeForms, widenedForms } from './carried.ts';
 import { asScalar } from './conversion.ts';
+import { ROUNDS_IN_TURN, runInLockstep } from './host-lockstep.ts';
 import { LoopBudget } from './loop-budget.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import { select } from './merge.ts';
@@ -37,6 +38,8 @@ export interface Outlook {
   readonly left: Lanes;
   /** Whether the bound is known at compile time. */
   readonly isStatic: boolean;
+  /** What each round adds to the counter. */
+  readonly stride?: Lanes;
   /** Sets the counter to what it is with that many rounds left, or in any round to come. Absent if no round can be run out of turn. */
   readonly moveTo?: (left: number | Cause) => void;
 }
@@ -58,6 +61,8 @@ export interface Loop {
   readonly isWhole?: boolean;
   /** Set if it hands control back between its rounds, as a generator's does. */
   readonly isSuspended?: boolean;
+  /** Whether its text lets several rounds run at once on the host. */
+  readonly allowsLockstep?: boolean;
   readonly merge?: Merge;
   readonly seen?: Seen;
   /** 1 for each thread that runs another round. */
@@ -129,7 +134,7 @@ export class LoopRun {
     const { isPolling } = m;
     m.isPolling = m.mode === 'execute' && !!m.block && !loop.counter();
     try {
-      for (let nextLook = FIRST_ROUNDS; ;) {
+      for (let nextLook = FIRST_ROUNDS, nextBatch = loop.allowsLockstep && !m.launch ? ROUNDS_IN_TURN : NaN; ;) {
         const tested = loop.test(this.rounds);
         const holds = tested instanceof Paused ? yield* tested.rest : tested;
         if (holds instanceof Unknown) {
@@ -142,6 +147,11 @@ export class LoopRun {
           if (yield* this.skipIfTooLong()) break;
         }
         budget?.check(this.rounds, roundsLeft);
+        if (this.rounds === nextBatch) {
+          const batch = yield* runInLockstep(m, frame, loop, this.rounds);
+          nextBatch = this.rounds += batch;
+          if (batch > 0) continue;
+        }
         const ran = this.round();
         if (!(ran instanceof Paused ? yield* ran.rest : ran)) break;
         const advanced = loop.advance?.();

@@ -12,6 +12,7 @@ import { ELAPSED_TIME } from './clock.ts';
 import { Diagnostics } from './diagnostics.ts';
 import type { Checks } from './guard.ts';
 import { Heap } from './heap.ts';
+import type { HostLockstep } from './host-lockstep.ts';
 import { LIMITS } from './limits.ts';
 import { type LoopBudget, Recursion } from './loop-budget.ts';
 import type { Probe } from './observer.ts';
@@ -74,6 +75,10 @@ export class Machine {
   isTimed = false;
   /** Set where a program runs again only to reach another launch, so that its host loops are worth little. */
   sparesHost = false;
+  /** Set while several rounds of a host loop run at once. Whatever has an effect that it cannot undo tells it first. */
+  lockstep: HostLockstep | undefined = undefined;
+  /** The host loops whose rounds were found to depend on each other. */
+  readonly loopsInTurn = new Set<Span>();
   checks: Checks | undefined = undefined;
   probe: Probe | undefined = undefined;
   /** Set while inputs are sought that the program accepts, which is done by watching what it compares them with. */
@@ -165,7 +170,7 @@ export class Machine {
 
   /** Counts work. True when it is time to pause. */
   spend(steps: number): boolean {
-    this.charge(steps);
+    this.charge(this.lockstep ? steps * this.lockstep.stepsPerStatement : steps);
     this.extraWork += this.mask.lanes >> 3;
     if (this.steps < this.nextTick) return false;
     this.nextTick = this.steps + STEPS_PER_TICK[this.mode];
@@ -214,6 +219,7 @@ export class Machine {
   }
 
   report(severity: Diagnostic['severity'], message: string, span: Span = this.span): void {
+    this.lockstep?.refuse();
     this.diagnostics.report(severity, message, span, this.path);
   }
 
@@ -234,6 +240,7 @@ export class Machine {
 
   /** Says that something cannot be followed. */
   unknown(reason: string): Unknown {
+    this.lockstep?.refuse();
     const message = `${reason}, so the result is unknown`;
     if (this.trials === 0 && this.launch) this.report('info', message);
     else if (this.trials === 0) this.diagnostics.aside(message, this.span);

@@ -49,6 +49,7 @@ import { View, fieldPointer, inPlace, sharedParts } from './view.ts';
 
 /** An array for a local variable: each thread has its own. */
 export function allocateLocal(m: Machine, type: Type, count: number, zeroed = false): Pointer {
+  m.lockstep?.refuse();
   return m.heap.allocate({ space: m.launch ? 'register' : 'host', type, count, copies: m.mask.lanes, zeroed });
 }
 
@@ -142,6 +143,7 @@ function setVariable(m: Machine, cell: Cell, given: Value): void {
   let value = given;
   if (value instanceof Scalar && value.constant)
     value = new Scalar(value.type, value.data, false, value.wide, value.origin);
+  m.lockstep?.assign(cell);
   m.undoLog.noteCell(cell);
   // Threads that have not assigned a fresh variable may not read it, so it need not be unknown on their account.
   const fresh = cell.onFirstAssignment;
@@ -222,7 +224,9 @@ export function read(m: Machine, pointer: Pointer, named?: Stored, isRest = fals
   }
   const found = isNumber ? buffer.read(type, pointer, m.mask) : readObject(m, pointer);
   guard(m, pointer, named, undefined, isNumber && found !== undefined, isRest);
+  m.lockstep?.touch(pointer, m.mask, false);
   if (found !== undefined) return found;
+  m.lockstep?.refuse();
   const partial = isNumber && m.mode === 'execute' ? buffer.readPartly(type, pointer.at, m.mask) : undefined;
   if (partial) return partial;
   requireEveryLaunch(m, buffer);
@@ -272,7 +276,7 @@ function readObject(m: Machine, pointer: Pointer): Value | undefined {
     return object instanceof PerThread ? narrowed(m.mask, object) : object;
   };
   if (pointer.unknownPart) return undefined;
-  const places = byValue(m.mask, m.mask.uniform(pointer.at) ?? pointer.at);
+  const places = byValue(m.mask, m.mask.uniform(pointer.at) ?? m.lockstep?.refuse() ?? pointer.at);
   if (places.length === 1) return objectAt(places[0][1]);
   return objects && (eachGroup(m, places, (place) => objectAt(place) ?? unknownAt(m, pointer)) as Value);
 }
@@ -302,6 +306,8 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
     for (const field of fields) write(m, fieldPointer(pointer, field), valueOf(field), named);
     return;
   }
+  if (!(given instanceof Scalar && isScalarType(type))) m.lockstep?.refuse();
+  m.lockstep?.touch(pointer, m.mask, true);
   checkBounds(m, pointer, 'writes');
   if (!(given instanceof Scalar)) buffer.mayPointToShared ||= mayBeShared(given);
   if (!isScalarType(type)) notePointees(buffer, reachable(given));
@@ -341,6 +347,7 @@ const BITS_PER_STEP = 4096;
 /** Copies `bits` bits for each running thread, as `memcpy` does. */
 export function copyElements(m: Machine, from: Value, to: Pointer, bits: number): void {
   const { buffer } = to;
+  m.lockstep?.refuse();
   holdingsOf(m)?.copyBits(from, to, bits);
   if (from instanceof Pointer) {
     buffer.mayPointToShared ||= from.buffer.mayPointToShared;
@@ -437,6 +444,7 @@ function moveInto(cell: Cell, memory: Pointer): void {
 
 /** Makes unknown what a variable or a buffer holds. */
 export function forget(m: Machine, target: Cell | Buffer, reason: Reason): void {
+  m.lockstep?.refuse();
   if (target instanceof Buffer) {
     m.undoLog.noteBuffer(target);
     target.forget(reason);

@@ -6,7 +6,7 @@ import type { ThreadBlock } from './block.ts';
 import type { CallPath } from './trace.ts';
 
 /** Thrown often, and always caught. Recording a stack would be most of its cost. */
-class Signal extends Error {
+export class Signal extends Error {
   constructor(message: string) {
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;

@@ -1,5 +1,5 @@
 import { scopedAtomic } from '../../../cute/atomic.ts';
-import { Builtin, type Call, fn } from '../../../cute/builtin.ts';
+import { Builtin, type Call, fn, pure } from '../../../cute/builtin.ts';
 import { cuteFunctions } from '../../../cute/table.ts';
 import { forgetReachable } from '../../../machine/memory.ts';
 import { Address, NOTHING, type Result, Unknown, type Value, intValue } from '../../../machine/value.ts';
@@ -76,7 +76,7 @@ function intrinsicByForm(name: string): Builtin | undefined {
   for (const [pattern, make] of [...floatFamilies, ...integerFamilies]) {
     const parts = pattern.exec(name)?.slice(1);
     const call = parts && make(...parts);
-    if (call) return new Builtin(fn(name, '', call));
+    if (call) return new Builtin(pure(fn(name, '', call)));
   }
   return undefined;
 }

@@ -21,6 +21,7 @@ import { compileSequence, leave } from './block.ts';
 import type { CallFrame, Context } from './context.ts';
 import { runExpression } from './expression.ts';
 import { endWithScope, runsCodeToEnd } from './lifetime.ts';
+import { allowsLockstep } from './loop-shape.ts';
 import { slotsOf } from './slots.ts';
 import { bindName, cellFor, placeOf } from './variable.ts';
 
@@ -135,6 +136,7 @@ export function enterFunction(
   const { m, frame: caller, owner } = cx;
   const { mask } = m;
   const { decl } = match;
+  if (m.lockstep && !allowsLockstep(decl)) m.lockstep.refuse();
   const { slots, code } = compileFunction(decl);
   const scope = new Scope(match.scope, slots);
   scope.self = selfFor(cx, match, self);

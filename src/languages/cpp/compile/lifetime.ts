@@ -50,8 +50,10 @@ export function* destroy(cx: Context, objects: readonly Result[]): Run<void> {
 
 /** Notes what an expression has made, if it has a destructor to run. */
 export function noteTemporary({ frame, m }: Context, result: Result): Result {
-  if (result instanceof Struct && m.unevaluated === 0 && runsCodeToEnd(result.type))
+  if (result instanceof Struct && m.unevaluated === 0 && runsCodeToEnd(result.type)) {
+    m.lockstep?.refuse();
     (frame.temporaries ??= new Set()).add(result);
+  }
   return result;
 }
 

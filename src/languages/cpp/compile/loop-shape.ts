@@ -10,7 +10,7 @@ import type { Buffer } from '../../../tensor/buffer.ts';
 import { Cause } from '../../../tensor/cause.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
-import type { Expr, If, Loop } from '../syntax/ast.ts';
+import type { Expr, If, Loop, VariableDecl } from '../syntax/ast.ts';
 import { isReference, mentionedNames, perNode, plainName, walk } from '../syntax/walk.ts';
 import { methodOf } from '../types/member-lookup.ts';
 import { Overloads, type Scope } from '../types/scope.ts';
@@ -150,6 +150,20 @@ function peek(cx: Context, expr: Expr, scope: Scope): Scalar | undefined {
   }
 }
 
+const NEEDS_ONE_LANE = new Set(['new', 'delete', 'launch', 'asm', 'switch', 'goto']);
+
+/** Whether host code can run for several rounds of a loop at once, going by its text. */
+export const allowsLockstep = perNode((code: object): boolean => {
+  let allows = true;
+  walk(code, (node) => {
+    allows &&= !NEEDS_ONE_LANE.has(node.kind) && !(node.kind === 'variable' && isMutableStatic(node));
+  });
+  return allows;
+});
+
+const isMutableStatic = ({ specifiers }: VariableDecl): boolean =>
+  specifiers.includes('static') && !specifiers.includes('constexpr');
+
 /** Whether a variable of the condition is shifted, divided or multiplied from round to round. */
 export function isGeometric({ condition, step, body }: Loop): boolean {
   const tested = condition ? mentionedNames(condition) : new Set();
@@ -223,7 +237,7 @@ export function outlookOf(cx: Context, loop: Loop, scope: Scope): Outlook | unde
   const from = first?.kind === 'variable' && first.init?.args[0];
   // A loop that counts down has its length in its start.
   const isStatic = bound.constant && (counting.sign > 0 || (!!from && !!peek(cx, from, scope)?.constant));
-  return { left, isStatic, moveTo };
+  return { left, isStatic, stride: step, moveTo };
 }
 
 /** The variables and buffers that the code could change, going by its text and that of the functions that it calls. */

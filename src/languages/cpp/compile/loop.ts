@@ -21,7 +21,7 @@ import type { Code } from './code.ts';
 import type { Context } from './context.ts';
 import { compile, evaluate } from './expression.ts';
 import { compileCondition } from './logic.ts';
-import { couldChange, counterOf, isGeometric, lastingGuard, mayVary, outlookOf } from './loop-shape.ts';
+import { allowsLockstep, couldChange, counterOf, isGeometric, lastingGuard, mayVary, outlookOf } from './loop-shape.ts';
 import { characterAt } from './member.ts';
 import { overloaded, runBinary } from './operator.ts';
 import { slotsOf } from './slots.ts';
@@ -78,6 +78,7 @@ export function compileLoop(node: ast.Loop): Code<boolean> {
       isEndless,
       mayVary: varies,
       isGeometric: halves,
+      allowsLockstep: m.mode === 'execute' && !m.launch && !mayLeave && !node.testsLast && allowsLockstep(node),
       test: (round) => (!condition || (node.testsLast && round === 0) ? 1 : after(condition(cx, scope), holds)),
       body: () => body(cx, scope),
       advance: step && (() => step(cx, scope)),

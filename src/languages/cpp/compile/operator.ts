@@ -80,6 +80,7 @@ function onBuiltIn(cx: Context, op: Operator, left: Result, right: Result): Resu
   // What is not known to be a number may be a stream, such as std::cin.
   if (op === '>>' && a instanceof Unknown && !a.type && isRef(right) && !cx.m.launch)
     forgetReachable(cx.m, [addressOf(cx, right)], a.cause);
+  if (a instanceof Stream) cx.m.lockstep?.refuse();
   if (a instanceof Stream && op === '>>' && isRef(right)) return cx.library.readFromStream(cx, a, right);
   return a instanceof Stream && op === '<<' ? cx.library.writeToStream(cx, a, b) : operate(cx.m, op, a, b);
 }

@@ -20,10 +20,11 @@ import { evaluateType } from './type-expression.ts';
 /** Runs what the compiler works out once, such as a static member, whatever the run was doing when it came up. */
 export function onHost<T>(cx: TypeContext, owner: string, body: () => T): T {
   const { m } = cx;
-  const { mask, round, span, trials, uncertainty, unevaluated } = m;
+  const { mask, round, span, trials, uncertainty, unevaluated, lockstep } = m;
   const outer = cx.owner;
   Object.assign(m, {
-    mask: mask.count === mask.lanes ? mask : Mask.all(mask.lanes),
+    mask: lockstep ? Mask.all(1) : mask.count === mask.lanes ? mask : Mask.all(mask.lanes),
+    lockstep: undefined,
     round: undefined,
     trials: 0,
     uncertainty: undefined,
@@ -33,7 +34,7 @@ export function onHost<T>(cx: TypeContext, owner: string, body: () => T): T {
   try {
     return m.undoLog.apart(body);
   } finally {
-    Object.assign(m, { mask, round, span, trials, uncertainty, unevaluated });
+    Object.assign(m, { mask, round, span, trials, uncertainty, unevaluated, lockstep });
     cx.owner = outer;
   }
 }

@@ -11,6 +11,7 @@ import {
 import { CELL, type Grid } from '../analysis/pictures/picture.ts';
 import type { Timeline } from '../analysis/timeline/timeline.ts';
 import { blockName } from '../machine/fault.ts';
+import { lineIn } from '../machine/span.ts';
 import { contentText } from '../views/heat.ts';
 import { faultLabel } from '../views/timeline-figure.ts';
 
@@ -106,10 +107,10 @@ export function valuesText({ name, picture: { grids, pages, notes }, stop }: Val
 export function timelineText({ title, rows, steps, faults, notes }: Timeline): string {
   const listed = rows.flatMap(({ name, role, block }, row) => {
     const own = [...steps.entries()].filter(([, step]) => step.row === row);
-    const cells = own.map(([i, { first, last, verb, name: of, span, callers }]) => [
+    const cells = own.map(([i, { first, last, verb, name: of, span, callers, place }]) => [
       `  ${first}${last > first ? `-${last}` : ''}`,
       `${verb} ${of}`,
-      `line ${(callers.at(0) ?? span).line}`,
+      lineIn(place, callers.at(0) ?? span),
       faults.flatMap((fault) => (fault.steps.includes(i) ? `! ${faultLabel(fault)}` : [])).join(' '),
     ]);
     return [`${name} of ${blockName(block)}${role ? `, ${role}` : ''}`, ...aligned(cells, 'padEnd', '  ')];

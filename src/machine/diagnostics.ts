@@ -14,9 +14,9 @@ export class Diagnostics {
   }
 
   /** A finding inside a helper function is also shown at the call that the user made. */
-  report(severity: Diagnostic['severity'], message: string, span: Span, path: CallPath): void {
+  report(severity: Diagnostic['severity'], message: string, span: Span, path?: CallPath): void {
     if (!this.add(severity, message, span) || severity === 'info') return;
-    const call = path.outermostCall;
+    const call = path?.outermostCall;
     if (call && (call.line !== span.line || call.file !== span.file))
       this.add(severity, `in this call, at ${lineIn(span, call)}: ${message}`, call);
   }

@@ -173,8 +173,8 @@ export class Heap {
     const own = isShared ? sample + (this.shared.rank - rank) * RANK_STRIDE : sample;
     const holds = (buffer?: Buffer): buffer is Buffer => !!buffer && (own - buffer.address) * 8 <= buffer.bits;
     const found = [
-      (isShared ? this.shared.buffers : this.others).findLast((buffer) => buffer.address <= own),
       this.exposed.get(Math.floor(own / ALIGNMENT)),
+      (isShared ? this.shared.buffers : this.others).findLast((buffer) => buffer.address <= own),
     ].find(holds);
     const peer = isShared && own !== sample ? this.shared.peers().at(rank) : this.shared;
     if (!found || !peer) return undefined;

@@ -206,7 +206,9 @@ export class Machine {
   }
 
   halt(message: string): never {
-    this.report('error', message);
+    const { span, path } = this;
+    // It happens once, so the call is shown as well only where it is in another file.
+    this.diagnostics.report('error', message, span, path.outermostCall?.file === span.file ? undefined : path);
     this.trace.haltedBy = message;
     throw new Halt(message, this.span.line);
   }

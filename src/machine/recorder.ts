@@ -3,7 +3,7 @@ import { isLayout } from '../algebra/layout.ts';
 import { Swizzle } from '../algebra/swizzle.ts';
 import type { Buffer } from '../tensor/buffer.ts';
 import { Cause, causeOf } from '../tensor/cause.ts';
-import type { Pointer } from '../tensor/iterator.ts';
+import type { Pointer, Region } from '../tensor/iterator.ts';
 import type { Mask } from '../tensor/mask.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { noteUnchecked } from './fault.ts';
@@ -175,6 +175,13 @@ export class Recorder {
       time: ++this.time,
       uncertain,
     });
+  }
+
+  sharedMember(buffer: Buffer, { name, start, bits }: Region): void {
+    const { sharedMembers: known } = this.trace;
+    if (!this.records || this.m.rerun || known.length >= LIMITS.diagnostics) return;
+    if (!known.some((each) => each.buffer === buffer && each.start === start && each.bits === bits))
+      known.push({ buffer, name, start, bits, step: this.m.steps });
   }
 
   routine(routine: Omit<Routine, 'span' | 'path' | 'time'>): void {

@@ -394,6 +394,8 @@ export class Trace {
   readonly unfollowed: Unfollowed[] = [];
   readonly untrackedWrites: UntrackedWrite[] = [];
   readonly moves: Move[] = [];
+  /** The arrays that structs in shared memory have as members, each with the run's steps when it was first named. */
+  readonly sharedMembers: (Region & { readonly buffer: Buffer; readonly step: number })[] = [];
   /** The buffers that TMA, wgmma or tcgen05 read or write, which leave neither addresses nor moves. */
   readonly inBulk = new Set<Buffer>();
   /** The first call at each place, on each path. */

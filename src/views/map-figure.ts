@@ -17,7 +17,12 @@ import {
 import { type Box, type Colour, type Mark, boxSegments, textWidth } from './marks.ts';
 import type { Palette } from './palette.ts';
 
-export const barHeight = 42;
+const barTitle = 16;
+const barRow = 26;
+
+export function barHeight({ buffers }: KernelMap): number {
+  return barTitle + barRow * (1 + Math.max(0, ...buffers.map(({ row }) => row)));
+}
 
 /** Indices into the palette's categories. */
 const hues: Readonly<Record<MapNode['kind'], number>> = {
@@ -40,7 +45,7 @@ function nodeMarks(placed: PlacedNode, palette: Palette, isLit: boolean): Mark[]
   const { kind, thumbnail } = node;
   const left = x + 3 + padding + (thumbnail ? thumbnailSide + padding : 0);
   const text = { type: 'text', anchor: 'start', size: detailFont } as const;
-  const top = y + 4 + lineHeight / 2;
+  const top = y + 4 + (details.length > 0 || !thumbnail ? lineHeight : thumbnailSide) / 2;
   const marks: Mark[] = [
     { type: 'rect', x, y, width, height, fill: kind === 'mma' ? palette.categories[hues.mma + 8] : palette.empty },
     { type: 'rect', x, y, width: 4, height, fill: palette.accents[hues[kind]] },
@@ -69,7 +74,7 @@ function nodeMarks(placed: PlacedNode, palette: Palette, isLit: boolean): Mark[]
   );
   const corner = {
     x: x + 3 + padding,
-    y: y + 4 + Math.max(0, Math.round(((1 + details.length) * lineHeight - rows * cell) / 2)),
+    y: y + 4 + Math.max(0, Math.round((Math.max((1 + details.length) * lineHeight, thumbnailSide) - rows * cell) / 2)),
   };
   return [
     ...marks,
@@ -118,34 +123,36 @@ export function mapMarks({ nodes, edges }: MapLayout, palette: Palette, lit: Rea
   ];
 }
 
-/** The block's shared memory as one bar: a block for each stage of each buffer, and the buffer's name below. */
+/** The block's shared memory as a bar: a block for each stage of each buffer, and the buffer's name below. */
 export function barMarks(
   { buffers, nodes, sharedBytes }: KernelMap,
   { x, y, width }: Omit<Box, 'height'>,
   palette: Palette,
 ): Mark[] {
   const text = { type: 'text', size: detailFont, anchor: 'start' } as const;
-  const bar = { type: 'rect', y: y + 16, height: 10 } as const;
+  const xOf = (byte: number): number => x + (width * byte) / sharedBytes;
   const marks: Mark[] = [
     { ...text, x, y: y + 7, text: `Shared memory: ${bytesText(sharedBytes)} a block`, fill: palette.muted },
   ];
-  let left = x;
-  for (const { nodes: own, bytes, stages } of buffers) {
-    const length = (width * bytes) / sharedBytes;
-    const names = [...new Set(own.map((node) => nodes[node].name))].join(', then ');
+  const topOf = (row: number): number => y + barTitle + row * barRow;
+  const bar = { type: 'rect', height: 10 } as const;
+  buffers.forEach(({ nodes: own, start, bytes, stages, row }, index) => {
+    const [left, length, next] = [xOf(start), xOf(start + bytes) - xOf(start), buffers.at(index + 1)];
+    const room = xOf(next?.row === row ? next.start : sharedBytes) - left;
+    const names = (row > 0 ? 'then ' : '') + [...new Set(own.map((node) => nodes[node].name))].join(', then ');
     const size = stages > 1 ? `${count(stages, 'stage')} of ${bytesText(bytes / stages)}` : bytesText(bytes);
     const label = [`${names}: ${size}`, `${names}: ${bytesText(bytes)}`, names].find(
-      (each) => textWidth(each, detailFont) + 10 < length,
+      (each) => textWidth(each, detailFont) + 10 < room,
     );
     const blocks = length / stages > 6 ? stages : 1;
     const pitch = Math.max(2, length - 4) / blocks;
-    for (let i = 0; i < blocks; i++)
-      marks.push({ ...bar, x: left + i * pitch, width: Math.max(1, pitch - 2), fill: palette.accents[hues.shared] });
-    if (label) marks.push({ ...text, x: left, y: y + 35, text: label, fill: palette.softInk });
-    left += length;
-  }
-  const rest = x + width - left;
-  return rest > 1 ? [...marks, { ...bar, x: left, width: rest, fill: palette.neutral }] : marks;
+    const block = { ...bar, y: topOf(row), width: Math.max(1, pitch - 2), fill: palette.accents[hues.shared] };
+    for (let i = 0; i < blocks; i++) marks.push({ ...block, x: left + i * pitch });
+    if (label) marks.push({ ...text, x: left, y: block.y + 18, text: label, fill: palette.softInk });
+  });
+  const used = xOf(Math.max(...buffers.map(({ start, bytes }) => start + bytes)));
+  const rest = x + width - used;
+  return rest > 1 ? [...marks, { ...bar, x: used, y: topOf(0), width: rest, fill: palette.neutral }] : marks;
 }
 
 export const INFERRED = 'Dashed lines are arithmetic in registers, which is inferred.';
@@ -155,7 +162,8 @@ function mapFigure(map: KernelMap, palette: Palette): Figure {
   const inner = Math.max(width, 452);
   const sheet = new Sheet(inner + 28, palette);
   sheet.title(map.title);
-  if (map.buffers.length > 0) sheet.add(barMarks(map, { x: 14, y: sheet.y + 4, width: inner }, palette), barHeight + 6);
+  if (map.buffers.length > 0)
+    sheet.add(barMarks(map, { x: 14, y: sheet.y + 4, width: inner }, palette), barHeight(map) + 6);
   sheet.add(
     mapMarks(layOut(map, { marginx: 14 + Math.round((inner - width) / 2), marginy: sheet.y + 8 }), palette),
     height + 16,

@@ -1,5 +1,13 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import { type EdgeVerdict, type KernelMap, type MapEdge, type MapNode, bytesText } from '../analysis/map/map.ts';
+import { greatest } from 'd3';
+import {
+  AS_GUESSED,
+  type EdgeVerdict,
+  type KernelMap,
+  type MapEdge,
+  type MapNode,
+  bytesText,
+} from '../analysis/map/map.ts';
 import { type Box, textWidth } from './marks.ts';
 
 // Where the nodes and edges of a kernel's map stand. Data flows down the page.
@@ -58,13 +66,25 @@ const signs: Readonly<Record<EdgeVerdict['tone'], string>> = {
 
 const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(', ');
 
+/** How much a map says: everything; two lines to a node and one to an edge; or only names and instructions. */
+export const DETAILS = ['full', 'dense', 'outline'] as const;
+type Detail = (typeof DETAILS)[number];
+
 /** The caption stands beside the name, and the details below it. */
-function textsOf({ kind, shape, bytes, swizzle }: MapNode, isDense: boolean): Pick<PlacedNode, 'caption' | 'details'> {
+function textsOf(
+  { kind, name, shape, bytes, swizzle }: MapNode,
+  detail: Detail,
+): Pick<PlacedNode, 'caption' | 'details'> {
   const size = bytes !== undefined && bytesText(bytes);
-  const details = isDense
-    ? [joined(shape, swizzle)]
-    : [shape, joined(size && kind === 'register' ? `${size} a thread` : size, swizzle)];
-  return { caption: joined(kindNames[kind], isDense && size), details: details.filter(Boolean) };
+  const details = {
+    full: [shape, joined(size && kind === 'register' ? `${size} a thread` : size, swizzle)],
+    dense: [joined(shape, swizzle)],
+    outline: [],
+  }[detail];
+  return {
+    caption: joined(kindNames[kind] !== name && kindNames[kind], detail === 'dense' && size),
+    details: details.filter(Boolean),
+  };
 }
 
 export function linesOf({ from, to, instructions, verdicts, isInferred }: MapEdge): Line[] {
@@ -77,15 +97,14 @@ export function linesOf({ from, to, instructions, verdicts, isInferred }: MapEdg
 }
 
 /** The instructions and the worst verdict on one line. Its sign leads, since `st 4 B ✕ 8` would read as a product. */
-function oneLineOf(edge: MapEdge): Line[] {
+function oneLineOf(edge: MapEdge, detail: Detail): Line[] {
   const lines = linesOf(edge);
   const tones = ['conflict', 'wasteful', 'unknown', 'guessed', 'clean'] as const;
-  const [worst] = tones.flatMap((tone) => lines.filter((line) => line.tone === tone));
-  if (!worst || lines[0].tone) return lines;
-  const [sign, ...words] = worst.text.split(' ');
-  return [
-    { tone: worst.tone, text: `${sign} ${lines[0].text}${worst.tone === 'clean' ? '' : `: ${words.join(' ')}`}` },
-  ];
+  const [worst] = tones.flatMap((tone) => edge.verdicts.filter((verdict) => verdict.tone === tone));
+  if (!worst || lines[0].tone) return detail === 'outline' && edge.instructions.length === 0 ? [] : lines;
+  const { tone, text } = worst;
+  const words = tone === 'clean' || detail === 'outline' ? '' : tone === 'guessed' ? `, ${AS_GUESSED}` : `: ${text}`;
+  return [{ tone, text: `${signs[tone]} ${lines[0].text}${words}` }];
 }
 
 function sizeOf(lines: readonly Line[]): Pick<Box, 'width' | 'height'> {
@@ -94,19 +113,19 @@ function sizeOf(lines: readonly Line[]): Pick<Box, 'width' | 'height'> {
 }
 
 interface LayoutOptions {
-  /** Two lines to a node and one to an edge, for a kernel that would not fit the screen. */
-  readonly isDense?: boolean;
+  readonly detail?: Detail;
   readonly marginx?: number;
   readonly marginy?: number;
 }
 
-export function layOut({ nodes, edges }: KernelMap, { isDense = false, ...margins }: LayoutOptions = {}): MapLayout {
-  const graph = new Graph().setGraph({ nodesep: 18, edgesep: 14, ranksep: isDense ? 17 : 26, ...margins });
-  const labelled = edges.map((edge) => ({ edge, lines: isDense ? oneLineOf(edge) : linesOf(edge) }));
-  const thumbnailSide = isDense ? 24 : 32;
+export function layOut({ nodes, edges }: KernelMap, { detail = 'full', ...margins }: LayoutOptions = {}): MapLayout {
+  const [ranksep, thumbnailSide] = { full: [26, 32], dense: [17, 24], outline: [17, 16] }[detail];
+  const graph = new Graph().setGraph({ nodesep: 18, edgesep: 14, ranksep, ...margins });
+  const labelled = edges.map((edge) => ({ edge, lines: detail === 'full' ? linesOf(edge) : oneLineOf(edge, detail) }));
   const drawn = nodes.map((node, i) => {
-    const name = node.name.length > longestName ? `${node.name.slice(0, longestName - 1)}…` : node.name;
-    const { caption, details } = textsOf(node, isDense);
+    // The end of a member's path tells it from the others.
+    const name = node.name.length > longestName ? `…${node.name.slice(1 - longestName)}` : node.name;
+    const { caption, details } = textsOf(node, detail);
     const own = sizeOf(labelled.find(({ edge }) => edge.from === i && edge.to === i)?.lines ?? []);
     const heading = textWidth(name, nameFont) + (caption ? textWidth(`  ${caption}`, detailFont) : 0);
     const text = Math.max(heading, ...details.map((line) => textWidth(line, detailFont)));
@@ -157,19 +176,22 @@ export function layOut({ nodes, edges }: KernelMap, { isDense = false, ...margin
   return { nodes: placed, edges: routed, width: Math.ceil(Math.max(0, width)), height: Math.ceil(Math.max(0, height)) };
 }
 
-/** Below this the text is too small, and the map scrolls instead. */
-const leastZoom = 0.75;
-/** Below this a dense layout reads better than a full one. */
-const comfortableZoom = 0.9;
-const mostZoom = 1.25;
+/** Below this nothing can be read, and the map scrolls instead. */
+const leastZoom = 0.6;
+/** For each of `DETAILS`: the zoom below which a layout that says less reads better, and the largest. */
+const comfortableZooms = [0.9, 0.8, 0.8];
+const mostZooms = [1.25, 1.1, 1.1];
 
-/** Of a map's full and dense layouts, the one that shows the whole kernel best in this room. */
+/** Of a map's layouts for `DETAILS`, the fullest that shows the whole kernel readably in this room. */
 export function fitted(
-  full: MapLayout,
-  dense: MapLayout,
+  layouts: readonly MapLayout[],
   room: Pick<Box, 'width' | 'height'>,
 ): { readonly layout: MapLayout; readonly zoom: number } {
-  const zoomOf = ({ width, height }: MapLayout): number => Math.min(room.width / width, room.height / height);
-  const layout = zoomOf(full) >= Math.min(comfortableZoom, zoomOf(dense)) ? full : dense;
-  return { layout, zoom: Math.max(leastZoom, Math.min(layout === full ? mostZoom : 1.1, zoomOf(layout))) };
+  const options = layouts.map((layout, i) => ({
+    layout,
+    zoom: Math.min(mostZooms[i], room.width / layout.width, room.height / layout.height),
+  }));
+  const best = options.find(({ zoom }, i) => zoom >= comfortableZooms[i]) ?? greatest(options, ({ zoom }) => zoom);
+  const { layout, zoom } = best ?? options[0];
+  return { layout, zoom: Math.max(leastZoom, zoom) };
 }

@@ -195,19 +195,11 @@ export function exportedTimeline(timeline: Timeline): Exportable {
     title: `timeline of ${timeline.title}`,
     figure: (palette) => timelineFigure(timeline, palette),
     table: () => [
-      ['block', 'warps', 'first', 'last', 'step', 'of', 'stage', 'line', 'fault'],
-      ...timeline.steps.map(({ row, first, last, verb, name, stage = '', span, callers }, i) => [
-        ...[
-          timeline.rows[row].block.join(),
-          timeline.rows[row].name,
-          first,
-          last,
-          verb,
-          name,
-          stage,
-          (callers.at(0) ?? span).line,
-        ],
+      ['block', 'warps', 'first', 'last', 'step', 'of', 'stage', 'line', 'fault', 'file'],
+      ...timeline.steps.map(({ row, first, last, verb, name, stage = '', place }, i) => [
+        ...[timeline.rows[row].block.join(), timeline.rows[row].name, first, last, verb, name, stage, place.line],
         timeline.faults.flatMap((fault) => (fault.steps.includes(i) ? faultLabel(fault) : [])).join('; '),
+        place.file,
       ]),
     ],
   };

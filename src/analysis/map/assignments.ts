@@ -3,14 +3,12 @@ import type { Access } from '../../machine/trace.ts';
 import { Unknown } from '../../machine/value.ts';
 import { BOOL } from '../../numerics/scalar-type.ts';
 import { Scalar } from '../../tensor/scalar.ts';
-import { type Place, type Places, storageOf, variable } from './places.ts';
+import { type Place, type Places, UNNAMED, storageOf, variable } from './places.ts';
 import type { Statements } from './statement.ts';
 import { type End, type Site, type Step, accessPlace, isRead } from './steps.ts';
-import { declared, variableOf } from './variables.ts';
+import { declared, isInLibrary, variableOf } from './variables.ts';
 
 // The steps of plain loads and stores. Each joins its array to the arrays and variables that its statement names.
-
-const UNNAMED = 'registers';
 
 /** A place in the source, then the call that leads there, and so on up to the kernel. */
 function outwards({ span, path }: Site): Site[] {
@@ -21,8 +19,7 @@ function outwards({ span, path }: Site): Site[] {
   ];
 }
 
-/** `times` has the moment at which each access first ran. */
-export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Places, statements: Statements): Step[] {
+export function assignmentSteps(accesses: readonly Access[], places: Places, statements: Statements): Step[] {
   const loaded = new Set<string>();
   /** The registers that a name stands for. With `anyKind`, an integer counts too. */
   const registers = (name: string, { span, path }: Site, anyKind: boolean): Place[] => {
@@ -60,10 +57,10 @@ export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Plac
   const stepAt = (access: Access): Pick<Step, 'span' | 'path' | 'time'> => ({
     span: access.span,
     path: access.path,
-    time: times.get(access) ?? 0,
+    time: access.instructions.at(0)?.time ?? access.lacksFrom ?? 0,
   });
 
-  const [loads, stores] = [true, false].map((reads) => [...times.keys()].filter((access) => isRead(access) === reads));
+  const [loads, stores] = [true, false].map((reads) => accesses.filter((access) => isRead(access) === reads));
   const values = new Map(stores.map((store) => [store, statements.valueOf(store.span)]));
   const feeds = (load: Access, store: Access): boolean =>
     outwards(load).some(
@@ -92,7 +89,7 @@ export function assignmentSteps(times: ReadonlyMap<Access, number>, places: Plac
     let [names, sources, isComputed]: [string[], Place[], boolean] = [
       statements.namesWithin(values.get(store) ?? store.span),
       [],
-      false,
+      isInLibrary(store),
     ];
     for (const [depth, site] of outwards(store).entries()) {
       if (depth > 0) names = statements.namesWithin(site.span);

@@ -3,7 +3,7 @@ import type { Access } from '../../machine/trace.ts';
 import { type AccessSummary, type AnalysedReport, costOf, isConflict } from '../access/summary.ts';
 import { siteOf } from '../journey/journey.ts';
 import type { Arc } from './graph.ts';
-import type { EdgeVerdict, MapEdge } from './map.ts';
+import { AS_GUESSED, type EdgeVerdict, type MapEdge } from './map.ts';
 
 const RANKS: Readonly<Record<EdgeVerdict['tone'], number>> = {
   conflict: 4,
@@ -14,8 +14,6 @@ const RANKS: Readonly<Record<EdgeVerdict['tone'], number>> = {
 };
 
 type Ranked = EdgeVerdict & { readonly excess: number };
-
-export const AS_GUESSED = 'as guessed';
 
 /** What a map knows of its launch's accesses. */
 export interface Judging {
@@ -79,7 +77,7 @@ export function edgeOf({ uses }: Arc, judging: Judging): Omit<MapEdge, 'from' | 
     instructions: [...new Set(instructions)],
     verdicts,
     isInferred: uses.every(({ step }) => step.isComputed),
-    sites: [...new Set(uses.map(({ step }) => siteOf(step)))],
+    sites: [...new Set(uses.flatMap(({ step }) => [step, ...(step.repeats ?? [])].map(siteOf)))],
     binding: uses.flatMap(({ ends }) => ends).find((end) => end.instruction && end.binding !== undefined)?.binding,
     source: span && { file: span.file, line: span.line },
   };

@@ -27,12 +27,10 @@ export class Graph {
   vertices: Vertex[] = [];
   arcs: Arc[] = [];
 
-  readonly steps: readonly Step[];
   /** The stores whose source is still to be found. */
   private stores: readonly { readonly step: Step; readonly to: Vertex }[];
 
-  constructor(steps: readonly Step[]) {
-    this.steps = steps.toSorted((a, b) => a.time - b.time);
+  constructor(readonly steps: readonly Step[]) {
     this.stores = this.steps.flatMap((step) => this.add(step));
     this.passOverCopies();
   }
@@ -49,10 +47,11 @@ export class Graph {
     return this.vertices.find(isOwn) ?? this.create({ place, time });
   }
 
-  /** Notes that one was computed from the other. What only rescales an MMA's sums is left out. */
+  /** Notes that one was computed from the other. What only rescales an MMA's sums, or is its operand, is left out. */
   infer(from: Vertex, to: Vertex): void {
-    const isRescaling = this.into(to).some((arc) => arc.from.mma) && this.mmasBefore(from);
-    if (from !== to && !isRescaling && !this.mustPrecede(to, from)) this.join(from, to);
+    const mma = this.into(to).find((arc) => arc.from.mma)?.from;
+    const saysNothing = mma && (this.mmasBefore(from) || this.into(mma).some((arc) => arc.from === from));
+    if (from !== to && !saysNothing && !this.mustPrecede(to, from)) this.join(from, to);
   }
 
   /** Whether one leads to the other, even once each array that is written back on the way has a second vertex. */
@@ -138,11 +137,17 @@ export class Graph {
     return vertex;
   }
 
-  /** Registers that were filled and used, and are then filled from elsewhere, hold something else. */
+  /**
+   * Registers that were filled and used, and are then filled from elsewhere, hold something else. So does a shared array
+   * that is then given another array of global memory.
+   */
   private isReused(vertex: Vertex, sources: readonly Vertex[]): boolean {
     const before = this.into(vertex).map(({ from }) => from);
-    const isUsed = vertex.place?.space === 'register' && before.length > 0 && this.outOf(vertex).length > 0;
-    return isUsed && !sources.some((source) => source === vertex || before.includes(source));
+    if (before.length === 0 || this.outOf(vertex).length === 0) return false;
+    if (vertex.place?.space === 'register')
+      return !sources.some((source) => source === vertex || before.includes(source));
+    const isOther = (source: Vertex): boolean => source.place?.space === 'global' && !this.reaches(source, vertex);
+    return vertex.place?.space === 'shared' && sources.length > 0 && sources.every(isOther);
   }
 
   /** A write under a new name, or of what came from there, makes a new vertex. */
@@ -226,16 +231,15 @@ export class Graph {
   /**
    * Registers that are used, though nothing recorded fills them, were computed: from those that were filled before
    * them, and that nothing recorded uses. One of the same size is taken first, as a conversion makes.
-   * If the assignments were read, a single variable that they lead nowhere from stays as it is.
+   * A single variable whose assignments were read, and lead nowhere, stays as it is.
    */
-  joinLooseEnds(wereAssignmentsRead: boolean): void {
+  joinLooseEnds(wasRead: (step: Step) => boolean): void {
     this.dropIdleSums();
     const { inRegisters, stores } = this;
-    const unused = new Set(
-      inRegisters.filter(
-        (vertex) => this.isUnused(vertex) && !(wereAssignmentsRead && Number.isNaN(vertex.place?.bits)),
-      ),
-    );
+    const isSettled = (vertex: Vertex): boolean =>
+      Number.isNaN(vertex.place?.bits) &&
+      this.into(vertex).every(({ uses }) => uses.every(({ step }) => wasRead(step)));
+    const unused = new Set(inRegisters.filter((vertex) => this.isUnused(vertex) && !isSettled(vertex)));
     const unfilled = new Set(inRegisters.filter((vertex) => this.into(vertex).length === 0));
     const take = (to: Vertex, time: number, fits: (from: Vertex) => boolean = () => true): Vertex[] =>
       [...unused].filter((from) => from.time < time && fits(from) && !this.reaches(to, from) && unused.delete(from));
@@ -245,6 +249,13 @@ export class Graph {
       if (take(to, to.time, (each) => each === from).length === 0) continue;
       this.join(from, to);
       unfilled.delete(to);
+    }
+    // The operands of an MMA are loaded in their order.
+    for (const mma of this.vertices.filter((vertex) => vertex.mma)) {
+      const operands = this.into(mma).flatMap(({ from }) => (unfilled.has(from) ? from : []));
+      const loaded = [...unused].filter((from) => from.time < mma.time && !this.reaches(mma, from));
+      if (operands.length < 2 || operands.length !== loaded.length) continue;
+      operands.forEach((to, i) => unfilled.delete(to) && unused.delete(loaded[i]) && this.join(loaded[i], to));
     }
     const rest = [...[...unfilled].map((to) => ({ to, step: undefined })), ...stores];
     for (const { to, step } of rest.toSorted((a, b) => (a.step ?? a.to).time - (b.step ?? b.to).time)) {

@@ -32,6 +32,8 @@ export interface MapNode {
   readonly atom?: string;
 }
 
+export const AS_GUESSED = 'as guessed';
+
 export interface EdgeVerdict {
   readonly tone: 'clean' | 'conflict' | 'wasteful' | 'unknown' | 'guessed';
   readonly text: string;
@@ -60,8 +62,11 @@ export interface MapEdge {
 export interface SharedBuffer {
   /** The nodes that lie there, at the same time or in turn. */
   readonly nodes: readonly number[];
+  readonly start: number;
   readonly bytes: number;
   readonly stages: number;
+  /** One that uses the bytes of an earlier one again is in a later row. */
+  readonly row: number;
 }
 
 export interface KernelMap {
@@ -70,7 +75,7 @@ export interface KernelMap {
   readonly nodes: readonly MapNode[];
   /** They form no cycle: an array that is filled again from what was read from it is a second node. */
   readonly edges: readonly MapEdge[];
-  /** In the order of their addresses. */
+  /** By row, and then in the order of their addresses. */
   readonly buffers: readonly SharedBuffer[];
   /** All that the block declares or is launched with. */
   readonly sharedBytes: number;

@@ -10,12 +10,16 @@ import type { Space } from '../../machine/report.ts';
 import type { BindingRecord, Launch, Slot, Trace } from '../../machine/trace.ts';
 import { ArrayType, RecordType } from '../../machine/type.ts';
 import { Stored, Struct, type Value } from '../../machine/value.ts';
+import { CHAR } from '../../numerics/scalar-type.ts';
 import { Buffer } from '../../tensor/buffer.ts';
-import { type ElementType, Pointer } from '../../tensor/iterator.ts';
+import { type ElementType, Pointer, type Region } from '../../tensor/iterator.ts';
 import { Tensor } from '../../tensor/tensor.ts';
+import { parametersOf } from '../execution/operand.ts';
 import { hasWholeOperands, matrixLayout } from '../pictures/matrix.ts';
 
 // Which array or variable of the program an address belongs to, and what the program calls it.
+
+export const UNNAMED = 'registers';
 
 /** A named tensor, array or pointer. */
 interface View {
@@ -64,14 +68,14 @@ export function storageOf(value: Value): Pointer | undefined {
  * end. It has the elements' own type, which a cast to vectors hides.
  */
 export function parameterOf(
-  { args = [], names = [] }: Launch,
+  launch: Launch,
   buffer: Buffer,
   bit: number,
 ): { name: string; pointer: Pointer; bits: number } | undefined {
-  const all = args.flatMap((arg, i) => {
-    const pointer = pointerOf(arg);
-    const isOwn = pointer?.buffer === buffer && pointer.type.bits > 0 && names[i];
-    return isOwn ? { name: names[i], pointer, start: laneOf(pointer.at, 0) } : [];
+  const all = parametersOf(launch).flatMap(([name, value]) => {
+    const pointer = pointerOf(value);
+    const isOwn = pointer?.buffer === buffer && pointer.type.bits > 0;
+    return isOwn ? { name: name.replace(/\.\w+_$/, ''), pointer, start: laneOf(pointer.at, 0) } : [];
   });
   const ordered = all.toSorted((a, b) => b.start - a.start);
   const found = ordered.find(({ start }) => start <= bit) ?? ordered.at(-1);
@@ -94,9 +98,10 @@ function arrayOf(type: ElementType): ArrayType | undefined {
   return type instanceof ArrayType ? type : undefined;
 }
 
+type Shaped = Pick<View, 'pointer' | 'tensor'>;
 type Shape = Pick<Place, 'extents' | 'type' | 'bits' | 'swizzle' | 'stages'>;
 
-function shapeOf({ pointer, tensor }: Pick<View, 'pointer' | 'tensor'>): Shape {
+function shapeOf({ pointer, tensor }: Shaped): Shape {
   if (tensor) {
     const { layout } = tensor;
     const extents = extentsOf(tensor);
@@ -115,7 +120,8 @@ function shapeOf({ pointer, tensor }: Pick<View, 'pointer' | 'tensor'>): Shape {
   const stages = extents.slice(0, -2).reduce((a, b) => a * b, 1);
   return {
     extents: isArray ? extents : [],
-    type: type.name,
+    // PTX and iterators count in bytes, whatever the elements are.
+    type: type === CHAR && !isArray ? undefined : type.name,
     bits: isArray ? (pointer.extent ?? 0) * pointer.type.bits : NaN,
     stages,
   };
@@ -175,10 +181,13 @@ export class Places {
     return [...this.views.values()].flat().find(isWithin)?.id;
   }
 
-  /** The place that a pointer, or a tensor with that pointer, is in. `bit` is one of its addresses. */
-  at(pointer: Pointer, tensor?: Tensor, bit = laneOf(pointer.at, 0)): Place {
+  /** The place that a pointer, or a tensor with that pointer, is in. `bit` is one of its addresses, at the run's `step`. */
+  at(pointer: Pointer, tensor?: Tensor, bit = laneOf(pointer.at, 0), step = Infinity): Place {
     const { buffer } = pointer;
-    if (buffer.space === 'register') return this.registers(buffer, pointer);
+    const root = ancestry(tensor).at(-1);
+    // A library's tensors have no recorded names, but they have their shapes.
+    const unnamed = root?.iterator instanceof Pointer ? { pointer: root.iterator, tensor: root } : undefined;
+    if (buffer.space === 'register') return this.registers(buffer, unnamed ?? { pointer });
     const whole = ancestry(tensor)
       .flatMap((each) => this.named.get(each) ?? [])
       .at(-1);
@@ -188,7 +197,8 @@ export class Places {
       const holds = ({ pointer: { region } }: View): boolean =>
         region !== undefined && region.start <= bit && bit < region.start + region.bits;
       const member = pointer.region || whole ? undefined : views.findLast(holds)?.pointer;
-      return this.shared(member ? pointer.with({ region: member.region }) : pointer, whole, bit);
+      const region = member?.region ?? pointer.region ?? this.member(buffer, bit, step);
+      return this.shared(pointer.with({ region, extent: pointer.extent }), whole, bit, unnamed);
     }
     const tensors = views.filter((each) => each.tensor && !each.tensor.step);
     const view = whole ?? tensors.find(({ record }) => record.path.launch) ?? tensors.at(0);
@@ -198,14 +208,15 @@ export class Places {
       parameter?.name ??
       view?.record.name ??
       (pointer.name || `${buffer.space} memory`);
-    const shape = shapeOf(view ?? parameter ?? { pointer });
+    const shape = shapeOf(view ?? parameter ?? (buffer.space === 'tmem' ? unnamed : undefined) ?? { pointer });
     const allocated = parameter?.bits ?? buffer.bits;
     const isFlat = buffer.space === 'global' && Number.isNaN(shape.bits) && Number.isFinite(allocated);
     const bits = isFlat ? allocated : shape.bits;
     const elements = bits / (parameter ?? { pointer }).pointer.type.bits;
-    const extents = isFlat && Number.isInteger(elements) && shape.extents.length === 0 ? [elements] : shape.extents;
-    const root = pointerOf(ancestry(tensor).at(-1) ?? pointer);
-    const key = buffer.space === 'tmem' ? `tmem ${laneOf(root?.at ?? 0, 0)}` : `${buffer.address} ${name}`;
+    const extents =
+      isFlat && Number.isInteger(elements) && shape.type && shape.extents.length === 0 ? [elements] : shape.extents;
+    const key =
+      buffer.space === 'tmem' ? `tmem ${laneOf((unnamed?.pointer ?? pointer).at, 0)}` : `${buffer.address} ${name}`;
     return {
       ...shape,
       extents,
@@ -262,13 +273,23 @@ export class Places {
   }
 
   /** A fragment that a loop declares is new in each round, so registers go by their name in the outermost function. */
-  private registers(buffer: Buffer, pointer: Pointer): Place {
+  private registers(buffer: Buffer, unnamed: Shaped): Place {
     const views = this.views.get(buffer) ?? [];
     const depth = Math.min(...views.map(({ record }) => record.path.depth));
     const view = views.find(({ record }) => record.path.depth === depth);
-    const name = view?.record.name ?? (buffer.name || 'registers');
-    const shape = shapeOf(view ?? { pointer });
-    return { ...variable(name), ...shape, bits: buffer.bits, binding: view?.tensor && view.id, tensor: view?.tensor };
+    const name = view?.record.name ?? (buffer.name || UNNAMED);
+    const { tensor } = view ?? unnamed;
+    return { ...variable(name), ...shapeOf(view ?? unnamed), bits: buffer.bits, binding: tensor && view?.id, tensor };
+  }
+
+  /** For memory of which the program names no part. The members of a union take turns, so the last one named is meant. */
+  private member(buffer: Buffer, bit: number, step: number): Region | undefined {
+    const namesPart = ({ record, pointer, tensor }: View): boolean =>
+      tensor !== undefined || (record.name !== buffer.name && !(pointer.type instanceof RecordType));
+    if (this.arraysOf(buffer).some(namesPart)) return undefined;
+    return this.trace.sharedMembers.findLast(
+      (each) => each.buffer === buffer && each.step <= step && each.start <= bit && bit < each.start + each.bits,
+    );
   }
 
   /** One allocation is often cut into arrays by hand: each whole tensor begins one, and so does a pointer outside them. */
@@ -298,7 +319,7 @@ export class Places {
     return arrays;
   }
 
-  private shared(pointer: Pointer, whole: View | undefined, bit: number): Place {
+  private shared(pointer: Pointer, whole: View | undefined, bit: number, unnamed: Shaped | undefined): Place {
     const { buffer, region } = pointer;
     const [first, end] = region ? [region.start, region.start + region.bits] : [0, buffer.bits];
     const endsBefore = (view: View): boolean =>
@@ -321,12 +342,13 @@ export class Places {
     const isCut = (view: View): boolean =>
       view.tensor !== undefined || (view.record.name !== buffer.name && (isReuse || next < end));
     const view = own ?? here.find(isCut) ?? here.at(0);
-    const shape = shapeOf(view ?? { pointer });
+    const shaped: Shaped = view ?? (unnamed?.pointer.at === start ? unnamed : { pointer });
+    const shape = shapeOf(shaped);
     const bits = shape.bits > 0 ? shape.bits : Number.isFinite(next) ? next - start : NaN;
     const name = view?.record.name ?? (pointer.name || 'shared memory');
     const address = buffer.address + start / 8;
     const binding = view?.tensor && view.id;
-    return { ...shape, bits, space: 'shared', key: `shared ${address}`, name, address, binding, tensor: view?.tensor };
+    return { ...shape, bits, space: 'shared', key: `shared ${address}`, name, address, binding, tensor: shaped.tensor };
   }
 }
 

@@ -43,16 +43,18 @@ function folded({ nodes, edges, buffers }: Drawing, members: readonly number[]):
   const moved = edges.map((edge) => ({ ...edge, from: indexOf(edge.from), to: indexOf(edge.to) }));
   const parallel = group(moved, (edge) => `${edge.from} ${edge.to} ${labelOf(edge)}`);
   const stretches: SharedBuffer[] = [];
-  for (const { bytes, stages, nodes: own } of buffers) {
-    const [last, here] = [stretches.at(-1), own.map(indexOf)];
-    const follows = last && [last.nodes, here].every((each) => each.includes(indexOf(members[0])));
+  for (const buffer of buffers) {
+    const { bytes, stages, row } = buffer;
+    const [last, here] = [stretches.at(-1), buffer.nodes.map(indexOf)];
+    const follows = last?.row === row && [last.nodes, here].every((each) => each.includes(indexOf(members[0])));
     if (follows && last.bytes / last.stages === bytes / stages)
       stretches[stretches.length - 1] = {
+        ...last,
         nodes: [...new Set([...last.nodes, ...here])],
         bytes: last.bytes + bytes,
         stages: last.stages + stages,
       };
-    else stretches.push({ nodes: here, bytes, stages });
+    else stretches.push({ ...buffer, nodes: here });
   }
   return {
     nodes: kept.map((i) => (i === members[0] ? joined(members.map((each) => nodes[each])) : nodes[i])),

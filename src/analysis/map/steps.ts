@@ -12,7 +12,8 @@ import { Buffer } from '../../tensor/buffer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import type { Tensor } from '../../tensor/tensor.ts';
 import { bytesText } from './map.ts';
-import { type Place, type Places, variable } from './places.ts';
+import { type Place, type Places, UNNAMED, variable } from './places.ts';
+import { isInLibrary } from './variables.ts';
 
 // The places in the source that move data and say from where to where: copies and MMAs, of CuTe, PTX or wmma.
 
@@ -42,10 +43,12 @@ export interface Step extends Site {
   /** Set if it stores a result whose variables are not known. */
   readonly isComputed?: boolean;
   readonly isTransposed?: boolean;
+  /** The later calls that lead to the same instruction, between the same arrays. */
+  readonly repeats?: readonly Site[];
 }
 
-export function accessPlace(places: Places, { pointer, instructions: [first] }: Access): Place {
-  return places.at(pointer, first?.tensor, laneOf(first?.at ?? pointer.at, first?.mask.first ?? 0));
+export function accessPlace(places: Places, { pointer, start, instructions: [first] }: Access): Place {
+  return places.at(pointer, first?.tensor, laneOf(first?.at ?? pointer.at, first?.mask.first ?? 0), start);
 }
 
 /** The shared side of a cp.async is its write. */
@@ -105,11 +108,14 @@ export function recordedSteps(trace: Trace, launch: Launch, places: Places): Ste
     };
     if (kind === 'copy') {
       const from = end(operands[0], true, special === 'tma' ? withBox('TMA', tensorMap) : special);
+      // A value that is stored as it is computed, or a constant, lies in registers that have no name.
+      const isComputed = from.length === 1 && from[0].place.name === UNNAMED && !isInLibrary(routine);
       return {
         span,
         path,
         time,
-        from,
+        from: isComputed ? [] : from,
+        isComputed,
         to: end(operands[1], false),
         isTransposed: op?.kind === 'copy' && op.transposed,
       };
@@ -144,8 +150,13 @@ export function recordedSteps(trace: Trace, launch: Launch, places: Places): Ste
   function ofMove(move: Move): Step {
     const { span, path, op, label = 'mma', operation, transposed, start } = move;
     const [{ from = [], to = [] } = {}] = move.transfers();
-    const results = ends(move, to, false);
     const operands = ends(move, op === 'mma' ? factors(from, to) : from, true);
+    // The variables of a library's wrapper are the same for every array that it loads from.
+    const apart = (end: End): End =>
+      end.place.members && isInLibrary(move) && operands.length === 1
+        ? { ...end, place: { ...variable(UNNAMED), key: `registers of ${operands[0].place.key}` } }
+        : end;
+    const results = ends(move, to, false).map(apart);
     const step = { span, path, time: start + 0.5, from: operands, to: results, isTransposed: transposed };
     return op === 'mma' ? multiplying(step, operation, label) : step;
   }

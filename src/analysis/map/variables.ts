@@ -20,6 +20,11 @@ export function declared(path: CallPath, name: string, span: Span): BindingRecor
   return outer?.span.file === span.file && outer.span.line <= span.line ? outer : undefined;
 }
 
+/** A library's variables are not recorded. The user's own call of one of its functions still names the operands. */
+export function isInLibrary({ path }: { readonly path: CallPath }): boolean {
+  return path.bindings.size === 0 && path.call?.from.launch === path.launch && path.call?.from.bindings.size === 0;
+}
+
 /** The registers that a declaration names, if it names any. */
 export function variableOf({ name, role, samples: [{ value }] }: BindingRecord, places: Places): Place | undefined {
   const pointer = storageOf(value);

@@ -1,6 +1,7 @@
 import { max, range } from 'd3';
 import { type Fault, type Party, blockName } from '../../machine/fault.ts';
 import type { Dim3 } from '../../machine/report.ts';
+import type { Span } from '../../machine/span.ts';
 import { type Placed, placeSteps } from './columns.ts';
 import { describe, stageOf } from './description.ts';
 import { type Event, MOST_EVENTS } from './event-log.ts';
@@ -73,6 +74,14 @@ function shortened(columns: number, marked: readonly Placed[]): { places: number
   return { places, cuts };
 }
 
+/** The calls under which there are both signals and uses of data, such as that of a whole main loop. */
+function mixedCalls(events: readonly Event[]): Set<Span> {
+  const [signalling, using] = [new Set<Span>(), new Set<Span>()];
+  for (const { kind, callers } of events)
+    for (const call of callers) (['read', 'write', 'mma', 'flight'].includes(kind) ? using : signalling).add(call);
+  return new Set([...signalling].filter((call) => using.has(call)));
+}
+
 export function buildTimeline(
   kernel: string,
   block: Dim3,
@@ -103,6 +112,7 @@ export function buildTimeline(
   const kept = all.filter(({ first, last }) => places[first] !== places[last] || !cuts.includes(places[first]));
   const indices = new Map(kept.map((step, i) => [step, i]));
   const indicesOf = (own: readonly Placed[]): number[] => own.flatMap((step) => indices.get(step) ?? []);
+  const mixed = mixedCalls(events);
   const steps = kept.map((step): TimelineStep => {
     const { row, kind, first, last, events: own } = step;
     const { span, callers } = own.find((event) => suspects.has(event.span)) ?? own[0];
@@ -116,6 +126,7 @@ export function buildTimeline(
       stage,
       span,
       callers,
+      place: callers.find((call) => !mixed.has(call)) ?? span,
       causes,
       ...describe(step, roles, slotOf),
     };

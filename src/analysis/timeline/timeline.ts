@@ -29,6 +29,8 @@ export interface TimelineStep {
   readonly text: string;
   readonly span: Span;
   readonly callers: readonly Span[];
+  /** Of those lines, the one that says most: the outermost that only synchronises, or only uses data. */
+  readonly place: Span;
   /** For a wait: the arrivals and flights that it follows. */
   readonly causes: readonly number[];
 }

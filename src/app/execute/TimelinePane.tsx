@@ -36,9 +36,8 @@ function Chart({ timeline }: { readonly timeline: Timeline }): ReactElement {
   );
   const faultTop = bands.findLast((band) => band.pieces.some((piece) => piece.step === fault?.steps[0]))?.y ?? 0;
   useEffect(() => void host.current?.scrollTo({ top: faultTop }), [faultTop, fault]);
-  // The line in the kernel says more than that of a helper which all waits go through.
   const select = (index: number): void => {
-    const { file, line } = steps[index].callers.at(0) ?? steps[index].span;
+    const { file, line } = steps[index].place;
     setSelected(index);
     useStore.setState({ reveal: { file, line, focus: false, marked: true } });
   };

@@ -1,5 +1,6 @@
 import { type ReactElement, useEffect, useState } from 'react';
-import type { Binding, LaunchSummary, Report } from '../../machine/report.ts';
+import type { AnalysedReport } from '../../analysis/access/summary.ts';
+import type { Binding, LaunchSummary } from '../../machine/report.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { IndexField, Picker } from '../controls/fields.tsx';
 import { Icon } from '../controls/Icon.tsx';
@@ -13,7 +14,7 @@ import { EnlargeButton } from '../picture/EnlargeButton.tsx';
 
 // Whose values are shown: the launch, the block and the thread.
 
-function LaunchPicker({ report, shown }: { readonly report: Report; readonly shown: number | null }): ReactElement {
+function LaunchPicker({ report, shown }: { readonly report: AnalysedReport; readonly shown: number | null }): ReactElement {
   const current = useStore((state) => state.current);
   const bindingsOf = (launch: number | null): Binding[] =>
     report.bindings.filter((binding) => binding.launch === launch);
@@ -23,10 +24,10 @@ function LaunchPicker({ report, shown }: { readonly report: Report; readonly sho
       return [i, repeated ? `${kernel}, line ${line}` : kernel];
     }),
     [null, 'Host'] as const,
-  ].filter(([launch]) => report.bindings.some((binding) => binding.launch === launch));
+  ].filter(([launch]) => bindingsOf(launch).length > 0 || hasMap(report, launch ?? undefined));
   const choose = (launch: number | null): void => {
-    if (launch !== null && useStore.getState().map) return showLaunch(launch);
     const bindings = bindingsOf(launch);
+    if (launch !== null && (useStore.getState().map || bindings.length === 0)) return showLaunch(launch);
     const next = bindings.find((binding) => binding.name === current?.name) ?? firstChoice(bindings);
     if (next) show(next);
   };
@@ -115,7 +116,7 @@ export function ContextBar(): ReactElement {
   const launch = report?.launches[shown ?? -1];
   const showsMap = useStore((state) => state.map !== undefined);
   const mapped = report && [shown ?? undefined, tellingLaunch(report)].find((each) => hasMap(report, each));
-  const hasLaunches = report?.bindings.some((binding) => binding.launch !== null);
+  const hasLaunches = mapped !== undefined || report?.bindings.some((binding) => binding.launch !== null);
   return (
     <div className="bar context-bar">
       {mapped !== undefined && (

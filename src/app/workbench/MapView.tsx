@@ -2,7 +2,7 @@ import { type CSSProperties, type ReactElement, useMemo, useRef } from 'react';
 import type { Stop } from '../../analysis/journey/journey.ts';
 import type { KernelMap, MapEdge } from '../../analysis/map/map.ts';
 import { INFERRED, barHeight, barMarks, exportedMap, mapMarks } from '../../views/map-figure.ts';
-import { fitted, layOut, linesOf } from '../../views/map-layout.ts';
+import { DETAILS, fitted, layOut, linesOf } from '../../views/map-layout.ts';
 import type { Box } from '../../views/marks.ts';
 import { palettes } from '../../views/palette.ts';
 import { Marks } from '../controls/Marks.tsx';
@@ -65,9 +65,9 @@ export function MapView({ map }: { readonly map: KernelMap }): ReactElement {
   const { value: journey } = useAnswer(
     useMemo(() => run && followed && (() => run.follow(followed.element)), [run, followed]),
   );
-  const [full, dense] = useMemo(() => [layOut(map), layOut(map, { isDense: true })], [map]);
+  const layouts = useMemo(() => DETAILS.map((detail) => layOut(map, { detail })), [map]);
   const { width = 0, height = 0 } = room ?? {};
-  const { layout, zoom } = fitted(full, dense, { width, height });
+  const { layout, zoom } = fitted(layouts, { width, height });
   const lit = useMemo(() => pathOf(map, journey?.stops ?? []), [map, journey]);
   const layers = useMemo(() => [mapMarks(layout, palette, lit)], [layout, palette, lit]);
   useExportable(
@@ -76,7 +76,7 @@ export function MapView({ map }: { readonly map: KernelMap }): ReactElement {
   );
   const hasBar = map.buffers.length > 0;
   const nodeLabel = (i: number): string => {
-    const { node, caption, details } = full.nodes[i];
+    const { node, caption, details } = layouts[0].nodes[i];
     return [node.name, caption, ...details].filter(Boolean).join(', ');
   };
   const edgeLabel = (edge: MapEdge): string =>
@@ -115,12 +115,12 @@ export function MapView({ map }: { readonly map: KernelMap }): ReactElement {
       </div>
       <footer>
         {hasBar && width > 0 && (
-          <Marks layers={[barMarks(map, { x: 0, y: 0, width }, palette)]} width={width} height={barHeight} />
+          <Marks layers={[barMarks(map, { x: 0, y: 0, width }, palette)]} width={width} height={barHeight(map)} />
         )}
         <p className="hint">
           {lit.size > 0
             ? `The heavy path is that of ${followed?.name}.`
-            : 'Click an array for its threads, or an instruction for its banks.'}{' '}
+            : map.notes.length === 0 && 'Click an array for its threads, or an instruction for its banks.'}{' '}
           {notes.join(' ')}
         </p>
       </footer>

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import type { KernelMap } from '../../../src/analysis/map/map.ts';
 import type { RunOptions } from '../../../src/machine/report.ts';
 import { inspectNow } from '../../../src/service/inspection.ts';
-import { fitted, layOut } from '../../../src/views/map-layout.ts';
+import { DETAILS, fitted, layOut } from '../../../src/views/map-layout.ts';
 import '../../support/python.ts';
 
 const example = (file: string) => readFileSync(new URL(`../../../examples/${file}`, import.meta.url), 'utf8');
@@ -93,11 +93,14 @@ test.each(
 
 test('a long kernel is drawn dense, so that all of it is on a small screen', () => {
   const map = lastMap(example('attention.cu'));
-  const [full, dense] = [layOut(map), layOut(map, { isDense: true })];
-  const { layout, zoom } = fitted(full, dense, { width: 680, height: 540 });
+  const layouts = DETAILS.map((detail) => layOut(map, { detail }));
+  const [full, dense, outline] = layouts;
+  const { layout, zoom } = fitted(layouts, { width: 680, height: 540 });
   expect([layout === dense, zoom > 0.9, layout.height * zoom <= 540.001]).toEqual([true, true, true]);
   expect(layout.edges[0].lines).toEqual([{ tone: 'clean', text: '✓ cp.async 16 B' }]);
-  expect(fitted(full, dense, { width: 680, height: 760 }).layout).toBe(full);
+  expect(fitted(layouts, { width: 680, height: 760 }).layout).toBe(full);
+  const small = fitted(layouts, { width: 400, height: 380 });
+  expect([small.layout === outline, small.zoom > 0.75, outline.height * small.zoom <= 380.001]).not.toContain(false);
 });
 
 test('a node has its shape, bytes and swizzle, and shared memory its stages', () => {
@@ -121,7 +124,7 @@ test('outside CuTe, tensor maps, fragments and MMAs have their shapes and types'
   expect(described('wmma-gemm.cu')).toEqual(expect.arrayContaining(['left: 16 __half', 'sums: 8 float']));
 });
 
-test('a tile that uses the last stage of another again leaves that one whole in the bar', () => {
+test('a tile that uses the last stage of another again is in a second row of the bar', () => {
   const { nodes, buffers } = lastMap(`#include <cute/tensor.hpp>
 using namespace cute;
 __global__ void k() {
@@ -133,7 +136,8 @@ __global__ void k() {
 }
 int main() { k<<<1, 32>>>(); }`);
   expect(buffers.map((buffer) => ({ ...buffer, nodes: buffer.nodes.map((i) => nodes[i].name) }))).toEqual([
-    { nodes: ['ring', 'out'], bytes: 768, stages: 3 },
+    { nodes: ['ring'], start: 0, bytes: 768, stages: 3, row: 0 },
+    { nodes: ['out'], start: 512, bytes: 128, stages: 1, row: 1 },
   ]);
 });
 
@@ -331,4 +335,71 @@ test('stages that are cut by hand stand once, and an epilogue that uses their by
     }`);
   const shared = map.nodes.filter(({ kind }) => kind === 'shared').map(({ name, bytes }) => `${name} ${bytes}`);
   expect([shared, map.sharedBytes]).toEqual([['a0 … a2 192', 'sums 128'], 192]);
+  expect(map.buffers).toMatchObject([
+    { start: 0, bytes: 192, stages: 3, row: 0 },
+    { start: 0, bytes: 128, stages: 1, row: 1 },
+  ]);
+});
+
+const fetching = `__device__ void fetch(float* to, const float* from) {
+  asm("cp.async.ca.shared.global [%0], [%1], 4;" :: "r"((unsigned)__cvta_generic_to_shared(to)), "l"(from));
+}\n`;
+
+test('a copy that only another block runs keeps its source', () => {
+  const body = `__shared__ float s[32]; fetch(s + t, a + t);\nif (blockIdx.x == 5) fetch(s + t, a + 32 + t);\nc[t] = s[t];`;
+  const map = lastMap(fetching + launched(body).replace('<<<1,', '<<<8,'));
+  expect(edgesOf(map)).toEqual(['a -> s cp.async 4 B', 's -> c ld 4 B, st 4 B']);
+  expect(map.edges[0].sites).toHaveLength(2);
+});
+
+test('the prologue for the next tile is the same edge as that for the first', () => {
+  const body = `__shared__ float s[32]; float x[1], sum[1] = {};
+auto start = [&] { fetch(s + t, a + t); x[0] = s[t]; };
+start();
+sum[0] += x[0] * x[0];
+s[t] = sum[0];
+c[t] = s[31 - t];
+start();`;
+  expect(edgesOf(lastMap(fetching + launched(body))).sort()).toEqual([
+    ...['a -> s cp.async 4 B', 's -> c ld 4 B, st 4 B', 's -> x ld 4 B', 'sum -> s st 4 B', 'x ~> sum'],
+  ]);
+});
+
+test('a shared array that is given a second global one is a second node', () => {
+  const { nodes, edges } = lastMap(
+    launched('__shared__ float s[32]; s[t] = a[t];\nc[t] = s[t];\ns[t] = b[t];\nc[t + 32] = s[t];'),
+  );
+  expect(nodes.map(({ name }) => name).join()).toBe('a,s,c,b,s');
+  expect(edges.map(({ from, to }) => `${from}${to}`).join()).toBe('01,12,34,42');
+});
+
+test('a sum that is only computed has the thumbnail of the store that it leads to', () => {
+  const { nodes } = lastMap(
+    launched(
+      'float sum = 0;\nfor (int i = 0; i < 2; i++) { float p = a[t + i]; sum += p; }\nfloat r = 2 * sum;\nc[t] = r;',
+    ),
+  );
+  const [sum, r] = ['sum', 'r'].map((name) => nodes.find((node) => node.name === name)?.thumbnail);
+  expect(sum).toBeDefined();
+  expect(sum).toEqual(r);
+});
+
+test('arrays that only methods name, and pointers in a struct of parameters, have their own nodes', () => {
+  const map = lastMap(`struct Params { float* x; float* y; };
+struct Tiles { float left[32], right[32]; __device__ void load(Params p) {
+  asm("cp.async.ca.shared.global [%0], [%1], 4;" :: "r"((unsigned)__cvta_generic_to_shared(left + threadIdx.x)), "l"(p.x + threadIdx.x));
+  asm("cp.async.ca.shared.global [%0], [%1], 4;" :: "r"((unsigned)__cvta_generic_to_shared(right + threadIdx.x)), "l"(p.y + threadIdx.x)); } };
+__global__ void k(Params p) { extern __shared__ char all[]; ((Tiles*)all)->load(p); }
+int main() { float *a, *b; cudaMalloc(&a, 128); cudaMalloc(&b, 128); k<<<1, 32, 256>>>(Params{a, b}); }`);
+  expect(edgesOf(map)).toEqual(['p.x -> left cp.async 4 B', 'p.y -> right cp.async 4 B']);
+  expect(map.nodes[0].shape).toBe('32 float');
+});
+
+test('the address of a tensor map is not taken for one in a buffer of unknown size', () => {
+  const map = lastMap(`__global__ void k(float* out, const __grid_constant__ CUtensorMap tiles) {
+  __shared__ alignas(128) float s[32]; __shared__ uint64_t full;
+  asm("cp.async.bulk.tensor.1d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {0}], [%2];"
+    :: "r"((unsigned)__cvta_generic_to_shared(s)), "l"((uint64_t)&tiles), "r"((unsigned)__cvta_generic_to_shared(&full)));
+}`);
+  expect(edgesOf(map)).toEqual(['tiles -> s TMA']);
 });

@@ -84,6 +84,8 @@ function placeOfField(cx: Context, object: Result, name: string, label?: string)
     field.type instanceof ArrayType ||
     (field.type instanceof UserRecord && field.type.isLibrary && field.type.fields[0]?.type instanceof ArrayType);
   const { at } = pointer;
+  if (isArray && typeof at === 'number' && memory.buffer.space === 'shared')
+    cx.m.recorder.sharedMember(memory.buffer, { name, start: at, bits: field.type.bits });
   const named = label !== undefined && isArray && typeof at === 'number';
   return new Stored(
     named ? pointer.with({ region: { name: label, start: at, bits: field.type.bits } }) : pointer,

@@ -35,8 +35,9 @@ function kernelGaps(
   const missing = entries.find(({ kind }) => kind !== 'main' && kind !== 'type') ?? trace.diagnostics.at(0);
   const isWhole = language === 'notation' || (!stopped && !missing && trace.bindings.length > 0);
   if (gaps.length > 0 || trace.launches.length > 0 || isWhole) return gaps;
-  const reason = stopped
-    ? `no kernel was run: ${stopped.reason}`
+  const cause = stopped?.reason ?? trace.haltedBy;
+  const reason = cause
+    ? `no kernel was run: ${cause}`
     : 'no kernel was found. If it is in a header, give the folder with -I';
   const { file: own = file, line = 1 } = stopped ?? {};
   return [{ kind: 'kernel', file: own, line, reason }];

@@ -2,11 +2,14 @@ import { makeLayout } from '../../algebra/construction.ts';
 import { valueOf } from '../../algebra/int.ts';
 import { Layout } from '../../algebra/layout.ts';
 import { cosize, dynamicParts, hasBasis, rank, size } from '../../algebra/measure.ts';
+import { wrap } from '../../algebra/tree.ts';
+import { CopyAtom } from '../../atoms/tiled-copy.ts';
+import { tmaOf } from '../../atoms/tma-operation.ts';
 import { reachable } from '../../machine/merge.ts';
 import type { Launch, Trace } from '../../machine/trace.ts';
 import { isScalarType, pointee } from '../../machine/type.ts';
 import { Struct, type Value } from '../../machine/value.ts';
-import type { ScalarType } from '../../numerics/scalar-type.ts';
+import { CHAR, type ScalarType } from '../../numerics/scalar-type.ts';
 import { Buffer } from '../../tensor/buffer.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { Scalar } from '../../tensor/scalar.ts';
@@ -31,12 +34,14 @@ export interface Operand {
   readonly isOnlyWritten: boolean;
 }
 
+function flatten(name: string, value: Value): [string, Value][] {
+  return value instanceof Struct
+    ? [...value.fields].flatMap(([field, cell]) => flatten(`${name}.${field}`, cell.value))
+    : [[name, value]];
+}
+
 /** The arguments of a launch, with the members of its structs. */
 export function parametersOf({ args = [], names = [] }: Pick<Launch, 'args' | 'names'>): [string, Value][] {
-  const flatten = (name: string, value: Value): [string, Value][] =>
-    value instanceof Struct
-      ? [...value.fields].flatMap(([field, cell]) => flatten(`${name}.${field}`, cell.value))
-      : [[name, value]];
   return args.flatMap((arg, i) => flatten(names[i] || `argument${i + 1}`, arg));
 }
 
@@ -63,10 +68,27 @@ interface View {
   readonly isOfStruct?: boolean;
 }
 
-/** The first of the largest matrices that the host or this kernel lays over most of the buffer. */
+const TENSOR_MAP = 'its tensor map';
+
+function withoutSingleBatch(tensor: Tensor): Tensor {
+  const { iterator, layout } = tensor;
+  const isSingle = layout instanceof Layout && rank(layout) === 3 && valueOf(size(layout, 2)) === 1;
+  return isSingle
+    ? new Tensor(iterator, new Layout(wrap(layout.shape).slice(0, 2), wrap(layout.stride).slice(0, 2)))
+    : tensor;
+}
+
+/** The first of the largest matrices that the host, this kernel or one of its TMA atoms lays over most of the buffer. */
 function viewOf({ bindings }: Trace, launch: Launch, buffer: Buffer): View | undefined {
-  const views = bindings.flatMap(({ name, path, samples: [{ value, isOfStruct }] }) => {
-    if (!(value instanceof Tensor) || (path.launch && path.launch !== launch)) return [];
+  const named = bindings.flatMap(({ name, path, samples: [{ value, isOfStruct }] }) =>
+    path.launch && path.launch !== launch ? [] : { name, value, isOfStruct },
+  );
+  const mapped = parametersOf(launch).flatMap(([, atom]) => {
+    const global = atom instanceof CopyAtom ? tmaOf(atom)?.descriptor?.global : undefined;
+    return global ? { name: TENSOR_MAP, value: withoutSingleBatch(global), isOfStruct: false } : [];
+  });
+  const views = [...named, ...mapped].flatMap(({ name, value, isOfStruct }) => {
+    if (!(value instanceof Tensor)) return [];
     const { iterator: pointer, layout } = value;
     if (!(pointer instanceof Pointer && pointer.buffer === buffer && layout instanceof Layout) || hasBasis(layout))
       return [];
@@ -126,14 +148,47 @@ function assumedShapes(launch: Launch, lengths: readonly number[]): number[][] {
   });
 }
 
+/** The host's pointers to a buffer. They know its elements where a kernel is given `void*`, and counts in bytes. */
+function hostPointers({ bindings }: Trace, buffer: Buffer): Pointer[] {
+  return bindings
+    .flatMap(({ name, path, samples }) => (path.launch ? [] : flatten(name, samples[0].value)))
+    .flatMap(([, value]) => (value instanceof Pointer && value.buffer === buffer ? value : []));
+}
+
+/**
+ * For a column-major result, a library runs its row-major kernel on Dᵀ = Bᵀ·Aᵀ. Its first parameter then holds the buffer
+ * that the host calls B, and its second the one called A.
+ */
+function isTransposedProblem([first, second]: readonly { name: string; buffer: Buffer }[]): boolean {
+  const swapped = (b = '', a = ''): boolean =>
+    [...b].some(
+      (letter, i) => /b/i.test(letter) && `${b.slice(0, i)}a${b.slice(i + 1)}`.toLowerCase() === a.toLowerCase(),
+    );
+  return (
+    swapped(first?.buffer.name, second?.buffer.name) && swapped(second?.name, first?.name) && first.name.includes('.')
+  );
+}
+
 export function operandsOf(trace: Trace, launch: Launch): Operand[] {
   const found = buffersOf(launch).flatMap(([buffer, [name, given]], position) => {
     const view = viewOf(trace, launch, buffer);
     const accesses = trace.accesses.filter(({ path, pointer }) => path.launch === launch && pointer.buffer === buffer);
-    const pointers = [view?.pointer, given instanceof Tensor ? given.iterator : given, accesses.at(0)?.pointer].filter(
-      (pointer) => pointer instanceof Pointer,
+    const own = [view?.pointer, given instanceof Tensor ? given.iterator : given].filter(
+      (each) => each instanceof Pointer,
     );
-    const type = pointers.map(pointee).find(isScalarType);
+    const used = accesses.slice(0, 1).map(({ pointer }) => pointer);
+    const pointers = [...own, ...used];
+    // PTX and iterators count in bytes, and a tensor map may take any elements as unsigned integers of their width.
+    const isFloat = ({ type }: Pointer): boolean => 'category' in type && type.category === 'float';
+    const types = (
+      view?.name === TENSOR_MAP
+        ? [
+            ...hostPointers(trace, buffer).filter(({ type }) => type.bits === view.pointer.type.bits),
+            ...own.filter(isFloat),
+          ]
+        : [...own, ...used.filter(({ type }) => type !== CHAR), ...hostPointers(trace, buffer), ...used]
+    ).map(pointee);
+    const type = types.find(isScalarType);
     const at = pointers.at(0)?.at;
     const start = typeof at === 'number' && (view || given instanceof Pointer) ? at : 0;
     if (!type || type.bits > 64 || !(buffer.bits - start >= type.bits)) return [];
@@ -144,11 +199,18 @@ export function operandsOf(trace: Trace, launch: Launch): Operand[] {
     launch,
     found.map(({ buffer, own }) => Math.floor((buffer.bits - own.at) / own.type.bits)),
   );
-  return found.map(({ buffer, view, own }, i) => ({
-    ...own,
-    aliases: [own.name, ...(view ? [view.name] : []), buffer.name],
-    layout: view?.layout ?? makeLayout(shapes[i], 'right'),
-    tensor: view?.name,
-    isOfCute: view !== undefined && !view.isOfStruct,
-  }));
+  const isTransposed = isTransposedProblem(found.map(({ buffer, own: { name } }) => ({ name, buffer })));
+  const operands = found.map(({ buffer, view, own }, i): Operand => {
+    const name = (isTransposed && buffer.name) || own.name;
+    const assumed = isTransposed ? makeLayout(shapes[i].toReversed(), 'left') : makeLayout(shapes[i], 'right');
+    return {
+      ...own,
+      name,
+      aliases: [...new Set([name, own.name, ...(view ? [view.name] : []), buffer.name])],
+      layout: view?.layout ?? assumed,
+      tensor: view?.name,
+      isOfCute: view !== undefined && !view.isOfStruct,
+    };
+  });
+  return isTransposed ? [operands[1], operands[0], ...operands.slice(2)] : operands;
 }

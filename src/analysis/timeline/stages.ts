@@ -20,7 +20,9 @@ function ringsOf(events: readonly Event[]): Extent[][] {
   const fills = events.flatMap((event) => event.extents.filter(isFill).map((extent) => ({ event, extent })));
   for (const inBuffer of group(fills, ({ extent }) => extent.buffer).values()) {
     let own: Extent[][] = [];
-    for (const uses of group(inBuffer, ({ event }) => `${event.site} ${warpsOf(event.threads).join()}`).values()) {
+    // Under multicast, each block of a cluster fills its own part of every stage.
+    const fillerOf = ({ site, threads, block }: Event): string => [site, warpsOf(threads), block.index].join(' ');
+    for (const uses of group(inBuffer, ({ event }) => fillerOf(event)).values()) {
       const extents = uses.map(({ extent }) => extent);
       const starts = new Set(extents.map(({ low }) => low));
       // Stores that fill each slice of an array once are no ring.

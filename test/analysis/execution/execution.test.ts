@@ -265,3 +265,10 @@ int main() {
     'Every cell of in has the same value, so a wrong index into it would not show.',
   );
 });
+
+test('an operand that is passed as `void*` has the type of the host’s pointer', () => {
+  const { operands } =
+    executed(`__global__ void k(void* in, void* out) { ((char*)out)[threadIdx.x] = ((char*)in)[threadIdx.x]; }
+int main() { float *a, *b; cudaMalloc(&a, 64); cudaMalloc(&b, 64); k<<<1, 64>>>(a, b); }`).report;
+  expect(operands.map(({ type, shape }) => `${shape.join('×')} ${type}`)).toEqual(['4×4 float', '4×4 float']);
+});

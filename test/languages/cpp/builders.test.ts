@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { assert, describe, expect, test } from 'vitest';
+import { execute } from '../../../src/analysis/execution/execution.ts';
 import { run } from '../../../src/entries/run.ts';
 import { drain } from '../../../src/machine/signals.ts';
 import { openSource } from '../../../src/project/source.ts';
@@ -60,6 +61,55 @@ for (const { version, cutlass, needs } of VERSIONS) {
       const { output, faults, unchecked } = drain(run(text, options, 'execute', include)).trace;
       // The SM100 epilogue does not wait for its last TMA store, which is a warning.
       expect([output, messages(faults, 'error'), [...unchecked.values()]]).toEqual(['320 of 320\n', [], []]);
+    });
+
+    const legacy = (types: string) => `using Gemm = cutlass::gemm::device::Gemm<${types}>;
+      int main() { float *A, *B, *C; cudaMalloc(&A, 24 * 16 * 4), cudaMalloc(&B, 16 * 40 * 4), cudaMalloc(&C, 24 * 40 * 4);
+        Gemm gemm; gemm({{24, 40, 16}, {A, 24}, {B, 16}, {C, 24}, {C, 24}, {1.f, 0.f}}); }`;
+
+    test('a 2.x GEMM with a column-major result has its operands as the host has them', { timeout: 120_000 }, () => {
+      const execution = drain(execute(sourceOf(legacy('float, Col, float, Col, float, Col'))));
+      assert(!('reason' in execution));
+      const { operands, comparison } = execution.report;
+      expect(operands.map(({ name, shape, order }) => `${name} ${shape.join('×')} ${order}`)).toEqual(
+        ['A 24×16', 'B 16×40', 'C 24×40'].map((each) => `${each} column-major`),
+      );
+      expect(comparison).toMatchObject({ formula: 'C = A·B', wrong: 0 });
+    });
+
+    test(
+      "a 2.x configuration that is rejected is not run, and fails at the program's line",
+      { timeout: 60_000 },
+      () => {
+        const tiles = 'GemmShape<64, 48, 16>, GemmShape<32, 32, 16>, GemmShape<16, 8, 8>';
+        const { text, options, include } = sourceOf(
+          legacy(`float, Row, float, Col, float, Row, float, OpClassTensorOp, Sm80, ${tiles}`),
+        );
+        const { diagnostics, launches, gaps } = inspectNow(text, options, include).report();
+        expect(diagnostics.filter(({ file }) => file === '<paste>')).toMatchObject([
+          { line: SHOWING.split('\n').length, message: expect.stringMatching(/static assertion failed.*kN = 48/) },
+        ]);
+        expect([launches, gaps[0].reason]).toEqual([[], expect.stringContaining('does not compile')]);
+      },
+    );
+
+    test('a 3.x GEMM has the operands of its TMA atoms, and a timeline of its own lines', { timeout: 120_000 }, () => {
+      const execution = drain(execute(openSource('<paste>', WHOLE_GEMM, { cutlass, options: UNIVERSAL[0] })));
+      assert(!('reason' in execution));
+      const { operands, comparison } = execution.report;
+      expect(operands.map(({ shape, type }) => `${shape.join('×')} ${type}`)).toEqual([
+        '136×136 half_t',
+        '40×136 half_t',
+        '136×40 float',
+      ]);
+      expect(comparison).toMatchObject({ wrong: 0 });
+      const steps = execution.replayer ? drain(execution.replayer.timeline()).steps : [];
+      const lineAt = ({ place }: (typeof steps)[0]) => readFileSync(place.file, 'utf8').split('\n')[place.line - 1];
+      expect(lineAt(steps.filter(({ kind, name }) => kind === 'wait' && name.includes('full'))[0])).toContain(
+        'consumer_',
+      );
+      const loads = steps.filter(({ verb, row }) => verb === 'TMA load' && row === 0);
+      expect(new Set(loads.map(({ stage }) => stage))).toEqual(new Set([0, 1]));
     });
 
     test("a 2.x kernel's iterator is drawn with the threads that its map gives", { timeout: 60_000 }, () => {

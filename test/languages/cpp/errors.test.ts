@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { inspectNow } from '../../../src/service/inspection.ts';
 import { run } from '../../../src/entries/run.ts';
 import type { Diagnostic } from '../../../src/machine/report.ts';
 import { drain } from '../../../src/machine/signals.ts';
@@ -71,4 +72,9 @@ describe('what is not modelled is unknown, with the reason', () => {
     expect(messages(code, 'info')).toContain(part);
     expect(messages(code, 'error')).toBe('');
   });
+});
+
+test('an assert that fails in a helper is told once', () => {
+  const { diagnostics } = inspectNow('void check(int n) { assert(n > 1); }\nint main() { check(1); }').report();
+  expect(diagnostics).toMatchObject([{ line: 1, severity: 'error' }]);
 });

@@ -75,6 +75,9 @@ export class Context implements TypeContext {
   /** The launches that have run, by kernel and arguments. */
   readonly launched = new Set<string>();
   instantiations = 0;
+  isRelaying = false;
+  /** Set once a `static_assert` of a library has failed, so that the program does not compile. */
+  isRejected = false;
   instances = 0;
   owner = '';
   /** Whether the code that is running is that of a built-in header. */

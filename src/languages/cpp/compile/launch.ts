@@ -25,7 +25,9 @@ import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { PRELUDE_FILE } from '../syntax/ast.ts';
 import { showCollective } from '../types/collective.ts';
+import { haltIfRejected } from './static-assert.ts';
 import { isLibraryFile } from '../types/context.ts';
+import { ownSpan } from '../types/relay.ts';
 import { UserRecord } from '../types/record.ts';
 import { type Match, requireMatch } from '../types/overload.ts';
 import { InitList, Overloads, Scope, instanceKey } from '../types/scope.ts';
@@ -118,7 +120,7 @@ function fingerprint(m: Machine, value: Value): string {
 /** CUTLASS's kernels take the operator as a template argument. It is shown at the program's own line that leads here. */
 function showOperator(cx: Context, { scope }: Match): void {
   const { m } = cx;
-  const span = [...m.path.chain().map((call) => call.span), m.span].findLast(({ file }) => !isLibraryFile(cx, file));
+  const span = ownSpan(cx);
   for (const [name, type] of scope.holdsArguments && span ? scope.names : [])
     if (span && type instanceof UserRecord)
       showCollective(cx, `${name} of launch ${m.trace.launches.length + 1}`, span, span.endLine, type);
@@ -133,6 +135,7 @@ export function* launchKernel(
   attributes: LaunchAttributes = {},
 ): Run<Value> {
   const { m } = cx;
+  haltIfRejected(cx);
   // The host may change its own variables before a block runs again.
   let args = given.map((arg) => copyOf(m, load(m, arg)));
   const capture = cx.library.captureOf(m, config[3]);

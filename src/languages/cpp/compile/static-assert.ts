@@ -1,11 +1,13 @@
 import { truth } from '../../../machine/conversion.ts';
 import { printed } from '../../../machine/printed.ts';
+import { Halt } from '../../../machine/signals.ts';
 import { summarize } from '../../../machine/summary.ts';
 import { RecordType } from '../../../machine/type.ts';
 import { Entity, Struct, Unknown } from '../../../machine/value.ts';
 import { type Expr, PRELUDE_FILE, type Statement } from '../syntax/ast.ts';
 import { walk } from '../syntax/walk.ts';
 import { isLibraryFile } from '../types/context.ts';
+import { relayingErrors } from '../types/relay.ts';
 import type { Scope } from '../types/scope.ts';
 import { trial } from '../types/template.ts';
 import { requireConstant } from './constant.ts';
@@ -41,6 +43,13 @@ function namedValues(cx: Context, condition: Expr, scope: Scope): string {
   return [...found].slice(0, MOST_NAMES).join(', ');
 }
 
+/** What a kernel would do with a configuration that its library rejects says nothing. A guessed one is tried again. */
+export function haltIfRejected({ isRejected, inputs, m }: Context): void {
+  if (!isRejected || inputs.list.some(({ assumed, role }) => assumed && role === 'template parameter')) return;
+  m.trace.haltedBy = 'a static assertion fails, so the program does not compile';
+  throw new Halt(m.trace.haltedBy, m.span.line);
+}
+
 export function checkAssertion(
   cx: Context,
   { condition, message, span }: Extract<Statement, { kind: 'staticAssert' }>,
@@ -54,8 +63,14 @@ export function checkAssertion(
   if (span.file === PRELUDE_FILE) return m.report('error', `static assertion failed: ${message ?? 'in the library'}`);
   const compared = comparedValues(cx, condition, scope);
   // The program's own values are in the list, and a library's are not.
-  const named = isLibraryFile(cx, span.file) ? namedValues(cx, condition, scope) : '';
+  const isInLibrary = isLibraryFile(cx, span.file);
+  const named = isInLibrary ? namedValues(cx, condition, scope) : '';
   const numbers = `${compared === undefined ? '' : `, here ${compared}`}${named && `, where ${named}`}`;
   const own = message === undefined ? '' : `${message.trim().replace(/\.$/, '')}: `;
-  m.report('error', `static assertion failed: ${own}\`${cx.textOf(condition.span)}\`${numbers}`, span);
+  const text = `static assertion failed: ${own}\`${cx.textOf(condition.span)}\`${numbers}`;
+  if (!isInLibrary) return m.report('error', text, span);
+  cx.at(span);
+  relayingErrors(cx, { label: cx.owner }, () => m.diagnostics.report('error', text, span));
+  cx.isRejected = true;
+  if (m.launch) haltIfRejected(cx);
 }

@@ -149,6 +149,7 @@ export function showCollective(cx: TypeContext, name: string, span: Span, endLin
   const { m } = cx;
   const isOwn = !(given instanceof UserRecord) || given.isLibrary || !isLibraryFile(cx, given.decl.span.file);
   if (isOwn || m.mode !== 'inspect' || m.rerun || m.trace.collectives.has(given)) return;
+  cx.at(span);
   const kernel = memberAt(cx, given, 'GemmKernel');
   if (kernel !== undefined && kernel !== given) return showCollective(cx, `${name}::GemmKernel`, span, endLine, kernel);
   const summary = onHost(cx, cx.owner, () => summarize(cx, name, span, endLine, given));

@@ -25,6 +25,8 @@ export interface TypeContext {
   owner: string;
   /** How many templates are being instantiated, one inside the other. */
   instantiations: number;
+  /** Set while an outer instance will tell of errors at the program's line. */
+  isRelaying: boolean;
   /** How many have been instantiated in all. */
   instances: number;
   /** Says where the run is. What library code does is put down to the line that called it. */

@@ -61,16 +61,18 @@ export function walkable(m: Machine, tensor: Tensor): number {
 /** Runs `body` for the threads at which the condition holds; under an unknown one, for all, with unknown effects. */
 export function when(m: Machine, condition: Value, body: () => void): void {
   const holds = truth(m, condition);
-  const { mask, uncertainty } = m;
+  const { mask, uncertainty, isPredicated } = m;
   const narrowed = holds instanceof Unknown ? mask : mask.where(holds);
   if (!narrowed) return;
   m.mask = narrowed;
   if (holds instanceof Unknown) m.uncertainty ??= holds.reason;
+  m.isPredicated ||= holds instanceof Unknown;
   try {
     body();
   } finally {
     m.mask = mask;
     m.uncertainty = uncertainty;
+    m.isPredicated = isPredicated;
   }
 }
 

@@ -36,6 +36,8 @@ export interface Frame {
   result?: Result;
   /** What it may have returned earlier, under a condition that was not known. */
   doubt?: { readonly value: Value; readonly reason: Reason };
+  /** Is told of each arm whose condition is not known. */
+  readonly early?: { watch(condition: Condition): void };
 }
 
 /**
@@ -147,6 +149,7 @@ export function* doubtfully(
   merge: Merge = either,
 ): Run<boolean> {
   const { exits, result } = frame;
+  frame.early?.watch(condition);
   frame.exits = {};
   const { mask } = m;
   const goesOn = yield* finish(arm());

@@ -87,6 +87,8 @@ export class Machine {
   readonly tensorNames = new WeakMap<Tensor, string>();
   /** Set inside a branch on an unknown condition: why it is unknown. */
   uncertainty: Reason | undefined = undefined;
+  /** Set while one operation runs under a doubt of its own, within whatever arm it is in. */
+  isPredicated = false;
   /** Set if that condition may differ between the threads, so that the mask holds more of them than run. */
   isDivergent = false;
   /** Set in a loop that has no counter, which may be waiting for a flag. */

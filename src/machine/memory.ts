@@ -50,7 +50,9 @@ import { View, fieldPointer, inPlace, sharedParts } from './view.ts';
 /** An array for a local variable: each thread has its own. */
 export function allocateLocal(m: Machine, type: Type, count: number, zeroed = false): Pointer {
   m.lockstep?.refuse();
-  return m.heap.allocate({ space: m.launch ? 'register' : 'host', type, count, copies: m.mask.lanes, zeroed });
+  const pointer = m.heap.allocate({ space: m.launch ? 'register' : 'host', type, count, copies: m.mask.lanes, zeroed });
+  if (m.uncertainty !== undefined) pointer.buffer.arm = m.recorder.arm;
+  return pointer;
 }
 
 export function load(m: Machine, x: Result): Value {
@@ -322,7 +324,7 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
     );
   }
   const value =
-    m.uncertainty === undefined
+    m.uncertainty === undefined || (buffer.arm === m.recorder.arm && !m.isPredicated)
       ? convert(m, given, type)
       : new Unknown(causeOf(m.uncertainty).pointingAt(buffer.pointees ?? []));
   guard(m, pointer, named, value);

@@ -27,14 +27,15 @@ export function sampleOf(value: Value): Pointer | Tensor | undefined {
 
 /** What `run` writes becomes unknown, as under a condition that is not known but the same for all threads. */
 export function* atSample<T>(m: Machine, value: Value, isWritten: boolean, run: (sample: Value) => Run<T>): Run<T> {
-  const { uncertainty } = m;
+  const { uncertainty, isPredicated } = m;
   const pointer = pointerIn(value);
   const cause = pointer?.unknownPart?.cause ?? UNKNOWN_ADDRESS;
   m.uncertainty ??= cause;
+  m.isPredicated = true;
   try {
     return yield* run(sampleOf(value) ?? value);
   } finally {
-    m.uncertainty = uncertainty;
+    Object.assign(m, { uncertainty, isPredicated });
     if (pointer && isWritten) forget(m, pointer.buffer, cause);
   }
 }

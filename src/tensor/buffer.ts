@@ -103,6 +103,8 @@ export class Buffer {
   mayPointToShared = false;
   /** What the pointers that it has ever held lead to. */
   pointees: Set<object> | undefined = undefined;
+  /** For a variable that is declared under an unknown condition: that arm. What the arm itself writes to it is certain. */
+  arm: object | undefined = undefined;
   /** Goes up whenever the contents may change. */
   revision = 0;
   /** Made on the first write. */

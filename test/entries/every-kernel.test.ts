@@ -368,3 +368,26 @@ test('a launch that fails on its way is named, and not put down to the limit', (
     expect.stringMatching(/^3: this launch of `k<64>` was not run/),
   );
 });
+
+test('an explicit specialization is told by its result', () => {
+  const text = `template <class R, class A> R as(A) { return R{}; }
+    template <> float as(int) { return 1.5f; }
+    template <> int as(int) { return 2; }
+    int main() { printf("%g %d %d", as<float>(1), as<int>(1), int(as<char>(1))); }`;
+  expect(report(text).output).toBe('1.5 2 0');
+});
+
+test('a kernel that is compiled only for an older architecture is run for that one', () => {
+  const text = `__global__ void k() {\n#if __CUDA_ARCH__ == 750\nextern __shared__ float s[]; s[2 * threadIdx.x] = 1;\n#endif\n}
+    int main() { k<<<1, 32, 256>>>(); }`;
+  expect(report(text)).toMatchObject({ arch: 'sm_75', verdict: 'conflicts' });
+});
+
+test('the tensors of a list are assumed one by one, and get only the types that are dispatched', () => {
+  const text = `#include <torch/extension.h>
+    template <class T> __global__ void k(T* x) { __shared__ T s[32]; s[threadIdx.x] = x[0]; }
+    void go(std::vector<torch::Tensor> all) {
+      AT_DISPATCH_FLOATING_TYPES(all[1].scalar_type(), "k", [&] { k<<<1, 32>>>(all[1].data_ptr<scalar_t>()); });
+    }`;
+  expect(report(text).launches.map(({ instance }) => instance)).toEqual(['k<float>', 'k<double>']);
+});

@@ -17,16 +17,17 @@
 #define C10_HOST_DEVICE __host__ __device__
 #define C10_DEVICE __device__
 
-#define __TYPES(...) #__VA_ARGS__
-#define __AT_DISPATCH(first, others, type, name, ...)     \
-  at::__dispatch(type, at::first, others, [&](auto __x) { \
-    using scalar_t = decltype(__x);                       \
-    return __VA_ARGS__();                                 \
+#define __TYPES(...) std::vector<at::ScalarType>{__VA_ARGS__}
+#define __AT_DISPATCH(usual, more, type, name, ...)                  \
+  at::__dispatch(type, __TYPES usual, __TYPES more, [&](auto __x) { \
+    using scalar_t = decltype(__x);                                  \
+    return __VA_ARGS__();                                            \
   })
-#define __AT_FLOATING(more, ...) __AT_DISPATCH(kFloat, __TYPES more " Double", __VA_ARGS__)
-#define __AT_ALL(more, ...) __AT_DISPATCH(kFloat, __TYPES more " Double Int Char Short Long Byte", __VA_ARGS__)
+#define __AT_INTEGERS at::kInt, at::kChar, at::kShort, at::kLong, at::kByte
+#define __AT_FLOATING(...) __AT_DISPATCH((at::kFloat, at::kDouble), __VA_ARGS__)
+#define __AT_ALL(...) __AT_DISPATCH((at::kFloat, at::kDouble, __AT_INTEGERS), __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_TYPES(...) __AT_FLOATING((), __VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES_AND_HALF(...) __AT_FLOATING((Half), __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND_HALF(...) __AT_FLOATING((at::kHalf), __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_TYPES_AND(a, ...) __AT_FLOATING((a), __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_TYPES_AND2(a, b, ...) __AT_FLOATING((a, b), __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_TYPES_AND3(a, b, c, ...) __AT_FLOATING((a, b, c), __VA_ARGS__)
@@ -34,12 +35,12 @@
 #define AT_DISPATCH_ALL_TYPES_AND(a, ...) __AT_ALL((a), __VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES_AND2(a, b, ...) __AT_ALL((a, b), __VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES_AND3(a, b, c, ...) __AT_ALL((a, b, c), __VA_ARGS__)
-#define AT_DISPATCH_REDUCED_FLOATING_TYPES(...) __AT_DISPATCH(kHalf, "BFloat16", __VA_ARGS__)
-#define AT_DISPATCH_INTEGRAL_TYPES(...) __AT_DISPATCH(kInt, "Char Short Long Byte", __VA_ARGS__)
-#define AT_DISPATCH_INDEX_TYPES(type, name, ...)         \
-  at::__dispatch(type, at::kLong, "Int", [&](auto __x) { \
-    using index_t = decltype(__x);                       \
-    return __VA_ARGS__();                                \
+#define AT_DISPATCH_REDUCED_FLOATING_TYPES(...) __AT_DISPATCH((at::kHalf, at::kBFloat16), (), __VA_ARGS__)
+#define AT_DISPATCH_INTEGRAL_TYPES(...) __AT_DISPATCH((__AT_INTEGERS), (), __VA_ARGS__)
+#define AT_DISPATCH_INDEX_TYPES(type, name, ...)                               \
+  at::__dispatch(type, __TYPES(at::kLong), __TYPES(at::kInt), [&](auto __x) { \
+    using index_t = decltype(__x);                                             \
+    return __VA_ARGS__();                                                      \
   })
 #define AT_DISPATCH_SWITCH(type, name, ...) \
   [&] {                                     \

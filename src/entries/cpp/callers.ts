@@ -103,6 +103,8 @@ export function withCallers(
     ),
   );
 
+  const mayBeIncluded = own.kernels.length > 0 && (HEADER.test(file) || missing.length > 0);
+  const includer = mayBeIncluded ? includerOf(file, include) : undefined;
   /** The callers that were the first to include the file. Kernels of the same name there are overloads, and no copies. */
   const includers = new Set<string>();
   function joined(callers: readonly SourceFile[]): Program {
@@ -117,7 +119,7 @@ export function withCallers(
       return isAgain ? { file: ALREADY_READ, text: '' } : listed.get(found.file);
     };
     const files = callers.map((each) => each.file);
-    const order = HEADER.test(file) ? [...files, file] : [file, ...files];
+    const order = HEADER.test(file) || includer ? [...files, file] : [file, ...files];
     const listing = (own: readonly string[]): Program => {
       const lines = order.flatMap((path, i) => {
         const names = path === file ? [] : own;
@@ -135,7 +137,6 @@ export function withCallers(
     return clashes.length === 0 ? program : listing(clashes);
   }
 
-  const includer = own.kernels.length > 0 && HEADER.test(file) ? includerOf(file, include) : undefined;
   const included = includer && joined([includer]);
   const isNeeded = included && leansOn(own, included);
   let best = isNeeded ? included : own;

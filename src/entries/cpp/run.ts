@@ -109,7 +109,7 @@ export function* runCpp(
   const idle = idleLaunch(m.trace);
   // The nearest newer one comes first. A header may also have asked for a newer one than the kernel is written for.
   const others = [...unit.leftOutBelow].filter(
-    (other) => other >= DEFAULT_ARCH && other !== arch && !tried.includes(other),
+    (other) => other >= OLDEST_ARCH && other !== arch && !tried.includes(other),
   );
   const [next] = others.sort((a, b) => Number(a < arch) - Number(b < arch) || Math.abs(a - arch) - Math.abs(b - arch));
   if (idle && next && givenArch === undefined)
@@ -121,7 +121,7 @@ export function* runCpp(
   const code = new DeviceCode(unit);
   noteLeftOut(unit, code, m.trace);
   if (mode === 'inspect')
-    noteSurroundings(attempts, { ...options, arch: givenArch }, code, arch > DEFAULT_ARCH ? arch : OLDEST_ARCH);
+    noteSurroundings(attempts, { ...options, arch: givenArch }, code, arch === DEFAULT_ARCH ? OLDEST_ARCH : arch);
   m.path = new CallPath('');
   // The files that were read only for their calls are not what the user asked about.
   const { diagnostics } = m.trace;

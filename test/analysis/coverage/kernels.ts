@@ -20,6 +20,24 @@ const BAD = 's[32 * t] = 1;';
 /** Each has a conflict of that many wavefronts, which the first rounds of the first block do not show. */
 export const HIDDEN: readonly (readonly [string, Kernel, number])[] = [
   ['after an early return', [`if (b == 0) return; ${BAD}`], 32],
+  [
+    'in what a helper leaves when it returns early',
+    [
+      'int q = 32; pick(q, b); s[t * q] = 1;',
+      undefined,
+      '__device__ void pick(int& q, int b) { if (b == 3) return; q = 1; }',
+    ],
+    32,
+  ],
+  [
+    'in what a helper sets before it returns early',
+    [
+      'int q[1]; pick(q, b); s[t * q[0]] = 1;',
+      undefined,
+      '__device__ void pick(int* q, int b) { if (b == 3) { *q = 16; return; } *q = 1; }',
+    ],
+    16,
+  ],
   ['in one block of four', [`if (b == 2) ${BAD}`], 32],
   ['in one block of many', [`if (b == 37) ${BAD}`, over('100')], 32],
   ['in the last block of a large grid', [`if (b == gridDim.x - 1) ${BAD}`, over('100000')], 32],
@@ -173,6 +191,16 @@ export const HIDDEN: readonly (readonly [string, Kernel, number])[] = [
 
 /** Each may have a conflict that cannot be counted. */
 export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] = [
+  [
+    'a stride that a lambda sets unless data makes it return',
+    ['int q = 32; [&] { if (in[0]) return; q = 1; }(); s[t * q] = 1;'],
+    'data',
+  ],
+  [
+    'a table that an inner branch on data changes',
+    ['if (in[0]) { int q[1] = {1}; if (in[1]) q[0] = 32; s[t * q[0]] = 1; }'],
+    'data',
+  ],
   ['an address from data', ['s[in[t]] = 1;'], 'data'],
   ...[
     'int* q = in[0] ? &x : &y; *q = 32;',
@@ -311,6 +339,10 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
 
 /** None has a conflict, in any block or round. */
 export const CLEAN: readonly (readonly [string, Kernel])[] = [
+  [
+    'tables that are declared and filled in a branch on the block',
+    ['if (b % 2) { float* at[2] = {s, s + 64}; int by[1]; by[0] = 3; at[1][t * by[0]] = 1; }', over('100000')],
+  ],
   ['a plain tile', ['s[t] = in[32 * b + t]; __syncthreads(); out[32 * b + t] = s[31 - t];', over('100000')]],
   ['no shared access', ['out[32 * b + t] = in[in[t]];']],
   ['an edge tile', ['if (32 * b + t < n) s[t] = in[32 * b + t]; else s[t] = 0;', over('100000')]],

@@ -268,8 +268,16 @@ Tensor ones_like(Tensor const& other, auto... options) { return empty_like(other
 Device device_of(Tensor const& tensor) { return tensor.device(); }
 
 // An assumed tensor takes the first of the types that are dispatched on. The search then tries the `others`.
-auto __dispatch(TypeMeta type, ScalarType first, std::string others, auto f) {
-  return __visit(type.of->settled(first, others), f);
+auto __dispatch(TypeMeta type, std::vector<ScalarType> const& usual, std::vector<ScalarType> const& more, auto f) {
+  std::string names;
+  for (ScalarType each : more) names += toString(each) + " ";
+  for (ScalarType each : usual) names += toString(each) + " ";
+  ScalarType taken = type.of->settled(usual[0], names);
+  bool is_dispatched = false;
+  for (ScalarType each : more) is_dispatched |= each == taken;
+  for (ScalarType each : usual) is_dispatched |= each == taken;
+  assert(is_dispatched);
+  return __visit(is_dispatched ? taken : usual[0], f);
 }
 template <class T> using opmath_type = std::conditional_t<(sizeof(T) < 4 && !std::is_integral_v<T>), float, T>;
 template <class T, bool OnDevice> using acc_type = std::conditional_t<std::is_integral_v<T>, int64_t, opmath_type<T>>;

@@ -22,6 +22,7 @@ import { invoke } from './call.ts';
 import { builtInValue } from './construction.ts';
 import { evaluateNow, evaluateTemplateArgs, runExpression } from './expression.ts';
 import { Inputs } from './inputs.ts';
+import type { EarlyReturns } from './early-return.ts';
 import type { Library } from './library.ts';
 import { conditionOf } from './logic.ts';
 import { findName } from './name.ts';
@@ -33,6 +34,7 @@ import { createVariable, initialValue } from './variable.ts';
 export interface CallFrame extends Frame {
   /** As declared. Absent for a lambda that does not say. */
   readonly returns?: Type;
+  readonly early?: EarlyReturns;
   /** The objects with destructors that the running statement has made. */
   temporaries?: Set<Struct>;
   /** The threads that are on their way to each label. */

@@ -19,6 +19,7 @@ import { DeducedType, deducedPart } from '../types/type-expression.ts';
 import { initializeMembers } from './aggregate.ts';
 import { compileSequence, leave } from './block.ts';
 import type { CallFrame, Context } from './context.ts';
+import { EarlyReturns, mayReturnEarly } from './early-return.ts';
 import { runExpression } from './expression.ts';
 import { endWithScope, runsCodeToEnd } from './lifetime.ts';
 import { allowsLockstep } from './loop-shape.ts';
@@ -145,9 +146,10 @@ export function enterFunction(
   const given = decl.specifiers.includes('__global__')
     ? args.map((arg, i) => kernelArgument(cx, decl.params.at(i), arg))
     : args;
+  const early = m.launch && m.mode === 'inspect' && mayReturnEarly(decl) ? new EarlyReturns(m) : undefined;
   const run = (): Step<Result> => {
     const returns = decl.returns && signatureTypes(cx, match, decl.returns, false, scope)[0];
-    const frame: CallFrame = (cx.frame = { exits: {}, returns });
+    const frame: CallFrame = (cx.frame = { exits: {}, returns, early });
     if (m.unevaluated > 0 && returns && isSettledBy(decl, returns)) return unevaluatedResult(cx, returns);
     const isConstructor = decl.name === 'constructor' && self instanceof Cell;
     const prepared = isConstructor ? start(initializeMembers(cx, decl, self, scope)) : undefined;
@@ -168,6 +170,7 @@ export function enterFunction(
       cx.frame = caller;
       cx.owner = owner;
       m.mask = mask;
+      early?.settle();
     },
   );
 }

@@ -192,6 +192,7 @@ function compileReturn({ value, span }: Extract<Statement, { kind: 'return' }>):
     const { m, frame } = cx;
     cx.at(value?.span ?? span);
     frame.exitLine = span.line;
+    frame.early?.note();
     if (m.block && cx.owner === m.launch?.kernel && m.uncertainty === undefined) m.block.exit(m.mask);
     if (given === NOTHING) return false;
     const earlier = frame.result;

@@ -251,12 +251,19 @@ function specialized(cx: TypeContext, { candidates }: Overloads, match: Match): 
     const value = (scope.names.get(name) ?? NOTHING) as Value;
     return value instanceof Pack ? (value.items as readonly Value[]) : [value];
   });
-  const paramsOf = (each: Match): Type[] =>
-    each.decl.params.flatMap(({ type, pack }) => signatureTypes(cx, each, type, pack, each.scope).map(asParameter));
+  // A template argument that a specialization does not spell may follow from its result alone.
+  const hasPlainResult = !!decl.returns && !namesParameters(decl).has(decl.returns);
+  const signatureOf = (each: Match): Type[] => [
+    ...each.decl.params.flatMap(({ type, pack }) => signatureTypes(cx, each, type, pack, each.scope).map(asParameter)),
+    ...(hasPlainResult && each.decl.returns
+      ? signatureTypes(cx, each, each.decl.returns, false, each.scope)
+      : []
+    ).filter((type) => !deducedPart(type)),
+  ];
   const spells = (other: Candidate): boolean => {
     const spelled = cx.templateArgs(other.decl.specializes ?? [], other.scope);
     if (!spelled.every((arg, i) => i < args.length && sameArgument(arg, args[i]))) return false;
-    const [ours, theirs] = [paramsOf(match), paramsOf(other)];
+    const [ours, theirs] = [match, other].map(signatureOf);
     return ours.length === theirs.length && ours.every((type, i) => sameType(type, theirs[i]));
   };
   return candidates.findLast((other) => isSpecialization(other) && trial(cx, () => spells(other))) ?? match;

@@ -71,15 +71,15 @@ int cudaMemcpy3D(cudaMemcpy3DParms const* p) {
                  p->extent.width, p->extent.height);
   return 0;
 }
-int cudaMemcpyAsync(void* to, void const* from, size_t bytes, int kind = 0, int stream = 0) {
-  return __enqueue(stream, "the copy", [=] { cudaMemcpy(to, from, bytes); });
+int cudaMemcpyAsync(void* to, void const* from, size_t bytes, int kind = cudaMemcpyDefault, int stream = 0) {
+  return __enqueue(stream, "the copy", [=] { cudaMemcpy(to, from, bytes, kind); });
 }
 int cudaMemcpy3DAsync(cudaMemcpy3DParms const* given, int stream = 0) {
   cudaMemcpy3DParms copy = *given;
   return __enqueue(stream, "the copy", [=] { cudaMemcpy3D(&copy); });
 }
 int cudaMemcpyPeerAsync(void* to, int, void const* from, int, size_t bytes, int stream = 0) {
-  return cudaMemcpyAsync(to, from, bytes, 0, stream);
+  return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream);
 }
 int cudaMemcpyPeer(void* to, int, void const* from, int, size_t bytes) { return cudaMemcpy(to, from, bytes); }
 int cudaMemcpy2DAsync(void* to, size_t toPitch, void const* from, size_t fromPitch, size_t bytes, size_t rows, int kind,

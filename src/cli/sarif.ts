@@ -10,6 +10,7 @@ import { isCutlassFile } from '../project/cutlass.ts';
 
 const RULES = {
   'bank-conflict': 'A shared-memory access takes more wavefronts than its ideal.',
+  'missing-barrier': 'One warp reads shared memory that another writes, with no barrier between.',
   'not-covered': 'The verdict does not cover this.',
   error: 'The program has an error, or could not be read.',
   settings: 'A cutescope.json is wrong.',
@@ -71,6 +72,9 @@ export function resultsOf({ accesses, gaps, diagnostics }: AnalysedReport, main:
           ...(accepted && { suppressions: [{ kind: 'inSource' }] }),
         };
       }),
+    ...diagnostics
+      .filter(({ code, severity }) => code === 'missing-barrier' && severity === 'warning')
+      .map((race) => result('missing-barrier', 'warning', race.message, shown(race))),
     ...errors.map((error) => result('error', 'error', error.message, shown(error))),
     ...distinctGaps(gaps).map((gap) =>
       result('not-covered', 'warning', `Not covered (${gap.kind}): ${gap.reason}`, shown(gap)),

@@ -24,6 +24,7 @@ import { knownType } from '../numerics/scalar-type.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { convert } from '../machine/conversion.ts';
+import { reportMisuse } from '../machine/fault.ts';
 import type { Call } from './builtin.ts';
 import { requireKnownType } from './tensors.ts';
 import { fromTerm } from '../machine/terms.ts';
@@ -49,7 +50,7 @@ function checked({ m }: Call, atom: CopyAtom): CopyAtom {
   const asserted = assertedFaults(map);
   for (const fault of asserted) m.report('error', `no tensor map can be made: ${fault}`);
   if (asserted.length === 0)
-    for (const fault of encodingFaults(map)) m.report('warning', `no tensor map can be made: ${fault}`);
+    for (const fault of encodingFaults(map)) reportMisuse(m, `no tensor map can be made: ${fault}`);
   return atom;
 }
 

@@ -9,6 +9,7 @@ import { leaves } from '../algebra/tree.ts';
 import type { CopyPlan } from '../atoms/copy-plan.ts';
 import type { TmaOperation } from '../atoms/tma-operation.ts';
 import { cornerAt } from '../atoms/tma-transfer.ts';
+import { reportMisuse } from '../machine/fault.ts';
 import { Pointer, requirePointer } from '../tensor/iterator.ts';
 import type { Tensor } from '../tensor/tensor.ts';
 import { blot, eachThread, noteAsyncAccess } from '../machine/instructions/issue.ts';
@@ -33,13 +34,13 @@ function checkShared(m: Machine, op: TmaOperation, tensor: Tensor, count: number
   const { shape, stride } = coalesce(plainPart(layout));
   const isRun = count === 1 || (leaves(stride)[0] === 1 && Number(leaves(shape)[0]) % count === 0);
   if (given !== wanted)
-    m.report(
-      'warning',
+    reportMisuse(
+      m,
       `TMA lays this tile out with ${wanted} on bytes, and the tensor has ${given}. Make both from one layout`,
     );
   else if (!isRun)
-    m.report(
-      'warning',
+    reportMisuse(
+      m,
       `a box is ${count} contiguous elements, and ${format(layout)} does not start with that many. Make the atom and the tensor from one layout`,
     );
 }

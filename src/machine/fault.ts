@@ -41,7 +41,8 @@ export interface Fault {
     | 'misaligned'
     | 'fence'
     | 'pointer'
-    | 'descriptor';
+    | 'descriptor'
+    | 'misuse';
   readonly severity: 'error' | 'warning';
   readonly message: string;
   /** An index into the run's launches. */
@@ -69,6 +70,14 @@ export function reportFault(m: Machine, fault: Omit<Fault, 'launch'>): void {
   m.path = new CallPath('');
   m.report(fault.severity, fault.message, fault.parties[0].span);
   m.path = path;
+}
+
+/** Warns of an instruction or a call that breaks its own rules. An execution that has one is not green. */
+export function reportMisuse(m: Machine, message: string): void {
+  if (m.mode !== 'execute' || m.unevaluated > 0 || m.trials > 0) return m.report('warning', message);
+  if (m.trace.faults.some(({ kind, parties }) => kind === 'misuse' && parties[0].span === m.span)) return;
+  const party = m.block ? partyOf(m.block.index, m.mask.first, m) : hostParty(m);
+  reportFault(m, { kind: 'misuse', severity: 'warning', message, parties: [party] });
 }
 
 /** In `execute` mode, says that a launch may have faults that were not looked for. */

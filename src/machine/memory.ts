@@ -9,7 +9,7 @@ import { Mask } from '../tensor/mask.ts';
 import { Scalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { convert, convertNumber } from './conversion.ts';
-import { noteUnchecked } from './fault.ts';
+import { noteUnchecked, reportMisuse } from './fault.ts';
 import {
   PointeeTouch,
   type Touch,
@@ -206,8 +206,8 @@ function checkBounds(m: Machine, pointer: Pointer, verb: string): void {
   const lane = m.mask.find(at, (bit) => bit < 0 || bit + type.bits > buffer.bits);
   if (lane < 0) return;
   const index = Math.floor(laneOf(at, lane) / type.bits);
-  m.report(
-    'warning',
+  reportMisuse(
+    m,
     `this ${verb} element ${index} of ${buffer.name || 'an array'}, which has ${Math.floor(buffer.bits / type.bits)}`,
   );
 }

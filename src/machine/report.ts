@@ -113,7 +113,7 @@ export interface Binding extends ValueSummary {
 export interface Diagnostic extends Span {
   readonly severity: 'error' | 'warning' | 'info';
   readonly message: string;
-  readonly code?: 'bank-conflict';
+  readonly code?: 'bank-conflict' | 'missing-barrier';
 }
 
 /** Something that the paste lacks. Set it through `RunOptions.lets`. */

@@ -75,8 +75,10 @@ export function checkStreams(m: Machine, touch: Touch): void {
   const [{ streams }, { pointer, writes, atomic }] = [m, touch];
   const [{ buffer }, { current }] = [pointer, streams];
   // A library that lets the host reach device memory copies it, and a copy into pageable memory holds the host up.
-  if (!m.launch && buffer.owner !== 'both' && (current ? writes && buffer.space === 'host' : buffer.space === 'global'))
-    return current ? streams.awaitClock(current.clock) : streams.awaitStream(DEFAULT_STREAM);
+  if (!m.launch && buffer.owner !== 'both') {
+    if (current && writes && buffer.space === 'host') return streams.awaitClock(current.clock);
+    if (!current && buffer.space === 'global') streams.awaitStream(DEFAULT_STREAM);
+  }
   if (!streams.mayShare(buffer) || (m.launch && !current)) return;
   const isFlag = atomic || pointer.isVolatile || m.isVolatile;
   if (isFlag && !current && !writes) return streams.awaitAll();

@@ -103,7 +103,7 @@ export function kernelVerdict(report: AnalysedReport, kernel: Kernel): { verdict
     gap.launch === undefined ? !isOfOther(gap) : kernel.launches.includes(gap.launch),
   );
   const verdict = verdictOf(accesses, gaps, report.isPending);
-  return { verdict, text: verdictLine({ ...report, kernels: [], accesses, gaps, verdict }) };
+  return { verdict, text: verdictLine({ ...report, kernels: [], diagnostics: [], accesses, gaps, verdict }) };
 }
 
 /** The launch whose code stands nearest to a line. */

@@ -76,7 +76,7 @@ function findingOf(trace: Trace, { write, read, threads: [writer, reader], bit }
   const { access, instruction } = later.use;
   const before = `${earlier.text} it on line ${earlier.use.access.span.line}${inRound(earlier.use.instruction)}`;
   const message = `missing barrier: ${later.text} ${placeName(trace, access, instruction, bit)}${inRound(instruction)}, and ${before}. They are in different warps, so this is a race`;
-  return { severity: 'warning', place: access, message };
+  return { severity: 'warning', place: access, message, code: 'missing-barrier' };
 }
 
 /** `accesses` are those of one shared buffer, in a launch in which all warps take every barrier together. */

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../machine/report.ts';
 import { count } from '../../algebra/format.ts';
 import type { Coverage, CoverageGap } from '../../machine/report.ts';
 import { type AccessSummary, type AnalysedReport, isFinding } from '../access/summary.ts';
@@ -27,8 +28,13 @@ export function chiefGap(gaps: readonly CoverageGap[]): CoverageGap | undefined 
   return gaps.find(({ kind }) => kind !== 'assumed') ?? gaps.at(0);
 }
 
+export const missingBarrierIn = ({ diagnostics }: AnalysedReport): Diagnostic | undefined =>
+  diagnostics.find(({ code, severity }) => code === 'missing-barrier' && severity === 'warning');
+
 /** Such as `2 of 2 kernels, 14 of 14 shared accesses: no conflict`. */
-export function verdictLine({ verdict, kernels, launches, accesses, gaps }: AnalysedReport): string {
+export function verdictLine(report: AnalysedReport): string {
+  const { verdict, kernels, launches, accesses, gaps } = report;
+  const race = missingBarrierIn(report);
   const shared = sharedAccesses(accesses);
   if (launches.length === 0 && kernels.length === 0)
     return verdict === 'clean' ? 'No kernel, so there is nothing to count' : 'Nothing was analysed';
@@ -42,7 +48,8 @@ export function verdictLine({ verdict, kernels, launches, accesses, gaps }: Anal
   ].join(', ');
   const accepted = shared.filter((access) => access.accepted).length;
   const besides = accepted > 0 ? ` besides ${accepted} accepted` : '';
-  if (verdict === 'clean') return `${extent}: no conflict${besides}`;
+  if (verdict === 'clean')
+    return `${extent}: no conflict${besides}${race ? `, but line ${race.line} lacks a barrier` : ''}`;
   const open = count(distinctGaps(gaps).length, 'gap');
   if (verdict === 'incomplete') return `${extent}: incomplete, with ${open} and no conflict so far${besides}`;
   return `${extent}: ${count(shared.filter(isFinding).length, 'conflict')}${besides}${gaps.length > 0 ? `, and ${open}` : ''}`;

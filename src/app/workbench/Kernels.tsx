@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { AnalysedReport } from '../../analysis/access/summary.ts';
-import { distinctGaps, verdictLine } from '../../analysis/coverage/verdict.ts';
+import { distinctGaps, missingBarrierIn, verdictLine } from '../../analysis/coverage/verdict.ts';
 import type { CoverageGap } from '../../machine/report.ts';
 import { Verdict } from '../banks/Verdict.tsx';
 import { moveFocus } from '../controls/focus.ts';
@@ -25,7 +25,10 @@ export function VerdictBar({ report }: { readonly report: AnalysedReport }): Rea
       {report.isPending ? (
         <span className="hint">Checking the other {report.isPartial ? 'kernels' : 'blocks and rounds'}…</span>
       ) : (
-        <Verdict tone={TONES[report.verdict]} text={text} />
+        <Verdict
+          tone={TONES[report.verdict === 'clean' && missingBarrierIn(report) ? 'incomplete' : report.verdict]}
+          text={text}
+        />
       )}
     </button>
   );

@@ -6,7 +6,7 @@ import type { Pointer } from '../../tensor/iterator.ts';
 import { perOwner } from '../block.ts';
 import type { Machine } from '../machine.ts';
 import { Unknown } from '../value.ts';
-import { partyOf, reportFault } from '../fault.ts';
+import { partyOf, reportFault, reportMisuse } from '../fault.ts';
 import { isScheduled } from '../strand.ts';
 import { isNew } from '../threads/reported.ts';
 
@@ -54,8 +54,8 @@ export function checkOffsets(
   for (const field of ['leading', 'stride'] as const) {
     const bytes = 16 * descriptor[field];
     if (last[field] > 0 && bytes > 0 && bytes < block)
-      m.report(
-        'warning',
+      reportMisuse(
+        m,
         `the descriptor's ${field} offset is ${bytes} bytes, and 8 rows take ${block} with ${swizzleName(descriptor.swizzle)}, so parts of ${operand} overlap. The field counts units of 16 bytes`,
       );
   }

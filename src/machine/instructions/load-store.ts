@@ -4,6 +4,7 @@ import type { CopyOperation } from '../../atoms/catalogue/operation.ts';
 import { Buffer } from '../../tensor/buffer.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { type ElementType, Pointer } from '../../tensor/iterator.ts';
+import { reportMisuse } from '../fault.ts';
 import type { Machine } from '../machine.ts';
 import { forget, sampleAddresses } from '../memory.ts';
 import type { AccessKind } from '../trace.ts';
@@ -43,7 +44,7 @@ export function exchangeInWarp(m: Machine, op: CopyOperation, src: Pointer, dst:
   const { mask } = m;
   const { instruction, matrices } = op;
   if (!hasWholeWarps(mask))
-    m.report('warning', `${instruction} needs all ${WARP} lanes of a warp, and only some of them run it`);
+    reportMisuse(m, `${instruction} needs all ${WARP} lanes of a warp, and only some of them run it`);
   if (matrices && (instruction === 'ldmatrix' || instruction === 'stmatrix')) {
     const [rows, givers] = [instruction === 'ldmatrix' ? src : dst, rowGivers(mask, matrices)];
     m.mask = givers.count > 0 ? givers : mask;

@@ -6,6 +6,7 @@ import type { Mask } from '../../tensor/mask.ts';
 import { Scalar } from '../../tensor/scalar.ts';
 import { COLUMN_BITS, LANE_BITS, PATCH_LANES, TMEM_COLUMNS, TMEM_LANES, TMEM_PATCH_BITS } from '../../tensor/tmem.ts';
 import { type ThreadBlock, inBlockOfRank } from '../block.ts';
+import { reportMisuse } from '../fault.ts';
 import { type Touch, checkAccess } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { write } from '../memory.ts';
@@ -114,7 +115,7 @@ export function freeTensorMemory(m: Machine, first: number, columns: number): vo
   const { allocations, buffer } = tensorMemory(m);
   checkColumns(columns);
   if (m.mode === 'execute' && !Number.isNaN(first) && allocations.get(first) !== columns)
-    m.report('warning', `this frees ${columns} columns of tensor memory from ${first} on, which no allocation gave`);
+    reportMisuse(m, `this frees ${columns} columns of tensor memory from ${first} on, which no allocation gave`);
   else if (isScheduled(m) && !Number.isNaN(first)) {
     // Another block may get the columns at once, so freeing them counts as writing them.
     const use = new TmemUse(buffer, true);

@@ -6,6 +6,7 @@ import { UINT } from '../../numerics/scalar-type.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import type { Pointer } from '../../tensor/iterator.ts';
 import type { Mask } from '../../tensor/mask.ts';
+import { reportMisuse } from '../fault.ts';
 import type { Machine } from '../machine.ts';
 import { copyElements } from '../memory.ts';
 import type { Slot, Transfer } from '../trace.ts';
@@ -32,8 +33,7 @@ function runInstructions(m: Machine, { fragment, loads, registers, memory, strid
   const { use, type } = fragment;
   const { run, blocks, linesAreRows, copies } = wmmaBlocks(fragment);
   const [isAlongLines, threads] = [linesAreRows === isRowMajor, laneIndices(m.mask.lanes)];
-  if (!hasWholeWarps(m.mask))
-    m.report('warning', `wmma needs all ${WARP} lanes of a warp, and only some of them run it`);
+  if (!hasWholeWarps(m.mask)) reportMisuse(m, `wmma needs all ${WARP} lanes of a warp, and only some of them run it`);
   const value = (i: number): Pointer => registers.with({ type }).plus(i);
   /** `place` gives a lane's line and its position along it. */
   const address = (place: (lane: number) => readonly [number, number]): Pointer => {

@@ -4,7 +4,16 @@ import { WARP } from '../../tensor/hardware.ts';
 import { Pointer } from '../../tensor/iterator.ts';
 import { TMEM_PATCH_BITS } from '../../tensor/tmem.ts';
 import { type Cluster, type ThreadBlock, perOwner } from '../block.ts';
-import { blockName, hostParty, lineName, momentOf, noteUnchecked, partyOf, reportFault } from '../fault.ts';
+import {
+  blockName,
+  hostParty,
+  lineName,
+  momentOf,
+  noteUnchecked,
+  partyOf,
+  reportFault,
+  reportMisuse,
+} from '../fault.ts';
 import { type Touch, isFreedBy, skipAccess } from '../guard.ts';
 import type { Machine } from '../machine.ts';
 import { checkStreams } from '../stream-race.ts';
@@ -178,6 +187,8 @@ export function checkTouch(m: Machine, block: ThreadBlock, touch: Touch): void {
     block.cluster.grid[touch.writes ? 'written' : 'read'].add(buffer);
     checkStreams(m, touch);
   }
+  if (buffer.isConstant && touch.writes)
+    reportMisuse(m, `a kernel cannot write \`${buffer.name}\`, which is __constant__`);
   if (buffer.freed || buffer.owner === 'host') checkOwner(m, block, touch);
   const isOneAccess = !touch.isBytewise && (!touch.flight || op === 'cp.async') && (bits & (bits - 1)) === 0;
   if (isOneAccess && !touch.isAligned && bits > 8 && space !== 'host')

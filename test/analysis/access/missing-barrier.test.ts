@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { verdictLine } from '../../../src/analysis/coverage/verdict.ts';
 import { inspectNow } from '../../../src/service/inspection.ts';
 import { example } from '../../support/execution.ts';
 
@@ -24,6 +25,13 @@ test("a write over what another warp read in the loop's last round", () => {
   expect(launched('for (int i = 0; i < n; ++i) { s[t] = i; __syncthreads(); | a[t] += s[63 - t]; }')).toEqual([
     expect.stringMatching(/^missing barrier: thread 63 writes s\[63\].*i = 1.*thread 0 reads it on line 3.*i = 0/),
   ]);
+});
+
+test('the verdict does not pass over it', () => {
+  const text = `__global__ void k(int* a) { __shared__ int s[64]; s[threadIdx.x] = 1;
+a[threadIdx.x] = s[63 - threadIdx.x]; }
+void run(int* a) { k<<<1, 64>>>(a); }`;
+  expect(verdictLine(inspectNow(text).report())).toMatch(/no conflict, but line 2 lacks a barrier$/);
 });
 
 test('a pipeline with no barrier', () => {

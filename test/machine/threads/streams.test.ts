@@ -35,6 +35,10 @@ describe('work that is ordered has no race', () => {
       'add<<<1, 32, 0, s>>>(b, a); cudaEventRecord(e, s); cudaStreamWaitEvent(t, e); add<<<1, 32, 0, t>>>(c, b);',
     ],
     ['a wait of the host', 'add<<<1, 32, 0, s>>>(b, a); cudaStreamSynchronize(s); add<<<1, 32, 0, apart>>>(c, b);'],
+    [
+      'an allocation in the same stream',
+      'cudaMallocAsync(&c, 512, s); add<<<1, 32, 0, s>>>(c, a); cudaFreeAsync(c, s);',
+    ],
     ['two readers', 'add<<<1, 32, 0, s>>>(b, a); add<<<1, 32, 0, t>>>(c, a);'],
     ['halves of a buffer', 'add<<<1, 32, 0, s>>>(a, a); add<<<1, 32, 0, t>>>(a + 32, a + 32);'],
     ['interleaved elements', 'add<<<1, 32, 0, s>>>(a, a, 2); add<<<1, 32, 0, t>>>(a + 1, a + 1, 2);'],
@@ -78,6 +82,21 @@ describe('work that is not is reported', () => {
       'a stream that does not wait for the default one',
       'cudaMemset(b, 0, 512); | add<<<1, 32, 0, apart>>>(c, b);',
       'race on b[0] between streams: thread 0 of block (0,0,0) reads it, and the fill on line 6 writes it in another stream',
+    ],
+    [
+      'an allocation in another stream',
+      'cudaMallocAsync(&c, 512, s); | add<<<1, 32, 0, t>>>(c, a);',
+      'race on c[0] between streams: thread 0 of block (0,0,0) writes it, and the allocation on line 6 writes it in another stream',
+    ],
+    [
+      'a release in another stream',
+      'add<<<1, 32, 0, s>>>(b, a); | cudaFreeAsync(b, t);',
+      'race on b[0] between streams: cudaFreeAsync writes it, and the launch of `add` on line 6 writes it in another stream',
+    ],
+    [
+      "thrust's copy to the host",
+      'thrust::device_vector<int> d(32); add<<<1, 32, 0, apart>>>(thrust::raw_pointer_cast(d.data()), a); | thrust::host_vector<int> h = d;',
+      'race on d[0]: the host reads it before it has waited for the launch of `add` on line 6, which writes it',
     ],
     [
       'two branches of a graph',

@@ -2,7 +2,7 @@ import { DEFAULT_SHARED_BYTES, PORTABLE_CLUSTER, mostSharedBytes } from '../../.
 import { type Call, type Definition, fn } from '../../../cute/builtin.ts';
 import { perOwner, volume } from '../../../machine/block.ts';
 import { asScalar } from '../../../machine/conversion.ts';
-import { hostParty, reportFault } from '../../../machine/fault.ts';
+import { hostParty, reportFault, reportMisuse } from '../../../machine/fault.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { geometryProblem } from '../../../machine/threads/launch.ts';
 import { type Value, intValue } from '../../../machine/value.ts';
@@ -139,7 +139,7 @@ export function isRefused(cx: Context, kernel: Overloads, match: Match, geometry
 
 /** For another call that the runtime refuses. */
 export function failCall(m: Machine, status: number, why: string): Value {
-  m.report('warning', `this call fails, and does nothing: ${why}`);
+  reportMisuse(m, `this call fails, and does nothing: ${why}`);
   return intValue((stateOf(m).lastError = status));
 }
 

@@ -1,4 +1,6 @@
 import { type Call, type Definition, fn } from '../../../cute/builtin.ts';
+import { checkHostRange } from '../../../machine/guard.ts';
+import type { Machine } from '../../../machine/machine.ts';
 import { ensuring } from '../../../machine/step.ts';
 import { DEFAULT_STREAM, type Streams, handleOf } from '../../../machine/streams.ts';
 import { Address, type Value, intValue } from '../../../machine/value.ts';
@@ -27,6 +29,16 @@ export function inDefaultStream(name: 'the copy' | 'the fill', run: (c: Call) =>
     if (!isOnDevice) streams.awaitStream(DEFAULT_STREAM);
     return result;
   };
+}
+
+/** An allocation or a release in stream order counts as a write of the whole buffer in that stream. */
+export function useInStream(m: Machine, stream: Value | undefined, name: string, pointer: Pointer): void {
+  const { held, bits, freed } = pointer.buffer;
+  if (m.launch || !held || freed) return;
+  ensuring(
+    () => checkHostRange(m, pointer.with({ at: 0 }), bits / 8, true, false),
+    m.streams.begin(handleOf(stream), name, m.span),
+  );
 }
 
 /** A query finds the work done, as a loop around it would. */

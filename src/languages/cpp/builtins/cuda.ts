@@ -1,4 +1,5 @@
 import { Call, type Definition, fn, pausing } from '../../../cute/builtin.ts';
+import { reportMisuse } from '../../../machine/fault.ts';
 import { load, read, store } from '../../../machine/memory.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { VOID } from '../../../machine/type.ts';
@@ -25,7 +26,7 @@ import { Overloads } from '../types/scope.ts';
 import { evaluateType } from '../types/type-expression.ts';
 import { graphFunctions } from './cuda-graph.ts';
 import { failCall, launchFunctions, launchStatus } from './cuda-launch.ts';
-import { cudaStreamFunctions, inDefaultStream } from './cuda-stream.ts';
+import { cudaStreamFunctions, inDefaultStream, useInStream } from './cuda-stream.ts';
 import { deviceFact } from './device-facts.ts';
 import { copyBytes, freeMemory, setBytes } from './libc.ts';
 import { randomFunctions } from './random.ts';
@@ -53,6 +54,7 @@ function allocator(name: string, space: Space, owner: 'device' | 'both' = 'both'
     pointer.buffer.owner = owner;
     if (target instanceof Address && target.target instanceof Cell) pointer.buffer.name = target.target.name;
     store(c.m, placeOf(c), pointer);
+    if (name.endsWith('Async')) useInStream(c.m, c.args[2], 'the allocation', pointer);
     return SUCCESS;
   });
 }
@@ -100,6 +102,23 @@ function byRows(c: Call, each: (row: Call) => Value, pitches: readonly number[],
   return SUCCESS;
 }
 
+/** The values of `cudaMemcpyKind` that name both sides. Bit 0 is set if the destination is the device's, and bit 1 if the source is. */
+const DIRECTIONS = ['HostToHost', 'HostToDevice', 'DeviceToHost', 'DeviceToDevice'];
+
+function checkDirection(c: Call): void {
+  const kind = c.m.mode === 'execute' && c.args.length > 3 ? c.number(3) : NaN;
+  const actual = [0, 1].reduce((bits, side) => {
+    const { owner, space, held } = c.args[side] instanceof Pointer ? c.args[side].buffer : { held: false };
+    const isDevice = owner === 'device' || (held && space === 'host' && owner !== 'both' ? false : (kind >> side) & 1);
+    return bits | (Number(isDevice) << side);
+  }, 0);
+  if (kind in DIRECTIONS && actual !== kind)
+    reportMisuse(
+      c.m,
+      `this copy is cudaMemcpy${DIRECTIONS[actual]} by its pointers, and says cudaMemcpy${DIRECTIONS[kind]}`,
+    );
+}
+
 const CHECKS = ['CUTE_CHECK_LAST()', 'CUTE_CHECK_ERROR(status)', 'CUTE_ERROR_EXIT(status)', 'device_init(device)'];
 
 export const cudaFunctions: readonly Definition[] = [
@@ -111,7 +130,12 @@ export const cudaFunctions: readonly Definition[] = [
   allocator('cudaMallocManaged', 'global'),
   allocator('cudaMallocHost', 'host'),
   allocator('cudaHostAlloc', 'host'),
-  fn('cudaMemcpy(to, from, bytes, kind)', 'Copies memory.', inDefaultStream('the copy', copyBytes), (args) => args[0]),
+  fn(
+    'cudaMemcpy(to, from, bytes, kind)',
+    'Copies memory.',
+    inDefaultStream('the copy', (c) => (checkDirection(c), copyBytes(c))),
+    (args) => args[0],
+  ),
   fn(
     'cudaMemcpy2D(to, to_pitch, from, from_pitch, bytes, rows, kind)',
     'Copies memory.',
@@ -125,7 +149,11 @@ export const cudaFunctions: readonly Definition[] = [
     inDefaultStream('the fill', (c) => byRows(c, setBytes, [c.number(1)], 3, c.number(4))),
     (args) => args[0],
   ),
-  ...['cudaFree(pointer)', 'cudaFreeHost(pointer)', 'cudaFreeAsync(pointer, stream)'].map((signature) =>
+  fn('cudaFreeAsync(pointer, stream)', 'Frees memory.', (c) => {
+    if (c.args[0] instanceof Pointer) useInStream(c.m, c.args[1], 'cudaFreeAsync', c.args[0]);
+    return freeMemory(c, true);
+  }),
+  ...['cudaFree(pointer)', 'cudaFreeHost(pointer)'].map((signature) =>
     fn(signature, 'Frees memory.', (c) => (c.m.streams.awaitAll(), freeMemory(c, true))),
   ),
   fn(

@@ -2,6 +2,7 @@ import { CuteError } from '../../../algebra/error.ts';
 import { Builtin, type Call, type Definition, constantOf, fn } from '../../../cute/builtin.ts';
 import { asScalar } from '../../../machine/conversion.ts';
 import { holdingsOf } from '../../../machine/holdings.ts';
+import { checkHostRange } from '../../../machine/guard.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import { allocateLocal, copyElements, forget, read, write } from '../../../machine/memory.ts';
 import { operate } from '../../../machine/operators.ts';
@@ -36,6 +37,9 @@ export function fillElements(m: Machine, start: Pointer, count: number, value: V
 
 /** As `memcpy` if the types agree; otherwise each element is converted. */
 function copyRange(m: Machine, to: Pointer, from: Pointer, count: number): Value {
+  for (const side of [from, to])
+    if (count > 0 && side.buffer.space === 'global')
+      checkHostRange(m, side, (count * side.type.bits) / 8, side === to, false);
   if (to.type.name === from.type.name) copyElements(m, from, to, count * to.type.bits);
   else if (from.buffer.isBlank || !from.buffer.held || !to.buffer.held || !(count >= 0))
     forget(m, to.buffer, from.buffer.cause);

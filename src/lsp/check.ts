@@ -13,7 +13,7 @@ import {
   linesOf,
   runsKernels,
 } from '../service/findings.ts';
-import { type Inspection, inspect } from '../service/inspection.ts';
+import { type Inspection, startInspection } from '../service/inspection.ts';
 import { type Slicing, inSlices } from '../service/slices.ts';
 import { editedLines } from './positions.ts';
 import { type Files, type Snapshot, lookAt, sourceOf } from './snapshot.ts';
@@ -28,7 +28,7 @@ export interface Answer {
     /** Not set for a file of layouts or helpers, which lacks no kernel and claims nothing. */
     readonly hasVerdict: boolean;
   };
-  /** Set if only one launch was run: those of the last whole answer's findings that may well still hold. */
+  /** Set if only one block of one launch was run: those of the last whole answer's findings that may well still hold. */
   readonly kept?: readonly Finding[];
 }
 
@@ -65,37 +65,45 @@ function editedLaunch({ run, snapshot: old }: Answer, read: Host['read']): numbe
   return undefined;
 }
 
-/** Gives the answer for the launch that was edited, if there are others, and then the whole one. Ends early once it is not wanted. */
+/** Those findings of a whole answer that a first look at one launch cannot make again: gaps, other launches, and other blocks. */
+function beyondFirstLook({ findings, run }: Answer, launch: number): Finding[] {
+  const [{ accesses = [] } = {}, traced] = [run?.report, run?.inspection.outcome.trace.accesses];
+  const isSurveyed = (id: number): boolean => traced?.at(id)?.instructions.some(({ rerun }) => rerun) ?? true;
+  const isBeyond = linesOf(accesses.filter((access) => access.launch !== launch || isSurveyed(access.id)));
+  return findings.filter((finding) => finding.code === 'not-covered' || isBeyond(finding));
+}
+
+/** Gives the answer for one block of the launch that was edited, and then the whole one. Ends early once it is not wanted. */
 export async function* answersFor(snapshot: Snapshot, last: Answer | undefined, host: Host): AsyncGenerator<Answer> {
   try {
     const source = sourceOf(snapshot, host);
     await loadFrontEnd(source);
-    const attempt = async (inView?: RunOptions['inView']): Promise<Required<Omit<Answer, 'kept'>> | undefined> => {
-      const steps = inspect(source.text, { ...source.options, inView }, source.include);
-      const done = await inSlices(steps, host.isWanted, SLICING);
-      if (!done) return undefined;
-      const [inspection, report] = [done.value, done.value.report()];
+    const start = async (inView?: RunOptions['inView']): Promise<Inspection | undefined> => {
+      const steps = startInspection(source.text, { ...source.options, inView }, source.include);
+      return (await inSlices(steps, host.isWanted, SLICING))?.value;
+    };
+    const answerOf = (inspection: Inspection): Required<Omit<Answer, 'kept'>> => {
+      const report = inspection.report();
       const hasVerdict = runsKernels(report) || hasKernel(snapshot.file, source.text, snapshot.language);
       const findings = hasVerdict
         ? findingsOf(inspection.outcome, report)
         : findingsWithoutKernel(inspection.outcome, report, snapshot.file);
-      // A partial answer does not wait for a search of the project.
-      const warnings = report.isPartial ? [] : source.warnings();
+      // A first answer does not wait for a search of the project.
+      const warnings = report.isPending ? [] : source.warnings();
       return { snapshot, findings: [...findings, ...warnings], run: { inspection, report, hasVerdict } };
     };
+    let whole: Inspection | undefined;
     const launch = last && editedLaunch(last, host.read);
     if (last?.run && launch !== undefined) {
-      const { launches, accesses } = last.run.report;
-      const inView = launchesInView(launches, [launch]);
-      const first = await attempt(inView);
-      if (!first) return;
-      if (!first.run.report.isPartial) return yield first;
-      const isOfOthers = linesOf(accesses.filter((access) => access.launch !== launch));
-      const kept = last.findings.filter((finding) => finding.code === 'not-covered' || isOfOthers(finding));
-      if (hasAllInView({ inView }, first.run.report.launches)) yield { ...first, kept };
+      const inView = launchesInView(last.run.report.launches, [launch]);
+      const inspection = await start(inView);
+      if (!inspection) return;
+      const first = answerOf(inspection);
+      if (!first.run.report.isPartial) whole = inspection;
+      if (hasAllInView({ inView }, first.run.report.launches)) yield { ...first, kept: beyondFirstLook(last, launch) };
     }
-    const whole = await attempt();
-    if (whole) yield whole;
+    whole ??= await start();
+    if (whole && (await inSlices(whole.survey(), host.isWanted, SLICING))) yield answerOf(whole);
   } catch (error) {
     yield failure(snapshot, error);
   }

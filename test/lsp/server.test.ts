@@ -266,6 +266,19 @@ void later(float* out) { other<<<1, 32>>>(out); }\n`;
     expect([lines(first), lines(whole)]).toEqual([[10], [10]]);
     expect(whole[0].message).not.toContain('before the last edit');
   });
+
+  test('a conflict that only another block has stays until that block has run again', async () => {
+    const { path } = await opened({
+      'k.cu': `__global__ void k(float* out) {
+  __shared__ float s[64];
+  s[threadIdx.x * (1 + blockIdx.x)] = 0;
+}
+void run(float* out) { k<<<2, 32>>>(out); }\n`,
+    });
+    editor.replace(path, 's[64]', 's[65]');
+    const [first, whole] = await Promise.all([editor.next(path, true), editor.next(path)]);
+    expect([codes(first), codes(whole)]).toEqual([['bank-conflict', 'pending'], ['bank-conflict']]);
+  });
 });
 
 describe('pictures', () => {

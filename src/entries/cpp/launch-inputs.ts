@@ -21,7 +21,10 @@ export interface Sources {
 const READERS: readonly (readonly [RegExp, Surrounding])[] = [
   [/^(secure_)?getenv$/, 'environment'],
   [/^(rand(_r|om|om_device)?|[dl]rand48|uniform_int_distribution)$/, 'chance'],
-  [/^(cu(da)?(DeviceGetAttribute|Occupancy\w+)|\w*[gG]et(Current)?DeviceProperties|query_device_\w+)$/, 'gpu'],
+  [
+    /^(cu(da)?(DeviceGetAttribute|GetDeviceCount|Occupancy\w+)|\w*[gG]et(Current)?DeviceProperties|query_device_\w+)$/,
+    'gpu',
+  ],
 ];
 
 /** The members of `cudaDeviceProp` that are the same on every GPU. */
@@ -29,6 +32,9 @@ const INVARIANT = /^(warpSize|maxThreadsPerBlock|maxThreadsDim|maxGridSize|share
 
 const surroundingsAmong = (names: readonly string[]): Surrounding[] =>
   READERS.flatMap(([pattern, read]) => (names.some((name) => pattern.test(name)) ? read : []));
+
+/** A type such as `std::random_device`. */
+const isSource = (type: Expr): boolean => type.kind === 'name' && surroundingsAmong([type.name]).length > 0;
 
 interface Arm {
   readonly branch: object;
@@ -203,7 +209,7 @@ class Declarations {
           return branch(node, undefined, range, [body]);
         }
         if (node.kind === 'variable') {
-          write(node.name, node.init?.args ?? [], true);
+          write(node.name, [...(node.init?.args ?? []), ...(isSource(node.type) ? [node.type] : [])], true);
           const block = blockOfParams(node.type, node.init?.args[0]);
           if (block) write(`${node.name}.blockDim`, [block], true);
         }
@@ -271,6 +277,7 @@ class Tracer {
       if (node.kind === 'member' && node.object.kind === 'this') this.read(node.name);
       if (node.kind === 'conditional') this.choose(() => this.follow(node.condition, body, at, depth));
       if (node.kind === 'name' && !node.scope) this.name(node.name, body, at, depth);
+      else if (node.kind === 'name' && isSource(node)) this.read(node.name);
       if (node.kind === 'call') this.read(calleeName(node) ?? '');
       if (node.kind === 'member' && INVARIANT.test(node.name)) return false;
       return node.kind !== 'decltype' && node.kind !== 'sizeof';

@@ -28,10 +28,12 @@ const launches = perNode((arm: Statement): boolean => {
 });
 
 /** Whether a statement ends by throwing or exiting, or by returning from `main` or with no value. Error handling does. */
-function givesUp(cx: Context, node: Statement | undefined): boolean {
+function givesUp(cx: Context, node: Statement | undefined, isAlone = true): boolean {
   if (node?.kind === 'block' && !cx.m.launch && launches(node)) return false;
-  if (node?.kind === 'block') return givesUp(cx, node.body.at(-1));
-  if (node?.kind === 'return') return !node.value || cx.owner === 'main';
+  if (node?.kind === 'block') return givesUp(cx, node.body.at(-1), isAlone && node.body.length === 1);
+  // On the host, a `return` that reports nothing is no sign of an error.
+  if (node?.kind === 'return')
+    return cx.owner === 'main' || (!node.value && (!!cx.m.launch || !isAlone || !cx.frame.early));
   const value = node?.kind === 'expression' ? node.value : undefined;
   return (
     value?.kind === 'throw' ||

@@ -7,15 +7,23 @@ import type { Mask } from '../../../tensor/mask.ts';
 import type { FunctionDecl } from '../syntax/ast.ts';
 import { perNode, walk } from '../syntax/walk.ts';
 
-/** Whether a caller may go on after a `return` that stands under a condition. */
-export const mayReturnEarly = perNode(({ body, specifiers }: FunctionDecl): boolean => {
-  let found = false;
+const earlyReturnOf = perNode(({ body, specifiers }: FunctionDecl): 'bare' | 'valued' | undefined => {
+  let found: 'bare' | 'valued' | undefined;
   walk(
     body?.body.filter(({ kind }) => kind !== 'return'),
-    ({ kind }) => void (found ||= kind === 'return'),
+    (node) => {
+      if (node.kind === 'return') found = node.value ? 'valued' : 'bare';
+      return node.kind !== 'lambda';
+    },
   );
-  return found && !specifiers.includes('__global__');
+  return specifiers.includes('__global__') ? undefined : found;
 });
+
+/** Whether a caller may go on after a `return` under a condition. On the host, a value tells the caller of an error. */
+export function mayReturnEarly(decl: FunctionDecl, isOnHost: boolean): boolean {
+  const kind = earlyReturnOf(decl);
+  return kind === 'bare' || (kind === 'valued' && !isOnHost);
+}
 
 /**
  * A call runs on past a `return` under an unknown condition. What it has assigned is then merged with what the caller
@@ -53,7 +61,7 @@ export class EarlyReturns {
     const why = cause.reworded(`it depends on whether a function has returned early: ${cause.text}`);
     const cells = states.length > 0 ? m.undoLog.since(watched.mark).cells : [];
     for (const buffer of states.length > 0 ? m.undoLog.since(states[0].mark).buffers : [])
-      if (buffer.space === 'register') forget(m, buffer, why);
+      if (buffer.space === (m.launch ? 'register' : 'host')) forget(m, buffer, why);
     for (const { mask, values } of states) {
       m.mask = mask;
       const together = isShared(m, watched.condition) ? mask : undefined;

@@ -146,7 +146,7 @@ export function enterFunction(
   const given = decl.specifiers.includes('__global__')
     ? args.map((arg, i) => kernelArgument(cx, decl.params.at(i), arg))
     : args;
-  const early = m.launch && m.mode === 'inspect' && mayReturnEarly(decl) ? new EarlyReturns(m) : undefined;
+  const early = m.mode === 'inspect' && mayReturnEarly(decl, !m.launch) ? new EarlyReturns(m) : undefined;
   const run = (): Step<Result> => {
     const returns = decl.returns && signatureTypes(cx, match, decl.returns, false, scope)[0];
     const frame: CallFrame = (cx.frame = { exits: {}, returns, early });

@@ -24,14 +24,12 @@ import {
 /** More than this many are not told apart. */
 const MOST_GROUPS = 32;
 
-function overlap(a: Mask, b: Mask, isWithin = true): Mask | undefined {
-  return a.where(Float64Array.from(b.on), isWithin);
-}
+let everyThread = Mask.all(1);
 
 /** The groups that have any of these threads, cut down to those. */
 export function among<T>(threads: Mask, groups: Groups<T>, isWithin = true): Groups<T> {
   return groups.flatMap(([own, item]) => {
-    const common = own.lanes === threads.lanes ? overlap(own, threads, isWithin) : undefined;
+    const common = own.lanes === threads.lanes ? own.within(threads, isWithin) : undefined;
     return common ? [[common, item] as const] : [];
   });
 }
@@ -52,8 +50,9 @@ export function grouped(
   outside: Value,
   combine: (threads: Mask, a: Value, b: Value) => Value | undefined,
 ): Value {
+  if (everyThread.lanes !== mask.lanes) everyThread = Mask.all(mask.lanes);
   const groupsOf = (value: Value): Groups<Value> =>
-    value instanceof PerThread ? value.groups : [[Mask.all(mask.lanes), value]];
+    value instanceof PerThread ? value.groups : [[everyThread, value]];
   const groups: (readonly [Mask, Value])[] = [];
   for (const [threads, value] of [...among(mask, groupsOf(inside)), ...among(mask, groupsOf(outside), false)]) {
     const combined = groups.map(([, other]) => combine(threads, value, other));

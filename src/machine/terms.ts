@@ -24,7 +24,7 @@ export function toTerm(m: Machine, value: Value): Term {
   if (value instanceof Scalar && value.type.category !== 'float') {
     // Threads that are not running may hold anything, such as a `size_t` that went below 0.
     if (value.wide && m.mask.find(value.data, (n) => !Number.isSafeInteger(n)) >= 0)
-      throw new CuteError('this integer is past 2^53, the limit of exact arithmetic on layouts');
+      throw new Unsupported('this integer is past 2^53, the limit of exact arithmetic on layouts');
     return new Dynamic(
       value.wide ? m.mask.select(value.data, 0) : value.data,
       widthOf(value.type),

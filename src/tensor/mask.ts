@@ -34,6 +34,16 @@ export class Mask {
     return narrowed.count === 0 ? undefined : narrowed.count === this.count ? this : narrowed;
   }
 
+  /** The running threads that are in `other`, or that are not. */
+  within(other: Mask, wanted = true): Mask | undefined {
+    if (other.count === other.lanes || other === this) return wanted ? this : undefined;
+    if (wanted && this.count === this.lanes) return other;
+    const on = this.on.slice();
+    for (let i = 0, flip = Number(!wanted); i < on.length; i++) on[i] &= other.on[i] ^ flip;
+    const narrowed = new Mask(on);
+    return narrowed.count === 0 ? undefined : narrowed.count === this.count ? this : narrowed;
+  }
+
   /** `inside` for the running threads, and `outside` for the others. */
   select(inside: Lanes, outside: Lanes): Lanes {
     const areNumbers = typeof inside === 'number' && typeof outside === 'number';
@@ -65,5 +75,7 @@ export class Mask {
 
 export function union(a: Mask | undefined, b: Mask | undefined): Mask | undefined {
   if (!a || !b || a === b) return a ?? b;
-  return new Mask(a.on.map((on, i) => on | b.on[i]));
+  const on = a.on.slice();
+  for (let i = 0; i < on.length; i++) on[i] |= b.on[i];
+  return new Mask(on);
 }

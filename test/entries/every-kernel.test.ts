@@ -122,6 +122,13 @@ describe('real inputs', () => {
     expect(launched(STRIDED, { file: 'src/k.cuh', files, lets: { S: '5' } })).toEqual(['k<5> 256x1']);
   });
 
+  test('leave a gap if a second file launches the header too', () => {
+    const runner = (stride) => `#include "k.cuh"\nvoid run() { k<${stride}><<<1, 32>>>(); }`;
+    const verdict = (files) => report(STRIDED, { file: 'k.cuh', files }).verdict;
+    expect(verdict({ 'a.cu': runner(1), 'copy.cu': `${STRIDED}\nvoid run() { k<2><<<1, 32>>>(); }` })).toBe('clean');
+    expect(verdict({ 'a.cu': runner(1), 'b.cu': runner(3) })).toBe('incomplete');
+  });
+
   test('do not come from a file that calls a method of the same name', () => {
     const files = { 'matrix.h': 'struct Matrix { int k(int a) { return a; } int t() { return k(1); } };' };
     expect(report(STRIDED, { file: 'k.cuh', files }).gaps).toEqual(report(STRIDED, { file: 'k.cuh' }).gaps);
@@ -393,4 +400,40 @@ test('the tensors of a list are assumed one by one, and get only the types that 
       AT_DISPATCH_FLOATING_TYPES(all[1].scalar_type(), "k", [&] { k<<<1, 32>>>(all[1].data_ptr<scalar_t>()); });
     }`;
   expect(report(text).launches.map(({ instance }) => instance)).toEqual(['k<float>', 'k<double>']);
+});
+
+test.each([
+  [
+    'a result that an early return leaves unset',
+    '__device__ bool pick(const int* in, int& q) { if (in[0]) return false; q = 2; return true; }',
+    'int q; if (!pick(in, q)) return; s[q * t] = 1;',
+  ],
+  ['a fast divisor', '', 'cuda::fast_mod_div<int> by(16); s[t % by * 2 + t / by * 32] = 1;'],
+  [
+    'a shuffle of a struct with an array',
+    'struct P { int at[2]; };',
+    'P p = {{0, 2 * t}}; s[cub::ShuffleIndex<32>(p, t ^ 1, ~0u).at[1]] = 1;',
+  ],
+])('an address is followed through %s', (_what, before, body) => {
+  const text = `${before}\n__global__ void k(const int* in) { __shared__ float s[64]; int t = threadIdx.x; ${body} }
+    int main() { int* in; cudaMalloc(&in, 64); k<<<1, 32>>>(in); }`;
+  expect(report(text).accesses.find(({ space }) => space === 'shared')).toMatchObject({ wavefronts: 2 });
+});
+
+test('a line that is read from a file is not known, and parsing it is no error', () => {
+  const text = `__global__ void k(float x) { __shared__ float s[32]; s[threadIdx.x] = x; }
+    int main() { char line[64]; float x; fgets(line, 64, stdin); sscanf(line, "%f", &x); k<<<1, 32>>>(x); }`;
+  expect(report(text).verdict).toBe('clean');
+});
+
+test.each([
+  ['k.cuh', '#include "k.cuh"\n#define GO(x) void go() { x##_rows<8><<<1, 64>>>(); }\n#define PITCH 2\nGO(sum)'],
+  ['k.cu', '#define PITCH 2\n#include "k.cu"\nvoid go() { sum_rows<8><<<1, 64>>>(); }'],
+])('the source that includes %s gives its launch', (file, includer) => {
+  const pitch = includer.startsWith('#define') ? 'PITCH' : '2';
+  const text = `template <int N> __global__ void sum_rows() { __shared__ float s[16 * N]; s[threadIdx.x * ${pitch}] = 1; }`;
+  expect(report(text, { file, files: { [file]: text, 'main.cu': includer } })).toMatchObject({
+    verdict: 'conflicts',
+    gaps: [],
+  });
 });

@@ -48,6 +48,7 @@ export function macrosFor(arch: number, { defines = [] }: RunOptions): string[] 
     '__CUDACC_VER_MAJOR__ 13',
     '__CUDACC_VER_MINOR__ 0',
     `__CUDA_ARCH__ ${arch * 10}`,
+    `__CUDA_ARCH_LIST__ ${arch * 10}`,
     ...supported.flatMap((level) => [
       `CUTLASS_ARCH_MMA_SM${level}_SUPPORTED 1`,
       `CUTLASS_ARCH_MMA_SM${level}_ENABLED 1`,

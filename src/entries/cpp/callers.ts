@@ -34,27 +34,28 @@ function doors(program: Program): string[] {
   return [...new Set([...kernels, ...[...launchers.map(({ entry }) => entry), ...classes].map(({ name }) => name)])];
 }
 
-/** The nearest file that names one of the doors, and that has not been read or tried. */
-function nextCaller(program: Program, include: Include, tried: ReadonlySet<string>): SourceFile | undefined {
+/** Matches where a text uses one of the doors. */
+function useOfDoors(program: Program): RegExp {
   // A kernel is never called as a function is, so such a call means something else of the same name.
   const isCalled = (door: string): boolean =>
     program.entries.some(({ kind, name }) => name === door && kind !== 'kernel');
   const names = doors(program).map((door) => (isCalled(door) ? door : `${door}(?!\\s*\\()`));
-  const use = new RegExp(`\\b(${names.join('|')})\\s*(?:[<(,)*]|::|\\w+\\s*[;({=])`);
-  for (const each of include.neighbours?.() ?? [])
-    if (SOURCE.test(each.file) && !tried.has(each.file) && !program.unit.sources.has(each.file) && use.test(each.text))
-      return each;
+  return new RegExp(`\\b(${names.join('|')})\\s*(?:[<(,)*]|::|\\w+\\s*[;({=])`);
+}
+
+/** The nearest source of the project that passes the test. */
+function nearest(include: Include, test: (source: SourceFile) => boolean): SourceFile | undefined {
+  for (const each of include.neighbours?.() ?? []) if (SOURCE.test(each.file) && test(each)) return each;
   return undefined;
 }
 
-function includerOf(file: string, include: Include): SourceFile | undefined {
-  const name = file.replace(/.*[\\/]/, '');
-  const includes = ({ text, file: from }: SourceFile): boolean =>
-    [...text.matchAll(/#\s*include\s*["<]([^">\n]+)/g)].some(
-      ([, path]) => path.endsWith(name) && include(path, from)?.file === file,
-    );
-  for (const each of include.neighbours?.() ?? []) if (SOURCE.test(each.file) && includes(each)) return each;
-  return undefined;
+const baseName = (file: string): string => file.replace(/.*[\\/]/, '');
+
+function includesAny({ text, file: from }: SourceFile, files: readonly string[], include: Include): boolean {
+  const names = new Set(files.map(baseName));
+  return [...text.matchAll(/#\s*include\s*["<]([^">\n]+)/g)].some(
+    ([, path]) => names.has(baseName(path)) && files.includes(include(path, from)?.file ?? ''),
+  );
 }
 
 /** Whether a header uses a macro or a declaration that it has only where it is included. */
@@ -104,7 +105,7 @@ export function withCallers(
   );
 
   const mayBeIncluded = own.kernels.length > 0 && (HEADER.test(file) || missing.length > 0);
-  const includer = mayBeIncluded ? includerOf(file, include) : undefined;
+  const includer = mayBeIncluded ? nearest(include, (each) => includesAny(each, [file], include)) : undefined;
   /** The callers that were the first to include the file. Kernels of the same name there are overloads, and no copies. */
   const includers = new Set<string>();
   function joined(callers: readonly SourceFile[]): Program {
@@ -142,8 +143,13 @@ export function withCallers(
   let best = isNeeded ? included : own;
   const chosen = isNeeded && includer ? [includer] : [];
   const tried = new Set(chosen.map((each) => each.file));
+  const uses = missing.length > 0 ? [useOfDoors(own)] : [];
   while (!isSet && tried.size < MOST_TRIES && unlaunched(best).length > 0) {
-    const candidate = nextCaller(best, include, tried);
+    const [use, { sources }] = [useOfDoors(best), best.unit];
+    const candidate = nearest(
+      include,
+      (each) => !tried.has(each.file) && !sources.has(each.file) && use.test(each.text),
+    );
     if (!candidate) break;
     tried.add(candidate.file);
     // A launcher's header comes after the source that includes it, which may define what it needs.
@@ -160,6 +166,20 @@ export function withCallers(
     if (isCopy || !isCloser) continue;
     chosen.unshift(candidate);
     best = program;
+    uses.push(use);
   }
-  return best === own ? undefined : best;
+  // A macro may paste a kernel's name together, so that no search of the text finds it.
+  const isPasted = !isSet && !!included && unlaunched(included).length < unlaunched(best).length;
+  if (isPasted) best = included;
+  if (best === own) return undefined;
+  const { sources } = best.unit;
+  const mayLaunch = (each: SourceFile): boolean =>
+    isPasted
+      ? includesAny(each, [file], include)
+      : uses.some((use) => use.test(each.text)) &&
+        !new RegExp(`__global__[^;{]*\\b(${missing.join('|')})\\s*\\([^;{]*\\{`).test(each.text) &&
+        includesAny(each, [...sources.keys()], include);
+  const unread =
+    missing.length > 0 ? nearest(include, (each) => !sources.has(each.file) && mayLaunch(each)) : undefined;
+  return { ...best, unreadCaller: unread?.file };
 }

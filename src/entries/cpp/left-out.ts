@@ -4,6 +4,11 @@ import { Cause } from '../../tensor/cause.ts';
 import type { FunctionDecl, TranslationUnit } from '../../languages/cpp/syntax/ast.ts';
 import { mentionedNames, walk } from '../../languages/cpp/syntax/walk.ts';
 
+/** A macro that is not known may stand for `__device__`, so its absence alone does not tell. */
+const isHostCode = (fn: FunctionDecl): boolean =>
+  !fn.specifiers.some((word) => word === '__device__' || word === '__global__') &&
+  [...mentionedNames(fn)].some((name) => /^cuda(Malloc|Free|Mem(cpy|set))/.test(name));
+
 /** The functions of the program that each kernel may run, going by names alone. */
 export class DeviceCode {
   private all: FunctionDecl[] | undefined;
@@ -25,7 +30,7 @@ export class DeviceCode {
   }
 
   private functionsFrom(kernel: string): FunctionDecl[] {
-    const all = this.functions;
+    const all = this.functions.filter((fn) => !isHostCode(fn));
     const reached = new Set(all.filter(({ name }) => name === kernel || name.startsWith('operator')));
     for (const fn of reached) {
       const names = new Set(mentionedNames(fn));

@@ -22,6 +22,8 @@ export interface Program {
   readonly starts: readonly Start[];
   /** The other files of the project that were read for their calls. Their own kernels are left out. */
   readonly callers: readonly string[];
+  /** A further file that may launch its kernels in another way. */
+  readonly unreadCaller?: string;
   context(mode: Mode): Context;
 }
 

@@ -118,6 +118,10 @@ export function* runCpp(
     const reason = `\`${idle.kernel}\` touches no memory when it is compiled for sm_${arch}. Give its architecture with --arch`;
     m.trace.unfollowed.push({ span: idle.span, path: idle.inspected.path, cause: new Cause('unfollowed', reason) });
   }
+  for (const launch of program.unreadCaller === undefined ? [] : m.trace.launches) {
+    const reason = `${program.unreadCaller} may launch this file's kernels in another way, and was not read. Analyse that file too`;
+    launch.assumptions = [...(launch.assumptions ?? []), { file, line: 1, reason, affects: 'counts' }];
+  }
   const code = new DeviceCode(unit);
   noteLeftOut(unit, code, m.trace);
   if (mode === 'inspect')

@@ -42,11 +42,17 @@ function reportStop({ cx, halted, hasCompiled }: Session, entries: readonly Entr
   return { line, reason };
 }
 
-export function* runPython(given: string, options: RunOptions, mode: Mode, include?: Include): Run<Outcome> {
+export function* runPython(
+  given: string,
+  options: RunOptions,
+  mode: Mode,
+  include?: Include,
+  leastArch = 0,
+): Run<Outcome> {
   const file = options.file ?? DEFAULT_PYTHON_FILE;
   const declined = tritonIn(given, file);
   const text = declined ? '' : given;
-  const arch = Number(/^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? assumedArch(text));
+  const arch = Number(/^sm_?(\d{2,3})[af]?$/.exec(options.arch ?? '')?.[1] ?? Math.max(leastArch, assumedArch(text)));
   const parse = pythonParser.get();
   const program = parse(text, file, true);
   const entries = entryPoints(program, text);
@@ -65,6 +71,9 @@ export function* runPython(given: string, options: RunOptions, mode: Mode, inclu
   });
   const { session, first, kernels } = runs;
   const { cx, inputs } = session;
+  // The operations may all be in other modules.
+  if (options.arch === undefined && cx.neededArch > arch)
+    return yield* runPython(given, options, mode, include, cx.neededArch);
   const { m, modules } = cx;
   const { trace } = m;
   m.path = new CallPath('');

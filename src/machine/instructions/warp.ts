@@ -1,17 +1,19 @@
 import { type Lanes, collapse, laneOf, newLanes } from '../../algebra/lanes.ts';
 import { UINT } from '../../numerics/scalar-type.ts';
 import { WARP } from '../../tensor/hardware.ts';
+import { Pointer } from '../../tensor/iterator.ts';
 import { type Mask, union } from '../../tensor/mask.ts';
 import { Scalar, wideScalar } from '../../tensor/scalar.ts';
 import { type ThreadBlock, perOwner } from '../block.ts';
 import { asScalar } from '../conversion.ts';
 import { holdingsOf } from '../holdings.ts';
 import type { Machine } from '../machine.ts';
-import { load } from '../memory.ts';
+import { allocateLocal, load, read, write } from '../memory.ts';
 import { select } from '../merge.ts';
 import { type Run, Unsupported } from '../signals.ts';
 import { type Step, after, start } from '../step.ts';
 import { isScheduled, waitUntil } from '../strand.ts';
+import { pointee } from '../type.ts';
 import { undefinedLane } from '../threads/undefined-lane.ts';
 import { Cell, Struct, Unknown, type Value } from '../value.ts';
 import { hasWholeWarps } from './transfer.ts';
@@ -119,6 +121,12 @@ function gathered(m: Machine, given: Value, sources: Int32Array, filler?: number
   if (given instanceof Struct) {
     const field = (cell: Cell): Cell => new Cell(cell.name, gathered(m, load(m, cell), sources, filler), m.mask.count);
     return new Struct(given.type, new Map([...given.fields].map(([name, cell]) => [name, field(cell)])));
+  }
+  if (given instanceof Pointer && given.extent !== undefined) {
+    const array = allocateLocal(m, pointee(given), given.extent);
+    for (let i = 0; i < given.extent; i++)
+      write(m, array.element(i), gathered(m, read(m, given.element(i)), sources, filler));
+    return array.with({ extent: given.extent });
   }
   const value = asScalar(given);
   if (!value) throw new Unsupported('only numbers are followed through a shuffle');

@@ -100,3 +100,13 @@ tiles = pycute.zipped_divide(pycute.Layout((64, 50, 80), (16000, 160, 1)), (32, 
     ['print', true],
   ]);
 });
+
+test('an operation of another module raises the architecture that is assumed', () => {
+  const files = {
+    'ops.py': 'from cutlass.cute.nvgpu import cpasync\ndef load():\n    return cpasync.CopyBulkTensorTileG2SOp()',
+  };
+  expect(inspected('import ops\nops.load()', { file: 'main.py', files })).toMatchObject({
+    arch: 'sm_90',
+    diagnostics: [],
+  });
+});

@@ -3,13 +3,20 @@ import { Pointer } from '../../../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../../../tensor/scalar.ts';
 import { isNull, nullPointer } from '../../../machine/heap.ts';
 import { store, write } from '../../../machine/memory.ts';
+import { UnknownOperand } from '../../../machine/signals.ts';
 import { Address, type Value, intValue } from '../../../machine/value.ts';
 import { type Call, type Definition, fn } from '../../../cute/builtin.ts';
 import { cString } from '../../../cute/printing.ts';
 
 // The functions of <string.h> and <stdlib.h> that search, compare and parse.
 
-export const textAt = (c: Call, i: number): string => cString(c.m, c.value(i)) ?? c.text(i);
+export function textAt(c: Call, i: number): string {
+  const value = c.value(i);
+  const text = cString(c.m, value);
+  if (text === undefined && value instanceof Pointer && value.type === CHAR)
+    throw new UnknownOperand(value.buffer.cause);
+  return text ?? c.text(i);
+}
 
 /** The first argument from that character on. */
 function from(c: Call, index: number): Value {

@@ -161,6 +161,7 @@ const ELEMENT_TYPES: Rules = [
 ];
 
 function isUsedAsPointer({ name, text }: Clues): 'smem' | 'gmem' | undefined {
+  if (!text.includes(name)) return undefined;
   const escaped = name.replace(/[^\w]/g, '\\$&');
   const wrapped = new RegExp(`make_([sg]mem)_ptr(?:<\\w+>)?\\(\\s*${escaped}\\b`).exec(text)?.[1];
   if (wrapped) return wrapped === 'smem' ? 'smem' : 'gmem';
@@ -169,10 +170,22 @@ function isUsedAsPointer({ name, text }: Clues): 'smem' | 'gmem' | undefined {
   return /smem|shared|shm|^s_/i.test(name) ? 'smem' : 'gmem';
 }
 
-/** The text around each use of a field, whichever name its struct has there. */
+const AROUND = 120;
+let lastUses = { text: '', field: '', around: '' };
+
+/** The text around each use of a field. The whole text may have megabytes, which are too many for each pattern. */
+function usesOf(field: string, text: string): string {
+  if (lastUses.field === field && lastUses.text === text) return lastUses.around;
+  const uses = [...text.matchAll(new RegExp(`[.>]${field}\\b`, 'g'))];
+  const around = uses.map(({ index }) => text.slice(Math.max(0, index - AROUND), index + AROUND)).join('\n');
+  lastUses = { text, field, around };
+  return around;
+}
+
+/** Whichever name its struct has there. */
 function isFieldUsed({ name, text }: Clues, pattern: (field: string) => string): boolean {
   const field = /\.(\w+)$/.exec(name)?.[1];
-  return field !== undefined && new RegExp(pattern(`(?:\\.|->)${field}\\b`)).test(text);
+  return field !== undefined && new RegExp(pattern(`(?:\\.|->)${field}\\b`)).test(usesOf(field, text));
 }
 
 const isTested = (clues: Clues): boolean =>

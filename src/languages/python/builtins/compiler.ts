@@ -77,6 +77,10 @@ export const compilerNatives = natives({
   _is_dry: (cx) => flag(cx.isDry),
   _is_inspecting: (cx) => flag(cx.m.mode === 'inspect'),
   _arch: (cx) => cx.arch,
+  _lacks_arch(cx, least: number) {
+    if (Object.keys(cx.changed).length === 0) cx.neededArch = Math.max(cx.neededArch, least);
+    return flag(cx.arch < least);
+  },
   /** As the program asks for it. A text that names Hopper's operations, or later ones, has made the choice. */
   _gpu: (cx) => (cx.arch < 90 ? readSetting(cx, 'gpu', 'arch', cx.arch, [90, 100, 120], false) : cx.arch),
   _setting: (cx, surrounding: Surrounding, name: string, usual: Value, others: readonly Value[], isListed: Value) =>

@@ -58,6 +58,8 @@ export class Context {
   suspects: Suspects = { operands: [], unequal: [], missed: [] };
   /** Set in a run from a function of another file, which is made only for the kernels of this one. */
   isFromElsewhere = false;
+  /** The newest architecture that an operation has asked for. */
+  neededArch = 0;
   readonly launchSites = new Set<Span>();
   /** Those that the run with the present settings has got to. */
   reachedSites = new Set<Span>();

@@ -40,7 +40,7 @@ class _Bulk(_CopyOp):
     _elects, _barrier, _multicasts = True, None, False
 
     def __post_init__(self):
-        if _arch() < 90:
+        if _lacks_arch(90):
             raise ValueError(f'it needs sm_90 or later, and the target is sm_{_arch()}')
 
     def _atom(self, dtype, num_bits_per_copy=0, **hints):
@@ -99,7 +99,7 @@ class CopyG2STileBaseOp(TmaCopyOp):
     def __post_init__(self):
         if not isinstance(self.cta_group, _CtaGroup):
             raise TypeError('cta_group must be a tcgen05.CtaGroup')
-        if self.cta_group is _CtaGroup.TWO and _arch() < 100:
+        if self.cta_group is _CtaGroup.TWO and _lacks_arch(100):
             raise ValueError(f'CtaGroup.TWO needs sm_100, and the target is sm_{_arch()}')
         super().__post_init__()
 

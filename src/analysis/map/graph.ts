@@ -242,14 +242,24 @@ export class Graph {
     const unused = new Set(inRegisters.filter((vertex) => this.isUnused(vertex) && !isSettled(vertex)));
     const unfilled = new Set(inRegisters.filter((vertex) => this.into(vertex).length === 0));
     const take = (to: Vertex, time: number, fits: (from: Vertex) => boolean = () => true): Vertex[] =>
-      [...unused].filter((from) => from.time < time && fits(from) && !this.reaches(to, from) && unused.delete(from));
+      [...unused].filter(
+        (from) => from.time < time && fits(from) && !this.mustPrecede(to, from) && unused.delete(from),
+      );
 
-    for (const to of unfilled) {
-      const [from] = [...unused].filter((each) => each.time < to.time && elementsOf(each) === elementsOf(to)).slice(-1);
-      if (take(to, to.time, (each) => each === from).length === 0) continue;
+    const isSum = (vertex: Vertex): boolean => this.into(vertex).some(({ from }) => from.mma);
+    const converted = [...unfilled].filter((to) => {
+      const isAlike = (each: Vertex): boolean => each.time < to.time && elementsOf(each) === elementsOf(to);
+      const unstored = (each: Vertex): boolean =>
+        isSum(each) && this.outOf(each).every(({ uses }) => uses.length === 0);
+      const from = [...unused].findLast(isAlike) ?? inRegisters.filter(unstored).findLast(isAlike);
+      if (!from || this.mustPrecede(to, from)) return false;
       this.join(from, to);
-      unfilled.delete(to);
-    }
+      unused.delete(from);
+      return unfilled.delete(to);
+    });
+    // An epilogue's tile is as large as the part of C that it loads, and is made of the sums too.
+    for (const to of converted.filter((each) => !this.mmasBefore(each)))
+      for (const from of take(to, to.time, isSum)) this.join(from, to);
     // The operands of an MMA are loaded in their order.
     for (const mma of this.vertices.filter((vertex) => vertex.mma)) {
       const operands = this.into(mma).flatMap(({ from }) => (unfilled.has(from) ? from : []));

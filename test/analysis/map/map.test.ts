@@ -403,3 +403,22 @@ test('the address of a tensor map is not taken for one in a buffer of unknown si
 }`);
   expect(edgesOf(map)).toEqual(['tiles -> s TMA']);
 });
+
+test('in the DSL, an update in place is inferred from what was loaded', () => {
+  const map = lastMap(`import cutlass
+import cutlass.cute as cute
+@cute.kernel
+def kernel(c: cute.Tensor):
+    t, _, _ = cute.arch.thread_idx()
+    old = cute.make_rmem_tensor(4, cutlass.Float32)
+    new = cute.make_rmem_tensor(4, cutlass.Float32)
+    cute.autovec_copy(c[t, None], old)
+    new.store(2.0 * old.load())
+    cute.autovec_copy(new, c[t, None])
+@cute.jit
+def start():
+    c = cute.make_tensor(cute.make_ptr(cutlass.Float32, 1024, cute.AddressSpace.gmem), cute.make_layout((32, 4), stride=(4, 1)))
+    kernel(c).launch(grid=(1, 1, 1), block=(32, 1, 1))
+start()`);
+  expect(edgesOf(map).map((edge) => edge.split(' ', 3).join(' '))).toEqual(['c -> old', 'new -> c', 'old ~> new']);
+});

@@ -74,6 +74,7 @@ test.each([
   ['__global__ static\n__launch_bounds__(decltype(size(M{}))::value)\nvoid\ngemm_device(A a)', 'gemm_device'],
   ['class A:\n  @cute.kernel\n  def scale(self): pass', 'scale'],
   ['.visible .entry add(\n', 'add'],
+  ['struct Options {};\nusing H = half_t;\nusing Hgemm = cutlass::gemm::device::Gemm<H>;', 'Hgemm'],
   ['#include <x>\nstruct Traits {};', 'Traits'],
   ['# A comment\nauto tile = make_layout(8);', 'tile'],
   ['(4,8):(1,4)\n', '(4,8):(1,4)'],

@@ -1,8 +1,9 @@
-/** In order of preference: a kernel in CUDA, the DSL or PTX; a type or a function; any declared name. */
+/** In order of preference: a kernel in CUDA, the DSL or PTX; an alias of a library's kernel; a type or a function; any declared name. */
 const declarations = [
   /\b__global__\b(?:[^;]{0,400}?(?:\bvoid|\)))?\s+(?!__)(\w+)\s*\(/,
   /@(?:cute\.)?kernel\s+def\s+(\w+)/,
   /\.entry\s+(\w+)/,
+  /\busing\s+(\w+)\s*=[\s\w:]*\b(?:device|kernel)::\w+\s*</,
   /^(?:struct|class|def)\s+(\w+)/m,
   /\b([A-Za-z_]\w*)\s*(?:=(?!=)|:\s)/,
 ];

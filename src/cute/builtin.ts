@@ -218,7 +218,10 @@ function recoverCall({ definition }: Builtin, call: Call, error: unknown): Unkno
 export function* runBuiltin(builtin: Builtin, call: Call): Run<Result> {
   const { name, definition } = builtin;
   const { m, args, templateArgs } = call;
-  if (!definition.isPure) m.lockstep?.refuse();
+  if (!definition.isPure) {
+    m.effects++;
+    m.lockstep?.refuse();
+  }
   const split = args.findIndex(isSplit);
   const withArgument = (i: number, value: Value): Run<Result> =>
     runBuiltin(builtin, new Call(m, args.with(i, value), templateArgs));

@@ -18,7 +18,7 @@ import { type Cell, Unknown } from './value.ts';
 export const ROUNDS_IN_TURN = 4;
 const [FEWEST_LANES, MOST_LANES] = [16, 1024];
 /** A statement of this many lanes takes about as long as one of a single round. */
-const LANES_PER_STEP = 64;
+export const LANES_PER_STEP = 64;
 /** What is kept of one buffer: the reads before its first write, and its elements. */
 const [MOST_READS, MOST_ELEMENTS] = [16, 1 << 18];
 

@@ -17,7 +17,7 @@ import {
 } from './branch.ts';
 import { type Forms, type Seen, hasNoForm, partsOf, suggestForms, takeForms, widenedForms } from './carried.ts';
 import { asScalar } from './conversion.ts';
-import { ROUNDS_IN_TURN, runInLockstep } from './host-lockstep.ts';
+import { LANES_PER_STEP, ROUNDS_IN_TURN, runInLockstep } from './host-lockstep.ts';
 import { LoopBudget } from './loop-budget.ts';
 import { Pointer } from '../tensor/iterator.ts';
 import { select } from './merge.ts';
@@ -110,6 +110,8 @@ export class LoopRun {
   private repeats = NaN;
   private listed = NaN;
   private hasForgotten = false;
+  /** Where in the undo log the last round began. */
+  private lastStart = 0;
   private readonly before;
 
   constructor(
@@ -117,9 +119,9 @@ export class LoopRun {
     private readonly frame: Frame,
     private readonly loop: Loop,
   ) {
-    const { mask, round, steps, projected, trace } = m;
+    const { mask, round, steps, projected, trace, effects } = m;
     const { exits } = frame;
-    this.before = { exits, mask, round, steps, projected, printed: trace.output.length };
+    this.before = { exits, mask, round, steps, projected, effects, printed: trace.output.length };
   }
 
   /** Gives whether any thread comes out of the loop, and leaves those in the mask. */
@@ -134,7 +136,7 @@ export class LoopRun {
     const { isPolling } = m;
     m.isPolling = m.mode === 'execute' && !!m.block && !loop.counter();
     try {
-      for (let nextLook = FIRST_ROUNDS, nextBatch = loop.allowsLockstep && !m.launch ? ROUNDS_IN_TURN : NaN; ;) {
+      for (let nextLook = FIRST_ROUNDS, nextBatch = loop.allowsLockstep ? ROUNDS_IN_TURN : NaN; ;) {
         const tested = loop.test(this.rounds);
         const holds = tested instanceof Paused ? yield* tested.rest : tested;
         if (holds instanceof Unknown) {
@@ -202,7 +204,7 @@ export class LoopRun {
 
   private beginRound(afterSkip: boolean): void {
     const { m } = this;
-    const start = m.undoLog.divide();
+    const start = (this.lastStart = m.undoLog.divide());
     if (m.launch && this.mark !== undefined) this.starts.push(start);
     this.launched = m.trace.launches.length + m.trace.launchesPassedOver;
     this.repeats = m.trace.repeats;
@@ -353,6 +355,14 @@ export class LoopRun {
     this.done = union(this.done, m.mask);
   }
 
+  /** Whether `execute` is likely to run its rounds in lockstep: they have no effect, and no two assign one variable. */
+  private get looksIndependent(): boolean {
+    const { m, loop, lastStart } = this;
+    if (!loop.allowsLockstep || m.effects !== this.before.effects) return false;
+    const [earlier, counter] = [m.undoLog.since(this.watch(), lastStart).cells, loop.counter()];
+    return [...m.undoLog.since(lastStart).cells.keys()].every((cell) => cell === counter || !earlier.has(cell));
+  }
+
   /** Skips to the last round, runs it, and leaves the counter where the loop would. False if every round is to run. */
   private *skipIfTooLong(): Run<boolean> {
     const { m, loop, before, rounds, launchesRepeat } = this;
@@ -367,7 +377,12 @@ export class LoopRun {
       return false;
     this.done = union(this.done, mask);
     const projected = launchesRepeat ? m.projected : before.projected;
+    const [{ unspent }, inLockstep] = [m, this.looksIndependent];
     const reason = noteSkip(m, loop.span, rounds, loop.mayLeave ? undefined : left, before.printed, projected);
+    if (inLockstep) {
+      m.unspent = unspent + (m.unspent - unspent) / Math.min(LANES_PER_STEP, left ?? 1);
+      m.effects++;
+    }
     if (!m.launch && !launchesRepeat) m.trace.unevenLoops.add(loop.span);
     const moveTo = loop.mayLeave ? undefined : outlook?.moveTo;
     const isTogether = outlook ? mask.uniform(outlook.left) !== undefined : mask === before.mask;

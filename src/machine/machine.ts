@@ -79,6 +79,8 @@ export class Machine {
   lockstep: HostLockstep | undefined = undefined;
   /** The host loops whose rounds were found to depend on each other. */
   readonly loopsInTurn = new Set<Span>();
+  /** Counts what keeps the loops around it from running in lockstep: calls with an effect, and inner loops that do. */
+  effects = 0;
   checks: Checks | undefined = undefined;
   probe: Probe | undefined = undefined;
   /** Set while inputs are sought that the program accepts, which is done by watching what it compares them with. */

@@ -63,6 +63,8 @@ export interface Inspected {
   readonly path: CallPath;
   readonly start: number;
   readonly steps: number;
+  /** The steps that `execute` would have taken by the end of the launch. */
+  readonly projected: number;
   rerun(request: RerunRequest): Run<Rerun>;
 }
 

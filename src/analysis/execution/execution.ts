@@ -4,6 +4,7 @@ import { MmaAtom } from '../../atoms/tiled-mma.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import { type Outcome, launchSummary } from '../../machine/outcome.ts';
 import { isFault } from '../../machine/fault.ts';
+import { Halt } from '../../machine/signals.ts';
 import type { Launch, Trace } from '../../machine/trace.ts';
 import { asValue } from '../../machine/type.ts';
 import { findingOf, holding, kernelKey } from './finding.ts';
@@ -13,7 +14,7 @@ import { buffersOf, operandsOf } from './operand.ts';
 import { Meter, reporting } from './progress.ts';
 import { Replayer } from './replay.ts';
 import type { ExecutionReport, Finding, OperandSummary, Progress, Refusal, Settings } from './result.ts';
-import { type Program, refusalOf, survey } from './size.ts';
+import { type Program, allowanceOf, refusalOf, survey } from './size.ts';
 import { Subject } from './subject.ts';
 
 /** The rest of the progress bar is the comparison's. */
@@ -142,10 +143,10 @@ export function* execute(
 ): Generator<Progress, Execution | Refusal> {
   const sizing = (): Progress => ({ done: 0, doing: 'Sizing the problem' });
   const surveyed = yield* reporting(survey(program), sizing);
-  const refusal = yield* reporting(refusalOf(program, surveyed, stepLimit), sizing);
-  if (refusal) return refusal;
   const { launches } = surveyed.trace;
   const chosen = launches[given.launch ?? -1] ?? defaultLaunch(surveyed.trace);
+  const refusal = yield* reporting(refusalOf(program, surveyed, stepLimit, chosen?.index), sizing);
+  if (refusal) return refusal;
   const operands = launches.length > 0 ? operandsOf(surveyed.trace, chosen) : [];
   const kernel = launches.length > 0 ? kernelKey(launches, chosen, operands) : '';
   const { held, placing, judging: settings } = holding(given, kernel, operands);
@@ -158,15 +159,22 @@ export function* execute(
     );
 
   const subjects = new WeakMap<Trace, Subject>();
-  const meter = new Meter(stepLimit, (running) => {
-    const { trace } = running.m;
-    if (launches.length === 0 || identityOf(trace.launches, running.launch) !== identityOf(launches, chosen))
-      return running.run();
-    const subject = new Subject(running, operands, placing);
-    subjects.set(trace, subject);
-    return subject.run();
+  const allowance = allowanceOf(surveyed, stepLimit);
+  let cut: string | undefined;
+  const meter = new Meter(stepLimit, function* (running) {
+    const { m, launch } = running;
+    const isChosen = launches.length > 0 && identityOf(m.trace.launches, launch) === identityOf(launches, chosen);
+    const own = isChosen ? new Subject(running, operands, placing) : undefined;
+    const stop = (when: string): never => {
+      cut = `the program was stopped ${when} a launch on line ${launch.line}, since the rest is too large to run`;
+      throw new Halt(cut, launch.line);
+    };
+    if (own) subjects.set(m.trace, own);
+    else if (subjects.has(m.trace) && m.steps > allowance) stop('before');
+    yield* (own ?? running).run();
+    if (own && allowance === 0) stop('after');
   });
-  const total = surveyed.trace.projectedSteps() / RUNNING_SHARE;
+  const total = (allowance > 0 ? surveyed.trace.projectedSteps() : (chosen?.inspected?.projected ?? 1)) / RUNNING_SHARE;
   const outcome = yield* reporting(
     meter.run({ ...program, options: { ...program.options, everySnapshot: true } }),
     () => meter.progress(total),
@@ -197,7 +205,7 @@ export function* execute(
     : undefined;
   const judgement = judged === 'unlike' ? undefined : judged;
   subject?.goTo('after');
-  const unchecked = [...uncheckedOf(outcome, subject), ...(hasEnded ? doubtsOf(settings, judged) : [])];
+  const unchecked = [...uncheckedOf(outcome, subject), ...(cut ? [cut] : []), ...(hasEnded ? doubtsOf(settings, judged) : [])];
   const finding = subject && judgement && findingOf(kernel, subject, judgement);
   const isFaulty =
     (judgement?.summary.wrong ?? 0) > 0 || trace.diagnostics.some(({ severity }) => severity === 'error');

@@ -23,9 +23,30 @@ export function survey({ text, options, include }: Program): Run<Outcome> {
   return run(text, { ...options, firstEntryOnly: true }, 'inspect', include);
 }
 
-function bytesOf({ trace }: Outcome): number {
-  const buffers = new Set(trace.launches.flatMap((launch) => buffersOf(launch).map(([buffer]) => buffer)));
-  return [...buffers].reduce((sum, { bits }) => sum + (bits < Infinity ? bits / 8 : 0), 0);
+interface Size {
+  readonly steps: number;
+  readonly bytes: number;
+}
+
+/** Of the whole program, or up to the end of one launch. */
+function sizeOf({ trace }: Outcome, last?: number): Size {
+  const launches = last === undefined ? trace.launches : trace.launches.slice(0, last + 1);
+  const buffers = new Set(launches.flatMap((launch) => buffersOf(launch).map(([buffer]) => buffer)));
+  return {
+    steps: (last === undefined ? undefined : trace.launches.at(last)?.inspected?.projected) ?? trace.projectedSteps(),
+    bytes: [...buffers].reduce((sum, { bits }) => sum + (bits < Infinity ? bits / 8 : 0), 0),
+  };
+}
+
+const fits = ({ steps, bytes }: Size, stepLimit: number): boolean => steps <= stepLimit && bytes <= LIMITS.heldBytes.execute;
+
+/**
+ * A benchmark checks a small problem, and then times many large ones. This gives the step after which the launches that follow
+ * the chosen one are left out, which is 0 if the whole program is too large.
+ */
+export function allowanceOf(outcome: Outcome, stepLimit: number): number {
+  const whole = sizeOf(outcome);
+  return fits(whole, stepLimit) ? Math.max(COMFORTABLE_STEPS, 3 * whole.steps) : 0;
 }
 
 /** A number of a million or more is taken for an area, and a smaller one for a side. */
@@ -80,14 +101,13 @@ const errorsOf = ({ trace }: Outcome): number =>
   trace.diagnostics.filter(({ severity }) => severity === 'error').length;
 
 /** The largest of the smaller problems that is quick, and still launches the same kernels with no new error. */
-function* findShrinking(program: Program, outcome: Outcome): Run<Shrinking | undefined> {
+function* findShrinking(program: Program, outcome: Outcome, last?: number): Run<Shrinking | undefined> {
   for (const side of SIDES) {
     for (const shrinking of candidates(program, outcome, side)) {
       const tried = yield* survey(shrunken(program, shrinking));
-      const isAlike =
-        tried.trace.launches.length >= outcome.trace.launches.length && errorsOf(tried) <= errorsOf(outcome);
-      if (isAlike && tried.trace.projectedSteps() <= COMFORTABLE_STEPS && bytesOf(tried) <= LIMITS.heldBytes.execute)
-        return shrinking;
+      const wanted = last === undefined ? outcome.trace.launches.length : last + 1;
+      const isAlike = tried.trace.launches.length >= wanted && errorsOf(tried) <= errorsOf(outcome);
+      if (isAlike && fits(sizeOf(tried, last), COMFORTABLE_STEPS)) return shrinking;
     }
   }
   return undefined;
@@ -95,13 +115,14 @@ function* findShrinking(program: Program, outcome: Outcome): Run<Shrinking | und
 
 const roughly = (steps: number): string => Number(steps.toPrecision(2)).toLocaleString('en');
 
-export function* refusalOf(program: Program, outcome: Outcome, stepLimit: number): Run<Refusal | undefined> {
-  const [steps, megabytes] = [outcome.trace.projectedSteps(), bytesOf(outcome) / 2 ** 20];
-  const mostMegabytes = LIMITS.heldBytes.execute / 2 ** 20;
-  if (steps <= stepLimit && megabytes <= mostMegabytes) return undefined;
+/** `last` is the index of the launch after which the program may be stopped. */
+export function* refusalOf(program: Program, outcome: Outcome, stepLimit: number, last?: number): Run<Refusal | undefined> {
+  const size = sizeOf(outcome, last);
+  if (fits(size, stepLimit)) return undefined;
   const reason =
-    steps > stepLimit
-      ? `it would take about ${roughly(steps)} steps, and the limit is ${stepLimit.toLocaleString('en')}`
-      : `its tensors take ${Math.ceil(megabytes)} MB, and the limit is ${mostMegabytes} MB`;
-  return { reason, shrinking: yield* findShrinking(program, outcome) };
+    size.steps > stepLimit
+      ? `it would take about ${roughly(size.steps)} steps, and the limit is ${stepLimit.toLocaleString('en')}`
+      : `its tensors take ${Math.ceil(size.bytes / 2 ** 20)} MB, and the limit is ${LIMITS.heldBytes.execute / 2 ** 20} MB`;
+  const shrinking = (yield* findShrinking(program, outcome)) ?? (last === undefined ? undefined : yield* findShrinking(program, outcome, last));
+  return { reason, shrinking };
 }

@@ -33,7 +33,10 @@ const routeOf = perOwner((op: CopyOperation): Float64Array => {
 });
 
 /** A warp reaches 32 lanes. The hardware ignores the address's bits that say which, and kernels leave them 0. */
-function inOwnQuarter(address: number, thread: number): number {
+function inOwnQuarter(given: number, thread: number, rank: number): number {
+  // The second block of a pair may count its lanes on from the first one's, as the rows of their accumulator do.
+  const peerBits = (rank % 2) * TMEM_LANES * LANE_STRIDE_BITS;
+  const address = given >= peerBits ? given - peerBits : given;
   const [warp, lane] = [Math.floor(thread / WARP), Math.floor(address / LANE_STRIDE_BITS)];
   const own = (warp * WARP) % TMEM_LANES;
   if (lane < WARP) return address + own * LANE_STRIDE_BITS;
@@ -70,7 +73,7 @@ export function moveTmem(
   const warps = elected(m.mask);
   if (m.launch && m.mask.count !== warps.length * WARP)
     throw new CuteError(`${op.name} is one instruction of a whole warp`);
-  const starts = warps.map((first) => (m.launch ? inOwnQuarter(addressOf(first), first) : addressOf(first)));
+  const starts = warps.map((first) => (m.launch ? inOwnQuarter(addressOf(first), first, m.block?.shared.rank ?? 0) : addressOf(first)));
   if (!isScheduled(m)) {
     if (m.unevaluated === 0)
       forget(m, target, m.uncertainty ?? 'tensor memory holds values only when the kernel is executed');

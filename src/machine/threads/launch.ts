@@ -66,8 +66,8 @@ function* inspectBlock(m: Machine, launch: Launch, request: LaunchRequest, body:
   const { projected: before, steps, path } = m;
   const rerun = rerunner(m, launch, grid, body);
   yield* runThreads(m, block, grid.threads, body);
-  launch.inspected = { path, start: steps, steps: m.steps - steps, rerun };
   m.unspent += (m.projected - before + 1) * (volume(request.grid ?? [1, 1, 1]) - 1);
+  launch.inspected = { path, start: steps, steps: m.steps - steps, projected: m.projected, rerun };
 }
 
 /** Records a launch, and runs the chosen block of it; in `execute` mode, every block. Gives false if it was left out. */

@@ -78,7 +78,7 @@ export function compileLoop(node: ast.Loop): Code<boolean> {
       isEndless,
       mayVary: varies,
       isGeometric: halves,
-      allowsLockstep: m.mode === 'execute' && !m.launch && !mayLeave && !node.testsLast && allowsLockstep(node),
+      allowsLockstep: !m.launch && !mayLeave && !node.testsLast && allowsLockstep(node),
       test: (round) => (!condition || (node.testsLast && round === 0) ? 1 : after(condition(cx, scope), holds)),
       body: () => body(cx, scope),
       advance: step && (() => step(cx, scope)),

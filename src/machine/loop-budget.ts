@@ -92,7 +92,8 @@ export class LoopBudget {
 
   private refuse(coming: number): never {
     const { m, done, unit } = this;
-    return this.stop(
+    m.span = this.span;
+    return m.haltAtLimit(
       `these ${figure(done + coming)} ${unit} would pass the limit of ${figure(m.stepLimit)} steps. Make it smaller`,
     );
   }

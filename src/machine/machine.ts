@@ -66,6 +66,8 @@ export class Machine {
   /** The steps that `inspect` has saved, as far as it can tell. */
   unspent = 0;
   stepLimit: number;
+  /** Set once the limit ends the program without an error, since what was asked for has run. */
+  mayBeCut = false;
   /** What the steps so far have cost beyond a plain statement each. */
   extraWork = 0;
   /** The innermost loop or grid that skips no round, and the step at which it is next judged with those around it. */
@@ -185,7 +187,9 @@ export class Machine {
   charge(steps: number): void {
     this.steps += steps;
     if (this.steps > this.stepLimit)
-      this.halt(`the run passed the limit of ${this.stepLimit.toLocaleString('en')} steps here. Is this loop endless?`);
+      this.haltAtLimit(
+        `the run passed the limit of ${this.stepLimit.toLocaleString('en')} steps here. Is this loop endless?`,
+      );
   }
 
   /** Goes into a call, which the caller leaves by setting `path` back. A function of the library has no name, and no path. */
@@ -214,6 +218,13 @@ export class Machine {
     // It happens once, so the call is shown as well only where it is in another file.
     this.diagnostics.report('error', message, span, path.outermostCall?.file === span.file ? undefined : path);
     this.trace.haltedBy = message;
+    throw new Halt(message, this.span.line);
+  }
+
+  haltAtLimit(message: string): never {
+    this.lockstep?.refuse();
+    if (!this.mayBeCut) this.halt(message);
+    this.trace.cutAt = this.launch?.span ?? this.span;
     throw new Halt(message, this.span.line);
   }
 

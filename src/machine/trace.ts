@@ -437,6 +437,8 @@ export class Trace {
   projectedSteps: () => number = () => 0;
   /** The error that ended the program while it ran, if one did. */
   haltedBy: string | undefined;
+  /** Where `execute` stopped a program whose rest is too large. */
+  cutAt: Span | undefined;
   /** Set if something unknown was printed, so that the output is not that of the real program. */
   outputIsPartial = false;
 }

@@ -4,7 +4,6 @@ import { MmaAtom } from '../../atoms/tiled-mma.ts';
 import { LIMITS } from '../../machine/limits.ts';
 import { type Outcome, launchSummary } from '../../machine/outcome.ts';
 import { isFault } from '../../machine/fault.ts';
-import { Halt } from '../../machine/signals.ts';
 import type { Launch, Trace } from '../../machine/trace.ts';
 import { asValue } from '../../machine/type.ts';
 import { findingOf, holding, kernelKey } from './finding.ts';
@@ -14,7 +13,7 @@ import { buffersOf, operandsOf } from './operand.ts';
 import { Meter, reporting } from './progress.ts';
 import { Replayer } from './replay.ts';
 import type { ExecutionReport, Finding, OperandSummary, Progress, Refusal, Settings } from './result.ts';
-import { type Program, allowanceOf, refusalOf, survey } from './size.ts';
+import { type Program, allowanceAfter, refusalOf, survey } from './size.ts';
 import { Subject } from './subject.ts';
 
 /** The rest of the progress bar is the comparison's. */
@@ -81,6 +80,7 @@ function uncheckedOf({ trace, inputs }: Outcome, subject: Subject | undefined): 
     ...trace.launches.flatMap(({ grid, kernel, block }) =>
       grid ? [] : `only block (${block.join(',')}) of \`${kernel}\` ran. Give gridDim as an input to run them all`,
     ),
+    ...(trace.cutAt ? [`the program was stopped on line ${trace.cutAt.line}, since the rest is too large to run`] : []),
     ...guesses.map(({ name, value }) => `${name} = ${value} is a guess`),
   ];
   return [...new Set(reasons)];
@@ -159,20 +159,16 @@ export function* execute(
     );
 
   const subjects = new WeakMap<Trace, Subject>();
-  const allowance = allowanceOf(surveyed, stepLimit);
-  let cut: string | undefined;
+  const allowance = allowanceAfter(surveyed, chosen?.index, stepLimit);
   const meter = new Meter(stepLimit, function* (running) {
     const { m, launch } = running;
-    const isChosen = launches.length > 0 && identityOf(m.trace.launches, launch) === identityOf(launches, chosen);
-    const own = isChosen ? new Subject(running, operands, placing) : undefined;
-    const stop = (when: string): never => {
-      cut = `the program was stopped ${when} a launch on line ${launch.line}, since the rest is too large to run`;
-      throw new Halt(cut, launch.line);
-    };
-    if (own) subjects.set(m.trace, own);
-    else if (subjects.has(m.trace) && m.steps > allowance) stop('before');
-    yield* (own ?? running).run();
-    if (own && allowance === 0) stop('after');
+    if (launches.length === 0 || identityOf(m.trace.launches, launch) !== identityOf(launches, chosen))
+      return yield* running.run();
+    const subject = new Subject(running, operands, placing);
+    subjects.set(m.trace, subject);
+    yield* subject.run();
+    m.stepLimit = Math.min(stepLimit, m.steps + allowance);
+    m.mayBeCut = true;
   });
   const total = (allowance > 0 ? surveyed.trace.projectedSteps() : (chosen?.inspected?.projected ?? 1)) / RUNNING_SHARE;
   const outcome = yield* reporting(
@@ -205,7 +201,7 @@ export function* execute(
     : undefined;
   const judgement = judged === 'unlike' ? undefined : judged;
   subject?.goTo('after');
-  const unchecked = [...uncheckedOf(outcome, subject), ...(cut ? [cut] : []), ...(hasEnded ? doubtsOf(settings, judged) : [])];
+  const unchecked = [...uncheckedOf(outcome, subject), ...(hasEnded ? doubtsOf(settings, judged) : [])];
   const finding = subject && judgement && findingOf(kernel, subject, judgement);
   const isFaulty =
     (judgement?.summary.wrong ?? 0) > 0 || trace.diagnostics.some(({ severity }) => severity === 'error');

@@ -3,6 +3,7 @@ import { LIMITS } from '../../machine/limits.ts';
 import type { Outcome } from '../../machine/outcome.ts';
 import type { RunOptions } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
+import type { Access } from '../../machine/trace.ts';
 import { run } from '../../entries/run.ts';
 import { buffersOf } from './operand.ts';
 import type { Refusal, Shrinking } from './result.ts';
@@ -38,15 +39,17 @@ function sizeOf({ trace }: Outcome, last?: number): Size {
   };
 }
 
-const fits = ({ steps, bytes }: Size, stepLimit: number): boolean => steps <= stepLimit && bytes <= LIMITS.heldBytes.execute;
+const fits = ({ steps, bytes }: Size, stepLimit: number): boolean =>
+  steps <= stepLimit && bytes <= LIMITS.heldBytes.execute;
 
-/**
- * A benchmark checks a small problem, and then times many large ones. This gives the step after which the launches that follow
- * the chosen one are left out, which is 0 if the whole program is too large.
- */
-export function allowanceOf(outcome: Outcome, stepLimit: number): number {
+/** The steps for what follows the chosen launch. A benchmark checks a small problem, and then times many large ones. */
+export function allowanceAfter(outcome: Outcome, chosen: number | undefined, stepLimit: number): number {
   const whole = sizeOf(outcome);
-  return fits(whole, stepLimit) ? Math.max(COMFORTABLE_STEPS, 3 * whole.steps) : 0;
+  if (!fits(whole, stepLimit)) return 0;
+  if (stepLimit !== LIMITS.steps.execute) return stepLimit;
+  // The estimate lacks the launches of a sweep that were left out.
+  const rest = outcome.trace.launchesPassedOver > 0 ? 0 : whole.steps - sizeOf(outcome, chosen).steps;
+  return Math.max(COMFORTABLE_STEPS, 3 * rest);
 }
 
 /** A number of a million or more is taken for an area, and a smaller one for a side. */
@@ -56,7 +59,8 @@ const cap = (text: string, side: number): string =>
   text.replace(/\b\d{3,}\b/g, (size) => String(capped(Number(size), side)));
 
 /** Such as `int m = 5120`, `#define N (1 << 24)`, `32 * 1024 * 1024`, `… : 512` or `m, n, k = 8192, 8192, 4096`. */
-const SIZE = /(?<=(?:[=:,(]|#\s*define\s+\w+\s)\s*)(?:1\s*<<\s*(\d+)|\d+(?:\s*\*\s*\d+)+|\d{3,})(?=[uUlL]*\s*(?:[,;)]|\/\/|#|$))/g;
+const SIZE =
+  /(?<=(?:[=:,(]|#\s*define\s+\w+\s)\s*)(?:1\s*<<\s*(\d+)|\d+(?:\s*\*\s*\d+)+|\d{3,})(?=[uUlL]*\s*(?:[,;)]|\/\/|#|$))/g;
 const SETS_SIZES =
   /(?:^|[\s,(])(?:[mnkl]|mnkl?|\w*(?:size|len|length|count|rows|cols|columns|width|height|elements|shape)|n[xyz]|[mnk]_\w+)\b[\w\s,]*(?:=|\s\(?\d)/i;
 const IS_HARDWARE = /thread|block|tile|warp|smem|shared|stage|align/i;
@@ -66,7 +70,8 @@ function shrunkenText(text: string, side: number): Shrinking {
   const lines = text.split('\n').map((line, i) => {
     if (!SETS_SIZES.test(line) || IS_HARDWARE.test(line)) return line;
     return line.replace(SIZE, (written, power?: string) => {
-      const size = power === undefined ? written.split('*').reduce((all, factor) => all * Number(factor), 1) : 2 ** Number(power);
+      const size =
+        power === undefined ? written.split('*').reduce((all, factor) => all * Number(factor), 1) : 2 ** Number(power);
       if (capped(size, side) === size) return written;
       if (!changed.includes(i + 1)) changed.push(i + 1);
       return String(capped(size, side));
@@ -97,8 +102,14 @@ export function shrunken({ text, options, include }: Program, shrinking: Shrinki
   return { text: shrinking.text ?? text, options: { ...options, args, lets }, include };
 }
 
+const leavesBuffer = ({ pointer: { buffer }, instructions }: Access): boolean =>
+  instructions.some(
+    ({ at, mask, uncertain }) => !uncertain && mask.find(at, (bit) => bit < 0 || bit >= buffer.bits) >= 0,
+  );
+
+/** A problem that is smaller than a tile may leave its buffers, which would then look like the program's fault. */
 const errorsOf = ({ trace }: Outcome): number =>
-  trace.diagnostics.filter(({ severity }) => severity === 'error').length;
+  trace.diagnostics.filter(({ severity }) => severity === 'error').length + trace.accesses.filter(leavesBuffer).length;
 
 /** The largest of the smaller problems that is quick, and still launches the same kernels with no new error. */
 function* findShrinking(program: Program, outcome: Outcome, last?: number): Run<Shrinking | undefined> {
@@ -116,13 +127,20 @@ function* findShrinking(program: Program, outcome: Outcome, last?: number): Run<
 const roughly = (steps: number): string => Number(steps.toPrecision(2)).toLocaleString('en');
 
 /** `last` is the index of the launch after which the program may be stopped. */
-export function* refusalOf(program: Program, outcome: Outcome, stepLimit: number, last?: number): Run<Refusal | undefined> {
+export function* refusalOf(
+  program: Program,
+  outcome: Outcome,
+  stepLimit: number,
+  last?: number,
+): Run<Refusal | undefined> {
   const size = sizeOf(outcome, last);
   if (fits(size, stepLimit)) return undefined;
   const reason =
     size.steps > stepLimit
       ? `it would take about ${roughly(size.steps)} steps, and the limit is ${stepLimit.toLocaleString('en')}`
       : `its tensors take ${Math.ceil(size.bytes / 2 ** 20)} MB, and the limit is ${LIMITS.heldBytes.execute / 2 ** 20} MB`;
-  const shrinking = (yield* findShrinking(program, outcome)) ?? (last === undefined ? undefined : yield* findShrinking(program, outcome, last));
+  const shrinking =
+    (yield* findShrinking(program, outcome)) ??
+    (last === undefined ? undefined : yield* findShrinking(program, outcome, last));
   return { reason, shrinking };
 }

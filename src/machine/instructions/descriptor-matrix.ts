@@ -115,11 +115,32 @@ export function multiplyInto(
   const [M, N] = [a.length / K, b.length / K];
   const sign = op.negated?.a === op.negated?.b ? 1 : -1;
   const finish = finisher(op);
-  for (let n = 0, i = 0; n < N; n++) {
-    for (let m = 0; m < M; m++, i++) {
-      let total = 0;
-      for (let x = m * K, y = n * K, end = x + K; x < end; x++, y++) total += a[x] * b[y];
-      sums[i] = finish((keep === 0 ? 0 : keep * sums[i]) + sign * total);
+  const add = (i: number, total: number): void =>
+    void (sums[i] = finish((keep === 0 ? 0 : keep * sums[i]) + sign * total));
+  // Two rows by two columns at a time, which halves the loads. Past an odd end, the last one is worked out twice.
+  for (let n = 0; n < N; n += 2) {
+    for (let m = 0; m < M; m += 2) {
+      const below = m + 1 < M ? K : 0;
+      const beside = n + 1 < N ? K : 0;
+      let t00 = 0;
+      let t10 = 0;
+      let t01 = 0;
+      let t11 = 0;
+      for (let x = m * K, y = n * K, end = x + K; x < end; x++, y++) {
+        const a0 = a[x];
+        const a1 = a[x + below];
+        const b0 = b[y];
+        const b1 = b[y + beside];
+        t00 += a0 * b0;
+        t10 += a1 * b0;
+        t01 += a0 * b1;
+        t11 += a1 * b1;
+      }
+      const i = n * M + m;
+      add(i, t00);
+      if (below) add(i + 1, t10);
+      if (beside) add(i + M, t01);
+      if (below && beside) add(i + M + 1, t11);
     }
   }
 }

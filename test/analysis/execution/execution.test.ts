@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { assert, describe, expect, test } from 'vitest';
 import { execute } from '../../../src/analysis/execution/execution.ts';
-import type { Settings, Values } from '../../../src/analysis/execution/result.ts';
+import type { Refusal, Settings, Values } from '../../../src/analysis/execution/result.ts';
 import { shrunken } from '../../../src/analysis/execution/size.ts';
 import { CELL } from '../../../src/analysis/pictures/picture.ts';
 import { drain } from '../../../src/machine/signals.ts';
@@ -241,6 +241,39 @@ test.each([
   let step = steps.next();
   while (!step.done && step.value.done === 0) step = steps.next();
   expect(step.done).toBe(false);
+});
+
+describe('a program that checks a small problem and then times large ones', () => {
+  const sweep = (tile: number, first: number): string => `__global__ void k(float const* in, float* out, int width) {
+  for (int row = 0; row < ${tile}; ++row) {
+    int i = (blockIdx.y * ${tile} + row) * width + blockIdx.x * ${tile} + threadIdx.x;
+    out[i] = in[i];
+  }
+}
+void copy(int side) {
+  float *in, *out; cudaMalloc(&in, 4L * side * side); cudaMalloc(&out, 4L * side * side);
+  int blocks = (side + ${tile} - 1) / ${tile};
+  k<<<dim3(blocks, blocks), ${tile}>>>(in, out, side);
+}
+int main() {
+  int n = ${first};
+  copy(n);
+  for (int i = 1; i < 5; ++i) copy(i << 13);
+}`;
+
+  test('is run as far as the chosen launch, and is not green', () => {
+    const { verdict, unchecked, comparison } = executed(sweep(32, 64)).report;
+    expect([verdict, comparison?.wrong]).toEqual(['incomplete', 0]);
+    expect(unchecked).toEqual([
+      expect.stringMatching(/^the program was stopped on line \d+, since the rest is too large/),
+    ]);
+  });
+
+  test('is shrunk for that launch alone, and never so that it leaves its buffers', () => {
+    const offer = (text: string) => (drain(execute({ text, options: {} })) as Refusal).shrinking?.description;
+    expect(offer(sweep(32, 65536))).toBe('sizes of at most 1024 on line 13');
+    expect(offer(sweep(32, 65536).replace('out[i] =', 'out[i] = in[2047 * 2048] +'))).toBeUndefined();
+  });
 });
 
 test("a cell's writer has the visit of its line in which it wrote", () => {

@@ -1,7 +1,11 @@
+import { BOOL } from '../numerics/scalar-type.ts';
 import { UNIFORM } from '../tensor/affine.ts';
 import { Cause } from '../tensor/cause.ts';
+import { Pointer } from '../tensor/iterator.ts';
 import { Scalar } from '../tensor/scalar.ts';
+import { isNull } from './heap.ts';
 import type { Machine } from './machine.ts';
+import { pointee } from './type.ts';
 import { Cell, Struct, Unknown, type Value, isTupleValue } from './value.ts';
 
 const ANY_ARGUMENT = new Cause('other', 'it is an argument of the kernel');
@@ -17,6 +21,8 @@ export function anyArgument(m: Machine, value: Value): Value {
     return m.rerun?.anyArguments || m.rerun?.anyOf?.has(value.origin)
       ? new Unknown(ANY_ARGUMENT, value.type, undefined, UNIFORM)
       : value;
+  if (value instanceof Pointer && m.rerun?.anyArguments && isNull(value) && value.at === 0)
+    return m.heap.allocate({ space: 'global', type: pointee(value), count: NaN });
   if (value instanceof Unknown)
     return value.type && value.constructor === Unknown
       ? new Unknown(value.cause, value.type, value.input, UNIFORM)
@@ -31,4 +37,10 @@ export function anyArgument(m: Machine, value: Value): Value {
   );
   if (fields.every(([name, cell]) => cell.value === value.fields.get(name)?.value)) return value;
   return new Struct(value.type, new Map(fields));
+}
+
+/** In such a rerun, whether a pointer to global memory is null is not known either. */
+export function anyPresence(m: Machine, value: Value): Unknown | undefined {
+  const isGiven = m.rerun?.anyArguments && value instanceof Pointer && value.buffer.space === 'global';
+  return isGiven ? new Unknown(ANY_ARGUMENT, BOOL, undefined, UNIFORM) : undefined;
 }

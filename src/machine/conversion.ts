@@ -7,6 +7,7 @@ import { Pointer } from '../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { Tensor } from '../tensor/tensor.ts';
 import { tmemBit } from '../tensor/tmem.ts';
+import { anyPresence } from './any-argument.ts';
 import { convertUnknown } from './affine-arithmetic.ts';
 import { RANK_STRIDE, isNull, nullPointer } from './heap.ts';
 import { byValue, eachGroup, isSplit } from './per-thread.ts';
@@ -53,7 +54,7 @@ function toScalar(m: Machine, value: Value, type: ScalarType): Value {
   if (value instanceof Unknown) return value.type === type ? value : convertUnknown(value, type);
   if (value instanceof Address && type.category === 'integer') return toScalar(m, spill(m, value.target), type);
   if (value instanceof Pointer && type.category !== 'float') {
-    if (type === BOOL) return boolValue(!isNull(value));
+    if (type === BOOL) return anyPresence(m, value) ?? boolValue(!isNull(value));
     const address = m.heap.addressOf(value);
     if (m.mask.find(address, Number.isNaN) >= 0) return unknownAddress(m, value, type);
     return convertScalar(new Scalar(ULONG, address), type);

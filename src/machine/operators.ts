@@ -9,6 +9,7 @@ import { BOOL, CHAR, INT, LONG } from '../numerics/scalar-type.ts';
 import { Pointer, advance, isIterator } from '../tensor/iterator.ts';
 import { Scalar, convertScalar } from '../tensor/scalar.ts';
 import { onUnknownNumbers } from './affine-arithmetic.ts';
+import { anyPresence } from './any-argument.ts';
 import {
   COMPARE,
   type Operator,
@@ -132,6 +133,8 @@ function onPointers(m: Machine, op: Operator, a: Value, b: Value): Value | undef
   }
   if (op !== '==' && op !== '!=')
     return new Unknown('the two pointers are into different objects', op === '-' ? LONG : BOOL);
+  const presence = truth(m, a) === 0 ? anyPresence(m, b) : truth(m, b) === 0 ? anyPresence(m, a) : undefined;
+  if (presence) return presence;
   const same =
     a instanceof Address && b instanceof Address
       ? originOf(a.target) === originOf(b.target)

@@ -437,3 +437,44 @@ test.each([
     gaps: [],
   });
 });
+
+test.each([
+  ['an extent of 1', 'dim3(8, (depth + 511) / 512)'],
+  ['an extent that a bound cuts off', 'dim3(8, std::min(n / 4, 2))'],
+  ['a global', '(rows = (depth + 511) / 512, dim3(8, later()))'],
+])('a block that comes from a guess is a gap: %s', (_what, block) => {
+  const text = `__global__ void k() { __shared__ float s[2048]; s[threadIdx.y / 2 * 32 + threadIdx.x] = 1; }
+    int rows; int later() { return rows; }
+    void go(int n, int width) { int depth = width; k<<<1, ${block}>>>(); }`;
+  expect(report(text).gaps.map(({ reason }) => reason)).toEqual(
+    expect.arrayContaining([expect.stringMatching(/`(n|width)` is taken to be/)]),
+  );
+});
+
+test("ATen's checks of arguments leave the tensors known, and a quoted header of C is not missing", () => {
+  const text = `#include "stdio.h"\n#include <torch/extension.h>\n${PLAIN}
+    void f(at::Tensor x) { at::TensorArg t{x, "x", 1}; at::checkAllSameGPU("f", {t}); b<<<1, 32>>>(); }`;
+  expect(report(text).diagnostics.filter(({ severity }) => severity === 'info')).toEqual([]);
+});
+
+test.each([
+  ['a default', 'int p', 'p', 'void go(int p = 1) { k<<<1, 32>>>(p); }'],
+  [
+    'a global that is set elsewhere',
+    'int p',
+    'p',
+    'int g = 1; void set(int v) { g = v; } void go() { k<<<1, 32>>>(g); }',
+  ],
+  ['a field of a struct', 'P q', '(1 + q.p / 4096)', 'void go(P q) { k<<<1, 32>>>(q); }'],
+  ['whether a pointer is null', 'float* b', '(b == nullptr ? 32 : 1)', 'void go(float* b) { k<<<1, 32>>>(b); }'],
+  [
+    'whether a tensor is given',
+    'float* b',
+    '(b ? 32 : 1)',
+    'void go(c10::optional<at::Tensor> b) { k<<<1, 32>>>(b ? b->data_ptr<float>() : nullptr); }',
+  ],
+])('a count that rests on %s of a launcher is not clean', (_what, param, stride, launcher) => {
+  const text = (by) => `#include <torch/extension.h>\nstruct P { int p; };
+    __global__ void k(${param}) { __shared__ float s[1024]; s[threadIdx.x * ${by}] = 1; }\n${launcher}`;
+  expect([report(text(stride)).verdict, report(text(`1 + 0 * ${stride}`)).verdict]).toEqual(['incomplete', 'clean']);
+});

@@ -27,7 +27,7 @@ export interface Plan {
   readonly entry?: ChosenEntry;
   readonly guesses: Guesses;
   readonly variant?: Variant;
-  /** Whether the arguments of `main` are guessed, and those of another function even where they have defaults. */
+  /** Whether the arguments of `main` are guessed, and the default numbers of another function are taken as guesses. */
   readonly guessesArgs?: boolean;
   /** The arms that host code takes, whatever their conditions say. */
   readonly forced?: ReadonlyMap<Branch, number>;
@@ -64,8 +64,8 @@ export interface Attempt extends Trial {
   readonly capped: ReadonlySet<string>;
   /** The arm that each branch of the host code took first, on each chain of calls. */
   readonly branches: ReadonlyMap<Branch, ReadonlyMap<CallPath, number>>;
-  /** The routes whose block is known not to come from a guessed number. */
-  readonly fixedBlocks?: ReadonlySet<string>;
+  /** For the routes that were tried with other guesses, whether the block stayed as it was. */
+  readonly fixedBlocks?: ReadonlyMap<string, boolean>;
   readonly errors: readonly Diagnostic[];
   /** The places of all that went wrong. */
   readonly failures: ReadonlySet<string>;

@@ -3,7 +3,7 @@ import type { Dim3, Input } from '../../machine/report.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Launch } from '../../machine/trace.ts';
 import type { Attempt, FoundLaunch } from './attempt.ts';
-import { type Sources, hasFixedBlock, sourcesOf } from './launch-inputs.ts';
+import { type Sources, sourcesOf } from './launch-inputs.ts';
 import type { Surveyor } from './survey.ts';
 
 /** A word that the host compares counts as one: like a flag, it reaches a kernel only through what the host makes of it. */
@@ -14,14 +14,22 @@ function suspects({ comparisons }: Attempt, blockDim: Dim3): Guess[] {
   return blockDim.flatMap((extent) => (extent > 1 ? comparisons.guessesBehind(extent) : [])).filter(isNumber);
 }
 
-/** The routes that keep their block when those numbers are doubled or halved, so that the likeness was chance. */
-export function* fixedBlocks(tried: Attempt, surveyor: Surveyor): Run<Set<string>> {
+/**
+ * For routes whose block the text does not trace, or that is like a guess: whether it stays when the guesses are doubled
+ * or halved. A route is left out if neither run got to it.
+ */
+export function* fixedBlocks(tried: Attempt, surveyor: Surveyor): Run<Map<string, boolean>> {
   const { plan, launches, guessed, cx } = tried;
+  const sizes = guessed.filter((guess) => isNumber(guess) && Number(guess.text) > 0 && !guess.isFloat);
+  const candidatesFor = ({ blockDim, sites }: FoundLaunch): Guess[] => {
+    const [alike, { names }] = [suspects(tried, blockDim), sourcesOf(cx.unit, sites, 'block')];
+    return names?.size === 0 ? [] : alike.length > 0 || names ? alike : sizes;
+  };
   const calls = [...launches.values()].flatMap((call) =>
-    call && suspects(tried, call.blockDim).length > 0 && !hasFixedBlock(cx.unit, call.sites) ? [call] : [],
+    call && guessed.length > 0 && candidatesFor(call).length > 0 ? [call] : [],
   );
-  const texts = new Set(calls.flatMap(({ blockDim }) => suspects(tried, blockDim).map(({ text }) => text)));
-  const [fixed, changing] = [new Set<string>(), new Set<string>()];
+  const texts = new Set(calls.flatMap((call) => candidatesFor(call).map(({ text }) => text)));
+  const stays = new Map<string, boolean>();
   for (const factor of cx.m.mode === 'inspect' && calls.length > 0 ? [2, 1 / 2] : []) {
     const changed = guessed.filter((guess) => isNumber(guess) && texts.has(guess.text));
     const guesses = Object.fromEntries(
@@ -30,10 +38,10 @@ export function* fixedBlocks(tried: Attempt, surveyor: Surveyor): Run<Set<string
     const { found } = yield* surveyor.run({ ...plan, guesses: { ...plan.guesses, ...guesses }, admits: undefined });
     for (const { route, blockDim, nthBlock } of calls) {
       const again = found.find((launch) => launch.route === route && launch.nthBlock === nthBlock);
-      if (again) (again.blockDim.join() === blockDim.join() ? fixed : changing).add(route);
+      if (again) stays.set(route, again.blockDim.join() === blockDim.join() && stays.get(route) !== false);
     }
   }
-  return new Set([...fixed].filter((route) => !changing.has(route)));
+  return stays;
 }
 
 /** The parameter that an input is, or is a part of. */
@@ -54,8 +62,13 @@ function behindBlock(tried: Attempt, call: FoundLaunch | undefined, blockDim: Di
   if (!call) return suspects(tried, blockDim);
   const sources = sourcesOf(tried.cx.unit, call.sites, 'block');
   if (sources.names?.size === 0) return [];
-  if (sources.isChosen) return tried.guessed.filter(isNumber).filter(mayBeBehind(tried, sources));
-  return tried.fixedBlocks?.has(call.route) ? [] : suspects(tried, blockDim).filter(mayBeBehind(tried, sources));
+  const numbers = tried.guessed.filter(isNumber).filter(mayBeBehind(tried, sources));
+  if (sources.isChosen) return numbers;
+  const stays = tried.fixedBlocks?.get(call.route);
+  const alike = stays ? [] : suspects(tried, blockDim).filter(mayBeBehind(tried, sources));
+  if (alike.length > 0) return alike;
+  // An extent of 1, or one that a bound has cut off, is like no guess and may still come from one.
+  return numbers.filter(({ name }) => (sources.names ? sources.names.has(rootOf(name)) : stays === false));
 }
 
 /** The guessed inputs that a launch rests on: those that shape its code or its block, and those that it gets as numbers. */

@@ -422,3 +422,12 @@ export const surroundingsOf = (unit: TranslationUnit, { name }: FunctionDecl): r
 /** Whether the text alone gives the block, whatever the inputs are. */
 export const hasFixedBlock = (unit: TranslationUnit, sites: readonly Span[]): boolean =>
   sourcesOf(unit, sites, 'block').names?.size === 0;
+
+/** Whether a run from this function may read a global that some other function assigns. */
+export function readsSetVariable(unit: TranslationUnit, entry: FunctionDecl, name: string): boolean {
+  const declarations = declarationsOf(unit);
+  return (
+    declarations.readBy(entry.name).variables.includes(name) &&
+    declarations.bodies.some(({ decl, writes }) => decl !== entry && writes.has(name) && freeNames(decl).includes(name))
+  );
+}

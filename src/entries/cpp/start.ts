@@ -214,7 +214,7 @@ export function* runEntry(cx: Context, entry: ChosenEntry, guessesArgs = false):
   const { decl, kind, name } = entry;
   const home = homeOf(cx, entry.namespaces);
   if (decl.kind !== 'function') return enterType(cx, entry, home);
-  if (kind !== 'main') assumeGlobalsAreSet(cx);
+  if (kind !== 'main') assumeGlobalsAreSet(cx, decl);
   const { scope, args } =
     kind === 'main'
       ? { scope: home, args: mainArguments(cx, guessesArgs) }

@@ -1,7 +1,8 @@
 import type { RunOptions } from '../../machine/report.ts';
 import { encloses } from '../../machine/span.ts';
 import type { Assumption, Launch } from '../../machine/trace.ts';
-import { mentionedNames } from '../../languages/cpp/syntax/walk.ts';
+import type { FunctionDecl } from '../../languages/cpp/syntax/ast.ts';
+import { bareType, mentionedNames, perNode, plainName, walk } from '../../languages/cpp/syntax/walk.ts';
 import { type Surrounding, assumptionOf, isOpen } from '../../machine/surroundings.ts';
 import type { Attempt, FoundLaunch } from './attempt.ts';
 import { mayHoldChance, sourcesOf, surroundingsOf } from './launch-inputs.ts';
@@ -38,6 +39,25 @@ function ofHostCode(tried: Attempt, launch: Launch, call: FoundLaunch, options: 
     });
 }
 
+/** The first pointer among a kernel's parameters that its own text tests. */
+const testedPointer = perNode(({ params, body }: FunctionDecl): string | undefined => {
+  const tested = new Set<string | undefined>();
+  walk(body, (node) => {
+    if (node.kind === 'if' || node.kind === 'conditional') tested.add(plainName(node.condition));
+    if (node.kind === 'unary' && node.op === '!') tested.add(plainName(node.operand));
+    if (node.kind === 'binary' && /^([=!]=|&&|\|\|)$/.test(node.op))
+      tested.add(plainName(node.left)).add(plainName(node.right));
+  });
+  return params.find(({ name, type }) => name && bareType(type).kind === 'pointer' && tested.has(name))?.name;
+});
+
+/** A pointer that nothing gives is taken to point somewhere. */
+function ofPointers({ inputs }: Attempt, { file, line, kernel }: Launch, { decl }: FoundLaunch): Assumption[] {
+  const name = inputs.some(({ assumed, value }) => assumed && value.startsWith('global_buffer')) && testedPointer(decl);
+  const reason = `the counts may depend on whether \`${name}\` of \`${kernel}\` is null. Give it with --let`;
+  return name ? [{ file, line, reason, affects: 'arguments' }] : [];
+}
+
 /** An `#if` on the architecture counts if it is in the kernel's code, or outside all functions, where it may define anything. */
 function ofDeviceCode(
   { cx: { unit, arch } }: Attempt,
@@ -66,7 +86,7 @@ export function noteSurroundings(
     for (const [launch, call] of tried.launches)
       launch.assumptions = [
         ...(launch.assumptions ?? []),
-        ...(call ? ofHostCode(tried, launch, call, options) : []),
+        ...(call ? [...ofHostCode(tried, launch, call, options), ...ofPointers(tried, launch, call)] : []),
         ...(isOpen('gpu', options) ? ofDeviceCode(tried, launch, code, least) : []),
       ];
 }

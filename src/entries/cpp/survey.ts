@@ -51,8 +51,8 @@ export class Surveyor {
     const routes = new Set<string>();
     let mostSteps: number | undefined;
     const run = this.run.bind(this);
-    function* tryGuesses(guesses: Guesses, guessesArgs = true): Run<Attempt> {
-      const tried = yield* run({ entry, guesses, guessesArgs, mostSteps, admits: undefined });
+    function* tryGuesses(guesses: Guesses): Run<Attempt> {
+      const tried = yield* run({ entry, guesses, guessesArgs: true, mostSteps, admits: undefined });
       mostSteps ??= 4 * tried.steps + SPARE_STEPS;
       spent.runs++;
       spent.steps += tried.steps;
@@ -66,11 +66,7 @@ export class Surveyor {
     }
     const share = shareOfWork(this.program);
     const isSpent = (): boolean => spent.runs >= MOST.runs * share || spent.steps >= allowed * share;
-    const hasDefaults = entry.decl.kind === 'function' && entry.decl.params.some(({ fallback }) => fallback);
-    if (hasDefaults)
-      note(yield* solve(yield* tryGuesses({}, false), (guesses) => tryGuesses(guesses, false), PATIENCE));
-    if (runs.length > 0 && isEnough(runs)) return { base: runs[0], runs, isWhole: true };
-    const first = yield* tryGuesses(runs.at(0)?.guesses ?? {});
+    const first = yield* tryGuesses({});
     const base = yield* solve(first, tryGuesses, PATIENCE, { isSpent });
     note(base);
     const isDone = (): boolean => runs.length > 0 && isEnough(runs);

@@ -267,6 +267,17 @@ Tensor zeros_like(Tensor const& other, auto... options) { return empty_like(othe
 Tensor ones_like(Tensor const& other, auto... options) { return empty_like(other, options...).fill_(1); }
 Device device_of(Tensor const& tensor) { return tensor.device(); }
 
+// Assumed tensors pass the checks of ATen/TensorUtils.h.
+using CheckedFrom = char const*;
+struct TensorArg {
+  Tensor tensor;
+  TensorArg(Tensor const& given, char const* name, int position) : tensor(given) {}
+  Tensor const* operator->() const { return &tensor; }
+};
+void checkAllSameGPU(CheckedFrom, std::vector<TensorArg> const&) {}
+void checkAllSameType(CheckedFrom, std::vector<TensorArg> const&) {}
+void checkAllContiguous(CheckedFrom, std::vector<TensorArg> const&) {}
+
 // An assumed tensor takes the first of the types that are dispatched on. The search then tries the `others`.
 auto __dispatch(TypeMeta type, std::vector<ScalarType> const& usual, std::vector<ScalarType> const& more, auto f) {
   std::string names;

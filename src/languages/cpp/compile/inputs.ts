@@ -1,3 +1,4 @@
+import { anyArgument } from '../../../machine/any-argument.ts';
 import { convert, zeroValue } from '../../../machine/conversion.ts';
 import { givenValue } from '../../../machine/given.ts';
 import type { Guess } from '../../../machine/guess.ts';
@@ -217,7 +218,11 @@ export class Inputs {
   /** Gives a field of an assumed struct its value, the first time that it is named. */
   filled(field: Cell, scope: Scope): Result {
     const { value } = field;
-    if (value instanceof Lacking) field.value = this.ofType(value.path, 'field', value.declared, scope);
+    if (!(value instanceof Lacking)) return field;
+    const { m } = this.cx;
+    const assumed = this.ofType(value.path, 'field', value.declared, scope);
+    if (m.rerun) m.undoLog.noteCell(field);
+    field.value = m.launch ? anyArgument(m, assumed) : assumed;
     return field;
   }
 

@@ -33,7 +33,7 @@ export interface Hints {
   readonly type?: Type;
 }
 
-const RUN_TIME_ROLES = new Set(['parameter', 'field', 'argument of main', 'grid size']);
+const RUN_TIME_ROLES = new Set(['parameter', 'field', 'global', 'argument of main', 'grid size']);
 const ELEMENTS = ['half_t', 'float', 'bfloat16_t', 'half', 'int', 'double', 'int8_t'];
 
 function othersLike(text: string): readonly string[] {

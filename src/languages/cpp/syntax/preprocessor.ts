@@ -14,6 +14,9 @@ import { type Token, copyToken, cover, errorAt } from './token.ts';
 const libraryHeader =
   /^(?:(?:cute|cutlass|thrust|cuda)\/|cuda(?:Typedefs|_(?:runtime|device_runtime|fp\d|bf16|pipeline|awbarrier|occupancy|profiler)\w*)?\.h)/;
 
+const C_HEADER =
+  /^(assert|ctype|errno|float|limits|math|std(arg|bool|def|int|io|lib)|string|time|device_launch_parameters)\.h$/;
+
 /** A header such as `cuda_utils.h` is the user's own. */
 export const isLibraryHeader = (path: string): boolean => libraryHeader.test(path);
 
@@ -66,7 +69,7 @@ export function preprocess(
       if (dependency.include(path, span)) return;
       if (isLibraryHeader(path) || (builtIn && isAngled)) return;
       const found = options.include?.(path, span.file);
-      if (!found && !builtIn && !isAngled) {
+      if (!found && !builtIn && !isAngled && !C_HEADER.test(path)) {
         const message = `"${path}" was not found, so what it declares is unknown. Drop it on the app, or give its folder with -I.`;
         problems.push({ severity: 'info', span, message });
         state.missingHeader ??= path;

@@ -19,8 +19,8 @@ SUPPRESS = '==SUPPRESS=='
 
 
 def _left_out(option, value):
-    """Another run may give the option. A float is no part of an address."""
-    if _is_unknown(value) or option.type is float:
+    """Another run may give the option."""
+    if _is_unknown(value):
         return value
     if option.action in ('store_true', 'store_false', BooleanOptionalAction):
         choices = (True, False)

@@ -30,7 +30,7 @@ def is_available():
 
 
 def device_count():
-    return 1
+    return _setting('gpu', 'device_count', 1, (2, 8), False)
 
 
 def current_device():

@@ -125,12 +125,11 @@ function asGuess(name: string, fallback: Value, assumed: () => Assumption): Gues
   };
 }
 
-/** A caller may pass another number or flag. What a decorator has put in the place of a default is a setting already. */
+/** A caller may pass another value. What a decorator has put in the place of a default is a setting already. */
 function defaultOf(cx: Context, { definition }: Closure, name: string, fallback: Value): Value {
   const isFlag = fallback === TRUE || fallback === FALSE;
   const isWritten = definition.params.some((param) => param.name === name && param.fallback);
-  const isNumbers = [fallback].flat().every((item) => typeof item === 'number');
-  if (!isWritten || !(isFlag || isNumbers)) return fallback;
+  if (!isWritten) return fallback;
   return readSetting(cx, 'defaults', name, fallback, isFlag ? [TRUE, FALSE] : [], isFlag);
 }
 

@@ -86,6 +86,13 @@ test.each([
     'incomplete',
   ],
   ['a default number', 'def run(stride=1):\n    go(stride)', 'incomplete'],
+  ['a default of None', 'def run(bias=None):\n    go(1 if bias is None else 32)', 'incomplete'],
+  [
+    'a float',
+    "parser.add_argument('--p', type=float, default=0.0)\ngo(32 if parser.parse_args().p > 0 else 1)",
+    'incomplete',
+  ],
+  ['the number of GPUs', 'import torch\ngo(32 if torch.cuda.device_count() > 1 else 1)', 'incomplete'],
   ['a default flag', 'def run(wide=False):\n    go(32 if wide else 1)', 'conflicts'],
   ['a default that no count rests on', 'def run(rounds=2):\n    for _ in range(rounds):\n        go(1)', 'clean'],
   [

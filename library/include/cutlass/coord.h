@@ -50,7 +50,11 @@ template <int Rank, class Index_ = int, class LongIndex_ = int64_t> struct Coord
   Coord(auto const& given) {
     for (int i = 0; i < kRank; ++i) index(i) = __index(given, i);
   }
-  // For `GemmCoord({m, n, k})`, where the compiler would copy a GemmCoord.
+  // For `GemmCoord({m, n, k})`, where the compiler would copy a GemmCoord, and the same for a matrix.
+  Coord(Index first, Index second) {
+    index(0) = first;
+    index(1) = second;
+  }
   Coord(Index first, Index second, Index third) {
     index(0) = first;
     index(1) = second;

@@ -30,7 +30,7 @@ export function assumedArch(text: string): number {
   const bySpace = /\bUMMA::/.test(text) ? 100 : /\bGMMA::/.test(text) ? 90 : DEFAULT_ARCH;
   const byTag = [
     ...text.matchAll(
-      /\b(?:arch::Sm|(?<==|define\s+\w+\s+)Sm|CUTLASS_ARCH_MMA_SM(?=\d+_SUPPORTED))(\d{2,3})(?!\d)|^\S*[_/]sm(\d{2,3})[_./]/g,
+      /\b(?:arch::Sm|(?<==|define\s+\w+\s+)Sm|CUTLASS_ARCH_MMA_SM(?=\d+_SUPPORTED))(\d{2,3})(?!\d)|^\S*[_/]sm(\d{2,3})[af]?[_./]/g,
     ),
   ].map(([, tag, named]) => Number(tag ?? named));
   return Math.max(bySpace, ...new Set([...named, ...byTag]));

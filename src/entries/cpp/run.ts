@@ -69,10 +69,11 @@ export function readProgram(
   return { own, takesAll, program: (takesAll && include && withCallers(own, include, read)) || own };
 }
 
-/** A launch that asks for shared memory and touches no memory at all. Its kernel is likely behind an `#if`. */
-function idleLaunch({ launches, accesses, asyncAccesses, unfollowed }: Trace): Launch | undefined {
+/** A launch that asks for shared memory and touches no memory at all, or ends the program first. Its kernel is likely behind an `#if`. */
+function idleLaunch({ launches, accesses, asyncAccesses, unfollowed, haltedBy }: Trace, mode: Mode): Launch | undefined {
   const busy = new Set([...accesses, ...asyncAccesses, ...unfollowed].map(({ path }) => path.launch));
-  return launches.find((launch) => launch.inspected && !!launch.sharedBytes && !busy.has(launch));
+  const stopped = mode === 'inspect' && haltedBy !== undefined ? launches.at(-1) : undefined;
+  return launches.find((launch) => (launch.inspected || launch === stopped) && !!launch.sharedBytes && !busy.has(launch));
 }
 
 /** `tried` holds the architectures at which a kernel did nothing, and last the one to try now. */
@@ -106,7 +107,7 @@ export function* runCpp(
   const [first] = attempts;
   const { m, inputs } = first.cx;
   const { entry } = first.plan;
-  const idle = idleLaunch(m.trace);
+  const idle = idleLaunch(m.trace, mode);
   // The nearest newer one comes first. A header may also have asked for a newer one than the kernel is written for.
   const others = [...unit.leftOutBelow].filter(
     (other) => other >= OLDEST_ARCH && other !== arch && !tried.includes(other),

@@ -2,7 +2,7 @@ import { copyToken, words, type Token } from './token.ts';
 
 const bare = words(`
   volatile __volatile__ __restrict__ __restrict __forceinline__ __forceinline __noinline__ __grid_constant__
-  __extension__ register thread_local __nv_pure__`);
+  __extension__ register thread_local __nv_pure__ CUDART_CB CUDARTAPI CUDA_CB CUDAAPI`);
 
 const bracketed = words('__attribute__ __attribute __declspec __maxnreg__ _Pragma __pragma');
 

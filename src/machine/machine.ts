@@ -43,6 +43,8 @@ export type Mode = 'inspect' | 'execute';
 /** An editor can drop a run only at a tick, and a step of `inspect` may be a whole operation of the algebra. */
 const STEPS_PER_TICK: Readonly<Record<Mode, number>> = { inspect: 400, execute: 2000 };
 const CALL_WORK = 24;
+/** A template that calls itself for each mode of a tensor goes no deeper, and its loops have budgets of their own. */
+const SHALLOW_RECURSION = 6;
 
 /** The state of a run that does not depend on the language: which threads are where, and what has been seen. */
 export class Machine {
@@ -209,8 +211,8 @@ export class Machine {
       outermost && this.mode === 'execute' && !this.launch
         ? new CallPath(name, { from: path, span })
         : path.enter(name, span);
-    if (outermost) (outermost.recursion ??= new Recursion(this.work)).count(this, name);
-    else this.path.recursion = undefined;
+    if (!outermost) this.path.recursion = undefined;
+    else if (path.depth - outermost.depth >= SHALLOW_RECURSION) (outermost.recursion ??= new Recursion(this.work)).count(this, name);
   }
 
   halt(message: string): never {

@@ -62,7 +62,9 @@ const cap = (text: string, side: number): string =>
 const SIZE =
   /(?<=(?:[=:,(]|#\s*define\s+\w+\s)\s*)(?:1\s*<<\s*(\d+)|\d+(?:\s*\*\s*\d+)+|\d{3,})(?=[uUlL]*\s*(?:[,;)]|\/\/|#|$))/g;
 const SETS_SIZES =
-  /(?:^|[\s,(])(?:[mnkl]|mnkl?|\w*(?:size|len|length|count|rows|cols|columns|width|height|elements|shape)|n[xyz]|[mnk]_\w+)\b[\w\s,]*(?:=|\s\(?\d)/i;
+  /(?:^|[\s,(])(?:[mnkl]|mnkl?|\w*(?:size|len|length|count|rows|cols|columns|width|height|elements|shape)|n[xyz]|[mnk]_\w+|\w+_[mnk])\b[\w\s,]*(?:=|\s\(?\d)/i;
+/** The name of an option, as a parser of the command line is asked for it. */
+const SIZE_FLAG = /\(\s*["'](?:--)?([mnk])["']\s*,/gi;
 const IS_HARDWARE = /thread|block|tile|warp|smem|shared|stage|align/i;
 
 function shrunkenText(text: string, side: number): Shrinking {
@@ -84,7 +86,9 @@ function shrunkenText(text: string, side: number): Shrinking {
 /** The ways that might make the problem smaller, the least intrusive first. */
 function candidates({ text, options }: Program, { takesArgs }: Outcome, side: number): Shrinking[] {
   const [given, givenLets] = [options.args ?? [], options.lets ?? {}];
-  const args = given.length > 0 ? given.map((arg) => cap(arg, side)) : Array<string>(3).fill(String(side));
+  const flags = new Set([...text.matchAll(SIZE_FLAG)].map(([, name]) => `--${name}=${side}`));
+  const fresh = flags.size > 0 ? [...flags] : Array<string>(3).fill(String(side));
+  const args = given.length > 0 ? given.map((arg) => cap(arg, side)) : fresh;
   const changed = Object.entries(givenLets).flatMap(([name, value]) =>
     cap(value, side) === value || IS_HARDWARE.test(name) ? [] : [[name, cap(value, side)] as const],
   );
@@ -111,17 +115,25 @@ const leavesBuffer = ({ pointer: { buffer }, instructions }: Access): boolean =>
 const errorsOf = ({ trace }: Outcome): number =>
   trace.diagnostics.filter(({ severity }) => severity === 'error').length + trace.accesses.filter(leavesBuffer).length;
 
-/** The largest of the smaller problems that is quick, and still launches the same kernels with no new error. */
-function* findShrinking(program: Program, outcome: Outcome, last?: number): Run<Shrinking | undefined> {
+/**
+ * A smaller problem that still launches the same kernels with no new error: the largest that is quick, or else that is quick up
+ * to the launch `last`, or else the smallest that is within the limit.
+ */
+function* findShrinking(program: Program, outcome: Outcome, stepLimit: number, last?: number): Run<Shrinking | undefined> {
+  let [inPart, slow]: (Shrinking | undefined)[] = [];
+  const errors = errorsOf(outcome);
   for (const side of SIDES) {
     for (const shrinking of candidates(program, outcome, side)) {
       const tried = yield* survey(shrunken(program, shrinking));
-      const wanted = last === undefined ? outcome.trace.launches.length : last + 1;
-      const isAlike = tried.trace.launches.length >= wanted && errorsOf(tried) <= errorsOf(outcome);
-      if (isAlike && fits(sizeOf(tried, last), COMFORTABLE_STEPS)) return shrinking;
+      const { length } = tried.trace.launches;
+      if (errorsOf(tried) > errors) continue;
+      if (length >= outcome.trace.launches.length && fits(sizeOf(tried), COMFORTABLE_STEPS)) return shrinking;
+      if (length < (last === undefined ? outcome.trace.launches.length : last + 1)) continue;
+      if (fits(sizeOf(tried, last), COMFORTABLE_STEPS)) inPart ??= shrinking;
+      else if (fits(sizeOf(tried, last), stepLimit)) slow = shrinking;
     }
   }
-  return undefined;
+  return inPart ?? slow;
 }
 
 const roughly = (steps: number): string => Number(steps.toPrecision(2)).toLocaleString('en');
@@ -139,8 +151,5 @@ export function* refusalOf(
     size.steps > stepLimit
       ? `it would take about ${roughly(size.steps)} steps, and the limit is ${stepLimit.toLocaleString('en')}`
       : `its tensors take ${Math.ceil(size.bytes / 2 ** 20)} MB, and the limit is ${LIMITS.heldBytes.execute / 2 ** 20} MB`;
-  const shrinking =
-    (yield* findShrinking(program, outcome)) ??
-    (last === undefined ? undefined : yield* findShrinking(program, outcome, last));
-  return { reason, shrinking };
+  return { reason, shrinking: yield* findShrinking(program, outcome, stepLimit, last) };
 }

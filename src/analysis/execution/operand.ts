@@ -169,6 +169,12 @@ function isTransposedProblem([first, second]: readonly { name: string; buffer: B
   );
 }
 
+/** `params.epilogue.ptr_C` goes by `ptr_C`, and `params.ref_A.ptr_` by `ref_A`. */
+function shortName(path: string): string {
+  const fields = path.split('.');
+  return (fields.length > 2 && fields.findLast((field) => !/^_?(ptr|data|pointer)_?$/.test(field))) || path;
+}
+
 export function operandsOf(trace: Trace, launch: Launch): Operand[] {
   const found = buffersOf(launch).flatMap(([buffer, [name, given]], position) => {
     const view = viewOf(trace, launch, buffer);
@@ -200,8 +206,10 @@ export function operandsOf(trace: Trace, launch: Launch): Operand[] {
     found.map(({ buffer, own }) => Math.floor((buffer.bits - own.at) / own.type.bits)),
   );
   const isTransposed = isTransposedProblem(found.map(({ buffer, own: { name } }) => ({ name, buffer })));
+  const shortNames = found.map(({ own }) => shortName(own.name));
   const operands = found.map(({ buffer, view, own }, i): Operand => {
-    const name = (isTransposed && buffer.name) || own.name;
+    const isPlain = shortNames.indexOf(shortNames[i]) === shortNames.lastIndexOf(shortNames[i]);
+    const name = (isTransposed && buffer.name) || (isPlain ? shortNames[i] : own.name);
     const assumed = isTransposed ? makeLayout(shapes[i].toReversed(), 'left') : makeLayout(shapes[i], 'right');
     return {
       ...own,

@@ -85,6 +85,8 @@ export class Heap {
   private readonly others: Buffer[] = [];
   /** Variables and host memory whose address the program has taken as a number, by that address over `ALIGNMENT`. */
   private readonly exposed = new Map<number, Buffer>();
+  /** Each word of new shared memory, where it is not to be unknown. */
+  sharedFill: number | undefined = undefined;
   private heldGlobalBits = 0;
   private nextOther = 0x7f00_0000_0000;
 
@@ -109,7 +111,7 @@ export class Heap {
     if (held && space === 'global') this.heldGlobalBits += bits;
     const options = { space, bits, copies, held, zeroed, address };
     const buffer = isShared
-      ? (this.shared.early.find((early) => early.address === address) ?? new SharedBuffer(options, this.onForget))
+      ? (this.shared.early.find((early) => early.address === address) ?? this.newShared(options))
       : new Buffer(options);
     let element = type;
     while (element instanceof ArrayType) element = element.of;
@@ -117,6 +119,13 @@ export class Heap {
     if (isShared) this.shared.buffers.push(buffer);
     else if (space === 'global') this.others.push(buffer);
     return new Pointer(buffer, 0, type);
+  }
+
+  private newShared(options: BufferOptions): Buffer {
+    const { sharedFill } = this;
+    const buffer = new SharedBuffer(sharedFill === undefined ? options : { ...options, zeroed: true }, this.onForget);
+    if (sharedFill && buffer.held) buffer.storage().words.fill(sharedFill);
+    return buffer;
   }
 
   /** With no space given, those of both. */
@@ -145,7 +154,7 @@ export class Heap {
     const address = (buffer.address % RANK_STRIDE) + rank * RANK_STRIDE;
     const found = [...buffers, ...early].find((other) => other.address === address);
     if (found) return found;
-    const twin = new SharedBuffer({ space, bits, copies, held, zeroed: false, address }, this.onForget);
+    const twin = this.newShared({ space, bits, copies, held, zeroed: false, address });
     twin.name = name;
     early.push(twin);
     return twin;

@@ -212,7 +212,8 @@ export class Machine {
         ? new CallPath(name, { from: path, span })
         : path.enter(name, span);
     if (!outermost) this.path.recursion = undefined;
-    else if (path.depth - outermost.depth >= SHALLOW_RECURSION) (outermost.recursion ??= new Recursion(this.work)).count(this, name);
+    else if (path.depth - outermost.depth >= SHALLOW_RECURSION)
+      (outermost.recursion ??= new Recursion(this.work)).count(this, name);
   }
 
   halt(message: string): never {

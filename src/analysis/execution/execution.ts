@@ -172,7 +172,10 @@ export function* execute(
   });
   const total = (allowance > 0 ? surveyed.trace.projectedSteps() : (chosen?.inspected?.projected ?? 1)) / RUNNING_SHARE;
   const outcome = yield* reporting(
-    meter.run({ ...program, options: { ...program.options, arch: program.options.arch ?? surveyed.arch, everySnapshot: true } }),
+    meter.run({
+      ...program,
+      options: { ...program.options, arch: program.options.arch ?? surveyed.arch, everySnapshot: true },
+    }),
     () => meter.progress(total),
   );
 

@@ -119,7 +119,12 @@ const errorsOf = ({ trace }: Outcome): number =>
  * A smaller problem that still launches the same kernels with no new error: the largest that is quick, or else that is quick up
  * to the launch `last`, or else the smallest that is within the limit.
  */
-function* findShrinking(program: Program, outcome: Outcome, stepLimit: number, last?: number): Run<Shrinking | undefined> {
+function* findShrinking(
+  program: Program,
+  outcome: Outcome,
+  stepLimit: number,
+  last?: number,
+): Run<Shrinking | undefined> {
   let [inPart, slow]: (Shrinking | undefined)[] = [];
   const errors = errorsOf(outcome);
   for (const side of SIDES) {

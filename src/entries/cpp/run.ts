@@ -70,10 +70,15 @@ export function readProgram(
 }
 
 /** A launch that asks for shared memory and touches no memory at all, or ends the program first. Its kernel is likely behind an `#if`. */
-function idleLaunch({ launches, accesses, asyncAccesses, unfollowed, haltedBy }: Trace, mode: Mode): Launch | undefined {
+function idleLaunch(
+  { launches, accesses, asyncAccesses, unfollowed, haltedBy }: Trace,
+  mode: Mode,
+): Launch | undefined {
   const busy = new Set([...accesses, ...asyncAccesses, ...unfollowed].map(({ path }) => path.launch));
   const stopped = mode === 'inspect' && haltedBy !== undefined ? launches.at(-1) : undefined;
-  return launches.find((launch) => (launch.inspected || launch === stopped) && !!launch.sharedBytes && !busy.has(launch));
+  return launches.find(
+    (launch) => (launch.inspected || launch === stopped) && !!launch.sharedBytes && !busy.has(launch),
+  );
 }
 
 /** `tried` holds the architectures at which a kernel did nothing, and last the one to try now. */

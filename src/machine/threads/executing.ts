@@ -1,5 +1,6 @@
 import type { Mask } from '../../tensor/mask.ts';
 import { Cluster, Grid, coordinatesIn, volume } from '../block.ts';
+import { reportFault } from '../fault.ts';
 import { LoopBudget } from '../loop-budget.ts';
 import type { Machine } from '../machine.ts';
 import type { Dim3, RunOptions } from '../report.ts';
@@ -9,8 +10,9 @@ import { checkAlignment, checkArguments, checkTouch } from './checks.ts';
 import { type Watch, watchGlobalMemory } from './global-order.ts';
 import type { KernelBody, LaunchRequest } from './launch.ts';
 import { remembering } from './repetition.ts';
+import { unwrittenReads } from './reported.ts';
 import { runClusters } from './schedule.ts';
-import { runSecondTimes } from './second-run.ts';
+import { type FinishedLaunch, ignoresUnwritten, runSecondTimes } from './second-run.ts';
 import { globalSnapshot } from './snapshot.ts';
 
 /** What one block can have on the largest GPUs. */
@@ -61,16 +63,43 @@ function gridRunner(m: Machine, grid: Grid, body: KernelBody, keepsAll: boolean)
     start();
     return watch;
   }
+  /** Set once the launch has been found to read shared memory that it has not written, to no effect. */
+  let usualFill: number | undefined;
+  function* runOn(only: Dim3 | undefined, isReversed: boolean, sharedFill = usualFill): Run<Watch> {
+    m.heap.sharedFill = sharedFill;
+    try {
+      return yield* run(only, isReversed);
+    } finally {
+      m.heap.sharedFill = undefined;
+    }
+  }
   let hasRun = false;
   return function* (only) {
     const [isReplay, { length }, rewind] = [hasRun, m.trace.output, globalSnapshot(m, keepsAll)];
+    const [faults, unwritten] = [m.trace.faults.length, unwrittenReads(grid)];
     hasRun = true;
-    const watch = yield* run(only);
-    if (isReplay) return;
-    const hasTurns = !only && !grid.needsAllBlocks && volume(grid.geometry.grid ?? [1, 1, 1]) > volume(grid.clusterDim);
-    const trustsAtomics = watch.trustsAtomics && !watch.hasWaits && hasTurns;
-    const printed = m.trace.output.slice(length);
-    yield* runSecondTimes(m, { grid, rewind, printed, trustsAtomics, run: (isReversed) => run(only, isReversed) });
+    try {
+      const watch = yield* runOn(only, false);
+      if (isReplay) return;
+      const hasTurns =
+        !only && !grid.needsAllBlocks && volume(grid.geometry.grid ?? [1, 1, 1]) > volume(grid.clusterDim);
+      const finished = (): FinishedLaunch => ({
+        grid,
+        rewind,
+        printed: m.trace.output.slice(length),
+        trustsAtomics: watch.trustsAtomics && !watch.hasWaits && hasTurns,
+        run: (isReversed, sharedFill) => runOn(only, isReversed, sharedFill),
+      });
+      const isInDoubt = unwritten.length > 0 && m.trace.faults.length === faults && grid.written.size > 0;
+      if (isInDoubt && (yield* ignoresUnwritten(m, finished()))) {
+        usualFill = 0;
+        for (const { message, parties } of unwritten.splice(0))
+          m.report('info', `${message}. The kernel's result does not depend on it`, parties[0].span);
+      }
+      yield* runSecondTimes(m, finished());
+    } finally {
+      for (const fault of unwritten.splice(0)) reportFault(m, fault);
+    }
   };
 }
 

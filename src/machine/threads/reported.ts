@@ -1,4 +1,4 @@
-import { type Cluster, perOwner } from '../block.ts';
+import { type Cluster, type Grid, perOwner } from '../block.ts';
 import { type Fault, reportFault } from '../fault.ts';
 import type { Machine } from '../machine.ts';
 import type { Span } from '../span.ts';
@@ -22,6 +22,11 @@ export const placeOf = ({ file, line, column }: Span): string => `${file}:${line
  */
 export const lesserFaults = perOwner<Cluster, Map<string, Omit<Fault, 'launch'>>>(() => new Map());
 
-export function reportLesserFaults(m: Machine, cluster: Cluster): void {
-  for (const fault of lesserFaults(cluster).values()) reportFault(m, fault);
+/** They wait for the end of the launch, since only its result shows whether they matter. */
+export const unwrittenReads = perOwner<Grid, Omit<Fault, 'launch'>[]>(() => []);
+
+export function reportLesserFaults(m: Machine, cluster: Cluster, isStuck = false): void {
+  for (const fault of lesserFaults(cluster).values())
+    if (fault.kind === 'uninitialised' && !isStuck) unwrittenReads(cluster.grid).push(fault);
+    else reportFault(m, fault);
 }

@@ -86,7 +86,7 @@ export function* runClusters(
       const finer = refined(groups, waiters, unit);
       if (finer.length > groups.length) return finer;
     }
-    for (const cluster of running) reportLesserFaults(m, cluster);
+    for (const cluster of running) reportLesserFaults(m, cluster, true);
     reportDeadlock(m, waiters, blocks.length > 1);
   }
   for (const block of blocks) landAll(m, block);

@@ -19,11 +19,17 @@ export interface FinishedLaunch {
   readonly rewind: () => void;
   readonly printed: string;
   readonly trustsAtomics: boolean;
-  run(isReversed: boolean): Run<unknown>;
+  /** With `sharedFill`, each word of shared memory starts as that. */
+  run(isReversed: boolean, sharedFill?: number): Run<unknown>;
 }
 
 /** It has a trace of its own, and leaves the program as it was. */
-function* runAside(m: Machine, launch: FinishedLaunch, isReversed: boolean): Run<{ trace: Trace; differs: boolean }> {
+function* runAside(
+  m: Machine,
+  launch: FinishedLaunch,
+  isReversed: boolean,
+  sharedFill?: number,
+): Run<{ trace: Trace; differs: boolean }> {
   const { recorder, diagnostics, probe, steps, extraWork } = m;
   const [back, restore, own] = [m.position(), globalSnapshot(m), new Recorder(m)];
   const wordsOf = (buffer: Buffer): Uint32Array => buffer.contents()?.words ?? new Uint32Array();
@@ -31,7 +37,7 @@ function* runAside(m: Machine, launch: FinishedLaunch, isReversed: boolean): Run
   launch.rewind();
   Object.assign(m, { recorder: own, diagnostics: new Diagnostics(own.trace), probe: undefined, steps: 0 });
   try {
-    yield* launch.run(isReversed);
+    yield* launch.run(isReversed, sharedFill);
     const isSame = results.every(([buffer, words]) => wordsOf(buffer).every((word, i) => word === words[i]));
     return { trace: own.trace, differs: !isSame || own.trace.output !== launch.printed };
   } catch (error) {
@@ -42,6 +48,31 @@ function* runAside(m: Machine, launch: FinishedLaunch, isReversed: boolean): Run
     Object.assign(m, { recorder, diagnostics, probe, steps, extraWork });
     back();
   }
+}
+
+/** A NaN in every float format, and a very large number, which a NaN would not show in a maximum. */
+const GARBAGE = [0xffffffff, 0x7b7b7b7b];
+
+/**
+ * An edge tile may multiply rows of shared memory that nothing has written, and drop what comes of them. So the launch runs again
+ * on zeros, and on garbage. If its result is the same each time, it stays, and this gives true.
+ */
+export function* ignoresUnwritten(m: Machine, launch: FinishedLaunch): Run<boolean> {
+  const { trace } = m;
+  const [restore, { output }, unchecked] = [globalSnapshot(m), trace, new Map(trace.unchecked)];
+  const before = output.slice(0, output.length - launch.printed.length);
+  launch.rewind();
+  trace.output = before;
+  if (m.launch) trace.unchecked.delete(m.launch);
+  yield* launch.run(false, 0);
+  const onZeros = { ...launch, printed: trace.output.slice(before.length) };
+  let isSame = !(m.launch && trace.unchecked.has(m.launch));
+  for (const fill of GARBAGE) isSame &&= !(yield* runAside(m, onZeros, false, fill)).differs;
+  if (isSame) return true;
+  restore();
+  trace.output = output;
+  for (const [other, why] of unchecked) trace.unchecked.set(other, why);
+  return false;
 }
 
 export function* runSecondTimes(m: Machine, launch: FinishedLaunch): Run<void> {

@@ -16,7 +16,9 @@ const STEPS_PER_ELEMENT = 40;
 
 /** A GEMM has three tensors or more, whose sizes are M·K, N·K and M·N. */
 function elementsOf(buffers: readonly Buffer[]): number {
-  const sizes = buffers.flatMap(({ bits, elementBits = 16 }) => (bits > MOST_BITS && bits < Infinity ? bits / elementBits : []));
+  const sizes = buffers.flatMap(({ bits, elementBits = 16 }) =>
+    bits > MOST_BITS && bits < Infinity ? bits / elementBits : [],
+  );
   const [a = 0, b, c] = sizes;
   return c === undefined ? a : Math.sqrt(a * b * c);
 }

@@ -34,8 +34,8 @@ export interface Exits {
 export interface Frame {
   exits: Exits;
   result?: Result;
-  /** What it may have returned earlier, under a condition that was not known. */
-  doubt?: { readonly value: Value; readonly reason: Reason };
+  /** What it may have returned earlier, under a condition that was not known. `together` are threads that all did or all did not. */
+  doubt?: { readonly value: Value; readonly reason: Reason; readonly together?: Mask };
   /** Is told of each arm whose condition is not known. */
   readonly early?: { watch(condition: Condition): void };
 }
@@ -154,13 +154,16 @@ export function* doubtfully(
   const { mask } = m;
   const goesOn = yield* finish(arm());
   if (!goesOn) m.mask = mask;
-  if (frame.exits.broke ?? frame.exits.continued ?? frame.exits.doubt)
+  const hasLeftRound = !!(frame.exits.broke ?? frame.exits.continued ?? frame.exits.doubt);
+  if (hasLeftRound)
     exits.doubt =
       [exits.doubt, frame.exits.doubt].find((other) => other !== undefined && !isShared(m, other)) ?? condition;
   frame.exits = exits;
   if (frame.result !== result && frame.result !== undefined) {
     const [value, reason] = [load(m, frame.result), causeOfCondition(condition)];
-    frame.doubt = { value: frame.doubt ? merge(frame.doubt.value, value, reason) : value, reason };
+    const isTogether = !goesOn && !hasLeftRound && !m.isDivergent && (!frame.doubt || frame.doubt.together === mask);
+    const together = isTogether ? mask : undefined;
+    frame.doubt = { value: frame.doubt ? merge(frame.doubt.value, value, reason, together) : value, reason, together };
     frame.result = result;
   }
   return goesOn;

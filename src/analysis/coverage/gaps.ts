@@ -56,6 +56,7 @@ function surveyGaps(
   { index: launch, grid }: Launch,
   survey: Survey,
   accesses: readonly AccessSummary[],
+  { language }: Outcome,
 ): CoverageGap[] {
   const { blocksRun } = survey;
   // A conflict stands, whether or not it is worse somewhere.
@@ -71,7 +72,9 @@ function surveyGaps(
         : `this ${accessText(access)} may have other addresses`;
     return { kind, file: span.file, line: span.line, reason: `${what} ${where}`, launch };
   };
-  const others = `in blocks that were not run (${blocksRun}${grid ? ` of ${volume(grid)}` : ''} were). Name one with --block`;
+  const others = grid
+    ? `in blocks that were not run (${blocksRun} of ${volume(grid)} were). Name one with --block`
+    : `in blocks that were not run (${blocksRun} were), and no launch gives the grid. Give it with --let ${language === 'python' ? 'grid' : 'gridDim'}=…`;
   return [
     ...rounds.map((doubt) => {
       const { kind = 'rounds', text } = doubt.cause ?? {};
@@ -139,7 +142,7 @@ export function gapsOf(
     })),
     ...accesses.flatMap(accessGaps),
     ...[...surveys].flatMap(([launch, survey]) => [
-      ...surveyGaps(launch, survey, accesses),
+      ...surveyGaps(launch, survey, accesses, outcome),
       ...sweepGaps(launch, survey),
     ]),
     ...hostLoopGaps(outcome, surveys),

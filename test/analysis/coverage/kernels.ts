@@ -192,6 +192,15 @@ export const HIDDEN: readonly (readonly [string, Kernel, number])[] = [
 /** Each may have a conflict that cannot be counted. */
 export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] = [
   [
+    'a shift that a helper returns early to some threads',
+    [
+      's[t + shift(in, t)] = 1;',
+      undefined,
+      '__device__ int shift(const int* in, int t) { if (t < 16) { if (in[0]) return 48; } return 0; }',
+    ],
+    'data',
+  ],
+  [
     'a stride that a lambda sets unless data makes it return',
     ['int q = 32; [&] { if (in[0]) return; q = 1; }(); s[t * q] = 1;'],
     'data',
@@ -339,6 +348,14 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
 
 /** None has a conflict, in any block or round. */
 export const CLEAN: readonly (readonly [string, Kernel])[] = [
+  [
+    'a stage that a helper returns early for some blocks',
+    [
+      's[32 * stage(b) + t] = 1;',
+      over('100000'),
+      '__device__ int stage(int b) { if (b > 500) return 0; return b % 7; }',
+    ],
+  ],
   [
     'tables that are declared and filled in a branch on the block',
     ['if (b % 2) { float* at[2] = {s, s + 64}; int by[1]; by[0] = 3; at[1][t * by[0]] = 1; }', over('100000')],

@@ -7,6 +7,7 @@ import { type Type, VOID, referenceOf, unqualified } from '../../../machine/type
 import { Cell, NOTHING, type Result, type Value, isRef } from '../../../machine/value.ts';
 import { isReadOnly, requalified, viewAs, withConst } from '../../../machine/view.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
+import type { Mask } from '../../../tensor/mask.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import { type FunctionDecl, PRELUDE_FILE, type Param } from '../syntax/ast.ts';
 import { perNode } from '../syntax/walk.ts';
@@ -112,11 +113,20 @@ export function unevaluatedResult(cx: Context, type: Type): Result {
   return referenceOf(type) === '&' ? place : referenceOf(type) ? requalified(place, place.constant, true) : place.value;
 }
 
-function resultOf({ m }: Context, frame: CallFrame, decl: FunctionDecl, args: readonly Result[]): Result {
+function resultOf(
+  { m }: Context,
+  frame: CallFrame,
+  decl: FunctionDecl,
+  args: readonly Result[],
+  callers: Mask,
+): Result {
   const [label] = frame.jumps?.keys() ?? [];
   if (label !== undefined) m.halt(`a goto to \`${label}\` is followed only if the label is in a block around it`);
   const result = frame.result ?? NOTHING;
-  if (frame.doubt) return either(load(m, result), frame.doubt.value, frame.doubt.reason);
+  if (frame.doubt) {
+    const { value, reason, together } = frame.doubt;
+    return either(load(m, result), value, reason, together === callers ? together : undefined);
+  }
   return result instanceof Scalar && isConstantCall(decl, args) ? asConstant(result) : result;
 }
 
@@ -157,7 +167,7 @@ export function enterFunction(
       after(prepared, () => leave(cx, scope, code(cx, scope))),
       () => {
         caller.exitLine = frame.exitLine ?? decl.span.endLine;
-        const result = resultOf(cx, frame, decl, args);
+        const result = resultOf(cx, frame, decl, args, mask);
         const isTwin =
           decl.span.file === PRELUDE_FILE && self !== undefined && isReadOnly(self) && !isReadOnly(scope.self ?? self);
         return isTwin ? asConstTwin(result) : result;

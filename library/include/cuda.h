@@ -69,6 +69,12 @@ CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t bytes) { return cuMemcp
 CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) { return cuMemcpy(to, from, bytes); }
 CUresult cuMemsetD8(CUdeviceptr to, int byte, size_t count) { return CUresult(cudaMemset((void*)to, byte, count)); }
 CUresult cuMemsetD32(CUdeviceptr to, unsigned word, size_t count) { return __fill((unsigned*)to, count, word), CUDA_SUCCESS; }
+CUresult cuMemsetD8Async(CUdeviceptr to, int byte, size_t count, int stream) {
+  return CUresult(cudaMemsetAsync((void*)to, byte, count, stream));
+}
+CUresult cuMemsetD32Async(CUdeviceptr to, unsigned word, size_t count, int stream) {
+  return CUresult(__enqueue(stream, "the fill", [=] { cuMemsetD32(to, word, count); }));
+}
 
 CUresult cuInit(unsigned flags) { return CUDA_SUCCESS; }
 CUresult cuGetErrorName(CUresult status, char const** name) {

@@ -42,7 +42,7 @@ function instructionOf({ bindings }: Trace, launch: Launch): MmaOperation | unde
 
 /** `inspect` and `execute` leave out different repeats, so a launch is known by its place and its number there. */
 function identityOf(launches: readonly Launch[], launch: Launch): string {
-  const place = ({ kernel, file, line }: Launch): string => `${kernel} ${file}:${line}`;
+  const place = ({ kernel, span }: Launch): string => `${kernel} ${span.file}:${span.line}`;
   return `${place(launch)} ${launches.slice(0, launch.index).filter((other) => place(other) === place(launch)).length}`;
 }
 

@@ -120,10 +120,11 @@ function fingerprint(m: Machine, value: Value): string {
 /** CUTLASS's kernels take the operator as a template argument. It is shown at the program's own line that leads here. */
 function showOperator(cx: Context, { scope }: Match): void {
   const { m } = cx;
-  const span = ownSpan(cx);
+  const [span, { span: site }] = [ownSpan(cx), m];
   for (const [name, type] of scope.holdsArguments && span ? scope.names : [])
     if (span && type instanceof UserRecord)
       showCollective(cx, `${name} of launch ${m.trace.launches.length + 1}`, span, span.endLine, type);
+  m.span = site;
 }
 
 /** `config` holds the grid, the block, and perhaps the bytes of dynamic shared memory. */

@@ -100,6 +100,8 @@ export class CallPath {
   /** What has been recorded on this path, by the place in the source. */
   readonly bindings = new Map<Span, Map<string, BindingRecord>>();
   readonly accesses = new Map<Span, Access[]>();
+  /** In a kernel that is inspected: what each condition has always been as a compile-time constant, or else `varies`. */
+  conditions: Map<Span, boolean | 'varies'> | undefined = undefined;
   readonly depth: number;
   /** Set once the call that is running here has called its own function again. */
   recursion: Recursion | undefined = undefined;

@@ -45,6 +45,11 @@ function rootOf(expr: Expr | undefined): string | undefined {
   return expr?.kind === 'name' ? expr.name : undefined;
 }
 
+function compiledArms({ condition, then, otherwise }: Node & { kind: 'if' | 'conditional' }, { path }: Frame): Node[] {
+  const holds = path.conditions?.get(condition.span);
+  return [...(holds === false ? [] : [then]), ...(holds === true || !otherwise ? [] : [otherwise])];
+}
+
 export class Arithmetic {
   private readonly functions: FunctionDecl[] = [];
   /** The launch's calls, each with some place in its function. */
@@ -236,7 +241,9 @@ export class Arithmetic {
       case 'member':
         return this.visit(node.object, frame);
       case 'conditional':
-        return all([node.then, node.otherwise]);
+        return all(compiledArms(node, frame));
+      case 'if':
+        return all([...(node.init ? [node.init] : []), node.condition, ...compiledArms(node, frame)]);
       case 'call':
         return this.call(node, frame);
       case 'assign':

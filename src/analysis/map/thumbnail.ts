@@ -8,11 +8,14 @@ import type { Access, Trace } from '../../machine/trace.ts';
 import { WARP } from '../../tensor/hardware.ts';
 import { indexer } from '../../tensor/indexer.ts';
 import { Mask } from '../../tensor/mask.ts';
+import type { Tensor } from '../../tensor/tensor.ts';
+import { TMEM_LANES } from '../../tensor/tmem.ts';
 import { drawOffsets } from '../pictures/layout.ts';
 import { asMatrix, hasWholeOperands } from '../pictures/matrix.ts';
 import { drawPartition } from '../pictures/partition.ts';
 import type { Grid } from '../pictures/picture.ts';
 import { sharingOf } from '../pictures/sharing.ts';
+import { drawTensorMemory } from '../pictures/tensor-memory.ts';
 import type { Vertex } from './graph.ts';
 import { BLANK, type Thumbnail } from './map.ts';
 import type { End } from './steps.ts';
@@ -72,6 +75,16 @@ function ofTensorMap({ base, box, extents, swizzle }: TensorMap, isShared: boole
   });
 }
 
+/** The lanes that an accumulator takes, by the warp that can read them. Without its layout, all are shown. */
+function ofTensorMemory(tensor: Tensor | undefined): Thumbnail {
+  const [grid] = tensor ? drawTensorMemory(tensor, Mask.all(1)).grids : [];
+  const cells = Uint8Array.from({ length: SIDE * SIDE }, (_, i) => {
+    const lane = Math.floor(i / SIDE) * (TMEM_LANES / SIDE);
+    return grid?.parts?.index[lane * grid.columns.count] === -1 ? BLANK : Math.floor(lane / WARP);
+  });
+  return { columns: SIDE, cells };
+}
+
 /** `access` is the node's own, or for registers the one that fills or empties them. */
 export function thumbnailOf(
   trace: Trace,
@@ -84,6 +97,7 @@ export function thumbnailOf(
   const first = ({ grids }: { readonly grids: readonly Grid[] }): Thumbnail | undefined =>
     grids.length > 0 ? ofGrid(grids[0], isShared) : undefined;
   try {
+    if (space === 'tmem') return ofTensorMemory(tensor);
     if (space === 'register') {
       const sharing = tensor && sharingOf(tensor, Mask.all(threads));
       if (sharing) return first(drawPartition(sharing, '', { binding: 0 }));

@@ -169,6 +169,20 @@ test.each([
       ...['half -> a st 4 B', 'b -> b st 4 B'],
     ],
   ],
+  ...[
+    'if constexpr (N > 1) r = q; else r = p * 2;',
+    'r = p * 2; if (N > 1 && t < 4) r += q * 2;',
+    'r = N == 1 ? p * 2 : q;',
+  ].map((choice): [string, string, string[]] => [
+    `an arm that the compiler leaves out gives no arrow: ${choice}`,
+    `constexpr int N = 1; float p = a[t], q = b[t], r;\n${choice}\nc[t] = r;`,
+    ['a -> p ld 4 B', 'b -> q ld 4 B', 'r -> c st 4 B', 'p ~> r'],
+  ]),
+  [
+    'an arm that another block may take gives an arrow',
+    'float p = a[t], q = b[t], r;\nr = blockIdx.x > 0 ? p * 2 : q;\nc[t] = r;',
+    ['a -> p ld 4 B', 'b -> q ld 4 B', 'r -> c st 4 B', 'p ~> r', 'q ~> r'],
+  ],
   ['a variable is initialised in braces', 'float const p{a[t]};\nb[t] = p;', ['a -> p ld 4 B', 'p -> b st 4 B']],
   [
     'a lambda loads into an array of the function around it',
@@ -382,6 +396,15 @@ test('a sum that is only computed has the thumbnail of the store that it leads t
   const [sum, r] = ['sum', 'r'].map((name) => nodes.find((node) => node.name === name)?.thumbnail);
   expect(sum).toBeDefined();
   expect(sum).toEqual(r);
+});
+
+test('tensor memory has a thumbnail of the warps that reach its lanes', () => {
+  const text = readFileSync(
+    new URL('../../languages/async-atoms/kernels/tcgen05-pipeline.cu', import.meta.url),
+    'utf8',
+  );
+  const { columns = 0, cells = [] } = lastMap(text).nodes.find(({ kind }) => kind === 'tmem')?.thumbnail ?? {};
+  expect([...cells].filter((_, i) => i % columns === 0)).toEqual([0, 0, 1, 1, 2, 2, 3, 3]);
 });
 
 test('arrays that only methods name, and pointers in a struct of parameters, have their own nodes', () => {

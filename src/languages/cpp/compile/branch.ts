@@ -15,7 +15,7 @@ import { compileSequence, inScope, sequence } from './block.ts';
 import type { Code } from './code.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateNow } from './expression.ts';
-import { compileCondition } from './logic.ts';
+import { compileCondition, noteCondition } from './logic.ts';
 import { slotsOf } from './slots.ts';
 import { compileStatement } from './statement.ts';
 
@@ -64,6 +64,7 @@ export function compileIf(node: If): Code<boolean> {
   }
   const branch = (cx: Context, scope: Scope, value: Value): Step<boolean> => {
     if (node.constexpr) requireConstant(cx, node.condition, value, scope, 'if constexpr');
+    noteCondition(cx, node.condition, value);
     const holds = truth(cx.m, value);
     if (typeof holds !== 'number') return start(onLanes(cx, scope, holds));
     const takesFirst = cx.m.launch || node.constexpr ? holds : cx.inputs.armOf(node, holds ? 0 : 1) === 0;

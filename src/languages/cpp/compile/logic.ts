@@ -61,6 +61,14 @@ export function evaluateCondition(cx: Context, node: Expr, scope: Scope): Value 
 
 const isConstant = (value: Value): boolean => asScalar(value)?.constant ?? false;
 
+/** The map leaves out the arm that the compiler does. */
+export function noteCondition({ m }: Context, { span }: Expr, value: Value): void {
+  if (m.mode !== 'inspect' || !m.launch) return;
+  const conditions = (m.path.conditions ??= new Map());
+  const now = isConstant(value) ? truth(m, value) !== 0 : 'varies';
+  conditions.set(span, (conditions.get(span) ?? now) === now ? now : 'varies');
+}
+
 export function compileLogical({ op, left, right }: Of<'binary'>): Code {
   return shortCircuit(op === '||', compileCondition(left), compileCondition(right));
 }
@@ -167,6 +175,7 @@ export function compileConditional(node: Of<'conditional'>): Code {
   }
   return unary(compileCondition(node.condition), (cx, scope, condition) => {
     const { m } = cx;
+    noteCondition(cx, node.condition, condition);
     const holds = truth(m, condition);
     if (holds instanceof Unknown) return start(onUnknown(cx, scope, holds));
     const [yes, no] = [m.mask.where(holds), m.mask.where(holds, false)];

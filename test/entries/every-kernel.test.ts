@@ -478,3 +478,26 @@ test.each([
     __global__ void k(${param}) { __shared__ float s[1024]; s[threadIdx.x * ${by}] = 1; }\n${launcher}`;
   expect([report(text(stride)).verdict, report(text(`1 + 0 * ${stride}`)).verdict]).toEqual(['incomplete', 'clean']);
 });
+
+test.each([
+  ['__CUDA_ARCH__ >= 300 || OTHER_VERSION >= 5', 'clean'],
+  ['defined(__OTHER_GPU__) && (OTHER_VERSION >= 5 || 1)', 'clean'],
+  ['__CUDA_ARCH__ >= 300 && OTHER_VERSION >= 5', 'incomplete'],
+  ['defined(__OTHER_GPU__) && 1 || OTHER_VERSION', 'incomplete'],
+])('a header that is missing matters to #if %s only if it could change it', (condition, verdict) => {
+  const text = `#include "absent.h"\n__global__ void k() { __shared__ float s[64];\n#if ${condition}\ns[threadIdx.x] = 1;
+#else\ns[threadIdx.x] = 2;\n#endif\n}\nint main() { k<<<1, 32>>>(); }`;
+  expect(report(text).verdict).toBe(verdict);
+});
+
+test("ATen's shuffles are followed", () => {
+  const text = `__global__ void k() { __shared__ float s[64]; s[WARP_SHFL_XOR(2 * threadIdx.x, 1)] = 1; }
+    int main() { k<<<1, 32>>>(); }`;
+  expect(report(text).accesses).toMatchObject([{ wavefronts: 2 }]);
+});
+
+test('an array that no overload takes is no error where its length is a guess', () => {
+  const text = `__device__ void put(float (&)[3]) {} __device__ void put(float (&)[5]) {}
+    template <int ELEMENTS> __global__ void k() { float x[ELEMENTS]; put(x); }`;
+  expect(report(text).diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
+});

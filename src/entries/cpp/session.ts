@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../../machine/report.ts';
 import { fixedBlocks } from './guesses-behind.ts';
 import { Surveyor } from './survey.ts';
+import type { Guess } from '../../machine/guess.ts';
 import type { Mode } from '../../machine/machine.ts';
 import type { Run } from '../../machine/signals.ts';
 import type { Context } from '../../languages/cpp/compile/context.ts';
@@ -16,7 +17,10 @@ function excuse({ errors, rejection, cx, guessed, inputs, comparisons }: Attempt
   const guessesType = guessed.some(
     ({ isConstant, text }) => isConstant && /^\w+$/.test(text) && !/^\d|^(true|false)$/.test(text),
   );
+  const isInType = ({ isConstant, text }: Guess): boolean =>
+    isConstant && /^\d\d+$/.test(text) && errors.some(({ message }) => message.includes(`[${text}]`));
   const isBaseless =
+    guessed.some(isInType) ||
     comparisons.dividesByGuess ||
     inputs.some(({ name, assumed }) => assumed && name.includes('::')) ||
     (guessesType && errors.some((error) => wordsAt(error).has('static_assert')));

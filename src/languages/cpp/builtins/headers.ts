@@ -16,7 +16,7 @@ export const OPTIONAL_SPACE = /^(torch|at|c10|cub|cuda|cooperative_groups)(::|$)
 
 /** Headers that few programs need, and a pattern that fits each name which they add to the global namespace. */
 export const OPTIONAL_HEADERS: readonly (readonly [paths: RegExp, names: RegExp])[] = [
-  [/^(ATen|c10|torch)\//, /^(torch|at|c10)$/],
+  [/^(ATen|c10|torch)\//, /^((torch|at|c10)$|WARP_(SHFL|BALLOT))/],
   [/^cub\//, /^(cub$|CUB_)/],
   [/^(cuda\/|cooperative_groups)/, /^(cuda$|cooperative_groups$|__nv_atomic|__NV_(ATOMIC|THREAD))/],
   [/^cuda_fp16\.h$/, /(half|bfloat16)(2|_raw|2_rn|2_raw|22float2)$|nv_half$|^__(low|high|hcmadd)/],

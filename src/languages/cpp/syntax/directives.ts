@@ -98,10 +98,24 @@ export class Directives {
     return kind === 'identifier' && !/^(_|defined$)/.test(text) && !isDefined(this.state, text);
   }
 
+  /** Whether an operand of the outermost `||` or `&&` settles a condition without any macro that is not defined. */
+  private isDecided(directive: Token, line: readonly Token[]): boolean {
+    let depth = 0;
+    const outer = line.filter(({ text }) => (depth += Number(text === '(') - Number(text === ')')) === 0);
+    const op = ['?', '||', '&&'].find((wanted) => outer.some(({ text }) => text === wanted));
+    if (op === undefined || op === '?' || !this.live) return false;
+    const ends = [...outer.filter(({ text }) => text === op).map((token) => line.indexOf(token)), line.length];
+    return ends
+      .map((end, i) => line.slice((ends[i - 1] ?? -1) + 1, end))
+      .some((part) => !part.some((token) => this.isUnset(token)) && this.test(directive, part) === (op === '||'));
+  }
+
   private doubtOf(directive: Token, line: readonly Token[]): DoubtfulBranch | undefined {
     const { missingHeader: header } = this.state;
     const macro = header === undefined ? undefined : line.find((token) => this.isUnset(token))?.text;
-    return header && macro ? { span: cover(directive, line.at(-1)), macro, header } : undefined;
+    return header && macro && !this.isDecided(directive, line)
+      ? { span: cover(directive, line.at(-1)), macro, header }
+      : undefined;
   }
 
   /** Returns whether the directive was a conditional one. */

@@ -141,7 +141,7 @@ function run(flags: Flags, source: Source): number {
   }
   if ('reason' in execution) return printRefusal(execution, ', as --shrink does');
   const { report, replayer, outcome } = execution;
-  const status = printRunProblems(outcome);
+  printRunProblems(outcome);
   const { comparison } = report;
   const name = comparison?.output ?? report.operands.find(({ isWritten }) => isWritten)?.name ?? '';
   const cell = flags.writer === undefined ? comparison?.first.at(0)?.cell : numbers(flags.writer, '--writer');
@@ -175,8 +175,7 @@ function run(flags: Flags, source: Source): number {
         (timeline && !flags.output ? timelineText(timeline) : ''),
     );
   }
-  if (report.verdict === 'faulty') return EXIT.finding;
-  return status === EXIT.fine && report.verdict === 'incomplete' ? EXIT.incomplete : status;
+  return { clean: EXIT.fine, faulty: EXIT.finding, incomplete: EXIT.incomplete }[report.verdict];
 }
 
 export const executeCommand: Command = {

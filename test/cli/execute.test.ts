@@ -121,3 +121,8 @@ test.each([
   await on('execute', COPY, '--input', `in=${input}`, '--save', `out=${saved}`);
   expect(readFileSync(saved, 'utf8')).toBe(`${ROWS.join('\n')}\n`);
 });
+
+test('a printed time is no gap, and any other unknown that is printed is one', async () => {
+  const printing = (value: string) => on('execute', COPY.replace(/\}\s*$/, `printf("%f", double(${value})); }`));
+  expect([(await printing('clock()')).status, (await printing('mystery()')).status]).toEqual([0, 3]);
+});

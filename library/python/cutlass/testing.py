@@ -20,7 +20,7 @@ def benchmark(callable, *, kernel_arguments=None, workspace_generator=None, **ho
     if not (hasattr(callable, '_compilation') and _has_run(callable._compilation)):
         arguments = workspace_generator() if workspace_generator else kernel_arguments or JitArguments()
         callable(*arguments.args, **arguments.kwargs)
-    return _unknowable('no time is measured here')
+    return _read_clock()
 
 
 def get_workspace_count(one_workspace_bytes, warmup_iterations, iterations):

@@ -19,7 +19,7 @@ class Event(Stream):
     record = Stream.synchronize
 
     def elapsed_time(self, end):
-        return _unknowable('no time is measured here')
+        return _read_clock()
 
 
 current_stream = default_stream = stream = device = Stream

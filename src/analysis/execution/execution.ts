@@ -83,6 +83,7 @@ function uncheckedOf({ trace, inputs }: Outcome, subject: Subject | undefined): 
     ...(trace.cutAt ? [`the program was stopped on line ${trace.cutAt.line}, since the rest is too large to run`] : []),
     ...guesses.map(({ name, value }) => `${name} = ${value} is a guess`),
   ];
+  if (reasons.length === 0 && trace.outputIsPartial) return ['some of what the program prints or checks is not known'];
   return [...new Set(reasons)];
 }
 

@@ -1,5 +1,5 @@
 import { inPythonTerms, summarizePython } from '../../languages/python/compile/summary.ts';
-import { UNKNOWN_MARK } from '../../languages/python/compile/text.ts';
+import { withoutMarks } from '../../languages/python/compile/text.ts';
 import { DEFAULT_PYTHON_FILE } from '../../languages/python/syntax/signs.ts';
 import type { Include } from '../../machine/include.ts';
 import type { Mode } from '../../machine/machine.ts';
@@ -82,7 +82,7 @@ export function* runPython(
     if (cx.inputs.given(name) !== undefined && !inputs.some((input) => input.name === name))
       m.report('info', `the value given for \`${name}\` is not used: the text does not lack it`, lineOf(file, 1));
   const stopped = reportStop(session, entries);
-  const respelled = (message: string): string => inPythonTerms(message).replaceAll(UNKNOWN_MARK, '?');
+  const respelled = (message: string): string => withoutMarks(inPythonTerms(message));
   trace.diagnostics.forEach(
     (diagnostic, i) => (trace.diagnostics[i] = { ...diagnostic, message: respelled(diagnostic.message) }),
   );

@@ -169,7 +169,7 @@ export class Session {
     const { cx } = this;
     const { program, text, file, entries } = this.source;
     const code = new ModuleCode(program, false);
-    const scope = cx.modules.userScope('__main__', file, code.symbols);
+    const scope = cx.modules.userScope('__main__', file, code);
     if (!isMain) scope.declare('__name__', 'module');
     cx.inputs.source = { text, scope };
     cx.inputs.assuming = !text.includes('__main__');

@@ -1,8 +1,11 @@
+import { Buffer } from '../../tensor/buffer.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import { Cluster, Grid, coordinatesIn, volume } from '../block.ts';
 import { reportFault } from '../fault.ts';
 import { LoopBudget } from '../loop-budget.ts';
 import type { Machine } from '../machine.ts';
+import { forget } from '../memory.ts';
+import { reachable } from '../merge.ts';
 import type { Dim3, RunOptions } from '../report.ts';
 import type { Run } from '../signals.ts';
 import type { Launch } from '../trace.ts';
@@ -117,4 +120,9 @@ export function* executeGrid(
   // Of a grid of unknown size, only the chosen block runs.
   const run = (block = request.grid ? undefined : launch.block): Run<void> => runner(block);
   yield* remembering(m, request, grid, observer?.launch({ m, launch, grid, run }) ?? run());
+  if (!m.trace.partlyFollowed.has(launch)) return;
+  // What seems unused may be what the code that was not followed writes.
+  for (const target of reachable(request.args ?? []))
+    if (target instanceof Buffer && target.space === 'global' && !grid.read.has(target) && !grid.written.has(target))
+      forget(m, target, `some code of \`${launch.kernel}\` was not followed`);
 }

@@ -144,7 +144,7 @@ test
 
 test('an argument that cannot be followed is unknown, and the call is still made', () => {
   expect(output('import torch, time\nprint("sum", torch.ones(2) + [time.time(), 1])')).toBe(
-    'sum ?\nwarning: this prints ? for what is unknown\n',
+    'sum ?\nwarning: this prints ? for what is unknown: it is a time, which only a GPU can measure\n',
   );
 });
 

@@ -3,7 +3,7 @@ import { Unknown, type Value } from '../../../machine/value.ts';
 import { requireRoom } from '../compile/collection.ts';
 import { formatted } from '../compile/format.ts';
 import { indexOf, itemsOf } from '../compile/iteration.ts';
-import { UNKNOWN_MARK, represented, revealed, stringOf } from '../compile/text.ts';
+import { markOf, represented, revealed, stringOf } from '../compile/text.ts';
 import { List, NONE, flag } from '../compile/value.ts';
 import { natives, text } from './native.ts';
 
@@ -15,7 +15,7 @@ export const stringNatives = natives({
   _format: (cx, value: Value, spec: Value) => start(formatted(cx, value, text(spec))),
   _join: (cx, between: Value, items: Value) =>
     after(itemsOf(cx, items), (all) => {
-      const parts = all.map((item) => (item instanceof Unknown ? UNKNOWN_MARK : text(item)));
+      const parts = all.map((item) => (item instanceof Unknown ? markOf(item) : text(item)));
       requireRoom(parts.reduce((sum, part) => sum + part.length + text(between).length, 0));
       return parts.join(text(between));
     }),

@@ -4,6 +4,7 @@ import { UnknownOperand, Unsupported } from '../../../machine/signals.ts';
 import { type Step, atOnce } from '../../../machine/step.ts';
 import { Unknown, type Value } from '../../../machine/value.ts';
 import { Cause } from '../../../tensor/cause.ts';
+import { docstringOf } from '../syntax/assigned.ts';
 import type { Program } from '../syntax/ast.ts';
 import { findAttribute } from './attribute.ts';
 import { call } from './call.ts';
@@ -13,7 +14,6 @@ import { readyItems } from './iteration.ts';
 import { ModuleCode, moduleScope, runAtTopLevel } from './module-code.ts';
 import { codeOfFile, fileOfModule, findModuleFile } from './module-file.ts';
 import type { NamedScope, Scope } from './scope.ts';
-import type { Symbols } from './symbols.ts';
 import { type Class, Dict, List, Module, NONE, NOT_IMPLEMENTED, Native } from './value.ts';
 import { read } from './variable.ts';
 
@@ -59,7 +59,7 @@ export class Modules {
   }
 
   /** The scope of a file of the user's. */
-  userScope(name: string, file: string, symbols: Symbols): NamedScope {
+  userScope(name: string, file: string, { symbols, program }: ModuleCode): NamedScope {
     if (!this.hasBuiltins) {
       this.library('builtins');
       for (const variable of this.builtins.names.values())
@@ -68,7 +68,7 @@ export class Modules {
     const scope = moduleScope(name === '__main__' ? '' : name, file, this.visible, symbols);
     scope.declare('__name__', name);
     scope.declare('__file__', file);
-    scope.declare('__doc__', '');
+    scope.declare('__doc__', docstringOf(program.body) ?? NONE);
     if (file.endsWith('__init__.py')) scope.declare('__path__', new List([file.replace(/.?__init__\.py$/, '')]));
     scope.declare('__package__', name.replace(/\.?\w*$/, ''));
     return scope;
@@ -121,7 +121,7 @@ export class Modules {
     const known = this.loaded.get(`file ${source.file}`);
     if (known) return known;
     const code = codeOfFile(cx.parse, source);
-    const scope = this.userScope(name, source.file, code.symbols);
+    const scope = this.userScope(name, source.file, code);
     const module = new Module(name, scope, 'file');
     this.loaded.set(`file ${source.file}`, module);
     this.problems.push(...code.program.problems);

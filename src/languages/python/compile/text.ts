@@ -5,6 +5,7 @@ import { ComposedLayout, Layout, PointerFlag } from '../../../algebra/layout.ts'
 import { Swizzle } from '../../../algebra/swizzle.ts';
 import { type Term, isTermLeaf } from '../../../algebra/term.ts';
 import { noted } from '../../../cute/printing.ts';
+import { ELAPSED_TIME } from '../../../machine/clock.ts';
 import { printed } from '../../../machine/printed.ts';
 import type { Run } from '../../../machine/signals.ts';
 import { finish } from '../../../machine/step.ts';
@@ -203,10 +204,14 @@ export function* represented(cx: Context, value: Value, depth = 0): Run<string> 
 }
 
 /** Stands in a string for a value that is not known, until the string is printed. */
-export const UNKNOWN_MARK = '\uFFFD';
+const UNKNOWN_MARK = '\uFFFD';
+const TIME_MARK = '\uFFFC';
+
+export const markOf = ({ cause }: Unknown): string => (cause.kind === 'time' ? TIME_MARK : UNKNOWN_MARK);
+export const withoutMarks = (text: string): string => text.replaceAll(UNKNOWN_MARK, '?').replaceAll(TIME_MARK, '?');
 
 export function* stringOf(cx: Context, value: Value): Run<string> {
-  if (value instanceof Unknown) return value.type && cx.phase !== 'host' ? '?' : UNKNOWN_MARK;
+  if (value instanceof Unknown) return value.type && cx.phase !== 'host' ? '?' : markOf(value);
   const mayAnswer = value instanceof Instance || value instanceof Class;
   const own = mayAnswer ? yield* finish(callSpecial(cx, value, '__str__', [])) : undefined;
   const inner = standsFor(value);
@@ -216,5 +221,6 @@ export function* stringOf(cx: Context, value: Value): Run<string> {
 
 /** The text as it is printed, with a note to the user if part of it is not known. */
 export function revealed(cx: Context, text: string): string {
-  return text.includes(UNKNOWN_MARK) ? noted(cx.m, NONE, text.replaceAll(UNKNOWN_MARK, '?')) : text;
+  const lacking = text.includes(UNKNOWN_MARK) ? NONE : text.includes(TIME_MARK) ? new Unknown(ELAPSED_TIME) : undefined;
+  return lacking ? noted(cx.m, lacking, withoutMarks(text)) : text;
 }

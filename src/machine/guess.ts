@@ -10,7 +10,7 @@ export interface Guess {
   /** The `origin` of its value, by which a copy of it is known. Absent if the program reads it from a text. */
   readonly origin?: string;
   /** Its other values, where it has only a few: those of a flag, an enum or an element type. */
-  readonly others: readonly string[];
+  others: readonly string[];
 }
 
 /** What a pointer points to is data whichever buffer it is, a float is no part of an address, and a stream only orders launches. */

@@ -501,3 +501,18 @@ test('an array that no overload takes is no error where its length is a guess', 
     template <int ELEMENTS> __global__ void k() { float x[ELEMENTS]; put(x); }`;
   expect(report(text).diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
 });
+
+test.each([
+  ['int bytes = x.scalar_type() == at::kFloat ? 4 : 8;', 'AT_DISPATCH_FLOATING_TYPES', ['k<double>', 'k<float>']],
+  ['if (x.type().scalarType() == at::kHalf)', 'AT_DISPATCH_FLOATING_TYPES_AND_HALF', ['k<__half>']],
+])('the types of a dispatch are tried after %s', (before, dispatch, instances) => {
+  const text = `#include <torch/extension.h>
+    template <class T> __global__ void k(T* x) { __shared__ T s[32]; s[threadIdx.x] = x[0]; }
+    void go(at::Tensor x) { auto unused = at::kFloat; ${before}
+      ${dispatch}(x.scalar_type(), "k", [&] { k<<<1, 32>>>(x.data_ptr<scalar_t>()); }); }`;
+  expect(
+    report(text)
+      .launches.map(({ instance }) => instance)
+      .sort(),
+  ).toEqual(instances);
+});

@@ -30,8 +30,8 @@ struct __storage {
   DeviceType device = kCUDA;
   void* data = nullptr;
   ScalarType settled(ScalarType wanted, std::string others = "") {
-    if (type == ScalarType::Undefined && wanted != type)
-      type = __assume(name + ".dtype()", "torch::k" + toString(wanted), others);
+    if (type == ScalarType::Undefined ? wanted != type : name != "" && others != "")
+      type = __assume(name + ".dtype()", "torch::k" + toString(type == ScalarType::Undefined ? wanted : type), others);
     return type;
   }
 };
@@ -55,7 +55,7 @@ struct TypeMeta {
   __storage* of;
   TypeMeta(__storage* storage) : of(storage) {}
   TypeMeta(ScalarType type) : of(new __storage{"", type}) {}
-  ScalarType toScalarType() const { return of->settled(ScalarType(__likely_type())); }
+  ScalarType toScalarType() const { return of->settled(ScalarType(__likely_type()), __compared_types()); }
   operator ScalarType() const { return toScalarType(); }
   size_t itemsize() const { return elementSize(toScalarType()); }
   bool operator==(ScalarType wanted) const { return of->settled(wanted) == wanted; }

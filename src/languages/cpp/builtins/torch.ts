@@ -7,12 +7,15 @@ import { perNode } from '../syntax/walk.ts';
 
 // What to assume of a `torch::Tensor` that nothing gives.
 
+const COMPARED = /(?:==|\bcase) *(?:\w+::)*(?:ScalarType::|k)(Half|BFloat16|Float(?:16|32)?|Double)\b/g;
+
 const cluesIn = perNode(({ sources }: TranslationUnit) => {
   const text = [...sources.values()].join('\n');
   const demands = [...text.matchAll(/\b(\w+)\.(?:dim|ndimension)\(\) *[=!]= *([1-8])\b/g)];
   const axes = [...text.matchAll(/\.(?:(?:size|stride)\(|sizes\(\)\[)([0-7])[)\]]/g)].map(([, axis]) => Number(axis));
   return {
     ranks: new Map(demands.reverse().map(([, name, rank]) => [name, Number(rank)])),
+    compared: [...new Set([...text.matchAll(COMPARED)].map(([, name]) => name))].join(' '),
     highestRank: Math.max(1, ...new Set(axes)) + 1,
     isHalf: /\b(k?Half|kFloat16|half(_t)?)\b/.test(text) && !/\b(kFloat(32)?|ScalarType::Float)\b/.test(text),
   };
@@ -29,12 +32,17 @@ function likelyType(c: Call): Value {
   return intValue(cluesIn(contextOf(c.m).unit).isHalf ? 5 : 6);
 }
 
-/** A third argument lists other element types, each spelled like `Half`, `at::kHalf` or `at::ScalarType::Half`. */
+/** A third argument lists other element types, such as `Half Double`. A later call may add to them. */
 function assume(c: Call): Value {
   const { inputs, globals } = contextOf(c.m);
   const guess = typeof c.args[1] === 'string' ? c.text(1) : String(c.number(1));
-  const names = c.args.length > 2 ? [...c.text(2).matchAll(/\bk?(\w+)\b(?!\s*::)/g)] : [];
-  return inputs.value(c.text(0), 'field', guess, globals, { others: names.map(([, name]) => `torch::k${name}`) });
+  const value = inputs.value(c.text(0), 'field', guess, globals, { others: [] });
+  const names = c.args.length > 2 ? (c.text(2).match(/\w+/g) ?? []) : [];
+  inputs.offer(
+    c.text(0),
+    names.map((name) => `torch::k${name}`),
+  );
+  return value;
 }
 
 function named(c: Call): Value {
@@ -45,6 +53,7 @@ function named(c: Call): Value {
 export const torchFunctions: readonly Definition[] = [
   fn('__likely_rank(name)', '', likelyRank),
   fn('__likely_type()', '', likelyType),
+  fn('__compared_types()', '', (c) => cluesIn(contextOf(c.m).unit).compared),
   fn('__assume(name, guess, [others])', '', assume),
   fn('__named(pointer, name)', '', named),
 ];

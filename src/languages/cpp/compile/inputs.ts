@@ -94,6 +94,12 @@ export class Inputs {
     return this.start.guessed;
   }
 
+  /** Adds to the other values of a guess. */
+  offer(name: string, texts: readonly string[]): void {
+    const guess = texts.length > 0 ? this.start.guessed.find((each) => each.name === name) : undefined;
+    if (guess) guess.others = [...new Set([...guess.others, ...texts])].filter((text) => text !== guess.text);
+  }
+
   /** Whether this start has made such a launch before. */
   isRepeat(key: string): boolean {
     const { launches } = this.start;

@@ -20,6 +20,7 @@ test('a lesson is finished with a wrong and a right answer, and stays finished',
     await exercise.getByLabel('Your answer').fill(answer);
     await page.keyboard.press('Enter');
     await expect(exercise.getByRole('status', { name: 'Verdict' })).toHaveText(verdict);
+    await expect(exercise.getByRole('status', { name: 'Verdict' })).toBeInViewport();
   }
   await page.reload();
   await expect(page.getByRole('button', { name: 'Complement' }).getByRole('img', { name: 'finished' })).toBeVisible();

@@ -1,5 +1,5 @@
 import { lexer } from 'marked';
-import { type ReactElement, type SubmitEvent, useState } from 'react';
+import { type ReactElement, type SubmitEvent, useEffect, useRef, useState } from 'react';
 import { Icon } from '../controls/Icon.tsx';
 import { messageOf } from '../state/store.ts';
 import { PreviewView } from './PreviewView.tsx';
@@ -18,6 +18,8 @@ export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; re
   const [before, after] = exercise.code.split(HOLE);
   const hasPicture = outcome?.preview?.banks ?? outcome?.preview?.values.at(0)?.picture;
   const nextHelp = help === undefined && exercise.hint !== undefined ? 'hint' : 'solution';
+  const verdict = useRef<HTMLParagraphElement>(null);
+  useEffect(() => void (outcome && verdict.current?.scrollIntoView({ block: 'nearest' })), [outcome]);
   const check = async (event: SubmitEvent): Promise<void> => {
     event.preventDefault();
     const next: Judgement = await judge(exercise, text, runPreview).catch((error) => ({
@@ -61,6 +63,7 @@ export function ExerciseCard({ exercise, id }: { readonly exercise: Exercise; re
             Check
           </button>
           <p
+            ref={verdict}
             role="status"
             aria-label="Verdict"
             className={outcome?.text !== text ? 'stale' : outcome.fault ? 'wrong' : 'right'}

@@ -15,20 +15,26 @@ export function trimmed(text: string): string {
   return text
     .trim()
     .replace(/\s*(\/\/|#).*$/, '')
-    .replace(/^(?:[A-Za-z_][\w:.]*[\s&]+)*[A-Za-z_]\w*\s*(?::\s*[A-Za-z][\w.]*\s*)?=(?!=)\s*|\s*[;.]$/g, '')
-    .replace(/^(?:T|thread|lane)\s*(\d+)(?:[\s,]*(?:V|value)\s*\d+)?$/i, '$1');
+    .replace(/^(?:[A-Za-z_][\w:.]*[\s&]+)*[A-Za-z_]\w*\s*(?::\s*[A-Za-z][\w.]*\s*)?=(?!=)\s*|\s*[;.,]$/g, '')
+    .replace(/^(?:T|thread|lane)\s*(\d+)(?:\+\d*)?(?:[\s,]*(?:V|value)\s*\d+\+?)?$/i, '$1')
+    .replace(/\b(0x[\da-f]+|0b[01]+|\d+)(?:u|u?ll?)?\b/gi, (_, number: string) => String(BigInt(number)));
 }
 
 /** Whether it only spells a value, with no operation or arithmetic. */
 export function isLiteral(text: string): boolean {
   const spelling = /\b(cute|cutlass|Layout|Shape|Stride|Int|C|make_(layout|shape|stride)|shape|stride|_?\d+)\b/g;
-  return /^[\s(){}<>,:=.]*$/.test(text.replace(spelling, ''));
+  return /^[\s(){}<>,:=.]*$/.test(text.replace(/(^|[(<,:]\s*)-/g, '$1').replace(spelling, ''));
 }
 
 /** The likeliest spelling comes first, and its error is the one that is told. */
 function programsFor(text: string): [code: string, options: RunOptions][] {
   if (/\bcute\.|\w\s*=/.test(text))
-    return [[`import cutlass\nimport cutlass.cute as cute\nanswer = ${text}`, { language: 'python' }]];
+    return [
+      [
+        `import cutlass\nimport cutlass.cute as cute\nanswer = ${text.replace(/(?<![\w.])make_/g, 'cute.$&')}`,
+        { language: 'python' },
+      ],
+    ];
   const notation: [string, RunOptions] = [`answer = ${text}`, { language: 'notation' }];
   const cpp: [string, RunOptions] = [`auto answer = ${text.replace(/>$/, '>{}')};`, { language: 'cpp' }];
   return /[<{]/.test(text) && !/\)\s*:/.test(text) ? [cpp, notation] : [notation];
@@ -60,7 +66,7 @@ function inCpp(value: string): string {
 
 /** What goes into the gap. The gap takes a name, the numbers of a template, or a whole value, as its solution does. */
 export async function readAnswer(
-  { code, solution }: Exercise,
+  { code, solution, start }: Exercise,
   given: string,
   runPreview: RunPreview,
 ): Promise<Reading> {
@@ -72,12 +78,14 @@ export async function readAnswer(
     )?.[1];
     const value = name ?? (await valueOf(text, runPreview));
     const spelled = typeof value === 'string' ? name : /^[A-Za-z]\w+/.exec(value.text)?.[0];
-    return spelled === undefined ? { fault: 'the gap takes a name' } : { filler: spelled };
+    if (spelled !== undefined) return { filler: spelled };
+    return { fault: `the gap takes a name as C++ has it${start && `, such as ${start}`}` };
   }
   const [before] = code.split(HOLE);
   const template = /(\w+)<$/.exec(before)?.[1];
-  const isList = template !== undefined && /^[^(<]*,|^Int<\d+>\s*,/.test(text);
-  const value = await valueOf(isList ? `(${text.replace(/Int<(\d+)>(\{\})?/g, '$1')})` : text, runPreview);
+  // Numbers in a row, as between the brackets of a template: `<5,0,5>`, `_8{}, _1{}` or `B=5, M=0, S=5`.
+  const list = text.replace(/^<(.*)>$/, '$1').replace(/Int<(\d+)>|\{\}|\b[A-Z]\s*=/g, '$1');
+  const value = await valueOf(/^[^(<:]*,[^:]*$/.test(list) ? `(${list})` : text, runPreview);
   if (typeof value === 'string') {
     // It may use the exercise's own names.
     const usesNames = text.match(/\b[A-Za-z]\w*/g)?.some((name) => new RegExp(`\\b${name}\\s*=`).test(before));

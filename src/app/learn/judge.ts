@@ -131,14 +131,22 @@ export interface Judgement {
   readonly needsHint?: boolean;
 }
 
+/** A message may bring its own full stop, and a line of a program that the learner never saw. */
+const tidied = (fault: string): string => fault.replace(/ \(line \d+\)/g, '').replace(/\.\.$/, '.');
+
 export async function judge(exercise: Exercise, text: string, runPreview: RunPreview): Promise<Judgement> {
   const reading = await readAnswer(exercise, text, runPreview);
-  if ('fault' in reading) return { text, fault: `${capitalised(reading.fault)}.` };
+  if ('fault' in reading) return { text, fault: tidied(`${capitalised(reading.fault)}.`) };
   if (exercise.byHand && !isLiteral(trimmed(text)))
     return { text, fault: 'Write the value itself, and not a way to work it out.' };
   const [preview, right] = await Promise.all(
     [reading.filler, exercise.solution].map((each) => runPreview(filledIn(exercise, each), wantedFor(exercise))),
   );
   const fault = faultOf(exercise, reading.filler, preview, right);
-  return { text, preview, fault, needsHint: fault !== undefined && right.values.at(0)?.summary.kind === 'integer' };
+  return {
+    text,
+    preview,
+    fault: fault && tidied(fault),
+    needsHint: fault !== undefined && right.values.at(0)?.summary.kind === 'integer',
+  };
 }

@@ -11,11 +11,15 @@ export const tries: Record<string, { right: string[]; wrong: string[] }> = {
       'constexpr auto l = Layout<Shape<_3,_5>, Stride<_5,_1>>{};',
       'l: cute.Layout = cute.make_layout((3,5), stride=(5,1))',
       'L = (3,5):(5,1)',
+      'make_layout((3,5), stride=(5,1))',
       'auto answer = make_layout(make_shape(3,5), make_stride(5,1));',
     ],
     wrong: ['(5,3):(3,1)', '(3,5)', '(3,5):(5', '15:1', 'rows', '7'],
   },
-  'function/index': { right: ['_7', 'Int<7>{}'], wrong: ['6', 'at((4,3):(3,1), 6)', '3+4'] },
+  'function/index': {
+    right: ['_7', 'Int<7>{}', '7u', '0b111', '0x7'],
+    wrong: ['-7', '<7', '6', 'at((4,3):(3,1), 6)', '3+4'],
+  },
   'function/broadcast': { right: ['(_4,_6):(_1,_0)', '((2,2),6):((1,2),0)'], wrong: ['(4,6):(0,1)', '4:1'] },
   'nesting/blocks': { right: ['((_2,_2),(_2,_2)):((_2,_8),(_1,_4))'], wrong: ['(4,4):(4,1)'] },
   'nesting/coalesce': {
@@ -38,21 +42,30 @@ export const tries: Record<string, { right: string[]; wrong: string[] }> = {
     right: ['Layout<Shape<_3,_2>>{}', '(_3,_2):(_1,_3)'],
     wrong: ['(3,2):(2,1)', '(6,4):(1,6)'],
   },
-  'product/stages': { right: ['Shape<_16,_8,_2>{}', 'make_shape(16, 8, 2)'], wrong: ['(2,2,2)', '(16,16)'] },
-  'tensors/coalesced': { right: ['8,1', '(8,1)', 'Stride<_8,_1>{}', 'Int<8>, Int<1>'], wrong: ['1,8', '8'] },
+  'product/stages': {
+    right: ['16, 8, 2', 'Shape<_16,_8,_2>{}', 'make_shape(16, 8, 2)'],
+    wrong: ['(2,2,2)', '(16,16)'],
+  },
+  'tensors/coalesced': {
+    right: ['_8{}, _1{}', '8,1', '(8,1)', 'Stride<_8,_1>{}', 'Int<8>, Int<1>'],
+    wrong: ['1,8', '8'],
+  },
   'thread-value/rows': { right: ['Layout<Shape<_4,_4>>{}'], wrong: ['16:1', '(4,4):(1,1)'] },
   'thread-value/vector': {
     right: ['(_1,_4):(_0,_1)', 'Layout<Shape<_1,_4>>{}', '(1,4):(4,1)'],
     wrong: ['(1,2):(0,1)', '4:1'],
   },
-  'mma/owner': { right: ['T10', 'thread 10', 'T10V3', 'T10 V3', 'lane 10, value 3'], wrong: ['T9', 'T9V3', '(2,2)'] },
+  'mma/owner': {
+    right: ['T10+', 'T10', 'thread 10', 'T10V3', 'T10 V3', 'lane 10, value 3'],
+    wrong: ['T9', 'T9V3', '(2,2)'],
+  },
   'mma/warps': {
     right: ['Layout<Shape<_4,_1>>{}', '(4,1,1):(1,0,0)', 'cute.make_layout((4,1))'],
     wrong: ['(1,4):(0,1)', '(2,1):(1,0)'],
   },
   'swizzle/padding': { right: ['35', '_33', 'Int<65>'], wrong: ['99', '1', '34', '0', '33,1'] },
   'swizzle/swizzle': {
-    right: ['Sw<5,0,5>', 'Swizzle<5,0,5>{}', 'cute.make_swizzle(5,0,5)', '(5, 0, 5)'],
+    right: ['<5,0,5>', 'B=5, M=0, S=5', 'Sw<5,0,5>', 'Swizzle<5,0,5>{}', 'cute.make_swizzle(5,0,5)', '(5, 0, 5)'],
     wrong: ['4,0,5', '5,0', '5,0,4'],
   },
   'ldmatrix/form': {

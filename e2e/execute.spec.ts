@@ -105,6 +105,26 @@ test('data files get roles that can be changed, and outlast a reload', async ({ 
   await expect(status(page)).toHaveText('64 of 64 cells are wrong; no faults');
 });
 
+test('long names leave the headline and the table of data whole, and a link says what it lacks', async ({
+  bench,
+  page,
+}) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await bench.paste(matmul('k * N + column').replace(/\b[ABC]\b/g, 'matrix_with_a_long_name_$&'));
+  await expect(page).toHaveTitle('matmul · cutescope');
+  await start(page);
+  await expect(status(page)).toContainText('no faults');
+  await drop(page, { 'odd.csv': '1,2' });
+  await expect(page.getByRole('combobox', { name: 'Role of odd.csv' })).toBeInViewport({ ratio: 1 });
+  await expect(page.getByRole('tabpanel', { name: 'operands' })).toContainText('long_name_C');
+  for (const part of [page.locator('.execute-verdict > span'), page.getByRole('tabpanel', { name: 'operands' })])
+    expect(await part.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+  await page.getByRole('tab', { name: 'Findings' }).click();
+  await expect(page.getByRole('tabpanel', { name: 'result' })).toContainText('It computes');
+  await page.getByRole('button', { name: 'Share' }).click();
+  await expect(page.getByText('Send odd.csv with it')).toBeVisible();
+});
+
 test('a right kernel, its values at a line, and its inputs', async ({ bench, page }) => {
   await bench.paste(transpose);
   await start(page);
@@ -162,6 +182,7 @@ test('a dropped arrive is a deadlock on the timeline, linked to its lines', asyn
   await start(page);
   await expect(status(page)).toHaveText('1 fault');
   await expect(steps.getByText('deadlock', { exact: true })).toBeVisible();
+  await expect(steps.getByText(/^empty.*…$/)).toHaveCount(0);
   await expect(
     steps.getByRole('button', { name: /^deadlock: warps 0-3: waits for ever for phase 1 of the mbarrier `full\[0\]`/ }),
   ).not.toHaveCount(0);

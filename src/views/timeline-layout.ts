@@ -34,12 +34,15 @@ export interface Band extends Box {
 
 export const flightLabel = ({ verb, name }: TimelineStep): string => `${verb} ${name}`;
 
-function columnWidths({ steps, columns }: Timeline): number[] {
+function columnWidths({ steps, columns, faults }: Timeline): number[] {
   const widths = Array<number>(columns).fill(leastColumn);
+  const stuck = faults.flatMap((fault) => (fault.kind === 'deadlock' ? fault.steps.map((i) => steps[i]) : []));
   for (const step of steps.toSorted((a, b) => a.last - a.first - (b.last - b.first))) {
     const texts = step.kind === 'flight' ? [flightLabel(step)] : [step.verb, step.name];
     const wanted = Math.ceil(max(texts, (text) => textWidth(text, stepFont)) ?? 0) + 12 + gap;
-    widths[step.first] += Math.max(0, wanted - sum(widths.slice(step.first, step.last + 1)));
+    // A deadlock is marked in the last column, which may be all that a band has of the wait.
+    const first = stuck.includes(step) ? step.last : step.first;
+    widths[first] += Math.max(0, wanted - sum(widths.slice(first, step.last + 1)));
   }
   return widths;
 }

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { openWorkspace, showDocument } from '../state/documents.ts';
 import { openLinkedPage, setPageState, turnTo } from '../state/page-state.ts';
 import { messageOf, notify, type State, updateWorkspace, useStore } from '../state/store.ts';
+import { pageOf } from '../shell/pages.ts';
 import { database, openStored, recorder } from './autosave.ts';
 import { readLink, withoutLink } from './link.ts';
 import { loadTab } from './tab.ts';
@@ -14,6 +15,14 @@ type Entry = v.InferOutput<typeof entrySchema>;
 function entryOf({ page, document, pageStates }: State): Entry {
   const { topic = '' } = (pageStates.learn ?? {}) as { topic?: string };
   return { page, document, topic: page === 'learn' ? topic : undefined };
+}
+
+/** Tells tabs, and the entries of the history, apart. */
+function showTitle(): void {
+  const { page, workspace } = useStore.getState();
+  const { label, Content } = pageOf(page);
+  const title = `${Content ? label : workspace.name} · cutescope`;
+  if (document.title !== title) document.title = title;
 }
 
 function showTopic(topic: string): void {
@@ -71,6 +80,8 @@ export async function startNavigation(): Promise<void> {
   useStore.subscribe((now, before) => {
     // One action may change the store several times, and gets one entry.
     if (!isFollowing && JSON.stringify(entryOf(now)) !== JSON.stringify(entryOf(before))) queueMicrotask(update);
+    // An entry keeps the title that it has when the next is pushed.
+    if (now.page !== before.page || now.workspace.name !== before.workspace.name) queueMicrotask(showTitle);
   });
   const follow = async (): Promise<void> => {
     if (v.is(entrySchema, history.state))
@@ -80,4 +91,5 @@ export async function startNavigation(): Promise<void> {
   // The page may have loaded by way of Back or Forward.
   await follow();
   history.replaceState(entryOf(useStore.getState()), '');
+  showTitle();
 }

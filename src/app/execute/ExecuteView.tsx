@@ -12,33 +12,28 @@ import { EnlargeButton } from '../picture/EnlargeButton.tsx';
 import { Findings } from './Findings.tsx';
 import { HeatPane } from './HeatPane.tsx';
 import { useMoment } from './Moments.tsx';
-import { runAgain, startSession, stop, useSession } from './session.ts';
+import { runAgain, startSession, stop, useFinding, useSession } from './session.ts';
 import { changeExecution } from './settings.ts';
 import { TimelinePane } from './TimelinePane.tsx';
 import './execute.css';
 
-function Verdict({
-  report: { comparison, found, held, faults, unchecked, diagnostics, verdict },
-}: {
-  readonly report: ExecutionReport;
-}): ReactElement {
+function Verdict({ report }: { readonly report: ExecutionReport }): ReactElement {
+  const { comparison, faults, unchecked, diagnostics, verdict } = report;
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   const isBad = verdict === 'faulty';
   const isPartial = verdict === 'incomplete';
-  const isGiven = useStore((state) => state.workspace.execution?.reference !== undefined);
   const problems = [
     faults.length > 0 ? count(faults.length, 'fault') : errors > 0 && count(errors, 'error'),
     unchecked.length > 0 && `not all was checked: ${unchecked[0]}`,
   ].filter(Boolean);
-  // Only a reference of the user's makes a cell right.
-  const finding = found ?? (isGiven || comparison?.wrong !== 0 ? undefined : held);
+  const finding = useFinding(report);
   const result = comparison && (finding ? `computes ${computedText(finding, comparison)}` : verdictText(comparison));
   const parts = problems.length > 0 && comparison?.wrong === 0 ? [...problems, result] : [result, ...problems];
   const text = [...parts, problems.length === 0 && 'no faults'].filter(Boolean).join('; ');
   return (
     <span
       className={`execute-verdict ${isBad ? 'bad' : isPartial ? '' : 'good'}`}
-      title={comparison && !finding ? `${comparison.formula}: ${text}` : capitalised(text)}
+      title={finding ? undefined : comparison?.formula}
     >
       <Icon name={isBad ? 'error' : isPartial ? 'warning' : 'check'} />
       <span>{capitalised(text)}</span>

@@ -7,7 +7,7 @@ import { Tabs, tabLabel } from '../controls/Tabs.tsx';
 import { useStore } from '../state/store.ts';
 import { LineLink } from './LineLink.tsx';
 import { Operands } from './Operands.tsx';
-import { runAgain, usePanel, useSession } from './session.ts';
+import { runAgain, useFinding, usePanel, useSession } from './session.ts';
 import { changeExecution, hold } from './settings.ts';
 
 function Sign({ name }: { readonly name: 'error' | 'warning' | 'info' | 'check' }): ReactElement {
@@ -50,7 +50,8 @@ function FaultRow({ fault, index }: { readonly fault: Fault; readonly index: num
 }
 
 function Result({ report }: { readonly report: ExecutionReport }): ReactElement {
-  const { comparison, found, held, faults, unchecked, diagnostics, notes, operands } = report;
+  const { comparison, held, faults, unchecked, diagnostics, notes, operands } = report;
+  const finding = useFinding(report);
   const turned = operands.filter(({ order, ownOrder, isOrderGiven }) => isOrderGiven && order !== ownOrder && ownOrder);
   const hasChanged =
     held && comparison?.wrong !== 0 && !faults.some(({ kind }) => kind === 'deadlock') && turned.length === 0;
@@ -68,7 +69,7 @@ function Result({ report }: { readonly report: ExecutionReport }): ReactElement 
         <li key={i}>
           <Sign name={found.severity} />
           <p>
-            {found.message}, on <LineLink span={found} callers={[]} />
+            {found.message.replace(/\.$/, '')} (<LineLink span={found} callers={[]} />)
           </p>
         </li>
       ))}
@@ -76,8 +77,8 @@ function Result({ report }: { readonly report: ExecutionReport }): ReactElement 
         <li>
           <Sign name={comparison.wrong > 0 ? 'error' : 'check'} />
           <p>
-            {found ? (
-              `It ${findingText(found, comparison)}.`
+            {finding ? (
+              `It ${findingText(finding, comparison)}.`
             ) : (
               <>
                 <code>{comparison.formula}</code>: {verdictText(comparison)}.

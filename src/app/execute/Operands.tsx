@@ -77,7 +77,8 @@ export function Operands(): ReactElement {
     <>
       {report && operands.length === 0 && <p className="hint">This launch is given no global memory.</p>}
       <table className="inputs execute-operands" aria-label="Operands">
-        <thead hidden={operands.length === 0}>
+        <DataFiles operands={operands} />
+        <tbody hidden={operands.length === 0}>
           <tr className="execute-heading">
             <th scope="col" colSpan={2}>
               Operand
@@ -85,13 +86,10 @@ export function Operands(): ReactElement {
             <th scope="col">The data lies</th>
             <th scope="col">It starts with</th>
           </tr>
-        </thead>
-        <tbody>
           {operands.map((operand) => (
             <Row key={operand.name} operand={operand} />
           ))}
         </tbody>
-        <DataFiles operands={operands} />
       </table>
       <div className="run-settings execute-settings">
         <SourcePicker

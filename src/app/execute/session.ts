@@ -58,7 +58,7 @@ function startWorker(): NonNullable<typeof worker> {
 
 /** A run that lacked a file did not check what the user asked for. */
 function lacking(report: ExecutionReport, files: readonly string[]): ExecutionReport {
-  const reasons = files.map((file) => `${file} is not in this browser. Drop it again`);
+  const reasons = files.length > 0 ? [`this browser lacks ${files.join(', ')}. Add the data again`] : [];
   const verdict = files.length > 0 && report.verdict === 'clean' ? 'incomplete' : report.verdict;
   return { ...report, verdict, unchecked: [...report.unchecked, ...reasons] };
 }
@@ -99,6 +99,12 @@ async function run(): Promise<void> {
   }
 }
 
+/** What the kernel is said to compute. Only a reference of the user's makes a cell right. */
+export function useFinding({ comparison, found, held }: ExecutionReport): ExecutionReport['found'] {
+  const isGiven = useStore((state) => state.workspace.execution?.reference !== undefined);
+  return found ?? (isGiven || comparison?.wrong !== 0 ? undefined : held);
+}
+
 export function runAgain(delay = 0): void {
   if (worker?.isBusy) endWorker();
   clearTimeout(timer);
@@ -120,7 +126,10 @@ function differ(now: Workspace, before: Workspace): boolean {
 export function startSession(): () => void {
   runAgain();
   const unsubscribe = useStore.subscribe(({ workspace: now, document }, { workspace: before, document: old }) => {
-    if (document !== old) finish({});
+    if (document !== old) {
+      finish({});
+      usePanel.setState({ panel: 'result', fault: undefined });
+    }
     if (now.text !== before.text || now.options.files !== before.options.files) runAgain(typingPause);
     else if (differ(now, before)) runAgain(typingPause / 5);
   });

@@ -34,12 +34,14 @@ async function offer(linked: Linked, noun: string, wrap = (link: string): string
     linked.banks || linked.page
       ? 'this page’s settings'
       : `${files ? `these ${count(files.length, 'file')}` : `the text of ${linked.name}`}, the inputs and the view`;
+  const data = Object.keys(linked.execution?.tables ?? {});
+  const lacking = data.length > 0 ? ` Send ${data.join(', ')} with it: a link holds no data files.` : '';
   const isLocal = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(location.hostname);
   const reach = isLocal
     ? ` Its address, ${location.hostname}, is local: others must paste it into their own cutescope.`
     : '';
   try {
-    await offerText(wrap(await shareLink(location.href, linked)), noun, `It holds ${held}.${reach}`, files);
+    await offerText(wrap(await shareLink(location.href, linked)), noun, `It holds ${held}.${lacking}${reach}`, files);
   } catch (error) {
     notify({ tone: 'error', text: messageOf(error) });
   }

@@ -33,7 +33,7 @@ export function openWorkspace(next: Workspace, description: string): void {
   if (!isEdited(workspace)) return;
   notify({
     tone: 'info',
-    text: `Opened ${description}. ${workspace.name} is kept under Workspaces.`,
+    text: `Opened ${description}. “${workspace.name}” is kept under Workspaces.`,
     actions: { Undo: () => showDocument(document, workspace) },
   });
 }

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { newId, type Workspace, workspaceSchema } from '../state/workspace.ts';
 import { describe, type Stored } from './version.ts';
 
-// A file of workspaces: see docs/workbench.md.
+// A file of workspaces: see docs/formats.md.
 
 const format = 'cutescope-workspaces';
 const version = 1;

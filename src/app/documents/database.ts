@@ -2,7 +2,7 @@ import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from '
 import type { Workspace } from '../state/workspace.ts';
 import { type Stored, type Version, type ViewState, isSameContent, viewOf, withView } from './version.ts';
 
-// The browser's database: see "Storage" in docs/workbench.md.
+// The browser's database: see "Storage" in docs/formats.md.
 
 interface Schema extends DBSchema {
   versions: { key: string; value: Version; indexes: { document: string } };

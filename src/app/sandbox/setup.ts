@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { pageState } from '../state/page-state.ts';
 
-// What the Banks page is set to. It is part of version 1 of links and stored records: see docs/workbench.md.
+// What the Banks page is set to. It is part of version 1 of links and stored records: see docs/formats.md.
 
 const whole = (least: number, most: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));

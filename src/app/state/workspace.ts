@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { allColourings } from '../../views/fills.ts';
 
-// Version 1 of what share links and the browser's storage hold: see docs/workbench.md.
+// Version 1 of what share links and the browser's storage hold: see docs/formats.md.
 // Old links must keep working, so a field may be added, as optional, but never changed.
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));

@@ -226,6 +226,7 @@ export class Machine {
 
   haltAtLimit(message: string): never {
     this.lockstep?.refuse();
+    this.trace.reachedLimit = true;
     if (!this.mayBeCut) this.halt(message);
     this.trace.cutAt = this.launch?.span ?? this.span;
     throw new Halt(message, this.span.line);

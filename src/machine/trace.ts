@@ -439,6 +439,8 @@ export class Trace {
   projectedSteps: () => number = () => 0;
   /** The error that ended the program while it ran, if one did. */
   haltedBy: string | undefined;
+  /** Set if it ended for want of steps. */
+  reachedLimit = false;
   /** Where `execute` stopped a program whose rest is too large. */
   cutAt: Span | undefined;
   /** Set if something unknown was printed, so that the output is not that of the real program. */

@@ -13,7 +13,7 @@ import { buffersOf, operandsOf } from './operand.ts';
 import { Meter, reporting } from './progress.ts';
 import { Replayer } from './replay.ts';
 import type { ExecutionReport, Finding, OperandSummary, Progress, Refusal, Settings } from './result.ts';
-import { type Program, allowanceAfter, refusalOf, survey } from './size.ts';
+import { type Program, allowanceAfter, findShrinking, refusalOf, survey } from './size.ts';
 import { Subject } from './subject.ts';
 
 /** The rest of the progress bar is the comparison's. */
@@ -182,6 +182,11 @@ export function* execute(
 
   const { trace } = outcome;
   const subject = subjects.get(trace);
+  // The estimate counts on running a host loop's rounds together, which only their real addresses can rule out.
+  if (trace.reachedLimit && chosen && !subject && trace.faults.length === 0) {
+    const shrinking = yield* reporting(findShrinking(program, surveyed, stepLimit, chosen.index), sizing);
+    if (shrinking) return { reason: `it passes the limit of ${stepLimit.toLocaleString('en')} steps`, shrinking };
+  }
   const listed = (launch: Launch | undefined): number =>
     launches.find((other) => launch && identityOf(launches, other) === identityOf(trace.launches, launch))?.index ?? 0;
   const seen = {

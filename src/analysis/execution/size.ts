@@ -119,7 +119,7 @@ const errorsOf = ({ trace }: Outcome): number =>
  * A smaller problem that still launches the same kernels with no new error: the largest that is quick, or else that is quick up
  * to the launch `last`, or else the smallest that is within the limit.
  */
-function* findShrinking(
+export function* findShrinking(
   program: Program,
   outcome: Outcome,
   stepLimit: number,

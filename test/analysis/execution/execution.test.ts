@@ -231,6 +231,18 @@ test.each([
     [],
     /on line 7$/,
   ],
+  [
+    'host loop, whose rounds only look independent',
+    `__global__ void k(float* x) { x[threadIdx.x] += 1; }
+int main() {
+  int size = 90000000;
+  float* x; cudaMallocManaged(&x, 256);
+  for (int i = 0; i < size; ++i) x[i % 64] = i % 64;
+  k<<<1, 64>>>(x);
+}`,
+    [],
+    /on line 3$/,
+  ],
 ])('a large problem is refused, and shrunk by its %s', (_what, text, args, description) => {
   const program = { text, options: { args } };
   const refusal = drain(execute(program));

@@ -516,3 +516,8 @@ test.each([
       .sort(),
   ).toEqual(instances);
 });
+
+test.each(['weight_t', 'state_t', 'DTypeQ', 'IdType'])('%s is taken for an element type', (name) => {
+  const text = `template <class ${name}> __global__ void k() { __shared__ ${name} s[1024]; s[2 * threadIdx.x] = 1; }`;
+  expect(report(text).accesses).toMatchObject([{ wavefronts: 2 }]);
+});

@@ -152,10 +152,10 @@ const INTEGERS: Rules = [
 
 const ELEMENT_TYPES: Rules = [
   [/\b(acc|accum|accumulator|compute|alpha|beta)\b/, 'float'],
-  [/\b(index|idx|offset)\b/, 'int'],
+  [/\b(index|idx|offset|id type)\b/, 'int'],
   [/^(vec(tor)?|access) ?(type|t)\b/, 'uint128_t'],
   [
-    /^(t ?[a-z]?|t ?(in|out)|(data|d|value|scalar|in|out|input|output|[a-c]) ?(type|t))$|\b(element|elem|dtype)\b/,
+    /^(t ?[a-z]?|t ?(in|out)|(data|d|value|scalar|in|out|input|output|src|dst|weight|bias|residual|state|cache|(matrix )?[a-c]) ?(type|t))$|\b(element|elem|d ?type)\b/,
     ({ text, element }) => (/\b(cute|Layout|Tensor|make_\w+)\b/.test(text) ? element : 'float'),
   ],
 ];

@@ -1,5 +1,5 @@
 import type { FunctionDecl } from '../../languages/cpp/syntax/ast.ts';
-import { type Node, plainName } from '../../languages/cpp/syntax/walk.ts';
+import type { Node } from '../../languages/cpp/syntax/walk.ts';
 import { type SourceFile, normalised } from '../../machine/include.ts';
 import { hiddenMention, macrosWith } from './hidden.ts';
 import { isKernel } from './names.ts';
@@ -10,7 +10,6 @@ import { type Program, refuse } from './subject.ts';
 
 const INCLUDE = /#\s*include\s*(?:(["<])([^">\n]+)|\w)/g;
 const UNLINKED = /^(static|inline|constexpr|__inline__|__forceinline__)$/;
-const NUMBER = /^(bool|float|double|(__)?half|size_t|u?int\d*(_t)?|unsigned( int)?|long)$/;
 
 const baseName = (path: string): string => path.replace(/.*[\\/]/, '');
 
@@ -58,10 +57,6 @@ function whyCalledElsewhere({ source, projectOf }: Program, fn: FunctionDecl, is
   return caller && `${helper}, and ${caller.file} may call it too`;
 }
 
-/** A function that takes only numbers works on arrays of its own, which change with it for every caller. */
-const mayTakeMemory = ({ params }: FunctionDecl): boolean =>
-  params.some(({ type }) => !NUMBER.test(plainName(type.kind === 'const' ? type.of : type) ?? ''));
-
 /** Why code at the node may not change for an array of the file `home`: a function on the way there has other callers. */
 export function whyNotEditable(program: Program, node: Node, home: string): string | undefined {
   const { source, names } = program;
@@ -70,9 +65,8 @@ export function whyNotEditable(program: Program, node: Node, home: string): stri
     return node.span.file === home ? undefined : `it is also used in another file (${source.placeOf(node.span)})`;
   const reached = new Set([start]);
   for (const fn of reached) {
-    const isHome = fn.span.file === home;
-    if (isKernel(fn) || (isHome && !mayTakeMemory(fn))) continue;
-    const why = whyCalledElsewhere(program, fn, isHome);
+    if (isKernel(fn)) continue;
+    const why = whyCalledElsewhere(program, fn, fn.span.file === home);
     if (why) return why;
     for (const call of names.callsOf(fn)) reached.add(source.functionOf(call) ?? fn);
   }

@@ -29,7 +29,17 @@ import { Unsupported } from './signals.ts';
 import { encloses } from './span.ts';
 import { isScheduled } from './strand.ts';
 import { anyEntry } from './table.ts';
-import { ArrayType, type Field, RecordType, type Type, alignmentOf, isScalarType, pointee, typeOf } from './type.ts';
+import {
+  ArrayType,
+  type Field,
+  RecordType,
+  type Type,
+  VOID,
+  alignmentOf,
+  isScalarType,
+  pointee,
+  typeOf,
+} from './type.ts';
 import {
   Cell,
   Entity,
@@ -275,6 +285,8 @@ function readObject(m: Machine, pointer: Pointer): Value | undefined {
   const { objects } = pointer.buffer;
   const objectAt = (place: number): Value | undefined => {
     const object = objects?.get(place) as Value | undefined;
+    // `cudaMalloc((void**)&s->data, …)` stores a `void*` where a `float*` is read.
+    if (object instanceof Pointer && object.type === VOID) return convert(m, object, pointee(pointer));
     return object instanceof PerThread ? narrowed(m.mask, object) : object;
   };
   if (pointer.unknownPart) return undefined;

@@ -44,10 +44,24 @@ const MOSTLY = 0.9;
 /** Past this share of right cells, or this correlation, a kernel is an attempt at the reference. */
 const RESEMBLING = 0.6;
 
+/** Whether a block reads more than one element of each operand for a cell. On rising inputs, any sum correlates with a product. */
+function* reduces(subject: Subject, { matrix: { pointer } }: Held): Run<boolean> {
+  const { m, launch } = subject.running;
+  let [read, written] = [0, 0];
+  yield* subject.replay(launch.block, {
+    touched({ writes, pointer: { buffer }, bits, mask = m.mask }) {
+      if (!writes) read += bits * mask.count;
+      else if (buffer === pointer.buffer) written += bits * mask.count;
+    },
+  });
+  return read > subject.operands.length * written;
+}
+
 /** Whether a kernel that disagrees with a reference that nobody gave is still an attempt at it. */
-function isMeant(subject: Subject, output: Held, { source }: Reading, { share, correlation }: Fit): boolean {
+function* isMeant(subject: Subject, output: Held, { source }: Reading, { share, correlation }: Fit): Run<boolean> {
   const { kernel } = subject.running.launch;
-  if (!source) return share >= RESEMBLING || correlation >= RESEMBLING || /gemm|mat_?mul|matrix_?mul|mm$/i.test(kernel);
+  if (!source && (share >= RESEMBLING || /gemm|mat_?mul|matrix_?mul|mm$/i.test(kernel))) return true;
+  if (!source) return correlation >= RESEMBLING && (yield* reduces(subject, output));
   // A copy only moves values about. So do a sort and a reversal.
   const [given, isNamed] = [new Set(source), /copy|transpos/i.test(kernel)];
   subject.goTo('before');
@@ -134,7 +148,7 @@ export function* judge(subject: Subject, settings: Settings, op?: MmaOperation):
   const best = yield* bestOf(subject, output, readings(subject, output, settings, arithmetic), counts);
   if (!best) return undefined;
   const isGuess = settings.reference === undefined && op === undefined;
-  if (isGuess && best.fit.share < 1 && !isMeant(subject, output, best.reading, best.fit))
+  if (isGuess && best.fit.share < 1 && !(yield* isMeant(subject, output, best.reading, best.fit)))
     return !best.reading.source && numberNamed(subject.running.launch, /^k$/i) !== undefined ? 'unlike' : undefined;
   const { reference, matrices, expectation } = best.reading;
   const turned = [...matrices].flatMap(([operand, { order }]) =>

@@ -288,6 +288,18 @@ int main() {
   });
 });
 
+test('a sum of two rising vectors is no wrong product', () => {
+  const { verdict, comparison } = executed(`__global__ void add(float const* x, float const* y, float* z) {
+  z[threadIdx.x] = 2 * x[threadIdx.x] + y[threadIdx.x];
+}
+int main() {
+  float *x, *y, *z; cudaMallocManaged(&x, 1024); cudaMallocManaged(&y, 1024); cudaMallocManaged(&z, 1024);
+  for (int i = 0; i < 256; ++i) x[i] = y[i] = i;
+  add<<<1, 256>>>(x, y, z);
+}`).report;
+  expect([verdict, comparison]).toEqual(['clean', undefined]);
+});
+
 test("a cell's writer has the visit of its line in which it wrote", () => {
   const text = `__global__ void k(float* out) {
   for (int i = 0; i < 4; ++i) out[4 * i + threadIdx.x] = i;

@@ -39,6 +39,7 @@ import {
 } from '../../../machine/value.ts';
 import { originOf, requalified, viewAs } from '../../../machine/view.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
+import { ULONG } from '../../../numerics/scalar-type.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
 import type { Braces, Expr, Initializer } from '../syntax/ast.ts';
 import { conversionFor } from '../types/conversion-rank.ts';
@@ -46,12 +47,13 @@ import { deduceRecord } from '../types/deduced-class.ts';
 import { LibraryTemplate } from '../types/library-template.ts';
 import { recordOf } from '../types/member-lookup.ts';
 import { UserRecord } from '../types/record.ts';
-import { InitList, type Scope, Template } from '../types/scope.ts';
+import { InitList, Overloads, type Scope, Template, resolved } from '../types/scope.ts';
 import { trial } from '../types/template.ts';
 import { arrayLength, evaluateType, typeOfResult } from '../types/type-expression.ts';
 import { constructRecord, startsPlainly, storeUnions, takeItems, elementsOf } from './aggregate.ts';
 import { callFunction, invoke } from './call.ts';
 import { requireSameStaticParts } from './constant.ts';
+import { callOverloads } from './call.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateList, evaluateNow, runList } from './expression.ts';
 import { destroy, runsCodeToEnd } from './lifetime.ts';
@@ -255,8 +257,13 @@ export function* evaluateNew(cx: Context, node: Extract<Expr, { kind: 'new' }>, 
   const { m } = cx;
   const type = evaluateType(cx, node.type, scope);
   const args = yield* evaluateList(cx, node.args ?? [], scope);
-  if (node.place) {
-    const address = convert(m, load(m, yield* evaluate(cx, node.place, scope)), new PointerType(type));
+  const allocator =
+    type instanceof UserRecord && !node.count ? resolved(type.member('operator new') ?? NOTHING) : undefined;
+  const memory = node.place
+    ? yield* evaluate(cx, node.place, scope)
+    : allocator instanceof Overloads && (yield* callOverloads(cx, allocator, [new Scalar(ULONG, type.bits / 8)]));
+  if (memory !== false) {
+    const address = convert(m, load(m, memory), new PointerType(type));
     const [place, value] = [pointedTo(cx, address), yield* construct(cx, type, args, node.args ? 'parens' : 'default')];
     if (isRef(place) && (node.args || !startsPlainly(type))) store(m, place, value);
     return address;
@@ -281,6 +288,9 @@ export function* evaluateDelete(cx: Context, operand: Expr | undefined, scope: S
   if (pointer instanceof Address) yield* destroy(cx, [originOf(pointer.target)]);
   else if (pointer instanceof Pointer && pointer.at === 0 && !isNull(pointer) && runsCodeToEnd(pointee(pointer)))
     yield* destroy(cx, elementsOf(pointer.with({ extent: Math.floor(pointer.buffer.bits / pointer.type.bits) })));
+  const type = pointer instanceof Pointer && !isNull(pointer) && pointee(pointer);
+  const release = type instanceof UserRecord && resolved(type.member('operator delete') ?? NOTHING);
+  if (pointer && release instanceof Overloads) yield* callOverloads(cx, release, [pointer]);
   return NOTHING;
 }
 

@@ -91,6 +91,7 @@ async function analysisOf(
       const binding = bindingNamed(report.bindings, subject, 'last');
       return binding ? drawValue(inspection, { ...view, binding: binding.id }) : noSuchValue(report, subject);
     }
+    if (!v.is(v.object({}), subject)) return 'Give a value’s name, { kernel } or { line }.';
     if ('kernel' in subject) return drawMap(inspection, subject.kernel);
     const access = accessOnLine(inspection, subject.line, subject.file, subject.buffer);
     if (typeof access === 'string') return access;

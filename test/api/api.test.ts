@@ -40,6 +40,7 @@ test('an analysis draws values, accesses and maps, and says what it lacks', asyn
   expect(analysis.svg({ kernel: analysis.kernels[0].name })).toContain(analysis.kernels[0].name);
   expect(() => analysis.svg('nothing')).toThrow(/no value named nothing/);
   expect(() => analysis.svg({ line: 1 })).toThrow(/No access ran on line 1/);
+  expect(() => analysis.svg(undefined as never)).toThrow(/Give a value’s name/);
   expect(() => analysis.svg(name, { tab: 'nothing' })).toThrow(/no tab "nothing"/);
 });
 

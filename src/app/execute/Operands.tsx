@@ -77,6 +77,10 @@ export function Operands(): ReactElement {
     <>
       {report && operands.length === 0 && <p className="hint">This launch is given no global memory.</p>}
       <table className="inputs execute-operands" aria-label="Operands">
+        <colgroup>
+          <col span={2} />
+          <col className="execute-order" />
+        </colgroup>
         <DataFiles operands={operands} />
         <tbody hidden={operands.length === 0}>
           <tr className="execute-heading">

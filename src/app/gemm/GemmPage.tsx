@@ -1,5 +1,6 @@
 import { type ReactElement, useDeferredValue, useEffect, useMemo } from 'react';
 import { reviewPlan } from '../../gemm/review/problems.ts';
+import { capitalised } from '../../views/sentence.ts';
 import { Blank } from '../controls/Blank.tsx';
 import { Tabs, tabLabel } from '../controls/Tabs.tsx';
 import { DesignView } from './DesignView.tsx';
@@ -52,7 +53,7 @@ export function GemmPage(): ReactElement {
         </div>
         {!layouts && (
           <Blank icon="warning" title="The parts of this plan do not fit together">
-            {problems[0].message}
+            {capitalised(problems[0].message)}.
           </Blank>
         )}
         {layouts && tab === 'design' && <DesignView plan={plan} layouts={layouts} review={review} />}

@@ -22,10 +22,14 @@ export interface Fit {
   readonly share: number;
   /** The correlation of the values and the expected ones, which is near 1 if a few terms of a sum are wrong. */
   readonly correlation: number;
+  /** The length of their difference, over that of the expected ones. */
+  readonly distance: number;
+  readonly wrongValues: ReadonlySet<number | undefined>;
 }
 
 export function fitOf(output: Matrix, expectation: Expectation, counts: (index: number) => boolean): Fit {
   const pairs: [number, number][] = [];
+  const wrongValues = new Set<number | undefined>();
   let right = 0;
   for (let i = 0; i < output.cells && pairs.length < SAMPLES; i++) {
     // Steps of the golden ratio spread evenly, and fall in with no stride.
@@ -34,6 +38,7 @@ export function fitOf(output: Matrix, expectation: Expectation, counts: (index: 
     const [value, [expected, slack]] = [output.at(index), expectation.cell(index)];
     pairs.push([value ?? 0, expected]);
     if (value !== undefined && agrees(output.type, value, expected, slack)) right++;
+    else wrongValues.add(value);
   }
   const centred = (side: number): number[] => {
     const middle = mean(pairs, (pair) => pair[side]) ?? 0;
@@ -41,7 +46,10 @@ export function fitOf(output: Matrix, expectation: Expectation, counts: (index: 
   };
   const [x, y] = [centred(0), centred(1)];
   const correlation = sum(x, (value, i) => value * y[i]) / (Math.hypot(...x) * Math.hypot(...y));
-  return { share: right / Math.max(1, pairs.length), correlation: correlation || 0 };
+  const distance =
+    Math.hypot(...pairs.map(([value, expected]) => value - expected)) /
+    Math.hypot(...pairs.map(([, expected]) => expected));
+  return { share: right / Math.max(1, pairs.length), correlation: correlation || 0, distance, wrongValues };
 }
 
 export interface Verdict {

@@ -44,32 +44,38 @@ const MOSTLY = 0.9;
 /** Past this share of right cells, or this correlation, a kernel is an attempt at the reference. */
 const RESEMBLING = 0.6;
 
-/** Whether a block reads more than one element of each operand for a cell. On rising inputs, any sum correlates with a product. */
-function* reduces(subject: Subject, { matrix: { pointer } }: Held): Run<boolean> {
+/** On rising inputs any sum correlates with a product, so the values must also lie this near to it. */
+const MOST_DISTANCE = 0.8;
+
+/** Whether a block reads one element of global memory for each that it writes, which a stencil does not. */
+function* movesOneForOne(subject: Subject): Run<boolean> {
   const { m, launch } = subject.running;
-  let [read, written] = [0, 0];
+  let surplus = 0;
   yield* subject.replay(launch.block, {
     touched({ writes, pointer: { buffer }, bits, mask = m.mask }) {
-      if (!writes) read += bits * mask.count;
-      else if (buffer === pointer.buffer) written += bits * mask.count;
+      const type = subject.operands.find(({ matrix }) => matrix.pointer.buffer === buffer)?.type;
+      if (type) surplus += ((writes ? -bits : bits) * mask.count) / type.bits;
     },
   });
-  return read > subject.operands.length * written;
+  return surplus === 0;
 }
 
 /** Whether a kernel that disagrees with a reference that nobody gave is still an attempt at it. */
-function* isMeant(subject: Subject, output: Held, { source }: Reading, { share, correlation }: Fit): Run<boolean> {
+function* isMeant(subject: Subject, output: Held, { source }: Reading, fit: Fit): Run<boolean> {
   const { kernel } = subject.running.launch;
-  if (!source && (share >= RESEMBLING || /gemm|mat_?mul|matrix_?mul|mm$/i.test(kernel))) return true;
-  if (!source) return correlation >= RESEMBLING && (yield* reduces(subject, output));
+  const { share, correlation, distance, wrongValues } = fit;
+  const isNear = correlation >= RESEMBLING && distance <= MOST_DISTANCE;
+  if (!source) return share >= RESEMBLING || isNear || /gemm|mat_?mul|matrix_?mul|mm$/i.test(kernel);
   // A copy only moves values about. So do a sort and a reversal.
-  const [given, isNamed] = [new Set(source), /copy|transpos/i.test(kernel)];
+  const given = new Set(source);
   subject.goTo('before');
   const before = output.matrix.values();
   subject.goTo('after');
   const written = output.matrix.values().filter((value, i) => !Number.isNaN(value) && value !== before[i]);
-  const moved = written.filter((value) => given.has(value)).length;
-  return moved >= MOSTLY * written.length && (isNamed || share >= RESEMBLING);
+  if (written.filter((value) => given.has(value)).length < MOSTLY * written.length) return false;
+  const [first] = wrongValues;
+  const clamps = wrongValues.size === 1 && first !== undefined && !before.includes(first);
+  return /copy|transpos/i.test(kernel) || (share >= RESEMBLING && !clamps && (yield* movesOneForOne(subject)));
 }
 
 /** A kernel that rounds this often for each cell that it stores does not only round its results. */

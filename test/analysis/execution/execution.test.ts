@@ -288,16 +288,28 @@ int main() {
   });
 });
 
-test('a sum of two rising vectors is no wrong product', () => {
-  const { verdict, comparison } = executed(`__global__ void add(float const* x, float const* y, float* z) {
-  z[threadIdx.x] = 2 * x[threadIdx.x] + y[threadIdx.x];
-}
+describe('with no reference, a kernel with a plain name', () => {
+  const wrongIn = (body: string, inputs: string) =>
+    executed(`__global__ void k(${inputs.replace(/\w/g, 'float const* $&')}, float* z) { int i = threadIdx.x; ${body}; }
 int main() {
   float *x, *y, *z; cudaMallocManaged(&x, 1024); cudaMallocManaged(&y, 1024); cudaMallocManaged(&z, 1024);
-  for (int i = 0; i < 256; ++i) x[i] = y[i] = i;
-  add<<<1, 256>>>(x, y, z);
-}`).report;
-  expect([verdict, comparison]).toEqual(['clean', undefined]);
+  for (int i = 0; i < 256; ++i) x[i] = y[i] = i, z[i] = 0;
+  k<<<1, 256>>>(${inputs}, z);
+}`).report.comparison?.wrong;
+
+  test.each([
+    ['z[i] = 2 * x[i] + y[i]', 'x, y'],
+    ['for (int j = 0; j < 3; ++j) z[i] += x[min(i + j, 255)] * y[j]', 'x, y'],
+    ['z[i] = fminf(x[i], 240)', 'x'],
+    ['z[i] = i % 16 ? x[i] : 0', 'x'],
+    ['z[i] = (x[max(i - 1, 0)] + x[i] + x[min(i + 1, 255)]) / 3', 'x'],
+  ])('is no wrong product or copy: %s', (body, inputs) => expect(wrongIn(body, inputs)).toBeUndefined());
+
+  test.each([
+    ['for (int j = 0; j < 15; ++j) z[i] += x[i / 16 * 16 + j] * y[j * 16 + i % 16]', 'x, y'],
+    ['if (i < 240) z[i] = x[i]', 'x'],
+    ['z[i] = x[i < 240 ? i : i - 16]', 'x'],
+  ])('is one if it nearly is: %s', (body, inputs) => expect(wrongIn(body, inputs)).toBeGreaterThan(0));
 });
 
 test("a cell's writer has the visit of its line in which it wrote", () => {

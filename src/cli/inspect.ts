@@ -1,3 +1,4 @@
+import { maps } from '../analysis/demand.ts';
 import { offCards } from '../analysis/configuration/collective.ts';
 import type { Report } from '../machine/report.ts';
 import { inspectNow } from '../service/inspection.ts';
@@ -46,6 +47,7 @@ export const inspectCommand: Command = {
     });
     const { text, options, include, thread } = await loadSource(words, values, rest);
     if (values.json && values.at !== undefined) throw new UsageError('give --json or --at, not both');
+    if (values.at !== undefined) await maps.load();
     const inspection = inspectNow(text, options, include);
     const report = inspection.report(thread);
     checkThread(report);

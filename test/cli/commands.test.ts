@@ -197,5 +197,7 @@ describe('pictures of a kernel', () => {
     const at = (cell) => cutescope(['inspect', example('pipelined-gemm.cu'), '--at', cell]);
     expect(at('tMrA(17,9)').stdout).toContain('offset 553; bank 20; thread 36 (warp 1, lane 4), value 5, register 2');
     expect(at('tMrA(64,0)')).toMatchObject({ status: 2, stderr: expect.stringContaining('which is 64×32') });
+    const { stdout } = cutescope(['inspect', example('transpose-conflict.cu'), '--at', 'tile(3,2)']);
+    expect(stdout).toMatch(/^tile\(3,2\) in the st on .*thread 98 .*\ntile\(3,2\) in the ld on .*thread 67 .*\n$/);
   });
 });

@@ -14,7 +14,13 @@ import { EnlargeButton } from '../picture/EnlargeButton.tsx';
 
 // Whose values are shown: the launch, the block and the thread.
 
-function LaunchPicker({ report, shown }: { readonly report: AnalysedReport; readonly shown: number | null }): ReactElement {
+function LaunchPicker({
+  report,
+  shown,
+}: {
+  readonly report: AnalysedReport;
+  readonly shown: number | null;
+}): ReactElement {
   const current = useStore((state) => state.current);
   const bindingsOf = (launch: number | null): Binding[] =>
     report.bindings.filter((binding) => binding.launch === launch);

@@ -73,7 +73,9 @@ export function moveTmem(
   const warps = elected(m.mask);
   if (m.launch && m.mask.count !== warps.length * WARP)
     throw new CuteError(`${op.name} is one instruction of a whole warp`);
-  const starts = warps.map((first) => (m.launch ? inOwnQuarter(addressOf(first), first, m.block?.shared.rank ?? 0) : addressOf(first)));
+  const starts = warps.map((first) =>
+    m.launch ? inOwnQuarter(addressOf(first), first, m.block?.shared.rank ?? 0) : addressOf(first),
+  );
   if (!isScheduled(m)) {
     if (m.unevaluated === 0)
       forget(m, target, m.uncertainty ?? 'tensor memory holds values only when the kernel is executed');

@@ -349,6 +349,14 @@ export const OPEN: readonly (readonly [string, Kernel, CoverageGap['kind']])[] =
 /** None has a conflict, in any block or round. */
 export const CLEAN: readonly (readonly [string, Kernel])[] = [
   [
+    "a tile that the loop's condition assigns",
+    [
+      'int at = b, tile; while (next(at, tile)) s[tile % 8 * 32 + t] = 1;',
+      over('100000'),
+      '__device__ bool next(int& at, int& tile) { if (at >= 900000) return false; tile = at; at += gridDim.x; return true; }',
+    ],
+  ],
+  [
     'a stage that a helper returns early for some blocks',
     [
       's[32 * stage(b) + t] = 1;',

@@ -2,11 +2,11 @@ import { type Condition, causeOfCondition, isShared, setForRunning } from '../..
 import type { Machine } from '../../../machine/machine.ts';
 import { forget } from '../../../machine/memory.ts';
 import { either } from '../../../machine/merge.ts';
-import { type Cell, Unknown, type Value } from '../../../machine/value.ts';
+import type { Cell, Value } from '../../../machine/value.ts';
 import type { Mask } from '../../../tensor/mask.ts';
 import type { FunctionDecl } from '../syntax/ast.ts';
 import { perNode, walk } from '../syntax/walk.ts';
-import { NEVER_ASSIGNED } from './variable.ts';
+import { unsetFor } from './variable.ts';
 
 const earlyReturnOf = perNode(({ body, specifiers }: FunctionDecl): 'bare' | 'valued' | undefined => {
   let found: 'bare' | 'valued' | undefined;
@@ -69,8 +69,7 @@ export class EarlyReturns {
       for (const [cell, before] of cells) {
         const left = values.get(cell) ?? before;
         // No caller may read a result that was left unset.
-        if (!(left instanceof Unknown && left.reason === NEVER_ASSIGNED))
-          setForRunning(m, cell, either(left, cell.value, why, together));
+        if (!unsetFor(mask, left)) setForRunning(m, cell, either(left, cell.value, why, together));
       }
     }
     m.mask = running;

@@ -10,6 +10,7 @@ import type { Run } from '../../../machine/signals.ts';
 import { type Step, after, start } from '../../../machine/step.ts';
 import { describeKind } from '../../../machine/summary.ts';
 import { Cell, type Result, Stored, Struct, Unknown, type Value } from '../../../machine/value.ts';
+import { UNIFORM } from '../../../tensor/affine.ts';
 import { Pointer } from '../../../tensor/iterator.ts';
 import type { Statement } from '../syntax/ast.ts';
 import { isReference, walk } from '../syntax/walk.ts';
@@ -26,7 +27,7 @@ import { characterAt } from './member.ts';
 import { overloaded, runBinary } from './operator.ts';
 import { slotsOf } from './slots.ts';
 import { compileStatement } from './statement.ts';
-import { bindName, declareBindings, placeFor } from './variable.ts';
+import { unsetFor, bindName, declareBindings, placeFor } from './variable.ts';
 
 function contains(...kinds: readonly Statement['kind'][]): (body: Statement) => boolean {
   return (body) => {
@@ -51,6 +52,12 @@ function forgetting({ m }: Context): Loop['forget'] {
   return ({ cells, buffers }, reason, except) => {
     for (const target of [...cells.keys(), ...buffers]) if (target !== except) forget(m, target, reason);
   };
+}
+
+/** No round reads a number before it is assigned, so its start does not tell the threads apart. */
+function unsetAsUniform({ m }: Context, value: Value): Value {
+  const unset = unsetFor(m.mask, value);
+  return unset?.type ? new Unknown(unset.cause, unset.type, undefined, UNIFORM) : value;
 }
 
 export function compileLoop(node: ast.Loop): Code<boolean> {
@@ -85,6 +92,7 @@ export function compileLoop(node: ast.Loop): Code<boolean> {
       counter: () => counterOf(cx, node, scope),
       outlook: () => outlookOf(cx, node, scope),
       couldChange: () => couldChange(cx, node, scope),
+      seen: (value) => unsetAsUniform(cx, value),
       forget: forgetting(cx),
     };
     return start(new LoopRun(m, cx.frame, loop).run());

@@ -26,7 +26,19 @@ import {
   typeOf,
   unqualified,
 } from '../../../machine/type.ts';
-import { Cell, type Result, Stored, Struct, Unknown, type Value, isRef, isTupleValue } from '../../../machine/value.ts';
+import { narrowed } from '../../../machine/per-thread.ts';
+import {
+  Cell,
+  PerThread,
+  type Result,
+  Stored,
+  Struct,
+  Unknown,
+  type Value,
+  isRef,
+  isTupleValue,
+} from '../../../machine/value.ts';
+import type { Mask } from '../../../tensor/mask.ts';
 import { isExpiring, isReadOnly, partOf, requalified, viewAs, withConst } from '../../../machine/view.ts';
 import { Pointer, baseIterator } from '../../../tensor/iterator.ts';
 import { Scalar } from '../../../tensor/scalar.ts';
@@ -89,6 +101,12 @@ export function bindName(cx: Context, scope: Scope, site: Site, place: Result): 
 }
 
 export const NEVER_ASSIGNED = 'it was never given a value';
+
+/** What these threads have of a variable, if none of them has assigned it. */
+export function unsetFor(threads: Mask, value: Value): Unknown | undefined {
+  const own = value instanceof PerThread ? narrowed(threads, value) : value;
+  return own instanceof Unknown && !(own instanceof PerThread) && own.reason === NEVER_ASSIGNED ? own : undefined;
+}
 
 /** A variable's integer remembers its name, and stays a compile-time constant only if the variable is `const`. */
 export function cellFor(cx: Context, name: string, given: Value, isConst: boolean): Cell {

@@ -50,7 +50,7 @@ test('the policy lets no script in that the app did not bring', async ({ bench, 
         document.body.append(Object.assign(document.createElement('script'), { text: 'document.title = "ran"' }));
       }),
   );
-  expect([refused, await page.title()]).toEqual(['script-src-elem', 'cutescope']);
+  expect([refused, await page.title()]).toEqual(['script-src-elem', 'welcome.cute · cutescope']);
 });
 
 test('a crashed worker is replaced, with the text intact', async ({ bench, page }) => {

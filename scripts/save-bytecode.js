@@ -9,6 +9,8 @@ const COMMANDS = [
   'banks examples/transpose-conflict.cu',
   'banks examples/ptx-mma.cu',
   'inspect examples/pipelined-gemm.cu',
+  'inspect examples/hopper-gemm.cu',
+  'banks examples/ptx-hopper.cu',
   'inspect examples/ldmatrix-conflict.py',
   'run examples/transpose-conflict.cu',
 ];

@@ -1,10 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
 // A quarter of a short command's time is V8 compiling the engine. So the build leaves the bytecode beside each chunk of the CLI,
 // and Node 20 takes bytecode only through a `Script`. V8 compiles the chunk as usual if the bytecode is from another version.
+
+// An interpreter's functions call each other widely. With V8's usual inlining, most are still being optimised when the command ends.
+// Bytecode is tied to the flags, so they are set here.
+setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
 
 type Wrapper = (exports: object, require: (id: string) => unknown, __filename: string) => void;
 

@@ -41,7 +41,7 @@ import { type Result, Unknown, type Value } from './value.ts';
 export type Mode = 'inspect' | 'execute';
 
 /** An editor can drop a run only at a tick, and a step of `inspect` may be a whole operation of the algebra. */
-const STEPS_PER_TICK: Readonly<Record<Mode, number>> = { inspect: 400, execute: 2000 };
+const STEPS_PER_TICK: Readonly<Record<Mode, number>> = { inspect: 100, execute: 2000 };
 const CALL_WORK = 24;
 /** A template that calls itself for each mode of a tensor goes no deeper, and its loops have budgets of their own. */
 const SHALLOW_RECURSION = 6;

@@ -73,7 +73,10 @@ export class Header {
       takesArguments: (word: string) => macros.get(word)?.params !== undefined,
       expand: (use: string) => spell(expandList(newExpansion(macros), lex(use, file, []).slice(0, -1))),
     };
-    this.last = { live, declarations: outline(text, file, view).map((each) => ({ ...each, macros, header: path })) };
+    this.last = {
+      live,
+      declarations: outline(text, file, view).map((each) => Object.assign(each, { macros, header: path })),
+    };
     return this.last.declarations;
   }
 }

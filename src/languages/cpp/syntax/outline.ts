@@ -148,6 +148,8 @@ function declaration(reader: Reader, first: string, macros: MacroView): Head {
   return { names, kind, template, bodyAt };
 }
 
+const OPENING = /^(?:(inline\s+)?namespace\b\s*([\w:]*)\s*(?:\/\/.*\s*)*|extern\s*"C"\s*)\{/;
+
 /** The text has no directives left. */
 export function outline(text: string, file: string, macros: MacroView, outer = ''): Outlined[] {
   const found: Outlined[] = [];
@@ -161,10 +163,8 @@ export function outline(text: string, file: string, macros: MacroView, outer = '
       line++;
       lineStart = end + 1;
     }
-    const place = { file, line, column: start - lineStart + 1, path };
-    const opening = /^(?:(inline\s+)?namespace\b\s*([\w:]*)\s*(?:\/\/.*\s*)*|extern\s*"C"\s*)\{/.exec(
-      text.slice(start, start + 200),
-    );
+    const mayOpen = word === 'namespace' || word === 'inline' || word === 'extern';
+    const opening = mayOpen && OPENING.exec(text.slice(start, start + 200));
     if (opening) {
       paths.push([path, !opening[1] && opening[2]].filter(Boolean).join('::'));
       reader.at = start + opening[0].length;
@@ -175,12 +175,14 @@ export function outline(text: string, file: string, macros: MacroView, outer = '
       reader.skipGroup();
       const expanded = macros.expand(text.slice(start, reader.at));
       found.push(
-        ...outline(expanded, file, { ...macros, takesArguments: () => false }, path).map((each) => ({ ...each, line })),
+        ...outline(expanded, file, { ...macros, takesArguments: () => false }, path).map((each) =>
+          Object.assign(each, { line }),
+        ),
       );
     } else if (word !== ';') {
-      const head = declaration(reader, word, macros);
-      const isAlias = word === 'namespace';
-      found.push({ ...place, ...head, kind: isAlias ? 'using' : head.kind, text: text.slice(start, reader.at) });
+      const { names, kind: own, template, bodyAt } = declaration(reader, word, macros);
+      const [column, kind] = [start - lineStart + 1, word === 'namespace' ? 'using' : own] as const;
+      found.push({ file, line, column, path, names, kind, template, bodyAt, text: text.slice(start, reader.at) });
     }
   }
   return found;

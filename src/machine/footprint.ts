@@ -10,7 +10,7 @@ export class Footprint {
       let page = this.pages.get(index);
       if (!page) this.pages.set(index, (page = new Uint8Array(PAGE_BYTES / 8)));
       for (const end = Math.min(to, (index + 1) * PAGE_BYTES); byte < end; byte = (byte | 7) + 1)
-        page[(byte % PAGE_BYTES) >> 3] |= flagsOf(byte, end);
+        page[(byte & (PAGE_BYTES - 1)) >> 3] |= flagsOf(byte, end);
     }
   }
 

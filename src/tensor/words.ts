@@ -32,19 +32,23 @@ function wordAt(bit: number, count: number): number {
 }
 
 function gatherFours({ numbers, known, count }: Words, places: Addresses, values: Float64Array): number {
-  const [indices, scale, offset] = [places.indices as Float64Array, places.scale / 32, places.offset / 32];
-  const [end, most] = [values.length & ~3, count >>> 0];
+  const indices = places.indices as Float64Array;
+  const scale = places.scale / 32;
+  const offset = places.offset / 32;
+  const end = values.length & ~3;
+  const last = (count - 1) | 0;
   let i = 0;
   for (; i < end; i += 4) {
     const x0 = offset + scale * indices[i];
     const x1 = offset + scale * indices[i + 1];
     const x2 = offset + scale * indices[i + 2];
     const x3 = offset + scale * indices[i + 3];
-    const a = x0 >>> 0;
-    const b = x1 >>> 0;
-    const c = x2 >>> 0;
-    const d = x3 >>> 0;
-    if (a !== x0 || b !== x1 || c !== x2 || d !== x3 || a >= most || b >= most || c >= most || d >= most) break;
+    const a = x0 | 0;
+    const b = x1 | 0;
+    const c = x2 | 0;
+    const d = x3 | 0;
+    if (a !== x0 || b !== x1 || c !== x2 || d !== x3) break;
+    if ((a | b | c | d | (last - a) | (last - b) | (last - c) | (last - d)) < 0) break;
     if ((known[a] & known[b] & known[c] & known[d]) !== WHOLE) break;
     const sum =
       (values[i] = numbers[a]) +

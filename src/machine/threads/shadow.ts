@@ -106,6 +106,7 @@ export class Shadow {
     this.stamps = new Int32Array(old.length << by);
     this.shift = shift;
     this.unwritten *= 1 << by;
+    if (this.latestWrite + this.latestRead === 0) return;
     for (let granule = 0; granule < this.stamps.length / stride; granule++) {
       const from = (granule >> by) * stride;
       for (let i = 0; i < stride; i++) this.stamps[granule * stride + i] = old[from + i];
@@ -122,8 +123,8 @@ export class Shadow {
       return void unstamped.push({ visit, epoch: order.epoch });
     for (const read of unstamped.splice(0)) this.stamp(read.visit, false, read.epoch, () => undefined);
     const epoch = visit.flight?.epoch ?? order.epoch;
-    if (writes) this.latestWrite = Math.max(this.latestWrite, epoch);
     this.stamp(visit, writes, epoch, found);
+    if (writes) this.latestWrite = Math.max(this.latestWrite, epoch);
   }
 
   /** The first place of an access that an ordinary store wrote, and that the clock does not cover. */

@@ -66,14 +66,16 @@ export async function benchEditor(): Promise<void> {
   try {
     await editor.open(file, text);
     await edits(editor, file, EDITS / 10);
-    const before = await heapOf(editor, file, heaps);
+    // Once V8 has written a snapshot, it tracks every object that it moves. So the times come first.
     const rounds: Awaited<ReturnType<typeof edits>>[] = [];
     const timed = await besideCompiler(async () => {
-      const times = await edits(editor, file, EDITS / ROUNDS);
+      const times = await edits(editor, file, EDITS / 10);
       rounds.push(times);
       return times.idle;
     }, ROUNDS);
     const timeOf = (part: 'busy' | 'whole'): Timed => ({ ...timed, time: median(rounds.map((times) => times[part])) });
+    const before = await heapOf(editor, file, heaps);
+    await edits(editor, file, EDITS);
     const after = await heapOf(editor, file, heaps);
     showAgainstCompiler(`edit to diagnostics, a GEMM file of ${text.split('\n').length} lines`, timed, 50);
     showAgainstCompiler('the same when it has to drop a run', timeOf('busy'), 50);

@@ -16,6 +16,19 @@ export function newLanes(count: number): Float64Array {
   return new Float64Array(pool, used - bytes, count);
 }
 
+const spares: Float64Array[] = [];
+
+/** For a caller that sets every lane. An array that was just in use is still in the processor's cache. */
+export function dirtyLanes(count: number): Float64Array {
+  const spare = spares.pop();
+  return spare?.length === count ? spare : newLanes(count);
+}
+
+/** Takes back an array that nothing refers to any more. */
+export function recycle(x: Lanes): void {
+  if (typeof x !== 'number' && spares.length < 2) spares.push(x);
+}
+
 export function laneOf(x: Lanes, lane: number): number {
   return typeof x === 'number' ? x : (x[lane] ?? NaN);
 }
@@ -58,7 +71,9 @@ export function collapse(x: Lanes): Lanes {
 }
 
 export function hasUnknown(x: Lanes): boolean {
-  return typeof x === 'number' ? Number.isNaN(x) : x.includes(NaN);
+  if (typeof x === 'number') return Number.isNaN(x);
+  for (let i = 0; i < x.length; i++) if (x[i] !== x[i]) return true;
+  return false;
 }
 
 export function laneIndices(count: number): Float64Array {

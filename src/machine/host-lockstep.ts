@@ -28,11 +28,14 @@ class Refusal extends Signal {}
 interface Use {
   /** Undefined once there were too many. */
   reads: (readonly [Pointer, Mask])[] | undefined;
-  /** From the first write on: the size of its elements, and the lane that has touched each. */
+  /** From the first write on: the size of its elements, each that was touched, and by which lane. */
   bits: number;
-  readonly lanes: Map<number, number>;
-  /** The old contents of those elements, in that order, 32 bits at a time. */
+  readonly elements: number[];
+  readonly lanes: number[];
+  /** The old contents of those elements, 32 bits at a time. */
   readonly saved: number[];
+  /** The lane of each element. None is needed while they come in rising order, as they do when an array is filled. */
+  owners: Map<number, number> | undefined;
 }
 
 /** One batch of rounds. */
@@ -59,7 +62,8 @@ export class HostLockstep {
   touch(pointer: Pointer, mask: Mask, writes: boolean): void {
     const { buffer } = pointer;
     let use = this.uses.get(buffer);
-    if (!use) this.uses.set(buffer, (use = { reads: [], bits: 0, lanes: new Map(), saved: [] }));
+    if (!use)
+      this.uses.set(buffer, (use = { reads: [], bits: 0, elements: [], lanes: [], saved: [], owners: undefined }));
     if (use.bits === 0 && !writes) {
       if (use.reads && use.reads.push([pointer, mask]) > MOST_READS) use.reads = undefined;
       return;
@@ -69,25 +73,30 @@ export class HostLockstep {
     this.claim(use, pointer, mask);
   }
 
-  private claim({ bits, lanes, saved }: Use, { buffer, at, type }: Pointer, { on, first }: Mask): void {
-    if (type.bits !== bits || buffer.copies > 1 || lanes.size > MOST_ELEMENTS) this.refuse();
+  private claim(use: Use, { buffer, at, type }: Pointer, { on, first }: Mask): void {
+    const { bits, elements, lanes, saved } = use;
+    if (type.bits !== bits || buffer.copies > 1 || elements.length > MOST_ELEMENTS) this.refuse();
     for (let lane = first; lane < on.length; lane++) {
       if (!on[lane]) continue;
       const start = laneOf(at, lane);
       const element = Math.floor(start / bits);
-      const owner = lanes.get(element);
+      if (!use.owners && elements.length > 0 && !(element > elements[elements.length - 1]))
+        use.owners = new Map(elements.map((each, i) => [each, lanes[i]]));
+      const owner = use.owners?.get(element);
       if (element * bits !== start || (owner !== undefined && owner !== lane)) this.refuse();
       if (owner !== undefined) continue;
-      lanes.set(element, lane);
+      use.owners?.set(element, lane);
+      elements.push(element);
+      lanes.push(lane);
       for (let done = 0; done < bits; done += 32)
         saved.push(buffer.readBits(0, start + done, Math.min(32, bits - done)));
     }
   }
 
   undo(): void {
-    for (const [buffer, { bits, lanes, saved }] of this.uses) {
+    for (const [buffer, { bits, elements, saved }] of this.uses) {
       let next = 0;
-      for (const element of lanes.keys())
+      for (const element of elements)
         for (let done = 0; done < bits; done += 32)
           buffer.writeBits(0, element * bits + done, Math.min(32, bits - done), saved[next++]);
     }

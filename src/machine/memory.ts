@@ -1,5 +1,5 @@
 import { CuteError } from '../algebra/error.ts';
-import { type Lanes, addLanes, laneOf } from '../algebra/lanes.ts';
+import { type Lanes, addLanes, hasUnknown, laneOf } from '../algebra/lanes.ts';
 import { INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { UNIFORM, commonStep } from '../tensor/affine.ts';
 import { Buffer, moveForEach, wordOf } from '../tensor/buffer.ts';
@@ -327,7 +327,7 @@ export function write(m: Machine, pointer: Pointer, given: Value, named?: Stored
   if (!isScalarType(type)) notePointees(buffer, reachable(given));
   if (!buffer.held) return;
   m.undoLog.noteBuffer(buffer);
-  if (m.mask.find(at, Number.isNaN) >= 0) {
+  if (hasUnknown(at) && m.mask.find(at, Number.isNaN) >= 0) {
     skipAccess(m, pointer);
     return buffer.forget(
       (pointer.unknownPart?.cause ?? UNKNOWN_ADDRESS).reworded(

@@ -1,4 +1,4 @@
-import { type Lanes, laneOf, newLanes } from '../algebra/lanes.ts';
+import { type Lanes, dirtyLanes, laneOf, newLanes } from '../algebra/lanes.ts';
 import { SINGLE_CODEC } from '../numerics/float-format.ts';
 import { FLOAT, INT, type ScalarType } from '../numerics/scalar-type.ts';
 import { Cause, type Reason, causeOf } from './cause.ts';
@@ -214,7 +214,7 @@ export class Buffer {
       return bits < 0 ? undefined : new Scalar(type, decoded(type, bits));
     }
     if (this.isBlank) return undefined;
-    const values = newLanes(mask.lanes);
+    const values = mask.count === mask.lanes ? dirtyLanes(mask.lanes) : newLanes(mask.lanes);
     const words = this.stored && this.wordsOf(this.stored, type);
     for (let lane = words ? readWords(words, places, mask, values) : mask.first; lane < values.length; lane++) {
       if (!mask.on[lane]) continue;

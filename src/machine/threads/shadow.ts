@@ -1,4 +1,4 @@
-import { type Lanes, laneOf } from '../../algebra/lanes.ts';
+import { type Lanes, indexMask, laneOf } from '../../algebra/lanes.ts';
 import type { Mask } from '../../tensor/mask.ts';
 import type { Span } from '../span.ts';
 import type { ThreadBlock } from '../block.ts';
@@ -166,9 +166,12 @@ export class Shadow {
     const checked = writes && this.latestRead > this.order.settled ? stride : 2;
     if (!writes) this.latestRead = Math.max(this.latestRead, epoch);
     const { on } = mask;
+    const starts = typeof at === 'number' ? Float64Array.of(at) : at;
+    const inStarts = indexMask(starts);
     for (let thread = mask.first, warp = -1, settled = 0; thread < on.length; thread++) {
-      const start = typeof at === 'number' ? at : at[thread];
-      if (!on[thread] || !(start >= 0 && start + bits <= size)) continue;
+      const exact = starts[thread & inStarts];
+      if (on[thread] === 0 || !(exact >= 0 && exact + bits <= size)) continue;
+      const start = exact | 0;
       if (warp !== firstWarp + (thread >> 5)) settled = this.order.settledFor((warp = firstWarp + (thread >> 5)));
       const slot = writes ? 0 : 2 + 2 * (thread >> 5);
       for (let granule = start >> shift, last = (start + bits - 1) >> shift; granule <= last; granule++) {

@@ -1,4 +1,5 @@
 import { CuteError } from '../../../algebra/error.ts';
+import { recycle } from '../../../algebra/lanes.ts';
 import { dereference } from '../../../cute/elements.ts';
 import { OPERATORS, type Operator, calculate } from '../../../machine/arithmetic.ts';
 import { forgetReachable, load } from '../../../machine/memory.ts';
@@ -127,7 +128,13 @@ export function compileBinary({ op, left, right, span }: Of<'binary'>): Code {
     const x = heldLeft ?? load(cx.m, a);
     const y = heldRight ?? load(cx.m, b);
     if (!(x instanceof Scalar && y instanceof Scalar)) return operate(cx.m, operator, x, y);
-    return (x.type.identity ?? y.type.identity) ? onEnums(cx, operator, x, y) : calculate(cx.m, operator, x, y);
+    if (x.type.identity ?? y.type.identity) return onEnums(cx, operator, x, y);
+    const result = calculate(cx.m, operator, x, y);
+    if (cx.m.mode !== 'execute' || cx.m.onOperation) return result;
+    // What was read from memory for this operator alone is not needed again.
+    if (!heldLeft && x.data !== result.data) recycle(x.data);
+    if (!heldRight && y.data !== result.data) recycle(y.data);
+    return result;
   });
 }
 

@@ -217,6 +217,7 @@ export class Machine {
   }
 
   halt(message: string): never {
+    this.lockstep?.refuse();
     const { span, path } = this;
     // It happens once, so the call is shown as well only where it is in another file.
     this.diagnostics.report('error', message, span, path.outermostCall?.file === span.file ? undefined : path);

@@ -28,3 +28,10 @@ test('a late round that reads device memory is a fault', () => {
   );
   expect(faults.map(({ kind }) => kind)).toEqual(['pointer']);
 });
+
+test('a check of what the round before has written does not throw on the old value', () => {
+  const { diagnostics, output } = executed(
+    'int a[100] = {};\nfor (int i = 1; i < 100; ++i) { if (a[i - 1] != i - 1) throw 1; a[i] = i; }\nprintf("%d", a[99]);',
+  );
+  expect([output, diagnostics]).toEqual(['99', []]);
+});
